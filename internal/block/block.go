@@ -1,0 +1,177 @@
+// Package block is the inside of a landblock record: what queries read. Everything is in the inner axes, where
+// Y is up, and relative to the landblock's origin. A Block never changes once it is built.
+package block
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/internal/solid"
+)
+
+// TerrainKey is the key of a landblock's terrain. It sorts last.
+const TerrainKey = math.MaxUint64
+
+// Block is one version of one landblock.
+type Block struct {
+	// Tree has a leaf for each of Parts, which are sorted by key.
+	Tree  []bvh.Node
+	Parts []Part
+	// Bounds holds the parts and the cells, and Reach is the landblocks under it.
+	Bounds geom.Box
+	Reach  Rect
+	ID     ID
+	// Complete is false if the source left out everything but the terrain.
+	Complete bool
+	Ground   Ground
+	// CellTree has a leaf for each of Cells, which are sorted by key.
+	CellTree []bvh.Node
+	Cells    []Cell
+	// Leaves is the ledger that this block leaves behind once installed, sorted by key.
+	Leaves   []Leaf
+	Visitors []Visitor
+	Space    Space
+	Hash     uint64
+}
+
+// Handle is the underlying type of landblock.Record, which keeps Block out of the public API:
+//
+//	(*block.Handle)(record).Block()
+type Handle struct{ block Block }
+
+// Block returns what the handle wraps, or nil for a nil handle.
+func (h *Handle) Block() *Block {
+	if h == nil {
+		return nil
+	}
+	return &h.block
+}
+
+// Leaf is one line of a ledger.
+type Leaf struct{ Key, Hash uint64 }
+
+// Visitor is content of another landblock that reaches into this one.
+type Visitor struct {
+	Home   ID
+	Bounds geom.Box
+}
+
+// Surface is what a hit or a contact reports of what it touched.
+type Surface struct {
+	Tag      uint64
+	Layers   uint32
+	Friction float32
+	Material uint16
+}
+
+// Role says which kind of leaf a part belongs to.
+type Role uint8
+
+// The roles of a part.
+const (
+	Static Role = iota
+	Building
+	Walls
+)
+
+// Part is a placed shape. It repeats the fields of Surface, because nesting it would cost 8 bytes of padding.
+type Part struct {
+	Shape    *solid.Handle
+	Key, Tag uint64
+	Pos      geom.Vec3f
+	Rot      [4]float32 // in the game's axes, as is Scale
+	Scale    geom.Vec3f
+	Layers   uint32
+	Friction float32
+	Material uint16
+	Role     Role
+	ZUp      bool
+}
+
+// Surface returns how the part feels.
+func (p *Part) Surface() Surface { return Surface{p.Tag, p.Layers, p.Friction, p.Material} }
+
+// Rotation returns the part's rotation in the game's axes.
+func (p *Part) Rotation() geom.Quat {
+	return geom.Quat{X: float64(p.Rot[0]), Y: float64(p.Rot[1]), Z: float64(p.Rot[2]), W: float64(p.Rot[3])}
+}
+
+// Frame returns the part's placement in its landblock.
+func (p *Part) Frame() solid.Frame {
+	return solid.Place(p.Shape.Solid().Kind, p.Pos.Wide(), p.Rotation(), p.Scale.Wide(), p.ZUp)
+}
+
+// Bounds returns a box that holds the part, and every ray that its slack lets hit it.
+func (p *Part) Bounds() geom.Box {
+	f := p.Frame()
+	return p.Shape.Solid().BoundsIn(&f).Grow(2 * solid.Slack)
+}
+
+// Outside is the far side of a door.
+const Outside = -1
+
+// Portal is an opening in a cell.
+type Portal struct {
+	Bounds geom.Box
+	To     int32 // an index in Cells, or Outside
+}
+
+// Cell is a convex indoor volume.
+type Cell struct {
+	Volume   Part
+	Building uint64
+	// Bounds holds the volume and the portals.
+	Bounds  geom.Box
+	Portals []Portal
+	// Depth is how far the cell's centre is from the outside, through portals. With no way out it is MaxFloat32.
+	Depth float64
+}
+
+// CellAt returns the index of the cell with the lowest key that holds a local point, or -1.
+func (b *Block) CellAt(p geom.Vec3) int {
+	best := -1
+	if b.CellTree == nil {
+		return best
+	}
+	var walk bvh.Walk
+	walk.AimBox(geom.Box{Min: p, Max: p})
+	for i := walk.Next(b.CellTree); i >= 0; i = walk.Next(b.CellTree) {
+		if v := &b.Cells[i].Volume; best < 0 || i < best {
+			if f := v.Frame(); v.Shape.Solid().Contains(f.Local(p)) {
+				best = i
+			}
+		}
+	}
+	return best
+}
+
+// FindPart returns the part with a key, or nil.
+func (b *Block) FindPart(key uint64) *Part {
+	if i, ok := slices.BinarySearchFunc(b.Parts, key, func(p Part, key uint64) int { return cmp.Compare(p.Key, key) }); ok {
+		return &b.Parts[i]
+	}
+	return nil
+}
+
+// FindCell returns the index of the cell with a key, or -1.
+func (b *Block) FindCell(key uint64) int {
+	if i, ok := slices.BinarySearchFunc(b.Cells, key, func(c Cell, key uint64) int { return cmp.Compare(c.Volume.Key, key) }); ok {
+		return i
+	}
+	return -1
+}
+
+// LeafBounds returns a box that holds the static, building or cell with a key.
+func (b *Block) LeafBounds(key uint64) geom.Box {
+	bounds := geom.EmptyBox()
+	if p := b.FindPart(key); p != nil {
+		bounds = p.Bounds()
+	}
+	if i := b.FindCell(key); i >= 0 {
+		bounds = bounds.Union(b.Cells[i].Bounds)
+	}
+	return bounds
+}

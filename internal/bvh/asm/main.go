@@ -1,0 +1,272 @@
+// Command asm generates the AVX2 traversal kernels of package bvh. portable.go there is their twin, and says
+// what they compute. The three share one loop and differ in what they do at a leaf.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+const (
+	row         = 32 // bytes in eight lanes
+	nodeBytes   = 7 * row
+	childRow    = 6 * row
+	packetBytes = 11 * row
+	spanField   = 10 * row
+	usedField   = spanField + 4
+	roundoff    = 0x35000000 // 2⁻²¹ as a float32
+)
+
+type leafTest func(k *kernel, packet Register) GPVirtual
+
+const output = "../kernel_amd64.s"
+
+func main() {
+	if err := flag.Set("out", output); err != nil {
+		log.Fatal(err)
+	}
+	generate("nextAVX2", nil)
+	generate("nextCrossedAVX2", crossed)
+	generate("nextTouchedAVX2", touched)
+	Generate()
+	includeOffsets(output)
+}
+
+// includeOffsets adds the header in which the compiler gives the offsets of Walk's fields.
+func includeOffsets(path string) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	text = bytes.Replace(text, []byte("#include"), []byte("#include \"go_asm.h\"\n#include"), 1)
+	if err := os.WriteFile(path, text, 0o644); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// kernel holds what stays in registers for a whole call.
+type kernel struct {
+	walk               Register
+	near, far, inverse [3]VecVirtual
+	nearRow, farRow    [3]GPVirtual
+	limit              VecVirtual
+}
+
+// field addresses a field of Walk by the name that the compiler writes to go_asm.h.
+func (k *kernel) field(name string, offset int) Mem {
+	return Mem{Symbol: Symbol{Name: "Walk_" + name}, Disp: offset, Base: k.walk}
+}
+
+func (k *kernel) broadcast(name string, index int) VecVirtual {
+	v := YMM()
+	VBROADCASTSS(k.field(name, 4*index), v)
+	return v
+}
+
+func generate(name string, test leafTest) {
+	if test == nil {
+		TEXT(name, NOSPLIT, "func(w, nodes *byte) int")
+	} else {
+		TEXT(name, NOSPLIT, "func(w, nodes, packets *byte) int")
+	}
+	k := &kernel{walk: Load(Param("w"), GP64())}
+	for axis := range 3 {
+		k.near[axis], k.far[axis] = k.broadcast("near", axis), k.broadcast("far", axis)
+		k.inverse[axis] = k.broadcast("inverse", axis)
+		k.nearRow[axis], k.farRow[axis] = GP64(), GP64()
+		MOVL(k.field("plane", 4*axis), k.nearRow[axis].As32())
+		MOVL(k.nearRow[axis].As32(), k.farRow[axis].As32())
+		XORL(U32(row), k.farRow[axis].As32())
+	}
+	k.limit = k.broadcast("limit", 0)
+	enter, base := AllocLocal(row), AllocLocal(8)
+	top, child, scratch := GP64(), GP64(), GP64()
+	stack := func(index Register, offset int) Mem { return k.field("stack", offset).Idx(index, 8) }
+	MOVL(k.field("top", 0), top.As32())
+
+	Label("pop")
+	MOVQ(I32(-1), child)
+	TESTQ(top, top)
+	JZ(LabelRef("done"))
+	DECQ(top)
+	MOVL(stack(top, 4), scratch.As32())
+	CMPL(scratch.As32(), k.field("limit", 0))
+	JGT(LabelRef("pop"))
+	MOVLQSX(stack(top, 0), child)
+
+	Label("visit")
+	TESTQ(child, child)
+	JS(LabelRef("leaf"))
+	node := child
+	IMUL3Q(U32(nodeBytes), child, node)
+	ADDQ(Load(Param("nodes"), scratch), node)
+	lanes, distance := k.slabs(node)
+	JZ(LabelRef("pop"))
+
+	Comment("One child needs no stack.")
+	BLSRL(lanes.As32(), scratch.As32())
+	JNZ(LabelRef("several"))
+	TZCNTL(lanes.As32(), lanes.As32())
+	MOVLQSX(Mem{Base: node, Index: lanes, Scale: 4, Disp: childRow}, child)
+	JMP(LabelRef("visit"))
+
+	Comment("Insert each child so that the nearest ends on top. An entry's high half is its distance.")
+	Label("several")
+	VMOVDQU(distance, enter)
+	MOVQ(top, base)
+	entry, slot := GP64(), GP64()
+	Label("insert")
+	TZCNTL(lanes.As32(), slot.As32())
+	MOVL(enter.Idx(slot, 4), entry.As32())
+	VMOVD(Mem{Base: node, Index: slot, Scale: 4, Disp: childRow}, distance.AsX())
+	MOVQ(top, slot)
+	Label("shift")
+	CMPQ(slot, base)
+	JEQ(LabelRef("place"))
+	CMPL(stack(slot, -4), entry.As32())
+	JGE(LabelRef("place"))
+	MOVQ(stack(slot, -8), scratch)
+	MOVQ(scratch, stack(slot, 0))
+	DECQ(slot)
+	JMP(LabelRef("shift"))
+	Label("place")
+	VPINSRD(U8(1), entry.As32(), distance.AsX(), distance.AsX())
+	VMOVQ(distance.AsX(), stack(slot, 0))
+	INCQ(top)
+	BLSRL(lanes.As32(), lanes.As32())
+	JNZ(LabelRef("insert"))
+	DECQ(top)
+	MOVLQSX(stack(top, 0), child)
+	JMP(LabelRef("visit"))
+
+	Label("leaf")
+	NOTQ(child)
+	if test != nil {
+		packet := GP64()
+		IMUL3Q(U32(packetBytes), child, packet)
+		ADDQ(Load(Param("packets"), scratch), packet)
+		kept := test(k, packet)
+		ANDL(Mem{Base: packet, Disp: usedField}, kept.As32())
+		JZ(LabelRef("pop"))
+		MOVL(kept.As32(), k.field("lanes", 0))
+	}
+
+	Label("done")
+	MOVL(top.As32(), k.field("top", 0))
+	Store(child, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}
+
+// slabs tests six rows of planes. It returns the touched lanes, with the zero flag set if there are none, and
+// the distance at which each is entered.
+func (k *kernel) slabs(planes Register) (GPVirtual, VecVirtual) {
+	in, out, t := YMM(), YMM(), YMM()
+	VPXOR(in, in, in)
+	bound := k.limit
+	for axis := range 3 {
+		VMOVUPS(Mem{Base: planes, Index: k.nearRow[axis], Scale: 1}, t)
+		VSUBPS(k.near[axis], t, t)
+		VMULPS(k.inverse[axis], t, t)
+		VPMAXSD(t, in, in)
+		VMOVUPS(Mem{Base: planes, Index: k.farRow[axis], Scale: 1}, t)
+		VSUBPS(k.far[axis], t, t)
+		VMULPS(k.inverse[axis], t, t)
+		VPMINSD(t, bound, out)
+		bound = out
+	}
+	lanes := GP64()
+	VPCMPGTD(out, in, t)
+	VMOVMSKPS(t, lanes.As32())
+	XORL(U32(0xff), lanes.As32())
+	return lanes, in
+}
+
+// touched makes the triangles' boxes, and tests them as a node's.
+func touched(k *kernel, packet Register) GPVirtual {
+	planes := AllocLocal(6 * row)
+	for axis := range 3 {
+		corner := func(c int) Mem { return Mem{Base: packet, Disp: (3*axis + c) * row} }
+		low, high := YMM(), YMM()
+		VMOVUPS(corner(0), low)
+		VMAXPS(corner(1), low, high)
+		VMINPS(corner(1), low, low)
+		VMAXPS(corner(2), high, high)
+		VMINPS(corner(2), low, low)
+		VMOVUPS(low, planes.Offset(2*axis*row))
+		VMOVUPS(high, planes.Offset((2*axis+1)*row))
+	}
+	address := GP64()
+	LEAQ(planes, address)
+	lanes, _ := k.slabs(address)
+	return lanes
+}
+
+// crossed keeps the triangles whose signed areas about the ray agree. The walk's constants fill most of the
+// registers, so the sheared corners wait on the stack.
+func crossed(k *kernel, packet Register) GPVirtual {
+	sheared := AllocLocal(6 * row)
+	at := func(axis, corner int) Mem { return sheared.Offset((3*axis + corner) * row) }
+	offset := GP64()
+	var z [3]VecVirtual
+	MOVL(k.field("axis", 8), offset.As32())
+	origin := k.broadcast("origin", 2)
+	for c := range z {
+		z[c] = YMM()
+		VMOVUPS(Mem{Base: packet, Index: offset, Scale: 1, Disp: c * row}, z[c])
+		VSUBPS(origin, z[c], z[c])
+	}
+	for axis := range 2 {
+		MOVL(k.field("axis", 4*axis), offset.As32())
+		for c := range z {
+			v := YMM()
+			VMOVUPS(Mem{Base: packet, Index: offset, Scale: 1, Disp: c * row}, v)
+			VSUBPS(k.broadcast("origin", axis), v, v)
+			slide := k.broadcast("shear", axis)
+			VMULPS(z[c], slide, slide)
+			VSUBPS(slide, v, v)
+			VMOVUPS(v, at(axis, c))
+		}
+	}
+	least, most := YMM(), YMM()
+	for c := range 3 {
+		Comment(fmt.Sprintf("The area under edge %d.", c))
+		area, other := YMM(), YMM()
+		VMOVUPS(at(0, c), area)
+		VMULPS(at(1, (c+1)%3), area, area)
+		VMOVUPS(at(1, c), other)
+		VMULPS(at(0, (c+1)%3), other, other)
+		VSUBPS(other, area, area)
+		if c == 0 {
+			VMOVAPS(area, least)
+			VMOVAPS(area, most)
+		} else {
+			VMINPS(area, least, least)
+			VMAXPS(area, most, most)
+		}
+	}
+	margin, span := YMM(), Mem{Base: packet, Disp: spanField}
+	MOVL(U32(roundoff), offset.As32())
+	VMOVD(offset.As32(), margin.AsX())
+	VMULSS(span, margin.AsX(), margin.AsX())
+	VADDSS(k.field("slack", 0), margin.AsX(), margin.AsX())
+	VMULSS(span, margin.AsX(), margin.AsX())
+	VBROADCASTSS(margin.AsX(), margin)
+
+	Comment("Keep a lane if min(-least, most) is at most the margin.")
+	const lessOrEqual = 2
+	zero := YMM()
+	VXORPS(zero, zero, zero)
+	VSUBPS(least, zero, least)
+	VMINPS(least, most, most)
+	VCMPPS(U8(lessOrEqual), margin, most, most)
+	VMOVMSKPS(most, offset.As32())
+	return offset
+}

@@ -1,0 +1,262 @@
+package bvh
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/terrane/terrane/geom"
+)
+
+// Build returns a tree whose leaf i has the box that box(i) gives, or nil if there are none.
+func Build(leaves int, box func(i int) geom.Box) []Node {
+	if leaves == 0 {
+		return nil
+	}
+	b := newBuilder()
+	defer builders.Put(b)
+	for i := range leaves {
+		b.addItem(i, box(i))
+	}
+	b.node(b.span(0, leaves), 0)
+	return slices.Clone(b.nodes)
+}
+
+// BuildMesh returns a tree whose leaves are packets of the triangles. Triangles with no area are left out, and
+// with none left the tree is nil.
+func BuildMesh(vertices []geom.Vec3f, triangles [][3]uint32) ([]Node, []Packet) {
+	b := newBuilder()
+	defer builders.Put(b)
+	b.packed = true
+	for i, t := range triangles {
+		p, q, r := vertices[t[0]].Wide(), vertices[t[1]].Wide(), vertices[t[2]].Wide()
+		if q.Sub(p).Cross(r.Sub(p)).LenSq() > 0 {
+			b.addItem(i, geom.Box{Min: p, Max: p}.Include(q).Include(r))
+		}
+	}
+	if len(b.items) == 0 {
+		return nil, nil
+	}
+	b.node(b.span(0, len(b.items)), 0)
+	packets := make([]Packet, len(b.leaves))
+	for i, leaf := range b.leaves {
+		packets[i].fill(b.items[leaf.from:leaf.to], vertices, triangles)
+		x, y, z := leaf.size()
+		packets[i].Span = x + y + z
+	}
+	return slices.Clone(b.nodes), packets
+}
+
+func (p *Packet) fill(items []item, vertices []geom.Vec3f, triangles [][3]uint32) {
+	p.Used = 1<<len(items) - 1
+	for lane := range Width {
+		index := items[0].index
+		if lane < len(items) {
+			index = items[lane].index
+		}
+		p.Triangle[lane] = uint32(index)
+		for c, v := range triangles[index] {
+			p.Corners[0][c][lane], p.Corners[1][c][lane], p.Corners[2][c][lane] = vertices[v].X, vertices[v].Y, vertices[v].Z
+		}
+	}
+}
+
+type item struct {
+	bounds
+	centre [3]float32 // doubled
+	index  int32
+}
+
+// span is a run of items and their box.
+type span struct {
+	bounds
+	from, to int
+}
+
+func (s *span) count() int { return s.to - s.from }
+
+type builder struct {
+	items  []item
+	nodes  []Node
+	leaves []span // of a packed tree
+	packed bool   // a leaf is up to Width items, not one
+}
+
+var builders = sync.Pool{New: func() any { return new(builder) }}
+
+func newBuilder() *builder {
+	b := builders.Get().(*builder)
+	*b = builder{items: b.items[:0], nodes: b.nodes[:0], leaves: b.leaves[:0]}
+	return b
+}
+
+func (b *builder) addItem(index int, box geom.Box) {
+	c := box.Min.Add(box.Max).Narrow()
+	b.items = append(b.items, item{outward(box), [3]float32{c.X, c.Y, c.Z}, int32(index)})
+}
+
+func (b *builder) span(from, to int) span {
+	s := span{nothing, from, to}
+	for i := from; i < to; i++ {
+		s.add(&b.items[i].bounds)
+	}
+	return s
+}
+
+// node builds the subtree over all, and returns its index.
+func (b *builder) node(all span, depth int) int32 {
+	index := int32(len(b.nodes))
+	b.nodes = append(b.nodes, Node{})
+	var storage [Width]span
+	parts := b.divide(append(storage[:0], all), depth)
+
+	lane, spare := 0, Width-len(parts)
+	for _, part := range parts {
+		switch n := part.count(); {
+		case b.packed && n <= Width:
+			b.nodes[index].set(lane, ^int32(len(b.leaves)), part.bounds)
+			b.leaves = append(b.leaves, part)
+			lane++
+		case !b.packed && n-1 <= spare:
+			spare -= n - 1
+			for i := part.from; i < part.to; i++ {
+				b.nodes[index].set(lane, ^b.items[i].index, b.items[i].bounds)
+				lane++
+			}
+		default:
+			child := b.node(part, depth+1)
+			b.nodes[index].set(lane, child, part.bounds)
+			lane++
+		}
+	}
+	for ; lane < Width; lane++ {
+		b.nodes[index].Clear(lane)
+	}
+	return index
+}
+
+// divide splits the one span in parts until there are Width of them, or none is larger than Width.
+func (b *builder) divide(parts []span, depth int) []span {
+	// With k levels left a subtree can hold 8ᵏ items. Where a lopsided split might leave a child more than
+	// that, halve instead.
+	halve := int64(parts[0].count()) > 1<<(3*(maxDepth-depth-1))
+	for len(parts) < Width {
+		widest, most := -1, float32(-1)
+		for i := range parts {
+			weight := parts[i].area()
+			if halve {
+				weight = float32(parts[i].count())
+			}
+			if parts[i].count() > Width && weight > most {
+				widest, most = i, weight
+			}
+		}
+		if widest < 0 {
+			break
+		}
+		left, right, ok := span{}, span{}, false
+		if !halve {
+			left, right, ok = b.splitByArea(&parts[widest])
+		}
+		if !ok {
+			left, right = b.splitInHalf(&parts[widest])
+		}
+		parts[widest] = left
+		parts = append(parts, right)
+	}
+	return parts
+}
+
+func (s *span) longestAxis() int {
+	switch x, y, z := s.size(); {
+	case x >= y && x >= z:
+		return 0
+	case z >= y:
+		return 2
+	}
+	return 1
+}
+
+func (b *builder) splitInHalf(s *span) (left, right span) {
+	axis := s.longestAxis()
+	slices.SortFunc(b.items[s.from:s.to], func(p, q item) int {
+		return cmp.Or(cmp.Compare(p.centre[axis], q.centre[axis]), cmp.Compare(p.index, q.index))
+	})
+	middle := s.from + s.count()/2
+	return b.span(s.from, middle), b.span(middle, s.to)
+}
+
+const maxBins = 16
+
+// cut is a plane between two bins of one axis.
+type cut struct {
+	axis, bin   int
+	start, per  float32
+	cost        float32
+	left, right bounds
+}
+
+func (c *cut) binOf(it *item) int { return int((it.centre[c.axis]-c.start)*c.per) & (maxBins - 1) }
+
+// splitByArea applies the binned surface area heuristic. Meshes are built once and shared, so they try every
+// axis; a landblock's tree is built at each load, and tries others only if its longest cannot be cut.
+func (b *builder) splitByArea(s *span) (left, right span, ok bool) {
+	items := b.items[s.from:s.to]
+	best := cut{cost: math.MaxFloat32}
+	for k, first := 0, s.longestAxis(); k < 3 && (b.packed || best.bin == 0); k++ {
+		tryAxis(items, (first+k)%3, &best)
+	}
+	if best.bin == 0 {
+		return left, right, false
+	}
+	middle := 0
+	for i := range items {
+		if best.binOf(&items[i]) < best.bin {
+			items[i], items[middle] = items[middle], items[i]
+			middle++
+		}
+	}
+	return span{best.left, s.from, s.from + middle}, span{best.right, s.from + middle, s.to}, true
+}
+
+func tryAxis(items []item, axis int, best *cut) {
+	low, high := greatest, ^greatest
+	for i := range items {
+		c := order(items[i].centre[axis])
+		low, high = min(low, c), max(high, c)
+	}
+	width := high.float() - low.float()
+	if width < 1e-20 {
+		return
+	}
+	bins := min(maxBins, 4+len(items)/8)
+	c := cut{axis: axis, start: low.float(), per: (float32(bins) - 0.01) / width}
+
+	var boxes, after [maxBins]bounds
+	var counts [maxBins]int
+	for i := range bins {
+		boxes[i] = nothing
+	}
+	for i := range items {
+		bin := c.binOf(&items[i])
+		boxes[bin].add(&items[i].bounds)
+		counts[bin]++
+	}
+	c.left, c.right = nothing, nothing
+	for i := bins - 1; i > 0; i-- {
+		c.right.add(&boxes[i])
+		after[i] = c.right
+	}
+	// Work comes in eights, so a side costs its area times its packets.
+	eights := func(n int) float32 { return float32((n + Width - 1) / Width) }
+	before := 0
+	for c.bin = 1; c.bin < bins; c.bin++ {
+		c.left.add(&boxes[c.bin-1])
+		before += counts[c.bin-1]
+		c.right = after[c.bin]
+		if c.cost = float32(c.left.area()*eights(before)) + float32(c.right.area()*eights(len(items)-before)); c.cost < best.cost {
+			*best = c
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package bvh
+
+import "math"
+
+// These are the twins of the kernels that asm/main.go generates. They yield the same leaves in the same order.
+
+func bits(f float32) int32 { return int32(math.Float32bits(f)) }
+
+// next pops entries until one is a leaf. A node's children go on the stack sorted, the nearest on top.
+func (w *Walk) next(nodes []Node) int {
+	for w.top > 0 {
+		w.top--
+		e := w.stack[w.top]
+		if e.distance > bits(w.limit) {
+			continue
+		}
+		if e.child < 0 {
+			return int(^e.child)
+		}
+		node, base := &nodes[e.child], w.top
+		var enter [Width]int32
+		for lane, touched := 0, w.slabs(&node.Planes, &enter); touched != 0; lane, touched = lane+1, touched>>1 {
+			if touched&1 == 0 {
+				continue
+			}
+			i := w.top
+			for ; i > base && w.stack[i-1].distance < enter[lane]; i-- {
+				w.stack[i] = w.stack[i-1]
+			}
+			w.stack[i] = entry{node.Child[lane], enter[lane]}
+			w.top++
+		}
+	}
+	return -1
+}
+
+// slabs returns the lanes whose boxes are touched, and where each is entered. Floats are compared by their
+// bits: that order is wrong only among negative numbers, which the bound of 0 makes alike.
+func (w *Walk) slabs(planes *[6][Width]float32, enter *[Width]int32) (touched uint32) {
+	x, y, z := w.plane[0]/rowBytes, w.plane[1]/rowBytes, w.plane[2]/rowBytes
+	nearX, nearY, nearZ := &planes[x], &planes[y], &planes[z]
+	farX, farY, farZ := &planes[x^1], &planes[y^1], &planes[z^1]
+	for i := range Width {
+		in := max(0, bits(float32((nearX[i]-w.near[0])*w.inverse[0])), bits(float32((nearY[i]-w.near[1])*w.inverse[1])),
+			bits(float32((nearZ[i]-w.near[2])*w.inverse[2])))
+		out := min(bits(w.limit), bits(float32((farX[i]-w.far[0])*w.inverse[0])), bits(float32((farY[i]-w.far[1])*w.inverse[1])),
+			bits(float32((farZ[i]-w.far[2])*w.inverse[2])))
+		enter[i] = in
+		if in <= out {
+			touched |= 1 << i
+		}
+	}
+	return touched
+}
+
+func (w *Walk) nextCrossed(nodes []Node, packets []Packet) int {
+	for {
+		leaf := w.next(nodes)
+		if leaf < 0 {
+			return leaf
+		}
+		if w.lanes = w.crossed(&packets[leaf]); w.lanes != 0 {
+			return leaf
+		}
+	}
+}
+
+// crossed shears space so that the ray is an axis, and keeps the triangles whose three signed areas about that
+// axis agree in sign. An area is an edge's length times its distance, so the margin scales with the packet.
+func (w *Walk) crossed(p *Packet) (lanes uint32) {
+	const stride = 3 * rowBytes
+	px, py, pz := &p.Corners[w.axis[0]/stride], &p.Corners[w.axis[1]/stride], &p.Corners[w.axis[2]/stride]
+	margin := float32((w.slack + float32(p.Span*roundoff)) * p.Span)
+	for i := range Width {
+		var x, y [3]float32
+		for c := range 3 {
+			z := pz[c][i] - w.origin[2]
+			x[c] = px[c][i] - w.origin[0] - float32(z*w.shear[0])
+			y[c] = py[c][i] - w.origin[1] - float32(z*w.shear[1])
+		}
+		a, b, c := float32(x[0]*y[1])-float32(y[0]*x[1]), float32(x[1]*y[2])-float32(y[1]*x[2]), float32(x[2]*y[0])-float32(y[2]*x[0])
+		if a >= -margin && b >= -margin && c >= -margin || a <= margin && b <= margin && c <= margin {
+			lanes |= 1 << i
+		}
+	}
+	return lanes & p.Used
+}
+
+func (w *Walk) nextTouched(nodes []Node, packets []Packet) int {
+	var planes [6][Width]float32
+	var enter [Width]int32
+	for {
+		leaf := w.next(nodes)
+		if leaf < 0 {
+			return leaf
+		}
+		p := &packets[leaf]
+		for axis := range p.Corners {
+			c := &p.Corners[axis]
+			for i := range Width {
+				planes[2*axis][i], planes[2*axis+1][i] = min(c[0][i], c[1][i], c[2][i]), max(c[0][i], c[1][i], c[2][i])
+			}
+		}
+		if w.lanes = w.slabs(&planes, &enter) & p.Used; w.lanes != 0 {
+			return leaf
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package bvh
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/kernel"
+	"github.com/terrane/terrane/internal/rng"
+)
+
+var room = geom.BoxAround(geom.V(50, 0, 50), geom.V(50, 10, 50))
+
+func soup(r *rng.Rand, n int) ([]geom.Vec3f, [][3]uint32) {
+	var vertices []geom.Vec3f
+	var triangles [][3]uint32
+	for i := range uint32(n) {
+		p := r.In(room)
+		for range 3 {
+			vertices = append(vertices, p.AddScaled(r.Direction(), 6).Narrow())
+		}
+		triangles = append(triangles, [3]uint32{3 * i, 3*i + 1, 3*i + 2})
+	}
+	return vertices, triangles
+}
+
+func direction(r *rng.Rand) geom.Vec3 {
+	if r.Intn(3) == 0 {
+		return []geom.Vec3{{X: 1}, {Y: -1}, {Z: 1}, {X: -0.6, Z: 0.8}}[r.Intn(4)]
+	}
+	return r.Direction()
+}
+
+func TestWalkYieldsEveryTouchedLeafOnce(t *testing.T) {
+	r := rng.New(1)
+	for _, n := range []int{1, 8, 9, 100, 3000} {
+		boxes := make([]geom.Box, n)
+		for i := range boxes {
+			boxes[i] = geom.BoxAround(r.In(room), r.Direction().Abs().Scale(4))
+		}
+		nodes := Build(n, func(i int) geom.Box { return boxes[i] })
+		for range 100 {
+			origin, dir, half := r.In(room), direction(&r), r.Direction().Abs()
+			var w Walk
+			w.Aim(origin, dir, half, 40)
+			seen := make([]bool, n)
+			for leaf := w.Next(nodes); leaf >= 0; leaf = w.Next(nodes) {
+				require.False(t, seen[leaf])
+				seen[leaf] = true
+			}
+			for step := range 41 {
+				at := geom.BoxAround(origin.AddScaled(dir, float64(step)), half)
+				for i, b := range boxes {
+					if b.Overlaps(at) && !seen[i] {
+						t.Fatalf("leaf %d of %d was missed", i, n)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestRaysThroughCornersAndEdgesKeepTheirTriangle(t *testing.T) {
+	r := rng.New(2)
+	vertices, triangles := soup(&r, 500)
+	nodes, packets := BuildMesh(vertices, triangles)
+	for i, tri := range triangles {
+		a, b := vertices[tri[0]].Wide(), vertices[tri[1]].Wide()
+		for _, target := range []geom.Vec3{a, b, a.AddScaled(b.Sub(a), r.Float())} {
+			dir := direction(&r)
+			var w Walk
+			w.AimRay(target.AddScaled(dir, -90), dir, 0, 90)
+			found := false
+			for p, lanes := w.NextCrossed(nodes, packets); p != nil; p, lanes = w.NextCrossed(nodes, packets) {
+				for lane := range Width {
+					found = found || lanes>>lane&1 != 0 && int(p.Triangle[lane]) == i
+				}
+			}
+			require.True(t, found, "triangle %d", i)
+		}
+	}
+}
+
+func TestKernelsAgreeWithTheirTwins(t *testing.T) {
+	if !kernel.AVX2 {
+		t.Skip("the AVX2 kernels are not in use")
+	}
+	r := rng.New(3)
+	nodes, packets := BuildMesh(soup(&r, 2000))
+	pairs := [][2]func(*Walk) int{
+		{func(w *Walk) int { return nextAVX2(w, &nodes[0]) }, func(w *Walk) int { return w.next(nodes) }},
+		{func(w *Walk) int { return nextCrossedAVX2(w, &nodes[0], &packets[0]) }, func(w *Walk) int { return w.nextCrossed(nodes, packets) }},
+		{func(w *Walk) int { return nextTouchedAVX2(w, &nodes[0], &packets[0]) }, func(w *Walk) int { return w.nextTouched(nodes, packets) }},
+	}
+	yielded := 0
+	for i := range 3000 {
+		var fast Walk
+		fast.AimRay(r.In(room), direction(&r), r.Range(0, 0.1), 80)
+		if i%5 == 0 && i%3 != 1 {
+			fast.AimBox(geom.BoxAround(r.In(room), geom.V(3, 3, 3)))
+		}
+		slow := fast
+		for leaf := 0; leaf >= 0; yielded++ {
+			leaf = pairs[i%3][0](&fast)
+			require.Equal(t, pairs[i%3][1](&slow), leaf)
+			if leaf >= 0 {
+				require.Equal(t, slow.lanes, fast.lanes)
+			}
+			limit := r.Range(20, 200)
+			fast.Limit(limit)
+			slow.Limit(limit)
+		}
+	}
+	require.Greater(t, yielded, 10000)
+}
+
+func TestLopsidedInputStaysWithinTheStack(t *testing.T) {
+	const n = 20000
+	for _, place := range []func(int) float64{
+		func(int) float64 { return 1 },
+		func(i int) float64 { return math.Pow(1.003, float64(i-n)) * 1e6 },
+	} {
+		nodes := Build(n, func(i int) geom.Box { return geom.Box{Max: geom.V(1, 1, 1).Scale(place(i))} })
+		var depth func(int32) int
+		depth = func(i int32) (d int) {
+			for _, child := range nodes[i].Child {
+				if child > 0 {
+					d = max(d, depth(child))
+				}
+			}
+			return d + 1
+		}
+		require.LessOrEqual(t, depth(0), maxDepth)
+		var w Walk
+		w.AimBox(geom.Box{})
+		count := 0
+		for w.Next(nodes) >= 0 {
+			count++
+		}
+		require.Equal(t, n, count)
+	}
+}

@@ -1,0 +1,74 @@
+package landblock
+
+import (
+	"encoding/binary"
+	"math"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/rng"
+)
+
+// draft is the scratch space of one record that is being built.
+type draft struct {
+	block  *block.Block
+	parts  []block.Part
+	leaves []draftLeaf
+	bytes  []byte
+}
+
+type draftLeaf struct {
+	block.Leaf
+	part    int32 // its index in parts, or -1
+	derived uint8 // 1 if the key came from the content
+}
+
+var drafts = sync.Pool{New: func() any { return new(draft) }}
+
+func newDraft(b *block.Block) *draft {
+	d := drafts.Get().(*draft)
+	d.block, d.parts, d.leaves = b, d.parts[:0], d.leaves[:0]
+	return d
+}
+
+// floatBits gives 0 and -0 the same bits: their sum with 0 is 0.
+func floatBits(f float32) uint32 { return math.Float32bits(f + 0) }
+
+// hashPart covers everything but the key.
+func hashPart(p *block.Part) uint64 {
+	var bytes [68]byte
+	le := binary.LittleEndian
+	le.PutUint64(bytes[0:], p.Shape.Solid().Hash)
+	le.PutUint64(bytes[8:], p.Tag)
+	le.PutUint32(bytes[16:], p.Layers)
+	le.PutUint32(bytes[20:], uint32(p.Material)|uint32(p.Role)<<16)
+	for i, f := range [...]float32{
+		p.Pos.X, p.Pos.Y, p.Pos.Z, p.Rot[0], p.Rot[1], p.Rot[2], p.Rot[3], p.Scale.X, p.Scale.Y, p.Scale.Z, p.Friction,
+	} {
+		le.PutUint32(bytes[24+4*i:], floatBits(f))
+	}
+	return xxh3.Hash(bytes[:])
+}
+
+func hashBox(b geom.Box, seed uint64) uint64 {
+	bits := func(x float64) uint64 { return math.Float64bits(x + 0) }
+	return rng.Hash(seed, bits(b.Min.X), bits(b.Min.Y), bits(b.Min.Z), bits(b.Max.X), bits(b.Max.Y), bits(b.Max.Z))
+}
+
+// hashBlock sums over leaves and visitors, so their order does not matter.
+func hashBlock(b *block.Block) uint64 {
+	var sum uint64
+	for _, leaf := range b.Leaves {
+		sum += rng.Hash(leaf.Key, leaf.Hash)
+	}
+	for _, v := range b.Visitors {
+		sum += hashBox(v.Bounds, uint64(uint32(v.Home.X))<<32|uint64(uint32(v.Home.Z)))
+	}
+	if b.Complete {
+		sum++
+	}
+	return rng.Hash(sum)
+}

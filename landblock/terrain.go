@@ -1,0 +1,101 @@
+package landblock
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/rng"
+)
+
+// noData is the one NaN that records hold, since the bits of a computed NaN differ between CPUs.
+const noData = 0x7fc00000
+
+func (d *draft) addTerrain(t *Terrain) error {
+	if t == nil {
+		return nil
+	}
+	n := int(math.Sqrt(float64(len(t.Heights)))) - 1
+	if n < 1 || n > MaxTerrainQuads || (n+1)*(n+1) != len(t.Heights) {
+		return fmt.Errorf("%d heights are not a square of 2 to %d a side", len(t.Heights), MaxTerrainQuads+1)
+	}
+	if len(t.Quads) != 0 && len(t.Quads) != n*n {
+		return fmt.Errorf("%d×%d heights need %d quads, not %d", n+1, n+1, n*n, len(t.Quads))
+	}
+	surface, err := t.inner()
+	if err != nil {
+		return err
+	}
+	g, size := &d.block.Ground, d.block.Space.Size
+	*g = block.Ground{Heights: slices.Clone(t.Heights), N: n, Step: size / float64(n), PerStep: float64(n) / size, Surface: surface}
+	for i, q := range t.Quads {
+		if q.Material = cmp.Or(q.Material, t.Material); q != (Quad{Material: t.Material}) {
+			*special(g, i) = block.Quad(q)
+		}
+	}
+	for i, h := range g.Heights {
+		if math.Abs(float64(h)) <= block.MaxHeight {
+			continue
+		}
+		col, row := i%(n+1), i/(n+1)
+		if !math.IsNaN(float64(h)) {
+			return fmt.Errorf("the height at column %d, row %d is %g", col, row, h)
+		}
+		g.Heights[i] = math.Float32frombits(noData)
+		for r := max(0, row-1); r <= min(n-1, row); r++ {
+			for c := max(0, col-1); c <= min(n-1, col); c++ {
+				special(g, r*n+c).Hole = true
+			}
+		}
+	}
+	if d.block.Space.ZUp {
+		transpose(g.Heights, n+1)
+		transpose(g.Quads, n)
+	}
+	g.Index()
+	d.leaves = append(d.leaves, draftLeaf{Leaf: block.Leaf{Key: block.TerrainKey, Hash: d.hashGround(g)}, part: -1})
+	return nil
+}
+
+// special returns a quad to change, making room for all of them the first time.
+func special(g *block.Ground, i int) *block.Quad {
+	if g.Quads == nil {
+		g.Quads = slices.Repeat([]block.Quad{{Material: g.Material}}, g.N*g.N)
+	}
+	return &g.Quads[i]
+}
+
+func transpose[T any](square []T, side int) {
+	for i := range square {
+		if j := i%side*side + i/side; i < j {
+			square[i], square[j] = square[j], square[i]
+		}
+	}
+}
+
+func (d *draft) hashGround(g *block.Ground) uint64 {
+	le, bytes := binary.LittleEndian, d.bytes[:0]
+	for _, h := range g.Heights {
+		if h == 0 {
+			h = 0 // not -0
+		}
+		bytes = le.AppendUint32(bytes, math.Float32bits(h))
+	}
+	for _, q := range g.Quads {
+		var flags byte
+		if q.Hole {
+			flags = 1
+		}
+		if q.Flip {
+			flags |= 2
+		}
+		bytes = append(le.AppendUint16(bytes, q.Material), flags)
+	}
+	d.bytes = bytes
+	return rng.Hash(xxh3.Hash(bytes), g.Tag, uint64(g.Layers)<<32|uint64(floatBits(g.Friction)), uint64(g.Material))
+}

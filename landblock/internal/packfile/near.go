@@ -1,0 +1,112 @@
+package packfile
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+)
+
+// Placed is a static, or the volume of a cell.
+type Placed struct {
+	Key             landblock.Key
+	Shape           Ref
+	Position, Scale geom.Vec3f
+	Rotation        [4]float32
+	landblock.Surface
+}
+
+// Quat returns the rotation.
+func (p *Placed) Quat() geom.Quat {
+	return geom.Quat{X: float64(p.Rotation[0]), Y: float64(p.Rotation[1]), Z: float64(p.Rotation[2]), W: float64(p.Rotation[3])}
+}
+
+// Near is the part of a landblock that only the near ring reads.
+type Near struct {
+	Statics, Cells []Placed
+	Portals        []landblock.Portal
+}
+
+// placedSize is the least that a Placed takes.
+const placedSize = 46
+
+func byOffset(a, b Ref) int {
+	return cmp.Or(cmp.Compare(a.Offset, b.Offset), cmp.Compare(a.Size, b.Size), cmp.Compare(a.Sum, b.Sum))
+}
+
+// Shapes returns the distinct shapes that n uses, in the order of the file.
+func (n *Near) Shapes() []Ref {
+	refs := make([]Ref, 0, len(n.Statics)+len(n.Cells))
+	for _, list := range [...][]Placed{n.Statics, n.Cells} {
+		for i := range list {
+			refs = append(refs, list[i].Shape)
+		}
+	}
+	slices.SortFunc(refs, byOffset)
+	return slices.Compact(refs)
+}
+
+// Encode returns the bytes of n.
+func (n *Near) Encode() []byte {
+	var e encoder
+	var end int64
+	shapes := n.Shapes()
+	e.count(len(shapes))
+	for _, ref := range shapes {
+		e.ref(ref, &end)
+	}
+	for _, list := range [...][]Placed{n.Statics, n.Cells} {
+		e.count(len(list))
+		for i := range list {
+			p := &list[i]
+			shape, _ := slices.BinarySearchFunc(shapes, p.Shape, byOffset)
+			e.uvarint(uint64(p.Key))
+			e.count(shape)
+			e.vecf(p.Position)
+			for _, x := range p.Rotation {
+				e.f32(x)
+			}
+			e.vecf(p.Scale)
+			e.surface(p.Surface)
+		}
+	}
+	e.count(len(n.Portals))
+	for _, p := range n.Portals {
+		e.uvarint(uint64(p.A))
+		e.uvarint(uint64(p.B))
+		e.box(p.Bounds)
+	}
+	return e
+}
+
+// DecodeNear undoes [Near.Encode].
+func DecodeNear(data []byte) (Near, error) {
+	d := decoder{data: data}
+	var end int64
+	shapes := make([]Ref, d.count(10))
+	for i := range shapes {
+		shapes[i] = d.ref(&end)
+	}
+	n := Near{Statics: d.placed(shapes), Cells: d.placed(shapes)}
+	for range d.count(50) {
+		n.Portals = append(n.Portals, landblock.Portal{A: landblock.Key(d.uvarint()), B: landblock.Key(d.uvarint()), Bounds: d.box()})
+	}
+	return n, d.finish()
+}
+
+func (d *decoder) placed(shapes []Ref) []Placed {
+	list := make([]Placed, d.count(placedSize))
+	for i := range list {
+		key, shape := d.uvarint(), d.uvarint()
+		if shape >= uint64(len(shapes)) {
+			d.fail("it uses a shape that it does not list")
+			return nil
+		}
+		list[i] = Placed{
+			Key: landblock.Key(key), Shape: shapes[shape], Position: d.vecf(),
+			Rotation: [4]float32{d.f32(), d.f32(), d.f32(), d.f32()}, Scale: d.vecf(), Surface: d.surface(),
+		}
+	}
+	return list
+}

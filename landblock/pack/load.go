@@ -1,0 +1,128 @@
+package pack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/landblock/internal/packfile"
+)
+
+// maxRow is the most bytes read at once for the far parts of a page's row. Coarse terrain takes some hundreds of
+// bytes a landblock, and a request for each would make a ring slow to arrive over a network.
+const maxRow = 32 << 10
+
+// Load reads one landblock. For landblock.Far it reads nothing but terrain and visitors.
+func (p *Pack) Load(ctx context.Context, id landblock.ID, detail landblock.Detail) (landblock.Content, error) {
+	var c landblock.Content
+	if err := p.load(ctx, id, detail, &c); err != nil {
+		return landblock.Content{}, fmt.Errorf("%s: landblock %v: %w", p.name, id, p.file.explain(ctx, err))
+	}
+	return c, nil
+}
+
+func (p *Pack) load(ctx context.Context, id landblock.ID, detail landblock.Detail, c *landblock.Content) error {
+	if p.closed.Load() {
+		return fs.ErrClosed
+	}
+	page := p.page(id)
+	if page == nil {
+		c.Bare = detail != landblock.Near
+		return nil
+	}
+	index, err := p.indexes.get(ctx, page.Key, func() ([]packfile.Entry, error) { return p.readIndex(ctx, page) })
+	if err != nil {
+		return fmt.Errorf("its index: %w", err)
+	}
+	start, at, end := page.Rank(id)
+	entry := index[at]
+	if err := p.loadFar(ctx, entry.Far, index[start:end], c); err != nil {
+		return fmt.Errorf("its terrain: %w", err)
+	}
+	if detail != landblock.Near {
+		c.Bare = entry.Near.Size == 0
+		return nil
+	}
+	return p.loadNear(ctx, entry.Near, c)
+}
+
+func (p *Pack) readIndex(ctx context.Context, page *packfile.Page) ([]packfile.Entry, error) {
+	data, err := p.file.fetch(ctx, page.Index)
+	if errors.Is(err, ErrDamaged) {
+		data, err = p.file.fetch(ctx, page.Spare())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return page.DecodeIndex(data)
+}
+
+func (p *Pack) loadFar(ctx context.Context, ref packfile.Ref, row []packfile.Entry, c *landblock.Content) error {
+	if ref.Size == 0 {
+		return nil
+	}
+	data, err := p.fetchFar(ctx, ref, row)
+	if err != nil {
+		return err
+	}
+	return packfile.DecodeFar(data, c)
+}
+
+func (p *Pack) fetchFar(ctx context.Context, ref packfile.Ref, row []packfile.Entry) ([]byte, error) {
+	first, last := ref, ref
+	for _, e := range row {
+		if e.Far.Size > 0 && e.Far.Offset < first.Offset {
+			first = e.Far
+		}
+		if e.Far.Size > 0 && e.Far.End() > last.End() {
+			last = e.Far
+		}
+	}
+	if size := last.End() - first.Offset; size > maxRow || size < int64(ref.Size) || ref.Within(p.file.header.Size) != nil {
+		return p.file.fetch(ctx, ref)
+	}
+	key := [2]int64{first.Offset, last.End()}
+	r, err := p.rows.get(ctx, key, func() (run, error) { return p.file.read(ctx, first, last) })
+	if err != nil {
+		return nil, err
+	}
+	data, err := p.file.expand(r, ref)
+	if err != nil {
+		p.rows.forget(key) // the fault may have been in the reading, so a retry must read again
+	}
+	return data, err
+}
+
+func (p *Pack) loadNear(ctx context.Context, ref packfile.Ref, c *landblock.Content) error {
+	if ref.Size == 0 {
+		return nil
+	}
+	var near packfile.Near
+	data, err := p.file.fetch(ctx, ref)
+	if err == nil {
+		near, err = packfile.DecodeNear(data)
+	}
+	if err != nil {
+		return fmt.Errorf("its statics: %w", err)
+	}
+	shapes, err := p.shapes.load(ctx, &p.file, near.Shapes())
+	if err != nil {
+		return fmt.Errorf("a shape: %w", err)
+	}
+	c.Statics, c.Portals = make([]landblock.Static, len(near.Statics)), near.Portals
+	for i := range near.Statics {
+		s := &near.Statics[i]
+		c.Statics[i] = landblock.Static{
+			Key: s.Key, Shape: shapes[s.Shape], Position: s.Position.Wide(), Rotation: s.Quat(), Scale: s.Scale.Wide(), Surface: s.Surface,
+		}
+	}
+	for i := range near.Cells {
+		s := &near.Cells[i]
+		c.Cells = append(c.Cells, landblock.Cell{
+			Key: s.Key, Volume: shapes[s.Shape], Position: s.Position.Wide(), Rotation: s.Quat(), Scale: s.Scale.Wide(), Surface: s.Surface,
+		})
+	}
+	return nil
+}

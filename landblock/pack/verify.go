@@ -1,0 +1,99 @@
+package pack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/landblock/internal/packfile"
+)
+
+// Summary describes a pack that has been verified.
+type Summary struct {
+	// Version is that of the format.
+	Version int
+	Grid    landblock.Grid
+	// Bounds is the least box that holds the content. It is empty if there is none.
+	Bounds geom.Box
+	Bytes  int64
+	// Landblocks counts the columns that are not empty, and Terrain those of them that have terrain.
+	Landblocks, Terrain     int64
+	Statics, Cells, Portals int64
+}
+
+// Verify reads the whole pack, checks every checksum and prepares every landblock. If any is damaged, the error
+// names the first and counts the rest.
+func (p *Pack) Verify(ctx context.Context) (Summary, error) {
+	// A second Pack on the same file remembers nothing that this one has read.
+	fresh, err := New(ctx, p.name, p.file.r, p.file.header.Size)
+	if err != nil {
+		return Summary{}, err
+	}
+	h := &fresh.file.header
+	v := verifier{pack: fresh, Summary: Summary{Version: packfile.Version, Grid: h.Grid, Bounds: h.Bounds, Bytes: h.Size}}
+	for i := range fresh.directory.Pages {
+		if err := v.page(ctx, &fresh.directory.Pages[i]); err != nil {
+			return Summary{}, err
+		}
+	}
+	if v.faults > 1 {
+		return Summary{}, fmt.Errorf("%w (and %d more faults, in %d landblocks)", v.first, v.faults-1, v.Landblocks)
+	} else if v.faults == 1 {
+		return Summary{}, v.first
+	}
+	return v.Summary, nil
+}
+
+type verifier struct {
+	Summary
+	pack   *Pack
+	first  error
+	faults int
+}
+
+// note counts damage and returns any other error, after which there is no point in going on.
+func (v *verifier) note(err error) error {
+	if !errors.Is(err, ErrDamaged) {
+		return err
+	}
+	if v.faults++; v.faults == 1 {
+		v.first = err
+	}
+	return nil
+}
+
+func (v *verifier) page(ctx context.Context, page *packfile.Page) error {
+	for _, ref := range [...]packfile.Ref{page.Index, page.Spare()} {
+		if _, err := v.pack.file.fetch(ctx, ref); err != nil {
+			if err := v.note(fmt.Errorf("%s: a copy of the index from landblock %v: %w", v.pack.name, page.Key.Corner(), err)); err != nil {
+				return err
+			}
+		}
+	}
+	for id := range page.All() {
+		v.Landblocks++
+		if err := v.note(v.landblock(ctx, id)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *verifier) landblock(ctx context.Context, id landblock.ID) error {
+	c, err := v.pack.Load(ctx, id, landblock.Near)
+	if err != nil {
+		return err
+	}
+	if _, err := landblock.Prepare(v.Grid, id, c); err != nil {
+		return fmt.Errorf("%s: %w: %w", v.pack.name, ErrDamaged, err)
+	}
+	if c.Terrain != nil {
+		v.Terrain++
+	}
+	v.Statics += int64(len(c.Statics))
+	v.Cells += int64(len(c.Cells))
+	v.Portals += int64(len(c.Portals))
+	return nil
+}

@@ -86,6 +86,10 @@ func openerFor(path string) opener {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".hgt":
 		return openHGT
+	case ".asc":
+		return openASC
+	case ".png":
+		return openPNG
 	case ".raw", ".r16":
 		return openRaw
 	}

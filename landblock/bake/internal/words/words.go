@@ -3,6 +3,7 @@ package words
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -19,7 +20,7 @@ const MaxWord = 1 << 16
 var errNUL = errors.New("a NUL byte: the file is binary, damaged, or UTF-16 without a byte-order mark")
 
 // Scanner reads words that white space separates. Lines end in LF, CRLF or CR.
-// A # starts a comment that runs to the end of its line.
+// A # starts a comment that runs to the end of its line, except in 1.#INF and its like, as old Windows programs print.
 type Scanner struct {
 	in   *bufio.Reader
 	word []byte
@@ -54,7 +55,7 @@ func (s *Scanner) Word() []byte {
 		switch {
 		case s.err != nil:
 			return s.word
-		case r == '\n' || r == '\r' || r == '#':
+		case r == '\n' || r == '\r' || r == '#' && !bytes.HasSuffix(s.word, []byte{'.'}):
 			s.err = s.in.UnreadRune()
 			return s.word
 		case isSpace(r):

@@ -47,10 +47,13 @@ func NewPolytope(cloud []geom.Vec3f) (*Polytope, [][3]uint32, error) {
 	}
 	p := &Polytope{}
 	p.keepUsed(points, triangles)
-	half := bounds.Half()
-	tolerance := min(2e-5*half.Len(), 0.01*min(half.X, half.Y, half.Z))
-	p.link(triangles, p.merge(triangles, tolerance))
+	p.link(triangles, p.merge(triangles, FaceTolerance(bounds.Half())))
 	return p, triangles, nil
+}
+
+// FaceTolerance returns how far from one plane the corners of a face may lie, in a hull of the given half size.
+func FaceTolerance(half geom.Vec3) float64 {
+	return min(float64(2e-5*half.Len()), float64(0.01*min(half.X, half.Y, half.Z)))
 }
 
 // keepUsed takes the points that are corners, and renumbers the triangles.

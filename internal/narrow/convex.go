@@ -1,0 +1,183 @@
+package narrow
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/solid"
+)
+
+type kind uint8
+
+// A capsule has closed forms against the kinds up to box.
+const (
+	capsule kind = iota
+	triangle
+	box
+	hull
+	ellipsoid // or a capsule that is scaled unevenly
+)
+
+// Convex is a placed convex shape: a core, and all within a radius of it. The zero value is a point at the origin.
+type Convex struct {
+	kind   kind
+	radius float64
+	// v is a capsule's two ends, a triangle's corners, a box's unit axes, or the scaled axes of the others.
+	v [3]geom.Vec3
+	// origin is where the axes meet.
+	origin geom.Vec3
+	// half is, in lengths of the axes, half the size of a box or a hull, or half of an ellipsoid's segment.
+	half geom.Vec3
+	hull *solid.Polytope
+}
+
+// Set makes c a placed sphere, capsule, box or hull. The solid may not be a mesh.
+func (c *Convex) Set(s *solid.Solid, f *solid.Frame) {
+	size := f.Scale.Abs()
+	c.radius, c.origin, c.hull = 0, f.Pos, s.Hull
+	switch {
+	case s.Kind == solid.Box:
+		c.kind, c.half = box, s.Half.Mul(size)
+		c.v[0], c.v[1], c.v[2] = f.Rot.X, f.Rot.Y, f.Rot.Z
+	case s.Kind == solid.Hull:
+		c.kind, c.half = hull, s.Bounds.Half()
+		c.setAxes(&f.Rot, f.Scale)
+	case size.X == size.Y && size.X == size.Z:
+		end := f.Rot.Y.Scale(s.Half.Y * size.Y)
+		c.SetCapsule(f.Pos.Sub(end), f.Pos.Add(end), float64(s.Radius*size.X))
+	default:
+		c.kind, c.half = ellipsoid, geom.V(0, s.Half.Y/s.Radius, 0)
+		c.setAxes(&f.Rot, size.Scale(s.Radius))
+	}
+}
+
+func (c *Convex) setAxes(rot *geom.Mat3, scale geom.Vec3) {
+	c.v[0], c.v[1], c.v[2] = rot.X.Scale(scale.X), rot.Y.Scale(scale.Y), rot.Z.Scale(scale.Z)
+}
+
+// SetCapsule makes c the points within radius of a segment. The ends may be equal, and the radius 0.
+func (c *Convex) SetCapsule(a, b geom.Vec3, radius float64) {
+	c.kind, c.radius, c.v[0], c.v[1] = capsule, radius, a, b
+}
+
+// SetTriangle makes c a triangle, both of whose faces collide. It need not have an area.
+func (c *Convex) SetTriangle(p, q, r geom.Vec3) {
+	c.kind, c.radius, c.v[0], c.v[1], c.v[2] = triangle, 0, p, q, r
+}
+
+// Translate moves c.
+func (c *Convex) Translate(offset geom.Vec3) {
+	if c.kind <= triangle {
+		c.v[0], c.v[1], c.v[2] = c.v[0].Add(offset), c.v[1].Add(offset), c.v[2].Add(offset)
+	} else {
+		c.origin = c.origin.Add(offset)
+	}
+}
+
+// Support returns a point of c that is farthest along dir, which may have any length.
+func (c *Convex) Support(dir geom.Vec3) geom.Vec3 {
+	p := c.core(dir, geom.Vec3{})
+	if c.radius > 0 {
+		return p.AddScaled(dir.Unit(), c.radius)
+	}
+	return p
+}
+
+// along returns the product of a vector with each axis.
+func (c *Convex) along(d geom.Vec3) geom.Vec3 {
+	return geom.Vec3{X: c.v[0].Dot(d), Y: c.v[1].Dot(d), Z: c.v[2].Dot(d)}
+}
+
+// combine returns a sum of the axes.
+func (c *Convex) combine(k geom.Vec3) geom.Vec3 {
+	return c.v[0].Scale(k.X).AddScaled(c.v[1], k.Y).AddScaled(c.v[2], k.Z)
+}
+
+// core is Support without the radius. It is measured from a point nearby, to keep its digits far from the origin.
+func (c *Convex) core(dir, from geom.Vec3) geom.Vec3 {
+	if c.kind <= triangle {
+		best := 0
+		if c.v[1].Sub(c.v[0]).Dot(dir) > 0 {
+			best = 1
+		}
+		if c.kind == triangle && c.v[2].Sub(c.v[best]).Dot(dir) > 0 {
+			best = 2
+		}
+		return c.v[best].Sub(from)
+	}
+	d := geom.Vec3{X: c.v[0].Dot(dir), Y: c.v[1].Dot(dir), Z: c.v[2].Dot(dir)}
+	var p geom.Vec3
+	switch c.kind {
+	case box:
+		p = geom.V(math.Copysign(c.half.X, d.X), math.Copysign(c.half.Y, d.Y), math.Copysign(c.half.Z, d.Z))
+	case hull:
+		p = farthestAlong(c.hull.Vertices, d)
+	default:
+		p = d.Unit()
+		p.Y += math.Copysign(c.half.Y, d.Y)
+	}
+	return c.origin.Sub(from).AddScaled(c.v[0], p.X).AddScaled(c.v[1], p.Y).AddScaled(c.v[2], p.Z)
+}
+
+// farthestAlong compares integers that order as the floats do, so that the loop has no branch to mispredict.
+func farthestAlong(points []geom.Vec3, d geom.Vec3) geom.Vec3 {
+	best, most := 0, int64(math.MinInt64)
+	for i := range points {
+		bits := int64(math.Float64bits(points[i].Dot(d)))
+		if bits ^= bits >> 63 & math.MaxInt64; bits > most {
+			best, most = i, bits
+		}
+	}
+	return points[best]
+}
+
+// middle returns some point of c's core, away from its surface if it has an inside.
+func (c *Convex) middle() geom.Vec3 {
+	switch c.kind {
+	case capsule, triangle:
+		return c.v[0].Add(c.v[1]).Scale(0.5)
+	case hull:
+		return c.origin.Add(c.combine(c.hull.Centre))
+	}
+	return c.origin
+}
+
+// FaceNormal returns, of the faces of c that touch point, the outward unit normal that is most along normal.
+// If c is round, or no face is near the point, that is normal itself.
+func (c *Convex) FaceNormal(point, normal geom.Vec3) geom.Vec3 {
+	best, most := normal, -endless
+	offer := func(n geom.Vec3) {
+		if along := n.Dot(normal); along > most {
+			best, most = n, along
+		}
+	}
+	switch c.kind {
+	case triangle:
+		if n, _, ok := areaNormal(c.v[1].Sub(c.v[0]), c.v[2].Sub(c.v[1])); ok {
+			n = n.Unit()
+			offer(n)
+			offer(n.Neg())
+		}
+	case box:
+		p := c.along(point.Sub(c.origin))
+		for i, axis := range [...][2]float64{{p.X, c.half.X}, {p.Y, c.half.Y}, {p.Z, c.half.Z}} {
+			if axis[0] >= axis[1]-solid.Slack {
+				offer(c.v[i])
+			}
+			if -axis[0] >= axis[1]-solid.Slack {
+				offer(c.v[i].Neg())
+			}
+		}
+	case hull:
+		// The axes are orthogonal, so dividing each by its square inverts them.
+		per := geom.V(1/c.v[0].LenSq(), 1/c.v[1].LenSq(), 1/c.v[2].LenSq())
+		p := c.along(point.Sub(c.origin)).Mul(per)
+		slack := float64(solid.Slack*math.Sqrt(max(per.X, per.Y, per.Z))) + float64(2*solid.FaceTolerance(c.half))
+		for i := range c.hull.Planes {
+			if plane := &c.hull.Planes[i]; plane.Normal.Dot(p)-plane.Offset >= -slack {
+				offer(c.combine(plane.Normal.Mul(per)).Unit())
+			}
+		}
+	}
+	return best
+}

@@ -1,0 +1,98 @@
+// Package narrow finds how far apart two convex shapes are, and how far one can move before it meets another.
+//
+// Spheres and capsules have closed forms against each other, triangles and boxes. All else goes through GJK, with
+// EPA for depth. Results are good to about a micrometre. Nothing allocates, every loop is bounded, and a function
+// that returns false has not written its result. Input that is not finite gives false, or some finite contact.
+package narrow
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+)
+
+const (
+	// touch is the gap, in metres, at which a sweep counts as in contact. A shorter vector has no trusted direction.
+	touch = 1e-9
+	// farthest caps a sweep, which keeps infinities out of its arithmetic.
+	farthest = 1e12
+	endless  = math.MaxFloat64
+)
+
+// Contact is where two shapes, a and b, meet or come nearest.
+type Contact struct {
+	// Point is on b. Normal has unit length and points from b to a.
+	Point, Normal geom.Vec3
+	// Distance is the gap for [Closest], where Point + Distance·Normal is on a, and the travel for [Sweep].
+	Distance float64
+}
+
+// set writes a contact if it is finite and no farther than limit.
+func (c *Contact) set(point, normal geom.Vec3, distance, limit float64) bool {
+	if !(distance <= limit && math.Abs(distance+point.Dot(normal)) <= endless) {
+		return false
+	}
+	c.Point, c.Normal, c.Distance = point, normal, distance
+	return true
+}
+
+// Closest reports whether the gap between a and b is at most within. If they overlap, the gap is minus the
+// length of the shortest move that parts them, which is a's along the normal.
+func Closest(a, b *Convex, within float64, out *Contact) bool {
+	switch {
+	case a.kind == capsule && b.kind <= box:
+		return closestCapsule(a, b, within, out)
+	case b.kind == capsule && a.kind <= box:
+		var c Contact
+		return closestCapsule(b, a, within, &c) && out.set(c.Point.AddScaled(c.Normal, c.Distance), c.Normal.Neg(), c.Distance, within)
+	}
+	return closestAny(a, b, within, out)
+}
+
+func closestCapsule(a, b *Convex, within float64, out *Contact) bool {
+	switch b.kind {
+	case triangle:
+		return CapsuleTriangle(a.v[0], a.v[1], a.radius, &b.v, within, out)
+	case box:
+		return capsuleBox(a, b, within, out)
+	}
+	return capsuleCapsule(a.v[0], a.v[1], a.radius, b.v[0], b.v[1], b.radius, within, out)
+}
+
+// Sweep reports whether a meets b within limit as it moves along dir, which has unit length. If they start
+// overlapping or within a nanometre, whichever way a moves, the contact is that of [Closest] with Distance 0.
+func Sweep(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool {
+	if limit > farthest {
+		limit = farthest
+	}
+	switch {
+	case a.kind == capsule && b.kind <= box:
+		return sweepCapsule(a, b, dir, limit, out)
+	case b.kind == capsule && a.kind <= box:
+		var c Contact
+		if !sweepCapsule(b, a, dir.Neg(), limit, &c) {
+			return false
+		}
+		if c.Distance == 0 {
+			return startsInContact(a, b, limit, out)
+		}
+		return out.set(c.Point.AddScaled(dir, c.Distance), c.Normal.Neg(), c.Distance, limit)
+	}
+	return sweepAny(a, b, dir, limit, out)
+}
+
+func sweepCapsule(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool {
+	switch b.kind {
+	case triangle:
+		return SweepCapsuleTriangle(a.v[0], a.v[1], a.radius, &b.v, dir, limit, out)
+	case box:
+		return sweepCapsuleBox(a, b, dir, limit, out)
+	}
+	return sweepCapsuleCapsule(a.v[0], a.v[1], a.radius, b.v[0], b.v[1], b.radius, dir, limit, out)
+}
+
+// startsInContact gives the result of a sweep that is known not to get anywhere.
+func startsInContact(a, b *Convex, limit float64, out *Contact) bool {
+	var c Contact
+	return Closest(a, b, endless, &c) && out.set(c.Point, c.Normal, 0, limit)
+}

@@ -15,6 +15,8 @@ const (
 	chunkHeader    = 8
 
 	maxJSONBytes = 1 << 30
+	// maxJSONObjects matters because three bytes of JSON can become a node of hundreds.
+	maxJSONObjects = 16_000_000
 )
 
 // unpack returns the JSON of a file, and its binary chunk if it is a GLB that has one.

@@ -138,6 +138,9 @@ func parseDocument(raw []byte) (*document, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errors.New("the file is empty")
 	}
+	if bytes.Count(text, []byte{'{'}) > maxJSONObjects {
+		return nil, fmt.Errorf("over the limit of %d JSON objects", maxJSONObjects)
+	}
 	doc := new(document)
 	err = json.Unmarshal(text, doc)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

@@ -119,6 +119,7 @@ func TestReadingAllocatesFarLessThanTheMap(t *testing.T) {
 func TestHGTHasSignedHeightsAndVoids(t *testing.T) {
 	m, values := mustLoad(t, "tile.hgt", pack[int16](binary.BigEndian, -400, 8848, -32768, 0), Options{})
 	assert.Equal(t, []float64{-400, 8848, hole, 0}, values)
+	assert.Contains(t, m.Notes[0], "2 samples a side")
 	assert.Zero(t, m.Spacing.Column)
 	assert.Contains(t, m.Spacing.Note, "--spacing")
 }

@@ -33,6 +33,9 @@ func openHGT(src source, _ Options) (*Map, error) {
 		return nil, err
 	}
 	m := &Map{Width: int(width), Height: int(height)}
+	if height != 1201 && height != 3601 {
+		m.Notes = append(m.Notes, fmt.Sprintf("assumed a whole tile of %d samples a side, though SRTM's have 1201 or 3601", height))
+	}
 	m.Spacing = tileSpacing(filepath.Base(src.path), m.Width, m.Height)
 	m.start = wordRows(src, m.Width, func(dst []float64, words []byte) {
 		for i := range dst {

@@ -9,7 +9,7 @@ import (
 )
 
 // workPerCorner bounds the point and box tests spent on a polygon, which keeps time linear in the
-// input. Combs, spirals and coastlines take a few dozen.
+// input. Combs, spirals and coastlines take under a hundred; a burst of long spikes takes about √n.
 const workPerCorner = 4096
 
 // ErrTooIntricate is returned for a polygon that would take more than its share of time.

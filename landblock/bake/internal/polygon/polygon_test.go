@@ -133,7 +133,6 @@ func TestWorkPerCornerStaysSmallOnHugePolygons(t *testing.T) {
 	} {
 		var s Splitter
 		requireCover(t, &s, outline, randomPlane(rng))
-		t.Log(name, s.work/n)
 		assert.Less(t, s.work/n, int64(workPerCorner/8), name)
 	}
 }

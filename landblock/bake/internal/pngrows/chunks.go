@@ -2,6 +2,7 @@ package pngrows
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -23,7 +24,7 @@ func readChunk(file *io.SectionReader, at int64) (*chunk, error) {
 	if err == nil {
 		_, err = file.ReadAt(sum[:], at+8+size)
 	}
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("byte %d: truncated: a chunk runs past the end of the file", at)
 	}
 	return &chunk{
@@ -35,7 +36,7 @@ func readChunk(file *io.SectionReader, at int64) (*chunk, error) {
 func (c *chunk) Read(p []byte) (int, error) {
 	n, err := c.body.Read(p)
 	c.sum = crc32.Update(c.sum, crc32.IEEETable, p[:n])
-	if err == io.EOF && c.sum != c.want {
+	if errors.Is(err, io.EOF) && c.sum != c.want {
 		err = fmt.Errorf("the %s chunk fails its checksum", c.kind)
 	}
 	return n, err
@@ -73,7 +74,7 @@ func (d *pixelData) Read(p []byte) (int, error) {
 			d.current, d.next = c, c.end
 		}
 		n, err := d.current.Read(p)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			d.current, err = nil, nil
 		}
 		if n > 0 || err != nil || len(p) == 0 {

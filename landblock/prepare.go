@@ -17,6 +17,9 @@ import (
 // MaxReach is the most landblocks that the box around one landblock's content may cover.
 const MaxReach = 1 << 16
 
+// maxVisit is the farthest that a visitor's home may be, in landblocks.
+const maxVisit = 1024
+
 // Prepare checks a landblock's whole content and builds its record. It keeps the shapes and copies the rest.
 // Any goroutine may call it. An error wraps [ErrInvalid], and names the landblock and the fault.
 func Prepare(grid Grid, id ID, c Content) (*Record, error) {
@@ -86,6 +89,9 @@ func addVisitors(b *block.Block, visitors []Visitor) error {
 		home := b.Space.InID(v.Home.I, v.Home.J)
 		if v.Bounds.Empty() || !v.Bounds.Min.Finite() || !v.Bounds.Max.Finite() || home == b.ID {
 			return fmt.Errorf("visitor %d needs another landblock as its home, and finite bounds", i)
+		}
+		if max(math.Abs(float64(home.X)-float64(b.ID.X)), math.Abs(float64(home.Z)-float64(b.ID.Z))) > maxVisit {
+			return fmt.Errorf("the home of visitor %d, %v, is over %d landblocks away", i, v.Home, maxVisit)
 		}
 		b.Visitors = append(b.Visitors, block.Visitor{Home: home, Bounds: b.Space.InBox(v.Bounds)})
 	}
@@ -207,12 +213,5 @@ func place(space block.Space, s *Static, role block.Role) (block.Part, error) {
 
 // inner checks a surface and fills in its defaults.
 func (s *Surface) inner() (block.Surface, error) {
-	friction := cmp.Or(s.Friction, 0.5)
-	if friction == Frictionless {
-		friction = 0
-	}
-	if !(friction >= 0 && friction <= 1e6) {
-		return block.Surface{}, fmt.Errorf("its friction is %g", friction)
-	}
-	return block.Surface{Tag: s.Tag, Layers: uint32(cmp.Or(s.Layers, DefaultLayer)), Friction: friction, Material: s.Material}, nil
+	return block.NewSurface(s.Tag, s.Material, uint32(s.Layers), s.Friction)
 }

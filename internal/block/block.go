@@ -4,6 +4,7 @@ package block
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -65,6 +66,18 @@ type Surface struct {
 	Layers   uint32
 	Friction float32
 	Material uint16
+}
+
+// NewSurface checks the fields of a landblock.Surface and fills in their defaults.
+func NewSurface(tag uint64, material uint16, layers uint32, friction float32) (Surface, error) {
+	const frictionless = -1
+	if friction = cmp.Or(friction, 0.5); friction == frictionless {
+		friction = 0
+	}
+	if !(friction >= 0 && friction <= 1e6) {
+		return Surface{}, fmt.Errorf("its friction is %g", friction)
+	}
+	return Surface{tag, cmp.Or(layers, 1), friction, material}, nil
 }
 
 // Role says which kind of leaf a part belongs to.

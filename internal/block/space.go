@@ -147,3 +147,23 @@ func (s Space) Cells(b geom.Box) uint64 {
 	row := uint64(2)<<(x1&7) - uint64(1)<<(x0&7)
 	return row * 0x0101010101010101 & (math.MaxUint64 << (8 * z0 & 63)) & (math.MaxUint64 >> ((56 - 8*z1) & 63))
 }
+
+// With returns the least rectangle that holds r and id.
+func (r Rect) With(id ID) Rect {
+	if r.Count() == 0 {
+		return Rect{id, id}
+	}
+	return Rect{ID{min(r.Min.X, id.X), min(r.Min.Z, id.Z)}, ID{max(r.Max.X, id.X), max(r.Max.Z, id.Z)}}
+}
+
+// InQuat takes the rotation of a body from the game's axes to the inner ones.
+func (s Space) InQuat(q geom.Quat) geom.Quat {
+	v := s.In(geom.V(q.X, q.Y, q.Z))
+	return geom.Quat{X: v.X, Y: v.Y, Z: v.Z, W: q.W}
+}
+
+// OutQuat undoes InQuat.
+func (s Space) OutQuat(q geom.Quat) geom.Quat {
+	v := s.Out(geom.V(q.X, q.Y, q.Z))
+	return geom.Quat{X: v.X, Y: v.Y, Z: v.Z, W: q.W}
+}

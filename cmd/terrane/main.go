@@ -1,0 +1,53 @@
+// Command terrane bakes worlds, runs them headless, and soaks them.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Bake bakeCmd `cmd:"" help:"Bake meshes, a height map or a scene into a pack."`
+	Info infoCmd `cmd:"" help:"Describe a source file or check a pack."`
+}
+
+// streams is what a command reads and writes.
+type streams struct {
+	ctx      context.Context
+	in       io.Reader
+	out, err io.Writer
+}
+
+// usageError is a fault in the command line. It ends the program with status 2.
+type usageError struct{ error }
+
+func main() {
+	os.Exit(execute(os.Args[1:], &streams{context.Background(), os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// execute runs one command line and returns the exit status.
+func execute(args []string, s *streams) int {
+	helped := false
+	parser := kong.Must(&commands{}, kong.Name("terrane"), kong.Writers(s.out, s.err), kong.Exit(func(int) { helped = true }),
+		kong.Description("A streamed collision world. WORLD is a pack's path or URL, demo, or empty."))
+	command, err := parser.Parse(args)
+	if helped {
+		return 0
+	}
+	if err != nil {
+		err = usageError{fmt.Errorf("%w (see terrane --help)", err)}
+	} else if err = command.Run(s); err == nil {
+		return 0
+	}
+	fmt.Fprintln(s.err, "terrane:", strings.ReplaceAll(err.Error(), "\n", "; "))
+	if errors.As(err, new(usageError)) {
+		return 2
+	}
+	return 1
+}

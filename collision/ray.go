@@ -1,0 +1,92 @@
+package collision
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/scene"
+)
+
+var (
+	errPosition  = fmt.Errorf("%w: the position is not finite, or is outside the world", ErrArgument)
+	errDirection = fmt.Errorf("%w: the direction is zero or not finite", ErrArgument)
+	errDistance  = fmt.Errorf("%w: the distance is negative or not a number", ErrArgument)
+)
+
+// point checks that a query may run at a position, and returns that in the inner axes.
+func point(s *scene.Scene, p geom.Vec3) (geom.Vec3, error) {
+	if p = s.Space.In(p); !s.Space.Holds(p) {
+		return p, errPosition
+	}
+	return p, s.Guard.Check(guard.Query)
+}
+
+// heading checks a direction and a distance, and returns the first with unit length in the inner axes.
+func heading(s *scene.Scene, dir geom.Vec3, distance float64) (geom.Vec3, error) {
+	if !(distance >= 0) {
+		return dir, errDistance
+	}
+	dir = s.Space.In(dir)
+	square := dir.LenSq()
+	if square == 1 {
+		return dir, nil
+	}
+	if square > 1e-200 && square < 1e200 {
+		return dir.Scale(1 / math.Sqrt(square)), nil
+	}
+	// The square has overflowed or underflowed.
+	size := max(math.Abs(dir.X), math.Abs(dir.Y), math.Abs(dir.Z))
+	if size == 0 || !dir.Finite() {
+		return dir, errDirection
+	}
+	return geom.V(dir.X/size, dir.Y/size, dir.Z/size).Unit(), nil
+}
+
+// Raycast returns the first thing along a ray. dir need not have unit length; distance is in metres, and may be
+// infinite. Both faces of a triangle count, and the normal faces the ray. Convex shapes are solid: a ray that
+// starts inside one hits it at 0.
+func (w *Querier) Raycast(from, dir geom.Vec3, distance float64, filter Filter) (a Answer) {
+	var q scene.Query
+	a.Err = w.ray(&q, from, dir, distance, &filter)
+	a.conclude(w.scene(), &q, distance)
+	return a
+}
+
+// RaycastAny is [Querier.Raycast] for whichever hit is found first, which is enough for a line of sight.
+func (w *Querier) RaycastAny(from, dir geom.Vec3, distance float64, filter Filter) (a Answer) {
+	q := scene.Query{Any: true}
+	a.Err = w.ray(&q, from, dir, distance, &filter)
+	a.conclude(w.scene(), &q, distance)
+	return a
+}
+
+// RaycastAll is [Querier.Raycast] for every thing along the ray, as many as buffer has room for.
+func (w *Querier) RaycastAll(from, dir geom.Vec3, distance float64, filter Filter, buffer []Answer) Many {
+	c := collector{hits: buffer[:0]}
+	q := scene.Query{Each: func(h scene.Hit) float64 { return c.add(w.scene(), &h) }}
+	err := w.ray(&q, from, dir, distance, &filter)
+	return c.along(&q, distance, err)
+}
+
+func (w *Querier) ray(q *scene.Query, from, dir geom.Vec3, distance float64, f *Filter) (err error) {
+	s := w.scene()
+	if from, err = point(s, from); err != nil {
+		return err
+	}
+	if dir, err = heading(s, dir, distance); err != nil {
+		return err
+	}
+	f.masks(q)
+	if !f.picky() {
+		s.Raycast(q, from, dir, distance)
+		return nil
+	}
+	picky := *q
+	picky.Accept = func(t scene.Thing, surface block.Surface) bool { return f.accepts(s, t, surface) }
+	s.Raycast(&picky, from, dir, distance)
+	q.Result = picky.Result
+	return nil
+}

@@ -1,0 +1,86 @@
+package collision
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"unsafe"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/landblock"
+)
+
+var (
+	// ErrBusy is wrapped by the error for a call that overlapped a change to the same world.
+	ErrBusy = guard.ErrBusy
+	// ErrArgument is wrapped by the error for an argument that is not finite or is out of range.
+	ErrArgument = errors.New("bad argument")
+	// ErrStale is wrapped by the error for a handle whose object has been removed.
+	ErrStale = errors.New("stale handle")
+)
+
+// maxOverhang is the most landblocks that a layout's Overhang may span.
+const maxOverhang = 16
+
+// Root is the active root. Its queries are those of its [Querier]. Do not copy one.
+type Root struct{ Querier }
+
+// NewRoot returns a root with nothing resident. manifests may be nil.
+func NewRoot(layout landblock.Layout, manifests landblock.Manifests) (*Root, error) {
+	if err := layout.Grid.Err(); err != nil {
+		return nil, err
+	}
+	if limit := float64(maxOverhang * layout.Grid.Side()); !(layout.Overhang >= 0 && layout.Overhang <= limit) {
+		return nil, fmt.Errorf("%w: the overhang must be from 0 to %g m, not %g", ErrArgument, limit, layout.Overhang)
+	}
+	if b := layout.Bounds; b.Empty() && b != geom.EmptyBox() || !b.Min.Finite() || !b.Max.Finite() {
+		return nil, fmt.Errorf("%w: the world's bounds are %v", ErrArgument, b)
+	}
+	r := new(Root)
+	r.scene().Init(layout, manifests)
+	return r, nil
+}
+
+// recordOf relies on a record being nothing but its block.
+func recordOf(b *block.Block) *landblock.Record { return (*landblock.Record)(unsafe.Pointer(b)) }
+
+// Resident returns the number of installed landblocks.
+func (r *Root) Resident() int { return r.scene().Resident }
+
+// Records yields every installed record, in no promised order. The root must not change meanwhile.
+func (r *Root) Records() iter.Seq[*landblock.Record] {
+	return func(yield func(*landblock.Record) bool) {
+		r.scene().Blocks(func(b *block.Block) bool { return yield(recordOf(b)) })
+	}
+}
+
+// Ledger yields the keys that a landblock has installed, in order, each with the hash of its content.
+func (r *Root) Ledger(id landblock.ID) iter.Seq2[landblock.Key, uint64] {
+	return func(yield func(landblock.Key, uint64) bool) {
+		if b := (*block.Handle)(r.Record(id)).Block(); b != nil {
+			for _, leaf := range b.Leaves {
+				if !yield(landblock.Key(leaf.Key), leaf.Hash) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// View returns a frozen picture of the static world: the terrain, statics, buildings and cells that are
+// resident now, without the owners. Any goroutine may query it at any time, and its answers never change. It
+// keeps its landblocks in memory until it is dropped.
+//
+// Call View where the root may be changed. The first costs what is resident, and each later one what has changed
+// since. A root that is never asked does nothing for views.
+func (r *Root) View() (*Querier, error) {
+	s := r.scene()
+	if err := s.Guard.Enter(guard.View); err != nil {
+		return nil, err
+	}
+	defer s.Guard.Leave()
+	view, _ := s.View()
+	return (*Querier)(view), nil
+}

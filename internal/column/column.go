@@ -1,0 +1,172 @@
+package column
+
+import (
+	"slices"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/bvh"
+)
+
+// Column is everything that the root keeps for one landblock. What a query reads comes first.
+type Column struct {
+	// Block is what is installed, or nil.
+	Block *block.Block
+	// Fringe is the farthest that any guest reaches in from a border.
+	Fringe float32
+	// Owners is the number of lanes in use in OwnerBoxes.
+	Owners int32
+	// Guests are the installed blocks of other landblocks that reach into this one, in the order of their ids.
+	Guests []Guest
+	// OwnerBoxes is a flat list, not a tree: each lane is an owner's index and its padded box, made local.
+	OwnerBoxes []bvh.Node
+
+	// Expected are the blocks with indoor cells that reach this column and wait to be committed.
+	Expected []*block.Block
+	// Pending is the change that was last admitted for this landblock, if it is still open.
+	Pending interface{ Supersede() }
+	// Watchers holds every landblock that lists this one as a visitor.
+	Watchers block.Rect
+	// NextStale links the columns that changed since the last view.
+	NextStale *Column
+	Stale     bool
+
+	ID       block.ID
+	promised int32 // guests to come, for which there is room
+	holds    int32
+	page     *page
+}
+
+// Guest is a block that reaches into a column from another.
+type Guest struct {
+	Block    *block.Block
+	Min, Max geom.Vec3f // its bounds, local to the column
+}
+
+// Overlaps reports whether the guest's bounds meet a local box.
+func (g *Guest) Overlaps(b *geom.Box) bool {
+	return float64(g.Min.X) <= b.Max.X && b.Min.X <= float64(g.Max.X) &&
+		float64(g.Min.Z) <= b.Max.Z && b.Min.Z <= float64(g.Max.Z) &&
+		float64(g.Min.Y) <= b.Max.Y && b.Min.Y <= float64(g.Max.Y)
+}
+
+// NearGuests reports whether a local box is near enough to a border that a guest may meet it.
+func (c *Column) NearGuests(b *geom.Box, size float64) bool {
+	f := float64(c.Fringe)
+	return f > 0 && (b.Min.X <= f || b.Min.Z <= f || b.Max.X >= size-f || b.Max.Z >= size-f)
+}
+
+// Promise makes room for one more guest.
+func (c *Column) Promise() {
+	if c.promised++; cap(c.Guests) < len(c.Guests)+int(c.promised) {
+		c.Guests = slices.Grow(c.Guests, max(int(c.promised), 4))
+	}
+}
+
+// Unpromise gives up the room of one Promise.
+func (c *Column) Unpromise() { c.promised-- }
+
+// AddGuest fulfils a Promise. It does not allocate.
+func (c *Column) AddGuest(b *block.Block) {
+	c.promised--
+	box := b.Bounds.Shift(b.Space.Origin(b.ID).Sub(b.Space.Origin(c.ID)))
+	far := box.Min.Abs().Add(box.Max.Abs())
+	box = box.Grow(float64(0x1p-22 * (far.X + far.Y + far.Z))) // more than rounding to float32 can take away
+	i := len(c.Guests)
+	c.Guests = c.Guests[:i+1]
+	for ; i > 0 && b.ID.Less(c.Guests[i-1].Block.ID); i-- {
+		c.Guests[i] = c.Guests[i-1]
+	}
+	c.Guests[i] = Guest{b, box.Min.Narrow(), box.Max.Narrow()}
+	c.Fringe = max(c.Fringe, c.Guests[i].depth(b.Space.Size))
+}
+
+// depth is how far in from the nearest border the guest reaches, rounded well up.
+func (g *Guest) depth(size float64) float32 {
+	s := float32(size)
+	return min(g.Max.X, s-g.Min.X, g.Max.Z, s-g.Min.Z) + float32(s*0x1p-20)
+}
+
+// RemoveGuest undoes AddGuest.
+func (c *Column) RemoveGuest(b *block.Block) {
+	kept := 0
+	c.Fringe = 0
+	for i := range c.Guests {
+		if g := &c.Guests[i]; g.Block != b {
+			c.Fringe = max(c.Fringe, g.depth(b.Space.Size))
+			c.Guests[kept] = *g
+			kept++
+		}
+	}
+	clear(c.Guests[kept:])
+	c.Guests = c.Guests[:kept]
+}
+
+// Blocks yields the column's block and its guests. Over all the columns of a rectangle, each is yielded once.
+func (c *Column) Blocks(rect block.Rect, yield func(*block.Block)) {
+	if c.Block != nil && c.Block.Reach.Count() > 0 {
+		yield(c.Block)
+	}
+	for i := range c.Guests {
+		if b := c.Guests[i].Block; Takes(rect, c.ID, b) {
+			yield(b)
+		}
+	}
+}
+
+// Takes reports whether a search of a rectangle should take a guest in the column id: only if it will not meet
+// it at home, and only in the first column where it can.
+func Takes(rect block.Rect, id block.ID, guest *block.Block) bool {
+	return !rect.Has(guest.ID) && rect.FirstShared(guest.Reach) == id
+}
+
+// Owner returns the index of the owner in a slot.
+func (c *Column) Owner(slot int32) int32 {
+	return c.OwnerBoxes[slot/bvh.Width].Leaf(int(slot % bvh.Width))
+}
+
+// SetOwner writes a slot.
+func (c *Column) SetOwner(slot, owner int32, local geom.Box) {
+	c.OwnerBoxes[slot/bvh.Width].SetLeaf(int(slot%bvh.Width), owner, local)
+}
+
+// AddOwner returns a new slot, which the caller must set.
+func (t *Table) AddOwner(c *Column) int32 {
+	if last := len(t.lists) - 1; c.OwnerBoxes == nil && last >= 0 {
+		c.OwnerBoxes, t.lists = t.lists[last], t.lists[:last]
+	}
+	if c.Owners%bvh.Width == 0 {
+		c.OwnerBoxes = append(c.OwnerBoxes, bvh.EmptyNode())
+	}
+	c.Owners++
+	return c.Owners - 1
+}
+
+// RemoveOwner frees a slot by moving the last owner into it, and returns that owner.
+func (t *Table) RemoveOwner(c *Column, slot int32) (moved int32) {
+	c.Owners--
+	last, lane := &c.OwnerBoxes[c.Owners/bvh.Width], int(c.Owners%bvh.Width)
+	moved = last.Leaf(lane)
+	c.OwnerBoxes[slot/bvh.Width].CopyLane(int(slot%bvh.Width), last, lane)
+	last.Clear(lane)
+	if lane == 0 {
+		c.OwnerBoxes = c.OwnerBoxes[:len(c.OwnerBoxes)-1]
+	}
+	if c.Owners == 0 {
+		if len(t.lists) < cap(t.lists) {
+			t.lists = append(t.lists, c.OwnerBoxes)
+		}
+		c.OwnerBoxes = nil
+	}
+	return moved
+}
+
+// EachOwner yields the owners whose boxes an aimed walk touches.
+func (c *Column) EachOwner(walk *bvh.Walk, yield func(owner int32)) {
+	for node := range c.OwnerBoxes {
+		walk.Restart(node)
+		for owner := walk.Next(c.OwnerBoxes); owner >= 0; owner = walk.Next(c.OwnerBoxes) {
+			yield(int32(owner))
+		}
+	}
+}

@@ -1,0 +1,138 @@
+// Package column is the active root's table: for each landblock that anything refers to, what is installed
+// there, what reaches in from elsewhere, and which owners want it.
+package column
+
+import (
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/bvh"
+)
+
+const (
+	pageShift = 3
+	pageSide  = 1 << pageShift
+	// Emptied pages and owner lists are kept for reuse, up to these numbers.
+	sparePages = 64
+	spareLists = 1024
+)
+
+type page struct {
+	columns [pageSide * pageSide]Column
+	holds   int
+}
+
+type slot struct {
+	key  block.ID
+	page *page
+}
+
+// Table finds columns by id. They lie in square pages, and a small open-addressed table finds those. A column
+// stays at one address for as long as it is held. The zero Table is empty.
+type Table struct {
+	slots []slot
+	pages int
+	spare []*page
+	lists [][]bvh.Node
+}
+
+func pageOf(id block.ID) block.ID { return block.ID{X: id.X >> pageShift, Z: id.Z >> pageShift} }
+
+func within(id block.ID) int32 { return id.Z&(pageSide-1)<<pageShift | id.X&(pageSide-1) }
+
+// Hash spreads ids over 32 bits.
+func Hash(id block.ID) uint32 {
+	return uint32((uint64(uint32(id.X))<<32 | uint64(uint32(id.Z))) * 0x9e3779b97f4a7c15 >> 32 * 0x9e3779b97f4a7c15 >> 32)
+}
+
+// find returns the slot that has a key, or the free one where it would go.
+func (t *Table) find(key block.ID) int {
+	mask := len(t.slots) - 1
+	i := int(Hash(key)) & mask
+	for t.slots[i].page != nil && t.slots[i].key != key {
+		i = (i + 1) & mask
+	}
+	return i
+}
+
+// Get returns a column, which may be blank, or nil.
+func (t *Table) Get(id block.ID) *Column {
+	if t.pages == 0 {
+		return nil
+	}
+	if p := t.slots[t.find(pageOf(id))].page; p != nil {
+		return &p.columns[within(id)]
+	}
+	return nil
+}
+
+// Hold returns a column and keeps it in the table until a matching Release. It may allocate.
+func (t *Table) Hold(id block.ID) *Column {
+	if 4*t.pages >= len(t.slots) {
+		t.grow()
+	}
+	s := &t.slots[t.find(pageOf(id))]
+	if s.page == nil {
+		if last := len(t.spare) - 1; last >= 0 {
+			s.page, t.spare = t.spare[last], t.spare[:last]
+		} else {
+			s.page = new(page)
+		}
+		s.key = pageOf(id)
+		t.pages++
+	}
+	c := &s.page.columns[within(id)]
+	if c.holds == 0 {
+		c.ID, c.page, c.Watchers = id, s.page, block.NoRect()
+		s.page.holds++
+	}
+	c.holds++
+	return c
+}
+
+func (t *Table) grow() {
+	old := t.slots
+	t.slots = make([]slot, max(64, 2*len(old)))
+	for _, s := range old {
+		if s.page != nil {
+			t.slots[t.find(s.key)] = s
+		}
+	}
+	if t.spare == nil {
+		t.spare, t.lists = make([]*page, 0, sparePages), make([][]bvh.Node, 0, spareLists)
+	}
+}
+
+// Release undoes one Hold. It does not allocate.
+func (t *Table) Release(c *Column) {
+	if c.holds--; c.holds > 0 {
+		return
+	}
+	if c.page.holds--; c.page.holds > 0 {
+		return
+	}
+	if len(t.spare) < cap(t.spare) {
+		t.spare = append(t.spare, c.page)
+	}
+	t.pages--
+	// Close the gap: each entry after it in the run is placed again.
+	mask, i := len(t.slots)-1, t.find(pageOf(c.ID))
+	t.slots[i] = slot{}
+	for i = (i + 1) & mask; t.slots[i].page != nil; i = (i + 1) & mask {
+		s := t.slots[i]
+		t.slots[i] = slot{}
+		t.slots[t.find(s.key)] = s
+	}
+}
+
+// All yields every held column, in no useful order.
+func (t *Table) All(yield func(*Column) bool) {
+	for _, s := range t.slots {
+		if s.page == nil {
+			continue
+		}
+		for i := range s.page.columns {
+			if c := &s.page.columns[i]; c.holds > 0 && !yield(c) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,272 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/internal/solid"
+)
+
+// maxColumns ends a search that would go on for ever through an endless, empty sky. What is beyond is unknown.
+const maxColumns = 1 << 16
+
+// farthest is beyond any height that something can have.
+const farthest = 1e10
+
+// raySearch is a ray on its way through the columns.
+type raySearch struct {
+	origin, dir geom.Vec3 // in the world
+	near, far   float64   // within the present column
+}
+
+// in returns the ray as a landblock sees it.
+func (r *raySearch) in(s *Scene, id block.ID) solid.Ray {
+	return solid.Ray{Origin: r.origin.Sub(s.Space.Origin(id)), Dir: r.dir, Near: r.near, Far: r.far}
+}
+
+// Raycast searches along a unit direction, up to limit.
+func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
+	q.begin(limit)
+	r := raySearch{origin: origin, dir: dir}
+	end := q.limit
+	if end > s.Space.Size {
+		extent := s.extent.Grow(1)
+		if r.near, end = span(&extent, origin, dir, 0, min(end, farthest)); r.near > end {
+			return
+		}
+	}
+	id := s.Space.At(origin.AddScaled(dir, r.near))
+	for count := 0; ; count++ {
+		o := origin.Sub(s.Space.Origin(id))
+		if count == 0 && s.bordersNear(o.AddScaled(dir, r.near)) > 0 {
+			s.rayRim(q, &r, r.near)
+		}
+		next := id
+		if r.far = end; s.bordersNear(o.AddScaled(dir, end)) > 0 {
+			next = s.leave(q, &r, id, o)
+		}
+		s.rayColumn(q, &r, id, o)
+		if next == id || r.far > q.limit+solid.Slack || q.done() {
+			break
+		}
+		if count == maxColumns || max(next.X, next.Z, -next.X, -next.Z) > block.MaxIndex {
+			q.unknownAt(r.far)
+			break
+		}
+		s.raySeam(q, &r, id, next)
+		id, r.near = next, r.far
+	}
+	q.end()
+}
+
+// bordersNear counts the borders that a local point is beyond, or within twice the slack of.
+func (s *Scene) bordersNear(p geom.Vec3) (n int) {
+	const low = 2 * solid.Slack
+	high := s.Space.Size - low
+	if p.X < low || p.X > high {
+		n++
+	}
+	if p.Z < low || p.Z > high {
+		n++
+	}
+	return n
+}
+
+// leave cuts the ray where it leaves a column, and returns the next one; or id if it ends here.
+func (s *Scene) leave(q *Query, r *raySearch, id block.ID, o geom.Vec3) block.ID {
+	exit := func(origin, dir float64) (float64, int32) {
+		switch {
+		case dir > 0:
+			return (s.Space.Size - origin) / dir, 1
+		case dir < 0:
+			return -origin / dir, -1
+		}
+		return endless, 0
+	}
+	tx, stepX := exit(o.X, r.dir.X)
+	tz, stepZ := exit(o.Z, r.dir.Z)
+	expected := 0
+	if t := min(tx, tz); t < r.far {
+		r.far, expected = max(t, r.near), 1
+		if tx == t {
+			id.X += stepX
+		}
+		if tz == t {
+			id.Z += stepZ
+		}
+	}
+	if s.bordersNear(o.AddScaled(r.dir, r.far)) > expected {
+		s.rayRim(q, r, r.far)
+	}
+	return id
+}
+
+// rayRim tests the terrain of each landblock that meets at a point of the ray. A ray that runs along a border,
+// passes a corner, or starts or ends on a border touches columns that it never enters.
+func (s *Scene) rayRim(q *Query, r *raySearch, t float64) {
+	p := r.origin.AddScaled(r.dir, t)
+	whole := raySearch{r.origin, r.dir, 0, min(q.limit, farthest)}
+	for id := range s.Space.Under(geom.Box{Min: p, Max: p}.Grow(4 * solid.Slack)).All {
+		if b := s.Block(id); b != nil {
+			ray := whole.in(s, id)
+			s.rayGround(q, r, b, &ray)
+		}
+	}
+}
+
+func (s *Scene) rayColumn(q *Query, r *raySearch, id block.ID, o geom.Vec3) {
+	box := segmentBox(o, r.dir, r.near, r.far)
+	c := s.column(id)
+	if !s.sure(c, &box, q.Kinds) {
+		s.rayUnknown(q, r, id, box)
+	}
+	if c == nil {
+		return
+	}
+	if b := c.Block; b != nil {
+		ray := solid.Ray{Origin: o, Dir: r.dir, Near: r.near, Far: r.far}
+		s.rayGround(q, r, b, &ray)
+		if b.Tree != nil && q.Kinds&PartKinds != 0 && box.Min.Y <= b.Bounds.Max.Y && box.Max.Y >= b.Bounds.Min.Y {
+			s.rayParts(q, r, b, &ray)
+		}
+	}
+	if q.Kinds&PartKinds != 0 && c.NearGuests(&box, s.Space.Size) {
+		for i := range c.Guests {
+			if g := &c.Guests[i]; g.Overlaps(&box) && g.Block.Tree != nil {
+				// Only a short stretch of a long ray is likely to be within the guest.
+				ray := r.in(s, g.Block.ID)
+				if ray.Near, ray.Far = span(&geom.Box{Min: g.Min.Wide(), Max: g.Max.Wide()}, o, r.dir, r.near, r.far); ray.Near <= ray.Far {
+					s.rayParts(q, r, g.Block, &ray)
+				}
+			}
+		}
+	}
+	if c.Owners > 0 && q.Kinds&^FixedKinds != 0 {
+		s.rayOwners(q, r, c, o)
+	}
+}
+
+func segmentBox(origin, dir geom.Vec3, near, far float64) geom.Box {
+	b := geom.Box{Min: origin.AddScaled(dir, near), Max: origin.AddScaled(dir, far)}
+	if dir.X < 0 {
+		b.Min.X, b.Max.X = b.Max.X, b.Min.X
+	}
+	if dir.Y < 0 {
+		b.Min.Y, b.Max.Y = b.Max.Y, b.Min.Y
+	}
+	if dir.Z < 0 {
+		b.Min.Z, b.Max.Z = b.Max.Z, b.Min.Z
+	}
+	return b
+}
+
+func (s *Scene) rayUnknown(q *Query, r *raySearch, id block.ID, local geom.Box) {
+	// The margins keep rounding from hiding a column whose border the ray runs along.
+	s.eachUnknown(id, local.Shift(s.Space.Origin(id)).Grow(solid.Slack), q.Kinds, func(absent geom.Box) {
+		wide := absent.Grow(solid.Slack)
+		if in, out := span(&wide, r.origin, r.dir, r.near, r.far); in <= out {
+			q.unknownAt(in)
+		}
+	})
+}
+
+func (s *Scene) rayGround(q *Query, r *raySearch, b *block.Block, ray *solid.Ray) {
+	g := &b.Ground
+	var found block.GroundHit
+	if q.Kinds&TerrainKind != 0 && g.Raycast(ray, q.limit, &found) && q.accepts(terrainThing(b), g.Surface) {
+		hit := s.groundHit(b, &found)
+		hit.Point = r.origin.AddScaled(r.dir, hit.Distance)
+		if hit.Normal.Dot(r.dir) > 0 {
+			hit.Normal = hit.Normal.Neg()
+		}
+		q.offer(&hit)
+	}
+}
+
+func (s *Scene) groundHit(b *block.Block, found *block.GroundHit) Hit {
+	g := &b.Ground
+	hit := Hit{Distance: found.Distance, Normal: found.Normal.Scale(1 / found.Normal.Len()), Thing: terrainThing(b), Surface: g.Surface}
+	hit.Material, hit.Triangle = g.Quad(found.Col, found.Row).Material, g.TriangleNumber(found.Col, found.Row, found.Half, s.Space.ZUp)
+	return hit
+}
+
+func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, whole *solid.Ray) {
+	ray := *whole
+	if ray.Far-ray.Near > 2*s.Space.Size {
+		ray.Near, ray.Far = slab(b.Bounds.Min.Y, b.Bounds.Max.Y, ray.Origin.Y, ray.Dir.Y, ray.Near, ray.Far)
+	}
+	length := min(ray.Far, q.limit) - ray.Near
+	if length < 0 {
+		return
+	}
+	var walk bvh.Walk
+	walk.Aim(ray.Origin.AddScaled(ray.Dir, ray.Near), ray.Dir, geom.Vec3{}, length)
+	for i := walk.Next(b.Tree); i >= 0; i = walk.Next(b.Tree) {
+		if p := &b.Parts[i]; q.accepts(partThing(b, p), p.Surface()) {
+			var found solid.RayHit
+			if f := p.Frame(); p.Shape.Solid().Raycast(&f, &ray, q.limit, &found) {
+				q.offer(&Hit{found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), partThing(b, p), p.Surface(), found.Triangle})
+				if q.done() {
+					return
+				}
+				walk.Limit(max(0, q.limit-ray.Near))
+			}
+		}
+	}
+}
+
+func (s *Scene) rayOwners(q *Query, r *raySearch, c *column.Column, o geom.Vec3) {
+	var walk bvh.Walk
+	walk.Aim(o.AddScaled(r.dir, r.near), r.dir, geom.Vec3{}, max(0, min(r.far, q.limit)-r.near))
+	c.EachOwner(&walk, func(index int32) {
+		owner := &s.Owners[index]
+		thing, bounds := Thing{Key: uint64(index), Kind: owner.Kind}, owner.Bounds.Grow(solid.Slack)
+		if in, out := span(&bounds, r.origin, r.dir, 0, q.limit); in > out || !q.accepts(thing, owner.Surface) {
+			return
+		}
+		rot, ray := owner.Rot.Matrix(), solid.Ray{Origin: r.origin.Sub(owner.Pos), Dir: r.dir, Near: r.near, Far: r.far}
+		for i := range owner.Pieces {
+			var found solid.RayHit
+			if f := owner.Pieces[i].Placed(&rot, geom.Vec3{}); owner.Pieces[i].Solid.Raycast(&f, &ray, q.limit, &found) {
+				q.offer(&Hit{found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), thing, owner.Surface, int32(i)})
+			}
+		}
+	})
+}
+
+// raySeam closes the slivers between two terrains of different resolution. They agree at the ends of their
+// border and not between, so a ray can cross it above one and below the other.
+func (s *Scene) raySeam(q *Query, r *raySearch, from, to block.ID) {
+	a, b := s.Block(from), s.Block(to)
+	if a == nil || b == nil || a.Ground.N == b.Ground.N || q.Kinds&TerrainKind == 0 || from.X != to.X && from.Z != to.Z {
+		return
+	}
+	heights := func(p geom.Vec3) (ha, hb block.GroundHit, ok bool) {
+		pa, pb := p.Sub(s.Space.Origin(from)), p.Sub(s.Space.Origin(to))
+		ha, okA := a.Ground.Height(pa.X, pa.Z)
+		hb, okB := b.Ground.Height(pb.X, pb.Z)
+		return ha, hb, okA && okB
+	}
+	p := r.origin.AddScaled(r.dir, r.far)
+	ha, hb, ok := heights(p)
+	if !ok || (p.Y > ha.Distance) == (p.Y > hb.Distance) || r.far > q.limit {
+		return
+	}
+	border := intersect(s.square(from), s.square(to))
+	for _, end := range [...]geom.Vec3{border.Min, border.Max} {
+		if ea, eb, ok := heights(end); ok && math.Abs(ea.Distance-eb.Distance) > 0.01 {
+			return // two separate sheets
+		}
+	}
+	if hb.Distance > ha.Distance {
+		a, ha = b, hb
+	}
+	if q.accepts(terrainThing(a), a.Ground.Surface) {
+		hit := s.groundHit(a, &ha)
+		hit.Distance, hit.Point, hit.Normal = r.far, p, geom.V(float64(from.X-to.X), 0, float64(from.Z-to.Z))
+		q.offer(&hit)
+	}
+}

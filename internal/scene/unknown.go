@@ -1,0 +1,106 @@
+package scene
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/column"
+)
+
+// sure reports cheaply that a column has nothing unknown in a local box. If it is false, ask eachUnknown.
+func (s *Scene) sure(c *column.Column, box *geom.Box, kinds Kind) bool {
+	if c == nil || c.Block == nil {
+		return kinds&FixedKinds == 0
+	}
+	if kinds&PartKinds == 0 {
+		return true
+	}
+	near, far := s.Overhang, s.Space.Size-s.Overhang
+	return c.Block.Complete && len(c.Block.Visitors) == 0 &&
+		(near == 0 || box.Min.X > near && box.Min.Z > near && box.Max.X < far && box.Max.Z < far)
+}
+
+// eachUnknown yields the boxes of the world where content of the given kinds may be absent, and that overlap a
+// box of the world within one column. There are three sorts: the column itself, a visitor whose home is not
+// whole, and the band that a neighbour which is not whole may overhang.
+func (s *Scene) eachUnknown(id block.ID, box geom.Box, kinds Kind, yield func(geom.Box)) {
+	b := s.Block(id)
+	manifested := func(id block.ID, reach float64) {
+		absent := s.square(id).Grow(reach)
+		if absent.Min.Y, absent.Max.Y = s.Heights(id); absent.Overlaps(box) {
+			yield(absent)
+		}
+	}
+	if b == nil && kinds&FixedKinds != 0 || b != nil && !b.Complete && kinds&PartKinds != 0 {
+		manifested(id, 0)
+		return
+	}
+	if b == nil || kinds&PartKinds == 0 {
+		return
+	}
+	origin := s.Space.Origin(id)
+	for i := range b.Visitors {
+		v := &b.Visitors[i]
+		if bounds := v.Bounds.Shift(origin); bounds.Overlaps(box) && !s.Whole(v.Home) {
+			yield(bounds)
+		}
+	}
+	if s.Overhang > 0 {
+		for other := range s.Space.Under(intersect(box, s.square(id)).Grow(s.Overhang)).All {
+			if other != id && !s.Whole(other) {
+				manifested(other, s.Overhang)
+			}
+		}
+	}
+}
+
+func intersect(a, b geom.Box) geom.Box { return geom.Box{Min: a.Min.Max(b.Min), Max: a.Max.Min(b.Max)} }
+
+// Whole reports whether a landblock is resident with all its content.
+func (s *Scene) Whole(id block.ID) bool {
+	b := s.Block(id)
+	return b != nil && b.Complete
+}
+
+// EachUnknown yields boxes that together hold all the absent content of the given kinds in a box. They may
+// overlap each other, and have no top or bottom.
+func (s *Scene) EachUnknown(box geom.Box, kinds Kind, yield func(geom.Box)) {
+	for id := range s.Space.Under(box).All {
+		local := box.Shift(s.Space.Origin(id).Neg())
+		if !s.sure(s.column(id), &local, kinds) {
+			s.eachUnknown(id, box, kinds, yield)
+		}
+	}
+}
+
+// Known reports whether all content of the given kinds in a box is resident.
+func (s *Scene) Known(box geom.Box, kinds Kind) bool {
+	known := true
+	s.EachUnknown(box, kinds, func(geom.Box) { known = false })
+	return known
+}
+
+// span returns when origin + t·dir is in a box, for t from near to far. If it never is, in is above out.
+func span(box *geom.Box, origin, dir geom.Vec3, near, far float64) (in, out float64) {
+	near, far = slab(box.Min.X, box.Max.X, origin.X, dir.X, near, far)
+	near, far = slab(box.Min.Z, box.Max.Z, origin.Z, dir.Z, near, far)
+	return slab(box.Min.Y, box.Max.Y, origin.Y, dir.Y, near, far)
+}
+
+func slab(low, high, origin, dir, near, far float64) (float64, float64) {
+	if dir == 0 {
+		if origin < low || origin > high {
+			return endless, -endless
+		}
+		return near, far
+	}
+	if dir < 0 {
+		low, high = high, low
+	}
+	if t := (low - origin) / dir; t > near {
+		near = t
+	}
+	if t := (high - origin) / dir; t < far {
+		far = t
+	}
+	return near, far
+}

@@ -1,0 +1,5 @@
+package sim
+
+type sensing struct{}
+
+func (w *World) sense() {}

@@ -1,0 +1,75 @@
+// Package walker moves an upright capsule through a scene: the character controller.
+//
+// Each tick it gathers what is nearby once, with absent content standing in as walls, and then works on that
+// list alone. Everything is in the inner axes.
+package walker
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/flood"
+	"github.com/terrane/terrane/internal/scene"
+)
+
+// Build is a character's size and what it can climb.
+type Build struct {
+	Radius, Height, StepUp float64
+	// MinUp is the least Y of the normal of ground that can be walked on.
+	MinUp float64
+	// Mass is what it puts on a body that it stands on, and Strength the force with which it pushes one.
+	Mass, Strength float64
+}
+
+// Ground is what a character stands on.
+type Ground struct {
+	scene.Feature
+	// Generation is that of the owner, if it is one.
+	Generation uint32
+	// Point is in the world. Normal is that of the surface, which can be walked on.
+	Point, Normal geom.Vec3
+	// Slope is the normal of the plane that the next move sets off along.
+	Slope geom.Vec3
+}
+
+// Walker is all of a character's state but its position, which is its owner's. It holds no pointers.
+type Walker struct {
+	Build
+	Owner int32
+
+	// Wish is the horizontal velocity that is asked for, and Jump the upward speed of a jump in the next tick.
+	Wish geom.Vec3
+	Jump float64
+
+	Grounded bool
+	Ground   Ground
+	// In the air, Drift is the velocity of what it left and Rise its own vertical speed on top of that.
+	Drift geom.Vec3
+	Rise  float64
+
+	// Parked is true while it waits for absent content. Recheck is true if a commit may have brought it.
+	Parked, Recheck bool
+	// Placed is true from when it is put somewhere until it is first simulated there.
+	Placed bool
+	// Buried is true if terrain changed over or under it since it was last simulated.
+	Buried bool
+	// Over and Under say which side of the terrain it was last on. Where there is none, both are false.
+	Over, Under bool
+}
+
+// Disturb notes a commit nearby.
+func (w *Walker) Disturb(cause flood.Cause) {
+	w.Recheck = true
+	w.Buried = w.Buried || cause&flood.Terrain != 0
+}
+
+// Reset forgets where the character was.
+func (w *Walker) Reset() {
+	*w = Walker{Build: w.Build, Owner: w.Owner, Wish: w.Wish, Jump: w.Jump, Parked: w.Parked, Recheck: true, Placed: true}
+}
+
+// Bounds returns the box of the capsule when its feet are at a position.
+func (b *Build) Bounds(feet geom.Vec3) geom.Box {
+	return geom.Box{Min: feet.Sub(geom.V(b.Radius, 0, b.Radius)), Max: feet.Add(geom.V(b.Radius, b.Height, b.Radius))}
+}
+
+// Throw puts the character in the air with a velocity.
+func (w *Walker) Throw(v geom.Vec3) { w.Grounded, w.Drift, w.Rise = false, geom.V(v.X, 0, v.Z), v.Y }

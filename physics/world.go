@@ -1,0 +1,103 @@
+// Package physics is the fixed tick, characters, kinematic bodies and sensors, on an active root.
+//
+// A [World] steps at 60 Hz. Give [World.Advance] each frame's time, read [World.Events], and draw each body at
+// its [Body.Interpolated] pose. Whatever needs content that is not resident is parked until it is, so nothing
+// falls through ground that has not loaded.
+//
+// Dynamic bodies and joints are in the sub-package rigid, which a game attaches if it wants them.
+//
+// Everything here belongs to the goroutine that may change the root, except that state may be read wherever
+// queries may run. The same calls and commits at the same ticks give the same bits on every CPU.
+package physics
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/sim"
+)
+
+// TickRate is the number of ticks in a second.
+const TickRate = sim.Rate
+
+// NoGravity is the Gravity of a world that has none, since 0 means the default.
+const NoGravity = -1
+
+// Config sets up a world. The zero value works.
+type Config struct {
+	// Gravity is the downward acceleration in m/s². 0 means 9.81; see NoGravity.
+	Gravity float64
+	// MaxCatchUp is the most ticks that one Advance runs. Time beyond that is dropped. 0 means 4.
+	MaxCatchUp int
+}
+
+type handle = sim.Handle
+
+// World is a simulation. A root can have one.
+type World struct {
+	handle
+	maxCatchUp int64
+	// owed is the time that has passed and not been simulated, in sixtieths of a nanosecond, so that a tick is
+	// exactly a second's worth of them.
+	owed    int64
+	dropped uint64
+	events  []Event
+}
+
+// New returns a world with no bodies.
+func New(root *collision.Root, config Config) (*World, error) {
+	gravity := cmp.Or(config.Gravity, 9.81)
+	if gravity == NoGravity {
+		gravity = 0
+	}
+	if !(gravity >= 0 && gravity <= 1000) || config.MaxCatchUp < 0 {
+		return nil, fmt.Errorf("%w: gravity must be from 0 to 1000 and MaxCatchUp not negative, not %g and %d",
+			collision.ErrArgument, config.Gravity, config.MaxCatchUp)
+	}
+	w := &World{maxCatchUp: int64(cmp.Or(config.MaxCatchUp, 4))}
+	w.sim().Scene, w.sim().Gravity = (*scene.Handle)(&root.Querier).Scene(), gravity
+	return w, nil
+}
+
+func (w *World) sim() *sim.World { return sim.Of(w) }
+
+// Step runs one tick.
+func (w *World) Step() error { return w.run(1) }
+
+// Advance runs the ticks that fall due in the elapsed time, and returns how many.
+func (w *World) Advance(elapsed time.Duration) (ticks int, err error) {
+	owed := w.owed + int64(max(0, min(elapsed, 24*time.Hour)))*TickRate
+	due := owed / int64(time.Second)
+	run := min(due, w.maxCatchUp)
+	if err := w.run(int(run)); err != nil {
+		return 0, err
+	}
+	w.owed, w.dropped = owed%int64(time.Second), w.dropped+uint64(due-run)
+	return int(run), nil
+}
+
+func (w *World) run(ticks int) error {
+	s := w.sim()
+	if err := s.Scene.Guard.Enter(guard.Step); err != nil {
+		return err
+	}
+	defer s.Scene.Guard.Leave()
+	for range ticks {
+		s.Step()
+	}
+	w.takeEvents()
+	return nil
+}
+
+// Tick returns the number of ticks that have run.
+func (w *World) Tick() uint64 { return w.sim().Tick }
+
+// DroppedTicks returns the number of ticks that Advance has dropped rather than catch up on.
+func (w *World) DroppedTicks() uint64 { return w.dropped }
+
+// Alpha returns how far the present is, from 0 to 1, between the last tick and the next.
+func (w *World) Alpha() float64 { return float64(float64(w.owed) / float64(time.Second)) }

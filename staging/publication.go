@@ -1,0 +1,155 @@
+// Package staging publishes landblocks to the active root, at a cost that depends on what changed and never on
+// what is resident.
+//
+// A [Publication] goes through three stages, all on the goroutine that updates the world:
+//
+//   - [Publication.Admit] stages a prepared record, or [Publication.Retire] stages nothing in its place.
+//   - [Publication.Seal] compares what is staged with that landblock's ledger, a few units of work at a time,
+//     and reserves all the room that the commit needs.
+//   - [Publication.Commit] makes it visible and refloods the owners there, in one call that does not allocate.
+//     [CommitGroup] does so for several landblocks, all or none.
+//
+// Until the commit, queries see the old content. The streamer drives all this for a game; use the package
+// directly to stream in a way of your own.
+package staging
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/landblock"
+)
+
+// State is how far a publication has come.
+type State uint8
+
+// The states of a publication. It is open while it is Admitted or Sealed.
+const (
+	Idle State = iota
+	Admitted
+	Sealed
+	Committed
+	Cancelled
+	// Superseded follows a newer admission for the same landblock. Nothing else can spoil a seal.
+	Superseded
+)
+
+func (s State) String() string {
+	return [...]string{"idle", "admitted", "sealed", "committed", "cancelled", "superseded"}[min(s, Superseded)]
+}
+
+// ErrState is wrapped by the error for a call that a publication is not in the state for.
+var ErrState = errors.New("wrong stage")
+
+// Publication replaces or retires one landblock. The zero value is idle. One that is no longer open can be
+// admitted again, and then reuses its memory. Do not copy one.
+type Publication struct {
+	scene  *scene.Scene
+	id     landblock.ID
+	state  State
+	staged *landblock.Record
+	change scene.Change
+	sealer
+	result Result
+}
+
+// Result counts what a publication did, or all those of a group.
+type Result struct {
+	// Installed, Removed and Unchanged count leaves. One whose content changed is both installed and removed.
+	Installed, Removed, Unchanged int
+	// Staged and Held are the leaves of the new record and of the ledger. Visited is how many of either the
+	// publication looked at, and is never more than their sum.
+	Staged, Held, Visited int
+	// Units is the work of the seal.
+	Units int
+	// Reflooded is the number of owners that the commit disturbed.
+	Reflooded int
+}
+
+func (r *Result) add(s *Result) {
+	r.Installed, r.Removed, r.Unchanged = r.Installed+s.Installed, r.Removed+s.Removed, r.Unchanged+s.Unchanged
+	r.Staged, r.Held, r.Visited, r.Units = r.Staged+s.Staged, r.Held+s.Held, r.Visited+s.Visited, r.Units+s.Units
+}
+
+// ID returns the landblock that was last admitted.
+func (p *Publication) ID() landblock.ID { return p.id }
+
+// State returns how far the publication has come.
+func (p *Publication) State() State { return p.state }
+
+// Staged returns the record that waits to be committed. It is nil for a retirement, and once p is not open.
+func (p *Publication) Staged() *landblock.Record { return p.staged }
+
+// Progress returns the counts so far.
+func (p *Publication) Progress() Result { return p.result }
+
+func (p *Publication) open() bool { return p.state == Admitted || p.state == Sealed }
+
+func (p *Publication) wrongState(call string) error {
+	return fmt.Errorf("%w: cannot %s the publication of %v, which is %v", ErrState, call, p.id, p.state)
+}
+
+// Admit stages a record, and supersedes any open publication of its landblock. It takes constant time.
+func (p *Publication) Admit(root *collision.Root, record *landblock.Record) error {
+	if record == nil {
+		return fmt.Errorf("%w: there is no record to admit", landblock.ErrInvalid)
+	}
+	if (*block.Handle)(record).Block().Space != (*scene.Handle)(&root.Querier).Scene().Space {
+		return fmt.Errorf("%w %v: it was prepared for another grid", landblock.ErrInvalid, record.ID())
+	}
+	return p.admit(root, record.ID(), record)
+}
+
+// Retire is Admit for the absence of a landblock: once committed, it is unknown again.
+func (p *Publication) Retire(root *collision.Root, id landblock.ID) error {
+	return p.admit(root, id, nil)
+}
+
+// supersession is a Publication as the root holds it, which keeps the method out of the public API.
+type supersession Publication
+
+func (s *supersession) Supersede() { (*Publication)(s).abandon(Superseded) }
+
+func (p *Publication) admit(root *collision.Root, id landblock.ID, record *landblock.Record) error {
+	s := (*scene.Handle)(&root.Querier).Scene()
+	if err := s.Guard.Enter(guard.Admit); err != nil {
+		return err
+	}
+	defer s.Guard.Leave()
+	if p.open() {
+		return p.wrongState("admit")
+	}
+	p.scene, p.id, p.state, p.staged, p.sealer = s, id, Admitted, record, sealer{}
+	s.Open(&p.change, s.Space.InID(id.I, id.J), (*block.Handle)(record).Block(), (*supersession)(p))
+	p.result = Result{Staged: len(leaves(p.change.New)), Held: len(leaves(p.change.Old))}
+	return nil
+}
+
+func leaves(b *block.Block) []block.Leaf {
+	if b == nil {
+		return nil
+	}
+	return b.Leaves
+}
+
+// Cancel drops an open publication and leaves the old content. On any other it does nothing.
+func (p *Publication) Cancel() error {
+	if !p.open() {
+		return nil
+	}
+	if err := p.scene.Guard.Enter(guard.Cancel); err != nil {
+		return err
+	}
+	defer p.scene.Guard.Leave()
+	p.abandon(Cancelled)
+	return nil
+}
+
+func (p *Publication) abandon(state State) {
+	p.scene.Drop(&p.change)
+	p.state, p.staged = state, nil
+}

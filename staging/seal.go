@@ -1,0 +1,136 @@
+package staging
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/guard"
+)
+
+// sealer is where a seal has got to. It is only counts, into two immutable lists, so the root may change in any
+// other way between steps.
+type sealer struct {
+	nextStaged, nextHeld int
+	rowsLeft             int // of two terrains that are being compared
+}
+
+// Seal does at most the given units of work, and reports whether the publication is ready to commit. A unit
+// settles one key, compares one row of edited terrain, or reserves room in one landblock or for one owner.
+func (p *Publication) Seal(units int) (sealed bool, err error) {
+	if !p.open() {
+		return false, p.wrongState("seal")
+	}
+	s := p.scene
+	if err := s.Guard.Enter(guard.Seal); err != nil {
+		return false, err
+	}
+	defer s.Guard.Leave()
+	if p.state == Sealed || units <= 0 {
+		return p.state == Sealed, nil
+	}
+	reads, staged := s.LedgerReads, p.nextStaged
+	if s.OnSeal != nil && p.result.Units == 0 {
+		s.OnSeal()
+	}
+	left := p.compare(units)
+	for ; left > 0 && p.rowsLeft > 0; left-- {
+		p.rowsLeft--
+		p.compareRow(p.rowsLeft)
+	}
+	for ; left > 0; left-- {
+		if !s.Reserve(&p.change) {
+			p.state = Sealed
+			break
+		}
+	}
+	p.result.Units += units - left
+	p.result.Visited += int(s.LedgerReads-reads) + p.nextStaged - staged
+	return p.state == Sealed, nil
+}
+
+// compare merges the staged leaves with the ledger, both sorted by key, and returns the units that are left.
+func (p *Publication) compare(units int) int {
+	staged, held := leaves(p.change.New), leaves(p.change.Old)
+	r, edit := &p.result, !p.change.Wholesale()
+	for ; units > 0; units-- {
+		moreStaged, moreHeld := p.nextStaged < len(staged), p.nextHeld < len(held)
+		var before, after block.Leaf
+		if moreStaged && (!moreHeld || staged[p.nextStaged].Key <= held[p.nextHeld].Key) {
+			after = staged[p.nextStaged]
+			p.nextStaged++
+		}
+		if moreHeld && (after.Key == 0 || after.Key == held[p.nextHeld].Key) {
+			before = p.scene.ReadLedger(p.change.Old, p.nextHeld)
+			p.nextHeld++
+		}
+		key := before.Key | after.Key
+		if key == 0 {
+			break
+		}
+		if before == after {
+			r.Unchanged++
+			continue
+		}
+		if before.Key != 0 {
+			r.Removed++
+		}
+		if after.Key != 0 {
+			r.Installed++
+		}
+		if key == block.TerrainKey {
+			p.terrainDiffers()
+		} else if edit {
+			p.leafDiffers(key)
+		}
+	}
+	return units
+}
+
+// leafDiffers notes where a leaf was and where it will be.
+func (p *Publication) leafDiffers(key uint64) {
+	c := &p.change
+	for _, b := range [...]*block.Block{c.Old, c.New} {
+		if bounds := b.LeafBounds(key); !bounds.Empty() {
+			c.Edited = append(c.Edited, bounds)
+		}
+	}
+}
+
+func (p *Publication) terrainDiffers() {
+	c := &p.change
+	if c.Old != nil && c.New != nil && c.Old.Ground.N == c.New.Ground.N && c.Old.Ground.Surface == c.New.Ground.Surface {
+		p.rowsLeft = c.New.Ground.N
+	} else {
+		c.Ground = p.scene.WholeGround()
+	}
+}
+
+// compareRow widens the changed ground by the quads of one row that differ.
+func (p *Publication) compareRow(row int) {
+	c := &p.change
+	before, after := &c.Old.Ground, &c.New.Ground
+	differs := func(col int) bool {
+		for _, i := range [...]int{row*(after.N+1) + col, (row+1)*(after.N+1) + col} {
+			if math.Float32bits(before.Heights[i]) != math.Float32bits(after.Heights[i]) ||
+				math.Float32bits(before.Heights[i+1]) != math.Float32bits(after.Heights[i+1]) {
+				return true
+			}
+		}
+		return before.Quad(col, row) != after.Quad(col, row)
+	}
+	first, last := 0, after.N-1
+	for first <= last && !differs(first) {
+		first++
+	}
+	for last > first && !differs(last) {
+		last--
+	}
+	if first <= last {
+		whole := p.scene.WholeGround()
+		c.Ground = c.Ground.Union(geom.Box{
+			Min: geom.V(float64(float64(first)*after.Step), whole.Min.Y, float64(float64(row)*after.Step)),
+			Max: geom.V(float64(float64(last+1)*after.Step), whole.Max.Y, float64(float64(row+1)*after.Step)),
+		})
+	}
+}

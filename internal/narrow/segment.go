@@ -7,7 +7,7 @@ import (
 )
 
 // parallel is the square of the sine of the least angle whose cross product has a direction worth trusting.
-const parallel = 1e-15
+const parallel = 1e-16
 
 // areaNormal returns the cross product of two edges and its square, and whether they span a plane.
 func areaNormal(u, v geom.Vec3) (n geom.Vec3, nn float64, ok bool) {
@@ -41,16 +41,34 @@ func perpendicular(v geom.Vec3) geom.Vec3 {
 // betweenSegments returns the shortest vector from the segment v·e to the segment o + u·s, and v.
 func betweenSegments(o, s, e geom.Vec3) (geom.Vec3, float64) {
 	ss, ee := s.LenSq(), e.LenSq()
-	if ss == 0 {
-		v := fraction(o.Dot(e), ee)
-		return o.AddScaled(e, -v), v
+	var u float64
+	if ss > 0 {
+		// Where the lines come nearest, by cross products, which stay accurate as the lines turn parallel.
+		m := s.Cross(e)
+		u = fraction(e.Cross(o).Dot(m), m.LenSq())
 	}
-	// Where the lines come nearest, by cross products, which stay accurate as the lines turn parallel.
-	m := s.Cross(e)
-	u := fraction(e.Cross(o).Dot(m), m.LenSq())
 	v := fraction(o.AddScaled(s, u).Dot(e), ee)
 	o = o.AddScaled(e, -v)
-	return o.AddScaled(s, fraction(-o.Dot(s), ss)), v
+	u = fraction(-o.Dot(s), ss)
+	o = o.AddScaled(s, u)
+	if o.LenSq() < 1e-8 {
+		o = squared(o, s, e, u > 0 && u < 1, v > 0 && v < 1)
+	}
+	return o, v
+}
+
+// squared takes out of a short vector the rounding that tilts it along segments that it should be square to.
+func squared(d, s, e geom.Vec3, toS, toE bool) geom.Vec3 {
+	if m, mm, ok := areaNormal(s, e); ok && toS && toE && mm > 1e-8*s.LenSq()*e.LenSq() {
+		return m.Scale(d.Dot(m) / mm)
+	}
+	if toS {
+		d = d.AddScaled(s, -d.Dot(s)/s.LenSq())
+	}
+	if toE {
+		d = d.AddScaled(e, -d.Dot(e)/e.LenSq())
+	}
+	return d
 }
 
 func capsuleCapsule(a, b geom.Vec3, radius float64, p, q geom.Vec3, other, within float64, out *Contact) bool {
@@ -153,7 +171,7 @@ func (w *segmentSweep) against(p, q geom.Vec3) {
 func (w *segmentSweep) side(o, e, base geom.Vec3, slide float64) {
 	ee, rr := e.LenSq(), float64(w.radius*w.radius)
 	across := w.dir.Cross(e)
-	if k, cc := o.Dot(across), across.LenSq(); k*k > rr*cc && cc > parallel*ee {
+	if k, cc := o.Dot(across), across.LenSq(); k*k > rr*cc && cc > 1e-12*ee {
 		return
 	}
 	var v float64
@@ -169,7 +187,8 @@ func (w *segmentSweep) side(o, e, base geom.Vec3, slide float64) {
 				return
 			}
 			if v += float64(rate * t); v > 0 && v < 1 {
-				w.distance, w.point, w.normal, w.found = t, base.AddScaled(e, float64(v*slide)), flat.AddScaled(d, t), true
+				// A thin capsule's normal is the small difference of large vectors, so square it to the axis again.
+				w.distance, w.point, w.normal, w.found = t, base.AddScaled(e, float64(v*slide)), e.Cross(flat.AddScaled(d, t).Cross(e)), true
 				return
 			}
 		}

@@ -2,6 +2,9 @@ package narrow
 
 import "github.com/terrane/terrane/geom"
 
+// thin is the width, in metres, below which a triangle or a tetrahedron is rounding and not shape.
+const thin = 1e-11
+
 // vertex is a point of the difference of two cores, with the point of b's that it came from.
 type vertex struct{ w, b geom.Vec3 }
 
@@ -110,7 +113,7 @@ func sturdyNormal(u, v, w geom.Vec3) (n geom.Vec3, nn float64, ok bool) {
 	}
 	n = u.Cross(v)
 	nn = n.LenSq()
-	return n, nn, nn > 1e-20*uu*vv
+	return n, nn, nn > 1e-20*uu*vv && uu > thin*thin && vv > thin*thin
 }
 
 func (s *simplex) volume(best *feature) {
@@ -120,7 +123,7 @@ func (s *simplex) volume(best *feature) {
 	whole := u.Dot(vw)
 	// The origin is beyond the face opposite each vertex whose weight is not positive.
 	var weight [4]float64
-	if whole*whole > 1e-26*u.LenSq()*v.LenSq()*w.LenSq() {
+	if sq := float64(whole * whole); sq > 1e-26*u.LenSq()*v.LenSq()*w.LenSq() && sq > thin*thin*(vw.LenSq()+wu.LenSq()+uv.LenSq()) {
 		per := -1 / whole
 		weight[0], weight[1], weight[2] = float64(p.Dot(vw)*per), float64(p.Dot(wu)*per), float64(p.Dot(uv)*per)
 		weight[3] = 1 - weight[0] - weight[1] - weight[2]

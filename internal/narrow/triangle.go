@@ -149,7 +149,9 @@ func SweepCapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, dir
 	}
 
 	// The capsule can touch the plane only from start to end. In that time it must be beyond an edge to hit it.
-	start, end, clearance := 0.0, limit, low-float64(radius*length)
+	var w segmentSweep
+	w.aim(a, b, radius, dir, limit)
+	start, end, clearance := 0.0, limit, low-float64(w.radius*length)
 	if apart {
 		start = (low - reach) / rate
 	}
@@ -188,10 +190,8 @@ func SweepCapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, dir
 	}
 	if lands {
 		normal := n.Scale(sign / length)
-		return out.set(a.AddScaled(dir, landing).AddScaled(normal, -radius), normal, landing, limit)
+		return out.set(a.AddScaled(dir, landing).AddScaled(normal, -w.radius), normal, landing, limit)
 	}
-	var w segmentSweep
-	w.aim(a, b, radius, dir, limit)
 	for i := range tri {
 		if edges>>i&1 != 0 {
 			w.against(tri[i], tri[next(i)])

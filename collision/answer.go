@@ -1,8 +1,6 @@
 package collision
 
 import (
-	"slices"
-
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
@@ -57,18 +55,6 @@ type Thing struct {
 	Owner     shadow.Owner
 }
 
-// Filter chooses what a query sees. The zero value sees everything but sensors.
-type Filter struct {
-	// Only limits the kinds, unless it is 0. A query for Terrain alone is answered by the far ring.
-	Only Kind
-	// Layers limits the query to things on any of these layers, unless it is 0.
-	Layers landblock.Layers
-	// Ignore lists things to pass through.
-	Ignore []Thing
-	// Accept, if it is set, is asked about what the rest lets through, perhaps more than once. It must be pure.
-	Accept func(Thing, landblock.Surface) bool
-}
-
 // Answer is the result of a query.
 type Answer struct {
 	Status Status
@@ -116,21 +102,4 @@ func (a *Answer) conclude(s *scene.Scene, q *scene.Query, reach float64) {
 	default:
 		a.Status, a.Distance = Clear, reach
 	}
-}
-
-func (f *Filter) masks(q *scene.Query) {
-	q.Kinds, q.Layers = scene.Kind(f.Only), uint32(f.Layers)
-	if q.Kinds == 0 {
-		q.Kinds = scene.FixedKinds | scene.OwnerKind
-	}
-	if q.Layers == 0 {
-		q.Layers = ^uint32(0)
-	}
-}
-
-func (f *Filter) picky() bool { return f.Accept != nil || len(f.Ignore) > 0 }
-
-func (f *Filter) accepts(s *scene.Scene, t scene.Thing, surface block.Surface) bool {
-	thing := thingOf(s, t)
-	return !slices.Contains(f.Ignore, thing) && (f.Accept == nil || f.Accept(thing, surfaceOf(surface)))
 }

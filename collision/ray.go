@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/scene"
 )
@@ -79,14 +78,6 @@ func (w *Querier) ray(q *scene.Query, from, dir geom.Vec3, distance float64, f *
 	if dir, err = heading(s, dir, distance); err != nil {
 		return err
 	}
-	f.masks(q)
-	if !f.picky() {
-		s.Raycast(q, from, dir, distance)
-		return nil
-	}
-	picky := *q
-	picky.Accept = func(t scene.Thing, surface block.Surface) bool { return f.accepts(s, t, surface) }
-	s.Raycast(&picky, from, dir, distance)
-	q.Result = picky.Result
+	f.run(s, q, search{from: from, dir: dir, distance: distance})
 	return nil
 }

@@ -25,7 +25,7 @@ type beam struct {
 	origin, centre, half, dir geom.Vec3
 	near, far                 float64
 
-	// The two may lower far. They take copies, since a pointer passed to a func value would escape to the heap.
+	// The two may lower far, below 0 to stop. They take copies, since a pointer passed to a func value would escape to the heap.
 	triangle func(corners [3]geom.Vec3, f Feature)
 	convex   func(s *solid.Solid, frame solid.Frame, f Feature)
 }
@@ -123,7 +123,7 @@ func (b *beam) mesh(s *solid.Solid, frame *solid.Frame, f Feature) {
 	m := geom.Mat3{X: frame.Rot.X.Scale(frame.Scale.X), Y: frame.Rot.Y.Scale(frame.Scale.Y), Z: frame.Rot.Z.Scale(frame.Scale.Z)}
 	for {
 		p, lanes := walk.NextTouched(s.Nodes, s.Packets)
-		if p == nil {
+		if p == nil || b.far < 0 {
 			return
 		}
 		for ; lanes != 0; lanes &= lanes - 1 {

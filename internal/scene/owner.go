@@ -29,7 +29,9 @@ type Owner struct {
 	// Kind is OwnerKind or SensorKind, and 0 for an index that is not in use.
 	Kind Kind
 	// Managed is true if a simulation moves the owner, so that the game may not do so through the root.
-	Managed    bool
+	Managed bool
+	// Wanting is true while its padded bounds are those of [Scene.Want].
+	Wanting    bool
 	Generation uint32
 }
 
@@ -58,7 +60,7 @@ func (s *Scene) AddOwner(o Owner) int32 {
 	}
 	o.Generation = max(1, s.Owners[index].Generation+1)
 	s.Owners[index] = o
-	s.Want(index, o.Bounds)
+	s.shade(index, o.Bounds)
 	return index
 }
 
@@ -66,12 +68,23 @@ func (s *Scene) AddOwner(o Owner) int32 {
 func (s *Scene) MoveOwner(index int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) {
 	o := &s.Owners[index]
 	o.Pos, o.Rot, o.Bounds = pos, rot, bounds
-	s.Want(index, bounds)
+	if o.Wanting {
+		o.Wanting = false
+		s.Shadows.Remove(index)
+	}
+	s.shade(index, bounds)
 }
 
 // Want makes sure that commits anywhere in a box, which holds the owner's bounds, disturb it until it next
 // moves. Something that is parked because it cannot reach a place wants that place.
 func (s *Scene) Want(index int32, box geom.Box) {
+	if o := &s.Owners[index]; !s.Shadows.Shadows[index].Box.Contains(box) {
+		o.Wanting = true
+		s.Shadows.Place(index, box.Grow(shadow.Margin), o.Bounds.Centre())
+	}
+}
+
+func (s *Scene) shade(index int32, box geom.Box) {
 	if s.Shadows.Move(index, box) {
 		s.include(s.Shadows.Shadows[index].Box)
 	}

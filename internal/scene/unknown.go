@@ -104,3 +104,8 @@ func slab(low, high, origin, dir, near, far float64) (float64, float64) {
 	}
 	return near, far
 }
+
+// Ready is Known for whole landblocks.
+func (s *Scene) Ready(rect block.Rect, kinds Kind) bool {
+	return s.Known(s.square(rect.Min).Union(s.square(rect.Max)).Grow(float64(-s.Space.Size*0x1p-20)), kinds)
+}

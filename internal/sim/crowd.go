@@ -1,6 +1,9 @@
 package sim
 
 import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/walker"
 )
@@ -10,6 +13,7 @@ type crowd struct {
 	// Characters lists them in order, and Walkers is indexed by their Slot.
 	Characters []int32
 	Walkers    []walker.Walker
+	mover      walker.Mover
 }
 
 // Walker returns the state of a character.
@@ -31,4 +35,85 @@ func (w *World) removeWalker(i int32) {
 	w.Walkers, w.Characters = w.Walkers[:last], remove(w.Characters, i)
 }
 
-func (w *World) moveCharacters() {}
+// Capsule returns the shape of a character.
+func (w *World) Capsule(b *walker.Build) Part {
+	return Part{Shape: shape.Capsule(b.Radius, float64(b.Height/2)-b.Radius), Position: w.Scene.Space.Out(geom.V(0, float64(b.Height/2), 0))}
+}
+
+// Resize gives a character another height, if there is room.
+func (w *World) Resize(c *walker.Walker, b *walker.Build) (bool, error) {
+	o := &w.Scene.Owners[c.Owner]
+	part := w.Capsule(b)
+	piece, err := w.Scene.NewPiece(part.Shape, part.Position, part.Rotation)
+	if err != nil || !w.readyMover().Fits(c, o.Pos, b.Height, w.Bodies[c.Owner].Mask) {
+		return false, err
+	}
+	c.Build, o.Pieces = *b, []scene.Piece{piece}
+	w.Scene.MoveOwner(c.Owner, o.Pos, o.Rot, b.Bounds(o.Pos))
+	w.Changed(c.Owner)
+	return true, nil
+}
+
+func (w *World) readyMover() *walker.Mover {
+	m := &w.mover
+	m.Scene, m.Bodies, m.Gravity, m.Dt = w.Scene, (*neighbours)(w), w.Gravity, Dt
+	return m
+}
+
+func (w *World) moveCharacters() {
+	m := w.readyMover()
+	for _, i := range w.Characters {
+		c, b, o := w.Walker(i), &w.Bodies[i], &w.Scene.Owners[i]
+		if c.Parked && !c.Recheck {
+			continue
+		}
+		feet, velocity := m.Step(c, o.Pos, b.Mask)
+		switch {
+		case c.Parked && b.State != Parked:
+			b.State = Parked
+			w.Emit(WasParked, i)
+		case !c.Parked && b.State == Parked:
+			b.State = Awake
+			w.Emit(Resumed, i)
+		}
+		b.Vel = velocity
+		if bounds := c.Bounds(feet); c.Parked {
+			// What it waits for may be far below, such as a dungeon that reaches in.
+			bounds.Min.Y = -block.MaxHeight
+			w.Scene.Want(i, bounds.Union(o.Bounds))
+		} else if feet != o.Pos && w.Scene.Shadows.Holds(bounds) {
+			w.Move(i, feet, o.Rot, bounds)
+		}
+	}
+}
+
+// neighbours is the world as a character sees it.
+type neighbours World
+
+func (n *neighbours) Blocks(i int32, layers uint32) bool {
+	return (*World)(n).Kind(i) == None || n.Bodies[i].Mask&layers != 0
+}
+
+func (n *neighbours) Yields(i int32) bool { return (*World)(n).Kind(i) == Dynamic }
+
+func (n *neighbours) Carry(i int32, p geom.Vec3) geom.Vec3 {
+	if (*World)(n).Kind(i) == None || n.Bodies[i].Moved != n.Tick {
+		return geom.Vec3{}
+	}
+	b, o := &n.Bodies[i], &n.Scene.Owners[i]
+	carry := o.Pos.Sub(b.PrevPos)
+	if arm := p.Sub(b.PrevPos); o.Rot != b.PrevRot {
+		carry = carry.Add(o.Rot.Mul(b.PrevRot.Inverse()).Rotate(arm).Sub(arm))
+	}
+	return carry
+}
+
+func (n *neighbours) PointVelocity(i int32, p geom.Vec3) geom.Vec3 {
+	return (*World)(n).PointVelocity(i, p)
+}
+
+func (n *neighbours) Push(i int32, point, direction geom.Vec3, speed, most float64) {
+	if n.Yields(i) {
+		n.Stepper.Push(i, point, direction, speed, most)
+	}
+}

@@ -5,6 +5,8 @@
 package walker
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/flood"
 	"github.com/terrane/terrane/internal/scene"
@@ -73,3 +75,6 @@ func (b *Build) Bounds(feet geom.Vec3) geom.Box {
 
 // Throw puts the character in the air with a velocity.
 func (w *Walker) Throw(v geom.Vec3) { w.Grounded, w.Drift, w.Rise = false, geom.V(v.X, 0, v.Z), v.Y }
+
+// gradient returns the rise over run of the steepest ground.
+func (b *Build) gradient() float64 { return math.Sqrt(1-float64(b.MinUp*b.MinUp)) / b.MinUp }

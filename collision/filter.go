@@ -1,0 +1,63 @@
+package collision
+
+import (
+	"slices"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/landblock"
+)
+
+// Filter chooses what a query sees. The zero value sees everything but sensors.
+type Filter struct {
+	// Only limits the kinds, unless it is 0. A query for Terrain alone is answered by the far ring.
+	Only Kind
+	// Layers limits the query to things on any of these layers, unless it is 0.
+	Layers landblock.Layers
+	// Ignore lists things to pass through.
+	Ignore []Thing
+	// Accept, if it is set, is asked about what the rest lets through, perhaps more than once. It must be pure.
+	Accept func(Thing, landblock.Surface) bool
+}
+
+// search is a checked query in the inner axes: a ray, a sweep if it also has a probe, or a search around the
+// probe if it has no direction.
+type search struct {
+	probe     *scene.Probe
+	from, dir geom.Vec3
+	distance  float64
+}
+
+func (w *search) run(s *scene.Scene, q *scene.Query) {
+	switch {
+	case w.probe == nil:
+		s.Raycast(q, w.from, w.dir, w.distance)
+	case w.dir == geom.Vec3{}:
+		s.Closest(q, w.probe, w.distance)
+	default:
+		s.Sweep(q, w.probe, w.dir, w.distance)
+	}
+}
+
+func (f *Filter) run(s *scene.Scene, q *scene.Query, what search) {
+	q.Kinds, q.Layers = scene.Kind(f.Only), uint32(f.Layers)
+	if q.Kinds == 0 {
+		q.Kinds = scene.FixedKinds | scene.OwnerKind
+	}
+	if q.Layers == 0 {
+		q.Layers = ^uint32(0)
+	}
+	if f.Accept == nil && len(f.Ignore) == 0 {
+		what.run(s, q)
+		return
+	}
+	// The closure goes in a copy, since storing it through q would send it to the heap.
+	picky := *q
+	picky.Accept = func(t scene.Thing, surface block.Surface) bool {
+		thing := thingOf(s, t)
+		return !slices.Contains(f.Ignore, thing) && (f.Accept == nil || f.Accept(thing, surfaceOf(surface)))
+	}
+	what.run(s, &picky)
+	q.Result = picky.Result
+}

@@ -1,0 +1,129 @@
+package collision
+
+import (
+	"fmt"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/solid"
+)
+
+// Probe is a sphere, a capsule, a box or a hull, placed in the world to query with. With no Shape it is a point.
+type Probe struct {
+	Shape    *shape.Shape
+	Position geom.Vec3
+	Rotation geom.Quat
+}
+
+// maxProbeSpan is the most landblocks that a probe may be across.
+const maxProbeSpan = 256
+
+var (
+	errMeshProbe = fmt.Errorf("%w: a mesh cannot be a probe", shape.ErrInvalid)
+	errRotation  = fmt.Errorf("%w: the rotation is not finite", ErrArgument)
+	errProbeSize = fmt.Errorf("%w: the probe is over %d landblocks across", ErrArgument, maxProbeSpan)
+)
+
+func (p *Probe) place(s *scene.Scene, out *scene.Probe) (err error) {
+	if out.Origin, err = point(s, p.Position); err != nil || p.Shape == nil {
+		return err
+	}
+	if err := p.Shape.Err(); err != nil {
+		return err
+	}
+	form := (*solid.Handle)(p.Shape).Solid()
+	if form.Kind == solid.Mesh {
+		return errMeshProbe
+	}
+	if !p.Rotation.Finite() {
+		return errRotation
+	}
+	frame := solid.Place(form.Kind, geom.Vec3{}, p.Rotation, geom.V(1, 1, 1), s.Space.ZUp)
+	out.Set(form, &frame)
+	if size := out.Bounds.Max.Sub(out.Bounds.Min); size.X > maxProbeSpan*s.Space.Size || size.Z > maxProbeSpan*s.Space.Size {
+		return errProbeSize
+	}
+	return nil
+}
+
+// Sweep returns the first thing that a probe meets as it moves. dir and distance are as for [Querier.Raycast].
+// A probe that starts in contact hits at 0, whichever way it moves. The answer is Unknown from where any part of
+// the probe reaches content that is not resident.
+func (w *Querier) Sweep(probe Probe, dir geom.Vec3, distance float64, filter Filter) (a Answer) {
+	var q scene.Query
+	a.Err = w.sweep(&q, &probe, dir, distance, &filter)
+	a.conclude(w.scene(), &q, distance)
+	return a
+}
+
+// SweepAny is [Querier.Sweep] for whichever hit is found first.
+func (w *Querier) SweepAny(probe Probe, dir geom.Vec3, distance float64, filter Filter) (a Answer) {
+	q := scene.Query{Any: true}
+	a.Err = w.sweep(&q, &probe, dir, distance, &filter)
+	a.conclude(w.scene(), &q, distance)
+	return a
+}
+
+// SweepAll is [Querier.Sweep] for every thing on the way, as many as buffer has room for.
+func (w *Querier) SweepAll(probe Probe, dir geom.Vec3, distance float64, filter Filter, buffer []Answer) Many {
+	c := collector{hits: buffer[:0]}
+	q := scene.Query{Each: func(h scene.Hit) float64 { return c.add(w.scene(), &h) }}
+	err := w.sweep(&q, &probe, dir, distance, &filter)
+	return c.along(&q, distance, err)
+}
+
+func (w *Querier) sweep(q *scene.Query, p *Probe, dir geom.Vec3, distance float64, f *Filter) (err error) {
+	s := w.scene()
+	var probe scene.Probe
+	if err = p.place(s, &probe); err != nil {
+		return err
+	}
+	if dir, err = heading(s, dir, distance); err != nil {
+		return err
+	}
+	f.run(s, q, search{probe: &probe, dir: dir, distance: distance})
+	return nil
+}
+
+// Overlap returns the deepest contact of a probe. Its Distance is minus the depth: moving the probe that far
+// along Normal would part it from that convex shape or triangle. It is Unknown if the probe touches nothing that
+// is resident, and reaches something that is not.
+func (w *Querier) Overlap(probe Probe, filter Filter) Answer { return w.Closest(probe, 0, filter) }
+
+// OverlapAny is [Querier.Overlap] for whichever contact is found first.
+func (w *Querier) OverlapAny(probe Probe, filter Filter) (a Answer) {
+	q := scene.Query{Any: true}
+	a.Err = w.around(&q, &probe, 0, &filter)
+	a.conclude(w.scene(), &q, 0)
+	return a
+}
+
+// OverlapAll is [Querier.Overlap] for every thing that is touched, as many as buffer has room for.
+func (w *Querier) OverlapAll(probe Probe, filter Filter, buffer []Answer) Many {
+	c := collector{hits: buffer[:0]}
+	q := scene.Query{Each: func(h scene.Hit) float64 { return c.add(w.scene(), &h) }}
+	err := w.around(&q, &probe, 0, &filter)
+	return c.conclude(&q, 0, err)
+}
+
+// Closest returns the point nearest to a probe on anything within a distance of it, which may be infinite. It is
+// Unknown, with the distance that is known to be clear, if content that is not resident may be nearer.
+func (w *Querier) Closest(probe Probe, within float64, filter Filter) (a Answer) {
+	var q scene.Query
+	a.Err = w.around(&q, &probe, within, &filter)
+	a.conclude(w.scene(), &q, within)
+	return a
+}
+
+func (w *Querier) around(q *scene.Query, p *Probe, within float64, f *Filter) error {
+	var probe scene.Probe
+	if err := p.place(w.scene(), &probe); err != nil {
+		return err
+	}
+	if !(within >= 0) {
+		return errDistance
+	}
+	f.run(w.scene(), q, search{probe: &probe, distance: within})
+	return nil
+}

@@ -1,0 +1,18 @@
+// Package terrane is the collision world of a game whose map is too big to hold.
+//
+// A [World] streams landblocks from a source around its observers, answers queries with hit, clear or unknown,
+// and simulates characters and bodies that never fall through ground that has not loaded. A game calls
+// [World.Update] once a frame.
+//
+// One goroutine at a time may change a world. Between changes any number may query it, and one that must query
+// during an update takes a view from [World.Root].
+//
+// This package only wires others together, and each can be used without it:
+//
+//   - geom and geom/shape: vectors and collision shapes
+//   - landblock: what a world holds, and the Source that supplies it; pack, bake and demo are beneath it
+//   - collision: the active root and the queries
+//   - staging and streamer: getting landblocks into the root
+//   - physics: the tick and characters; physics/rigid adds dynamic bodies
+//   - soak: a streaming test for a game's CI
+package terrane

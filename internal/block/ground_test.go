@@ -1,0 +1,172 @@
+package block
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/internal/solid"
+)
+
+const groundSize = 192
+
+// forEachGround gives terrain of several resolutions, on both sides of a tile's, plain and with holes and flips.
+func forEachGround(check func(g *Ground, r *rng.Rand)) {
+	for _, n := range []int{1, 2, 7, 8, 9, 16, 21} {
+		for _, special := range []bool{false, true} {
+			r := rng.New(uint64(n))
+			g := Ground{N: n, Step: groundSize / float64(n), PerStep: float64(n) / groundSize}
+			for i := range (n + 1) * (n + 1) {
+				g.Heights = append(g.Heights, float32(20*geom.Sin(4*float64(i%(n+1))/float64(n))+r.Range(-0.3, 0.3)*g.Step))
+			}
+			for i := 0; special && i < n*n; i++ {
+				g.Quads = append(g.Quads, Quad{Hole: i > 0 && r.Intn(5) == 0, Flip: r.Intn(2) == 0})
+			}
+			if special && n > 2 {
+				g.Heights[len(g.Heights)-1], g.Quads[n*n-1].Hole = float32(math.NaN()), true
+			}
+			g.Index()
+			check(&g, &r)
+		}
+	}
+}
+
+func solidQuads(g *Ground) func(yield func(col, row int) bool) {
+	return func(yield func(col, row int) bool) {
+		for i := range g.N * g.N {
+			if !g.Quad(i%g.N, i/g.N).Hole && !yield(i%g.N, i/g.N) {
+				return
+			}
+		}
+	}
+}
+
+func randomRay(r *rng.Rand) solid.Ray {
+	dir := r.Direction().Mul([]geom.Vec3{{X: 1, Y: 1, Z: 1}, {X: 1, Y: 0.1, Z: 1}, {X: 1, Z: 1}, {X: 1, Y: 1}, {Y: 1}, {Z: 1}}[r.Intn(6)]).Unit()
+	through := r.In(geom.Box{Min: geom.V(-10, -25, -10), Max: geom.V(202, 25, 202)})
+	return solid.Ray{Origin: through.AddScaled(dir, -r.Range(0, 100)), Dir: dir, Far: r.Range(0, 300)}
+}
+
+// bruteRay returns the first crossing of any triangle, and whether the ray passes too near an edge to call.
+func bruteRay(g *Ground, ray *solid.Ray) (hit GroundHit, found, graze bool) {
+	hit.Distance = ray.Far
+	for col, row := range solidQuads(g) {
+		for half, tri := range g.Triangles(col, row) {
+			e, f, o := tri[1].Sub(tri[0]), tri[2].Sub(tri[0]), ray.Origin.Sub(tri[0])
+			det := e.Dot(ray.Dir.Cross(f))
+			u, v, d := o.Dot(ray.Dir.Cross(f))/det, ray.Dir.Dot(o.Cross(e))/det, f.Dot(o.Cross(e))/det
+			if margin := min(u, v, 1-u-v); d >= 0 && d <= ray.Far && margin > -1e-4 {
+				graze = graze || margin < 1e-4
+				if d <= hit.Distance {
+					hit, found = GroundHit{d, e.Cross(f).Unit(), col, row, half}, true
+				}
+			}
+		}
+	}
+	return hit, found, graze
+}
+
+func requireSameHit(t *testing.T, want, got GroundHit) {
+	t.Helper()
+	require.Equal(t, [3]int{want.Col, want.Row, want.Half}, [3]int{got.Col, got.Row, got.Half})
+	require.InDelta(t, want.Distance, got.Distance, 1e-7)
+	require.InDelta(t, 0, want.Normal.Sub(got.Normal.Unit()).Len(), 1e-9)
+}
+
+func TestRaysAgreeWithEveryTriangle(t *testing.T) {
+	forEachGround(func(g *Ground, r *rng.Rand) {
+		hits := 0
+		for range 600 {
+			ray := randomRay(r)
+			var got GroundHit
+			if want, found, graze := bruteRay(g, &ray); !graze {
+				require.Equal(t, found, g.Raycast(&ray, ray.Far, &got), "%d quads, %v", g.N, ray)
+				if found {
+					requireSameHit(t, want, got)
+					hits++
+				}
+			}
+		}
+		require.Greater(t, hits, 50)
+	})
+}
+
+func TestHeightsAgreeWithEveryTriangle(t *testing.T) {
+	forEachGround(func(g *Ground, r *rng.Rand) {
+		for range 200 {
+			ray := solid.Ray{Origin: geom.V(r.Range(-5, 197), 500, r.Range(-5, 197)), Dir: geom.V(0, -1, 0), Far: 1000}
+			if want, found, graze := bruteRay(g, &ray); !graze {
+				got, ok := g.Height(ray.Origin.X, ray.Origin.Z)
+				require.Equal(t, found, ok)
+				if want.Distance = 500 - want.Distance; found {
+					requireSameHit(t, want, got)
+				}
+			}
+		}
+	})
+}
+
+func TestEveryEdgeCornerAndBorderIsGround(t *testing.T) {
+	forEachGround(func(g *Ground, r *rng.Rand) {
+		for col, row := range solidQuads(g) {
+			for i := range 12 {
+				tri := g.Triangles(col, row)[i%2]
+				p := tri[i%3].AddScaled(tri[(i+1)%3].Sub(tri[i%3]), r.Float()*float64(i/6))
+				hit, ok := g.Height(p.X, p.Z)
+				require.True(t, ok && math.Abs(hit.Distance-p.Y) < 1e-9, "%d quads, at %v", g.N, p)
+				for _, dir := range []geom.Vec3{{Y: -1}, {Y: 1}, r.Direction()} {
+					back := r.Range(0, 500)
+					ray := solid.Ray{Origin: p.AddScaled(dir, -back), Dir: dir, Far: back + 1e-6}
+					if !g.Raycast(&ray, ray.Far, &hit) {
+						t.Fatalf("%d quads: %v passed through %v", g.N, ray, p)
+					}
+				}
+			}
+		}
+	})
+}
+
+// boxMeets reports whether a ray is within a box at some time from near to far.
+func boxMeets(ray *solid.Ray, b geom.Box) bool {
+	near, far := ray.Near, ray.Far
+	for _, axis := range []geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
+		in, out := b.Min.Sub(ray.Origin).Dot(axis)/ray.Dir.Dot(axis), b.Max.Sub(ray.Origin).Dot(axis)/ray.Dir.Dot(axis)
+		near, far = max(near, min(in, out)), min(far, max(in, out))
+	}
+	return near <= far
+}
+
+func TestAWalkVisitsOnceEveryQuadThatABoxMayTouch(t *testing.T) {
+	forEachGround(func(g *Ground, r *rng.Rand) {
+		wanted, visited := 0, 0
+		for i := range 300 {
+			ray, half := randomRay(r), r.Direction().Abs().Scale([]float64{0.01, 2, 30}[i%3])
+			ray.Near = ray.Far * []float64{0, 0, 0.5, 1}[i%4]
+			visits, far, stop := make([]int, g.N*g.N), ray.Far, r.Range(ray.Near, 2*ray.Far)
+			g.Walk(ray.Origin, ray.Dir, half, ray.Near, &far, func(col, row int) {
+				require.False(t, g.Quad(col, row).Hole)
+				visits[row*g.N+col]++
+				far = min(far, stop)
+			})
+			ray.Far = far
+			for col, row := range solidQuads(g) {
+				b, count := geom.EmptyBox(), visits[row*g.N+col]
+				for _, tri := range g.Triangles(col, row) {
+					b = b.Include(tri[0]).Include(tri[1]).Include(tri[2])
+				}
+				touched := boxMeets(&ray, geom.Box{Min: b.Min.Sub(half), Max: b.Max.Add(half)})
+				if count > 1 || touched && count == 0 {
+					t.Fatalf("%d quads: %d visits to %d, %d by %v along %v", g.N, count, col, row, half, ray)
+				}
+				if visited += count; touched {
+					wanted++
+				}
+			}
+		}
+		require.Positive(t, wanted)
+		require.Less(t, visited, 2*wanted, "the walk wastes visits")
+	})
+}

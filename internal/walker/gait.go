@@ -1,0 +1,100 @@
+package walker
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/narrow"
+)
+
+// walk moves a character that is on the ground, and keeps it there if it can.
+func (m *Mover) walk(w *Walker, at geom.Vec3) (geom.Vec3, footing) {
+	move := w.Wish.Scale(m.Dt)
+	level := w.Ground.Point.Y - m.origin.Y
+	if w.Ground.Generation != 0 {
+		level += at.Y // it has been carried up or down
+	}
+	s := m.across(at, move, w.Ground.Slope)
+	end, f := m.settle(w, s.feet, move)
+	if s.wall.obstacle == nil {
+		return end, f
+	}
+	if f.obstacle != nil && !f.perched {
+		level = max(level, f.point.Y)
+	}
+	if over, g := m.stepOver(w, at, move, level); g.obstacle != nil && over.Sub(end).Dot(move) > 1e-3*move.LenSq() {
+		return over, g
+	}
+	m.lean(w, &s.wall)
+	return end, f
+}
+
+// settle keeps the feet on ground that falls away by no more than a step, or a slope that can be walked on.
+func (m *Mover) settle(w *Walker, at, move geom.Vec3) (geom.Vec3, footing) {
+	// Most often the move has followed the ground, and it is a skin away.
+	if f := m.support(at, walkingEdge); f.obstacle != nil && !f.perched && f.obstacle.near.Distance < Skin+1e-6 {
+		return at, f
+	}
+	depth := max(w.StepUp, Skin) + float64(move.Len()*w.gradient())
+	end, f := m.drop(at, depth, true)
+	// Rolling off an edge is right for a stair. With nothing below, it is the start of a fall.
+	if f.obstacle == nil || f.perched && move.Dot(f.side) > 0 && !m.floorWithin(end, end.Y-f.point.Y+w.StepUp+2*Skin) {
+		return at, footing{}
+	}
+	return end, f
+}
+
+// stepOver tries the move from a step higher, and comes down on ground no more than a step above level.
+func (m *Mover) stepOver(w *Walker, at, move geom.Vec3, level float64) (geom.Vec3, footing) {
+	if w.StepUp == 0 {
+		return at, footing{}
+	}
+	lift := m.cast(at, up, w.StepUp).Distance
+	raised := m.across(at.AddScaled(up, lift), move, up).feet
+	end, f := m.drop(raised, raised.Y-at.Y+Skin, false)
+	if f.point.Y > level+w.StepUp+1e-3 {
+		return at, footing{}
+	}
+	// Lower ground that is also touched does not excuse an edge that is too high.
+	m.touching(end, contact, func(_ *obstacle, c *narrow.Contact) {
+		if c.Normal.Y >= walkingEdge && c.Point.Y > level+w.StepUp+1e-3 && f.perched {
+			f.obstacle = nil
+		}
+	})
+	return end, f
+}
+
+// lean pushes a dynamic body that is in the way.
+func (m *Mover) lean(w *Walker, wall *bump) {
+	if o := wall.obstacle; o != nil && !o.fixed && w.Strength > 0 {
+		dir := flat(wall.Normal).Unit().Neg()
+		m.Bodies.Push(int32(o.Key), wall.Point.Add(m.origin), dir, w.Wish.Dot(dir), float64(w.Strength*m.Dt))
+	}
+}
+
+// fly moves a character that is in the air: across first, so that pushing at a steep slope gains it no height,
+// and then up or down.
+func (m *Mover) fly(w *Walker, at geom.Vec3) (geom.Vec3, footing) {
+	s := m.across(at, w.Wish.Scale(m.Dt), up)
+	m.lean(w, &s.wall)
+	before := w.Rise
+	w.Rise = max(min(before, -terminalSpeed), before-float64(m.Gravity*m.Dt))
+	climb := float64((before + w.Rise) / 2 * m.Dt)
+	at, hit := m.glide(s.feet, up.Scale(climb), true)
+	if hit.obstacle != nil && climb > 0 && hit.Normal.Y < -0.5 {
+		w.Rise, w.Drift.Y = 0, min(0, w.Drift.Y)
+	}
+	f := m.support(at, fallingEdge)
+	if f.obstacle == nil {
+		if hit.obstacle != nil && climb < 0 && at.Y-s.feet.Y > climb/10 {
+			w.Rise = max(w.Rise, -1) // wedged, so it gathers no speed
+		}
+		return at, f
+	}
+	rising := w.Rise + w.Drift.Y
+	if !f.obstacle.fixed {
+		rising -= m.Bodies.PointVelocity(int32(f.obstacle.Key), f.point.Add(m.origin)).Y
+	}
+	if rising > 0 {
+		return at, footing{}
+	}
+	return at, f
+}

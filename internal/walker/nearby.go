@@ -1,0 +1,165 @@
+package walker
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/narrow"
+	"github.com/terrane/terrane/internal/scene"
+)
+
+// The capsule rests Skin away from what it touches, but is cast with only inner around it, and then backed off.
+// So whatever lies in the plane of the floor or wall that it is sliding along, such as the edge of the next
+// triangle, is never hit.
+const (
+	Skin  = 0.02
+	inner = 0.01
+	// contact is the gap up to which something counts as touched.
+	contact = Skin + 0.002
+)
+
+// obstacle is one convex thing near the character, relative to where the tick began.
+type obstacle struct {
+	narrow.Convex
+	bounds geom.Box
+	// Feature has no Kind for a wall that stands in for absent content.
+	scene.Feature
+	// fixed is false for an owner. along is true for one that moves with what carries the character.
+	fixed, along bool
+
+	// near is the closest approach to the capsule when its feet are at nearTo. A tick asks about one place
+	// several times.
+	near   narrow.Contact
+	nearTo geom.Vec3
+	known  bool
+}
+
+// nearby is the obstacles of one character for one tick, and the tests against them.
+type nearby struct {
+	build     Build
+	obstacles []obstacle
+	patch     scene.Patch
+	// carried limits the obstacles to those that do not move with the character.
+	carried bool
+}
+
+// gather lists what q accepts in a box relative to origin, and a wall for whatever is absent in or under it.
+func (n *nearby) gather(s *scene.Scene, q *scene.Query, origin geom.Vec3, box geom.Box) {
+	s.Gather(&n.patch, q, origin, box)
+	n.obstacles, n.carried = n.obstacles[:0], false
+	for i := range n.patch.Triangles {
+		t := &n.patch.Triangles[i]
+		o := n.add(&t.Feature, geom.Box{Min: t.Corners[0], Max: t.Corners[0]}.Include(t.Corners[1]).Include(t.Corners[2]))
+		o.SetTriangle(t.Corners[0], t.Corners[1], t.Corners[2])
+	}
+	for i := range n.patch.Convexes {
+		c := &n.patch.Convexes[i]
+		n.add(&c.Feature, c.Solid.BoundsIn(&c.Frame)).Set(c.Solid, &c.Frame)
+	}
+	under := box.Shift(origin)
+	under.Min.Y = -math.MaxFloat32
+	s.EachUnknown(under, scene.FixedKinds, func(absent geom.Box) {
+		wall, limit := absent.Shift(origin.Neg()), box.Grow(float64(4*n.build.Height))
+		wall = geom.Box{Min: wall.Min.Max(limit.Min), Max: wall.Max.Min(limit.Max)}
+		wall.Min.Y, wall.Max.Y = limit.Min.Y, limit.Max.Y
+		n.add(&scene.Feature{}, wall).Convex = scene.BoxConvex(wall)
+	})
+}
+
+func (n *nearby) add(f *scene.Feature, bounds geom.Box) *obstacle {
+	if len(n.obstacles) == cap(n.obstacles) {
+		n.obstacles = append(n.obstacles, obstacle{})
+	} else {
+		n.obstacles = n.obstacles[:len(n.obstacles)+1]
+	}
+	o := &n.obstacles[len(n.obstacles)-1]
+	o.bounds, o.Feature, o.fixed, o.along, o.known = bounds, *f, f.Kind&scene.OwnerKind == 0, false, false
+	return o
+}
+
+func (o *obstacle) absent() bool { return o.Kind == 0 }
+
+func (n *nearby) capsule(feet geom.Vec3, margin float64) (c narrow.Convex) {
+	r := n.build.Radius
+	c.SetCapsule(geom.V(feet.X, feet.Y+r, feet.Z), geom.V(feet.X, feet.Y+n.build.Height-r, feet.Z), r+margin)
+	return c
+}
+
+// approach returns how near an obstacle is to the capsule.
+func (n *nearby) approach(o *obstacle, feet geom.Vec3) *narrow.Contact {
+	if !o.known || o.nearTo != feet {
+		capsule := n.capsule(feet, 0)
+		if o.known, o.nearTo = true, feet; !narrow.Closest(&capsule, &o.Convex, math.MaxFloat32, &o.near) {
+			o.near = narrow.Contact{Normal: up, Distance: math.MaxFloat32}
+		}
+	}
+	return &o.near
+}
+
+// touching yields the obstacles within a gap of the capsule.
+func (n *nearby) touching(feet geom.Vec3, gap float64, yield func(*obstacle, *narrow.Contact)) {
+	box := n.build.Bounds(feet).Grow(gap)
+	for i := range n.obstacles {
+		if o := &n.obstacles[i]; o.bounds.Overlaps(box) {
+			if c := n.approach(o, feet); c.Distance <= gap {
+				yield(o, c)
+			}
+		}
+	}
+}
+
+// bump is where a cast stopped. Its Distance is how far the capsule may go and keep its skin.
+type bump struct {
+	narrow.Contact
+	obstacle *obstacle // nil if there was none
+}
+
+// cast moves the capsule along a unit direction.
+func (n *nearby) cast(feet, dir geom.Vec3, length float64) bump {
+	// Looking a little farther finds what the skin would reach by the end.
+	first := bump{Contact: narrow.Contact{Distance: length + 2*(Skin-inner)}}
+	box := n.build.Bounds(feet).Union(n.build.Bounds(feet.AddScaled(dir, first.Distance))).Grow(inner)
+	capsule := n.capsule(feet, inner)
+	for i := range n.obstacles {
+		o := &n.obstacles[i]
+		if n.carried && o.along || !o.bounds.Overlaps(box) {
+			continue
+		}
+		// An obstacle is convex, so it lies behind the plane of its closest approach.
+		near := n.approach(o, feet)
+		closing := -dir.Dot(near.Normal)
+		if closing < 1e-6 || near.Distance-inner > closing*first.Distance {
+			continue
+		}
+		if near.Distance > inner+1e-6 {
+			var c narrow.Contact
+			if narrow.Sweep(&capsule, &o.Convex, dir, first.Distance, &c) && c.Distance < first.Distance {
+				first = bump{c, o}
+			}
+		} else if first.Distance > 0 || closing > -dir.Dot(first.Normal) {
+			first = bump{narrow.Contact{Point: near.Point, Normal: near.Normal}, o}
+		}
+	}
+	if first.obstacle != nil {
+		if first.Distance -= (Skin - inner) / max(1e-9, -dir.Dot(first.Normal)); first.Distance < 1e-6 {
+			first.Distance = 0
+		}
+	}
+	if first.obstacle == nil || first.Distance > length {
+		return bump{Contact: narrow.Contact{Distance: length}}
+	}
+	return first
+}
+
+// floorWithin reports whether there is anything straight below a point, within a depth.
+func (n *nearby) floorWithin(p geom.Vec3, depth float64) bool {
+	var probe narrow.Convex
+	var c narrow.Contact
+	probe.SetCapsule(p, p, inner)
+	for i := range n.obstacles {
+		if narrow.Sweep(&probe, &n.obstacles[i].Convex, down, depth, &c) {
+			return true
+		}
+	}
+	return false
+}

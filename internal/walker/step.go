@@ -1,0 +1,220 @@
+package walker
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/narrow"
+	"github.com/terrane/terrane/internal/scene"
+)
+
+// MaxSpeed bounds each part of a character's velocity, and terminalSpeed its fall, in m/s.
+const MaxSpeed, terminalSpeed = 1000, 100
+
+// Bodies is what a character needs to know of the other owners.
+type Bodies interface {
+	// Blocks reports whether an owner collides with a character on the given layers.
+	Blocks(owner int32, layers uint32) bool
+	// Yields reports whether an owner is a dynamic body, which moves out of a character's way and not it.
+	Yields(owner int32) bool
+	// Carry returns how far the point of an owner that was at p has gone in this tick.
+	Carry(owner int32, p geom.Vec3) geom.Vec3
+	// PointVelocity returns the velocity of the point of an owner that is at p.
+	PointVelocity(owner int32, p geom.Vec3) geom.Vec3
+	// Push leans on a dynamic body, as sim.Stepper's does.
+	Push(owner int32, point, direction geom.Vec3, speed, most float64)
+}
+
+// Mover moves walkers, one at a time. It holds only scratch space between calls.
+type Mover struct {
+	Scene       *scene.Scene
+	Bodies      Bodies
+	Gravity, Dt float64
+
+	nearby
+	// origin is where the feet were when the obstacles were gathered, in box.
+	origin geom.Vec3
+	box    geom.Box
+}
+
+// Step runs one tick, and returns where the character's feet have gone and its velocity. If it is parked, that is
+// where they were.
+func (m *Mover) Step(w *Walker, feet geom.Vec3, mask uint32) (geom.Vec3, geom.Vec3) {
+	start := feet
+	if w.Placed || w.Buried {
+		feet = m.surface(w, feet, mask)
+	}
+	carry := m.carry(w, feet)
+	m.look(w, feet, carry, mask)
+	if w.Recheck, w.Parked = false, m.inAbsent(); w.Parked {
+		return start, geom.Vec3{}
+	}
+	w.Placed, w.Buried = false, false
+
+	at := m.separate(m.ride(w, carry))
+	if w.Grounded && w.Jump > 0 {
+		m.leaveGround(w, carry)
+		w.Rise = w.Jump
+	}
+	w.Jump = 0
+	var f footing
+	if w.Grounded {
+		if at, f = m.walk(w, at); f.obstacle == nil {
+			m.leaveGround(w, carry)
+		}
+	} else {
+		at, f = m.fly(w, at)
+	}
+	if !m.staysAbove(w, feet.Add(at), mask) {
+		return feet, geom.Vec3{}
+	}
+	m.stand(w, &f)
+	velocity := at.Scale(1 / m.Dt)
+	if !w.Grounded {
+		velocity.Y = w.Drift.Y + w.Rise
+	}
+	return feet.Add(at), velocity
+}
+
+// carry returns how far the character is taken in this tick by what it stands on, or last stood on.
+func (m *Mover) carry(w *Walker, feet geom.Vec3) geom.Vec3 {
+	if !w.Grounded {
+		return w.Drift.Scale(m.Dt)
+	}
+	if g := &w.Ground; g.Kind == scene.OwnerKind && m.Scene.Owners[g.Key].Generation == g.Generation {
+		// Ground that was teleported or runs away leaves the character behind.
+		if carry := m.Bodies.Carry(int32(g.Key), feet); carry.Within(float64(MaxSpeed * m.Dt)) {
+			return carry
+		}
+	}
+	return geom.Vec3{}
+}
+
+// look gathers all that the character could touch in this tick.
+func (m *Mover) look(w *Walker, feet, carry geom.Vec3, mask uint32) {
+	reach := float64(w.Wish.Len() * m.Dt)
+	// A move along a slope rises or falls by at most this. Then there is a step, or a jump or a fall.
+	vertical := float64(2*reach*w.gradient()) + float64((math.Abs(w.Rise)+w.Jump+float64(m.Gravity*m.Dt))*m.Dt)
+	if !w.Grounded {
+		reach += vertical // a fall can be turned aside
+	}
+	const margin = 0.15 // for the skin, and for being pushed out of things
+	room := geom.V(reach+margin, vertical+w.StepUp+margin, reach+margin)
+	box := w.Bounds(geom.Vec3{}).Union(w.Bounds(carry))
+	m.gatherFor(w, feet, geom.Box{Min: box.Min.Sub(room), Max: box.Max.Add(room)}, mask)
+}
+
+func (m *Mover) gatherFor(w *Walker, feet geom.Vec3, box geom.Box, mask uint32) {
+	layers := m.Scene.Owners[w.Owner].Layers
+	q := scene.Query{Kinds: scene.FixedKinds | scene.OwnerKind, Layers: mask}
+	q.Accept = func(t scene.Thing, _ block.Surface) bool {
+		return t.Kind != scene.OwnerKind || int32(t.Key) != w.Owner && m.Bodies.Blocks(int32(t.Key), layers)
+	}
+	m.build, m.origin, m.box = w.Build, feet, box
+	m.gather(m.Scene, &q, feet, box)
+}
+
+func (m *Mover) inAbsent() bool {
+	for i := range m.obstacles {
+		if o := &m.obstacles[i]; o.absent() && m.approach(o, geom.Vec3{}).Distance < 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Fits reports whether a character could be of another height where it is.
+func (m *Mover) Fits(w *Walker, feet geom.Vec3, height float64, mask uint32) bool {
+	if height <= w.Height {
+		return true
+	}
+	grown := w.Build
+	grown.Height = height
+	m.gatherFor(w, feet, grown.Bounds(geom.Vec3{}).Grow(2*Skin), mask)
+	return !m.inAbsent() && m.cast(geom.Vec3{}, up, height-w.Height).Distance >= height-w.Height-Skin/2
+}
+
+// ride moves the character with its ground. The owners have all moved already, so those that move with it, such as
+// the walls of the same carriage, are not in its way.
+func (m *Mover) ride(w *Walker, carry geom.Vec3) geom.Vec3 {
+	if carry == (geom.Vec3{}) {
+		return carry
+	}
+	velocity := carry.Scale(1 / m.Dt)
+	for i := range m.obstacles {
+		if o := &m.obstacles[i]; !o.fixed {
+			own := m.Bodies.PointVelocity(int32(o.Key), m.origin)
+			o.along = own.Sub(velocity).LenSq() < own.LenSq() || w.Grounded && o.Thing == w.Ground.Thing
+		}
+	}
+	m.carried = true
+	at, hit := m.glide(geom.Vec3{}, carry, false)
+	m.carried = false
+	if hit.obstacle != nil && !w.Grounded {
+		// Drift is lost against what it meets, but is never turned into a climb.
+		side := hit.Normal
+		if side.Y > 0 && side.Y < w.MinUp {
+			side = flat(side).Unit()
+		}
+		w.Drift = w.Drift.AddScaled(side, -min(0, w.Drift.Dot(side)))
+	}
+	return at
+}
+
+// separate moves the capsule out of whatever it is in, and never through anything fixed to do so.
+func (m *Mover) separate(at geom.Vec3) geom.Vec3 {
+	for range 4 {
+		deepest := narrow.Contact{Distance: inner / 2}
+		m.touching(at, deepest.Distance, func(o *obstacle, c *narrow.Contact) {
+			yields := !o.fixed && c.Normal.Y < m.build.MinUp && c.Distance > -0.1 && m.Bodies.Yields(int32(o.Key))
+			if c.Distance < deepest.Distance && !yields {
+				deepest = *c
+			}
+		})
+		if deepest.Normal == (geom.Vec3{}) {
+			break
+		}
+		out := deepest.Normal.Scale(Skin - deepest.Distance)
+		if deepest.Normal.Y >= m.build.MinUp {
+			out = up.Scale((Skin - deepest.Distance) / deepest.Normal.Y) // so that it does not creep downhill
+		}
+		for i := range m.obstacles {
+			m.obstacles[i].along = !m.obstacles[i].fixed
+		}
+		m.carried = true
+		moved, _ := m.glide(at, m.within(at, out), false)
+		if m.carried = false; moved == at {
+			break
+		}
+		at = moved
+	}
+	return at
+}
+
+// within shortens a move to what has been gathered. A character that is deep in something comes out over a few
+// ticks.
+func (m *Mover) within(at, move geom.Vec3) geom.Vec3 {
+	const most = 0.1
+	if length := move.Len(); length > most/4 && !m.box.Contains(m.build.Bounds(at.Add(move)).Grow(most)) {
+		return move.Scale(most / 4 / length)
+	}
+	return move
+}
+
+func (m *Mover) leaveGround(w *Walker, carry geom.Vec3) {
+	w.Grounded, w.Drift, w.Rise = false, carry.Scale(1/m.Dt), 0
+}
+
+// stand records the footing that the tick ended on.
+func (m *Mover) stand(w *Walker, f *footing) {
+	if w.Grounded = f.obstacle != nil; !w.Grounded {
+		return
+	}
+	w.Drift, w.Rise = geom.Vec3{}, 0
+	w.Ground = Ground{Feature: f.obstacle.Feature, Point: f.point.Add(m.origin), Normal: f.normal, Slope: f.slope}
+	if owner := int32(w.Ground.Key); !f.obstacle.fixed {
+		w.Ground.Generation = m.Scene.Owners[owner].Generation
+		m.Bodies.Push(owner, w.Ground.Point, down, MaxSpeed, float64(w.Mass*m.Gravity*m.Dt))
+	}
+}

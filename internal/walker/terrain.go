@@ -1,0 +1,52 @@
+package walker
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/scene"
+)
+
+// Terrain is a sheet, and a character may rightly be beneath it, in a cave or a dungeon. These keep it from getting
+// there wrongly.
+
+// surface puts a character on top of terrain that has arrived or risen over it, or that it was placed beneath with
+// nothing to stand on.
+func (m *Mover) surface(w *Walker, feet geom.Vec3, mask uint32) geom.Vec3 {
+	ground, ok := m.Scene.TerrainAt(feet)
+	if !ok || ground.Layers&mask == 0 || w.Under {
+		return feet
+	}
+	// The ball at the capsule's foot rests this far above a slope.
+	resting := (w.Radius+Skin)/max(ground.Normal.Y, 0.2) - w.Radius
+	if ground.Distance >= resting-Skin || m.indoors(w, feet) || w.Placed && ground.Distance < -w.Radius && m.hasFloor(w, feet, mask) {
+		return feet
+	}
+	if w.Grounded {
+		w.Ground = Ground{Point: ground.Point, Normal: up, Slope: up}
+	}
+	return geom.V(feet.X, ground.Point.Y+resting, feet.Z)
+}
+
+func (m *Mover) indoors(w *Walker, feet geom.Vec3) bool {
+	_, cell := m.Scene.CellAt(feet.AddScaled(up, float64(w.Height/2)))
+	return cell != nil
+}
+
+// hasFloor reports whether there is, or may yet be, something other than terrain beneath a character.
+func (m *Mover) hasFloor(w *Walker, feet geom.Vec3, mask uint32) bool {
+	q := scene.Query{Kinds: scene.PartKinds, Layers: mask, Any: true}
+	m.Scene.Raycast(&q, feet.AddScaled(up, w.Radius), down, scene.Never)
+	return q.Found || q.Unknown != scene.Never
+}
+
+// staysAbove notes which side of the terrain a move ends on. It refuses one that goes from over terrain to
+// beneath it with nothing below, as is possible where two landblocks' terrains do not meet.
+func (m *Mover) staysAbove(w *Walker, feet geom.Vec3, mask uint32) bool {
+	ground, ok := m.Scene.TerrainAt(feet)
+	ok = ok && ground.Layers&mask != 0
+	under := ok && ground.Distance < -w.Radius
+	if under && w.Over && !m.hasFloor(w, feet, mask) {
+		return false
+	}
+	w.Over, w.Under = ok && !under, under
+	return true
+}

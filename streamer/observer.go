@@ -1,0 +1,284 @@
+package streamer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/scene"
+)
+
+// The default radii of an observer's rings, in landblocks, and the greatest.
+const (
+	DefaultNear = 4
+	DefaultFar  = 12
+	MaxRadius   = 128
+)
+
+// OwnLandblock is the radius of a ring that is one landblock, since 0 means the default.
+const OwnLandblock = -1
+
+// An observer is deep indoors from when its cell is farther than the first of these from the outside, in metres
+// through portals, until it is nearer than the second.
+const deepAfter, deepUntil = 96, 64
+
+// Follower is something that moves, such as a physics.Body.
+type Follower interface {
+	// Position returns false if there is none, and then the observer stays where it is.
+	Position() (geom.Vec3, bool)
+}
+
+// ObserverDef describes an observer.
+type ObserverDef struct {
+	Position geom.Vec3
+	// Follow, if it is set, gives the position in each Update.
+	Follow Follower
+	// Near and Far are the radii of the two square rings, in landblocks. 0 means the default, or the other radius
+	// if the default would put the near ring outside the far one.
+	Near, Far int
+	// KeepOutdoors holds the rings even deep indoors, where otherwise only the landblocks that the interior lies
+	// in are held.
+	KeepOutdoors bool
+}
+
+// Observer is a place that the world is kept resident around.
+type Observer struct {
+	streamer     *Streamer // nil once removed
+	follow       Follower
+	near, far    int32
+	keepOutdoors bool
+
+	position geom.Vec3
+	// moved is true if the position or the rings have changed since they were planned for.
+	moved bool
+	// planned is the position when the window last moved, in the landblock centre.
+	planned  geom.Vec3
+	centre   block.ID
+	interior *block.Block // that it is deep in
+	window   window
+
+	// commits is the root's count when held was worked out.
+	commits   uint64
+	held      bool
+	heldSince time.Duration
+}
+
+// watch is the observers.
+type watch struct {
+	observers []*Observer
+	// turn is the observer to plan for first, so that none starves when the budget runs out.
+	turn int
+	held int
+}
+
+var (
+	errRemoved  = fmt.Errorf("%w: the observer has been removed", collision.ErrStale)
+	errPosition = fmt.Errorf("%w: the position is not finite, or is outside the world", collision.ErrArgument)
+)
+
+// AddObserver adds an observer. Loading starts in the next Update.
+func (s *Streamer) AddObserver(def ObserverDef) (*Observer, error) {
+	o := &Observer{streamer: s, window: window{rects: noRects()}}
+	if err := o.Redefine(def); err != nil {
+		return nil, err
+	}
+	s.observers = append(s.observers, o)
+	return o, nil
+}
+
+func radii(near, far int) (int32, int32, error) {
+	n, f := max(0, cmp.Or(near, DefaultNear)), max(0, cmp.Or(far, DefaultFar))
+	if near == 0 {
+		n = min(n, f)
+	} else if far == 0 {
+		f = max(n, f)
+	}
+	if min(near, far) < OwnLandblock || n > f || f > MaxRadius {
+		return 0, 0, fmt.Errorf("%w: the near radius (%d) must be at most the far one (%d), and both from 0 to %d", collision.ErrArgument, near, far, MaxRadius)
+	}
+	return int32(n), int32(f), nil
+}
+
+func (o *Observer) enter() (*Streamer, error) {
+	if o.streamer == nil {
+		return nil, errRemoved
+	}
+	return o.streamer, o.streamer.enter(guard.Change)
+}
+
+// Redefine changes everything about the observer.
+func (o *Observer) Redefine(def ObserverDef) error {
+	s, err := o.enter()
+	if err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	near, far, err := radii(def.Near, def.Far)
+	if err != nil {
+		return err
+	}
+	if def.Follow != nil {
+		if p, ok := def.Follow.Position(); ok {
+			def.Position = p
+		}
+	}
+	if !o.place(def.Position) {
+		return errPosition
+	}
+	o.follow, o.near, o.far, o.keepOutdoors, o.moved = def.Follow, near, far, def.KeepOutdoors, true
+	return nil
+}
+
+func (o *Observer) place(p geom.Vec3) bool {
+	space := o.streamer.scene.Space
+	if p = space.In(p); !space.Holds(p) {
+		return false
+	}
+	o.position, o.moved = p, o.moved || p != o.position
+	return true
+}
+
+// Move puts the observer somewhere. A move beyond its near ring is a teleport, whose destination is loaded ahead
+// of other work.
+func (o *Observer) Move(position geom.Vec3) error {
+	s, err := o.enter()
+	if err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	if !o.place(position) {
+		return errPosition
+	}
+	return nil
+}
+
+// Remove gives up what the observer holds.
+func (o *Observer) Remove() error {
+	s, err := o.enter()
+	if err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	s.moveWindow(&o.window, noRects(), false)
+	s.setHeld(o, false)
+	s.observers = slices.DeleteFunc(s.observers, func(other *Observer) bool { return other == o })
+	o.streamer = nil
+	return nil
+}
+
+// Held reports whether, as of the last Update, the observer is waiting for its own landblock or for what reaches
+// into it, and for how long it has been. A game shows its loading cue by this.
+func (o *Observer) Held() (bool, time.Duration) {
+	if !o.held {
+		return false, 0
+	}
+	return true, o.streamer.now - o.heldSince
+}
+
+// Deep reports whether the observer is so far indoors that it holds only the interior's landblocks.
+func (o *Observer) Deep() bool { return o.interior != nil }
+
+func (s *Streamer) followObservers() {
+	for _, o := range s.observers {
+		if o.follow != nil {
+			if p, ok := o.follow.Position(); ok {
+				o.place(p)
+			}
+		}
+		if o.moved && !o.held && s.scene.Space.At(o.position) != o.centre || o.window.rects[keepFar].Count() == 0 {
+			s.checkHeld(o)
+		}
+	}
+	if s.held > 0 {
+		s.meter.frame.Budget = s.config.Budget.HeldTime
+	}
+	// Planning may take half of the frame, so that publishing never starves.
+	for range s.observers {
+		s.turn = (s.turn + 1) % len(s.observers)
+		if o := s.observers[s.turn]; o.moved && s.plan(o) {
+			if s.meter.charge(Planning, 0); !s.meter.hasTime(2) {
+				break
+			}
+		}
+	}
+}
+
+// plan moves an observer's window if it must, and reports whether it did.
+func (s *Streamer) plan(o *Observer) bool {
+	o.moved = false
+	space, was := s.scene.Space, o.interior
+	centre := space.At(o.position)
+	own := block.Rect{Min: centre, Max: centre}
+	var rects [claims]block.Rect
+	switch o.interior = s.interiorAround(o); {
+	case o.interior == nil:
+		rects = s.rectsFor(grow(own, o.near), grow(own, o.far), own, hysteresis)
+	case o.interior != was || centre != o.centre:
+		bounds := geom.EmptyBox()
+		for i := range o.interior.Cells {
+			bounds = bounds.Union(o.interior.Cells[i].Bounds)
+		}
+		needed := space.Under(bounds.Shift(space.Origin(o.interior.ID))).With(o.interior.ID)
+		rects = s.rectsFor(needed, needed, needed, 0)
+	default:
+		return false
+	}
+	if rects == o.window.rects && centre == o.centre {
+		return false
+	}
+	teleport := !grow(o.window.rects[nearRing], 1).Has(centre)
+	o.window.focus = o.position.Scale(1 / space.Size)
+	if step := o.position.Sub(o.planned); !teleport {
+		o.window.focus = o.window.focus.Add(geom.V(step.X, 0, step.Z).Unit())
+	}
+	o.planned, o.centre = o.position, centre
+	s.moveWindow(&o.window, rects, teleport)
+	s.checkHeld(o)
+	return true
+}
+
+func (s *Streamer) interiorAround(o *Observer) *block.Block {
+	if o.keepOutdoors {
+		return nil
+	}
+	depth := float64(deepAfter)
+	if o.interior != nil {
+		depth = deepUntil
+	}
+	if home, cell := s.scene.CellAt(o.position); cell != nil && cell.Depth > depth {
+		return home
+	}
+	return nil
+}
+
+// checkObservers looks again at what commits may have changed: whether each is held, and whether it is deep.
+func (s *Streamer) checkObservers() {
+	for _, o := range s.observers {
+		if o.commits != s.scene.Commits {
+			s.checkHeld(o)
+			o.moved = o.moved || s.interiorAround(o) != o.interior
+		}
+	}
+}
+
+func (s *Streamer) checkHeld(o *Observer) {
+	o.commits = s.scene.Commits
+	id := s.scene.Space.At(o.position)
+	s.setHeld(o, s.loader != nil && !s.scene.Ready(block.Rect{Min: id, Max: id}, scene.FixedKinds))
+}
+
+func (s *Streamer) setHeld(o *Observer, held bool) {
+	switch {
+	case held && !o.held:
+		s.held++
+		o.heldSince = s.now
+	case o.held && !held:
+		s.held--
+	}
+	o.held = held
+}

@@ -1,0 +1,65 @@
+package streamer
+
+import (
+	"fmt"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/landblock"
+)
+
+// maxPinned is the most landblocks in one pin.
+const maxPinned = 1 << 16
+
+// Pin keeps a region resident, whatever the observers do and whatever MaxBytes is.
+type Pin struct {
+	streamer *Streamer // nil once released
+	kinds    scene.Kind
+	window   window
+}
+
+// Pin starts to load every landblock under a region, at Near or Far.
+func (s *Streamer) Pin(region geom.Box, detail landblock.Detail) (*Pin, error) {
+	if err := s.enter(guard.Change); err != nil {
+		return nil, err
+	}
+	defer s.guard.Leave()
+	space := s.scene.Space
+	region = space.InBox(region)
+	rect := space.Under(region)
+	if region.Empty() || !space.Holds(region.Min) || !space.Holds(region.Max) || rect.Count() > maxPinned ||
+		detail != landblock.Near && detail != landblock.Far {
+		return nil, fmt.Errorf("%w: a pin needs a finite region of at most %d landblocks, and Near or Far", collision.ErrArgument, maxPinned)
+	}
+	p, near := &Pin{s, scene.FixedKinds, window{rects: noRects()}}, rect
+	if detail == landblock.Far {
+		p.kinds, near = scene.TerrainKind, block.NoRect()
+	}
+	rects := s.rectsFor(near, rect, near, 0)
+	rects[essential] = rects[keepFar]
+	s.moveWindow(&p.window, rects, false)
+	return p, nil
+}
+
+// Ready reports whether every query of the pin's detail within its landblocks would get an answer.
+func (p *Pin) Ready() bool {
+	return p.streamer != nil && p.streamer.scene.Ready(p.window.rects[farRing], p.kinds)
+}
+
+// Release gives the region up. It may be called again.
+func (p *Pin) Release() error {
+	s := p.streamer
+	if s == nil {
+		return nil
+	}
+	if err := s.enter(guard.Change); err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	s.moveWindow(&p.window, noRects(), false)
+	p.streamer = nil
+	return nil
+}

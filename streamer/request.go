@@ -1,0 +1,113 @@
+package streamer
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/terrane/terrane/landblock"
+)
+
+// request starts a load for an entry that has none.
+func (s *Streamer) request(e *entry, detail landblock.Detail) {
+	e.job = &job{id: s.scene.ID(e.id), detail: detail, entry: e, rank: e.rank, urgent: e.urgent}
+	s.tally(e.job, 1)
+	s.loader.push(e.job, e.rank, e.urgent)
+}
+
+// hurry moves an entry's load up the queue if the entry has become more pressing.
+func (s *Streamer) hurry(e *entry) {
+	if j := e.job; j != nil && j.stage == loading && (e.rank < j.rank || e.urgent && !j.urgent) {
+		j.rank, j.urgent = e.rank, e.urgent
+		s.loader.push(j, e.rank, e.urgent)
+	}
+}
+
+// tally adds a job to the counter of its stage, or takes it away.
+func (s *Streamer) tally(j *job, n int) {
+	switch {
+	case j.stage == deferred:
+		s.stats.DeferredCompletions += n
+		s.stats.DeferredBytes += int64(n) * j.adopts
+	case j.stage != loading:
+	case j.detail == landblock.Near:
+		s.stats.NearBacklog += n
+	default:
+		s.stats.FarBacklog += n
+	}
+}
+
+func (s *Streamer) advance(j *job, stage jobStage) {
+	s.tally(j, -1)
+	j.stage = stage
+	s.tally(j, 1)
+	if stage == ended {
+		j.entry.job = nil
+	}
+}
+
+// cancelJob drops an entry's load, however far it has got.
+func (s *Streamer) cancelJob(e *entry) {
+	j := e.job
+	if j.stage == loading {
+		s.loader.cancel(j)
+	}
+	for i := range s.lanes {
+		if l := &s.lanes[i]; l.current == j {
+			l.current = nil
+			_ = l.publication.Cancel() // it fails only on misuse of the root, which the next admission reports
+		}
+	}
+	s.advance(j, ended)
+}
+
+// collect takes in the loads that have finished or run out of time. In synchronous mode it runs them.
+func (s *Streamer) collect() {
+	l := s.loader
+	if l == nil || s.stats.NearBacklog+s.stats.FarBacklog == 0 && l.outstanding.Load() == 0 {
+		return
+	}
+	if s.config.Synchronous {
+		for n := s.config.Budget.Completions - s.stats.DeferredCompletions; n > 0; n-- {
+			if j := l.runNext(); j != nil {
+				s.receive(j)
+			}
+		}
+		return
+	}
+	var late []*job
+	s.collected, late = l.collect(s.collected[:0], nil, s.stats.DeferredCompletions, s.config.Budget.Completions)
+	for _, j := range late {
+		// The entry may have been forgotten since, so count the stuck goroutine on the present one.
+		s.entry(j.entry.id).hung++
+		if e := j.entry; e.job == j {
+			s.advance(j, ended)
+			s.fail(e, fmt.Errorf("landblock %v: no answer in %v: %w", j.id, s.config.LoadTimeout, context.DeadlineExceeded))
+		}
+	}
+	for _, j := range s.collected {
+		if j.late {
+			e := s.entries[j.entry.id]
+			e.hung--
+			s.review(e)
+		}
+		s.receive(j)
+	}
+	clear(s.collected)
+}
+
+func (s *Streamer) receive(j *job) {
+	switch e := j.entry; {
+	case e.job != j:
+	case j.err != nil:
+		s.advance(j, ended)
+		s.fail(e, j.err)
+	default:
+		s.advance(j, deferred)
+		j.finishedAt = s.now
+		if j.urgent {
+			s.lanes[urgentLane].finished.push(j)
+		} else {
+			s.lanes[normalLane].finished.push(j)
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package streamer
+
+import (
+	"time"
+
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/staging"
+)
+
+// Stage is a part of an Update.
+type Stage uint8
+
+// The stages.
+const (
+	NoStage Stage = iota
+	// Planning is following the observers, and deciding what to load and unload.
+	Planning
+	Admitting
+	Sealing
+	Committing
+)
+
+// String returns "none", "plan", "admit", "seal" or "commit".
+func (s Stage) String() string {
+	return [...]string{"none", "plan", "admit", "seal", "commit"}[min(s, Committing)]
+}
+
+// Frame is the cost of one Update.
+type Frame struct {
+	// Time is what it spent, and Budget what it could.
+	Time, Budget time.Duration
+	// SlowestStage and SlowestTime describe its longest single operation.
+	SlowestStage Stage
+	SlowestTime  time.Duration
+}
+
+// Stats is a streamer's counters.
+type Stats struct {
+	// Wanted is the number of landblocks that are in a ring, pinned or put. Loaded is those of them that are
+	// resident. Resident adds those that reach into them, and those not yet unloaded.
+	Wanted, Loaded, Resident int
+	ResidentBytes            int64
+	// Failed landblocks wait to be tried again, and Starved ones for room under MaxBytes.
+	Failed, Starved int
+
+	// NearBacklog and FarBacklog are the loads that are not finished.
+	NearBacklog, FarBacklog int
+	// DeferredCompletions are finished loads that wait for budget. DeferredBytes is their size, and
+	// OldestDeferred the longest that one has waited.
+	DeferredCompletions int
+	DeferredBytes       int64
+	OldestDeferred      time.Duration
+	// PendingPublications are those being sealed, and the retirements that wait for budget.
+	PendingPublications int
+	// PendingObservers have moved, and wait for budget to plan what that needs.
+	PendingObservers int
+
+	// These count from the start.
+	Frames, Commits, Failures uint64
+	// Overruns is the number of frames that went over their budget.
+	Overruns uint64
+	// LastFrame is the last Update, and SlowestFrame the one with the longest single operation.
+	LastFrame, SlowestFrame Frame
+}
+
+// Idle reports whether there is nothing to do until an observer moves or a failed load is due again.
+func (s Stats) Idle() bool {
+	return s.NearBacklog+s.FarBacklog+s.DeferredCompletions+s.PendingPublications+s.PendingObservers == 0
+}
+
+// Stats returns the counters.
+func (s *Streamer) Stats() Stats {
+	stats := s.stats
+	stats.Resident, stats.Commits = s.scene.Resident, s.scene.Commits
+	stats.Failed, stats.Starved = len(s.retries), len(s.starved)
+	for i := range s.lanes {
+		l := &s.lanes[i]
+		if l.current != nil {
+			stats.PendingPublications++
+		}
+		for _, j := range l.finished.waiting() {
+			if j.entry.job == j {
+				stats.OldestDeferred = max(stats.OldestDeferred, s.now-j.finishedAt)
+				break
+			}
+		}
+	}
+	stats.PendingPublications += len(s.retirements.waiting())
+	for _, o := range s.observers {
+		if o.moved {
+			stats.PendingObservers++
+		}
+	}
+	return stats
+}
+
+// EventKind says what happened to a landblock.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	// Loaded is a commit that installed a landblock, changed its detail or replaced its content.
+	Loaded EventKind = iota + 1
+	// Unloaded is a commit that retired one.
+	Unloaded
+	// Failed is a load that did not succeed. Whatever was resident still is.
+	Failed
+)
+
+// Event is something that happened to a landblock.
+type Event struct {
+	Kind EventKind
+	ID   landblock.ID
+	// Detail is what is resident now, and Was what was before.
+	Detail, Was landblock.Detail
+	// Payload came from the source with the new content, and OldPayload with the content that has gone.
+	Payload, OldPayload any
+	// Work counts what the publication did, and Time is what it cost the frames.
+	Work staging.Result
+	Time time.Duration
+	// Err is why a load failed.
+	Err error
+}
+
+// Events returns what happened in the last Update, after what edits did before it. The next Update reuses the
+// slice.
+func (s *Streamer) Events() []Event { return s.events }

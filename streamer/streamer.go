@@ -1,0 +1,146 @@
+package streamer
+
+import (
+	"errors"
+	"time"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/landblock"
+)
+
+// ErrClosed is the error for any call after Close.
+var ErrClosed = errors.New("the world is closed")
+
+// Streamer streams one source into one root. While it does, publish to that root only through it.
+type Streamer struct {
+	root   *collision.Root
+	scene  *scene.Scene
+	config Config
+	guard  guard.Guard
+	closed bool
+	loader *loader // nil without a source
+
+	watch
+	entries map[block.ID]*entry
+	retries []*entry
+	publisher
+	memory
+
+	meter meter
+	// now is the time of this frame, from the start. In synchronous mode it is counted in frames.
+	now     time.Duration
+	started time.Time
+	stats   Stats
+	// events is the last Update's, and gathering the next one's.
+	events, gathering []Event
+}
+
+// New returns a streamer with no observers. The root must have the source's layout. With a nil source nothing
+// streams, and the root has only what is put.
+func New(root *collision.Root, source landblock.Source, config Config) (*Streamer, error) {
+	config, err := config.filled()
+	if err != nil {
+		return nil, err
+	}
+	s := &Streamer{
+		root: root, scene: (*scene.Handle)(&root.Querier).Scene(), config: config,
+		entries: map[block.ID]*entry{}, started: time.Now(),
+	}
+	if !config.Synchronous {
+		if s.meter.clock = config.Clock; config.Clock == nil {
+			s.meter.clock = func() time.Duration { return time.Since(s.started) }
+		}
+	}
+	if source != nil {
+		s.loader = newLoader(source, root, config)
+	}
+	return s, nil
+}
+
+// enter begins a call that changes something. Unless it fails, the caller leaves the guard.
+func (s *Streamer) enter(op guard.Op) error {
+	if err := s.guard.Enter(op); err != nil {
+		return err
+	}
+	if s.closed {
+		s.guard.Leave()
+		return ErrClosed
+	}
+	return nil
+}
+
+// Update does one frame of streaming. With nothing to do it does not allocate or lock. A load that fails is an
+// event, not an error.
+func (s *Streamer) Update() error {
+	if err := s.enter(guard.Update); err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	if s.stats.Frames++; s.config.Synchronous {
+		s.now += virtualFrame
+	} else {
+		s.now = time.Since(s.started)
+	}
+	s.meter.begin(s.config.Budget.Time)
+	s.followObservers()
+	s.retryFailures()
+	s.feedStarved()
+	s.collect()
+	s.meter.charge(Planning, 0)
+	_, err := s.makeRoom(nil, 0)
+	if err == nil {
+		err = s.publish()
+	}
+	s.checkObservers()
+	s.endFrame()
+	return err
+}
+
+func (s *Streamer) endFrame() {
+	s.meter.charge(Planning, 0)
+	frame := s.meter.frame
+	if s.stats.LastFrame = frame; frame.Time > frame.Budget {
+		s.stats.Overruns++
+	}
+	if frame.SlowestTime > s.stats.SlowestFrame.SlowestTime {
+		s.stats.SlowestFrame = frame
+	}
+	clear(s.events)
+	s.events, s.gathering = s.gathering, s.events[:0]
+}
+
+// SetBudget changes the budget and the cap on resident bytes, from the next Update.
+func (s *Streamer) SetBudget(budget Budget, maxBytes int64) error {
+	if err := s.enter(guard.Change); err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	config := s.config
+	config.Budget, config.MaxBytes = budget, maxBytes
+	config, err := config.filled()
+	if err == nil {
+		s.config, s.roomMade = config, true
+	}
+	return err
+}
+
+// Close stops the workers and waits for them. The root keeps what is resident, and the source stays open. If a
+// load ignores its context, Close gives up on it after two seconds and returns an error that names it.
+func (s *Streamer) Close() error {
+	if err := s.guard.Enter(guard.Close); err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	if s.closed {
+		return nil
+	}
+	s.closed = true
+	err := errors.Join(s.lanes[0].publication.Cancel(), s.lanes[1].publication.Cancel())
+	if s.loader != nil {
+		err = errors.Join(err, s.loader.close())
+	}
+	return err
+}

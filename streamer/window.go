@@ -1,0 +1,95 @@
+package streamer
+
+import (
+	"math"
+	"time"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+)
+
+// hysteresis is how many landblocks beyond a ring something stays before it is unloaded.
+const hysteresis = 2
+
+const lastRank = math.MaxUint8
+
+// window is the claims of one observer or pin.
+type window struct {
+	rects [claims]block.Rect
+	// focus is where landblocks are ranked from, in landblocks.
+	focus geom.Vec3
+}
+
+func noRects() (rects [claims]block.Rect) {
+	for c := range rects {
+		rects[c] = block.NoRect()
+	}
+	return rects
+}
+
+func grow(r block.Rect, by int32) block.Rect {
+	if r.Count() == 0 {
+		return r
+	}
+	return block.Rect{Min: block.ID{X: r.Min.X - by, Z: r.Min.Z - by}, Max: block.ID{X: r.Max.X + by, Z: r.Max.Z + by}}
+}
+
+// rectsFor returns the claims of a near and a far rectangle, the first within the second, with a margin in which
+// things are kept. That of keepFar holds all the rest.
+func (s *Streamer) rectsFor(near, far, core block.Rect, margin int32) (rects [claims]block.Rect) {
+	overhang := int32(math.Ceil(s.scene.Overhang / s.scene.Space.Size))
+	rects[nearRing], rects[farRing] = near, far
+	rects[reaching], rects[keepNear] = grow(near, overhang), grow(near, max(margin, overhang))
+	rects[keepFar], rects[essential] = grow(far, margin), grow(core, overhang)
+	if kept := rects[keepNear]; kept.Count() > 0 {
+		rects[keepFar] = rects[keepFar].With(kept.Min).With(kept.Max)
+	}
+	return rects
+}
+
+// moveWindow changes a window's claims, and ranks what it covers again. The near part of a teleport is urgent.
+func (s *Streamer) moveWindow(w *window, rects [claims]block.Rect, teleport bool) {
+	old := w.rects
+	w.rects = rects
+	apply := func(id block.ID) *entry {
+		e := s.entry(id)
+		for c := range rects {
+			if has := rects[c].Has(id); has && !old[c].Has(id) {
+				e.claims[c]++
+			} else if !has && old[c].Has(id) {
+				e.claims[c]--
+			}
+		}
+		return e
+	}
+	for id := range rects[keepFar].All {
+		e := apply(id)
+		if rank := w.rank(id); rank < e.rank || e.rankedBy == w || e.rankedBy == nil {
+			e.rank, e.rankedBy = rank, w
+		}
+		e.urgent = e.urgent || teleport && rects[reaching].Has(id) && e.resident.record.Detail() < e.next()
+		if e.starvedBytes != 0 && (e.rank < e.starvedRank || e.claims[essential] > 0) {
+			s.stopWaiting(e)
+		}
+		s.review(e)
+		s.hurry(e)
+	}
+	for id := range old[keepFar].All {
+		if !rects[keepFar].Has(id) {
+			e := apply(id)
+			if e.rankedBy == w {
+				e.rank, e.rankedBy, e.urgent = lastRank, nil, false
+			}
+			s.review(e)
+		}
+	}
+	s.meter.work += windowCost * time.Duration(old[keepFar].Count()+rects[keepFar].Count())
+}
+
+func (w *window) rank(id block.ID) uint8 {
+	if w.rects[essential].Has(id) {
+		return 0
+	}
+	distance := geom.V(float64(id.X)+0.5-w.focus.X, 0, float64(id.Z)+0.5-w.focus.Z).Len()
+	return uint8(min(lastRank, 1+float64(2*distance)))
+}

@@ -1,0 +1,91 @@
+package terrane
+
+import (
+	"time"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/streamer"
+)
+
+// Config sets up a world. The zero value works.
+type Config struct {
+	Streaming streamer.Config
+	Physics   physics.Config
+	// Grid is that of a world with no source. A source gives its own.
+	Grid landblock.Grid
+}
+
+// World is an active root, with a streamer that fills it and a simulation that runs on it. Its queries are those
+// of the root.
+type World struct {
+	*collision.Querier
+	root     *collision.Root
+	streamer *streamer.Streamer
+	physics  *physics.World
+	guard    guard.Guard
+}
+
+// New opens a world on a source. Nothing is loaded until there is an observer or a pin. With a nil source nothing
+// streams, and every landblock is unknown until it is put.
+func New(source landblock.Source, config Config) (*World, error) {
+	layout := landblock.Layout{Grid: config.Grid}
+	if source != nil {
+		layout = source.Layout()
+	}
+	manifests, _ := source.(landblock.Manifests)
+	root, err := collision.NewRoot(layout, manifests)
+	if err != nil {
+		return nil, err
+	}
+	w := &World{Querier: &root.Querier, root: root}
+	if w.physics, err = physics.New(root, config.Physics); err != nil {
+		return nil, err
+	}
+	if w.streamer, err = streamer.New(root, source, config.Streaming); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// Update runs one frame: it streams within the budget, and then runs the ticks that fall due in the elapsed time.
+// It fails only if the world is closed or is being changed by another goroutine.
+func (w *World) Update(elapsed time.Duration) error {
+	if err := w.guard.Enter(guard.Update); err != nil {
+		return err
+	}
+	defer w.guard.Leave()
+	if err := w.streamer.Update(); err != nil {
+		return err
+	}
+	_, err := w.physics.Advance(elapsed)
+	return err
+}
+
+// Close stops the world's goroutines and waits for them. It does not close the source.
+func (w *World) Close() error { return w.streamer.Close() }
+
+// Root returns the active root, for owners, views and what is resident.
+func (w *World) Root() *collision.Root { return w.root }
+
+// Streamer returns the streamer, for pins, edits, load events and counters.
+func (w *World) Streamer() *streamer.Streamer { return w.streamer }
+
+// Physics returns the simulation, for kinematic bodies, and to attach the rigid-body solver to.
+func (w *World) Physics() *physics.World { return w.physics }
+
+// AddObserver adds a place that the world is kept resident around.
+func (w *World) AddObserver(def streamer.ObserverDef) (*streamer.Observer, error) {
+	return w.streamer.AddObserver(def)
+}
+
+// AddCharacter adds a character.
+func (w *World) AddCharacter(def physics.CharacterDef) (physics.Character, error) {
+	return w.physics.AddCharacter(def)
+}
+
+// Events returns what happened to bodies in the last Update, in order. The next one reuses the slice. What
+// happened to landblocks is in the streamer's Events.
+func (w *World) Events() []physics.Event { return w.physics.Events() }

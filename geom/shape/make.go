@@ -112,7 +112,7 @@ func hash(d *solid.Solid) uint64 {
 	var small [48]byte
 	le, bytes := binary.LittleEndian, append(small[:0], byte(d.Kind))
 	for _, x := range [...]float64{d.Radius, d.Half.X, d.Half.Y, d.Half.Z} {
-		bytes = le.AppendUint64(bytes, math.Float64bits(x))
+		bytes = le.AppendUint64(bytes, math.Float64bits(x+0))
 	}
 	bytes = le.AppendUint32(bytes, uint32(len(d.Vertices)))
 	bytes = slices.Grow(bytes, 12*(len(d.Vertices)+len(d.Triangles)))

@@ -62,8 +62,8 @@ func hullTriangles(points []geom.Vec3, bounds geom.Box) ([][3]uint32, error) {
 				next = &h.facets[i]
 			}
 		}
-		// A point within two steps of the surface is rounding, not shape.
-		if next.height <= 2 {
+		// Even a point that is barely above the facet that claimed it may be far above another.
+		if len(next.outside) == 0 {
 			break
 		}
 		h.add(next.farthest)

@@ -169,7 +169,7 @@ func TestASeedGivesTheSameWorldOnEveryCPU(t *testing.T) {
 		}
 		return sum
 	}
-	assert.Equal(t, uint64(0x652a84e99a5abdb1), hash(1))
+	assert.Equal(t, uint64(0x377f138afb666c64), hash(1))
 	assert.NotEqual(t, hash(1), hash(2))
 }
 

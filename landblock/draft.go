@@ -1,6 +1,7 @@
 package landblock
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"sync"
@@ -56,6 +57,12 @@ func hashPart(p *block.Part) uint64 {
 func hashBox(b geom.Box, seed uint64) uint64 {
 	bits := func(x float64) uint64 { return math.Float64bits(x + 0) }
 	return rng.Hash(seed, bits(b.Min.X), bits(b.Min.Y), bits(b.Min.Z), bits(b.Max.X), bits(b.Max.Y), bits(b.Max.Z))
+}
+
+// compareBoxes orders what the hashes take in any order, so that records with one hash behave the same.
+func compareBoxes(a, b geom.Box) int {
+	return cmp.Or(cmp.Compare(a.Min.X, b.Min.X), cmp.Compare(a.Min.Y, b.Min.Y), cmp.Compare(a.Min.Z, b.Min.Z),
+		cmp.Compare(a.Max.X, b.Max.X), cmp.Compare(a.Max.Y, b.Max.Y), cmp.Compare(a.Max.Z, b.Max.Z))
 }
 
 // hashBlock sums over leaves and visitors, so their order does not matter.

@@ -18,9 +18,11 @@ func (r *Record) With(s Static) (*Record, Key, error) {
 		return nil, 0, named(r.ID(), fmt.Errorf("static: %w", err))
 	}
 	if s.Key == 0 {
-		key := deriveKey(hashPart(&part))
-		for b.FindPart(key) != nil || b.FindCell(key) >= 0 {
-			key = deriveKey(rng.Hash(key))
+		// A twin gets the key that Prepare would give it.
+		first := deriveKey(hashPart(&part))
+		key := first
+		for rank := uint64(1); b.FindPart(key) != nil || b.FindCell(key) >= 0; rank++ {
+			key = deriveKey(rng.Hash(first, rank))
 		}
 		s.Key = Key(key)
 	}

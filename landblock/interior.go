@@ -45,6 +45,14 @@ func (d *draft) addInterior(c *Content) error {
 			return fmt.Errorf("portal %d: %w", i, err)
 		}
 	}
+	for i := range b.Cells {
+		slices.SortFunc(b.Cells[i].Portals, func(p, q block.Portal) int {
+			if p.To != q.To {
+				return cmp.Compare(p.To, q.To)
+			}
+			return compareBoxes(p.Bounds, q.Bounds)
+		})
+	}
 	measureDepths(b.Cells)
 	b.CellTree = bvh.Build(len(b.Cells), func(i int) geom.Box { return b.Cells[i].Bounds })
 	return nil

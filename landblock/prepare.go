@@ -95,6 +95,9 @@ func addVisitors(b *block.Block, visitors []Visitor) error {
 		}
 		b.Visitors = append(b.Visitors, block.Visitor{Home: home, Bounds: b.Space.InBox(v.Bounds)})
 	}
+	slices.SortFunc(b.Visitors, func(v, w block.Visitor) int {
+		return cmp.Or(cmp.Compare(v.Home.Z, w.Home.Z), cmp.Compare(v.Home.X, w.Home.X), compareBoxes(v.Bounds, w.Bounds))
+	})
 	return nil
 }
 

@@ -24,9 +24,10 @@ func benchPairs(b *testing.B, query func(a, b *Convex, dir geom.Vec3, out *Conta
 				if first == "capsule" {
 					c.a.SetCapsule(p, p.Add(up), 0.4)
 				}
-				if second == "hull" {
+				switch second {
+				case "hull":
 					c.b = placedModel(rock, p, d.Rotation(), one).convex
-				} else if second == "box" {
+				case "box":
 					c.b = d.placed(shape.Box(one)).convex
 				}
 				c.a.Translate(c.dir.Scale(-1.5))

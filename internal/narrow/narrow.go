@@ -1,8 +1,11 @@
 // Package narrow finds how far apart two convex shapes are, and how far one can move before it meets another.
 //
 // Spheres and capsules have closed forms against each other, triangles and boxes. All else goes through GJK, with
-// EPA for depth. Results are good to about a micrometre. Nothing allocates, every loop is bounded, and a function
-// that returns false has not written its result. Input that is not finite gives false, or some finite contact.
+// EPA for depth. Results are good to about a micrometre. Deep inside a nearly round ellipsoid or a hull of
+// hundreds of vertices, the way out is a true one but may not be the shortest.
+//
+// Nothing allocates, every loop is bounded, and a function that returns false has not written its result. Input
+// that is not finite gives false, or some finite contact.
 package narrow
 
 import (

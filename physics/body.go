@@ -189,6 +189,9 @@ func (b Body) SetVelocity(velocity, spin geom.Vec3) error {
 			return sim.ErrVelocity
 		}
 		body := &s.Bodies[i]
+		if body.Kind == sim.Character && !velocity.Within(MaxCharacterSpeed) {
+			return errSpeed
+		}
 		if body.Vel = s.Scene.Space.In(velocity); body.Kind == sim.Character {
 			s.Walker(i).Throw(body.Vel)
 		} else {

@@ -17,6 +17,9 @@ import (
 // None is the StepUp, MaxSlope or Strength of a character that has none, since 0 means the default.
 const None = -1
 
+// MaxCharacterSpeed bounds each part of a character's velocity, in m/s.
+const MaxCharacterSpeed = walker.MaxSpeed
+
 // CharacterDef describes a character: an upright capsule that goes where it is told, as far as the world lets it.
 type CharacterDef struct {
 	// Position is that of the feet.

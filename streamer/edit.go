@@ -25,25 +25,39 @@ func (s *Streamer) Put(records ...*landblock.Record) (staging.Result, error) {
 func (s *Streamer) put(records ...*landblock.Record) (staging.Result, error) {
 	s.meter.begin(0)
 	work, err := staging.Publish(s.root, records...)
-	for i := range s.lanes {
-		// Even a Put that fails may have superseded a seal.
-		if l := &s.lanes[i]; l.current != nil && l.publication.State() == staging.Superseded {
-			e := l.current.entry
-			s.cancelJob(e)
-			s.review(e)
+	if err == nil {
+		s.adopt(work, len(records), func(i int) (landblock.ID, *landblock.Record) { return records[i].ID(), records[i] })
+	}
+	return work, err
+}
+
+// Commit is Put and Retire for publications that the game has admitted to the root and sealed itself, as slowly as
+// it liked. If the streamer admits one of their landblocks meanwhile, that supersedes them.
+func (s *Streamer) Commit(group ...*staging.Publication) (staging.Result, error) {
+	if err := s.enter(guard.Change); err != nil {
+		return staging.Result{}, err
+	}
+	defer s.guard.Leave()
+	s.meter.begin(0)
+	work, err := staging.CommitGroup(group...)
+	if err == nil {
+		s.adopt(work, len(group), func(i int) (landblock.ID, *landblock.Record) { return group[i].ID(), s.root.Record(group[i].ID()) })
+	}
+	return work, err
+}
+
+// adopt enters the game's own commit in the books. The first event carries the whole group's work.
+func (s *Streamer) adopt(work staging.Result, count int, committed func(i int) (landblock.ID, *landblock.Record)) {
+	spent := s.meter.charge(Committing, 0)
+	for i := range count {
+		id, record := committed(i)
+		e, now := s.entryOf(id), content{}
+		if e.put, e.stale = record != nil, false; e.put {
+			now = contentOf(record, e.resident.payload)
 		}
+		s.committed(e, now, work, spent)
+		work, spent = staging.Result{}, 0
 	}
-	if err != nil {
-		return work, err
-	}
-	share, spent := work, s.meter.charge(Committing, 0)
-	for _, record := range records {
-		e := s.entryOf(record.ID())
-		e.put, e.stale = true, false
-		s.committed(e, contentOf(record, e.resident.payload), share, spent)
-		share, spent = staging.Result{}, 0 // the first event carries the whole group's
-	}
-	return work, nil
 }
 
 func (s *Streamer) entryOf(id landblock.ID) *entry { return s.entry(s.scene.Space.InID(id.I, id.J)) }

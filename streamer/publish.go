@@ -50,6 +50,10 @@ func (s *Streamer) publish() error {
 
 // publishSome takes a lane one step on, and reports whether it had one to take.
 func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
+	if j := l.current; j != nil && l.publication.State() == staging.Superseded {
+		s.cancelJob(j.entry)
+		s.review(j.entry)
+	}
 	if l.current == nil {
 		if admitted, err := s.admitNext(l, quarters); !admitted || l.current == nil {
 			return admitted, err

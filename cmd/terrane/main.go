@@ -15,6 +15,7 @@ import (
 type commands struct {
 	Bake bakeCmd `cmd:"" help:"Bake meshes, a height map or a scene into a pack."`
 	Info infoCmd `cmd:"" help:"Describe a source file or check a pack."`
+	Run  runCmd  `cmd:"" help:"Drive a headless world with JSON commands, one to a line."`
 }
 
 // streams is what a command reads and writes.

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/terrane/terrane/inspect/protocol"
+)
+
+type runCmd struct {
+	World   string `arg:"" default:"demo" help:"A pack's path or URL, demo, or empty."`
+	Script  string `help:"Read the commands from this file, not from standard input." placeholder:"FILE"`
+	Workers uint8  `help:"Goroutines that step rigid bodies. Any number gives the same replies." placeholder:"N"`
+}
+
+func (c *runCmd) Run(s *streams) (err error) {
+	script, name := s.in, "standard input"
+	if c.Script != "" {
+		file, err := os.Open(c.Script)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		script, name = file, c.Script
+	}
+	source, closeSource, err := openWorld(c.World)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, closeSource()) }()
+	session, err := protocol.New(source, protocol.Config{
+		Workers: int(c.Workers), Warn: func(err error) { fmt.Fprintln(s.err, "terrane: warning:", err) },
+	})
+	if err != nil {
+		return err
+	}
+	if err = session.Run(script, s.out); err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	return errors.Join(err, session.Close())
+}

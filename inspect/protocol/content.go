@@ -1,0 +1,132 @@
+package protocol
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+)
+
+// content is a landblock as a script gives it, with positions in the world.
+type content struct {
+	Heights [][]*float64 `json:"heights"`
+	// Holes and Flips list quads as [column, row].
+	Holes     []address `json:"holes"`
+	Flips     []address `json:"flips"`
+	Statics   []placed  `json:"statics"`
+	Buildings []placed  `json:"buildings"`
+	Cells     []cell    `json:"cells"`
+	Portals   []portal  `json:"portals"`
+}
+
+type placed struct {
+	Key   landblock.Key `json:"key"`
+	Shape *form         `json:"shape" need:""`
+	Pos   *vec          `json:"pos"   need:""`
+	Rot   *quat         `json:"rot"`
+	Scale *vec          `json:"scale"`
+	surface
+}
+
+// cell's Shape is its volume.
+type cell struct {
+	placed
+	Walls    *form         `json:"walls"`
+	Building landblock.Key `json:"building"`
+}
+
+type portal struct {
+	A   landblock.Key `json:"a"`
+	B   landblock.Key `json:"b"`
+	Min *vec          `json:"min" need:""`
+	Max *vec          `json:"max" need:""`
+}
+
+func (p *placed) build(origin geom.Vec3) (s landblock.Static, err error) {
+	s = landblock.Static{Key: p.Key, Position: p.Pos.get().Sub(origin), Rotation: p.Rot.get(), Scale: p.Scale.get()}
+	if p.Scale != nil && *p.Scale == (vec{}) {
+		return s, errors.New("its scale is zero")
+	}
+	if s.Shape, err = p.Shape.build(); err != nil {
+		return s, err
+	}
+	s.Surface, err = p.surface.build()
+	return s, err
+}
+
+func (c *cell) build(origin geom.Vec3) (landblock.Cell, error) {
+	s, err := c.placed.build(origin)
+	if err != nil {
+		return landblock.Cell{}, err
+	}
+	walls, err := c.Walls.build()
+	return landblock.Cell{
+		Key: s.Key, Building: c.Building, Volume: s.Shape, Walls: walls,
+		Position: s.Position, Rotation: s.Rotation, Scale: s.Scale, Surface: s.Surface,
+	}, err
+}
+
+func (p *portal) build(origin geom.Vec3) (landblock.Portal, error) {
+	return landblock.Portal{A: p.A, B: p.B, Bounds: geom.Box{Min: p.Min.get().Sub(origin), Max: p.Max.get().Sub(origin)}}, nil
+}
+
+func buildAll[From, To any](what string, list []From, origin geom.Vec3, build func(*From, geom.Vec3) (To, error)) ([]To, error) {
+	built := make([]To, len(list))
+	for i := range list {
+		var err error
+		if built[i], err = build(&list[i], origin); err != nil {
+			return nil, fmt.Errorf("%s %d: %w", what, i, err)
+		}
+	}
+	return built, nil
+}
+
+func (c *content) prepare(grid landblock.Grid, id landblock.ID) (*landblock.Record, error) {
+	var built landblock.Content
+	var errs [5]error
+	origin := grid.Origin(id)
+	built.Terrain, errs[0] = c.terrain()
+	built.Statics, errs[1] = buildAll("static", c.Statics, origin, (*placed).build)
+	built.Buildings, errs[2] = buildAll("building", c.Buildings, origin, (*placed).build)
+	built.Cells, errs[3] = buildAll("cell", c.Cells, origin, (*cell).build)
+	built.Portals, errs[4] = buildAll("portal", c.Portals, origin, (*portal).build)
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, err
+	}
+	return landblock.Prepare(grid, id, built)
+}
+
+func (c *content) terrain() (*landblock.Terrain, error) {
+	if len(c.Heights)+len(c.Holes)+len(c.Flips) == 0 {
+		return nil, nil
+	}
+	t, n := &landblock.Terrain{}, len(c.Heights)-1
+	for i, row := range c.Heights {
+		if len(row) != n+1 {
+			return nil, fmt.Errorf("heights has %d rows, but row %d has %d numbers", n+1, i, len(row))
+		}
+		for _, h := range row {
+			if h == nil {
+				t.Heights = append(t.Heights, float32(math.NaN()))
+			} else {
+				t.Heights = append(t.Heights, float32(*h))
+			}
+		}
+	}
+	for i, at := range append(c.Holes[:len(c.Holes):len(c.Holes)], c.Flips...) {
+		if min(at[0], at[1]) < 0 || int(max(at[0], at[1])) >= n {
+			return nil, fmt.Errorf("the terrain has no quad %v", at)
+		}
+		if t.Quads == nil {
+			t.Quads = make([]landblock.Quad, n*n)
+		}
+		if quad := &t.Quads[int(at[1])*n+int(at[0])]; i < len(c.Holes) {
+			quad.Hole = true
+		} else {
+			quad.Flip = true
+		}
+	}
+	return t, nil
+}

@@ -1,0 +1,165 @@
+// Package protocol drives a world by JSON commands, one to a line, as `terrane run` does. docs/protocol.md lists
+// them. Budgets count work here and not time, so a script gives the same replies on every machine.
+package protocol
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/staging"
+	"github.com/terrane/terrane/streamer"
+)
+
+// Config sets up a session. The zero value works.
+type Config struct {
+	// Workers is the number of goroutines that step rigid bodies. Replies are the same for any number.
+	Workers int
+	// Warn, if it is set, is told of each landblock that fails to load.
+	Warn func(error)
+}
+
+// Session is one headless world and the names that a script has given to things in it.
+type Session struct {
+	world  *terrane.World
+	config Config
+	names  registry
+	staged map[landblock.ID]*staging.Publication
+	rigidState
+}
+
+// New opens a session. With a nil source nothing streams, and every landblock is unknown until it is put.
+func New(source landblock.Source, config Config) (*Session, error) {
+	world, err := terrane.New(source, terrane.Config{Streaming: streamer.Config{Synchronous: true}})
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{world: world, config: config, names: newRegistry(), staged: map[landblock.ID]*staging.Publication{}}
+	if err := s.openRigid(); err != nil {
+		return nil, errors.Join(err, world.Close())
+	}
+	return s, nil
+}
+
+// World returns the session's world.
+func (s *Session) World() *terrane.World { return s.world }
+
+// Close closes the world.
+func (s *Session) Close() error { return errors.Join(s.closeRigid(), s.world.Close()) }
+
+// handler runs one command and returns its reply.
+type handler func(s *Session, line []byte) ([]byte, error)
+
+// op makes a handler of a function from a command to its reply. Keys that the command lacks are refused.
+func op[Command, Reply any](run func(*Session, *Command) (Reply, error)) handler {
+	return func(s *Session, line []byte) ([]byte, error) {
+		var command Command
+		if err := decode(line, &command); err != nil {
+			return nil, err
+		}
+		reply, err := run(s, &command)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(reply)
+	}
+}
+
+// named is embedded in every command.
+type named struct {
+	Op string `json:"op"`
+}
+
+// none is the reply of a command that has nothing to say.
+type none struct{}
+
+var handlers = map[string]handler{
+	"observer": op((*Session).observer),
+	"pin":      op((*Session).pin),
+	"settle":   op((*Session).settle),
+	"stats":    op((*Session).stats),
+	"step":     op((*Session).step),
+	"remove":   op((*Session).remove),
+
+	"put":    op((*Session).put),
+	"retire": op((*Session).retire),
+	"static": op((*Session).static),
+	"admit":  op((*Session).admit),
+	"seal":   op((*Session).seal),
+	"commit": op((*Session).commit),
+	"cancel": op((*Session).cancel),
+
+	"ray":     op((*Session).ray),
+	"sweep":   op((*Session).sweep),
+	"overlap": op((*Session).overlap),
+	"closest": op((*Session).closest),
+	"ground":  op((*Session).ground),
+	"cell":    op((*Session).cell),
+	"shadows": op((*Session).shadows),
+
+	"body":      op((*Session).body),
+	"character": op((*Session).character),
+	"move":      op((*Session).move),
+	"height":    op((*Session).height),
+	"set":       op((*Session).set),
+	"get":       op((*Session).get),
+}
+
+// Do runs one command and returns its reply. A command that fails changes nothing.
+func (s *Session) Do(line []byte) ([]byte, error) {
+	var command named
+	if err := json.Unmarshal(line, &command); err != nil {
+		return nil, explain(err)
+	}
+	run, ok := handlers[command.Op]
+	if !ok {
+		return nil, fmt.Errorf("%q is not an op; they are %s", command.Op, strings.Join(slices.Sorted(maps.Keys(handlers)), ", "))
+	}
+	reply, err := run(s, line)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", command.Op, err)
+	}
+	return reply, nil
+}
+
+// Run answers each line of a script with a line, and skips blank ones. A command that fails is answered with
+// {"error":…} and the run goes on; Run then returns the first such error, with its line.
+func (s *Session) Run(script io.Reader, replies io.Writer) error {
+	lines := bufio.NewReader(transform.NewReader(script, unicode.BOMOverride(transform.Nop)))
+	var first error
+	for number, failed := 1, 0; ; number++ {
+		line, readErr := lines.ReadBytes('\n')
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			reply, err := s.Do(line)
+			if err != nil {
+				if failed++; first == nil {
+					first = fmt.Errorf("line %d: %w", number, err)
+				}
+				reply, _ = json.Marshal(map[string]string{"error": err.Error()}) // a string always marshals
+			}
+			if _, err := replies.Write(append(reply, '\n')); err != nil {
+				return err
+			}
+		}
+		switch {
+		case readErr == nil:
+		case !errors.Is(readErr, io.EOF):
+			return readErr
+		case failed > 1:
+			return fmt.Errorf("%w (and %d more commands failed)", first, failed-1)
+		default:
+			return first
+		}
+	}
+}

@@ -1,0 +1,200 @@
+package rigid
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
+	"github.com/terrane/terrane/physics/rigid/internal/mass"
+)
+
+// A dynamic body is slowed to MaxSpeed, in m/s, and to MaxSpin, in rad/s.
+const (
+	MaxSpeed = dynamics.MaxSpeed
+	MaxSpin  = dynamics.MaxSpin
+)
+
+// These keep the solver's single-precision numbers far from overflow.
+const (
+	minMass, maxMass       = 1e-6, 1e12
+	minInertia, maxInertia = 1e-16, 1e22
+	maxDamping             = 1e4
+	maxGravityScale        = 1e3
+)
+
+// BodyDef describes a dynamic body. Only a shape is required.
+type BodyDef struct {
+	// Shape is a sphere, a capsule, a box or a hull. It may be nil if there are Parts.
+	Shape *shape.Shape
+	// Parts are further shapes. Where they overlap, both count toward the mass.
+	Parts    []physics.Part
+	Position geom.Vec3
+	Rotation geom.Quat
+	// Velocity is that of the centre of mass.
+	Velocity, Spin geom.Vec3
+
+	// Mass, in kg, is spread evenly through the shapes. If it is 0, it follows from Density, in kg/m³; and if that
+	// is 0 too, the body is as dense as water.
+	Mass, Density float64
+	// CentreShift moves the centre of mass, in the body's own axes, from where the shapes put it.
+	CentreShift geom.Vec3
+
+	// A contact's friction is the geometric mean of the two surfaces'.
+	landblock.Surface
+	// Restitution is how much of its speed it keeps in a bounce, from 0 to 1. A contact takes the larger.
+	Restitution float64
+	// Mask is the layers that it collides with. 0 means all.
+	Mask landblock.Layers
+	// TerrainOnly makes it ignore statics, buildings and cells, so that it needs only the far ring to move.
+	TerrainOnly bool
+	// Sensor makes it report the bodies that enter and leave it, and collide with nothing.
+	Sensor bool
+
+	// LinearDamping and AngularDamping are rates: velocity and spin decay as exp(-rate·seconds).
+	LinearDamping, AngularDamping float64
+	// GravityScale multiplies gravity, and may be negative. 0 means 1; see Weightless.
+	GravityScale float64
+	// Weightless turns gravity off.
+	Weightless bool
+	NeverSleep bool
+}
+
+// AddBody adds a dynamic body. It starts awake.
+func (s *Solver) AddBody(def BodyDef) (body physics.Body, err error) {
+	err = s.change(func() error {
+		w := s.engine.World
+		owner, shared, err := w.Check(&sim.Def{
+			Kind: sim.Dynamic, Parts: def.parts(), Position: def.Position, Rotation: def.Rotation, Velocity: def.Velocity, Spin: def.Spin,
+			Surface: def.Surface, Mask: def.Mask, Restitution: def.Restitution, Sensor: def.Sensor,
+		})
+		if err != nil {
+			return err
+		}
+		matter, err := def.weigh(owner.Pieces)
+		if err != nil {
+			return err
+		}
+		matter.Centre = matter.Centre.Add(w.Scene.Space.In(def.CentreShift))
+		traits, err := def.traits()
+		if err != nil {
+			return err
+		}
+		body, _ = s.world.Body(w.Scene.Handle(s.engine.Add(owner, shared, matter, traits)))
+		return nil
+	})
+	return body, err
+}
+
+func (def *BodyDef) parts() []sim.Part {
+	var parts []sim.Part
+	if def.Shape != nil {
+		parts = append(parts, sim.Part{Shape: def.Shape})
+	}
+	for _, p := range def.Parts {
+		parts = append(parts, sim.Part(p))
+	}
+	return parts
+}
+
+func (def *BodyDef) weigh(pieces []scene.Piece) (mass.Properties, error) {
+	m := dynamics.Measure(pieces)
+	if !(def.Density >= 0 && def.Density <= math.MaxFloat64) {
+		return m, badArgument("a density must be finite and not negative, not %g", def.Density)
+	}
+	if !def.CentreShift.Within(shape.MaxSize) {
+		return m, badArgument("the centre of mass is shifted by %v", def.CentreShift)
+	}
+	total := cmp.Or(def.Mass, float64(m.Mass*cmp.Or(def.Density, 1000)))
+	if !(total >= minMass && total <= maxMass) {
+		return m, badArgument("a body's mass must be from %g to %g kg, not %g", minMass, maxMass, total)
+	}
+	m = m.Scale(total / m.Mass)
+	m.Mass = total
+	inverse := m.Inertia.Inverse()
+	if give := inverse.XX + inverse.YY + inverse.ZZ; !(give >= 1/maxInertia && give <= 1/minInertia) {
+		return m, badArgument("the body is too small, too thin or too large for its mass of %g kg", total)
+	}
+	return m, nil
+}
+
+func (def *BodyDef) traits() (dynamics.Traits, error) {
+	t := dynamics.Traits{
+		LinearDamping: def.LinearDamping, AngularDamping: def.AngularDamping, GravityScale: cmp.Or(def.GravityScale, 1),
+		Kinds: scene.FixedKinds, NeverSleep: def.NeverSleep,
+	}
+	if def.Weightless {
+		t.GravityScale = 0
+	}
+	if def.TerrainOnly {
+		t.Kinds = scene.TerrainKind
+	}
+	return t, cmp.Or(checkDamping(def.LinearDamping, def.AngularDamping), checkGravityScale(def.GravityScale))
+}
+
+func checkDamping(linear, angular float64) error {
+	if !(linear >= 0 && linear <= maxDamping && angular >= 0 && angular <= maxDamping) {
+		return badArgument("damping must be from 0 to %g, not %g and %g", maxDamping, linear, angular)
+	}
+	return nil
+}
+
+func checkGravityScale(scale float64) error {
+	if !(math.Abs(scale) <= maxGravityScale) {
+		return badArgument("a gravity scale must be from -%g to %[1]g, not %g", maxGravityScale, scale)
+	}
+	return nil
+}
+
+// Mass is how a dynamic body's matter is spread.
+type Mass struct {
+	Mass float64
+	// Centre is the centre of mass, and Inertia the tensor about it, both in the body's own axes.
+	Centre  geom.Vec3
+	Inertia geom.Mat3
+}
+
+// Mass returns the mass of a dynamic body.
+func (s *Solver) Mass(body physics.Body) (Mass, error) {
+	i, err := s.findDynamic(body)
+	if err != nil {
+		return Mass{}, err
+	}
+	total, inertia := s.engine.Mass(i)
+	space := s.engine.World.Scene.Space
+	column := func(x, y, z float64) geom.Vec3 { return space.Out(inertia.Apply(space.In(geom.V(x, y, z)))) }
+	return Mass{total, space.Out(s.engine.World.Bodies[i].Centre), geom.Mat3{X: column(1, 0, 0), Y: column(0, 1, 0), Z: column(0, 0, 1)}}, nil
+}
+
+// alter changes a dynamic body, unless refusal is an error, and wakes it.
+func (s *Solver) alter(body physics.Body, refusal error, do func(i int32)) error {
+	return s.change(func() error {
+		i, err := s.findDynamic(body)
+		if err = cmp.Or(err, refusal); err == nil {
+			s.engine.Wake(i)
+			do(i)
+		}
+		return err
+	})
+}
+
+// Wake wakes a dynamic body and all that rests with it.
+func (s *Solver) Wake(body physics.Body) error { return s.alter(body, nil, func(int32) {}) }
+
+// SetDamping sets the rates at which a body's velocity and spin decay, and wakes it.
+func (s *Solver) SetDamping(body physics.Body, linear, angular float64) error {
+	return s.alter(body, checkDamping(linear, angular), func(i int32) {
+		t := s.engine.Traits(i)
+		t.LinearDamping, t.AngularDamping = linear, angular
+	})
+}
+
+// SetGravityScale sets what gravity is multiplied by for a body, and wakes it. Here 0 means none.
+func (s *Solver) SetGravityScale(body physics.Body, scale float64) error {
+	return s.alter(body, checkGravityScale(scale), func(i int32) { s.engine.Traits(i).GravityScale = scale })
+}

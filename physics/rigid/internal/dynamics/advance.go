@@ -1,0 +1,139 @@
+package dynamics
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/physics/rigid/internal/mass"
+)
+
+const (
+	// A body is quiet while no point of it is faster than restSpeed, in m/s. One that touches nothing must be
+	// slower than driftSpeed, or a slow drift would end in mid-air.
+	restSpeed, driftSpeed = 0.05, 1e-4
+	// slides is how many surfaces a body that is held back may slide along in one step.
+	slides = 3
+)
+
+// arrival is where a body has gone.
+type arrival struct {
+	pos    vec
+	bounds geom.Box
+}
+
+// advance moves the awake bodies, and tells the simulation.
+func (e *Engine) advance() {
+	e.arrivals = resize(e.arrivals, len(e.moving))
+	e.pool.Run(e.jobs.advance, len(e.moving), 64)
+	for k, i := range e.moving {
+		if e.bodies[i].failed {
+			e.readPose(i)
+			e.stop(i)
+		} else {
+			e.World.Move(i, e.arrivals[k].pos, e.poses[i].rot, e.arrivals[k].bounds)
+		}
+	}
+}
+
+func (e *Engine) advanceJob(worker, first, end int) {
+	sc := e.World.Scene
+	for k := first; k < end; k++ {
+		i := e.moving[k]
+		b, p, shared := &e.bodies[i], &e.poses[i], &e.World.Bodies[i]
+		var vel, spin, moved, turned vec
+		still := float64(restSpeed)
+		if slot := e.slot[i]; slot == none {
+			vel, spin, moved, turned = e.fly(i)
+			still = driftSpeed
+		} else {
+			m := &e.step.Motions[slot]
+			vel, spin, moved, turned = m.Vel.Vec(), m.Spin.Vec(), m.Moved.Vec(), m.Turned.Vec()
+		}
+		b.force, b.torque = vec{}, vec{}
+		if b.failed = !computable(vel, spin) || !computable(moved, turned); b.failed {
+			continue
+		}
+		vel, spin, moved, turned = capped(vel, MaxSpeed), capped(spin, MaxSpin), capped(moved, MaxSpeed*dt), capped(turned, MaxSpin*dt)
+
+		heart := p.axes.Apply(b.heart)
+		if turned != (vec{}) {
+			p.rot = mass.Turn(turned).Mul(p.rot).Unit()
+			p.axes = p.rot.Matrix()
+			if !b.even {
+				spin = capped(p.axes.Apply(b.inertia.Precess(p.axes.ApplyTransposed(spin), dt)), MaxSpin)
+			}
+		}
+		if room := float64((b.inner + float64(b.ground.gap)) / 2); e.slot[i] != none && (room <= 0 || moved.LenSq() > room*room) {
+			swing := p.axes.Apply(b.heart).Sub(heart)
+			moved = e.holdBack(&e.workers[worker], i, p.centre.Add(heart), moved.Add(swing)).Sub(swing)
+		}
+		p.centre = p.centre.Add(moved)
+		a := &e.arrivals[k]
+		a.pos = p.centre.Sub(p.axes.Apply(shared.Centre))
+		a.bounds = boundsOf(sc.Owners[i].Pieces, &p.axes, a.pos)
+		if b.failed = !sc.Shadows.Shadows[i].Box.Contains(a.bounds) && !sc.Shadows.Holds(a.bounds); b.failed {
+			continue
+		}
+		shared.Vel, shared.Spin = vel, spin
+
+		// Being pushed out of an overlap moves a body and leaves it no speed.
+		if b.NeverSleep || max(vel.Len()+float64(spin.Len()*b.reach), (moved.Len()+float64(turned.Len()*b.reach))*(0.5/dt)) > still {
+			b.quiet = 0
+		} else {
+			b.quiet = min(b.quiet+1, sleepTicks)
+		}
+	}
+}
+
+func boundsOf(pieces []scene.Piece, axes *geom.Mat3, pos vec) geom.Box {
+	frame := pieces[0].Placed(axes, pos)
+	bounds := pieces[0].Solid.BoundsIn(&frame)
+	for k := 1; k < len(pieces); k++ {
+		frame = pieces[k].Placed(axes, pos)
+		bounds = bounds.Union(pieces[k].Solid.BoundsIn(&frame))
+	}
+	return bounds
+}
+
+// fly advances a body that touches nothing, in double precision. Without damping it follows its parabola exactly.
+func (e *Engine) fly(i int32) (vel, spin, moved, turned vec) {
+	b, shared := &e.bodies[i], &e.World.Bodies[i]
+	linear, angular := e.gains(i)
+	vel, spin = damp(shared.Vel, linear, b.LinearDamping), damp(shared.Spin, angular, b.AngularDamping)
+	return vel, spin, shared.Vel.Add(vel).Scale(dt / 2), shared.Spin.Add(spin).Scale(dt / 2)
+}
+
+// damp solves v' = gain/dt - rate·v over a step. With x = rate·dt, e^-x is taken as 1/(1 + x + x²/2), which never
+// overshoots, and the speed at which gain and damping balance is exact.
+func damp(v, gain vec, rate float64) vec {
+	if rate == 0 {
+		return v.Add(gain)
+	}
+	x := float64(rate * dt)
+	return v.AddScaled(gain, 1+float64(x/2)).Scale(1 / (1 + float64(x*(1+float64(x/2)))))
+}
+
+// holdBack returns as much of a motion as keeps a body's heart from passing through anything static, or into
+// what is not known. Contacts are found along the path that a body was on before the step, so this is for one that
+// was struck or deflected during it, or is being crushed into a sheet. Its velocity is left for its next contacts.
+func (e *Engine) holdBack(w *worker, i int32, heart, motion vec) vec {
+	b, sc := &e.bodies[i], e.World.Scene
+	keep := float64(b.inner / 4)
+	box := stretch(geom.Box{}, motion).Grow(keep)
+	if !sc.Known(box.Shift(heart), b.Kinds) {
+		return vec{}
+	}
+	e.gather(w, i, scene.FixedKinds, heart, box)
+	w.placeFeatures()
+	var done vec
+	for range slides {
+		w.piece.SetBall(done, 0)
+		share, normal := w.finder.Cast(&w.piece, motion, keep)
+		if done = done.AddScaled(motion, share); share == 1 {
+			break
+		}
+		// Sliding on may leave what was gathered, so only a slide that stays well inside it is taken.
+		motion = motion.Scale(1 - share)
+		motion = capped(motion.AddScaled(normal, -normal.Dot(motion)), float64(keep/slides))
+	}
+	return done
+}

@@ -1,0 +1,198 @@
+package dynamics
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/physics/rigid/internal/mass"
+)
+
+// characterMass is what a character weighs to a body that hits it, in kg.
+const characterMass = 80
+
+// pose is what the narrow phase reads of a body, apart from the rest so that it stays in cache.
+type pose struct {
+	centre vec
+	rot    geom.Quat
+	axes   geom.Mat3
+	// travel is how far the centre will go in this step if nothing stops it, and sway how far turning can take any
+	// other point of the core. sweep holds the body all the way, with half the margin.
+	travel vec
+	sway   float64
+	sweep  geom.Box
+	// core is how far the shape reaches from the centre, not counting the radius of a lone sphere or capsule.
+	core float64
+	kind sim.Kind
+	// refitted is true while the pairs of a body that has left its padded box are still to be checked.
+	refitted bool
+}
+
+// Traits is what a dynamic body has beyond its shape and its mass.
+type Traits struct {
+	LinearDamping, AngularDamping, GravityScale float64
+	// Kinds is the static things that it collides with.
+	Kinds      scene.Kind
+	NeverSleep bool
+}
+
+type body struct {
+	Traits
+	// light is the inverse mass. The tensors are in the body's own axes.
+	light            float64
+	inertia, inverse mass.Tensor
+	// force and torque are for the next step.
+	force, torque vec
+	// reach is how far the shape extends from the centre. A ball of radius inner fits in it at heart.
+	reach, inner float64
+	heart        vec
+
+	leaf          int32 // in the tree, or 0
+	pairs, joints int32 // the first of each
+	ground        ground
+
+	// ring links the bodies that went to sleep, or were parked, together.
+	ring int32
+	// quiet counts the ticks that it has been nearly still.
+	quiet int32
+	// bed is a hash of the static things that a sleeper touches.
+	bed uint64
+	// A character last pushed it at leanPoint, in its own axes, in tick leanTick.
+	leanPoint geom.Vec3f
+	leanTick  uint64
+
+	even   bool // its inertia is the same about every axis
+	dozing bool // it was asleep when it was parked
+	buried bool // it is in State.buried, or parked and to be put there
+	// blocked and failed say that in this step it reaches absent content, or cannot go on at all.
+	blocked, failed bool
+}
+
+// Measure returns the properties of pieces of density 1.
+func Measure(pieces []scene.Piece) mass.Properties {
+	var sum mass.Properties
+	for i := range pieces {
+		sum = sum.Add(mass.Of(pieces[i].Solid).Placed(&pieces[i].Frame.Rot, pieces[i].Frame.Pos))
+	}
+	return sum
+}
+
+// Add adds a checked dynamic body and returns its index.
+func (e *Engine) Add(o scene.Owner, b sim.Body, m mass.Properties, traits Traits) int32 {
+	b.Centre = m.Centre
+	i := e.World.Add(o, b)
+	e.admit(i)
+	own := &e.bodies[i]
+	own.Traits, own.light, own.inertia, own.inverse, own.even = traits, 1/m.Mass, m.Inertia, m.Inertia.Inverse(), m.Inertia.Even()
+	if o.Kind == scene.SensorKind {
+		own.Kinds = 0
+	}
+	e.awake.add(i)
+	e.Dynamic++
+	return i
+}
+
+// admit makes the records of a body of any kind.
+func (e *Engine) admit(i int32) {
+	for int(i) >= len(e.bodies) {
+		e.bodies, e.poses = append(e.bodies, body{}), append(e.poses, pose{})
+	}
+	e.fitScratch()
+	b, p, shared := &e.bodies[i], &e.poses[i], &e.World.Bodies[i]
+	*b, *p = body{pairs: none, joints: none, ring: i, ground: ground{first: none}}, pose{kind: shared.Kind}
+	if shared.Kind == sim.Character {
+		b.light = 1.0 / characterMass
+	}
+	pieces := e.World.Scene.Owners[i].Pieces
+	for k := range pieces {
+		s, f := pieces[k].Solid, &pieces[k].Frame
+		at := f.Pos.Sub(shared.Centre)
+		core, inner, heart := extent(s, f.Rot.ApplyTransposed(at))
+		p.core, b.reach = max(p.core, core), max(b.reach, core+s.Radius)
+		if inner > b.inner {
+			b.inner, b.heart = inner, f.Rot.Apply(heart).Add(at)
+		}
+	}
+	e.readPose(i)
+}
+
+// extent returns how far from the origin the core of a solid reaches when it is moved by offset, and a ball that
+// fits in the solid.
+func extent(s *solid.Solid, offset vec) (core, inner float64, heart vec) {
+	switch s.Kind {
+	case solid.Box:
+		return offset.Abs().Add(s.Half).Len(), min(s.Half.X, s.Half.Y, s.Half.Z), vec{}
+	case solid.Hull:
+		inner, heart = math.MaxFloat64, mass.Of(s).Centre
+		for _, v := range s.Hull.Vertices {
+			core = max(core, v.Add(offset).Len())
+		}
+		for _, plane := range s.Hull.Planes {
+			inner = min(inner, plane.Offset-plane.Normal.Dot(heart))
+		}
+		return core, inner, heart
+	}
+	return offset.Abs().Add(s.Half).Len(), s.Radius, vec{}
+}
+
+// readPose takes a body's pose from its owner, and leaves it going nowhere.
+func (e *Engine) readPose(i int32) {
+	p, o := &e.poses[i], &e.World.Scene.Owners[i]
+	p.rot, p.axes = o.Rot, o.Rot.Matrix()
+	p.centre = o.Pos.Add(p.axes.Apply(e.World.Bodies[i].Centre))
+	p.travel, p.sway, p.sweep = vec{}, 0, o.Bounds.Grow(margin/2)
+}
+
+// Changed follows a body that the game has added, moved or given a velocity.
+func (e *Engine) Changed(i int32) {
+	if int(i) >= len(e.poses) || e.poses[i].kind == sim.None {
+		e.admit(i)
+	}
+	e.readPose(i)
+	if e.poses[i].kind == sim.Dynamic {
+		e.Wake(i)
+	} else {
+		e.drive(i)
+	}
+}
+
+// Removing drops a body's joints and contacts, and wakes what it touched.
+func (e *Engine) Removing(i int32) {
+	b := &e.bodies[i]
+	dynamic := e.poses[i].kind == sim.Dynamic
+	if dynamic {
+		e.rouse(i)
+	}
+	for b.joints != none {
+		e.RemoveJoint(b.joints)
+	}
+	for b.pairs != none {
+		e.removePair(b.pairs)
+	}
+	e.replaceContacts(&b.ground.first, none, i, none, nil)
+	if b.leaf != 0 {
+		e.tree.Remove(b.leaf)
+	}
+	if dynamic {
+		e.Dynamic--
+		if e.World.Bodies[i].State == sim.Parked {
+			e.Parked--
+		}
+	}
+	e.awake.remove(i)
+	e.driving.remove(i)
+	*b, e.poses[i] = body{}, pose{}
+}
+
+// Mass returns a dynamic body's mass, and its inertia in its own axes.
+func (e *Engine) Mass(i int32) (float64, mass.Tensor) {
+	return 1 / e.bodies[i].light, e.bodies[i].inertia
+}
+
+// Centre returns where a body's centre is.
+func (e *Engine) Centre(i int32) geom.Vec3 { return e.poses[i].centre }
+
+// Traits returns a dynamic body's traits, to read or to change.
+func (e *Engine) Traits(i int32) *Traits { return &e.bodies[i].Traits }

@@ -1,0 +1,168 @@
+// Package dynamics is the inside of the rigid-body solver. It is in the inner axes, and trusts its arguments.
+//
+// A body has the index of its owner. [State] holds all that affects the future beyond what the scene and the
+// simulation hold; the rest of an [Engine] is scratch that each step rebuilds. Whatever has an order is ordered by
+// index, and workers write only to the item that they were given or to lists that are sorted before use. So
+// neither the number of workers nor the shape of the broad phase's tree can change a result.
+package dynamics
+
+import (
+	"math/bits"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics/rigid/internal/pool"
+	"github.com/terrane/terrane/physics/rigid/internal/touch"
+)
+
+type vec = geom.Vec3
+
+const (
+	dt = sim.Dt
+	// MaxSpeed, in m/s, and MaxSpin, in rad/s, are what faster bodies are slowed to.
+	MaxSpeed = 1000
+	MaxSpin  = 120
+	// margin is the gap under which bodies at rest have a contact. It lets the solver stop them before they overlap.
+	margin = 0.02
+)
+
+// Engine steps the dynamic bodies of one world. It is a [sim.Stepper].
+type Engine struct {
+	State
+	World *sim.World
+	// Work counts what the last step did.
+	Work Work
+
+	pool    *pool.Pool
+	workers []worker
+	jobs    struct{ aim, search, collide, load, prepare, solve, accelerate, move, store, advance pool.Job }
+
+	// moving lists the awake dynamic bodies, and searching the bodies of any kind that have left their padded boxes.
+	moving, searching []int32
+	// near lists the active pairs.
+	near    []int32
+	changes []change
+	found   []uint64
+	// marks is indexed by body, and is all false between uses.
+	marks []bool
+	stack []int32
+	// arrivals runs in step with moving.
+	arrivals []arrival
+	// rise is, by body, how far it is to be lifted. It is all zero between uses.
+	rise   []float64
+	lifted []int32
+
+	colouring
+	solving
+	islands
+	reviewed []int32 // the parked bodies that have been looked at since the last step, which are marked
+}
+
+// Work counts what a step did.
+type Work struct {
+	// Moved is the bodies that were advanced, and Contacts the patches that were solved.
+	Moved, Contacts int
+	// Collided is the times that a body was tested against another or against the static world.
+	Collided int
+	// Examined is the bodies that commits made it look at.
+	Examined int
+}
+
+// worker is the scratch of one goroutine.
+type worker struct {
+	index  int32
+	finder touch.Finder
+	piece  touch.Convex
+	patch  scene.Patch
+	query  scene.Query
+	// fresh holds the contacts of changes, and then those being built.
+	fresh    []draft
+	changes  []change
+	found    []uint64
+	hits     []int32
+	paired   []bool // by body
+	collided int
+	_        [64]byte // keeps workers out of each other's cache lines
+}
+
+// New attaches an engine to a world that has none.
+func New(w *sim.World, workers, subSteps int) *Engine {
+	e := &Engine{World: w, pool: pool.New(workers)}
+	e.workers = make([]worker, e.pool.Size())
+	for i := range e.workers {
+		e.workers[i].index = int32(i)
+	}
+	j := &e.jobs
+	j.aim, j.search, j.collide, j.advance = e.aimJob, e.searchJob, e.collideJob, e.advanceJob
+	j.load, j.prepare, j.solve, j.accelerate, j.move, j.store = e.loadJob, e.prepareJob, e.solveJob, e.accelerateJob, e.moveJob, e.storeJob
+	e.tune(subSteps)
+	w.Stepper = e
+	for i := range w.Bodies {
+		if w.Bodies[i].Kind != sim.None {
+			e.Changed(int32(i))
+		}
+	}
+	return e
+}
+
+// Close ends the workers. Steps go on without them.
+func (e *Engine) Close() { e.pool.Close() }
+
+// Step advances the dynamic bodies by one tick.
+func (e *Engine) Step() {
+	e.Work = Work{Examined: e.examined}
+	e.examined = 0
+	e.unmark(e.reviewed)
+	e.reviewed = e.reviewed[:0]
+	if e.Dynamic == 0 {
+		return
+	}
+	defer e.pool.Rest()
+
+	e.liftBuried()
+	e.followDriven()
+	e.aim()
+	e.findPairs()
+	e.collide()
+	e.parkBlocked()
+	e.colour()
+	e.solve()
+	e.advance()
+	e.reportContacts()
+	e.breakJoints()
+	e.sleep()
+
+	e.Work.Moved, e.Work.Contacts = len(e.moving), len(e.order)
+	for i := range e.workers {
+		e.Work.Collided += e.workers[i].collided
+		e.workers[i].collided = 0
+	}
+}
+
+// Awake returns the number of dynamic bodies that are neither asleep nor parked.
+func (e *Engine) Awake() int {
+	n := 0
+	for word, set := range e.awake {
+		for ; set != 0; set &= set - 1 {
+			if e.World.Bodies[word<<6|bits.TrailingZeros64(set)].State == sim.Awake {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+func (e *Engine) unmark(bodies []int32) {
+	for _, i := range bodies {
+		e.marks[i] = false
+	}
+}
+
+// resize returns s with n items. Those that it had are kept, and it grows by more than it must.
+func resize[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return append(make([]T, 0, n+n/4+8), s[:cap(s)]...)[:n]
+	}
+	return s[:n]
+}

@@ -1,0 +1,73 @@
+package dynamics
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/sim"
+)
+
+// AddForce adds a force at the centre, and a torque, for the next step. It does not wake the body.
+func (e *Engine) AddForce(i int32, force, torque geom.Vec3) {
+	b := &e.bodies[i]
+	b.force, b.torque = b.force.Add(force), b.torque.Add(torque)
+}
+
+// AddImpulse changes a body's momentum and angular momentum at once. It does not wake the body.
+func (e *Engine) AddImpulse(i int32, linear, angular geom.Vec3) {
+	shared := &e.World.Bodies[i]
+	vel, spin := shared.Vel.AddScaled(linear, e.bodies[i].light), shared.Spin.Add(e.turnBy(i, angular))
+	if !computable(vel, spin) {
+		e.stop(i)
+		return
+	}
+	shared.Vel, shared.Spin = capped(vel, MaxSpeed), capped(spin, MaxSpin)
+}
+
+// turnBy returns the spin that an angular impulse gives.
+func (e *Engine) turnBy(i int32, impulse vec) vec {
+	axes := &e.poses[i].axes
+	return axes.Apply(e.bodies[i].inverse.Apply(axes.ApplyTransposed(impulse)))
+}
+
+// Push is a character leaning or standing on a body. The impulse is spread over the next step, so that contacts
+// bear it as a steady load. A body that has gone to sleep under a load sleeps on until the load moves.
+func (e *Engine) Push(i int32, point, direction geom.Vec3, speed, most float64) {
+	const shifted = 0.01
+	b, p, shared := &e.bodies[i], &e.poses[i], &e.World.Bodies[i]
+	if shared.State == sim.Parked {
+		return
+	}
+	lever := point.Sub(p.centre)
+	local := p.axes.ApplyTransposed(lever)
+	if shared.State == sim.Asleep && e.World.Tick-b.leanTick <= 1 && local.Sub(b.leanPoint.Wide()).LenSq() < shifted*shifted {
+		b.leanTick = e.World.Tick
+		return
+	}
+	arm := lever.Cross(direction)
+	turn := e.turnBy(i, arm)
+	now := direction.Dot(shared.Vel.AddScaled(b.force, float64(b.light*dt))) + arm.Dot(shared.Spin) + float64(turn.Dot(b.torque)*dt)
+	if impulse := min(most, (speed-now)/(b.light+arm.Dot(turn))); impulse > 0 {
+		b.leanPoint, b.leanTick = local.Narrow(), e.World.Tick
+		if shared.State == sim.Asleep {
+			e.Wake(i)
+		}
+		e.AddForce(i, direction.Scale(impulse/dt), arm.Scale(impulse/dt))
+	}
+}
+
+// computable reports whether two vectors, and the squares of their lengths, are finite.
+func computable(a, b vec) bool { return a.LenSq()+b.LenSq() < 1e300 }
+
+func capped(v vec, limit float64) vec {
+	if v.LenSq() > limit*limit {
+		return v.Scale(limit / v.Len())
+	}
+	return v
+}
+
+// stop halts a body whose numbers have failed, where it last was.
+func (e *Engine) stop(i int32) {
+	b, shared := &e.bodies[i], &e.World.Bodies[i]
+	shared.Vel, shared.Spin, b.force, b.torque, b.failed = vec{}, vec{}, vec{}, vec{}, false
+	e.eachContact(i, func(c int32) { e.contacts[c].forget() })
+	e.World.Emit(sim.Stopped, i)
+}

@@ -1,0 +1,114 @@
+package dynamics
+
+import (
+	"math/bits"
+
+	"github.com/terrane/terrane/physics/rigid/internal/broad"
+)
+
+// none ends a list, and stands for the static world in place of a body.
+const none = -1
+
+// State is everything of the solver's that affects the future, in flat slices without pointers.
+type State struct {
+	// poses and bodies are indexed by owner, as are awake and driving.
+	poses  []pose
+	bodies []body
+	// awake holds the dynamic bodies that take part in steps, and driving the other bodies that are moving.
+	awake, driving bitset
+	tree           broad.Tree
+	// buried lists the bodies that terrain may have risen over.
+	buried []int32
+
+	// active holds the pairs with a body in awake or driving.
+	pairs  []pair
+	active bitset
+
+	// links and contacts run in step. live holds those of awake bodies.
+	links    []link
+	contacts []contact
+	live     bitset
+
+	// taut holds the joints of awake bodies.
+	joints []Joint
+	taut   bitset
+
+	freePairs, freeContacts, freeJoints []int32
+	Tally
+}
+
+// Tally counts what there is.
+type Tally struct {
+	Dynamic, Parked, Joints int
+	examined                int
+}
+
+// CopyFrom makes s the same as from. It allocates only if s has never been as large.
+func (s *State) CopyFrom(from *State) {
+	s.poses, s.bodies = append(s.poses[:0], from.poses...), append(s.bodies[:0], from.bodies...)
+	s.awake, s.driving = append(s.awake[:0], from.awake...), append(s.driving[:0], from.driving...)
+	s.tree.CopyFrom(&from.tree)
+	s.buried = append(s.buried[:0], from.buried...)
+	s.pairs, s.active = append(s.pairs[:0], from.pairs...), append(s.active[:0], from.active...)
+	s.links, s.contacts = append(s.links[:0], from.links...), append(s.contacts[:0], from.contacts...)
+	s.live = append(s.live[:0], from.live...)
+	s.joints, s.taut = append(s.joints[:0], from.joints...), append(s.taut[:0], from.taut...)
+	s.freePairs, s.freeContacts = append(s.freePairs[:0], from.freePairs...), append(s.freeContacts[:0], from.freeContacts...)
+	s.freeJoints = append(s.freeJoints[:0], from.freeJoints...)
+	s.Tally = from.Tally
+}
+
+// Restore replaces the engine's state. The caller restores the scene and the simulation to the same moment.
+func (e *Engine) Restore(from *State) {
+	e.CopyFrom(from)
+	e.fitScratch()
+}
+
+func (e *Engine) fitScratch() {
+	n := len(e.bodies)
+	e.marks, e.parent, e.taken, e.slot = resize(e.marks, n), resize(e.parent, n), resize(e.taken, n), resize(e.slot, n)
+	for i := range e.workers {
+		e.workers[i].paired = resize(e.workers[i].paired, n)
+	}
+}
+
+// take returns the index of a free item, which keeps what it last held.
+func take[T any](items *[]T, free *[]int32) int32 {
+	if last := len(*free) - 1; last >= 0 {
+		i := (*free)[last]
+		*free = (*free)[:last]
+		return i
+	}
+	var zero T
+	*items = append(*items, zero)
+	return int32(len(*items) - 1)
+}
+
+// bitset is a set of indexes. It lists them in order, and one that is absent costs a step a single bit.
+type bitset []uint64
+
+func (s *bitset) add(i int32) {
+	for int(i>>6) >= len(*s) {
+		*s = append(*s, 0)
+	}
+	(*s)[i>>6] |= 1 << (i & 63)
+}
+
+func (s bitset) remove(i int32) {
+	if int(i>>6) < len(s) {
+		s[i>>6] &^= 1 << (i & 63)
+	}
+}
+
+func (s bitset) has(i int32) bool { return int(i>>6) < len(s) && s[i>>6]>>(i&63)&1 != 0 }
+
+// list replaces the contents of into by the members.
+func (s bitset) list(into []int32) []int32 {
+	into = into[:0]
+	for word, set := range s {
+		for ; set != 0; set &= set - 1 {
+			into = append(into, int32(word<<6|bits.TrailingZeros64(set)))
+		}
+	}
+	return into
+}

@@ -1,0 +1,208 @@
+package touch
+
+import "math"
+
+// MaxPoints is how many points a patch may have.
+const MaxPoints = 4
+
+// Point is where the body meets a feature.
+type Point struct {
+	// At is on the body's core: its surface, less its radius.
+	At vec
+	// Gap is the distance between the surfaces along the patch's normal, and negative in overlap.
+	Gap float64
+}
+
+// Patch is points that share a normal, which leads from the feature to the body.
+type Patch struct {
+	Normal           vec
+	Feature          int
+	Count            int
+	Points           [MaxPoints]Point
+	RadiusA, RadiusB float64 // the feature's and the body's
+}
+
+// spread fills f.points with the points of an axis whose gaps are at most reach, and returns their normal.
+func (f *Finder) spread(a, b *Convex, x *axis, reach float64) vec {
+	f.points = f.points[:0]
+	switch x.source {
+	case faceOfA:
+		if f.clip(a, x.face, b, reach, false); len(f.points) > 0 {
+			return a.planes[x.face].Normal
+		}
+	case faceOfB:
+		if f.clip(b, x.face, a, reach, true); len(f.points) > 0 {
+			return b.planes[x.face].Normal.Neg()
+		}
+	}
+	if x.source == betweenSegments || x.crossed {
+		f.alongSegments(x, a.radius+b.radius, reach)
+	}
+	return x.normal
+}
+
+// alongSegments gives one point, or the two ends of the stretch over which parallel segments lie side by side.
+func (f *Finder) alongSegments(x *axis, radii, reach float64) {
+	const parallel = 0.995 // the square of a cosine
+	u, v := x.onA[1].Sub(x.onA[0]), x.onB[1].Sub(x.onB[0])
+	_, closest := nearest(&x.onA, &x.onB)
+	if uu, uv := u.LenSq(), u.Dot(v); uv*uv > parallel*uu*v.LenSq() {
+		start := u.Dot(x.onA[0].Sub(x.onB[0])) / uv
+		if t0, t1 := clamp01(start), clamp01(start+uu/uv); math.Abs(t1-t0) > 0.01 {
+			for _, t := range [2]float64{t0, t1} {
+				at := x.onB[0].AddScaled(v, t)
+				if gap := x.normal.Dot(at.Sub(along(x.onA[0], x.onA[1], at))) - radii; gap <= reach {
+					f.points = append(f.points, Point{at, gap})
+				}
+			}
+			if len(f.points) == 2 {
+				return
+			}
+		}
+	}
+	f.points = append(f.points[:0], Point{closest, x.gap})
+}
+
+// clip appends the points where the near side of incident lies over a face of reference, which is the body if
+// swapped.
+func (f *Finder) clip(reference *Convex, face int, incident *Convex, reach float64, swapped bool) {
+	plane := &reference.planes[face]
+	outline := incident.nearSide(plane.Normal, f.outline[:0])
+	loop, up := reference.faces[face], reference.winding(face)
+	from := reference.vertices[loop[len(loop)-1]]
+	for _, i := range loop {
+		to := reference.vertices[i]
+		out := to.Sub(from).Cross(up)
+		// The allowance keeps faces of the same size, squarely stacked, from being cut by rounding.
+		outline = f.cut(outline, out, out.Dot(from)+float64(1e-7*out.LenSq()))
+		from = to
+	}
+	for _, p := range outline {
+		h := height(plane, p)
+		if gap := h - incident.radius; gap <= reach {
+			if swapped {
+				p = p.AddScaled(plane.Normal, -h)
+			}
+			f.points = append(f.points, Point{p, gap})
+		}
+	}
+	f.outline = outline
+}
+
+// nearSide appends the point, the segment or the face that c turns against n. A face has c's nearest corner.
+func (c *Convex) nearSide(n vec, out []vec) []vec {
+	switch c.kind {
+	case ball:
+		return append(out, c.centre)
+	case rod, triangle:
+		return append(out, c.vertices...)
+	}
+	corner := c.lowest(n)
+	face, least := 0, math.MaxFloat64
+	for i := range c.planes {
+		p := &c.planes[i]
+		// A face is marked down by how far the corner is from it, as faces are flat only to a tolerance.
+		if score := p.Normal.Dot(n) - float64(1e3*height(p, corner)); score < least {
+			face, least = i, score
+		}
+	}
+	for _, i := range c.faces[face] {
+		out = append(out, c.vertices[i])
+	}
+	return out
+}
+
+// cut returns what of a point, a segment or a polygon has out·p ≤ offset.
+func (f *Finder) cut(outline []vec, out vec, offset float64) []vec {
+	farthest := -math.MaxFloat64
+	for _, p := range outline {
+		farthest = max(farthest, out.Dot(p))
+	}
+	if farthest <= offset {
+		return outline
+	}
+	kept := f.spare[:0]
+	from := outline[len(outline)-1]
+	before := out.Dot(from) - offset
+	for i, to := range outline {
+		after := out.Dot(to) - offset
+		if (before > 0) != (after > 0) && (i > 0 || len(outline) > 2) {
+			kept = append(kept, from.AddScaled(to.Sub(from), before/(before-after)))
+		}
+		if after <= 0 {
+			kept = append(kept, to)
+		}
+		from, before = to, after
+	}
+	f.spare = outline
+	return kept
+}
+
+// keep gives the patch the points that hold the body best: a deep one far from the middle, the farthest from
+// that, and those that add most area on either side.
+func (p *Patch) keep(points []Point) {
+	const (
+		// apart is the distance under which two points are one.
+		apart = 1e-4
+		// lean is how much depth a metre from the middle is worth.
+		lean = 0.02
+	)
+	if len(points) == 1 {
+		p.Points[0], p.Count = points[0], 1
+		return
+	}
+	middle, deepest := vec{}, math.MaxFloat64
+	for i := range points {
+		middle, deepest = middle.Add(points[i].At), min(deepest, points[i].Gap)
+	}
+	middle = middle.Scale(1 / float64(len(points)))
+	// worth prefers the points that touch to those that only might.
+	worth := func(q *Point) float64 { return 1 / (1 + float64((q.Gap-deepest)*25)) }
+
+	first, most := 0, -math.MaxFloat64
+	for i := range points {
+		if score := float64(lean*points[i].At.Sub(middle).Len()) - points[i].Gap; score > most {
+			first, most = i, score
+		}
+	}
+	origin := points[first].At
+	p.Points[0], p.Count = points[first], 1
+
+	second, most := -1, 0.0
+	for i := range points {
+		if d := points[i].At.Sub(origin).LenSq(); d > apart*apart && d*worth(&points[i]) > most {
+			second, most = i, float64(d*worth(&points[i]))
+		}
+	}
+	if second < 0 {
+		return
+	}
+	p.Points[1], p.Count = points[second], 2
+
+	// The third is the farthest from the line of the first two, and the fourth the farthest outside all three.
+	var sides [3]vec
+	sides[0] = points[second].At.Sub(origin).Cross(p.Normal)
+	least := float64(apart * sides[0].Len())
+	third, most := -1, 0.0
+	for i := range points {
+		if d := math.Abs(sides[0].Dot(points[i].At.Sub(origin))); d > least && d*worth(&points[i]) > most {
+			third, most = i, float64(d*worth(&points[i]))
+		}
+	}
+	if third < 0 {
+		return
+	}
+	p.Points[2], p.Count = points[third], 3
+	apex, up := points[third].At, p.Normal
+	if sides[0].Dot(apex.Sub(origin)) > 0 {
+		sides[0], up = sides[0].Neg(), up.Neg()
+	}
+	sides[1], sides[2] = apex.Sub(points[second].At).Cross(up), origin.Sub(apex).Cross(up)
+	most = 0
+	for i := range points {
+		at := points[i].At
+		if d := max(sides[0].Dot(at.Sub(origin)), sides[1].Dot(at.Sub(apex)), sides[2].Dot(at.Sub(apex))); d > least && d*worth(&points[i]) > most {
+			p.Points[3], p.Count, most = points[i], 4, float64(d*worth(&points[i]))
+		}
+	}
+}

@@ -1,0 +1,183 @@
+package touch
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+)
+
+const (
+	// landed is the gap at which a body that is being advanced along its path has arrived.
+	landed = 0.004
+	// maxAdvances bounds the steps toward one feature. Each is safe, so running out only stops the body early.
+	maxAdvances = 6
+)
+
+// Feature is a shape that the body may touch.
+type Feature struct {
+	Convex
+	// Group is shared by features whose patches may be merged.
+	Group uint64
+	// Source is the caller's own number for the feature.
+	Source int
+	// Open says that nothing can bury the feature's face, as for terrain. That saves looking.
+	Open bool
+
+	bounds geom.Box // set only while seams are looked for
+}
+
+// Finder holds the features around one body, and scratch. It belongs to one goroutine.
+type Finder struct {
+	// Features are in the caller's order, on which the results depend.
+	Features []Feature
+	Patches  []Patch
+
+	moved          Convex
+	bounded        bool
+	points         []Point
+	outline, spare []vec
+	edgesA, edgesB []placedEdge
+	ranked         []rankedFace
+	covers         []int
+}
+
+// Reset forgets the features.
+func (f *Finder) Reset() { f.Features = f.Features[:0] }
+
+// Add returns a new feature, for the caller to place.
+func (f *Finder) Add(group uint64, source int) *Feature {
+	n := len(f.Features)
+	if n == cap(f.Features) {
+		f.Features = append(f.Features, Feature{})
+	}
+	f.Features = f.Features[:n+1]
+	added := &f.Features[n]
+	added.Group, added.Source, added.Open = group, source, false
+	return added
+}
+
+// AddTriangle adds a triangle, unless it has no area.
+func (f *Finder) AddTriangle(group uint64, source int, open bool, p, q, r vec) {
+	added := f.Add(group, source)
+	if added.Open = open; !added.SetTriangle(p, q, r) {
+		f.Features = f.Features[:len(f.Features)-1]
+	}
+}
+
+// Find sets Patches to where the body, about to move by travel, is or will come within margin of the features.
+// Their points and gaps are those of the body where it is now. It returns a distance that every feature is beyond.
+func (f *Finder) Find(body *Convex, travel vec, margin float64) (clear float64) {
+	f.Patches, f.bounded, clear = f.Patches[:0], false, math.MaxFloat64
+	reach := margin + travel.Len()
+	for i := range f.Features {
+		f.Features[i].face(body.centre)
+	}
+	var x axis
+	for i := range f.Features {
+		feature := &f.Features[i]
+		f.separate(&feature.Convex, body, reach, &x)
+		if clear = min(clear, x.gap); x.gap > reach {
+			continue
+		}
+		placed, done := f.approach(&feature.Convex, body, travel, landed, reach, &x)
+		if x.gap+min(0, x.normal.Dot(travel)*(1-done)) > margin {
+			continue
+		}
+		normal, shift := f.spread(&feature.Convex, placed, &x, reach), travel.Scale(done)
+		if len(f.points) == 0 {
+			continue
+		}
+		if len(f.Features) > 1 && f.hidden(i, placed, &x, normal) {
+			if normal, shift = f.replace(i, body, placed, shift, travel, x.gap, reach); len(f.points) == 0 {
+				continue
+			}
+		}
+		f.addPatch(i, body, normal, shift)
+	}
+	if len(f.Patches) > 1 {
+		f.merge()
+	}
+	return clear
+}
+
+// approach advances the body along travel for as long as it would cross the plane of x, until it is within keep.
+// It returns the body there, with x its axis, and the share of travel done. A contact taken at the start of a
+// long path would stop a body that only passes close by.
+func (f *Finder) approach(feature, body *Convex, travel vec, keep, limit float64, x *axis) (*Convex, float64) {
+	placed, done := body, 0.0
+	for range maxAdvances {
+		closing := -x.normal.Dot(travel)
+		if x.gap <= 1.5*keep || closing*(1-done) <= x.gap-keep {
+			break
+		}
+		done += (x.gap - keep) / closing
+		placed = &f.moved
+		placed.setShifted(body, travel.Scale(done))
+		f.separate(feature, placed, limit, x)
+	}
+	return placed, done
+}
+
+// addPatch takes f.points, which were found with the body moved by shift.
+func (f *Finder) addPatch(feature int, body *Convex, normal, shift vec) {
+	f.Patches = append(f.Patches, Patch{})
+	p := &f.Patches[len(f.Patches)-1]
+	p.Normal, p.Feature, p.RadiusA, p.RadiusB = normal, feature, f.Features[feature].radius, body.radius
+	p.keep(f.points)
+	for i := range p.Points[:p.Count] {
+		p.Points[i] = Point{p.Points[i].At.Sub(shift), p.Points[i].Gap - normal.Dot(shift)}
+	}
+}
+
+// merge joins the patches of a group that lie in one plane, so that a box on a flat mesh has four points. A body
+// that touches very many features makes do with a rougher plane.
+func (f *Finder) merge() {
+	parallel := 0.9999
+	if len(f.Patches) > 16 {
+		parallel = 0.996
+	}
+	for i := 0; i < len(f.Patches); i++ {
+		first, rest := &f.Patches[i], f.Patches[:i+1]
+		f.points = append(f.points[:0], first.Points[:first.Count]...)
+		for j := i + 1; j < len(f.Patches); j++ {
+			if p := &f.Patches[j]; p.Normal.Dot(first.Normal) > parallel && f.Features[p.Feature].Group == f.Features[first.Feature].Group {
+				f.points = append(f.points, p.Points[:p.Count]...)
+			} else {
+				rest = append(rest, *p)
+			}
+		}
+		if len(rest) < len(f.Patches) {
+			first.keep(f.points)
+		}
+		f.Patches = rest
+	}
+}
+
+// Within reports whether a feature may be within a distance of the body.
+func (f *Finder) Within(feature int, body *Convex, distance float64) bool {
+	var x axis
+	c := &f.Features[feature].Convex
+	c.face(body.centre)
+	f.separate(c, body, distance, &x)
+	return x.gap <= distance
+}
+
+// Cast returns the share of travel that the body can go before it comes within about keep of a feature, and the
+// normal there. It is 1 if nothing is in the way. A feature that the body starts inside does not count.
+func (f *Finder) Cast(body *Convex, travel vec, keep float64) (share float64, normal vec) {
+	share = 1
+	reach := travel.Len() + keep
+	var x axis
+	for i := range f.Features {
+		feature := &f.Features[i].Convex
+		feature.face(body.centre)
+		if f.separate(feature, body, reach, &x); x.gap > reach || x.gap < 0 {
+			continue
+		}
+		_, done := f.approach(feature, body, travel, keep, reach, &x)
+		if closing := float64(-x.normal.Dot(travel) * (1 - done)); done < share && closing > max(x.gap-keep, 1e-9) {
+			share, normal = done, x.normal
+		}
+	}
+	return share, normal
+}

@@ -1,0 +1,61 @@
+package touch
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/narrow"
+	"github.com/terrane/terrane/internal/solid"
+)
+
+// separateByGJK is for ovals, which have no faces, and for hulls with too many.
+func separateByGJK(a, b *Convex, limit float64, x *axis) {
+	var feature, body narrow.Convex
+	var c narrow.Contact
+	a.describe(&feature)
+	b.describe(&body)
+	if !narrow.Closest(&body, &feature, limit, &c) {
+		x.normal, x.gap = vec{}, math.Nextafter(limit, math.MaxFloat64)
+		return
+	}
+	onB := c.Point.AddScaled(c.Normal, c.Distance+b.radius)
+	*x = axis{normal: c.Normal, gap: c.Distance, onA: [2]vec{c.Point, c.Point}, onB: [2]vec{onB, onB}, crossed: true}
+	if a.kind == oval {
+		return
+	}
+	faceA, alongA := a.facing(c.Normal)
+	faceB, alongB := b.facing(c.Normal.Neg())
+	switch {
+	case alongA >= nearlyFace && alongA > alongB-1e-6:
+		x.source, x.face = faceOfA, faceA
+	case alongB >= nearlyFace:
+		x.source, x.face = faceOfB, faceB
+	}
+}
+
+var unitBox = solid.Solid{Kind: solid.Box, Half: geom.V(1, 1, 1), Bounds: geom.Box{}.Grow(1)}
+
+func (c *Convex) describe(to *narrow.Convex) {
+	switch c.kind {
+	case ball, rod:
+		to.SetCapsule(c.vertices[0], c.vertices[1], c.radius)
+	case triangle:
+		to.SetTriangle(c.vertices[0], c.vertices[1], c.vertices[2])
+	case box:
+		axes := geom.Mat3{X: c.planes[0].Normal, Y: c.planes[1].Normal, Z: c.planes[2].Normal}
+		to.Set(&unitBox, &solid.Frame{Rot: axes, Scale: c.half, Pos: c.centre})
+	default:
+		to.Set(c.solid, &c.frame)
+	}
+}
+
+// facing returns the face whose normal is most along n, and their cosine.
+func (c *Convex) facing(n vec) (face int, cosine float64) {
+	cosine = -1
+	for i := range c.planes {
+		if d := c.planes[i].Normal.Dot(n); d > cosine {
+			face, cosine = i, d
+		}
+	}
+	return face, cosine
+}

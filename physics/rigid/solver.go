@@ -1,0 +1,116 @@
+package rigid
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
+)
+
+const (
+	maxWorkers  = 256
+	maxSubSteps = 64
+)
+
+// ErrAttached is the error for attaching a second solver to a world.
+var ErrAttached = errors.New("the world already has a rigid-body solver")
+
+// Config sets up a solver. The zero value works.
+type Config struct {
+	// Workers is how many goroutines share a step, counting the caller's. With 0 or 1 none is started. It changes
+	// speed and nothing else.
+	Workers int
+	// SubSteps is how many times the solver runs in a tick. More make contacts and joints stiffer, for tall stacks
+	// and great differences in mass. 0 means 4.
+	SubSteps int
+}
+
+// Solver steps the dynamic bodies of one world. Its methods belong to the goroutine that may change the world.
+type Solver struct {
+	world  *physics.World
+	engine *dynamics.Engine
+}
+
+// Attach gives a world its solver. If config asks for workers, call [Solver.Close] when done.
+func Attach(world *physics.World, config Config) (*Solver, error) {
+	if world == nil {
+		return nil, badArgument("there is no world to attach to")
+	}
+	if config.Workers < 0 || config.Workers > maxWorkers || config.SubSteps < 0 || config.SubSteps > maxSubSteps {
+		return nil, badArgument("workers must be from 0 to %d and sub-steps from 0 to %d, not %d and %d",
+			maxWorkers, maxSubSteps, config.Workers, config.SubSteps)
+	}
+	w := sim.Of(world)
+	if err := w.Scene.Guard.Enter(guard.Change); err != nil {
+		return nil, err
+	}
+	defer w.Scene.Guard.Leave()
+	if w.Stepper != nil {
+		return nil, ErrAttached
+	}
+	return &Solver{world, dynamics.New(w, config.Workers, cmp.Or(config.SubSteps, 4))}, nil
+}
+
+// Close ends the solver's workers. The world can still be stepped, on one goroutine.
+func (s *Solver) Close() error {
+	return s.change(func() error {
+		s.engine.Close()
+		return nil
+	})
+}
+
+// Stats counts what a solver holds and what its last step did.
+type Stats struct {
+	// Bodies is the dynamic bodies. Those that are neither Awake nor Parked are asleep.
+	Bodies, Awake, Parked int
+	Joints                int
+	// Contacts is the patches, of up to four points each, that the last step solved.
+	Contacts int
+	// Collided is how often the last step tested a body against another or against the static world.
+	Collided int
+	// Examined is the bodies that the last step looked at because of commits.
+	Examined int
+}
+
+// Stats returns the counts.
+func (s *Solver) Stats() Stats {
+	e := s.engine
+	return Stats{e.Dynamic, e.Awake(), e.Parked, e.Joints, e.Work.Contacts, e.Work.Collided, e.Work.Examined}
+}
+
+func (s *Solver) change(do func() error) error {
+	g := &s.engine.World.Scene.Guard
+	if err := g.Enter(guard.Change); err != nil {
+		return err
+	}
+	defer g.Leave()
+	return do()
+}
+
+// find returns the index of a live body of this world.
+func (s *Solver) find(b physics.Body) (int32, error) {
+	if b.World() != nil && b.World() != s.world {
+		return 0, badArgument("the body belongs to another world")
+	}
+	if _, ok := s.world.Body(b.Owner()); !ok {
+		return 0, sim.ErrStale
+	}
+	return int32(b.Owner().Index), nil
+}
+
+func (s *Solver) findDynamic(b physics.Body) (int32, error) {
+	i, err := s.find(b)
+	if err == nil && s.engine.World.Kind(i) != sim.Dynamic {
+		err = badArgument("the body is not dynamic")
+	}
+	return i, err
+}
+
+func badArgument(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", collision.ErrArgument, fmt.Sprintf(format, args...))
+}

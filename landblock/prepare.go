@@ -123,6 +123,7 @@ func (d *draft) finish() error {
 		b.Bounds = b.Bounds.Union(bounds)
 		return bounds
 	})
+	bvh.Places(b.Tree, func(part, place int32) { b.Parts[part].Place = place })
 	for i := range b.Cells {
 		b.Bounds = b.Bounds.Union(b.Cells[i].Bounds)
 	}

@@ -221,7 +221,7 @@ func TestACellsDepthIsItsShortestWayOut(t *testing.T) {
 }
 
 func TestALandblockHoldsItsLowBordersAndNotItsHighOnes(t *testing.T) {
-	for _, grid := range append(grids, Grid{Size: 1}, Grid{Size: 76.75}, Grid{Size: 1000, Up: ZUp}) {
+	for _, grid := range append(grids, Grid{Size: 1}, Grid{Size: 76.8}, Grid{Size: 1000.1, Up: ZUp}) {
 		for i := int32(-300); i <= 300; i++ {
 			id := ID{i, 7 - 2*i}
 			a, b, height := grid.Split(grid.Origin(id))

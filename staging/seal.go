@@ -12,6 +12,7 @@ import (
 // other way between steps.
 type sealer struct {
 	nextStaged, nextHeld int
+	inStaged, inHeld     block.Cursor
 	rowsLeft             int // of two terrains that are being compared
 }
 
@@ -90,11 +91,7 @@ func (p *Publication) compare(units int) int {
 // leafDiffers notes where a leaf was and where it will be.
 func (p *Publication) leafDiffers(key uint64) {
 	c := &p.change
-	for _, b := range [...]*block.Block{c.Old, c.New} {
-		if bounds := b.LeafBounds(key); !bounds.Empty() {
-			c.Edited = append(c.Edited, bounds)
-		}
-	}
+	c.Edited = p.inStaged.AppendBounds(p.inHeld.AppendBounds(c.Edited, c.Old, key), c.New, key)
 }
 
 func (p *Publication) terrainDiffers() {

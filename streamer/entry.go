@@ -157,7 +157,7 @@ func (s *Streamer) invite(e *entry) {
 		home.claims[reaching]++
 		home.rank, home.urgent = min(home.rank, e.rank), home.urgent || e.urgent
 		s.review(home)
-		s.hurry(home)
+		s.requeue(home)
 	}
 	for _, v := range old {
 		home := s.entries[v.Home]

@@ -86,7 +86,7 @@ func (l *loader) work() {
 		defer l.mu.Unlock()
 		if j != nil {
 			// The source called runtime.Goexit.
-			j.err = errors.New("the source ended its goroutine")
+			j.err = fmt.Errorf("landblock %v: the source ended its goroutine", j.id)
 			if l.finish(j); !j.stalled {
 				go l.work()
 				return

@@ -14,9 +14,9 @@ func (s *Streamer) request(e *entry, detail landblock.Detail) {
 	s.loader.push(e.job, e.rank, e.urgent)
 }
 
-// hurry moves an entry's load up the queue if the entry has become more pressing.
-func (s *Streamer) hurry(e *entry) {
-	if j := e.job; j != nil && j.stage == loading && (e.rank < j.rank || e.urgent && !j.urgent) {
+// requeue moves an entry's load in the queue if the entry has become more pressing, or less.
+func (s *Streamer) requeue(e *entry) {
+	if j := e.job; j != nil && j.stage == loading && (e.rank != j.rank || e.urgent != j.urgent) {
 		j.rank, j.urgent = e.rank, e.urgent
 		s.loader.push(j, e.rank, e.urgent)
 	}

@@ -72,7 +72,7 @@ func (s *Streamer) moveWindow(w *window, rects [claims]block.Rect, teleport bool
 			s.stopWaiting(e)
 		}
 		s.review(e)
-		s.hurry(e)
+		s.requeue(e)
 	}
 	for id := range old[keepFar].All {
 		if !rects[keepFar].Has(id) {

@@ -109,6 +109,8 @@ var handlers = map[string]handler{
 	"shadows": op((*Session).shadows),
 
 	"body":      op((*Session).body),
+	"joint":     op((*Session).joint),
+	"impulse":   op((*Session).impulse),
 	"character": op((*Session).character),
 	"move":      op((*Session).move),
 	"height":    op((*Session).height),

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
@@ -99,6 +100,8 @@ type Part struct {
 	Scale    geom.Vec3f
 	Layers   uint32
 	Friction float32
+	// Place is where its box is in the block's Tree.
+	Place    int32
 	Material uint16
 	Role     Role
 	ZUp      bool
@@ -177,14 +180,26 @@ func (b *Block) FindCell(key uint64) int {
 	return -1
 }
 
-// LeafBounds returns a box that holds the static, building or cell with a key.
-func (b *Block) LeafBounds(key uint64) geom.Box {
-	bounds := geom.EmptyBox()
-	if p := b.FindPart(key); p != nil {
-		bounds = p.Bounds()
+// Cursor finds the bounds of a block's leaves, which it is asked for in the order of their keys.
+type Cursor struct{ part, cell int }
+
+// AppendBounds appends the box of the part and that of the cell with a key, if there are such.
+func (c *Cursor) AppendBounds(boxes []geom.Box, b *Block, key uint64) []geom.Box {
+	if c.part = seek(c.part, len(b.Parts), func(i int) bool { return b.Parts[i].Key < key }); c.part < len(b.Parts) && b.Parts[c.part].Key == key {
+		boxes = append(boxes, bvh.BoxAt(b.Tree, b.Parts[c.part].Place))
+		c.part++
 	}
-	if i := b.FindCell(key); i >= 0 {
-		bounds = bounds.Union(b.Cells[i].Bounds)
+	if c.cell = seek(c.cell, len(b.Cells), func(i int) bool { return b.Cells[i].Volume.Key < key }); c.cell < len(b.Cells) && b.Cells[c.cell].Volume.Key == key {
+		boxes = append(boxes, b.Cells[c.cell].Bounds)
+		c.cell++
 	}
-	return bounds
+	return boxes
+}
+
+// seek returns the first index from start that is not early. That is most often start itself.
+func seek(start, end int, early func(int) bool) int {
+	if start == end || !early(start) {
+		return start
+	}
+	return start + sort.Search(end-start, func(i int) bool { return !early(start + i) })
 }

@@ -113,8 +113,14 @@ func (s Space) Holds(p geom.Vec3) bool {
 // Index returns the landblock index of a coordinate, clamped to the addressable world.
 func (s Space) Index(x float64) int32 {
 	i := math.Floor(x / s.Size)
-	if !(math.Abs(i) <= MaxIndex) {
+	// The quotient is rounded, and the borders are where Origin says.
+	switch {
+	case !(math.Abs(i) < MaxIndex):
 		i = math.Copysign(MaxIndex, i)
+	case x < i*s.Size:
+		i--
+	case x >= (i+1)*s.Size:
+		i++
 	}
 	return int32(i)
 }

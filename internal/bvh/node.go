@@ -120,3 +120,23 @@ func (b *bounds) area() float32 {
 	x, y, z := b.size()
 	return float32(x*y) + float32(y*z) + float32(z*x)
 }
+
+// Places yields each leaf of a tree, with the place that [BoxAt] takes.
+func Places(nodes []Node, yield func(leaf, place int32)) {
+	for i := range nodes {
+		for lane, child := range &nodes[i].Child {
+			if child < 0 {
+				yield(^child, int32(i*Width+lane))
+			}
+		}
+	}
+}
+
+// BoxAt returns the box that a tree holds for the leaf at a place.
+func BoxAt(nodes []Node, place int32) geom.Box {
+	p, lane := &nodes[place/Width].Planes, place%Width
+	return geom.Box{
+		Min: geom.Vec3f{X: p[0][lane], Y: p[2][lane], Z: p[4][lane]}.Wide(),
+		Max: geom.Vec3f{X: p[1][lane], Y: p[3][lane], Z: p[5][lane]}.Wide(),
+	}
+}

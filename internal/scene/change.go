@@ -182,8 +182,10 @@ func (s *Scene) disturb(c *Change) {
 	if !c.Ground.Empty() {
 		s.disturbIn(c.Ground.Shift(origin), flood.Content|flood.Terrain)
 	}
-	for _, box := range c.Edited {
-		s.disturbIn(box.Shift(origin), flood.Content)
+	if len(c.Edited) > 0 && (s.owned(c.Old.Reach) || s.owned(c.New.Reach)) {
+		for _, box := range c.Edited {
+			s.disturbIn(box.Shift(origin), flood.Content)
+		}
 	}
 	if !c.Wholesale() {
 		if !slices.Equal(c.Old.Visitors, c.New.Visitors) {
@@ -206,6 +208,16 @@ func (s *Scene) disturb(c *Change) {
 			}
 		}
 	}
+}
+
+// owned reports whether any owner is in a block's reach.
+func (s *Scene) owned(reach block.Rect) bool {
+	for id := range reach.All {
+		if s.table.Get(id).Owners > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Scene) disturbIn(box geom.Box, cause flood.Cause) {

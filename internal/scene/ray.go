@@ -49,7 +49,7 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 			next = s.leave(q, &r, id, o)
 		}
 		s.rayColumn(q, &r, id, o)
-		if next == id || r.far > q.limit+solid.Slack || q.done() {
+		if next == id || r.far > q.limit+solid.Slack {
 			break
 		}
 		if count == maxColumns || max(next.X, next.Z, -next.X, -next.Z) > block.MaxIndex {

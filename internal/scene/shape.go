@@ -71,7 +71,7 @@ func (s *Scene) Sweep(q *Query, p *Probe, dir geom.Vec3, limit float64) {
 		b.near, end = span(&extent, p.Origin.Add(b.centre), dir, 0, min(end, farthest))
 		stride = (s.Space.Size + b.half.X + b.half.Z) / max(math.Abs(dir.X), math.Abs(dir.Z), 1/farthest)
 	}
-	for count := 0; b.near <= min(end, q.limit) && !q.done(); count++ {
+	for count := 0; b.near <= min(end, q.limit); count++ {
 		if count == maxColumns || count > 0 && !s.Space.Holds(p.Origin.AddScaled(geom.V(dir.X, 0, dir.Z), b.near)) {
 			q.unknownAt(b.near)
 			break
@@ -88,6 +88,10 @@ func (s *Scene) Sweep(q *Query, p *Probe, dir geom.Vec3, limit float64) {
 	q.end()
 }
 
+// exactStretch is how far, in metres, a sweep is tested exactly against one box of absent content. Such a box may
+// have no top, and a probe whose bounds graze it for longer than this is taken to have reached it.
+const exactStretch = 1 << 17
+
 // sweepUnknown finds where the probe meets a box of absent content: first by its bounds, and then exactly, against
 // as much of the box as is near.
 func (s *Scene) sweepUnknown(q *Query, p *Probe, b *beam, absent geom.Box) {
@@ -97,7 +101,7 @@ func (s *Scene) sweepUnknown(q *Query, p *Probe, b *beam, absent geom.Box) {
 	if in > out {
 		return
 	}
-	checked := min(out, in+s.Space.Size+float64(4*b.half.Len()))
+	checked := min(out, in+exactStretch)
 	near := segmentBox(b.centre, b.dir, in, checked).Grow(b.half.Len() + 1)
 	box := BoxConvex(intersect(absent, near))
 	var c narrow.Contact

@@ -26,7 +26,7 @@ func (s *Scene) eachUnknown(id block.ID, box geom.Box, kinds Kind, yield func(ge
 	b := s.Block(id)
 	manifested := func(id block.ID, reach float64) {
 		absent := s.square(id).Grow(reach)
-		if absent.Min.Y, absent.Max.Y = s.Heights(id); absent.Overlaps(box) {
+		if absent.Min.Y, absent.Max.Y = s.Heights(id); absent.Min.Y <= absent.Max.Y && absent.Overlaps(box) {
 			yield(absent)
 		}
 	}

@@ -36,7 +36,7 @@ func (m *Mover) settle(w *Walker, at, move geom.Vec3) (geom.Vec3, footing) {
 	depth := max(w.StepUp, Skin) + float64(move.Len()*w.gradient())
 	end, f := m.drop(at, depth, true)
 	// Rolling off an edge is right for a stair. With nothing below, it is the start of a fall.
-	if f.obstacle == nil || f.perched && move.Dot(f.side) > 0 && !m.floorWithin(end, end.Y-f.point.Y+w.StepUp+2*Skin) {
+	if f.obstacle == nil || f.perched && move.Dot(f.side) > 0 && !m.floorWithin(f.point.AddScaled(flat(f.side).Unit(), 2*Skin), w.StepUp) {
 		return at, footing{}
 	}
 	return end, f

@@ -2,10 +2,12 @@ package walker
 
 import (
 	"math"
+	"slices"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/solid"
 )
 
 // The capsule rests Skin away from what it touches, but is cast with only inner around it, and then backed off.
@@ -39,6 +41,7 @@ type nearby struct {
 	build     Build
 	obstacles []obstacle
 	patch     scene.Patch
+	touched   []*obstacle
 	// carried limits the obstacles to those that do not move with the character.
 	carried bool
 }
@@ -96,14 +99,23 @@ func (n *nearby) approach(o *obstacle, feet geom.Vec3) *narrow.Contact {
 	return &o.near
 }
 
-// touching yields the obstacles within a gap of the capsule.
+// touching yields the obstacles within a gap of the capsule. It leaves out any whose nearest point is not in front
+// of the plane of a nearer one: that is the edge of the next piece of the same surface, and its normal is false.
 func (n *nearby) touching(feet geom.Vec3, gap float64, yield func(*obstacle, *narrow.Contact)) {
 	box := n.build.Bounds(feet).Grow(gap)
+	n.touched = n.touched[:0]
 	for i := range n.obstacles {
-		if o := &n.obstacles[i]; o.bounds.Overlaps(box) {
-			if c := n.approach(o, feet); c.Distance <= gap {
-				yield(o, c)
-			}
+		if o := &n.obstacles[i]; o.bounds.Overlaps(box) && n.approach(o, feet).Distance <= gap {
+			n.touched = append(n.touched, o)
+		}
+	}
+	for _, o := range n.touched {
+		hides := func(other *obstacle) bool {
+			c := &other.near
+			return c.Distance < o.near.Distance-1e-7 && c.Distance >= 0 && o.near.Point.Sub(c.Point).Dot(c.Normal) < solid.Slack
+		}
+		if !slices.ContainsFunc(n.touched, hides) {
+			yield(o, &o.near)
 		}
 	}
 }
@@ -141,14 +153,29 @@ func (n *nearby) cast(feet, dir geom.Vec3, length float64) bump {
 		}
 	}
 	if first.obstacle != nil {
-		if first.Distance -= (Skin - inner) / max(1e-9, -dir.Dot(first.Normal)); first.Distance < 1e-6 {
-			first.Distance = 0
-		}
+		first.Distance = n.backOff(&first, feet, dir, length)
 	}
 	if first.obstacle == nil || first.Distance > length {
 		return bump{Contact: narrow.Contact{Distance: length}}
 	}
 	return first
+}
+
+// backOff returns how far along a cast the capsule is a skin away from what it hit. Backing off from the plane of
+// the hit is exact for a face. It goes too far for an edge, and Newton's method then closes in, always from outside.
+func (n *nearby) backOff(hit *bump, feet, dir geom.Vec3, length float64) float64 {
+	t := hit.Distance - (Skin-inner)/max(1e-9, -dir.Dot(hit.Normal))
+	if t < 1e-6 {
+		t = 0
+	}
+	for i := 0; i < 8 && t <= length; i++ {
+		near := n.approach(hit.obstacle, feet.AddScaled(dir, t))
+		if near.Distance < Skin+1e-5 {
+			break
+		}
+		t = min(hit.Distance, t+(near.Distance-Skin)/max(1e-9, -dir.Dot(near.Normal)))
+	}
+	return t
 }
 
 // floorWithin reports whether there is anything straight below a point, within a depth.

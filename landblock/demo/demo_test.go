@@ -118,7 +118,10 @@ func TestManifestsAndVisitorsAccountForEverything(t *testing.T) {
 		b, m := prepare(t, w, id), w.Manifest(id)
 		require.True(t, m.Low <= float64(b.Ground.Low) && float64(b.Ground.High) <= m.High)
 		for _, leaf := range b.Leaves[:len(b.Leaves)-1] {
-			bounds := b.LeafBounds(leaf.Key).Shift(origin(id))
+			bounds := geom.EmptyBox()
+			for _, box := range new(block.Cursor).AppendBounds(nil, b, leaf.Key) {
+				bounds = bounds.Union(box.Shift(origin(id)))
+			}
 			require.True(t, layout.Bounds.Contains(bounds), "%v %v", id, bounds)
 			for under := range b.Space.Under(bounds).All {
 				other := landblock.ID{I: under.X, J: under.Z}

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/terrane/terrane/bench/internal/judge"
+	"github.com/terrane/terrane/bench/internal/ours"
+	"github.com/terrane/terrane/bench/internal/scene"
+)
+
+// entrant is one side of a row, and what it has scored.
+type entrant struct {
+	ours.Side
+	peer, layout string
+	costs        []float64
+	answers      judge.Answers
+}
+
+func (e *entrant) median() float64 { return slices.Sorted(slices.Values(e.costs))[len(e.costs)/2] }
+
+// contest is one row being run. The first entrant is terrane.
+type contest struct {
+	row      row
+	scene    *scene.Scene
+	entrants []*entrant
+}
+
+// compete runs a row, with the drivers in one folder and its scene in another, and returns a result for each peer.
+func compete(r row, rounds int, drivers, scratch string) ([]result, error) {
+	c := &contest{row: r, scene: r.scene()}
+	defer c.close()
+	if err := c.enterOurs(); err != nil {
+		return nil, err
+	}
+	if err := c.enterPeers(drivers, filepath.Join(scratch, r.name)); err != nil {
+		return nil, err
+	}
+	if err := c.play(rounds); err != nil {
+		return nil, err
+	}
+	var results []result
+	for _, p := range r.peers {
+		result, err := c.against(p)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, result)
+	}
+	return results, nil
+}
+
+// enterOurs also holds Go to the row's threads, so that the collector has no core of its own.
+func (c *contest) enterOurs() error {
+	runtime.GOMAXPROCS(c.row.threads)
+	w, err := ours.Open(c.scene)
+	if err != nil {
+		return err
+	}
+	side, err := c.row.work.ours(w, c.row.threads)
+	if err != nil {
+		return err
+	}
+	c.entrants = append(c.entrants, &entrant{Side: side})
+	runtime.GC()
+	return nil
+}
+
+func (c *contest) enterPeers(drivers, path string) error {
+	if err := c.scene.Write(path); err != nil {
+		return err
+	}
+	for _, p := range c.row.peers {
+		for _, layout := range p.layouts {
+			d, err := startDriver(filepath.Join(drivers, p.name), c.row.work.name, layout, strconv.Itoa(c.row.threads), path)
+			if err != nil {
+				return err
+			}
+			c.entrants = append(c.entrants, &entrant{Side: d, peer: p.name, layout: layout})
+		}
+	}
+	return nil
+}
+
+// play gives the entrants a round each in turn. The first only warms up.
+func (c *contest) play(rounds int) error {
+	for round := range rounds + 1 {
+		for _, e := range c.entrants {
+			cost, err := e.Round()
+			if err != nil {
+				return err
+			}
+			if round > 0 {
+				e.costs = append(e.costs, cost)
+			}
+			switch round {
+			case 0:
+				e.answers.First, err = e.Answers()
+			case rounds:
+				e.answers.Last, err = e.Answers()
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// against compares terrane with a peer's best layout.
+func (c *contest) against(p peer) (r result, err error) {
+	us := c.entrants[0]
+	r = result{Name: c.row.name, Peer: p.name, Ours: us.median(), Unit: c.row.work.unit, Target: p.target, Layouts: map[string]float64{}}
+	var best *entrant
+	for _, e := range c.entrants {
+		if e.peer == p.name {
+			r.Layouts[e.layout] = e.median()
+			if best == nil || e.median() < best.median() {
+				best = e
+			}
+		}
+	}
+	r.Theirs, r.Layout = best.median(), best.layout
+	if got, want := len(best.answers.Last), len(us.answers.Last); got != want {
+		return r, fmt.Errorf("%s answered with %d numbers, not %d", p.name, got, want)
+	}
+	if r.Verdict, err = c.row.work.judge(c.scene, us.answers, best.answers); r.Void == "" {
+		r.Ratio = r.Theirs / r.Ours
+	}
+	return r, err
+}
+
+func (c *contest) close() {
+	for _, e := range c.entrants {
+		_ = e.Close() // a side that failed has been reported by the call that found it
+	}
+}

@@ -1,0 +1,71 @@
+// The scene file, as bench/internal/scene/write.go lays it out.
+#pragma once
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+[[noreturn]] inline void fail(const char *why) {
+	fprintf(stderr, "%s\n", why);
+	exit(1);
+}
+
+namespace scene {
+
+struct Vec { float x, y, z; };
+struct Quat { float x, y, z, w; };
+enum Kind { Sphere, Capsule, Box, Hull, Mesh };
+
+struct Shape {
+	Kind kind;
+	Vec size;
+	std::vector<Vec> vertices;
+	struct Triangle { unsigned a, b, c; };
+	std::vector<Triangle> triangles;
+};
+struct Placement { unsigned shape; Vec position; Quat rotation; };
+struct Landblock {
+	int i, j;
+	unsigned samples; // along a side
+	std::vector<float> heights;
+	std::vector<Placement> statics;
+};
+struct Query { Vec from, dir; float length; };
+
+struct Scene {
+	float side;
+	unsigned resident, probe, batch, batches, settle, ticks;
+	std::vector<Shape> shapes;
+	std::vector<Landblock> landblocks;
+	std::vector<Query> queries, walkers;
+	std::vector<Placement> bodies;
+
+	explicit Scene(const char *path) : file(fopen(path, "rb")) {
+		if (!file) fail("cannot open the scene");
+		read(side), read(resident), read(probe), read(batch), read(batches), read(settle), read(ticks);
+		shapes.resize(count());
+		for (Shape &s : shapes) read(s.kind), read(s.size), read(s.vertices), read(s.triangles);
+		landblocks.resize(count());
+		for (Landblock &l : landblocks) read(l.i), read(l.j), read(l.samples), read(l.heights), read(l.statics);
+		read(queries), read(walkers), read(bodies);
+		fclose(file);
+	}
+
+private:
+	FILE *file;
+
+	template <class T> void read(T *to, size_t n) {
+		if (fread(to, sizeof(T), n, file) != n) fail("the scene is cut short");
+	}
+	template <class T> void read(T &value) { read(&value, 1); }
+	template <class T> void read(std::vector<T> &list) {
+		list.resize(count());
+		read(list.data(), list.size());
+	}
+	unsigned count() {
+		unsigned n;
+		read(n);
+		return n;
+	}
+};
+
+} // namespace scene

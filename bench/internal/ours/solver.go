@@ -1,0 +1,48 @@
+package ours
+
+import (
+	"errors"
+	"io"
+
+	"github.com/terrane/terrane/physics"
+)
+
+// addBodies attaches a solver of that many threads to w.Physics, and adds w.scene.Bodies in order, with w.Shapes:
+// as dense as water, friction 0.5, no damping, never asleep. It is set by rigid.go.
+var addBodies func(w *World, threads int) ([]physics.Body, io.Closer, error)
+
+type solver struct {
+	*World
+	bodies []physics.Body
+	closer io.Closer
+}
+
+// Solver steps the scene's dynamic bodies, once they have settled.
+func Solver(w *World, threads int) (Side, error) {
+	if addBodies == nil {
+		return nil, errors.New("terrane's side of the solver rows is not written")
+	}
+	bodies, closer, err := addBodies(w, threads)
+	if err != nil {
+		return nil, err
+	}
+	_, err = w.run(w.scene.Settle)
+	return &solver{w, bodies, closer}, err
+}
+
+func (s *solver) Round() (float64, error) { return s.run(s.scene.Ticks) }
+
+// Answers returns the bodies' positions and rotations.
+func (s *solver) Answers() (out []float32, err error) {
+	for _, b := range s.bodies {
+		m, err := b.Motion()
+		if err != nil {
+			return nil, err
+		}
+		p, q := m.Position.Narrow(), m.Rotation
+		out = append(out, p.X, p.Y, p.Z, float32(q.X), float32(q.Y), float32(q.Z), float32(q.W))
+	}
+	return out, nil
+}
+
+func (s *solver) Close() error { return s.closer.Close() }

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"github.com/terrane/terrane/bench/internal/judge"
+	"github.com/terrane/terrane/bench/internal/ours"
+	"github.com/terrane/terrane/bench/internal/scene"
+)
+
+// work is a kind of row.
+type work struct {
+	name  string // as the drivers know it
+	unit  string
+	ours  func(w *ours.World, threads int) (ours.Side, error)
+	judge judge.Func
+}
+
+var (
+	swap    = work{"swap", "ns", ours.Swaps, judge.Queries}
+	prepare = work{"prepare", "ns", ours.Prepares, judge.Queries}
+	memory  = work{"memory", "bytes", ours.Memory, judge.Queries}
+	ray     = work{"ray", "ns", ours.Rays, judge.Queries}
+	sweep   = work{"sweep", "ns", ours.Sweeps, judge.Queries}
+	overlap = work{"overlap", "ns", ours.Overlaps, judge.Queries}
+	walk    = work{"walk", "ns", ours.Walkers, judge.Walkers}
+	solve   = work{"solve", "ns", ours.Solver, judge.Bodies}
+)
+
+// peer is a driver, the ways of laying the scene out that it tries, and the ratio that we aim for against its best.
+type peer struct {
+	name    string
+	layouts []string
+	target  float64
+}
+
+func jolt(target float64) peer { return peer{"jolt", []string{"compound", "split", "bodies"}, target} }
+
+// joltAlone is for scenes of one static or one terrain, where every layout comes to the same body.
+func joltAlone(target float64) peer { return peer{"jolt", []string{"bodies"}, target} }
+
+func embree(target float64) peer { return peer{"embree", []string{"instances"}, target} }
+
+type row struct {
+	name    string
+	work    work
+	threads int
+	scene   func() *scene.Scene
+	peers   []peer
+}
+
+// queries is the length of a query list: enough that a round does not fit in a core's own caches.
+const queries = 100_000
+
+func allRows(level scene.Shape) []row {
+	ring := func() *scene.Scene { return scene.Ring(25, 25) }
+	checked := func() *scene.Scene { return ring().WithChecks() }
+	return []row{
+		{"swap", swap, 1, func() *scene.Scene { return scene.Sliding(25, 25, 8).WithChecks() }, []peer{jolt(5)}},
+		{"swap-6250", swap, 1, func() *scene.Scene { return scene.Sliding(125, 50, 8).WithChecks() }, []peer{jolt(10)}},
+		{"prepare", prepare, 1, checked, []peer{jolt(0.5)}},
+		{"memory", memory, 1, checked, []peer{jolt(0.5)}},
+		{"ray-probe", ray, 1, func() *scene.Scene { return ring().WithProbes(queries) }, []peer{jolt(3), embree(1.5)}},
+		{"ray-100m", ray, 1, func() *scene.Scene { return ring().WithSights(queries, 100) }, []peer{jolt(1.5), embree(1)}},
+		{"ray-1km", ray, 1, func() *scene.Scene { return ring().WithSights(queries, 1000) }, []peer{jolt(1)}},
+		{"ray-level", ray, 1, func() *scene.Scene { return scene.Level(level, queries) }, []peer{joltAlone(1.2)}},
+		{"sweep", sweep, 1, func() *scene.Scene { return ring().WithSweeps(queries / 2) }, []peer{jolt(1.5)}},
+		{"overlap", overlap, 1, func() *scene.Scene { return ring().WithOverlaps(queries / 2) }, []peer{jolt(1.5)}},
+		{"character", walk, 1, func() *scene.Scene { return ring().WithWalkers(500) }, []peer{jolt(1.5)}},
+		{"pyramid", solve, 1, scene.Pyramid, []peer{joltAlone(1.2)}},
+		{"pyramid-2t", solve, 2, scene.Pyramid, []peer{joltAlone(1.2)}},
+		{"pile", solve, 1, scene.Pile, []peer{joltAlone(1)}},
+		{"pile-2t", solve, 2, scene.Pile, []peer{joltAlone(1)}},
+	}
+}

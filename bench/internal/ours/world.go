@@ -48,6 +48,8 @@ func Open(s *scene.Scene) (*World, error) {
 		column := geom.Box{Min: geom.V(0, -10*side, 0), Max: geom.V(side, 10*side, side)}
 		w.layout.Bounds = w.layout.Bounds.Union(column.Shift(s.Origin(l)))
 	}
+	// Bounds that touched the next landblocks would leave it unknown whether those overhang the rim.
+	w.layout.Bounds = w.layout.Bounds.Grow(-1e-6)
 	_, err := w.fill()
 	return w, err
 }

@@ -47,6 +47,16 @@ func TestABounceKeepsItsShareOfTheHeight(t *testing.T) {
 	}
 }
 
+func TestABounceIsTheSameWhereverInATickItFalls(t *testing.T) {
+	s := flat(t)
+	for k := range 40 {
+		body := s.add(rigid.BodyDef{Shape: ball, Position: v(50, 1+float64(k)/200, 50), Velocity: v(0, -12, 0), Restitution: 0.5, Weightless: true})
+		s.run(8)
+		s.near(v(0, 6, 0), s.get(body).Velocity, 1e-4, k)
+		require.NoError(t, body.Remove())
+	}
+}
+
 func TestInclinesHoldSlideAndRollAsCoulombSays(t *testing.T) {
 	for _, c := range []struct {
 		name         string

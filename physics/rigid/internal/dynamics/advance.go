@@ -56,11 +56,7 @@ func (e *Engine) advanceJob(worker, first, end int) {
 
 		heart := p.axes.Apply(b.heart)
 		if turned != (vec{}) {
-			p.rot = mass.Turn(turned).Mul(p.rot).Unit()
-			p.axes = p.rot.Matrix()
-			if !b.even {
-				spin = capped(p.axes.Apply(b.inertia.Precess(p.axes.ApplyTransposed(spin), dt)), MaxSpin)
-			}
+			spin = b.turn(p, spin, turned, e.slot[i] == none)
 		}
 		if room := float64((b.inner + float64(b.ground.gap)) / 2); e.slot[i] != none && (room <= 0 || moved.LenSq() > room*room) {
 			swing := p.axes.Apply(b.heart).Sub(heart)
@@ -82,6 +78,26 @@ func (e *Engine) advanceJob(worker, first, end int) {
 			b.quiet = min(b.quiet+1, sleepTicks)
 		}
 	}
+}
+
+// turn rotates a pose, and returns the spin after the precession of a step. A free body turns by the mean of its
+// spins before and after, which keeps its angular momentum to second order. Any other turns as the solver said.
+func (b *body) turn(p *pose, spin, turned vec, free bool) vec {
+	var own vec
+	if free && !b.even {
+		before := p.axes.ApplyTransposed(spin)
+		own = b.inertia.Precess(before, dt)
+		turned = capped(turned.AddScaled(p.axes.Apply(own.Sub(before)), dt/2), MaxSpin*dt)
+	}
+	p.rot = mass.Turn(turned).Mul(p.rot).Unit()
+	p.axes = p.rot.Matrix()
+	if b.even {
+		return spin
+	}
+	if !free {
+		own = b.inertia.Precess(p.axes.ApplyTransposed(spin), dt)
+	}
+	return capped(p.axes.Apply(own), MaxSpin)
 }
 
 func boundsOf(pieces []scene.Piece, axes *geom.Mat3, pos vec) geom.Box {

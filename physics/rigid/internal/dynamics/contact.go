@@ -67,7 +67,7 @@ func (w *worker) addDraft(p *touch.Patch, a, b *geom.Mat3, offset vec, piece int
 	c.Offset.W = float32(math.Sqrt(float64(s.friction) * float64(friction)))
 	c.Round = wide.Quad{X: float32(p.RadiusA), Y: float32(p.RadiusB), Z: s.restitution}
 	for k, point := range p.Points[:p.Count] {
-		c.Points[k].A.Set(a.ApplyTransposed(point.At.Add(offset).AddScaled(p.Normal, -point.Gap-p.RadiusA-p.RadiusB)))
+		c.Points[k].A.Set(a.ApplyTransposed(point.Meets.Add(offset)))
 		c.Points[k].B.Set(b.ApplyTransposed(point.At))
 	}
 }

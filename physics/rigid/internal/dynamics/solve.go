@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	// Contacts and joints are springs whose frequencies are these shares of the sub-steps'. Stiffer ones ring.
-	contactShare, groundShare, jointShare = 0.25, 0.5, 0.25
+	// Contacts and joints are springs whose frequencies are these shares of the sub-steps'. Stiffer ones ring
+	// under a heavy load, and softer ones let a tall stack sag.
+	contactShare, groundShare, jointShare = 0.17, 0.25, 0.25
 	contactDamping, jointDamping          = 10, 2
 	// maxPush is the greatest speed at which overlap is undone, and minBounce the least that rebounds.
 	maxPush, minBounce = 3, 1

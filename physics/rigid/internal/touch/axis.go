@@ -269,7 +269,7 @@ func (f *Finder) separateFaceted(a, b *Convex, limit float64, x *axis) {
 	// An edge that comes within reach of the other shape comes within reach of its best plane.
 	reach := max(limit, -x.gap) + faceBias
 	f.edgesA, f.edgesB = a.edgesUnder(&b.planes[faceB], reach, f.edgesA[:0]), b.edgesUnder(&a.planes[faceA], reach, f.edgesB[:0])
-	best, normal := x.gap+faceBias, vec{}
+	best, normal := x.gap+1e-9, vec{}
 	for i := range f.edgesA {
 		ea := &f.edgesA[i]
 		tiny := float64(-1e-12 * ea.run.LenSq())
@@ -296,7 +296,7 @@ func (f *Finder) separateFaceted(a, b *Convex, limit float64, x *axis) {
 		}
 	}
 	if x.crossed {
-		if normal.Dot(x.normal) < nearlyFace {
+		if best > x.gap+faceBias && normal.Dot(x.normal) < nearlyFace {
 			x.source = betweenSegments
 		}
 		x.normal, x.gap = normal, best

@@ -11,6 +11,8 @@ type Point struct {
 	At vec
 	// Gap is the distance between the surfaces along the patch's normal, and negative in overlap.
 	Gap float64
+	// Meets is where, on the feature's core, the point will arrive. It is set only in a patch.
+	Meets vec
 }
 
 // Patch is points that share a normal, which leads from the feature to the body.
@@ -23,22 +25,51 @@ type Patch struct {
 }
 
 // spread fills f.points with the points of an axis whose gaps are at most reach, and returns their normal.
+//
+// A face is preferred to an axis that is only a little better, so the shapes may turn out not to meet over it. The
+// edges that cross then give the point, or else GJK does.
 func (f *Finder) spread(a, b *Convex, x *axis, reach float64) vec {
 	f.points = f.points[:0]
-	switch x.source {
-	case faceOfA:
-		if f.clip(a, x.face, b, reach, false); len(f.points) > 0 {
-			return a.planes[x.face].Normal
+	radii := a.radius + b.radius
+	if x.source != betweenSegments {
+		var normal vec
+		if x.source == faceOfA {
+			f.clip(a, x.face, b, reach, false)
+			normal = a.planes[x.face].Normal
+		} else {
+			f.clip(b, x.face, a, reach, true)
+			normal = b.planes[x.face].Normal.Neg()
 		}
-	case faceOfB:
-		if f.clip(b, x.face, a, reach, true); len(f.points) > 0 {
-			return b.planes[x.face].Normal.Neg()
+		for i := range f.points {
+			if !x.crossed || f.points[i].Gap <= x.gap+2*faceBias {
+				return normal
+			}
+		}
+		if len(f.points) > 0 && !x.meets(radii) {
+			return normal
+		}
+		f.points = f.points[:0]
+	}
+	if radii == 0 && !x.meets(0) || x.source != betweenSegments && !x.crossed {
+		if x.gap > 1.5*landed {
+			return x.normal
+		}
+		if separateByGJK(a, b, reach, x); x.gap > reach {
+			return x.normal
 		}
 	}
-	if x.source == betweenSegments || x.crossed {
-		f.alongSegments(x, a.radius+b.radius, reach)
+	x.source = betweenSegments
+	f.alongSegments(x, radii, reach)
+	if a.kind == oval && b.kind != ball {
+		f.aroundOval(a, b, x.normal, reach)
 	}
 	return x.normal
+}
+
+// meets reports whether the two edges of an axis really cross, seen along it. Their lines may do so beyond their ends.
+func (x *axis) meets(radii float64) bool {
+	p, q := nearest(&x.onA, &x.onB)
+	return x.crossed && q.Sub(p).AddScaled(x.normal, -x.gap-radii).LenSq() < faceBias*faceBias
 }
 
 // alongSegments gives one point, or the two ends of the stretch over which parallel segments lie side by side.
@@ -52,7 +83,7 @@ func (f *Finder) alongSegments(x *axis, radii, reach float64) {
 			for _, t := range [2]float64{t0, t1} {
 				at := x.onB[0].AddScaled(v, t)
 				if gap := x.normal.Dot(at.Sub(along(x.onA[0], x.onA[1], at))) - radii; gap <= reach {
-					f.points = append(f.points, Point{at, gap})
+					f.points = append(f.points, Point{At: at, Gap: gap})
 				}
 			}
 			if len(f.points) == 2 {
@@ -60,7 +91,7 @@ func (f *Finder) alongSegments(x *axis, radii, reach float64) {
 			}
 		}
 	}
-	f.points = append(f.points[:0], Point{closest, x.gap})
+	f.points = append(f.points[:0], Point{At: closest, Gap: x.gap})
 }
 
 // clip appends the points where the near side of incident lies over a face of reference, which is the body if
@@ -83,7 +114,7 @@ func (f *Finder) clip(reference *Convex, face int, incident *Convex, reach float
 			if swapped {
 				p = p.AddScaled(plane.Normal, -h)
 			}
-			f.points = append(f.points, Point{p, gap})
+			f.points = append(f.points, Point{At: p, Gap: gap})
 		}
 	}
 	f.outline = outline

@@ -34,6 +34,7 @@ type Finder struct {
 
 	moved          Convex
 	bounded        bool
+	margin         float64
 	points         []Point
 	outline, spare []vec
 	edgesA, edgesB []placedEdge
@@ -67,7 +68,7 @@ func (f *Finder) AddTriangle(group uint64, source int, open bool, p, q, r vec) {
 // Find sets Patches to where the body, about to move by travel, is or will come within margin of the features.
 // Their points and gaps are those of the body where it is now. It returns a distance that every feature is beyond.
 func (f *Finder) Find(body *Convex, travel vec, margin float64) (clear float64) {
-	f.Patches, f.bounded, clear = f.Patches[:0], false, math.MaxFloat64
+	f.Patches, f.bounded, f.margin, clear = f.Patches[:0], false, margin, math.MaxFloat64
 	reach := margin + travel.Len()
 	for i := range f.Features {
 		f.Features[i].face(body.centre)
@@ -80,15 +81,25 @@ func (f *Finder) Find(body *Convex, travel vec, margin float64) (clear float64) 
 			continue
 		}
 		placed, done := f.approach(&feature.Convex, body, travel, landed, reach, &x)
-		if x.gap+min(0, x.normal.Dot(travel)*(1-done)) > margin {
+		left := x.gap + min(0, x.normal.Dot(travel)*(1-done))
+		if left > margin {
 			continue
+		}
+		if x.gap > margin && left > 0 {
+			// It only ends up near. Every contact is made where the two are close, as the neighbours that tell a
+			// seam are known only there.
+			placed, done = &f.moved, 1
+			placed.setShifted(body, travel)
+			if f.separate(&feature.Convex, placed, reach, &x); x.gap > margin || x.normal.Dot(travel) > 0 {
+				continue
+			}
 		}
 		normal, shift := f.spread(&feature.Convex, placed, &x, reach), travel.Scale(done)
 		if len(f.points) == 0 {
 			continue
 		}
 		if len(f.Features) > 1 && f.hidden(i, placed, &x, normal) {
-			if normal, shift = f.replace(i, body, placed, shift, travel, x.gap, reach); len(f.points) == 0 {
+			if normal, shift = f.replace(i, body, placed, shift, travel, normal, x.gap, reach); len(f.points) == 0 {
 				continue
 			}
 		}
@@ -125,7 +136,8 @@ func (f *Finder) addPatch(feature int, body *Convex, normal, shift vec) {
 	p.Normal, p.Feature, p.RadiusA, p.RadiusB = normal, feature, f.Features[feature].radius, body.radius
 	p.keep(f.points)
 	for i := range p.Points[:p.Count] {
-		p.Points[i] = Point{p.Points[i].At.Sub(shift), p.Points[i].Gap - normal.Dot(shift)}
+		q := &p.Points[i]
+		q.Meets, q.At, q.Gap = q.At.AddScaled(normal, -q.Gap-p.RadiusA-p.RadiusB), q.At.Sub(shift), q.Gap-normal.Dot(shift)
 	}
 }
 

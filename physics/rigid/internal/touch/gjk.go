@@ -33,6 +33,21 @@ func separateByGJK(a, b *Convex, limit float64, x *axis) {
 	}
 }
 
+// aroundOval adds the corners of the body's near side. On a gentle curve the one nearest point races from side to
+// side, and would set the body rocking.
+func (f *Finder) aroundOval(a, b *Convex, normal vec, reach float64) {
+	const most = 8
+	var feature, corner narrow.Convex
+	var c narrow.Contact
+	a.describe(&feature)
+	f.outline = b.nearSide(normal, f.outline[:0])
+	for i := 0; i < len(f.outline); i += (len(f.outline) + most - 1) / most {
+		if corner.SetCapsule(f.outline[i], f.outline[i], b.radius); narrow.Closest(&corner, &feature, reach, &c) {
+			f.points = append(f.points, Point{At: f.outline[i], Gap: c.Distance})
+		}
+	}
+}
+
 var unitBox = solid.Solid{Kind: solid.Box, Half: geom.V(1, 1, 1), Bounds: geom.Box{}.Grow(1)}
 
 func (c *Convex) describe(to *narrow.Convex) {

@@ -19,41 +19,65 @@ const (
 	seam = 0.002
 	// offFace is how far from a face the space is tried. It must be well over seam.
 	offFace = 4 * seam
+	// aside is how far along a face it is tried. With offFace, it must stay within what the caller gathers.
+	aside = 0.015
 	// underSheet is how far behind a triangle a point is still taken to be in the solid that it bounds.
 	underSheet = 0.05
 	// level is the slope toward the normal under which a neighbour is not in the way.
-	level = 1e-3
+	level = 2e-4
+	// steep is the slope from which a neighbour is squarely in the way.
+	steep = 0.3
 	// spareFaces is how many faces are tried in place of a hidden contact.
 	spareFaces = 3
 )
 
-// hidden reports whether the contact in f.points is only with a seam, and leaves what hides it in f.covers.
+// hidden reports whether the contact in f.points is only with a seam, and leaves in f.covers what is
+// squarely in its way.
 func (f *Finder) hidden(feature int, body *Convex, x *axis, normal vec) bool {
 	f.covers = f.covers[:0]
-	if c := &f.Features[feature]; x.source == faceOfA && normal == c.planes[x.face].Normal {
+	if x.source == faceOfA {
 		return f.buried(feature, x.face, body)
 	}
+	near := f.nearGap()
 	for _, p := range f.points {
-		if !f.covered(feature, p.At.AddScaled(normal, -p.Gap-body.radius), normal) {
+		if p.Gap <= near && !f.covered(feature, p.At.AddScaled(normal, -p.Gap-body.radius), normal) {
 			return false
 		}
 	}
 	return true
 }
 
-// buried also tries the spot that faces the body's centre, or a wedge lying on a floor could slide under a wall.
+// nearGap returns the gap up to which points are asked about. Around those beyond it nothing may have been gathered.
+func (f *Finder) nearGap() float64 {
+	least := math.MaxFloat64
+	for i := range f.points {
+		least = min(least, f.points[i].Gap)
+	}
+	return max(least, f.margin/2)
+}
+
+// buried also tries a spot a little way from the points toward the body's centre. Without that, a wedge lying on a
+// floor could slide under a wall.
 func (f *Finder) buried(feature, face int, body *Convex) bool {
 	c := &f.Features[feature]
 	if c.Open {
 		return false
 	}
 	normal := c.planes[face].Normal
+	middle, count, near := vec{}, 0.0, f.nearGap()
 	for _, p := range f.points {
-		if !f.covered(feature, p.At.AddScaled(normal, offFace-p.Gap-body.radius), vec{}) {
+		if p.Gap > near {
+			continue
+		}
+		count++
+		on := p.At.AddScaled(normal, -p.Gap-body.radius)
+		if middle = middle.Add(on); !f.covered(feature, on.AddScaled(normal, offFace), vec{}) {
 			return false
 		}
 	}
-	return f.covered(feature, c.nearestOn(face, body.centre).AddScaled(normal, offFace), vec{})
+	middle = middle.Scale(1 / count)
+	toward := c.nearestOn(face, body.centre).Sub(middle)
+	return f.covered(feature, middle.AddScaled(toward, aside/max(aside, toward.Len())).AddScaled(normal, offFace), vec{})
 }
 
 // covered reports whether a feature other than own holds p and, unless toward is zero, goes on that way from it.
@@ -69,8 +93,10 @@ func (f *Finder) covered(own int, p, toward vec) bool {
 		if i == own || !c.bounds.Overlaps(geom.Box{Min: p, Max: p}) {
 			continue
 		}
-		if at, ok := c.holds(p); ok && (toward == vec{} || c.goesOn(at, toward)) {
-			f.covers = append(f.covers, i)
+		if at, ok := c.holds(p); ok && (toward == vec{} || c.goesOn(at, toward, level)) {
+			if toward == (vec{}) || c.goesOn(at, toward, steep) {
+				f.covers = append(f.covers, i)
+			}
 			return true
 		}
 	}
@@ -101,10 +127,11 @@ func (c *Feature) holds(p vec) (vec, bool) {
 	return p, true
 }
 
-func (c *Convex) goesOn(from, toward vec) bool {
+// goesOn reports whether the shape leaves a point toward a direction, at more than a slope.
+func (c *Convex) goesOn(from, toward vec, slope float64) bool {
 	for _, v := range c.vertices {
 		d := v.Sub(from)
-		if rise := d.Dot(toward); rise > seam/4 && rise*rise > level*level*d.LenSq() {
+		if rise := d.Dot(toward); rise > seam/40 && rise*rise > slope*slope*d.LenSq() {
 			return true
 		}
 	}
@@ -132,9 +159,9 @@ type rankedFace struct {
 	gap  float64
 }
 
-// replace leaves in f.points a contact with an open face of a feature whose own contact, with the given gap, was
-// hidden; or none. placed is the body moved by shift. It returns the normal, and the shift of the points.
-func (f *Finder) replace(feature int, body, placed *Convex, shift, travel vec, gap, reach float64) (vec, vec) {
+// replace leaves in f.points a contact with an open face of a feature whose own contact, with the given normal and
+// gap, was hidden; or none. placed is the body moved by shift. It returns the normal, and the shift of the points.
+func (f *Finder) replace(feature int, body, placed *Convex, shift, travel, normal vec, gap, reach float64) (vec, vec) {
 	c := &f.Features[feature].Convex
 	f.ranked = f.ranked[:0]
 	for i := range c.planes {
@@ -144,7 +171,8 @@ func (f *Finder) replace(feature int, body, placed *Convex, shift, travel vec, g
 		}
 		// A face may be no deeper in the body than the contact it replaces or the surface that hid that. One that
 		// is deeper falls away behind a ridge, and its plane is not where anything is.
-		if g := placed.above(p); g > -underSheet && g >= min(0, gap, f.coverGap(placed, p.Normal))-seam {
+		deepest := min(0, gap/max(normal.Dot(p.Normal), 0.5), f.coverGap(placed, p.Normal))
+		if g := placed.above(p); g >= deepest-seam {
 			f.ranked = append(f.ranked, rankedFace{i, g})
 		}
 	}

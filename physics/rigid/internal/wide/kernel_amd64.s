@@ -507,6 +507,12 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        Y0, 2336(SP)
 	VMOVUPS        k00000000<>+0(SB), Y0
 	VMOVUPS        Y0, 2368(SP)
+	VMOVUPS        k00000000<>+0(SB), Y0
+	VMOVUPS        Y0, 2400(SP)
+	VMOVUPS        k00000000<>+0(SB), Y0
+	VMOVUPS        Y0, 2432(SP)
+	VMOVUPS        k00000000<>+0(SB), Y0
+	VMOVUPS        Y0, 2464(SP)
 	VBROADCASTF128 Contact_Points+0*Point__size+Point_A+0(DX), Y0
 	VINSERTF128    $0x01, Contact_Points+0*Point__size+Point_A+0(R8), Y0, Y0
 	VBROADCASTF128 Contact_Points+0*Point__size+Point_A+0(BX), Y1
@@ -523,10 +529,46 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VSHUFPS        $0xee, Y1, Y4, Y1
 	VSHUFPS        $0x44, Y2, Y0, Y4
 	VSHUFPS        $0xee, Y2, Y0, Y0
-	VMOVUPS        Y3, 2400(SP)
-	VMOVUPS        Y1, 2432(SP)
-	VMOVUPS        Y4, 2464(SP)
-	VMOVUPS        Y0, 2496(SP)
+	VMOVUPS        Y3, 2496(SP)
+	VMOVUPS        Y1, 2528(SP)
+	VMOVUPS        Y4, 2560(SP)
+	VMOVUPS        Y0, 2592(SP)
+	VMOVUPS        2496(SP), Y0
+	VMULPS         (SP), Y0, Y0
+	VMOVUPS        2528(SP), Y1
+	VMULPS         128(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        2560(SP), Y1
+	VMULPS         256(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 2624(SP)
+	VMOVUPS        2496(SP), Y0
+	VMULPS         32(SP), Y0, Y0
+	VMOVUPS        2528(SP), Y1
+	VMULPS         160(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        2560(SP), Y1
+	VMULPS         288(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 2656(SP)
+	VMOVUPS        2496(SP), Y0
+	VMULPS         64(SP), Y0, Y0
+	VMOVUPS        2528(SP), Y1
+	VMULPS         192(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        2560(SP), Y1
+	VMULPS         320(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 2688(SP)
 	VBROADCASTF128 Contact_Points+0*Point__size+Point_B+0(DX), Y0
 	VINSERTF128    $0x01, Contact_Points+0*Point__size+Point_B+0(R8), Y0, Y0
 	VBROADCASTF128 Contact_Points+0*Point__size+Point_B+0(BX), Y1
@@ -542,39 +584,39 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VSHUFPS        $0x44, Y1, Y4, Y3
 	VSHUFPS        $0xee, Y1, Y4, Y1
 	VSHUFPS        $0x44, Y2, Y0, Y0
-	VMOVUPS        Y3, 2528(SP)
-	VMOVUPS        Y1, 2560(SP)
-	VMOVUPS        Y0, 2592(SP)
-	VMOVUPS        2528(SP), Y0
+	VMOVUPS        Y3, 2720(SP)
+	VMOVUPS        Y1, 2752(SP)
+	VMOVUPS        Y0, 2784(SP)
+	VMOVUPS        2720(SP), Y0
 	VMULPS         512(SP), Y0, Y0
-	VMOVUPS        2560(SP), Y1
+	VMOVUPS        2752(SP), Y1
 	VMULPS         640(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2592(SP), Y1
+	VMOVUPS        2784(SP), Y1
 	VMULPS         768(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
 	VMULPS         Bundle_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 1888(SP)
-	VMOVUPS        2528(SP), Y0
+	VMOVUPS        2720(SP), Y0
 	VMULPS         544(SP), Y0, Y0
-	VMOVUPS        2560(SP), Y1
+	VMOVUPS        2752(SP), Y1
 	VMULPS         672(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2592(SP), Y1
+	VMOVUPS        2784(SP), Y1
 	VMULPS         800(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
 	VMULPS         Bundle_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 1920(SP)
-	VMOVUPS        2528(SP), Y0
+	VMOVUPS        2720(SP), Y0
 	VMULPS         576(SP), Y0, Y0
-	VMOVUPS        2560(SP), Y1
+	VMOVUPS        2752(SP), Y1
 	VMULPS         704(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2592(SP), Y1
+	VMOVUPS        2784(SP), Y1
 	VMULPS         832(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
@@ -583,49 +625,18 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        Y0, 1952(SP)
 	VMOVUPS        1536(SP), Y0
 	VADDPS         1888(SP), Y0, Y0
-	VMOVUPS        Y0, 2624(SP)
-	VMOVUPS        1568(SP), Y0
-	VADDPS         1920(SP), Y0, Y0
-	VMOVUPS        Y0, 2656(SP)
-	VMOVUPS        1600(SP), Y0
-	VADDPS         1952(SP), Y0, Y0
-	VMOVUPS        Y0, 2688(SP)
-	VMOVUPS        2400(SP), Y0
-	VMULPS         (SP), Y0, Y0
-	VMOVUPS        2432(SP), Y1
-	VMULPS         128(SP), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2464(SP), Y1
-	VMULPS         256(SP), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2624(SP), Y1
-	VSUBPS         Y0, Y1, Y0
+	VSUBPS         2624(SP), Y0, Y0
 	VMULPS         Bundle_normal+0(AX), Y0, Y0
-	VMOVUPS        2400(SP), Y1
-	VMULPS         32(SP), Y1, Y1
-	VMOVUPS        2432(SP), Y2
-	VMULPS         160(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        2464(SP), Y2
-	VMULPS         288(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        2656(SP), Y2
-	VSUBPS         Y1, Y2, Y1
+	VMOVUPS        1568(SP), Y1
+	VADDPS         1920(SP), Y1, Y1
+	VSUBPS         2656(SP), Y1, Y1
 	VMULPS         Bundle_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2400(SP), Y1
-	VMULPS         64(SP), Y1, Y1
-	VMOVUPS        2432(SP), Y2
-	VMULPS         192(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        2464(SP), Y2
-	VMULPS         320(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        2688(SP), Y2
-	VSUBPS         Y1, Y2, Y1
+	VMOVUPS        1600(SP), Y1
+	VADDPS         1952(SP), Y1, Y1
+	VSUBPS         2688(SP), Y1, Y1
 	VMULPS         Bundle_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VSUBPS         1664(SP), Y0, Y0
 	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_gap+0(AX)
 	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y0
 	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_start+0(AX)
@@ -739,19 +750,19 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, 2720(SP)
+	VMOVUPS        Y0, 2816(SP)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k00000000<>+0(SB), Y0, Y0
-	VMOVUPS        2720(SP), Y1
+	VMOVUPS        2816(SP), Y1
 	VCMPPS         $0x1e, k0da24260<>+0(SB), Y1, Y1
 	VMOVUPS        k3f800000<>+0(SB), Y2
-	VDIVPS         2720(SP), Y2, Y2
+	VDIVPS         2816(SP), Y2, Y2
 	VANDPS         Y2, Y1, Y1
 	VANDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_mass+0(AX)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k00000000<>+0(SB), Y0, Y0
-	VANDPS         2496(SP), Y0, Y0
+	VANDPS         2592(SP), Y0, Y0
 	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_impulse+0(AX)
 	VMOVUPS        1216(SP), Y0
 	VSUBPS         1024(SP), Y0, Y0
@@ -800,23 +811,35 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        k3f800000<>+0(SB), Y2
 	VDIVPS         Y0, Y2, Y0
 	VANDPS         Y0, Y1, Y0
-	VMULPS         1888(SP), Y0, Y1
+	VMULPS         2624(SP), Y0, Y1
 	VMOVUPS        2272(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2272(SP)
-	VMULPS         1920(SP), Y0, Y1
+	VMULPS         2656(SP), Y0, Y1
 	VMOVUPS        2304(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2304(SP)
-	VMULPS         1952(SP), Y0, Y1
+	VMULPS         2688(SP), Y0, Y1
 	VMOVUPS        2336(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2336(SP)
-	VMOVUPS        2368(SP), Y1
+	VMULPS         1888(SP), Y0, Y1
+	VMOVUPS        2368(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2368(SP)
+	VMULPS         1920(SP), Y0, Y1
+	VMOVUPS        2400(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2400(SP)
+	VMULPS         1952(SP), Y0, Y1
+	VMOVUPS        2432(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2432(SP)
+	VMOVUPS        2464(SP), Y1
 	VADDPS         Y0, Y1, Y0
-	VMOVUPS        Y0, 2368(SP)
+	VMOVUPS        Y0, 2464(SP)
 	CMPL           Bundle_points+0(AX), $0x00000001
-	JLE            skip95
+	JLE            skip98
 	VBROADCASTF128 Contact_Points+1*Point__size+Point_A+0(DX), Y0
 	VINSERTF128    $0x01, Contact_Points+1*Point__size+Point_A+0(R8), Y0, Y0
 	VBROADCASTF128 Contact_Points+1*Point__size+Point_A+0(BX), Y1
@@ -833,10 +856,46 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VSHUFPS        $0xee, Y1, Y4, Y1
 	VSHUFPS        $0x44, Y2, Y0, Y4
 	VSHUFPS        $0xee, Y2, Y0, Y0
-	VMOVUPS        Y3, 2752(SP)
-	VMOVUPS        Y1, 2784(SP)
-	VMOVUPS        Y4, 2816(SP)
-	VMOVUPS        Y0, 2848(SP)
+	VMOVUPS        Y3, 2848(SP)
+	VMOVUPS        Y1, 2880(SP)
+	VMOVUPS        Y4, 2912(SP)
+	VMOVUPS        Y0, 2944(SP)
+	VMOVUPS        2848(SP), Y0
+	VMULPS         (SP), Y0, Y0
+	VMOVUPS        2880(SP), Y1
+	VMULPS         128(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        2912(SP), Y1
+	VMULPS         256(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 2976(SP)
+	VMOVUPS        2848(SP), Y0
+	VMULPS         32(SP), Y0, Y0
+	VMOVUPS        2880(SP), Y1
+	VMULPS         160(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        2912(SP), Y1
+	VMULPS         288(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 3008(SP)
+	VMOVUPS        2848(SP), Y0
+	VMULPS         64(SP), Y0, Y0
+	VMOVUPS        2880(SP), Y1
+	VMULPS         192(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        2912(SP), Y1
+	VMULPS         320(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 3040(SP)
 	VBROADCASTF128 Contact_Points+1*Point__size+Point_B+0(DX), Y0
 	VINSERTF128    $0x01, Contact_Points+1*Point__size+Point_B+0(R8), Y0, Y0
 	VBROADCASTF128 Contact_Points+1*Point__size+Point_B+0(BX), Y1
@@ -852,39 +911,39 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VSHUFPS        $0x44, Y1, Y4, Y3
 	VSHUFPS        $0xee, Y1, Y4, Y1
 	VSHUFPS        $0x44, Y2, Y0, Y0
-	VMOVUPS        Y3, 2880(SP)
-	VMOVUPS        Y1, 2912(SP)
-	VMOVUPS        Y0, 2944(SP)
-	VMOVUPS        2880(SP), Y0
+	VMOVUPS        Y3, 3072(SP)
+	VMOVUPS        Y1, 3104(SP)
+	VMOVUPS        Y0, 3136(SP)
+	VMOVUPS        3072(SP), Y0
 	VMULPS         512(SP), Y0, Y0
-	VMOVUPS        2912(SP), Y1
+	VMOVUPS        3104(SP), Y1
 	VMULPS         640(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2944(SP), Y1
+	VMOVUPS        3136(SP), Y1
 	VMULPS         768(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
 	VMULPS         Bundle_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 1984(SP)
-	VMOVUPS        2880(SP), Y0
+	VMOVUPS        3072(SP), Y0
 	VMULPS         544(SP), Y0, Y0
-	VMOVUPS        2912(SP), Y1
+	VMOVUPS        3104(SP), Y1
 	VMULPS         672(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2944(SP), Y1
+	VMOVUPS        3136(SP), Y1
 	VMULPS         800(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
 	VMULPS         Bundle_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2016(SP)
-	VMOVUPS        2880(SP), Y0
+	VMOVUPS        3072(SP), Y0
 	VMULPS         576(SP), Y0, Y0
-	VMOVUPS        2912(SP), Y1
+	VMOVUPS        3104(SP), Y1
 	VMULPS         704(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2944(SP), Y1
+	VMOVUPS        3136(SP), Y1
 	VMULPS         832(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
@@ -893,49 +952,18 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        Y0, 2048(SP)
 	VMOVUPS        1536(SP), Y0
 	VADDPS         1984(SP), Y0, Y0
-	VMOVUPS        Y0, 2976(SP)
-	VMOVUPS        1568(SP), Y0
-	VADDPS         2016(SP), Y0, Y0
-	VMOVUPS        Y0, 3008(SP)
-	VMOVUPS        1600(SP), Y0
-	VADDPS         2048(SP), Y0, Y0
-	VMOVUPS        Y0, 3040(SP)
-	VMOVUPS        2752(SP), Y0
-	VMULPS         (SP), Y0, Y0
-	VMOVUPS        2784(SP), Y1
-	VMULPS         128(SP), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2816(SP), Y1
-	VMULPS         256(SP), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2976(SP), Y1
-	VSUBPS         Y0, Y1, Y0
+	VSUBPS         2976(SP), Y0, Y0
 	VMULPS         Bundle_normal+0(AX), Y0, Y0
-	VMOVUPS        2752(SP), Y1
-	VMULPS         32(SP), Y1, Y1
-	VMOVUPS        2784(SP), Y2
-	VMULPS         160(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        2816(SP), Y2
-	VMULPS         288(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        3008(SP), Y2
-	VSUBPS         Y1, Y2, Y1
+	VMOVUPS        1568(SP), Y1
+	VADDPS         2016(SP), Y1, Y1
+	VSUBPS         3008(SP), Y1, Y1
 	VMULPS         Bundle_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        2752(SP), Y1
-	VMULPS         64(SP), Y1, Y1
-	VMOVUPS        2784(SP), Y2
-	VMULPS         192(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        2816(SP), Y2
-	VMULPS         320(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        3040(SP), Y2
-	VSUBPS         Y1, Y2, Y1
+	VMOVUPS        1600(SP), Y1
+	VADDPS         2048(SP), Y1, Y1
+	VSUBPS         3040(SP), Y1, Y1
 	VMULPS         Bundle_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VSUBPS         1664(SP), Y0, Y0
 	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_gap+0(AX)
 	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y0
 	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_start+0(AX)
@@ -1049,19 +1077,19 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, 3072(SP)
+	VMOVUPS        Y0, 3168(SP)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k3f800000<>+0(SB), Y0, Y0
-	VMOVUPS        3072(SP), Y1
+	VMOVUPS        3168(SP), Y1
 	VCMPPS         $0x1e, k0da24260<>+0(SB), Y1, Y1
 	VMOVUPS        k3f800000<>+0(SB), Y2
-	VDIVPS         3072(SP), Y2, Y2
+	VDIVPS         3168(SP), Y2, Y2
 	VANDPS         Y2, Y1, Y1
 	VANDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_mass+0(AX)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k3f800000<>+0(SB), Y0, Y0
-	VANDPS         2848(SP), Y0, Y0
+	VANDPS         2944(SP), Y0, Y0
 	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_impulse+0(AX)
 	VMOVUPS        1216(SP), Y0
 	VSUBPS         1024(SP), Y0, Y0
@@ -1131,26 +1159,38 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        k3f800000<>+0(SB), Y2
 	VDIVPS         Y0, Y2, Y0
 	VANDPS         Y0, Y1, Y0
-	VMULPS         1984(SP), Y0, Y1
+	VMULPS         2976(SP), Y0, Y1
 	VMOVUPS        2272(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2272(SP)
-	VMULPS         2016(SP), Y0, Y1
+	VMULPS         3008(SP), Y0, Y1
 	VMOVUPS        2304(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2304(SP)
-	VMULPS         2048(SP), Y0, Y1
+	VMULPS         3040(SP), Y0, Y1
 	VMOVUPS        2336(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2336(SP)
-	VMOVUPS        2368(SP), Y1
+	VMULPS         1984(SP), Y0, Y1
+	VMOVUPS        2368(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2368(SP)
+	VMULPS         2016(SP), Y0, Y1
+	VMOVUPS        2400(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2400(SP)
+	VMULPS         2048(SP), Y0, Y1
+	VMOVUPS        2432(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2432(SP)
+	VMOVUPS        2464(SP), Y1
 	VADDPS         Y0, Y1, Y0
-	VMOVUPS        Y0, 2368(SP)
+	VMOVUPS        Y0, 2464(SP)
 
-skip95:
+skip98:
 	NOP
 	CMPL           Bundle_points+0(AX), $0x00000002
-	JLE            skip110
+	JLE            skip113
 	VBROADCASTF128 Contact_Points+2*Point__size+Point_A+0(DX), Y0
 	VINSERTF128    $0x01, Contact_Points+2*Point__size+Point_A+0(R8), Y0, Y0
 	VBROADCASTF128 Contact_Points+2*Point__size+Point_A+0(BX), Y1
@@ -1167,10 +1207,46 @@ skip95:
 	VSHUFPS        $0xee, Y1, Y4, Y1
 	VSHUFPS        $0x44, Y2, Y0, Y4
 	VSHUFPS        $0xee, Y2, Y0, Y0
-	VMOVUPS        Y3, 3104(SP)
-	VMOVUPS        Y1, 3136(SP)
-	VMOVUPS        Y4, 3168(SP)
-	VMOVUPS        Y0, 3200(SP)
+	VMOVUPS        Y3, 3200(SP)
+	VMOVUPS        Y1, 3232(SP)
+	VMOVUPS        Y4, 3264(SP)
+	VMOVUPS        Y0, 3296(SP)
+	VMOVUPS        3200(SP), Y0
+	VMULPS         (SP), Y0, Y0
+	VMOVUPS        3232(SP), Y1
+	VMULPS         128(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        3264(SP), Y1
+	VMULPS         256(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 3328(SP)
+	VMOVUPS        3200(SP), Y0
+	VMULPS         32(SP), Y0, Y0
+	VMOVUPS        3232(SP), Y1
+	VMULPS         160(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        3264(SP), Y1
+	VMULPS         288(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 3360(SP)
+	VMOVUPS        3200(SP), Y0
+	VMULPS         64(SP), Y0, Y0
+	VMOVUPS        3232(SP), Y1
+	VMULPS         192(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        3264(SP), Y1
+	VMULPS         320(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 3392(SP)
 	VBROADCASTF128 Contact_Points+2*Point__size+Point_B+0(DX), Y0
 	VINSERTF128    $0x01, Contact_Points+2*Point__size+Point_B+0(R8), Y0, Y0
 	VBROADCASTF128 Contact_Points+2*Point__size+Point_B+0(BX), Y1
@@ -1186,39 +1262,39 @@ skip95:
 	VSHUFPS        $0x44, Y1, Y4, Y3
 	VSHUFPS        $0xee, Y1, Y4, Y1
 	VSHUFPS        $0x44, Y2, Y0, Y0
-	VMOVUPS        Y3, 3232(SP)
-	VMOVUPS        Y1, 3264(SP)
-	VMOVUPS        Y0, 3296(SP)
-	VMOVUPS        3232(SP), Y0
+	VMOVUPS        Y3, 3424(SP)
+	VMOVUPS        Y1, 3456(SP)
+	VMOVUPS        Y0, 3488(SP)
+	VMOVUPS        3424(SP), Y0
 	VMULPS         512(SP), Y0, Y0
-	VMOVUPS        3264(SP), Y1
+	VMOVUPS        3456(SP), Y1
 	VMULPS         640(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3296(SP), Y1
+	VMOVUPS        3488(SP), Y1
 	VMULPS         768(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
 	VMULPS         Bundle_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2080(SP)
-	VMOVUPS        3232(SP), Y0
+	VMOVUPS        3424(SP), Y0
 	VMULPS         544(SP), Y0, Y0
-	VMOVUPS        3264(SP), Y1
+	VMOVUPS        3456(SP), Y1
 	VMULPS         672(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3296(SP), Y1
+	VMOVUPS        3488(SP), Y1
 	VMULPS         800(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
 	VMULPS         Bundle_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2112(SP)
-	VMOVUPS        3232(SP), Y0
+	VMOVUPS        3424(SP), Y0
 	VMULPS         576(SP), Y0, Y0
-	VMOVUPS        3264(SP), Y1
+	VMOVUPS        3456(SP), Y1
 	VMULPS         704(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3296(SP), Y1
+	VMOVUPS        3488(SP), Y1
 	VMULPS         832(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
@@ -1227,49 +1303,18 @@ skip95:
 	VMOVUPS        Y0, 2144(SP)
 	VMOVUPS        1536(SP), Y0
 	VADDPS         2080(SP), Y0, Y0
-	VMOVUPS        Y0, 3328(SP)
-	VMOVUPS        1568(SP), Y0
-	VADDPS         2112(SP), Y0, Y0
-	VMOVUPS        Y0, 3360(SP)
-	VMOVUPS        1600(SP), Y0
-	VADDPS         2144(SP), Y0, Y0
-	VMOVUPS        Y0, 3392(SP)
-	VMOVUPS        3104(SP), Y0
-	VMULPS         (SP), Y0, Y0
-	VMOVUPS        3136(SP), Y1
-	VMULPS         128(SP), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3168(SP), Y1
-	VMULPS         256(SP), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3328(SP), Y1
-	VSUBPS         Y0, Y1, Y0
+	VSUBPS         3328(SP), Y0, Y0
 	VMULPS         Bundle_normal+0(AX), Y0, Y0
-	VMOVUPS        3104(SP), Y1
-	VMULPS         32(SP), Y1, Y1
-	VMOVUPS        3136(SP), Y2
-	VMULPS         160(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        3168(SP), Y2
-	VMULPS         288(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        3360(SP), Y2
-	VSUBPS         Y1, Y2, Y1
+	VMOVUPS        1568(SP), Y1
+	VADDPS         2112(SP), Y1, Y1
+	VSUBPS         3360(SP), Y1, Y1
 	VMULPS         Bundle_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3104(SP), Y1
-	VMULPS         64(SP), Y1, Y1
-	VMOVUPS        3136(SP), Y2
-	VMULPS         192(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        3168(SP), Y2
-	VMULPS         320(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        3392(SP), Y2
-	VSUBPS         Y1, Y2, Y1
+	VMOVUPS        1600(SP), Y1
+	VADDPS         2144(SP), Y1, Y1
+	VSUBPS         3392(SP), Y1, Y1
 	VMULPS         Bundle_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VSUBPS         1664(SP), Y0, Y0
 	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_gap+0(AX)
 	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y0
 	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_start+0(AX)
@@ -1383,19 +1428,19 @@ skip95:
 	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, 3424(SP)
+	VMOVUPS        Y0, 3520(SP)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k40000000<>+0(SB), Y0, Y0
-	VMOVUPS        3424(SP), Y1
+	VMOVUPS        3520(SP), Y1
 	VCMPPS         $0x1e, k0da24260<>+0(SB), Y1, Y1
 	VMOVUPS        k3f800000<>+0(SB), Y2
-	VDIVPS         3424(SP), Y2, Y2
+	VDIVPS         3520(SP), Y2, Y2
 	VANDPS         Y2, Y1, Y1
 	VANDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_mass+0(AX)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k40000000<>+0(SB), Y0, Y0
-	VANDPS         3200(SP), Y0, Y0
+	VANDPS         3296(SP), Y0, Y0
 	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_impulse+0(AX)
 	VMOVUPS        1216(SP), Y0
 	VSUBPS         1024(SP), Y0, Y0
@@ -1486,26 +1531,38 @@ skip95:
 	VMOVUPS        k3f800000<>+0(SB), Y2
 	VDIVPS         Y0, Y2, Y0
 	VANDPS         Y0, Y1, Y0
-	VMULPS         2080(SP), Y0, Y1
+	VMULPS         3328(SP), Y0, Y1
 	VMOVUPS        2272(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2272(SP)
-	VMULPS         2112(SP), Y0, Y1
+	VMULPS         3360(SP), Y0, Y1
 	VMOVUPS        2304(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2304(SP)
-	VMULPS         2144(SP), Y0, Y1
+	VMULPS         3392(SP), Y0, Y1
 	VMOVUPS        2336(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2336(SP)
-	VMOVUPS        2368(SP), Y1
+	VMULPS         2080(SP), Y0, Y1
+	VMOVUPS        2368(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2368(SP)
+	VMULPS         2112(SP), Y0, Y1
+	VMOVUPS        2400(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2400(SP)
+	VMULPS         2144(SP), Y0, Y1
+	VMOVUPS        2432(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2432(SP)
+	VMOVUPS        2464(SP), Y1
 	VADDPS         Y0, Y1, Y0
-	VMOVUPS        Y0, 2368(SP)
+	VMOVUPS        Y0, 2464(SP)
 
-skip110:
+skip113:
 	NOP
 	CMPL           Bundle_points+0(AX), $0x00000003
-	JLE            skip125
+	JLE            skip128
 	VBROADCASTF128 Contact_Points+3*Point__size+Point_A+0(DX), Y0
 	VINSERTF128    $0x01, Contact_Points+3*Point__size+Point_A+0(R8), Y0, Y0
 	VBROADCASTF128 Contact_Points+3*Point__size+Point_A+0(BX), Y1
@@ -1522,10 +1579,46 @@ skip110:
 	VSHUFPS        $0xee, Y1, Y4, Y1
 	VSHUFPS        $0x44, Y2, Y0, Y4
 	VSHUFPS        $0xee, Y2, Y0, Y0
-	VMOVUPS        Y3, 3456(SP)
-	VMOVUPS        Y1, 3488(SP)
-	VMOVUPS        Y4, 3520(SP)
-	VMOVUPS        Y0, 3552(SP)
+	VMOVUPS        Y3, 3552(SP)
+	VMOVUPS        Y1, 3584(SP)
+	VMOVUPS        Y4, 3616(SP)
+	VMOVUPS        Y0, 3648(SP)
+	VMOVUPS        3552(SP), Y0
+	VMULPS         (SP), Y0, Y0
+	VMOVUPS        3584(SP), Y1
+	VMULPS         128(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        3616(SP), Y1
+	VMULPS         256(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 3680(SP)
+	VMOVUPS        3552(SP), Y0
+	VMULPS         32(SP), Y0, Y0
+	VMOVUPS        3584(SP), Y1
+	VMULPS         160(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        3616(SP), Y1
+	VMULPS         288(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 3712(SP)
+	VMOVUPS        3552(SP), Y0
+	VMULPS         64(SP), Y0, Y0
+	VMOVUPS        3584(SP), Y1
+	VMULPS         192(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        3616(SP), Y1
+	VMULPS         320(SP), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        1664(SP), Y1
+	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 3744(SP)
 	VBROADCASTF128 Contact_Points+3*Point__size+Point_B+0(DX), Y0
 	VINSERTF128    $0x01, Contact_Points+3*Point__size+Point_B+0(R8), Y0, Y0
 	VBROADCASTF128 Contact_Points+3*Point__size+Point_B+0(BX), Y1
@@ -1541,39 +1634,39 @@ skip110:
 	VSHUFPS        $0x44, Y1, Y4, Y3
 	VSHUFPS        $0xee, Y1, Y4, Y1
 	VSHUFPS        $0x44, Y2, Y0, Y0
-	VMOVUPS        Y3, 3584(SP)
-	VMOVUPS        Y1, 3616(SP)
-	VMOVUPS        Y0, 3648(SP)
-	VMOVUPS        3584(SP), Y0
+	VMOVUPS        Y3, 3776(SP)
+	VMOVUPS        Y1, 3808(SP)
+	VMOVUPS        Y0, 3840(SP)
+	VMOVUPS        3776(SP), Y0
 	VMULPS         512(SP), Y0, Y0
-	VMOVUPS        3616(SP), Y1
+	VMOVUPS        3808(SP), Y1
 	VMULPS         640(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3648(SP), Y1
+	VMOVUPS        3840(SP), Y1
 	VMULPS         768(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
 	VMULPS         Bundle_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2176(SP)
-	VMOVUPS        3584(SP), Y0
+	VMOVUPS        3776(SP), Y0
 	VMULPS         544(SP), Y0, Y0
-	VMOVUPS        3616(SP), Y1
+	VMOVUPS        3808(SP), Y1
 	VMULPS         672(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3648(SP), Y1
+	VMOVUPS        3840(SP), Y1
 	VMULPS         800(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
 	VMULPS         Bundle_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2208(SP)
-	VMOVUPS        3584(SP), Y0
+	VMOVUPS        3776(SP), Y0
 	VMULPS         576(SP), Y0, Y0
-	VMOVUPS        3616(SP), Y1
+	VMOVUPS        3808(SP), Y1
 	VMULPS         704(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3648(SP), Y1
+	VMOVUPS        3840(SP), Y1
 	VMULPS         832(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
@@ -1582,49 +1675,18 @@ skip110:
 	VMOVUPS        Y0, 2240(SP)
 	VMOVUPS        1536(SP), Y0
 	VADDPS         2176(SP), Y0, Y0
-	VMOVUPS        Y0, 3680(SP)
-	VMOVUPS        1568(SP), Y0
-	VADDPS         2208(SP), Y0, Y0
-	VMOVUPS        Y0, 3712(SP)
-	VMOVUPS        1600(SP), Y0
-	VADDPS         2240(SP), Y0, Y0
-	VMOVUPS        Y0, 3744(SP)
-	VMOVUPS        3456(SP), Y0
-	VMULPS         (SP), Y0, Y0
-	VMOVUPS        3488(SP), Y1
-	VMULPS         128(SP), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3520(SP), Y1
-	VMULPS         256(SP), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3680(SP), Y1
-	VSUBPS         Y0, Y1, Y0
+	VSUBPS         3680(SP), Y0, Y0
 	VMULPS         Bundle_normal+0(AX), Y0, Y0
-	VMOVUPS        3456(SP), Y1
-	VMULPS         32(SP), Y1, Y1
-	VMOVUPS        3488(SP), Y2
-	VMULPS         160(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        3520(SP), Y2
-	VMULPS         288(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        3712(SP), Y2
-	VSUBPS         Y1, Y2, Y1
+	VMOVUPS        1568(SP), Y1
+	VADDPS         2208(SP), Y1, Y1
+	VSUBPS         3712(SP), Y1, Y1
 	VMULPS         Bundle_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        3456(SP), Y1
-	VMULPS         64(SP), Y1, Y1
-	VMOVUPS        3488(SP), Y2
-	VMULPS         192(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        3520(SP), Y2
-	VMULPS         320(SP), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        3744(SP), Y2
-	VSUBPS         Y1, Y2, Y1
+	VMOVUPS        1600(SP), Y1
+	VADDPS         2240(SP), Y1, Y1
+	VSUBPS         3744(SP), Y1, Y1
 	VMULPS         Bundle_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VSUBPS         1664(SP), Y0, Y0
 	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_gap+0(AX)
 	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y0
 	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_start+0(AX)
@@ -1738,19 +1800,19 @@ skip110:
 	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, 3776(SP)
+	VMOVUPS        Y0, 3872(SP)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k40400000<>+0(SB), Y0, Y0
-	VMOVUPS        3776(SP), Y1
+	VMOVUPS        3872(SP), Y1
 	VCMPPS         $0x1e, k0da24260<>+0(SB), Y1, Y1
 	VMOVUPS        k3f800000<>+0(SB), Y2
-	VDIVPS         3776(SP), Y2, Y2
+	VDIVPS         3872(SP), Y2, Y2
 	VANDPS         Y2, Y1, Y1
 	VANDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_mass+0(AX)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k40400000<>+0(SB), Y0, Y0
-	VANDPS         3552(SP), Y0, Y0
+	VANDPS         3648(SP), Y0, Y0
 	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_impulse+0(AX)
 	VMOVUPS        1216(SP), Y0
 	VSUBPS         1024(SP), Y0, Y0
@@ -1862,68 +1924,68 @@ skip110:
 	VMOVUPS        k3f800000<>+0(SB), Y2
 	VDIVPS         Y0, Y2, Y0
 	VANDPS         Y0, Y1, Y0
-	VMULPS         2176(SP), Y0, Y1
+	VMULPS         3680(SP), Y0, Y1
 	VMOVUPS        2272(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2272(SP)
-	VMULPS         2208(SP), Y0, Y1
+	VMULPS         3712(SP), Y0, Y1
 	VMOVUPS        2304(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2304(SP)
-	VMULPS         2240(SP), Y0, Y1
+	VMULPS         3744(SP), Y0, Y1
 	VMOVUPS        2336(SP), Y2
 	VADDPS         Y1, Y2, Y1
 	VMOVUPS        Y1, 2336(SP)
-	VMOVUPS        2368(SP), Y1
+	VMULPS         2176(SP), Y0, Y1
+	VMOVUPS        2368(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2368(SP)
+	VMULPS         2208(SP), Y0, Y1
+	VMOVUPS        2400(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2400(SP)
+	VMULPS         2240(SP), Y0, Y1
+	VMOVUPS        2432(SP), Y2
+	VADDPS         Y1, Y2, Y1
+	VMOVUPS        Y1, 2432(SP)
+	VMOVUPS        2464(SP), Y1
 	VADDPS         Y0, Y1, Y0
-	VMOVUPS        Y0, 2368(SP)
+	VMOVUPS        Y0, 2464(SP)
 
-skip125:
+skip128:
 	NOP
-	VMOVUPS 2368(SP), Y0
+	VMOVUPS 2464(SP), Y0
 	VCMPPS  $0x1e, k0da24260<>+0(SB), Y0, Y0
 	VMOVUPS k3f800000<>+0(SB), Y1
-	VDIVPS  2368(SP), Y1, Y1
+	VDIVPS  2464(SP), Y1, Y1
 	VANDPS  Y1, Y0, Y0
-	VMULPS  2272(SP), Y0, Y1
-	VMOVUPS Y1, 2272(SP)
-	VMULPS  2304(SP), Y0, Y1
-	VMOVUPS Y1, 2304(SP)
+	VMOVUPS Y0, 2464(SP)
+	VMOVUPS 2464(SP), Y0
+	VMULPS  2272(SP), Y0, Y0
+	VMOVUPS Y0, 2272(SP)
+	VMOVUPS 2464(SP), Y0
+	VMULPS  2304(SP), Y0, Y0
+	VMOVUPS Y0, 2304(SP)
+	VMOVUPS 2464(SP), Y0
 	VMULPS  2336(SP), Y0, Y0
 	VMOVUPS Y0, 2336(SP)
+	VMOVUPS 2464(SP), Y0
+	VMULPS  2368(SP), Y0, Y0
+	VMOVUPS Y0, 2368(SP)
+	VMOVUPS 2464(SP), Y0
+	VMULPS  2400(SP), Y0, Y0
+	VMOVUPS Y0, 2400(SP)
+	VMOVUPS 2464(SP), Y0
+	VMULPS  2432(SP), Y0, Y0
+	VMOVUPS Y0, 2432(SP)
 	VMOVUPS 1888(SP), Y0
-	VSUBPS  2272(SP), Y0, Y0
-	VMOVUPS Y0, 3808(SP)
-	VMOVUPS 1920(SP), Y0
-	VSUBPS  2304(SP), Y0, Y0
-	VMOVUPS Y0, 3840(SP)
-	VMOVUPS 1952(SP), Y0
-	VSUBPS  2336(SP), Y0, Y0
-	VMOVUPS Y0, 3872(SP)
-	VMOVUPS 3808(SP), Y0
-	VMULPS  3808(SP), Y0, Y0
-	VMOVUPS 3840(SP), Y1
-	VMULPS  3840(SP), Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS 3872(SP), Y1
-	VMULPS  3872(SP), Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VSQRTPS Y0, Y0
-	VMOVUPS 1664(SP), Y1
-	VMAXPS  1696(SP), Y1, Y1
-	VMULPS  k3ca3d70a<>+0(SB), Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_point+0*pointRows__size+pointRows_reach+0(AX)
-	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip144
-	VMOVUPS 1984(SP), Y0
-	VSUBPS  2272(SP), Y0, Y0
+	VSUBPS  2368(SP), Y0, Y0
 	VMOVUPS Y0, 3904(SP)
-	VMOVUPS 2016(SP), Y0
-	VSUBPS  2304(SP), Y0, Y0
+	VMOVUPS 1920(SP), Y0
+	VSUBPS  2400(SP), Y0, Y0
 	VMOVUPS Y0, 3936(SP)
-	VMOVUPS 2048(SP), Y0
-	VSUBPS  2336(SP), Y0, Y0
+	VMOVUPS 1952(SP), Y0
+	VSUBPS  2432(SP), Y0, Y0
 	VMOVUPS Y0, 3968(SP)
 	VMOVUPS 3904(SP), Y0
 	VMULPS  3904(SP), Y0, Y0
@@ -1938,20 +2000,17 @@ skip125:
 	VMAXPS  1696(SP), Y1, Y1
 	VMULPS  k3ca3d70a<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_point+1*pointRows__size+pointRows_reach+0(AX)
-
-skip144:
-	NOP
-	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip148
-	VMOVUPS 2080(SP), Y0
-	VSUBPS  2272(SP), Y0, Y0
+	VMOVUPS Y0, Bundle_point+0*pointRows__size+pointRows_reach+0(AX)
+	CMPL    Bundle_points+0(AX), $0x00000001
+	JLE     skip146
+	VMOVUPS 1984(SP), Y0
+	VSUBPS  2368(SP), Y0, Y0
 	VMOVUPS Y0, 4000(SP)
-	VMOVUPS 2112(SP), Y0
-	VSUBPS  2304(SP), Y0, Y0
+	VMOVUPS 2016(SP), Y0
+	VSUBPS  2400(SP), Y0, Y0
 	VMOVUPS Y0, 4032(SP)
-	VMOVUPS 2144(SP), Y0
-	VSUBPS  2336(SP), Y0, Y0
+	VMOVUPS 2048(SP), Y0
+	VSUBPS  2432(SP), Y0, Y0
 	VMOVUPS Y0, 4064(SP)
 	VMOVUPS 4000(SP), Y0
 	VMULPS  4000(SP), Y0, Y0
@@ -1966,20 +2025,20 @@ skip144:
 	VMAXPS  1696(SP), Y1, Y1
 	VMULPS  k3ca3d70a<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_point+2*pointRows__size+pointRows_reach+0(AX)
+	VMOVUPS Y0, Bundle_point+1*pointRows__size+pointRows_reach+0(AX)
 
-skip148:
+skip146:
 	NOP
-	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip152
-	VMOVUPS 2176(SP), Y0
-	VSUBPS  2272(SP), Y0, Y0
+	CMPL    Bundle_points+0(AX), $0x00000002
+	JLE     skip150
+	VMOVUPS 2080(SP), Y0
+	VSUBPS  2368(SP), Y0, Y0
 	VMOVUPS Y0, 4096(SP)
-	VMOVUPS 2208(SP), Y0
-	VSUBPS  2304(SP), Y0, Y0
+	VMOVUPS 2112(SP), Y0
+	VSUBPS  2400(SP), Y0, Y0
 	VMOVUPS Y0, 4128(SP)
-	VMOVUPS 2240(SP), Y0
-	VSUBPS  2336(SP), Y0, Y0
+	VMOVUPS 2144(SP), Y0
+	VSUBPS  2432(SP), Y0, Y0
 	VMOVUPS Y0, 4160(SP)
 	VMOVUPS 4096(SP), Y0
 	VMULPS  4096(SP), Y0, Y0
@@ -1994,19 +2053,38 @@ skip148:
 	VMAXPS  1696(SP), Y1, Y1
 	VMULPS  k3ca3d70a<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, Bundle_point+2*pointRows__size+pointRows_reach+0(AX)
+
+skip150:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000003
+	JLE     skip154
+	VMOVUPS 2176(SP), Y0
+	VSUBPS  2368(SP), Y0, Y0
+	VMOVUPS Y0, 4192(SP)
+	VMOVUPS 2208(SP), Y0
+	VSUBPS  2400(SP), Y0, Y0
+	VMOVUPS Y0, 4224(SP)
+	VMOVUPS 2240(SP), Y0
+	VSUBPS  2432(SP), Y0, Y0
+	VMOVUPS Y0, 4256(SP)
+	VMOVUPS 4192(SP), Y0
+	VMULPS  4192(SP), Y0, Y0
+	VMOVUPS 4224(SP), Y1
+	VMULPS  4224(SP), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS 4256(SP), Y1
+	VMULPS  4256(SP), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VSQRTPS Y0, Y0
+	VMOVUPS 1664(SP), Y1
+	VMAXPS  1696(SP), Y1, Y1
+	VMULPS  k3ca3d70a<>+0(SB), Y1, Y1
+	VADDPS  Y1, Y0, Y0
 	VMOVUPS Y0, Bundle_point+3*pointRows__size+pointRows_reach+0(AX)
 
-skip152:
+skip154:
 	NOP
-	VMOVUPS 1536(SP), Y0
-	VADDPS  2272(SP), Y0, Y0
-	VMOVUPS Y0, 4192(SP)
-	VMOVUPS 1568(SP), Y0
-	VADDPS  2304(SP), Y0, Y0
-	VMOVUPS Y0, 4224(SP)
-	VMOVUPS 1600(SP), Y0
-	VADDPS  2336(SP), Y0, Y0
-	VMOVUPS Y0, 4256(SP)
 	VMOVUPS Bundle_normal+64(AX), Y0
 	VCMPPS  $0x1e, k00000000<>+0(SB), Y0, Y0
 	VANDPS  k40000000<>+0(SB), Y0, Y0
@@ -2036,39 +2114,39 @@ skip152:
 	VMOVUPS k00000000<>+0(SB), Y1
 	VSUBPS  Y0, Y1, Y0
 	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX)
-	VMOVUPS 4224(SP), Y0
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y0, Y0
-	VMOVUPS 4256(SP), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+0(AX)
-	VMOVUPS 4256(SP), Y0
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
-	VMOVUPS 4192(SP), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+32(AX)
-	VMOVUPS 4192(SP), Y0
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y0, Y0
-	VMOVUPS 4224(SP), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y1, Y1
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+64(AX)
 	VMOVUPS 2304(SP), Y0
 	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y0, Y0
 	VMOVUPS 2336(SP), Y1
 	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+0(AX)
+	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+0(AX)
 	VMOVUPS 2336(SP), Y0
 	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
 	VMOVUPS 2272(SP), Y1
 	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+32(AX)
+	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+32(AX)
 	VMOVUPS 2272(SP), Y0
 	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y0, Y0
 	VMOVUPS 2304(SP), Y1
+	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y1, Y1
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+64(AX)
+	VMOVUPS 2400(SP), Y0
+	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y0, Y0
+	VMOVUPS 2432(SP), Y1
+	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+0(AX)
+	VMOVUPS 2432(SP), Y0
+	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
+	VMOVUPS 2368(SP), Y1
+	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+32(AX)
+	VMOVUPS 2368(SP), Y0
+	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y0, Y0
+	VMOVUPS 2400(SP), Y1
 	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
 	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+64(AX)
@@ -2167,39 +2245,39 @@ skip152:
 	VMOVUPS k00000000<>+0(SB), Y0
 	VSUBPS  Bundle_normal+32(AX), Y0, Y0
 	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX)
-	VMOVUPS 4224(SP), Y0
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y0, Y0
-	VMOVUPS 4256(SP), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+0(AX)
-	VMOVUPS 4256(SP), Y0
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
-	VMOVUPS 4192(SP), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+32(AX)
-	VMOVUPS 4192(SP), Y0
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y0, Y0
-	VMOVUPS 4224(SP), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y1, Y1
-	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+64(AX)
 	VMOVUPS 2304(SP), Y0
 	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y0, Y0
 	VMOVUPS 2336(SP), Y1
 	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+0(AX)
+	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+0(AX)
 	VMOVUPS 2336(SP), Y0
 	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
 	VMOVUPS 2272(SP), Y1
 	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+32(AX)
+	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+32(AX)
 	VMOVUPS 2272(SP), Y0
 	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y0, Y0
 	VMOVUPS 2304(SP), Y1
+	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y1, Y1
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+64(AX)
+	VMOVUPS 2400(SP), Y0
+	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y0, Y0
+	VMOVUPS 2432(SP), Y1
+	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+0(AX)
+	VMOVUPS 2432(SP), Y0
+	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
+	VMOVUPS 2368(SP), Y1
+	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
+	VSUBPS  Y1, Y0, Y0
+	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+32(AX)
+	VMOVUPS 2368(SP), Y0
+	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y0, Y0
+	VMOVUPS 2400(SP), Y1
 	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
 	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+64(AX)
@@ -2863,7 +2941,7 @@ skip21:
 
 // func pushAVX2(b *byte, s *byte)
 // Requires: AVX, CMOV
-TEXT ·pushAVX2(SB), $608-16
+TEXT ·pushAVX2(SB), $768-16
 	MOVQ           b+0(FP), AX
 	MOVQ           s+8(FP), CX
 	MOVL           Bundle_a+0(AX), DX
@@ -3010,92 +3088,92 @@ TEXT ·pushAVX2(SB), $608-16
 	VMOVUPS        k00000000<>+0(SB), Y9
 	VMOVUPS        k00000000<>+0(SB), Y10
 	VMOVUPS        k00000000<>+0(SB), Y11
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y2
+	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y0
+	VCMPPS         $0x1e, k00000000<>+0(SB), Y0, Y0
+	VANDPS         k3f800000<>+0(SB), Y0, Y0
+	VMAXPS         Bundle_scale+0(AX), Y0, Y1
 	VMOVUPS        288(SP), Y0
 	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0, Y0
-	VMOVUPS        320(SP), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        352(SP), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        96(SP), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1, Y1
+	VMOVUPS        320(SP), Y2
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMOVUPS        352(SP), Y2
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMOVUPS        96(SP), Y2
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y2, Y2
 	VMOVUPS        128(SP), Y12
 	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS         Y12, Y1, Y1
+	VADDPS         Y12, Y2, Y2
 	VMOVUPS        160(SP), Y12
 	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS         Y12, Y1, Y1
-	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        384(SP), Y1
-	VADDPS         Y0, Y1, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y1
-	VMINPS         k00000000<>+0(SB), Y1, Y1
-	VMULPS         Bundle_rate+0(AX), Y1, Y1
+	VADDPS         Y12, Y2, Y2
+	VSUBPS         Y2, Y0, Y0
+	VMOVUPS        384(SP), Y2
+	VADDPS         Y0, Y2, Y0
+	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y2
+	VMINPS         k00000000<>+0(SB), Y2, Y2
+	VMULPS         Bundle_rate+0(AX), Y2, Y2
 	VBROADCASTSS   Step_MaxPush+0(CX), Y12
 	VMOVUPS        k00000000<>+0(SB), Y13
 	VSUBPS         Y12, Y13, Y12
-	VMAXPS         Y12, Y1, Y1
+	VMAXPS         Y12, Y2, Y2
 	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y12
 	VMAXPS         k00000000<>+0(SB), Y12, Y12
 	VBROADCASTSS   Step_PerSecond+0(CX), Y13
 	VMULPS         Y13, Y12, Y12
-	VADDPS         Y12, Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMULPS         Y2, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y1
-	VSUBPS         Y0, Y1, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y1
-	VCMPPS         $0x1e, k00000000<>+0(SB), Y1, Y1
-	VANDPS         k3f800000<>+0(SB), Y1, Y1
-	VMAXPS         Bundle_scale+0(AX), Y1, Y1
+	VADDPS         Y12, Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y0, Y0
+	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y2
+	VSUBPS         Y0, Y2, Y0
 	VMULPS         Y1, Y0, Y0
+	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y2
 	VMULPS         Y1, Y2, Y2
 	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y1
 	CMPL           Bundle_points+0(AX), $0x00000001
 	JLE            skip29
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y5
+	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y3
+	VCMPPS         $0x1e, k00000000<>+0(SB), Y3, Y3
+	VANDPS         k3f800000<>+0(SB), Y3, Y3
+	VMAXPS         Bundle_scale+0(AX), Y3, Y4
 	VMOVUPS        288(SP), Y3
 	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y3, Y3
-	VMOVUPS        320(SP), Y4
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y4, Y4
-	VADDPS         Y4, Y3, Y3
-	VMOVUPS        352(SP), Y4
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y4, Y4
-	VADDPS         Y4, Y3, Y3
-	VMOVUPS        96(SP), Y4
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y4, Y4
+	VMOVUPS        320(SP), Y5
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y5, Y5
+	VADDPS         Y5, Y3, Y3
+	VMOVUPS        352(SP), Y5
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y5, Y5
+	VADDPS         Y5, Y3, Y3
+	VMOVUPS        96(SP), Y5
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y5, Y5
 	VMOVUPS        128(SP), Y12
 	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS         Y12, Y4, Y4
+	VADDPS         Y12, Y5, Y5
 	VMOVUPS        160(SP), Y12
 	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS         Y12, Y4, Y4
-	VSUBPS         Y4, Y3, Y3
-	VMOVUPS        384(SP), Y4
-	VADDPS         Y3, Y4, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y4
-	VMINPS         k00000000<>+0(SB), Y4, Y4
-	VMULPS         Bundle_rate+0(AX), Y4, Y4
+	VADDPS         Y12, Y5, Y5
+	VSUBPS         Y5, Y3, Y3
+	VMOVUPS        384(SP), Y5
+	VADDPS         Y3, Y5, Y3
+	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y5
+	VMINPS         k00000000<>+0(SB), Y5, Y5
+	VMULPS         Bundle_rate+0(AX), Y5, Y5
 	VBROADCASTSS   Step_MaxPush+0(CX), Y12
 	VMOVUPS        k00000000<>+0(SB), Y13
 	VSUBPS         Y12, Y13, Y12
-	VMAXPS         Y12, Y4, Y4
+	VMAXPS         Y12, Y5, Y5
 	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y12
 	VMAXPS         k00000000<>+0(SB), Y12, Y12
 	VBROADCASTSS   Step_PerSecond+0(CX), Y13
 	VMULPS         Y13, Y12, Y12
-	VADDPS         Y12, Y4, Y4
-	VADDPS         Y4, Y3, Y3
-	VMULPS         Y5, Y3, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y4
-	VSUBPS         Y3, Y4, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y4
-	VCMPPS         $0x1e, k00000000<>+0(SB), Y4, Y4
-	VANDPS         k3f800000<>+0(SB), Y4, Y4
-	VMAXPS         Bundle_scale+0(AX), Y4, Y4
+	VADDPS         Y12, Y5, Y5
+	VADDPS         Y5, Y3, Y3
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y3, Y3
+	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y5
+	VSUBPS         Y3, Y5, Y3
 	VMULPS         Y4, Y3, Y3
+	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y5
 	VMULPS         Y4, Y5, Y5
 	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y4
 
@@ -3103,47 +3181,47 @@ skip29:
 	NOP
 	CMPL         Bundle_points+0(AX), $0x00000002
 	JLE          skip31
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y8
+	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y6
+	VCMPPS       $0x1e, k00000000<>+0(SB), Y6, Y6
+	VANDPS       k3f800000<>+0(SB), Y6, Y6
+	VMAXPS       Bundle_scale+0(AX), Y6, Y7
 	VMOVUPS      288(SP), Y6
 	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y6, Y6
-	VMOVUPS      320(SP), Y7
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VMOVUPS      352(SP), Y7
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VMOVUPS      96(SP), Y7
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y7, Y7
+	VMOVUPS      320(SP), Y8
+	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VMOVUPS      352(SP), Y8
+	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VMOVUPS      96(SP), Y8
+	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y8, Y8
 	VMOVUPS      128(SP), Y12
 	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS       Y12, Y7, Y7
+	VADDPS       Y12, Y8, Y8
 	VMOVUPS      160(SP), Y12
 	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS       Y12, Y7, Y7
-	VSUBPS       Y7, Y6, Y6
-	VMOVUPS      384(SP), Y7
-	VADDPS       Y6, Y7, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y7
-	VMINPS       k00000000<>+0(SB), Y7, Y7
-	VMULPS       Bundle_rate+0(AX), Y7, Y7
+	VADDPS       Y12, Y8, Y8
+	VSUBPS       Y8, Y6, Y6
+	VMOVUPS      384(SP), Y8
+	VADDPS       Y6, Y8, Y6
+	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y8
+	VMINPS       k00000000<>+0(SB), Y8, Y8
+	VMULPS       Bundle_rate+0(AX), Y8, Y8
 	VBROADCASTSS Step_MaxPush+0(CX), Y12
 	VMOVUPS      k00000000<>+0(SB), Y13
 	VSUBPS       Y12, Y13, Y12
-	VMAXPS       Y12, Y7, Y7
+	VMAXPS       Y12, Y8, Y8
 	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y12
 	VMAXPS       k00000000<>+0(SB), Y12, Y12
 	VBROADCASTSS Step_PerSecond+0(CX), Y13
 	VMULPS       Y13, Y12, Y12
-	VADDPS       Y12, Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VMULPS       Y8, Y6, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y7
-	VSUBPS       Y6, Y7, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y7
-	VCMPPS       $0x1e, k00000000<>+0(SB), Y7, Y7
-	VANDPS       k3f800000<>+0(SB), Y7, Y7
-	VMAXPS       Bundle_scale+0(AX), Y7, Y7
+	VADDPS       Y12, Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VMULPS       Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y6, Y6
+	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y8
+	VSUBPS       Y6, Y8, Y6
 	VMULPS       Y7, Y6, Y6
+	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y8
 	VMULPS       Y7, Y8, Y8
 	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y7
 
@@ -3151,47 +3229,47 @@ skip31:
 	NOP
 	CMPL         Bundle_points+0(AX), $0x00000003
 	JLE          skip33
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y11
+	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y9
+	VCMPPS       $0x1e, k00000000<>+0(SB), Y9, Y9
+	VANDPS       k3f800000<>+0(SB), Y9, Y9
+	VMAXPS       Bundle_scale+0(AX), Y9, Y10
 	VMOVUPS      288(SP), Y9
 	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y9, Y9
-	VMOVUPS      320(SP), Y10
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	VMOVUPS      352(SP), Y10
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	VMOVUPS      96(SP), Y10
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y10, Y10
+	VMOVUPS      320(SP), Y11
+	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y11, Y11
+	VADDPS       Y11, Y9, Y9
+	VMOVUPS      352(SP), Y11
+	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y11, Y11
+	VADDPS       Y11, Y9, Y9
+	VMOVUPS      96(SP), Y11
+	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y11, Y11
 	VMOVUPS      128(SP), Y12
 	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS       Y12, Y10, Y10
+	VADDPS       Y12, Y11, Y11
 	VMOVUPS      160(SP), Y12
 	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS       Y12, Y10, Y10
-	VSUBPS       Y10, Y9, Y9
-	VMOVUPS      384(SP), Y10
-	VADDPS       Y9, Y10, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y10
-	VMINPS       k00000000<>+0(SB), Y10, Y10
-	VMULPS       Bundle_rate+0(AX), Y10, Y10
+	VADDPS       Y12, Y11, Y11
+	VSUBPS       Y11, Y9, Y9
+	VMOVUPS      384(SP), Y11
+	VADDPS       Y9, Y11, Y9
+	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y11
+	VMINPS       k00000000<>+0(SB), Y11, Y11
+	VMULPS       Bundle_rate+0(AX), Y11, Y11
 	VBROADCASTSS Step_MaxPush+0(CX), Y12
 	VMOVUPS      k00000000<>+0(SB), Y13
 	VSUBPS       Y12, Y13, Y12
-	VMAXPS       Y12, Y10, Y10
+	VMAXPS       Y12, Y11, Y11
 	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y12
 	VMAXPS       k00000000<>+0(SB), Y12, Y12
 	VBROADCASTSS Step_PerSecond+0(CX), Y13
 	VMULPS       Y13, Y12, Y12
-	VADDPS       Y12, Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	VMULPS       Y11, Y9, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y10
-	VSUBPS       Y9, Y10, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y10
-	VCMPPS       $0x1e, k00000000<>+0(SB), Y10, Y10
-	VANDPS       k3f800000<>+0(SB), Y10, Y10
-	VMAXPS       Bundle_scale+0(AX), Y10, Y10
+	VADDPS       Y12, Y11, Y11
+	VADDPS       Y11, Y9, Y9
+	VMULPS       Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y9, Y9
+	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y11
+	VSUBPS       Y9, Y11, Y9
 	VMULPS       Y10, Y9, Y9
+	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y11
 	VMULPS       Y10, Y11, Y11
 	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y10
 
@@ -3466,980 +3544,60 @@ skip84:
 
 skip86:
 	NOP
-	LEAQ         544(SP), DX
-	MOVL         Bundle_a+0(AX), BX
-	MOVQ         BX, SI
-	SHLQ         $0x06, SI
-	ADDQ         Step_Motions+0(CX), SI
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, SI
-	MOVL         Bundle_a+4(AX), BX
-	MOVQ         BX, DI
-	SHLQ         $0x06, DI
-	ADDQ         Step_Motions+0(CX), DI
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, DI
-	MOVL         Bundle_a+8(AX), BX
-	MOVQ         BX, R8
-	SHLQ         $0x06, R8
-	ADDQ         Step_Motions+0(CX), R8
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, R8
-	MOVL         Bundle_a+12(AX), BX
-	MOVQ         BX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Step_Motions+0(CX), R9
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, R9
-	MOVL         Bundle_a+16(AX), BX
-	MOVQ         BX, R10
-	SHLQ         $0x06, R10
-	ADDQ         Step_Motions+0(CX), R10
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, R10
-	MOVL         Bundle_a+20(AX), BX
-	MOVQ         BX, R11
-	SHLQ         $0x06, R11
-	ADDQ         Step_Motions+0(CX), R11
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, R11
-	MOVL         Bundle_a+24(AX), BX
-	MOVQ         BX, R12
-	SHLQ         $0x06, R12
-	ADDQ         Step_Motions+0(CX), R12
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, R12
-	MOVL         Bundle_a+28(AX), BX
-	MOVQ         BX, R13
-	SHLQ         $0x06, R13
-	ADDQ         Step_Motions+0(CX), R13
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, R13
-	VUNPCKLPS    Y1, Y0, Y12
-	VUNPCKHPS    Y1, Y0, Y0
-	VSHUFPS      $0x04, Y2, Y12, Y1
-	VMOVUPS      X1, Motion_Vel+0(SI)
-	VEXTRACTF128 $0x01, Y1, Motion_Vel+0(R10)
-	VSHUFPS      $0x5e, Y2, Y12, Y1
-	VMOVUPS      X1, Motion_Vel+0(DI)
-	VEXTRACTF128 $0x01, Y1, Motion_Vel+0(R11)
-	VSHUFPS      $0xa4, Y2, Y0, Y1
-	VMOVUPS      X1, Motion_Vel+0(R8)
-	VEXTRACTF128 $0x01, Y1, Motion_Vel+0(R12)
-	VSHUFPS      $0xfe, Y2, Y0, Y0
-	VMOVUPS      X0, Motion_Vel+0(R9)
-	VEXTRACTF128 $0x01, Y0, Motion_Vel+0(R13)
-	VUNPCKLPS    Y4, Y3, Y0
-	VUNPCKHPS    Y4, Y3, Y1
-	VSHUFPS      $0x04, Y5, Y0, Y2
-	VMOVUPS      X2, Motion_Spin+0(SI)
-	VEXTRACTF128 $0x01, Y2, Motion_Spin+0(R10)
-	VSHUFPS      $0x5e, Y5, Y0, Y0
-	VMOVUPS      X0, Motion_Spin+0(DI)
-	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(R11)
-	VSHUFPS      $0xa4, Y5, Y1, Y0
-	VMOVUPS      X0, Motion_Spin+0(R8)
-	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(R12)
-	VSHUFPS      $0xfe, Y5, Y1, Y0
-	VMOVUPS      X0, Motion_Spin+0(R9)
-	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(R13)
-	LEAQ         576(SP), DX
-	MOVL         Bundle_b+0(AX), BX
-	MOVQ         BX, SI
-	SHLQ         $0x06, SI
-	ADDQ         Step_Motions+0(CX), SI
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, SI
-	MOVL         Bundle_b+4(AX), BX
-	MOVQ         BX, DI
-	SHLQ         $0x06, DI
-	ADDQ         Step_Motions+0(CX), DI
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, DI
-	MOVL         Bundle_b+8(AX), BX
-	MOVQ         BX, R8
-	SHLQ         $0x06, R8
-	ADDQ         Step_Motions+0(CX), R8
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, R8
-	MOVL         Bundle_b+12(AX), BX
-	MOVQ         BX, R9
-	SHLQ         $0x06, R9
-	ADDQ         Step_Motions+0(CX), R9
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, R9
-	MOVL         Bundle_b+16(AX), BX
-	MOVQ         BX, R10
-	SHLQ         $0x06, R10
-	ADDQ         Step_Motions+0(CX), R10
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, R10
-	MOVL         Bundle_b+20(AX), BX
-	MOVQ         BX, R11
-	SHLQ         $0x06, R11
-	ADDQ         Step_Motions+0(CX), R11
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, R11
-	MOVL         Bundle_b+24(AX), BX
-	MOVQ         BX, R12
-	SHLQ         $0x06, R12
-	ADDQ         Step_Motions+0(CX), R12
-	CMPL         BX, Step_Movable+0(CX)
-	CMOVQGE      DX, R12
-	MOVL         Bundle_b+28(AX), AX
-	MOVQ         AX, BX
-	SHLQ         $0x06, BX
-	ADDQ         Step_Motions+0(CX), BX
-	CMPL         AX, Step_Movable+0(CX)
-	CMOVQGE      DX, BX
-	VUNPCKLPS    Y7, Y6, Y0
-	VUNPCKHPS    Y7, Y6, Y1
-	VSHUFPS      $0x04, Y8, Y0, Y2
-	VMOVUPS      X2, Motion_Vel+0(SI)
-	VEXTRACTF128 $0x01, Y2, Motion_Vel+0(R10)
-	VSHUFPS      $0x5e, Y8, Y0, Y0
-	VMOVUPS      X0, Motion_Vel+0(DI)
-	VEXTRACTF128 $0x01, Y0, Motion_Vel+0(R11)
-	VSHUFPS      $0xa4, Y8, Y1, Y0
-	VMOVUPS      X0, Motion_Vel+0(R8)
-	VEXTRACTF128 $0x01, Y0, Motion_Vel+0(R12)
-	VSHUFPS      $0xfe, Y8, Y1, Y0
-	VMOVUPS      X0, Motion_Vel+0(R9)
-	VEXTRACTF128 $0x01, Y0, Motion_Vel+0(BX)
-	VUNPCKLPS    Y10, Y9, Y0
-	VUNPCKHPS    Y10, Y9, Y1
-	VSHUFPS      $0x04, Y11, Y0, Y2
-	VMOVUPS      X2, Motion_Spin+0(SI)
-	VEXTRACTF128 $0x01, Y2, Motion_Spin+0(R10)
-	VSHUFPS      $0x5e, Y11, Y0, Y0
-	VMOVUPS      X0, Motion_Spin+0(DI)
-	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(R11)
-	VSHUFPS      $0xa4, Y11, Y1, Y0
-	VMOVUPS      X0, Motion_Spin+0(R8)
-	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(R12)
-	VSHUFPS      $0xfe, Y11, Y1, Y0
-	VMOVUPS      X0, Motion_Spin+0(R9)
-	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(BX)
-	VZEROUPPER
-	RET
-
-// func relaxAVX2(b *byte, s *byte)
-// Requires: AVX, CMOV
-TEXT ·relaxAVX2(SB), $768-16
-	MOVQ           b+0(FP), AX
-	MOVQ           s+8(FP), CX
-	MOVL           Bundle_a+0(AX), DX
-	SHLQ           $0x06, DX
-	ADDQ           Step_Motions+0(CX), DX
-	MOVL           Bundle_a+4(AX), BX
-	SHLQ           $0x06, BX
-	ADDQ           Step_Motions+0(CX), BX
-	MOVL           Bundle_a+8(AX), SI
-	SHLQ           $0x06, SI
-	ADDQ           Step_Motions+0(CX), SI
-	MOVL           Bundle_a+12(AX), DI
-	SHLQ           $0x06, DI
-	ADDQ           Step_Motions+0(CX), DI
-	MOVL           Bundle_a+16(AX), R8
-	SHLQ           $0x06, R8
-	ADDQ           Step_Motions+0(CX), R8
-	MOVL           Bundle_a+20(AX), R9
-	SHLQ           $0x06, R9
-	ADDQ           Step_Motions+0(CX), R9
-	MOVL           Bundle_a+24(AX), R10
-	SHLQ           $0x06, R10
-	ADDQ           Step_Motions+0(CX), R10
-	MOVL           Bundle_a+28(AX), R11
-	SHLQ           $0x06, R11
-	ADDQ           Step_Motions+0(CX), R11
-	VBROADCASTF128 Motion_Moved+0(DX), Y0
-	VINSERTF128    $0x01, Motion_Moved+0(R8), Y0, Y0
-	VBROADCASTF128 Motion_Moved+0(BX), Y1
-	VINSERTF128    $0x01, Motion_Moved+0(R9), Y1, Y1
-	VBROADCASTF128 Motion_Moved+0(SI), Y2
-	VINSERTF128    $0x01, Motion_Moved+0(R10), Y2, Y2
-	VBROADCASTF128 Motion_Moved+0(DI), Y3
-	VINSERTF128    $0x01, Motion_Moved+0(R11), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKLPS      Y3, Y2, Y1
-	VUNPCKHPS      Y3, Y2, Y2
-	VSHUFPS        $0x44, Y1, Y4, Y3
-	VSHUFPS        $0xee, Y1, Y4, Y1
-	VSHUFPS        $0x44, Y2, Y0, Y0
-	VBROADCASTF128 Motion_Turned+0(DX), Y2
-	VINSERTF128    $0x01, Motion_Turned+0(R8), Y2, Y2
-	VBROADCASTF128 Motion_Turned+0(BX), Y4
-	VINSERTF128    $0x01, Motion_Turned+0(R9), Y4, Y4
-	VBROADCASTF128 Motion_Turned+0(SI), Y5
-	VINSERTF128    $0x01, Motion_Turned+0(R10), Y5, Y5
-	VBROADCASTF128 Motion_Turned+0(DI), Y6
-	VINSERTF128    $0x01, Motion_Turned+0(R11), Y6, Y6
-	VUNPCKLPS      Y4, Y2, Y7
-	VUNPCKHPS      Y4, Y2, Y2
-	VUNPCKLPS      Y6, Y5, Y4
-	VUNPCKHPS      Y6, Y5, Y5
-	VSHUFPS        $0x44, Y4, Y7, Y6
-	VSHUFPS        $0xee, Y4, Y7, Y4
-	VSHUFPS        $0x44, Y5, Y2, Y2
-	MOVL           Bundle_b+0(AX), DX
-	SHLQ           $0x06, DX
-	ADDQ           Step_Motions+0(CX), DX
-	MOVL           Bundle_b+4(AX), BX
-	SHLQ           $0x06, BX
-	ADDQ           Step_Motions+0(CX), BX
-	MOVL           Bundle_b+8(AX), SI
-	SHLQ           $0x06, SI
-	ADDQ           Step_Motions+0(CX), SI
-	MOVL           Bundle_b+12(AX), DI
-	SHLQ           $0x06, DI
-	ADDQ           Step_Motions+0(CX), DI
-	MOVL           Bundle_b+16(AX), R8
-	SHLQ           $0x06, R8
-	ADDQ           Step_Motions+0(CX), R8
-	MOVL           Bundle_b+20(AX), R9
-	SHLQ           $0x06, R9
-	ADDQ           Step_Motions+0(CX), R9
-	MOVL           Bundle_b+24(AX), R10
-	SHLQ           $0x06, R10
-	ADDQ           Step_Motions+0(CX), R10
-	MOVL           Bundle_b+28(AX), R11
-	SHLQ           $0x06, R11
-	ADDQ           Step_Motions+0(CX), R11
-	VBROADCASTF128 Motion_Moved+0(DX), Y5
-	VINSERTF128    $0x01, Motion_Moved+0(R8), Y5, Y5
-	VBROADCASTF128 Motion_Moved+0(BX), Y7
-	VINSERTF128    $0x01, Motion_Moved+0(R9), Y7, Y7
-	VBROADCASTF128 Motion_Moved+0(SI), Y8
-	VINSERTF128    $0x01, Motion_Moved+0(R10), Y8, Y8
-	VBROADCASTF128 Motion_Moved+0(DI), Y9
-	VINSERTF128    $0x01, Motion_Moved+0(R11), Y9, Y9
-	VUNPCKLPS      Y7, Y5, Y10
-	VUNPCKHPS      Y7, Y5, Y5
-	VUNPCKLPS      Y9, Y8, Y7
-	VUNPCKHPS      Y9, Y8, Y8
-	VSHUFPS        $0x44, Y7, Y10, Y9
-	VSHUFPS        $0xee, Y7, Y10, Y7
-	VSHUFPS        $0x44, Y8, Y5, Y5
-	VBROADCASTF128 Motion_Turned+0(DX), Y8
-	VINSERTF128    $0x01, Motion_Turned+0(R8), Y8, Y8
-	VBROADCASTF128 Motion_Turned+0(BX), Y10
-	VINSERTF128    $0x01, Motion_Turned+0(R9), Y10, Y10
-	VBROADCASTF128 Motion_Turned+0(SI), Y11
-	VINSERTF128    $0x01, Motion_Turned+0(R10), Y11, Y11
-	VBROADCASTF128 Motion_Turned+0(DI), Y12
-	VINSERTF128    $0x01, Motion_Turned+0(R11), Y12, Y12
-	VUNPCKLPS      Y10, Y8, Y13
-	VUNPCKHPS      Y10, Y8, Y8
-	VUNPCKLPS      Y12, Y11, Y10
-	VUNPCKHPS      Y12, Y11, Y11
-	VSHUFPS        $0x44, Y10, Y13, Y12
-	VSHUFPS        $0xee, Y10, Y13, Y10
-	VSHUFPS        $0x44, Y11, Y8, Y8
-	VSUBPS         Y3, Y9, Y11
-	VMULPS         Bundle_normal+0(AX), Y11, Y11
-	VSUBPS         Y1, Y7, Y13
-	VMULPS         Bundle_normal+32(AX), Y13, Y13
-	VADDPS         Y13, Y11, Y11
-	VSUBPS         Y0, Y5, Y13
-	VMULPS         Bundle_normal+64(AX), Y13, Y13
-	VADDPS         Y13, Y11, Y11
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y13
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y14
-	VADDPS         Y14, Y13, Y13
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y14
-	VADDPS         Y14, Y13, Y13
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y14
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y15
-	VADDPS         Y15, Y14, Y14
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y15
-	VADDPS         Y15, Y14, Y14
-	VSUBPS         Y14, Y13, Y13
-	VADDPS         Y13, Y11, Y11
-	VADDPS         Bundle_point+0*pointRows__size+pointRows_start+0(AX), Y11, Y11
-	VMOVUPS        Y11, Bundle_point+0*pointRows__size+pointRows_gap+0(AX)
-	CMPL           Bundle_points+0(AX), $0x00000001
-	JLE            skip15
-	VSUBPS         Y3, Y9, Y11
-	VMULPS         Bundle_normal+0(AX), Y11, Y11
-	VSUBPS         Y1, Y7, Y13
-	VMULPS         Bundle_normal+32(AX), Y13, Y13
-	VADDPS         Y13, Y11, Y11
-	VSUBPS         Y0, Y5, Y13
-	VMULPS         Bundle_normal+64(AX), Y13, Y13
-	VADDPS         Y13, Y11, Y11
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y13
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y14
-	VADDPS         Y14, Y13, Y13
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y14
-	VADDPS         Y14, Y13, Y13
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y14
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y15
-	VADDPS         Y15, Y14, Y14
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y15
-	VADDPS         Y15, Y14, Y14
-	VSUBPS         Y14, Y13, Y13
-	VADDPS         Y13, Y11, Y11
-	VADDPS         Bundle_point+1*pointRows__size+pointRows_start+0(AX), Y11, Y11
-	VMOVUPS        Y11, Bundle_point+1*pointRows__size+pointRows_gap+0(AX)
-
-skip15:
-	NOP
-	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip16
-	VSUBPS  Y3, Y9, Y11
-	VMULPS  Bundle_normal+0(AX), Y11, Y11
-	VSUBPS  Y1, Y7, Y13
-	VMULPS  Bundle_normal+32(AX), Y13, Y13
-	VADDPS  Y13, Y11, Y11
-	VSUBPS  Y0, Y5, Y13
-	VMULPS  Bundle_normal+64(AX), Y13, Y13
-	VADDPS  Y13, Y11, Y11
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y13
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y14
-	VADDPS  Y14, Y13, Y13
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y14
-	VADDPS  Y14, Y13, Y13
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y14
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y15
-	VADDPS  Y15, Y14, Y14
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y15
-	VADDPS  Y15, Y14, Y14
-	VSUBPS  Y14, Y13, Y13
-	VADDPS  Y13, Y11, Y11
-	VADDPS  Bundle_point+2*pointRows__size+pointRows_start+0(AX), Y11, Y11
-	VMOVUPS Y11, Bundle_point+2*pointRows__size+pointRows_gap+0(AX)
-
-skip16:
-	NOP
-	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip17
-	VSUBPS  Y3, Y9, Y3
-	VMULPS  Bundle_normal+0(AX), Y3, Y3
-	VSUBPS  Y1, Y7, Y1
-	VMULPS  Bundle_normal+32(AX), Y1, Y1
-	VADDPS  Y1, Y3, Y1
-	VSUBPS  Y0, Y5, Y0
-	VMULPS  Bundle_normal+64(AX), Y0, Y0
-	VADDPS  Y0, Y1, Y0
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y1
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y3
-	VADDPS  Y3, Y1, Y1
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y3
-	VADDPS  Y3, Y1, Y1
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y3
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y4
-	VADDPS  Y4, Y3, Y3
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y2
-	VADDPS  Y2, Y3, Y2
-	VSUBPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VADDPS  Bundle_point+3*pointRows__size+pointRows_start+0(AX), Y0, Y0
-	VMOVUPS Y0, Bundle_point+3*pointRows__size+pointRows_gap+0(AX)
-
-skip17:
-	NOP
-	VMOVUPS        k00000000<>+0(SB), Y0
-	VMOVUPS        Y0, (SP)
-	VMOVUPS        k00000000<>+0(SB), Y0
-	VMOVUPS        Y0, 32(SP)
-	MOVL           Bundle_a+0(AX), DX
-	SHLQ           $0x06, DX
-	ADDQ           Step_Motions+0(CX), DX
-	MOVL           Bundle_a+4(AX), BX
-	SHLQ           $0x06, BX
-	ADDQ           Step_Motions+0(CX), BX
-	MOVL           Bundle_a+8(AX), SI
-	SHLQ           $0x06, SI
-	ADDQ           Step_Motions+0(CX), SI
-	MOVL           Bundle_a+12(AX), DI
-	SHLQ           $0x06, DI
-	ADDQ           Step_Motions+0(CX), DI
-	MOVL           Bundle_a+16(AX), R8
-	SHLQ           $0x06, R8
-	ADDQ           Step_Motions+0(CX), R8
-	MOVL           Bundle_a+20(AX), R9
-	SHLQ           $0x06, R9
-	ADDQ           Step_Motions+0(CX), R9
-	MOVL           Bundle_a+24(AX), R10
-	SHLQ           $0x06, R10
-	ADDQ           Step_Motions+0(CX), R10
-	MOVL           Bundle_a+28(AX), R11
-	SHLQ           $0x06, R11
-	ADDQ           Step_Motions+0(CX), R11
-	VBROADCASTF128 Motion_Vel+0(DX), Y0
-	VINSERTF128    $0x01, Motion_Vel+0(R8), Y0, Y0
-	VBROADCASTF128 Motion_Vel+0(BX), Y1
-	VINSERTF128    $0x01, Motion_Vel+0(R9), Y1, Y1
-	VBROADCASTF128 Motion_Vel+0(SI), Y2
-	VINSERTF128    $0x01, Motion_Vel+0(R10), Y2, Y2
-	VBROADCASTF128 Motion_Vel+0(DI), Y3
-	VINSERTF128    $0x01, Motion_Vel+0(R11), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKLPS      Y3, Y2, Y1
-	VUNPCKHPS      Y3, Y2, Y2
-	VSHUFPS        $0x44, Y1, Y4, Y3
-	VSHUFPS        $0xee, Y1, Y4, Y1
-	VSHUFPS        $0x44, Y2, Y0, Y0
-	VMOVUPS        Y3, 64(SP)
-	VMOVUPS        Y1, 96(SP)
-	VMOVUPS        Y0, 128(SP)
-	VBROADCASTF128 Motion_Spin+0(DX), Y0
-	VINSERTF128    $0x01, Motion_Spin+0(R8), Y0, Y0
-	VBROADCASTF128 Motion_Spin+0(BX), Y1
-	VINSERTF128    $0x01, Motion_Spin+0(R9), Y1, Y1
-	VBROADCASTF128 Motion_Spin+0(SI), Y2
-	VINSERTF128    $0x01, Motion_Spin+0(R10), Y2, Y2
-	VBROADCASTF128 Motion_Spin+0(DI), Y3
-	VINSERTF128    $0x01, Motion_Spin+0(R11), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKLPS      Y3, Y2, Y1
-	VUNPCKHPS      Y3, Y2, Y2
-	VSHUFPS        $0x44, Y1, Y4, Y3
-	VSHUFPS        $0xee, Y1, Y4, Y1
-	VSHUFPS        $0x44, Y2, Y0, Y0
-	VMOVUPS        Y3, 160(SP)
-	VMOVUPS        Y1, 192(SP)
-	VMOVUPS        Y0, 224(SP)
-	MOVL           Bundle_b+0(AX), DX
-	SHLQ           $0x06, DX
-	ADDQ           Step_Motions+0(CX), DX
-	MOVL           Bundle_b+4(AX), BX
-	SHLQ           $0x06, BX
-	ADDQ           Step_Motions+0(CX), BX
-	MOVL           Bundle_b+8(AX), SI
-	SHLQ           $0x06, SI
-	ADDQ           Step_Motions+0(CX), SI
-	MOVL           Bundle_b+12(AX), DI
-	SHLQ           $0x06, DI
-	ADDQ           Step_Motions+0(CX), DI
-	MOVL           Bundle_b+16(AX), R8
-	SHLQ           $0x06, R8
-	ADDQ           Step_Motions+0(CX), R8
-	MOVL           Bundle_b+20(AX), R9
-	SHLQ           $0x06, R9
-	ADDQ           Step_Motions+0(CX), R9
-	MOVL           Bundle_b+24(AX), R10
-	SHLQ           $0x06, R10
-	ADDQ           Step_Motions+0(CX), R10
-	MOVL           Bundle_b+28(AX), R11
-	SHLQ           $0x06, R11
-	ADDQ           Step_Motions+0(CX), R11
-	VBROADCASTF128 Motion_Vel+0(DX), Y0
-	VINSERTF128    $0x01, Motion_Vel+0(R8), Y0, Y0
-	VBROADCASTF128 Motion_Vel+0(BX), Y1
-	VINSERTF128    $0x01, Motion_Vel+0(R9), Y1, Y1
-	VBROADCASTF128 Motion_Vel+0(SI), Y2
-	VINSERTF128    $0x01, Motion_Vel+0(R10), Y2, Y2
-	VBROADCASTF128 Motion_Vel+0(DI), Y3
-	VINSERTF128    $0x01, Motion_Vel+0(R11), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKLPS      Y3, Y2, Y1
-	VUNPCKHPS      Y3, Y2, Y2
-	VSHUFPS        $0x44, Y1, Y4, Y3
-	VSHUFPS        $0xee, Y1, Y4, Y1
-	VSHUFPS        $0x44, Y2, Y0, Y0
-	VMOVUPS        Y3, 256(SP)
-	VMOVUPS        Y1, 288(SP)
-	VMOVUPS        Y0, 320(SP)
-	VBROADCASTF128 Motion_Spin+0(DX), Y0
-	VINSERTF128    $0x01, Motion_Spin+0(R8), Y0, Y0
-	VBROADCASTF128 Motion_Spin+0(BX), Y1
-	VINSERTF128    $0x01, Motion_Spin+0(R9), Y1, Y1
-	VBROADCASTF128 Motion_Spin+0(SI), Y2
-	VINSERTF128    $0x01, Motion_Spin+0(R10), Y2, Y2
-	VBROADCASTF128 Motion_Spin+0(DI), Y3
-	VINSERTF128    $0x01, Motion_Spin+0(R11), Y3, Y3
-	VUNPCKLPS      Y1, Y0, Y4
-	VUNPCKHPS      Y1, Y0, Y0
-	VUNPCKLPS      Y3, Y2, Y1
-	VUNPCKHPS      Y3, Y2, Y2
-	VSHUFPS        $0x44, Y1, Y4, Y3
-	VSHUFPS        $0xee, Y1, Y4, Y1
-	VSHUFPS        $0x44, Y2, Y0, Y0
-	VMOVUPS        Y3, 352(SP)
-	VMOVUPS        Y1, 384(SP)
-	VMOVUPS        Y0, 416(SP)
-	VMOVUPS        256(SP), Y0
-	VSUBPS         64(SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
-	VMOVUPS        288(SP), Y1
-	VSUBPS         96(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        320(SP), Y1
-	VSUBPS         128(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, 448(SP)
-	VMOVUPS        k00000000<>+0(SB), Y0
-	VMOVUPS        k00000000<>+0(SB), Y1
-	VMOVUPS        k00000000<>+0(SB), Y2
-	VMOVUPS        k00000000<>+0(SB), Y3
-	VMOVUPS        k00000000<>+0(SB), Y4
-	VMOVUPS        k00000000<>+0(SB), Y5
-	VMOVUPS        k00000000<>+0(SB), Y6
-	VMOVUPS        k00000000<>+0(SB), Y7
-	VMOVUPS        k00000000<>+0(SB), Y8
-	VMOVUPS        k00000000<>+0(SB), Y9
-	VMOVUPS        k00000000<>+0(SB), Y10
-	VMOVUPS        k00000000<>+0(SB), Y11
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y2
-	VMOVUPS        352(SP), Y0
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0, Y0
-	VMOVUPS        384(SP), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        416(SP), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        160(SP), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1, Y1
-	VMOVUPS        192(SP), Y12
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS         Y12, Y1, Y1
-	VMOVUPS        224(SP), Y12
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS         Y12, Y1, Y1
-	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        448(SP), Y1
-	VADDPS         Y0, Y1, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y1
-	VMAXPS         k00000000<>+0(SB), Y1, Y1
-	VBROADCASTSS   Step_PerSecond+0(CX), Y12
-	VMULPS         Y12, Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMULPS         Y2, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y1
-	VSUBPS         Y0, Y1, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y1
-	CMPL           Bundle_points+0(AX), $0x00000001
-	JLE            skip47
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y5
-	VMOVUPS        352(SP), Y3
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y3, Y3
-	VMOVUPS        384(SP), Y4
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y4, Y4
-	VADDPS         Y4, Y3, Y3
-	VMOVUPS        416(SP), Y4
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y4, Y4
-	VADDPS         Y4, Y3, Y3
-	VMOVUPS        160(SP), Y4
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y4, Y4
-	VMOVUPS        192(SP), Y12
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS         Y12, Y4, Y4
-	VMOVUPS        224(SP), Y12
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS         Y12, Y4, Y4
-	VSUBPS         Y4, Y3, Y3
-	VMOVUPS        448(SP), Y4
-	VADDPS         Y3, Y4, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y4
-	VMAXPS         k00000000<>+0(SB), Y4, Y4
-	VBROADCASTSS   Step_PerSecond+0(CX), Y12
-	VMULPS         Y12, Y4, Y4
-	VADDPS         Y4, Y3, Y3
-	VMULPS         Y5, Y3, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y4
-	VSUBPS         Y3, Y4, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y4
-
-skip47:
-	NOP
-	CMPL         Bundle_points+0(AX), $0x00000002
-	JLE          skip48
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y8
-	VMOVUPS      352(SP), Y6
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y6, Y6
-	VMOVUPS      384(SP), Y7
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VMOVUPS      416(SP), Y7
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VMOVUPS      160(SP), Y7
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y7, Y7
-	VMOVUPS      192(SP), Y12
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS       Y12, Y7, Y7
-	VMOVUPS      224(SP), Y12
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS       Y12, Y7, Y7
-	VSUBPS       Y7, Y6, Y6
-	VMOVUPS      448(SP), Y7
-	VADDPS       Y6, Y7, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y7
-	VMAXPS       k00000000<>+0(SB), Y7, Y7
-	VBROADCASTSS Step_PerSecond+0(CX), Y12
-	VMULPS       Y12, Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VMULPS       Y8, Y6, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y7
-	VSUBPS       Y6, Y7, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y7
-
-skip48:
-	NOP
-	CMPL         Bundle_points+0(AX), $0x00000003
-	JLE          skip49
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y11
-	VMOVUPS      352(SP), Y9
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y9, Y9
-	VMOVUPS      384(SP), Y10
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	VMOVUPS      416(SP), Y10
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	VMOVUPS      160(SP), Y10
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y10, Y10
-	VMOVUPS      192(SP), Y12
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS       Y12, Y10, Y10
-	VMOVUPS      224(SP), Y12
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS       Y12, Y10, Y10
-	VSUBPS       Y10, Y9, Y9
-	VMOVUPS      448(SP), Y10
-	VADDPS       Y9, Y10, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y10
-	VMAXPS       k00000000<>+0(SB), Y10, Y10
-	VBROADCASTSS Step_PerSecond+0(CX), Y12
-	VMULPS       Y12, Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	VMULPS       Y11, Y9, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y10
-	VSUBPS       Y9, Y10, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y10
-
-skip49:
-	NOP
-	VMAXPS  k00000000<>+0(SB), Y0, Y12
-	VSUBPS  Y1, Y12, Y13
-	VMOVUPS Y12, Y1
-	VMULPS  Bundle_coupling+0(AX), Y5, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+32(AX), Y8, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+96(AX), Y11, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y9, Y9
-	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip52
-	VMAXPS  k00000000<>+0(SB), Y3, Y12
-	VSUBPS  Y4, Y12, Y13
-	VMOVUPS Y12, Y4
-	VMULPS  Bundle_coupling+0(AX), Y2, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y8, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+128(AX), Y11, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y9, Y9
-
-skip52:
-	NOP
-	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip55
-	VMAXPS  k00000000<>+0(SB), Y6, Y12
-	VSUBPS  Y7, Y12, Y13
-	VMOVUPS Y12, Y7
-	VMULPS  Bundle_coupling+32(AX), Y2, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y5, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y11, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y9, Y9
-
-skip55:
-	NOP
-	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip58
-	VMAXPS  k00000000<>+0(SB), Y9, Y12
-	VSUBPS  Y10, Y12, Y13
-	VMOVUPS Y12, Y10
-	VMULPS  Bundle_coupling+96(AX), Y2, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+128(AX), Y5, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y8, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y6, Y6
-
-skip58:
-	NOP
-	CMPL Bundle_points+0(AX), $0x00000001
-	JLE  skip61
-	MOVQ $0x00000003, DX
-
-again62:
-	VMAXPS  k00000000<>+0(SB), Y0, Y12
-	VSUBPS  Y1, Y12, Y13
-	VMOVUPS Y12, Y1
-	VMULPS  Bundle_coupling+0(AX), Y5, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+32(AX), Y8, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+96(AX), Y11, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y9, Y9
-	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip65
-	VMAXPS  k00000000<>+0(SB), Y3, Y12
-	VSUBPS  Y4, Y12, Y13
-	VMOVUPS Y12, Y4
-	VMULPS  Bundle_coupling+0(AX), Y2, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y8, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+128(AX), Y11, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y9, Y9
-
-skip65:
-	NOP
-	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip68
-	VMAXPS  k00000000<>+0(SB), Y6, Y12
-	VSUBPS  Y7, Y12, Y13
-	VMOVUPS Y12, Y7
-	VMULPS  Bundle_coupling+32(AX), Y2, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y5, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y11, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y9, Y9
-
-skip68:
-	NOP
-	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip71
-	VMAXPS  k00000000<>+0(SB), Y9, Y12
-	VSUBPS  Y10, Y12, Y13
-	VMOVUPS Y12, Y10
-	VMULPS  Bundle_coupling+96(AX), Y2, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+128(AX), Y5, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y8, Y12
-	VMULPS  Y13, Y12, Y12
-	VSUBPS  Y12, Y6, Y6
-
-skip71:
-	NOP
-	DECQ DX
-	JNZ  again62
-
-skip61:
-	NOP
-	VMOVUPS k00000000<>+0(SB), Y0
-	VMOVUPS Y0, 480(SP)
-	VMOVUPS k00000000<>+0(SB), Y0
-	VMOVUPS Y0, 512(SP)
-	VMOVUPS k00000000<>+0(SB), Y0
-	VMOVUPS Y0, 544(SP)
-	VMOVUPS k00000000<>+0(SB), Y0
-	VMOVUPS Y0, 576(SP)
-	VSUBPS  Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y1, Y0
-	VMOVUPS Y0, 480(SP)
-	VMOVUPS Y1, Bundle_point+0*pointRows__size+pointRows_impulse+0(AX)
-	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip78
-	VSUBPS  Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y4, Y0
-	VMOVUPS Y0, 512(SP)
-	VMOVUPS Y4, Bundle_point+1*pointRows__size+pointRows_impulse+0(AX)
-
-skip78:
-	NOP
-	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip79
-	VSUBPS  Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y7, Y0
-	VMOVUPS Y0, 544(SP)
-	VMOVUPS Y7, Bundle_point+2*pointRows__size+pointRows_impulse+0(AX)
-
-skip79:
-	NOP
-	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip80
-	VSUBPS  Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y10, Y0
-	VMOVUPS Y0, 576(SP)
-	VMOVUPS Y10, Bundle_point+3*pointRows__size+pointRows_impulse+0(AX)
-
-skip80:
-	NOP
-	VMOVUPS 64(SP), Y0
-	VMOVUPS 96(SP), Y1
-	VMOVUPS 128(SP), Y2
-	VMOVUPS 160(SP), Y3
-	VMOVUPS 192(SP), Y4
-	VMOVUPS 224(SP), Y5
-	VMOVUPS 256(SP), Y6
-	VMOVUPS 288(SP), Y7
-	VMOVUPS 320(SP), Y8
-	VMOVUPS 352(SP), Y9
-	VMOVUPS 384(SP), Y10
-	VMOVUPS 416(SP), Y11
-	VMOVUPS 480(SP), Y12
-	VADDPS  512(SP), Y12, Y12
-	VMOVUPS 544(SP), Y13
-	VADDPS  576(SP), Y13, Y13
-	VADDPS  Y13, Y12, Y12
-	VMULPS  Bundle_lightA+0(AX), Y12, Y13
-	VMULPS  Bundle_normal+0(AX), Y13, Y14
-	VSUBPS  Y14, Y0, Y0
-	VMULPS  Bundle_normal+32(AX), Y13, Y14
-	VSUBPS  Y14, Y1, Y1
-	VMULPS  Bundle_normal+64(AX), Y13, Y13
-	VSUBPS  Y13, Y2, Y2
-	VMULPS  Bundle_lightB+0(AX), Y12, Y12
-	VMULPS  Bundle_normal+0(AX), Y12, Y13
-	VADDPS  Y13, Y6, Y6
-	VMULPS  Bundle_normal+32(AX), Y12, Y13
-	VADDPS  Y13, Y7, Y7
-	VMULPS  Bundle_normal+64(AX), Y12, Y12
-	VADDPS  Y12, Y8, Y8
-	VMOVUPS 480(SP), Y12
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
-	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
-	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
-	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
-	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
-	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
-	VADDPS  Y12, Y11, Y11
-	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip97
-	VMOVUPS 512(SP), Y12
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
-	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
-	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
-	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
-	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
-	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
-	VADDPS  Y12, Y11, Y11
-
-skip97:
-	NOP
-	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip99
+	VMOVUPS k00000000<>+0(SB), Y12
+	VMOVUPS Y12, 544(SP)
+	VMOVUPS k00000000<>+0(SB), Y12
+	VMOVUPS Y12, 576(SP)
 	VMOVUPS 544(SP), Y12
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
-	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
-	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
-	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
-	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
-	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
-	VADDPS  Y12, Y11, Y11
-
-skip99:
-	NOP
-	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip101
-	VMOVUPS 576(SP), Y12
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
-	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
-	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
-	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
-	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
-	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
-	VADDPS  Y12, Y11, Y11
-
-skip101:
-	NOP
-	VMOVUPS (SP), Y12
 	VADDPS  Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
-	VMOVUPS Y12, (SP)
+	VMOVUPS Y12, 544(SP)
 	VMOVUPS Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y12
 	VMULPS  Bundle_point+0*pointRows__size+pointRows_reach+0(AX), Y12, Y12
-	VMOVUPS 32(SP), Y13
+	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
-	VMOVUPS Y12, 32(SP)
+	VMOVUPS Y12, 576(SP)
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip103
-	VMOVUPS (SP), Y12
+	JLE     skip90
+	VMOVUPS 544(SP), Y12
 	VADDPS  Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
-	VMOVUPS Y12, (SP)
+	VMOVUPS Y12, 544(SP)
 	VMOVUPS Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y12
 	VMULPS  Bundle_point+1*pointRows__size+pointRows_reach+0(AX), Y12, Y12
-	VMOVUPS 32(SP), Y13
+	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
-	VMOVUPS Y12, 32(SP)
+	VMOVUPS Y12, 576(SP)
 
-skip103:
+skip90:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip104
-	VMOVUPS (SP), Y12
+	JLE     skip91
+	VMOVUPS 544(SP), Y12
 	VADDPS  Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
-	VMOVUPS Y12, (SP)
+	VMOVUPS Y12, 544(SP)
 	VMOVUPS Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y12
 	VMULPS  Bundle_point+2*pointRows__size+pointRows_reach+0(AX), Y12, Y12
-	VMOVUPS 32(SP), Y13
+	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
-	VMOVUPS Y12, 32(SP)
+	VMOVUPS Y12, 576(SP)
 
-skip104:
+skip91:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip105
-	VMOVUPS (SP), Y12
+	JLE     skip92
+	VMOVUPS 544(SP), Y12
 	VADDPS  Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
-	VMOVUPS Y12, (SP)
+	VMOVUPS Y12, 544(SP)
 	VMOVUPS Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y12
 	VMULPS  Bundle_point+3*pointRows__size+pointRows_reach+0(AX), Y12, Y12
-	VMOVUPS 32(SP), Y13
+	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
-	VMOVUPS Y12, 32(SP)
+	VMOVUPS Y12, 576(SP)
 
-skip105:
+skip92:
 	NOP
-	VMOVUPS      Bundle_total+0(AX), Y12
-	VADDPS       (SP), Y12, Y12
-	VMOVUPS      Y12, Bundle_total+0(AX)
-	VMOVUPS      32(SP), Y12
+	VMOVUPS      576(SP), Y12
 	VMULPS       Bundle_friction+0(AX), Y12, Y12
-	VMOVUPS      Y12, 32(SP)
+	VMOVUPS      Y12, 576(SP)
 	VSUBPS       Y3, Y9, Y12
 	VMULPS       Bundle_normal+0(AX), Y12, Y12
 	VSUBPS       Y4, Y10, Y13
@@ -4451,9 +3609,9 @@ skip105:
 	VMULPS       Bundle_twistMass+0(AX), Y12, Y12
 	VMOVUPS      Bundle_twistImpulse+0(AX), Y13
 	VSUBPS       Y12, Y13, Y12
-	VMINPS       32(SP), Y12, Y12
+	VMINPS       576(SP), Y12, Y12
 	VMOVUPS      k00000000<>+0(SB), Y13
-	VSUBPS       32(SP), Y13, Y13
+	VSUBPS       576(SP), Y13, Y13
 	VMAXPS       Y13, Y12, Y12
 	VSUBPS       Bundle_twistImpulse+0(AX), Y12, Y13
 	VMOVUPS      Y12, Bundle_twistImpulse+0(AX)
@@ -4517,7 +3675,7 @@ skip105:
 	VMOVUPS      Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMOVUPS      Y12, 640(SP)
-	VMOVUPS      (SP), Y12
+	VMOVUPS      544(SP), Y12
 	VMULPS       Bundle_friction+0(AX), Y12, Y12
 	VMOVUPS      608(SP), Y13
 	VMULPS       608(SP), Y13, Y13
@@ -4752,6 +3910,1155 @@ DATA k219392ef<>+16(SB)/8, $0x219392ef219392ef
 DATA k219392ef<>+24(SB)/8, $0x219392ef219392ef
 GLOBL k219392ef<>(SB), RODATA|NOPTR, $32
 
+// func relaxAVX2(b *byte, s *byte)
+// Requires: AVX, CMOV
+TEXT ·relaxAVX2(SB), $768-16
+	MOVQ           b+0(FP), AX
+	MOVQ           s+8(FP), CX
+	MOVL           Bundle_a+0(AX), DX
+	SHLQ           $0x06, DX
+	ADDQ           Step_Motions+0(CX), DX
+	MOVL           Bundle_a+4(AX), BX
+	SHLQ           $0x06, BX
+	ADDQ           Step_Motions+0(CX), BX
+	MOVL           Bundle_a+8(AX), SI
+	SHLQ           $0x06, SI
+	ADDQ           Step_Motions+0(CX), SI
+	MOVL           Bundle_a+12(AX), DI
+	SHLQ           $0x06, DI
+	ADDQ           Step_Motions+0(CX), DI
+	MOVL           Bundle_a+16(AX), R8
+	SHLQ           $0x06, R8
+	ADDQ           Step_Motions+0(CX), R8
+	MOVL           Bundle_a+20(AX), R9
+	SHLQ           $0x06, R9
+	ADDQ           Step_Motions+0(CX), R9
+	MOVL           Bundle_a+24(AX), R10
+	SHLQ           $0x06, R10
+	ADDQ           Step_Motions+0(CX), R10
+	MOVL           Bundle_a+28(AX), R11
+	SHLQ           $0x06, R11
+	ADDQ           Step_Motions+0(CX), R11
+	VBROADCASTF128 Motion_Moved+0(DX), Y0
+	VINSERTF128    $0x01, Motion_Moved+0(R8), Y0, Y0
+	VBROADCASTF128 Motion_Moved+0(BX), Y1
+	VINSERTF128    $0x01, Motion_Moved+0(R9), Y1, Y1
+	VBROADCASTF128 Motion_Moved+0(SI), Y2
+	VINSERTF128    $0x01, Motion_Moved+0(R10), Y2, Y2
+	VBROADCASTF128 Motion_Moved+0(DI), Y3
+	VINSERTF128    $0x01, Motion_Moved+0(R11), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VSHUFPS        $0x44, Y1, Y4, Y3
+	VSHUFPS        $0xee, Y1, Y4, Y1
+	VSHUFPS        $0x44, Y2, Y0, Y0
+	VBROADCASTF128 Motion_Turned+0(DX), Y2
+	VINSERTF128    $0x01, Motion_Turned+0(R8), Y2, Y2
+	VBROADCASTF128 Motion_Turned+0(BX), Y4
+	VINSERTF128    $0x01, Motion_Turned+0(R9), Y4, Y4
+	VBROADCASTF128 Motion_Turned+0(SI), Y5
+	VINSERTF128    $0x01, Motion_Turned+0(R10), Y5, Y5
+	VBROADCASTF128 Motion_Turned+0(DI), Y6
+	VINSERTF128    $0x01, Motion_Turned+0(R11), Y6, Y6
+	VUNPCKLPS      Y4, Y2, Y7
+	VUNPCKHPS      Y4, Y2, Y2
+	VUNPCKLPS      Y6, Y5, Y4
+	VUNPCKHPS      Y6, Y5, Y5
+	VSHUFPS        $0x44, Y4, Y7, Y6
+	VSHUFPS        $0xee, Y4, Y7, Y4
+	VSHUFPS        $0x44, Y5, Y2, Y2
+	MOVL           Bundle_b+0(AX), DX
+	SHLQ           $0x06, DX
+	ADDQ           Step_Motions+0(CX), DX
+	MOVL           Bundle_b+4(AX), BX
+	SHLQ           $0x06, BX
+	ADDQ           Step_Motions+0(CX), BX
+	MOVL           Bundle_b+8(AX), SI
+	SHLQ           $0x06, SI
+	ADDQ           Step_Motions+0(CX), SI
+	MOVL           Bundle_b+12(AX), DI
+	SHLQ           $0x06, DI
+	ADDQ           Step_Motions+0(CX), DI
+	MOVL           Bundle_b+16(AX), R8
+	SHLQ           $0x06, R8
+	ADDQ           Step_Motions+0(CX), R8
+	MOVL           Bundle_b+20(AX), R9
+	SHLQ           $0x06, R9
+	ADDQ           Step_Motions+0(CX), R9
+	MOVL           Bundle_b+24(AX), R10
+	SHLQ           $0x06, R10
+	ADDQ           Step_Motions+0(CX), R10
+	MOVL           Bundle_b+28(AX), R11
+	SHLQ           $0x06, R11
+	ADDQ           Step_Motions+0(CX), R11
+	VBROADCASTF128 Motion_Moved+0(DX), Y5
+	VINSERTF128    $0x01, Motion_Moved+0(R8), Y5, Y5
+	VBROADCASTF128 Motion_Moved+0(BX), Y7
+	VINSERTF128    $0x01, Motion_Moved+0(R9), Y7, Y7
+	VBROADCASTF128 Motion_Moved+0(SI), Y8
+	VINSERTF128    $0x01, Motion_Moved+0(R10), Y8, Y8
+	VBROADCASTF128 Motion_Moved+0(DI), Y9
+	VINSERTF128    $0x01, Motion_Moved+0(R11), Y9, Y9
+	VUNPCKLPS      Y7, Y5, Y10
+	VUNPCKHPS      Y7, Y5, Y5
+	VUNPCKLPS      Y9, Y8, Y7
+	VUNPCKHPS      Y9, Y8, Y8
+	VSHUFPS        $0x44, Y7, Y10, Y9
+	VSHUFPS        $0xee, Y7, Y10, Y7
+	VSHUFPS        $0x44, Y8, Y5, Y5
+	VBROADCASTF128 Motion_Turned+0(DX), Y8
+	VINSERTF128    $0x01, Motion_Turned+0(R8), Y8, Y8
+	VBROADCASTF128 Motion_Turned+0(BX), Y10
+	VINSERTF128    $0x01, Motion_Turned+0(R9), Y10, Y10
+	VBROADCASTF128 Motion_Turned+0(SI), Y11
+	VINSERTF128    $0x01, Motion_Turned+0(R10), Y11, Y11
+	VBROADCASTF128 Motion_Turned+0(DI), Y12
+	VINSERTF128    $0x01, Motion_Turned+0(R11), Y12, Y12
+	VUNPCKLPS      Y10, Y8, Y13
+	VUNPCKHPS      Y10, Y8, Y8
+	VUNPCKLPS      Y12, Y11, Y10
+	VUNPCKHPS      Y12, Y11, Y11
+	VSHUFPS        $0x44, Y10, Y13, Y12
+	VSHUFPS        $0xee, Y10, Y13, Y10
+	VSHUFPS        $0x44, Y11, Y8, Y8
+	VSUBPS         Y3, Y9, Y11
+	VMULPS         Bundle_normal+0(AX), Y11, Y11
+	VSUBPS         Y1, Y7, Y13
+	VMULPS         Bundle_normal+32(AX), Y13, Y13
+	VADDPS         Y13, Y11, Y11
+	VSUBPS         Y0, Y5, Y13
+	VMULPS         Bundle_normal+64(AX), Y13, Y13
+	VADDPS         Y13, Y11, Y11
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y13
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y14
+	VADDPS         Y14, Y13, Y13
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y14
+	VADDPS         Y14, Y13, Y13
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y14
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y15
+	VADDPS         Y15, Y14, Y14
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y15
+	VADDPS         Y15, Y14, Y14
+	VSUBPS         Y14, Y13, Y13
+	VADDPS         Y13, Y11, Y11
+	VADDPS         Bundle_point+0*pointRows__size+pointRows_start+0(AX), Y11, Y11
+	VMOVUPS        Y11, Bundle_point+0*pointRows__size+pointRows_gap+0(AX)
+	CMPL           Bundle_points+0(AX), $0x00000001
+	JLE            skip15
+	VSUBPS         Y3, Y9, Y11
+	VMULPS         Bundle_normal+0(AX), Y11, Y11
+	VSUBPS         Y1, Y7, Y13
+	VMULPS         Bundle_normal+32(AX), Y13, Y13
+	VADDPS         Y13, Y11, Y11
+	VSUBPS         Y0, Y5, Y13
+	VMULPS         Bundle_normal+64(AX), Y13, Y13
+	VADDPS         Y13, Y11, Y11
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y13
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y14
+	VADDPS         Y14, Y13, Y13
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y14
+	VADDPS         Y14, Y13, Y13
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y14
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y15
+	VADDPS         Y15, Y14, Y14
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y15
+	VADDPS         Y15, Y14, Y14
+	VSUBPS         Y14, Y13, Y13
+	VADDPS         Y13, Y11, Y11
+	VADDPS         Bundle_point+1*pointRows__size+pointRows_start+0(AX), Y11, Y11
+	VMOVUPS        Y11, Bundle_point+1*pointRows__size+pointRows_gap+0(AX)
+
+skip15:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000002
+	JLE     skip16
+	VSUBPS  Y3, Y9, Y11
+	VMULPS  Bundle_normal+0(AX), Y11, Y11
+	VSUBPS  Y1, Y7, Y13
+	VMULPS  Bundle_normal+32(AX), Y13, Y13
+	VADDPS  Y13, Y11, Y11
+	VSUBPS  Y0, Y5, Y13
+	VMULPS  Bundle_normal+64(AX), Y13, Y13
+	VADDPS  Y13, Y11, Y11
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y13
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y14
+	VADDPS  Y14, Y13, Y13
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y14
+	VADDPS  Y14, Y13, Y13
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y14
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y15
+	VADDPS  Y15, Y14, Y14
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y15
+	VADDPS  Y15, Y14, Y14
+	VSUBPS  Y14, Y13, Y13
+	VADDPS  Y13, Y11, Y11
+	VADDPS  Bundle_point+2*pointRows__size+pointRows_start+0(AX), Y11, Y11
+	VMOVUPS Y11, Bundle_point+2*pointRows__size+pointRows_gap+0(AX)
+
+skip16:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000003
+	JLE     skip17
+	VSUBPS  Y3, Y9, Y3
+	VMULPS  Bundle_normal+0(AX), Y3, Y3
+	VSUBPS  Y1, Y7, Y1
+	VMULPS  Bundle_normal+32(AX), Y1, Y1
+	VADDPS  Y1, Y3, Y1
+	VSUBPS  Y0, Y5, Y0
+	VMULPS  Bundle_normal+64(AX), Y0, Y0
+	VADDPS  Y0, Y1, Y0
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y1
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y3
+	VADDPS  Y3, Y1, Y1
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y3
+	VADDPS  Y3, Y1, Y1
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y3
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y4
+	VADDPS  Y4, Y3, Y3
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y2
+	VADDPS  Y2, Y3, Y2
+	VSUBPS  Y2, Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VADDPS  Bundle_point+3*pointRows__size+pointRows_start+0(AX), Y0, Y0
+	VMOVUPS Y0, Bundle_point+3*pointRows__size+pointRows_gap+0(AX)
+
+skip17:
+	NOP
+	MOVL           Bundle_a+0(AX), DX
+	SHLQ           $0x06, DX
+	ADDQ           Step_Motions+0(CX), DX
+	MOVL           Bundle_a+4(AX), BX
+	SHLQ           $0x06, BX
+	ADDQ           Step_Motions+0(CX), BX
+	MOVL           Bundle_a+8(AX), SI
+	SHLQ           $0x06, SI
+	ADDQ           Step_Motions+0(CX), SI
+	MOVL           Bundle_a+12(AX), DI
+	SHLQ           $0x06, DI
+	ADDQ           Step_Motions+0(CX), DI
+	MOVL           Bundle_a+16(AX), R8
+	SHLQ           $0x06, R8
+	ADDQ           Step_Motions+0(CX), R8
+	MOVL           Bundle_a+20(AX), R9
+	SHLQ           $0x06, R9
+	ADDQ           Step_Motions+0(CX), R9
+	MOVL           Bundle_a+24(AX), R10
+	SHLQ           $0x06, R10
+	ADDQ           Step_Motions+0(CX), R10
+	MOVL           Bundle_a+28(AX), R11
+	SHLQ           $0x06, R11
+	ADDQ           Step_Motions+0(CX), R11
+	VBROADCASTF128 Motion_Vel+0(DX), Y0
+	VINSERTF128    $0x01, Motion_Vel+0(R8), Y0, Y0
+	VBROADCASTF128 Motion_Vel+0(BX), Y1
+	VINSERTF128    $0x01, Motion_Vel+0(R9), Y1, Y1
+	VBROADCASTF128 Motion_Vel+0(SI), Y2
+	VINSERTF128    $0x01, Motion_Vel+0(R10), Y2, Y2
+	VBROADCASTF128 Motion_Vel+0(DI), Y3
+	VINSERTF128    $0x01, Motion_Vel+0(R11), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VSHUFPS        $0x44, Y1, Y4, Y3
+	VSHUFPS        $0xee, Y1, Y4, Y1
+	VSHUFPS        $0x44, Y2, Y0, Y0
+	VMOVUPS        Y3, (SP)
+	VMOVUPS        Y1, 32(SP)
+	VMOVUPS        Y0, 64(SP)
+	VBROADCASTF128 Motion_Spin+0(DX), Y0
+	VINSERTF128    $0x01, Motion_Spin+0(R8), Y0, Y0
+	VBROADCASTF128 Motion_Spin+0(BX), Y1
+	VINSERTF128    $0x01, Motion_Spin+0(R9), Y1, Y1
+	VBROADCASTF128 Motion_Spin+0(SI), Y2
+	VINSERTF128    $0x01, Motion_Spin+0(R10), Y2, Y2
+	VBROADCASTF128 Motion_Spin+0(DI), Y3
+	VINSERTF128    $0x01, Motion_Spin+0(R11), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VSHUFPS        $0x44, Y1, Y4, Y3
+	VSHUFPS        $0xee, Y1, Y4, Y1
+	VSHUFPS        $0x44, Y2, Y0, Y0
+	VMOVUPS        Y3, 96(SP)
+	VMOVUPS        Y1, 128(SP)
+	VMOVUPS        Y0, 160(SP)
+	MOVL           Bundle_b+0(AX), DX
+	SHLQ           $0x06, DX
+	ADDQ           Step_Motions+0(CX), DX
+	MOVL           Bundle_b+4(AX), BX
+	SHLQ           $0x06, BX
+	ADDQ           Step_Motions+0(CX), BX
+	MOVL           Bundle_b+8(AX), SI
+	SHLQ           $0x06, SI
+	ADDQ           Step_Motions+0(CX), SI
+	MOVL           Bundle_b+12(AX), DI
+	SHLQ           $0x06, DI
+	ADDQ           Step_Motions+0(CX), DI
+	MOVL           Bundle_b+16(AX), R8
+	SHLQ           $0x06, R8
+	ADDQ           Step_Motions+0(CX), R8
+	MOVL           Bundle_b+20(AX), R9
+	SHLQ           $0x06, R9
+	ADDQ           Step_Motions+0(CX), R9
+	MOVL           Bundle_b+24(AX), R10
+	SHLQ           $0x06, R10
+	ADDQ           Step_Motions+0(CX), R10
+	MOVL           Bundle_b+28(AX), R11
+	SHLQ           $0x06, R11
+	ADDQ           Step_Motions+0(CX), R11
+	VBROADCASTF128 Motion_Vel+0(DX), Y0
+	VINSERTF128    $0x01, Motion_Vel+0(R8), Y0, Y0
+	VBROADCASTF128 Motion_Vel+0(BX), Y1
+	VINSERTF128    $0x01, Motion_Vel+0(R9), Y1, Y1
+	VBROADCASTF128 Motion_Vel+0(SI), Y2
+	VINSERTF128    $0x01, Motion_Vel+0(R10), Y2, Y2
+	VBROADCASTF128 Motion_Vel+0(DI), Y3
+	VINSERTF128    $0x01, Motion_Vel+0(R11), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VSHUFPS        $0x44, Y1, Y4, Y3
+	VSHUFPS        $0xee, Y1, Y4, Y1
+	VSHUFPS        $0x44, Y2, Y0, Y0
+	VMOVUPS        Y3, 192(SP)
+	VMOVUPS        Y1, 224(SP)
+	VMOVUPS        Y0, 256(SP)
+	VBROADCASTF128 Motion_Spin+0(DX), Y0
+	VINSERTF128    $0x01, Motion_Spin+0(R8), Y0, Y0
+	VBROADCASTF128 Motion_Spin+0(BX), Y1
+	VINSERTF128    $0x01, Motion_Spin+0(R9), Y1, Y1
+	VBROADCASTF128 Motion_Spin+0(SI), Y2
+	VINSERTF128    $0x01, Motion_Spin+0(R10), Y2, Y2
+	VBROADCASTF128 Motion_Spin+0(DI), Y3
+	VINSERTF128    $0x01, Motion_Spin+0(R11), Y3, Y3
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VUNPCKLPS      Y3, Y2, Y1
+	VUNPCKHPS      Y3, Y2, Y2
+	VSHUFPS        $0x44, Y1, Y4, Y3
+	VSHUFPS        $0xee, Y1, Y4, Y1
+	VSHUFPS        $0x44, Y2, Y0, Y0
+	VMOVUPS        Y3, 288(SP)
+	VMOVUPS        Y1, 320(SP)
+	VMOVUPS        Y0, 352(SP)
+	VMOVUPS        192(SP), Y0
+	VSUBPS         (SP), Y0, Y0
+	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMOVUPS        224(SP), Y1
+	VSUBPS         32(SP), Y1, Y1
+	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        256(SP), Y1
+	VSUBPS         64(SP), Y1, Y1
+	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, 384(SP)
+	VMOVUPS        k00000000<>+0(SB), Y0
+	VMOVUPS        k00000000<>+0(SB), Y1
+	VMOVUPS        k00000000<>+0(SB), Y2
+	VMOVUPS        k00000000<>+0(SB), Y3
+	VMOVUPS        k00000000<>+0(SB), Y4
+	VMOVUPS        k00000000<>+0(SB), Y5
+	VMOVUPS        k00000000<>+0(SB), Y6
+	VMOVUPS        k00000000<>+0(SB), Y7
+	VMOVUPS        k00000000<>+0(SB), Y8
+	VMOVUPS        k00000000<>+0(SB), Y9
+	VMOVUPS        k00000000<>+0(SB), Y10
+	VMOVUPS        k00000000<>+0(SB), Y11
+	VMOVUPS        k3b03126f<>+0(SB), Y0
+	VCMPPS         $0x1e, Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y0, Y0
+	VANDPS         k3f800000<>+0(SB), Y0, Y1
+	VMOVUPS        288(SP), Y0
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0, Y0
+	VMOVUPS        320(SP), Y2
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMOVUPS        352(SP), Y2
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMOVUPS        96(SP), Y2
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y2, Y2
+	VMOVUPS        128(SP), Y12
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VADDPS         Y12, Y2, Y2
+	VMOVUPS        160(SP), Y12
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VADDPS         Y12, Y2, Y2
+	VSUBPS         Y2, Y0, Y0
+	VMOVUPS        384(SP), Y2
+	VADDPS         Y0, Y2, Y0
+	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y2
+	VMAXPS         k00000000<>+0(SB), Y2, Y2
+	VBROADCASTSS   Step_PerSecond+0(CX), Y12
+	VMULPS         Y12, Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y0, Y0
+	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y2
+	VSUBPS         Y0, Y2, Y0
+	VMULPS         Y1, Y0, Y0
+	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y2
+	VMULPS         Y1, Y2, Y2
+	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y1
+	CMPL           Bundle_points+0(AX), $0x00000001
+	JLE            skip46
+	VMOVUPS        k3b03126f<>+0(SB), Y3
+	VCMPPS         $0x1e, Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y3, Y3
+	VANDPS         k3f800000<>+0(SB), Y3, Y4
+	VMOVUPS        288(SP), Y3
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y3, Y3
+	VMOVUPS        320(SP), Y5
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y5, Y5
+	VADDPS         Y5, Y3, Y3
+	VMOVUPS        352(SP), Y5
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y5, Y5
+	VADDPS         Y5, Y3, Y3
+	VMOVUPS        96(SP), Y5
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y5, Y5
+	VMOVUPS        128(SP), Y12
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VADDPS         Y12, Y5, Y5
+	VMOVUPS        160(SP), Y12
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VADDPS         Y12, Y5, Y5
+	VSUBPS         Y5, Y3, Y3
+	VMOVUPS        384(SP), Y5
+	VADDPS         Y3, Y5, Y3
+	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y5
+	VMAXPS         k00000000<>+0(SB), Y5, Y5
+	VBROADCASTSS   Step_PerSecond+0(CX), Y12
+	VMULPS         Y12, Y5, Y5
+	VADDPS         Y5, Y3, Y3
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y3, Y3
+	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y5
+	VSUBPS         Y3, Y5, Y3
+	VMULPS         Y4, Y3, Y3
+	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y5
+	VMULPS         Y4, Y5, Y5
+	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y4
+
+skip46:
+	NOP
+	CMPL         Bundle_points+0(AX), $0x00000002
+	JLE          skip48
+	VMOVUPS      k3b03126f<>+0(SB), Y6
+	VCMPPS       $0x1e, Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y6, Y6
+	VANDPS       k3f800000<>+0(SB), Y6, Y7
+	VMOVUPS      288(SP), Y6
+	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y6, Y6
+	VMOVUPS      320(SP), Y8
+	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VMOVUPS      352(SP), Y8
+	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VMOVUPS      96(SP), Y8
+	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y8, Y8
+	VMOVUPS      128(SP), Y12
+	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VADDPS       Y12, Y8, Y8
+	VMOVUPS      160(SP), Y12
+	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VADDPS       Y12, Y8, Y8
+	VSUBPS       Y8, Y6, Y6
+	VMOVUPS      384(SP), Y8
+	VADDPS       Y6, Y8, Y6
+	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y8
+	VMAXPS       k00000000<>+0(SB), Y8, Y8
+	VBROADCASTSS Step_PerSecond+0(CX), Y12
+	VMULPS       Y12, Y8, Y8
+	VADDPS       Y8, Y6, Y6
+	VMULPS       Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y6, Y6
+	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y8
+	VSUBPS       Y6, Y8, Y6
+	VMULPS       Y7, Y6, Y6
+	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y8
+	VMULPS       Y7, Y8, Y8
+	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y7
+
+skip48:
+	NOP
+	CMPL         Bundle_points+0(AX), $0x00000003
+	JLE          skip50
+	VMOVUPS      k3b03126f<>+0(SB), Y9
+	VCMPPS       $0x1e, Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y9, Y9
+	VANDPS       k3f800000<>+0(SB), Y9, Y10
+	VMOVUPS      288(SP), Y9
+	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y9, Y9
+	VMOVUPS      320(SP), Y11
+	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y11, Y11
+	VADDPS       Y11, Y9, Y9
+	VMOVUPS      352(SP), Y11
+	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y11, Y11
+	VADDPS       Y11, Y9, Y9
+	VMOVUPS      96(SP), Y11
+	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y11, Y11
+	VMOVUPS      128(SP), Y12
+	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMOVUPS      160(SP), Y12
+	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VSUBPS       Y11, Y9, Y9
+	VMOVUPS      384(SP), Y11
+	VADDPS       Y9, Y11, Y9
+	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y11
+	VMAXPS       k00000000<>+0(SB), Y11, Y11
+	VBROADCASTSS Step_PerSecond+0(CX), Y12
+	VMULPS       Y12, Y11, Y11
+	VADDPS       Y11, Y9, Y9
+	VMULPS       Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y9, Y9
+	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y11
+	VSUBPS       Y9, Y11, Y9
+	VMULPS       Y10, Y9, Y9
+	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y11
+	VMULPS       Y10, Y11, Y11
+	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y10
+
+skip50:
+	NOP
+	VMAXPS  k00000000<>+0(SB), Y0, Y12
+	VSUBPS  Y1, Y12, Y13
+	VMOVUPS Y12, Y1
+	VMULPS  Bundle_coupling+0(AX), Y5, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y3, Y3
+	VMULPS  Bundle_coupling+32(AX), Y8, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y6, Y6
+	VMULPS  Bundle_coupling+96(AX), Y11, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y9, Y9
+	CMPL    Bundle_points+0(AX), $0x00000001
+	JLE     skip54
+	VMAXPS  k00000000<>+0(SB), Y3, Y12
+	VSUBPS  Y4, Y12, Y13
+	VMOVUPS Y12, Y4
+	VMULPS  Bundle_coupling+0(AX), Y2, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y0, Y0
+	VMULPS  Bundle_coupling+64(AX), Y8, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y6, Y6
+	VMULPS  Bundle_coupling+128(AX), Y11, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y9, Y9
+
+skip54:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000002
+	JLE     skip57
+	VMAXPS  k00000000<>+0(SB), Y6, Y12
+	VSUBPS  Y7, Y12, Y13
+	VMOVUPS Y12, Y7
+	VMULPS  Bundle_coupling+32(AX), Y2, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y0, Y0
+	VMULPS  Bundle_coupling+64(AX), Y5, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y3, Y3
+	VMULPS  Bundle_coupling+160(AX), Y11, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y9, Y9
+
+skip57:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000003
+	JLE     skip60
+	VMAXPS  k00000000<>+0(SB), Y9, Y12
+	VSUBPS  Y10, Y12, Y13
+	VMOVUPS Y12, Y10
+	VMULPS  Bundle_coupling+96(AX), Y2, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y0, Y0
+	VMULPS  Bundle_coupling+128(AX), Y5, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y3, Y3
+	VMULPS  Bundle_coupling+160(AX), Y8, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y6, Y6
+
+skip60:
+	NOP
+	CMPL Bundle_points+0(AX), $0x00000001
+	JLE  skip63
+	MOVQ $0x00000003, DX
+
+again64:
+	VMAXPS  k00000000<>+0(SB), Y0, Y12
+	VSUBPS  Y1, Y12, Y13
+	VMOVUPS Y12, Y1
+	VMULPS  Bundle_coupling+0(AX), Y5, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y3, Y3
+	VMULPS  Bundle_coupling+32(AX), Y8, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y6, Y6
+	VMULPS  Bundle_coupling+96(AX), Y11, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y9, Y9
+	CMPL    Bundle_points+0(AX), $0x00000001
+	JLE     skip67
+	VMAXPS  k00000000<>+0(SB), Y3, Y12
+	VSUBPS  Y4, Y12, Y13
+	VMOVUPS Y12, Y4
+	VMULPS  Bundle_coupling+0(AX), Y2, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y0, Y0
+	VMULPS  Bundle_coupling+64(AX), Y8, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y6, Y6
+	VMULPS  Bundle_coupling+128(AX), Y11, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y9, Y9
+
+skip67:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000002
+	JLE     skip70
+	VMAXPS  k00000000<>+0(SB), Y6, Y12
+	VSUBPS  Y7, Y12, Y13
+	VMOVUPS Y12, Y7
+	VMULPS  Bundle_coupling+32(AX), Y2, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y0, Y0
+	VMULPS  Bundle_coupling+64(AX), Y5, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y3, Y3
+	VMULPS  Bundle_coupling+160(AX), Y11, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y9, Y9
+
+skip70:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000003
+	JLE     skip73
+	VMAXPS  k00000000<>+0(SB), Y9, Y12
+	VSUBPS  Y10, Y12, Y13
+	VMOVUPS Y12, Y10
+	VMULPS  Bundle_coupling+96(AX), Y2, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y0, Y0
+	VMULPS  Bundle_coupling+128(AX), Y5, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y3, Y3
+	VMULPS  Bundle_coupling+160(AX), Y8, Y12
+	VMULPS  Y13, Y12, Y12
+	VSUBPS  Y12, Y6, Y6
+
+skip73:
+	NOP
+	DECQ DX
+	JNZ  again64
+
+skip63:
+	NOP
+	VMOVUPS k00000000<>+0(SB), Y0
+	VMOVUPS Y0, 416(SP)
+	VMOVUPS k00000000<>+0(SB), Y0
+	VMOVUPS Y0, 448(SP)
+	VMOVUPS k00000000<>+0(SB), Y0
+	VMOVUPS Y0, 480(SP)
+	VMOVUPS k00000000<>+0(SB), Y0
+	VMOVUPS Y0, 512(SP)
+	VSUBPS  Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y1, Y0
+	VMOVUPS Y0, 416(SP)
+	VMOVUPS Y1, Bundle_point+0*pointRows__size+pointRows_impulse+0(AX)
+	CMPL    Bundle_points+0(AX), $0x00000001
+	JLE     skip80
+	VSUBPS  Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y4, Y0
+	VMOVUPS Y0, 448(SP)
+	VMOVUPS Y4, Bundle_point+1*pointRows__size+pointRows_impulse+0(AX)
+
+skip80:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000002
+	JLE     skip81
+	VSUBPS  Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y7, Y0
+	VMOVUPS Y0, 480(SP)
+	VMOVUPS Y7, Bundle_point+2*pointRows__size+pointRows_impulse+0(AX)
+
+skip81:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000003
+	JLE     skip82
+	VSUBPS  Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y10, Y0
+	VMOVUPS Y0, 512(SP)
+	VMOVUPS Y10, Bundle_point+3*pointRows__size+pointRows_impulse+0(AX)
+
+skip82:
+	NOP
+	VMOVUPS (SP), Y0
+	VMOVUPS 32(SP), Y1
+	VMOVUPS 64(SP), Y2
+	VMOVUPS 96(SP), Y3
+	VMOVUPS 128(SP), Y4
+	VMOVUPS 160(SP), Y5
+	VMOVUPS 192(SP), Y6
+	VMOVUPS 224(SP), Y7
+	VMOVUPS 256(SP), Y8
+	VMOVUPS 288(SP), Y9
+	VMOVUPS 320(SP), Y10
+	VMOVUPS 352(SP), Y11
+	VMOVUPS 416(SP), Y12
+	VADDPS  448(SP), Y12, Y12
+	VMOVUPS 480(SP), Y13
+	VADDPS  512(SP), Y13, Y13
+	VADDPS  Y13, Y12, Y12
+	VMULPS  Bundle_lightA+0(AX), Y12, Y13
+	VMULPS  Bundle_normal+0(AX), Y13, Y14
+	VSUBPS  Y14, Y0, Y0
+	VMULPS  Bundle_normal+32(AX), Y13, Y14
+	VSUBPS  Y14, Y1, Y1
+	VMULPS  Bundle_normal+64(AX), Y13, Y13
+	VSUBPS  Y13, Y2, Y2
+	VMULPS  Bundle_lightB+0(AX), Y12, Y12
+	VMULPS  Bundle_normal+0(AX), Y12, Y13
+	VADDPS  Y13, Y6, Y6
+	VMULPS  Bundle_normal+32(AX), Y12, Y13
+	VADDPS  Y13, Y7, Y7
+	VMULPS  Bundle_normal+64(AX), Y12, Y12
+	VADDPS  Y12, Y8, Y8
+	VMOVUPS 416(SP), Y12
+	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VSUBPS  Y13, Y3, Y3
+	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VSUBPS  Y13, Y4, Y4
+	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VSUBPS  Y13, Y5, Y5
+	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VADDPS  Y13, Y9, Y9
+	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VADDPS  Y13, Y10, Y10
+	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VADDPS  Y12, Y11, Y11
+	CMPL    Bundle_points+0(AX), $0x00000001
+	JLE     skip99
+	VMOVUPS 448(SP), Y12
+	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VSUBPS  Y13, Y3, Y3
+	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VSUBPS  Y13, Y4, Y4
+	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VSUBPS  Y13, Y5, Y5
+	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VADDPS  Y13, Y9, Y9
+	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VADDPS  Y13, Y10, Y10
+	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VADDPS  Y12, Y11, Y11
+
+skip99:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000002
+	JLE     skip101
+	VMOVUPS 480(SP), Y12
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VSUBPS  Y13, Y3, Y3
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VSUBPS  Y13, Y4, Y4
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VSUBPS  Y13, Y5, Y5
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VADDPS  Y13, Y9, Y9
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VADDPS  Y13, Y10, Y10
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VADDPS  Y12, Y11, Y11
+
+skip101:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000003
+	JLE     skip103
+	VMOVUPS 512(SP), Y12
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VSUBPS  Y13, Y3, Y3
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VSUBPS  Y13, Y4, Y4
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VSUBPS  Y13, Y5, Y5
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VADDPS  Y13, Y9, Y9
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VADDPS  Y13, Y10, Y10
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VADDPS  Y12, Y11, Y11
+
+skip103:
+	NOP
+	VMOVUPS k00000000<>+0(SB), Y12
+	VMOVUPS Y12, 544(SP)
+	VMOVUPS k00000000<>+0(SB), Y12
+	VMOVUPS Y12, 576(SP)
+	VMOVUPS 544(SP), Y12
+	VADDPS  Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VMOVUPS Y12, 544(SP)
+	VMOVUPS Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y12
+	VMULPS  Bundle_point+0*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS 576(SP), Y13
+	VADDPS  Y12, Y13, Y12
+	VMOVUPS Y12, 576(SP)
+	CMPL    Bundle_points+0(AX), $0x00000001
+	JLE     skip107
+	VMOVUPS 544(SP), Y12
+	VADDPS  Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VMOVUPS Y12, 544(SP)
+	VMOVUPS Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y12
+	VMULPS  Bundle_point+1*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS 576(SP), Y13
+	VADDPS  Y12, Y13, Y12
+	VMOVUPS Y12, 576(SP)
+
+skip107:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000002
+	JLE     skip108
+	VMOVUPS 544(SP), Y12
+	VADDPS  Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VMOVUPS Y12, 544(SP)
+	VMOVUPS Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y12
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS 576(SP), Y13
+	VADDPS  Y12, Y13, Y12
+	VMOVUPS Y12, 576(SP)
+
+skip108:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000003
+	JLE     skip109
+	VMOVUPS 544(SP), Y12
+	VADDPS  Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VMOVUPS Y12, 544(SP)
+	VMOVUPS Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y12
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS 576(SP), Y13
+	VADDPS  Y12, Y13, Y12
+	VMOVUPS Y12, 576(SP)
+
+skip109:
+	NOP
+	VMOVUPS      576(SP), Y12
+	VMULPS       Bundle_friction+0(AX), Y12, Y12
+	VMOVUPS      Y12, 576(SP)
+	VSUBPS       Y3, Y9, Y12
+	VMULPS       Bundle_normal+0(AX), Y12, Y12
+	VSUBPS       Y4, Y10, Y13
+	VMULPS       Bundle_normal+32(AX), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VSUBPS       Y5, Y11, Y13
+	VMULPS       Bundle_normal+64(AX), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Bundle_twistMass+0(AX), Y12, Y12
+	VMOVUPS      Bundle_twistImpulse+0(AX), Y13
+	VSUBPS       Y12, Y13, Y12
+	VMINPS       576(SP), Y12, Y12
+	VMOVUPS      k00000000<>+0(SB), Y13
+	VSUBPS       576(SP), Y13, Y13
+	VMAXPS       Y13, Y12, Y12
+	VSUBPS       Bundle_twistImpulse+0(AX), Y12, Y13
+	VMOVUPS      Y12, Bundle_twistImpulse+0(AX)
+	VMULPS       Bundle_twistA+0(AX), Y13, Y12
+	VSUBPS       Y12, Y3, Y3
+	VMULPS       Bundle_twistA+32(AX), Y13, Y12
+	VSUBPS       Y12, Y4, Y4
+	VMULPS       Bundle_twistA+64(AX), Y13, Y12
+	VSUBPS       Y12, Y5, Y5
+	VMULPS       Bundle_twistB+0(AX), Y13, Y12
+	VADDPS       Y12, Y9, Y9
+	VMULPS       Bundle_twistB+32(AX), Y13, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Bundle_twistB+64(AX), Y13, Y12
+	VADDPS       Y12, Y11, Y11
+	VSUBPS       Y0, Y6, Y12
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y12, Y12
+	VSUBPS       Y1, Y7, Y13
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VSUBPS       Y2, Y8, Y13
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y9, Y13
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y10, Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y11, Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y3, Y14
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y4, Y15
+	VADDPS       Y15, Y14, Y14
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y5, Y15
+	VADDPS       Y15, Y14, Y14
+	VSUBPS       Y14, Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Bundle_slideMass+0(AX), Y12, Y12
+	VMOVUPS      Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX), Y13
+	VSUBPS       Y12, Y13, Y12
+	VMOVUPS      Y12, 608(SP)
+	VSUBPS       Y0, Y6, Y12
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y12, Y12
+	VSUBPS       Y1, Y7, Y13
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VSUBPS       Y2, Y8, Y13
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y9, Y13
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y10, Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y11, Y14
+	VADDPS       Y14, Y13, Y13
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y3, Y14
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y4, Y15
+	VADDPS       Y15, Y14, Y14
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y5, Y15
+	VADDPS       Y15, Y14, Y14
+	VSUBPS       Y14, Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Bundle_slideMass+0(AX), Y12, Y12
+	VMOVUPS      Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX), Y13
+	VSUBPS       Y12, Y13, Y12
+	VMOVUPS      Y12, 640(SP)
+	VMOVUPS      544(SP), Y12
+	VMULPS       Bundle_friction+0(AX), Y12, Y12
+	VMOVUPS      608(SP), Y13
+	VMULPS       608(SP), Y13, Y13
+	VMOVUPS      640(SP), Y14
+	VMULPS       640(SP), Y14, Y14
+	VADDPS       Y14, Y13, Y13
+	VSQRTPS      Y13, Y13
+	VMAXPS       k219392ef<>+0(SB), Y13, Y13
+	VDIVPS       Y13, Y12, Y12
+	VMINPS       k3f800000<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, 672(SP)
+	VMOVUPS      608(SP), Y12
+	VMULPS       672(SP), Y12, Y12
+	VSUBPS       Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX), Y12, Y13
+	VMOVUPS      Y12, Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX)
+	VMULPS       Bundle_lightA+0(AX), Y13, Y12
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VSUBPS       Y14, Y0, Y0
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VSUBPS       Y14, Y1, Y1
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VSUBPS       Y12, Y2, Y2
+	VMULPS       Bundle_lightB+0(AX), Y13, Y12
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VADDPS       Y14, Y6, Y6
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VADDPS       Y14, Y7, Y7
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VADDPS       Y12, Y8, Y8
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+0(AX), Y13, Y12
+	VSUBPS       Y12, Y3, Y3
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+32(AX), Y13, Y12
+	VSUBPS       Y12, Y4, Y4
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+64(AX), Y13, Y12
+	VSUBPS       Y12, Y5, Y5
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+0(AX), Y13, Y12
+	VADDPS       Y12, Y9, Y9
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+32(AX), Y13, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+64(AX), Y13, Y12
+	VADDPS       Y12, Y11, Y11
+	VMOVUPS      640(SP), Y12
+	VMULPS       672(SP), Y12, Y12
+	VSUBPS       Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX), Y12, Y13
+	VMOVUPS      Y12, Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX)
+	VMULPS       Bundle_lightA+0(AX), Y13, Y12
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VSUBPS       Y14, Y0, Y0
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VSUBPS       Y14, Y1, Y1
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VSUBPS       Y12, Y2, Y2
+	VMULPS       Bundle_lightB+0(AX), Y13, Y12
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VADDPS       Y14, Y6, Y6
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VADDPS       Y14, Y7, Y7
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VADDPS       Y12, Y8, Y8
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+0(AX), Y13, Y12
+	VSUBPS       Y12, Y3, Y3
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+32(AX), Y13, Y12
+	VSUBPS       Y12, Y4, Y4
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+64(AX), Y13, Y12
+	VSUBPS       Y12, Y5, Y5
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+0(AX), Y13, Y12
+	VADDPS       Y12, Y9, Y9
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+32(AX), Y13, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+64(AX), Y13, Y12
+	VADDPS       Y12, Y11, Y11
+	VMOVUPS      Bundle_total+0(AX), Y12
+	VADDPS       544(SP), Y12, Y12
+	VMOVUPS      Y12, Bundle_total+0(AX)
+	LEAQ         704(SP), DX
+	MOVL         Bundle_a+0(AX), BX
+	MOVQ         BX, SI
+	SHLQ         $0x06, SI
+	ADDQ         Step_Motions+0(CX), SI
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, SI
+	MOVL         Bundle_a+4(AX), BX
+	MOVQ         BX, DI
+	SHLQ         $0x06, DI
+	ADDQ         Step_Motions+0(CX), DI
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, DI
+	MOVL         Bundle_a+8(AX), BX
+	MOVQ         BX, R8
+	SHLQ         $0x06, R8
+	ADDQ         Step_Motions+0(CX), R8
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, R8
+	MOVL         Bundle_a+12(AX), BX
+	MOVQ         BX, R9
+	SHLQ         $0x06, R9
+	ADDQ         Step_Motions+0(CX), R9
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, R9
+	MOVL         Bundle_a+16(AX), BX
+	MOVQ         BX, R10
+	SHLQ         $0x06, R10
+	ADDQ         Step_Motions+0(CX), R10
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, R10
+	MOVL         Bundle_a+20(AX), BX
+	MOVQ         BX, R11
+	SHLQ         $0x06, R11
+	ADDQ         Step_Motions+0(CX), R11
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, R11
+	MOVL         Bundle_a+24(AX), BX
+	MOVQ         BX, R12
+	SHLQ         $0x06, R12
+	ADDQ         Step_Motions+0(CX), R12
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, R12
+	MOVL         Bundle_a+28(AX), BX
+	MOVQ         BX, R13
+	SHLQ         $0x06, R13
+	ADDQ         Step_Motions+0(CX), R13
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, R13
+	VUNPCKLPS    Y1, Y0, Y12
+	VUNPCKHPS    Y1, Y0, Y0
+	VSHUFPS      $0x04, Y2, Y12, Y1
+	VMOVUPS      X1, Motion_Vel+0(SI)
+	VEXTRACTF128 $0x01, Y1, Motion_Vel+0(R10)
+	VSHUFPS      $0x5e, Y2, Y12, Y1
+	VMOVUPS      X1, Motion_Vel+0(DI)
+	VEXTRACTF128 $0x01, Y1, Motion_Vel+0(R11)
+	VSHUFPS      $0xa4, Y2, Y0, Y1
+	VMOVUPS      X1, Motion_Vel+0(R8)
+	VEXTRACTF128 $0x01, Y1, Motion_Vel+0(R12)
+	VSHUFPS      $0xfe, Y2, Y0, Y0
+	VMOVUPS      X0, Motion_Vel+0(R9)
+	VEXTRACTF128 $0x01, Y0, Motion_Vel+0(R13)
+	VUNPCKLPS    Y4, Y3, Y0
+	VUNPCKHPS    Y4, Y3, Y1
+	VSHUFPS      $0x04, Y5, Y0, Y2
+	VMOVUPS      X2, Motion_Spin+0(SI)
+	VEXTRACTF128 $0x01, Y2, Motion_Spin+0(R10)
+	VSHUFPS      $0x5e, Y5, Y0, Y0
+	VMOVUPS      X0, Motion_Spin+0(DI)
+	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(R11)
+	VSHUFPS      $0xa4, Y5, Y1, Y0
+	VMOVUPS      X0, Motion_Spin+0(R8)
+	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(R12)
+	VSHUFPS      $0xfe, Y5, Y1, Y0
+	VMOVUPS      X0, Motion_Spin+0(R9)
+	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(R13)
+	LEAQ         736(SP), DX
+	MOVL         Bundle_b+0(AX), BX
+	MOVQ         BX, SI
+	SHLQ         $0x06, SI
+	ADDQ         Step_Motions+0(CX), SI
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, SI
+	MOVL         Bundle_b+4(AX), BX
+	MOVQ         BX, DI
+	SHLQ         $0x06, DI
+	ADDQ         Step_Motions+0(CX), DI
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, DI
+	MOVL         Bundle_b+8(AX), BX
+	MOVQ         BX, R8
+	SHLQ         $0x06, R8
+	ADDQ         Step_Motions+0(CX), R8
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, R8
+	MOVL         Bundle_b+12(AX), BX
+	MOVQ         BX, R9
+	SHLQ         $0x06, R9
+	ADDQ         Step_Motions+0(CX), R9
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, R9
+	MOVL         Bundle_b+16(AX), BX
+	MOVQ         BX, R10
+	SHLQ         $0x06, R10
+	ADDQ         Step_Motions+0(CX), R10
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, R10
+	MOVL         Bundle_b+20(AX), BX
+	MOVQ         BX, R11
+	SHLQ         $0x06, R11
+	ADDQ         Step_Motions+0(CX), R11
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, R11
+	MOVL         Bundle_b+24(AX), BX
+	MOVQ         BX, R12
+	SHLQ         $0x06, R12
+	ADDQ         Step_Motions+0(CX), R12
+	CMPL         BX, Step_Movable+0(CX)
+	CMOVQGE      DX, R12
+	MOVL         Bundle_b+28(AX), AX
+	MOVQ         AX, BX
+	SHLQ         $0x06, BX
+	ADDQ         Step_Motions+0(CX), BX
+	CMPL         AX, Step_Movable+0(CX)
+	CMOVQGE      DX, BX
+	VUNPCKLPS    Y7, Y6, Y0
+	VUNPCKHPS    Y7, Y6, Y1
+	VSHUFPS      $0x04, Y8, Y0, Y2
+	VMOVUPS      X2, Motion_Vel+0(SI)
+	VEXTRACTF128 $0x01, Y2, Motion_Vel+0(R10)
+	VSHUFPS      $0x5e, Y8, Y0, Y0
+	VMOVUPS      X0, Motion_Vel+0(DI)
+	VEXTRACTF128 $0x01, Y0, Motion_Vel+0(R11)
+	VSHUFPS      $0xa4, Y8, Y1, Y0
+	VMOVUPS      X0, Motion_Vel+0(R8)
+	VEXTRACTF128 $0x01, Y0, Motion_Vel+0(R12)
+	VSHUFPS      $0xfe, Y8, Y1, Y0
+	VMOVUPS      X0, Motion_Vel+0(R9)
+	VEXTRACTF128 $0x01, Y0, Motion_Vel+0(BX)
+	VUNPCKLPS    Y10, Y9, Y0
+	VUNPCKHPS    Y10, Y9, Y1
+	VSHUFPS      $0x04, Y11, Y0, Y2
+	VMOVUPS      X2, Motion_Spin+0(SI)
+	VEXTRACTF128 $0x01, Y2, Motion_Spin+0(R10)
+	VSHUFPS      $0x5e, Y11, Y0, Y0
+	VMOVUPS      X0, Motion_Spin+0(DI)
+	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(R11)
+	VSHUFPS      $0xa4, Y11, Y1, Y0
+	VMOVUPS      X0, Motion_Spin+0(R8)
+	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(R12)
+	VSHUFPS      $0xfe, Y11, Y1, Y0
+	VMOVUPS      X0, Motion_Spin+0(R9)
+	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(BX)
+	VZEROUPPER
+	RET
+
+DATA k3b03126f<>+0(SB)/8, $0x3b03126f3b03126f
+DATA k3b03126f<>+8(SB)/8, $0x3b03126f3b03126f
+DATA k3b03126f<>+16(SB)/8, $0x3b03126f3b03126f
+DATA k3b03126f<>+24(SB)/8, $0x3b03126f3b03126f
+GLOBL k3b03126f<>(SB), RODATA|NOPTR, $32
+
 // func bounceAVX2(b *byte, s *byte)
 // Requires: AVX, CMOV
 TEXT ·bounceAVX2(SB), $608-16
@@ -4901,74 +5208,74 @@ TEXT ·bounceAVX2(SB), $608-16
 	VMOVUPS        k00000000<>+0(SB), Y9
 	VMOVUPS        k00000000<>+0(SB), Y10
 	VMOVUPS        k00000000<>+0(SB), Y11
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y2
+	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_rebound+0(AX), Y0
+	VMINPS         Bundle_total+0(AX), Y0, Y0
+	VCMPPS         $0x1e, k00000000<>+0(SB), Y0, Y0
+	VMOVUPS        k3b03126f<>+0(SB), Y1
+	VCMPPS         $0x1e, Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y1, Y1
+	VANDPS         k3f800000<>+0(SB), Y1, Y1
+	VANDPS         Y1, Y0, Y1
 	VMOVUPS        288(SP), Y0
 	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0, Y0
-	VMOVUPS        320(SP), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        352(SP), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        96(SP), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1, Y1
+	VMOVUPS        320(SP), Y2
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMOVUPS        352(SP), Y2
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMOVUPS        96(SP), Y2
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y2, Y2
 	VMOVUPS        128(SP), Y12
 	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS         Y12, Y1, Y1
+	VADDPS         Y12, Y2, Y2
 	VMOVUPS        160(SP), Y12
 	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS         Y12, Y1, Y1
-	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        384(SP), Y1
-	VADDPS         Y0, Y1, Y0
+	VADDPS         Y12, Y2, Y2
+	VSUBPS         Y2, Y0, Y0
+	VMOVUPS        384(SP), Y2
+	VADDPS         Y0, Y2, Y0
 	VSUBPS         Bundle_point+0*pointRows__size+pointRows_rebound+0(AX), Y0, Y0
-	VMULPS         Y2, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_bounced+0(AX), Y1
-	VSUBPS         Y0, Y1, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_rebound+0(AX), Y1
-	VMINPS         Bundle_total+0(AX), Y1, Y1
-	VCMPPS         $0x1e, k00000000<>+0(SB), Y1, Y1
-	VMOVUPS        k3c23d70a<>+0(SB), Y12
-	VCMPPS         $0x1e, Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y12, Y12
-	VANDPS         k3f800000<>+0(SB), Y12, Y12
-	VANDPS         Y12, Y1, Y1
+	VMULPS         Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y0, Y0
+	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_bounced+0(AX), Y2
+	VSUBPS         Y0, Y2, Y0
 	VMULPS         Y1, Y0, Y0
+	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y2
 	VMULPS         Y1, Y2, Y2
 	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_bounced+0(AX), Y1
 	CMPL           Bundle_points+0(AX), $0x00000001
 	JLE            skip29
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y5
+	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_rebound+0(AX), Y3
+	VMINPS         Bundle_total+0(AX), Y3, Y3
+	VCMPPS         $0x1e, k00000000<>+0(SB), Y3, Y3
+	VMOVUPS        k3b03126f<>+0(SB), Y4
+	VCMPPS         $0x1e, Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y4, Y4
+	VANDPS         k3f800000<>+0(SB), Y4, Y4
+	VANDPS         Y4, Y3, Y4
 	VMOVUPS        288(SP), Y3
 	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y3, Y3
-	VMOVUPS        320(SP), Y4
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y4, Y4
-	VADDPS         Y4, Y3, Y3
-	VMOVUPS        352(SP), Y4
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y4, Y4
-	VADDPS         Y4, Y3, Y3
-	VMOVUPS        96(SP), Y4
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y4, Y4
+	VMOVUPS        320(SP), Y5
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y5, Y5
+	VADDPS         Y5, Y3, Y3
+	VMOVUPS        352(SP), Y5
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y5, Y5
+	VADDPS         Y5, Y3, Y3
+	VMOVUPS        96(SP), Y5
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y5, Y5
 	VMOVUPS        128(SP), Y12
 	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS         Y12, Y4, Y4
+	VADDPS         Y12, Y5, Y5
 	VMOVUPS        160(SP), Y12
 	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS         Y12, Y4, Y4
-	VSUBPS         Y4, Y3, Y3
-	VMOVUPS        384(SP), Y4
-	VADDPS         Y3, Y4, Y3
+	VADDPS         Y12, Y5, Y5
+	VSUBPS         Y5, Y3, Y3
+	VMOVUPS        384(SP), Y5
+	VADDPS         Y3, Y5, Y3
 	VSUBPS         Bundle_point+1*pointRows__size+pointRows_rebound+0(AX), Y3, Y3
-	VMULPS         Y5, Y3, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_bounced+0(AX), Y4
-	VSUBPS         Y3, Y4, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_rebound+0(AX), Y4
-	VMINPS         Bundle_total+0(AX), Y4, Y4
-	VCMPPS         $0x1e, k00000000<>+0(SB), Y4, Y4
-	VMOVUPS        k3c23d70a<>+0(SB), Y12
-	VCMPPS         $0x1e, Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y12, Y12
-	VANDPS         k3f800000<>+0(SB), Y12, Y12
-	VANDPS         Y12, Y4, Y4
+	VMULPS         Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y3, Y3
+	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_bounced+0(AX), Y5
+	VSUBPS         Y3, Y5, Y3
 	VMULPS         Y4, Y3, Y3
+	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y5
 	VMULPS         Y4, Y5, Y5
 	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_bounced+0(AX), Y4
 
@@ -4976,38 +5283,38 @@ skip29:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
 	JLE     skip31
-	VMOVUPS Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y8
+	VMOVUPS Bundle_point+2*pointRows__size+pointRows_rebound+0(AX), Y6
+	VMINPS  Bundle_total+0(AX), Y6, Y6
+	VCMPPS  $0x1e, k00000000<>+0(SB), Y6, Y6
+	VMOVUPS k3b03126f<>+0(SB), Y7
+	VCMPPS  $0x1e, Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y7, Y7
+	VANDPS  k3f800000<>+0(SB), Y7, Y7
+	VANDPS  Y7, Y6, Y7
 	VMOVUPS 288(SP), Y6
 	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y6, Y6
-	VMOVUPS 320(SP), Y7
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y7, Y7
-	VADDPS  Y7, Y6, Y6
-	VMOVUPS 352(SP), Y7
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y7, Y7
-	VADDPS  Y7, Y6, Y6
-	VMOVUPS 96(SP), Y7
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y7, Y7
+	VMOVUPS 320(SP), Y8
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y8, Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS 352(SP), Y8
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS 96(SP), Y8
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y8, Y8
 	VMOVUPS 128(SP), Y12
 	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS  Y12, Y7, Y7
+	VADDPS  Y12, Y8, Y8
 	VMOVUPS 160(SP), Y12
 	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS  Y12, Y7, Y7
-	VSUBPS  Y7, Y6, Y6
-	VMOVUPS 384(SP), Y7
-	VADDPS  Y6, Y7, Y6
+	VADDPS  Y12, Y8, Y8
+	VSUBPS  Y8, Y6, Y6
+	VMOVUPS 384(SP), Y8
+	VADDPS  Y6, Y8, Y6
 	VSUBPS  Bundle_point+2*pointRows__size+pointRows_rebound+0(AX), Y6, Y6
-	VMULPS  Y8, Y6, Y6
-	VMOVUPS Bundle_point+2*pointRows__size+pointRows_bounced+0(AX), Y7
-	VSUBPS  Y6, Y7, Y6
-	VMOVUPS Bundle_point+2*pointRows__size+pointRows_rebound+0(AX), Y7
-	VMINPS  Bundle_total+0(AX), Y7, Y7
-	VCMPPS  $0x1e, k00000000<>+0(SB), Y7, Y7
-	VMOVUPS k3c23d70a<>+0(SB), Y12
-	VCMPPS  $0x1e, Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y12, Y12
-	VANDPS  k3f800000<>+0(SB), Y12, Y12
-	VANDPS  Y12, Y7, Y7
+	VMULPS  Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y6, Y6
+	VMOVUPS Bundle_point+2*pointRows__size+pointRows_bounced+0(AX), Y8
+	VSUBPS  Y6, Y8, Y6
 	VMULPS  Y7, Y6, Y6
+	VMOVUPS Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y8
 	VMULPS  Y7, Y8, Y8
 	VMOVUPS Bundle_point+2*pointRows__size+pointRows_bounced+0(AX), Y7
 
@@ -5015,38 +5322,38 @@ skip31:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
 	JLE     skip33
-	VMOVUPS Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y11
+	VMOVUPS Bundle_point+3*pointRows__size+pointRows_rebound+0(AX), Y9
+	VMINPS  Bundle_total+0(AX), Y9, Y9
+	VCMPPS  $0x1e, k00000000<>+0(SB), Y9, Y9
+	VMOVUPS k3b03126f<>+0(SB), Y10
+	VCMPPS  $0x1e, Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y10, Y10
+	VANDPS  k3f800000<>+0(SB), Y10, Y10
+	VANDPS  Y10, Y9, Y10
 	VMOVUPS 288(SP), Y9
 	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y9, Y9
-	VMOVUPS 320(SP), Y10
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y10
-	VADDPS  Y10, Y9, Y9
-	VMOVUPS 352(SP), Y10
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y10, Y10
-	VADDPS  Y10, Y9, Y9
-	VMOVUPS 96(SP), Y10
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y10, Y10
+	VMOVUPS 320(SP), Y11
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y11, Y11
+	VADDPS  Y11, Y9, Y9
+	VMOVUPS 352(SP), Y11
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y11, Y11
+	VADDPS  Y11, Y9, Y9
+	VMOVUPS 96(SP), Y11
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y11, Y11
 	VMOVUPS 128(SP), Y12
 	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
-	VADDPS  Y12, Y10, Y10
+	VADDPS  Y12, Y11, Y11
 	VMOVUPS 160(SP), Y12
 	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
-	VADDPS  Y12, Y10, Y10
-	VSUBPS  Y10, Y9, Y9
-	VMOVUPS 384(SP), Y10
-	VADDPS  Y9, Y10, Y9
+	VADDPS  Y12, Y11, Y11
+	VSUBPS  Y11, Y9, Y9
+	VMOVUPS 384(SP), Y11
+	VADDPS  Y9, Y11, Y9
 	VSUBPS  Bundle_point+3*pointRows__size+pointRows_rebound+0(AX), Y9, Y9
-	VMULPS  Y11, Y9, Y9
-	VMOVUPS Bundle_point+3*pointRows__size+pointRows_bounced+0(AX), Y10
-	VSUBPS  Y9, Y10, Y9
-	VMOVUPS Bundle_point+3*pointRows__size+pointRows_rebound+0(AX), Y10
-	VMINPS  Bundle_total+0(AX), Y10, Y10
-	VCMPPS  $0x1e, k00000000<>+0(SB), Y10, Y10
-	VMOVUPS k3c23d70a<>+0(SB), Y12
-	VCMPPS  $0x1e, Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y12, Y12
-	VANDPS  k3f800000<>+0(SB), Y12, Y12
-	VANDPS  Y12, Y10, Y10
+	VMULPS  Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y9, Y9
+	VMOVUPS Bundle_point+3*pointRows__size+pointRows_bounced+0(AX), Y11
+	VSUBPS  Y9, Y11, Y9
 	VMULPS  Y10, Y9, Y9
+	VMOVUPS Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y11
 	VMULPS  Y10, Y11, Y11
 	VMOVUPS Bundle_point+3*pointRows__size+pointRows_bounced+0(AX), Y10
 
@@ -5477,9 +5784,3 @@ skip86:
 	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(BX)
 	VZEROUPPER
 	RET
-
-DATA k3c23d70a<>+0(SB)/8, $0x3c23d70a3c23d70a
-DATA k3c23d70a<>+8(SB)/8, $0x3c23d70a3c23d70a
-DATA k3c23d70a<>+16(SB)/8, $0x3c23d70a3c23d70a
-DATA k3c23d70a<>+24(SB)/8, $0x3c23d70a3c23d70a
-GLOBL k3c23d70a<>(SB), RODATA|NOPTR, $32

@@ -6,8 +6,6 @@ const (
 	sweeps = 4
 	// touchGap is the gap, in metres, under which a point counts as touching.
 	touchGap = 0.002
-	// bounceGap is the greatest gap at which a point rebounds.
-	bounceGap = 0.01
 	// patch is the radius of the spot on which a round shape stands, as a share of its own. Without it a ball
 	// would spin on the spot for ever.
 	patch = 0.02
@@ -136,22 +134,23 @@ func prepare(k *kernel) {
 		k.set(rows.num(f[0]), firm.plus(ifAbove(a.light, zero, soft.minus(firm))))
 	}
 
-	// Both bodies are struck at the point on B's surface, which conserves angular momentum. Friction acts at the
-	// mean of the points, weighted toward those that touch.
-	var from [maxPoints]vec
-	for i := range from {
-		from[i] = k.keepVec(vec{zero, zero, zero})
+	// Each body is struck at its own point, so a contact that is still ahead acts where it will be. Friction acts at
+	// the mean of the points, weighted toward those that touch.
+	none := vec{zero, zero, zero}
+	var fromB [maxPoints]vec
+	for i := range fromB {
+		fromB[i] = k.keepVec(none)
 	}
-	centre, weights := k.keepVec(vec{zero, zero, zero}), k.keep(zero)
+	centreA, centreB, weights := k.keepVec(none), k.keepVec(none), k.keep(zero)
 	k.eachPoint(func(i int, point path) {
 		live := func(x num) num { return ifAbove(count, constant(float32(i)), x) }
 		onA, impulse := k.quad(c.point(i), "A")
-		k.setVec(from[i], b.rotation.apply(k.vector(c.point(i), "B")).minus(normal.times(radiusB)))
-		fromA := k.keepVec(offset.plus(from[i]))
+		fromA := k.keepVec(a.rotation.apply(onA).plus(normal.times(radiusA)))
+		k.setVec(fromB[i], b.rotation.apply(k.vector(c.point(i), "B")).minus(normal.times(radiusB)))
 		gap := point.num("gap")
-		k.set(gap, fromA.minus(a.rotation.apply(onA)).dot(normal).minus(radiusA))
+		k.set(gap, offset.plus(fromB[i]).minus(fromA).dot(normal))
 		k.set(point.num("start"), gap)
-		k.set(point.num("mass"), live(reciprocal(setLever(k, point, a, b, fromA, from[i], normal))))
+		k.set(point.num("mass"), live(reciprocal(setLever(k, point, a, b, fromA, fromB[i], normal))))
 		k.set(point.num("impulse"), live(impulse))
 		closing := k.hold(zero.minus(p.speed(normal, point)))
 		k.set(point.num("rebound"), ifAbove(closing, k.setting("MinBounce"), closing.times(restitution)))
@@ -163,15 +162,18 @@ func prepare(k *kernel) {
 
 		far := k.hold(greater(gap.times(constant(1/touchGap)), one))
 		weight := k.hold(live(one.over(far.times(far))))
-		k.setVec(centre, centre.plus(from[i].times(weight)))
+		k.setVec(centreA, centreA.plus(fromA.times(weight)))
+		k.setVec(centreB, centreB.plus(fromB[i].times(weight)))
 		k.set(weights, weights.plus(weight))
 	})
-	k.setVec(centre, centre.times(k.hold(reciprocal(weights))))
+	k.set(weights, reciprocal(weights))
+	k.setVec(centreA, centreA.times(weights))
+	k.setVec(centreB, centreB.times(weights))
 	k.eachPoint(func(i int, point path) {
-		arm := k.keepVec(from[i].minus(centre))
+		arm := k.keepVec(fromB[i].minus(centreB))
 		k.set(point.num("reach"), root(arm.dot(arm)).plus(greater(radiusA, radiusB).times(constant(patch))))
 	})
-	prepareFriction(k, a, b, k.keepVec(offset.plus(centre)), centre, slide)
+	prepareFriction(k, a, b, centreA, centreB, slide)
 
 	twistA, twistB := rows.vec("twistA"), rows.vec("twistB")
 	k.setVec(twistA, a.inverse.apply(normal))
@@ -238,13 +240,9 @@ func press(k *kernel, accumulator string, ask aim) pair {
 	}
 	k.eachPoint(func(i int, point path) {
 		excess, share := ask(point, closing.plus(p.turning(point)))
-		k.set(mass[i], point.num("mass"))
-		k.set(wanted[i], point.num(accumulator).minus(excess.times(mass[i])))
-		if share != nil {
-			share = k.hold(share)
-			k.set(wanted[i], wanted[i].times(share))
-			k.set(mass[i], mass[i].times(share))
-		}
+		share = k.hold(share)
+		k.set(wanted[i], point.num(accumulator).minus(excess.times(point.num("mass"))).times(share))
+		k.set(mass[i], point.num("mass").times(share))
 		k.set(have[i], point.num(accumulator))
 	})
 	sweep := func() {
@@ -282,12 +280,14 @@ func coupling(k *kernel, i, j int) num {
 // push lets a point with a gap close it within the sub-step, and no more. One that overlaps is a soft spring.
 func push(k *kernel) {
 	rows, zero := k.rows(), constant(0)
-	press(k, "impulse", func(point path, speed num) (num, num) {
+	p := press(k, "impulse", func(point path, speed num) (num, num) {
 		gap := point.num("gap")
 		bias := greater(lesser(gap, zero).times(rows.num("rate")), zero.minus(k.setting("MaxPush"))).
 			plus(greater(gap, zero).times(k.setting("PerSecond")))
 		return speed.plus(bias), greater(ifAbove(gap, zero, constant(1)), rows.num("scale"))
-	}).save()
+	})
+	rub(p)
+	p.save()
 }
 
 // measureGaps follows each gap to first order in the bodies' motion, with the same levers as its speed. That is
@@ -303,20 +303,29 @@ func measureGaps(k *kernel) {
 	})
 }
 
+// relax leaves alone the points that have not arrived. After the last sub-step it would otherwise slow a body for
+// a collision in the next step, which might never come, and which would rebound with too little speed if it did.
 func relax(k *kernel) {
 	measureGaps(k)
-	rows, zero := k.rows(), constant(0)
-	pressure, grip := k.keep(zero), k.keep(zero)
-	normal := rows.vec("normal")
 	p := press(k, "impulse", func(point path, speed num) (num, num) {
-		return speed.plus(greater(point.num("gap"), zero).times(k.setting("PerSecond"))), nil
+		gap := point.num("gap")
+		return speed.plus(greater(gap, constant(0)).times(k.setting("PerSecond"))), ifAbove(constant(touchGap), gap, constant(1))
 	})
+	total := k.rows().num("total")
+	k.set(total, total.plus(rub(p)))
+	p.save()
+}
+
+// rub applies friction, and returns the normal impulse that it depends on.
+func rub(p pair) num {
+	k := p.k
+	rows, zero := k.rows(), constant(0)
+	pressure, grip, normal := k.keep(zero), k.keep(zero), rows.vec("normal")
 	k.eachPoint(func(_ int, point path) {
 		impulse := point.num("impulse")
 		k.set(pressure, pressure.plus(impulse))
 		k.set(grip, grip.plus(impulse.times(point.num("reach"))))
 	})
-	k.set(rows.num("total"), rows.num("total").plus(pressure))
 
 	// Twisting is resisted by the friction at each point times its distance from the centre.
 	twist := rows.num("twistImpulse")
@@ -336,7 +345,7 @@ func relax(k *kernel) {
 		t := tangent(k, i)
 		p.strike(t.vec("along"), t, advance(k, t.num("impulse"), wanted[i].times(share)))
 	}
-	p.save()
+	return pressure
 }
 
 // bounce makes the points that did collide leave at their share of the speed at which they came.
@@ -344,6 +353,6 @@ func bounce(k *kernel) {
 	zero := constant(0)
 	press(k, "bounced", func(point path, speed num) (num, num) {
 		rebound := point.num("rebound")
-		return speed.minus(rebound), ifAbove(lesser(rebound, k.rows().num("total")), zero, ifAbove(constant(bounceGap), point.num("gap"), constant(1)))
+		return speed.minus(rebound), ifAbove(lesser(rebound, k.rows().num("total")), zero, ifAbove(constant(touchGap), point.num("gap"), constant(1)))
 	}).save()
 }

@@ -1,0 +1,162 @@
+package touch
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/narrow"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/internal/solid"
+)
+
+func randomSolid(r *rng.Rand, kind int) *solid.Solid {
+	size := r.In(geom.Box{Min: geom.V(0.2, 0.2, 0.2), Max: geom.V(1, 1, 1)})
+	form := []*shape.Shape{shape.Sphere(size.X), shape.Capsule(size.X/2, size.Y), shape.Box(size)}[min(kind, 2)]
+	if kind > 2 {
+		cloud := make([]geom.Vec3f, []int{10, 60}[kind-3])
+		for i := range cloud {
+			cloud[i] = r.Direction().Mul(size).Narrow()
+		}
+		form = shape.Hull(cloud)
+	}
+	return (*solid.Handle)(form).Solid()
+}
+
+// randomPair gives the finder one feature, and returns a body that has been brought to a gap from it. It returns
+// both as GJK takes them too.
+func randomPair(r *rng.Rand, f *Finder, gap float64) (body Convex, modelA, modelB narrow.Convex) {
+	f.Reset()
+	if kind := r.Intn(6); kind == 5 {
+		p, q, s := r.Direction(), r.Direction(), r.Direction()
+		f.AddTriangle(0, 0, false, p, q, s)
+		modelA.SetTriangle(p, q, s)
+	} else {
+		s, frame := randomSolid(r, kind), solid.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1)}
+		if r.Intn(3) == 0 {
+			frame.Scale = geom.V(-1.5, 0.8, 1.1)
+		}
+		f.Add(0, 0).SetScaled(s, &frame)
+		modelA.Set(s, &frame)
+	}
+	s, frame := randomSolid(r, r.Intn(5)), solid.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: r.Direction().Scale(5)}
+	modelB.Set(s, &frame)
+	var c narrow.Contact
+	narrow.Closest(&modelB, &modelA, 100, &c)
+	frame.Pos = frame.Pos.AddScaled(c.Normal, gap-c.Distance)
+	modelB.Set(s, &frame)
+	body.Set(s, &frame.Rot, frame.Pos)
+	return body, modelA, modelB
+}
+
+func distance(from vec, radius float64, to *narrow.Convex) float64 {
+	var point narrow.Convex
+	var c narrow.Contact
+	point.SetCapsule(from, from, radius)
+	narrow.Closest(&point, to, 100, &c)
+	return c.Distance
+}
+
+func TestShapesThatOverlapGetAPatchOnBothThatWouldPartThem(t *testing.T) {
+	r := rng.New(1)
+	var f Finder
+	for try := range tries {
+		body, a, b := randomPair(&r, &f, -r.Range(0.0005, 0.01))
+		var c narrow.Contact
+		require.True(t, narrow.Closest(&b, &a, 1, &c))
+		if f.Find(&body, vec{}, 0.02); c.Distance > -1e-4 {
+			continue
+		}
+		require.Len(t, f.Patches, 1, "try %d", try)
+		p, deepest := &f.Patches[0], math.MaxFloat64
+		require.InDelta(t, 1, p.Normal.Len(), 1e-9)
+		for _, point := range p.Points[:p.Count] {
+			deepest = min(deepest, point.Gap)
+			if f.Features[0].kind != oval {
+				require.Less(t, distance(point.At, 0, &b), 1e-3, "try %d", try)
+				require.Less(t, distance(point.Meets, 0, &a), 2e-3, "try %d", try)
+			}
+		}
+		require.InDelta(t, c.Distance, deepest, 0.01, "try %d", try)
+		require.Negative(t, deepest, "try %d", try)
+		b.Translate(p.Normal.Scale(-deepest))
+		narrow.Closest(&b, &a, 1, &c)
+		require.Greater(t, c.Distance, -0.002, "try %d", try)
+	}
+}
+
+func TestShapesApartNeverSeemToOverlapOrToBeFartherThanTheyAre(t *testing.T) {
+	r := rng.New(2)
+	var f Finder
+	for try := range tries {
+		gap := r.Range(0.002, 0.1)
+		body, _, _ := randomPair(&r, &f, gap)
+		require.Less(t, f.Find(&body, vec{}, 0.02), gap+1e-4, "try %d", try)
+		for _, p := range f.Patches {
+			for _, point := range p.Points[:p.Count] {
+				require.Positive(t, point.Gap, "try %d", try)
+			}
+		}
+	}
+}
+
+func TestAPathIsBlockedOnlyIfItReallyHits(t *testing.T) {
+	r := rng.New(3)
+	var f Finder
+	hits := 0
+	for try := range tries {
+		body, a, b := randomPair(&r, &f, r.Range(0.05, 1))
+		dir := r.Direction().Scale(0.7).Sub(body.centre.Unit()).Unit()
+		travel := dir.Scale(3)
+		f.Find(&body, travel, 0.02)
+		free := 3.0
+		for _, p := range f.Patches {
+			for _, point := range p.Points[:p.Count] {
+				if closing := -p.Normal.Dot(dir); closing > 0 {
+					free = min(free, point.Gap/closing)
+				}
+			}
+		}
+		var c narrow.Contact
+		if narrow.Sweep(&b, &a, dir, 3, &c) {
+			hits++
+			b.Translate(dir.Scale(free))
+			narrow.Closest(&b, &a, 100, &c)
+			require.Greater(t, c.Distance, -0.005, "try %d goes in", try)
+		} else if free < 3 {
+			least := math.MaxFloat64
+			for range 300 {
+				b.Translate(dir.Scale(0.01))
+				narrow.Closest(&b, &a, 100, &c)
+				least = min(least, c.Distance)
+			}
+			require.Less(t, least, 0.02, "try %d is stopped by nothing", try)
+		}
+	}
+	assert.InDelta(t, tries/2, hits, tries/3)
+}
+
+func TestABoxOnAFineMeshHasItsFourCorners(t *testing.T) {
+	var f Finder
+	for k := range 100 {
+		x, z := float64(k%10)*0.2-1, float64(k/10)*0.2-1
+		f.AddTriangle(0, k, false, geom.V(x, 0, z), geom.V(x+0.2, 0, z), geom.V(x, 0, z+0.2))
+		f.AddTriangle(0, k, false, geom.V(x+0.2, 0, z+0.2), geom.V(x+0.2, 0, z), geom.V(x, 0, z+0.2))
+	}
+	var body Convex
+	rot := geom.AxisAngle(geom.V(0, 1, 0), 0.3).Matrix()
+	body.Set((*solid.Handle)(shape.Box(geom.V(0.5, 0.5, 0.5))).Solid(), &rot, geom.V(0, 0.499, 0))
+	f.Find(&body, vec{}, 0.02)
+	require.Len(t, f.Patches, 1)
+	require.Equal(t, 4, f.Patches[0].Count)
+	for _, p := range f.Patches[0].Points {
+		assert.InDelta(t, math.Sqrt(0.5), geom.V(p.At.X, 0, p.At.Z).Len(), 1e-6)
+		assert.InDelta(t, -0.001, p.Gap, 1e-9)
+	}
+}
+
+const tries = 3000

@@ -1,0 +1,5 @@
+//go:build race
+
+package rigid_test
+
+const raceDetector = true

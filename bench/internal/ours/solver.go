@@ -1,15 +1,10 @@
 package ours
 
 import (
-	"errors"
 	"io"
 
 	"github.com/terrane/terrane/physics"
 )
-
-// addBodies attaches a solver of that many threads to w.Physics, and adds w.scene.Bodies in order, with w.Shapes:
-// as dense as water, friction 0.5, no damping, never asleep. It is set by rigid.go.
-var addBodies func(w *World, threads int) ([]physics.Body, io.Closer, error)
 
 type solver struct {
 	*World
@@ -19,9 +14,6 @@ type solver struct {
 
 // Solver steps the scene's dynamic bodies, once they have settled.
 func Solver(w *World, threads int) (Side, error) {
-	if addBodies == nil {
-		return nil, errors.New("terrane's side of the solver rows is not written")
-	}
 	bodies, closer, err := addBodies(w, threads)
 	if err != nil {
 		return nil, err

@@ -35,11 +35,11 @@ type Config struct {
 	MaxCatchUp int
 }
 
-type handle = sim.Handle
+type handle = sim.Handle //nolint:unused // sim.Of reaches the inside through it
 
 // World is a simulation. A root can have one.
 type World struct {
-	handle
+	handle     //nolint:unused // as above
 	maxCatchUp int64
 	// owed is the time that has passed and not been simulated, in sixtieths of a nanosecond, so that a tick is
 	// exactly a second's worth of them.

@@ -36,7 +36,7 @@ const (
 	slack = 0.03
 	// grazing is the share of queries that may differ by more, by passing within the slack of a surface on one
 	// side and touching it on the other.
-	grazing = 0.005
+	grazing = 0.002
 	// stride is how far apart two walkers may be after a second, in metres, and strays the share that may be
 	// farther: the two controllers lose different speed on slopes, and round obstacles in their own ways.
 	stride, strays = 0.25, 0.03

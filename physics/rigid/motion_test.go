@@ -176,6 +176,16 @@ func TestAStackOfTwentyStandsAndSleeps(t *testing.T) {
 	}
 }
 
+func TestALargeStackComesToAStandstill(t *testing.T) {
+	s := flat(t)
+	bodies := s.ziggurat(12, 1.05)
+	s.run(240)
+	for k, m := range s.motions(bodies) {
+		require.Less(t, m.Velocity.Len(), 1e-3, k)
+		require.InDelta(t, 0.5, math.Mod(m.Position.Y, 1), 0.01, k)
+	}
+}
+
 func TestALightBodyBearsOneAHundredTimesAsHeavy(t *testing.T) {
 	for _, form := range []*shape.Shape{crate, drum} {
 		s := flat(t)

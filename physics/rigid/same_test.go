@@ -2,6 +2,7 @@ package rigid_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,9 +13,11 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/kernel"
 	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -72,11 +75,38 @@ func TestACommitThatChangesNothingNearABodyLeavesItsBitsAlone(t *testing.T) {
 	assert.Equal(t, run(false), run(true))
 }
 
+func TestTheEnginesStateIsAllThatARewindNeeds(t *testing.T) {
+	s := empty(t)
+	s.put(0, 0, hills)
+	bodies := append(s.heap(120, 5, v(185, 3, 50), false), s.stack(v(20, hills(20, 20), 20), 2, geom.Vec3{})...)
+	s.join(rigid.JointDef{Kind: rigid.Spherical, A: bodies[0], B: bodies[1], Anchor: v(185.6, 3, 50)})
+	s.run(40)
+
+	w := sim.Of(s.World)
+	engine := w.Stepper.(*dynamics.Engine)
+	var saved dynamics.State
+	saved.CopyFrom(&engine.State)
+	shared, owners, tick := slices.Clone(w.Bodies), slices.Clone(w.Scene.Owners), w.Tick
+	s.events = nil
+	s.run(90)
+	want, events := s.motions(bodies), s.events
+
+	engine.Restore(&saved)
+	copy(w.Bodies, shared)
+	for i, o := range owners {
+		w.Scene.MoveOwner(int32(i), o.Pos, o.Rot, o.Bounds)
+	}
+	w.Tick, s.events = tick, nil
+	s.run(90)
+	assert.Equal(t, want, s.motions(bodies))
+	assert.Equal(t, events, s.events)
+}
+
 func TestASteadyStepAllocatesNothing(t *testing.T) {
 	for _, workers := range []int{1, 2} {
 		s := newStage(t, landblock.Grid{}, rigid.Config{Workers: workers})
 		s.put(0, 0, level(0), block(v(20, 0, 20), v(30, 1, 30)), landblock.Static{Shape: closedMesh(tiles(6)), Position: v(-100, 0, 0)})
-		s.ziggurat(7)
+		s.ziggurat(7, 1.25)
 		var pushed []physics.Body
 		for _, at := range []geom.Vec3{v(25, 1.5, 25), v(90, 2.5, 50), v(120, 0.5, 120)} {
 			pushed = append(pushed, s.add(rigid.BodyDef{Shape: drum, Position: at, Mass: 1, Restitution: 0.5}))
@@ -101,7 +131,7 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 // leave one asleep in the air, or miscount.
 func TestRandomHandlingNeverBreaksTheWorld(t *testing.T) {
 	forms := []*shape.Shape{ball, crate, log, drum, pyramid}
-	for seed := range uint64(seeds) {
+	for seed := range uint64(4) {
 		r := rng.New(seed)
 		s := empty(t)
 		var records [2][3]*landblock.Record
@@ -168,5 +198,3 @@ func TestRandomHandlingNeverBreaksTheWorld(t *testing.T) {
 		require.Empty(t, s.told(physics.Stopped))
 	}
 }
-
-const seeds = 4

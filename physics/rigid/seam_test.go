@@ -83,7 +83,7 @@ var floors = map[string]func(*stage){
 	},
 }
 
-var speeds = []float64{1.5, 5, 5, 15, 15, 40}
+var speeds = []float64{1.5, 5, 5, 15, 15, 31, 40, 59}
 
 func TestNoSeamKicksASlidingBody(t *testing.T) {
 	for floor, build := range floors {

@@ -202,10 +202,10 @@ func bowl(x, z float64) float64 {
 }
 
 // ziggurat stacks crates in square layers, each one narrower than the last.
-func (s *stage) ziggurat(layers int) (bodies []physics.Body) {
+func (s *stage) ziggurat(layers int, pitch float64) (bodies []physics.Body) {
 	for y := range layers {
 		for k := range (layers - y) * (layers - y) {
-			at := v(50+1.25*(float64(k%(layers-y))+float64(y)/2), 0.5+float64(y), 50+1.25*(float64(k/(layers-y))+float64(y)/2))
+			at := v(50+pitch*(float64(k%(layers-y))+float64(y)/2), 0.5+float64(y), 50+pitch*(float64(k/(layers-y))+float64(y)/2))
 			bodies = append(bodies, s.add(rigid.BodyDef{Shape: crate, Position: at, NeverSleep: true}))
 		}
 	}

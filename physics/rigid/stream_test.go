@@ -96,6 +96,22 @@ func TestAParkedBodyCanBeMovedAwayOrRemoved(t *testing.T) {
 	assert.Equal(t, 1, s.Stats().Parked)
 }
 
+func TestAParkedBodyStaysPutWhenItsSupportIsTakenAway(t *testing.T) {
+	s := flat(t)
+	lift := s.kinematic(physics.KinematicDef{Shape: crate, Position: v(50, 0.5, 50)})
+	body := s.drop(crate, v(50, 1.5, 50))
+	s.run(10)
+	s.retire(0, 0)
+	s.run(1)
+	parked := s.get(body)
+	require.NoError(t, lift.SetPose(physics.Pose{Position: v(90, 0.5, 50)}))
+	s.run(5)
+	assert.Equal(t, parked, s.get(body))
+	s.put(0, 0, level(0))
+	s.run(60)
+	s.near(v(50, 0.5, 50), s.get(body).Position, 0.01)
+}
+
 func TestSleepersComeBackAsleepOnlyOnTheSameGround(t *testing.T) {
 	plinth := block(v(48, 0, 48), v(52, 3, 52))
 	s := flat(t, plinth)

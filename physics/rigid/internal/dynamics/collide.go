@@ -60,7 +60,7 @@ func (e *Engine) collide() {
 		}
 		p := &e.pairs[c.id]
 		e.replaceContacts(&p.first, p.body[0], p.body[1], c.id, e.drafts(c))
-		e.rousePair(p, e.touched)
+		e.rousePair(p)
 	}
 	e.restDriven()
 	if e.roused {

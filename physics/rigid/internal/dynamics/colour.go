@@ -26,10 +26,9 @@ type colouring struct {
 	listed []int32
 	class  []uint16
 	// order is those contacts by class. Each of lanes is the part of it in one bundle, and each of stages is the
-	// bundles of one colour. If there are crowded contacts, they are the last stage.
+	// bundles of one colour. Each crowded contact is a stage of its own.
 	order         []int32
 	lanes, stages []span
-	anyCrowded    bool
 	// untold lists the contacts that have not yet begun.
 	untold []int32
 }
@@ -64,27 +63,32 @@ func (e *Engine) colour() {
 	}
 
 	var next [classes]int32
-	e.lanes, e.stages, e.anyCrowded = e.lanes[:0], e.stages[:0], false
+	e.lanes, e.stages = e.lanes[:0], e.stages[:0]
 	end := int32(0)
 	for colour := range colours + 1 {
 		first := end
 		for class := colour * wide.MaxPoints; class < (colour+1)*wide.MaxPoints; class++ {
 			next[class], end = end, end+count[class]
 		}
-		if first == end {
-			continue
+		for ; colour == crowded && first < end; first++ {
+			e.addStage(first, first+1)
 		}
-		width, bundles := int32(wide.Lanes), int32(len(e.lanes))
-		if colour == crowded {
-			width, e.anyCrowded = 1, true
-		}
-		for ; first < end; first += width {
-			e.lanes = append(e.lanes, span{first, min(first+width, end)})
-		}
-		e.stages = append(e.stages, span{bundles, int32(len(e.lanes))})
+		e.addStage(first, end)
 	}
 	for k, at := range e.listed {
 		e.order[next[e.class[k]]] = at
 		next[e.class[k]]++
 	}
+}
+
+// addStage bundles a part of the order, if it is not empty.
+func (c *colouring) addStage(first, end int32) {
+	if first == end {
+		return
+	}
+	bundles := int32(len(c.lanes))
+	for ; first < end; first += wide.Lanes {
+		c.lanes = append(c.lanes, span{first, min(first+wide.Lanes, end)})
+	}
+	c.stages = append(c.stages, span{bundles, int32(len(c.lanes))})
 }

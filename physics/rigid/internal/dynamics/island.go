@@ -107,12 +107,6 @@ func (e *Engine) Wake(i int32) {
 	}
 }
 
-// touched wakes a body that a moving one has met. If it is parked, the two will be parked together.
-func (e *Engine) touched(i int32) {
-	e.bodies[i].blocked = e.World.Bodies[i].State == sim.Parked
-	e.Wake(i)
-}
-
 func (e *Engine) rouse(i int32) {
 	for !e.awake.has(i) {
 		b, shared := &e.bodies[i], &e.World.Bodies[i]

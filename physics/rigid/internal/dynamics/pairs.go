@@ -126,7 +126,7 @@ func (e *Engine) addPair(a, b int32) {
 func (e *Engine) removePair(at int32) {
 	p := &e.pairs[at]
 	if p.first != none {
-		e.rousePair(p, e.Wake)
+		e.rousePair(p)
 		e.replaceContacts(&p.first, p.body[0], p.body[1], at, nil)
 	}
 	for side, i := range p.body {
@@ -144,11 +144,13 @@ func (e *Engine) removePair(at int32) {
 	e.freePairs = append(e.freePairs, at)
 }
 
-// rousePair calls rouse for each dynamic body of a pair that is not awake.
-func (e *Engine) rousePair(p *pair, rouse func(int32)) {
+// rousePair wakes the bodies of a pair whose contacts have changed. One that is parked counts as blocked until it is
+// next aimed, so whatever has run into it is parked with it.
+func (e *Engine) rousePair(p *pair) {
 	for _, i := range p.body {
 		if e.poses[i].kind == sim.Dynamic && !e.awake.has(i) {
-			rouse(i)
+			e.bodies[i].blocked = e.World.Bodies[i].State == sim.Parked
+			e.Wake(i)
 		}
 	}
 }

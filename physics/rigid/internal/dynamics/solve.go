@@ -180,18 +180,13 @@ func (e *Engine) moveJob(_, first, end int) {
 
 // runPass solves the joints, and then the contacts a colour at a time.
 func (e *Engine) runPass(joints func(*joint.Solver), contacts func(*wide.Bundle, *wide.Step)) {
-	if joints != nil {
-		for k := range e.solvers {
-			joints(&e.solvers[k])
-		}
+	for k := 0; joints != nil && k < len(e.solvers); k++ {
+		joints(&e.solvers[k])
 	}
 	e.pass = contacts
-	for k, s := range e.stages {
-		grain := 16
-		if e.stage = e.bundles[s.first:s.end]; e.anyCrowded && k == len(e.stages)-1 {
-			grain = len(e.stage)
-		}
-		e.pool.Run(e.jobs.solve, len(e.stage), grain)
+	for _, s := range e.stages {
+		e.stage = e.bundles[s.first:s.end]
+		e.pool.Run(e.jobs.solve, len(e.stage), 16)
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 	"github.com/terrane/terrane/internal/solid"
 )
 
+const tries = 3000
+
 func randomSolid(r *rng.Rand, kind int) *solid.Solid {
 	size := r.In(geom.Box{Min: geom.V(0.2, 0.2, 0.2), Max: geom.V(1, 1, 1)})
 	form := []*shape.Shape{shape.Sphere(size.X), shape.Capsule(size.X/2, size.Y), shape.Box(size)}[min(kind, 2)]
@@ -158,5 +160,3 @@ func TestABoxOnAFineMeshHasItsFourCorners(t *testing.T) {
 		assert.InDelta(t, -0.001, p.Gap, 1e-9)
 	}
 }
-
-const tries = 3000

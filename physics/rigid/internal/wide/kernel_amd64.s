@@ -3647,7 +3647,9 @@ skip92:
 	VADDPS       Y15, Y14, Y14
 	VSUBPS       Y14, Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_slideMass+0(AX), Y12, Y12
+	VMOVUPS      Bundle_slideMass+0(AX), Y13
+	VMULPS       k3e800000<>+0(SB), Y13, Y13
+	VMULPS       Y13, Y12, Y12
 	VMOVUPS      Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMOVUPS      Y12, 608(SP)
@@ -3671,7 +3673,9 @@ skip92:
 	VADDPS       Y15, Y14, Y14
 	VSUBPS       Y14, Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_slideMass+0(AX), Y12, Y12
+	VMOVUPS      Bundle_slideMass+0(AX), Y13
+	VMULPS       k3e800000<>+0(SB), Y13, Y13
+	VMULPS       Y13, Y12, Y12
 	VMOVUPS      Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMOVUPS      Y12, 640(SP)
@@ -3903,6 +3907,12 @@ skip92:
 	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(BX)
 	VZEROUPPER
 	RET
+
+DATA k3e800000<>+0(SB)/8, $0x3e8000003e800000
+DATA k3e800000<>+8(SB)/8, $0x3e8000003e800000
+DATA k3e800000<>+16(SB)/8, $0x3e8000003e800000
+DATA k3e800000<>+24(SB)/8, $0x3e8000003e800000
+GLOBL k3e800000<>(SB), RODATA|NOPTR, $32
 
 DATA k219392ef<>+0(SB)/8, $0x219392ef219392ef
 DATA k219392ef<>+8(SB)/8, $0x219392ef219392ef

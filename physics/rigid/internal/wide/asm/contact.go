@@ -6,6 +6,9 @@ const (
 	sweeps = 4
 	// touchGap is the gap, in metres, under which a point counts as touching.
 	touchGap = 0.002
+	// earlyFriction is the share of a full correction that sliding friction makes before the bodies move. With none,
+	// a light body rocks for long under a heavy one. With all of it, a large stack never stops humming.
+	earlyFriction = 0.25
 	// patch is the radius of the spot on which a round shape stands, as a share of its own. Without it a ball
 	// would spin on the spot for ever.
 	patch = 0.02
@@ -286,7 +289,7 @@ func push(k *kernel) {
 			plus(greater(gap, zero).times(k.setting("PerSecond")))
 		return speed.plus(bias), greater(ifAbove(gap, zero, constant(1)), rows.num("scale"))
 	})
-	rub(p)
+	rub(p, k.rows().num("slideMass").times(constant(earlyFriction)))
 	p.save()
 }
 
@@ -312,12 +315,12 @@ func relax(k *kernel) {
 		return speed.plus(greater(gap, constant(0)).times(k.setting("PerSecond"))), ifAbove(constant(touchGap), gap, constant(1))
 	})
 	total := k.rows().num("total")
-	k.set(total, total.plus(rub(p)))
+	k.set(total, total.plus(rub(p, k.rows().num("slideMass"))))
 	p.save()
 }
 
 // rub applies friction, and returns the normal impulse that it depends on.
-func rub(p pair) num {
+func rub(p pair, slideMass num) num {
 	k := p.k
 	rows, zero := k.rows(), constant(0)
 	pressure, grip, normal := k.keep(zero), k.keep(zero), rows.vec("normal")
@@ -337,7 +340,7 @@ func rub(p pair) num {
 	var wanted [2]num
 	for i := range wanted {
 		t := tangent(k, i)
-		wanted[i] = k.keep(t.num("impulse").minus(p.speed(t.vec("along"), t).times(rows.num("slideMass"))))
+		wanted[i] = k.keep(t.num("impulse").minus(p.speed(t.vec("along"), t).times(slideMass)))
 	}
 	size := greater(root(wanted[0].times(wanted[0]).plus(wanted[1].times(wanted[1]))), constant(1e-18))
 	share := k.keep(lesser(pressure.times(rows.num("friction")).over(size), constant(1)))

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/pkg/profile"
+	"golang.org/x/term"
+
+	"github.com/terrane/terrane/soak"
+)
+
+type soakCmd struct {
+	World    string  `arg:"" default:"demo" help:"A pack's path or URL, or demo."`
+	Report   string  `help:"Write report.json and report.html into this folder." placeholder:"DIR"`
+	Baseline string  `help:"Fail if a stop's p99 CPU time is over this report's by more than 10% and 0.25 ms." placeholder:"REPORT.json"`
+	Work     string  `help:"Fail if a stop's counted work is not within 10% of that in this file." placeholder:"FILE"`
+	SaveWork string  `help:"If the soak passes, write each stop's counted work to this file, for --work." placeholder:"FILE"`
+	Seed     uint64  `help:"Seed for where the crowd stands and walks." placeholder:"N"`
+	Profile  *string `enum:"cpu,mem,trace" help:"Write a profile into the report's folder, or else the current one." placeholder:"cpu|mem|trace"`
+}
+
+func (c *soakCmd) Run(s *streams) (err error) {
+	config, err := c.config(s)
+	if err != nil {
+		return err
+	}
+	source, closeSource, err := openWorld(c.World)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, closeSource()) }()
+	// A folder that cannot be made should not cost a whole run.
+	dir := cmp.Or(c.Report, ".")
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	if c.Profile != nil {
+		stop, err := startProfile(*c.Profile, dir, s)
+		if err != nil {
+			return err
+		}
+		defer stop()
+	}
+	report, err := soak.Run(s.ctx, source, config)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.World, err)
+	}
+	return c.deliver(report, s)
+}
+
+func (c *soakCmd) config(s *streams) (config soak.Config, err error) {
+	config.Seed = c.Seed
+	if c.Baseline != "" {
+		config.Baseline, err = soak.ReadReport(c.Baseline)
+	}
+	if c.Work != "" && err == nil {
+		config.WorkBaseline, err = soak.ReadReport(c.Work)
+	}
+	if file, ok := s.err.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		done := 0
+		config.Progress = func(at soak.Checkpoint) {
+			done++
+			fmt.Fprintf(s.err, "stop %d of 9: %s\n", done, at.Name)
+		}
+	}
+	return config, err
+}
+
+func (c *soakCmd) deliver(report *soak.Report, s *streams) error {
+	_, err := fmt.Fprint(s.out, report)
+	if c.Report != "" {
+		err = errors.Join(err, report.Save(c.Report))
+	}
+	if !report.Passed {
+		return errors.Join(err, fmt.Errorf("%s: the soak failed: %s", c.World, report.Failures[0]))
+	}
+	if c.SaveWork != "" {
+		err = errors.Join(err, report.SaveWork(c.SaveWork))
+	}
+	return err
+}
+
+func startProfile(kind, dir string, s *streams) (stop func(), err error) {
+	mode, name := profile.CPUProfile, "cpu.pprof"
+	switch kind {
+	case "mem":
+		mode, name = profile.MemProfile, "mem.pprof"
+	case "trace":
+		mode, name = profile.TraceProfile, "trace.out"
+	}
+	// The library ends the program if it cannot make the file.
+	path := filepath.Join(dir, name)
+	if err := os.WriteFile(path, nil, 0o666); err != nil {
+		return nil, err
+	}
+	running := profile.Start(mode, profile.ProfilePath(dir), profile.Quiet)
+	return func() {
+		running.Stop()
+		fmt.Fprintln(s.err, "terrane: the profile is in", path)
+	}, nil
+}

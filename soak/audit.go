@@ -1,0 +1,90 @@
+package soak
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/shadow"
+)
+
+// faults counts things that went wrong, and describes the first.
+type faults struct {
+	count int
+	first string
+}
+
+func (f *faults) add(format string, args ...any) {
+	f.count++
+	f.first = cmp.Or(f.first, fmt.Sprintf(format, args...))
+}
+
+// auditor checks every member of the crowd after every frame of one stop, outside the measured time. A member
+// counts once toward each kind of fault.
+type auditor struct {
+	model              floodModel
+	cells              []shadow.Cell
+	fallen, mismatched map[*member]bool
+	falls, mismatches  faults
+}
+
+// audit is told whether the frame committed anything.
+func (a *auditor) audit(root *collision.Root, c *crowd, frame int, changed bool) error {
+	if a.fallen == nil {
+		a.fallen, a.mismatched, changed = map[*member]bool{}, map[*member]bool{}, true
+	}
+	if changed {
+		a.model.refresh(root)
+	}
+	for _, m := range c.members {
+		bounds, err := m.bounds(c.up)
+		if err != nil {
+			return err
+		}
+		flood, err := root.Shadows(m.body.Owner(), a.cells)
+		if err != nil {
+			return err
+		}
+		a.cells = flood.Cells
+		if fault := a.checkShadows(flood, bounds); fault != "" && !a.mismatched[m] {
+			a.mismatched[m] = true
+			a.mismatches.add("in frame %d, the %s at %.2f %s", frame, m.kind(), bounds.Centre(), fault)
+		}
+		if fault := a.checkFall(root, m, bounds, changed); fault != "" && !a.fallen[m] {
+			a.fallen[m] = true
+			a.falls.add("in frame %d, the %s at %.2f %s", frame, m.kind(), bounds.Centre(), fault)
+		}
+	}
+	return nil
+}
+
+func (m *member) kind() string {
+	if m.walker != nil {
+		return "character"
+	}
+	return "body"
+}
+
+func (a *auditor) checkShadows(got shadow.Flood, bounds geom.Box) (fault string) {
+	const rounding = 1e-4
+	if !got.Bounds.Grow(rounding).Contains(bounds.Include(got.Centre)) {
+		return fmt.Sprintf("is not within its flood, of %.2f from %.2f", got.Bounds, got.Centre)
+	}
+	want := a.model.flood(got.Centre, got.Bounds)
+	if len(want) != len(got.Cells) || slices.ContainsFunc(want, func(c shadow.Cell) bool { return !slices.Contains(got.Cells, c) }) {
+		return fmt.Sprintf("has the shadows %v, and should have %v", got.Cells, want)
+	}
+	return ""
+}
+
+func (a *auditor) checkFall(root *collision.Root, m *member, bounds geom.Box, changed bool) (fault string) {
+	if fault := m.follow(&root.Querier, bounds.Centre(), changed); fault != "" {
+		return fault
+	}
+	if m.deep && root.Ready(bounds) && !a.model.touchesRoom(bounds.Grow(shadow.Margin)) {
+		return "was deep in a dungeon and is outside every cell"
+	}
+	return ""
+}

@@ -1,0 +1,169 @@
+package soak
+
+import (
+	"errors"
+	"math"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
+)
+
+// Lengths are in metres and speeds in m/s.
+const (
+	characterRadius, characterHeight = 0.4, 1.8
+	walkSpeed, jumpSpeed             = 3, 3
+	// A walker sees this far, and feels for the floor a stride ahead.
+	sight, stride = 30, 0.8
+	// A walker turns, and jumps, about once in this many frames.
+	turnEvery, jumpEvery = 120, 600
+
+	charactersPerProp    = 8
+	propHalf             = 0.25
+	chainLinks, linkHalf = 5, 0.14
+)
+
+// spotsFor returns the spots that a crowd needs: the crate's, the chain's, and one for each character and prop.
+func spotsFor(characters int) int { return 2 + characters + characters/charactersPerProp }
+
+// member is a character or a rigid body.
+type member struct {
+	body physics.Body
+	form *shape.Shape
+	// centre is the middle of form, from the body's position.
+	centre geom.Vec3
+	// deep is true if it started too far indoors to get out.
+	deep bool
+	trail
+
+	// These are set for a character.
+	walker  *physics.Character
+	heading geom.Vec3
+}
+
+// crowd is everything that moves.
+type crowd struct {
+	world  *terrane.World
+	solver *rigid.Solver
+	chance rng.Rand
+	up     geom.Vec3
+	// The first leftBehind members are of the last stop.
+	members    []*member
+	leftBehind int
+	rays       int
+}
+
+func newCrowd(world *terrane.World, seed uint64) (*crowd, error) {
+	solver, err := rigid.Attach(world.Physics(), rigid.Config{})
+	return &crowd{world: world, solver: solver, chance: rng.New(seed), up: world.Grid().Point(0, 0, 1)}, err
+}
+
+// arrive puts a new crowd on its spots, before their ground has loaded. The old one stays while its ground is
+// retired, until dismiss.
+func (c *crowd) arrive(spots []spot) error {
+	c.leftBehind = len(c.members)
+	capsule := shape.Capsule(characterRadius, characterHeight/2-characterRadius)
+	props := [...]*shape.Shape{shape.Box(geom.V(propHalf, propHalf, propHalf)), shape.Sphere(propHalf)}
+	err := c.hangChain(spots[0])
+	for i, s := range spots[1:] {
+		if (i+1)%(charactersPerProp+1) != 0 {
+			err = errors.Join(err, c.addWalker(s, capsule))
+			continue
+		}
+		_, failure := c.addProp(s, rigid.BodyDef{Shape: props[i%len(props)], Position: s.feet.Add(c.up), Spin: c.chance.Direction()})
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
+func (c *crowd) addWalker(s spot, capsule *shape.Shape) error {
+	walker, err := c.world.AddCharacter(physics.CharacterDef{Position: s.feet, Radius: characterRadius, Height: characterHeight})
+	if err == nil {
+		c.members = append(c.members, &member{
+			body: walker.Body, form: capsule, centre: c.up.Scale(characterHeight / 2), deep: s.deep, walker: &walker, heading: c.anyHeading(),
+		})
+	}
+	return err
+}
+
+func (c *crowd) addProp(s spot, def rigid.BodyDef) (physics.Body, error) {
+	body, err := c.solver.AddBody(def)
+	if err == nil {
+		c.members = append(c.members, &member{body: body, form: def.Shape, deep: s.deep})
+	}
+	return body, err
+}
+
+// hangChain hangs a swinging chain from head height.
+func (c *crowd) hangChain(s spot) error {
+	form, swing := shape.Sphere(linkHalf), c.anyHeading()
+	var above physics.Body
+	for i := range chainLinks {
+		anchor := s.feet.AddScaled(c.up, characterHeight-2*linkHalf*float64(i))
+		link, err := c.addProp(s, rigid.BodyDef{Shape: form, Position: anchor.AddScaled(c.up, -linkHalf), Velocity: swing.Scale(float64(i) / 2)})
+		if err != nil {
+			return err
+		}
+		if _, err := c.solver.AddJoint(rigid.JointDef{Kind: rigid.Spherical, A: link, B: above, Anchor: anchor}); err != nil {
+			return err
+		}
+		above = link
+	}
+	return nil
+}
+
+// dismiss removes the crowd of the last stop.
+func (c *crowd) dismiss() (err error) {
+	for _, m := range c.members[:c.leftBehind] {
+		err = errors.Join(err, m.body.Remove())
+	}
+	c.members, c.leftBehind = append([]*member(nil), c.members[c.leftBehind:]...), 0
+	return err
+}
+
+func (c *crowd) anyHeading() geom.Vec3 {
+	angle := c.chance.Range(-math.Pi, math.Pi)
+	return c.world.Grid().Point(geom.Cos(angle), geom.Sin(angle), 0)
+}
+
+// steer has each walker look about and choose its way. If they are to be still, they only look.
+func (c *crowd) steer(still bool) error {
+	for _, m := range c.members[c.leftBehind:] {
+		if m.walker == nil {
+			continue
+		}
+		feet, _ := m.body.Position()
+		chest := feet.Add(m.centre)
+		ahead := c.world.Raycast(chest.AddScaled(m.heading, characterRadius+0.01), m.heading, sight, collision.Filter{})
+		floor := c.world.Raycast(chest.AddScaled(m.heading, stride), c.up.Neg(), 2*characterHeight, collision.Filter{Only: collision.Fixed})
+		c.rays += 2
+
+		// It walks on toward the unknown, since stopping there is the controller's job.
+		wish := m.heading.Scale(walkSpeed)
+		blocked := floor.Status == collision.Clear || ahead.Status == collision.Hit && ahead.Distance < 0.05
+		if still || blocked || c.chance.Intn(turnEvery) == 0 {
+			m.heading, wish = c.anyHeading(), geom.Vec3{}
+		}
+		err := errors.Join(ahead.Err, floor.Err, m.walker.Move(wish))
+		if err == nil && !still && c.chance.Intn(jumpEvery) == 0 {
+			err = m.walker.Jump(jumpSpeed)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// bounds returns the least box that holds the member, where it now is.
+func (m *member) bounds(up geom.Vec3) (geom.Box, error) {
+	motion, err := m.body.Motion()
+	if m.form.Kind() == shape.KindBox {
+		return placedBounds(m.form, motion.Position, motion.Rotation, geom.V(1, 1, 1)), err
+	}
+	return geom.BoxAround(motion.Position.Add(m.centre), up.Scale(m.form.Half().Y)).Grow(m.form.Radius()), err
+}

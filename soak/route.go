@@ -1,0 +1,104 @@
+package soak
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/terrane/terrane/landblock"
+)
+
+const (
+	stopCount = 9
+	// The heap at the last stop is compared with that at this one, counting from 0. Both are the same place.
+	heapReferenceStop = 6
+	// dungeonTries is how many of the largest interiors are searched for a deep one.
+	dungeonTries = 4
+)
+
+// stop is one visit to a place.
+type stop struct {
+	name string
+	*place
+}
+
+// planner chooses places from the sites of a survey.
+type planner struct {
+	source landblock.Source
+	layout landblock.Layout
+	config Config
+	taken  []landblock.ID
+}
+
+func planRoute(ctx context.Context, source landblock.Source, layout landblock.Layout, config Config) ([]stop, error) {
+	if err := layout.Grid.Err(); err != nil {
+		return nil, err
+	}
+	sites, err := survey(ctx, source, layout)
+	if err != nil {
+		return nil, err
+	}
+	p := planner{source: source, layout: layout, config: config}
+	sparsest, largest := slices.Clone(sites), slices.Clone(sites)
+	slices.Reverse(sparsest)
+	slices.SortStableFunc(largest, func(a, b site) int { return cmp.Compare(b.cells, a.cells) })
+	from := func(rank int) []site { return slices.Concat(sites[rank:], sites[:rank]) }
+
+	var failure error
+	outdoors := func(preferred []site) (chosen *place) {
+		if failure == nil {
+			chosen, failure = p.outdoors(ctx, preferred)
+		}
+		return chosen
+	}
+	town := outdoors(sites)
+	fourth := stop{name: "dungeon"}
+	if failure == nil {
+		fourth.place, failure = p.dungeon(ctx, largest)
+	}
+	if fourth.place == nil {
+		fourth = stop{"outdoor-control", outdoors(largest)}
+	}
+	sparse, one, other := outdoors(sparsest), outdoors(from(len(sites)/2)), outdoors(from(len(sites)*3/4))
+	return []stop{
+		{"dense-1", town}, {"sparse-1", sparse}, {"outdoor-1", one}, fourth, {"sparse-2", sparse},
+		{"outdoor-2", other}, {"dense-2", town}, {"sparse-3", sparse}, {"dense-3", town},
+	}, failure
+}
+
+// outdoors takes the first site where a crowd can stand, among those that are farthest from the places already
+// taken. Sites whose rings would not meet any of theirs are all far enough.
+func (p *planner) outdoors(ctx context.Context, preferred []site) (*place, error) {
+	apart := func(s site) float64 {
+		const travelAndHysteresis = 4
+		least := float64(2*p.config.farRadius() + 1 + travelAndHysteresis)
+		for _, id := range p.taken {
+			least = min(least, max(math.Abs(float64(id.I)-float64(s.id.I)), math.Abs(float64(id.J)-float64(s.id.J))))
+		}
+		return least
+	}
+	preferred = slices.Clone(preferred)
+	slices.SortStableFunc(preferred, func(a, b site) int { return cmp.Compare(apart(b), apart(a)) })
+	for _, s := range preferred {
+		if chosen, err := p.scout(ctx, s.id, false); !errors.Is(err, errUnsuitable) {
+			return chosen, err
+		}
+	}
+	return nil, fmt.Errorf("a character has nowhere to stand around any of the %d landblocks that were sampled", len(preferred))
+}
+
+// dungeon returns nil if no large interior is deep.
+func (p *planner) dungeon(ctx context.Context, largest []site) (*place, error) {
+	for _, s := range largest[:min(len(largest), dungeonTries)] {
+		if s.cells == 0 {
+			break
+		}
+		if chosen, err := p.scout(ctx, s.id, true); !errors.Is(err, errUnsuitable) {
+			return chosen, err
+		}
+	}
+	return nil, nil
+}

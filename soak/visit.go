@@ -1,0 +1,151 @@
+package soak
+
+import (
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer"
+)
+
+// visit gathers what happens during one stop.
+type visit struct {
+	stop
+	all *publications
+	auditor
+
+	cpu  []float32 // of each frame, in µs
+	work Work
+	// replacements counts the commits that changed a landblock that was already near.
+	replacements, reflooded int
+	overreach, loadFailures faults
+	// overruns counts the frames over budget, and slowest is the one with the longest single operation.
+	overruns int
+	slowest  streamer.Frame
+
+	longestHold            time.Duration
+	heldFrames, ringFilled int
+	// missing is how many expected landblocks the root itself lacks at the checkpoint.
+	missing int
+}
+
+func newVisit(at stop, all *publications) *visit {
+	return &visit{stop: at, all: all, cpu: make([]float32, 0, dwellFrames)}
+}
+
+func (v *visit) record(s *session, frame int, cpu time.Duration) error {
+	v.cpu = append(v.cpu, microseconds(cpu))
+	stats, events := s.world.Streamer().Stats(), s.world.Streamer().Events()
+	if stats.LastFrame.Time > stats.LastFrame.Budget {
+		v.overruns++
+	}
+	if stats.LastFrame.SlowestTime > v.slowest.SlowestTime {
+		v.slowest = stats.LastFrame
+	}
+	if held, since := s.observer.Held(); held {
+		v.heldFrames++
+		v.longestHold = max(v.longestHold, since)
+	}
+	if v.ringFilled == 0 && stats.Loaded == stats.Wanted && stats.NearBacklog+stats.FarBacklog+stats.DeferredCompletions == 0 {
+		v.ringFilled = frame + 1
+	}
+	for i := range events {
+		v.recordEvent(&events[i])
+	}
+	return v.audit(s.world.Root(), s.crowd, frame, len(events) > 0)
+}
+
+func (v *visit) recordEvent(e *streamer.Event) {
+	if e.Kind == streamer.Failed {
+		v.loadFailures.add("%v", e.Err)
+		return
+	}
+	w := e.Work
+	if w.Visited > w.Staged+w.Held {
+		v.overreach.add("that of %v visited %d, with %d staged and %d in its ledger", e.ID, w.Visited, w.Staged, w.Held)
+	}
+	if e.Was == landblock.Near && e.Detail == landblock.Near && w.Installed+w.Removed > 0 {
+		v.replacements++
+	}
+	v.work.Publications++
+	v.work.SealLeaves += w.Visited
+	v.work.ApplyLeaves += w.Installed + w.Removed
+	v.reflooded += w.Reflooded
+	v.all.sealed = append(v.all.sealed, float32(w.Visited))
+	v.all.applied = append(v.all.applied, float32(w.Installed+w.Removed))
+	v.all.times = append(v.all.times, microseconds(e.Time))
+}
+
+// checkpoint ends the visit.
+func (v *visit) checkpoint(s *session) Checkpoint {
+	stats := s.world.Streamer().Stats()
+	for id := range v.expected.all {
+		if s.world.Record(id) == nil {
+			v.missing++
+		}
+	}
+	c := Checkpoint{
+		Name: v.name, Landblock: [2]int32{v.home.I, v.home.J}, Indoor: v.indoor,
+		ExpectedLandblocks: int(v.expected.count()), LoadedLandblocks: stats.Loaded, ResidentLandblocks: stats.Resident,
+		WaitCueShown: v.longestHold > waitCueAfter, HeldFrames: v.heldFrames, RingFillFrames: v.ringFilled,
+		Frames: len(v.cpu), OverrunFrames: v.overruns, CPU: percentiles(v.cpu),
+		Streaming: StreamingWork{
+			DeferredCompletions: stats.DeferredCompletions, NearBacklog: stats.NearBacklog, FarBacklog: stats.FarBacklog,
+			PendingPublications: stats.PendingPublications, DeferredBytes: stats.DeferredBytes,
+			OldestDeferredMs: stats.OldestDeferred.Seconds() * 1000,
+			Overruns:         stats.Overruns, SlowestStage: stats.SlowestFrame.SlowestStage.String(),
+		},
+		Work: v.work, Replacements: v.replacements, Refloods: v.reflooded, Rays: s.crowd.rays,
+		Safety: Safety{FallThroughs: v.falls.count, ShadowMismatches: v.mismatches.count},
+	}
+	s.crowd.rays = 0
+	c.countCrowd(s.crowd)
+	v.model = floodModel{} // its copies of the content are not the world's memory
+	c.HeapBytes = liveHeap()
+	return c
+}
+
+func (c *Checkpoint) countCrowd(crowd *crowd) {
+	for _, m := range crowd.members {
+		if m.walker == nil {
+			c.Bodies++
+			continue
+		}
+		c.Characters++
+		if footing, err := m.walker.Footing(); err == nil && footing.Cell.Indoor() {
+			c.CharactersIndoors++
+		}
+	}
+}
+
+// liveHeap collects twice, since a sync.Pool survives one collection.
+func liveHeap() uint64 {
+	runtime.GC()
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}
+
+// publications has a sample for each publication of the tour.
+type publications struct{ sealed, applied, times []float32 }
+
+func (p *publications) summary() Publications {
+	return Publications{len(p.times), percentiles(p.sealed), percentiles(p.applied), percentiles(p.times)}
+}
+
+func microseconds(d time.Duration) float32 { return float32(d) / float32(time.Microsecond) }
+
+// percentiles sorts the samples, and takes the nearest ranks, to a tenth.
+func percentiles(samples []float32) Percentiles {
+	if len(samples) == 0 {
+		return Percentiles{}
+	}
+	slices.Sort(samples)
+	at := func(perMille int) float64 {
+		return math.Round(10*float64(samples[(len(samples)*perMille+999)/1000-1])) / 10
+	}
+	return Percentiles{at(500), at(950), at(990), at(999), at(1000)}
+}

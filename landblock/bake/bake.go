@@ -1,0 +1,125 @@
+package bake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/landblock/bake/internal/place"
+	"github.com/terrane/terrane/landblock/bake/internal/terrain"
+	"github.com/terrane/terrane/landblock/internal/packfile"
+)
+
+// Options say how to go about baking. They do not change the pack. The zero value works.
+type Options struct {
+	// Workers is the number of goroutines. 0 means one for each CPU.
+	Workers int
+	// Progress, if set, is called often, on the goroutine that called Bake, with how far a stage has come.
+	Progress func(stage string, done, total int)
+}
+
+// Report says what went into a pack.
+type Report struct {
+	// Landblocks counts the columns that are not empty, and Shapes the distinct shapes.
+	Landblocks, Statics, Shapes, Cells, Portals int
+	// Bounds is the least box that holds the content. It is empty if there is none.
+	Bounds geom.Box
+	Bytes  int64
+	// Notes say what was assumed, changed or left out, one line each.
+	Notes []string
+}
+
+// maxWorkers bounds the memory that compressors take.
+const maxWorkers = 256
+
+// Bake reads the scene's files and writes a pack at path. The pack appears whole or not at all: after an error,
+// or once ctx ends, whatever was at path is still there.
+func (s *Scene) Bake(ctx context.Context, path string, opts Options) (Report, error) {
+	if opts.Workers < 0 {
+		return Report{}, usage(fmt.Errorf("the number of workers must not be negative, as %d is", opts.Workers))
+	}
+	if KindOf(path) != KindUnknown {
+		return Report{}, usage(fmt.Errorf("the output %s has the name of a source file: call it WORLD.pack", path))
+	}
+	if err := s.validate(); err != nil {
+		return Report{}, err
+	}
+	b := baker{
+		scene: s, grid: s.Grid, workers: min(cmp.Or(opts.Workers, runtime.GOMAXPROCS(0)), maxWorkers), progress: opts.Progress,
+		Report: Report{Bounds: geom.EmptyBox(), Notes: slices.Clone(s.notes)},
+		shapes: map[xxh3.Uint128]packfile.Ref{}, columns: map[landblock.ID]*column{}, visits: map[visit]geom.Box{},
+	}
+	if b.progress == nil {
+		b.progress = func(string, int, int) {}
+	}
+	if err := replace(path, func(file io.WriterAt) error { return b.bake(ctx, file) }); err != nil {
+		return Report{}, err
+	}
+	return b.Report, nil
+}
+
+// baker is one run of Bake.
+type baker struct {
+	Report
+	scene      *Scene
+	grid       landblock.Grid
+	workers    int
+	progress   func(stage string, done, total int)
+	compressor packfile.Compressor
+	out        *packfile.Writer
+
+	sheet *terrain.Sheet
+	// lifts holds how far each instance is raised to stand on the ground.
+	lifts    []float64
+	shapes   map[xxh3.Uint128]packfile.Ref
+	columns  map[landblock.ID]*column
+	visits   map[visit]geom.Box
+	interior interior
+}
+
+// bake writes shapes, then near parts, then far parts, so that each can refer to what came before.
+func (b *baker) bake(ctx context.Context, file io.WriterAt) (err error) {
+	if b.compressor, err = packfile.NewCompressor(b.workers); err != nil {
+		return err
+	}
+	b.out = packfile.NewWriter(file, b.compressor)
+	if t := b.scene.Terrain; t != nil {
+		source, err := b.openTerrain(t)
+		if err != nil {
+			return b.scene.blame("terrain", 0, t.line, err)
+		}
+		defer source.Close()
+	}
+	for _, stage := range []func(context.Context) error{b.findGround, b.placeFiles, b.placeInteriors, b.writeNear, b.writeFar} {
+		if err := cmp.Or(stage(ctx), b.out.Err()); err != nil {
+			return err
+		}
+	}
+	if b.Landblocks == 0 {
+		b.note("nothing in the input collides, so the pack is empty")
+	}
+	b.Shapes = len(b.shapes)
+	b.Bytes, err = b.out.Finish(b.grid, b.Bounds, b.landmarks())
+	return err
+}
+
+func (b *baker) note(format string, args ...any) {
+	b.Notes = append(b.Notes, fmt.Sprintf(format, args...))
+}
+
+// store writes a form, unless an equal one has been written.
+func (b *baker) store(form *place.Form) packfile.Ref {
+	ref, ok := b.shapes[form.Hash]
+	if !ok {
+		ref = b.out.Put(form.Blob)
+		b.shapes[form.Hash] = ref
+	}
+	return ref
+}

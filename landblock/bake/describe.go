@@ -1,0 +1,74 @@
+package bake
+
+import (
+	"fmt"
+
+	"github.com/terrane/terrane/geom"
+)
+
+// MeshInfo describes a mesh file after instancing, in its own axes and units.
+type MeshInfo struct {
+	// Triangles counts degenerate ones too.
+	Triangles int64
+	// Bounds is empty if nothing collides.
+	Bounds      geom.Box
+	SurfaceArea float64
+	// Notes say what was assumed, chosen or left out.
+	Notes []string
+}
+
+// DescribeMesh reads an OBJ, glTF or GLB file. The reading's Scale and Up do not change what it reports.
+func DescribeMesh(path string, r MeshReading) (MeshInfo, error) {
+	if err := usage(r.err()); err != nil {
+		return MeshInfo{}, err
+	}
+	m, err := readModel(path, r)
+	if err != nil {
+		return MeshInfo{}, err
+	}
+	s := m.Summary()
+	info := MeshInfo{s.Triangles, geom.EmptyBox(), s.SurfaceArea, about(path, m.Notes)}
+	if b := s.Bounds; b != nil {
+		info.Bounds = geom.Box{Min: geom.V(b.Min[0], b.Min[1], b.Min[2]), Max: geom.V(b.Max[0], b.Max[1], b.Max[2])}
+	}
+	if len(m.Markers) > 0 {
+		info.Notes = append(info.Notes, fmt.Sprintf("%s: %s", path, markerNote(m)))
+	}
+	return info, nil
+}
+
+// TerrainInfo describes a height map, in its own units.
+type TerrainInfo struct {
+	Width, Height int
+	// Min and Max leave out the NoData samples, and are 0 if there are no others.
+	Min, Max float64
+	NoData   int64
+	// Spacing is the metres between columns and between rows that the file states, or zeros.
+	Spacing [2]float64
+	// Notes say what was assumed.
+	Notes []string
+}
+
+// DescribeTerrain reads all of a height map. The reading's Spacing, Scale and Offset do not change what it reports.
+func DescribeTerrain(path string, r HeightReading) (TerrainInfo, error) {
+	if err := usage(r.err()); err != nil {
+		return TerrainInfo{}, err
+	}
+	m, err := openHeights(path, r)
+	if err != nil {
+		return TerrainInfo{}, err
+	}
+	defer m.Close()
+	s, err := m.Summary()
+	if err != nil {
+		return TerrainInfo{}, err
+	}
+	info := TerrainInfo{Width: s.Width, Height: s.Height, NoData: s.NoData, Spacing: [2]float64{m.Spacing.Column, m.Spacing.Row}}
+	if s.Min != nil {
+		info.Min, info.Max = *s.Min, *s.Max
+	}
+	if info.Notes = about(path, m.Notes); r.Spacing == 0 && m.Spacing.Note != "" {
+		info.Notes = append(info.Notes, path+": "+m.Spacing.Note)
+	}
+	return info, nil
+}

@@ -1,0 +1,96 @@
+package bake
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/terrane/terrane/landblock/bake/internal/heightmap"
+	"github.com/terrane/terrane/landblock/bake/internal/terrain"
+)
+
+// openTerrain lays the height map on the grid, and returns what must be closed.
+func (b *baker) openTerrain(t *Terrain) (io.Closer, error) {
+	m, err := openHeights(t.File, t.HeightReading)
+	if err != nil {
+		return nil, err
+	}
+	b.Notes = append(b.Notes, about(t.File, m.Notes)...)
+	at := terrain.Placement{Position: t.Position.Add(b.grid.Point(0, 0, t.Offset)), Scale: cmp.Or(t.Scale, 1)}
+	if at.Column, at.Row, err = b.spacing(t, m); err == nil {
+		b.sheet, err = terrain.New(t.File, m, b.grid, at)
+	}
+	if err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	if m.Unitless && t.Scale == 0 {
+		b.note("%s: its values have no unit, and were taken as metres; --height-scale sets the metres in one", t.File)
+	}
+	if side := b.grid.Side(); !b.sheet.Exact {
+		b.note("%s: its samples do not lie on a square grid that divides landblocks of %g m, so it was resampled to one of %.5g m; "+
+			"a --spacing that divides --landblock-size keeps them exactly", t.File, side, side/float64(b.sheet.Quads))
+	}
+	for i, h := range b.scene.Holes {
+		area, hole := b.sheet.Area(), h.inner()
+		a0, b0, _ := b.grid.Split(area.Min)
+		if a1, b1, _ := b.grid.Split(area.Max); !hole.Cuts(a0, b0, a1, b1) {
+			b.note("%s: it lies beyond the terrain, and cuts nothing", b.scene.where("hole", i, h.line))
+		}
+	}
+	return m, nil
+}
+
+func (h *Hole) inner() terrain.Hole { return terrain.Hole{Min: h.Min, Max: h.Max, Radius: h.Radius} }
+
+func (b *baker) spacing(t *Terrain, m *heightmap.Map) (column, row float64, err error) {
+	switch {
+	case t.Spacing > 0:
+		return t.Spacing, t.Spacing, nil
+	case m.Spacing.Column > 0 && m.Spacing.Row > 0:
+		if m.Spacing.Note != "" {
+			b.note("%s: %s", t.File, m.Spacing.Note)
+		}
+		return m.Spacing.Column, m.Spacing.Row, nil
+	case m.Unitless:
+		b.note("%s: it does not say how far apart its samples are, so 1 m was assumed; --spacing sets that", t.File)
+		return 1, 1, nil
+	}
+	// Its heights are real metres, so a guess would give it the wrong slopes.
+	return 0, 0, fmt.Errorf("%s: %s", t.File, cmp.Or(m.Spacing.Note, "it does not say how far apart its samples are: give --spacing"))
+}
+
+// findGround makes a pass over the height map for the instances that stand on it.
+func (b *baker) findGround(ctx context.Context) error {
+	instances := b.scene.Instances
+	b.lifts = make([]float64, len(instances))
+	var standing []int
+	for i := range instances {
+		if instances[i].OnGround {
+			standing = append(standing, i)
+		}
+	}
+	if len(standing) == 0 {
+		return nil
+	}
+	band := func(i int) int32 { return b.sheet.BandAt(instances[i].Position) }
+	slices.SortStableFunc(standing, func(i, j int) int { return cmp.Compare(band(i), band(j)) })
+	for n, i := range standing {
+		if n == 0 || band(i) != band(standing[n-1]) {
+			if err := cmp.Or(ctx.Err(), b.sheet.Advance(band(i))); err != nil {
+				return err
+			}
+		}
+		in := &instances[i]
+		if b.lifts[i] = b.sheet.Height(in.Position); math.IsNaN(b.lifts[i]) {
+			x, z, _ := b.grid.Split(in.Position)
+			return b.scene.blame("instance", i, in.line, fmt.Errorf("it is on the ground, but there is no terrain at (%g, %g)", x, z))
+		}
+		b.progress("finding the ground", n+1, len(standing))
+	}
+	b.sheet.Rewind()
+	return nil
+}

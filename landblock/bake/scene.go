@@ -1,0 +1,114 @@
+package bake
+
+import (
+	"fmt"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+)
+
+// Scene is what goes into a pack. Positions are in the world, whose up axis is the grid's.
+type Scene struct {
+	Grid      landblock.Grid
+	Terrain   *Terrain
+	Instances []Instance
+	Holes     []Hole
+	Cells     []Cell
+	Portals   []Portal
+
+	// file is the scene file, if there was one, and notes what gathering had to say.
+	file  string
+	notes []string
+}
+
+// Terrain places a height map. Its columns run toward +x. Its rows run toward +z, or toward -y if Z is up.
+type Terrain struct {
+	File string
+	HeightReading
+	// Position moves the whole map. Without it, the first sample is over the origin.
+	Position geom.Vec3
+	landblock.Surface
+
+	line int
+}
+
+// Instance places everything in a mesh file: scaled, then rotated, then moved.
+type Instance struct {
+	File    string
+	Reading MeshReading
+	// Name is needed only for a Portal to reach a cell in the file, as "name/cell".
+	Name     string
+	Position geom.Vec3
+	Rotation geom.Quat
+	// Scale mirrors along an axis where it is negative. The zero vector means no scaling.
+	Scale geom.Vec3
+	// Hull makes each mesh in the file collide as its convex hull.
+	Hull bool
+	// OnGround counts the height in Position from the terrain there.
+	OnGround bool
+	landblock.Surface
+
+	line int
+}
+
+// Hole removes every quad of terrain that comes within Radius of a rectangle. Coordinates are x and z, or x and y
+// if Z is up. A circle has Min equal to Max.
+type Hole struct {
+	Min, Max [2]float64
+	Radius   float64
+
+	line int
+}
+
+// Cell is a convex indoor volume. It does not collide: instances make its walls.
+type Cell struct {
+	Name string
+	// Key is what queries report. If it is 0, one is derived from the name and the position.
+	Key      landblock.Key
+	Position geom.Vec3
+	Rotation geom.Quat
+	// The volume is either the box that reaches Box from the position, or the hull of the points in Hull.
+	Box  geom.Vec3
+	Hull []geom.Vec3
+	landblock.Surface
+
+	line int
+}
+
+// Outside is the name of the far side of a door.
+const Outside = "outside"
+
+// Portal is an opening between two cells, or between a cell and the Outside.
+type Portal struct {
+	Between  [2]string
+	Position geom.Vec3
+	Rotation geom.Quat
+	// Box is how far the opening reaches from the position. It may be flat.
+	Box geom.Vec3
+
+	line int
+}
+
+// where names a thing in the scene for an error: by its line if it has one, and else by its number.
+func (s *Scene) where(kind string, index, line int) string {
+	switch {
+	case line > 0:
+		return fmt.Sprintf("%s: line %d: %s", s.file, line, kind)
+	case kind != "terrain":
+		kind = fmt.Sprintf("%s %d", kind, index+1)
+	}
+	if s.file != "" {
+		return s.file + ": " + kind
+	}
+	return kind
+}
+
+// fromInput is the line of something that Gather made of an input file, which its errors name already.
+const fromInput = -1
+
+func (s *Scene) blame(kind string, index, line int, err error) error {
+	if err == nil || line == fromInput {
+		return err
+	}
+	return fmt.Errorf("%s: %w", s.where(kind, index, line), err)
+}

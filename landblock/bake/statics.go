@@ -1,0 +1,220 @@
+package bake
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/landblock/bake/internal/model"
+	"github.com/terrane/terrane/landblock/bake/internal/place"
+	"github.com/terrane/terrane/landblock/bake/internal/work"
+	"github.com/terrane/terrane/landblock/internal/packfile"
+)
+
+// maxStatics is the most that one pack may place, and maxVisits the most pairs of a landblock and a visitor.
+const (
+	maxStatics = 1 << 25
+	maxVisits  = 1 << 26
+)
+
+// meshFile is a file, read one way, and the instances that place it.
+type meshFile struct {
+	path      string
+	reading   MeshReading
+	instances []int
+}
+
+// static is a part that has found its home.
+type static struct {
+	packfile.Placed
+	form   *place.Form
+	home   landblock.ID
+	treads []place.Tread
+}
+
+// placedFile is all that one file adds to the world.
+type placedFile struct {
+	statics []static
+	interior
+	notes []string
+}
+
+// placeFiles reads each file once, and lets go of it when its shapes are written. So a world that comes in tiles
+// needs memory for only a few of them.
+func (b *baker) placeFiles(ctx context.Context) error {
+	files := b.meshFiles()
+	if len(files) > 0 {
+		b.progress("reading meshes", 0, len(files))
+	}
+	return work.InOrder(ctx, b.workers, b.workers, len(files), func(i int) (*placedFile, error) {
+		return b.placeFile(ctx, &files[i])
+	}, func(i int, placed *placedFile) error {
+		b.Notes = append(b.Notes, about(files[i].path, placed.notes)...)
+		b.interior.rooms = append(b.interior.rooms, placed.rooms...)
+		b.interior.doors = append(b.interior.doors, placed.doors...)
+		// Writing shapes in the order of their landblocks lets one read fetch those that a landblock has to itself.
+		slices.SortStableFunc(placed.statics, func(x, y static) int { return place.ByRow(x.home, y.home) })
+		for _, s := range placed.statics {
+			s.Shape = b.store(s.form)
+			c := b.occupy(s.home, s.treads)
+			c.near.Statics = append(c.near.Statics, s.Placed)
+		}
+		if b.Statics += len(placed.statics); b.Statics > maxStatics || len(b.visits) > maxVisits {
+			return fmt.Errorf("%s: %w", files[i].path, errCrowded)
+		}
+		b.progress("reading meshes", i+1, len(files))
+		return b.out.Err()
+	})
+}
+
+var errCrowded = fmt.Errorf("the world is over the limit of %d statics, or of %d landblocks reached from others", maxStatics, maxVisits)
+
+func (b *baker) meshFiles() []meshFile {
+	type key struct {
+		path    string
+		reading MeshReading
+	}
+	var files []meshFile
+	found := map[key]int{}
+	for i := range b.scene.Instances {
+		in := &b.scene.Instances[i]
+		k := key{in.File, MeshReading{AllMeshes: in.Reading.AllMeshes, AllowOutside: in.Reading.AllowOutside}}
+		file, ok := found[k]
+		if !ok {
+			file, found[k] = len(files), len(files)
+			files = append(files, meshFile{path: k.path, reading: k.reading})
+		}
+		files[file].instances = append(files[file].instances, i)
+	}
+	return files
+}
+
+func (b *baker) placeFile(ctx context.Context, file *meshFile) (*placedFile, error) {
+	m, err := readModel(file.path, file.reading)
+	if err == nil && int64(len(file.instances))*int64(len(m.Instances)+len(m.Markers)) > maxStatics {
+		err = fmt.Errorf("%s: %w", file.path, errCrowded)
+	}
+	if err != nil {
+		return nil, b.blameInstance(file.instances[0], err)
+	}
+	out := &placedFile{notes: m.Notes}
+	placer := &place.Placer{Grid: b.grid, Compressor: b.compressor, Workers: b.workers}
+	flat, err := b.placeColliders(ctx, placer, file, m, out)
+	if err != nil {
+		return nil, err
+	}
+	for _, i := range file.instances {
+		if err := b.placeMarkers(placer, m, i, &out.interior); err != nil {
+			return nil, b.blameInstance(i, fmt.Errorf("%s: %w", file.path, err))
+		}
+	}
+	for _, tally := range []struct {
+		count int64
+		what  string
+	}{
+		{placer.Split.Load(), "meshes wider than a landblock were split"},
+		{placer.Sheared.Load(), "instances that are sheared or flattened got shapes of their own"},
+		{placer.Rounded.Load(), "spheres and capsules that are sheared became hulls"},
+		{placer.Hollowed.Load(), fmt.Sprintf("boxes and hulls that are flat, or over %d landblocks wide, became meshes", place.MaxSpan)},
+		{flat, "colliders with no area were left out"},
+	} {
+		if tally.count > 0 {
+			out.notes = append(out.notes, fmt.Sprintf("%s: %d", tally.what, tally.count))
+		}
+	}
+	if len(m.Markers) > 0 {
+		out.notes = append(out.notes, markerNote(m))
+	}
+	if len(m.Instances)+len(m.Markers) == 0 {
+		out.notes = append(out.notes, "it has no triangles")
+	}
+	return out, nil
+}
+
+// placeColliders places each of the model's colliders for each instance, and counts those that were flat.
+func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *meshFile, m *model.Model, out *placedFile) (flat int64, err error) {
+	uses := make([]int, len(m.Meshes))
+	for _, node := range m.Instances {
+		if node.Mesh != model.NoMesh {
+			uses[node.Mesh] += len(file.instances)
+		}
+	}
+	nodes, treads := len(m.Instances), 0
+	err = work.InOrder(ctx, b.workers, work.Batch, len(file.instances)*nodes, func(job int) ([]static, error) {
+		i := file.instances[job/nodes]
+		in, c := &b.scene.Instances[i], place.Collider{Instance: m.Instances[job%nodes]}
+		if c.Transform = b.transform(i).Mul(c.Transform); c.Mesh != model.NoMesh {
+			c.Source, c.Repeated = &m.Meshes[c.Mesh], uses[c.Mesh] > 1
+		}
+		if in.Hull && c.Kind == model.KindMesh {
+			c.Kind = model.KindHull
+		}
+		parts, err := placer.Place(ctx, c)
+		if err != nil && !errors.Is(err, place.ErrFlat) {
+			return nil, b.blameInstance(i, fmt.Errorf("%s: %w", file.path, atNode(c.Name, err)))
+		}
+		return b.settle(parts, in.Surface), nil
+	}, func(_ int, statics []static) error {
+		if len(statics) == 0 {
+			flat++
+		}
+		for i := range statics {
+			treads += len(statics[i].treads)
+		}
+		if out.statics = append(out.statics, statics...); len(out.statics) > maxStatics || treads > maxStatics+maxVisits {
+			return fmt.Errorf("%s: %w", file.path, errCrowded)
+		}
+		return nil
+	})
+	return flat, err
+}
+
+func (b *baker) settle(parts []place.Part, surface landblock.Surface) []static {
+	statics := make([]static, len(parts))
+	for i := range parts {
+		s := &statics[i]
+		s.form, s.home = parts[i].Form, parts[i].Home(b.grid)
+		s.Placed, s.treads = parts[i].Settle(b.grid, s.home)
+		// The middle of a ring is empty, and must not be made to hold it.
+		if !slices.ContainsFunc(s.treads, func(t place.Tread) bool { return t.ID == s.home }) && len(s.treads) > 0 {
+			s.home = s.treads[0].ID
+			s.Placed, s.treads = parts[i].Settle(b.grid, s.home)
+		}
+		s.Surface = surface
+	}
+	return statics
+}
+
+func (b *baker) blameInstance(i int, err error) error {
+	return b.scene.blame("instance", i, b.scene.Instances[i].line, err)
+}
+
+func atNode(name string, err error) error {
+	if name == "" {
+		return err
+	}
+	return fmt.Errorf("node %q: %w", name, err)
+}
+
+// transform takes the coordinates of an instance's file to the world.
+func (b *baker) transform(i int) model.Affine {
+	in := &b.scene.Instances[i]
+	unit := cmp.Or(in.Reading.Scale, 1)
+	stand := model.Affine{X: model.Vec3{unit, 0, 0}, Y: model.Vec3{0, unit, 0}, Z: model.Vec3{0, 0, unit}}
+	// Either way it is a quarter turn about x.
+	if in.Reading.Up == landblock.ZUp && b.grid.Up == landblock.YUp {
+		stand.Y, stand.Z = model.Vec3{0, 0, -unit}, model.Vec3{0, unit, 0}
+	} else if in.Reading.Up == landblock.YUp && b.grid.Up == landblock.ZUp {
+		stand.Y, stand.Z = model.Vec3{0, 0, unit}, model.Vec3{0, -unit, 0}
+	}
+	return pose(in.Position.Add(b.grid.Point(0, 0, b.lifts[i])), in.Rotation, cmp.Or(in.Scale, geom.V(1, 1, 1))).Mul(stand)
+}
+
+func pose(position geom.Vec3, rotation geom.Quat, scale geom.Vec3) model.Affine {
+	q := rotation.Unit()
+	return model.Compose(place.Array(position), [4]float64{q.X, q.Y, q.Z, q.W}, place.Array(scale))
+}

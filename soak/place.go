@@ -47,9 +47,13 @@ func (p *planner) scout(ctx context.Context, home landblock.ID, indoor bool) (_ 
 	if _, err := world.AddObserver(streamer.ObserverDef{Position: middle(grid, home, 0), Near: 1, Far: 1, KeepOutdoors: true}); err != nil {
 		return nil, err
 	}
-	for !world.Streamer().Stats().Idle() {
+	// Failed loads are tried again, so there may never be a frame with nothing to do.
+	for frame := 0; frame < dwellFrames && !world.Streamer().Stats().Idle(); frame++ {
 		if err := errors.Join(ctx.Err(), world.Streamer().Update()); err != nil {
 			return nil, err
+		}
+		for _, event := range world.Streamer().Events() {
+			p.loadFailure = cmp.Or(p.loadFailure, event.Err)
 		}
 	}
 	if world.Record(home) == nil {

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -31,6 +32,8 @@ type planner struct {
 	layout landblock.Layout
 	config Config
 	taken  []landblock.ID
+	// loadFailure is the first that scouting met.
+	loadFailure error
 }
 
 func planRoute(ctx context.Context, source landblock.Source, layout landblock.Layout, config Config) ([]stop, error) {
@@ -69,25 +72,35 @@ func planRoute(ctx context.Context, source landblock.Source, layout landblock.La
 	}, failure
 }
 
-// outdoors takes the first site where a crowd can stand, among those that are farthest from the places already
-// taken. Sites whose rings would not meet any of theirs are all far enough.
+// outdoors takes the first site where a crowd can stand, among those with the most room.
 func (p *planner) outdoors(ctx context.Context, preferred []site) (*place, error) {
-	apart := func(s site) float64 {
-		const travelAndHysteresis = 4
-		least := float64(2*p.config.farRadius() + 1 + travelAndHysteresis)
-		for _, id := range p.taken {
-			least = min(least, max(math.Abs(float64(id.I)-float64(s.id.I)), math.Abs(float64(id.J)-float64(s.id.J))))
-		}
-		return least
-	}
 	preferred = slices.Clone(preferred)
-	slices.SortStableFunc(preferred, func(a, b site) int { return cmp.Compare(apart(b), apart(a)) })
+	if len(p.taken) > 0 {
+		slices.SortStableFunc(preferred, func(a, b site) int { return cmp.Compare(p.room(b.id), p.room(a.id)) })
+	}
 	for _, s := range preferred {
 		if chosen, err := p.scout(ctx, s.id, false); !errors.Is(err, errUnsuitable) {
 			return chosen, err
 		}
 	}
-	return nil, fmt.Errorf("a character has nowhere to stand around any of the %d landblocks that were sampled", len(preferred))
+	return nil, cmp.Or(p.loadFailure, fmt.Errorf("a character has nowhere to stand around any of the %d landblocks that were sampled", len(preferred)))
+}
+
+// room returns how far rings around a landblock can reach before they meet those of another place or the end of
+// the world, up to as far as a stop needs. With that much, a teleport there loads a whole ring of content.
+func (p *planner) room(id landblock.ID) float64 {
+	const travelAndHysteresis = 3
+	i, j := float64(id.I), float64(id.J)
+	room := float64(p.config.farRadius() + travelAndHysteresis)
+	for _, other := range p.taken {
+		room = min(room, max(math.Abs(float64(other.I)-i), math.Abs(float64(other.J)-j))/2)
+	}
+	if p.layout.Bounds != (geom.Box{}) {
+		world := under(p.layout.Grid, p.layout.Bounds)
+		// The half ranks a site on the very edge above one that is taken.
+		room = min(room, 0.5+min(i-float64(world.low.I), j-float64(world.low.J), float64(world.high.I)-i, float64(world.high.J)-j))
+	}
+	return room
 }
 
 // dungeon returns nil if no large interior is deep.

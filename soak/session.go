@@ -96,7 +96,7 @@ func (s *session) frame(ctx context.Context, v *visit, frame int, act func(*plac
 
 // pace waits for the next frame. After a late one it does not hurry, so the workers lose no time by it.
 func (s *session) pace() {
-	if s.config.Streaming.Synchronous {
+	if s.config.unpaced {
 		return
 	}
 	if now := time.Now(); now.After(s.due) {

@@ -33,9 +33,10 @@ type Config struct {
 	// Progress, if it is set, is given each checkpoint as it is taken.
 	Progress func(Checkpoint)
 
-	// Tests set these: to count time their own way, and to break the world before a frame.
-	clock  func() time.Duration
-	tamper func(s *session, frame int)
+	// Tests set these: to count time their own way, to run frames back to back, and to break the world before one.
+	unpaced bool
+	clock   func() time.Duration
+	tamper  func(s *session, frame int)
 }
 
 const defaultCharacters = 300
@@ -55,7 +56,7 @@ func (c Config) filled() (Config, error) {
 	if c.clock == nil {
 		c.clock = threadTime
 	}
-	c.Streaming.Clock = c.clock
+	c.Streaming.Clock, c.unpaced = c.clock, c.unpaced || c.Streaming.Synchronous
 	return c, nil
 }
 

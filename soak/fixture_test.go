@@ -1,0 +1,106 @@
+package soak
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer"
+)
+
+// plain is an endless flat world with no manifests. It has a town and, in another landblock, a long row of rooms
+// underground.
+type plain struct {
+	grid landblock.Grid
+	// alter may change or refuse each load.
+	alter func(id landblock.ID, c *landblock.Content) error
+}
+
+var (
+	townID  = landblock.ID{I: 20, J: -20}
+	cryptID = landblock.ID{I: -30, J: 7}
+	unitBox = shape.Box(geom.V(1, 1, 1))
+)
+
+const cryptRooms, cryptRoomSide = 30, 8
+
+func (p *plain) Layout() landblock.Layout  { return landblock.Layout{Grid: p.grid} }
+func (p *plain) Landmarks() []landblock.ID { return []landblock.ID{townID, cryptID} }
+
+func (p *plain) Load(_ context.Context, id landblock.ID, _ landblock.Detail) (c landblock.Content, err error) {
+	c.Terrain = &landblock.Terrain{Heights: make([]float32, 5*5)}
+	side, boxes := p.grid.Side(), 1+int(uint32(id.I+id.J)%3)
+	if id == townID {
+		boxes = 2 * cryptRooms
+	}
+	for i := range boxes {
+		c.Statics = append(c.Statics, landblock.Static{Shape: unitBox, Position: p.grid.Point(side*float64(i+4)/68, side/3, 0)})
+	}
+	if id == cryptID {
+		p.digCrypt(&c)
+	}
+	if p.alter != nil {
+		err = p.alter(id, &c)
+	}
+	return c, err
+}
+
+func (p *plain) digCrypt(c *landblock.Content) {
+	const half, middle, floor = cryptRoomSide / 2, 10, -20
+	at := p.grid.Point
+	for i := range cryptRooms {
+		key, a := landblock.Key(100+i), float64(half+1+i*cryptRoomSide)
+		c.Cells = append(c.Cells, landblock.Cell{Key: key, Volume: unitBox, Position: at(a, middle, floor+2), Scale: at(half, half, 2)})
+		c.Statics = append(c.Statics, landblock.Static{Shape: unitBox, Position: at(a, middle, floor-1), Scale: at(half, half, 1)})
+		before := key - 1
+		if i == 0 {
+			before = landblock.Outside
+		}
+		c.Portals = append(c.Portals, landblock.Portal{A: key, B: before, Bounds: geom.BoxAround(at(a-half, middle, floor+2), at(0, half, 2))})
+	}
+}
+
+// quick is a soak with small rings and a small crowd, in which nothing depends on time.
+func quick() Config {
+	return Config{
+		Streaming: streamer.Config{Synchronous: true}, Near: 1, Far: 2, Characters: 8,
+		clock: func() time.Duration { return 0 },
+	}
+}
+
+func mustRun(t *testing.T, source landblock.Source, config Config) *Report {
+	t.Helper()
+	report, err := Run(t.Context(), source, config)
+	require.NoError(t, err)
+	return report
+}
+
+// during makes a tamper that runs before each frame of one stop, counting from 1. The tenth is the reopening.
+func during(stop int, do func(s *session, frame int)) func(*session, int) {
+	current := 0
+	return func(s *session, frame int) {
+		if frame == 0 {
+			current++
+		}
+		if current == stop {
+			do(s, frame)
+		}
+	}
+}
+
+func failedGates(c Checkpoint) (names []string) {
+	for _, g := range c.Gates {
+		if !g.Passed {
+			names = append(names, g.Name)
+		}
+	}
+	return names
+}
+
+func sceneOf(s *session) *scene.Scene { return (*scene.Handle)(s.world.Querier).Scene() }

@@ -1,0 +1,208 @@
+package soak
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+)
+
+func TestAPublisherThatScansTheResidentWorldFails(t *testing.T) {
+	config := quick()
+	config.WorkBaseline = mustRun(t, &plain{}, config)
+	config.tamper = during(9, func(s *session, _ int) {
+		world := sceneOf(s)
+		world.OnSeal = func() {
+			for b := range world.Blocks {
+				for line := range b.Leaves {
+					world.ReadLedger(b, line)
+				}
+			}
+		}
+	})
+	report := mustRun(t, &plain{}, config)
+	assert.False(t, report.Passed)
+	assert.Equal(t, []string{"publication", "counted work"}, failedGates(report.Checkpoints[8]))
+	assert.Len(t, report.Failures, 2)
+}
+
+func TestAStreamerThatCannotKeepUpLeavesABacklog(t *testing.T) {
+	config := quick()
+	config.Far, config.Streaming.Budget.Completions = 8, 1
+	report := mustRun(t, &plain{}, config)
+	assert.Equal(t, []string{"backlog", "loaded"}, failedGates(report.Checkpoints[0]))
+	assert.Positive(t, report.Checkpoints[0].Streaming.FarBacklog)
+	assert.Equal(t, dwellFrames, report.Checkpoints[0].Frames, "the checkpoint does not wait")
+	assert.Equal(t, []string{"backlog", "loaded"}, failedGates(report.Reopened))
+}
+
+func TestLoadsThatFailHoldThePlayerAndNobodyFalls(t *testing.T) {
+	config, broken := quick(), false
+	config.tamper = during(9, func(_ *session, frame int) { broken = frame < dwellFrames-1 })
+	report := mustRun(t, &plain{alter: func(landblock.ID, *landblock.Content) error {
+		if broken {
+			return errors.New("offline")
+		}
+		return nil
+	}}, config)
+	last := report.Checkpoints[8]
+	assert.Subset(t, failedGates(last), []string{"loaded", "source", "wait cue"})
+	assert.True(t, last.WaitCueShown)
+	assert.Zero(t, report.Safety)
+}
+
+func TestAnObserverThatKeepsItsRingsDeepIndoorsLoadsTooMuch(t *testing.T) {
+	config := quick()
+	config.tamper = during(4, func(s *session, _ int) {
+		if crypt := sceneOf(s).Block(sceneOf(s).Space.InID(cryptID.I, cryptID.J)); crypt != nil {
+			for i := range crypt.Cells {
+				crypt.Cells[i].Depth = 0
+			}
+		}
+	})
+	assert.Equal(t, []string{"loaded"}, failedGates(mustRun(t, &plain{}, config).Checkpoints[3]))
+}
+
+func TestASlowPublisherFailsOnTime(t *testing.T) {
+	config := quick()
+	config.Baseline = mustRun(t, &plain{}, config)
+	config.clock = threadTime
+	config.tamper = during(1, func(s *session, frame int) {
+		sceneOf(s).OnSeal = nil
+		if turn, ok := nth(frame-crateFrame, crateEvery, crateMoves); ok && turn < 3 {
+			sceneOf(s).OnSeal = func() { burn(13 * time.Millisecond) }
+		}
+	})
+	assert.Equal(t, []string{"frame CPU", "baseline CPU"}, failedGates(mustRun(t, &plain{}, config).Checkpoints[0]))
+}
+
+func burn(d time.Duration) {
+	for until := threadTime() + d; threadTime() < until; {
+		continue
+	}
+}
+
+func TestFramesOverBudgetNameTheSlowestStage(t *testing.T) {
+	config := quick()
+	config.clock, config.unpaced, config.Streaming.Synchronous = threadTime, true, false
+	slowed := 0
+	config.tamper = func(s *session, _ int) {
+		if stats := s.world.Streamer().Stats(); stats.NearBacklog > 0 && slowed < 5 {
+			time.Sleep(time.Millisecond) // for the workers
+		}
+		sceneOf(s).OnSeal = func() {
+			if slowed++; slowed <= 5 {
+				burn(20 * time.Millisecond)
+			}
+		}
+	}
+	report := mustRun(t, &plain{}, config)
+	assert.Regexp(t, `budget: \d+ of 240 frames went over .* slowest stage was seal`, strings.Join(report.Failures, "\n"))
+	assert.GreaterOrEqual(t, report.Checkpoints[8].Streaming.Overruns, uint64(5))
+}
+
+func TestABaselineAllowsATenthOrAQuarterOfAMillisecond(t *testing.T) {
+	for _, c := range []struct {
+		was, now float64
+		passes   bool
+	}{{1000, 1250, true}, {1000, 1251, false}, {5000, 5500, true}, {5000, 5501, false}, {5000, 100, true}} {
+		config := Config{Baseline: &Report{Checkpoints: []Checkpoint{{CPU: Percentiles{P99: c.was}}}}}
+		now := Checkpoint{Frames: dwellFrames, CPU: Percentiles{P99: c.now}}
+		now.Gates = new(visit).costGates(&now, config, nil)
+		assert.Equal(t, c.passes, len(failedGates(now)) == 0, "%+v", c)
+	}
+}
+
+func TestASourceThatLeaksFailsOnTheHeap(t *testing.T) {
+	var leaked [][]byte
+	report := mustRun(t, &plain{alter: func(landblock.ID, *landblock.Content) error {
+		leaked = append(leaked, make([]byte, 64<<10))
+		return nil
+	}}, quick())
+	assert.Equal(t, []string{"heap"}, failedGates(report.Checkpoints[8]))
+	assert.Len(t, report.Failures, 1)
+}
+
+func TestALostOrStaleShadowIsAMismatch(t *testing.T) {
+	for name, spoil := range map[string]func(s *session, owner uint32){
+		"indoor":  func(s *session, owner uint32) { sceneOf(s).Shadows.Shadows[owner].Indoor = nil },
+		"outdoor": func(s *session, owner uint32) { sceneOf(s).Shadows.Shadows[owner].Links[0].Outdoor ^= 1 },
+	} {
+		config := quick()
+		config.tamper = during(4, func(s *session, frame int) {
+			for _, m := range s.crowd.members {
+				if frame == dwellFrames-1 {
+					spoil(s, m.body.Owner().Index)
+				}
+			}
+		})
+		report := mustRun(t, &plain{}, config)
+		assert.Equal(t, []string{"shadows"}, failedGates(report.Checkpoints[3]), name)
+		assert.Positive(t, report.Safety.ShadowMismatches, name)
+	}
+}
+
+// lateLevel can be taken offline. Unless it is honest, its manifest says that nothing is at its floor's height.
+type lateLevel struct {
+	level
+	honest, offline bool
+}
+
+func (l *lateLevel) Layout() landblock.Layout {
+	return landblock.Layout{Bounds: l.level.Layout().Bounds.Grow(100)}
+}
+
+func (l *lateLevel) Manifest(id landblock.ID) landblock.Manifest {
+	if l.honest {
+		return l.level.Manifest(id)
+	}
+	return landblock.Manifest{Empty: id != levelID, Low: 50, High: 60}
+}
+
+func (l *lateLevel) Load(ctx context.Context, id landblock.ID, detail landblock.Detail) (landblock.Content, error) {
+	if l.offline {
+		return landblock.Content{}, errors.New("offline")
+	}
+	return l.level.Load(ctx, id, detail)
+}
+
+func TestFallingPastAFloorThatHasNotLoadedIsAFallThrough(t *testing.T) {
+	for _, honest := range []bool{true, false} {
+		config, source := quick(), &lateLevel{level: newLevel(), honest: honest}
+		config.tamper = during(1, func(_ *session, frame int) { source.offline = frame < 40 })
+		report := mustRun(t, source, config)
+		if honest {
+			assert.Zero(t, report.Safety.FallThroughs)
+			continue
+		}
+		assert.Contains(t, failedGates(report.Checkpoints[0]), "fall-through")
+		assert.GreaterOrEqual(t, report.Safety.FallThroughs, 8)
+	}
+}
+
+func TestLeavingTheWorldIsAFallThrough(t *testing.T) {
+	for cause, c := range map[string]struct {
+		stop int
+		by   geom.Vec3
+	}{"through a surface": {1, geom.V(0, -4, 0)}, "outside every cell": {4, geom.V(0, 0, 30)}} {
+		config := quick()
+		config.tamper = during(c.stop, func(s *session, frame int) {
+			for _, m := range s.crowd.members {
+				if at, _ := m.body.Position(); frame == dwellFrames-20 && (m.deep || c.stop == 1) {
+					require.NoError(t, m.body.SetPose(physics.Pose{Position: at.Add(c.by)}))
+				}
+			}
+		})
+		report := mustRun(t, &plain{}, config)
+		assert.Equal(t, []string{"fall-through"}, failedGates(report.Checkpoints[c.stop-1]), cause)
+		assert.Contains(t, strings.Join(report.Failures, "\n"), cause)
+	}
+}

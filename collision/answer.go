@@ -75,7 +75,7 @@ func refuse(err error) Answer { return Answer{Status: Refused, Err: err} }
 
 func thingOf(s *scene.Scene, t scene.Thing) Thing {
 	if t.Kind&scene.FixedKinds == 0 {
-		return Thing{Kind: Kind(t.Kind), Owner: s.Handle(int32(t.Key))}
+		return Thing{Kind: Kind(t.Kind), Owner: s.OwnerOf(t)}
 	}
 	return Thing{Kind: Kind(t.Kind), Landblock: s.ID(t.Home), Key: landblock.Key(t.Key)}
 }

@@ -1,6 +1,7 @@
 package collision
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/terrane/terrane/geom"
@@ -15,11 +16,16 @@ type Filter struct {
 	Only Kind
 	// Layers limits the query to things on any of these layers, unless it is 0.
 	Layers landblock.Layers
+	// Ago makes the query see the owners where they were that many ticks before the last, for lag compensation.
+	// Landblocks are seen as they are. The simulation's History must go back that far.
+	Ago uint16
 	// Ignore lists things to pass through.
 	Ignore []Thing
 	// Accept, if it is set, is asked about what the rest lets through, perhaps more than once. It must be pure.
 	Accept func(Thing, landblock.Surface) bool
 }
+
+var errAgo = fmt.Errorf("%w: the history does not go back as far as the filter asks", ErrArgument)
 
 // search is a checked query in the inner axes: a ray, a sweep if it also has a probe, or a search around the
 // probe if it has no direction.
@@ -40,7 +46,10 @@ func (w *search) run(s *scene.Scene, q *scene.Query) {
 	}
 }
 
-func (f *Filter) run(s *scene.Scene, q *scene.Query, what search) {
+func (f *Filter) run(s *scene.Scene, q *scene.Query, what search) error {
+	if q.Ago = uint64(f.Ago); q.Ago > 0 && q.Ago > s.History.Ago() {
+		return errAgo
+	}
 	q.Kinds, q.Layers = scene.Kind(f.Only), uint32(f.Layers)
 	if q.Kinds == 0 {
 		q.Kinds = scene.FixedKinds | scene.OwnerKind
@@ -50,7 +59,7 @@ func (f *Filter) run(s *scene.Scene, q *scene.Query, what search) {
 	}
 	if f.Accept == nil && len(f.Ignore) == 0 {
 		what.run(s, q)
-		return
+		return nil
 	}
 	// The closure goes in a copy, since storing it through q would send it to the heap.
 	picky := *q
@@ -60,4 +69,5 @@ func (f *Filter) run(s *scene.Scene, q *scene.Query, what search) {
 	}
 	what.run(s, &picky)
 	q.Result = picky.Result
+	return nil
 }

@@ -47,6 +47,9 @@ func (r *Root) AddOwner(def OwnerDef) (shadow.Owner, error) {
 	if o.Pos, o.Rot, o.Bounds, ok = s.Pose(o.Pieces, def.Position, def.Rotation); !ok {
 		return shadow.Owner{}, errPose
 	}
+	if j := s.Journal(); j != nil {
+		j.Called("collision.Root.AddOwner", r, def)
+	}
 	return s.Handle(s.AddOwner(o)), nil
 }
 
@@ -83,6 +86,9 @@ func (r *Root) MoveOwner(h shadow.Owner, position geom.Vec3, rotation geom.Quat)
 		return errPose
 	}
 	s.MoveOwner(int32(h.Index), pos, rot, bounds)
+	if j := s.Journal(); j != nil {
+		j.Called("collision.Root.MoveOwner", r, h, position, rotation)
+	}
 	return nil
 }
 
@@ -93,6 +99,9 @@ func (r *Root) RemoveOwner(h shadow.Owner) error {
 	}
 	defer r.scene().Guard.Leave()
 	r.scene().RemoveOwner(int32(h.Index))
+	if j := r.scene().Journal(); j != nil {
+		j.Called("collision.Root.RemoveOwner", r, h)
+	}
 	return nil
 }
 

@@ -13,12 +13,7 @@ type Querier scene.Handle
 func (w *Querier) scene() *scene.Scene { return (*scene.Handle)(w).Scene() }
 
 // Grid returns the world's grid.
-func (w *Querier) Grid() landblock.Grid {
-	if s := w.scene().Space; s.ZUp {
-		return landblock.Grid{Size: s.Size, Up: landblock.ZUp}
-	}
-	return landblock.Grid{Size: w.scene().Space.Size}
-}
+func (w *Querier) Grid() landblock.Grid { return w.scene().Grid() }
 
 // Record returns what is installed for a landblock, or nil.
 func (w *Querier) Record(id landblock.ID) *landblock.Record {

@@ -82,8 +82,7 @@ func (w *Querier) sweep(q *scene.Query, p *Probe, dir geom.Vec3, distance float6
 	if dir, err = heading(s, dir, distance); err != nil {
 		return err
 	}
-	f.run(s, q, search{probe: &probe, dir: dir, distance: distance})
-	return nil
+	return f.run(s, q, search{probe: &probe, dir: dir, distance: distance})
 }
 
 // Overlap returns the deepest contact of a probe. Its Distance is minus the depth: moving the probe that far
@@ -124,6 +123,5 @@ func (w *Querier) around(q *scene.Query, p *Probe, within float64, f *Filter) er
 	if !(within >= 0) {
 		return errDistance
 	}
-	f.run(w.scene(), q, search{probe: &probe, distance: within})
-	return nil
+	return f.run(w.scene(), q, search{probe: &probe, distance: within})
 }

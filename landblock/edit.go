@@ -49,6 +49,7 @@ func (r *Record) edit(key Key, replacement *Static) (*Record, error) {
 	}
 	edited := new(Record)
 	*edited.block() = *old
+	edited.block().Streamed = 0
 	d := newDraft(edited.block())
 	defer drafts.Put(d)
 	d.parts = append(d.parts, old.Parts...)

@@ -71,6 +71,9 @@ func (w *World) AddKinematic(def KinematicDef) (Body, error) {
 	if err != nil {
 		return Body{}, err
 	}
+	if j := s.Scene.Journal(); j != nil {
+		j.Called("physics.World.AddKinematic", w, def)
+	}
 	return Body{w, s.Scene.Handle(s.Add(owner, body))}, nil
 }
 
@@ -177,6 +180,9 @@ func (b Body) SetPose(pose Pose) error {
 			return sim.ErrPose
 		}
 		s.Teleport(i, pos, rot, bounds)
+		if j := s.Scene.Journal(); j != nil {
+			j.Called("physics.Body.SetPose", b, pose)
+		}
 		return nil
 	})
 }
@@ -198,6 +204,9 @@ func (b Body) SetVelocity(velocity, spin geom.Vec3) error {
 			body.Spin = s.Scene.Space.In(spin)
 		}
 		s.Changed(i)
+		if j := s.Scene.Journal(); j != nil {
+			j.Called("physics.Body.SetVelocity", b, velocity, spin)
+		}
 		return nil
 	})
 }
@@ -206,6 +215,9 @@ func (b Body) SetVelocity(velocity, spin geom.Vec3) error {
 func (b Body) Remove() error {
 	return b.change(func(s *sim.World, i int32) error {
 		s.Remove(i)
+		if j := s.Scene.Journal(); j != nil {
+			j.Called("physics.Body.Remove", b)
+		}
 		return nil
 	})
 }

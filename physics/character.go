@@ -87,6 +87,9 @@ func (w *World) AddCharacter(def CharacterDef) (Character, error) {
 	if err != nil {
 		return Character{}, err
 	}
+	if j := s.Scene.Journal(); j != nil {
+		j.Called("physics.World.AddCharacter", w, def)
+	}
 	return Character{Body{w, s.Scene.Handle(s.AddCharacter(owner, body, build))}}, nil
 }
 
@@ -100,6 +103,7 @@ func (c Character) change(do func(s *sim.World, w *walker.Walker) error) error {
 		if s.Kind(i) != sim.Character {
 			return errNotCharacter
 		}
+		s.Scene.Touched.Add(i)
 		return do(s, s.Walker(i))
 	})
 }
@@ -113,6 +117,9 @@ func (c Character) Move(velocity geom.Vec3) error {
 		}
 		w.Wish = s.Scene.Space.In(velocity)
 		w.Wish.Y = 0
+		if j := s.Scene.Journal(); j != nil {
+			j.Called("physics.Character.Move", c, velocity)
+		}
 		return nil
 	})
 }
@@ -120,11 +127,14 @@ func (c Character) Move(velocity geom.Vec3) error {
 // Jump makes the character leave the ground in the next tick, at an upward speed on top of the ground's own. If
 // it is in the air then, nothing happens.
 func (c Character) Jump(speed float64) error {
-	return c.change(func(_ *sim.World, w *walker.Walker) error {
+	return c.change(func(s *sim.World, w *walker.Walker) error {
 		if !(speed >= 0 && speed <= walker.MaxSpeed) {
 			return errSpeed
 		}
 		w.Jump = speed
+		if j := s.Scene.Journal(); j != nil {
+			j.Called("physics.Character.Jump", c, speed)
+		}
 		return nil
 	})
 }
@@ -138,6 +148,9 @@ func (c Character) SetHeight(height float64) (fits bool, err error) {
 		err := checkBuild(&build)
 		if err == nil {
 			fits, err = s.Resize(w, &build)
+		}
+		if j := s.Scene.Journal(); j != nil && fits {
+			j.Called("physics.Character.SetHeight", c, height)
 		}
 		return err
 	})

@@ -55,7 +55,6 @@ func (w *World) Events() []Event { return w.events }
 
 func (w *World) takeEvents() {
 	s := w.sim()
-	w.events = w.events[:0]
 	for i := range s.Events {
 		e := &s.Events[i]
 		w.events = append(w.events, Event{

@@ -23,6 +23,10 @@ type Config struct {
 	// Synchronous loads within Update, starts no goroutine, and counts work in place of time, so that the same
 	// calls give the same commits in the same frames on every machine.
 	Synchronous bool
+	// Lockstep, if it is above 0, is for peers that exchange only inputs. A landblock is then committed that many
+	// ticks after it is first wanted, whatever the budget, and a tick waits if it is late. So commits follow from
+	// the observers' positions alone. It cannot be used with MaxBytes.
+	Lockstep int
 	// Clock is what the budget is measured by, such as the thread's CPU time. nil means the wall clock.
 	Clock func() time.Duration
 }
@@ -49,6 +53,9 @@ func (b Budget) filled() (Budget, error) {
 func (c Config) filled() (_ Config, err error) {
 	if c.MaxBytes < 0 || c.Workers < 0 || c.Workers > maxLoads || c.LoadTimeout < 0 {
 		return c, fmt.Errorf("%w: MaxBytes and LoadTimeout may not be negative, and Workers must be from 0 to %d", collision.ErrArgument, maxLoads)
+	}
+	if c.Lockstep < 0 || c.Lockstep > 0 && c.MaxBytes > 0 {
+		return c, fmt.Errorf("%w: Lockstep may not be negative, or be used with MaxBytes", collision.ErrArgument)
 	}
 	c.Workers = cmp.Or(c.Workers, max(1, min(8, runtime.GOMAXPROCS(0)/2)))
 	c.LoadTimeout = cmp.Or(c.LoadTimeout, 30*time.Second)

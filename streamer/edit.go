@@ -55,7 +55,8 @@ func (s *Streamer) adopt(work staging.Result, count int, committed func(i int) (
 		if e.put, e.stale = record != nil, false; e.put {
 			now = contentOf(record, e.resident.payload)
 		}
-		s.committed(e, now, work, spent)
+		s.book(e, now, work, spent)
+		s.review(e)
 		work, spent = staging.Result{}, 0
 	}
 }
@@ -103,7 +104,14 @@ func (s *Streamer) Retire(id landblock.ID) (staging.Result, error) {
 		return staging.Result{}, nil
 	}
 	s.meter.begin(0)
-	return s.retire(s.entryOf(id))
+	if err := s.immediate.Retire(s.root, id); err != nil {
+		return staging.Result{}, err
+	}
+	work, err := s.immediate.Finish()
+	if err == nil {
+		s.adopt(work, 1, func(int) (landblock.ID, *landblock.Record) { return id, nil })
+	}
+	return work, err
 }
 
 // Reload asks the source for a landblock again, because its content has changed there, and forgets what was put.
@@ -118,7 +126,7 @@ func (s *Streamer) Reload(id landblock.ID) error {
 		s.cancelJob(e)
 	}
 	s.stopWaiting(e)
-	e.put, e.stale = false, e.resident.record != nil
+	e.put, e.stale, s.reloaded[e.id] = false, e.resident.record != nil, true
 	s.review(e)
 	return nil
 }

@@ -39,27 +39,37 @@ type content struct {
 
 // entry is the streamer's state for one landblock that is claimed, resident or busy.
 type entry struct {
-	id     block.ID
-	claims [claims]int32
-	// rank is about twice the distance, in landblocks, from the window rankedBy. The least loads first.
-	rank     uint8
+	id block.ID
+	standing
+	// rankedBy is the window that rank is measured from.
 	rankedBy *window
-	urgent   bool // part of a teleport's destination
-
 	resident content
 	// invited are the visitors whose homes this entry claims.
 	invited []block.Visitor
 	job     *job
 
+	// wanted and loaded are what it adds to the counters.
+	wanted, loaded bool
+	listed         bool // in the schedule
+	hung           int  // loads that timed out and have not returned
+}
+
+// standing is the plain numbers of an entry, which a snapshot copies.
+type standing struct {
+	claims [claims]int32
+	// rank is about twice a distance in landblocks. The least loads first.
+	rank   uint8
+	urgent bool // part of a teleport's destination
+
 	put      bool // by the game, so the source is not asked and it is never unloaded
 	stale    bool // the source should be asked again
 	retiring bool
-	// wanted and loaded are what it adds to the counters.
-	wanted, loaded bool
+	// due is the frame in which lockstep commits its load, at dueDetail; or 0.
+	due       uint64
+	dueDetail landblock.Detail
 
 	failures int
 	retryAt  time.Duration // 0 unless it waits in retries
-	hung     int           // loads that timed out and have not returned
 	// starvedRank is its rank when there was no room for starvedBytes; those are 0 unless it waits in starved.
 	starvedRank  uint8
 	starvedBytes int64
@@ -68,7 +78,7 @@ type entry struct {
 func (s *Streamer) entry(id block.ID) *entry {
 	e := s.entries[id]
 	if e == nil {
-		e = &entry{id: id, rank: lastRank}
+		e = &entry{id: id, standing: standing{rank: lastRank}}
 		s.entries[id] = e
 	}
 	return e
@@ -107,9 +117,15 @@ func (e *entry) next() landblock.Detail {
 
 // review brings everything about an entry into line with its claims. It may forget the entry.
 func (s *Streamer) review(e *entry) {
+	s.changed()
 	s.count(e)
 	s.invite(e)
 	next := e.next()
+	if s.config.Lockstep > 0 && s.loader != nil && (next != e.dueDetail || e.due == 0) {
+		if e.due, e.dueDetail = 0, next; next != landblock.Absent {
+			s.setDue(e, s.stats.Frames+uint64(s.config.Lockstep))
+		}
+	}
 	if e.job != nil && e.job.detail != next {
 		s.cancelJob(e)
 	}
@@ -126,6 +142,12 @@ func (s *Streamer) review(e *entry) {
 	case e.claims == [claims]int32{} && e.hung == 0 && s.entries[e.id] == e:
 		delete(s.entries, e.id)
 	}
+}
+
+// changed says that some entry has, so a snapshot must copy them again. No version is used twice.
+func (s *Streamer) changed() {
+	s.versions++
+	s.version = s.versions
 }
 
 func (s *Streamer) count(e *entry) {

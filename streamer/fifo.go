@@ -25,3 +25,8 @@ func (q *fifo[T]) pop() (item T, ok bool) {
 	q.head++
 	return item, true
 }
+
+func (q *fifo[T]) dropLast(n int) {
+	clear(q.items[len(q.items)-n:])
+	q.items = q.items[:len(q.items)-n]
+}

@@ -5,23 +5,32 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/landblock"
 )
 
+// ticket is what the update thread knows of a load. Workers read only its detail, which never changes.
+type ticket struct {
+	detail landblock.Detail
+	rank   uint8
+	urgent bool
+	stage  jobStage
+	// order is when it was last queued, or finished.
+	order      uint64
+	finishedAt time.Duration
+}
+
 // job is one load.
 type job struct {
-	id     landblock.ID
-	detail landblock.Detail
-
-	// These belong to the update thread.
-	entry      *entry
-	rank       uint8
-	urgent     bool
-	stage      jobStage
-	finishedAt time.Duration
+	id landblock.ID
+	ticket
+	entry *entry
+	// repeatable is true if the source would give the same again, so a recording need not keep it.
+	repeatable bool
+	wasSealing bool // when the snapshot that brought it back was taken
 
 	// These are under the loader's lock.
-	place                int // in the queue
+	moves                int // within the queue
 	taken, stalled, late bool
 	started              time.Time
 	ctx                  context.Context
@@ -49,24 +58,15 @@ func (j *job) run(l *loader) {
 			j.err = fmt.Errorf("landblock %v: the source panicked: %v", j.id, p)
 		}
 	}()
-	c := landblock.Content{Bare: true}
-	if low, high := l.scene.Heights(l.scene.Space.InID(j.id.I, j.id.J)); low <= high {
-		var err error
-		if c, err = l.source.Load(j.ctx, j.id, j.detail); err != nil {
-			j.err = fmt.Errorf("landblock %v: %w", j.id, err)
-			return
-		}
-	}
-	prepare := landblock.Prepare
-	if j.detail == landblock.Far {
-		prepare = landblock.PrepareFar
-	}
-	record, err := prepare(l.grid, j.id, c)
+	record, payload, err := l.scene.Load(j.ctx, l.source, j.id, j.detail)
 	if j.err = err; err != nil {
 		return
 	}
-	j.content = contentOf(record, c.Payload)
-	if c.Payload == nil && record.Far() == record {
+	if j.repeatable {
+		(*block.Handle)(record).Block().Streamed = uint8(j.detail)
+	}
+	j.content = contentOf(record, payload)
+	if payload == nil && record.Far() == record {
 		j.asked = landblock.Far // there would be nothing to gain by loading it again for the far ring
 	} else {
 		j.asked = j.detail
@@ -84,9 +84,14 @@ func contentOf(record *landblock.Record, payload any) content {
 // jobQueue gives out jobs by rank. While there are both, three of every four are urgent ones.
 type jobQueue struct {
 	// Urgent jobs are in the first half. A job that has moved is skipped where it was.
-	places [2 * (lastRank + 1)]fifo[*job]
+	places [2 * (lastRank + 1)]fifo[queued]
 	first  [2]int // no job of each half has a lower rank
 	given  int
+}
+
+type queued struct {
+	*job
+	move int
 }
 
 func (q *jobQueue) push(j *job, rank uint8, urgent bool) {
@@ -94,8 +99,9 @@ func (q *jobQueue) push(j *job, rank uint8, urgent bool) {
 	if urgent {
 		half = 0
 	}
-	j.place, q.first[half] = half*(lastRank+1)+int(rank), min(q.first[half], int(rank))
-	q.places[j.place].push(j)
+	j.moves++
+	q.first[half] = min(q.first[half], int(rank))
+	q.places[half*(lastRank+1)+int(rank)].push(queued{j, j.moves})
 }
 
 func (q *jobQueue) pop() *job {
@@ -107,10 +113,10 @@ func (q *jobQueue) pop() *job {
 		for ; q.first[half] <= lastRank; q.first[half]++ {
 			place := half*(lastRank+1) + q.first[half]
 			for j, ok := q.places[place].pop(); ok; j, ok = q.places[place].pop() {
-				if !j.taken && j.place == place {
+				if !j.taken && j.move == j.moves {
 					j.taken = true
 					q.given++
-					return j
+					return j.job
 				}
 			}
 		}

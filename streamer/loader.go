@@ -26,7 +26,6 @@ const (
 // loader runs jobs on workers, in order of rank.
 type loader struct {
 	source landblock.Source
-	grid   landblock.Grid
 	scene  *scene.Scene // for its manifests alone
 	config Config
 	ctx    context.Context
@@ -47,7 +46,7 @@ type loader struct {
 
 func newLoader(source landblock.Source, root *collision.Root, config Config) *loader {
 	l := &loader{
-		source: source, grid: root.Grid(), scene: (*scene.Handle)(&root.Querier).Scene(), config: config,
+		source: source, scene: (*scene.Handle)(&root.Querier).Scene(), config: config,
 		ahead: framesAhead * config.Budget.Completions, gone: make(chan struct{}),
 	}
 	l.ctx, l.stop = context.WithCancel(context.Background())
@@ -165,15 +164,12 @@ func (l *loader) collect(done, late []*job, deferred, completions int) (_, _ []*
 	return done, late
 }
 
-// runNext runs the first job in the queue on the caller's goroutine, and returns it or nil.
-func (l *loader) runNext() *job {
-	j := l.queue.pop()
-	if j != nil {
-		j.ctx, j.cancel = context.WithTimeout(l.ctx, l.config.LoadTimeout)
-		defer j.cancel()
-		j.run(l)
-	}
-	return j
+// runNow runs a job on the caller's goroutine.
+func (l *loader) runNow(j *job) {
+	j.ctx, j.cancel = context.WithTimeout(l.ctx, l.config.LoadTimeout)
+	defer j.cancel()
+	j.taken = true
+	j.run(l)
 }
 
 func (l *loader) close() error {

@@ -90,7 +90,7 @@ func (s *Streamer) nextVictim(floor int) *entry {
 			}
 		}
 		slices.SortFunc(s.victims, func(a, b *entry) int {
-			return cmp.Or(a.expendability()-b.expendability(), cmp.Compare(a.id.Z, b.id.Z), cmp.Compare(a.id.X, b.id.X))
+			return cmp.Or(a.expendability()-b.expendability(), compareIDs(a.id, b.id))
 		})
 	}
 	for len(s.victims) > 0 {

@@ -48,7 +48,14 @@ type ObserverDef struct {
 
 // Observer is a place that the world is kept resident around.
 type Observer struct {
-	streamer     *Streamer // nil once removed
+	streamer *Streamer // nil once removed
+	sight
+	// commits is the root's count when held was worked out.
+	commits uint64
+}
+
+// sight is the state of an observer, which a snapshot copies.
+type sight struct {
 	follow       Follower
 	near, far    int32
 	keepOutdoors bool
@@ -59,18 +66,24 @@ type Observer struct {
 	// planned is the position when the window last moved, in the landblock centre.
 	planned  geom.Vec3
 	centre   block.ID
-	interior *block.Block // that it is deep in
+	interior interior
 	window   window
 
-	// commits is the root's count when held was worked out.
-	commits   uint64
 	held      bool
 	heldSince time.Duration
+}
+
+// interior is the version of a landblock that an observer is deep in, if it is.
+type interior struct {
+	deep bool
+	home block.ID
+	hash uint64
 }
 
 // watch is the observers.
 type watch struct {
 	observers []*Observer
+	pins      []*Pin
 	// turn is the observer to plan for first, so that none starves when the budget runs out.
 	turn int
 	held int
@@ -83,13 +96,17 @@ var (
 
 // AddObserver adds an observer. Loading starts in the next Update.
 func (s *Streamer) AddObserver(def ObserverDef) (*Observer, error) {
-	o := &Observer{streamer: s, window: window{rects: noRects()}}
+	o := &Observer{streamer: s, sight: sight{window: window{rects: noRects()}}}
 	if err := o.Redefine(def); err != nil {
 		return nil, err
 	}
 	s.observers = append(s.observers, o)
+	s.changed()
 	return o, nil
 }
+
+// Observers returns the observers, in the order in which they were added.
+func (s *Streamer) Observers() []*Observer { return slices.Clone(s.observers) }
 
 func radii(near, far int) (int32, int32, error) {
 	n, f := max(0, cmp.Or(near, DefaultNear)), max(0, cmp.Or(far, DefaultFar))
@@ -157,6 +174,16 @@ func (o *Observer) Move(position geom.Vec3) error {
 	return nil
 }
 
+// Follow makes the observer take its position from something in each Update, or with nil stay where it is.
+func (o *Observer) Follow(follower Follower) error {
+	s, err := o.enter()
+	if err == nil {
+		o.follow = follower
+		s.guard.Leave()
+	}
+	return err
+}
+
 // Remove gives up what the observer holds.
 func (o *Observer) Remove() error {
 	s, err := o.enter()
@@ -168,6 +195,7 @@ func (o *Observer) Remove() error {
 	s.setHeld(o, false)
 	s.observers = slices.DeleteFunc(s.observers, func(other *Observer) bool { return other == o })
 	o.streamer = nil
+	s.changed()
 	return nil
 }
 
@@ -181,7 +209,7 @@ func (o *Observer) Held() (bool, time.Duration) {
 }
 
 // Deep reports whether the observer is so far indoors that it holds only the interior's landblocks.
-func (o *Observer) Deep() bool { return o.interior != nil }
+func (o *Observer) Deep() bool { return o.interior.deep }
 
 func (s *Streamer) followObservers() {
 	for _, o := range s.observers {
@@ -194,7 +222,7 @@ func (s *Streamer) followObservers() {
 			s.checkHeld(o)
 		}
 	}
-	if s.held > 0 {
+	if s.held > 0 && s.config.Lockstep == 0 {
 		s.meter.frame.Budget = s.config.Budget.HeldTime
 	}
 	// Planning may take half of the frame, so that publishing never starves.
@@ -216,14 +244,14 @@ func (s *Streamer) plan(o *Observer) bool {
 	own := block.Rect{Min: centre, Max: centre}
 	var rects [claims]block.Rect
 	switch o.interior = s.interiorAround(o); {
-	case o.interior == nil:
+	case !o.interior.deep:
 		rects = s.rectsFor(grow(own, o.near), grow(own, o.far), own, hysteresis)
 	case o.interior != was || centre != o.centre:
-		bounds := geom.EmptyBox()
-		for i := range o.interior.Cells {
-			bounds = bounds.Union(o.interior.Cells[i].Bounds)
+		home, bounds := s.scene.Block(o.interior.home), geom.EmptyBox()
+		for i := range home.Cells {
+			bounds = bounds.Union(home.Cells[i].Bounds)
 		}
-		needed := space.Under(bounds.Shift(space.Origin(o.interior.ID))).With(o.interior.ID)
+		needed := space.Under(bounds.Shift(space.Origin(home.ID))).With(home.ID)
 		rects = s.rectsFor(needed, needed, needed, 0)
 	default:
 		return false
@@ -242,18 +270,15 @@ func (s *Streamer) plan(o *Observer) bool {
 	return true
 }
 
-func (s *Streamer) interiorAround(o *Observer) *block.Block {
-	if o.keepOutdoors {
-		return nil
-	}
+func (s *Streamer) interiorAround(o *Observer) interior {
 	depth := float64(deepAfter)
-	if o.interior != nil {
+	if o.interior.deep {
 		depth = deepUntil
 	}
-	if home, cell := s.scene.CellAt(o.position); cell != nil && cell.Depth > depth {
-		return home
+	if home, cell := s.scene.CellAt(o.position); cell != nil && cell.Depth > depth && !o.keepOutdoors {
+		return interior{true, home.ID, home.Hash}
 	}
-	return nil
+	return interior{}
 }
 
 // checkObservers looks again at what commits may have changed: whether each is held, and whether it is deep.

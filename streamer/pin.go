@@ -2,6 +2,7 @@ package streamer
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
@@ -17,30 +18,36 @@ const maxPinned = 1 << 16
 // Pin keeps a region resident, whatever the observers do and whatever MaxBytes is.
 type Pin struct {
 	streamer *Streamer // nil once released
-	kinds    scene.Kind
-	window   window
+	region
 }
 
-// Pin starts to load every landblock under a region, at Near or Far.
-func (s *Streamer) Pin(region geom.Box, detail landblock.Detail) (*Pin, error) {
+// region is the state of a pin, which a snapshot copies.
+type region struct {
+	kinds  scene.Kind
+	window window
+}
+
+// Pin starts to load every landblock under a box, at Near or Far.
+func (s *Streamer) Pin(box geom.Box, detail landblock.Detail) (*Pin, error) {
 	if err := s.enter(guard.Change); err != nil {
 		return nil, err
 	}
 	defer s.guard.Leave()
 	space := s.scene.Space
-	region = space.InBox(region)
-	rect := space.Under(region)
-	if region.Empty() || !space.Holds(region.Min) || !space.Holds(region.Max) || rect.Count() > maxPinned ||
+	box = space.InBox(box)
+	rect := space.Under(box)
+	if box.Empty() || !space.Holds(box.Min) || !space.Holds(box.Max) || rect.Count() > maxPinned ||
 		detail != landblock.Near && detail != landblock.Far {
 		return nil, fmt.Errorf("%w: a pin needs a finite region of at most %d landblocks, and Near or Far", collision.ErrArgument, maxPinned)
 	}
-	p, near := &Pin{s, scene.FixedKinds, window{rects: noRects()}}, rect
+	p, near := &Pin{s, region{scene.FixedKinds, window{rects: noRects()}}}, rect
 	if detail == landblock.Far {
 		p.kinds, near = scene.TerrainKind, block.NoRect()
 	}
 	rects := s.rectsFor(near, rect, near, 0)
 	rects[essential] = rects[keepFar]
 	s.moveWindow(&p.window, rects, false)
+	s.pins = append(s.pins, p)
 	return p, nil
 }
 
@@ -60,6 +67,6 @@ func (p *Pin) Release() error {
 	}
 	defer s.guard.Leave()
 	s.moveWindow(&p.window, noRects(), false)
-	p.streamer = nil
+	p.streamer, s.pins = nil, slices.DeleteFunc(s.pins, func(other *Pin) bool { return other == p })
 	return nil
 }

@@ -23,8 +23,9 @@ type lane struct {
 type publisher struct {
 	lanes       [2]lane
 	retirements fifo[*entry]
-	retirement  staging.Publication
-	collected   []*job
+	// immediate is for what is sealed and committed in one go.
+	immediate staging.Publication
+	collected []*job
 }
 
 // publish spends the frame. A teleport's destination goes first, with three quarters of it. The rest is shared
@@ -138,10 +139,10 @@ func (s *Streamer) retire(e *entry) (staging.Result, error) {
 	if e.job != nil {
 		s.cancelJob(e)
 	}
-	if err := s.retirement.Retire(s.root, s.scene.ID(e.id)); err != nil {
+	if err := s.immediate.Retire(s.root, s.scene.ID(e.id)); err != nil {
 		return staging.Result{}, err
 	}
-	work, err := s.retirement.Finish()
+	work, err := s.immediate.Finish()
 	if err == nil {
 		e.put, e.stale = false, false
 		s.committed(e, content{}, work, s.meter.charge(Committing, stageCost+unitCost*time.Duration(work.Units)))
@@ -149,8 +150,16 @@ func (s *Streamer) retire(e *entry) (staging.Result, error) {
 	return work, err
 }
 
-// committed brings the books up to date with a commit, and reports it.
+// committed follows up one of the streamer's own commits.
 func (s *Streamer) committed(e *entry, now content, work staging.Result, spent time.Duration) {
+	s.book(e, now, work, spent)
+	s.remember(e)
+	s.review(e)
+	e.urgent = e.urgent && e.job != nil
+}
+
+// book brings the books up to date with a commit, and reports it.
+func (s *Streamer) book(e *entry, now content, work staging.Result, spent time.Duration) {
 	event := Event{
 		Kind: Loaded, ID: s.scene.ID(e.id), Detail: now.record.Detail(), Was: e.resident.record.Detail(),
 		Payload: now.payload, OldPayload: e.resident.payload, Work: work, Time: spent,
@@ -162,6 +171,4 @@ func (s *Streamer) committed(e *entry, now content, work staging.Result, spent t
 	s.account(&now, 1)
 	s.account(&e.resident, -1)
 	e.resident = now
-	s.review(e)
-	e.urgent = e.urgent && e.job != nil
 }

@@ -3,13 +3,17 @@ package streamer
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/terrane/terrane/landblock"
 )
 
 // request starts a load for an entry that has none.
 func (s *Streamer) request(e *entry, detail landblock.Detail) {
-	e.job = &job{id: s.scene.ID(e.id), detail: detail, entry: e, rank: e.rank, urgent: e.urgent}
+	s.changed()
+	s.order++
+	e.job = &job{id: s.scene.ID(e.id), entry: e, repeatable: !s.reloaded[e.id]}
+	e.job.ticket = ticket{detail: detail, rank: e.rank, urgent: e.urgent, order: s.order}
 	s.tally(e.job, 1)
 	s.loader.push(e.job, e.rank, e.urgent)
 }
@@ -17,7 +21,8 @@ func (s *Streamer) request(e *entry, detail landblock.Detail) {
 // requeue moves an entry's load in the queue if the entry has become more pressing, or less.
 func (s *Streamer) requeue(e *entry) {
 	if j := e.job; j != nil && j.stage == loading && (e.rank != j.rank || e.urgent != j.urgent) {
-		j.rank, j.urgent = e.rank, e.urgent
+		s.order++
+		j.rank, j.urgent, j.order = e.rank, e.urgent, s.order
 		s.loader.push(j, e.rank, e.urgent)
 	}
 }
@@ -37,6 +42,7 @@ func (s *Streamer) tally(j *job, n int) {
 }
 
 func (s *Streamer) advance(j *job, stage jobStage) {
+	s.changed()
 	s.tally(j, -1)
 	j.stage = stage
 	s.tally(j, 1)
@@ -66,16 +72,23 @@ func (s *Streamer) collect() {
 	if l == nil || s.stats.NearBacklog+s.stats.FarBacklog == 0 && l.outstanding.Load() == 0 {
 		return
 	}
+	limit := s.config.Budget.Completions
+	if s.config.Lockstep > 0 {
+		limit = math.MaxInt32 / framesAhead // whatever is due must be loaded, however much that is
+	}
 	if s.config.Synchronous {
-		for n := s.config.Budget.Completions - s.stats.DeferredCompletions; n > 0; n-- {
-			if j := l.runNext(); j != nil {
-				s.receive(j)
+		for n := limit - s.stats.DeferredCompletions; n > 0; n-- {
+			j := l.queue.pop()
+			if j == nil {
+				break
 			}
+			l.runNow(j)
+			s.receive(j)
 		}
 		return
 	}
 	var late []*job
-	s.collected, late = l.collect(s.collected[:0], nil, s.stats.DeferredCompletions, s.config.Budget.Completions)
+	s.collected, late = l.collect(s.collected[:0], nil, s.stats.DeferredCompletions, limit)
 	for _, j := range late {
 		// The entry may have been forgotten since, so count the stuck goroutine on the present one.
 		s.entry(j.entry.id).hung++
@@ -103,7 +116,10 @@ func (s *Streamer) receive(j *job) {
 		s.fail(e, j.err)
 	default:
 		s.advance(j, deferred)
-		j.finishedAt = s.now
+		s.order++
+		if j.finishedAt, j.order = s.now, s.order; s.config.Lockstep > 0 {
+			return
+		}
 		if j.urgent {
 			s.lanes[urgentLane].finished.push(j)
 		} else {

@@ -55,6 +55,9 @@ type Stats struct {
 	// PendingObservers have moved, and wait for budget to plan what that needs.
 	PendingObservers int
 
+	// Waiting is true if, in lockstep, the last tick could not run.
+	Waiting bool
+
 	// These count from the start.
 	Frames, Commits, Failures uint64
 	// Overruns is the number of frames that went over their budget.
@@ -72,7 +75,7 @@ func (s Stats) Idle() bool {
 func (s *Streamer) Stats() Stats {
 	stats := s.stats
 	stats.Resident, stats.Commits = s.scene.Resident, s.scene.Commits
-	stats.Failed, stats.Starved = len(s.retries), len(s.starved)
+	stats.Failed, stats.Starved, stats.Waiting = len(s.retries), len(s.starved), s.waiting
 	for i := range s.lanes {
 		l := &s.lanes[i]
 		if l.current != nil {
@@ -85,7 +88,7 @@ func (s *Streamer) Stats() Stats {
 			}
 		}
 	}
-	stats.PendingPublications += len(s.retirements.waiting())
+	stats.PendingPublications += len(s.retirements.waiting()) + len(s.redo)
 	for _, o := range s.observers {
 		if o.moved {
 			stats.PendingObservers++

@@ -25,7 +25,13 @@ type Streamer struct {
 
 	watch
 	entries map[block.ID]*entry
-	retries []*entry
+	// version is that of the entries, and order counts the jobs that have been queued or have finished.
+	version, versions, order uint64
+	// reloaded has the landblocks whose content is known to change at the source.
+	reloaded map[block.ID]bool
+	retries  []*entry
+	schedule
+	rewinder
 	publisher
 	memory
 
@@ -47,7 +53,7 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 	}
 	s := &Streamer{
 		root: root, scene: (*scene.Handle)(&root.Querier).Scene(), config: config,
-		entries: map[block.ID]*entry{}, started: time.Now(),
+		entries: map[block.ID]*entry{}, reloaded: map[block.ID]bool{}, started: time.Now(),
 	}
 	if !config.Synchronous {
 		if s.meter.clock = config.Clock; config.Clock == nil {
@@ -57,6 +63,7 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 	if source != nil {
 		s.loader = newLoader(source, root, config)
 	}
+	s.scene.Gate = s.beforeTick
 	return s, nil
 }
 
@@ -73,29 +80,37 @@ func (s *Streamer) enter(op guard.Op) error {
 }
 
 // Update does one frame of streaming. With nothing to do it does not allocate or lock. A load that fails is an
-// event, not an error.
+// event, not an error. In lockstep the ticks do the streaming, and Update only hands over their events.
 func (s *Streamer) Update() error {
 	if err := s.enter(guard.Update); err != nil {
 		return err
 	}
 	defer s.guard.Leave()
-	if s.stats.Frames++; s.config.Synchronous {
+	if s.config.Synchronous {
 		s.now += virtualFrame
 	} else {
 		s.now = time.Since(s.started)
 	}
 	s.meter.begin(s.config.Budget.Time)
+	defer s.endFrame()
+	if s.config.Lockstep > 0 {
+		return nil
+	}
+	s.stats.Frames++
+	s.forgetOldCommits()
 	s.followObservers()
 	s.retryFailures()
 	s.feedStarved()
 	s.collect()
 	s.meter.charge(Planning, 0)
+	if len(s.redo) > 0 {
+		return nil // ticks that were undone are being run again, and must find what they did
+	}
 	_, err := s.makeRoom(nil, 0)
 	if err == nil {
 		err = s.publish()
 	}
 	s.checkObservers()
-	s.endFrame()
 	return err
 }
 

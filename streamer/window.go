@@ -18,6 +18,8 @@ type window struct {
 	rects [claims]block.Rect
 	// focus is where landblocks are ranked from, in landblocks.
 	focus geom.Vec3
+	// index is its place in the last snapshot.
+	index int
 }
 
 func noRects() (rects [claims]block.Rect) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/internal/solid"
 )
 
@@ -37,6 +38,16 @@ type Block struct {
 	Visitors []Visitor
 	Space    Space
 	Hash     uint64
+	// Streamed is the detail at which the source can be asked for this block again, or 0 if it cannot.
+	Streamed uint8
+}
+
+// Mark is a hash of the block and where it is, or 0 for none.
+func (b *Block) Mark() uint64 {
+	if b == nil {
+		return 0
+	}
+	return rng.Hash(b.Hash, uint64(uint32(b.ID.X))<<32|uint64(uint32(b.ID.Z)))
 }
 
 // Handle is the underlying type of landblock.Record, which keeps Block out of the public API:

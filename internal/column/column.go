@@ -30,6 +30,8 @@ type Column struct {
 	// NextStale links the columns that changed since the last view.
 	NextStale *Column
 	Stale     bool
+	// Stamp marks the columns that a restore keeps.
+	Stamp uint32
 
 	ID       block.ID
 	promised int32 // guests to come, for which there is room

@@ -49,7 +49,8 @@ type Shadow struct {
 	Links []Link
 	// Indoor always has room for every cell, installed or expected, whose bounds overlap Box.
 	Indoor []Indoor
-	cause  Cause
+	// Cause is why commits have disturbed the owner since that was last taken.
+	Cause  Cause
 	queued bool
 }
 
@@ -83,13 +84,18 @@ func (x *Index) Move(owner int32, bounds geom.Box) bool {
 	return true
 }
 
-// Place floods an owner with the given padded bounds and centre.
-func (x *Index) Place(owner int32, box geom.Box, centre geom.Vec3) {
-	for int(owner) >= len(x.Shadows) {
+// Grow makes room for a number of owners.
+func (x *Index) Grow(owners int) {
+	for owners > len(x.Shadows) {
 		x.Shadows = append(x.Shadows, Shadow{Links: make([]Link, 0, 4), Indoor: make([]Indoor, 0, 4)})
 		x.queue = slices.Grow(x.queue, len(x.Shadows)-len(x.queue))
 		x.disturbed = slices.Grow(x.disturbed, len(x.Shadows)-len(x.disturbed))
 	}
+}
+
+// Place floods an owner with the given padded bounds and centre.
+func (x *Index) Place(owner int32, box geom.Box, centre geom.Vec3) {
+	x.Grow(int(owner) + 1)
 	s := &x.Shadows[owner]
 	s.Box, s.Centre = box, centre
 	if rect := x.Space.Under(box); rect != s.Rect || len(s.Links) == 0 {

@@ -17,11 +17,17 @@ func (x *Index) Disturb(c *column.Column, box geom.Box, cause Cause) {
 		if !s.queued {
 			s.queued, x.queue = true, append(x.queue, owner)
 		}
-		if s.cause == 0 {
-			x.disturbed = append(x.disturbed, owner)
-		}
-		s.cause |= cause
+		x.Mark(owner, cause)
 	})
+}
+
+// Mark adds to why an owner has been disturbed.
+func (x *Index) Mark(owner int32, cause Cause) {
+	s := &x.Shadows[owner]
+	if s.Cause == 0 && cause != 0 {
+		x.disturbed = append(x.disturbed, owner)
+	}
+	s.Cause |= cause
 }
 
 // Reflood floods the owners that were marked since it was last called, and returns how many.
@@ -42,8 +48,8 @@ func (x *Index) TakeDisturbed(yield func(owner int32, cause Cause)) {
 	slices.Sort(x.disturbed)
 	for _, owner := range x.disturbed {
 		s := &x.Shadows[owner]
-		cause := s.cause
-		if s.cause = 0; len(s.Links) > 0 {
+		cause := s.Cause
+		if s.Cause = 0; len(s.Links) > 0 {
 			yield(owner, cause)
 		}
 	}

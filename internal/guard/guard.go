@@ -24,13 +24,14 @@ const (
 	Update
 	Step
 	Change
+	Snapshot
 	Close
 	Query
 )
 
 func (op Op) String() string {
 	return [...]string{"nothing", "an admission", "a seal", "a commit", "a cancellation", "a change to an owner", "taking a view",
-		"an update", "a physics step", "a change", "closing", "a query"}[op]
+		"an update", "a physics step", "a change", "a snapshot, a restore or a hash", "closing", "a query"}[op]
 }
 
 // Guard remembers which call is under way. It never waits.

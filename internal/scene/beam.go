@@ -44,6 +44,9 @@ func (b *beam) aim(walk *bvh.Walk, offset geom.Vec3) {
 // shine visits each triangle and convex shape once. The static ones come in an order that depends only on what
 // is resident.
 func (s *Scene) shine(b *beam, q *Query, box geom.Box) {
+	if q.Ago > 0 {
+		s.eachFormer(q, box, func(index int32, o *Owner) { b.owner(q, formerThing(index, o), o) })
+	}
 	rect := s.Space.Under(box)
 	for id := range rect.All {
 		c := s.column(id)
@@ -141,16 +144,21 @@ func (s *Scene) shineOwners(b *beam, q *Query, c *column.Column, rect block.Rect
 	var walk bvh.Walk
 	b.aim(&walk, s.Space.Origin(c.ID).Sub(b.origin))
 	c.EachOwner(&walk, func(index int32) {
-		o := &s.Owners[index]
-		f := Feature{Thing: Thing{Key: uint64(index), Kind: o.Kind}, Surface: o.Surface}
-		if !o.Bounds.Overlaps(box) || rect.FirstShared(s.Shadows.Shadows[index].Rect) != c.ID || !q.accepts(f.Thing, f.Surface) {
-			return
-		}
-		rot := o.Rot.Matrix()
-		for i := range o.Pieces {
-			f.Number = int32(i)
-			frame := o.Pieces[i].Placed(&rot, o.Pos.Sub(b.origin))
-			b.solid(o.Pieces[i].Solid, &frame, f)
+		if o := &s.Owners[index]; o.Bounds.Overlaps(box) && rect.FirstShared(s.Shadows.Shadows[index].Rect) == c.ID && s.current(q, o) {
+			b.owner(q, ownerThing(index, o), o)
 		}
 	})
+}
+
+func (b *beam) owner(q *Query, thing Thing, o *Owner) {
+	f := Feature{Thing: thing, Surface: o.Surface}
+	if !q.accepts(f.Thing, f.Surface) {
+		return
+	}
+	rot := o.Rot.Matrix()
+	for i := range o.Pieces {
+		f.Number = int32(i)
+		frame := o.Pieces[i].Placed(&rot, o.Pos.Sub(b.origin))
+		b.solid(o.Pieces[i].Solid, &frame, f)
+	}
 }

@@ -36,6 +36,8 @@ func (s *Scene) Open(c *Change, id block.ID, next *block.Block, owner interface{
 		home.Pending.Supersede()
 	}
 	home.Pending = owner
+	s.journal.open++
+	s.journal.reserve()
 	*c = Change{Old: home.Block, New: next, Edited: c.Edited[:0], Ground: geom.EmptyBox(), home: home, reached: c.reached[:0], roomLeft: -1}
 }
 
@@ -109,6 +111,7 @@ func (s *Scene) Drop(c *Change) {
 		s.table.Release(s.table.Get(c.New.Visitors[i].Home))
 	}
 	c.home.Pending = nil
+	s.journal.open--
 	s.table.Release(c.home)
 	c.close()
 }
@@ -135,6 +138,10 @@ func (s *Scene) Apply(c *Change) {
 		s.table.Release(home)
 	}
 	s.Commits++
+	s.installed(c.Old, c.New)
+	if s.journal.open--; s.journal.to != nil {
+		s.journal.commits = append(s.journal.commits, commit{home.ID, c.New})
+	}
 	c.close()
 }
 

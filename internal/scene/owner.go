@@ -33,6 +33,8 @@ type Owner struct {
 	// Wanting is true while its padded bounds are those of [Scene.Want].
 	Wanting    bool
 	Generation uint32
+	// Since is the tick in which it last changed.
+	Since uint64
 }
 
 // Placed returns the frame of a piece whose owner has the given rotation and position.
@@ -59,14 +61,24 @@ func (s *Scene) AddOwner(o Owner) int32 {
 		s.Owners = append(s.Owners, Owner{})
 	}
 	o.Generation = max(1, s.Owners[index].Generation+1)
+	o.Since = s.History.Now
 	s.Owners[index] = o
+	s.Touched.Add(index)
 	s.shade(index, o.Bounds)
 	return index
 }
 
+// Changing returns an owner that is about to be changed.
+func (s *Scene) Changing(index int32) *Owner {
+	o := &s.Owners[index]
+	s.History.change(index, o)
+	s.Touched.Add(index)
+	return o
+}
+
 // MoveOwner gives an owner a pose, and bounds that hold it there and that Shadows.Holds.
 func (s *Scene) MoveOwner(index int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) {
-	o := &s.Owners[index]
+	o := s.Changing(index)
 	o.Pos, o.Rot, o.Bounds = pos, rot, bounds
 	if o.Wanting {
 		o.Wanting = false
@@ -99,7 +111,7 @@ func (s *Scene) include(box geom.Box) {
 // RemoveOwner frees an owner's index.
 func (s *Scene) RemoveOwner(index int32) {
 	s.Shadows.Remove(index)
-	s.Owners[index] = Owner{Generation: s.Owners[index].Generation}
+	s.Owners[index] = Owner{Generation: s.Changing(index).Generation}
 	s.free = append(s.free, index)
 }
 

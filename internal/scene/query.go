@@ -5,6 +5,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/shadow"
 )
 
 // Kind is a set of kinds of thing. Its values are those of collision.Kind.
@@ -33,6 +34,21 @@ type Thing struct {
 
 func partThing(b *block.Block, p *block.Part) Thing { return Thing{p.Key, b.ID, StaticKind << p.Role} }
 func terrainThing(b *block.Block) Thing             { return Thing{block.TerrainKey, b.ID, TerrainKind} }
+
+// formerThing names an owner that may since have been removed, so it carries its generation in Home.
+func formerThing(index int32, o *Owner) Thing {
+	return Thing{Key: uint64(index), Home: block.ID{X: int32(o.Generation)}, Kind: o.Kind}
+}
+
+func ownerThing(index int32, o *Owner) Thing { return Thing{Key: uint64(index), Kind: o.Kind} }
+
+// OwnerOf returns the handle of a thing that is an owner.
+func (s *Scene) OwnerOf(t Thing) shadow.Owner {
+	if t.Home.X != 0 {
+		return shadow.Owner{Index: uint32(t.Key), Generation: uint32(t.Home.X)}
+	}
+	return s.Handle(int32(t.Key))
+}
 
 // Compare orders things. It breaks ties, so that no answer depends on the order in which landblocks arrived.
 func (a Thing) Compare(b Thing) int {
@@ -68,6 +84,8 @@ type Query struct {
 	// Each, if it is set, is given every hit in place of Best, perhaps several for one thing. It returns the
 	// distance beyond which it wants no more.
 	Each func(Hit) float64
+	// Ago makes the search see the owners as they were that many ticks before the last. The history must have them.
+	Ago uint64
 	// Any stops the search at the first hit that it finds.
 	Any bool
 

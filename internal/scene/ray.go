@@ -30,6 +30,9 @@ func (r *raySearch) in(s *Scene, id block.ID) solid.Ray {
 // Raycast searches along a unit direction, up to limit.
 func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 	q.begin(limit)
+	if q.Ago > 0 {
+		s.rayPast(q, origin, dir)
+	}
 	r := raySearch{origin: origin, dir: dir}
 	end := q.limit
 	if end > s.Space.Size {
@@ -222,19 +225,29 @@ func (s *Scene) rayOwners(q *Query, r *raySearch, c *column.Column, o geom.Vec3)
 	var walk bvh.Walk
 	walk.Aim(o.AddScaled(r.dir, r.near), r.dir, geom.Vec3{}, max(0, min(r.far, q.limit)-r.near))
 	c.EachOwner(&walk, func(index int32) {
-		owner := &s.Owners[index]
-		thing, bounds := Thing{Key: uint64(index), Kind: owner.Kind}, owner.Bounds.Grow(solid.Slack)
-		if in, out := span(&bounds, r.origin, r.dir, 0, q.limit); in > out || !q.accepts(thing, owner.Surface) {
-			return
-		}
-		rot, ray := owner.Rot.Matrix(), solid.Ray{Origin: r.origin.Sub(owner.Pos), Dir: r.dir, Near: r.near, Far: r.far}
-		for i := range owner.Pieces {
-			var found solid.RayHit
-			if f := owner.Pieces[i].Placed(&rot, geom.Vec3{}); owner.Pieces[i].Solid.Raycast(&f, &ray, q.limit, &found) {
-				q.offer(&Hit{found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), thing, owner.Surface, int32(i)})
-			}
+		if owner := &s.Owners[index]; s.current(q, owner) {
+			r.owner(q, ownerThing(index, owner), owner)
 		}
 	})
+}
+
+func (s *Scene) rayPast(q *Query, origin, dir geom.Vec3) {
+	r := raySearch{origin, dir, 0, min(q.limit, farthest)}
+	s.eachFormer(q, segmentBox(origin, dir, 0, r.far).Grow(solid.Slack), func(index int32, o *Owner) { r.owner(q, formerThing(index, o), o) })
+}
+
+func (r *raySearch) owner(q *Query, thing Thing, owner *Owner) {
+	bounds := owner.Bounds.Grow(solid.Slack)
+	if in, out := span(&bounds, r.origin, r.dir, 0, q.limit); in > out || !q.accepts(thing, owner.Surface) {
+		return
+	}
+	rot, ray := owner.Rot.Matrix(), solid.Ray{Origin: r.origin.Sub(owner.Pos), Dir: r.dir, Near: r.near, Far: r.far}
+	for i := range owner.Pieces {
+		var found solid.RayHit
+		if f := owner.Pieces[i].Placed(&rot, geom.Vec3{}); owner.Pieces[i].Solid.Raycast(&f, &ray, q.limit, &found) {
+			q.offer(&Hit{found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), thing, owner.Surface, int32(i)})
+		}
+	}
 }
 
 // raySeam closes the slivers between two terrains of different resolution. They agree at the ends of their

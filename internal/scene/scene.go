@@ -47,7 +47,15 @@ type Scene struct {
 	free    []int32
 	Shadows flood.Index
 
-	views viewLog
+	// History and Touched follow the owners, for queries of the past and for hashing.
+	History History
+	Touched Touched
+	// Gate, if it is set, is called outside the guard before each tick, which waits if it returns false.
+	Gate func() (bool, error)
+
+	views   viewLog
+	journal journal
+	rollback
 	Tally
 }
 
@@ -82,7 +90,7 @@ func (s *Scene) Init(layout landblock.Layout, manifests landblock.Manifests) {
 	if layout.Bounds != (geom.Box{}) {
 		s.bounds = s.Space.InBox(layout.Bounds)
 	}
-	s.extent = s.bounds
+	s.extent, s.History.Now = s.bounds, 1
 	s.Shadows.Space, s.Shadows.Table = s.Space, &s.table
 }
 

@@ -172,6 +172,7 @@ func (w *World) Kind(i int32) Kind {
 
 // Changed tells the stepper that the game has changed a body.
 func (w *World) Changed(i int32) {
+	w.Scene.Touched.Add(i)
 	if w.Stepper != nil {
 		w.Stepper.Changed(i)
 	}

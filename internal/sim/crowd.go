@@ -48,7 +48,7 @@ func (w *World) Resize(c *walker.Walker, b *walker.Build) (bool, error) {
 	if err != nil || !w.readyMover().Fits(c, o.Pos, b.Height, w.Bodies[c.Owner].Mask) {
 		return false, err
 	}
-	c.Build, o.Pieces = *b, []scene.Piece{piece}
+	c.Build, w.Scene.Changing(c.Owner).Pieces = *b, []scene.Piece{piece}
 	w.Scene.MoveOwner(c.Owner, o.Pos, o.Rot, b.Bounds(o.Pos))
 	w.Changed(c.Owner)
 	return true, nil
@@ -67,6 +67,7 @@ func (w *World) moveCharacters() {
 		if c.Parked && !c.Recheck {
 			continue
 		}
+		w.Scene.Touched.Add(i)
 		feet, velocity := m.Step(c, o.Pos, b.Mask)
 		switch {
 		case c.Parked && b.State != Parked:

@@ -40,6 +40,7 @@ type Event struct {
 
 // Emit appends an event for a body, and returns it for the rest to be filled in.
 func (w *World) Emit(kind EventKind, body int32) *Event {
+	w.Scene.Touched.Add(body)
 	w.Events = append(w.Events, Event{Kind: kind, Tick: w.Tick, Body: w.Scene.Handle(body)})
 	return &w.Events[len(w.Events)-1]
 }

@@ -16,6 +16,7 @@ package sim
 
 import (
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/codec"
 	"github.com/terrane/terrane/internal/flood"
 	"github.com/terrane/terrane/internal/scene"
 )
@@ -39,6 +40,14 @@ type Stepper interface {
 	// Push is a character leaning or standing on a dynamic body. It should apply, at the point, the impulse along
 	// the unit direction that brings the point up to speed, but no more than most.
 	Push(body int32, point, direction geom.Vec3, speed, most float64)
+
+	// Save copies the stepper's state into one that it returned before, or into a new one; Load restores that.
+	Save(reuse any) any
+	Load(from any)
+	// Tuning returns a number above 0 that stands for those of its settings that affect results.
+	Tuning() int
+	// Digest takes what it keeps for a body into a tally. When that changes, it tells Scene.Touched.
+	Digest(t *codec.Tally, body int32)
 }
 
 // World is a simulation on one scene.
@@ -58,6 +67,8 @@ type World struct {
 
 	crowd
 	sensing
+	randomness
+	hashes hashing
 }
 
 // Handle is embedded in physics.World, and keeps World out of the public API: [Of] returns it.
@@ -70,8 +81,10 @@ func Of(w interface{ inside() *World }) *World { return w.inside() }
 
 // Step runs one tick. The caller holds the scene's guard.
 func (w *World) Step() {
+	w.Scene.Journal() // so that the commits before this tick are recorded before it
 	w.Tick++
 	w.Scene.Shadows.TakeDisturbed(func(i int32, cause flood.Cause) {
+		w.Scene.Touched.Add(i)
 		switch w.Kind(i) {
 		case Dynamic:
 			w.Stepper.Disturbed(i, cause)
@@ -85,6 +98,7 @@ func (w *World) Step() {
 	w.moveKinematics()
 	w.moveCharacters()
 	w.sense()
+	w.Scene.History.EndTick()
 }
 
 func (w *World) moveKinematics() {

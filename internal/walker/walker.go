@@ -48,7 +48,8 @@ type Walker struct {
 	Rise  float64
 
 	// Parked is true while it waits for absent content. Recheck is true if a commit may have brought it.
-	Parked, Recheck bool
+	Parked  bool
+	Recheck bool `digest:"-"`
 	// Placed is true from when it is put somewhere until it is first simulated there.
 	Placed bool
 	// Buried is true if terrain changed over or under it since it was last simulated.

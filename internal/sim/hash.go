@@ -1,0 +1,93 @@
+package sim
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/internal/walker"
+)
+
+// entity is what is hashed of every owner. The names are what a comparison of two runs reports.
+type entity struct {
+	position       geom.Vec3
+	rotation       geom.Quat
+	velocity, spin geom.Vec3
+	centre         geom.Vec3
+	surface        block.Surface
+	mask           uint32
+	restitution    float32
+	generation     uint32
+	state          State
+	kind           Kind
+	sensor         bool
+}
+
+type part struct {
+	shape uint64
+	solid.Frame
+}
+
+var (
+	entityDigest = codec.NewDigest[entity]()
+	partDigest   = codec.NewDigest[part]()
+	walkerDigest = codec.NewDigest[walker.Walker]()
+)
+
+// hashing is the hash of each owner, and their sum. Since each starts from its index, the sum is as good as
+// hashing them in order, and one can be replaced without the rest.
+type hashing struct {
+	each  []uint64
+	sum   uint64
+	tally codec.Tally
+}
+
+// Digest takes all the state of a live owner into a tally.
+func (w *World) Digest(t *codec.Tally, i int32) {
+	o := &w.Scene.Owners[i]
+	e := entity{position: o.Pos, rotation: o.Rot, surface: o.Surface, generation: o.Generation, kind: w.Kind(i), sensor: o.Kind == scene.SensorKind}
+	if e.kind != None {
+		b := &w.Bodies[i]
+		e.velocity, e.spin, e.centre, e.mask, e.restitution, e.state = b.Vel, b.Spin, b.Centre, b.Mask, b.Restitution, b.State
+	}
+	entityDigest.Add(t, "body", &e)
+	for k := range o.Pieces {
+		partDigest.Add(t, "part", &part{o.Pieces[k].Solid.Hash, o.Pieces[k].Frame})
+	}
+	if e.kind == Character {
+		walkerDigest.Add(t, "character", w.Walker(i))
+	}
+	if e.kind != None && w.Stepper != nil {
+		w.Stepper.Digest(t, i)
+	}
+}
+
+// Hash returns a hash of all simulation state. After the first, it costs what has changed since the last.
+func (w *World) Hash() uint64 {
+	h, owners := &w.hashes, w.Scene.Owners
+	changed, cached := w.Scene.Touched.Take()
+	if !cached {
+		h.each, h.sum = h.each[:0], 0
+	}
+	known := len(h.each)
+	rehash := func(i int32) {
+		if h.tally.Hash = 0; owners[i].Kind != 0 {
+			h.tally.Hash = uint64(i) + 1
+			w.Digest(&h.tally, i)
+		}
+		h.sum += h.tally.Hash - h.each[i]
+		h.each[i] = h.tally.Hash
+	}
+	for i := known; i < len(owners); i++ {
+		h.each = append(h.each, 0)
+		rehash(int32(i))
+	}
+	for _, i := range changed {
+		if int(i) < known {
+			rehash(i)
+		}
+	}
+	return rng.Hash(h.sum, w.Scene.Residency, w.StreamsHash())
+}

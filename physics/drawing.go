@@ -1,0 +1,76 @@
+package physics
+
+import (
+	"sync/atomic"
+
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/shadow"
+)
+
+// Transform is one body, for drawing.
+type Transform struct {
+	Owner shadow.Owner
+	// Tag is that of its surface.
+	Tag uint64
+	// Previous is its pose a tick before Current. They are equal if it did not move, or was teleported.
+	Previous, Current Pose
+	State             State
+	// Character and Sensor say what it is, and Grounded that it is a character on the ground.
+	Character, Sensor, Grounded bool
+}
+
+// Frame is every body after one tick, in the order of their owners' indices.
+type Frame struct {
+	Tick       uint64
+	Transforms []Transform
+}
+
+// Drawing hands frames to one other goroutine, without locks or copies. There are three: one being written, one
+// being read, and the newest finished one, which each side swaps its own for.
+type Drawing struct {
+	frames           [3]Frame
+	writing, reading uint32
+	// waiting is the index of the third, with the bit fresh if the reader has not had it.
+	waiting atomic.Uint32
+}
+
+const fresh = 4
+
+// Drawing returns the world's frames for a render thread. Call it where the world may be changed. From then on
+// each Step or Advance that runs a tick also writes a frame, at a cost for each body.
+func (w *World) Drawing() *Drawing {
+	if w.drawing == nil {
+		w.drawing = &Drawing{reading: 1}
+		w.drawing.waiting.Store(2)
+		w.drawing.write(w.sim())
+	}
+	return w.drawing
+}
+
+// Latest returns the newest frame, which stays as it is until Latest is called again. One goroutine may call it,
+// at any time.
+func (d *Drawing) Latest() *Frame {
+	if d.waiting.Load()&fresh != 0 {
+		d.reading = d.waiting.Swap(d.reading) &^ fresh
+	}
+	return &d.frames[d.reading]
+}
+
+func (d *Drawing) write(s *sim.World) {
+	f, space := &d.frames[d.writing], s.Scene.Space
+	f.Tick, f.Transforms = s.Tick, f.Transforms[:0]
+	for i := range int32(len(s.Bodies)) {
+		b, o := &s.Bodies[i], &s.Scene.Owners[i]
+		if b.Kind == sim.None {
+			continue
+		}
+		now := Pose{space.Out(o.Pos), space.OutQuat(o.Rot)}
+		t := Transform{s.Scene.Handle(i), o.Tag, now, now, State(b.State), b.Kind == sim.Character, o.Kind == scene.SensorKind, false}
+		if t.Grounded = t.Character && s.Walker(i).Grounded; b.Moved == s.Tick {
+			t.Previous = Pose{space.Out(b.PrevPos), space.OutQuat(b.PrevRot)}
+		}
+		f.Transforms = append(f.Transforms, t)
+	}
+	d.writing = d.waiting.Swap(d.writing|fresh) &^ fresh
+}

@@ -1,0 +1,69 @@
+package dynamics
+
+import (
+	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics/rigid/internal/joint"
+	"github.com/terrane/terrane/physics/rigid/internal/mass"
+	"github.com/terrane/terrane/physics/rigid/internal/wide"
+)
+
+// Save copies the engine's state into one that it returned before, or into a new one.
+func (e *Engine) Save(reuse any) any {
+	to, ok := reuse.(*State)
+	if !ok {
+		to = new(State)
+	}
+	to.CopyFrom(&e.State)
+	return to
+}
+
+// Load restores a state that Save returned.
+func (e *Engine) Load(from any) { e.Restore(from.(*State)) }
+
+// Tuning returns the number of sub-steps.
+func (e *Engine) Tuning() int { return e.subSteps }
+
+// matter is what is hashed of a dynamic body beyond what every body has.
+type matter struct {
+	Traits
+	inverseMass   float64
+	inertia       mass.Tensor
+	force, torque vec
+	quietTicks    int32
+	dozing        bool
+}
+
+// bond is what is hashed of a joint.
+type bond struct {
+	joint.Joint
+	breakForce, breakTorque float64
+	other                   int32
+	collide                 bool
+}
+
+var (
+	matterDigest  = codec.NewDigest[matter]()
+	contactDigest = codec.NewDigest[wide.Contact]()
+	bondDigest    = codec.NewDigest[bond]()
+)
+
+// Digest takes a body into a tally, with the contacts and joints of which it is the last dynamic body. Whatever
+// changes those wakes or moves it, and so has it hashed again.
+func (e *Engine) Digest(t *codec.Tally, i int32) {
+	if e.World.Kind(i) != sim.Dynamic {
+		return
+	}
+	b := &e.bodies[i]
+	matterDigest.Add(t, "body", &matter{b.Traits, b.light, b.inertia, b.force, b.torque, b.quiet, b.dozing})
+	e.eachContact(i, func(at int32) {
+		if e.links[at].b == i {
+			contactDigest.Add(t, "contact", &e.contacts[at].Contact)
+		}
+	})
+	for at := b.joints; at != none; at = e.joints[at].after(i) {
+		if j := &e.joints[at]; j.other(i) < i || e.World.Kind(j.other(i)) != sim.Dynamic {
+			bondDigest.Add(t, "joint", &bond{j.Joint, j.BreakForce, j.BreakTorque, j.other(i), j.Collide})
+		}
+	}
+}

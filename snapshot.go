@@ -1,0 +1,40 @@
+package terrane
+
+import (
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/streamer"
+)
+
+// Snapshot is a world at one moment: everything that affects its future. It keeps the records of the resident
+// landblocks alive, and copies none. The zero value is empty. Do not copy one. Package replay writes one to a file.
+type Snapshot struct {
+	simulation physics.Snapshot
+	streaming  streamer.Snapshot
+}
+
+// Tick returns the number of ticks that had run.
+func (s *Snapshot) Tick() uint64 { return s.simulation.Tick() }
+
+// Save fills a snapshot. Into one that has been as large before, it does not allocate.
+func (w *World) Save(into *Snapshot) error {
+	if err := w.physics.Save(&into.simulation); err != nil {
+		return err
+	}
+	return w.streamer.Save(&into.streaming)
+}
+
+// Restore puts the world back as it was, as often as it is asked to: the landblocks, the set of bodies, and all
+// their state. The same calls then give the same bits as if it had never left. Handles from before the snapshot
+// are good again; drop those made since, which the same calls will make again.
+//
+// In synchronous or lockstep streaming, the observers, the pins and what was being loaded go back too. Otherwise
+// they stay as they are, and the streamer's commits of the last two seconds are made again before the same ticks.
+//
+// The snapshot may be another world's, with the same source and configuration. Then the observers and pins are new
+// ones, which follow nothing: take them from the streamer's Observers.
+func (w *World) Restore(from *Snapshot) error {
+	return w.streamer.Restore(&from.streaming, func() error { return w.physics.Restore(&from.simulation) })
+}
+
+// Hash returns a hash of all simulation state, the same on every CPU. It costs what has changed since the last.
+func (w *World) Hash() (uint64, error) { return w.physics.Hash() }

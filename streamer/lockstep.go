@@ -1,0 +1,95 @@
+package streamer
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/guard"
+)
+
+// In lockstep, each tick is one frame of streaming, and nothing that depends on time or budgets reaches the root.
+// A load is due a fixed number of frames after it is first asked for, a retirement at once, and those of one frame
+// are committed in the order of their ids.
+
+// schedule is the loads that lockstep has set a frame for.
+type schedule struct {
+	scheduled []*entry
+	due       []*entry
+	waiting   bool
+}
+
+func compareIDs(a, b block.ID) int { return cmp.Or(cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X)) }
+
+// beforeTick is the scene's Gate.
+func (s *Streamer) beforeTick() (bool, error) {
+	if s.config.Lockstep == 0 && len(s.redo) == 0 {
+		return true, nil
+	}
+	if err := s.enter(guard.Update); errors.Is(err, ErrClosed) {
+		return true, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer s.guard.Leave()
+	if s.config.Lockstep == 0 {
+		return true, s.redoCommits()
+	}
+	s.meter.begin(math.MaxInt64 / 8)
+	if s.waiting = !s.gatherDue(); s.waiting {
+		return false, nil
+	}
+	s.stats.Frames++
+	for _, e := range s.due {
+		if j := e.job; j != nil && e.due == s.stats.Frames {
+			s.advance(j, ended)
+			e.stale, e.failures, e.due = false, 0, 0
+			if err := s.commitNow(e, j.content); err != nil {
+				return false, err
+			}
+		}
+	}
+	s.checkObservers()
+	s.followObservers()
+	for {
+		if more, err := s.retireNext(); !more || err != nil {
+			return err == nil, err
+		}
+	}
+}
+
+// gatherDue lists the loads of the next frame, and reports whether they have all finished.
+func (s *Streamer) gatherDue() bool {
+	s.retryFailures()
+	s.collect()
+	s.due = s.due[:0]
+	s.scheduled = slices.DeleteFunc(s.scheduled, func(e *entry) bool {
+		if e.due == s.stats.Frames+1 {
+			s.due = append(s.due, e)
+		}
+		e.listed = e.due != 0
+		return !e.listed
+	})
+	slices.SortFunc(s.due, func(a, b *entry) int { return compareIDs(a.id, b.id) })
+	return !slices.ContainsFunc(s.due, func(e *entry) bool { return e.job == nil || e.job.stage != deferred })
+}
+
+func (s *Streamer) setDue(e *entry, frame uint64) {
+	if e.due = frame; !e.listed && frame != 0 {
+		e.listed, s.scheduled = true, append(s.scheduled, e)
+	}
+}
+
+// commitNow publishes content from the source, whatever the budget.
+func (s *Streamer) commitNow(e *entry, c content) error {
+	if err := s.immediate.Admit(s.root, c.record); err != nil {
+		return err
+	}
+	work, err := s.immediate.Finish()
+	if err == nil {
+		s.committed(e, c, work, s.meter.charge(Committing, stageCost))
+	}
+	return err
+}

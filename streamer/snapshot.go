@@ -1,0 +1,320 @@
+package streamer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/staging"
+)
+
+// Snapshot is a streamer's part of a terrane.Snapshot. The zero value is empty.
+type Snapshot struct {
+	// of is the streamer that was saved, or nil if this was read from a file.
+	of *Streamer `codec:"-"`
+	// version is that of entries, which are copied only if it has changed.
+	version uint64 `codec:"-"`
+	entries []savedEntry
+
+	observers []savedObserver
+	pins      []savedPin
+	// These say whether another streamer would go on the same way.
+	synchronous bool
+	lockstep    int
+
+	now                   time.Duration
+	frames, order, serial uint64
+	turn, given           int
+	// The three lists that entries wait in.
+	retirements, retries, starved []block.ID
+	roomMade                      bool
+	// sealed is the work done on each lane's publication.
+	sealed [2]int
+}
+
+type savedEntry struct {
+	id block.ID
+	standing
+	// rankedBy is an index in observers and then pins, or -1.
+	rankedBy int
+	invites  bool
+	asked    landblock.Detail
+	resident content `codec:"-"`
+	// job has no detail if there is none.
+	job ticket
+}
+
+type savedObserver struct {
+	observer *Observer `codec:"-"`
+	sight
+}
+
+type savedPin struct {
+	pin *Pin `codec:"-"`
+	region
+}
+
+// Save fills a snapshot. Into one that has been as large before, it does not allocate. Games call terrane.World's.
+func (s *Streamer) Save(to *Snapshot) error {
+	if err := s.enter(guard.Snapshot); err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	s.remembering = true
+	to.synchronous, to.lockstep, to.now, to.frames = s.config.Synchronous, s.config.Lockstep, s.now, s.stats.Frames
+	to.order, to.serial, to.turn, to.roomMade = s.order, s.serial, s.turn, s.roomMade
+	to.observers, to.pins = to.observers[:0], to.pins[:0]
+	for i, o := range s.observers {
+		o.window.index, to.observers = i, append(to.observers, savedObserver{o, o.sight})
+	}
+	for i, p := range s.pins {
+		p.window.index, to.pins = len(s.observers)+i, append(to.pins, savedPin{p, p.region})
+	}
+	to.retirements, to.retries, to.starved = idsOf(to.retirements, s.retirements.waiting()), idsOf(to.retries, s.retries), idsOf(to.starved, s.starved)
+	for i := range s.lanes {
+		to.sealed[i] = s.lanes[i].publication.Progress().Units
+	}
+	if s.loader != nil && s.config.Synchronous {
+		to.given = s.loader.queue.given
+	}
+	if to.of != s || to.version != s.version {
+		clear(to.entries)
+		to.of, to.version, to.entries = s, s.version, to.entries[:0]
+		for _, e := range s.entries {
+			to.entries = append(to.entries, e.saved())
+		}
+	}
+	return nil
+}
+
+func idsOf(ids []block.ID, entries []*entry) []block.ID {
+	ids = ids[:0]
+	for _, e := range entries {
+		ids = append(ids, e.id)
+	}
+	return ids
+}
+
+func (e *entry) saved() savedEntry {
+	saved := savedEntry{id: e.id, standing: e.standing, rankedBy: -1, invites: e.invited != nil, asked: e.resident.asked, resident: e.resident}
+	if e.rankedBy != nil {
+		saved.rankedBy = e.rankedBy.index
+	}
+	if e.job != nil {
+		saved.job = e.job.ticket
+	}
+	return saved
+}
+
+// Restore brings the streamer into line with a root that restoreRoot takes back to the moment of a snapshot. Games
+// call terrane.World's.
+func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
+	if err := s.enter(guard.Snapshot); err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	repeatable := s.config.Synchronous || s.config.Lockstep > 0
+	if repeatable && (from.lockstep != s.config.Lockstep || from.lockstep == 0 && !from.synchronous) {
+		return fmt.Errorf("%w: the snapshot is of a world that streams in another mode", collision.ErrArgument)
+	}
+	if err := restoreRoot(); err != nil {
+		return err
+	}
+	s.meter.begin(0)
+	if from.of == s && !repeatable {
+		s.rebook(from)
+		s.planRedo(from.serial)
+		return nil
+	}
+	s.redo, s.recent = nil, fifo[streamed]{}
+	s.restoreWatch(from)
+	if from.of != s || from.version != s.version {
+		s.restoreEntries(from)
+	}
+	return s.restoreLanes(from)
+}
+
+// rebook enters in the books the landblocks that the root has had put back, and leaves the rest as they are.
+func (s *Streamer) rebook(from *Snapshot) {
+	if len(s.scene.Restored) == 0 {
+		return
+	}
+	was := make(map[block.ID]*savedEntry, len(s.scene.Restored))
+	for _, id := range s.scene.Restored {
+		was[id] = &savedEntry{}
+	}
+	for i := range from.entries {
+		if saved := &from.entries[i]; was[saved.id] != nil {
+			was[saved.id] = saved
+		}
+	}
+	for _, id := range s.scene.Restored {
+		e := s.entry(id)
+		e.put, e.stale = was[id].put, was[id].stale
+		s.book(e, was[id].resident, staging.Result{}, 0)
+		s.review(e)
+	}
+}
+
+// restoreWatch puts back the observers, the pins and the clock. Claims come back with the entries.
+func (s *Streamer) restoreWatch(from *Snapshot) {
+	for _, o := range s.observers {
+		o.streamer = nil
+	}
+	for _, p := range s.pins {
+		p.streamer = nil
+	}
+	s.observers, s.pins, s.held = s.observers[:0], s.pins[:0], 0
+	for _, saved := range from.observers {
+		o := saved.observer
+		if from.of != s {
+			o, saved.follow = new(Observer), nil
+		}
+		if o.streamer, o.sight, o.commits = s, saved.sight, s.scene.Commits-1; o.held {
+			s.held++
+		}
+		s.observers = append(s.observers, o)
+	}
+	for _, saved := range from.pins {
+		p := saved.pin
+		if from.of != s {
+			p = new(Pin)
+		}
+		p.streamer, p.region = s, saved.region
+		s.pins = append(s.pins, p)
+	}
+	s.stats.Frames, s.turn, s.roomMade, s.victimsAt = from.frames, from.turn, from.roomMade, 0
+	if s.config.Synchronous {
+		s.now = from.now
+	}
+}
+
+func (s *Streamer) restoreEntries(from *Snapshot) {
+	saved := slices.SortedFunc(slices.Values(from.entries), func(a, b savedEntry) int {
+		return cmp.Or(cmp.Compare(a.job.order, b.job.order), compareIDs(a.id, b.id))
+	})
+	s.forgetEntries(saved)
+	for i := range saved {
+		s.restoreEntry(&saved[i], from.of == s)
+	}
+	for _, id := range from.retirements {
+		s.retirements.push(s.entry(id))
+	}
+	for _, id := range from.starved {
+		s.starved = append(s.starved, s.entry(id))
+	}
+	for _, id := range from.retries {
+		e := s.entry(id)
+		e.retryAt, s.retries = max(1, e.retryAt-from.now+s.now), append(s.retries, e)
+	}
+	if s.changed(); from.of == s && s.config.Synchronous {
+		s.version = from.version
+	}
+	s.order = max(s.order, from.order)
+}
+
+// forgetEntries empties the lists that entries wait in, and drops the entries that were not saved.
+func (s *Streamer) forgetEntries(saved []savedEntry) {
+	kept := make(map[block.ID]bool, len(saved))
+	for i := range saved {
+		kept[saved[i].id] = true
+	}
+	var gone []*entry
+	for _, e := range s.entries {
+		if e.job != nil && (s.config.Lockstep == 0 || !kept[e.id]) {
+			s.cancelJob(e)
+		}
+		if !kept[e.id] {
+			gone = append(gone, e)
+		}
+	}
+	slices.SortFunc(gone, func(a, b *entry) int { return compareIDs(a.id, b.id) })
+	for _, e := range gone {
+		if e.resident.record != nil {
+			s.book(e, content{}, staging.Result{}, 0)
+		}
+		e.standing, e.invited = standing{rank: lastRank}, nil
+		if s.count(e); e.hung == 0 {
+			delete(s.entries, e.id)
+		}
+	}
+	s.retirements, s.retries, s.starved = fifo[*entry]{}, nil, nil
+	for i := range s.lanes {
+		s.lanes[i].finished = fifo[*job]{}
+	}
+}
+
+func (s *Streamer) restoreEntry(saved *savedEntry, own bool) {
+	e := s.entry(saved.id)
+	undone, record := e.resident, s.root.Record(s.scene.ID(e.id))
+	if record != undone.record {
+		now := saved.resident
+		if !own && record != nil {
+			now = contentOf(record, nil)
+			now.asked = saved.asked
+		}
+		s.book(e, now, staging.Result{}, 0)
+	}
+	e.standing, e.invited, e.rankedBy = saved.standing, nil, nil
+	if saved.invites {
+		e.invited = (*block.Handle)(record).Block().Visitors
+	}
+	if i := saved.rankedBy; i >= len(s.observers) {
+		e.rankedBy = &s.pins[i-len(s.observers)].window
+	} else if i >= 0 {
+		e.rankedBy = &s.observers[i].window
+	}
+	s.count(e)
+	s.setDue(e, e.due)
+	if e.job != nil && e.job.detail != saved.job.detail {
+		s.cancelJob(e)
+	}
+	if e.job == nil && saved.job.detail != landblock.Absent && s.loader != nil {
+		s.resume(e, saved.job, undone)
+	}
+}
+
+// resume asks for a load again, and takes it as far as it had got. undone is what the restore took away.
+func (s *Streamer) resume(e *entry, was ticket, undone content) {
+	j := &job{ticket: was, id: s.scene.ID(e.id), entry: e, repeatable: !s.reloaded[e.id]}
+	e.job, j.stage = j, loading
+	s.tally(j, 1)
+	switch b := (*block.Handle)(undone.record).Block(); {
+	case s.config.Lockstep > 0 && undone.record != e.resident.record && b != nil && b.Streamed == uint8(j.detail):
+		j.content = undone // so that rolling back never waits for what has been here
+	case was.stage != loading && s.config.Synchronous:
+		s.loader.runNow(j)
+	default:
+		s.loader.push(j, j.rank, j.urgent)
+		return
+	}
+	s.receive(j)
+	j.order, j.finishedAt, j.wasSealing = was.order, was.finishedAt, was.stage == publishing
+}
+
+// restoreLanes seals again as much as had been sealed.
+func (s *Streamer) restoreLanes(from *Snapshot) error {
+	if s.config.Synchronous && s.loader != nil {
+		s.loader.queue.given = from.given
+	}
+	for i := range s.lanes {
+		l := &s.lanes[i]
+		if waiting := l.finished.waiting(); len(waiting) > 0 && waiting[0].wasSealing {
+			l.current, _ = l.finished.pop()
+			l.current.wasSealing = false
+			s.advance(l.current, publishing)
+			if err := l.publication.Admit(s.root, l.current.record); err != nil {
+				return err
+			}
+			if _, err := l.publication.Seal(from.sealed[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

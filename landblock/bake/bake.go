@@ -51,6 +51,16 @@ func (s *Scene) Bake(ctx context.Context, path string, opts Options) (Report, er
 	if err := s.validate(); err != nil {
 		return Report{}, err
 	}
+	var report Report
+	err := replace(path, func(file io.WriterAt) (err error) {
+		report, err = s.write(ctx, file, opts)
+		return err
+	})
+	return report, err
+}
+
+// write takes a scene that is valid.
+func (s *Scene) write(ctx context.Context, file io.WriterAt, opts Options) (Report, error) {
 	b := baker{
 		scene: s, grid: s.Grid, workers: min(cmp.Or(opts.Workers, runtime.GOMAXPROCS(0)), maxWorkers), progress: opts.Progress,
 		Report: Report{Bounds: geom.EmptyBox(), Notes: slices.Clone(s.notes)},
@@ -59,7 +69,7 @@ func (s *Scene) Bake(ctx context.Context, path string, opts Options) (Report, er
 	if b.progress == nil {
 		b.progress = func(string, int, int) {}
 	}
-	if err := replace(path, func(file io.WriterAt) error { return b.bake(ctx, file) }); err != nil {
+	if err := b.bake(ctx, file); err != nil {
 		return Report{}, err
 	}
 	return b.Report, nil

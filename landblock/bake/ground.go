@@ -80,7 +80,7 @@ func (b *baker) findGround(ctx context.Context) error {
 	slices.SortStableFunc(standing, func(i, j int) int { return cmp.Compare(band(i), band(j)) })
 	for n, i := range standing {
 		if n == 0 || band(i) != band(standing[n-1]) {
-			if err := cmp.Or(ctx.Err(), b.sheet.Advance(band(i))); err != nil {
+			if err := cmp.Or(ctx.Err(), b.blameTerrain(b.sheet.Advance(band(i)))); err != nil {
 				return err
 			}
 		}

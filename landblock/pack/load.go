@@ -90,9 +90,10 @@ func (p *Pack) fetchFar(ctx context.Context, ref packfile.Ref, row []packfile.En
 	}
 	data, err := p.file.expand(r, ref)
 	if err != nil {
-		p.rows.forget(key) // the fault may have been in the reading, so a retry must read again
+		p.rows.forget(key) // the fault may have been in the reading
+		return p.file.fetch(ctx, ref)
 	}
-	return data, err
+	return data, nil
 }
 
 func (p *Pack) loadNear(ctx context.Context, ref packfile.Ref, c *landblock.Content) error {

@@ -153,7 +153,8 @@ func DecodeDirectory(data []byte) (Directory, error) {
 // Entry locates the two parts of a landblock. Either may be missing.
 type Entry struct{ Far, Near Ref }
 
-func encodeIndex(entries []Entry) []byte {
+// EncodeIndex returns the bytes of a page's index.
+func EncodeIndex(entries []Entry) []byte {
 	var e encoder
 	var far, near int64
 	for _, entry := range entries {

@@ -88,7 +88,7 @@ func (w *Writer) Add(id landblock.ID, far Blob, near Ref, low, high float64) {
 func (w *Writer) closePages() {
 	for _, key := range slices.Sorted(maps.Keys(w.open)) {
 		p := w.open[key]
-		index := w.compress(encodeIndex(slices.Concat(p.entries[:]...)))
+		index := w.compress(EncodeIndex(slices.Concat(p.entries[:]...)))
 		p.Index = w.Put(index)
 		w.Put(index)
 		w.pages = append(w.pages, p.Page)

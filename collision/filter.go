@@ -27,26 +27,21 @@ type Filter struct {
 
 var errAgo = fmt.Errorf("%w: the history does not go back as far as the filter asks", ErrArgument)
 
-// search is a checked query in the inner axes: a ray, a sweep if it also has a probe, or a search around the
+// search runs a checked query in the inner axes: a ray, a sweep if it also has a probe, or a search around the
 // probe if it has no direction.
-type search struct {
-	probe     *scene.Probe
-	from, dir geom.Vec3
-	distance  float64
-}
-
-func (w *search) run(s *scene.Scene, q *scene.Query) {
+func search(s *scene.Scene, q *scene.Query, probe *scene.Probe, from, dir geom.Vec3, distance float64) {
 	switch {
-	case w.probe == nil:
-		s.Raycast(q, w.from, w.dir, w.distance)
-	case w.dir == geom.Vec3{}:
-		s.Closest(q, w.probe, w.distance)
+	case probe == nil:
+		s.Raycast(q, from, dir, distance)
+	case dir == geom.Vec3{}:
+		s.Closest(q, probe, distance)
 	default:
-		s.Sweep(q, w.probe, w.dir, w.distance)
+		s.Sweep(q, probe, dir, distance)
 	}
 }
 
-func (f *Filter) run(s *scene.Scene, q *scene.Query, what search) error {
+// run is search through the filter.
+func (f *Filter) run(s *scene.Scene, q *scene.Query, probe *scene.Probe, from, dir geom.Vec3, distance float64) error {
 	if q.Ago = uint64(f.Ago); q.Ago > 0 && q.Ago > s.History.Ago() {
 		return errAgo
 	}
@@ -58,7 +53,7 @@ func (f *Filter) run(s *scene.Scene, q *scene.Query, what search) error {
 		q.Layers = ^uint32(0)
 	}
 	if f.Accept == nil && len(f.Ignore) == 0 {
-		what.run(s, q)
+		search(s, q, probe, from, dir, distance)
 		return nil
 	}
 	// The closure goes in a copy, since storing it through q would send it to the heap.
@@ -67,7 +62,7 @@ func (f *Filter) run(s *scene.Scene, q *scene.Query, what search) error {
 		thing := thingOf(s, t)
 		return !slices.Contains(f.Ignore, thing) && (f.Accept == nil || f.Accept(thing, surfaceOf(surface)))
 	}
-	what.run(s, &picky)
+	search(s, &picky, probe, from, dir, distance)
 	q.Result = picky.Result
 	return nil
 }

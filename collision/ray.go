@@ -78,5 +78,5 @@ func (w *Querier) ray(q *scene.Query, from, dir geom.Vec3, distance float64, f *
 	if dir, err = heading(s, dir, distance); err != nil {
 		return err
 	}
-	return f.run(s, q, search{from: from, dir: dir, distance: distance})
+	return f.run(s, q, nil, from, dir, distance)
 }

@@ -39,7 +39,8 @@ func (p *Probe) place(s *scene.Scene, out *scene.Probe) (err error) {
 	if !p.Rotation.Finite() {
 		return errRotation
 	}
-	frame := solid.Place(form.Kind, geom.Vec3{}, p.Rotation, geom.V(1, 1, 1), s.Space.ZUp)
+	var frame solid.Frame
+	frame.Place(form.Kind, geom.Vec3{}, p.Rotation, geom.V(1, 1, 1), s.Space.ZUp)
 	out.Set(form, &frame)
 	if size := out.Bounds.Max.Sub(out.Bounds.Min); size.X > maxProbeSpan*s.Space.Size || size.Z > maxProbeSpan*s.Space.Size {
 		return errProbeSize
@@ -82,7 +83,7 @@ func (w *Querier) sweep(q *scene.Query, p *Probe, dir geom.Vec3, distance float6
 	if dir, err = heading(s, dir, distance); err != nil {
 		return err
 	}
-	return f.run(s, q, search{probe: &probe, dir: dir, distance: distance})
+	return f.run(s, q, &probe, geom.Vec3{}, dir, distance)
 }
 
 // Overlap returns the deepest contact of a probe. Its Distance is minus the depth: moving the probe that far
@@ -123,5 +124,5 @@ func (w *Querier) around(q *scene.Query, p *Probe, within float64, f *Filter) er
 	if !(within >= 0) {
 		return errDistance
 	}
-	return f.run(w.scene(), q, search{probe: &probe, distance: within})
+	return f.run(w.scene(), q, &probe, geom.Vec3{}, geom.Vec3{}, within)
 }

@@ -117,13 +117,7 @@ func (d *draft) finish() error {
 	}
 	clear(d.parts) // a pooled draft must not keep shapes alive
 
-	b.Bounds = geom.EmptyBox()
-	b.Tree = bvh.Build(len(b.Parts), func(i int) geom.Box {
-		bounds := b.Parts[i].Bounds()
-		b.Bounds = b.Bounds.Union(bounds)
-		return bounds
-	})
-	bvh.Places(b.Tree, func(part, place int32) { b.Parts[part].Place = place })
+	d.indexParts()
 	for i := range b.Cells {
 		b.Bounds = b.Bounds.Union(b.Cells[i].Bounds)
 	}
@@ -137,6 +131,24 @@ func (d *draft) finish() error {
 	}
 	b.Hash = hashBlock(b)
 	return nil
+}
+
+// indexParts builds the tree and the footprint, and bounds the block by its parts.
+func (d *draft) indexParts() {
+	b := d.block
+	d.boxes = slices.Grow(d.boxes[:0], len(b.Parts))[:len(b.Parts)]
+	b.Bounds = geom.EmptyBox()
+	for i := range d.boxes {
+		box := &d.boxes[i]
+		b.Parts[i].SetBounds(box)
+		b.Bounds.Min, b.Bounds.Max = b.Bounds.Min.Min(box.Min), b.Bounds.Max.Max(box.Max)
+	}
+	b.Tree = bvh.Build(len(d.boxes), func(i int) geom.Box { return d.boxes[i] })
+	bvh.Places(b.Tree, func(part, place int32) { b.Parts[part].Place = place })
+	b.Footprint.Reset(&b.Bounds)
+	for i := range d.boxes {
+		b.Footprint.Mark(&d.boxes[i])
+	}
 }
 
 // sortLeaves also gives identical statics keys of their own, by hashing a repeated key again with its rank.

@@ -40,6 +40,8 @@ type Block struct {
 	Hash     uint64
 	// Streamed is the detail at which the source can be asked for this block again, or 0 if it cannot.
 	Streamed uint8
+	// Footprint covers the parts.
+	Footprint Footprint
 }
 
 // Mark is a hash of the block and where it is, or 0 for none.
@@ -127,14 +129,29 @@ func (p *Part) Rotation() geom.Quat {
 }
 
 // Frame returns the part's placement in its landblock.
-func (p *Part) Frame() solid.Frame {
-	return solid.Place(p.Shape.Solid().Kind, p.Pos.Wide(), p.Rotation(), p.Scale.Wide(), p.ZUp)
+func (p *Part) Frame() (f solid.Frame) {
+	p.SetFrame(&f)
+	return f
+}
+
+// SetFrame writes the part's frame in place.
+func (p *Part) SetFrame(f *solid.Frame) {
+	f.Place(p.Shape.Solid().Kind, p.Pos.Wide(), p.Rotation(), p.Scale.Wide(), p.ZUp)
 }
 
 // Bounds returns a box that holds the part, and every ray that its slack lets hit it.
-func (p *Part) Bounds() geom.Box {
-	f := p.Frame()
-	return p.Shape.Solid().BoundsIn(&f).Grow(2 * solid.Slack)
+func (p *Part) Bounds() (b geom.Box) {
+	p.SetBounds(&b)
+	return b
+}
+
+// SetBounds writes the part's bounds in place.
+func (p *Part) SetBounds(b *geom.Box) {
+	var f solid.Frame
+	p.SetFrame(&f)
+	low, high := p.Shape.Solid().Corners(&f)
+	pad := geom.V(2*solid.Slack, 2*solid.Slack, 2*solid.Slack)
+	b.Min, b.Max = low.Sub(pad), high.Add(pad)
 }
 
 // Outside is the far side of a door.

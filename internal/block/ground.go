@@ -75,14 +75,38 @@ func (g *Ground) corners(col, row int) (h00, h10, h01, h11 float64) {
 }
 
 // Triangles returns the two triangles of a quad that is not a hole, anticlockwise from above.
-func (g *Ground) Triangles(col, row int) [2][3]geom.Vec3 {
+func (g *Ground) Triangles(col, row int) (t [2][3]geom.Vec3) {
+	g.SetTriangles(&t, col, row, geom.Vec3{})
+	return t
+}
+
+// SetTriangles writes a quad's triangles in place, moved by an offset.
+func (g *Ground) SetTriangles(t *[2][3]geom.Vec3, col, row int, offset geom.Vec3) {
 	h00, h10, h01, h11 := g.corners(col, row)
 	x0, x1, z0, z1 := float64(float64(col)*g.Step), float64(float64(col+1)*g.Step), float64(float64(row)*g.Step), float64(float64(row+1)*g.Step)
-	a, b, c, d := geom.V(x0, h00, z0), geom.V(x1, h10, z0), geom.V(x0, h01, z1), geom.V(x1, h11, z1)
+	a, b, c, d := geom.V(x0, h00, z0).Add(offset), geom.V(x1, h10, z0).Add(offset), geom.V(x0, h01, z1).Add(offset), geom.V(x1, h11, z1).Add(offset)
+	t[0][0], t[0][1], t[0][2], t[1][0], t[1][1], t[1][2] = a, d, b, a, c, d
 	if g.Quad(col, row).Flip {
-		return [2][3]geom.Vec3{{a, c, b}, {b, c, d}}
+		t[0][1], t[1][0] = c, b
 	}
-	return [2][3]geom.Vec3{{a, d, b}, {a, c, d}}
+}
+
+// Halves returns a bit for each triangle of a quad that a local box may be over.
+func (g *Ground) Halves(col, row int, box *geom.Box) (halves uint) {
+	u0, u1 := float64(box.Min.X*g.PerStep)-float64(col), float64(box.Max.X*g.PerStep)-float64(col)
+	v0, v1 := float64(box.Min.Z*g.PerStep)-float64(row), float64(box.Max.Z*g.PerStep)-float64(row)
+	flip := g.Quad(col, row).Flip
+	if flip {
+		u0, u1 = u1, u0
+	}
+	const margin = 1e-6
+	if side(u1, v0, flip) >= -margin {
+		halves = 1
+	}
+	if side(u0, v1, flip) <= margin {
+		halves |= 2
+	}
+	return halves
 }
 
 // TriangleNumber returns the number by which the game knows one half of a quad.
@@ -99,12 +123,12 @@ func (g *Ground) TriangleNumber(col, row, half int, zUp bool) int32 {
 // facet is the plane of a triangle: at (u, v) within its quad, the height is base + u·du + v·dv.
 type facet struct{ base, du, dv float64 }
 
-func (g *Ground) facets(col, row int, flip bool) [2]facet {
+func (g *Ground) facets(col, row int, flip bool) (f0, f1 facet) {
 	h00, h10, h01, h11 := g.corners(col, row)
 	if flip {
-		return [2]facet{{h00, h10 - h00, h01 - h00}, {h10 + h01 - h11, h11 - h01, h11 - h10}}
+		return facet{h00, h10 - h00, h01 - h00}, facet{h10 + h01 - h11, h11 - h01, h11 - h10}
 	}
-	return [2]facet{{h00, h10 - h00, h11 - h10}, {h00, h11 - h01, h01 - h00}}
+	return facet{h00, h10 - h00, h11 - h10}, facet{h00, h11 - h01, h01 - h00}
 }
 
 // side is positive in triangle 0 and negative in triangle 1.
@@ -122,7 +146,7 @@ type GroundHit struct {
 	Col, Row, Half int
 }
 
-func (g *Ground) normal(f *facet) geom.Vec3 {
+func (g *Ground) normal(f facet) geom.Vec3 {
 	return geom.V(float64(-f.du*g.PerStep), 1, float64(-f.dv*g.PerStep))
 }
 
@@ -136,48 +160,13 @@ func (g *Ground) Height(x, z float64) (GroundHit, bool) {
 		}
 		hit := GroundHit{Col: int(col), Row: int(row)}
 		if quad := g.Quad(hit.Col, hit.Row); !quad.Hole {
+			f, other := g.facets(hit.Col, hit.Row, quad.Flip)
 			if side(u-col, v-row, quad.Flip) < 0 {
-				hit.Half = 1
+				hit.Half, f = 1, other
 			}
-			f := g.facets(hit.Col, hit.Row, quad.Flip)[hit.Half]
-			hit.Distance, hit.Normal = f.base+float64((u-col)*f.du)+float64((v-row)*f.dv), g.normal(&f)
+			hit.Distance, hit.Normal = f.base+float64((u-col)*f.du)+float64((v-row)*f.dv), g.normal(f)
 			return hit, true
 		}
 	}
 	return GroundHit{}, false
-}
-
-// Raycast finds the first hit, from above or below, between r.Near and the lesser of r.Far and limit.
-func (g *Ground) Raycast(r *solid.Ray, limit float64, hit *GroundHit) bool {
-	found := false
-	far := min(r.Far, limit)
-	g.Walk(r.Origin, r.Dir, geom.V(solid.Slack, solid.Slack, solid.Slack), r.Near, &far, func(col, row int) {
-		if g.RayQuad(r, col, row, limit, hit) && (!found || hit.Distance < limit) {
-			found, limit = true, hit.Distance
-			far = min(far, limit)
-		}
-	})
-	return found
-}
-
-// RayQuad tests one quad that is not a hole, and writes hit only if the ray meets it within limit.
-func (g *Ground) RayQuad(r *solid.Ray, col, row int, limit float64, hit *GroundHit) bool {
-	flip := g.Quad(col, row).Flip
-	u0, v0 := float64(r.Origin.X*g.PerStep)-float64(col), float64(r.Origin.Z*g.PerStep)-float64(row)
-	du, dv, e := float64(r.Dir.X*g.PerStep), float64(r.Dir.Z*g.PerStep), float64(solid.Slack*g.PerStep)
-	found := false
-	facets := g.facets(col, row, flip)
-	for half := range facets {
-		f := &facets[half]
-		t := (f.base + float64(u0*f.du) + float64(v0*f.dv) - r.Origin.Y) / (r.Dir.Y - float64(du*f.du) - float64(dv*f.dv))
-		if !(t >= -1e-9 && t <= limit) {
-			continue
-		}
-		u, v := u0+float64(t*du), v0+float64(t*dv)
-		if u >= -e && v >= -e && u <= 1+e && v <= 1+e && side(u, v, flip)*float64(1-2*half) >= -e {
-			limit, found = max(t, 0), true
-			*hit = GroundHit{limit, g.normal(f), col, row, half}
-		}
-	}
-	return found
 }

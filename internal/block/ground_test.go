@@ -170,3 +170,28 @@ func TestAWalkVisitsOnceEveryQuadThatABoxMayTouch(t *testing.T) {
 		require.Less(t, visited, 2*wanted, "the walk wastes visits")
 	})
 }
+
+func TestRaysAlongEdgesAndThroughCornersMissNoQuad(t *testing.T) {
+	forEachGround(func(g *Ground, r *rng.Rand) {
+		// Ends lie on the grid's lines, within the slack of them, or anywhere.
+		coordinate := func(near int) float64 {
+			return float64(max(0, min(g.N, near+r.Intn(7)-3)))*g.Step + []float64{0, solid.Slack, g.Step}[r.Intn(3)]*r.Range(-1, 1)
+		}
+		for range 300 {
+			col, row := r.Intn(g.N), r.Intn(g.N)
+			from := geom.V(coordinate(col), r.Range(float64(g.Low), float64(g.High)+1), coordinate(row))
+			line := geom.V(coordinate(col), r.Range(float64(g.Low)-1, float64(g.High)), coordinate(row)).Sub(from)
+			ray := solid.Ray{Origin: from, Dir: line.Unit(), Far: line.Len()}
+			var got GroundHit
+			want := GroundHit{Distance: ray.Far}
+			found := false
+			for col, row := range solidQuads(g) {
+				found = g.RayQuad(&ray, col, row, want.Distance, &want) || found
+			}
+			require.Equal(t, found, g.Raycast(&ray, ray.Far, &got), "%d quads, %v", g.N, ray)
+			if found {
+				require.InDelta(t, want.Distance, got.Distance, 1e-3)
+			}
+		}
+	})
+}

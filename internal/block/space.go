@@ -129,7 +129,19 @@ func (s Space) Index(x float64) int32 {
 func (s Space) At(p geom.Vec3) ID { return ID{s.Index(p.X), s.Index(p.Z)} }
 
 // Under returns the landblocks under a box.
-func (s Space) Under(b geom.Box) Rect { return Rect{s.At(b.Min), s.At(b.Max)} }
+func (s Space) Under(b geom.Box) Rect { return s.Between(b.Min, b.Max) }
+
+// Between is Under for a box's corners.
+func (s Space) Between(low, high geom.Vec3) Rect {
+	r := Rect{Min: s.At(low)}
+	if r.Max = r.Min; !(low.X <= high.X && high.X < (float64(r.Min.X)+1)*s.Size) {
+		r.Max.X = s.Index(high.X)
+	}
+	if !(low.Z <= high.Z && high.Z < (float64(r.Min.Z)+1)*s.Size) {
+		r.Max.Z = s.Index(high.Z)
+	}
+	return r
+}
 
 // Origin returns the low corner of a landblock, at height 0.
 func (s Space) Origin(id ID) geom.Vec3 {

@@ -10,3 +10,6 @@ func nextCrossedAVX2(w *Walk, nodes *Node, packets *Packet) int
 
 //go:noescape
 func nextTouchedAVX2(w *Walk, nodes *Node, packets *Packet) int
+
+//go:noescape
+func prefetch(at *byte)

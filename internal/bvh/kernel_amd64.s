@@ -3,9 +3,29 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+DATA laneNumbers<>+0(SB)/4, $0x00000000
+DATA laneNumbers<>+4(SB)/4, $0x00000001
+DATA laneNumbers<>+8(SB)/4, $0x00000002
+DATA laneNumbers<>+12(SB)/4, $0x00000003
+DATA laneNumbers<>+16(SB)/4, $0x00000004
+DATA laneNumbers<>+20(SB)/4, $0x00000005
+DATA laneNumbers<>+24(SB)/4, $0x00000006
+DATA laneNumbers<>+28(SB)/4, $0x00000007
+GLOBL laneNumbers<>(SB), RODATA|NOPTR, $32
+
+DATA laneBits<>+0(SB)/4, $0x00000007
+DATA laneBits<>+4(SB)/4, $0x00000007
+DATA laneBits<>+8(SB)/4, $0x00000007
+DATA laneBits<>+12(SB)/4, $0x00000007
+DATA laneBits<>+16(SB)/4, $0x00000007
+DATA laneBits<>+20(SB)/4, $0x00000007
+DATA laneBits<>+24(SB)/4, $0x00000007
+DATA laneBits<>+28(SB)/4, $0x00000007
+GLOBL laneBits<>(SB), RODATA|NOPTR, $32
+
 // func nextAVX2(w *byte, nodes *byte) int
-// Requires: AVX, AVX2, BMI
-TEXT ·nextAVX2(SB), NOSPLIT, $40-24
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+TEXT ·nextAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS Walk_near+0(AX), Y0
 	VBROADCASTSS Walk_far+0(AX), Y1
@@ -33,10 +53,11 @@ pop:
 	TESTQ   R9, R9
 	JZ      done
 	DECQ    R9
-	MOVL    Walk_stack+4(AX)(R9*8), R11
+	MOVL    Walk_ranks+0(AX)(R9*4), R11
+	ANDL    $-8, R11
 	CMPL    R11, Walk_limit+0(AX)
 	JGT     pop
-	MOVLQSX Walk_stack+0(AX)(R9*8), R10
+	MOVLQSX Walk_children+0(AX)(R9*4), R10
 
 visit:
 	TESTQ     R10, R10
@@ -81,36 +102,55 @@ visit:
 	MOVLQSX 192(R10)(R12*4), R10
 	JMP     visit
 
-	// Insert each child so that the nearest ends on top. An entry's high half is its distance.
+	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
 several:
-	VMOVDQU Y10, (SP)
-	MOVQ    R9, 32(SP)
-
-insert:
-	TZCNTL R12, R14
-	MOVL   (SP)(R14*4), R13
-	VMOVD  192(R10)(R14*4), X10
-	MOVQ   R9, R14
-
-shift:
-	CMPQ R14, 32(SP)
-	JEQ  place
-	CMPL Walk_stack-4(AX)(R14*8), R13
-	JGE  place
-	MOVQ Walk_stack-8(AX)(R14*8), R11
-	MOVQ R11, Walk_stack+0(AX)(R14*8)
-	DECQ R14
-	JMP  shift
-
-place:
-	VPINSRD $0x01, R13, X10, X10
-	VMOVQ   X10, Walk_stack+0(AX)(R14*8)
-	INCQ    R9
-	BLSRL   R12, R12
-	JNZ     insert
-	DECQ    R9
-	MOVLQSX Walk_stack+0(AX)(R9*8), R10
-	JMP     visit
+	VPOR       laneBits<>+0(SB), Y10, Y10
+	VPXOR      laneNumbers<>+0(SB), Y10, Y10
+	VPOR       Y12, Y10, Y10
+	VPSHUFD    $0xb1, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xaa, Y12, Y10, Y10
+	VPSHUFD    $0x1b, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xcc, Y12, Y10, Y10
+	VPSHUFD    $0xb1, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xaa, Y12, Y10, Y10
+	VPSHUFD    $0x1b, Y10, Y11
+	VPERM2I128 $0x01, Y11, Y11, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xf0, Y12, Y10, Y10
+	VPSHUFD    $0x4e, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xcc, Y12, Y10, Y10
+	VPSHUFD    $0xb1, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xaa, Y12, Y10, Y10
+	VMOVDQU    Y10, Walk_ranks+0(AX)(R9*4)
+	VPXOR      laneBits<>+0(SB), Y10, Y10
+	VPERMD     192(R10), Y10, Y10
+	VMOVDQU    Y10, Walk_children+0(AX)(R9*4)
+	POPCNTL    R12, R12
+	LEAQ       -1(R9)(R12*1), R9
+	MOVLQSX    Walk_children+0(AX)(R9*4), R10
+	MOVLQSX    Walk_children-4(AX)(R9*4), R11
+	IMUL3Q     $0x000000e0, R11, R12
+	MOVQ       nodes+8(FP), R13
+	ADDQ       R13, R12
+	NOTQ       R11
+	TESTQ      R11, R11
+	CMOVQPL    R13, R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	PREFETCHT0 128(R12)
+	PREFETCHT0 192(R12)
+	JMP        visit
 
 leaf:
 	NOTQ R10
@@ -122,8 +162,8 @@ done:
 	RET
 
 // func nextCrossedAVX2(w *byte, nodes *byte, packets *byte) int
-// Requires: AVX, AVX2, BMI
-TEXT ·nextCrossedAVX2(SB), NOSPLIT, $232-32
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+TEXT ·nextCrossedAVX2(SB), NOSPLIT, $192-32
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS Walk_near+0(AX), Y0
 	VBROADCASTSS Walk_far+0(AX), Y1
@@ -151,10 +191,11 @@ pop:
 	TESTQ   R9, R9
 	JZ      done
 	DECQ    R9
-	MOVL    Walk_stack+4(AX)(R9*8), R11
+	MOVL    Walk_ranks+0(AX)(R9*4), R11
+	ANDL    $-8, R11
 	CMPL    R11, Walk_limit+0(AX)
 	JGT     pop
-	MOVLQSX Walk_stack+0(AX)(R9*8), R10
+	MOVLQSX Walk_children+0(AX)(R9*4), R10
 
 visit:
 	TESTQ     R10, R10
@@ -199,36 +240,60 @@ visit:
 	MOVLQSX 192(R10)(R12*4), R10
 	JMP     visit
 
-	// Insert each child so that the nearest ends on top. An entry's high half is its distance.
+	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
 several:
-	VMOVDQU Y10, (SP)
-	MOVQ    R9, 32(SP)
-
-insert:
-	TZCNTL R12, R14
-	MOVL   (SP)(R14*4), R13
-	VMOVD  192(R10)(R14*4), X10
-	MOVQ   R9, R14
-
-shift:
-	CMPQ R14, 32(SP)
-	JEQ  place
-	CMPL Walk_stack-4(AX)(R14*8), R13
-	JGE  place
-	MOVQ Walk_stack-8(AX)(R14*8), R11
-	MOVQ R11, Walk_stack+0(AX)(R14*8)
-	DECQ R14
-	JMP  shift
-
-place:
-	VPINSRD $0x01, R13, X10, X10
-	VMOVQ   X10, Walk_stack+0(AX)(R14*8)
-	INCQ    R9
-	BLSRL   R12, R12
-	JNZ     insert
-	DECQ    R9
-	MOVLQSX Walk_stack+0(AX)(R9*8), R10
-	JMP     visit
+	VPOR       laneBits<>+0(SB), Y10, Y10
+	VPXOR      laneNumbers<>+0(SB), Y10, Y10
+	VPOR       Y12, Y10, Y10
+	VPSHUFD    $0xb1, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xaa, Y12, Y10, Y10
+	VPSHUFD    $0x1b, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xcc, Y12, Y10, Y10
+	VPSHUFD    $0xb1, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xaa, Y12, Y10, Y10
+	VPSHUFD    $0x1b, Y10, Y11
+	VPERM2I128 $0x01, Y11, Y11, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xf0, Y12, Y10, Y10
+	VPSHUFD    $0x4e, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xcc, Y12, Y10, Y10
+	VPSHUFD    $0xb1, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xaa, Y12, Y10, Y10
+	VMOVDQU    Y10, Walk_ranks+0(AX)(R9*4)
+	VPXOR      laneBits<>+0(SB), Y10, Y10
+	VPERMD     192(R10), Y10, Y10
+	VMOVDQU    Y10, Walk_children+0(AX)(R9*4)
+	POPCNTL    R12, R12
+	LEAQ       -1(R9)(R12*1), R9
+	MOVLQSX    Walk_children+0(AX)(R9*4), R10
+	MOVLQSX    Walk_children-4(AX)(R9*4), R11
+	IMUL3Q     $0x000000e0, R11, R12
+	MOVQ       nodes+8(FP), R13
+	ADDQ       R13, R12
+	NOTQ       R11
+	IMUL3Q     $0x00000160, R11, R13
+	MOVQ       packets+16(FP), R14
+	ADDQ       R14, R13
+	TESTQ      R11, R11
+	CMOVQPL    R13, R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	PREFETCHT0 128(R12)
+	PREFETCHT0 192(R12)
+	PREFETCHT0 256(R12)
+	PREFETCHT0 320(R12)
+	JMP        visit
 
 leaf:
 	NOTQ         R10
@@ -250,21 +315,21 @@ leaf:
 	VBROADCASTSS Walk_shear+0(AX), Y14
 	VMULPS       Y11, Y14, Y14
 	VSUBPS       Y14, Y10, Y10
-	VMOVUPS      Y10, 40(SP)
+	VMOVUPS      Y10, (SP)
 	VMOVUPS      32(R12)(R11*1), Y10
 	VBROADCASTSS Walk_origin+0(AX), Y14
 	VSUBPS       Y14, Y10, Y10
 	VBROADCASTSS Walk_shear+0(AX), Y14
 	VMULPS       Y12, Y14, Y14
 	VSUBPS       Y14, Y10, Y10
-	VMOVUPS      Y10, 72(SP)
+	VMOVUPS      Y10, 32(SP)
 	VMOVUPS      64(R12)(R11*1), Y10
 	VBROADCASTSS Walk_origin+0(AX), Y14
 	VSUBPS       Y14, Y10, Y10
 	VBROADCASTSS Walk_shear+0(AX), Y14
 	VMULPS       Y13, Y14, Y14
 	VSUBPS       Y14, Y10, Y10
-	VMOVUPS      Y10, 104(SP)
+	VMOVUPS      Y10, 64(SP)
 	MOVL         Walk_axis+4(AX), R11
 	VMOVUPS      (R12)(R11*1), Y10
 	VBROADCASTSS Walk_origin+4(AX), Y14
@@ -272,45 +337,45 @@ leaf:
 	VBROADCASTSS Walk_shear+4(AX), Y14
 	VMULPS       Y11, Y14, Y14
 	VSUBPS       Y14, Y10, Y10
-	VMOVUPS      Y10, 136(SP)
+	VMOVUPS      Y10, 96(SP)
 	VMOVUPS      32(R12)(R11*1), Y10
 	VBROADCASTSS Walk_origin+4(AX), Y11
 	VSUBPS       Y11, Y10, Y10
 	VBROADCASTSS Walk_shear+4(AX), Y11
 	VMULPS       Y12, Y11, Y11
 	VSUBPS       Y11, Y10, Y10
-	VMOVUPS      Y10, 168(SP)
+	VMOVUPS      Y10, 128(SP)
 	VMOVUPS      64(R12)(R11*1), Y10
 	VBROADCASTSS Walk_origin+4(AX), Y11
 	VSUBPS       Y11, Y10, Y10
 	VBROADCASTSS Walk_shear+4(AX), Y11
 	VMULPS       Y13, Y11, Y11
 	VSUBPS       Y11, Y10, Y10
-	VMOVUPS      Y10, 200(SP)
+	VMOVUPS      Y10, 160(SP)
 
 	// The area under edge 0.
-	VMOVUPS 40(SP), Y11
-	VMULPS  168(SP), Y11, Y11
-	VMOVUPS 136(SP), Y10
-	VMULPS  72(SP), Y10, Y10
+	VMOVUPS (SP), Y11
+	VMULPS  128(SP), Y11, Y11
+	VMOVUPS 96(SP), Y10
+	VMULPS  32(SP), Y10, Y10
 	VSUBPS  Y10, Y11, Y11
 	VMOVAPS Y11, Y10
 	VMOVAPS Y11, Y11
 
 	// The area under edge 1.
-	VMOVUPS 72(SP), Y12
-	VMULPS  200(SP), Y12, Y12
-	VMOVUPS 168(SP), Y13
-	VMULPS  104(SP), Y13, Y13
+	VMOVUPS 32(SP), Y12
+	VMULPS  160(SP), Y12, Y12
+	VMOVUPS 128(SP), Y13
+	VMULPS  64(SP), Y13, Y13
 	VSUBPS  Y13, Y12, Y12
 	VMINPS  Y12, Y10, Y10
 	VMAXPS  Y12, Y11, Y11
 
 	// The area under edge 2.
-	VMOVUPS      104(SP), Y12
-	VMULPS       136(SP), Y12, Y12
-	VMOVUPS      200(SP), Y13
-	VMULPS       40(SP), Y13, Y13
+	VMOVUPS      64(SP), Y12
+	VMULPS       96(SP), Y12, Y12
+	VMOVUPS      160(SP), Y13
+	VMULPS       (SP), Y13, Y13
 	VSUBPS       Y13, Y12, Y12
 	VMINPS       Y12, Y10, Y10
 	VMAXPS       Y12, Y11, Y11
@@ -321,10 +386,14 @@ leaf:
 	VMULSS       320(R12), X12, X12
 	VBROADCASTSS X12, Y12
 
-	// Keep a lane if min(-least, most) is at most the margin.
+	// Keep a lane if min(-least, most) is at most the margin. It is inside if that is below minus the margin.
 	VXORPS    Y13, Y13, Y13
 	VSUBPS    Y10, Y13, Y10
 	VMINPS    Y10, Y11, Y11
+	VSUBPS    Y12, Y13, Y10
+	VCMPPS    $0x01, Y10, Y11, Y10
+	VMOVMSKPS Y10, R11
+	MOVL      R11, Walk_inside+0(AX)
 	VCMPPS    $0x02, Y12, Y11, Y11
 	VMOVMSKPS Y11, R11
 	ANDL      324(R12), R11
@@ -338,8 +407,8 @@ done:
 	RET
 
 // func nextTouchedAVX2(w *byte, nodes *byte, packets *byte) int
-// Requires: AVX, AVX2, BMI
-TEXT ·nextTouchedAVX2(SB), NOSPLIT, $232-32
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+TEXT ·nextTouchedAVX2(SB), NOSPLIT, $192-32
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS Walk_near+0(AX), Y0
 	VBROADCASTSS Walk_far+0(AX), Y1
@@ -367,10 +436,11 @@ pop:
 	TESTQ   R9, R9
 	JZ      done
 	DECQ    R9
-	MOVL    Walk_stack+4(AX)(R9*8), R11
+	MOVL    Walk_ranks+0(AX)(R9*4), R11
+	ANDL    $-8, R11
 	CMPL    R11, Walk_limit+0(AX)
 	JGT     pop
-	MOVLQSX Walk_stack+0(AX)(R9*8), R10
+	MOVLQSX Walk_children+0(AX)(R9*4), R10
 
 visit:
 	TESTQ     R10, R10
@@ -415,36 +485,60 @@ visit:
 	MOVLQSX 192(R10)(R12*4), R10
 	JMP     visit
 
-	// Insert each child so that the nearest ends on top. An entry's high half is its distance.
+	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
 several:
-	VMOVDQU Y10, (SP)
-	MOVQ    R9, 32(SP)
-
-insert:
-	TZCNTL R12, R14
-	MOVL   (SP)(R14*4), R13
-	VMOVD  192(R10)(R14*4), X10
-	MOVQ   R9, R14
-
-shift:
-	CMPQ R14, 32(SP)
-	JEQ  place
-	CMPL Walk_stack-4(AX)(R14*8), R13
-	JGE  place
-	MOVQ Walk_stack-8(AX)(R14*8), R11
-	MOVQ R11, Walk_stack+0(AX)(R14*8)
-	DECQ R14
-	JMP  shift
-
-place:
-	VPINSRD $0x01, R13, X10, X10
-	VMOVQ   X10, Walk_stack+0(AX)(R14*8)
-	INCQ    R9
-	BLSRL   R12, R12
-	JNZ     insert
-	DECQ    R9
-	MOVLQSX Walk_stack+0(AX)(R9*8), R10
-	JMP     visit
+	VPOR       laneBits<>+0(SB), Y10, Y10
+	VPXOR      laneNumbers<>+0(SB), Y10, Y10
+	VPOR       Y12, Y10, Y10
+	VPSHUFD    $0xb1, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xaa, Y12, Y10, Y10
+	VPSHUFD    $0x1b, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xcc, Y12, Y10, Y10
+	VPSHUFD    $0xb1, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xaa, Y12, Y10, Y10
+	VPSHUFD    $0x1b, Y10, Y11
+	VPERM2I128 $0x01, Y11, Y11, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xf0, Y12, Y10, Y10
+	VPSHUFD    $0x4e, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xcc, Y12, Y10, Y10
+	VPSHUFD    $0xb1, Y10, Y11
+	VPMINSD    Y11, Y10, Y12
+	VPMAXSD    Y11, Y10, Y10
+	VPBLENDD   $0xaa, Y12, Y10, Y10
+	VMOVDQU    Y10, Walk_ranks+0(AX)(R9*4)
+	VPXOR      laneBits<>+0(SB), Y10, Y10
+	VPERMD     192(R10), Y10, Y10
+	VMOVDQU    Y10, Walk_children+0(AX)(R9*4)
+	POPCNTL    R12, R12
+	LEAQ       -1(R9)(R12*1), R9
+	MOVLQSX    Walk_children+0(AX)(R9*4), R10
+	MOVLQSX    Walk_children-4(AX)(R9*4), R11
+	IMUL3Q     $0x000000e0, R11, R12
+	MOVQ       nodes+8(FP), R13
+	ADDQ       R13, R12
+	NOTQ       R11
+	IMUL3Q     $0x00000160, R11, R13
+	MOVQ       packets+16(FP), R14
+	ADDQ       R14, R13
+	TESTQ      R11, R11
+	CMOVQPL    R13, R12
+	PREFETCHT0 (R12)
+	PREFETCHT0 64(R12)
+	PREFETCHT0 128(R12)
+	PREFETCHT0 192(R12)
+	PREFETCHT0 256(R12)
+	PREFETCHT0 320(R12)
+	JMP        visit
 
 leaf:
 	NOTQ      R10
@@ -456,23 +550,23 @@ leaf:
 	VMINPS    32(R12), Y10, Y10
 	VMAXPS    64(R12), Y11, Y11
 	VMINPS    64(R12), Y10, Y10
-	VMOVUPS   Y10, 40(SP)
-	VMOVUPS   Y11, 72(SP)
+	VMOVUPS   Y10, (SP)
+	VMOVUPS   Y11, 32(SP)
 	VMOVUPS   96(R12), Y10
 	VMAXPS    128(R12), Y10, Y11
 	VMINPS    128(R12), Y10, Y10
 	VMAXPS    160(R12), Y11, Y11
 	VMINPS    160(R12), Y10, Y10
-	VMOVUPS   Y10, 104(SP)
-	VMOVUPS   Y11, 136(SP)
+	VMOVUPS   Y10, 64(SP)
+	VMOVUPS   Y11, 96(SP)
 	VMOVUPS   192(R12), Y10
 	VMAXPS    224(R12), Y10, Y11
 	VMINPS    224(R12), Y10, Y10
 	VMAXPS    256(R12), Y11, Y11
 	VMINPS    256(R12), Y10, Y10
-	VMOVUPS   Y10, 168(SP)
-	VMOVUPS   Y11, 200(SP)
-	LEAQ      40(SP), R11
+	VMOVUPS   Y10, 128(SP)
+	VMOVUPS   Y11, 160(SP)
+	LEAQ      (SP), R11
 	VPXOR     Y10, Y10, Y10
 	VMOVUPS   (R11)(CX*1), Y12
 	VSUBPS    Y0, Y12, Y12
@@ -509,4 +603,14 @@ done:
 	MOVL R9, Walk_top+0(AX)
 	MOVQ R10, ret+24(FP)
 	VZEROUPPER
+	RET
+
+// func prefetch(at *byte)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-8
+	MOVQ       at+0(FP), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
 	RET

@@ -7,3 +7,5 @@ package bvh
 func nextAVX2(*Walk, *Node) int                 { return -1 }
 func nextCrossedAVX2(*Walk, *Node, *Packet) int { return -1 }
 func nextTouchedAVX2(*Walk, *Node, *Packet) int { return -1 }
+
+func prefetch(*byte) {}

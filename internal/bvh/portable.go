@@ -10,24 +10,24 @@ func bits(f float32) int32 { return int32(math.Float32bits(f)) }
 func (w *Walk) next(nodes []Node) int {
 	for w.top > 0 {
 		w.top--
-		e := w.stack[w.top]
-		if e.distance > bits(w.limit) {
+		child := w.children[w.top]
+		if w.ranks[w.top]&^laneBits > bits(w.limit) {
 			continue
 		}
-		if e.child < 0 {
-			return int(^e.child)
+		if child < 0 {
+			return int(^child)
 		}
-		node, base := &nodes[e.child], w.top
+		node, base := &nodes[child], w.top
 		var enter [Width]int32
 		for lane, touched := 0, w.slabs(&node.Planes, &enter); touched != 0; lane, touched = lane+1, touched>>1 {
 			if touched&1 == 0 {
 				continue
 			}
-			i := w.top
-			for ; i > base && w.stack[i-1].distance < enter[lane]; i-- {
-				w.stack[i] = w.stack[i-1]
+			i, rank := w.top, (enter[lane]|laneBits)^int32(lane)
+			for ; i > base && w.ranks[i-1] < rank; i-- {
+				w.children[i], w.ranks[i] = w.children[i-1], w.ranks[i-1]
 			}
-			w.stack[i] = entry{node.Child[lane], enter[lane]}
+			w.children[i], w.ranks[i] = node.Child[lane], rank
 			w.top++
 		}
 	}
@@ -71,6 +71,7 @@ func (w *Walk) crossed(p *Packet) (lanes uint32) {
 	const stride = 3 * rowBytes
 	px, py, pz := &p.Corners[w.axis[0]/stride], &p.Corners[w.axis[1]/stride], &p.Corners[w.axis[2]/stride]
 	margin := float32((w.slack + float32(p.Span*roundoff)) * p.Span)
+	w.inside = 0
 	for i := range Width {
 		var x, y [3]float32
 		for c := range 3 {
@@ -81,6 +82,9 @@ func (w *Walk) crossed(p *Packet) (lanes uint32) {
 		a, b, c := float32(x[0]*y[1])-float32(y[0]*x[1]), float32(x[1]*y[2])-float32(y[1]*x[2]), float32(x[2]*y[0])-float32(y[2]*x[0])
 		if a >= -margin && b >= -margin && c >= -margin || a <= margin && b <= margin && c <= margin {
 			lanes |= 1 << i
+		}
+		if a > margin && b > margin && c > margin || a < -margin && b < -margin && c < -margin {
+			w.inside |= 1 << i
 		}
 	}
 	return lanes & p.Used

@@ -107,6 +107,7 @@ func TestKernelsAgreeWithTheirTwins(t *testing.T) {
 			require.Equal(t, pairs[i%3][1](&slow), leaf)
 			if leaf >= 0 {
 				require.Equal(t, slow.lanes, fast.lanes)
+				require.Equal(t, slow.inside, fast.inside)
 			}
 			limit := r.Range(20, 200)
 			fast.Limit(limit)

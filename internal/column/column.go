@@ -2,6 +2,7 @@ package column
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
@@ -12,6 +13,12 @@ import (
 type Column struct {
 	// Block is what is installed, or nil.
 	Block *block.Block
+	// Root and Heights are where Block's tree and terrain start, so that they can be fetched beside it, not after.
+	Root    *bvh.Node
+	Heights *float32
+	// Whole is true if Block is there with all its content, and Plain if it also lists no visitors. They are kept
+	// here so that asking about a neighbour does not fetch its block.
+	Whole, Plain bool
 	// Fringe is the farthest that any guest reaches in from a border.
 	Fringe float32
 	// Owners is the number of lanes in use in OwnerBoxes.
@@ -37,6 +44,22 @@ type Column struct {
 	promised int32 // guests to come, for which there is room
 	holds    int32
 	page     *page
+}
+
+// Install makes b, which may be nil, the column's block.
+func (c *Column) Install(b *block.Block) {
+	c.Block, c.Whole = b, b != nil && b.Complete
+	c.Plain = c.Whole && len(b.Visitors) == 0
+	if c.Root, c.Heights = nil, nil; b != nil {
+		c.Root, c.Heights = unsafe.SliceData(b.Tree), unsafe.SliceData(b.Ground.Heights)
+	}
+}
+
+// Frozen returns a copy of what a query of the static world reads.
+func (c *Column) Frozen() *Column {
+	frozen := &Column{ID: c.ID, Fringe: c.Fringe, Guests: slices.Clone(c.Guests)}
+	frozen.Install(c.Block)
+	return frozen
 }
 
 // Guest is a block that reaches into a column from another.

@@ -60,6 +60,11 @@ func (c *Convex) SetCapsule(a, b geom.Vec3, radius float64) {
 	c.kind, c.radius, c.v[0], c.v[1] = capsule, radius, a, b
 }
 
+// Capsule returns c's segment and radius, if it is a capsule, a sphere or a point.
+func (c *Convex) Capsule() (a, b geom.Vec3, radius float64, ok bool) {
+	return c.v[0], c.v[1], c.radius, c.kind == capsule
+}
+
 // SetTriangle makes c a triangle, both of whose faces collide. It need not have an area.
 func (c *Convex) SetTriangle(p, q, r geom.Vec3) {
 	c.kind, c.radius, c.v[0], c.v[1], c.v[2] = triangle, 0, p, q, r

@@ -94,6 +94,26 @@ func sweepCapsule(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool
 	return sweepCapsuleCapsule(a.v[0], a.v[1], a.radius, b.v[0], b.v[1], b.radius, dir, limit, out)
 }
 
+// ClosestTriangle is [Closest] for a triangle that is not yet a Convex.
+func ClosestTriangle(a *Convex, tri *[3]geom.Vec3, within float64, out *Contact) bool {
+	if a.kind == capsule {
+		return CapsuleTriangle(a.v[0], a.v[1], a.radius, tri, within, out)
+	}
+	var b Convex
+	b.SetTriangle(tri[0], tri[1], tri[2])
+	return Closest(a, &b, within, out)
+}
+
+// SweepTriangle is [Sweep] for a triangle that is not yet a Convex.
+func SweepTriangle(a *Convex, tri *[3]geom.Vec3, dir geom.Vec3, limit float64, out *Contact) bool {
+	if a.kind == capsule {
+		return SweepCapsuleTriangle(a.v[0], a.v[1], a.radius, tri, dir, limit, out)
+	}
+	var b Convex
+	b.SetTriangle(tri[0], tri[1], tri[2])
+	return Sweep(a, &b, dir, limit, out)
+}
+
 // startsInContact gives the result of a sweep that is known not to get anywhere.
 func startsInContact(a, b *Convex, limit float64, out *Contact) bool {
 	var c Contact

@@ -7,6 +7,7 @@ import (
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/internal/solid"
 )
 
@@ -25,15 +26,21 @@ type beam struct {
 	origin, centre, half, dir geom.Vec3
 	near, far                 float64
 
-	// The two may lower far, below 0 to stop. They take copies, since a pointer passed to a func value would escape to the heap.
+	// With a probe, each find is tested against it and offered to the query. The probe moves if dir is not zero.
+	probe *Probe
+	// If radius is not 0, all that matters is within it of the segment from centre - spine to centre + spine.
+	spine  geom.Vec3
+	radius float64
+	// Without one, these are told. They may lower far, below 0 to stop. They take copies, since a pointer
+	// passed to a func value would escape to the heap.
 	triangle func(corners [3]geom.Vec3, f Feature)
 	convex   func(s *solid.Solid, frame solid.Frame, f Feature)
 }
 
-// bounds returns the whole swept box, in the world.
-func (b *beam) bounds() geom.Box {
-	line := segmentBox(b.origin.Add(b.centre), b.dir, b.near, b.far)
-	return geom.Box{Min: line.Min.Sub(b.half), Max: line.Max.Add(b.half)}
+// bounds writes the whole swept box, in the world.
+func (b *beam) bounds(box *geom.Box) {
+	low, high := segment(b.origin.Add(b.centre), b.dir, b.near, b.far)
+	box.Min, box.Max = low.Sub(b.half), high.Add(b.half)
 }
 
 // aim readies a walk in axes whose origin is at offset from the beam's.
@@ -44,22 +51,33 @@ func (b *beam) aim(walk *bvh.Walk, offset geom.Vec3) {
 // shine visits each triangle and convex shape once. The static ones come in an order that depends only on what
 // is resident.
 func (s *Scene) shine(b *beam, q *Query, box geom.Box) {
+	s.shineIn(b, q, s.Space.Between(box.Min, box.Max), &box)
+}
+
+// shineIn is shine, given the landblocks under the box.
+func (s *Scene) shineIn(b *beam, q *Query, rect block.Rect, box *geom.Box) {
+	var local geom.Box
 	if q.Ago > 0 {
-		s.eachFormer(q, box, func(index int32, o *Owner) { b.owner(q, formerThing(index, o), o) })
+		s.eachFormer(q, *box, func(index int32, o *Owner) { b.owner(q, formerThing(index, o), o) })
 	}
-	rect := s.Space.Under(box)
 	for id := range rect.All {
 		c := s.column(id)
 		if c == nil || q.done() {
 			continue
 		}
 		origin := s.Space.Origin(id)
-		local := box.Shift(origin.Neg())
+		localise(&local, box, origin)
 		if home := c.Block; home != nil {
-			if q.Kinds&TerrainKind != 0 {
-				s.shineGround(b, q, home, origin.Sub(b.origin))
+			bvh.Prefetch(home)
+			bvh.Prefetch(c.Heights)
+			near := q.Kinds&PartKinds != 0 && home.MayTouch(&local)
+			if near {
+				bvh.Prefetch(c.Root)
 			}
-			if q.Kinds&PartKinds != 0 && home.Tree != nil && home.Bounds.Overlaps(local) {
+			if q.Kinds&TerrainKind != 0 {
+				s.shineGround(b, q, home, origin.Sub(b.origin), &local)
+			}
+			if near {
 				s.shineParts(b, q, home)
 			}
 		}
@@ -76,9 +94,11 @@ func (s *Scene) shine(b *beam, q *Query, box geom.Box) {
 	}
 }
 
-func (s *Scene) shineGround(b *beam, q *Query, home *block.Block, offset geom.Vec3) {
+func (s *Scene) shineGround(b *beam, q *Query, home *block.Block, offset geom.Vec3, local *geom.Box) {
 	g := &home.Ground
-	f := Feature{Thing: terrainThing(home), Surface: g.Surface}
+	var f Feature
+	var triangles [2][3]geom.Vec3
+	f.Thing, f.Surface = terrainThing(home), g.Surface
 	asked, accepted := false, false
 	g.Walk(b.centre.Sub(offset), b.dir, b.half, b.near, &b.far, func(col, row int) {
 		if !asked {
@@ -88,9 +108,11 @@ func (s *Scene) shineGround(b *beam, q *Query, home *block.Block, offset geom.Ve
 			return
 		}
 		f.Material = g.Quad(col, row).Material
-		for half, t := range g.Triangles(col, row) {
+		g.SetTriangles(&triangles, col, row, offset)
+		for halves := g.Halves(col, row, local); halves != 0; halves &= halves - 1 {
+			half := bits.TrailingZeros(halves) & 1
 			f.Number = g.TriangleNumber(col, row, half, s.Space.ZUp)
-			b.triangle([3]geom.Vec3{t[0].Add(offset), t[1].Add(offset), t[2].Add(offset)}, f)
+			b.meetTriangle(q, &triangles[half], &f)
 		}
 	})
 }
@@ -98,32 +120,61 @@ func (s *Scene) shineGround(b *beam, q *Query, home *block.Block, offset geom.Ve
 func (s *Scene) shineParts(b *beam, q *Query, home *block.Block) {
 	offset := s.Space.Origin(home.ID).Sub(b.origin)
 	var walk bvh.Walk
+	var f Feature
+	var frame solid.Frame
 	b.aim(&walk, offset)
 	for i := walk.Next(home.Tree); i >= 0 && !q.done(); i = walk.Next(home.Tree) {
 		p := &home.Parts[i]
-		f := Feature{partThing(home, p), p.Surface(), -1}
+		f.Thing, f.Surface, f.Number = partThing(home, p), p.Surface(), -1
 		if q.accepts(f.Thing, f.Surface) {
-			frame := p.Frame()
+			p.SetFrame(&frame)
 			frame.Pos = frame.Pos.Add(offset)
-			b.solid(p.Shape.Solid(), &frame, f)
+			b.solid(q, p.Shape.Solid(), &frame, &f)
 			walk.Limit(max(0, b.far-b.near))
 		}
 	}
 }
 
-func (b *beam) solid(s *solid.Solid, frame *solid.Frame, f Feature) {
-	if s.Kind != solid.Mesh {
-		b.convex(s, *frame, f)
-	} else if s.Nodes != nil {
-		b.mesh(s, frame, f)
+func (b *beam) meetTriangle(q *Query, corners *[3]geom.Vec3, f *Feature) {
+	if b.probe == nil {
+		b.triangle(*corners, *f)
+	} else {
+		b.probeTriangle(q, corners, f)
 	}
 }
 
-func (b *beam) mesh(s *solid.Solid, frame *solid.Frame, f Feature) {
+func (b *beam) solid(q *Query, s *solid.Solid, frame *solid.Frame, f *Feature) {
+	switch {
+	case s.Nodes != nil:
+		b.mesh(q, s, frame, f)
+	case s.Kind == solid.Mesh: // none of its triangles has an area
+	case b.probe == nil:
+		b.convex(s, *frame, *f)
+	default:
+		var other narrow.Convex
+		other.Set(s, frame)
+		b.probeConvex(q, &other, f)
+	}
+}
+
+// localHalf returns half the size of the beam's box in a frame's axes. Turning a box enlarges it, so a round probe
+// is bounded afresh.
+func (b *beam) localHalf(frame *solid.Frame) geom.Vec3 {
+	if b.radius == 0 {
+		return frame.LocalHalf(b.half)
+	}
+	round := geom.V(b.radius, b.radius, b.radius)
+	return frame.Rot.ApplyTransposed(b.spine).Abs().Add(round).Mul(frame.InverseScale().Abs())
+}
+
+func (b *beam) mesh(q *Query, s *solid.Solid, frame *solid.Frame, f *Feature) {
 	var walk bvh.Walk
 	dir := frame.Rot.ApplyTransposed(b.dir).Mul(frame.InverseScale())
-	walk.Aim(frame.Local(b.centre).AddScaled(dir, b.near), dir, frame.LocalHalf(b.half), max(0, b.far-b.near))
-	m := geom.Mat3{X: frame.Rot.X.Scale(frame.Scale.X), Y: frame.Rot.Y.Scale(frame.Scale.Y), Z: frame.Rot.Z.Scale(frame.Scale.Z)}
+	start, half := frame.Local(b.centre).AddScaled(dir, b.near), b.half
+	walk.Aim(start, dir, b.localHalf(frame), max(0, b.far-b.near))
+	var m geom.Mat3
+	var corners [3]geom.Vec3
+	m.X, m.Y, m.Z = frame.Rot.X.Scale(frame.Scale.X), frame.Rot.Y.Scale(frame.Scale.Y), frame.Rot.Z.Scale(frame.Scale.Z)
 	for {
 		p, lanes := walk.NextTouched(s.Nodes, s.Packets)
 		if p == nil || b.far < 0 {
@@ -132,19 +183,24 @@ func (b *beam) mesh(s *solid.Solid, frame *solid.Frame, f Feature) {
 		for ; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
 			f.Number = int32(p.Triangle[lane])
-			b.triangle([3]geom.Vec3{
-				m.Apply(p.Corner(0, lane)).Add(frame.Pos), m.Apply(p.Corner(1, lane)).Add(frame.Pos), m.Apply(p.Corner(2, lane)).Add(frame.Pos),
-			}, f)
+			for i := range corners {
+				corners[i] = m.Apply(p.Corner(i, lane)).Add(frame.Pos)
+			}
+			b.meetTriangle(q, &corners, f)
+		}
+		if half != b.half {
+			half = b.half
+			walk.Reaim(start, dir, b.localHalf(frame), 0)
 		}
 		walk.Limit(max(0, b.far-b.near))
 	}
 }
 
-func (s *Scene) shineOwners(b *beam, q *Query, c *column.Column, rect block.Rect, box geom.Box) {
+func (s *Scene) shineOwners(b *beam, q *Query, c *column.Column, rect block.Rect, box *geom.Box) {
 	var walk bvh.Walk
 	b.aim(&walk, s.Space.Origin(c.ID).Sub(b.origin))
 	c.EachOwner(&walk, func(index int32) {
-		if o := &s.Owners[index]; o.Bounds.Overlaps(box) && rect.FirstShared(s.Shadows.Shadows[index].Rect) == c.ID && s.current(q, o) {
+		if o := &s.Owners[index]; block.Overlap(&o.Bounds, box) && rect.FirstShared(s.Shadows.Shadows[index].Rect) == c.ID && s.current(q, o) {
 			b.owner(q, ownerThing(index, o), o)
 		}
 	})
@@ -159,6 +215,6 @@ func (b *beam) owner(q *Query, thing Thing, o *Owner) {
 	for i := range o.Pieces {
 		f.Number = int32(i)
 		frame := o.Pieces[i].Placed(&rot, o.Pos.Sub(b.origin))
-		b.solid(o.Pieces[i].Solid, &frame, f)
+		b.solid(q, o.Pieces[i].Solid, &frame, &f)
 	}
 }

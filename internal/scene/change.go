@@ -127,7 +127,8 @@ func (s *Scene) Apply(c *Change) {
 	if len(s.Owners) > len(s.free) {
 		s.disturb(c)
 	}
-	home.Block, home.Pending = c.New, nil
+	home.Install(c.New)
+	home.Pending = nil
 	s.views.note(&s.table, home)
 	if c.Old != nil {
 		s.uninstall(c.Old, home)

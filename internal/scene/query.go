@@ -118,12 +118,17 @@ func (q *Query) accepts(t Thing, s block.Surface) bool {
 	return q.Kinds&t.Kind != 0 && q.Layers&s.Layers != 0 && (q.Accept == nil || q.Accept(t, s))
 }
 
-func (q *Query) offer(h *Hit) {
-	switch {
-	case q.Each != nil:
+// offer takes a hit as its fields, which arrive in registers.
+func (q *Query) offer(distance float64, point, normal geom.Vec3, thing Thing, surface block.Surface, triangle int32) {
+	h := &q.Best
+	if q.Found && (distance > h.Distance || distance == h.Distance && cmp.Or(thing.Compare(h.Thing), cmp.Compare(triangle, h.Triangle)) >= 0) {
+		return
+	}
+	h.Distance, h.Point, h.Normal, h.Thing, h.Surface, h.Triangle = distance, point, normal, thing, surface, triangle
+	if q.Each != nil {
 		q.limit = min(q.limit, q.Each(*h))
-	case !q.Found || h.Before(&q.Best):
-		q.Found, q.Best, q.limit = true, *h, h.Distance
+	} else {
+		q.Found, q.limit = true, distance
 	}
 }
 

@@ -20,11 +20,15 @@ const farthest = 1e10
 type raySearch struct {
 	origin, dir geom.Vec3 // in the world
 	near, far   float64   // within the present column
+	end         float64   // of the whole ray
+	// searched holds the last few blocks whose parts have been searched for all the rest of the ray.
+	searched [4]*block.Block
+	searches uint
 }
 
-// in returns the ray as a landblock sees it.
-func (r *raySearch) in(s *Scene, id block.ID) solid.Ray {
-	return solid.Ray{Origin: r.origin.Sub(s.Space.Origin(id)), Dir: r.dir, Near: r.near, Far: r.far}
+// aim writes the ray as a landblock sees it.
+func (r *raySearch) aim(ray *solid.Ray, origin geom.Vec3, near, far float64) {
+	ray.Origin, ray.Dir, ray.Near, ray.Far = r.origin.Sub(origin), r.dir, near, far
 }
 
 // Raycast searches along a unit direction, up to limit.
@@ -33,7 +37,8 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 	if q.Ago > 0 {
 		s.rayPast(q, origin, dir)
 	}
-	r := raySearch{origin: origin, dir: dir}
+	var r raySearch
+	r.origin, r.dir = origin, dir
 	end := q.limit
 	if end > s.Space.Size {
 		extent := s.extent.Grow(1)
@@ -41,6 +46,7 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 			return
 		}
 	}
+	r.end = end
 	id := s.Space.At(origin.AddScaled(dir, r.near))
 	for count := 0; ; count++ {
 		o := origin.Sub(s.Space.Origin(id))
@@ -111,62 +117,83 @@ func (s *Scene) leave(q *Query, r *raySearch, id block.ID, o geom.Vec3) block.ID
 // passes a corner, or starts or ends on a border touches columns that it never enters.
 func (s *Scene) rayRim(q *Query, r *raySearch, t float64) {
 	p := r.origin.AddScaled(r.dir, t)
-	whole := raySearch{r.origin, r.dir, 0, min(q.limit, farthest)}
+	var ray solid.Ray
 	for id := range s.Space.Under(geom.Box{Min: p, Max: p}.Grow(4 * solid.Slack)).All {
 		if b := s.Block(id); b != nil {
-			ray := whole.in(s, id)
+			r.aim(&ray, s.Space.Origin(id), 0, min(q.limit, farthest))
 			s.rayGround(q, r, b, &ray)
 		}
 	}
 }
 
 func (s *Scene) rayColumn(q *Query, r *raySearch, id block.ID, o geom.Vec3) {
-	box := segmentBox(o, r.dir, r.near, r.far)
 	c := s.column(id)
-	if !s.sure(c, &box, q.Kinds) {
-		s.rayUnknown(q, r, id, box)
+	if c != nil {
+		bvh.Prefetch(c.Block)
+		bvh.Prefetch(c.Heights)
 	}
-	if c == nil {
-		return
+	var box geom.Box
+	r.stretch(&box, q, o)
+	sure := s.sure(c, &box, q.Kinds)
+	if !sure && q.Any { // it stops at a hit, so it must know first what comes too late
+		s.rayUnknown(q, r, c, id, o)
+	}
+	if c != nil {
+		s.rayContent(q, r, c, o, &box)
+	}
+	if !sure && !q.Any {
+		s.rayUnknown(q, r, c, id, o)
+	}
+}
+
+// stretch writes the local box around what is left of the ray in the present column.
+func (r *raySearch) stretch(box *geom.Box, q *Query, o geom.Vec3) {
+	box.Min, box.Max = segment(o, r.dir, r.near, max(r.near, min(r.far, q.limit)))
+}
+
+func (s *Scene) rayContent(q *Query, r *raySearch, c *column.Column, o geom.Vec3, box *geom.Box) {
+	guests := q.Kinds&PartKinds != 0 && c.NearGuests(box, s.Space.Size)
+	if guests {
+		bvh.Prefetch(c.Root)
+		bvh.Prefetch(&c.Guests[0])
 	}
 	if b := c.Block; b != nil {
-		ray := solid.Ray{Origin: o, Dir: r.dir, Near: r.near, Far: r.far}
-		s.rayGround(q, r, b, &ray)
-		if b.Tree != nil && q.Kinds&PartKinds != 0 && box.Min.Y <= b.Bounds.Max.Y && box.Max.Y >= b.Bounds.Min.Y {
-			s.rayParts(q, r, b, &ray)
+		var ray solid.Ray
+		ray.Origin, ray.Dir, ray.Near, ray.Far = o, r.dir, r.near, r.far
+		if q.Kinds&PartKinds != 0 && b.MayTouch(box) && r.fresh(b) {
+			// The terrain is tested while the first part is being fetched.
+			var parts partSearch
+			parts.begin(s, q, r, b, c.ID)
+			s.rayGround(q, r, b, &ray)
+			parts.finish(q, r, b)
+		} else {
+			s.rayGround(q, r, b, &ray)
 		}
 	}
-	if q.Kinds&PartKinds != 0 && c.NearGuests(&box, s.Space.Size) {
-		for i := range c.Guests {
-			if g := &c.Guests[i]; g.Overlaps(&box) && g.Block.Tree != nil {
-				// Only a short stretch of a long ray is likely to be within the guest.
-				ray := r.in(s, g.Block.ID)
-				if ray.Near, ray.Far = span(&geom.Box{Min: g.Min.Wide(), Max: g.Max.Wide()}, o, r.dir, r.near, r.far); ray.Near <= ray.Far {
-					s.rayParts(q, r, g.Block, &ray)
-				}
-			}
-		}
+	if guests {
+		s.rayGuests(q, r, c, o, box)
 	}
 	if c.Owners > 0 && q.Kinds&^FixedKinds != 0 {
 		s.rayOwners(q, r, c, o)
 	}
 }
 
-func segmentBox(origin, dir geom.Vec3, near, far float64) geom.Box {
-	b := geom.Box{Min: origin.AddScaled(dir, near), Max: origin.AddScaled(dir, far)}
-	if dir.X < 0 {
-		b.Min.X, b.Max.X = b.Max.X, b.Min.X
-	}
-	if dir.Y < 0 {
-		b.Min.Y, b.Max.Y = b.Max.Y, b.Min.Y
-	}
-	if dir.Z < 0 {
-		b.Min.Z, b.Max.Z = b.Max.Z, b.Min.Z
-	}
-	return b
+// segment returns the corners of the box around a stretch of a line.
+func segment(origin, dir geom.Vec3, near, far float64) (low, high geom.Vec3) {
+	a, b := origin.AddScaled(dir, near), origin.AddScaled(dir, far)
+	return a.Min(b), a.Max(b)
 }
 
-func (s *Scene) rayUnknown(q *Query, r *raySearch, id block.ID, local geom.Box) {
+func segmentBox(origin, dir geom.Vec3, near, far float64) geom.Box {
+	low, high := segment(origin, dir, near, far)
+	return geom.Box{Min: low, Max: high}
+}
+
+func (s *Scene) rayUnknown(q *Query, r *raySearch, c *column.Column, id block.ID, o geom.Vec3) {
+	var local geom.Box
+	if r.stretch(&local, q, o); s.sure(c, &local, q.Kinds) {
+		return
+	}
 	// The margins keep rounding from hiding a column whose border the ray runs along.
 	s.eachUnknown(id, local.Shift(s.Space.Origin(id)).Grow(solid.Slack), q.Kinds, func(absent geom.Box) {
 		wide := absent.Grow(solid.Slack)
@@ -180,45 +207,23 @@ func (s *Scene) rayGround(q *Query, r *raySearch, b *block.Block, ray *solid.Ray
 	g := &b.Ground
 	var found block.GroundHit
 	if q.Kinds&TerrainKind != 0 && g.Raycast(ray, q.limit, &found) && q.accepts(terrainThing(b), g.Surface) {
-		hit := s.groundHit(b, &found)
-		hit.Point = r.origin.AddScaled(r.dir, hit.Distance)
-		if hit.Normal.Dot(r.dir) > 0 {
-			hit.Normal = hit.Normal.Neg()
-		}
-		q.offer(&hit)
+		// The normal points up, so it faces the ray once it is scaled by the sign opposite to their product.
+		normal := found.Normal.Scale(math.Copysign(1/found.Normal.Len(), 0-found.Normal.Dot(r.dir)))
+		surface, triangle := s.groundFeature(b, &found)
+		q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), normal, terrainThing(b), surface, triangle)
 	}
+}
+
+func (s *Scene) groundFeature(b *block.Block, found *block.GroundHit) (surface block.Surface, triangle int32) {
+	g := &b.Ground
+	surface = g.Surface
+	surface.Material = g.Quad(found.Col, found.Row).Material
+	return surface, g.TriangleNumber(found.Col, found.Row, found.Half, s.Space.ZUp)
 }
 
 func (s *Scene) groundHit(b *block.Block, found *block.GroundHit) Hit {
-	g := &b.Ground
-	hit := Hit{Distance: found.Distance, Normal: found.Normal.Scale(1 / found.Normal.Len()), Thing: terrainThing(b), Surface: g.Surface}
-	hit.Material, hit.Triangle = g.Quad(found.Col, found.Row).Material, g.TriangleNumber(found.Col, found.Row, found.Half, s.Space.ZUp)
-	return hit
-}
-
-func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, whole *solid.Ray) {
-	ray := *whole
-	if ray.Far-ray.Near > 2*s.Space.Size {
-		ray.Near, ray.Far = slab(b.Bounds.Min.Y, b.Bounds.Max.Y, ray.Origin.Y, ray.Dir.Y, ray.Near, ray.Far)
-	}
-	length := min(ray.Far, q.limit) - ray.Near
-	if length < 0 {
-		return
-	}
-	var walk bvh.Walk
-	walk.Aim(ray.Origin.AddScaled(ray.Dir, ray.Near), ray.Dir, geom.Vec3{}, length)
-	for i := walk.Next(b.Tree); i >= 0; i = walk.Next(b.Tree) {
-		if p := &b.Parts[i]; q.accepts(partThing(b, p), p.Surface()) {
-			var found solid.RayHit
-			if f := p.Frame(); p.Shape.Solid().Raycast(&f, &ray, q.limit, &found) {
-				q.offer(&Hit{found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), partThing(b, p), p.Surface(), found.Triangle})
-				if q.done() {
-					return
-				}
-				walk.Limit(max(0, q.limit-ray.Near))
-			}
-		}
-	}
+	surface, triangle := s.groundFeature(b, found)
+	return Hit{Distance: found.Distance, Normal: found.Normal.Scale(1 / found.Normal.Len()), Thing: terrainThing(b), Surface: surface, Triangle: triangle}
 }
 
 func (s *Scene) rayOwners(q *Query, r *raySearch, c *column.Column, o geom.Vec3) {
@@ -232,7 +237,7 @@ func (s *Scene) rayOwners(q *Query, r *raySearch, c *column.Column, o geom.Vec3)
 }
 
 func (s *Scene) rayPast(q *Query, origin, dir geom.Vec3) {
-	r := raySearch{origin, dir, 0, min(q.limit, farthest)}
+	r := raySearch{origin: origin, dir: dir, far: min(q.limit, farthest)}
 	s.eachFormer(q, segmentBox(origin, dir, 0, r.far).Grow(solid.Slack), func(index int32, o *Owner) { r.owner(q, formerThing(index, o), o) })
 }
 
@@ -245,7 +250,7 @@ func (r *raySearch) owner(q *Query, thing Thing, owner *Owner) {
 	for i := range owner.Pieces {
 		var found solid.RayHit
 		if f := owner.Pieces[i].Placed(&rot, geom.Vec3{}); owner.Pieces[i].Solid.Raycast(&f, &ray, q.limit, &found) {
-			q.offer(&Hit{found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), thing, owner.Surface, int32(i)})
+			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), thing, owner.Surface, int32(i))
 		}
 	}
 }
@@ -278,8 +283,7 @@ func (s *Scene) raySeam(q *Query, r *raySearch, from, to block.ID) {
 		a, ha = b, hb
 	}
 	if q.accepts(terrainThing(a), a.Ground.Surface) {
-		hit := s.groundHit(a, &ha)
-		hit.Distance, hit.Point, hit.Normal = r.far, p, geom.V(float64(from.X-to.X), 0, float64(from.Z-to.Z))
-		q.offer(&hit)
+		surface, triangle := s.groundFeature(a, &ha)
+		q.offer(r.far, p, geom.V(float64(from.X-to.X), 0, float64(from.Z-to.Z)), terrainThing(a), surface, triangle)
 	}
 }

@@ -19,7 +19,7 @@ type Probe struct {
 // Set places a solid, which is not a mesh, about the probe's origin.
 func (p *Probe) Set(s *solid.Solid, f *solid.Frame) {
 	p.Convex.Set(s, f)
-	p.Bounds = s.BoundsIn(f)
+	p.Bounds.Min, p.Bounds.Max = s.Corners(f)
 }
 
 // BoxConvex returns a box as a convex shape.
@@ -32,37 +32,58 @@ func BoxConvex(b geom.Box) (c narrow.Convex) {
 // probeMargin pads a probe's bounds, so that rounding loses nothing that it only just touches.
 const probeMargin = 1e-6
 
-func (p *Probe) beam(margin float64) beam {
-	return beam{origin: p.Origin, centre: p.Bounds.Centre(), half: p.Bounds.Grow(margin + probeMargin).Half()}
+// light makes b the beam of the probe and all within a margin of it.
+func (p *Probe) light(b *beam, margin float64) {
+	margin += probeMargin
+	b.origin = p.Origin
+	if from, to, radius, round := p.Convex.Capsule(); round {
+		b.spine, b.radius = to.Sub(from).Scale(0.5), radius+margin
+		b.centre, b.half = from.Add(b.spine), b.spine.Abs().Add(geom.V(b.radius, b.radius, b.radius))
+		return
+	}
+	b.centre = p.Bounds.Min.Add(p.Bounds.Max).Scale(0.5)
+	b.half = p.Bounds.Max.Sub(p.Bounds.Min).Scale(0.5).Add(geom.V(margin, margin, margin))
 }
 
-func (p *Probe) hit(c *narrow.Contact, f *Feature) Hit {
-	return Hit{c.Distance, c.Point.Add(p.Origin), c.Normal, f.Thing, f.Surface, f.Number}
+func (b *beam) moves() bool { return b.dir != geom.Vec3{} }
+
+func (b *beam) probeTriangle(q *Query, corners *[3]geom.Vec3, f *Feature) {
+	var c narrow.Contact
+	switch p := &b.probe.Convex; {
+	case q.done():
+	case b.moves() && narrow.SweepTriangle(p, corners, b.dir, q.limit, &c), !b.moves() && narrow.ClosestTriangle(p, corners, q.limit, &c):
+		b.offer(q, &c, f)
+	}
+}
+
+func (b *beam) probeConvex(q *Query, other *narrow.Convex, f *Feature) {
+	var c narrow.Contact
+	switch p := &b.probe.Convex; {
+	case q.done():
+	case b.moves() && narrow.Sweep(p, other, b.dir, q.limit, &c), !b.moves() && narrow.Closest(p, other, q.limit, &c):
+		b.offer(q, &c, f)
+	}
+}
+
+func (b *beam) offer(q *Query, c *narrow.Contact, f *Feature) {
+	q.offer(c.Distance, c.Point.Add(b.origin), c.Normal, f.Thing, f.Surface, f.Number)
+	if b.moves() {
+		b.far = min(b.far, q.limit)
+	} else if q.done() {
+		b.far = -1
+	} else if _, _, radius, round := b.probe.Convex.Capsule(); round {
+		// Only what comes nearer the segment than this did can be better, or what the segment pierces.
+		b.probe.light(b, max(q.limit, -radius))
+	}
 }
 
 // Sweep searches with a probe that moves along a unit direction, up to limit.
 func (s *Scene) Sweep(q *Query, p *Probe, dir geom.Vec3, limit float64) {
 	q.begin(limit)
-	b := p.beam(0)
-	b.dir = dir
-	try := func(other *narrow.Convex, f *Feature) {
-		var c narrow.Contact
-		if !q.done() && narrow.Sweep(&p.Convex, other, dir, q.limit, &c) {
-			hit := p.hit(&c, f)
-			q.offer(&hit)
-			b.far = min(b.far, q.limit)
-		}
-	}
-	b.triangle = func(t [3]geom.Vec3, f Feature) {
-		var other narrow.Convex
-		other.SetTriangle(t[0], t[1], t[2])
-		try(&other, &f)
-	}
-	b.convex = func(form *solid.Solid, frame solid.Frame, f Feature) {
-		var other narrow.Convex
-		other.Set(form, &frame)
-		try(&other, &f)
-	}
+	var b beam
+	var box geom.Box
+	p.light(&b, 0)
+	b.probe, b.dir = p, dir
 
 	// A long sweep goes a landblock at a time, so that it visits only the columns along its way.
 	end, stride := q.limit, float64(endless)
@@ -78,9 +99,10 @@ func (s *Scene) Sweep(q *Query, p *Probe, dir geom.Vec3, limit float64) {
 		}
 		stop := min(end, b.near+stride)
 		b.far = min(stop, q.limit)
-		box := b.bounds()
-		s.EachUnknown(box, q.Kinds, func(absent geom.Box) { s.sweepUnknown(q, p, &b, absent) })
-		s.shine(&b, q, box)
+		b.bounds(&box)
+		rect := s.Space.Between(box.Min, box.Max)
+		s.eachUnknownIn(rect, &box, q.Kinds, func(absent geom.Box) { s.sweepUnknown(q, p, &b, absent) })
+		s.shineIn(&b, q, rect, &box)
 		if b.near = stop; stop == end {
 			break
 		}
@@ -116,43 +138,31 @@ func (s *Scene) sweepUnknown(q *Query, p *Probe, b *beam, absent geom.Box) {
 // that is what it overlaps, and the best is the deepest.
 func (s *Scene) Overlap(q *Query, p *Probe, within float64) {
 	q.begin(within)
-	b := p.beam(within)
-	try := func(other *narrow.Convex, f *Feature) {
-		var c narrow.Contact
-		if !q.done() && narrow.Closest(&p.Convex, other, q.limit, &c) {
-			hit := p.hit(&c, f)
-			if q.offer(&hit); q.done() {
-				b.far = -1
-			}
-		}
-	}
-	b.triangle = func(t [3]geom.Vec3, f Feature) {
-		var other narrow.Convex
-		other.SetTriangle(t[0], t[1], t[2])
-		try(&other, &f)
-	}
-	b.convex = func(form *solid.Solid, frame solid.Frame, f Feature) {
-		var other narrow.Convex
-		other.Set(form, &frame)
-		try(&other, &f)
-	}
-	box := b.bounds()
-	s.EachUnknown(box, q.Kinds, func(absent geom.Box) {
+	var b beam
+	var box geom.Box
+	p.light(&b, within)
+	b.probe = p
+	box.Min, box.Max = b.origin.Add(b.centre).Sub(b.half), b.origin.Add(b.centre).Add(b.half)
+	rect := s.Space.Between(box.Min, box.Max)
+	s.eachUnknownIn(rect, &box, q.Kinds, func(absent geom.Box) {
 		var c narrow.Contact
 		if near := BoxConvex(intersect(absent, box.Grow(1)).Shift(p.Origin.Neg())); narrow.Closest(&p.Convex, &near, within, &c) {
 			q.unknownAt(max(0, c.Distance))
 		}
 	})
-	s.shine(&b, q, box)
+	s.shineIn(&b, q, rect, &box)
 	q.end()
 }
 
 // Closest is Overlap for any distance. It looks in ever larger boxes, so that it costs what is near the answer.
 func (s *Scene) Closest(q *Query, p *Probe, within float64) {
-	bounds := p.Bounds.Shift(p.Origin)
 	for reach := min(within, 2); ; reach = min(within, 3*reach) {
 		s.Overlap(q, p, reach)
-		if q.Found || q.Unknown != Never || reach == within || bounds.Grow(float64(reach/2)).Contains(s.extent) || s.extent.Empty() {
+		if q.Found || q.Unknown != Never || reach == within {
+			return
+		}
+		bounds := p.Bounds.Shift(p.Origin)
+		if bounds.Grow(float64(reach/2)).Contains(s.extent) || s.extent.Empty() {
 			return
 		}
 		if s.Space.Under(bounds.Grow(float64(3*reach))).Count() > maxColumns {

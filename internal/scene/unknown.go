@@ -4,6 +4,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/internal/solid"
 )
 
 // sure reports cheaply that a column has nothing unknown in a local box. If it is false, ask eachUnknown.
@@ -15,8 +16,30 @@ func (s *Scene) sure(c *column.Column, box *geom.Box, kinds Kind) bool {
 		return true
 	}
 	near, far := s.Overhang, s.Space.Size-s.Overhang
-	return c.Block.Complete && len(c.Block.Visitors) == 0 &&
-		(near == 0 || box.Min.X > near && box.Min.Z > near && box.Max.X < far && box.Max.Z < far)
+	return c.Plain && (near == 0 || box.Min.X > near && box.Min.Z > near && box.Max.X < far && box.Max.Z < far || s.wholeAround(c.ID, box))
+}
+
+// wholeAround reports whether the neighbours that may overhang a local box are whole, and no others may.
+func (s *Scene) wholeAround(id block.ID, box *geom.Box) bool {
+	near := s.Overhang + 2*solid.Slack
+	far := s.Space.Size - near
+	around := block.Rect{
+		Min: block.ID{X: id.X - bit(box.Min.X <= near), Z: id.Z - bit(box.Min.Z <= near)},
+		Max: block.ID{X: id.X + bit(box.Max.X >= far), Z: id.Z + bit(box.Max.Z >= far)},
+	}
+	for other := range around.All {
+		if other != id && !s.Whole(other) {
+			return false
+		}
+	}
+	return far > 0
+}
+
+func bit(b bool) int32 {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 // eachUnknown yields the boxes of the world where content of the given kinds may be absent, and that overlap a
@@ -57,19 +80,29 @@ func intersect(a, b geom.Box) geom.Box { return geom.Box{Min: a.Min.Max(b.Min), 
 
 // Whole reports whether a landblock is resident with all its content.
 func (s *Scene) Whole(id block.ID) bool {
-	b := s.Block(id)
-	return b != nil && b.Complete
+	c := s.column(id)
+	return c != nil && c.Whole
 }
 
 // EachUnknown yields boxes that together hold all the absent content of the given kinds in a box. They may
 // overlap each other, and have no top or bottom.
 func (s *Scene) EachUnknown(box geom.Box, kinds Kind, yield func(geom.Box)) {
-	for id := range s.Space.Under(box).All {
-		local := box.Shift(s.Space.Origin(id).Neg())
-		if !s.sure(s.column(id), &local, kinds) {
-			s.eachUnknown(id, box, kinds, yield)
+	s.eachUnknownIn(s.Space.Between(box.Min, box.Max), &box, kinds, yield)
+}
+
+// eachUnknownIn is EachUnknown, given the landblocks under the box.
+func (s *Scene) eachUnknownIn(rect block.Rect, box *geom.Box, kinds Kind, yield func(geom.Box)) {
+	var local geom.Box
+	for id := range rect.All {
+		if localise(&local, box, s.Space.Origin(id)); !s.sure(s.column(id), &local, kinds) {
+			s.eachUnknown(id, *box, kinds, yield)
 		}
 	}
+}
+
+// localise writes a box as it is seen from an origin.
+func localise(local, box *geom.Box, origin geom.Vec3) {
+	local.Min, local.Max = box.Min.Sub(origin), box.Max.Sub(origin)
 }
 
 // Known reports whether all content of the given kinds in a box is resident.

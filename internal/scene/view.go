@@ -1,8 +1,6 @@
 package scene
 
 import (
-	"slices"
-
 	"github.com/benbjohnson/immutable"
 
 	"github.com/terrane/terrane/internal/block"
@@ -61,7 +59,7 @@ func (s *Scene) View() (*Handle, int) {
 		if copied++; c.Block == nil && len(c.Guests) == 0 {
 			frozen = frozen.Delete(c.ID)
 		} else {
-			frozen = frozen.Set(c.ID, &column.Column{ID: c.ID, Block: c.Block, Fringe: c.Fringe, Guests: slices.Clone(c.Guests)})
+			frozen = frozen.Set(c.ID, c.Frozen())
 		}
 	}
 	if v.last != nil {

@@ -41,9 +41,12 @@ func (h *RayHit) Facing(f *Frame, dir geom.Vec3) geom.Vec3 {
 // Raycast finds the first hit on the placed solid that is no farther than limit. Convex shapes are solid, so
 // a ray that starts inside one hits at 0. Of two triangles at one distance, the lower index wins.
 func (s *Solid) Raycast(f *Frame, r *Ray, limit float64, hit *RayHit) bool {
-	k := f.InverseScale()
-	o, d := f.Rot.ApplyTransposed(r.Origin.Sub(f.Pos)).Mul(k), f.Rot.ApplyTransposed(r.Dir).Mul(k)
-	slack := float64(Slack * min(math.Abs(k.X), math.Abs(k.Y), math.Abs(k.Z)))
+	o, d := f.Rot.ApplyTransposed(r.Origin.Sub(f.Pos)), f.Rot.ApplyTransposed(r.Dir)
+	k, slack := geom.V(1, 1, 1), Slack
+	if f.Scale != k {
+		k = f.InverseScale()
+		o, d, slack = o.Mul(k), d.Mul(k), float64(Slack*min(math.Abs(k.X), math.Abs(k.Y), math.Abs(k.Z)))
+	}
 	var t float64
 	var normal geom.Vec3
 	switch s.Kind {
@@ -59,7 +62,7 @@ func (s *Solid) Raycast(f *Frame, r *Ray, limit float64, hit *RayHit) bool {
 	if t > limit {
 		return false
 	}
-	*hit = RayHit{t, normal, -1}
+	hit.Distance, hit.Normal, hit.Triangle = t, normal, -1
 	return true
 }
 
@@ -184,10 +187,18 @@ func (s *Solid) rayMesh(o, d geom.Vec3, slack, near, far, limit float64, hit *Ra
 		}
 		for ; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
-			t, normal := RayTriangle(o, d, p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane), slack, limit)
+			a, b, c := p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane)
+			normal := b.Sub(a).Cross(c.Sub(b))
+			t := normal.Dot(a.Sub(o)) / normal.Dot(d)
+			if !(t >= -1e-9 && t <= limit) {
+				continue
+			}
+			if t = max(t, 0); walk.Inside()>>lane&1 == 0 {
+				t, _ = RayTriangle(o, d, p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane), slack, limit)
+			}
 			index := int32(p.Triangle[lane])
 			if t < limit || t == limit && (!found || index < hit.Triangle) {
-				*hit, limit, found = RayHit{t, normal, index}, t, true
+				hit.Distance, hit.Normal, hit.Triangle, limit, found = t, normal, index, t, true
 				walk.Limit(max(0, t-near))
 			}
 		}

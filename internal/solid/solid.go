@@ -55,16 +55,36 @@ type Frame struct {
 
 // Place returns the frame of a solid of the given kind. In a Z-up world, rot and scale are in the game's axes
 // and pos is in the inner ones; a capsule there runs along the game's Z.
-func Place(kind Kind, pos geom.Vec3, rot geom.Quat, scale geom.Vec3, zUp bool) Frame {
-	f := Frame{rot.Matrix(), scale, pos}
+func Place(kind Kind, pos geom.Vec3, rot geom.Quat, scale geom.Vec3, zUp bool) (f Frame) {
+	f.Place(kind, pos, rot, scale, zUp)
+	return f
+}
+
+// Place is the function of that name for hot paths. Go copies a large struct in wider words than it wrote it in,
+// and the processor then waits for the writes, so those paths fill their structs in place, a field at a time.
+func (f *Frame) Place(kind Kind, pos geom.Vec3, rot geom.Quat, scale geom.Vec3, zUp bool) {
+	f.Pos, f.Scale = pos, scale
+	f.Rot.X, f.Rot.Y, f.Rot.Z = axes(rot)
 	if zUp {
 		in := func(v geom.Vec3) geom.Vec3 { return geom.V(v.Y, v.Z, v.X) }
-		f.Rot = geom.Mat3{X: in(f.Rot.X), Y: in(f.Rot.Y), Z: in(f.Rot.Z)}
+		f.Rot.X, f.Rot.Y, f.Rot.Z = in(f.Rot.X), in(f.Rot.Y), in(f.Rot.Z)
 		if kind == Capsule {
-			f.Rot, f.Scale = geom.Mat3{X: f.Rot.Y, Y: f.Rot.Z, Z: f.Rot.X}, in(scale)
+			f.Rot.X, f.Rot.Y, f.Rot.Z, f.Scale = f.Rot.Y, f.Rot.Z, f.Rot.X, in(scale)
 		}
 	}
-	return f
+}
+
+// axes returns the columns of q.Matrix(), bit for bit, in registers.
+func axes(q geom.Quat) (x, y, z geom.Vec3) {
+	n := float64(q.X*q.X) + float64(q.Y*q.Y) + float64(q.Z*q.Z) + float64(q.W*q.W)
+	if !(n > 1e-300) {
+		return geom.V(1, 0, 0), geom.V(0, 1, 0), geom.V(0, 0, 1)
+	}
+	v := geom.V(q.X, q.Y, q.Z).Scale(2 / n)
+	xx, yy, zz := float64(q.X*v.X), float64(q.Y*v.Y), float64(q.Z*v.Z)
+	xy, xz, yz := float64(q.X*v.Y), float64(q.X*v.Z), float64(q.Y*v.Z)
+	w := v.Scale(q.W)
+	return geom.V(1-(yy+zz), xy+w.Z, xz-w.Y), geom.V(xy-w.Z, 1-(xx+zz), yz+w.X), geom.V(xz+w.Y, yz-w.X, 1-(xx+yy))
 }
 
 // Point takes a point of the solid to the outside.
@@ -85,7 +105,12 @@ func (f *Frame) Local(p geom.Vec3) geom.Vec3 {
 }
 
 // Normal takes a normal of the solid to the outside, with unit length.
-func (f *Frame) Normal(n geom.Vec3) geom.Vec3 { return f.Rot.Apply(n.Mul(f.InverseScale())).Unit() }
+func (f *Frame) Normal(n geom.Vec3) geom.Vec3 {
+	if f.Scale != geom.V(1, 1, 1) {
+		n = n.Mul(f.InverseScale())
+	}
+	return f.Rot.Apply(n).Unit()
+}
 
 // LocalHalf returns the half size, in the solid's axes, of a box that holds the outside box of the given one.
 func (f *Frame) LocalHalf(half geom.Vec3) geom.Vec3 {
@@ -97,21 +122,31 @@ const tightHullVertices = 8
 
 // BoundsIn returns a box that holds the placed solid.
 func (s *Solid) BoundsIn(f *Frame) geom.Box {
-	m := geom.Mat3{X: f.Rot.X.Scale(f.Scale.X), Y: f.Rot.Y.Scale(f.Scale.Y), Z: f.Rot.Z.Scale(f.Scale.Z)}
+	low, high := s.Corners(f)
+	return geom.Box{Min: low, Max: high}
+}
+
+// Corners returns those of [Solid.BoundsIn], in registers.
+func (s *Solid) Corners(f *Frame) (low, high geom.Vec3) {
+	x, y, z := f.Rot.X.Scale(f.Scale.X), f.Rot.Y.Scale(f.Scale.Y), f.Rot.Z.Scale(f.Scale.Z)
 	if s.Kind <= Capsule {
-		ball := geom.V(geom.V(m.X.X, m.Y.X, m.Z.X).Len(), geom.V(m.X.Y, m.Y.Y, m.Z.Y).Len(), geom.V(m.X.Z, m.Y.Z, m.Z.Z).Len())
-		return geom.BoxAround(f.Pos, ball.Scale(s.Radius).AddScaled(m.Y.Abs(), s.Half.Y))
+		ball := geom.V(geom.V(x.X, y.X, z.X).Len(), geom.V(x.Y, y.Y, z.Y).Len(), geom.V(x.Z, y.Z, z.Z).Len())
+		half := ball.Scale(s.Radius).AddScaled(y.Abs(), s.Half.Y)
+		return f.Pos.Sub(half), f.Pos.Add(half)
 	}
 	if s.Kind == Hull && len(s.Hull.Vertices) <= tightHullVertices {
-		b := geom.EmptyBox()
+		low = geom.V(Miss, Miss, Miss)
+		high = low.Neg()
 		for _, v := range s.Hull.Vertices {
-			b = b.Include(m.Apply(v))
+			p := x.Scale(v.X).AddScaled(y, v.Y).AddScaled(z, v.Z)
+			low, high = low.Min(p), high.Max(p)
 		}
-		return b.Shift(f.Pos)
+		return low.Add(f.Pos), high.Add(f.Pos)
 	}
-	half := s.Bounds.Half()
-	return geom.BoxAround(m.Apply(s.Bounds.Centre()).Add(f.Pos),
-		m.X.Abs().Scale(half.X).AddScaled(m.Y.Abs(), half.Y).AddScaled(m.Z.Abs(), half.Z))
+	c, h := s.Bounds.Min.Add(s.Bounds.Max).Scale(0.5), s.Bounds.Max.Sub(s.Bounds.Min).Scale(0.5)
+	c = x.Scale(c.X).AddScaled(y, c.Y).AddScaled(z, c.Z).Add(f.Pos)
+	h = x.Abs().Scale(h.X).AddScaled(y.Abs(), h.Y).AddScaled(z.Abs(), h.Z)
+	return c.Sub(h), c.Add(h)
 }
 
 // Contains reports whether a box or a hull holds a point given in its own axes, to within [Slack].

@@ -32,11 +32,35 @@ func main() {
 	if err := flag.Set("out", output); err != nil {
 		log.Fatal(err)
 	}
+	laneNumbers = rowOf("laneNumbers", func(lane int) int { return lane })
+	laneBits = rowOf("laneBits", func(int) int { return 7 })
 	generate("nextAVX2", nil)
 	generate("nextCrossedAVX2", crossed)
 	generate("nextTouchedAVX2", touched)
+	TEXT("prefetch", NOSPLIT, "func(at *byte)")
+	prefetch(Load(Param("at"), GP64()), 256)
+	RET()
 	Generate()
 	includeOffsets(output)
+}
+
+// Rows of constants.
+var laneNumbers, laneBits Mem
+
+func rowOf(name string, value func(lane int) int) Mem {
+	m := GLOBL(name, RODATA|NOPTR)
+	for lane := range 8 {
+		DATA(4*lane, U32(value(lane)))
+	}
+	return m
+}
+
+// prefetch asks for the cache lines of so many bytes.
+func prefetch(address Register, size int) {
+	const line = 64
+	for offset := 0; offset < size; offset += line {
+		PREFETCHT0(Mem{Base: address, Disp: offset})
+	}
 }
 
 // includeOffsets adds the header in which the compiler gives the offsets of Walk's fields.
@@ -86,9 +110,8 @@ func generate(name string, test leafTest) {
 		XORL(U32(row), k.farRow[axis].As32())
 	}
 	k.limit = k.broadcast("limit", 0)
-	enter, base := AllocLocal(row), AllocLocal(8)
 	top, child, scratch := GP64(), GP64(), GP64()
-	stack := func(index Register, offset int) Mem { return k.field("stack", offset).Idx(index, 8) }
+	children, ranks := k.field("children", 0).Idx(top, 4), k.field("ranks", 0).Idx(top, 4)
 	MOVL(k.field("top", 0), top.As32())
 
 	Label("pop")
@@ -96,10 +119,11 @@ func generate(name string, test leafTest) {
 	TESTQ(top, top)
 	JZ(LabelRef("done"))
 	DECQ(top)
-	MOVL(stack(top, 4), scratch.As32())
+	MOVL(ranks, scratch.As32())
+	ANDL(I8(^7), scratch.As32())
 	CMPL(scratch.As32(), k.field("limit", 0))
 	JGT(LabelRef("pop"))
-	MOVLQSX(stack(top, 0), child)
+	MOVLQSX(children, child)
 
 	Label("visit")
 	TESTQ(child, child)
@@ -107,7 +131,7 @@ func generate(name string, test leafTest) {
 	node := child
 	IMUL3Q(U32(nodeBytes), child, node)
 	ADDQ(Load(Param("nodes"), scratch), node)
-	lanes, distance := k.slabs(node)
+	lanes, distance, missed := k.slabs(node)
 	JZ(LabelRef("pop"))
 
 	Comment("One child needs no stack.")
@@ -117,33 +141,20 @@ func generate(name string, test leafTest) {
 	MOVLQSX(Mem{Base: node, Index: lanes, Scale: 4, Disp: childRow}, child)
 	JMP(LabelRef("visit"))
 
-	Comment("Insert each child so that the nearest ends on top. An entry's high half is its distance.")
+	Comment("Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.")
 	Label("several")
-	VMOVDQU(distance, enter)
-	MOVQ(top, base)
-	entry, slot := GP64(), GP64()
-	Label("insert")
-	TZCNTL(lanes.As32(), slot.As32())
-	MOVL(enter.Idx(slot, 4), entry.As32())
-	VMOVD(Mem{Base: node, Index: slot, Scale: 4, Disp: childRow}, distance.AsX())
-	MOVQ(top, slot)
-	Label("shift")
-	CMPQ(slot, base)
-	JEQ(LabelRef("place"))
-	CMPL(stack(slot, -4), entry.As32())
-	JGE(LabelRef("place"))
-	MOVQ(stack(slot, -8), scratch)
-	MOVQ(scratch, stack(slot, 0))
-	DECQ(slot)
-	JMP(LabelRef("shift"))
-	Label("place")
-	VPINSRD(U8(1), entry.As32(), distance.AsX(), distance.AsX())
-	VMOVQ(distance.AsX(), stack(slot, 0))
-	INCQ(top)
-	BLSRL(lanes.As32(), lanes.As32())
-	JNZ(LabelRef("insert"))
-	DECQ(top)
-	MOVLQSX(stack(top, 0), child)
+	VPOR(laneBits, distance, distance)
+	VPXOR(laneNumbers, distance, distance)
+	VPOR(missed, distance, distance)
+	sortDown(distance)
+	VMOVDQU(distance, ranks)
+	VPXOR(laneBits, distance, distance)
+	VPERMD(Mem{Base: node, Disp: childRow}, distance, distance)
+	VMOVDQU(distance, children)
+	POPCNTL(lanes.As32(), lanes.As32())
+	LEAQ(Mem{Base: top, Index: lanes, Scale: 1, Disp: -1}, top)
+	MOVLQSX(children, child)
+	prefetchChild(children.Offset(-4), test != nil)
 	JMP(LabelRef("visit"))
 
 	Label("leaf")
@@ -165,9 +176,44 @@ func generate(name string, test leafTest) {
 	RET()
 }
 
-// slabs tests six rows of planes. It returns the touched lanes, with the zero flag set if there are none, and
-// the distance at which each is entered.
-func (k *kernel) slabs(planes Register) (GPVirtual, VecVirtual) {
+// sortDown is a bitonic network, which puts the greatest of eight integers first without a branch.
+func sortDown(v VecVirtual) {
+	const neighbours, pairs, mirror = 0xb1, 0x4e, 0x1b
+	for _, stage := range []struct{ shuffle, lesser U8 }{
+		{neighbours, 0xaa}, {mirror, 0xcc}, {neighbours, 0xaa}, {mirror, 0xf0}, {pairs, 0xcc}, {neighbours, 0xaa},
+	} {
+		other, least := YMM(), YMM()
+		VPSHUFD(stage.shuffle, v, other)
+		if stage.lesser == 0xf0 {
+			VPERM2I128(U8(1), other, other, other)
+		}
+		VPMINSD(other, v, least)
+		VPMAXSD(other, v, v)
+		VPBLENDD(stage.lesser, least, v, v)
+	}
+}
+
+// prefetchChild asks for the node or the packet that is next but one.
+func prefetchChild(entry Mem, packets bool) {
+	child, address, other := GP64(), GP64(), GP64()
+	MOVLQSX(entry, child)
+	IMUL3Q(U32(nodeBytes), child, address)
+	ADDQ(Load(Param("nodes"), other), address)
+	NOTQ(child)
+	size := nodeBytes
+	if packets {
+		size = packetBytes
+		IMUL3Q(U32(packetBytes), child, other)
+		ADDQ(Load(Param("packets"), GP64()), other)
+	}
+	TESTQ(child, child)
+	CMOVQPL(other, address)
+	prefetch(address, size)
+}
+
+// slabs tests six rows of planes. It returns the touched lanes, with the zero flag set if there are none; the
+// distance at which each is entered; and a mask of those that are missed.
+func (k *kernel) slabs(planes Register) (GPVirtual, VecVirtual, VecVirtual) {
 	in, out, t := YMM(), YMM(), YMM()
 	VPXOR(in, in, in)
 	bound := k.limit
@@ -186,7 +232,7 @@ func (k *kernel) slabs(planes Register) (GPVirtual, VecVirtual) {
 	VPCMPGTD(out, in, t)
 	VMOVMSKPS(t, lanes.As32())
 	XORL(U32(0xff), lanes.As32())
-	return lanes, in
+	return lanes, in, t
 }
 
 // touched makes the triangles' boxes, and tests them as a node's.
@@ -205,7 +251,7 @@ func touched(k *kernel, packet Register) GPVirtual {
 	}
 	address := GP64()
 	LEAQ(planes, address)
-	lanes, _ := k.slabs(address)
+	lanes, _, _ := k.slabs(address)
 	return lanes
 }
 
@@ -260,12 +306,16 @@ func crossed(k *kernel, packet Register) GPVirtual {
 	VMULSS(span, margin.AsX(), margin.AsX())
 	VBROADCASTSS(margin.AsX(), margin)
 
-	Comment("Keep a lane if min(-least, most) is at most the margin.")
-	const lessOrEqual = 2
+	Comment("Keep a lane if min(-least, most) is at most the margin. It is inside if that is below minus the margin.")
+	const less, lessOrEqual = 1, 2
 	zero := YMM()
 	VXORPS(zero, zero, zero)
 	VSUBPS(least, zero, least)
 	VMINPS(least, most, most)
+	VSUBPS(margin, zero, least)
+	VCMPPS(U8(less), least, most, least)
+	VMOVMSKPS(least, offset.As32())
+	MOVL(offset.As32(), k.field("inside", 0))
 	VCMPPS(U8(lessOrEqual), margin, most, most)
 	VMOVMSKPS(most, offset.As32())
 	return offset

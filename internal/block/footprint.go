@@ -1,0 +1,62 @@
+package block
+
+import "github.com/terrane/terrane/geom"
+
+const footprintSide = 64
+
+// Footprint is a grid over a block's bounds, seen from above, with a bit for each square that a part's box covers.
+// Most of the outdoors is open ground, where it spares a small query the tree.
+type Footprint struct {
+	x, z ruler
+	rows [footprintSide]uint64
+}
+
+// ruler maps a coordinate to a square. It never decreases, so boxes that overlap share a square.
+type ruler struct{ start, per float64 }
+
+func (r ruler) square(at float64) uint {
+	return uint(min(max(int64((at-r.start)*r.per), 0), footprintSide-1))
+}
+
+// Reset empties the grid and lays it over a box.
+func (f *Footprint) Reset(bounds *geom.Box) {
+	// The added metre keeps the squares from being so small that a far coordinate overflows an integer.
+	f.x = ruler{bounds.Min.X, footprintSide / (bounds.Max.X - bounds.Min.X + 1)}
+	f.z = ruler{bounds.Min.Z, footprintSide / (bounds.Max.Z - bounds.Min.Z + 1)}
+	clear(f.rows[:])
+}
+
+func (f *Footprint) under(b *geom.Box) (columns uint64, first, last uint) {
+	return 2<<(f.x.square(b.Max.X)&63) - 1<<(f.x.square(b.Min.X)&63), f.z.square(b.Min.Z), f.z.square(b.Max.Z)
+}
+
+// Mark sets the squares under a box.
+func (f *Footprint) Mark(b *geom.Box) {
+	for columns, row, last := f.under(b); row <= last; row++ {
+		f.rows[row%footprintSide] |= columns
+	}
+}
+
+// Meets reports whether a square under a box may be set.
+func (f *Footprint) Meets(b *geom.Box) bool {
+	columns, first, last := f.under(b)
+	if last-first > footprintSide/8 {
+		return true // so large a box is likely to, and the rows are not worth fetching
+	}
+	// A small box has one row or two, and reading both ends saves a branch that could not be predicted.
+	set := f.rows[first%footprintSide] | f.rows[last%footprintSide]
+	for row := first + 1; row < last && set&columns == 0; row++ {
+		set |= f.rows[row%footprintSide]
+	}
+	return set&columns != 0
+}
+
+// MayTouch reports cheaply whether a local box may touch any of the block's parts.
+func (b *Block) MayTouch(box *geom.Box) bool {
+	return b.Tree != nil && b.Footprint.Meets(box) && Overlap(&b.Bounds, box)
+}
+
+// Overlap is geom.Box.Overlaps without copying the boxes.
+func Overlap(a, b *geom.Box) bool {
+	return a.Min.X <= b.Max.X && b.Min.X <= a.Max.X && a.Min.Z <= b.Max.Z && b.Min.Z <= a.Max.Z && a.Min.Y <= b.Max.Y && b.Min.Y <= a.Max.Y
+}

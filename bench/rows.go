@@ -52,12 +52,11 @@ const queries = 100_000
 
 func allRows(level scene.Shape) []row {
 	ring := func() *scene.Scene { return scene.Ring(25, 25) }
-	checked := func() *scene.Scene { return ring().WithChecks() }
 	return []row{
 		{"swap", swap, 1, func() *scene.Scene { return scene.Sliding(25, 25, 8).WithChecks() }, []peer{jolt(5)}},
 		{"swap-6250", swap, 1, func() *scene.Scene { return scene.Sliding(125, 50, 8).WithChecks() }, []peer{jolt(10)}},
-		{"prepare", prepare, 1, checked, []peer{jolt(0.5)}},
-		{"memory", memory, 1, checked, []peer{jolt(0.5)}},
+		{"prepare", prepare, 1, func() *scene.Scene { return scene.Rebuilt(25, 25).WithChecks() }, []peer{jolt(0.5)}},
+		{"memory", memory, 1, func() *scene.Scene { return ring().WithChecks() }, []peer{jolt(0.5)}},
 		{"ray-probe", ray, 1, func() *scene.Scene { return ring().WithProbes(queries) }, []peer{jolt(3), embree(1.5)}},
 		{"ray-100m", ray, 1, func() *scene.Scene { return ring().WithSights(queries, 100) }, []peer{jolt(1.5), embree(1)}},
 		{"ray-1km", ray, 1, func() *scene.Scene { return ring().WithSights(queries, 1000) }, []peer{jolt(1)}},

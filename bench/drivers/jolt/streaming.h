@@ -58,6 +58,12 @@ struct Prepare : Streaming {
 	using Streaming::Streaming;
 
 	double round() override {
+		double total = 0;
+		for (unsigned b = 0; b < s.batches; b++) total += fill();
+		return total / (s.batches * s.resident);
+	}
+
+	double fill() {
 		world = nullptr;
 		world = std::make_unique<World>(setting);
 		double total = 0;
@@ -68,7 +74,7 @@ struct Prepare : Streaming {
 			world->publish(batch);
 			if (i % 128 == 127) world->system.OptimizeBroadPhase();
 		}
-		return total / s.resident;
+		return total;
 	}
 };
 

@@ -71,8 +71,15 @@ type prepares struct{ streaming }
 func Prepares(w *World, _ int) (Side, error) { return prepares{streaming{w}}, nil }
 
 func (p prepares) Round() (float64, error) {
-	total, err := p.fill()
-	return float64(total) / float64(p.scene.Resident), err
+	var total time.Duration
+	for range p.scene.Batches {
+		cost, err := p.fill()
+		if err != nil {
+			return 0, err
+		}
+		total += cost
+	}
+	return float64(total) / float64(p.scene.Batches*p.scene.Resident), nil
 }
 
 type memory struct{ streaming }

@@ -49,6 +49,13 @@ func Sliding(cols, rows, batches int) *Scene {
 	return s
 }
 
+// Rebuilt returns a ring for preparing. A round makes enough garbage that its time includes a collection.
+func Rebuilt(cols, rows int) *Scene {
+	s := Ring(cols, rows)
+	s.Batches = 3
+	return s
+}
+
 func hills(x, z float64) float64 {
 	return 20*math.Sin(x/410)*math.Cos(z/330) + 5*math.Sin(x/97+z/131) + 1.2*math.Sin(x/23)*math.Sin(z/29)
 }

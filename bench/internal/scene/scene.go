@@ -29,7 +29,8 @@ type Plan struct {
 	Resident uint32
 	// Probe is the shape that sweeps and overlaps use.
 	Probe uint32
-	// A round of swaps prepares Batch landblocks and then swaps each in, Batches times.
+	// A round of swaps prepares Batch landblocks and then swaps each in, Batches times. A round of preparing
+	// builds the whole ring Batches times.
 	Batch, Batches uint32
 	// Settle is the ticks run before the first round, and Ticks those of a round.
 	Settle, Ticks uint32

@@ -9,6 +9,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -298,4 +299,33 @@ func TestAZUpWorldBehavesLikeAYUpOne(t *testing.T) {
 	require.NoError(t, err)
 	s.near(v(5, 10, 13), v(matter.Inertia.X.X, matter.Inertia.Y.Y, matter.Inertia.Z.Z), 1e-9)
 	s.near(v(0.1, 0.2, 0.3), matter.Centre, 1e-12)
+}
+
+func TestBodiesOfEverySizeSettleOnTheGround(t *testing.T) {
+	for _, size := range []float64{0.02, 0.2, 5, 40} {
+		for _, form := range []*shape.Shape{shape.Sphere(size / 2), shape.Box(v(size, size/2, size)), prism(7, size, size/2)} {
+			s := flat(t)
+			body := s.add(rigid.BodyDef{Shape: form, Position: v(96, 2+0.7*size, 96), Rotation: geom.AxisAngle(v(1, 0, 2), 0.1), AngularDamping: 1})
+			s.run(300)
+			assert.InDelta(t, size/2, s.get(body).Position.Y, 0.002, "a shape of kind %d and %g m", form.Kind(), size)
+			s.requireState(physics.Asleep, body)
+		}
+	}
+}
+
+func TestThrownBodiesStayInARoomOfThinWalls(t *testing.T) {
+	room := geom.Box{Min: v(46, 5, 46), Max: v(54, 13, 54)}
+	s := flat(t, landblock.Static{Shape: closedMesh([]geom.Box{room})})
+	r := rng.New(9)
+	forms := []*shape.Shape{shape.Sphere(0.05), crate, shape.Capsule(0.03, 0.8), shape.Box(v(1, 0.02, 0.5)), prism(3, 0.4, 0.2)}
+	var bodies []physics.Body
+	for k := range 60 {
+		bodies = append(bodies, s.add(rigid.BodyDef{Shape: forms[k%len(forms)], Position: r.In(room.Grow(-1.5)), Rotation: r.Rotation(), Restitution: r.Float()}))
+	}
+	s.run(400, func() {
+		require.NoError(t, bodies[r.Intn(len(bodies))].SetVelocity(r.Direction().Scale(r.Range(0, 200)), r.Direction().Scale(r.Range(0, 60))))
+		for k, m := range s.motions(bodies) {
+			require.True(t, room.Contains(geom.Box{Min: m.Position, Max: m.Position}), "body %d in tick %d: %+v", k, s.Tick(), m)
+		}
+	})
 }

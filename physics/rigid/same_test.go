@@ -23,7 +23,7 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // tumble drops a heap over the corner of four landblocks, which arrive in the given order, with a crowded tray,
-// a paddle and a chain. It returns a hash of every pose, velocity and event.
+// a paddle and chains. It returns a hash of every pose, velocity and event.
 func tumble(t *testing.T, workers int, order ...int32) (sum uint64) {
 	s := newStage(t, landblock.Grid{}, rigid.Config{Workers: workers})
 	for _, k := range order {
@@ -36,8 +36,9 @@ func tumble(t *testing.T, workers int, order ...int32) (sum uint64) {
 		bodies = append(bodies, s.drop(shape.Sphere(0.25), v(147+0.6*float64(k%10), 4.56, 147+0.6*float64(k/10))))
 	}
 	s.kinematic(physics.KinematicDef{Shape: shape.Box(v(5, 1, 0.3)), Position: v(192, 2, 192), Spin: v(0, 1, 0)})
-	for k := range 5 {
-		s.join(rigid.JointDef{Kind: rigid.Weld + rigid.JointKind(k), A: bodies[k], B: bodies[k+1], Anchor: s.get(bodies[k]).Position, AnchorB: s.get(bodies[k+1]).Position, Axis: v(1, 0, 0)})
+	for n := range 60 {
+		k := n + n/5 // twelve chains
+		s.join(rigid.JointDef{Kind: rigid.Weld + rigid.JointKind(n%5), A: bodies[k], B: bodies[k+1], Anchor: s.get(bodies[k]).Position, AnchorB: s.get(bodies[k+1]).Position, Axis: v(1, 0, 0)})
 	}
 	s.run(100)
 	for _, m := range s.motions(bodies) {
@@ -155,7 +156,7 @@ func TestRandomHandlingNeverBreaksTheWorld(t *testing.T) {
 			body, i := bodies[k], int32(r.Intn(2))
 			switch r.Intn(12) {
 			case 0:
-				s.retire(i, 0)
+				s.retire(i)
 			case 1, 2, 3:
 				s.publish(records[i][r.Intn(3)])
 			case 4:

@@ -104,9 +104,9 @@ func (s *stage) put(i, j int32, ground relief, statics ...landblock.Static) {
 	s.publish(s.record(i, j, landblock.Content{Terrain: terrain(i, j, ground), Statics: statics}))
 }
 
-func (s *stage) retire(i, j int32) {
+func (s *stage) retire(i int32) {
 	var p staging.Publication
-	require.NoError(s.t, p.Retire(s.root, landblock.ID{I: i, J: j}))
+	require.NoError(s.t, p.Retire(s.root, landblock.ID{I: i}))
 	_, err := p.Finish()
 	require.NoError(s.t, err)
 }

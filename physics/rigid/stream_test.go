@@ -101,7 +101,7 @@ func TestAParkedBodyStaysPutWhenItsSupportIsTakenAway(t *testing.T) {
 	lift := s.kinematic(physics.KinematicDef{Shape: crate, Position: v(50, 0.5, 50)})
 	body := s.drop(crate, v(50, 1.5, 50))
 	s.run(10)
-	s.retire(0, 0)
+	s.retire(0)
 	s.run(1)
 	parked := s.get(body)
 	require.NoError(t, lift.SetPose(physics.Pose{Position: v(90, 0.5, 50)}))
@@ -120,7 +120,7 @@ func TestSleepersComeBackAsleepOnlyOnTheSameGround(t *testing.T) {
 	s.run(90)
 	asleep := s.motions(all)
 	for range 2 {
-		s.retire(0, 0)
+		s.retire(0)
 		s.run(30)
 		s.requireState(physics.Parked, all...)
 		s.put(0, 0, level(0), plinth)
@@ -129,7 +129,7 @@ func TestSleepersComeBackAsleepOnlyOnTheSameGround(t *testing.T) {
 	}
 	assert.Empty(t, s.told(physics.Woke))
 
-	s.retire(0, 0)
+	s.retire(0)
 	s.run(1)
 	s.put(0, 0, level(0))
 	s.run(1)
@@ -251,7 +251,7 @@ func TestASleeperInACaveIsLeftThereWhenItsLandblockReturns(t *testing.T) {
 	s.run(1)
 	body := s.drop(crate, v(50, -19.5, 50))
 	s.run(60)
-	s.retire(0, 0)
+	s.retire(0)
 	s.run(1)
 	s.put(0, 0, level(0), floor)
 	s.run(5)

@@ -58,7 +58,8 @@ func (e *Engine) advanceJob(worker, first, end int) {
 		if turned != (vec{}) {
 			spin = b.turn(p, spin, turned, e.slot[i] == none)
 		}
-		if room := float64((b.inner + float64(b.ground.gap)) / 2); e.slot[i] != none && (room <= 0 || moved.LenSq() > room*room) {
+		// The heart is at least twice this far from anything static.
+		if room := float64((b.inner + float64(b.ground.gap)) / 2); (e.slot[i] != none || b.ground.gap < 0) && (room <= 0 || moved.LenSq() > room*room) {
 			swing := p.axes.Apply(b.heart).Sub(heart)
 			moved = e.holdBack(&e.workers[worker], i, p.centre.Add(heart), moved.Add(swing)).Sub(swing)
 		}

@@ -20,9 +20,10 @@ type vec = geom.Vec3
 
 const (
 	dt = sim.Dt
-	// MaxSpeed, in m/s, and MaxSpin, in rad/s, are what faster bodies are slowed to.
+	// MaxSpeed is what a faster body is slowed to, in m/s.
 	MaxSpeed = 1000
-	MaxSpin  = 120
+	// MaxSpin is the same in rad/s.
+	MaxSpin = 120
 	// margin is the gap under which bodies at rest have a contact. It lets the solver stop them before they overlap.
 	margin = 0.02
 )
@@ -36,7 +37,7 @@ type Engine struct {
 
 	pool    *pool.Pool
 	workers []worker
-	jobs    struct{ aim, search, collide, load, prepare, solve, accelerate, move, store, advance pool.Job }
+	jobs    struct{ aim, search, collide, load, prepare, solve, accelerate, move, store, rig, pull, advance pool.Job }
 
 	// moving lists the awake dynamic bodies, and searching the bodies of any kind that have left their padded boxes.
 	moving, searching []int32
@@ -96,6 +97,7 @@ func New(w *sim.World, workers, subSteps int) *Engine {
 	j := &e.jobs
 	j.aim, j.search, j.collide, j.advance = e.aimJob, e.searchJob, e.collideJob, e.advanceJob
 	j.load, j.prepare, j.solve, j.accelerate, j.move, j.store = e.loadJob, e.prepareJob, e.solveJob, e.accelerateJob, e.moveJob, e.storeJob
+	j.rig, j.pull = e.rigJob, e.pullJob
 	e.tune(subSteps)
 	w.Stepper = e
 	for i := range w.Bodies {

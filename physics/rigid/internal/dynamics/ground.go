@@ -13,7 +13,7 @@ type ground struct {
 	origin vec
 	memo
 	first int32
-	// gap is the least of the contacts', or 0.
+	// gap is minus its deepest overlap with anything static, or 0.
 	gap float32
 	// box is what was gathered, about origin, and seen a hash of what was in it.
 	box  geom.Box
@@ -100,14 +100,11 @@ func (e *Engine) collideGround(w *worker, i int32) {
 	if w.placeFeatures(); len(w.finder.Features) > 0 {
 		for k := range o.Pieces {
 			place(&w.piece, &o.Pieces[k], &p.axes, o.Pos.Sub(p.centre))
-			w.finder.Find(&w.piece, p.travel, margin+p.sway)
+			g.gap = float32(min(float64(g.gap), w.finder.Find(&w.piece, p.travel, margin+p.sway)))
 			for n := range w.finder.Patches {
 				patch := &w.finder.Patches[n]
 				f := w.feature(w.finder.Features[patch.Feature].Source)
 				w.addDraft(patch, &identity, &p.axes, vec{}, k, &surface{f.Friction, e.World.Bodies[i].Restitution, f.Thing}, o.Friction)
-				for _, point := range patch.Points[:patch.Count] {
-					g.gap = min(g.gap, float32(point.Gap))
-				}
 			}
 		}
 	}

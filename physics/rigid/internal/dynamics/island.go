@@ -46,11 +46,9 @@ func (e *Engine) findIslands() {
 	}
 	e.stack = e.taut.list(e.stack)
 	for _, at := range e.stack {
-		if a, b := e.joints[at].body[0], e.joints[at].body[1]; e.poses[a].kind == sim.Dynamic {
-			tie(b, a)
-		} else {
-			tie(a, b)
-		}
+		j := &e.joints[at]
+		a, _ := e.movedBy(at)
+		tie(j.other(a), a)
 	}
 }
 

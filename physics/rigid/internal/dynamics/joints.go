@@ -1,8 +1,6 @@
 package dynamics
 
 import (
-	"math"
-
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
@@ -111,38 +109,4 @@ func (e *Engine) RemoveJoint(at int32) {
 	e.taut.remove(at)
 	e.freeJoints = append(e.freeJoints, at)
 	e.Joints--
-}
-
-func (e *Engine) prepareJoints() {
-	e.solvers = resize(e.solvers, len(e.pulling))
-	for k, at := range e.pulling {
-		var ends [2]joint.Body
-		for side, i := range e.joints[at].body {
-			slot := e.slotOf(i)
-			ends[side] = joint.Body{Motion: &e.step.Motions[slot], Frame: &e.step.Frames[slot], Rot: geom.Identity()}
-			if i != none {
-				ends[side].Centre, ends[side].Rot = e.poses[i].centre, e.poses[i].rot
-			}
-		}
-		e.solvers[k].Prepare(&e.joints[at].Joint, &ends[0], &ends[1], e.h, e.jointSoft)
-	}
-}
-
-// breakJoints removes those that bore too much. It also keeps a motor's bodies awake while it turns, however slowly.
-func (e *Engine) breakJoints() {
-	for k, at := range e.pulling {
-		j := &e.joints[at]
-		before := j.last
-		finite := e.solvers[k].Finish()
-		if j.last = j.Position; j.MotorMax > 0 && j.MotorSpeed != 0 && math.Abs(j.Position-before) > math.Abs(j.MotorSpeed)*(dt/2) {
-			e.WakeJoint(at)
-		}
-		if finite && (j.BreakForce > 0 && j.Force.Len() > j.BreakForce || j.BreakTorque > 0 && j.Torque.Len() > j.BreakTorque) {
-			event := e.World.Emit(sim.JointBroke, j.body[0])
-			if event.Joint, event.Impulse = e.jointID(at), float64(j.Force.Len()*dt); j.body[1] != none {
-				event.Other = e.World.Name(ownerThing(j.body[1]))
-			}
-			e.RemoveJoint(at)
-		}
-	}
 }

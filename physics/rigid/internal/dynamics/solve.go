@@ -37,9 +37,12 @@ type solving struct {
 	stage   []wide.Bundle
 	pass    func(*wide.Bundle, *wide.Step)
 
-	// pulling lists the taut joints, and runs in step with solvers.
-	pulling []int32
-	solvers []joint.Solver
+	// pulling lists the taut joints, and runs in step with solvers. Each of machines is the part of it that holds one
+	// set of dynamic bodies together.
+	pulling   []int32
+	solvers   []joint.Solver
+	machines  []span
+	jointPass func(*joint.Solver)
 }
 
 func (e *Engine) tune(subSteps int) {
@@ -180,8 +183,8 @@ func (e *Engine) moveJob(_, first, end int) {
 
 // runPass solves the joints, and then the contacts a colour at a time.
 func (e *Engine) runPass(joints func(*joint.Solver), contacts func(*wide.Bundle, *wide.Step)) {
-	for k := 0; joints != nil && k < len(e.solvers); k++ {
-		joints(&e.solvers[k])
+	if e.jointPass = joints; joints != nil {
+		e.pool.Run(e.jobs.pull, len(e.machines), e.machineGrain())
 	}
 	e.pass = contacts
 	for _, s := range e.stages {

@@ -85,6 +85,7 @@ type Solver struct {
 	a, b   side
 	offset vec // from B's centre to A's
 	leverA vec
+	turn   geom.Quat // as in placing
 	h      float64
 	soft   wide.Softness
 
@@ -215,6 +216,9 @@ func (s *Solver) solve(soft wide.Softness) {
 // Finish records the load, and reports whether all is finite. If not, it forgets the impulses.
 func (s *Solver) Finish() bool {
 	j := s.joint
+	if j.Kind == Revolute || j.Kind == Spherical {
+		s.followTwist()
+	}
 	var force, torque vec
 	for i := range s.rows {
 		if s.live(i) {

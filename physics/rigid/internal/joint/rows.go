@@ -33,7 +33,7 @@ func (s *Solver) place() {
 	if q := p.turn; q.W < 0 {
 		p.turn = geom.Quat{X: -q.X, Y: -q.Y, Z: -q.Z, W: -q.W}
 	}
-	s.leverA, s.fixed, s.bounded = p.leverA, 0, [len(s.bounded)]bool{}
+	s.leverA, s.turn, s.fixed, s.bounded = p.leverA, p.turn, 0, [len(s.bounded)]bool{}
 
 	switch j.Kind {
 	case Weld:
@@ -92,7 +92,7 @@ func (s *Solver) hinge(p *placing) {
 	tilt := p.axesB.Z.Cross(p.axesA.Z)
 	s.fix(angular(p.axesB.X, tilt.Dot(p.axesB.X)))
 	s.fix(angular(p.axesB.Y, tilt.Dot(p.axesB.Y)))
-	s.followTwist(p)
+	s.followLimited()
 	s.drive(angular(p.axesB.Z, 0))
 }
 
@@ -103,16 +103,23 @@ func (s *Solver) swivel(p *placing) {
 		across := a.Cross(b)
 		s.bound(coneRow, angular(across.Unit(), cone-geom.Atan2(across.Len(), a.Dot(b))))
 	}
-	s.followTwist(p)
+	s.followLimited()
 	// The twist changes at w·(a + b)/(1 + a·b). It has no meaning when the axes are opposite.
 	if k := 1 + a.Dot(b); k > 1e-3 {
 		s.drive(angular(a.Add(b).Scale(1/k), 0))
 	}
 }
 
+// followLimited finds the angle only if a limit needs it. Otherwise Finish does, once a step.
+func (s *Solver) followLimited() {
+	if s.joint.Limited {
+		s.followTwist()
+	}
+}
+
 // followTwist moves Position to the angle about the axis, by the shorter way, so that whole turns count.
-func (s *Solver) followTwist(p *placing) {
-	angle := float64(2 * geom.Atan2(p.turn.Z, p.turn.W))
+func (s *Solver) followTwist() {
+	angle := float64(2 * geom.Atan2(s.turn.Z, s.turn.W))
 	s.joint.Position = angle + float64(2*math.Pi*math.Round((s.joint.Position-angle)/(2*math.Pi)))
 }
 

@@ -30,35 +30,29 @@ type Patch struct {
 // edges that cross then give the point, or else GJK does.
 func (f *Finder) spread(a, b *Convex, x *axis, reach float64) vec {
 	f.points = f.points[:0]
-	radii := a.radius + b.radius
-	if x.source != betweenSegments {
-		var normal vec
-		if x.source == faceOfA {
-			f.clip(a, x.face, b, reach, false)
-			normal = a.planes[x.face].Normal
-		} else {
-			f.clip(b, x.face, a, reach, true)
-			normal = b.planes[x.face].Normal.Neg()
-		}
-		for i := range f.points {
-			if !x.crossed || f.points[i].Gap <= x.gap+2*faceBias {
-				return normal
-			}
-		}
-		if len(f.points) > 0 && !x.meets(radii) {
+	radii, normal := a.radius+b.radius, x.normal
+	switch x.source {
+	case faceOfA:
+		f.clip(a, x.face, b, reach, false)
+		normal = a.planes[x.face].Normal
+	case faceOfB:
+		f.clip(b, x.face, a, reach, true)
+		normal = b.planes[x.face].Normal.Neg()
+	}
+	for i := range f.points {
+		if f.points[i].Gap <= x.gap+2*faceBias {
 			return normal
 		}
-		f.points = f.points[:0]
 	}
-	if radii == 0 && !x.meets(0) || x.source != betweenSegments && !x.crossed {
+	if exact := x.source == betweenSegments && radii > 0; !exact && !x.meets(radii) {
 		if x.gap > 1.5*landed {
-			return x.normal
+			return normal
 		}
 		if separateByGJK(a, b, reach, x); x.gap > reach {
-			return x.normal
+			return normal
 		}
 	}
-	x.source = betweenSegments
+	x.source, f.points = betweenSegments, f.points[:0]
 	f.alongSegments(x, radii, reach)
 	if a.kind == oval && b.kind != ball {
 		f.aroundOval(a, b, x.normal, reach)

@@ -99,7 +99,12 @@ func (f *Finder) Find(body *Convex, travel vec, margin float64) (clear float64) 
 			continue
 		}
 		if len(f.Features) > 1 && f.hidden(i, placed, &x, normal) {
-			if normal, shift = f.replace(i, body, placed, shift, travel, normal, x.gap, reach); len(f.points) == 0 {
+			// A body that is sinking into an edge, which nothing squarely hides and no face replaces, needs it.
+			sinking := len(f.covers) == 0 && x.gap < -seam && done == 0
+			if normal, shift = f.replace(i, body, placed, shift, travel, normal, x.gap, reach); len(f.points) == 0 && sinking {
+				normal = f.spread(&feature.Convex, body, &x, reach)
+			}
+			if len(f.points) == 0 {
 				continue
 			}
 		}

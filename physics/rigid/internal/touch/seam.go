@@ -38,9 +38,10 @@ func (f *Finder) hidden(feature int, body *Convex, x *axis, normal vec) bool {
 	if x.source == faceOfA {
 		return f.buried(feature, x.face, body)
 	}
+	// The axis is tried, and not the face that may stand in for it, which the feature itself would rise against.
 	near := f.nearGap()
 	for _, p := range f.points {
-		if p.Gap <= near && !f.covered(feature, p.At.AddScaled(normal, -p.Gap-body.radius), normal) {
+		if p.Gap <= near && !f.covered(feature, p.At.AddScaled(normal, -p.Gap-body.radius), x.normal) {
 			return false
 		}
 	}
@@ -113,11 +114,11 @@ func (c *Feature) bound() {
 	}
 }
 
-// holds reports whether p is in a solid or just behind a triangle, and returns it moved onto the triangle.
+// holds reports whether p is in a solid or just behind a triangle, and returns it brought out from behind.
 func (c *Feature) holds(p vec) (vec, bool) {
 	if c.kind == triangle {
 		h := height(&c.planes[0], p)
-		return p.AddScaled(c.planes[0].Normal, -h), h <= seam && h >= -underSheet && c.over(0, p, seam)
+		return p.AddScaled(c.planes[0].Normal, max(0, -h)), h <= seam && h >= -underSheet && c.over(0, p, seam)
 	}
 	for i := range c.planes {
 		if height(&c.planes[i], p) > seam {

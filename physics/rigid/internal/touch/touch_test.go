@@ -160,3 +160,54 @@ func TestABoxOnAFineMeshHasItsFourCorners(t *testing.T) {
 		assert.InDelta(t, -0.001, p.Gap, 1e-9)
 	}
 }
+
+// Leaving seams out must never leave a body unsupported, however it lies on ridges, peaks and gullies.
+func TestABodyPressedIntoRoughGroundIsHeldWhereItIsDeepest(t *testing.T) {
+	r := rng.New(4)
+	var f Finder
+	for try := range tries {
+		f.Reset()
+		const n = 5
+		var corners [n][n]vec
+		pitch, rough := r.Range(0.6, 3), r.Range(0, 0.8)*r.Range(0, 1)
+		for k := range n * n {
+			corners[k/n][k%n] = geom.V(float64(k%n-n/2), r.Range(-rough, rough)/2, float64(k/n-n/2)).Scale(pitch)
+		}
+		var ground []narrow.Convex
+		for k := range (n - 1) * (n - 1) {
+			z, x := k/(n-1), k%(n-1)
+			for _, third := range []vec{corners[z][x+1], corners[z+1][x]} {
+				f.AddTriangle(0, k, try%2 == 0, corners[z][x], corners[z+1][x+1], third)
+				ground = append(ground, narrow.Convex{})
+				ground[len(ground)-1].SetTriangle(corners[z][x], corners[z+1][x+1], third)
+			}
+		}
+		s, frame := randomSolid(&r, r.Intn(4)), solid.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: geom.V(r.Range(-0.2, 0.2), 5, r.Range(-0.2, 0.2))}
+		var model narrow.Convex
+		var c narrow.Contact
+		model.Set(s, &frame)
+		fall := 10.0
+		for i := range ground {
+			if narrow.Sweep(&model, &ground[i], geom.V(0, -1, 0), fall, &c) {
+				fall = c.Distance
+			}
+		}
+		frame.Pos.Y -= fall + r.Range(0.004, 0.06)
+		model.Set(s, &frame)
+		want, got := 0.0, 1.0
+		for i := range ground {
+			if narrow.Closest(&model, &ground[i], 0, &c) {
+				want = min(want, c.Distance)
+			}
+		}
+		var body Convex
+		body.Set(s, &frame.Rot, frame.Pos)
+		f.Find(&body, vec{}, 0.02)
+		for _, p := range f.Patches {
+			for _, point := range p.Points[:p.Count] {
+				got = min(got, point.Gap)
+			}
+		}
+		require.Less(t, got, want/2+0.001, "try %d", try)
+	}
+}

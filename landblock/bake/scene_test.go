@@ -102,6 +102,7 @@ func TestAFaultInASceneIsNamedWithItsLine(t *testing.T) {
 		{"on_ground", "on_gruond", `line 11: unknown key "instance.on_gruond"`},
 		{"[[hole]]", "[[holes]]", "line 24: unknown key"},
 		{"tag = 42", "tag = -1", "line 16"},
+		{"tag = 42", `tag = "42"`, "line 16, column 7: a TOML string is the wrong type"},
 		{"material = 7", "material = 70000", "line 6"},
 		{"[5, 0.5, 3.0]", "[5, 0,5, 3]", "line 8: instance: position must be a list of 3"},
 		{"[5, 0.5, 3.0]", "[5, nan, 3]", "line 8: instance: its position"},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -61,6 +62,9 @@ func newerScene(version int) error {
 	return fmt.Errorf("the scene is version %d, and this terrane reads version %d", version, sceneVersion)
 }
 
+// wrongType matches the decoder's message that goes on to name Go types.
+var wrongType = regexp.MustCompile(`cannot decode TOML (.+?) into`)
+
 func explainTOML(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(unknown.Errors) > 0 {
 		first := &unknown.Errors[0]
@@ -69,6 +73,9 @@ func explainTOML(err error) error {
 	}
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := fault.Position()
+		if kind := wrongType.FindStringSubmatch(fault.Error()); kind != nil {
+			return fmt.Errorf("line %d, column %d: a TOML %s is the wrong type of value for this key", line, column, kind[1])
+		}
 		return fmt.Errorf("line %d, column %d: %s", line, column, strings.TrimPrefix(fault.Error(), "toml: "))
 	}
 	return err

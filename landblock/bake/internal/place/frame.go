@@ -52,9 +52,8 @@ func extentOf(vertices []model.Vec3) extent {
 	for _, v := range vertices {
 		b = b.Include(vec(v))
 	}
-	centre, half := b.Centre(), b.Half()
-	step := powerAbove(float64(2 * max(half.X, half.Y, half.Z)))
-	return extent{b, geom.V(snap(centre.X, step), snap(centre.Y, step), snap(centre.Z, step))}
+	centre, size := b.Centre(), b.Max.Sub(b.Min)
+	return extent{b, geom.V(snap(centre.X, powerAbove(size.X)), snap(centre.Y, powerAbove(size.Y)), snap(centre.Z, powerAbove(size.Z)))}
 }
 
 // powerAbove returns the least power of two that is greater than x.

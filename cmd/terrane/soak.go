@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"github.com/pkg/profile"
-	"golang.org/x/term"
 
 	"github.com/terrane/terrane/soak"
 )
@@ -60,7 +59,7 @@ func (c *soakCmd) config(s *streams) (config soak.Config, err error) {
 	if c.Work != "" && err == nil {
 		config.WorkBaseline, err = soak.ReadReport(c.Work)
 	}
-	if file, ok := s.err.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if isTerminal(s.err) {
 		done := 0
 		config.Progress = func(at soak.Checkpoint) {
 			done++

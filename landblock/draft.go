@@ -45,13 +45,14 @@ func hashPart(p *block.Part) uint64 {
 	le := binary.LittleEndian
 	le.PutUint64(bytes[0:], p.Shape.Solid().Hash)
 	le.PutUint64(bytes[8:], p.Tag)
-	le.PutUint32(bytes[16:], p.Layers)
-	le.PutUint32(bytes[20:], uint32(p.Material)|uint32(p.Role)<<16)
-	for i, f := range [...]float32{
-		p.Pos.X, p.Pos.Y, p.Pos.Z, p.Rot[0], p.Rot[1], p.Rot[2], p.Rot[3], p.Scale.X, p.Scale.Y, p.Scale.Z, p.Friction,
-	} {
-		le.PutUint32(bytes[24+4*i:], floatBits(f))
-	}
+	le.PutUint64(bytes[16:], uint64(p.Layers)|uint64(p.Material)<<32|uint64(p.Role)<<48)
+	put := func(at int, a, b float32) { le.PutUint64(bytes[at:], uint64(floatBits(a))|uint64(floatBits(b))<<32) }
+	put(24, p.Pos.X, p.Pos.Y)
+	put(32, p.Pos.Z, p.Rot[0])
+	put(40, p.Rot[1], p.Rot[2])
+	put(48, p.Rot[3], p.Scale.X)
+	put(56, p.Scale.Y, p.Scale.Z)
+	le.PutUint32(bytes[64:], floatBits(p.Friction))
 	return xxh3.Hash(bytes[:])
 }
 

@@ -13,7 +13,8 @@ import (
 // cells, so it costs what r's statics do. r must be Near.
 func (r *Record) With(s Static) (*Record, Key, error) {
 	b := r.block()
-	part, err := place(b.Space, &s, block.Static)
+	var part block.Part
+	err := place(&part, b.Space, &s, block.Static)
 	if err != nil {
 		return nil, 0, named(r.ID(), fmt.Errorf("static: %w", err))
 	}

@@ -62,7 +62,8 @@ func (d *draft) addCell(c *Cell) error {
 	if c.Key == Outside {
 		return errors.New("it needs a key other than 0")
 	}
-	volume, err := place(d.block.Space, &Static{c.Key, c.Volume, c.Position, c.Rotation, c.Scale, c.Surface}, block.Walls)
+	var volume block.Part
+	err := place(&volume, d.block.Space, &Static{c.Key, c.Volume, c.Position, c.Rotation, c.Scale, c.Surface}, block.Walls)
 	if err != nil {
 		return err
 	}

@@ -180,25 +180,29 @@ func (d *draft) sortLeaves() error {
 func deriveKey(hash uint64) uint64 { return hash>>2 | 1<<62 }
 
 func (d *draft) addStatic(s *Static, role block.Role) error {
-	part, err := place(d.block.Space, s, role)
-	if err != nil {
+	d.parts = append(d.parts, block.Part{})
+	part := &d.parts[len(d.parts)-1]
+	if err := place(part, d.block.Space, s, role); err != nil {
 		return err
 	}
-	leaf := draftLeaf{Leaf: block.Leaf{Key: part.Key, Hash: hashPart(&part)}, part: int32(len(d.parts))}
+	leaf := draftLeaf{Leaf: block.Leaf{Key: part.Key, Hash: hashPart(part)}, part: int32(len(d.parts) - 1)}
 	if leaf.Key == 0 {
 		leaf.Key, leaf.derived = deriveKey(leaf.Hash), 1
 	}
-	d.parts, d.leaves = append(d.parts, part), append(d.leaves, leaf)
+	d.leaves = append(d.leaves, leaf)
 	return nil
 }
 
-// place checks a static and rounds it to how it is stored.
-func place(space block.Space, s *Static, role block.Role) (block.Part, error) {
+// place checks a static and writes it to p, rounded to how it is stored.
+func place(p *block.Part, space block.Space, s *Static, role block.Role) error {
 	if err := s.Shape.Err(); err != nil {
-		return block.Part{}, err
+		return err
 	}
 	surface, err := s.inner()
-	scale := cmp.Or(s.Scale, geom.V(1, 1, 1))
+	scale := s.Scale
+	if scale == (geom.Vec3{}) {
+		scale = geom.V(1, 1, 1)
+	}
 	size := scale.Abs()
 	switch {
 	case err != nil:
@@ -212,19 +216,18 @@ func place(space block.Space, s *Static, role block.Role) (block.Part, error) {
 		err = fmt.Errorf("its scale %v must be from 1e-6 to 1e6 in magnitude along each axis", scale)
 	}
 	if err != nil {
-		return block.Part{}, err
+		return err
 	}
 	// A rotation that is nearly unit is kept as it is, so that one read from a record is stored the same again.
 	q := s.Rotation
 	if math.Abs(float64(q.X*q.X)+float64(q.Y*q.Y)+float64(q.Z*q.Z)+float64(q.W*q.W)-1) > 1e-3 {
 		q = q.Unit()
 	}
-	return block.Part{
-		Shape: (*solid.Handle)(s.Shape), Key: uint64(s.Key), Role: role, ZUp: space.ZUp,
-		Pos: space.In(s.Position).Narrow(), Scale: scale.Narrow(),
-		Rot: [4]float32{float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)},
-		Tag: surface.Tag, Layers: surface.Layers, Friction: surface.Friction, Material: surface.Material,
-	}, nil
+	p.Shape, p.Key, p.Role, p.ZUp = (*solid.Handle)(s.Shape), uint64(s.Key), role, space.ZUp
+	p.Pos, p.Scale = space.In(s.Position).Narrow(), scale.Narrow()
+	p.Rot[0], p.Rot[1], p.Rot[2], p.Rot[3] = float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)
+	p.Tag, p.Layers, p.Friction, p.Material = surface.Tag, surface.Layers, surface.Friction, surface.Material
+	return nil
 }
 
 // inner checks a surface and fills in its defaults.

@@ -17,7 +17,8 @@ func Build(leaves int, box func(i int) geom.Box) []Node {
 	b := newBuilder()
 	defer builders.Put(b)
 	for i := range leaves {
-		b.addItem(i, box(i))
+		box := box(i)
+		b.addItem(i, box.Min, box.Max)
 	}
 	b.node(b.span(0, leaves), 0)
 	return slices.Clone(b.nodes)
@@ -32,7 +33,7 @@ func BuildMesh(vertices []geom.Vec3f, triangles [][3]uint32) ([]Node, []Packet) 
 	for i, t := range triangles {
 		p, q, r := vertices[t[0]].Wide(), vertices[t[1]].Wide(), vertices[t[2]].Wide()
 		if q.Sub(p).Cross(r.Sub(p)).LenSq() > 0 {
-			b.addItem(i, geom.Box{Min: p, Max: p}.Include(q).Include(r))
+			b.addItem(i, p.Min(q).Min(r), p.Max(q).Max(r))
 		}
 	}
 	if len(b.items) == 0 {
@@ -91,9 +92,11 @@ func newBuilder() *builder {
 	return b
 }
 
-func (b *builder) addItem(index int, box geom.Box) {
-	c := box.Min.Add(box.Max).Narrow()
-	b.items = append(b.items, item{outward(box), [3]float32{c.X, c.Y, c.Z}, int32(index)})
+func (b *builder) addItem(index int, low, high geom.Vec3) {
+	b.items = append(b.items, item{})
+	it, c := &b.items[len(b.items)-1], low.Add(high).Narrow()
+	it.lo, it.hi = outwardCorners(low, high)
+	it.centre[0], it.centre[1], it.centre[2], it.index = c.X, c.Y, c.Z, int32(index)
 }
 
 func (b *builder) span(from, to int) span {

@@ -104,53 +104,62 @@ visit:
 
 	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
 several:
-	VPOR       laneBits<>+0(SB), Y10, Y10
-	VPXOR      laneNumbers<>+0(SB), Y10, Y10
-	VPOR       Y12, Y10, Y10
-	VPSHUFD    $0xb1, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xaa, Y12, Y10, Y10
-	VPSHUFD    $0x1b, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xcc, Y12, Y10, Y10
-	VPSHUFD    $0xb1, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xaa, Y12, Y10, Y10
-	VPSHUFD    $0x1b, Y10, Y11
-	VPERM2I128 $0x01, Y11, Y11, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xf0, Y12, Y10, Y10
-	VPSHUFD    $0x4e, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xcc, Y12, Y10, Y10
-	VPSHUFD    $0xb1, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xaa, Y12, Y10, Y10
-	VMOVDQU    Y10, Walk_ranks+0(AX)(R9*4)
-	VPXOR      laneBits<>+0(SB), Y10, Y10
-	VPERMD     192(R10), Y10, Y10
-	VMOVDQU    Y10, Walk_children+0(AX)(R9*4)
-	POPCNTL    R12, R12
-	LEAQ       -1(R9)(R12*1), R9
-	MOVLQSX    Walk_children+0(AX)(R9*4), R10
-	MOVLQSX    Walk_children-4(AX)(R9*4), R11
-	IMUL3Q     $0x000000e0, R11, R12
-	MOVQ       nodes+8(FP), R13
-	ADDQ       R13, R12
-	NOTQ       R11
-	TESTQ      R11, R11
-	CMOVQPL    R13, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 64(R12)
-	PREFETCHT0 128(R12)
-	PREFETCHT0 192(R12)
-	JMP        visit
+	VPOR         laneBits<>+0(SB), Y10, Y10
+	VPXOR        laneNumbers<>+0(SB), Y10, Y10
+	VPOR         Y12, Y10, Y10
+	VEXTRACTI128 $0x01, Y10, X11
+	VPMINUD      X10, X11, X11
+	VPSHUFD      $0x4e, X11, X12
+	VPMINUD      X12, X11, X11
+	VPSHUFD      $0xb1, X11, X12
+	VPMINUD      X12, X11, X11
+	VMOVD        X11, R11
+	NOTL         R11
+	ANDL         $0x07, R11
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VPSHUFD      $0x1b, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xcc, Y12, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VPSHUFD      $0x1b, Y10, Y11
+	VPERM2I128   $0x01, Y11, Y11, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xf0, Y12, Y10, Y10
+	VPSHUFD      $0x4e, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xcc, Y12, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VMOVDQU      Y10, Walk_ranks+0(AX)(R9*4)
+	VPXOR        laneBits<>+0(SB), Y10, Y10
+	VPERMD       192(R10), Y10, Y10
+	VMOVDQU      Y10, Walk_children+0(AX)(R9*4)
+	POPCNTL      R12, R12
+	LEAQ         -1(R9)(R12*1), R9
+	MOVLQSX      192(R10)(R11*4), R10
+	MOVLQSX      Walk_children-4(AX)(R9*4), R11
+	IMUL3Q       $0x000000e0, R11, R12
+	MOVQ         nodes+8(FP), R13
+	ADDQ         R13, R12
+	NOTQ         R11
+	TESTQ        R11, R11
+	CMOVQPL      R13, R12
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	PREFETCHT0   128(R12)
+	PREFETCHT0   192(R12)
+	JMP          visit
 
 leaf:
 	NOTQ R10
@@ -242,58 +251,67 @@ visit:
 
 	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
 several:
-	VPOR       laneBits<>+0(SB), Y10, Y10
-	VPXOR      laneNumbers<>+0(SB), Y10, Y10
-	VPOR       Y12, Y10, Y10
-	VPSHUFD    $0xb1, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xaa, Y12, Y10, Y10
-	VPSHUFD    $0x1b, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xcc, Y12, Y10, Y10
-	VPSHUFD    $0xb1, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xaa, Y12, Y10, Y10
-	VPSHUFD    $0x1b, Y10, Y11
-	VPERM2I128 $0x01, Y11, Y11, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xf0, Y12, Y10, Y10
-	VPSHUFD    $0x4e, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xcc, Y12, Y10, Y10
-	VPSHUFD    $0xb1, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xaa, Y12, Y10, Y10
-	VMOVDQU    Y10, Walk_ranks+0(AX)(R9*4)
-	VPXOR      laneBits<>+0(SB), Y10, Y10
-	VPERMD     192(R10), Y10, Y10
-	VMOVDQU    Y10, Walk_children+0(AX)(R9*4)
-	POPCNTL    R12, R12
-	LEAQ       -1(R9)(R12*1), R9
-	MOVLQSX    Walk_children+0(AX)(R9*4), R10
-	MOVLQSX    Walk_children-4(AX)(R9*4), R11
-	IMUL3Q     $0x000000e0, R11, R12
-	MOVQ       nodes+8(FP), R13
-	ADDQ       R13, R12
-	NOTQ       R11
-	IMUL3Q     $0x00000160, R11, R13
-	MOVQ       packets+16(FP), R14
-	ADDQ       R14, R13
-	TESTQ      R11, R11
-	CMOVQPL    R13, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 64(R12)
-	PREFETCHT0 128(R12)
-	PREFETCHT0 192(R12)
-	PREFETCHT0 256(R12)
-	PREFETCHT0 320(R12)
-	JMP        visit
+	VPOR         laneBits<>+0(SB), Y10, Y10
+	VPXOR        laneNumbers<>+0(SB), Y10, Y10
+	VPOR         Y12, Y10, Y10
+	VEXTRACTI128 $0x01, Y10, X11
+	VPMINUD      X10, X11, X11
+	VPSHUFD      $0x4e, X11, X12
+	VPMINUD      X12, X11, X11
+	VPSHUFD      $0xb1, X11, X12
+	VPMINUD      X12, X11, X11
+	VMOVD        X11, R11
+	NOTL         R11
+	ANDL         $0x07, R11
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VPSHUFD      $0x1b, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xcc, Y12, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VPSHUFD      $0x1b, Y10, Y11
+	VPERM2I128   $0x01, Y11, Y11, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xf0, Y12, Y10, Y10
+	VPSHUFD      $0x4e, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xcc, Y12, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VMOVDQU      Y10, Walk_ranks+0(AX)(R9*4)
+	VPXOR        laneBits<>+0(SB), Y10, Y10
+	VPERMD       192(R10), Y10, Y10
+	VMOVDQU      Y10, Walk_children+0(AX)(R9*4)
+	POPCNTL      R12, R12
+	LEAQ         -1(R9)(R12*1), R9
+	MOVLQSX      192(R10)(R11*4), R10
+	MOVLQSX      Walk_children-4(AX)(R9*4), R11
+	IMUL3Q       $0x000000e0, R11, R12
+	MOVQ         nodes+8(FP), R13
+	ADDQ         R13, R12
+	NOTQ         R11
+	IMUL3Q       $0x00000160, R11, R13
+	MOVQ         packets+16(FP), R14
+	ADDQ         R14, R13
+	TESTQ        R11, R11
+	CMOVQPL      R13, R12
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	PREFETCHT0   128(R12)
+	PREFETCHT0   192(R12)
+	PREFETCHT0   256(R12)
+	PREFETCHT0   320(R12)
+	JMP          visit
 
 leaf:
 	NOTQ         R10
@@ -487,58 +505,67 @@ visit:
 
 	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
 several:
-	VPOR       laneBits<>+0(SB), Y10, Y10
-	VPXOR      laneNumbers<>+0(SB), Y10, Y10
-	VPOR       Y12, Y10, Y10
-	VPSHUFD    $0xb1, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xaa, Y12, Y10, Y10
-	VPSHUFD    $0x1b, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xcc, Y12, Y10, Y10
-	VPSHUFD    $0xb1, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xaa, Y12, Y10, Y10
-	VPSHUFD    $0x1b, Y10, Y11
-	VPERM2I128 $0x01, Y11, Y11, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xf0, Y12, Y10, Y10
-	VPSHUFD    $0x4e, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xcc, Y12, Y10, Y10
-	VPSHUFD    $0xb1, Y10, Y11
-	VPMINSD    Y11, Y10, Y12
-	VPMAXSD    Y11, Y10, Y10
-	VPBLENDD   $0xaa, Y12, Y10, Y10
-	VMOVDQU    Y10, Walk_ranks+0(AX)(R9*4)
-	VPXOR      laneBits<>+0(SB), Y10, Y10
-	VPERMD     192(R10), Y10, Y10
-	VMOVDQU    Y10, Walk_children+0(AX)(R9*4)
-	POPCNTL    R12, R12
-	LEAQ       -1(R9)(R12*1), R9
-	MOVLQSX    Walk_children+0(AX)(R9*4), R10
-	MOVLQSX    Walk_children-4(AX)(R9*4), R11
-	IMUL3Q     $0x000000e0, R11, R12
-	MOVQ       nodes+8(FP), R13
-	ADDQ       R13, R12
-	NOTQ       R11
-	IMUL3Q     $0x00000160, R11, R13
-	MOVQ       packets+16(FP), R14
-	ADDQ       R14, R13
-	TESTQ      R11, R11
-	CMOVQPL    R13, R12
-	PREFETCHT0 (R12)
-	PREFETCHT0 64(R12)
-	PREFETCHT0 128(R12)
-	PREFETCHT0 192(R12)
-	PREFETCHT0 256(R12)
-	PREFETCHT0 320(R12)
-	JMP        visit
+	VPOR         laneBits<>+0(SB), Y10, Y10
+	VPXOR        laneNumbers<>+0(SB), Y10, Y10
+	VPOR         Y12, Y10, Y10
+	VEXTRACTI128 $0x01, Y10, X11
+	VPMINUD      X10, X11, X11
+	VPSHUFD      $0x4e, X11, X12
+	VPMINUD      X12, X11, X11
+	VPSHUFD      $0xb1, X11, X12
+	VPMINUD      X12, X11, X11
+	VMOVD        X11, R11
+	NOTL         R11
+	ANDL         $0x07, R11
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VPSHUFD      $0x1b, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xcc, Y12, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VPSHUFD      $0x1b, Y10, Y11
+	VPERM2I128   $0x01, Y11, Y11, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xf0, Y12, Y10, Y10
+	VPSHUFD      $0x4e, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xcc, Y12, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VMOVDQU      Y10, Walk_ranks+0(AX)(R9*4)
+	VPXOR        laneBits<>+0(SB), Y10, Y10
+	VPERMD       192(R10), Y10, Y10
+	VMOVDQU      Y10, Walk_children+0(AX)(R9*4)
+	POPCNTL      R12, R12
+	LEAQ         -1(R9)(R12*1), R9
+	MOVLQSX      192(R10)(R11*4), R10
+	MOVLQSX      Walk_children-4(AX)(R9*4), R11
+	IMUL3Q       $0x000000e0, R11, R12
+	MOVQ         nodes+8(FP), R13
+	ADDQ         R13, R12
+	NOTQ         R11
+	IMUL3Q       $0x00000160, R11, R13
+	MOVQ         packets+16(FP), R14
+	ADDQ         R14, R13
+	TESTQ        R11, R11
+	CMOVQPL      R13, R12
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	PREFETCHT0   128(R12)
+	PREFETCHT0   192(R12)
+	PREFETCHT0   256(R12)
+	PREFETCHT0   320(R12)
+	JMP          visit
 
 leaf:
 	NOTQ      R10

@@ -98,12 +98,15 @@ var nothing = bounds{corner{greatest, greatest, greatest}, corner{^greatest, ^gr
 
 // outward rounds b to single precision, and then one step out so that it holds b.
 func outward(b geom.Box) bounds {
-	lo, hi := b.Min.Narrow(), b.Max.Narrow()
+	lo, hi := outwardCorners(b.Min, b.Max)
+	return bounds{lo, hi}
+}
+
+func outwardCorners(low, high geom.Vec3) (corner, corner) {
+	lo, hi := low.Narrow(), high.Narrow()
 	const tiny = 0x1p-60 // keeps the step from zero out of the subnormals, which are slow
-	return bounds{
-		corner{order(lo.X-tiny) - 1, order(lo.Y-tiny) - 1, order(lo.Z-tiny) - 1},
-		corner{order(hi.X+tiny) + 1, order(hi.Y+tiny) + 1, order(hi.Z+tiny) + 1},
-	}
+	return corner{order(lo.X-tiny) - 1, order(lo.Y-tiny) - 1, order(lo.Z-tiny) - 1},
+		corner{order(hi.X+tiny) + 1, order(hi.Y+tiny) + 1, order(hi.Z+tiny) + 1}
 }
 
 func (b *bounds) add(c *bounds) {

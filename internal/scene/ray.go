@@ -16,6 +16,9 @@ const maxColumns = 1 << 16
 // farthest is beyond any height that something can have.
 const farthest = 1e10
 
+// shortRay is the length, in metres, up to which a ray's footprint usually spares it the tree.
+const shortRay = 8
+
 // raySearch is a ray on its way through the columns.
 type raySearch struct {
 	origin, dir geom.Vec3 // in the world
@@ -131,6 +134,9 @@ func (s *Scene) rayColumn(q *Query, r *raySearch, id block.ID, o geom.Vec3) {
 	if c != nil {
 		bvh.Prefetch(c.Block)
 		bvh.Prefetch(c.Heights)
+		if r.far-r.near > shortRay {
+			bvh.Prefetch(c.Root)
+		}
 	}
 	var box geom.Box
 	r.stretch(&box, q, o)
@@ -154,18 +160,13 @@ func (r *raySearch) stretch(box *geom.Box, q *Query, o geom.Vec3) {
 func (s *Scene) rayContent(q *Query, r *raySearch, c *column.Column, o geom.Vec3, box *geom.Box) {
 	guests := q.Kinds&PartKinds != 0 && c.NearGuests(box, s.Space.Size)
 	if guests {
-		bvh.Prefetch(c.Root)
 		bvh.Prefetch(&c.Guests[0])
 	}
 	if b := c.Block; b != nil {
 		var ray solid.Ray
 		ray.Origin, ray.Dir, ray.Near, ray.Far = o, r.dir, r.near, r.far
 		if q.Kinds&PartKinds != 0 && b.MayTouch(box) && r.fresh(b) {
-			// The terrain is tested while the first part is being fetched.
-			var parts partSearch
-			parts.begin(s, q, r, b, c.ID)
-			s.rayGround(q, r, b, &ray)
-			parts.finish(q, r, b)
+			s.rayParts(q, r, b, c.ID, &ray)
 		} else {
 			s.rayGround(q, r, b, &ray)
 		}
@@ -203,10 +204,11 @@ func (s *Scene) rayUnknown(q *Query, r *raySearch, c *column.Column, id block.ID
 	})
 }
 
+// rayGround tests a block's terrain against a stretch of the ray, unless that is nil.
 func (s *Scene) rayGround(q *Query, r *raySearch, b *block.Block, ray *solid.Ray) {
 	g := &b.Ground
 	var found block.GroundHit
-	if q.Kinds&TerrainKind != 0 && g.Raycast(ray, q.limit, &found) && q.accepts(terrainThing(b), g.Surface) {
+	if ray != nil && q.Kinds&TerrainKind != 0 && g.Raycast(ray, q.limit, &found) && q.accepts(terrainThing(b), g.Surface) {
 		// The normal points up, so it faces the ray once it is scaled by the sign opposite to their product.
 		normal := found.Normal.Scale(math.Copysign(1/found.Normal.Len(), 0-found.Normal.Dot(r.dir)))
 		surface, triangle := s.groundFeature(b, &found)

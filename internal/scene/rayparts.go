@@ -29,9 +29,7 @@ func (s *Scene) rayGuests(q *Query, r *raySearch, c *column.Column, o geom.Vec3,
 	}
 	for i := range c.Guests {
 		if g := &c.Guests[i]; g.Overlaps(box) && s.grazes(q, r, g, o) && r.fresh(g.Block) {
-			var parts partSearch
-			parts.begin(s, q, r, g.Block, c.ID)
-			parts.finish(q, r, g.Block)
+			s.rayParts(q, r, g.Block, c.ID, nil)
 		}
 	}
 }
@@ -52,45 +50,43 @@ func (s *Scene) grazes(q *Query, r *raySearch, g *column.Guest, o geom.Vec3) boo
 	return g.Block.MayTouch(&box)
 }
 
-// partSearch is a search of one block's parts, for all the rest of a ray.
-type partSearch struct {
-	ray  solid.Ray // as the block sees it
-	next int       // the part to test, or -1
-	walk bvh.Walk
-}
-
-// begin finds the first part to test. The ray is in the column from.
-func (p *partSearch) begin(s *Scene, q *Query, r *raySearch, b *block.Block, from block.ID) {
-	ray := &p.ray
-	r.aim(ray, s.Space.Origin(b.ID), r.near, min(r.end, q.limit))
+// rayParts searches a block's parts for all the rest of the ray, which is in the column from. If ground is set, it
+// tests that stretch against the block's terrain while the first part is being fetched.
+func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, from block.ID, ground *solid.Ray) {
+	var ray solid.Ray
+	r.aim(&ray, s.Space.Origin(b.ID), r.near, min(r.end, q.limit))
 	if b.ID != from || ray.Far-ray.Near > 2*s.Space.Size {
 		ray.Near, ray.Far = span(&b.Bounds, ray.Origin, ray.Dir, ray.Near, ray.Far)
 	}
-	switch {
-	case ray.Far < ray.Near:
-		p.next = -1
-	case len(b.Parts) > 1: // else the block's bounds are all that its tree could tell
-		p.walk.Aim(ray.Origin.AddScaled(ray.Dir, ray.Near), ray.Dir, geom.Vec3{}, ray.Far-ray.Near)
-		if p.next = p.walk.Next(b.Tree); p.next >= 0 {
-			bvh.Prefetch(&b.Parts[p.next])
+	if ray.Far < ray.Near || len(b.Parts) == 1 { // the block's bounds are all that its tree could tell
+		if s.rayGround(q, r, b, ground); ray.Near <= ray.Far {
+			r.part(q, b, 0, &ray)
 		}
+		return
+	}
+	var walk bvh.Walk
+	walk.Aim(ray.Origin.AddScaled(ray.Dir, ray.Near), ray.Dir, geom.Vec3{}, ray.Far-ray.Near)
+	i := walk.Next(b.Tree)
+	if i >= 0 {
+		bvh.Prefetch(&b.Parts[i])
+	}
+	for s.rayGround(q, r, b, ground); i >= 0; i = walk.Next(b.Tree) {
+		// A hit in a later column does not end a search for any, since it may prove to be beyond the unknown.
+		if r.part(q, b, i, &ray); q.done() && q.limit <= r.far {
+			return
+		}
+		walk.Limit(max(0, q.limit-ray.Near))
 	}
 }
 
-func (p *partSearch) finish(q *Query, r *raySearch, b *block.Block) {
+func (r *raySearch) part(q *Query, b *block.Block, index int, ray *solid.Ray) {
+	p := &b.Parts[index]
+	if !q.accepts(partThing(b, p), p.Surface()) {
+		return
+	}
 	var frame solid.Frame
 	var found solid.RayHit
-	for ; p.next >= 0; p.next = p.walk.Next(b.Tree) {
-		if part := &b.Parts[p.next]; q.accepts(partThing(b, part), part.Surface()) {
-			if part.SetFrame(&frame); part.Shape.Solid().Raycast(&frame, &p.ray, q.limit, &found) {
-				point, normal := r.origin.AddScaled(r.dir, found.Distance), found.Facing(&frame, r.dir)
-				q.offer(found.Distance, point, normal, partThing(b, part), part.Surface(), found.Triangle)
-			}
-		}
-		// A hit in a later column does not end a search for any, since it may prove to be beyond the unknown.
-		if len(b.Parts) == 1 || q.done() && q.limit <= r.far {
-			return
-		}
-		p.walk.Limit(max(0, q.limit-p.ray.Near))
+	if p.SetFrame(&frame); p.Shape.Solid().Raycast(&frame, ray, q.limit, &found) {
+		q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&frame, r.dir), partThing(b, p), p.Surface(), found.Triangle)
 	}
 }

@@ -146,6 +146,7 @@ func generate(name string, test leafTest) {
 	VPOR(laneBits, distance, distance)
 	VPXOR(laneNumbers, distance, distance)
 	VPOR(missed, distance, distance)
+	nearest := leastLane(distance)
 	sortDown(distance)
 	VMOVDQU(distance, ranks)
 	VPXOR(laneBits, distance, distance)
@@ -153,7 +154,7 @@ func generate(name string, test leafTest) {
 	VMOVDQU(distance, children)
 	POPCNTL(lanes.As32(), lanes.As32())
 	LEAQ(Mem{Base: top, Index: lanes, Scale: 1, Disp: -1}, top)
-	MOVLQSX(children, child)
+	MOVLQSX(Mem{Base: node, Index: nearest, Scale: 4, Disp: childRow}, child)
 	prefetchChild(children.Offset(-4), test != nil)
 	JMP(LabelRef("visit"))
 
@@ -176,9 +177,26 @@ func generate(name string, test leafTest) {
 	RET()
 }
 
+// leastLane returns the lane of the least rank, sooner than the sort would. Taken as unsigned, -1 is the greatest.
+func leastLane(ranks VecVirtual) GPVirtual {
+	least, other, lane := XMM(), XMM(), GP64()
+	VEXTRACTI128(U8(1), ranks, least)
+	VPMINUD(ranks.AsX(), least, least)
+	for _, shuffle := range []U8{pairs, neighbours} {
+		VPSHUFD(shuffle, least, other)
+		VPMINUD(other, least, least)
+	}
+	VMOVD(least, lane.As32())
+	NOTL(lane.As32())
+	ANDL(U8(7), lane.As32())
+	return lane
+}
+
+// Shuffles within four lanes.
+const neighbours, pairs, mirror = 0xb1, 0x4e, 0x1b
+
 // sortDown is a bitonic network, which puts the greatest of eight integers first without a branch.
 func sortDown(v VecVirtual) {
-	const neighbours, pairs, mirror = 0xb1, 0x4e, 0x1b
 	for _, stage := range []struct{ shuffle, lesser U8 }{
 		{neighbours, 0xaa}, {mirror, 0xcc}, {neighbours, 0xaa}, {mirror, 0xf0}, {pairs, 0xcc}, {neighbours, 0xaa},
 	} {

@@ -127,9 +127,14 @@ func (m *floodModel) coverOutdoors(box geom.Box) {
 		}
 		lowI, lowJ, _ := grid.Split(box.Min.Sub(grid.Origin(id)))
 		highI, highJ, _ := grid.Split(box.Max.Sub(grid.Origin(id)))
-		for cell := range uint8(cellsPerSide * cellsPerSide) {
-			if column, row := cell%cellsPerSide, cell/cellsPerSide; spans(column, lowI, highI) && spans(row, lowJ, highJ) {
-				m.cells = append(m.cells, shadow.Cell{Landblock: id, Column: column, Row: row})
+		for column := range uint8(cellsPerSide) {
+			if !spans(column, lowI, highI) {
+				continue
+			}
+			for row := range uint8(cellsPerSide) {
+				if spans(row, lowJ, highJ) {
+					m.cells = append(m.cells, shadow.Cell{Landblock: id, Column: column, Row: row})
+				}
 			}
 		}
 	}

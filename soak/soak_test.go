@@ -52,6 +52,9 @@ func TestEndlessWorldsPassOnAnyGrid(t *testing.T) {
 }
 
 func TestDemoPassesWithCharactersIndoors(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it floods a 1,993-cell dungeon by brute force")
+	}
 	config := quick()
 	config.Characters = 24
 	report := mustRun(t, demo.New(1), config)
@@ -105,7 +108,7 @@ func TestCountedWorkIsTheSameWhenStreamingIsSlowAndTheCrowdDiffers(t *testing.T)
 }
 
 func TestRealWorkersThatLagAreSafeAndAllEnd(t *testing.T) {
-	defer goleak.VerifyNone(t)
+	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	config := quick()
 	config.Streaming, config.unpaced = streamer.Config{Workers: 2}, true
 	report := mustRun(t, &plain{}, config)

@@ -24,7 +24,7 @@ DATA laneBits<>+28(SB)/4, $0x00000007
 GLOBL laneBits<>(SB), RODATA|NOPTR, $32
 
 // func nextAVX2(w *byte, nodes *byte) int
-// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·nextAVX2(SB), NOSPLIT, $0-24
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS Walk_near+0(AX), Y0
@@ -91,19 +91,11 @@ visit:
 	VMULPS    Y8, Y12, Y12
 	VPMINSD   Y12, Y11, Y11
 	VPCMPGTD  Y11, Y10, Y12
-	VMOVMSKPS Y12, R12
-	XORL      $0x000000ff, R12
+	VMOVMSKPS Y12, R11
+	XORL      $0x000000ff, R11
 	JZ        pop
 
-	// One child needs no stack.
-	BLSRL   R12, R11
-	JNZ     several
-	TZCNTL  R12, R12
-	MOVLQSX 192(R10)(R12*4), R10
-	JMP     visit
-
 	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
-several:
 	VPOR         laneBits<>+0(SB), Y10, Y10
 	VPXOR        laneNumbers<>+0(SB), Y10, Y10
 	VPOR         Y12, Y10, Y10
@@ -113,9 +105,9 @@ several:
 	VPMINUD      X12, X11, X11
 	VPSHUFD      $0xb1, X11, X12
 	VPMINUD      X12, X11, X11
-	VMOVD        X11, R11
-	NOTL         R11
-	ANDL         $0x07, R11
+	VMOVD        X11, R12
+	NOTL         R12
+	ANDL         $0x07, R12
 	VPSHUFD      $0xb1, Y10, Y11
 	VPMINSD      Y11, Y10, Y12
 	VPMAXSD      Y11, Y10, Y10
@@ -145,9 +137,9 @@ several:
 	VPXOR        laneBits<>+0(SB), Y10, Y10
 	VPERMD       192(R10), Y10, Y10
 	VMOVDQU      Y10, Walk_children+0(AX)(R9*4)
-	POPCNTL      R12, R12
-	LEAQ         -1(R9)(R12*1), R9
-	MOVLQSX      192(R10)(R11*4), R10
+	POPCNTL      R11, R11
+	LEAQ         -1(R9)(R11*1), R9
+	MOVLQSX      192(R10)(R12*4), R10
 	MOVLQSX      Walk_children-4(AX)(R9*4), R11
 	IMUL3Q       $0x000000e0, R11, R12
 	MOVQ         nodes+8(FP), R13
@@ -171,7 +163,7 @@ done:
 	RET
 
 // func nextCrossedAVX2(w *byte, nodes *byte, packets *byte) int
-// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·nextCrossedAVX2(SB), NOSPLIT, $192-32
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS Walk_near+0(AX), Y0
@@ -238,19 +230,11 @@ visit:
 	VMULPS    Y8, Y12, Y12
 	VPMINSD   Y12, Y11, Y11
 	VPCMPGTD  Y11, Y10, Y12
-	VMOVMSKPS Y12, R12
-	XORL      $0x000000ff, R12
+	VMOVMSKPS Y12, R11
+	XORL      $0x000000ff, R11
 	JZ        pop
 
-	// One child needs no stack.
-	BLSRL   R12, R11
-	JNZ     several
-	TZCNTL  R12, R12
-	MOVLQSX 192(R10)(R12*4), R10
-	JMP     visit
-
 	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
-several:
 	VPOR         laneBits<>+0(SB), Y10, Y10
 	VPXOR        laneNumbers<>+0(SB), Y10, Y10
 	VPOR         Y12, Y10, Y10
@@ -260,9 +244,9 @@ several:
 	VPMINUD      X12, X11, X11
 	VPSHUFD      $0xb1, X11, X12
 	VPMINUD      X12, X11, X11
-	VMOVD        X11, R11
-	NOTL         R11
-	ANDL         $0x07, R11
+	VMOVD        X11, R12
+	NOTL         R12
+	ANDL         $0x07, R12
 	VPSHUFD      $0xb1, Y10, Y11
 	VPMINSD      Y11, Y10, Y12
 	VPMAXSD      Y11, Y10, Y10
@@ -292,9 +276,9 @@ several:
 	VPXOR        laneBits<>+0(SB), Y10, Y10
 	VPERMD       192(R10), Y10, Y10
 	VMOVDQU      Y10, Walk_children+0(AX)(R9*4)
-	POPCNTL      R12, R12
-	LEAQ         -1(R9)(R12*1), R9
-	MOVLQSX      192(R10)(R11*4), R10
+	POPCNTL      R11, R11
+	LEAQ         -1(R9)(R11*1), R9
+	MOVLQSX      192(R10)(R12*4), R10
 	MOVLQSX      Walk_children-4(AX)(R9*4), R11
 	IMUL3Q       $0x000000e0, R11, R12
 	MOVQ         nodes+8(FP), R13
@@ -425,7 +409,7 @@ done:
 	RET
 
 // func nextTouchedAVX2(w *byte, nodes *byte, packets *byte) int
-// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·nextTouchedAVX2(SB), NOSPLIT, $192-32
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS Walk_near+0(AX), Y0
@@ -492,19 +476,11 @@ visit:
 	VMULPS    Y8, Y12, Y12
 	VPMINSD   Y12, Y11, Y11
 	VPCMPGTD  Y11, Y10, Y12
-	VMOVMSKPS Y12, R12
-	XORL      $0x000000ff, R12
+	VMOVMSKPS Y12, R11
+	XORL      $0x000000ff, R11
 	JZ        pop
 
-	// One child needs no stack.
-	BLSRL   R12, R11
-	JNZ     several
-	TZCNTL  R12, R12
-	MOVLQSX 192(R10)(R12*4), R10
-	JMP     visit
-
 	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
-several:
 	VPOR         laneBits<>+0(SB), Y10, Y10
 	VPXOR        laneNumbers<>+0(SB), Y10, Y10
 	VPOR         Y12, Y10, Y10
@@ -514,9 +490,9 @@ several:
 	VPMINUD      X12, X11, X11
 	VPSHUFD      $0xb1, X11, X12
 	VPMINUD      X12, X11, X11
-	VMOVD        X11, R11
-	NOTL         R11
-	ANDL         $0x07, R11
+	VMOVD        X11, R12
+	NOTL         R12
+	ANDL         $0x07, R12
 	VPSHUFD      $0xb1, Y10, Y11
 	VPMINSD      Y11, Y10, Y12
 	VPMAXSD      Y11, Y10, Y10
@@ -546,9 +522,9 @@ several:
 	VPXOR        laneBits<>+0(SB), Y10, Y10
 	VPERMD       192(R10), Y10, Y10
 	VMOVDQU      Y10, Walk_children+0(AX)(R9*4)
-	POPCNTL      R12, R12
-	LEAQ         -1(R9)(R12*1), R9
-	MOVLQSX      192(R10)(R11*4), R10
+	POPCNTL      R11, R11
+	LEAQ         -1(R9)(R11*1), R9
+	MOVLQSX      192(R10)(R12*4), R10
 	MOVLQSX      Walk_children-4(AX)(R9*4), R11
 	IMUL3Q       $0x000000e0, R11, R12
 	MOVQ         nodes+8(FP), R13

@@ -20,7 +20,9 @@ public:
 		BodyInterface::AddState state = world.bodies().AddBodiesPrepare(batch.data(), batch.size());
 		world.bodies().AddBodiesFinalize(batch.data(), batch.size(), state, EActivation::Activate);
 		world.system.OptimizeBroadPhase();
-		for (unsigned t = 0; t < setting.scene.settle; t++) world.step();
+		// Settling is not timed, and ends the same on any number of threads, so it takes every core.
+		JobSystemThreadPool everyCore(cMaxPhysicsJobs, cMaxPhysicsBarriers);
+		for (unsigned t = 0; t < setting.scene.settle; t++) world.step(everyCore);
 	}
 
 	double round() override {

@@ -116,8 +116,9 @@ public:
 		return batches;
 	}
 
-	void step() {
-		if (system.Update(tick, 1, &setting.scratch, setting.jobs.get()) != EPhysicsUpdateError::None)
+	void step() { step(*setting.jobs); }
+	void step(JobSystem &jobs) {
+		if (system.Update(tick, 1, &setting.scratch, &jobs) != EPhysicsUpdateError::None)
 			fail("Jolt ran out of room for contacts");
 	}
 };

@@ -32,7 +32,7 @@ func Pile() *Scene {
 	const count, across, pitch = 5000, 25, 1.25
 	d := seeded(11)
 	s := &Scene{
-		Plan:   Plan{Side: side, Resident: 1, Settle: 180, Ticks: 10},
+		Plan:   Plan{Side: side, Resident: 1, Settle: 180, Ticks: 5},
 		Shapes: []Shape{sphere(0.5), capsule(0.3, 0.3), box(0.4, 0.3, 0.35), boulder(d, 16, geom.V(0.6, 0.5, 0.55))},
 	}
 	hollow := func(x, z float64) float64 {

@@ -134,15 +134,7 @@ func generate(name string, test leafTest) {
 	lanes, distance, missed := k.slabs(node)
 	JZ(LabelRef("pop"))
 
-	Comment("One child needs no stack.")
-	BLSRL(lanes.As32(), scratch.As32())
-	JNZ(LabelRef("several"))
-	TZCNTL(lanes.As32(), lanes.As32())
-	MOVLQSX(Mem{Base: node, Index: lanes, Scale: 4, Disp: childRow}, child)
-	JMP(LabelRef("visit"))
-
 	Comment("Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.")
-	Label("several")
 	VPOR(laneBits, distance, distance)
 	VPXOR(laneNumbers, distance, distance)
 	VPOR(missed, distance, distance)

@@ -36,8 +36,11 @@ type World struct {
 // Open returns a world with the scene's resident landblocks published.
 func Open(s *scene.Scene) (*World, error) {
 	w := &World{scene: s, layout: landblock.Layout{
-		Grid: landblock.Grid{Size: float64(s.Side)}, Overhang: scene.Overhang, Bounds: geom.EmptyBox(),
+		Grid: landblock.Grid{Size: float64(s.Side)}, Bounds: geom.EmptyBox(),
 	}}
+	if len(s.Landblocks) > 1 { // a lone one holds all its content
+		w.layout.Overhang = scene.Overhang
+	}
 	for i := range s.Shapes {
 		w.Shapes = append(w.Shapes, s.Shapes[i].Build())
 	}

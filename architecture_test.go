@@ -34,7 +34,7 @@ func dependencies(t *testing.T, pkg string) []string {
 func TestImportsPointDownOnly(t *testing.T) {
 	for _, tower := range [][]string{
 		{"geom", "geom/shape", "landblock", "shadow", "collision", "staging", "streamer", ".", "soak", "cmd/terrane"},
-		{"collision", "physics", ".", "inspect/protocol", "cmd/terrane"},
+		{"collision", "physics", ".", "replay", "inspect/protocol", "cmd/terrane"},
 		{"physics", "physics/rigid"},
 	} {
 		for i, pkg := range tower {
@@ -50,7 +50,7 @@ func TestImportsPointDownOnly(t *testing.T) {
 }
 
 func TestAGameThatStreamsQueriesAndWalksLinksNothingElse(t *testing.T) {
-	optional := regexp.MustCompile(`^(physics/rigid|landblock/bake|landblock/pack/packhttp|inspect|soak|net/http|runtime/cgo|github.com/prometheus)`)
+	optional := regexp.MustCompile(`^(physics/rigid|landblock/bake|landblock/pack/packhttp|inspect|replay|soak|net/http|runtime/cgo|github.com/prometheus)`)
 	for _, pkg := range []string{".", "landblock/pack", "landblock/demo"} {
 		for _, linked := range dependencies(t, pkg) {
 			assert.NotRegexp(t, optional, linked, pkg)

@@ -14,5 +14,6 @@
 //   - collision: the active root and the queries
 //   - staging and streamer: getting landblocks into the root
 //   - physics: the tick and characters; physics/rigid adds dynamic bodies
+//   - replay: recordings, and snapshots in files
 //   - soak: a streaming test for a game's CI
 package terrane

@@ -22,6 +22,7 @@ type Config struct {
 // of the root.
 type World struct {
 	*collision.Querier
+	source   landblock.Source
 	root     *collision.Root
 	streamer *streamer.Streamer
 	physics  *physics.World
@@ -40,7 +41,7 @@ func New(source landblock.Source, config Config) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &World{Querier: &root.Querier, root: root}
+	w := &World{Querier: &root.Querier, source: source, root: root}
 	if w.physics, err = physics.New(root, config.Physics); err != nil {
 		return nil, err
 	}
@@ -66,6 +67,9 @@ func (w *World) Update(elapsed time.Duration) error {
 
 // Close stops the world's goroutines and waits for them. It does not close the source.
 func (w *World) Close() error { return w.streamer.Close() }
+
+// Source returns the source that the world was opened on, or nil.
+func (w *World) Source() landblock.Source { return w.source }
 
 // Root returns the active root, for owners, views and what is resident.
 func (w *World) Root() *collision.Root { return w.root }

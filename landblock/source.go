@@ -58,3 +58,10 @@ type Manifests interface {
 	// If it panics, the landblock is taken to be unknown at every height.
 	Manifest(id ID) Manifest
 }
+
+// Hashed is implemented by a Source that can say which content it has. A recording or a saved snapshot is then
+// refused at once on any other, and not only when a landblock turns out to differ.
+type Hashed interface {
+	// ContentHash is the same for the same content in every process. 0 means that it is not known.
+	ContentHash() uint64
+}

@@ -4,7 +4,8 @@
 // cells that its padded bounds touch, found by a flood:
 //
 //   - The flood starts in the home cell, the one that holds the owner's centre. An indoor cell wins over the
-//     outdoors, and of two indoor cells the one with the lesser landblock and key.
+//     outdoors, and of two indoor cells the one with the lesser landblock (by J and then I, or in a Z-up world by I
+//     and then J) and key.
 //   - From an indoor cell it passes through each portal that the padded bounds overlap.
 //   - Outdoors it covers every outdoor cell under the padded bounds, in each resident landblock, and enters each
 //     door that they overlap.

@@ -28,6 +28,17 @@ func newEditedSource(inner landblock.Source) *editedSource {
 	return s
 }
 
+// ReplaySource returns the source on which to play a recording of a soak of another. It leaves room in the bounds and
+// manifests for the soak's edits.
+func ReplaySource(soaked landblock.Source) landblock.Source { return newEditedSource(soaked) }
+
+func (s *editedSource) ContentHash() uint64 {
+	if hashed, ok := s.inner.(landblock.Hashed); ok {
+		return hashed.ContentHash()
+	}
+	return 0
+}
+
 func (s *editedSource) Layout() landblock.Layout {
 	layout := s.layout
 	if layout.Bounds != (geom.Box{}) {

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"time"
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/internal/kernel"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/replay"
 	"github.com/terrane/terrane/streamer"
 )
 
@@ -30,6 +32,10 @@ type Config struct {
 	Baseline *Report
 	// WorkBaseline, if it is set, is a report from any machine, whose counted work each stop must match.
 	WorkBaseline *Report
+	// Record, if it is set, is where the nine stops are recorded to, under the name World. Play that on a
+	// [ReplaySource].
+	Record io.Writer
+	World  string
 	// Progress, if it is set, is given each checkpoint as it is taken.
 	Progress func(Checkpoint)
 
@@ -88,6 +94,7 @@ func Run(ctx context.Context, source landblock.Source, config Config) (*Report, 
 	if err := withSession(edited, config, func(s *session) error { return s.tour(ctx, route, report) }); err != nil {
 		return nil, err
 	}
+	config.Record = nil
 	if err := withSession(edited, config, func(s *session) error { return s.reopen(ctx, route[0].place, report) }); err != nil {
 		return nil, fmt.Errorf("after reopening: %w", err)
 	}
@@ -102,6 +109,13 @@ func withSession(source *editedSource, config Config, use func(*session) error) 
 		return err
 	}
 	defer func() { err = errors.Join(err, world.Close()) }()
+	if config.Record != nil {
+		recorder, failed := replay.Record(world, config.Record, replay.Config{World: config.World})
+		if failed != nil {
+			return failed
+		}
+		defer func() { err = errors.Join(err, recorder.Close()) }()
+	}
 	crowd, err := newCrowd(world, config.Seed)
 	if err != nil {
 		return err

@@ -60,6 +60,7 @@ func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
 			return admitted, err
 		}
 	}
+	s.changed()
 	before := l.publication.Progress().Units
 	sealed, err := l.publication.Seal(sealBatch)
 	l.spent += s.meter.charge(Sealing, unitCost*time.Duration(l.publication.Progress().Units-before))

@@ -11,6 +11,7 @@ import (
 type runCmd struct {
 	World   string `arg:"" default:"demo" help:"A pack's path or URL, demo, or empty."`
 	Script  string `help:"Read the commands from this file, not from standard input." placeholder:"FILE"`
+	Record  string `help:"Record the run to this file, for terrane replay." placeholder:"FILE"`
 	Workers uint8  `help:"Goroutines that step rigid bodies. Any number gives the same replies." placeholder:"N"`
 }
 
@@ -29,9 +30,16 @@ func (c *runCmd) Run(s *streams) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, closeSource()) }()
-	session, err := protocol.New(source, protocol.Config{
-		Workers: int(c.Workers), Warn: func(err error) { fmt.Fprintln(s.err, "terrane: warning:", err) },
-	})
+	config := protocol.Config{Workers: int(c.Workers), Warn: func(err error) { fmt.Fprintln(s.err, "terrane: warning:", err) }}
+	if c.Record != "" {
+		file, failed := os.Create(c.Record)
+		if failed != nil {
+			return failed
+		}
+		defer func() { err = errors.Join(err, file.Close()) }()
+		config.Record, config.World = file, recordedName(c.World)
+	}
+	session, err := protocol.New(source, config)
 	if err != nil {
 		return err
 	}

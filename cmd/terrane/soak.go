@@ -19,6 +19,7 @@ type soakCmd struct {
 	Work     string  `help:"Fail if a stop's counted work is not within 10% of that in this file." placeholder:"FILE"`
 	SaveWork string  `help:"If the soak passes, write each stop's counted work to this file, for --work." placeholder:"FILE"`
 	Seed     uint64  `help:"Seed for where the crowd stands and walks." placeholder:"N"`
+	Record   string  `help:"Record the run to this file, for terrane replay." placeholder:"FILE"`
 	Profile  *string `enum:"cpu,mem,trace" help:"Write a profile into the report's folder, or else the current one." placeholder:"cpu|mem|trace"`
 }
 
@@ -36,6 +37,14 @@ func (c *soakCmd) Run(s *streams) (err error) {
 	dir := cmp.Or(c.Report, ".")
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
+	}
+	if c.Record != "" {
+		file, failed := os.Create(c.Record)
+		if failed != nil {
+			return failed
+		}
+		defer func() { err = errors.Join(err, file.Close()) }()
+		config.Record, config.World = file, soakOf+recordedName(c.World)
 	}
 	if c.Profile != nil {
 		stop, err := startProfile(*c.Profile, dir, s)

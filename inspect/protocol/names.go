@@ -23,9 +23,11 @@ type entity struct {
 type registry struct {
 	byID    map[string]*entity
 	byOwner map[shadow.Owner]string
+	// added, if it is set, is told the id of each body.
+	added func(shadow.Owner, string)
 }
 
-func newRegistry() registry { return registry{map[string]*entity{}, map[shadow.Owner]string{}} }
+func newRegistry() registry { return registry{map[string]*entity{}, map[shadow.Owner]string{}, nil} }
 
 // free returns an error if an id is taken.
 func (r *registry) free(id string) error {
@@ -41,6 +43,9 @@ func (r *registry) addBody(id string, body physics.Body, character bool) {
 		e.kind = "a character"
 	}
 	r.byID[id], r.byOwner[body.Owner()] = e, id
+	if r.added != nil {
+		r.added(body.Owner(), id)
+	}
 }
 
 func (r *registry) find(id string) (*entity, error) {

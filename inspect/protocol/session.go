@@ -18,6 +18,7 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/replay"
 	"github.com/terrane/terrane/staging"
 	"github.com/terrane/terrane/streamer"
 )
@@ -28,14 +29,19 @@ type Config struct {
 	Workers int
 	// Warn, if it is set, is told of each landblock that fails to load.
 	Warn func(error)
+	// Record, if it is set, is where the session is recorded to, under the name World.
+	Record io.Writer
+	World  string
 }
 
 // Session is one headless world and the names that a script has given to things in it.
 type Session struct {
-	world  *terrane.World
-	config Config
-	names  registry
-	staged map[landblock.ID]*staging.Publication
+	world     *terrane.World
+	config    Config
+	names     registry
+	staged    map[landblock.ID]*staging.Publication
+	snapshots map[string]*checkpoint
+	recorder  *replay.Recorder // or nil
 	rigidState
 }
 
@@ -46,8 +52,15 @@ func New(source landblock.Source, config Config) (*Session, error) {
 		return nil, err
 	}
 	s := &Session{world: world, config: config, names: newRegistry(), staged: map[landblock.ID]*staging.Publication{}}
+	s.snapshots = map[string]*checkpoint{}
 	if err := s.openRigid(); err != nil {
 		return nil, errors.Join(err, world.Close())
+	}
+	if config.Record != nil {
+		if s.recorder, err = replay.Record(world, config.Record, replay.Config{World: config.World}); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+		s.names.added = s.recorder.Label
 	}
 	return s, nil
 }
@@ -55,8 +68,13 @@ func New(source landblock.Source, config Config) (*Session, error) {
 // World returns the session's world.
 func (s *Session) World() *terrane.World { return s.world }
 
-// Close closes the world.
-func (s *Session) Close() error { return errors.Join(s.closeRigid(), s.world.Close()) }
+// Close ends any recording, and closes the world.
+func (s *Session) Close() (err error) {
+	if s.recorder != nil {
+		err = s.recorder.Close()
+	}
+	return errors.Join(err, s.closeRigid(), s.world.Close())
+}
 
 // handler runs one command and returns its reply.
 type handler func(s *Session, line []byte) ([]byte, error)
@@ -91,6 +109,10 @@ var handlers = map[string]handler{
 	"stats":    op((*Session).stats),
 	"step":     op((*Session).step),
 	"remove":   op((*Session).remove),
+
+	"hash":     op((*Session).hash),
+	"snapshot": op((*Session).snapshot),
+	"restore":  op((*Session).restore),
 
 	"put":    op((*Session).put),
 	"retire": op((*Session).retire),
@@ -149,6 +171,12 @@ func (s *Session) Run(script io.Reader, replies io.Writer) error {
 					first = fmt.Errorf("line %d: %w", number, err)
 				}
 				reply, _ = json.Marshal(map[string]string{"error": err.Error()}) // a string always marshals
+			}
+			// Before waiting for more, make sure that a recording has all that has been answered.
+			if s.recorder != nil && lines.Buffered() == 0 {
+				if err := s.recorder.Flush(); err != nil {
+					return err
+				}
 			}
 			if _, err := replies.Write(append(reply, '\n')); err != nil {
 				return err

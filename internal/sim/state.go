@@ -24,9 +24,12 @@ type Moment struct {
 	events []Event
 
 	// Stepper is the stepper's state, if there is one, and Tuning is its Tuning.
-	Stepper any
+	Stepper StepperState
 	Tuning  int
 }
+
+// StepperState is what [Stepper.Save] returns, whose type only the stepper knows.
+type StepperState struct{ Value any }
 
 // Save copies the world into a moment. It allocates only if that has never been as large.
 func (w *World) Save(to *Moment) {
@@ -37,9 +40,9 @@ func (w *World) Save(to *Moment) {
 	to.characters, to.sensed = append(to.characters[:0], w.Characters...), append(to.sensed[:0], w.Sensed...)
 	to.streams, to.events = append(to.streams[:0], w.streams...), append(to.events[:0], w.Events...)
 	if to.Tuning = w.Tuning(); w.Stepper != nil {
-		to.Stepper = w.Stepper.Save(to.Stepper)
+		to.Stepper.Value = w.Stepper.Save(to.Stepper.Value)
 	} else {
-		to.Stepper = nil
+		to.Stepper.Value = nil
 	}
 }
 
@@ -60,7 +63,7 @@ func (w *World) Restore(from *Moment) {
 	w.Characters, w.Sensed = append(w.Characters[:0], from.characters...), append(w.Sensed[:0], from.sensed...)
 	w.streams, w.Events = append(w.streams[:0], from.streams...), append(w.Events[:0], from.events...)
 	if w.Stepper != nil {
-		w.Stepper.Load(from.Stepper)
+		w.Stepper.Load(from.Stepper.Value)
 	}
 }
 

@@ -1,0 +1,105 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/sim"
+)
+
+// Difference is where two recordings first part.
+type Difference struct {
+	Tick uint64 `json:"tick"`
+	// Entity is a landblock, an owner by its label or its index, or the random streams.
+	Entity string `json:"entity"`
+	// Field is the first of its fields that differs, with the value in each recording. Vectors are in the inner
+	// axes: in a Z-up world, X, Y and Z are the game's y, z and x.
+	Field string `json:"field"`
+	A     string `json:"a"`
+	B     string `json:"b"`
+}
+
+func (d *Difference) String() string {
+	return fmt.Sprintf("tick %d: %s: %s is %s, against %s", d.Tick, d.Entity, d.Field, d.A, d.B)
+}
+
+// Compare returns the first difference between two players' recordings, or nil if there is none as far as both go.
+// It finds the tick from their recorded hashes, and seeks both there to see what differs.
+func Compare(a, b *Player) (*Difference, error) {
+	first, second := a.recording.hashes, b.recording.hashes
+	same := 0
+	for same < min(len(first), len(second)) && first[same] == second[same] {
+		same++
+	}
+	d := &Difference{Tick: uint64(same) + 1}
+	afterTheLast := len(first) == same && len(second) == same && a.recording.whole && b.recording.whole && a.recording.last != b.recording.last
+	if same == min(len(first), len(second)) && !afterTheLast {
+		return nil, nil
+	}
+	// If the inputs of that tick differ, look before it has spread that to everything else.
+	err := errors.Join(a.seekInputs(d.Tick), b.seekInputs(d.Tick))
+	if err == nil && sim.Of(a.world).Hash() == sim.Of(b.world).Hash() {
+		err = errors.Join(a.Seek(d.Tick), b.Seek(d.Tick))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !d.inLandblocks(sim.Of(a.world), sim.Of(b.world)) && !d.inOwners(a, b) {
+		d.Entity, d.Field = "the random streams", "hash"
+		d.A, d.B = fmt.Sprintf("%016x", sim.Of(a.world).StreamsHash()), fmt.Sprintf("%016x", sim.Of(b.world).StreamsHash())
+	}
+	return d, nil
+}
+
+const absent = "absent"
+
+func (d *Difference) inLandblocks(a, b *sim.World) bool {
+	blocks := slices.AppendSeq(slices.Collect(a.Scene.Blocks), b.Scene.Blocks)
+	slices.SortFunc(blocks, func(p, q *block.Block) int { return cmp.Or(cmp.Compare(p.ID.Z, q.ID.Z), cmp.Compare(p.ID.X, q.ID.X)) })
+	describe := func(b *block.Block) string {
+		if b == nil {
+			return absent
+		}
+		return fmt.Sprintf("%v, with the hash %016x", recordOf(b).Detail(), b.Hash)
+	}
+	for _, each := range blocks {
+		if p, q := a.Scene.Block(each.ID), b.Scene.Block(each.ID); p.Mark() != q.Mark() {
+			d.Entity, d.Field, d.A, d.B = fmt.Sprint("landblock ", recordOf(each).ID()), "content", describe(p), describe(q)
+			return true
+		}
+	}
+	return false
+}
+
+func (d *Difference) inOwners(a, b *Player) bool {
+	first, second := sim.Of(a.world), sim.Of(b.world)
+	for i := range int32(max(len(first.Scene.Owners), len(second.Scene.Owners))) {
+		p, q := fieldsOf(first, i), fieldsOf(second, i)
+		for k := range min(len(p), len(q)) {
+			if p[k] != q[k] {
+				d.Entity, d.Field, d.A, d.B = cmp.Or(a.label(i), b.label(i), fmt.Sprint("owner ", i)), cmp.Or(p[k][0], q[k][0]), p[k][1], q[k][1]
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// fieldsOf lists an owner's fields, and then one with no name.
+func fieldsOf(w *sim.World, i int32) (fields [][2]string) {
+	if int(i) < len(w.Scene.Owners) && w.Scene.Owners[i].Kind != 0 {
+		w.Digest(&codec.Tally{Fields: &fields}, i)
+	}
+	return append(fields, [2]string{"", absent})
+}
+
+func (p *Player) label(i int32) string {
+	if s := sim.Of(p.world).Scene; int(i) < len(s.Owners) {
+		return p.labels[s.Handle(i)]
+	}
+	return ""
+}

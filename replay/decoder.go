@@ -1,0 +1,182 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/shadow"
+)
+
+// file is a recording or a snapshot in memory, with its lock and assets read and the rest still compressed.
+type file struct {
+	expander
+	lock    Lock
+	chunks  []chunk
+	shapes  map[uint64]*shape.Shape
+	records map[version]string
+	labels  map[shadow.Owner]string
+}
+
+func readFile(in io.Reader, magic string) (*file, error) {
+	chunks, err := readChunks(in, magic)
+	if err != nil {
+		return nil, err
+	}
+	if len(chunks) == 0 || chunks[0].kind != lockChunk {
+		return nil, errNoState
+	}
+	f := &file{shapes: map[uint64]*shape.Shape{}, records: map[version]string{}, labels: map[shadow.Owner]string{}}
+	if f.expander, err = newExpander(); err != nil {
+		return nil, err
+	}
+	var plain codec.Codec
+	for i := 0; i < len(chunks) && err == nil; i++ {
+		switch c := &chunks[i]; c.kind {
+		case lockChunk:
+			err = f.read(&plain, c, &f.lock)
+		case assetChunk:
+			var a assets
+			err = f.read(&plain, c, &a)
+			f.add(&a)
+		default:
+			f.chunks = append(f.chunks, *c)
+		}
+	}
+	if err == nil && (len(f.chunks) == 0 || f.chunks[0].kind != jumpChunk) {
+		err = errNoState
+	}
+	return f, err
+}
+
+var errNoState = fmt.Errorf("%w: it ends before its first state", ErrFormat)
+
+// read reads the first values of a chunk.
+func (f *file) read(with *codec.Codec, c *chunk, into ...any) error {
+	plain, err := f.plain(c)
+	if err != nil {
+		return err
+	}
+	r := with.Reader(plain)
+	for _, pointer := range into {
+		r.Read(pointer)
+	}
+	return readError(r)
+}
+
+func readError(r *codec.Reader) error {
+	if errors.Is(r.Err(), codec.ErrCorrupt) {
+		return fmt.Errorf("%w: %w", ErrFormat, r.Err())
+	}
+	return r.Err()
+}
+
+func (f *file) add(a *assets) {
+	for _, s := range a.Shapes {
+		switch s.Kind {
+		case shape.KindSphere:
+			f.shapes[s.Hash] = shape.Sphere(s.Radius)
+		case shape.KindCapsule:
+			f.shapes[s.Hash] = shape.Capsule(s.Radius, s.Half.Y)
+		case shape.KindBox:
+			f.shapes[s.Hash] = shape.Box(s.Half)
+		case shape.KindHull:
+			f.shapes[s.Hash] = shape.Hull(s.Vertices)
+		case shape.KindMesh:
+			f.shapes[s.Hash] = shape.Mesh(s.Vertices, s.Triangles)
+		}
+	}
+	for _, r := range a.Records {
+		f.records[r.Version] = r.Content
+	}
+	for _, l := range a.Labels {
+		f.labels[l.Owner] = l.Name
+	}
+}
+
+// decoder reads a file's values for one world.
+type decoder struct {
+	*file
+	codec  codec.Codec
+	ctx    context.Context
+	source landblock.Source
+	root   *collision.Root
+	world  *physics.World
+	solver *rigid.Solver
+}
+
+func newDecoder(ctx context.Context, f *file, source landblock.Source) *decoder {
+	d := &decoder{file: f, ctx: ctx, source: source}
+	standIns(&d.codec, nil, d)
+	return d
+}
+
+func (d *decoder) shape(hash uint64) (*shape.Shape, error) {
+	if hash == 0 {
+		return nil, nil
+	}
+	if s := d.shapes[hash]; s.Err() == nil {
+		return s, nil
+	}
+	return nil, codec.ErrCorrupt
+}
+
+func (d *decoder) block(v version) (*block.Block, error) {
+	if v.Detail == landblock.Absent {
+		return nil, nil
+	}
+	record := d.root.Record(v.ID)
+	if record == nil || record.Hash() != v.Hash {
+		var err error
+		if record, err = d.load(v); err != nil {
+			return nil, err
+		}
+	}
+	return (*block.Handle)(record).Block(), nil
+}
+
+func (d *decoder) load(v version) (*landblock.Record, error) {
+	if v.Streamed != landblock.Absent && d.source != nil {
+		record, _, err := sim.Of(d.world).Scene.Load(d.ctx, d.source, v.ID, v.Streamed)
+		if err != nil {
+			return nil, err
+		}
+		// How a landblock is hashed belongs to the version of the simulation.
+		if record.Hash() != v.Hash && d.lock.Verifiable() {
+			return nil, d.lock.wrongWorld(fmt.Sprintf("landblock %v is different in this one", v.ID))
+		}
+		(*block.Handle)(record).Block().Streamed = uint8(v.Streamed)
+		return record, nil
+	}
+	var content landblock.Content
+	r := d.codec.Reader([]byte(d.records[v]))
+	if r.Read(&content); r.Err() != nil {
+		return nil, r.Err()
+	}
+	if v.Detail == landblock.Far {
+		return landblock.PrepareFar(d.root.Grid(), v.ID, content)
+	}
+	return landblock.Prepare(d.root.Grid(), v.ID, content)
+}
+
+// stepperState reads into the type that the world's own stepper saves.
+func (d *decoder) stepperState(encoded string) (sim.StepperState, error) {
+	stepper := sim.Of(d.world).Stepper
+	if encoded == "" || stepper == nil {
+		return sim.StepperState{}, nil
+	}
+	state := reflect.New(reflect.TypeOf(stepper.Save(nil)))
+	r := d.codec.Reader([]byte(encoded))
+	r.Read(state.Interface())
+	return sim.StepperState{Value: state.Elem().Interface()}, r.Err()
+}

@@ -1,0 +1,187 @@
+package replay
+
+import (
+	"errors"
+	"io"
+	"unsafe"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/shadow"
+)
+
+// Shapes and landblocks are written by their hashes. The first time that one is used, an asset chunk that holds it
+// comes before.
+
+type assets struct {
+	Shapes  []shapeAsset
+	Records []recordAsset
+	Labels  []label
+}
+
+type shapeAsset struct {
+	Hash      uint64
+	Kind      shape.Kind
+	Radius    float64
+	Half      geom.Vec3
+	Vertices  []geom.Vec3f
+	Triangles [][3]uint32
+}
+
+// version names one version of a landblock. The zero value is none.
+type version struct {
+	ID   landblock.ID
+	Hash uint64
+	// Detail is what it has, and Streamed what to ask the source for, or Absent if it is an asset.
+	Detail, Streamed landblock.Detail
+}
+
+type recordAsset struct {
+	Version version
+	// Content is a landblock.Content, which is read only when it is needed.
+	Content string
+}
+
+type label struct {
+	Owner shadow.Owner
+	Name  string
+}
+
+// A record is nothing but its block, and a shape nothing but its solid.
+func recordOf(b *block.Block) *landblock.Record { return (*landblock.Record)(unsafe.Pointer(b)) }
+func shapeOf(s *solid.Solid) *shape.Shape       { return (*shape.Shape)(unsafe.Pointer(s)) }
+
+func versionOf(b *block.Block) version {
+	if b == nil {
+		return version{}
+	}
+	return version{recordOf(b).ID(), b.Hash, recordOf(b).Detail(), landblock.Detail(b.Streamed)}
+}
+
+// used is what some encoded bytes refer to.
+type used struct {
+	shapes []*shape.Shape
+	blocks []*block.Block
+	labels []label
+}
+
+// encoder encodes values, and notes what they refer to.
+type encoder struct {
+	codec.Codec
+	used used
+}
+
+func newEncoder() *encoder {
+	e := new(encoder)
+	standIns(&e.Codec, e, nil)
+	return e
+}
+
+func (e *encoder) shape(s *shape.Shape) uint64 {
+	if s == nil {
+		return 0
+	}
+	e.used.shapes = append(e.used.shapes, s)
+	return s.Hash()
+}
+
+func (e *encoder) block(b *block.Block) version {
+	if b != nil && b.Streamed == 0 {
+		e.used.blocks = append(e.used.blocks, b)
+	}
+	return versionOf(b)
+}
+
+func (e *encoder) take() used {
+	taken := e.used
+	e.used = used{}
+	return taken
+}
+
+// standIns sets up a codec for an encoder or for a decoder; the other is nil.
+func standIns(c *codec.Codec, e *encoder, d *decoder) {
+	codec.StandIn(c, e.shape, d.shape)
+	codec.StandIn(c, func(s *solid.Solid) uint64 { return e.shape(shapeOf(s)) }, func(hash uint64) (*solid.Solid, error) {
+		s, err := d.shape(hash)
+		if s == nil {
+			return nil, errors.Join(err, codec.ErrCorrupt)
+		}
+		return (*solid.Handle)(s).Solid(), nil
+	})
+	codec.StandIn(c, e.block, d.block)
+	codec.StandIn(c, func(s sim.StepperState) string {
+		if s.Value == nil {
+			return ""
+		}
+		return string(c.Append(nil, s.Value))
+	}, d.stepperState)
+	// A handle points to what it belongs to, of which a run has one of each.
+	only(c, func() *collision.Root { return d.root })
+	only(c, func() *physics.World { return d.world })
+	only(c, func() *rigid.Solver { return d.solver })
+}
+
+func only[T any](c *codec.Codec, get func() *T) {
+	codec.StandIn(c, func(p *T) bool { return p != nil }, func(set bool) (*T, error) {
+		if !set {
+			return nil, nil
+		}
+		return get(), nil
+	})
+}
+
+// writer writes chunks, each after the assets that it needs.
+type writer struct {
+	*chunkWriter
+	*encoder
+	shapes  map[uint64]bool
+	records map[version]bool
+}
+
+func newWriter(out io.Writer, magic string, lock Lock) (*writer, error) {
+	chunks, err := newChunkWriter(out, magic)
+	if err != nil {
+		return nil, err
+	}
+	w := &writer{chunks, newEncoder(), map[uint64]bool{}, map[version]bool{}}
+	return w, w.value(lockChunk, 0, lock)
+}
+
+// value writes a chunk of values.
+func (w *writer) value(kind chunkKind, tick uint64, values ...any) error {
+	var plain []byte
+	for _, value := range values {
+		plain = w.Append(plain, value)
+	}
+	return w.encoded(kind, tick, plain, w.take())
+}
+
+func (w *writer) encoded(kind chunkKind, tick uint64, plain []byte, refers used) error {
+	fresh := assets{Labels: refers.labels}
+	for _, b := range refers.blocks {
+		if v := versionOf(b); !w.records[v] {
+			w.records[v], fresh.Records = true, append(fresh.Records, recordAsset{v, string(w.Append(nil, recordOf(b).Content()))})
+		}
+	}
+	for _, s := range append(refers.shapes, w.take().shapes...) {
+		if !w.shapes[s.Hash()] {
+			asset := shapeAsset{Hash: s.Hash(), Kind: s.Kind(), Radius: s.Radius(), Half: s.Half()}
+			asset.Vertices, asset.Triangles = s.Surface()
+			w.shapes[s.Hash()], fresh.Shapes = true, append(fresh.Shapes, asset)
+		}
+	}
+	if len(fresh.Shapes)+len(fresh.Records)+len(fresh.Labels) > 0 {
+		if err := w.write(assetChunk, tick, w.Append(nil, fresh)); err != nil {
+			return err
+		}
+	}
+	return w.write(kind, tick, plain)
+}

@@ -1,0 +1,228 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/staging"
+)
+
+// ErrUnverifiable is wrapped by the error for playing a recording from another version of the simulation.
+var ErrUnverifiable = errors.New("it cannot be verified")
+
+// Diverged is the error for a tick whose hash is not the one that was recorded.
+type Diverged struct{ Tick uint64 }
+
+func (d Diverged) Error() string {
+	return fmt.Sprintf("the replay differs from the recording at tick %d", d.Tick)
+}
+
+// Player runs a recording again, in a world of its own, and checks the hash after each tick.
+type Player struct {
+	*decoder
+	recording *Recording
+	tick      uint64
+	// next is the chunk to play after what is left of log.
+	next int
+	log  *codec.Reader
+}
+
+// Play returns a player at the start of the recording. source must be the one that it was made on, or nil if there
+// was none; ctx is for loading from it.
+func (r *Recording) Play(ctx context.Context, source landblock.Source) (*Player, error) {
+	lock := &r.file.lock
+	if !lock.Verifiable() {
+		return nil, fmt.Errorf("%w: it was made with version %d of the simulation, and this is version %d", ErrUnverifiable, lock.Simulation, sim.Version)
+	}
+	if err := lock.check(source, lock.Layout.Grid); err != nil {
+		return nil, err
+	}
+	p := &Player{decoder: newDecoder(ctx, r.file, source), recording: r}
+	return p, p.guarded(func() error { return p.jump(0) })
+}
+
+// Tick returns the number of ticks that have been played.
+func (p *Player) Tick() uint64 { return p.tick }
+
+// Root returns the player's root, to query. Ask again after seeking.
+func (p *Player) Root() *collision.Root { return p.root }
+
+// Physics returns the player's simulation, to read. Ask again after seeking.
+func (p *Player) Physics() *physics.World { return p.world }
+
+// guarded turns the panic that a forged state could cause into an error. Checksums catch any other damage.
+func (p *Player) guarded(do func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: after tick %d: %v", ErrFormat, p.tick, cause)
+		}
+	}()
+	return do()
+}
+
+// Seek goes to just after a tick, forward or back, from the nearest keyframe. The error is a [Diverged] if a tick on
+// the way differs.
+func (p *Player) Seek(tick uint64) error {
+	if tick > p.recording.Ticks() {
+		return fmt.Errorf("%w: the recording has %d ticks, so no tick %d", collision.ErrArgument, p.recording.Ticks(), tick)
+	}
+	from := 0
+	for i, c := range p.chunks {
+		if c.kind == keyChunk && c.tick <= tick || c.kind == jumpChunk && c.tick < tick {
+			from = i
+		}
+	}
+	return p.guarded(func() (err error) {
+		if tick <= p.tick || from >= p.next {
+			err = p.jump(from)
+		}
+		for more := true; err == nil && more && p.tick < tick; {
+			more, err = p.advance()
+		}
+		return err
+	})
+}
+
+// seekInputs goes to just before a tick, with the changes that precede it made.
+func (p *Player) seekInputs(tick uint64) error {
+	if err := p.Seek(tick - 1); err != nil {
+		return err
+	}
+	return p.guarded(func() (err error) {
+		for more := true; err == nil && more && !p.atTick(); {
+			more, err = p.advance()
+		}
+		return err
+	})
+}
+
+func (p *Player) atTick() bool {
+	if p.log == nil {
+		return false
+	}
+	ahead := *p.log
+	return next[string](&ahead) == tickEntry
+}
+
+// Finish plays all that is left, every tick of it, and returns the last hash. The error is a [Diverged] if a tick
+// differs.
+func (p *Player) Finish() (hash uint64, err error) {
+	err = p.guarded(func() (err error) {
+		for more := true; more && err == nil; {
+			more, err = p.advance()
+		}
+		return err
+	})
+	if hash = sim.Of(p.world).Hash(); err == nil && p.recording.whole && hash != p.recording.last {
+		err = Diverged{p.tick + 1}
+	}
+	return hash, err
+}
+
+// jump puts the world in the state of a chunk.
+func (p *Player) jump(index int) error {
+	c := &p.chunks[index]
+	var tuning int
+	if err := p.read(&p.codec, c, &tuning); err != nil {
+		return err
+	}
+	if p.world == nil || sim.Of(p.world).Tuning() != tuning {
+		if err := p.open(tuning); err != nil {
+			return err
+		}
+	}
+	var moment *sim.Moment
+	if err := p.read(&p.codec, c, nil, &moment); err != nil {
+		return err
+	}
+	sim.Of(p.world).Restore(moment)
+	p.tick, p.next, p.log = c.tick, index+1, nil
+	return nil
+}
+
+func (p *Player) open(subSteps int) (err error) {
+	manifests, _ := p.source.(landblock.Manifests)
+	if p.root, err = collision.NewRoot(p.lock.Layout, manifests); err != nil {
+		return err
+	}
+	if p.world, err = physics.New(p.root, physics.Config{}); err != nil || subSteps == 0 {
+		return err
+	}
+	return p.attach(subSteps)
+}
+
+func (p *Player) attach(subSteps int) (err error) {
+	p.solver, err = rigid.Attach(p.world, rigid.Config{SubSteps: subSteps})
+	return err
+}
+
+// advance plays one entry of the log, or starts on a chunk. It reports false at the end.
+func (p *Player) advance() (bool, error) {
+	if p.log != nil && p.log.More() {
+		return true, p.entry(next[string](p.log))
+	}
+	if p.next == len(p.chunks) {
+		return false, nil
+	}
+	c := &p.chunks[p.next]
+	if c.kind == jumpChunk {
+		return true, p.jump(p.next)
+	}
+	if p.next++; c.kind != logChunk {
+		return true, p.ctx.Err()
+	}
+	plain, err := p.plain(c)
+	p.log = p.codec.Reader(plain)
+	p.log.Read(nil) // the hashes
+	return true, errors.Join(err, readError(p.log), p.ctx.Err())
+}
+
+func (p *Player) entry(name string) error {
+	play := calls[name]
+	switch name {
+	case tickEntry:
+		return p.step()
+	case commitEntry:
+		play = with1(p.commit)
+	case "rigid.Attach":
+		play = with0(p.attach)
+	}
+	if play == nil {
+		return fmt.Errorf("%w: it calls %q, which this program does not know", ErrFormat, name)
+	}
+	if err := play(p.log); err != nil {
+		return fmt.Errorf("after tick %d: %w", p.tick, err)
+	}
+	return nil
+}
+
+func (p *Player) step() error {
+	if err := p.world.Step(); err != nil {
+		return err
+	}
+	if p.tick++; sim.Of(p.world).Hash() != p.recording.hashes[p.tick-1] {
+		return Diverged{p.tick}
+	}
+	return nil
+}
+
+func (p *Player) commit(id landblock.ID, b *block.Block) (err error) {
+	var publication staging.Publication
+	if b == nil {
+		err = publication.Retire(p.root, id)
+	} else {
+		err = publication.Admit(p.root, recordOf(b))
+	}
+	if err == nil {
+		_, err = publication.Finish()
+	}
+	return err
+}

@@ -1,0 +1,162 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/shadow"
+)
+
+// ErrRecording is the error for recording a world that is already being recorded.
+var ErrRecording = errors.New("the world is already being recorded")
+
+// logTicks is the most ticks in one chunk of the log, and so the most that a crash loses.
+const logTicks = 30
+
+// The entries of the log that are not calls.
+const (
+	tickEntry   = "tick"
+	commitEntry = "commit"
+)
+
+// Config sets up a recording. The zero value works.
+type Config struct {
+	// World is what the game calls its source. `terrane replay` opens demo, empty, or a pack by this name.
+	World string
+	// KeyframeTicks is the ticks between keyframes. 0 means 600.
+	KeyframeTicks uint
+}
+
+// Recorder records one world. Its methods belong to the goroutine that may change the world. It compresses and
+// writes on a goroutine of its own, and holds up a tick only if that falls far behind.
+type Recorder struct {
+	world    *sim.World
+	interval uint64
+	ticks    uint64
+
+	// The log that has not been handed over: its entries, and the hash after each of its ticks.
+	encoder *encoder
+	entries []byte
+	hashes  []uint64
+
+	work chan func(*writer) error // nil once closed
+	// err is the first error of writing. It may be read after waiting for the work.
+	err error
+}
+
+// Record starts to record a world, from whatever state it is in, until [Recorder.Close].
+func Record(world *terrane.World, out io.Writer, config Config) (*Recorder, error) {
+	r := &Recorder{world: sim.Of(world.Physics()), interval: uint64(cmp.Or(config.KeyframeTicks, 600)), encoder: newEncoder()}
+	s := r.world.Scene
+	if err := s.Guard.Enter(guard.Snapshot); err != nil {
+		return nil, err
+	}
+	defer s.Guard.Leave()
+	if s.Journal() != nil {
+		return nil, ErrRecording
+	}
+	w, err := newWriter(out, recordingMagic, lockOf(config.World, world.Source(), world.Grid()))
+	if err != nil {
+		return nil, err
+	}
+	work := make(chan func(*writer) error, 64)
+	go func() {
+		for do := range work {
+			if err := do(w); r.err == nil && err != nil {
+				r.err, w.out = err, io.Discard
+			}
+		}
+	}()
+	r.work = work
+	s.SetJournal((*journal)(r))
+	r.state(jumpChunk)
+	return r, nil
+}
+
+// Label names an owner, for when a comparison of two recordings finds that it differs.
+func (r *Recorder) Label(owner shadow.Owner, name string) {
+	r.encoder.used.labels = append(r.encoder.used.labels, label{owner, name})
+}
+
+// Flush waits until all that has been recorded is written, and returns the first error of writing.
+func (r *Recorder) Flush() error { return r.finish(false) }
+
+// Close ends the recording, and returns the first error of writing. It does not close the writer.
+func (r *Recorder) Close() error { return r.finish(true) }
+
+func (r *Recorder) finish(end bool) error {
+	if r.work == nil {
+		return r.err
+	}
+	s := r.world.Scene
+	if err := s.Guard.Enter(guard.Snapshot); err != nil {
+		return fmt.Errorf("%w: the recording goes on", err)
+	}
+	defer s.Guard.Leave()
+	s.Journal()
+	r.handOver()
+	if tick := r.ticks; end {
+		hash := r.world.Hash()
+		r.work <- func(w *writer) error { return w.value(endChunk, tick, hash) }
+	}
+	written := make(chan error)
+	r.work <- func(*writer) error { written <- r.err; return nil }
+	err := <-written
+	if end {
+		s.SetJournal(nil)
+		close(r.work)
+		r.work = nil
+	}
+	return err
+}
+
+// handOver gives the log so far to the writer.
+func (r *Recorder) handOver() {
+	if len(r.entries)+len(r.encoder.used.labels) == 0 {
+		return
+	}
+	tick, hashes, entries, refers := r.ticks-uint64(len(r.hashes)), r.hashes, r.entries, r.encoder.take()
+	r.entries, r.hashes = make([]byte, 0, len(entries)), nil
+	r.work <- func(w *writer) error {
+		return w.encoded(logChunk, tick, append(w.Append(nil, hashes), entries...), refers)
+	}
+}
+
+func (r *Recorder) state(kind chunkKind) {
+	r.handOver()
+	moment, tick := new(sim.Moment), r.ticks
+	r.world.Save(moment)
+	r.work <- func(w *writer) error { return w.value(kind, tick, moment.Tuning, moment) }
+}
+
+// journal is a Recorder as the scene sees it, which keeps these methods out of the public API.
+type journal Recorder
+
+func (j *journal) Called(name string, arguments ...any) {
+	j.entries = j.encoder.Append(j.entries, name)
+	for _, argument := range arguments {
+		j.entries = j.encoder.Append(j.entries, argument)
+	}
+}
+
+func (j *journal) Committed(id block.ID, b *block.Block) {
+	j.Called(commitEntry, j.world.Scene.ID(id), b)
+}
+
+func (j *journal) Jumped() { (*Recorder)(j).state(jumpChunk) }
+
+func (j *journal) Stepped() {
+	j.Called(tickEntry)
+	j.hashes = append(j.hashes, j.world.Hash())
+	if j.ticks++; j.ticks%j.interval == 0 {
+		(*Recorder)(j).state(keyChunk)
+	} else if len(j.hashes) == logTicks {
+		(*Recorder)(j).handOver()
+	}
+}

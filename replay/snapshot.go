@@ -1,0 +1,44 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/internal/sim"
+)
+
+// WriteSnapshot writes a snapshot of a world, whose source the game calls name. Landblocks that the source can give
+// again are named, and the rest stored; payloads are left out. It reads only the snapshot and the source's layout,
+// so it may run on any goroutine.
+func WriteSnapshot(out io.Writer, snapshot *terrane.Snapshot, of *terrane.World, name string) error {
+	w, err := newWriter(out, snapshotMagic, lockOf(name, of.Source(), of.Grid()))
+	if err != nil {
+		return err
+	}
+	return w.value(jumpChunk, 0, sim.Of(of.Physics()).Tuning(), snapshot)
+}
+
+// ReadSnapshot reads a snapshot for a world to restore, and loads its landblocks from the world's source. If the
+// snapshot had a rigid-body solver, attach one with the same settings first. Call it where the world may be queried.
+func ReadSnapshot(ctx context.Context, in io.Reader, into *terrane.World) (*terrane.Snapshot, error) {
+	f, err := readFile(in, snapshotMagic)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.lock.check(into.Source(), into.Grid()); err != nil {
+		return nil, err
+	}
+	d := newDecoder(ctx, f, into.Source())
+	d.root, d.world = into.Root(), into.Physics()
+	var tuning int
+	var snapshot *terrane.Snapshot
+	if err := f.read(&d.codec, &f.chunks[0], &tuning, &snapshot); err != nil {
+		return nil, err
+	}
+	if own := sim.Of(d.world).Tuning(); snapshot == nil || own != tuning {
+		return nil, fmt.Errorf("%w: the snapshot's rigid-body solver had %d sub-steps, and this world's has %d (0 is no solver)", ErrWrongWorld, tuning, own)
+	}
+	return snapshot, nil
+}

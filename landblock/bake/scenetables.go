@@ -125,9 +125,9 @@ func (doc *sceneTable) scene(path string, at lines, r Reading) (*Scene, error) {
 }
 
 func convertAll[Table, T any](s *Scene, c *converter, at lines, kind string, tables []Table, convert func(*Table, int) T) ([]T, error) {
-	var all []T
+	all := make([]T, len(tables))
 	for i := range tables {
-		if all = append(all, convert(&tables[i], at.of(kind, i))); c.err != nil {
+		if all[i] = convert(&tables[i], at.of(kind, i)); c.err != nil {
 			return nil, s.blame(kind, i, at.of(kind, i), c.err)
 		}
 	}

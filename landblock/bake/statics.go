@@ -144,6 +144,7 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 		}
 	}
 	nodes, treads := len(m.Instances), 0
+	out.statics = make([]static, 0, len(file.instances)*nodes)
 	err = work.InOrder(ctx, b.workers, work.Batch, len(file.instances)*nodes, func(job int) ([]static, error) {
 		i := file.instances[job/nodes]
 		in, c := &b.scene.Instances[i], place.Collider{Instance: m.Instances[job%nodes]}

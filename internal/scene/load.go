@@ -3,6 +3,7 @@ package scene
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/terrane/terrane/landblock"
 )
@@ -21,7 +22,10 @@ func (s *Scene) Load(ctx context.Context, source landblock.Source, id landblock.
 	c := landblock.Content{Bare: true}
 	if low, high := s.Heights(s.Space.InID(id.I, id.J)); low <= high {
 		if c, err = source.Load(ctx, id, detail); err != nil {
-			return nil, nil, fmt.Errorf("landblock %v: %w", id, err)
+			if !strings.Contains(err.Error(), id.String()) {
+				err = fmt.Errorf("landblock %v: %w", id, err)
+			}
+			return nil, nil, err
 		}
 	}
 	prepare := landblock.Prepare

@@ -88,6 +88,9 @@ func (s *Solver) AddBody(def BodyDef) (body physics.Body, err error) {
 		body, _ = s.world.Body(w.Scene.Handle(s.engine.Add(owner, shared, matter, traits)))
 		return nil
 	})
+	if j := s.journal(err); j != nil {
+		j.Called("rigid.Solver.AddBody", s, def)
+	}
 	return body, err
 }
 
@@ -184,17 +187,31 @@ func (s *Solver) alter(body physics.Body, refusal error, do func(i int32)) error
 }
 
 // Wake wakes a dynamic body and all that rests with it.
-func (s *Solver) Wake(body physics.Body) error { return s.alter(body, nil, func(int32) {}) }
+func (s *Solver) Wake(body physics.Body) error {
+	err := s.alter(body, nil, func(int32) {})
+	if j := s.journal(err); j != nil {
+		j.Called("rigid.Solver.Wake", s, body)
+	}
+	return err
+}
 
 // SetDamping sets the rates at which a body's velocity and spin decay, and wakes it.
 func (s *Solver) SetDamping(body physics.Body, linear, angular float64) error {
-	return s.alter(body, checkDamping(linear, angular), func(i int32) {
+	err := s.alter(body, checkDamping(linear, angular), func(i int32) {
 		t := s.engine.Traits(i)
 		t.LinearDamping, t.AngularDamping = linear, angular
 	})
+	if j := s.journal(err); j != nil {
+		j.Called("rigid.Solver.SetDamping", s, body, linear, angular)
+	}
+	return err
 }
 
 // SetGravityScale sets what gravity is multiplied by for a body, and wakes it. Here 0 means none.
 func (s *Solver) SetGravityScale(body physics.Body, scale float64) error {
-	return s.alter(body, checkGravityScale(scale), func(i int32) { s.engine.Traits(i).GravityScale = scale })
+	err := s.alter(body, checkGravityScale(scale), func(i int32) { s.engine.Traits(i).GravityScale = scale })
+	if j := s.journal(err); j != nil {
+		j.Called("rigid.Solver.SetGravityScale", s, body, scale)
+	}
+	return err
 }

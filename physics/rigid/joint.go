@@ -69,17 +69,25 @@ func (j Joint) drive(refusal error, do func(own *dynamics.Joint)) error {
 
 // SetMotor replaces the joint's motor, and wakes its bodies. A spherical joint made with no axis has one along Z.
 func (j Joint) SetMotor(motor Motor) error {
-	return j.drive(motor.check(), func(own *dynamics.Joint) { own.MotorSpeed, own.MotorMax = motor.Speed, motor.Max })
+	err := j.drive(motor.check(), func(own *dynamics.Joint) { own.MotorSpeed, own.MotorMax = motor.Speed, motor.Max })
+	if log := j.solver.journal(err); log != nil {
+		log.Called("rigid.Joint.SetMotor", j, motor)
+	}
+	return err
 }
 
 // SetLimits replaces the joint's limits, or with nil removes them, and wakes its bodies.
 func (j Joint) SetLimits(limits *Limits) error {
-	return j.drive(limits.check(), func(own *dynamics.Joint) { setLimits(own, limits) })
+	err := j.drive(limits.check(), func(own *dynamics.Joint) { setLimits(own, limits) })
+	if log := j.solver.journal(err); log != nil {
+		log.Called("rigid.Joint.SetLimits", j, limits)
+	}
+	return err
 }
 
 // SetLength pays a rope out or winds it in, and wakes its bodies.
 func (j Joint) SetLength(length float64) error {
-	return j.change(func(own *dynamics.Joint, at int32) error {
+	err := j.change(func(own *dynamics.Joint, at int32) error {
 		if JointKind(own.Kind) != Rope {
 			return badArgument("only a rope has a length")
 		}
@@ -90,12 +98,20 @@ func (j Joint) SetLength(length float64) error {
 		}
 		return err
 	})
+	if log := j.solver.journal(err); log != nil {
+		log.Called("rigid.Joint.SetLength", j, length)
+	}
+	return err
 }
 
 // Remove removes the joint, and wakes its bodies.
 func (j Joint) Remove() error {
-	return j.change(func(_ *dynamics.Joint, at int32) error {
+	err := j.change(func(_ *dynamics.Joint, at int32) error {
 		j.solver.engine.RemoveJoint(at)
 		return nil
 	})
+	if log := j.solver.journal(err); log != nil {
+		log.Called("rigid.Joint.Remove", j)
+	}
+	return err
 }

@@ -98,6 +98,9 @@ func (s *Solver) AddJoint(def JointDef) (added Joint, err error) {
 		added = Joint{s, e.AddJoint(j, a, b)}
 		return nil
 	})
+	if j := s.journal(err); j != nil {
+		j.Called("rigid.Solver.AddJoint", s, def)
+	}
 	return added, err
 }
 

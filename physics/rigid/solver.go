@@ -7,6 +7,7 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
@@ -53,7 +54,11 @@ func Attach(world *physics.World, config Config) (*Solver, error) {
 	if w.Stepper != nil {
 		return nil, ErrAttached
 	}
-	return &Solver{world, dynamics.New(w, config.Workers, cmp.Or(config.SubSteps, 4))}, nil
+	s := &Solver{world, dynamics.New(w, config.Workers, cmp.Or(config.SubSteps, 4))}
+	if j := w.Scene.Journal(); j != nil {
+		j.Called("rigid.Attach", w.Tuning())
+	}
+	return s, nil
 }
 
 // Close ends the solver's workers. The world can still be stepped, on one goroutine.
@@ -90,6 +95,14 @@ func (s *Solver) change(do func() error) error {
 	}
 	defer g.Leave()
 	return do()
+}
+
+// journal returns the recording that a call must be entered in, if it has succeeded and there is one.
+func (s *Solver) journal(err error) scene.Journal {
+	if err != nil {
+		return nil
+	}
+	return s.engine.World.Scene.Journal()
 }
 
 // find returns the index of a live body of this world.

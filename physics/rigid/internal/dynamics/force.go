@@ -7,6 +7,7 @@ import (
 
 // AddForce adds a force at the centre, and a torque, for the next step. It does not wake the body.
 func (e *Engine) AddForce(i int32, force, torque geom.Vec3) {
+	e.World.Scene.Touched.Add(i)
 	b := &e.bodies[i]
 	b.force, b.torque = b.force.Add(force), b.torque.Add(torque)
 }

@@ -89,6 +89,7 @@ func (e *Engine) rest(i int32) {
 	b, root := &e.bodies[i], &e.bodies[e.root(i)]
 	b.ring, root.ring = root.ring, i
 	e.awake.remove(i)
+	e.World.Scene.Touched.Add(i)
 	e.deactivate(i)
 	e.eachContact(i, e.live.remove)
 	for at := b.joints; at != none; at = e.joints[at].after(i) {
@@ -101,6 +102,7 @@ func (e *Engine) rest(i int32) {
 func (e *Engine) Wake(i int32) {
 	if i != none && e.poses[i].kind == sim.Dynamic {
 		e.bodies[i].quiet = 0
+		e.World.Scene.Touched.Add(i)
 		e.rouse(i)
 	}
 }
@@ -109,6 +111,7 @@ func (e *Engine) rouse(i int32) {
 	for !e.awake.has(i) {
 		b, shared := &e.bodies[i], &e.World.Bodies[i]
 		e.awake.add(i)
+		e.World.Scene.Touched.Add(i)
 		for at := b.pairs; at != none; at = e.pairs[at].after(i) {
 			e.active.add(at)
 		}

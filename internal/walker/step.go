@@ -12,6 +12,13 @@ import (
 // MaxSpeed bounds each part of a character's velocity, and terminalSpeed its fall, in m/s.
 const MaxSpeed, terminalSpeed = 1000, 100
 
+const (
+	// margin is gathered around a move, for the skin and for being pushed a little way out of things.
+	margin = 0.15
+	// longestShove bounds one push out of something, and so what must be gathered for it.
+	longestShove = 1.0
+)
+
 // Bodies is what a character needs to know of the other owners.
 type Bodies interface {
 	// Blocks reports whether an owner collides with a character on the given layers.
@@ -33,9 +40,10 @@ type Mover struct {
 	Gravity, Dt float64
 
 	nearby
-	// origin is where the feet were when the obstacles were gathered, in box.
+	// origin is where the feet were when the obstacles were gathered.
 	origin geom.Vec3
-	box    geom.Box
+	// room is what the tick needs gathered if the character is not pushed far.
+	room geom.Box
 }
 
 // Step runs one tick, and returns where the character's feet have gone and its velocity. If it is parked, that is
@@ -52,7 +60,7 @@ func (m *Mover) Step(w *Walker, feet geom.Vec3, mask uint32) (geom.Vec3, geom.Ve
 	}
 	w.Placed, w.Buried = false, false
 
-	at := m.separate(m.ride(w, carry))
+	at := m.separate(w, m.ride(w, carry), mask)
 	if w.Grounded && w.Jump > 0 {
 		m.leaveGround(w, carry)
 		w.Rise = w.Jump
@@ -99,10 +107,10 @@ func (m *Mover) look(w *Walker, feet, carry geom.Vec3, mask uint32) {
 	if !w.Grounded {
 		reach += vertical // a fall can be turned aside
 	}
-	const margin = 0.15 // for the skin, and for being pushed out of things
 	room := geom.V(reach+margin, vertical+w.StepUp+margin, reach+margin)
 	box := w.Bounds(geom.Vec3{}).Union(w.Bounds(carry))
-	m.gatherFor(w, feet, geom.Box{Min: box.Min.Sub(room), Max: box.Max.Add(room)}, mask)
+	m.room = geom.Box{Min: box.Min.Sub(room), Max: box.Max.Add(room)}
+	m.gatherFor(w, feet, m.room, mask)
 }
 
 func (m *Mover) gatherFor(w *Walker, feet geom.Vec3, box geom.Box, mask uint32) {
@@ -111,7 +119,7 @@ func (m *Mover) gatherFor(w *Walker, feet geom.Vec3, box geom.Box, mask uint32) 
 	q.Accept = func(t scene.Thing, _ block.Surface) bool {
 		return t.Kind != scene.OwnerKind || int32(t.Key) != w.Owner && m.Bodies.Blocks(int32(t.Key), layers)
 	}
-	m.build, m.origin, m.box = w.Build, feet, box
+	m.build, m.origin = w.Build, feet
 	m.gather(m.Scene, &q, feet, box)
 }
 
@@ -163,7 +171,8 @@ func (m *Mover) ride(w *Walker, carry geom.Vec3) geom.Vec3 {
 }
 
 // separate moves the capsule out of whatever it is in, and never through anything fixed to do so.
-func (m *Mover) separate(at geom.Vec3) geom.Vec3 {
+func (m *Mover) separate(w *Walker, at geom.Vec3, mask uint32) geom.Vec3 {
+	pushed := 0.0
 	for range 4 {
 		deepest := narrow.Contact{Distance: inner / 2}
 		m.touching(at, deepest.Distance, func(o *obstacle, c *narrow.Contact) {
@@ -179,11 +188,15 @@ func (m *Mover) separate(at geom.Vec3) geom.Vec3 {
 		if deepest.Normal.Y >= m.build.MinUp {
 			out = up.Scale((Skin - deepest.Distance) / deepest.Normal.Y) // so that it does not creep downhill
 		}
+		out = out.Scale(min(1, longestShove/out.Len()))
+		if pushed += out.Len(); pushed > margin/2 {
+			m.widen(w, pushed, mask)
+		}
 		for i := range m.obstacles {
 			m.obstacles[i].along = !m.obstacles[i].fixed
 		}
 		m.carried = true
-		moved, _ := m.glide(at, m.within(at, out), false)
+		moved, _ := m.glide(at, out, false)
 		if m.carried = false; moved == at {
 			break
 		}
@@ -192,14 +205,9 @@ func (m *Mover) separate(at geom.Vec3) geom.Vec3 {
 	return at
 }
 
-// within shortens a move to what has been gathered. A character that is deep in something comes out over a few
-// ticks.
-func (m *Mover) within(at, move geom.Vec3) geom.Vec3 {
-	const most = 0.1
-	if length := move.Len(); length > most/4 && !m.box.Contains(m.build.Bounds(at.Add(move)).Grow(most)) {
-		return move.Scale(most / 4 / length)
-	}
-	return move
+// widen gathers again, so that the rest of the tick can set off from anywhere within a distance.
+func (m *Mover) widen(w *Walker, by float64, mask uint32) {
+	m.gatherFor(w, m.origin, m.room.Grow(by), mask)
 }
 
 func (m *Mover) leaveGround(w *Walker, carry geom.Vec3) {

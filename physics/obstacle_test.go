@@ -30,3 +30,31 @@ func TestAFastWallPushesACharacterAsFarAsSomethingFixed(t *testing.T) {
 		}
 	}
 }
+
+func TestLowThingsWithSteepSidesAreSteppedOverAtAnySpeed(t *testing.T) {
+	kerb := func(height float32) landblock.Static {
+		var points []geom.Vec3f
+		for _, z := range []float64{-5, 5} {
+			h := float64(height)
+			points = append(points, v(0, 0, z).Narrow(), v(0.7*h, h, z).Narrow(), v(1, h, z).Narrow(), v(1, 0, z).Narrow())
+		}
+		return landblock.Static{Shape: shape.Hull(points), Position: v(50, 0, 50)}
+	}
+	for name, c := range map[string]struct {
+		thing  landblock.Static
+		passes bool
+	}{
+		"stone":     {landblock.Static{Shape: shape.Sphere(0.15), Position: v(50, 0.15, 50)}, true},
+		"dome":      {landblock.Static{Shape: shape.Sphere(0.3), Position: v(50, 0, 50)}, true},
+		"kerb":      {kerb(0.35), true},
+		"boulder":   {landblock.Static{Shape: shape.Sphere(0.4), Position: v(50, 0.4, 50)}, false},
+		"high kerb": {kerb(0.5), false},
+	} {
+		for _, speed := range []float64{0.5, 1.5, 5} {
+			trip := level(c.thing).spawn(v(49, 0, 50)).walk(v(speed, 0, 0), int(180/speed))
+			assert.Equal(t, c.passes, trip.end.X > 51.7, "%s at %g m/s: %v", name, speed, trip.end)
+			assert.Zero(t, trip.airborne, "%s at %g m/s", name, speed)
+			assert.True(t, c.passes || trip.high.Y < 0.03, "%s at %g m/s: %v", name, speed, trip.high)
+		}
+	}
+}

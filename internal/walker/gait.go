@@ -50,6 +50,9 @@ func (m *Mover) stepOver(w *Walker, at, move geom.Vec3, level float64) (geom.Vec
 	lift := m.cast(at, up, w.StepUp).Distance
 	raised := m.across(at.AddScaled(up, lift), move, up).feet
 	end, f := m.drop(raised, raised.Y-at.Y+Skin, false)
+	if f.obstacle == nil {
+		f = m.clamber(w, end, raised.Y, level)
+	}
 	if f.point.Y > level+w.StepUp+1e-3 {
 		return at, footing{}
 	}
@@ -60,6 +63,28 @@ func (m *Mover) stepOver(w *Walker, at, move geom.Vec3, level float64) (geom.Vec
 		}
 	})
 	return end, f
+}
+
+// clamber finds a footing on the steep side of something low, such as a log or a bevelled kerb, which a short move
+// does not get to the top of. It holds only if the capsule, a little farther on and from the height of a step,
+// would come down on ground no more than a step above level.
+func (m *Mover) clamber(w *Walker, at geom.Vec3, height, level float64) footing {
+	var side footing
+	m.touching(at, contact, func(o *obstacle, c *narrow.Contact) {
+		if c.Normal.Y >= max(walkingEdge, side.side.Y) {
+			side = footing{obstacle: o, point: c.Point, slope: up, perched: true, side: c.Normal}
+		}
+	})
+	if side.obstacle == nil {
+		return side
+	}
+	ahead := m.across(geom.V(at.X, height, at.Z), flat(side.side).Unit().Scale(-max(w.Radius, min(w.StepUp, 2*w.Radius))), up).feet
+	_, top := m.drop(ahead, ahead.Y-at.Y, false)
+	if top.obstacle == nil || top.point.Y < side.point.Y || top.point.Y > level+w.StepUp+1e-3 {
+		return footing{}
+	}
+	side.normal = top.normal
+	return side
 }
 
 // lean pushes a dynamic body that is in the way.

@@ -58,3 +58,12 @@ func TestLowThingsWithSteepSidesAreSteppedOverAtAnySpeed(t *testing.T) {
 		}
 	}
 }
+
+func TestASillIsClimbedUnderALintelThatOnlyJustFits(t *testing.T) {
+	for _, speed := range []float64{1, 4, 10} {
+		s := level(cuboid(v(50, 0, 40), v(50.2, 0.35, 60)), cuboid(v(50, 2.22, 40), v(50.2, 4, 60)))
+		trip := s.spawn(v(48, 0, 50)).walk(v(speed, 0, 0), int(240/speed))
+		assert.Greater(t, trip.end.X, 51.7, "at %g m/s", speed)
+		assert.Zero(t, trip.airborne)
+	}
+}

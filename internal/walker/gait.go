@@ -20,7 +20,7 @@ func (m *Mover) walk(w *Walker, at geom.Vec3) (geom.Vec3, footing) {
 	if f.obstacle != nil && !f.perched {
 		level = max(level, f.point.Y)
 	}
-	if over, g := m.stepOver(w, at, move, level); g.obstacle != nil && over.Sub(end).Dot(move) > 1e-3*move.LenSq() {
+	if over, g := m.stepOver(w, at, move, level, s.wall.Point.Y); g.obstacle != nil && over.Sub(end).Dot(move) > 1e-3*move.LenSq() {
 		return over, g
 	}
 	m.lean(w, &s.wall)
@@ -42,13 +42,18 @@ func (m *Mover) settle(w *Walker, at, move geom.Vec3) (geom.Vec3, footing) {
 	return end, f
 }
 
-// stepOver tries the move from a step higher, and comes down on ground no more than a step above level.
-func (m *Mover) stepOver(w *Walker, at, move geom.Vec3, level float64) (geom.Vec3, footing) {
+// stepOver tries the move from a step higher, and comes down on ground no more than a step above level. Under
+// something low, it rises only enough to clear the height edge.
+func (m *Mover) stepOver(w *Walker, at, move geom.Vec3, level, edge float64) (geom.Vec3, footing) {
 	if w.StepUp == 0 {
 		return at, footing{}
 	}
 	lift := m.cast(at, up, w.StepUp).Distance
-	raised := m.across(at.AddScaled(up, lift), move, up).feet
+	s := m.across(at.AddScaled(up, lift), move, up)
+	if least := edge + Skin - at.Y; s.wall.obstacle != nil && s.wall.Point.Y > s.feet.Y+w.Height-w.Radius && least > 0 && least < lift {
+		s = m.across(at.AddScaled(up, least), move, up)
+	}
+	raised := s.feet
 	end, f := m.drop(raised, raised.Y-at.Y+Skin, false)
 	if f.obstacle == nil {
 		f = m.clamber(w, end, raised.Y, level)

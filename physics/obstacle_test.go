@@ -67,3 +67,15 @@ func TestASillIsClimbedUnderALintelThatOnlyJustFits(t *testing.T) {
 		assert.Zero(t, trip.airborne)
 	}
 }
+
+func TestACharacterSlidesAndFallsAlongTerrainThatIsHigherOverTheBorder(t *testing.T) {
+	s := level()
+	s.put(1, landblock.Content{Terrain: fixture.Flat(10)})
+	a := s.spawn(v(191, 0, 50))
+	assert.InDelta(t, 54, a.walk(v(3, 0, 2), 120).end.Z, 0.01)
+	must(a.Jump(4))
+	trip := a.walk(v(3, 0, 0), 90)
+	assert.InDelta(t, 0.83, trip.high.Y, 0.05)
+	assert.InDelta(t, skin, trip.end.Y, 0.01)
+	assert.LessOrEqual(t, trip.high.X, 192.0)
+}

@@ -60,6 +60,30 @@ func (m *Mover) Step(w *Walker, feet geom.Vec3, mask uint32) (geom.Vec3, geom.Ve
 	}
 	w.Placed, w.Buried = false, false
 
+	// The rim of terrain that it may not go beneath lies along an axis, so it slides by giving up one or both.
+	before := *w
+	at, f := m.move(w, carry, mask)
+	for i := 0; !m.staysAbove(w, feet.Add(at), mask); i++ {
+		if *w = before; i == len(alongRims) {
+			return feet, geom.Vec3{}
+		}
+		keep := alongRims[i]
+		w.Wish, w.Drift = w.Wish.Mul(keep), w.Drift.Mul(keep)
+		at, f = m.move(w, carry.Mul(keep), mask)
+		w.Wish = before.Wish
+	}
+	m.stand(w, &f)
+	velocity := at.Scale(1 / m.Dt)
+	if !w.Grounded {
+		velocity.Y = w.Drift.Y + w.Rise
+	}
+	return feet.Add(at), velocity
+}
+
+var alongRims = [...]geom.Vec3{{Y: 1, Z: 1}, {X: 1, Y: 1}, {Y: 1}}
+
+// move returns where the tick takes the character, relative to the origin, and what it then stands on.
+func (m *Mover) move(w *Walker, carry geom.Vec3, mask uint32) (geom.Vec3, footing) {
 	at := m.separate(w, m.ride(w, carry), mask)
 	if w.Grounded && w.Jump > 0 {
 		m.leaveGround(w, carry)
@@ -74,15 +98,7 @@ func (m *Mover) Step(w *Walker, feet geom.Vec3, mask uint32) (geom.Vec3, geom.Ve
 	} else {
 		at, f = m.fly(w, at)
 	}
-	if !m.staysAbove(w, feet.Add(at), mask) {
-		return feet, geom.Vec3{}
-	}
-	m.stand(w, &f)
-	velocity := at.Scale(1 / m.Dt)
-	if !w.Grounded {
-		velocity.Y = w.Drift.Y + w.Rise
-	}
-	return feet.Add(at), velocity
+	return at, f
 }
 
 // carry returns how far the character is taken in this tick by what it stands on, or last stood on.

@@ -79,3 +79,14 @@ func TestACharacterSlidesAndFallsAlongTerrainThatIsHigherOverTheBorder(t *testin
 	assert.InDelta(t, skin, trip.end.Y, 0.01)
 	assert.LessOrEqual(t, trip.high.X, 192.0)
 }
+
+func TestACharacterPlacedInSomethingThatStandsOnTheGroundComesOutOnTop(t *testing.T) {
+	for height, thing := range map[float64]landblock.Static{
+		3: cuboid(v(45, 0, 45), v(55, 3, 55)),
+		1: asMesh(cuboid(v(45, 0, 45), v(55, 1, 55))),
+	} {
+		a := level(thing).spawn(v(50.1, 0, 51))
+		assert.InDelta(t, height+skin, a.at().Y, 0.01)
+		assert.True(t, a.footing().Grounded)
+	}
+}

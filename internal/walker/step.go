@@ -17,6 +17,8 @@ const (
 	margin = 0.15
 	// longestShove bounds one push out of something, and so what must be gathered for it.
 	longestShove = 1.0
+	// highestClimb is how far up a character that is stuck in something looks for room.
+	highestClimb = 16
 )
 
 // Bodies is what a character needs to know of the other owners.
@@ -190,11 +192,11 @@ func (m *Mover) ride(w *Walker, carry geom.Vec3) geom.Vec3 {
 func (m *Mover) separate(w *Walker, at geom.Vec3, mask uint32) geom.Vec3 {
 	pushed := 0.0
 	for range 4 {
-		deepest := narrow.Contact{Distance: inner / 2}
+		deepest, fixed := narrow.Contact{Distance: inner / 2}, false
 		m.touching(at, deepest.Distance, func(o *obstacle, c *narrow.Contact) {
 			yields := !o.fixed && c.Normal.Y < m.build.MinUp && c.Distance > -0.1 && m.Bodies.Yields(int32(o.Key))
 			if c.Distance < deepest.Distance && !yields {
-				deepest = *c
+				deepest, fixed = *c, o.fixed
 			}
 		})
 		if deepest.Normal == (geom.Vec3{}) {
@@ -213,10 +215,30 @@ func (m *Mover) separate(w *Walker, at geom.Vec3, mask uint32) geom.Vec3 {
 		}
 		m.carried = true
 		moved, _ := m.glide(at, out, false)
-		if m.carried = false; moved == at {
+		m.carried = false
+		if blocked := moved.Sub(at).Dot(out) < out.LenSq()/100; blocked && fixed && deepest.Distance < inner-w.Radius {
+			return m.climbOut(w, at, mask)
+		}
+		if moved == at {
 			break
 		}
 		at = moved
+	}
+	return at
+}
+
+// climbOut frees a capsule whose middle is in something fixed, and whose shortest way out is blocked, as it is by the
+// ground under a crate. It goes up to the first place with room, if there is one within highestClimb.
+func (m *Mover) climbOut(w *Walker, at geom.Vec3, mask uint32) geom.Vec3 {
+	box := m.room.Union(m.room.Shift(at))
+	box.Max.Y += highestClimb
+	m.gatherFor(w, m.origin, box, mask)
+	for rise := margin; rise <= highestClimb; rise += margin {
+		to, free := at.AddScaled(up, rise), true
+		m.touching(to, inner, func(*obstacle, *narrow.Contact) { free = false })
+		if free {
+			return to
+		}
 	}
 	return at
 }

@@ -84,6 +84,8 @@ type interior struct {
 type watch struct {
 	observers []*Observer
 	pins      []*Pin
+	// rivals is scratch space for moving a window.
+	rivals []*window
 	// turn is the observer to plan for first, so that none starves when the budget runs out.
 	turn int
 	held int

@@ -64,10 +64,14 @@ func (s *Streamer) moveWindow(w *window, rects [claims]block.Rect, teleport bool
 		}
 		return e
 	}
+	s.findRivals(w, old[keepFar])
 	for id := range rects[keepFar].All {
 		e := apply(id)
-		if rank := w.rank(id); rank < e.rank || e.rankedBy == w || e.rankedBy == nil {
+		if rank := w.rank(id); rank < e.rank || e.rankedBy == nil {
 			e.rank, e.rankedBy = rank, w
+		} else if rank > e.rank && e.rankedBy == w {
+			e.rank = rank
+			s.offerToRivals(e)
 		}
 		e.urgent = e.urgent || teleport && rects[reaching].Has(id) && e.resident.record.Detail() < e.next()
 		if e.starvedBytes != 0 && (e.rank < e.starvedRank || e.claims[essential] > 0) {
@@ -81,11 +85,41 @@ func (s *Streamer) moveWindow(w *window, rects [claims]block.Rect, teleport bool
 			e := apply(id)
 			if e.rankedBy == w {
 				e.rank, e.rankedBy, e.urgent = lastRank, nil, false
+				s.offerToRivals(e)
 			}
 			s.review(e)
 		}
 	}
 	s.meter.work += windowCost * time.Duration(old[keepFar].Count()+rects[keepFar].Count())
+}
+
+// findRivals lists the other windows that cover some of a rectangle.
+func (s *Streamer) findRivals(w *window, r block.Rect) {
+	clear(s.rivals)
+	s.rivals = s.rivals[:0]
+	note := func(other *window) {
+		o := other.rects[keepFar]
+		if other != w && o.Min.X <= r.Max.X && r.Min.X <= o.Max.X && o.Min.Z <= r.Max.Z && r.Min.Z <= o.Max.Z {
+			s.rivals = append(s.rivals, other)
+		}
+	}
+	for _, o := range s.observers {
+		note(&o.window)
+	}
+	for _, p := range s.pins {
+		note(&p.window)
+	}
+}
+
+// offerToRivals ranks an entry by the nearest window that covers it, when the one that ranked it has drawn away.
+func (s *Streamer) offerToRivals(e *entry) {
+	for _, w := range s.rivals {
+		if w.rects[keepFar].Has(e.id) {
+			if rank := w.rank(e.id); rank < e.rank {
+				e.rank, e.rankedBy = rank, w
+			}
+		}
+	}
 }
 
 func (w *window) rank(id block.ID) uint8 {

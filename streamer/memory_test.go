@@ -1,0 +1,37 @@
+package streamer_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer"
+)
+
+// whole counts the landblocks within a radius of [i, 0] that are resident at Near.
+func (r *rig) whole(i, radius int32) (n int) {
+	for x := -radius; x <= radius; x++ {
+		for z := -radius; z <= radius; z++ {
+			if r.detail(i+x, z) == landblock.Near {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+func TestUnderTheCapAnObserverKeepsItsNearRingWhenACompanionLeaves(t *testing.T) {
+	for _, to := range []int32{7, 100} {
+		r := open(t, &source{}, inStep)
+		leaver := r.watch(0, 0, 2, 9)
+		r.settle()
+		r.watch(0, 0, 2, 9)
+		r.settle()
+		require.NoError(t, r.SetBudget(streamer.Budget{}, r.Stats().ResidentBytes))
+		require.NoError(t, leaver.Move(r.at(float64(to), 0)))
+		r.settle()
+		assert.Equal(t, []int{25, 25}, []int{r.whole(0, 2), r.whole(to, 2)}, "to %d", to)
+	}
+}

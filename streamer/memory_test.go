@@ -35,3 +35,13 @@ func TestUnderTheCapAnObserverKeepsItsNearRingWhenACompanionLeaves(t *testing.T)
 		assert.Equal(t, []int{25, 25}, []int{r.whole(0, 2), r.whole(to, 2)}, "to %d", to)
 	}
 }
+
+func TestNoCapTakesTheLandblocksNextToAnObserver(t *testing.T) {
+	r := open(t, &source{}, streamer.Config{Synchronous: true, MaxBytes: 1})
+	o := r.watch(0, 0, 2, 3)
+	for i := range int32(3) {
+		require.NoError(t, o.Move(r.at(float64(i), 0)))
+		r.settle()
+		assert.Equal(t, []int{9, 9}, []int{r.whole(i, 1), r.Stats().Resident})
+	}
+}

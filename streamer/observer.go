@@ -248,6 +248,8 @@ func (s *Streamer) plan(o *Observer) bool {
 	switch o.interior = s.interiorAround(o); {
 	case !o.interior.deep:
 		rects = s.rectsFor(grow(own, o.near), grow(own, o.far), own, hysteresis)
+		// A character cannot reach a border until what is beyond it is resident.
+		rects[essential] = rects[essential].With(grow(own, 1).Min).With(grow(own, 1).Max)
 	case o.interior != was || centre != o.centre:
 		home, bounds := s.scene.Block(o.interior.home), geom.EmptyBox()
 		for i := range home.Cells {

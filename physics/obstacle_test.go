@@ -1,6 +1,7 @@
 package physics_test
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -88,5 +89,29 @@ func TestACharacterPlacedInSomethingThatStandsOnTheGroundComesOutOnTop(t *testin
 		a := level(thing).spawn(v(50.1, 0, 51))
 		assert.InDelta(t, height+skin, a.at().Y, 0.01)
 		assert.True(t, a.footing().Grounded)
+	}
+}
+
+func TestPushingIntoRubbleDoesNotJitter(t *testing.T) {
+	for seed := uint64(100); seed < 150; seed++ {
+		r := rand.New(rand.NewPCG(seed, 1))
+		between := func(low, high float64) float64 { return low + r.Float64()*(high-low) }
+		var rubble []landblock.Static
+		for i := range 45 {
+			forms := []*shape.Shape{
+				shape.Sphere(between(0.1, 1)), shape.Capsule(between(0.1, 0.5), between(0.2, 2)),
+				shape.Box(v(between(0.1, 1), between(0.1, 1), between(0.1, 1))),
+			}
+			rubble = append(rubble, landblock.Static{
+				Shape: forms[i%3], Position: v(between(45, 55), between(-0.3, 1), between(45, 55)),
+				Rotation: geom.AxisAngle(v(between(-1, 1), between(-1, 1), between(-1, 1)).Unit(), between(0, 6)),
+			})
+		}
+		a := level(rubble...).spawn(v(50, 4, 50))
+		for leg := range 8 {
+			wish := v(between(46, 54)-a.at().X, 0, between(46, 54)-a.at().Z).Unit().Scale(between(1, 6))
+			first, second, third := a.walk(wish, 100).end, a.walk(wish, 1).end, a.walk(wish, 1).end
+			assert.False(t, first.Sub(second).Len() > 0.005 && first.Sub(third).Len() < 0.0005, "seed %d, leg %d: %v and %v by turns", seed, leg, first, second)
+		}
 	}
 }

@@ -14,6 +14,13 @@ func (m *Mover) walk(w *Walker, at geom.Vec3) (geom.Vec3, footing) {
 	}
 	s := m.across(at, move, w.Ground.Slope)
 	end, f := m.settle(w, s.feet, move)
+	slidBack := end.Sub(at).Dot(move) < -1e-3*move.LenSq()
+	if slidBack || f.obstacle == nil && s.wall.obstacle != nil && m.support(at, walkingEdge).obstacle == nil {
+		// It would lose its footing only to climb to it again and again, so it holds what it had.
+		if g := m.hold(w, at); g.obstacle != nil {
+			end, f = at, g
+		}
+	}
 	if s.wall.obstacle == nil {
 		return end, f
 	}
@@ -25,6 +32,18 @@ func (m *Mover) walk(w *Walker, at geom.Vec3) (geom.Vec3, footing) {
 	}
 	m.lean(w, &s.wall)
 	return end, f
+}
+
+// hold returns the footing that the character has without moving.
+func (m *Mover) hold(w *Walker, at geom.Vec3) footing {
+	f := m.support(at, walkingEdge)
+	m.touching(at, contact, func(o *obstacle, c *narrow.Contact) {
+		// The side that it clambered onto in the last tick.
+		if f.obstacle == nil && o.fixed && c.Point.Add(m.origin).Sub(w.Ground.Point).Within(1e-3) {
+			f = footing{obstacle: o, point: c.Point, normal: w.Ground.Normal, slope: up, perched: true, side: c.Normal}
+		}
+	})
+	return f
 }
 
 // settle keeps the feet on ground that falls away by no more than a step, or a slope that can be walked on.

@@ -66,12 +66,12 @@ func TestTerrainIsSolidOnEveryEdgeBorderAndRim(t *testing.T) {
 	}
 }
 
-func TestNoRaySlipsBetweenTerrainsOfDifferentResolution(t *testing.T) {
+func TestNothingSlipsBetweenTerrainsOfDifferentResolution(t *testing.T) {
 	root := newRoot(landblock.Layout{})
 	for i, n := range []int{4, 48} {
 		put(root, int32(i), 0, landblock.Content{Terrain: fixture.Terrain(root.Grid(), landblock.ID{I: int32(i)}, n, fixture.Hills)})
 	}
-	r := rng.New(2)
+	r, pea := rng.New(2), shape.Sphere(0.005)
 	for range 5000 {
 		from, to := geom.V(191.5, 0, r.Range(1, 191)), geom.V(192.5, 0, r.Range(1, 191))
 		if to.Z = from.Z; r.Intn(2) == 0 {
@@ -79,6 +79,11 @@ func TestNoRaySlipsBetweenTerrainsOfDifferentResolution(t *testing.T) {
 		}
 		from.Y, to.Y = root.GroundHeight(from).Point.Y+r.Range(0.01, 1), root.GroundHeight(to).Point.Y-r.Range(0.01, 1)
 		require.Equal(t, collision.Hit, root.Raycast(from, to.Sub(from), to.Sub(from).Len(), everything).Status)
+		require.Equal(t, collision.Hit, root.Sweep(collision.Probe{Shape: pea, Position: from}, to.Sub(from), to.Sub(from).Len(), everything).Status)
+
+		// Nothing is added over both terrains.
+		from.Y = max(root.GroundHeight(geom.V(191.99, 0, from.Z)).Point.Y, root.GroundHeight(geom.V(192.01, 0, from.Z)).Point.Y) + 0.03
+		require.Equal(t, collision.Clear, root.Overlap(collision.Probe{Shape: pea, Position: geom.V(192, from.Y, from.Z)}, everything).Status)
 	}
 }
 

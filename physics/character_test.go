@@ -325,7 +325,7 @@ func TestACharacterWaitsForAbsentGround(t *testing.T) {
 }
 
 func TestACharacterInACaveStaysThereWhenTheTerrainComesBack(t *testing.T) {
-	cave := landblock.Content{Terrain: fixture.Flat(0), Statics: []landblock.Static{fixture.Box(v(40, -9, 40), v(60, -8, 60))}}
+	cave := landblock.Content{Terrain: fixture.Flat(0), Statics: []landblock.Static{fixture.Box(v(40, -9, 40), v(60, -8, 60)), fixture.Box(v(40, -5, 40), v(50.5, -4, 60))}}
 	s := newStage(landblock.Grid{})
 	a := s.spawn(v(50, -8, 50))
 	for _, height := range []float64{0, 3} {
@@ -427,4 +427,32 @@ func TestBadDefinitionsAndStaleHandlesAreErrors(t *testing.T) {
 	s.spawn(v(50, 0, 50))
 	assert.ErrorIs(t, a.Move(v(1, 0, 0)), collision.ErrStale)
 	assert.ErrorIs(t, physics.Body{}.Remove(), collision.ErrStale)
+}
+
+func TestTerrainThatArrivesOverAWaitingCharacterLeavesItOnTopOfAnyRock(t *testing.T) {
+	s := newStage(landblock.Grid{})
+	a := s.spawn(v(50, 2, 50))
+	s.put(0, landblock.Content{Terrain: fixture.Flat(9), Statics: []landblock.Static{fixture.Box(v(40, 0, 40), v(60, 1, 60))}})
+	assert.InDelta(t, 9+skin, a.walk(geom.Vec3{}, 5).end.Y, 0.011)
+	assert.InDelta(t, 1+skin, s.spawn(v(45, 2, 45)).at().Y, 0.011, "one placed on that floor afterwards was meant to be there")
+}
+
+func TestRunningOffALedgeIsAFallAndNotASnap(t *testing.T) {
+	s := level(fixture.Box(v(20, 0, 0), v(50, 1, 99)))
+	for k, def := range []physics.CharacterDef{{}, {MaxSlope: 1.57}} {
+		def.Position = v(45, 1, 20+20*float64(k))
+		a := s.add(def)
+		for range 30 {
+			before := a.at().Y
+			require.Less(t, before-a.walk(v(50, 0, 0), 1).end.Y, 0.45)
+		}
+	}
+}
+
+func TestTheSliverBetweenTerrainsOfDifferentResolutionIsAWall(t *testing.T) {
+	s := level()
+	s.put(1, landblock.Content{Terrain: fixture.Terrain(landblock.Grid{}, landblock.ID{I: 1}, 3, func(_, z float64) float64 { return min(z, 192-z, 5) })})
+	walk := s.spawn(v(190, 0, 80)).walk(v(5, 0, 3), 120)
+	assert.InDelta(t, 191.6-skin, walk.high.X, 0.011)
+	assert.InDelta(t, 86, walk.end.Z, 0.01)
 }

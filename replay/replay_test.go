@@ -24,7 +24,9 @@ import (
 )
 
 // Under wasm the runtime keeps a goroutine for events from JavaScript.
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("runtime.handleEvent")) }
+func TestMain(m *testing.M) {
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("runtime.handleEvent"))
+}
 
 // held is a source that gives nothing until it is let.
 type held struct {

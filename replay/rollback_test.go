@@ -248,13 +248,13 @@ func TestQueriesOfThePastAgreeWithWhatWasAnsweredThen(t *testing.T) {
 	var past [][]collision.Answer
 	var snapshot terrane.Snapshot
 	for r, n := rng.New(1), 0; n < 500; n++ {
-		if n%100 == 50 {
+		switch n % 100 {
+		case 50:
 			require.NoError(t, g.Save(&snapshot))
-		} else if n%100 == 60 {
+		case 60:
 			require.NoError(t, g.Restore(&snapshot))
 			past = past[:snapshot.Tick()]
-		}
-		if n%100 == 20 {
+		case 20:
 			require.NoError(t, g.boxes[n/100].Remove())
 			g.boxes[n/100] = g.body(probe, v(5, 9, 30), 1)
 		}

@@ -236,19 +236,19 @@ func TestCommitAndRetirementDoNotAllocateWhileOwnersMove(t *testing.T) {
 	assert.Equal(t, 1993+101, work.Removed)
 }
 
-// BenchmarkPublication is the update thread's cost of replacing all 200 leaves of a landblock, which each
-// iteration picks afresh from among those resident.
+// BenchmarkPublication is the update thread's cost of replacing all 200 leaves of a landblock. It picks at random
+// from 32 landblocks, so that only the size of the world differs; or from all, which also leaves the CPU's cache.
 func BenchmarkPublication(b *testing.B) {
-	for _, resident := range []int{32, 625, 6250} {
-		b.Run(fmt.Sprint("resident=", resident), func(b *testing.B) {
-			root, r := world(resident, 199), rng.New(1)
+	for _, size := range [][2]int{{32, 32}, {625, 32}, {6250, 32}, {6250, 6250}} {
+		b.Run(fmt.Sprintf("resident=%d,replaced=%d", size[0], size[1]), func(b *testing.B) {
+			root, r := world(size[0], 199), rng.New(1)
 			next := fixture.Village(199)
 			next.Terrain = fixture.Flat(1)
 			for i := range next.Statics {
 				next.Statics[i].Position.Y++
 			}
 			var spare []*landblock.Record
-			for record := range root.Records() {
+			for _, record := range slices.Collect(root.Records())[:size[1]] {
 				spare = append(spare, prepare(record.ID(), next))
 			}
 			var p staging.Publication

@@ -74,7 +74,7 @@ func (s *Streamer) makeRoom(e *entry, bytes int64) (bool, error) {
 		}
 		s.stopWaiting(victim)
 		s.starve(victim, victim.resident.bytes)
-		if _, err := s.retire(victim); err != nil {
+		if err := s.retire(victim); err != nil {
 			return false, err
 		}
 	}

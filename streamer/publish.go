@@ -128,7 +128,7 @@ func (s *Streamer) retireNext() (bool, error) {
 		s.review(e)
 		return true, nil
 	}
-	_, err := s.retire(e)
+	err := s.retire(e)
 	if err != nil {
 		s.review(e)
 	}
@@ -136,19 +136,19 @@ func (s *Streamer) retireNext() (bool, error) {
 }
 
 // retire unloads a landblock now.
-func (s *Streamer) retire(e *entry) (staging.Result, error) {
+func (s *Streamer) retire(e *entry) error {
 	if e.job != nil {
 		s.cancelJob(e)
 	}
 	if err := s.immediate.Retire(s.root, s.scene.ID(e.id)); err != nil {
-		return staging.Result{}, err
+		return err
 	}
 	work, err := s.immediate.Finish()
 	if err == nil {
 		e.put, e.stale = false, false
 		s.committed(e, content{}, work, s.meter.charge(Committing, stageCost+unitCost*time.Duration(work.Units)))
 	}
-	return work, err
+	return err
 }
 
 // committed follows up one of the streamer's own commits.

@@ -70,7 +70,7 @@ func (s *Streamer) redoCommits() error {
 			e.stale = false
 			err = s.commitNow(e, c.content)
 		case e.resident.record != nil:
-			_, err = s.retire(e)
+			err = s.retire(e)
 		default:
 			s.review(e)
 		}

@@ -60,6 +60,9 @@ func (s *Scene) shineIn(b *beam, q *Query, rect block.Rect, box *geom.Box) {
 	if q.Ago > 0 {
 		s.eachFormer(q, *box, func(index int32, o *Owner) { b.owner(q, formerThing(index, o), o) })
 	}
+	if rect.Min != rect.Max && q.Kinds&TerrainKind != 0 {
+		s.shineSeams(b, q, rect, box)
+	}
 	for id := range rect.All {
 		c := s.column(id)
 		if c == nil || q.done() {

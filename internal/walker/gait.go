@@ -54,6 +54,10 @@ func (m *Mover) settle(w *Walker, at, move geom.Vec3) (geom.Vec3, footing) {
 	}
 	depth := max(w.StepUp, Skin) + float64(move.Len()*w.gradient())
 	end, f := m.drop(at, depth, true)
+	// Over a crest the ground falls away by the slope that was left and the one that is landed on, and no more.
+	if f.obstacle != nil && at.Y-end.Y > max(w.StepUp, Skin)+Skin+max(0, -move.Dot(w.Ground.Slope)/w.Ground.Slope.Y)+max(0, move.Dot(f.normal)/f.normal.Y) {
+		return at, footing{}
+	}
 	// Rolling off an edge is right for a stair. With nothing below, it is the start of a fall.
 	if f.obstacle == nil || f.perched && move.Dot(f.side) > 0 && !m.floorWithin(f.point.AddScaled(flat(f.side).Unit(), 2*Skin), w.StepUp) {
 		return at, footing{}

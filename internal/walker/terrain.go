@@ -17,7 +17,7 @@ func (m *Mover) surface(w *Walker, feet geom.Vec3, mask uint32) geom.Vec3 {
 	}
 	// The ball at the capsule's foot rests this far above a slope.
 	resting := (w.Radius+Skin)/max(ground.Normal.Y, 0.2) - w.Radius
-	if ground.Distance >= resting-Skin || m.indoors(w, feet) || w.Placed && ground.Distance < -w.Radius && m.hasFloor(w, feet, mask) {
+	if ground.Distance >= resting-Skin || m.indoors(w, feet) || w.Placed && ground.Distance < -w.Radius && m.inCave(w, feet, -ground.Distance, mask) {
 		return feet
 	}
 	if w.Grounded {
@@ -31,10 +31,20 @@ func (m *Mover) indoors(w *Walker, feet geom.Vec3) bool {
 	return cell != nil
 }
 
-// hasFloor reports whether there is, or may yet be, something other than terrain beneath a character.
+// inCave reports whether a character that was placed at a depth under terrain was meant to be there. A floor shows
+// that, unless the terrain came afterwards: then it takes a roof too.
+func (m *Mover) inCave(w *Walker, feet geom.Vec3, depth float64, mask uint32) bool {
+	return m.hasFloor(w, feet, mask) && (!w.Buried || m.meets(feet.AddScaled(up, w.Radius), up, depth-w.Radius, mask))
+}
+
 func (m *Mover) hasFloor(w *Walker, feet geom.Vec3, mask uint32) bool {
+	return m.meets(feet.AddScaled(up, w.Radius), down, scene.Never, mask)
+}
+
+// meets reports whether there is, or may yet be, something other than terrain along a ray.
+func (m *Mover) meets(from, dir geom.Vec3, distance float64, mask uint32) bool {
 	q := scene.Query{Kinds: scene.PartKinds, Layers: mask, Any: true}
-	m.Scene.Raycast(&q, feet.AddScaled(up, w.Radius), down, scene.Never)
+	m.Scene.Raycast(&q, from, dir, distance)
 	return q.Found || q.Unknown != scene.Never
 }
 

@@ -293,7 +293,13 @@ func TestARenderThreadReadsWholeFramesWhileTicksRun(t *testing.T) {
 
 // BenchmarkRollback times each part of a rollback of 1,000 awake bodies in a heap, on a full ring of landblocks.
 func BenchmarkRollback(b *testing.B) {
-	g, r := emptyGame(b, streamer.Config{Synchronous: true}, 1), rng.New(1)
+	for _, workers := range []int{1, 2} {
+		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) { benchmarkRollback(b, workers) })
+	}
+}
+
+func benchmarkRollback(b *testing.B, workers int) {
+	g, r := emptyGame(b, streamer.Config{Synchronous: true}, workers), rng.New(1)
 	fixture.Must(g.AddObserver(streamer.ObserverDef{}))
 	shapes := fixture.Shapes(&r)
 	for k := range 1000 {

@@ -52,14 +52,49 @@ func TestSamplesAreExactAndAllBeyondThemIsAHole(t *testing.T) {
 }
 
 func TestResamplingKeepsPlanesAndBordersAndSaysSo(t *testing.T) {
-	w := bakeScene(t, &Scene{Grid: landblock.Grid{Size: 16}, Terrain: &Terrain{File: folder(t, "a.asc", asc(12, 12, 5, slope))}})
+	w := bakeScene(t, &Scene{Grid: landblock.Grid{Size: 16}, Terrain: &Terrain{File: folder(t, "a.asc", asc(12, 12, 5.01, slope))}})
 	assert.Contains(t, strings.Join(w.Notes, "\n"), "resampled")
 	const n = 7
 	for b := range 3*n + 1 {
 		for a := range 3*n + 1 {
 			heights := slices.Compact(w.sample(n, a, b))
 			require.Len(t, heights, 1)
-			assert.InDelta(t, slope(a, b)*16/n/5, heights[0], 1e-5)
+			assert.InDelta(t, slope(a, b)*16/n/5.01, heights[0], 1e-5)
+		}
+	}
+}
+
+func TestASpacingThatSharesAGridWithTheLandblockKeepsPeaksAndTheRim(t *testing.T) {
+	value := func(col, row int) float64 { return float64((col*37 + row*91) % 53) }
+	for _, c := range []struct {
+		spacing, shift float64
+		quads, parts   int
+	}{{5, 0, 192, 5}, {30, 0, 32, 5}, {1000, 0, 24, 125}, {3, 1, 192, 3}} {
+		file := folder(t, "a.asc", asc(3, 2, c.spacing, value))
+		w := bakeScene(t, &Scene{Terrain: &Terrain{File: file, Position: geom.V(c.shift, 0, 0)}})
+		assert.NotContains(t, strings.Join(w.Notes, "\n"), "resampled")
+		assert.Equal(t, geom.V(c.shift+2*c.spacing, 38, c.spacing), w.Bounds.Max)
+		for i := range 6 {
+			col, row := i%3, i/3
+			assert.Equal(t, []float32{float32(value(col, row))}, slices.Compact(w.sample(c.quads, col*c.parts+int(c.shift), row*c.parts)))
+		}
+	}
+}
+
+func TestALongThinMeshSplitsIntoTrianglesInStepWithItsLength(t *testing.T) {
+	const length = 1000
+	for _, scale := range []geom.Vec3{{X: length, Y: 1, Z: 0.3}, {X: length, Y: 50, Z: 2}} {
+		w := bakeScene(t, &Scene{Grid: landblock.Grid{Size: 1}, Instances: []Instance{{File: folder(t, "a.obj", tetraOBJ), Scale: scale}}})
+		edges, count := map[[2]geom.Vec3]int{}, 0
+		w.triangles(func(_ landblock.ID, c [3]geom.Vec3) {
+			for i := range 3 {
+				edges[[2]geom.Vec3{c[i], c[(i+1)%3]}]++
+			}
+			count++
+		})
+		assert.Less(t, count, 12*length)
+		for e, n := range edges {
+			require.Equal(t, n, edges[[2]geom.Vec3{e[1], e[0]}], "the surface stays closed")
 		}
 	}
 }

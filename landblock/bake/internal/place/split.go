@@ -17,6 +17,8 @@ const (
 	// maxEdge is the longest edge that is left whole, in landblocks. No corner is then more than one landblock
 	// from its triangle's centre.
 	maxEdge = 1.5
+	// maxSliver is the width, in landblocks, under which a long triangle is cut into a strip.
+	maxSliver = 1
 	// maxCopied is the most triangles that may be copied from one model's meshes, to split or shear them.
 	maxCopied = 1 << 28
 	// cutCost is how many copies a triangle made by cutting counts as: a few of them fill a whole landblock.
@@ -140,13 +142,13 @@ func (d *divider) longest(t [3]uint32) (turned [3]uint32, a, b, c geom.Vec3) {
 	return [3]uint32{t[2], t[0], t[1]}, c, a, b
 }
 
-// cost estimates, in copies, what add will make. Halving a sliver's length triples its triangles.
+// cost estimates, in copies, what add will make.
 func (d *divider) cost(triangles [][3]uint32) float64 {
 	cost := float64(len(triangles))
 	for _, t := range triangles {
 		_, a, b, c := d.longest(t)
 		if length := b.Sub(a).Len(); length > maxEdge {
-			cost += float64(cutCost * (float64(2*b.Sub(a).Cross(c.Sub(a)).Len()) + float64(2*length*math.Sqrt(length))))
+			cost += float64(cutCost * (float64(2*b.Sub(a).Cross(c.Sub(a)).Len()) + float64(4*length)))
 		}
 	}
 	return cost
@@ -156,9 +158,12 @@ func (d *divider) cost(triangles [][3]uint32) float64 {
 // both sides of it get the same new vertices, and there is no T-junction to crack.
 func (d *divider) add(t [3]uint32) {
 	t, a, b, c := d.longest(t)
-	if b.Sub(a).LenSq() > maxEdge*maxEdge {
-		middle := uint32(len(d.vertices))
-		d.vertices = append(d.vertices, d.vertices[t[0]].Add(d.vertices[t[1]]).Scale(0.5))
+	if along := b.Sub(a); along.LenSq() > maxEdge*maxEdge {
+		if along.Cross(c.Sub(a)).Len() < maxSliver*along.Len() {
+			d.strip(t, along.Mul(d.weight))
+			return
+		}
+		middle := d.halve(t[0], t[1])
 		d.add([3]uint32{t[0], middle, t[2]})
 		d.add([3]uint32{middle, t[1], t[2]})
 		return
@@ -171,4 +176,36 @@ func (d *divider) add(t [3]uint32) {
 		d.cells[cell] = list
 	}
 	*list = append(*list, t)
+}
+
+// strip joins the cuts on a sliver's first edge, its longest, to those on the other two. Halving alone would
+// triple the triangles each time the length doubled.
+func (d *divider) strip(t [3]uint32, along geom.Vec3) {
+	base := d.cuts(nil, t[0], t[1])
+	top := d.cuts(append(d.cuts(nil, t[0], t[2]), t[2]), t[2], t[1])
+	d.add([3]uint32{t[0], base[0], top[0]})
+	for len(base) > 1 || len(top) > 1 {
+		if len(top) == 1 || len(base) > 1 && vec(d.vertices[top[1]].Sub(d.vertices[base[1]])).Dot(along) > 0 {
+			d.add([3]uint32{base[0], base[1], top[0]})
+			base = base[1:]
+		} else {
+			d.add([3]uint32{base[0], top[1], top[0]})
+			top = top[1:]
+		}
+	}
+	d.add([3]uint32{base[0], t[1], top[0]})
+}
+
+// cuts appends, in order, the vertices that halving puts between the ends of an edge.
+func (d *divider) cuts(list []uint32, from, to uint32) []uint32 {
+	if vec(d.vertices[to]).Mul(d.weight).Sub(vec(d.vertices[from]).Mul(d.weight)).LenSq() <= maxEdge*maxEdge {
+		return list
+	}
+	middle := d.halve(from, to)
+	return d.cuts(append(d.cuts(list, from, middle), middle), middle, to)
+}
+
+func (d *divider) halve(from, to uint32) uint32 {
+	d.vertices = append(d.vertices, d.vertices[from].Add(d.vertices[to]).Scale(0.5))
+	return uint32(len(d.vertices) - 1)
 }

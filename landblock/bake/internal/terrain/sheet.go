@@ -20,6 +20,8 @@ const (
 	maxSide       = 1 << 20
 	// maxOversampled is the most quads along a landblock for which resampling doubles the map's resolution.
 	maxOversampled = 256
+	// maxRefined is the most quads in all that a map may be divided into, so as to keep its samples.
+	maxRefined = 1 << 23
 )
 
 // Placement says where a map's samples lie.
@@ -128,14 +130,31 @@ func (s *Sheet) fit() error {
 		return fmt.Errorf("samples %g m apart are %.0f quads along a landblock of %g m, over the limit of %d: use --landblock-size %g or less",
 			finest, quads, side, landblock.MaxTerrainQuads, float64(finest*landblock.MaxTerrainQuads))
 	}
-	s.Exact = s.across.spacing == s.down.spacing && quads > 0.5 && isWhole(quads) &&
-		isWhole(s.across.origin/finest) && isWhole(s.down.origin/finest)
-	if s.Exact {
-		s.Quads = int(math.Round(quads))
-	} else {
-		s.Quads = int(max(1, math.Ceil(quads-1e-6), min(math.Ceil(float64(2*quads)), maxOversampled)))
+	s.Quads = int(max(1, math.Ceil(quads-1e-6), min(math.Ceil(float64(2*quads)), maxOversampled)))
+	if exact := s.commonGrid(); exact > 0 {
+		s.Quads, s.Exact = exact, true
 	}
 	return nil
+}
+
+// commonGrid returns the fewest quads along a landblock that have every sample for a corner, or 0 if they would be
+// too many. Each of the map's quads is then a square of them, on the same diagonal, so the surface is the same.
+func (s *Sheet) commonGrid() int {
+	spacing, side := s.across.spacing, s.grid.Side()
+	if spacing != s.down.spacing {
+		return 0
+	}
+	count := float64(float64(s.across.count-1) * float64(s.down.count-1))
+	for parts := 1.0; ; parts++ {
+		step := spacing / parts
+		quads := side / step
+		if quads > float64(s.Quads)+0.5 && (quads > maxOversampled+0.5 || count*parts*parts > maxRefined) || parts > maxSide {
+			return 0
+		}
+		if quads > 0.5 && isWhole(quads) && isWhole(s.across.origin/step) && isWhole(s.down.origin/step) {
+			return int(math.Round(quads))
+		}
+	}
 }
 
 func isWhole(x float64) bool { return math.Abs(x-math.Round(x)) <= 1e-12*max(1, math.Abs(x)) }

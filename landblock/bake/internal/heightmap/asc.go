@@ -2,6 +2,7 @@ package heightmap
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -47,8 +48,12 @@ func openASC(src source, _ Options) (*Map, error) {
 		return nil, fmt.Errorf("truncated: %d bytes cannot hold the %d x %d samples of the header", src.size, r.width, r.height)
 	}
 	m := &Map{Width: r.width, Height: r.height}
-	if m.Spacing, err = gridSpacing(r.header, readProjection(src.path)); err != nil {
+	prj := readProjection(src.path)
+	if m.Spacing, err = gridSpacing(r.header, prj); err != nil {
 		return nil, err
+	}
+	if unit := prj.metresPerHeight; unit != 0 && unit != 1 {
+		m.Notes = append(m.Notes, fmt.Sprintf("the .prj file says that its heights are not in metres: --height-scale %.6g converts them", unit))
 	}
 	if _, given := r.header["nodata"]; !given {
 		m.Notes = append(m.Notes, fmt.Sprintf("the header has no NODATA_value, so %d is taken for no data", defaultNoData))
@@ -152,6 +157,8 @@ func (r *ascReader) number() (float64, error) {
 	x, err := strconv.ParseFloat(string(r.word), 64)
 	if err == nil {
 		return x, nil
+	} else if errors.Is(err, strconv.ErrRange) { // the lowest double, a common no-data value, overflows if printed short
+		return math.Copysign(math.MaxFloat64, x), nil
 	}
 	comma := bytes.IndexByte(r.word, ',')
 	switch {

@@ -61,6 +61,9 @@ func TestGridSpacingSaysWhatItAssumed(t *testing.T) {
 		{"xllcorner -72\nyllcorner 44.5\ncellsize 0.01", `PROJCS["x",UNIT["metre",1]]`, 0.01, 0.01, ""},
 		{"xllcorner 500000\nyllcorner 10\ncellsize 10", feet, 3.048, 3.048, "--height-scale 0.304801"},
 		{"xllcorner 500000\nyllcorner 10\ncellsize 10", `GEOGCS["WGS 84"]`, 0, 0, "give --spacing"},
+		{"xllcorner 500000\nyllcorner 10\ncellsize 10", `COMPD_CS["c",` + feet + `,VERT_CS["v",UNIT["metre",1]]]`, 3.048, 3.048, "0.304801 m"},
+		{"xllcorner 500000\nyllcorner 10\ncellsize 10", `PROJCS["x",UNIT["Meter",1.0]],VERTCS["v",UNIT["Foot",0.3048]]`, 10, 10, ""},
+		{"xllcorner -72\nyllcorner 44.5\ncellsize 0.5", `COMPOUNDCRS["c",GEOGCRS["g"],VERTCRS["v",LENGTHUNIT["metre",1]]]`, 39765.1, 55561.0, "in degrees"},
 		{"", "", 0, 0, "no cellsize"},
 	} {
 		path := filepath.Join(t.TempDir(), "dem")
@@ -70,8 +73,17 @@ func TestGridSpacingSaysWhatItAssumed(t *testing.T) {
 		require.NoError(t, err)
 		assert.InDeltaSlice(t, []float64{c.column, c.row}, []float64{m.Spacing.Column, m.Spacing.Row}, 1e-4*c.row, c.header)
 		assert.Contains(t, m.Spacing.Note, c.note)
+		assert.Equal(t, strings.Contains(c.prj, `"Foot",`), strings.Contains(strings.Join(m.Notes, "\n"), "--height-scale 0.3048 "))
 		assert.NoError(t, m.Close())
 	}
+}
+
+func TestTheLowestDoubleIsNoDataEvenIfItsDigitsOverflow(t *testing.T) {
+	m, _ := mustLoad(t, "a.asc", []byte("ncols 2\nnrows 1\nNODATA_value -1.79769313486232e+308\n-1.79769313486232e+308 5\n"), Options{})
+	summary, err := m.Summary()
+	require.NoError(t, err)
+	assert.Equal(t, int64(1), summary.NoData)
+	assert.InDelta(t, 5, *summary.Min, 0)
 }
 
 func TestSwappedGridSizeIsNoted(t *testing.T) {

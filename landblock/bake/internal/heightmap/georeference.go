@@ -3,48 +3,7 @@ package heightmap
 import (
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
-	"regexp"
-	"strconv"
-	"strings"
 )
-
-// projection is what a .prj file beside a grid says of its units. The zero value says nothing.
-type projection struct {
-	degrees       bool
-	metresPerUnit float64
-}
-
-var (
-	geographic = regexp.MustCompile(`(?i)^\W*(GEOG|Projection\s+GEOGRAPHIC)`)
-	// The last unit of a projected system is that of its axes.
-	projected = regexp.MustCompile(`(?is)^\W*PROJ.*UNIT\s*\[\s*"[^"]*"\s*,\s*([0-9.]+)`)
-)
-
-// readProjection does without a .prj file that it cannot read: the spacing's note then says what was assumed.
-func readProjection(gridPath string) projection {
-	const maxBytes = 1 << 16
-	for _, ext := range [...]string{".prj", ".PRJ"} {
-		path := strings.TrimSuffix(gridPath, filepath.Ext(gridPath)) + ext
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
-			continue
-		}
-		text, err := os.ReadFile(path)
-		if err != nil {
-			continue
-		}
-		if geographic.Match(text) {
-			return projection{degrees: true}
-		}
-		if match := projected.FindSubmatch(text); match != nil {
-			if unit, err := strconv.ParseFloat(string(match[1]), 64); err == nil && unit <= 1000 {
-				return projection{metresPerUnit: unit}
-			}
-		}
-	}
-	return projection{}
-}
 
 // gridSpacing finds the metres between the samples of an ESRI grid.
 func gridSpacing(header map[string]float64, prj projection) (Spacing, error) {
@@ -76,8 +35,11 @@ func gridSpacing(header map[string]float64, prj projection) (Spacing, error) {
 		return inMetres, nil
 	case prj.metresPerUnit > 0:
 		unit := prj.metresPerUnit
-		return Spacing{Column: float64(step[0] * unit), Row: float64(step[1] * unit), Note: fmt.Sprintf(
-			"the .prj file gives the cell size in units of %.6g m; if the heights are too, give --height-scale %.6g", unit, unit)}, nil
+		note := fmt.Sprintf("the .prj file gives the cell size in units of %.6g m", unit)
+		if prj.metresPerHeight == 0 {
+			note += fmt.Sprintf("; if the heights are too, give --height-scale %.6g", unit)
+		}
+		return Spacing{Column: float64(step[0] * unit), Row: float64(step[1] * unit), Note: note}, nil
 	// A grid at exactly 0, 0 is a local one far more often than a survey of the Gulf of Guinea.
 	case onGlobe && (largest < 0.005 || largest < 0.1 && (west != 0 || south != 0)):
 		return spacingInDegrees(step[0], step[1], latitude, fmt.Sprintf("assumed that the cell size of %.6g is in degrees", step[0])), nil

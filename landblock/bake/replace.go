@@ -11,6 +11,9 @@ import (
 	"path/filepath"
 )
 
+// draftMode is not that of os.CreateTemp, whose files a web server could not read.
+const draftMode = 0o666
+
 // replace has write fill a new file beside path, and renames it to path once it is safely on disk.
 func replace(path string, write func(io.WriterAt) error) error {
 	target := path
@@ -22,9 +25,8 @@ func replace(path string, write func(io.WriterAt) error) error {
 			return err
 		}
 	}
-	// os.CreateTemp would make a file that only its owner can read, which a web server could not serve.
 	draft := filepath.Join(filepath.Dir(target), ".terrane-"+rand.Text()+".tmp")
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, link, err := openDraft(draft)
 	if err != nil {
 		return asOutput(err, draft, path)
 	}
@@ -36,10 +38,18 @@ func replace(path string, write func(io.WriterAt) error) error {
 	if err == nil {
 		err = file.Sync()
 	}
+	if err == nil {
+		err = link()
+	}
 	if err = cmp.Or(err, file.Close()); err == nil {
 		err = os.Rename(draft, target)
 	}
 	return asOutput(err, draft, path)
+}
+
+func openNamedDraft(name string) (file *os.File, link func() error, err error) {
+	file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, draftMode)
+	return file, func() error { return nil }, err
 }
 
 // asOutput makes an error about the draft name the file that the user asked for.

@@ -1,0 +1,9 @@
+//go:build !linux
+
+package bake
+
+import "os"
+
+func openDraft(name string) (file *os.File, link func() error, err error) {
+	return openNamedDraft(name)
+}

@@ -162,3 +162,16 @@ func FuzzScene(f *testing.F) {
 		}
 	})
 }
+
+func TestTheDecodersFaultsAreInTheWordsOfAScene(t *testing.T) {
+	for text, want := range map[string]string{
+		"[[terrain]]":                     "line 1, column 3: a scene has at most one",
+		"[[instance]]\nmaterial = 70000":  "70000 is not from 0 to 65535",
+		"[[instance]]\ntag = -1":          "-1 must not be negative",
+		`terrain.file = "C:\Users\a.png"`: "'single quotes'",
+		`terrain.file = "maps\a.png"`:     "'single quotes'",
+	} {
+		_, err := Gather([]string{folder(t, "a.toml", text)}, Reading{})
+		assert.ErrorContains(t, err, want)
+	}
+}

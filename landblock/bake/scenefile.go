@@ -62,8 +62,17 @@ func newerScene(version int) error {
 	return fmt.Errorf("the scene is version %d, and this terrane reads version %d", version, sceneVersion)
 }
 
-// wrongType matches the decoder's message that goes on to name Go types.
-var wrongType = regexp.MustCompile(`cannot decode TOML (.+?) into`)
+// rewordings put the decoder's messages, some of which name Go types, in the words of a scene.
+var rewordings = []struct {
+	message *regexp.Regexp
+	plain   string
+}{
+	{regexp.MustCompile(`^.*cannot decode TOML (.+?) into.*`), "a TOML $1 is the wrong type of value for this key"},
+	{regexp.MustCompile(`^cannot store an array table in.*`), "a scene has at most one of this table: write it in single brackets"},
+	{regexp.MustCompile(`^.*value (\S+) cannot be stored in uint16`), "$1 is not from 0 to 65535"},
+	{regexp.MustCompile(`^negative.*value (\S+) cannot be stored in.*`), "$1 must not be negative"},
+	{regexp.MustCompile(`^.*escape.*`), `$0: write a path with / or in 'single quotes'`},
+}
 
 func explainTOML(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(unknown.Errors) > 0 {
@@ -73,10 +82,11 @@ func explainTOML(err error) error {
 	}
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := fault.Position()
-		if kind := wrongType.FindStringSubmatch(fault.Error()); kind != nil {
-			return fmt.Errorf("line %d, column %d: a TOML %s is the wrong type of value for this key", line, column, kind[1])
+		cause := strings.TrimPrefix(fault.Error(), "toml: ")
+		for _, r := range rewordings {
+			cause = r.message.ReplaceAllString(cause, r.plain)
 		}
-		return fmt.Errorf("line %d, column %d: %s", line, column, strings.TrimPrefix(fault.Error(), "toml: "))
+		return fmt.Errorf("line %d, column %d: %s", line, column, cause)
 	}
 	return err
 }

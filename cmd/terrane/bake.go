@@ -28,7 +28,7 @@ type readingFlags struct {
 
 	Spacing      *number `group:"Height maps" placeholder:"M" help:"Metres between samples (from the file's georeference)."`
 	HeightScale  *number `group:"Height maps" placeholder:"K" help:"Metres in one unit of height (1)."`
-	HeightOffset number  `group:"Height maps" placeholder:"M" help:"Metres added to every height (0)."`
+	HeightOffset *number `group:"Height maps" placeholder:"M" help:"Metres added to every height (0)."`
 	Encoding     string  `group:"Height maps" placeholder:"E" help:"How a PNG holds heights: grey, terrain-rgb or terrarium."`
 	RawSize      string  `group:"Height maps" placeholder:"WxH" help:"Size of a .raw or .r16 file (square)."`
 	ByteOrder    string  `group:"Height maps" placeholder:"little|big" help:"Byte order of a .raw or .r16 file (little)."`
@@ -37,7 +37,10 @@ type readingFlags struct {
 func (f *readingFlags) reading() (bake.Reading, error) {
 	r := bake.Reading{
 		Mesh:   bake.MeshReading{AllMeshes: f.AllMeshes, AllowOutside: f.AllowOutside},
-		Height: bake.HeightReading{Offset: float64(f.HeightOffset), Encoding: f.Encoding, ByteOrder: f.ByteOrder},
+		Height: bake.HeightReading{Encoding: f.Encoding, ByteOrder: f.ByteOrder},
+	}
+	if f.HeightOffset != nil {
+		r.Height.Offset = float64(*f.HeightOffset)
 	}
 	return r, firstUsage(
 		setNumber(&r.Mesh.Scale, "--scale", f.Scale), setAxis(&r.Mesh.Up, "--source-up", f.SourceUp),
@@ -121,8 +124,7 @@ func (c *bakeCmd) Run(s *streams) error {
 	if err != nil {
 		return asUsage(err)
 	}
-	grid := &scene.Grid
-	if err := firstUsage(setNumber(&grid.Size, "--landblock-size", c.LandblockSize), setAxis(&grid.Up, "--up", c.Up), grid.Err()); err != nil {
+	if err := c.override(scene); err != nil {
 		return err
 	}
 	// An interrupt lets Bake remove its draft. A second one ends the program at once.
@@ -145,6 +147,19 @@ func (c *bakeCmd) Run(s *streams) error {
 	printNotes(s, report.Notes)
 	_, err = fmt.Fprintf(s.out, "%s: %d landblocks, %d statics of %d shapes, %d cells, %d portals, %d bytes\n",
 		c.Output, report.Landblocks, report.Statics, report.Shapes, report.Cells, report.Portals, report.Bytes)
+	return err
+}
+
+// override applies the flags that a bake.Reading cannot carry.
+func (c *bakeCmd) override(scene *bake.Scene) error {
+	if c.HeightOffset != nil && scene.Terrain != nil { // to Gather, 0 means that none was given
+		scene.Terrain.Offset = float64(*c.HeightOffset)
+	}
+	grid, written := &scene.Grid, scene.Grid.Up
+	err := firstUsage(setNumber(&grid.Size, "--landblock-size", c.LandblockSize), setAxis(&grid.Up, "--up", c.Up), grid.Err())
+	if err == nil && grid.Up != written && bake.KindOf(c.Inputs[0]) == bake.KindScene {
+		return usageError{fmt.Errorf("%s: a scene's positions and turns are in its own axes: write up = %q at its top, in place of --up", c.Inputs[0], c.Up)}
+	}
 	return err
 }
 

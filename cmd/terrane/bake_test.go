@@ -14,6 +14,7 @@ func TestBakeAndInfoKeepTheirContract(t *testing.T) {
 	dir := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.obj"), []byte("v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n"), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.raw"), []byte{1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0}, 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.toml"), []byte("[terrain]\nfile = 'a.raw'\nraw_size = [3, 2]\nheight_offset = 9\n"), 0o600))
 	t.Chdir(dir)
 	for _, c := range []struct {
 		line   string
@@ -26,6 +27,9 @@ func TestBakeAndInfoKeepTheirContract(t *testing.T) {
 		{"bake a.obj -o w.pack --scale 5 --source-up z", 0, "w.pack: 2 landblocks"},
 		{"bake a.raw a.obj -o w.pack --raw-size 3x2 --spacing 4 --height-offset -50 --height-scale 2 --scale 5", 0, "1 statics"},
 		{"info w.pack --json", 0, `{"kind":"pack","version":1,"landblocks":1,"aabb":{"min":[0,-48,0],"max":[10,5,4]},`},
+		{"bake a.toml -o w.pack --height-offset 0 --up y", 0, "1 landblocks"},
+		{"info w.pack --json", 0, `"aabb":{"min":[0,1,0],"max":[2,6,1]}`},
+		{"bake a.toml -o w.pack --up z", 2, `write up = "z"`},
 		{"bake a.raw a.raw -o w.pack", 2, "one height map"},
 		{"bake a.obj -o a.obj", 2, "name of a source file"},
 		{"bake a.obj -o w.pack --scale 0", 2, "--scale"},

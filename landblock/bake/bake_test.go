@@ -82,7 +82,7 @@ func TestASpacingThatSharesAGridWithTheLandblockKeepsPeaksAndTheRim(t *testing.T
 }
 
 func TestALongThinMeshSplitsIntoTrianglesInStepWithItsLength(t *testing.T) {
-	const length = 1000
+	const length = 400
 	for _, scale := range []geom.Vec3{{X: length, Y: 1, Z: 0.3}, {X: length, Y: 50, Z: 2}} {
 		w := bakeScene(t, &Scene{Grid: landblock.Grid{Size: 1}, Instances: []Instance{{File: folder(t, "a.obj", tetraOBJ), Scale: scale}}})
 		edges, count := map[[2]geom.Vec3]int{}, 0

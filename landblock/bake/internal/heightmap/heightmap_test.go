@@ -103,6 +103,9 @@ func TestEveryFormatReadsInBandsAndRewinds(t *testing.T) {
 }
 
 func TestReadingAllocatesFarLessThanTheMap(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a map that dwarfs the buffers is slow under the race detector")
+	}
 	const side = 600
 	for name, data := range ramps(t, side) {
 		var before, after runtime.MemStats

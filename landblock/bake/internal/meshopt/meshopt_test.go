@@ -110,7 +110,11 @@ func encodeAttributes(rng *rand.Rand, data []byte, stride, version int) []byte {
 
 func TestAttributesRoundTripInBothVersions(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for trial := range 200 {
+	trials := 200
+	if testing.Short() {
+		trials = 30
+	}
+	for trial := range trials {
 		layout := Layout{Mode: "ATTRIBUTES", Count: 1 + rng.IntN(600), Stride: []int{4, 8, 12, 36, 256}[trial%5]}
 		data := make([]byte, layout.Count*layout.Stride)
 		for i := range data {

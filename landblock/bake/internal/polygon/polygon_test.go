@@ -34,6 +34,14 @@ func requireCover(t *testing.T, s *Splitter, outline []point, plane model.Affine
 	return triangles
 }
 
+// effort returns n, or a tenth of it in a short run.
+func effort(n int) int {
+	if testing.Short() {
+		return n / 10
+	}
+	return n
+}
+
 func randomPlane(rng *rand.Rand) model.Affine {
 	rotation := [4]float64{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}
 	return model.Compose(model.Vec3{8000, -20, 6000}, rotation, model.Vec3{1, 1, 1})
@@ -87,7 +95,7 @@ func maze(rng *rand.Rand, squares int) []point {
 func TestTrianglesCoverSimplePolygonsOnAnyPlane(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	var s Splitter
-	for range 500 {
+	for range effort(500) {
 		for _, outline := range [][]point{star(rng, 4+rng.IntN(40), 0.95), comb(8 + 4*rng.IntN(9)), spiral(20 + 2*rng.IntN(200))} {
 			shift := rng.IntN(len(outline))
 			requireCover(t, &s, slices.Concat(outline[shift:], outline[:shift]), randomPlane(rng))
@@ -98,7 +106,7 @@ func TestTrianglesCoverSimplePolygonsOnAnyPlane(t *testing.T) {
 func TestTrianglesCoverPolygonsThatTouchThemselves(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	var s Splitter
-	for range 2000 {
+	for range effort(2000) {
 		outline := maze(rng, rng.IntN(60))
 		requireCover(t, &s, outline, model.Identity())
 		requireCover(t, &s, outline, randomPlane(rng))
@@ -126,14 +134,14 @@ func TestCornersOnStraightEdgesLeaveNoTJunctions(t *testing.T) {
 }
 
 func TestWorkPerCornerStaysSmallOnHugePolygons(t *testing.T) {
-	const n = 40_000
+	n := effort(40_000)
 	rng := rand.New(rand.NewPCG(5, 6))
 	for name, outline := range map[string][]point{
 		"comb": comb(n), "spiral": spiral(n), "coast": star(rng, n, 0.01), "burst": star(rng, n, 0.9),
 	} {
 		var s Splitter
 		requireCover(t, &s, outline, randomPlane(rng))
-		assert.Less(t, s.work/n, int64(workPerCorner/8), name)
+		assert.Less(t, s.work/int64(n), int64(workPerCorner/8), name)
 	}
 }
 

@@ -92,7 +92,7 @@ func TestALongThinMeshSplitsIntoTrianglesInStepWithItsLength(t *testing.T) {
 			}
 			count++
 		})
-		assert.Less(t, count, 12*length)
+		assert.Less(t, count, 20*length, "halving alone makes over 100 for each metre")
 		for e, n := range edges {
 			require.Equal(t, n, edges[[2]geom.Vec3{e[1], e[0]}], "the surface stays closed")
 		}

@@ -28,11 +28,14 @@ const (
 	JointBroke = EventKind(sim.JointBroke)
 	// Stopped is Body being halted because it was about to leave the world, or its numbers to stop being finite.
 	Stopped = EventKind(sim.Stopped)
+	// FrameEntered and FrameLeft are Body starting and ceasing to ride in the frame that Other carries.
+	FrameEntered = EventKind(sim.FrameEntered)
+	FrameLeft    = EventKind(sim.FrameLeft)
 )
 
 func (k EventKind) String() string {
 	return [...]string{"none", "contact began", "contact ended", "sensor entered", "sensor left", "fell asleep", "woke",
-		"parked", "resumed", "joint broke", "stopped"}[min(k, Stopped)]
+		"parked", "resumed", "joint broke", "stopped", "frame entered", "frame left"}[min(k, FrameLeft)]
 }
 
 // Event is something that happened to a body.

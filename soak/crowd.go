@@ -38,6 +38,8 @@ type member struct {
 	centre geom.Vec3
 	// deep is true if it started too far indoors to get out.
 	deep bool
+	// driven is true for the van and what it carries.
+	driven bool
 	trail
 
 	// These are set for a character.
@@ -133,7 +135,7 @@ func (c *crowd) anyHeading() geom.Vec3 {
 // steer has each walker look about and choose its way. If they are to be still, they only look.
 func (c *crowd) steer(still bool) error {
 	for _, m := range c.members[c.leftBehind:] {
-		if m.walker == nil {
+		if m.walker == nil || m.driven {
 			continue
 		}
 		feet, _ := m.body.Position()

@@ -21,6 +21,16 @@ const deepDepth = 100
 // errUnsuitable says that another site should be tried.
 var errUnsuitable = errors.New("not a place for a stop")
 
+// travel is how the observer gets about at a stop.
+type travel uint8
+
+const (
+	flying travel = iota
+	// driving is flying if there is no lane.
+	driving
+	indoors
+)
+
 // place is all that is decided about a stop before the soak starts. It holds no content.
 type place struct {
 	home   landblock.ID
@@ -30,6 +40,8 @@ type place struct {
 	path    []geom.Vec3
 	// expected is what should be loaded at the end of the path.
 	expected area
+	// lane is where the observer drives in place of flying its path, if it does.
+	lane *lane
 	// spots is where there is room to stand.
 	spots []spot
 	// replaced is the landblocks to replace.
@@ -37,7 +49,7 @@ type place struct {
 }
 
 // scout loads a site and its neighbours into a world of its own, and plans a stop there.
-func (p *planner) scout(ctx context.Context, home landblock.ID, indoor bool) (_ *place, err error) {
+func (p *planner) scout(ctx context.Context, home landblock.ID, by travel) (_ *place, err error) {
 	world, err := terrane.New(p.source, terrane.Config{Streaming: streamer.Config{Synchronous: true}})
 	if err != nil {
 		return nil, err
@@ -65,12 +77,15 @@ func (p *planner) scout(ctx context.Context, home landblock.ID, indoor bool) (_ 
 		_, _, top := grid.Split(record.Bounds().Max)
 		sky = max(sky, top+characterHeight)
 	}
-	chosen := &place{home: home, indoor: indoor, arrival: middle(grid, home, sky)}
+	chosen := &place{home: home, indoor: by == indoors, arrival: middle(grid, home, sky)}
 	finder := spotFinder{world: world, chance: rng.New(p.config.Seed, uint64(uint32(home.I)), uint64(uint32(home.J)))}
-	if indoor {
+	if chosen.indoor {
 		chosen.planIndoors(&finder)
 	} else {
 		chosen.planOutdoors(&finder, sky, p.config.farRadius())
+	}
+	if by == driving {
+		chosen.planDrive(&finder, p.config.farRadius())
 	}
 	if len(chosen.path) == 0 {
 		return nil, errUnsuitable

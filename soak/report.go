@@ -52,6 +52,8 @@ type Checkpoint struct {
 	CharactersIndoors int `json:"charactersIndoors"`
 	Bodies            int `json:"bodies"`
 	Rays              int `json:"rays"`
+	// DrivenMetres is how far the van went, at a stop where the observer drives.
+	DrivenMetres float64 `json:"drivenMetres"`
 	// Replacements is the commits that changed a landblock under the crowd, and Refloods the owners that any
 	// commit disturbed.
 	Replacements int `json:"replacements"`

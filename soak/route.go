@@ -51,21 +51,21 @@ func planRoute(ctx context.Context, source landblock.Source, layout landblock.La
 	from := func(rank int) []site { return slices.Concat(sites[rank:], sites[:rank]) }
 
 	var failure error
-	outdoors := func(preferred []site) (chosen *place) {
+	outdoors := func(preferred []site, by travel) (chosen *place) {
 		if failure == nil {
-			chosen, failure = p.outdoors(ctx, preferred)
+			chosen, failure = p.outdoors(ctx, preferred, by)
 		}
 		return chosen
 	}
-	town := outdoors(sites)
+	town := outdoors(sites, flying)
 	fourth := stop{name: "dungeon"}
 	if failure == nil {
 		fourth.place, failure = p.dungeon(ctx, largest)
 	}
 	if fourth.place == nil {
-		fourth = stop{"outdoor-control", outdoors(largest)}
+		fourth = stop{"outdoor-control", outdoors(largest, flying)}
 	}
-	sparse, one, other := outdoors(sparsest), outdoors(from(len(sites)/2)), outdoors(from(len(sites)*3/4))
+	sparse, one, other := outdoors(sparsest, driving), outdoors(from(len(sites)/2), flying), outdoors(from(len(sites)*3/4), flying)
 	return []stop{
 		{"dense-1", town}, {"sparse-1", sparse}, {"outdoor-1", one}, fourth, {"sparse-2", sparse},
 		{"outdoor-2", other}, {"dense-2", town}, {"sparse-3", sparse}, {"dense-3", town},
@@ -73,13 +73,13 @@ func planRoute(ctx context.Context, source landblock.Source, layout landblock.La
 }
 
 // outdoors takes the first site where a crowd can stand, among those with the most room.
-func (p *planner) outdoors(ctx context.Context, preferred []site) (*place, error) {
+func (p *planner) outdoors(ctx context.Context, preferred []site, by travel) (*place, error) {
 	preferred = slices.Clone(preferred)
 	if len(p.taken) > 0 {
 		slices.SortStableFunc(preferred, func(a, b site) int { return cmp.Compare(p.room(b.id), p.room(a.id)) })
 	}
 	for _, s := range preferred {
-		if chosen, err := p.scout(ctx, s.id, false); !errors.Is(err, errUnsuitable) {
+		if chosen, err := p.scout(ctx, s.id, by); !errors.Is(err, errUnsuitable) {
 			return chosen, err
 		}
 	}
@@ -109,7 +109,7 @@ func (p *planner) dungeon(ctx context.Context, largest []site) (*place, error) {
 		if s.cells == 0 {
 			break
 		}
-		if chosen, err := p.scout(ctx, s.id, true); !errors.Is(err, errUnsuitable) {
+		if chosen, err := p.scout(ctx, s.id, indoors); !errors.Is(err, errUnsuitable) {
 			return chosen, err
 		}
 	}

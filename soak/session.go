@@ -39,6 +39,8 @@ type session struct {
 	world    *terrane.World
 	observer *streamer.Observer
 	crowd    *crowd
+	// van is that of this stop, or nil.
+	van *van
 	// due is when the next frame starts.
 	due time.Time
 }
@@ -55,6 +57,9 @@ func (s *session) tour(ctx context.Context, route []stop, report *Report) error 
 		}
 		checkpoint := v.checkpoint(s)
 		checkpoint.Gates = append(v.streamingGates(&checkpoint), v.costGates(&checkpoint, s.config, report.Checkpoints)...)
+		if s.van != nil {
+			checkpoint.Gates = append(checkpoint.Gates, s.van.gate(&checkpoint))
+		}
 		report.add(fmt.Sprintf("stop %d (%s)", i+1, stop.name), &checkpoint)
 		report.Checkpoints = append(report.Checkpoints, checkpoint)
 		if s.config.Progress != nil {
@@ -109,6 +114,7 @@ func (s *session) pace() {
 // wait teleports to a place in frame 0, and stays there.
 func (s *session) wait(at *place, frame int) error {
 	if frame == 0 {
+		s.van = nil
 		if err := errors.Join(s.moveObserver(at.arrival), s.crowd.arrive(at.spots[1:])); err != nil {
 			return err
 		}
@@ -122,7 +128,9 @@ func (s *session) play(at *place, frame int) error {
 	if frame == arrivalFrames/2 {
 		err = errors.Join(err, s.crowd.dismiss())
 	}
-	if step := frame - arrivalFrames; step >= 0 && step < len(at.path) {
+	if at.lane != nil {
+		err = errors.Join(err, s.drive(at, frame))
+	} else if step := frame - arrivalFrames; step >= 0 && step < len(at.path) {
 		err = errors.Join(err, s.moveObserver(at.path[step]))
 	}
 	if turn, ok := nth(frame-arrivalFrames-replaceEvery/2, replaceEvery, 2*replacedCount); ok && turn%replacedCount < len(at.replaced) {

@@ -32,6 +32,8 @@ type spotFinder struct {
 	world  *terrane.World
 	chance rng.Rand
 	within area
+	// lane, if there is one, is kept clear.
+	lane *lane
 	// Open ground, statics and rooms take turns, so that each gets its share of the crowd however few there are.
 	ground, statics, rooms []geom.Box
 	// deep is the interior that the rooms are deep in, if they are.
@@ -81,7 +83,7 @@ func (f *spotFinder) find(count int) (spots []spot) {
 	for try := 0; len(kinds) > 0 && len(spots) < count && try < triesPerSpot*count; try++ {
 		boxes := kinds[try%len(kinds)]
 		s, ok := f.drop(f.chance.In(boxes[f.chance.Intn(len(boxes))]), capsule)
-		if ok && !slices.ContainsFunc(spots, func(other spot) bool {
+		if ok && !f.lane.near(s.feet) && !slices.ContainsFunc(spots, func(other spot) bool {
 			gap := other.feet.Sub(s.feet)
 			a, b, height := f.world.Grid().Split(gap)
 			return math.Hypot(a, b) < spotSpacing && math.Abs(height) < characterHeight+spotClearance

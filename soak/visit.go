@@ -54,6 +54,9 @@ func (v *visit) record(s *session, frame int, cpu time.Duration) error {
 	for i := range events {
 		v.recordEvent(&events[i])
 	}
+	if s.van != nil {
+		s.van.watch(s.crowd.solver, frame)
+	}
 	return v.audit(s.world.Root(), s.crowd, frame, len(events) > 0)
 }
 
@@ -109,6 +112,9 @@ func (v *visit) checkpoint(s *session) Checkpoint {
 
 func (c *Checkpoint) countCrowd(crowd *crowd) {
 	for _, m := range crowd.members {
+		if m.driven {
+			continue
+		}
 		if m.walker == nil {
 			c.Bodies++
 			continue

@@ -20,6 +20,8 @@ type bodyCommand struct {
 	Restitution float64          `json:"restitution"`
 	Mask        landblock.Layers `json:"mask"`
 	Sensor      bool             `json:"sensor"`
+	Parts       []part           `json:"parts"`
+	Frame       *volume          `json:"frame"`
 	surface
 	dynamicKeys
 }
@@ -27,11 +29,12 @@ type bodyCommand struct {
 func (s *Session) body(c *bodyCommand) (none, error) {
 	shape, errShape := c.Shape.build()
 	surface, errSurface := c.build()
-	if err := errors.Join(s.names.free(c.ID), errShape, errSurface); err != nil {
+	parts, errParts := buildParts(c.Parts)
+	if err := errors.Join(s.names.free(c.ID), errShape, errSurface, errParts, c.Frame.check()); err != nil {
 		return none{}, err
 	}
 	def := physics.KinematicDef{
-		Shape: shape, Position: c.Pos.get(), Rotation: c.Rot.get(), Velocity: c.Vel.get(), Spin: c.Spin.get(),
+		Shape: shape, Parts: parts, Position: c.Pos.get(), Rotation: c.Rot.get(), Velocity: c.Vel.get(), Spin: c.Spin.get(),
 		Surface: surface, Mask: c.Mask, Restitution: c.Restitution, Sensor: c.Sensor,
 	}
 	var body physics.Body
@@ -44,10 +47,28 @@ func (s *Session) body(c *bodyCommand) (none, error) {
 	default:
 		err = fmt.Errorf(`"kind" is dynamic or kinematic, not %q`, c.Kind)
 	}
-	if err == nil {
-		s.names.addBody(c.ID, body, false)
+	if err != nil {
+		return none{}, err
 	}
-	return none{}, err
+	return none{}, s.admitBody(c.ID, body, c.Frame)
+}
+
+// part is a further shape of a body, in its own axes.
+type part struct {
+	Shape *form `json:"shape" need:""`
+	Pos   *vec  `json:"pos"`
+	Rot   *quat `json:"rot"`
+}
+
+func buildParts(given []part) (parts []physics.Part, err error) {
+	for _, p := range given {
+		shape, err := p.Shape.build()
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, physics.Part{Shape: shape, Position: p.Pos.get(), Rotation: p.Rot.get()})
+	}
+	return parts, nil
 }
 
 func (s *Session) countBodies() (bodies, awake int) {
@@ -181,6 +202,7 @@ type getReply struct {
 	Spin     *vec   `json:"spin"`
 	State    string `json:"state"`
 	Grounded *bool  `json:"grounded,omitempty"`
+	riding
 }
 
 func (s *Session) get(c *idCommand) (getReply, error) {
@@ -190,7 +212,7 @@ func (s *Session) get(c *idCommand) (getReply, error) {
 	}
 	m, err := e.body.Motion()
 	q := m.Rotation
-	reply := getReply{vecOf(m.Position), quat{q.X, q.Y, q.Z, q.W}, vecOf(m.Velocity), vecOf(m.Spin), m.State.String(), nil}
+	reply := getReply{vecOf(m.Position), quat{q.X, q.Y, q.Z, q.W}, vecOf(m.Velocity), vecOf(m.Spin), m.State.String(), nil, s.riding(e.body)}
 	if e.character && err == nil {
 		var footing physics.Footing
 		footing, err = physics.Character{Body: e.body}.Footing()

@@ -132,6 +132,8 @@ var handlers = map[string]handler{
 
 	"body":      op((*Session).body),
 	"joint":     op((*Session).joint),
+	"vehicle":   op((*Session).vehicle),
+	"drive":     op((*Session).drive),
 	"impulse":   op((*Session).impulse),
 	"character": op((*Session).character),
 	"move":      op((*Session).move),

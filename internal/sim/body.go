@@ -50,9 +50,11 @@ type Body struct {
 	Mask        uint32
 	Restitution float32
 	// Slot is for the system that moves the body, to find its own state by.
-	Slot  int32
-	Kind  Kind
-	State State
+	Slot int32
+	// Aboard is one more than the index of the body whose frame it is in, or 0. The stepper sets it.
+	Aboard int32
+	Kind   Kind
+	State  State
 }
 
 // Part is one shape of a body, in the game's axes. It has the fields of physics.Part.
@@ -170,6 +172,15 @@ func (w *World) Kind(i int32) Kind {
 	return None
 }
 
+// Carrier returns the body whose frame a body is in, or -1.
+func (w *World) Carrier(i int32) int32 { return w.Bodies[i].Aboard - 1 }
+
+// Underway reports whether a body is awake and moving.
+func (w *World) Underway(i int32) bool {
+	b := &w.Bodies[i]
+	return b.State == Awake && (b.Vel != geom.Vec3{} || b.Spin != geom.Vec3{})
+}
+
 // Changed tells the stepper that the game has changed a body.
 func (w *World) Changed(i int32) {
 	w.Scene.Touched.Add(i)
@@ -192,6 +203,7 @@ func (w *World) Teleport(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box)
 	b.PrevPos, b.PrevRot = pos, rot
 	w.Scene.MoveOwner(i, pos, rot, bounds)
 	if b.Kind == Character {
+		b.Vel = b.Vel.Sub(w.Walker(i).Carried)
 		w.Walker(i).Reset()
 	}
 	w.Changed(i)
@@ -199,7 +211,7 @@ func (w *World) Teleport(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box)
 
 // PointVelocity returns the velocity of the point of an owner that is at p.
 func (w *World) PointVelocity(i int32, p geom.Vec3) geom.Vec3 {
-	if w.Kind(i) == None || w.Bodies[i].State != Awake {
+	if w.Kind(i) == None || w.Bodies[i].State == Parked {
 		return geom.Vec3{}
 	}
 	b, o := &w.Bodies[i], &w.Scene.Owners[i]

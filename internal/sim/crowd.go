@@ -45,7 +45,9 @@ func (w *World) Resize(c *walker.Walker, b *walker.Build) (bool, error) {
 	o := &w.Scene.Owners[c.Owner]
 	part := w.Capsule(b)
 	piece, err := w.Scene.NewPiece(part.Shape, part.Position, part.Rotation)
-	if err != nil || !w.readyMover().Fits(c, o.Pos, b.Height, w.Bodies[c.Owner].Mask) {
+	m := w.readyMover()
+	m.Sheltered = w.Carrier(c.Owner) >= 0 && w.Underway(w.Carrier(c.Owner))
+	if err != nil || !m.Fits(c, o.Pos, b.Height, w.Bodies[c.Owner].Mask) {
 		return false, err
 	}
 	c.Build, w.Scene.Changing(c.Owner).Pieces = *b, []scene.Piece{piece}
@@ -56,6 +58,7 @@ func (w *World) Resize(c *walker.Walker, b *walker.Build) (bool, error) {
 
 func (w *World) readyMover() *walker.Mover {
 	m := &w.mover
+	m.Carrier, m.Sheltered = -1, false
 	m.Scene, m.Bodies, m.Gravity, m.Dt = w.Scene, (*neighbours)(w), w.Gravity, Dt
 	return m
 }
@@ -64,11 +67,15 @@ func (w *World) moveCharacters() {
 	m := w.readyMover()
 	for _, i := range w.Characters {
 		c, b, o := w.Walker(i), &w.Bodies[i], &w.Scene.Owners[i]
-		if c.Parked && !c.Recheck {
+		if w.ride(i, m); c.Parked && !c.Recheck {
 			continue
 		}
 		w.Scene.Touched.Add(i)
-		feet, velocity := m.Step(c, o.Pos, b.Mask)
+		feet, velocity := o.Pos, geom.Vec3{}
+		// It waits with its carrier, even in the middle of a jump.
+		if c.Parked, c.Recheck = true, true; m.Carrier < 0 || w.Bodies[m.Carrier].State != Parked {
+			feet, velocity = m.Step(c, o.Pos, b.Mask)
+		}
 		switch {
 		case c.Parked && b.State != Parked:
 			b.State = Parked
@@ -87,6 +94,37 @@ func (w *World) moveCharacters() {
 		}
 	}
 }
+
+// ride tells the mover of the frame that a character is in. One that has just been put there starts at rest in it.
+func (w *World) ride(i int32, m *walker.Mover) {
+	c := w.Walker(i)
+	m.Carrier = w.Carrier(i)
+	if m.Sheltered = m.Carrier >= 0 && w.Underway(m.Carrier) && (!c.Grounded || c.Ground.Kind == scene.OwnerKind); !m.Sheltered {
+		return
+	}
+	if c.Recheck = true; c.Placed && c.Drift == (geom.Vec3{}) && c.Rise == 0 {
+		c.Drift = (*neighbours)(w).Carry(m.Carrier, w.Scene.Owners[i].Pos).Scale(Rate)
+	}
+}
+
+// Anticipate gives a character the velocity that it will have in this tick if its own walk stays the same. Without
+// it, cargo that starts or stops with a carriage would run into a passenger who had yet to.
+func (w *World) Anticipate(i int32) {
+	c, b := w.Walker(i), &w.Bodies[i]
+	deck := c.Deck()
+	if c.Placed && c.Drift == (geom.Vec3{}) && c.Rise == 0 {
+		deck = w.Carrier(i)
+	} else if deck >= 0 && w.Scene.Owners[deck].Generation != c.Ground.Generation {
+		return
+	}
+	if deck >= 0 && b.State == Awake {
+		carried := w.PointVelocity(deck, w.Scene.Owners[i].Pos)
+		b.Vel, c.Carried = b.Vel.Sub(c.Carried).Add(carried), carried
+	}
+}
+
+// StandsOn returns the owner that a character stands on, or -1.
+func (w *World) StandsOn(i int32) int32 { return w.Walker(i).Deck() }
 
 // neighbours is the world as a character sees it.
 type neighbours World

@@ -23,6 +23,8 @@ const (
 	Resumed
 	JointBroke
 	Stopped
+	FrameEntered
+	FrameLeft
 )
 
 // Event is something that happened to a body. It is in the inner axes until package physics hands it on.

@@ -20,6 +20,7 @@ type entity struct {
 	mask           uint32
 	restitution    float32
 	generation     uint32
+	aboard         int32
 	state          State
 	kind           Kind
 	sensor         bool
@@ -51,6 +52,7 @@ func (w *World) Digest(t *codec.Tally, i int32) {
 	if e.kind != None {
 		b := &w.Bodies[i]
 		e.velocity, e.spin, e.centre, e.mask, e.restitution, e.state = b.Vel, b.Spin, b.Centre, b.Mask, b.Restitution, b.State
+		e.aboard = b.Aboard
 	}
 	entityDigest.Add(t, "body", &e)
 	for k := range o.Pieces {

@@ -9,8 +9,8 @@
 //  1. The owners that commits have disturbed are told, in the order of their indices.
 //  2. The [Stepper] moves the dynamic bodies. Kinematic bodies and characters are still where the last tick left
 //     them, and their velocities say where they are going.
-//  3. Kinematic bodies move.
-//  4. Characters move, in the order of their indices, and push dynamic bodies.
+//  3. Kinematic bodies move, and then what sleeps in a moving frame.
+//  4. Characters move, in the order of their indices, and push dynamic bodies. Bodies then change frame.
 //  5. Sensors compare what they overlap with what they did.
 package sim
 
@@ -31,6 +31,9 @@ const (
 type Stepper interface {
 	// Step advances the dynamic bodies by one tick, and tells [World.Move] where they went.
 	Step()
+	// Carry says that the kinematic bodies have moved too, and Board that everything has.
+	Carry()
+	Board()
 	// Disturbed says that a commit changed something near a dynamic body, or whether that is resident.
 	Disturbed(body int32, cause flood.Cause)
 	// Changed says that a body of any kind has been added, or that the game has set its pose or velocity.
@@ -96,7 +99,13 @@ func (w *World) Step() {
 		w.Stepper.Step()
 	}
 	w.moveKinematics()
+	if w.Stepper != nil {
+		w.Stepper.Carry()
+	}
 	w.moveCharacters()
+	if w.Stepper != nil {
+		w.Stepper.Board()
+	}
 	w.sense()
 	w.Scene.History.EndTick()
 }

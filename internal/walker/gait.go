@@ -115,11 +115,11 @@ func (m *Mover) clamber(w *Walker, at geom.Vec3, height, level float64) footing 
 	return side
 }
 
-// lean pushes a dynamic body that is in the way.
+// lean pushes a dynamic body that is in the way. Pushing the wall of what it rides in moves nothing.
 func (m *Mover) lean(w *Walker, wall *bump) {
-	if o := wall.obstacle; o != nil && !o.fixed && w.Strength > 0 {
+	if o := wall.obstacle; o != nil && !o.fixed && w.Strength > 0 && int32(o.Key) != m.Carrier && int32(o.Key) != w.Deck() {
 		dir := flat(wall.Normal).Unit().Neg()
-		m.Bodies.Push(int32(o.Key), wall.Point.Add(m.origin), dir, w.Wish.Dot(dir), float64(w.Strength*m.Dt))
+		m.Bodies.Push(int32(o.Key), wall.Point.Add(m.origin), dir, w.Wish.Add(w.Carried).Dot(dir), float64(w.Strength*m.Dt))
 	}
 }
 

@@ -46,7 +46,7 @@ type nearby struct {
 	carried bool
 }
 
-// gather lists what q accepts in a box relative to origin, and a wall for whatever is absent in or under it.
+// gather lists what q accepts in a box relative to origin.
 func (n *nearby) gather(s *scene.Scene, q *scene.Query, origin geom.Vec3, box geom.Box) {
 	s.Gather(&n.patch, q, origin, box)
 	n.obstacles, n.carried = n.obstacles[:0], false
@@ -59,6 +59,10 @@ func (n *nearby) gather(s *scene.Scene, q *scene.Query, origin geom.Vec3, box ge
 		c := &n.patch.Convexes[i]
 		n.add(&c.Feature, c.Solid.BoundsIn(&c.Frame)).Set(c.Solid, &c.Frame)
 	}
+}
+
+// wallOffAbsent adds a wall for whatever is absent in or under the box.
+func (n *nearby) wallOffAbsent(s *scene.Scene, origin geom.Vec3, box geom.Box) {
 	under := box.Shift(origin)
 	under.Min.Y = -math.MaxFloat32
 	s.EachUnknown(under, scene.FixedKinds, func(absent geom.Box) {

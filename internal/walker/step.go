@@ -40,6 +40,10 @@ type Mover struct {
 	Scene       *scene.Scene
 	Bodies      Bodies
 	Gravity, Dt float64
+	// Carrier is the owner in whose frame the next walker rides, or -1. Sheltered is true if that is taking it
+	// along, so that absent content is not in its way.
+	Carrier   int32
+	Sheltered bool
 
 	nearby
 	// origin is where the feet were when the obstacles were gathered.
@@ -60,7 +64,7 @@ func (m *Mover) Step(w *Walker, feet geom.Vec3, mask uint32) (geom.Vec3, geom.Ve
 	if w.Recheck, w.Parked = false, m.inAbsent(); w.Parked {
 		return start, geom.Vec3{}
 	}
-	w.Placed, w.Buried = false, false
+	w.Placed, w.Buried, w.Carried = false, false, carry.Scale(1/m.Dt)
 
 	// The rim of terrain that it may not go beneath lies along an axis, so it slides by giving up one or both.
 	before := *w
@@ -138,7 +142,9 @@ func (m *Mover) gatherFor(w *Walker, feet geom.Vec3, box geom.Box, mask uint32) 
 		return t.Kind != scene.OwnerKind || int32(t.Key) != w.Owner && m.Bodies.Blocks(int32(t.Key), layers)
 	}
 	m.build, m.origin = w.Build, feet
-	m.gather(m.Scene, &q, feet, box)
+	if m.gather(m.Scene, &q, feet, box); !m.Sheltered {
+		m.wallOffAbsent(m.Scene, feet, box)
+	}
 }
 
 func (m *Mover) inAbsent() bool {
@@ -171,7 +177,7 @@ func (m *Mover) ride(w *Walker, carry geom.Vec3) geom.Vec3 {
 	for i := range m.obstacles {
 		if o := &m.obstacles[i]; !o.fixed {
 			own := m.Bodies.PointVelocity(int32(o.Key), m.origin)
-			o.along = own.Sub(velocity).LenSq() < own.LenSq() || w.Grounded && o.Thing == w.Ground.Thing
+			o.along = own.Sub(velocity).LenSq() < own.LenSq() || w.Grounded && o.Thing == w.Ground.Thing || int32(o.Key) == m.Carrier
 		}
 	}
 	m.carried = true

@@ -46,6 +46,8 @@ type Walker struct {
 	// In the air, Drift is the velocity of what it left and Rise its own vertical speed on top of that.
 	Drift geom.Vec3
 	Rise  float64
+	// Carried is the part of its velocity in the last tick that came from its ground, or from Drift.
+	Carried geom.Vec3
 
 	// Parked is true while it waits for absent content. Recheck is true if a commit may have brought it.
 	Parked  bool
@@ -74,8 +76,19 @@ func (b *Build) Bounds(feet geom.Vec3) geom.Box {
 	return geom.Box{Min: feet.Sub(geom.V(b.Radius, 0, b.Radius)), Max: feet.Add(geom.V(b.Radius, b.Height, b.Radius))}
 }
 
+// Deck returns the owner that the character stands on, or -1.
+func (w *Walker) Deck() int32 {
+	if w.Grounded && w.Ground.Kind == scene.OwnerKind {
+		return int32(w.Ground.Key)
+	}
+	return -1
+}
+
 // Throw puts the character in the air with a velocity.
-func (w *Walker) Throw(v geom.Vec3) { w.Grounded, w.Drift, w.Rise = false, geom.V(v.X, 0, v.Z), v.Y }
+func (w *Walker) Throw(v geom.Vec3) {
+	w.Grounded, w.Drift, w.Rise = false, geom.V(v.X, 0, v.Z), v.Y
+	w.Carried = w.Drift
+}
 
 // gradient returns the rise over run of the steepest ground.
 func (b *Build) gradient() float64 { return math.Sqrt(1-float64(b.MinUp*b.MinUp)) / b.MinUp }

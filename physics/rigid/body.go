@@ -68,30 +68,39 @@ type BodyDef struct {
 // AddBody adds a dynamic body. It starts awake.
 func (s *Solver) AddBody(def BodyDef) (body physics.Body, err error) {
 	err = s.change(func() error {
-		w := s.engine.World
-		owner, shared, err := w.Check(&sim.Def{
-			Kind: sim.Dynamic, Parts: def.parts(), Position: def.Position, Rotation: def.Rotation, Velocity: def.Velocity, Spin: def.Spin,
-			Surface: def.Surface, Mask: def.Mask, Restitution: def.Restitution, Sensor: def.Sensor,
-		})
-		if err != nil {
-			return err
-		}
-		matter, err := def.weigh(owner.Pieces)
-		if err != nil {
-			return err
-		}
-		matter.Centre = matter.Centre.Add(w.Scene.Space.In(def.CentreShift))
-		traits, err := def.traits()
-		if err != nil {
-			return err
-		}
-		body, _ = s.world.Body(w.Scene.Handle(s.engine.Add(owner, shared, matter, traits)))
-		return nil
+		body, err = s.addBody(&def, nil)
+		return err
 	})
 	if j := s.journal(err); j != nil {
 		j.Called("rigid.Solver.AddBody", s, def)
 	}
 	return body, err
+}
+
+// addBody adds a body, unless it is wrong or vet, if there is one, refuses it.
+func (s *Solver) addBody(def *BodyDef, vet func(*mass.Properties, *dynamics.Traits) error) (body physics.Body, err error) {
+	w := s.engine.World
+	owner, shared, err := w.Check(&sim.Def{
+		Kind: sim.Dynamic, Parts: def.parts(), Position: def.Position, Rotation: def.Rotation, Velocity: def.Velocity, Spin: def.Spin,
+		Surface: def.Surface, Mask: def.Mask, Restitution: def.Restitution, Sensor: def.Sensor,
+	})
+	if err != nil {
+		return body, err
+	}
+	matter, err := def.weigh(owner.Pieces)
+	if err != nil {
+		return body, err
+	}
+	matter.Centre = matter.Centre.Add(w.Scene.Space.In(def.CentreShift))
+	traits, err := def.traits()
+	if err == nil && vet != nil {
+		err = vet(&matter, &traits)
+	}
+	if err != nil {
+		return body, err
+	}
+	body, _ = s.world.Body(w.Scene.Handle(s.engine.Add(owner, shared, matter, traits)))
+	return body, nil
 }
 
 func (def *BodyDef) parts() []sim.Part {

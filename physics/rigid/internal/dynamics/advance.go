@@ -58,6 +58,9 @@ func (e *Engine) advanceJob(worker, first, end int) {
 		if turned != (vec{}) {
 			spin = b.turn(p, spin, turned, e.slot[i] == none)
 		}
+		if shared.Aboard != 0 && e.slot[i] != none {
+			moved = e.holdInside(&e.workers[worker], i, p.centre.Add(heart), moved)
+		}
 		// The heart is at least twice this far from anything static.
 		if room := float64((b.inner + float64(b.ground.gap)) / 2); (e.slot[i] != none || b.ground.gap < 0) && (room <= 0 || moved.LenSq() > room*room) {
 			swing := p.axes.Apply(b.heart).Sub(heart)
@@ -114,7 +117,7 @@ func boundsOf(pieces []scene.Piece, axes *geom.Mat3, pos vec) geom.Box {
 // fly advances a body that touches nothing, in double precision. Without damping it follows its parabola exactly.
 func (e *Engine) fly(i int32) (vel, spin, moved, turned vec) {
 	b, shared := &e.bodies[i], &e.World.Bodies[i]
-	linear, angular := e.gains(i)
+	linear, angular := e.dampedGains(i)
 	vel, spin = damp(shared.Vel, linear, b.LinearDamping), damp(shared.Spin, angular, b.AngularDamping)
 	return vel, spin, shared.Vel.Add(vel).Scale(dt / 2), shared.Spin.Add(spin).Scale(dt / 2)
 }
@@ -136,12 +139,16 @@ func (e *Engine) holdBack(w *worker, i int32, heart, motion vec) vec {
 	b, sc := &e.bodies[i], e.World.Scene
 	keep := float64(b.inner / 4)
 	box := stretch(geom.Box{}, motion).Grow(keep)
-	if !sc.Known(box.Shift(heart), b.Kinds) {
+	if !sc.Known(box.Shift(heart), b.Kinds) && !e.sheltered(i) {
 		return vec{}
 	}
 	e.gather(w, i, scene.FixedKinds, heart, box)
 	w.placeFeatures()
-	var done vec
+	return w.slide(motion, keep)
+}
+
+// slide returns as much of a point's motion from the origin as stays about keep from the finder's features.
+func (w *worker) slide(motion vec, keep float64) (done vec) {
 	for range slides {
 		w.piece.SetBall(done, 0)
 		share, normal := w.finder.Cast(&w.piece, motion, keep)

@@ -8,14 +8,21 @@ import (
 
 // drive notes that a kinematic body or a character is moving, so that its pairs are looked at.
 func (e *Engine) drive(i int32) {
+	e.activate(i)
+	for at := e.bodies[i].joints; at != none; at = e.joints[at].after(i) {
+		// What is joined to its own carrier may sleep there.
+		if j := e.joints[at].other(i); e.World.Carrier(j) != i || !e.awake.has(j) && !e.stowed.has(j) {
+			e.Wake(j)
+		}
+	}
+}
+
+func (e *Engine) activate(i int32) {
 	if !e.driving.has(i) {
 		e.driving.add(i)
 		for at := e.bodies[i].pairs; at != none; at = e.pairs[at].after(i) {
 			e.active.add(at)
 		}
-	}
-	for at := e.bodies[i].joints; at != none; at = e.joints[at].after(i) {
-		e.Wake(e.joints[at].other(i))
 	}
 }
 
@@ -28,6 +35,9 @@ func (e *Engine) followDriven() {
 			shared, p, o := &w.Bodies[i], &e.poses[i], &w.Scene.Owners[i]
 			if o.Kind == scene.SensorKind && e.bodies[i].joints == none {
 				continue
+			}
+			if shared.Kind == sim.Character {
+				w.Anticipate(i)
 			}
 			if shared.Vel != (vec{}) || shared.Spin != (vec{}) || o.Pos != p.centre || o.Rot != p.rot {
 				e.drive(i)
@@ -119,6 +129,8 @@ func (e *Engine) gains(i int32) (linear, angular vec) {
 }
 
 // needs returns the box in which a body must know the static world to take its step.
-func (e *Engine) needs(i int32) geom.Box { return e.poses[i].sweep.Grow(margin / 2) }
+func (e *Engine) needs(i int32) geom.Box { return e.withRays(i, e.poses[i].sweep.Grow(margin/2)) }
 
-func (e *Engine) known(i int32) bool { return e.World.Scene.Known(e.needs(i), e.bodies[i].Kinds) }
+func (e *Engine) known(i int32) bool {
+	return e.World.Scene.Known(e.needs(i), e.bodies[i].Kinds) || e.sheltered(i)
+}

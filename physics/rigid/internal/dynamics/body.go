@@ -52,6 +52,8 @@ type body struct {
 	leaf          int32 // in the tree, or 0
 	pairs, joints int32 // the first of each
 	ground        ground
+	// vehicle and frame are its own, counting from 1, or 0.
+	vehicle, frame int32
 
 	// ring links the bodies that went to sleep, or were parked, together.
 	ring int32
@@ -91,6 +93,7 @@ func (e *Engine) Add(o scene.Owner, b sim.Body, m mass.Properties, traits Traits
 	}
 	e.awake.add(i)
 	e.Dynamic++
+	e.placed(i)
 	return i
 }
 
@@ -156,6 +159,10 @@ func (e *Engine) Changed(i int32) {
 	} else {
 		e.drive(i)
 	}
+	if v := e.Vehicle(i); v != nil {
+		v.Thrown = true
+	}
+	e.placed(i)
 }
 
 // Removing drops a body's joints and contacts, and wakes what it touched.
@@ -165,6 +172,9 @@ func (e *Engine) Removing(i int32) {
 	if dynamic {
 		e.rouse(i)
 	}
+	e.RemoveFrame(i)
+	e.seat(i, none)
+	e.removeVehicle(i)
 	for b.joints != none {
 		e.RemoveJoint(b.joints)
 	}

@@ -78,7 +78,7 @@ func (e *Engine) collideJob(worker, first, end int) {
 			w.changes = append(w.changes, change{id: at, count: -1})
 			continue
 		}
-		if a.kind != sim.Dynamic && !e.awake.has(j) && e.World.Bodies[j].State == sim.Parked {
+		if a.kind != sim.Dynamic && !e.awake.has(j) && e.World.Bodies[j].State == sim.Parked || e.ridesWith(i, j) || e.ridesWith(j, i) {
 			continue
 		}
 		start := len(w.fresh)
@@ -133,7 +133,7 @@ func (e *Engine) collidePair(w *worker, i, j int32, offset, travel vec) float64 
 		place(&w.piece, &owners[j].Pieces[k], &b.axes, origin)
 		gap = min(gap, w.finder.Find(&w.piece, travel, near))
 		for n := range w.finder.Patches {
-			if patch := &w.finder.Patches[n]; a.kind != sim.Character || meetsCharacter(patch.Normal, e.World.Bodies[j].Vel) {
+			if patch := &w.finder.Patches[n]; a.kind != sim.Character || e.meetsCharacter(i, j, patch.Normal) {
 				w.addDraft(patch, &a.axes, &b.axes, offset, k, &surface, owners[j].Friction)
 			}
 		}
@@ -148,8 +148,13 @@ func ownerThing(i int32) scene.Thing { return scene.Thing{Key: uint64(i), Kind: 
 
 // meetsCharacter reports whether a contact is the solver's business: the body lies on the character or runs into
 // it. A character that stands on a body or walks into one says how hard by Push.
-func meetsCharacter(normal, vel vec) bool {
+func (e *Engine) meetsCharacter(character, i int32, normal vec) bool {
 	const steep, closing = 0.5, 0.05
+	w := e.World
+	if w.Carrier(character) == i || w.StandsOn(character) == i {
+		return false
+	}
+	vel := w.Bodies[i].Vel.Sub(w.Walker(character).Carried)
 	return normal.Y > steep || normal.Y > -steep && normal.Dot(vel) < -closing
 }
 

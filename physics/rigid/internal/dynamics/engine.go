@@ -10,6 +10,7 @@ import (
 	"math/bits"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics/rigid/internal/pool"
@@ -37,7 +38,7 @@ type Engine struct {
 
 	pool    *pool.Pool
 	workers []worker
-	jobs    struct{ aim, search, collide, load, prepare, solve, accelerate, move, store, rig, pull, advance pool.Job }
+	jobs    struct{ aim, search, collide, load, prepare, solve, accelerate, move, store, rig, pull, cast, mount, roll, advance pool.Job }
 
 	// moving lists the awake dynamic bodies, and searching the bodies of any kind that have left their padded boxes.
 	moving, searching []int32
@@ -57,6 +58,8 @@ type Engine struct {
 	colouring
 	solving
 	islands
+	traffic
+	boarding
 	reviewed []int32 // the parked bodies that have been looked at since the last step, which are marked
 }
 
@@ -77,6 +80,9 @@ type worker struct {
 	piece  touch.Convex
 	patch  scene.Patch
 	query  scene.Query
+	// ray is for the wheels of chassis.
+	ray     scene.Query
+	chassis int32
 	// fresh holds the contacts of changes, and then those being built.
 	fresh    []draft
 	changes  []change
@@ -92,12 +98,14 @@ func New(w *sim.World, workers, subSteps int) *Engine {
 	e := &Engine{World: w, pool: pool.New(workers)}
 	e.workers = make([]worker, e.pool.Size())
 	for i := range e.workers {
-		e.workers[i].index = int32(i)
+		w := &e.workers[i]
+		w.index = int32(i)
+		w.ray.Accept = func(t scene.Thing, _ block.Surface) bool { return e.bears(w.chassis, t) }
 	}
 	j := &e.jobs
 	j.aim, j.search, j.collide, j.advance = e.aimJob, e.searchJob, e.collideJob, e.advanceJob
 	j.load, j.prepare, j.solve, j.accelerate, j.move, j.store = e.loadJob, e.prepareJob, e.solveJob, e.accelerateJob, e.moveJob, e.storeJob
-	j.rig, j.pull = e.rigJob, e.pullJob
+	j.rig, j.pull, j.cast, j.mount, j.roll = e.rigJob, e.pullJob, e.castJob, e.mountJob, e.rollJob
 	e.tune(subSteps)
 	w.Stepper = e
 	for i := range w.Bodies {
@@ -117,20 +125,25 @@ func (e *Engine) Step() {
 	e.examined = 0
 	e.unmark(e.reviewed)
 	e.reviewed = e.reviewed[:0]
-	if e.Dynamic == 0 {
+	if e.openFrames(); e.Dynamic == 0 {
 		return
 	}
 	defer e.pool.Rest()
 
 	e.liftBuried()
 	e.followDriven()
+	e.watchSupports()
+	e.aimRiders()
 	e.aim()
 	e.findPairs()
 	e.collide()
+	e.castWheels()
 	e.parkBlocked()
+	e.bearStowed()
 	e.colour()
 	e.solve()
 	e.advance()
+	e.finishWheels()
 	e.reportContacts()
 	e.breakJoints()
 	e.sleep()

@@ -70,5 +70,6 @@ func (e *Engine) stop(i int32) {
 	b, shared := &e.bodies[i], &e.World.Bodies[i]
 	shared.Vel, shared.Spin, b.force, b.torque, b.failed = vec{}, vec{}, vec{}, vec{}, false
 	e.eachContact(i, func(c int32) { e.contacts[c].forget() })
+	e.stopWheels(i)
 	e.World.Emit(sim.Stopped, i)
 }

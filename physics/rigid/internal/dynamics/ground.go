@@ -90,7 +90,7 @@ func (w *worker) hashAll() (sum uint64) {
 func (e *Engine) collideGround(w *worker, i int32) {
 	b, p, o := &e.bodies[i], &e.poses[i], &e.World.Scene.Owners[i]
 	g := &b.ground
-	g.origin, g.box, g.gap = p.centre, e.needs(i).Shift(p.centre.Neg()), 0
+	g.origin, g.box, g.gap = p.centre, p.sweep.Grow(margin/2).Shift(p.centre.Neg()), 0
 	e.gather(w, i, scene.FixedKinds, g.origin, g.box)
 	g.seen = w.hashAll()
 	g.set(vec{}, p.rot, 0, b.inner, p.travel.Len()+p.sway)
@@ -141,5 +141,5 @@ func (e *Engine) bed(i int32) (sum uint64) {
 	if hit, ok := e.World.Scene.TerrainAt(p.centre); ok && hit.Distance < 0 && e.outdoors(i) {
 		sum += mix(1, math.Float64bits(hit.Distance))
 	}
-	return sum
+	return sum + e.wheelBed(i)
 }

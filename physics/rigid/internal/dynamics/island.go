@@ -34,12 +34,18 @@ func (e *Engine) findIslands() {
 	tie := func(a, b int32) {
 		switch {
 		case a == none:
-		case e.poses[a].kind == sim.Dynamic:
+		case e.awake.has(a):
 			e.unite(a, b)
 		case e.driving.has(a):
 			e.bodies[b].quiet = 0
 		}
 	}
+	e.eachTie(tie)
+	e.eachSupport(tie)
+}
+
+// eachTie yields the two sides of each live contact and taut joint. The second is dynamic, and the first may be none.
+func (e *Engine) eachTie(tie func(a, b int32)) {
 	e.stack = e.live.list(e.stack)
 	for _, at := range e.stack {
 		tie(e.links[at].a, e.links[at].b)
@@ -77,6 +83,7 @@ func (e *Engine) sleep() {
 			p := &e.poses[i]
 			p.aim(vec{}, vec{}, &e.World.Scene.Owners[i].Bounds)
 			e.bodies[i].bed = e.bed(i)
+			e.stopWheels(i)
 			e.rest(i)
 			e.World.Emit(sim.FellAsleep, i)
 		}
@@ -101,7 +108,9 @@ func (e *Engine) rest(i int32) {
 // was parked stays so until a step finds that it can go on. It ignores any other body, and none.
 func (e *Engine) Wake(i int32) {
 	if i != none && e.poses[i].kind == sim.Dynamic {
-		e.bodies[i].quiet = 0
+		if e.bodies[i].quiet = 0; e.World.Bodies[i].Aboard != 0 {
+			e.riders[i].calm = 0
+		}
 		e.World.Scene.Touched.Add(i)
 		e.rouse(i)
 	}
@@ -110,7 +119,11 @@ func (e *Engine) Wake(i int32) {
 func (e *Engine) rouse(i int32) {
 	for !e.awake.has(i) {
 		b, shared := &e.bodies[i], &e.World.Bodies[i]
-		e.awake.add(i)
+		if e.awake.add(i); e.stowed.has(i) {
+			e.stowed.remove(i)
+			e.driving.remove(i)
+			e.riders[i].calm = 0
+		}
 		e.World.Scene.Touched.Add(i)
 		for at := b.pairs; at != none; at = e.pairs[at].after(i) {
 			e.active.add(at)

@@ -40,7 +40,17 @@ func (e *Engine) liftBuried() {
 		for at := e.bodies[i].joints; at != none; at = e.joints[at].after(i) {
 			e.raise(e.joints[at].other(i), e.rise[i])
 		}
+		if e.Frame(i) != nil {
+			e.eachRider(i, func(j int32) { e.raise(j, e.rise[i]) })
+		}
+		e.eachSupport(func(support, chassis int32) {
+			if support == i {
+				e.raise(chassis, e.rise[i])
+			}
+		})
 	}
+	e.lifting = true
+	defer func() { e.lifting = false }()
 	for _, i := range e.lifted {
 		o, by := &e.World.Scene.Owners[i], vec{Y: e.rise[i]}
 		if e.rise[i] = 0; by.Y > 0 && e.World.Scene.Shadows.Holds(o.Bounds.Shift(by)) {

@@ -147,11 +147,14 @@ func (e *Engine) removePair(at int32) {
 // rousePair wakes the bodies of a pair whose contacts have changed. One that is parked counts as blocked until it is
 // next aimed, so whatever has run into it is parked with it.
 func (e *Engine) rousePair(p *pair) {
-	for _, i := range p.body {
-		if e.poses[i].kind == sim.Dynamic && !e.awake.has(i) {
-			e.bodies[i].blocked = e.World.Bodies[i].State == sim.Parked
-			e.Wake(i)
-		}
+	e.rouseTouched(p.body[0])
+	e.rouseTouched(p.body[1])
+}
+
+func (e *Engine) rouseTouched(i int32) {
+	if e.poses[i].kind == sim.Dynamic && !e.awake.has(i) {
+		e.bodies[i].blocked = e.World.Bodies[i].State == sim.Parked
+		e.Wake(i)
 	}
 }
 

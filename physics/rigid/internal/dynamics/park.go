@@ -12,11 +12,10 @@ func (e *Engine) parkBlocked() {
 		blocked = blocked || e.bodies[i].blocked
 	}
 	if blocked {
-		e.findIslands()
-		for _, i := range e.moving {
-			if e.bodies[i].blocked {
-				e.marks[e.root(i)] = true
-			}
+		if e.markBlocked(); e.wakeToPark() {
+			e.unmark(e.moving)
+			e.moving = e.awake.list(e.moving)
+			e.markBlocked()
 		}
 		for _, i := range e.moving {
 			if e.marks[e.root(i)] {
@@ -32,6 +31,17 @@ func (e *Engine) parkBlocked() {
 			if e.World.Bodies[i].State == sim.Parked {
 				e.resume(i, sim.Awake)
 			}
+		}
+	}
+}
+
+// markBlocked marks the roots of the islands that hold a blocked body.
+func (e *Engine) markBlocked() {
+	e.findIslands()
+	e.parkWithCarriers()
+	for _, i := range e.moving {
+		if e.bodies[i].blocked {
+			e.marks[e.root(i)] = true
 		}
 	}
 }
@@ -62,6 +72,8 @@ func (e *Engine) Disturbed(i int32, cause flood.Cause) {
 	e.examined++
 	covered := cause&flood.Terrain != 0
 	switch {
+	case e.stowed.has(i):
+		return // it looks at the static world in every step
 	case e.awake.has(i):
 		e.recheckGround(i)
 	case e.World.Bodies[i].State == sim.Parked:

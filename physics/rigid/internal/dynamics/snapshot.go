@@ -5,6 +5,7 @@ import (
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 	"github.com/terrane/terrane/physics/rigid/internal/mass"
+	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
 
@@ -46,11 +47,29 @@ var (
 	matterDigest  = codec.NewDigest[matter]()
 	contactDigest = codec.NewDigest[wide.Contact]()
 	bondDigest    = codec.NewDigest[bond]()
+	vehicleDigest = codec.NewDigest[Vehicle]()
+	wheelDigest   = codec.NewDigest[wheel.Wheel]()
+	treadDigest   = codec.NewDigest[Tread]()
+	frameDigest   = codec.NewDigest[Frame]()
+	riderDigest   = codec.NewDigest[rider]()
 )
 
 // Digest takes a body into a tally, with the contacts and joints of which it is the last dynamic body. Whatever
 // changes those wakes or moves it, and so has it hashed again.
 func (e *Engine) Digest(t *codec.Tally, i int32) {
+	if f := e.Frame(i); f != nil {
+		frameDigest.Add(t, "frame", f)
+	}
+	if e.aboard.has(i) {
+		riderDigest.Add(t, "rider", &e.riders[i])
+	}
+	if v := e.Vehicle(i); v != nil {
+		vehicleDigest.Add(t, "vehicle", v)
+		for k := v.wheels.first; k < v.wheels.end; k++ {
+			wheelDigest.Add(t, "wheel", &e.wheels[k])
+			treadDigest.Add(t, "tread", &e.treads[k])
+		}
+	}
 	if e.World.Kind(i) != sim.Dynamic {
 		return
 	}

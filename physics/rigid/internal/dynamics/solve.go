@@ -3,6 +3,7 @@ package dynamics
 import (
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
+	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
 
@@ -27,7 +28,7 @@ type solving struct {
 	jointSoft wide.Softness
 
 	step wide.Step
-	// held lists the bodies with a contact or a joint, the movable first. Its order is that of the step's motions
+	// held lists the bodies with a contact, a joint or a wheel, the movable first. Its order is that of the step's motions
 	// and of boosts, and slot is each body's place in it. One more motion, the last, is the static world's.
 	held   []int32
 	slot   []int32
@@ -66,12 +67,17 @@ func (e *Engine) solve() {
 	e.bundles = resize(e.bundles, len(e.lanes))
 	e.pool.Run(e.jobs.prepare, len(e.bundles), 16)
 	e.prepareJoints()
+	e.prepareWheels()
 
-	for range e.subSteps {
+	for subStep := range e.subSteps {
 		e.pool.Run(e.jobs.accelerate, int(e.step.Movable), 512)
+		e.ramp(subStep)
+		e.runWheels((*wheel.Solver).WarmStart)
 		e.runPass((*joint.Solver).WarmStart, (*wide.Bundle).WarmStart)
+		e.runWheels((*wheel.Solver).Push)
 		e.runPass((*joint.Solver).Push, (*wide.Bundle).Push)
 		e.pool.Run(e.jobs.move, len(e.held), 512)
+		e.runWheels((*wheel.Solver).Relax)
 		e.runPass((*joint.Solver).Relax, (*wide.Bundle).Relax)
 	}
 	for k := range e.bundles {
@@ -95,6 +101,7 @@ func (e *Engine) hold() {
 			}
 		}
 	}
+	e.holdWheels()
 	e.held = e.held[:0]
 	number := func(bodies []int32) {
 		for _, i := range bodies {
@@ -139,7 +146,7 @@ func (e *Engine) loadJob(_, first, end int) {
 			m.Vel.Set(shared.Vel)
 			m.Spin.Set(shared.Spin)
 		}
-		linear, angular := e.gains(i)
+		linear, angular := e.dampedGains(i)
 		e.boosts[k] = boost{wide.Pack(linear.Scale(share), 1/(1+float64(e.h*b.LinearDamping))), wide.Pack(angular.Scale(share), 1/(1+float64(e.h*b.AngularDamping)))}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/terrane/terrane/physics/rigid/internal/broad"
+	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 )
 
 // none ends a list, and stands for the static world in place of a body.
@@ -33,6 +34,18 @@ type State struct {
 	joints []Joint
 	taut   bitset
 
+	// wheels and treads run in step, and each vehicle has a span of them.
+	vehicles []Vehicle
+	wheels   []wheel.Wheel
+	treads   []Tread
+
+	// aboard holds the bodies that are in a frame, and stowed those that sleep in a moving one. riders is indexed by
+	// owner, as far as any has been aboard. reseat is true if the game has placed a body since they were seated.
+	frames         []Frame
+	riders         []rider
+	aboard, stowed bitset
+	reseat         bool
+
 	freePairs, freeContacts, freeJoints []int32
 	Tally
 }
@@ -55,7 +68,11 @@ func (s *State) CopyFrom(from *State) {
 	s.joints, s.taut = append(s.joints[:0], from.joints...), append(s.taut[:0], from.taut...)
 	s.freePairs, s.freeContacts = append(s.freePairs[:0], from.freePairs...), append(s.freeContacts[:0], from.freeContacts...)
 	s.freeJoints = append(s.freeJoints[:0], from.freeJoints...)
-	s.Tally = from.Tally
+	s.vehicles, s.wheels = append(s.vehicles[:0], from.vehicles...), append(s.wheels[:0], from.wheels...)
+	s.treads = append(s.treads[:0], from.treads...)
+	s.frames, s.riders = append(s.frames[:0], from.frames...), append(s.riders[:0], from.riders...)
+	s.aboard, s.stowed = append(s.aboard[:0], from.aboard...), append(s.stowed[:0], from.stowed...)
+	s.Tally, s.reseat = from.Tally, from.reseat
 }
 
 // Restore replaces the engine's state. The caller restores the scene and the simulation to the same moment.
@@ -101,6 +118,15 @@ func (s bitset) remove(i int32) {
 }
 
 func (s bitset) has(i int32) bool { return int(i>>6) < len(s) && s[i>>6]>>(i&63)&1 != 0 }
+
+// each yields the members in order. One that is removed meanwhile may still be yielded.
+func (s bitset) each(yield func(int32)) {
+	for word, set := range s {
+		for ; set != 0; set &= set - 1 {
+			yield(int32(word<<6 | bits.TrailingZeros64(set)))
+		}
+	}
+}
 
 // list replaces the contents of into by the members.
 func (s bitset) list(into []int32) []int32 {

@@ -1,0 +1,126 @@
+// Package wheel holds a chassis up on rays, and drives it by the grip of its tyres.
+//
+// A wheel meets the ground at one point, found once a step, and the ground is taken to be a plane there. Three
+// speeds at that point are solved in each sub-step, among the joints and contacts: along the ground's normal for
+// the suspension, and along and across the wheel for the tyre. In a chassis's axes Z is forward and Y up.
+package wheel
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+)
+
+type vec = geom.Vec3
+
+const (
+	// steerRate is how fast the steering follows its control, in full locks a second.
+	steerRate = 4
+	// With assists, full lock asks for this sideways acceleration, in m/s², plus steerSlip radians for the tyres.
+	steerAcceleration, steerSlip = 9, 0.03
+	// The engine's force fades over the last fade m/s before its top speed, which in reverse is at most reverseSpeed.
+	fade, reverseSpeed = 1, 12
+)
+
+// Build is what never changes of a wheel.
+type Build struct {
+	// Hub is where its centre is at rest, from the chassis's centre of mass. It may rise by Travel and drop by Droop.
+	Hub                   vec
+	Radius, Travel, Droop float64
+	// The suspension pushes with Preload + Spring·lift + Damper·lift′ + AntiRoll·(lift - the Partner's lift).
+	Preload, Spring, Damper, AntiRoll float64
+	// Steer is its angle at full lock. Ackermann is how far it is to the side of the unsteered axle's middle, over
+	// how far ahead: that turns the inner wheel more, so that all roll about one point.
+	Steer, Ackermann float64
+	// Drive is its share of the engine's force. Brake and Handbrake are forces at the rim.
+	Drive, Brake, Handbrake float64
+	// Stiffness is the tyre's force for each unit of load and of slip, and Mass its inertia as a mass at the rim.
+	Friction, Stiffness, Mass float64
+	// Partner is the number of the wheel at the other end of its axle, or its own.
+	Partner int32
+}
+
+// Wheel is all of a wheel that lasts from step to step.
+type Wheel struct {
+	Build
+	// Lift is how far the hub is above where it rests, and Rim the speed of the tread about it.
+	Lift, Rim float64
+	// Roll is the angle about the axle, and Turn that of the steering.
+	Roll, Turn float64
+	// Load is the force with which the ground bears it. Slip is how fast the tread slides, over how fast it travels.
+	Load, Slip float64
+	// The impulses of the last sub-step.
+	spring, stop, along, across float64
+}
+
+// Controls is what the driver asks for.
+type Controls struct{ Throttle, Brake, Handbrake, Steer float64 }
+
+// Car is all that lasts of a vehicle, beyond its chassis and its wheels.
+type Car struct {
+	// Force is the most that the engine pushes with, and Drag the air's force at 1 m/s.
+	Force, Power, TopSpeed, Drag float64
+	// Lock is the greatest Steer of any wheel, and Wheelbase the distance between the first axle and the last.
+	Lock, Wheelbase float64
+	Assisted        bool
+
+	Controls
+	// Steering follows Steer.
+	Steering float64
+	// Thrown is true if the game has set the chassis's motion, so that the wheels should take it up without a skid.
+	Thrown bool
+}
+
+// Frame returns a wheel's axes within the chassis's, without its roll.
+func (w *Wheel) Frame() geom.Quat { return geom.AxisAngle(vec{Y: 1}, w.Turn) }
+
+// steer moves the steering on by a step, and returns the share of full lock to use at a speed.
+func (c *Car) steer(speed, dt float64) float64 {
+	most := float64(steerRate * dt)
+	c.Steering += max(-most, min(most, c.Steer-c.Steering))
+	if !c.Assisted || c.Lock == 0 || speed == 0 {
+		return c.Steering
+	}
+	// A circle of radius r needs an angle of wheelbase/r, and an acceleration of speed²/r.
+	angle := float64(steerAcceleration*c.Wheelbase)/float64(speed*speed) + steerSlip
+	return float64(c.Steering * min(1, angle/c.Lock))
+}
+
+// heading turns a wheel to a share of full lock, and returns the way that it rolls in the chassis's axes.
+func (w *Wheel) heading(lock float64) vec {
+	angle := float64(lock * w.Steer)
+	if angle == 0 {
+		w.Turn = 0
+		return vec{Z: 1}
+	}
+	sine := geom.Sin(angle)
+	heading := vec{X: sine, Z: geom.Cos(angle) - float64(w.Ackermann*sine)}.Unit()
+	w.Turn = geom.Atan2(heading.X, heading.Z)
+	return heading
+}
+
+// push returns the force of the whole engine, were all its wheels turning at a speed.
+func (c *Car) push(rim float64) float64 {
+	top, speed := c.TopSpeed, rim
+	if c.Throttle < 0 {
+		top, speed = min(top, reverseSpeed), -rim
+	}
+	force := min(c.Force, c.Power/max(speed, 1e-3))
+	return float64(c.Throttle * force * clamp(float64((top-speed)/fade), 0, 1))
+}
+
+// Stop forgets how the wheel was turning and what it bore.
+func (w *Wheel) Stop() { w.Rim, w.Slip, w.spring, w.stop, w.along, w.across = 0, 0, 0, 0, 0, 0 }
+
+func clamp(x, low, high float64) float64 {
+	if x < low {
+		return low
+	}
+	if x > high {
+		return high
+	}
+	return x
+}
+
+// wrap returns the same angle between -π and π.
+func wrap(angle float64) float64 { return angle - float64(2*math.Pi*math.Round(angle/(2*math.Pi))) }

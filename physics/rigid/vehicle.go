@@ -1,0 +1,141 @@
+package rigid
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
+	"github.com/terrane/terrane/physics/rigid/internal/mass"
+	"github.com/terrane/terrane/physics/rigid/internal/wheel"
+)
+
+// Vehicle is the handle of a vehicle. Its Body is the chassis, a dynamic body like any other: read, teleport, push,
+// join and remove the vehicle through that. An observer can follow it.
+type Vehicle struct{ physics.Body }
+
+// Controls is what a driver asks for.
+type Controls struct {
+	// Throttle is from -1, for reverse, to 1.
+	Throttle float64
+	// Brake and Handbrake are from 0 to 1.
+	Brake, Handbrake float64
+	// Steer is from -1 to 1, which is full lock to the left: toward +X for a chassis that faces +Z with Y up.
+	Steer float64
+}
+
+// AddVehicle adds a vehicle. It starts awake, with no brake on.
+func (s *Solver) AddVehicle(def VehicleDef) (vehicle Vehicle, err error) {
+	err = s.change(func() error {
+		w, filled := s.engine.World, def
+		filled.roadCar(w.Scene.Space)
+		var built dynamics.Vehicle
+		var wheels []wheel.Wheel
+		vehicle.Body, err = s.addBody(&filled.Chassis, func(m *mass.Properties, t *dynamics.Traits) (err error) {
+			built, wheels, err = filled.build(w.Scene.Space, m, max(0, float64(w.Gravity*t.GravityScale)))
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		s.engine.AddVehicle(int32(vehicle.Owner().Index), built, wheels)
+		if j := w.Scene.Journal(); j != nil {
+			j.Called("rigid.Solver.AddVehicle", s, def)
+		}
+		return nil
+	})
+	return vehicle, err
+}
+
+func (v Vehicle) find() (*dynamics.Engine, *dynamics.Vehicle, error) {
+	if _, live := v.Position(); !live {
+		return nil, nil, sim.ErrStale
+	}
+	if e, ok := sim.Of(v.World()).Stepper.(*dynamics.Engine); ok {
+		if own := e.Vehicle(int32(v.Owner().Index)); own != nil {
+			return e, own, nil
+		}
+	}
+	return nil, nil, badArgument("the body is not a vehicle")
+}
+
+// Drive sets the controls, which are held until it is called again. It wakes the vehicle if they have changed.
+func (v Vehicle) Drive(c Controls) error {
+	e, own, err := v.find()
+	if err != nil {
+		return err
+	}
+	if !(math.Abs(c.Throttle) <= 1 && math.Abs(c.Steer) <= 1 && min(c.Brake, c.Handbrake) >= 0 && max(c.Brake, c.Handbrake) <= 1) {
+		return badArgument("throttle and steer must be from -1 to 1 and the brakes from 0 to 1, not %+v", c)
+	}
+	s := Solver{world: v.World(), engine: e}
+	return s.change(func() error {
+		e.Drive(own, wheel.Controls(c))
+		if j := e.World.Scene.Journal(); j != nil {
+			j.Called("rigid.Vehicle.Drive", v, c)
+		}
+		return nil
+	})
+}
+
+// Controls returns what Drive last set.
+func (v Vehicle) Controls() (Controls, error) {
+	_, own, err := v.find()
+	if err != nil {
+		return Controls{}, err
+	}
+	return Controls(own.Controls), nil
+}
+
+// Wheel is how a wheel stood in the last tick that its vehicle was awake.
+type Wheel struct {
+	// Pose is in the world, and Local in the chassis's own axes. With no rotation a wheel faces as the chassis does.
+	physics.Pose
+	Local physics.Pose
+	// Lift is how far the hub is above where it rests, Steer its angle, and Spin how fast it rolls forward, in rad/s.
+	Lift, Steer, Spin float64
+
+	// Grounded is false in the air, and then the rest is not set.
+	Grounded bool
+	// Ground is what it stands on, at Point, where the surface has Normal.
+	Ground        collision.Thing
+	Point, Normal geom.Vec3
+	landblock.Surface
+	// Load is the force that it bears. Slip is how fast the tread slides over how fast it travels: above 0.2, it skids.
+	Load, Slip float64
+}
+
+// Wheels replaces the contents of into by the vehicle's wheels, in the order of their definitions.
+func (v Vehicle) Wheels(into []Wheel) ([]Wheel, error) {
+	into = into[:0]
+	e, own, err := v.find()
+	if err != nil {
+		return into, err
+	}
+	i, space := v.Owner().Index, e.World.Scene.Space
+	o := &e.World.Scene.Owners[i]
+	wheels, treads := e.Wheels(own)
+	for k := range wheels {
+		w, t := &wheels[k], &treads[k]
+		hub := w.Hub.Add(e.World.Bodies[i].Centre).Add(geom.V(0, w.Lift, 0))
+		turn := w.Frame().Mul(geom.AxisAngle(geom.V(1, 0, 0), w.Roll))
+		out := Wheel{
+			Pose:  physics.Pose{Position: space.Out(o.Pos.Add(o.Rot.Rotate(hub))), Rotation: space.OutQuat(o.Rot.Mul(turn))},
+			Local: physics.Pose{Position: space.Out(hub), Rotation: space.OutQuat(turn)},
+			Lift:  w.Lift, Steer: w.Turn, Spin: w.Rim / w.Radius, Grounded: w.Load > 0,
+		}
+		if out.Grounded {
+			out.Ground, out.Point, out.Normal, out.Load, out.Slip = e.World.Name(t.Thing), space.Out(t.Point), space.Out(t.Normal), w.Load, w.Slip
+			out.Surface = landblock.Surface{Tag: t.Tag, Material: t.Material, Layers: landblock.Layers(t.Layers), Friction: t.Friction}
+			if t.Kind == scene.OwnerKind {
+				out.Ground.Owner.Generation = t.Generation
+			}
+		}
+		into = append(into, out)
+	}
+	return into, nil
+}

@@ -58,6 +58,9 @@ func TestGoldenSceneGivesTheSameBits(t *testing.T) {
 		goOn(t, fixture.Must(os.ReadFile(*resume)))
 		return
 	}
+	if testing.Short() {
+		t.Skip("it runs 9,000 ticks")
+	}
 	g := newGame(t, lockstep, 1)
 	var middle terrane.Snapshot
 	first := g.run(1500)

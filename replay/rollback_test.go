@@ -28,6 +28,14 @@ import (
 // slowly is synchronous streaming with so small a budget that there is always work in hand.
 var slowly = streamer.Config{Synchronous: true, Budget: streamer.Budget{Completions: 2, Time: 2 * time.Microsecond, HeldTime: 3 * time.Microsecond}}
 
+// lengthOf shortens a run for -short, which is how the race detector runs it.
+func lengthOf(ticks int) int {
+	if testing.Short() {
+		return ticks / 5
+	}
+	return ticks
+}
+
 // meddle makes one change of any kind, chosen by the tick. Errors are part of the game: a handle may be stale.
 func (g *game) meddle(streaming bool) {
 	r := rng.New(g.Physics().Tick())
@@ -103,7 +111,7 @@ func TestTheCachedHashEqualsAFullRecompute(t *testing.T) {
 		sim.Of(g.Physics()).Scene.Touched.Stop()
 		return fixture.Must(g.Hash())
 	}
-	for tick := range 2500 {
+	for tick := range lengthOf(2500) {
 		if tick%500 < 300 {
 			g.meddle(true)
 			g.play()
@@ -117,7 +125,7 @@ func TestTheCachedHashEqualsAFullRecompute(t *testing.T) {
 func TestRestoringAnyTickRepeatsTheRunThroughEditsAndStreaming(t *testing.T) {
 	for name, config := range map[string]streamer.Config{"synchronous": slowly, "lockstep": lockstep} {
 		t.Run(name, func(t *testing.T) {
-			const ticks = 900
+			ticks := lengthOf(900)
 			plain, g, r := newGame(t, config, 1).riot(ticks, true), newGame(t, config, 1), rng.New(1)
 			var snapshot terrane.Snapshot
 			for tick := 0; tick < ticks-40; {

@@ -13,7 +13,7 @@ import (
 func Age(r *Recording) { r.file.lock.Simulation-- }
 
 func Receivers() []any {
-	return []any{new(collision.Root), new(physics.World), physics.Body{}, physics.Character{}, new(rigid.Solver), rigid.Joint{}}
+	return []any{new(collision.Root), new(physics.World), physics.Body{}, physics.Character{}, new(rigid.Solver), rigid.Joint{}, rigid.Vehicle{}}
 }
 
 // Plays reports whether a method has a call of its own, or is one of a body's.

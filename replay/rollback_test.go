@@ -53,6 +53,9 @@ func (g *game) meddle(streaming bool) {
 		func() { _ = g.solver.SetDamping(box, r.Float(), r.Float()) },
 		func() { _ = g.solver.SetGravityScale(box, r.Range(0.5, 2)) },
 		func() { _ = g.solver.Wake(box) },
+		func() { _ = g.solver.AddForce(box, push) },
+		func() { _ = g.solver.SetFrame(box, geom.Box{}.Grow(r.Range(0.5, 2))) },
+		func() { _ = g.solver.RemoveFrame(box) },
 		func() { _ = g.door.SetLimits(&rigid.Limits{Low: -r.Float(), High: r.Float()}) },
 		func() { g.Physics().Random("loot", physics.Class(r.Intn(3))).Uint64() },
 		func() {

@@ -47,11 +47,11 @@ func (d *downs) Load(_ context.Context, id landblock.ID, _ landblock.Detail) (la
 }
 
 // game is the golden scene: ground that streams under a vehicle, which drives through a wall of 56 boxes; a chain,
-// a motorised door, a slider, characters, and seeded impulses.
+// a motorised door, a slider, a crate in a moving frame, characters, and seeded impulses.
 type game struct {
 	*terrane.World
 	solver  *rigid.Solver
-	car     physics.Body
+	car     rigid.Vehicle
 	boxes   []physics.Body
 	door    rigid.Joint
 	walkers []physics.Character
@@ -77,7 +77,7 @@ func (g *game) body(s *shape.Shape, at geom.Vec3, mass float64) physics.Body {
 }
 
 func (g *game) build() {
-	g.car = g.body(shape.Sphere(1), v(16, 1.5, 0), 1200)
+	g.car = fixture.Must(g.solver.AddVehicle(rigid.VehicleDef{Chassis: rigid.BodyDef{Position: v(16, 1, 0)}, TopSpeed: 14}))
 	crate := shape.Box(v(0.4, 0.4, 0.4))
 	for k := range 56 {
 		g.boxes = append(g.boxes, g.body(crate, v(13+float64(0.85*float64(k%8)), 0.7+float64(0.81*float64(k/8)), 40), 4))
@@ -98,6 +98,9 @@ func (g *game) build() {
 	for k := range 6 {
 		g.walkers = append(g.walkers, fixture.Must(g.AddCharacter(physics.CharacterDef{Position: v(float64(22+2*k), 0, 12)})))
 	}
+	ferry := fixture.Must(g.Physics().AddKinematic(physics.KinematicDef{Shape: shape.Box(v(2, 0.2, 2)), Position: v(2, 8, 2), Velocity: v(0, 0, 0.3)}))
+	must(g.solver.SetFrame(ferry, geom.Box{Min: v(-2, 0, -2), Max: v(2, 3, 2)}))
+	g.body(crate, v(2, 9, 2), 5)
 	fixture.Must(g.AddObserver(streamer.ObserverDef{Follow: g.car, Near: 1, Far: 3}))
 	fixture.Must(g.AddObserver(streamer.ObserverDef{Follow: g.walkers[0], Near: 1, Far: 1}))
 }
@@ -105,7 +108,8 @@ func (g *game) build() {
 // play gives the next tick its inputs, which follow from the world's state alone.
 func (g *game) play() {
 	tick, random := g.Physics().Tick(), g.Physics().Random("mischief", physics.Deterministic)
-	must(g.solver.AddForce(g.car, v(0, 0, 800)))
+	car := fixture.Must(g.car.Motion())
+	must(g.car.Drive(rigid.Controls{Throttle: 1, Steer: max(-1, min(1, float64((16-car.Position.X-car.Velocity.X)/10)))}))
 	if tick%20 == 0 {
 		must(g.solver.AddImpulse(g.boxes[random.Uint64()%56], v(random.Range(-9, 9), random.Range(0, 9), random.Range(-9, 9))))
 		walker := g.walkers[random.Uint64()%6]

@@ -105,7 +105,7 @@ func TestAStackStandsAndSleepsInAFastCarriageAndIsFoundFromOutside(t *testing.T)
 }
 
 func TestAStandingCharacterDriftsUnderAMillimetreAMinute(t *testing.T) {
-	eitherCarrier(t, func(t *testing.T, s *stage, c carriage) {
+	eitherCarrier(t, func(_ *testing.T, s *stage, c carriage) {
 		rider := s.character(depot.Add(v(3, 0.1, 1)))
 		s.run(30)
 		from := s.ride(rider.Body).Position
@@ -230,6 +230,17 @@ func TestNothingSinksThroughAFloorOrAWallInAnEmergencyStop(t *testing.T) {
 	}
 }
 
+func TestAPropThatIsStruckDoesNotPassThroughAWall(t *testing.T) {
+	for _, gap := range []float64{0.1, 0.2, 0.4} {
+		eitherCarrier(t, func(t *testing.T, s *stage, c carriage) {
+			prop := c.load(rigid.BodyDef{Shape: shape.Box(v(0.1, 0.25, 0.25)), Position: v(9.9-gap, 0.25, 0), Mass: 1})
+			s.run(60)
+			c.load(rigid.BodyDef{Shape: parcel, Position: v(9.5-gap, 0.25, 0), Velocity: v(50, 0, 0), Mass: 5})
+			s.run(60, func() { require.Less(t, s.ride(prop).Position.X, 10.0) })
+		})
+	}
+}
+
 func TestEnteringAndLeavingAFrameMakesNoJump(t *testing.T) {
 	eitherCarrier(t, func(t *testing.T, s *stage, c carriage) {
 		start, velocity := depot.Add(v(8, 1, -4)), v(60, 4, 8)
@@ -333,7 +344,7 @@ func TestASleepingLoadStillWeighsOnItsVehicle(t *testing.T) {
 	s.run(300)
 	s.requireState(physics.Asleep, load)
 	assert.Empty(t, s.told(physics.Woke))
-	assert.InDelta(t, rideHeight-g/2/math.Pow(2*math.Pi*1.5, 2), c.now().Position.Y, 0.002)
+	assert.InDelta(t, rideHeight-g/2/(9*math.Pi*math.Pi), c.now().Position.Y, 0.002)
 
 	c.stoppingDistance(rigid.Controls{Brake: 0.3})
 	s.requireState(physics.Asleep, load)

@@ -127,6 +127,7 @@ func (e *Engine) removePair(at int32) {
 	p := &e.pairs[at]
 	if p.first != none {
 		e.rousePair(p)
+		e.World.Scene.Touched.Add(p.body[1])
 		e.replaceContacts(&p.first, p.body[0], p.body[1], at, nil)
 	}
 	for side, i := range p.body {

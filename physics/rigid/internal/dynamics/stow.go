@@ -133,7 +133,7 @@ func (e *Engine) Carry() {
 	}
 }
 
-// bring puts a stowed body at its place.
+// bring puts a stowed body at its place, unless that is beyond the end of the world.
 func (e *Engine) bring(i int32) {
 	w, r := e.World, &e.riders[i]
 	o := &w.Scene.Owners[w.Carrier(i)]
@@ -141,8 +141,6 @@ func (e *Engine) bring(i int32) {
 	if bounds := scene.BoundsOf(w.Scene.Owners[i].Pieces, pos, rot); w.Scene.Shadows.Holds(bounds) {
 		w.Move(i, pos, rot, bounds)
 		e.readPose(i)
-	} else {
-		e.Wake(i)
 	}
 }
 
@@ -172,7 +170,7 @@ func (e *Engine) calmDown(i int32) bool {
 	o, own := &w.Scene.Owners[carrier], &w.Scene.Owners[i]
 	place, turn := o.Rot.Inverse().Rotate(own.Pos.Sub(o.Pos)), o.Rot.Inverse().Mul(own.Rot)
 	q, still := turn.Mul(r.turn.Inverse()), restSpeed*dt
-	if e.slot[i] == none {
+	if !e.touchesBody(i) {
 		still = driftSpeed * dt
 	}
 	moved := place.Sub(r.place).Len() + float64(2*vec{X: q.X, Y: q.Y, Z: q.Z}.Len()*b.reach)
@@ -185,6 +183,15 @@ func (e *Engine) calmDown(i int32) bool {
 	}
 	w.Scene.Touched.Add(i)
 	return r.calm == sleepTicks
+}
+
+func (e *Engine) touchesBody(i int32) bool {
+	for at := e.bodies[i].pairs; at != none; at = e.pairs[at].after(i) {
+		if e.pairs[at].first != none {
+			return true
+		}
+	}
+	return e.bodies[i].joints != none
 }
 
 // stow puts to sleep the groups of riders that are all calm, and touch only each other and their carrier.

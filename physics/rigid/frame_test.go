@@ -105,7 +105,7 @@ func TestAStackStandsAndSleepsInAFastCarriageAndIsFoundFromOutside(t *testing.T)
 }
 
 func TestAStandingCharacterDriftsUnderAMillimetreAMinute(t *testing.T) {
-	eitherCarrier(t, func(_ *testing.T, s *stage, c carriage) {
+	eitherCarrier(t, func(_ *testing.T, s *stage, _ carriage) {
 		rider := s.character(depot.Add(v(3, 0.1, 1)))
 		s.run(30)
 		from := s.ride(rider.Body).Position

@@ -36,6 +36,7 @@ func TestImportsPointDownOnly(t *testing.T) {
 		{"geom", "geom/shape", "landblock", "shadow", "collision", "staging", "streamer", ".", "soak", "cmd/terrane"},
 		{"collision", "physics", ".", "replay", "inspect/protocol", "cmd/terrane"},
 		{"physics", "physics/rigid"},
+		{"physics", "physics/governor", ".", "config"},
 	} {
 		for i, pkg := range tower {
 			linked := dependencies(t, pkg)
@@ -44,13 +45,13 @@ func TestImportsPointDownOnly(t *testing.T) {
 			}
 		}
 	}
-	for _, pkg := range []string{"physics", "physics/rigid"} {
+	for _, pkg := range []string{"physics", "physics/rigid", "physics/governor"} {
 		assert.NotContains(t, dependencies(t, pkg), "staging", pkg)
 	}
 }
 
 func TestAGameThatStreamsQueriesAndWalksLinksNothingElse(t *testing.T) {
-	optional := regexp.MustCompile(`^(physics/rigid|landblock/bake|landblock/pack/packhttp|inspect|replay|soak|net/http|runtime/cgo|github.com/prometheus)`)
+	optional := regexp.MustCompile(`^(physics/rigid|landblock/bake|landblock/pack/packhttp|inspect|replay|soak|net/http|runtime/cgo|config|github.com/pelletier|github.com/fsnotify|github.com/prometheus)`)
 	for _, pkg := range []string{".", "landblock/pack", "landblock/demo"} {
 		for _, linked := range dependencies(t, pkg) {
 			assert.NotRegexp(t, optional, linked, pkg)

@@ -10,6 +10,7 @@ import (
 type Snapshot struct {
 	simulation physics.Snapshot
 	streaming  streamer.Snapshot
+	pacing     pacing
 }
 
 // Tick returns the number of ticks that had run.
@@ -20,6 +21,7 @@ func (w *World) Save(into *Snapshot) error {
 	if err := w.physics.Save(&into.simulation); err != nil {
 		return err
 	}
+	w.pacer.save(&into.pacing)
 	return w.streamer.Save(&into.streaming)
 }
 
@@ -29,11 +31,15 @@ func (w *World) Save(into *Snapshot) error {
 //
 // In synchronous or lockstep streaming, the observers, the pins and what was being loaded go back too. Otherwise
 // they stay as they are, and the streamer's commits of the last two seconds are made again before the same ticks.
+// The governor likewise goes back if it counts work, and otherwise repeats its decisions of the last two seconds.
 //
 // The snapshot may be another world's, with the same source and configuration. Then the observers and pins are new
 // ones, which follow nothing: take them from the streamer's Observers.
 func (w *World) Restore(from *Snapshot) error {
-	return w.streamer.Restore(&from.streaming, func() error { return w.physics.Restore(&from.simulation) })
+	if err := w.streamer.Restore(&from.streaming, func() error { return w.physics.Restore(&from.simulation) }); err != nil {
+		return err
+	}
+	return w.pacer.restore(&from.pacing)
 }
 
 // Hash returns a hash of all simulation state, the same on every CPU. It costs what has changed since the last.

@@ -7,6 +7,7 @@ import (
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/governor"
 	"github.com/terrane/terrane/streamer"
 )
 
@@ -14,6 +15,7 @@ import (
 type Config struct {
 	Streaming streamer.Config
 	Physics   physics.Config
+	Governor  governor.Config
 	// Grid is that of a world with no source. A source gives its own.
 	Grid landblock.Grid
 }
@@ -26,6 +28,7 @@ type World struct {
 	root     *collision.Root
 	streamer *streamer.Streamer
 	physics  *physics.World
+	pacer    pacer
 	guard    guard.Guard
 }
 
@@ -45,13 +48,17 @@ func New(source landblock.Source, config Config) (*World, error) {
 	if w.physics, err = physics.New(root, config.Physics); err != nil {
 		return nil, err
 	}
+	if err = w.pacer.open(w, &config); err != nil {
+		return nil, err
+	}
 	if w.streamer, err = streamer.New(root, source, config.Streaming); err != nil {
 		return nil, err
 	}
 	return w, nil
 }
 
-// Update runs one frame: it streams within the budget, and then runs the ticks that fall due in the elapsed time.
+// Update runs one frame: it streams within the budget, and then runs the ticks that fall due in the elapsed time,
+// which the governor slows when nothing else is left to give up.
 // It fails only if the world is closed or is being changed by another goroutine.
 func (w *World) Update(elapsed time.Duration) error {
 	if err := w.guard.Enter(guard.Update); err != nil {
@@ -61,7 +68,7 @@ func (w *World) Update(elapsed time.Duration) error {
 	if err := w.streamer.Update(); err != nil {
 		return err
 	}
-	_, err := w.physics.Advance(elapsed)
+	_, err := w.physics.Advance(w.pacer.dilate(elapsed))
 	return err
 }
 

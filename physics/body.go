@@ -198,10 +198,11 @@ func (b Body) SetVelocity(velocity, spin geom.Vec3) error {
 		if body.Kind == sim.Character && !velocity.Within(MaxCharacterSpeed) {
 			return errSpeed
 		}
-		if body.Vel = s.Scene.Space.In(velocity); body.Kind == sim.Character {
+		if body.Kind == sim.Character {
+			body.Vel = s.Scene.Space.In(velocity)
 			s.Walker(i).Throw(body.Vel)
 		} else {
-			body.Spin = s.Scene.Space.In(spin)
+			s.SetVelocity(i, s.Scene.Space.In(velocity), s.Scene.Space.In(spin))
 		}
 		s.Changed(i)
 		if j := s.Scene.Journal(); j != nil {

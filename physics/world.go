@@ -115,7 +115,7 @@ func (w *World) run(ticks int) (ran int, err error) {
 			ready, err = s.Scene.Gate()
 		}
 		if ready && err == nil {
-			err = w.tick()
+			err = w.governedTick()
 		}
 		if !ready || err != nil {
 			break

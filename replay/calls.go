@@ -19,6 +19,8 @@ var calls = map[string]call{
 
 	"physics.World.AddCharacter":  making((*physics.World).AddCharacter),
 	"physics.World.AddKinematic":  making((*physics.World).AddKinematic),
+	"physics.World.SetDetail":     with1((*physics.World).SetDetail),
+	"physics.World.SetObservers":  with1((*physics.World).SetObservers),
 	"physics.Body.SetPose":        with1(physics.Body.SetPose),
 	"physics.Body.SetVelocity":    with2(physics.Body.SetVelocity),
 	"physics.Body.Remove":         with0(physics.Body.Remove),
@@ -37,6 +39,7 @@ var calls = map[string]call{
 	"rigid.Solver.AddAngularImpulse": with2((*rigid.Solver).AddAngularImpulse),
 	"rigid.Solver.SetDamping":        with3((*rigid.Solver).SetDamping),
 	"rigid.Solver.SetGravityScale":   with2((*rigid.Solver).SetGravityScale),
+	"rigid.Solver.SetWind":           with1((*rigid.Solver).SetWind),
 	"rigid.Solver.Wake":              with1((*rigid.Solver).Wake),
 	"rigid.Solver.AddVehicle":        making((*rigid.Solver).AddVehicle),
 	"rigid.Solver.SetFrame":          with2((*rigid.Solver).SetFrame),

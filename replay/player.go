@@ -160,7 +160,7 @@ func (p *Player) open(subSteps int) (err error) {
 }
 
 func (p *Player) attach(subSteps int) (err error) {
-	p.solver, err = rigid.Attach(p.world, rigid.Config{SubSteps: subSteps})
+	p.solver, err = rigid.Attach(p.world, rigid.Config{SubSteps: subSteps, Models: p.recording.Models})
 	return err
 }
 

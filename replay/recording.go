@@ -5,10 +5,14 @@ import (
 	"io"
 
 	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/physics/rigid"
 )
 
 // Recording is a recording that has been read into memory, where it stays compressed.
 type Recording struct {
+	// Models are the force models that the game gave its solver. Set them before Play, if it gave any.
+	Models map[string]rigid.ForceModel
+
 	file *file
 	// hashes has the hash after each tick, and last that after everything.
 	hashes []uint64

@@ -18,6 +18,9 @@ type commands struct {
 	Run    runCmd    `cmd:"" help:"Drive a headless world with JSON commands, one to a line."`
 	Replay replayCmd `cmd:"" help:"Verify a recording, or find where two differ."`
 	Soak   soakCmd   `cmd:"" help:"Stream a world through nine stops, and gate on how it holds up."`
+
+	Calibrate calibrateCmd `cmd:"" help:"Measure this machine, and print a tier to paste into a configuration."`
+	Config    configCmd    `cmd:"" help:"Print a configuration with every key, or check one."`
 }
 
 // streams is what a command reads and writes.

@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/config"
 	"github.com/terrane/terrane/inspect/protocol"
 )
 
 type runCmd struct {
 	World   string `arg:"" default:"demo" help:"A pack's path or URL, demo, or empty."`
 	Script  string `help:"Read the commands from this file, not from standard input." placeholder:"FILE"`
+	Config  string `help:"Take streaming and governor settings from this TOML file, and follow edits to it." placeholder:"FILE.toml"`
 	Record  string `help:"Record the run to this file, for terrane replay." placeholder:"FILE"`
 	Workers uint8  `help:"Goroutines that step rigid bodies. Any number gives the same replies." placeholder:"N"`
 }
@@ -31,6 +34,13 @@ func (c *runCmd) Run(s *streams) (err error) {
 	}
 	defer func() { err = errors.Join(err, closeSource()) }()
 	config := protocol.Config{Workers: int(c.Workers), Warn: func(err error) { fmt.Fprintln(s.err, "terrane: warning:", err) }}
+	if c.Config != "" {
+		watcher, failed := follow(c.Config, &config)
+		if failed != nil {
+			return failed
+		}
+		defer func() { err = errors.Join(err, watcher.Close()) }()
+	}
 	if c.Record != "" {
 		file, failed := os.Create(c.Record)
 		if failed != nil {
@@ -47,4 +57,18 @@ func (c *runCmd) Run(s *streams) (err error) {
 		err = fmt.Errorf("%s: %w", name, err)
 	}
 	return errors.Join(err, session.Close())
+}
+
+// follow gives a session the settings in a file, and then each edit to it.
+func follow(path string, session *protocol.Config) (watcher *config.Watcher, err error) {
+	if session.Settings, err = config.Load(path); err != nil {
+		return nil, err
+	}
+	watcher, err = config.Watch(path)
+	session.Reload = func(world *terrane.World) {
+		if _, err := watcher.Apply(world); err != nil {
+			session.Warn(err)
+		}
+	}
+	return watcher, err
 }

@@ -25,10 +25,11 @@ type dynamicKeys struct {
 	Density      *float64 `json:"density"`
 	Damping      float64  `json:"damping"`
 	GravityScale *float64 `json:"gravityScale"`
-	// Decimatable permits a body to skip ticks under load. None ever does.
-	Decimatable bool `json:"decimatable"`
-	NeverSleep  bool `json:"neverSleep"`
-	TerrainOnly bool `json:"terrainOnly"`
+	DragArea     float64  `json:"dragArea"`
+	Expendable   bool     `json:"expendable"`
+	Decimatable  bool     `json:"decimatable"`
+	NeverSleep   bool     `json:"neverSleep"`
+	TerrainOnly  bool     `json:"terrainOnly"`
 }
 
 func (s *Session) addDynamic(shared *physics.KinematicDef, keys *dynamicKeys) (physics.Body, error) {
@@ -36,6 +37,7 @@ func (s *Session) addDynamic(shared *physics.KinematicDef, keys *dynamicKeys) (p
 		Shape: shared.Shape, Parts: shared.Parts, Position: shared.Position, Rotation: shared.Rotation, Velocity: shared.Velocity, Spin: shared.Spin,
 		Surface: shared.Surface, Mask: shared.Mask, Restitution: shared.Restitution, Sensor: shared.Sensor,
 		LinearDamping: keys.Damping, AngularDamping: keys.Damping, NeverSleep: keys.NeverSleep, TerrainOnly: keys.TerrainOnly,
+		DragArea: keys.DragArea, Decimatable: keys.Decimatable, Expendable: keys.Expendable,
 	}
 	if scale := keys.GravityScale; scale != nil {
 		def.GravityScale, def.Weightless = *scale, *scale == 0

@@ -20,7 +20,6 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/replay"
 	"github.com/terrane/terrane/staging"
-	"github.com/terrane/terrane/streamer"
 )
 
 // Config sets up a session. The zero value works.
@@ -32,6 +31,10 @@ type Config struct {
 	// Record, if it is set, is where the session is recorded to, under the name World.
 	Record io.Writer
 	World  string
+	// Settings gives the streaming budget and the governor's settings. Its clocks are ignored.
+	Settings terrane.Config
+	// Reload, if it is set, is called before each command, to give the world new settings.
+	Reload func(*terrane.World)
 }
 
 // Session is one headless world and the names that a script has given to things in it.
@@ -47,7 +50,9 @@ type Session struct {
 
 // New opens a session. With a nil source nothing streams, and every landblock is unknown until it is put.
 func New(source landblock.Source, config Config) (*Session, error) {
-	world, err := terrane.New(source, terrane.Config{Streaming: streamer.Config{Synchronous: true}})
+	settings := config.Settings
+	settings.Streaming.Synchronous, settings.Governor.Clock = true, nil
+	world, err := terrane.New(source, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +115,10 @@ var handlers = map[string]handler{
 	"step":     op((*Session).step),
 	"remove":   op((*Session).remove),
 
+	"load":      op((*Session).load),
+	"wind":      op((*Session).wind),
+	"relevance": op((*Session).relevance),
+
 	"hash":     op((*Session).hash),
 	"snapshot": op((*Session).snapshot),
 	"restore":  op((*Session).restore),
@@ -144,6 +153,9 @@ var handlers = map[string]handler{
 
 // Do runs one command and returns its reply. A command that fails changes nothing.
 func (s *Session) Do(line []byte) ([]byte, error) {
+	if s.config.Reload != nil {
+		s.config.Reload(s.world)
+	}
 	var command named
 	if err := json.Unmarshal(line, &command); err != nil {
 		return nil, explain(err)

@@ -3,6 +3,8 @@ package protocol
 import (
 	"fmt"
 	"slices"
+
+	"github.com/terrane/terrane/physics/governor"
 )
 
 // maxTraced bounds the entries in one reply's trace.
@@ -20,6 +22,7 @@ type stepReply struct {
 	Tick   uint64                `json:"tick"`
 	Trace  map[string][]getReply `json:"trace,omitzero"`
 	Events []eventReply          `json:"events,omitzero"`
+	Moves  []governor.Move       `json:"moves,omitzero"`
 }
 
 type eventReply struct {
@@ -70,6 +73,7 @@ func (s *Session) tick(traced []string, reply *stepReply) error {
 		}
 		reply.Trace[id] = append(reply.Trace[id], state)
 	}
+	reply.Moves = s.takeMoves(reply.Moves)
 	for _, e := range s.world.Events() {
 		if reply.Events != nil {
 			reply.Events = append(reply.Events, eventReply{e.Kind.String(), e.Tick, s.names.byOwner[e.Body.Owner()], s.names.byOwner[e.Other.Owner], e.Impulse})

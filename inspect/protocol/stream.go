@@ -117,9 +117,7 @@ type statsReply struct {
 	Tick   uint64 `json:"tick"`
 	Bodies int    `json:"bodies"`
 	Awake  int    `json:"awake"`
-	// With no governor, these are always 1.
-	LoadFactor    float64 `json:"loadFactor"`
-	PhysicsStride int     `json:"physicsStride"`
+	governorStats
 }
 
 func (s *Session) stats(*named) (statsReply, error) {
@@ -130,7 +128,7 @@ func (s *Session) stats(*named) (statsReply, error) {
 		PendingPublications: t.PendingPublications + len(s.staged), DeferredBytes: t.DeferredBytes,
 		OldestDeferred: float64(t.OldestDeferred) / float64(time.Millisecond),
 		Overruns:       t.Overruns, SlowestStage: t.SlowestFrame.SlowestStage.String(),
-		Tick: s.world.Physics().Tick(), LoadFactor: 1, PhysicsStride: 1,
+		Tick: s.world.Physics().Tick(), governorStats: s.governorStats(),
 	}
 	reply.Bodies, reply.Awake = s.countBodies()
 	return reply, nil

@@ -55,6 +55,9 @@ type Body struct {
 	Aboard int32
 	Kind   Kind
 	State  State
+	// Relevance is as of the last survey, and Distant says that it was then far enough to go at the reduced rate.
+	Relevance Relevance
+	Distant   bool
 }
 
 // Part is one shape of a body, in the game's axes. It has the fields of physics.Part.
@@ -199,6 +202,7 @@ func (w *World) Move(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) {
 
 // Teleport puts a body somewhere without its having passed between.
 func (w *World) Teleport(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) {
+	w.catchUp(i)
 	b := &w.Bodies[i]
 	b.PrevPos, b.PrevRot = pos, rot
 	w.Scene.MoveOwner(i, pos, rot, bounds)

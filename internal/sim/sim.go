@@ -15,6 +15,8 @@
 package sim
 
 import (
+	"time"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/codec"
 	"github.com/terrane/terrane/internal/flood"
@@ -71,6 +73,7 @@ type World struct {
 	crowd
 	sensing
 	randomness
+	governed
 	hashes hashing
 }
 
@@ -86,6 +89,7 @@ func Of(w interface{ inside() *World }) *World { return w.inside() }
 func (w *World) Step() {
 	w.Scene.Journal() // so that the commits before this tick are recorded before it
 	w.Tick++
+	w.beginTick()
 	w.Scene.Shadows.TakeDisturbed(func(i int32, cause flood.Cause) {
 		w.Scene.Touched.Add(i)
 		switch w.Kind(i) {
@@ -95,6 +99,7 @@ func (w *World) Step() {
 			w.Walker(i).Disturb(cause)
 		}
 	})
+	w.Spent[Other] += w.Lap(0)
 	if w.Stepper != nil {
 		w.Stepper.Step()
 	}
@@ -106,8 +111,10 @@ func (w *World) Step() {
 	if w.Stepper != nil {
 		w.Stepper.Board()
 	}
+	w.Spent[Walking] += w.Lap(time.Duration(len(w.Characters))*characterCost + time.Duration(len(w.Kinematics))*kinematicCost)
 	w.sense()
 	w.Scene.History.EndTick()
+	w.Spent[Other] += w.Lap(time.Duration(len(w.Sensors)) * sensorCost)
 }
 
 func (w *World) moveKinematics() {

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/walker"
 )
@@ -14,6 +15,9 @@ type Moment struct {
 	Tick    uint64
 	Gravity float64
 	Seed    uint64
+
+	detail    Detail
+	observers []geom.Vec3
 
 	bodies                          []Body
 	kinematics, sensors, characters []int32
@@ -35,6 +39,7 @@ type StepperState struct{ Value any }
 func (w *World) Save(to *Moment) {
 	w.Scene.Save(&to.Scene)
 	to.Tick, to.Gravity, to.Seed = w.Tick, w.Gravity, w.Seed
+	to.detail, to.observers = w.Detail, append(to.observers[:0], w.Observers...)
 	to.bodies, to.walkers = append(to.bodies[:0], w.Bodies...), append(to.walkers[:0], w.Walkers...)
 	to.kinematics, to.sensors = append(to.kinematics[:0], w.Kinematics...), append(to.sensors[:0], w.Sensors...)
 	to.characters, to.sensed = append(to.characters[:0], w.Characters...), append(to.sensed[:0], w.Sensed...)
@@ -58,6 +63,7 @@ func (w *World) Tuning() int {
 func (w *World) Restore(from *Moment) {
 	w.Scene.Restore(&from.Scene)
 	w.Tick, w.Gravity, w.Seed = from.Tick, from.Gravity, from.Seed
+	w.Detail, w.Observers = from.detail, append(w.Observers[:0], from.observers...)
 	w.Bodies, w.Walkers = append(w.Bodies[:0], from.bodies...), append(w.Walkers[:0], from.walkers...)
 	w.Kinematics, w.Sensors = append(w.Kinematics[:0], from.kinematics...), append(w.Sensors[:0], from.sensors...)
 	w.Characters, w.Sensed = append(w.Characters[:0], from.characters...), append(w.Sensed[:0], from.sensed...)

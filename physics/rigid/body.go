@@ -63,6 +63,16 @@ type BodyDef struct {
 	// Weightless turns gravity off.
 	Weightless bool
 	NeverSleep bool
+
+	// DragArea, in m², is its area times its drag coefficient. With one, the air slows it and the wind carries it.
+	DragArea float64
+	// Model names its force model, among the solver's Models.
+	Model string
+	// Decimatable lets it take long steps under load, while it is far from every observer and high in clear air.
+	// Never set it for a player.
+	Decimatable bool
+	// Expendable, for debris and props, lets it sleep sooner when far and freeze when dormant, under load.
+	Expendable bool
 }
 
 // AddBody adds a dynamic body. It starts awake.
@@ -99,7 +109,13 @@ func (s *Solver) addBody(def *BodyDef, vet func(*mass.Properties, *dynamics.Trai
 	if err != nil {
 		return body, err
 	}
-	body, _ = s.world.Body(w.Scene.Handle(s.engine.Add(owner, shared, matter, traits)))
+	options, err := s.options(def)
+	if err != nil {
+		return body, err
+	}
+	i := s.engine.Add(owner, shared, matter, traits)
+	s.engine.SetOptions(i, options)
+	body, _ = s.world.Body(w.Scene.Handle(i))
 	return body, nil
 }
 

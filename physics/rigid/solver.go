@@ -29,12 +29,15 @@ type Config struct {
 	// SubSteps is how many times the solver runs in a tick. More make contacts and joints stiffer, for tall stacks
 	// and great differences in mass. 0 means 4.
 	SubSteps int
+	// Models are the force models that bodies may name. A world that restores or replays another needs the same.
+	Models map[string]ForceModel
 }
 
 // Solver steps the dynamic bodies of one world. Its methods belong to the goroutine that may change the world.
 type Solver struct {
 	world  *physics.World
 	engine *dynamics.Engine
+	models []keyedModel
 }
 
 // Attach gives a world its solver. If config asks for workers, call [Solver.Close] when done.
@@ -54,7 +57,8 @@ func Attach(world *physics.World, config Config) (*Solver, error) {
 	if w.Stepper != nil {
 		return nil, ErrAttached
 	}
-	s := &Solver{world, dynamics.New(w, config.Workers, cmp.Or(config.SubSteps, 4))}
+	s := &Solver{world: world, engine: dynamics.New(w, config.Workers, cmp.Or(config.SubSteps, 4))}
+	s.takeModels(config.Models)
 	if j := w.Scene.Journal(); j != nil {
 		j.Called("rigid.Attach", w.Tuning())
 	}
@@ -80,12 +84,14 @@ type Stats struct {
 	Collided int
 	// Examined is the bodies that the last step looked at because of commits.
 	Examined int
+	// Reduced is the awake bodies that are at the reduced rate, and Frozen the sleeping ones that the governor froze.
+	Reduced, Frozen int
 }
 
 // Stats returns the counts.
 func (s *Solver) Stats() Stats {
 	e := s.engine
-	return Stats{e.Dynamic, e.Awake(), e.Parked, e.Joints, e.Work.Contacts, e.Work.Collided, e.Work.Examined}
+	return Stats{e.Dynamic, e.Awake(), e.Parked, e.Joints, e.Work.Contacts, e.Work.Collided, e.Work.Examined, e.Reduced(), e.Frozen()}
 }
 
 func (s *Solver) change(do func() error) error {

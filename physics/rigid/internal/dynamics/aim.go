@@ -80,6 +80,10 @@ func stretch(b geom.Box, by vec) geom.Box {
 // aim works out where each awake body is going, whether that is known, and what static things it meets there.
 func (e *Engine) aim() {
 	e.moving = e.awake.list(e.moving)
+	e.aimMoving()
+}
+
+func (e *Engine) aimMoving() {
 	e.pool.Run(e.jobs.aim, len(e.moving), 64)
 	for _, c := range e.takeChanges() {
 		e.replaceContacts(&e.bodies[c.id].ground.first, none, c.id, none, e.drafts(c))

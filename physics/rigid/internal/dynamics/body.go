@@ -191,6 +191,7 @@ func (e *Engine) Removing(i int32) {
 			e.Parked--
 		}
 	}
+	e.dropOptions(i)
 	e.awake.remove(i)
 	e.driving.remove(i)
 	*b, e.poses[i] = body{}, pose{}

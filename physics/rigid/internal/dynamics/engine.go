@@ -35,6 +35,8 @@ type Engine struct {
 	World *sim.World
 	// Work counts what the last step did.
 	Work Work
+	// Model is called for each body that has a force model.
+	Model Model
 
 	pool    *pool.Pool
 	workers []worker
@@ -71,6 +73,8 @@ type Work struct {
 	Collided int
 	// Examined is the bodies that commits made it look at.
 	Examined int
+	// LongSteps is those that bodies at the reduced rate took.
+	LongSteps int
 }
 
 // worker is the scratch of one goroutine.
@@ -107,7 +111,7 @@ func New(w *sim.World, workers, subSteps int) *Engine {
 	j.load, j.prepare, j.solve, j.accelerate, j.move, j.store = e.loadJob, e.prepareJob, e.solveJob, e.accelerateJob, e.moveJob, e.storeJob
 	j.rig, j.pull, j.cast, j.mount, j.roll = e.rigJob, e.pullJob, e.castJob, e.mountJob, e.rollJob
 	e.tune(subSteps)
-	w.Stepper = e
+	w.Stepper, w.CatchUp = e, e.catchUp
 	for i := range w.Bodies {
 		if w.Bodies[i].Kind != sim.None {
 			e.Changed(int32(i))
@@ -134,19 +138,29 @@ func (e *Engine) Step() {
 	e.followDriven()
 	e.watchSupports()
 	e.aimRiders()
+	e.blowAwake()
 	e.aim()
 	e.findPairs()
+	e.interrupt()
+	aiming := e.World.Lap(0)
 	e.collide()
 	e.castWheels()
 	e.parkBlocked()
 	e.bearStowed()
+	e.lap(sim.Colliding, e.collisions(), collisionCost)
 	e.colour()
 	e.solve()
+	e.lap(sim.Solving, (len(e.order)+len(e.pulling))*e.subSteps, contactCost)
+	e.lapAiming(aiming)
 	e.advance()
 	e.finishWheels()
+	e.lap(sim.Integrating, len(e.moving), bodyCost)
 	e.reportContacts()
 	e.breakJoints()
-	e.sleep()
+	e.shed()
+	e.lap(sim.Other, 0, 0)
+	e.cruise()
+	e.lap(sim.Integrating, e.Work.LongSteps, bodyCost)
 
 	e.Work.Moved, e.Work.Contacts = len(e.moving), len(e.order)
 	for i := range e.workers {
@@ -157,7 +171,7 @@ func (e *Engine) Step() {
 
 // Awake returns the number of dynamic bodies that are neither asleep nor parked.
 func (e *Engine) Awake() int {
-	n := 0
+	n := e.Reduced()
 	for word, set := range e.awake {
 		for ; set != 0; set &= set - 1 {
 			if e.World.Bodies[word<<6|bits.TrailingZeros64(set)].State == sim.Awake {

@@ -119,6 +119,7 @@ func (e *Engine) Wake(i int32) {
 func (e *Engine) rouse(i int32) {
 	for !e.awake.has(i) {
 		b, shared := &e.bodies[i], &e.World.Bodies[i]
+		e.recall(i)
 		if e.awake.add(i); e.stowed.has(i) {
 			e.stowed.remove(i)
 			e.driving.remove(i)

@@ -75,6 +75,7 @@ func (e *Engine) Digest(t *codec.Tally, i int32) {
 	}
 	b := &e.bodies[i]
 	matterDigest.Add(t, "body", &matter{b.Traits, b.light, b.inertia, b.force, b.torque, b.quiet, b.dozing})
+	e.digestOptions(t, i)
 	e.eachContact(i, func(at int32) {
 		if e.links[at].b == i {
 			contactDigest.Add(t, "contact", &e.contacts[at].Contact)

@@ -47,6 +47,7 @@ type State struct {
 	reseat         bool
 
 	freePairs, freeContacts, freeJoints []int32
+	thrift
 	Tally
 }
 
@@ -73,6 +74,7 @@ func (s *State) CopyFrom(from *State) {
 	s.frames, s.riders = append(s.frames[:0], from.frames...), append(s.riders[:0], from.riders...)
 	s.aboard, s.stowed = append(s.aboard[:0], from.aboard...), append(s.stowed[:0], from.stowed...)
 	s.Tally, s.reseat = from.Tally, from.reseat
+	s.copyFrom(&from.thrift)
 }
 
 // Restore replaces the engine's state. The caller restores the scene and the simulation to the same moment.

@@ -1,0 +1,216 @@
+// Package config reads a world's streaming and governor settings from one TOML file, and reloads them while the
+// game runs. A game imports it itself, so that one which does not links no TOML reader or file watcher.
+//
+//	settings, err := config.Load("terrane.toml")
+//	world, err := terrane.New(source, settings)
+//	watcher, err := config.Watch("terrane.toml")
+//	defer watcher.Close()
+//	for frame := range frames {
+//		if _, err := watcher.Apply(world); err != nil {
+//			log.Print(err) // the old values stay
+//		}
+//		world.Update(frame.Elapsed)
+//	}
+package config
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/physics/governor"
+)
+
+const (
+	version  = 1
+	maxBytes = 1 << 20
+)
+
+//go:embed template.toml
+var template string
+
+// Template returns a file with every key, commented, at its default.
+func Template() string { return template }
+
+// document is a file. A key that is left out is nil.
+type document struct {
+	Version   *float64 `toml:"version"`
+	Streaming struct {
+		Budget      *float64 `toml:"budget_ms"`
+		HeldBudget  *float64 `toml:"held_budget_ms"`
+		Completions *float64 `toml:"completions"`
+		Adopted     *float64 `toml:"adopted_mib"`
+		Resident    *float64 `toml:"resident_mib"`
+	} `toml:"streaming"`
+	Governor struct {
+		Enabled     *bool    `toml:"enabled"`
+		Tier        *string  `toml:"tier"`
+		Budget      *float64 `toml:"step_budget_ms"`
+		Debris      *float64 `toml:"max_debris"`
+		Awake       *float64 `toml:"max_awake"`
+		Interest    *float64 `toml:"interest_radius_m"`
+		Near        *float64 `toml:"near_m"`
+		Mid         *float64 `toml:"mid_m"`
+		Far         *float64 `toml:"far_m"`
+		Floor       *float64 `toml:"min_load_factor"`
+		SendRate    *float64 `toml:"send_rate_hz"`
+		ByteBudget  *float64 `toml:"bytes_per_second"`
+		AIStride    *float64 `toml:"max_ai_stride"`
+		Stride      *float64 `toml:"max_physics_stride"`
+		RadiusScale *float64 `toml:"lod_radius_scale"`
+		Altitude    *float64 `toml:"lod_min_agl_m"`
+		SlowAfter   *float64 `toml:"slow_after_ms"`
+		Rules       *[]struct {
+			Name string             `toml:"name"`
+			Set  map[string]float64 `toml:"set"`
+			Off  []string           `toml:"off"`
+		} `toml:"rules"`
+	} `toml:"governor"`
+}
+
+// Load reads a file. What it leaves out has its default. An error names the file, the line or the key, and the cause.
+func Load(path string) (terrane.Config, error) {
+	text, err := read(path)
+	if err != nil {
+		return terrane.Config{}, err
+	}
+	return parseFile(path, text)
+}
+
+func read(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxBytes) {
+		return nil, fmt.Errorf("%s: not a regular file of at most %d bytes", path, maxBytes)
+	}
+	return os.ReadFile(path)
+}
+
+func parseFile(path string, text []byte) (terrane.Config, error) {
+	config, err := Parse(bytes.NewReader(text))
+	if err != nil {
+		return config, fmt.Errorf("%s: %w", path, err)
+	}
+	return config, nil
+}
+
+// Parse is Load for text that is not in a file.
+func Parse(in io.Reader) (terrane.Config, error) {
+	var doc document
+	text := transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+	if err := toml.NewDecoder(text).DisallowUnknownFields().Decode(&doc); err != nil {
+		return terrane.Config{}, explain(err)
+	}
+	config, err := doc.build()
+	if err != nil {
+		return terrane.Config{}, err
+	}
+	return config, nil
+}
+
+var wrongType = regexp.MustCompile(`cannot decode TOML (.+?) into`)
+
+func explain(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(unknown.Errors) > 0 {
+		line, _ := unknown.Errors[0].Position()
+		return fmt.Errorf("line %d: unknown key %q", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := fault.Position()
+		if kind := wrongType.FindStringSubmatch(fault.Error()); kind != nil {
+			return fmt.Errorf("line %d: a TOML %s is the wrong type of value for this key", line, kind[1])
+		}
+		return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(fault.Error(), "toml: "))
+	}
+	return err
+}
+
+// checker reads keys, and keeps the first fault. A key that is absent or faulty reads as 0, which means the default.
+type checker struct{ err error }
+
+func (c *checker) number(key string, value *float64, low, high float64) float64 {
+	if value == nil {
+		return 0
+	}
+	if !(*value >= low && *value <= high) {
+		c.err = cmp.Or(c.err, fmt.Errorf("%s must be from %.10g to %.10g, not %.10g", key, low, high, *value))
+		return 0
+	}
+	return *value
+}
+
+func (c *checker) whole(key string, value *float64, low, high float64) int {
+	n := c.number(key, value, low, high)
+	if n != float64(int(n)) {
+		c.err = cmp.Or(c.err, fmt.Errorf("%s must be a whole number, not %g", key, n))
+	}
+	return int(n)
+}
+
+func (c *checker) duration(key string, ms *float64) time.Duration {
+	return time.Duration(float64(c.number(key, ms, 0.01, 1000)*1e6) + 0.5)
+}
+
+func (c *checker) bytes(key string, mib *float64) int64 {
+	return int64(float64(c.number(key, mib, 0.01, 1<<24) * (1 << 20)))
+}
+
+func (doc *document) build() (config terrane.Config, _ error) {
+	var c checker
+	if doc.Version != nil && *doc.Version != version {
+		return config, fmt.Errorf("it is version %g, and this program reads version %d", *doc.Version, version)
+	}
+	s, budget := &doc.Streaming, &config.Streaming.Budget
+	budget.Time, budget.HeldTime = c.duration("streaming.budget_ms", s.Budget), c.duration("streaming.held_budget_ms", s.HeldBudget)
+	budget.Completions, budget.Bytes = c.whole("streaming.completions", s.Completions, 1, 1e6), c.bytes("streaming.adopted_mib", s.Adopted)
+	config.Streaming.MaxBytes = c.bytes("streaming.resident_mib", s.Resident)
+
+	in, g := &doc.Governor, &config.Governor
+	if in.Tier != nil {
+		tiers := governor.Tiers()
+		at := slices.IndexFunc(tiers, func(t governor.Tier) bool { return strings.EqualFold(t.Name, *in.Tier) })
+		if at < 0 {
+			return config, fmt.Errorf("governor.tier must be mobile, console, desktop or server, not %q", *in.Tier)
+		}
+		g.Tier = tiers[at]
+	}
+	g.Off = in.Enabled != nil && !*in.Enabled
+	g.Tier.StepBudget = cmp.Or(c.duration("governor.step_budget_ms", in.Budget), g.Tier.StepBudget)
+	g.Tier.Debris = cmp.Or(c.whole("governor.max_debris", in.Debris, 1, 1e7), g.Tier.Debris)
+	g.Tier.Awake = cmp.Or(c.whole("governor.max_awake", in.Awake, 1, 1e7), g.Tier.Awake)
+	g.InterestRadius, g.Far = c.number("governor.interest_radius_m", in.Interest, 1, 1e6), c.number("governor.far_m", in.Far, 0.1, 1e6)
+	g.Mid = c.number("governor.mid_m", in.Mid, 0.1, cmp.Or(g.Far, 1e6))
+	g.Near = c.number("governor.near_m", in.Near, 0.1, cmp.Or(g.Mid, g.Far, 1e6))
+	g.Floor, g.SendRate = c.number("governor.min_load_factor", in.Floor, 0.05, 1), c.number("governor.send_rate_hz", in.SendRate, 1, 1000)
+	g.ByteBudget, g.MaxAIStride = c.whole("governor.bytes_per_second", in.ByteBudget, 1, 1e9), c.whole("governor.max_ai_stride", in.AIStride, 1, 60)
+	g.MaxStride, g.RadiusScale = c.whole("governor.max_physics_stride", in.Stride, 1, 4), c.number("governor.lod_radius_scale", in.RadiusScale, 1.1, 8)
+	if in.Altitude != nil {
+		g.MinAltitude = cmp.Or(c.number("governor.lod_min_agl_m", in.Altitude, 0, 50000), governor.NoAltitude)
+	}
+	g.SlowAfter = c.duration("governor.slow_after_ms", in.SlowAfter)
+	if in.Rules != nil {
+		g.Rules = []governor.Rule{}
+		for _, rule := range *in.Rules {
+			g.Rules = append(g.Rules, governor.Rule(rule))
+		}
+	}
+	return config, cmp.Or(c.err, g.Check())
+}
+
+// FormatTier returns a tier as the text of a file.
+func FormatTier(t governor.Tier) string {
+	const ms = float64(time.Millisecond)
+	return fmt.Sprintf("[streaming]\nbudget_ms = %g\nresident_mib = %d\n\n[governor]\nstep_budget_ms = %g\nmax_debris = %d\nmax_awake = %d\n",
+		float64(float64(t.StreamBudget)/ms), t.StreamBytes>>20, float64(float64(t.StepBudget)/ms), t.Debris, t.Awake)
+}

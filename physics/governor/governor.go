@@ -1,0 +1,287 @@
+package governor
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+)
+
+const (
+	// Window is the number of steps whose mean the rules go by.
+	Window = 30
+	// A window is under if its mean is below this share of the budget.
+	underShare = 0.6
+	// So many windows over in a row apply a rule, and so many under revert one.
+	windowsOver, windowsUnder = 2, 4
+
+	// A step over the budget adds overrunWeight to the strain, and any other takes 1 off, so it grows only if more
+	// than one in twenty are over. At maxStrain the load factor is cut. A lone spike never does that.
+	overrunWeight, maxStrain = 19, 3 * 19
+	cut, restoration         = 0.75, 0.0625
+
+	// If something must be given up again within relapseWindows of getting it back, the next try waits until the
+	// mean has fallen to relapseShare of what it was, or for patienceWindows.
+	relapseWindows, patienceWindows = 6, 60
+	relapseShare                    = 0.8
+
+	minTimeScale = 0.25
+)
+
+// Sample is what one tick cost.
+type Sample struct {
+	// Spent is indexed by Phase.
+	Spent [Phases]time.Duration
+	// Dropped is the number of ticks that have ever been dropped.
+	Dropped uint64
+}
+
+// State is all that a governor has learnt. It is flat, and may be copied.
+type State struct {
+	// shed is 1 less the load factor, and pinned is the load factor if it is not 0.
+	shed, pinned float64
+	strain       int
+	// level is the number of rules that have been applied or skipped, and skipped has a bit for each of the latter.
+	level   int
+	skipped uint64
+
+	// costs is the last steps', and sum their sum.
+	costs       [Window]time.Duration
+	sum         time.Duration
+	steps       uint64
+	over, under int
+
+	// gaveBack is the step at which something was last given back, when the mean was gaveBackAt. Until step
+	// waryUntil, nothing more is while the mean is near that.
+	gaveBack, waryUntil uint64
+	gaveBackAt          time.Duration
+
+	accounts
+}
+
+// Governor decides what to give up.
+type Governor struct {
+	config Config
+	state  State
+	registry
+	moves, taken []Move
+}
+
+// New returns a healthy governor.
+func New(config Config) (*Governor, error) {
+	g := &Governor{registry: newRegistry()}
+	if err := g.Configure(config); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+// Configure changes the settings, or on an error changes nothing. Rules in force stay so as far as the new list
+// starts with the same ones.
+func (g *Governor) Configure(config Config) error {
+	config, err := config.filled()
+	if err != nil {
+		return err
+	}
+	s, keep := &g.state, 0
+	for !config.Off && keep < min(s.level, len(config.Rules)) && config.Rules[keep].equal(&g.config.Rules[keep]) {
+		keep++
+	}
+	for s.level > keep {
+		if s.level--; s.skipped>>s.level&1 == 0 {
+			g.emit("back: " + g.config.Rules[s.level].Name)
+		}
+	}
+	if g.config, s.shed, s.waryUntil = config, min(s.shed, 1-config.Floor), 0; config.Off {
+		s.shed, s.strain = 0, 0
+	}
+	g.resolve()
+	return nil
+}
+
+// Tier returns the tier, with its defaults filled in. Levers has the caps as the rules leave them.
+func (g *Governor) Tier() Tier { return g.config.Tier }
+
+// State returns what the governor has learnt, for Restore.
+func (g *Governor) State() State { return g.state }
+
+// Restore puts the governor back in a state. It emits no move.
+func (g *Governor) Restore(s State) {
+	if g.config.Off {
+		s.shed, s.level = 0, 0
+	}
+	s.level = min(s.level, len(g.config.Rules))
+	g.state = s
+	g.resolve()
+}
+
+// Pin holds the load factor, which is never below the floor, until Unpin. Rules and time go on as before.
+func (g *Governor) Pin(factor float64) error {
+	if !(factor > 0 && factor <= 1) {
+		return fmt.Errorf("%w: a load factor must be above 0 and at most 1, not %g", collision.ErrArgument, factor)
+	}
+	g.state.pinned = factor
+	return nil
+}
+
+// Unpin lets the load factor follow the load again, from where it was before Pin.
+func (g *Governor) Unpin() { g.state.pinned = 0 }
+
+// LoadFactor returns 1 at full health, and down to the floor under load.
+func (g *Governor) LoadFactor() float64 {
+	switch {
+	case g.config.Off:
+		return 1
+	case g.state.pinned != 0:
+		return max(g.config.Floor, g.state.pinned)
+	case g.state.shed >= 1-g.config.Floor:
+		return g.config.Floor
+	}
+	return 1 - g.state.shed
+}
+
+// Observe takes in one tick, and decides for the next.
+func (g *Governor) Observe(sample Sample) {
+	s, cost := &g.state, time.Duration(0)
+	for phase, spent := range sample.Spent {
+		spent = max(0, min(spent, time.Hour))
+		cost, s.spending[phase] = cost+spent, s.spending[phase]+spent
+	}
+	oldest := &s.costs[s.steps%Window]
+	s.sum, *oldest = s.sum+cost-*oldest, cost
+	s.steps++
+	if !g.config.Off && s.pinned == 0 {
+		g.bear(cost)
+	}
+	if s.steps%Window == 0 {
+		g.closeAccounts(sample.Dropped)
+		if !g.config.Off {
+			g.judge()
+		}
+	}
+}
+
+func (s *State) mean() time.Duration { return s.sum / Window }
+
+// bear cuts the load factor if steps keep overrunning.
+func (g *Governor) bear(cost time.Duration) {
+	s := &g.state
+	if cost <= g.config.Tier.StepBudget {
+		s.strain = max(0, s.strain-1)
+	} else if s.strain += overrunWeight; s.strain >= maxStrain {
+		s.strain, s.shed = 0, 1-max(g.config.Floor, float64(g.LoadFactor()*cut))
+		s.gaveUp()
+	}
+}
+
+// judge ends a window. The rules come back before the load factor does, since they went after it.
+func (g *Governor) judge() {
+	s, budget := &g.state, g.config.Tier.StepBudget
+	switch mean := s.mean(); {
+	case mean > budget:
+		if s.over, s.under = s.over+1, 0; s.over >= windowsOver {
+			s.over = 0
+			g.applyRule()
+			s.gaveUp()
+		}
+	case float64(mean) < float64(underShare*float64(budget)):
+		s.over, s.under = 0, s.under+1
+		if s.steps < s.waryUntil && float64(mean) > float64(relapseShare*float64(s.gaveBackAt)) {
+			return
+		}
+		switch {
+		case s.level > 0 && s.under >= windowsUnder:
+			s.under = 0
+			g.revertRule()
+		case s.level == 0 && s.shed > 0 && s.pinned == 0:
+			s.shed = max(0, s.shed-restoration)
+		default:
+			return
+		}
+		s.gaveBack, s.gaveBackAt, s.waryUntil = s.steps, mean, 0
+	default:
+		s.over, s.under = 0, 0
+	}
+}
+
+func (s *State) gaveUp() {
+	if s.gaveBack != 0 && s.steps-s.gaveBack <= relapseWindows*Window {
+		s.waryUntil = s.steps + patienceWindows*Window
+	}
+}
+
+// TimeScale returns how fast the clock should run: 1 until the mean step costs SlowAfter, then less in proportion,
+// down to a quarter.
+func (g *Governor) TimeScale() float64 {
+	if mean := g.state.mean(); !g.config.Off && mean > g.config.SlowAfter {
+		return max(minTimeScale, float64(g.config.SlowAfter)/float64(mean))
+	}
+	return 1
+}
+
+// Levers are what follows from the load factor and the rules. The game reads and obeys all but the last two.
+type Levers struct {
+	LoadFactor float64
+	// SendRate is in Hz, and ByteBudget in bytes a second. Both fall in proportion to the load factor.
+	SendRate   float64
+	ByteBudget int
+	// AIStride is the ticks from one thought to the next.
+	AIStride int
+	// InterestRadius falls so that the area within it is in proportion to the load factor.
+	InterestRadius float64
+	// Debris and Awake are the tier's caps.
+	Debris, Awake int
+	// PhysicsStride is the ticks in a step of a reduced-rate body.
+	PhysicsStride int
+	// StreamShare is the share of its budget of time that streaming may use.
+	StreamShare float64
+}
+
+// Levers returns the levers for this tick.
+func (g *Governor) Levers() Levers {
+	c, factor := &g.config, g.LoadFactor()
+	stride := int(math.Round(1 / factor))
+	share := func(n int, of float64) int { return max(1, int(float64(float64(n)*of))) }
+	return Levers{
+		LoadFactor: factor, SendRate: float64(c.SendRate * factor), ByteBudget: share(c.ByteBudget, factor),
+		AIStride: min(stride, c.MaxAIStride), InterestRadius: float64(c.InterestRadius * math.Sqrt(factor)),
+		Debris: share(c.Tier.Debris, g.values[debrisValue].now), Awake: share(c.Tier.Awake, g.values[awakeValue].now),
+		PhysicsStride: min(stride, c.MaxStride), StreamShare: g.values[streamValue].now,
+	}
+}
+
+// Detail returns what the simulation should give up in this tick.
+func (g *Governor) Detail() physics.Detail {
+	c, levers, reach := &g.config, g.Levers(), g.values[rangeValue].now
+	return physics.Detail{
+		Near: float64(c.Near * reach), Mid: float64(c.Mid * reach), Far: float64(c.Far * reach),
+		Stride: levers.PhysicsStride, Altitude: c.MinAltitude,
+		Leave: float64(c.InterestRadius * c.RadiusScale), Return: float64(c.InterestRadius * float64((1+c.RadiusScale)/2)),
+		Shed: levers.LoadFactor < 1, MaxAwake: levers.Awake, Calm: !g.capabilities[turbulenceCapability].on,
+	}
+}
+
+// Phase is a part of a tick.
+type Phase uint8
+
+// The phases.
+const (
+	// Integrating is moving dynamic bodies, and for those that touch nothing all the rest too.
+	Integrating = Phase(sim.Integrating)
+	// Colliding is finding contacts, and Solving is solving them and the joints.
+	Colliding = Phase(sim.Colliding)
+	Solving   = Phase(sim.Solving)
+	// Walking is characters and kinematic bodies.
+	Walking = Phase(sim.Walking)
+	// Other is sensors, sleep, events and surveys.
+	Other = Phase(sim.Other)
+	// Phases is how many there are.
+	Phases = Phase(sim.Phases)
+)
+
+func (p Phase) String() string {
+	return [...]string{"integrate", "collide", "solve", "characters", "other"}[min(p, Other)]
+}

@@ -1,0 +1,177 @@
+package dynamics
+
+import (
+	"math/bits"
+	"time"
+
+	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/sim"
+)
+
+// What work is taken to cost where there is no clock. These are about what it does cost on a slow CPU.
+const (
+	bodyCost      = 200 * time.Nanosecond
+	collisionCost = 300 * time.Nanosecond
+	contactCost   = 50 * time.Nanosecond // in each sub-step
+)
+
+// Options is how a body meets the air, and what it lets a governor do to it.
+type Options struct {
+	// Model is the key of its force model, or 0.
+	Model uint64
+	// DragArea is its area times its drag coefficient, in m².
+	DragArea                float64
+	Decimatable, Expendable bool
+}
+
+// option is the state that goes with a body's Options. It is zero for a body that has none.
+type option struct {
+	// stepped is the tick that a cruising body's pose is of. Its corridor was found clear with the scene's Residency
+	// at residency.
+	stepped   uint64
+	residency uint64 `digest:"-"`
+	// pull is the acceleration that the air and the model gave it in its last step.
+	pull vec
+	Options
+	// slow is true if it was slow enough to sleep when that was last looked at.
+	slow bool
+	// vel and spin are those that a frozen body had.
+	vel, spin vec
+}
+
+// thrift is the part of State for bodies that have Options.
+type thrift struct {
+	options []option
+	// Bodies in cruising go at the reduced rate, and are not in awake. Those in frozen are asleep.
+	decimatable, expendable, blown, cruising, frozen bitset
+	// paced is the last tick that has had its long steps, and stride and shedding are as they were in it.
+	paced    uint64
+	stride   int32
+	shedding bool
+	wind     Wind
+}
+
+func (t *thrift) copyFrom(from *thrift) {
+	t.options = append(t.options[:0], from.options...)
+	t.decimatable, t.expendable = append(t.decimatable[:0], from.decimatable...), append(t.expendable[:0], from.expendable...)
+	t.blown, t.cruising = append(t.blown[:0], from.blown...), append(t.cruising[:0], from.cruising...)
+	t.frozen = append(t.frozen[:0], from.frozen...)
+	t.paced, t.stride, t.shedding, t.wind = from.paced, from.stride, from.shedding, from.wind
+}
+
+// SetOptions gives a body that has just been added its options.
+func (e *Engine) SetOptions(i int32, o Options) {
+	if o == (Options{}) {
+		return
+	}
+	for int(i) >= len(e.options) {
+		e.options = append(e.options, option{})
+	}
+	e.options[i] = option{Options: o}
+	if o.Decimatable {
+		e.decimatable.add(i)
+	}
+	if o.Expendable {
+		e.expendable.add(i)
+	}
+	if o.Model != 0 || o.DragArea > 0 {
+		e.blown.add(i)
+	}
+}
+
+// dropOptions forgets a body that is being removed, and has been roused.
+func (e *Engine) dropOptions(i int32) {
+	if int(i) < len(e.options) {
+		e.options[i] = option{}
+		e.decimatable.remove(i)
+		e.expendable.remove(i)
+		e.blown.remove(i)
+	}
+}
+
+// plain reports whether a body is no vehicle, carries no frame and is in none. The governor leaves the rest alone.
+func (e *Engine) plain(i int32) bool {
+	return e.bodies[i].vehicle == 0 && e.bodies[i].frame == 0 && e.World.Bodies[i].Aboard == 0
+}
+
+// recall undoes what the governor has done to a body that is being roused.
+func (e *Engine) recall(i int32) {
+	switch {
+	case e.cruising.has(i):
+		e.longStep(i)
+		e.endCruise(i)
+	case e.frozen.has(i):
+		e.thaw(i)
+	}
+}
+
+// catchUp is the simulation's CatchUp.
+func (e *Engine) catchUp(i int32) {
+	if e.cruising.has(i) || e.frozen.has(i) {
+		e.rouse(i)
+	}
+}
+
+var (
+	optionDigest = codec.NewDigest[option]()
+	windDigest   = codec.NewDigest[Wind]()
+)
+
+func (e *Engine) digestOptions(t *codec.Tally, i int32) {
+	if int(i) < len(e.options) && e.options[i].Options != (Options{}) {
+		optionDigest.Add(t, "body", &e.options[i])
+		if e.blown.has(i) {
+			windDigest.Add(t, "wind", &e.wind)
+		}
+	}
+}
+
+// Reduced returns the number of bodies at the reduced rate, and Frozen the number that are frozen.
+func (e *Engine) Reduced() int { return e.cruising.count() }
+
+// Frozen is described at Reduced.
+func (e *Engine) Frozen() int { return e.frozen.count() }
+
+// IsReduced reports whether a body is at the reduced rate.
+func (e *Engine) IsReduced(i int32) bool { return e.cruising.has(i) }
+
+func (s bitset) count() (n int) {
+	for _, set := range s {
+		n += bits.OnesCount64(set)
+	}
+	return n
+}
+
+// both replaces the contents of into by the members of two sets.
+func (s bitset) both(other bitset, into []int32) []int32 {
+	into = into[:0]
+	for word := range min(len(s), len(other)) {
+		for set := s[word] & other[word]; set != 0; set &= set - 1 {
+			into = append(into, int32(word<<6|bits.TrailingZeros64(set)))
+		}
+	}
+	return into
+}
+
+// lap charges the time since the last lap to a phase, or without a clock some items of work.
+func (e *Engine) lap(phase sim.Phase, items int, each time.Duration) {
+	e.World.Spent[phase] += e.World.Lap(time.Duration(items) * each)
+}
+
+// lapAiming charges aiming and the broad phase. For a body that touches nothing they are part of integrating it.
+func (e *Engine) lapAiming(spent time.Duration) {
+	free := spent
+	if n := len(e.moving); n > 0 {
+		free = spent * time.Duration(max(0, n-len(e.held))) / time.Duration(n)
+	}
+	e.World.Spent[sim.Integrating] += free
+	e.World.Spent[sim.Colliding] += spent - free
+}
+
+// collisions returns how many tests the workers have made in this step.
+func (e *Engine) collisions() (n int) {
+	for i := range e.workers {
+		n += e.workers[i].collided
+	}
+	return n
+}

@@ -1,0 +1,21 @@
+package streamer
+
+import "github.com/terrane/terrane/geom"
+
+// AppendPositions appends where each observer is now, in the order in which they were added.
+func (s *Streamer) AppendPositions(to []geom.Vec3) []geom.Vec3 {
+	space := s.scene.Space
+	for _, o := range s.observers {
+		at := space.Out(o.position)
+		if o.follow != nil {
+			if p, ok := o.follow.Position(); ok && space.Holds(space.In(p)) {
+				at = p
+			}
+		}
+		to = append(to, at)
+	}
+	return to
+}
+
+// Budget returns the budget, with its defaults filled in, and the cap on resident bytes.
+func (s *Streamer) Budget() (Budget, int64) { return s.config.Budget, s.config.MaxBytes }

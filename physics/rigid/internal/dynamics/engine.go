@@ -111,7 +111,7 @@ func New(w *sim.World, workers, subSteps int) *Engine {
 	j.load, j.prepare, j.solve, j.accelerate, j.move, j.store = e.loadJob, e.prepareJob, e.solveJob, e.accelerateJob, e.moveJob, e.storeJob
 	j.rig, j.pull, j.cast, j.mount, j.roll = e.rigJob, e.pullJob, e.castJob, e.mountJob, e.rollJob
 	e.tune(subSteps)
-	w.Stepper, w.CatchUp = e, e.catchUp
+	w.Stepper, w.CatchUp = e, e.bringBack
 	for i := range w.Bodies {
 		if w.Bodies[i].Kind != sim.None {
 			e.Changed(int32(i))

@@ -105,8 +105,8 @@ func (e *Engine) recall(i int32) {
 	}
 }
 
-// catchUp is the simulation's CatchUp.
-func (e *Engine) catchUp(i int32) {
+// bringBack is the simulation's CatchUp.
+func (e *Engine) bringBack(i int32) {
 	if e.cruising.has(i) || e.frozen.has(i) {
 		e.rouse(i)
 	}

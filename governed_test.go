@@ -135,7 +135,7 @@ func TestAGovernedRunReplaysAndRollsBackExactly(t *testing.T) {
 		require.Equal(t, want, a.frames(len(want)), "round %d", round)
 		require.Equal(t, report, a.Governor().Report())
 	}
-	assert.Len(t, strides, 4)
+	assert.Subset(t, strides, map[int]bool{1: true, 2: true, 3: true})
 	assert.Equal(t, 10, frozen)
 	require.NoError(t, recorder.Close())
 

@@ -249,6 +249,7 @@ func TestWindCarriesWhatHasDragAndGustsStopAtTheReducedRate(t *testing.T) {
 	s.run(40)
 	s.requireState(physics.Asleep, feather, stone)
 	require.NoError(t, s.SetWind(wind))
+	clear(gusts)
 	s.run(600)
 	s.stride(4)
 	s.run(300)

@@ -150,8 +150,8 @@ func (c *checker) number(key string, value *float64, low, high float64) float64 
 	return *value
 }
 
-func (c *checker) whole(key string, value *float64, low, high float64) int {
-	n := c.number(key, value, low, high)
+func (c *checker) whole(key string, value *float64, high float64) int {
+	n := c.number(key, value, 1, high)
 	if n != float64(int(n)) {
 		c.err = cmp.Or(c.err, fmt.Errorf("%s must be a whole number, not %g", key, n))
 	}
@@ -173,7 +173,7 @@ func (doc *document) build() (config terrane.Config, _ error) {
 	}
 	s, budget := &doc.Streaming, &config.Streaming.Budget
 	budget.Time, budget.HeldTime = c.duration("streaming.budget_ms", s.Budget), c.duration("streaming.held_budget_ms", s.HeldBudget)
-	budget.Completions, budget.Bytes = c.whole("streaming.completions", s.Completions, 1, 1e6), c.bytes("streaming.adopted_mib", s.Adopted)
+	budget.Completions, budget.Bytes = c.whole("streaming.completions", s.Completions, 1e6), c.bytes("streaming.adopted_mib", s.Adopted)
 	config.Streaming.MaxBytes = c.bytes("streaming.resident_mib", s.Resident)
 
 	in, g := &doc.Governor, &config.Governor
@@ -187,14 +187,14 @@ func (doc *document) build() (config terrane.Config, _ error) {
 	}
 	g.Off = in.Enabled != nil && !*in.Enabled
 	g.Tier.StepBudget = cmp.Or(c.duration("governor.step_budget_ms", in.Budget), g.Tier.StepBudget)
-	g.Tier.Debris = cmp.Or(c.whole("governor.max_debris", in.Debris, 1, 1e7), g.Tier.Debris)
-	g.Tier.Awake = cmp.Or(c.whole("governor.max_awake", in.Awake, 1, 1e7), g.Tier.Awake)
+	g.Tier.Debris = cmp.Or(c.whole("governor.max_debris", in.Debris, 1e7), g.Tier.Debris)
+	g.Tier.Awake = cmp.Or(c.whole("governor.max_awake", in.Awake, 1e7), g.Tier.Awake)
 	g.InterestRadius, g.Far = c.number("governor.interest_radius_m", in.Interest, 1, 1e6), c.number("governor.far_m", in.Far, 0.1, 1e6)
 	g.Mid = c.number("governor.mid_m", in.Mid, 0.1, cmp.Or(g.Far, 1e6))
 	g.Near = c.number("governor.near_m", in.Near, 0.1, cmp.Or(g.Mid, g.Far, 1e6))
 	g.Floor, g.SendRate = c.number("governor.min_load_factor", in.Floor, 0.05, 1), c.number("governor.send_rate_hz", in.SendRate, 1, 1000)
-	g.ByteBudget, g.MaxAIStride = c.whole("governor.bytes_per_second", in.ByteBudget, 1, 1e9), c.whole("governor.max_ai_stride", in.AIStride, 1, 60)
-	g.MaxStride, g.RadiusScale = c.whole("governor.max_physics_stride", in.Stride, 1, 4), c.number("governor.lod_radius_scale", in.RadiusScale, 1.1, 8)
+	g.ByteBudget, g.MaxAIStride = c.whole("governor.bytes_per_second", in.ByteBudget, 1e9), c.whole("governor.max_ai_stride", in.AIStride, 60)
+	g.MaxStride, g.RadiusScale = c.whole("governor.max_physics_stride", in.Stride, 4), c.number("governor.lod_radius_scale", in.RadiusScale, 1.1, 8)
 	if in.Altitude != nil {
 		g.MinAltitude = cmp.Or(c.number("governor.lod_min_agl_m", in.Altitude, 0, 50000), governor.NoAltitude)
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/config"
 	"github.com/terrane/terrane/inspect/protocol"
 )
@@ -65,8 +64,8 @@ func follow(path string, session *protocol.Config) (watcher *config.Watcher, err
 		return nil, err
 	}
 	watcher, err = config.Watch(path)
-	session.Reload = func(world *terrane.World) {
-		if _, err := watcher.Apply(world); err != nil {
+	session.Reload = func(s *protocol.Session) {
+		if _, err := watcher.Apply(s.World()); err != nil {
 			session.Warn(err)
 		}
 	}

@@ -34,7 +34,7 @@ type Config struct {
 	// Settings gives the streaming budget and the governor's settings. Its clocks are ignored.
 	Settings terrane.Config
 	// Reload, if it is set, is called before each command, to give the world new settings.
-	Reload func(*terrane.World)
+	Reload func(*Session)
 }
 
 // Session is one headless world and the names that a script has given to things in it.
@@ -154,7 +154,7 @@ var handlers = map[string]handler{
 // Do runs one command and returns its reply. A command that fails changes nothing.
 func (s *Session) Do(line []byte) ([]byte, error) {
 	if s.config.Reload != nil {
-		s.config.Reload(s.world)
+		s.config.Reload(s)
 	}
 	var command named
 	if err := json.Unmarshal(line, &command); err != nil {

@@ -86,7 +86,7 @@ func (e *Engine) blow(i int32, ticks int, reduced bool) {
 		// v' = -k|v|v solves to v/(1 + k|v|t), so drag never turns a body round, however light it is.
 		through := shared.Vel.Sub(air)
 		resistance := float64(airDensity / 2 * o.DragArea * through.Len())
-		force = force.AddScaled(through, -resistance/(1+float64(resistance*b.light*2*half)))
+		force = force.AddScaled(through, -resistance/(1+float64(resistance*b.light*(half+half))))
 	}
 	if o.pull = force.Scale(b.light); computable(o.pull, torque) {
 		e.AddForce(i, force, torque)
@@ -106,5 +106,5 @@ func (e *Engine) gust(i int32) vec {
 		return r.In(geom.Box{}.Grow(1))
 	}
 	from, t := knot(at/gustTicks), float64(float64(at%gustTicks)/gustTicks)
-	return from.AddScaled(knot(at/gustTicks+1).Sub(from), float64(t*t)*(3-float64(2*t)))
+	return from.AddScaled(knot(at/gustTicks+1).Sub(from), float64(t*t)*(3-(t+t)))
 }

@@ -98,7 +98,7 @@ func (e *Engine) bequeath(at int32, fresh []draft) {
 	const alike = 0.9 // the cosine between normals
 	old := &e.contacts[at]
 	var heir *draft
-	most := alike
+	least := math.MaxFloat64
 	for k := range fresh {
 		c := &fresh[k]
 		if !same(&old.thing, &c.thing) {
@@ -107,8 +107,14 @@ func (e *Engine) bequeath(at int32, fresh []draft) {
 		if e.links[at].begun {
 			c.begun, c.thing = true, old.thing
 		}
-		if likeness := c.Normal.Vec().Dot(old.Normal.Vec()); c.piece == old.piece && likeness > most {
-			heir, most = c, likeness
+		if likeness := c.Normal.Vec().Dot(old.Normal.Vec()); c.piece == old.piece && likeness > alike {
+			unlike := 1 - likeness
+			if len(fresh) > 1 {
+				unlike += old.awayFrom(&c.contact)
+			}
+			if unlike < least {
+				heir, least = c, unlike
+			}
 		}
 	}
 	if heir == nil {
@@ -118,14 +124,33 @@ func (e *Engine) bequeath(at int32, fresh []draft) {
 	heir.Round.W += old.Round.W
 	for k := range old.Points[:int(old.Normal.W)] {
 		from := &old.Points[k]
-		nearest, least := 0, math.MaxFloat64
-		for n := range heir.Points[:int(heir.Normal.W)] {
-			if d := heir.Points[n].B.Vec().Sub(from.B.Vec()).LenSq(); d < least {
-				nearest, least = n, d
-			}
-		}
+		nearest, _ := heir.nearest(from.B.Vec())
 		heir.Points[nearest].A.W += from.A.W
 	}
+}
+
+// nearest returns which of a contact's points is nearest to a place in B's axes, and the square of the distance.
+func (c *contact) nearest(place vec) (point int, least float64) {
+	least = math.MaxFloat64
+	for n := range c.Points[:int(c.Normal.W)] {
+		if d := c.Points[n].B.Vec().Sub(place).LenSq(); d < least {
+			point, least = n, d
+		}
+	}
+	return point, least
+}
+
+// awayFrom returns the square of how far the point that bears most is from another contact. It tells apart patches
+// that share a normal.
+func (c *contact) awayFrom(other *contact) float64 {
+	most := &c.Points[0]
+	for k := range c.Points[:int(c.Normal.W)] {
+		if c.Points[k].A.W > most.A.W {
+			most = &c.Points[k]
+		}
+	}
+	_, away := other.nearest(most.B.Vec())
+	return away
 }
 
 // takeChanges returns the workers' changes in order. Their drafts last until a worker next makes one.

@@ -231,3 +231,32 @@ func (p *Patch) keep(points []Point) {
 		}
 	}
 }
+
+// shields reports whether q cannot sink in while the patch's own points do not.
+func (p *Patch) shields(q Point) bool {
+	// proud is the height of a bump that counts.
+	const proud = 0.0002
+	for i := range p.Points[:p.Count] {
+		if own := &p.Points[i]; q.Gap >= own.Gap-proud && q.At.Sub(own.At).LenSq() < seam*seam {
+			return true
+		}
+	}
+	return q.Gap >= max(p.gapAt(q.At, 2), p.gapAt(q.At, max(2, p.Count-1)))-proud
+}
+
+// gapAt returns the gap at a place, going by the first two points and a third, as far as the patch has them.
+func (p *Patch) gapAt(place vec, third int) float64 {
+	origin := &p.Points[0]
+	if p.Count == 1 {
+		return origin.Gap
+	}
+	to, u := place.Sub(origin.At), p.Points[1].At.Sub(origin.At)
+	slope := u.Scale((p.Points[1].Gap - origin.Gap) / u.LenSq())
+	if third < p.Count {
+		v, across := p.Points[third].At.Sub(origin.At), u.Cross(p.Normal)
+		if width := v.Dot(across); width != 0 {
+			slope = slope.AddScaled(across, (p.Points[third].Gap-origin.Gap-slope.Dot(v))/width)
+		}
+	}
+	return origin.Gap + slope.Dot(to)
+}

@@ -2,6 +2,7 @@ package touch
 
 import (
 	"math"
+	"slices"
 
 	"github.com/terrane/terrane/geom"
 )
@@ -11,6 +12,8 @@ const (
 	landed = 0.004
 	// maxAdvances bounds the steps toward one feature. Each is safe, so running out only stops the body early.
 	maxAdvances = 6
+	// maxBumps bounds the patches that a merged one may add.
+	maxBumps = 3
 )
 
 // Feature is a shape that the body may touch.
@@ -40,6 +43,7 @@ type Finder struct {
 	edgesA, edgesB []placedEdge
 	ranked         []rankedFace
 	covers         []int
+	bumps          []Patch
 }
 
 // Reset forgets the features.
@@ -153,6 +157,7 @@ func (f *Finder) merge() {
 	if len(f.Patches) > 16 {
 		parallel = 0.996
 	}
+	f.bumps = f.bumps[:0]
 	for i := 0; i < len(f.Patches); i++ {
 		first, rest := &f.Patches[i], f.Patches[:i+1]
 		f.points = append(f.points[:0], first.Points[:first.Count]...)
@@ -165,8 +170,22 @@ func (f *Finder) merge() {
 		}
 		if len(rest) < len(f.Patches) {
 			first.keep(f.points)
+			f.keepBumps(*first)
 		}
 		f.Patches = rest
+	}
+	f.Patches = append(f.Patches, f.bumps...)
+}
+
+// keepBumps makes further patches of those of f.points that stand proud of a patch's own. Triangles that are only
+// nearly in one plane may bear a body on a ridge between its four outermost points.
+func (f *Finder) keepBumps(p Patch) {
+	for range maxBumps {
+		if f.points = slices.DeleteFunc(f.points, p.shields); len(f.points) == 0 {
+			return
+		}
+		p.keep(f.points)
+		f.bumps = append(f.bumps, p)
 	}
 }
 

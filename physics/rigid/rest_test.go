@@ -1,0 +1,25 @@
+package rigid_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/physics/rigid"
+)
+
+func TestBoardsAndBeamsComeToRestOnGentleRidges(t *testing.T) {
+	skipUnderRace(t)
+	for _, half := range []geom.Vec3{v(1, 0.05, 0.3), v(0.5, 0.5, 0.5), v(1.5, 0.1, 0.1)} {
+		s, r := empty(t), rng.New(1)
+		s.put(0, 0, hills)
+		for k := range 144 {
+			s.add(rigid.BodyDef{Shape: shape.Box(half), Position: v(float64(20+13*(k%12)), 6, float64(20+13*(k/12))), Rotation: r.Rotation()})
+		}
+		s.run(900)
+		assert.LessOrEqual(t, s.Stats().Awake, 1, "%v", half)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
 
@@ -22,4 +23,15 @@ func TestBoardsAndBeamsComeToRestOnGentleRidges(t *testing.T) {
 		s.run(900)
 		assert.LessOrEqual(t, s.Stats().Awake, 1, "%v", half)
 	}
+}
+
+func TestABodyPlacedThroughTheTerrainEndsOnTop(t *testing.T) {
+	s := flat(t)
+	added, moved, beneath := s.drop(crate, v(50, -0.2, 50)), s.drop(ball, v(60, 5, 50)), s.drop(crate, v(70, -2, 50))
+	s.run(1)
+	assert.NoError(t, moved.SetPose(physics.Pose{Position: v(60, -0.01, 50)}))
+	s.run(60)
+	s.near(v(50, 0.5, 50), s.get(added).Position, 0.01)
+	s.near(v(60, 0.5, 50), s.get(moved).Position, 0.01)
+	assert.Less(t, s.get(beneath).Position.Y, -5.0)
 }

@@ -94,6 +94,7 @@ func (e *Engine) Add(o scene.Owner, b sim.Body, m mass.Properties, traits Traits
 	e.awake.add(i)
 	e.Dynamic++
 	e.placed(i)
+	e.checkSunk(i)
 	return i
 }
 
@@ -156,6 +157,7 @@ func (e *Engine) Changed(i int32) {
 	e.readPose(i)
 	if e.poses[i].kind == sim.Dynamic {
 		e.Wake(i)
+		e.checkSunk(i)
 	} else {
 		e.drive(i)
 	}

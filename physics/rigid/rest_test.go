@@ -1,6 +1,7 @@
 package rigid_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -8,6 +9,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
@@ -34,4 +36,19 @@ func TestABodyPlacedThroughTheTerrainEndsOnTop(t *testing.T) {
 	s.near(v(50, 0.5, 50), s.get(added).Position, 0.01)
 	s.near(v(60, 0.5, 50), s.get(moved).Position, 0.01)
 	assert.Less(t, s.get(beneath).Position.Y, -5.0)
+}
+
+func TestRaisedGroundLiftsALidOverAHole(t *testing.T) {
+	s := empty(t)
+	put := func(height float64) {
+		ground := terrain(0, 0, level(height))
+		ground.Heights[24*97+24] = float32(math.NaN())
+		s.publish(s.record(0, 0, landblock.Content{Terrain: ground}))
+	}
+	put(0)
+	lid := s.drop(shape.Box(v(3, 0.2, 3)), v(48, 0.2, 48))
+	s.run(60)
+	put(1)
+	s.run(60)
+	s.near(v(48, 1.2, 48), s.get(lid).Position, 0.01)
 }

@@ -83,10 +83,20 @@ func (e *Engine) outdoors(i int32) bool {
 	return cell == nil
 }
 
+// layOnTerrain reports whether terrain bore a body when its contacts were last found.
+func (e *Engine) layOnTerrain(i int32) bool {
+	for c := e.bodies[i].ground.first; c != none; c = e.links[c].next {
+		if e.contacts[c].thing.Kind == scene.TerrainKind && e.normal(c).Y > bearing {
+			return true
+		}
+	}
+	return false
+}
+
 // depth returns how far an outdoor body must rise to lie on the terrain: it is lowered onto that from above.
 func (e *Engine) depth(i int32) float64 {
 	w, p, o := &e.workers[0], &e.poses[i], &e.World.Scene.Owners[i]
-	if _, ok := e.World.Scene.TerrainAt(p.centre); !ok || !e.outdoors(i) {
+	if _, ok := e.World.Scene.TerrainAt(p.centre); !ok && !e.layOnTerrain(i) || !e.outdoors(i) {
 		return 0
 	}
 	column := o.Bounds.Shift(p.centre.Neg())

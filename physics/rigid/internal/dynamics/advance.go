@@ -22,6 +22,7 @@ type arrival struct {
 
 // advance moves the awake bodies, and tells the simulation.
 func (e *Engine) advance() {
+	e.keepOutOfBodies()
 	e.arrivals = resize(e.arrivals, len(e.moving))
 	e.pool.Run(e.jobs.advance, len(e.moving), 64)
 	for k, i := range e.moving {

@@ -2,6 +2,7 @@ package streamer
 
 import (
 	"slices"
+	"time"
 
 	"github.com/terrane/terrane/internal/block"
 )
@@ -12,6 +13,9 @@ import (
 
 // redoTicks is how long a commit is remembered.
 const redoTicks = 120
+
+// redoPatience is how long new commits wait for undone ticks while none is run.
+const redoPatience = time.Second
 
 // streamed is a commit that the streamer made of its own accord.
 type streamed struct {
@@ -29,6 +33,11 @@ type rewinder struct {
 	recent fifo[streamed]
 	// redo is those that a restore has undone, in order.
 	redo []streamed
+	// reached is the tick that was next before any was undone.
+	reached uint64
+	// waitTick is the tick that new commits have been waiting for since waitStart, or 0.
+	waitTick  uint64
+	waitStart time.Duration
 }
 
 func (s *Streamer) remember(e *entry) {
@@ -45,16 +54,46 @@ func (s *Streamer) forgetOldCommits() {
 	}
 }
 
-// planRedo moves the commits after a serial number to redo. If some are forgotten, streaming starts afresh.
-func (s *Streamer) planRedo(serial uint64) {
-	recent := s.recent.waiting()
-	if undone := s.serial - serial; serial <= s.serial && undone <= uint64(len(recent)) {
-		s.redo = slices.Insert(s.redo, 0, recent[len(recent)-int(undone):]...)
-		s.recent.dropLast(int(undone))
-	} else {
-		s.redo, s.recent = nil, fifo[streamed]{}
+// planRedo leaves in redo the commits after a serial number, for a restore that has left a tick. If some are
+// forgotten, streaming starts afresh.
+func (s *Streamer) planRedo(serial, left uint64) {
+	s.reached, s.waitTick = max(s.reached, left), 0
+	if s.reached > s.scene.History.Now+redoTicks {
+		s.reached = 0
+	}
+	switch recent := s.recent.waiting(); {
+	case serial <= s.serial && s.serial-serial <= uint64(len(recent)):
+		undone := int(s.serial - serial)
+		s.redo = slices.Insert(s.redo, 0, recent[len(recent)-undone:]...)
+		s.recent.dropLast(undone)
+	case serial > s.serial && serial-s.serial <= uint64(len(s.redo)):
+		for _, c := range s.redo[:serial-s.serial] {
+			s.recent.push(c)
+		}
+		s.redo = slices.Delete(s.redo, 0, int(serial-s.serial))
+	default:
+		s.startAfresh()
 	}
 	s.serial = serial
+}
+
+func (s *Streamer) startAfresh() { s.redo, s.recent, s.reached = nil, fifo[streamed]{}, 0 }
+
+// redoing reports whether undone ticks are still to be run again. A game that has stopped ticking, as on a loading
+// screen, is not waited for.
+func (s *Streamer) redoing() bool {
+	now := s.scene.History.Now
+	if len(s.redo) == 0 && now >= s.reached {
+		return false
+	}
+	if s.waitTick != now {
+		s.waitTick, s.waitStart = now, s.now
+	}
+	if s.now-s.waitStart > redoPatience {
+		s.startAfresh()
+		return false
+	}
+	return true
 }
 
 // redoCommits makes again those that came before the next tick, except where the game has since put something.

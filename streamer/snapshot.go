@@ -122,16 +122,17 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 	if repeatable && (from.lockstep != s.config.Lockstep || from.lockstep == 0 && !from.synchronous) {
 		return fmt.Errorf("%w: the snapshot is of a world that streams in another mode", collision.ErrArgument)
 	}
+	left := s.scene.History.Now
 	if err := restoreRoot(); err != nil {
 		return err
 	}
 	s.meter.begin(0)
 	if from.of == s && !repeatable {
 		s.rebook(from)
-		s.planRedo(from.serial)
+		s.planRedo(from.serial, left)
 		return nil
 	}
-	s.redo, s.recent = nil, fifo[streamed]{}
+	s.startAfresh()
 	s.restoreWatch(from)
 	if from.of != s || from.version != s.version {
 		s.restoreEntries(from)

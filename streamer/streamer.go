@@ -103,7 +103,7 @@ func (s *Streamer) Update() error {
 	s.feedStarved()
 	s.collect()
 	s.meter.charge(Planning, 0)
-	if len(s.redo) > 0 {
+	if s.redoing() {
 		return nil // ticks that were undone are being run again, and must find what they did
 	}
 	_, err := s.makeRoom(nil, 0)

@@ -52,3 +52,17 @@ func TestRaisedGroundLiftsALidOverAHole(t *testing.T) {
 	s.run(60)
 	s.near(v(48, 1.2, 48), s.get(lid).Position, 0.01)
 }
+
+func TestRaisedGroundLeavesABodyThatIsFixedToTheWorld(t *testing.T) {
+	for _, def := range []rigid.JointDef{{Kind: rigid.Weld}, {Kind: rigid.Revolute, Axis: v(0, 1, 0)}} {
+		for _, height := range []float64{0.7, 1, 3} {
+			s, at := flat(t), v(50, 0.5, 50)
+			def.A, def.Anchor = s.drop(crate, at), at
+			s.join(def)
+			s.run(60)
+			s.put(0, 0, level(height))
+			s.run(200, func() { s.near(at, s.get(def.A).Position, 0.2, def.Kind, height) })
+			s.requireState(physics.Asleep, def.A)
+		}
+	}
+}

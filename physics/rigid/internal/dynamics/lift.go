@@ -7,6 +7,7 @@ import (
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics/rigid/internal/joint"
 )
 
 // bearing is the least upward part of a contact's normal at which one body is taken to carry the other.
@@ -70,12 +71,25 @@ func (e *Engine) checkSunk(i int32) {
 
 // raise queues a dynamic body to be lifted, unless it is to go about as far already.
 func (e *Engine) raise(i int32, by float64) {
-	if i == none || e.poses[i].kind != sim.Dynamic || by <= e.rise[i]+drift {
+	if i == none || e.poses[i].kind != sim.Dynamic || by <= e.rise[i]+drift || e.heldDown(i) {
 		return
 	}
 	if e.rise[i] = by; !e.marks[i] {
 		e.marks[i], e.lifted = true, append(e.lifted, i)
 	}
+}
+
+// heldDown reports whether a body is welded to the world, or pinned to it under the terrain. If it were lifted, the
+// joint and the ground would fight over it.
+func (e *Engine) heldDown(i int32) bool {
+	for at := e.bodies[i].joints; at != none; at = e.joints[at].after(i) {
+		if j := &e.joints[at]; j.other(i) == none && j.Kind != joint.Rope && j.Kind != joint.Prismatic {
+			if hit, ok := e.World.Scene.TerrainAt(j.B.Anchor); j.Kind == joint.Weld || ok && hit.Distance < 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (e *Engine) outdoors(i int32) bool {

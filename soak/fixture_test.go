@@ -45,6 +45,10 @@ func (p *plain) Load(_ context.Context, id landblock.ID, _ landblock.Detail) (c 
 	if id == cryptID {
 		p.digCrypt(&c)
 	}
+	// Where the crypt reaches under its neighbours, they must say so, or they could be ready without it.
+	if along := float64(id.I-cryptID.I) * side; id.J == cryptID.J && along > 0 && along < cryptRooms*cryptRoomSide+1 {
+		c.Visitors = []landblock.Visitor{{Home: cryptID, Bounds: geom.Box{Min: p.grid.Point(0, 5, -23), Max: p.grid.Point(side, 15, -15)}}}
+	}
 	if p.alter != nil {
 		err = p.alter(id, &c)
 	}

@@ -15,6 +15,7 @@ import (
 type commands struct {
 	Bake   bakeCmd   `cmd:"" help:"Bake meshes, a height map or a scene into a pack."`
 	Info   infoCmd   `cmd:"" help:"Describe a source file or check a pack."`
+	Export exportCmd `cmd:"" help:"Write the collision geometry around a place as an OBJ file."`
 	Run    runCmd    `cmd:"" help:"Drive a headless world with JSON commands, one to a line."`
 	Replay replayCmd `cmd:"" help:"Verify a recording, or find where two differ."`
 	Soak   soakCmd   `cmd:"" help:"Stream a world through nine stops, and gate on how it holds up."`

@@ -45,6 +45,9 @@ type Stepper interface {
 	// Push is a character leaning or standing on a dynamic body. It should apply, at the point, the impulse along
 	// the unit direction that brings the point up to speed, but no more than most.
 	Push(body int32, point, direction geom.Vec3, speed, most float64)
+	// AppendTouches appends the points at which a dynamic body is pressed on. One between two dynamic bodies is
+	// listed for only one of them. It only reads, so it needs no guard.
+	AppendTouches(touches []Touch, body int32) []Touch
 
 	// Save copies the stepper's state into one that it returned before, or into a new one; Load restores that.
 	Save(reuse any) any
@@ -54,6 +57,9 @@ type Stepper interface {
 	// Digest takes what it keeps for a body into a tally. When that changes, it tells Scene.Touched.
 	Digest(t *codec.Tally, body int32)
 }
+
+// Touch is a point of a body, and the direction in which something presses on it there.
+type Touch struct{ Point, Normal geom.Vec3 }
 
 // World is a simulation on one scene.
 type World struct {

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/inspect/debugdraw"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer"
+)
+
+// maxExportReach bounds the radius of an export, in landblocks.
+const maxExportReach = 64
+
+type exportCmd struct {
+	World  string    `arg:"" default:"demo" help:"A pack's path or URL, or demo."`
+	Output string    `short:"o" required:"" help:"The OBJ file to write." placeholder:"FILE.obj"`
+	At     []float64 `required:"" help:"The middle of the region, in metres: x and z, or x and y if Z is up. Write --at=-5,9 if the first is negative." placeholder:"X,Z" sep:","`
+	Radius float64   `default:"96" help:"How far the region reaches to each side, in metres. It has no top or bottom."`
+	Kinds  []string  `default:"terrain,static,building,walls" enum:"terrain,static,building,walls,cell,portal" help:"What to write, of ${enum}. Cells and portals are lines."`
+}
+
+func (c *exportCmd) Run(s *streams) (err error) {
+	if len(c.At) != 2 {
+		return usageError{fmt.Errorf("--at takes two numbers, not %d", len(c.At))}
+	}
+	source, closeSource, err := openWorld(c.World)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, closeSource()) }()
+	g, err := c.draw(source)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.World, err)
+	}
+	var text bytes.Buffer
+	if err := errors.Join(g.WriteOBJ(&text), os.WriteFile(c.Output, text.Bytes(), 0o666)); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(s.out, "%s: %d objects, %d triangles, %d lines\n", c.Output, len(g.Items), len(g.Triangles), len(g.Lines))
+	return err
+}
+
+func (c *exportCmd) draw(source landblock.Source) (*debugdraw.Geometry, error) {
+	if source == nil {
+		return nil, errors.New("there is nothing to write")
+	}
+	grid := source.Layout().Grid
+	if limit := maxExportReach * grid.Side(); !(c.Radius > 0 && c.Radius <= limit) {
+		return nil, usageError{fmt.Errorf("--radius must be above 0 and at most %g m, not %g", limit, c.Radius)}
+	}
+	const anyHeight = 1e8
+	g := &debugdraw.Geometry{Origin: grid.Point(c.At[0], c.At[1], 0)}
+	region := geom.BoxAround(g.Origin, grid.Point(c.Radius, c.Radius, anyHeight))
+	root, err := loadRegion(source, region)
+	if err != nil {
+		return nil, err
+	}
+	var kinds debugdraw.Kind
+	for _, name := range c.Kinds {
+		kind, _ := debugdraw.KindNamed(name)
+		kinds |= kind
+	}
+	if err := g.AddStatic(&root.Querier, region, kinds); err != nil || len(g.Items) > 0 {
+		return g, err
+	}
+	return nil, fmt.Errorf("there is nothing to write within %g m of %g,%g", c.Radius, c.At[0], c.At[1])
+}
+
+// loadRegion streams until all that is in a region is resident, or a load fails.
+func loadRegion(source landblock.Source, region geom.Box) (*collision.Root, error) {
+	root, err := collision.NewRoot(source.Layout(), nil)
+	if err != nil {
+		return nil, err
+	}
+	stream, err := streamer.New(root, source, streamer.Config{Synchronous: true})
+	if err != nil {
+		return nil, err
+	}
+	_, err = stream.Pin(region, landblock.Near)
+	for err == nil && !stream.Stats().Idle() {
+		err = stream.Update()
+		for _, event := range stream.Events() {
+			err = cmp.Or(err, event.Err)
+		}
+	}
+	return root, errors.Join(err, stream.Close())
+}

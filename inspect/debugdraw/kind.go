@@ -1,0 +1,65 @@
+package debugdraw
+
+import (
+	"math/bits"
+	"strings"
+)
+
+// Kind says what an item is. Kinds are bits, so that several together choose what to draw.
+type Kind uint32
+
+// The kinds that a landblock holds.
+const (
+	Terrain Kind = 1 << iota
+	Static
+	Building
+	// Walls are what collides in a cell.
+	Walls
+	// Cell is the edges of an indoor volume, and Portal those of an opening's bounds. Both are lines.
+	Cell
+	Portal
+
+	// Owner is one that the game moves itself. It and the kinds after it move.
+	Owner
+	Kinematic
+	// Body is a dynamic one.
+	Body
+	Character
+	// Sensor is the outline of a body that blocks nothing.
+	Sensor
+	// Shadow is the outlines of an owner's padded bounds and of the cells that it touches.
+	Shadow
+	// Contact is a line from each point at which a dynamic body is pressed on, a quarter of a metre along the normal.
+	Contact
+)
+
+// Sets of kinds.
+const (
+	// Solid is whatever blocks: all the kinds that are drawn as triangles.
+	Solid = Terrain | Static | Building | Walls | Owner | Kinematic | Body | Character
+	// All is every kind, and any that is added later.
+	All = ^Kind(0)
+)
+
+var kindNames = [...]string{
+	"terrain", "static", "building", "walls", "cell", "portal", "owner", "kinematic", "body", "character", "sensor", "shadow", "contact",
+}
+
+// String returns the kind's name in lower case. Several are joined by commas.
+func (k Kind) String() string {
+	var names []string
+	for k &= 1<<len(kindNames) - 1; k != 0; k &= k - 1 {
+		names = append(names, kindNames[bits.TrailingZeros32(uint32(k))])
+	}
+	return strings.Join(names, ",")
+}
+
+// KindNamed returns the one kind that has a name.
+func KindNamed(name string) (Kind, bool) {
+	for bit, known := range kindNames {
+		if known == name {
+			return 1 << bit, true
+		}
+	}
+	return 0, false
+}

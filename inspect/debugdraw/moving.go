@@ -1,0 +1,103 @@
+package debugdraw
+
+import (
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/shadow"
+)
+
+const (
+	contactLength = 0.25
+	// An outdoor cell's outline has drapes pieces along each side, and is hover metres above the terrain.
+	drapes, hover = 4, 0.05
+)
+
+var bodyKinds = [...]Kind{sim.None: Owner, sim.Kinematic: Kinematic, sim.Dynamic: Body, sim.Character: Character}
+
+// AddMoving draws the owners whose bounds overlap a region, and their shadows and contacts, as far as those are
+// among the given kinds. Poses are those of the last tick. Call it wherever the world may be queried. The region
+// must be finite, and cover at most a million landblocks.
+func (g *Geometry) AddMoving(world *terrane.World, region geom.Box, kinds Kind) error {
+	w := sim.Of(world.Physics())
+	region, err := g.enter(w.Scene.Space, region)
+	if err != nil {
+		return err
+	}
+	w.Scene.EachOwner(region, func(i int32) {
+		item := itemOf(w, i)
+		if kinds&item.Kind != 0 {
+			g.owner(&w.Scene.Owners[i])
+			g.finish(item)
+		}
+		if item.Kind = Shadow; kinds&Shadow != 0 {
+			flood, _ := world.Root().Shadows(item.Owner, g.cells) // it fails only for an owner that is gone
+			g.cells = flood.Cells
+			g.shadows(w.Scene, &flood)
+			g.finish(item)
+		}
+		if item.Kind = Contact; kinds&Contact != 0 && w.Kind(i) == sim.Dynamic {
+			g.touches = w.Stepper.AppendTouches(g.touches[:0], i)
+			for _, t := range g.touches {
+				g.line(g.vertex(t.Point), g.vertex(t.Point.AddScaled(t.Normal, contactLength)))
+			}
+			g.finish(item)
+		}
+	})
+	return nil
+}
+
+func itemOf(w *sim.World, i int32) Item {
+	o := &w.Scene.Owners[i]
+	item := Item{Kind: bodyKinds[w.Kind(i)], Owner: w.Scene.Handle(i), Tag: o.Tag, Material: o.Material}
+	if item.Kind != Owner {
+		item.State, item.Relevance = physics.State(w.Bodies[i].State), physics.Relevance(w.Bodies[i].Relevance)
+	}
+	if o.Kind == scene.SensorKind {
+		item.Kind = Sensor
+	}
+	return item
+}
+
+func (g *Geometry) owner(o *scene.Owner) {
+	rot := o.Rot.Matrix()
+	for k := range o.Pieces {
+		if f := o.Pieces[k].Placed(&rot, o.Pos); o.Kind == scene.SensorKind {
+			g.outline(o.Pieces[k].Solid, &f)
+		} else {
+			g.surface(o.Pieces[k].Solid, &f)
+		}
+	}
+}
+
+func (g *Geometry) shadows(s *scene.Scene, flood *shadow.Flood) {
+	bounds := g.space.InBox(flood.Bounds)
+	g.edges(bounds, &unplaced)
+	for _, c := range flood.Cells {
+		b := s.Block(g.space.InID(c.Landblock.I, c.Landblock.J))
+		if c.Indoor() {
+			g.cell(&b.Cells[b.FindCell(uint64(c.Key))], g.space.Origin(b.ID))
+		} else {
+			g.square(b, g.space.InID(int32(c.Column), int32(c.Row)), bounds.Min.Y)
+		}
+	}
+}
+
+// square outlines an outdoor cell, on the terrain or, where there is none, at a height.
+func (g *Geometry) square(b *block.Block, cell block.ID, height float64) {
+	step := g.space.Size / block.CellsPerSide / drapes
+	x, z, base := drapes*cell.X, drapes*cell.Z, uint32(len(g.Vertices))
+	for side, along := range [...]block.ID{{X: 1}, {Z: 1}, {X: -1}, {Z: -1}} {
+		for k := range drapes {
+			p := geom.V(float64(x)*step, height, float64(z)*step)
+			if ground, ok := b.Ground.Height(p.X, p.Z); ok {
+				p.Y = ground.Distance + hover
+			}
+			g.line(g.vertex(p.Add(g.space.Origin(b.ID))), base+uint32(side*drapes+k+1)%(4*drapes))
+			x, z = x+along.X, z+along.Z
+		}
+	}
+}

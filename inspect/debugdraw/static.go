@@ -1,0 +1,116 @@
+package debugdraw
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/landblock"
+)
+
+var roleKinds = [...]Kind{block.Static: Static, block.Building: Building, block.Walls: Walls}
+
+// AddRecord draws what one landblock holds, of the given kinds, wherever that reaches. A nil record holds nothing.
+// The result depends only on the record's ID and Hash, and any goroutine may ask for it.
+func (g *Geometry) AddRecord(record *landblock.Record, kinds Kind) {
+	if b := (*block.Handle)(record).Block(); b != nil {
+		g.space = b.Space
+		g.block(b, geom.Box{}.Grow(math.MaxFloat32), kinds)
+	}
+}
+
+// AddStatic draws what the resident landblocks hold in a region, of the given kinds: each quad of terrain and each
+// other thing whose bounds overlap it, whole. Call it wherever world may be queried; that may be a view. The region
+// must be finite, and cover at most a million landblocks.
+func (g *Geometry) AddStatic(world *collision.Querier, region geom.Box, kinds Kind) error {
+	s := (*scene.Handle)(world).Scene()
+	region, err := g.enter(s.Space, region)
+	if err != nil {
+		return err
+	}
+	s.EachBlock(s.Space.Under(region), func(b *block.Block) { g.block(b, region.Shift(s.Space.Origin(b.ID).Neg()), kinds) })
+	return nil
+}
+
+// block draws what a block has in a local box.
+func (g *Geometry) block(b *block.Block, box geom.Box, kinds Kind) {
+	i, j := g.space.OutID(b.ID)
+	finish := func(kind Kind, key uint64, surface block.Surface) {
+		g.finish(Item{Kind: kind, Landblock: landblock.ID{I: i, J: j}, Key: landblock.Key(key), Tag: surface.Tag, Material: surface.Material})
+	}
+	origin := g.space.Origin(b.ID)
+	if kinds&Terrain != 0 && b.Ground.N > 0 {
+		g.terrain(&b.Ground, box, origin)
+		finish(Terrain, block.TerrainKey, b.Ground.Surface)
+	}
+	for k := range b.Parts {
+		if p := &b.Parts[k]; kinds&roleKinds[p.Role] != 0 && p.Bounds().Overlaps(box) {
+			f := frameOf(p, origin)
+			g.surface(p.Shape.Solid(), &f)
+			finish(roleKinds[p.Role], p.Key, p.Surface())
+		}
+	}
+	for k := range b.Cells {
+		cell := &b.Cells[k]
+		if kinds&Cell != 0 && cell.Volume.Bounds().Overlaps(box) {
+			g.cell(cell, origin)
+			finish(Cell, cell.Volume.Key, cell.Volume.Surface())
+		}
+		for _, p := range cell.Portals {
+			if kinds&Portal != 0 && (p.To == block.Outside || int(p.To) > k) && p.Bounds.Overlaps(box) {
+				g.edges(p.Bounds.Shift(origin), &unplaced)
+				finish(Portal, cell.Volume.Key, block.Surface{})
+			}
+		}
+	}
+}
+
+func frameOf(p *block.Part, origin geom.Vec3) solid.Frame {
+	f := p.Frame()
+	f.Pos = f.Pos.Add(origin)
+	return f
+}
+
+func (g *Geometry) cell(cell *block.Cell, origin geom.Vec3) {
+	f := frameOf(&cell.Volume, origin)
+	g.outline(cell.Volume.Shape.Solid(), &f)
+}
+
+// terrain draws the quads whose bounds overlap a local box.
+func (g *Geometry) terrain(ground *block.Ground, box geom.Box, origin geom.Vec3) {
+	col0, col1 := quadsUnder(ground, box.Min.X, box.Max.X)
+	row0, row1 := quadsUnder(ground, box.Min.Z, box.Max.Z)
+	base, width := uint32(len(g.Vertices)), uint32(col1-col0+1)
+	for row := row0; row <= row1; row++ {
+		for col := col0; col <= col1; col++ {
+			height := ground.Heights[row*(ground.N+1)+col]
+			if math.IsNaN(float64(height)) {
+				height = ground.Low // no triangle uses it, but a renderer may take the bounds of the buffer
+			}
+			g.vertex(origin.Add(geom.V(float64(col)*ground.Step, float64(height), float64(row)*ground.Step)))
+		}
+	}
+	for row := row0; row < row1; row++ {
+		for col := col0; col < col1; col++ {
+			quad, near, far := ground.Quad(col, row), ground.Heights[row*(ground.N+1)+col:], ground.Heights[(row+1)*(ground.N+1)+col:]
+			low, high := min(near[0], near[1], far[0], far[1]), max(near[0], near[1], far[0], far[1])
+			if quad.Hole || float64(low) > box.Max.Y || float64(high) < box.Min.Y {
+				continue
+			}
+			if a := base + uint32(row-row0)*width + uint32(col-col0); quad.Flip {
+				g.quad(a+1, a, a+width, a+width+1)
+			} else {
+				g.quad(a, a+width, a+width+1, a+1)
+			}
+		}
+	}
+}
+
+// quadsUnder returns the quads along one side, from first up to end, that a range of local coordinates is over.
+func quadsUnder(ground *block.Ground, low, high float64) (first, end int) {
+	clamp := func(quad float64) int { return int(max(0, min(quad, float64(ground.N)))) }
+	return clamp(math.Floor(low / ground.Step)), clamp(math.Floor(high/ground.Step) + 1)
+}

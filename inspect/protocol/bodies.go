@@ -9,28 +9,29 @@ import (
 	"github.com/terrane/terrane/physics"
 )
 
-type bodyCommand struct {
-	idCommand
-	Shape       *form            `json:"shape" need:""`
-	Pos         *vec             `json:"pos"   need:""`
-	Rot         *quat            `json:"rot"`
-	Vel         *vec             `json:"vel"`
-	Spin        *vec             `json:"spin"`
+// Body adds a dynamic or a kinematic body.
+type Body struct {
+	ID          string           `json:"id" need:""`
+	Shape       Shape            `json:"shape" need:""`
+	Pos         Vec              `json:"pos"   need:""`
+	Rot         *Quat            `json:"rot"`
+	Vel         *Vec             `json:"vel"`
+	Spin        *Vec             `json:"spin"`
 	Kind        string           `json:"kind"`
 	Restitution float64          `json:"restitution"`
 	Mask        landblock.Layers `json:"mask"`
 	Sensor      bool             `json:"sensor"`
-	Parts       []part           `json:"parts"`
-	Frame       *volume          `json:"frame"`
-	surface
-	dynamicKeys
+	Parts       []Part           `json:"parts"`
+	Frame       *Volume          `json:"frame"`
+	Surface
+	Dynamics
 }
 
-func (s *Session) body(c *bodyCommand) (none, error) {
+func (c Body) run(s *Session) (none, error) {
 	shape, errShape := c.Shape.build()
 	surface, errSurface := c.build()
 	parts, errParts := buildParts(c.Parts)
-	if err := errors.Join(s.names.free(c.ID), errShape, errSurface, errParts, c.Frame.check()); err != nil {
+	if err := errors.Join(s.names.free(c.ID), s.needSolver(c.Frame != nil), errShape, errSurface, errParts, c.Frame.check()); err != nil {
 		return none{}, err
 	}
 	def := physics.KinematicDef{
@@ -43,7 +44,7 @@ func (s *Session) body(c *bodyCommand) (none, error) {
 	case "kinematic":
 		body, err = s.world.Physics().AddKinematic(def)
 	case "dynamic", "":
-		body, err = s.addDynamic(&def, &c.dynamicKeys)
+		body, err = s.addDynamic(&def, &c.Dynamics)
 	default:
 		err = fmt.Errorf(`"kind" is dynamic or kinematic, not %q`, c.Kind)
 	}
@@ -53,14 +54,14 @@ func (s *Session) body(c *bodyCommand) (none, error) {
 	return none{}, s.admitBody(c.ID, body, c.Frame)
 }
 
-// part is a further shape of a body, in its own axes.
-type part struct {
-	Shape *form `json:"shape" need:""`
-	Pos   *vec  `json:"pos"`
-	Rot   *quat `json:"rot"`
+// Part is a further shape of a body, in its own axes.
+type Part struct {
+	Shape Shape `json:"shape" need:""`
+	Pos   *Vec  `json:"pos"`
+	Rot   *Quat `json:"rot"`
 }
 
-func buildParts(given []part) (parts []physics.Part, err error) {
+func buildParts(given []Part) (parts []physics.Part, err error) {
 	for _, p := range given {
 		shape, err := p.Shape.build()
 		if err != nil {
@@ -71,10 +72,12 @@ func buildParts(given []part) (parts []physics.Part, err error) {
 	return parts, nil
 }
 
+// countBodies leaves out characters.
 func (s *Session) countBodies() (bodies, awake int) {
-	for _, e := range s.names.byID {
-		if m, err := e.body.Motion(); err == nil && !e.character {
-			if bodies++; m.State == physics.Awake {
+	table := sim.Of(s.world.Physics()).Bodies
+	for i := range table {
+		if b := &table[i]; b.Kind == sim.Dynamic || b.Kind == sim.Kinematic {
+			if bodies++; b.State == sim.Awake {
 				awake++
 			}
 		}
@@ -82,18 +85,19 @@ func (s *Session) countBodies() (bodies, awake int) {
 	return bodies, awake
 }
 
-type characterCommand struct {
-	idCommand
-	Pos      *vec             `json:"pos" need:""`
+// Character adds a character, with its feet at Pos.
+type Character struct {
+	ID       string           `json:"id" need:""`
+	Pos      Vec              `json:"pos" need:""`
 	Radius   *float64         `json:"radius"`
 	Height   *float64         `json:"height"`
 	StepUp   *float64         `json:"stepUp"`
 	MaxSlope *float64         `json:"maxSlope"`
 	Mask     landblock.Layers `json:"mask"`
-	surface
+	Surface
 }
 
-func (s *Session) character(c *characterCommand) (none, error) {
+func (c Character) run(s *Session) (none, error) {
 	def := physics.CharacterDef{Position: c.Pos.get(), Mask: c.Mask}
 	errs := [6]error{s.names.free(c.ID)}
 	def.Radius, errs[1] = amount("radius", c.Radius, 0)
@@ -111,13 +115,14 @@ func (s *Session) character(c *characterCommand) (none, error) {
 	return none{}, err
 }
 
-type moveCommand struct {
-	idCommand
-	Vel  *vec    `json:"vel" need:""`
+// Move sets a character's wished velocity, which is held, and may make it jump.
+type Move struct {
+	ID   string  `json:"id" need:""`
+	Vel  Vec     `json:"vel" need:""`
 	Jump float64 `json:"jump"`
 }
 
-func (s *Session) move(c *moveCommand) (none, error) {
+func (c Move) run(s *Session) (none, error) {
 	character, err := s.names.character(c.ID)
 	if err != nil {
 		return none{}, err
@@ -134,32 +139,30 @@ func (s *Session) move(c *moveCommand) (none, error) {
 	return none{}, character.Move(c.Vel.get())
 }
 
-type heightCommand struct {
-	idCommand
-	Height *float64 `json:"height" need:""`
+// Height crouches or stands a character. Its reply is whether it fits.
+type Height struct {
+	ID     string  `json:"id" need:""`
+	Height float64 `json:"height" need:""`
 }
 
-type heightReply struct {
-	Fits bool `json:"fits"`
-}
-
-func (s *Session) height(c *heightCommand) (reply heightReply, err error) {
+func (c Height) run(s *Session) (fits bool, err error) {
 	character, err := s.names.character(c.ID)
 	if err == nil {
-		reply.Fits, err = character.SetHeight(*c.Height)
+		fits, err = character.SetHeight(c.Height)
 	}
-	return reply, err
+	return fits, err
 }
 
-type setCommand struct {
-	idCommand
-	Pos  *vec  `json:"pos"`
-	Rot  *quat `json:"rot"`
-	Vel  *vec  `json:"vel"`
-	Spin *vec  `json:"spin"`
+// Set changes what is given of a body's pose and velocity.
+type Set struct {
+	ID   string `json:"id" need:""`
+	Pos  *Vec   `json:"pos"`
+	Rot  *Quat  `json:"rot"`
+	Vel  *Vec   `json:"vel"`
+	Spin *Vec   `json:"spin"`
 }
 
-func (s *Session) set(c *setCommand) (none, error) {
+func (c Set) run(s *Session) (none, error) {
 	e, err := s.names.body(c.ID)
 	if err != nil {
 		return none{}, err
@@ -195,24 +198,33 @@ func (s *Session) set(c *setCommand) (none, error) {
 	return none{}, err
 }
 
-type getReply struct {
-	Pos      *vec   `json:"pos"`
-	Rot      quat   `json:"rot"`
-	Vel      *vec   `json:"vel"`
-	Spin     *vec   `json:"spin"`
+// Motion is where a body is and how it is moving.
+type Motion struct {
+	Pos      Vec    `json:"pos"`
+	Rot      Quat   `json:"rot"`
+	Vel      Vec    `json:"vel"`
+	Spin     Vec    `json:"spin"`
 	State    string `json:"state"`
 	Grounded *bool  `json:"grounded,omitempty"`
-	riding
+	// Wheels is for a vehicle, Acceleration for a body with a frame, and Local for what rides in one.
+	Wheels       []Wheel `json:"wheels,omitempty"`
+	Acceleration *Vec    `json:"acceleration,omitempty"`
+	Local        *Ride   `json:"local,omitempty"`
 }
 
-func (s *Session) get(c *idCommand) (getReply, error) {
+// Get reads a body or a character. Its reply is its [Motion].
+type Get struct {
+	ID string `json:"id" need:""`
+}
+
+func (c Get) run(s *Session) (Motion, error) {
 	e, err := s.names.body(c.ID)
 	if err != nil {
-		return getReply{}, err
+		return Motion{}, err
 	}
 	m, err := e.body.Motion()
-	q := m.Rotation
-	reply := getReply{vecOf(m.Position), quat{q.X, q.Y, q.Z, q.W}, vecOf(m.Velocity), vecOf(m.Spin), m.State.String(), nil, s.riding(e.body)}
+	reply := Motion{Pos: vecOf(m.Position), Rot: quatOf(m.Rotation), Vel: vecOf(m.Velocity), Spin: vecOf(m.Spin), State: m.State.String()}
+	s.addRiding(&reply, e.body)
 	if e.character && err == nil {
 		var footing physics.Footing
 		footing, err = physics.Character{Body: e.body}.Footing()

@@ -9,55 +9,57 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
-// content is a landblock as a script gives it, with positions in the world.
-type content struct {
+// Content is a landblock as a script gives it, with positions in the world.
+type Content struct {
 	Heights [][]*float64 `json:"heights"`
 	// Holes and Flips list quads as [column, row].
-	Holes     []address `json:"holes"`
-	Flips     []address `json:"flips"`
-	Statics   []placed  `json:"statics"`
-	Buildings []placed  `json:"buildings"`
-	Cells     []cell    `json:"cells"`
-	Portals   []portal  `json:"portals"`
+	Holes     []Address `json:"holes"`
+	Flips     []Address `json:"flips"`
+	Statics   []Static  `json:"statics"`
+	Buildings []Static  `json:"buildings"`
+	Cells     []Cell    `json:"cells"`
+	Portals   []Portal  `json:"portals"`
 }
 
-type placed struct {
+// Static is a shape that is placed in the world.
+type Static struct {
 	Key   landblock.Key `json:"key"`
-	Shape *form         `json:"shape" need:""`
-	Pos   *vec          `json:"pos"   need:""`
-	Rot   *quat         `json:"rot"`
-	Scale *vec          `json:"scale"`
-	surface
+	Shape Shape         `json:"shape" need:""`
+	Pos   Vec           `json:"pos"   need:""`
+	Rot   *Quat         `json:"rot"`
+	Scale *Vec          `json:"scale"`
+	Surface
 }
 
-// cell's Shape is its volume.
-type cell struct {
-	placed
-	Walls    *form         `json:"walls"`
+// Cell is an indoor cell, whose Shape is its volume.
+type Cell struct {
+	Static
+	Walls    *Shape        `json:"walls"`
 	Building landblock.Key `json:"building"`
 }
 
-type portal struct {
+// Portal joins two cells, or one to the outside, whose key is 0.
+type Portal struct {
 	A   landblock.Key `json:"a"`
 	B   landblock.Key `json:"b"`
-	Min *vec          `json:"min" need:""`
-	Max *vec          `json:"max" need:""`
+	Min Vec           `json:"min" need:""`
+	Max Vec           `json:"max" need:""`
 }
 
-func (p *placed) build(origin geom.Vec3) (s landblock.Static, err error) {
+func (p *Static) build(origin geom.Vec3) (s landblock.Static, err error) {
 	s = landblock.Static{Key: p.Key, Position: p.Pos.get().Sub(origin), Rotation: p.Rot.get(), Scale: p.Scale.get()}
-	if p.Scale != nil && *p.Scale == (vec{}) {
+	if p.Scale != nil && *p.Scale == (Vec{}) {
 		return s, errors.New("its scale is zero")
 	}
 	if s.Shape, err = p.Shape.build(); err != nil {
 		return s, err
 	}
-	s.Surface, err = p.surface.build()
+	s.Surface, err = p.Surface.build()
 	return s, err
 }
 
-func (c *cell) build(origin geom.Vec3) (landblock.Cell, error) {
-	s, err := c.placed.build(origin)
+func (c *Cell) build(origin geom.Vec3) (landblock.Cell, error) {
+	s, err := c.Static.build(origin)
 	if err != nil {
 		return landblock.Cell{}, err
 	}
@@ -68,7 +70,7 @@ func (c *cell) build(origin geom.Vec3) (landblock.Cell, error) {
 	}, err
 }
 
-func (p *portal) build(origin geom.Vec3) (landblock.Portal, error) {
+func (p *Portal) build(origin geom.Vec3) (landblock.Portal, error) {
 	return landblock.Portal{A: p.A, B: p.B, Bounds: geom.Box{Min: p.Min.get().Sub(origin), Max: p.Max.get().Sub(origin)}}, nil
 }
 
@@ -83,22 +85,22 @@ func buildAll[From, To any](what string, list []From, origin geom.Vec3, build fu
 	return built, nil
 }
 
-func (c *content) prepare(grid landblock.Grid, id landblock.ID) (*landblock.Record, error) {
+func (c *Content) prepare(grid landblock.Grid, id landblock.ID) (*landblock.Record, error) {
 	var built landblock.Content
 	var errs [5]error
 	origin := grid.Origin(id)
 	built.Terrain, errs[0] = c.terrain()
-	built.Statics, errs[1] = buildAll("static", c.Statics, origin, (*placed).build)
-	built.Buildings, errs[2] = buildAll("building", c.Buildings, origin, (*placed).build)
-	built.Cells, errs[3] = buildAll("cell", c.Cells, origin, (*cell).build)
-	built.Portals, errs[4] = buildAll("portal", c.Portals, origin, (*portal).build)
+	built.Statics, errs[1] = buildAll("static", c.Statics, origin, (*Static).build)
+	built.Buildings, errs[2] = buildAll("building", c.Buildings, origin, (*Static).build)
+	built.Cells, errs[3] = buildAll("cell", c.Cells, origin, (*Cell).build)
+	built.Portals, errs[4] = buildAll("portal", c.Portals, origin, (*Portal).build)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
 	return landblock.Prepare(grid, id, built)
 }
 
-func (c *content) terrain() (*landblock.Terrain, error) {
+func (c *Content) terrain() (*landblock.Terrain, error) {
 	if len(c.Heights)+len(c.Holes)+len(c.Flips) == 0 {
 		return nil, nil
 	}

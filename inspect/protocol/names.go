@@ -1,8 +1,13 @@
 package protocol
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
 	"github.com/terrane/terrane/streamer"
@@ -16,43 +21,89 @@ type entity struct {
 	body      physics.Body // zero unless it is a body or a character
 	character bool
 	observer  *streamer.Observer
-	rings     streamer.ObserverDef
 }
+
+func observerEntity(o *streamer.Observer) *entity {
+	return &entity{kind: "an observer", remove: o.Remove, observer: o}
+}
+
+func bodyEntity(body physics.Body, character bool) *entity {
+	if character {
+		return &entity{kind: "a character", remove: body.Remove, body: body, character: true}
+	}
+	return &entity{kind: "a body", remove: body.Remove, body: body}
+}
+
+// What no command has named has an id of one of these, and a number.
+const unnamedBody, unnamedObserver = "body#", "observer#"
 
 // registry is the script's names. All kinds of thing share them.
 type registry struct {
-	byID    map[string]*entity
-	byOwner map[shadow.Owner]string
+	world      *terrane.World
+	byID       map[string]*entity
+	byOwner    map[shadow.Owner]string
+	byObserver map[*streamer.Observer]string
 	// added, if it is set, is told the id of each body.
 	added func(shadow.Owner, string)
 }
 
-func newRegistry() registry { return registry{map[string]*entity{}, map[shadow.Owner]string{}, nil} }
+func newRegistry(world *terrane.World) registry {
+	return registry{world, map[string]*entity{}, map[shadow.Owner]string{}, map[*streamer.Observer]string{}, nil}
+}
 
-// free returns an error if an id is taken.
+// free returns an error if an id is taken, or cannot be one.
 func (r *registry) free(id string) error {
 	if e, ok := r.byID[id]; ok {
 		return fmt.Errorf("the id %q is already that of %s", id, e.kind)
+	}
+	if id == "" {
+		return errors.New(`"id" is missing`)
+	}
+	if strings.HasPrefix(id, unnamedBody) || strings.HasPrefix(id, unnamedObserver) {
+		return fmt.Errorf("ids such as %q are kept for what has no name", id)
 	}
 	return nil
 }
 
 func (r *registry) addBody(id string, body physics.Body, character bool) {
-	e := &entity{kind: "a body", remove: body.Remove, body: body, character: character}
-	if character {
-		e.kind = "a character"
-	}
-	r.byID[id], r.byOwner[body.Owner()] = e, id
+	r.byID[id], r.byOwner[body.Owner()] = bodyEntity(body, character), id
 	if r.added != nil {
 		r.added(body.Owner(), id)
 	}
+}
+
+// of returns the id of an owner, or "" for none. An unnamed one's has its generation, so it is never another's.
+func (r *registry) of(owner shadow.Owner) string {
+	if id, ok := r.byOwner[owner]; ok || owner == (shadow.Owner{}) {
+		return id
+	}
+	return fmt.Sprintf("%s%d.%d", unnamedBody, owner.Index, owner.Generation)
 }
 
 func (r *registry) find(id string) (*entity, error) {
 	if e, ok := r.byID[id]; ok {
 		return e, nil
 	}
+	var owner shadow.Owner
+	if _, err := fmt.Sscanf(id, unnamedBody+"%d.%d", &owner.Index, &owner.Generation); err == nil && r.of(owner) == id {
+		if body, ok := r.world.Physics().Body(owner); ok {
+			return bodyEntity(body, sim.Of(r.world.Physics()).Kind(int32(owner.Index)) == sim.Character), nil
+		}
+	}
+	for i, o := range r.world.Streamer().Observers() {
+		if r.ofObserver(i, o) == id {
+			return observerEntity(o), nil
+		}
+	}
 	return nil, fmt.Errorf("nothing has the id %q", id)
+}
+
+// ofObserver returns the id of the streamer's observer at an index.
+func (r *registry) ofObserver(index int, o *streamer.Observer) string {
+	if id, ok := r.byObserver[o]; ok {
+		return id
+	}
+	return fmt.Sprint(unnamedObserver, index)
 }
 
 // body finds a body or a character.
@@ -75,19 +126,23 @@ func (r *registry) character(id string) (physics.Character, error) {
 	return physics.Character{Body: e.body}, nil
 }
 
-type idCommand struct {
-	named
+// Remove removes whatever has an id.
+type Remove struct {
 	ID string `json:"id" need:""`
 }
 
-func (s *Session) remove(c *idCommand) (none, error) {
+func (c Remove) run(s *Session) (none, error) {
 	e, err := s.names.find(c.ID)
 	if err == nil {
-		err = e.remove()
+		// The game may have removed it already.
+		if err = e.remove(); errors.Is(err, collision.ErrStale) {
+			err = nil
+		}
 	}
 	if err == nil {
 		delete(s.names.byID, c.ID)
 		delete(s.names.byOwner, e.body.Owner())
+		delete(s.names.byObserver, e.observer)
 	}
 	return none{}, err
 }

@@ -9,17 +9,14 @@ import (
 	"github.com/terrane/terrane/staging"
 )
 
-type atCommand struct {
-	named
-	At *address `json:"at" need:""`
+// Put replaces a landblock at once. Its reply is a [Delta].
+type Put struct {
+	At Address `json:"at" need:""`
+	Content
 }
 
-type putCommand struct {
-	atCommand
-	content
-}
-
-type commitReply struct {
+// Delta counts what a commit did.
+type Delta struct {
 	Installed int `json:"installed"`
 	Removed   int `json:"removed"`
 	Unchanged int `json:"unchanged"`
@@ -29,38 +26,44 @@ type commitReply struct {
 	Key landblock.Key `json:"key,omitempty"`
 }
 
-func committed(r staging.Result, err error) (commitReply, error) {
-	return commitReply{Installed: r.Installed, Removed: r.Removed, Unchanged: r.Unchanged, Reflooded: r.Reflooded, Visited: r.Visited}, err
+func committed(r staging.Result, err error) (Delta, error) {
+	return Delta{Installed: r.Installed, Removed: r.Removed, Unchanged: r.Unchanged, Reflooded: r.Reflooded, Visited: r.Visited}, err
 }
 
-func (s *Session) put(c *putCommand) (commitReply, error) {
+func (c Put) run(s *Session) (Delta, error) {
 	record, err := c.prepare(s.world.Grid(), c.At.id())
 	if err != nil {
-		return commitReply{}, err
+		return Delta{}, err
 	}
 	return committed(s.world.Streamer().Put(record))
 }
 
-func (s *Session) retire(c *atCommand) (commitReply, error) {
+// Retire unloads a landblock at once. Its reply is a [Delta].
+type Retire struct {
+	At Address `json:"at" need:""`
+}
+
+func (c Retire) run(s *Session) (Delta, error) {
 	return committed(s.world.Streamer().Retire(c.At.id()))
 }
 
-type staticCommand struct {
-	atCommand
-	Put    *placed       `json:"put"`
+// EditStatic is the op "static": it puts or removes one static. Its reply is a [Delta].
+type EditStatic struct {
+	At     Address       `json:"at" need:""`
+	Put    *Static       `json:"put"`
 	Remove landblock.Key `json:"remove"`
 }
 
-func (s *Session) static(c *staticCommand) (commitReply, error) {
+func (c EditStatic) run(s *Session) (Delta, error) {
 	if (c.Put == nil) == (c.Remove == 0) {
-		return commitReply{}, errors.New(`give either "put", a static, or "remove", a key`)
+		return Delta{}, errors.New(`give either "put", a static, or "remove", a key`)
 	}
 	if c.Put == nil {
 		return committed(s.world.Streamer().RemoveStatic(c.At.id(), c.Remove))
 	}
 	static, err := c.Put.build(s.world.Grid().Origin(c.At.id()))
 	if err != nil {
-		return commitReply{}, err
+		return Delta{}, err
 	}
 	key, work, err := s.world.Streamer().PutStatic(c.At.id(), static)
 	reply, err := committed(work, err)
@@ -68,12 +71,14 @@ func (s *Session) static(c *staticCommand) (commitReply, error) {
 	return reply, err
 }
 
-type admitCommand struct {
-	putCommand
+// Admit stages a publication.
+type Admit struct {
+	At Address `json:"at" need:""`
+	Content
 	Retire bool `json:"retire"`
 }
 
-func (s *Session) admit(c *admitCommand) (none, error) {
+func (c Admit) run(s *Session) (none, error) {
 	id, p := c.At.id(), new(staging.Publication)
 	record, err := c.prepare(s.world.Grid(), id)
 	switch {
@@ -91,47 +96,49 @@ func (s *Session) admit(c *admitCommand) (none, error) {
 	return none{}, err
 }
 
-func (s *Session) publication(at *address) (*staging.Publication, error) {
+func (s *Session) publication(at *Address) (*staging.Publication, error) {
 	if p := s.staged[at.id()]; p != nil {
 		return p, nil
 	}
 	return nil, fmt.Errorf("nothing is admitted for %v", at.id())
 }
 
-type sealCommand struct {
-	atCommand
-	Units *int `json:"units"`
+// Seal does some units of a staged publication's work, or all. Its reply is [Sealed].
+type Seal struct {
+	At    Address `json:"at" need:""`
+	Units *int    `json:"units"`
 }
 
-type sealReply struct {
+// Sealed is how far a seal has got.
+type Sealed struct {
 	Sealed bool `json:"sealed"`
 	Units  int  `json:"units"`
 }
 
-func (s *Session) seal(c *sealCommand) (sealReply, error) {
+func (c Seal) run(s *Session) (Sealed, error) {
 	units, errUnits := amount("units", c.Units, 0)
-	p, err := s.publication(c.At)
+	p, err := s.publication(&c.At)
 	if err := errors.Join(err, errUnits); err != nil {
-		return sealReply{}, err
+		return Sealed{}, err
 	}
 	if units == 0 {
 		units = math.MaxInt
 	}
 	sealed, err := p.Seal(units)
-	return sealReply{sealed, p.Progress().Units}, err
+	return Sealed{sealed, p.Progress().Units}, err
 }
 
-type commitCommand struct {
-	named
-	Group []address `json:"group" need:""`
+// Commit commits sealed publications as one. Its reply is a [Delta].
+type Commit struct {
+	Group []Address `json:"group" need:""`
 }
 
-func (s *Session) commit(c *commitCommand) (commitReply, error) {
+func (c Commit) run(s *Session) (Delta, error) {
 	group := make([]*staging.Publication, len(c.Group))
 	for i := range c.Group {
 		var err error
 		if group[i], err = s.publication(&c.Group[i]); err != nil {
-			return commitReply{}, err
+			return Delta{}, err
 		}
 	}
 	work, err := s.world.Streamer().Commit(group...)
@@ -141,8 +148,13 @@ func (s *Session) commit(c *commitCommand) (commitReply, error) {
 	return committed(work, err)
 }
 
-func (s *Session) cancel(c *atCommand) (none, error) {
-	p, err := s.publication(c.At)
+// Cancel drops a staged publication.
+type Cancel struct {
+	At Address `json:"at" need:""`
+}
+
+func (c Cancel) run(s *Session) (none, error) {
+	p, err := s.publication(&c.At)
 	if err != nil {
 		return none{}, err
 	}

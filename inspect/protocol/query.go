@@ -10,15 +10,15 @@ import (
 	"github.com/terrane/terrane/shadow"
 )
 
-// filter is the optional keys of every query.
-type filter struct {
+// Filter is the optional keys of every query.
+type Filter struct {
 	TerrainOnly bool             `json:"terrainOnly"`
 	Layers      landblock.Layers `json:"layers"`
 	// Ignore lists the ids of bodies and characters.
 	Ignore []string `json:"ignore"`
 }
 
-func (s *Session) filter(f *filter) (collision.Filter, error) {
+func (s *Session) filter(f *Filter) (collision.Filter, error) {
 	built := collision.Filter{Layers: f.Layers}
 	if f.TerrainOnly {
 		built.Only = collision.Terrain
@@ -33,27 +33,28 @@ func (s *Session) filter(f *filter) (collision.Filter, error) {
 	return built, nil
 }
 
-type answerReply struct {
+// Answer is what a query found. Status is "hit", "clear" or "unknown".
+type Answer struct {
 	Status   string   `json:"status"`
 	Distance *float64 `json:"distance,omitempty"`
-	Point    *vec     `json:"point,omitempty"`
-	Normal   *vec     `json:"normal,omitempty"`
+	Point    *Vec     `json:"point,omitempty"`
+	Normal   *Vec     `json:"normal,omitempty"`
 	Tag      *uint64  `json:"tag,omitempty"`
 	ID       string   `json:"id,omitempty"`
 	Material uint16   `json:"material,omitempty"`
 	Triangle *int32   `json:"triangle,omitempty"`
 }
 
-func (s *Session) answer(a collision.Answer) (answerReply, error) {
-	reply := answerReply{Status: a.Status.String()}
+func (s *Session) answer(a collision.Answer) (Answer, error) {
+	reply := Answer{Status: a.Status.String()}
 	if a.Distance += 0; a.Status != collision.Clear {
 		reply.Distance = &a.Distance
 	}
 	if a.Status != collision.Hit {
 		return reply, a.Err
 	}
-	reply.Point, reply.Normal, reply.Material = vecOf(a.Point), vecOf(a.Normal), a.Material
-	if reply.ID = s.names.byOwner[a.Thing.Owner]; reply.ID == "" {
+	reply.Point, reply.Normal, reply.Material = new(vecOf(a.Point)), new(vecOf(a.Normal)), a.Material
+	if reply.ID = s.names.of(a.Thing.Owner); reply.ID == "" {
 		if reply.Tag = &a.Tag; a.Triangle >= 0 {
 			reply.Triangle = &a.Triangle
 		}
@@ -61,63 +62,63 @@ func (s *Session) answer(a collision.Answer) (answerReply, error) {
 	return reply, nil
 }
 
-type rayCommand struct {
-	named
-	From *vec     `json:"from" need:""`
-	Dir  *vec     `json:"dir"  need:""`
-	Max  *float64 `json:"max"  need:""`
-	filter
+// Ray casts a ray. Its reply is an [Answer].
+type Ray struct {
+	From Vec     `json:"from" need:""`
+	Dir  Vec     `json:"dir"  need:""`
+	Max  float64 `json:"max"  need:""`
+	Filter
 }
 
-func (s *Session) ray(c *rayCommand) (answerReply, error) {
-	filter, err := s.filter(&c.filter)
+func (c Ray) run(s *Session) (Answer, error) {
+	filter, err := s.filter(&c.Filter)
 	if err != nil {
-		return answerReply{}, err
+		return Answer{}, err
 	}
-	return s.answer(s.world.Raycast(c.From.get(), c.Dir.get(), *c.Max, filter))
+	return s.answer(s.world.Raycast(c.From.get(), c.Dir.get(), c.Max, filter))
 }
 
-func (s *Session) probe(shape *form, pos *vec, rot *quat, f *filter) (collision.Probe, collision.Filter, error) {
+func (s *Session) probe(shape *Shape, pos *Vec, rot *Quat, f *Filter) (collision.Probe, collision.Filter, error) {
 	built, errShape := shape.build()
 	filter, errFilter := s.filter(f)
 	return collision.Probe{Shape: built, Position: pos.get(), Rotation: rot.get()}, filter, errors.Join(errShape, errFilter)
 }
 
-type sweepCommand struct {
-	rayCommand
-	Shape *form `json:"shape" need:""`
-	Rot   *quat `json:"rot"`
+// Sweep casts a shape. Its reply is an [Answer].
+type Sweep struct {
+	From Vec     `json:"from" need:""`
+	Dir  Vec     `json:"dir" need:""`
+	Max  float64 `json:"max" need:""`
+	Filter
+	Shape Shape `json:"shape" need:""`
+	Rot   *Quat `json:"rot"`
 }
 
-func (s *Session) sweep(c *sweepCommand) (answerReply, error) {
-	probe, filter, err := s.probe(c.Shape, c.From, c.Rot, &c.filter)
+func (c Sweep) run(s *Session) (Answer, error) {
+	probe, filter, err := s.probe(&c.Shape, &c.From, c.Rot, &c.Filter)
 	if err != nil {
-		return answerReply{}, err
+		return Answer{}, err
 	}
-	return s.answer(s.world.Sweep(probe, c.Dir.get(), *c.Max, filter))
+	return s.answer(s.world.Sweep(probe, c.Dir.get(), c.Max, filter))
 }
 
-type posCommand struct {
-	named
-	Pos *vec `json:"pos" need:""`
+// Overlap counts what a shape touches. Its reply is [Overlaps].
+type Overlap struct {
+	Pos   Vec   `json:"pos" need:""`
+	Shape Shape `json:"shape" need:""`
+	Rot   *Quat `json:"rot"`
+	Filter
 }
 
-type overlapCommand struct {
-	posCommand
-	Shape *form `json:"shape" need:""`
-	Rot   *quat `json:"rot"`
-	filter
-}
-
-// overlapReply describes the deepest contact, if there is one.
-type overlapReply struct {
-	answerReply
+// Overlaps describes the deepest contact, if there is one.
+type Overlaps struct {
+	Answer
 	Count int     `json:"count"`
 	Depth float64 `json:"depth,omitempty"`
 }
 
-func (s *Session) overlap(c *overlapCommand) (reply overlapReply, err error) {
-	probe, filter, err := s.probe(c.Shape, c.Pos, c.Rot, &c.filter)
+func (c Overlap) run(s *Session) (reply Overlaps, err error) {
+	probe, filter, err := s.probe(&c.Shape, &c.Pos, c.Rot, &c.Filter)
 	if err != nil {
 		return reply, err
 	}
@@ -126,77 +127,90 @@ func (s *Session) overlap(c *overlapCommand) (reply overlapReply, err error) {
 		all = s.world.OverlapAll(probe, filter, make([]collision.Answer, room))
 	}
 	if reply.Count = len(all.Hits); reply.Count > 0 {
-		reply.answerReply, _ = s.answer(all.Hits[0]) // a hit has no error
+		reply.Answer, _ = s.answer(all.Hits[0]) // a hit has no error
 		reply.Depth, reply.Distance = -all.Hits[0].Distance, nil
 	}
 	reply.Status = all.Status.String()
 	return reply, all.Err
 }
 
-type closestCommand struct {
-	posCommand
-	Shape *form    `json:"shape"`
-	Rot   *quat    `json:"rot"`
-	Max   *float64 `json:"max" need:""`
-	filter
+// Closest finds what is nearest to a point or a shape. Its reply is an [Answer].
+type Closest struct {
+	Pos   Vec     `json:"pos" need:""`
+	Shape *Shape  `json:"shape"`
+	Rot   *Quat   `json:"rot"`
+	Max   float64 `json:"max" need:""`
+	Filter
 }
 
-func (s *Session) closest(c *closestCommand) (answerReply, error) {
-	probe, filter, err := s.probe(c.Shape, c.Pos, c.Rot, &c.filter)
+func (c Closest) run(s *Session) (Answer, error) {
+	probe, filter, err := s.probe(c.Shape, &c.Pos, c.Rot, &c.Filter)
 	if err != nil {
-		return answerReply{}, err
+		return Answer{}, err
 	}
-	return s.answer(s.world.Closest(probe, *c.Max, filter))
+	return s.answer(s.world.Closest(probe, c.Max, filter))
 }
 
-func (s *Session) ground(c *posCommand) (answerReply, error) {
+// Ground finds the terrain under or over a point. Its reply is an [Answer].
+type Ground struct {
+	Pos Vec `json:"pos" need:""`
+}
+
+func (c Ground) run(s *Session) (Answer, error) {
 	return s.answer(s.world.GroundHeight(c.Pos.get()))
 }
 
-// cellName is an indoor cell by its key, or an outdoor one by its square.
-type cellName struct {
-	At     address       `json:"at"`
+// CellName is an indoor cell by its key, or an outdoor one by its square.
+type CellName struct {
+	At     Address       `json:"at"`
 	Key    landblock.Key `json:"key,omitempty"`
-	Square *address      `json:"square,omitempty"`
+	Square *Address      `json:"square,omitempty"`
 }
 
-func nameOf(c shadow.Cell) cellName {
-	name := cellName{At: address{c.Landblock.I, c.Landblock.J}, Key: c.Key}
+func nameOf(c shadow.Cell) CellName {
+	name := CellName{At: Address{c.Landblock.I, c.Landblock.J}, Key: c.Key}
 	if !c.Indoor() {
-		name.Square = &address{int32(c.Column), int32(c.Row)}
+		name.Square = &Address{int32(c.Column), int32(c.Row)}
 	}
 	return name
 }
 
-type cellReply struct {
+// Whereabouts is the cell at a point. Status is "hit" indoors.
+type Whereabouts struct {
 	Status string `json:"status"`
-	cellName
+	CellName
 }
 
-func (s *Session) cell(c *posCommand) (cellReply, error) {
+// CellAt is the op "cell": it finds the cell that holds a point. Its reply is a [Whereabouts].
+type CellAt struct {
+	Pos Vec `json:"pos" need:""`
+}
+
+func (c CellAt) run(s *Session) (Whereabouts, error) {
 	cell, status := s.world.CellAt(c.Pos.get())
 	if status == collision.Refused {
-		return cellReply{}, errors.New("the position is outside the world")
+		return Whereabouts{}, errors.New("the position is outside the world")
 	}
-	return cellReply{status.String(), nameOf(cell)}, nil
+	return Whereabouts{status.String(), nameOf(cell)}, nil
 }
 
-type shadowsReply struct {
-	Cells []cellName `json:"cells"`
+// Shadows replies with the [CellName] of each cell that a body touches.
+type Shadows struct {
+	ID string `json:"id" need:""`
 }
 
-func (s *Session) shadows(c *idCommand) (shadowsReply, error) {
+func (c Shadows) run(s *Session) ([]CellName, error) {
 	e, err := s.names.body(c.ID)
 	if err != nil {
-		return shadowsReply{}, err
+		return nil, err
 	}
 	flood, err := s.world.Root().Shadows(e.body.Owner(), nil)
 	slices.SortStableFunc(flood.Cells, func(a, b shadow.Cell) int {
 		return cmp.Or(cmp.Compare(a.Landblock.J, b.Landblock.J), cmp.Compare(a.Landblock.I, b.Landblock.I), cmp.Compare(a.Key, b.Key))
 	})
-	reply := shadowsReply{[]cellName{}}
+	reply := []CellName{}
 	for _, cell := range flood.Cells {
-		reply.Cells = append(reply.Cells, nameOf(cell))
+		reply = append(reply, nameOf(cell))
 	}
 	return reply, err
 }

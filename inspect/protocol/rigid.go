@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
@@ -19,8 +18,16 @@ func (s *Session) openRigid() (err error) {
 
 func (s *Session) closeRigid() error { return s.solver.Close() }
 
-// dynamicKeys are the keys of body that only a dynamic one uses.
-type dynamicKeys struct {
+// needSolver refuses what needs a solver, in a game that has not given its own.
+func (s *Session) needSolver(needed bool) error {
+	if needed && s.solver == nil {
+		return errors.New("this world was given no rigid-body solver")
+	}
+	return nil
+}
+
+// Dynamics is the keys of a [Body] that only a dynamic one uses.
+type Dynamics struct {
 	Mass         *float64 `json:"mass"`
 	Density      *float64 `json:"density"`
 	Damping      float64  `json:"damping"`
@@ -32,7 +39,7 @@ type dynamicKeys struct {
 	TerrainOnly  bool     `json:"terrainOnly"`
 }
 
-func (s *Session) addDynamic(shared *physics.KinematicDef, keys *dynamicKeys) (physics.Body, error) {
+func (s *Session) addDynamic(shared *physics.KinematicDef, keys *Dynamics) (physics.Body, error) {
 	def := rigid.BodyDef{
 		Shape: shared.Shape, Parts: shared.Parts, Position: shared.Position, Rotation: shared.Rotation, Velocity: shared.Velocity, Spin: shared.Spin,
 		Surface: shared.Surface, Mask: shared.Mask, Restitution: shared.Restitution, Sensor: shared.Sensor,
@@ -45,21 +52,22 @@ func (s *Session) addDynamic(shared *physics.KinematicDef, keys *dynamicKeys) (p
 	var errMass, errDensity error
 	def.Mass, errMass = amount("mass", keys.Mass, 0)
 	def.Density, errDensity = amount("density", keys.Density, 0)
-	if err := errors.Join(errMass, errDensity); err != nil {
+	if err := errors.Join(s.needSolver(true), errMass, errDensity); err != nil {
 		return physics.Body{}, err
 	}
 	return s.solver.AddBody(def)
 }
 
-type impulseCommand struct {
-	idCommand
-	Impulse *vec `json:"impulse" need:""`
-	At      *vec `json:"at"`
+// Impulse strikes a dynamic body, at its centre or at a point.
+type Impulse struct {
+	ID      string `json:"id" need:""`
+	Impulse Vec    `json:"impulse" need:""`
+	At      *Vec   `json:"at"`
 }
 
-func (s *Session) impulse(c *impulseCommand) (none, error) {
+func (c Impulse) run(s *Session) (none, error) {
 	e, err := s.names.body(c.ID)
-	switch {
+	switch err = errors.Join(err, s.needSolver(true)); {
 	case err != nil:
 		return none{}, err
 	case c.At != nil:
@@ -68,33 +76,37 @@ func (s *Session) impulse(c *impulseCommand) (none, error) {
 	return none{}, s.solver.AddImpulse(e.body, c.Impulse.get())
 }
 
-type jointCommand struct {
-	idCommand
-	Kind    string   `json:"kind"   need:""`
-	A       string   `json:"a"      need:""`
-	B       *string  `json:"b"`
-	Anchor  *vec     `json:"anchor" need:""`
-	AnchorB *vec     `json:"anchorB"`
-	Axis    *vec     `json:"axis"`
-	Length  *float64 `json:"length"`
-	Limits  *pair    `json:"limits"`
-	Motor   *struct {
-		Speed *float64 `json:"speed" need:""`
-		Max   *float64 `json:"max"   need:""`
-	} `json:"motor"`
-	Cone        float64 `json:"cone"`
-	BreakForce  float64 `json:"breakForce"`
-	BreakTorque float64 `json:"breakTorque"`
-	Collide     *bool   `json:"collide"`
+// Joint joins two bodies, or one to the world.
+type Joint struct {
+	ID          string   `json:"id" need:""`
+	Kind        string   `json:"kind"   need:""`
+	A           string   `json:"a"      need:""`
+	B           *string  `json:"b"`
+	Anchor      Vec      `json:"anchor" need:""`
+	AnchorB     *Vec     `json:"anchorB"`
+	Axis        *Vec     `json:"axis"`
+	Length      *float64 `json:"length"`
+	Limits      *Pair    `json:"limits"`
+	Motor       *Motor   `json:"motor"`
+	Cone        float64  `json:"cone"`
+	BreakForce  float64  `json:"breakForce"`
+	BreakTorque float64  `json:"breakTorque"`
+	Collide     *bool    `json:"collide"`
 }
 
-func (s *Session) joint(c *jointCommand) (none, error) {
+// Motor drives a joint at Speed, with at most Max of force or torque.
+type Motor struct {
+	Speed float64 `json:"speed" need:""`
+	Max   float64 `json:"max" need:""`
+}
+
+func (c Joint) run(s *Session) (none, error) {
 	def, errDef := c.build()
 	var errA, errB error
 	if def.A, errA = s.jointBody(c.A); c.B != nil {
 		def.B, errB = s.jointBody(*c.B)
 	}
-	if err := errors.Join(s.names.free(c.ID), errDef, errA, errB); err != nil {
+	if err := errors.Join(s.names.free(c.ID), s.needSolver(true), errDef, errA, errB); err != nil {
 		return none{}, err
 	}
 	joint, err := s.solver.AddJoint(def)
@@ -102,12 +114,7 @@ func (s *Session) joint(c *jointCommand) (none, error) {
 		return none{}, err
 	}
 	// A joint that has broken, or gone with its body, keeps its id until it is removed.
-	s.names.byID[c.ID] = &entity{kind: "a joint", remove: func() error {
-		if err := joint.Remove(); !errors.Is(err, collision.ErrStale) {
-			return err
-		}
-		return nil
-	}}
+	s.names.byID[c.ID] = &entity{kind: "a joint", remove: joint.Remove}
 	return none{}, nil
 }
 
@@ -119,7 +126,7 @@ func (s *Session) jointBody(id string) (physics.Body, error) {
 	return e.body, nil
 }
 
-func (c *jointCommand) build() (def rigid.JointDef, err error) {
+func (c Joint) build() (def rigid.JointDef, err error) {
 	def = rigid.JointDef{Anchor: c.Anchor.get(), AnchorB: c.Anchor.get(), Axis: c.Axis.get(), Cone: c.Cone, BreakForce: c.BreakForce, BreakTorque: c.BreakTorque}
 	for def.Kind = rigid.Weld; def.Kind.String() != c.Kind; def.Kind++ {
 		if def.Kind == rigid.Prismatic {
@@ -138,7 +145,7 @@ func (c *jointCommand) build() (def rigid.JointDef, err error) {
 		def.Limits = &rigid.Limits{Low: c.Limits[0], High: c.Limits[1]}
 	}
 	if c.Motor != nil {
-		def.Motor = rigid.Motor{Speed: *c.Motor.Speed, Max: *c.Motor.Max}
+		def.Motor = rigid.Motor{Speed: c.Motor.Speed, Max: c.Motor.Max}
 	}
 	def.Length, err = amount("length", c.Length, 0)
 	return def, err

@@ -7,6 +7,9 @@ import (
 	"github.com/terrane/terrane"
 )
 
+// maxSnapshots bounds the memory that a console can take from a game.
+const maxSnapshots = 16
+
 // checkpoint is a snapshot, and the names that the script had given by then.
 type checkpoint struct {
 	world terrane.Snapshot
@@ -14,29 +17,28 @@ type checkpoint struct {
 }
 
 func (r *registry) clone() registry {
-	c := registry{map[string]*entity{}, maps.Clone(r.byOwner), r.added}
-	for id, e := range r.byID {
-		copied := *e
-		c.byID[id] = &copied
-	}
+	c := *r
+	c.byID, c.byOwner, c.byObserver = maps.Clone(r.byID), maps.Clone(r.byOwner), maps.Clone(r.byObserver)
 	return c
 }
 
-type hashReply struct {
-	Hash string `json:"hash"`
-}
+// Hash replies with the hash of all simulation state, in hex.
+type Hash struct{}
 
-func (s *Session) hash(*named) (hashReply, error) {
+func (Hash) run(s *Session) (string, error) {
 	hash, err := s.world.Hash()
-	return hashReply{fmt.Sprintf("%016x", hash)}, err
+	return fmt.Sprintf("%016x", hash), err
 }
 
-type nameCommand struct {
-	named
+// Snapshot saves the world and its ids under a name.
+type Snapshot struct {
 	Name string `json:"name" need:""`
 }
 
-func (s *Session) snapshot(c *nameCommand) (none, error) {
+func (c Snapshot) run(s *Session) (none, error) {
+	if s.attached && s.snapshots[c.Name] == nil && len(s.snapshots) == maxSnapshots {
+		return none{}, fmt.Errorf("a running world keeps at most %d snapshots, so use a name again", maxSnapshots)
+	}
 	saved := &checkpoint{names: s.names.clone()}
 	err := s.world.Save(&saved.world)
 	if err == nil {
@@ -45,7 +47,12 @@ func (s *Session) snapshot(c *nameCommand) (none, error) {
 	return none{}, err
 }
 
-func (s *Session) restore(c *nameCommand) (none, error) {
+// Restore brings back a snapshot.
+type Restore struct {
+	Name string `json:"name" need:""`
+}
+
+func (c Restore) run(s *Session) (none, error) {
 	saved := s.snapshots[c.Name]
 	if saved == nil {
 		return none{}, fmt.Errorf("no snapshot has the name %q", c.Name)

@@ -1,5 +1,3 @@
-// Package protocol drives a world by JSON commands, one to a line, as `terrane run` does. docs/protocol.md lists
-// them. Budgets count work here and not time, so a script gives the same replies on every machine.
 package protocol
 
 import (
@@ -9,15 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/replay"
 	"github.com/terrane/terrane/staging"
 )
@@ -37,7 +35,8 @@ type Config struct {
 	Reload func(*Session)
 }
 
-// Session is one headless world and the names that a script has given to things in it.
+// Session is a world, and the ids that commands have given to things in it. It belongs to the goroutine that may
+// change the world.
 type Session struct {
 	world     *terrane.World
 	config    Config
@@ -45,6 +44,8 @@ type Session struct {
 	staged    map[landblock.ID]*staging.Publication
 	snapshots map[string]*checkpoint
 	recorder  *replay.Recorder // or nil
+	// attached is true if the world is a game's, which runs its frames and closes it.
+	attached bool
 	rigidState
 }
 
@@ -56,8 +57,8 @@ func New(source landblock.Source, config Config) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{world: world, config: config, names: newRegistry(), staged: map[landblock.ID]*staging.Publication{}}
-	s.snapshots = map[string]*checkpoint{}
+	s := newSession(world)
+	s.config = config
 	if err := s.openRigid(); err != nil {
 		return nil, errors.Join(err, world.Close())
 	}
@@ -70,105 +71,60 @@ func New(source landblock.Source, config Config) (*Session, error) {
 	return s, nil
 }
 
+func newSession(world *terrane.World) *Session {
+	return &Session{world: world, names: newRegistry(world), staged: map[landblock.ID]*staging.Publication{}, snapshots: map[string]*checkpoint{}}
+}
+
+// Attach opens a session on a game's own world, which the game goes on updating and closes. solver is the world's,
+// or nil, and then commands that need one are refused. [Step] and [Settle] wait for the game's frames, so they work
+// only through [Session.Answer].
+func Attach(world *terrane.World, solver *rigid.Solver) *Session {
+	s := newSession(world)
+	s.attached, s.solver = true, solver
+	return s
+}
+
+// Name gives an id to one of the game's own bodies or characters, which otherwise has one such as "body#7.1".
+func (s *Session) Name(id string, body physics.Body) error {
+	if _, live := body.Position(); !live || body.World() != s.world.Physics() {
+		return fmt.Errorf("%q: the body is not in this world", id)
+	}
+	if err := s.names.free(id); err != nil {
+		return err
+	}
+	owner := body.Owner()
+	delete(s.names.byID, s.names.byOwner[owner])
+	s.names.addBody(id, body, sim.Of(body.World()).Kind(int32(owner.Index)) == sim.Character)
+	return nil
+}
+
 // World returns the session's world.
 func (s *Session) World() *terrane.World { return s.world }
 
-// Close ends any recording, and closes the world.
+// Close ends any recording, and closes a world that [New] opened.
 func (s *Session) Close() (err error) {
+	if s.attached {
+		return nil
+	}
 	if s.recorder != nil {
 		err = s.recorder.Close()
 	}
 	return errors.Join(err, s.closeRigid(), s.world.Close())
 }
 
-// handler runs one command and returns its reply.
-type handler func(s *Session, line []byte) ([]byte, error)
-
-// op makes a handler of a function from a command to its reply. Keys that the command lacks are refused.
-func op[Command, Reply any](run func(*Session, *Command) (Reply, error)) handler {
-	return func(s *Session, line []byte) ([]byte, error) {
-		var command Command
-		if err := decode(line, &command); err != nil {
-			return nil, err
-		}
-		reply, err := run(s, &command)
-		if err != nil {
-			return nil, err
-		}
-		return json.Marshal(reply)
-	}
-}
-
-// named is embedded in every command.
-type named struct {
-	Op string `json:"op"`
-}
-
-// none is the reply of a command that has nothing to say.
-type none struct{}
-
-var handlers = map[string]handler{
-	"observer": op((*Session).observer),
-	"pin":      op((*Session).pin),
-	"settle":   op((*Session).settle),
-	"stats":    op((*Session).stats),
-	"step":     op((*Session).step),
-	"remove":   op((*Session).remove),
-
-	"load":      op((*Session).load),
-	"wind":      op((*Session).wind),
-	"relevance": op((*Session).relevance),
-
-	"hash":     op((*Session).hash),
-	"snapshot": op((*Session).snapshot),
-	"restore":  op((*Session).restore),
-
-	"put":    op((*Session).put),
-	"retire": op((*Session).retire),
-	"static": op((*Session).static),
-	"admit":  op((*Session).admit),
-	"seal":   op((*Session).seal),
-	"commit": op((*Session).commit),
-	"cancel": op((*Session).cancel),
-
-	"ray":     op((*Session).ray),
-	"sweep":   op((*Session).sweep),
-	"overlap": op((*Session).overlap),
-	"closest": op((*Session).closest),
-	"ground":  op((*Session).ground),
-	"cell":    op((*Session).cell),
-	"shadows": op((*Session).shadows),
-
-	"body":      op((*Session).body),
-	"joint":     op((*Session).joint),
-	"vehicle":   op((*Session).vehicle),
-	"drive":     op((*Session).drive),
-	"impulse":   op((*Session).impulse),
-	"character": op((*Session).character),
-	"move":      op((*Session).move),
-	"height":    op((*Session).height),
-	"set":       op((*Session).set),
-	"get":       op((*Session).get),
-}
-
-// Do runs one command and returns its reply. A command that fails changes nothing.
+// Do runs one line of JSON and returns its reply. A command that fails changes nothing.
 func (s *Session) Do(line []byte) ([]byte, error) {
-	if s.config.Reload != nil {
-		s.config.Reload(s)
+	request, err := Parse(line)
+	if err == nil && s.attached && request.waits {
+		err = fmt.Errorf("%s: %w", request.op, errRunning)
 	}
-	var command named
-	if err := json.Unmarshal(line, &command); err != nil {
-		return nil, explain(err)
+	if err == nil {
+		err = s.Answer(request)
 	}
-	run, ok := handlers[command.Op]
-	if !ok {
-		return nil, fmt.Errorf("%q is not an op; they are %s", command.Op, strings.Join(slices.Sorted(maps.Keys(handlers)), ", "))
-	}
-	reply, err := run(s, line)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", command.Op, err)
+		return nil, err
 	}
-	return reply, nil
+	return request.Reply()
 }
 
 // Run answers each line of a script with a line, and skips blank ones. A command that fails is answered with

@@ -7,25 +7,27 @@ import (
 	"github.com/terrane/terrane/physics/governor"
 )
 
-// maxTraced bounds the entries in one reply's trace.
-const maxTraced = 1 << 22
+// maxTraced bounds the entries in one reply's trace, and maxWatched those in a world that runs its own frames.
+const maxTraced, maxWatched = 1 << 22, 1 << 14
 
-type stepCommand struct {
-	named
-	Ticks *uint32  `json:"ticks" need:""`
+// Step runs ticks, each one frame of streaming and 1/60 s of physics. Its reply is [Stepped].
+type Step struct {
+	Ticks uint32   `json:"ticks" need:""`
 	Trace []string `json:"trace"`
 	// Events asks for the events of those ticks.
 	Events bool `json:"events"`
 }
 
-type stepReply struct {
-	Tick   uint64                `json:"tick"`
-	Trace  map[string][]getReply `json:"trace,omitzero"`
-	Events []eventReply          `json:"events,omitzero"`
-	Moves  []governor.Move       `json:"moves,omitzero"`
+// Stepped is what some ticks did.
+type Stepped struct {
+	Tick   uint64              `json:"tick"`
+	Trace  map[string][]Motion `json:"trace,omitzero"`
+	Events []Event             `json:"events,omitzero"`
+	Moves  []governor.Move     `json:"moves,omitzero"`
 }
 
-type eventReply struct {
+// Event is something that happened to a body.
+type Event struct {
 	Kind    string  `json:"kind"`
 	Tick    uint64  `json:"tick"`
 	ID      string  `json:"id,omitempty"`
@@ -33,51 +35,83 @@ type eventReply struct {
 	Impulse float64 `json:"impulse,omitempty"`
 }
 
-func (s *Session) step(c *stepCommand) (reply stepReply, err error) {
+func (c Step) run(s *Session) (Stepped, error) {
+	if s.attached {
+		return Stepped{}, errRunning
+	}
+	reply, err := c.begin(s)
+	for i := uint32(0); err == nil && i < c.Ticks; i++ {
+		if err = s.stream(); err == nil {
+			err = s.world.Physics().Step()
+		}
+		if err == nil {
+			reply.Moves = append(reply.Moves, s.world.Governor().TakeMoves()...)
+			err = reply.note(s)
+		}
+	}
+	return reply, err
+}
+
+// watch leaves the governor's moves to the game, and traces once for each frame that ran any ticks.
+func (c Step) watch(s *Session) (func() (Stepped, error), error) {
+	reply, err := c.begin(s)
+	end := reply.Tick + uint64(c.Ticks)
+	return func() (Stepped, error) {
+		if s.world.Physics().Tick() != reply.Tick {
+			if err := reply.note(s); err != nil {
+				return reply, err
+			}
+		}
+		if reply.Tick < end {
+			return reply, ErrLater
+		}
+		return reply, nil
+	}, err
+}
+
+func (c Step) begin(s *Session) (Stepped, error) {
+	reply := Stepped{Tick: s.world.Physics().Tick()}
 	traced := slices.Compact(slices.Sorted(slices.Values(c.Trace)))
-	if uint64(len(traced))*uint64(*c.Ticks) > maxTraced {
-		return reply, fmt.Errorf("a trace may have at most %d entries, so step in parts", maxTraced)
+	most := uint64(maxTraced)
+	if s.attached {
+		most = maxWatched
+	}
+	if uint64(len(traced))*uint64(c.Ticks) > most {
+		return reply, fmt.Errorf("a trace may have at most %d entries, so step in parts", most)
 	}
 	if c.Trace != nil {
-		reply.Trace = map[string][]getReply{}
+		reply.Trace = map[string][]Motion{}
 	}
 	if c.Events {
-		reply.Events = []eventReply{}
+		reply.Events = []Event{}
 	}
 	for _, id := range traced {
 		if _, err := s.names.body(id); err != nil {
 			return reply, err
 		}
-		reply.Trace[id] = make([]getReply, 0, *c.Ticks)
+		reply.Trace[id] = make([]Motion, 0, c.Ticks)
 	}
-	for range *c.Ticks {
-		if err := s.tick(traced, &reply); err != nil {
-			return reply, err
-		}
-	}
-	reply.Tick = s.world.Physics().Tick()
 	return reply, nil
 }
 
-func (s *Session) tick(traced []string, reply *stepReply) error {
-	if err := s.stream(); err != nil {
-		return err
-	}
-	if err := s.world.Physics().Step(); err != nil {
-		return err
-	}
-	for _, id := range traced {
-		state, err := s.get(&idCommand{ID: id})
+// note adds the tick that has just run.
+func (r *Stepped) note(s *Session) error {
+	r.Tick = s.world.Physics().Tick()
+	for id, trace := range r.Trace {
+		motion, err := Get{id}.run(s)
 		if err != nil {
 			return err
 		}
-		reply.Trace[id] = append(reply.Trace[id], state)
+		r.Trace[id] = append(trace, motion)
 	}
-	reply.Moves = s.takeMoves(reply.Moves)
+	if r.Events == nil {
+		return nil
+	}
 	for _, e := range s.world.Events() {
-		if reply.Events != nil {
-			reply.Events = append(reply.Events, eventReply{e.Kind.String(), e.Tick, s.names.byOwner[e.Body.Owner()], s.names.byOwner[e.Other.Owner], e.Impulse})
-		}
+		r.Events = append(r.Events, Event{e.Kind.String(), e.Tick, s.names.of(e.Body.Owner()), s.names.of(e.Other.Owner), e.Impulse})
+	}
+	if s.attached && len(r.Events) > maxWatched {
+		return fmt.Errorf("there were over %d events, so step in parts", maxWatched)
 	}
 	return nil
 }

@@ -2,23 +2,23 @@ package protocol
 
 import (
 	"errors"
-	"time"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer"
 )
 
-type observerCommand struct {
-	idCommand
-	Pos  *vec `json:"pos" need:""`
-	Near *int `json:"near"`
-	Far  *int `json:"far"`
+// Observer adds an observer, or moves one, which keeps its rings unless either is given.
+type Observer struct {
+	ID   string `json:"id" need:""`
+	Pos  Vec    `json:"pos" need:""`
+	Near *int   `json:"near"`
+	Far  *int   `json:"far"`
 	// Follow is the id of a body or a character.
 	Follow string `json:"follow"`
 }
 
-func (s *Session) observer(c *observerCommand) (none, error) {
+func (c Observer) run(s *Session) (none, error) {
 	near, errNear := amount("near", c.Near, streamer.OwnLandblock)
 	far, errFar := amount("far", c.Far, streamer.OwnLandblock)
 	if err := errors.Join(errNear, errFar); err != nil {
@@ -32,34 +32,32 @@ func (s *Session) observer(c *observerCommand) (none, error) {
 		}
 		def.Follow = followed.body
 	}
-	if e := s.names.byID[c.ID]; e != nil && e.observer != nil {
-		if c.Near == nil && c.Far == nil {
-			def.Near, def.Far = e.rings.Near, e.rings.Far
+	if e, _ := s.names.find(c.ID); e != nil && e.observer != nil {
+		was := e.observer.Def()
+		if def.KeepOutdoors = was.KeepOutdoors; c.Near == nil && c.Far == nil {
+			def.Near, def.Far = was.Near, was.Far
 		}
-		err := e.observer.Redefine(def)
-		if err == nil {
-			e.rings = def
-		}
-		return none{}, err
+		return none{}, e.observer.Redefine(def)
 	}
 	if err := s.names.free(c.ID); err != nil {
 		return none{}, err
 	}
 	o, err := s.world.AddObserver(def)
 	if err == nil {
-		s.names.byID[c.ID] = &entity{kind: "an observer", remove: o.Remove, observer: o, rings: def}
+		s.names.byID[c.ID], s.names.byObserver[o] = observerEntity(o), c.ID
 	}
 	return none{}, err
 }
 
-type pinCommand struct {
-	idCommand
-	Min         *vec `json:"min" need:""`
-	Max         *vec `json:"max" need:""`
-	TerrainOnly bool `json:"terrainOnly"`
+// Pin keeps the landblocks under a box resident.
+type Pin struct {
+	ID          string `json:"id" need:""`
+	Min         Vec    `json:"min" need:""`
+	Max         Vec    `json:"max" need:""`
+	TerrainOnly bool   `json:"terrainOnly"`
 }
 
-func (s *Session) pin(c *pinCommand) (none, error) {
+func (c Pin) run(s *Session) (none, error) {
 	if err := s.names.free(c.ID); err != nil {
 		return none{}, err
 	}
@@ -85,19 +83,34 @@ func (s *Session) stream() error {
 	return err
 }
 
-type settleReply struct {
-	Frames int `json:"frames"`
-}
+// Settle streams, without physics, until nothing is pending. Its reply is the number of frames.
+type Settle struct{}
 
-func (s *Session) settle(*named) (reply settleReply, err error) {
-	for err == nil && (reply.Frames == 0 || !s.world.Streamer().Stats().Idle()) {
-		err = s.stream()
-		reply.Frames++
+func (Settle) run(s *Session) (frames int, err error) {
+	if s.attached {
+		return 0, errRunning
 	}
-	return reply, err
+	for err == nil && (frames == 0 || !s.world.Streamer().Stats().Idle()) {
+		err = s.stream()
+		frames++
+	}
+	return frames, err
 }
 
-type statsReply struct {
+var _ watcher[int] = Settle{}
+
+func (Settle) watch(s *Session) (func() (int, error), error) {
+	began := s.world.Streamer().Stats().Frames
+	return func() (int, error) {
+		if now := s.world.Streamer().Stats(); now.Frames != began && now.Idle() {
+			return int(now.Frames - began), nil
+		}
+		return 0, ErrLater
+	}, nil
+}
+
+// Counters is how the world stands.
+type Counters struct {
 	Loaded        int    `json:"loadedLandblocks"`
 	Resident      int    `json:"residentLandblocks"`
 	Wanted        int    `json:"wantedLandblocks"`
@@ -117,18 +130,33 @@ type statsReply struct {
 	Tick   uint64 `json:"tick"`
 	Bodies int    `json:"bodies"`
 	Awake  int    `json:"awake"`
-	governorStats
+
+	LoadFactor    float64 `json:"loadFactor"`
+	PhysicsStride int     `json:"physicsStride"`
+	Level         int     `json:"governorLevel"`
+	StepMs        float64 `json:"meanStepMs"`
+	TimeScale     float64 `json:"timeScale"`
+	Reduced       int     `json:"reducedBodies"`
+	Frozen        int     `json:"frozenBodies"`
 }
 
-func (s *Session) stats(*named) (statsReply, error) {
-	t := s.world.Streamer().Stats()
-	reply := statsReply{
+// Stats reads the counters. Its reply is [Counters].
+type Stats struct{}
+
+func (Stats) run(s *Session) (Counters, error) {
+	t, r := s.world.Streamer().Stats(), s.world.Governor().Report()
+	reply := Counters{
 		Loaded: t.Loaded, Resident: t.Resident, Wanted: t.Wanted, Failed: t.Failed, ResidentBytes: t.ResidentBytes, Commits: t.Commits,
 		DeferredCompletions: t.DeferredCompletions, NearBacklog: t.NearBacklog, FarBacklog: t.FarBacklog,
 		PendingPublications: t.PendingPublications + len(s.staged), DeferredBytes: t.DeferredBytes,
-		OldestDeferred: float64(t.OldestDeferred) / float64(time.Millisecond),
+		OldestDeferred: milliseconds(t.OldestDeferred),
 		Overruns:       t.Overruns, SlowestStage: t.SlowestFrame.SlowestStage.String(),
-		Tick: s.world.Physics().Tick(), governorStats: s.governorStats(),
+		Tick:       s.world.Physics().Tick(),
+		LoadFactor: r.LoadFactor, PhysicsStride: r.PhysicsStride, Level: r.Level, StepMs: milliseconds(r.Mean), TimeScale: r.TimeScale,
+	}
+	if s.solver != nil {
+		bodies := s.solver.Stats()
+		reply.Reduced, reply.Frozen = bodies.Reduced, bodies.Frozen
 	}
 	reply.Bodies, reply.Awake = s.countBodies()
 	return reply, nil

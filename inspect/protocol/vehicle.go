@@ -9,14 +9,14 @@ import (
 	"github.com/terrane/terrane/physics/rigid"
 )
 
-// volume is a body's frame, in its own axes.
-type volume struct {
-	Min *vec `json:"min" need:""`
-	Max *vec `json:"max" need:""`
+// Volume is a body's frame, in its own axes.
+type Volume struct {
+	Min Vec `json:"min" need:""`
+	Max Vec `json:"max" need:""`
 }
 
 // check refuses a volume before its body is added, so that a bad command changes nothing.
-func (v *volume) check() error {
+func (v *Volume) check() error {
 	if v == nil {
 		return nil
 	}
@@ -28,23 +28,24 @@ func (v *volume) check() error {
 }
 
 // admitBody names a new body, and gives it its frame if it has one.
-func (s *Session) admitBody(id string, body physics.Body, frame *volume) error {
+func (s *Session) admitBody(id string, body physics.Body, frame *Volume) error {
 	if s.names.addBody(id, body, false); frame == nil {
 		return nil
 	}
 	return s.solver.SetFrame(body, geom.Box{Min: frame.Min.get(), Max: frame.Max.get()})
 }
 
-type vehicleCommand struct {
-	idCommand
-	Pos   *vec    `json:"pos" need:""`
-	Rot   *quat   `json:"rot"`
-	Vel   *vec    `json:"vel"`
-	Frame *volume `json:"frame"`
+// Vehicle adds the default road car.
+type Vehicle struct {
+	ID    string  `json:"id" need:""`
+	Pos   Vec     `json:"pos" need:""`
+	Rot   *Quat   `json:"rot"`
+	Vel   *Vec    `json:"vel"`
+	Frame *Volume `json:"frame"`
 }
 
-func (s *Session) vehicle(c *vehicleCommand) (none, error) {
-	if err := errors.Join(s.names.free(c.ID), c.Frame.check()); err != nil {
+func (c Vehicle) run(s *Session) (none, error) {
+	if err := errors.Join(s.names.free(c.ID), s.needSolver(true), c.Frame.check()); err != nil {
 		return none{}, err
 	}
 	vehicle, err := s.solver.AddVehicle(rigid.VehicleDef{Chassis: rigid.BodyDef{Position: c.Pos.get(), Rotation: c.Rot.get(), Velocity: c.Vel.get()}})
@@ -54,15 +55,16 @@ func (s *Session) vehicle(c *vehicleCommand) (none, error) {
 	return none{}, s.admitBody(c.ID, vehicle.Body, c.Frame)
 }
 
-type driveCommand struct {
-	idCommand
+// Drive sets a vehicle's controls, which are held.
+type Drive struct {
+	ID        string  `json:"id" need:""`
 	Throttle  float64 `json:"throttle"`
 	Brake     float64 `json:"brake"`
 	Handbrake float64 `json:"handbrake"`
 	Steer     float64 `json:"steer"`
 }
 
-func (s *Session) drive(c *driveCommand) (none, error) {
+func (c Drive) run(s *Session) (none, error) {
 	e, err := s.names.body(c.ID)
 	if err != nil {
 		return none{}, err
@@ -70,44 +72,42 @@ func (s *Session) drive(c *driveCommand) (none, error) {
 	return none{}, rigid.Vehicle{Body: e.body}.Drive(rigid.Controls{Throttle: c.Throttle, Brake: c.Brake, Handbrake: c.Handbrake, Steer: c.Steer})
 }
 
-// riding is what get adds for a vehicle, a carrier and a rider.
-type riding struct {
-	Wheels       []wheelReply `json:"wheels,omitempty"`
-	Acceleration *vec         `json:"acceleration,omitempty"`
-	Local        *localReply  `json:"local,omitempty"`
-}
-
-type wheelReply struct {
-	Pos      *vec    `json:"pos"`
-	Rot      quat    `json:"rot"`
+// Wheel is how a wheel stands.
+type Wheel struct {
+	Pos      Vec     `json:"pos"`
+	Rot      Quat    `json:"rot"`
 	Grounded bool    `json:"grounded"`
 	Load     float64 `json:"load"`
 	Slip     float64 `json:"slip"`
 }
 
-type localReply struct {
+// Ride is a rider's motion in its carrier's axes.
+type Ride struct {
 	Frame        string `json:"frame"`
-	Pos          *vec   `json:"pos"`
-	Rot          quat   `json:"rot"`
-	Vel          *vec   `json:"vel"`
-	Spin         *vec   `json:"spin"`
-	Acceleration *vec   `json:"acceleration"`
+	Pos          Vec    `json:"pos"`
+	Rot          Quat   `json:"rot"`
+	Vel          Vec    `json:"vel"`
+	Spin         Vec    `json:"spin"`
+	Acceleration Vec    `json:"acceleration"`
 }
 
-func quatOf(q geom.Quat) quat { return quat{q.X, q.Y, q.Z, q.W} }
+func quatOf(q geom.Quat) Quat { return Quat{q.X, q.Y, q.Z, q.W} }
 
-func (s *Session) riding(body physics.Body) (reply riding) {
+// addRiding adds what is said of a vehicle, a carrier and a rider.
+func (s *Session) addRiding(reply *Motion, body physics.Body) {
+	if s.solver == nil {
+		return
+	}
 	wheels, _ := rigid.Vehicle{Body: body}.Wheels(nil) // any other body has none
 	for _, w := range wheels {
-		reply.Wheels = append(reply.Wheels, wheelReply{vecOf(w.Position), quatOf(w.Rotation), w.Grounded, w.Load, w.Slip})
+		reply.Wheels = append(reply.Wheels, Wheel{vecOf(w.Position), quatOf(w.Rotation), w.Grounded, w.Load, w.Slip})
 	}
 	if frame, ok := s.solver.Frame(body); ok {
-		reply.Acceleration = vecOf(frame.Acceleration)
+		reply.Acceleration = new(vecOf(frame.Acceleration))
 	}
 	if r, ok := s.solver.Ride(body); ok {
-		reply.Local = &localReply{
-			s.names.byOwner[r.Carrier.Owner()], vecOf(r.Position), quatOf(r.Rotation), vecOf(r.Velocity), vecOf(r.Spin), vecOf(r.Acceleration),
+		reply.Local = &Ride{
+			s.names.of(r.Carrier.Owner()), vecOf(r.Position), quatOf(r.Rotation), vecOf(r.Velocity), vecOf(r.Spin), vecOf(r.Acceleration),
 		}
 	}
-	return reply
 }

@@ -1,0 +1,95 @@
+package protocol_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/inspect/protocol"
+	"github.com/terrane/terrane/landblock/demo"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/streamer"
+)
+
+// game is a world with a character and an observer that no command made.
+func game(t *testing.T) (*protocol.Session, physics.Character) {
+	world, err := terrane.New(demo.New(1), terrane.Config{Streaming: streamer.Config{Synchronous: true}})
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, world.Close()) })
+	hero, err := world.AddCharacter(physics.CharacterDef{Position: geom.V(300, 500, 300)})
+	require.NoError(t, err)
+	_, err = world.AddObserver(streamer.ObserverDef{Follow: hero, Near: 1, Far: 2})
+	require.NoError(t, err)
+	return protocol.Attach(world, nil), hero
+}
+
+func TestAGamesOwnThingsHaveIDs(t *testing.T) {
+	s, hero := game(t)
+	list, err := protocol.Call(s, protocol.Entities{})
+	require.NoError(t, err)
+	require.Len(t, list.Entities, 2)
+	assert.Equal(t, []string{"observer#0", "body#0.1"}, []string{list.Entities[0].ID, list.Entities[1].ID})
+
+	_, err = protocol.Call(s, protocol.Observer{ID: "observer#0", Pos: protocol.Vec{1, 2, 3}})
+	require.NoError(t, err)
+	assert.Equal(t, streamer.ObserverDef{Position: geom.V(1, 2, 3), Near: 1, Far: 2}, s.World().Streamer().Observers()[0].Def())
+
+	_, err = protocol.Call(s, protocol.Move{ID: "body#0.1", Vel: protocol.Vec{1, 0, 0}})
+	require.NoError(t, err)
+	require.NoError(t, s.Name("hero", hero.Body))
+	motion, err := protocol.Call(s, protocol.Get{ID: "hero"})
+	require.NoError(t, err)
+	assert.Equal(t, protocol.Vec{300, 500, 300}, motion.Pos)
+
+	require.NoError(t, hero.Remove())
+	_, err = protocol.Call(s, protocol.Get{ID: "hero"})
+	require.Error(t, err)
+	_, err = protocol.Call(s, protocol.Remove{ID: "hero"})
+	require.NoError(t, err)
+	require.NoError(t, s.Close())
+	assert.NoError(t, s.World().Update(0), "the world is the game's to close")
+}
+
+func TestWhatNeedsASolverIsRefusedWithoutOne(t *testing.T) {
+	s, _ := game(t)
+	for _, line := range []string{
+		`{"op":"body","id":"b","shape":{"sphere":1},"pos":[0,0,0]}`,
+		`{"op":"body","id":"b","kind":"kinematic","shape":{"sphere":1},"pos":[0,0,0],"frame":{"min":[0,0,0],"max":[1,1,1]}}`,
+		`{"op":"vehicle","id":"v","pos":[0,0,0]}`,
+		`{"op":"joint","id":"j","kind":"weld","a":"body#0.1","anchor":[0,0,0]}`,
+		`{"op":"impulse","id":"body#0.1","impulse":[1,0,0]}`,
+		`{"op":"wind","vel":[1,0,0]}`,
+	} {
+		_, err := s.Do([]byte(line))
+		assert.ErrorContains(t, err, "no rigid-body solver", line)
+	}
+}
+
+func TestStepAndSettleWaitForAGamesFrames(t *testing.T) {
+	s, _ := game(t)
+	await := func(line string) (reply string, frames int) {
+		request, err := protocol.Parse([]byte(line))
+		require.NoError(t, err)
+		assert.False(t, request.Changes())
+		for err = s.Answer(request); err != nil; err = s.Answer(request) {
+			require.ErrorIs(t, err, protocol.ErrLater)
+			require.NoError(t, s.World().Update(time.Second/60+1))
+			frames++
+		}
+		text, err := request.Reply()
+		require.NoError(t, err)
+		return string(text), frames
+	}
+	reply, frames := await(`{"op":"step","ticks":3}`)
+	assert.JSONEq(t, `{"tick":3}`, reply)
+	assert.Equal(t, 3, frames)
+	await(`{"op":"settle"}`)
+	assert.Equal(t, 25, s.World().Streamer().Stats().Loaded)
+
+	_, err := protocol.Call(s, protocol.Step{Ticks: 1})
+	assert.ErrorContains(t, err, "runs its own frames")
+}

@@ -96,7 +96,11 @@ func (s *session) frame(ctx context.Context, v *visit, frame int, act func(*plac
 	if err := errors.Join(ctx.Err(), act(v.place, frame), s.world.Update(frameTime)); err != nil {
 		return err
 	}
-	return v.record(s, frame, s.config.clock()-started)
+	cpu := s.config.clock() - started
+	if s.config.Frame != nil {
+		s.config.Frame(s.world, cpu)
+	}
+	return v.record(s, frame, cpu)
 }
 
 // pace waits for the next frame. After a late one it does not hurry, so the workers lose no time by it.

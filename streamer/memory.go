@@ -22,6 +22,9 @@ type memory struct {
 // account adds content to the resident bytes, or takes it away.
 func (s *Streamer) account(c *content, n int) {
 	s.stats.ResidentBytes += int64(n) * c.bytes
+	if c.record.Detail() == landblock.Near {
+		s.stats.ResidentNear += n
+	}
 	if s.users == nil {
 		s.users = map[*shape.Shape]int{}
 	}

@@ -18,6 +18,7 @@ type meter struct {
 	clock   func() time.Duration // nil in synchronous mode
 	started time.Duration
 	frame   Frame
+	spent   stageTimes // in all frames
 	// work is what has been counted since the last charge.
 	work time.Duration
 
@@ -38,6 +39,7 @@ func (m *meter) charge(stage Stage, work time.Duration) time.Duration {
 		work = m.clock() - m.started - m.frame.Time
 	}
 	m.frame.Time += work
+	m.spent[stage] += work
 	if work > m.frame.SlowestTime {
 		m.frame.SlowestStage, m.frame.SlowestTime = stage, work
 	}

@@ -169,6 +169,9 @@ func (s *Streamer) book(e *entry, now content, work staging.Result, spent time.D
 		event.Kind = Unloaded
 	}
 	s.gathering = append(s.gathering, event)
+	s.stats.SealedLeaves += uint64(work.Visited)
+	s.stats.AppliedLeaves += uint64(work.Installed + work.Removed)
+	s.stats.Refloods += uint64(work.Reflooded)
 	s.account(&now, 1)
 	s.account(&e.resident, -1)
 	e.resident = now

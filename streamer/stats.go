@@ -40,6 +40,8 @@ type Stats struct {
 	// resident. Resident adds those that reach into them, and those not yet unloaded.
 	Wanted, Loaded, Resident int
 	ResidentBytes            int64
+	// ResidentNear is those of Resident that have all their content. The rest have only terrain.
+	ResidentNear int
 	// Failed landblocks wait to be tried again, and Starved ones for room under MaxBytes.
 	Failed, Starved int
 
@@ -54,16 +56,34 @@ type Stats struct {
 	PendingPublications int
 	// PendingObservers have moved, and wait for budget to plan what that needs.
 	PendingObservers int
+	// HeldObservers wait for their own landblock, and LongestHold is how long the first of them has.
+	HeldObservers int
+	LongestHold   time.Duration
 
 	// Waiting is true if, in lockstep, the last tick could not run.
 	Waiting bool
 
 	// These count from the start.
 	Frames, Commits, Failures uint64
+	// SealedLeaves were visited by publications, and AppliedLeaves installed or removed. Refloods is the owners
+	// that they disturbed.
+	SealedLeaves, AppliedLeaves, Refloods uint64
 	// Overruns is the number of frames that went over their budget.
 	Overruns uint64
 	// LastFrame is the last Update, and SlowestFrame the one with the longest single operation.
 	LastFrame, SlowestFrame Frame
+
+	spent stageTimes
+}
+
+type stageTimes [Committing + 1]time.Duration
+
+// Spent returns the time that a stage has taken since the start. That of edits counts as Committing.
+func (s Stats) Spent(stage Stage) time.Duration {
+	if stage > Committing {
+		return 0
+	}
+	return s.spent[stage]
 }
 
 // Idle reports whether there is nothing to do until an observer moves or a failed load is due again.
@@ -76,6 +96,7 @@ func (s *Streamer) Stats() Stats {
 	stats := s.stats
 	stats.Resident, stats.Commits = s.scene.Resident, s.scene.Commits
 	stats.Failed, stats.Starved, stats.Waiting = len(s.retries), len(s.starved), s.waiting
+	stats.spent = s.meter.spent
 	for i := range s.lanes {
 		l := &s.lanes[i]
 		if l.current != nil {
@@ -92,6 +113,9 @@ func (s *Streamer) Stats() Stats {
 	for _, o := range s.observers {
 		if o.moved {
 			stats.PendingObservers++
+		}
+		if held, since := o.Held(); held {
+			stats.HeldObservers, stats.LongestHold = stats.HeldObservers+1, max(stats.LongestHold, since)
 		}
 	}
 	return stats

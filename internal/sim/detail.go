@@ -81,6 +81,12 @@ type Pacer interface {
 	AfterTick()
 }
 
+// Cost is what some ticks took.
+type Cost struct {
+	Ticks uint64
+	Spent [Phases]time.Duration
+}
+
 // governed is what a governor tells a world, and what it learns from it.
 type governed struct {
 	Detail    Detail
@@ -93,6 +99,8 @@ type governed struct {
 	Clock func() time.Duration
 	// Spent is what each phase of the last tick cost. It never reaches state except through a Pacer.
 	Spent [Phases]time.Duration
+	// Lifetime counts every tick that has run, even those that a restore has undone.
+	Lifetime Cost
 
 	lapped time.Duration
 	// nearest is, by body, the square of the distance to the nearest observer.
@@ -118,6 +126,14 @@ func (w *World) beginTick() {
 	w.Spent = [Phases]time.Duration{}
 	if w.Surveying() && (w.Detail.Far > 0 || w.Detail.Stride > 1) {
 		w.survey()
+	}
+}
+
+// endTick closes the tick's accounts.
+func (w *World) endTick() {
+	w.Lifetime.Ticks++
+	for phase, spent := range w.Spent {
+		w.Lifetime.Spent[phase] += spent
 	}
 }
 

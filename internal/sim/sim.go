@@ -121,6 +121,7 @@ func (w *World) Step() {
 	w.sense()
 	w.Scene.History.EndTick()
 	w.Spent[Other] += w.Lap(time.Duration(len(w.Sensors)) * sensorCost)
+	w.endTick()
 }
 
 func (w *World) moveKinematics() {

@@ -1,0 +1,40 @@
+package metrics
+
+import "github.com/terrane/terrane/internal/sim"
+
+// censusBatch is the most bodies that one frame counts.
+const censusBatch = 2048
+
+// Bodies counts them by kind. With over 2,048, a count takes several frames, and this is the last whole one.
+type Bodies struct {
+	Dynamic    States `json:"dynamic"`
+	Kinematic  States `json:"kinematic"`
+	Characters States `json:"characters"`
+}
+
+// States counts bodies by physics.State.
+type States struct {
+	Awake  int `json:"awake"`
+	Asleep int `json:"asleep"`
+	Parked int `json:"parked"`
+}
+
+// census is a count of bodies that is under way.
+type census struct {
+	next   int
+	counts [sim.Character + 1][sim.Parked + 1]int
+}
+
+// advance counts one batch, and after the last writes the result and starts again.
+func (c *census) advance(bodies []sim.Body, result *Bodies) {
+	for end := min(c.next+censusBatch, len(bodies)); c.next < end; c.next++ {
+		c.counts[bodies[c.next].Kind][bodies[c.next].State]++
+	}
+	if c.next >= len(bodies) {
+		*result, *c = Bodies{c.states(sim.Dynamic), c.states(sim.Kinematic), c.states(sim.Character)}, census{}
+	}
+}
+
+func (c *census) states(kind sim.Kind) States {
+	return States{c.counts[kind][sim.Awake], c.counts[kind][sim.Asleep], c.counts[kind][sim.Parked]}
+}

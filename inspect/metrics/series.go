@@ -1,0 +1,108 @@
+package metrics
+
+import "github.com/prometheus/client_golang/prometheus"
+
+// sink takes series.
+type sink func(prometheus.Metric)
+
+// family takes the series of one name: a value, and one for each of its labels.
+type family func(value float64, labels ...string)
+
+func describe(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc("terrane_"+name, help, labels, nil)
+}
+
+func (to sink) family(kind prometheus.ValueType, desc *prometheus.Desc) family {
+	return func(value float64, labels ...string) { to(prometheus.MustNewConstMetric(desc, kind, value, labels...)) }
+}
+
+func (to sink) gauge(name, help string, labels ...string) family {
+	return to.family(prometheus.GaugeValue, describe(name, help, labels...))
+}
+
+func (to sink) counter(name, help string, labels ...string) family {
+	return to.family(prometheus.CounterValue, describe(name, help, labels...))
+}
+
+// each yields every series. They are the same ones whatever the world holds.
+func (s *sample) each(to sink) {
+	s.Landblocks.each(to)
+	s.Backlog.each(to)
+	s.Bodies.each(to)
+	s.Governor.each(to)
+	s.Totals.each(to)
+	to.gauge("streaming_budget_seconds", "The time that streaming had in the last frame.")(s.StreamingBudget)
+	to(s.streaming.metric(describe("streaming_frame_seconds", "The time that streaming took in a frame.")))
+	to(s.frame.metric(describe("frame_seconds", "The time that an Update took, as the game measured it.")))
+}
+
+func (l *Landblocks) each(to sink) {
+	resident := to.gauge("resident_landblocks", "Landblocks that are resident: whole (near), or the terrain alone (far).", "detail")
+	resident(float64(l.Near), "near")
+	resident(float64(l.Far), "far")
+	to.gauge("wanted_landblocks", "Landblocks that are in a ring, pinned or put.")(float64(l.Wanted))
+	to.gauge("loaded_landblocks", "Wanted landblocks that are resident.")(float64(l.Loaded))
+	to.gauge("failed_landblocks", "Landblocks whose load failed, and that wait to be tried again.")(float64(l.Failed))
+	to.gauge("starved_landblocks", "Landblocks that wait for room under the cap on resident bytes.")(float64(l.Starved))
+	to.gauge("resident_bytes", "The memory that resident landblocks hold.")(float64(l.Bytes))
+	to.gauge("resident_limit_bytes", "The cap on resident bytes, or 0 if there is none.")(float64(l.MaxBytes))
+}
+
+func (b *Backlog) each(to sink) {
+	queue := to.gauge("backlog", "Work that waits: loads for the source, and the rest for the frame's budget.", "queue")
+	queue(float64(b.NearLoads), "near_loads")
+	queue(float64(b.FarLoads), "far_loads")
+	queue(float64(b.DeferredCompletions), "completions")
+	queue(float64(b.PendingPublications), "publications")
+	queue(float64(b.PendingObservers), "observers")
+	to.gauge("deferred_bytes", "The size of the finished loads that wait for budget.")(float64(b.DeferredBytes))
+	to.gauge("oldest_deferred_seconds", "The longest that a finished load has been waiting for budget.")(b.OldestDeferred)
+	to.gauge("held_observers", "Observers whose own landblock is missing.")(float64(b.HeldObservers))
+	to.gauge("longest_hold_seconds", "The longest that an observer has been waiting for its own landblock.")(b.LongestHold)
+}
+
+func (b *Bodies) each(to sink) {
+	bodies := to.gauge("bodies", "Bodies, by kind and state. A parked one waits for content that is not resident.", "kind", "state")
+	for kind, states := range map[string]States{"dynamic": b.Dynamic, "kinematic": b.Kinematic, "character": b.Characters} {
+		bodies(float64(states.Awake), kind, "awake")
+		bodies(float64(states.Asleep), kind, "asleep")
+		bodies(float64(states.Parked), kind, "parked")
+	}
+}
+
+func (g *Governor) each(to sink) {
+	to.gauge("load_factor", "The governor's load factor: 1 at full health.")(g.LoadFactor)
+	to.gauge("physics_stride", "The ticks in one step of a reduced-rate body.")(float64(g.PhysicsStride))
+	to.gauge("rule_level", "The number of the governor's rules that are in force.")(float64(g.RuleLevel))
+	to.gauge("time_scale", "How fast simulated time runs: 1 unless the governor has slowed it.")(g.TimeScale)
+	to.gauge("step_budget_seconds", "The time that a tick may take.")(g.StepBudget)
+	bound := 0.0
+	if g.IntegrateBound {
+		bound = 1
+	}
+	to.gauge("integrate_bound", "1 if free bodies have overloaded the step for a minute, and otherwise 0.")(bound)
+}
+
+func (t *Totals) each(to sink) {
+	to.counter("frames_total", "Frames that were observed.")(float64(t.Frames))
+	to.counter("streaming_overruns_total", "Frames in which streaming went over its budget.")(float64(t.Overruns))
+	to.counter("source_errors_total", "Loads that failed, panicked, timed out or gave bad content.")(float64(t.SourceErrors))
+	to.counter("commits_total", "Landblocks that were installed, replaced or retired.")(float64(t.Commits))
+	to.counter("leaves_sealed_total", "Leaves that publications visited.")(float64(t.SealedLeaves))
+	to.counter("leaves_applied_total", "Leaves that commits installed or removed.")(float64(t.AppliedLeaves))
+	to.counter("refloods_total", "Owners that commits disturbed.")(float64(t.Refloods))
+	to.counter("ticks_total", "Ticks that were run, including any that a rollback undid.")(float64(t.Ticks))
+	to.counter("dropped_ticks_total", "Ticks that were dropped rather than caught up on.")(float64(t.DroppedTicks))
+
+	stage := to.counter("streaming_seconds_total", "The update thread's time in streaming, by stage.", "stage")
+	stage(t.Stages.Plan, "plan")
+	stage(t.Stages.Admit, "admit")
+	stage(t.Stages.Seal, "seal")
+	stage(t.Stages.Commit, "commit")
+	phase := to.counter("step_seconds_total", "The time in ticks, by phase.", "phase")
+	phase(t.Phases.Integrate, "integrate")
+	phase(t.Phases.Collide, "collide")
+	phase(t.Phases.Solve, "solve")
+	phase(t.Phases.Characters, "characters")
+	phase(t.Phases.Other, "other")
+}

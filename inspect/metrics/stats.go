@@ -1,0 +1,138 @@
+package metrics
+
+import (
+	"time"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics/governor"
+	"github.com/terrane/terrane/streamer"
+)
+
+// Stats is the figures of one moment. Times are in seconds.
+type Stats struct {
+	Landblocks Landblocks `json:"landblocks"`
+	Backlog    Backlog    `json:"backlog"`
+	// StreamingBudget is the time that streaming had in the last frame.
+	StreamingBudget float64  `json:"streamingBudgetSeconds"`
+	Bodies          Bodies   `json:"bodies"`
+	Governor        Governor `json:"governor"`
+	Totals          Totals   `json:"totals"`
+}
+
+// Landblocks is what is resident, and what should be. The fields are those of a streamer.Stats.
+type Landblocks struct {
+	Wanted int `json:"wanted"`
+	Loaded int `json:"loaded"`
+	// Near and Far are those that are resident, by detail.
+	Near    int `json:"near"`
+	Far     int `json:"far"`
+	Failed  int `json:"failed"`
+	Starved int `json:"starved"`
+	// Bytes is the memory that they hold, and MaxBytes its cap, or 0.
+	Bytes    int64 `json:"bytes"`
+	MaxBytes int64 `json:"maxBytes"`
+}
+
+// Backlog is the work that waits, and the observers that wait for it. The fields are those of a streamer.Stats.
+type Backlog struct {
+	NearLoads           int     `json:"nearLoads"`
+	FarLoads            int     `json:"farLoads"`
+	DeferredCompletions int     `json:"deferredCompletions"`
+	DeferredBytes       int64   `json:"deferredBytes"`
+	OldestDeferred      float64 `json:"oldestDeferredSeconds"`
+	PendingPublications int     `json:"pendingPublications"`
+	PendingObservers    int     `json:"pendingObservers"`
+	HeldObservers       int     `json:"heldObservers"`
+	LongestHold         float64 `json:"longestHoldSeconds"`
+}
+
+// Governor is what is being given up. The fields are those of a governor.Report.
+type Governor struct {
+	LoadFactor     float64 `json:"loadFactor"`
+	PhysicsStride  int     `json:"physicsStride"`
+	RuleLevel      int     `json:"ruleLevel"`
+	TimeScale      float64 `json:"timeScale"`
+	StepBudget     float64 `json:"stepBudgetSeconds"`
+	IntegrateBound bool    `json:"integrateBound"`
+}
+
+// Totals only ever rise: a rollback takes nothing back, and each world that is observed adds to the last.
+type Totals struct {
+	// Frames is those that were observed, and Overruns those in which streaming went over its budget.
+	Frames       uint64 `json:"frames"`
+	Overruns     uint64 `json:"overruns"`
+	SourceErrors uint64 `json:"sourceErrors"`
+	Commits      uint64 `json:"commits"`
+	// SealedLeaves were visited by publications, and AppliedLeaves installed or removed. Refloods is the owners
+	// that they disturbed.
+	SealedLeaves  uint64 `json:"sealedLeaves"`
+	AppliedLeaves uint64 `json:"appliedLeaves"`
+	Refloods      uint64 `json:"refloods"`
+	Ticks         uint64 `json:"ticks"`
+	DroppedTicks  uint64 `json:"droppedTicks"`
+	Stages        Stages `json:"stageSeconds"`
+	Phases        Phases `json:"phaseSeconds"`
+}
+
+// Stages is streaming's time, by streamer.Stage.
+type Stages struct {
+	Plan   float64 `json:"plan"`
+	Admit  float64 `json:"admit"`
+	Seal   float64 `json:"seal"`
+	Commit float64 `json:"commit"`
+}
+
+// Phases is the ticks' time, by governor.Phase.
+type Phases struct {
+	Integrate  float64 `json:"integrate"`
+	Collide    float64 `json:"collide"`
+	Solve      float64 `json:"solve"`
+	Characters float64 `json:"characters"`
+	Other      float64 `json:"other"`
+}
+
+// read takes the figures that stand alone.
+func (s *Stats) read(world *terrane.World, stream *streamer.Stats) {
+	_, maxBytes := world.Streamer().Budget()
+	s.Landblocks = Landblocks{
+		Wanted: stream.Wanted, Loaded: stream.Loaded, Near: stream.ResidentNear, Far: stream.Resident - stream.ResidentNear,
+		Failed: stream.Failed, Starved: stream.Starved, Bytes: stream.ResidentBytes, MaxBytes: maxBytes,
+	}
+	s.Backlog = Backlog{
+		NearLoads: stream.NearBacklog, FarLoads: stream.FarBacklog,
+		DeferredCompletions: stream.DeferredCompletions, DeferredBytes: stream.DeferredBytes, OldestDeferred: stream.OldestDeferred.Seconds(),
+		PendingPublications: stream.PendingPublications, PendingObservers: stream.PendingObservers,
+		HeldObservers: stream.HeldObservers, LongestHold: stream.LongestHold.Seconds(),
+	}
+	s.StreamingBudget = stream.LastFrame.Budget.Seconds()
+	report := world.Governor().Report()
+	s.Governor = Governor{
+		LoadFactor: report.LoadFactor, PhysicsStride: report.PhysicsStride, RuleLevel: report.Level, TimeScale: report.TimeScale,
+		StepBudget: report.Budget.Seconds(), IntegrateBound: report.IntegrateBound,
+	}
+}
+
+// plus returns the totals with one more world's added, apart from its frames.
+func (t Totals) plus(world *terrane.World, stream *streamer.Stats) Totals {
+	steps := &sim.Of(world.Physics()).Lifetime
+	t.Overruns += stream.Overruns
+	t.SourceErrors += stream.Failures
+	t.Commits += stream.Commits
+	t.SealedLeaves += stream.SealedLeaves
+	t.AppliedLeaves += stream.AppliedLeaves
+	t.Refloods += stream.Refloods
+	t.Ticks += steps.Ticks
+	t.DroppedTicks += world.Physics().DroppedTicks()
+	add := func(total *float64, spent time.Duration) { *total += spent.Seconds() }
+	add(&t.Stages.Plan, stream.Spent(streamer.Planning))
+	add(&t.Stages.Admit, stream.Spent(streamer.Admitting))
+	add(&t.Stages.Seal, stream.Spent(streamer.Sealing))
+	add(&t.Stages.Commit, stream.Spent(streamer.Committing))
+	add(&t.Phases.Integrate, steps.Spent[governor.Integrating])
+	add(&t.Phases.Collide, steps.Spent[governor.Colliding])
+	add(&t.Phases.Solve, steps.Spent[governor.Solving])
+	add(&t.Phases.Characters, steps.Spent[governor.Walking])
+	add(&t.Phases.Other, steps.Spent[governor.Other])
+	return t
+}

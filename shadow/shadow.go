@@ -11,7 +11,8 @@
 //     door that they overlap.
 //
 // The bounds are padded by [Margin], and an owner floods again when it leaves them or when a commit changes
-// something that they overlap. After any commit, every owner's shadows are those of a flood from scratch.
+// something that they overlap. Those of a body in free flight also hold its path ahead. After any commit, every
+// owner's shadows are those of a flood from scratch.
 //
 // Owners are added to, and read from, a collision.Root.
 package shadow

@@ -96,6 +96,13 @@ func (s *Scene) Want(index int32, box geom.Box) {
 	}
 }
 
+// Pad gives an owner padded bounds around a box that holds its own. It keeps them until it leaves them.
+func (s *Scene) Pad(index int32, box geom.Box) {
+	box = box.Grow(shadow.Margin)
+	s.Shadows.Place(index, box, s.Owners[index].Bounds.Centre())
+	s.include(box)
+}
+
 func (s *Scene) shade(index int32, box geom.Box) {
 	if s.Shadows.Move(index, box) {
 		s.include(s.Shadows.Shadows[index].Box)

@@ -194,10 +194,21 @@ func (w *World) Changed(i int32) {
 
 // Move records where a body has gone in this tick. bounds must hold it there, and Scene.Shadows.Holds them.
 func (w *World) Move(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) {
+	w.leave(i)
+	w.Scene.MoveOwner(i, pos, rot, bounds)
+}
+
+// Moving is Move for a body that is known to stay within its padded bounds. The caller writes the pose and the bounds.
+func (w *World) Moving(i int32) *scene.Owner {
+	w.leave(i)
+	return w.Scene.Changing(i)
+}
+
+// leave keeps the pose that a body is about to move from.
+func (w *World) leave(i int32) {
 	if b, o := &w.Bodies[i], &w.Scene.Owners[i]; b.Moved != w.Tick {
 		b.PrevPos, b.PrevRot, b.Moved = o.Pos, o.Rot, w.Tick
 	}
-	w.Scene.MoveOwner(i, pos, rot, bounds)
 }
 
 // Teleport puts a body somewhere without its having passed between.

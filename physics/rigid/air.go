@@ -1,9 +1,6 @@
 package rigid
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrane/terrane/geom"
@@ -56,18 +53,19 @@ func (s *Solver) takeModels(models map[string]ForceModel) {
 			s.models = append(s.models, keyedModel{modelKey(name), model})
 		}
 	}
-	slices.SortFunc(s.models, func(a, b keyedModel) int { return cmp.Compare(a.key, b.key) })
 	s.engine.Model = s.callModel
 }
 
 func (s *Solver) model(key uint64) ForceModel {
-	if at, ok := slices.BinarySearchFunc(s.models, key, func(m keyedModel, key uint64) int { return cmp.Compare(m.key, key) }); ok {
-		return s.models[at].model
+	for _, m := range s.models {
+		if m.key == key {
+			return m.model
+		}
 	}
 	return nil
 }
 
-func (s *Solver) callModel(key uint64, f dynamics.Flight) (force, torque geom.Vec3) {
+func (s *Solver) callModel(key uint64, f *dynamics.Flight) (force, torque geom.Vec3) {
 	model, sc := s.model(key), s.engine.World.Scene
 	if model == nil {
 		return force, torque

@@ -1,37 +1,49 @@
 package rigid_test
 
 import (
-	"fmt"
-	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics/rigid"
 )
 
-// BenchmarkStride times the same eligible bodies at strides 1 and 4, by turns, over whole surveys.
+func lift(f rigid.Flight) (force, _ geom.Vec3) { return v(0, g*f.Mass, 0), geom.Vec3{} }
+
+// BenchmarkStride times 100,000 eligible bodies at stride 1 and then at stride 4. Flyers have a force model, drag and a
+// turbulent wind. Drifters feel nothing, and tumblers only turn.
 func BenchmarkStride(b *testing.B) {
-	for _, count := range []int{1000, 100_000} {
-		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			s := sky(b, rigid.Config{})
-			s.flock(count)
+	const count = 100_000
+	for _, kind := range []struct {
+		name string
+		def  rigid.BodyDef
+	}{
+		{"flyers", rigid.BodyDef{Model: "lift", DragArea: 0.01}},
+		{"drifters", rigid.BodyDef{Weightless: true}},
+		{"tumblers", rigid.BodyDef{Weightless: true, Spin: v(0, 0.3, 0)}},
+	} {
+		b.Run(kind.name, func(b *testing.B) {
+			s := sky(b, rigid.Config{Models: map[string]rigid.ForceModel{"lift": lift}})
+			require.NoError(b, s.SetWind(rigid.Wind{Velocity: v(5, 0, 0), Turbulence: 2}))
+			s.flock(count, kind.def)
+			// Each run is long enough for every body to need a new corridor, and follows one in which they grow.
 			perBody := func(stride int) float64 {
 				s.stride(stride)
-				s.run(30)
+				s.run(150)
 				require.Equal(b, count*min(1, stride-1), s.Stats().Reduced)
 				started := time.Now()
-				s.run(60)
-				return float64(time.Since(started)) / float64(60*count)
+				s.run(128 * stride)
+				return float64(time.Since(started)) / float64(128*stride*count)
 			}
-			var full, reduced []float64
+			var full, reduced float64
 			for b.Loop() {
-				full, reduced = append(full, perBody(1)), append(reduced, perBody(4))
+				full, reduced = full+perBody(1), reduced+perBody(4)
 			}
-			b.ReportMetric(slices.Min(full), "ns/body/step")
-			b.ReportMetric(slices.Min(reduced), "ns/body/step@4")
-			b.ReportMetric(slices.Min(reduced)/slices.Min(full), "stride4/stride1")
+			b.ReportMetric(full/float64(b.N), "ns/body/step")
+			b.ReportMetric(reduced/float64(b.N), "ns/body/step@4")
+			b.ReportMetric(reduced/full, "stride4/stride1")
 		})
 	}
 }

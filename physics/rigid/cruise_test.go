@@ -280,15 +280,6 @@ func TestAModelThatIsNotFiniteStopsItsBody(t *testing.T) {
 	assert.True(t, s.get(body).Position.Finite())
 }
 
-// flock adds eligible bodies, 30 m apart in layers of 10,000, that all go one way at about 20 m/s.
-func (s *stage) flock(count int) {
-	r := rng.New(5)
-	for k := range count {
-		at := aloft.Add(v(float64(k%100), float64(k/10_000), float64(k/100%100)).Scale(30))
-		s.add(drifter(at, v(20, 0, 3).Add(r.Direction().Scale(0.1))))
-	}
-}
-
 func TestReducedStepsDoNotAllocate(t *testing.T) {
 	s := sky(t, rigid.Config{Models: map[string]rigid.ForceModel{"bank": bank}})
 	s.stride(4)

@@ -3,6 +3,7 @@ package dynamics
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/physics/rigid/internal/mass"
 )
 
@@ -106,7 +107,10 @@ func (b *body) turn(p *pose, spin, turned vec, free bool) vec {
 }
 
 func boundsOf(pieces []scene.Piece, axes *geom.Mat3, pos vec) geom.Box {
-	frame := pieces[0].Placed(axes, pos)
+	frame := solid.Frame{Rot: *axes, Scale: pieces[0].Frame.Scale, Pos: pos}
+	if f := &pieces[0].Frame; f.Pos != (vec{}) || f.Rot != identity {
+		frame = pieces[0].Placed(axes, pos)
+	}
 	bounds := pieces[0].Solid.BoundsIn(&frame)
 	for k := 1; k < len(pieces); k++ {
 		frame = pieces[k].Placed(axes, pos)

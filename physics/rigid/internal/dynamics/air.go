@@ -30,7 +30,7 @@ type Flight struct {
 }
 
 // Model returns the force and the torque of the model with a key.
-type Model func(key uint64, f Flight) (force, torque vec)
+type Model func(key uint64, f *Flight) (force, torque vec)
 
 // Wind returns the wind.
 func (e *Engine) Wind() Wind { return e.wind }
@@ -71,12 +71,15 @@ func (e *Engine) blow(i int32, ticks int, reduced bool) {
 	var force, torque vec
 	if o.Model != 0 && e.Model != nil {
 		pull := o.pull
-		if b.ground.first == none && b.pairs == none && b.joints == none {
+		if e.cruising.has(i) || b.ground.first == none && b.pairs == none && b.joints == none {
 			pull.Y -= float64(e.World.Gravity * b.GravityScale)
 		} else {
 			pull = vec{} // what holds it is not known yet
 		}
-		f := Flight{i, ticks, reduced, p.centre.AddScaled(shared.Vel, half), shared.Vel.AddScaled(pull, half), shared.Spin, air, p.rot, 1 / b.light}
+		f := &e.flight
+		f.Body, f.Ticks, f.Reduced, f.Mass = i, ticks, reduced, 1/b.light
+		f.Centre, f.Vel = p.centre.AddScaled(shared.Vel, half), shared.Vel.AddScaled(pull, half)
+		f.Spin, f.Air, f.Rot = shared.Spin, air, p.rot
 		if f.Spin != (vec{}) {
 			f.Rot = mass.Turn(f.Spin.Scale(half)).Mul(p.rot).Unit()
 		}
@@ -100,10 +103,10 @@ func (e *Engine) blow(i int32, ticks int, reduced bool) {
 
 // gust returns smooth noise from -1 to 1 along each axis, which follows from the seed, the body and the tick.
 func (e *Engine) gust(i int32) vec {
-	at := e.World.Tick + uint64(i)
+	at, own := e.World.Tick+uint64(i), rng.Hash(e.World.Seed, uint64(i))
 	knot := func(k uint64) vec {
-		r := rng.New(e.World.Seed, uint64(i), k)
-		return r.In(geom.Box{}.Grow(1))
+		r := rng.Hash(own + k)
+		return vec{X: float64(int16(r)), Y: float64(int16(r >> 16)), Z: float64(int16(r >> 32))}.Scale(0x1p-15)
 	}
 	from, t := knot(at/gustTicks), float64(float64(at%gustTicks)/gustTicks)
 	return from.AddScaled(knot(at/gustTicks+1).Sub(from), float64(t*t)*(3-(t+t)))

@@ -26,8 +26,9 @@ type pose struct {
 	// core is how far the shape reaches from the centre, not counting the radius of a lone sphere or capsule.
 	core float64
 	kind sim.Kind
-	// refitted is true while the pairs of a body that has left its padded box are still to be checked.
-	refitted bool
+	// refitted is true while the pairs of a body that has left its padded box are still to be checked, and searching
+	// while it looks for new ones.
+	refitted, searching bool
 }
 
 // Traits is what a dynamic body has beyond its shape and its mass.
@@ -59,6 +60,8 @@ type body struct {
 	ring int32
 	// quiet counts the ticks that it has been nearly still.
 	quiet int32
+	// roused is the tick in which it was last woken, or found no room to cruise.
+	roused uint64
 	// bed is a hash of the static things that a sleeper touches.
 	bed uint64
 	// A character last pushed it at leanPoint, in its own axes, in tick leanTick.

@@ -4,170 +4,168 @@ import (
 	"math/bits"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
 )
 
-// A body at the reduced rate is cruising. Its box in the tree is then a corridor that holds its next long steps,
-// and that has nothing in it, static, absent or moving. When it cannot have one, or another body's box enters it,
-// the body takes the ticks that it owes and goes back into the ordinary steps until the next survey.
+// A body that has a corridor is cruising. It is out of the ordinary steps, and is only integrated: in every tick, with
+// the same arithmetic as any free body, or in long steps if it is at the reduced rate. When it cannot have another
+// corridor, or something enters the one it has, it takes the ticks that it owes and goes back.
 
 const (
-	// maxCruiseSpin is the spin, in rad/s, from which a body is not eligible.
-	maxCruiseSpin = 1
-	// corridorSteps is how many long steps a new corridor holds.
-	corridorSteps = 6
+	// A body is looked at in one tick of every so many to see if it can cruise, but not for patience after it has been
+	// woken or has failed to. One that the game pushes in every tick never cruises.
+	cruiseTicks, patience = 8, 16
 )
 
-// cruise takes the long steps that are due, and surveys. It comes last in a step, when all else is at this tick.
+// cruise is the state of a cruising body.
+type cruise struct {
+	// stepped is the tick that its pose is of, and until the last of its corridor.
+	stepped, until uint64
+	// A coasting body does not turn, and feels only gravity, which takes fall from its upward speed in each tick. It
+	// is too fast to sleep and too slow to be capped. lever is from its position to its centre.
+	coasting bool
+	// spoilt is true once a commit has put something in its corridor, and straying if its next step may leave that.
+	spoilt, straying bool
+	fall             float64
+	lever            vec
+	// half is that of the cube about its centre that stands for its bounds, however it turns.
+	half float64
+}
+
+func (c *cruise) bound(bounds *geom.Box, centre vec) {
+	half := vec{X: c.half, Y: c.half, Z: c.half}
+	bounds.Min, bounds.Max = centre.Sub(half), centre.Add(half)
+}
+
+// cruise takes the steps that are due. It comes when all other dynamic bodies are at this tick.
 func (e *Engine) cruise() {
-	w := e.World
-	stride := int32(max(1, w.Detail.Stride))
-	if e.paced = w.Tick; stride == 1 && e.stride <= 1 {
+	stride, was := uint64(max(1, e.World.Detail.Stride)), uint64(e.stride)
+	e.paced, e.stride = e.World.Tick, int32(stride)
+	for word, set := range e.cruising {
+		if word < len(e.reduced) && e.reduced[word] != 0 {
+			set &^= e.reduced[word] &^ e.due(word, stride, stride != was)
+		}
+		for ; set != 0; set &= set - 1 {
+			i := int32(word<<6 | bits.TrailingZeros64(set))
+			if c := &e.cruises[i]; c.coasting && c.until >= e.paced+sim.MaxStride {
+				e.coast(i, c)
+			} else {
+				e.fetchAhead(i)
+				e.steer(i)
+			}
+		}
+	}
+	if stride == 1 && was > 1 {
+		e.reduced.each(e.restoreRate)
+	}
+}
+
+// coast is longStep for a coasting body. It gives the same bits, and reads a third as much memory.
+func (e *Engine) coast(i int32, c *cruise) {
+	p, shared := &e.poses[i], &e.World.Bodies[i]
+	ticks := e.paced - c.stepped
+	c.stepped = e.paced
+	e.Work.Cruised++
+	vel, centre := shared.Vel.Add(vec{Y: float64(c.fall * float64(ticks))}), p.centre
+	moved := shared.Vel.Add(vel).Scale(dt / 2)
+	for range ticks {
+		centre = centre.Add(moved)
+	}
+	shared.Vel, p.centre = vel, centre
+	o := e.World.Moving(i)
+	o.Pos = centre.Sub(c.lever)
+	c.bound(&o.Bounds, centre)
+}
+
+// steer steps any cruising body, and sees to its corridor.
+func (e *Engine) steer(i int32) {
+	c := &e.cruises[i]
+	if !e.longStep(i) || !e.lively(i) {
+		e.rouse(i)
 		return
 	}
-	changed := stride != e.stride
-	e.stride = stride
-	// A body is due when (tick + index) % stride is 0, which is every stride-th bit of a word.
-	comb := [...]uint64{0, 1<<64 - 1, 0x5555555555555555, 0x9249249249249249, 0x1111111111111111}[stride]
-	for word := range e.cruising {
-		due := comb << ((uint64(stride) - (w.Tick+uint64(word<<6))%uint64(stride)) % uint64(stride))
-		for set := e.cruising[word]; set != 0 && (changed || set&due != 0); set &= set - 1 {
-			if !changed {
-				set &= due
-			}
-			bit := bits.TrailingZeros64(set)
-			i := int32(word<<6 | bit)
-			if due>>bit&1 == 0 {
-				// Under the new stride its turn may be too far off.
-				wait := uint64(stride) - (w.Tick+uint64(i))%uint64(stride)
-				if w.Tick+wait-e.options[i].stepped <= sim.MaxStride {
-					continue
-				}
-			}
-			if !e.longStep(i) || stride == 1 || !e.steady(i) || !e.keepCorridor(i) {
-				e.rouse(i)
-			}
+	if c.until < e.paced+sim.MaxStride || c.straying {
+		most := uint64(corridorSteps)
+		if e.reduced.has(i) {
+			most *= uint64(e.stride)
+		}
+		if !e.setOut(i, min(most, 4*(e.paced-e.courses[i].since+sim.MaxStride))) {
+			e.rouse(i)
+			return
 		}
 	}
-	if w.Surveying() && stride > 1 {
-		e.enlist()
+	if e.reduced.has(i) && !e.turnsSlowly(i) {
+		e.restoreRate(i)
 	}
 }
 
-// enlist puts the bodies that are eligible on the reduced rate, and takes the rest off it.
-func (e *Engine) enlist() {
-	e.stack = e.decimatable.list(e.stack)
-	for _, i := range e.stack {
-		b, shared := &e.bodies[i], &e.World.Bodies[i]
-		switch {
-		case e.cruising.has(i):
-			if !shared.Distant || !e.high(i) {
-				e.rouse(i)
-			}
-		case shared.Distant && shared.State == sim.Awake && e.awake.has(i) && b.quiet == 0 && b.leaf != 0 && !b.buried &&
-			b.pairs == none && b.joints == none && b.ground.first == none && e.steady(i) && e.high(i) && e.newCorridor(i):
-			e.awake.remove(i)
-			e.cruising.add(i)
-			e.options[i].stepped = e.paced
-			e.World.Scene.Touched.Add(i)
-		}
-	}
-}
-
-// steady reports whether a body is plain, turns slowly, and is not so still that it may fall asleep.
-func (e *Engine) steady(i int32) bool {
+// lively reports whether a body is not so still that it may fall asleep.
+func (e *Engine) lively(i int32) bool {
 	shared := &e.World.Bodies[i]
-	spin := shared.Spin.LenSq()
-	return spin < maxCruiseSpin*maxCruiseSpin && e.plain(i) &&
-		(shared.Vel.LenSq() > driftSpeed*driftSpeed || shared.Spin.Len()*e.bodies[i].reach > driftSpeed || e.bodies[i].NeverSleep)
+	return shared.Vel.LenSq() > driftSpeed*driftSpeed || shared.Spin.Len()*e.bodies[i].reach > driftSpeed || e.bodies[i].NeverSleep
 }
 
-// high reports whether a body is far enough above the terrain or, where there is none, above whatever there may be.
-func (e *Engine) high(i int32) bool {
-	sc, centre := e.World.Scene, e.poses[i].centre
-	id := sc.Space.At(centre)
-	low, top := sc.Heights(id)
-	if b := sc.Block(id); b != nil {
-		if hit, ok := sc.TerrainAt(centre); ok {
-			return hit.Distance > e.World.Detail.Altitude
-		}
-		if b.Complete {
-			low, top = b.Bounds.Min.Y, b.Bounds.Max.Y
+// launch starts the free bodies whose turn it is cruising.
+func (e *Engine) launch() {
+	for _, i := range e.moving {
+		if (e.paced+uint64(i>>4))%cruiseTicks == 0 && e.bodies[i].roused+patience <= e.paced {
+			e.startCruise(i)
 		}
 	}
-	return low > top || centre.Y-top > e.World.Detail.Altitude
 }
 
-// ahead returns a box that holds a body for some ticks, however it turns, if it goes on as it is going.
-func (e *Engine) ahead(i int32, ticks int32) geom.Box {
-	b, p := &e.bodies[i], &e.poses[i]
-	span := float64(float64(ticks) * dt)
-	pull := e.options[i].pull
-	pull.Y -= float64(e.World.Gravity * b.GravityScale)
-	box := geom.Box{Min: p.centre, Max: p.centre}.Grow(b.reach + margin)
-	return stretch(stretch(box, e.World.Bodies[i].Vel.Scale(span)), pull.Scale(float64(span*span)/2))
-}
-
-func (e *Engine) keepCorridor(i int32) bool {
-	corridor, o := e.tree.Box(e.bodies[i].leaf), &e.options[i]
-	if !corridor.Contains(e.ahead(i, sim.MaxStride)) {
-		return e.newCorridor(i)
+// startCruise reports whether a body is free and has room to cruise, and takes it out of the ordinary steps if so.
+func (e *Engine) startCruise(i int32) bool {
+	b := &e.bodies[i]
+	if b.pairs != none || b.joints != none || b.ground.first != none || b.quiet != 0 || b.leaf == 0 || b.buried ||
+		!e.awake.has(i) || e.World.Bodies[i].State != sim.Awake || !e.plain(i) || !e.lively(i) {
+		return false
 	}
-	if now := e.World.Scene.Residency; o.residency != now {
-		o.residency = now
-		return e.open(i, *corridor)
+	if !e.setOut(i, 4*minCorridor) {
+		b.roused = e.paced
+		return false
 	}
+	e.awake.remove(i)
+	e.cruising.add(i)
 	return true
 }
 
-func (e *Engine) newCorridor(i int32) bool {
-	w, box := &e.workers[0], e.ahead(i, corridorSteps*sim.MaxStride).Grow(maxPad)
-	if !e.open(i, box) {
+// setOut gives a body a new corridor, and notes whether it can coast along it.
+func (e *Engine) setOut(i int32, ticks uint64) bool {
+	if !e.newCorridor(i, ticks) {
 		return false
 	}
-	w.hits = e.tree.Query(&box, w.hits[:0])
-	for _, j := range w.hits {
-		if j != i && e.mayCollide(i, j) {
-			return false
-		}
+	c, b, p, shared := &e.cruises[i], &e.bodies[i], &e.poses[i], &e.World.Bodies[i]
+	const fastest = (MaxSpeed - 1) * (MaxSpeed - 1)
+	c.stepped, c.spoilt, c.half = e.paced, false, b.reach+margin
+	_, end := e.courses[i].after(c.until - e.paced)
+	if c.coasting = shared.Spin == (vec{}) && b.LinearDamping == 0 && !e.blown.has(i) && max(shared.Vel.LenSq(), end.LenSq()) < fastest; c.coasting {
+		gain, _ := e.gains(i)
+		c.fall, c.lever = gain.Y, p.axes.Apply(shared.Centre)
 	}
-	e.tree.Move(e.bodies[i].leaf, box)
-	e.options[i].residency = e.World.Scene.Residency
 	return true
-}
-
-// open reports whether a box is known to hold nothing static that a body collides with.
-func (e *Engine) open(i int32, box geom.Box) bool {
-	w, sc, centre := &e.workers[0], e.World.Scene, box.Centre()
-	if !sc.Shadows.Holds(box) || !sc.Known(box, e.bodies[i].Kinds) {
-		return false
-	}
-	e.gather(w, i, scene.FixedKinds, centre, box.Shift(centre.Neg()))
-	return len(w.patch.Triangles)+len(w.patch.Convexes) == 0
 }
 
 // longStep takes a cruising body through the ticks that it owes, and reports whether its way was clear. Forces are
 // found once. The motion of one tick is then added once for each, as fly would, so that a steady body comes to
 // the same bits at any stride.
 func (e *Engine) longStep(i int32) bool {
-	o, b, p, shared, sc := &e.options[i], &e.bodies[i], &e.poses[i], &e.World.Bodies[i], e.World.Scene
-	ticks := int(e.paced - o.stepped)
+	c, b, p, shared := &e.cruises[i], &e.bodies[i], &e.poses[i], &e.World.Bodies[i]
+	ticks := int(e.paced - c.stepped)
 	if ticks == 0 {
 		return true
 	}
-	o.stepped = e.paced
-	e.Work.LongSteps++
+	c.stepped = e.paced
+	e.Work.Cruised++
 	if e.blown.has(i) {
-		e.blow(i, ticks, true)
+		e.blow(i, ticks, e.reduced.has(i))
 	}
-	sound := computable(b.force.Scale(b.light), e.torqueRate(i))
-	linear, angular := e.gains(i)
-	b.force, b.torque = vec{}, vec{}
-	if !sound {
+	if !computable(b.force.Scale(b.light), e.torqueRate(i)) {
 		e.stop(i)
 		return false
 	}
+	linear, angular := e.gains(i)
+	b.force, b.torque = vec{}, vec{}
 	n := float64(ticks)
 	vel := damp(shared.Vel, linear.Scale(n), float64(b.LinearDamping*n))
 	moved := capped(shared.Vel.Add(vel).Scale(dt/2), MaxSpeed*dt)
@@ -180,50 +178,80 @@ func (e *Engine) longStep(i int32) bool {
 		}
 	}
 
-	path := geom.Box{Min: from, Max: from}.Include(p.centre).Grow(b.reach)
-	unhindered := o.residency == sc.Residency && e.tree.Box(b.leaf).Contains(path) || e.open(i, path)
+	shared.Vel, shared.Spin = capped(vel, MaxSpeed), spin
+
+	course := &e.courses[i]
+	place, pace := course.after(e.paced - course.since)
+	off := p.centre.Sub(place)
+	c.straying = max(off.LenSq(), off.AddScaled(vel.Sub(pace), sim.MaxStride*dt).LenSq()) > leeway*leeway/4
+	if c.spoilt || off.LenSq() > leeway*leeway {
+		return e.stray(i, from)
+	}
+	o := e.World.Moving(i)
+	o.Pos, o.Rot = p.centre.Sub(p.axes.Apply(shared.Centre)), p.rot
+	c.bound(&o.Bounds, p.centre)
+	return true
+}
+
+// stray ends a step that has taken a body from a place to outside its corridor, and reports whether its way was clear.
+func (e *Engine) stray(i int32, from vec) bool {
+	b, p, sc := &e.bodies[i], &e.poses[i], e.World.Scene
+	unhindered := e.open(i, geom.Box{Min: from, Max: from}.Include(p.centre).Grow(b.reach))
 	if !unhindered {
 		p.centre = from.Add(e.holdBack(&e.workers[0], i, from.Add(p.axes.Apply(b.heart)), p.centre.Sub(from)))
 	}
-	pos := p.centre.Sub(p.axes.Apply(shared.Centre))
+	pos := p.centre.Sub(p.axes.Apply(e.World.Bodies[i].Centre))
 	bounds := boundsOf(sc.Owners[i].Pieces, &p.axes, pos)
-	if !unhindered && !sc.Shadows.Holds(bounds) {
+	if !sc.Shadows.Holds(bounds) {
 		e.readPose(i)
 		e.stop(i)
 		return false
 	}
-	shared.Vel, shared.Spin = capped(vel, MaxSpeed), spin
 	e.World.Move(i, pos, p.rot, bounds)
 	return unhindered
 }
 
+// endCruise is for a body that is being roused. Without its leaf, it searches for neighbours again.
 func (e *Engine) endCruise(i int32) {
+	e.longStep(i)
 	e.cruising.remove(i)
-	e.options[i].stepped = 0
-	e.poses[i].aim(vec{}, vec{}, &e.World.Scene.Owners[i].Bounds)
-	e.World.Scene.Touched.Add(i)
+	e.reduced.remove(i)
+	b, p, o := &e.bodies[i], &e.poses[i], &e.World.Scene.Owners[i]
+	e.tree.Remove(b.leaf)
+	b.leaf, o.Bounds = 0, boundsOf(o.Pieces, &p.axes, o.Pos)
+	p.aim(vec{}, vec{}, &o.Bounds)
+	e.World.Scene.Pad(i, o.Bounds)
 }
 
-// interrupt brings into this step the cruising bodies whose corridors others have entered.
+// recheckCorridor follows a commit near a cruising body.
+func (e *Engine) recheckCorridor(i int32) {
+	if !e.open(i, *e.tree.Box(e.bodies[i].leaf)) {
+		e.cruises[i].spoilt = true
+		e.rouse(i)
+	}
+}
+
+// interrupt brings into this step the cruising bodies that others have come too near.
 func (e *Engine) interrupt() {
-	for e.stride > 1 {
-		e.stack = e.stack[:0]
-		for _, both := range e.found {
-			for _, i := range [...]int32{int32(both >> 32), int32(both)} {
-				if e.cruising.has(i) {
-					e.rouse(i)
-					if e.stack = append(e.stack, i); e.blown.has(i) {
-						e.blow(i, 1, false)
-					}
-				}
+	for len(e.met) > 0 {
+		e.moving = e.moving[:0]
+		for _, i := range e.met {
+			if e.cruising.has(i) {
+				e.rejoin(i)
+				e.moving = append(e.moving, i)
 			}
 		}
-		if len(e.stack) == 0 {
-			return
-		}
-		e.moving = append(e.moving[:0], e.stack...)
+		// Those that have searched already need not again.
+		searched := len(e.searching)
 		e.aimMoving()
 		e.moving = e.awake.list(e.moving)
-		e.findPairs()
+		e.findPairs(searched)
+	}
+}
+
+// rejoin rouses a cruising body in the course of a step, after the others have had their forces.
+func (e *Engine) rejoin(i int32) {
+	if e.rouse(i); e.blown.has(i) {
+		e.blow(i, 1, false)
 	}
 }

@@ -43,11 +43,16 @@ type Engine struct {
 	jobs    struct{ aim, search, collide, load, prepare, solve, accelerate, move, store, rig, pull, cast, mount, roll, advance pool.Job }
 
 	// moving lists the awake dynamic bodies, and searching the bodies of any kind that have left their padded boxes.
-	moving, searching []int32
+	// searchers is the part of those that is searching now.
+	moving, searching, searchers []int32
 	// near lists the active pairs.
 	near    []int32
 	changes []change
 	found   []uint64
+	// met lists the cruising bodies that the last search came too near.
+	met []int32
+	// flight is what Model is given.
+	flight Flight
 	// marks is indexed by body, and is all false between uses.
 	marks []bool
 	stack []int32
@@ -73,8 +78,8 @@ type Work struct {
 	Collided int
 	// Examined is the bodies that commits made it look at.
 	Examined int
-	// LongSteps is those that bodies at the reduced rate took.
-	LongSteps int
+	// Cruised is the steps, short or long, that cruising bodies took.
+	Cruised int
 }
 
 // worker is the scratch of one goroutine.
@@ -140,7 +145,7 @@ func (e *Engine) Step() {
 	e.aimRiders()
 	e.blowAwake()
 	e.aim()
-	e.findPairs()
+	e.findPairs(0)
 	e.interrupt()
 	aiming := e.World.Lap(0)
 	e.collide()
@@ -157,10 +162,14 @@ func (e *Engine) Step() {
 	e.lap(sim.Integrating, len(e.moving), bodyCost)
 	e.reportContacts()
 	e.breakJoints()
-	e.shed()
 	e.lap(sim.Other, 0, 0)
 	e.cruise()
-	e.lap(sim.Integrating, e.Work.LongSteps, bodyCost)
+	e.lap(sim.Integrating, e.Work.Cruised, bodyCost)
+	e.shed()
+	if e.launch(); e.World.Surveying() && e.stride > 1 {
+		e.enlist()
+	}
+	e.lap(sim.Other, 0, 0)
 
 	e.Work.Moved, e.Work.Contacts = len(e.moving), len(e.order)
 	for i := range e.workers {
@@ -171,7 +180,7 @@ func (e *Engine) Step() {
 
 // Awake returns the number of dynamic bodies that are neither asleep nor parked.
 func (e *Engine) Awake() int {
-	n := e.Reduced()
+	n := e.cruising.count()
 	for word, set := range e.awake {
 		for ; set != 0; set &= set - 1 {
 			if e.World.Bodies[word<<6|bits.TrailingZeros64(set)].State == sim.Awake {

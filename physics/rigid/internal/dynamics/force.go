@@ -37,6 +37,9 @@ func (e *Engine) Push(i int32, point, direction geom.Vec3, speed, most float64) 
 	if shared.State == sim.Parked {
 		return
 	}
+	if e.cruising.has(i) {
+		e.Wake(i)
+	}
 	lever := point.Sub(p.centre)
 	local := p.axes.ApplyTransposed(lever)
 	if shared.State == sim.Asleep && e.World.Tick-b.leanTick <= 1 && local.Sub(b.leanPoint.Wide()).LenSq() < shifted*shifted {

@@ -144,7 +144,7 @@ func (e *Engine) seat(i, carrier int32) {
 	if was == carrier {
 		return
 	}
-	if e.stowed.has(i) {
+	if e.stowed.has(i) || e.cruising.has(i) {
 		e.Wake(i)
 	}
 	for int(i) >= len(e.riders) {

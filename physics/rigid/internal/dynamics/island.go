@@ -108,7 +108,7 @@ func (e *Engine) rest(i int32) {
 // was parked stays so until a step finds that it can go on. It ignores any other body, and none.
 func (e *Engine) Wake(i int32) {
 	if i != none && e.poses[i].kind == sim.Dynamic {
-		if e.bodies[i].quiet = 0; e.World.Bodies[i].Aboard != 0 {
+		if e.bodies[i].quiet, e.bodies[i].roused = 0, e.World.Tick; e.World.Bodies[i].Aboard != 0 {
 			e.riders[i].calm = 0
 		}
 		e.World.Scene.Touched.Add(i)

@@ -50,30 +50,44 @@ func (e *Engine) checkFit(i int32) {
 	p.refitted = !box.Contains(p.sweep) || spare.LenSq() > float64(8*stepsAhead*stepsAhead*p.travel.LenSq())+64*maxPad*maxPad
 }
 
-// findPairs moves the boxes that no longer fit, and pairs their bodies with their new neighbours.
-func (e *Engine) findPairs() {
-	for _, i := range e.searching {
+// findPairs moves the boxes that no longer fit, and pairs their bodies with their new neighbours. It leaves out
+// the first of searching.
+func (e *Engine) findPairs(first int) {
+	e.searchers = e.searching[first:]
+	for _, i := range e.searchers {
+		e.poses[i].searching = true
 		if b := &e.bodies[i]; b.leaf == 0 {
 			b.leaf = e.tree.Add(i, e.padded(i))
 		} else {
 			e.tree.Move(b.leaf, e.padded(i))
 		}
 	}
-	e.pool.Run(e.jobs.search, len(e.searching), 16)
-	e.found = e.found[:0]
+	e.pool.Run(e.jobs.search, len(e.searchers), 16)
+	e.found, e.met = e.found[:0], e.met[:0]
 	for i := range e.workers {
 		w := &e.workers[i]
 		e.found, w.found = append(e.found, w.found...), w.found[:0]
 	}
 	slices.Sort(e.found)
 	for _, both := range e.found {
-		e.addPair(int32(both>>32), int32(both))
+		i, j := int32(both>>32), int32(both)
+		if e.cruising.has(j) {
+			i, j = j, i
+		}
+		if !e.cruising.has(i) {
+			e.addPair(i, j)
+		} else if !e.givesWay(i, j) {
+			e.met = append(e.met, i)
+		}
+	}
+	for _, i := range e.searchers {
+		e.poses[i].searching = false
 	}
 }
 
 func (e *Engine) searchJob(worker, first, end int) {
 	w := &e.workers[worker]
-	for _, i := range e.searching[first:end] {
+	for _, i := range e.searchers[first:end] {
 		w.hits = e.tree.Query(e.tree.Box(e.bodies[i].leaf), w.hits[:0])
 		if len(w.hits) == 1 {
 			continue
@@ -81,7 +95,7 @@ func (e *Engine) searchJob(worker, first, end int) {
 		e.markPaired(w, i, true)
 		for _, j := range w.hits {
 			// Of two that both search, the lower finds the pair.
-			if j != i && !w.paired[j] && (j > i || !e.poses[j].refitted) && e.mayCollide(i, j) {
+			if j != i && !w.paired[j] && (j > i || !e.poses[j].searching) && e.mayCollide(i, j) {
 				w.found = append(w.found, uint64(min(i, j))<<32|uint64(max(i, j)))
 			}
 		}
@@ -153,7 +167,9 @@ func (e *Engine) rousePair(p *pair) {
 }
 
 func (e *Engine) rouseTouched(i int32) {
-	if e.poses[i].kind == sim.Dynamic && !e.awake.has(i) {
+	if e.cruising.has(i) {
+		e.rejoin(i)
+	} else if e.poses[i].kind == sim.Dynamic && !e.awake.has(i) {
 		e.bodies[i].blocked = e.World.Bodies[i].State == sim.Parked
 		e.Wake(i)
 	}

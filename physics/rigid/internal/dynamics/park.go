@@ -75,8 +75,7 @@ func (e *Engine) Disturbed(i int32, cause flood.Cause) {
 	case e.stowed.has(i):
 		return // it looks at the static world in every step
 	case e.cruising.has(i):
-		// It looks at its corridor again before its next step, and is lifted like any other.
-		if covered && !b.buried {
+		if e.recheckCorridor(i); covered && !b.buried {
 			b.buried, e.buried = true, append(e.buried, i)
 		}
 		return

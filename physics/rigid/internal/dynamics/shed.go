@@ -22,9 +22,16 @@ func (e *Engine) shed() {
 	}
 	e.shedding = true
 	freezing := sim.Dormant
-	if most := w.Detail.MaxAwake; most > 0 && len(e.moving)+e.Frozen() > most {
+	if most := w.Detail.MaxAwake; most > 0 && len(e.moving)+e.cruising.count()-e.Reduced()+e.Frozen() > most {
 		freezing = sim.Far
 	}
+	e.stack = e.expendable.both(e.cruising, e.stack)
+	for _, i := range e.stack {
+		if w.Bodies[i].Relevance >= freezing && !e.reduced.has(i) {
+			e.rouse(i)
+		}
+	}
+	e.moving = e.awake.list(e.moving)
 	e.findIslands()
 	for _, i := range e.moving {
 		if !e.expendable.has(i) || !e.plain(i) || !e.drowsy(i) && w.Bodies[i].Relevance < freezing {

@@ -18,6 +18,11 @@ type State struct {
 	// awake holds the dynamic bodies that take part in steps, and driving the other bodies that are moving.
 	awake, driving bitset
 	tree           broad.Tree
+	// cruising holds the awake bodies that are not in awake, since they are in corridors. cruises and courses are indexed by
+	// owner, as far as any has been.
+	cruising bitset
+	cruises  []cruise
+	courses  []course
 	// buried lists the bodies that terrain may have risen over.
 	buried []int32
 
@@ -61,6 +66,8 @@ type Tally struct {
 func (s *State) CopyFrom(from *State) {
 	s.poses, s.bodies = append(s.poses[:0], from.poses...), append(s.bodies[:0], from.bodies...)
 	s.awake, s.driving = append(s.awake[:0], from.awake...), append(s.driving[:0], from.driving...)
+	s.cruising, s.cruises = append(s.cruising[:0], from.cruising...), append(s.cruises[:0], from.cruises...)
+	s.courses = append(s.courses[:0], from.courses...)
 	s.tree.CopyFrom(&from.tree)
 	s.buried = append(s.buried[:0], from.buried...)
 	s.pairs, s.active = append(s.pairs[:0], from.pairs...), append(s.active[:0], from.active...)

@@ -26,10 +26,6 @@ type Options struct {
 
 // option is the state that goes with a body's Options. It is zero for a body that has none.
 type option struct {
-	// stepped is the tick that a cruising body's pose is of. Its corridor was found clear with the scene's Residency
-	// at residency.
-	stepped   uint64
-	residency uint64 `digest:"-"`
 	// pull is the acceleration that the air and the model gave it in its last step.
 	pull vec
 	Options
@@ -42,8 +38,8 @@ type option struct {
 // thrift is the part of State for bodies that have Options.
 type thrift struct {
 	options []option
-	// Bodies in cruising go at the reduced rate, and are not in awake. Those in frozen are asleep.
-	decimatable, expendable, blown, cruising, frozen bitset
+	// Bodies in reduced are cruising at the reduced rate. Those in frozen are asleep.
+	decimatable, expendable, blown, reduced, frozen bitset
 	// paced is the last tick that has had its long steps, and stride and shedding are as they were in it.
 	paced    uint64
 	stride   int32
@@ -54,7 +50,7 @@ type thrift struct {
 func (t *thrift) copyFrom(from *thrift) {
 	t.options = append(t.options[:0], from.options...)
 	t.decimatable, t.expendable = append(t.decimatable[:0], from.decimatable...), append(t.expendable[:0], from.expendable...)
-	t.blown, t.cruising = append(t.blown[:0], from.blown...), append(t.cruising[:0], from.cruising...)
+	t.blown, t.reduced = append(t.blown[:0], from.blown...), append(t.reduced[:0], from.reduced...)
 	t.frozen = append(t.frozen[:0], from.frozen...)
 	t.paced, t.stride, t.shedding, t.wind = from.paced, from.stride, from.shedding, from.wind
 }
@@ -94,11 +90,10 @@ func (e *Engine) plain(i int32) bool {
 	return e.bodies[i].vehicle == 0 && e.bodies[i].frame == 0 && e.World.Bodies[i].Aboard == 0
 }
 
-// recall undoes what the governor has done to a body that is being roused.
+// recall ends the cruise or the frost of a body that is being roused.
 func (e *Engine) recall(i int32) {
 	switch {
 	case e.cruising.has(i):
-		e.longStep(i)
 		e.endCruise(i)
 	case e.frozen.has(i):
 		e.thaw(i)
@@ -112,7 +107,11 @@ func (e *Engine) bringBack(i int32) {
 	}
 }
 
+// debt is what is hashed of a body at the reduced rate.
+type debt struct{ stepped uint64 }
+
 var (
+	debtDigest   = codec.NewDigest[debt]()
 	optionDigest = codec.NewDigest[option]()
 	windDigest   = codec.NewDigest[Wind]()
 )
@@ -120,6 +119,9 @@ var (
 func (e *Engine) digestOptions(t *codec.Tally, i int32) {
 	if int(i) < len(e.options) && e.options[i].Options != (Options{}) {
 		optionDigest.Add(t, "body", &e.options[i])
+		if e.reduced.has(i) {
+			debtDigest.Add(t, "body", &debt{e.cruises[i].stepped})
+		}
 		if e.blown.has(i) {
 			windDigest.Add(t, "wind", &e.wind)
 		}
@@ -127,13 +129,13 @@ func (e *Engine) digestOptions(t *codec.Tally, i int32) {
 }
 
 // Reduced returns the number of bodies at the reduced rate, and Frozen the number that are frozen.
-func (e *Engine) Reduced() int { return e.cruising.count() }
+func (e *Engine) Reduced() int { return e.reduced.count() }
 
 // Frozen is described at Reduced.
 func (e *Engine) Frozen() int { return e.frozen.count() }
 
 // IsReduced reports whether a body is at the reduced rate.
-func (e *Engine) IsReduced(i int32) bool { return e.cruising.has(i) }
+func (e *Engine) IsReduced(i int32) bool { return e.reduced.has(i) }
 
 func (s bitset) count() (n int) {
 	for _, set := range s {

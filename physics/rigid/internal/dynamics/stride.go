@@ -1,0 +1,81 @@
+package dynamics
+
+import (
+	"math/bits"
+
+	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/internal/sim"
+)
+
+// maxReducedSpin is the spin, in rad/s, from which a body is not eligible for the reduced rate.
+const maxReducedSpin = 1
+
+// due returns which of the reduced bodies in one word of the set step in this tick.
+func (e *Engine) due(word int, stride uint64, changed bool) uint64 {
+	// A body is due when (tick + index) % stride is 0, which is every stride-th bit of a word.
+	comb := [...]uint64{0, 1<<64 - 1, 0x5555555555555555, 0x9249249249249249, 0x1111111111111111}[stride]
+	due := comb << ((stride - (e.paced+uint64(word<<6))%stride) % stride)
+	if !changed {
+		return due
+	}
+	// Under the new stride a body's turn may be too far off.
+	for set := e.reduced[word] &^ due; set != 0; set &= set - 1 {
+		i := uint64(word<<6 | bits.TrailingZeros64(set))
+		if wait := stride - (e.paced+i)%stride; e.paced+wait-e.cruises[i].stepped > sim.MaxStride {
+			due |= set & -set
+		}
+	}
+	return due
+}
+
+// enlist puts the bodies that are eligible on the reduced rate, and takes the rest off it.
+func (e *Engine) enlist() {
+	e.stack = e.decimatable.list(e.stack)
+	for _, i := range e.stack {
+		eligible := e.World.Bodies[i].Distant && e.World.Bodies[i].State == sim.Awake && e.turnsSlowly(i) && e.high(i)
+		switch {
+		case e.reduced.has(i) == eligible:
+		case !eligible:
+			e.steer(i)
+			e.restoreRate(i)
+		case e.cruising.has(i) || e.startCruise(i):
+			e.reduced.add(i)
+			e.World.Scene.Touched.Add(i)
+		}
+	}
+}
+
+// restoreRate takes a body that owes no ticks off the reduced rate.
+func (e *Engine) restoreRate(i int32) {
+	e.reduced.remove(i)
+	e.World.Scene.Touched.Add(i)
+}
+
+func (e *Engine) turnsSlowly(i int32) bool {
+	return e.World.Bodies[i].Spin.LenSq() < maxReducedSpin*maxReducedSpin
+}
+
+// high reports whether a body is far enough above the terrain or, where there is none, above whatever there may be.
+func (e *Engine) high(i int32) bool {
+	centre, least := e.poses[i].centre, e.World.Detail.Altitude
+	if centre.Y-e.top(centre) > least {
+		return true
+	}
+	hit, ok := e.World.Scene.TerrainAt(centre)
+	return ok && hit.Distance > least
+}
+
+// fetchAhead starts to fetch a body that will be due a few after i. Those at the reduced rate lie apart in memory,
+// and would otherwise be waited for one after another.
+func (e *Engine) fetchAhead(i int32) {
+	const ahead = 4
+	j := i + ahead*e.stride
+	if e.reduced.has(j) {
+		bvh.Prefetch(&e.World.Bodies[j])
+		bvh.Prefetch(&e.World.Scene.Owners[j])
+		bvh.Prefetch(&e.poses[j])
+		bvh.Prefetch(&e.bodies[j])
+		bvh.Prefetch(&e.options[j])
+		bvh.Prefetch(&e.courses[j])
+	}
+}

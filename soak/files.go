@@ -2,10 +2,8 @@ package soak
 
 import (
 	"bytes"
-	_ "embed" // for the page
 	"encoding/json"
 	"fmt"
-	"html/template"
 	"os"
 	"path/filepath"
 
@@ -13,22 +11,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-//go:embed report.html
-var pageSource string
-
 // Save writes report.json and report.html, a page that needs no other file, into a folder. It makes the folder if
-// need be.
+// need be. The page has plots only if the report came from [Run].
 func (r *Report) Save(dir string) error {
-	page, err := template.New("report").Parse(pageSource)
-	if err != nil {
-		return err
-	}
 	var html bytes.Buffer
-	if err := page.Execute(&html, struct {
-		*Report
-		Table [][]string
-		Stops []Checkpoint
-	}{r, r.table(), r.stops()}); err != nil {
+	if err := r.writePage(&html); err != nil {
 		return err
 	}
 	if err := writeJSON(filepath.Join(dir, "report.json"), r); err != nil {

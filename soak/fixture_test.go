@@ -78,14 +78,35 @@ func quick() Config {
 	}
 }
 
+// upTo is a quick soak that goes no farther than one stop.
+func upTo(stop int) Config {
+	config := quick()
+	config.stops = stop
+	return config
+}
+
+var sharedReport *Report
+
+// plainReport is that of a whole quick soak, for the tests that only read one.
+func plainReport(t *testing.T) *Report {
+	if sharedReport == nil {
+		sharedReport = mustRun(t, &plain{}, quick())
+	}
+	return sharedReport
+}
+
 func mustRun(t *testing.T, source landblock.Source, config Config) *Report {
 	t.Helper()
+	if testing.Short() && config.Streaming.Synchronous && config.Record == nil {
+		t.Skip("short runs are for the race detector, and this soak has one goroutine")
+	}
 	report, err := Run(t.Context(), source, config)
 	require.NoError(t, err)
 	return report
 }
 
-// during makes a tamper that runs before each frame of one stop, counting from 1. The tenth is the reopening.
+// during makes a tamper that runs before each frame of one stop, counting from 1.
+// The one after the last is the reopening.
 func during(stop int, do func(s *session, frame int)) func(*session, int) {
 	current := 0
 	return func(s *session, frame int) {

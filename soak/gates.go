@@ -1,8 +1,11 @@
 package soak
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
 	"time"
 )
 
@@ -17,32 +20,36 @@ const (
 	tolerance = 0.1
 )
 
-func gate(name string, passed bool, format string, args ...any) Gate {
-	return Gate{name, passed, fmt.Sprintf(format, args...)}
+func gate(name string, passed bool, figure, format string, args ...any) Gate {
+	return Gate{Name: name, Passed: passed, Figure: figure, Detail: fmt.Sprintf(format, args...)}
 }
 
 // gate passes if there is no fault.
 func (f faults) gate(name, what string) Gate {
 	if f.count == 0 {
-		return gate(name, true, "no %s", what)
+		return gate(name, true, "0", "no %s", what)
 	}
-	return gate(name, false, "%s: %d; the first: %s", what, f.count, f.first)
+	return gate(name, false, strconv.Itoa(f.count), "%s: %d; the first: %s", what, f.count, f.first)
 }
 
 func within(got, want float64) bool { return math.Abs(got-want) <= tolerance*want }
 
+func inMilliseconds(microseconds float64) string { return fmt.Sprintf("%.2f ms", microseconds/1000) }
+
 // streamingGates are those that say whether the world is whole and right.
 func (v *visit) streamingGates(c *Checkpoint) []Gate {
 	w := c.Streaming
+	waiting := w.DeferredCompletions + w.NearBacklog + w.FarBacklog + w.PendingPublications
 	return []Gate{
-		gate("backlog", w.DeferredCompletions+w.NearBacklog+w.FarBacklog+w.PendingPublications == 0 && w.DeferredBytes == 0 && w.OldestDeferredMs == 0,
+		gate("backlog", waiting == 0 && w.DeferredBytes == 0 && w.OldestDeferredMs == 0, strconv.Itoa(waiting),
 			"%d near and %d far loads, %d pending publications, and %d deferred completions of %d bytes, the oldest for %.0f ms",
 			w.NearBacklog, w.FarBacklog, w.PendingPublications, w.DeferredCompletions, w.DeferredBytes, w.OldestDeferredMs),
-		gate("loaded", c.LoadedLandblocks == c.ExpectedLandblocks && v.missing == 0,
+		gate("loaded", c.LoadedLandblocks == c.ExpectedLandblocks && v.missing == 0, fmt.Sprintf("%d/%d", c.LoadedLandblocks, c.ExpectedLandblocks),
 			"%d landblocks loaded; %d expected, of which the root lacks %d", c.LoadedLandblocks, c.ExpectedLandblocks, v.missing),
 		v.loadFailures.gate("source", "failed loads"),
 		v.overreach.gate("publication", "publications that visited more leaves than were staged and held"),
-		gate("wait cue", !c.WaitCueShown, "the player was held for %v; the limit is %v", v.longestHold.Round(time.Millisecond), waitCueAfter),
+		gate("wait cue", !c.WaitCueShown, fmt.Sprintf("%.2f s", v.longestHold.Seconds()),
+			"the player was held for %v; the limit is %v", v.longestHold.Round(time.Millisecond), waitCueAfter),
 		v.falls.gate("fall-through", "owners that fell through"),
 		v.mismatches.gate("shadows", "owners whose shadows differ from a brute-force flood"),
 	}
@@ -51,28 +58,66 @@ func (v *visit) streamingGates(c *Checkpoint) []Gate {
 // costGates are those on time, work and memory. earlier is the checkpoints before c.
 func (v *visit) costGates(c *Checkpoint, config Config, earlier []Checkpoint) []Gate {
 	gates := []Gate{
-		gate("frame CPU", c.CPU.P99 < maxFrameCPU, "p99 is %.0f µs; the limit is %d", c.CPU.P99, maxFrameCPU),
-		gate("budget", float64(c.OverrunFrames) < overrunShare*float64(c.Frames),
+		gate("frame CPU", c.CPU.P99 < maxFrameCPU, inMilliseconds(c.CPU.P99), "p99 is %.0f µs; the limit is %d", c.CPU.P99, maxFrameCPU),
+		gate("budget", float64(c.OverrunFrames) < overrunShare*float64(c.Frames), fmt.Sprintf("%d/%d", c.OverrunFrames, c.Frames),
 			"%d of %d frames went over the streaming budget; the slowest stage was %v, at %v",
 			c.OverrunFrames, c.Frames, v.slowest.SlowestStage, v.slowest.SlowestTime.Round(time.Microsecond)),
 	}
 	if config.Baseline != nil {
 		was := config.Baseline.Checkpoints[len(earlier)].CPU.P99
-		gates = append(gates, gate("baseline CPU", c.CPU.P99 <= was+max(tolerance*was, baselineSlack),
-			"p99 is %.0f µs, and %.0f in the baseline", c.CPU.P99, was))
+		g := gate("baseline CPU", c.CPU.P99 <= was+max(tolerance*was, baselineSlack), inMilliseconds(c.CPU.P99),
+			"p99 is %.0f µs, and %.0f in the baseline", c.CPU.P99, was)
+		g.Baseline, c.trace.baselineP99 = inMilliseconds(was), was
+		gates = append(gates, g)
 	}
 	if config.WorkBaseline != nil {
-		now, was := c.Work, config.WorkBaseline.Checkpoints[len(earlier)].Work
-		gates = append(gates, gate("counted work",
-			within(float64(now.Publications), float64(was.Publications)) &&
-				within(float64(now.SealLeaves), float64(was.SealLeaves)) && within(float64(now.ApplyLeaves), float64(was.ApplyLeaves)),
-			"%d publications sealed %d leaves and applied %d; in the baseline, %d sealed %d and applied %d",
-			now.Publications, now.SealLeaves, now.ApplyLeaves, was.Publications, was.SealLeaves, was.ApplyLeaves))
+		gates = append(gates, c.Work.gate(config.WorkBaseline.Checkpoints[len(earlier)].Work))
 	}
 	if len(earlier) == stopCount-1 {
 		was := earlier[heapReferenceStop].HeapBytes
-		gates = append(gates, gate("heap", within(float64(c.HeapBytes), float64(was)),
+		gates = append(gates, gate("heap", within(float64(c.HeapBytes), float64(was)), fmt.Sprintf("%+.1f%%", 100*(float64(c.HeapBytes)/float64(was)-1)),
 			"%d bytes, and %d at stop %d", c.HeapBytes, was, heapReferenceStop+1))
 	}
 	return gates
+}
+
+// gate compares counted work with a baseline's. Its figure is the count that is farthest from that.
+func (w Work) gate(was Work) Gate {
+	type count struct {
+		name     string
+		now, was float64
+	}
+	apart := func(c count) float64 { return math.Abs(c.now-c.was) / max(c.was, 1) }
+	worst := slices.MaxFunc([]count{
+		{"sealed", float64(w.SealLeaves), float64(was.SealLeaves)},
+		{"applied", float64(w.ApplyLeaves), float64(was.ApplyLeaves)},
+		{"published", float64(w.Publications), float64(was.Publications)},
+	}, func(a, b count) int { return cmp.Compare(apart(a), apart(b)) })
+	g := gate("counted work", within(worst.now, worst.was), fmt.Sprintf("%.0f %s", worst.now, worst.name),
+		"%d publications sealed %d leaves and applied %d; in the baseline, %d sealed %d and applied %d",
+		w.Publications, w.SealLeaves, w.ApplyLeaves, was.Publications, was.SealLeaves, was.ApplyLeaves)
+	g.Baseline = fmt.Sprintf("%.0f %s", worst.was, worst.name)
+	return g
+}
+
+// compare gives each gate that has no baseline of its own the figure that it had in an earlier report.
+func (r *Report) compare(baseline *Report) {
+	earlier := baseline.stops()
+	for i, c := range r.stops() {
+		for k := range c.Gates {
+			if g := &c.Gates[k]; g.Baseline == "" {
+				g.Baseline = earlier[i].gate(g.Name).Figure
+			}
+		}
+	}
+}
+
+// gate returns the gate with a name, or the zero Gate.
+func (c *Checkpoint) gate(name string) Gate {
+	for _, g := range c.Gates {
+		if g.Name == name {
+			return g
+		}
+	}
+	return Gate{}
 }

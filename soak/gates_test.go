@@ -16,9 +16,9 @@ import (
 )
 
 func TestAPublisherThatScansTheResidentWorldFails(t *testing.T) {
-	config := quick()
-	config.WorkBaseline = mustRun(t, &plain{}, config)
-	config.tamper = during(9, func(s *session, _ int) {
+	config := upTo(2)
+	config.WorkBaseline = plainReport(t)
+	config.tamper = during(2, func(s *session, _ int) {
 		world := sceneOf(s)
 		world.OnSeal = func() {
 			for b := range world.Blocks {
@@ -30,12 +30,12 @@ func TestAPublisherThatScansTheResidentWorldFails(t *testing.T) {
 	})
 	report := mustRun(t, &plain{}, config)
 	assert.False(t, report.Passed)
-	assert.Equal(t, []string{"publication", "counted work"}, failedGates(report.Checkpoints[8]))
+	assert.Equal(t, []string{"publication", "counted work"}, failedGates(report.Checkpoints[1]))
 	assert.Len(t, report.Failures, 2)
 }
 
 func TestAStreamerThatCannotKeepUpLeavesABacklog(t *testing.T) {
-	config := quick()
+	config := upTo(1)
 	config.Far, config.Streaming.Budget.Completions = 8, 1
 	report := mustRun(t, &plain{}, config)
 	assert.Equal(t, []string{"backlog", "loaded"}, failedGates(report.Checkpoints[0]))
@@ -45,22 +45,22 @@ func TestAStreamerThatCannotKeepUpLeavesABacklog(t *testing.T) {
 }
 
 func TestLoadsThatFailHoldThePlayerAndNobodyFalls(t *testing.T) {
-	config, broken := quick(), false
-	config.tamper = during(9, func(_ *session, frame int) { broken = frame < dwellFrames-1 })
+	config, broken := upTo(3), false
+	config.tamper = during(3, func(_ *session, frame int) { broken = frame < dwellFrames-1 })
 	report := mustRun(t, &plain{alter: func(landblock.ID, *landblock.Content) error {
 		if broken {
 			return errors.New("offline")
 		}
 		return nil
 	}}, config)
-	last := report.Checkpoints[8]
+	last := report.Checkpoints[2]
 	assert.Subset(t, failedGates(last), []string{"loaded", "source", "wait cue"})
 	assert.True(t, last.WaitCueShown)
 	assert.Zero(t, report.Safety)
 }
 
 func TestAnObserverThatKeepsItsRingsDeepIndoorsLoadsTooMuch(t *testing.T) {
-	config := quick()
+	config := upTo(4)
 	config.tamper = during(4, func(s *session, _ int) {
 		if crypt := sceneOf(s).Block(sceneOf(s).Space.InID(cryptID.I, cryptID.J)); crypt != nil {
 			for i := range crypt.Cells {
@@ -72,8 +72,8 @@ func TestAnObserverThatKeepsItsRingsDeepIndoorsLoadsTooMuch(t *testing.T) {
 }
 
 func TestASlowPublisherFailsOnTime(t *testing.T) {
-	config := quick()
-	config.Baseline = mustRun(t, &plain{}, config)
+	config := upTo(1)
+	config.Baseline = plainReport(t)
 	config.clock = threadTime
 	config.tamper = during(1, func(s *session, frame int) {
 		sceneOf(s).OnSeal = nil
@@ -121,6 +121,15 @@ func TestABaselineAllowsATenthOrAQuarterOfAMillisecond(t *testing.T) {
 	}
 }
 
+func TestCountedWorkFailsOnAnyOneCountEitherWay(t *testing.T) {
+	for now, figure := range map[Work]string{{89, 1000, 500}: "89 published", {100, 1101, 500}: "1101 sealed", {105, 1050, 449}: "449 applied"} {
+		g := now.gate(Work{100, 1000, 500})
+		assert.Equal(t, []any{false, figure}, []any{g.Passed, g.Figure})
+	}
+	assert.True(t, Work{90, 1100, 450}.gate(Work{100, 1000, 500}).Passed)
+	assert.False(t, Work{1, 1000, 500}.gate(Work{0, 1000, 500}).Passed)
+}
+
 func TestASourceThatLeaksFailsOnTheHeap(t *testing.T) {
 	var leaked [][]byte
 	report := mustRun(t, &plain{alter: func(landblock.ID, *landblock.Content) error {
@@ -136,7 +145,7 @@ func TestALostOrStaleShadowIsAMismatch(t *testing.T) {
 		"indoor":  func(s *session, owner uint32) { sceneOf(s).Shadows.Shadows[owner].Indoor = nil },
 		"outdoor": func(s *session, owner uint32) { sceneOf(s).Shadows.Shadows[owner].Links[0].Outdoor ^= 1 },
 	} {
-		config := quick()
+		config := upTo(4)
 		config.tamper = during(4, func(s *session, frame int) {
 			for _, m := range s.crowd.members {
 				if frame == dwellFrames-1 {
@@ -176,7 +185,7 @@ func (l *lateLevel) Load(ctx context.Context, id landblock.ID, detail landblock.
 
 func TestFallingPastAFloorThatHasNotLoadedIsAFallThrough(t *testing.T) {
 	for _, honest := range []bool{true, false} {
-		config, source := quick(), &lateLevel{level: newLevel(), honest: honest}
+		config, source := upTo(1), &lateLevel{level: newLevel(), honest: honest}
 		config.tamper = during(1, func(_ *session, frame int) { source.offline = frame < 40 })
 		report := mustRun(t, source, config)
 		if honest {
@@ -193,7 +202,7 @@ func TestLeavingTheWorldIsAFallThrough(t *testing.T) {
 		stop int
 		by   geom.Vec3
 	}{"through a surface": {1, geom.V(0, -4, 0)}, "outside every cell": {4, geom.V(0, 0, 30)}} {
-		config := quick()
+		config := upTo(c.stop)
 		config.tamper = during(c.stop, func(s *session, frame int) {
 			for _, m := range s.crowd.members {
 				if at, _ := m.body.Position(); frame == dwellFrames-20 && (m.deep || c.stop == 1) {

@@ -9,6 +9,8 @@ const reportVersion = 1
 type Report struct {
 	Version int  `json:"version"`
 	Passed  bool `json:"passed"`
+	// World is a name for the page to show. Run leaves it to the caller.
+	World string `json:"world,omitempty"`
 	// Failures has a line for each gate that failed, at each stop.
 	Failures []string `json:"failures"`
 	// Kernel is "avx2" or "portable". Clock is "thread-cpu", or "wall" on a system with no fine clock for threads.
@@ -22,6 +24,9 @@ type Report struct {
 	Reopened     Checkpoint   `json:"reopened"`
 	Publications Publications `json:"publications"`
 	Safety       Safety       `json:"safety"`
+
+	// installs is for the page's plots, and is not in the JSON.
+	installs []install
 }
 
 // Checkpoint is the state of the world at the end of a stop, and what the stop cost.
@@ -61,6 +66,9 @@ type Checkpoint struct {
 
 	Safety Safety `json:"safety"`
 	Gates  []Gate `json:"gates"`
+
+	// trace is for the page's plots, and is not in the JSON.
+	trace trace
 }
 
 // StreamingWork is the streamer's backlog, and its overruns and slowest stage since the world opened.
@@ -111,8 +119,11 @@ type Safety struct {
 type Gate struct {
 	Name   string `json:"name"`
 	Passed bool   `json:"passed"`
-	// Detail says what was measured.
+	// Detail says what was measured, and Figure is the gist of it in a few characters.
 	Detail string `json:"detail"`
+	Figure string `json:"figure"`
+	// Baseline is the gate's Figure in the baseline, if there is one.
+	Baseline string `json:"baseline,omitempty"`
 }
 
 // add counts a checkpoint's faults.

@@ -49,7 +49,7 @@ type session struct {
 func (s *session) tour(ctx context.Context, route []stop, report *Report) error {
 	var all publications
 	for i, stop := range route {
-		v := newVisit(stop, &all)
+		v := newVisit(stop, s.config, &all)
 		for frame := range dwellFrames {
 			if err := s.frame(ctx, v, frame, s.play); err != nil {
 				return fmt.Errorf("stop %d (%s), frame %d: %w", i+1, stop.name, frame, err)
@@ -66,7 +66,7 @@ func (s *session) tour(ctx context.Context, route []stop, report *Report) error 
 			s.config.Progress(checkpoint)
 		}
 	}
-	report.Publications = all.summary()
+	report.Publications, report.installs = all.summary(), all.installs
 	return nil
 }
 
@@ -74,7 +74,7 @@ func (s *session) tour(ctx context.Context, route []stop, report *Report) error 
 func (s *session) reopen(ctx context.Context, at *place, report *Report) error {
 	again := *at
 	again.expected = around(at.home, s.config.farRadius())
-	v := newVisit(stop{"reopened", &again}, &publications{})
+	v := newVisit(stop{"reopened", &again}, s.config, &publications{})
 	for frame := 0; frame < dwellFrames && (v.ringFilled == 0 || !s.world.Streamer().Stats().Idle()); frame++ {
 		if err := s.frame(ctx, v, frame, s.wait); err != nil {
 			return err

@@ -43,7 +43,9 @@ type Config struct {
 	// toward the heap.
 	Frame func(world *terrane.World, cpu time.Duration)
 
-	// Tests set these: to count time their own way, to run frames back to back, and to break the world before one.
+	// Tests set these: to count time their own way, to run frames back to back, to break the world before one, and
+	// to end the tour after so many stops.
+	stops   int
 	unpaced bool
 	clock   func() time.Duration
 	tamper  func(s *session, frame int)
@@ -95,12 +97,15 @@ func Run(ctx context.Context, source landblock.Source, config Config) (*Report, 
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	report := &Report{Version: reportVersion, Failures: []string{}, Kernel: kernel.Name(), Clock: clockName, Seed: config.Seed}
-	if err := withSession(edited, config, func(s *session) error { return s.tour(ctx, route, report) }); err != nil {
+	if err := withSession(edited, config, func(s *session) error { return s.tour(ctx, route[:cmp.Or(config.stops, stopCount)], report) }); err != nil {
 		return nil, err
 	}
 	config.Record = nil
 	if err := withSession(edited, config, func(s *session) error { return s.reopen(ctx, route[0].place, report) }); err != nil {
 		return nil, fmt.Errorf("after reopening: %w", err)
+	}
+	if config.Baseline != nil {
+		report.compare(config.Baseline)
 	}
 	report.Passed, report.Seconds = len(report.Failures) == 0, time.Since(started).Seconds()
 	return report, nil

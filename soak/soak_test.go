@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -14,8 +16,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
+	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/demo"
 	"github.com/terrane/terrane/streamer"
@@ -24,7 +28,10 @@ import (
 func TestEndlessWorldsPassOnAnyGrid(t *testing.T) {
 	// The crypt runs from 1 m to 241 m along I.
 	for grid, cryptLandblocks := range map[landblock.Grid]int{{}: 2, {Size: 50, Up: landblock.ZUp}: 5, {Size: 1000}: 1} {
-		report := mustRun(t, &plain{grid: grid}, quick())
+		report := plainReport(t)
+		if grid != (landblock.Grid{}) {
+			report = mustRun(t, &plain{grid: grid}, quick())
+		}
 		require.Empty(t, report.Failures, "%+v", grid)
 		require.True(t, report.Passed)
 		require.Len(t, report.Checkpoints, 9)
@@ -52,10 +59,7 @@ func TestEndlessWorldsPassOnAnyGrid(t *testing.T) {
 }
 
 func TestDemoPassesWithCharactersIndoors(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it floods a 1,993-cell dungeon by brute force")
-	}
-	config := quick()
+	config := upTo(4)
 	config.Characters = 24
 	report := mustRun(t, demo.New(1), config)
 	require.Empty(t, report.Failures)
@@ -99,8 +103,7 @@ func TestOneSmallLevelHasNineOutdoorStops(t *testing.T) {
 }
 
 func TestCountedWorkIsTheSameWhenStreamingIsSlowAndTheCrowdDiffers(t *testing.T) {
-	config := quick()
-	fast := mustRun(t, &plain{}, config)
+	config, fast := quick(), plainReport(t)
 	config.Streaming.Budget.Completions, config.Seed, config.WorkBaseline = 1, 7, fast
 	slow := mustRun(t, &plain{}, config)
 	assert.Empty(t, slow.Failures)
@@ -113,6 +116,18 @@ func TestRealWorkersThatLagAreSafeAndAllEnd(t *testing.T) {
 	config.Streaming, config.unpaced = streamer.Config{Workers: 2}, true
 	report := mustRun(t, &plain{}, config)
 	assert.Zero(t, report.Safety, report.Failures)
+}
+
+func TestTheFrameHookSeesEveryFrameAndIsNotTimed(t *testing.T) {
+	config, now, frames := upTo(1), time.Duration(0), map[*terrane.World]int{}
+	config.clock = func() time.Duration { return now }
+	config.Frame = func(world *terrane.World, _ time.Duration) {
+		frames[world]++
+		now += time.Second
+	}
+	report := mustRun(t, &plain{}, config)
+	assert.ElementsMatch(t, []int{dwellFrames, report.Reopened.Frames}, slices.Collect(maps.Values(frames)))
+	assert.Zero(t, report.Checkpoints[0].CPU.Max)
 }
 
 func TestFramesArePacedAt60Hz(t *testing.T) {
@@ -157,13 +172,8 @@ func TestWhatCannotBeSoakedIsAnError(t *testing.T) {
 }
 
 func TestSavedReportsHaveTheFixedKeysAndServeAsBaselines(t *testing.T) {
-	report, dir := mustRun(t, newLevel(), quick()), filepath.Join(t.TempDir(), "new")
-	report.Failures = append(report.Failures, "<script>")
+	report, dir := plainReport(t), filepath.Join(t.TempDir(), "new")
 	require.NoError(t, report.Save(dir))
-	page, err := os.ReadFile(filepath.Join(dir, "report.html"))
-	require.NoError(t, err)
-	assert.Contains(t, string(page), "&lt;script&gt;")
-	assert.Contains(t, string(page), "<td>25/25</td>")
 	assert.Contains(t, report.String(), "dense-3")
 
 	path := filepath.Join(dir, "report.json")
@@ -179,7 +189,8 @@ func TestSavedReportsHaveTheFixedKeysAndServeAsBaselines(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, append([]byte("\ufeff"), text...), 0o666))
 	read, err := ReadReport(path)
 	require.NoError(t, err)
-	assert.Equal(t, report, read)
+	assert.JSONEq(t, string(text), string(fixture.Must(json.Marshal(read))))
+	assert.NotContains(t, pageOf(t, read), "<svg", "a file has no traces to plot")
 
 	require.NoError(t, report.SaveWork(path))
 	read, err = ReadReport(path)

@@ -2,6 +2,7 @@ package soak
 
 import (
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/terrane/terrane/geom"
@@ -141,8 +142,8 @@ func (v *van) watch(solver *rigid.Solver, frame int) {
 // gate also notes the distance in the checkpoint.
 func (v *van) gate(c *Checkpoint) Gate {
 	if c.DrivenMetres = math.Round(v.metres); v.lost.count > 0 {
-		return gate("drive", false, "%s", v.lost.first)
+		return gate("drive", false, "load lost", "%s", v.lost.first)
 	}
-	return gate("drive", v.metres*physics.TickRate >= leastMeanSpeed*float64(v.frames),
+	return gate("drive", v.metres*physics.TickRate >= leastMeanSpeed*float64(v.frames), fmt.Sprintf("%.0f m", v.metres),
 		"the van took its passenger and cargo %.0f m in %d frames; the least is %v m/s", v.metres, v.frames, leastMeanSpeed)
 }

@@ -13,8 +13,8 @@ import (
 )
 
 func TestTheObserverDrivesAtTheSparseStops(t *testing.T) {
-	for _, source := range []landblock.Source{demo.New(1), &plain{grid: landblock.Grid{Up: landblock.ZUp}}} {
-		report := mustRun(t, source, quick())
+	zUp := &plain{grid: landblock.Grid{Up: landblock.ZUp}}
+	for _, report := range []*Report{plainReport(t), mustRun(t, demo.New(1), upTo(2)), mustRun(t, zUp, upTo(2))} {
 		require.Empty(t, report.Failures)
 		for i, c := range report.Checkpoints {
 			if i%3 == 1 {
@@ -33,7 +33,7 @@ func TestTheDriveGateFailsIfTheVanStopsOrLosesItsLoad(t *testing.T) {
 			return v.cargo[0].SetPose(physics.Pose{Position: v.lane.start.Add(geom.V(0, 5, 0))})
 		},
 	} {
-		config := quick()
+		config := upTo(2)
 		config.tamper = during(2, func(s *session, frame int) {
 			if frame == 100 {
 				require.NoError(t, mishap(s.van))

@@ -16,8 +16,8 @@ type visit struct {
 	all *publications
 	auditor
 
-	cpu  []float32 // of each frame, in µs
-	work Work
+	trace trace
+	work  Work
 	// replacements counts the commits that changed a landblock that was already near.
 	replacements, reflooded int
 	overreach, loadFailures faults
@@ -31,13 +31,14 @@ type visit struct {
 	missing int
 }
 
-func newVisit(at stop, all *publications) *visit {
-	return &visit{stop: at, all: all, cpu: make([]float32, 0, dwellFrames)}
+func newVisit(at stop, config Config, all *publications) *visit {
+	return &visit{stop: at, all: all, trace: newTrace(at.home, config.farRadius())}
 }
 
 func (v *visit) record(s *session, frame int, cpu time.Duration) error {
-	v.cpu = append(v.cpu, microseconds(cpu))
 	stats, events := s.world.Streamer().Stats(), s.world.Streamer().Events()
+	v.trace.record(s.world, &stats, cpu)
+	v.all.recordInstalls(events, stats.Resident)
 	if stats.LastFrame.Time > stats.LastFrame.Budget {
 		v.overruns++
 	}
@@ -93,7 +94,7 @@ func (v *visit) checkpoint(s *session) Checkpoint {
 		Name: v.name, Landblock: [2]int32{v.home.I, v.home.J}, Indoor: v.indoor,
 		ExpectedLandblocks: int(v.expected.count()), LoadedLandblocks: stats.Loaded, ResidentLandblocks: stats.Resident,
 		WaitCueShown: v.longestHold > waitCueAfter, HeldFrames: v.heldFrames, RingFillFrames: v.ringFilled,
-		Frames: len(v.cpu), OverrunFrames: v.overruns, CPU: percentiles(v.cpu),
+		Frames: len(v.trace.frames), OverrunFrames: v.overruns, CPU: percentiles(v.trace.cpu()), trace: v.trace,
 		Streaming: StreamingWork{
 			DeferredCompletions: stats.DeferredCompletions, NearBacklog: stats.NearBacklog, FarBacklog: stats.FarBacklog,
 			PendingPublications: stats.PendingPublications, DeferredBytes: stats.DeferredBytes,
@@ -136,7 +137,10 @@ func liveHeap() uint64 {
 }
 
 // publications has a sample for each publication of the tour.
-type publications struct{ sealed, applied, times []float32 }
+type publications struct {
+	sealed, applied, times []float32
+	installs               []install
+}
 
 func (p *publications) summary() Publications {
 	return Publications{len(p.times), percentiles(p.sealed), percentiles(p.applied), percentiles(p.times)}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 
@@ -57,7 +58,16 @@ func (c *soakCmd) Run(s *streams) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.World, err)
 	}
+	report.World = shortName(c.World)
 	return c.deliver(report, s)
+}
+
+// shortName leaves out a world's folders and all but the path of a URL, since a report is passed around.
+func shortName(world string) string {
+	if address, err := url.Parse(world); err == nil && isURL(world) {
+		world = address.Path
+	}
+	return filepath.Base(world)
 }
 
 func (c *soakCmd) config(s *streams) (config soak.Config, err error) {

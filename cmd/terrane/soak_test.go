@@ -34,6 +34,12 @@ func TestSoakRefusesBadInputBeforeItRuns(t *testing.T) {
 	}
 }
 
+func TestAReportNamesItsWorldWithoutFoldersOrSecrets(t *testing.T) {
+	for _, world := range []string{"isle.pack", filepath.Join("some", "where", "isle.pack"), "https://me:secret@example.com/a/isle.pack?key=b/c"} {
+		assert.Equal(t, "isle.pack", shortName(world))
+	}
+}
+
 func TestAFailedSoakIsReportedAndIsNoBaseline(t *testing.T) {
 	var out strings.Builder
 	dir := t.TempDir()

@@ -52,6 +52,10 @@ type entry struct {
 	wanted, loaded bool
 	listed         bool // in the schedule
 	hung           int  // loads that timed out and have not returned
+
+	// last and err, which is why a load has failed since, are only for Status.
+	last Commit
+	err  error
 }
 
 // standing is the plain numbers of an entry, which a snapshot copies.
@@ -204,7 +208,7 @@ func (s *Streamer) fail(e *entry, err error) {
 	s.gathering = append(s.gathering, Event{Kind: Failed, ID: s.scene.ID(e.id), Detail: have, Was: have, Err: err})
 	s.stats.Failures++
 	e.retryAt = s.now + min(lastRetry, firstRetry<<min(e.failures, 10))
-	e.failures++
+	e.failures, e.err = e.failures+1, err
 	s.retries = append(s.retries, e)
 }
 

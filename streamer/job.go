@@ -27,6 +27,7 @@ type job struct {
 	entry *entry
 	// repeatable is true if the source would give the same again, so a recording need not keep it.
 	repeatable bool
+	askedAt    time.Duration
 	wasSealing bool // when the snapshot that brought it back was taken
 
 	// These are under the loader's lock.

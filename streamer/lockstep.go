@@ -89,7 +89,7 @@ func (s *Streamer) commitNow(e *entry, c content) error {
 	}
 	work, err := s.immediate.Finish()
 	if err == nil {
-		s.committed(e, c, work, s.meter.charge(Committing, stageCost))
+		s.committed(e, c, work, s.meter.chargeTo(s.scene.ID(e.id), Committing, stageCost))
 	}
 	return err
 }

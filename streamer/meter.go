@@ -1,6 +1,10 @@
 package streamer
 
-import "time"
+import (
+	"time"
+
+	"github.com/terrane/terrane/landblock"
+)
 
 // What work is taken to cost in synchronous mode. These are about what it does cost on a slow CPU.
 const (
@@ -42,6 +46,15 @@ func (m *meter) charge(stage Stage, work time.Duration) time.Duration {
 	m.spent[stage] += work
 	if work > m.frame.SlowestTime {
 		m.frame.SlowestStage, m.frame.SlowestTime = stage, work
+	}
+	return work
+}
+
+// chargeTo is charge for an operation on one landblock.
+func (m *meter) chargeTo(id landblock.ID, stage Stage, work time.Duration) time.Duration {
+	slowest := m.frame.SlowestTime
+	if work = m.charge(stage, work); work > slowest {
+		m.frame.SlowestLandblock = id
 	}
 	return work
 }

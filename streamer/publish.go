@@ -63,7 +63,7 @@ func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
 	s.changed()
 	before := l.publication.Progress().Units
 	sealed, err := l.publication.Seal(sealBatch)
-	l.spent += s.meter.charge(Sealing, unitCost*time.Duration(l.publication.Progress().Units-before))
+	l.spent += s.meter.chargeTo(l.current.id, Sealing, unitCost*time.Duration(l.publication.Progress().Units-before))
 	if !sealed {
 		return err == nil, err
 	}
@@ -75,7 +75,8 @@ func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
 	l.current = nil
 	s.advance(j, ended)
 	j.entry.stale, j.entry.failures = false, 0
-	s.committed(j.entry, j.content, work, l.spent+s.meter.charge(Committing, stageCost))
+	s.committed(j.entry, j.content, work, l.spent+s.meter.chargeTo(j.id, Committing, stageCost))
+	j.entry.last.Loading, j.entry.last.Deferred = max(0, j.finishedAt-j.askedAt), s.now-j.finishedAt
 	return true, nil
 }
 
@@ -111,7 +112,7 @@ func (s *Streamer) admitNext(l *lane, quarters int) (bool, error) {
 			s.advance(j, ended)
 			s.starve(j.entry, bytes)
 		}
-		l.spent = s.meter.charge(Admitting, stageCost)
+		l.spent = s.meter.chargeTo(j.id, Admitting, stageCost)
 		return true, nil
 	}
 	return false, nil
@@ -146,7 +147,7 @@ func (s *Streamer) retire(e *entry) error {
 	work, err := s.immediate.Finish()
 	if err == nil {
 		e.put, e.stale = false, false
-		s.committed(e, content{}, work, s.meter.charge(Committing, stageCost+unitCost*time.Duration(work.Units)))
+		s.committed(e, content{}, work, s.meter.chargeTo(s.scene.ID(e.id), Committing, stageCost+unitCost*time.Duration(work.Units)))
 	}
 	return err
 }
@@ -174,5 +175,5 @@ func (s *Streamer) book(e *entry, now content, work staging.Result, spent time.D
 	s.stats.Refloods += uint64(work.Reflooded)
 	s.account(&now, 1)
 	s.account(&e.resident, -1)
-	e.resident = now
+	e.resident, e.last, e.err = now, Commit{Frame: s.stats.Frames, Work: work, Time: spent}, nil
 }

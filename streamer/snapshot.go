@@ -282,7 +282,7 @@ func (s *Streamer) restoreEntry(saved *savedEntry, own bool) {
 
 // resume asks for a load again, and takes it as far as it had got. undone is what the restore took away.
 func (s *Streamer) resume(e *entry, was ticket, undone content) {
-	j := &job{ticket: was, id: s.scene.ID(e.id), entry: e, repeatable: !s.reloaded[e.id]}
+	j := &job{ticket: was, id: s.scene.ID(e.id), entry: e, repeatable: !s.reloaded[e.id], askedAt: s.now}
 	e.job, j.stage = j, loading
 	s.tally(j, 1)
 	switch b := (*block.Handle)(undone.record).Block(); {

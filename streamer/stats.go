@@ -29,9 +29,11 @@ func (s Stage) String() string {
 type Frame struct {
 	// Time is what it spent, and Budget what it could.
 	Time, Budget time.Duration
-	// SlowestStage and SlowestTime describe its longest single operation.
-	SlowestStage Stage
-	SlowestTime  time.Duration
+	// SlowestStage and SlowestTime describe its longest single operation, and SlowestLandblock is what that was
+	// for, unless it was Planning.
+	SlowestStage     Stage
+	SlowestTime      time.Duration
+	SlowestLandblock landblock.ID
 }
 
 // Stats is a streamer's counters.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/shadow"
+	"github.com/terrane/terrane/streamer"
 )
 
 const usualListed, maxListed = 100, 1000
@@ -89,3 +90,8 @@ func (s *Session) describe(owner shadow.Owner, kind string) Entity {
 
 // ID returns the id by which commands know an owner.
 func (s *Session) ID(owner shadow.Owner) string { return s.names.of(owner) }
+
+// ObserverID returns the id of an observer, which is at index among the streamer's Observers.
+func (s *Session) ObserverID(index int, o *streamer.Observer) string {
+	return s.names.ofObserver(index, o)
+}

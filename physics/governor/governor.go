@@ -68,6 +68,9 @@ type Governor struct {
 	state  State
 	registry
 	moves, taken []Move
+	// recent is the last of the made moves, whether or not they have been taken.
+	recent [16]Move
+	made   uint64
 }
 
 // New returns a healthy governor.

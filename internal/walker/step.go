@@ -64,6 +64,12 @@ func (m *Mover) Step(w *Walker, feet geom.Vec3, mask uint32) (geom.Vec3, geom.Ve
 	if w.Recheck, w.Parked = false, m.inAbsent(); w.Parked {
 		return start, geom.Vec3{}
 	}
+	if w.Placed && w.Rise == 0 && w.Drift == (geom.Vec3{}) {
+		// One that was put on fixed ground, and not thrown, can walk and jump in this tick, as if it had stood there.
+		if f := m.support(geom.Vec3{}, walkingEdge); f.obstacle != nil && f.obstacle.fixed {
+			m.stand(w, &f)
+		}
+	}
 	w.Placed, w.Buried, w.Carried = false, false, carry.Scale(1/m.Dt)
 
 	// The rim of terrain that it may not go beneath lies along an axis, so it slides by giving up one or both.

@@ -66,7 +66,7 @@ func (s *site) addBridge(b *bridge) {
 		return
 	}
 	box := func(centre geom.Vec3, turn geom.Quat, half geom.Vec3) {
-		s.addStatic(s.shapes.cube, stone, centre.Add(local), b.along.turn().Mul(turn), half)
+		s.addStatic(s.shapes.cube, Stone, centre.Add(local), b.along.turn().Mul(turn), half)
 	}
 	// road lays a slab whose top runs between two points. The half angle of its pitch has the tangent rise/(length+run).
 	road := func(from int, y0 float64, to int, y1 float64) {

@@ -74,7 +74,7 @@ func newPaving() *shape.Shape {
 
 func (s *site) addDungeon(d *dungeon, chance rng.Rand) {
 	at := d.gatehouse()
-	s.addStatic(s.shapes.paving, stone, at, geom.Quat{}, geom.Vec3{})
+	s.addStatic(s.shapes.paving, Stone, at, geom.Quat{}, geom.Vec3{})
 	s.reserve(geom.BoxAround(at.Add(geom.V(cryptTile, 0, cryptTile)), geom.V(quad/2, 0, quad/2)).Grow(overhang))
 	s.addInterior(s.shapes.crypt, dig(d, chance), 0, at, geom.Identity())
 }

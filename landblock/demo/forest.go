@@ -15,19 +15,19 @@ func (s *site) addForest(objects int) {
 		p := s.freeGround(inset)
 		switch kind := s.chance.Intn(20); {
 		case kind < 9:
-			s.addStatic(s.shapes.conifer, wood, p, s.yaw(), s.uniform(0.8, 1.2))
+			s.addStatic(s.shapes.conifer, Wood, p, s.yaw(), s.uniform(0.8, 1.2))
 		case kind < 15:
-			s.addStatic(s.shapes.trunk, wood, p.Add(geom.V(0, 2.5, 0)), geom.Quat{}, s.uniform(0.8, 1.4))
+			s.addStatic(s.shapes.trunk, Wood, p.Add(geom.V(0, 2.5, 0)), geom.Quat{}, s.uniform(0.8, 1.4))
 		case kind < 16:
-			s.addStatic(s.shapes.trunk, wood, p, s.yaw().Mul(geom.Quat{Z: 1, W: 1}), s.uniform(0.5, 0.9))
+			s.addStatic(s.shapes.trunk, Wood, p, s.yaw().Mul(geom.Quat{Z: 1, W: 1}), s.uniform(0.5, 0.9))
 		case kind < 17:
-			s.addStatic(s.shapes.ball, stone, p, geom.Quat{}, s.uniform(0.4, 1.6))
+			s.addStatic(s.shapes.ball, Stone, p, geom.Quat{}, s.uniform(0.4, 1.6))
 		default:
 			scale := s.chance.In(geom.Box{Min: geom.V(0.6, 0.5, 0.6), Max: geom.V(2.4, 1.6, 2.4)})
 			if kind == 19 {
 				scale.X = -scale.X
 			}
-			s.addStatic(s.shapes.rocks[s.chance.Intn(len(s.shapes.rocks))], stone, p, s.yaw(), scale)
+			s.addStatic(s.shapes.rocks[s.chance.Intn(len(s.shapes.rocks))], Stone, p, s.yaw(), scale)
 		}
 	}
 }

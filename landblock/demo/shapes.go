@@ -22,8 +22,8 @@ func newShapes() *shapes {
 		barrel:  shape.Hull(lathe([][2]float64{{0.35, 0}, {0.45, 0.5}, {0.35, 1}}).vertices),
 		conifer: lathe([][2]float64{{0.45, -1}, {0.3, 3.5}, {2.5, 3.5}, {1, 7}, {1.8, 7}, {0, 12}}).shape(),
 		paving:  newPaving(),
-		home:    newKit(measures{half: 2.5, storey: 3, height: 2.75, doorHalf: 0.75, doorHeight: 2.5}, wood),
-		crypt:   newKit(measures{half: cryptTile / 2, storey: cryptStorey, height: cryptHeight, doorHalf: 1.5, doorHeight: 3}, stone),
+		home:    newKit(measures{half: 2.5, storey: 3, height: 2.75, doorHalf: 0.75, doorHeight: 2.5}, Wood),
+		crypt:   newKit(measures{half: cryptTile / 2, storey: cryptStorey, height: cryptHeight, doorHalf: 1.5, doorHeight: 3}, Stone),
 	}
 	for i := range s.rocks {
 		chance, points := rng.New(uint64(i)), make([]geom.Vec3f, 12+4*i)

@@ -9,9 +9,9 @@ import (
 
 // The materials that hits report.
 const (
-	grass = iota + 1
-	stone
-	wood
+	Grass = iota + 1
+	Stone
+	Wood
 )
 
 // clearing is the radius of the open ground at a landblock's centre.

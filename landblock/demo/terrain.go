@@ -46,7 +46,7 @@ func (w *World) terrain(id landblock.ID) *landblock.Terrain {
 			heights[row*samples+col] = w.sample(id, &c, col, row)
 		}
 	}
-	return &landblock.Terrain{Heights: heights, Surface: landblock.Surface{Material: grass}}
+	return &landblock.Terrain{Heights: heights, Surface: landblock.Surface{Material: Grass}}
 }
 
 // plateau returns the height at which a town or a dungeon's gate stands.

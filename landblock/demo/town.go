@@ -64,7 +64,7 @@ func (s *site) addTown(objects int, plateau float64) {
 func (s *site) addHouse(h *house, centre geom.Vec3) {
 	key, turn := s.nextKey(), s.yaw()
 	at := centre.Sub(turn.Rotate(h.middle))
-	s.Buildings = append(s.Buildings, landblock.Static{Key: key, Shape: h.shell, Position: at, Rotation: turn, Surface: landblock.Surface{Material: stone}})
+	s.Buildings = append(s.Buildings, landblock.Static{Key: key, Shape: h.shell, Position: at, Rotation: turn, Surface: landblock.Surface{Material: Stone}})
 	s.addInterior(s.shapes.home, h.rooms, key, at, turn)
 }
 
@@ -74,14 +74,14 @@ func (s *site) addClutter(p geom.Vec3) {
 	}
 	switch kind := s.chance.Intn(10); {
 	case kind < 3:
-		box(wood, s.uniform(0.25, 0.6))
+		box(Wood, s.uniform(0.25, 0.6))
 	case kind < 4:
-		box(wood, geom.V(1.25, 0.5, 0.0625))
+		box(Wood, geom.V(1.25, 0.5, 0.0625))
 	case kind < 5:
-		box(stone, geom.V(1, 0.125, 0.75))
+		box(Stone, geom.V(1, 0.125, 0.75))
 	case kind < 8:
-		s.addStatic(s.shapes.barrel, wood, p, s.yaw(), s.uniform(0.8, 1.2))
+		s.addStatic(s.shapes.barrel, Wood, p, s.yaw(), s.uniform(0.8, 1.2))
 	default:
-		s.addStatic(s.shapes.trunk, wood, p.Add(geom.V(0, 1.25, 0)), geom.Quat{}, s.uniform(0.4, 0.5))
+		s.addStatic(s.shapes.trunk, Wood, p.Add(geom.V(0, 1.25, 0)), geom.Quat{}, s.uniform(0.4, 0.5))
 	}
 }

@@ -1,6 +1,7 @@
 package terrane
 
 import (
+	"context"
 	"time"
 
 	"github.com/terrane/terrane/collision"
@@ -58,8 +59,8 @@ func New(source landblock.Source, config Config) (*World, error) {
 }
 
 // Update runs one frame: it streams within the budget, and then runs the ticks that fall due in the elapsed time,
-// which the governor slows when nothing else is left to give up.
-// It fails only if the world is closed or is being changed by another goroutine.
+// which the governor slows when nothing else is left to give up. A frame may run no tick, or several; for exactly
+// one, see [World.Step]. It fails only if the world is closed or is being changed by another goroutine.
 func (w *World) Update(elapsed time.Duration) error {
 	if err := w.guard.Enter(guard.Update); err != nil {
 		return err
@@ -70,6 +71,30 @@ func (w *World) Update(elapsed time.Duration) error {
 	}
 	_, err := w.physics.Advance(w.pacer.dilate(elapsed))
 	return err
+}
+
+// Step is Update for a game that keeps its own time, as a server or a predicting client does: one frame of streaming,
+// and then exactly one tick. In lockstep it returns [physics.ErrWaiting], and no tick has run, if a landblock is
+// late. It leaves to the game what Update does with time: blending poses to draw, and the governor's TimeScale.
+func (w *World) Step() error {
+	if err := w.guard.Enter(guard.Update); err != nil {
+		return err
+	}
+	defer w.guard.Leave()
+	if err := w.streamer.Update(); err != nil {
+		return err
+	}
+	return w.physics.Step()
+}
+
+// Settle streams, and runs no tick, until all that the observers and pins want is resident. It is for a server that
+// is starting, a tool or a test. See [streamer.Streamer.Settle] for its errors.
+func (w *World) Settle(ctx context.Context) error {
+	if err := w.guard.Enter(guard.Update); err != nil {
+		return err
+	}
+	defer w.guard.Leave()
+	return w.streamer.Settle(ctx)
 }
 
 // Close stops the world's goroutines and waits for them. It does not close the source.

@@ -1,6 +1,9 @@
 package collision
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
@@ -46,6 +49,20 @@ const (
 	// Fixed is all that landblocks hold.
 	Fixed = Static | Building | Cell | Terrain
 )
+
+// String returns the kind's name in lower case, such as "terrain". Several are joined by commas.
+func (k Kind) String() string {
+	var names []string
+	for _, kind := range [...]struct {
+		Kind
+		name string
+	}{{Static, "static"}, {Building, "building"}, {Cell, "cell"}, {Terrain, "terrain"}, {Owner, "owner"}, {Sensor, "sensor"}} {
+		if k&kind.Kind != 0 {
+			names = append(names, kind.name)
+		}
+	}
+	return cmp.Or(strings.Join(names, ","), "none")
+}
 
 // Thing names a leaf by its landblock and key, or else an owner. It can be compared with ==.
 type Thing struct {

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/guard"
@@ -96,6 +97,15 @@ func (w *World) Body(owner shadow.Owner) (Body, bool) {
 // Owner returns the owner that queries know the body as.
 func (b Body) Owner() shadow.Owner { return b.owner }
 
+// Thing returns what queries report when they hit the body. Put it in a filter's Ignore to cast a ray from inside the
+// body, as from a character's eye.
+func (b Body) Thing() collision.Thing {
+	if s, i, err := b.find(); err == nil && collision.Kind(s.Scene.Owners[i].Kind) == collision.Sensor {
+		return collision.Thing{Kind: collision.Sensor, Owner: b.owner}
+	}
+	return collision.Thing{Kind: collision.Owner, Owner: b.owner}
+}
+
 // World returns the world that the body is in, or nil for the zero Body.
 func (b Body) World() *World { return b.world }
 
@@ -169,7 +179,8 @@ func (b Body) Interpolated() (Pose, error) {
 	return Pose{s.Scene.Space.Out(pos), s.Scene.Space.OutQuat(rot)}, nil
 }
 
-// SetPose teleports the body, and wakes it. A character stays upright, whatever the rotation.
+// SetPose teleports the body, and wakes it. A character stays upright, whatever the rotation, and stops
+// falling or flying.
 func (b Body) SetPose(pose Pose) error {
 	return b.change(func(s *sim.World, i int32) error {
 		if s.Kind(i) == sim.Character {
@@ -188,7 +199,8 @@ func (b Body) SetPose(pose Pose) error {
 }
 
 // SetVelocity sets the body's velocity and spin, and wakes it. It throws a character, which keeps that velocity,
-// on top of its own walk, until it lands.
+// on top of its own walk, until it lands. So to copy a character, give it the other's [Footing].Thrown, and not the
+// Velocity of its Motion, which includes the walk.
 func (b Body) SetVelocity(velocity, spin geom.Vec3) error {
 	return b.change(func(s *sim.World, i int32) error {
 		if !velocity.Within(sim.MaxSpeed) || !spin.Within(sim.MaxSpeed) {

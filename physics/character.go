@@ -159,8 +159,11 @@ func (c Character) SetHeight(height float64) (fits bool, err error) {
 
 // Footing is where a character stands, as of the last tick.
 type Footing struct {
-	// Grounded is false in the air and on ground too steep to stand on. Then only Cell and Height are set.
+	// Grounded is false in the air and on ground too steep to stand on. Then only Thrown, Cell and Height are set.
 	Grounded bool
+	// Thrown is its velocity, apart from its walk, while it is not Grounded: from a jump, a fall or SetVelocity.
+	// SetPose, and then SetVelocity with this if it is not Grounded, make a client's character go on as the server's.
+	Thrown geom.Vec3
 	// Ground is what it stands on, at Point, where the surface has Normal and moves at Velocity.
 	Ground                  collision.Thing
 	Point, Normal, Velocity geom.Vec3
@@ -188,6 +191,8 @@ func (c Character) Footing() (Footing, error) {
 			f.Ground.Owner.Generation = g.Generation
 			f.Velocity = space.Out(s.PointVelocity(int32(g.Key), g.Point))
 		}
+	} else {
+		f.Thrown = space.Out(w.Drift.Add(geom.V(0, w.Rise, 0)))
 	}
 	return f, nil
 }

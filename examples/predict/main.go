@@ -1,0 +1,107 @@
+// Predict shows a client that moves at once, and rolls back when the server's word differs.
+//
+// The server and the client are two worlds in one process, with 100 ms between them each way. The server blows the
+// player into the air, which the client cannot foresee.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+
+	"github.com/terrane/terrane/geom"
+)
+
+const (
+	latency   = 6 // ticks, each way
+	blastTick = 100
+	ticks     = 300
+)
+
+func main() {
+	if err := run(context.Background(), os.Stdout); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context, out io.Writer) error {
+	server, err := join(ctx)
+	if err != nil {
+		return err
+	}
+	defer server.world.Close()
+	var client client
+	if client.peer, err = join(ctx); err != nil {
+		return err
+	}
+	defer client.world.Close()
+
+	var inputs wire[input]
+	var states wire[state]
+	for now := range ticks + 2*latency {
+		if now < ticks {
+			in := joystick(now)
+			if err := client.predict(in); err != nil {
+				return err
+			}
+			inputs.send(now, in)
+		}
+		if in, ok := inputs.receive(now); ok {
+			truth, err := serve(server, in)
+			if err != nil {
+				return err
+			}
+			states.send(now, truth)
+		}
+		if truth, ok := states.receive(now); ok {
+			c, err := client.reconcile(truth)
+			if err != nil {
+				return err
+			}
+			if c.replayed > 0 {
+				fmt.Fprintf(out, "tick %d was mispredicted: replayed %d ticks, and moved the player %.1f m\n", truth.tick, c.replayed, c.moved.Len())
+			}
+		}
+	}
+	ours, err := client.state()
+	theirs, theirErr := server.state()
+	fmt.Fprintf(out, "after tick %d the client is %.6f m from the server\n", ours.tick, ours.position.Sub(theirs.position).Len())
+	return errors.Join(err, theirErr)
+}
+
+// joystick runs in a circle, and jumps now and then.
+func joystick(now int) input {
+	angle := float64(now) / 40
+	return input{wish: geom.V(geom.Cos(angle), 0, geom.Sin(angle)).Scale(4), jump: now%90 == 30}
+}
+
+// serve runs the server's tick for one input.
+func serve(server peer, in input) (state, error) {
+	if server.world.Physics().Tick()+1 == blastTick {
+		if err := server.player.SetVelocity(geom.V(-5, 6, 0), geom.Vec3{}); err != nil {
+			return state{}, err
+		}
+	}
+	return server.tick(in, server.world.Step)
+}
+
+// wire stands in for the network: it delivers messages in order, and late.
+type wire[T any] []packet[T]
+
+type packet[T any] struct {
+	due     int
+	message T
+}
+
+func (w *wire[T]) send(now int, message T) { *w = append(*w, packet[T]{now + latency, message}) }
+
+func (w *wire[T]) receive(now int) (message T, ok bool) {
+	if len(*w) == 0 || (*w)[0].due > now {
+		return message, false
+	}
+	message, *w = (*w)[0].message, (*w)[1:]
+	return message, true
+}

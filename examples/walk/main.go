@@ -1,0 +1,57 @@
+// Walk is a client's loop: it opens a world, walks through it for two seconds, and casts a ray from the eye.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"time"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock/demo"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/streamer"
+)
+
+func main() {
+	if err := run(os.Stdout); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(out io.Writer) error {
+	world, err := terrane.New(demo.New(1), terrane.Config{})
+	if err != nil {
+		return err
+	}
+	defer world.Close()
+
+	// The player is parked until its ground arrives, and is then put on top of it.
+	player, err := world.AddCharacter(physics.CharacterDef{Position: geom.V(96, 0, 96)})
+	if err != nil {
+		return err
+	}
+	if _, err := world.AddObserver(streamer.ObserverDef{Follow: player}); err != nil {
+		return err
+	}
+	notMe := collision.Filter{Ignore: []collision.Thing{player.Thing()}}
+
+	frames, last := time.Tick(time.Second/60), time.Now()
+	for frame := 1; frame <= 120; frame++ {
+		now := <-frames
+		if err := errors.Join(player.Move(geom.V(3, 0, 0)), world.Update(now.Sub(last))); err != nil {
+			return err
+		}
+		last = now
+		feet, _ := player.Position()
+		shot := world.Raycast(feet.Add(geom.V(0, 1.6, 0)), geom.V(2, -1, 0), 100, notMe)
+		if frame%30 == 0 {
+			fmt.Fprintf(out, "at %.1f: %v, %v after %.1f m\n", feet, shot.Status, shot.Thing.Kind, shot.Distance)
+		}
+	}
+	return nil
+}

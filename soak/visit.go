@@ -127,13 +127,17 @@ func (c *Checkpoint) countCrowd(crowd *crowd) {
 	}
 }
 
-// liveHeap collects twice, since a sync.Pool survives one collection.
+// liveHeap is the least of several readings. A sync.Pool survives one collection, and a scrape of the soak's metrics
+// may fill one during the next.
 func liveHeap() uint64 {
-	runtime.GC()
-	runtime.GC()
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return stats.HeapAlloc
+	least := uint64(math.MaxUint64)
+	for range 4 {
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		least = min(least, stats.HeapAlloc)
+	}
+	return least
 }
 
 // publications has a sample for each publication of the tour.

@@ -6,6 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
@@ -18,17 +22,29 @@ import (
 const maxExportReach = 64
 
 type exportCmd struct {
-	World  string    `arg:"" default:"demo" help:"A pack's path or URL, or demo."`
-	Output string    `short:"o" required:"" help:"The OBJ file to write." placeholder:"FILE.obj"`
-	At     []float64 `required:"" help:"The middle of the region, in metres: x and z, or x and y if Z is up. Write --at=-5,9 if the first is negative." placeholder:"X,Z" sep:","`
-	Radius float64   `default:"96" help:"How far the region reaches to each side, in metres. It has no top or bottom."`
-	Kinds  []string  `default:"terrain,static,building,walls" enum:"terrain,static,building,walls,cell,portal" help:"What to write, of ${enum}. Cells and portals are lines."`
+	World  string   `arg:"" default:"demo" help:"A pack's path or URL, or demo."`
+	Output string   `short:"o" required:"" help:"The OBJ file to write." placeholder:"FILE.obj"`
+	At     spot     `required:"" help:"The middle of the region, in metres: x and z, or x and y if Z is up." placeholder:"X,Z"`
+	Radius float64  `default:"96" help:"How far the region reaches to each side, in metres. It has no top or bottom."`
+	Kinds  []string `default:"terrain,static,building,walls" enum:"terrain,static,building,walls,cell,portal" help:"What to write: terrain, static, building and walls, which are the default, or cell and portal, which are lines." placeholder:"KIND"`
+}
+
+// spot is two numbers, of which the first may be negative: kong would take that for a flag.
+type spot [2]float64
+
+func (p *spot) Decode(ctx *kong.DecodeContext) error {
+	text := ctx.Scan.Pop().String()
+	first, second, _ := strings.Cut(text, ",")
+	for i, part := range []string{first, second} {
+		var err error
+		if p[i], err = strconv.ParseFloat(strings.TrimSpace(part), 64); err != nil {
+			return fmt.Errorf("expected two numbers, as in 400,-250, not %q", text)
+		}
+	}
+	return nil
 }
 
 func (c *exportCmd) Run(s *streams) (err error) {
-	if len(c.At) != 2 {
-		return usageError{fmt.Errorf("--at takes two numbers, not %d", len(c.At))}
-	}
 	source, closeSource, err := openWorld(c.World)
 	if err != nil {
 		return err

@@ -53,7 +53,7 @@ func TestExportNamesWhatIsWrongAndWritesNothing(t *testing.T) {
 		{"--at 1,2 --radius 0", 2, "--radius"},
 		{"--at 1,2 --kinds trees", 2, "terrain"},
 		{"--at NaN,2", 1, "finite"},
-		{"--at=-90000,2", 1, "nothing to write within 96 m"},
+		{"--at -90000,2", 1, "nothing to write within 96 m"},
 		{"empty --at 1,2", 1, "nothing to write"},
 	} {
 		var said strings.Builder

@@ -1,0 +1,56 @@
+package destruction
+
+import (
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/destruction/internal/voxel"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/landblock"
+)
+
+// grounded reports, for each chunk, whether its section is on firm ground anywhere.
+func (j *job) grounded(o *object) []bool {
+	grounded := make([]bool, len(o.Model.chunks))
+	for _, s := range o.Model.sections {
+		if j.firm(o.frame.Point(s.bounds.Centre()), o.Rotation, s.bounds.Half()) {
+			for _, i := range s.chunks {
+				grounded[i] = true
+			}
+		}
+	}
+	return grounded
+}
+
+func (j *job) anchored(o *object, c *chunk, bits *voxel.Bits) bool {
+	rotation := o.Rotation.Unit().Mul(o.Model.def.Parts[c.part].Rotation.Unit())
+	firm := func(r voxel.Range) bool {
+		box := c.Local(r)
+		return j.firm(o.frame.Point(c.Point(box.Centre())), rotation, box.Half())
+	}
+	if !firm(bits.Bounds()) {
+		return false
+	}
+	for r := range bits.Boxes {
+		if firm(r) {
+			return true
+		}
+	}
+	return false
+}
+
+// firm reports whether a box touches something that can neither break nor fall, or is buried in the terrain. What
+// is not resident is taken to be firm.
+func (j *job) firm(centre geom.Vec3, rotation geom.Quat, half geom.Vec3) bool {
+	probe := collision.Probe{Shape: shape.Box(half.Add(geom.V(voxel.Gap, voxel.Gap, voxel.Gap))), Position: centre, Rotation: rotation}
+	filter := collision.Filter{Only: collision.Fixed, Accept: func(t collision.Thing, _ landblock.Surface) bool {
+		return !breakable(j.view, t) && !added(j.view, t, rubbleKeys)
+	}}
+	if j.view.OverlapAny(probe, filter).Status != collision.Clear {
+		return true
+	}
+	if ground := j.view.GroundHeight(centre); ground.Status != collision.Hit || ground.Distance > 0 {
+		return false
+	}
+	_, indoors := j.view.CellAt(centre)
+	return indoors != collision.Hit
+}

@@ -1,0 +1,164 @@
+package destruction
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/terrane/terrane/destruction/internal/crater"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/overlay"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/landblock"
+)
+
+// stamp is a hash of all that the scenery changes in a landblock, or 0 if that is nothing.
+func (in *scenery) stamp(base *block.Block) uint64 {
+	id := recordOf(base).ID()
+	site := in.site(placeOf(id))
+	sum := site.ground
+	if base.Complete {
+		sum = site.hash
+	}
+	for _, o := range in.over.get(placeOf(id)) {
+		if o.home != id {
+			sum += o.hash
+		} else if base.Complete {
+			sum += o.hash + in.wounds.get(o.ID).mark()
+		}
+	}
+	for i := 0; i < len(base.Destructibles) && in.wounds.len() > 0; i++ {
+		sum += in.wounds.get(ID(base.Destructibles[i].Key)).mark()
+	}
+	if sum == 0 {
+		return 0
+	}
+	return rng.Hash(sum, base.Hash) | 1
+}
+
+// compose returns a record with the scenery in it, in place of any that it has. If they are the same it returns the
+// record itself. Any goroutine may call it.
+func (s *System) compose(in *scenery, record *landblock.Record) (*landblock.Record, error) {
+	base := baseOf(record)
+	stamp := in.stamp(base)
+	switch stamp {
+	case 0:
+		return recordOf(base), nil
+	case (*block.Handle)(record).Block().Stamp():
+		return record, nil
+	}
+	id, content, prepare := record.ID(), recordOf(base).Content(), landblock.PrepareFar
+	if craters := in.site(placeOf(id)).craters; craters != nil && content.Terrain != nil {
+		content.Terrain = crater.Apply(s.grid, id, content.Terrain, craters)
+	}
+	for _, o := range in.over.get(placeOf(id)) {
+		if o.home != id {
+			content.Visitors = append(content.Visitors, landblock.Visitor{Home: o.home, Bounds: o.bounds.Shift(s.grid.Origin(id).Neg())})
+		}
+	}
+	if base.Complete {
+		s.furnish(in, base, &content)
+		prepare = landblock.Prepare
+	}
+	composed, err := prepare(s.grid, id, content)
+	if err == nil {
+		(*block.Handle)(composed).Block().Overlaid = &block.Overlaid{Base: base, Stamp: stamp}
+	}
+	return composed, err
+}
+
+// furnish adds the objects and the rubble of a landblock to its content, and takes out the marked statics that are
+// damaged.
+func (s *System) furnish(in *scenery, base *block.Block, content *landblock.Content) {
+	id := recordOf(base).ID()
+	origin := s.grid.Origin(id)
+	var added []landblock.Static
+	replaced := map[landblock.Key]bool{}
+	for i := range base.Destructibles {
+		mark := &base.Destructibles[i]
+		if w := in.wounds.get(ID(mark.Key)); w != nil {
+			if o, _ := s.marked(base, mark); o != nil && w.fits(o.Model) {
+				added, replaced[landblock.Key(mark.Key)] = s.appendStatics(added, o, w), true
+			}
+		}
+	}
+	for _, o := range in.over.get(placeOf(id)) {
+		if o.home == id {
+			added = s.appendStatics(added, o, in.wounds.get(o.ID))
+		}
+	}
+	for _, l := range in.site(placeOf(id)).rubble {
+		added = append(added, landblock.Static{Key: rubbleKey(l.ID), Shape: l.shape, Position: l.Position.Sub(origin), Rotation: l.Rotation, Surface: l.Surface})
+	}
+	// The base has these keys only if the game copied it from a record that was composed.
+	added = slices.DeleteFunc(added, func(static landblock.Static) bool {
+		twice := replaced[static.Key]
+		replaced[static.Key] = true
+		return twice
+	})
+	content.Statics = append(slices.DeleteFunc(content.Statics, func(static landblock.Static) bool { return replaced[static.Key] }), added...)
+	content.Destructibles = slices.DeleteFunc(content.Destructibles, func(mark landblock.Destructible) bool { return replaced[mark.Key] })
+}
+
+func (s *System) appendStatics(statics []landblock.Static, o *object, w *wound) []landblock.Static {
+	origin := s.grid.Origin(o.home)
+	if !w.fits(o.Model) {
+		p := &o.Model.intact
+		return append(statics, landblock.Static{
+			Key: sectionKey(o.ID, intactSection), Shape: p.Shape, Position: o.frame.Point(p.Position).Sub(origin),
+			Rotation: o.Rotation.Unit().Mul(p.Rotation.Unit()), Scale: p.Scale, Surface: o.Surface,
+		})
+	}
+	for i, section := range s.meshes.of(o, w).sections {
+		if section.Shape != nil {
+			statics = append(statics, landblock.Static{
+				Key: sectionKey(o.ID, i), Shape: section.Shape, Position: o.Position.Sub(origin), Rotation: o.Rotation, Surface: o.Surface,
+			})
+		}
+	}
+	return statics
+}
+
+// show makes some scenery the world's, and commits as one the landblocks that it changes, which must be among ids.
+// prepared has records that may already be composed for it.
+func (s *System) show(next *scenery, ids []landblock.ID, prepared []*landblock.Record) error {
+	var records []*landblock.Record
+	for _, id := range sortedIDs(ids) {
+		resident := s.world.Record(id)
+		if resident == nil {
+			continue
+		}
+		from := resident
+		if i := slices.IndexFunc(prepared, func(r *landblock.Record) bool { return baseOf(r) == baseOf(resident) }); i >= 0 {
+			from = prepared[i]
+		}
+		record, err := s.compose(next, from)
+		if err != nil {
+			return err
+		}
+		if record != resident {
+			records = append(records, record)
+		}
+	}
+	hook := overlay.Of(s.world.Streamer())
+	err := hook.Replace(records)
+	if err == nil {
+		s.shown.Store(next)
+		hook.Changed()
+	}
+	return err
+}
+
+// showEverywhere is show for a change to any landblocks.
+func (s *System) showEverywhere(next *scenery) error {
+	var ids []landblock.ID
+	for record := range s.world.Root().Records() {
+		ids = append(ids, record.ID())
+	}
+	return s.show(next, ids, nil)
+}
+
+// sortedIDs sorts ids in place, and drops those that repeat.
+func sortedIDs(ids []landblock.ID) []landblock.ID {
+	slices.SortFunc(ids, func(a, b landblock.ID) int { return cmp.Compare(placeOf(a), placeOf(b)) })
+	return slices.Compact(ids)
+}

@@ -1,0 +1,126 @@
+package destruction
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/terrane/terrane/destruction/internal/crater"
+	"github.com/terrane/terrane/destruction/internal/voxel"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/landblock"
+)
+
+// damage is how a world differs from what was authored. Copying it is cheap, and changing a copy changes no other:
+// what it points to is immutable. The exported fields of the types here are those of the file.
+type damage struct {
+	wounds table[ID, *wound]
+	sites  table[place, *site]
+	// dust is the volume of each object that has been vaporised.
+	dust table[ID, float64]
+	// hash covers the wounds and the sites.
+	hash uint64
+}
+
+// wound is what one object has lost.
+type wound struct {
+	// Layout is that of the model. On another, the wound has no effect.
+	Layout uint64
+	// Scars are in the order of their chunks.
+	Scars []scar
+	hash  uint64 `codec:"-"`
+}
+
+type scar struct {
+	Chunk int32
+	Left  voxel.Bits
+}
+
+func (w *wound) fits(m *Model) bool { return w != nil && w.Layout == m.layout }
+
+func (w *wound) mark() uint64 {
+	if w == nil {
+		return 0
+	}
+	return w.hash
+}
+
+// setWound gives an object a wound, or with no scars heals it.
+func (d *damage) setWound(id ID, layout uint64, scars []scar) {
+	d.hash -= d.wounds.get(id).mark()
+	w := &wound{Layout: layout, Scars: scars}
+	for i := range scars {
+		w.hash += rng.Hash(uint64(id), layout, uint64(scars[i].Chunk), rng.Hash(scars[i].Left[:]...))
+	}
+	d.wounds.set(id, w, len(scars) > 0)
+	d.hash += w.hash
+}
+
+func (d *damage) addDust(id ID, volume float64) {
+	if volume > 0 {
+		d.dust.set(id, d.dust.get(id)+volume, true)
+	}
+}
+
+// place is a landblock's id as a key.
+type place uint64
+
+func placeOf(id landblock.ID) place { return place(uint32(id.J))<<32 | place(uint32(id.I)) }
+func (p place) id() landblock.ID    { return landblock.ID{I: int32(p), J: int32(p >> 32)} }
+
+// under yields the landblocks under a box.
+func under(grid landblock.Grid, box geom.Box) func(func(landblock.ID) bool) {
+	return func(yield func(landblock.ID) bool) {
+		low, high := grid.At(box.Min), grid.At(box.Max)
+		for j := low.J; j <= high.J; j++ {
+			for i := low.I; i <= high.I; i++ {
+				if !yield(landblock.ID{I: i, J: j}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// site is what lies in one landblock.
+type site struct {
+	// rubble is in the order of its ids.
+	rubble  []*lump
+	craters []crater.Crater
+	// hash covers both, and ground the craters.
+	hash, ground uint64
+}
+
+// site returns a copy, which is empty if there is none.
+func (d *damage) site(at place) site {
+	if s := d.sites.get(at); s != nil {
+		return *s
+	}
+	return site{}
+}
+
+// setSite takes slices that nothing else will change.
+func (d *damage) setSite(at place, rubble []*lump, craters []crater.Crater) {
+	s, bits := &site{rubble: rubble, craters: craters}, math.Float64bits
+	for _, c := range craters {
+		s.ground += rng.Hash(uint64(at), bits(c.A), bits(c.B), bits(c.Radius), bits(c.Depth))
+	}
+	s.hash = s.ground
+	for _, l := range rubble {
+		s.hash += l.hash
+	}
+	d.hash += s.hash - d.site(at).hash
+	d.sites.set(at, s, len(rubble)+len(craters) > 0)
+}
+
+// changeRubble takes some out of a site, and then puts some in.
+func (d *damage) changeRubble(at place, gone func(*lump) bool, added []*lump) {
+	was := d.site(at)
+	rubble := slices.DeleteFunc(slices.Clone(was.rubble), gone)
+	if len(rubble) < len(was.rubble) || len(added) > 0 {
+		rubble = append(rubble, added...)
+		slices.SortStableFunc(rubble, func(a, b *lump) int { return cmp.Compare(a.ID, b.ID) })
+		d.setSite(at, slices.CompactFunc(rubble, func(a, b *lump) bool { return a.ID == b.ID }), was.craters)
+	}
+}

@@ -1,0 +1,146 @@
+package destruction
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/terrane/terrane/destruction/internal/crater"
+	"github.com/terrane/terrane/landblock"
+)
+
+// delta takes one damage to another. A file is the delta from none.
+type delta struct {
+	// From and To are the hashes of the two.
+	From, To uint64
+	Grid     landblock.Grid
+	Wounds   []woundDelta
+	Sites    []siteDelta
+	// Dust has the new totals.
+	Dust  []dust
+	Loose []loose
+}
+
+type woundDelta struct {
+	Object ID
+	// Afresh drops the scars that the object had. Scars take the place of those of the same chunks.
+	Afresh bool
+	Layout uint64
+	Scars  []scar
+}
+
+type siteDelta struct {
+	At landblock.ID
+	// Gone is the ids of rubble.
+	Gone   []uint64
+	Rubble []*lump
+	// Kept is how many craters stay, before Craters.
+	Kept    uint32
+	Craters []crater.Crater
+}
+
+func between(from, to *damage) *delta {
+	d := &delta{From: from.hash, To: to.hash}
+	differences(from.wounds, to.wounds, func(id ID, was, now *wound) {
+		if was.mark() != now.mark() {
+			d.Wounds = append(d.Wounds, woundBetween(id, was, now))
+		}
+	})
+	differences(from.sites, to.sites, func(at place, _, _ *site) {
+		if was, now := from.site(at), to.site(at); was.hash != now.hash {
+			d.Sites = append(d.Sites, siteBetween(at, &was, &now))
+		}
+	})
+	differences(from.dust, to.dust, func(id ID, _, now float64) { d.Dust = append(d.Dust, dust{id, now}) })
+	return d
+}
+
+func findScar(scars []scar, chunk int32) (int, bool) {
+	return slices.BinarySearchFunc(scars, chunk, func(s scar, chunk int32) int { return cmp.Compare(s.Chunk, chunk) })
+}
+
+func woundBetween(id ID, was, now *wound) woundDelta {
+	if now == nil {
+		return woundDelta{Object: id, Afresh: true}
+	}
+	healed := func(s scar) bool { _, ok := findScar(now.Scars, s.Chunk); return !ok }
+	if was == nil || was.Layout != now.Layout || slices.ContainsFunc(was.Scars, healed) {
+		return woundDelta{id, true, now.Layout, now.Scars}
+	}
+	return woundDelta{id, false, now.Layout, slices.DeleteFunc(slices.Clone(now.Scars), func(s scar) bool {
+		i, ok := findScar(was.Scars, s.Chunk)
+		return ok && was.Scars[i] == s
+	})}
+}
+
+func siteBetween(at place, was, now *site) siteDelta {
+	d := siteDelta{At: at.id()}
+	lacks := func(in *site, l *lump) bool {
+		i, ok := slices.BinarySearchFunc(in.rubble, l.ID, func(l *lump, id uint64) int { return cmp.Compare(l.ID, id) })
+		return !ok || in.rubble[i].hash != l.hash
+	}
+	for _, l := range was.rubble {
+		if lacks(now, l) {
+			d.Gone = append(d.Gone, l.ID)
+		}
+	}
+	for _, l := range now.rubble {
+		if lacks(was, l) {
+			d.Rubble = append(d.Rubble, l)
+		}
+	}
+	for int(d.Kept) < min(len(was.craters), len(now.craters)) && was.craters[d.Kept] == now.craters[d.Kept] {
+		d.Kept++
+	}
+	d.Craters = now.craters[d.Kept:]
+	return d
+}
+
+// applyTo changes a copy of some damage, which is not to be used after an error.
+func (d *delta) applyTo(to *damage) error {
+	if to.hash != d.From {
+		return fmt.Errorf("%w: it needs the overlay with the hash %016x, and this one has %016x", ErrOutOfStep, d.From, to.hash)
+	}
+	for _, w := range d.Wounds {
+		scars := slices.Clone(w.Scars)
+		if was := to.wounds.get(w.Object); was != nil && !w.Afresh {
+			scars = append(scars, was.Scars...)
+		}
+		slices.SortStableFunc(scars, func(a, b scar) int { return cmp.Compare(a.Chunk, b.Chunk) })
+		to.setWound(w.Object, w.Layout, slices.CompactFunc(scars, func(a, b scar) bool { return a.Chunk == b.Chunk }))
+	}
+	for _, s := range d.Sites {
+		at := placeOf(s.At)
+		to.changeRubble(at, func(l *lump) bool { _, gone := slices.BinarySearch(s.Gone, l.ID); return gone }, s.Rubble)
+		now := to.site(at)
+		to.setSite(at, now.rubble, slices.Concat(now.craters[:min(uint64(s.Kept), uint64(len(now.craters)))], s.Craters))
+	}
+	for _, total := range d.Dust {
+		to.dust.set(total.Object, total.Volume, total.Volume > 0)
+	}
+	if to.hash != d.To {
+		return fmt.Errorf("%w: it does not give the damage that it names", ErrFormat)
+	}
+	return nil
+}
+
+// check is for a delta that was read, and finishes its lumps.
+func (d *delta) check() error {
+	for _, s := range d.Sites {
+		for _, l := range s.Rubble {
+			if err := l.check(); err != nil {
+				return err
+			}
+		}
+	}
+	return checkLoose(d.Loose)
+}
+
+func checkLoose(all []loose) error {
+	for _, each := range all {
+		if err := each.Lump.check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package destruction
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/destruction/internal/shatter"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/physics"
+)
+
+// crumbVoxels is the most voxels in a broken fragment that is only dust.
+const crumbVoxels = 3
+
+// fall is what one object lets go.
+type fall struct {
+	of     *target
+	pieces []shatter.Piece
+	// wanted is how many there should be, before the cap.
+	wanted float64
+}
+
+// shatter makes pieces of what falls: fewer and larger far from the observers, and no more than there is room for.
+func (j *job) shatter() {
+	var falls []fall
+	var wanted float64
+	for _, t := range j.opened {
+		if f := j.split(t); len(f.pieces) > 0 {
+			falls, wanted = append(falls, f), wanted+f.wanted
+		}
+	}
+	room := j.room() - len(j.out.Loose)
+	boxes := map[geom.Vec3]*shape.Shape{}
+	for _, f := range falls {
+		// Each fall has its share of the room that the ones before have left.
+		count := int(min(float64(room), math.Ceil(f.wanted*min(1, float64(room)/wanted))))
+		kept, rest := shatter.Largest(shatter.Merge(f.pieces, count), count)
+		room, wanted = room-len(kept), max(1, wanted-f.wanted)
+		for i := range kept {
+			j.out.Loose = append(j.out.Loose, loose{Lump: f.of.lump(&kept[i], boxes)})
+		}
+		for i := range rest {
+			j.crumble(f.of, &rest[i])
+		}
+		j.out.Made += len(kept)
+	}
+}
+
+// room returns how many bodies the batch may add. It can always have a quarter of the cap, at the oldest ones' cost.
+func (j *job) room() int { return max(j.cap-j.live+len(j.settled), (j.cap+3)/4) }
+
+func (j *job) split(t *target) fall {
+	f, bounds := fall{of: t}, geom.EmptyBox()
+	var pieces []shatter.Piece
+	for _, each := range t.falling {
+		c := &t.Model.chunks[each.chunk]
+		pieces = shatter.Split(pieces[:0], shatter.Fragment{Chunk: &c.Chunk, Number: each.chunk, Bits: each.bits, Material: t.Model.materials[c.part]})
+		for i := range pieces {
+			p := &pieces[i]
+			if bits := &p.Fragments[0].Bits; t.material(p).Debris >= Shards || bits.Count() <= crumbVoxels && *bits != c.Whole {
+				j.crumble(t, p)
+			} else {
+				f.pieces, bounds = append(f.pieces, *p), bounds.Union(p.Bounds)
+			}
+		}
+	}
+	if len(f.pieces) > 0 {
+		f.wanted = math.Ceil(float64(len(f.pieces)) * j.detail(t.frame.Box(bounds)))
+	}
+	return f
+}
+
+func (t *target) material(p *shatter.Piece) *Material {
+	return &t.Model.def.Parts[p.Fragments[0].Material].Material
+}
+
+func (j *job) crumble(t *target, p *shatter.Piece) {
+	j.vaporise(t.ID, burst{t.frame.Point(p.Bounds.Centre()), p.Volume, t.material(p).Debris})
+}
+
+// lump returns a piece where it stood. Equal boxes share a shape.
+func (t *target) lump(p *shatter.Piece, boxes map[geom.Vec3]*shape.Shape) *lump {
+	first := &p.Fragments[0]
+	l := &lump{
+		ID:     rng.Hash(uint64(t.ID), uint64(first.Number), rng.Hash(first.Bits[:]...)),
+		Object: t.ID, Volume: p.Volume, Material: *t.material(p), Surface: t.Surface,
+		Pose: physics.Pose{Position: t.frame.Point(p.Bounds.Centre()), Rotation: t.Rotation.Unit()},
+	}
+	if l.Half, l.Points = p.Outline(); l.Points == nil {
+		if boxes[l.Half] == nil {
+			boxes[l.Half] = shape.Box(l.Half)
+		}
+		l.shape = boxes[l.Half]
+	}
+	return l.finish()
+}

@@ -1,0 +1,158 @@
+package destruction
+
+import (
+	"slices"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/destruction/internal/voxel"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+)
+
+// job works out one batch. It reads a frozen view and its own copy of the scenery, so it may run on any goroutine.
+type job struct {
+	system *System
+	view   *collision.Querier
+	scenery
+	work work
+	outlook
+	// live is the number of pieces that were bodies, and settled those of them that are to freeze.
+	live    int
+	settled []*lump
+
+	// nearby has the objects of each landblock that has been looked in, and targets those that have been opened.
+	nearby  map[landblock.ID][]*candidate
+	targets map[ID]*target
+	opened  []*target
+	// emptied is where something has gone that rubble may have lain on.
+	emptied []geom.Box
+	out     result
+}
+
+// target is an object as the job changes it.
+type target struct {
+	*object
+	left []voxel.Bits
+	// changed is true if it has lost voxels, and shaken if its support must be worked out.
+	changed, shaken bool
+	// first is the number of its first chunk in its structure, once grouped is true.
+	first   int32
+	grouped bool
+	falling []fragment
+}
+
+func (j *job) run() *result {
+	j.nearby, j.targets = map[landblock.ID][]*candidate{}, map[ID]*target{}
+	j.emptied = slices.Clone(j.work.Unheaped)
+	j.freeze()
+	j.dig()
+	for i := range j.work.Strikes {
+		j.carve(&j.work.Strikes[i].Blast)
+	}
+	for _, box := range j.work.Rechecks {
+		j.emptied = append(j.emptied, box)
+		for _, t := range j.within(box.Grow(voxel.Gap)) {
+			t.shaken = true
+		}
+	}
+	for i := 0; i < len(j.opened); i++ {
+		if t := j.opened[i]; t.shaken && !t.grouped {
+			j.collapse(j.group(t))
+		}
+	}
+	j.disturbRubble()
+	j.shatter()
+	for _, t := range j.opened {
+		if t.changed {
+			j.scar(t)
+		}
+	}
+	j.prepare()
+	// The copy lets go of the job, with its view.
+	out := j.out
+	out.next, out.Strikes, out.Cap = j.damage, j.work.Strikes, j.cap
+	return &out
+}
+
+func (j *job) dig() {
+	for _, c := range j.work.Craters {
+		column := j.system.column(c)
+		for id := range under(j.system.grid, column) {
+			was := j.site(placeOf(id))
+			j.setSite(placeOf(id), was.rubble, append(slices.Clip(was.craters), c))
+			j.out.Changed = append(j.out.Changed, id)
+		}
+		j.out.Rechecks = append(j.out.Rechecks, column)
+	}
+}
+
+// weakestReach is how far a blast clears the weakest material that there can be, in radii.
+const weakestReach = 4.7
+
+func (j *job) carve(b *Blast) {
+	for _, t := range j.within(b.bounds(weakestReach)) {
+		m, centre := t.Model, t.frame.Local(b.Position)
+		near := geom.Box{Min: centre, Max: centre}.Grow(float64(b.Radius * m.reach))
+		var cleared float64
+		var kind Debris
+		for s := range m.sections {
+			if !m.sections[s].bounds.Overlaps(near) {
+				continue
+			}
+			for _, i := range m.sections[s].chunks {
+				if c := &m.chunks[i]; c.bounds.Overlaps(near) && !t.left[i].Empty() {
+					if lost := t.left[i].And(c.Ball(centre, float64(b.Radius*c.reach))); !lost.Empty() {
+						cleared, kind = cleared+j.take(t, i, &lost), m.def.Parts[c.part].Material.Debris
+					}
+				}
+			}
+		}
+		if cleared > 0 {
+			t.shaken = true
+			j.vaporise(t.ID, burst{b.Position, cleared, kind})
+		}
+	}
+}
+
+// take removes some of a chunk's voxels, and returns their volume.
+func (j *job) take(t *target, i int32, lost *voxel.Bits) float64 {
+	c := &t.Model.chunks[i]
+	t.left[i], t.changed = t.left[i].Without(*lost), true
+	j.emptied = append(j.emptied, t.frame.Box(c.Bounds(lost)))
+	return volumeOf(&c.Chunk, lost)
+}
+
+func (j *job) vaporise(of ID, b burst) {
+	if n := len(j.out.Dust); n > 0 && j.out.Dust[n-1].Object == of {
+		j.out.Dust[n-1].Volume += b.volume
+	} else {
+		j.out.Dust = append(j.out.Dust, dust{of, b.volume})
+	}
+	if len(j.out.bursts) < j.system.config.Specks {
+		j.out.bursts = append(j.out.bursts, b)
+	}
+}
+
+// scar enters what a target has lost in the damage.
+func (j *job) scar(t *target) {
+	var scars []scar
+	for i, left := range t.left {
+		if left != t.Model.chunks[i].Whole {
+			scars = append(scars, scar{int32(i), left})
+		}
+	}
+	j.setWound(t.ID, t.Model.layout, scars)
+	j.out.Changed = append(j.out.Changed, t.home)
+}
+
+// prepare meshes what has changed, and builds the records that the commit will need if streaming has not moved on.
+func (j *job) prepare() {
+	j.out.Changed = sortedIDs(j.out.Changed)
+	for _, id := range j.out.Changed {
+		if resident := j.view.Record(id); resident != nil {
+			if record, err := j.system.compose(&j.scenery, resident); err == nil { // else publishing meets it again
+				j.out.prepared = append(j.out.prepared, record)
+			}
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package destruction
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/terrane/terrane/collision"
+)
+
+// Debris is what a material breaks into.
+type Debris uint8
+
+// The kinds of debris. Each gives specks of its kind, and the first two also give pieces, which are bodies.
+const (
+	Lumps Debris = iota
+	Splinters
+	// Shards and Dust are only cosmetic: what falls is vaporised.
+	Shards
+	Dust
+)
+
+// String returns "lumps", "splinters", "shards" or "dust".
+func (d Debris) String() string { return [...]string{"lumps", "splinters", "shards", "dust"}[min(d, Dust)] }
+
+// Material is what something is made of.
+type Material struct {
+	// Name is how packs and scripts know it.
+	Name string
+	// Strength is relative to concrete's. A blast clears a volume in inverse proportion to it.
+	Strength float64
+	// Density is in kg/m³.
+	Density float64
+	// Span is how far a beam 1 m deep can reach out, in metres. It grows with the square root of the depth.
+	Span   float64
+	Debris Debris
+}
+
+// Concrete is reinforced, and is the default material.
+func Concrete() Material { return Material{"concrete", 1, 2400, 16, Lumps} }
+
+// Brick is weak, and spans little.
+func Brick() Material { return Material{"brick", 0.6, 1900, 4, Lumps} }
+
+// Stone is harder than concrete, but does not span as far.
+func Stone() Material { return Material{"stone", 1.5, 2600, 8, Lumps} }
+
+// Glass breaks far from a blast, into shards.
+func Glass() Material { return Material{"glass", 0.15, 2500, 3, Shards} }
+
+// Timber is light, and spans well.
+func Timber() Material { return Material{"timber", 0.4, 600, 14, Splinters} }
+
+// Steel is cleared to half of a blast's radius.
+func Steel() Material { return Material{"steel", 8, 7800, 40, Lumps} }
+
+// Materials returns the table that [Config] extends, with the default first.
+func Materials() []Material { return []Material{Concrete(), Brick(), Stone(), Glass(), Timber(), Steel()} }
+
+// The range of a material's numbers. The weakest breaks 4.7 radii from a blast.
+const (
+	leastStrength, mostStrength = 0.01, 1e6
+	leastDensity, mostDensity   = 1, 1e5
+	leastSpan, mostSpan         = 0.01, 1e6
+)
+
+func (m *Material) check() error {
+	for _, n := range [...]struct {
+		name             string
+		value, low, high float64
+	}{{"strength", m.Strength, leastStrength, mostStrength}, {"density", m.Density, leastDensity, mostDensity}, {"span", m.Span, leastSpan, mostSpan}} {
+		if !(n.value >= n.low && n.value <= n.high) {
+			return badArgument("the %s of the material %q must be from %g to %g, not %g", n.name, m.Name, n.low, n.high, n.value)
+		}
+	}
+	if m.Debris > Dust {
+		return badArgument("the material %q has no known kind of debris", m.Name)
+	}
+	return nil
+}
+
+// reach returns how far a blast clears the material, in radii.
+func (m *Material) reach() float64 { return 1 / cubeRoot(m.Strength) }
+
+// cubeRoot gives the same bits on every CPU. The fourth root of x times itself, taken often, tends to it.
+func cubeRoot(x float64) float64 {
+	root := 1.0
+	for range 28 {
+		root = math.Sqrt(math.Sqrt(x * root))
+	}
+	return root
+}
+
+func badArgument(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", collision.ErrArgument, fmt.Errorf(format, args...))
+}

@@ -1,0 +1,58 @@
+package destruction
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/sim"
+)
+
+const (
+	// A fall makes all its pieces within fullRange of an observer, and leastDetail of them from leastRange on.
+	fullRange, leastRange = 90, 257
+	leastDetail           = 0.35
+	// keptOutlooks is how many ticks are remembered, which is as many as the governor repeats.
+	keptOutlooks = 128
+)
+
+// outlook is what the governor and the observers say to one tick.
+type outlook struct {
+	tick      uint64
+	cap       int
+	observers []geom.Vec3
+}
+
+// outlooks is those of recent ticks.
+type outlooks struct {
+	kept [keptOutlooks]outlook
+	// undone is the latest tick that a restore has taken back.
+	undone uint64
+}
+
+// outlook returns the present one, whose observers will be overwritten. A governor with a clock, and observers with workers, do not go back with a
+// snapshot. So there a tick that is run again is told what it was the first time.
+func (s *System) outlook() outlook {
+	tick := s.world.Physics().Tick()
+	o := &s.outlooks.kept[tick%keptOutlooks]
+	if o.tick != tick || o.cap == 0 || tick > s.outlooks.undone || sim.Of(s.world.Physics()).Clock == nil {
+		if o.tick, o.cap = tick, math.MaxInt32; !s.config.NoCap {
+			o.cap = max(1, s.world.Governor().Levers().Debris)
+		}
+		if !s.config.FullDetail {
+			o.observers = s.world.Streamer().AppendPositions(o.observers[:0])
+		}
+	}
+	return *o
+}
+
+// detail returns the share of its pieces that a fall makes. With no observers it is 1.
+func (o *outlook) detail(at geom.Box) float64 {
+	if len(o.observers) == 0 {
+		return 1
+	}
+	nearest := float64(leastRange)
+	for _, eye := range o.observers {
+		nearest = min(nearest, eye.Max(at.Min).Min(at.Max).Sub(eye).Len())
+	}
+	return 1 - float64(max(0, nearest-fullRange)*((1-leastDetail)/(leastRange-fullRange)))
+}

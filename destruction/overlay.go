@@ -1,0 +1,119 @@
+package destruction
+
+import (
+	"errors"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+)
+
+// ErrOutOfStep is wrapped by the error for a delta that was not made from the damage that a world has.
+var ErrOutOfStep = errors.New("the delta follows from other damage")
+
+// Overlay is a world's damage at one moment: what each object has lost, by its id, and the rubble, the craters and the
+// pieces that were moving. It does not hold the objects. It is immutable, so any goroutine may encode it. The zero
+// value is no damage.
+type Overlay struct {
+	damage damage
+	loose  []loose
+	// grid is that of the world, whose landblocks the sites are.
+	grid landblock.Grid
+}
+
+// Overlay returns the damage that has been published. It costs only the pieces that are bodies.
+func (s *System) Overlay() Overlay {
+	o := Overlay{damage: s.shown.Load().damage, grid: s.filledGrid()}
+	for i := range s.pieces {
+		l := s.pieces[i].Lump
+		if m, err := s.body(&s.pieces[i]).Motion(); err == nil {
+			o.loose = append(o.loose, loose{l.moved(m.Pose), m.Velocity, m.Spin})
+		} else {
+			o.damage.addDust(l.Object, l.Volume)
+		}
+	}
+	return o
+}
+
+func (s *System) filledGrid() landblock.Grid { return landblock.Grid{Size: s.grid.Side(), Up: s.grid.Up} }
+
+// Hash identifies the damage, apart from the pieces that were moving, the same in every process.
+func (o Overlay) Hash() uint64 { return o.damage.hash }
+
+// Load puts an overlay in place of all damage and all pieces, and commits at once. Blasts that wait are dropped. Objects
+// may be added before or after. The zero Overlay resets the world.
+func (s *System) Load(o Overlay) error {
+	return s.guarded(func() error {
+		if err := s.checkOverlay(&o); err != nil {
+			return err
+		}
+		next := *s.shown.Load()
+		next.damage = o.damage
+		if err := s.showEverywhere(&next); err != nil {
+			return err
+		}
+		s.batch, s.work = nil, work{}
+		return errors.Join(s.drop(func(*piece) bool { return true }), s.spawn(o.loose))
+	})
+}
+
+// checkOverlay refuses one that this world could not show, if not now then when more of it has loaded.
+func (s *System) checkOverlay(o *Overlay) error {
+	if o.damage.sites.len()+len(o.loose) > 0 && o.grid != s.filledGrid() {
+		return badArgument("the overlay is of a world with another grid")
+	}
+	var err error
+	differences(s.shown.Load().sites, o.damage.sites, func(at place, _, now *site) {
+		for i := 0; now != nil && err == nil && i < len(now.rubble); i++ {
+			if l := now.rubble[i]; !s.holds(geom.Box{Min: l.Position, Max: l.Position}) || s.grid.At(l.Position) != at.id() {
+				err = badArgument("the overlay has rubble outside its landblock, %v", at.id())
+			}
+		}
+		for i := 0; now != nil && err == nil && i < len(now.craters); i++ {
+			err = s.checkCrater(now.craters[i])
+		}
+	})
+	return err
+}
+
+// Apply makes the changes in a delta from [Overlay.Since], and commits at once. The world must have the damage that the
+// delta was made from, or the error is [ErrOutOfStep].
+func (s *System) Apply(delta []byte) error {
+	d, err := decodeDelta(delta)
+	if err != nil {
+		return err
+	}
+	return s.change(func() error {
+		next := *s.shown.Load()
+		if err := d.applyTo(&next.damage); err != nil {
+			return err
+		}
+		if err := s.checkOverlay(&Overlay{damage: next.damage, grid: d.Grid}); err != nil {
+			return err
+		}
+		return s.showEverywhere(&next)
+	})
+}
+
+// Reset makes one object whole again, takes away its pieces and rubble, and commits at once.
+func (s *System) Reset(id ID) error {
+	return s.change(func() error { return s.heal(new(*s.shown.Load()), id) })
+}
+
+func (s *System) heal(next *scenery, id ID) error {
+	next.setWound(id, 0, nil)
+	next.dust.set(id, 0, false)
+	var emptied []geom.Box
+	for at := range next.sites.all {
+		next.changeRubble(at, func(l *lump) bool {
+			if l.Object == id {
+				emptied = append(emptied, l.bounds)
+			}
+			return l.Object == id
+		}, nil)
+	}
+	if err := s.showEverywhere(next); err != nil {
+		return err
+	}
+	s.work.Unheaped = append(s.work.Unheaped, emptied...)
+	return s.drop(func(p *piece) bool { return p.Lump.Object == id })
+}

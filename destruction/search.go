@@ -1,0 +1,88 @@
+package destruction
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
+)
+
+// candidate is an object that may not have been built yet.
+type candidate struct {
+	bounds geom.Box
+	object *object
+	base   *block.Block
+	mark   *block.Destructible
+}
+
+// within returns the objects whose bounds meet a box.
+func (j *job) within(box geom.Box) (found []*target) {
+	overhang := sim.Of(j.system.world.Physics()).Scene.Overhang
+	var homes []landblock.ID
+	for id := range under(j.system.grid, box.Grow(overhang)) {
+		homes = append(homes, id)
+		if base := baseOf(j.view.Record(id)); base != nil {
+			for _, v := range base.Visitors {
+				var home landblock.ID
+				home.I, home.J = base.Space.OutID(v.Home)
+				homes = append(homes, home)
+			}
+		}
+	}
+	for _, id := range sortedIDs(homes) {
+		for _, c := range j.candidates(id) {
+			if c.bounds.Overlaps(box) {
+				if t := j.open(c); t != nil && !slices.Contains(found, t) {
+					found = append(found, t)
+				}
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b *target) int { return cmp.Compare(a.ID, b.ID) })
+	return found
+}
+
+func (j *job) candidates(id landblock.ID) []*candidate {
+	all, ok := j.nearby[id]
+	if ok {
+		return all
+	}
+	for _, o := range j.over.get(placeOf(id)) {
+		all = append(all, &candidate{bounds: o.bounds, object: o})
+	}
+	if base := baseOf(j.view.Record(id)); base != nil {
+		for i := range base.Destructibles {
+			mark := &base.Destructibles[i]
+			bounds := base.FindPart(mark.Key).Bounds().Shift(base.Space.Origin(base.ID))
+			all = append(all, &candidate{bounds: base.Space.OutBox(bounds), base: base, mark: mark})
+		}
+	}
+	j.nearby[id] = all
+	return all
+}
+
+// open returns nil for a marked static that cannot break.
+func (j *job) open(c *candidate) *target {
+	if c.object == nil {
+		var err error
+		if c.object, err = j.system.marked(c.base, c.mark); err != nil {
+			j.out.unbreakable = err
+			return nil
+		}
+	}
+	o := c.object
+	t := j.targets[o.ID]
+	if t == nil {
+		t = &target{object: o, left: o.Model.voxels(j.wounds.get(o.ID))}
+		j.targets[o.ID], j.opened = t, append(j.opened, t)
+	}
+	if t.hash != o.hash {
+		j.out.unbreakable = fmt.Errorf("two objects have the id %d", o.ID)
+		return nil
+	}
+	return t
+}

@@ -1,0 +1,137 @@
+package destruction
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/overlay"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
+)
+
+// moment is a system in a snapshot.
+type moment struct {
+	scenery *scenery
+	state
+}
+
+func (to *state) copy(from *state) {
+	w, v := &to.work, &from.work
+	w.Strikes, w.Craters = append(w.Strikes[:0], v.Strikes...), append(w.Craters[:0], v.Craters...)
+	w.Rechecks, w.Unheaped = append(w.Rechecks[:0], v.Rechecks...), append(w.Unheaped[:0], v.Unheaped...)
+	to.pieces, to.batch, to.paidUntil = append(to.pieces[:0], from.pieces...), from.batch, from.paidUntil
+}
+
+// Save implements sim.Extension.
+func (e *extension) Save(reuse sim.Extended) sim.Extended {
+	m, ok := reuse.(*moment)
+	if !ok {
+		m = new(moment)
+	}
+	m.scenery = e.shown.Load()
+	m.copy(&e.state)
+	return m
+}
+
+// Load implements sim.Extension.
+func (e *extension) Load(from sim.Extended, left uint64) {
+	m, ok := from.(*moment)
+	if !ok {
+		m = &moment{scenery: new(scenery)}
+	}
+	e.copy(&m.state)
+	if e.outlooks.undone = max(e.outlooks.undone, left); e.shown.Swap(m.scenery) != m.scenery {
+		overlay.Of(e.world.Streamer()).Changed()
+	}
+}
+
+// stored is a moment in a file.
+type stored struct {
+	Models    []ModelDef
+	Objects   []storedObject
+	Damage    *delta
+	Pieces    []piece
+	Work      work
+	PaidUntil uint64
+	// Result is that of the batch, if there is one, and Next takes Damage to what the batch leaves.
+	Due    uint64
+	Result *result
+	Next   *delta
+}
+
+type storedObject struct {
+	ID       ID
+	Model    uint32
+	Position geom.Vec3
+	Rotation geom.Quat
+	Surface  landblock.Surface
+}
+
+// Empty implements sim.Extended.
+func (m *moment) Empty() bool {
+	return m.scenery.objects.len()+m.scenery.dust.len()+len(m.pieces) == 0 && m.scenery.hash|m.paidUntil == 0 && m.batch == nil && m.work.empty()
+}
+
+// Append implements sim.Extended. It waits for the batch.
+func (m *moment) Append(c *codec.Codec, to []byte) []byte {
+	s := stored{Damage: between(new(damage), &m.scenery.damage), Pieces: m.pieces, Work: m.work, PaidUntil: m.paidUntil}
+	numbers := map[*Model]uint32{}
+	for _, o := range m.scenery.objects.all {
+		if _, ok := numbers[o.Model]; !ok {
+			numbers[o.Model], s.Models = uint32(len(s.Models)), append(s.Models, o.Model.def)
+		}
+		s.Objects = append(s.Objects, storedObject{o.ID, numbers[o.Model], o.Position, o.Rotation, o.Surface})
+	}
+	if m.batch != nil {
+		s.Due, s.Result = m.batch.due, m.batch.result()
+		s.Next = between(&m.scenery.damage, &s.Result.next)
+	}
+	return c.Append(to, s)
+}
+
+// Read implements sim.Extension.
+func (e *extension) Read(r *codec.Reader) (sim.Extended, error) {
+	var s stored
+	if r.Read(&s); r.Err() != nil || s.Damage == nil || (s.Result == nil) != (s.Next == nil) {
+		return nil, cmp.Or(r.Err(), codec.ErrCorrupt)
+	}
+	m := &moment{new(scenery), state{pieces: s.Pieces, work: s.Work, paidUntil: s.PaidUntil}}
+	if err := (*System)(e).rebuild(&s, m); err != nil {
+		return nil, fmt.Errorf("its destruction: %w", err)
+	}
+	return m, nil
+}
+
+func (s *System) rebuild(from *stored, m *moment) (err error) {
+	models := make([]*Model, len(from.Models))
+	for i, def := range from.Models {
+		if models[i], err = NewModel(def); err != nil {
+			return err
+		}
+	}
+	for _, o := range from.Objects {
+		if uint64(o.Model) >= uint64(len(models)) {
+			return codec.ErrCorrupt
+		}
+		if _, err := s.place(m.scenery, Object{o.ID, models[o.Model], o.Position, o.Rotation, o.Surface}); err != nil {
+			return err
+		}
+	}
+	for _, p := range from.Pieces {
+		if err := p.Lump.check(); err != nil {
+			return err
+		}
+	}
+	if err = from.Damage.check(); err == nil {
+		err = from.Damage.applyTo(&m.scenery.damage)
+	}
+	if r := from.Result; r != nil && err == nil {
+		r.next, m.batch = m.scenery.damage, &batch{due: from.Due, result: func() *result { return r }}
+		if err = cmp.Or(from.Next.check(), checkLoose(r.Loose)); err == nil {
+			err = from.Next.applyTo(&r.next)
+		}
+	}
+	return err
+}

@@ -1,0 +1,215 @@
+package destruction
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/overlay"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/streamer"
+)
+
+// ErrAttached is the error for attaching a second system to a world.
+var ErrAttached = errors.New("the world already has a destruction system")
+
+// maxSpecks bounds Config.Specks.
+const maxSpecks = 1 << 20
+
+// Config sets up a system. The zero value works, and has every saving but the limit on the rate of blasts.
+type Config struct {
+	// Materials extends the table. One with the name of a built-in material takes its place.
+	Materials []Material
+	// Synchronous does the work of blasts within the tick that publishes it, and starts no goroutine. It changes no bit.
+	Synchronous bool
+	// Specks is the most cosmetic debris to keep. With 0 there is none.
+	Specks int
+
+	// FullDetail makes as many pieces far from every observer as near one.
+	FullDetail bool
+	// NoCap ignores the governor's cap on debris.
+	NoCap bool
+	// ForcefulImpacts makes the secondary blast of a piece that lands push other pieces, and not vaporise them.
+	ForcefulImpacts bool
+	// LimitBlasts allows a burst of six large blasts, and then one a second. See [ErrLimited].
+	LimitBlasts bool
+}
+
+// System is the destruction of one world. Its methods belong to the goroutine that may change the world.
+type System struct {
+	world  *terrane.World
+	solver *rigid.Solver
+	config Config
+	grid   landblock.Grid
+	space  block.Space
+	guard  guard.Guard
+	closed bool
+
+	// shown is the scenery that the root has. The streamer's workers read it.
+	shown atomic.Pointer[scenery]
+	state
+
+	models   models
+	meshes   meshes
+	workers  sync.WaitGroup
+	outlooks outlooks
+	specks   specks
+	// drawn is the wounds at the last TakeChanged.
+	drawn  table[ID, *wound]
+	counts Stats
+}
+
+// Attach gives a world its destruction, which then runs after each tick and is part of its snapshots, hash and
+// recordings. solver must be the world's.
+func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System, error) {
+	switch {
+	case world == nil || solver == nil || sim.Of(world.Physics()).Stepper == nil:
+		return nil, badArgument("destruction needs a world and its rigid-body solver")
+	case config.Specks < 0 || config.Specks > maxSpecks:
+		return nil, badArgument("Specks must be from 0 to %d, not %d", maxSpecks, config.Specks)
+	case Of(world) != nil:
+		return nil, ErrAttached
+	}
+	table := Materials()
+	for _, m := range config.Materials {
+		if m.Name == "" {
+			return nil, badArgument("a material in the table needs a name")
+		}
+		if err := m.check(); err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(table, func(other Material) bool { return other.Name == m.Name }); i >= 0 {
+			table[i] = m
+		} else {
+			table = append(table, m)
+		}
+	}
+	config.Materials = table
+	inside := sim.Of(world.Physics())
+	if err := inside.Scene.Guard.Enter(guard.Change); err != nil {
+		return nil, err
+	}
+	defer inside.Scene.Guard.Leave()
+	s := &System{world: world, solver: solver, config: config, grid: world.Grid(), space: inside.Scene.Space}
+	s.meshes.last = map[ID]*objectMesh{}
+	s.shown.Store(new(scenery))
+	inside.Extension = (*extension)(s)
+	overlay.Of(world.Streamer()).Attach(func(record *landblock.Record) (*landblock.Record, error) { return s.compose(s.shown.Load(), record) })
+	return s, nil
+}
+
+// Of returns the system that is attached to a world, or nil.
+func Of(world *terrane.World) *System {
+	attached, _ := sim.Of(world.Physics()).Extension.(*extension)
+	return (*System)(attached)
+}
+
+// Close waits for the system's goroutine. The world keeps its damage, and nothing more breaks.
+func (s *System) Close() error {
+	if err := s.guard.Enter(guard.Close); err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	s.closed = true
+	s.workers.Wait()
+	return nil
+}
+
+// Material returns the one in the table that has a name. The empty name is the default's.
+func (s *System) Material(name string) (Material, error) {
+	var names []string
+	for _, m := range s.config.Materials {
+		if names = append(names, m.Name); m.Name == name || name == "" {
+			return m, nil
+		}
+	}
+	return Material{}, badArgument("%q is not a material; they are %s", name, strings.Join(names, ", "))
+}
+
+// guarded runs something that changes the state, and then gives the simulation its hash.
+func (s *System) guarded(do func() error) error {
+	if err := s.guard.Enter(guard.Change); err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	inside := sim.Of(s.world.Physics())
+	if s.closed {
+		return streamer.ErrClosed
+	}
+	if err := inside.Scene.Guard.Check(guard.Change); err != nil {
+		return err
+	}
+	err := do()
+	inside.SetExtensionHash(s.world.Physics(), s.hash())
+	return err
+}
+
+// change is guarded for a change to the scenery. The work in hand started from that, and so is published first.
+func (s *System) change(do func() error) error {
+	return s.guarded(func() error {
+		if _, err := s.publish(); err != nil {
+			return err
+		}
+		return do()
+	})
+}
+
+// Stats counts what a system holds and has done.
+type Stats struct {
+	// Objects is those that were added, and Damaged those of any kind that have lost something.
+	Objects, Damaged int
+	// Pieces are bodies, and Rubble is the pieces that have frozen.
+	Pieces, Rubble int
+	// Pending is true while anything waits to be published, and Working while the system's goroutine runs.
+	Pending, Working bool
+
+	// These count from the start, through any restores. Impacts is the secondary blasts, Limited the blasts of either
+	// kind that were refused, Made the pieces, and Meshed the damaged chunks.
+	Blasts, Impacts, Limited, Made, Meshed uint64
+	// Unbreakable says why the last marked static that could not be broken could not, such as a material that is not in
+	// the table.
+	Unbreakable error
+}
+
+// Stats returns the counts.
+func (s *System) Stats() Stats {
+	stats, now := s.counts, s.shown.Load()
+	stats.Objects, stats.Damaged, stats.Pieces, stats.Meshed = now.objects.len(), now.wounds.len(), len(s.pieces), s.meshes.netted.Load()
+	stats.Pending, stats.Working = s.batch != nil || !s.work.empty(), s.batch != nil && s.batch.running.Load()
+	for _, site := range now.sites.all {
+		stats.Rubble += len(site.rubble)
+	}
+	return stats
+}
+
+// Volumes says where an object's matter is, in m³. Together they are its model's volume.
+type Volumes struct{ Standing, Pieces, Rubble, Vaporised float64 }
+
+// Volumes accounts for an object, as [System.Object] finds it.
+func (s *System) Volumes(id ID) (v Volumes, ok bool) {
+	o, now := s.find(id), s.shown.Load()
+	if o == nil {
+		return v, false
+	}
+	for i, left := range o.Model.voxels(now.wounds.get(id)) {
+		v.Standing += volumeOf(&o.Model.chunks[i].Chunk, &left)
+	}
+	for p := range s.Pieces {
+		switch {
+		case p.Object != id:
+		case p.Frozen:
+			v.Rubble += p.Volume
+		default:
+			v.Pieces += p.Volume
+		}
+	}
+	v.Vaporised = now.dust.get(id)
+	return v, true
+}

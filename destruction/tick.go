@@ -1,0 +1,182 @@
+package destruction
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/terrane/terrane/destruction/internal/crater"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer"
+)
+
+const (
+	// A batch is published leastDelay ticks after it begins, and one more for each blastsPerTick, up to mostDelay.
+	leastDelay, blastsPerTick, mostDelay = 3, 8, 30
+	// forgetTicks is how often meshes that are not resident are dropped.
+	forgetTicks = 256
+)
+
+// state is what affects a system's future, besides the scenery.
+type state struct {
+	pieces []piece
+	// work waits for the next batch.
+	work  work
+	batch *batch // or nil
+	// paidUntil is the tick by which the limit will have forgotten every large blast.
+	paidUntil uint64
+}
+
+// work is what has been asked for.
+type work struct {
+	Strikes  []strike
+	Craters  []crater.Crater
+	// Objects and rubble may have lost their support in Rechecks, and only rubble in Unheaped.
+	Rechecks, Unheaped []geom.Box
+}
+
+func (w *work) empty() bool { return len(w.Strikes)+len(w.Craters)+len(w.Rechecks)+len(w.Unheaped) == 0 }
+
+// batch is work that has begun. Its result follows from what it was given alone, so snapshots share it, and when the
+// goroutine happens to finish changes nothing.
+type batch struct {
+	due     uint64
+	result  func() *result
+	running atomic.Bool
+}
+
+// result is what a batch changes.
+type result struct {
+	next damage `codec:"-"`
+	// Changed has the landblocks to commit, and prepared their records.
+	Changed  []landblock.ID
+	prepared []*landblock.Record `codec:"-"`
+
+	// Loose is the pieces to add, of which Made are new and the rest were rubble.
+	Loose   []loose
+	Made    int
+	Dust    []dust
+	Strikes []strike
+	// Rechecks are for the next batch, which will see the new terrain.
+	Rechecks []geom.Box
+	// Cap is the most pieces that there may be.
+	Cap int
+
+	bursts      []burst `codec:"-"`
+	unbreakable error
+}
+
+type dust struct {
+	Object ID
+	Volume float64
+}
+
+func (s *System) hash() uint64 {
+	now, sum := s.shown.Load(), s.paidUntil
+	for _, b := range s.work.Strikes {
+		sum = rng.Hash(sum, hashPose(b.Position, geom.Quat{X: b.Radius, Y: b.Speed}))
+	}
+	for _, c := range s.work.Craters {
+		sum = rng.Hash(sum, hashPose(geom.V(c.A, c.B, c.Radius), geom.Quat{X: c.Depth}))
+	}
+	for _, box := range slices.Concat(s.work.Rechecks, s.work.Unheaped) {
+		sum = rng.Hash(sum, hashPose(box.Min, geom.Quat{}), hashPose(box.Max, geom.Quat{}))
+	}
+	if s.batch != nil {
+		sum = rng.Hash(sum, s.batch.due)
+	}
+	return sum + now.placed + now.hash
+}
+
+// extension is a System as the simulation sees it, which keeps these methods out of the public API.
+type extension System
+
+// AfterTick publishes the batch that is due, and begins the next.
+func (e *extension) AfterTick() error {
+	s := (*System)(e)
+	err := s.guarded(func() error {
+		tick := s.world.Physics().Tick()
+		s.specks.fly(sim.Of(s.world.Physics()).Gravity, s.grid)
+		if err := s.hearImpacts(tick); err != nil {
+			return err
+		}
+		if s.batch != nil && tick >= s.batch.due {
+			if _, err := s.publish(); err != nil {
+				return err
+			}
+		}
+		if tick%lookTicks == 0 {
+			if err := s.look(); err != nil {
+				return err
+			}
+		}
+		if s.batch != nil {
+			return nil
+		}
+		if tick%forgetTicks == 0 {
+			s.forgetMeshes()
+		}
+		if !s.work.empty() || tick%freezeTicks == 0 && slices.ContainsFunc(s.pieces, piece.settled) {
+			return s.begin(!s.config.Synchronous)
+		}
+		return nil
+	})
+	if errors.Is(err, streamer.ErrClosed) {
+		return nil
+	}
+	return err
+}
+
+// begin makes a batch of the work that waits and the pieces that have settled.
+func (s *System) begin(offFrame bool) error {
+	view, err := s.world.Root().View()
+	if err != nil {
+		return err
+	}
+	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, outlook: s.outlook(), live: len(s.pieces)}
+	j.settled, j.observers = s.takeSettled(), slices.Clone(j.observers)
+	delay := min(mostDelay, leastDelay+len(s.work.Strikes)/blastsPerTick)
+	b := &batch{due: s.world.Physics().Tick() + uint64(delay), result: sync.OnceValue(j.run)}
+	if s.batch, s.work = b, (work{}); offFrame {
+		b.running.Store(true)
+		s.workers.Go(func() {
+			b.result()
+			b.running.Store(false)
+		})
+	}
+	return nil
+}
+
+// publish waits for the batch, if there is one, and makes its changes. It returns the number of new pieces.
+func (s *System) publish() (int, error) {
+	if s.batch == nil {
+		return 0, nil
+	}
+	r, next := s.batch.result(), *s.shown.Load()
+	s.batch = nil
+	next.wounds, next.sites, next.hash = r.next.wounds, r.next.sites, r.next.hash
+	for _, d := range r.Dust {
+		next.addDust(d.Object, d.Volume)
+	}
+	if err := s.show(&next, slices.Clone(r.Changed), r.prepared); err != nil {
+		for i := range s.pieces {
+			s.pieces[i].Freezing = false
+		}
+		return 0, err
+	}
+	s.work.Rechecks = append(s.work.Rechecks, r.Rechecks...)
+	s.counts.Made += uint64(r.Made)
+	if r.unbreakable != nil {
+		s.counts.Unbreakable = r.unbreakable
+	}
+	for _, b := range r.bursts {
+		s.throw(b)
+	}
+	return r.Made, errors.Join(
+		s.drop(func(p *piece) bool { return p.Freezing }),
+		s.clear(r.Strikes), s.trim(r.Cap-len(r.Loose)), s.spawn(r.Loose), s.push(r.Strikes))
+}

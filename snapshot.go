@@ -1,6 +1,10 @@
 package terrane
 
 import (
+	"fmt"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/streamer"
 )
@@ -11,6 +15,7 @@ type Snapshot struct {
 	simulation physics.Snapshot
 	streaming  streamer.Snapshot
 	pacing     pacing
+	extension  sim.ExtensionState
 }
 
 // Tick returns the number of ticks that had run.
@@ -22,11 +27,16 @@ func (w *World) Save(into *Snapshot) error {
 		return err
 	}
 	w.pacer.save(&into.pacing)
+	if extension := sim.Of(w.physics).Extension; extension != nil {
+		into.extension.Value = extension.Save(into.extension.Value)
+	} else {
+		into.extension.Value = nil
+	}
 	return w.streamer.Save(&into.streaming)
 }
 
-// Restore puts the world back as it was, as often as it is asked to: the landblocks, the set of bodies, and all
-// their state. The same calls then give the same bits as if it had never left. Handles from before the snapshot
+// Restore puts the world back as it was, as often as it is asked to: the landblocks, the set of bodies, all
+// their state, and any damage. The same calls then give the same bits as if it had never left. Handles from before the snapshot
 // are good again; drop those made since, which the same calls will make again.
 //
 // In synchronous or lockstep streaming, the observers, the pins and what was being loaded go back too. Otherwise
@@ -36,10 +46,22 @@ func (w *World) Save(into *Snapshot) error {
 // The snapshot may be another world's, with the same source and configuration. Then the observers and pins are new
 // ones, which follow nothing: take them from the streamer's Observers.
 func (w *World) Restore(from *Snapshot) error {
-	if err := w.streamer.Restore(&from.streaming, func() error { return w.physics.Restore(&from.simulation) }); err != nil {
+	if err := w.streamer.Restore(&from.streaming, func() error { return w.restoreSimulation(from) }); err != nil {
 		return err
 	}
 	return w.pacer.restore(&from.pacing)
+}
+
+func (w *World) restoreSimulation(from *Snapshot) error {
+	extension, saved, left := sim.Of(w.physics).Extension, from.extension.Value, w.physics.Tick()
+	if extension == nil && saved != nil && !saved.Empty() {
+		return fmt.Errorf("%w: the snapshot has destruction, which is not attached to this world", collision.ErrArgument)
+	}
+	err := w.physics.Restore(&from.simulation)
+	if err == nil && extension != nil {
+		extension.Load(saved, left)
+	}
+	return err
 }
 
 // Hash returns a hash of all simulation state, the same on every CPU. It costs what has changed since the last.

@@ -20,7 +20,9 @@ const (
 )
 
 // String returns "lumps", "splinters", "shards" or "dust".
-func (d Debris) String() string { return [...]string{"lumps", "splinters", "shards", "dust"}[min(d, Dust)] }
+func (d Debris) String() string {
+	return [...]string{"lumps", "splinters", "shards", "dust"}[min(d, Dust)]
+}
 
 // Material is what something is made of.
 type Material struct {
@@ -54,7 +56,9 @@ func Timber() Material { return Material{"timber", 0.4, 600, 14, Splinters} }
 func Steel() Material { return Material{"steel", 8, 7800, 40, Lumps} }
 
 // Materials returns the table that [Config] extends, with the default first.
-func Materials() []Material { return []Material{Concrete(), Brick(), Stone(), Glass(), Timber(), Steel()} }
+func Materials() []Material {
+	return []Material{Concrete(), Brick(), Stone(), Glass(), Timber(), Steel()}
+}
 
 // The range of a material's numbers. The weakest breaks 4.7 radii from a blast.
 const (

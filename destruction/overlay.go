@@ -34,7 +34,9 @@ func (s *System) Overlay() Overlay {
 	return o
 }
 
-func (s *System) filledGrid() landblock.Grid { return landblock.Grid{Size: s.grid.Side(), Up: s.grid.Up} }
+func (s *System) filledGrid() landblock.Grid {
+	return landblock.Grid{Size: s.grid.Side(), Up: s.grid.Up}
+}
 
 // Hash identifies the damage, apart from the pieces that were moving, the same in every process.
 func (o Overlay) Hash() uint64 { return o.damage.hash }

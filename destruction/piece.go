@@ -139,7 +139,9 @@ func (s *System) takeSettled() (settled []*lump) {
 			}
 		}
 	}
-	slices.SortStableFunc(order, func(a, b shadow.Owner) int { return cmp.Compare(s.height(lying[a].Position), s.height(lying[b].Position)) })
+	slices.SortStableFunc(order, func(a, b shadow.Owner) int {
+		return cmp.Compare(s.height(lying[a].Position), s.height(lying[b].Position))
+	})
 	for _, owner := range order {
 		l := lying[owner]
 		under := collision.Filter{Only: collision.Owner, Accept: func(t collision.Thing, _ landblock.Surface) bool {

@@ -3,7 +3,9 @@ package destruction
 import "github.com/benbjohnson/immutable"
 
 // table is a persistent map, in the order of its keys. The zero value is empty.
-type table[K ~uint64, V any] struct{ m *immutable.SortedMap[uint64, V] }
+type table[K ~uint64, V any] struct {
+	m *immutable.SortedMap[uint64, V]
+}
 
 func (t table[K, V]) len() int {
 	if t.m == nil {

@@ -33,13 +33,15 @@ type state struct {
 
 // work is what has been asked for.
 type work struct {
-	Strikes  []strike
-	Craters  []crater.Crater
+	Strikes []strike
+	Craters []crater.Crater
 	// Objects and rubble may have lost their support in Rechecks, and only rubble in Unheaped.
 	Rechecks, Unheaped []geom.Box
 }
 
-func (w *work) empty() bool { return len(w.Strikes)+len(w.Craters)+len(w.Rechecks)+len(w.Unheaped) == 0 }
+func (w *work) empty() bool {
+	return len(w.Strikes)+len(w.Craters)+len(w.Rechecks)+len(w.Unheaped) == 0
+}
 
 // batch is work that has begun. Its result follows from what it was given alone, so snapshots share it, and when the
 // goroutine happens to finish changes nothing.

@@ -10,6 +10,8 @@ import (
 type Content struct {
 	Terrain *Terrain
 	Statics []Static
+	// Destructibles lists the statics that can break.
+	Destructibles []Destructible
 	// Buildings are the outer shells that cells name as their Building.
 	Buildings []Static
 	Cells     []Cell

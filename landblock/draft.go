@@ -69,7 +69,7 @@ func compareBoxes(a, b geom.Box) int {
 
 // hashBlock sums over leaves and visitors, so their order does not matter.
 func hashBlock(b *block.Block) uint64 {
-	var sum uint64
+	sum := hashDestructibles(b)
 	for _, leaf := range b.Leaves {
 		sum += rng.Hash(leaf.Key, leaf.Hash)
 	}

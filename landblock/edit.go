@@ -3,6 +3,7 @@ package landblock
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
@@ -10,9 +11,10 @@ import (
 )
 
 // With returns a record that has s, in place of any static with its key, and the key. It shares r's terrain and
-// cells, so it costs what r's statics do. r must be Near.
+// cells, so it costs what r's statics do. r must be Near. Damage that package destruction put in r is left out, and
+// is put in again when the result is published.
 func (r *Record) With(s Static) (*Record, Key, error) {
-	b := r.block()
+	b := r.block().Plain()
 	var part block.Part
 	err := place(&part, b.Space, &s, block.Static)
 	if err != nil {
@@ -33,7 +35,7 @@ func (r *Record) With(s Static) (*Record, Key, error) {
 
 // Without returns a record that lacks the static with a key. r must be Near.
 func (r *Record) Without(key Key) (*Record, error) {
-	if r.block().FindPart(uint64(key)) == nil {
+	if r.block().Plain().FindPart(uint64(key)) == nil {
 		return nil, named(r.ID(), fmt.Errorf("no static has the key %d", key))
 	}
 	edited, err := r.edit(key, nil)
@@ -41,7 +43,7 @@ func (r *Record) Without(key Key) (*Record, error) {
 }
 
 func (r *Record) edit(key Key, replacement *Static) (*Record, error) {
-	old := r.block()
+	old := r.block().Plain()
 	if !old.Complete {
 		return nil, errors.New("only its terrain is here, so its statics cannot be edited")
 	}
@@ -51,6 +53,9 @@ func (r *Record) edit(key Key, replacement *Static) (*Record, error) {
 	edited := new(Record)
 	*edited.block() = *old
 	edited.block().Streamed = 0
+	if replacement == nil && old.FindDestructible(uint64(key)) != nil {
+		edited.block().Destructibles = slices.DeleteFunc(slices.Clone(old.Destructibles), func(m block.Destructible) bool { return m.Key == uint64(key) })
+	}
 	d := newDraft(edited.block())
 	defer drafts.Put(d)
 	d.parts = append(d.parts, old.Parts...)

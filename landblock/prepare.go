@@ -81,6 +81,9 @@ func prepare(grid Grid, id ID, c *Content) (*Record, error) {
 	if err := d.finish(); err != nil {
 		return nil, err
 	}
+	if err := markDestructibles(b, c.Destructibles); err != nil {
+		return nil, err
+	}
 	return r, nil
 }
 

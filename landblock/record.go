@@ -55,7 +55,10 @@ func (r *Record) Bytes() int {
 	for i := range b.Cells {
 		bytes += sizeOf(b.Cells[i].Portals)
 	}
-	return bytes
+	if b.Overlaid != nil {
+		bytes += (*Record)(unsafe.Pointer(b.Plain())).Bytes()
+	}
+	return bytes + sizeOf(b.Destructibles)
 }
 
 func sizeOf[T any](s []T) int { return len(s) * int(unsafe.Sizeof(*new(T))) }
@@ -115,6 +118,9 @@ func (r *Record) Content() Content {
 				c.Portals = append(c.Portals, Portal{s.Key, Key(b.Cells[p.To].Volume.Key), b.Space.OutBox(p.Bounds)})
 			}
 		}
+	}
+	for _, m := range b.Destructibles {
+		c.Destructibles = append(c.Destructibles, Destructible{Key(m.Key), m.Material, m.Voxel})
 	}
 	for _, v := range b.Visitors {
 		c.Visitors = append(c.Visitors, Visitor{outID(b.Space, v.Home), b.Space.OutBox(v.Bounds)})

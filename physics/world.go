@@ -117,6 +117,11 @@ func (w *World) run(ticks int) (ran int, err error) {
 		if ready && err == nil {
 			err = w.governedTick()
 		}
+		if ready && err == nil && s.Extension != nil {
+			if err = s.Extension.AfterTick(); err != nil {
+				ran++
+			}
+		}
 		if !ready || err != nil {
 			break
 		}

@@ -3,6 +3,7 @@ package replay
 import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
@@ -28,6 +29,8 @@ var calls = map[string]call{
 	"physics.Character.Jump":      with1(physics.Character.Jump),
 	"physics.Character.SetHeight": making(physics.Character.SetHeight),
 	"physics.Random.Uint64":       with0(func(r physics.Random) error { r.Uint64(); return nil }),
+
+	"sim.World.SetExtensionHash": with1(func(w *physics.World, hash uint64) error { sim.Of(w).SetExtensionHash(w, hash); return nil }),
 
 	"rigid.Solver.AddBody":           making((*rigid.Solver).AddBody),
 	"rigid.Solver.AddJoint":          making((*rigid.Solver).AddJoint),

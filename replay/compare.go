@@ -14,7 +14,7 @@ import (
 // Difference is where two recordings first part.
 type Difference struct {
 	Tick uint64 `json:"tick"`
-	// Entity is a landblock, an owner by its label or its index, the governor, or the random streams.
+	// Entity is a landblock, an owner by its label or its index, destruction, the governor, or the random streams.
 	Entity string `json:"entity"`
 	// Field is the first of its fields that differs, with the value in each recording. Vectors are in the inner
 	// axes: in a Z-up world, X, Y and Z are the game's y, z and x.
@@ -51,7 +51,9 @@ func Compare(a, b *Player) (*Difference, error) {
 	if !d.inLandblocks(sim.Of(a.world), sim.Of(b.world)) && !d.inOwners(a, b) {
 		d.Entity, d.Field = "the random streams", "hash"
 		d.A, d.B = fmt.Sprintf("%016x", sim.Of(a.world).StreamsHash()), fmt.Sprintf("%016x", sim.Of(b.world).StreamsHash())
-		if p, q := sim.Of(a.world), sim.Of(b.world); p.DetailHash() != q.DetailHash() {
+		if p, q := sim.Of(a.world), sim.Of(b.world); p.ExtensionHash != q.ExtensionHash {
+			d.Entity, d.A, d.B = "destruction", fmt.Sprintf("%016x", p.ExtensionHash), fmt.Sprintf("%016x", q.ExtensionHash)
+		} else if p.DetailHash() != q.DetailHash() {
 			d.Entity, d.Field = "the governor", "detail and observers"
 			d.A, d.B = fmt.Sprintf("%+v %v", p.Detail, p.Observers), fmt.Sprintf("%+v %v", q.Detail, q.Observers)
 		}

@@ -24,7 +24,7 @@ type file struct {
 	lock    Lock
 	chunks  []chunk
 	shapes  map[uint64]*shape.Shape
-	records map[version]string
+	records map[version]recordAsset
 	labels  map[shadow.Owner]string
 }
 
@@ -36,7 +36,7 @@ func readFile(in io.Reader, magic string) (*file, error) {
 	if len(chunks) == 0 || chunks[0].kind != lockChunk {
 		return nil, errNoState
 	}
-	f := &file{shapes: map[uint64]*shape.Shape{}, records: map[version]string{}, labels: map[shadow.Owner]string{}}
+	f := &file{shapes: map[uint64]*shape.Shape{}, records: map[version]recordAsset{}, labels: map[shadow.Owner]string{}}
 	if f.expander, err = newExpander(); err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (f *file) add(a *assets) {
 		}
 	}
 	for _, r := range a.Records {
-		f.records[r.Version] = r.Content
+		f.records[r.Version] = r
 	}
 	for _, l := range a.Labels {
 		f.labels[l.Owner] = l.Name
@@ -135,14 +135,24 @@ func (d *decoder) block(v version) (*block.Block, error) {
 	if v.Detail == landblock.Absent {
 		return nil, nil
 	}
-	record := d.root.Record(v.ID)
-	if record == nil || record.Hash() != v.Hash {
-		var err error
-		if record, err = d.load(v); err != nil {
-			return nil, err
+	resident := (*block.Handle)(d.root.Record(v.ID)).Block()
+	for _, b := range [...]*block.Block{resident, resident.Plain()} {
+		if b != nil && b.Hash == v.Hash && b.Stamp() == v.Stamp {
+			return b, nil
 		}
 	}
-	return (*block.Handle)(record).Block(), nil
+	record, err := d.load(v)
+	b := (*block.Handle)(record).Block()
+	if err != nil || v.Stamp == 0 {
+		return b, err
+	}
+	base := d.records[v].Base
+	if base.Stamp != 0 || base.Detail == landblock.Absent {
+		return nil, codec.ErrCorrupt
+	}
+	b.Overlaid = &block.Overlaid{Stamp: v.Stamp}
+	b.Overlaid.Base, err = d.block(base)
+	return b, err
 }
 
 func (d *decoder) load(v version) (*landblock.Record, error) {
@@ -159,7 +169,7 @@ func (d *decoder) load(v version) (*landblock.Record, error) {
 		return record, nil
 	}
 	var content landblock.Content
-	r := d.codec.Reader([]byte(d.records[v]))
+	r := d.codec.Reader([]byte(d.records[v].Content))
 	if r.Read(&content); r.Err() != nil {
 		return nil, r.Err()
 	}
@@ -167,6 +177,15 @@ func (d *decoder) load(v version) (*landblock.Record, error) {
 		return landblock.PrepareFar(d.root.Grid(), v.ID, content)
 	}
 	return landblock.Prepare(d.root.Grid(), v.ID, content)
+}
+
+func (d *decoder) extensionState(encoded string) (state sim.ExtensionState, err error) {
+	if extension := sim.Of(d.world).Extension; encoded != "" && extension == nil {
+		err = fmt.Errorf("%w: the snapshot has destruction, which is not attached to this world", ErrWrongWorld)
+	} else if encoded != "" {
+		state.Value, err = extension.Read(d.codec.Reader([]byte(encoded)))
+	}
+	return state, err
 }
 
 // stepperState reads into the type that the world's own stepper saves.

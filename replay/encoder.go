@@ -42,12 +42,16 @@ type version struct {
 	Hash uint64
 	// Detail is what it has, and Streamed what to ask the source for, or Absent if it is an asset.
 	Detail, Streamed landblock.Detail
+	// Stamp is that of its overlay, or 0.
+	Stamp uint64
 }
 
 type recordAsset struct {
 	Version version
 	// Content is a landblock.Content, which is read only when it is needed.
 	Content string
+	// Base is what it was before its overlay, if it has one.
+	Base version
 }
 
 type label struct {
@@ -63,7 +67,7 @@ func versionOf(b *block.Block) version {
 	if b == nil {
 		return version{}
 	}
-	return version{recordOf(b).ID(), b.Hash, recordOf(b).Detail(), landblock.Detail(b.Streamed)}
+	return version{recordOf(b).ID(), b.Hash, recordOf(b).Detail(), landblock.Detail(b.Streamed), b.Stamp()}
 }
 
 // used is what some encoded bytes refer to.
@@ -97,6 +101,9 @@ func (e *encoder) block(b *block.Block) version {
 	if b != nil && b.Streamed == 0 {
 		e.used.blocks = append(e.used.blocks, b)
 	}
+	if b.Plain() != b {
+		e.block(b.Plain())
+	}
 	return versionOf(b)
 }
 
@@ -123,6 +130,12 @@ func standIns(c *codec.Codec, e *encoder, d *decoder) {
 		}
 		return string(c.Append(nil, s.Value))
 	}, d.stepperState)
+	codec.StandIn(c, func(s sim.ExtensionState) string {
+		if s.Value == nil || s.Value.Empty() {
+			return ""
+		}
+		return string(s.Value.Append(c, nil))
+	}, d.extensionState)
 	// A handle points to what it belongs to, of which a run has one of each.
 	only(c, func() *collision.Root { return d.root })
 	only(c, func() *physics.World { return d.world })
@@ -168,7 +181,11 @@ func (w *writer) encoded(kind chunkKind, tick uint64, plain []byte, refers used)
 	fresh := assets{Labels: refers.labels}
 	for _, b := range refers.blocks {
 		if v := versionOf(b); !w.records[v] {
-			w.records[v], fresh.Records = true, append(fresh.Records, recordAsset{v, string(w.Append(nil, recordOf(b).Content()))})
+			asset := recordAsset{Version: v, Content: string(w.Append(nil, recordOf(b).Content()))}
+			if b.Overlaid != nil {
+				asset.Base = versionOf(b.Plain())
+			}
+			w.records[v], fresh.Records = true, append(fresh.Records, asset)
 		}
 	}
 	for _, s := range append(refers.shapes, w.take().shapes...) {

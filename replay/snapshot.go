@@ -21,7 +21,8 @@ func WriteSnapshot(out io.Writer, snapshot *terrane.Snapshot, of *terrane.World,
 }
 
 // ReadSnapshot reads a snapshot for a world to restore, and loads its landblocks from the world's source. If the
-// snapshot had a rigid-body solver, attach one with the same settings first. Call it where the world may be queried.
+// snapshot had a rigid-body solver, attach one with the same settings first, and likewise destruction.
+// Call it where the world may be queried.
 func ReadSnapshot(ctx context.Context, in io.Reader, into *terrane.World) (*terrane.Snapshot, error) {
 	f, err := readFile(in, snapshotMagic)
 	if err != nil {

@@ -24,6 +24,10 @@ func (s *Streamer) Put(records ...*landblock.Record) (staging.Result, error) {
 
 func (s *Streamer) put(records ...*landblock.Record) (staging.Result, error) {
 	s.meter.begin(0)
+	records, err := s.composeAll(records)
+	if err != nil {
+		return staging.Result{}, err
+	}
 	work, err := staging.Publish(s.root, records...)
 	if err == nil {
 		s.adopt(work, len(records), func(i int) (landblock.ID, *landblock.Record) { return records[i].ID(), records[i] })
@@ -42,6 +46,7 @@ func (s *Streamer) Commit(group ...*staging.Publication) (staging.Result, error)
 	work, err := staging.CommitGroup(group...)
 	if err == nil {
 		s.adopt(work, len(group), func(i int) (landblock.ID, *landblock.Record) { return group[i].ID(), s.root.Record(group[i].ID()) })
+		err = s.composeCommitted(group)
 	}
 	return work, err
 }

@@ -40,7 +40,9 @@ type job struct {
 	// These are the worker's until it is done.
 	content
 	adopts int64 // bytes, with the shapes
-	err    error
+	// composed is one more than the version of the overlay that the content has, or 0.
+	composed uint64
+	err      error
 }
 
 type jobStage uint8
@@ -72,6 +74,7 @@ func (j *job) run(l *loader) {
 	} else {
 		j.asked = j.detail
 	}
+	j.err = j.compose(l.hook)
 	j.adopts = j.bytes
 	for _, s := range j.shapes {
 		j.adopts += int64(s.Bytes())

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/landblock"
 )
@@ -27,6 +28,7 @@ const (
 type loader struct {
 	source landblock.Source
 	scene  *scene.Scene // for its manifests alone
+	hook   *overlay.Hook
 	config Config
 	ctx    context.Context
 	stop   context.CancelFunc
@@ -44,9 +46,9 @@ type loader struct {
 	gone            chan struct{} // closed when the last worker ends
 }
 
-func newLoader(source landblock.Source, root *collision.Root, config Config) *loader {
+func newLoader(source landblock.Source, root *collision.Root, hook *overlay.Hook, config Config) *loader {
 	l := &loader{
-		source: source, scene: (*scene.Handle)(&root.Querier).Scene(), config: config,
+		source: source, scene: (*scene.Handle)(&root.Querier).Scene(), hook: hook, config: config,
 		ahead: framesAhead * config.Budget.Completions, gone: make(chan struct{}),
 	}
 	l.ctx, l.stop = context.WithCancel(context.Background())

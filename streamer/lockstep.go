@@ -8,6 +8,7 @@ import (
 
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/overlay"
 )
 
 // In lockstep, each tick is one frame of streaming, and nothing that depends on time or budgets reaches the root.
@@ -84,6 +85,9 @@ func (s *Streamer) setDue(e *entry, frame uint64) {
 
 // commitNow publishes content from the source, whatever the budget.
 func (s *Streamer) commitNow(e *entry, c content) error {
+	if err := compose(overlay.Of(s), &c); err != nil {
+		return err
+	}
 	if err := s.immediate.Admit(s.root, c.record); err != nil {
 		return err
 	}

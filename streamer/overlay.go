@@ -39,15 +39,20 @@ func (j *job) compose(h *overlay.Hook) error {
 	return compose(h, &j.content)
 }
 
+// composeJob is compose for a job that has been collected. If that fails, so has the load.
+func (s *Streamer) composeJob(j *job) bool {
+	err := j.compose(overlay.Of(s))
+	if err != nil {
+		s.cancelJob(j.entry)
+		s.fail(j.entry, err)
+	}
+	return err == nil
+}
+
 // recompose starts a lane's seal again if the overlay has changed what it holds.
 func (s *Streamer) recompose(l *lane) error {
 	j := l.current
-	if err := j.compose(overlay.Of(s)); err != nil {
-		s.cancelJob(j.entry)
-		s.fail(j.entry, err)
-		return nil //nolint:nilerr // a load that fails is an event
-	}
-	if j.record == l.publication.Staged() {
+	if !s.composeJob(j) || j.record == l.publication.Staged() {
 		return nil
 	}
 	if err := l.publication.Cancel(); err != nil {

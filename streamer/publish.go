@@ -61,6 +61,9 @@ func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
 		}
 	}
 	s.changed()
+	if err := s.recompose(l); err != nil || l.current == nil {
+		return err == nil, err
+	}
 	before := l.publication.Progress().Units
 	sealed, err := l.publication.Seal(sealBatch)
 	l.spent += s.meter.chargeTo(l.current.id, Sealing, unitCost*time.Duration(l.publication.Progress().Units-before))
@@ -86,6 +89,9 @@ func (s *Streamer) admitNext(l *lane, quarters int) (bool, error) {
 		j := waiting[0]
 		if j.entry.job != j {
 			l.finished.pop()
+			continue
+		}
+		if !s.composeJob(j) {
 			continue
 		}
 		bytes := s.growth(&j.content)

@@ -286,7 +286,7 @@ func (s *Streamer) resume(e *entry, was ticket, undone content) {
 	e.job, j.stage = j, loading
 	s.tally(j, 1)
 	switch b := (*block.Handle)(undone.record).Block(); {
-	case s.config.Lockstep > 0 && undone.record != e.resident.record && b != nil && b.Streamed == uint8(j.detail):
+	case s.config.Lockstep > 0 && undone.record != e.resident.record && b != nil && b.Plain().Streamed == uint8(j.detail):
 		j.content = undone // so that rolling back never waits for what has been here
 	case was.stage != loading && s.config.Synchronous:
 		s.loader.runNow(j)

@@ -7,6 +7,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/landblock"
 )
@@ -16,6 +17,7 @@ var ErrClosed = errors.New("the world is closed")
 
 // Streamer streams one source into one root. While it does, publish to that root only through it.
 type Streamer struct {
+	hook   //nolint:unused // overlay.Of reaches the inside through it
 	root   *collision.Root
 	scene  *scene.Scene
 	config Config
@@ -60,8 +62,8 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 			s.meter.clock = func() time.Duration { return time.Since(s.started) }
 		}
 	}
-	if source != nil {
-		s.loader = newLoader(source, root, config)
+	if overlay.Of(s).Replace = s.replaceGuarded; source != nil {
+		s.loader = newLoader(source, root, overlay.Of(s), config)
 	}
 	s.scene.Gate = s.beforeTick
 	return s, nil

@@ -40,6 +40,9 @@ type Block struct {
 	Hash     uint64
 	// Streamed is the detail at which the source can be asked for this block again, or 0 if it cannot.
 	Streamed uint8
+	// Destructibles are sorted by key. Overlaid is nil unless an overlay has changed the block.
+	Destructibles []Destructible
+	Overlaid      *Overlaid
 	// Footprint covers the parts.
 	Footprint Footprint
 }

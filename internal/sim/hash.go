@@ -91,5 +91,5 @@ func (w *World) Hash() uint64 {
 			rehash(i)
 		}
 	}
-	return rng.Hash(h.sum, w.Scene.Residency, w.StreamsHash()) + w.DetailHash()
+	return rng.Hash(h.sum, w.Scene.Residency, w.StreamsHash()) + w.DetailHash() + w.ExtensionHash
 }

@@ -75,6 +75,9 @@ type World struct {
 	// Events is appended to by each system in its turn, in an order that never varies.
 	Events  []Event
 	Stepper Stepper // or nil
+	// Extension may be nil. ExtensionHash stands for its state.
+	Extension     Extension
+	ExtensionHash uint64
 
 	crowd
 	sensing

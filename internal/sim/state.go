@@ -16,6 +16,8 @@ type Moment struct {
 	Gravity float64
 	Seed    uint64
 
+	extensionHash uint64
+
 	detail    Detail
 	observers []geom.Vec3
 
@@ -38,7 +40,7 @@ type StepperState struct{ Value any }
 // Save copies the world into a moment. It allocates only if that has never been as large.
 func (w *World) Save(to *Moment) {
 	w.Scene.Save(&to.Scene)
-	to.Tick, to.Gravity, to.Seed = w.Tick, w.Gravity, w.Seed
+	to.Tick, to.Gravity, to.Seed, to.extensionHash = w.Tick, w.Gravity, w.Seed, w.ExtensionHash
 	to.detail, to.observers = w.Detail, append(to.observers[:0], w.Observers...)
 	to.bodies, to.walkers = append(to.bodies[:0], w.Bodies...), append(to.walkers[:0], w.Walkers...)
 	to.kinematics, to.sensors = append(to.kinematics[:0], w.Kinematics...), append(to.sensors[:0], w.Sensors...)
@@ -62,7 +64,7 @@ func (w *World) Tuning() int {
 // Restore puts the world back at a moment with the same Space and Tuning.
 func (w *World) Restore(from *Moment) {
 	w.Scene.Restore(&from.Scene)
-	w.Tick, w.Gravity, w.Seed = from.Tick, from.Gravity, from.Seed
+	w.Tick, w.Gravity, w.Seed, w.ExtensionHash = from.Tick, from.Gravity, from.Seed, from.extensionHash
 	w.Detail, w.Observers = from.detail, append(w.Observers[:0], from.observers...)
 	w.Bodies, w.Walkers = append(w.Bodies[:0], from.bodies...), append(w.Walkers[:0], from.walkers...)
 	w.Kinematics, w.Sensors = append(w.Kinematics[:0], from.kinematics...), append(w.Sensors[:0], from.sensors...)

@@ -11,6 +11,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/atomicfile"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/bake/internal/place"
 	"github.com/terrane/terrane/landblock/bake/internal/terrain"
@@ -52,7 +53,7 @@ func (s *Scene) Bake(ctx context.Context, path string, opts Options) (Report, er
 		return Report{}, err
 	}
 	var report Report
-	err := replace(path, func(file io.WriterAt) (err error) {
+	err := atomicfile.Replace(path, func(file io.WriterAt) (err error) {
 		report, err = s.write(ctx, file, opts)
 		return err
 	})

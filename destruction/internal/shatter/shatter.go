@@ -25,7 +25,7 @@ type Fragment struct {
 	Chunk *voxel.Chunk
 	Bits  voxel.Bits
 	// Number and Material are the caller's. Fragments of different materials are never merged.
-	Number int32
+	Number   int32
 	Material int
 }
 

@@ -1,4 +1,5 @@
-package bake
+// Package atomicfile writes files that appear whole or not at all.
+package atomicfile
 
 import (
 	"cmp"
@@ -14,8 +15,8 @@ import (
 // draftMode is not that of os.CreateTemp, whose files a web server could not read.
 const draftMode = 0o666
 
-// replace has write fill a new file beside path, and renames it to path once it is safely on disk.
-func replace(path string, write func(io.WriterAt) error) error {
+// Replace has write fill a new file beside path, and renames it to path once it is safely on disk.
+func Replace(path string, write func(io.WriterAt) error) error {
 	target := path
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {

@@ -1,6 +1,6 @@
 //go:build !linux
 
-package bake
+package atomicfile
 
 import "os"
 

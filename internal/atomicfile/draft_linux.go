@@ -1,4 +1,4 @@
-package bake
+package atomicfile
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// openDraft returns a file that has no name until link is called, so that a killed bake leaves nothing behind.
+// openDraft returns a file that has no name until link is called, so that a killed program leaves nothing behind.
 // Where the file system has no such files, it is named from the start.
 func openDraft(name string) (file *os.File, link func() error, err error) {
 	fd, err := unix.Open(filepath.Dir(name), unix.O_TMPFILE|unix.O_WRONLY|unix.O_CLOEXEC, draftMode)

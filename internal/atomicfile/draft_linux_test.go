@@ -1,4 +1,4 @@
-package bake
+package atomicfile
 
 import (
 	"io"
@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func TestABakeUnderWayHasNoFileToLeaveBehind(t *testing.T) {
+func TestAWriteUnderWayHasNoFileToLeaveBehind(t *testing.T) {
 	dir := t.TempDir()
 	fd, err := unix.Open(dir, unix.O_TMPFILE|unix.O_WRONLY, 0o600)
 	if err != nil {
@@ -20,7 +20,7 @@ func TestABakeUnderWayHasNoFileToLeaveBehind(t *testing.T) {
 	require.NoError(t, unix.Close(fd))
 
 	path := filepath.Join(dir, "w.pack")
-	require.NoError(t, replace(path, func(file io.WriterAt) error {
+	require.NoError(t, Replace(path, func(file io.WriterAt) error {
 		entries, err := os.ReadDir(dir)
 		require.NoError(t, err)
 		assert.Empty(t, entries)

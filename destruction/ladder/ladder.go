@@ -1,0 +1,214 @@
+// Package ladder measures how much destruction a machine can afford, as `terrane ladder` does. It puts copies of one
+// office on a site, blows out the front columns of all at once, and times the frames that follow.
+package ladder
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/destruction"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/governor"
+	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/streamer"
+)
+
+// The gates, at the 95th percentile.
+const (
+	StepGate  = 6 * time.Millisecond
+	FrameGate = 12500 * time.Microsecond
+)
+
+const (
+	// MaxBuildings keeps the site within the observer's near ring.
+	MaxBuildings = 100
+	// The offices stand in rows, this far apart from middle to middle, and the observer is setBack before the first.
+	pitchWide, pitchDeep, setBack = 64, 48, 30
+	frame                         = time.Second / physics.TickRate
+)
+
+// Savings says which are on.
+type Savings struct {
+	// Detail makes fewer pieces far from the observer. Cap keeps to the governor's cap on them. Vaporise has secondary
+	// blasts vaporise pieces and push none. Limit allows six large blasts, and then one a second.
+	Detail   bool `json:"detail"`
+	Cap      bool `json:"cap"`
+	Vaporise bool `json:"vaporise"`
+	Limit    bool `json:"limit"`
+}
+
+// Config sets up one rung.
+type Config struct {
+	Buildings int
+	Savings   Savings
+	// Ticks is how many are timed, from the blasts. 0 means 480.
+	Ticks int
+	// Workers is the number of goroutines that step the bodies.
+	Workers int
+}
+
+// Times is in milliseconds.
+type Times struct {
+	P50 float64 `json:"p50"`
+	P95 float64 `json:"p95"`
+	Max float64 `json:"max"`
+}
+
+// Rung is what one run measured.
+type Rung struct {
+	Buildings int     `json:"buildings"`
+	Savings   Savings `json:"savings"`
+	// StepMs is the physics tick. FrameMs adds streaming, commits, adding and removing pieces, and any wait for the
+	// work that is done off the frame.
+	StepMs  Times `json:"stepMs"`
+	FrameMs Times `json:"frameMs"`
+	// Pieces is how many were made, Awake the most bodies that were awake at once, and Rubble those frozen at the end.
+	Pieces int `json:"pieces"`
+	Awake  int `json:"awake"`
+	Rubble int `json:"rubble"`
+	// Impacts is the secondary blasts.
+	Impacts int `json:"impacts"`
+	// Down is the share of all the buildings' volume that no longer stands, and LeastDown that of the least damaged.
+	Down      float64 `json:"down"`
+	LeastDown float64 `json:"leastDown"`
+	// Vaporised is the share of what came down that is neither a piece nor rubble at the end.
+	Vaporised float64 `json:"vaporised"`
+	// GovernorLevel is the most rules that were in force.
+	GovernorLevel int `json:"governorLevel"`
+	// Held is true if it was within both gates.
+	Held bool `json:"held"`
+}
+
+// site is flat ground without end.
+type site struct{}
+
+func (site) Layout() landblock.Layout { return landblock.Layout{} }
+
+func (site) Load(context.Context, landblock.ID, landblock.Detail) (landblock.Content, error) {
+	return landblock.Content{Terrain: &landblock.Terrain{Heights: make([]float32, 9*9)}}, nil
+}
+
+// run is a rung under way.
+type run struct {
+	Rung
+	world   *terrane.World
+	solver  *rigid.Solver
+	system  *destruction.System
+	offices []destruction.Object
+	// blasts are those still to set off.
+	blasts []destruction.Blast
+}
+
+// Measure runs one rung, on the desktop tier and with time never slowed.
+func Measure(ctx context.Context, config Config) (_ Rung, err error) {
+	if config.Buildings < 1 || config.Buildings > MaxBuildings || config.Ticks < 0 {
+		return Rung{}, fmt.Errorf("%w: a rung needs from 1 to %d buildings, not %d, and Ticks may not be negative", collision.ErrArgument, MaxBuildings, config.Buildings)
+	}
+	on := config.Savings
+	r := &run{Rung: Rung{Buildings: config.Buildings, Savings: on}}
+	if r.world, err = terrane.New(site{}, terrane.Config{Governor: governor.Config{Off: !on.Cap}}); err != nil {
+		return Rung{}, err
+	}
+	defer func() { err = errors.Join(err, r.world.Close()) }()
+	if r.solver, err = rigid.Attach(r.world.Physics(), rigid.Config{Workers: config.Workers}); err != nil {
+		return Rung{}, err
+	}
+	defer func() { err = errors.Join(err, r.solver.Close()) }()
+	settings := destruction.Config{FullDetail: !on.Detail, NoCap: !on.Cap, ForcefulImpacts: !on.Vaporise, LimitBlasts: on.Limit}
+	if r.system, err = destruction.Attach(r.world, r.solver, settings); err != nil {
+		return Rung{}, err
+	}
+	defer func() { err = errors.Join(err, r.system.Close()) }()
+	if err = r.build(ctx); err == nil {
+		err = r.time(ctx, cmp.Or(config.Ticks, 480))
+	}
+	r.account()
+	return r.Rung, err
+}
+
+func (r *run) build(ctx context.Context) error {
+	model, across := Office(), int(math.Ceil(math.Sqrt(float64(r.Buildings))))
+	for n := range r.Buildings {
+		at := geom.V(float64(n%across*pitchWide+pitchWide/2), 0, float64(n/across*pitchDeep+pitchDeep/2))
+		r.offices = append(r.offices, destruction.Object{ID: destruction.ID(n + 1), Model: model, Position: at})
+		r.blasts = append(r.blasts, FrontColumns(at)...)
+	}
+	_, err := r.world.AddObserver(streamer.ObserverDef{Position: geom.V(float64(across*pitchWide/2), 2, (pitchDeep-depth)/2-setBack), Near: 4, Far: 4})
+	for ready := false; err == nil && !ready; time.Sleep(time.Millisecond) {
+		err = errors.Join(ctx.Err(), r.world.Streamer().Update())
+		ready = r.world.Streamer().Stats().Idle()
+	}
+	if err != nil {
+		return err
+	}
+	return r.system.Add(r.offices...)
+}
+
+// time runs one tick in each frame, however long that takes.
+func (r *run) time(ctx context.Context, ticks int) error {
+	runtime.GC()
+	steps, frames := make([]time.Duration, ticks), make([]time.Duration, ticks)
+	for i := range ticks {
+		start := time.Now()
+		if err := errors.Join(ctx.Err(), r.setOff(), r.world.Streamer().Update(), r.world.Physics().Step()); err != nil {
+			return err
+		}
+		frames[i] = time.Since(start)
+		for _, spent := range sim.Of(r.world.Physics()).Spent {
+			steps[i] += spent
+		}
+		r.Awake, r.GovernorLevel = max(r.Awake, r.solver.Stats().Awake), max(r.GovernorLevel, r.world.Governor().Report().Level)
+		// A game at 60 Hz would now be idle. Only the part of that in which there is work off the frame matters.
+		for r.system.Stats().Working && time.Since(start) < frame-time.Millisecond {
+			time.Sleep(200 * time.Microsecond)
+		}
+	}
+	r.StepMs, r.FrameMs = timesOf(steps), timesOf(frames)
+	r.Held = r.StepMs.P95 <= milliseconds(StepGate) && r.FrameMs.P95 <= milliseconds(FrameGate)
+	return nil
+}
+
+// setOff sets off as many of the blasts as the limit allows.
+func (r *run) setOff() error {
+	for ; len(r.blasts) > 0; r.blasts = r.blasts[1:] {
+		if err := r.system.Blast(r.blasts[0]); errors.Is(err, destruction.ErrLimited) {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) account() {
+	stats := r.system.Stats()
+	r.Pieces, r.Rubble, r.Impacts, r.LeastDown = int(stats.Made), stats.Rubble, int(stats.Impacts), 1
+	var vaporised float64
+	for _, o := range r.offices {
+		v, _ := r.system.Volumes(o.ID)
+		down, share := 1-v.Standing/o.Model.Volume(), float64(len(r.offices))
+		r.Down, r.LeastDown, vaporised = r.Down+down/share, min(r.LeastDown, down), vaporised+v.Vaporised/o.Model.Volume()/share
+	}
+	if vaporised > 0 {
+		r.Vaporised = vaporised / r.Down
+	}
+}
+
+func milliseconds(d time.Duration) float64 { return float64(float64(d) / float64(time.Millisecond)) }
+
+func timesOf(all []time.Duration) Times {
+	slices.Sort(all)
+	rank := func(percent int) float64 { return milliseconds(all[(len(all)*percent+99)/100-1]) }
+	return Times{rank(50), rank(95), rank(100)}
+}

@@ -1,0 +1,179 @@
+package protocol
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/destruction"
+	"github.com/terrane/terrane/destruction/ladder"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/landblock"
+)
+
+// usualSpeed is what a blast gives a body at its centre, in m/s, unless the command says.
+const usualSpeed = 5
+
+// destruction returns the world's. A session's own world always has one.
+func (s *Session) destruction() (*destruction.System, error) {
+	if system := destruction.Of(s.world); system != nil {
+		return system, nil
+	}
+	return nil, errors.New("this world has no destruction attached")
+}
+
+// objectID follows from the name alone, so that saved damage finds the object again in another run.
+func objectID(name string) destruction.ID { return destruction.ID(xxh3.HashString(name) | 1) }
+
+// objectName returns the id of the destructible that a thing is part of, or "".
+func (s *Session) objectName(thing collision.Thing) string {
+	if system := destruction.Of(s.world); system != nil {
+		if id, ok := system.ObjectOf(thing); ok {
+			return s.objects[id]
+		}
+	}
+	return ""
+}
+
+// Solid is a box or another shape of one material.
+type Solid struct {
+	Box *Vec `json:"box"`
+	// Shape is a box, a hull or a closed mesh.
+	Shape    *Shape `json:"shape"`
+	Material string `json:"material"`
+}
+
+// SolidPart is a [Solid] in a destructible's own axes. Its material is the destructible's unless it names one.
+type SolidPart struct {
+	Solid
+	Pos Vec   `json:"pos"`
+	Rot *Quat `json:"rot"`
+}
+
+// Destructible adds something that can break. It has one of Box, Shape, Parts and Office.
+type Destructible struct {
+	ID string `json:"id" need:""`
+	Solid
+	Parts []SolidPart `json:"parts"`
+	// Office is the one that `terrane ladder` brings down. Pos is then the middle of its base.
+	Office bool     `json:"office"`
+	Pos    Vec      `json:"pos" need:""`
+	Rot    *Quat    `json:"rot"`
+	Voxel  *float64 `json:"voxel"`
+
+	Tag      uint64           `json:"tag"`
+	Layers   landblock.Layers `json:"layers"`
+	Friction *float64         `json:"friction"`
+}
+
+func (c Destructible) run(s *Session) (none, error) {
+	system, err := s.destruction()
+	if err = cmp.Or(err, s.names.free(c.ID)); err != nil {
+		return none{}, err
+	}
+	object := destruction.Object{ID: objectID(c.ID), Position: c.Pos.get(), Rotation: c.Rot.get()}
+	if c.Office && s.world.Grid().Up == landblock.ZUp {
+		object.Rotation = object.Rotation.Mul(geom.Quat{X: 1, W: 1})
+	}
+	var errSurface error
+	object.Surface, errSurface = (&Surface{Tag: c.Tag, Layers: c.Layers, Friction: c.Friction}).build()
+	if object.Model, err = c.model(system); cmp.Or(err, errSurface) != nil {
+		return none{}, cmp.Or(err, errSurface)
+	}
+	if err = system.Add(object); err == nil {
+		s.objects[object.ID], s.names.byID[c.ID] = c.ID, &entity{kind: "a destructible", remove: func() error {
+			if err := system.Remove(object.ID); err != nil {
+				return err
+			}
+			_, err := system.Flush()
+			return err
+		}}
+	}
+	return none{}, err
+}
+
+func (c *Destructible) model(system *destruction.System) (_ *destruction.Model, err error) {
+	parts, single := c.Parts, c.Box != nil || c.Shape != nil
+	switch {
+	case c.Office && !single && parts == nil && c.Material == "" && c.Voxel == nil:
+		return office(), nil
+	case c.Office || single == (parts != nil):
+		return nil, errors.New(`give one of "box", "shape", "parts" and "office"; an office has its own materials and voxels`)
+	case single:
+		parts = []SolidPart{{Solid: c.Solid}}
+	}
+	def := destruction.ModelDef{Parts: make([]destruction.Part, len(parts))}
+	for i, p := range parts {
+		part := &def.Parts[i]
+		part.Position, part.Rotation = p.Pos.get(), p.Rot.get()
+		if part.Shape, err = p.build(); err == nil {
+			part.Material, err = system.Material(cmp.Or(p.Material, c.Material))
+		}
+		if err != nil && !single {
+			err = fmt.Errorf("part %d: %w", i, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if def.Voxel, err = amount("voxel", c.Voxel, 0); err != nil {
+		return nil, err
+	}
+	return destruction.NewModel(def)
+}
+
+var office = sync.OnceValue(ladder.Office)
+
+func (p *Solid) build() (*shape.Shape, error) {
+	if (p.Box == nil) == (p.Shape == nil) {
+		return nil, errors.New(`give either "box" or "shape"`)
+	}
+	return cmp.Or(p.Shape, &Shape{Box: p.Box}).build()
+}
+
+// Blast sets one off, commits what it does, and replies with the number of new pieces.
+type Blast struct {
+	Pos    Vec     `json:"pos"    need:""`
+	Radius float64 `json:"radius" need:""`
+	// Speed is what it gives a body at its centre: 5 m/s by default.
+	Speed *float64 `json:"speed"`
+}
+
+func (c Blast) run(s *Session) (int, error) {
+	blast := destruction.Blast{Position: c.Pos.get(), Radius: c.Radius, Speed: *cmp.Or(c.Speed, new(float64(usualSpeed)))}
+	return s.destroy(func(system *destruction.System) error { return system.Blast(blast) })
+}
+
+// destroy makes a change and publishes all that follows from it.
+func (s *Session) destroy(change func(*destruction.System) error) (pieces int, err error) {
+	system, err := s.destruction()
+	if err == nil {
+		err = change(system)
+	}
+	if err != nil {
+		return 0, err
+	}
+	before := system.Stats().Unbreakable
+	pieces, err = system.Flush()
+	if why := system.Stats().Unbreakable; why != nil && (before == nil || why.Error() != before.Error()) && s.config.Warn != nil {
+		s.config.Warn(why)
+	}
+	return pieces, err
+}
+
+// Crater lowers the terrain, or with a negative depth raises it, and replies as [Blast] does.
+type Crater struct {
+	Pos    Vec     `json:"pos"    need:""`
+	Radius float64 `json:"radius" need:""`
+	Depth  float64 `json:"depth"  need:""`
+}
+
+func (c Crater) run(s *Session) (int, error) {
+	crater := destruction.Crater{Position: c.Pos.get(), Radius: c.Radius, Depth: c.Depth}
+	return s.destroy(func(system *destruction.System) error { return system.Dig(crater) })
+}

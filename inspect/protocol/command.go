@@ -96,6 +96,14 @@ func ops() map[string]handler {
 		"commit": changes(Commit{}),
 		"cancel": changes(Cancel{}),
 
+		"destructible": changes(Destructible{}),
+		"blast":        changes(Blast{}).as("pieces"),
+		"crater":       changes(Crater{}).as("pieces"),
+		"volumes":      reads(Volumes{}),
+		"damage":       reads(Damage{}).as("data"),
+		"loadDamage":   changes(LoadDamage{}),
+		"repair":       changes(Repair{}),
+
 		"ray":     reads(Ray{}),
 		"sweep":   reads(Sweep{}),
 		"overlap": reads(Overlap{}),

@@ -58,6 +58,7 @@ func (s *Session) answer(a collision.Answer) (Answer, error) {
 		if reply.Tag = &a.Tag; a.Triangle >= 0 {
 			reply.Triangle = &a.Triangle
 		}
+		reply.ID = s.objectName(a.Thing)
 	}
 	return reply, nil
 }

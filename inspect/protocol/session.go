@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
@@ -46,6 +47,8 @@ type Session struct {
 	recorder  *replay.Recorder // or nil
 	// attached is true if the world is a game's, which runs its frames and closes it.
 	attached bool
+	// objects has the id of every destructible that there has been.
+	objects map[destruction.ID]string
 	rigidState
 }
 
@@ -62,6 +65,9 @@ func New(source landblock.Source, config Config) (*Session, error) {
 	if err := s.openRigid(); err != nil {
 		return nil, errors.Join(err, world.Close())
 	}
+	if _, err := destruction.Attach(world, s.solver, destruction.Config{Synchronous: true}); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
 	if config.Record != nil {
 		if s.recorder, err = replay.Record(world, config.Record, replay.Config{World: config.World}); err != nil {
 			return nil, errors.Join(err, s.Close())
@@ -72,7 +78,10 @@ func New(source landblock.Source, config Config) (*Session, error) {
 }
 
 func newSession(world *terrane.World) *Session {
-	return &Session{world: world, names: newRegistry(world), staged: map[landblock.ID]*staging.Publication{}, snapshots: map[string]*checkpoint{}}
+	return &Session{
+		world: world, names: newRegistry(world), staged: map[landblock.ID]*staging.Publication{}, snapshots: map[string]*checkpoint{},
+		objects: map[destruction.ID]string{},
+	}
 }
 
 // Attach opens a session on a game's own world, which the game goes on updating and closes. solver is the world's,

@@ -17,6 +17,7 @@ type commands struct {
 	Info   infoCmd   `cmd:"" help:"Describe a source file or check a pack."`
 	Export exportCmd `cmd:"" help:"Write the collision geometry around a place as an OBJ file."`
 	Run    runCmd    `cmd:"" help:"Drive a headless world with JSON commands, one to a line."`
+	Serve  serveCmd  `cmd:"" help:"Run a world, and show it in a browser."`
 	Replay replayCmd `cmd:"" help:"Verify a recording, or find where two differ."`
 	Soak   soakCmd   `cmd:"" help:"Stream a world through nine stops, and gate on how it holds up."`
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/config"
 	"github.com/terrane/terrane/inspect/protocol"
 )
@@ -34,11 +35,12 @@ func (c *runCmd) Run(s *streams) (err error) {
 	defer func() { err = errors.Join(err, closeSource()) }()
 	config := protocol.Config{Workers: int(c.Workers), Warn: func(err error) { fmt.Fprintln(s.err, "terrane: warning:", err) }}
 	if c.Config != "" {
-		watcher, failed := follow(c.Config, &config)
+		settings, watcher, failed := follow(c.Config)
 		if failed != nil {
 			return failed
 		}
 		defer func() { err = errors.Join(err, watcher.Close()) }()
+		config.Settings, config.Reload = settings, func(session *protocol.Session) { reload(watcher, session.World(), s) }
 	}
 	if c.Record != "" {
 		file, failed := os.Create(c.Record)
@@ -58,16 +60,17 @@ func (c *runCmd) Run(s *streams) (err error) {
 	return errors.Join(err, session.Close())
 }
 
-// follow gives a session the settings in a file, and then each edit to it.
-func follow(path string, session *protocol.Config) (watcher *config.Watcher, err error) {
-	if session.Settings, err = config.Load(path); err != nil {
-		return nil, err
+// follow returns the settings in a file, and a watcher of edits to it.
+func follow(path string) (settings terrane.Config, watcher *config.Watcher, err error) {
+	if settings, err = config.Load(path); err == nil {
+		watcher, err = config.Watch(path)
 	}
-	watcher, err = config.Watch(path)
-	session.Reload = func(s *protocol.Session) {
-		if _, err := watcher.Apply(s.World()); err != nil {
-			session.Warn(err)
-		}
+	return settings, watcher, err
+}
+
+// reload gives a world any edit to its settings.
+func reload(watcher *config.Watcher, world *terrane.World, s *streams) {
+	if _, err := watcher.Apply(world); err != nil {
+		fmt.Fprintln(s.err, "terrane: warning:", err)
 	}
-	return watcher, err
 }

@@ -7,9 +7,13 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/pkg/profile"
 
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/inspect"
+	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/soak"
 )
 
@@ -21,6 +25,7 @@ type soakCmd struct {
 	SaveWork string  `help:"If the soak passes, write each stop's counted work to this file, for --work." placeholder:"FILE"`
 	Seed     uint64  `help:"Seed for where the crowd stands and walks." placeholder:"N"`
 	Record   string  `help:"Record the run to this file, for terrane replay." placeholder:"FILE"`
+	Listen   string  `help:"Serve a read-only inspector and /metrics here while it runs, as in 127.0.0.1:7192." placeholder:"ADDR"`
 	Profile  *string `enum:"cpu,mem,trace" help:"Write a profile into the report's folder, or else the current one." placeholder:"cpu|mem|trace"`
 }
 
@@ -47,6 +52,15 @@ func (c *soakCmd) Run(s *streams) (err error) {
 		defer func() { err = errors.Join(err, file.Close()) }()
 		config.Record, config.World = file, soakOf+recordedName(c.World)
 	}
+	if c.Listen != "" {
+		inspector := inspect.New(nil, inspectorOf(c.World))
+		server, failed := listen(inspector, c.Listen, s.err, s)
+		if failed != nil {
+			return failed
+		}
+		defer func() { err = errors.Join(err, server.Close()) }()
+		config.Frame = watching(inspector)
+	}
 	if c.Profile != nil {
 		stop, err := startProfile(*c.Profile, dir, s)
 		if err != nil {
@@ -68,6 +82,18 @@ func shortName(world string) string {
 		world = address.Path
 	}
 	return filepath.Base(world)
+}
+
+// watching shows an inspector each frame, of whichever world the soak has reached.
+func watching(inspector *inspect.Inspector) func(*terrane.World, time.Duration) {
+	var watched *terrane.World
+	return func(world *terrane.World, cpu time.Duration) {
+		if world != watched {
+			watched = world
+			inspector.Watch(protocol.Attach(world, nil))
+		}
+		inspector.Update(cpu)
+	}
 }
 
 func (c *soakCmd) config(s *streams) (config soak.Config, err error) {

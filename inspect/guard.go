@@ -1,0 +1,107 @@
+package inspect
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/subtle"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+const (
+	maxBody = 64 << 10
+	// maxClients is the requests in progress, and perSecond and burst their rate. One page makes about 60 a second.
+	maxClients       = 64
+	perSecond, burst = 400, 400
+	// patience is how long a client has to send its request, and sending how long to take the reply.
+	patience, sending = 10 * time.Second, 2 * time.Minute
+)
+
+// guard decides who may ask for what, and how much.
+type guard struct {
+	token string
+	// strict is true if even this machine must show the token.
+	strict  atomic.Bool
+	origins http.CrossOriginProtection
+	rate    *rate.Limiter
+	clients chan struct{}
+}
+
+func newGuard(token string) *guard {
+	g := &guard{token: cmp.Or(token, rand.Text()), rate: rate.NewLimiter(perSecond, burst), clients: make(chan struct{}, maxClients)}
+	g.strict.Store(token != "")
+	return g
+}
+
+// admit checks what every request must pass. Unless it fails, the caller must leave.
+func (g *guard) admit(w http.ResponseWriter, r *http.Request) error {
+	header := w.Header()
+	header.Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Cache-Control", "no-store")
+	// A writer that has no deadlines is the game's own, and its server's apply.
+	deadlines := http.NewResponseController(w)
+	_ = deadlines.SetWriteDeadline(time.Now().Add(sending))
+	if r.ContentLength != 0 {
+		_ = deadlines.SetReadDeadline(time.Now().Add(patience))
+	}
+	if err := g.checkSender(r); err != nil {
+		return err
+	}
+	if g.rate.Allow() {
+		select {
+		case g.clients <- struct{}{}:
+			return nil
+		default:
+		}
+	}
+	return refusal(http.StatusTooManyRequests, "too many requests")
+}
+
+func (g *guard) leave() { <-g.clients }
+
+// checkSender keeps other sites' pages out. They may link to this one, and no more.
+func (g *guard) checkSender(r *http.Request) error {
+	site := r.Header.Get("Sec-Fetch-Site")
+	linked := r.URL.Path == "/" && r.Header.Get("Sec-Fetch-Mode") == "navigate"
+	if g.origins.Check(r) != nil || (site == "cross-site" || site == "same-site") && !linked {
+		return refusal(http.StatusForbidden, "requests from other origins are refused")
+	}
+	// A site that points its own name at this machine is of the same origin as itself, but its name gives it away.
+	if overLoopback(r) && !isLoopback(r.Host) && !g.hasToken(r) {
+		return refusal(http.StatusForbidden, "ask for this page as localhost, or by its loopback address")
+	}
+	return nil
+}
+
+// trust refuses a request that may not change the world or take a profile.
+func (g *guard) trust(r *http.Request) error {
+	proxied := r.Header.Get("Forwarded") != "" || r.Header.Get("X-Forwarded-For") != ""
+	if g.hasToken(r) || !g.strict.Load() && overLoopback(r) && isLoopback(r.RemoteAddr) && !proxied {
+		return nil
+	}
+	return refusal(http.StatusUnauthorized, `this needs the inspector's token, as "Authorization: Bearer TOKEN"`)
+}
+
+func (g *guard) hasToken(r *http.Request) bool {
+	return subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+g.token)) == 1
+}
+
+func overLoopback(r *http.Request) bool {
+	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	return ok && local.IP.IsLoopback()
+}
+
+// isLoopback takes a host, with or without a port.
+func isLoopback(host string) bool {
+	name := (&url.URL{Host: host}).Hostname()
+	address, err := netip.ParseAddr(name)
+	return strings.EqualFold(name, "localhost") || err == nil && address.IsLoopback()
+}

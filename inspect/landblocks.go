@@ -1,0 +1,163 @@
+package inspect
+
+import (
+	"net/http"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/inspect/protocol"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer"
+)
+
+const maxMapRadius, maxLeaves, maxOwners = 48, 2000, 200
+
+var (
+	progressNames = [...]string{
+		streamer.Queued: "wanted", streamer.Preparing: "preparing", streamer.Deferred: "sealing", streamer.Publishing: "sealing",
+		streamer.Retrying: "failed", streamer.Starved: "starved",
+	}
+	detailNames = [...]string{landblock.Absent: "absent", landblock.Far: "far", landblock.Near: "near"}
+	roleNames   = [...]string{block.Static: "static", block.Building: "building", block.Walls: "cell"}
+)
+
+func stateOf(s *streamer.Status) string {
+	switch {
+	case s.Progress != streamer.Settled:
+		return progressNames[s.Progress]
+	case s.Resident < s.Wanted && s.Resident == landblock.Absent:
+		return "wanted"
+	}
+	return detailNames[s.Resident]
+}
+
+// tile is one landblock of the map.
+type tile struct {
+	At    protocol.Address `json:"at"`
+	State string           `json:"state"`
+	// Kept is true if it is resident and no longer wanted.
+	Kept   bool `json:"kept,omitempty"`
+	Leaves int  `json:"leaves,omitempty"`
+	Hash   hex  `json:"hash,omitempty"`
+}
+
+// landblockMap lists those in a window that are not absent.
+func (in *Inspector) landblockMap(r *http.Request) ([]tile, error) {
+	ids, err := window(r, 16, maxMapRadius)
+	if err != nil {
+		return nil, err
+	}
+	tiles := make([]tile, 0, len(ids))
+	err = in.queue.ask(r.Context(), func(s *protocol.Session) error {
+		for _, id := range ids {
+			if status, ok := s.World().Streamer().Status(id); ok && status.Wanted+status.Resident != landblock.Absent {
+				t := tile{At: addressOf(id), State: stateOf(&status), Kept: status.Wanted == landblock.Absent}
+				if record := s.World().Record(id); record != nil {
+					t.Leaves, t.Hash = record.Leaves(), hex(record.Hash())
+				}
+				tiles = append(tiles, t)
+			}
+		}
+		return nil
+	})
+	return tiles, err
+}
+
+// standing is how a landblock's load is going.
+type standing struct {
+	At        protocol.Address `json:"at"`
+	State     string           `json:"state"`
+	Wanted    string           `json:"wanted"`
+	Resident  string           `json:"resident"`
+	Put       bool             `json:"put"`
+	WaitedMs  float64          `json:"waitedMs"`
+	RetryInMs float64          `json:"retryInMs"`
+	Failures  int              `json:"failures"`
+	Error     string           `json:"error,omitempty"`
+	Last      *commit          `json:"last,omitempty"`
+}
+
+type commit struct {
+	protocol.Delta
+	FramesAgo  uint64  `json:"framesAgo"`
+	LoadingMs  float64 `json:"loadingMs"`
+	DeferredMs float64 `json:"deferredMs"`
+	FrameMs    float64 `json:"frameMs"`
+}
+
+func standingOf(world *terrane.World, id landblock.ID) standing {
+	s, _ := world.Streamer().Status(id)
+	reply := standing{
+		At: addressOf(id), State: stateOf(&s), Wanted: detailNames[s.Wanted], Resident: detailNames[s.Resident], Put: s.Put,
+		WaitedMs: milliseconds(s.Waited), RetryInMs: milliseconds(s.RetryIn), Failures: s.Failures,
+	}
+	if s.Err != nil {
+		reply.Error = s.Err.Error()
+	}
+	if w, now := s.Last.Work, world.Streamer().Stats().Frames; s.Resident != landblock.Absent {
+		reply.Last = &commit{
+			protocol.Delta{Installed: w.Installed, Removed: w.Removed, Unchanged: w.Unchanged, Reflooded: w.Reflooded, Visited: w.Visited},
+			now - min(now, s.Last.Frame), milliseconds(s.Last.Loading), milliseconds(s.Last.Deferred), milliseconds(s.Last.Time),
+		}
+	}
+	return reply
+}
+
+type landblockReply struct {
+	standing
+	Hash  hex `json:"hash"`
+	Bytes int `json:"bytes"`
+	// Ledger is the first of Leaves, and Owners of OwnerCount.
+	Leaves     int      `json:"leaves"`
+	Ledger     []leaf   `json:"ledger"`
+	OwnerCount int      `json:"ownerCount"`
+	Owners     []string `json:"owners"`
+}
+
+type leaf struct {
+	Key  landblock.Key `json:"key,string"`
+	Kind string        `json:"kind"`
+	Hash hex           `json:"hash"`
+}
+
+func (in *Inspector) landblock(r *http.Request) (landblockReply, error) {
+	reply := landblockReply{Ledger: []leaf{}, Owners: []string{}}
+	id, err := parseID(r.URL.Query().Get("at"))
+	if err != nil {
+		return reply, err
+	}
+	var record *landblock.Record
+	err = in.queue.ask(r.Context(), func(s *protocol.Session) error {
+		reply.standing, record = standingOf(s.World(), id), s.World().Record(id)
+		scene := sim.Of(s.World().Physics()).Scene
+		low, side := scene.Space.In(s.World().Grid().Origin(id)), scene.Space.Size*(1-1e-9)
+		scene.EachOwner(geom.Box{Min: low.Add(geom.V(0, -1e9, 0)), Max: low.Add(geom.V(side, 1e9, side))}, func(i int32) {
+			if reply.OwnerCount++; len(reply.Owners) < maxOwners {
+				reply.Owners = append(reply.Owners, s.ID(scene.Handle(i)))
+			}
+		})
+		return nil
+	})
+	if record != nil {
+		reply.Hash, reply.Bytes, reply.Leaves, reply.Ledger = hex(record.Hash()), record.Bytes(), record.Leaves(), ledgerOf(record)
+	}
+	return reply, err
+}
+
+func ledgerOf(record *landblock.Record) []leaf {
+	b := (*block.Handle)(record).Block()
+	kinds := map[uint64]string{block.TerrainKey: "terrain"}
+	for i := range b.Parts {
+		kinds[b.Parts[i].Key] = roleNames[b.Parts[i].Role]
+	}
+	for i := range b.Cells {
+		kinds[b.Cells[i].Volume.Key] = "cell"
+	}
+	ledger := []leaf{}
+	for _, l := range b.Leaves[:min(len(b.Leaves), maxLeaves)] {
+		ledger = append(ledger, leaf{landblock.Key(l.Key), kinds[l.Key], hex(l.Hash)})
+	}
+	return ledger
+}

@@ -1,0 +1,91 @@
+import { Group, LineSegments, Mesh } from "three";
+import { get } from "../api";
+import type { Address, LandblockDrawing, Tile } from "../replies";
+import { Decoded, Kind } from "./drawing";
+import { paint, type Surfaces } from "./surfaces";
+
+/** Terrain is drawn within this many landblocks of the focus, and all else within wholeWithin. */
+export const drawnWithin = 6;
+const wholeWithin = 2;
+/** Landblocks are drawn nearest first, until they have this many triangles. */
+const mostTriangles = 3_000_000;
+const batch = 64;
+
+interface Drawn {
+  group: Group;
+  hash: string;
+  whole: boolean;
+  triangles: number;
+  tooLarge: boolean;
+}
+
+export function discard(group: Group): void {
+  for (const child of group.children) if (child instanceof Mesh || child instanceof LineSegments) child.geometry.dispose();
+  group.clear();
+}
+
+/** Adds the lines of a drawing, each kind in its own material. */
+export function addLines(group: Group, decoded: Decoded, surfaces: Surfaces): void {
+  for (const [kind, material] of surfaces.lines) {
+    const geometry = decoded.cut("lines", kind);
+    if (geometry) group.add(new LineSegments(geometry, material));
+  }
+}
+
+/** Keeps the resident landblocks about the focus drawn. Each is fetched once for each version of it. */
+export class Landblocks {
+  readonly group = new Group();
+  private readonly drawn = new Map<string, Drawn>();
+
+  constructor(private readonly surfaces: Surfaces) {}
+
+  get summary(): { landblocks: number; triangles: number; tooLarge: number } {
+    const all = [...this.drawn.values()];
+    return { landblocks: all.length, triangles: all.reduce((sum, d) => sum + d.triangles, 0), tooLarge: all.filter((d) => d.tooLarge).length };
+  }
+
+  async refresh(centre: Address): Promise<void> {
+    const away = ({ at }: Tile) => Math.hypot(at[0] - centre[0], at[1] - centre[1]);
+    const tiles = (await get("map", [["at", centre], ["radius", drawnWithin]])).filter((tile) => tile.hash).sort((a, b) => away(a) - away(b));
+    const kept = new Set<string>();
+    const due: { whole: Tile[]; terrain: Tile[] } = { whole: [], terrain: [] };
+    let [triangles, last] = [0, 0];
+    for (const tile of tiles) {
+      const have = this.drawn.get(String(tile.at));
+      const whole = away(tile) < wholeWithin + (have?.whole ? 1.5 : 0.5);
+      // One that is not drawn yet is taken to be like the one before it.
+      last = have?.triangles ?? last;
+      if (kept.size > 0 && (triangles += last) > mostTriangles) break;
+      kept.add(String(tile.at));
+      if (have?.hash !== tile.hash || have?.whole !== whole) due[whole ? "whole" : "terrain"].push(tile);
+    }
+    for (const key of this.drawn.keys()) if (!kept.has(key)) this.remove(key);
+    await Promise.all([this.fetch(due.whole, true), this.fetch(due.terrain, false)]);
+  }
+
+  private async fetch(tiles: Tile[], whole: boolean): Promise<void> {
+    if (tiles.length === 0) return;
+    const query = tiles.slice(0, batch).map((tile): [string, Address | string] => ["at", tile.at]);
+    if (!whole) query.push(["terrainOnly", ""]);
+    for (const drawing of await get("geometry", query)) this.add(drawing, whole);
+  }
+
+  private add(drawing: LandblockDrawing, whole: boolean): void {
+    const [group, decoded] = [new Group(), new Decoded(drawing)];
+    for (const [kind, material] of this.surfaces.solids) {
+      const geometry = decoded.cut("triangles", kind, kind === Kind.terrain ? undefined : paint);
+      if (geometry) group.add(Object.assign(new Mesh(geometry, material), { castShadow: kind !== Kind.terrain, receiveShadow: true }));
+    }
+    addLines(group, decoded, this.surfaces);
+    group.position.fromArray(drawing.origin);
+    this.remove(String(drawing.at));
+    this.drawn.set(String(drawing.at), { group, hash: drawing.hash, whole, triangles: decoded.triangles.length / 3, tooLarge: drawing.tooLarge });
+    this.group.add(group);
+  }
+
+  private remove(key: string): void {
+    const old = this.drawn.get(key);
+    if (old) discard(old.group.removeFromParent());
+    this.drawn.delete(key);
+  }
+}

@@ -1,0 +1,94 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/inspect/protocol"
+	"github.com/terrane/terrane/landblock"
+)
+
+// yard lays things out about a point. Its coordinates are along I, along J, and up.
+type yard struct {
+	session *protocol.Session
+	grid    landblock.Grid
+	centre  geom.Vec3
+	made    int
+	err     error
+}
+
+// furnish adds the player, whom the page knows by that id, and an observer that follows it.
+func furnish(session *protocol.Session, start geom.Vec3, toys bool) error {
+	y := yard{session: session, grid: session.World().Grid(), centre: start}
+	y.do(protocol.Character{ID: "player", Pos: y.at(0, 0, 0)})
+	y.do(protocol.Observer{ID: "camera", Pos: y.at(0, 0, 0), Follow: "player"})
+	if toys {
+		y.pyramid(-5, -2)
+		y.roundabout(5, 1)
+		y.dominoes(7)
+	}
+	return y.err
+}
+
+func (y *yard) do(command protocol.Command[struct{}]) {
+	_, err := protocol.Call(y.session, command)
+	y.err = errors.Join(y.err, err)
+}
+
+func vec(v geom.Vec3) protocol.Vec { return protocol.Vec{v.X, v.Y, v.Z} }
+
+func (y *yard) way(a, b, height float64) *protocol.Vec { return new(vec(y.grid.Point(a, b, height))) }
+
+func (y *yard) at(a, b, height float64) protocol.Vec {
+	return vec(y.centre.Add(y.grid.Point(a, b, height)))
+}
+
+func (y *yard) add(name string, body protocol.Body) {
+	y.made++
+	body.ID = fmt.Sprint(name, "-", y.made)
+	y.do(body)
+}
+
+func (y *yard) pyramid(a, b float64) {
+	const rows, half, pitch = 5, 0.4, 0.84
+	for level := range rows {
+		side := rows - level
+		for k := range side * side {
+			from := float64(side-1) / 2
+			pos := y.at(a+pitch*(float64(k%side)-from), b+pitch*(float64(k/side)-from), half*float64(2*level+1))
+			y.add("crate", protocol.Body{Shape: protocol.Shape{Box: y.way(half, half, half)}, Pos: pos, Dynamics: protocol.Dynamics{Mass: new(12.0)}})
+		}
+	}
+}
+
+// roundabout turns for ever, so that what is on it stays awake.
+func (y *yard) roundabout(a, b float64) {
+	const sides, radius, height = 16, 2.2, 0.25
+	var disc []protocol.Vec
+	for k := range 2 * sides {
+		sin, cos := math.Sincos(2 * math.Pi * float64(k/2) / sides)
+		disc = append(disc, *y.way(radius*cos, radius*sin, height*float64(k%2)))
+	}
+	y.add("roundabout", protocol.Body{Kind: "kinematic", Shape: protocol.Shape{Hull: disc}, Pos: y.at(a, b, 0.05), Spin: y.way(0, 0, 0.7)})
+	for k := range 10 {
+		sin, cos := math.Sincos(2 * math.Pi * float64(k%5) / 5)
+		pos := y.at(a+1.3*cos, b+1.3*sin, 0.05+height+0.3+0.6*float64(k/5))
+		y.add("crate", protocol.Body{Shape: protocol.Shape{Box: y.way(0.3, 0.3, 0.3)}, Pos: pos, Dynamics: protocol.Dynamics{Mass: new(6.0)}})
+	}
+}
+
+// dominoes stand in an arc, for the player to walk into.
+func (y *yard) dominoes(radius float64) {
+	for k := range 16 {
+		angle := 0.75 + 0.125*float64(k)
+		sin, cos := math.Sincos(angle)
+		// Turning from I toward J is about their cross product, which is up in one grid and down in the other.
+		q := geom.AxisAngle(y.grid.Point(1, 0, 0).Cross(y.grid.Point(0, 1, 0)), angle)
+		y.add("domino", protocol.Body{
+			Shape: protocol.Shape{Box: y.way(0.4, 0.09, 0.8)}, Pos: y.at(radius*cos, radius*sin, 0.8), Rot: &protocol.Quat{q.X, q.Y, q.Z, q.W},
+			Dynamics: protocol.Dynamics{Mass: new(8.0)},
+		})
+	}
+}

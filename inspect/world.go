@@ -1,0 +1,89 @@
+package inspect
+
+import (
+	"net/http"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/inspect/protocol"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/landblock"
+)
+
+const maxObservers = 256
+
+// worldReply is what the page shows wherever it is looking.
+type worldReply struct {
+	Name string `json:"name"`
+	// Serial is another when the world is.
+	Serial        int     `json:"serial"`
+	LandblockSize float64 `json:"landblockSize"`
+	ZUp           bool    `json:"zUp"`
+	// Refusal is why this client may not change the world, or empty.
+	Refusal   string            `json:"refusal"`
+	Places    []place           `json:"places"`
+	Observers []observer        `json:"observers"`
+	Stats     protocol.Counters `json:"stats"`
+}
+
+type place struct {
+	Name string       `json:"name"`
+	Pos  protocol.Vec `json:"pos"`
+}
+
+type observer struct {
+	ID   string       `json:"id"`
+	Pos  protocol.Vec `json:"pos"`
+	Near int          `json:"near"`
+	Far  int          `json:"far"`
+	Deep bool         `json:"deep"`
+	// HeldMs is how long it has waited for WaitsFor, if it is held.
+	HeldMs   float64   `json:"heldMs,omitempty"`
+	WaitsFor *standing `json:"waitsFor,omitempty"`
+}
+
+func (in *Inspector) world(r *http.Request) (worldReply, error) {
+	reply := worldReply{Name: in.config.Name, Places: []place{}, Observers: []observer{}}
+	for _, p := range in.config.Places {
+		reply.Places = append(reply.Places, place{p.Name, vecOf(p.Position)})
+	}
+	if err := in.mayChange(r); err != nil {
+		reply.Refusal = err.Error()
+	}
+	err := in.queue.ask(r.Context(), func(s *protocol.Session) (err error) {
+		grid := s.World().Grid()
+		reply.Serial, reply.LandblockSize, reply.ZUp = in.history.worlds, grid.Side(), grid.Up == landblock.ZUp
+		all := s.World().Streamer().Observers()
+		for i, o := range all[:min(len(all), maxObservers)] {
+			def := o.Def()
+			seen := observer{ID: s.ObserverID(i, o), Pos: vecOf(def.Position), Near: max(0, def.Near), Far: max(0, def.Far), Deep: o.Deep()}
+			if held, since := o.Held(); held {
+				seen.HeldMs, seen.WaitsFor = milliseconds(since), new(standingOf(s.World(), awaited(s.World(), grid.At(def.Position))))
+			}
+			reply.Observers = append(reply.Observers, seen)
+		}
+		reply.Stats, err = protocol.Call(s, protocol.Stats{})
+		return err
+	})
+	return reply, err
+}
+
+// awaited returns what keeps a landblock from being ready: itself, the home of something that reaches into it, or a
+// neighbour that may overhang it.
+func awaited(world *terrane.World, id landblock.ID) landblock.ID {
+	needed := []landblock.ID{id}
+	if b := (*block.Handle)(world.Record(id)).Block(); b != nil {
+		for _, v := range b.Visitors {
+			i, j := b.Space.OutID(v.Home)
+			needed = append(needed, landblock.ID{I: i, J: j})
+		}
+	}
+	for k := range int32(9) {
+		needed = append(needed, landblock.ID{I: id.I + k%3 - 1, J: id.J + k/3 - 1})
+	}
+	for _, other := range needed {
+		if status, _ := world.Streamer().Status(other); status.Wanted == landblock.Near && status.Resident < landblock.Near {
+			return other
+		}
+	}
+	return id
+}

@@ -13,6 +13,8 @@ import (
 )
 
 type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
 	Bake   bakeCmd   `cmd:"" help:"Bake meshes, a height map or a scene into a pack."`
 	Info   infoCmd   `cmd:"" help:"Describe a source file or check a pack."`
 	Export exportCmd `cmd:"" help:"Write the collision geometry around a place as an OBJ file."`
@@ -43,13 +45,13 @@ func main() {
 func execute(args []string, s *streams) int {
 	helped := false
 	parser := kong.Must(&commands{}, kong.Name("terrane"), kong.Writers(s.out, s.err), kong.Exit(func(int) { helped = true }),
-		kong.Description("A streamed collision world. WORLD is a pack's path or URL, demo, or empty."))
+		kong.Description(overview), kong.Vars{"version": version()}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	command, err := parser.Parse(args)
 	if helped {
 		return 0
 	}
 	if err != nil {
-		err = usageError{fmt.Errorf("%w (see terrane --help)", err)}
+		err = usageError{fmt.Errorf("%w (see %s --help)", err, commandOf(err))}
 	} else if err = command.Run(s); err == nil {
 		return 0
 	}

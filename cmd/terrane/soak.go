@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"time"
@@ -72,16 +71,8 @@ func (c *soakCmd) Run(s *streams) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.World, err)
 	}
-	report.World = shortName(c.World)
+	report.World = inspectorOf(c.World).Name
 	return c.deliver(report, s)
-}
-
-// shortName leaves out a world's folders and all but the path of a URL, since a report is passed around.
-func shortName(world string) string {
-	if address, err := url.Parse(world); err == nil && isURL(world) {
-		world = address.Path
-	}
-	return filepath.Base(world)
 }
 
 // watching shows an inspector each frame, of whichever world the soak has reached.

@@ -36,7 +36,7 @@ func TestSoakRefusesBadInputBeforeItRuns(t *testing.T) {
 
 func TestAReportNamesItsWorldWithoutFoldersOrSecrets(t *testing.T) {
 	for _, world := range []string{"isle.pack", filepath.Join("some", "where", "isle.pack"), "https://me:secret@example.com/a/isle.pack?key=b/c"} {
-		assert.Equal(t, "isle.pack", shortName(world))
+		assert.Equal(t, "isle.pack", inspectorOf(world).Name)
 	}
 }
 

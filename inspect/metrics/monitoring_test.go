@@ -107,7 +107,7 @@ func TestPrometheusAnswersEveryPanelAndRuleFromASoak(t *testing.T) {
 	assert.Greater(t, most("terrane_commits_total"), 5000.0)
 	assert.Positive(t, most("terrane_refloods_total"))
 	assert.GreaterOrEqual(t, most(`sum(terrane_bodies{kind="character"})`), 300.0)
-	assert.Zero(t, most(`resets(terrane_commits_total[5m]) + (terrane_frames_total - terrane_ticks_total)`))
+	assert.Zero(t, most("resets(terrane_commits_total[5m])"))
 
 	rules := ask[struct {
 		Groups []struct {

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/alecthomas/kong"
+)
+
+// commandOf returns as much of a command's name as was parsed before an error.
+func commandOf(err error) string {
+	if parse, ok := errors.AsType[*kong.ParseError](err); ok && parse.Context != nil && parse.Context.Selected() != nil {
+		return "terrane " + parse.Context.Selected().Name
+	}
+	return "terrane"
+}
+
+// What --help says beneath each command's summary. Indented lines are printed as they are.
+
+const overview = `A streamed collision world. WORLD is a pack's path or URL, demo (a generated world, and the default), or empty.
+
+Units are metres, seconds and radians. The exit status is 0 for success, 1 for a failed gate, a failed command or unreadable input, and 2 for wrong usage.`
+
+func (*bakeCmd) Help() string {
+	return `Whatever is assumed, changed or left out is printed as a note. The output is replaced whole or not at all.
+
+	terrane bake N44W072.hgt village.glb -o world.pack
+	terrane bake island.png --spacing 2 --height-scale 0.01 -o world.pack
+	terrane bake world.toml -o world.pack`
+}
+
+func (*infoCmd) Help() string {
+	return `A source file is read as bake would read it. A pack has every checksum verified.
+
+	terrane info village.glb
+	terrane info world.pack --json`
+}
+
+func (*exportCmd) Help() string {
+	return `Each thing that overlaps the region is one object, in the world's coordinates.
+
+	terrane export --at 38400,38400 -o demo.obj
+	terrane export world.pack --at 400,-250 --radius 30 --kinds walls,portal -o rooms.obj`
+}
+
+func (*runCmd) Help() string {
+	return `Each command gets one line in reply, the same on every machine. A bad one gets {"error":"…"} and changes nothing, and the run ends with status 1. docs/protocol.md lists the commands, which look like these:
+
+	{"op":"observer","id":"eye","pos":[96,200,96]}
+	{"op":"settle"}
+	{"op":"ray","from":[96,500,96],"dir":[0,-1,0],"max":1000}
+
+Type them, or give a file:
+
+	terrane run
+	terrane run world.pack --script test.jsonl --record test.rec`
+}
+
+func (*serveCmd) Help() string {
+	return `It prints the page's URL, and runs until it is interrupted. The page has a map of what is streaming, charts, a 3D view and a console. Prometheus can scrape /metrics.
+
+	terrane serve
+	terrane serve world.pack --listen 127.0.0.1:8000 --read-only`
+}
+
+func (*replayCmd) Help() string {
+	return `It checks the world's hash after each tick, and ends with status 1 if one differs.
+
+	terrane replay bug.rec
+	terrane replay client.rec --against server.rec`
+}
+
+func (*soakCmd) Help() string {
+	return `It takes about 40 s, at 60 Hz with a crowd of 300. It prints a table of the stops, and ends with status 1 if streaming falls behind, costs too much or lets anything fall through.
+
+	terrane soak
+	terrane soak world.pack --report before
+	terrane soak world.pack --report after --baseline before/report.json`
+}
+
+func (*calibrateCmd) Help() string {
+	return `It times a collapsing heap, and sets the tier's caps on bodies to what fits its step.
+
+	terrane calibrate --tier server --workers 4`
+}
+
+func (*configCmd) Help() string {
+	return `The template gives each key's meaning and range. Save it, edit it, and check it:
+
+	terrane config
+	terrane config terrane.toml`
+}

@@ -64,6 +64,7 @@ func Hull(points []geom.Vec3f) *Shape {
 	for _, v := range hull.Vertices {
 		s.Vertices, s.Bounds = append(s.Vertices, v.Narrow()), s.Bounds.Include(v)
 	}
+	s.Drum = solid.FitDrum(s.Bounds, slices.Values(hull.Vertices))
 	return finish(s)
 }
 
@@ -85,6 +86,14 @@ func Mesh(vertices []geom.Vec3f, triangles [][3]uint32) *Shape {
 			s.Bounds = s.Bounds.Include(vertices[v].Wide())
 		}
 	}
+	s.Drum = solid.FitDrum(s.Bounds, func(yield func(geom.Vec3) bool) {
+		for _, v := range vertices {
+			// One that no triangle uses may be anywhere.
+			if p := v.Wide(); s.Bounds.Contains(geom.Box{Min: p, Max: p}) && !yield(p) {
+				return
+			}
+		}
+	})
 	s.Nodes, s.Packets = bvh.BuildMesh(vertices, triangles)
 	return finish(s)
 }

@@ -123,12 +123,13 @@ func (g *Ground) TriangleNumber(col, row, half int, zUp bool) int32 {
 // facet is the plane of a triangle: at (u, v) within its quad, the height is base + u·du + v·dv.
 type facet struct{ base, du, dv float64 }
 
-func (g *Ground) facets(col, row int, flip bool) (f0, f1 facet) {
-	h00, h10, h01, h11 := g.corners(col, row)
-	if flip {
-		return facet{h00, h10 - h00, h01 - h00}, facet{h10 + h01 - h11, h11 - h01, h11 - h10}
-	}
-	return facet{h00, h10 - h00, h11 - h10}, facet{h00, h11 - h01, h01 - h00}
+// facet returns that of one half of a quad. It does not branch, since queries come in no order. Each half has an
+// edge along X and one along Z, which meet at its square corner (x, z).
+func (g *Ground) facet(col, row, half int, flip bool) facet {
+	x, z, width := half^bit(flip)^1, half, g.N+1
+	alongX, alongZ := (row+z)*width+col, row*width+col+x
+	du, dv := float64(g.Heights[alongX+1])-float64(g.Heights[alongX]), float64(g.Heights[alongZ+width])-float64(g.Heights[alongZ])
+	return facet{float64(g.Heights[alongX+x]) - float64(float64(x)*du) - float64(float64(z)*dv), du, dv}
 }
 
 // side is positive in triangle 0 and negative in triangle 1.
@@ -160,10 +161,8 @@ func (g *Ground) Height(x, z float64) (GroundHit, bool) {
 		}
 		hit := GroundHit{Col: int(col), Row: int(row)}
 		if quad := g.Quad(hit.Col, hit.Row); !quad.Hole {
-			f, other := g.facets(hit.Col, hit.Row, quad.Flip)
-			if side(u-col, v-row, quad.Flip) < 0 {
-				hit.Half, f = 1, other
-			}
+			hit.Half = bit(side(u-col, v-row, quad.Flip) < 0)
+			f := g.facet(hit.Col, hit.Row, hit.Half, quad.Flip)
 			hit.Distance, hit.Normal = f.base+float64((u-col)*f.du)+float64((v-row)*f.dv), g.normal(f)
 			return hit, true
 		}

@@ -185,8 +185,10 @@ func TestRaysAlongEdgesAndThroughCornersMissNoQuad(t *testing.T) {
 			var got GroundHit
 			want := GroundHit{Distance: ray.Far}
 			found := false
+			var aimed groundRay
+			g.aim(&aimed, &ray)
 			for col, row := range solidQuads(g) {
-				found = g.RayQuad(&ray, col, row, want.Distance, &want) || found
+				found = g.rayQuad(&aimed, col, row, want.Distance, &want) || found
 			}
 			require.Equal(t, found, g.Raycast(&ray, ray.Far, &got), "%d quads, %v", g.N, ray)
 			if found {

@@ -7,25 +7,44 @@ import (
 	"github.com/terrane/terrane/internal/solid"
 )
 
+// groundRay is a ray as terrain sees it: at time t it is at height y + t·dy, over (u + t·du, v + t·dv) in quads.
+type groundRay struct {
+	u, v, y, du, dv, dy float64
+	// slack is [solid.Slack] in quads.
+	slack float64
+}
+
+func (g *Ground) aim(ray *groundRay, r *solid.Ray) {
+	ray.u, ray.v, ray.y = float64(r.Origin.X*g.PerStep), float64(r.Origin.Z*g.PerStep), r.Origin.Y
+	ray.du, ray.dv, ray.dy = float64(r.Dir.X*g.PerStep), float64(r.Dir.Z*g.PerStep), r.Dir.Y
+	ray.slack = float64(solid.Slack * g.PerStep)
+}
+
+// meets returns when the ray is in the plane of a facet, from (u, v) within the facet's quad.
+func (r *groundRay) meets(f facet, u, v float64) float64 {
+	return (f.base + float64(u*f.du) + float64(v*f.dv) - r.y) / (r.dy - float64(r.du*f.du) - float64(r.dv*f.dv))
+}
+
 // Raycast finds the first hit, from above or below, between r.Near and the lesser of r.Far and limit.
 func (g *Ground) Raycast(r *solid.Ray, limit float64, hit *GroundHit) bool {
-	far := min(r.Far, limit)
-	if g.N == 0 || r.Near > far {
+	near, far := r.Near, min(r.Far, limit)
+	if g.N == 0 || near > far {
 		return false
 	}
-	start, end := r.Origin.AddScaled(r.Dir, r.Near), r.Origin.AddScaled(r.Dir, far)
-	if above := float64(g.High) + solid.Slack; start.Y > above && end.Y > above {
+	if above := float64(g.High) + solid.Slack - r.Origin.Y; r.Dir.Y*near > above && r.Dir.Y*far > above {
 		return false
 	}
-	if col, row, ok := g.onlyQuad(start, end); ok {
-		return !g.Quad(col, row).Hole && g.RayQuad(r, col, row, limit, hit)
+	var ray groundRay
+	g.aim(&ray, r)
+	if found, ok := g.rayTriangle(&ray, near, far, hit); ok {
+		return found
 	}
-	if found, ok := g.march(r, far, limit, hit); ok {
+	if found, ok := g.march(&ray, near, far, limit, hit); ok {
 		return found
 	}
 	found := false
-	g.Walk(r.Origin, r.Dir, geom.V(solid.Slack, solid.Slack, solid.Slack), r.Near, &far, func(col, row int) {
-		if g.RayQuad(r, col, row, limit, hit) && (!found || hit.Distance < limit) {
+	g.Walk(r.Origin, r.Dir, geom.V(solid.Slack, solid.Slack, solid.Slack), near, &far, func(col, row int) {
+		if g.rayQuad(&ray, col, row, limit, hit) && (!found || hit.Distance < limit) {
 			found, limit = true, hit.Distance
 			far = min(far, limit)
 		}
@@ -33,15 +52,32 @@ func (g *Ground) Raycast(r *solid.Ray, limit float64, hit *GroundHit) bool {
 	return found
 }
 
-// onlyQuad returns the quad that two points are both well within, if there is one.
-func (g *Ground) onlyQuad(a, b geom.Vec3) (col, row int, ok bool) {
-	u, v, n := float64(a.X*g.PerStep), float64(a.Z*g.PerStep), float64(g.N)
+// rayTriangle answers for a ray that stays well within one triangle, as most short ones do.
+func (g *Ground) rayTriangle(r *groundRay, near, far float64, hit *GroundHit) (found, ok bool) {
+	u, v, n := r.u+float64(r.du*near), r.v+float64(r.dv*near), float64(g.N)
 	if !(u > 0 && v > 0 && u < n && v < n) {
-		return 0, 0, false
+		return false, false
 	}
-	col, row = int(u), int(v)
-	x, z, half := float64(col)+0.5, float64(row)+0.5, 0.5-float64(2*solid.Slack*g.PerStep)
-	return col, row, math.Abs(float64(b.X*g.PerStep)-x) < half && math.Abs(float64(b.Z*g.PerStep)-z) < half && math.Abs(u-x) < half && math.Abs(v-z) < half
+	col, row := int(u), int(v)
+	u, v = u-float64(col), v-float64(row)
+	// The stretch is no farther than this from its start, along both axes together.
+	margin := float64((math.Abs(r.du)+math.Abs(r.dv))*(far-near)) + float64(2*r.slack)
+	if !(u > margin && v > margin && u < 1-margin && v < 1-margin) {
+		return false, false
+	}
+	quad := g.Quad(col, row)
+	s := side(u, v, quad.Flip)
+	if quad.Hole || math.Abs(s) <= margin {
+		return false, quad.Hole
+	}
+	half := int(math.Float64bits(s) >> 63)
+	f := g.facet(col, row, half, quad.Flip)
+	t := r.meets(f, r.u-float64(col), r.v-float64(row))
+	if !(t >= near-1e-9 && t <= far) {
+		return false, true
+	}
+	hit.Distance, hit.Normal, hit.Col, hit.Row, hit.Half = max(t, 0), g.normal(f), col, row, half
+	return true, true
 }
 
 // longestMarch is the most quads that a ray is marched over. A longer one gains more from skipping tiles.
@@ -57,8 +93,8 @@ type course struct {
 
 // begin reports whether the ray is over the terrain at both times.
 func (c *course) begin(origin, rate, near, far, margin float64, quads int) bool {
-	first, last, middle := origin+float64(rate*near), origin+float64(rate*far), float64(float64(quads)/2)
-	if !(math.Abs(first-middle) <= middle+margin && math.Abs(last-middle) <= middle+margin) {
+	first, last, end := origin+float64(rate*near), origin+float64(rate*far), float64(quads)+margin
+	if !(first >= -margin && last >= -margin && first <= end && last <= end) {
 		return false
 	}
 	ahead := int(^math.Float64bits(rate) >> 63)
@@ -76,52 +112,78 @@ func (c *course) clear(t, margin float64, quads int) bool {
 
 // march steps from quad to quad. It gives up, and the ray must be walked, if the slack might reach a quad that the
 // ray itself does not: by a corner, or along an edge.
-func (g *Ground) march(r *solid.Ray, far, limit float64, hit *GroundHit) (found, ok bool) {
+func (g *Ground) march(r *groundRay, near, far, limit float64, hit *GroundHit) (found, ok bool) {
 	var axes [2]course
-	x, z, margin := &axes[0], &axes[1], float64(2*solid.Slack*g.PerStep)
-	if !x.begin(float64(r.Origin.X*g.PerStep), float64(r.Dir.X*g.PerStep), r.Near, far, margin, g.N) ||
-		!z.begin(float64(r.Origin.Z*g.PerStep), float64(r.Dir.Z*g.PerStep), r.Near, far, margin, g.N) ||
-		(math.Abs(x.rate)+math.Abs(z.rate))*(far-r.Near) > longestMarch || !x.clear(r.Near, margin, g.N) || !z.clear(r.Near, margin, g.N) {
+	x, z, margin := &axes[0], &axes[1], float64(2*r.slack)
+	if !x.begin(r.u, r.du, near, far, margin, g.N) || !z.begin(r.v, r.dv, near, far, margin, g.N) ||
+		(math.Abs(r.du)+math.Abs(r.dv))*(far-near) > longestMarch || !x.clear(near, margin, g.N) || !z.clear(near, margin, g.N) {
 		return false, false
 	}
-	for {
-		if !g.Quad(x.at, z.at).Hole && g.RayQuad(r, x.at, z.at, limit, hit) {
-			found, limit, far = true, hit.Distance, min(far, hit.Distance)
-		}
+	// Within corner of each other, two crossings are by a corner. The slack takes no longer to cross an edge.
+	corner := float64(margin * (x.period + z.period))
+	for in := max(-1e-9, near-corner); ; {
 		first := bit(z.next < x.next) & 1
 		crossed, other := &axes[first], &axes[first^1]
+		lag := float64(margin * crossed.period)
+		if quad := g.Quad(x.at, z.at); !quad.Hole && !g.passes(r, x.at, z.at, quad.Flip, in, min(crossed.next+lag, limit)) &&
+			g.rayQuad(r, x.at, z.at, limit, hit) {
+			found, limit, far = true, hit.Distance, min(far, hit.Distance)
+		}
 		if crossed.next >= far {
 			return found, x.clear(far, margin, g.N) && z.clear(far, margin, g.N)
 		}
-		if !other.clear(crossed.next, margin, g.N) {
+		if other.next-crossed.next <= corner {
 			return false, false
 		}
 		if crossed.at += crossed.step; uint(crossed.at) >= uint(g.N) {
 			// It ends on the rim, but for rounding; unless it runs along it.
 			return found, (far-crossed.next)*math.Abs(other.rate) < margin/4
 		}
-		crossed.next += crossed.period
+		in, crossed.next = crossed.next-lag, crossed.next+crossed.period
 	}
 }
 
-// RayQuad tests one quad that is not a hole, and writes hit only if the ray meets it within limit.
-func (g *Ground) RayQuad(r *solid.Ray, col, row int, limit float64, hit *GroundHit) bool {
+// passes reports, without dividing, that the ray stays well above a quad between two times, or well below it.
+//
+// Half 1 is the plane of half 0 plus fold·side. So the ray's height over the quad is straight in time but for one
+// bend, at the diagonal, and is least at an end or there.
+func (g *Ground) passes(r *groundRay, col, row int, flip bool, from, to float64) bool {
+	h00, h10, h01, h11 := g.corners(col, row)
+	u, v := r.u-float64(col), r.v-float64(row)
+	du, dv, fold, s, ds := h10-h00, h11-h10, (h11-h10)-(h01-h00), u-v, r.du-r.dv
+	if flip {
+		dv, fold, s, ds = h01-h00, -fold, 1-u-v, -r.du-r.dv
+	}
+	over, rate := r.y-h00-float64(u*du)-float64(v*dv), r.dy-float64(r.du*du)-float64(r.dv*dv)
+	over0, over1 := over+float64(rate*from), over+float64(rate*to)
+	s0, s1 := s+float64(ds*from), s+float64(ds*to)
+	w0, w1, half := math.Abs(s0), math.Abs(s1), float64(fold/2)
+	a, b := over0-float64(half*(s0-w0)), over1-float64(half*(s1-w1))
+	bend, well := float64(over0*w1)+float64(over1*w0), float64(math.Abs(fold)*r.slack)+solid.Slack
+	if a < 0 {
+		a, b, bend = -a, -b, -bend
+	}
+	return a > well && b > well && (bend > well*(w0+w1) || s0*s1 > 0)
+}
+
+// rayQuad tests one quad that is not a hole, and writes hit only if the ray meets it within limit.
+func (g *Ground) rayQuad(r *groundRay, col, row int, limit float64, hit *GroundHit) bool {
 	flip := g.Quad(col, row).Flip
-	u0, v0 := float64(r.Origin.X*g.PerStep)-float64(col), float64(r.Origin.Z*g.PerStep)-float64(row)
-	du, dv, e := float64(r.Dir.X*g.PerStep), float64(r.Dir.Z*g.PerStep), float64(solid.Slack*g.PerStep)
+	u, v := r.u-float64(col), r.v-float64(row)
 	var f [2]facet
 	var t [2]float64
-	f[0], f[1] = g.facets(col, row, flip)
-	// Which triangle is hit cannot be predicted, so both are tested to the end, into bits.
-	met := 0
-	for half, sign := 0, 1.0; half < 2; half, sign = half+1, -1 {
-		f := &f[half]
-		at := (f.base + float64(u0*f.du) + float64(v0*f.dv) - r.Origin.Y) / (r.Dir.Y - float64(du*f.du) - float64(dv*f.dv))
-		u, v := u0+float64(at*du), v0+float64(at*dv)
-		t[half] = at
-		met |= (bit(at >= -1e-9) & bit(at <= limit) & bit(u >= -e) & bit(v >= -e) & bit(u <= 1+e) & bit(v <= 1+e) &
-			bit(side(u, v, flip)*sign >= -e)) << half
+	h00, h10, h01, h11 := g.corners(col, row)
+	if f[0], f[1] = (facet{h00, h10 - h00, h11 - h10}), (facet{h00, h11 - h01, h01 - h00}); flip {
+		f[0].dv, f[1].dv, f[1].base = h01-h00, h11-h10, h11-(h11-h01)-(h11-h10)
 	}
+	t[0], t[1] = r.meets(f[0], u, v), r.meets(f[1], u, v)
+	// Which triangle is hit cannot be predicted, so both are tested to the end, into bits.
+	within := func(t, sign float64) int {
+		u, v := u+float64(t*r.du), v+float64(t*r.dv)
+		return bit(t >= -1e-9) & bit(t <= limit) & bit(math.Abs(u-0.5) <= 0.5+r.slack) & bit(math.Abs(v-0.5) <= 0.5+r.slack) &
+			bit(side(u, v, flip)*sign >= -r.slack)
+	}
+	met := within(t[0], 1) | within(t[1], -1)<<1
 	if met == 0 {
 		return false
 	}

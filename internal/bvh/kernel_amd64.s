@@ -608,10 +608,220 @@ done:
 	VZEROUPPER
 	RET
 
-// func prefetch(at *byte)
+DATA signs<>+0(SB)/8, $0x8000000000000000
+DATA signs<>+8(SB)/8, $0x8000000000000000
+DATA signs<>+16(SB)/8, $0x8000000000000000
+DATA signs<>+24(SB)/8, $0x8000000000000000
+GLOBL signs<>(SB), RODATA|NOPTR, $32
+
+DATA roundoffs<>+0(SB)/8, $0x3ea0000000000000
+DATA roundoffs<>+8(SB)/8, $0x3ea0000000000000
+DATA roundoffs<>+16(SB)/8, $0x3ea0000000000000
+DATA roundoffs<>+24(SB)/8, $0x3ea0000000000000
+GLOBL roundoffs<>(SB), RODATA|NOPTR, $32
+
+DATA specks<>+0(SB)/8, $0x3c30000000000000
+DATA specks<>+8(SB)/8, $0x3c30000000000000
+DATA specks<>+16(SB)/8, $0x3c30000000000000
+DATA specks<>+24(SB)/8, $0x3c30000000000000
+GLOBL specks<>(SB), RODATA|NOPTR, $32
+
+DATA ones<>+0(SB)/4, $0x3f800000
+DATA ones<>+4(SB)/4, $0x3f800000
+DATA ones<>+8(SB)/4, $0x3f800000
+DATA ones<>+12(SB)/4, $0x3f800000
+GLOBL ones<>(SB), RODATA|NOPTR, $16
+
+DATA planeRows<>+0(SB)/4, $0x00000000
+DATA planeRows<>+4(SB)/4, $0x00000040
+DATA planeRows<>+8(SB)/4, $0x00000080
+DATA planeRows<>+12(SB)/4, $0x00000000
+GLOBL planeRows<>(SB), RODATA|NOPTR, $16
+
+DATA rankBits<>+0(SB)/4, $0x7ffffffc
+DATA rankBits<>+4(SB)/4, $0x7ffffffc
+DATA rankBits<>+8(SB)/4, $0x7ffffffc
+DATA rankBits<>+12(SB)/4, $0x00000000
+GLOBL rankBits<>(SB), RODATA|NOPTR, $16
+
+DATA axisOrders<>+0(SB)/4, $0x00000001
+DATA axisOrders<>+4(SB)/4, $0x00000002
+DATA axisOrders<>+8(SB)/4, $0x00000000
+DATA axisOrders<>+12(SB)/4, $0x00000000
+DATA axisOrders<>+16(SB)/4, $0x00000002
+DATA axisOrders<>+20(SB)/4, $0x00000000
+DATA axisOrders<>+24(SB)/4, $0x00000001
+DATA axisOrders<>+28(SB)/4, $0x00000000
+DATA axisOrders<>+32(SB)/4, $0x00000000
+DATA axisOrders<>+36(SB)/4, $0x00000001
+DATA axisOrders<>+40(SB)/4, $0x00000002
+DATA axisOrders<>+44(SB)/4, $0x00000000
+GLOBL axisOrders<>(SB), RODATA|NOPTR, $48
+
+DATA axisStrides<>+0(SB)/4, $0x00000060
+DATA axisStrides<>+4(SB)/4, $0x000000c0
+DATA axisStrides<>+8(SB)/4, $0x00000000
+DATA axisStrides<>+12(SB)/4, $0x00000000
+DATA axisStrides<>+16(SB)/4, $0x000000c0
+DATA axisStrides<>+20(SB)/4, $0x00000000
+DATA axisStrides<>+24(SB)/4, $0x00000060
+DATA axisStrides<>+28(SB)/4, $0x00000000
+DATA axisStrides<>+32(SB)/4, $0x00000000
+DATA axisStrides<>+36(SB)/4, $0x00000060
+DATA axisStrides<>+40(SB)/4, $0x000000c0
+DATA axisStrides<>+44(SB)/4, $0x00000000
+GLOBL axisStrides<>(SB), RODATA|NOPTR, $48
+
+// func aimAVX2(w *byte, origin struct{X float64; Y float64; Z float64}, dir struct{X float64; Y float64; Z float64}, half struct{X float64; Y float64; Z float64}, limit float64)
+// Requires: AVX
+TEXT ·aimAVX2(SB), NOSPLIT, $0-88
+	MOVQ         w+0(FP), AX
+	VMOVSD       origin_X+8(FP), X0
+	VMOVHPD      origin_Y+16(FP), X0, X0
+	VMOVSD       origin_Z+24(FP), X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVSD       dir_X+32(FP), X1
+	VMOVHPD      dir_Y+40(FP), X1, X1
+	VMOVSD       dir_Z+48(FP), X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VMOVSD       half_X+56(FP), X2
+	VMOVHPD      half_Y+64(FP), X2, X2
+	VMOVSD       half_Z+72(FP), X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VMOVUPD      signs<>+0(SB), Y3
+	VANDPD       Y3, Y1, Y4
+	VORPD        specks<>+0(SB), Y4, Y7
+	VADDPD       Y7, Y1, Y7
+	VCVTPD2PSY   Y7, X6
+	VMOVUPS      ones<>+0(SB), X5
+	VDIVPS       X6, X5, X5
+	VMOVUPS      X5, Walk_inverse+0(AX)
+	VPSRLD       $0x1f, X6, X6
+	VPSLLD       $0x05, X6, X6
+	VPADDD       planeRows<>+0(SB), X6, X6
+	VMOVDQU      X6, Walk_plane+0(AX)
+	VBROADCASTSD limit+80(FP), Y5
+	VCVTSD2SS    X5, X5, X6
+	VMOVSS       X6, Walk_limit+0(AX)
+	VANDNPD      Y0, Y3, Y6
+	VADDPD       Y2, Y6, Y6
+	VANDNPD      Y1, Y3, Y7
+	VMULPD       Y5, Y7, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       roundoffs<>+0(SB), Y6, Y6
+	VADDPD       Y6, Y2, Y1
+	VORPD        Y4, Y1, Y1
+	VADDPD       Y1, Y0, Y7
+	VCVTPD2PSY   Y7, X6
+	VMOVUPS      X6, Walk_near+0(AX)
+	VSUBPD       Y1, Y0, Y7
+	VCVTPD2PSY   Y7, X6
+	VMOVUPS      X6, Walk_far+0(AX)
+	VZEROUPPER
+	RET
+
+// func aimRayAVX2(w *byte, origin struct{X float64; Y float64; Z float64}, dir struct{X float64; Y float64; Z float64}, slack float64, limit float64)
+// Requires: AVX
+TEXT ·aimRayAVX2(SB), NOSPLIT, $0-72
+	MOVQ         w+0(FP), AX
+	VMOVSD       origin_X+8(FP), X0
+	VMOVHPD      origin_Y+16(FP), X0, X0
+	VMOVSD       origin_Z+24(FP), X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVSD       dir_X+32(FP), X1
+	VMOVHPD      dir_Y+40(FP), X1, X1
+	VMOVSD       dir_Z+48(FP), X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VBROADCASTSD slack+56(FP), Y2
+	VMOVUPD      signs<>+0(SB), Y3
+	VANDPD       Y3, Y1, Y4
+	VORPD        specks<>+0(SB), Y4, Y7
+	VADDPD       Y7, Y1, Y7
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      ones<>+0(SB), X5
+	VDIVPS       X7, X5, X5
+	VMOVUPS      X5, Walk_inverse+0(AX)
+	VPSRLD       $0x1f, X7, X7
+	VPSLLD       $0x05, X7, X7
+	VPADDD       planeRows<>+0(SB), X7, X7
+	VMOVDQU      X7, Walk_plane+0(AX)
+	VBROADCASTSD limit+64(FP), Y5
+	VCVTSD2SS    X5, X5, X7
+	VMOVSS       X7, Walk_limit+0(AX)
+	VANDNPD      Y0, Y3, Y6
+	VADDPD       Y2, Y6, Y6
+	VANDNPD      Y1, Y3, Y7
+	VMULPD       Y5, Y7, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       roundoffs<>+0(SB), Y6, Y6
+	VADDPD       Y6, Y2, Y3
+	VORPD        Y4, Y3, Y3
+	VADDPD       Y3, Y0, Y7
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, Walk_near+0(AX)
+	VSUBPD       Y3, Y0, Y7
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, Walk_far+0(AX)
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	VPAND        rankBits<>+0(SB), X1, X3
+	VPOR         axisOrders<>+32(SB), X3, X3
+	VPSHUFD      $0x4e, X3, X4
+	VPMAXSD      X4, X3, X3
+	VPSHUFD      $0xb1, X3, X4
+	VPMAXSD      X4, X3, X3
+	VMOVD        X3, CX
+	ANDL         $0x03, CX
+	SHLL         $0x04, CX
+	LEAQ         axisStrides<>+0(SB), DX
+	VMOVDQU      (DX)(CX*1), X4
+	VMOVDQU      X4, Walk_axis+0(AX)
+	LEAQ         axisOrders<>+0(SB), DX
+	VMOVDQU      (DX)(CX*1), X4
+	VPERMILPS    X4, X0, X0
+	VMOVUPS      X0, Walk_origin+0(AX)
+	VPERMILPS    X4, X1, X1
+	VPERMILPS    $0xaa, X1, X4
+	VDIVPS       X4, X1, X1
+	VMOVQ        X1, Walk_shear+0(AX)
+
+	// The slack is 4·(slack + the three margins).
+	VEXTRACTF128 $0x01, Y6, X0
+	VADDSD       X0, X6, X0
+	VPERMILPD    $0x01, X6, X1
+	VADDSD       X1, X0, X0
+	VADDSD       X2, X0, X0
+	VADDSD       X0, X0, X0
+	VADDSD       X0, X0, X0
+	VCVTSD2SS    X0, X0, X0
+	VMOVSS       X0, Walk_slack+0(AX)
+	VZEROUPPER
+	RET
+
+// func prefetch(at uintptr)
 // Requires: MMX+
 TEXT ·prefetch(SB), NOSPLIT, $0-8
 	MOVQ       at+0(FP), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	RET
+
+// func prefetchThree(a uintptr, b uintptr, c uintptr)
+// Requires: MMX+
+TEXT ·prefetchThree(SB), NOSPLIT, $0-24
+	MOVQ       a+0(FP), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	MOVQ       b+8(FP), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	MOVQ       c+16(FP), AX
 	PREFETCHT0 (AX)
 	PREFETCHT0 64(AX)
 	PREFETCHT0 128(AX)

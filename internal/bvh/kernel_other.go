@@ -2,10 +2,16 @@
 
 package bvh
 
+import "github.com/terrane/terrane/geom"
+
 // kernel.AVX2 is false on these CPUs, so nothing calls these.
 
 func nextAVX2(*Walk, *Node) int                 { return -1 }
 func nextCrossedAVX2(*Walk, *Node, *Packet) int { return -1 }
 func nextTouchedAVX2(*Walk, *Node, *Packet) int { return -1 }
 
-func prefetch(*byte) {}
+func aimAVX2(*Walk, geom.Vec3, geom.Vec3, geom.Vec3, float64)  {}
+func aimRayAVX2(*Walk, geom.Vec3, geom.Vec3, float64, float64) {}
+
+func prefetch(uintptr)                        {}
+func prefetchThree(uintptr, uintptr, uintptr) {}

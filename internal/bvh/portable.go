@@ -1,10 +1,45 @@
 package bvh
 
-import "math"
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+)
 
 // These are the twins of the kernels that asm/main.go generates. They yield the same leaves in the same order.
 
 func bits(f float32) int32 { return int32(math.Float32bits(f)) }
+
+// aim readies the slab test, and returns the sum over the axes of its margins for rounding.
+func (w *Walk) aim(origin, dir, half geom.Vec3, limit float64) float64 {
+	w.limit = float32(limit)
+	return w.aimAxis(0, origin.X, dir.X, half.X, limit) + w.aimAxis(2, origin.Z, dir.Z, half.Z, limit) + w.aimAxis(1, origin.Y, dir.Y, half.Y, limit)
+}
+
+func (w *Walk) aimAxis(axis int, origin, dir, half, limit float64) (margin float64) {
+	margin = float64(roundoff * (math.Abs(origin) + half + float64(math.Abs(dir)*limit)))
+	pad := math.Copysign(half+margin, dir)
+	w.near[axis], w.far[axis] = float32(origin+pad), float32(origin-pad)
+	// Adding a speck keeps the reciprocal finite, so that 0·∞ never arises.
+	w.inverse[axis] = 1 / float32(dir+math.Copysign(0x1p-60, dir))
+	w.plane[axis] = (2*uint32(axis) + uint32(math.Float64bits(dir)>>63)) * rowBytes
+	return margin
+}
+
+// aimRay also readies the projection along the ray's greatest axis.
+func (w *Walk) aimRay(origin, dir geom.Vec3, slack, limit float64) {
+	w.slack = float32(4 * (slack + w.aim(origin, dir, geom.V(slack, slack, slack), limit)))
+	var o, d [3]float32
+	o[0], o[1], o[2], d[0], d[1], d[2] = float32(origin.X), float32(origin.Y), float32(origin.Z), float32(dir.X), float32(dir.Y), float32(dir.Z)
+	// The axis is chosen without a branch, since rays come in no order.
+	rank := func(axis int32) int32 { return bits(d[axis])&(math.MaxInt32&^3) | axis }
+	z := uint32(max(rank(0), rank(1), rank(2)) & 3)
+	x, y := (z+1)%3, (z+2)%3
+	const stride = 3 * rowBytes
+	w.axis[0], w.axis[1], w.axis[2] = x*stride, y*stride, z*stride
+	w.origin[0], w.origin[1], w.origin[2] = o[x], o[y], o[z]
+	w.shear[0], w.shear[1] = d[x]/d[z], d[y]/d[z]
+}
 
 // next pops entries until one is a leaf. A node's children go on the stack sorted, the nearest on top.
 func (w *Walk) next(nodes []Node) int {

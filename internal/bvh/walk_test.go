@@ -117,6 +117,26 @@ func TestKernelsAgreeWithTheirTwins(t *testing.T) {
 	require.Greater(t, yielded, 10000)
 }
 
+func TestAimsAgreeWithTheirTwins(t *testing.T) {
+	if !kernel.AVX2 {
+		t.Skip("the AVX2 kernels are not in use")
+	}
+	r := rng.New(4)
+	for i := range 2000 {
+		origin, dir, half, limit := r.In(room), direction(&r).Scale(r.Range(-3, 3)), r.Direction().Abs(), r.Range(0, 500)
+		var fast, slow Walk
+		if i%2 == 0 {
+			aimAVX2(&fast, origin, dir, half, limit)
+			slow.aim(origin, dir, half, limit)
+		} else {
+			aimRayAVX2(&fast, origin, dir, half.X, limit)
+			slow.aimRay(origin, dir, half.X, limit)
+		}
+		fast.near[3], fast.far[3], fast.inverse[3], fast.plane[3], fast.origin[3] = 0, 0, 0, 0, 0
+		require.Equal(t, slow, fast)
+	}
+}
+
 func TestLopsidedInputStaysWithinTheStack(t *testing.T) {
 	const n = 20000
 	for _, place := range []func(int) float64{

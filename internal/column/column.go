@@ -13,16 +13,18 @@ import (
 type Column struct {
 	// Block is what is installed, or nil.
 	Block *block.Block
-	// Root and Heights are where Block's tree and terrain start, so that they can be fetched beside it, not after.
-	Root    *bvh.Node
-	Heights *float32
+	// root and heights are where Block's tree and terrain start, so that they can be fetched beside it, not after.
+	root, heights uintptr
 	// Whole is true if Block is there with all its content, and Plain if it also lists no visitors. They are kept
-	// here so that asking about a neighbour does not fetch its block.
+	// here so that asking about a neighbour does not fetch its block, as is Quads, the side of its terrain.
 	Whole, Plain bool
+	Quads        int16
 	// Fringe is the farthest that any guest reaches in from a border.
 	Fringe float32
 	// Owners is the number of lanes in use in OwnerBoxes.
 	Owners int32
+	// WholeAround counts the eight neighbours that are whole, if this is and the world has an overhang.
+	WholeAround uint8
 	// Guests are the installed blocks of other landblocks that reach into this one, in the order of their ids.
 	Guests []Guest
 	// OwnerBoxes is a flat list, not a tree: each lane is an owner's index and its padded box, made local.
@@ -50,8 +52,32 @@ type Column struct {
 func (c *Column) Install(b *block.Block) {
 	c.Block, c.Whole = b, b != nil && b.Complete
 	c.Plain = c.Whole && len(b.Visitors) == 0
-	if c.Root, c.Heights = nil, nil; b != nil {
-		c.Root, c.Heights = unsafe.SliceData(b.Tree), unsafe.SliceData(b.Ground.Heights)
+	if c.root, c.heights, c.Quads = 0, 0, 0; b != nil {
+		c.root, c.heights = uintptr(unsafe.Pointer(unsafe.SliceData(b.Tree))), uintptr(unsafe.Pointer(unsafe.SliceData(b.Ground.Heights)))
+		c.Quads = int16(b.Ground.N)
+	}
+}
+
+// Fetch starts to bring into the cache what a search reads first: the block, the root of its tree, and the heights
+// around a place that is the given shares of the way along X and Z.
+func (c *Column) Fetch(x, z float64) {
+	n := float64(c.Quads)
+	sample := int(z*n)*(int(c.Quads)+1) + int(x*n)
+	bvh.PrefetchThree(uintptr(unsafe.Pointer(c.Block)), c.root, c.heights+uintptr(4*sample-96))
+}
+
+// CountAround keeps WholeAround right after a column has become whole, or ceased to be.
+func (t *Table) CountAround(c *Column) {
+	c.WholeAround = 0
+	for id := range (block.Rect{Min: block.ID{X: c.ID.X - 1, Z: c.ID.Z - 1}, Max: block.ID{X: c.ID.X + 1, Z: c.ID.Z + 1}}).All {
+		switch other := t.Get(id); {
+		case other == nil || other == c || !other.Whole:
+		case c.Whole:
+			other.WholeAround++
+			c.WholeAround++
+		default:
+			other.WholeAround--
+		}
 	}
 }
 
@@ -64,7 +90,9 @@ func (c *Column) Frozen() *Column {
 
 // Guest is a block that reaches into a column from another.
 type Guest struct {
-	Block    *block.Block
+	Block *block.Block
+	// ID is the block's, kept here so that the block need not be fetched.
+	ID       block.ID
 	Min, Max geom.Vec3f // its bounds, local to the column
 }
 
@@ -99,10 +127,10 @@ func (c *Column) AddGuest(b *block.Block) {
 	box = box.Grow(float64(0x1p-22 * (far.X + far.Y + far.Z))) // more than rounding to float32 can take away
 	i := len(c.Guests)
 	c.Guests = c.Guests[:i+1]
-	for ; i > 0 && b.ID.Less(c.Guests[i-1].Block.ID); i-- {
+	for ; i > 0 && b.ID.Less(c.Guests[i-1].ID); i-- {
 		c.Guests[i] = c.Guests[i-1]
 	}
-	c.Guests[i] = Guest{b, box.Min.Narrow(), box.Max.Narrow()}
+	c.Guests[i] = Guest{b, b.ID, box.Min.Narrow(), box.Max.Narrow()}
 	c.Fringe = max(c.Fringe, c.Guests[i].depth(b.Space.Size))
 }
 
@@ -133,16 +161,16 @@ func (c *Column) Blocks(rect block.Rect, yield func(*block.Block)) {
 		yield(c.Block)
 	}
 	for i := range c.Guests {
-		if b := c.Guests[i].Block; Takes(rect, c.ID, b) {
-			yield(b)
+		if g := &c.Guests[i]; g.Takes(rect, c.ID) {
+			yield(g.Block)
 		}
 	}
 }
 
-// Takes reports whether a search of a rectangle should take a guest in the column id: only if it will not meet
+// Takes reports whether a search of a rectangle should take the guest in the column id: only if it will not meet
 // it at home, and only in the first column where it can.
-func Takes(rect block.Rect, id block.ID, guest *block.Block) bool {
-	return !rect.Has(guest.ID) && rect.FirstShared(guest.Reach) == id
+func (g *Guest) Takes(rect block.Rect, id block.ID) bool {
+	return !rect.Has(g.ID) && (rect.Min == rect.Max || rect.FirstShared(g.Block.Reach) == id)
 }
 
 // Owner returns the index of the owner in a slot.

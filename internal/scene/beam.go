@@ -71,12 +71,8 @@ func (s *Scene) shineIn(b *beam, q *Query, rect block.Rect, box *geom.Box) {
 		origin := s.Space.Origin(id)
 		localise(&local, box, origin)
 		if home := c.Block; home != nil {
-			bvh.Prefetch(home)
-			bvh.Prefetch(c.Heights)
+			s.fetch(c, local.Min)
 			near := q.Kinds&PartKinds != 0 && home.MayTouch(&local)
-			if near {
-				bvh.Prefetch(c.Root)
-			}
 			if q.Kinds&TerrainKind != 0 {
 				s.shineGround(b, q, home, origin.Sub(b.origin), &local)
 			}
@@ -86,7 +82,7 @@ func (s *Scene) shineIn(b *beam, q *Query, rect block.Rect, box *geom.Box) {
 		}
 		if q.Kinds&PartKinds != 0 && (rect.Min != rect.Max || c.NearGuests(&local, s.Space.Size)) {
 			for i := range c.Guests {
-				if g := &c.Guests[i]; g.Overlaps(&local) && column.Takes(rect, id, g.Block) && g.Block.Tree != nil {
+				if g := &c.Guests[i]; g.Overlaps(&local) && g.Takes(rect, id) && s.mayTouch(g, box) {
 					s.shineParts(b, q, g.Block)
 				}
 			}
@@ -95,6 +91,13 @@ func (s *Scene) shineIn(b *beam, q *Query, rect block.Rect, box *geom.Box) {
 			s.shineOwners(b, q, c, rect, box)
 		}
 	}
+}
+
+// mayTouch reports whether a box of the world may touch a guest's parts.
+func (s *Scene) mayTouch(g *column.Guest, box *geom.Box) bool {
+	var local geom.Box
+	localise(&local, box, s.Space.Origin(g.ID))
+	return g.Block.MayTouch(&local)
 }
 
 func (s *Scene) shineGround(b *beam, q *Query, home *block.Block, offset geom.Vec3, local *geom.Box) {

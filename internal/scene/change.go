@@ -127,7 +127,10 @@ func (s *Scene) Apply(c *Change) {
 	if len(s.Owners) > len(s.free) {
 		s.disturb(c)
 	}
-	home.Install(c.New)
+	whole := home.Whole
+	if home.Install(c.New); home.Whole != whole && s.Overhang > 0 && s.Overhang < s.Space.Size/2 {
+		s.table.CountAround(home)
+	}
 	home.Pending = nil
 	s.views.note(&s.table, home)
 	if c.Old != nil {

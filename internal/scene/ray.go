@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
@@ -14,12 +16,10 @@ const maxColumns = 1 << 16
 // farthest is beyond any height that something can have.
 const farthest = 1e10
 
-// shortRay is the length, in metres, up to which a ray's footprint usually spares it the tree.
-const shortRay = 8
-
 // raySearch is a ray on its way through the columns.
 type raySearch struct {
 	origin, dir geom.Vec3 // in the world
+	spread      geom.Vec3 // the sizes of dir, raised enough to outweigh rounding
 	near, far   float64   // within the present column
 	end         float64   // of the whole ray
 	// searched holds the last few blocks whose parts have been searched for all the rest of the ray.
@@ -39,7 +39,7 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 		s.rayPast(q, origin, dir)
 	}
 	var r raySearch
-	r.origin, r.dir = origin, dir
+	r.origin, r.dir, r.spread = origin, dir, dir.Abs().Scale(1+0x1p-48)
 	end := q.limit
 	if end > s.Space.Size {
 		extent := s.extent.Grow(1)
@@ -49,64 +49,71 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 	}
 	r.end = end
 	id := s.Space.At(origin.AddScaled(dir, r.near))
+	c, o := s.column(id), origin.Sub(s.Space.Origin(id))
+	start := o.AddScaled(dir, r.near)
+	if c != nil {
+		s.fetch(c, start)
+	}
+	if s.bordersNear(start) > 0 {
+		s.rayRim(q, &r, r.near)
+	}
 	for count := 0; ; count++ {
-		o := origin.Sub(s.Space.Origin(id))
-		if count == 0 && s.bordersNear(o.AddScaled(dir, r.near)) > 0 {
-			s.rayRim(q, &r, r.near)
-		}
 		next := id
 		if r.far = end; s.bordersNear(o.AddScaled(dir, end)) > 0 {
 			next = s.leave(q, &r, id, o)
 		}
-		s.rayColumn(q, &r, id, o)
-		if next == id || r.far > q.limit+solid.Slack {
+		if next == id {
+			s.rayColumn(q, &r, c, id, o)
+			break
+		}
+		ahead, beyond := s.column(next), origin.Sub(s.Space.Origin(next))
+		if ahead != nil {
+			s.fetch(ahead, beyond.AddScaled(dir, r.far))
+		}
+		if s.rayColumn(q, &r, c, id, o); r.far > q.limit+solid.Slack || (ahead == nil || !ahead.Whole) && s.past(id, next) {
 			break
 		}
 		if count == maxColumns || max(next.X, next.Z, -next.X, -next.Z) > block.MaxIndex {
 			q.unknownAt(r.far)
 			break
 		}
-		s.raySeam(q, &r, id, next)
-		id, r.near = next, r.far
+		if c != nil && ahead != nil && c.Quads != ahead.Quads {
+			s.raySeam(q, &r, id, next)
+		}
+		id, c, o, r.near = next, ahead, beyond, r.far
 	}
 	q.end()
 }
 
+// past reports whether a step from one column to another leaves behind everything that there is.
+func (s *Scene) past(from, to block.ID) bool {
+	low, e := s.Space.Origin(to), &s.extent
+	return to.X > from.X && low.X >= e.Max.X && low.X > s.bounds.Max.X || to.Z > from.Z && low.Z >= e.Max.Z && low.Z > s.bounds.Max.Z ||
+		to.X < from.X && low.X+s.Space.Size <= e.Min.X && low.X+s.Space.Size < s.bounds.Min.X ||
+		to.Z < from.Z && low.Z+s.Space.Size <= e.Min.Z && low.Z+s.Space.Size < s.bounds.Min.Z
+}
+
 // bordersNear counts the borders that a local point is beyond, or within twice the slack of.
-func (s *Scene) bordersNear(p geom.Vec3) (n int) {
+func (s *Scene) bordersNear(p geom.Vec3) int32 {
 	const low = 2 * solid.Slack
 	high := s.Space.Size - low
-	if p.X < low || p.X > high {
-		n++
-	}
-	if p.Z < low || p.Z > high {
-		n++
-	}
-	return n
+	return (bit(p.X < low) | bit(p.X > high)) + (bit(p.Z < low) | bit(p.Z > high))
 }
 
 // leave cuts the ray where it leaves a column, and returns the next one; or id if it ends here.
 func (s *Scene) leave(q *Query, r *raySearch, id block.ID, o geom.Vec3) block.ID {
+	// Rays come in no order, so this does not branch on their signs. The speck puts the exit of one that runs
+	// along an axis out of reach.
 	exit := func(origin, dir float64) (float64, int32) {
-		switch {
-		case dir > 0:
-			return (s.Space.Size - origin) / dir, 1
-		case dir < 0:
-			return -origin / dir, -1
-		}
-		return endless, 0
+		ahead := bit(dir >= 0)
+		return (math.Abs(float64(float64(ahead)*s.Space.Size)-origin) + 0x1p-200) / (math.Abs(dir) + 0x1p-400), 2*ahead - 1
 	}
 	tx, stepX := exit(o.X, r.dir.X)
 	tz, stepZ := exit(o.Z, r.dir.Z)
-	expected := 0
+	expected := int32(0)
 	if t := min(tx, tz); t < r.far {
 		r.far, expected = max(t, r.near), 1
-		if tx == t {
-			id.X += stepX
-		}
-		if tz == t {
-			id.Z += stepZ
-		}
+		id.X, id.Z = id.X+stepX*bit(tx <= tz), id.Z+stepZ*bit(tz <= tx)
 	}
 	if s.bordersNear(o.AddScaled(r.dir, r.far)) > expected {
 		s.rayRim(q, r, r.far)
@@ -127,15 +134,7 @@ func (s *Scene) rayRim(q *Query, r *raySearch, t float64) {
 	}
 }
 
-func (s *Scene) rayColumn(q *Query, r *raySearch, id block.ID, o geom.Vec3) {
-	c := s.column(id)
-	if c != nil {
-		bvh.Prefetch(c.Block)
-		bvh.Prefetch(c.Heights)
-		if r.far-r.near > shortRay {
-			bvh.Prefetch(c.Root)
-		}
-	}
+func (s *Scene) rayColumn(q *Query, r *raySearch, c *column.Column, id block.ID, o geom.Vec3) {
 	var box geom.Box
 	r.stretch(&box, q, o)
 	sure := s.sure(c, &box, q.Kinds)
@@ -152,7 +151,13 @@ func (s *Scene) rayColumn(q *Query, r *raySearch, id block.ID, o geom.Vec3) {
 
 // stretch writes the local box around what is left of the ray in the present column.
 func (r *raySearch) stretch(box *geom.Box, q *Query, o geom.Vec3) {
-	box.Min, box.Max = segment(o, r.dir, r.near, max(r.near, min(r.far, q.limit)))
+	far := r.far
+	if q.limit < far {
+		far = max(r.near, q.limit)
+	}
+	half := float64((far - r.near) / 2)
+	middle, reach := o.AddScaled(r.dir, r.near+half), r.spread.Scale(half)
+	box.Min, box.Max = middle.Sub(reach), middle.Add(reach)
 }
 
 func (s *Scene) rayContent(q *Query, r *raySearch, c *column.Column, o geom.Vec3, box *geom.Box) {
@@ -164,7 +169,7 @@ func (s *Scene) rayContent(q *Query, r *raySearch, c *column.Column, o geom.Vec3
 		var ray solid.Ray
 		ray.Origin, ray.Dir, ray.Near, ray.Far = o, r.dir, r.near, r.far
 		if q.Kinds&PartKinds != 0 && b.MayTouch(box) && r.fresh(b) {
-			s.rayParts(q, r, b, c.ID, &ray)
+			s.rayParts(q, r, b, &ray)
 		} else {
 			s.rayGround(q, r, b, &ray)
 		}

@@ -29,7 +29,7 @@ func (s *Scene) rayGuests(q *Query, r *raySearch, c *column.Column, o geom.Vec3,
 	}
 	for i := range c.Guests {
 		if g := &c.Guests[i]; g.Overlaps(box) && s.grazes(q, r, g, o) && r.fresh(g.Block) {
-			s.rayParts(q, r, g.Block, c.ID, nil)
+			s.rayParts(q, r, g.Block, nil)
 		}
 	}
 }
@@ -46,16 +46,16 @@ func (s *Scene) grazes(q *Query, r *raySearch, g *column.Guest, o geom.Vec3) boo
 	if in > out {
 		return false
 	}
-	box.Min, box.Max = segment(r.origin.Sub(s.Space.Origin(g.Block.ID)), r.dir, in, out)
+	box.Min, box.Max = segment(r.origin.Sub(s.Space.Origin(g.ID)), r.dir, in, out)
 	return g.Block.MayTouch(&box)
 }
 
-// rayParts searches a block's parts for all the rest of the ray, which is in the column from. If ground is set, it
-// tests that stretch against the block's terrain while the first part is being fetched.
-func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, from block.ID, ground *solid.Ray) {
+// rayParts searches a block's parts for all the rest of the ray. If the ray is in the block's own column, ground is
+// its stretch there, which is tested against the terrain while the first part is being fetched.
+func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, ground *solid.Ray) {
 	var ray solid.Ray
 	r.aim(&ray, s.Space.Origin(b.ID), r.near, min(r.end, q.limit))
-	if b.ID != from || ray.Far-ray.Near > 2*s.Space.Size {
+	if ground == nil || ray.Far-ray.Near > 2*s.Space.Size {
 		ray.Near, ray.Far = span(&b.Bounds, ray.Origin, ray.Dir, ray.Near, ray.Far)
 	}
 	if ray.Far < ray.Near || len(b.Parts) == 1 { // the block's bounds are all that its tree could tell

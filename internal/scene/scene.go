@@ -30,9 +30,10 @@ import (
 
 // Scene is an active root, or a frozen view of one.
 type Scene struct {
-	Space block.Space
-	Guard guard.Guard
-	table column.Table
+	Space   block.Space
+	perSize float64
+	Guard   guard.Guard
+	table   column.Table
 	// frozen stands in for the table in a view.
 	frozen *immutable.Map[block.ID, *column.Column]
 
@@ -86,6 +87,7 @@ var everywhere = geom.Box{}.Grow(endless)
 // Init readies an empty scene for a layout that has been checked. manifests may be nil.
 func (s *Scene) Init(layout landblock.Layout, manifests landblock.Manifests) {
 	s.Space = block.Space{Size: layout.Grid.Side(), ZUp: layout.Grid.Up == landblock.ZUp}
+	s.perSize = 1 / s.Space.Size
 	s.Overhang, s.manifests, s.bounds = layout.Overhang, manifests, everywhere
 	if layout.Bounds != (geom.Box{}) {
 		s.bounds = s.Space.InBox(layout.Bounds)
@@ -102,6 +104,9 @@ func (s *Scene) column(id block.ID) *column.Column {
 	}
 	return s.table.Get(id)
 }
+
+// fetch starts to bring a column's block into the cache, for a search about a local point.
+func (s *Scene) fetch(c *column.Column, p geom.Vec3) { c.Fetch(p.X*s.perSize, p.Z*s.perSize) }
 
 // Block returns what is installed for a landblock, or nil.
 func (s *Scene) Block(id block.ID) *block.Block {

@@ -71,6 +71,6 @@ func (s *Scene) View() (*Handle, int) {
 			freeze(c)
 		}
 	}
-	v.last = &Handle{Scene{Space: s.Space, frozen: frozen, Overhang: s.Overhang, bounds: s.bounds, manifests: s.manifests, extent: s.extent}}
+	v.last = &Handle{Scene{Space: s.Space, perSize: s.perSize, frozen: frozen, Overhang: s.Overhang, bounds: s.bounds, manifests: s.manifests, extent: s.extent}}
 	return v.last, copied
 }

@@ -30,6 +30,8 @@ type Solid struct {
 	Half   geom.Vec3
 	Hull   *Polytope
 	Bounds geom.Box
+	// Drum also holds a hull or a mesh, and grows less than Bounds when it is turned.
+	Drum Drum
 	// Vertices and Triangles are a mesh as it was given, or a hull's surface.
 	Vertices  []geom.Vec3f
 	Triangles [][3]uint32
@@ -146,6 +148,9 @@ func (s *Solid) Corners(f *Frame) (low, high geom.Vec3) {
 	c, h := s.Bounds.Min.Add(s.Bounds.Max).Scale(0.5), s.Bounds.Max.Sub(s.Bounds.Min).Scale(0.5)
 	c = x.Scale(c.X).AddScaled(y, c.Y).AddScaled(z, c.Z).Add(f.Pos)
 	h = x.Abs().Scale(h.X).AddScaled(y.Abs(), h.Y).AddScaled(z.Abs(), h.Z)
+	if s.Drum.radius > 0 {
+		h = h.Min(s.Drum.half(x, y, z))
+	}
 	return c.Sub(h), c.Add(h)
 }
 

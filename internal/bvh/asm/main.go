@@ -1,5 +1,5 @@
 // Command asm generates the AVX2 traversal kernels of package bvh. portable.go there is their twin, and says
-// what they compute. The three share one loop and differ in what they do at a leaf.
+// what they compute. The three walks share one loop and differ in what they do at a leaf.
 package main
 
 import (
@@ -37,8 +37,14 @@ func main() {
 	generate("nextAVX2", nil)
 	generate("nextCrossedAVX2", crossed)
 	generate("nextTouchedAVX2", touched)
-	TEXT("prefetch", NOSPLIT, "func(at *byte)")
+	generateAims()
+	TEXT("prefetch", NOSPLIT, "func(at uintptr)")
 	prefetch(Load(Param("at"), GP64()), 256)
+	RET()
+	TEXT("prefetchThree", NOSPLIT, "func(a, b, c uintptr)")
+	for _, name := range []string{"a", "b", "c"} {
+		prefetch(Load(Param(name), GP64()), 256)
+	}
 	RET()
 	Generate()
 	includeOffsets(output)

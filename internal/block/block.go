@@ -18,18 +18,21 @@ import (
 // TerrainKey is the key of a landblock's terrain. It sorts last.
 const TerrainKey = math.MaxUint64
 
-// Block is one version of one landblock.
+// Block is one version of one landblock. What a search reads first is in its first 256 bytes.
 type Block struct {
 	// Tree has a leaf for each of Parts, which are sorted by key.
 	Tree  []bvh.Node
 	Parts []Part
-	// Bounds holds the parts and the cells, and Reach is the landblocks under it.
+	// Bounds holds the parts and the cells.
 	Bounds geom.Box
-	Reach  Rect
 	ID     ID
+	Ground Ground
+	// Footprint covers the parts.
+	Footprint Footprint
+	// Reach is the landblocks under Bounds.
+	Reach Rect
 	// Complete is false if the source left out everything but the terrain.
 	Complete bool
-	Ground   Ground
 	// CellTree has a leaf for each of Cells, which are sorted by key.
 	CellTree []bvh.Node
 	Cells    []Cell
@@ -43,8 +46,6 @@ type Block struct {
 	// Destructibles are sorted by key. Overlaid is nil unless an overlay has changed the block.
 	Destructibles []Destructible
 	Overlaid      *Overlaid
-	// Footprint covers the parts.
-	Footprint Footprint
 }
 
 // Mark is a hash of the block and where it is, or 0 for none.

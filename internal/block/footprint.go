@@ -12,17 +12,17 @@ type Footprint struct {
 }
 
 // ruler maps a coordinate to a square. It never decreases, so boxes that overlap share a square.
-type ruler struct{ start, per float64 }
+type ruler struct{ start, per float32 }
 
 func (r ruler) square(at float64) uint {
-	return uint(min(max(int64((at-r.start)*r.per), 0), footprintSide-1))
+	return uint(min(max(int64((at-float64(r.start))*float64(r.per)), 0), footprintSide-1))
 }
 
 // Reset empties the grid and lays it over a box.
 func (f *Footprint) Reset(bounds *geom.Box) {
 	// The added metre keeps the squares from being so small that a far coordinate overflows an integer.
-	f.x = ruler{bounds.Min.X, footprintSide / (bounds.Max.X - bounds.Min.X + 1)}
-	f.z = ruler{bounds.Min.Z, footprintSide / (bounds.Max.Z - bounds.Min.Z + 1)}
+	f.x = ruler{float32(bounds.Min.X), float32(footprintSide / (bounds.Max.X - bounds.Min.X + 1))}
+	f.z = ruler{float32(bounds.Min.Z), float32(footprintSide / (bounds.Max.Z - bounds.Min.Z + 1))}
 	clear(f.rows[:])
 }
 

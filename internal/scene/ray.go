@@ -22,6 +22,8 @@ type raySearch struct {
 	spread      geom.Vec3 // the sizes of dir, raised enough to outweigh rounding
 	near, far   float64   // within the present column
 	end         float64   // of the whole ray
+	// ahead is the block of the column that it goes on to, or nil.
+	ahead *block.Block
 	// searched holds the last few blocks whose parts have been searched for all the rest of the ray.
 	searched [4]*block.Block
 	searches uint
@@ -62,12 +64,13 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 		if r.far = end; s.bordersNear(o.AddScaled(dir, end)) > 0 {
 			next = s.leave(q, &r, id, o)
 		}
-		if next == id {
+		if r.ahead = nil; next == id {
 			s.rayColumn(q, &r, c, id, o)
 			break
 		}
 		ahead, beyond := s.column(next), origin.Sub(s.Space.Origin(next))
 		if ahead != nil {
+			r.ahead = ahead.Block
 			s.fetch(ahead, beyond.AddScaled(dir, r.far))
 		}
 		if s.rayColumn(q, &r, c, id, o); r.far > q.limit+solid.Slack || (ahead == nil || !ahead.Whole) && s.past(id, next) {

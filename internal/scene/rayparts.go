@@ -40,6 +40,9 @@ func (s *Scene) grazes(q *Query, r *raySearch, g *column.Guest, o geom.Vec3) boo
 	if slices.Contains(r.searched[:], g.Block) {
 		return false
 	}
+	if g.Block == r.ahead && q.limit > r.far {
+		return g.Block.Tree != nil // it is about to be searched anyway
+	}
 	var box geom.Box
 	box.Min, box.Max = g.Min.Wide(), g.Max.Wide()
 	in, out := span(&box, o, r.dir, r.near, min(r.far, q.limit))
@@ -55,7 +58,7 @@ func (s *Scene) grazes(q *Query, r *raySearch, g *column.Guest, o geom.Vec3) boo
 func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, ground *solid.Ray) {
 	var ray solid.Ray
 	r.aim(&ray, s.Space.Origin(b.ID), r.near, min(r.end, q.limit))
-	if ground == nil || ray.Far-ray.Near > 2*s.Space.Size {
+	if ground == nil && len(b.Parts) == 1 || ray.Far-ray.Near > 2*s.Space.Size {
 		ray.Near, ray.Far = span(&b.Bounds, ray.Origin, ray.Dir, ray.Near, ray.Far)
 	}
 	if ray.Far < ray.Near || len(b.Parts) == 1 { // the block's bounds are all that its tree could tell

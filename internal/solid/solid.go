@@ -2,6 +2,8 @@
 package solid
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
 )
@@ -111,7 +113,11 @@ func (f *Frame) Normal(n geom.Vec3) geom.Vec3 {
 	if f.Scale != geom.V(1, 1, 1) {
 		n = n.Mul(f.InverseScale())
 	}
-	return f.Rot.Apply(n).Unit()
+	n = f.Rot.Apply(n)
+	if square := n.LenSq(); square > 1e-200 {
+		return n.Scale(1 / math.Sqrt(square))
+	}
+	return n.Unit()
 }
 
 // LocalHalf returns the half size, in the solid's axes, of a box that holds the outside box of the given one.

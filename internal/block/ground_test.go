@@ -3,10 +3,12 @@ package block
 import (
 	"math"
 	"testing"
+	"unsafe"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/kernel"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/internal/solid"
 )
@@ -168,6 +170,30 @@ func TestAWalkVisitsOnceEveryQuadThatABoxMayTouch(t *testing.T) {
 		}
 		require.Positive(t, wanted)
 		require.Less(t, visited, 2*wanted, "the walk wastes visits")
+	})
+}
+
+func TestTheSkimAgreesWithItsTwin(t *testing.T) {
+	if !kernel.AVX2 {
+		t.Skip("the AVX2 kernels are not in use")
+	}
+	forEachGround(func(g *Ground, r *rng.Rand) {
+		doubts := 0
+		for i := range 1000 {
+			place := func() geom.Vec3 {
+				p := r.In(geom.Box{Min: geom.V(0, float64(g.Low), 0), Max: geom.V(float64(g.N), float64(g.High)+20, float64(g.N))})
+				return []geom.Vec3{p, p, geom.V(math.Round(p.X), p.Y, p.Z), geom.V(math.Round(p.X), p.Y, math.Round(p.Z))}[i%4]
+			}
+			from, length := place(), r.Range(1, 200)
+			at, rate := from.Narrow(), place().Sub(from).Scale(1/length).Narrow()
+			fast := skimmer{u: at.X, v: at.Z, y: at.Y, du: rate.X, dv: rate.Z, dy: rate.Y, length: float32(length), well: 0.01}
+			slow := fast
+			skimAVX2(&fast, &g.Heights[0], unsafe.SliceData(g.Quads), g.N)
+			slow.skim(g)
+			require.Equal(t, slow, fast)
+			doubts += bit(fast.doubt <= fast.length)
+		}
+		require.InDelta(t, 500, doubts, 450)
 	})
 }
 

@@ -36,11 +36,20 @@ func (g *Ground) Raycast(r *solid.Ray, limit float64, hit *GroundHit) bool {
 	}
 	var ray groundRay
 	g.aim(&ray, r)
-	if found, ok := g.rayTriangle(&ray, near, far, hit); ok {
+	if found, ok := g.rayWithin(&ray, near, far, hit); ok {
 		return found
 	}
-	if found, ok := g.march(&ray, near, far, limit, hit); ok {
-		return found
+	for (math.Abs(ray.du)+math.Abs(ray.dv))*(far-near) <= longestSkim {
+		safe, doubt := g.skim(&ray, near, far)
+		if doubt <= far && g.rayCrossing(&ray, safe, doubt, hit) {
+			return true
+		}
+		if near = safe; doubt <= far {
+			break
+		}
+		if near == far {
+			return false
+		}
 	}
 	found := false
 	g.Walk(r.Origin, r.Dir, geom.V(solid.Slack, solid.Slack, solid.Slack), near, &far, func(col, row int) {
@@ -52,118 +61,58 @@ func (g *Ground) Raycast(r *solid.Ray, limit float64, hit *GroundHit) bool {
 	return found
 }
 
-// rayTriangle answers for a ray that stays well within one triangle, as most short ones do.
-func (g *Ground) rayTriangle(r *groundRay, near, far float64, hit *GroundHit) (found, ok bool) {
-	u, v, n := r.u+float64(r.du*near), r.v+float64(r.dv*near), float64(g.N)
+// longestSkim is the most quads that a ray is skimmed over. A longer one gains more from skipping tiles.
+const longestSkim = 8 * tileQuads
+
+// under finds the triangle that the ray is over at a time, if it is farther than a margin from its edges, along both
+// axes together. The quad may be a hole.
+func (g *Ground) under(r *groundRay, t, margin float64) (col, row, half int, ok bool) {
+	u, v, n := r.u+float64(r.du*t), r.v+float64(r.dv*t), float64(g.N)
 	if !(u > 0 && v > 0 && u < n && v < n) {
-		return false, false
+		return 0, 0, 0, false
 	}
-	col, row := int(u), int(v)
-	u, v = u-float64(col), v-float64(row)
-	// The stretch is no farther than this from its start, along both axes together.
-	margin := float64((math.Abs(r.du)+math.Abs(r.dv))*(far-near)) + float64(2*r.slack)
-	if !(u > margin && v > margin && u < 1-margin && v < 1-margin) {
-		return false, false
+	col, row = int(u), int(v)
+	if u, v = u-float64(col), v-float64(row); !(u > margin && v > margin && u < 1-margin && v < 1-margin) {
+		return 0, 0, 0, false
 	}
+	s := side(u, v, g.Quad(col, row).Flip)
+	return col, row, int(math.Float64bits(s) >> 63), math.Abs(s) > margin
+}
+
+// rayFacet finds where the ray meets the plane of a triangle, if that is between two times and it is not a hole.
+func (g *Ground) rayFacet(r *groundRay, col, row, half int, near, far float64, hit *GroundHit) bool {
 	quad := g.Quad(col, row)
-	s := side(u, v, quad.Flip)
-	if quad.Hole || math.Abs(s) <= margin {
-		return false, quad.Hole
-	}
-	half := int(math.Float64bits(s) >> 63)
 	f := g.facet(col, row, half, quad.Flip)
 	t := r.meets(f, r.u-float64(col), r.v-float64(row))
-	if !(t >= near-1e-9 && t <= far) {
-		return false, true
-	}
-	hit.Distance, hit.Normal, hit.Col, hit.Row, hit.Half = max(t, 0), g.normal(f), col, row, half
-	return true, true
-}
-
-// longestMarch is the most quads that a ray is marched over. A longer one gains more from skipping tiles.
-const longestMarch = 2 * tileQuads
-
-// course is a ray's progress along X or Z, in quads.
-type course struct {
-	origin, rate float64
-	// next is when it leaves the quad that it is at, and period how long it takes to cross one.
-	next, period float64
-	at, step     int
-}
-
-// begin reports whether the ray is over the terrain at both times.
-func (c *course) begin(origin, rate, near, far, margin float64, quads int) bool {
-	first, last, end := origin+float64(rate*near), origin+float64(rate*far), float64(quads)+margin
-	if !(first >= -margin && last >= -margin && first <= end && last <= end) {
+	if quad.Hole || !(t >= near-1e-9 && t <= far) {
 		return false
 	}
-	ahead := int(^math.Float64bits(rate) >> 63)
-	c.origin, c.rate, c.at, c.step = origin, rate, min(int(first), quads-1), 2*ahead-1
-	c.period = 1 / (math.Abs(rate) + 0x1p-200)
-	c.next = near + float64(math.Abs(float64(c.at+ahead)-first)*c.period)
+	hit.Distance, hit.Normal, hit.Col, hit.Row, hit.Half = max(t, 0), g.normal(f), col, row, half
 	return true
 }
 
-// clear reports whether the ray is, at time t, more than a margin from the quads on either side.
-func (c *course) clear(t, margin float64, quads int) bool {
-	u := c.origin + float64(c.rate*t) - float64(c.at)
-	return (bit(u > margin)|bit(c.at == 0))&(bit(u < 1-margin)|bit(c.at == quads-1)) != 0
-}
-
-// march steps from quad to quad. It gives up, and the ray must be walked, if the slack might reach a quad that the
-// ray itself does not: by a corner, or along an edge.
-func (g *Ground) march(r *groundRay, near, far, limit float64, hit *GroundHit) (found, ok bool) {
-	var axes [2]course
-	x, z, margin := &axes[0], &axes[1], float64(2*r.slack)
-	if !x.begin(r.u, r.du, near, far, margin, g.N) || !z.begin(r.v, r.dv, near, far, margin, g.N) ||
-		(math.Abs(r.du)+math.Abs(r.dv))*(far-near) > longestMarch || !x.clear(near, margin, g.N) || !z.clear(near, margin, g.N) {
+// rayWithin answers for a ray that stays well within one triangle, as most short ones do.
+func (g *Ground) rayWithin(r *groundRay, near, far float64, hit *GroundHit) (found, ok bool) {
+	reach := float64((math.Abs(r.du) + math.Abs(r.dv)) * (far - near))
+	if reach > 0.5 {
 		return false, false
 	}
-	// Within corner of each other, two crossings are by a corner. The slack takes no longer to cross an edge.
-	corner := float64(margin * (x.period + z.period))
-	for in := max(-1e-9, near-corner); ; {
-		first := bit(z.next < x.next) & 1
-		crossed, other := &axes[first], &axes[first^1]
-		lag := float64(margin * crossed.period)
-		if quad := g.Quad(x.at, z.at); !quad.Hole && !g.passes(r, x.at, z.at, quad.Flip, in, min(crossed.next+lag, limit)) &&
-			g.rayQuad(r, x.at, z.at, limit, hit) {
-			found, limit, far = true, hit.Distance, min(far, hit.Distance)
-		}
-		if crossed.next >= far {
-			return found, x.clear(far, margin, g.N) && z.clear(far, margin, g.N)
-		}
-		if other.next-crossed.next <= corner {
-			return false, false
-		}
-		if crossed.at += crossed.step; uint(crossed.at) >= uint(g.N) {
-			// It ends on the rim, but for rounding; unless it runs along it.
-			return found, (far-crossed.next)*math.Abs(other.rate) < margin/4
-		}
-		in, crossed.next = crossed.next-lag, crossed.next+crossed.period
-	}
+	col, row, half, ok := g.under(r, near, reach+float64(2*r.slack))
+	return ok && g.rayFacet(r, col, row, half, near, far, hit), ok
 }
 
-// passes reports, without dividing, that the ray stays well above a quad between two times, or well below it.
-//
-// Half 1 is the plane of half 0 plus fold·side. So the ray's height over the quad is straight in time but for one
-// bend, at the diagonal, and is least at an end or there.
-func (g *Ground) passes(r *groundRay, col, row int, flip bool, from, to float64) bool {
-	h00, h10, h01, h11 := g.corners(col, row)
-	u, v := r.u-float64(col), r.v-float64(row)
-	du, dv, fold, s, ds := h10-h00, h11-h10, (h11-h10)-(h01-h00), u-v, r.du-r.dv
-	if flip {
-		dv, fold, s, ds = h01-h00, -fold, 1-u-v, -r.du-r.dv
+// rayCrossing finds the hit between two times that a skim gave, if it is well within the one triangle there.
+func (g *Ground) rayCrossing(r *groundRay, safe, doubt float64, hit *GroundHit) bool {
+	var found GroundHit
+	col, row, half, ok := g.under(r, float64((safe+doubt)/2), r.slack)
+	if !ok || safe == doubt || !g.rayFacet(r, col, row, half, safe, doubt, &found) {
+		return false
 	}
-	over, rate := r.y-h00-float64(u*du)-float64(v*dv), r.dy-float64(r.du*du)-float64(r.dv*dv)
-	over0, over1 := over+float64(rate*from), over+float64(rate*to)
-	s0, s1 := s+float64(ds*from), s+float64(ds*to)
-	w0, w1, half := math.Abs(s0), math.Abs(s1), float64(fold/2)
-	a, b := over0-float64(half*(s0-w0)), over1-float64(half*(s1-w1))
-	bend, well := float64(over0*w1)+float64(over1*w0), float64(math.Abs(fold)*r.slack)+solid.Slack
-	if a < 0 {
-		a, b, bend = -a, -b, -bend
+	if c, w, h, ok := g.under(r, found.Distance, 2*r.slack); !ok || c != col || w != row || h != half {
+		return false
 	}
-	return a > well && b > well && (bend > well*(w0+w1) || s0*s1 > 0)
+	hit.Distance, hit.Normal, hit.Col, hit.Row, hit.Half = found.Distance, found.Normal, col, row, half
+	return true
 }
 
 // rayQuad tests one quad that is not a hole, and writes hit only if the ray meets it within limit.

@@ -1,0 +1,126 @@
+package block
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/terrane/terrane/internal/kernel"
+	"github.com/terrane/terrane/internal/solid"
+)
+
+// A ray's height over terrain is straight in time, but for a bend wherever it crosses an edge. The edges lie on four
+// families of evenly spaced lines, on which u, v, u-v or u+v is whole; the last only matters if a quad is flipped. So
+// a ray that is on one side of the terrain at each crossing, and at its ends, is so all along. A skim looks at the
+// next seven crossings of each family, in any order and with no branch.
+
+// skimLanes is the crossings of one family in a skim, counting the one before its start.
+const skimLanes = 8
+
+// skimmer is a stretch of a ray that starts at time 0, in single precision. The kernel knows its layout.
+type skimmer struct {
+	u, v, y, du, dv, dy float32
+	length              float32
+	// well is the least height that rounding and the slack cannot account for.
+	well float32
+
+	// safe is the last time up to which the ray is certain to be on the side where it started, and doubt the first
+	// crossing at which it may not be, or infinity.
+	safe, doubt float32
+}
+
+// skim returns the skimmer's safe and doubt for the ray from near. With no doubt, safe is far or some quads on.
+func (g *Ground) skim(r *groundRay, near, far float64) (safe, doubt float64) {
+	u, v, y, length := r.u+float64(r.du*near), r.v+float64(r.dv*near), r.y+float64(r.dy*near), far-near
+	// A position is out by at most blur quads, and no quad rises by more than the whole terrain does.
+	n := float64(g.N)
+	blur := float64(4*r.slack) + float64(0x1p-20*n)
+	heights := math.Abs(y) + math.Abs(float64(r.dy*length)) + math.Abs(float64(g.Low)) + math.Abs(float64(g.High))
+	var s skimmer
+	s.u, s.v, s.y, s.du, s.dv, s.dy = float32(u), float32(v), float32(y), float32(r.du), float32(r.dv), float32(r.dy)
+	s.length, s.well = float32(length), float32(float64(2*blur*float64(g.High-g.Low))+float64(0x1p-20*heights)+solid.Slack)
+	low, high := -blur, n+blur
+	if endU, endV := u+float64(r.du*length), v+float64(r.dv*length); !(u > low && v > low && u < high && v < high &&
+		endU > low && endV > low && endU < high && endV < high) {
+		return near, near
+	}
+	if kernel.AVX2 {
+		skimAVX2(&s, &g.Heights[0], unsafe.SliceData(g.Quads), g.N)
+	} else {
+		s.skim(g)
+	}
+	at := func(t float32) float64 {
+		if t == s.length {
+			return far
+		}
+		return near + float64(t)
+	}
+	return at(s.safe), at(s.doubt)
+}
+
+// skim is the twin of the kernel that asm/main.go generates.
+func (s *skimmer) skim(g *Ground) {
+	families := 4
+	if g.Quads == nil {
+		families = 3
+	}
+	var behind, period [4]float32
+	end := s.length
+	for i, line := range [4][2]float32{{s.u, s.du}, {s.v, s.dv}, {s.u - s.v, s.du - s.dv}, {s.u + s.v, s.du + s.dv}} {
+		sign := math.Float32bits(line[1]) & (1 << 31)
+		along, rate := math.Float32frombits(math.Float32bits(line[0])^sign), math.Float32frombits(math.Float32bits(line[1])^sign)
+		behind[i], period[i] = along-float32(math.Floor(float64(along))), 1/(rate+0x1p-60)
+		if last := float32((skimLanes - 1 - behind[i]) * period[i]); last < end {
+			end = last
+		}
+	}
+
+	start := s.height(g, 0)
+	side := math.Float32frombits(math.Float32bits(1) | math.Float32bits(start)&(1<<31))
+	if s.safe, s.doubt = 0, 0; !(start*side > s.well) {
+		return
+	}
+	var passed [4 * skimLanes]float32
+	count, doubt := 0, float32(math.Inf(1))
+	for i := range families {
+		for lane := float32(1); ; lane++ {
+			t := float32((lane - behind[i]) * period[i])
+			if t >= end || t >= doubt {
+				break
+			}
+			if !(s.height(g, t)*side > s.well) {
+				doubt = t
+				break
+			}
+			passed[count] = t
+			count++
+		}
+	}
+	if s.doubt = doubt; doubt > end {
+		if s.height(g, end)*side > s.well {
+			s.safe = end
+			return
+		}
+		s.doubt = end
+	}
+	for _, t := range passed[:count] {
+		if t < s.doubt && t > s.safe {
+			s.safe = t
+		}
+	}
+}
+
+// height returns that of the ray over the terrain at a time. A flipped quad is a plain one seen in a mirror.
+func (s *skimmer) height(g *Ground, t float32) float32 {
+	u, v := s.u+float32(s.du*t), s.v+float32(s.dv*t)
+	col, row := min(int(u), g.N-1), min(int(v), g.N-1)
+	u, v = u-float32(col), v-float32(row)
+	first, across, down := row*(g.N+1)+col, 1, g.N+1
+	if g.Quads != nil && g.Quads[row*g.N+col].Flip {
+		first, across, u = first+1, -1, 1-u
+	}
+	// From the first corner it goes along the side that it is nearer, and then to the opposite corner.
+	steps, shares := [2]int{down, across}, [2]float32{v, u}
+	long := bit(u > v) & 1
+	a, b, c := g.Heights[first], g.Heights[first+steps[long]], g.Heights[first+across+down]
+	return s.y + float32(s.dy*t) - (a + float32(shares[long]*(b-a)) + float32(shares[long^1]*(c-b)))
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/solid"
@@ -34,6 +35,13 @@ type obstacle struct {
 	near   narrow.Contact
 	nearTo geom.Vec3
 	known  bool
+}
+
+// beyond reports that the capsule is more than a gap from the obstacle all the way from one place to another, if
+// that follows from the last approach. The obstacle is convex, so it lies behind the plane of that.
+func (o *obstacle) beyond(from, to geom.Vec3, gap float64) bool {
+	limit := gap + 1e-5 - o.near.Distance + o.nearTo.Dot(o.near.Normal)
+	return o.known && o.near.Distance > 0 && from.Dot(o.near.Normal) > limit && to.Dot(o.near.Normal) > limit
 }
 
 // nearby is the obstacles of one character for one tick, and the tests against them.
@@ -92,6 +100,12 @@ func (n *nearby) capsule(feet geom.Vec3, margin float64) (c narrow.Convex) {
 	return c
 }
 
+// bound writes the box around the capsule and a gap, for feet anywhere between two corners.
+func (n *nearby) bound(box *geom.Box, low, high geom.Vec3, gap float64) {
+	r := n.build.Radius + gap
+	box.Min, box.Max = low.Sub(geom.V(r, gap, r)), high.Add(geom.V(r, n.build.Height+gap, r))
+}
+
 // approach returns how near an obstacle is to the capsule.
 func (n *nearby) approach(o *obstacle, feet geom.Vec3) *narrow.Contact {
 	if !o.known || o.nearTo != feet {
@@ -106,10 +120,11 @@ func (n *nearby) approach(o *obstacle, feet geom.Vec3) *narrow.Contact {
 // touching yields the obstacles within a gap of the capsule. It leaves out any whose nearest point is not in front
 // of the plane of a nearer one: that is the edge of the next piece of the same surface, and its normal is false.
 func (n *nearby) touching(feet geom.Vec3, gap float64, yield func(*obstacle, *narrow.Contact)) {
-	box := n.build.Bounds(feet).Grow(gap)
+	var box geom.Box
+	n.bound(&box, feet, feet, gap)
 	n.touched = n.touched[:0]
 	for i := range n.obstacles {
-		if o := &n.obstacles[i]; o.bounds.Overlaps(box) && n.approach(o, feet).Distance <= gap {
+		if o := &n.obstacles[i]; block.Overlap(&o.bounds, &box) && !o.beyond(feet, feet, gap) && n.approach(o, feet).Distance <= gap {
 			n.touched = append(n.touched, o)
 		}
 	}
@@ -134,11 +149,13 @@ type bump struct {
 func (n *nearby) cast(feet, dir geom.Vec3, length float64) bump {
 	// Looking a little farther finds what the skin would reach by the end.
 	first := bump{Contact: narrow.Contact{Distance: length + 2*(Skin-inner)}}
-	box := n.build.Bounds(feet).Union(n.build.Bounds(feet.AddScaled(dir, first.Distance))).Grow(inner)
+	end := feet.AddScaled(dir, first.Distance)
+	var box geom.Box
+	n.bound(&box, feet.Min(end), feet.Max(end), inner)
 	capsule := n.capsule(feet, inner)
 	for i := range n.obstacles {
 		o := &n.obstacles[i]
-		if n.carried && o.along || !o.bounds.Overlaps(box) {
+		if n.carried && o.along || !block.Overlap(&o.bounds, &box) || o.beyond(feet, end, inner) {
 			continue
 		}
 		// An obstacle is convex, so it lies behind the plane of its closest approach.
@@ -150,7 +167,7 @@ func (n *nearby) cast(feet, dir geom.Vec3, length float64) bump {
 		if near.Distance > inner+1e-6 {
 			var c narrow.Contact
 			if narrow.Sweep(&capsule, &o.Convex, dir, first.Distance, &c) && c.Distance < first.Distance {
-				first = bump{c, o}
+				first, end = bump{c, o}, feet.AddScaled(dir, c.Distance)
 			}
 		} else if first.Distance > 0 || closing > -dir.Dot(first.Normal) {
 			first = bump{narrow.Contact{Point: near.Point, Normal: near.Normal}, o}

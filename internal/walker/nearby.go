@@ -35,13 +35,25 @@ type obstacle struct {
 	near   narrow.Contact
 	nearTo geom.Vec3
 	known  bool
+
+	// The obstacle is convex, so it lies behind a plane. With the feet at p, the gap is at least p·away - offset.
+	away   geom.Vec3
+	offset float64
 }
 
-// beyond reports that the capsule is more than a gap from the obstacle all the way from one place to another, if
-// that follows from the last approach. The obstacle is convex, so it lies behind the plane of that.
-func (o *obstacle) beyond(from, to geom.Vec3, gap float64) bool {
-	limit := gap + 1e-5 - o.near.Distance + o.nearTo.Dot(o.near.Normal)
-	return o.known && o.near.Distance > 0 && from.Dot(o.near.Normal) > limit && to.Dot(o.near.Normal) > limit
+// beyond reports that the capsule is certain to be more than a gap from the obstacle.
+func (o *obstacle) beyond(feet geom.Vec3, gap float64) bool {
+	return feet.Dot(o.away)-o.offset > gap+1e-5
+}
+
+// fence bounds a triangle by the plane that faces the capsule at the origin. That is far cheaper than an approach.
+func (n *nearby) fence(o *obstacle, corners *[3]geom.Vec3) {
+	low, high := n.build.Radius, n.build.Height-n.build.Radius
+	away := corners[0].Add(corners[1]).Add(corners[2]).Scale(-1.0 / 3)
+	away.Y += min(max(-away.Y, low), high)
+	o.away = away.Scale(1 / (away.Len() + 1e-9))
+	reach := max(corners[0].Dot(o.away), corners[1].Dot(o.away), corners[2].Dot(o.away))
+	o.offset = reach + n.build.Radius - min(float64(low*o.away.Y), float64(high*o.away.Y))
 }
 
 // nearby is the obstacles of one character for one tick, and the tests against them.
@@ -60,12 +72,16 @@ func (n *nearby) gather(s *scene.Scene, q *scene.Query, origin geom.Vec3, box ge
 	n.obstacles, n.carried = n.obstacles[:0], false
 	for i := range n.patch.Triangles {
 		t := &n.patch.Triangles[i]
-		o := n.add(&t.Feature, geom.Box{Min: t.Corners[0], Max: t.Corners[0]}.Include(t.Corners[1]).Include(t.Corners[2]))
+		o := n.add(&t.Feature)
+		o.bounds.Min, o.bounds.Max = t.Corners[0].Min(t.Corners[1]).Min(t.Corners[2]), t.Corners[0].Max(t.Corners[1]).Max(t.Corners[2])
 		o.SetTriangle(t.Corners[0], t.Corners[1], t.Corners[2])
+		n.fence(o, &t.Corners)
 	}
 	for i := range n.patch.Convexes {
 		c := &n.patch.Convexes[i]
-		n.add(&c.Feature, c.Solid.BoundsIn(&c.Frame)).Set(c.Solid, &c.Frame)
+		o := n.add(&c.Feature)
+		o.bounds.Min, o.bounds.Max = c.Solid.Corners(&c.Frame)
+		o.Set(c.Solid, &c.Frame)
 	}
 }
 
@@ -77,18 +93,20 @@ func (n *nearby) wallOffAbsent(s *scene.Scene, origin geom.Vec3, box geom.Box) {
 		wall, limit := absent.Shift(origin.Neg()), box.Grow(float64(4*n.build.Height))
 		wall = geom.Box{Min: wall.Min.Max(limit.Min), Max: wall.Max.Min(limit.Max)}
 		wall.Min.Y, wall.Max.Y = limit.Min.Y, limit.Max.Y
-		n.add(&scene.Feature{}, wall).Convex = scene.BoxConvex(wall)
+		o := n.add(&scene.Feature{})
+		o.bounds, o.Convex = wall, scene.BoxConvex(wall)
 	})
 }
 
-func (n *nearby) add(f *scene.Feature, bounds geom.Box) *obstacle {
+func (n *nearby) add(f *scene.Feature) *obstacle {
 	if len(n.obstacles) == cap(n.obstacles) {
 		n.obstacles = append(n.obstacles, obstacle{})
 	} else {
 		n.obstacles = n.obstacles[:len(n.obstacles)+1]
 	}
 	o := &n.obstacles[len(n.obstacles)-1]
-	o.bounds, o.Feature, o.fixed, o.along, o.known = bounds, *f, f.Kind&scene.OwnerKind == 0, false, false
+	o.Feature, o.fixed, o.along, o.known = *f, f.Kind&scene.OwnerKind == 0, false, false
+	o.away, o.offset = geom.Vec3{}, math.MaxFloat32
 	return o
 }
 
@@ -112,6 +130,8 @@ func (n *nearby) approach(o *obstacle, feet geom.Vec3) *narrow.Contact {
 		capsule := n.capsule(feet, 0)
 		if o.known, o.nearTo = true, feet; !narrow.Closest(&capsule, &o.Convex, math.MaxFloat32, &o.near) {
 			o.near = narrow.Contact{Normal: up, Distance: math.MaxFloat32}
+		} else if o.near.Distance > 0 {
+			o.away, o.offset = o.near.Normal, feet.Dot(o.near.Normal)-o.near.Distance
 		}
 	}
 	return &o.near
@@ -124,7 +144,7 @@ func (n *nearby) touching(feet geom.Vec3, gap float64, yield func(*obstacle, *na
 	n.bound(&box, feet, feet, gap)
 	n.touched = n.touched[:0]
 	for i := range n.obstacles {
-		if o := &n.obstacles[i]; block.Overlap(&o.bounds, &box) && !o.beyond(feet, feet, gap) && n.approach(o, feet).Distance <= gap {
+		if o := &n.obstacles[i]; !o.beyond(feet, gap) && block.Overlap(&o.bounds, &box) && n.approach(o, feet).Distance <= gap {
 			n.touched = append(n.touched, o)
 		}
 	}
@@ -155,7 +175,7 @@ func (n *nearby) cast(feet, dir geom.Vec3, length float64) bump {
 	capsule := n.capsule(feet, inner)
 	for i := range n.obstacles {
 		o := &n.obstacles[i]
-		if n.carried && o.along || !block.Overlap(&o.bounds, &box) || o.beyond(feet, end, inner) {
+		if n.carried && o.along || o.beyond(feet, inner) && o.beyond(end, inner) || !block.Overlap(&o.bounds, &box) {
 			continue
 		}
 		// An obstacle is convex, so it lies behind the plane of its closest approach.

@@ -132,6 +132,11 @@ func (p *Part) Rotation() geom.Quat {
 	return geom.Quat{X: float64(p.Rot[0]), Y: float64(p.Rot[1]), Z: float64(p.Rot[2]), W: float64(p.Rot[3])}
 }
 
+// Unturned reports whether the part is only moved.
+func (p *Part) Unturned() bool {
+	return p.Rot == [4]float32{3: 1} && p.Scale == geom.Vec3f{X: 1, Y: 1, Z: 1} && !p.ZUp
+}
+
 // Frame returns the part's placement in its landblock.
 func (p *Part) Frame() (f solid.Frame) {
 	p.SetFrame(&f)

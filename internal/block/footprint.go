@@ -39,10 +39,10 @@ func (f *Footprint) Mark(b *geom.Box) {
 
 // Meets reports whether a square under a box may be set.
 func (f *Footprint) Meets(b *geom.Box) bool {
-	columns, first, last := f.under(b)
-	if last-first > footprintSide/8 {
+	if (b.Max.Z-b.Min.Z)*float64(f.z.per) > footprintSide/8 {
 		return true // so large a box is likely to, and the rows are not worth fetching
 	}
+	columns, first, last := f.under(b)
 	// A small box has one row or two, and reading both ends saves a branch that could not be predicted.
 	set := f.rows[first%footprintSide] | f.rows[last%footprintSide]
 	for row := first + 1; row < last && set&columns == 0; row++ {

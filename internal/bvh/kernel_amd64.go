@@ -14,7 +14,7 @@ func aimRayAVX2(w *Walk, origin, dir geom.Vec3, slack, limit float64)
 func nextAVX2(w *Walk, nodes *Node) int
 
 //go:noescape
-func nextCrossedAVX2(w *Walk, nodes *Node, packets *Packet) int
+func crossAVX2(w *Walk, nodes *Node, packets *Packet) int
 
 //go:noescape
 func nextTouchedAVX2(w *Walk, nodes *Node, packets *Packet) int

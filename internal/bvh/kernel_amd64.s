@@ -23,6 +23,26 @@ DATA laneBits<>+24(SB)/4, $0x00000007
 DATA laneBits<>+28(SB)/4, $0x00000007
 GLOBL laneBits<>(SB), RODATA|NOPTR, $32
 
+DATA signBits<>+0(SB)/4, $0x80000000
+DATA signBits<>+4(SB)/4, $0x80000000
+DATA signBits<>+8(SB)/4, $0x80000000
+DATA signBits<>+12(SB)/4, $0x80000000
+DATA signBits<>+16(SB)/4, $0x80000000
+DATA signBits<>+20(SB)/4, $0x80000000
+DATA signBits<>+24(SB)/4, $0x80000000
+DATA signBits<>+28(SB)/4, $0x80000000
+GLOBL signBits<>(SB), RODATA|NOPTR, $32
+
+DATA one<>+0(SB)/4, $0x3f800000
+DATA one<>+4(SB)/4, $0x3f800000
+DATA one<>+8(SB)/4, $0x3f800000
+DATA one<>+12(SB)/4, $0x3f800000
+DATA one<>+16(SB)/4, $0x3f800000
+DATA one<>+20(SB)/4, $0x3f800000
+DATA one<>+24(SB)/4, $0x3f800000
+DATA one<>+28(SB)/4, $0x3f800000
+GLOBL one<>(SB), RODATA|NOPTR, $32
+
 // func nextAVX2(w *byte, nodes *byte) int
 // Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·nextAVX2(SB), NOSPLIT, $0-24
@@ -162,9 +182,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func nextCrossedAVX2(w *byte, nodes *byte, packets *byte) int
+// func crossAVX2(w *byte, nodes *byte, packets *byte) int
 // Requires: AVX, AVX2, CMOV, MMX+, POPCNT
-TEXT ·nextCrossedAVX2(SB), NOSPLIT, $192-32
+TEXT ·crossAVX2(SB), NOSPLIT, $392-32
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS Walk_near+0(AX), Y0
 	VBROADCASTSS Walk_far+0(AX), Y1
@@ -186,6 +206,7 @@ TEXT ·nextCrossedAVX2(SB), NOSPLIT, $192-32
 	XORL         $0x00000020, R8
 	VBROADCASTSS Walk_limit+0(AX), Y9
 	MOVL         Walk_top+0(AX), R9
+	MOVQ         $0x00000000, (SP)
 
 pop:
 	MOVQ    $-1, R10
@@ -306,104 +327,166 @@ leaf:
 	VBROADCASTSS Walk_origin+8(AX), Y10
 	VMOVUPS      (R12)(R11*1), Y11
 	VSUBPS       Y10, Y11, Y11
+	VMOVUPS      Y11, 200(SP)
 	VMOVUPS      32(R12)(R11*1), Y12
 	VSUBPS       Y10, Y12, Y12
+	VMOVUPS      Y12, 232(SP)
 	VMOVUPS      64(R12)(R11*1), Y13
 	VSUBPS       Y10, Y13, Y13
+	VMOVUPS      Y13, 264(SP)
 	MOVL         Walk_axis+0(AX), R11
-	VMOVUPS      (R12)(R11*1), Y10
-	VBROADCASTSS Walk_origin+0(AX), Y14
-	VSUBPS       Y14, Y10, Y10
-	VBROADCASTSS Walk_shear+0(AX), Y14
-	VMULPS       Y11, Y14, Y14
-	VSUBPS       Y14, Y10, Y10
-	VMOVUPS      Y10, (SP)
-	VMOVUPS      32(R12)(R11*1), Y10
-	VBROADCASTSS Walk_origin+0(AX), Y14
-	VSUBPS       Y14, Y10, Y10
-	VBROADCASTSS Walk_shear+0(AX), Y14
-	VMULPS       Y12, Y14, Y14
-	VSUBPS       Y14, Y10, Y10
-	VMOVUPS      Y10, 32(SP)
-	VMOVUPS      64(R12)(R11*1), Y10
-	VBROADCASTSS Walk_origin+0(AX), Y14
-	VSUBPS       Y14, Y10, Y10
-	VBROADCASTSS Walk_shear+0(AX), Y14
-	VMULPS       Y13, Y14, Y14
-	VSUBPS       Y14, Y10, Y10
-	VMOVUPS      Y10, 64(SP)
+	VBROADCASTSS Walk_origin+0(AX), Y10
+	VMOVUPS      (R12)(R11*1), Y14
+	VSUBPS       Y10, Y14, Y14
+	VBROADCASTSS Walk_shear+0(AX), Y15
+	VMULPS       Y11, Y15, Y15
+	VSUBPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 8(SP)
+	VMOVUPS      32(R12)(R11*1), Y14
+	VSUBPS       Y10, Y14, Y14
+	VBROADCASTSS Walk_shear+0(AX), Y15
+	VMULPS       Y12, Y15, Y15
+	VSUBPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 40(SP)
+	VMOVUPS      64(R12)(R11*1), Y14
+	VSUBPS       Y10, Y14, Y14
+	VBROADCASTSS Walk_shear+0(AX), Y10
+	VMULPS       Y13, Y10, Y10
+	VSUBPS       Y10, Y14, Y14
+	VMOVUPS      Y14, 72(SP)
 	MOVL         Walk_axis+4(AX), R11
-	VMOVUPS      (R12)(R11*1), Y10
-	VBROADCASTSS Walk_origin+4(AX), Y14
-	VSUBPS       Y14, Y10, Y10
+	VBROADCASTSS Walk_origin+4(AX), Y10
+	VMOVUPS      (R12)(R11*1), Y14
+	VSUBPS       Y10, Y14, Y14
+	VBROADCASTSS Walk_shear+4(AX), Y15
+	VMULPS       Y11, Y15, Y15
+	VSUBPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 104(SP)
+	VMOVUPS      32(R12)(R11*1), Y11
+	VSUBPS       Y10, Y11, Y11
 	VBROADCASTSS Walk_shear+4(AX), Y14
-	VMULPS       Y11, Y14, Y14
-	VSUBPS       Y14, Y10, Y10
-	VMOVUPS      Y10, 96(SP)
-	VMOVUPS      32(R12)(R11*1), Y10
-	VBROADCASTSS Walk_origin+4(AX), Y11
-	VSUBPS       Y11, Y10, Y10
-	VBROADCASTSS Walk_shear+4(AX), Y11
-	VMULPS       Y12, Y11, Y11
-	VSUBPS       Y11, Y10, Y10
-	VMOVUPS      Y10, 128(SP)
-	VMOVUPS      64(R12)(R11*1), Y10
-	VBROADCASTSS Walk_origin+4(AX), Y11
-	VSUBPS       Y11, Y10, Y10
-	VBROADCASTSS Walk_shear+4(AX), Y11
-	VMULPS       Y13, Y11, Y11
-	VSUBPS       Y11, Y10, Y10
-	VMOVUPS      Y10, 160(SP)
-
-	// The area under edge 0.
-	VMOVUPS (SP), Y11
-	VMULPS  128(SP), Y11, Y11
-	VMOVUPS 96(SP), Y10
-	VMULPS  32(SP), Y10, Y10
-	VSUBPS  Y10, Y11, Y11
-	VMOVAPS Y11, Y10
-	VMOVAPS Y11, Y11
-
-	// The area under edge 1.
-	VMOVUPS 32(SP), Y12
-	VMULPS  160(SP), Y12, Y12
-	VMOVUPS 128(SP), Y13
-	VMULPS  64(SP), Y13, Y13
-	VSUBPS  Y13, Y12, Y12
-	VMINPS  Y12, Y10, Y10
-	VMAXPS  Y12, Y11, Y11
-
-	// The area under edge 2.
-	VMOVUPS      64(SP), Y12
-	VMULPS       96(SP), Y12, Y12
-	VMOVUPS      160(SP), Y13
-	VMULPS       (SP), Y13, Y13
+	VMULPS       Y12, Y14, Y14
+	VSUBPS       Y14, Y11, Y11
+	VMOVUPS      Y11, 136(SP)
+	VMOVUPS      64(R12)(R11*1), Y11
+	VSUBPS       Y10, Y11, Y11
+	VBROADCASTSS Walk_shear+4(AX), Y10
+	VMULPS       Y13, Y10, Y10
+	VSUBPS       Y10, Y11, Y11
+	VMOVUPS      Y11, 168(SP)
+	VMOVUPS      8(SP), Y11
+	VMULPS       136(SP), Y11, Y11
+	VMOVUPS      104(SP), Y10
+	VMULPS       40(SP), Y10, Y10
+	VSUBPS       Y10, Y11, Y11
+	VMOVUPS      Y11, 296(SP)
+	VMOVAPS      Y11, Y10
+	VMOVAPS      Y11, Y11
+	VMOVUPS      40(SP), Y12
+	VMULPS       168(SP), Y12, Y12
+	VMOVUPS      136(SP), Y13
+	VMULPS       72(SP), Y13, Y13
 	VSUBPS       Y13, Y12, Y12
+	VMOVUPS      Y12, 328(SP)
 	VMINPS       Y12, Y10, Y10
 	VMAXPS       Y12, Y11, Y11
+	VMOVUPS      72(SP), Y12
+	VMULPS       104(SP), Y12, Y12
+	VMOVUPS      168(SP), Y13
+	VMULPS       8(SP), Y13, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMOVUPS      Y12, 360(SP)
+	VMINPS       Y12, Y10, Y10
+	VMAXPS       Y12, Y11, Y11
+	VXORPS       signBits<>+0(SB), Y10, Y10
+	VMINPS       Y10, Y11, Y11
 	MOVL         $0x35000000, R11
-	VMOVD        R11, X12
-	VMULSS       320(R12), X12, X12
-	VADDSS       Walk_slack+0(AX), X12, X12
-	VMULSS       320(R12), X12, X12
+	VMOVD        R11, X10
+	VMULSS       320(R12), X10, X10
+	VADDSS       Walk_slack+0(AX), X10, X10
+	VXORPS       Y12, Y12, Y12
+	VMULSS       320(R12), X10, X12
 	VBROADCASTSS X12, Y12
+	VCMPPS       $0x12, Y12, Y11, Y13
+	VMOVMSKPS    Y13, R11
+	ANDL         324(R12), R11
+	JZ           pop
 
-	// Keep a lane if min(-least, most) is at most the margin. It is inside if that is below minus the margin.
-	VXORPS    Y13, Y13, Y13
-	VSUBPS    Y10, Y13, Y10
-	VMINPS    Y10, Y11, Y11
-	VSUBPS    Y12, Y13, Y10
-	VCMPPS    $0x01, Y10, Y11, Y10
-	VMOVMSKPS Y10, R11
-	MOVL      R11, Walk_inside+0(AX)
-	VCMPPS    $0x02, Y12, Y11, Y11
-	VMOVMSKPS Y11, R11
-	ANDL      324(R12), R11
-	JZ        pop
-	MOVL      R11, Walk_lanes+0(AX)
+	// A lane is inside if its discord is below minus the margin. Its mask waits where the first corner did.
+	VXORPS       signBits<>+0(SB), Y12, Y13
+	VCMPPS       $0x11, Y13, Y11, Y13
+	VMOVUPS      Y13, 8(SP)
+	VADDPS       Y12, Y12, Y12
+	VADDPS       Y12, Y12, Y12
+	VMOVUPS      Y12, 72(SP)
+	VBROADCASTSS Walk_shear+8(AX), Y11
+	VBROADCASTSS X10, Y10
+	VMULPS       Y11, Y10, Y10
+	VORPS        signBits<>+0(SB), Y10, Y10
+	VXORPS       signBits<>+0(SB), Y10, Y10
+	VMOVUPS      Y10, 40(SP)
+	VMULPS       200(SP), Y11, Y10
+	VMULPS       232(SP), Y11, Y12
+	VMULPS       264(SP), Y11, Y11
+	VMAXPS       Y12, Y10, Y13
+	VMAXPS       Y11, Y13, Y13
+	VMINPS       Y12, Y10, Y14
+	VMINPS       Y11, Y14, Y14
+	VSUBPS       Y14, Y13, Y13
+	VMULPS       296(SP), Y11, Y14
+	VMULPS       328(SP), Y10, Y10
+	VADDPS       Y10, Y14, Y14
+	VMULPS       360(SP), Y12, Y12
+	VADDPS       Y12, Y14, Y14
+	VMOVUPS      296(SP), Y10
+	VADDPS       328(SP), Y10, Y10
+	VADDPS       360(SP), Y10, Y10
+	VMOVUPS      one<>+0(SB), Y11
+	VDIVPS       Y10, Y11, Y11
+	VMULPS       Y11, Y14, Y14
+	VORPS        signBits<>+0(SB), Y11, Y11
+	VXORPS       signBits<>+0(SB), Y11, Y11
+	VADDPS       40(SP), Y13, Y13
+	VMULPS       72(SP), Y13, Y13
+	VMULPS       Y11, Y13, Y13
+	VADDPS       40(SP), Y13, Y13
+	VSUBPS       Y13, Y14, Y10
+	VADDPS       Y13, Y14, Y14
+	VXORPS       Y11, Y11, Y11
+	VCMPPS       $0x15, Y11, Y14, Y12
+	VMOVMSKPS    Y12, R12
+	ANDL         R12, R11
+	VCMPPS       $0x11, Y10, Y11, Y12
+	VANDPS       Y12, Y10, Y10
+	VANDPS       8(SP), Y12, Y12
+	VBLENDVPS    Y12, Y14, Y9, Y14
+	VPERM2F128   $0x01, Y14, Y14, Y11
+	VMINPS       Y11, Y14, Y14
+	VPERMILPS    $0x4e, Y14, Y11
+	VMINPS       Y11, Y14, Y14
+	VPERMILPS    $0xb1, Y14, Y11
+	VMINPS       Y11, Y14, Y14
+	VMINPS       Y14, Y9, Y9
+	VMOVSS       X9, Walk_limit+0(AX)
+	VCMPPS       $0x12, Y9, Y10, Y12
+	VMOVMSKPS    Y12, R12
+	ANDL         R12, R11
+	JZ           pop
+	IMUL3Q       $0x0000002c, (SP), R13
+	VMOVUPS      Y10, Walk_crossings+0(AX)(R13*1)
+	MOVL         R10, Walk_crossings+32(AX)(R13*1)
+	MOVL         R11, Walk_crossings+36(AX)(R13*1)
+	VMOVUPS      8(SP), Y12
+	VMOVMSKPS    Y12, R12
+	ANDL         R12, R11
+	MOVL         R11, Walk_crossings+40(AX)(R13*1)
+	INCQ         (SP)
+	CMPQ         (SP), $0x04
+	JLT          pop
 
 done:
 	MOVL R9, Walk_top+0(AX)
+	MOVQ (SP), R10
 	MOVQ R10, ret+24(FP)
 	VZEROUPPER
 	RET
@@ -626,12 +709,6 @@ DATA specks<>+16(SB)/8, $0x3c30000000000000
 DATA specks<>+24(SB)/8, $0x3c30000000000000
 GLOBL specks<>(SB), RODATA|NOPTR, $32
 
-DATA ones<>+0(SB)/4, $0x3f800000
-DATA ones<>+4(SB)/4, $0x3f800000
-DATA ones<>+8(SB)/4, $0x3f800000
-DATA ones<>+12(SB)/4, $0x3f800000
-GLOBL ones<>(SB), RODATA|NOPTR, $16
-
 DATA planeRows<>+0(SB)/4, $0x00000000
 DATA planeRows<>+4(SB)/4, $0x00000040
 DATA planeRows<>+8(SB)/4, $0x00000080
@@ -693,7 +770,7 @@ TEXT ·aimAVX2(SB), NOSPLIT, $0-88
 	VORPD        specks<>+0(SB), Y4, Y7
 	VADDPD       Y7, Y1, Y7
 	VCVTPD2PSY   Y7, X6
-	VMOVUPS      ones<>+0(SB), X5
+	VMOVUPS      one<>+0(SB), X5
 	VDIVPS       X6, X5, X5
 	VMOVUPS      X5, Walk_inverse+0(AX)
 	VPSRLD       $0x1f, X6, X6
@@ -738,7 +815,7 @@ TEXT ·aimRayAVX2(SB), NOSPLIT, $0-72
 	VORPD        specks<>+0(SB), Y4, Y7
 	VADDPD       Y7, Y1, Y7
 	VCVTPD2PSY   Y7, X7
-	VMOVUPS      ones<>+0(SB), X5
+	VMOVUPS      one<>+0(SB), X5
 	VDIVPS       X7, X5, X5
 	VMOVUPS      X5, Walk_inverse+0(AX)
 	VPSRLD       $0x1f, X7, X7
@@ -782,8 +859,9 @@ TEXT ·aimRayAVX2(SB), NOSPLIT, $0-72
 	VMOVUPS      X0, Walk_origin+0(AX)
 	VPERMILPS    X4, X1, X1
 	VPERMILPS    $0xaa, X1, X4
+	VBLENDPS     $0x04, one<>+0(SB), X1, X1
 	VDIVPS       X4, X1, X1
-	VMOVQ        X1, Walk_shear+0(AX)
+	VMOVUPS      X1, Walk_shear+0(AX)
 
 	// The slack is 4·(slack + the three margins).
 	VEXTRACTF128 $0x01, Y6, X0

@@ -7,7 +7,7 @@ import "github.com/terrane/terrane/geom"
 // kernel.AVX2 is false on these CPUs, so nothing calls these.
 
 func nextAVX2(*Walk, *Node) int                 { return -1 }
-func nextCrossedAVX2(*Walk, *Node, *Packet) int { return -1 }
+func crossAVX2(*Walk, *Node, *Packet) int       { return 0 }
 func nextTouchedAVX2(*Walk, *Node, *Packet) int { return -1 }
 
 func aimAVX2(*Walk, geom.Vec3, geom.Vec3, geom.Vec3, float64)  {}

@@ -2,6 +2,7 @@ package bvh
 
 import (
 	"math"
+	mathbits "math/bits"
 
 	"github.com/terrane/terrane/geom"
 )
@@ -38,7 +39,7 @@ func (w *Walk) aimRay(origin, dir geom.Vec3, slack, limit float64) {
 	const stride = 3 * rowBytes
 	w.axis[0], w.axis[1], w.axis[2] = x*stride, y*stride, z*stride
 	w.origin[0], w.origin[1], w.origin[2] = o[x], o[y], o[z]
-	w.shear[0], w.shear[1] = d[x]/d[z], d[y]/d[z]
+	w.shear[0], w.shear[1], w.shear[2] = d[x]/d[z], d[y]/d[z], 1/d[z]
 }
 
 // next pops entries until one is a leaf. A node's children go on the stack sorted, the nearest on top.
@@ -88,42 +89,71 @@ func (w *Walk) slabs(planes *[6][Width]float32, enter *[Width]int32) (touched ui
 	return touched
 }
 
-func (w *Walk) nextCrossed(nodes []Node, packets []Packet) int {
-	for {
+func (w *Walk) cross(nodes []Node, packets []Packet) (found int) {
+	for found < mostCrossings {
 		leaf := w.next(nodes)
 		if leaf < 0 {
-			return leaf
+			break
 		}
-		if w.lanes = w.crossed(&packets[leaf]); w.lanes != 0 {
-			return leaf
+		c := &w.crossings[found]
+		if c.Packet = uint32(leaf); w.crossed(&packets[leaf], c) {
+			found++
 		}
 	}
+	return found
 }
 
 // crossed shears space so that the ray is an axis, and keeps the triangles whose three signed areas about that
 // axis agree in sign. An area is an edge's length times its distance, so the margin scales with the packet.
-func (w *Walk) crossed(p *Packet) (lanes uint32) {
+//
+// The areas weigh the corners' times into that of the hit. Each is out by at most the margin, so that time is out
+// by at most three margins' share of their sum, times the spread of the corners' times.
+func (w *Walk) crossed(p *Packet, found *Crossing) bool {
 	const stride = 3 * rowBytes
 	px, py, pz := &p.Corners[w.axis[0]/stride], &p.Corners[w.axis[1]/stride], &p.Corners[w.axis[2]/stride]
-	margin := float32((w.slack + float32(p.Span*roundoff)) * p.Span)
-	w.inside = 0
-	for i := range Width {
-		var x, y [3]float32
-		for c := range 3 {
-			z := pz[c][i] - w.origin[2]
-			x[c] = px[c][i] - w.origin[0] - float32(z*w.shear[0])
-			y[c] = py[c][i] - w.origin[1] - float32(z*w.shear[1])
+	blur := w.slack + float32(p.Span*roundoff)
+	margin, lag := float32(blur*p.Span), float32(blur*abs(w.shear[2]))
+	found.Lanes, found.Inside = 0, 0
+	for used := p.Used; used != 0; used &= used - 1 {
+		i := mathbits.TrailingZeros32(used) & laneBits
+		z0, z1, z2 := pz[0][i]-w.origin[2], pz[1][i]-w.origin[2], pz[2][i]-w.origin[2]
+		x0, y0 := px[0][i]-w.origin[0]-float32(z0*w.shear[0]), py[0][i]-w.origin[1]-float32(z0*w.shear[1])
+		x1, y1 := px[1][i]-w.origin[0]-float32(z1*w.shear[0]), py[1][i]-w.origin[1]-float32(z1*w.shear[1])
+		x2, y2 := px[2][i]-w.origin[0]-float32(z2*w.shear[0]), py[2][i]-w.origin[1]-float32(z2*w.shear[1])
+		a, b, c := float32(x0*y1)-float32(y0*x1), float32(x1*y2)-float32(y1*x2), float32(x2*y0)-float32(y2*x0)
+		// One branch is taken, on how far the areas are from agreeing.
+		least, most := min(order(a), order(b), order(c)), max(order(a), order(b), order(c))
+		discord := min(^least, most).float()
+		if discord > margin {
+			continue
 		}
-		a, b, c := float32(x[0]*y[1])-float32(y[0]*x[1]), float32(x[1]*y[2])-float32(y[1]*x[2]), float32(x[2]*y[0])-float32(y[2]*x[0])
-		if a >= -margin && b >= -margin && c >= -margin || a <= margin && b <= margin && c <= margin {
-			lanes |= 1 << i
+		t0, t1, t2 := float32(z0*w.shear[2]), float32(z1*w.shear[2]), float32(z2*w.shear[2])
+		per := 1 / (a + b + c)
+		t := float32((float32(a*t2) + float32(b*t0) + float32(c*t1)) * per)
+		doubt := float32(float32((max(t0, t1, t2)-min(t0, t1, t2)+lag)*float32(4*margin))*abs(per)) + lag
+		if t+doubt < 0 {
+			continue
 		}
-		if a > margin && b > margin && c > margin || a < -margin && b < -margin && c < -margin {
-			w.inside |= 1 << i
+		found.Lanes, found.Earliest[i] = found.Lanes|1<<i, 0
+		if t-doubt > 0 {
+			found.Earliest[i] = t - doubt
+		}
+		if discord < -margin {
+			if found.Inside |= 1 << i; t-doubt > 0 && t+doubt < w.limit {
+				w.limit = t + doubt
+			}
 		}
 	}
-	return lanes & p.Used
+	for lanes := found.Lanes; lanes != 0; lanes &= lanes - 1 {
+		if i := mathbits.TrailingZeros32(lanes) & laneBits; found.Earliest[i] > w.limit {
+			found.Lanes &^= 1 << i
+		}
+	}
+	found.Inside &= found.Lanes
+	return found.Lanes != 0
 }
+
+func abs(f float32) float32 { return math.Float32frombits(math.Float32bits(f) &^ (1 << 31)) }
 
 func (w *Walk) nextTouched(nodes []Node, packets []Packet) int {
 	var planes [6][Width]float32

@@ -16,16 +16,28 @@ type Walk struct {
 	top                uint32
 
 	// The projection along a ray: the byte offsets in a packet of the two lesser axes and the greatest, the
-	// origin in that order, and the shears that make the ray the third axis.
+	// origin in that order, and the shears that make the ray the third axis, followed by the reciprocal of its rate.
 	axis   [4]uint32
 	origin [4]float32
-	shear  [2]float32
+	shear  [4]float32
 	slack  float32
 
-	lanes, inside uint32 // of the last packet
+	lanes     uint32 // of the last packet touched
+	crossings [mostCrossings]Crossing
 	// The stack of children to come, and the rank of each. A kernel writes a whole row at the top.
 	children, ranks [(Width-1)*maxDepth + Width + 3]int32
 }
+
+// Crossing is the triangles of one packet that may be a ray's first hit.
+type Crossing struct {
+	// Earliest is, for each of Lanes, a time before which it is not hit.
+	Earliest [Width]float32
+	Packet   uint32
+	// Lanes has a bit for each. Those also in Inside are crossed for certain, well within their edges.
+	Lanes, Inside uint32
+}
+
+const mostCrossings = 4
 
 // A rank is the bits of the distance at which a child is entered, which is not negative, with the last three
 // replaced by the complement of its lane. No two children of a node tie, so every sort gives one order.
@@ -62,7 +74,7 @@ func (w *Walk) AimBox(b geom.Box) {
 	w.Restart(0)
 }
 
-// AimRay is [Walk.Aim] for a ray that may miss by slack. It readies [Walk.NextCrossed].
+// AimRay is [Walk.Aim] for a ray that may miss by slack. It readies [Walk.Cross].
 func (w *Walk) AimRay(origin, dir geom.Vec3, slack, limit float64) {
 	if w.Restart(0); kernel.AVX2 {
 		aimRayAVX2(w, origin, dir, slack, limit)
@@ -88,27 +100,29 @@ func (w *Walk) Next(nodes []Node) int {
 	return w.next(nodes)
 }
 
-// NextCrossed returns the next packet with triangles that the line of the ray may cross, and their lanes as
-// bits; or nil.
-func (w *Walk) NextCrossed(nodes []Node, packets []Packet) (*Packet, uint32) {
+// Cross walks on to the end, or until it has found a few crossings. It lowers the limit past each triangle that is
+// certain to be hit, so most often there is one, and the last is the nearest.
+func (w *Walk) Cross(nodes []Node, packets []Packet) []Crossing {
 	if kernel.AVX2 {
-		return w.packet(packets, nextCrossedAVX2(w, &nodes[0], &packets[0]))
+		return w.crossings[:crossAVX2(w, &nodes[0], &packets[0])]
 	}
-	return w.packet(packets, w.nextCrossed(nodes, packets))
+	return w.crossings[:w.cross(nodes, packets)]
 }
 
-// Inside returns those lanes of the last [Walk.NextCrossed] that the line crosses for certain, well within their edges.
-func (w *Walk) Inside() uint32 { return w.inside }
+// Ended reports whether there is nothing more to walk.
+func (w *Walk) Ended() bool { return w.top == 0 }
+
+// Reaches reports whether a time is within the limit.
+func (w *Walk) Reaches(t float32) bool { return t <= w.limit }
 
 // NextTouched returns the next packet with triangles whose boxes are touched, and their lanes as bits; or nil.
 func (w *Walk) NextTouched(nodes []Node, packets []Packet) (*Packet, uint32) {
+	var index int
 	if kernel.AVX2 {
-		return w.packet(packets, nextTouchedAVX2(w, &nodes[0], &packets[0]))
+		index = nextTouchedAVX2(w, &nodes[0], &packets[0])
+	} else {
+		index = w.nextTouched(nodes, packets)
 	}
-	return w.packet(packets, w.nextTouched(nodes, packets))
-}
-
-func (w *Walk) packet(packets []Packet, index int) (*Packet, uint32) {
 	if index < 0 {
 		return nil, 0
 	}

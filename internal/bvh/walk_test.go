@@ -62,25 +62,82 @@ func TestWalkYieldsEveryTouchedLeafOnce(t *testing.T) {
 	}
 }
 
-func TestRaysThroughCornersAndEdgesKeepTheirTriangle(t *testing.T) {
+// firstHit is the time at which a line meets a triangle, or infinity.
+func firstHit(origin, dir, a, b, c geom.Vec3) float64 {
+	e, f, o := b.Sub(a), c.Sub(a), origin.Sub(a)
+	det := e.Dot(dir.Cross(f))
+	if u, v, t := o.Dot(dir.Cross(f))/det, dir.Dot(o.Cross(e))/det, f.Dot(o.Cross(e))/det; min(u, v, 1-u-v) > -1e-9 && t >= 0 {
+		return t
+	}
+	return math.Inf(1)
+}
+
+func TestTheFirstTriangleIsKeptEvenAtACornerOrEdgeOn(t *testing.T) {
 	r := rng.New(2)
 	vertices, triangles := soup(&r, 500)
 	nodes, packets := BuildMesh(vertices, triangles)
-	for i, tri := range triangles {
-		a, b := vertices[tri[0]].Wide(), vertices[tri[1]].Wide()
-		for _, target := range []geom.Vec3{a, b, a.AddScaled(b.Sub(a), r.Float())} {
+	hits := 0
+	for _, tri := range triangles {
+		a, b, c := vertices[tri[0]].Wide(), vertices[tri[1]].Wide(), vertices[tri[2]].Wide()
+		for i, target := range []geom.Vec3{a, b, a.AddScaled(b.Sub(a), r.Float()), a.Add(b).Add(c).Scale(1.0 / 3), a.Add(b).Add(c).Scale(1.0 / 3)} {
 			dir := direction(&r)
-			var w Walk
-			w.AimRay(target.AddScaled(dir, -90), dir, 0, 90)
-			found := false
-			for p, lanes := w.NextCrossed(nodes, packets); p != nil; p, lanes = w.NextCrossed(nodes, packets) {
-				for lane := range Width {
-					found = found || lanes>>lane&1 != 0 && int(p.Triangle[lane]) == i
+			if i == 4 {
+				dir = b.Sub(a).Unit().AddScaled(dir, math.Pow(10, r.Range(-6, -1)))
+			}
+			origin, first, at := target.AddScaled(dir, -math.Pow(10, r.Range(-5, 1.9))), -1, 90.0
+			for k, tri := range triangles {
+				if t := firstHit(origin, dir, vertices[tri[0]].Wide(), vertices[tri[1]].Wide(), vertices[tri[2]].Wide()); t < at {
+					first, at = k, t
 				}
 			}
-			require.True(t, found, "triangle %d", i)
+			var w Walk
+			w.AimRay(origin, dir, 0, 90)
+			found := first < 0
+			for !w.Ended() {
+				for _, c := range w.Cross(nodes, packets) {
+					for lane := range Width {
+						if c.Lanes>>lane&1 != 0 && int(packets[c.Packet].Triangle[lane]) == first {
+							require.LessOrEqual(t, float64(c.Earliest[lane]), at)
+							found = true
+							hits++
+						}
+					}
+				}
+			}
+			require.True(t, found && (first < 0 || w.Reaches(float32(at))), "triangle %d", first)
 		}
 	}
+	require.Greater(t, hits, 2000)
+}
+
+func TestCrossingAgreesWithItsTwin(t *testing.T) {
+	if !kernel.AVX2 {
+		t.Skip("the AVX2 kernels are not in use")
+	}
+	r := rng.New(5)
+	vertices, triangles := soup(&r, 2000)
+	nodes, packets := BuildMesh(vertices, triangles)
+	crossings := 0
+	for range 3000 {
+		var fast Walk
+		fast.AimRay(r.In(room), direction(&r), r.Range(0, 0.1)*float64(r.Intn(2)), 80)
+		for slow := fast; !fast.Ended() || !slow.Ended(); {
+			found := crossAVX2(&fast, &nodes[0], &packets[0])
+			require.Equal(t, slow.cross(nodes, packets), found)
+			require.Equal(t, slow.limit, fast.limit)
+			for i := range found {
+				want, got := slow.crossings[i], fast.crossings[i]
+				for lane := range Width {
+					if want.Lanes>>lane&1 == 0 {
+						want.Earliest[lane] = got.Earliest[lane]
+					}
+				}
+				require.Equal(t, want, got)
+				crossings++
+			}
+		}
+	}
+	require.Greater(t, crossings, 2000)
 }
 
 func TestKernelsAgreeWithTheirTwins(t *testing.T) {
@@ -91,23 +148,21 @@ func TestKernelsAgreeWithTheirTwins(t *testing.T) {
 	nodes, packets := BuildMesh(soup(&r, 2000))
 	pairs := [][2]func(*Walk) int{
 		{func(w *Walk) int { return nextAVX2(w, &nodes[0]) }, func(w *Walk) int { return w.next(nodes) }},
-		{func(w *Walk) int { return nextCrossedAVX2(w, &nodes[0], &packets[0]) }, func(w *Walk) int { return w.nextCrossed(nodes, packets) }},
 		{func(w *Walk) int { return nextTouchedAVX2(w, &nodes[0], &packets[0]) }, func(w *Walk) int { return w.nextTouched(nodes, packets) }},
 	}
 	yielded := 0
 	for i := range 3000 {
 		var fast Walk
 		fast.AimRay(r.In(room), direction(&r), r.Range(0, 0.1), 80)
-		if i%5 == 0 && i%3 != 1 {
+		if i%5 == 0 {
 			fast.AimBox(geom.BoxAround(r.In(room), geom.V(3, 3, 3)))
 		}
 		slow := fast
 		for leaf := 0; leaf >= 0; yielded++ {
-			leaf = pairs[i%3][0](&fast)
-			require.Equal(t, pairs[i%3][1](&slow), leaf)
+			leaf = pairs[i%2][0](&fast)
+			require.Equal(t, pairs[i%2][1](&slow), leaf)
 			if leaf >= 0 {
 				require.Equal(t, slow.lanes, fast.lanes)
-				require.Equal(t, slow.inside, fast.inside)
 			}
 			limit := r.Range(20, 200)
 			fast.Limit(limit)
@@ -132,7 +187,7 @@ func TestAimsAgreeWithTheirTwins(t *testing.T) {
 			aimRayAVX2(&fast, origin, dir, half.X, limit)
 			slow.aimRay(origin, dir, half.X, limit)
 		}
-		fast.near[3], fast.far[3], fast.inverse[3], fast.plane[3], fast.origin[3] = 0, 0, 0, 0, 0
+		fast.near[3], fast.far[3], fast.inverse[3], fast.plane[3], fast.origin[3], fast.shear[3] = 0, 0, 0, 0, 0, 0
 		require.Equal(t, slow, fast)
 	}
 }

@@ -87,8 +87,14 @@ func (r *raySearch) part(q *Query, b *block.Block, index int, ray *solid.Ray) {
 	if !q.accepts(partThing(b, p), p.Surface()) {
 		return
 	}
-	var frame solid.Frame
 	var found solid.RayHit
+	if s := p.Shape.Solid(); p.Unturned() && s.Kind == solid.Mesh {
+		if s.RaycastMesh(p.Pos.Wide(), ray, q.limit, &found) {
+			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Normal, partThing(b, p), p.Surface(), found.Triangle)
+		}
+		return
+	}
+	var frame solid.Frame
 	if p.SetFrame(&frame); p.Shape.Solid().Raycast(&frame, ray, q.limit, &found) {
 		q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&frame, r.dir), partThing(b, p), p.Surface(), found.Triangle)
 	}

@@ -66,6 +66,16 @@ func (s *Solid) Raycast(f *Frame, r *Ray, limit float64, hit *RayHit) bool {
 	return true
 }
 
+// RaycastMesh is Raycast for a mesh that is only moved, to a place, as most levels are. It also makes the normal face
+// the ray, with unit length.
+func (s *Solid) RaycastMesh(place geom.Vec3, r *Ray, limit float64, hit *RayHit) bool {
+	if !s.rayMesh(r.Origin.Sub(place), r.Dir, Slack, r.Near, r.Far, limit, hit) {
+		return false
+	}
+	hit.Normal = hit.Normal.Scale(math.Copysign(1/hit.Normal.Len(), 0-hit.Normal.Dot(r.Dir)))
+	return true
+}
+
 // Miss is the distance of a ray that hits nothing. It is beyond every limit.
 const Miss = math.MaxFloat64
 
@@ -181,27 +191,33 @@ func (s *Solid) rayMesh(o, d geom.Vec3, slack, near, far, limit float64, hit *Ra
 	walk.AimRay(o.AddScaled(d, near), d, slack, max(0, min(far, limit)-near))
 	found := false
 	for {
-		p, lanes := walk.NextCrossed(s.Nodes, s.Packets)
-		if p == nil {
+		crossings := walk.Cross(s.Nodes, s.Packets)
+		for i := len(crossings) - 1; i >= 0; i-- {
+			crossing := &crossings[i]
+			p := &s.Packets[crossing.Packet]
+			for lanes := crossing.Lanes; lanes != 0; lanes &= lanes - 1 {
+				lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
+				if !walk.Reaches(crossing.Earliest[lane]) {
+					continue
+				}
+				a, b, c := p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane)
+				normal := b.Sub(a).Cross(c.Sub(b))
+				t := normal.Dot(a.Sub(o)) / normal.Dot(d)
+				if !(t >= -1e-9 && t <= limit) {
+					continue
+				}
+				if t = max(t, 0); crossing.Inside>>lane&1 == 0 {
+					t, _ = RayTriangle(o, d, p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane), slack, limit)
+				}
+				if index := int32(p.Triangle[lane]); t < limit || t == limit && (!found || index < hit.Triangle) {
+					hit.Distance, hit.Normal, hit.Triangle, limit, found = t, normal, index, t, true
+				}
+			}
+		}
+		if walk.Ended() {
 			return found
 		}
-		for ; lanes != 0; lanes &= lanes - 1 {
-			lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
-			a, b, c := p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane)
-			normal := b.Sub(a).Cross(c.Sub(b))
-			t := normal.Dot(a.Sub(o)) / normal.Dot(d)
-			if !(t >= -1e-9 && t <= limit) {
-				continue
-			}
-			if t = max(t, 0); walk.Inside()>>lane&1 == 0 {
-				t, _ = RayTriangle(o, d, p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane), slack, limit)
-			}
-			index := int32(p.Triangle[lane])
-			if t < limit || t == limit && (!found || index < hit.Triangle) {
-				hit.Distance, hit.Normal, hit.Triangle, limit, found = t, normal, index, t, true
-				walk.Limit(max(0, t-near))
-			}
-		}
+		walk.Limit(max(0, limit-near))
 	}
 }
 

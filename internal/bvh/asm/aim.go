@@ -13,7 +13,7 @@ import (
 const vector = "struct{ X, Y, Z float64 }"
 
 // Constants of four lanes.
-var signs, roundoffs, specks, ones, planeRows, rankBits, axisStrides, axisOrders Mem
+var signs, roundoffs, specks, planeRows, rankBits, axisStrides, axisOrders Mem
 
 func doubles(name string, bits uint64) Mem {
 	m := GLOBL(name, RODATA|NOPTR)
@@ -32,11 +32,10 @@ func words(name string, values ...uint32) Mem {
 }
 
 func generateAims() {
-	const one, rank, stride = 0x3f800000, math.MaxInt32 &^ 3, 3 * row
+	const rank, stride = math.MaxInt32 &^ 3, 3 * row
 	signs = doubles("signs", 1<<63)
 	roundoffs = doubles("roundoffs", math.Float64bits(0x1p-21))
 	specks = doubles("specks", math.Float64bits(0x1p-60))
-	ones = words("ones", one, one, one, one)
 	planeRows = words("planeRows", 0, 2*row, 4*row, 0)
 	rankBits = words("rankBits", rank, rank, rank, 0)
 	// For each greatest axis: the two others, and then itself.
@@ -102,7 +101,7 @@ func (k *kernel) aim(origin, dir, half VecVirtual) VecVirtual {
 	VADDPD(t, dir, t)
 	VCVTPD2PSY(t, narrow)
 	inverse := XMM()
-	VMOVUPS(ones, inverse)
+	VMOVUPS(one, inverse)
 	VDIVPS(narrow, inverse, inverse)
 	VMOVUPS(inverse, k.field("inverse", 0))
 	VPSRLD(U8(31), narrow, narrow)
@@ -154,6 +153,7 @@ func (k *kernel) project(origin, dir VecVirtual) {
 	VMOVUPS(o, k.field("origin", 0))
 	VPERMILPS(other, d, d)
 	VPERMILPS(U8(0xaa), d, other)
+	VBLENDPS(U8(4), one, d, d)
 	VDIVPS(other, d, d)
-	VMOVQ(d, k.field("shear", 0))
+	VMOVUPS(d, k.field("shear", 0))
 }

@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"flag"
-	"fmt"
 	"log"
 	"os"
 
@@ -21,10 +20,11 @@ const (
 	packetBytes = 11 * row
 	spanField   = 10 * row
 	usedField   = spanField + 4
-	roundoff    = 0x35000000 // 2⁻²¹ as a float32
 )
 
-type leafTest func(k *kernel, packet Register) GPVirtual
+// leafTest looks at a packet, whose index is in leaf. It jumps to "pop" to go on. Otherwise the kernel returns what
+// is then in leaf.
+type leafTest func(k *kernel, packet Register, leaf GPVirtual)
 
 const output = "../kernel_amd64.s"
 
@@ -34,9 +34,11 @@ func main() {
 	}
 	laneNumbers = rowOf("laneNumbers", func(lane int) int { return lane })
 	laneBits = rowOf("laneBits", func(int) int { return 7 })
-	generate("nextAVX2", nil)
-	generate("nextCrossedAVX2", crossed)
-	generate("nextTouchedAVX2", touched)
+	signBits = rowOf("signBits", func(int) int { return 1 << 31 })
+	one = rowOf("one", func(int) int { return 0x3f800000 })
+	generate("nextAVX2", nil, false)
+	generate("crossAVX2", crossed, true)
+	generate("nextTouchedAVX2", touched, false)
 	generateAims()
 	TEXT("prefetch", NOSPLIT, "func(at uintptr)")
 	prefetch(Load(Param("at"), GP64()), 256)
@@ -51,7 +53,7 @@ func main() {
 }
 
 // Rows of constants.
-var laneNumbers, laneBits Mem
+var laneNumbers, laneBits, signBits, one Mem
 
 func rowOf(name string, value func(lane int) int) Mem {
 	m := GLOBL(name, RODATA|NOPTR)
@@ -87,6 +89,7 @@ type kernel struct {
 	near, far, inverse [3]VecVirtual
 	nearRow, farRow    [3]GPVirtual
 	limit              VecVirtual
+	found              Mem // the number of crossings
 }
 
 // field addresses a field of Walk by the name that the compiler writes to go_asm.h.
@@ -100,7 +103,8 @@ func (k *kernel) broadcast(name string, index int) VecVirtual {
 	return v
 }
 
-func generate(name string, test leafTest) {
+// generate makes a walk. One that counts returns the number of crossings, and the others a leaf or -1.
+func generate(name string, test leafTest, counts bool) {
 	if test == nil {
 		TEXT(name, NOSPLIT, "func(w, nodes *byte) int")
 	} else {
@@ -119,6 +123,11 @@ func generate(name string, test leafTest) {
 	top, child, scratch := GP64(), GP64(), GP64()
 	children, ranks := k.field("children", 0).Idx(top, 4), k.field("ranks", 0).Idx(top, 4)
 	MOVL(k.field("top", 0), top.As32())
+
+	if counts {
+		k.found = AllocLocal(8)
+		MOVQ(U32(0), k.found)
+	}
 
 	Label("pop")
 	MOVQ(I32(-1), child)
@@ -162,14 +171,14 @@ func generate(name string, test leafTest) {
 		packet := GP64()
 		IMUL3Q(U32(packetBytes), child, packet)
 		ADDQ(Load(Param("packets"), scratch), packet)
-		kept := test(k, packet)
-		ANDL(Mem{Base: packet, Disp: usedField}, kept.As32())
-		JZ(LabelRef("pop"))
-		MOVL(kept.As32(), k.field("lanes", 0))
+		test(k, packet, child)
 	}
 
 	Label("done")
 	MOVL(top.As32(), k.field("top", 0))
+	if counts {
+		MOVQ(k.found, child)
+	}
 	Store(child, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
@@ -252,7 +261,7 @@ func (k *kernel) slabs(planes Register) (GPVirtual, VecVirtual, VecVirtual) {
 }
 
 // touched makes the triangles' boxes, and tests them as a node's.
-func touched(k *kernel, packet Register) GPVirtual {
+func touched(k *kernel, packet Register, _ GPVirtual) {
 	planes := AllocLocal(6 * row)
 	for axis := range 3 {
 		corner := func(c int) Mem { return Mem{Base: packet, Disp: (3*axis + c) * row} }
@@ -268,71 +277,7 @@ func touched(k *kernel, packet Register) GPVirtual {
 	address := GP64()
 	LEAQ(planes, address)
 	lanes, _, _ := k.slabs(address)
-	return lanes
-}
-
-// crossed keeps the triangles whose signed areas about the ray agree. The walk's constants fill most of the
-// registers, so the sheared corners wait on the stack.
-func crossed(k *kernel, packet Register) GPVirtual {
-	sheared := AllocLocal(6 * row)
-	at := func(axis, corner int) Mem { return sheared.Offset((3*axis + corner) * row) }
-	offset := GP64()
-	var z [3]VecVirtual
-	MOVL(k.field("axis", 8), offset.As32())
-	origin := k.broadcast("origin", 2)
-	for c := range z {
-		z[c] = YMM()
-		VMOVUPS(Mem{Base: packet, Index: offset, Scale: 1, Disp: c * row}, z[c])
-		VSUBPS(origin, z[c], z[c])
-	}
-	for axis := range 2 {
-		MOVL(k.field("axis", 4*axis), offset.As32())
-		for c := range z {
-			v := YMM()
-			VMOVUPS(Mem{Base: packet, Index: offset, Scale: 1, Disp: c * row}, v)
-			VSUBPS(k.broadcast("origin", axis), v, v)
-			slide := k.broadcast("shear", axis)
-			VMULPS(z[c], slide, slide)
-			VSUBPS(slide, v, v)
-			VMOVUPS(v, at(axis, c))
-		}
-	}
-	least, most := YMM(), YMM()
-	for c := range 3 {
-		Comment(fmt.Sprintf("The area under edge %d.", c))
-		area, other := YMM(), YMM()
-		VMOVUPS(at(0, c), area)
-		VMULPS(at(1, (c+1)%3), area, area)
-		VMOVUPS(at(1, c), other)
-		VMULPS(at(0, (c+1)%3), other, other)
-		VSUBPS(other, area, area)
-		if c == 0 {
-			VMOVAPS(area, least)
-			VMOVAPS(area, most)
-		} else {
-			VMINPS(area, least, least)
-			VMAXPS(area, most, most)
-		}
-	}
-	margin, span := YMM(), Mem{Base: packet, Disp: spanField}
-	MOVL(U32(roundoff), offset.As32())
-	VMOVD(offset.As32(), margin.AsX())
-	VMULSS(span, margin.AsX(), margin.AsX())
-	VADDSS(k.field("slack", 0), margin.AsX(), margin.AsX())
-	VMULSS(span, margin.AsX(), margin.AsX())
-	VBROADCASTSS(margin.AsX(), margin)
-
-	Comment("Keep a lane if min(-least, most) is at most the margin. It is inside if that is below minus the margin.")
-	const less, lessOrEqual = 1, 2
-	zero := YMM()
-	VXORPS(zero, zero, zero)
-	VSUBPS(least, zero, least)
-	VMINPS(least, most, most)
-	VSUBPS(margin, zero, least)
-	VCMPPS(U8(less), least, most, least)
-	VMOVMSKPS(least, offset.As32())
-	MOVL(offset.As32(), k.field("inside", 0))
-	VCMPPS(U8(lessOrEqual), margin, most, most)
-	VMOVMSKPS(most, offset.As32())
-	return offset
+	ANDL(Mem{Base: packet, Disp: usedField}, lanes.As32())
+	JZ(LabelRef("pop"))
+	MOVL(lanes.As32(), k.field("lanes", 0))
 }

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"github.com/terrane/terrane/internal/block"
-	"github.com/terrane/terrane/internal/column"
 )
 
 // EachBlock yields, once each, the blocks that are installed in a rectangle or reach into it.
@@ -16,8 +15,8 @@ func (s *Scene) EachBlock(rect block.Rect, yield func(*block.Block)) {
 			yield(c.Block)
 		}
 		for i := range c.Guests {
-			if guest := c.Guests[i].Block; column.Takes(rect, id, guest) {
-				yield(guest)
+			if g := &c.Guests[i]; g.Takes(rect, id) {
+				yield(g.Block)
 			}
 		}
 	}

@@ -89,29 +89,29 @@ func (s *System) furnish(in *scenery, base *block.Block, content *landblock.Cont
 	for _, l := range in.site(placeOf(id)).rubble {
 		added = append(added, landblock.Static{Key: rubbleKey(l.ID), Shape: l.shape, Position: l.Position.Sub(origin), Rotation: l.Rotation, Surface: l.Surface})
 	}
-	// The base has these keys only if the game copied it from a record that was composed.
-	added = slices.DeleteFunc(added, func(static landblock.Static) bool {
-		twice := replaced[static.Key]
-		replaced[static.Key] = true
-		return twice
-	})
+	for _, static := range added {
+		if base.FindPart(uint64(static.Key)) != nil { // the game copied it from a record that was composed
+			replaced[static.Key] = true
+		}
+	}
 	content.Statics = append(slices.DeleteFunc(content.Statics, func(static landblock.Static) bool { return replaced[static.Key] }), added...)
 	content.Destructibles = slices.DeleteFunc(content.Destructibles, func(mark landblock.Destructible) bool { return replaced[mark.Key] })
 }
 
 func (s *System) appendStatics(statics []landblock.Static, o *object, w *wound) []landblock.Static {
-	origin := s.grid.Origin(o.home)
+	origin, rotation := s.grid.Origin(o.home), o.Rotation.Unit()
 	if !w.fits(o.Model) {
 		p := &o.Model.intact
 		return append(statics, landblock.Static{
-			Key: sectionKey(o.ID, intactSection), Shape: p.Shape, Position: o.frame.Point(p.Position).Sub(origin),
-			Rotation: o.Rotation.Unit().Mul(p.Rotation.Unit()), Scale: p.Scale, Surface: o.Surface,
+			Key: chunkKey(o.ID, intactChunk), Shape: p.Shape, Position: o.frame.Point(p.Position).Sub(origin),
+			Rotation: rotation.Mul(p.Rotation.Unit()), Scale: p.Scale, Surface: o.Surface,
 		})
 	}
-	for i, section := range s.meshes.of(o, w).sections {
-		if section.Shape != nil {
+	for _, section := range s.meshes.of(o, w).sections {
+		for _, c := range section.colliders {
 			statics = append(statics, landblock.Static{
-				Key: sectionKey(o.ID, i), Shape: section.Shape, Position: o.Position.Sub(origin), Rotation: o.Rotation, Surface: o.Surface,
+				Key: chunkKey(o.ID, c.chunk), Shape: c.shape, Position: o.frame.Point(c.position).Sub(origin),
+				Rotation: rotation.Mul(c.rotation), Scale: c.scale, Surface: o.Surface,
 			})
 		}
 	}

@@ -7,14 +7,19 @@ import (
 	"sync/atomic"
 
 	"github.com/terrane/terrane/destruction/internal/voxel"
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/rng"
 )
 
-// Mesh is one section of a damaged object, in its model's axes. It is a closed surface for each chunk.
+// Mesh is one section of a damaged object, in its model's axes: a closed surface for each chunk, which winds
+// anticlockwise seen from outside. It is the surface that collides. Its slices must not be changed.
 type Mesh struct {
-	// Shape is what collides, and its Surface is what to draw. Its Hash changes only when the section does.
-	Shape *shape.Shape
-	// Parts has, for each triangle, the index of the model's part that it belongs to. It must not be changed.
+	// Hash changes only when the section does, and no two sections of an object have the same.
+	Hash      uint64
+	Vertices  []geom.Vec3f
+	Triangles [][3]uint32
+	// Parts has, for each triangle, the index of the model's part that it belongs to.
 	Parts []int32
 }
 
@@ -26,8 +31,8 @@ func (s *System) Meshes(id ID) (meshes []Mesh, damaged bool) {
 		return nil, false
 	}
 	for _, section := range s.meshes.of(o, w).sections {
-		if section.Shape != nil {
-			meshes = append(meshes, section.Mesh)
+		if len(section.colliders) > 0 {
+			meshes = append(meshes, section.drawn())
 		}
 	}
 	return meshes, true
@@ -47,44 +52,55 @@ func (s *System) TakeChanged() []ID {
 	return changed
 }
 
-// sectionMesh has no Shape if nothing is left of the section.
+// sectionMesh is one section with some voxels left.
 type sectionMesh struct {
-	Mesh
-	chunks []*chunkMesh
+	chunks    []*chunkMesh
+	colliders []collider
+	drawn     func() Mesh
 }
 
+// chunkMesh has no net if nothing is left of the chunk, or it is a whole box.
 type chunkMesh struct {
-	voxel.Mesh
-	of voxel.Bits
+	of  voxel.Bits
+	net *shape.Shape
+}
+
+func (c *chunk) mesh(left voxel.Bits) *chunkMesh {
+	if left.Empty() || c.IsBox(&left) {
+		return &chunkMesh{of: left}
+	}
+	net := c.Net(&left)
+	return &chunkMesh{left, shape.Mesh(net.Vertices, net.Triangles)}
 }
 
 func (m *Model) meshWhole(section int) *sectionMesh {
 	var chunks []*chunkMesh
 	for _, i := range m.sections[section].chunks {
-		c := &m.chunks[i]
-		chunks = append(chunks, &chunkMesh{c.Net(&c.Whole), c.Whole})
+		chunks = append(chunks, m.chunks[i].mesh(m.chunks[i].Whole))
 	}
 	return m.join(section, chunks)
 }
 
 func (m *Model) join(section int, chunks []*chunkMesh) *sectionMesh {
-	var vertices, triangles int
-	for _, c := range chunks {
-		vertices, triangles = vertices+len(c.Vertices), triangles+len(c.Triangles)
-	}
-	joined := &sectionMesh{Mesh{Parts: make([]int32, 0, triangles)}, chunks}
-	var all voxel.Mesh
-	all.Vertices, all.Triangles = slices.Grow(all.Vertices, vertices), slices.Grow(all.Triangles, triangles)
-	for k, c := range chunks {
-		all.Append(&c.Mesh)
-		for range c.Triangles {
-			joined.Parts = append(joined.Parts, m.chunks[m.sections[section].chunks[k]].part)
+	numbers := m.sections[section].chunks
+	return &sectionMesh{chunks, m.colliders(numbers, chunks), sync.OnceValue(func() Mesh {
+		var all voxel.Mesh
+		drawn := Mesh{Hash: rng.Hash(m.hash, uint64(section))}
+		for k, each := range chunks {
+			var one voxel.Mesh
+			c := &m.chunks[numbers[k]]
+			if each.net != nil {
+				one.Vertices, one.Triangles = each.net.Surface()
+			} else if !each.of.Empty() {
+				one = c.Net(&each.of)
+			}
+			all.Append(&one)
+			drawn.Hash = rng.Hash(drawn.Hash, rng.Hash(each.of[:]...))
+			drawn.Parts = append(drawn.Parts, slices.Repeat([]int32{c.part}, len(one.Triangles))...)
 		}
-	}
-	if triangles > 0 {
-		joined.Shape = shape.Mesh(all.Vertices, all.Triangles)
-	}
-	return joined
+		drawn.Vertices, drawn.Triangles = all.Vertices, all.Triangles
+		return drawn
+	})}
 }
 
 // objectMesh is the sections of an object with one wound.
@@ -136,8 +152,7 @@ func (c *meshes) renew(m *Model, section int, was *sectionMesh, left []voxel.Bit
 			if chunks == nil {
 				chunks = slices.Clone(was.chunks)
 			}
-			if chunks[k] = (&chunkMesh{of: left[i]}); !left[i].Empty() {
-				chunks[k].Mesh = m.chunks[i].Net(&left[i])
+			if chunks[k] = m.chunks[i].mesh(left[i]); chunks[k].net != nil {
 				c.netted.Add(1)
 			}
 		}

@@ -23,7 +23,7 @@ const (
 	MaxSize = 4096
 	// minSize is the least thickness of a part, and the least voxel.
 	minSize = 0.002
-	// sectionVoxels is the side of the cubes whose chunks share a static once the model is damaged.
+	// sectionVoxels is the side of the cubes whose chunks are drawn as one, and may share a static.
 	sectionVoxels = 24
 )
 
@@ -56,10 +56,9 @@ type Model struct {
 	chunks []chunk
 	// materials has, for each part, the first part that is of the same material.
 	materials []int
-	// sections lists the chunks that each static of a damaged object holds.
-	sections []section
-	bounds   geom.Box
-	volume   float64
+	sections  []section
+	bounds    geom.Box
+	volume    float64
 	// reach is that of the weakest material.
 	reach float64
 	// layout is a hash of the voxels, which damage is only good for. hash also covers what they are.

@@ -162,7 +162,7 @@ func (s *System) ObjectOf(thing collision.Thing) (ID, bool) {
 	if thing.Kind != collision.Static || base == nil {
 		return 0, false
 	}
-	owns := func(id ID) bool { return sectionKey(id, 0)>>sectionBits == thing.Key>>sectionBits }
+	owns := func(id ID) bool { return chunkKey(id, 0)>>chunkBits == thing.Key>>chunkBits }
 	for _, o := range s.shown.Load().over.get(placeOf(thing.Landblock)) {
 		if owns(o.ID) {
 			return o.ID, true
@@ -179,13 +179,13 @@ func (s *System) ObjectOf(thing collision.Thing) (ID, bool) {
 // The statics that this package adds have keys that begin with one of two hex digits.
 const (
 	standingKeys, rubbleKeys = 0xd, 0xe
-	keyShift, sectionBits    = 60, 16
-	// intactSection stands for the whole of an object.
-	intactSection = 1<<sectionBits - 1
+	keyShift, chunkBits      = 60, 16
+	// intactChunk stands for the whole of an object.
+	intactChunk = 1<<chunkBits - 1
 )
 
-func sectionKey(id ID, section int) landblock.Key {
-	return landblock.Key(standingKeys<<keyShift | rng.Hash(uint64(id))>>(4+sectionBits)<<sectionBits | uint64(section))
+func chunkKey(id ID, chunk int32) landblock.Key {
+	return landblock.Key(standingKeys<<keyShift | rng.Hash(uint64(id))>>(4+chunkBits)<<chunkBits | uint64(chunk))
 }
 
 func rubbleKey(id uint64) landblock.Key { return landblock.Key(rubbleKeys<<keyShift | id>>4) }

@@ -97,10 +97,37 @@ func (j *job) collapse(g *group) {
 	}
 	structure.Collapse()
 	for i, f := range fragments {
-		if structure.Members[i].Fallen {
-			j.take(f.of, f.chunk, &f.bits)
-			f.of.falling = append(f.of.falling, f)
+		if !structure.Members[i].Fallen {
+			continue
 		}
+		j.take(f.of, f.chunk, &f.bits)
+		var standing []fragment
+		for _, k := range structure.Touching(i) {
+			if !structure.Members[k].Fallen {
+				standing = append(standing, fragments[k])
+			}
+		}
+		if standing != nil {
+			j.breakAway(&f, standing)
+		}
+		f.of.falling = append(f.of.falling, f)
+	}
+}
+
+// breakAway crushes the end of a fragment that has snapped off some that still stand. It would otherwise stay wedged.
+func (j *job) breakAway(f *fragment, standing []fragment) {
+	c := &f.of.Model.chunks[f.chunk]
+	own, boxes := f.of.frame.Holding(&c.Frame), make([]geom.Box, len(standing))
+	for i, from := range standing {
+		stub := &from.of.Model.chunks[from.chunk]
+		placed := from.of.frame.Holding(&stub.Frame)
+		placed = placed.Within(&own)
+		boxes[i] = placed.Box(stub.Local(from.bits.Bounds())).Grow(voxel.Gap)
+	}
+	kept := c.Trim(f.bits, boxes)
+	if crushed := f.bits.Without(kept); !crushed.Empty() {
+		j.vaporise(f.of.ID, burst{f.of.frame.Point(c.Bounds(&crushed).Centre()), volumeOf(&c.Chunk, &crushed), f.of.Model.def.Parts[c.part].Material.Debris})
+		f.bits = kept
 	}
 }
 

@@ -75,6 +75,9 @@ func New(members []Member, pairs [][2]int32) *Structure {
 	return s
 }
 
+// Touching returns the members that touch one.
+func (s *Structure) Touching(i int) []int32 { return s.touching[s.starts[i]:s.starts[i+1]] }
+
 // Solve fills in Strains.
 func (s *Structure) Solve() {
 	for i := range s.Members {
@@ -87,7 +90,7 @@ func (s *Structure) Solve() {
 	for len(s.queue) > 0 {
 		if i := s.queue.pop().member; !s.paths[i].done {
 			s.paths[i].done = true
-			for _, j := range s.touching[s.starts[i]:s.starts[i+1]] {
+			for _, j := range s.Touching(int(i)) {
 				if !s.Members[j].Fallen {
 					s.cross(i, j)
 				}

@@ -2,6 +2,7 @@ package voxel
 
 import (
 	"math"
+	"slices"
 
 	"github.com/terrane/terrane/geom"
 )
@@ -30,8 +31,7 @@ func (c *Chunk) reachedBy(own *Bits, other *Chunk, theirs *Bits, placed Frame, g
 		low, high := array(box.Min), array(box.Max)
 		// span is the voxels along an axis that the box covers, once it is grown by a margin.
 		span := func(k int, margin float64) (int, int) {
-			clamp := func(x float64) int { return int(max(0, min(float64(c.Size[k]), x-float64(c.At[k])))) }
-			return clamp(math.Floor((low[k] - margin) / step[k])), clamp(math.Ceil((high[k] + margin) / step[k]))
+			return c.clamp(k, math.Floor((low[k]-margin)/step[k])), c.clamp(k, math.Ceil((high[k]+margin)/step[k]))
 		}
 		var inner Range
 		for k := range 3 {
@@ -48,8 +48,44 @@ func (c *Chunk) reachedBy(own *Bits, other *Chunk, theirs *Bits, placed Frame, g
 	return false
 }
 
-// Contact returns where two boxes that nearly touch meet.
-func Contact(a, b geom.Box) geom.Box {
-	low, high := a.Min.Max(b.Min), a.Max.Min(b.Max)
-	return geom.Box{Min: low.Min(high), Max: low.Max(high)}
+
+// Trim returns voxels without the fewest whole slices that leave them clear of some boxes in the lattice's frame. It
+// passes over a box that would take half of them.
+func (c *Chunk) Trim(b Bits, boxes []geom.Box) Bits {
+	hits := make([]Range, len(boxes))
+	for i, box := range boxes {
+		low, high, step := array(box.Min), array(box.Max), array(c.Step)
+		for k := range 3 {
+			hits[i].Low[k], hits[i].High[k] = c.clamp(k, math.Floor(low[k]/step[k])), c.clamp(k, math.Ceil(high[k]/step[k]))
+		}
+	}
+	// The cut for a wide contact often clears the narrow ones too.
+	slices.SortStableFunc(hits, func(a, b Range) int { return b.Count() - a.Count() })
+	for _, hit := range hits {
+		if b.meets(hit) {
+			b = c.cut(b, hit)
+		}
+	}
+	return b
+}
+
+func (c *Chunk) cut(b Bits, hit Range) Bits {
+	best, most := b, b.Count()/2
+	for side := range 6 {
+		kept := Range{High: c.Size}
+		if k := side / 2; side%2 == 0 {
+			kept.Low[k] = hit.High[k]
+		} else {
+			kept.High[k] = hit.Low[k]
+		}
+		if left := b.And(kept.Bits()); left.Count() > most {
+			best, most = left, left.Count()
+		}
+	}
+	return best
+}
+
+// clamp takes a whole number of the lattice's voxels along an axis to the nearest in the chunk.
+func (c *Chunk) clamp(axis int, at float64) int {
+	return int(max(0, min(float64(c.Size[axis]), at-float64(c.At[axis]))))
 }

@@ -94,7 +94,7 @@ func (s *System) furnish(in *scenery, base *block.Block, content *landblock.Cont
 			replaced[static.Key] = true
 		}
 	}
-	content.Statics = append(slices.DeleteFunc(content.Statics, func(static landblock.Static) bool { return replaced[static.Key] }), added...)
+	content.Statics = append(added, slices.DeleteFunc(content.Statics, func(static landblock.Static) bool { return replaced[static.Key] })...)
 	content.Destructibles = slices.DeleteFunc(content.Destructibles, func(mark landblock.Destructible) bool { return replaced[mark.Key] })
 }
 
@@ -107,7 +107,14 @@ func (s *System) appendStatics(statics []landblock.Static, o *object, w *wound) 
 			Rotation: rotation.Mul(p.Rotation.Unit()), Scale: p.Scale, Surface: o.Surface,
 		})
 	}
-	for _, section := range s.meshes.of(o, w).sections {
+	sections, count := s.meshes.of(o, w).sections, 0
+	for _, section := range sections {
+		count += len(section.colliders)
+	}
+	if count > cap(statics)-len(statics) {
+		statics = slices.Grow(statics, count+len(statics))
+	}
+	for _, section := range sections {
 		for _, c := range section.colliders {
 			statics = append(statics, landblock.Static{
 				Key: chunkKey(o.ID, c.chunk), Shape: c.shape, Position: o.frame.Point(c.position).Sub(origin),

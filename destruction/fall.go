@@ -47,7 +47,7 @@ func (j *job) shatter() {
 	}
 }
 
-// room returns how many bodies the batch may add. It can always have a quarter of the cap, at the oldest ones' cost.
+// room returns how many bodies the batch may add. It can always have a quarter of the cap, at the smallest ones' cost.
 func (j *job) room() int { return max(j.cap-j.live+len(j.settled), (j.cap+3)/4) }
 
 func (j *job) split(t *target) fall {

@@ -36,7 +36,9 @@ func (s *System) outlook() outlook {
 	o := &s.outlooks.kept[tick%keptOutlooks]
 	if o.tick != tick || o.cap == 0 || tick > s.outlooks.undone || sim.Of(s.world.Physics()).Clock == nil {
 		if o.tick, o.cap = tick, math.MaxInt32; !s.config.NoCap {
-			o.cap = max(1, s.world.Governor().Levers().Debris)
+			// The rules take seconds to lower the cap, and a collapse is over by then. The load factor takes a few ticks.
+			levers := s.world.Governor().Levers()
+			o.cap = max(1, int(float64(levers.Debris)*levers.LoadFactor))
 		}
 		if !s.config.FullDetail {
 			o.observers = s.world.Streamer().AppendPositions(o.observers[:0])

@@ -99,12 +99,9 @@ func (s *System) vaporise(chosen func(*piece, physics.Motion) bool) error {
 	return err
 }
 
-// look notes which pieces are still, and vaporises those that are gone or over the cap.
+// look notes which pieces are still, and accounts for those that the game has removed.
 func (s *System) look() error {
-	if len(s.pieces) == 0 {
-		return nil
-	}
-	err := s.vaporise(func(p *piece, m physics.Motion) bool {
+	return s.vaporise(func(p *piece, m physics.Motion) bool {
 		if m.State == physics.Parked || m.Velocity.Len()+float64(m.Spin.Len()*p.Lump.Half.Len()) > calmSpeed {
 			p.Calm = 0
 		} else if !p.settled() {
@@ -112,19 +109,28 @@ func (s *System) look() error {
 		}
 		return false
 	})
-	return errors.Join(err, s.trim(s.outlook().cap))
 }
 
-// trim vaporises the oldest pieces until there are only so many.
+// trim vaporises the smallest pieces until there are only so many, not counting those that are about to freeze.
 func (s *System) trim(most int) error {
-	over := len(s.pieces) - max(0, most)
+	if len(s.pieces) <= most {
+		return nil
+	}
+	smaller := func(a, b *lump) int {
+		return cmp.Or(cmp.Compare(float32(a.Volume), float32(b.Volume)), cmp.Compare(a.ID, b.ID))
+	}
+	var lumps []*lump
+	for _, p := range s.pieces {
+		if !p.Freezing {
+			lumps = append(lumps, p.Lump)
+		}
+	}
+	over := len(lumps) - max(0, most)
 	if over <= 0 {
 		return nil
 	}
-	return s.vaporise(func(*piece, physics.Motion) bool {
-		over--
-		return over >= 0
-	})
+	slices.SortFunc(lumps, smaller)
+	return s.vaporise(func(p *piece, _ physics.Motion) bool { return smaller(p.Lump, lumps[over-1]) <= 0 })
 }
 
 // takeSettled marks the settled pieces as freezing, and returns them as they lie. One that may lie on a body which is

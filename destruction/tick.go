@@ -116,6 +116,11 @@ func (e *extension) AfterTick() error {
 				return err
 			}
 		}
+		if len(s.pieces) > 0 {
+			if err := s.trim(s.outlook().cap); err != nil {
+				return err
+			}
+		}
 		if s.batch != nil {
 			return nil
 		}

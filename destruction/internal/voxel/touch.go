@@ -48,7 +48,6 @@ func (c *Chunk) reachedBy(own *Bits, other *Chunk, theirs *Bits, placed Frame, g
 	return false
 }
 
-
 // Trim returns voxels without the fewest whole slices that leave them clear of some boxes in the lattice's frame. It
 // passes over a box that would take half of them.
 func (c *Chunk) Trim(b Bits, boxes []geom.Box) Bits {

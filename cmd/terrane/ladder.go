@@ -1,0 +1,94 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/terrane/terrane/destruction/ladder"
+)
+
+type ladderCmd struct {
+	JSON      bool   `help:"Print JSON, not a table." name:"json"`
+	Buildings []int  `default:"2,4,9,16,25" help:"The offices on each rung." placeholder:"N"`
+	Ticks     uint16 `default:"480" help:"How many ticks to time, from the blasts."`
+	Workers   uint8  `help:"Goroutines that step rigid bodies." placeholder:"N"`
+	Each      bool   `help:"Also measure each saving alone, on the top rung."`
+	OnlyOn    bool   `help:"Leave out the runs without savings."`
+}
+
+type ladderReport struct {
+	Rungs          []ladder.Rung `json:"rungs"`
+	WithoutSavings []ladder.Rung `json:"withoutSavings"`
+	EachSaving     []ladder.Rung `json:"eachSaving,omitempty"`
+	// These are the buildings on the first rung that was over a gate.
+	FirstOver               *int `json:"firstOver"`
+	FirstOverWithoutSavings *int `json:"firstOverWithoutSavings"`
+}
+
+func (c *ladderCmd) Run(s *streams) error {
+	counts := slices.Compact(slices.Sorted(slices.Values(c.Buildings)))
+	if len(counts) == 0 || counts[0] < 1 || counts[len(counts)-1] > ladder.MaxBuildings || c.Ticks == 0 {
+		return usageError{fmt.Errorf("--buildings takes numbers from 1 to %d, and --ticks one above 0", ladder.MaxBuildings)}
+	}
+	var err error
+	climb := func(counts []int, savings ladder.Savings) []ladder.Rung {
+		rungs := make([]ladder.Rung, len(counts))
+		for i := 0; i < len(counts) && err == nil; i++ {
+			rungs[i], err = ladder.Measure(s.ctx, ladder.Config{Buildings: counts[i], Savings: savings, Ticks: int(c.Ticks), Workers: int(c.Workers)})
+		}
+		return rungs
+	}
+	report := ladderReport{Rungs: climb(counts, ladder.Savings{Detail: true, Cap: true, Vaporise: true}), WithoutSavings: []ladder.Rung{}}
+	if !c.OnlyOn {
+		report.WithoutSavings = climb(counts, ladder.Savings{})
+	}
+	for _, alone := range []ladder.Savings{{Detail: true}, {Cap: true}, {Vaporise: true}, {Limit: true}} {
+		if c.Each {
+			report.EachSaving = append(report.EachSaving, climb(counts[len(counts)-1:], alone)...)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if report.FirstOver, report.FirstOverWithoutSavings = firstOver(report.Rungs), firstOver(report.WithoutSavings); c.JSON {
+		return json.NewEncoder(s.out).Encode(report)
+	}
+	return report.print(s.out)
+}
+
+func firstOver(rungs []ladder.Rung) *int {
+	if i := slices.IndexFunc(rungs, func(r ladder.Rung) bool { return !r.Held }); i >= 0 {
+		return &rungs[i].Buildings
+	}
+	return nil
+}
+
+func (r *ladderReport) print(out io.Writer) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintln(table, "savings\toffices\tstep p50\tstep p95\tframe p95\tframe max\tpieces\tawake\trubble\tdown\tleast\tgates\t")
+	names := map[ladder.Savings]string{{}: "off", {Detail: true}: "detail", {Cap: true}: "cap", {Vaporise: true}: "vaporise", {Limit: true}: "limit"}
+	for _, rung := range slices.Concat(r.Rungs, r.WithoutSavings, r.EachSaving) {
+		name, verdict := cmp.Or(names[rung.Savings], "on"), "over"
+		if rung.Held {
+			verdict = "held"
+		}
+		fmt.Fprintf(table, "%s\t%d\t%.2f\t%.2f\t%.2f\t%.1f\t%d\t%d\t%d\t%.0f%%\t%.0f%%\t%s\t\n", name, rung.Buildings, rung.StepMs.P50, rung.StepMs.P95,
+			rung.FrameMs.P95, rung.FrameMs.Max, rung.Pieces, rung.Awake, rung.Rubble, 100*rung.Down, 100*rung.LeastDown, verdict)
+	}
+	over := func(first *int) string {
+		if first == nil {
+			return "none"
+		}
+		return fmt.Sprint(*first, " offices")
+	}
+	fmt.Fprintf(table, "\nTimes are in ms. The gates are %v a step and %v a frame, at p95.\nFirst rung over them, with savings: %s.\n",
+		ladder.StepGate, ladder.FrameGate, over(r.FirstOver))
+	if len(r.WithoutSavings) > 0 {
+		fmt.Fprintf(table, "Without: %s.\n", over(r.FirstOverWithoutSavings))
+	}
+	return table.Flush()
+}

@@ -3,7 +3,6 @@ package terrane_test
 import (
 	"flag"
 	"math"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -162,27 +161,4 @@ func TestASteadyFrameDoesNotAllocate(t *testing.T) {
 		update()
 	}
 	assert.Zero(t, testing.AllocsPerRun(300, update))
-}
-
-// BenchmarkObservers is a server's frame: 500 scattered characters that walk, each with rings of its own.
-func BenchmarkObservers(b *testing.B) {
-	for name, rings := range map[string][2]int{"near=1,far=2": {1, 2}, "near=4,far=12": {4, 12}} {
-		b.Run(name, func(b *testing.B) {
-			var before, after runtime.MemStats
-			runtime.GC()
-			runtime.ReadMemStats(&before)
-			w := openInStep(b, demo.New(1))
-			steer := crowd(b, w, 500, rings[0], rings[1])
-			runtime.GC()
-			runtime.ReadMemStats(&after)
-			for b.Loop() {
-				steer()
-				if err := w.Update(frame); err != nil {
-					b.Fatal(err)
-				}
-			}
-			b.ReportMetric(float64(after.HeapAlloc-before.HeapAlloc)/(1<<20), "heap-MiB")
-			b.ReportMetric(float64(w.Root().Resident()), "landblocks")
-		})
-	}
 }

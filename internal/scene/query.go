@@ -52,8 +52,8 @@ func (s *Scene) OwnerOf(t Thing) shadow.Owner {
 
 // Compare orders things. It breaks ties, so that no answer depends on the order in which landblocks arrived.
 func (a Thing) Compare(b Thing) int {
-	if a.Kind&FixedKinds == 0 {
-		a.Home = b.Home // an owner has none, and may carry its generation there
+	if a.Kind&FixedKinds == 0 { // an owner has no home, and may carry its generation there
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Key, b.Key))
 	}
 	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Home.Z, b.Home.Z), cmp.Compare(a.Home.X, b.Home.X), cmp.Compare(a.Key, b.Key))
 }

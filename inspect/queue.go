@@ -14,6 +14,8 @@ import (
 const (
 	// frameShare is how long one Update goes on beginning answers.
 	frameShare = time.Millisecond
+	// An answer that overruns is made up for by frames that give none, so that they cost meanShare at most.
+	meanShare, maxDebt = 2 * frameShare, 250 * time.Millisecond
 	// stalledAfter is how long a request waits for a frame, and longestWait for the frames that it asked for.
 	stalledAfter, longestWait = 5 * time.Second, time.Minute
 )
@@ -45,6 +47,8 @@ type queue struct {
 	jobs chan *job
 	// later belongs to the frame. It has the jobs that it has taken and not finished, in turn.
 	later []*job
+	// debt is what they have cost beyond the mean share of the frames since.
+	debt time.Duration
 	// frames counts the calls of serve, so that a request can tell a busy game from a stalled one.
 	frames atomic.Uint64
 }
@@ -93,14 +97,14 @@ func (q *queue) serve(session *protocol.Session) {
 	for len(q.jobs) > 0 && len(q.later) < maxClients {
 		q.later = append(q.later, <-q.jobs)
 	}
-	if len(q.later) == 0 {
+	if q.debt = max(0, q.debt-meanShare); q.debt > 0 || len(q.later) == 0 {
 		return
 	}
-	ran, due := 0, len(q.later)
-	for started := time.Now(); ran == 0 || ran < due && time.Since(started) < frameShare; ran++ {
+	ran, due, started := 0, len(q.later), time.Now()
+	for ; ran == 0 || ran < due && time.Since(started) < frameShare; ran++ {
 		q.run(q.later[ran], session)
 	}
-	q.later = slices.Delete(q.later, 0, ran)
+	q.later, q.debt = slices.Delete(q.later, 0, ran), min(maxDebt, time.Since(started))
 }
 
 func (q *queue) run(j *job, session *protocol.Session) {

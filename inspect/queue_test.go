@@ -101,3 +101,21 @@ func TestAFrameBeginsNothingPastItsShareAndEveryJobGetsItsTurn(t *testing.T) {
 		assert.Equal(t, [8]int{3, 3, 3, 3, 3, 3, 3, 3}, runs)
 	})
 }
+
+func TestACostlyJobIsMadeUpForByFramesThatRunNone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q := newQueue()
+		go func() {
+			_ = q.ask(t.Context(), func(*protocol.Session) error {
+				time.Sleep(10 * meanShare)
+				return protocol.ErrLater
+			})
+		}()
+		synctest.Wait()
+		started := time.Now()
+		for range 100 {
+			q.serve(nil)
+		}
+		assert.Equal(t, 100*meanShare, time.Since(started))
+	})
+}

@@ -8,10 +8,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/inspect/protocol"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock/demo"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/streamer"
 )
 
@@ -71,25 +74,42 @@ func TestWhatNeedsASolverIsRefusedWithoutOne(t *testing.T) {
 
 func TestStepAndSettleWaitForAGamesFrames(t *testing.T) {
 	s, _ := game(t)
-	await := func(line string) (reply string, frames int) {
-		request, err := protocol.Parse([]byte(line))
-		require.NoError(t, err)
-		assert.False(t, request.Changes())
-		for err = s.Answer(request); err != nil; err = s.Answer(request) {
-			require.ErrorIs(t, err, protocol.ErrLater)
-			require.NoError(t, s.World().Update(time.Second/60+1))
-			frames++
-		}
-		text, err := request.Reply()
-		require.NoError(t, err)
-		return string(text), frames
-	}
-	reply, frames := await(`{"op":"step","ticks":3}`)
+	reply, frames := await(t, s, `{"op":"step","ticks":3}`)
 	assert.JSONEq(t, `{"tick":3}`, reply)
 	assert.Equal(t, 3, frames)
-	await(`{"op":"settle"}`)
+	await(t, s, `{"op":"settle"}`)
 	assert.Equal(t, 25, s.World().Streamer().Stats().Loaded)
 
 	_, err := protocol.Call(s, protocol.Step{Ticks: 1})
 	assert.ErrorContains(t, err, "runs its own frames")
+}
+
+// await runs frames until a request has its reply.
+func await(t *testing.T, s *protocol.Session, line string) (reply string, frames int) {
+	request, err := protocol.Parse([]byte(line))
+	require.NoError(t, err)
+	for err = s.Answer(request); err != nil; err = s.Answer(request) {
+		require.ErrorIs(t, err, protocol.ErrLater)
+		require.NoError(t, s.World().Update(time.Second/60+1))
+		frames++
+	}
+	text, err := request.Reply()
+	require.NoError(t, err)
+	return string(text), frames
+}
+
+func TestWhatTakesLongIsKeptOutOfAGamesFrame(t *testing.T) {
+	world := fixture.Must(terrane.New(nil, terrane.Config{}))
+	solver := fixture.Must(rigid.Attach(world.Physics(), rigid.Config{}))
+	defer fixture.Must(destruction.Attach(world, solver, destruction.Config{FullDetail: true})).Close()
+	s := protocol.Attach(world, solver)
+	reply, _ := await(t, s, `{"op":"put","at":[0,0],"heights":[[0,0],[0,0]]}`)
+	assert.Contains(t, reply, `"installed":1`)
+	await(t, s, `{"op":"destructible","id":"post","box":[0.5,4,0.5],"pos":[50,4,50]}`)
+	reply, frames := await(t, s, `{"op":"blast","pos":[50,1,50],"radius":1.5}`)
+	assert.Positive(t, frames)
+	assert.Regexp(t, `^{"pieces":[1-9]`, reply)
+
+	_, err := protocol.Call(s, protocol.Overlap{Shape: protocol.Shape{Sphere: new(3000.0)}})
+	assert.ErrorContains(t, err, "at most 64 m")
 }

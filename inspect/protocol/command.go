@@ -21,6 +21,36 @@ type watcher[Reply any] interface {
 	watch(*Session) (func() (Reply, error), error)
 }
 
+var (
+	_ = []watcher[int]{Settle{}, Blast{}, Crater{}}
+	_ = []watcher[none]{Destructible{}}
+	_ = []watcher[Delta]{Put{}}
+	_ = []watcher[[]byte]{Damage{}}
+	_ = []watcher[Stepped]{Step{}}
+)
+
+// aside watches for slow, which runs on a goroutine of its own and must not touch the world, and then finishes.
+func aside[Made, Reply any](slow func() (Made, error), finish func(Made) (Reply, error)) func() (Reply, error) {
+	var made Made
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		made, err = slow()
+		done <- err
+	}()
+	return func() (reply Reply, err error) {
+		select {
+		case err = <-done:
+		default:
+			err = ErrLater
+		}
+		if err != nil {
+			return reply, err
+		}
+		return finish(made)
+	}
+}
+
 type none = struct{}
 
 // ErrLater is the error of [Session.Answer] for a request that waits for more of the game's frames.
@@ -48,7 +78,8 @@ type handler struct {
 	key string
 }
 
-// changes returns the handler of a command that may change the world, and reads that of one that never does.
+// changes returns the handler of a command that may change the world, and reads that of one that never changes a
+// game's.
 func changes[Reply any](like Command[Reply]) handler {
 	return handler{parse: func(keys object, r *Request) error { return parse(like, keys, r) }}
 }
@@ -70,9 +101,9 @@ func ops() map[string]handler {
 	return map[string]handler{
 		"observer": changes(Observer{}),
 		"pin":      changes(Pin{}),
-		"settle":   changes(Settle{}).as("frames"),
+		"settle":   reads(Settle{}).as("frames"),
 		"stats":    reads(Stats{}),
-		"step":     changes(Step{}),
+		"step":     reads(Step{}),
 		"remove":   changes(Remove{}),
 
 		"entities":  reads(Entities{}),
@@ -129,8 +160,8 @@ func ops() map[string]handler {
 type Request struct {
 	op string
 	handler
-	waits bool
-	run   func(*Session) error
+	// run may fail with ErrLater only if it may wait.
+	run   func(s *Session, mayWait bool) error
 	reply any
 }
 
@@ -159,11 +190,10 @@ func parse[Reply any](like Command[Reply], keys object, r *Request) error {
 	if err := decode(keys, command); err != nil {
 		return err
 	}
-	var watching watcher[Reply]
 	var poll func() (Reply, error)
-	watching, r.waits = command.(watcher[Reply])
-	r.run = func(s *Session) (err error) {
-		if !r.waits || !s.attached {
+	watching, waits := command.(watcher[Reply])
+	r.run = func(s *Session, mayWait bool) (err error) {
+		if !waits || !mayWait {
 			r.reply, err = command.run(s)
 			return err
 		}
@@ -179,12 +209,15 @@ func parse[Reply any](like Command[Reply], keys object, r *Request) error {
 }
 
 // Changes reports whether the request may change a game's world. There, [Step] and [Settle] only wait.
-func (r *Request) Changes() bool { return !r.readOnly && !r.waits }
+func (r *Request) Changes() bool { return !r.readOnly }
 
-// Answer runs a request. If it fails with [ErrLater], call it again after each of the world's updates.
-func (s *Session) Answer(r *Request) error {
+// Answer runs a request. In a game's world, what takes long is done on another goroutine or over several frames: if
+// it fails with [ErrLater], call it again after each of the world's updates.
+func (s *Session) Answer(r *Request) error { return s.handle(r, s.attached) }
+
+func (s *Session) handle(r *Request, mayWait bool) error {
 	s.reload()
-	if err := r.run(s); err != nil {
+	if err := r.run(s, mayWait); err != nil {
 		return fmt.Errorf("%s: %w", r.op, err)
 	}
 	return nil

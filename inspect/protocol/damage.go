@@ -14,17 +14,30 @@ type Damage struct {
 
 func (c Damage) run(s *Session) ([]byte, error) {
 	system, err := s.destruction()
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case c.Since == nil:
-		return system.Overlay().MarshalBinary()
+	}
+	return c.encode(system.Overlay())
+}
+
+func (c Damage) watch(s *Session) (func() ([]byte, error), error) {
+	system, err := s.destruction()
+	if err != nil {
+		return nil, err
+	}
+	now := system.Overlay()
+	return aside(func() ([]byte, error) { return c.encode(now) }, func(data []byte) ([]byte, error) { return data, nil }), nil
+}
+
+func (c Damage) encode(now destruction.Overlay) ([]byte, error) {
+	if c.Since == nil {
+		return now.MarshalBinary()
 	}
 	var earlier destruction.Overlay
 	if err := earlier.UnmarshalBinary(c.Since); err != nil {
 		return nil, err
 	}
-	return system.Overlay().Since(earlier), nil
+	return now.Since(earlier), nil
 }
 
 // LoadDamage puts an overlay in place of all damage, or applies a delta to it.

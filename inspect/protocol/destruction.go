@@ -14,6 +14,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
 )
 
 // usualSpeed is what a blast gives a body at its centre, in m/s, unless the command says.
@@ -76,14 +77,33 @@ func (c Destructible) run(s *Session) (none, error) {
 	if err = cmp.Or(err, s.names.free(c.ID)); err != nil {
 		return none{}, err
 	}
-	object := destruction.Object{ID: objectID(c.ID), Position: c.Pos.get(), Rotation: c.Rot.get()}
+	model, err := c.model(system)
+	if err != nil {
+		return none{}, err
+	}
+	return none{}, c.add(s, system, model)
+}
+
+// watch cuts the model aside, which reads only the system's table of materials.
+func (c Destructible) watch(s *Session) (func() (none, error), error) {
+	system, err := s.destruction()
+	if err != nil {
+		return nil, err
+	}
+	return aside(
+		func() (*destruction.Model, error) { return c.model(system) },
+		func(model *destruction.Model) (none, error) { return none{}, c.add(s, system, model) },
+	), nil
+}
+
+func (c *Destructible) add(s *Session, system *destruction.System, model *destruction.Model) (err error) {
+	object := destruction.Object{ID: objectID(c.ID), Model: model, Position: c.Pos.get(), Rotation: c.Rot.get()}
 	if c.Office && s.world.Grid().Up == landblock.ZUp {
 		object.Rotation = object.Rotation.Mul(geom.Quat{X: 1, W: 1})
 	}
-	var errSurface error
-	object.Surface, errSurface = (&Surface{Tag: c.Tag, Layers: c.Layers, Friction: c.Friction}).build()
-	if object.Model, err = c.model(system); cmp.Or(err, errSurface) != nil {
-		return none{}, cmp.Or(err, errSurface)
+	object.Surface, err = (&Surface{Tag: c.Tag, Layers: c.Layers, Friction: c.Friction}).build()
+	if err = cmp.Or(s.names.free(c.ID), err); err != nil {
+		return err
 	}
 	if err = system.Add(object); err == nil {
 		s.objects[object.ID], s.names.byID[c.ID] = c.ID, &entity{kind: "a destructible", remove: func() error {
@@ -94,7 +114,7 @@ func (c Destructible) run(s *Session) (none, error) {
 			return err
 		}}
 	}
-	return none{}, err
+	return err
 }
 
 func (c *Destructible) model(system *destruction.System) (_ *destruction.Model, err error) {
@@ -144,9 +164,28 @@ type Blast struct {
 	Speed *float64 `json:"speed"`
 }
 
-func (c Blast) run(s *Session) (int, error) {
-	blast := destruction.Blast{Position: c.Pos.get(), Radius: c.Radius, Speed: *cmp.Or(c.Speed, new(float64(usualSpeed)))}
-	return s.destroy(func(system *destruction.System) error { return system.Blast(blast) })
+func (c Blast) ask(system *destruction.System) error {
+	return system.Blast(destruction.Blast{Position: c.Pos.get(), Radius: c.Radius, Speed: *cmp.Or(c.Speed, new(float64(usualSpeed)))})
+}
+
+func (c Blast) run(s *Session) (int, error)                   { return s.destroy(c.ask) }
+func (c Blast) watch(s *Session) (func() (int, error), error) { return s.awaitDamage(c.ask) }
+
+// awaitDamage makes a change and leaves it to the game's ticks. Pieces that land may keep the system busy, so it
+// replies when nothing is pending or after a second, with all the pieces that were made meanwhile.
+func (s *Session) awaitDamage(change func(*destruction.System) error) (func() (int, error), error) {
+	system, err := s.destruction()
+	if err != nil {
+		return nil, err
+	}
+	before, until := system.Stats().Made, s.world.Physics().Tick()+physics.TickRate
+	return func() (int, error) {
+		now := system.Stats()
+		if now.Pending && s.world.Physics().Tick() < until {
+			return 0, ErrLater
+		}
+		return int(now.Made - before), nil
+	}, change(system)
 }
 
 // destroy makes a change and publishes all that follows from it.
@@ -173,7 +212,9 @@ type Crater struct {
 	Depth  float64 `json:"depth"  need:""`
 }
 
-func (c Crater) run(s *Session) (int, error) {
-	crater := destruction.Crater{Position: c.Pos.get(), Radius: c.Radius, Depth: c.Depth}
-	return s.destroy(func(system *destruction.System) error { return system.Dig(crater) })
+func (c Crater) ask(system *destruction.System) error {
+	return system.Dig(destruction.Crater{Position: c.Pos.get(), Radius: c.Radius, Depth: c.Depth})
 }
+
+func (c Crater) run(s *Session) (int, error)                   { return s.destroy(c.ask) }
+func (c Crater) watch(s *Session) (func() (int, error), error) { return s.awaitDamage(c.ask) }

@@ -38,6 +38,14 @@ func (c Put) run(s *Session) (Delta, error) {
 	return committed(s.world.Streamer().Put(record))
 }
 
+func (c Put) watch(s *Session) (func() (Delta, error), error) {
+	grid := s.world.Grid()
+	return aside(
+		func() (*landblock.Record, error) { return c.prepare(grid, c.At.id()) },
+		func(record *landblock.Record) (Delta, error) { return committed(s.world.Streamer().Put(record)) },
+	), nil
+}
+
 // Retire unloads a landblock at once. Its reply is a [Delta].
 type Retire struct {
 	At Address `json:"at" need:""`

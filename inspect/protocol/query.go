@@ -3,12 +3,16 @@ package protocol
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
+
+// maxLiveProbe keeps a query from stalling a game's frame: one that takes in a whole ring runs for seconds.
+const maxLiveProbe = 32
 
 // Filter is the optional keys of every query.
 type Filter struct {
@@ -81,6 +85,9 @@ func (c Ray) run(s *Session) (Answer, error) {
 
 func (s *Session) probe(shape *Shape, pos *Vec, rot *Quat, f *Filter) (collision.Probe, collision.Filter, error) {
 	built, errShape := shape.build()
+	if errShape == nil && built != nil && s.attached && built.Bounds().Half().Len() > maxLiveProbe {
+		errShape = fmt.Errorf("in a running world, a query's shape may be at most %d m across its bounds", 2*maxLiveProbe)
+	}
 	filter, errFilter := s.filter(f)
 	return collision.Probe{Shape: built, Position: pos.get(), Rotation: rot.get()}, filter, errors.Join(errShape, errFilter)
 }

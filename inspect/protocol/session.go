@@ -124,11 +124,8 @@ func (s *Session) Close() (err error) {
 // Do runs one line of JSON and returns its reply. A command that fails changes nothing.
 func (s *Session) Do(line []byte) ([]byte, error) {
 	request, err := Parse(line)
-	if err == nil && s.attached && request.waits {
-		err = fmt.Errorf("%s: %w", request.op, errRunning)
-	}
 	if err == nil {
-		err = s.Answer(request)
+		err = s.handle(request, false)
 	}
 	if err != nil {
 		return nil, err

@@ -97,8 +97,6 @@ func (Settle) run(s *Session) (frames int, err error) {
 	return frames, err
 }
 
-var _ watcher[int] = Settle{}
-
 func (Settle) watch(s *Session) (func() (int, error), error) {
 	began := s.world.Streamer().Stats().Frames
 	return func() (int, error) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/inspect"
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/landblock"
@@ -23,7 +24,7 @@ type Config struct {
 	Workers int
 	// Inspector's Places come before those that are found in the source. The player starts at the first.
 	Inspector inspect.Config
-	// Toys puts things to knock over on the 8 m about the start, which should be level and open.
+	// Toys puts things to knock over and to blow up on the 8 m about the start, which should be level and open.
 	Toys bool
 	// Frame, if it is set, is called before each frame.
 	Frame func(*terrane.World)
@@ -34,9 +35,10 @@ type Sandbox struct {
 	// Inspector answers while Run is running.
 	Inspector *inspect.Inspector
 
-	world  *terrane.World
-	solver *rigid.Solver
-	frame  func(*terrane.World)
+	world    *terrane.World
+	solver   *rigid.Solver
+	breaking *destruction.System
+	frame    func(*terrane.World)
 }
 
 // Open makes a world on a source. With a nil source it is empty, and has no player unless a place is given.
@@ -49,7 +51,11 @@ func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox
 	if err != nil {
 		return nil, errors.Join(err, world.Close())
 	}
-	s, session := &Sandbox{world: world, solver: solver, frame: config.Frame}, protocol.Attach(world, solver)
+	breaking, err := destruction.Attach(world, solver, destruction.Config{})
+	if err != nil {
+		return nil, errors.Join(err, solver.Close(), world.Close())
+	}
+	s, session := &Sandbox{world: world, solver: solver, breaking: breaking, frame: config.Frame}, protocol.Attach(world, solver)
 	if source != nil {
 		config.Inspector.Places = slices.Concat(config.Inspector.Places, sights(ctx, source))
 	}
@@ -85,4 +91,6 @@ func (s *Sandbox) Run(ctx context.Context) error {
 }
 
 // Close closes the world, and not its source. Call it when Run has returned.
-func (s *Sandbox) Close() error { return errors.Join(s.solver.Close(), s.world.Close()) }
+func (s *Sandbox) Close() error {
+	return errors.Join(s.breaking.Close(), s.solver.Close(), s.world.Close())
+}

@@ -25,8 +25,9 @@ func furnish(session *protocol.Session, start geom.Vec3, toys bool) error {
 	y.do(protocol.Character{ID: "player", Pos: y.at(0, 0, 0)})
 	y.do(protocol.Observer{ID: "camera", Pos: y.at(0, 0, 0), Follow: "player"})
 	if toys {
-		y.pyramid(-5, -2)
-		y.roundabout(5, 1)
+		y.tower(3, -5)
+		y.pyramid(-5, -1.5)
+		y.roundabout(5.5, 2)
 		y.dominoes(7)
 	}
 	return y.err
@@ -63,6 +64,26 @@ func (y *yard) pyramid(a, b float64) {
 	}
 }
 
+// tower is concrete floors on four columns, with brick parapets.
+func (y *yard) tower(a, b float64) {
+	const storeys, storey, half, column, slab = 4, 2.5, 2.0, 0.25, 0.125
+	var parts []protocol.SolidPart
+	part := func(material string, size, at *protocol.Vec) {
+		parts = append(parts, protocol.SolidPart{Solid: protocol.Solid{Box: size, Material: material}, Pos: *at})
+	}
+	for level := range storeys {
+		floor := storey * float64(level)
+		part("concrete", y.way(half+column, half+column, slab), y.way(0, 0, floor+storey-slab))
+		for _, side := range []float64{half - column, column - half} {
+			part("concrete", y.way(column, column, storey/2-slab), y.way(side, side, floor+storey/2-slab))
+			part("concrete", y.way(column, column, storey/2-slab), y.way(side, -side, floor+storey/2-slab))
+			part("brick", y.way(half-2*column, slab, 0.375), y.way(0, side, floor+storey+0.375))
+			part("brick", y.way(slab, half-2*column, 0.375), y.way(side, 0, floor+storey+0.375))
+		}
+	}
+	y.do(protocol.Destructible{ID: "tower", Parts: parts, Pos: y.at(a, b, 0)})
+}
+
 // roundabout turns for ever, so that what is on it stays awake.
 func (y *yard) roundabout(a, b float64) {
 	const sides, radius, height = 16, 2.2, 0.25
@@ -82,7 +103,7 @@ func (y *yard) roundabout(a, b float64) {
 // dominoes stand in an arc, for the player to walk into.
 func (y *yard) dominoes(radius float64) {
 	for k := range 16 {
-		angle := 0.75 + 0.125*float64(k)
+		angle := 1.1 + 0.115*float64(k)
 		sin, cos := math.Sincos(angle)
 		// Turning from I toward J is about their cross product, which is up in one grid and down in the other.
 		q := geom.AxisAngle(y.grid.Point(1, 0, 0).Cross(y.grid.Point(0, 1, 0)), angle)

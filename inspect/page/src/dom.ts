@@ -65,7 +65,7 @@ export function begin(canvas: HTMLCanvasElement): [CanvasRenderingContext2D, num
   const { clientWidth: width, clientHeight: height } = canvas;
   canvas.width = Math.round(width * devicePixelRatio);
   canvas.height = Math.round(height * devicePixelRatio);
-  const pen = canvas.getContext("2d");
+  const pen = canvas.getContext("2d", { willReadFrequently: true }); // drawn by the CPU, so never behind the 3D view
   if (!pen) throw new Error("this browser cannot draw on a canvas");
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "10.5px system-ui, sans-serif";

@@ -15,7 +15,7 @@ export type Colouring = keyof typeof colourings;
 
 const shades = { state: Object.values(colourings.state).map((c) => new Color(c)), relevance: Object.values(colourings.relevance).map((c) => new Color(c)) };
 const [unsimulated, character] = [new Color("#aab4c0"), new Color("#f4f7fb")];
-const Kinds = { owner: 0, character: 3 };
+const Kinds = { owner: 0, kinematic: 1, character: 3 };
 const batch = 64;
 /** A body that moves farther than this between two replies has been teleported. */
 const jumpBeyond = 30;
@@ -118,7 +118,7 @@ export class Bodies {
         body.glide.advance(share);
         offset.subVectors(body.glide.position, this.group.position);
         mesh?.setMatrixAt(i, matrix.compose(offset, body.glide.rotation, one));
-        mesh?.setColorAt(i, colour.copy(this.shadeOf(body)).multiplyScalar(1 + 0.22 * jitter(body.index)));
+        mesh?.setColorAt(i, colour.copy(this.shadeOf(body)).multiplyScalar(body.kind === Kinds.kinematic ? 0.35 : 1 + 0.22 * jitter(body.index)));
         outlines[i]?.position.copy(offset);
         outlines[i]?.quaternion.copy(body.glide.rotation);
       });

@@ -12,6 +12,15 @@ const underground = new Color("#0c1118");
 const rebaseBeyond = 400;
 const uncut = 1e6;
 
+/** A machine with no GPU draws several times as fast without antialiasing. */
+function drawsInSoftware(): boolean {
+  const gl = document.createElement("canvas").getContext("webgl2");
+  const info = gl?.getExtension("WEBGL_debug_renderer_info");
+  const name = String(info && gl?.getParameter(info.UNMASKED_RENDERER_WEBGL));
+  gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  return /swiftshader|llvmpipe|software/i.test(name);
+}
+
 function makeSky(horizon: Color, zenith: Color): Mesh {
   const sky = new Mesh(
     new SphereGeometry(1, 24, 12),
@@ -41,11 +50,14 @@ export class Stage {
   /** Takes off what is above the focus, while that is indoors. */
   readonly cut = new Plane(new Vector3(0, -1, 0), uncut);
   indoors = false;
-  yaw = 0.35;
+  yaw = 0.3;
   pitch = 0.24;
   distance = 27;
 
   private readonly renderer: WebGLRenderer;
+  private readonly gl: WebGL2RenderingContext;
+  private readonly software = drawsInSoftware();
+  private drawn: WebGLSync | null = null;
   private readonly scene = new Scene();
   private readonly sun = new DirectionalLight("#ffeccf", 2.3);
   private readonly fog = new Fog(outdoors.horizon);
@@ -57,7 +69,8 @@ export class Stage {
     /** How far the ground is drawn, in metres. */
     private readonly reach: number,
   ) {
-    this.renderer = new WebGLRenderer({ canvas, antialias: true });
+    this.renderer = new WebGLRenderer({ canvas, antialias: !this.software });
+    this.gl = this.renderer.getContext() as WebGL2RenderingContext;
     this.renderer.shadowMap.enabled = this.renderer.localClippingEnabled = this.sun.castShadow = true;
     this.sun.shadow.mapSize.set(2048, 2048);
     this.sun.shadow.radius = 2;
@@ -102,6 +115,15 @@ export class Stage {
     this.aim(feet.clone().setY(feet.y + 1.4));
     this.light(feet);
     this.renderer.render(this.scene, this.camera);
+    if (this.software) this.drawn = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  }
+
+  /** True while software is still drawing the last picture. To queue more behind it would stall the rest of the page. */
+  get busy(): boolean {
+    if (this.drawn && this.gl.getSyncParameter(this.drawn, this.gl.SYNC_STATUS) === this.gl.UNSIGNALED) return true;
+    this.gl.deleteSync(this.drawn);
+    this.drawn = null;
+    return false;
   }
 
   private aim(target: Vector3): void {
@@ -126,6 +148,6 @@ export class Stage {
     position.copy(target.position).addScaledVector(towardSun, 2 * half);
     Object.assign(shadow.camera, { left: -half, right: half, top: half, bottom: -half, near: 0, far: 4 * half });
     shadow.camera.updateProjectionMatrix();
-    shadow.bias = (-2.5 * texel) / (4 * half);
+    shadow.bias = (-4 * texel) / (4 * half);
   }
 }

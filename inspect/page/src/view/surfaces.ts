@@ -63,7 +63,7 @@ export class Surfaces {
       [Kind.cell, line("#19c8ff", 0.8)],
       [Kind.portal, line("#ff3fb4", 0.95)],
       [Kind.shadow, line("#fff06a", 0.8)],
-      [Kind.contact, line("#ff2e3e", 1)],
+      [Kind.contact, line("#ffffff", 1)],
     ]);
   }
 

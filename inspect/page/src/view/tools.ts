@@ -5,7 +5,7 @@ import { attempt, showAnswer } from "../status";
 import type { Marks } from "./marks";
 
 const rayLength = 5000;
-const blastRadius = 3;
+const [blastRadius, blastSpeed] = [3, 11];
 /** The oldest of the bodies that this page has dropped are removed past mostDropped. */
 const [perDrop, mostDropped] = [18, 900];
 
@@ -75,8 +75,8 @@ export class Tools {
   }
 
   private async blast(pos: Vec): Promise<void> {
-    const { pieces } = await run<{ pieces: number }>({ op: "blast", pos, radius: blastRadius });
     this.marks.showBlast(pos, blastRadius);
+    const { pieces } = await run<{ pieces: number }>({ op: "blast", pos, radius: blastRadius, speed: blastSpeed });
     showAnswer(`the blast broke off ${pieces} pieces`);
   }
 }

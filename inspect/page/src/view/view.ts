@@ -84,6 +84,8 @@ export class View {
   }
 
   private draw(now: number): void {
+    requestAnimationFrame((next) => this.draw(next));
+    if (this.stage.busy) return;
     const elapsed = now - this.drawnAt;
     const share = 1 - Math.exp(-elapsed / glideMs);
     this.drawnAt = now;
@@ -94,6 +96,5 @@ export class View {
     this.bodies.advance(share);
     this.marks.advance(this.stage.distance);
     this.stage.render(this.target.position);
-    requestAnimationFrame((next) => this.draw(next));
   }
 }

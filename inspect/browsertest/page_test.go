@@ -1,0 +1,131 @@
+package browsertest
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func grass(r, g, b uint32) bool  { return g > r+15 && g > b+25 }
+func orange(r, g, b uint32) bool { return r > 200 && g > 70 && g < 160 && b < 70 }
+func far(r, g, b uint32) bool    { return r == 0x2f && g == 0x62 && b == 0x88 }
+func red(r, g, b uint32) bool    { return r == 0xff && g == 0x5d && b == 0x5d }
+func budget(r, g, b uint32) bool { return r > 180 && r > g+60 && b > g-10 }
+
+func TestTheDemoFillsDrawsAnswersAndTeleports(t *testing.T) {
+	p := open(t, serve(t))
+	p.await("#map-legend", `near121far504wanted0`)
+	p.until("the far ring on the map", func() bool { return p.share("#map", far) > 0.3 })
+	p.await("#detail", `installed\d+.*Owners: \d+.*player.*Ledger: \d+ leaves.*building`)
+	p.until("grass in the view", func() bool { return p.share("#view", grass) > 0.2 })
+	p.until("awake bodies in the view", func() bool { return p.share("#view", orange) > 0.001 })
+	p.until("a budget in the charts", func() bool { return p.share("#charts canvas", budget) > 0.002 })
+	p.press("[aria-controls=slowest]")
+	p.await("#slowest", `\d (ms|µs)[a-z]+ \d`)
+
+	start := p.player().Pos
+	p.typeCommand(fmt.Sprintf(`{"op":"ray","from":[%g,%g,%g],"dir":[0,-1,0],"max":50,"terrainOnly":true}`, start[0], start[1]+9.98, start[2]))
+	p.await("#log .reply", `^{"status":"hit","distance":(10|9\.99)`)
+	p.typeCommand(fmt.Sprintf(`{"op":"blast","pos":[%g,%g,%g],"radius":3.5}`, start[0]+3, start[1]+1, start[2]-5))
+	p.await("#log", `{"pieces":[1-9]`)
+
+	from := p.await("#map-centre", `\[.*\]`)[0]
+	p.click("#map", 0.85, 0.3)
+	p.await("#detail", `^\[\d+, \d+\]far`)
+	to := p.text("#detail strong")
+	require.NotEqual(t, from, to)
+	p.press("#go")
+	p.await("#map-centre", regexp.QuoteMeta(to))
+	p.await("#detail", "^"+regexp.QuoteMeta(to)+"near.*player")
+	p.await("#figures", `loaded625 / 625`)
+	p.until("the player on the ground", func() bool { return p.player().Grounded })
+}
+
+// markup is a file's name that would log an error if it were ever taken for HTML.
+const markup = `<img src=x onerror=console.error(1)>.pack`
+
+// field bakes 640 m square of level ground, in landblocks of 16 m.
+func field(t *testing.T) string {
+	dir := t.TempDir()
+	heights, pack := filepath.Join(dir, "field.asc"), filepath.Join(dir, markup)
+	grid := "ncols 41\nnrows 41\nxllcorner 0\nyllcorner 0\ncellsize 16\n" + strings.Repeat(strings.Repeat("5 ", 41)+"\n", 41)
+	require.NoError(t, os.WriteFile(heights, []byte(grid), 0o666))
+	out, err := exec.Command(terrane, "bake", heights, "-o", pack, "--landblock-size", "16", "--spacing", "16").CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	return pack
+}
+
+func TestWithItsTokenThePageWalksCastsDropsAndBlasts(t *testing.T) {
+	t.Setenv("TERRANE_TOKEN", "secret")
+	p := open(t, serve(t, field(t))+"#token=secret")
+	p.await("#keys", "WASD walks")
+	assert.NotContains(t, result(p, chromedp.Location()), "secret")
+	p.until("grass in the view", func() bool { return p.share("#view", grass) > 0.2 })
+
+	start := p.player().Pos
+	p.key("keyDown", "KeyW")
+	p.until("the player walk ahead", func() bool { return p.player().Pos[2] < start[2]-1 })
+	p.key("keyUp", "KeyW")
+	p.until("the player stop", func() bool { return p.player().Vel == [3]float64{} })
+
+	p.click("#view", 0.4, 0.7)
+	p.await("#answer", `^hit tag 0.* at \[[\d.]+, 5\.00, `)
+	for _, layer := range []string{"shadow", "contact", "cell", "through"} {
+		p.press("[name=" + layer + "]")
+	}
+	p.press("[data-tool=drop]")
+	p.click("#view", 0.4, 0.7)
+	p.await("#drawn", `19 moving`)
+	assert.Equal(t, 18, p.ask(`{"op":"stats"}`).Bodies)
+	p.press("[data-tool=blast]")
+	p.click("#view", 0.4, 0.7)
+	p.await("#answer", `^the blast`)
+
+	start = p.player().Pos
+	p.press("[data-tool=teleport]")
+	p.click("#view", 0.8, 0.7)
+	p.until("the player move to the click", func() bool { return math.Abs(p.player().Pos[0]-start[0]) > 3 })
+
+	script := `{"op":"configure","stepMs":0.01}`
+	for i := range 200 {
+		script += fmt.Sprintf("\n"+`{"op":"body","id":"<b>%d</b>","shape":{"box":[0.1,0.1,0.1]},"pos":[%d,5.1,%d],"neverSleep":true}`, i, 300+i%20, 300+i/20)
+	}
+	p.typeCommand(script)
+	p.await("#moves", `^framerulelevel`)
+	assert.Zero(t, result(p, chromedp.Evaluate[int](`document.querySelectorAll("#log b, #detail b").length`)))
+}
+
+func TestAStuckPlayerIsExplainedAndNamesStayText(t *testing.T) {
+	pack := field(t)
+	p := open(t, serve(t, pack))
+	p.await("#figures", `loaded625 / 625`)
+	assert.Equal(t, markup, p.text("#name"))
+
+	require.NoError(t, os.Truncate(pack, 0))
+	p.typeCommand(`{"op":"set","id":"player","pos":[8,5,8]}`)
+	p.await("#alert", `^camera has been held for .* by landblock \[0, 0\], which has failed.*`+regexp.QuoteMeta(markup))
+	p.await("#detail .bad", regexp.QuoteMeta(markup))
+	p.until("failures on the map", func() bool { return p.share("#map", red) > 0.05 })
+	assert.Equal(t, 1, result(p, chromedp.Evaluate[int](`document.images.length`)), "the logo")
+}
+
+func TestAReadOnlyPageFliesAndChangesNothing(t *testing.T) {
+	p := open(t, serve(t, field(t), "--read-only"))
+	p.await("#mode", "read-only")
+	p.await("#keys", "fly")
+	assert.Equal(t, 3, result(p, chromedp.Evaluate[int](`document.querySelectorAll("#tools :disabled").length`)))
+	p.until("the player on the ground", func() bool { return p.player().Grounded })
+	start, from := p.player().Pos, p.await("#map-centre", `\[.*\]`)[0]
+	p.key("keyDown", "KeyD")
+	p.until("the map move", func() bool { return !strings.Contains(p.text("#map-centre"), from) })
+	assert.Equal(t, start, p.player().Pos)
+}

@@ -1,0 +1,73 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/inspect"
+	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/landblock/demo"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/streamer"
+)
+
+// uniform gives the same for every landblock.
+type uniform struct {
+	grid    landblock.Grid
+	content landblock.Content
+	err     error
+}
+
+func (u uniform) Layout() landblock.Layout { return landblock.Layout{Grid: u.grid} }
+
+func (u uniform) Load(context.Context, landblock.ID, landblock.Detail) (landblock.Content, error) {
+	return u.content, u.err
+}
+
+func TestThePlayerStartsOnWhateverThereIsToStandOn(t *testing.T) {
+	rock := landblock.Content{Statics: []landblock.Static{fixture.Box(geom.V(2, 0, 2), geom.V(4, 7, 4))}}
+	for want, source := range map[geom.Vec3]uniform{
+		geom.V(96, 5, 96): {content: landblock.Content{Terrain: fixture.Flat(5)}},
+		geom.V(16, 16, 5): {grid: landblock.Grid{Size: 32, Up: landblock.ZUp}, content: landblock.Content{Terrain: fixture.Flat(5)}},
+		geom.V(3, 7, 3):   {content: rock},
+		geom.V(96, 0, 96): {err: errors.New("unreadable")},
+	} {
+		assert.InDelta(t, 0, sights(t.Context(), source)[0].Position.Sub(want).Len(), 1e-6, want)
+	}
+}
+
+func TestTheDemosInteriorsAreIndoors(t *testing.T) {
+	source := demo.New(1)
+	places := sights(t.Context(), source)
+	require.Len(t, places, 6)
+	world := fixture.Must(terrane.New(source, terrane.Config{Streaming: streamer.Config{Synchronous: true}}))
+	defer world.Close()
+	for _, inside := range []inspect.Place{places[3], places[5]} {
+		fixture.Must(world.AddObserver(streamer.ObserverDef{Position: inside.Position, Near: 1, Far: 1}))
+		for range 10 {
+			require.NoError(t, world.Update(0))
+		}
+		_, status := world.CellAt(inside.Position.Add(geom.V(0, 1, 0)))
+		assert.Equal(t, collision.Hit, status, inside.Name)
+	}
+}
+
+func TestTheToysStandUntilTheyAreTouched(t *testing.T) {
+	for _, up := range []landblock.Axis{landblock.YUp, landblock.ZUp} {
+		source := uniform{grid: landblock.Grid{Up: up}, content: landblock.Content{Terrain: fixture.Flat(0)}}
+		s := fixture.Must(Open(t.Context(), source, Config{Toys: true, Settings: terrane.Config{Streaming: streamer.Config{Synchronous: true}}}))
+		for range 2 * physics.TickRate {
+			require.NoError(t, errors.Join(s.world.Streamer().Update(), s.world.Physics().Step()))
+		}
+		assert.Equal(t, []int{10, 0}, []int{s.solver.Stats().Awake, s.breaking.Stats().Damaged}, "only what rides the roundabout moves")
+		require.NoError(t, s.Close())
+	}
+}

@@ -166,16 +166,13 @@ func (b Body) Position() (geom.Vec3, bool) {
 	return m.Position, err == nil
 }
 
-// Interpolated returns the pose to draw: between those of the last two ticks, by the world's Alpha.
+// Interpolated returns the pose to draw: between those of its last two steps, by the world's Alpha.
 func (b Body) Interpolated() (Pose, error) {
 	s, i, err := b.find()
 	if err != nil {
 		return Pose{}, err
 	}
-	pos, rot := s.Scene.Owners[i].Pos, s.Scene.Owners[i].Rot
-	if body, t := &s.Bodies[i], b.world.Alpha(); body.Moved == s.Tick {
-		pos, rot = body.PrevPos.AddScaled(pos.Sub(body.PrevPos), t), body.PrevRot.Nlerp(rot, t)
-	}
+	pos, rot := s.Drawn(i, b.world.Alpha())
 	return Pose{s.Scene.Space.Out(pos), s.Scene.Space.OutQuat(rot)}, nil
 }
 

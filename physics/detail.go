@@ -52,6 +52,10 @@ type Detail struct {
 	MaxAwake int
 	// Calm turns turbulence off.
 	Calm bool
+
+	// StepTicks is the most ticks, up to MaxStride, that the rigid-body solver takes in one step of all its bodies.
+	// 0 means 1.
+	StepTicks int
 }
 
 // Detail returns what is being given up.
@@ -71,6 +75,8 @@ func (w *World) SetDetail(d Detail) error {
 		return fmt.Errorf("%w: Return, Leave and Altitude must be from 0 to %g, and Return at most Leave", collision.ErrArgument, maxRange)
 	case d.Stride < 0 || d.Stride > MaxStride || d.MaxAwake < 0:
 		return fmt.Errorf("%w: Stride must be from 0 to %d and MaxAwake not negative, not %d and %d", collision.ErrArgument, MaxStride, d.Stride, d.MaxAwake)
+	case d.StepTicks < 0 || d.StepTicks > MaxStride:
+		return fmt.Errorf("%w: StepTicks must be from 0 to %d, not %d", collision.ErrArgument, MaxStride, d.StepTicks)
 	}
 	s.Detail = sim.Detail(d)
 	if j := s.Scene.Journal(); j != nil {

@@ -65,11 +65,12 @@ func (d *Drawing) write(s *sim.World) {
 		if b.Kind == sim.None {
 			continue
 		}
-		now := Pose{space.Out(o.Pos), space.OutQuat(o.Rot)}
-		t := Transform{s.Scene.Handle(i), o.Tag, now, now, State(b.State), b.Kind == sim.Character, o.Kind == scene.SensorKind, false}
-		if t.Grounded = t.Character && s.Walker(i).Grounded; b.Moved == s.Tick {
-			t.Previous = Pose{space.Out(b.PrevPos), space.OutQuat(b.PrevRot)}
+		drawn := func(alpha float64) Pose {
+			pos, rot := s.Drawn(i, alpha)
+			return Pose{space.Out(pos), space.OutQuat(rot)}
 		}
+		t := Transform{s.Scene.Handle(i), o.Tag, drawn(0), drawn(1), State(b.State), b.Kind == sim.Character, o.Kind == scene.SensorKind, false}
+		t.Grounded = t.Character && s.Walker(i).Grounded
 		f.Transforms = append(f.Transforms, t)
 	}
 	d.writing = d.waiting.Swap(d.writing|fresh) &^ fresh

@@ -55,9 +55,10 @@ type Body struct {
 	Aboard int32
 	Kind   Kind
 	State  State
-	// Relevance is as of the last survey, and Distant says that it was then far enough to go at the reduced rate.
+	// Relevance is as of the last survey.
 	Relevance Relevance
-	Distant   bool
+	// Skipped is the ticks before Moved that its last step also took in.
+	Skipped uint8
 }
 
 // Part is one shape of a body, in the game's axes. It has the fields of physics.Part.
@@ -130,6 +131,7 @@ func (w *World) Add(o scene.Owner, b Body) int32 {
 		w.Bodies = append(w.Bodies, Body{})
 	}
 	w.Bodies[i] = b
+	w.watch(i)
 	if b.Kind == Kinematic {
 		w.Kinematics = insert(w.Kinematics, i)
 	}
@@ -207,8 +209,21 @@ func (w *World) Moving(i int32) *scene.Owner {
 // leave keeps the pose that a body is about to move from.
 func (w *World) leave(i int32) {
 	if b, o := &w.Bodies[i], &w.Scene.Owners[i]; b.Moved != w.Tick {
-		b.PrevPos, b.PrevRot, b.Moved = o.Pos, o.Rot, w.Tick
+		b.PrevPos, b.PrevRot, b.Moved, b.Skipped = o.Pos, o.Rot, w.Tick, w.Skipped
 	}
+}
+
+// Drawn returns the pose to draw a body at, a share of a tick after the last. A step of several ticks is shown over
+// as many.
+func (w *World) Drawn(i int32, alpha float64) (geom.Vec3, geom.Quat) {
+	b, o := &w.Bodies[i], &w.Scene.Owners[i]
+	switch t := (float64(w.Tick-b.Moved) + alpha) / float64(b.Skipped+1); {
+	case t >= 1:
+		return o.Pos, o.Rot
+	case t > 0:
+		return b.PrevPos.AddScaled(o.Pos.Sub(b.PrevPos), t), b.PrevRot.Nlerp(o.Rot, t)
+	}
+	return b.PrevPos, b.PrevRot
 }
 
 // Teleport puts a body somewhere without its having passed between.

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/terrane/terrane/geom"
@@ -37,6 +36,7 @@ type Detail struct {
 	Shed                    bool
 	MaxAwake                int
 	Calm                    bool
+	StepTicks               int
 }
 
 // Grade returns the relevance of something at a distance from the nearest observer.
@@ -103,8 +103,7 @@ type governed struct {
 	Lifetime Cost
 
 	lapped time.Duration
-	// nearest is, by body, the square of the distance to the nearest observer.
-	nearest []float64
+	surveying
 }
 
 // Lap returns the time since the last lap or, without a clock, work.
@@ -137,48 +136,6 @@ func (w *World) endTick() {
 	}
 }
 
-func (w *World) survey() {
-	d := &w.Detail
-	w.nearest = slices.Grow(w.nearest[:0], len(w.Bodies))[:len(w.Bodies)]
-	for i := range w.nearest {
-		w.nearest[i] = math.MaxFloat64
-	}
-	reach := float64(d.Far * lingering)
-	if d.Stride > 1 {
-		reach = max(reach, d.Leave)
-	}
-	for _, eye := range w.Observers {
-		w.approach(eye, reach+1)
-	}
-	for i := range w.Bodies {
-		b, distance, limit := &w.Bodies[i], math.Sqrt(w.nearest[i]), d.Leave
-		if b.Distant {
-			limit = d.Return
-		}
-		b.Relevance, b.Distant = d.Grade(distance, b.Relevance), d.Stride > 1 && distance > limit
-	}
-}
-
-// approach notes how near an observer is to each body within reach of it, by one query.
-func (w *World) approach(eye geom.Vec3, reach float64) {
-	sc := w.Scene
-	see := func(i int32) {
-		if int(i) < len(w.nearest) {
-			w.nearest[i] = min(w.nearest[i], sc.Owners[i].Pos.Sub(eye).LenSq())
-		}
-	}
-	// Where there are fewer bodies than landblocks to ask, it is quicker to go through them all.
-	if across := float64(2*reach/sc.Space.Size) + 1; across*across < float64(len(w.Bodies)) {
-		if box := (geom.Box{Min: eye, Max: eye}).Grow(reach); sc.Space.Holds(box.Min) && sc.Space.Holds(box.Max) {
-			sc.EachOwner(box, see)
-			return
-		}
-	}
-	for i := range int32(len(w.Bodies)) {
-		see(i)
-	}
-}
-
 // catchUp is for before the game changes a body.
 func (w *World) catchUp(i int32) {
 	if w.CatchUp != nil && w.Kind(i) == Dynamic {
@@ -197,6 +154,9 @@ func (w *World) DetailHash() (sum uint64) {
 	d, bits := &w.Detail, math.Float64bits
 	if d.Calm {
 		sum = 1
+	}
+	if d.StepTicks > 1 {
+		sum = rng.Hash(sum, uint64(d.StepTicks))
 	}
 	if d.Stride > 1 {
 		sum = rng.Hash(sum, uint64(d.Stride), bits(d.Leave), bits(d.Return), bits(d.Altitude))

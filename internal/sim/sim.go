@@ -78,6 +78,8 @@ type World struct {
 	// Extension may be nil. ExtensionHash stands for its state.
 	Extension     Extension
 	ExtensionHash uint64
+	// Skipped is, while the stepper runs, the ticks before this one that its step also takes in.
+	Skipped uint8
 
 	crowd
 	sensing

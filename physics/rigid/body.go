@@ -14,7 +14,8 @@ import (
 	"github.com/terrane/terrane/physics/rigid/internal/mass"
 )
 
-// A dynamic body is slowed to MaxSpeed, in m/s, and to MaxSpin, in rad/s.
+// A dynamic body is slowed to MaxSpeed, in m/s, and to MaxSpin, in rad/s. A ball may spin faster, until its
+// surface goes at MaxSpeed.
 const (
 	MaxSpeed = dynamics.MaxSpeed
 	MaxSpin  = dynamics.MaxSpin

@@ -54,11 +54,11 @@ func (e *Engine) advanceJob(worker, first, end int) {
 		if b.failed = !computable(vel, spin) || !computable(moved, turned); b.failed {
 			continue
 		}
-		vel, spin, moved, turned = capped(vel, MaxSpeed), capped(spin, MaxSpin), capped(moved, MaxSpeed*dt), capped(turned, MaxSpin*dt)
+		vel, spin, moved, turned = capped(vel, MaxSpeed), capped(spin, b.maxSpin), capped(moved, float64(MaxSpeed*e.lapse)), capped(turned, MaxSpin*dt)
 
 		heart := p.axes.Apply(b.heart)
 		if turned != (vec{}) {
-			spin = b.turn(p, spin, turned, e.slot[i] == none)
+			spin = b.turn(p, spin, turned, e.lapse, e.slot[i] == none)
 		}
 		if shared.Aboard != 0 && e.slot[i] != none {
 			moved = e.holdInside(&e.workers[worker], i, p.centre.Add(heart), moved)
@@ -78,22 +78,22 @@ func (e *Engine) advanceJob(worker, first, end int) {
 		shared.Vel, shared.Spin = vel, spin
 
 		// Being pushed out of an overlap moves a body and leaves it no speed.
-		if b.NeverSleep || max(vel.Len()+float64(spin.Len()*b.reach), (moved.Len()+float64(turned.Len()*b.reach))*(0.5/dt)) > still {
+		if b.NeverSleep || max(vel.Len()+float64(spin.Len()*b.reach), (moved.Len()+float64(turned.Len()*b.reach))*(0.5/e.lapse)) > still {
 			b.quiet = 0
 		} else {
-			b.quiet = min(b.quiet+1, sleepTicks)
+			b.quiet = min(b.quiet+int32(e.ticks), sleepTicks)
 		}
 	}
 }
 
 // turn rotates a pose, and returns the spin after the precession of a step. A free body turns by the mean of its
 // spins before and after, which keeps its angular momentum to second order. Any other turns as the solver said.
-func (b *body) turn(p *pose, spin, turned vec, free bool) vec {
+func (b *body) turn(p *pose, spin, turned vec, lapse float64, free bool) vec {
 	var own vec
 	if free && !b.even {
 		before := p.axes.ApplyTransposed(spin)
-		own = b.inertia.Precess(before, dt)
-		turned = capped(turned.AddScaled(p.axes.Apply(own.Sub(before)), dt/2), MaxSpin*dt)
+		own = b.inertia.Precess(before, lapse)
+		turned = capped(turned.AddScaled(p.axes.Apply(own.Sub(before)), float64(lapse/2)), MaxSpin*dt)
 	}
 	p.rot = mass.Turn(turned).Mul(p.rot).Unit()
 	p.axes = p.rot.Matrix()
@@ -101,7 +101,7 @@ func (b *body) turn(p *pose, spin, turned vec, free bool) vec {
 		return spin
 	}
 	if !free {
-		own = b.inertia.Precess(p.axes.ApplyTransposed(spin), dt)
+		own = b.inertia.Precess(p.axes.ApplyTransposed(spin), lapse)
 	}
 	return capped(p.axes.Apply(own), MaxSpin)
 }
@@ -123,8 +123,9 @@ func boundsOf(pieces []scene.Piece, axes *geom.Mat3, pos vec) geom.Box {
 func (e *Engine) fly(i int32) (vel, spin, moved, turned vec) {
 	b, shared := &e.bodies[i], &e.World.Bodies[i]
 	linear, angular := e.dampedGains(i)
-	vel, spin = damp(shared.Vel, linear, b.LinearDamping), damp(shared.Spin, angular, b.AngularDamping)
-	return vel, spin, shared.Vel.Add(vel).Scale(dt / 2), shared.Spin.Add(spin).Scale(dt / 2)
+	n, half := float64(e.ticks), float64(e.lapse/2)
+	vel, spin = damp(shared.Vel, linear, float64(b.LinearDamping*n)), damp(shared.Spin, angular, float64(b.AngularDamping*n))
+	return vel, spin, shared.Vel.Add(vel).Scale(half), shared.Spin.Add(spin).Scale(half)
 }
 
 // damp solves v' = gain/dt - rate·v over a step. With x = rate·dt, e^-x is taken as 1/(1 + x + x²/2), which never

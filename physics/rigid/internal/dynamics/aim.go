@@ -47,7 +47,7 @@ func (e *Engine) followDriven() {
 			}
 			e.readPose(i)
 			if shared.State == sim.Awake {
-				p.aim(shared.Vel.Scale(dt), shared.Spin, &o.Bounds)
+				p.aim(shared.Vel.Scale(e.lapse), shared.Spin.Scale(e.lapse), &o.Bounds)
 			}
 			if e.checkFit(i); p.refitted {
 				e.searching = append(e.searching, i)
@@ -67,8 +67,8 @@ func (e *Engine) restDriven() {
 	}
 }
 
-func (p *pose) aim(travel, spin vec, bounds *geom.Box) {
-	p.travel, p.sway = travel, float64(min(spin.Len()*dt, 1)*p.core)
+func (p *pose) aim(travel, turn vec, bounds *geom.Box) {
+	p.travel, p.sway = travel, float64(min(turn.Len(), 1)*p.core)
 	p.sweep = stretch(bounds.Grow(margin/2+p.sway), travel)
 }
 
@@ -105,9 +105,9 @@ func (e *Engine) aimJob(worker, first, end int) {
 		if b.failed = !computable(shared.Vel, shared.Spin) || !computable(b.force.Scale(b.light), e.torqueRate(i)); b.failed {
 			shared.Vel, shared.Spin, b.force, b.torque = vec{}, vec{}, vec{}, vec{}
 		}
-		shared.Vel, shared.Spin = capped(shared.Vel, MaxSpeed), capped(shared.Spin, MaxSpin)
-		linear, angular := e.gains(i)
-		p.aim(capped(shared.Vel.AddScaled(linear, 0.625), MaxSpeed).Scale(dt), shared.Spin.Add(angular), &o.Bounds)
+		shared.Vel, shared.Spin = capped(shared.Vel, MaxSpeed), capped(shared.Spin, b.maxSpin)
+		linear, angular := e.gains(i, e.ticks)
+		p.aim(capped(shared.Vel.AddScaled(linear, 0.625), MaxSpeed).Scale(e.lapse), shared.Spin.Add(angular).Scale(e.lapse), &o.Bounds)
 		e.checkFit(i)
 		if !e.groundHolds(i) {
 			if b.blocked = !e.known(i); !b.blocked {
@@ -124,11 +124,12 @@ func (e *Engine) torqueRate(i int32) vec {
 	return vec{}
 }
 
-// gains returns what gravity and the forces add to a body's velocity and spin in one step.
-func (e *Engine) gains(i int32) (linear, angular vec) {
+// gains returns what gravity and the forces add to a body's velocity and spin in a step of some ticks. Each force
+// that has been added lasts one.
+func (e *Engine) gains(i int32, ticks int) (linear, angular vec) {
 	b := &e.bodies[i]
 	linear = b.force.Scale(b.light * dt)
-	linear.Y -= float64(e.World.Gravity * b.GravityScale * dt)
+	linear.Y -= float64(e.World.Gravity * b.GravityScale * dt * float64(ticks))
 	return capped(linear, 2*MaxSpeed), capped(e.torqueRate(i).Scale(dt), 2*MaxSpin)
 }
 

@@ -51,15 +51,17 @@ func (e *Engine) SetWind(wind Wind) {
 
 // blowAwake applies the air and the force models for an ordinary step, in the order of the bodies.
 func (e *Engine) blowAwake() {
-	e.stack = e.blown.both(e.awake, e.stack)
+	e.stack = e.blown.both(&e.awake, e.stack)
 	for _, i := range e.stack {
-		e.blow(i, 1, false)
+		e.blowStep(i)
 	}
 }
 
-// blow adds to a body the force of its drag and its model over some ticks. Taking them halfway through makes the
-// step second-order: a body that is steered round a circle does not spiral out, even in long steps.
-func (e *Engine) blow(i int32, ticks int, reduced bool) {
+func (e *Engine) blowStep(i int32) { e.blow(i, e.ticks, float64(e.ticks), false) }
+
+// blow adds to a body the force of its drag and its model over some ticks, a number of times. Taking them halfway
+// through makes the step second-order: a body that is steered round a circle does not spiral out, even in long steps.
+func (e *Engine) blow(i int32, ticks int, times float64, reduced bool) {
 	o, b, p, shared := &e.options[i], &e.bodies[i], &e.poses[i], &e.World.Bodies[i]
 	half, air := float64(float64(ticks)*(dt/2)), e.wind.Velocity
 	if e.wind.Turbulence > 0 && !reduced && !e.World.Detail.Calm {
@@ -92,7 +94,7 @@ func (e *Engine) blow(i int32, ticks int, reduced bool) {
 		force = force.AddScaled(through, -resistance/(1+float64(resistance*b.light*(half+half))))
 	}
 	if o.pull = force.Scale(b.light); computable(o.pull, torque) {
-		e.AddForce(i, force, torque)
+		b.force, b.torque = b.force.AddScaled(force, times), b.torque.AddScaled(torque, times)
 		o.pull = capped(o.pull, 2*MaxSpeed/dt)
 	} else {
 		o.pull = vec{}

@@ -44,6 +44,8 @@ type body struct {
 	// light is the inverse mass. The tensors are in the body's own axes.
 	light            float64
 	inertia, inverse mass.Tensor
+	// maxSpin is MaxSpin, but for a ball, whose shape turning does not move: that may roll at any speed.
+	maxSpin float64
 	// force and torque are for the next step.
 	force, torque vec
 	// reach is how far the shape extends from the centre. A ball of radius inner fits in it at heart.
@@ -91,6 +93,9 @@ func (e *Engine) Add(o scene.Owner, b sim.Body, m mass.Properties, traits Traits
 	e.admit(i)
 	own := &e.bodies[i]
 	own.Traits, own.light, own.inertia, own.inverse, own.even = traits, 1/m.Mass, m.Inertia, m.Inertia.Inverse(), m.Inertia.Even()
+	if own.maxSpin = MaxSpin; own.even && e.poses[i].core < own.reach*0x1p-20 {
+		own.maxSpin = min(max(MaxSpin, MaxSpeed/own.reach), sim.MaxSpeed)
+	}
 	if o.Kind == scene.SensorKind {
 		own.Kinds = 0
 	}

@@ -40,10 +40,13 @@ func (c *cruise) bound(bounds *geom.Box, centre vec) {
 // cruise takes the steps that are due. It comes when all other dynamic bodies are at this tick.
 func (e *Engine) cruise() {
 	stride, was := uint64(max(1, e.World.Detail.Stride)), uint64(e.stride)
+	if max(e.pace, e.ticks) > 1 {
+		stride = 1 // every step is a long one
+	}
 	e.paced, e.stride = e.World.Tick, int32(stride)
-	for word, set := range e.cruising {
-		if word < len(e.reduced) && e.reduced[word] != 0 {
-			set &^= e.reduced[word] &^ e.due(word, stride, stride != was)
+	for word, set := range e.cruising.eachWord {
+		if reduced := e.reduced.word(word); reduced != 0 {
+			set &^= reduced &^ e.due(word, stride, stride != was)
 		}
 		for ; set != 0; set &= set - 1 {
 			i := int32(word<<6 | bits.TrailingZeros64(set))
@@ -108,26 +111,25 @@ func (e *Engine) lively(i int32) bool {
 // launch starts the free bodies whose turn it is cruising.
 func (e *Engine) launch() {
 	for _, i := range e.moving {
-		if (e.paced+uint64(i>>4))%cruiseTicks == 0 && e.bodies[i].roused+patience <= e.paced {
+		if e.every(cruiseTicks, uint64(i>>4)) && e.bodies[i].roused+patience <= e.paced {
 			e.startCruise(i)
 		}
 	}
 }
 
-// startCruise reports whether a body is free and has room to cruise, and takes it out of the ordinary steps if so.
-func (e *Engine) startCruise(i int32) bool {
+// startCruise takes a body out of the ordinary steps, if it is free and has room to cruise.
+func (e *Engine) startCruise(i int32) {
 	b := &e.bodies[i]
 	if b.pairs != none || b.joints != none || b.ground.first != none || b.quiet != 0 || b.leaf == 0 || b.buried ||
 		!e.awake.has(i) || e.World.Bodies[i].State != sim.Awake || !e.plain(i) || !e.lively(i) {
-		return false
+		return
 	}
 	if !e.setOut(i, 4*minCorridor) {
 		b.roused = e.paced
-		return false
+		return
 	}
 	e.awake.remove(i)
 	e.cruising.add(i)
-	return true
 }
 
 // setOut gives a body a new corridor, and notes whether it can coast along it.
@@ -140,7 +142,7 @@ func (e *Engine) setOut(i int32, ticks uint64) bool {
 	c.stepped, c.spoilt, c.half = e.paced, false, b.reach+margin
 	_, end := e.courses[i].after(c.until - e.paced)
 	if c.coasting = shared.Spin == (vec{}) && b.LinearDamping == 0 && !e.blown.has(i) && max(shared.Vel.LenSq(), end.LenSq()) < fastest; c.coasting {
-		gain, _ := e.gains(i)
+		gain, _ := e.gains(i, 1)
 		c.fall, c.lever = gain.Y, p.axes.Apply(shared.Centre)
 	}
 	return true
@@ -158,13 +160,13 @@ func (e *Engine) longStep(i int32) bool {
 	c.stepped = e.paced
 	e.Work.Cruised++
 	if e.blown.has(i) {
-		e.blow(i, ticks, e.reduced.has(i))
+		e.blow(i, ticks, 1, e.reduced.has(i))
 	}
 	if !computable(b.force.Scale(b.light), e.torqueRate(i)) {
 		e.stop(i)
 		return false
 	}
-	linear, angular := e.gains(i)
+	linear, angular := e.gains(i, 1)
 	b.force, b.torque = vec{}, vec{}
 	n := float64(ticks)
 	vel := damp(shared.Vel, linear.Scale(n), float64(b.LinearDamping*n))
@@ -174,7 +176,7 @@ func (e *Engine) longStep(i int32) bool {
 		p.centre = p.centre.Add(moved)
 		if spin != (vec{}) || angular != (vec{}) {
 			after := damp(spin, angular, b.AngularDamping)
-			spin = b.turn(p, capped(after, MaxSpin), capped(spin.Add(after).Scale(dt/2), MaxSpin*dt), true)
+			spin = b.turn(p, capped(after, b.maxSpin), capped(spin.Add(after).Scale(dt/2), MaxSpin*dt), dt, true)
 		}
 	}
 
@@ -252,6 +254,6 @@ func (e *Engine) interrupt() {
 // rejoin rouses a cruising body in the course of a step, after the others have had their forces.
 func (e *Engine) rejoin(i int32) {
 	if e.rouse(i); e.blown.has(i) {
-		e.blow(i, 1, false)
+		e.blowStep(i)
 	}
 }

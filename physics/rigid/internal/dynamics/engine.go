@@ -7,8 +7,6 @@
 package dynamics
 
 import (
-	"math/bits"
-
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
@@ -23,7 +21,7 @@ const (
 	dt = sim.Dt
 	// MaxSpeed is what a faster body is slowed to, in m/s.
 	MaxSpeed = 1000
-	// MaxSpin is the same in rad/s.
+	// MaxSpin is the same in rad/s, for any body but a ball.
 	MaxSpin = 120
 	// margin is the gap under which bodies at rest have a contact. It lets the solver stop them before they overlap.
 	margin = 0.02
@@ -62,6 +60,7 @@ type Engine struct {
 	rise   []float64
 	lifted []int32
 
+	pacing
 	colouring
 	solving
 	islands
@@ -128,16 +127,24 @@ func New(w *sim.World, workers, subSteps int) *Engine {
 // Close ends the workers. Steps go on without them.
 func (e *Engine) Close() { e.pool.Close() }
 
-// Step advances the dynamic bodies by one tick.
+// Step advances the dynamic bodies to this tick, unless they sit it out.
 func (e *Engine) Step() {
 	e.Work = Work{Examined: e.examined}
 	e.examined = 0
 	e.unmark(e.reviewed)
 	e.reviewed = e.reviewed[:0]
 	if e.openFrames(); e.Dynamic == 0 {
+		e.owed = 0
 		return
 	}
-	defer e.pool.Rest()
+	if e.wait() {
+		return
+	}
+	e.World.Skipped = uint8(e.ticks - 1)
+	defer func() {
+		e.World.Skipped = 0
+		e.pool.Rest()
+	}()
 
 	e.liftBuried()
 	e.followDriven()
@@ -155,7 +162,7 @@ func (e *Engine) Step() {
 	e.lap(sim.Colliding, e.collisions(), collisionCost)
 	e.colour()
 	e.solve()
-	e.lap(sim.Solving, (len(e.order)+len(e.pulling))*e.subSteps, contactCost)
+	e.lap(sim.Solving, (len(e.order)+len(e.pulling))*e.subSteps*e.ticks, contactCost)
 	e.lapAiming(aiming)
 	e.advance()
 	e.finishWheels()
@@ -181,13 +188,11 @@ func (e *Engine) Step() {
 // Awake returns the number of dynamic bodies that are neither asleep nor parked.
 func (e *Engine) Awake() int {
 	n := e.cruising.count()
-	for word, set := range e.awake {
-		for ; set != 0; set &= set - 1 {
-			if e.World.Bodies[word<<6|bits.TrailingZeros64(set)].State == sim.Awake {
-				n++
-			}
+	e.awake.each(func(i int32) {
+		if e.World.Bodies[i].State == sim.Awake {
+			n++
 		}
-	}
+	})
 	return n
 }
 

@@ -20,7 +20,7 @@ func (e *Engine) AddImpulse(i int32, linear, angular geom.Vec3) {
 		e.stop(i)
 		return
 	}
-	shared.Vel, shared.Spin = capped(vel, MaxSpeed), capped(spin, MaxSpin)
+	shared.Vel, shared.Spin = capped(vel, MaxSpeed), capped(spin, e.bodies[i].maxSpin)
 }
 
 // turnBy returns the spin that an angular impulse gives.
@@ -54,8 +54,42 @@ func (e *Engine) Push(i int32, point, direction geom.Vec3, speed, most float64) 
 		if shared.State == sim.Asleep {
 			e.Wake(i)
 		}
-		e.AddForce(i, direction.Scale(impulse/dt), arm.Scale(impulse/dt))
+		e.bear(i, point, direction, impulse/dt)
 	}
+}
+
+// bear applies a force along a direction. Contacts are springs tuned to a body's own mass, so a light one would be
+// pressed into what it lies on. It takes only as much as it can bear, and that takes the rest.
+func (e *Engine) bear(i int32, point, direction vec, force float64) {
+	const mostAcceleration, mostLayers = 250, 8
+	for layer := 1; force > 0 && e.awake.has(i); layer++ {
+		own, under, lies := force, int32(none), false
+		if most := mostAcceleration / e.bodies[i].light; force > most {
+			if under, lies = e.beyond(i, direction); lies {
+				own = most
+			}
+		}
+		e.AddForce(i, direction.Scale(own), point.Sub(e.poses[i].centre).Cross(direction).Scale(own))
+		if under == none || layer == mostLayers {
+			return
+		}
+		i, force = under, force-own
+	}
+}
+
+// beyond returns what a body would be pressed most squarely against by a push, if anything.
+func (e *Engine) beyond(i int32, direction vec) (other int32, found bool) {
+	other, best := none, bearing
+	e.eachContact(i, func(c int32) {
+		l, square := &e.links[c], e.normal(c).Dot(direction)
+		if l.b == i {
+			square = -square
+		}
+		if square > best {
+			other, best, found = l.a^l.b^i, square, true
+		}
+	})
+	return other, found
 }
 
 // computable reports whether two vectors, and the squares of their lengths, are finite.

@@ -36,7 +36,7 @@ type Frame struct {
 
 // boarding is the scratch of the frames.
 type boarding struct {
-	// claim is, by body, the best frame that holds it, counting from 1. It is all zero between uses.
+	// claim is, by body, the best frame that holds it, counting from 1. Both are empty between uses.
 	claim   []int32
 	claimed bitset
 	riding  []int32
@@ -106,7 +106,8 @@ func (f *Frame) within(other *Frame) bool {
 // board puts each dynamic body and character in the smallest frame that holds its middle.
 func (e *Engine) board() {
 	e.reseat = false
-	e.claim, e.claimed = resize(e.claim, len(e.bodies)), append(e.claimed[:0], e.aboard...)
+	e.claim = resize(e.claim, len(e.bodies))
+	e.aboard.each(e.claimed.add)
 	for k := range e.frames {
 		f := &e.frames[k]
 		axes, outer := f.rot.Matrix(), f.Volume.Grow(lingering)
@@ -135,6 +136,7 @@ func (e *Engine) board() {
 			carrier, e.claim[i] = e.frames[e.claim[i]-1].body, 0
 		}
 		e.seat(i, carrier)
+		e.claimed.remove(i)
 	})
 }
 
@@ -251,7 +253,7 @@ func (e *Engine) Board() {
 // cannot follow such a jump, so props would creep under the gentlest braking. Spreading the change evenly about
 // the tick's own velocity makes it a steady push, and leaves the distance the same.
 func (e *Engine) ramp(subStep int) {
-	lead := float64((float64(subStep) - float64(float64(e.subSteps-1)/2)) * e.h)
+	lead := float64((float64(subStep) - float64(float64(e.subSteps*e.ticks-1)/2)) * e.h)
 	for k := range e.frames {
 		f := &e.frames[k]
 		if e.poses[f.body].kind != sim.Kinematic || e.slot[f.body] == none {
@@ -277,10 +279,10 @@ func (e *Engine) air(i int32) (vel, spin vec) {
 
 // dampedGains is gains, with what keeps damping from slowing a body against its frame.
 func (e *Engine) dampedGains(i int32) (linear, angular vec) {
-	linear, angular = e.gains(i)
+	linear, angular = e.gains(i, e.ticks)
 	if b := &e.bodies[i]; e.World.Bodies[i].Aboard != 0 && b.LinearDamping+b.AngularDamping > 0 {
 		vel, spin := e.air(i)
-		return linear.AddScaled(vel, float64(b.LinearDamping*dt)), angular.AddScaled(spin, float64(b.AngularDamping*dt))
+		return linear.AddScaled(vel, float64(b.LinearDamping*e.lapse)), angular.AddScaled(spin, float64(b.AngularDamping*e.lapse))
 	}
 	return linear, angular
 }

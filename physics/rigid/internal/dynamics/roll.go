@@ -66,7 +66,7 @@ func (e *Engine) mountJob(_, first, end int) {
 		}
 		chassis := e.wheelBody(i)
 		air, _ := e.air(i)
-		e.cars[k].Prepare(&v.Car, wheels, tyres, &chassis, &e.poses[i].axes, air, dt, e.h)
+		e.cars[k].Prepare(&v.Car, wheels, tyres, &chassis, &e.poses[i].axes, air, e.lapse, e.h)
 	}
 }
 
@@ -100,7 +100,7 @@ func (e *Engine) rollJob(_, first, end int) {
 // finishWheels also keeps a vehicle awake while its engine pulls.
 func (e *Engine) finishWheels() {
 	for k, i := range e.rolling {
-		if e.cars[k].Finish(dt); e.Vehicle(i).Throttle != 0 {
+		if e.cars[k].Finish(e.lapse); e.Vehicle(i).Throttle != 0 {
 			e.bodies[i].quiet = 0
 		}
 	}

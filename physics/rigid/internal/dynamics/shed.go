@@ -12,7 +12,7 @@ const (
 // other body in it is left alone.
 func (e *Engine) shed() {
 	w := e.World
-	if !w.Detail.Shed || w.Tick%shedTicks != 0 || len(e.expendable) == 0 {
+	if !w.Detail.Shed || !e.every(shedTicks, 0) || len(e.expendable.words) == 0 {
 		e.sleep()
 		if e.shedding && !w.Detail.Shed {
 			e.shedding = false
@@ -25,7 +25,7 @@ func (e *Engine) shed() {
 	if most := w.Detail.MaxAwake; most > 0 && len(e.moving)+e.cruising.count()-e.Reduced()+e.Frozen() > most {
 		freezing = sim.Far
 	}
-	e.stack = e.expendable.both(e.cruising, e.stack)
+	e.stack = e.expendable.both(&e.cruising, e.stack)
 	for _, i := range e.stack {
 		if w.Bodies[i].Relevance >= freezing && !e.reduced.has(i) {
 			e.rouse(i)
@@ -50,7 +50,7 @@ func (e *Engine) shed() {
 	e.unmark(e.moving)
 	e.sleep()
 	// What a moving kinematic body touches has stayed awake.
-	e.stack = e.frozen.both(e.awake, e.stack)
+	e.stack = e.frozen.both(&e.awake, e.stack)
 	for _, i := range e.stack {
 		e.thaw(i)
 		e.bodies[i].quiet = 0

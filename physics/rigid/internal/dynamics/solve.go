@@ -30,9 +30,10 @@ type solving struct {
 	step wide.Step
 	// held lists the bodies with a contact, a joint or a wheel, the movable first. Its order is that of the step's motions
 	// and of boosts, and slot is each body's place in it. One more motion, the last, is the static world's.
-	held   []int32
-	slot   []int32
-	boosts []boost
+	held     []int32
+	slot     []int32
+	boosts   []boost
+	whirling []whirled
 
 	bundles []wide.Bundle
 	stage   []wide.Bundle
@@ -68,8 +69,9 @@ func (e *Engine) solve() {
 	e.pool.Run(e.jobs.prepare, len(e.bundles), 16)
 	e.prepareJoints()
 	e.prepareWheels()
+	e.whirl()
 
-	for subStep := range e.subSteps {
+	for subStep := range e.subSteps * e.ticks {
 		e.pool.Run(e.jobs.accelerate, int(e.step.Movable), 512)
 		e.ramp(subStep)
 		e.runWheels((*wheel.Solver).WarmStart)
@@ -88,6 +90,7 @@ func (e *Engine) solve() {
 			break
 		}
 	}
+	e.unwhirl()
 	e.pool.Run(e.jobs.store, len(e.bundles), 64)
 }
 
@@ -130,7 +133,7 @@ func (e *Engine) slotOf(i int32) int32 {
 }
 
 func (e *Engine) loadJob(_, first, end int) {
-	share := 1 / float64(e.subSteps)
+	share := 1 / float64(e.subSteps*e.ticks)
 	for k := first; k < end; k++ {
 		i := e.held[k]
 		b, axes, shared := &e.bodies[i], &e.poses[i].axes, &e.World.Bodies[i]

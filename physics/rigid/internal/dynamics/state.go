@@ -1,8 +1,6 @@
 package dynamics
 
 import (
-	"math/bits"
-
 	"github.com/terrane/terrane/physics/rigid/internal/broad"
 	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 )
@@ -65,21 +63,23 @@ type Tally struct {
 // CopyFrom makes s the same as from. It allocates only if s has never been as large.
 func (s *State) CopyFrom(from *State) {
 	s.poses, s.bodies = append(s.poses[:0], from.poses...), append(s.bodies[:0], from.bodies...)
-	s.awake, s.driving = append(s.awake[:0], from.awake...), append(s.driving[:0], from.driving...)
-	s.cruising, s.cruises = append(s.cruising[:0], from.cruising...), append(s.cruises[:0], from.cruises...)
-	s.courses = append(s.courses[:0], from.courses...)
+	s.cruises, s.courses = append(s.cruises[:0], from.cruises...), append(s.courses[:0], from.courses...)
 	s.tree.CopyFrom(&from.tree)
-	s.buried = append(s.buried[:0], from.buried...)
-	s.pairs, s.active = append(s.pairs[:0], from.pairs...), append(s.active[:0], from.active...)
+	s.buried, s.pairs = append(s.buried[:0], from.buried...), append(s.pairs[:0], from.pairs...)
 	s.links, s.contacts = append(s.links[:0], from.links...), append(s.contacts[:0], from.contacts...)
-	s.live = append(s.live[:0], from.live...)
-	s.joints, s.taut = append(s.joints[:0], from.joints...), append(s.taut[:0], from.taut...)
+	s.joints, s.freeJoints = append(s.joints[:0], from.joints...), append(s.freeJoints[:0], from.freeJoints...)
 	s.freePairs, s.freeContacts = append(s.freePairs[:0], from.freePairs...), append(s.freeContacts[:0], from.freeContacts...)
-	s.freeJoints = append(s.freeJoints[:0], from.freeJoints...)
 	s.vehicles, s.wheels = append(s.vehicles[:0], from.vehicles...), append(s.wheels[:0], from.wheels...)
 	s.treads = append(s.treads[:0], from.treads...)
 	s.frames, s.riders = append(s.frames[:0], from.frames...), append(s.riders[:0], from.riders...)
-	s.aboard, s.stowed = append(s.aboard[:0], from.aboard...), append(s.stowed[:0], from.stowed...)
+	s.awake.copyFrom(&from.awake)
+	s.driving.copyFrom(&from.driving)
+	s.cruising.copyFrom(&from.cruising)
+	s.active.copyFrom(&from.active)
+	s.live.copyFrom(&from.live)
+	s.taut.copyFrom(&from.taut)
+	s.aboard.copyFrom(&from.aboard)
+	s.stowed.copyFrom(&from.stowed)
 	s.Tally, s.reseat = from.Tally, from.reseat
 	s.copyFrom(&from.thrift)
 }
@@ -108,42 +108,4 @@ func take[T any](items *[]T, free *[]int32) int32 {
 	var zero T
 	*items = append(*items, zero)
 	return int32(len(*items) - 1)
-}
-
-// bitset is a set of indexes. It lists them in order, and one that is absent costs a step a single bit.
-type bitset []uint64
-
-func (s *bitset) add(i int32) {
-	for int(i>>6) >= len(*s) {
-		*s = append(*s, 0)
-	}
-	(*s)[i>>6] |= 1 << (i & 63)
-}
-
-func (s bitset) remove(i int32) {
-	if int(i>>6) < len(s) {
-		s[i>>6] &^= 1 << (i & 63)
-	}
-}
-
-func (s bitset) has(i int32) bool { return int(i>>6) < len(s) && s[i>>6]>>(i&63)&1 != 0 }
-
-// each yields the members in order. One that is removed meanwhile may still be yielded.
-func (s bitset) each(yield func(int32)) {
-	for word, set := range s {
-		for ; set != 0; set &= set - 1 {
-			yield(int32(word<<6 | bits.TrailingZeros64(set)))
-		}
-	}
-}
-
-// list replaces the contents of into by the members.
-func (s bitset) list(into []int32) []int32 {
-	into = into[:0]
-	for word, set := range s {
-		for ; set != 0; set &= set - 1 {
-			into = append(into, int32(word<<6|bits.TrailingZeros64(set)))
-		}
-	}
-	return into
 }

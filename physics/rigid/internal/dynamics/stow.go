@@ -46,7 +46,7 @@ func (e *Engine) aimRiders() {
 	e.aboard.each(func(i int32) {
 		switch carrier := w.Carrier(i); {
 		case e.stowed.has(i):
-			e.poses[i].aim(w.Bodies[i].Vel.Scale(dt), w.Bodies[i].Spin, &w.Scene.Owners[i].Bounds)
+			e.poses[i].aim(w.Bodies[i].Vel.Scale(dt), w.Bodies[i].Spin.Scale(dt), &w.Scene.Owners[i].Bounds)
 			if !e.underway(carrier) || w.Kind(carrier) == sim.Kinematic && e.jolted(i, carrier) || e.meetsGround(i) {
 				e.Wake(i)
 			}

@@ -19,7 +19,7 @@ func (e *Engine) due(word int, stride uint64, changed bool) uint64 {
 		return due
 	}
 	// Under the new stride a body's turn may be too far off.
-	for set := e.reduced[word] &^ due; set != 0; set &= set - 1 {
+	for set := e.reduced.word(word) &^ due; set != 0; set &= set - 1 {
 		i := uint64(word<<6 | bits.TrailingZeros64(set))
 		if wait := stride - (e.paced+i)%stride; e.paced+wait-e.cruises[i].stepped > sim.MaxStride {
 			due |= set & -set
@@ -30,19 +30,33 @@ func (e *Engine) due(word int, stride uint64, changed bool) uint64 {
 
 // enlist puts the bodies that are eligible on the reduced rate, and takes the rest off it.
 func (e *Engine) enlist() {
-	e.stack = e.decimatable.list(e.stack)
+	e.stack = e.decimatable.both(&e.awake, e.stack)
 	for _, i := range e.stack {
-		eligible := e.World.Bodies[i].Distant && e.World.Bodies[i].State == sim.Awake && e.turnsSlowly(i) && e.high(i)
-		switch {
-		case e.reduced.has(i) == eligible:
-		case !eligible:
-			e.steer(i)
-			e.restoreRate(i)
-		case e.cruising.has(i) || e.startCruise(i):
-			e.reduced.add(i)
-			e.World.Scene.Touched.Add(i)
+		if e.eligible(i) {
+			e.startCruise(i)
 		}
 	}
+	e.stack = e.decimatable.both(&e.cruising, e.stack)
+	for _, i := range e.stack {
+		switch eligible := e.eligible(i); {
+		case e.reduced.has(i) == eligible:
+		case eligible:
+			e.reduced.add(i)
+			e.World.Scene.Touched.Add(i)
+		default:
+			e.steer(i)
+			e.restoreRate(i)
+		}
+	}
+}
+
+func (e *Engine) eligible(i int32) bool {
+	limit := e.World.Detail.Leave
+	if e.reduced.has(i) {
+		limit = e.World.Detail.Return
+	}
+	// One that is at the reduced rate has its spin looked at in each of its steps.
+	return e.World.Beyond(i, limit) && (e.reduced.has(i) || e.turnsSlowly(i)) && e.high(i)
 }
 
 // restoreRate takes a body that owes no ticks off the reduced rate.

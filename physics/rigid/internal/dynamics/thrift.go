@@ -1,7 +1,6 @@
 package dynamics
 
 import (
-	"math/bits"
 	"time"
 
 	"github.com/terrane/terrane/internal/codec"
@@ -44,14 +43,19 @@ type thrift struct {
 	paced    uint64
 	stride   int32
 	shedding bool
-	wind     Wind
+	// owed is the ticks that the solver has sat out, and pace the most that the last step was allowed to take.
+	owed, pace int
+	wind       Wind
 }
 
 func (t *thrift) copyFrom(from *thrift) {
 	t.options = append(t.options[:0], from.options...)
-	t.decimatable, t.expendable = append(t.decimatable[:0], from.decimatable...), append(t.expendable[:0], from.expendable...)
-	t.blown, t.reduced = append(t.blown[:0], from.blown...), append(t.reduced[:0], from.reduced...)
-	t.frozen = append(t.frozen[:0], from.frozen...)
+	t.decimatable.copyFrom(&from.decimatable)
+	t.expendable.copyFrom(&from.expendable)
+	t.blown.copyFrom(&from.blown)
+	t.reduced.copyFrom(&from.reduced)
+	t.frozen.copyFrom(&from.frozen)
+	t.owed, t.pace = from.owed, from.pace
 	t.paced, t.stride, t.shedding, t.wind = from.paced, from.stride, from.shedding, from.wind
 }
 
@@ -136,24 +140,6 @@ func (e *Engine) Frozen() int { return e.frozen.count() }
 
 // IsReduced reports whether a body is at the reduced rate.
 func (e *Engine) IsReduced(i int32) bool { return e.reduced.has(i) }
-
-func (s bitset) count() (n int) {
-	for _, set := range s {
-		n += bits.OnesCount64(set)
-	}
-	return n
-}
-
-// both replaces the contents of into by the members of two sets.
-func (s bitset) both(other bitset, into []int32) []int32 {
-	into = into[:0]
-	for word := range min(len(s), len(other)) {
-		for set := s[word] & other[word]; set != 0; set &= set - 1 {
-			into = append(into, int32(word<<6|bits.TrailingZeros64(set)))
-		}
-	}
-	return into
-}
 
 // lap charges the time since the last lap to a phase, or without a clock some items of work.
 func (e *Engine) lap(phase sim.Phase, items int, each time.Duration) {

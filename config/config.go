@@ -108,9 +108,12 @@ func parseFile(path string, text []byte) (terrane.Config, error) {
 // Parse is Load for text that is not in a file.
 func Parse(in io.Reader) (terrane.Config, error) {
 	var doc document
-	text := transform.NewReader(in, unicode.BOMOverride(transform.Nop))
-	if err := toml.NewDecoder(text).DisallowUnknownFields().Decode(&doc); err != nil {
-		return terrane.Config{}, explain(err)
+	text, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return terrane.Config{}, err
+	}
+	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&doc); err != nil {
+		return terrane.Config{}, explain(err, strings.Split(string(text), "\n"))
 	}
 	config, err := doc.build()
 	if err != nil {
@@ -121,17 +124,19 @@ func Parse(in io.Reader) (terrane.Config, error) {
 
 var wrongType = regexp.MustCompile(`cannot decode TOML (.+?) into`)
 
-func explain(err error) error {
+// explain quotes a faulty line with escapes, which shows a no-break space or a curly quote for what it is.
+func explain(err error, lines []string) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(unknown.Errors) > 0 {
 		line, _ := unknown.Errors[0].Position()
 		return fmt.Errorf("line %d: unknown key %q", line, strings.Join(unknown.Errors[0].Key(), "."))
 	}
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := fault.Position()
+		quoted := fmt.Sprintf("%+.80q", strings.Trim(lines[min(max(line, 1), len(lines))-1], " \t\r"))
 		if kind := wrongType.FindStringSubmatch(fault.Error()); kind != nil {
-			return fmt.Errorf("line %d: a TOML %s is the wrong type of value for this key", line, kind[1])
+			return fmt.Errorf("line %d: a TOML %s is the wrong type of value in %s; only names take quotes", line, kind[1], quoted)
 		}
-		return fmt.Errorf("line %d: %s", line, strings.TrimPrefix(fault.Error(), "toml: "))
+		return fmt.Errorf("line %d: %s in %s", line, strings.TrimPrefix(fault.Error(), "toml: "), quoted)
 	}
 	return err
 }

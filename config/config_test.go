@@ -50,6 +50,7 @@ func TestAFaultNamesItsPlaceAndCause(t *testing.T) {
 		"lod_radius_scale = nan":   "from 1.1 to 8",
 		"lod_min_agl_m = 50001":    "from 0 to 50000",
 		"far_m = 9\nnear_m = 10":   "governor.near_m must be from 0.1 to 9",
+		"max_awake\u00a0= 2":       `in "max_awake\u00a0= 2"`,
 		"max_stride = 2":           `line 2: unknown key "governor.max_stride"`,
 		"max_awake = 'many'":       "line 2: a TOML string is the wrong type",
 		"tier = 'toaster'":         "mobile, console, desktop or server",

@@ -81,6 +81,8 @@ type used struct {
 type encoder struct {
 	codec.Codec
 	used used
+	// storing makes it store even the landblocks that came from the source.
+	storing bool
 }
 
 func newEncoder() *encoder {
@@ -98,13 +100,22 @@ func (e *encoder) shape(s *shape.Shape) uint64 {
 }
 
 func (e *encoder) block(b *block.Block) version {
-	if b != nil && b.Streamed == 0 {
+	v := e.version(b)
+	if b != nil && v.Streamed == landblock.Absent {
 		e.used.blocks = append(e.used.blocks, b)
 	}
 	if b.Plain() != b {
 		e.block(b.Plain())
 	}
-	return versionOf(b)
+	return v
+}
+
+func (e *encoder) version(b *block.Block) version {
+	v := versionOf(b)
+	if e.storing {
+		v.Streamed = landblock.Absent
+	}
+	return v
 }
 
 func (e *encoder) take() used {
@@ -180,10 +191,10 @@ func (w *writer) value(kind chunkKind, tick uint64, values ...any) error {
 func (w *writer) encoded(kind chunkKind, tick uint64, plain []byte, refers used) error {
 	fresh := assets{Labels: refers.labels}
 	for _, b := range refers.blocks {
-		if v := versionOf(b); !w.records[v] {
+		if v := w.version(b); !w.records[v] {
 			asset := recordAsset{Version: v, Content: string(w.Append(nil, recordOf(b).Content()))}
 			if b.Overlaid != nil {
-				asset.Base = versionOf(b.Plain())
+				asset.Base = w.version(b.Plain())
 			}
 			w.records[v], fresh.Records = true, append(fresh.Records, asset)
 		}

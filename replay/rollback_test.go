@@ -169,6 +169,24 @@ func TestASavedSnapshotGoesOnTheSameInAnotherWorld(t *testing.T) {
 	}
 }
 
+func TestASnapshotFromBeforeTheSourceChangedOpens(t *testing.T) {
+	g := newGame(t, lockstep, 1)
+	g.run(60)
+	var snapshot terrane.Snapshot
+	var file bytes.Buffer
+	require.NoError(t, g.Save(&snapshot))
+	require.NoError(t, replay.WriteSnapshot(&file, &snapshot, g.World, "downs"))
+	want, home := fixture.Must(g.Hash()), g.Root().Record(landblock.ID{}).Hash()
+
+	g.Source().(*downs).lift = 0.25
+	require.NoError(t, g.Streamer().Reload(landblock.ID{}))
+	g.run(60)
+	require.NotEqual(t, home, g.Root().Record(landblock.ID{}).Hash())
+	require.NoError(t, g.Restore(fixture.Must(replay.ReadSnapshot(t.Context(), &file, g.World))))
+	assert.Equal(t, want, fixture.Must(g.Hash()))
+	assert.Equal(t, home, g.Root().Record(landblock.ID{}).Hash())
+}
+
 // A client rolls back 8 ticks in every frame, while real workers stream.
 func TestRollingBackEveryFrameRepeatsTheTicksAndStillStreams(t *testing.T) {
 	g := newGame(t, streamer.Config{Workers: 2, Budget: streamer.Budget{Completions: 3}}, 1)

@@ -10,13 +10,15 @@ import (
 )
 
 // WriteSnapshot writes a snapshot of a world, whose source the game calls name. Landblocks that the source can give
-// again are named, and the rest stored; payloads are left out. It reads only the snapshot and the source's layout,
-// so it may run on any goroutine.
+// again are named, and the rest stored; payloads are left out. Only a [landblock.Hashed] source vouches for giving
+// them again. It reads only the snapshot and the source's layout and hash, so it may run on any goroutine.
 func WriteSnapshot(out io.Writer, snapshot *terrane.Snapshot, of *terrane.World, name string) error {
-	w, err := newWriter(out, snapshotMagic, lockOf(name, of.Source(), of.Grid()))
+	lock := lockOf(name, of.Source(), of.Grid())
+	w, err := newWriter(out, snapshotMagic, lock)
 	if err != nil {
 		return err
 	}
+	w.storing = lock.Content == 0
 	return w.value(jumpChunk, 0, sim.Of(of.Physics()).Tuning(), snapshot)
 }
 

@@ -73,7 +73,7 @@ func (c Entities) run(s *Session) (Listing, error) {
 	}
 	for _, id := range slices.Sorted(maps.Keys(s.names.byID)) {
 		e := s.names.byID[id]
-		if _, kind, _ := strings.Cut(e.kind, " "); e.observer == nil && e.body.World() == nil && listed(kind) {
+		if _, kind, _ := strings.Cut(e.kind, " "); e.observer == nil && e.body.World() == nil && e.live() && listed(kind) {
 			reply.Entities = append(reply.Entities, Entity{ID: id, Kind: kind})
 		}
 	}

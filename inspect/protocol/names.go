@@ -17,11 +17,15 @@ import (
 type entity struct {
 	kind   string // "an observer", "a body" and so on
 	remove func() error
+	// ended, if it is set, reports whether it has gone by itself, which frees its id.
+	ended func() bool
 
 	body      physics.Body // zero unless it is a body or a character
 	character bool
 	observer  *streamer.Observer
 }
+
+func (e *entity) live() bool { return e.ended == nil || !e.ended() }
 
 func observerEntity(o *streamer.Observer) *entity {
 	return &entity{kind: "an observer", remove: o.Remove, observer: o}
@@ -53,7 +57,7 @@ func newRegistry(world *terrane.World) registry {
 
 // free returns an error if an id is taken, or cannot be one.
 func (r *registry) free(id string) error {
-	if e, ok := r.byID[id]; ok {
+	if e, ok := r.byID[id]; ok && e.live() {
 		return fmt.Errorf("the id %q is already that of %s", id, e.kind)
 	}
 	if id == "" {
@@ -81,7 +85,7 @@ func (r *registry) of(owner shadow.Owner) string {
 }
 
 func (r *registry) find(id string) (*entity, error) {
-	if e, ok := r.byID[id]; ok {
+	if e, ok := r.byID[id]; ok && e.live() {
 		return e, nil
 	}
 	var owner shadow.Owner

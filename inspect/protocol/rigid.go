@@ -113,8 +113,10 @@ func (c Joint) run(s *Session) (none, error) {
 	if err != nil {
 		return none{}, err
 	}
-	// A joint that has broken, or gone with its body, keeps its id until it is removed.
-	s.names.byID[c.ID] = &entity{kind: "a joint", remove: joint.Remove}
+	s.names.byID[c.ID] = &entity{kind: "a joint", remove: joint.Remove, ended: func() bool {
+		_, err := joint.State()
+		return err != nil
+	}}
 	return none{}, nil
 }
 

@@ -18,6 +18,10 @@ const (
 	StreamShare = "stream_share"
 )
 
+// StepTicks is one more value that every governor has: the ticks in each step of the rigid-body solver, from 1 to 4.
+// No default rule sets it.
+const StepTicks = "step_ticks"
+
 // Turbulence is the capability that every governor has: gusts in the wind.
 const Turbulence = "turbulence"
 
@@ -27,6 +31,7 @@ const (
 	awakeValue
 	rangeValue
 	streamValue
+	stepValue
 	turbulenceCapability = 0
 )
 
@@ -62,6 +67,7 @@ func newRegistry() registry {
 	for _, name := range shares {
 		r.values = append(r.values, &Value{name, 1, 1})
 	}
+	r.values = append(r.values, &Value{StepTicks, 1, 1})
 	return r
 }
 

@@ -264,6 +264,7 @@ func (g *Governor) Detail() physics.Detail {
 		Stride: levers.PhysicsStride, Altitude: c.MinAltitude,
 		Leave: float64(c.InterestRadius * c.RadiusScale), Return: float64(c.InterestRadius * float64((1+c.RadiusScale)/2)),
 		Shed: levers.LoadFactor < 1, MaxAwake: levers.Awake, Calm: !g.capabilities[turbulenceCapability].on,
+		StepTicks: int(g.values[stepValue].now),
 	}
 }
 

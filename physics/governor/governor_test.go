@@ -194,3 +194,19 @@ func TestConfiguringKeepsTheRulesThatStandAndOffGivesAllBack(t *testing.T) {
 	assert.Equal(t, healthy, g.Detail())
 	assert.Equal(t, 1.0, g.TimeScale())
 }
+
+func TestOnlyARuleOfTheGamesOwnSlowsTheSolversPace(t *testing.T) {
+	slower := func(ticks float64) governor.Rule {
+		return governor.Rule{Name: "slower", Set: map[string]float64{governor.StepTicks: ticks}}
+	}
+	usual, asked := withRules(governor.DefaultRules()...), withRules(slower(3))
+	feed(usual, 1000, time.Second)
+	feed(asked, 60, time.Second)
+	assert.Equal(t, 1, usual.Detail().StepTicks)
+	assert.Equal(t, 3, asked.Detail().StepTicks)
+	feed(asked, 120, 0)
+	assert.Equal(t, 1, asked.Detail().StepTicks)
+	for _, ticks := range []float64{0, 2.5, 5} {
+		assert.ErrorContains(t, governor.Config{Rules: []governor.Rule{slower(ticks)}}.Check(), "step_ticks must be")
+	}
+}

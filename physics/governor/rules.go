@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/physics"
 )
 
 const (
@@ -59,6 +60,8 @@ func ownRules(rules []Rule) ([]Rule, error) {
 			switch value := r.Set[name]; {
 			case slices.Contains(shares[:], name) && !(value >= 0.01 && value <= 1):
 				return nil, fmt.Errorf("%w: rule %q: %s must be from 0.01 to 1, not %g", collision.ErrArgument, r.Name, name, value)
+			case name == StepTicks && !(value >= 1 && value <= physics.MaxStride && value == math.Floor(value)):
+				return nil, fmt.Errorf("%w: rule %q: %s must be 1, 2, 3 or 4, not %g", collision.ErrArgument, r.Name, name, value)
 			case !(math.Abs(value) <= math.MaxFloat64):
 				return nil, fmt.Errorf("%w: rule %q: %s must be finite", collision.ErrArgument, r.Name, name)
 			}

@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
@@ -71,6 +73,28 @@ func TestACharacterDoesNotPressLightBoxesIntoTheFloor(t *testing.T) {
 			fixture.Must(s.AddCharacter(physics.CharacterDef{Position: v(50.1, 0.3*float64(layers)+0.05, 50)}))
 			s.run(180)
 			s.near(v(50, 0.3*float64(layers)-0.15, 50), s.get(top).Position, 0.0125*float64(layers), fmt.Sprint(layers, " of ", mass, " kg"))
+		}
+	}
+}
+
+func TestACarKeepsItsSpeedAndItsFeetOverKerbsAndStones(t *testing.T) {
+	for name, obstacle := range map[string]landblock.Static{
+		"kerb":  block(v(40, 0, 55), v(60, 0.15, 65)),
+		"stone": {Shape: shape.Sphere(0.4), Position: v(50.8, -0.2, 55)},
+	} {
+		for _, speed := range []float64{2, 5, 12, 30} {
+			for phase := range 12 {
+				s := empty(t)
+				s.publish(s.record(0, 0, landblock.Content{Terrain: fixture.Flat(0), Statics: []landblock.Static{obstacle}}))
+				start := v(50, 0.65, 52-speed*dt*float64(phase)/12)
+				car := fixture.Must(s.AddVehicle(rigid.VehicleDef{Chassis: rigid.BodyDef{Position: start, Velocity: v(0, 0, speed)}}))
+				require.NoError(t, car.Drive(rigid.Controls{Throttle: 0.1}))
+				s.run(30+int(360/speed), func() {
+					m := s.get(car.Body)
+					require.Greater(t, m.Velocity.Z, 0.8*speed, "%s at %g m/s", name, speed)
+					require.Greater(t, m.Rotation.Rotate(v(0, 1, 0)).Y, 0.95, "%s at %g m/s", name, speed)
+				})
+			}
 		}
 	}
 }

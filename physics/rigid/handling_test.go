@@ -52,6 +52,7 @@ func (s *stage) handle(r *rng.Rand, bodies []physics.Body) []physics.Body {
 }
 
 func TestRandomHandlingOfVehiclesAndFramesKeepsCountsAndHashesRight(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(3) {
 		r := rng.New(seed)
 		s, twin := empty(t).pave(0, 0, 1, 0, slick), empty(t)

@@ -178,6 +178,7 @@ func TestAStackOfTwentyStandsAndSleeps(t *testing.T) {
 }
 
 func TestALargeStackComesToAStandstill(t *testing.T) {
+	t.Parallel()
 	skipUnderRace(t)
 	s := flat(t)
 	bodies := s.ziggurat(12, 1.05)
@@ -303,6 +304,7 @@ func TestAZUpWorldBehavesLikeAYUpOne(t *testing.T) {
 }
 
 func TestBodiesOfEverySizeSettleOnTheGround(t *testing.T) {
+	t.Parallel()
 	skipUnderRace(t)
 	for _, size := range []float64{0.02, 0.2, 5, 40} {
 		for _, form := range []*shape.Shape{shape.Sphere(size / 2), shape.Box(v(size, size/2, size)), prism(7, size, size/2)} {
@@ -316,6 +318,7 @@ func TestBodiesOfEverySizeSettleOnTheGround(t *testing.T) {
 }
 
 func TestThrownBodiesStayInARoomOfThinWalls(t *testing.T) {
+	t.Parallel()
 	skipUnderRace(t)
 	room := geom.Box{Min: v(46, 5, 46), Max: v(54, 13, 54)}
 	s := flat(t, landblock.Static{Shape: closedMesh([]geom.Box{room})})

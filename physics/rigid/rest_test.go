@@ -15,6 +15,7 @@ import (
 )
 
 func TestBoardsAndBeamsComeToRestOnGentleRidges(t *testing.T) {
+	t.Parallel()
 	skipUnderRace(t)
 	for _, half := range []geom.Vec3{v(1, 0.05, 0.3), v(0.5, 0.5, 0.5), v(1.5, 0.1, 0.1)} {
 		s, r := empty(t), rng.New(1)

@@ -131,6 +131,7 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 // TestRandomHandlingNeverBreaksTheWorld does everything at once: it must not panic, lose a body under the ground,
 // leave one asleep in the air, or miscount.
 func TestRandomHandlingNeverBreaksTheWorld(t *testing.T) {
+	t.Parallel()
 	skipUnderRace(t)
 	forms := []*shape.Shape{ball, crate, log, drum, pyramid}
 	for seed := range uint64(4) {

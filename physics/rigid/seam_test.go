@@ -86,6 +86,7 @@ var floors = map[string]func(*stage){
 var speeds = []float64{1.5, 5, 5, 15, 15, 31, 40, 59}
 
 func TestNoSeamKicksASlidingBody(t *testing.T) {
+	t.Parallel()
 	skipUnderRace(t)
 	for floor, build := range floors {
 		s := empty(t)

@@ -30,6 +30,7 @@ func TestRelevanceIsThatOfTheNearestObserverWithHysteresis(t *testing.T) {
 	for range 20 {
 		eyes[0], eyes[1] = eyes[0].AddScaled(r.Direction(), 15), eyes[1].AddScaled(r.Direction(), 150)
 		s.watchFrom(eyes...)
+		was[s.kinematic(physics.KinematicDef{Shape: ball, Position: r.In(region)})] = physics.Near
 		s.run(30)
 		for body, before := range was {
 			at := s.get(body).Position

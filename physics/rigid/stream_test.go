@@ -196,6 +196,7 @@ func sleepers(t testing.TB, count int) *stage {
 }
 
 func TestSleepersCostNoWorkAndACommitLooksOnlyAtThoseNearIt(t *testing.T) {
+	t.Parallel()
 	var examined []int
 	for _, count := range []int{300, 5000} {
 		s := sleepers(t, count)
@@ -260,11 +261,12 @@ func TestASleeperInACaveIsLeftThereWhenItsLandblockReturns(t *testing.T) {
 }
 
 func TestNoBodyOfAPileEndsUnderTheTerrain(t *testing.T) {
+	t.Parallel()
 	count := 5000
 	if testing.Short() || raceDetector {
 		count = 600
 	}
-	s := newStage(t, landblock.Grid{}, rigid.Config{Workers: 2})
+	s := empty(t)
 	s.put(0, 0, bowl)
 	bodies := s.heap(count, 22, v(82, 9, 82), true)
 	s.run(200)

@@ -63,10 +63,10 @@ func (e *Engine) Push(i int32, point, direction geom.Vec3, speed, most float64) 
 func (e *Engine) bear(i int32, point, direction vec, force float64) {
 	const mostAcceleration, mostLayers = 250, 8
 	for layer := 1; force > 0 && e.awake.has(i); layer++ {
-		own, under, lies := force, int32(none), false
+		own, under := force, int32(none)
 		if most := mostAcceleration / e.bodies[i].light; force > most {
-			if under, lies = e.beyond(i, direction); lies {
-				own = most
+			if other, lies := e.beyond(i, direction); lies {
+				own, under = most, other
 			}
 		}
 		e.AddForce(i, direction.Scale(own), point.Sub(e.poses[i].centre).Cross(direction).Scale(own))

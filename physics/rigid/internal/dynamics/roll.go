@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 )
@@ -59,7 +60,7 @@ func (e *Engine) mountJob(_, first, end int) {
 		tyres := e.tyres[v.wheels.first:v.wheels.end]
 		for n := range treads {
 			t := &treads[n]
-			tyres[n].Ground = wheel.Ground{Point: t.Point, Normal: t.Normal, Lift: t.lift, Grip: v.grip(&wheels[n], t), Found: t.Kind != 0}
+			tyres[n].Ground = wheel.Ground{Point: t.Point, Normal: t.holds, Lift: t.lift, Grip: v.grip(&wheels[n], t), Found: t.Kind != 0}
 			if support := e.support(t); support != none {
 				tyres[n].Body = e.wheelBody(support)
 			}
@@ -68,6 +69,21 @@ func (e *Engine) mountJob(_, first, end int) {
 		air, _ := e.air(i)
 		e.cars[k].Prepare(&v.Car, wheels, tyres, &chassis, &e.poses[i].axes, air, e.lapse, e.h)
 	}
+}
+
+// bearing returns the direction in which the ground holds a wheel up, given the last tread and the vehicle's own up.
+// The solver takes that for an endless ramp, so the side of a kerb or a stone would stop the vehicle dead or launch
+// it. Those are steps: a thing that the wheel has only just rolled onto, and a face that is steep both to the world
+// and to an upright vehicle. A real ramp is felt a tick later or, if it is that steep, meets the chassis.
+func (t *Tread) bearing(last *Tread, up vec) vec {
+	const steep, upright = 0.9, 0.7
+	switch {
+	case last.Kind != 0 && t.Kind != scene.TerrainKind && t.Thing != last.Thing:
+		return last.holds
+	case t.Normal.Y < steep && t.Normal.Dot(up) < steep && up.Y > upright:
+		return up
+	}
+	return t.Normal
 }
 
 // grip returns the coefficient of friction of a tyre on the ground. Like a contact's, it is a geometric mean.

@@ -38,6 +38,7 @@ type Tread struct {
 	block.Surface
 	Generation    uint32
 	Point, Normal geom.Vec3
+	holds         vec // see bearing
 	lift          float64
 }
 
@@ -218,9 +219,11 @@ func (e *Engine) castJob(worker, first, end int) {
 				e.World.Scene.Raycast(q, from, p.axes.Y.Neg(), length)
 				q.Kinds |= b.Kinds
 			}
+			last := treads[k]
 			if treads[k] = (Tread{}); q.Found {
 				hit := &q.Best
-				treads[k] = Tread{hit.Thing, hit.Surface, 0, hit.Point, hit.Normal, wheels[k].Travel + wheels[k].Radius - hit.Distance}
+				treads[k] = Tread{hit.Thing, hit.Surface, 0, hit.Point, hit.Normal, vec{}, wheels[k].Travel + wheels[k].Radius - hit.Distance}
+				treads[k].holds = treads[k].bearing(&last, p.axes.Y)
 				if hit.Kind == scene.OwnerKind {
 					treads[k].Generation = e.World.Scene.Owners[hit.Key].Generation
 				}

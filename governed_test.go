@@ -72,6 +72,17 @@ func (a *airshow) launch(count int) (flyers []physics.Body) {
 	return flyers
 }
 
+// litter adds restless debris in stacks of four, 2 km from the observer.
+func (a *airshow) litter(count int, model string) (debris []physics.Body) {
+	fixture.Must(a.Streamer().Put(fixture.Must(landblock.Prepare(a.Grid(), landblock.ID{I: 10}, landblock.Content{Terrain: fixture.Flat(0)}))))
+	form := shape.Box(geom.V(0.5, 0.5, 0.5))
+	for k := range count {
+		at := geom.V(1950+float64(k/4%30)*3, 0.5+float64(k%4), 30+float64(k/120)*3)
+		debris = append(debris, fixture.Must(a.solver.AddBody(rigid.BodyDef{Shape: form, Position: at, Model: model, Expendable: true, NeverSleep: true})))
+	}
+	return debris
+}
+
 // busyAirshow has flyers, gusts, and debris that falls for a long time out of sight.
 func busyAirshow(t *testing.T, config governor.Config, injected bool) *airshow {
 	a := newAirshow(t, config, injected)
@@ -186,32 +197,34 @@ func TestLastOfAllStreamingAndTheClockSlowAndTicksAreDropped(t *testing.T) {
 
 // overload is what happened when a world was given twice what its budget allows, and then relieved of it.
 type overload struct {
-	// p95 is of the steps after the first five seconds, over the budget. changes counts those of the stride and
-	// the rules in that time.
+	// p95 is of the steps after the first five seconds, over the budget. changes counts those of the stride, of
+	// freezing and of the rules in that time.
 	p95       float64
 	changes   int
 	recovered int // ticks
 }
 
-func (a *airshow) overload(t testing.TB, flyers []physics.Body, clock func() time.Duration) (o overload) {
+func (a *airshow) overload(t testing.TB, bodies []physics.Body, clock func() time.Duration) (o overload) {
 	g := a.Governor()
 	var costs []time.Duration
 	for tick := range 1500 {
-		stride, started := g.Levers().PhysicsStride, clock()
+		before, started := g.Detail(), clock()
 		require.NoError(t, a.Physics().Step())
 		cost, moves := clock()-started, len(g.TakeMoves())
 		if tick >= 300 {
-			if costs, o.changes = append(costs, cost), o.changes+moves; stride != g.Levers().PhysicsStride {
+			if costs, o.changes = append(costs, cost), o.changes+moves; before.Stride != g.Detail().Stride || before.Shed != g.Detail().Shed {
 				o.changes++
 			}
 		}
 	}
 	slices.Sort(costs)
 	o.p95 = float64(costs[len(costs)*95/100]) / float64(g.Tier().StepBudget)
-	for _, flyer := range flyers[len(flyers)/8:] {
-		require.NoError(t, flyer.Remove())
+	for k, body := range bodies {
+		if k%8 != 0 {
+			require.NoError(t, body.Remove())
+		}
 	}
-	for ; g.LoadFactor() < 1 || g.Report().Level > 0 || a.solver.Stats().Reduced > 0; o.recovered++ {
+	for ; g.LoadFactor() < 1 || g.Report().Level > 0 || a.solver.Stats().Reduced+a.solver.Stats().Frozen > 0; o.recovered++ {
 		require.Less(t, o.recovered, 3600, "%v", g.Report())
 		require.NoError(t, a.Physics().Step())
 	}
@@ -228,26 +241,43 @@ func TestTwiceTheBudgetIsBroughtInsideItAndAllIsGivenBack(t *testing.T) {
 	assert.True(t, strings.HasSuffix(a.Governor().Report().String(), "load factor 1.00, stride 1, level 0, time ×1.00, 0 ticks dropped"))
 }
 
-// BenchmarkOverload is that test by the wall clock, with a budget of half of what the ungoverned step takes.
+func TestTheDefaultSettingsBringTwiceTheBudgetInsideIt(t *testing.T) {
+	a := newAirshow(t, governor.Config{}, true)
+	a.flyerCost = 100 * time.Microsecond
+	o := a.overload(t, append(a.launch(80), a.litter(40, "circling")...), func() time.Duration { return a.now })
+	assert.Less(t, o.p95, 1.0)
+	assert.Zero(t, o.changes)
+	assert.Less(t, o.recovered, 600)
+}
+
+// BenchmarkOverload is those tests by the wall clock, with a budget of half of what the ungoverned step takes.
 func BenchmarkOverload(b *testing.B) {
-	for b.Loop() {
-		opened := time.Now()
-		clock := func() time.Duration { return time.Since(opened) }
-		a := newAirshow(b, governor.Config{Off: true, Clock: clock}, false)
-		flyers := a.launch(7200)
-		var means []time.Duration
-		for range 5 {
-			for range governor.Window {
-				require.NoError(b, a.Physics().Step())
+	for _, c := range []struct {
+		name                      string
+		flyers, debris, maxStride int
+	}{{"default", 12000, 1200, 0}, {"flyers at stride 4", 20000, 0, 4}} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				opened := time.Now()
+				clock := func() time.Duration { return time.Since(opened) }
+				a := newAirshow(b, governor.Config{Off: true, Clock: clock}, false)
+				bodies := append(a.launch(c.flyers), a.litter(c.debris, "")...)
+				var means []time.Duration
+				for range 9 {
+					for range governor.Window {
+						require.NoError(b, a.Physics().Step())
+					}
+					means = append(means, a.Governor().Report().Mean)
+				}
+				slices.Sort(means)
+				budget := means[4] / 2
+				require.NoError(b, a.Configure(terrane.Config{Governor: governor.Config{MaxStride: c.maxStride, Tier: governor.Tier{StepBudget: budget}}}))
+				o := a.overload(b, bodies, clock)
+				b.ReportMetric(float64(budget)/1e6, "budget-ms")
+				b.ReportMetric(o.p95, "p95/budget")
+				b.ReportMetric(float64(o.changes), "changes")
+				b.ReportMetric(float64(o.recovered), "ticks-to-recover")
 			}
-			means = append(means, a.Governor().Report().Mean)
-		}
-		slices.Sort(means)
-		require.NoError(b, a.Configure(terrane.Config{Governor: governor.Config{MaxStride: 4, Tier: governor.Tier{StepBudget: means[2] / 2}}}))
-		o := a.overload(b, flyers, clock)
-		b.ReportMetric(float64(means[2]/2)/1e6, "budget-ms")
-		b.ReportMetric(o.p95, "p95/budget")
-		b.ReportMetric(float64(o.changes), "changes")
-		b.ReportMetric(float64(o.recovered), "ticks-to-recover")
+		})
 	}
 }

@@ -153,6 +153,17 @@ func (s *Scene) EachOwner(box geom.Box, yield func(index int32)) {
 	}
 }
 
+// EachOwnerNear yields the owners whose padded bounds may overlap a box, some more than once. It reads none of them.
+func (s *Scene) EachOwnerNear(box geom.Box, yield func(index int32)) {
+	for id := range s.Space.Under(box).All {
+		if c := s.column(id); c != nil && c.Owners > 0 {
+			var walk bvh.Walk
+			walk.AimBox(box.Shift(s.Space.Origin(id).Neg()))
+			c.EachOwner(&walk, yield)
+		}
+	}
+}
+
 var errMeshOwner = fmt.Errorf("%w: only a static can be a mesh", shape.ErrInvalid)
 
 // NewPiece places a convex shape within an owner. Unlike the rest of the package it takes the game's axes, and

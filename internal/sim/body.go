@@ -209,6 +209,9 @@ func (w *World) Moving(i int32) *scene.Owner {
 // leave keeps the pose that a body is about to move from.
 func (w *World) leave(i int32) {
 	if b, o := &w.Bodies[i], &w.Scene.Owners[i]; b.Moved != w.Tick {
+		if b.Moved+1 != w.Tick {
+			w.stir(i)
+		}
 		b.PrevPos, b.PrevRot, b.Moved, b.Skipped = o.Pos, o.Rot, w.Tick, w.Skipped
 	}
 }
@@ -231,6 +234,7 @@ func (w *World) Teleport(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box)
 	w.catchUp(i)
 	b := &w.Bodies[i]
 	b.PrevPos, b.PrevRot = pos, rot
+	w.stir(i)
 	w.Scene.MoveOwner(i, pos, rot, bounds)
 	if b.Kind == Character {
 		b.Vel = b.Vel.Sub(w.Walker(i).Carried)

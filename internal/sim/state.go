@@ -70,7 +70,7 @@ func (w *World) Restore(from *Moment) {
 	w.Kinematics, w.Sensors = append(w.Kinematics[:0], from.kinematics...), append(w.Sensors[:0], from.sensors...)
 	w.Characters, w.Sensed = append(w.Characters[:0], from.characters...), append(w.Sensed[:0], from.sensed...)
 	w.streams, w.Events = append(w.streams[:0], from.streams...), append(w.Events[:0], from.events...)
-	if w.whole = false; w.Stepper != nil {
+	if w.forget(); w.Stepper != nil {
 		w.Stepper.Load(from.Stepper.Value)
 	}
 }

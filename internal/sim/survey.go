@@ -6,37 +6,58 @@ import (
 	"github.com/terrane/terrane/geom"
 )
 
-// surveying lets a survey cost only the bodies that are near an observer, or were at the last. It follows from the
-// bodies, and is not saved.
+// surveying lets a survey cost only the bodies that are near an observer, or were at the last, and little for those
+// at rest. It follows from the bodies, and is not saved.
 type surveying struct {
-	// nearest is, by body, the square of its distance from the nearest observer, or unseen.
-	nearest []float64
+	// sightings is indexed by body.
+	sightings []sighting
 	// watched lists the bodies that the last survey saw, and those added since. If whole, all others are dormant.
 	watched, spare []int32
 	whole          bool
+}
+
+// sighting is all that a survey reads of a body that has not moved.
+type sighting struct {
+	pos geom.Vec3
+	// nearest is the square of its distance from the nearest observer, or unseen.
+	nearest float64
+	// still is true while pos and relevance are the body's.
+	still     bool
+	relevance Relevance
 }
 
 const unseen = math.MaxFloat64
 
 // watch has the next survey grade a new body.
 func (s *surveying) watch(i int32) {
-	if s.whole = s.whole && len(s.watched) < 2*len(s.nearest); s.whole {
+	s.stir(i)
+	if s.whole = s.whole && len(s.watched) < 2*len(s.sightings); s.whole {
 		s.watched = append(s.watched, i)
 	}
 }
 
+// stir is for a body that has been placed, or has begun to move.
+func (s *surveying) stir(i int32) {
+	if int(i) < len(s.sightings) {
+		s.sightings[i].still = false
+	}
+}
+
+// forget is for when all the bodies have been replaced.
+func (s *surveying) forget() { s.sightings, s.watched, s.whole = s.sightings[:0], s.watched[:0], false }
+
 // Beyond reports whether this tick's survey found a body farther than a distance, at most Leave, from every observer.
-func (w *World) Beyond(i int32, distance float64) bool { return w.nearest[i] > distance*distance }
+func (w *World) Beyond(i int32, distance float64) bool {
+	return w.sightings[i].nearest > distance*distance
+}
 
 func (w *World) survey() {
 	d, before := &w.Detail, w.watched
-	for _, i := range before {
-		if int(i) < len(w.nearest) {
-			w.nearest[i] = unseen
-		}
+	for len(w.sightings) < len(w.Bodies) {
+		w.sightings = append(w.sightings, sighting{nearest: unseen})
 	}
-	for len(w.nearest) < len(w.Bodies) {
-		w.nearest = append(w.nearest, unseen)
+	for _, i := range before {
+		w.sightings[i].nearest = unseen
 	}
 	reach := float64(d.Far * lingering)
 	if d.Stride > 1 {
@@ -46,21 +67,30 @@ func (w *World) survey() {
 	for _, eye := range w.Observers {
 		w.approach(eye, reach+1)
 	}
-	grade := func(i int32) { w.Bodies[i].Relevance = d.Grade(math.Sqrt(w.nearest[i]), w.Bodies[i].Relevance) }
 	if !w.whole || d.Far == 0 {
 		for i := range int32(len(w.Bodies)) {
-			grade(i)
+			w.grade(i)
 		}
 		w.whole = d.Far > 0
 		return
 	}
 	for _, i := range w.watched {
-		grade(i)
+		w.grade(i)
 	}
 	for _, i := range before {
-		if w.nearest[i] == unseen {
-			grade(i)
+		if w.sightings[i].nearest == unseen {
+			w.grade(i)
 		}
+	}
+}
+
+func (w *World) grade(i int32) {
+	s, b, distance := &w.sightings[i], &w.Bodies[i], math.Sqrt(w.sightings[i].nearest)
+	if !s.still {
+		s.pos, s.relevance, s.still = w.Scene.Owners[i].Pos, b.Relevance, b.Moved+1 < w.Tick
+	}
+	if now := w.Detail.Grade(distance, s.relevance); now != s.relevance {
+		s.relevance, b.Relevance = now, now
 	}
 }
 
@@ -68,17 +98,24 @@ func (w *World) survey() {
 func (w *World) approach(eye geom.Vec3, reach float64) {
 	sc := w.Scene
 	see := func(i int32) {
-		if squared := sc.Owners[i].Pos.Sub(eye).LenSq(); int(i) < len(w.Bodies) && squared < min(w.nearest[i], reach*reach) {
-			if w.nearest[i] == unseen {
+		if int(i) >= len(w.Bodies) {
+			return
+		}
+		s := &w.sightings[i]
+		if !s.still {
+			s.pos = sc.Owners[i].Pos
+		}
+		if squared := s.pos.Sub(eye).LenSq(); squared < s.nearest && squared < reach*reach {
+			if s.nearest == unseen {
 				w.watched = append(w.watched, i)
 			}
-			w.nearest[i] = squared
+			s.nearest = squared
 		}
 	}
 	// Where there are fewer bodies than landblocks to ask, it is quicker to go through them all.
 	if across := float64(2*reach/sc.Space.Size) + 1; across*across < float64(len(w.Bodies)) {
 		if box := (geom.Box{Min: eye, Max: eye}).Grow(reach); sc.Space.Holds(box.Min) && sc.Space.Holds(box.Max) {
-			sc.EachOwner(box, see)
+			sc.EachOwnerNear(box, see)
 			return
 		}
 	}

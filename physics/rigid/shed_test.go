@@ -31,7 +31,19 @@ func TestRelevanceIsThatOfTheNearestObserverWithHysteresis(t *testing.T) {
 		eyes[0], eyes[1] = eyes[0].AddScaled(r.Direction(), 15), eyes[1].AddScaled(r.Direction(), 150)
 		s.watchFrom(eyes...)
 		was[s.kinematic(physics.KinematicDef{Shape: ball, Position: r.In(region)})] = physics.Near
-		s.run(30)
+		for body := range was {
+			switch at := s.get(body).Position; (uint64(body.Owner().Index) + s.Tick()/30) % 9 {
+			case 0:
+				s.throw(body, at.Sub(aloft).Unit().Scale(-100))
+			case 5:
+				require.NoError(t, body.SetPose(physics.Pose{Position: at.Add(v(60, 0, 0))}))
+			}
+		}
+		s.run(29)
+		for body := range was {
+			s.throw(body, geom.Vec3{})
+		}
+		s.run(1)
 		for body, before := range was {
 			at := s.get(body).Position
 			distance := math.Min(at.Sub(eyes[0]).Len(), at.Sub(eyes[1]).Len())

@@ -14,8 +14,8 @@ import (
 // in one place at one time.
 
 const (
-	// leeway is how far a body may stray from its parabola, in metres.
-	leeway = maxPad
+	// A body may stray this far from its parabola, in metres. The second is for one at the reduced rate that has room.
+	narrow, roomy = maxPad, 3
 	// A corridor lasts from minCorridor ticks to corridorSteps of the body's own steps.
 	minCorridor, corridorSteps = 2 * sim.MaxStride, 128
 	// A corridor is at most this long, in metres, among the content of a landblock and above it. The first bounds
@@ -61,7 +61,7 @@ func (c *course) clearOf(box geom.Box, ticks, least uint64) uint64 {
 }
 
 // courseOf returns where a body will go if its forces stay as they are.
-func (e *Engine) courseOf(i int32) course {
+func (e *Engine) courseOf(i int32, leeway float64) course {
 	b, vel := &e.bodies[i], e.World.Bodies[i].Vel
 	pull := vel.Scale(-b.LinearDamping)
 	if pull.Y -= float64(e.World.Gravity * b.GravityScale); e.blown.has(i) {
@@ -71,12 +71,9 @@ func (e *Engine) courseOf(i int32) course {
 }
 
 // newCorridor gives a body that owes no ticks a corridor of up to some ticks, and reports whether there was room.
-func (e *Engine) newCorridor(i int32, ticks uint64) bool {
-	w, sc, c, leaf := &e.workers[0], e.World.Scene, e.courseOf(i), e.bodies[i].leaf
-	// Bodies that set out together should not all need their next in one tick. Neighbours in memory stay
-	// together, in about 64 groups, so that they find the tree in cache.
-	group := uint64(i) >> bits.Len(uint(len(e.bodies)/128))
-	ticks = max(minCorridor, ticks-ticks*(mix(1, group)%64)/256)
+func (e *Engine) newCorridor(i int32, ticks uint64, leeway float64) bool {
+	w, sc, c, leaf := &e.workers[0], e.World.Scene, e.courseOf(i, leeway), e.bodies[i].leaf
+	ticks = max(minCorridor, ticks-ticks*(e.lot(i)%64)/256)
 	top, box := e.top(c.from), c.box(ticks)
 	for ; !(short(box, c.radius, top, ticks) && e.open(i, box)); box = c.box(ticks) {
 		if ticks /= 2; ticks < minCorridor {
@@ -109,6 +106,10 @@ func (e *Engine) newCorridor(i int32, ticks uint64) bool {
 	e.courses[i], e.cruises[i].until = c, e.paced+ticks
 	return true
 }
+
+// lot returns a number that keeps bodies which set out together from all needing their next corridors in one tick.
+// Neighbours in memory share one, in about a hundred groups, so that they find the tree in cache.
+func (e *Engine) lot(i int32) uint64 { return mix(1, uint64(i)>>bits.Len(uint(len(e.bodies)/128))) }
 
 // short reports whether a corridor's box is small enough to look through.
 func short(box geom.Box, radius, top float64, ticks uint64) bool {

@@ -88,11 +88,7 @@ func (e *Engine) steer(i int32) {
 		return
 	}
 	if c.until < e.paced+sim.MaxStride || c.straying {
-		most := uint64(corridorSteps)
-		if e.reduced.has(i) {
-			most *= uint64(e.stride)
-		}
-		if !e.setOut(i, min(most, 4*(e.paced-e.courses[i].since+sim.MaxStride))) {
+		if !e.setOut(i, e.nextCorridor(i)) {
 			e.rouse(i)
 			return
 		}
@@ -100,6 +96,19 @@ func (e *Engine) steer(i int32) {
 	if e.reduced.has(i) && !e.turnsSlowly(i) {
 		e.restoreRate(i)
 	}
+}
+
+// nextCorridor returns the ticks to ask for, from how long a body's last corridor lasted. Bodies that fly alike stray
+// together, so those end their next ones at different times first.
+func (e *Engine) nextCorridor(i int32) uint64 {
+	lasted, most := e.paced-e.courses[i].since+sim.MaxStride, uint64(corridorSteps)
+	if e.reduced.has(i) {
+		most *= uint64(e.stride)
+	}
+	if e.cruises[i].straying {
+		return min(most, lasted*(16+e.lot(i)%48)/64)
+	}
+	return min(most, 4*lasted)
 }
 
 // lively reports whether a body is not so still that it may fall asleep.
@@ -134,7 +143,8 @@ func (e *Engine) startCruise(i int32) {
 
 // setOut gives a body a new corridor, and notes whether it can coast along it.
 func (e *Engine) setOut(i int32, ticks uint64) bool {
-	if !e.newCorridor(i, ticks) {
+	steered := e.blown.has(i) && e.reduced.has(i)
+	if !(steered && e.newCorridor(i, ticks, roomy)) && !e.newCorridor(i, ticks, narrow) {
 		return false
 	}
 	c, b, p, shared := &e.cruises[i], &e.bodies[i], &e.poses[i], &e.World.Bodies[i]
@@ -184,7 +194,7 @@ func (e *Engine) longStep(i int32) bool {
 
 	course := &e.courses[i]
 	place, pace := course.after(e.paced - course.since)
-	off := p.centre.Sub(place)
+	off, leeway := p.centre.Sub(place), course.radius-c.half
 	c.straying = max(off.LenSq(), off.AddScaled(vel.Sub(pace), sim.MaxStride*dt).LenSq()) > leeway*leeway/4
 	if c.spoilt || off.LenSq() > leeway*leeway {
 		return e.stray(i, from)

@@ -2,7 +2,7 @@
 //
 // A [World] streams landblocks from a source around its observers, answers queries with hit, clear or unknown,
 // and simulates characters and bodies that never fall through ground that has not loaded. A game calls
-// [World.Update] once a frame.
+// [World.Update] once a frame, or [World.Step] once a tick. The folder examples has five whole programs.
 //
 // One goroutine at a time may change a world. Between changes any number may query it, and one that must query
 // during an update takes a view from [World.Root].

@@ -22,7 +22,7 @@ func Example() {
 	}
 	defer world.Close()
 
-	// The player is parked until its ground arrives, and is then put on top of it.
+	// The player starts beneath the ground, and is put on top of it when it arrives.
 	player, err := world.AddCharacter(physics.CharacterDef{Position: geom.V(7776, 0, 7776)})
 	if err != nil {
 		log.Fatal(err)

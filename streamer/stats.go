@@ -136,7 +136,13 @@ const (
 	Failed
 )
 
-// Event is something that happened to a landblock.
+// String returns "loaded", "unloaded" or "failed".
+func (k EventKind) String() string {
+	return [...]string{"none", "loaded", "unloaded", "failed", "none"}[min(k, Failed+1)]
+}
+
+// Event is something that happened to a landblock. What is resident there now is the root's Record, which any
+// goroutine may read, as to build a render mesh from it.
 type Event struct {
 	Kind EventKind
 	ID   landblock.ID

@@ -30,7 +30,7 @@ func run(out io.Writer) error {
 	}
 	defer world.Close()
 
-	// The player is parked until its ground arrives, and is then put on top of it.
+	// The player starts beneath the ground, and is put on top of it when it arrives.
 	player, err := world.AddCharacter(physics.CharacterDef{Position: geom.V(96, 0, 96)})
 	if err != nil {
 		return err

@@ -6,53 +6,55 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 )
 
-// The office, in metres. Its columns stand on a square grid, and its slabs and panels are half a bay wide.
+// The office, in metres. Its slabs and panels are half a bay wide.
 const (
-	baysWide, baysDeep, storeys = 6, 2, 11
-	bay, storey, tile           = 8.0, 3.5, bay / 2
-	column, slab, panel         = 0.5, 0.25, 0.2
-	width, depth                = baysWide * bay, baysDeep * bay
-	officeVoxel                 = 0.5
+	baysWide, storeys, storey = 6, 11, 3.5
+	// It has an open-plan bay in front of its middle columns, and a shallower one behind.
+	bay, backBay        = 8.0, 6.0
+	column, slab, panel = 0.5, 0.25, 0.2
+	width, depth        = baysWide * bay, bay + backBay
+	officeVoxel         = 0.5
 )
 
-// Office returns a concrete frame 48 m wide along x, 16 m deep and 38.5 m high, of 1,079 columns, slabs and wall panels.
+// Office returns a concrete frame 48 m wide along x, 14 m deep and 38.5 m high, of 1,079 columns, slabs and wall panels.
 // The panels are brick and glass by turns, over an open ground floor. Its origin is in the middle of its base, its
 // front faces -z, and Y is up.
 func Office() *destruction.Model {
 	var parts []destruction.Part
-	shapes := map[geom.Vec3]*shape.Shape{}
-	// add takes a size, and the middle of the underside, from the front left corner.
-	add := func(material destruction.Material, size geom.Vec3, x, y, z float64) {
-		half := size.Scale(0.5)
-		if shapes[half] == nil {
-			shapes[half] = shape.Box(half)
-		}
-		parts = append(parts, destruction.Part{Shape: shapes[half], Position: geom.V(x-width/2, y+half.Y, z-depth/2), Material: material})
+	// add takes where a box begins and ends along each axis, from the front left corner.
+	add := func(material destruction.Material, x, y, z [2]float64) {
+		box := geom.Box{Min: geom.V(x[0], y[0], z[0]), Max: geom.V(x[1], y[1], z[1])}.Shift(geom.V(-width/2, 0, -depth/2))
+		parts = append(parts, destruction.Part{Shape: shape.Box(box.Half()), Position: box.Centre(), Material: material})
 	}
-	times := func(n int, length float64) float64 { return float64(float64(n) * length) }
-	const clear = storey - slab
+	var across []float64
+	for n := range baysWide + 1 {
+		across = append(across, float64(n*bay))
+	}
+	back := []float64{0, bay, depth}
 	for level := range storeys {
-		floor := times(level, storey)
-		for n := range (baysWide + 1) * (baysDeep + 1) {
-			add(destruction.Concrete(), geom.V(column, clear, column), times(n%(baysWide+1), bay), floor, times(n/(baysWide+1), bay))
-		}
-		for n := range 4 * baysWide * baysDeep {
-			add(destruction.Concrete(), geom.V(tile, slab, tile), times(n%(2*baysWide), tile)+tile/2, floor+clear, times(n/(2*baysWide), tile)+tile/2)
-		}
-		for n := 0; level > 0 && n < 2*(baysWide+baysDeep); n++ {
-			// Each panel runs from a column to the middle of a bay.
-			const length = tile - column/2
-			material, along := destruction.Brick(), times(n/2, bay)+column/2+length/2
-			if n%2 == 1 {
-				material, along = destruction.Glass(), along+length
+		floor := float64(float64(level) * storey)
+		room := [2]float64{floor, floor + storey - slab}
+		for _, x := range across {
+			for _, z := range back {
+				add(destruction.Concrete(), [2]float64{x - column/2, x + column/2}, room, [2]float64{z - column/2, z + column/2})
 			}
-			for _, side := range [...]float64{-1, 1} {
-				if n < 2*baysWide {
-					add(material, geom.V(length, clear, panel), along, floor, depth/2+float64(side*(depth-panel)/2))
-				} else {
-					add(material, geom.V(panel, clear, length), width/2+float64(side*(width-panel)/2), floor, along-width)
-				}
+		}
+		for _, x := range halves(across, 0) {
+			for _, z := range halves(back, 0) {
+				add(destruction.Concrete(), x, [2]float64{room[1], floor + storey}, z)
 			}
+		}
+		if level == 0 {
+			continue
+		}
+		cladding := [...]destruction.Material{destruction.Brick(), destruction.Glass()}
+		for n, x := range halves(across, column/2) {
+			add(cladding[n%2], x, room, [2]float64{0, panel})
+			add(cladding[n%2], x, room, [2]float64{depth - panel, depth})
+		}
+		for n, z := range halves(back, column/2) {
+			add(cladding[n%2], [2]float64{0, panel}, room, z)
+			add(cladding[n%2], [2]float64{width - panel, width}, room, z)
 		}
 	}
 	model, err := destruction.NewModel(destruction.ModelDef{Parts: parts, Voxel: officeVoxel})
@@ -60,6 +62,15 @@ func Office() *destruction.Model {
 		panic(err) // it is made of constants
 	}
 	return model
+}
+
+// halves returns the two halves of each bay between lines of columns, which stop a margin short of those.
+func halves(lines []float64, margin float64) (all [][2]float64) {
+	for i := range lines[1:] {
+		middle := float64((lines[i] + lines[i+1]) / 2)
+		all = append(all, [2]float64{lines[i] + margin, middle}, [2]float64{middle, lines[i+1] - margin})
+	}
+	return all
 }
 
 // FrontColumns returns a blast for the middle of each front column on the ground floor of an office at a position.

@@ -66,6 +66,7 @@ func (s *Scene) write(ctx context.Context, file io.WriterAt, opts Options) (Repo
 		scene: s, grid: s.Grid, workers: min(cmp.Or(opts.Workers, runtime.GOMAXPROCS(0)), maxWorkers), progress: opts.Progress,
 		Report: Report{Bounds: geom.EmptyBox(), Notes: slices.Clone(s.notes)},
 		shapes: map[xxh3.Uint128]packfile.Ref{}, columns: map[landblock.ID]*column{}, visits: map[visit]geom.Box{},
+		destructibles: map[landblock.Key]int{},
 	}
 	if b.progress == nil {
 		b.progress = func(string, int, int) {}
@@ -93,6 +94,8 @@ type baker struct {
 	columns  map[landblock.ID]*column
 	visits   map[visit]geom.Box
 	interior interior
+	// destructibles has the instance that each id belongs to.
+	destructibles map[landblock.Key]int
 }
 
 // bake writes shapes, then near parts, then far parts, so that each can refer to what came before.

@@ -74,7 +74,7 @@ func (b *baker) writeNear(ctx context.Context) error {
 	ids := slices.DeleteFunc(b.inBandOrder(), func(id landblock.ID) bool { return b.columns[id].leaves() == 0 })
 	return work.InOrder(ctx, b.workers, work.Batch, len(ids), func(i int) (packfile.Blob, error) {
 		blob, err := b.compressor.Blob(b.columns[ids[i]].near.Encode())
-		if err != nil {
+		if err = cmp.Or(err, b.columns[ids[i]].checkKeys()); err != nil {
 			return nil, fmt.Errorf("landblock %v: %w", ids[i], err)
 		}
 		return blob, nil

@@ -32,10 +32,12 @@ type Terrain struct {
 	line int
 }
 
-// Instance places everything in a mesh file: scaled, then rotated, then moved.
+// Instance places everything in a mesh file, or a box: scaled, then rotated, then moved.
 type Instance struct {
 	File    string
 	Reading MeshReading
+	// Box, in place of a File, is the half sizes of a box along the world's axes.
+	Box geom.Vec3
 	// Name is needed only for a Portal to reach a cell in the file, as "name/cell".
 	Name     string
 	Position geom.Vec3
@@ -46,6 +48,8 @@ type Instance struct {
 	Hull bool
 	// OnGround counts the height in Position from the terrain there.
 	OnGround bool
+	// Destructible, if it is set, lets it break.
+	Destructible *Destructible
 	landblock.Surface
 
 	line int

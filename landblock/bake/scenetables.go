@@ -46,6 +46,11 @@ type instanceTable struct {
 	OnGround  bool   `toml:"on_ground"`
 	SourceUp  string `toml:"source_up"`
 	AllMeshes *bool  `toml:"all_meshes"`
+
+	Box          []float64 `toml:"box"`
+	Destructible *string   `toml:"destructible"`
+	ID           *uint64   `toml:"id"`
+	Voxel        *float64  `toml:"voxel"`
 	poseKeys
 	surfaceKeys
 }
@@ -148,6 +153,7 @@ func (c *converter) instance(t *instanceTable, line int) Instance {
 	in := Instance{
 		File: c.path(t.File), Reading: c.reading.Mesh, Name: t.Name, Hull: t.Collider == "hull", OnGround: t.OnGround,
 		Position: c.vector("position", t.Position), Rotation: c.rotation(&t.poseKeys), Surface: c.surface(&t.surfaceKeys), line: line,
+		Box: c.vector("box", t.Box), Destructible: c.destructible(t),
 	}
 	if in.Reading.Up = c.axis("source_up", t.SourceUp, in.Reading.Up); t.AllMeshes != nil {
 		in.Reading.AllMeshes = *t.AllMeshes

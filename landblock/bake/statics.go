@@ -25,6 +25,7 @@ const (
 type meshFile struct {
 	path      string
 	reading   MeshReading
+	box       geom.Vec3 // in place of a file
 	instances []int
 }
 
@@ -34,6 +35,9 @@ type static struct {
 	form   *place.Form
 	home   landblock.ID
 	treads []place.Tread
+	// mark is nil unless it is destructible.
+	mark     *landblock.Destructible
+	instance int
 }
 
 // placedFile is all that one file adds to the world.
@@ -62,6 +66,11 @@ func (b *baker) placeFiles(ctx context.Context) error {
 			s.Shape = b.store(s.form)
 			c := b.occupy(s.home, s.treads)
 			c.near.Statics = append(c.near.Statics, s.Placed)
+			if s.mark != nil {
+				if err := b.listDestructible(&s, c); err != nil {
+					return err
+				}
+			}
 		}
 		if b.Statics += len(placed.statics); b.Statics > maxStatics || len(b.visits) > maxVisits {
 			return fmt.Errorf("%s: %w", files[i].path, errCrowded)
@@ -77,16 +86,17 @@ func (b *baker) meshFiles() []meshFile {
 	type key struct {
 		path    string
 		reading MeshReading
+		box     geom.Vec3
 	}
 	var files []meshFile
 	found := map[key]int{}
 	for i := range b.scene.Instances {
 		in := &b.scene.Instances[i]
-		k := key{in.File, MeshReading{AllMeshes: in.Reading.AllMeshes, AllowOutside: in.Reading.AllowOutside}}
+		k := key{cmp.Or(in.File, "box"), MeshReading{AllMeshes: in.Reading.AllMeshes, AllowOutside: in.Reading.AllowOutside}, in.Box}
 		file, ok := found[k]
 		if !ok {
 			file, found[k] = len(files), len(files)
-			files = append(files, meshFile{path: k.path, reading: k.reading})
+			files = append(files, meshFile{path: k.path, reading: k.reading, box: k.box})
 		}
 		files[file].instances = append(files[file].instances, i)
 	}
@@ -94,7 +104,7 @@ func (b *baker) meshFiles() []meshFile {
 }
 
 func (b *baker) placeFile(ctx context.Context, file *meshFile) (*placedFile, error) {
-	m, err := readModel(file.path, file.reading)
+	m, err := file.read()
 	if err == nil && int64(len(file.instances))*int64(len(m.Instances)+len(m.Markers)) > maxStatics {
 		err = fmt.Errorf("%s: %w", file.path, errCrowded)
 	}
@@ -155,10 +165,14 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 			c.Kind = model.KindHull
 		}
 		parts, err := placer.Place(ctx, c)
+		statics := b.settle(parts, i)
+		if err == nil {
+			err = in.mark(job%nodes, statics)
+		}
 		if err != nil && !errors.Is(err, place.ErrFlat) {
 			return nil, b.blameInstance(i, fmt.Errorf("%s: %w", file.path, atNode(c.Name, err)))
 		}
-		return b.settle(parts, in.Surface), nil
+		return statics, nil
 	}, func(_ int, statics []static) error {
 		if len(statics) == 0 {
 			flat++
@@ -174,7 +188,7 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 	return flat, err
 }
 
-func (b *baker) settle(parts []place.Part, surface landblock.Surface) []static {
+func (b *baker) settle(parts []place.Part, instance int) []static {
 	statics := make([]static, len(parts))
 	for i := range parts {
 		s := &statics[i]
@@ -185,7 +199,7 @@ func (b *baker) settle(parts []place.Part, surface landblock.Surface) []static {
 			s.home = s.treads[0].ID
 			s.Placed, s.treads = parts[i].Settle(b.grid, s.home)
 		}
-		s.Surface = surface
+		s.Surface, s.instance = b.scene.Instances[instance].Surface, instance
 	}
 	return statics
 }
@@ -207,7 +221,9 @@ func (b *baker) transform(i int) model.Affine {
 	unit := cmp.Or(in.Reading.Scale, 1)
 	stand := model.Affine{X: model.Vec3{unit, 0, 0}, Y: model.Vec3{0, unit, 0}, Z: model.Vec3{0, 0, unit}}
 	// Either way it is a quarter turn about x.
-	if in.Reading.Up == landblock.ZUp && b.grid.Up == landblock.YUp {
+	if in.File == "" {
+		stand = pose(geom.Vec3{}, geom.Quat{}, geom.V(1, 1, 1))
+	} else if in.Reading.Up == landblock.ZUp && b.grid.Up == landblock.YUp {
 		stand.Y, stand.Z = model.Vec3{0, 0, -unit}, model.Vec3{0, unit, 0}
 	} else if in.Reading.Up == landblock.YUp && b.grid.Up == landblock.ZUp {
 		stand.Y, stand.Z = model.Vec3{0, 0, unit}, model.Vec3{0, -unit, 0}

@@ -112,7 +112,7 @@ func (p *Pack) loadNear(ctx context.Context, ref packfile.Ref, c *landblock.Cont
 	if err != nil {
 		return fmt.Errorf("a shape: %w", err)
 	}
-	c.Statics, c.Portals = make([]landblock.Static, len(near.Statics)), near.Portals
+	c.Statics, c.Portals, c.Destructibles = make([]landblock.Static, len(near.Statics)), near.Portals, near.Destructibles
 	for i := range near.Statics {
 		s := &near.Statics[i]
 		c.Statics[i] = landblock.Static{

@@ -26,6 +26,7 @@ func (p *Placed) Quat() geom.Quat {
 type Near struct {
 	Statics, Cells []Placed
 	Portals        []landblock.Portal
+	Destructibles  []landblock.Destructible
 }
 
 // placedSize is the least that a Placed takes.
@@ -77,6 +78,14 @@ func (n *Near) Encode() []byte {
 		e.uvarint(uint64(p.B))
 		e.box(p.Bounds)
 	}
+	if len(n.Destructibles) > 0 {
+		e.count(len(n.Destructibles))
+	}
+	for _, d := range n.Destructibles {
+		e.uvarint(uint64(d.Key))
+		e.text(d.Material)
+		e.f32(d.Voxel)
+	}
 	return e
 }
 
@@ -91,6 +100,12 @@ func DecodeNear(data []byte) (Near, error) {
 	n := Near{Statics: d.placed(shapes), Cells: d.placed(shapes)}
 	for range d.count(50) {
 		n.Portals = append(n.Portals, landblock.Portal{A: landblock.Key(d.uvarint()), B: landblock.Key(d.uvarint()), Bounds: d.box()})
+	}
+	if len(d.data) > 0 {
+		n.Destructibles = make([]landblock.Destructible, d.count(6))
+	}
+	for i := range n.Destructibles {
+		n.Destructibles[i] = landblock.Destructible{Key: landblock.Key(d.uvarint()), Material: d.text(), Voxel: d.f32()}
 	}
 	return n, d.finish()
 }

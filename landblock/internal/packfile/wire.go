@@ -38,6 +38,11 @@ func (e *encoder) box(b geom.Box) {
 	e.vec(b.Max)
 }
 
+func (e *encoder) text(s string) {
+	e.count(len(s))
+	*e = append(*e, s...)
+}
+
 func (e *encoder) id(id landblock.ID) {
 	e.varint(int64(id.I))
 	e.varint(int64(id.J))
@@ -79,7 +84,7 @@ func (d *decoder) finish() error {
 	return d.err
 }
 
-// take returns the next n bytes, where n is at most 8.
+// take returns the next n bytes or, if there are not so many, eight zeros.
 func (d *decoder) take(n int) []byte {
 	if len(d.data) < n {
 		d.fail("it ends early")
@@ -124,6 +129,14 @@ func (d *decoder) varint32() int32 {
 // count reads the length of a list whose items take at least each bytes, so that no list can claim more memory
 // than its bytes account for.
 func (d *decoder) count(each int) int { return int(d.upTo(uint64(len(d.data) / each))) }
+
+func (d *decoder) text() string {
+	if n := d.count(1); n <= len(d.data) {
+		return string(d.take(n))
+	}
+	d.fail("it ends early")
+	return ""
+}
 
 func (d *decoder) id() landblock.ID { return landblock.ID{I: d.varint32(), J: d.varint32()} }
 

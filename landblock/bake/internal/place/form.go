@@ -1,12 +1,14 @@
 package place
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/closed"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 	"github.com/terrane/terrane/landblock/internal/packfile"
 )
@@ -20,6 +22,7 @@ type Form struct {
 	vertices  []geom.Vec3f
 	triangles [][3]uint32
 	bounds    geom.Box
+	kind      byte
 	// round is the shape, if it is a sphere or a capsule.
 	round *shape.Shape
 }
@@ -27,11 +30,22 @@ type Form struct {
 func (p *Placer) form(s packfile.Shape) (*Form, error) {
 	data := s.Encode()
 	blob, err := p.Compressor.Blob(data)
-	f := &Form{Blob: blob, Hash: xxh3.Hash128(data), vertices: s.Vertices, triangles: s.Triangles, bounds: geom.EmptyBox()}
+	f := &Form{kind: s.Kind, Blob: blob, Hash: xxh3.Hash128(data), vertices: s.Vertices, triangles: s.Triangles, bounds: geom.EmptyBox()}
 	for _, v := range s.Vertices {
 		f.bounds = f.bounds.Include(v.Wide())
 	}
 	return f, err
+}
+
+// Solid returns an error unless the form is a box, a hull or a closed mesh.
+func (f *Form) Solid() error {
+	switch f.kind {
+	case packfile.Box, packfile.Hull:
+		return nil
+	case packfile.Mesh:
+		return closed.Check(f.vertices, f.triangles)
+	}
+	return errors.New("it is a sphere or a capsule")
 }
 
 // whole returns the one form of a mesh. Its triangles keep their numbers.

@@ -45,7 +45,7 @@ func TestPiecesKeepToTheGovernorsCap(t *testing.T) {
 
 func TestTheDefaultRulesLowerTheCapToAHalfAndThenAFifth(t *testing.T) {
 	settings := terrane.Config{Streaming: counted.Streaming, Governor: governor.Config{Floor: 1, Tier: governor.Tier{Debris: 100, StepBudget: 10_000}}}
-	s := open(t, &plain{}, settings, destruction.Config{}).watch()
+	s := open(t, &plain{}, settings, destruction.Config{FullDetail: true}).watch()
 	counts := []int{s.drop(1, v(20, 800, 0))}
 	for range 600 {
 		if s.run(1); s.Stats().Pieces != counts[len(counts)-1] {

@@ -211,5 +211,10 @@ func (s *System) Volumes(id ID) (v Volumes, ok bool) {
 		}
 	}
 	v.Vaporised = now.dust.get(id)
+	for _, p := range s.pieces {
+		if _, there := s.world.Physics().Body(p.Owner); !there && p.Lump.Object == id {
+			v.Vaporised += p.Lump.Volume // the game has removed it, since the last look
+		}
+	}
 	return v, true
 }

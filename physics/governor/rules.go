@@ -39,7 +39,7 @@ func DefaultRules() []Rule {
 		{Name: "shorter ranges", Set: map[string]float64{RangeShare: 0.5, AwakeShare: 0.5}},
 		{Name: "no ragdolls", Off: []string{"ragdolls"}},
 		{Name: "slower streaming", Set: map[string]float64{StreamShare: 0.5}},
-		{Name: "least of all", Set: map[string]float64{DebrisShare: 0.125, RangeShare: 0.25, AwakeShare: 0.25}},
+		{Name: "least of all", Set: map[string]float64{DebrisShare: 0.2, RangeShare: 0.25, AwakeShare: 0.25}},
 	}
 }
 

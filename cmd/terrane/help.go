@@ -77,6 +77,13 @@ func (*soakCmd) Help() string {
 	terrane soak world.pack --report after --baseline before/report.json`
 }
 
+func (*ladderCmd) Help() string {
+	return `Each rung is run with and without the savings that destruction makes. Leave other programs idle meanwhile.
+
+	terrane ladder --buildings 2,4 --only-on
+	terrane ladder --ticks 120 --json`
+}
+
 func (*calibrateCmd) Help() string {
 	return `It times a collapsing heap, and sets the tier's caps on bodies to what fits its step.
 

@@ -21,6 +21,7 @@ type options struct {
 	Rows    []string `help:"Run only these rows." placeholder:"ROW"`
 	Level   string   `help:"Cast the rays of ray-level in this mesh." placeholder:"FILE.obj"`
 	Profile string   `help:"Run terrane alone on the one row given, and write a CPU profile." placeholder:"FILE"`
+	Chart   string   `help:"Also draw the ratios to Jolt." placeholder:"FILE.svg"`
 	Drivers string   `hidden:"" required:""`
 }
 
@@ -71,6 +72,9 @@ func (o *options) run() (err error) {
 	results, err := o.measure(rows)
 	if err == nil && o.JSON {
 		err = json.NewEncoder(os.Stdout).Encode(map[string][]result{"rows": results})
+	}
+	if err == nil && o.Chart != "" {
+		err = os.WriteFile(o.Chart, chart(results), 0o644)
 	}
 	if i := slices.IndexFunc(results, func(r result) bool { return r.Void != "" }); err == nil && i >= 0 {
 		return fmt.Errorf("%s is void against %s: %s", results[i].Name, results[i].Peer, results[i].Void)

@@ -66,6 +66,25 @@ func (c *Column) Fetch(x, z float64) {
 	bvh.PrefetchThree(uintptr(unsafe.Pointer(c.Block)), c.root, c.heights+uintptr(4*sample-96))
 }
 
+// FetchAround starts to bring into the cache what a change to a column reads: its block, and its neighbours and their
+// guests. In a large world none of it is there, and the commit would wait for each in turn.
+func (t *Table) FetchAround(c *Column) {
+	if b := c.Block; b != nil {
+		bvh.Prefetch(b)
+		bvh.Prefetch(&b.Reach)
+	}
+	var around [9]*Column
+	for i := range around {
+		around[i] = t.Get(block.ID{X: c.ID.X + int32(i%3) - 1, Z: c.ID.Z + int32(i/3) - 1})
+		bvh.Prefetch(around[i])
+	}
+	for _, other := range around {
+		if other != nil {
+			bvh.Prefetch(unsafe.SliceData(other.Guests))
+		}
+	}
+}
+
 // CountAround keeps WholeAround right after a column has become whole, or ceased to be.
 func (t *Table) CountAround(c *Column) {
 	c.WholeAround = 0

@@ -32,6 +32,7 @@ type Change struct {
 func (s *Scene) Open(c *Change, id block.ID, next *block.Block, owner interface{ Supersede() }) {
 	s.views.trim(&s.table, s.Resident)
 	home := s.table.Hold(id)
+	s.table.FetchAround(home)
 	if home.Pending != nil {
 		home.Pending.Supersede()
 	}

@@ -18,7 +18,7 @@ type draft struct {
 	block  *block.Block
 	parts  []block.Part
 	leaves []draftLeaf
-	boxes  []geom.Box // of the block's parts
+	boxes  []geom.Box // for a tree
 	bytes  []byte
 }
 

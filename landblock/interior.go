@@ -54,7 +54,11 @@ func (d *draft) addInterior(c *Content) error {
 		})
 	}
 	measureDepths(b.Cells)
-	b.CellTree = bvh.Build(len(b.Cells), func(i int) geom.Box { return b.Cells[i].Bounds })
+	d.boxes = d.boxes[:0]
+	for i := range b.Cells {
+		d.boxes = append(d.boxes, b.Cells[i].Bounds)
+	}
+	b.CellTree = bvh.Build(d.boxes)
 	return nil
 }
 

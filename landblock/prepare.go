@@ -143,10 +143,11 @@ func (d *draft) indexParts() {
 	b.Bounds = geom.EmptyBox()
 	for i := range d.boxes {
 		box := &d.boxes[i]
-		b.Parts[i].SetBounds(box)
-		b.Bounds.Min, b.Bounds.Max = b.Bounds.Min.Min(box.Min), b.Bounds.Max.Max(box.Max)
+		if b.Parts[i].SetBounds(box); !block.Holds(&b.Bounds, box) {
+			b.Bounds.Min, b.Bounds.Max = b.Bounds.Min.Min(box.Min), b.Bounds.Max.Max(box.Max)
+		}
 	}
-	b.Tree = bvh.Build(len(d.boxes), func(i int) geom.Box { return d.boxes[i] })
+	b.Tree = bvh.Build(d.boxes)
 	bvh.Places(b.Tree, func(part, place int32) { b.Parts[part].Place = place })
 	b.Footprint.Reset(&b.Bounds)
 	for i := range d.boxes {
@@ -215,7 +216,7 @@ func place(p *block.Part, space block.Space, s *Static, role block.Role) error {
 		err = fmt.Errorf("its position %v is not within %g m of the landblock", s.Position, block.MaxHeight)
 	case !s.Rotation.Finite():
 		err = fmt.Errorf("its rotation is %v", s.Rotation)
-	case !(min(size.X, size.Y, size.Z) >= 0x1p-20) || !size.Within(0x1p20):
+	case s.Scale != geom.Vec3{} && !(min(size.X, size.Y, size.Z) >= 0x1p-20 && size.Within(0x1p20)):
 		err = fmt.Errorf("its scale %v must be from 1e-6 to 1e6 in magnitude along each axis", scale)
 	}
 	if err != nil {

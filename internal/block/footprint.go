@@ -32,7 +32,12 @@ func (f *Footprint) under(b *geom.Box) (columns uint64, first, last uint) {
 
 // Mark sets the squares under a box.
 func (f *Footprint) Mark(b *geom.Box) {
-	for columns, row, last := f.under(b); row <= last; row++ {
+	// Most boxes have at most three rows, and marking those always saves a branch that could not be predicted.
+	columns, first, last := f.under(b)
+	f.rows[first%footprintSide] |= columns
+	f.rows[min(first+1, last)%footprintSide] |= columns
+	f.rows[last%footprintSide] |= columns
+	for row := first + 2; row < last; row++ {
 		f.rows[row%footprintSide] |= columns
 	}
 }
@@ -54,6 +59,11 @@ func (f *Footprint) Meets(b *geom.Box) bool {
 // MayTouch reports cheaply whether a local box may touch any of the block's parts.
 func (b *Block) MayTouch(box *geom.Box) bool {
 	return b.Tree != nil && b.Footprint.Meets(box) && Overlap(&b.Bounds, box)
+}
+
+// Holds is geom.Box.Contains without copying the boxes.
+func Holds(a, b *geom.Box) bool {
+	return a.Min.X <= b.Min.X && b.Max.X <= a.Max.X && a.Min.Z <= b.Min.Z && b.Max.Z <= a.Max.Z && a.Min.Y <= b.Min.Y && b.Max.Y <= a.Max.Y
 }
 
 // Overlap is geom.Box.Overlaps without copying the boxes.

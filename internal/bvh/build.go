@@ -3,24 +3,24 @@ package bvh
 import (
 	"cmp"
 	"math"
+	mathbits "math/bits"
 	"slices"
 	"sync"
 
 	"github.com/terrane/terrane/geom"
 )
 
-// Build returns a tree whose leaf i has the box that box(i) gives, or nil if there are none.
-func Build(leaves int, box func(i int) geom.Box) []Node {
-	if leaves == 0 {
+// Build returns a tree whose leaf i has box i, or nil if there are none.
+func Build(boxes []geom.Box) []Node {
+	if len(boxes) == 0 {
 		return nil
 	}
 	b := newBuilder()
 	defer builders.Put(b)
-	for i := range leaves {
-		box := box(i)
-		b.addItem(i, box.Min, box.Max)
+	for i := range boxes {
+		b.addItem(i, boxes[i].Min, boxes[i].Max)
 	}
-	b.node(b.span(0, leaves), 0)
+	b.node(b.span(0, len(boxes)), 0)
 	return slices.Clone(b.nodes)
 }
 
@@ -144,14 +144,22 @@ func (b *builder) divide(parts []span, depth int) []span {
 	// With k levels left a subtree can hold 8ᵏ items. Where a lopsided split might leave a child more than
 	// that, halve instead.
 	halve := int64(parts[0].count()) > 1<<(3*(maxDepth-depth-1))
-	for len(parts) < Width {
+	// A part's weight is its claim to be split next, or -1 if it needs no split.
+	var weights [Width]float32
+	weigh := func(i int) {
+		switch n := parts[i].count(); {
+		case n <= Width:
+			weights[i] = -1
+		case halve:
+			weights[i] = float32(n)
+		default:
+			weights[i] = parts[i].area()
+		}
+	}
+	for weigh(0); len(parts) < Width; {
 		widest, most := -1, float32(-1)
-		for i := range parts {
-			weight := parts[i].area()
-			if halve {
-				weight = float32(parts[i].count())
-			}
-			if parts[i].count() > Width && weight > most {
+		for i, weight := range weights[:len(parts)] {
+			if weight > most {
 				widest, most = i, weight
 			}
 		}
@@ -159,7 +167,8 @@ func (b *builder) divide(parts []span, depth int) []span {
 			break
 		}
 		left, right, ok := span{}, span{}, false
-		if !halve {
+		// A few boxes fill two nodes however they are cut, so it is not worth weighing the cuts.
+		if !halve && (b.packed || parts[widest].count() > 2*Width) {
 			left, right, ok = b.splitByArea(&parts[widest])
 		}
 		if !ok {
@@ -167,6 +176,8 @@ func (b *builder) divide(parts []span, depth int) []span {
 		}
 		parts[widest] = left
 		parts = append(parts, right)
+		weigh(widest)
+		weigh(len(parts) - 1)
 	}
 	return parts
 }
@@ -183,11 +194,33 @@ func (s *span) longestAxis() int {
 
 func (b *builder) splitInHalf(s *span) (left, right span) {
 	axis := s.longestAxis()
-	slices.SortFunc(b.items[s.from:s.to], func(p, q item) int {
-		return cmp.Or(cmp.Compare(p.centre[axis], q.centre[axis]), cmp.Compare(p.index, q.index))
-	})
+	if items := b.items[s.from:s.to]; len(items) <= 2*Width {
+		sortFew(items, axis)
+	} else {
+		slices.SortFunc(items, func(p, q item) int { return cmp.Compare(p.rank(axis), q.rank(axis)) })
+	}
 	middle := s.from + s.count()/2
 	return b.span(s.from, middle), b.span(middle, s.to)
+}
+
+// rank orders items along an axis, with no ties.
+func (it *item) rank(axis int) int64 { return int64(order(it.centre[axis]))<<31 | int64(it.index) }
+
+// sortFew puts each item in its place by counting those before it, which takes no branch.
+func sortFew(items []item, axis int) {
+	var were [2 * Width]item
+	var storage [2 * Width]int64
+	ranks := storage[:copy(were[:], items)]
+	for i := range ranks {
+		ranks[i] = were[i].rank(axis)
+	}
+	for i, rank := range ranks {
+		place := int64(0)
+		for _, other := range ranks {
+			place -= (other - rank) >> 63
+		}
+		items[place] = were[i]
+	}
 }
 
 const maxBins = 16
@@ -215,10 +248,10 @@ func (b *builder) splitByArea(s *span) (left, right span, ok bool) {
 	}
 	middle := 0
 	for i := range items {
-		if best.binOf(&items[i]) < best.bin {
-			items[i], items[middle] = items[middle], items[i]
-			middle++
-		}
+		// Swapping an item that goes right does no harm, and costs less than a branch that cannot be predicted.
+		left := uint(best.binOf(&items[i])-best.bin) >> (mathbits.UintSize - 1)
+		items[i], items[middle] = items[middle], items[i]
+		middle += int(left)
 	}
 	return span{best.left, s.from, s.from + middle}, span{best.right, s.from + middle, s.to}, true
 }

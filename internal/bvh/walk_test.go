@@ -40,7 +40,7 @@ func TestWalkYieldsEveryTouchedLeafOnce(t *testing.T) {
 		for i := range boxes {
 			boxes[i] = geom.BoxAround(r.In(room), r.Direction().Abs().Scale(4))
 		}
-		nodes := Build(n, func(i int) geom.Box { return boxes[i] })
+		nodes := Build(boxes)
 		for range 100 {
 			origin, dir, half := r.In(room), direction(&r), r.Direction().Abs()
 			var w Walk
@@ -198,7 +198,11 @@ func TestLopsidedInputStaysWithinTheStack(t *testing.T) {
 		func(int) float64 { return 1 },
 		func(i int) float64 { return math.Pow(1.003, float64(i-n)) * 1e6 },
 	} {
-		nodes := Build(n, func(i int) geom.Box { return geom.Box{Max: geom.V(1, 1, 1).Scale(place(i))} })
+		boxes := make([]geom.Box, n)
+		for i := range boxes {
+			boxes[i].Max = geom.V(1, 1, 1).Scale(place(i))
+		}
+		nodes := Build(boxes)
 		var depth func(int32) int
 		depth = func(i int32) (d int) {
 			for _, child := range nodes[i].Child {

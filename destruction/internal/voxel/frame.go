@@ -42,7 +42,7 @@ func Pairs(boxes []geom.Box, gap float64) (pairs [][2]int32) {
 	if len(boxes) < 2 {
 		return nil
 	}
-	tree := bvh.Build(len(boxes), func(i int) geom.Box { return boxes[i] })
+	tree := bvh.Build(boxes)
 	var walk bvh.Walk
 	for i := range boxes {
 		near, start := boxes[i].Grow(gap), len(pairs)

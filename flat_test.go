@@ -56,16 +56,17 @@ func BenchmarkStepIsFlat(b *testing.B) {
 	}{{"landblocks=6250", 250, 0}, {"sleepers=100000", 25, 100_000}} {
 		b.Run(large.name, func(b *testing.B) {
 			worlds := [2]*terrane.World{yard(b, 25, 0), yard(b, large.rows, large.sleepers)}
+			clock := fixture.Clock()
 			var means, surveys [2][]float64
 			for b.Loop() {
 				for k, w := range worlds {
-					started, last := time.Now(), time.Time{}
+					started, last := clock(), time.Duration(0)
 					for range 30 {
-						last = time.Now()
+						last = clock()
 						require.NoError(b, w.Physics().Step())
 					}
-					surveys[k] = append(surveys[k], time.Since(last).Seconds()*1e6)
-					means[k] = append(means[k], time.Since(started).Seconds()*1e6/30)
+					surveys[k] = append(surveys[k], (clock()-last).Seconds()*1e6)
+					means[k] = append(means[k], (clock()-started).Seconds()*1e6/30)
 				}
 			}
 			median := func(of []float64) float64 { return slices.Sorted(slices.Values(of))[len(of)/2] }

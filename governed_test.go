@@ -250,7 +250,7 @@ func TestTheDefaultSettingsBringTwiceTheBudgetInsideIt(t *testing.T) {
 	assert.Less(t, o.recovered, 600)
 }
 
-// BenchmarkOverload is those tests by the wall clock, with a budget of half of what the ungoverned step takes.
+// BenchmarkOverload is those tests by a real clock, with a budget of half of what the ungoverned step takes.
 func BenchmarkOverload(b *testing.B) {
 	for _, c := range []struct {
 		name                      string
@@ -258,8 +258,7 @@ func BenchmarkOverload(b *testing.B) {
 	}{{"default", 12000, 1200, 0}, {"flyers at stride 4", 20000, 0, 4}} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				opened := time.Now()
-				clock := func() time.Duration { return time.Since(opened) }
+				clock := fixture.Clock()
 				a := newAirshow(b, governor.Config{Off: true, Clock: clock}, false)
 				bodies := append(a.launch(c.flyers), a.litter(c.debris, "")...)
 				var means []time.Duration

@@ -2,11 +2,11 @@ package rigid_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/physics/rigid"
 )
 
@@ -28,14 +28,15 @@ func BenchmarkStride(b *testing.B) {
 			s := sky(b, rigid.Config{Models: map[string]rigid.ForceModel{"lift": lift}})
 			require.NoError(b, s.SetWind(rigid.Wind{Velocity: v(5, 0, 0), Turbulence: 2}))
 			s.flock(count, kind.def)
+			clock := fixture.Clock()
 			// Each run is long enough for every body to need a new corridor, and follows one in which they grow.
 			perBody := func(stride int) float64 {
 				s.stride(stride)
 				s.run(150)
 				require.Equal(b, count*min(1, stride-1), s.Stats().Reduced)
-				started := time.Now()
+				started := clock()
 				s.run(128 * stride)
-				return float64(time.Since(started)) / float64(128*stride*count)
+				return float64(clock()-started) / float64(128*stride*count)
 			}
 			var full, reduced float64
 			for b.Loop() {

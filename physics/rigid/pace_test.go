@@ -112,7 +112,7 @@ func BenchmarkPace(b *testing.B) {
 	for pace := 1; pace <= 4; pace++ {
 		b.Run(fmt.Sprint("ticks=", pace), func(b *testing.B) {
 			for b.Loop() {
-				s := empty(b)
+				s, clock := empty(b), fixture.Clock()
 				s.put(0, 0, bowl)
 				s.heap(2000, 18, v(85, 7, 85), true)
 				s.run(100)
@@ -120,9 +120,9 @@ func BenchmarkPace(b *testing.B) {
 				var costs []float64
 				var sum float64
 				for range 120 {
-					started := time.Now()
+					started := clock()
 					require.NoError(b, s.Step())
-					cost := time.Since(started).Seconds() * 1e3
+					cost := (clock() - started).Seconds() * 1e3
 					costs, sum = append(costs, cost), sum+cost
 				}
 				slices.Sort(costs)

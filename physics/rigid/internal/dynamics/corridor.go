@@ -108,8 +108,8 @@ func (e *Engine) newCorridor(i int32, ticks uint64, leeway float64) bool {
 }
 
 // lot returns a number that keeps bodies which set out together from all needing their next corridors in one tick.
-// Neighbours in memory share one, in about a thousand groups, so that they find the tree in cache.
-func (e *Engine) lot(i int32) uint64 { return mix(1, uint64(i)>>bits.Len(uint(len(e.bodies)/1024))) }
+// Neighbours in memory share one, in about a hundred groups, so that they find the tree in cache.
+func (e *Engine) lot(i int32) uint64 { return mix(1, uint64(i)>>bits.Len(uint(len(e.bodies)/128))) }
 
 // short reports whether a corridor's box is small enough to look through.
 func short(box geom.Box, radius, top float64, ticks uint64) bool {

@@ -98,17 +98,26 @@ func (e *Engine) steer(i int32) {
 	}
 }
 
-// nextCorridor returns the ticks to ask for, from how long a body's last corridor lasted. Bodies that fly alike stray
-// together, so those end their next ones at different times first.
+// nextCorridor returns the ticks to ask for, from how long a body's last corridor lasted and how far it strayed, which
+// goes as the cube of the time. Bodies that fly alike would stray in the same tick, so corridors should end first.
 func (e *Engine) nextCorridor(i int32) uint64 {
-	lasted, most := e.paced-e.courses[i].since+sim.MaxStride, uint64(corridorSteps)
+	c, course := &e.cruises[i], &e.courses[i]
+	lasted, most := e.paced-course.since+sim.MaxStride, uint64(corridorSteps)
 	if e.reduced.has(i) {
 		most *= uint64(e.stride)
 	}
-	if e.cruises[i].straying {
-		return min(most, lasted*(16+e.lot(i)%48)/64)
+	place, _ := course.after(e.paced - course.since)
+	switch share := e.poses[i].centre.Sub(place).Len() / (course.radius - c.half); {
+	case c.straying:
+		lasted = lasted * (16 + e.lot(i)>>8%48) / 64
+	case share < 1.0/200:
+		lasted *= 4
+	case share < 1.0/25:
+		lasted *= 2
+	case share < 1.0/5:
+		lasted += lasted / 3
 	}
-	return min(most, 4*lasted)
+	return min(most, lasted)
 }
 
 // lively reports whether a body is not so still that it may fall asleep.

@@ -35,7 +35,8 @@ func TestImportsPointDownOnly(t *testing.T) {
 	for _, tower := range [][]string{
 		{"geom", "geom/shape", "landblock", "shadow", "collision", "staging", "streamer", ".", "soak", "cmd/terrane"},
 		{"collision", "physics", ".", "replay", "inspect/protocol", "cmd/terrane"},
-		{"physics", "physics/rigid"},
+		{"physics", "physics/rigid", "destruction"},
+		{".", "destruction", "destruction/ladder", "inspect/protocol"},
 		{"physics", "physics/governor", ".", "config"},
 	} {
 		for i, pkg := range tower {
@@ -51,7 +52,7 @@ func TestImportsPointDownOnly(t *testing.T) {
 }
 
 func TestAGameThatStreamsQueriesAndWalksLinksNothingElse(t *testing.T) {
-	optional := regexp.MustCompile(`^(physics/rigid|landblock/bake|landblock/pack/packhttp|inspect|replay|soak|net/http|runtime/cgo|config|github.com/pelletier|github.com/fsnotify|github.com/prometheus)`)
+	optional := regexp.MustCompile(`^(physics/rigid|destruction|landblock/bake|landblock/pack/packhttp|inspect|replay|soak|net/http|runtime/cgo|config|github.com/pelletier|github.com/fsnotify|github.com/prometheus)`)
 	for _, pkg := range []string{".", "landblock/pack", "landblock/demo"} {
 		for _, linked := range dependencies(t, pkg) {
 			assert.NotRegexp(t, optional, linked, pkg)
@@ -61,7 +62,7 @@ func TestAGameThatStreamsQueriesAndWalksLinksNothingElse(t *testing.T) {
 
 // simulation lists the packages whose results must be the same on every CPU.
 func simulation(t *testing.T) (packages []string) {
-	for _, top := range []string{".", "physics/rigid", "landblock/demo", "landblock/pack", "landblock/bake", "inspect/protocol"} {
+	for _, top := range []string{".", "physics/rigid", "destruction", "landblock/demo", "landblock/pack", "landblock/bake", "inspect/protocol"} {
 		for _, pkg := range strings.Fields(goTool(t, nil, "list", "-deps", "./"+top)) {
 			if strings.HasPrefix(pkg, module) && !slices.Contains(packages, pkg) {
 				packages = append(packages, pkg)

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
@@ -47,10 +48,12 @@ func (d *downs) Load(_ context.Context, id landblock.ID, _ landblock.Detail) (la
 }
 
 // game is the golden scene: ground that streams under a vehicle, which drives through a wall of 56 boxes; a chain,
-// a motorised door, a slider, a crate in a moving frame, characters, and seeded impulses.
+// a motorised door, a slider, a crate in a moving frame, characters, seeded impulses, and a shed that is
+// shelled.
 type game struct {
 	*terrane.World
 	solver  *rigid.Solver
+	ruin    *destruction.System
 	car     rigid.Vehicle
 	boxes   []physics.Body
 	door    rigid.Joint
@@ -62,7 +65,8 @@ var lockstep = streamer.Config{Lockstep: 12, Workers: 2}
 func emptyGame(t testing.TB, streaming streamer.Config, workers int) *game {
 	g := &game{World: fixture.Must(terrane.New(newDowns(0), terrane.Config{Streaming: streaming, Physics: physics.Config{Seed: 7}}))}
 	g.solver = fixture.Must(rigid.Attach(g.Physics(), rigid.Config{Workers: workers}))
-	t.Cleanup(func() { assert.NoError(t, errors.Join(g.solver.Close(), g.Close())) })
+	g.ruin = fixture.Must(destruction.Attach(g.World, g.solver, destruction.Config{}))
+	t.Cleanup(func() { assert.NoError(t, errors.Join(g.ruin.Close(), g.solver.Close(), g.Close())) })
 	return g
 }
 
@@ -74,6 +78,31 @@ func newGame(t testing.TB, streaming streamer.Config, workers int) *game {
 
 func (g *game) body(s *shape.Shape, at geom.Vec3, mass float64) physics.Body {
 	return fixture.Must(g.solver.AddBody(rigid.BodyDef{Shape: s, Position: at, Mass: mass}))
+}
+
+// The shed stands over a border. It is a timber roof with a rock on it, on two walls.
+var (
+	shedAt = v(31, -0.3, 24)
+	shed   = fixture.Must(destruction.NewModel(destruction.ModelDef{Voxel: 0.2, Parts: []destruction.Part{
+		{Shape: shape.Box(v(0.2, 2, 2)), Position: v(-2.5, 2, 0), Material: destruction.Brick()},
+		{Shape: shape.Box(v(0.2, 2, 2)), Position: v(2.5, 2, 0)},
+		{Shape: shape.Box(v(3, 0.1, 2)), Position: v(0, 4.1, 0), Material: destruction.Timber()},
+		{Shape: newDowns(0).rocks[3], Position: v(0, 4.9, 0), Material: destruction.Stone()},
+	}}))
+)
+
+// shell blasts the shed and the ground by it, and at times builds it again. Some are under way when a snapshot is taken.
+func (g *game) shell(tick uint64) {
+	random := g.Physics().Random("shelling", physics.Deterministic)
+	switch {
+	case tick%1000 == 20:
+		must(g.ruin.Reset(1))
+	case tick%100 == 98:
+		at := shedAt.Add(v(random.Range(-3, 3), random.Range(0, 3), random.Range(-2, 2)))
+		must(g.ruin.Blast(destruction.Blast{Position: at, Radius: random.Range(1, 2.5), Speed: 3}))
+	case tick%700 == 450:
+		must(g.ruin.Dig(destruction.Crater{Position: shedAt, Radius: 4, Depth: random.Range(-0.5, 1)}))
+	}
 }
 
 func (g *game) build() {
@@ -101,6 +130,10 @@ func (g *game) build() {
 	ferry := fixture.Must(g.Physics().AddKinematic(physics.KinematicDef{Shape: shape.Box(v(2, 0.2, 2)), Position: v(2, 8, 2), Velocity: v(0, 0, 0.3)}))
 	must(g.solver.SetFrame(ferry, geom.Box{Min: v(-2, 0, -2), Max: v(2, 3, 2)}))
 	g.body(crate, v(2, 9, 2), 5)
+	if g.ruin == nil {
+		g.ruin = fixture.Must(destruction.Attach(g.World, g.solver, destruction.Config{Synchronous: true}))
+	}
+	must(g.ruin.Add(destruction.Object{ID: 1, Model: shed, Position: shedAt, Rotation: geom.AxisAngle(v(0, 1, 0), 0.4)}))
 	fixture.Must(g.AddObserver(streamer.ObserverDef{Follow: g.car, Near: 1, Far: 3}))
 	fixture.Must(g.AddObserver(streamer.ObserverDef{Follow: g.walkers[0], Near: 1, Far: 1}))
 }
@@ -116,7 +149,7 @@ func (g *game) play() {
 		must(walker.Move(v(random.Range(-4, 4), 0, random.Range(-4, 4))))
 		must(walker.Jump(random.Range(0, 4)))
 	}
-	if tick%200 == 0 {
+	if g.shell(tick); tick%200 == 0 {
 		must(g.door.SetMotor(rigid.Motor{Speed: random.Range(-2, 2), Max: 500}))
 	}
 }

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestTheLadderReportsEachRungWithAndWithoutSavings(t *testing.T) {
+	var out, errs bytes.Buffer
+	climb := func(args ...string) int {
+		out.Reset()
+		return execute(append([]string{"ladder", "--ticks", "8"}, args...), &streams{t.Context(), nil, &out, &errs})
+	}
+	require.Zero(t, climb("--json", "--buildings", "2,1"), errs.String())
+	var report ladderReport
+	require.NoError(t, json.Unmarshal(out.Bytes(), &report))
+	require.Len(t, report.Rungs, 2)
+	assert.Equal(t, 2, report.Rungs[1].Buildings)
+	assert.Positive(t, report.Rungs[1].StepMs.P95)
+	assert.Greater(t, report.WithoutSavings[1].Pieces, report.WithoutSavings[0].Pieces)
+	require.Zero(t, climb("--buildings", "1", "--only-on", "--each"))
+	assert.Contains(t, out.String(), "vaporise")
+	assert.Equal(t, 2, climb("--buildings", "0"))
+}

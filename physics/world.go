@@ -118,7 +118,7 @@ func (w *World) run(ticks int) (ran int, err error) {
 			err = w.governedTick()
 		}
 		if ready && err == nil && s.Extension != nil {
-			if err = s.Extension.AfterTick(); err != nil {
+			if err = s.Extend(); err != nil {
 				ran++
 			}
 		}
@@ -140,7 +140,9 @@ func (w *World) tick() error {
 	defer s.Scene.Guard.Leave()
 	s.Step()
 	w.takeEvents()
-	if j := s.Scene.Journal(); j != nil {
+	if j := s.Scene.Journal(); j != nil && s.Extension != nil {
+		j.Called(sim.StepEntry)
+	} else if j != nil {
 		j.Stepped()
 	}
 	return nil

@@ -77,7 +77,7 @@ func TestGoldenSceneGivesTheSameBits(t *testing.T) {
 	assert.Less(t, fixture.Must(g.boxes[55].Motion()).Position.Y, 3.0)
 
 	assert.Greater(t, g.ruin.Stats().Made, uint64(10))
-	assert.Positive(t, g.ruin.Stats().Rubble)
+	assert.True(t, g.froze)
 	require.NoError(t, g.Restore(&middle))
 	assert.Equal(t, second, g.run(1500), "restored")
 	assert.Equal(t, append(first, second...), newGame(t, lockstep, 4).run(3000), "with 4 workers")

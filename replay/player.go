@@ -33,6 +33,8 @@ type Player struct {
 	// next is the chunk to play after what is left of log.
 	next int
 	log  *codec.Reader
+	// stepped is true between a step and the end of its tick.
+	stepped bool
 }
 
 // Play returns a player at the start of the recording. source must be the one that it was made on, or nil if there
@@ -109,7 +111,8 @@ func (p *Player) atTick() bool {
 		return false
 	}
 	ahead := *p.log
-	return next[string](&ahead) == tickEntry
+	name := next[string](&ahead)
+	return name == tickEntry || name == sim.StepEntry
 }
 
 // Finish plays all that is left, every tick of it, and returns the last hash. The error is a [Diverged] if a tick
@@ -144,7 +147,7 @@ func (p *Player) jump(index int) error {
 		return err
 	}
 	sim.Of(p.world).Restore(moment)
-	p.tick, p.next, p.log = c.tick, index+1, nil
+	p.tick, p.next, p.log, p.stepped = c.tick, index+1, nil, false
 	return nil
 }
 
@@ -190,6 +193,9 @@ func (p *Player) entry(name string) error {
 	switch name {
 	case tickEntry:
 		return p.step()
+	case sim.StepEntry:
+		p.stepped = true
+		return p.world.Step()
 	case commitEntry:
 		play = with1(p.commit)
 	case "rigid.Attach":
@@ -205,9 +211,12 @@ func (p *Player) entry(name string) error {
 }
 
 func (p *Player) step() error {
-	if err := p.world.Step(); err != nil {
-		return err
+	if !p.stepped {
+		if err := p.world.Step(); err != nil {
+			return err
+		}
 	}
+	p.stepped = false
 	if p.tick++; sim.Of(p.world).Hash() != p.recording.hashes[p.tick-1] {
 		return Diverged{p.tick}
 	}

@@ -58,6 +58,8 @@ type game struct {
 	boxes   []physics.Body
 	door    rigid.Joint
 	walkers []physics.Character
+	// froze is true once there has been rubble.
+	froze bool
 }
 
 var lockstep = streamer.Config{Lockstep: 12, Workers: 2}
@@ -93,11 +95,12 @@ var (
 
 // shell blasts the shed and the ground by it, and at times builds it again. Some are under way when a snapshot is taken.
 func (g *game) shell(tick uint64) {
+	g.froze = g.froze || g.ruin.Stats().Rubble > 0
 	random := g.Physics().Random("shelling", physics.Deterministic)
 	switch {
 	case tick%1000 == 20:
 		must(g.ruin.Reset(1))
-	case tick%100 == 98:
+	case tick%250 == 248:
 		at := shedAt.Add(v(random.Range(-3, 3), random.Range(0, 3), random.Range(-2, 2)))
 		must(g.ruin.Blast(destruction.Blast{Position: at, Radius: random.Range(1, 2.5), Speed: 3}))
 	case tick%700 == 450:

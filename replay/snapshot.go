@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -36,12 +37,15 @@ func ReadSnapshot(ctx context.Context, in io.Reader, into *terrane.World) (*terr
 	d := newDecoder(ctx, f, into.Source())
 	d.root, d.world = into.Root(), into.Physics()
 	var tuning int
-	var snapshot *terrane.Snapshot
-	if err := f.read(&d.codec, &f.chunks[0], &tuning, &snapshot); err != nil {
+	if err := f.read(&d.codec, &f.chunks[0], &tuning); err != nil {
 		return nil, err
 	}
-	if own := sim.Of(d.world).Tuning(); snapshot == nil || own != tuning {
+	if own := sim.Of(d.world).Tuning(); own != tuning {
 		return nil, fmt.Errorf("%w: the snapshot's rigid-body solver had %d sub-steps, and this world's has %d (0 is no solver)", ErrWrongWorld, tuning, own)
+	}
+	var snapshot *terrane.Snapshot
+	if err := f.read(&d.codec, &f.chunks[0], nil, &snapshot); err != nil || snapshot == nil {
+		return nil, cmp.Or(err, errNoState)
 	}
 	return snapshot, nil
 }

@@ -27,6 +27,18 @@ type Extended interface {
 // ExtensionState is an Extended, or nil, as a field that a codec can stand in for.
 type ExtensionState struct{ Value Extended }
 
+// StepEntry is logged for a tick that an extension goes on with. What that does is then logged, and the tick's end.
+const StepEntry = "step"
+
+// Extend ends a tick in a world that has an extension.
+func (w *World) Extend() error {
+	err := w.Extension.AfterTick()
+	if j := w.Scene.Journal(); j != nil {
+		j.Stepped()
+	}
+	return err
+}
+
 // SetExtensionHash gives the world's hash that of the extension's state. of is the world's public face.
 func (w *World) SetExtensionHash(of interface{ inside() *World }, hash uint64) {
 	if hash == w.ExtensionHash {

@@ -98,11 +98,12 @@ func (g *game) shell(tick uint64) {
 	g.froze = g.froze || g.ruin.Stats().Rubble > 0
 	random := g.Physics().Random("shelling", physics.Deterministic)
 	switch {
-	case tick%1000 == 20:
+	case tick%1000 == 420:
 		must(g.ruin.Reset(1))
 	case tick%250 == 248:
-		at := shedAt.Add(v(random.Range(-3, 3), random.Range(0, 3), random.Range(-2, 2)))
-		must(g.ruin.Blast(destruction.Blast{Position: at, Radius: random.Range(1, 2.5), Speed: 3}))
+		for _, wall := range []geom.Vec3{v(-2.3, 1, 1), v(2.3, 1, -1)} {
+			must(g.ruin.Blast(destruction.Blast{Position: shedAt.Add(wall), Radius: random.Range(2.1, 2.5), Speed: 3}))
+		}
 	case tick%700 == 450:
 		must(g.ruin.Dig(destruction.Crater{Position: shedAt, Radius: 4, Depth: random.Range(-0.5, 1)}))
 	}

@@ -39,7 +39,7 @@ func TestTheDemoFillsDrawsAnswersAndTeleports(t *testing.T) {
 	p.await("#log", `{"pieces":[1-9]`)
 
 	from := p.await("#map-centre", `\[.*\]`)[0]
-	p.click("#map", 0.85, 0.3)
+	p.click("#map", 0.75, 0.3)
 	p.await("#detail", `^\[\d+, \d+\]far`)
 	to := p.text("#detail strong")
 	require.NotEqual(t, from, to)

@@ -44,7 +44,7 @@ const charts: Chart[] = [
     ],
   },
   {
-    title: "Governor, and its moves", digits: 2, least: 1, marksMoves: true,
+    title: "Governor", digits: 2, least: 1, marksMoves: true,
     series: [
       { name: "load factor", colour: "#6fb4ff", of: (f) => f.loadFactor },
       { name: "rules", colour: "#ffb057", of: (f) => f.level, style: "line" },
@@ -91,8 +91,11 @@ class Plot {
       for (const f of frames) values.set(columnOf(f.frame), keep(s.of(f), values.get(columnOf(f.frame)) ?? s.of(f)));
       return values;
     });
-    const high = ceiling(Math.max(this.chart.least, ...columns.flatMap((values) => [...values.values()])));
-    const y = (value: number) => top + (1 - value / high) * (height - top - bottom);
+    // One great spike must not flatten the rest, so the axis ends at a few times the limit.
+    const peaks = columns.map((values) => Math.max(...values.values()));
+    const most = 3 * (peaks.find((_, i) => this.chart.series[i].style === "limit") ?? Infinity);
+    const high = ceiling(Math.max(this.chart.least, Math.min(most, Math.max(...peaks))));
+    const y = (value: number) => top + (1 - Math.min(1, value / high)) * (height - top - bottom);
 
     [pen.fillStyle, pen.textAlign, pen.textBaseline] = ["#8c9db1", "right", "middle"];
     for (const value of [0, high / 2, high]) pen.fillText(String(Number(value.toFixed(2))), left - 6, y(value));
@@ -106,8 +109,7 @@ class Plot {
     for (const move of this.chart.marksMoves ? moves : []) {
       if (columnOf(move.frame) < 0) continue;
       pen.fillStyle = move.rule.startsWith("back: ") ? "#4fd1a1" : limit;
-      pen.fillRect(left + columnOf(move.frame), top, 1, y(0) - top);
-      pen.fillRect(left + columnOf(move.frame) - 2, top - 4, 5, 5);
+      pen.fillRect(left + columnOf(move.frame) - 1, top - 7, 2, 7);
     }
     const hovered = this.hover !== undefined && columns[0].has(this.hover) ? this.hover : undefined;
     if (hovered !== undefined) {

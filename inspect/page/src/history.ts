@@ -51,7 +51,7 @@ export class History {
   }
 
   private showMoves(panel: HTMLElement): void {
-    const rows = this.moves.toReversed().map((m) => [count(m.frame), m.rule, String(m.level), `${m.meanMs.toFixed(2)} of ${time(m.budgetMs)}`]);
+    const rows = this.moves.toReversed().map((m) => [count(m.frame), m.rule, String(m.level), `${time(m.meanMs)} of ${time(m.budgetMs)}`]);
     show(panel, rows.length > 0 ? table("", ["frame", "rule", "level", "mean step"], rows) : el("p", "dim", "The governor has applied no rule."));
   }
 }

@@ -16,8 +16,8 @@ export class LandblockMap {
   private readonly canvas = byId("map", HTMLCanvasElement);
   private readonly recentre = byId("recentre", HTMLButtonElement);
   private tiles = new Map<string, Tile & { since: number }>();
-  /** Half the longer side, in landblocks. */
-  private radius = 15;
+  /** Half the shorter side, in landblocks. */
+  private radius = 14;
   /** The centre in landblocks, once it has been dragged from the focus. */
   private panned: Address | undefined;
 
@@ -52,7 +52,7 @@ export class LandblockMap {
   /** Selects a landblock, and brings it into view. */
   pick(at: Address): void {
     const [i, j] = this.centre;
-    if (Math.max(Math.abs(at[0] - i), Math.abs(at[1] - j)) > this.radius + 1) this.panned = [at[0] + 0.5, at[1] + 0.5];
+    if (Math.max(Math.abs(at[0] - i), Math.abs(at[1] - j)) > this.reach) this.panned = [at[0] + 0.5, at[1] + 0.5];
     this.chosen = at;
     this.draw();
     this.picked();
@@ -60,7 +60,7 @@ export class LandblockMap {
 
   async refresh(): Promise<void> {
     const at = this.centre.map(Math.floor) as Address;
-    const tiles = await get("map", [["at", at], ["radius", Math.ceil(this.radius) + 1]]);
+    const tiles = await get("map", [["at", at], ["radius", this.reach]]);
     const was = this.tiles;
     this.tiles = new Map(
       tiles.map((tile) => {
@@ -87,7 +87,13 @@ export class LandblockMap {
   }
 
   private get scale(): number {
-    return Math.max(this.canvas.clientWidth, this.canvas.clientHeight) / (2 * this.radius);
+    const { clientWidth, clientHeight } = this.canvas;
+    return Math.max(Math.min(clientWidth, clientHeight) / this.radius, Math.max(clientWidth, clientHeight) / mostRadius) / 2;
+  }
+
+  /** How many landblocks from the centre can be seen. */
+  private get reach(): number {
+    return Math.min(mostRadius, Math.ceil(Math.max(this.canvas.clientWidth, this.canvas.clientHeight) / (2 * this.scale))) + 1;
   }
 
   private pan(dx: number, dy: number): void {

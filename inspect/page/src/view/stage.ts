@@ -12,7 +12,7 @@ const underground = new Color("#0c1118");
 const rebaseBeyond = 400;
 const uncut = 1e6;
 
-/** A machine with no GPU draws several times as fast without antialiasing. */
+/** A machine with no GPU cannot afford antialiasing. */
 function drawsInSoftware(): boolean {
   const gl = document.createElement("canvas").getContext("webgl2");
   const info = gl?.getExtension("WEBGL_debug_renderer_info");
@@ -49,15 +49,14 @@ export class Stage {
   readonly camera = new PerspectiveCamera(48);
   /** Takes off what is above the focus, while that is indoors. */
   readonly cut = new Plane(new Vector3(0, -1, 0), uncut);
+  /** The same for lines, high enough to leave the whole outline of a room. */
+  readonly lineCut = this.cut.clone();
   indoors = false;
   yaw = 0.3;
   pitch = 0.24;
   distance = 27;
 
   private readonly renderer: WebGLRenderer;
-  private readonly gl: WebGL2RenderingContext;
-  private readonly software = drawsInSoftware();
-  private drawn: WebGLSync | null = null;
   private readonly scene = new Scene();
   private readonly sun = new DirectionalLight("#ffeccf", 2.3);
   private readonly fog = new Fog(outdoors.horizon);
@@ -69,8 +68,7 @@ export class Stage {
     /** How far the ground is drawn, in metres. */
     private readonly reach: number,
   ) {
-    this.renderer = new WebGLRenderer({ canvas, antialias: !this.software });
-    this.gl = this.renderer.getContext() as WebGL2RenderingContext;
+    this.renderer = new WebGLRenderer({ canvas, antialias: !drawsInSoftware() });
     this.renderer.shadowMap.enabled = this.renderer.localClippingEnabled = this.sun.castShadow = true;
     this.sun.shadow.mapSize.set(2048, 2048);
     this.sun.shadow.radius = 2;
@@ -112,18 +110,10 @@ export class Stage {
     if (feet.clone().add(this.world.position).length() > rebaseBeyond) this.world.position.copy(feet).negate();
     feet.add(this.world.position);
     this.cut.constant = this.indoors ? feet.y + 2.1 : uncut;
+    this.lineCut.constant = this.cut.constant + 1.7;
     this.aim(feet.clone().setY(feet.y + 1.4));
     this.light(feet);
     this.renderer.render(this.scene, this.camera);
-    if (this.software) this.drawn = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-  }
-
-  /** True while software is still drawing the last picture. To queue more behind it would stall the rest of the page. */
-  get busy(): boolean {
-    if (this.drawn && this.gl.getSyncParameter(this.drawn, this.gl.SYNC_STATUS) === this.gl.UNSIGNALED) return true;
-    this.gl.deleteSync(this.drawn);
-    this.drawn = null;
-    return false;
   }
 
   private aim(target: Vector3): void {

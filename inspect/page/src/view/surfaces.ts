@@ -18,7 +18,7 @@ const indoor = new Color("#d8c3a0");
 
 export function paint(item: Item): Color {
   const base = item.kind === Kind.building ? plaster : item.kind === Kind.walls ? indoor : palette[item.material % palette.length][Number(item.mesh)];
-  return base.clone().offsetHSL(0.018 * jitter(item.index), 0, 0).multiplyScalar(1 + 0.16 * jitter(item.index + 7919));
+  return base.clone().offsetHSL(0.01 * jitter(item.index), 0, 0).multiplyScalar(1 + 0.16 * jitter(item.index + 7919));
 }
 
 const glsl = (colour: string) => `vec3(${new Color(colour).toArray().map((n) => n.toFixed(4))})`;
@@ -45,7 +45,7 @@ export class Surfaces {
   readonly solids: Map<number, MeshLambertMaterial>;
   readonly lines: Map<number, LineBasicMaterial>;
 
-  constructor(grid: Grid, cut: Plane) {
+  constructor(grid: Grid, cut: Plane, lineCut: Plane) {
     const [flat, height] = grid.zUp ? ["local.xy", "local.z"] : ["local.xz", "local.y"];
     const terrain = `
       vec3 land = mix(${glsl("#74a362")}, ${glsl("#a9bb78")}, 0.5 + 0.5 * sin(${height} / 9.0));
@@ -58,7 +58,7 @@ export class Surfaces {
       [Kind.building, surface(cut, true, `diffuseColor.rgb *= mix(vec3(1.0), ${glsl("#d9785c")}, step(0.35, upness));`)],
       [Kind.walls, surface(cut, true, "diffuseColor.rgb *= 1.0 - 0.45 * step(0.35, upness);")],
     ]);
-    const line = (color: string, opacity: number) => new LineBasicMaterial({ color, opacity, transparent: true });
+    const line = (color: string, opacity: number) => new LineBasicMaterial({ color, opacity, transparent: true, clippingPlanes: [lineCut] });
     this.lines = new Map([
       [Kind.cell, line("#19c8ff", 0.8)],
       [Kind.portal, line("#ff3fb4", 0.95)],

@@ -36,7 +36,7 @@ export class View {
     const canvas = byId("view", HTMLCanvasElement);
     const stage = (this.stage = new Stage(canvas, focus.grid, drawnWithin * focus.grid.size));
     const tools = new Tools(focus, this.marks);
-    this.surfaces = new Surfaces(focus.grid, stage.cut);
+    this.surfaces = new Surfaces(focus.grid, stage.cut, stage.lineCut);
     this.landblocks = new Landblocks(this.surfaces);
     this.walker = new Walker(focus, stage, (digit) => tools.choose(digit - 1));
     stage.world.add(this.landblocks.group, this.bodies.group, this.marks.group, this.lines);
@@ -85,7 +85,6 @@ export class View {
 
   private draw(now: number): void {
     requestAnimationFrame((next) => this.draw(next));
-    if (this.stage.busy) return;
     const elapsed = now - this.drawnAt;
     const share = 1 - Math.exp(-elapsed / glideMs);
     this.drawnAt = now;

@@ -2,6 +2,7 @@ import { Vector3 } from "three";
 import { run, runAtExit } from "../api";
 import { type Focus, player } from "../focus";
 import type { Vec } from "../replies";
+import { attempt } from "../status";
 import type { Stage } from "./stage";
 
 const [walk, sprint, jumpSpeed] = [6, 18, 6];
@@ -18,6 +19,7 @@ export class Walker {
   private fast = false;
   private jump = false;
   private sent = "0,0,0";
+  private sending = Promise.resolve();
 
   constructor(
     private readonly focus: Focus,
@@ -34,10 +36,12 @@ export class Walker {
       else return;
       e.preventDefault();
       stage.canvas.focus();
+      attempt(this.send());
     });
     addEventListener("keyup", (e) => {
       this.fast = e.shiftKey;
       this.held.delete(e.code);
+      attempt(this.send());
     });
     // A move is held until the next, so the player would otherwise walk on for ever.
     for (const leaving of ["blur", "pagehide"]) {
@@ -56,14 +60,19 @@ export class Walker {
     return this.stage.directionOf(way.normalize().applyAxisAngle(up, this.stage.yaw).multiplyScalar(speed));
   }
 
-  /** Tells the world what the keys say, if that has changed. */
+  /** Tells the world what the keys say, if that has changed. Moves go one at a time, so that they arrive in order. */
   async send(): Promise<void> {
     const vel = this.wish(this.focus.walking ? (this.fast ? sprint : walk) : 0, false);
     const jump = this.jump && this.focus.walking ? jumpSpeed : undefined;
     this.jump = false;
-    if (String(vel) === this.sent && !jump) return;
-    if (this.focus.hasPlayer) await run({ op: "move", id: player, vel, jump });
+    if ((String(vel) === this.sent && !jump) || !this.focus.hasPlayer) return;
     this.sent = String(vel);
+    const move = this.sending.then(() => run({ op: "move", id: player, vel, jump }));
+    this.sending = move.then(
+      () => {},
+      () => void (this.sent = this.focus.writable ? "" : "0,0,0"), // so that it is sent again
+    );
+    await move;
   }
 
   fly(seconds: number): void {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/inspect"
 	"github.com/terrane/terrane/internal/fixture"
@@ -60,7 +61,7 @@ func TestTheDemosInteriorsAreIndoors(t *testing.T) {
 	}
 }
 
-func TestTheToysStandUntilTheyAreTouched(t *testing.T) {
+func TestTheToysStandUntilTheyAreTouchedAndOneBlastFellsTheTower(t *testing.T) {
 	for _, up := range []landblock.Axis{landblock.YUp, landblock.ZUp} {
 		source := uniform{grid: landblock.Grid{Up: up}, content: landblock.Content{Terrain: fixture.Flat(0)}}
 		s := fixture.Must(Open(t.Context(), source, Config{Toys: true, Settings: terrane.Config{Streaming: streamer.Config{Synchronous: true}}}))
@@ -68,6 +69,8 @@ func TestTheToysStandUntilTheyAreTouched(t *testing.T) {
 			require.NoError(t, errors.Join(s.world.Streamer().Update(), s.world.Physics().Step()))
 		}
 		assert.Equal(t, []int{10, 0}, []int{s.solver.Stats().Awake, s.breaking.Stats().Damaged}, "only what rides the roundabout moves")
+		require.NoError(t, s.breaking.Blast(destruction.Blast{Position: source.grid.Point(96+4.25, 96-3.5, 1), Radius: 3.5}))
+		assert.Greater(t, fixture.Must(s.breaking.Flush()), 10)
 		require.NoError(t, s.Close())
 	}
 }

@@ -64,9 +64,9 @@ func (y *yard) pyramid(a, b float64) {
 	}
 }
 
-// tower is concrete floors on four columns, with brick parapets.
+// tower is concrete floors on four columns, with parapets. The columns are brick, so that one blast can fell it.
 func (y *yard) tower(a, b float64) {
-	const storeys, storey, half, column, slab = 4, 2.5, 2.0, 0.25, 0.125
+	const storeys, storey, half, column, slab = 4, 2.5, 1.5, 0.25, 0.125
 	var parts []protocol.SolidPart
 	part := func(material string, size, at *protocol.Vec) {
 		parts = append(parts, protocol.SolidPart{Solid: protocol.Solid{Box: size, Material: material}, Pos: *at})
@@ -75,8 +75,8 @@ func (y *yard) tower(a, b float64) {
 		floor := storey * float64(level)
 		part("concrete", y.way(half+column, half+column, slab), y.way(0, 0, floor+storey-slab))
 		for _, side := range []float64{half - column, column - half} {
-			part("concrete", y.way(column, column, storey/2-slab), y.way(side, side, floor+storey/2-slab))
-			part("concrete", y.way(column, column, storey/2-slab), y.way(side, -side, floor+storey/2-slab))
+			part("brick", y.way(column, column, storey/2-slab), y.way(side, side, floor+storey/2-slab))
+			part("brick", y.way(column, column, storey/2-slab), y.way(side, -side, floor+storey/2-slab))
 			part("brick", y.way(half-2*column, slab, 0.375), y.way(0, side, floor+storey+0.375))
 			part("brick", y.way(slab, half-2*column, 0.375), y.way(side, 0, floor+storey+0.375))
 		}

@@ -5,7 +5,7 @@ import { attempt, showAnswer } from "../status";
 import type { Marks } from "./marks";
 
 const rayLength = 5000;
-const [blastRadius, blastSpeed] = [3, 11];
+const [blastRadius, blastSpeed] = [3.5, 11];
 /** The oldest of the bodies that this page has dropped are removed past mostDropped. */
 const [perDrop, mostDropped] = [18, 900];
 

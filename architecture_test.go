@@ -34,7 +34,7 @@ func dependencies(t *testing.T, pkg string) []string {
 func TestImportsPointDownOnly(t *testing.T) {
 	for _, tower := range [][]string{
 		{"geom", "geom/shape", "landblock", "shadow", "collision", "staging", "streamer", ".", "soak", "cmd/terrane"},
-		{"collision", "physics", ".", "replay", "inspect/protocol", "cmd/terrane"},
+		{"collision", "physics", ".", "replay", "inspect/protocol", "inspect", "inspect/sandbox", "cmd/terrane"},
 		{"physics", "physics/rigid", "destruction"},
 		{".", "destruction", "destruction/ladder", "inspect/protocol"},
 		{"physics", "physics/governor", ".", "config"},

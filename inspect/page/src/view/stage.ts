@@ -12,7 +12,7 @@ const underground = new Color("#0c1118");
 const rebaseBeyond = 400;
 const uncut = 1e6;
 
-/** A machine with no GPU cannot afford antialiasing. */
+/** With no GPU, the view is drawn coarsely and rests between pictures, or it would starve the game and the page. */
 function drawsInSoftware(): boolean {
   const gl = document.createElement("canvas").getContext("webgl2");
   const info = gl?.getExtension("WEBGL_debug_renderer_info");
@@ -57,6 +57,8 @@ export class Stage {
   distance = 27;
 
   private readonly renderer: WebGLRenderer;
+  private readonly software = drawsInSoftware();
+  private restsUntil = 0;
   private readonly scene = new Scene();
   private readonly sun = new DirectionalLight("#ffeccf", 2.3);
   private readonly fog = new Fog(outdoors.horizon);
@@ -68,15 +70,15 @@ export class Stage {
     /** How far the ground is drawn, in metres. */
     private readonly reach: number,
   ) {
-    this.renderer = new WebGLRenderer({ canvas, antialias: !drawsInSoftware() });
+    this.renderer = new WebGLRenderer({ canvas, antialias: !this.software });
     this.renderer.shadowMap.enabled = this.renderer.localClippingEnabled = this.sun.castShadow = true;
-    this.sun.shadow.mapSize.set(2048, 2048);
+    this.sun.shadow.mapSize.setScalar(this.software ? 1024 : 2048);
     this.sun.shadow.radius = 2;
     this.world.rotation.x = grid.zUp ? -Math.PI / 2 : 0;
     this.scene.fog = this.fog;
     this.scene.add(this.world, this.sun, this.sun.target, new HemisphereLight("#c4dcff", "#cdbfa6", 1.55), makeSky(this.fog.color, this.zenith));
     const fit = () => {
-      this.renderer.setDrawingBufferSize(canvas.clientWidth, canvas.clientHeight, Math.min(2, devicePixelRatio));
+      this.renderer.setDrawingBufferSize(canvas.clientWidth, canvas.clientHeight, this.software ? 0.7 : Math.min(2, devicePixelRatio));
       this.camera.aspect = canvas.clientWidth / Math.max(1, canvas.clientHeight);
     };
     fit();
@@ -106,6 +108,8 @@ export class Stage {
   }
 
   render(focus: Vector3): void {
+    const started = performance.now();
+    if (started < this.restsUntil) return;
     const feet = focus.clone().applyQuaternion(this.world.quaternion);
     if (feet.clone().add(this.world.position).length() > rebaseBeyond) this.world.position.copy(feet).negate();
     feet.add(this.world.position);
@@ -114,6 +118,10 @@ export class Stage {
     this.aim(feet.clone().setY(feet.y + 1.4));
     this.light(feet);
     this.renderer.render(this.scene, this.camera);
+    if (!this.software) return;
+    const gl = this.renderer.getContext();
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4)); // waits for the picture
+    this.restsUntil = performance.now() + Math.min(1000, 2 * (performance.now() - started));
   }
 
   private aim(target: Vector3): void {

@@ -43,6 +43,7 @@ type loader struct {
 	// deferred is the number of collected jobs that wait to be published, and ahead the most that there may be.
 	deferred, ahead int
 	workers         int
+	paused          bool
 	gone            chan struct{} // closed when the last worker ends
 }
 
@@ -68,7 +69,18 @@ func (l *loader) push(j *job, rank uint8, urgent bool) {
 	defer l.mu.Unlock()
 	if !j.taken {
 		l.queue.push(j, rank, urgent)
-		l.wake.Signal()
+		if !l.paused {
+			l.wake.Signal()
+		}
+	}
+}
+
+// pause keeps the workers from taking jobs while many are queued in no order, or lets them again.
+func (l *loader) pause(paused bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.paused = paused; !paused {
+		l.wake.Broadcast()
 	}
 }
 
@@ -114,7 +126,7 @@ func (l *loader) take() *job {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for l.ctx.Err() == nil {
-		if len(l.done)+l.deferred < l.ahead {
+		if !l.paused && len(l.done)+l.deferred < l.ahead {
 			if j := l.queue.pop(); j != nil {
 				j.ctx, j.cancel = context.WithCancel(l.ctx)
 				j.started = time.Now()

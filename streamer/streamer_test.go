@@ -220,6 +220,27 @@ func TestAFrameKeepsToItsBudgetAndLoadsNearestFirst(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(10, func() { _, _ = o.Move(r.at(0.1, 0)), r.Update() }), "a steady frame")
 }
 
+func TestAWorkerDoesNotStartOnARingThatIsStillBeingQueued(t *testing.T) {
+	const far = 60
+	s, first := &source{}, make(chan landblock.ID, 1)
+	for i := range int32((2*far + 1) * (2*far + 1)) {
+		id := landblock.ID{I: i%(2*far+1) - far, J: i/(2*far+1) - far}
+		s.special.Store(id, func(ctx context.Context) (landblock.Content, error) {
+			select {
+			case first <- id:
+			default:
+			}
+			<-ctx.Done()
+			return landblock.Content{}, ctx.Err()
+		})
+	}
+	r := open(t, s, streamer.Config{Workers: 1})
+	r.watch(0, 0, 1, far)
+	r.frame()
+	id := <-first
+	assert.LessOrEqual(t, max(id.I, -id.I, id.J, -id.J), int32(1), id)
+}
+
 func TestALargeLandblockIsSealedOverSeveralFrames(t *testing.T) {
 	s := &source{}
 	s.give(landblock.ID{}, fixture.Village(5000))

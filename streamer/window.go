@@ -51,6 +51,10 @@ func (s *Streamer) rectsFor(near, far, core block.Rect, margin int32) (rects [cl
 
 // moveWindow changes a window's claims, and ranks what it covers again. The near part of a teleport is urgent.
 func (s *Streamer) moveWindow(w *window, rects [claims]block.Rect, teleport bool) {
+	if s.loader != nil {
+		s.loader.pause(true)
+		defer s.loader.pause(false)
+	}
 	old := w.rects
 	w.rects = rects
 	apply := func(id block.ID) *entry {

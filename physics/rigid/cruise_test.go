@@ -50,6 +50,10 @@ func TestASteadyBodyEndsTheSameUnderAnyScheduleOfStrides(t *testing.T) {
 		s, r, strides := sky(t, rigid.Config{}), rng.New(1), rng.New(schedule)
 		var bodies []physics.Body
 		for k := range 70 {
+			// The later ones are in slots that take their turns in runs.
+			for j := 0; k >= 35 && k%7 == 0 && j < 260; j++ {
+				fixture.Must(s.root.AddOwner(collision.OwnerDef{Shape: ball, Position: v(-5e4, 0, float64(j))}))
+			}
 			def := drifter(v(r.Range(0, 1e4), 2000+float64(k)*300, r.Range(0, 1e4)), r.Direction().Mul(v(1, 0.01, 1)).Scale(r.Range(0.001, 900)))
 			if k%2 == 0 {
 				def.Shape, def.Spin, def.CentreShift = log, r.Direction().Scale(0.5), v(0.1, 0, 0)

@@ -53,7 +53,6 @@ func (e *Engine) cruise() {
 			if c := &e.cruises[i]; c.coasting && c.until >= e.paced+sim.MaxStride {
 				e.coast(i, c)
 			} else {
-				e.fetchAhead(i)
 				e.steer(i)
 			}
 		}

@@ -3,25 +3,41 @@ package dynamics
 import (
 	"math/bits"
 
-	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/sim"
 )
 
 // maxReducedSpin is the spin, in rad/s, from which a body is not eligible for the reduced rate.
 const maxReducedSpin = 1
 
+// singleTurns is the number of slots whose bodies take turns one by one.
+const singleTurns = 1024
+
+// turnOf returns a body's index in the schedule. In a crowd, 64 neighbours in memory share one: every fourth body
+// would be fetched at nearly the cost of all.
+func turnOf(slot int) uint64 {
+	if slot < singleTurns {
+		return uint64(slot)
+	}
+	return uint64(slot >> 6)
+}
+
 // due returns which of the reduced bodies in one word of the set step in this tick.
 func (e *Engine) due(word int, stride uint64, changed bool) uint64 {
-	// A body is due when (tick + index) % stride is 0, which is every stride-th bit of a word.
-	comb := [...]uint64{0, 1<<64 - 1, 0x5555555555555555, 0x9249249249249249, 0x1111111111111111}[stride]
-	due := comb << ((stride - (e.paced+uint64(word<<6))%stride) % stride)
+	// A body is due when (tick + index) % stride is 0.
+	var due uint64
+	if turn := (e.paced + turnOf(word<<6)) % stride; word < singleTurns>>6 {
+		comb := [...]uint64{0, 1<<64 - 1, 0x5555555555555555, 0x9249249249249249, 0x1111111111111111}[stride]
+		due = comb << ((stride - turn) % stride)
+	} else if turn == 0 {
+		due = 1<<64 - 1
+	}
 	if !changed {
 		return due
 	}
 	// Under the new stride a body's turn may be too far off.
 	for set := e.reduced.word(word) &^ due; set != 0; set &= set - 1 {
-		i := uint64(word<<6 | bits.TrailingZeros64(set))
-		if wait := stride - (e.paced+i)%stride; e.paced+wait-e.cruises[i].stepped > sim.MaxStride {
+		i := word<<6 | bits.TrailingZeros64(set)
+		if wait := stride - (e.paced+turnOf(i))%stride; e.paced+wait-e.cruises[i].stepped > sim.MaxStride {
 			due |= set & -set
 		}
 	}
@@ -77,19 +93,4 @@ func (e *Engine) high(i int32) bool {
 	}
 	hit, ok := e.World.Scene.TerrainAt(centre)
 	return ok && hit.Distance > least
-}
-
-// fetchAhead starts to fetch a body that will be due a few after i. Those at the reduced rate lie apart in memory,
-// and would otherwise be waited for one after another.
-func (e *Engine) fetchAhead(i int32) {
-	const ahead = 4
-	j := i + ahead*e.stride
-	if e.reduced.has(j) {
-		bvh.Prefetch(&e.World.Bodies[j])
-		bvh.Prefetch(&e.World.Scene.Owners[j])
-		bvh.Prefetch(&e.poses[j])
-		bvh.Prefetch(&e.bodies[j])
-		bvh.Prefetch(&e.options[j])
-		bvh.Prefetch(&e.courses[j])
-	}
 }

@@ -17,6 +17,7 @@ type ladderCmd struct {
 	Ticks     uint16 `default:"480" help:"How many ticks to time, from the blasts."`
 	Workers   uint8  `help:"Goroutines that step rigid bodies." placeholder:"N"`
 	Each      bool   `help:"Also measure each saving alone, on the top rung."`
+	Whole     bool   `help:"Run every tick, even of a rung that is slower than real time."`
 	OnlyOn    bool   `help:"Leave out the runs without savings."`
 }
 
@@ -38,7 +39,7 @@ func (c *ladderCmd) Run(s *streams) error {
 	climb := func(counts []int, savings ladder.Savings) []ladder.Rung {
 		rungs := make([]ladder.Rung, len(counts))
 		for i := 0; i < len(counts) && err == nil; i++ {
-			rungs[i], err = ladder.Measure(s.ctx, ladder.Config{Buildings: counts[i], Savings: savings, Ticks: int(c.Ticks), Workers: int(c.Workers)})
+			rungs[i], err = ladder.Measure(s.ctx, ladder.Config{Buildings: counts[i], Savings: savings, Ticks: int(c.Ticks), Workers: int(c.Workers), Whole: c.Whole})
 		}
 		return rungs
 	}
@@ -75,6 +76,8 @@ func (r *ladderReport) print(out io.Writer) error {
 		name, verdict := cmp.Or(names[rung.Savings], "on"), "over"
 		if rung.Held {
 			verdict = "held"
+		} else if rung.CutShort {
+			verdict = fmt.Sprint("cut at ", rung.Ticks)
 		}
 		fmt.Fprintf(table, "%s\t%d\t%.2f\t%.2f\t%.2f\t%.1f\t%d\t%d\t%d\t%.0f%%\t%.0f%%\t%s\t\n", name, rung.Buildings, rung.StepMs.P50, rung.StepMs.P95,
 			rung.FrameMs.P95, rung.FrameMs.Max, rung.Pieces, rung.Awake, rung.Rubble, 100*rung.Down, 100*rung.LeastDown, verdict)

@@ -13,7 +13,7 @@ func TestTheLadderReportsEachRungWithAndWithoutSavings(t *testing.T) {
 	var out, errs bytes.Buffer
 	climb := func(args ...string) int {
 		out.Reset()
-		return execute(append([]string{"ladder", "--ticks", "8"}, args...), &streams{t.Context(), nil, &out, &errs})
+		return execute(append([]string{"ladder", "--ticks", "8", "--whole"}, args...), &streams{t.Context(), nil, &out, &errs})
 	}
 	require.Zero(t, climb("--json", "--buildings", "2,1"), errs.String())
 	var report ladderReport

@@ -30,6 +30,10 @@ const (
 	FrameGate = 12500 * time.Microsecond
 )
 
+// stepBudget is the governor's. That lets one step in twenty overrun, so p95 settles at about the budget, and a game
+// that must stay under a limit asks for less.
+const stepBudget = StepGate * 3 / 4
+
 const (
 	// MaxBuildings keeps the site within the observer's near ring.
 	MaxBuildings = 100
@@ -56,6 +60,8 @@ type Config struct {
 	Ticks int
 	// Workers is the number of goroutines that step the bodies.
 	Workers int
+	// Whole runs every tick. Otherwise a rung ends once its frames have taken as long as all would at 60 Hz.
+	Whole bool
 }
 
 // Times is in milliseconds.
@@ -69,6 +75,9 @@ type Times struct {
 type Rung struct {
 	Buildings int     `json:"buildings"`
 	Savings   Savings `json:"savings"`
+	// Ticks is how many were timed, and CutShort is true if that is not all.
+	Ticks    int  `json:"ticks"`
+	CutShort bool `json:"cutShort"`
 	// StepMs is the physics tick. FrameMs adds streaming, commits, adding and removing pieces, and any wait for the
 	// work that is done off the frame.
 	StepMs  Times `json:"stepMs"`
@@ -110,14 +119,14 @@ type run struct {
 	blasts []destruction.Blast
 }
 
-// Measure runs one rung, on the desktop tier and with time never slowed.
+// Measure runs one rung, with the desktop tier's caps and with time never slowed.
 func Measure(ctx context.Context, config Config) (_ Rung, err error) {
 	if config.Buildings < 1 || config.Buildings > MaxBuildings || config.Ticks < 0 {
 		return Rung{}, fmt.Errorf("%w: a rung needs from 1 to %d buildings, not %d, and Ticks may not be negative", collision.ErrArgument, MaxBuildings, config.Buildings)
 	}
 	on := config.Savings
 	r := &run{Rung: Rung{Buildings: config.Buildings, Savings: on}}
-	if r.world, err = terrane.New(site{}, terrane.Config{Governor: governor.Config{Off: !on.Cap}}); err != nil {
+	if r.world, err = terrane.New(site{}, terrane.Config{Governor: governor.Config{Off: !on.Cap, Tier: governor.Tier{StepBudget: stepBudget}}}); err != nil {
 		return Rung{}, err
 	}
 	defer func() { err = errors.Join(err, r.world.Close()) }()
@@ -131,7 +140,7 @@ func Measure(ctx context.Context, config Config) (_ Rung, err error) {
 	}
 	defer func() { err = errors.Join(err, r.system.Close()) }()
 	if err = r.build(ctx); err == nil {
-		err = r.time(ctx, cmp.Or(config.Ticks, 480))
+		err = r.time(ctx, cmp.Or(config.Ticks, 480), config.Whole)
 	}
 	r.account()
 	return r.Rung, err
@@ -156,15 +165,17 @@ func (r *run) build(ctx context.Context) error {
 }
 
 // time runs one tick in each frame, however long that takes.
-func (r *run) time(ctx context.Context, ticks int) error {
+func (r *run) time(ctx context.Context, ticks int, whole bool) error {
 	runtime.GC()
 	steps, frames := make([]time.Duration, ticks), make([]time.Duration, ticks)
-	for i := range ticks {
+	for left := time.Duration(max(ticks, physics.TickRate)) * frame; r.Ticks < ticks && (whole || left > 0); r.Ticks++ {
+		i := r.Ticks
 		start := time.Now()
 		if err := errors.Join(ctx.Err(), r.setOff(), r.world.Streamer().Update(), r.world.Physics().Step()); err != nil {
 			return err
 		}
 		frames[i] = time.Since(start)
+		left -= frames[i]
 		for _, spent := range sim.Of(r.world.Physics()).Spent {
 			steps[i] += spent
 		}
@@ -174,8 +185,8 @@ func (r *run) time(ctx context.Context, ticks int) error {
 			time.Sleep(200 * time.Microsecond)
 		}
 	}
-	r.StepMs, r.FrameMs = timesOf(steps), timesOf(frames)
-	r.Held = r.StepMs.P95 <= milliseconds(StepGate) && r.FrameMs.P95 <= milliseconds(FrameGate)
+	r.StepMs, r.FrameMs, r.CutShort = timesOf(steps[:r.Ticks]), timesOf(frames[:r.Ticks]), r.Ticks < ticks
+	r.Held = !r.CutShort && r.StepMs.P95 <= milliseconds(StepGate) && r.FrameMs.P95 <= milliseconds(FrameGate)
 	return nil
 }
 

@@ -17,7 +17,7 @@ func TestAnOfficeHasOverAThousandParts(t *testing.T) {
 }
 
 func TestOverHalfOfAnOfficeComesDown(t *testing.T) {
-	rung, err := ladder.Measure(t.Context(), ladder.Config{Buildings: 1, Savings: ladder.Savings{Vaporise: true}})
+	rung, err := ladder.Measure(t.Context(), ladder.Config{Buildings: 1, Whole: true, Savings: ladder.Savings{Vaporise: true}})
 	require.NoError(t, err)
 	assert.Greater(t, rung.LeastDown, 0.5)
 	assert.Positive(t, rung.Impacts)

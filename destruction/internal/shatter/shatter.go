@@ -16,8 +16,9 @@ const (
 	leastFill, mergedFill = 0.5, 0.7
 	// mergeRounds lets a piece be made of up to 16 fragments.
 	mergeRounds = 4
-	// clearance is how far a piece is shrunk, in metres, so that it does not start pressed against its neighbours.
-	clearance = 0.01
+	// clearance is how far a piece is shrunk, in metres, so that neighbours that fall together are farther apart than
+	// the solver makes contacts.
+	clearance = 0.025
 )
 
 // Fragment is some voxels of one chunk.

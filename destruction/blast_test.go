@@ -65,7 +65,7 @@ func TestAWeakMaterialBreaksFartherOut(t *testing.T) {
 		p.Material = fixture.Must(s.Material(c.material))
 		must(s.Add(destruction.Object{ID: id, Model: model(p), Position: v(float64(20*i+20), 0, 50)}))
 		s.blast(v(float64(20*i+20), 4, 50), 1)
-		assert.InEpsilon(t, 4*math.Pi/3*math.Pow(c.radius, 3), s.volumes(id).Vaporised, 0.06, c.material)
+		assert.InEpsilon(t, 4*math.Pi/3*c.radius*c.radius*c.radius, s.volumes(id).Vaporised, 0.06, c.material)
 	}
 }
 

@@ -40,19 +40,25 @@ func search(s *scene.Scene, q *scene.Query, probe *scene.Probe, from, dir geom.V
 	}
 }
 
+// plain reports whether kinds and layers are all that the filter has.
+func (f *Filter) plain() bool { return f.Ago == 0 && f.Accept == nil && len(f.Ignore) == 0 }
+
+// choose gives a query the filter's kinds and layers.
+func (f *Filter) choose(q *scene.Query) {
+	if q.Kinds = scene.Kind(f.Only); q.Kinds == 0 {
+		q.Kinds = scene.FixedKinds | scene.OwnerKind
+	}
+	if q.Layers = uint32(f.Layers); q.Layers == 0 {
+		q.Layers = ^uint32(0)
+	}
+}
+
 // run is search through the filter.
 func (f *Filter) run(s *scene.Scene, q *scene.Query, probe *scene.Probe, from, dir geom.Vec3, distance float64) error {
 	if q.Ago = uint64(f.Ago); q.Ago > 0 && q.Ago > s.History.Ago() {
 		return errAgo
 	}
-	q.Kinds, q.Layers = scene.Kind(f.Only), uint32(f.Layers)
-	if q.Kinds == 0 {
-		q.Kinds = scene.FixedKinds | scene.OwnerKind
-	}
-	if q.Layers == 0 {
-		q.Layers = ^uint32(0)
-	}
-	if f.Accept == nil && len(f.Ignore) == 0 {
+	if f.choose(q); f.Accept == nil && len(f.Ignore) == 0 {
 		search(s, q, probe, from, dir, distance)
 		return nil
 	}

@@ -15,6 +15,9 @@ var (
 	errDistance  = fmt.Errorf("%w: the distance is negative or not a number", ErrArgument)
 )
 
+// Between these, the square of a direction has neither overflowed nor underflowed.
+const leastSquare, mostSquare = 1e-200, 1e200
+
 // point checks that a query may run at a position, and returns that in the inner axes.
 func point(s *scene.Scene, p geom.Vec3) (geom.Vec3, error) {
 	if p = s.Space.In(p); !s.Space.Holds(p) {
@@ -29,14 +32,9 @@ func heading(s *scene.Scene, dir geom.Vec3, distance float64) (geom.Vec3, error)
 		return dir, errDistance
 	}
 	dir = s.Space.In(dir)
-	square := dir.LenSq()
-	if square == 1 {
-		return dir, nil
-	}
-	if square > 1e-200 && square < 1e200 {
+	if square := dir.LenSq(); square > leastSquare && square < mostSquare {
 		return dir.Scale(1 / math.Sqrt(square)), nil
 	}
-	// The square has overflowed or underflowed.
 	size := max(math.Abs(dir.X), math.Abs(dir.Y), math.Abs(dir.Z))
 	if size == 0 || !dir.Finite() {
 		return dir, errDirection
@@ -72,6 +70,14 @@ func (w *Querier) RaycastAll(from, dir geom.Vec3, distance float64, filter Filte
 
 func (w *Querier) ray(q *scene.Query, from, dir geom.Vec3, distance float64, f *Filter) (err error) {
 	s := w.scene()
+	// Most rays are in order and have a plain filter. Seeing that all at once saves several calls.
+	if at, way := s.Space.In(from), s.Space.In(dir); s.Space.Holds(at) && distance >= 0 && s.Guard.Free() && f.plain() {
+		if square := way.LenSq(); square > leastSquare && square < mostSquare {
+			f.choose(q)
+			s.Raycast(q, at, way.Scale(1/math.Sqrt(square)), distance)
+			return nil
+		}
+	}
 	if from, err = point(s, from); err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ func (f *Footprint) Meets(b *geom.Box) bool {
 
 // MayTouch reports cheaply whether a local box may touch any of the block's parts.
 func (b *Block) MayTouch(box *geom.Box) bool {
-	return b.Tree != nil && b.Footprint.Meets(box) && Overlap(&b.Bounds, box)
+	return b.Tree != nil && (len(b.Parts) == 1 || b.Footprint.Meets(box)) && Overlap(&b.Bounds, box)
 }
 
 // Holds is geom.Box.Contains without copying the boxes.

@@ -126,7 +126,15 @@ func (s Space) Index(x float64) int32 {
 }
 
 // At returns the landblock under a position.
-func (s Space) At(p geom.Vec3) ID { return ID{s.Index(p.X), s.Index(p.Z)} }
+func (s Space) At(p geom.Vec3) ID {
+	// Most positions are well within a landblock, and rounding cannot matter.
+	x, z := p.X/s.Size, p.Z/s.Size
+	i, j := math.Floor(x), math.Floor(z)
+	if math.Abs(x-i-0.5) < 0.5-0x1p-20 && math.Abs(z-j-0.5) < 0.5-0x1p-20 && math.Abs(i)+math.Abs(j) < 1<<30 {
+		return ID{int32(i), int32(j)}
+	}
+	return ID{s.Index(p.X), s.Index(p.Z)}
+}
 
 // Under returns the landblocks under a box.
 func (s Space) Under(b geom.Box) Rect { return s.Between(b.Min, b.Max) }

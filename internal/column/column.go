@@ -85,6 +85,9 @@ func (t *Table) FetchAround(c *Column) {
 	}
 }
 
+// Surrounded reports whether all that may overhang the column is known to be whole.
+func (c *Column) Surrounded() bool { return c.WholeAround == 8 }
+
 // CountAround keeps WholeAround right after a column has become whole, or ceased to be.
 func (t *Table) CountAround(c *Column) {
 	c.WholeAround = 0

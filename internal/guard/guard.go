@@ -48,9 +48,12 @@ func (g *Guard) Enter(op Op) error {
 // Leave ends a call that entered.
 func (g *Guard) Leave() { g.held.Store(0) }
 
+// Free reports whether no call is under way.
+func (g *Guard) Free() bool { return g.held.Load() == 0 }
+
 // Check returns an error if any call is under way.
 func (g *Guard) Check(op Op) error {
-	if g.held.Load() == 0 {
+	if g.Free() {
 		return nil
 	}
 	return g.clash(op)

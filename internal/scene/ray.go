@@ -64,7 +64,7 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 		if r.far = end; s.bordersNear(o.AddScaled(dir, end)) > 0 {
 			next = s.leave(q, &r, id, o)
 		}
-		if r.ahead = nil; next == id {
+		if r.ahead = nil; next == id || s.past(id, next) {
 			s.rayColumn(q, &r, c, id, o)
 			break
 		}
@@ -73,7 +73,7 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 			r.ahead = ahead.Block
 			s.fetch(ahead, beyond.AddScaled(dir, r.far))
 		}
-		if s.rayColumn(q, &r, c, id, o); r.far > q.limit+solid.Slack || (ahead == nil || !ahead.Whole) && s.past(id, next) {
+		if s.rayColumn(q, &r, c, id, o); r.far > q.limit+solid.Slack {
 			break
 		}
 		if count == maxColumns || max(next.X, next.Z, -next.X, -next.Z) > block.MaxIndex {
@@ -90,10 +90,13 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 
 // past reports whether a step from one column to another leaves behind everything that there is.
 func (s *Scene) past(from, to block.ID) bool {
-	low, e := s.Space.Origin(to), &s.extent
+	low, e, size := s.Space.Origin(to), &s.extent, s.Space.Size
+	if low.X > e.Min.X && low.X < e.Max.X && low.Z > e.Min.Z && low.Z < e.Max.Z {
+		return false
+	}
 	return to.X > from.X && low.X >= e.Max.X && low.X > s.bounds.Max.X || to.Z > from.Z && low.Z >= e.Max.Z && low.Z > s.bounds.Max.Z ||
-		to.X < from.X && low.X+s.Space.Size <= e.Min.X && low.X+s.Space.Size < s.bounds.Min.X ||
-		to.Z < from.Z && low.Z+s.Space.Size <= e.Min.Z && low.Z+s.Space.Size < s.bounds.Min.Z
+		to.X < from.X && low.X+size <= e.Min.X && low.X+size < s.bounds.Min.X ||
+		to.Z < from.Z && low.Z+size <= e.Min.Z && low.Z+size < s.bounds.Min.Z
 }
 
 // bordersNear counts the borders that a local point is beyond, or within twice the slack of.
@@ -140,7 +143,7 @@ func (s *Scene) rayRim(q *Query, r *raySearch, t float64) {
 func (s *Scene) rayColumn(q *Query, r *raySearch, c *column.Column, id block.ID, o geom.Vec3) {
 	var box geom.Box
 	r.stretch(&box, q, o)
-	sure := s.sure(c, &box, q.Kinds)
+	sure := c != nil && c.Plain && (c.Surrounded() || s.Overhang == 0) || s.sure(c, &box, q.Kinds)
 	if !sure && q.Any { // it stops at a hit, so it must know first what comes too late
 		s.rayUnknown(q, r, c, id, o)
 	}

@@ -9,9 +9,15 @@ import (
 
 // rayGround tests a block's terrain against a stretch of the ray, unless that is nil.
 func (s *Scene) rayGround(q *Query, r *raySearch, b *block.Block, ray *solid.Ray) {
+	if ray != nil && b.Ground.N > 0 {
+		s.rayTerrain(q, r, b, ray)
+	}
+}
+
+func (s *Scene) rayTerrain(q *Query, r *raySearch, b *block.Block, ray *solid.Ray) {
 	g := &b.Ground
 	var found block.GroundHit
-	if ray != nil && g.N > 0 && q.Kinds&TerrainKind != 0 && g.Raycast(ray, q.limit, &found) && q.accepts(terrainThing(b), g.Surface) {
+	if q.Kinds&TerrainKind != 0 && g.Raycast(ray, q.limit, &found) && q.accepts(terrainThing(b), g.Surface) {
 		// The normal points up, so it faces the ray once it is scaled by the sign opposite to their product.
 		normal := found.Normal.Scale(math.Copysign(1/found.Normal.Len(), 0-found.Normal.Dot(r.dir)))
 		surface, triangle := s.groundFeature(b, &found)

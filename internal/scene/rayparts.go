@@ -1,8 +1,6 @@
 package scene
 
 import (
-	"slices"
-
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
@@ -10,10 +8,14 @@ import (
 	"github.com/terrane/terrane/internal/solid"
 )
 
+func (r *raySearch) hasSearched(b *block.Block) bool {
+	return r.searched[0] == b || r.searched[1] == b || r.searched[2] == b || r.searched[3] == b
+}
+
 // fresh reports whether a block's parts are still to be searched, and notes that they will be. Neighbours overhang
 // each other, so a ray that crosses their border meets each from both columns.
 func (r *raySearch) fresh(b *block.Block) bool {
-	if slices.Contains(r.searched[:], b) {
+	if r.hasSearched(b) {
 		return false
 	}
 	r.searched[r.searches%uint(len(r.searched))] = b
@@ -37,7 +39,7 @@ func (s *Scene) rayGuests(q *Query, r *raySearch, c *column.Column, o geom.Vec3,
 // grazes reports whether a ray may touch a guest's parts in the present column. Only a short stretch of it is
 // likely to be within the guest, so the guest's footprint can often tell.
 func (s *Scene) grazes(q *Query, r *raySearch, g *column.Guest, o geom.Vec3) bool {
-	if slices.Contains(r.searched[:], g.Block) {
+	if r.hasSearched(g.Block) {
 		return false
 	}
 	if g.Block == r.ahead && q.limit > r.far {

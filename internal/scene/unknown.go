@@ -16,7 +16,7 @@ func (s *Scene) sure(c *column.Column, box *geom.Box, kinds Kind) bool {
 		return true
 	}
 	near, far := s.Overhang, s.Space.Size-s.Overhang
-	return c.Plain && (c.WholeAround == 8 || near == 0 || box.Min.X > near && box.Min.Z > near && box.Max.X < far && box.Max.Z < far || s.wholeAround(c.ID, box))
+	return c.Plain && (c.Surrounded() || near == 0 || box.Min.X > near && box.Min.Z > near && box.Max.X < far && box.Max.Z < far || s.wholeAround(c.ID, box))
 }
 
 // wholeAround reports whether the neighbours that may overhang a local box are whole, and no others may.

@@ -147,8 +147,11 @@ func hut() *destruction.Model {
 }
 
 func TestRandomBlastsLeaveWatertightSurfacesAndAccountForAllVolume(t *testing.T) {
-	m := hut()
-	for seed := range uint64(8) {
+	m, seeds := hut(), uint64(8)
+	if testing.Short() {
+		seeds = 2
+	}
+	for seed := range seeds {
 		s, r := newStage(t, destruction.Config{ForcefulImpacts: seed%2 == 1}), rng.New(seed)
 		o := destruction.Object{ID: 1, Model: m, Position: v(191, 0, 50), Rotation: geom.AxisAngle(v(0, 1, 0), r.Range(0, 6))}
 		must(s.Add(o))

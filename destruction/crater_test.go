@@ -25,6 +25,9 @@ func (s *stage) dig(x, z, radius, depth float64) {
 }
 
 func TestCratersCrossBordersWithoutACrack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it refines terrain to a million quads")
+	}
 	slope := func(a, b float64) float64 { return 0.1*a - 0.05*b }
 	for _, quads := range [][4]int{{8, 8, 8, 8}, {1, 5, 64, 128}, {100, 100, 100, 100}} {
 		s, r := open(t, nil, counted, destruction.Config{}), rng.New(1)

@@ -153,6 +153,9 @@ func TestDamageSurvivesUnloadingInEveryModeOfStreaming(t *testing.T) {
 }
 
 func TestDamageThatChangesDuringASealIsInWhatIsCommitted(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it prepares 3,000 statics many times")
+	}
 	for frames := range 12 {
 		s := open(t, &plain{home: fixture.Village(3000)}, terrane.Config{Streaming: streamer.Config{Synchronous: true, Budget: streamer.Budget{Time: 30_000}}}, destruction.Config{})
 		s.box(1, v(8, 4, 0.2), v(50, 14, 50))

@@ -44,6 +44,9 @@ func TestPiecesKeepToTheGovernorsCap(t *testing.T) {
 }
 
 func TestTheDefaultRulesLowerTheCapToAHalfAndThenAFifth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for every rule")
+	}
 	settings := terrane.Config{Streaming: counted.Streaming, Governor: governor.Config{Floor: 1, Tier: governor.Tier{Debris: 100, StepBudget: 10_000}}}
 	s := open(t, &plain{}, settings, destruction.Config{FullDetail: true}).watch()
 	counts := []int{s.drop(1, v(20, 800, 0))}

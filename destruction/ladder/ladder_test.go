@@ -17,6 +17,9 @@ func TestAnOfficeHasOverAThousandParts(t *testing.T) {
 }
 
 func TestOverHalfOfAnOfficeComesDown(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it steps 400 bodies for eight seconds")
+	}
 	rung, err := ladder.Measure(t.Context(), ladder.Config{Buildings: 1, Whole: true, Savings: ladder.Savings{Vaporise: true}})
 	require.NoError(t, err)
 	assert.Greater(t, rung.LeastDown, 0.5)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -40,6 +41,9 @@ func CommitGroup(group ...*Publication) (Result, error) {
 		total.add(&p.result)
 	}
 	total.Reflooded = s.Shadows.Reflood()
+	if invariants.On {
+		s.Audit()
+	}
 	return total, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/staging"
 )
@@ -127,6 +128,9 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 		return err
 	}
 	s.meter.begin(0)
+	if invariants.On {
+		defer s.audit()
+	}
 	if from.of == s && !repeatable {
 		s.rebook(from)
 		s.planRedo(from.serial, left)

@@ -7,6 +7,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/landblock"
@@ -127,6 +128,9 @@ func (s *Streamer) endFrame() {
 	}
 	clear(s.events)
 	s.events, s.gathering = s.gathering, s.events[:0]
+	if invariants.On {
+		s.audit()
+	}
 }
 
 // SetBudget changes the budget and the cap on resident bytes, from the next Update.

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/terrane/terrane/internal/invariants"
 )
 
 // Digest hashes and compares values of a type that holds no pointers, by its fields in order and never by its
@@ -81,6 +83,9 @@ func (d *Digest[T]) Add(t *Tally, name string, value *T) {
 		n += copy(t.buffer[n:], bytes[d.runs[i].start:d.runs[i].end])
 	}
 	t.Hash = xxh3.HashSeed(t.buffer[:n], t.Hash)
+	if invariants.On {
+		d.audit(name, value)
+	}
 	if t.Fields != nil {
 		d.describe(t, name, *value)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/column"
 	"github.com/terrane/terrane/internal/flood"
+	"github.com/terrane/terrane/internal/invariants"
 )
 
 // Change replaces one landblock's block. It is opened, reserved a step at a time, and then applied or dropped.
@@ -39,6 +40,9 @@ func (s *Scene) Open(c *Change, id block.ID, next *block.Block, owner interface{
 	home.Pending = owner
 	s.journal.open++
 	s.journal.reserve()
+	if invariants.On {
+		s.opened = append(s.opened, c)
+	}
 	*c = Change{Old: home.Block, New: next, Edited: c.Edited[:0], Ground: geom.EmptyBox(), home: home, reached: c.reached[:0], roomLeft: -1}
 }
 
@@ -114,10 +118,11 @@ func (s *Scene) Drop(c *Change) {
 	c.home.Pending = nil
 	s.journal.open--
 	s.table.Release(c.home)
-	c.close()
+	s.close(c)
 }
 
-func (c *Change) close() {
+func (s *Scene) close(c *Change) {
+	s.unlist(c)
 	clear(c.reached)
 	c.Old, c.New, c.home = nil, nil, nil
 }
@@ -129,7 +134,7 @@ func (s *Scene) Apply(c *Change) {
 		s.disturb(c)
 	}
 	whole := home.Whole
-	if home.Install(c.New); home.Whole != whole && s.Overhang > 0 && s.Overhang < s.Space.Size/2 {
+	if home.Install(c.New); home.Whole != whole && s.countsAround() {
 		s.table.CountAround(home)
 	}
 	home.Pending = nil
@@ -147,8 +152,11 @@ func (s *Scene) Apply(c *Change) {
 	if s.journal.open--; s.journal.to != nil {
 		s.journal.commits = append(s.journal.commits, commit{home.ID, c.New})
 	}
-	c.close()
+	s.close(c)
 }
+
+// countsAround reports whether columns keep count of their whole neighbours.
+func (s *Scene) countsAround() bool { return s.Overhang > 0 && s.Overhang < s.Space.Size/2 }
 
 func (s *Scene) uninstall(b *block.Block, home *column.Column) {
 	for id := range b.Reach.All {

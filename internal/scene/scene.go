@@ -56,6 +56,8 @@ type Scene struct {
 
 	views   viewLog
 	journal journal
+	// opened lists the open changes, only under the invariants tag.
+	opened []*Change
 	rollback
 	Tally
 }

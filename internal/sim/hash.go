@@ -4,6 +4,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/solid"
@@ -66,6 +67,15 @@ func (w *World) Digest(t *codec.Tally, i int32) {
 	}
 }
 
+// hashOwner returns an owner's part of the hash, which is 0 for an index that is not in use.
+func (w *World) hashOwner(t *codec.Tally, i int32) uint64 {
+	if t.Hash = 0; w.Scene.Owners[i].Kind != 0 {
+		t.Hash = uint64(i) + 1
+		w.Digest(t, i)
+	}
+	return t.Hash
+}
+
 // Hash returns a hash of all simulation state. After the first, it costs what has changed since the last.
 func (w *World) Hash() uint64 {
 	h, owners := &w.hashes, w.Scene.Owners
@@ -75,12 +85,9 @@ func (w *World) Hash() uint64 {
 	}
 	known := len(h.each)
 	rehash := func(i int32) {
-		if h.tally.Hash = 0; owners[i].Kind != 0 {
-			h.tally.Hash = uint64(i) + 1
-			w.Digest(&h.tally, i)
-		}
-		h.sum += h.tally.Hash - h.each[i]
-		h.each[i] = h.tally.Hash
+		hash := w.hashOwner(&h.tally, i)
+		h.sum += hash - h.each[i]
+		h.each[i] = hash
 	}
 	for i := known; i < len(owners); i++ {
 		h.each = append(h.each, 0)
@@ -90,6 +97,9 @@ func (w *World) Hash() uint64 {
 		if int(i) < known {
 			rehash(i)
 		}
+	}
+	if invariants.On {
+		w.auditHash()
 	}
 	return rng.Hash(h.sum, w.Scene.Residency, w.StreamsHash()) + w.DetailHash() + w.ExtensionHash
 }

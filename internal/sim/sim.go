@@ -20,6 +20,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/codec"
 	"github.com/terrane/terrane/internal/flood"
+	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/internal/scene"
 )
 
@@ -127,6 +128,9 @@ func (w *World) Step() {
 	w.Scene.History.EndTick()
 	w.Spent[Other] += w.Lap(time.Duration(len(w.Sensors)) * sensorCost)
 	w.endTick()
+	if invariants.On {
+		w.audit()
+	}
 }
 
 func (w *World) moveKinematics() {

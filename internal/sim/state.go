@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/walker"
 )
@@ -72,6 +73,9 @@ func (w *World) Restore(from *Moment) {
 	w.streams, w.Events = append(w.streams[:0], from.streams...), append(w.Events[:0], from.events...)
 	if w.forget(); w.Stepper != nil {
 		w.Stepper.Load(from.Stepper.Value)
+	}
+	if invariants.On {
+		w.audit()
 	}
 }
 

@@ -1,0 +1,6 @@
+//go:build invariants
+
+package invariants
+
+// On is true under the invariants build tag.
+const On = true

@@ -1,0 +1,128 @@
+package streamer
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/invariants"
+	"github.com/terrane/terrane/landblock"
+)
+
+// audit checks the books against the root and a recount, and that no landblock is overlooked.
+func (s *Streamer) audit() {
+	s.auditBytes()
+	s.auditCounts()
+	s.auditClaims()
+	for _, e := range s.entries {
+		s.auditEntry(e)
+	}
+}
+
+func (s *Streamer) auditBytes() {
+	users, bytes := map[*shape.Shape]int{}, 0
+	for record := range s.root.Records() {
+		bytes += record.Bytes()
+		for _, form := range record.Shapes() {
+			if users[form]++; users[form] == 1 {
+				bytes += form.Bytes()
+			}
+		}
+	}
+	invariants.Recount("resident bytes", s.stats.ResidentBytes, int64(bytes))
+	if !maps.Equal(s.users, users) {
+		invariants.Broken("the users of shapes are miscounted")
+	}
+}
+
+func (s *Streamer) auditCounts() {
+	type counts struct{ resident, near, wanted, loaded, nearBacklog, farBacklog, deferred, failed, starved, retiring, held int }
+	var c counts
+	count := func(counter *int, is bool) {
+		if is {
+			*counter++
+		}
+	}
+	deferredBytes := int64(0)
+	for _, e := range s.entries {
+		have, wanted := e.resident.record.Detail(), e.put || e.claims[nearRing]+e.claims[farRing] > 0
+		count(&c.resident, have > landblock.Absent)
+		count(&c.near, have == landblock.Near)
+		count(&c.wanted, wanted)
+		count(&c.loaded, wanted && have > landblock.Absent)
+		count(&c.failed, e.retryAt != 0)
+		count(&c.starved, e.starvedBytes != 0)
+		count(&c.retiring, e.retiring)
+		if j := e.job; j != nil && j.stage == deferred {
+			c.deferred, deferredBytes = c.deferred+1, deferredBytes+j.adopts
+		} else if j != nil && j.stage == loading {
+			count(&c.nearBacklog, j.detail == landblock.Near)
+			count(&c.farBacklog, j.detail == landblock.Far)
+		}
+	}
+	for _, o := range s.observers {
+		count(&c.held, o.held)
+	}
+	t := &s.stats
+	invariants.Recount("the streamer's counts", counts{
+		s.scene.Resident, t.ResidentNear, t.Wanted, t.Loaded, t.NearBacklog, t.FarBacklog, t.DeferredCompletions,
+		len(s.retries), len(s.starved), len(s.retirements.waiting()), s.held,
+	}, c)
+	invariants.Recount("deferred bytes", t.DeferredBytes, deferredBytes)
+}
+
+func (s *Streamer) auditClaims() {
+	all := map[block.ID][claims]int32{}
+	add := func(id block.ID, c claim) {
+		counts := all[id]
+		counts[c]++
+		all[id] = counts
+	}
+	addWindow := func(w *window) {
+		for c, rect := range w.rects {
+			for id := range rect.All {
+				add(id, claim(c))
+			}
+		}
+	}
+	for _, o := range s.observers {
+		addWindow(&o.window)
+	}
+	for _, p := range s.pins {
+		addWindow(&p.window)
+	}
+	for _, e := range s.entries {
+		for _, v := range e.invited {
+			add(v.Home, reaching)
+		}
+	}
+	for id, e := range s.entries {
+		invariants.Recount("a landblock's claims", e.claims, all[id])
+		delete(all, id)
+	}
+	invariants.Recount("claimed landblocks with no entry", 0, len(all))
+}
+
+func (s *Streamer) auditEntry(e *entry) {
+	_, keep := e.detail()
+	next, waits := e.next(), e.retryAt != 0 || e.starvedBytes != 0
+	fault := ""
+	switch {
+	case e.resident.record != s.root.Record(s.scene.ID(e.id)):
+		fault = "is not the record that the root has"
+	case next != landblock.Absent && s.loader != nil && e.job == nil && !waits:
+		fault = "is wanted, and nothing will load it"
+	case e.job != nil && (e.job.detail != next || waits), next == landblock.Absent && waits:
+		fault = "has a load or a wait that it should not"
+	case e.retryAt != 0 && !slices.Contains(s.retries, e), e.starvedBytes != 0 && !slices.Contains(s.starved, e):
+		fault = "waits in no list"
+	case s.config.Lockstep > 0 && s.loader != nil && next != landblock.Absent && (e.due <= s.stats.Frames || !e.listed):
+		fault = "is wanted, and is not due"
+	case keep == landblock.Absent && !e.retiring && (e.resident.record != nil || e.claims == [claims]int32{} && e.hung == 0):
+		fault = "is kept for no reason"
+	default:
+		return
+	}
+	invariants.Broken("landblock %v %s: %+v", s.scene.ID(e.id), fault, *e)
+}

@@ -44,6 +44,7 @@ func (villages) Load(_ context.Context, id landblock.ID, _ landblock.Detail) (la
 type game struct {
 	t         testing.TB
 	world     *terrane.World
+	solver    *rigid.Solver
 	inspector *inspect.Inspector
 	url       string
 }
@@ -52,7 +53,7 @@ func newGame(t testing.TB, config inspect.Config) *game {
 	world := fixture.Must(terrane.New(villages{}, terrane.Config{Streaming: streamer.Config{Synchronous: true}}))
 	solver := fixture.Must(rigid.Attach(world.Physics(), rigid.Config{}))
 	fixture.Must(world.AddObserver(streamer.ObserverDef{Position: geom.V(96, 0, 96), Near: 1, Far: 2}))
-	g := &game{t: t, world: world, inspector: inspect.New(protocol.Attach(world, solver), config)}
+	g := &game{t: t, world: world, solver: solver, inspector: inspect.New(protocol.Attach(world, solver), config)}
 	server := httptest.NewServer(http.StripPrefix("/terrane", g.inspector))
 	g.url = server.URL + "/terrane/"
 	t.Cleanup(func() {
@@ -73,11 +74,13 @@ func (g *game) frame() {
 }
 
 // play runs frames on another goroutine until the test ends.
-func (g *game) play() *game {
+func (g *game) play() *game { return g.repeat(g.frame) }
+
+func (g *game) repeat(frame func()) *game {
 	var frames sync.WaitGroup
 	frames.Go(func() {
 		for g.t.Context().Err() == nil {
-			g.frame()
+			frame()
 			time.Sleep(200 * time.Microsecond)
 		}
 	})

@@ -90,8 +90,13 @@ func (g *guard) trust(r *http.Request) error {
 	return refusal(http.StatusUnauthorized, `this needs the inspector's token, as "Authorization: Bearer TOKEN"`)
 }
 
+// hasToken also takes it as a password, since `go tool pprof` can send no header but has one in a URL.
 func (g *guard) hasToken(r *http.Request) bool {
-	return subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+g.token)) == 1
+	given, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
+	if !ok {
+		_, given, _ = r.BasicAuth()
+	}
+	return subtle.ConstantTimeCompare([]byte(given), []byte(g.token)) == 1
 }
 
 func overLoopback(r *http.Request) bool {

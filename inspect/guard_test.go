@@ -2,6 +2,7 @@ package inspect_test
 
 import (
 	"context"
+	"encoding/base64"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/inspect"
+	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/internal/fixture"
 )
@@ -71,6 +73,10 @@ func TestATokenThatIsSetIsNeededEvenOnThisMachine(t *testing.T) {
 	for _, wrong := range []string{"", "Bearer ", "Bearer secre", "secret"} {
 		status, _ := g.send("api/command", change, "Authorization", wrong)
 		assert.Equal(t, http.StatusUnauthorized, status, wrong)
+	}
+	for password, want := range map[string]int{"secret": http.StatusOK, "secre": http.StatusUnauthorized, "": http.StatusUnauthorized} {
+		status, _ := g.send("debug/pprof/heap", "", "Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte("me:"+password)))
+		assert.Equal(t, want, status, password)
 	}
 	_, world := g.send("api/world", "")
 	assert.NotContains(t, world, "secret")
@@ -141,9 +147,9 @@ func TestEveryOpThatIsSaidToReadLeavesTheHashAlone(t *testing.T) {
 		`{"op":"sweep","shape":{"sphere":1},"from":[5,9,5],"dir":[0,-1,0],"max":20}`, `{"op":"overlap","shape":{"sphere":1},"pos":[5,0,5]}`,
 		`{"op":"closest","pos":[5,9,5],"max":20}`,
 	} {
-		request := fixture.Must(protocol.Parse([]byte(line)))
+		request := fixture.Must(served.Parse([]byte(line)))
 		assert.False(t, request.Changes(), line)
-		require.NoError(t, session.Answer(request))
+		fixture.Must(session.Do([]byte(line)))
 	}
 	assert.Equal(t, before, fixture.Must(g.world.Hash()))
 }

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"io/fs"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -107,6 +108,11 @@ func (in *Inspector) Collector() *metrics.Collector { return in.collector }
 
 // ServeHTTP may be called on any goroutine.
 func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// A prefix that ends in a slash takes the path's own with it.
+	if !strings.HasPrefix(r.URL.Path, "/") {
+		r = r.Clone(r.Context())
+		r.URL.Path, r.URL.RawPath = "/"+r.URL.Path, ""
+	}
 	if err := in.guard.admit(w, r); err != nil {
 		refuse(w, err)
 		return

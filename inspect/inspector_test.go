@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/inspect"
@@ -20,6 +22,7 @@ import (
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
 )
 
 func floats(packed []byte) (values []float32) {
@@ -144,6 +147,31 @@ func TestWhatMovesIsSentAsPosesOfSharedShapes(t *testing.T) {
 	g.get("api/shapes?owner=1.1&owner=99.1", &shapes)
 	assert.Equal(t, []float32{-1, -2, -3}, floats(shapes[0].Vertices)[:3])
 	assert.Empty(t, shapes[1].Vertices)
+}
+
+func TestWheelsAndSpecksAreSent(t *testing.T) {
+	g := newGame(t, inspect.Config{})
+	fixture.Must(destruction.Attach(g.world, g.solver, destruction.Config{Specks: 9, Synchronous: true}))
+	fixture.Must(g.solver.AddVehicle(rigid.VehicleDef{Chassis: rigid.BodyDef{Position: geom.V(96, 900, 96)}}))
+	session := protocol.Attach(g.world, g.solver)
+	fixture.Must(session.Do([]byte(`{"op":"destructible","id":"post","box":[0.5,2,0.5],"pos":[90,50,90]}`)))
+	fixture.Must(session.Do([]byte(`{"op":"blast","pos":[90,50,90],"radius":1.5}`)))
+
+	var moving struct{ Wheels, Specks []byte }
+	g.repeat(func() { g.inspector.Update(0) }).get("api/moving?pos=90,50,90", &moving)
+	wheels, specks := floats(moving.Wheels), floats(moving.Specks)
+	require.Equal(t, []int{4 * 8, 9 * 4}, []int{len(wheels), len(specks)})
+	assert.InDeltaSlice(t, []float32{0, 0.8, -0.32, 1.4, 1, 0, 0, 0.33}, wheels[:8], 0.02)
+	assert.InDeltaSlice(t, []float32{0, 0, 0, 0}, specks[:4], 3)
+}
+
+func TestAPrefixMayBeStrippedWithItsSlash(t *testing.T) {
+	handler := http.StripPrefix("/terrane/", inspect.New(nil, inspect.Config{}))
+	for _, path := range []string{"/terrane/", "/terrane/inspector.js", "/terrane/metrics"} {
+		w := httptest.NewRecorder()
+		handler.ServeHTTP(w, httptest.NewRequest(http.MethodGet, path, nil))
+		assert.Equal(t, http.StatusOK, w.Code, path)
+	}
 }
 
 func TestOfACrowdTheNearestAreSent(t *testing.T) {

@@ -8,8 +8,7 @@ import (
 	"time"
 )
 
-// DefaultAddress is where Listen listens unless it is told otherwise. Only this machine can reach it.
-const DefaultAddress = "127.0.0.1:7192"
+const defaultAddress = "127.0.0.1:7192"
 
 // Server is an inspector that is listening.
 type Server struct {
@@ -20,10 +19,10 @@ type Server struct {
 	done chan struct{}
 }
 
-// Listen serves the inspector on a TCP address, or with "" on DefaultAddress. Once it has listened on any but a
+// Listen serves the inspector on a TCP address, or with "" on 127.0.0.1:7192. Once it has listened on any but a
 // loopback address, commands that change the world need the token from everyone.
 func (in *Inspector) Listen(address string) (*Server, error) {
-	listener, err := net.Listen("tcp", cmp.Or(address, DefaultAddress))
+	listener, err := net.Listen("tcp", cmp.Or(address, defaultAddress))
 	if err != nil {
 		return nil, err
 	}

@@ -44,6 +44,8 @@ type movingReply struct {
 	Owners []byte  `json:"owners"`
 	Poses  []byte  `json:"poses"`
 	Lines  drawing `json:"lines"`
+	Wheels []byte  `json:"wheels"`
+	Specks []byte  `json:"specks"`
 }
 
 // moving gives the poses of the owners about pos, and those of their shadows and contacts that are asked for.
@@ -69,6 +71,7 @@ func (in *Inspector) moving(r *http.Request) (reply movingReply, err error) {
 			reply.Follow = &motion.Pos
 		}
 		reply.Tick, poses = w.Tick, appendPoses(poses, w, centre, reachFor(w.Scene, centre, posesWithin*w.Scene.Space.Size, maxPoses))
+		reply.Wheels, reply.Specks = appendWheels([]byte{}, w, poses), appendSpecks([]byte{}, s.World(), centre)
 		if reach := reachFor(w.Scene, centre, min(linesWithin, posesWithin*w.Scene.Space.Size), maxLined); kinds != 0 && reach > 0 {
 			return lines.AddMoving(s.World(), geom.Box{Min: centre, Max: centre}.Grow(reach), kinds)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -78,9 +79,10 @@ func (c *exportCmd) draw(source landblock.Source) (*debugdraw.Geometry, error) {
 		return nil, err
 	}
 	var kinds debugdraw.Kind
-	for _, name := range c.Kinds {
-		kind, _ := debugdraw.KindNamed(name)
-		kinds |= kind
+	for kind := debugdraw.Terrain; kind <= debugdraw.Portal; kind <<= 1 {
+		if slices.Contains(c.Kinds, kind.String()) {
+			kinds |= kind
+		}
 	}
 	if err := g.AddStatic(&root.Querier, region, kinds); err != nil || len(g.Items) > 0 {
 		return g, err

@@ -23,7 +23,7 @@ func budget(r, g, b uint32) bool { return r > 180 && r > g+60 && b > g-10 }
 
 func TestTheDemoFillsDrawsAnswersAndTeleports(t *testing.T) {
 	p := open(t, serve(t))
-	p.await("#map-legend", `near121far504wanted0`)
+	p.await("#map-legend", `near121far504empty0wanted0`)
 	p.until("the far ring on the map", func() bool { return p.share("#map", far) > 0.3 })
 	p.await("#detail", `installed\d+.*Owners: \d+.*player.*Ledger: \d+ leaves.*building`)
 	p.until("grass in the view", func() bool { return p.share("#view", grass) > 0.2 })

@@ -212,8 +212,7 @@ func TestEachKindIsDrawnWhenItIsChosenAndThenWithoutAllocating(t *testing.T) {
 		} {
 			s.draw(t, kind)
 			require.Len(t, s.Items, count, kind)
-			named, _ := KindNamed(kind.String())
-			assert.Equal(t, []Kind{kind, kind}, []Kind{s.Items[0].Kind, named})
+			assert.Equal(t, kind, s.Items[0].Kind)
 			assert.Equal(t, []bool{kind&Solid != 0, kind&Solid == 0}, []bool{len(s.Triangles) > 0, len(s.Lines) > 0}, kind)
 		}
 		assert.Zero(t, testing.AllocsPerRun(3, func() {

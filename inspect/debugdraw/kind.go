@@ -53,13 +53,3 @@ func (k Kind) String() string {
 	}
 	return strings.Join(names, ",")
 }
-
-// KindNamed returns the one kind that has a name.
-func KindNamed(name string) (Kind, bool) {
-	for bit, known := range kindNames {
-		if known == name {
-			return 1 << bit, true
-		}
-	}
-	return 0, false
-}

@@ -1,6 +1,11 @@
 package protocol_test
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -10,8 +15,10 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock/demo"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -86,12 +93,13 @@ func TestStepAndSettleWaitForAGamesFrames(t *testing.T) {
 
 // await runs frames until a request has its reply.
 func await(t *testing.T, s *protocol.Session, line string) (reply string, frames int) {
-	request, err := protocol.Parse([]byte(line))
+	request, err := served.Parse([]byte(line))
 	require.NoError(t, err)
-	for err = s.Answer(request); err != nil; err = s.Answer(request) {
-		require.ErrorIs(t, err, protocol.ErrLater)
+	for err = request.Answer(s); err != nil; err = request.Answer(s) {
+		require.ErrorIs(t, err, served.ErrLater)
 		require.NoError(t, s.World().Update(time.Second/60+1))
 		frames++
+		runtime.Gosched()
 	}
 	text, err := request.Reply()
 	require.NoError(t, err)
@@ -112,4 +120,44 @@ func TestWhatTakesLongIsKeptOutOfAGamesFrame(t *testing.T) {
 
 	_, err := protocol.Call(s, protocol.Overlap{Shape: protocol.Shape{Sphere: new(3000.0)}})
 	assert.ErrorContains(t, err, "at most 64 m")
+}
+
+func TestASearchBesideTheFrameFindsWhatOneInItDoes(t *testing.T) {
+	s, _ := game(t)
+	await(t, s, `{"op":"settle"}`)
+	ground := *fixture.Must(protocol.Call(s, protocol.Ground{Pos: protocol.Vec{300, 0, 300}})).Point
+	r := rng.New(1)
+	near := func() protocol.Vec {
+		return protocol.Vec{300 + r.Range(-9, 9), ground[1] + r.Range(0, 12), 300 + r.Range(-9, 9)}
+	}
+	for i := range 20 {
+		fixture.Must(protocol.Call(s, protocol.Body{ID: fmt.Sprint(i), Kind: "kinematic", Shape: protocol.Shape{Sphere: new(1.0)}, Pos: near()}))
+	}
+	bodies := 0
+	for i := range 90 {
+		at, to := fixture.Must(json.Marshal(near())), r.Direction()
+		line := [...]string{
+			fmt.Sprintf(`{"op":"overlap","shape":{"sphere":2},"pos":%s}`, at),
+			fmt.Sprintf(`{"op":"closest","pos":%s,"max":3,"ignore":["0","1"]}`, at),
+			fmt.Sprintf(`{"op":"sweep","shape":{"sphere":0.5},"from":%s,"dir":[%g,%g,%g],"max":900}`, at, to.X, to.Y, to.Z),
+		}[i%3]
+		reply, frames := await(t, s, line)
+		assert.Positive(t, frames, line)
+		assert.Equal(t, string(fixture.Must(s.Do([]byte(line)))), reply, line)
+		bodies += strings.Count(reply, `"id"`)
+	}
+	assert.Greater(t, bodies, 10)
+}
+
+func TestASearchOfACrowdIsRefusedInARunningWorld(t *testing.T) {
+	s, _ := game(t)
+	for i := range 1025 {
+		fixture.Must(protocol.Call(s, protocol.Body{ID: fmt.Sprint(i), Kind: "kinematic", Shape: protocol.Shape{Sphere: new(0.1)}, Pos: protocol.Vec{float64(i % 33), 900, float64(i / 33)}}))
+	}
+	request := fixture.Must(served.Parse([]byte(`{"op":"overlap","shape":{"box":[17,1,17]},"pos":[16,900,16]}`)))
+	err := served.ErrLater
+	for ; errors.Is(err, served.ErrLater); runtime.Gosched() {
+		err = request.Answer(s)
+	}
+	assert.ErrorContains(t, err, "at most 1024 bodies")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/terrane/terrane/destruction/ladder"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 )
@@ -90,7 +91,7 @@ func (c Destructible) watch(s *Session) (func() (none, error), error) {
 	if err != nil {
 		return nil, err
 	}
-	return aside(
+	return aside(s,
 		func() (*destruction.Model, error) { return c.model(system) },
 		func(model *destruction.Model) (none, error) { return none{}, c.add(s, system, model) },
 	), nil
@@ -172,7 +173,7 @@ func (c Blast) run(s *Session) (int, error)                   { return s.destroy
 func (c Blast) watch(s *Session) (func() (int, error), error) { return s.awaitDamage(c.ask) }
 
 // awaitDamage makes a change and leaves it to the game's ticks. Pieces that land may keep the system busy, so it
-// replies when nothing is pending or after a second, with all the pieces that were made meanwhile.
+// replies when nothing is pending or a second after its work is done, with all the pieces that were made meanwhile.
 func (s *Session) awaitDamage(change func(*destruction.System) error) (func() (int, error), error) {
 	system, err := s.destruction()
 	if err != nil {
@@ -181,8 +182,11 @@ func (s *Session) awaitDamage(change func(*destruction.System) error) (func() (i
 	before, until := system.Stats().Made, s.world.Physics().Tick()+physics.TickRate
 	return func() (int, error) {
 		now := system.Stats()
+		if now.Working && now.Made == before {
+			until = s.world.Physics().Tick() + physics.TickRate
+		}
 		if now.Pending && s.world.Physics().Tick() < until {
-			return 0, ErrLater
+			return 0, served.ErrLater
 		}
 		return int(now.Made - before), nil
 	}, change(system)

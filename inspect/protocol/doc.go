@@ -9,6 +9,5 @@
 //	answer, err := protocol.Call(session, protocol.Ray{From: protocol.Vec{5, 9, 5}, Dir: protocol.Vec{0, -1, 0}, Max: 20})
 //
 // An optional key whose zero would mean something else is a pointer. The same commands come as JSON, one to
-// [Session.Do] or a script to [Session.Run]. A server that must keep work out of the frame takes the three steps
-// itself: [Parse], [Session.Answer] and [Request.Reply].
+// [Session.Do] or a script to [Session.Run].
 package protocol

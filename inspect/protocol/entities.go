@@ -9,7 +9,6 @@ import (
 
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/shadow"
-	"github.com/terrane/terrane/streamer"
 )
 
 const usualListed, maxListed = 100, 1000
@@ -86,12 +85,4 @@ func (s *Session) describe(owner shadow.Owner, kind string) Entity {
 	motion, _ := body.Motion()
 	relevance, _ := body.Relevance()
 	return Entity{s.names.of(owner), kind, new(vecOf(motion.Position)), motion.State.String(), relevance.String()}
-}
-
-// ID returns the id by which commands know an owner.
-func (s *Session) ID(owner shadow.Owner) string { return s.names.of(owner) }
-
-// ObserverID returns the id of an observer, which is at index among the streamer's Observers.
-func (s *Session) ObserverID(index int, o *streamer.Observer) string {
-	return s.names.ofObserver(index, o)
 }

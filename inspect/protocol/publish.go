@@ -40,7 +40,7 @@ func (c Put) run(s *Session) (Delta, error) {
 
 func (c Put) watch(s *Session) (func() (Delta, error), error) {
 	grid := s.world.Grid()
-	return aside(
+	return aside(s,
 		func() (*landblock.Record, error) { return c.prepare(grid, c.At.id()) },
 		func(record *landblock.Record) (Delta, error) { return committed(s.world.Streamer().Put(record)) },
 	), nil

@@ -3,16 +3,12 @@ package protocol
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
-
-// maxLiveProbe keeps a query from stalling a game's frame: one that takes in a whole ring runs for seconds.
-const maxLiveProbe = 32
 
 // Filter is the optional keys of every query.
 type Filter struct {
@@ -32,7 +28,7 @@ func (s *Session) filter(f *Filter) (collision.Filter, error) {
 		if err != nil {
 			return built, err
 		}
-		built.Ignore = append(built.Ignore, collision.Thing{Kind: collision.Owner, Owner: e.body.Owner()})
+		built.Ignore = append(built.Ignore, e.body.Thing())
 	}
 	return built, nil
 }
@@ -81,82 +77,6 @@ func (c Ray) run(s *Session) (Answer, error) {
 		return Answer{}, err
 	}
 	return s.answer(s.world.Raycast(c.From.get(), c.Dir.get(), c.Max, filter))
-}
-
-func (s *Session) probe(shape *Shape, pos *Vec, rot *Quat, f *Filter) (collision.Probe, collision.Filter, error) {
-	built, errShape := shape.build()
-	if errShape == nil && built != nil && s.attached && built.Bounds().Half().Len() > maxLiveProbe {
-		errShape = fmt.Errorf("in a running world, a query's shape may be at most %d m across its bounds", 2*maxLiveProbe)
-	}
-	filter, errFilter := s.filter(f)
-	return collision.Probe{Shape: built, Position: pos.get(), Rotation: rot.get()}, filter, errors.Join(errShape, errFilter)
-}
-
-// Sweep casts a shape. Its reply is an [Answer].
-type Sweep struct {
-	From Vec     `json:"from" need:""`
-	Dir  Vec     `json:"dir" need:""`
-	Max  float64 `json:"max" need:""`
-	Filter
-	Shape Shape `json:"shape" need:""`
-	Rot   *Quat `json:"rot"`
-}
-
-func (c Sweep) run(s *Session) (Answer, error) {
-	probe, filter, err := s.probe(&c.Shape, &c.From, c.Rot, &c.Filter)
-	if err != nil {
-		return Answer{}, err
-	}
-	return s.answer(s.world.Sweep(probe, c.Dir.get(), c.Max, filter))
-}
-
-// Overlap counts what a shape touches. Its reply is [Overlaps].
-type Overlap struct {
-	Pos   Vec   `json:"pos" need:""`
-	Shape Shape `json:"shape" need:""`
-	Rot   *Quat `json:"rot"`
-	Filter
-}
-
-// Overlaps describes the deepest contact, if there is one.
-type Overlaps struct {
-	Answer
-	Count int     `json:"count"`
-	Depth float64 `json:"depth,omitempty"`
-}
-
-func (c Overlap) run(s *Session) (reply Overlaps, err error) {
-	probe, filter, err := s.probe(&c.Shape, &c.Pos, c.Rot, &c.Filter)
-	if err != nil {
-		return reply, err
-	}
-	all := collision.Many{Truncated: true}
-	for room := 16; all.Truncated; room *= 4 {
-		all = s.world.OverlapAll(probe, filter, make([]collision.Answer, room))
-	}
-	if reply.Count = len(all.Hits); reply.Count > 0 {
-		reply.Answer, _ = s.answer(all.Hits[0]) // a hit has no error
-		reply.Depth, reply.Distance = -all.Hits[0].Distance, nil
-	}
-	reply.Status = all.Status.String()
-	return reply, all.Err
-}
-
-// Closest finds what is nearest to a point or a shape. Its reply is an [Answer].
-type Closest struct {
-	Pos   Vec     `json:"pos" need:""`
-	Shape *Shape  `json:"shape"`
-	Rot   *Quat   `json:"rot"`
-	Max   float64 `json:"max" need:""`
-	Filter
-}
-
-func (c Closest) run(s *Session) (Answer, error) {
-	probe, filter, err := s.probe(c.Shape, &c.Pos, c.Rot, &c.Filter)
-	if err != nil {
-		return Answer{}, err
-	}
-	return s.answer(s.world.Closest(probe, c.Max, filter))
 }
 
 // Ground finds the terrain under or over a point. Its reply is an [Answer].

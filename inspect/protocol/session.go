@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -46,7 +47,8 @@ type Session struct {
 	snapshots map[string]*checkpoint
 	recorder  *replay.Recorder // or nil
 	// attached is true if the world is a game's, which runs its frames and closes it.
-	attached bool
+	attached  bool
+	busyAside atomic.Bool
 	// objects has the id of every destructible that there has been.
 	objects map[destruction.ID]string
 	rigidState
@@ -86,7 +88,7 @@ func newSession(world *terrane.World) *Session {
 
 // Attach opens a session on a game's own world, which the game goes on updating and closes. solver is the world's,
 // or nil, and then commands that need one are refused. [Step] and [Settle] wait for the game's frames, so they work
-// only through [Session.Answer].
+// only through an inspector.
 func Attach(world *terrane.World, solver *rigid.Solver) *Session {
 	s := newSession(world)
 	s.attached, s.solver = true, solver
@@ -123,7 +125,7 @@ func (s *Session) Close() (err error) {
 
 // Do runs one line of JSON and returns its reply. A command that fails changes nothing.
 func (s *Session) Do(line []byte) ([]byte, error) {
-	request, err := Parse(line)
+	request, err := parseLine(line)
 	if err == nil {
 		err = s.handle(request, false)
 	}

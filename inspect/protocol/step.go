@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/physics/governor"
 )
 
@@ -63,7 +64,7 @@ func (c Step) watch(s *Session) (func() (Stepped, error), error) {
 			}
 		}
 		if reply.Tick < end {
-			return reply, ErrLater
+			return reply, served.ErrLater
 		}
 		return reply, nil
 	}, err

@@ -38,6 +38,7 @@ type Sandbox struct {
 	world    *terrane.World
 	solver   *rigid.Solver
 	breaking *destruction.System
+	player   *player // or nil
 	frame    func(*terrane.World)
 }
 
@@ -51,7 +52,7 @@ func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox
 	if err != nil {
 		return nil, errors.Join(err, world.Close())
 	}
-	breaking, err := destruction.Attach(world, solver, destruction.Config{})
+	breaking, err := destruction.Attach(world, solver, destruction.Config{Specks: 2048})
 	if err != nil {
 		return nil, errors.Join(err, solver.Close(), world.Close())
 	}
@@ -60,7 +61,10 @@ func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox
 		config.Inspector.Places = slices.Concat(config.Inspector.Places, sights(ctx, source))
 	}
 	if places := config.Inspector.Places; len(places) > 0 {
-		if err := furnish(session, places[0].Position, config.Toys); err != nil {
+		if s.player, err = addPlayer(session, source, places[0].Position); err == nil && config.Toys {
+			err = addToys(session, places[0].Position)
+		}
+		if err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
@@ -77,17 +81,27 @@ func (s *Sandbox) Run(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case due := <-ticker.C:
-			if s.frame != nil {
-				s.frame(s.world)
-			}
-			started := time.Now()
-			if err := s.world.Update(due.Sub(last)); err != nil {
+			if err := s.update(due.Sub(last)); err != nil {
 				return err
 			}
-			s.Inspector.Update(time.Since(started))
 			last = due
 		}
 	}
+}
+
+func (s *Sandbox) update(elapsed time.Duration) error {
+	if s.frame != nil {
+		s.frame(s.world)
+	}
+	if s.player != nil {
+		s.player.rescue()
+	}
+	started := time.Now()
+	if err := s.world.Update(elapsed); err != nil {
+		return err
+	}
+	s.Inspector.Update(time.Since(started))
+	return nil
 }
 
 // Close closes the world, and not its source. Call it when Run has returned.

@@ -6,11 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/inspect"
 	"github.com/terrane/terrane/landblock"
-	"github.com/terrane/terrane/staging"
 )
 
 const (
@@ -38,7 +35,10 @@ func sights(ctx context.Context, source landblock.Source) (places []inspect.Plac
 		if err != nil {
 			content = landblock.Content{}
 		}
-		name := fmt.Sprintf("%d things at %v", len(content.Statics)+len(content.Buildings), id)
+		name := fmt.Sprint("Landblock ", id)
+		if things := len(content.Statics) + len(content.Buildings); things > 1 {
+			name = fmt.Sprintf("%d things at %v", things, id)
+		}
 		places = append(places, inspect.Place{Name: name, Position: landing(layout, id, content)})
 		if len(content.Cells) >= greatInterior && len(content.Buildings) == 0 {
 			name = fmt.Sprintf("Inside %d cells at %v", len(content.Cells), id)
@@ -46,31 +46,4 @@ func sights(ctx context.Context, source landblock.Source) (places []inspect.Plac
 		}
 	}
 	return places
-}
-
-// landing returns the top of what is in the middle of a landblock, or else of one of its statics.
-func landing(layout landblock.Layout, id landblock.ID, content landblock.Content) geom.Vec3 {
-	grid := layout.Grid
-	_, _, top := grid.Split(layout.Bounds.Max)
-	middle := grid.Origin(id).Add(grid.Point(grid.Side()/2, grid.Side()/2, top))
-	root, errRoot := collision.NewRoot(landblock.Layout{Grid: grid}, nil)
-	record, errRecord := landblock.Prepare(grid, id, content)
-	if errRoot != nil || errRecord != nil || record.Leaves() == 0 {
-		return middle
-	}
-	if _, err := staging.Publish(root, record); err != nil {
-		return middle
-	}
-	spots := []geom.Vec3{middle}
-	for _, s := range slices.Concat(content.Statics, content.Buildings) {
-		spots = append(spots, grid.Origin(id).Add(s.Position).Add(s.Rotation.Unit().Rotate(s.Shape.Bounds().Centre())))
-	}
-	const sky = 1e5
-	for _, spot := range spots {
-		a, b, _ := grid.Split(spot)
-		if answer := root.Raycast(grid.Point(a, b, sky), grid.Point(0, 0, -1), 2*sky, collision.Filter{}); answer.Status == collision.Hit {
-			return answer.Point
-		}
-	}
-	return middle
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/inspect"
+	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/demo"
@@ -25,9 +27,10 @@ type uniform struct {
 	grid    landblock.Grid
 	content landblock.Content
 	err     error
+	bounds  geom.Box
 }
 
-func (u uniform) Layout() landblock.Layout { return landblock.Layout{Grid: u.grid} }
+func (u uniform) Layout() landblock.Layout { return landblock.Layout{Grid: u.grid, Bounds: u.bounds} }
 
 func (u uniform) Load(context.Context, landblock.ID, landblock.Detail) (landblock.Content, error) {
 	return u.content, u.err
@@ -35,11 +38,16 @@ func (u uniform) Load(context.Context, landblock.ID, landblock.Detail) (landbloc
 
 func TestThePlayerStartsOnWhateverThereIsToStandOn(t *testing.T) {
 	rock := landblock.Content{Statics: []landblock.Static{fixture.Box(geom.V(2, 0, 2), geom.V(4, 7, 4))}}
+	// A level of two floors with a gap between them, which is its middle and the landblock's.
+	floors := landblock.Content{Statics: []landblock.Static{{Position: geom.V(96, 2, 96), Shape: shape.Mesh(
+		[]geom.Vec3f{{X: -9, Z: -2}, {X: -9, Z: 2}, {X: -8, Z: 0}, {X: 5, Z: -2}, {X: 5, Z: 2}, {X: 7, Z: 0}}, [][3]uint32{{0, 1, 2}, {3, 4, 5}},
+	)}}}
 	for want, source := range map[geom.Vec3]uniform{
-		geom.V(96, 5, 96): {content: landblock.Content{Terrain: fixture.Flat(5)}},
-		geom.V(16, 16, 5): {grid: landblock.Grid{Size: 32, Up: landblock.ZUp}, content: landblock.Content{Terrain: fixture.Flat(5)}},
-		geom.V(3, 7, 3):   {content: rock},
-		geom.V(96, 0, 96): {err: errors.New("unreadable")},
+		geom.V(96, 5, 96):  {content: landblock.Content{Terrain: fixture.Flat(5)}},
+		geom.V(16, 16, 5):  {grid: landblock.Grid{Size: 32, Up: landblock.ZUp}, content: landblock.Content{Terrain: fixture.Flat(5)}},
+		geom.V(3, 7, 3):    {content: rock},
+		geom.V(102, 2, 96): {content: floors},
+		geom.V(96, 0, 96):  {err: errors.New("unreadable")},
 	} {
 		assert.InDelta(t, 0, sights(t.Context(), source)[0].Position.Sub(want).Len(), 1e-6, want)
 	}
@@ -72,5 +80,16 @@ func TestTheToysStandUntilTheyAreTouchedAndOneBlastFellsTheTower(t *testing.T) {
 		require.NoError(t, s.breaking.Blast(destruction.Blast{Position: source.grid.Point(96+4.25, 96-3.5, 1), Radius: 3.5}))
 		assert.Greater(t, fixture.Must(s.breaking.Flush()), 10)
 		require.NoError(t, s.Close())
+	}
+}
+
+func TestAPlayerWhoFallsOffTheWorldStartsAgain(t *testing.T) {
+	source := uniform{content: landblock.Content{Terrain: fixture.Flat(5)}, bounds: geom.Box{Min: geom.V(0, 5, 0), Max: geom.V(191, 5, 191)}}
+	s := fixture.Must(Open(t.Context(), source, Config{Settings: terrane.Config{Streaming: streamer.Config{Synchronous: true}}}))
+	defer s.Close()
+	for height, want := range map[float64]protocol.Vec{-20: {-50, -20, 0}, -26: {96, 5, 96}} {
+		fixture.Must(protocol.Call(s.player.session, protocol.Set{ID: playerID, Pos: &protocol.Vec{-50, height, 0}}))
+		require.NoError(t, s.update(0))
+		assert.Equal(t, want, fixture.Must(protocol.Call(s.player.session, protocol.Get{ID: playerID})).Pos)
 	}
 }

@@ -19,17 +19,14 @@ type yard struct {
 	err     error
 }
 
-// furnish adds the player, whom the page knows by that id, and an observer that follows it.
-func furnish(session *protocol.Session, start geom.Vec3, toys bool) error {
-	y := yard{session: session, grid: session.World().Grid(), centre: start}
-	y.do(protocol.Character{ID: "player", Pos: y.at(0, 0, 0)})
-	y.do(protocol.Observer{ID: "camera", Pos: y.at(0, 0, 0), Follow: "player"})
-	if toys {
-		y.tower(3, -5)
-		y.pyramid(-5, -1.5)
-		y.roundabout(5.5, 2)
-		y.dominoes(7)
-	}
+func addToys(session *protocol.Session, centre geom.Vec3) error {
+	y := yard{session: session, grid: session.World().Grid(), centre: centre}
+	y.tower(3, -5)
+	y.pyramid(-5, -1.5)
+	y.roundabout(5.5, 2)
+	y.dominoes(7)
+	y.do(protocol.Vehicle{ID: "car", Pos: y.at(-1.2, -5.5, 0.65)})
+	y.do(protocol.Drive{ID: "car", Handbrake: 1})
 	return y.err
 }
 

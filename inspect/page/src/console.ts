@@ -17,6 +17,7 @@ export class Console {
     const examples: Record<string, () => Omit<Command, "op">> = {
       ray: () => ({ from: above(30), dir: focus.grid.point(0, 0, -1), max: 100 }),
       body: () => ({ id: `ball-${Date.now() % 1e5}`, shape: { sphere: 0.5 }, pos: above(8) }),
+      put: () => ({ at: focus.grid.at(focus.pos), heights: [[0, 0], [0, 0]] }),
       entities: () => ({ limit: 5 }),
       budgets: () => ({}),
       configure: () => ({ stepMs: 6 }),

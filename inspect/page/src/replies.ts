@@ -130,6 +130,8 @@ export interface Moving {
   follow?: Vec;
   owners: string;
   poses: string;
+  wheels: string;
+  specks: string;
   lines: Drawing;
 }
 

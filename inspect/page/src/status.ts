@@ -33,6 +33,7 @@ function trouble({ observers, stats }: World): string {
   }
   if (stats.timeScale < 1) return `Steps take ${time(stats.meanStepMs)}, so the clock runs at ${Math.round(stats.timeScale * 100)}%.`;
   if (stats.failedLandblocks > 0) return `Landblocks that have failed to load: ${count(stats.failedLandblocks)}. Click a red one for the cause.`;
+  if (observers.length === 0 && stats.residentBytes === 0) return "Nothing is loaded, and there is no observer. In the console, try put or observer.";
   return "";
 }
 

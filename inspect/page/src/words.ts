@@ -1,8 +1,9 @@
 import type { Address, Standing, State } from "./replies";
 
-export const stateColours: Record<State, string> = {
+export const stateColours: Record<State | "empty", string> = {
   near: "#3fbf8f",
   far: "#2f6288",
+  empty: "#222d3d",
   wanted: "#66748a",
   preparing: "#f6c453",
   sealing: "#c58bff",

@@ -64,6 +64,7 @@ export class Bodies {
   readonly group = new Group();
   colouring: Colouring = "state";
   private glides = new Map<string, Glide>();
+  private readonly byIndex = new Map<number, Glide>();
   private readonly flocks = new Map<string, Flock>();
   private readonly material = new MeshStandardMaterial({ roughness: 0.55 });
   private readonly outline = new LineBasicMaterial({ color: "#7dffd0" });
@@ -72,10 +73,15 @@ export class Bodies {
     return this.glides.size;
   }
 
+  poseOf(index: number): Glide | undefined {
+    return this.byIndex.get(index);
+  }
+
   see(moving: Moving): void {
     const [owners, poses] = [new Uint32Array(decode(moving.owners)), new Float32Array(decode(moving.poses))];
     const [was, position, rotation] = [this.glides, new Vector3(), new Quaternion()];
     this.glides = new Map();
+    this.byIndex.clear();
     this.group.position.fromArray(moving.lines.origin);
     for (const flock of this.flocks.values()) flock.bodies = [];
     for (let at = 0; at < owners.length; at += 7) {
@@ -84,6 +90,7 @@ export class Bodies {
       const glide = was.get(name) ?? new Glide();
       glide.aim(position.fromArray(poses, at).add(this.group.position), rotation.fromArray(poses, at + 3));
       this.glides.set(name, glide);
+      this.byIndex.set(index, glide);
       const flock = this.flocks.get(shape) ?? { bodies: [], example: name, outlines: [] };
       flock.example = name;
       flock.bodies.push({ glide, index, kind, state, relevance });

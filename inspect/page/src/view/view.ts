@@ -12,6 +12,7 @@ import { Marks } from "./marks";
 import { Stage } from "./stage";
 import { Surfaces } from "./surfaces";
 import { Tools } from "./tools";
+import { Trimmings } from "./trimmings";
 import { Walker } from "./walker";
 
 /** Poses come this often, and what is drawn closes most of its gap to them in glideMs. */
@@ -26,6 +27,7 @@ export class View {
   private readonly landblocks: Landblocks;
   private readonly walker: Walker;
   private readonly bodies = new Bodies();
+  private readonly trimmings = new Trimmings(this.bodies);
   private readonly marks = new Marks();
   /** Shadows and contacts. */
   private readonly lines = new Group();
@@ -39,7 +41,7 @@ export class View {
     this.surfaces = new Surfaces(focus.grid, stage.cut, stage.lineCut);
     this.landblocks = new Landblocks(this.surfaces);
     this.walker = new Walker(focus, stage, (digit) => tools.choose(digit - 1));
-    stage.world.add(this.landblocks.group, this.bodies.group, this.marks.group, this.lines);
+    stage.world.add(this.landblocks.group, this.bodies.group, this.trimmings.group, this.marks.group, this.lines);
     pointer(canvas, (dx, dy) => stage.turn(dx, dy), (x, y) => tools.use(stage.rayThrough(x, y)));
     canvas.onwheel = (e) => {
       e.preventDefault();
@@ -68,6 +70,7 @@ export class View {
     const moving = await get("moving", [["pos", this.focus.pos], ["follow", player], ...layers]);
     this.focus.seePlayer(moving.follow);
     this.bodies.see(moving);
+    this.trimmings.see(moving);
     discard(this.lines);
     addLines(this.lines, new Decoded(moving.lines), this.surfaces);
     this.lines.position.fromArray(moving.lines.origin);
@@ -76,7 +79,7 @@ export class View {
   private async refreshStatic(): Promise<void> {
     const { grid, pos } = this.focus;
     const [cell] = await Promise.all([run<Answer>({ op: "cell", pos: grid.raised(pos, 0.9) }), this.landblocks.refresh(grid.at(pos))]);
-    this.stage.indoors = cell.status === "hit";
+    this.stage.indoors = cell.status === "hit" || chosen("cut");
     const { landblocks, triangles, tooLarge } = this.landblocks.summary;
     const left = tooLarge > 0 ? ` (${tooLarge} too large to draw)` : "";
     byId("drawn", HTMLElement).textContent = `${landblocks} landblocks${left} · ${count(triangles)} triangles · ${count(this.bodies.count)} moving`;
@@ -93,6 +96,7 @@ export class View {
     this.target.aim(new Vector3(...this.focus.pos));
     this.target.advance(share);
     this.bodies.advance(share);
+    this.trimmings.advance();
     this.marks.advance(this.stage.distance);
     this.stage.render(this.target.position);
   }

@@ -63,8 +63,7 @@ func checkBuild(b *walker.Build) error {
 }
 
 // AddCharacter adds a character. If its ground is not resident it is parked until it is. If it is then beneath
-// terrain, outdoors and with no floor under it, it is put on top. Below all that the source's bounds and manifests
-// allow for there is nothing to wait for, so there it falls until the terrain arrives.
+// terrain, outdoors and with no floor under it, it is put on top.
 func (w *World) AddCharacter(def CharacterDef) (Character, error) {
 	s := w.sim()
 	if err := s.Scene.Guard.Enter(guard.Change); err != nil {

@@ -112,6 +112,17 @@ func (s *Scene) Known(box geom.Box, kinds Kind) bool {
 	return known
 }
 
+// Beneath reports whether a point is under all that an absent landblock may hold. Nothing there is unknown, but
+// terrain may yet arrive overhead and lift what is there, so that waits as if it were.
+func (s *Scene) Beneath(p geom.Vec3) bool {
+	id := s.Space.At(p)
+	if s.Block(id) != nil {
+		return false
+	}
+	low, high := s.Heights(id)
+	return p.Y < low && low <= high
+}
+
 // span returns when origin + t·dir is in a box, for t from near to far. If it never is, in is above out.
 func span(box *geom.Box, origin, dir geom.Vec3, near, far float64) (in, out float64) {
 	near, far = slab(box.Min.X, box.Max.X, origin.X, dir.X, near, far)

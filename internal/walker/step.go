@@ -61,7 +61,7 @@ func (m *Mover) Step(w *Walker, feet geom.Vec3, mask uint32) (geom.Vec3, geom.Ve
 	}
 	carry := m.carry(w, feet)
 	m.look(w, feet, carry, mask)
-	if w.Recheck, w.Parked = false, m.inAbsent(); w.Parked {
+	if w.Recheck, w.Parked = false, m.inAbsent() || m.Scene.Beneath(feet); w.Parked {
 		return start, geom.Vec3{}
 	}
 	if w.Placed && w.Rise == 0 && w.Drift == (geom.Vec3{}) {

@@ -137,5 +137,6 @@ func (e *Engine) gains(i int32, ticks int) (linear, angular vec) {
 func (e *Engine) needs(i int32) geom.Box { return e.withRays(i, e.poses[i].sweep.Grow(margin/2)) }
 
 func (e *Engine) known(i int32) bool {
-	return e.World.Scene.Known(e.needs(i), e.bodies[i].Kinds) || e.sheltered(i)
+	sc := e.World.Scene
+	return sc.Known(e.needs(i), e.bodies[i].Kinds) && !sc.Beneath(e.poses[i].centre) || e.sheltered(i)
 }

@@ -60,11 +60,11 @@ func (e *Engine) liftBuried() {
 	}
 }
 
-// checkSunk queues a body that has been placed through the terrain with its centre beneath, where its contacts would
-// push it out on the underside. One that is wholly beneath is left there.
+// checkSunk queues a body that has been placed through the terrain with its centre beneath or barely over it, where
+// its contacts could push it out on the underside. One that is wholly beneath is left there.
 func (e *Engine) checkSunk(i int32) {
 	b, centre, sc := &e.bodies[i], e.poses[i].centre, e.World.Scene
-	if hit, ok := sc.TerrainAt(centre); ok && !b.buried && hit.Distance < 0 && centre.Y-hit.Distance < sc.Owners[i].Bounds.Max.Y {
+	if hit, ok := sc.TerrainAt(centre); ok && !b.buried && hit.Distance < b.inner/2 && centre.Y-hit.Distance < sc.Owners[i].Bounds.Max.Y {
 		b.buried, e.buried = true, append(e.buried, i)
 	}
 }

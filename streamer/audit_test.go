@@ -1,0 +1,48 @@
+//go:build invariants
+
+package streamer
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/landblock"
+)
+
+type villages struct{}
+
+func (villages) Layout() landblock.Layout { return landblock.Layout{} }
+
+func (villages) Load(context.Context, landblock.ID, landblock.Detail) (landblock.Content, error) {
+	return fixture.Village(4), nil
+}
+
+func TestEachInvariantCanBreak(t *testing.T) {
+	for want, spoil := range map[string]func(*Streamer, *entry){
+		"resident bytes":            func(s *Streamer, _ *entry) { s.stats.ResidentBytes++ },
+		"the users of shapes":       func(s *Streamer, e *entry) { s.users[e.resident.shapes[0]]++ },
+		"the streamer's counts":     func(s *Streamer, _ *entry) { s.stats.Loaded-- },
+		"deferred bytes":            func(s *Streamer, _ *entry) { s.stats.DeferredBytes++ },
+		"a landblock's claims":      func(_ *Streamer, e *entry) { e.claims[keepFar]++ },
+		"with no entry":             func(s *Streamer, _ *entry) { delete(s.entries, block.ID{X: 3}) },
+		"not the record that the r": func(s *Streamer, e *entry) { e.resident = s.entries[block.ID{X: 1}].resident },
+		"nothing will load it":      func(_ *Streamer, e *entry) { e.stale = true },
+		"kept for no reason":        func(s *Streamer, _ *entry) { s.entry(block.ID{X: 99}) },
+	} {
+		s := fixture.Must(New(fixture.Must(collision.NewRoot(landblock.Layout{}, nil)), villages{}, Config{Synchronous: true}))
+		fixture.Must(s.AddObserver(ObserverDef{Near: 1, Far: 1}))
+		require.NoError(t, s.Settle(t.Context()))
+		spoil(s, s.entries[block.ID{}])
+		func() {
+			defer func() { assert.Contains(t, fmt.Sprint(recover()), want) }()
+			_ = s.Update()
+		}()
+	}
+}

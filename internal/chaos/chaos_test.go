@@ -15,6 +15,9 @@ var (
 )
 
 func TestChaos(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs whole worlds for some seconds")
+	}
 	for i := range *seeds {
 		s := settingOf(*seed + i)
 		t.Run(s.String(), func(t *testing.T) {

@@ -13,6 +13,9 @@ import (
 )
 
 func TestEveryJudgeCanFail(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs whole worlds for some seconds")
+	}
 	var hoard *landblock.Record
 	release := make(chan struct{})
 	defer close(release)

@@ -107,7 +107,7 @@ func (s *Streamer) auditClaims() {
 func (s *Streamer) auditEntry(e *entry) {
 	_, keep := e.detail()
 	next, waits := e.next(), e.retryAt != 0 || e.starvedBytes != 0
-	fault := ""
+	var fault string
 	switch {
 	case e.resident.record != s.root.Record(s.scene.ID(e.id)):
 		fault = "is not the record that the root has"

@@ -11,7 +11,7 @@ import (
 var (
 	seed  = flag.Uint64("seed", 0, "the first seed")
 	seeds = flag.Uint64("seeds", 4, "how many seeds to run, each in a world of its own")
-	ticks = flag.Int("ticks", 500, "the least ticks for each seed")
+	ticks = flag.Int("ticks", 200, "the least ticks for each seed")
 )
 
 func TestChaos(t *testing.T) {

@@ -161,8 +161,8 @@ func (r *run) judgeLeaks() {
 	}
 	must(r.damage.Load(destruction.Overlay{}))
 	r.streamUntil("unloading", func() bool { return r.Streamer().Stats().Idle() })
-	// Commits are remembered for two seconds of ticks.
-	for range 3 * physics.TickRate {
+	// With workers, commits are remembered for two seconds of ticks.
+	for i := 0; i < 2*physics.TickRate+5 && !r.repeatable(); i++ {
 		r.tick()
 	}
 	if s := r.Streamer().Stats(); s.Resident != 0 || s.ResidentBytes != 0 || s.Wanted != 0 {

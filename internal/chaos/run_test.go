@@ -192,6 +192,7 @@ func (r *run) open() {
 		get(r.AddObserver(streamer.ObserverDef{Near: 1, Far: 2}))
 	}
 	r.follow()
+	r.editConfiguration()
 }
 
 // follow makes the first two observers follow the car and the hero.

@@ -97,7 +97,7 @@ func busyAirshow(t *testing.T, config governor.Config, injected bool) *airshow {
 // frames runs updates of a tick each, with an observer that moves, and returns the hash after each.
 func (a *airshow) frames(n int) (hashes []uint64) {
 	for range n {
-		fixture.Must(0, a.eye.Move(geom.V(float64(a.Physics().Tick()%300)/3, 0, 50)))
+		fixture.Must(0, a.eye.MoveTo(geom.V(float64(a.Physics().Tick()%300)/3, 0, 50)))
 		fixture.Must(0, a.Update(time.Second/60+1))
 		hashes = append(hashes, fixture.Must(a.Hash()))
 	}
@@ -111,7 +111,7 @@ func TestHealthyOrOffTheSimulationIsWhatItIsWithNoGovernor(t *testing.T) {
 	var file bytes.Buffer
 	recorder := fixture.Must(replay.Record(off.World, &file, replay.Config{}))
 	require.NoError(t, recorder.Close())
-	recording := fixture.Must(replay.Open(&file))
+	recording := fixture.Must(replay.ReadRecording(&file))
 	recording.Models = map[string]rigid.ForceModel{"circling": circling}
 	bare := fixture.Must(recording.Play(t.Context(), steppe{})).Physics()
 
@@ -138,7 +138,7 @@ func TestAGovernedRunReplaysAndRollsBackExactly(t *testing.T) {
 			a.flyerCost = 280 * time.Microsecond
 		}
 		want := a.frames(60 + r.Intn(40))
-		strides[a.Physics().Detail().Stride], frozen = true, max(frozen, a.solver.Stats().Frozen)
+		strides[a.Physics().Savings().Stride], frozen = true, max(frozen, a.solver.Stats().Frozen)
 		report := a.Governor().Report()
 
 		require.NoError(t, a.Restore(&snapshot))
@@ -150,7 +150,7 @@ func TestAGovernedRunReplaysAndRollsBackExactly(t *testing.T) {
 	assert.Equal(t, 10, frozen)
 	require.NoError(t, recorder.Close())
 
-	recording := fixture.Must(replay.Open(&file))
+	recording := fixture.Must(replay.ReadRecording(&file))
 	recording.Models = map[string]rigid.ForceModel{"circling": circling}
 	player := fixture.Must(recording.Play(t.Context(), steppe{}))
 	assert.Equal(t, fixture.Must(a.Hash()), fixture.Must(player.Finish()))
@@ -162,7 +162,7 @@ func TestAGovernorThatCountsWorkGoesBackWithASnapshotFromAFile(t *testing.T) {
 	config := governor.Config{Tier: governor.Tier{StepBudget: 10 * time.Microsecond}}
 	a := busyAirshow(t, config, false)
 	a.frames(75)
-	require.Less(t, a.Governor().LoadFactor(), 1.0)
+	require.Less(t, a.Governor().Levers().LoadFactor, 1.0)
 	var snapshot terrane.Snapshot
 	var file bytes.Buffer
 	require.NoError(t, a.Save(&snapshot))
@@ -208,23 +208,23 @@ func (a *airshow) overload(t testing.TB, bodies []physics.Body, clock func() tim
 	g := a.Governor()
 	var costs []time.Duration
 	for tick := range 1500 {
-		before, started := g.Detail(), clock()
+		before, started := g.Savings(), clock()
 		require.NoError(t, a.Physics().Step())
 		cost, moves := clock()-started, len(g.TakeMoves())
 		if tick >= 300 {
-			if costs, o.changes = append(costs, cost), o.changes+moves; before.Stride != g.Detail().Stride || before.Shed != g.Detail().Shed {
+			if costs, o.changes = append(costs, cost), o.changes+moves; before.Stride != g.Savings().Stride || before.Shed != g.Savings().Shed {
 				o.changes++
 			}
 		}
 	}
 	slices.Sort(costs)
-	o.p95 = float64(costs[len(costs)*95/100]) / float64(g.Tier().StepBudget)
+	o.p95 = float64(costs[len(costs)*95/100]) / float64(g.Config().Tier.StepBudget)
 	for k, body := range bodies {
 		if k%8 != 0 {
 			require.NoError(t, body.Remove())
 		}
 	}
-	for ; g.LoadFactor() < 1 || g.Report().Level > 0 || a.solver.Stats().Reduced+a.solver.Stats().Frozen > 0; o.recovered++ {
+	for ; g.Levers().LoadFactor < 1 || g.Report().Level > 0 || a.solver.Stats().Reduced+a.solver.Stats().Frozen > 0; o.recovered++ {
 		require.Less(t, o.recovered, 3600, "%v", g.Report())
 		require.NoError(t, a.Physics().Step())
 	}

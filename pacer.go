@@ -5,8 +5,10 @@ import (
 	"errors"
 	"time"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/governor"
@@ -36,13 +38,13 @@ type pacer struct {
 
 // decision is what the simulation was told before a tick.
 type decision struct {
-	detail    physics.Detail
+	detail    physics.Savings
 	observers []geom.Vec3 // only in a tick that surveys
 }
 
 // pacing is a pacer in a snapshot.
 type pacing struct {
-	state governor.State
+	state governor.Snapshot
 	of    *pacer `codec:"-"`
 	line  uint64 `codec:"-"`
 }
@@ -59,7 +61,7 @@ func (w *World) Configure(config Config) error {
 	defer w.guard.Leave()
 	p := &w.pacer
 	p.fill(&config)
-	if err := config.Governor.Check(); err != nil {
+	if err := config.Governor.Err(); err != nil {
 		return err
 	}
 	if err := w.streamer.SetBudget(config.Streaming.Budget, config.Streaming.MaxBytes); err != nil {
@@ -108,12 +110,12 @@ func (p *pacer) BeforeTick() error {
 	}
 	d, surveys := &p.decisions[tick%keptDecisions], tick%sim.SurveyTicks == 0
 	if p.repeatingTick = tick <= p.latest; !p.repeatingTick {
-		if p.latest, d.detail = tick, p.governor.Detail(); surveys {
-			d.observers = p.world.streamer.AppendPositions(d.observers[:0])
+		if p.latest, d.detail = tick, p.governor.Savings(); surveys {
+			d.observers = overlay.Of(p.world.streamer).AppendObservers(d.observers[:0])
 		}
 	}
-	if d.detail != world.Detail() {
-		if err := world.SetDetail(d.detail); err != nil {
+	if d.detail != world.Savings() {
+		if err := world.SetSavings(d.detail); err != nil {
 			return err
 		}
 	}
@@ -143,7 +145,7 @@ func (p *pacer) shareStreaming() error {
 		p.full = budget.Time
 	}
 	p.share, budget.Time = share, max(1, time.Duration(float64(float64(p.full)*share)))
-	if err := p.world.streamer.SetBudget(budget, maxBytes); !errors.Is(err, streamer.ErrClosed) {
+	if err := p.world.streamer.SetBudget(budget, maxBytes); !errors.Is(err, collision.ErrClosed) {
 		return err
 	}
 	return nil
@@ -155,11 +157,14 @@ func (p *pacer) forget() {
 	p.line++
 	for i := range p.decisions {
 		d := &p.decisions[i]
-		d.detail, d.observers = p.world.physics.Detail(), p.world.streamer.AppendPositions(d.observers[:0])
+		d.detail, d.observers = p.world.physics.Savings(), overlay.Of(p.world.streamer).AppendObservers(d.observers[:0])
 	}
 }
 
-func (p *pacer) save(into *pacing) { *into = pacing{p.governor.State(), p, p.line} }
+func (p *pacer) save(into *pacing) {
+	into.of, into.line = p, p.line
+	p.governor.Save(&into.state)
+}
 
 // restore follows the simulation back. Counted work comes out the same again, so then the governor goes back too.
 // Time does not, so then the governor stays, and its recent decisions are repeated.
@@ -169,6 +174,6 @@ func (p *pacer) restore(from *pacing) error {
 		return nil
 	}
 	p.forget()
-	p.governor.Restore(from.state)
+	p.governor.Restore(&from.state)
 	return p.shareStreaming()
 }

@@ -122,7 +122,7 @@ func BenchmarkGarbageAt100MetresASecond(b *testing.B) {
 		loads := 0
 		for range frames {
 			at = at.Add(step)
-			require.NoError(b, observer.Move(at))
+			require.NoError(b, observer.MoveTo(at))
 			require.NoError(b, w.Update(frame))
 			for _, e := range w.Streamer().Events() {
 				if e.Kind == streamer.Loaded {

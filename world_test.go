@@ -30,7 +30,7 @@ func spawn(t *testing.T, source landblock.Source, config terrane.Config) (*terra
 
 // faulty is the demo world, but for the load of one landblock.
 type faulty struct {
-	*demo.World
+	*demo.Source
 	fault func(context.Context) error
 }
 
@@ -38,7 +38,7 @@ func (f faulty) Load(ctx context.Context, id landblock.ID, detail landblock.Deta
 	if id == (landblock.ID{I: 1}) {
 		return landblock.Content{}, f.fault(ctx)
 	}
-	return f.World.Load(ctx, id, detail)
+	return f.Source.Load(ctx, id, detail)
 }
 
 func TestEachStepStreamsAndRunsOneTick(t *testing.T) {
@@ -49,7 +49,7 @@ func TestEachStepStreamsAndRunsOneTick(t *testing.T) {
 	}
 	assert.Equal(t, 25, w.Streamer().Stats().Loaded)
 	require.NoError(t, w.Close())
-	assert.ErrorIs(t, w.Step(), streamer.ErrClosed)
+	assert.ErrorIs(t, w.Step(), collision.ErrClosed)
 }
 
 func TestSettleLoadsAllRunsNoTickAndLosesNoEvent(t *testing.T) {

@@ -61,7 +61,7 @@ func (m *model) pieces() (all []piece) {
 				continue
 			}
 			f := m.frame(s.Shape, s.Position.Add(origin), s.Rotation, s.Scale)
-			v, triangles := s.Shape.Surface()
+			v, triangles := s.Shape.Triangles()
 			for _, t := range triangles {
 				triangle(thing, f.Point(v[t[0]].Wide()), f.Point(v[t[1]].Wide()), f.Point(v[t[2]].Wide()))
 			}

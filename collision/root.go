@@ -19,6 +19,8 @@ var (
 	ErrArgument = errors.New("bad argument")
 	// ErrStale is wrapped by the error for a handle whose object has been removed.
 	ErrStale = errors.New("stale handle")
+	// ErrClosed is the error for a change to a world, or to a part of one, that has been closed.
+	ErrClosed = errors.New("the world is closed")
 )
 
 // maxOverhang is the most landblocks that a layout's Overhang may span.

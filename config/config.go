@@ -1,16 +1,3 @@
-// Package config reads a world's streaming and governor settings from one TOML file, and reloads them while the
-// game runs. A game imports it itself, so that one which does not links no TOML reader or file watcher.
-//
-//	settings, err := config.Load("terrane.toml")
-//	world, err := terrane.New(source, settings)
-//	watcher, err := config.Watch("terrane.toml")
-//	defer watcher.Close()
-//	for frame := range frames {
-//		if _, err := watcher.Apply(world); err != nil {
-//			log.Print(err) // the old values stay
-//		}
-//		world.Update(frame.Elapsed)
-//	}
 package config
 
 import (
@@ -31,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/governor"
 )
 
@@ -201,7 +189,7 @@ func (doc *document) build() (config terrane.Config, _ error) {
 	g.ByteBudget, g.MaxAIStride = c.whole("governor.bytes_per_second", in.ByteBudget, 1e9), c.whole("governor.max_ai_stride", in.AIStride, 60)
 	g.MaxStride, g.RadiusScale = c.whole("governor.max_physics_stride", in.Stride, 4), c.number("governor.lod_radius_scale", in.RadiusScale, 1.1, 8)
 	if in.Altitude != nil {
-		g.MinAltitude = cmp.Or(c.number("governor.lod_min_agl_m", in.Altitude, 0, 50000), governor.NoAltitude)
+		g.MinAltitude = cmp.Or(c.number("governor.lod_min_agl_m", in.Altitude, 0, 50000), physics.None)
 	}
 	g.SlowAfter = c.duration("governor.slow_after_ms", in.SlowAfter)
 	if in.Rules != nil {
@@ -210,7 +198,7 @@ func (doc *document) build() (config terrane.Config, _ error) {
 			g.Rules = append(g.Rules, governor.Rule(rule))
 		}
 	}
-	return config, cmp.Or(c.err, g.Check())
+	return config, cmp.Or(c.err, g.Err())
 }
 
 // FormatTier returns a tier as the text of a file.

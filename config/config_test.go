@@ -16,6 +16,7 @@ import (
 	"github.com/terrane/terrane/config"
 	"github.com/terrane/terrane/inspect/calibrate"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/governor"
 )
 
@@ -27,7 +28,7 @@ func TestTheTemplateShowsTheDefaults(t *testing.T) {
 		defer w.Close()
 		require.NoError(t, w.Governor().Pin(0.01))
 		budget, maxBytes := w.Streamer().Budget()
-		return []any{budget, maxBytes, w.Governor().Tier(), w.Governor().Levers(), w.Governor().Detail()}
+		return []any{budget, maxBytes, w.Governor().Config().Tier, w.Governor().Levers(), w.Governor().Savings()}
 	}
 	assert.Zero(t, fixture.Must(parse(config.Template())))
 	all := fixture.Must(parse(regexp.MustCompile(`(?m)^#(\S|  )`).ReplaceAllString(config.Template(), "$1")))
@@ -39,7 +40,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	c := fixture.Must(parse("\ufeff[governor]\r\ntier = 'Mobile'\r\nmax_awake = 50.0\r\nlod_min_agl_m = 0\r\nrules = []\r\n"))
 	want := governor.Mobile()
 	want.Awake = 50
-	assert.Equal(t, governor.Config{Tier: want, MinAltitude: governor.NoAltitude, Rules: []governor.Rule{}}, c.Governor)
+	assert.Equal(t, governor.Config{Tier: want, MinAltitude: physics.None, Rules: []governor.Rule{}}, c.Governor)
 }
 
 func TestAFaultNamesItsPlaceAndCause(t *testing.T) {
@@ -96,5 +97,5 @@ func TestACalibratedTierCanBePasted(t *testing.T) {
 	w := fixture.Must(terrane.New(nil, fixture.Must(parse(config.FormatTier(result.Tier)))))
 	defer w.Close()
 	result.Tier.Name = "desktop"
-	assert.Equal(t, result.Tier, w.Governor().Tier())
+	assert.Equal(t, result.Tier, w.Governor().Config().Tier)
 }

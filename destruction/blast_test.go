@@ -184,7 +184,7 @@ func TestWhatIsDrawnIsWhatCollides(t *testing.T) {
 	s.blast(v(51, 1, 48), 0.8)
 	meshes, _ := s.Meshes(1)
 	for _, m := range meshes {
-		_, _, err := drawn.world.Streamer().PutStatic(landblock.ID{}, landblock.Static{Shape: shape.Mesh(m.Vertices, m.Triangles), Position: o.Position, Rotation: o.Rotation})
+		_, err := drawn.world.Streamer().PutStatic(landblock.ID{}, landblock.Static{Shape: shape.Mesh(m.Vertices, m.Triangles), Position: o.Position, Rotation: o.Rotation})
 		require.NoError(t, err)
 	}
 	for range 2000 {
@@ -198,7 +198,7 @@ func TestAMeshKeepsItsSurfaceAwayFromTheDamage(t *testing.T) {
 	s, r := newStage(t, destruction.Config{}), rng.New(4)
 	m := model(destruction.Part{Shape: ball(3)})
 	must(s.Add(destruction.Object{ID: 1, Model: m, Position: v(50, 2.5, 50)}))
-	vertices, triangles := ball(3).Surface()
+	vertices, triangles := ball(3).Triangles()
 	assert.InEpsilon(t, enclosed(destruction.Mesh{Vertices: vertices, Triangles: triangles}), m.Volume(), 0.01)
 	cast := func(r rng.Rand) (distances []float64) {
 		for range 500 {
@@ -229,7 +229,7 @@ func TestSpecksFallToTheFloorAndExpire(t *testing.T) {
 func TestBadInputIsRefusedAndChangesNothing(t *testing.T) {
 	s, nan, good := newStage(t, destruction.Config{}), math.NaN(), part(v(1, 1, 1), geom.Vec3{})
 	s.wall()
-	vertices, triangles := ball(1).Surface()
+	vertices, triangles := ball(1).Triangles()
 	flipped := append([][3]uint32{{triangles[0][1], triangles[0][0], triangles[0][2]}}, triangles[1:]...)
 	build := func(voxel float64, parts ...destruction.Part) error {
 		_, err := destruction.NewModel(destruction.ModelDef{Parts: parts, Voxel: voxel})

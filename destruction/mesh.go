@@ -90,7 +90,7 @@ func (m *Model) join(section int, chunks []*chunkMesh) *sectionMesh {
 			var one voxel.Mesh
 			c := &m.chunks[numbers[k]]
 			if each.net != nil {
-				one.Vertices, one.Triangles = each.net.Surface()
+				one.Vertices, one.Triangles = each.net.Triangles()
 			} else if !each.of.Empty() {
 				one = c.Net(&each.of)
 			}

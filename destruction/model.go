@@ -142,7 +142,7 @@ func (p *Part) fill() error {
 	case 2*min(half.X, half.Y, half.Z) < minSize:
 		return errors.New("it must be at least 2 mm thick")
 	case kind == shape.KindMesh:
-		return cmp.Or(p.Material.check(), closed.Check(p.Shape.Surface()))
+		return cmp.Or(p.Material.check(), closed.Check(p.Shape.Triangles()))
 	}
 	return p.Material.check()
 }
@@ -184,7 +184,7 @@ func (m *Model) cut(i int32, surface *voxel.Mesh) error {
 	} else {
 		var authored voxel.Mesh
 		var within []geom.Vec3
-		authored.Vertices, authored.Triangles = p.Shape.Surface()
+		authored.Vertices, authored.Triangles = p.Shape.Triangles()
 		authored.Vertices = slices.Clone(authored.Vertices)
 		for k, v := range authored.Vertices {
 			scaled := v.Wide().Mul(p.Scale)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/sim"
 )
 
@@ -41,7 +42,7 @@ func (s *System) outlook() outlook {
 			o.cap = max(1, int(float64(levers.Debris)*levers.LoadFactor))
 		}
 		if !s.config.FullDetail {
-			o.observers = s.world.Streamer().AppendPositions(o.observers[:0])
+			o.observers = overlay.Of(s.world.Streamer()).AppendObservers(o.observers[:0])
 		}
 	}
 	return *o

@@ -137,7 +137,7 @@ func TestDamageSurvivesUnloadingInEveryModeOfStreaming(t *testing.T) {
 		s.table()
 		// From its first tick back, the landblock must have its damage.
 		travel := func(to geom.Vec3, resident bool) {
-			must(s.observer.Move(to))
+			must(s.observer.MoveTo(to))
 			for s.run(1); (s.world.Record(landblock.ID{}) != nil) != resident; s.run(1) {
 			}
 		}
@@ -159,7 +159,7 @@ func TestDamageThatChangesDuringASealIsInWhatIsCommitted(t *testing.T) {
 	for frames := range 12 {
 		s := open(t, &plain{home: fixture.Village(3000)}, terrane.Config{Streaming: streamer.Config{Synchronous: true, Budget: streamer.Budget{Time: 30_000}}}, destruction.Config{})
 		s.box(1, v(8, 4, 0.2), v(50, 14, 50))
-		fixture.Must(s.world.AddObserver(streamer.ObserverDef{Position: v(50, 0, 50), Near: streamer.OwnLandblock, Far: streamer.OwnLandblock}))
+		fixture.Must(s.world.AddObserver(streamer.ObserverDef{Position: v(50, 0, 50), Near: streamer.None, Far: streamer.None}))
 		must(s.world.Configure(terrane.Config{Streaming: streamer.Config{Budget: streamer.Budget{Time: 30_000, HeldTime: 30_000}}}))
 		s.run(frames)
 		s.box(2, v(1, 1, 1), v(70, 14, 50))
@@ -202,7 +202,7 @@ func baked(t *testing.T, scene string) (*pack.Pack, error) {
 	}
 	gathered, err := bake.Gather([]string{filepath.Join(folder, "scene.toml")}, bake.Reading{})
 	if err == nil {
-		_, err = gathered.Bake(t.Context(), filepath.Join(folder, "world.pack"), bake.Options{})
+		_, err = gathered.Bake(t.Context(), filepath.Join(folder, "world.pack"), bake.Config{})
 	}
 	if err != nil {
 		return nil, err

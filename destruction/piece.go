@@ -152,8 +152,8 @@ func (s *System) takeSettled() (settled []*lump) {
 		l := lying[owner]
 		under := collision.Filter{Only: collision.Owner, Accept: func(t collision.Thing, _ landblock.Surface) bool {
 			other, _ := s.world.Physics().Body(t.Owner)
-			at, known := other.Position()
-			return lying[t.Owner] == nil && (!known || s.height(at) < s.height(l.Position))
+			at, err := other.Position()
+			return lying[t.Owner] == nil && (err != nil || s.height(at) < s.height(l.Position))
 		}}
 		lowered := collision.Probe{Shape: l.shape, Position: l.Position.Sub(s.grid.Point(0, 0, voxel.Gap)), Rotation: l.Rotation}
 		if s.world.OverlapAny(lowered, under).Status == collision.Hit {

@@ -106,7 +106,7 @@ func TestARecordingOfBlastsPlaysAgain(t *testing.T) {
 	s.battle(battleTicks)
 	must(recorder.Close())
 
-	player := fixture.Must(fixture.Must(replay.Open(&file)).Play(t.Context(), withPillar()))
+	player := fixture.Must(fixture.Must(replay.ReadRecording(&file)).Play(t.Context(), withPillar()))
 	assert.Equal(t, fixture.Must(s.world.Hash()), fixture.Must(player.Finish()))
 	assert.Equal(t, collision.Clear, player.Root().Raycast(v(50, 4, 40), v(0, 0, 1), 20, collision.Filter{}).Status)
 	require.NoError(t, player.Seek(150))

@@ -82,7 +82,7 @@ func (s *stage) settle() {
 }
 
 func (s *stage) goTo(at geom.Vec3) {
-	must(s.observer.Move(at))
+	must(s.observer.MoveTo(at))
 	s.settle()
 }
 
@@ -186,5 +186,5 @@ func ball(radius float64) *shape.Shape {
 	for i := range points {
 		points[i] = r.Direction().Scale(radius).Narrow()
 	}
-	return shape.Mesh(shape.Hull(points).Surface())
+	return shape.Mesh(shape.Hull(points).Triangles())
 }

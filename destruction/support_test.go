@@ -51,11 +51,11 @@ func TestTouchingObjectsHoldEachOtherUp(t *testing.T) {
 
 func TestAStaticHoldsAnObjectUpUntilItIsTakenAway(t *testing.T) {
 	s := newStage(t, destruction.Config{})
-	key, _, err := s.world.Streamer().PutStatic(landblock.ID{}, fixture.Box(v(40, 0, 40), v(48, 9, 60)))
+	key, err := s.world.Streamer().PutStatic(landblock.ID{}, fixture.Box(v(40, 0, 40), v(48, 9, 60)))
 	require.NoError(t, err)
 	s.box(1, v(2, 0.25, 2), v(50, 6, 50))
 	assert.Zero(t, s.blast(v(52, 6, 52), 1))
-	fixture.Must(s.world.Streamer().RemoveStatic(landblock.ID{}, key))
+	must(s.world.Streamer().RemoveStatic(landblock.ID{}, key))
 	assert.InDelta(t, 6.25, s.top(49, 49), 1e-5, "an edit keeps the object and its damage")
 	assert.InDelta(t, 0, s.top(51.9, 51.9), 1e-5)
 	must(s.Recheck(geom.Box{Min: v(40, 0, 40), Max: v(48, 9, 60)}))

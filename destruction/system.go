@@ -8,13 +8,13 @@ import (
 	"sync/atomic"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/rigid"
-	"github.com/terrane/terrane/streamer"
 )
 
 // ErrAttached is the error for attaching a second system to a world.
@@ -141,7 +141,7 @@ func (s *System) guarded(do func() error) error {
 	defer s.guard.Leave()
 	inside := sim.Of(s.world.Physics())
 	if s.closed {
-		return streamer.ErrClosed
+		return collision.ErrClosed
 	}
 	if err := inside.Scene.Guard.Check(guard.Change); err != nil {
 		return err

@@ -6,12 +6,12 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction/internal/crater"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
-	"github.com/terrane/terrane/streamer"
 )
 
 const (
@@ -132,7 +132,7 @@ func (e *extension) AfterTick() error {
 		}
 		return nil
 	})
-	if errors.Is(err, streamer.ErrClosed) {
+	if errors.Is(err, collision.ErrClosed) {
 		return nil
 	}
 	return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/inspect/protocol"
+	"github.com/terrane/terrane/internal/recent"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics/governor"
 	"github.com/terrane/terrane/streamer"
@@ -94,7 +95,7 @@ func (h *history) note(world *terrane.World, took time.Duration) {
 	f.Step, f.StageTook, h.cost = short(step), short(longest), cost
 
 	var moves []governor.Move
-	moves, h.seen = world.Governor().PeekMoves(h.peeked[:0], h.seen)
+	moves, h.seen = recent.Of(world.Governor()).Since(h.peeked[:0], h.seen)
 	for _, m := range moves {
 		h.moves[h.moved%keptMoves] = move{h.noted, m}
 		h.moved++

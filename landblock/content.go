@@ -43,8 +43,8 @@ type Layers uint32
 // DefaultLayer is the layer of whatever names none.
 const DefaultLayer Layers = 1
 
-// Frictionless is the Friction of a surface that has none, since 0 means the default.
-const Frictionless = -1
+// None is the Friction of a surface that has none, since 0 means the default.
+const None = -1
 
 // Surface is what a hit or a contact reports of what it touched.
 type Surface struct {
@@ -53,7 +53,7 @@ type Surface struct {
 	Material uint16
 	// Layers are those that it is on. 0 means DefaultLayer.
 	Layers Layers
-	// Friction is the coefficient of friction. 0 means 0.5; see Frictionless.
+	// Friction is the coefficient of friction. 0 means 0.5; see None.
 	Friction float32
 }
 

@@ -134,7 +134,7 @@ func staticOf(s block.Space, p *block.Part) Static {
 
 func surfaceOf(s block.Surface) Surface {
 	if s.Friction == 0 {
-		s.Friction = Frictionless
+		s.Friction = None
 	}
 	return Surface{s.Tag, s.Material, Layers(s.Layers), s.Friction}
 }

@@ -65,3 +65,9 @@ type Hashed interface {
 	// ContentHash is the same for the same content in every process. 0 means that it is not known.
 	ContentHash() uint64
 }
+
+// Landmarks is implemented by a Source that knows its busiest places. The soak and the inspector start from them.
+type Landmarks interface {
+	// Landmarks returns them, best first, in a slice that is the caller's.
+	Landmarks() []ID
+}

@@ -160,10 +160,10 @@ func (b Body) Motion() (Motion, error) {
 	return Motion{Pose{space.Out(o.Pos), space.OutQuat(o.Rot)}, space.Out(body.Vel), space.Out(body.Spin), State(body.State)}, nil
 }
 
-// Position returns where the body is, or false if it has been removed. It lets an observer follow the body.
-func (b Body) Position() (geom.Vec3, bool) {
+// Position returns where the body is. It lets an observer follow the body.
+func (b Body) Position() (geom.Vec3, error) {
 	m, err := b.Motion()
-	return m.Position, err == nil
+	return m.Position, err
 }
 
 // Interpolated returns the pose to draw: between those of its last two steps, by the world's Alpha.

@@ -14,9 +14,6 @@ import (
 	"github.com/terrane/terrane/shadow"
 )
 
-// None is the StepUp, MaxSlope or Strength of a character that has none, since 0 means the default.
-const None = -1
-
 // MaxCharacterSpeed bounds each part of a character's velocity, in m/s.
 const MaxCharacterSpeed = walker.MaxSpeed
 

@@ -118,7 +118,7 @@ func asMesh(boxes ...landblock.Static) landblock.Static {
 		for i := range 8 {
 			corners = append(corners, b.Shape.Half().Mul(v(float64(i&1*2-1), float64(i&2-1), float64(i&4/2-1))).Add(b.Position).Narrow())
 		}
-		points, faces := shape.Hull(corners).Surface()
+		points, faces := shape.Hull(corners).Triangles()
 		for _, f := range faces {
 			n := uint32(len(vertices))
 			triangles = append(triangles, [3]uint32{f[0] + n, f[1] + n, f[2] + n})

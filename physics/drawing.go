@@ -20,16 +20,16 @@ type Transform struct {
 	Character, Sensor, Grounded bool
 }
 
-// Frame is every body after one tick, in the order of their owners' indices.
-type Frame struct {
+// Picture is every body after one tick, in the order of their owners' indices.
+type Picture struct {
 	Tick       uint64
 	Transforms []Transform
 }
 
-// Drawing hands frames to one other goroutine, without locks or copies. There are three: one being written, one
+// Drawing hands pictures to one other goroutine, without locks or copies. There are three: one being written, one
 // being read, and the newest finished one, which each side swaps its own for.
 type Drawing struct {
-	frames           [3]Frame
+	pictures         [3]Picture
 	writing, reading uint32
 	// waiting is the index of the third, with the bit fresh if the reader has not had it.
 	waiting atomic.Uint32
@@ -37,8 +37,8 @@ type Drawing struct {
 
 const fresh = 4
 
-// Drawing returns the world's frames for a render thread. Call it where the world may be changed. From then on
-// each Step or Advance that runs a tick also writes a frame, at a cost for each body.
+// Drawing returns the world's pictures for a render thread. Call it where the world may be changed. From then on
+// each Step or Advance that runs a tick also writes a picture, at a cost for each body.
 func (w *World) Drawing() *Drawing {
 	if w.drawing == nil {
 		w.drawing = &Drawing{reading: 1}
@@ -48,17 +48,17 @@ func (w *World) Drawing() *Drawing {
 	return w.drawing
 }
 
-// Latest returns the newest frame, which stays as it is until Latest is called again. One goroutine may call it,
+// Latest returns the newest picture, which stays as it is until Latest is called again. One goroutine may call it,
 // at any time.
-func (d *Drawing) Latest() *Frame {
+func (d *Drawing) Latest() *Picture {
 	if d.waiting.Load()&fresh != 0 {
 		d.reading = d.waiting.Swap(d.reading) &^ fresh
 	}
-	return &d.frames[d.reading]
+	return &d.pictures[d.reading]
 }
 
 func (d *Drawing) write(s *sim.World) {
-	f, space := &d.frames[d.writing], s.Scene.Space
+	f, space := &d.pictures[d.writing], s.Scene.Space
 	f.Tick, f.Transforms = s.Tick, f.Transforms[:0]
 	for i := range int32(len(s.Bodies)) {
 		b, o := &s.Bodies[i], &s.Scene.Owners[i]

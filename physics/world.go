@@ -1,13 +1,3 @@
-// Package physics is the fixed tick, characters, kinematic bodies and sensors, on an active root.
-//
-// A [World] steps at 60 Hz. Give [World.Advance] each frame's time, read [World.Events], and draw each body at
-// its [Body.Interpolated] pose. Whatever needs content that is not resident is parked until it is, so nothing
-// falls through ground that has not loaded.
-//
-// Dynamic bodies and joints are in the sub-package rigid, which a game attaches if it wants them.
-//
-// Everything here belongs to the goroutine that may change the root, except that state may be read wherever
-// queries may run. The same calls and commits at the same ticks give the same bits on every CPU.
 package physics
 
 import (
@@ -25,8 +15,8 @@ import (
 // TickRate is the number of ticks in a second.
 const TickRate = sim.Rate
 
-// NoGravity is the Gravity of a world that has none, since 0 means the default.
-const NoGravity = -1
+// None is for a setting that should be zero, where 0 means the default: no Gravity, no StepUp, no Drag.
+const None = -1
 
 // MaxHistory is ten seconds.
 const MaxHistory = 10 * TickRate
@@ -36,7 +26,7 @@ var ErrWaiting = errors.New("the tick waits for a landblock")
 
 // Config sets up a world. The zero value works.
 type Config struct {
-	// Gravity is the downward acceleration in m/s². 0 means 9.81; see NoGravity.
+	// Gravity is the downward acceleration in m/s². 0 means 9.81; see None.
 	Gravity float64
 	// MaxCatchUp is the most ticks that one Advance runs. Time beyond that is dropped. 0 means 4.
 	MaxCatchUp int
@@ -64,7 +54,7 @@ type World struct {
 // New returns a world with no bodies.
 func New(root *collision.Root, config Config) (*World, error) {
 	gravity := cmp.Or(config.Gravity, 9.81)
-	if gravity == NoGravity {
+	if gravity == None {
 		gravity = 0
 	}
 	if !(gravity >= 0 && gravity <= 1000) || config.MaxCatchUp < 0 {

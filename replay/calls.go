@@ -20,7 +20,7 @@ var calls = map[string]call{
 
 	"physics.World.AddCharacter":  making((*physics.World).AddCharacter),
 	"physics.World.AddKinematic":  making((*physics.World).AddKinematic),
-	"physics.World.SetDetail":     with1((*physics.World).SetDetail),
+	"physics.World.SetSavings":    with1((*physics.World).SetSavings),
 	"physics.World.SetObservers":  with1((*physics.World).SetObservers),
 	"physics.Body.SetPose":        with1(physics.Body.SetPose),
 	"physics.Body.SetVelocity":    with2(physics.Body.SetVelocity),

@@ -202,7 +202,7 @@ func (w *writer) encoded(kind chunkKind, tick uint64, plain []byte, refers used)
 	for _, s := range append(refers.shapes, w.take().shapes...) {
 		if !w.shapes[s.Hash()] {
 			asset := shapeAsset{Hash: s.Hash(), Kind: s.Kind(), Radius: s.Radius(), Half: s.Half()}
-			asset.Vertices, asset.Triangles = s.Surface()
+			asset.Vertices, asset.Triangles = s.Triangles()
 			w.shapes[s.Hash()], fresh.Shapes = true, append(fresh.Shapes, asset)
 		}
 	}

@@ -18,10 +18,10 @@ import (
 // ErrUnverifiable is wrapped by the error for playing a recording from another version of the simulation.
 var ErrUnverifiable = errors.New("it cannot be verified")
 
-// Diverged is the error for a tick whose hash is not the one that was recorded.
-type Diverged struct{ Tick uint64 }
+// DivergedError is the error for a tick whose hash is not the one that was recorded.
+type DivergedError struct{ Tick uint64 }
 
-func (d Diverged) Error() string {
+func (d DivergedError) Error() string {
 	return fmt.Sprintf("the replay differs from the recording at tick %d", d.Tick)
 }
 
@@ -70,7 +70,7 @@ func (p *Player) guarded(do func() error) (err error) {
 	return do()
 }
 
-// Seek goes to just after a tick, forward or back, from the nearest keyframe. The error is a [Diverged] if a tick on
+// Seek goes to just after a tick, forward or back, from the nearest keyframe. The error is a [DivergedError] if a tick on
 // the way differs.
 func (p *Player) Seek(tick uint64) error {
 	if tick > p.recording.Ticks() {
@@ -115,7 +115,7 @@ func (p *Player) atTick() bool {
 	return name == tickEntry || name == sim.StepEntry
 }
 
-// Finish plays all that is left, every tick of it, and returns the last hash. The error is a [Diverged] if a tick
+// Finish plays all that is left, every tick of it, and returns the last hash. The error is a [DivergedError] if a tick
 // differs.
 func (p *Player) Finish() (hash uint64, err error) {
 	err = p.guarded(func() (err error) {
@@ -125,7 +125,7 @@ func (p *Player) Finish() (hash uint64, err error) {
 		return err
 	})
 	if hash = sim.Of(p.world).Hash(); err == nil && p.recording.whole && hash != p.recording.last {
-		err = Diverged{p.tick + 1}
+		err = DivergedError{p.tick + 1}
 	}
 	return hash, err
 }
@@ -218,7 +218,7 @@ func (p *Player) step() error {
 	}
 	p.stepped = false
 	if p.tick++; sim.Of(p.world).Hash() != p.recording.hashes[p.tick-1] {
-		return Diverged{p.tick}
+		return DivergedError{p.tick}
 	}
 	return nil
 }

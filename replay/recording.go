@@ -20,8 +20,8 @@ type Recording struct {
 	whole  bool
 }
 
-// Open reads a recording. One that a crash cut short opens, and has all that came before the cut.
-func Open(in io.Reader) (*Recording, error) {
+// ReadRecording reads a recording. One that a crash cut short opens, and has all that came before the cut.
+func ReadRecording(in io.Reader) (*Recording, error) {
 	f, err := readFile(in, recordingMagic)
 	if err != nil {
 		return nil, err

@@ -31,7 +31,7 @@ func TestWithWorkersUndoneFramesRepeatAfterRestoresInAnyOrder(t *testing.T) {
 			hashes = append(hashes, fixture.Must(g.Hash()))
 		}
 	}
-	must(observer.Move(v(900, 0, 0)))
+	must(observer.MoveTo(v(900, 0, 0)))
 	for _, from := range []int{22, 10, 15} {
 		must(g.Restore(&snapshots[2]))
 		must(g.Restore(&snapshots[from]))

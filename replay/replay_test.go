@@ -52,7 +52,7 @@ func record(t *testing.T, streaming streamer.Config, play func(*game, *replay.Re
 }
 
 func play(t *testing.T, file []byte) *replay.Player {
-	return fixture.Must(fixture.Must(replay.Open(bytes.NewReader(file))).Play(t.Context(), newDowns(0)))
+	return fixture.Must(fixture.Must(replay.ReadRecording(bytes.NewReader(file))).Play(t.Context(), newDowns(0)))
 }
 
 func TestARunWithRealWorkersEditsAndARestoreReplaysAndSeeks(t *testing.T) {
@@ -84,7 +84,7 @@ func TestARecordingPlaysUpToACutAndRefusesDamage(t *testing.T) {
 	most := uint64(0)
 	for k := 1; k < 12; k++ {
 		cut := k * len(file) / 12
-		recording, err := replay.Open(bytes.NewReader(file[:cut]))
+		recording, err := replay.ReadRecording(bytes.NewReader(file[:cut]))
 		require.NoError(t, err)
 		p := fixture.Must(recording.Play(t.Context(), newDowns(0)))
 		fixture.Must(p.Finish())
@@ -95,7 +95,7 @@ func TestARecordingPlaysUpToACutAndRefusesDamage(t *testing.T) {
 
 		damaged := bytes.Clone(file)
 		damaged[cut] ^= 4
-		_, err = replay.Open(bytes.NewReader(damaged))
+		_, err = replay.ReadRecording(bytes.NewReader(damaged))
 		require.ErrorIs(t, err, replay.ErrFormat)
 	}
 	assert.Greater(t, most, uint64(150))
@@ -103,13 +103,13 @@ func TestARecordingPlaysUpToACutAndRefusesDamage(t *testing.T) {
 	newer := bytes.Clone(file)
 	newer[len("terrane recording\n")] = 2
 	for text, message := range map[string]string{"": "not a terrane recording", string(file[:30]): "ends before", string(newer): "version 2"} {
-		_, err := replay.Open(bytes.NewReader([]byte(text)))
+		_, err := replay.ReadRecording(bytes.NewReader([]byte(text)))
 		assert.ErrorContains(t, err, message)
 	}
 }
 
 func TestTheWrongWorldIsRefusedByName(t *testing.T) {
-	recording := fixture.Must(replay.Open(bytes.NewReader(record(t, slowly, func(g *game, _ *replay.Recorder) { g.run(5) }))))
+	recording := fixture.Must(replay.ReadRecording(bytes.NewReader(record(t, slowly, func(g *game, _ *replay.Recorder) { g.run(5) }))))
 	for _, source := range []landblock.Source{nil, demo.New(1), newDowns(0.01)} {
 		p, err := recording.Play(t.Context(), source)
 		if err == nil {
@@ -121,7 +121,7 @@ func TestTheWrongWorldIsRefusedByName(t *testing.T) {
 }
 
 func TestAnOlderRecordingOpensAndSaysItCannotBeVerified(t *testing.T) {
-	recording := fixture.Must(replay.Open(bytes.NewReader(record(t, slowly, func(g *game, _ *replay.Recorder) { g.run(50) }))))
+	recording := fixture.Must(replay.ReadRecording(bytes.NewReader(record(t, slowly, func(g *game, _ *replay.Recorder) { g.run(50) }))))
 	replay.Age(recording)
 	assert.Equal(t, uint64(50), recording.Ticks())
 	_, err := recording.Play(t.Context(), newDowns(0))
@@ -133,7 +133,7 @@ func TestAChangeThatWasNotRecordedIsADivergence(t *testing.T) {
 	require.NoError(t, p.Seek(40))
 	p.Physics().Random("stray", physics.Deterministic).Uint64()
 	_, err := p.Finish()
-	assert.Equal(t, replay.Diverged{Tick: 41}, err)
+	assert.Equal(t, replay.DivergedError{Tick: 41}, err)
 }
 
 func TestCompareNamesTheTickTheEntityAndTheField(t *testing.T) {

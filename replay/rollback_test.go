@@ -84,7 +84,7 @@ func (g *game) meddle(streaming bool) {
 	if streaming {
 		changes = append(changes,
 			func() {
-				_, _, _ = g.Streamer().PutStatic(id, landblock.Static{Shape: shape.Sphere(r.Range(0.5, 2)), Position: near.Sub(grid.Origin(id))})
+				_, _ = g.Streamer().PutStatic(id, landblock.Static{Shape: shape.Sphere(r.Range(0.5, 2)), Position: near.Sub(grid.Origin(id))})
 			},
 			func() { _, _ = g.Streamer().Retire(id) },
 			func() { _ = g.Streamer().Reload(id) },

@@ -71,7 +71,7 @@ func (r *room) holds(p geom.Vec3) bool {
 	if r.Volume.Kind() == shape.KindBox {
 		return r.Volume.Bounds().Grow(solid.Slack).Overlaps(geom.Box{Min: p, Max: p})
 	}
-	vertices, triangles := r.Volume.Surface()
+	vertices, triangles := r.Volume.Triangles()
 	for _, t := range triangles {
 		a, b, c := vertices[t[0]].Wide(), vertices[t[1]].Wide(), vertices[t[2]].Wide()
 		if b.Sub(a).Cross(c.Sub(a)).Unit().Dot(p.Sub(a)) > solid.Slack {
@@ -123,7 +123,7 @@ func placedBounds(form *shape.Shape, position geom.Vec3, rotation geom.Quat, sca
 	bounds, turn := geom.EmptyBox(), rotation.Matrix()
 	include := func(p geom.Vec3) { bounds = bounds.Include(turn.Apply(p.Mul(scale)).Add(position)) }
 	if form.Kind() == shape.KindHull {
-		vertices, _ := form.Surface()
+		vertices, _ := form.Triangles()
 		for _, v := range vertices {
 			include(v.Wide())
 		}

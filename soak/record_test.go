@@ -15,7 +15,7 @@ func TestARecordedSoakReplays(t *testing.T) {
 	config.Record = &file
 	mustRun(t, &plain{}, config)
 
-	recording, err := replay.Open(&file)
+	recording, err := replay.ReadRecording(&file)
 	require.NoError(t, err)
 	require.Equal(t, uint64(9*dwellFrames), recording.Ticks())
 	player, err := recording.Play(t.Context(), ReplaySource(&plain{}))

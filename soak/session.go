@@ -97,8 +97,8 @@ func (s *session) frame(ctx context.Context, v *visit, frame int, act func(*plac
 		return err
 	}
 	cpu := s.config.clock() - started
-	if s.config.Frame != nil {
-		s.config.Frame(s.world, cpu)
+	if s.config.AfterFrame != nil {
+		s.config.AfterFrame(s.world, cpu)
 	}
 	return v.record(s, frame, cpu)
 }
@@ -155,7 +155,7 @@ func nth(frame, every, count int) (int, bool) {
 
 func (s *session) moveObserver(to geom.Vec3) (err error) {
 	if s.observer != nil {
-		return s.observer.Move(to)
+		return s.observer.MoveTo(to)
 	}
 	s.observer, err = s.world.AddObserver(streamer.ObserverDef{Position: to, Near: s.config.Near, Far: s.config.Far})
 	return err
@@ -169,7 +169,7 @@ func (s *session) editCrate(at *place, turn int) error {
 	}
 	position := at.spots[0].feet.AddScaled(s.crowd.up, lift*float64(turn)).Sub(s.world.Grid().Origin(at.home))
 	crate := landblock.Static{Key: crateKey, Shape: shape.Box(geom.V(crateHalf, crateHalf, crateHalf)), Position: position}
-	_, _, err := s.world.Streamer().PutStatic(at.home, crate)
+	_, err := s.world.Streamer().PutStatic(at.home, crate)
 	if errors.Is(err, streamer.ErrNotResident) {
 		return nil // the streamer is far behind, which is for the gates to say
 	}

@@ -38,10 +38,10 @@ type Config struct {
 	World  string
 	// Progress, if it is set, is given each checkpoint as it is taken.
 	Progress func(Checkpoint)
-	// Frame, if it is set, is called after each frame with the CPU time that it took, to which its own is not added.
+	// AfterFrame, if it is set, is called after each frame with the CPU time that it took, to which its own is not added.
 	// It may read the world, and must not change it. The world is another after the ninth stop. What it keeps counts
 	// toward the heap.
-	Frame func(world *terrane.World, cpu time.Duration)
+	AfterFrame func(world *terrane.World, cpu time.Duration)
 
 	// Tests set these: to count time their own way, to run frames back to back, to break the world before one, and
 	// to end the tour after so many stops.

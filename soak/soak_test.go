@@ -121,7 +121,7 @@ func TestRealWorkersThatLagAreSafeAndAllEnd(t *testing.T) {
 func TestTheFrameHookSeesEveryFrameAndIsNotTimed(t *testing.T) {
 	config, now, frames := upTo(1), time.Duration(0), map[*terrane.World]int{}
 	config.clock = func() time.Duration { return now }
-	config.Frame = func(world *terrane.World, _ time.Duration) {
+	config.AfterFrame = func(world *terrane.World, _ time.Duration) {
 		frames[world]++
 		now += time.Second
 	}

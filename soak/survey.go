@@ -44,7 +44,7 @@ func survey(ctx context.Context, source landblock.Source, layout landblock.Layou
 			sites = append(sites, s)
 		}
 	}
-	if guide, ok := source.(interface{ Landmarks() []landblock.ID }); ok {
+	if guide, ok := source.(landblock.Landmarks); ok {
 		landmarks := guide.Landmarks()
 		for _, id := range landmarks[:min(len(landmarks), maxLandmarks)] {
 			visit(id)

@@ -45,7 +45,7 @@ func (s *session) drive(at *place, frame int) (err error) {
 	case arrivalFrames:
 		err = errors.Join(s.van.launch(), s.observer.Follow(s.van))
 	case arrivalFrames + travelFrames:
-		err = errors.Join(s.observer.Follow(nil), s.observer.Move(at.path[0]))
+		err = errors.Join(s.observer.Follow(nil), s.observer.MoveTo(at.path[0]))
 	}
 	if frame < arrivalFrames {
 		return nil

@@ -23,7 +23,7 @@ type visit struct {
 	overreach, loadFailures faults
 	// overruns counts the frames over budget, and slowest is the one with the longest single operation.
 	overruns int
-	slowest  streamer.Frame
+	slowest  streamer.FrameCost
 
 	longestHold            time.Duration
 	heldFrames, ringFilled int

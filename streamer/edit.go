@@ -69,34 +69,36 @@ func (s *Streamer) adopt(work staging.Result, count int, committed func(i int) (
 func (s *Streamer) entryOf(id landblock.ID) *entry { return s.entry(s.scene.Space.InID(id.I, id.J)) }
 
 // PutStatic adds a static to a landblock, or moves or replaces the one with its key, and returns the key. It
-// commits at once, and disturbs only the owners around the static. The landblock then stays, as after Put.
-func (s *Streamer) PutStatic(id landblock.ID, static landblock.Static) (key landblock.Key, work staging.Result, err error) {
-	work, err = s.edit(id, func(r *landblock.Record) (edited *landblock.Record, err error) {
+// commits at once, and disturbs only the owners around the static. The landblock then stays, as after Put, and its
+// Status has the work that this did.
+func (s *Streamer) PutStatic(id landblock.ID, static landblock.Static) (key landblock.Key, err error) {
+	err = s.edit(id, func(r *landblock.Record) (edited *landblock.Record, err error) {
 		edited, key, err = r.With(static)
 		return edited, err
 	})
-	return key, work, err
+	return key, err
 }
 
 // RemoveStatic is PutStatic for taking one away.
-func (s *Streamer) RemoveStatic(id landblock.ID, key landblock.Key) (staging.Result, error) {
+func (s *Streamer) RemoveStatic(id landblock.ID, key landblock.Key) error {
 	return s.edit(id, func(r *landblock.Record) (*landblock.Record, error) { return r.Without(key) })
 }
 
-func (s *Streamer) edit(id landblock.ID, change func(*landblock.Record) (*landblock.Record, error)) (staging.Result, error) {
+func (s *Streamer) edit(id landblock.ID, change func(*landblock.Record) (*landblock.Record, error)) error {
 	if err := s.enter(guard.Change); err != nil {
-		return staging.Result{}, err
+		return err
 	}
 	defer s.guard.Leave()
 	record := s.root.Record(id)
 	if record.Detail() != landblock.Near {
-		return staging.Result{}, fmt.Errorf("landblock %v is %w with its statics", id, ErrNotResident)
+		return fmt.Errorf("landblock %v is %w with its statics", id, ErrNotResident)
 	}
 	record, err := change(record)
 	if err != nil {
-		return staging.Result{}, err
+		return err
 	}
-	return s.put(record)
+	_, err = s.put(record)
+	return err
 }
 
 // Retire unloads a landblock at once, and forgets what was put there. If it is wanted, it streams in again.

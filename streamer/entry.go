@@ -54,7 +54,7 @@ type entry struct {
 	hung           int  // loads that timed out and have not returned
 
 	// last and err, which is why a load has failed since, are only for Status.
-	last Commit
+	last CommitCost
 	err  error
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/overlay"
@@ -29,7 +30,7 @@ func (s *Streamer) beforeTick() (bool, error) {
 	if s.config.Lockstep == 0 && len(s.redo) == 0 {
 		return true, nil
 	}
-	if err := s.enter(guard.Update); errors.Is(err, ErrClosed) {
+	if err := s.enter(guard.Update); errors.Is(err, collision.ErrClosed) {
 		return true, nil
 	} else if err != nil {
 		return false, err

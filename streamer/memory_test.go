@@ -30,7 +30,7 @@ func TestUnderTheCapAnObserverKeepsItsNearRingWhenACompanionLeaves(t *testing.T)
 		r.watch(0, 0, 2, 9)
 		r.settle()
 		require.NoError(t, r.SetBudget(streamer.Budget{}, r.Stats().ResidentBytes))
-		require.NoError(t, leaver.Move(r.at(float64(to), 0)))
+		require.NoError(t, leaver.MoveTo(r.at(float64(to), 0)))
 		r.settle()
 		assert.Equal(t, []int{25, 25}, []int{r.whole(0, 2), r.whole(to, 2)}, "to %d", to)
 	}
@@ -40,7 +40,7 @@ func TestNoCapTakesTheLandblocksNextToAnObserver(t *testing.T) {
 	r := open(t, &source{}, streamer.Config{Synchronous: true, MaxBytes: 1})
 	o := r.watch(0, 0, 2, 3)
 	for i := range int32(3) {
-		require.NoError(t, o.Move(r.at(float64(i), 0)))
+		require.NoError(t, o.MoveTo(r.at(float64(i), 0)))
 		r.settle()
 		assert.Equal(t, []int{9, 9}, []int{r.whole(i, 1), r.Stats().Resident})
 	}

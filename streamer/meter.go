@@ -21,7 +21,7 @@ const sealBatch = 256
 type meter struct {
 	clock   func() time.Duration // nil in synchronous mode
 	started time.Duration
-	frame   Frame
+	frame   FrameCost
 	spent   stageTimes // in all frames
 	// work is what has been counted since the last charge.
 	work time.Duration
@@ -31,7 +31,7 @@ type meter struct {
 }
 
 func (m *meter) begin(budget time.Duration) {
-	m.frame, m.completions, m.bytes = Frame{Budget: budget}, 0, 0
+	m.frame, m.completions, m.bytes = FrameCost{Budget: budget}, 0, 0
 	if m.clock != nil {
 		m.started = m.clock()
 	}

@@ -20,8 +20,8 @@ const (
 	MaxRadius   = 128
 )
 
-// OwnLandblock is the radius of a ring that is one landblock, since 0 means the default.
-const OwnLandblock = -1
+// None is the radius of a ring that holds only the observer's own landblock, since 0 means the default.
+const None = -1
 
 // An observer is deep indoors from when its cell is farther than the first of these from the outside, in metres
 // through portals, until it is nearer than the second.
@@ -29,8 +29,8 @@ const deepAfter, deepUntil = 96, 64
 
 // Follower is something that moves, such as a physics.Body.
 type Follower interface {
-	// Position returns false if there is none, and then the observer stays where it is.
-	Position() (geom.Vec3, bool)
+	// Position returns an error if there is none, and then the observer stays where it is.
+	Position() (geom.Vec3, error)
 }
 
 // ObserverDef describes an observer.
@@ -117,7 +117,7 @@ func radii(near, far int) (int32, int32, error) {
 	} else if far == 0 {
 		f = max(n, f)
 	}
-	if min(near, far) < OwnLandblock || n > f || f > MaxRadius {
+	if min(near, far) < None || n > f || f > MaxRadius {
 		return 0, 0, fmt.Errorf("%w: the near radius (%d) must be at most the far one (%d), and both from 0 to %d", collision.ErrArgument, near, far, MaxRadius)
 	}
 	return int32(n), int32(f), nil
@@ -142,7 +142,7 @@ func (o *Observer) Redefine(def ObserverDef) error {
 		return err
 	}
 	if def.Follow != nil {
-		if p, ok := def.Follow.Position(); ok {
+		if p, err := def.Follow.Position(); err == nil {
 			def.Position = p
 		}
 	}
@@ -162,9 +162,9 @@ func (o *Observer) place(p geom.Vec3) bool {
 	return true
 }
 
-// Move puts the observer somewhere. A move beyond its near ring is a teleport, whose destination is loaded ahead
+// MoveTo puts the observer somewhere. A move beyond its near ring is a teleport, whose destination is loaded ahead
 // of other work.
-func (o *Observer) Move(position geom.Vec3) error {
+func (o *Observer) MoveTo(position geom.Vec3) error {
 	s, err := o.enter()
 	if err != nil {
 		return err
@@ -216,7 +216,7 @@ func (o *Observer) Deep() bool { return o.interior.deep }
 func (s *Streamer) followObservers() {
 	for _, o := range s.observers {
 		if o.follow != nil {
-			if p, ok := o.follow.Position(); ok {
+			if p, err := o.follow.Position(); err == nil {
 				o.place(p)
 			}
 		}

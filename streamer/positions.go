@@ -2,13 +2,13 @@ package streamer
 
 import "github.com/terrane/terrane/geom"
 
-// AppendPositions appends where each observer is now, in the order in which they were added.
-func (s *Streamer) AppendPositions(to []geom.Vec3) []geom.Vec3 {
+// appendPositions appends where each observer is now, in the order in which they were added.
+func (s *Streamer) appendPositions(to []geom.Vec3) []geom.Vec3 {
 	space := s.scene.Space
 	for _, o := range s.observers {
 		at := space.Out(o.position)
 		if o.follow != nil {
-			if p, ok := o.follow.Position(); ok && space.Holds(space.In(p)) {
+			if p, err := o.follow.Position(); err == nil && space.Holds(space.In(p)) {
 				at = p
 			}
 		}

@@ -181,5 +181,5 @@ func (s *Streamer) book(e *entry, now content, work staging.Result, spent time.D
 	s.stats.Refloods += uint64(work.Reflooded)
 	s.account(&now, 1)
 	s.account(&e.resident, -1)
-	e.resident, e.last, e.err = now, Commit{Frame: s.stats.Frames, Work: work, Time: spent}, nil
+	e.resident, e.last, e.err = now, CommitCost{Frame: s.stats.Frames, Work: work, Time: spent}, nil
 }

@@ -25,8 +25,8 @@ func (s Stage) String() string {
 	return [...]string{"none", "plan", "admit", "seal", "commit"}[min(s, Committing)]
 }
 
-// Frame is the cost of one Update.
-type Frame struct {
+// FrameCost is the cost of one Update.
+type FrameCost struct {
 	// Time is what it spent, and Budget what it could.
 	Time, Budget time.Duration
 	// SlowestStage and SlowestTime describe its longest single operation, and SlowestLandblock is what that was
@@ -73,7 +73,7 @@ type Stats struct {
 	// Overruns is the number of frames that went over their budget.
 	Overruns uint64
 	// LastFrame is the last Update, and SlowestFrame the one with the longest single operation.
-	LastFrame, SlowestFrame Frame
+	LastFrame, SlowestFrame FrameCost
 
 	spent stageTimes
 }

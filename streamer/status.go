@@ -26,8 +26,8 @@ const (
 	Starved
 )
 
-// Commit is what a landblock's publication did and cost.
-type Commit struct {
+// CommitCost is what a landblock's publication did and cost.
+type CommitCost struct {
 	// Frame is that of Stats.Frames.
 	Frame uint64
 	Work  staging.Result
@@ -49,7 +49,7 @@ type Status struct {
 	// Put says that the game put or edited it, so it stays.
 	Put bool
 	// Last is the commit of what is resident.
-	Last Commit
+	Last CommitCost
 }
 
 // Status returns how a landblock stands, or false if it is neither wanted, kept nor resident.
@@ -93,6 +93,6 @@ func (o *Observer) Def() ObserverDef {
 	}
 	return ObserverDef{
 		Position: o.streamer.scene.Space.Out(o.position), Follow: o.follow, KeepOutdoors: o.keepOutdoors,
-		Near: cmp.Or(int(o.near), OwnLandblock), Far: cmp.Or(int(o.far), OwnLandblock),
+		Near: cmp.Or(int(o.near), None), Far: cmp.Or(int(o.far), None),
 	}
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
-// ErrClosed is the error for any call after Close.
-var ErrClosed = errors.New("the world is closed")
-
 // Streamer streams one source into one root. While it does, publish to that root only through it.
 type Streamer struct {
 	hook   //nolint:unused // overlay.Of reaches the inside through it
@@ -66,7 +63,7 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 	if overlay.Of(s).Replace = s.replaceGuarded; source != nil {
 		s.loader = newLoader(source, root, overlay.Of(s), config)
 	}
-	s.scene.Gate = s.beforeTick
+	s.scene.Gate, overlay.Of(s).AppendObservers = s.beforeTick, s.appendPositions
 	return s, nil
 }
 
@@ -77,7 +74,7 @@ func (s *Streamer) enter(op guard.Op) error {
 	}
 	if s.closed {
 		s.guard.Leave()
-		return ErrClosed
+		return collision.ErrClosed
 	}
 	return nil
 }

@@ -115,7 +115,7 @@ func TestRingsHaveTheirDetailAndUnloadTwoLandblocksLate(t *testing.T) {
 		assert.Equal(t, []landblock.Detail{landblock.Near, landblock.Far, landblock.Far, landblock.Absent},
 			[]landblock.Detail{r.detail(-4, 4), r.detail(-5, 0), r.detail(-12, 12), r.detail(-13, 0)})
 		for i, want := range [][2]landblock.Detail{{landblock.Near, landblock.Far}, {landblock.Near, landblock.Far}, {landblock.Far, landblock.Absent}} {
-			require.NoError(t, o.Move(r.at(float64(i+1), 0)))
+			require.NoError(t, o.MoveTo(r.at(float64(i+1), 0)))
 			r.settle()
 			assert.Equal(t, want, [2]landblock.Detail{r.detail(-4, 0), r.detail(-12, 0)})
 		}
@@ -124,7 +124,7 @@ func TestRingsHaveTheirDetailAndUnloadTwoLandblocksLate(t *testing.T) {
 		r.settle()
 		assert.Zero(t, r.Stats().Resident)
 		assert.Zero(t, r.Stats().ResidentBytes)
-		assert.ErrorIs(t, o.Move(geom.Vec3{}), collision.ErrStale)
+		assert.ErrorIs(t, o.MoveTo(geom.Vec3{}), collision.ErrStale)
 	}
 }
 
@@ -142,7 +142,7 @@ func TestRandomUseConvergesOnWhatIsWanted(t *testing.T) {
 			switch id, k := pick(), random.Intn(3); random.Intn(12) {
 			case 0, 1:
 				centres[k] = id
-				require.NoError(t, observers[k].Move(r.at(float64(id.I), float64(id.J))))
+				require.NoError(t, observers[k].MoveTo(r.at(float64(id.I), float64(id.J))))
 			case 2:
 				fixture.Must(r.Put(fixture.Must(landblock.Prepare(landblock.Grid{}, id, fixture.Village(2)))))
 				put[id] = true
@@ -217,7 +217,7 @@ func TestAFrameKeepsToItsBudgetAndLoadsNearestFirst(t *testing.T) {
 	r.settle()
 	assert.Zero(t, r.Stats().Overruns)
 	assert.Zero(t, r.Stats().DeferredBytes)
-	assert.Zero(t, testing.AllocsPerRun(10, func() { _, _ = o.Move(r.at(0.1, 0)), r.Update() }), "a steady frame")
+	assert.Zero(t, testing.AllocsPerRun(10, func() { _, _ = o.MoveTo(r.at(0.1, 0)), r.Update() }), "a steady frame")
 }
 
 func TestAWorkerDoesNotStartOnARingThatIsStillBeingQueued(t *testing.T) {
@@ -245,7 +245,7 @@ func TestALargeLandblockIsSealedOverSeveralFrames(t *testing.T) {
 	s := &source{}
 	s.give(landblock.ID{}, fixture.Village(5000))
 	r := open(t, s, streamer.Config{Synchronous: true, Budget: streamer.Budget{Time: 40 * time.Microsecond, HeldTime: 40 * time.Microsecond}})
-	o := r.watch(0, 0, streamer.OwnLandblock, streamer.OwnLandblock)
+	o := r.watch(0, 0, streamer.None, streamer.None)
 	r.frame()
 	assert.Equal(t, 1, r.Stats().PendingPublications)
 	r.frame()
@@ -260,7 +260,7 @@ func TestLoadingLeansTheWayTheObserverMoves(t *testing.T) {
 	r := open(t, &source{}, streamer.Config{Synchronous: true, Budget: streamer.Budget{Completions: 1}})
 	o := r.watch(0.4, 0, 6, 6)
 	r.frame()
-	require.NoError(t, o.Move(r.at(1, 0)))
+	require.NoError(t, o.MoveTo(r.at(1, 0)))
 	r.until(func() bool { return r.detail(4, 0) > 0 || r.detail(-2, 0) > 0 })
 	assert.Equal(t, landblock.Absent, r.detail(-2, 0))
 }
@@ -355,7 +355,7 @@ func TestCloseEndsLoadsThatAreUnderWay(t *testing.T) {
 	r.until(func() bool { return waiting.Load() == 9 && r.Stats().Loaded == 16 })
 	require.NoError(t, r.Close())
 	goleak.VerifyNone(t)
-	assert.ErrorIs(t, r.Update(), streamer.ErrClosed)
+	assert.ErrorIs(t, r.Update(), collision.ErrClosed)
 }
 
 func TestPastTheByteCapTheFarthestGoAndNothingThrashes(t *testing.T) {
@@ -367,7 +367,7 @@ func TestPastTheByteCapTheFarthestGoAndNothingThrashes(t *testing.T) {
 	limit := r.Stats().ResidentBytes / 3
 	require.NoError(t, r.SetBudget(streamer.Budget{}, limit))
 	for i := range 8 {
-		require.NoError(t, o.Move(r.at(float64(i), 0)))
+		require.NoError(t, o.MoveTo(r.at(float64(i), 0)))
 		r.until(func() bool {
 			require.LessOrEqual(t, r.Stats().ResidentBytes, limit)
 			return r.Stats().Idle()
@@ -397,11 +397,11 @@ func TestWhatReachesInIsLoadedWithALandblock(t *testing.T) {
 	s.give(landblock.ID{}, landblock.Content{Terrain: fixture.Flat(0), Visitors: []landblock.Visitor{{Home: landblock.ID{I: 19}, Bounds: span}}})
 	s.give(landblock.ID{I: 19}, landblock.Content{Statics: []landblock.Static{fixture.Box(geom.V(50-192*19, 9, 90), geom.V(192, 10, 100))}})
 	r := open(t, s, inStep)
-	o := r.watch(0, 0, streamer.OwnLandblock, streamer.OwnLandblock)
+	o := r.watch(0, 0, streamer.None, streamer.None)
 	r.until(func() bool { held, _ := o.Held(); return !held })
 	assert.InDelta(t, 10, r.root.Raycast(geom.V(96, 20, 96), geom.V(0, -1, 0), 30, collision.Filter{}).Distance, 1e-3)
 	assert.Equal(t, []int{1, 10}, []int{r.Stats().Loaded, r.Stats().Resident})
-	require.NoError(t, o.Move(r.at(0, 9)))
+	require.NoError(t, o.MoveTo(r.at(0, 9)))
 	r.settle()
 	assert.Equal(t, landblock.Absent, r.detail(19, 0))
 }
@@ -416,7 +416,7 @@ func TestDeepIndoorsOnlyTheInteriorIsHeld(t *testing.T) {
 		x      float64
 		loaded int
 	}{{185, 4}, {100, 4}, {30, 625}, {100, 625}, {185, 4}} {
-		require.NoError(t, o.Move(geom.V(step.x, -25, -10)))
+		require.NoError(t, o.MoveTo(geom.V(step.x, -25, -10)))
 		r.settle()
 		assert.Equal(t, step.loaded, r.Stats().Loaded, step.x)
 		assert.Equal(t, step.loaded == 4, o.Deep())
@@ -427,7 +427,7 @@ func TestDeepIndoorsOnlyTheInteriorIsHeld(t *testing.T) {
 func TestSingleStaticsAreAddedMovedAndRemoved(t *testing.T) {
 	r := open(t, &source{}, inStep)
 	home, crate := landblock.ID{}, landblock.Static{Shape: shape.Box(geom.V(1, 1, 1)), Position: geom.V(50, 1, 50)}
-	_, _, err := r.PutStatic(home, crate)
+	_, err := r.PutStatic(home, crate)
 	require.ErrorIs(t, err, streamer.ErrNotResident)
 	o := r.watch(0, 0, 1, 1)
 	r.settle()
@@ -436,18 +436,20 @@ func TestSingleStaticsAreAddedMovedAndRemoved(t *testing.T) {
 	}
 
 	var work staging.Result
-	crate.Key, work, err = r.PutStatic(home, crate)
+	crate.Key, err = r.PutStatic(home, crate)
+	status, _ := r.Status(home)
+	work = status.Last.Work
 	require.NoError(t, err)
 	assert.Equal(t, []int{1, 0, 5}, []int{work.Installed, work.Removed, work.Unchanged})
 	crate.Position.X = 60
-	_, _, err = r.PutStatic(home, crate)
+	_, err = r.PutStatic(home, crate)
 	require.NoError(t, err)
-	require.NoError(t, o.Move(r.at(40, 0)))
+	require.NoError(t, o.MoveTo(r.at(40, 0)))
 	r.settle()
 	assert.Equal(t, []float64{0, 2}, []float64{top(50), top(60)}, "an edit outlives the observer's leaving")
-	fixture.Must(r.RemoveStatic(home, crate.Key))
+	require.NoError(t, r.RemoveStatic(home, crate.Key))
 	assert.Zero(t, top(60))
-	_, err = r.RemoveStatic(home, crate.Key)
+	err = r.RemoveStatic(home, crate.Key)
 	assert.ErrorIs(t, err, landblock.ErrInvalid)
 }
 
@@ -456,9 +458,9 @@ type meddler struct {
 	err error
 }
 
-func (m *meddler) Position() (geom.Vec3, bool) {
+func (m *meddler) Position() (geom.Vec3, error) {
 	m.err = m.Reload(landblock.ID{})
-	return geom.V(math.NaN(), 0, 0), false
+	return geom.V(math.NaN(), 0, 0), collision.ErrStale
 }
 
 func TestMisuseIsNamed(t *testing.T) {
@@ -481,7 +483,7 @@ func TestCountedWorkFillsTheRingWithinTwentyFramesOfATeleport(t *testing.T) {
 	o := r.watch(40, 40, 0, 0)
 	for _, id := range world.Landmarks()[22:26] {
 		r.settle()
-		require.NoError(t, o.Move(r.at(float64(id.I), float64(id.J))))
+		require.NoError(t, o.MoveTo(r.at(float64(id.I), float64(id.J))))
 		assert.LessOrEqual(t, r.until(func() bool { return r.Stats().Loaded == 625 }), 20)
 	}
 }
@@ -497,7 +499,7 @@ func BenchmarkTeleport(b *testing.B) {
 	for ; b.Loop(); n++ {
 		r.settle()
 		id := stops[n%2*24+n/2%24]
-		require.NoError(b, o.Move(r.at(float64(id.I), float64(id.J))))
+		require.NoError(b, o.MoveTo(r.at(float64(id.I), float64(id.J))))
 		frames := r.until(func() bool { <-pace.C; return r.Stats().Loaded == 625 && r.Stats().NearBacklog == 0 })
 		total, most, r.events = total+frames, max(most, frames), nil
 	}

@@ -133,7 +133,7 @@ func (c *bakeCmd) Run(s *streams) error {
 	context.AfterFunc(ctx, stop)
 
 	line := progressLine{out: s.err}
-	opts := bake.Options{Workers: c.Workers}
+	opts := bake.Config{Workers: c.Workers}
 	if isTerminal(s.err) {
 		opts.Progress = line.show
 	}

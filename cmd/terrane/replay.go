@@ -52,7 +52,7 @@ func (c *replayCmd) Run(s *streams) error {
 	}
 	report := replayReport{Ticks: recording.Ticks(), Hash: fmt.Sprintf("%016x", recording.Hash()), CutShort: !recording.Whole()}
 	err = c.play(c.File, recording, s, func(player *replay.Player) error { return c.verify(player, &report, s) })
-	var diverged replay.Diverged
+	var diverged replay.DivergedError
 	switch {
 	case errors.Is(err, replay.ErrUnverifiable) && c.Against == "" && c.Seek == nil:
 		fmt.Fprintln(s.err, "terrane: warning:", err)
@@ -94,7 +94,7 @@ func openRecording(path string, s *streams) (*replay.Recording, error) {
 		return nil, err
 	}
 	defer file.Close()
-	recording, err := replay.Open(bufio.NewReader(file))
+	recording, err := replay.ReadRecording(bufio.NewReader(file))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -58,7 +58,7 @@ func (c *soakCmd) Run(s *streams) (err error) {
 			return failed
 		}
 		defer func() { err = errors.Join(err, server.Close()) }()
-		config.Frame = watching(inspector)
+		config.AfterFrame = watching(inspector)
 	}
 	if c.Profile != nil {
 		stop, err := startProfile(*c.Profile, dir, s)

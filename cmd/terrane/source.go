@@ -11,7 +11,7 @@ import (
 // openPack opens the pack at a path or an http(s) URL.
 func openPack(name string) (*pack.Pack, error) {
 	if isURL(name) {
-		return packhttp.Open(context.Background(), name, packhttp.Options{})
+		return packhttp.Open(context.Background(), name, packhttp.Config{})
 	}
 	return pack.Open(name)
 }

@@ -129,7 +129,7 @@ func on(carrier, local physics.Pose) physics.Pose {
 func (f *figures) add(parts []part, pose physics.Pose) {
 	turn, offset := pose.Rotation.Matrix(), pose.Position.Sub(f.mesh.Origin)
 	for _, p := range parts {
-		vertices, triangles := p.hull.Surface()
+		vertices, triangles := p.hull.Triangles()
 		f.vertices = f.vertices[:0]
 		for _, v := range vertices {
 			f.vertices = append(f.vertices, turn.Apply(v.Wide()).Add(offset).Narrow())

@@ -60,14 +60,14 @@ func (g *game) buildWall(ctx context.Context) error {
 	edits, east := g.world.Streamer(), geom.V(5, 0, 0)
 	at := g.feet().Add(geom.V(5, 0, 0))
 	id := grid.At(at)
-	key, _, err := edits.PutStatic(id, landblock.Static{Shape: shape.Box(geom.V(0.5, 8, 4)), Position: at.Sub(grid.Origin(id))})
+	key, err := edits.PutStatic(id, landblock.Static{Shape: shape.Box(geom.V(0.5, 8, 4)), Position: at.Sub(grid.Origin(id))})
 	if err != nil {
 		return err
 	}
 	if err = g.play(ctx, "walked into a wall", east); err != nil {
 		return err
 	}
-	if _, err = edits.RemoveStatic(id, key); err != nil {
+	if err = edits.RemoveStatic(id, key); err != nil {
 		return err
 	}
 	return g.play(ctx, "walked on without it", east)

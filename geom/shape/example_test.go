@@ -10,7 +10,7 @@ import (
 func Example() {
 	// The last point is inside the others, so the hull leaves it out.
 	wedge := shape.Hull([]geom.Vec3f{{}, {X: 2}, {Z: 4}, {X: 2, Z: 4}, {Y: 1, Z: 4}, {X: 2, Y: 1, Z: 4}, {X: 1, Y: 0.1, Z: 2}})
-	vertices, triangles := wedge.Surface()
+	vertices, triangles := wedge.Triangles()
 	fmt.Println(len(vertices), "vertices,", len(triangles), "triangles, up to", wedge.Bounds().Max)
 
 	fmt.Println(shape.Sphere(-1).Err())

@@ -1,10 +1,3 @@
-// Package shape makes collision shapes: spheres, capsules, boxes, convex hulls and triangle meshes.
-//
-// A shape is immutable, and any number of statics, landblocks, worlds and goroutines may share one. Build each
-// once and keep the pointer: a hull or a mesh takes time to build.
-//
-// Constructors always return a shape. One made from bad numbers remembers why in [Shape.Err], and whatever is
-// then asked to use it refuses with that error.
 package shape
 
 import (
@@ -56,8 +49,8 @@ func (s *Shape) Radius() float64 { return s.solid().Radius }
 // Half returns half the size of a box. For a capsule, its Y is half the length of the segment.
 func (s *Shape) Half() geom.Vec3 { return s.solid().Half }
 
-// Surface returns the triangles of a mesh or a hull. The slices belong to s and must not be changed.
-func (s *Shape) Surface() (vertices []geom.Vec3f, triangles [][3]uint32) {
+// Triangles returns the surface of a mesh or a hull. The slices belong to s and must not be changed.
+func (s *Shape) Triangles() (vertices []geom.Vec3f, triangles [][3]uint32) {
 	return s.solid().Vertices, s.solid().Triangles
 }
 

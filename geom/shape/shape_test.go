@@ -59,7 +59,7 @@ func TestAMeshCopiesItsArguments(t *testing.T) {
 	s := shape.Mesh(vertices, triangles)
 	clear(vertices)
 	clear(triangles)
-	vertices, triangles = s.Surface()
+	vertices, triangles = s.Triangles()
 	assert.Equal(t, corners(), vertices)
 	assert.Equal(t, [][3]uint32{{0, 1, 2}}, triangles)
 }
@@ -90,6 +90,6 @@ func TestAHullOfAHullsVerticesIsTheSameHull(t *testing.T) {
 		points = append(points, geom.V(geom.Sin(float64(i)), geom.Cos(float64(3*i)), geom.Sin(float64(7*i+1))).Narrow())
 	}
 	first := shape.Hull(points)
-	vertices, _ := first.Surface()
+	vertices, _ := first.Triangles()
 	assert.Equal(t, first.Hash(), shape.Hull(vertices).Hash())
 }

@@ -72,7 +72,7 @@ func Measure(ctx context.Context, config Config) (result Result, err error) {
 	}
 	costs = costs[fallTicks:]
 	slices.Sort(costs)
-	result = Result{across * across * layers, max(1, costs[timed/2]), world.Governor().Tier()}
+	result = Result{across * across * layers, max(1, costs[timed/2]), world.Governor().Config().Tier}
 	t := &result.Tier
 	awake := min(1e6, share*float64(t.StepBudget)/float64(result.Step)*float64(result.Bodies))
 	t.Name, t.Awake = "calibrated", max(10, int(awake)/10*10)

@@ -134,7 +134,7 @@ func TestSeriesSayWhatTheWorldDid(t *testing.T) {
 func TestAPlayerOnALoadingScreenShowsWithItsCause(t *testing.T) {
 	g := newGame(t, New())
 	g.play(20)
-	require.NoError(t, g.observer.Move(geom.V(50*192+96, 0, 96)))
+	require.NoError(t, g.observer.MoveTo(geom.V(50*192+96, 0, 96)))
 	g.play(181)
 	s := g.collector.Stats()
 	assert.Equal(t, []int{1, 1, 24, 8, 16}, []int{s.Backlog.HeldObservers, s.Landblocks.Failed, s.Landblocks.Loaded, s.Landblocks.Near, s.Landblocks.Far})

@@ -67,16 +67,21 @@ func (c EditStatic) run(s *Session) (Delta, error) {
 		return Delta{}, errors.New(`give either "put", a static, or "remove", a key`)
 	}
 	if c.Put == nil {
-		return committed(s.world.Streamer().RemoveStatic(c.At.id(), c.Remove))
+		return c.edited(s, s.world.Streamer().RemoveStatic(c.At.id(), c.Remove))
 	}
 	static, err := c.Put.build(s.world.Grid().Origin(c.At.id()))
 	if err != nil {
 		return Delta{}, err
 	}
-	key, work, err := s.world.Streamer().PutStatic(c.At.id(), static)
-	reply, err := committed(work, err)
+	key, err := s.world.Streamer().PutStatic(c.At.id(), static)
+	reply, err := c.edited(s, err)
 	reply.Key = key
 	return reply, err
+}
+
+func (c EditStatic) edited(s *Session, err error) (Delta, error) {
+	status, _ := s.world.Streamer().Status(c.At.id())
+	return committed(status.Last.Work, err)
 }
 
 // Admit stages a publication.

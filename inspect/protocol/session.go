@@ -97,7 +97,7 @@ func Attach(world *terrane.World, solver *rigid.Solver) *Session {
 
 // Name gives an id to one of the game's own bodies or characters, which otherwise has one such as "body#7.1".
 func (s *Session) Name(id string, body physics.Body) error {
-	if _, live := body.Position(); !live || body.World() != s.world.Physics() {
+	if _, err := body.Position(); err != nil || body.World() != s.world.Physics() {
 		return fmt.Errorf("%q: the body is not in this world", id)
 	}
 	if err := s.names.free(id); err != nil {

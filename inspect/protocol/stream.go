@@ -20,8 +20,8 @@ type Observer struct {
 }
 
 func (c Observer) run(s *Session) (none, error) {
-	near, errNear := amount("near", c.Near, streamer.OwnLandblock)
-	far, errFar := amount("far", c.Far, streamer.OwnLandblock)
+	near, errNear := amount("near", c.Near, streamer.None)
+	far, errFar := amount("far", c.Far, streamer.None)
 	if err := errors.Join(errNear, errFar); err != nil {
 		return none{}, err
 	}

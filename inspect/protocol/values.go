@@ -147,7 +147,7 @@ type Surface struct {
 }
 
 func (s *Surface) build() (landblock.Surface, error) {
-	friction, err := amount("friction", s.Friction, landblock.Frictionless)
+	friction, err := amount("friction", s.Friction, landblock.None)
 	return landblock.Surface{Tag: s.Tag, Material: s.Material, Layers: s.Layers, Friction: float32(friction)}, err
 }
 

@@ -25,7 +25,7 @@ func sights(ctx context.Context, source landblock.Source) (places []inspect.Plac
 	layout := source.Layout()
 	ids := []landblock.ID{layout.Grid.At(layout.Bounds.Centre())}
 	// The first half of the landmarks are the densest, and the second have the most cells.
-	if marked, ok := source.(interface{ Landmarks() []landblock.ID }); ok && len(marked.Landmarks()) > 0 {
+	if marked, ok := source.(landblock.Landmarks); ok && len(marked.Landmarks()) > 0 {
 		if ids = marked.Landmarks(); len(ids) > 4 {
 			ids = slices.Concat(ids[:2], ids[len(ids)/2:][:2])
 		}

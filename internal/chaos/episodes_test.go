@@ -76,7 +76,7 @@ func (r *run) rewatch() {
 	r.note("rewatch")
 	r.unwatch()
 	r.pin = get(r.Streamer().Pin(geom.BoxAround(r.nearby(50), geom.V(20, 20, 20)), landblock.Far+landblock.Detail(r.fate.Intn(2))))
-	get(r.AddObserver(streamer.ObserverDef{Position: r.nearby(50), Near: streamer.OwnLandblock, Far: 1}))
+	get(r.AddObserver(streamer.ObserverDef{Position: r.nearby(50), Near: streamer.None, Far: 1}))
 }
 
 func (r *run) unwatch() {
@@ -194,7 +194,7 @@ func (r *run) endRecording() {
 	}
 	r.note("replay")
 	must(r.recording.Close())
-	opened := get(replay.Open(&r.recording.file))
+	opened := get(replay.ReadRecording(&r.recording.file))
 	r.recording = nil
 	player := get(opened.Play(context.Background(), newCountry(&r.setting)))
 	hash, err := player.Finish()

@@ -102,10 +102,10 @@ func (r *run) editStatic() {
 	id := r.grid.At(at)
 	var err error
 	if _, there := r.static(id, key); there && r.dice.Intn(2) == 0 {
-		_, err = r.Streamer().RemoveStatic(id, key)
+		err = r.Streamer().RemoveStatic(id, key)
 	} else {
 		a, b, height := r.grid.Split(at.Sub(r.grid.Origin(id)))
-		_, _, err = r.Streamer().PutStatic(id, landblock.Static{
+		_, err = r.Streamer().PutStatic(id, landblock.Static{
 			Key: key, Shape: r.source.rocks[r.dice.Intn(4)], Position: r.grid.Point(a, b, min(max(height, -10), 10)), Rotation: r.dice.Rotation(),
 		})
 	}
@@ -163,7 +163,7 @@ func (r *run) badCall() {
 	_, add := r.solver.AddBody(rigid.BodyDef{Shape: r.source.wall, Position: nan})
 	for i, err := range []error{
 		add, r.anyone().SetPose(physics.Pose{Position: nan}), r.anyone().SetVelocity(nan, nan),
-		r.damage.Blast(destruction.Blast{Position: nan, Radius: 1}), r.Streamer().Observers()[0].Move(nan),
+		r.damage.Blast(destruction.Blast{Position: nan, Radius: 1}), r.Streamer().Observers()[0].MoveTo(nan),
 	} {
 		if !errors.Is(err, collision.ErrArgument) {
 			failf("bad call %d returned %v", i, err)

@@ -118,7 +118,7 @@ func placedModel(s *shape.Shape, pos geom.Vec3, rot geom.Quat, scale geom.Vec3) 
 			m.points = append(m.points, f.Point(s.Half().Mul(geom.V(float64(i&1*2-1), float64(i&2-1), float64(i&4/2-1)))))
 		}
 	case shape.KindHull:
-		vertices, _ := s.Surface()
+		vertices, _ := s.Triangles()
 		for _, v := range vertices {
 			m.points = append(m.points, f.Point(v.Wide()))
 		}

@@ -4,6 +4,7 @@ package overlay
 import (
 	"sync/atomic"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -16,6 +17,8 @@ type Hook struct {
 	// Replace commits new versions of resident landblocks as one, and changes nothing else about them. The streamer
 	// sets it.
 	Replace func([]*landblock.Record) error
+	// AppendObservers appends where each observer is now, in the order in which they were added. It sets that too.
+	AppendObservers func(to []geom.Vec3) []geom.Vec3
 
 	compose atomic.Pointer[Compose]
 	version atomic.Uint64

@@ -28,7 +28,7 @@ const (
 	Dormant
 )
 
-// Detail has the fields of physics.Detail, which describes them.
+// Detail has the fields of physics.Savings, which describes them.
 type Detail struct {
 	Near, Mid, Far          float64
 	Stride                  int

@@ -149,7 +149,7 @@ func TestNoRayGetsThroughTheEdgesOrCornersOfAClosedSurface(t *testing.T) {
 	r := rng.New(3)
 	for _, seed := range []uint64{0, 2, 8} {
 		hull := shape.Hull(cloud("spherical", seed, 200))
-		vertices, triangles := hull.Surface()
+		vertices, triangles := hull.Triangles()
 		mesh := inside(shape.Mesh(vertices, triangles))
 		for i := range 6000 {
 			f, tri := randomFrame(&r), triangles[r.Intn(len(triangles))]

@@ -18,8 +18,8 @@ import (
 	"github.com/terrane/terrane/landblock/internal/packfile"
 )
 
-// Options say how to go about baking. They do not change the pack. The zero value works.
-type Options struct {
+// Config says how to go about baking. It does not change the pack. The zero value works.
+type Config struct {
 	// Workers is the number of goroutines. 0 means one for each CPU.
 	Workers int
 	// Progress, if set, is called often, on the goroutine that called Bake, with how far a stage has come.
@@ -42,9 +42,9 @@ const maxWorkers = 256
 
 // Bake reads the scene's files and writes a pack at path. The pack appears whole or not at all: after an error,
 // or once ctx ends, whatever was at path is still there.
-func (s *Scene) Bake(ctx context.Context, path string, opts Options) (Report, error) {
-	if opts.Workers < 0 {
-		return Report{}, usage(fmt.Errorf("the number of workers must not be negative, as %d is", opts.Workers))
+func (s *Scene) Bake(ctx context.Context, path string, config Config) (Report, error) {
+	if config.Workers < 0 {
+		return Report{}, usage(fmt.Errorf("the number of workers must not be negative, as %d is", config.Workers))
 	}
 	if KindOf(path) != KindUnknown {
 		return Report{}, usage(fmt.Errorf("the output %s has the name of a source file: call it WORLD.pack", path))
@@ -54,16 +54,16 @@ func (s *Scene) Bake(ctx context.Context, path string, opts Options) (Report, er
 	}
 	var report Report
 	err := atomicfile.Replace(path, func(file io.WriterAt) (err error) {
-		report, err = s.write(ctx, file, opts)
+		report, err = s.write(ctx, file, config)
 		return err
 	})
 	return report, err
 }
 
 // write takes a scene that is valid.
-func (s *Scene) write(ctx context.Context, file io.WriterAt, opts Options) (Report, error) {
+func (s *Scene) write(ctx context.Context, file io.WriterAt, config Config) (Report, error) {
 	b := baker{
-		scene: s, grid: s.Grid, workers: min(cmp.Or(opts.Workers, runtime.GOMAXPROCS(0)), maxWorkers), progress: opts.Progress,
+		scene: s, grid: s.Grid, workers: min(cmp.Or(config.Workers, runtime.GOMAXPROCS(0)), maxWorkers), progress: config.Progress,
 		Report: Report{Bounds: geom.EmptyBox(), Notes: slices.Clone(s.notes)},
 		shapes: map[xxh3.Uint128]packfile.Ref{}, columns: map[landblock.ID]*column{}, visits: map[visit]geom.Box{},
 		destructibles: map[landblock.Key]int{},

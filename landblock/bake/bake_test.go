@@ -215,7 +215,7 @@ func TestTheBytesDoNotDependOnTheWorkers(t *testing.T) {
 	var packs []string
 	for _, workers := range []int{1, 2, 7} {
 		path, stages := filepath.Join(t.TempDir(), "w.pack"), map[string]bool{}
-		_, err := scene.Bake(t.Context(), path, Options{workers, func(stage string, done, total int) { stages[stage] = done == total }})
+		_, err := scene.Bake(t.Context(), path, Config{workers, func(stage string, done, total int) { stages[stage] = done == total }})
 		require.NoError(t, err)
 		assert.Equal(t, map[string]bool{"reading meshes": true, "writing statics": true, "writing landblocks": true}, stages)
 		data, err := os.ReadFile(path)
@@ -229,15 +229,15 @@ func TestAFailedBakeLeavesTheOldPackAndNoDraft(t *testing.T) {
 	whole := asc(40, 40, 24, slope)
 	path := folder(t, "w.pack", "old", "cut.asc", whole[:len(whole)-30], "a.asc", whole)
 	dir := filepath.Dir(path)
-	_, err := (&Scene{Terrain: &Terrain{File: filepath.Join(dir, "cut.asc")}}).Bake(t.Context(), path, Options{})
+	_, err := (&Scene{Terrain: &Terrain{File: filepath.Join(dir, "cut.asc")}}).Bake(t.Context(), path, Config{})
 	require.ErrorContains(t, err, "cut.asc")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	scene := &Scene{Terrain: &Terrain{File: filepath.Join(dir, "a.asc")}}
-	_, err = scene.Bake(ctx, path, Options{Progress: func(string, int, int) { cancel() }})
+	_, err = scene.Bake(ctx, path, Config{Progress: func(string, int, int) { cancel() }})
 	require.ErrorIs(t, err, context.Canceled)
-	_, err = scene.Bake(t.Context(), scene.Terrain.File, Options{})
+	_, err = scene.Bake(t.Context(), scene.Terrain.File, Config{})
 	require.ErrorIs(t, err, ErrUsage)
 
 	data, _ := os.ReadFile(path)

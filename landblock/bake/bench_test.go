@@ -60,7 +60,7 @@ func scaling(b *testing.B, size int, input func(size int) string) {
 			start, peak := time.Now(), watchHeap()
 			scene, err := Gather([]string{path}, Reading{})
 			require.NoError(b, err)
-			_, err = scene.Bake(b.Context(), path+".pack", Options{})
+			_, err = scene.Bake(b.Context(), path+".pack", Config{})
 			require.NoError(b, err)
 			seconds[i], heap[i] = seconds[i]+time.Since(start).Seconds(), max(heap[i], peak())
 		}

@@ -4,7 +4,7 @@
 // [Scene.Bake] writes it:
 //
 //	scene, err := bake.Gather([]string{"island.hgt", "village.glb"}, bake.Reading{})
-//	report, err := scene.Bake(ctx, "island.pack", bake.Options{})
+//	report, err := scene.Bake(ctx, "island.pack", bake.Config{})
 //
 // The same scene and files give the same bytes, on any CPU and with any number of workers. Show the report's
 // notes to the user: they say what was assumed where a file cannot tell.

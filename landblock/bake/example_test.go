@@ -25,7 +25,7 @@ func ExampleScene_Bake() {
 		scene.Instances = append(scene.Instances, bake.Instance{File: "../pack/testdata/rock.obj", Position: geom.V(float64(3*i), 0, 5)})
 	}
 	path := filepath.Join(dir, "rocks.pack")
-	report, err := scene.Bake(context.Background(), path, bake.Options{})
+	report, err := scene.Bake(context.Background(), path, bake.Config{})
 	if err != nil {
 		log.Panic(err)
 	}

@@ -69,7 +69,7 @@ func bakeFile(t *testing.T, path string) baked {
 
 func bakeScene(t *testing.T, scene *Scene) baked {
 	path := filepath.Join(t.TempDir(), "world.pack")
-	report, err := scene.Bake(t.Context(), path, Options{})
+	report, err := scene.Bake(t.Context(), path, Config{})
 	require.NoError(t, err)
 	p, err := pack.Open(path)
 	require.NoError(t, err)
@@ -100,7 +100,7 @@ func bakeScene(t *testing.T, scene *Scene) baked {
 func (w baked) triangles(visit func(home landblock.ID, corners [3]geom.Vec3)) {
 	for id, c := range w.blocks {
 		for _, s := range c.Statics {
-			vertices, triangles := s.Shape.Surface()
+			vertices, triangles := s.Shape.Triangles()
 			for _, t := range triangles {
 				var corners [3]geom.Vec3
 				for i, v := range t {

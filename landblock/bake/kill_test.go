@@ -19,13 +19,13 @@ import (
 const victim = "TERRANE_TEST_VICTIM"
 
 func TestABakeThatIsKilledMidwayLeavesTheOldPackWhole(t *testing.T) {
-	bake := func(dir, input string, opts Options) []byte {
+	bake := func(dir, input string, opts Config) []byte {
 		output := filepath.Join(dir, "w.pack")
 		fixture.Must(fixture.Must(Gather([]string{filepath.Join(dir, input)}, Reading{})).Bake(t.Context(), output, opts))
 		return fixture.Must(os.ReadFile(output))
 	}
 	if dir := os.Getenv(victim); dir != "" {
-		bake(dir, "new.asc", Options{Progress: func(stage string, done, total int) {
+		bake(dir, "new.asc", Config{Progress: func(stage string, done, total int) {
 			if stage == "writing landblocks" && done > 1 && done < total {
 				fmt.Println("midway")
 				_, _ = io.Copy(io.Discard, os.Stdin)
@@ -34,7 +34,7 @@ func TestABakeThatIsKilledMidwayLeavesTheOldPackWhole(t *testing.T) {
 		return
 	}
 	dir := filepath.Dir(folder(t, "old.obj", tetraOBJ, "new.asc", asc(40, 200, 24, slope)))
-	old := bake(dir, "old.obj", Options{})
+	old := bake(dir, "old.obj", Config{})
 
 	baker := exec.CommandContext(t.Context(), fixture.Must(os.Executable()), "-test.run=^"+t.Name()+"$")
 	baker.Env = append(os.Environ(), victim+"="+dir)
@@ -46,5 +46,5 @@ func TestABakeThatIsKilledMidwayLeavesTheOldPackWhole(t *testing.T) {
 	require.Error(t, baker.Wait())
 
 	assert.Equal(t, old, fixture.Must(os.ReadFile(filepath.Join(dir, "w.pack"))))
-	assert.NotEqual(t, old, bake(dir, "new.asc", Options{}), "the next bake is not hindered")
+	assert.NotEqual(t, old, bake(dir, "new.asc", Config{}), "the next bake is not hindered")
 }

@@ -69,7 +69,7 @@ func TestASceneFilePlacesAllThatItLists(t *testing.T) {
 	assert.Equal(t, shape.KindHull, rock.Shape.Kind())
 	assert.Equal(t, geom.V(5, 100+2.5+3+0.5, 3), rock.Position)
 	assert.InDelta(t, -2, rock.Rotation.Rotate(rock.Scale.Mul(geom.V(1, 0, 0))).Z, 1e-6)
-	assert.Equal(t, landblock.Surface{Tag: 42, Layers: 1<<1 | 1<<4, Friction: landblock.Frictionless}, rock.Surface)
+	assert.Equal(t, landblock.Surface{Tag: 42, Layers: 1<<1 | 1<<4, Friction: landblock.None}, rock.Surface)
 	assert.Equal(t, uint16(7), home.Terrain.Material)
 	for i, q := range home.Terrain.Quads {
 		assert.Equal(t, i == 9 || i == 10, q.Hole, i)
@@ -125,7 +125,7 @@ func TestAFaultInASceneIsNamedWithItsLine(t *testing.T) {
 		path := villageFolder(t, strings.Replace(village, c[0], c[1], 1))
 		scene, err := Gather([]string{path}, Reading{})
 		if err == nil {
-			_, err = scene.Bake(t.Context(), path+".pack", Options{})
+			_, err = scene.Bake(t.Context(), path+".pack", Config{})
 		}
 		assert.ErrorContains(t, err, "s.toml: ")
 		assert.ErrorContains(t, err, c[2])
@@ -154,7 +154,7 @@ func FuzzScene(f *testing.F) {
 		file, err := os.Create(path + ".pack")
 		require.NoError(t, err)
 		defer file.Close()
-		if report, err := scene.write(t.Context(), file, Options{Workers: 1}); err == nil {
+		if report, err := scene.write(t.Context(), file, Config{Workers: 1}); err == nil {
 			p, err := pack.New(t.Context(), "w.pack", file, report.Bytes)
 			require.NoError(t, err)
 			_, err = p.Verify(t.Context())

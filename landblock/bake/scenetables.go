@@ -293,7 +293,7 @@ func (c *converter) surface(k *surfaceKeys) landblock.Surface {
 		c.fail("layer must name at least one layer")
 	}
 	if k.Friction != nil {
-		if s.Friction = cmp.Or(float32(*k.Friction), landblock.Frictionless); *k.Friction < 0 {
+		if s.Friction = cmp.Or(float32(*k.Friction), landblock.None); *k.Friction < 0 {
 			c.fail("friction must be 0 or more, not %g", *k.Friction)
 		}
 	}

@@ -119,7 +119,7 @@ func checkPose(position geom.Vec3, rotation geom.Quat) error {
 }
 
 func checkSurface(s landblock.Surface) error {
-	if s.Friction != landblock.Frictionless && !(s.Friction >= 0 && s.Friction <= 1e6) {
+	if s.Friction != landblock.None && !(s.Friction >= 0 && s.Friction <= 1e6) {
 		return fmt.Errorf("its friction must be from 0 to 1e6, not %g", s.Friction)
 	}
 	return nil

@@ -27,7 +27,7 @@ type bridge struct {
 }
 
 // planBridge keeps to the first row or column of a region, where no dungeon has its gate.
-func (w *World) planBridge(corner landblock.ID, chance *rng.Rand) bridge {
+func (w *Source) planBridge(corner landblock.ID, chance *rng.Rand) bridge {
 	b, offset := bridge{along: heading(chance.Intn(2))}, 1+chance.Intn(regionSide-2)
 	// The landblock that is n along the region, and the sample that is k along the bridge's line in it.
 	locate := func(n, k int) (id landblock.ID, col, row int) {

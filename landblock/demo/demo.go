@@ -1,12 +1,3 @@
-// Package demo generates a world from a seed: 55 km square of hills, forests, towns whose houses can be
-// entered, long bridges, and dungeons. The same seed gives the same bits on every CPU.
-//
-// Y is up and landblocks are 192 m. Those from -16 to 270 on both axes have ground, all of it above y = 5. Apart
-// from their entrance shafts, dungeons lie below y = -10. The centre of every landblock is open ground, with no
-// cell above or below it.
-//
-// The densities are those of a real game. A landblock has a median of 32 statics and buildings, 379 at the 90th
-// percentile and 704 at most. A dungeon has a median of 126 cells, 644 at the 90th percentile and 1,993 at most.
 package demo
 
 import (
@@ -39,16 +30,16 @@ const (
 	streams
 )
 
-// World is a [landblock.Source] with [landblock.Manifests]. Any number of goroutines and worlds may share one.
-type World struct {
+// Source is a [landblock.Source] with [landblock.Manifests]. Any number of goroutines and worlds may share one.
+type Source struct {
 	seeds   [streams]uint64
 	shapes  *shapes
 	regions []region
 }
 
 // New returns the world of a seed.
-func New(seed uint64) *World {
-	w := &World{shapes: newShapes()}
+func New(seed uint64) *Source {
+	w := &Source{shapes: newShapes()}
 	for i := range w.seeds {
 		w.seeds[i] = rng.Hash(seed, uint64(i))
 	}
@@ -57,7 +48,7 @@ func New(seed uint64) *World {
 }
 
 // Layout gives the default grid and the world's bounds.
-func (w *World) Layout() landblock.Layout {
+func (w *Source) Layout() landblock.Layout {
 	return landblock.Layout{
 		Overhang: overhang,
 		Bounds:   geom.Box{Min: geom.V(first*size, lowest, first*size), Max: geom.V((last+1)*size, highest, (last+1)*size)},
@@ -65,7 +56,7 @@ func (w *World) Layout() landblock.Layout {
 }
 
 // Load generates a landblock. It never fails.
-func (w *World) Load(_ context.Context, id landblock.ID, detail landblock.Detail) (landblock.Content, error) {
+func (w *Source) Load(_ context.Context, id landblock.ID, detail landblock.Detail) (landblock.Content, error) {
 	if !within(id, first, last) {
 		return landblock.Content{}, nil
 	}
@@ -97,7 +88,7 @@ func (w *World) Load(_ context.Context, id landblock.ID, detail landblock.Detail
 }
 
 // Manifest bounds the heights of whatever is in a landblock's column.
-func (w *World) Manifest(id landblock.ID) landblock.Manifest {
+func (w *Source) Manifest(id landblock.ID) landblock.Manifest {
 	if !within(id, first, last) {
 		return landblock.Manifest{Empty: true}
 	}
@@ -130,11 +121,11 @@ func column(id landblock.ID) geom.Box {
 
 func pack(i, j int32) uint64 { return uint64(uint32(i))<<32 | uint64(uint32(j)) }
 
-func (w *World) stream(stream int, id landblock.ID) rng.Rand {
+func (w *Source) stream(stream int, id landblock.ID) rng.Rand {
 	return rng.New(w.seeds[stream], pack(id.I, id.J))
 }
 
 // noise returns a number in [0, 1) for a point of a lattice.
-func (w *World) noise(stream int, i, j int32) float64 {
+func (w *Source) noise(stream int, i, j int32) float64 {
 	return float64(float64(int64(rng.Hash(w.seeds[stream]^pack(i, j))>>11)) * 0x1p-53)
 }

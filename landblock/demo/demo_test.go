@@ -16,11 +16,11 @@ import (
 )
 
 var (
-	_ landblock.Source    = (*World)(nil)
-	_ landblock.Manifests = (*World)(nil)
+	_ landblock.Source    = (*Source)(nil)
+	_ landblock.Manifests = (*Source)(nil)
 )
 
-func load(w *World, id landblock.ID, detail landblock.Detail) landblock.Content {
+func load(w *Source, id landblock.ID, detail landblock.Detail) landblock.Content {
 	c, err := w.Load(context.Background(), id, detail)
 	if err != nil {
 		panic(err)
@@ -28,14 +28,14 @@ func load(w *World, id landblock.ID, detail landblock.Detail) landblock.Content 
 	return c
 }
 
-func prepare(t *testing.T, w *World, id landblock.ID) *block.Block {
+func prepare(t *testing.T, w *Source, id landblock.ID) *block.Block {
 	r, err := landblock.Prepare(landblock.Grid{}, id, load(w, id, landblock.Near))
 	require.NoError(t, err)
 	return (*block.Handle)(r).Block()
 }
 
 // survey returns the landmarks, and every landblock of two regions, one at the world's corner.
-func survey(w *World) []landblock.ID {
+func survey(w *Source) []landblock.ID {
 	ids := w.Landmarks()
 	largest := ids[landmarksOfAKind]
 	for i := range int32(regionSide * regionSide) {

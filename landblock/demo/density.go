@@ -28,7 +28,7 @@ func (q quantiles) at(share float64) int {
 
 // census returns how many statics and buildings a landblock has, and whether it is a town. Districts of 2×2
 // landblocks share a decile, so that woods and towns are wider than one. Half of the top decile is town.
-func (w *World) census(id landblock.ID) (objects int, town bool) {
+func (w *Source) census(id landblock.ID) (objects int, town bool) {
 	district := int(20 * w.noise(streamDistricts, id.I>>1, id.J>>1))
 	objects = objectCounts().at(float64((float64(district>>1) + w.noise(streamDensity, id.I, id.J)) / 10))
 	r := w.regionOf(id)
@@ -43,7 +43,7 @@ const (
 
 // Landmarks returns the 24 densest towns and then the homes of the 24 largest dungeons, each greatest first,
 // among landblocks 30 to 224 of both axes. The first dungeon has 1,993 cells.
-func (w *World) Landmarks() []landblock.ID {
+func (w *Source) Landmarks() []landblock.ID {
 	type place struct {
 		id    landblock.ID
 		count int

@@ -31,7 +31,7 @@ type dungeon struct {
 	bounds geom.Box
 }
 
-func (w *World) planDungeon(corner landblock.ID, cells int, chance *rng.Rand) dungeon {
+func (w *Source) planDungeon(corner landblock.ID, cells int, chance *rng.Rand) dungeon {
 	d := dungeon{
 		home: landblock.ID{I: corner.I + 2 + int32(chance.Intn(3)), J: corner.J + 2 + int32(chance.Intn(3))},
 		row:  [...]int{1, 2, 5, 6}[chance.Intn(4)], col: 1,

@@ -22,10 +22,10 @@ func regionIndex(id landblock.ID) int {
 	return int(id.J-first)/regionSide*regionsPerSide + int(id.I-first)/regionSide
 }
 
-func (w *World) regionOf(id landblock.ID) *region { return &w.regions[regionIndex(id)] }
+func (w *Source) regionOf(id landblock.ID) *region { return &w.regions[regionIndex(id)] }
 
 // planRegions deals the dungeons' sizes like cards, so that every seed has the same distribution.
-func (w *World) planRegions() {
+func (w *Source) planRegions() {
 	const count = regionsPerSide * regionsPerSide
 	chance := rng.New(w.seeds[streamRegions])
 	ranks := make([]int, count)

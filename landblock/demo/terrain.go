@@ -20,7 +20,7 @@ func ease(t float64) float64 { return float64(t * t * (3 - float64(2*t))) }
 
 // corner returns the height of a landblock's low corner: hills four landblocks wide, and knolls on them. It is
 // a multiple of 1/64, so that interpolating toward it is exact and both sides of a border agree.
-func (w *World) corner(i, j int32) float64 {
+func (w *Source) corner(i, j int32) float64 {
 	x, z, u, v := i>>2, j>>2, ease(float64(float64(i&3)/4)), ease(float64(float64(j&3)/4))
 	hills := lerp(
 		lerp(w.noise(streamHills, x, z), w.noise(streamHills, x+1, z), u),
@@ -28,18 +28,18 @@ func (w *World) corner(i, j int32) float64 {
 	return float64(math.Floor(64*(8+float64(40*hills)+float64(20*w.noise(streamKnolls, i, j)))) / 64)
 }
 
-func (w *World) corners(id landblock.ID) [4]float64 {
+func (w *Source) corners(id landblock.ID) [4]float64 {
 	return [4]float64{w.corner(id.I, id.J), w.corner(id.I+1, id.J), w.corner(id.I, id.J+1), w.corner(id.I+1, id.J+1)}
 }
 
 // sample returns the natural height at a column and row of a landblock with the given corners.
-func (w *World) sample(id landblock.ID, c *[4]float64, col, row int) float32 {
+func (w *Source) sample(id landblock.ID, c *[4]float64, col, row int) float32 {
 	u, v := ease(float64(float64(col)/quads)), ease(float64(float64(row)/quads))
 	rough := float64(2*w.noise(streamBumps, id.I*quads+int32(col), id.J*quads+int32(row))) - 1
 	return float32(lerp(lerp(c[0], c[1], u), lerp(c[2], c[3], u), v) + float64(bump*rough))
 }
 
-func (w *World) terrain(id landblock.ID) *landblock.Terrain {
+func (w *Source) terrain(id landblock.ID) *landblock.Terrain {
 	c, heights := w.corners(id), make([]float32, samples*samples)
 	for row := range samples {
 		for col := range samples {
@@ -50,7 +50,7 @@ func (w *World) terrain(id landblock.ID) *landblock.Terrain {
 }
 
 // plateau returns the height at which a town or a dungeon's gate stands.
-func (w *World) plateau(id landblock.ID) float64 {
+func (w *Source) plateau(id landblock.ID) float64 {
 	c := w.corners(id)
 	return math.Round((c[0] + c[1] + c[2] + c[3]) / 4)
 }

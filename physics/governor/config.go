@@ -9,9 +9,6 @@ import (
 	"github.com/terrane/terrane/physics"
 )
 
-// NoAltitude is the MinAltitude that lets a body at any height go at the reduced rate, since 0 means the default.
-const NoAltitude = -1
-
 // Config sets up a governor. The zero value works, and each field that is 0 takes its default.
 type Config struct {
 	// Off makes it give up nothing. It still measures, and bodies still have a relevance.
@@ -38,7 +35,7 @@ type Config struct {
 	// RadiusScale times InterestRadius is how far such a body must be from every observer, from 1.1 to 8. It
 	// returns halfway between that and InterestRadius. The default is 1.5.
 	RadiusScale float64
-	// MinAltitude is how far it must be above the ground, up to 50,000 m. The default is 1,000; see NoAltitude.
+	// MinAltitude is how far it must be above the ground, up to 50,000 m. The default is 1,000; see physics.None.
 	MinAltitude float64
 
 	// Rules are applied in order. nil means DefaultRules, and an empty list none.
@@ -67,8 +64,8 @@ func (*RangeError) Unwrap() error { return collision.ErrArgument }
 
 func milliseconds(d time.Duration) float64 { return float64(float64(d) / float64(time.Millisecond)) }
 
-// Check returns the error that New would.
-func (c Config) Check() error {
+// Err says why the settings cannot be used, or is nil.
+func (c Config) Err() error {
 	_, err := c.filled()
 	return err
 }
@@ -84,7 +81,7 @@ func (c Config) filled() (Config, error) {
 	c.Near = cmp.Or(c.Near, min(c.Mid, float64(c.InterestRadius/8)))
 	c.Floor, c.SendRate, c.ByteBudget = cmp.Or(c.Floor, 0.25), cmp.Or(c.SendRate, 30), cmp.Or(c.ByteBudget, 64<<10)
 	c.MaxAIStride, c.MaxStride, c.RadiusScale = cmp.Or(c.MaxAIStride, 4), cmp.Or(c.MaxStride, 2), cmp.Or(c.RadiusScale, 1.5)
-	if c.MinAltitude = cmp.Or(c.MinAltitude, 1000); c.MinAltitude == NoAltitude {
+	if c.MinAltitude = cmp.Or(c.MinAltitude, 1000); c.MinAltitude == physics.None {
 		c.MinAltitude = 0
 	}
 	c.SlowAfter = cmp.Or(c.SlowAfter, 12*time.Millisecond)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/recent"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 )
@@ -39,8 +40,8 @@ type Sample struct {
 	Dropped uint64
 }
 
-// State is all that a governor has learnt. It is flat, and may be copied.
-type State struct {
+// Snapshot is all that a governor has learnt. It is flat, and may be copied.
+type Snapshot struct {
 	// shed is 1 less the load factor, and pinned is the load factor if it is not 0.
 	shed, pinned float64
 	strain       int
@@ -65,13 +66,14 @@ type State struct {
 // Governor decides what to give up.
 type Governor struct {
 	config Config
-	state  State
+	state  Snapshot
 	registry
 	moves, taken []Move
-	// recent is the last of the made moves, whether or not they have been taken.
-	recent [16]Move
-	made   uint64
+	watched      //nolint:unused // recent.Of reaches it
 }
+
+// watched has the last moves, whether or not they have been taken.
+type watched = recent.Handle[Move] //nolint:unused // as above
 
 // New returns a healthy governor.
 func New(config Config) (*Governor, error) {
@@ -105,14 +107,12 @@ func (g *Governor) Configure(config Config) error {
 	return nil
 }
 
-// Tier returns the tier, with its defaults filled in. Levers has the caps as the rules leave them.
-func (g *Governor) Tier() Tier { return g.config.Tier }
+// Save fills a snapshot. It is for a game that drives its own governor: a terrane.World saves its own.
+func (g *Governor) Save(into *Snapshot) { *into = g.state }
 
-// State returns what the governor has learnt, for Restore.
-func (g *Governor) State() State { return g.state }
-
-// Restore puts the governor back in a state. It emits no move.
-func (g *Governor) Restore(s State) {
+// Restore puts the governor back as it was. It emits no move.
+func (g *Governor) Restore(from *Snapshot) {
+	s := *from
 	if g.config.Off {
 		s.shed, s.level = 0, 0
 	}
@@ -133,8 +133,8 @@ func (g *Governor) Pin(factor float64) error {
 // Unpin lets the load factor follow the load again, from where it was before Pin.
 func (g *Governor) Unpin() { g.state.pinned = 0 }
 
-// LoadFactor returns 1 at full health, and down to the floor under load.
-func (g *Governor) LoadFactor() float64 {
+// loadFactor returns 1 at full health, and down to the floor under load.
+func (g *Governor) loadFactor() float64 {
 	switch {
 	case g.config.Off:
 		return 1
@@ -167,7 +167,7 @@ func (g *Governor) Observe(sample Sample) {
 	}
 }
 
-func (s *State) mean() time.Duration { return s.sum / Window }
+func (s *Snapshot) mean() time.Duration { return s.sum / Window }
 
 // bear cuts the load factor if steps keep overrunning.
 func (g *Governor) bear(cost time.Duration) {
@@ -175,7 +175,7 @@ func (g *Governor) bear(cost time.Duration) {
 	if cost <= g.config.Tier.StepBudget {
 		s.strain = max(0, s.strain-1)
 	} else if s.strain += overrunWeight; s.strain >= maxStrain {
-		s.strain, s.shed = 0, 1-max(g.config.Floor, float64(g.LoadFactor()*cut))
+		s.strain, s.shed = 0, 1-max(g.config.Floor, float64(g.loadFactor()*cut))
 		s.gaveUp()
 	}
 }
@@ -210,7 +210,7 @@ func (g *Governor) judge() {
 	}
 }
 
-func (s *State) gaveUp() {
+func (s *Snapshot) gaveUp() {
 	if s.gaveBack != 0 && s.steps-s.gaveBack <= relapseWindows*Window {
 		s.waryUntil = s.steps + patienceWindows*Window
 	}
@@ -227,6 +227,7 @@ func (g *Governor) TimeScale() float64 {
 
 // Levers are what follows from the load factor and the rules. The game reads and obeys all but the last two.
 type Levers struct {
+	// LoadFactor is 1 at full health, and down to the floor under load.
 	LoadFactor float64
 	// SendRate is in Hz, and ByteBudget in bytes a second. Both fall in proportion to the load factor.
 	SendRate   float64
@@ -245,7 +246,7 @@ type Levers struct {
 
 // Levers returns the levers for this tick.
 func (g *Governor) Levers() Levers {
-	c, factor := &g.config, g.LoadFactor()
+	c, factor := &g.config, g.loadFactor()
 	stride := int(math.Round(1 / factor))
 	share := func(n int, of float64) int { return max(1, int(float64(float64(n)*of))) }
 	return Levers{
@@ -256,10 +257,10 @@ func (g *Governor) Levers() Levers {
 	}
 }
 
-// Detail returns what the simulation should give up in this tick.
-func (g *Governor) Detail() physics.Detail {
+// Savings returns what the simulation should give up in this tick.
+func (g *Governor) Savings() physics.Savings {
 	c, levers, reach := &g.config, g.Levers(), g.values[rangeValue].now
-	return physics.Detail{
+	return physics.Savings{
 		Near: float64(c.Near * reach), Mid: float64(c.Mid * reach), Far: float64(c.Far * reach),
 		Stride: levers.PhysicsStride, Altitude: c.MinAltitude,
 		Leave: float64(c.InterestRadius * c.RadiusScale), Return: float64(c.InterestRadius * float64((1+c.RadiusScale)/2)),

@@ -40,23 +40,23 @@ func TestTheLoadFactorIsCutByAFactorAndRestoredBySteps(t *testing.T) {
 	g := fixture.Must(governor.New(governor.Config{Tier: tenMs, Rules: []governor.Rule{}}))
 	for _, want := range []float64{0.75, 0.5625, 0.421875, 0.31640625, 0.25, 0.25} {
 		feed(g, 3, 11*ms)
-		assert.Equal(t, want, g.LoadFactor())
+		assert.Equal(t, want, g.Levers().LoadFactor)
 	}
 	feed(g, 12+10*governor.Window, 8*ms)
-	assert.Equal(t, 0.25, g.LoadFactor(), "inside the budget, with no room to spare")
+	assert.Equal(t, 0.25, g.Levers().LoadFactor, "inside the budget, with no room to spare")
 	for k := range 14 {
 		feed(g, governor.Window, 5*ms)
-		assert.Equal(t, min(1, 0.25+0.0625*float64(k+1)), g.LoadFactor())
+		assert.Equal(t, min(1, 0.25+0.0625*float64(k+1)), g.Levers().LoadFactor)
 	}
 }
 
 func TestRareSpikesCostNothing(t *testing.T) {
 	g := withRules()
-	healthy := g.Detail()
+	healthy := g.Savings()
 	for range 100 {
 		feed(g, 1, 100*ms)
 		feed(g, 29, 2*ms)
-		require.Equal(t, healthy, g.Detail())
+		require.Equal(t, healthy, g.Savings())
 	}
 	assert.Equal(t, 1.0, g.TimeScale())
 }
@@ -72,12 +72,12 @@ func TestLeversFollowTheLoadFactor(t *testing.T) {
 	assert.Equal(t, governor.Levers{
 		LoadFactor: 0.25, SendRate: 7.5, ByteBudget: 16384, AIStride: 4, InterestRadius: 384, Debris: 1500, Awake: 3000, PhysicsStride: 2, StreamShare: 1,
 	}, g.Levers())
-	assert.Equal(t, []float64{1152, 960, 1000}, []float64{g.Detail().Leave, g.Detail().Return, g.Detail().Altitude})
+	assert.Equal(t, []float64{1152, 960, 1000}, []float64{g.Savings().Leave, g.Savings().Return, g.Savings().Altitude})
 	for _, bad := range []float64{0, -1, 1.01, math.NaN()} {
 		assert.ErrorIs(t, g.Pin(bad), collision.ErrArgument)
 	}
 	g.Unpin()
-	assert.Equal(t, 1.0, g.LoadFactor())
+	assert.Equal(t, 1.0, g.Levers().LoadFactor)
 }
 
 func TestTwoWindowsOverApplyARuleAndFourUnderRevertIt(t *testing.T) {
@@ -101,7 +101,7 @@ func TestTwoWindowsOverApplyARuleAndFourUnderRevertIt(t *testing.T) {
 	require.Empty(t, g.TakeMoves())
 	feed(g, 1, 5*ms)
 	assert.Equal(t, []governor.Move{{Level: 1, Rule: "back: none", MeanMs: 5, BudgetMs: 10}}, g.TakeMoves())
-	assert.Equal(t, 0.25, g.LoadFactor(), "what went first comes back last")
+	assert.Equal(t, 0.25, g.Levers().LoadFactor, "what went first comes back last")
 	feed(g, 120, 5*ms)
 	assert.Equal(t, []string{"back: fewer"}, moved(g))
 	assert.Equal(t, 50.0, birds.Get())
@@ -117,7 +117,7 @@ func TestARuleThatNamesSomethingAbsentIsSkipped(t *testing.T) {
 	feed(g, 900, ms)
 	assert.Equal(t, []string{"back: no smoke"}, moved(g))
 	assert.True(t, smoke.On())
-	assert.Equal(t, 1.0, g.LoadFactor())
+	assert.Equal(t, 1.0, g.Levers().LoadFactor)
 }
 
 func TestACapabilityThatAnotherNeedsStaysOn(t *testing.T) {
@@ -177,13 +177,13 @@ func TestTheReportSaysIntegrateBoundOnlyAfterAMinuteOfAllThreeSigns(t *testing.T
 
 func TestConfiguringKeepsTheRulesThatStandAndOffGivesAllBack(t *testing.T) {
 	g := withRules()
-	healthy := g.Detail()
+	healthy := g.Savings()
 	feed(g, 180, 30*ms)
 	assert.Equal(t, []string{"still air", "half the debris", "shorter ranges"}, moved(g))
-	loaded := g.Detail()
+	loaded := g.Savings()
 	assert.ErrorContains(t, g.Configure(governor.Config{MaxStride: 5}), "MaxStride must be from 1 to 4, not 5")
 	assert.ErrorIs(t, g.Configure(governor.Config{Rules: []governor.Rule{{Name: "empty"}}}), collision.ErrArgument)
-	assert.Equal(t, loaded, g.Detail())
+	assert.Equal(t, loaded, g.Savings())
 
 	require.NoError(t, g.Configure(governor.Config{Rules: governor.DefaultRules()[:3]}))
 	assert.Equal(t, []string{"back: shorter ranges"}, moved(g))
@@ -191,7 +191,7 @@ func TestConfiguringKeepsTheRulesThatStandAndOffGivesAllBack(t *testing.T) {
 	require.NoError(t, g.Configure(governor.Config{Off: true}))
 	feed(g, 600, 30*ms)
 	assert.Equal(t, []string{"back: half the debris", "back: still air"}, moved(g))
-	assert.Equal(t, healthy, g.Detail())
+	assert.Equal(t, healthy, g.Savings())
 	assert.Equal(t, 1.0, g.TimeScale())
 }
 
@@ -202,11 +202,11 @@ func TestOnlyARuleOfTheGamesOwnSlowsTheSolversPace(t *testing.T) {
 	usual, asked := withRules(governor.DefaultRules()...), withRules(slower(3))
 	feed(usual, 1000, time.Second)
 	feed(asked, 60, time.Second)
-	assert.Equal(t, 1, usual.Detail().StepTicks)
-	assert.Equal(t, 3, asked.Detail().StepTicks)
+	assert.Equal(t, 1, usual.Savings().StepTicks)
+	assert.Equal(t, 3, asked.Savings().StepTicks)
 	feed(asked, 120, 0)
-	assert.Equal(t, 1, asked.Detail().StepTicks)
+	assert.Equal(t, 1, asked.Savings().StepTicks)
 	for _, ticks := range []float64{0, 2.5, 5} {
-		assert.ErrorContains(t, governor.Config{Rules: []governor.Rule{slower(ticks)}}.Check(), "step_ticks must be")
+		assert.ErrorContains(t, governor.Config{Rules: []governor.Rule{slower(ticks)}}.Err(), "step_ticks must be")
 	}
 }

@@ -33,7 +33,7 @@ func (g *Governor) closeAccounts(dropped uint64) {
 	if s.rising = max(0, s.rising-1); lost > 0 {
 		s.rising = risingWindows
 	}
-	if g.LoadFactor() <= g.config.Floor && s.rising > 0 && 2*s.spent[Integrating] > s.sum {
+	if g.loadFactor() <= g.config.Floor && s.rising > 0 && 2*s.spent[Integrating] > s.sum {
 		s.bound += float64(Window+lost) / float64(physics.TickRate*g.TimeScale())
 	} else {
 		s.bound = 0

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/recent"
 	"github.com/terrane/terrane/physics"
 )
 
@@ -92,21 +93,10 @@ func (g *Governor) emit(rule string) {
 		g.moves = slices.Delete(g.moves, 0, 1)
 	}
 	g.moves = append(g.moves, Move{g.state.inForce(), rule, milliseconds(g.state.mean()), milliseconds(g.config.Tier.StepBudget)})
-	g.recent[g.made%uint64(len(g.recent))] = g.moves[len(g.moves)-1]
-	g.made++
+	recent.Of(g).Add(g.moves[len(g.moves)-1])
 }
 
-// PeekMoves is for a tool that watches, and must leave TakeMoves to the game. It appends those of the last 16 moves
-// that came after the first seen, and returns how many there have been in all.
-func (g *Governor) PeekMoves(to []Move, seen uint64) ([]Move, uint64) {
-	kept := uint64(len(g.recent))
-	for i := max(seen, g.made-min(g.made, kept)); i < g.made; i++ {
-		to = append(to, g.recent[i%kept])
-	}
-	return to, g.made
-}
-
-func (s *State) inForce() int { return s.level - bits.OnesCount64(s.skipped&(1<<s.level-1)) }
+func (s *Snapshot) inForce() int { return s.level - bits.OnesCount64(s.skipped&(1<<s.level-1)) }
 
 // applyRule applies the next rule that is not skipped, if there is one.
 func (g *Governor) applyRule() {

@@ -36,7 +36,7 @@ var aloft = v(96, 2000, 96)
 func (s *stage) watchFrom(places ...geom.Vec3) { require.NoError(s.t, s.SetObservers(places)) }
 
 func (s *stage) stride(n int) {
-	require.NoError(s.t, s.SetDetail(physics.Detail{Stride: n, Leave: 1152, Return: 960, Altitude: 1000}))
+	require.NoError(s.t, s.SetSavings(physics.Savings{Stride: n, Leave: 1152, Return: 960, Altitude: 1000}))
 }
 
 func (s *stage) reduced(body physics.Body) bool { return fixture.Must(s.Reduced(body)) }
@@ -231,7 +231,7 @@ func TestAReducedBodyMeetsWhatItWouldHaveMet(t *testing.T) {
 
 func TestAFallingReducedBodyParksAboveAbsentGround(t *testing.T) {
 	s := sky(t, rigid.Config{})
-	require.NoError(t, s.SetDetail(physics.Detail{Stride: 4}))
+	require.NoError(t, s.SetSavings(physics.Savings{Stride: 4}))
 	body := s.add(rigid.BodyDef{Shape: ball, Position: v(96, 900, 96), Velocity: v(0, -200, 0), Decimatable: true})
 	s.run(120)
 	require.True(t, s.reduced(body))

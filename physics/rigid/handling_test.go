@@ -42,7 +42,7 @@ func (s *stage) handle(r *rng.Rand, bodies []physics.Body) []physics.Body {
 	case 10:
 		s.retire(int32(r.Intn(2)))
 	default:
-		s.pave(0, 0, 1, 0, landblock.Surface{Friction: []float32{landblock.Frictionless, 0.5}[r.Intn(2)]})
+		s.pave(0, 0, 1, 0, landblock.Surface{Friction: []float32{landblock.None, 0.5}[r.Intn(2)]})
 	}
 	if len(bodies) > 14 {
 		require.NoError(s.t, body.Remove())

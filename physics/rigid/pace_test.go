@@ -17,9 +17,9 @@ import (
 )
 
 func (s *stage) pace(ticks int) {
-	d := s.Detail()
+	d := s.Savings()
 	d.StepTicks = ticks
-	require.NoError(s.t, s.SetDetail(d))
+	require.NoError(s.t, s.SetSavings(d))
 }
 
 func TestASlowerPaceLosesNoTimeAndNoForce(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 )
 
 func (s *stage) shed(on bool, maxAwake int) {
-	require.NoError(s.t, s.SetDetail(physics.Detail{Near: 100, Mid: 200, Far: 400, Shed: on, MaxAwake: maxAwake}))
+	require.NoError(s.t, s.SetSavings(physics.Savings{Near: 100, Mid: 200, Far: 400, Shed: on, MaxAwake: maxAwake}))
 }
 
 func TestRelevanceIsThatOfTheNearestObserverWithHysteresis(t *testing.T) {

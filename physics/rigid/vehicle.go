@@ -52,7 +52,7 @@ func (s *Solver) AddVehicle(def VehicleDef) (vehicle Vehicle, err error) {
 }
 
 func (v Vehicle) find() (*dynamics.Engine, *dynamics.Vehicle, error) {
-	if _, live := v.Position(); !live {
+	if _, err := v.Position(); err != nil {
 		return nil, nil, sim.ErrStale
 	}
 	if e, ok := sim.Of(v.World()).Stepper.(*dynamics.Engine); ok {

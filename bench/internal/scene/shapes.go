@@ -63,7 +63,7 @@ func boulder(d dice, points int, half geom.Vec3) Shape {
 	for i := range cloud {
 		cloud[i] = d.direction().Mul(half).Narrow()
 	}
-	vertices, triangles := shape.Hull(cloud).Surface()
+	vertices, triangles := shape.Hull(cloud).Triangles()
 	return Shape{Kind: Hull, Vertices: vertices, Triangles: triangles}
 }
 

@@ -85,7 +85,7 @@ func (p *Player) Travel(to geom.Vec3) (err error) {
 		err = errors.Join(err, p.Car.Remove())
 	}
 	p.State, to.Y = Arriving, p.ceiling()
-	return errors.Join(err, p.observer.Follow(nil), p.observer.Move(to))
+	return errors.Join(err, p.observer.Follow(nil), p.observer.MoveTo(to))
 }
 
 // Act carries out a frame's input. Forward is the way that the camera faces, at yaw radians from +Z toward +X.

@@ -1,6 +1,3 @@
-// Package packhttp opens a pack on any web server, object store or CDN that answers range requests.
-//
-// It is apart from package pack so that a game which only opens files does not link net/http.
 package packhttp
 
 import (
@@ -19,8 +16,8 @@ import (
 // ErrNoRanges is wrapped by the error for a server that does not send the bytes that were asked for.
 var ErrNoRanges = errors.New("the server does not answer range requests, which a pack needs")
 
-// Options adjust how a pack is fetched. The zero value works.
-type Options struct {
+// Config adjusts how a pack is fetched. The zero value works.
+type Config struct {
 	// Client sends the requests. If it is nil the pack has one of its own, whose connections it closes.
 	Client *http.Client
 	// Header is added to every request, as for authorization.
@@ -38,7 +35,7 @@ const idleConnections = 32
 
 // Open opens the pack at an http or https URL. ctx covers only the opening. Errors leave out the URL's password
 // and query, which may be secret.
-func Open(ctx context.Context, address string, opts Options) (*pack.Pack, error) {
+func Open(ctx context.Context, address string, config Config) (*pack.Pack, error) {
 	u, err := url.Parse(address)
 	if err != nil {
 		return nil, fmt.Errorf("the pack's URL is not valid: %w", withoutURL(err))
@@ -47,10 +44,10 @@ func Open(ctx context.Context, address string, opts Options) (*pack.Pack, error)
 	if u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
 		return nil, fmt.Errorf("%s: not an http or https URL", name)
 	}
-	if opts.Timeout < 0 || opts.Attempts < 0 || opts.Backoff < 0 {
+	if config.Timeout < 0 || config.Attempts < 0 || config.Backoff < 0 {
 		return nil, fmt.Errorf("%s: the time-out, attempts and back-off must not be negative", name)
 	}
-	r := newRemote(address, opts)
+	r := newRemote(address, config)
 	p, err := r.open(ctx, name)
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
@@ -58,10 +55,10 @@ func Open(ctx context.Context, address string, opts Options) (*pack.Pack, error)
 	return p, nil
 }
 
-func newRemote(address string, opts Options) *remote {
-	r := &remote{address: address, size: -1, Options: Options{
-		Client: opts.Client, Header: opts.Header.Clone(), Timeout: cmp.Or(opts.Timeout, 10*time.Second),
-		Attempts: cmp.Or(opts.Attempts, 4), Backoff: cmp.Or(opts.Backoff, 200*time.Millisecond),
+func newRemote(address string, config Config) *remote {
+	r := &remote{address: address, size: -1, Config: Config{
+		Client: config.Client, Header: config.Header.Clone(), Timeout: cmp.Or(config.Timeout, 10*time.Second),
+		Attempts: cmp.Or(config.Attempts, 4), Backoff: cmp.Or(config.Backoff, 200*time.Millisecond),
 	}}
 	r.life, r.end = context.WithCancel(context.Background())
 	if r.Client == nil {

@@ -56,7 +56,7 @@ func newFaulty(t *testing.T, fault http.HandlerFunc) *faulty {
 }
 
 func (f *faulty) open(t *testing.T, timeout time.Duration) *pack.Pack {
-	p, err := Open(t.Context(), f.url, Options{Timeout: timeout, Backoff: time.Millisecond})
+	p, err := Open(t.Context(), f.url, Config{Timeout: timeout, Backoff: time.Millisecond})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, p.Close()) })
 	return p
@@ -106,7 +106,7 @@ func TestLastingFaultsAreNamedAndKeepSecrets(t *testing.T) {
 func TestAServerThatIgnoresRangesIsRefusedAtOnce(t *testing.T) {
 	f := newFaulty(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 999)) })
 	f.faults.Store(1)
-	_, err := Open(t.Context(), f.url, Options{})
+	_, err := Open(t.Context(), f.url, Config{})
 	assert.ErrorIs(t, err, ErrNoRanges)
 }
 

@@ -22,7 +22,7 @@ const maxBackoff = 30 * time.Second
 // remote is a file on a server. It sends no validators, which may differ between a CDN's mirrors: the pack's own
 // checksums show whether the bytes belong to it.
 type remote struct {
-	Options
+	Config
 	address    string
 	size       int64 // -1 until it is known
 	ownsClient bool

@@ -81,13 +81,13 @@ func (p *Placer) shearedSolid(c Collider) (Part, error) {
 
 // hull stores only the points that are corners, once it has seen that a reader can build the hull from them.
 func (p *Placer) hull(points []model.Vec3, pivot geom.Vec3) (*Form, error) {
-	corners, _ := hullOf(points, pivot).Surface()
+	corners, _ := hullOf(points, pivot).Triangles()
 	built := shape.Hull(corners)
 	if built.Err() != nil {
 		return nil, ErrFlat
 	}
 	form, err := p.form(packfile.Shape{Kind: packfile.Hull, Vertices: corners})
-	form.vertices, form.triangles = built.Surface()
+	form.vertices, form.triangles = built.Triangles()
 	return form, err
 }
 
@@ -105,7 +105,7 @@ func hollow(c Collider, wide bool) (Collider, error) {
 	if wide && c.Kind != model.KindBox {
 		pivot := extentOf(surface.Vertices).pivot
 		if hull := hullOf(surface.Vertices, pivot); hull.Err() == nil {
-			vertices, triangles := hull.Surface()
+			vertices, triangles := hull.Triangles()
 			surface = &model.Mesh{Triangles: triangles}
 			for _, v := range vertices {
 				surface.Vertices = append(surface.Vertices, Array(v.Wide().Add(pivot)))

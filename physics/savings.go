@@ -14,7 +14,7 @@ import (
 // MaxStride is the most ticks that a body takes in one long step.
 const MaxStride = sim.MaxStride
 
-// maxRange bounds the distances of a Detail, in metres.
+// maxRange bounds the distances of a Savings, in metres.
 const maxRange = 1e9
 
 // Relevance says how near the observers something is.
@@ -33,9 +33,9 @@ func (r Relevance) String() string {
 	return [...]string{"near", "mid", "far", "dormant"}[min(r, Dormant)]
 }
 
-// Detail says what a simulation gives up. The zero value gives up nothing. A governor decides it, and a
+// Savings says what a simulation gives up. The zero value gives up nothing. A governor decides it, and a
 // terrane.World sets it before each tick.
-type Detail struct {
+type Savings struct {
 	// Near, Mid and Far are the distances from the nearest observer within which a body has that relevance. It
 	// loses one a tenth farther out. If all are 0, bodies are not graded.
 	Near, Mid, Far float64
@@ -58,11 +58,11 @@ type Detail struct {
 	StepTicks int
 }
 
-// Detail returns what is being given up.
-func (w *World) Detail() Detail { return Detail(w.sim().Detail) }
+// Savings returns what is being given up.
+func (w *World) Savings() Savings { return Savings(w.sim().Detail) }
 
-// SetDetail says what to give up, from the next tick.
-func (w *World) SetDetail(d Detail) error {
+// SetSavings says what to give up, from the next tick.
+func (w *World) SetSavings(d Savings) error {
 	s := w.sim()
 	if err := s.Scene.Guard.Enter(guard.Change); err != nil {
 		return err
@@ -80,7 +80,7 @@ func (w *World) SetDetail(d Detail) error {
 	}
 	s.Detail = sim.Detail(d)
 	if j := s.Scene.Journal(); j != nil {
-		j.Called("physics.World.SetDetail", w, d)
+		j.Called("physics.World.SetSavings", w, d)
 	}
 	return nil
 }

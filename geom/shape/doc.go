@@ -1,0 +1,8 @@
+// Package shape makes collision shapes: spheres, capsules, boxes, convex hulls and triangle meshes.
+//
+// A shape is immutable, and any number of statics, landblocks, worlds and goroutines may share one. Build each
+// once and keep the pointer: a hull or a mesh takes time to build.
+//
+// Constructors always return a shape. One made from bad numbers remembers why in [Shape.Err], and whatever is
+// then asked to use it refuses with that error.
+package shape

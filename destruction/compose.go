@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/destruction/internal/crater"
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/rng"
@@ -24,6 +25,11 @@ func (in *scenery) stamp(base *block.Block) uint64 {
 			sum += o.hash
 		} else if base.Complete {
 			sum += o.hash + in.wounds.get(o.ID).mark()
+		}
+	}
+	for _, h := range in.heaps.get(placeOf(id)) {
+		if h.home != id {
+			sum += rng.Hash(uint64(placeOf(h.home)), hashPose(h.bounds.Min, geom.Quat{}), hashPose(h.bounds.Max, geom.Quat{}))
 		}
 	}
 	for i := 0; i < len(base.Destructibles) && in.wounds.len() > 0; i++ {
@@ -50,10 +56,16 @@ func (s *System) compose(in *scenery, record *landblock.Record) (*landblock.Reco
 	if craters := in.site(placeOf(id)).craters; craters != nil && content.Terrain != nil {
 		content.Terrain = crater.Apply(s.grid, id, content.Terrain, craters)
 	}
-	for _, o := range in.over.get(placeOf(id)) {
-		if o.home != id {
-			content.Visitors = append(content.Visitors, landblock.Visitor{Home: o.home, Bounds: o.bounds.Shift(s.grid.Origin(id).Neg())})
+	visit := func(home landblock.ID, bounds geom.Box) {
+		if home != id {
+			content.Visitors = append(content.Visitors, landblock.Visitor{Home: home, Bounds: bounds.Shift(s.grid.Origin(id).Neg())})
 		}
+	}
+	for _, o := range in.over.get(placeOf(id)) {
+		visit(o.home, o.bounds)
+	}
+	for _, h := range in.heaps.get(placeOf(id)) {
+		visit(h.home, h.bounds)
 	}
 	if base.Complete {
 		s.furnish(in, base, &content)
@@ -129,7 +141,8 @@ func (s *System) appendStatics(statics []landblock.Static, o *object, w *wound) 
 // prepared has records that may already be composed for it.
 func (s *System) show(next *scenery, ids []landblock.ID, prepared []*landblock.Record) error {
 	var records []*landblock.Record
-	for _, id := range sortedIDs(ids) {
+	ids = s.spread(next, ids)
+	for _, id := range ids {
 		resident := s.world.Record(id)
 		if resident == nil {
 			continue
@@ -150,22 +163,25 @@ func (s *System) show(next *scenery, ids []landblock.ID, prepared []*landblock.R
 	err := hook.Replace(records)
 	if err == nil {
 		s.shown.Store(next)
+		s.declare(ids)
 		hook.Changed()
 	}
 	return err
 }
 
-// showEverywhere is show for a change to any landblocks.
-func (s *System) showEverywhere(next *scenery) error {
-	var ids []landblock.ID
+// showEverywhere is show for a change to any damage, and to the objects of some landblocks.
+func (s *System) showEverywhere(next *scenery, ids ...landblock.ID) error {
+	differences(s.shown.Load().sites, next.sites, func(at place, _, _ *site) { ids = append(ids, at.id()) })
 	for record := range s.world.Root().Records() {
 		ids = append(ids, record.ID())
 	}
 	return s.show(next, ids, nil)
 }
 
+func compareIDs(a, b landblock.ID) int { return cmp.Compare(placeOf(a), placeOf(b)) }
+
 // sortedIDs sorts ids in place, and drops those that repeat.
 func sortedIDs(ids []landblock.ID) []landblock.ID {
-	slices.SortFunc(ids, func(a, b landblock.ID) int { return cmp.Compare(placeOf(a), placeOf(b)) })
+	slices.SortFunc(ids, compareIDs)
 	return slices.Compact(ids)
 }

@@ -147,7 +147,7 @@ func (j *job) scar(t *target) {
 
 // prepare meshes what has changed, and builds the records that the commit will need if streaming has not moved on.
 func (j *job) prepare() {
-	j.out.Changed = sortedIDs(j.out.Changed)
+	j.out.Changed = j.system.spread(&j.scenery, j.out.Changed)
 	for _, id := range j.out.Changed {
 		if resident := j.view.Record(id); resident != nil {
 			if record, err := j.system.compose(&j.scenery, resident); err == nil { // else publishing meets it again

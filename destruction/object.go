@@ -70,6 +70,8 @@ type scenery struct {
 	objects table[ID, *object]
 	// over lists the objects that reach into each landblock.
 	over table[place, []*object]
+	// heaps lists the rubble that reaches into each. It follows from the damage, by spread.
+	heaps table[place, []heap]
 	// placed is a hash of the objects.
 	placed uint64
 	damage
@@ -127,7 +129,7 @@ func (s *System) Remove(id ID) error {
 			rest := slices.DeleteFunc(slices.Clone(next.over.get(placeOf(at))), func(other *object) bool { return other == o })
 			next.over.set(placeOf(at), rest, len(rest) > 0)
 		}
-		err := s.heal(&next, id)
+		err := s.heal(&next, id, slices.Collect(under(s.grid, o.bounds))...)
 		if err == nil {
 			s.work.Rechecks = append(s.work.Rechecks, o.bounds)
 		}

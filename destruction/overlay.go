@@ -101,7 +101,8 @@ func (s *System) Reset(id ID) error {
 	return s.change(func() error { return s.heal(new(*s.shown.Load()), id) })
 }
 
-func (s *System) heal(next *scenery, id ID) error {
+// heal shows some scenery without the damage to an object. left is the landblocks that the object has been taken out of.
+func (s *System) heal(next *scenery, id ID, left ...landblock.ID) error {
 	next.setWound(id, 0, nil)
 	next.dust.set(id, 0, false)
 	var emptied []geom.Box
@@ -113,7 +114,7 @@ func (s *System) heal(next *scenery, id ID) error {
 			return l.Object == id
 		}, nil)
 	}
-	if err := s.showEverywhere(next); err != nil {
+	if err := s.showEverywhere(next, left...); err != nil {
 		return err
 	}
 	s.work.Unheaped = append(s.work.Unheaped, emptied...)

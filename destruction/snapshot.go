@@ -127,6 +127,11 @@ func (s *System) rebuild(from *stored, m *moment) (err error) {
 	if err = from.Damage.check(); err == nil {
 		err = from.Damage.applyTo(&m.scenery.damage)
 	}
+	var sites []landblock.ID
+	for at := range m.scenery.sites.all {
+		sites = append(sites, at.id())
+	}
+	s.spread(m.scenery, sites)
 	if r := from.Result; r != nil && err == nil {
 		r.next, m.batch = m.scenery.damage, &batch{due: from.Due, result: func() *result { return r }}
 		if err = cmp.Or(from.Next.check(), checkLoose(r.Loose)); err == nil {

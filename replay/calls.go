@@ -3,6 +3,7 @@ package replay
 import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -31,6 +32,7 @@ var calls = map[string]call{
 	"physics.Random.Uint64":       with0(func(r physics.Random) error { r.Uint64(); return nil }),
 
 	"sim.World.SetExtensionHash": with1(func(w *physics.World, hash uint64) error { sim.Of(w).SetExtensionHash(w, hash); return nil }),
+	"sim.World.SetSurplus":       with1(func(w *physics.World, u scene.Surplus) error { sim.Of(w).SetSurplus(w, u); return nil }),
 
 	"rigid.Solver.AddBody":           making((*rigid.Solver).AddBody),
 	"rigid.Solver.AddJoint":          making((*rigid.Solver).AddJoint),

@@ -214,6 +214,7 @@ func (s *Scene) disturb(c *Change) {
 		return
 	}
 	s.disturbIn(s.square(id).Grow(s.Overhang), flood.Content)
+	s.disturbSurplus(id)
 	for _, b := range [...]*block.Block{c.Old, c.New} {
 		if b != nil && !b.Bounds.Empty() {
 			s.disturbIn(b.Bounds.Shift(origin), flood.Content)

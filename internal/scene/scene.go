@@ -41,7 +41,8 @@ type Scene struct {
 	Overhang  float64
 	bounds    geom.Box
 	manifests landblock.Manifests
-	// extent holds bounds, and every block and owner that there has been. Nothing is beyond it.
+	surplus   surpluses
+	// extent holds bounds, and every block, surplus and owner that there has been. Nothing is beyond it.
 	extent geom.Box
 
 	Owners  []Owner

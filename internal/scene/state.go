@@ -8,12 +8,13 @@ import (
 
 // State is a scene at one moment. It refers to its blocks, and copies none.
 type State struct {
-	Space  block.Space
-	Blocks []*block.Block
-	Owners []Owner
-	free   []int32
-	shades []shade
-	now    uint64
+	Space   block.Space
+	Blocks  []*block.Block
+	Owners  []Owner
+	free    []int32
+	shades  []shade
+	now     uint64
+	surplus savedSurplus
 	// residency is the version of Blocks, or nothing if they were read from a file.
 	residency version `codec:"-"`
 }
@@ -41,6 +42,7 @@ func (s *Scene) Save(to *State) {
 		}
 	}
 	to.now = s.History.Now
+	to.surplus.save(s.surplus)
 	to.Owners, to.free, to.shades = append(to.Owners[:0], s.Owners...), append(to.free[:0], s.free...), to.shades[:0]
 	for i := range s.Owners {
 		kept := &s.Shadows.Shadows[i]
@@ -52,6 +54,7 @@ func (s *Scene) Save(to *State) {
 // that it replaces, and leaves those in Restored.
 func (s *Scene) Restore(from *State) {
 	s.Restored = s.Restored[:0]
+	s.restoreSurplus(&from.surplus)
 	if from.residency != (version{s, s.version}) {
 		s.Journal()
 		s.restoreBlocks(from.Blocks)

@@ -43,8 +43,8 @@ func bit(b bool) int32 {
 }
 
 // eachUnknown yields the boxes of the world where content of the given kinds may be absent, and that overlap a
-// box of the world within one column. There are three sorts: the column itself, a visitor whose home is not
-// whole, and the band that a neighbour which is not whole may overhang.
+// box of the world within one column. There are three sorts: the column itself with its surplus, a visitor whose
+// home is not whole, and the band that a neighbour which is not whole may overhang.
 func (s *Scene) eachUnknown(id block.ID, box geom.Box, kinds Kind, yield func(geom.Box)) {
 	b := s.Block(id)
 	manifested := func(id block.ID, reach float64) {
@@ -55,6 +55,7 @@ func (s *Scene) eachUnknown(id block.ID, box geom.Box, kinds Kind, yield func(ge
 	}
 	if b == nil && kinds&FixedKinds != 0 || b != nil && !b.Complete && kinds&PartKinds != 0 {
 		manifested(id, 0)
+		s.eachAbsentSurplus(id, box, kinds, yield)
 		return
 	}
 	if b == nil || kinds&PartKinds == 0 {

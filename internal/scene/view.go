@@ -50,7 +50,7 @@ func (idHasher) Equal(a, b block.ID) bool { return a == b }
 // View returns a frozen picture of the static world, and the number of columns copied to make it.
 func (s *Scene) View() (*Handle, int) {
 	v := &s.views
-	if v.last != nil && v.stale == nil {
+	if v.last != nil && v.stale == nil && v.last.scene.surplus == s.surplus {
 		return v.last, 0
 	}
 	var frozen *immutable.Map[block.ID, *column.Column]
@@ -71,6 +71,6 @@ func (s *Scene) View() (*Handle, int) {
 			freeze(c)
 		}
 	}
-	v.last = &Handle{Scene{Space: s.Space, perSize: s.perSize, frozen: frozen, Overhang: s.Overhang, bounds: s.bounds, manifests: s.manifests, extent: s.extent}}
+	v.last = &Handle{Scene{Space: s.Space, perSize: s.perSize, frozen: frozen, Overhang: s.Overhang, bounds: s.bounds, manifests: s.manifests, surplus: s.surplus, extent: s.extent}}
 	return v.last, copied
 }

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/scene"
 )
 
 // Extension is a system above the simulation that has state of its own. All that it does to the world goes through
@@ -47,5 +48,12 @@ func (w *World) SetExtensionHash(of interface{ inside() *World }, hash uint64) {
 	w.ExtensionHash = hash
 	if j := w.Scene.Journal(); j != nil {
 		j.Called("sim.World.SetExtensionHash", of, hash)
+	}
+}
+
+// SetSurplus tells the scene what the extension has put in a column. of is the world's public face.
+func (w *World) SetSurplus(of interface{ inside() *World }, u scene.Surplus) {
+	if j := w.Scene.Journal(); w.Scene.SetSurplus(u) && j != nil {
+		j.Called("sim.World.SetSurplus", of, u)
 	}
 }

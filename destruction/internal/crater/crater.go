@@ -24,6 +24,9 @@ const (
 // Crater is a smooth round dent. A and B are its centre along the axes of I and J.
 type Crater struct{ A, B, Radius, Depth float64 }
 
+// Most bounds how far it moves the terrain, up or down.
+func (c Crater) Most() float64 { return math.Abs(c.Depth) + unit }
+
 func squares(grid landblock.Grid) int {
 	return int(max(fewestSquares, min(mostSquares, math.Round(grid.Side()))))
 }

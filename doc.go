@@ -13,7 +13,14 @@
 //   - landblock: what a world holds, and the Source that supplies it; pack, bake and demo are beneath it
 //   - collision: the active root and the queries
 //   - staging and streamer: getting landblocks into the root
-//   - physics: the tick and characters; physics/rigid adds dynamic bodies
+//   - shadow: which owners reach which cells
+//   - physics: the tick and characters; physics/rigid adds dynamic bodies, and physics/governor holds the frame
+//
+// These build on a World:
+//
+//   - destruction: buildings and ground that break
+//   - config: settings in a file, applied while the game runs
 //   - replay: recordings, and snapshots in files
+//   - inspect: metrics and the inspector, behind one http.Handler
 //   - soak: a streaming test for a game's CI
 package terrane

@@ -7,7 +7,6 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
@@ -51,25 +50,6 @@ type pacing struct {
 
 // Governor returns the governor, for its levers, capabilities, moves and report.
 func (w *World) Governor() *governor.Governor { return w.pacer.governor }
-
-// Configure changes the governor's settings, and the streamer's Budget and MaxBytes, from the next Update. The rest
-// of config, and the governor's Clock, are fixed when a world opens, and are ignored. On an error nothing changes.
-func (w *World) Configure(config Config) error {
-	if err := w.guard.Enter(guard.Change); err != nil {
-		return err
-	}
-	defer w.guard.Leave()
-	p := &w.pacer
-	p.fill(&config)
-	if err := config.Governor.Err(); err != nil {
-		return err
-	}
-	if err := w.streamer.SetBudget(config.Streaming.Budget, config.Streaming.MaxBytes); err != nil {
-		return err
-	}
-	p.share = 1
-	return errors.Join(p.governor.Configure(config.Governor), p.shareStreaming())
-}
 
 // fill gives streaming what a tier says and it does not, and the governor the size of the near ring.
 func (p *pacer) fill(config *Config) {

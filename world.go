@@ -2,30 +2,24 @@ package terrane
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/physics/governor"
 	"github.com/terrane/terrane/streamer"
 )
-
-// Config sets up a world. The zero value works.
-type Config struct {
-	Streaming streamer.Config
-	Physics   physics.Config
-	Governor  governor.Config
-	// Grid is that of a world with no source. A source gives its own.
-	Grid landblock.Grid
-}
 
 // World is an active root, with a streamer that fills it and a simulation that runs on it. Its queries are those
 // of the root.
 type World struct {
 	*collision.Querier
 	source   landblock.Source
+	opened   Config
 	root     *collision.Root
 	streamer *streamer.Streamer
 	physics  *physics.World
@@ -40,12 +34,15 @@ func New(source landblock.Source, config Config) (*World, error) {
 	if source != nil {
 		layout = source.Layout()
 	}
+	if !agrees(config.Grid, layout.Grid) {
+		return nil, fmt.Errorf("%w: Config.Grid is %+v, but the source's is %+v", collision.ErrArgument, config.Grid, layout.Grid)
+	}
 	manifests, _ := source.(landblock.Manifests)
 	root, err := collision.NewRoot(layout, manifests)
 	if err != nil {
 		return nil, err
 	}
-	w := &World{Querier: &root.Querier, source: source, root: root}
+	w := &World{Querier: &root.Querier, source: source, opened: config, root: root}
 	if w.physics, err = physics.New(root, config.Physics); err != nil {
 		return nil, err
 	}
@@ -97,8 +94,15 @@ func (w *World) Settle(ctx context.Context) error {
 	return w.streamer.Settle(ctx)
 }
 
-// Close stops the world's goroutines and waits for them. It does not close the source.
-func (w *World) Close() error { return w.streamer.Close() }
+// Close stops the goroutines of the world, and of a solver and a destruction system that are attached to it, and waits
+// for them. It does not close the source.
+func (w *World) Close() error {
+	if err := w.guard.Enter(guard.Close); err != nil {
+		return err
+	}
+	defer w.guard.Leave()
+	return errors.Join(sim.Of(w.physics).Close(), w.streamer.Close())
+}
 
 // Source returns the source that the world was opened on, or nil.
 func (w *World) Source() landblock.Source { return w.source }

@@ -3,19 +3,24 @@ package terrane_test
 import (
 	"context"
 	"errors"
+	"runtime/pprof"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/demo"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/streamer"
 )
 
@@ -122,4 +127,21 @@ func TestACharacterCopiedInAnyTickGoesOnAsTheOriginal(t *testing.T) {
 		require.InDelta(t, 0, want.Position.Sub(got.Position).Len(), 1e-9, "tick %d", tick)
 	}
 	assert.InDelta(t, 250, airborne, 120)
+}
+
+func TestCloseEndsWhatIsAttached(t *testing.T) {
+	w, _ := spawn(t, demo.New(1), terrane.Config{})
+	solver := fixture.Must(rigid.Attach(w.Physics(), rigid.Config{Workers: 4}))
+	system := fixture.Must(destruction.Attach(w, solver, destruction.Config{}))
+	workers := func() bool {
+		var stacks strings.Builder
+		require.NoError(t, pprof.Lookup("goroutine").WriteTo(&stacks, 2))
+		return strings.Contains(stacks.String(), "rigid/internal/pool")
+	}
+	require.True(t, workers())
+
+	require.NoError(t, w.Close())
+	assert.Eventually(t, func() bool { return !workers() }, time.Minute, time.Millisecond)
+	require.ErrorIs(t, system.Blast(destruction.Blast{Radius: 1}), collision.ErrClosed)
+	assert.NoError(t, errors.Join(solver.Close(), system.Close()))
 }

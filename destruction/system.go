@@ -111,7 +111,8 @@ func Of(world *terrane.World) *System {
 	return (*System)(attached)
 }
 
-// Close waits for the system's goroutine. The world keeps its damage, and nothing more breaks.
+// Close waits for the system's goroutine, as closing the world does. The world keeps its damage, and nothing more
+// breaks.
 func (s *System) Close() error {
 	if err := s.guard.Enter(guard.Close); err != nil {
 		return err
@@ -121,6 +122,8 @@ func (s *System) Close() error {
 	s.workers.Wait()
 	return nil
 }
+
+func (e *extension) Close() error { return (*System)(e).Close() }
 
 // Material returns the one in the table that has a name. The empty name is the default's.
 func (s *System) Material(name string) (Material, error) {

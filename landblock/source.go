@@ -23,6 +23,9 @@ const (
 func (d Detail) String() string { return [...]string{"absent", "far", "near"}[min(d, Near)] }
 
 // Source supplies a world's content. Its methods are called from several goroutines at once.
+//
+// A source may also implement [Manifests], [Hashed] and [Landmarks]. One that wraps another has only those that it
+// passes on.
 type Source interface {
 	// Layout is called once, when the world opens.
 	Layout() Layout

@@ -46,9 +46,7 @@ const hint = "if the simulation was meant to change, see docs/replay.md"
 func goOn(t *testing.T, file []byte) {
 	g := newGame(t, lockstep, 4)
 	require.NoError(t, g.Restore(fixture.Must(replay.ReadSnapshot(t.Context(), bytes.NewReader(file), g.World))))
-	observers := g.Streamer().Observers()
-	require.NoError(t, observers[0].Follow(g.car))
-	require.NoError(t, observers[1].Follow(g.walkers[0]))
+	g.follow()
 	assert.Contains(t, golden(t), listing(1500, g.run(1500)), hint)
 }
 

@@ -142,6 +142,12 @@ func (g *game) build() {
 	fixture.Must(g.AddObserver(streamer.ObserverDef{Follow: g.walkers[0], Near: 1, Far: 1}))
 }
 
+// follow gives the observers their bodies again, which a snapshot in a file does not hold.
+func (g *game) follow() {
+	observers := g.Streamer().Observers()
+	must(errors.Join(observers[0].Follow(g.car), observers[1].Follow(g.walkers[0])))
+}
+
 // play gives the next tick its inputs, which follow from the world's state alone.
 func (g *game) play() {
 	tick, random := g.Physics().Tick(), g.Physics().Random("mischief", physics.Deterministic)

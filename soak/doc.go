@@ -6,9 +6,7 @@
 // bodies, while the landblocks under them are replaced. After a fixed number of frames a [Checkpoint] is taken
 // and gated, whether or not streaming has caught up.
 //
-// The source is only sampled, so a game should say where its busiest places are with one more method:
-//
-//	Landmarks() []landblock.ID
+// The source is only sampled, so a game should say where its busiest places are by implementing landblock.Landmarks.
 //
 // The route and the gates are described in docs/soak.md.
 package soak

@@ -16,6 +16,3 @@ func (s *Streamer) appendPositions(to []geom.Vec3) []geom.Vec3 {
 	}
 	return to
 }
-
-// Budget returns the budget, with its defaults filled in, and the cap on resident bytes.
-func (s *Streamer) Budget() (Budget, int64) { return s.config.Budget, s.config.MaxBytes }

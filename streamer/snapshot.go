@@ -60,7 +60,8 @@ type savedPin struct {
 	region
 }
 
-// Save fills a snapshot. Into one that has been as large before, it does not allocate. Games call terrane.World's.
+// Save fills a snapshot. Into one that has been as large before, it does not allocate. It is for a game that
+// wires the packages itself: the Save of a terrane.World includes it.
 func (s *Streamer) Save(to *Snapshot) error {
 	if err := s.enter(guard.Snapshot); err != nil {
 		return err
@@ -112,8 +113,8 @@ func (e *entry) saved() savedEntry {
 	return saved
 }
 
-// Restore brings the streamer into line with a root that restoreRoot takes back to the moment of a snapshot. Games
-// call terrane.World's.
+// Restore brings the streamer into line with a root that restoreRoot takes back to the moment of a snapshot. The
+// Restore of a terrane.World includes it.
 func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 	if err := s.enter(guard.Snapshot); err != nil {
 		return err

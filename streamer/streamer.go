@@ -130,6 +130,9 @@ func (s *Streamer) endFrame() {
 	}
 }
 
+// Budget returns the budget, with its defaults filled in, and the cap on resident bytes.
+func (s *Streamer) Budget() (Budget, int64) { return s.config.Budget, s.config.MaxBytes }
+
 // SetBudget changes the budget and the cap on resident bytes, from the next Update.
 func (s *Streamer) SetBudget(budget Budget, maxBytes int64) error {
 	if err := s.enter(guard.Change); err != nil {

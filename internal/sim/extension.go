@@ -16,6 +16,8 @@ type Extension interface {
 	Load(from Extended, left uint64)
 	// Read undoes [Extended.Append].
 	Read(*codec.Reader) (Extended, error)
+	// Close ends its goroutines. It is called outside the guard.
+	Close() error
 }
 
 // Extended is an extension's saved state.

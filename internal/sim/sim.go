@@ -20,6 +20,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/codec"
 	"github.com/terrane/terrane/internal/flood"
+	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/internal/scene"
 )
@@ -57,6 +58,8 @@ type Stepper interface {
 	Tuning() int
 	// Digest takes what it keeps for a body into a tally. When that changes, it tells Scene.Touched.
 	Digest(t *codec.Tally, body int32)
+	// Close ends its goroutines. Steps go on without them.
+	Close()
 }
 
 // Touch is a point of a body, and the direction in which something presses on it there.
@@ -131,6 +134,23 @@ func (w *World) Step() {
 	if invariants.On {
 		w.audit()
 	}
+}
+
+// Close ends the goroutines of the extension and the stepper.
+func (w *World) Close() error {
+	if w.Extension != nil {
+		if err := w.Extension.Close(); err != nil {
+			return err
+		}
+	}
+	if err := w.Scene.Guard.Enter(guard.Close); err != nil {
+		return err
+	}
+	defer w.Scene.Guard.Leave()
+	if w.Stepper != nil {
+		w.Stepper.Close()
+	}
+	return nil
 }
 
 func (w *World) moveKinematics() {

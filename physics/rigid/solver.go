@@ -40,7 +40,8 @@ type Solver struct {
 	models []keyedModel
 }
 
-// Attach gives a world its solver. If config asks for workers, call [Solver.Close] when done.
+// Attach gives a world its solver. If config asks for workers, they last until the terrane.World or the solver is
+// closed.
 func Attach(world *physics.World, config Config) (*Solver, error) {
 	if world == nil {
 		return nil, badArgument("there is no world to attach to")
@@ -65,7 +66,7 @@ func Attach(world *physics.World, config Config) (*Solver, error) {
 	return s, nil
 }
 
-// Close ends the solver's workers. The world can still be stepped, on one goroutine.
+// Close ends the solver's workers, as closing a terrane.World does. The world can still be stepped, on one goroutine.
 func (s *Solver) Close() error {
 	return s.change(func() error {
 		s.engine.Close()

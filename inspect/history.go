@@ -56,15 +56,13 @@ type history struct {
 	frames       [keptFrames]frame
 	moves        [keptMoves]move
 	noted, moved uint64
-	// worlds counts those that have been watched. cost and seen are this one's, as of the last frame.
-	worlds int
+	// cost and seen are the watched world's, as of the last frame.
 	cost   sim.Cost
 	seen   uint64
 	peeked [16]governor.Move
 }
 
 func (h *history) begin(world *terrane.World) {
-	h.worlds++
 	h.cost, h.seen = sim.Of(world.Physics()).Lifetime, 0
 }
 

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"io/fs"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,9 +27,9 @@ type Config struct {
 	// Writable allows the commands that change the world.
 	Writable bool
 	// Token, if it is set, is needed for those commands and for profiles, even on this machine. Otherwise one is
-	// made up, and needed only from elsewhere.
+	// made up, and needed only from elsewhere. Only [Server.Link] tells that one, so set it for a server of your own.
 	Token string
-	// Places are offered to go to.
+	// Places are offered to go to. [New] copies them.
 	Places []Place
 }
 
@@ -39,7 +40,8 @@ type Place struct {
 }
 
 // Inspector serves one world at a time. Its paths are relative, so it may be mounted under a prefix that
-// http.StripPrefix takes off.
+// http.StripPrefix takes off. Update and Watch belong to the goroutine that updates the world, and any may call the
+// rest. It holds nothing that needs closing.
 type Inspector struct {
 	config    Config
 	guard     *guard
@@ -57,6 +59,7 @@ type Inspector struct {
 // New returns an inspector of a session's world, which [protocol.Attach] gives for a game's own. The session may be
 // nil until [Inspector.Watch]. New starts no goroutine.
 func New(session *protocol.Session, config Config) *Inspector {
+	config.Places = slices.Clone(config.Places)
 	in := &Inspector{
 		config: config, guard: newGuard(config.Token), routes: http.NewServeMux(), collector: metrics.New(),
 		queue: newQueue(), drawing: make(chan struct{}, 1),
@@ -82,7 +85,8 @@ func New(session *protocol.Session, config Config) *Inspector {
 	return in
 }
 
-// Watch turns the inspector to the game's next world, or with nil to none. Call it where Update is called.
+// Watch turns the inspector to the game's next world, or with nil to none. Call it where Update is called, before
+// the last world is closed or straight after. Requests that were under way on that one fail.
 func (in *Inspector) Watch(session *protocol.Session) {
 	in.session = session
 	in.queue.abandon()
@@ -106,7 +110,7 @@ func (in *Inspector) Update(took time.Duration) {
 // Collector returns the collector behind /metrics, for a registry of the game's own. Update keeps it current.
 func (in *Inspector) Collector() *metrics.Collector { return in.collector }
 
-// ServeHTTP may be called on any goroutine.
+// ServeHTTP serves the page and the paths that docs/inspector.md lists. Those that need the world wait for Update.
 func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// A prefix that ends in a slash takes the path's own with it.
 	if !strings.HasPrefix(r.URL.Path, "/") {

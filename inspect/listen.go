@@ -10,7 +10,7 @@ import (
 
 const defaultAddress = "127.0.0.1:7192"
 
-// Server is an inspector that is listening.
+// Server is an inspector that is listening. Any goroutine may close it.
 type Server struct {
 	// URL is the page's. Link is the same with the token, if commands need that: keep it as private as the token.
 	URL, Link string
@@ -20,7 +20,8 @@ type Server struct {
 }
 
 // Listen serves the inspector on a TCP address, or with "" on 127.0.0.1:7192. Once it has listened on any but a
-// loopback address, commands that change the world need the token from everyone.
+// loopback address, commands that change the world need the token from everyone. It serves on goroutines of its own,
+// until the caller closes the server.
 func (in *Inspector) Listen(address string) (*Server, error) {
 	listener, err := net.Listen("tcp", cmp.Or(address, defaultAddress))
 	if err != nil {

@@ -14,9 +14,7 @@ const maxObservers = 256
 
 // worldReply is what the page shows wherever it is looking.
 type worldReply struct {
-	Name string `json:"name"`
-	// Serial is another when the world is.
-	Serial        int     `json:"serial"`
+	Name          string  `json:"name"`
 	LandblockSize float64 `json:"landblockSize"`
 	ZUp           bool    `json:"zUp"`
 	// Refusal is why this client may not change the world, or empty.
@@ -52,7 +50,7 @@ func (in *Inspector) world(r *http.Request) (worldReply, error) {
 	}
 	err := in.queue.ask(r.Context(), func(s *protocol.Session) (err error) {
 		grid := s.World().Grid()
-		reply.Serial, reply.LandblockSize, reply.ZUp = in.history.worlds, grid.Side(), grid.Up == landblock.ZUp
+		reply.LandblockSize, reply.ZUp = grid.Side(), grid.Up == landblock.ZUp
 		all := s.World().Streamer().Observers()
 		for i, o := range all[:min(len(all), maxObservers)] {
 			def := o.Def()

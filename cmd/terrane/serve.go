@@ -51,7 +51,7 @@ func (c *serveCmd) Run(s *streams) (err error) {
 		return fmt.Errorf("%s: %w", c.World, err)
 	}
 	defer func() { err = errors.Join(err, box.Close()) }()
-	server, err := listen(box.Inspector, c.Listen, s.out, s)
+	server, err := listen(box.Inspector(), c.Listen, s.out, s)
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,3 @@
-// Package calibrate measures what a machine can simulate, as `terrane calibrate` does, and gives a tier for it.
 package calibrate
 
 import (
@@ -35,7 +34,7 @@ type Config struct {
 	Clock func() time.Duration
 }
 
-// Result is a measurement.
+// Result is a measurement, and the tier that follows from it.
 type Result struct {
 	// Step is the median cost of a step of a collapsing heap of Bodies.
 	Bodies int
@@ -44,7 +43,8 @@ type Result struct {
 	Tier governor.Tier
 }
 
-// Measure times a heap of debris, for about a second, and scales that to the budget.
+// Measure times a heap of debris, for about a second, and scales that to the budget. It makes and closes a world of its
+// own, so any goroutine may call it. It fails if ctx is done first.
 func Measure(ctx context.Context, config Config) (result Result, err error) {
 	if started := time.Now(); config.Clock == nil {
 		config.Clock = func() time.Duration { return time.Since(started) }

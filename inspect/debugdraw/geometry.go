@@ -16,7 +16,8 @@ import (
 const maxLandblocks = 1 << 20
 
 // Geometry is indexed triangles and lines, in the world's own axes. The zero value is empty. It belongs to one
-// goroutine at a time, and once its buffers have grown, filling it again does not allocate.
+// goroutine at a time, and once its buffers have grown, filling it again does not allocate. The buffers are its own,
+// and share nothing with a world: they hold until the next Reset, which writes over them.
 type Geometry struct {
 	// Origin is what Vertices are relative to, which keeps them exact far from the middle of the world.
 	Origin   geom.Vec3

@@ -11,7 +11,8 @@ import (
 	"github.com/terrane/terrane/internal/sim"
 )
 
-// Collector is a prometheus.Collector for one world at a time. It has no series until it has observed a frame.
+// Collector is a prometheus.Collector for one world at a time. Make one with [New]. It has no series until it has
+// observed a frame. Observe belongs to the goroutine that updates the world, and any may call the rest.
 type Collector struct {
 	// These belong to Observe. earlier is the totals of the worlds before this one.
 	world   *terrane.World
@@ -53,7 +54,7 @@ func (c *Collector) Observe(world *terrane.World, took time.Duration) {
 	c.exchange.put(s)
 }
 
-// Stats returns the figures of the last frame that was observed. Any goroutine may call it, at any time.
+// Stats returns a copy of the figures of the last frame that was observed. Any goroutine may call it, at any time.
 func (c *Collector) Stats() Stats { return c.exchange.get().Stats }
 
 // Describe is for a registry to call.

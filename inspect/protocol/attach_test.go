@@ -64,6 +64,20 @@ func TestAGamesOwnThingsHaveIDs(t *testing.T) {
 	assert.NoError(t, s.World().Update(0), "the world is the game's to close")
 }
 
+func TestTheIDOfABodyThatTheGameRemovedIsFree(t *testing.T) {
+	s, first := game(t)
+	require.NoError(t, s.Name("player", first.Body))
+	second := fixture.Must(s.World().AddCharacter(physics.CharacterDef{Position: geom.V(1, 2, 3)}))
+	require.ErrorContains(t, s.Name("player", second.Body), "already that of a character")
+
+	require.NoError(t, first.Remove())
+	require.NoError(t, s.Name("player", second.Body))
+	assert.Equal(t, protocol.Vec{1, 2, 3}, fixture.Must(protocol.Call(s, protocol.Get{ID: "player"})).Pos)
+	require.NoError(t, second.Remove())
+	_, err := protocol.Call(s, protocol.Character{ID: "player"})
+	assert.NoError(t, err)
+}
+
 func TestWhatNeedsASolverIsRefusedWithoutOne(t *testing.T) {
 	s, _ := game(t)
 	for _, line := range []string{

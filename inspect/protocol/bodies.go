@@ -11,20 +11,38 @@ import (
 
 // Body adds a dynamic or a kinematic body.
 type Body struct {
-	ID          string           `json:"id" need:""`
-	Shape       Shape            `json:"shape" need:""`
-	Pos         Vec              `json:"pos"   need:""`
-	Rot         *Quat            `json:"rot"`
-	Vel         *Vec             `json:"vel"`
-	Spin        *Vec             `json:"spin"`
-	Kind        string           `json:"kind"`
-	Restitution float64          `json:"restitution"`
-	Mask        landblock.Layers `json:"mask"`
-	Sensor      bool             `json:"sensor"`
-	Parts       []Part           `json:"parts"`
-	Frame       *Volume          `json:"frame"`
+	ID    string `json:"id" need:""`
+	Shape Shape  `json:"shape" need:""`
+	Pos   Vec    `json:"pos"   need:""`
+	Rot   *Quat  `json:"rot"`
+	Vel   *Vec   `json:"vel"`
+	Spin  *Vec   `json:"spin"`
+	// Kind is "dynamic", the default, or "kinematic".
+	Kind string `json:"kind"`
+	// Restitution is how much of its speed it keeps in a bounce, from 0 to 1.
+	Restitution float64 `json:"restitution"`
+	// Mask is the layers that it collides with. 0 means all.
+	Mask landblock.Layers `json:"mask"`
+	// Sensor makes it report what enters and leaves it, and collide with nothing.
+	Sensor bool   `json:"sensor"`
+	Parts  []Part `json:"parts"`
+	// Frame, if it is set, makes it carry the bodies within.
+	Frame *Frame `json:"frame"`
 	Surface
-	Dynamics
+
+	// The rest are for a dynamic body, and mean what they do in a rigid.BodyDef. Mass is in kg and Density in kg/m³; with
+	// neither it is as dense as water.
+	Mass    *float64 `json:"mass"`
+	Density *float64 `json:"density"`
+	// Damping is the rate at which both velocity and spin decay.
+	Damping float64 `json:"damping"`
+	// GravityScale is 1 by default.
+	GravityScale *float64 `json:"gravityScale"`
+	DragArea     float64  `json:"dragArea"`
+	Expendable   bool     `json:"expendable"`
+	Decimatable  bool     `json:"decimatable"`
+	NeverSleep   bool     `json:"neverSleep"`
+	TerrainOnly  bool     `json:"terrainOnly"`
 }
 
 func (c Body) run(s *Session) (none, error) {
@@ -44,7 +62,7 @@ func (c Body) run(s *Session) (none, error) {
 	case "kinematic":
 		body, err = s.world.Physics().AddKinematic(def)
 	case "dynamic", "":
-		body, err = s.addDynamic(&def, &c.Dynamics)
+		body, err = s.addDynamic(&def, &c)
 	default:
 		err = fmt.Errorf(`"kind" is dynamic or kinematic, not %q`, c.Kind)
 	}
@@ -87,13 +105,15 @@ func (s *Session) countBodies() (bodies, awake int) {
 
 // Character adds a character, with its feet at Pos.
 type Character struct {
-	ID       string           `json:"id" need:""`
-	Pos      Vec              `json:"pos" need:""`
-	Radius   *float64         `json:"radius"`
-	Height   *float64         `json:"height"`
-	StepUp   *float64         `json:"stepUp"`
-	MaxSlope *float64         `json:"maxSlope"`
-	Mask     landblock.Layers `json:"mask"`
+	ID  string `json:"id" need:""`
+	Pos Vec    `json:"pos" need:""`
+	// These are 0.4 m, 1.8 m, 0.4 m and 0.87 radians by default.
+	Radius   *float64 `json:"radius"`
+	Height   *float64 `json:"height"`
+	StepUp   *float64 `json:"stepUp"`
+	MaxSlope *float64 `json:"maxSlope"`
+	// Mask is the layers that block it. 0 means all.
+	Mask landblock.Layers `json:"mask"`
 	Surface
 }
 
@@ -117,8 +137,9 @@ func (c Character) run(s *Session) (none, error) {
 
 // Move sets a character's wished velocity, which is held, and may make it jump.
 type Move struct {
-	ID   string  `json:"id" need:""`
-	Vel  Vec     `json:"vel" need:""`
+	ID  string `json:"id" need:""`
+	Vel Vec    `json:"vel" need:""`
+	// Jump is an upward speed, given once.
 	Jump float64 `json:"jump"`
 }
 
@@ -153,7 +174,7 @@ func (c Height) run(s *Session) (fits bool, err error) {
 	return fits, err
 }
 
-// Set changes what is given of a body's pose and velocity.
+// Set changes what is given of the pose and velocity of a body or a character, and wakes it.
 type Set struct {
 	ID   string `json:"id" need:""`
 	Pos  *Vec   `json:"pos"`
@@ -198,14 +219,16 @@ func (c Set) run(s *Session) (none, error) {
 	return none{}, err
 }
 
-// Motion is where a body is and how it is moving.
+// Motion is where a body is and how it is moving. A character's Pos is its feet.
 type Motion struct {
-	Pos      Vec    `json:"pos"`
-	Rot      Quat   `json:"rot"`
-	Vel      Vec    `json:"vel"`
-	Spin     Vec    `json:"spin"`
-	State    string `json:"state"`
-	Grounded *bool  `json:"grounded,omitempty"`
+	Pos  Vec  `json:"pos"`
+	Rot  Quat `json:"rot"`
+	Vel  Vec  `json:"vel"`
+	Spin Vec  `json:"spin"`
+	// State is "awake", "asleep" or "parked".
+	State string `json:"state"`
+	// Grounded is for a character.
+	Grounded *bool `json:"grounded,omitempty"`
 	// Wheels is for a vehicle, Acceleration for a body with a frame, and Local for what rides in one.
 	Wheels       []Wheel `json:"wheels,omitempty"`
 	Acceleration *Vec    `json:"acceleration,omitempty"`

@@ -29,7 +29,8 @@ type none = struct{}
 
 var errRunning = errors.New("this world runs its own frames")
 
-// Call runs a command. One that fails changes nothing.
+// Call runs a command, on the session's goroutine. One that is refused changes nothing. It keeps no part of the
+// command, and the reply is the caller's own.
 func Call[Reply any](s *Session, command Command[Reply]) (Reply, error) {
 	s.reload()
 	return command.run(s)

@@ -11,6 +11,7 @@ import (
 
 // Content is a landblock as a script gives it, with positions in the world.
 type Content struct {
+	// Heights is n+1 rows along z of n+1 numbers, with nil for no data.
 	Heights [][]*float64 `json:"heights"`
 	// Holes and Flips list quads as [column, row].
 	Holes     []Address `json:"holes"`
@@ -23,22 +24,25 @@ type Content struct {
 
 // Static is a shape that is placed in the world.
 type Static struct {
+	// Key names it within its landblock. With 0, one follows from its content.
 	Key   landblock.Key `json:"key"`
 	Shape Shape         `json:"shape" need:""`
 	Pos   Vec           `json:"pos"   need:""`
 	Rot   *Quat         `json:"rot"`
-	Scale *Vec          `json:"scale"`
+	// Scale applies before Rot.
+	Scale *Vec `json:"scale"`
 	Surface
 }
 
 // Cell is an indoor cell, whose Shape is its volume.
 type Cell struct {
 	Static
+	// Walls is what collides in it, and Building the key of the one that it is in, if any.
 	Walls    *Shape        `json:"walls"`
 	Building landblock.Key `json:"building"`
 }
 
-// Portal joins two cells, or one to the outside, whose key is 0.
+// Portal joins two cells, or one to the outside, whose key is 0. Min and Max bound the opening.
 type Portal struct {
 	A   landblock.Key `json:"a"`
 	B   landblock.Key `json:"b"`

@@ -95,7 +95,7 @@ type Volumes struct {
 	ID string `json:"id" need:""`
 }
 
-// Matter is in m³.
+// Matter is what has become of a destructible, in m³.
 type Matter struct {
 	Standing  float64 `json:"standing"`
 	Pieces    float64 `json:"pieces"`

@@ -14,7 +14,7 @@ func TestDamageAndDeltasCarryOverToAnotherSession(t *testing.T) {
 	for i := range sessions {
 		sessions[i] = fixture.Must(protocol.New(nil, protocol.Config{}))
 		defer sessions[i].Close()
-		fixture.Must(protocol.Call(sessions[i], protocol.Destructible{ID: "wall", Solid: protocol.Solid{Box: &protocol.Vec{8, 4, 0.2}}}))
+		fixture.Must(protocol.Call(sessions[i], protocol.Destructible{ID: "wall", Box: &protocol.Vec{8, 4, 0.2}}))
 	}
 	from, to := sessions[0], sessions[1]
 	matter := func(s *protocol.Session) protocol.Matter {

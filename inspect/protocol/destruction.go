@@ -42,32 +42,33 @@ func (s *Session) objectName(thing collision.Thing) string {
 	return ""
 }
 
-// Solid is a box or another shape of one material.
-type Solid struct {
-	Box *Vec `json:"box"`
-	// Shape is a box, a hull or a closed mesh.
-	Shape    *Shape `json:"shape"`
-	Material string `json:"material"`
-}
-
-// SolidPart is a [Solid] in a destructible's own axes. Its material is the destructible's unless it names one.
+// SolidPart is a part of a [Destructible], in that one's own axes. It has either Box or Shape.
 type SolidPart struct {
-	Solid
-	Pos Vec   `json:"pos"`
-	Rot *Quat `json:"rot"`
+	Box   *Vec   `json:"box"`
+	Shape *Shape `json:"shape"`
+	// Material is the destructible's by default.
+	Material string `json:"material"`
+	Pos      Vec    `json:"pos"`
+	Rot      *Quat  `json:"rot"`
 }
 
 // Destructible adds something that can break. It has one of Box, Shape, Parts and Office.
 type Destructible struct {
 	ID string `json:"id" need:""`
-	Solid
+	// Box is half extents, and Shape a box, a hull or a closed mesh.
+	Box   *Vec        `json:"box"`
+	Shape *Shape      `json:"shape"`
 	Parts []SolidPart `json:"parts"`
 	// Office is the one that `terrane ladder` brings down. Pos is then the middle of its base.
-	Office bool     `json:"office"`
-	Pos    Vec      `json:"pos" need:""`
-	Rot    *Quat    `json:"rot"`
-	Voxel  *float64 `json:"voxel"`
+	Office bool  `json:"office"`
+	Pos    Vec   `json:"pos" need:""`
+	Rot    *Quat `json:"rot"`
+	// Material is the name of one of the destruction.System's, and by default its first.
+	Material string `json:"material"`
+	// Voxel is the most that a voxel's side may be, as in a destruction.ModelDef.
+	Voxel *float64 `json:"voxel"`
 
+	// These are as in a [Surface].
 	Tag      uint64           `json:"tag"`
 	Layers   landblock.Layers `json:"layers"`
 	Friction *float64         `json:"friction"`
@@ -126,7 +127,7 @@ func (c *Destructible) model(system *destruction.System) (_ *destruction.Model, 
 	case c.Office || single == (parts != nil):
 		return nil, errors.New(`give one of "box", "shape", "parts" and "office"; an office has its own materials and voxels`)
 	case single:
-		parts = []SolidPart{{Solid: c.Solid}}
+		parts = []SolidPart{{Box: c.Box, Shape: c.Shape}}
 	}
 	def := destruction.ModelDef{Parts: make([]destruction.Part, len(parts))}
 	for i, p := range parts {
@@ -150,7 +151,7 @@ func (c *Destructible) model(system *destruction.System) (_ *destruction.Model, 
 
 var office = sync.OnceValue(ladder.Office)
 
-func (p *Solid) build() (*shape.Shape, error) {
+func (p *SolidPart) build() (*shape.Shape, error) {
 	if (p.Box == nil) == (p.Shape == nil) {
 		return nil, errors.New(`give either "box" or "shape"`)
 	}

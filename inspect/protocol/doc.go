@@ -10,4 +10,8 @@
 //
 // An optional key whose zero would mean something else is a pointer. The same commands come as JSON, one to
 // [Session.Do] or a script to [Session.Run].
+//
+// Units are metres, seconds and radians, and positions are in the world unless a type says otherwise. An ID is a
+// string that the caller chooses, and all kinds of thing share them. Commands and replies are plain values, which any
+// goroutine may make or keep; only a [Session] is tied to one.
 package protocol

@@ -18,7 +18,7 @@ func (c Load) run(s *Session) (none, error) {
 	return none{}, s.world.Governor().Pin(*c.Factor)
 }
 
-// Wind sets the wind.
+// Wind sets the wind, which carries bodies that have a DragArea. Turbulence is the most that gusts add, in m/s.
 type Wind struct {
 	Vel        Vec     `json:"vel" need:""`
 	Turbulence float64 `json:"turbulence"`

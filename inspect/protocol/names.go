@@ -27,6 +27,15 @@ type entity struct {
 
 func (e *entity) live() bool { return e.ended == nil || !e.ended() }
 
+// holdsID is false too for a body that the game has removed. Commands still find that, to say so or to remove it.
+func (e *entity) holdsID() bool {
+	if e.body == (physics.Body{}) {
+		return e.live()
+	}
+	_, err := e.body.Position()
+	return !errors.Is(err, collision.ErrStale)
+}
+
 func observerEntity(o *streamer.Observer) *entity {
 	return &entity{kind: "an observer", remove: o.Remove, observer: o}
 }
@@ -57,7 +66,7 @@ func newRegistry(world *terrane.World) registry {
 
 // free returns an error if an id is taken, or cannot be one.
 func (r *registry) free(id string) error {
-	if e, ok := r.byID[id]; ok && e.live() {
+	if e, ok := r.byID[id]; ok && e.holdsID() {
 		return fmt.Errorf("the id %q is already that of %s", id, e.kind)
 	}
 	if id == "" {
@@ -70,6 +79,9 @@ func (r *registry) free(id string) error {
 }
 
 func (r *registry) addBody(id string, body physics.Body, character bool) {
+	if gone := r.byID[id]; gone != nil {
+		delete(r.byOwner, gone.body.Owner())
+	}
 	r.byID[id], r.byOwner[body.Owner()] = bodyEntity(body, character), id
 	if r.added != nil {
 		r.added(body.Owner(), id)
@@ -130,7 +142,7 @@ func (r *registry) character(id string) (physics.Character, error) {
 	return physics.Character{Body: e.body}, nil
 }
 
-// Remove removes whatever has an id.
+// Remove removes whatever has an id, and frees the id.
 type Remove struct {
 	ID string `json:"id" need:""`
 }

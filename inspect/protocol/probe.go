@@ -91,7 +91,7 @@ func (q search[Reply]) addOwners(to *found, s *Session, probe collision.Probe, f
 
 func nearest(s *Session, f found) (Answer, error) { return s.answer(f.best) }
 
-// Sweep casts a shape. Its reply is an [Answer].
+// Sweep casts a shape as [Ray] does a point. Its reply is an [Answer], at a Distance of 0 if it starts in contact.
 type Sweep struct {
 	From Vec     `json:"from" need:""`
 	Dir  Vec     `json:"dir" need:""`
@@ -111,7 +111,7 @@ func (c Sweep) search() search[Answer] {
 func (c Sweep) run(s *Session) (Answer, error)                   { return c.search().run(s) }
 func (c Sweep) watch(s *Session) (func() (Answer, error), error) { return c.search().watch(s) }
 
-// Closest finds what is nearest to a point or a shape. Its reply is an [Answer].
+// Closest finds what is nearest to a point or a shape, within Max metres. Its reply is an [Answer].
 type Closest struct {
 	Pos   Vec     `json:"pos" need:""`
 	Shape *Shape  `json:"shape"`
@@ -138,7 +138,8 @@ type Overlap struct {
 	Filter
 }
 
-// Overlaps describes the deepest contact, if there is one.
+// Overlaps is the Count of things touched, each once, and the deepest contact if there is one. Its Status is "unknown"
+// if any part of the shape reaches absent content.
 type Overlaps struct {
 	Answer
 	Count int     `json:"count"`

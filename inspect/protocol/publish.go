@@ -15,7 +15,7 @@ type Put struct {
 	Content
 }
 
-// Delta counts what a commit did.
+// Delta counts what a commit did, as a staging.Result does.
 type Delta struct {
 	Installed int `json:"installed"`
 	Removed   int `json:"removed"`
@@ -57,7 +57,8 @@ func (c Retire) run(s *Session) (Delta, error) {
 
 // EditStatic is the op "static": it puts or removes one static. Its reply is a [Delta].
 type EditStatic struct {
-	At     Address       `json:"at" need:""`
+	At Address `json:"at" need:""`
+	// Give either Put, which replaces any static with its key, or the key to Remove.
 	Put    *Static       `json:"put"`
 	Remove landblock.Key `json:"remove"`
 }
@@ -84,7 +85,7 @@ func (c EditStatic) edited(s *Session, err error) (Delta, error) {
 	return committed(status.Last.Work, err)
 }
 
-// Admit stages a publication.
+// Admit stages a publication, for [Seal] and then [Commit]. With Retire it has no content, and unloads the landblock.
 type Admit struct {
 	At Address `json:"at" need:""`
 	Content
@@ -122,7 +123,7 @@ type Seal struct {
 	Units *int    `json:"units"`
 }
 
-// Sealed is how far a seal has got.
+// Sealed says whether a publication is ready to commit, and how many Units it has taken so far.
 type Sealed struct {
 	Sealed bool `json:"sealed"`
 	Units  int  `json:"units"`

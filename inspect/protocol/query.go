@@ -12,8 +12,10 @@ import (
 
 // Filter is the optional keys of every query.
 type Filter struct {
-	TerrainOnly bool             `json:"terrainOnly"`
-	Layers      landblock.Layers `json:"layers"`
+	// TerrainOnly leaves out all else, so that the far ring can answer.
+	TerrainOnly bool `json:"terrainOnly"`
+	// Layers are those that it can hit. 0 means all.
+	Layers landblock.Layers `json:"layers"`
 	// Ignore lists the ids of bodies and characters.
 	Ignore []string `json:"ignore"`
 }
@@ -35,14 +37,18 @@ func (s *Session) filter(f *Filter) (collision.Filter, error) {
 
 // Answer is what a query found. Status is "hit", "clear" or "unknown".
 type Answer struct {
-	Status   string   `json:"status"`
+	Status string `json:"status"`
+	// Distance is to the hit, or for an unknown how far is known to be clear.
 	Distance *float64 `json:"distance,omitempty"`
-	Point    *Vec     `json:"point,omitempty"`
-	Normal   *Vec     `json:"normal,omitempty"`
-	Tag      *uint64  `json:"tag,omitempty"`
-	ID       string   `json:"id,omitempty"`
-	Material uint16   `json:"material,omitempty"`
-	Triangle *int32   `json:"triangle,omitempty"`
+	// The rest are for a hit. Normal points toward the query.
+	Point  *Vec `json:"point,omitempty"`
+	Normal *Vec `json:"normal,omitempty"`
+	// Tag is for what a landblock holds, and ID for a body, a character or a named destructible.
+	Tag      *uint64 `json:"tag,omitempty"`
+	ID       string  `json:"id,omitempty"`
+	Material uint16  `json:"material,omitempty"`
+	// Triangle is for terrain and meshes.
+	Triangle *int32 `json:"triangle,omitempty"`
 }
 
 func (s *Session) answer(a collision.Answer) (Answer, error) {
@@ -63,7 +69,7 @@ func (s *Session) answer(a collision.Answer) (Answer, error) {
 	return reply, nil
 }
 
-// Ray casts a ray. Its reply is an [Answer].
+// Ray casts a ray for Max metres. Dir need not have unit length. Its reply is an [Answer].
 type Ray struct {
 	From Vec     `json:"from" need:""`
 	Dir  Vec     `json:"dir"  need:""`
@@ -79,7 +85,7 @@ func (c Ray) run(s *Session) (Answer, error) {
 	return s.answer(s.world.Raycast(c.From.get(), c.Dir.get(), c.Max, filter))
 }
 
-// Ground finds the terrain under or over a point. Its reply is an [Answer].
+// Ground finds the terrain under or over a point. Its reply is an [Answer], whose Distance is the height above it.
 type Ground struct {
 	Pos Vec `json:"pos" need:""`
 }
@@ -103,7 +109,7 @@ func nameOf(c shadow.Cell) CellName {
 	return name
 }
 
-// Whereabouts is the cell at a point. Status is "hit" indoors.
+// Whereabouts is the cell at a point. Status is "hit" indoors, "clear" outdoors, or "unknown".
 type Whereabouts struct {
 	Status string `json:"status"`
 	CellName

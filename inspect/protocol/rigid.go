@@ -26,20 +26,7 @@ func (s *Session) needSolver(needed bool) error {
 	return nil
 }
 
-// Dynamics is the keys of a [Body] that only a dynamic one uses.
-type Dynamics struct {
-	Mass         *float64 `json:"mass"`
-	Density      *float64 `json:"density"`
-	Damping      float64  `json:"damping"`
-	GravityScale *float64 `json:"gravityScale"`
-	DragArea     float64  `json:"dragArea"`
-	Expendable   bool     `json:"expendable"`
-	Decimatable  bool     `json:"decimatable"`
-	NeverSleep   bool     `json:"neverSleep"`
-	TerrainOnly  bool     `json:"terrainOnly"`
-}
-
-func (s *Session) addDynamic(shared *physics.KinematicDef, keys *Dynamics) (physics.Body, error) {
+func (s *Session) addDynamic(shared *physics.KinematicDef, keys *Body) (physics.Body, error) {
 	def := rigid.BodyDef{
 		Shape: shared.Shape, Parts: shared.Parts, Position: shared.Position, Rotation: shared.Rotation, Velocity: shared.Velocity, Spin: shared.Spin,
 		Surface: shared.Surface, Mask: shared.Mask, Restitution: shared.Restitution, Sensor: shared.Sensor,
@@ -58,7 +45,7 @@ func (s *Session) addDynamic(shared *physics.KinematicDef, keys *Dynamics) (phys
 	return s.solver.AddBody(def)
 }
 
-// Impulse strikes a dynamic body, at its centre or at a point.
+// Impulse strikes a dynamic body with some N·s, at its centre or At a point of the world.
 type Impulse struct {
 	ID      string `json:"id" need:""`
 	Impulse Vec    `json:"impulse" need:""`
@@ -76,22 +63,28 @@ func (c Impulse) run(s *Session) (none, error) {
 	return none{}, s.solver.AddImpulse(e.body, c.Impulse.get())
 }
 
-// Joint joins two bodies, or one to the world.
+// Joint joins two bodies, or one to the world. Its points and its axis are in the world, with the bodies where they
+// now are, and its keys mean what they do in a rigid.JointDef.
 type Joint struct {
-	ID          string   `json:"id" need:""`
-	Kind        string   `json:"kind"   need:""`
-	A           string   `json:"a"      need:""`
-	B           *string  `json:"b"`
-	Anchor      Vec      `json:"anchor" need:""`
-	AnchorB     *Vec     `json:"anchorB"`
-	Axis        *Vec     `json:"axis"`
-	Length      *float64 `json:"length"`
-	Limits      *Pair    `json:"limits"`
-	Motor       *Motor   `json:"motor"`
-	Cone        float64  `json:"cone"`
-	BreakForce  float64  `json:"breakForce"`
-	BreakTorque float64  `json:"breakTorque"`
-	Collide     *bool    `json:"collide"`
+	ID string `json:"id" need:""`
+	// Kind is "weld", "rope", "spherical", "revolute" or "prismatic".
+	Kind string `json:"kind"   need:""`
+	// A and B are ids. With no B, A is joined to the world.
+	A      string  `json:"a"      need:""`
+	B      *string `json:"b"`
+	Anchor Vec     `json:"anchor" need:""`
+	// AnchorB is a rope's end on B, and Length by default the distance between its ends.
+	AnchorB *Vec     `json:"anchorB"`
+	Axis    *Vec     `json:"axis"`
+	Length  *float64 `json:"length"`
+	// Limits are the least and the most angle or travel, counted from the pose at creation.
+	Limits      *Pair   `json:"limits"`
+	Motor       *Motor  `json:"motor"`
+	Cone        float64 `json:"cone"`
+	BreakForce  float64 `json:"breakForce"`
+	BreakTorque float64 `json:"breakTorque"`
+	// Collide lets A and B collide. It is true by default only for a rope.
+	Collide *bool `json:"collide"`
 }
 
 // Motor drives a joint at Speed, with at most Max of force or torque.

@@ -30,7 +30,7 @@ func (Hash) run(s *Session) (string, error) {
 	return fmt.Sprintf("%016x", hash), err
 }
 
-// Snapshot saves the world and its ids under a name.
+// Snapshot saves the world and its ids under a name, in place of any that has it. The session keeps it.
 type Snapshot struct {
 	Name string `json:"name" need:""`
 }
@@ -47,7 +47,7 @@ func (c Snapshot) run(s *Session) (none, error) {
 	return none{}, err
 }
 
-// Restore brings back a snapshot.
+// Restore brings back a [Snapshot], and may be repeated.
 type Restore struct {
 	Name string `json:"name" need:""`
 }

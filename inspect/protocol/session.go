@@ -22,13 +22,14 @@ import (
 	"github.com/terrane/terrane/staging"
 )
 
-// Config sets up a session. The zero value works.
+// Config sets up a session that [New] opens. The zero value works. Its functions are called on the session's goroutine.
 type Config struct {
 	// Workers is the number of goroutines that step rigid bodies. Replies are the same for any number.
 	Workers int
-	// Warn, if it is set, is told of each landblock that fails to load.
+	// Warn, if it is set, is told of each landblock that fails to load, and of an object that cannot be broken.
 	Warn func(error)
-	// Record, if it is set, is where the session is recorded to, under the name World.
+	// Record, if it is set, is where the session is recorded to, under the name World. The caller closes it, after the
+	// session.
 	Record io.Writer
 	World  string
 	// Settings gives the streaming budget and the governor's settings. Its clocks are ignored.
@@ -54,7 +55,8 @@ type Session struct {
 	rigidState
 }
 
-// New opens a session. With a nil source nothing streams, and every landblock is unknown until it is put.
+// New opens a headless world, with rigid bodies and destruction, and a session on it, which the caller must close.
+// With a nil source nothing streams, and every landblock is unknown until it is put.
 func New(source landblock.Source, config Config) (*Session, error) {
 	settings := config.Settings
 	settings.Streaming.Synchronous, settings.Governor.Clock = true, nil
@@ -95,7 +97,8 @@ func Attach(world *terrane.World, solver *rigid.Solver) *Session {
 	return s
 }
 
-// Name gives an id to one of the game's own bodies or characters, which otherwise has one such as "body#7.1".
+// Name gives an id to one of the game's own bodies or characters, which otherwise has one such as "body#7.1". The id
+// is free again once that has been removed.
 func (s *Session) Name(id string, body physics.Body) error {
 	if _, err := body.Position(); err != nil || body.World() != s.world.Physics() {
 		return fmt.Errorf("%q: the body is not in this world", id)
@@ -112,7 +115,7 @@ func (s *Session) Name(id string, body physics.Body) error {
 // World returns the session's world.
 func (s *Session) World() *terrane.World { return s.world }
 
-// Close ends any recording, and closes a world that [New] opened.
+// Close ends any recording, and closes a world that [New] opened, but not its source. After [Attach] it does nothing.
 func (s *Session) Close() (err error) {
 	if s.attached {
 		return nil
@@ -123,7 +126,7 @@ func (s *Session) Close() (err error) {
 	return errors.Join(err, s.closeRigid(), s.world.Close())
 }
 
-// Do runs one line of JSON and returns its reply. A command that fails changes nothing.
+// Do runs one line of JSON, as [Call] does a typed command, and returns its reply in a new slice.
 func (s *Session) Do(line []byte) ([]byte, error) {
 	request, err := parseLine(line)
 	if err == nil {

@@ -11,9 +11,11 @@ import (
 // maxTraced bounds the entries in one reply's trace, and maxWatched those in a world that runs its own frames.
 const maxTraced, maxWatched = 1 << 22, 1 << 14
 
-// Step runs ticks, each one frame of streaming and 1/60 s of physics. Its reply is [Stepped].
+// Step runs ticks, each one frame of streaming and 1/60 s of physics. Its reply is [Stepped]. If it fails partway, the
+// ticks that have run stand.
 type Step struct {
-	Ticks uint32   `json:"ticks" need:""`
+	Ticks uint32 `json:"ticks" need:""`
+	// Trace lists the ids whose [Motion] is wanted after each tick.
 	Trace []string `json:"trace"`
 	// Events asks for the events of those ticks.
 	Events bool `json:"events"`
@@ -21,16 +23,20 @@ type Step struct {
 
 // Stepped is what some ticks did.
 type Stepped struct {
+	// Tick is how many the world has run in all.
 	Tick   uint64              `json:"tick"`
 	Trace  map[string][]Motion `json:"trace,omitzero"`
 	Events []Event             `json:"events,omitzero"`
-	Moves  []governor.Move     `json:"moves,omitzero"`
+	// Moves are the governor's.
+	Moves []governor.Move `json:"moves,omitzero"`
 }
 
 // Event is something that happened to a body.
 type Event struct {
-	Kind    string  `json:"kind"`
-	Tick    uint64  `json:"tick"`
+	// Kind is the name of a physics.EventKind, such as "contact began".
+	Kind string `json:"kind"`
+	Tick uint64 `json:"tick"`
+	// ID is the body, and Other the second, if there is one.
 	ID      string  `json:"id,omitempty"`
 	Other   string  `json:"other,omitempty"`
 	Impulse float64 `json:"impulse,omitempty"`

@@ -11,10 +11,11 @@ import (
 
 // Observer adds an observer, or moves one, which keeps its rings unless either is given.
 type Observer struct {
-	ID   string `json:"id" need:""`
-	Pos  Vec    `json:"pos" need:""`
-	Near *int   `json:"near"`
-	Far  *int   `json:"far"`
+	ID  string `json:"id" need:""`
+	Pos Vec    `json:"pos" need:""`
+	// Near and Far are the radii of its rings, in landblocks: 4 and 12 by default.
+	Near *int `json:"near"`
+	Far  *int `json:"far"`
 	// Follow is the id of a body or a character.
 	Follow string `json:"follow"`
 }
@@ -50,7 +51,7 @@ func (c Observer) run(s *Session) (none, error) {
 	return none{}, err
 }
 
-// Pin keeps the landblocks under a box resident.
+// Pin keeps the landblocks under a box resident, until it is removed.
 type Pin struct {
 	ID          string `json:"id" need:""`
 	Min         Vec    `json:"min" need:""`
@@ -108,7 +109,7 @@ func (Settle) watch(s *Session) (func() (int, error), error) {
 	}, nil
 }
 
-// Counters is how the world stands.
+// Counters is how the world stands. Its fields are those of a streamer.Stats and a governor.Report.
 type Counters struct {
 	Loaded        int    `json:"loadedLandblocks"`
 	Resident      int    `json:"residentLandblocks"`
@@ -117,26 +118,30 @@ type Counters struct {
 	ResidentBytes int64  `json:"residentBytes"`
 	Commits       uint64 `json:"commits"`
 
-	DeferredCompletions int     `json:"deferredCompletions"`
-	NearBacklog         int     `json:"nearBacklog"`
-	FarBacklog          int     `json:"farBacklog"`
-	PendingPublications int     `json:"pendingPublications"`
-	DeferredBytes       int64   `json:"deferredAdoptedCpuBytes"`
-	OldestDeferred      float64 `json:"oldestDeferredAgeMilliseconds"`
-	Overruns            uint64  `json:"lifetimeFrameOverrunCount"`
-	SlowestStage        string  `json:"maximumOperationStage"`
+	DeferredCompletions int   `json:"deferredCompletions"`
+	NearBacklog         int   `json:"nearBacklog"`
+	FarBacklog          int   `json:"farBacklog"`
+	PendingPublications int   `json:"pendingPublications"`
+	DeferredBytes       int64 `json:"deferredAdoptedCpuBytes"`
+	// OldestDeferred is in milliseconds.
+	OldestDeferred float64 `json:"oldestDeferredAgeMilliseconds"`
+	Overruns       uint64  `json:"lifetimeFrameOverrunCount"`
+	// SlowestStage is that of the longest single operation so far.
+	SlowestStage string `json:"maximumOperationStage"`
 
-	Tick   uint64 `json:"tick"`
-	Bodies int    `json:"bodies"`
-	Awake  int    `json:"awake"`
+	Tick uint64 `json:"tick"`
+	// Bodies and Awake leave out characters.
+	Bodies int `json:"bodies"`
+	Awake  int `json:"awake"`
 
 	LoadFactor    float64 `json:"loadFactor"`
 	PhysicsStride int     `json:"physicsStride"`
 	Level         int     `json:"governorLevel"`
 	StepMs        float64 `json:"meanStepMs"`
 	TimeScale     float64 `json:"timeScale"`
-	Reduced       int     `json:"reducedBodies"`
-	Frozen        int     `json:"frozenBodies"`
+	// Reduced bodies take long steps, and Frozen ones none.
+	Reduced int `json:"reducedBodies"`
+	Frozen  int `json:"frozenBodies"`
 }
 
 // Stats reads the counters. Its reply is [Counters].

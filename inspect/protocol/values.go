@@ -42,10 +42,10 @@ func (v *Vec) get() geom.Vec3 {
 // vecOf adds 0, which turns -0 into 0.
 func vecOf(v geom.Vec3) Vec { return Vec{v.X + 0, v.Y + 0, v.Z + 0} }
 
-// Quat is a rotation [x, y, z, w].
+// Quat is a rotation [x, y, z, w]. One that is left out is no turn.
 type Quat [4]float64
 
-// UnmarshalJSON refuses a list of any other length.
+// UnmarshalJSON refuses a list of any other length, and one of zeros.
 func (q *Quat) UnmarshalJSON(text []byte) error {
 	if err := exactly(text, q[:], "a quaternion [x,y,z,w]"); err != nil || *q != (Quat{}) {
 		return err
@@ -66,7 +66,7 @@ type Pair [2]float64
 // UnmarshalJSON refuses a list of any other length.
 func (p *Pair) UnmarshalJSON(text []byte) error { return exactly(text, p[:], "a pair of numbers") }
 
-// Address is a landblock, or a quad within one.
+// Address is a landblock [i, j], or a quad or a square within one as [column, row].
 type Address [2]int32
 
 // UnmarshalJSON refuses a list of any other length.
@@ -93,7 +93,7 @@ type Shape struct {
 	Mesh    *Mesh    `json:"mesh"`
 }
 
-// Mesh is triangles, for a static.
+// Mesh is triangles, which no body may have.
 type Mesh struct {
 	Vertices  []Vec      `json:"vertices" need:""`
 	Triangles []Triangle `json:"triangles" need:""`
@@ -140,10 +140,13 @@ func points(list []Vec) []geom.Vec3f {
 
 // Surface is the optional keys of whatever can be hit.
 type Surface struct {
-	Tag      uint64           `json:"tag"`
-	Material uint16           `json:"material"`
-	Layers   landblock.Layers `json:"layers"`
-	Friction *float64         `json:"friction"`
+	// Tag and Material are the game's own, and come back in an [Answer].
+	Tag      uint64 `json:"tag"`
+	Material uint16 `json:"material"`
+	// Layers are those that it is on. 0 means landblock.DefaultLayer.
+	Layers landblock.Layers `json:"layers"`
+	// Friction is 0.5 by default.
+	Friction *float64 `json:"friction"`
 }
 
 func (s *Surface) build() (landblock.Surface, error) {

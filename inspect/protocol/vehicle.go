@@ -9,14 +9,14 @@ import (
 	"github.com/terrane/terrane/physics/rigid"
 )
 
-// Volume is a body's frame, in its own axes.
-type Volume struct {
+// Frame is the box within which a body carries others, in its own axes.
+type Frame struct {
 	Min Vec `json:"min" need:""`
 	Max Vec `json:"max" need:""`
 }
 
-// check refuses a volume before its body is added, so that a bad command changes nothing.
-func (v *Volume) check() error {
+// check refuses a frame before its body is added, so that a bad command changes nothing.
+func (v *Frame) check() error {
 	if v == nil {
 		return nil
 	}
@@ -28,20 +28,20 @@ func (v *Volume) check() error {
 }
 
 // admitBody names a new body, and gives it its frame if it has one.
-func (s *Session) admitBody(id string, body physics.Body, frame *Volume) error {
+func (s *Session) admitBody(id string, body physics.Body, frame *Frame) error {
 	if s.names.addBody(id, body, false); frame == nil {
 		return nil
 	}
 	return s.solver.SetFrame(body, geom.Box{Min: frame.Min.get(), Max: frame.Max.get()})
 }
 
-// Vehicle adds the default road car.
+// Vehicle adds the default road car, facing +z, with its centre at Pos. To every other op it is a body.
 type Vehicle struct {
-	ID    string  `json:"id" need:""`
-	Pos   Vec     `json:"pos" need:""`
-	Rot   *Quat   `json:"rot"`
-	Vel   *Vec    `json:"vel"`
-	Frame *Volume `json:"frame"`
+	ID    string `json:"id" need:""`
+	Pos   Vec    `json:"pos" need:""`
+	Rot   *Quat  `json:"rot"`
+	Vel   *Vec   `json:"vel"`
+	Frame *Frame `json:"frame"`
 }
 
 func (c Vehicle) run(s *Session) (none, error) {
@@ -55,7 +55,7 @@ func (c Vehicle) run(s *Session) (none, error) {
 	return none{}, s.admitBody(c.ID, vehicle.Body, c.Frame)
 }
 
-// Drive sets a vehicle's controls, which are held.
+// Drive sets all of a vehicle's controls, which are held. Throttle and Steer are from -1 to 1, and the brakes from 0.
 type Drive struct {
 	ID        string  `json:"id" need:""`
 	Throttle  float64 `json:"throttle"`
@@ -72,7 +72,7 @@ func (c Drive) run(s *Session) (none, error) {
 	return none{}, rigid.Vehicle{Body: e.body}.Drive(rigid.Controls{Throttle: c.Throttle, Brake: c.Brake, Handbrake: c.Handbrake, Steer: c.Steer})
 }
 
-// Wheel is how a wheel stands.
+// Wheel is how a wheel stands in the world, as a rigid.Wheel says.
 type Wheel struct {
 	Pos      Vec     `json:"pos"`
 	Rot      Quat    `json:"rot"`
@@ -81,7 +81,7 @@ type Wheel struct {
 	Slip     float64 `json:"slip"`
 }
 
-// Ride is a rider's motion in its carrier's axes.
+// Ride is a rider's motion in its carrier's axes. Frame is the carrier's id.
 type Ride struct {
 	Frame        string `json:"frame"`
 	Pos          Vec    `json:"pos"`

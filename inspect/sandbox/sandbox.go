@@ -1,5 +1,3 @@
-// Package sandbox runs a world by itself in real time, with a player and a writable inspector, as `terrane serve`
-// does. It is for looking at a source before there is a game.
 package sandbox
 
 import (
@@ -19,30 +17,31 @@ import (
 
 // Config sets up a sandbox. The zero value works.
 type Config struct {
+	// Settings are the world's.
 	Settings terrane.Config
 	// Workers is the number of goroutines that step rigid bodies.
 	Workers int
-	// Inspector's Places come before those that are found in the source. The player starts at the first.
+	// Inspector must be Writable for the player to walk. Its Places come before those that are found in the source,
+	// and the player starts at the first.
 	Inspector inspect.Config
 	// Toys puts things to knock over and to blow up on the 8 m about the start, which should be level and open.
 	Toys bool
-	// Frame, if it is set, is called before each frame.
+	// Frame, if it is set, is called before each frame, on Run's goroutine, and may change the world.
 	Frame func(*terrane.World)
 }
 
-// Sandbox is a world and its inspector.
+// Sandbox is a world and its inspector. Call Run and Close from one goroutine at a time.
 type Sandbox struct {
-	// Inspector answers while Run is running.
-	Inspector *inspect.Inspector
-
-	world    *terrane.World
-	solver   *rigid.Solver
-	breaking *destruction.System
-	player   *player // or nil
-	frame    func(*terrane.World)
+	inspector *inspect.Inspector
+	world     *terrane.World
+	solver    *rigid.Solver
+	breaking  *destruction.System
+	player    *player // or nil
+	frame     func(*terrane.World)
 }
 
-// Open makes a world on a source. With a nil source it is empty, and has no player unless a place is given.
+// Open makes a world on a source, in a sandbox that the caller must close. It loads a few landblocks to find places worth a visit,
+// for up to 5 s or until ctx is done. With a nil source it is empty, and has no player unless a place is given.
 func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox, error) {
 	world, err := terrane.New(source, config.Settings)
 	if err != nil {
@@ -68,11 +67,14 @@ func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox
 			return nil, errors.Join(err, s.Close())
 		}
 	}
-	s.Inspector = inspect.New(session, config.Inspector)
+	s.inspector = inspect.New(session, config.Inspector)
 	return s, nil
 }
 
-// Run runs 60 frames a second until ctx is done, and then returns nil.
+// Inspector returns the world's inspector, to listen with or to mount. It answers while Run is running.
+func (s *Sandbox) Inspector() *inspect.Inspector { return s.inspector }
+
+// Run runs 60 frames a second until ctx is done, and then returns nil, or until an update fails.
 func (s *Sandbox) Run(ctx context.Context) error {
 	ticker := time.NewTicker(time.Second / physics.TickRate)
 	defer ticker.Stop()
@@ -100,7 +102,7 @@ func (s *Sandbox) update(elapsed time.Duration) error {
 	if err := s.world.Update(elapsed); err != nil {
 		return err
 	}
-	s.Inspector.Update(time.Since(started))
+	s.inspector.Update(time.Since(started))
 	return nil
 }
 

@@ -56,7 +56,7 @@ func (y *yard) pyramid(a, b float64) {
 		for k := range side * side {
 			from := float64(side-1) / 2
 			pos := y.at(a+pitch*(float64(k%side)-from), b+pitch*(float64(k/side)-from), half*float64(2*level+1))
-			y.add("crate", protocol.Body{Shape: protocol.Shape{Box: y.way(half, half, half)}, Pos: pos, Dynamics: protocol.Dynamics{Mass: new(12.0)}})
+			y.add("crate", protocol.Body{Shape: protocol.Shape{Box: y.way(half, half, half)}, Pos: pos, Mass: new(12.0)})
 		}
 	}
 }
@@ -66,7 +66,7 @@ func (y *yard) tower(a, b float64) {
 	const storeys, storey, half, column, slab = 4, 2.5, 1.5, 0.25, 0.125
 	var parts []protocol.SolidPart
 	part := func(material string, size, at *protocol.Vec) {
-		parts = append(parts, protocol.SolidPart{Solid: protocol.Solid{Box: size, Material: material}, Pos: *at})
+		parts = append(parts, protocol.SolidPart{Box: size, Material: material, Pos: *at})
 	}
 	for level := range storeys {
 		floor := storey * float64(level)
@@ -93,7 +93,7 @@ func (y *yard) roundabout(a, b float64) {
 	for k := range 10 {
 		sin, cos := math.Sincos(2 * math.Pi * float64(k%5) / 5)
 		pos := y.at(a+1.3*cos, b+1.3*sin, 0.05+height+0.3+0.6*float64(k/5))
-		y.add("crate", protocol.Body{Shape: protocol.Shape{Box: y.way(0.3, 0.3, 0.3)}, Pos: pos, Dynamics: protocol.Dynamics{Mass: new(6.0)}})
+		y.add("crate", protocol.Body{Shape: protocol.Shape{Box: y.way(0.3, 0.3, 0.3)}, Pos: pos, Mass: new(6.0)})
 	}
 }
 
@@ -106,7 +106,7 @@ func (y *yard) dominoes(radius float64) {
 		q := geom.AxisAngle(y.grid.Point(1, 0, 0).Cross(y.grid.Point(0, 1, 0)), angle)
 		y.add("domino", protocol.Body{
 			Shape: protocol.Shape{Box: y.way(0.4, 0.09, 0.8)}, Pos: y.at(radius*cos, radius*sin, 0.8), Rot: &protocol.Quat{q.X, q.Y, q.Z, q.W},
-			Dynamics: protocol.Dynamics{Mass: new(8.0)},
+			Mass: new(8.0),
 		})
 	}
 }

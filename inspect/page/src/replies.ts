@@ -29,7 +29,6 @@ export interface Observer {
 
 export interface World {
   name: string;
-  serial: number;
   landblockSize: number;
   zUp: boolean;
   refusal: string;

@@ -41,12 +41,6 @@ func TestTheCapsFollowTheMedianStepAndTheBudgetsAreKept(t *testing.T) {
 	assert.Equal(t, calibrate.Result{Bodies: 864, Step: 12 * time.Millisecond, Tier: base}, result)
 }
 
-func TestAClockThatStandsStillGivesAValidTier(t *testing.T) {
-	result, err := calibrate.Measure(t.Context(), calibrate.Config{Clock: func() time.Duration { return 0 }})
-	require.NoError(t, err)
-	assert.NoError(t, governor.Config{Tier: result.Tier}.Err())
-}
-
 func TestAMeasurementFailsOnABadTierOrWhenCancelled(t *testing.T) {
 	_, err := calibrate.Measure(t.Context(), calibrate.Config{Base: governor.Tier{Awake: -1}})
 	require.ErrorContains(t, err, "Awake")

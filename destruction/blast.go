@@ -13,8 +13,8 @@ import (
 const (
 	// MaxRadius is that of the largest blast or crater, in metres.
 	MaxRadius = 1000
-	// LargeRadius is the least radius of the blasts that Config.LimitBlasts counts.
-	LargeRadius = 2
+	// largeRadius is the least radius of the blasts that Config.LimitBlasts counts.
+	largeRadius = 2
 	// blastBurst is how many of those may come at once.
 	blastBurst = 6
 	// pushReach is how far a blast pushes, in radii.
@@ -27,7 +27,7 @@ var ErrLimited = errors.New("too many large blasts: after six, one a second is a
 // Blast is an explosion.
 type Blast struct {
 	Position geom.Vec3
-	// Radius is how far it clears concrete, and vaporises pieces and rubble.
+	// Radius is how far it clears concrete, and vaporises pieces and rubble: above 0, and at most [MaxRadius].
 	Radius float64
 	// Speed is what it gives a dynamic body at its centre, in m/s. That falls to nothing at twice the radius, and is
 	// less for a body that outweighs what the blast could clear.
@@ -67,7 +67,7 @@ func (s *System) Blast(b Blast) error {
 
 // allow reports whether the limit lets a blast through, and counts it.
 func (s *System) allow(radius float64) bool {
-	if !s.config.LimitBlasts || radius < LargeRadius {
+	if !s.config.LimitBlasts || radius < largeRadius {
 		return true
 	}
 	now := s.world.Physics().Tick()
@@ -83,8 +83,9 @@ func (s *System) allow(radius float64) bool {
 type Crater struct {
 	// Position is its centre. The height is ignored.
 	Position geom.Vec3
-	Radius   float64
-	// Depth is how far the middle sinks. If it is negative, the ground rises.
+	// Radius is from the spacing of edited terrain, about 1 m, to [MaxRadius].
+	Radius float64
+	// Depth is how far the middle sinks, at most [MaxRadius]. If it is negative, the ground rises.
 	Depth float64
 }
 

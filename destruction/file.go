@@ -92,7 +92,8 @@ func (o Overlay) MarshalBinary() ([]byte, error) {
 	return d.encode(), nil
 }
 
-// UnmarshalBinary undoes MarshalBinary.
+// UnmarshalBinary undoes MarshalBinary, and keeps none of data. An error wraps [ErrFormat] or [ErrVersion], and leaves
+// the overlay as it was.
 func (o *Overlay) UnmarshalBinary(data []byte) error {
 	d, err := decodeDelta(data)
 	if err != nil {
@@ -119,7 +120,8 @@ func (o Overlay) WriteFile(path string) error {
 	})
 }
 
-// ReadFile reads an overlay, for [System.Load].
+// ReadFile reads an overlay, for [System.Load]. Any goroutine may call it. An error is the file system's, or as for
+// [Overlay.UnmarshalBinary].
 func ReadFile(path string) (o Overlay, err error) {
 	data, err := os.ReadFile(path)
 	if err == nil {

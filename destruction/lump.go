@@ -58,10 +58,10 @@ func (l lump) moved(pose physics.Pose) *lump {
 
 // check is for one that was read, and finishes it.
 func (l *lump) check() error {
-	if l == nil || !(l.Volume > 0 && l.Volume <= 1e12) || !l.Half.Within(MaxSize) || !l.Position.Finite() || !l.Rotation.Finite() || len(l.Points) > 64 {
+	if l == nil || !(l.Volume > 0 && l.Volume <= 1e12) || !l.Half.Within(maxSize) || !l.Position.Finite() || !l.Rotation.Finite() || len(l.Points) > 64 {
 		return badArgument("a piece's size or pose is out of range")
 	}
-	return cmp.Or(l.Material.check(), checkSurface(l.Surface), l.finish().shape.Err())
+	return cmp.Or(l.Material.Err(), checkSurface(l.Surface), l.finish().shape.Err())
 }
 
 // clearedBy reports whether a blast vaporises the lump, if that is at a position.
@@ -85,12 +85,13 @@ type Piece struct {
 	physics.Pose
 }
 
-// Pieces yields those that are bodies, oldest first, and then all rubble, resident or not.
+// Pieces yields those that are bodies, oldest first, and then all rubble, resident or not. Range over it. The loop may
+// push and remove bodies. If it changes the system, some pieces may be missed.
 func (s *System) Pieces(yield func(Piece) bool) {
 	describe := func(l *lump) Piece {
 		return Piece{ID: l.ID, Object: l.Object, Shape: l.shape, Volume: l.Volume, Material: l.Material, Frozen: true, Pose: l.Pose}
 	}
-	for i := range s.pieces {
+	for i := 0; i < len(s.pieces); i++ { //nolint:intrange // the caller's loop may shorten it
 		p := describe(s.pieces[i].Lump)
 		p.Frozen, p.Body = false, s.body(&s.pieces[i])
 		if motion, err := p.Body.Motion(); err == nil {

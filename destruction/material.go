@@ -28,12 +28,13 @@ func (d Debris) String() string {
 type Material struct {
 	// Name is how packs and scripts know it.
 	Name string
-	// Strength is relative to concrete's. A blast clears a volume in inverse proportion to it.
+	// Strength is relative to concrete's, from 0.01 to 1e6. A blast clears a volume in inverse proportion to it.
 	Strength float64
-	// Density is in kg/m³.
+	// Density is in kg/m³, from 1 to 1e5.
 	Density float64
-	// Span is how far a beam 1 m deep can reach out, in metres. It grows with the square root of the depth.
-	Span   float64
+	// Span is how far a beam 1 m deep can reach out, from 0.01 to 1e6 m. It grows with the square root of the depth.
+	Span float64
+	// Debris is what it breaks into.
 	Debris Debris
 }
 
@@ -55,7 +56,7 @@ func Timber() Material { return Material{"timber", 0.4, 600, 14, Splinters} }
 // Steel is cleared to half of a blast's radius.
 func Steel() Material { return Material{"steel", 8, 7800, 40, Lumps} }
 
-// Materials returns the table that [Config] extends, with the default first.
+// Materials returns a copy of the table that [Config] extends, with the default first.
 func Materials() []Material {
 	return []Material{Concrete(), Brick(), Stone(), Glass(), Timber(), Steel()}
 }
@@ -67,7 +68,8 @@ const (
 	leastSpan, mostSpan         = 0.01, 1e6
 )
 
-func (m *Material) check() error {
+// Err says why the material cannot be used, or is nil. It wraps collision.ErrArgument.
+func (m Material) Err() error {
 	for _, n := range [...]struct {
 		name             string
 		value, low, high float64
@@ -83,7 +85,7 @@ func (m *Material) check() error {
 }
 
 // reach returns how far a blast clears the material, in radii.
-func (m *Material) reach() float64 { return 1 / cubeRoot(m.Strength) }
+func (m Material) reach() float64 { return 1 / cubeRoot(m.Strength) }
 
 // cubeRoot gives the same bits on every CPU. The fourth root of x times itself, taken often, tends to it.
 func cubeRoot(x float64) float64 {

@@ -13,7 +13,8 @@ import (
 )
 
 // Mesh is one section of a damaged object, in its model's axes: a closed surface for each chunk, which winds
-// anticlockwise seen from outside. It is the surface that collides. Its slices must not be changed.
+// anticlockwise seen from outside. It is the surface that collides. Its slices are shared and immutable: any goroutine
+// may keep and read them, and none may change them.
 type Mesh struct {
 	// Hash changes only when the section does, and no two sections of an object have the same.
 	Hash      uint64
@@ -24,7 +25,8 @@ type Mesh struct {
 }
 
 // Meshes returns the surfaces of an object, and whether it is damaged. Until it is, there are none: draw it as it was
-// authored. [System.TakeChanged] says when to ask again.
+// authored. Ask when it is added or its landblock arrives, since it may come with damage, and again whenever
+// [System.TakeChanged] names it.
 func (s *System) Meshes(id ID) (meshes []Mesh, damaged bool) {
 	o, w := s.find(id), s.shown.Load().wounds.get(id)
 	if o == nil || !w.fits(o.Model) {
@@ -38,7 +40,8 @@ func (s *System) Meshes(id ID) (meshes []Mesh, damaged bool) {
 	return meshes, true
 }
 
-// TakeChanged returns the objects whose damage has changed since it was last called, in order.
+// TakeChanged returns the objects whose damage has changed since it was last called, in order, whether by a blast,
+// a load or a restore. Some may not be resident.
 func (s *System) TakeChanged() []ID {
 	var changed []ID
 	now := s.shown.Load().wounds

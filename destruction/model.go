@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	// DefaultVoxel is the side of a voxel, in metres, if a model gives none.
-	DefaultVoxel = 0.25
-	// MaxChunks is the most chunks, of up to 8×8×8 voxels, that a model may have.
-	MaxChunks = 1 << 15
-	// MaxSize is the farthest that a model may reach from its origin, in metres.
-	MaxSize = 4096
+	// defaultVoxel is the side of a voxel, in metres, if a model gives none.
+	defaultVoxel = 0.25
+	// maxChunks is the most chunks, of up to 8×8×8 voxels, that a model may have.
+	maxChunks = 1 << 15
+	// maxSize is the farthest that a model may reach from its origin, in metres.
+	maxSize = 4096
 	// minSize is the least thickness of a part, and the least voxel.
 	minSize = 0.002
 	// sectionVoxels is the side of the cubes whose chunks are drawn as one, and may share a static.
@@ -41,9 +41,10 @@ type Part struct {
 
 // ModelDef describes a model.
 type ModelDef struct {
+	// Parts must lie within 4,096 m of the model's origin, and be at least 2 mm thick.
 	Parts []Part
-	// Voxel is the most that a voxel's side may be, in metres. 0 means DefaultVoxel, doubled as often as is needed to
-	// stay within MaxChunks. Pieces are up to eight voxels long.
+	// Voxel is the most that a voxel's side may be, in metres. 0 means 0.25, doubled as often as is needed to stay
+	// within 32,768 chunks of 8×8×8. Pieces are up to eight voxels long.
 	Voxel float64
 }
 
@@ -81,11 +82,12 @@ type section struct {
 	whole  func() *sectionMesh
 }
 
-// NewModel cuts parts into voxels. An error wraps collision.ErrArgument, and names the part.
+// NewModel cuts parts into voxels. It keeps their shapes and copies the rest. An error wraps collision.ErrArgument,
+// and names the part.
 func NewModel(def ModelDef) (*Model, error) {
 	m := &Model{def: ModelDef{slices.Clone(def.Parts), def.Voxel}, bounds: geom.EmptyBox()}
-	if len(def.Parts) == 0 || len(def.Parts) > MaxChunks {
-		return nil, badArgument("a model needs from 1 to %d parts, not %d", MaxChunks, len(def.Parts))
+	if len(def.Parts) == 0 || len(def.Parts) > maxChunks {
+		return nil, badArgument("a model needs from 1 to %d parts, not %d", maxChunks, len(def.Parts))
 	}
 	for i := range m.def.Parts {
 		if err := m.def.Parts[i].fill(); err != nil {
@@ -109,9 +111,12 @@ func NewModel(def ModelDef) (*Model, error) {
 	if m.intact = m.def.Parts[0]; len(def.Parts) > 1 {
 		m.intact = Part{Shape: shape.Mesh(surface.Vertices, surface.Triangles), Rotation: geom.Identity()}
 	}
+	if err := m.intact.Shape.Err(); err != nil {
+		return nil, badArgument("the parts together: %w", err)
+	}
 	m.divide()
 	m.links = sync.OnceValue(m.findLinks)
-	return m, m.intact.Shape.Err()
+	return m, nil
 }
 
 // Bounds returns a box that holds the model, in its own axes.
@@ -137,14 +142,14 @@ func (p *Part) fill() error {
 		return errors.New("its rotation is not finite")
 	case !scale.Within(1e6) || min(scale.X, scale.Y, scale.Z) < 1e-6:
 		return errors.New("its scale must be from 1e-6 to 1e6 in magnitude along each axis")
-	case !p.Position.Within(MaxSize) || !local.Min.Within(MaxSize) || !local.Max.Within(MaxSize):
+	case !p.Position.Within(maxSize) || !local.Min.Within(maxSize) || !local.Max.Within(maxSize):
 		return errors.New("it must lie within 4,096 m of the model's origin")
 	case 2*min(half.X, half.Y, half.Z) < minSize:
 		return errors.New("it must be at least 2 mm thick")
 	case kind == shape.KindMesh:
-		return cmp.Or(p.Material.check(), closed.Check(p.Shape.Triangles()))
+		return cmp.Or(p.Material.Err(), closed.Check(p.Shape.Triangles()))
 	}
-	return p.Material.check()
+	return p.Material.Err()
 }
 
 // local returns the bounds of the scaled shape.
@@ -155,19 +160,19 @@ func (p *Part) local() geom.Box {
 
 func (m *Model) chooseVoxel() error {
 	asked := m.def.Voxel
-	if asked != 0 && !(asked >= minSize && asked <= MaxSize) {
-		return badArgument("a voxel must be from %g to %d m, not %g", minSize, MaxSize, asked)
+	if asked != 0 && !(asked >= minSize && asked <= maxSize) {
+		return badArgument("a voxel must be from %g to %d m, not %g", minSize, maxSize, asked)
 	}
-	for m.def.Voxel = cmp.Or(asked, DefaultVoxel); ; m.def.Voxel *= 2 {
+	for m.def.Voxel = cmp.Or(asked, defaultVoxel); ; m.def.Voxel *= 2 {
 		var count float64
 		for i := range m.def.Parts {
 			count += voxel.ChunksIn(m.def.Parts[i].local().Half().Scale(2), m.def.Voxel)
 		}
-		if count <= MaxChunks {
+		if count <= maxChunks {
 			return nil
 		}
 		if asked != 0 {
-			return badArgument("voxels of %g m make %.0f chunks, and the most is %d: use larger ones", asked, count, MaxChunks)
+			return badArgument("voxels of %g m make %.0f chunks, and the most is %d: use larger ones", asked, count, maxChunks)
 		}
 	}
 }

@@ -18,7 +18,7 @@ type ID uint64
 
 // Object is a placed model.
 type Object struct {
-	// ID must not be 0.
+	// ID must not be 0, nor that of any other object, marked statics included.
 	ID       ID
 	Model    *Model
 	Position geom.Vec3
@@ -137,7 +137,8 @@ func (s *System) Remove(id ID) error {
 	})
 }
 
-// Object returns one that was added, or that a resident landblock marks as destructible.
+// Object returns one that was added, or that a resident landblock marks as destructible. For the second sort it looks
+// through the resident landblocks, and cuts the static into voxels if nothing has yet.
 func (s *System) Object(id ID) (Object, bool) {
 	if o := s.find(id); o != nil {
 		return o.Object, true
@@ -158,7 +159,7 @@ func (s *System) find(id ID) *object {
 	return nil
 }
 
-// ObjectOf returns the object that something a query hit is a standing part of.
+// ObjectOf returns the object that something a query hit is a standing part of. Pieces and rubble are not.
 func (s *System) ObjectOf(thing collision.Thing) (ID, bool) {
 	base := baseOf(s.world.Record(thing.Landblock))
 	if thing.Kind != collision.Static || base == nil {

@@ -78,7 +78,7 @@ func (s *System) checkOverlay(o *Overlay) error {
 }
 
 // Apply makes the changes in a delta from [Overlay.Since], and commits at once. The world must have the damage that the
-// delta was made from, or the error is [ErrOutOfStep].
+// delta was made from, or the error wraps [ErrOutOfStep]. It keeps none of the bytes.
 func (s *System) Apply(delta []byte) error {
 	d, err := decodeDelta(delta)
 	if err != nil {
@@ -96,7 +96,8 @@ func (s *System) Apply(delta []byte) error {
 	})
 }
 
-// Reset makes one object whole again, takes away its pieces and rubble, and commits at once.
+// Reset makes one object whole again, takes away its pieces and rubble, and commits at once. It need not be resident,
+// and an id that has no damage is not an error.
 func (s *System) Reset(id ID) error {
 	return s.change(func() error { return s.heal(new(*s.shown.Load()), id) })
 }

@@ -61,7 +61,7 @@ func TestTheDefaultRulesLowerTheCapToAHalfAndThenAFifth(t *testing.T) {
 func TestTheLimitAllowsSixLargeBlastsAndThenOneASecond(t *testing.T) {
 	s := newStage(t, destruction.Config{LimitBlasts: true})
 	allowed := func() (n int) {
-		for ; n < 20 && s.Blast(destruction.Blast{Radius: destruction.LargeRadius}) == nil; n++ {
+		for ; n < 20 && s.Blast(destruction.Blast{Radius: 2}) == nil; n++ {
 		}
 		return n
 	}

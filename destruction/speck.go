@@ -30,7 +30,8 @@ type Speck struct {
 	floor float64
 }
 
-// Specks returns the cosmetic debris, oldest first. The next tick reuses the slice.
+// Specks returns the cosmetic debris, oldest first. The slice is the system's, and is good until the next tick or the
+// next call that changes anything.
 func (s *System) Specks() []Speck { return s.specks.all }
 
 // burst is a volume that has been vaporised.

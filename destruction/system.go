@@ -25,11 +25,11 @@ const maxSpecks = 1 << 20
 
 // Config sets up a system. The zero value works, and has every saving but the limit on the rate of blasts.
 type Config struct {
-	// Materials extends the table. One with the name of a built-in material takes its place.
+	// Materials extends the table. One with the name of a built-in material takes its place. Attach copies them.
 	Materials []Material
 	// Synchronous does the work of blasts within the tick that publishes it, and starts no goroutine. It changes no bit.
 	Synchronous bool
-	// Specks is the most cosmetic debris to keep. With 0 there is none.
+	// Specks is the most cosmetic debris to keep, up to 1,048,576. With 0 there is none.
 	Specks int
 
 	// FullDetail makes as many pieces far from every observer as near one.
@@ -38,11 +38,29 @@ type Config struct {
 	NoCap bool
 	// ForcefulImpacts makes the secondary blast of a piece that lands push other pieces, and not vaporise them.
 	ForcefulImpacts bool
-	// LimitBlasts allows a burst of six large blasts, and then one a second. See [ErrLimited].
+	// LimitBlasts allows a burst of six blasts of 2 m or more, and then one a second. See [ErrLimited].
 	LimitBlasts bool
 }
 
-// System is the destruction of one world. Its methods belong to the goroutine that may change the world.
+// Err says why the settings cannot be used, or is nil. It wraps collision.ErrArgument.
+func (c Config) Err() error {
+	if c.Specks < 0 || c.Specks > maxSpecks {
+		return badArgument("Specks must be from 0 to %d, not %d", maxSpecks, c.Specks)
+	}
+	for _, m := range c.Materials {
+		if m.Name == "" {
+			return badArgument("a material in the table needs a name")
+		}
+		if err := m.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// System is the destruction of one world. Unless they say otherwise, its methods belong to the goroutine that may change
+// the world, and what they return is the caller's. Bad input gets an error that wraps collision.ErrArgument, and
+// changes nothing.
 type System struct {
 	world  *terrane.World
 	solver *rigid.Solver
@@ -72,19 +90,13 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 	switch {
 	case world == nil || solver == nil || sim.Of(world.Physics()).Stepper == nil:
 		return nil, badArgument("destruction needs a world and its rigid-body solver")
-	case config.Specks < 0 || config.Specks > maxSpecks:
-		return nil, badArgument("Specks must be from 0 to %d, not %d", maxSpecks, config.Specks)
+	case config.Err() != nil:
+		return nil, config.Err()
 	case Of(world) != nil:
 		return nil, ErrAttached
 	}
 	table := Materials()
 	for _, m := range config.Materials {
-		if m.Name == "" {
-			return nil, badArgument("a material in the table needs a name")
-		}
-		if err := m.check(); err != nil {
-			return nil, err
-		}
 		if i := slices.IndexFunc(table, func(other Material) bool { return other.Name == m.Name }); i >= 0 {
 			table[i] = m
 		} else {
@@ -125,7 +137,8 @@ func (s *System) Close() error {
 
 func (e *extension) Close() error { return (*System)(e).Close() }
 
-// Material returns the one in the table that has a name. The empty name is the default's.
+// Material returns the one in the table that has a name. The empty name is the default's. Any goroutine may call
+// it.
 func (s *System) Material(name string) (Material, error) {
 	var names []string
 	for _, m := range s.config.Materials {
@@ -195,7 +208,7 @@ func (s *System) Stats() Stats {
 // Volumes says where an object's matter is, in m³. Together they are its model's volume.
 type Volumes struct{ Standing, Pieces, Rubble, Vaporised float64 }
 
-// Volumes accounts for an object, as [System.Object] finds it.
+// Volumes accounts for an object, as [System.Object] finds it. It looks at every piece and all rubble.
 func (s *System) Volumes(id ID) (v Volumes, ok bool) {
 	o, now := s.find(id), s.shown.Load()
 	if o == nil {

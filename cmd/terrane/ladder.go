@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -32,8 +33,13 @@ type ladderReport struct {
 
 func (c *ladderCmd) Run(s *streams) error {
 	counts := slices.Compact(slices.Sorted(slices.Values(c.Buildings)))
-	if len(counts) == 0 || counts[0] < 1 || counts[len(counts)-1] > ladder.MaxBuildings || c.Ticks == 0 {
-		return usageError{fmt.Errorf("--buildings takes numbers from 1 to %d, and --ticks one above 0", ladder.MaxBuildings)}
+	if len(counts) == 0 || c.Ticks == 0 {
+		return usageError{errors.New("--buildings takes at least one number, and --ticks one above 0")}
+	}
+	for _, count := range counts {
+		if err := (ladder.Config{Buildings: count}).Err(); err != nil {
+			return usageError{fmt.Errorf("--buildings: %w", err)}
+		}
 	}
 	var err error
 	climb := func(counts []int, savings ladder.Savings) []ladder.Rung {

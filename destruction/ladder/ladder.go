@@ -1,5 +1,3 @@
-// Package ladder measures how much destruction a machine can afford, as `terrane ladder` does. It puts copies of one
-// office on a site, blows out the front columns of all at once, and times the frames that follow.
 package ladder
 
 import (
@@ -35,8 +33,8 @@ const (
 const stepBudget = StepGate * 3 / 4
 
 const (
-	// MaxBuildings keeps the site within the observer's near ring.
-	MaxBuildings = 100
+	// maxBuildings keeps the site within the observer's near ring.
+	maxBuildings = 100
 	// The offices stand in rows, this far apart from middle to middle, and the observer is setBack before the first.
 	pitchWide, pitchDeep, setBack = 64, 48, 30
 	frame                         = time.Second / physics.TickRate
@@ -54,17 +52,29 @@ type Savings struct {
 
 // Config sets up one rung.
 type Config struct {
+	// Buildings is the number of offices, from 1 to 100.
 	Buildings int
 	Savings   Savings
-	// Ticks is how many are timed, from the blasts. 0 means 480.
+	// Ticks is how many are timed, from the blasts, up to 65,535. 0 means 480.
 	Ticks int
-	// Workers is the number of goroutines that step the bodies.
+	// Workers is the number of goroutines that step the bodies, as in rigid.Config.
 	Workers int
 	// Whole runs every tick. Otherwise a rung ends once its frames have taken as long as all would at 60 Hz.
 	Whole bool
 }
 
-// Times is in milliseconds.
+// Err says why the rung cannot be run, or is nil. It wraps collision.ErrArgument.
+func (c Config) Err() error {
+	switch {
+	case c.Buildings < 1 || c.Buildings > maxBuildings:
+		return fmt.Errorf("%w: a rung needs from 1 to %d buildings, not %d", collision.ErrArgument, maxBuildings, c.Buildings)
+	case c.Ticks < 0 || c.Ticks > math.MaxUint16:
+		return fmt.Errorf("%w: a rung lasts up to %d ticks, not %d", collision.ErrArgument, math.MaxUint16, c.Ticks)
+	}
+	return nil
+}
+
+// Times is the median, the 95th percentile and the longest, in milliseconds.
 type Times struct {
 	P50 float64 `json:"p50"`
 	P95 float64 `json:"p95"`
@@ -119,10 +129,12 @@ type run struct {
 	blasts []destruction.Blast
 }
 
-// Measure runs one rung, with the desktop tier's caps and with time never slowed.
+// Measure runs one rung, with the desktop tier's caps and with time never slowed. It builds a world of its own and
+// closes it, so any goroutine may call it, but it times by the wall: run one at a time. A rung over the gates is not
+// an error.
 func Measure(ctx context.Context, config Config) (_ Rung, err error) {
-	if config.Buildings < 1 || config.Buildings > MaxBuildings || config.Ticks < 0 {
-		return Rung{}, fmt.Errorf("%w: a rung needs from 1 to %d buildings, not %d, and Ticks may not be negative", collision.ErrArgument, MaxBuildings, config.Buildings)
+	if err := config.Err(); err != nil {
+		return Rung{}, err
 	}
 	on := config.Savings
 	r := &run{Rung: Rung{Buildings: config.Buildings, Savings: on}}
@@ -151,7 +163,7 @@ func (r *run) build(ctx context.Context) error {
 	for n := range r.Buildings {
 		at := geom.V(float64(n%across*pitchWide+pitchWide/2), 0, float64(n/across*pitchDeep+pitchDeep/2))
 		r.offices = append(r.offices, destruction.Object{ID: destruction.ID(n + 1), Model: model, Position: at})
-		r.blasts = append(r.blasts, FrontColumns(at)...)
+		r.blasts = append(r.blasts, frontColumns(at)...)
 	}
 	_, err := r.world.AddObserver(streamer.ObserverDef{Position: geom.V(float64(across*pitchWide/2), 2, (pitchDeep-depth)/2-setBack), Near: 4, Far: 4})
 	for ready := false; err == nil && !ready; time.Sleep(time.Millisecond) {

@@ -1,6 +1,7 @@
 package ladder_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,8 +29,10 @@ func TestOverHalfOfAnOfficeComesDown(t *testing.T) {
 }
 
 func TestABadRungIsRefused(t *testing.T) {
-	_, err := ladder.Measure(t.Context(), ladder.Config{})
-	assert.ErrorIs(t, err, collision.ErrArgument)
+	for _, config := range []ladder.Config{{}, {Buildings: 101}, {Buildings: 1, Ticks: -1}, {Buildings: 1, Ticks: math.MaxInt}, {Buildings: 1, Workers: -1}} {
+		_, err := ladder.Measure(t.Context(), config)
+		assert.ErrorIs(t, err, collision.ErrArgument, config)
+	}
 }
 
 func BenchmarkTopRung(b *testing.B) {

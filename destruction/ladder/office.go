@@ -18,7 +18,7 @@ const (
 
 // Office returns a concrete frame 48 m wide along x, 14 m deep and 38.5 m high, of 1,079 columns, slabs and wall panels.
 // The panels are brick and glass by turns, over an open ground floor. Its origin is in the middle of its base, its
-// front faces -z, and Y is up.
+// front faces -z, and Y is up. Each call builds another.
 func Office() *destruction.Model {
 	var parts []destruction.Part
 	// add takes where a box begins and ends along each axis, from the front left corner.
@@ -73,11 +73,11 @@ func halves(lines []float64, margin float64) (all [][2]float64) {
 	return all
 }
 
-// FrontColumns returns a blast for the middle of each front column on the ground floor of an office at a position.
-func FrontColumns(office geom.Vec3) (blasts []destruction.Blast) {
+// frontColumns returns a blast for the middle of each front column on the ground floor of an office at a position.
+func frontColumns(office geom.Vec3) (blasts []destruction.Blast) {
 	for n := range baysWide + 1 {
 		at := geom.V(float64(float64(n)*bay)-width/2, (storey-slab)/2, -depth/2)
-		blasts = append(blasts, destruction.Blast{Position: office.Add(at), Radius: destruction.LargeRadius, Speed: 10})
+		blasts = append(blasts, destruction.Blast{Position: office.Add(at), Radius: 2, Speed: 10})
 	}
 	return blasts
 }

@@ -1,10 +1,14 @@
 package destruction
 
 import (
+	"slices"
+
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction/internal/voxel"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -12,7 +16,7 @@ import (
 func (j *job) grounded(o *object) []bool {
 	grounded := make([]bool, len(o.Model.chunks))
 	for _, s := range o.Model.sections {
-		if j.firm(o.frame.Point(s.bounds.Centre()), o.Rotation, s.bounds.Half()) {
+		if j.firm(o.ID, o.frame.Point(s.bounds.Centre()), o.Rotation, s.bounds.Half()) {
 			for _, i := range s.chunks {
 				grounded[i] = true
 			}
@@ -25,7 +29,7 @@ func (j *job) anchored(o *object, c *chunk, bits *voxel.Bits) bool {
 	rotation := o.Rotation.Unit().Mul(o.Model.def.Parts[c.part].Rotation.Unit())
 	firm := func(r voxel.Range) bool {
 		box := c.Local(r)
-		return j.firm(o.frame.Point(c.Point(box.Centre())), rotation, box.Half())
+		return j.firm(o.ID, o.frame.Point(c.Point(box.Centre())), rotation, box.Half())
 	}
 	if !firm(bits.Bounds()) {
 		return false
@@ -38,14 +42,17 @@ func (j *job) anchored(o *object, c *chunk, bits *voxel.Bits) bool {
 	return false
 }
 
-// firm reports whether a box touches something that can neither break nor fall, or is buried in the terrain. What
-// is not resident is taken to be firm.
-func (j *job) firm(centre geom.Vec3, rotation geom.Quat, half geom.Vec3) bool {
+// firm reports whether a box of an object touches something that can neither break nor fall, or is buried in
+// the terrain. What is not resident is taken to be firm until it is.
+func (j *job) firm(of ID, centre geom.Vec3, rotation geom.Quat, half geom.Vec3) bool {
 	probe := collision.Probe{Shape: shape.Box(half.Add(geom.V(voxel.Gap, voxel.Gap, voxel.Gap))), Position: centre, Rotation: rotation}
 	filter := collision.Filter{Only: collision.Fixed, Accept: func(t collision.Thing, _ landblock.Surface) bool {
 		return !breakable(j.view, t) && !added(j.view, t, rubbleKeys)
 	}}
-	if j.view.OverlapAny(probe, filter).Status != collision.Clear {
+	if status := j.view.OverlapAny(probe, filter).Status; status != collision.Clear {
+		if frame := voxel.FrameOf(centre, rotation); status == collision.Unknown {
+			j.out.Doubts = withDoubts(j.out.Doubts, doubt{of, frame.Box(probe.Shape.Bounds()).Grow(voxel.Gap)})
+		}
 		return true
 	}
 	if ground := j.view.GroundHeight(centre); ground.Status != collision.Hit || ground.Distance > 0 {
@@ -53,4 +60,33 @@ func (j *job) firm(centre geom.Vec3, rotation geom.Quat, half geom.Vec3) bool {
 	}
 	_, indoors := j.view.CellAt(centre)
 	return indoors != collision.Hit
+}
+
+// doubt is where an object was taken to rest on what was not resident.
+type doubt struct {
+	Object ID
+	Box    geom.Box
+}
+
+// withDoubts adds some to a list, which has one for each object.
+func withDoubts(all []doubt, more ...doubt) []doubt {
+	for _, d := range more {
+		if i := slices.IndexFunc(all, func(other doubt) bool { return other.Object == d.Object }); i >= 0 {
+			all[i].Box = all[i].Box.Union(d.Box)
+		} else {
+			all = append(all, d)
+		}
+	}
+	return all
+}
+
+// resume has support looked at again wherever what was in doubt is now resident.
+func (s *System) resume() {
+	s.doubts = slices.DeleteFunc(s.doubts, func(d doubt) bool {
+		known := sim.Of(s.world.Physics()).Scene.Known(s.space.InBox(d.Box), scene.FixedKinds)
+		if known {
+			s.work.Rechecks = append(s.work.Rechecks, d.Box)
+		}
+		return known
+	})
 }

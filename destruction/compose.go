@@ -172,8 +172,17 @@ func (s *System) show(next *scenery, ids []landblock.ID, prepared []*landblock.R
 // showEverywhere is show for a change to any damage, and to the objects of some landblocks.
 func (s *System) showEverywhere(next *scenery, ids ...landblock.ID) error {
 	differences(s.shown.Load().sites, next.sites, func(at place, _, _ *site) { ids = append(ids, at.id()) })
+	was := s.shown.Load().wounds
+	differences(was, next.wounds, func(id ID, _, _ *wound) {
+		if o := next.objects.get(id); o != nil {
+			ids = append(ids, o.home)
+		}
+	})
+	changed := func(mark block.Destructible) bool { return was.get(ID(mark.Key)) != next.wounds.get(ID(mark.Key)) }
 	for record := range s.world.Root().Records() {
-		ids = append(ids, record.ID())
+		if slices.ContainsFunc(baseOf(record).Destructibles, changed) {
+			ids = append(ids, record.ID())
+		}
 	}
 	return s.show(next, ids, nil)
 }

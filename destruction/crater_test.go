@@ -93,3 +93,25 @@ func TestMovedGroundLiftsBodiesAndUnderminesObjects(t *testing.T) {
 	s.dig(80, 50, 15, 3)
 	assert.Zero(t, s.volumes(3).Standing)
 }
+
+func TestRaisedGroundLetsNoPieceFallThroughIt(t *testing.T) {
+	for _, together := range []bool{false, true} {
+		s := newStage(t, destruction.Config{})
+		s.table()
+		must(s.Blast(destruction.Blast{Position: v(80, 1, 50), Radius: 1.2}))
+		if !together {
+			s.rest()
+		}
+		for _, depth := range []float64{-9, 8, 1} {
+			s.dig(80, 50, 60, depth)
+			s.rest()
+			for p := range s.Pieces {
+				require.Greater(t, p.Position.Y, -0.1)
+			}
+		}
+		for p := range s.Pieces {
+			assert.InDelta(t, 1.5, s.world.GroundHeight(p.Position).Distance, 1.6, "it is dug out again")
+		}
+		assert.InDelta(t, 8, s.volumes(3).Rubble, 1e-9)
+	}
+}

@@ -2,6 +2,7 @@ package destruction
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
@@ -53,7 +54,7 @@ func (s *System) Load(o Overlay) error {
 		if err := s.showEverywhere(&next); err != nil {
 			return err
 		}
-		s.batch, s.work = nil, work{}
+		s.batch, s.work, s.doubts = nil, work{}, nil
 		return errors.Join(s.drop(func(*piece) bool { return true }), s.spawn(o.loose))
 	})
 }
@@ -119,5 +120,6 @@ func (s *System) heal(next *scenery, id ID, left ...landblock.ID) error {
 		return err
 	}
 	s.work.Unheaped = append(s.work.Unheaped, emptied...)
+	s.doubts = slices.DeleteFunc(s.doubts, func(d doubt) bool { return d.Object == id })
 	return s.drop(func(p *piece) bool { return p.Lump.Object == id })
 }

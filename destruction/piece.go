@@ -19,6 +19,8 @@ const (
 	// calmLooks of those in a row. It freezes with the next batch, and one begins for that every freezeTicks.
 	lookTicks, calmLooks, freezeTicks = 10, 6, 30
 	calmSpeed                         = 0.1
+	// struckSpeed is that at which a piece that was about to freeze does not.
+	struckSpeed = 1
 	// pieceDamping stops rounded pieces from rolling for ever.
 	pieceDamping = 0.3
 	// leastMass keeps the lightest crumb within what the solver takes, in kg.
@@ -36,6 +38,11 @@ type piece struct {
 }
 
 func (p piece) settled() bool { return p.Calm >= calmLooks }
+
+// speed bounds that of any point of the piece.
+func (p piece) speed(m *physics.Motion) float64 {
+	return m.Velocity.Len() + float64(m.Spin.Len()*p.Lump.Half.Len())
+}
 
 // body returns the zero Body if the game has removed it.
 func (s *System) body(p *piece) physics.Body {
@@ -102,7 +109,7 @@ func (s *System) vaporise(chosen func(*piece, physics.Motion) bool) error {
 // look notes which pieces are still, and accounts for those that the game has removed.
 func (s *System) look() error {
 	return s.vaporise(func(p *piece, m physics.Motion) bool {
-		if m.State == physics.Parked || m.Velocity.Len()+float64(m.Spin.Len()*p.Lump.Half.Len()) > calmSpeed {
+		if m.State == physics.Parked || p.speed(&m) > calmSpeed {
 			p.Calm = 0
 		} else if !p.settled() {
 			p.Calm++
@@ -169,6 +176,32 @@ func (s *System) takeSettled() (settled []*lump) {
 		}
 	}
 	return settled
+}
+
+// spare takes back the rubble that a batch has made, in some landblocks, of pieces that have since been removed, moved
+// or struck. It returns where they lay.
+func (s *System) spare(in *scenery, ids []landblock.ID) (emptied []geom.Box) {
+	freezing := map[uint64]*piece{}
+	for i := range s.pieces {
+		if p := &s.pieces[i]; p.Freezing {
+			freezing[p.Lump.ID] = p
+		}
+	}
+	stirred := func(l *lump) bool {
+		p := freezing[l.ID]
+		if p == nil {
+			return false
+		}
+		if m, err := s.body(p).Motion(); err == nil && m.Position.Sub(l.Position).Len() <= voxel.Gap && p.speed(&m) <= struckSpeed {
+			return false
+		}
+		p.Freezing, p.Calm, emptied = false, 0, append(emptied, l.bounds)
+		return true
+	}
+	for i := 0; i < len(ids) && len(freezing) > 0; i++ {
+		in.changeRubble(placeOf(ids[i]), stirred, nil)
+	}
+	return emptied
 }
 
 func (s *System) height(p geom.Vec3) float64 { return s.space.In(p).Y }

@@ -83,9 +83,10 @@ func (j *job) cleared(l *lump) bool {
 func (j *job) shift(rubble []*lump, pairs [][2]int32) (shifted []int32) {
 	first, listed, above := int32(len(j.emptied)), make([]bool, len(rubble)), make([][]int32, len(rubble))
 	list := func(k int32) {
-		if !listed[k] {
-			listed[k], shifted = true, append(shifted, k)
+		if !listed[k] && (!j.buried(rubble[k]) || j.cleared(rubble[k])) {
+			shifted = append(shifted, k)
 		}
+		listed[k] = true
 	}
 	for k, l := range rubble {
 		pushed := func(b strike) bool {

@@ -21,6 +21,7 @@ func (to *state) copy(from *state) {
 	w, v := &to.work, &from.work
 	w.Strikes, w.Craters = append(w.Strikes[:0], v.Strikes...), append(w.Craters[:0], v.Craters...)
 	w.Rechecks, w.Unheaped = append(w.Rechecks[:0], v.Rechecks...), append(w.Unheaped[:0], v.Unheaped...)
+	to.doubts = append(to.doubts[:0], from.doubts...)
 	to.pieces, to.batch, to.paidUntil = append(to.pieces[:0], from.pieces...), from.batch, from.paidUntil
 }
 
@@ -54,6 +55,7 @@ type stored struct {
 	Damage    *delta
 	Pieces    []piece
 	Work      work
+	Doubts    []doubt
 	PaidUntil uint64
 	// Result is that of the batch, if there is one, and Next takes Damage to what the batch leaves.
 	Due    uint64
@@ -71,12 +73,12 @@ type storedObject struct {
 
 // Empty implements sim.Extended.
 func (m *moment) Empty() bool {
-	return m.scenery.objects.len()+m.scenery.dust.len()+len(m.pieces) == 0 && m.scenery.hash|m.paidUntil == 0 && m.batch == nil && m.work.empty()
+	return m.scenery.objects.len()+m.scenery.dust.len()+len(m.pieces)+len(m.doubts) == 0 && m.scenery.hash|m.paidUntil == 0 && m.batch == nil && m.work.empty()
 }
 
 // Append implements sim.Extended. It waits for the batch.
 func (m *moment) Append(c *codec.Codec, to []byte) []byte {
-	s := stored{Damage: between(new(damage), &m.scenery.damage), Pieces: m.pieces, Work: m.work, PaidUntil: m.paidUntil}
+	s := stored{Damage: between(new(damage), &m.scenery.damage), Pieces: m.pieces, Work: m.work, Doubts: m.doubts, PaidUntil: m.paidUntil}
 	numbers := map[*Model]uint32{}
 	for _, o := range m.scenery.objects.all {
 		if _, ok := numbers[o.Model]; !ok {
@@ -97,7 +99,7 @@ func (e *extension) Read(r *codec.Reader) (sim.Extended, error) {
 	if r.Read(&s); r.Err() != nil || s.Damage == nil || (s.Result == nil) != (s.Next == nil) {
 		return nil, cmp.Or(r.Err(), codec.ErrCorrupt)
 	}
-	m := &moment{new(scenery), state{pieces: s.Pieces, work: s.Work, paidUntil: s.PaidUntil}}
+	m := &moment{new(scenery), state{pieces: s.Pieces, work: s.Work, doubts: s.Doubts, paidUntil: s.PaidUntil}}
 	if err := (*System)(e).rebuild(&s, m); err != nil {
 		return nil, fmt.Errorf("its destruction: %w", err)
 	}

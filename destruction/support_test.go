@@ -1,11 +1,13 @@
 package destruction_test
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
@@ -14,6 +16,8 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/replay"
+	"github.com/terrane/terrane/streamer"
 )
 
 func TestWhatLosesItsSupportFallsFreezesAndStillCollides(t *testing.T) {
@@ -164,4 +168,78 @@ func TestAZUpWorldBreaksTheSameWay(t *testing.T) {
 	assert.InDelta(t, standing[0], standing[1], 1e-9)
 	assert.InDelta(t, floors[0], floors[1], 1e-6)
 	assert.Less(t, floors[1], -1.0)
+}
+
+// A piece is a body until the tick in which it freezes, though that was decided a few ticks before.
+func TestAPieceThatIsTakenOrStruckAsItFreezesDoesNotComeBack(t *testing.T) {
+	for name, disturb := range map[string]func(physics.Body) error{
+		"removed": physics.Body.Remove,
+		"moved":   func(b physics.Body) error { return b.SetPose(physics.Pose{Position: v(60, 0.25, 50)}) },
+		"struck":  func(b physics.Body) error { return b.SetVelocity(v(9, 3, 0), geom.Vec3{}) },
+	} {
+		s := newStage(t, destruction.Config{})
+		s.box(1, v(0.5, 0.25, 0.5), v(50, 0.3, 50))
+		s.box(2, v(0.1, 0.1, 0.1), v(50, 0.7, 50))
+		must(s.Recheck(geom.Box{Min: v(49, 0, 49), Max: v(51, 1, 51)}))
+		require.Equal(t, 2, fixture.Must(s.Flush()))
+		for !s.Stats().Pending {
+			s.run(1)
+		}
+		s.run(2)
+		for p := range s.Pieces {
+			if p.Object == 1 {
+				must(disturb(p.Body))
+			}
+		}
+		s.rest()
+		for p := range s.Pieces {
+			assert.False(t, p.Object == 1 && p.Position.X < 51, name)
+			assert.Less(t, p.Position.Y, 0.5, "%s: what lay on it falls", name)
+		}
+		s.requireAccounted(1, 2)
+	}
+}
+
+func TestALoopOverPiecesMayResetTheirObject(t *testing.T) {
+	s := furnished(t)
+	require.Greater(t, s.blast(v(80, 1, 50), 1.2), 2)
+	for p := range s.Pieces {
+		must(s.Reset(p.Object))
+	}
+	assert.Equal(t, destruction.Volumes{Standing: 6}, s.volumes(2))
+}
+
+func TestACharacterWalksOverRubble(t *testing.T) {
+	s := newStage(t, destruction.Config{})
+	s.box(1, v(4, 0.15, 2), v(50, 0.5, 50))
+	must(s.Recheck(geom.Box{Min: v(49, 0, 49), Max: v(51, 1, 51)}))
+	s.rest()
+	walker := fixture.Must(s.world.Physics().AddCharacter(physics.CharacterDef{Position: v(44, 0, 49)}))
+	must(walker.Move(v(6, 0, 0)))
+	s.run(50)
+	assert.InDelta(t, 0.29, fixture.Must(walker.Position()).Y, 0.03)
+	s.run(70)
+	assert.InDelta(t, 0, fixture.Must(walker.Position()).Sub(v(56, 0, 49)).Len(), 0.5)
+}
+
+func TestWhatIsCutOffWhileItIsAbsentFallsWhenItArrives(t *testing.T) {
+	s, other := newStage(t, destruction.Config{}), open(t, &plain{}, counted, destruction.Config{})
+	s.box(1, v(0.5, 3, 0.5), v(700, 3, 50))
+	assert.Zero(t, s.blast(v(700, 1.5, 50), 1))
+	s.run(100)
+	assert.False(t, s.Stats().Pending)
+
+	var snapshot terrane.Snapshot
+	var file bytes.Buffer
+	must(s.world.Save(&snapshot))
+	must(replay.WriteSnapshot(&file, &snapshot, s.world, "plain"))
+	must(other.world.Restore(fixture.Must(replay.ReadSnapshot(t.Context(), &file, other.world))))
+	fixture.Must(other.world.AddObserver(streamer.ObserverDef{Position: v(700, 0, 0), Near: 1, Far: 1}))
+	other.settle()
+	s.goTo(v(700, 0, 0))
+	for _, each := range []*stage{s, other} {
+		each.run(40)
+		assert.Less(t, each.volumes(1).Standing, 1.0)
+		each.rest()
+	}
 }

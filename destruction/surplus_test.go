@@ -137,3 +137,25 @@ func TestABodyWaitsOverAnObjectThatIsAbsent(t *testing.T) {
 	s.run(60)
 	assert.Less(t, fixture.Must(other.Motion()).Position.Y, 19.0, "it goes on when there is nothing to wait for")
 }
+
+func TestWhatIsAbsentCostsQueriesAndRollbackNoAllocation(t *testing.T) {
+	s := open(t, &surveyed{}, counted, destruction.Config{})
+	var snapshots [2]terrane.Snapshot
+	for i := range snapshots {
+		s.box(destruction.ID(i+1), v(4, 0.5, 4), v(50, 20, float64(50+200*i)))
+		s.dig(100, float64(100+200*i), 5, -2)
+		must(s.world.Save(&snapshots[i]))
+	}
+	var again terrane.Snapshot
+	probe := collision.Probe{Shape: shape.Sphere(1), Position: v(50, 25, 50)}
+	assert.Zero(t, testing.AllocsPerRun(20, func() {
+		for i := range snapshots {
+			must(s.world.Restore(&snapshots[i]))
+			must(s.world.Save(&again))
+			ray, sweep := s.world.Raycast(v(100, 1, 0), v(0, 0, 1), 500, collision.Filter{}), s.world.Sweep(probe, v(0, -1, 0), 9, collision.Filter{})
+			if ray.Status != collision.Unknown || sweep.Status != collision.Unknown {
+				t.Error(ray.Status, sweep.Status)
+			}
+		}
+	}))
+}

@@ -19,6 +19,8 @@ const (
 	leastDelay, blastsPerTick, mostDelay = 3, 8, 30
 	// forgetTicks is how often meshes that are not resident are dropped.
 	forgetTicks = 256
+	// resumeTicks is how often it is asked whether what support waits for has arrived.
+	resumeTicks = 30
 )
 
 // state is what affects a system's future, besides the scenery.
@@ -27,6 +29,8 @@ type state struct {
 	// work waits for the next batch.
 	work  work
 	batch *batch // or nil
+	// doubts wait for landblocks to arrive.
+	doubts []doubt
 	// paidUntil is the tick by which the limit will have forgotten every large blast.
 	paidUntil uint64
 }
@@ -65,6 +69,7 @@ type result struct {
 	Strikes []strike
 	// Rechecks are for the next batch, which will see the new terrain.
 	Rechecks []geom.Box
+	Doubts   []doubt
 	// Cap is the most pieces that there may be.
 	Cap int
 
@@ -85,8 +90,13 @@ func (s *System) hash() uint64 {
 	for _, c := range s.work.Craters {
 		sum = rng.Hash(sum, hashPose(geom.V(c.A, c.B, c.Radius), geom.Quat{X: c.Depth}))
 	}
-	for _, box := range slices.Concat(s.work.Rechecks, s.work.Unheaped) {
-		sum = rng.Hash(sum, hashPose(box.Min, geom.Quat{}), hashPose(box.Max, geom.Quat{}))
+	for _, boxes := range [...][]geom.Box{s.work.Rechecks, s.work.Unheaped} {
+		for _, box := range boxes {
+			sum = rng.Hash(sum, hashPose(box.Min, geom.Quat{}), hashPose(box.Max, geom.Quat{}))
+		}
+	}
+	for _, d := range s.doubts {
+		sum = rng.Hash(sum, uint64(d.Object), hashPose(d.Box.Min, geom.Quat{}), hashPose(d.Box.Max, geom.Quat{}))
 	}
 	if s.batch != nil {
 		sum = rng.Hash(sum, s.batch.due)
@@ -120,6 +130,9 @@ func (e *extension) AfterTick() error {
 			if err := s.trim(s.outlook().cap); err != nil {
 				return err
 			}
+		}
+		if tick%resumeTicks == 0 {
+			s.resume()
 		}
 		if s.batch != nil {
 			return nil
@@ -169,13 +182,15 @@ func (s *System) publish() (int, error) {
 	for _, d := range r.Dust {
 		next.addDust(d.Object, d.Volume)
 	}
+	spared := s.spare(&next, r.Changed)
 	if err := s.show(&next, slices.Clone(r.Changed), r.prepared); err != nil {
 		for i := range s.pieces {
 			s.pieces[i].Freezing = false
 		}
 		return 0, err
 	}
-	s.work.Rechecks = append(s.work.Rechecks, r.Rechecks...)
+	s.work.Rechecks, s.work.Unheaped = append(s.work.Rechecks, r.Rechecks...), append(s.work.Unheaped, spared...)
+	s.doubts = withDoubts(s.doubts, r.Doubts...)
 	s.counts.Made += uint64(r.Made)
 	if r.unbreakable != nil {
 		s.counts.Unbreakable = r.unbreakable
@@ -185,5 +200,5 @@ func (s *System) publish() (int, error) {
 	}
 	return r.Made, errors.Join(
 		s.drop(func(p *piece) bool { return p.Freezing }),
-		s.clear(r.Strikes), s.trim(r.Cap-len(r.Loose)), s.spawn(r.Loose), s.push(r.Strikes))
+		s.clear(r.Strikes), s.trim(r.Cap-len(r.Loose)), s.spawn(s.unearthed(r.Loose)), s.push(r.Strikes))
 }

@@ -61,6 +61,10 @@ func (s *Scene) putSurplus(u *Surplus) {
 		return
 	}
 	s.surplus = s.surplus.Set(u.ID, u)
+	s.includeSurplus(u)
+}
+
+func (s *Scene) includeSurplus(u *Surplus) {
 	for _, p := range u.Parts {
 		s.include(p.Bounds.Grow(solid.Slack))
 	}
@@ -133,11 +137,12 @@ func (s *Scene) restoreSurplus(from *savedSurplus) {
 	if from.all != nil && from.all == s.surplus {
 		return
 	}
-	s.surplus = nil
-	for _, u := range from.List {
-		s.putSurplus(&u)
-	}
-	if from.all != nil {
-		s.surplus = from.all
+	s.surplus = from.all
+	for i := range from.List {
+		if from.all != nil {
+			s.includeSurplus(&from.List[i]) // it may be another scene's
+		} else {
+			s.putSurplus(new(from.List[i]))
+		}
 	}
 }

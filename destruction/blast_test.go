@@ -2,6 +2,7 @@ package destruction_test
 
 import (
 	"math"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -139,12 +140,12 @@ func enclosed(m destruction.Mesh) (volume float64) {
 }
 
 // hut has a ball, a turned box and several materials.
-func hut() *destruction.Model {
+var hut = sync.OnceValue(func() *destruction.Model {
 	roof, pane, dome := part(v(3, 0.15, 3), v(0, 3.15, 0)), part(v(2, 1.5, 0.02), v(0, 1.5, 2.5)), destruction.Part{Shape: ball(1.5), Position: v(0, 4.6, 0)}
 	roof.Rotation, roof.Material, pane.Material = geom.AxisAngle(v(0, 1, 0), 0.3), destruction.Timber(), destruction.Glass()
 	dome.Scale = v(-1.3, 1, 1)
 	return model(part(v(0.3, 1.5, 2.5), v(-2.3, 1.5, 0)), part(v(0.3, 1.5, 2.5), v(2.3, 1.5, 0)), roof, pane, dome)
-}
+})
 
 func TestRandomBlastsLeaveWatertightSurfacesAndAccountForAllVolume(t *testing.T) {
 	m, seeds := hut(), uint64(8)

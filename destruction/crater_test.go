@@ -96,14 +96,14 @@ func TestMovedGroundLiftsBodiesAndUnderminesObjects(t *testing.T) {
 
 func TestRaisedGroundLetsNoPieceFallThroughIt(t *testing.T) {
 	for _, together := range []bool{false, true} {
-		s := newStage(t, destruction.Config{})
+		s := open(t, &plain{grid: landblock.Grid{Size: 128}}, counted, destruction.Config{}).watch()
 		s.table()
 		must(s.Blast(destruction.Blast{Position: v(80, 1, 50), Radius: 1.2}))
 		if !together {
 			s.rest()
 		}
 		for _, depth := range []float64{-9, 8, 1} {
-			s.dig(80, 50, 60, depth)
+			s.dig(80, 50, 45, depth)
 			s.rest()
 			for p := range s.Pieces {
 				require.Greater(t, p.Position.Y, -0.1)

@@ -2,6 +2,7 @@ package destruction_test
 
 import (
 	"bytes"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,7 +11,6 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction"
-	"github.com/terrane/terrane/destruction/ladder"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/governor"
@@ -23,8 +23,16 @@ import (
 func withPillar() *plain {
 	pillar := fixture.Box(v(20, 0, 20), v(21, 6, 21))
 	pillar.Key = 9
-	return &plain{home: landblock.Content{Statics: []landblock.Static{pillar}, Destructibles: []landblock.Destructible{{Key: 9, Material: "brick"}}}}
+	return &plain{grid: landblock.Grid{Size: 96}, home: landblock.Content{Statics: []landblock.Static{pillar}, Destructibles: []landblock.Destructible{{Key: 9, Material: "brick"}}}}
 }
+
+// battleHut breaks into fewer pieces in a short run.
+var battleHut = sync.OnceValue(func() *destruction.Model {
+	if !testing.Short() {
+		return hut()
+	}
+	return fixture.Must(destruction.NewModel(destruction.ModelDef{Parts: hut().Parts()[:3], Voxel: 0.5}))
+})
 
 // battle runs on to a tick, with what happens in each following from the tick alone.
 func (s *stage) battle(until uint64) (hashes []uint64) {
@@ -33,7 +41,7 @@ func (s *stage) battle(until uint64) (hashes []uint64) {
 		case 0:
 			s.wall()
 			s.table()
-			must(s.Add(destruction.Object{ID: 4, Model: hut(), Position: v(60, 0, 70)}))
+			must(s.Add(destruction.Object{ID: 4, Model: battleHut(), Position: v(60, 0, 70)}))
 		case 10:
 			must(s.Blast(destruction.Blast{Position: v(80, 1, 50), Radius: 1.2, Speed: 4}))
 			must(s.Blast(destruction.Blast{Position: v(60, 1, 70), Radius: 3.7, Speed: 4}))
@@ -115,9 +123,9 @@ func TestARecordingOfBlastsPlaysAgain(t *testing.T) {
 
 func TestTheHashCoversDamageThatIsNotResident(t *testing.T) {
 	s := newStage(t, destruction.Config{})
-	must(s.Add(destruction.Object{ID: 1, Model: ladder.Office(), Position: v(9000, 0, 0)}))
+	must(s.Add(destruction.Object{ID: 1, Model: hut(), Position: v(9000, 0, 0)}))
 	before := fixture.Must(s.world.Hash())
-	s.blast(v(9000, 3.4, 3), 1)
+	s.blast(v(9000, 3.1, 0), 1)
 	assert.NotEqual(t, before, fixture.Must(s.world.Hash()))
 	must(s.Reset(1))
 	assert.Equal(t, before, fixture.Must(s.world.Hash()))

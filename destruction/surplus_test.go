@@ -50,8 +50,12 @@ func (s *stage) alter() []geom.Box {
 // survey asks many things in some boxes, from near and from afar.
 func survey(in *collision.Querier, boxes []geom.Box) (all []collision.Answer) {
 	r, ball := rng.New(7), shape.Sphere(0.3)
+	each := 60
+	if testing.Short() {
+		each = 20
+	}
 	for _, box := range boxes {
-		for range 60 {
+		for range each {
 			at, dir, fixed := r.In(box), r.Direction(), collision.Filter{Only: collision.Fixed}
 			probe := collision.Probe{Shape: ball, Position: at}
 			all = append(all, in.Raycast(at, dir, 3, fixed), in.Raycast(at.AddScaled(dir, -300), dir, 600, fixed), in.Sweep(probe, dir, 2, fixed),

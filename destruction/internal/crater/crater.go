@@ -38,7 +38,8 @@ func Spacing(grid landblock.Grid) float64 { return grid.Side() / float64(squares
 func Apply(grid landblock.Grid, id landblock.ID, t *landblock.Terrain, craters []Crater) *landblock.Terrain {
 	n, m := int(math.Sqrt(float64(len(t.Heights))))-1, squares(grid)
 	changes := changesOn(grid, id, craters)
-	if !slices.ContainsFunc(changes, func(change int64) bool { return change != 0 }) {
+	changed := func(change int64) bool { return change != 0 }
+	if !slices.ContainsFunc(changes, changed) {
 		return t
 	}
 	split := 1
@@ -52,6 +53,9 @@ func Apply(grid landblock.Grid, id landblock.ID, t *landblock.Terrain, craters [
 	for row := range size + 1 {
 		j := min(m-1, row*m/size)
 		v, near, far := int64(row*m-j*size), changes[j*(m+1):], changes[(j+1)*(m+1):]
+		if !slices.ContainsFunc(near[:2*(m+1)], changed) {
+			continue
+		}
 		for col := range size + 1 {
 			if i := min(m-1, col*m/size); near[i]|near[i+1]|far[i]|far[i+1] != 0 {
 				u, whole := int64(col*m-i*size), int64(size)
@@ -100,8 +104,8 @@ func refine(t *landblock.Terrain, n, split int) *landblock.Terrain {
 		}
 		row, col := q/n, q%n
 		near, far := t.Heights[row*(n+1)+col:], t.Heights[(row+1)*(n+1)+col:]
-		corners := [4]float64{float64(near[0]), float64(near[1]), float64(far[0]), float64(far[1])}
-		if math.IsNaN(corners[0] + corners[1] + corners[2] + corners[3]) {
+		a, b, c, d := float64(near[0]), float64(near[1]), float64(far[0]), float64(far[1])
+		if math.IsNaN(a + b + c + d) {
 			continue
 		}
 		for v := range split + 1 {
@@ -112,10 +116,7 @@ func refine(t *landblock.Terrain, n, split int) *landblock.Terrain {
 				if quad.Flip {
 					last = max(0, u+v-split)
 				}
-				var sum float64
-				for k, weight := range [...]int{split - u - v + last, u - last, v - last, last} {
-					sum += float64(float64(weight) * corners[k])
-				}
+				sum := 0 + float64(float64(split-u-v+last)*a) + float64(float64(u-last)*b) + float64(float64(v-last)*c) + float64(float64(last)*d)
 				heights[u] = float32(sum / float64(split))
 			}
 		}

@@ -159,7 +159,7 @@ func TestALostOrStaleShadowIsAMismatch(t *testing.T) {
 	}
 }
 
-// lateLevel can be taken offline. Unless it is honest, its manifest says that nothing is at its floor's height.
+// lateLevel can be taken offline. Unless it is honest, its manifest then says that nothing is there.
 type lateLevel struct {
 	level
 	honest, offline bool
@@ -170,10 +170,10 @@ func (l *lateLevel) Layout() landblock.Layout {
 }
 
 func (l *lateLevel) Manifest(id landblock.ID) landblock.Manifest {
-	if l.honest {
+	if l.honest || !l.offline {
 		return l.level.Manifest(id)
 	}
-	return landblock.Manifest{Empty: id != levelID, Low: 50, High: 60}
+	return landblock.Manifest{Empty: true}
 }
 
 func (l *lateLevel) Load(ctx context.Context, id landblock.ID, detail landblock.Detail) (landblock.Content, error) {

@@ -51,7 +51,7 @@ func TestEveryJudgeCanFail(t *testing.T) {
 		{"ticks after a rollback", (*run).rollBack, func(r *run) {
 			must(r.car.SetVelocity(geom.V(float64(r.done["tick"]), 0, 0), geom.Vec3{}))
 		}},
-		{"the replay of", (*run).record, func(r *run) { sim.Of(r.Physics()).Gravity += 0.01 }},
+		{"the replay of", func(r *run) { r.record(); idle(r) }, func(r *run) { sim.Of(r.Physics()).Gravity += 0.01 }},
 		{"leak: nothing is wanted", idle, at(12, func(r *run) {
 			get(r.Streamer().Put(get(landblock.Prepare(r.grid, landblock.ID{I: 999}, landblock.Content{}))))
 		})},
@@ -67,7 +67,7 @@ func TestEveryJudgeCanFail(t *testing.T) {
 		s := settingOf(1)
 		s.episodes = []func(*run){c.episode, idle}
 		_, err := abuse(s, 12, t.TempDir(), c.sabotage)
-		assert.ErrorContains(t, err, c.verdict)
+		assert.ErrorContains(t, err, c.verdict, c.verdict)
 	}
 	assert.NotNil(t, hoard)
 }

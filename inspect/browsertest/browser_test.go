@@ -42,9 +42,12 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// serve runs `terrane serve` until the test ends, and returns its URL.
+// serve runs `terrane serve` until the test ends, and returns its URL. The governor is off, or what happens in the
+// world would depend on how busy the machine is.
 func serve(t *testing.T, args ...string) string {
-	command := exec.Command(terrane, append([]string{"serve", "--listen", "127.0.0.1:0"}, args...)...)
+	config := filepath.Join(t.TempDir(), "terrane.toml")
+	require.NoError(t, os.WriteFile(config, []byte("[governor]\nenabled = false\n"), 0o666))
+	command := exec.Command(terrane, append([]string{"serve", "--listen", "127.0.0.1:0", "--config", config}, args...)...)
 	command.Stderr = os.Stderr
 	out, err := command.StdoutPipe()
 	require.NoError(t, err)
@@ -173,6 +176,7 @@ type reply struct {
 	Pos, Vel [3]float64
 	Grounded bool
 	Bodies   int
+	Error    string
 }
 
 // ask asks the world itself, and not the page.
@@ -181,7 +185,19 @@ func (p *page) ask(command string) (r reply) {
 	require.NoError(p.t, err)
 	defer response.Body.Close()
 	require.NoError(p.t, json.NewDecoder(response.Body).Decode(&r))
+	require.Empty(p.t, r.Error, command)
 	return r
 }
 
 func (p *page) player() reply { return p.ask(`{"op":"get","id":"player"}`) }
+
+// standing waits for the player to rest on the ground, and returns where.
+func (p *page) standing() [3]float64 {
+	p.t.Helper()
+	var player reply
+	p.until("the player at rest on the ground", func() bool {
+		player = p.player()
+		return player.Grounded && player.Vel == [3]float64{}
+	})
+	return player.Pos
+}

@@ -32,7 +32,7 @@ func TestTheDemoFillsDrawsAnswersAndTeleports(t *testing.T) {
 	p.press("[aria-controls=slowest]")
 	p.await("#slowest", `\d (ms|µs)[a-z]+ \d`)
 
-	start := p.player().Pos
+	start := p.standing()
 	p.typeCommand(fmt.Sprintf(`{"op":"ray","from":[%g,%g,%g],"dir":[0,-1,0],"max":50,"terrainOnly":true}`, start[0], start[1]+9.98, start[2]))
 	p.await("#log .reply", `^{"status":"hit","distance":(10|9\.99)`)
 	p.typeCommand(fmt.Sprintf(`{"op":"blast","pos":[%g,%g,%g],"radius":3.5}`, start[0]+3, start[1]+1, start[2]-5))
@@ -71,11 +71,11 @@ func TestWithItsTokenThePageWalksCastsDropsAndBlasts(t *testing.T) {
 	assert.NotContains(t, result(p, chromedp.Location()), "secret")
 	p.until("grass in the view", func() bool { return p.share("#view", grass) > 0.2 })
 
-	start := p.player().Pos
+	start := p.standing()
 	p.key("keyDown", "KeyW")
 	p.until("the player walk ahead", func() bool { return p.player().Pos[2] < start[2]-1 })
 	p.key("keyUp", "KeyW")
-	p.until("the player stop", func() bool { return p.player().Vel == [3]float64{} })
+	p.standing()
 
 	p.click("#view", 0.4, 0.7)
 	p.await("#answer", `^hit tag 0.* at \[[\d.]+, 5\.00, `)
@@ -95,7 +95,7 @@ func TestWithItsTokenThePageWalksCastsDropsAndBlasts(t *testing.T) {
 	p.click("#view", 0.8, 0.7)
 	p.until("the player move to the click", func() bool { return math.Abs(p.player().Pos[0]-start[0]) > 3 })
 
-	script := `{"op":"configure","stepMs":0.01}`
+	script := `{"op":"configure","governed":true,"stepMs":0.01}`
 	for i := range 200 {
 		script += fmt.Sprintf("\n"+`{"op":"body","id":"<b>%d</b>","shape":{"box":[0.1,0.1,0.1]},"pos":[%d,5.1,%d],"neverSleep":true}`, i, 300+i%20, 300+i/20)
 	}
@@ -121,10 +121,13 @@ func TestAStuckPlayerIsExplainedAndNamesStayText(t *testing.T) {
 func TestAReadOnlyPageFliesAndChangesNothing(t *testing.T) {
 	p := open(t, serve(t, field(t), "--read-only"))
 	p.await("#mode", "read-only")
+	p.typeCommand(`{"op":"step","ticks":30}`)
+	p.typeCommand(`{"op":"ground","pos":[9,9,9],"speed":1}`)
+	p.await("#log", `"ticks":30}{"tick":\d+}{"op":"ground".*unknown key`)
+	p.press("#view")
 	p.await("#keys", "fly")
 	assert.Equal(t, 3, result(p, chromedp.Evaluate[int](`document.querySelectorAll("#tools :disabled").length`)))
-	p.until("the player on the ground", func() bool { return p.player().Grounded })
-	start, from := p.player().Pos, p.await("#map-centre", `\[.*\]`)[0]
+	start, from := p.standing(), p.await("#map-centre", `\[.*\]`)[0]
 	p.key("keyDown", "KeyD")
 	p.until("the map move", func() bool { return !strings.Contains(p.text("#map-centre"), from) })
 	assert.Equal(t, start, p.player().Pos)

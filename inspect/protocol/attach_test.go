@@ -132,6 +132,25 @@ func TestWhatTakesLongIsKeptOutOfAGamesFrame(t *testing.T) {
 	assert.Positive(t, frames)
 	assert.Regexp(t, `^{"pieces":[1-9]`, reply)
 
+	r, corners := rng.New(1), make([]protocol.Vec, 17)
+	for i := range corners {
+		to := r.Direction()
+		corners[i] = protocol.Vec{to.X, to.Y, to.Z}
+	}
+	hull := fmt.Sprintf(`{"shape":{"hull":%s},"pos":[9,9,9]}`, fixture.Must(json.Marshal(corners)))
+	for line, builtAside := range map[string]bool{
+		`{"op":"body","id":"ball","shape":{"sphere":1},"pos":[9,9,9]}`:                         false,
+		`{"op":"body","id":"rock",` + hull[1:]:                                                 true,
+		`{"op":"body","id":"both","shape":{"sphere":1},"pos":[30,9,9],"parts":[` + hull + `]}`: true,
+		`{"op":"static","at":[0,0],"put":` + hull + `}`:                                        true,
+		`{"op":"admit","at":[1,0],"statics":[` + hull + `]}`:                                   true,
+	} {
+		_, frames := await(t, s, line)
+		assert.Equal(t, builtAside, frames > 0, line)
+	}
+	fixture.Must(protocol.Call(s, protocol.Get{ID: "rock"}))
+	assert.True(t, fixture.Must(protocol.Call(s, protocol.Seal{At: protocol.Address{1, 0}})).Sealed)
+
 	_, err := protocol.Call(s, protocol.Overlap{Shape: protocol.Shape{Sphere: new(3000.0)}})
 	assert.ErrorContains(t, err, "at most 64 m")
 }

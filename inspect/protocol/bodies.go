@@ -46,15 +46,41 @@ type Body struct {
 }
 
 func (c Body) run(s *Session) (none, error) {
+	def, err := c.define()
+	if err != nil {
+		return none{}, err
+	}
+	return c.add(s, def)
+}
+
+// quickPoints is the most points of hulls and meshes that a body's shapes may have, to be built in a game's frame.
+const quickPoints = 16
+
+func (c Body) watch(s *Session) (func() (none, error), error) {
+	points := c.Shape.points()
+	for i := range c.Parts {
+		points += c.Parts[i].Shape.points()
+	}
+	if points <= quickPoints {
+		return func() (none, error) { return c.run(s) }, nil
+	}
+	return aside(s, c.define, func(def physics.KinematicDef) (none, error) { return c.add(s, def) }), nil
+}
+
+// define builds what both kinds of body have. It needs no world.
+func (c *Body) define() (physics.KinematicDef, error) {
 	shape, errShape := c.Shape.build()
 	surface, errSurface := c.build()
 	parts, errParts := buildParts(c.Parts)
-	if err := errors.Join(s.names.free(c.ID), s.needSolver(c.Frame != nil), errShape, errSurface, errParts, c.Frame.check()); err != nil {
-		return none{}, err
-	}
-	def := physics.KinematicDef{
+	return physics.KinematicDef{
 		Shape: shape, Parts: parts, Position: c.Pos.get(), Rotation: c.Rot.get(), Velocity: c.Vel.get(), Spin: c.Spin.get(),
 		Surface: surface, Mask: c.Mask, Restitution: c.Restitution, Sensor: c.Sensor,
+	}, errors.Join(errShape, errSurface, errParts, c.Frame.check())
+}
+
+func (c *Body) add(s *Session, def physics.KinematicDef) (none, error) {
+	if err := errors.Join(s.names.free(c.ID), s.needSolver(c.Frame != nil)); err != nil {
+		return none{}, err
 	}
 	var body physics.Body
 	var err error
@@ -62,7 +88,7 @@ func (c Body) run(s *Session) (none, error) {
 	case "kinematic":
 		body, err = s.world.Physics().AddKinematic(def)
 	case "dynamic", "":
-		body, err = s.addDynamic(&def, &c)
+		body, err = s.addDynamic(&def, c)
 	default:
 		err = fmt.Errorf(`"kind" is dynamic or kinematic, not %q`, c.Kind)
 	}

@@ -17,8 +17,8 @@ type watcher[Reply any] interface {
 
 var (
 	_ = []watcher[int]{Settle{}, Blast{}, Crater{}}
-	_ = []watcher[none]{Destructible{}}
-	_ = []watcher[Delta]{Put{}}
+	_ = []watcher[none]{Destructible{}, Body{}, Admit{}}
+	_ = []watcher[Delta]{Put{}, EditStatic{}}
 	_ = []watcher[[]byte]{Damage{}}
 	_ = []watcher[Answer]{Sweep{}, Closest{}}
 	_ = []watcher[Overlaps]{Overlap{}}

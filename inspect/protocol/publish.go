@@ -64,15 +64,35 @@ type EditStatic struct {
 }
 
 func (c EditStatic) run(s *Session) (Delta, error) {
-	if (c.Put == nil) == (c.Remove == 0) {
-		return Delta{}, errors.New(`give either "put", a static, or "remove", a key`)
-	}
-	if c.Put == nil {
-		return c.edited(s, s.world.Streamer().RemoveStatic(c.At.id(), c.Remove))
-	}
-	static, err := c.Put.build(s.world.Grid().Origin(c.At.id()))
+	static, err := c.build(s.world.Grid())
 	if err != nil {
 		return Delta{}, err
+	}
+	return c.edit(s, static)
+}
+
+func (c EditStatic) watch(s *Session) (func() (Delta, error), error) {
+	grid := s.world.Grid()
+	return aside(s,
+		func() (landblock.Static, error) { return c.build(grid) },
+		func(static landblock.Static) (Delta, error) { return c.edit(s, static) },
+	), nil
+}
+
+// build returns the zero static for a removal.
+func (c EditStatic) build(grid landblock.Grid) (landblock.Static, error) {
+	switch {
+	case (c.Put == nil) == (c.Remove == 0):
+		return landblock.Static{}, errors.New(`give either "put", a static, or "remove", a key`)
+	case c.Put == nil:
+		return landblock.Static{}, nil
+	}
+	return c.Put.build(grid.Origin(c.At.id()))
+}
+
+func (c EditStatic) edit(s *Session, static landblock.Static) (Delta, error) {
+	if c.Put == nil {
+		return c.edited(s, s.world.Streamer().RemoveStatic(c.At.id(), c.Remove))
 	}
 	key, err := s.world.Streamer().PutStatic(c.At.id(), static)
 	reply, err := c.edited(s, err)
@@ -93,10 +113,24 @@ type Admit struct {
 }
 
 func (c Admit) run(s *Session) (none, error) {
+	record, err := c.prepare(s.world.Grid(), c.At.id())
+	if err != nil {
+		return none{}, err
+	}
+	return c.stage(s, record)
+}
+
+func (c Admit) watch(s *Session) (func() (none, error), error) {
+	grid := s.world.Grid()
+	return aside(s,
+		func() (*landblock.Record, error) { return c.prepare(grid, c.At.id()) },
+		func(record *landblock.Record) (none, error) { return c.stage(s, record) },
+	), nil
+}
+
+func (c *Admit) stage(s *Session, record *landblock.Record) (_ none, err error) {
 	id, p := c.At.id(), new(staging.Publication)
-	record, err := c.prepare(s.world.Grid(), id)
 	switch {
-	case err != nil:
 	case !c.Retire:
 		err = p.Admit(s.world.Root(), record)
 	case record.Leaves() > 0:

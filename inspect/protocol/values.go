@@ -115,14 +115,14 @@ func (f *Shape) build() (*shape.Shape, error) {
 		shapes = append(shapes, shape.Box(f.Box.get()))
 	}
 	if f.Hull != nil {
-		shapes = append(shapes, shape.Hull(points(f.Hull)))
+		shapes = append(shapes, shape.Hull(narrowed(f.Hull)))
 	}
 	if f.Mesh != nil {
 		triangles := make([][3]uint32, len(f.Mesh.Triangles))
 		for i, t := range f.Mesh.Triangles {
 			triangles[i] = t
 		}
-		shapes = append(shapes, shape.Mesh(points(f.Mesh.Vertices), triangles))
+		shapes = append(shapes, shape.Mesh(narrowed(f.Mesh.Vertices), triangles))
 	}
 	if len(shapes) != 1 {
 		return nil, errors.New("a shape has exactly one of sphere, capsule, box, hull and mesh")
@@ -130,7 +130,14 @@ func (f *Shape) build() (*shape.Shape, error) {
 	return shapes[0], shapes[0].Err()
 }
 
-func points(list []Vec) []geom.Vec3f {
+func (f *Shape) points() int {
+	if f.Mesh != nil {
+		return len(f.Hull) + len(f.Mesh.Vertices) + len(f.Mesh.Triangles)
+	}
+	return len(f.Hull)
+}
+
+func narrowed(list []Vec) []geom.Vec3f {
 	narrow := make([]geom.Vec3f, len(list))
 	for i := range list {
 		narrow[i] = list[i].get().Narrow()

@@ -1,6 +1,7 @@
 import { begin, byId, el, show, swatch } from "./dom";
 import { budgetOf, type History } from "./history";
 import type { Frame } from "./replies";
+import { count } from "./words";
 
 interface Series {
   name: string;
@@ -101,7 +102,7 @@ class Plot {
     for (const value of [0, high / 2, high]) pen.fillText(String(Number(value.toFixed(2))), left - 6, y(value));
     pen.fillText("now", width, height - 6);
     pen.textAlign = "left";
-    pen.fillText(`${span} frames ago`, left, height - 6);
+    pen.fillText(`${count(span)} frames ago`, left, height - 6);
     pen.fillStyle = "#243143";
     for (const value of [0, high / 2, high]) pen.fillRect(left, Math.round(y(value)), width, 1);
 

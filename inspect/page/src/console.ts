@@ -11,6 +11,7 @@ export class Console {
   private readonly input = byId("command", HTMLTextAreaElement);
   private readonly sent: string[] = [];
   private recalled = 0;
+  private sending = Promise.resolve();
 
   constructor(focus: Focus) {
     const above = (height: number) => focus.grid.raised(focus.pos, height).map((n) => Number(n.toFixed(2)));
@@ -37,7 +38,7 @@ export class Console {
   private key(e: KeyboardEvent): void {
     if (e.key === "Enter" && !e.shiftKey) {
       e.preventDefault();
-      void this.send(this.input.value.trim());
+      this.submit(this.input.value.trim());
     } else if ((e.key === "ArrowUp" || e.key === "ArrowDown") && !this.input.value.includes("\n")) {
       e.preventDefault();
       this.recalled = Math.max(0, Math.min(this.sent.length, this.recalled + (e.key === "ArrowUp" ? -1 : 1)));
@@ -45,10 +46,15 @@ export class Console {
     }
   }
 
-  private async send(text: string): Promise<void> {
+  /** Commands run in the order that they were typed, so that each reply follows its command. */
+  private submit(text: string): void {
     if (text === "") return;
     this.recalled = this.sent.push(text);
     this.offer("");
+    this.sending = this.sending.then(() => this.send(text));
+  }
+
+  private async send(text: string): Promise<void> {
     this.print("sent", text);
     try {
       for (const line of await script(text)) this.print(line.startsWith('{"error"') ? "reply bad" : "reply", line);

@@ -34,8 +34,9 @@ func listing(first int, hashes []uint64) (text string) {
 	return text
 }
 
-func golden(t *testing.T) string {
-	text, err := os.ReadFile(goldenFile)
+// readText undoes the line ends of a checkout on Windows.
+func readText(t *testing.T, path string) string {
+	text, err := os.ReadFile(path)
 	require.NoError(t, err)
 	return string(bytes.ReplaceAll(text, []byte("\r"), nil))
 }
@@ -47,7 +48,7 @@ func goOn(t *testing.T, file []byte) {
 	g := newGame(t, lockstep, 4)
 	require.NoError(t, g.Restore(fixture.Must(replay.ReadSnapshot(t.Context(), bytes.NewReader(file), g.World))))
 	g.follow()
-	assert.Contains(t, golden(t), listing(1500, g.run(1500)), hint)
+	assert.Contains(t, readText(t, goldenFile), listing(1500, g.run(1500)), hint)
 }
 
 // CI runs this on each kernel and CPU, against the one file of hashes.
@@ -67,7 +68,7 @@ func TestGoldenSceneGivesTheSameBits(t *testing.T) {
 	if *update {
 		require.NoError(t, os.WriteFile(goldenFile, []byte(listing(0, append(first, second...))), 0o666))
 	}
-	require.Equal(t, golden(t), listing(0, append(first, second...)), hint)
+	require.Equal(t, readText(t, goldenFile), listing(0, append(first, second...)), hint)
 
 	// The scene must do what it is for.
 	assert.Greater(t, fixture.Must(g.car.Motion()).Position.Z, 10*grid.Side())

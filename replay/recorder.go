@@ -106,7 +106,7 @@ func (r *Recorder) finish(end bool) error {
 		r.work <- func(w *writer) error { return w.value(endChunk, tick, hash) }
 	}
 	written := make(chan error)
-	r.work <- func(*writer) error { written <- r.err; return nil }
+	r.work <- func(*writer) error { written <- r.err; return r.err }
 	err := <-written
 	if end {
 		s.SetJournal(nil)

@@ -282,6 +282,7 @@ func TestATeleportsDestinationGetsThreeQuartersOfTheFrame(t *testing.T) {
 
 func TestABadSourceCostsOnlyThatLandblockAndIsRetried(t *testing.T) {
 	broken, released := errors.New("the disk is on fire"), make(chan struct{})
+	//nolint:unparam // a load's results are fixed by its type
 	faults := map[string]load{
 		"on fire":        func(context.Context) (landblock.Content, error) { return landblock.Content{}, broken },
 		"panicked: oops": func(context.Context) (landblock.Content, error) { panic("oops") },

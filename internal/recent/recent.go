@@ -23,9 +23,9 @@ func (l *Log[T]) Since(to []T, seen uint64) ([]T, uint64) {
 }
 
 // Handle is embedded in governor.Governor, and keeps its Log out of the public API: [Of] returns it.
-type Handle[T any] struct{ log Log[T] }
+type Handle[T any] struct{ log Log[T] } //nolint:unused // Of reaches it, through a generic interface
 
-func (h *Handle[T]) inside() *Log[T] { return &h.log }
+func (h *Handle[T]) inside() *Log[T] { return &h.log } //nolint:unused // the same
 
 // Of returns the log of a *governor.Governor.
 func Of[T any](g interface{ inside() *Log[T] }) *Log[T] { return g.inside() }

@@ -147,7 +147,7 @@ func TestRestoringAnyTickRepeatsTheRunThroughEditsAndStreaming(t *testing.T) {
 }
 
 func TestASavedSnapshotGoesOnTheSameInAnotherWorld(t *testing.T) {
-	for _, ticks := range []int{3, 130, 400} {
+	for _, ticks := range []int{3, lengthOf(130), lengthOf(400)} {
 		g := newGame(t, slowly, 1)
 		g.riot(ticks, true)
 		var snapshot terrane.Snapshot
@@ -159,7 +159,7 @@ func TestASavedSnapshotGoesOnTheSameInAnotherWorld(t *testing.T) {
 		require.NoError(t, other.Restore(fixture.Must(replay.ReadSnapshot(t.Context(), bytes.NewReader(file.Bytes()), other.World))))
 		require.NoError(t, other.Streamer().Observers()[0].Follow(other.car))
 		require.NoError(t, other.Streamer().Observers()[1].Follow(other.walkers[0]))
-		require.Equal(t, g.riot(150, true), other.riot(150, true))
+		require.Equal(t, g.riot(lengthOf(150), true), other.riot(lengthOf(150), true))
 
 		unsolved := fixture.Must(terrane.New(newDowns(0), terrane.Config{Streaming: slowly}))
 		_, err := replay.ReadSnapshot(t.Context(), &file, unsolved)

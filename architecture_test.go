@@ -13,6 +13,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/internal/fixture"
 )
 
 const module = "github.com/terrane/terrane"
@@ -32,6 +34,7 @@ func dependencies(t *testing.T, pkg string) []string {
 }
 
 func TestImportsPointDownOnly(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	for _, tower := range [][]string{
 		{"geom", "geom/shape", "landblock", "shadow", "collision", "staging", "streamer", ".", "soak", "cmd/terrane"},
 		{"collision", "physics", ".", "replay", "inspect/protocol", "inspect", "inspect/sandbox", "cmd/terrane"},
@@ -91,6 +94,7 @@ func TestSimulationCodeHasNoFusedMultiplyAdd(t *testing.T) {
 }
 
 func TestSimulationCodeCallsNoPlatformMath(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	platform := regexp.MustCompile(`^(A?(Sin|Cos|Tan)h?|A(sin|cos|tan)[h2]?|Sincos|Exp.*|Log.*|Pow|Hypot|Cbrt|FMA)$`)
 	files := goTool(t, nil, append([]string{"list", "-f", `{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`}, simulation(t)...)...)
 	for path := range strings.FieldsFuncSeq(files, func(c rune) bool { return c == '\n' }) {

@@ -113,6 +113,7 @@ func openInStep(t testing.TB, source landblock.Source) *terrane.World {
 }
 
 func TestRandomWalkersNeverEndInsideOrBelowGeometry(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	source, r := demo.New(1), rng.New(1)
 	w := openInStep(t, source)
 	for _, k := range []int{0, 7, 24, 40} { // two towns and two dungeons

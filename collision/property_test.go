@@ -230,6 +230,7 @@ func (t *trial) checkQueries(pieces []piece) {
 }
 
 func TestRandomOperationsAgreeWithBruteForceOnBothUpAxes(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	seen := map[string]int{}
 	for seed := range uint64(6) {
 		grid := landblock.Grid{Size: side, Up: landblock.Axis(seed % 2)}

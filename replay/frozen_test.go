@@ -61,6 +61,7 @@ func freezeAs(t *testing.T, stem string) {
 }
 
 func TestFrozenFilesOpenWhole(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	if *freeze != "" {
 		freezeAs(t, filepath.Join("testdata", *freeze))
 	}

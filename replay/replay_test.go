@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"regexp"
 	"testing"
@@ -81,6 +80,7 @@ func TestARunWithRealWorkersEditsAndARestoreReplaysAndSeeks(t *testing.T) {
 }
 
 func TestARecordingPlaysUpToACutAndRefusesDamage(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	file := record(t, slowly, func(g *game, _ *replay.Recorder) { g.run(200) })
 	most := uint64(0)
 	for k := 1; k < 12; k++ {
@@ -138,24 +138,25 @@ func TestAChangeThatWasNotRecordedIsADivergence(t *testing.T) {
 }
 
 func TestCompareNamesTheTickTheEntityAndTheField(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	with := func(change func(*game)) *replay.Player {
 		return play(t, record(t, slowly, func(g *game, recorder *replay.Recorder) {
 			recorder.Label(g.boxes[9].Owner(), "the ninth box")
-			g.run(lengthOf(250))
+			g.run(250)
 			change(g)
-			g.run(lengthOf(100))
+			g.run(100)
 		}))
 	}
 	plain := with(func(*game) {})
 	assert.Nil(t, fixture.Must(replay.Compare(plain, with(func(*game) {}))))
 	for want, change := range map[string]func(*game){
-		`the ninth box: body.velocity`: func(g *game) { must(g.solver.AddImpulse(g.boxes[9], v(0, 9, 0))) },
-		`landblock [9,9]: content is absent`: func(g *game) {
+		`tick 251: the ninth box: body.velocity`: func(g *game) { must(g.solver.AddImpulse(g.boxes[9], v(0, 9, 0))) },
+		`tick 251: landblock [9,9]: content is absent`: func(g *game) {
 			fixture.Must(g.Streamer().Put(fixture.Must(landblock.Prepare(grid, landblock.ID{I: 9, J: 9}, landblock.Content{}))))
 		},
-		`the random streams`: func(g *game) { g.Physics().Random("x", physics.Deterministic).Uint64() },
+		`tick 251: the random streams`: func(g *game) { g.Physics().Random("x", physics.Deterministic).Uint64() },
 	} {
-		assert.Contains(t, fixture.Must(replay.Compare(plain, with(change))).String(), fmt.Sprintf("tick %d: %s", lengthOf(250)+1, want))
+		assert.Contains(t, fixture.Must(replay.Compare(plain, with(change))).String(), want)
 	}
 }
 

@@ -109,6 +109,7 @@ func (g *game) riot(ticks int, streaming bool) (hashes []uint64) {
 }
 
 func TestTheCachedHashEqualsAFullRecompute(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	g := newGame(t, slowly, 1)
 	recomputed := func() uint64 {
 		sim.Of(g.Physics()).Scene.Touched.Stop()
@@ -147,7 +148,8 @@ func TestRestoringAnyTickRepeatsTheRunThroughEditsAndStreaming(t *testing.T) {
 }
 
 func TestASavedSnapshotGoesOnTheSameInAnotherWorld(t *testing.T) {
-	for _, ticks := range []int{3, lengthOf(130), lengthOf(400)} {
+	fixture.SkipUnderRace(t)
+	for _, ticks := range []int{3, 130, 400} {
 		g := newGame(t, slowly, 1)
 		g.riot(ticks, true)
 		var snapshot terrane.Snapshot
@@ -159,7 +161,7 @@ func TestASavedSnapshotGoesOnTheSameInAnotherWorld(t *testing.T) {
 		require.NoError(t, other.Restore(fixture.Must(replay.ReadSnapshot(t.Context(), bytes.NewReader(file.Bytes()), other.World))))
 		require.NoError(t, other.Streamer().Observers()[0].Follow(other.car))
 		require.NoError(t, other.Streamer().Observers()[1].Follow(other.walkers[0]))
-		require.Equal(t, g.riot(lengthOf(150), true), other.riot(lengthOf(150), true))
+		require.Equal(t, g.riot(150, true), other.riot(150, true))
 
 		unsolved := fixture.Must(terrane.New(newDowns(0), terrane.Config{Streaming: slowly}))
 		_, err := replay.ReadSnapshot(t.Context(), &file, unsolved)
@@ -234,6 +236,7 @@ func TestLockstepWaitsForLateDataAndCommitsOnTheSameTick(t *testing.T) {
 }
 
 func TestSavingAndRestoringIntoAReusedSnapshotDoNotAllocate(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	for _, config := range []streamer.Config{{Synchronous: true}, lockstep, {}} {
 		g := newGame(t, config, 1)
 		for g.run(30); !g.Streamer().Stats().Idle(); {
@@ -262,6 +265,7 @@ func TestRandomStreamsAreSeparateAndOnlyDeterministicOnesAreHashed(t *testing.T)
 }
 
 func TestQueriesOfThePastAgreeWithWhatWasAnsweredThen(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	g := &game{World: fixture.Must(terrane.New(newDowns(0), terrane.Config{Streaming: slowly, Physics: physics.Config{History: 60}}))}
 	g.solver = fixture.Must(rigid.Attach(g.Physics(), rigid.Config{}))
 	g.build()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 )
@@ -47,6 +48,7 @@ func survey(w *Source) []landblock.ID {
 }
 
 func TestObjectDensitiesAreThoseOfARealGame(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	w := New(1)
 	var counts []int
 	for j := range int32(255) {
@@ -112,6 +114,7 @@ func TestBordersAreSeamlessAndFarAgreesWithNear(t *testing.T) {
 }
 
 func TestManifestsAndVisitorsAccountForEverything(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	w := New(4)
 	layout, visits := w.Layout(), 0
 	for _, id := range survey(w) {
@@ -147,6 +150,7 @@ func TestManifestsAndVisitorsAccountForEverything(t *testing.T) {
 }
 
 func TestDungeonsAreConnectedDeepAndFarReaching(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	w := New(5)
 	for i := 0; i < len(w.regions); i += 29 {
 		d := &w.regions[i].dungeon

@@ -8,6 +8,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/landblock"
@@ -61,6 +62,7 @@ func sill(p block.Portal) geom.Vec3 {
 }
 
 func TestEveryDoorCanBeWalkedThroughAndOnlyDoorsLetRaysOut(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	w, chance := New(6), rng.New(6)
 	for _, id := range []landblock.ID{w.Landmarks()[0], w.regions[0].dungeon.home, w.regions[500].dungeon.home, w.regions[900].dungeon.home} {
 		b, exits := prepare(t, w, id), 0

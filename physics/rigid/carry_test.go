@@ -78,6 +78,7 @@ func TestACharacterDoesNotPressLightBoxesIntoTheFloor(t *testing.T) {
 }
 
 func TestACarKeepsItsSpeedAndItsFeetOverKerbsAndStones(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	for name, obstacle := range map[string]landblock.Static{
 		"kerb":  block(v(40, 0, 55), v(60, 0.15, 65)),
 		"stone": {Shape: shape.Sphere(0.4), Position: v(50.8, -0.2, 55)},

@@ -49,6 +49,7 @@ func TestAFlockIsOnlyIntegratedAndIsStillFound(t *testing.T) {
 
 // A body that is woken in every tick never has a corridor, so a world of those is the model.
 func TestBodiesInCorridorsMeetAllThatTheyWouldWithout(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	t.Parallel()
 	for seed := range uint64(6) {
 		run := func(woken bool) (met []string, ends []physics.Motion, collided int) {

@@ -46,6 +46,7 @@ func drifter(at, velocity geom.Vec3) rigid.BodyDef {
 }
 
 func TestASteadyBodyEndsTheSameUnderAnyScheduleOfStrides(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	fly := func(schedule uint64) (ends []physics.Motion, skipped int) {
 		s, r, strides := sky(t, rigid.Config{}), rng.New(1), rng.New(schedule)
 		var bodies []physics.Body

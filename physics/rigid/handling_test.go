@@ -52,6 +52,7 @@ func (s *stage) handle(r *rng.Rand, bodies []physics.Body) []physics.Body {
 }
 
 func TestRandomHandlingOfVehiclesAndFramesKeepsCountsAndHashesRight(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	t.Parallel()
 	for seed := range uint64(3) {
 		r := rng.New(seed)

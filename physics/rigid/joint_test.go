@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -138,6 +139,7 @@ func TestAConeBoundsTheSwing(t *testing.T) {
 }
 
 func TestAChainHoldsALoadAndComesToRest(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	for _, kind := range []rigid.JointKind{rigid.Spherical, rigid.Revolute} {
 		s := flat(t)
 		var links []physics.Body

@@ -9,6 +9,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
@@ -179,7 +180,7 @@ func TestAStackOfTwentyStandsAndSleeps(t *testing.T) {
 
 func TestALargeStackComesToAStandstill(t *testing.T) {
 	t.Parallel()
-	skipUnderRace(t)
+	fixture.SkipUnderRace(t)
 	s := flat(t)
 	bodies := s.ziggurat(12, 1.05)
 	s.run(240)
@@ -305,7 +306,7 @@ func TestAZUpWorldBehavesLikeAYUpOne(t *testing.T) {
 
 func TestBodiesOfEverySizeSettleOnTheGround(t *testing.T) {
 	t.Parallel()
-	skipUnderRace(t)
+	fixture.SkipUnderRace(t)
 	for _, size := range []float64{0.02, 0.2, 5, 40} {
 		for _, form := range []*shape.Shape{shape.Sphere(size / 2), shape.Box(v(size, size/2, size)), prism(7, size, size/2)} {
 			s := flat(t)
@@ -319,7 +320,7 @@ func TestBodiesOfEverySizeSettleOnTheGround(t *testing.T) {
 
 func TestThrownBodiesStayInARoomOfThinWalls(t *testing.T) {
 	t.Parallel()
-	skipUnderRace(t)
+	fixture.SkipUnderRace(t)
 	room := geom.Box{Min: v(46, 5, 46), Max: v(54, 13, 54)}
 	s := flat(t, landblock.Static{Shape: closedMesh([]geom.Box{room})})
 	r := rng.New(9)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
@@ -16,7 +17,7 @@ import (
 
 func TestBoardsAndBeamsComeToRestOnGentleRidges(t *testing.T) {
 	t.Parallel()
-	skipUnderRace(t)
+	fixture.SkipUnderRace(t)
 	for _, half := range []geom.Vec3{v(1, 0.05, 0.3), v(0.5, 0.5, 0.5), v(1.5, 0.1, 0.1)} {
 		s, r := empty(t), rng.New(1)
 		s.put(0, 0, hills)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/kernel"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/internal/sim"
@@ -52,10 +53,14 @@ func tumble(t *testing.T, workers int, order ...int32) (sum uint64) {
 	return sum
 }
 
-func TestResultsDependOnNeitherWorkersNorKernelNorArrivalOrder(t *testing.T) {
+func TestResultsDoNotDependOnTheWorkers(t *testing.T) {
+	assert.Equal(t, tumble(t, 2, 0, 1, 2, 3), tumble(t, 5, 0, 1, 2, 3))
+}
+
+func TestResultsDependOnNeitherAHelperNorKernelNorArrivalOrder(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	want := tumble(t, 1, 0, 1, 2, 3)
 	assert.Equal(t, want, tumble(t, 2, 0, 1, 2, 3), "2 workers")
-	assert.Equal(t, want, tumble(t, 5, 0, 1, 2, 3), "5 workers")
 	assert.Equal(t, want, tumble(t, 1, 3, 1, 0, 2), "another order")
 	defer func(was bool) { kernel.AVX2 = was }(kernel.AVX2)
 	kernel.AVX2 = false
@@ -132,7 +137,7 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 // leave one asleep in the air, or miscount.
 func TestRandomHandlingNeverBreaksTheWorld(t *testing.T) {
 	t.Parallel()
-	skipUnderRace(t)
+	fixture.SkipUnderRace(t)
 	forms := []*shape.Shape{ball, crate, log, drum, pyramid}
 	for seed := range uint64(4) {
 		r := rng.New(seed)

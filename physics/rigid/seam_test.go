@@ -10,6 +10,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
@@ -87,7 +88,7 @@ var speeds = []float64{1.5, 5, 5, 15, 15, 31, 40, 59}
 
 func TestNoSeamKicksASlidingBody(t *testing.T) {
 	t.Parallel()
-	skipUnderRace(t)
+	fixture.SkipUnderRace(t)
 	for floor, build := range floors {
 		s := empty(t)
 		build(s)

@@ -63,13 +63,6 @@ func newStage(t testing.TB, grid landblock.Grid, config rigid.Config) *stage {
 	return &stage{t: t, grid: grid, root: root, World: world, Solver: solver}
 }
 
-// skipUnderRace is for long tests that run on one goroutine, in which the detector has nothing to find.
-func skipUnderRace(t *testing.T) {
-	if raceDetector {
-		t.Skip("it runs on one goroutine")
-	}
-}
-
 func empty(t testing.TB) *stage { return newStage(t, landblock.Grid{}, rigid.Config{}) }
 
 // flat has level ground at height 0 in landblock (0, 0).

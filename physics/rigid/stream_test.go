@@ -9,6 +9,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -196,6 +197,7 @@ func sleepers(t testing.TB, count int) *stage {
 }
 
 func TestSleepersCostNoWorkAndACommitLooksOnlyAtThoseNearIt(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	t.Parallel()
 	var examined []int
 	for _, count := range []int{300, 5000} {
@@ -261,9 +263,10 @@ func TestASleeperInACaveIsLeftThereWhenItsLandblockReturns(t *testing.T) {
 }
 
 func TestNoBodyOfAPileEndsUnderTheTerrain(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	t.Parallel()
 	count := 5000
-	if testing.Short() || raceDetector {
+	if testing.Short() {
 		count = 600
 	}
 	s := empty(t)

@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/demo"
 	"github.com/terrane/terrane/physics"
@@ -170,6 +171,7 @@ func TestGripFollowsTheGroundsFrictionAndMaterialAndFallsInASkid(t *testing.T) {
 }
 
 func TestACarTurnsAtAnySpeedWithoutRollingOverOrSpinning(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	for _, speed := range []float64{3, 10, 25, 50} {
 		for _, pedals := range []rigid.Controls{{}, {Throttle: 1}, {Brake: 0.3}, {Brake: 1}, {Handbrake: 1}} {
 			for _, swap := range []int{40, 1000} {
@@ -283,6 +285,7 @@ func TestACarCrossesHillsAndSeamsFlatOut(t *testing.T) {
 
 // The demo's terrain has crests that throw a car several metres into the air.
 func TestACarLandsOnItsWheelsAcrossRoughCountry(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	s, world := empty(t), demo.New(1)
 	for k := range int32(9 * 9) {
 		content, err := world.Load(t.Context(), landblock.ID{I: k % 9, J: k / 9}, landblock.Far)

@@ -1,5 +1,0 @@
-//go:build race
-
-package rigid_test
-
-const raceDetector = true

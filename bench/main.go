@@ -16,7 +16,7 @@ import (
 )
 
 type options struct {
-	Quick   bool     `help:"Take the median of 5 rounds, not 21."`
+	Quick   bool     `help:"Take the median of 3 rounds, not 21, with fewer queries."`
 	JSON    bool     `help:"Print the results as JSON."`
 	Rows    []string `help:"Run only these rows." placeholder:"ROW"`
 	Level   string   `help:"Cast the rays of ray-level in this mesh." placeholder:"FILE.obj"`
@@ -44,7 +44,7 @@ func exit(status int, err error) {
 // Validate is called by the parser.
 func (o *options) Validate() error {
 	var names []string
-	for _, r := range allRows(scene.Shape{}) {
+	for _, r := range allRows(scene.Shape{}, 0) {
 		names = append(names, r.name)
 	}
 	for _, name := range o.Rows {
@@ -65,11 +65,15 @@ func (o *options) run() (err error) {
 			return err
 		}
 	}
-	rows := slices.DeleteFunc(allRows(level), func(r row) bool { return len(o.Rows) > 0 && !slices.Contains(o.Rows, r.name) })
+	effort := full
+	if o.Quick {
+		effort = quick
+	}
+	rows := slices.DeleteFunc(allRows(level, effort.queries), func(r row) bool { return len(o.Rows) > 0 && !slices.Contains(o.Rows, r.name) })
 	if o.Profile != "" {
 		return profile(rows[0], o.Profile)
 	}
-	results, err := o.measure(rows)
+	results, err := o.measure(rows, effort.rounds)
 	if err == nil && o.JSON {
 		err = json.NewEncoder(os.Stdout).Encode(map[string][]result{"rows": results})
 	}
@@ -83,16 +87,12 @@ func (o *options) run() (err error) {
 }
 
 // measure runs the rows, and prints each as it ends unless JSON is wanted.
-func (o *options) measure(rows []row) (all []result, err error) {
+func (o *options) measure(rows []row, rounds int) (all []result, err error) {
 	scratch, err := os.MkdirTemp(o.Drivers, "scenes")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	rounds := 21
-	if o.Quick {
-		rounds = 5
-	}
 	if !o.JSON {
 		printHeading(os.Stdout)
 	}

@@ -47,10 +47,19 @@ type row struct {
 	peers   []peer
 }
 
-// queries is the length of a query list: enough that a round does not fit in a core's own caches.
-const queries = 100_000
+// effort is how much work a run does.
+type effort struct {
+	rounds int
+	// queries is the length of a query list: enough that what a round reads does not fit in a core's own caches.
+	queries int
+}
 
-func allRows(level scene.Shape) []row {
+var (
+	full  = effort{rounds: 21, queries: 100_000}
+	quick = effort{rounds: 3, queries: 30_000}
+)
+
+func allRows(level scene.Shape, queries int) []row {
 	ring := func() *scene.Scene { return scene.Ring(25, 25) }
 	return []row{
 		{"swap", swap, 1, func() *scene.Scene { return scene.Sliding(25, 25, 8).WithChecks() }, []peer{jolt(5)}},

@@ -250,29 +250,33 @@ func TestTheDefaultSettingsBringTwiceTheBudgetInsideIt(t *testing.T) {
 	assert.Less(t, o.recovered, 600)
 }
 
-// BenchmarkOverload is those tests by a real clock, with a budget of half of what the ungoverned step takes.
+// BenchmarkOverload is those tests by a real clock, with a budget of half of the median ungoverned step.
+// Those steps all do the same work, so what their p95 is over twice the budget is the machine's noise.
 func BenchmarkOverload(b *testing.B) {
 	for _, c := range []struct {
 		name                      string
 		flyers, debris, maxStride int
-	}{{"default", 12000, 1200, 0}, {"flyers at stride 4", 20000, 0, 4}} {
+	}{{"mostly debris", 2000, 3200, 0}, {"mixed", 6000, 2400, 0}, {"mostly flyers", 12000, 1200, 0}, {"flyers at stride 4", 20000, 0, 4}} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
 				clock := fixture.Clock()
 				a := newAirshow(b, governor.Config{Off: true, Clock: clock}, false)
 				bodies := append(a.launch(c.flyers), a.litter(c.debris, "")...)
-				var means []time.Duration
-				for range 9 {
-					for range governor.Window {
-						require.NoError(b, a.Physics().Step())
+				var costs []time.Duration
+				for tick := range 300 {
+					started := clock()
+					require.NoError(b, a.Physics().Step())
+					if tick >= 60 {
+						costs = append(costs, clock()-started)
 					}
-					means = append(means, a.Governor().Report().Mean)
 				}
-				slices.Sort(means)
-				budget := means[4] / 2
+				slices.Sort(costs)
+				median := costs[len(costs)/2]
+				budget := median / 2
 				require.NoError(b, a.Configure(terrane.Config{Governor: governor.Config{MaxStride: c.maxStride, Tier: governor.Tier{StepBudget: budget}}}))
 				o := a.overload(b, bodies, clock)
 				b.ReportMetric(float64(budget)/1e6, "budget-ms")
+				b.ReportMetric(float64(costs[len(costs)*95/100])/float64(budget), "ungoverned-p95/budget")
 				b.ReportMetric(o.p95, "p95/budget")
 				b.ReportMetric(float64(o.changes), "changes")
 				b.ReportMetric(float64(o.recovered), "ticks-to-recover")

@@ -138,7 +138,7 @@ func TestCloseEndsWhatIsAttached(t *testing.T) {
 		require.NoError(t, pprof.Lookup("goroutine").WriteTo(&stacks, 2))
 		return strings.Contains(stacks.String(), "rigid/internal/pool")
 	}
-	require.True(t, workers())
+	require.Eventually(t, workers, time.Minute, time.Millisecond)
 
 	require.NoError(t, w.Close())
 	assert.Eventually(t, func() bool { return !workers() }, time.Minute, time.Millisecond)

@@ -46,6 +46,9 @@ func (p *spot) Decode(ctx *kong.DecodeContext) error {
 }
 
 func (c *exportCmd) Run(s *streams) (err error) {
+	if err := checkOutput("--output", c.Output, c.World); err != nil {
+		return err
+	}
 	source, closeSource, err := openWorld(c.World)
 	if err != nil {
 		return err

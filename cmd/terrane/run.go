@@ -19,6 +19,9 @@ type runCmd struct {
 }
 
 func (c *runCmd) Run(s *streams) (err error) {
+	if err := checkOutput("--record", c.Record, c.World, c.Script, c.Config); err != nil {
+		return err
+	}
 	script, name := s.in, "standard input"
 	if c.Script != "" {
 		file, err := os.Open(c.Script)

@@ -29,6 +29,12 @@ type soakCmd struct {
 }
 
 func (c *soakCmd) Run(s *streams) (err error) {
+	if err := cmp.Or(
+		checkOutput("--record", c.Record, c.World, c.Baseline, c.Work),
+		checkOutput("--save-work", c.SaveWork, c.World, c.Baseline),
+	); err != nil {
+		return err
+	}
 	config, err := c.config(s)
 	if err != nil {
 		return err

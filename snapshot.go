@@ -21,8 +21,13 @@ type Snapshot struct {
 // Tick returns the number of ticks that had run.
 func (s *Snapshot) Tick() uint64 { return s.simulation.Tick() }
 
+var errNoSnapshot = fmt.Errorf("%w: the snapshot is nil", collision.ErrArgument)
+
 // Save fills a snapshot. Into one that has been as large before, it does not allocate.
 func (w *World) Save(into *Snapshot) error {
+	if into == nil {
+		return errNoSnapshot
+	}
 	if err := w.physics.Save(&into.simulation); err != nil {
 		return err
 	}
@@ -46,6 +51,9 @@ func (w *World) Save(into *Snapshot) error {
 // The snapshot may be another world's, with the same source and configuration. Then the observers and pins are new
 // ones, which follow nothing: take them from the streamer's Observers.
 func (w *World) Restore(from *Snapshot) error {
+	if from == nil {
+		return errNoSnapshot
+	}
 	if err := w.streamer.Restore(&from.streaming, func() error { return w.restoreSimulation(from) }); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"time"
 
 	"github.com/terrane/terrane/collision"
@@ -30,6 +31,9 @@ type World struct {
 // New opens a world on a source. Nothing is loaded until there is an observer or a pin. With a nil source nothing
 // streams, and every landblock is unknown until it is put.
 func New(source landblock.Source, config Config) (*World, error) {
+	if given := reflect.ValueOf(source); given.Kind() == reflect.Pointer && given.IsNil() {
+		return nil, fmt.Errorf("%w: the source is a nil %T, as after a failure to open it", collision.ErrArgument, source)
+	}
 	layout := landblock.Layout{Grid: config.Grid}
 	if source != nil {
 		layout = source.Layout()
@@ -95,7 +99,8 @@ func (w *World) Settle(ctx context.Context) error {
 }
 
 // Close stops the goroutines of the world, and of a solver and a destruction system that are attached to it, and waits
-// for them. It does not close the source.
+// for them. It does not close the source. From then on, whatever streams, saves, restores or breaks gets
+// [collision.ErrClosed]. What was resident can still be queried, and bodies can still be read.
 func (w *World) Close() error {
 	if err := w.guard.Enter(guard.Close); err != nil {
 		return err

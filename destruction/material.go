@@ -70,16 +70,26 @@ const (
 
 // Err says why the material cannot be used, or is nil. It wraps collision.ErrArgument.
 func (m Material) Err() error {
+	if err := m.fault(); err != nil {
+		return badArgument("%w", err)
+	}
+	return nil
+}
+
+func (m Material) fault() error {
+	if m == (Material{Name: m.Name}) {
+		return fmt.Errorf("the strength, density and span of the material %q are 0: take one from Materials, or from System.Material by its name", m.Name)
+	}
 	for _, n := range [...]struct {
 		name             string
 		value, low, high float64
 	}{{"strength", m.Strength, leastStrength, mostStrength}, {"density", m.Density, leastDensity, mostDensity}, {"span", m.Span, leastSpan, mostSpan}} {
 		if !(n.value >= n.low && n.value <= n.high) {
-			return badArgument("the %s of the material %q must be from %g to %g, not %g", n.name, m.Name, n.low, n.high, n.value)
+			return fmt.Errorf("the %s of the material %q must be from %g to %g, not %g", n.name, m.Name, n.low, n.high, n.value)
 		}
 	}
 	if m.Debris > Dust {
-		return badArgument("the material %q has no known kind of debris", m.Name)
+		return fmt.Errorf("the material %q has no known kind of debris", m.Name)
 	}
 	return nil
 }

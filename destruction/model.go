@@ -147,9 +147,9 @@ func (p *Part) fill() error {
 	case 2*min(half.X, half.Y, half.Z) < minSize:
 		return errors.New("it must be at least 2 mm thick")
 	case kind == shape.KindMesh:
-		return cmp.Or(p.Material.Err(), closed.Check(p.Shape.Triangles()))
+		return cmp.Or(p.Material.fault(), closed.Check(p.Shape.Triangles()))
 	}
-	return p.Material.Err()
+	return p.Material.fault()
 }
 
 // local returns the bounds of the scaled shape.

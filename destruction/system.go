@@ -119,6 +119,9 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 
 // Of returns the system that is attached to a world, or nil.
 func Of(world *terrane.World) *System {
+	if world == nil {
+		return nil
+	}
 	attached, _ := sim.Of(world.Physics()).Extension.(*extension)
 	return (*System)(attached)
 }

@@ -19,8 +19,13 @@ func (s *Snapshot) moment() *sim.Moment { return (*sim.Holder)(s).Moment() }
 // Tick returns the number of ticks that had run.
 func (s *Snapshot) Tick() uint64 { return s.moment().Tick }
 
+var errNoSnapshot = fmt.Errorf("%w: the snapshot is nil", collision.ErrArgument)
+
 // Save fills a snapshot. Into one that has been as large before, it does not allocate.
 func (w *World) Save(into *Snapshot) error {
+	if into == nil {
+		return errNoSnapshot
+	}
 	s := w.sim()
 	if err := s.Scene.Guard.Enter(guard.Snapshot); err != nil {
 		return err
@@ -34,6 +39,9 @@ func (w *World) Save(into *Snapshot) error {
 // as if they had never left. Handles from before the snapshot are good again; drop those made since, which the
 // same calls will make again. The snapshot may be another world's, with the same source and solver settings.
 func (w *World) Restore(from *Snapshot) error {
+	if from == nil {
+		return errNoSnapshot
+	}
 	s, m := w.sim(), from.moment()
 	if err := s.Scene.Guard.Enter(guard.Snapshot); err != nil {
 		return err

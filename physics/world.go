@@ -53,6 +53,9 @@ type World struct {
 
 // New returns a world with no bodies.
 func New(root *collision.Root, config Config) (*World, error) {
+	if root == nil {
+		return nil, fmt.Errorf("%w: there is no root to simulate on", collision.ErrArgument)
+	}
 	gravity := cmp.Or(config.Gravity, 9.81)
 	if gravity == None {
 		gravity = 0

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/codec"
 	"github.com/terrane/terrane/internal/sim"
@@ -30,6 +31,9 @@ func (d *Difference) String() string {
 // Compare returns the first difference between two players' recordings, or nil if there is none as far as both go.
 // It finds the tick from their recorded hashes, and seeks both there to see what differs.
 func Compare(a, b *Player) (*Difference, error) {
+	if a == nil || b == nil {
+		return nil, fmt.Errorf("%w: a comparison needs two players", collision.ErrArgument)
+	}
 	first, second := a.recording.hashes, b.recording.hashes
 	same := 0
 	for same < min(len(first), len(second)) && first[same] == second[same] {

@@ -42,7 +42,11 @@ func lockOf(name string, source landblock.Source, grid landblock.Grid) Lock {
 
 func (l *Lock) check(source landblock.Source, grid landblock.Grid) error {
 	switch given := lockOf("", source, grid); {
-	case given.Sourced != l.Sourced || given.Layout != l.Layout:
+	case l.Sourced && !given.Sourced:
+		return l.wrongWorld("this one has no source")
+	case !l.Sourced && given.Sourced:
+		return l.wrongWorld("that had no source, and this one has")
+	case given.Layout != l.Layout:
 		return l.wrongWorld("this one has another grid or other bounds")
 	case given.Content != l.Content && given.Content != 0 && l.Content != 0:
 		return l.wrongWorld(fmt.Sprintf("its content had the hash %016x, and this one's has %016x", l.Content, given.Content))
@@ -51,5 +55,8 @@ func (l *Lock) check(source landblock.Source, grid landblock.Grid) error {
 }
 
 func (l *Lock) wrongWorld(why string) error {
+	if l.World == "" {
+		return fmt.Errorf("%w: it was made on a world with no name; %s", ErrWrongWorld, why)
+	}
 	return fmt.Errorf("%w: it was made on %q; %s", ErrWrongWorld, l.World, why)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/sim"
@@ -52,6 +53,9 @@ type Recorder struct {
 
 // Record starts to record a world, from whatever state it is in, until [Recorder.Close].
 func Record(world *terrane.World, out io.Writer, config Config) (*Recorder, error) {
+	if world == nil || out == nil {
+		return nil, fmt.Errorf("%w: a recording needs a world and a writer", collision.ErrArgument)
+	}
 	r := &Recorder{world: sim.Of(world.Physics()), interval: uint64(cmp.Or(config.KeyframeTicks, 600)), encoder: newEncoder()}
 	s := r.world.Scene
 	if err := s.Guard.Enter(guard.Snapshot); err != nil {

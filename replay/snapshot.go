@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"reflect"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/sim"
 )
 
@@ -14,6 +16,12 @@ import (
 // again are named, and the rest stored; payloads are left out. Only a [landblock.Hashed] source vouches for giving
 // them again. It reads only the snapshot and the source's layout and hash, so it may run on any goroutine.
 func WriteSnapshot(out io.Writer, snapshot *terrane.Snapshot, of *terrane.World, name string) error {
+	switch {
+	case of == nil || out == nil:
+		return fmt.Errorf("%w: writing a snapshot needs its world and a writer", collision.ErrArgument)
+	case snapshot == nil || reflect.ValueOf(snapshot).Elem().IsZero():
+		return fmt.Errorf("%w: the snapshot is empty: fill it with the world's Save first", collision.ErrArgument)
+	}
 	lock := lockOf(name, of.Source(), of.Grid())
 	w, err := newWriter(out, snapshotMagic, lock)
 	if err != nil {
@@ -27,6 +35,9 @@ func WriteSnapshot(out io.Writer, snapshot *terrane.Snapshot, of *terrane.World,
 // snapshot had a rigid-body solver, attach one with the same settings first, and likewise destruction.
 // Call it where the world may be queried.
 func ReadSnapshot(ctx context.Context, in io.Reader, into *terrane.World) (*terrane.Snapshot, error) {
+	if into == nil {
+		return nil, fmt.Errorf("%w: there is no world to read the snapshot for", collision.ErrArgument)
+	}
 	f, err := readFile(in, snapshotMagic)
 	if err != nil {
 		return nil, err

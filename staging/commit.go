@@ -21,6 +21,9 @@ func CommitGroup(group ...*Publication) (Result, error) {
 	if len(group) == 0 {
 		return Result{}, nil
 	}
+	if slices.Contains(group, nil) {
+		return Result{}, fmt.Errorf("%w: a publication in the group is nil", collision.ErrArgument)
+	}
 	s := group[0].scene
 	for i, p := range group {
 		if p.state != Sealed {

@@ -85,7 +85,7 @@ func (p *Publication) Admit(root *collision.Root, record *landblock.Record) erro
 	if record == nil {
 		return fmt.Errorf("%w: there is no record to admit", landblock.ErrInvalid)
 	}
-	if (*block.Handle)(record).Block().Space != (*scene.Handle)(&root.Querier).Scene().Space {
+	if root != nil && (*block.Handle)(record).Block().Space != (*scene.Handle)(&root.Querier).Scene().Space {
 		return fmt.Errorf("%w %v: it was prepared for another grid", landblock.ErrInvalid, record.ID())
 	}
 	return p.admit(root, record.ID(), record)
@@ -102,6 +102,9 @@ type supersession Publication
 func (s *supersession) Supersede() { (*Publication)(s).abandon(Superseded) }
 
 func (p *Publication) admit(root *collision.Root, id landblock.ID, record *landblock.Record) error {
+	if root == nil {
+		return fmt.Errorf("%w: there is no root to publish into", collision.ErrArgument)
+	}
 	s := (*scene.Handle)(&root.Querier).Scene()
 	if err := s.Guard.Enter(guard.Admit); err != nil {
 		return err

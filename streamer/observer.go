@@ -163,7 +163,7 @@ func (o *Observer) place(p geom.Vec3) bool {
 }
 
 // MoveTo puts the observer somewhere. A move beyond its near ring is a teleport, whose destination is loaded ahead
-// of other work.
+// of other work. One that follows something goes back to that in the next Update: first call Follow with nil.
 func (o *Observer) MoveTo(position geom.Vec3) error {
 	s, err := o.enter()
 	if err != nil {

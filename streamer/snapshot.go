@@ -60,9 +60,14 @@ type savedPin struct {
 	region
 }
 
+var errNoSnapshot = fmt.Errorf("%w: the snapshot is nil", collision.ErrArgument)
+
 // Save fills a snapshot. Into one that has been as large before, it does not allocate. It is for a game that
 // wires the packages itself: the Save of a terrane.World includes it.
 func (s *Streamer) Save(to *Snapshot) error {
+	if to == nil {
+		return errNoSnapshot
+	}
 	if err := s.enter(guard.Snapshot); err != nil {
 		return err
 	}
@@ -116,6 +121,9 @@ func (e *entry) saved() savedEntry {
 // Restore brings the streamer into line with a root that restoreRoot takes back to the moment of a snapshot. The
 // Restore of a terrane.World includes it.
 func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
+	if from == nil {
+		return errNoSnapshot
+	}
 	if err := s.enter(guard.Snapshot); err != nil {
 		return err
 	}

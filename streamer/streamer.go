@@ -2,6 +2,7 @@ package streamer
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/terrane/terrane/collision"
@@ -47,6 +48,9 @@ type Streamer struct {
 // New returns a streamer with no observers. The root must have the source's layout. With a nil source nothing
 // streams, and the root has only what is put.
 func New(root *collision.Root, source landblock.Source, config Config) (*Streamer, error) {
+	if root == nil {
+		return nil, fmt.Errorf("%w: there is no root to stream into", collision.ErrArgument)
+	}
 	config, err := config.filled()
 	if err != nil {
 		return nil, err

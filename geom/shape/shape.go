@@ -49,7 +49,8 @@ func (s *Shape) Radius() float64 { return s.solid().Radius }
 // Half returns half the size of a box. For a capsule, its Y is half the length of the segment.
 func (s *Shape) Half() geom.Vec3 { return s.solid().Half }
 
-// Triangles returns the surface of a mesh or a hull. The slices belong to s and must not be changed.
+// Triangles returns the surface of a mesh or a hull. The slices belong to s and must not be changed. Other kinds
+// have none: draw them from [Shape.Half] and [Shape.Radius].
 func (s *Shape) Triangles() (vertices []geom.Vec3f, triangles [][3]uint32) {
 	return s.solid().Vertices, s.solid().Triangles
 }

@@ -92,8 +92,12 @@ func (p *Pack) open(ctx context.Context, size int64) error {
 	return nil
 }
 
-// Close releases the file. Loads fail after it, and shapes that were loaded stay valid.
+// Close releases the file. Loads fail after it, and shapes that were loaded stay valid. As with a file, closing
+// a nil pack is an error.
 func (p *Pack) Close() error {
+	if p == nil {
+		return fs.ErrInvalid
+	}
 	if closer, ok := p.file.r.(io.Closer); !p.closed.Swap(true) && ok {
 		return closer.Close()
 	}

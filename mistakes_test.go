@@ -2,6 +2,7 @@ package terrane_test
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"testing"
@@ -62,6 +63,14 @@ func TestWhatWasNeverMadeIsABadArgument(t *testing.T) {
 	assert.Nil(t, destruction.Of(nil))
 	require.ErrorIs(t, unopened.Close(), fs.ErrInvalid)
 	require.NoError(t, w.Step())
+}
+
+func TestSavingAClosedWorldLeavesTheSnapshotAsItWas(t *testing.T) {
+	w, _ := spawn(t, demo.New(1), terrane.Config{})
+	var saved terrane.Snapshot
+	require.NoError(t, errors.Join(w.Step(), w.Save(&saved), w.Step(), w.Close()))
+	require.ErrorIs(t, w.Save(&saved), collision.ErrClosed)
+	assert.EqualValues(t, 1, saved.Tick())
 }
 
 func TestAFileSaysWhichWorldLacksASource(t *testing.T) {

@@ -28,6 +28,10 @@ func (w *World) Save(into *Snapshot) error {
 	if into == nil {
 		return errNoSnapshot
 	}
+	// The streamer goes first, since it is what refuses a closed world, and the snapshot must then stay whole.
+	if err := w.streamer.Save(&into.streaming); err != nil {
+		return err
+	}
 	if err := w.physics.Save(&into.simulation); err != nil {
 		return err
 	}
@@ -37,7 +41,7 @@ func (w *World) Save(into *Snapshot) error {
 	} else {
 		into.extension.Value = nil
 	}
-	return w.streamer.Save(&into.streaming)
+	return nil
 }
 
 // Restore puts the world back as it was, as often as it is asked to: the landblocks, the set of bodies, all

@@ -11,7 +11,7 @@ import (
 // Snapshot is a world and its root at one moment: everything that affects the future. It keeps the records of the
 // resident landblocks alive, and copies none. The zero value is empty. Do not copy one.
 //
-// With a streamer, use the snapshots of a terrane.World, which also keep the streamer in step.
+// With a streamer or destruction, use the snapshots of a terrane.World, which also keep those in step.
 type Snapshot sim.Holder
 
 func (s *Snapshot) moment() *sim.Moment { return (*sim.Holder)(s).Moment() }

@@ -56,3 +56,38 @@ func Example() {
 	// reset: hit
 	// loaded: clear
 }
+
+// A server sends what has changed since it last sent. The client applies that, and draws what is left standing.
+func ExampleOverlay_Since() {
+	wall := check(destruction.NewModel(destruction.ModelDef{Parts: []destruction.Part{{Shape: shape.Box(geom.V(8, 4, 0.2))}}}))
+	open := func() (*terrane.World, *destruction.System) {
+		world := check(terrane.New(nil, terrane.Config{}))
+		ground := landblock.Content{Terrain: &landblock.Terrain{Heights: make([]float32, 4)}}
+		check(world.Streamer().Put(check(landblock.Prepare(world.Grid(), landblock.ID{}, ground))))
+		system := check(destruction.Attach(world, check(rigid.Attach(world.Physics(), rigid.Config{})), destruction.Config{}))
+		check(0, system.Add(destruction.Object{ID: 1, Model: wall, Position: geom.V(50, 4, 50)}))
+		return world, system
+	}
+	serverWorld, server := open()
+	defer serverWorld.Close()
+	clientWorld, client := open()
+	defer clientWorld.Close()
+
+	var sent destruction.Overlay
+	check(0, server.Blast(destruction.Blast{Position: geom.V(50, 4, 50), Radius: 1.5}))
+	for range 10 {
+		check(0, serverWorld.Step())
+		if now := server.Overlay(); now.Hash() != sent.Hash() {
+			check(0, client.Apply(now.Since(sent)))
+			sent = now
+		}
+		for _, id := range client.TakeChanged() {
+			meshes, damaged := client.Meshes(id)
+			fmt.Println("object", id, "is damaged:", damaged, "and has meshes to draw:", len(meshes) > 0)
+		}
+	}
+	fmt.Println("in step:", client.Overlay().Hash() == server.Overlay().Hash())
+	// Output:
+	// object 1 is damaged: true and has meshes to draw: true
+	// in step: true
+}

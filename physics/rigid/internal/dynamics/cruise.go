@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/sim"
 )
 
@@ -45,20 +46,45 @@ func (e *Engine) cruise() {
 	}
 	e.paced, e.stride = e.World.Tick, int32(stride)
 	for word, set := range e.cruising.eachWord {
+		nextDue := word + 1
 		if reduced := e.reduced.word(word); reduced != 0 {
 			set &^= reduced &^ e.due(word, stride, stride != was)
+			nextDue = word + int(stride)
 		}
 		for ; set != 0; set &= set - 1 {
 			i := int32(word<<6 | bits.TrailingZeros64(set))
 			if c := &e.cruises[i]; c.coasting && c.until >= e.paced+sim.MaxStride {
 				e.coast(i, c)
 			} else {
+				e.fetchAfter(int(i), nextDue)
 				e.steer(i)
 			}
 		}
 	}
 	if stride == 1 && was > 1 {
 		e.reduced.each(e.restoreRate)
+	}
+}
+
+// fetchAfter starts to fetch the records of a body that is likely to be steered soon after another. The CPU does not
+// foresee the jump from one word of the set to the next that is due.
+func (e *Engine) fetchAfter(i, nextWord int) {
+	const ahead = 6
+	if i += ahead; i&63 < ahead {
+		i = nextWord<<6 | i&63
+	}
+	if i >= len(e.cruises) {
+		return
+	}
+	bvh.Prefetch(&e.bodies[i])
+	bvh.Prefetch(&e.bodies[i].vehicle)
+	bvh.Prefetch(&e.poses[i])
+	bvh.Prefetch(&e.cruises[i])
+	bvh.Prefetch(&e.courses[i])
+	bvh.Prefetch(&e.World.Bodies[i])
+	bvh.Prefetch(&e.World.Scene.Owners[i])
+	if i < len(e.options) {
+		bvh.Prefetch(&e.options[i])
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/terrane/terrane/landblock/demo"
 	"github.com/terrane/terrane/landblock/pack"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/replay"
 	"github.com/terrane/terrane/staging"
 	"github.com/terrane/terrane/streamer"
@@ -92,4 +93,18 @@ func TestAMaterialThatIsOnlyNamedSaysWhereToGetOne(t *testing.T) {
 	_, err := destruction.NewModel(destruction.ModelDef{Parts: []destruction.Part{part}})
 	require.ErrorIs(t, err, collision.ErrArgument)
 	assert.Regexp(t, `^bad argument: part 0: the strength.* "brick" .*System.Material`, err.Error())
+}
+
+func TestNothingAttachesToAClosedWorldOrThroughAnothersSolver(t *testing.T) {
+	var worlds [3]*terrane.World
+	for i := range worlds {
+		worlds[i], _ = spawn(t, nil, terrane.Config{})
+	}
+	own, other := fixture.Must(rigid.Attach(worlds[0].Physics(), rigid.Config{})), fixture.Must(rigid.Attach(worlds[1].Physics(), rigid.Config{}))
+	require.ErrorIs(t, errorOf(destruction.Attach(worlds[0], other, destruction.Config{})), collision.ErrArgument)
+
+	require.NoError(t, worlds[0].Close())
+	require.NoError(t, worlds[2].Close())
+	assert.ErrorIs(t, errorOf(destruction.Attach(worlds[0], own, destruction.Config{})), collision.ErrClosed)
+	assert.ErrorIs(t, errorOf(rigid.Attach(worlds[2].Physics(), rigid.Config{Workers: 2})), collision.ErrClosed)
 }

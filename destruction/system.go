@@ -88,8 +88,10 @@ type System struct {
 // recordings. solver must be the world's.
 func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System, error) {
 	switch {
-	case world == nil || solver == nil || sim.Of(world.Physics()).Stepper == nil:
-		return nil, badArgument("destruction needs a world and its rigid-body solver")
+	case world == nil || solver == nil || solver.World() != world.Physics():
+		return nil, badArgument("destruction needs a world and its own rigid-body solver")
+	case sim.Of(world.Physics()).Closed:
+		return nil, collision.ErrClosed
 	case config.Err() != nil:
 		return nil, config.Err()
 	case Of(world) != nil:

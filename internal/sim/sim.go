@@ -84,6 +84,8 @@ type World struct {
 	ExtensionHash uint64
 	// Skipped is, while the stepper runs, the ticks before this one that its step also takes in.
 	Skipped uint8
+	// Closed is true once nothing more may be attached, since nothing would stop its goroutines.
+	Closed bool
 
 	crowd
 	sensing
@@ -147,7 +149,7 @@ func (w *World) Close() error {
 		return err
 	}
 	defer w.Scene.Guard.Leave()
-	if w.Stepper != nil {
+	if w.Closed = true; w.Stepper != nil {
 		w.Stepper.Close()
 	}
 	return nil

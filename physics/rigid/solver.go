@@ -55,7 +55,10 @@ func Attach(world *physics.World, config Config) (*Solver, error) {
 		return nil, err
 	}
 	defer w.Scene.Guard.Leave()
-	if w.Stepper != nil {
+	switch {
+	case w.Closed:
+		return nil, collision.ErrClosed
+	case w.Stepper != nil:
 		return nil, ErrAttached
 	}
 	s := &Solver{world: world, engine: dynamics.New(w, config.Workers, cmp.Or(config.SubSteps, 4))}
@@ -65,6 +68,9 @@ func Attach(world *physics.World, config Config) (*Solver, error) {
 	}
 	return s, nil
 }
+
+// World returns the world that the solver is attached to.
+func (s *Solver) World() *physics.World { return s.world }
 
 // Close ends the solver's workers, as closing a terrane.World does. The world can still be stepped, on one goroutine.
 func (s *Solver) Close() error {

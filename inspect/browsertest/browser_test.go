@@ -157,12 +157,25 @@ func (p *page) typeCommand(line string) {
 	p.do(chromedp.KeyEvent("\r"))
 }
 
+func (p *page) box(selector string) image.Rectangle {
+	box := result(p, chromedp.Evaluate[[4]int](fmt.Sprintf("(b => [b.left, b.top, b.right, b.bottom].map(Math.round))(document.querySelector(%q).getBoundingClientRect())", selector)))
+	return image.Rect(box[0], box[1], box[2], box[3])
+}
+
+// overlapping names the pairs of elements that cover part of each other.
+func (p *page) overlapping(selector string) []string {
+	return result(p, chromedp.Evaluate[[]string](fmt.Sprintf(`[...document.querySelectorAll(%q)]
+		.map(e => [e.id, e.getBoundingClientRect()])
+		.flatMap(([id, a], i, all) => all.slice(0, i)
+			.filter(([, b]) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)
+			.map(([other]) => id + " and " + other))`, selector)))
+}
+
 // share returns how much of an element, as it is on the screen, has colours that pass a test.
 func (p *page) share(selector string, passes func(r, g, b uint32) bool) float64 {
 	picture, err := png.Decode(bytes.NewReader(result(p, chromedp.CaptureScreenshot())))
 	require.NoError(p.t, err)
-	box := result(p, chromedp.Evaluate[[4]int](fmt.Sprintf("(b => [b.left, b.top, b.right, b.bottom].map(Math.round))(document.querySelector(%q).getBoundingClientRect())", selector)))
-	area, count := image.Rect(box[0], box[1], box[2], box[3]), 0
+	area, count := p.box(selector), 0
 	for i := range area.Dx() * area.Dy() {
 		if r, g, b, _ := picture.At(area.Min.X+i%area.Dx(), area.Min.Y+i/area.Dx()).RGBA(); passes(r>>8, g>>8, b>>8) {
 			count++

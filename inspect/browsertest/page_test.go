@@ -17,6 +17,7 @@ import (
 
 func grass(r, g, b uint32) bool  { return g > r+15 && g > b+25 }
 func orange(r, g, b uint32) bool { return r > 200 && g > 70 && g < 160 && b < 70 }
+func dark(r, g, b uint32) bool   { return r < 30 && g < 30 && b < 40 }
 func far(r, g, b uint32) bool    { return r == 0x2f && g == 0x62 && b == 0x88 }
 func red(r, g, b uint32) bool    { return r == 0xff && g == 0x5d && b == 0x5d }
 func budget(r, g, b uint32) bool { return r > 180 && r > g+60 && b > g-10 }
@@ -116,6 +117,12 @@ func TestAStuckPlayerIsExplainedAndNamesStayText(t *testing.T) {
 	p.await("#detail .bad", regexp.QuoteMeta(markup))
 	p.until("failures on the map", func() bool { return p.share("#map", red) > 0.05 })
 	assert.Equal(t, 1, result(p, chromedp.Evaluate[int](`document.images.length`)), "the logo")
+
+	for _, width := range []int64{360, 700, 920, 1200} {
+		p.do(chromedp.EmulateViewport(width, 640))
+		assert.Empty(t, p.overlapping(".float"), "at a width of %d", width)
+		assert.Greater(t, p.box("#command").Dx(), 200, "at a width of %d", width)
+	}
 }
 
 func TestAReadOnlyPageFliesAndChangesNothing(t *testing.T) {
@@ -124,6 +131,8 @@ func TestAReadOnlyPageFliesAndChangesNothing(t *testing.T) {
 	p.typeCommand(`{"op":"step","ticks":30}`)
 	p.typeCommand(`{"op":"ground","pos":[9,9,9],"speed":1}`)
 	p.await("#log", `"ticks":30}{"tick":\d+}{"op":"ground".*unknown key`)
+	p.press("[name=wire]")
+	p.until("a wireframe on a dark ground", func() bool { return p.share("#view", dark) > 0.5 && p.share("#view", grass) > 0.01 })
 	p.press("#view")
 	p.await("#keys", "fly")
 	assert.Equal(t, 3, result(p, chromedp.Evaluate[int](`document.querySelectorAll("#tools :disabled").length`)))

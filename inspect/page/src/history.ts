@@ -47,7 +47,7 @@ export class History {
           landblock && !outside ? button(address(landblock), () => this.pick(landblock)) : "",
         ];
       });
-    show(panel, table("", ["frame", "took", "longest stage", "landblock"], rows), el("h3", "", `Of the last ${count(keptFrames)} frames`));
+    show(panel, table("", ["frame", "took", "longest stage", "landblock"], rows), el("p", "dim", `Of the last ${count(this.frames.length)} frames. Red is over budget.`));
   }
 
   private showMoves(panel: HTMLElement): void {

@@ -52,6 +52,8 @@ export class Stage {
   /** The same for lines, high enough to leave the whole outline of a room. */
   readonly lineCut = this.cut.clone();
   indoors = false;
+  /** Lines alone need a dark sky to be seen against. */
+  wireframe = false;
   yaw = 0.3;
   pitch = 0.24;
   distance = 27;
@@ -131,8 +133,9 @@ export class Stage {
     [camera.near, camera.far] = [distance / 30, distance + this.reach];
     camera.updateProjectionMatrix();
     [this.fog.near, this.fog.far] = [distance, this.indoors ? distance + 120 : distance / 2 + this.reach * 0.8];
-    this.fog.color.copy(this.indoors ? underground : outdoors.horizon);
-    this.zenith.copy(this.indoors ? underground : outdoors.zenith);
+    const dark = this.indoors || this.wireframe;
+    this.fog.color.copy(dark ? underground : outdoors.horizon);
+    this.zenith.copy(dark ? underground : outdoors.zenith);
   }
 
   /** Fits the sun's shadow to what is near, and moves it by whole texels so that edges do not crawl. */

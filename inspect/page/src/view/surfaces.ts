@@ -13,6 +13,7 @@ const palette = [
   ["#b083a8", "#c5a0be"],
   ["#c2b15c", "#d1c47f"],
 ].map((pair) => pair.map((colour) => new Color(colour)));
+const grass = "#74a362";
 const plaster = new Color("#f4ead8");
 const indoor = new Color("#d8c3a0");
 
@@ -23,11 +24,19 @@ export function paint(item: Item): Color {
 
 const glsl = (colour: string) => `vec3(${new Color(colour).toArray().map((n) => n.toFixed(4))})`;
 
-/** Makes a flat-shaded material. tint is GLSL that may change diffuseColor by upness, from -1 to 1, and by local. */
+/**
+ * Makes a flat-shaded material. tint is GLSL that may change diffuseColor by upness, from -1 to 1, and by local.
+ * As a wireframe it is neither tinted nor lit, since a line has no normal.
+ */
 function surface(cut: Plane, vertexColors: boolean, tint: string): MeshLambertMaterial {
   const material = new MeshLambertMaterial({ vertexColors, flatShading: true, side: DoubleSide, clippingPlanes: [cut], clipShadows: true });
-  material.customProgramCacheKey = () => tint;
+  if (!vertexColors) material.color.set(grass);
+  material.customProgramCacheKey = () => (material.wireframe ? "" : tint);
   material.onBeforeCompile = (shader) => {
+    if (material.wireframe) {
+      shader.fragmentShader = shader.fragmentShader.replace("#include <opaque_fragment>", "outgoingLight = 0.6 * diffuseColor.rgb;\n$&");
+      return;
+    }
     shader.vertexShader = `varying vec3 local;\n${shader.vertexShader.replace("#include <begin_vertex>", "$&\nlocal = position;")}`;
     shader.fragmentShader = `varying vec3 local;
       float ruled(vec2 p, float every, float pixels) {
@@ -48,7 +57,7 @@ export class Surfaces {
   constructor(grid: Grid, cut: Plane, lineCut: Plane) {
     const [flat, height] = grid.zUp ? ["local.xy", "local.z"] : ["local.xz", "local.y"];
     const terrain = `
-      vec3 land = mix(${glsl("#74a362")}, ${glsl("#a9bb78")}, 0.5 + 0.5 * sin(${height} / 9.0));
+      vec3 land = mix(${glsl(grass)}, ${glsl("#a9bb78")}, 0.5 + 0.5 * sin(${height} / 9.0));
       land = mix(land, ${glsl("#9a9078")}, 1.0 - smoothstep(0.72, 0.97, abs(upness)));
       land *= 1.0 - 0.07 * ruled(${flat}, ${(grid.size / 96).toFixed(6)}, 1.0) - 0.2 * ruled(${flat}, ${(grid.size / 8).toFixed(6)}, 1.2);
       diffuseColor.rgb = mix(land, vec3(0.9, 1.0, 0.9), 0.4 * ruled(${flat}, ${grid.size.toFixed(6)}, 1.5));`;
@@ -68,7 +77,7 @@ export class Surfaces {
   }
 
   choose(chosen: (layer: string) => boolean): void {
-    for (const material of this.solids.values()) material.wireframe = chosen("wire");
+    for (const material of this.solids.values()) Object.assign(material, { wireframe: chosen("wire"), needsUpdate: true });
     for (const name of ["cell", "portal", "shadow", "contact"] as const) {
       // A contact is between two things, so it would never be seen otherwise.
       this.lines.get(Kind[name])?.setValues({ visible: chosen(name), depthTest: !chosen("through") && name !== "contact" });

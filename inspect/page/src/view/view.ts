@@ -61,6 +61,7 @@ export class View {
 
   private choose(): void {
     this.surfaces.choose(chosen);
+    this.stage.wireframe = chosen("wire");
     this.bodies.colouring = byId("colour-by", HTMLSelectElement).value as Colouring;
     show(byId("body-legend", HTMLElement), ...Object.entries(colourings[this.bodies.colouring]).map(([name, colour]) => swatch(colour, name)));
   }

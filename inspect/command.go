@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"os"
 	"time"
 
 	"github.com/terrane/terrane/inspect/internal/served"
@@ -72,6 +73,8 @@ func (in *Inspector) readScript(w http.ResponseWriter, r *http.Request) (script 
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, refusal(http.StatusRequestEntityTooLarge, "a request may have at most %d bytes", maxBody)
+	} else if errors.Is(err, os.ErrDeadlineExceeded) {
+		return nil, refusal(http.StatusRequestTimeout, "a request must be sent within %v", patience)
 	} else if err != nil {
 		return nil, err
 	}

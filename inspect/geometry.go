@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/bits"
 	"net/http"
+	"slices"
 
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/inspect/debugdraw"
@@ -181,6 +182,9 @@ func (in *Inspector) drawWhole(ctx context.Context, ids []landblock.ID) (*debugd
 		return nil, err
 	}
 	defer done()
+	if !slices.ContainsFunc(records, func(record *landblock.Record) bool { return record != nil }) {
+		return nil, refusal(http.StatusNotFound, "no landblock of the region is resident")
+	}
 	g := &debugdraw.Geometry{Origin: grid.Origin(ids[len(ids)/2])}
 	for _, record := range records {
 		if len(g.Triangles)+trianglesIn(record, debugdraw.Solid) > maxTriangles {

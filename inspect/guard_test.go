@@ -7,8 +7,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -134,6 +136,13 @@ func TestBodiesAndRatesAreBounded(t *testing.T) {
 		status = w.Code
 	}
 	assert.Equal(t, http.StatusTooManyRequests, status)
+}
+
+func TestABodyThatComesTooSlowlyIsToldSo(t *testing.T) {
+	g, w := newGame(t, inspect.Config{}), httptest.NewRecorder()
+	g.inspector.ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/api/command", iotest.ErrReader(os.ErrDeadlineExceeded)))
+	assert.Equal(t, http.StatusRequestTimeout, w.Code)
+	assert.Contains(t, w.Body.String(), "within 10s")
 }
 
 func TestEveryOpThatIsSaidToReadLeavesTheHashAlone(t *testing.T) {

@@ -209,3 +209,12 @@ func BenchmarkUpdate(b *testing.B) {
 		g.inspector.Update(tick)
 	}
 }
+
+func TestARegionThatIsNotResidentIsNotExportedAsAnEmptyFile(t *testing.T) {
+	g := newGame(t, inspect.Config{}).play()
+	status, reply := g.send("api/region.obj?at=5,0&radius=2", "")
+	assert.Equal(t, http.StatusNotFound, status, reply)
+	status, reply = g.send("api/region.obj?at=4,0&radius=2", "")
+	assert.Equal(t, http.StatusOK, status)
+	assert.Contains(t, reply, "o terrain_2_0")
+}

@@ -72,6 +72,9 @@ func missingWithin(t reflect.Type, value json.RawMessage) error {
 
 // explain words a decoding error for someone who wrote JSON, not Go.
 func explain(err error) error {
+	if _, broken := errors.AsType[*json.SyntaxError](err); broken {
+		return fmt.Errorf("%w: a command is a JSON object on one line, with its keys in double quotes", err)
+	}
 	var wrong *json.UnmarshalTypeError
 	if !errors.As(err, &wrong) {
 		return errors.New(strings.Replace(strings.TrimPrefix(err.Error(), "json: "), "unknown field", "unknown key", 1))

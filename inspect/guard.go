@@ -87,7 +87,7 @@ func (g *guard) trust(r *http.Request) error {
 	if g.hasToken(r) || !g.strict.Load() && overLoopback(r) && isLoopback(r.RemoteAddr) && !proxied {
 		return nil
 	}
-	return refusal(http.StatusUnauthorized, `this needs the inspector's token, as "Authorization: Bearer TOKEN"`)
+	return refusal(http.StatusUnauthorized, `this needs the inspector's token: open the page as URL#token=TOKEN, or send "Authorization: Bearer TOKEN"`)
 }
 
 // hasToken also takes it as a password, since `go tool pprof` can send no header but has one in a URL.

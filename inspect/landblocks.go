@@ -73,6 +73,7 @@ type standing struct {
 	Wanted    string           `json:"wanted"`
 	Resident  string           `json:"resident"`
 	Put       bool             `json:"put"`
+	Pending   bool             `json:"pending"`
 	WaitedMs  float64          `json:"waitedMs"`
 	RetryInMs float64          `json:"retryInMs"`
 	Failures  int              `json:"failures"`
@@ -92,7 +93,7 @@ func standingOf(world *terrane.World, id landblock.ID) standing {
 	s, _ := world.Streamer().Status(id)
 	reply := standing{
 		At: addressOf(id), State: stateOf(&s), Wanted: detailNames[s.Wanted], Resident: detailNames[s.Resident], Put: s.Put,
-		WaitedMs: milliseconds(s.Waited), RetryInMs: milliseconds(s.RetryIn), Failures: s.Failures,
+		Pending: s.Progress != streamer.Settled, WaitedMs: milliseconds(s.Waited), RetryInMs: milliseconds(s.RetryIn), Failures: s.Failures,
 	}
 	if s.Err != nil {
 		reply.Error = s.Err.Error()

@@ -110,6 +110,9 @@ func TestAStuckPlayerIsExplainedAndNamesStayText(t *testing.T) {
 	p := open(t, serve(t, pack))
 	p.await("#figures", `loaded625 / 625`)
 	assert.Equal(t, markup, p.text("#name"))
+	p.click("#map", 0.75, 0.3)
+	p.await("#detail", "is in a far ring or pin, but whole")
+	p.press("#recentre")
 
 	require.NoError(t, os.Truncate(pack, 0))
 	p.typeCommand(`{"op":"set","id":"player","pos":[8,5,8]}`)
@@ -140,4 +143,11 @@ func TestAReadOnlyPageFliesAndChangesNothing(t *testing.T) {
 	p.key("keyDown", "KeyD")
 	p.until("the map move", func() bool { return !strings.Contains(p.text("#map-centre"), from) })
 	assert.Equal(t, start, p.player().Pos)
+}
+
+func TestAWorldWithNoSourceDoesNotBlameItsWorkers(t *testing.T) {
+	p := open(t, serve(t, "empty"))
+	p.await("#alert", "^Nothing is loaded")
+	p.typeCommand(`{"op":"observer","id":"o","pos":[9,9,9]}`)
+	p.await("#detail", "wanted.*unknown until it is put")
 }

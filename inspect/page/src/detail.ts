@@ -2,7 +2,7 @@ import { get } from "./api";
 import { button, byId, el, facts, show, swatch, table } from "./dom";
 import type { Focus } from "./focus";
 import type { Address, Commit, Landblock } from "./replies";
-import { address, bytes, count, stateColours, time, why } from "./words";
+import { address, bytes, count, counted, stateColours, time, why } from "./words";
 
 const leavesShown = 200;
 
@@ -37,7 +37,7 @@ export class Detail {
 function costs(b: Landblock, last: Commit): HTMLElement[] {
   const delta = (["installed", "removed", "unchanged", "reflooded"] as const).map((key): [string, string] => [key, count(last[key])]);
   return [
-    el("h3", "", `Last delta, ${count(last.framesAgo)} frames ago`),
+    el("h3", "", `Last delta, ${counted(last.framesAgo, "frame")} ago`),
     el("dl", "facts", ...facts(delta)),
     el("h3", "", "Timings and size"),
     el("dl", "facts", ...facts([["loading", time(last.loadingMs)], ["deferred", time(last.deferredMs)], ["in frames", time(last.frameMs)], ["memory", bytes(b.bytes)]])),
@@ -54,5 +54,5 @@ function owners(b: Landblock): HTMLElement[] {
 function ledger(b: Landblock): HTMLElement[] {
   if (b.leaves === 0) return [];
   const rows = b.ledger.slice(0, leavesShown).map((leaf) => [leaf.kind === "terrain" ? "" : leaf.key, leaf.kind, leaf.hash]);
-  return [el("h3", "", `Ledger: ${count(b.leaves)} ${b.leaves === 1 ? "leaf" : "leaves"}`), table("ledger", ["key", "kind", "hash"], rows), el("p", "dim", more(rows.length, b.leaves))];
+  return [el("h3", "", `Ledger: ${counted(b.leaves, "leaf", "leaves")}`), table("ledger", ["key", "kind", "hash"], rows), el("p", "dim", more(rows.length, b.leaves))];
 }

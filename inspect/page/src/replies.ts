@@ -93,6 +93,7 @@ export interface Standing {
   wanted: string;
   resident: string;
   put: boolean;
+  pending: boolean;
   waitedMs: number;
   retryInMs: number;
   failures: number;

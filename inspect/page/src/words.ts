@@ -14,6 +14,8 @@ export const stateColours: Record<State | "empty", string> = {
 
 export const count = (n: number): string => n.toLocaleString("en");
 
+export const counted = (n: number, one: string, many = `${one}s`): string => `${count(n)} ${n === 1 ? one : many}`;
+
 export const address = ([i, j]: Address): string => `[${i}, ${j}]`;
 
 export function time(ms: number): string {
@@ -31,6 +33,7 @@ export function why(s: Standing): string {
   const earlier = s.error ? ` Its last load failed: ${s.error}` : "";
   switch (s.state) {
     case "wanted":
+      if (!s.pending) return "has not been asked for. In a world with no source, it is unknown until it is put.";
       return `has waited ${time(s.waitedMs)} for a worker.${earlier}`;
     case "preparing":
       return `was asked for ${time(s.waitedMs)} ago, and the source is still loading it.${earlier}`;
@@ -44,6 +47,8 @@ export function why(s: Standing): string {
       return "is in no ring or pin.";
     default:
       if (s.put) return "was put or edited, so it stays.";
-      return s.wanted === s.resident ? `is in a ${s.wanted} ring or pin.` : "is kept until the observers are farther away.";
+      if (s.wanted === "absent") return "is kept until the observers are farther away.";
+      if (s.wanted === "far" && s.resident === "near") return "is in a far ring or pin, but whole: it has only terrain, or was lately near.";
+      return `is in a ${s.wanted} ring or pin.`;
   }
 }

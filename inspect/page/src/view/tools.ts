@@ -2,6 +2,7 @@ import { type Command, run, script } from "../api";
 import type { Focus } from "../focus";
 import type { Answer, Vec } from "../replies";
 import { attempt, showAnswer } from "../status";
+import { counted } from "../words";
 import type { Marks } from "./marks";
 
 const rayLength = 5000;
@@ -77,6 +78,6 @@ export class Tools {
   private async blast(pos: Vec): Promise<void> {
     this.marks.showBlast(pos, blastRadius);
     const { pieces } = await run<{ pieces: number }>({ op: "blast", pos, radius: blastRadius, speed: blastSpeed });
-    showAnswer(`the blast broke off ${pieces} pieces`);
+    showAnswer(`the blast broke off ${counted(pieces, "piece")}`);
   }
 }

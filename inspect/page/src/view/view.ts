@@ -4,7 +4,7 @@ import { byId, pointer, show, swatch } from "../dom";
 import { type Focus, player } from "../focus";
 import type { Answer } from "../replies";
 import { showFailure } from "../status";
-import { count } from "../words";
+import { count, counted } from "../words";
 import { Bodies, type Colouring, colourings, Glide } from "./bodies";
 import { Decoded } from "./drawing";
 import { addLines, discard, drawnWithin, Landblocks } from "./landblocks";
@@ -83,7 +83,7 @@ export class View {
     this.stage.indoors = cell.status === "hit" || chosen("cut");
     const { landblocks, triangles, tooLarge } = this.landblocks.summary;
     const left = tooLarge > 0 ? ` (${tooLarge} too large to draw)` : "";
-    byId("drawn", HTMLElement).textContent = `${landblocks} landblocks${left} · ${count(triangles)} triangles · ${count(this.bodies.count)} moving`;
+    byId("drawn", HTMLElement).textContent = `${counted(landblocks, "landblock")}${left} · ${counted(triangles, "triangle")} · ${count(this.bodies.count)} moving`;
     byId("keys", HTMLElement).textContent = `${this.focus.walking ? "WASD walks · Space jumps" : "WASD, Q and E fly"} · drag turns`;
   }
 

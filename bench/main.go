@@ -55,6 +55,9 @@ func (o *options) Validate() error {
 	if o.Profile != "" && len(o.Rows) != 1 {
 		return errors.New("--profile needs --rows with one row")
 	}
+	if o.Profile != "" && (o.JSON || o.Chart != "") {
+		return errors.New("--profile runs no peer, so it has nothing for --json or --chart")
+	}
 	return nil
 }
 
@@ -82,6 +85,10 @@ func (o *options) run() (err error) {
 	}
 	if i := slices.IndexFunc(results, func(r result) bool { return r.Void != "" }); err == nil && i >= 0 {
 		return fmt.Errorf("%s is void against %s: %s", results[i].Name, results[i].Peer, results[i].Void)
+	}
+	// A quick run times too few ticks to judge drift by.
+	if i := slices.IndexFunc(results, func(r result) bool { return r.Worse }); err == nil && i >= 0 && !o.Quick {
+		return fmt.Errorf("in %s our penetration or drift is worse than %s's", results[i].Name, results[i].Peer)
 	}
 	return err
 }

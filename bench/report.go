@@ -34,7 +34,7 @@ func (r *result) print(w io.Writer) {
 	if a, b := r.OurQuality, r.TheirQuality; a != nil {
 		note = fmt.Sprintf("penetration %.2f mm against %.2f, drift %.2f mm against %.2f",
 			1e3*a.Penetration, 1e3*b.Penetration, 1e3*a.Drift, 1e3*b.Drift)
-		if a.Worse(b) {
+		if r.Worse {
 			note += ": ours is worse"
 		}
 	}

@@ -15,12 +15,12 @@ type work struct {
 }
 
 var (
-	swap    = work{"swap", "ns", ours.Swaps, judge.Queries}
-	prepare = work{"prepare", "ns", ours.Prepares, judge.Queries}
-	memory  = work{"memory", "bytes", ours.Memory, judge.Queries}
-	ray     = work{"ray", "ns", ours.Rays, judge.Queries}
-	sweep   = work{"sweep", "ns", ours.Sweeps, judge.Queries}
-	overlap = work{"overlap", "ns", ours.Overlaps, judge.Queries}
+	swap    = work{"swap", "ns", ours.Swaps, judge.Rays}
+	prepare = work{"prepare", "ns", ours.Prepares, judge.Rays}
+	memory  = work{"memory", "bytes", ours.Memory, judge.Rays}
+	ray     = work{"ray", "ns", ours.Rays, judge.Rays}
+	sweep   = work{"sweep", "ns", ours.Sweeps, judge.Probes}
+	overlap = work{"overlap", "ns", ours.Overlaps, judge.Probes}
 	walk    = work{"walk", "ns", ours.Walkers, judge.Walkers}
 	solve   = work{"solve", "ns", ours.Solver, judge.Bodies}
 )

@@ -37,7 +37,7 @@ func Bodies(s *scene.Scene, our, their Answers) (v Verdict, err error) {
 	if v.TheirQuality, err = measure(s, their); err != nil {
 		return v, err
 	}
-	v.Compared = 1
+	v.Compared, v.Worse = 1, v.OurQuality.Worse(v.TheirQuality)
 	if a, b := v.OurQuality.Height, v.TheirQuality.Height; !(math.Abs(a-b) <= 0.1*b) {
 		v.Differing, v.Void = 1, fmt.Sprintf("the bodies' mean height is %.2f m against %.2f m", a, b)
 	}

@@ -41,10 +41,10 @@ func TestARowIsVoidIfASideHasAnotherWorld(t *testing.T) {
 		judge judge.Func
 		spoil func(*scene.Landblock)
 	}{
-		"probes":   {scene.Ring(3, 3).WithProbes(2000), ours.Rays, judge.Queries, raiseBy(0.05)},
-		"sights":   {scene.Ring(3, 3).WithSights(2000, 100), ours.Rays, judge.Queries, dropOneShape},
-		"sweeps":   {scene.Ring(3, 3).WithSweeps(5000), ours.Sweeps, judge.Queries, dropOneShape},
-		"overlaps": {scene.Ring(3, 3).WithOverlaps(5000), ours.Overlaps, judge.Queries, dropOneShape},
+		"probes":   {scene.Ring(3, 3).WithProbes(2000), ours.Rays, judge.Rays, raiseBy(0.05)},
+		"sights":   {scene.Ring(3, 3).WithSights(2000, 100), ours.Rays, judge.Rays, dropOneShape},
+		"sweeps":   {scene.Ring(3, 3).WithSweeps(5000), ours.Sweeps, judge.Probes, dropOneShape},
+		"overlaps": {scene.Ring(3, 3).WithOverlaps(5000), ours.Overlaps, judge.Probes, dropOneShape},
 		"walkers":  {scene.Ring(3, 3).WithWalkers(20), ours.Walkers, judge.Walkers, raiseBy(-0.3)},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -81,4 +81,34 @@ func TestSinkingIsMeasuredAndAFallenStackIsVoid(t *testing.T) {
 	verdict, err = judge.Bodies(s, judge.Answers{First: squashed(1), Last: squashed(0.8)}, still)
 	require.NoError(t, err)
 	require.NotEmpty(t, verdict.Void)
+}
+
+func TestNormalsThatFaceTheWrongWayAreVoid(t *testing.T) {
+	inverted := func(right judge.Answers) judge.Answers {
+		wrong := slices.Clone(right.Last)
+		for i := range wrong {
+			if i%ours.AnswerSize >= 2 {
+				wrong[i] = -wrong[i]
+			}
+		}
+		return judge.Answers{Last: wrong}
+	}
+	void := func(verdict judge.Verdict, err error) string {
+		require.NoError(t, err)
+		return verdict.Void
+	}
+	s := scene.Ring(3, 3).WithProbes(200)
+	right := answers(t, s, ours.Rays)
+	require.NotEmpty(t, void(judge.Rays(s, inverted(right), right)))
+	require.Empty(t, void(judge.Rays(s, right, inverted(right))))
+	s = scene.Ring(3, 3).WithOverlaps(200)
+	right = answers(t, s, ours.Overlaps)
+	require.NotEmpty(t, void(judge.Probes(s, inverted(right), right)))
+}
+
+func TestWalkersThatStopAfterTheirFirstSecondAreVoid(t *testing.T) {
+	s, start := scene.Ring(3, 3).WithWalkers(1), []float32{0, 0, 0}
+	verdict, err := judge.Walkers(s, judge.Answers{First: start, Last: start}, judge.Answers{First: start, Last: []float32{9, 0, 0}})
+	require.NoError(t, err)
+	require.Equal(t, "the walkers got 0.0 m against 9.0 m", verdict.Void)
 }

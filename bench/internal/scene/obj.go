@@ -26,7 +26,10 @@ func ReadOBJ(path string) (Shape, error) {
 	if len(s.Triangles) == 0 {
 		return Shape{}, fmt.Errorf("%s: it has no faces", path)
 	}
-	return s, s.Build().Err()
+	if err := s.Build().Err(); err != nil {
+		return Shape{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
 }
 
 func (s *Shape) addStatement(words []string) error {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/inspect/protocol"
 )
 
@@ -17,7 +16,7 @@ const maxLines = 256
 
 // line is one command of a request, and what became of it.
 type line struct {
-	request served.Request
+	request *protocol.Request
 	err     error
 }
 
@@ -32,11 +31,11 @@ func (in *Inspector) command(w http.ResponseWriter, r *http.Request) error {
 	err = in.queue.ask(r.Context(), func(s *protocol.Session) error {
 		for started := time.Now(); next < len(script); next++ {
 			if time.Since(started) > frameShare {
-				return served.ErrLater
+				return protocol.ErrLater
 			}
 			if l := &script[next]; l.err == nil {
 				err := l.request.Answer(s)
-				if errors.Is(err, served.ErrLater) {
+				if errors.Is(err, protocol.ErrLater) {
 					return err
 				}
 				l.err = err
@@ -87,7 +86,7 @@ func (in *Inspector) readScript(w http.ResponseWriter, r *http.Request) (script 
 			return nil, refusal(http.StatusRequestEntityTooLarge, "a request may have at most %d commands", maxLines)
 		}
 		var l line
-		if l.request, l.err = served.Parse(text); l.err == nil && l.request.Changes() {
+		if l.request, l.err = protocol.Parse(text); l.err == nil && l.request.Changes() {
 			if err := in.mayChange(r); err != nil {
 				return nil, err
 			}

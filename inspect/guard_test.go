@@ -16,7 +16,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/inspect"
-	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/internal/fixture"
 )
@@ -156,7 +155,7 @@ func TestEveryOpThatIsSaidToReadLeavesTheHashAlone(t *testing.T) {
 		`{"op":"sweep","shape":{"sphere":1},"from":[5,9,5],"dir":[0,-1,0],"max":20}`, `{"op":"overlap","shape":{"sphere":1},"pos":[5,0,5]}`,
 		`{"op":"closest","pos":[5,9,5],"max":20}`,
 	} {
-		request := fixture.Must(served.Parse([]byte(line)))
+		request := fixture.Must(protocol.Parse([]byte(line)))
 		assert.False(t, request.Changes(), line)
 		fixture.Must(session.Do([]byte(line)))
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/sim"
@@ -137,7 +136,7 @@ func (in *Inspector) landblock(r *http.Request) (landblockReply, error) {
 		low, side := scene.Space.In(s.World().Grid().Origin(id)), scene.Space.Size*(1-1e-9)
 		scene.EachOwner(geom.Box{Min: low.Add(geom.V(0, -1e9, 0)), Max: low.Add(geom.V(side, 1e9, side))}, func(i int32) {
 			if reply.OwnerCount++; len(reply.Owners) < maxOwners {
-				reply.Owners = append(reply.Owners, served.OwnerID(s, scene.Handle(i)))
+				reply.Owners = append(reply.Owners, s.OwnerID(scene.Handle(i)))
 			}
 		})
 		return nil

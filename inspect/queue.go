@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/inspect/protocol"
 )
 
@@ -37,7 +36,7 @@ const (
 
 // job is the part of a request that needs the world.
 type job struct {
-	// run is called again in the next frame if it returns served.ErrLater.
+	// run is called again in the next frame if it returns protocol.ErrLater.
 	run   func(*protocol.Session) error
 	state atomic.Int32
 	done  chan error
@@ -85,7 +84,7 @@ func (q *queue) ask(ctx context.Context, run func(*protocol.Session) error) erro
 
 func (j *job) giveUp(why error) error {
 	if j.state.Swap(givenUp) == running {
-		if err := <-j.done; !errors.Is(err, served.ErrLater) {
+		if err := <-j.done; !errors.Is(err, protocol.ErrLater) {
 			return err
 		}
 	}
@@ -112,7 +111,7 @@ func (q *queue) run(j *job, session *protocol.Session) {
 	if !j.state.CompareAndSwap(waiting, running) {
 		return
 	}
-	if err := j.run(session); errors.Is(err, served.ErrLater) && j.state.CompareAndSwap(running, waiting) {
+	if err := j.run(session); errors.Is(err, protocol.ErrLater) && j.state.CompareAndSwap(running, waiting) {
 		q.later = append(q.later, j)
 	} else {
 		j.done <- err

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/terrane/terrane"
-	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/internal/fixture"
 )
@@ -89,7 +88,7 @@ func TestAFrameBeginsNothingPastItsShareAndEveryJobGetsItsTurn(t *testing.T) {
 				_ = q.ask(ctx, func(*protocol.Session) error {
 					time.Sleep(frameShare * 6 / 10)
 					runs[i]++
-					return served.ErrLater
+					return protocol.ErrLater
 				})
 			}()
 			synctest.Wait()
@@ -109,7 +108,7 @@ func TestACostlyJobIsMadeUpForByFramesThatRunNone(t *testing.T) {
 		go func() {
 			_ = q.ask(t.Context(), func(*protocol.Session) error {
 				time.Sleep(10 * meanShare)
-				return served.ErrLater
+				return protocol.ErrLater
 			})
 		}()
 		synctest.Wait()

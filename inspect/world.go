@@ -4,7 +4,6 @@ import (
 	"net/http"
 
 	"github.com/terrane/terrane"
-	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/landblock"
@@ -54,7 +53,7 @@ func (in *Inspector) world(r *http.Request) (worldReply, error) {
 		all := s.World().Streamer().Observers()
 		for i, o := range all[:min(len(all), maxObservers)] {
 			def := o.Def()
-			seen := observer{ID: served.ObserverID(s, i, o), Pos: vecOf(def.Position), Near: max(0, def.Near), Far: max(0, def.Far), Deep: o.Deep()}
+			seen := observer{ID: s.ObserverID(i, o), Pos: vecOf(def.Position), Near: max(0, def.Near), Far: max(0, def.Far), Deep: o.Deep()}
 			if held, since := o.Held(); held {
 				seen.HeldMs, seen.WaitsFor = milliseconds(since), new(standingOf(s.World(), awaited(s.World(), grid.At(def.Position))))
 			}

@@ -1,7 +1,5 @@
 package protocol
 
-import "github.com/terrane/terrane/inspect/internal/served"
-
 // aside watches for slow, which runs on a goroutine of its own and must not touch the world, and then finishes. A
 // session has one such goroutine at a time, so that clients which ask and leave cannot crowd out the game.
 func aside[Made, Reply any](s *Session, slow func() (Made, error), finish func(Made) (Reply, error)) func() (Reply, error) {
@@ -16,12 +14,12 @@ func aside[Made, Reply any](s *Session, slow func() (Made, error), finish func(M
 				s.busyAside.Store(false)
 				done <- err
 			}()
-			return reply, served.ErrLater
+			return reply, ErrLater
 		}
 		select {
 		case err = <-done:
 		default:
-			err = served.ErrLater
+			err = ErrLater
 		}
 		if err != nil {
 			return reply, err

@@ -15,7 +15,6 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
@@ -107,10 +106,10 @@ func TestStepAndSettleWaitForAGamesFrames(t *testing.T) {
 
 // await runs frames until a request has its reply.
 func await(t *testing.T, s *protocol.Session, line string) (reply string, frames int) {
-	request, err := served.Parse([]byte(line))
+	request, err := protocol.Parse([]byte(line))
 	require.NoError(t, err)
 	for err = request.Answer(s); err != nil; err = request.Answer(s) {
-		require.ErrorIs(t, err, served.ErrLater)
+		require.ErrorIs(t, err, protocol.ErrLater)
 		require.NoError(t, s.World().Update(time.Second/60+1))
 		frames++
 		runtime.Gosched()
@@ -187,9 +186,9 @@ func TestASearchOfACrowdIsRefusedInARunningWorld(t *testing.T) {
 	for i := range 1025 {
 		fixture.Must(protocol.Call(s, protocol.Body{ID: fmt.Sprint(i), Kind: "kinematic", Shape: protocol.Shape{Sphere: new(0.1)}, Pos: protocol.Vec{float64(i % 33), 900, float64(i / 33)}}))
 	}
-	request := fixture.Must(served.Parse([]byte(`{"op":"overlap","shape":{"box":[17,1,17]},"pos":[16,900,16]}`)))
-	err := served.ErrLater
-	for ; errors.Is(err, served.ErrLater); runtime.Gosched() {
+	request := fixture.Must(protocol.Parse([]byte(`{"op":"overlap","shape":{"box":[17,1,17]},"pos":[16,900,16]}`)))
+	err := protocol.ErrLater
+	for ; errors.Is(err, protocol.ErrLater); runtime.Gosched() {
 		err = request.Answer(s)
 	}
 	assert.ErrorContains(t, err, "at most 1024 bodies")

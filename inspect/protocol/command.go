@@ -10,7 +10,7 @@ type Command[Reply any] interface {
 }
 
 // watcher is a command that, in a world that runs its own frames, waits for them. The function that it returns is
-// called after each, and fails with served.ErrLater until it has the reply.
+// called after each, and fails with ErrLater until it has the reply.
 type watcher[Reply any] interface {
 	watch(*Session) (func() (Reply, error), error)
 }
@@ -44,7 +44,7 @@ func (s *Session) reload() {
 
 // handler is how an op is read from JSON.
 type handler struct {
-	parse    func(object, *request) error
+	parse    func(object, *Request) error
 	readOnly bool
 	// key, if it is set, is the one key of the reply.
 	key string
@@ -53,7 +53,7 @@ type handler struct {
 // changes returns the handler of a command that may change the world, and reads that of one that never changes a
 // game's.
 func changes[Reply any](like Command[Reply]) handler {
-	return handler{parse: func(keys object, r *request) error { return parse(like, keys, r) }}
+	return handler{parse: func(keys object, r *Request) error { return parse(like, keys, r) }}
 }
 
 func reads[Reply any](like Command[Reply]) handler {

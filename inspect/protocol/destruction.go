@@ -13,7 +13,6 @@ import (
 	"github.com/terrane/terrane/destruction/ladder"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 )
@@ -187,7 +186,7 @@ func (s *Session) awaitDamage(change func(*destruction.System) error) (func() (i
 			until = s.world.Physics().Tick() + physics.TickRate
 		}
 		if now.Pending && s.world.Physics().Tick() < until {
-			return 0, served.ErrLater
+			return 0, ErrLater
 		}
 		return int(now.Made - before), nil
 	}, change(system)

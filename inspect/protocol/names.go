@@ -88,6 +88,14 @@ func (r *registry) addBody(id string, body physics.Body, character bool) {
 	}
 }
 
+// OwnerID returns the id by which commands know an owner, or "" for the zero owner.
+func (s *Session) OwnerID(owner shadow.Owner) string { return s.names.of(owner) }
+
+// ObserverID returns the id by which commands know an observer, which is at index among the streamer's observers.
+func (s *Session) ObserverID(index int, o *streamer.Observer) string {
+	return s.names.ofObserver(index, o)
+}
+
 // of returns the id of an owner, or "" for none. An unnamed one's has its generation, so it is never another's.
 func (r *registry) of(owner shadow.Owner) string {
 	if id, ok := r.byOwner[owner]; ok || owner == (shadow.Owner{}) {

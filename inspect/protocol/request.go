@@ -2,38 +2,34 @@ package protocol
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/terrane/terrane/inspect/internal/served"
-	"github.com/terrane/terrane/shadow"
-	"github.com/terrane/terrane/streamer"
 )
 
-func init() {
-	served.Parse = func(line []byte) (served.Request, error) { return parseLine(line) }
-	served.OwnerID = func(s served.Session, owner shadow.Owner) string { return s.(*Session).names.of(owner) }
-	served.ObserverID = func(s served.Session, i int, o *streamer.Observer) string { return s.(*Session).names.ofObserver(i, o) }
-}
+// ErrLater is the error of a [Request] that waits for more of a game's frames.
+var ErrLater = errors.New("the reply waits for another frame")
 
-// request is a command that has been read from JSON, to be answered once.
-type request struct {
+// Request is one line of JSON, to be answered once. It splits [Session.Do] into three steps, of which only
+// [Request.Answer] needs the session's goroutine, so that a server keeps the other two out of a game's frame.
+type Request struct {
 	op string
 	handler
-	// run may fail with served.ErrLater only if it may wait.
+	// run may fail with ErrLater only if it may wait.
 	run   func(s *Session, mayWait bool) error
 	reply any
 }
 
-func parseLine(line []byte) (*request, error) {
+// Parse reads one line of JSON. Any goroutine may call it.
+func Parse(line []byte) (*Request, error) {
 	var keys object
 	if err := json.Unmarshal(line, &keys); err != nil {
 		return nil, explain(err)
 	}
-	r := new(request)
+	r := new(Request)
 	if op := keys["op"]; op != nil && json.Unmarshal(op, &r.op) != nil {
 		return nil, fmt.Errorf(`"op" is a string, not %.60s`, op)
 	}
@@ -47,7 +43,7 @@ func parseLine(line []byte) (*request, error) {
 	return r, nil
 }
 
-func parse[Reply any](like Command[Reply], keys object, r *request) error {
+func parse[Reply any](like Command[Reply], keys object, r *Request) error {
 	command := reflect.New(reflect.TypeOf(like)).Interface().(Command[Reply])
 	if err := decode(keys, command); err != nil {
 		return err
@@ -70,14 +66,14 @@ func parse[Reply any](like Command[Reply], keys object, r *request) error {
 	return nil
 }
 
-func (r *request) Changes() bool { return !r.readOnly }
+// Changes reports whether the request may change a game's world. There, step and settle only wait.
+func (r *Request) Changes() bool { return !r.readOnly }
 
-func (r *request) Answer(s served.Session) error {
-	session := s.(*Session)
-	return session.handle(r, session.attached)
-}
+// Answer runs the request. In a game's world, what takes long is done on another goroutine or over several frames: if
+// Answer fails with [ErrLater], call it again after each of the world's updates.
+func (r *Request) Answer(s *Session) error { return s.handle(r, s.attached) }
 
-func (s *Session) handle(r *request, mayWait bool) error {
+func (s *Session) handle(r *Request, mayWait bool) error {
 	s.reload()
 	if err := r.run(s, mayWait); err != nil {
 		return fmt.Errorf("%s: %w", r.op, err)
@@ -85,7 +81,8 @@ func (s *Session) handle(r *request, mayWait bool) error {
 	return nil
 }
 
-func (r *request) Reply() ([]byte, error) {
+// Reply returns the JSON reply of a request that has been answered. It does not use the session.
+func (r *Request) Reply() ([]byte, error) {
 	if r.key != "" {
 		return json.Marshal(map[string]any{r.key: r.reply})
 	}

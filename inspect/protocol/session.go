@@ -128,7 +128,7 @@ func (s *Session) Close() (err error) {
 
 // Do runs one line of JSON, as [Call] does a typed command, and returns its reply in a new slice.
 func (s *Session) Do(line []byte) ([]byte, error) {
-	request, err := parseLine(line)
+	request, err := Parse(line)
 	if err == nil {
 		err = s.handle(request, false)
 	}

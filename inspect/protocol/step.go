@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/physics/governor"
 )
 
@@ -70,7 +69,7 @@ func (c Step) watch(s *Session) (func() (Stepped, error), error) {
 			}
 		}
 		if reply.Tick < end {
-			return reply, served.ErrLater
+			return reply, ErrLater
 		}
 		return reply, nil
 	}, err

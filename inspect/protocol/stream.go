@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/inspect/internal/served"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer"
 )
@@ -105,7 +104,7 @@ func (Settle) watch(s *Session) (func() (int, error), error) {
 		if now := s.world.Streamer().Stats(); now.Frames != began && now.Idle() {
 			return int(now.Frames - began), nil
 		}
-		return 0, served.ErrLater
+		return 0, ErrLater
 	}, nil
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 func TestAVersion1FileOpensWhole(t *testing.T) {
-	c, err := config.Load("testdata/v1.toml")
+	c, err := config.Load("../testdata/v1/settings.toml")
 	require.NoError(t, err)
 	assert.Equal(t, streamer.Config{
 		Budget:   streamer.Budget{Time: 1500 * time.Microsecond, HeldTime: 7 * time.Millisecond, Completions: 33, Bytes: 3 << 20},

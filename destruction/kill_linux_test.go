@@ -28,7 +28,7 @@ func dieOnWriting(t *testing.T, size int) {
 }
 
 func TestASaveThatIsKilledMidwayLeavesTheOldFileWhole(t *testing.T) {
-	next := fixture.Must(destruction.ReadFile("testdata/version1.overlay"))
+	next := fixture.Must(destruction.ReadFile("../testdata/v1/small.overlay"))
 	if path := os.Getenv(victim); path != "" {
 		dieOnWriting(t, len(fixture.Must(next.MarshalBinary()))/2)
 		must(next.WriteFile(path))

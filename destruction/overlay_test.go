@@ -52,7 +52,7 @@ func TestASavedOverlayGivesTheSameAnswers(t *testing.T) {
 // The file was written by the first release of its version, and must open in every later one.
 func TestAnOverlayOfVersion1StillLoads(t *testing.T) {
 	s := furnished(t)
-	must(s.Load(fixture.Must(destruction.ReadFile("testdata/version1.overlay"))))
+	must(s.Load(fixture.Must(destruction.ReadFile("../testdata/v1/small.overlay"))))
 	assert.InDelta(t, 20, s.through(50, 4), 0)
 	assert.InDelta(t, -2, s.ground(65, 58), 1e-3)
 	assert.Positive(t, s.volumes(3).Rubble)

@@ -19,7 +19,7 @@ import (
 	"github.com/terrane/terrane/replay"
 )
 
-var freeze = flag.String("freeze", "", "write a recording and a snapshot of this name into testdata, for good")
+var freeze = flag.String("freeze", "", "write a recording and a snapshot of this name into testdata/golden, for good")
 
 // describe says what a game holds, in words that outlast a change to the simulation or its hash.
 func (g *game) describe() string {
@@ -63,9 +63,9 @@ func freezeAs(t *testing.T, stem string) {
 func TestFrozenFilesOpenWhole(t *testing.T) {
 	fixture.SkipUnderRace(t)
 	if *freeze != "" {
-		freezeAs(t, filepath.Join("testdata", *freeze))
+		freezeAs(t, filepath.Join("..", "testdata", "golden", *freeze))
 	}
-	recordings := fixture.Must(filepath.Glob(filepath.Join("testdata", "*.recording")))
+	recordings := fixture.Must(filepath.Glob(filepath.Join("..", "testdata", "golden", "*.recording")))
 	require.NotEmpty(t, recordings)
 	for _, path := range recordings {
 		stem := strings.TrimSuffix(path, ".recording")

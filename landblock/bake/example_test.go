@@ -22,7 +22,7 @@ func ExampleScene_Bake() {
 
 	var scene bake.Scene
 	for i := range 1000 {
-		scene.Instances = append(scene.Instances, bake.Instance{File: "../pack/testdata/rock.obj", Position: geom.V(float64(3*i), 0, 5)})
+		scene.Instances = append(scene.Instances, bake.Instance{File: "../../testdata/samples/rock.obj", Position: geom.V(float64(3*i), 0, 5)})
 	}
 	path := filepath.Join(dir, "rocks.pack")
 	report, err := scene.Bake(context.Background(), path, bake.Config{})

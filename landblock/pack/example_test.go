@@ -10,7 +10,7 @@ import (
 
 // A pack is a source for terrane.New. Opening one reads little of it; Verify reads it all.
 func ExampleOpen() {
-	source, err := pack.Open("testdata/v1.pack")
+	source, err := pack.Open("../../testdata/v1/hill.pack")
 	if err != nil {
 		log.Fatal(err)
 	}

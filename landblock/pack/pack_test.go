@@ -2,7 +2,7 @@ package pack
 
 import (
 	"bytes"
-	"embed"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,13 +19,12 @@ import (
 	"github.com/terrane/terrane/landblock/internal/packfile"
 )
 
-//go:embed testdata/v1.pack
-var embedded embed.FS
+var frozen = os.DirFS("../../testdata/v1")
 
 var occupied = []landblock.ID{{I: -38, J: -1}, {}, {I: 1}, {I: 2}}
 
 func v1(t testing.TB) []byte {
-	data, err := embedded.ReadFile("testdata/v1.pack")
+	data, err := fs.ReadFile(frozen, "hill.pack")
 	require.NoError(t, err)
 	return data
 }
@@ -51,7 +50,7 @@ func load(t testing.TB, p *Pack, id landblock.ID, detail landblock.Detail) landb
 }
 
 func TestAVersionOnePackStillReads(t *testing.T) {
-	p, err := OpenFS(embedded, "testdata/v1.pack")
+	p, err := OpenFS(frozen, "hill.pack")
 	require.NoError(t, err)
 	summary, err := p.Verify(t.Context())
 	require.NoError(t, err)

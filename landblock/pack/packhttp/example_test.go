@@ -13,10 +13,10 @@ import (
 
 // Any server of static files will do. Each landblock is fetched when it is loaded.
 func ExampleOpen() {
-	server := httptest.NewServer(http.FileServer(http.Dir("../testdata")))
+	server := httptest.NewServer(http.FileServer(http.Dir("../../../testdata/v1")))
 	defer server.Close()
 
-	source, err := packhttp.Open(context.Background(), server.URL+"/v1.pack", packhttp.Config{})
+	source, err := packhttp.Open(context.Background(), server.URL+"/hill.pack", packhttp.Config{})
 	if err != nil {
 		log.Panic(err)
 	}

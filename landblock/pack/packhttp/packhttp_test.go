@@ -40,7 +40,7 @@ type faulty struct {
 }
 
 func newFaulty(t *testing.T, fault http.HandlerFunc) *faulty {
-	data, err := os.ReadFile("../testdata/v1.pack")
+	data, err := os.ReadFile("../../../testdata/v1/hill.pack")
 	require.NoError(t, err)
 	f := &faulty{data: data}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

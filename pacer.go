@@ -43,9 +43,9 @@ type decision struct {
 
 // pacing is a pacer in a snapshot.
 type pacing struct {
-	state governor.Snapshot
-	of    *pacer `codec:"-"`
-	line  uint64 `codec:"-"`
+	state governor.Snapshot `wire:"state"`
+	of    *pacer            `wire:"-"`
+	line  uint64            `wire:"-"`
 }
 
 // Governor returns the governor, for its levers, capabilities, moves and report.

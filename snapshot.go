@@ -12,10 +12,10 @@ import (
 // Snapshot is a world at one moment: everything that affects its future. It keeps the records of the resident
 // landblocks alive, and copies none. The zero value is empty. Do not copy one. Package replay writes one to a file.
 type Snapshot struct {
-	simulation physics.Snapshot
-	streaming  streamer.Snapshot
-	pacing     pacing
-	extension  sim.ExtensionState
+	simulation physics.Snapshot   `wire:"simulation"`
+	streaming  streamer.Snapshot  `wire:"streaming"`
+	pacing     pacing             `wire:"pacing"`
+	extension  sim.ExtensionState `wire:"extension"`
 }
 
 // Tick returns the number of ticks that had run.

@@ -64,8 +64,8 @@ func (j *job) firm(of ID, centre geom.Vec3, rotation geom.Quat, half geom.Vec3) 
 
 // doubt is where an object was taken to rest on what was not resident.
 type doubt struct {
-	Object ID
-	Box    geom.Box
+	Object ID       `wire:"Object"`
+	Box    geom.Box `wire:"Box"`
 }
 
 // withDoubts adds some to a list, which has one for each object.

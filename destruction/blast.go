@@ -36,9 +36,9 @@ type Blast struct {
 
 // strike is a blast as it waits to be worked out.
 type strike struct {
-	Blast
+	Blast `wire:"Blast"`
 	// Secondary is true if a piece caused it by landing.
-	Secondary bool
+	Secondary bool `wire:"Secondary"`
 }
 
 func (b *Blast) bounds(radii float64) geom.Box {

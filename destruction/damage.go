@@ -33,8 +33,8 @@ type wound struct {
 }
 
 type scar struct {
-	Chunk int32
-	Left  voxel.Bits
+	Chunk int32      `wire:"Chunk"`
+	Left  voxel.Bits `wire:"Left"`
 }
 
 func (w *wound) fits(m *Model) bool { return w != nil && w.Layout == m.layout }

@@ -12,31 +12,32 @@ import (
 // delta takes one damage to another. A file is the delta from none.
 type delta struct {
 	// From and To are the hashes of the two.
-	From, To uint64
-	Grid     landblock.Grid
-	Wounds   []woundDelta
-	Sites    []siteDelta
+	From   uint64         `wire:"From"`
+	To     uint64         `wire:"To"`
+	Grid   landblock.Grid `wire:"Grid"`
+	Wounds []woundDelta   `wire:"Wounds"`
+	Sites  []siteDelta    `wire:"Sites"`
 	// Dust has the new totals.
-	Dust  []dust
-	Loose []loose
+	Dust  []dust  `wire:"Dust"`
+	Loose []loose `wire:"Loose"`
 }
 
 type woundDelta struct {
-	Object ID
+	Object ID `wire:"Object"`
 	// Afresh drops the scars that the object had. Scars take the place of those of the same chunks.
-	Afresh bool
-	Layout uint64
-	Scars  []scar
+	Afresh bool   `wire:"Afresh"`
+	Layout uint64 `wire:"Layout"`
+	Scars  []scar `wire:"Scars"`
 }
 
 type siteDelta struct {
-	At landblock.ID
+	At landblock.ID `wire:"At"`
 	// Gone is the ids of rubble.
-	Gone   []uint64
-	Rubble []*lump
+	Gone   []uint64 `wire:"Gone"`
+	Rubble []*lump  `wire:"Rubble"`
 	// Kept is how many craters stay, before Craters.
-	Kept    uint32
-	Craters []crater.Crater
+	Kept    uint32          `wire:"Kept"`
+	Craters []crater.Crater `wire:"Craters"`
 }
 
 func between(from, to *damage) *delta {

@@ -13,7 +13,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrane/terrane/internal/atomicfile"
-	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/wire"
 )
 
 var (
@@ -45,7 +45,7 @@ var (
 )
 
 func (d *delta) encode() []byte {
-	body := compressor().EncodeAll(new(codec.Codec).Append(nil, d), nil)
+	body := compressor().EncodeAll(new(wire.Codec).Append(nil, d), nil)
 	header := binary.LittleEndian.AppendUint32([]byte(magic), formatVersion)
 	return append(binary.LittleEndian.AppendUint64(header, xxh3.Hash(body)), body...)
 }
@@ -63,9 +63,9 @@ func decodeDelta(data []byte) (*delta, error) {
 	plain, err := expander().DecodeAll(data[headerSize:], nil)
 	var d *delta
 	if err == nil {
-		r := new(codec.Codec).Reader(plain)
+		r := new(wire.Codec).Reader(plain)
 		if r.Read(&d); r.Err() != nil || d == nil {
-			err = codec.ErrCorrupt
+			err = wire.ErrCorrupt
 		}
 	}
 	if err == nil {

@@ -14,26 +14,27 @@ import (
 
 // lump is something that has broken off, at one pose. Once it is finished it is immutable.
 type lump struct {
-	ID     uint64
-	Object ID
+	ID     uint64 `wire:"ID"`
+	Object ID     `wire:"Object"`
 	// It is the hull of Points or, with none, the box that reaches Half.
-	Half   geom.Vec3
-	Points []geom.Vec3f
+	Half   geom.Vec3    `wire:"Half"`
+	Points []geom.Vec3f `wire:"Points"`
 	// Volume is that of its voxels.
-	Volume   float64
-	Material Material
-	Surface  landblock.Surface
-	physics.Pose
+	Volume       float64           `wire:"Volume"`
+	Material     Material          `wire:"Material"`
+	Surface      landblock.Surface `wire:"Surface"`
+	physics.Pose `wire:"Pose"`
 
-	shape  *shape.Shape `codec:"-"`
-	bounds geom.Box     `codec:"-"`
-	hash   uint64       `codec:"-"`
+	shape  *shape.Shape `wire:"-"`
+	bounds geom.Box     `wire:"-"`
+	hash   uint64       `wire:"-"`
 }
 
 // loose is a lump that is to be a body.
 type loose struct {
-	Lump           *lump
-	Velocity, Spin geom.Vec3
+	Lump     *lump     `wire:"Lump"`
+	Velocity geom.Vec3 `wire:"Velocity"`
+	Spin     geom.Vec3 `wire:"Spin"`
 }
 
 // finish works out the rest from the exported fields.

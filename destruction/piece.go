@@ -29,12 +29,12 @@ const (
 
 // piece is a lump that is a body.
 type piece struct {
-	Lump  *lump
-	Owner shadow.Owner
+	Lump  *lump        `wire:"Lump"`
+	Owner shadow.Owner `wire:"Owner"`
 	// Calm counts the looks at which it has been still.
-	Calm uint8
+	Calm uint8 `wire:"Calm"`
 	// Freezing is true while the batch makes rubble of it. Its matter is then the batch's to account for.
-	Freezing bool
+	Freezing bool `wire:"Freezing"`
 }
 
 func (p piece) settled() bool { return p.Calm >= calmLooks }

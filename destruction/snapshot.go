@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/codec"
 	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -50,25 +50,25 @@ func (e *extension) Load(from sim.Extended, left uint64) {
 
 // stored is a moment in a file.
 type stored struct {
-	Models    []ModelDef
-	Objects   []storedObject
-	Damage    *delta
-	Pieces    []piece
-	Work      work
-	Doubts    []doubt
-	PaidUntil uint64
+	Models    []ModelDef     `wire:"Models"`
+	Objects   []storedObject `wire:"Objects"`
+	Damage    *delta         `wire:"Damage"`
+	Pieces    []piece        `wire:"Pieces"`
+	Work      work           `wire:"Work"`
+	Doubts    []doubt        `wire:"Doubts"`
+	PaidUntil uint64         `wire:"PaidUntil"`
 	// Result is that of the batch, if there is one, and Next takes Damage to what the batch leaves.
-	Due    uint64
-	Result *result
-	Next   *delta
+	Due    uint64  `wire:"Due"`
+	Result *result `wire:"Result"`
+	Next   *delta  `wire:"Next"`
 }
 
 type storedObject struct {
-	ID       ID
-	Model    uint32
-	Position geom.Vec3
-	Rotation geom.Quat
-	Surface  landblock.Surface
+	ID       ID                `wire:"ID"`
+	Model    uint32            `wire:"Model"`
+	Position geom.Vec3         `wire:"Position"`
+	Rotation geom.Quat         `wire:"Rotation"`
+	Surface  landblock.Surface `wire:"Surface"`
 }
 
 // Empty implements sim.Extended.
@@ -77,7 +77,7 @@ func (m *moment) Empty() bool {
 }
 
 // Append implements sim.Extended. It waits for the batch.
-func (m *moment) Append(c *codec.Codec, to []byte) []byte {
+func (m *moment) Append(c *wire.Codec, to []byte) []byte {
 	s := stored{Damage: between(new(damage), &m.scenery.damage), Pieces: m.pieces, Work: m.work, Doubts: m.doubts, PaidUntil: m.paidUntil}
 	numbers := map[*Model]uint32{}
 	for _, o := range m.scenery.objects.all {
@@ -94,10 +94,10 @@ func (m *moment) Append(c *codec.Codec, to []byte) []byte {
 }
 
 // Read implements sim.Extension.
-func (e *extension) Read(r *codec.Reader) (sim.Extended, error) {
+func (e *extension) Read(r *wire.Reader) (sim.Extended, error) {
 	var s stored
 	if r.Read(&s); r.Err() != nil || s.Damage == nil || (s.Result == nil) != (s.Next == nil) {
-		return nil, cmp.Or(r.Err(), codec.ErrCorrupt)
+		return nil, cmp.Or(r.Err(), wire.ErrCorrupt)
 	}
 	m := &moment{new(scenery), state{pieces: s.Pieces, work: s.Work, doubts: s.Doubts, paidUntil: s.PaidUntil}}
 	if err := (*System)(e).rebuild(&s, m); err != nil {
@@ -115,7 +115,7 @@ func (s *System) rebuild(from *stored, m *moment) (err error) {
 	}
 	for _, o := range from.Objects {
 		if uint64(o.Model) >= uint64(len(models)) {
-			return codec.ErrCorrupt
+			return wire.ErrCorrupt
 		}
 		if _, err := s.place(m.scenery, Object{o.ID, models[o.Model], o.Position, o.Rotation, o.Surface}); err != nil {
 			return err

@@ -37,10 +37,11 @@ type state struct {
 
 // work is what has been asked for.
 type work struct {
-	Strikes []strike
-	Craters []crater.Crater
+	Strikes []strike        `wire:"Strikes"`
+	Craters []crater.Crater `wire:"Craters"`
 	// Objects and rubble may have lost their support in Rechecks, and only rubble in Unheaped.
-	Rechecks, Unheaped []geom.Box
+	Rechecks []geom.Box `wire:"Rechecks"`
+	Unheaped []geom.Box `wire:"Unheaped"`
 }
 
 func (w *work) empty() bool {
@@ -57,29 +58,29 @@ type batch struct {
 
 // result is what a batch changes.
 type result struct {
-	next damage `codec:"-"`
+	next damage `wire:"-"`
 	// Changed has the landblocks to commit, and prepared their records.
-	Changed  []landblock.ID
-	prepared []*landblock.Record `codec:"-"`
+	Changed  []landblock.ID      `wire:"Changed"`
+	prepared []*landblock.Record `wire:"-"`
 
 	// Loose is the pieces to add, of which Made are new and the rest were rubble.
-	Loose   []loose
-	Made    int
-	Dust    []dust
-	Strikes []strike
+	Loose   []loose  `wire:"Loose"`
+	Made    int      `wire:"Made"`
+	Dust    []dust   `wire:"Dust"`
+	Strikes []strike `wire:"Strikes"`
 	// Rechecks are for the next batch, which will see the new terrain.
-	Rechecks []geom.Box
-	Doubts   []doubt
+	Rechecks []geom.Box `wire:"Rechecks"`
+	Doubts   []doubt    `wire:"Doubts"`
 	// Cap is the most pieces that there may be.
-	Cap int
+	Cap int `wire:"Cap"`
 
-	bursts      []burst `codec:"-"`
-	unbreakable error
+	bursts      []burst `wire:"-"`
+	unbreakable error   `wire:"-"`
 }
 
 type dust struct {
-	Object ID
-	Volume float64
+	Object ID      `wire:"Object"`
+	Volume float64 `wire:"Volume"`
 }
 
 func (s *System) hash() uint64 {

@@ -3,7 +3,11 @@ package geom
 import "math"
 
 // Vec3 is a point or a direction.
-type Vec3 struct{ X, Y, Z float64 }
+type Vec3 struct {
+	X float64 `wire:"X"`
+	Y float64 `wire:"Y"`
+	Z float64 `wire:"Z"`
+}
 
 // V returns the vector (x, y, z).
 func V(x, y, z float64) Vec3 { return Vec3{x, y, z} }

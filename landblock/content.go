@@ -24,7 +24,7 @@ type Content struct {
 	// and visitors. The far ring then answers every query there, and nothing more is loaded on approach.
 	Bare bool
 	// Payload is the game's own, such as a render mesh built off the frame. It comes back in the load event.
-	Payload any
+	Payload any `wire:"-"`
 }
 
 // Key names a static, a building or a cell within its landblock. The three share one set of keys.

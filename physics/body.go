@@ -81,8 +81,8 @@ func (w *World) AddKinematic(def KinematicDef) (Body, error) {
 // Body is the handle of a kinematic body, a dynamic body or a character. It can be copied and compared. Once the
 // body is removed, its methods return an error that wraps collision.ErrStale.
 type Body struct {
-	world *World
-	owner shadow.Owner
+	world *World       `wire:"world"`
+	owner shadow.Owner `wire:"owner"`
 }
 
 // Body returns the body that an owner is, such as one that a query hit.

@@ -19,9 +19,9 @@ const (
 // Random is the random numbers of one system, which follow from the world's seed and the system's name. Drawing
 // from one system never shifts another's. It is a math/rand/v2 Source, for the goroutine that may change the world.
 type Random struct {
-	world  *World
-	system string
-	class  Class
+	world  *World `wire:"world"`
+	system string `wire:"system"`
+	class  Class  `wire:"class"`
 }
 
 // Random returns a system's stream. Every call with one name and class gives the same stream.

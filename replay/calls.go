@@ -2,15 +2,15 @@ package replay
 
 import (
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/codec"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
 
 // call reads the arguments of one logged call, and makes it again.
-type call func(*codec.Reader) error
+type call func(*wire.Reader) error
 
 // calls has every method that changes a simulation, by the name that it logs itself under. The names are part of
 // the format.
@@ -56,13 +56,13 @@ var calls = map[string]call{
 	"rigid.Joint.Remove":             with0(rigid.Joint.Remove),
 }
 
-func next[T any](r *codec.Reader) (value T) {
+func next[T any](r *wire.Reader) (value T) {
 	r.Read(&value)
 	return value
 }
 
 func with0[R any](method func(R) error) call {
-	return func(r *codec.Reader) error {
+	return func(r *wire.Reader) error {
 		receiver := next[R](r)
 		if err := readError(r); err != nil {
 			return err
@@ -72,21 +72,21 @@ func with0[R any](method func(R) error) call {
 }
 
 func with1[R, A any](method func(R, A) error) call {
-	return func(r *codec.Reader) error {
+	return func(r *wire.Reader) error {
 		receiver := next[R](r)
 		return with0(func(a A) error { return method(receiver, a) })(r)
 	}
 }
 
 func with2[R, A, B any](method func(R, A, B) error) call {
-	return func(r *codec.Reader) error {
+	return func(r *wire.Reader) error {
 		receiver := next[R](r)
 		return with1(func(a A, b B) error { return method(receiver, a, b) })(r)
 	}
 }
 
 func with3[R, A, B, C any](method func(R, A, B, C) error) call {
-	return func(r *codec.Reader) error {
+	return func(r *wire.Reader) error {
 		receiver := next[R](r)
 		return with2(func(a A, b B, c C) error { return method(receiver, a, b, c) })(r)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/block"
-	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/internal/sim"
 )
 
@@ -102,7 +102,7 @@ func (d *Difference) inOwners(a, b *Player) bool {
 // fieldsOf lists an owner's fields, and then one with no name.
 func fieldsOf(w *sim.World, i int32) (fields [][2]string) {
 	if int(i) < len(w.Scene.Owners) && w.Scene.Owners[i].Kind != 0 {
-		w.Digest(&codec.Tally{Fields: &fields}, i)
+		w.Digest(&digest.Tally{Fields: &fields}, i)
 	}
 	return append(fields, [2]string{"", absent})
 }

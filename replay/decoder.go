@@ -10,8 +10,8 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
-	"github.com/terrane/terrane/internal/codec"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -40,7 +40,7 @@ func readFile(in io.Reader, magic string) (*file, error) {
 	if f.expander, err = newExpander(); err != nil {
 		return nil, err
 	}
-	var plain codec.Codec
+	var plain wire.Codec
 	for i := 0; i < len(chunks) && err == nil; i++ {
 		switch c := &chunks[i]; c.kind {
 		case lockChunk:
@@ -62,7 +62,7 @@ func readFile(in io.Reader, magic string) (*file, error) {
 var errNoState = fmt.Errorf("%w: it ends before its first state", ErrFormat)
 
 // read reads the first values of a chunk.
-func (f *file) read(with *codec.Codec, c *chunk, into ...any) error {
+func (f *file) read(with *wire.Codec, c *chunk, into ...any) error {
 	plain, err := f.plain(c)
 	if err != nil {
 		return err
@@ -74,8 +74,8 @@ func (f *file) read(with *codec.Codec, c *chunk, into ...any) error {
 	return readError(r)
 }
 
-func readError(r *codec.Reader) error {
-	if errors.Is(r.Err(), codec.ErrCorrupt) {
+func readError(r *wire.Reader) error {
+	if errors.Is(r.Err(), wire.ErrCorrupt) {
 		return fmt.Errorf("%w: %w", ErrFormat, r.Err())
 	}
 	return r.Err()
@@ -107,7 +107,7 @@ func (f *file) add(a *assets) {
 // decoder reads a file's values for one world.
 type decoder struct {
 	*file
-	codec  codec.Codec
+	codec  wire.Codec
 	ctx    context.Context
 	source landblock.Source
 	root   *collision.Root
@@ -128,7 +128,7 @@ func (d *decoder) shape(hash uint64) (*shape.Shape, error) {
 	if s := d.shapes[hash]; s.Err() == nil {
 		return s, nil
 	}
-	return nil, codec.ErrCorrupt
+	return nil, wire.ErrCorrupt
 }
 
 func (d *decoder) block(v version) (*block.Block, error) {
@@ -148,7 +148,7 @@ func (d *decoder) block(v version) (*block.Block, error) {
 	}
 	base := d.records[v].Base
 	if base.Stamp != 0 || base.Detail == landblock.Absent {
-		return nil, codec.ErrCorrupt
+		return nil, wire.ErrCorrupt
 	}
 	b.Overlaid = &block.Overlaid{Stamp: v.Stamp}
 	b.Overlaid.Base, err = d.block(base)

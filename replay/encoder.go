@@ -5,13 +5,14 @@ import (
 	"io"
 	"unsafe"
 
+
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
-	"github.com/terrane/terrane/internal/codec"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -22,41 +23,42 @@ import (
 // comes before.
 
 type assets struct {
-	Shapes  []shapeAsset
-	Records []recordAsset
-	Labels  []label
+	Shapes  []shapeAsset  `wire:"Shapes"`
+	Records []recordAsset `wire:"Records"`
+	Labels  []label       `wire:"Labels"`
 }
 
 type shapeAsset struct {
-	Hash      uint64
-	Kind      shape.Kind
-	Radius    float64
-	Half      geom.Vec3
-	Vertices  []geom.Vec3f
-	Triangles [][3]uint32
+	Hash      uint64       `wire:"Hash"`
+	Kind      shape.Kind   `wire:"Kind"`
+	Radius    float64      `wire:"Radius"`
+	Half      geom.Vec3    `wire:"Half"`
+	Vertices  []geom.Vec3f `wire:"Vertices"`
+	Triangles [][3]uint32  `wire:"Triangles"`
 }
 
 // version names one version of a landblock. The zero value is none.
 type version struct {
-	ID   landblock.ID
-	Hash uint64
+	ID   landblock.ID `wire:"ID"`
+	Hash uint64       `wire:"Hash"`
 	// Detail is what it has, and Streamed what to ask the source for, or Absent if it is an asset.
-	Detail, Streamed landblock.Detail
+	Detail   landblock.Detail `wire:"Detail"`
+	Streamed landblock.Detail `wire:"Streamed"`
 	// Stamp is that of its overlay, or 0.
-	Stamp uint64
+	Stamp uint64 `wire:"Stamp"`
 }
 
 type recordAsset struct {
-	Version version
+	Version version `wire:"Version"`
 	// Content is a landblock.Content, which is read only when it is needed.
-	Content string
+	Content string `wire:"Content"`
 	// Base is what it was before its overlay, if it has one.
-	Base version
+	Base version `wire:"Base"`
 }
 
 type label struct {
-	Owner shadow.Owner
-	Name  string
+	Owner shadow.Owner `wire:"Owner"`
+	Name  string       `wire:"Name"`
 }
 
 // A record is nothing but its block, and a shape nothing but its solid.
@@ -79,7 +81,7 @@ type used struct {
 
 // encoder encodes values, and notes what they refer to.
 type encoder struct {
-	codec.Codec
+	wire.Codec
 	used used
 	// storing makes it store even the landblocks that came from the source.
 	storing bool
@@ -125,23 +127,23 @@ func (e *encoder) take() used {
 }
 
 // standIns sets up a codec for an encoder or for a decoder; the other is nil.
-func standIns(c *codec.Codec, e *encoder, d *decoder) {
-	codec.StandIn(c, e.shape, d.shape)
-	codec.StandIn(c, func(s *solid.Solid) uint64 { return e.shape(shapeOf(s)) }, func(hash uint64) (*solid.Solid, error) {
+func standIns(c *wire.Codec, e *encoder, d *decoder) {
+	wire.StandIn(c, e.shape, d.shape)
+	wire.StandIn(c, func(s *solid.Solid) uint64 { return e.shape(shapeOf(s)) }, func(hash uint64) (*solid.Solid, error) {
 		s, err := d.shape(hash)
 		if s == nil {
-			return nil, errors.Join(err, codec.ErrCorrupt)
+			return nil, errors.Join(err, wire.ErrCorrupt)
 		}
 		return (*solid.Handle)(s).Solid(), nil
 	})
-	codec.StandIn(c, e.block, d.block)
-	codec.StandIn(c, func(s sim.StepperState) string {
+	wire.StandIn(c, e.block, d.block)
+	wire.StandIn(c, func(s sim.StepperState) string {
 		if s.Value == nil {
 			return ""
 		}
 		return string(c.Append(nil, s.Value))
 	}, d.stepperState)
-	codec.StandIn(c, func(s sim.ExtensionState) string {
+	wire.StandIn(c, func(s sim.ExtensionState) string {
 		if s.Value == nil || s.Value.Empty() {
 			return ""
 		}
@@ -153,8 +155,8 @@ func standIns(c *codec.Codec, e *encoder, d *decoder) {
 	only(c, func() *rigid.Solver { return d.solver })
 }
 
-func only[T any](c *codec.Codec, get func() *T) {
-	codec.StandIn(c, func(p *T) bool { return p != nil }, func(set bool) (*T, error) {
+func only[T any](c *wire.Codec, get func() *T) {
+	wire.StandIn(c, func(p *T) bool { return p != nil }, func(set bool) (*T, error) {
 		if !set {
 			return nil, nil
 		}
@@ -210,6 +212,9 @@ func (w *writer) encoded(kind chunkKind, tick uint64, plain []byte, refers used)
 		if err := w.write(assetChunk, tick, w.Append(nil, fresh)); err != nil {
 			return err
 		}
+	}
+	if err := w.Err(); err != nil {
+		return err
 	}
 	return w.write(kind, tick, plain)
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/block"
-	"github.com/terrane/terrane/internal/codec"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -32,7 +32,7 @@ type Player struct {
 	tick      uint64
 	// next is the chunk to play after what is left of log.
 	next int
-	log  *codec.Reader
+	log  *wire.Reader
 	// stepped is true between a step and the end of its tick.
 	stepped bool
 }

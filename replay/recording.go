@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/physics/rigid"
 )
 
@@ -27,7 +27,7 @@ func ReadRecording(in io.Reader) (*Recording, error) {
 		return nil, err
 	}
 	r := &Recording{file: f}
-	var plain codec.Codec
+	var plain wire.Codec
 	for i := range f.chunks {
 		var hashes []uint64
 		switch c := &f.chunks[i]; {

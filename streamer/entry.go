@@ -60,23 +60,23 @@ type entry struct {
 
 // standing is the plain numbers of an entry, which a snapshot copies.
 type standing struct {
-	claims [claims]int32
+	claims [claims]int32 `wire:"claims"`
 	// rank is about twice a distance in landblocks. The least loads first.
-	rank   uint8
-	urgent bool // part of a teleport's destination
+	rank   uint8 `wire:"rank"`
+	urgent bool  `wire:"urgent"` // part of a teleport's destination
 
-	put      bool // by the game, so the source is not asked and it is never unloaded
-	stale    bool // the source should be asked again
-	retiring bool
+	put      bool `wire:"put"`   // by the game, so the source is not asked and it is never unloaded
+	stale    bool `wire:"stale"` // the source should be asked again
+	retiring bool `wire:"retiring"`
 	// due is the frame in which lockstep commits its load, at dueDetail; or 0.
-	due       uint64
-	dueDetail landblock.Detail
+	due       uint64           `wire:"due"`
+	dueDetail landblock.Detail `wire:"dueDetail"`
 
-	failures int
-	retryAt  time.Duration // 0 unless it waits in retries
+	failures int           `wire:"failures"`
+	retryAt  time.Duration `wire:"retryAt"` // 0 unless it waits in retries
 	// starvedRank is its rank when there was no room for starvedBytes; those are 0 unless it waits in starved.
-	starvedRank  uint8
-	starvedBytes int64
+	starvedRank  uint8 `wire:"starvedRank"`
+	starvedBytes int64 `wire:"starvedBytes"`
 }
 
 func (s *Streamer) entry(id block.ID) *entry {

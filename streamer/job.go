@@ -11,13 +11,13 @@ import (
 
 // ticket is what the update thread knows of a load. Workers read only its detail, which never changes.
 type ticket struct {
-	detail landblock.Detail
-	rank   uint8
-	urgent bool
-	stage  jobStage
+	detail landblock.Detail `wire:"detail"`
+	rank   uint8            `wire:"rank"`
+	urgent bool             `wire:"urgent"`
+	stage  jobStage         `wire:"stage"`
 	// order is when it was last queued, or finished.
-	order      uint64
-	finishedAt time.Duration
+	order      uint64        `wire:"order"`
+	finishedAt time.Duration `wire:"finishedAt"`
 }
 
 // job is one load.

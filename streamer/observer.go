@@ -56,28 +56,29 @@ type Observer struct {
 
 // sight is the state of an observer, which a snapshot copies.
 type sight struct {
-	follow       Follower
-	near, far    int32
-	keepOutdoors bool
+	follow       Follower `wire:"-"`
+	near         int32    `wire:"near"`
+	far          int32    `wire:"far"`
+	keepOutdoors bool     `wire:"keepOutdoors"`
 
-	position geom.Vec3
+	position geom.Vec3 `wire:"position"`
 	// moved is true if the position or the rings have changed since they were planned for.
-	moved bool
+	moved bool `wire:"moved"`
 	// planned is the position when the window last moved, in the landblock centre.
-	planned  geom.Vec3
-	centre   block.ID
-	interior interior
-	window   window
+	planned  geom.Vec3 `wire:"planned"`
+	centre   block.ID  `wire:"centre"`
+	interior interior  `wire:"interior"`
+	window   window    `wire:"window"`
 
-	held      bool
-	heldSince time.Duration
+	held      bool          `wire:"held"`
+	heldSince time.Duration `wire:"heldSince"`
 }
 
 // interior is the version of a landblock that an observer is deep in, if it is.
 type interior struct {
-	deep bool
-	home block.ID
-	hash uint64
+	deep bool     `wire:"deep"`
+	home block.ID `wire:"home"`
+	hash uint64   `wire:"hash"`
 }
 
 // watch is the observers.

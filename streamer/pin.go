@@ -23,8 +23,8 @@ type Pin struct {
 
 // region is the state of a pin, which a snapshot copies.
 type region struct {
-	kinds  scene.Kind
-	window window
+	kinds  scene.Kind `wire:"kinds"`
+	window window     `wire:"window"`
 }
 
 // Pin starts to load every landblock under a box, at Near or Far.

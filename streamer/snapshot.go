@@ -17,47 +17,52 @@ import (
 // Snapshot is a streamer's part of a terrane.Snapshot. The zero value is empty.
 type Snapshot struct {
 	// of is the streamer that was saved, or nil if this was read from a file.
-	of *Streamer `codec:"-"`
+	of *Streamer `wire:"-"`
 	// version is that of entries, which are copied only if it has changed.
-	version uint64 `codec:"-"`
-	entries []savedEntry
+	version uint64       `wire:"-"`
+	entries []savedEntry `wire:"entries"`
 
-	observers []savedObserver
-	pins      []savedPin
+	observers []savedObserver `wire:"observers"`
+	pins      []savedPin      `wire:"pins"`
 	// These say whether another streamer would go on the same way.
-	synchronous bool
-	lockstep    int
+	synchronous bool `wire:"synchronous"`
+	lockstep    int  `wire:"lockstep"`
 
-	now                   time.Duration
-	frames, order, serial uint64
-	turn, given           int
+	now    time.Duration `wire:"now"`
+	frames uint64        `wire:"frames"`
+	order  uint64        `wire:"order"`
+	serial uint64        `wire:"serial"`
+	turn   int           `wire:"turn"`
+	given  int           `wire:"given"`
 	// The three lists that entries wait in.
-	retirements, retries, starved []block.ID
-	roomMade                      bool
+	retirements []block.ID `wire:"retirements"`
+	retries     []block.ID `wire:"retries"`
+	starved     []block.ID `wire:"starved"`
+	roomMade    bool       `wire:"roomMade"`
 	// sealed is the work done on each lane's publication.
-	sealed [2]int
+	sealed [2]int `wire:"sealed"`
 }
 
 type savedEntry struct {
-	id block.ID
-	standing
+	id       block.ID `wire:"id"`
+	standing `wire:"standing"`
 	// rankedBy is an index in observers and then pins, or -1.
-	rankedBy int
-	invites  bool
-	asked    landblock.Detail
-	resident content `codec:"-"`
+	rankedBy int              `wire:"rankedBy"`
+	invites  bool             `wire:"invites"`
+	asked    landblock.Detail `wire:"asked"`
+	resident content          `wire:"-"`
 	// job has no detail if there is none.
-	job ticket
+	job ticket `wire:"job"`
 }
 
 type savedObserver struct {
-	observer *Observer `codec:"-"`
-	sight
+	observer *Observer `wire:"-"`
+	sight    `wire:"sight"`
 }
 
 type savedPin struct {
-	pin *Pin `codec:"-"`
-	region
+	pin    *Pin `wire:"-"`
+	region `wire:"region"`
 }
 
 var errNoSnapshot = fmt.Errorf("%w: the snapshot is nil", collision.ErrArgument)

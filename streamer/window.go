@@ -15,11 +15,11 @@ const lastRank = math.MaxUint8
 
 // window is the claims of one observer or pin.
 type window struct {
-	rects [claims]block.Rect
+	rects [claims]block.Rect `wire:"rects"`
 	// focus is where landblocks are ranked from, in landblocks.
-	focus geom.Vec3
+	focus geom.Vec3 `wire:"focus"`
 	// index is its place in the last snapshot.
-	index int
+	index int `wire:"index"`
 }
 
 func noRects() (rects [claims]block.Rect) {

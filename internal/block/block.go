@@ -74,16 +74,16 @@ type Leaf struct{ Key, Hash uint64 }
 
 // Visitor is content of another landblock that reaches into this one.
 type Visitor struct {
-	Home   ID
-	Bounds geom.Box
+	Home   ID       `wire:"Home"`
+	Bounds geom.Box `wire:"Bounds"`
 }
 
 // Surface is what a hit or a contact reports of what it touched.
 type Surface struct {
-	Tag      uint64
-	Layers   uint32
-	Friction float32
-	Material uint16
+	Tag      uint64  `wire:"Tag"`
+	Layers   uint32  `wire:"Layers"`
+	Friction float32 `wire:"Friction"`
+	Material uint16  `wire:"Material"`
 }
 
 // NewSurface checks the fields of a landblock.Surface and fills in their defaults.

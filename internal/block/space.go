@@ -16,13 +16,19 @@ const MaxIndex = 1<<31 - 1<<16
 const MaxHeight = 1e7
 
 // ID addresses a landblock in the inner axes.
-type ID struct{ X, Z int32 }
+type ID struct {
+	X int32 `wire:"X"`
+	Z int32 `wire:"Z"`
+}
 
 // Less orders ids by row and then by column.
 func (a ID) Less(b ID) bool { return a.Z < b.Z || a.Z == b.Z && a.X < b.X }
 
 // Rect is a rectangle of landblocks that includes both corners.
-type Rect struct{ Min, Max ID }
+type Rect struct {
+	Min ID `wire:"Min"`
+	Max ID `wire:"Max"`
+}
 
 // NoRect holds no landblock.
 func NoRect() Rect { return Rect{Min: ID{1, 1}} }
@@ -62,8 +68,8 @@ func (r Rect) FirstShared(s Rect) ID { return ID{max(r.Min.X, s.Min.X), max(r.Mi
 // Space relates the game's axes to the inner ones, in which Y is up, and positions to landblocks. A Z-up world
 // is turned by cycling its axes, which is exact and keeps handedness.
 type Space struct {
-	Size float64
-	ZUp  bool
+	Size float64 `wire:"Size"`
+	ZUp  bool    `wire:"ZUp"`
 }
 
 // In takes a vector from the game's axes to the inner ones.

@@ -13,10 +13,10 @@ import (
 
 // Feature says whose a triangle or a convex shape is.
 type Feature struct {
-	Thing
-	block.Surface
+	Thing         `wire:"Thing"`
+	block.Surface `wire:"Surface"`
 	// Number is that of the triangle, or of an owner's piece; else -1.
-	Number int32
+	Number int32 `wire:"Number"`
 }
 
 // beam finds what a moving box may touch: the broad phase of everything but rays. The box's centre is at

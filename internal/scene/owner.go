@@ -13,28 +13,28 @@ import (
 
 // Piece is one convex shape of an owner, placed in the owner's own axes.
 type Piece struct {
-	Solid *solid.Solid
-	Frame solid.Frame
+	Solid *solid.Solid `wire:"Solid"`
+	Frame solid.Frame  `wire:"Frame"`
 }
 
 // Owner is what searches and commits see of something that moves.
 type Owner struct {
 	// Pieces is never changed in place, so owners and snapshots may share it.
-	Pieces []Piece
-	Pos    geom.Vec3
-	Rot    geom.Quat
+	Pieces []Piece   `wire:"Pieces"`
+	Pos    geom.Vec3 `wire:"Pos"`
+	Rot    geom.Quat `wire:"Rot"`
 	// Bounds holds the pieces, in the world.
-	Bounds geom.Box
-	block.Surface
+	Bounds        geom.Box `wire:"Bounds"`
+	block.Surface `wire:"Surface"`
 	// Kind is OwnerKind or SensorKind, and 0 for an index that is not in use.
-	Kind Kind
+	Kind Kind `wire:"Kind"`
 	// Managed is true if a simulation moves the owner, so that the game may not do so through the root.
-	Managed bool
+	Managed bool `wire:"Managed"`
 	// Wanting is true while its padded bounds are those of [Scene.Want].
-	Wanting    bool
-	Generation uint32
+	Wanting    bool   `wire:"Wanting"`
+	Generation uint32 `wire:"Generation"`
 	// Since is the tick in which it last changed.
-	Since uint64
+	Since uint64 `wire:"Since"`
 }
 
 // Placed returns the frame of a piece whose owner has the given rotation and position.

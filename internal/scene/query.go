@@ -27,9 +27,9 @@ const (
 
 // Thing names what was touched: a leaf, or an owner by its index in Key.
 type Thing struct {
-	Key  uint64
-	Home block.ID
-	Kind Kind
+	Key  uint64   `wire:"Key"`
+	Home block.ID `wire:"Home"`
+	Kind Kind     `wire:"Kind"`
 }
 
 func partThing(b *block.Block, p *block.Part) Thing { return Thing{p.Key, b.ID, StaticKind << p.Role} }

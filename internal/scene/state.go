@@ -8,22 +8,22 @@ import (
 
 // State is a scene at one moment. It refers to its blocks, and copies none.
 type State struct {
-	Space   block.Space
-	Blocks  []*block.Block
-	Owners  []Owner
-	free    []int32
-	shades  []shade
-	now     uint64
-	surplus savedSurplus
+	Space   block.Space    `wire:"Space"`
+	Blocks  []*block.Block `wire:"Blocks"`
+	Owners  []Owner        `wire:"Owners"`
+	free    []int32        `wire:"free"`
+	shades  []shade        `wire:"shades"`
+	now     uint64         `wire:"now"`
+	surplus savedSurplus   `wire:"surplus"`
 	// residency is the version of Blocks, or nothing if they were read from a file.
-	residency version `codec:"-"`
+	residency version `wire:"-"`
 }
 
 // shade is what an owner's shadows follow from, and why it has been disturbed since the last tick.
 type shade struct {
-	box    geom.Box
-	centre geom.Vec3
-	cause  flood.Cause
+	box    geom.Box    `wire:"box"`
+	centre geom.Vec3   `wire:"centre"`
+	cause  flood.Cause `wire:"cause"`
 }
 
 // version names one set of resident blocks. No number is used twice by a scene, even after a restore.

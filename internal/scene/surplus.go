@@ -15,12 +15,13 @@ import (
 // Surplus is what an overlay puts in a column, of which the source's bounds and manifest know nothing. It is unknown
 // while it is absent. Once a scene has it, it is immutable.
 type Surplus struct {
-	ID block.ID
+	ID block.ID `wire:"ID"`
 	// Parts has a box of the world for each home of statics that reach into the column. The column's own holds all its
 	// statics, wherever they reach.
-	Parts []block.Visitor
+	Parts []block.Visitor `wire:"Parts"`
 	// The terrain is at most Sunk lower than the source's, and Raised higher.
-	Sunk, Raised float64
+	Sunk   float64 `wire:"Sunk"`
+	Raised float64 `wire:"Raised"`
 }
 
 // surpluses is nil until there has been one.
@@ -116,8 +117,8 @@ func (s *Scene) disturbSurplus(id block.ID) {
 
 // savedSurplus is a scene's in a State. Only the list is in a file.
 type savedSurplus struct {
-	List []Surplus
-	all  surpluses `codec:"-"`
+	List []Surplus `wire:"List"`
+	all  surpluses `wire:"-"`
 }
 
 func (to *savedSurplus) save(all surpluses) {

@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/internal/invariants"
 )
 
@@ -9,7 +9,7 @@ import (
 func (w *World) audit() {
 	w.Scene.Audit()
 	var kinds [Character + 1]int
-	var tally codec.Tally
+	var tally digest.Tally
 	for i := range int32(len(w.Scene.Owners)) {
 		w.hashOwner(&tally, i)
 		if kinds[w.Kind(i)]++; w.Kind(i) == Character {

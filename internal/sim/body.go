@@ -41,24 +41,26 @@ const MaxSpeed = 1e5
 type Body struct {
 	// Vel is the velocity of the body's centre, and Spin its angular velocity. The centre is at Centre in the
 	// body's own axes: the centre of mass of a dynamic body, and the origin of any other.
-	Vel, Spin, Centre geom.Vec3
+	Vel    geom.Vec3 `wire:"Vel"`
+	Spin   geom.Vec3 `wire:"Spin"`
+	Centre geom.Vec3 `wire:"Centre"`
 	// PrevPos and PrevRot are the pose before tick Moved, the last in which it moved.
-	PrevPos geom.Vec3
-	PrevRot geom.Quat
-	Moved   uint64
+	PrevPos geom.Vec3 `wire:"PrevPos"`
+	PrevRot geom.Quat `wire:"PrevRot"`
+	Moved   uint64    `wire:"Moved"`
 	// Mask is the layers that it collides with. Two bodies collide if each is on a layer in the other's mask.
-	Mask        uint32
-	Restitution float32
+	Mask        uint32  `wire:"Mask"`
+	Restitution float32 `wire:"Restitution"`
 	// Slot is for the system that moves the body, to find its own state by.
-	Slot int32
+	Slot int32 `wire:"Slot"`
 	// Aboard is one more than the index of the body whose frame it is in, or 0. The stepper sets it.
-	Aboard int32
-	Kind   Kind
-	State  State
+	Aboard int32 `wire:"Aboard"`
+	Kind   Kind  `wire:"Kind"`
+	State  State `wire:"State"`
 	// Relevance is as of the last survey.
-	Relevance Relevance
+	Relevance Relevance `wire:"Relevance"`
 	// Skipped is the ticks before Moved that its last step also took in.
-	Skipped uint8
+	Skipped uint8 `wire:"Skipped"`
 }
 
 // Part is one shape of a body, in the game's axes. It has the fields of physics.Part.

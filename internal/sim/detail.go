@@ -30,13 +30,17 @@ const (
 
 // Detail has the fields of physics.Savings, which describes them.
 type Detail struct {
-	Near, Mid, Far          float64
-	Stride                  int
-	Leave, Return, Altitude float64
-	Shed                    bool
-	MaxAwake                int
-	Calm                    bool
-	StepTicks               int
+	Near      float64 `wire:"Near"`
+	Mid       float64 `wire:"Mid"`
+	Far       float64 `wire:"Far"`
+	Stride    int     `wire:"Stride"`
+	Leave     float64 `wire:"Leave"`
+	Return    float64 `wire:"Return"`
+	Altitude  float64 `wire:"Altitude"`
+	Shed      bool    `wire:"Shed"`
+	MaxAwake  int     `wire:"MaxAwake"`
+	Calm      bool    `wire:"Calm"`
+	StepTicks int     `wire:"StepTicks"`
 }
 
 // Grade returns the relevance of something at a distance from the nearest observer.

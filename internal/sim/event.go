@@ -29,15 +29,16 @@ const (
 
 // Event is something that happened to a body. It is in the inner axes until package physics hands it on.
 type Event struct {
-	Kind  EventKind
-	Tick  uint64
-	Body  shadow.Owner
-	Other collision.Thing
+	Kind  EventKind       `wire:"Kind"`
+	Tick  uint64          `wire:"Tick"`
+	Body  shadow.Owner    `wire:"Body"`
+	Other collision.Thing `wire:"Other"`
 	// Point, Normal (from Other to Body) and Impulse describe a contact that began.
-	Point, Normal geom.Vec3
-	Impulse       float64
+	Point   geom.Vec3 `wire:"Point"`
+	Normal  geom.Vec3 `wire:"Normal"`
+	Impulse float64   `wire:"Impulse"`
 	// Joint is the solver's id of a joint that broke.
-	Joint uint64
+	Joint uint64 `wire:"Joint"`
 }
 
 // Emit appends an event for a body, and returns it for the rest to be filled in.

@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"github.com/terrane/terrane/internal/codec"
 	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/internal/wire"
 )
 
 // Extension is a system above the simulation that has state of its own. All that it does to the world goes through
@@ -15,7 +15,7 @@ type Extension interface {
 	Save(reuse Extended) Extended
 	Load(from Extended, left uint64)
 	// Read undoes [Extended.Append].
-	Read(*codec.Reader) (Extended, error)
+	Read(*wire.Reader) (Extended, error)
 	// Close ends its goroutines. It is called outside the guard.
 	Close() error
 }
@@ -24,7 +24,7 @@ type Extension interface {
 type Extended interface {
 	// Empty reports whether it is the same as the extension's first state.
 	Empty() bool
-	Append(with *codec.Codec, to []byte) []byte
+	Append(with *wire.Codec, to []byte) []byte
 }
 
 // ExtensionState is an Extended, or nil, as a field that a codec can stand in for.

@@ -3,7 +3,7 @@ package sim
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/block"
-	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/internal/scene"
@@ -33,9 +33,9 @@ type part struct {
 }
 
 var (
-	entityDigest = codec.NewDigest[entity]()
-	partDigest   = codec.NewDigest[part]()
-	walkerDigest = codec.NewDigest[walker.Walker]()
+	entityDigest = digest.Of[entity]()
+	partDigest   = digest.Of[part]()
+	walkerDigest = digest.Of[walker.Walker]()
 )
 
 // hashing is the hash of each owner, and their sum. Since each starts from its index, the sum is as good as
@@ -43,11 +43,11 @@ var (
 type hashing struct {
 	each  []uint64
 	sum   uint64
-	tally codec.Tally
+	tally digest.Tally
 }
 
 // Digest takes all the state of a live owner into a tally.
-func (w *World) Digest(t *codec.Tally, i int32) {
+func (w *World) Digest(t *digest.Tally, i int32) {
 	o := &w.Scene.Owners[i]
 	e := entity{position: o.Pos, rotation: o.Rot, surface: o.Surface, generation: o.Generation, kind: w.Kind(i), sensor: o.Kind == scene.SensorKind}
 	if e.kind != None {
@@ -68,7 +68,7 @@ func (w *World) Digest(t *codec.Tally, i int32) {
 }
 
 // hashOwner returns an owner's part of the hash, which is 0 for an index that is not in use.
-func (w *World) hashOwner(t *codec.Tally, i int32) uint64 {
+func (w *World) hashOwner(t *digest.Tally, i int32) uint64 {
 	if t.Hash = 0; w.Scene.Owners[i].Kind != 0 {
 		t.Hash = uint64(i) + 1
 		w.Digest(t, i)

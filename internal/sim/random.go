@@ -20,9 +20,9 @@ const (
 
 // Stream is one system's random numbers. Each follows from the seed, the name and how many came before it.
 type Stream struct {
-	Name  uint64
-	Class Class
-	Drawn uint64
+	Name  uint64 `wire:"Name"`
+	Class Class  `wire:"Class"`
+	Drawn uint64 `wire:"Drawn"`
 }
 
 // randomness is the streams that have been drawn from.

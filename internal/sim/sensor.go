@@ -12,7 +12,10 @@ import (
 )
 
 // Sensed is an owner that is within a sensor.
-type Sensed struct{ Sensor, Owner shadow.Owner }
+type Sensed struct {
+	Sensor shadow.Owner `wire:"Sensor"`
+	Owner  shadow.Owner `wire:"Owner"`
+}
 
 func (a Sensed) compare(b Sensed) int {
 	return cmp.Or(cmp.Compare(a.Sensor.Index, b.Sensor.Index), cmp.Compare(a.Sensor.Generation, b.Sensor.Generation),

@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/internal/flood"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/invariants"
@@ -57,7 +57,7 @@ type Stepper interface {
 	// Tuning returns a number above 0 that stands for those of its settings that affect results.
 	Tuning() int
 	// Digest takes what it keeps for a body into a tally. When that changes, it tells Scene.Touched.
-	Digest(t *codec.Tally, body int32)
+	Digest(t *digest.Tally, body int32)
 	// Close ends its goroutines. Steps go on without them.
 	Close()
 }

@@ -12,27 +12,29 @@ const Version = 1
 
 // Moment is all that affects the future of a world and its scene.
 type Moment struct {
-	Scene   scene.State
-	Tick    uint64
-	Gravity float64
-	Seed    uint64
+	Scene   scene.State `wire:"Scene"`
+	Tick    uint64      `wire:"Tick"`
+	Gravity float64     `wire:"Gravity"`
+	Seed    uint64      `wire:"Seed"`
 
-	extensionHash uint64
+	extensionHash uint64 `wire:"extensionHash"`
 
-	detail    Detail
-	observers []geom.Vec3
+	detail    Detail      `wire:"detail"`
+	observers []geom.Vec3 `wire:"observers"`
 
-	bodies                          []Body
-	kinematics, sensors, characters []int32
-	walkers                         []walker.Walker
-	sensed                          []Sensed
-	streams                         []Stream
+	bodies     []Body          `wire:"bodies"`
+	kinematics []int32         `wire:"kinematics"`
+	sensors    []int32         `wire:"sensors"`
+	characters []int32         `wire:"characters"`
+	walkers    []walker.Walker `wire:"walkers"`
+	sensed     []Sensed        `wire:"sensed"`
+	streams    []Stream        `wire:"streams"`
 	// events are those that the game's own calls have caused since the last tick.
-	events []Event
+	events []Event `wire:"events"`
 
 	// Stepper is the stepper's state, if there is one, and Tuning is its Tuning.
-	Stepper StepperState
-	Tuning  int
+	Stepper StepperState `wire:"Stepper"`
+	Tuning  int          `wire:"Tuning"`
 }
 
 // StepperState is what [Stepper.Save] returns, whose type only the stepper knows.
@@ -80,7 +82,9 @@ func (w *World) Restore(from *Moment) {
 }
 
 // Holder is the underlying type of physics.Snapshot, which keeps Moment out of the public API.
-type Holder struct{ moment Moment }
+type Holder struct {
+	moment Moment `wire:"moment"`
+}
 
 // Moment returns what the holder wraps.
 func (h *Holder) Moment() *Moment { return &h.moment }

@@ -52,9 +52,9 @@ func (h *Handle) Solid() *Solid { return &h.solid }
 
 // Frame places a solid: its points are scaled, then rotated, then moved.
 type Frame struct {
-	Rot   geom.Mat3 // a proper rotation
-	Scale geom.Vec3 // negative along a mirrored axis
-	Pos   geom.Vec3
+	Rot   geom.Mat3 `wire:"Rot"`   // a proper rotation
+	Scale geom.Vec3 `wire:"Scale"` // negative along a mirrored axis
+	Pos   geom.Vec3 `wire:"Pos"`
 }
 
 // Place returns the frame of a solid of the given kind. In a Z-up world, rot and scale are in the game's axes

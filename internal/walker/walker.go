@@ -14,50 +14,55 @@ import (
 
 // Build is a character's size and what it can climb.
 type Build struct {
-	Radius, Height, StepUp float64
+	Radius float64 `wire:"Radius"`
+	Height float64 `wire:"Height"`
+	StepUp float64 `wire:"StepUp"`
 	// MinUp is the least Y of the normal of ground that can be walked on.
-	MinUp float64
+	MinUp float64 `wire:"MinUp"`
 	// Mass is what it puts on a body that it stands on, and Strength the force with which it pushes one.
-	Mass, Strength float64
+	Mass     float64 `wire:"Mass"`
+	Strength float64 `wire:"Strength"`
 }
 
 // Ground is what a character stands on.
 type Ground struct {
-	scene.Feature
+	scene.Feature `wire:"Feature"`
 	// Generation is that of the owner, if it is one.
-	Generation uint32
+	Generation uint32 `wire:"Generation"`
 	// Point is in the world. Normal is that of the surface, which can be walked on.
-	Point, Normal geom.Vec3
+	Point  geom.Vec3 `wire:"Point"`
+	Normal geom.Vec3 `wire:"Normal"`
 	// Slope is the normal of the plane that the next move sets off along.
-	Slope geom.Vec3
+	Slope geom.Vec3 `wire:"Slope"`
 }
 
 // Walker is all of a character's state but its position, which is its owner's. It holds no pointers.
 type Walker struct {
-	Build
-	Owner int32
+	Build `wire:"Build"`
+	Owner int32 `wire:"Owner"`
 
 	// Wish is the horizontal velocity that is asked for, and Jump the upward speed of a jump in the next tick.
-	Wish geom.Vec3
-	Jump float64
+	Wish geom.Vec3 `wire:"Wish"`
+	Jump float64   `wire:"Jump"`
 
-	Grounded bool
-	Ground   Ground
+	Grounded bool   `wire:"Grounded"`
+	Ground   Ground `wire:"Ground"`
 	// In the air, Drift is the velocity of what it left and Rise its own vertical speed on top of that.
-	Drift geom.Vec3
-	Rise  float64
+	Drift geom.Vec3 `wire:"Drift"`
+	Rise  float64   `wire:"Rise"`
 	// Carried is the part of its velocity in the last tick that came from its ground, or from Drift.
-	Carried geom.Vec3
+	Carried geom.Vec3 `wire:"Carried"`
 
 	// Parked is true while it waits for absent content. Recheck is true if a commit may have brought it.
-	Parked  bool
-	Recheck bool `digest:"-"`
+	Parked  bool `wire:"Parked"`
+	Recheck bool `wire:"Recheck" digest:"-"`
 	// Placed is true from when it is put somewhere until it is first simulated there.
-	Placed bool
+	Placed bool `wire:"Placed"`
 	// Buried is true if terrain changed over or under it since it was last simulated.
-	Buried bool
+	Buried bool `wire:"Buried"`
 	// Over and Under say which side of the terrain it was last on. Where there is none, both are false.
-	Over, Under bool
+	Over  bool `wire:"Over"`
+	Under bool `wire:"Under"`
 }
 
 // Disturb notes a commit nearby.

@@ -43,24 +43,27 @@ type Sample struct {
 // Snapshot is all that a governor has learnt. It is flat, and may be copied.
 type Snapshot struct {
 	// shed is 1 less the load factor, and pinned is the load factor if it is not 0.
-	shed, pinned float64
-	strain       int
+	shed   float64 `wire:"shed"`
+	pinned float64 `wire:"pinned"`
+	strain int     `wire:"strain"`
 	// level is the number of rules that have been applied or skipped, and skipped has a bit for each of the latter.
-	level   int
-	skipped uint64
+	level   int    `wire:"level"`
+	skipped uint64 `wire:"skipped"`
 
 	// costs is the last steps', and sum their sum.
-	costs       [Window]time.Duration
-	sum         time.Duration
-	steps       uint64
-	over, under int
+	costs [Window]time.Duration `wire:"costs"`
+	sum   time.Duration         `wire:"sum"`
+	steps uint64                `wire:"steps"`
+	over  int                   `wire:"over"`
+	under int                   `wire:"under"`
 
 	// gaveBack is the step at which something was last given back, when the mean was gaveBackAt. Until step
 	// waryUntil, nothing more is while the mean is near that.
-	gaveBack, waryUntil uint64
-	gaveBackAt          time.Duration
+	gaveBack   uint64        `wire:"gaveBack"`
+	waryUntil  uint64        `wire:"waryUntil"`
+	gaveBackAt time.Duration `wire:"gaveBackAt"`
 
-	accounts
+	accounts `wire:"accounts"`
 }
 
 // Governor decides what to give up.

@@ -18,12 +18,13 @@ const (
 // accounts is what the report is made from.
 type accounts struct {
 	// spending is this window's so far, and spent the last one's.
-	spending, spent [Phases]time.Duration
-	dropped         uint64
+	spending [Phases]time.Duration `wire:"spending"`
+	spent    [Phases]time.Duration `wire:"spent"`
+	dropped  uint64                `wire:"dropped"`
 	// rising counts down the windows since a tick was dropped.
-	rising int
+	rising int `wire:"rising"`
 	// bound is the real seconds for which the tick has been integrate-bound.
-	bound float64
+	bound float64 `wire:"bound"`
 }
 
 func (g *Governor) closeAccounts(dropped uint64) {

@@ -13,8 +13,8 @@ var errStaleJoint = fmt.Errorf("%w: the joint has broken or been removed", colli
 // Joint is the handle of a joint. It can be copied and compared. Once the joint has broken, or it or either of its
 // bodies has been removed, its methods return an error that wraps collision.ErrStale.
 type Joint struct {
-	solver *Solver
-	id     uint64
+	solver *Solver `wire:"solver"`
+	id     uint64  `wire:"id"`
 }
 
 // ID returns what a physics.JointBroke event knows the joint as.

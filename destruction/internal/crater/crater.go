@@ -22,7 +22,12 @@ const (
 )
 
 // Crater is a smooth round dent. A and B are its centre along the axes of I and J.
-type Crater struct{ A, B, Radius, Depth float64 }
+type Crater struct {
+	A      float64 `wire:"A"`
+	B      float64 `wire:"B"`
+	Radius float64 `wire:"Radius"`
+	Depth  float64 `wire:"Depth"`
+}
 
 // Most bounds how far it moves the terrain, up or down.
 func (c Crater) Most() float64 { return math.Abs(c.Depth) + unit }

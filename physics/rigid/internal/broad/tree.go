@@ -5,16 +5,17 @@ import "github.com/terrane/terrane/geom"
 
 // node is a leaf if its height is 0, and then child[0] is its item. Node 0 is never used, so 0 means none.
 type node struct {
-	box    geom.Box
-	child  [2]int32
-	parent int32 // of a free node, the next free one
-	height int32
+	box    geom.Box `wire:"box"`
+	child  [2]int32 `wire:"child"`
+	parent int32    `wire:"parent"` // of a free node, the next free one
+	height int32    `wire:"height"`
 }
 
 // Tree holds items by their boxes. The zero value is empty, and it holds no pointer but its one slice.
 type Tree struct {
-	nodes      []node
-	root, free int32
+	nodes []node `wire:"nodes"`
+	root  int32  `wire:"root"`
+	free  int32  `wire:"free"`
 }
 
 // CopyFrom makes t the same as from, reusing t's memory.

@@ -15,8 +15,8 @@ const (
 
 // Wind is the motion of the air: a steady velocity, and gusts of up to Turbulence along each axis.
 type Wind struct {
-	Velocity   vec
-	Turbulence float64
+	Velocity   vec     `wire:"Velocity"`
+	Turbulence float64 `wire:"Turbulence"`
 }
 
 // Flight is a body as a force model sees it: as it is expected to be halfway through a step of Ticks.

@@ -4,7 +4,10 @@ import "math/bits"
 
 // bitset is a set of indexes, which it lists in order. used has a bit for each word that is not 0, so 4,096 that are
 // absent cost a step one read.
-type bitset struct{ words, used []uint64 }
+type bitset struct {
+	words []uint64 `wire:"words"`
+	used  []uint64 `wire:"used"`
+}
 
 func (s *bitset) copyFrom(from *bitset) {
 	s.words, s.used = append(s.words[:0], from.words...), append(s.used[:0], from.used...)

@@ -15,66 +15,75 @@ const characterMass = 80
 
 // pose is what the narrow phase reads of a body, apart from the rest so that it stays in cache.
 type pose struct {
-	centre vec
-	rot    geom.Quat
-	axes   geom.Mat3
+	centre vec       `wire:"centre"`
+	rot    geom.Quat `wire:"rot"`
+	axes   geom.Mat3 `wire:"axes"`
 	// travel is how far the centre will go in this step if nothing stops it, and sway how far turning can take any
 	// other point of the core. sweep holds the body all the way, with half the margin.
-	travel vec
-	sway   float64
-	sweep  geom.Box
+	travel vec      `wire:"travel"`
+	sway   float64  `wire:"sway"`
+	sweep  geom.Box `wire:"sweep"`
 	// core is how far the shape reaches from the centre, not counting the radius of a lone sphere or capsule.
-	core float64
-	kind sim.Kind
+	core float64  `wire:"core"`
+	kind sim.Kind `wire:"kind"`
 	// refitted is true while the pairs of a body that has left its padded box are still to be checked, and searching
 	// while it looks for new ones.
-	refitted, searching bool
+	refitted  bool `wire:"refitted"`
+	searching bool `wire:"searching"`
 }
 
 // Traits is what a dynamic body has beyond its shape and its mass.
 type Traits struct {
-	LinearDamping, AngularDamping, GravityScale float64
+	LinearDamping  float64 `wire:"LinearDamping"`
+	AngularDamping float64 `wire:"AngularDamping"`
+	GravityScale   float64 `wire:"GravityScale"`
 	// Kinds is the static things that it collides with.
-	Kinds      scene.Kind
-	NeverSleep bool
+	Kinds      scene.Kind `wire:"Kinds"`
+	NeverSleep bool       `wire:"NeverSleep"`
 }
 
 type body struct {
-	Traits
+	Traits `wire:"Traits"`
 	// light is the inverse mass. The tensors are in the body's own axes.
-	light            float64
-	inertia, inverse mass.Tensor
+	light   float64     `wire:"light"`
+	inertia mass.Tensor `wire:"inertia"`
+	inverse mass.Tensor `wire:"inverse"`
 	// maxSpin is MaxSpin, but for a ball, whose shape turning does not move: that may roll at any speed.
-	maxSpin float64
+	maxSpin float64 `wire:"maxSpin"`
 	// force and torque are for the next step.
-	force, torque vec
+	force  vec `wire:"force"`
+	torque vec `wire:"torque"`
 	// reach is how far the shape extends from the centre. A ball of radius inner fits in it at heart.
-	reach, inner float64
-	heart        vec
+	reach float64 `wire:"reach"`
+	inner float64 `wire:"inner"`
+	heart vec     `wire:"heart"`
 
-	leaf          int32 // in the tree, or 0
-	pairs, joints int32 // the first of each
-	ground        ground
+	leaf   int32  `wire:"leaf"` // in the tree, or 0
+	pairs  int32  `wire:"pairs"`
+	joints int32  `wire:"joints"` // the first of each
+	ground ground `wire:"ground"`
 	// vehicle and frame are its own, counting from 1, or 0.
-	vehicle, frame int32
+	vehicle int32 `wire:"vehicle"`
+	frame   int32 `wire:"frame"`
 
 	// ring links the bodies that went to sleep, or were parked, together.
-	ring int32
+	ring int32 `wire:"ring"`
 	// quiet counts the ticks that it has been nearly still.
-	quiet int32
+	quiet int32 `wire:"quiet"`
 	// roused is the tick in which it was last woken, or found no room to cruise.
-	roused uint64
+	roused uint64 `wire:"roused"`
 	// bed is a hash of the static things that a sleeper touches.
-	bed uint64
+	bed uint64 `wire:"bed"`
 	// A character last pushed it at leanPoint, in its own axes, in tick leanTick.
-	leanPoint geom.Vec3f
-	leanTick  uint64
+	leanPoint geom.Vec3f `wire:"leanPoint"`
+	leanTick  uint64     `wire:"leanTick"`
 
-	even   bool // its inertia is the same about every axis
-	dozing bool // it was asleep when it was parked
-	buried bool // it is in State.buried, or parked and to be put there
+	even   bool `wire:"even"`   // its inertia is the same about every axis
+	dozing bool `wire:"dozing"` // it was asleep when it was parked
+	buried bool `wire:"buried"` // it is in State.buried, or parked and to be put there
 	// blocked and failed say that in this step it reaches absent content, or cannot go on at all.
-	blocked, failed bool
+	blocked bool `wire:"blocked"`
+	failed  bool `wire:"failed"`
 }
 
 // Measure returns the properties of pieces of density 1.

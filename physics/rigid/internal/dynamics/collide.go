@@ -20,9 +20,9 @@ const (
 // memo is where one body was, in the other's axes, when their contacts were found. They hold until it has moved
 // by slack.
 type memo struct {
-	place geom.Vec3f
-	slack float32
-	turn  [4]float32
+	place geom.Vec3f `wire:"place"`
+	slack float32    `wire:"slack"`
+	turn  [4]float32 `wire:"turn"`
 }
 
 // holds reports whether the contacts are still good, with the body now at place and turn and about to move by coming.

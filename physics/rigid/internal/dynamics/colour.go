@@ -16,7 +16,10 @@ const (
 )
 
 // span is a range of indexes.
-type span struct{ first, end int32 }
+type span struct {
+	first int32 `wire:"first"`
+	end   int32 `wire:"end"`
+}
 
 // colouring is the order in which a step solves its contacts.
 type colouring struct {

@@ -14,20 +14,22 @@ import (
 
 // contact is one patch, with the impulses that it last needed.
 type contact struct {
-	wide.Contact
+	wide.Contact `wire:"Contact"`
 	// thing is what the second body touches, and piece the part of it that does.
-	thing scene.Thing
-	piece int32
+	thing scene.Thing `wire:"thing"`
+	piece int32       `wire:"piece"`
 }
 
 // link is what colouring and islands read of a contact.
 type link struct {
-	a, b int32 // a is none for the static world
+	a int32 `wire:"a"`
+	b int32 `wire:"b"` // a is none for the static world
 	// next links the contacts of a pair, or of one body with the static world, for which pair is none.
-	next, pair int32
-	points     uint8
+	next   int32 `wire:"next"`
+	pair   int32 `wire:"pair"`
+	points uint8 `wire:"points"`
 	// begun is true once the game has been told that the two things touch.
-	begun bool
+	begun bool `wire:"begun"`
 }
 
 // draft is a contact that has no place yet.

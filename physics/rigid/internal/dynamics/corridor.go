@@ -25,9 +25,11 @@ const (
 
 // course is a parabola, and the ball around it that holds a body.
 type course struct {
-	from, vel, pull vec
-	radius          float64
-	since           uint64
+	from   vec     `wire:"from"`
+	vel    vec     `wire:"vel"`
+	pull   vec     `wire:"pull"`
+	radius float64 `wire:"radius"`
+	since  uint64  `wire:"since"`
 }
 
 // after returns the place and the velocity that the course has after some ticks.

@@ -21,16 +21,18 @@ const (
 // cruise is the state of a cruising body.
 type cruise struct {
 	// stepped is the tick that its pose is of, and until the last of its corridor.
-	stepped, until uint64
+	stepped uint64 `wire:"stepped"`
+	until   uint64 `wire:"until"`
 	// A coasting body does not turn, and feels only gravity, which takes fall from its upward speed in each tick. It
 	// is too fast to sleep and too slow to be capped. lever is from its position to its centre.
-	coasting bool
+	coasting bool `wire:"coasting"`
 	// spoilt is true once a commit has put something in its corridor, and straying if its next step may leave that.
-	spoilt, straying bool
-	fall             float64
-	lever            vec
+	spoilt   bool    `wire:"spoilt"`
+	straying bool    `wire:"straying"`
+	fall     float64 `wire:"fall"`
+	lever    vec     `wire:"lever"`
 	// half is that of the cube about its centre that stands for its bounds, however it turns.
-	half float64
+	half float64 `wire:"half"`
 }
 
 func (c *cruise) bound(bounds *geom.Box, centre vec) {

@@ -23,15 +23,17 @@ const (
 // what a rider's rest and damping are measured against, what it sleeps in, and what it is parked and teleported with.
 type Frame struct {
 	// Volume is in the carrier's own axes.
-	Volume geom.Box
+	Volume geom.Box `wire:"Volume"`
 	// Acceleration, of the carrier's centre, and SpinRate are over the last tick.
-	Acceleration, SpinRate geom.Vec3
+	Acceleration geom.Vec3 `wire:"Acceleration"`
+	SpinRate     geom.Vec3 `wire:"SpinRate"`
 
 	// These are the carrier's at the end of the last tick.
-	pos       vec
-	rot       geom.Quat
-	vel, spin vec
-	body      int32
+	pos  vec       `wire:"pos"`
+	rot  geom.Quat `wire:"rot"`
+	vel  vec       `wire:"vel"`
+	spin vec       `wire:"spin"`
+	body int32     `wire:"body"`
 }
 
 // boarding is the scratch of the frames.

@@ -10,14 +10,14 @@ import (
 // ground is a body's contacts with the static world, and how they were found.
 type ground struct {
 	// origin is where the body's centre was. It stands for the static world's centre in the contacts.
-	origin vec
-	memo
-	first int32
+	origin vec `wire:"origin"`
+	memo   `wire:"memo"`
+	first  int32 `wire:"first"`
 	// gap is minus its deepest overlap with anything static, or 0.
-	gap float32
+	gap float32 `wire:"gap"`
 	// box is what was gathered, about origin, and seen a hash of what was in it.
-	box  geom.Box
-	seen uint64
+	box  geom.Box `wire:"box"`
+	seen uint64   `wire:"seen"`
 }
 
 func (e *Engine) groundHolds(i int32) bool {

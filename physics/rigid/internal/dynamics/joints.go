@@ -8,16 +8,18 @@ import (
 
 // Joint is a joint in its place. A free place has no Kind.
 type Joint struct {
-	joint.Joint
+	joint.Joint `wire:"Joint"`
 	// BreakForce and BreakTorque are the loads at which it gives way, if they are above 0.
-	BreakForce, BreakTorque float64
+	BreakForce  float64 `wire:"BreakForce"`
+	BreakTorque float64 `wire:"BreakTorque"`
 	// Collide lets its two bodies collide.
-	Collide bool
+	Collide bool `wire:"Collide"`
 
 	// The second body is none for the world. next links the joints of each.
-	body, next [2]int32
-	generation uint32
-	last       float64 // Position after the step before
+	body       [2]int32 `wire:"body"`
+	next       [2]int32 `wire:"next"`
+	generation uint32   `wire:"generation"`
+	last       float64  `wire:"last"` // Position after the step before
 }
 
 func (j *Joint) side(i int32) int {

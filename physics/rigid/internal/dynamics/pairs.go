@@ -16,11 +16,12 @@ const (
 
 // pair is two bodies whose padded boxes overlap. The second is dynamic.
 type pair struct {
-	body [2]int32
+	body [2]int32 `wire:"body"`
 	// next and previous link the pairs of each body.
-	next, previous [2]int32
-	first          int32 // contact
-	memo
+	next     [2]int32 `wire:"next"`
+	previous [2]int32 `wire:"previous"`
+	first    int32    `wire:"first"` // contact
+	memo     `wire:"memo"`
 }
 
 func (p *pair) side(i int32) int {

@@ -1,7 +1,7 @@
 package dynamics
 
 import (
-	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 	"github.com/terrane/terrane/physics/rigid/internal/mass"
@@ -44,19 +44,19 @@ type bond struct {
 }
 
 var (
-	matterDigest  = codec.NewDigest[matter]()
-	contactDigest = codec.NewDigest[wide.Contact]()
-	bondDigest    = codec.NewDigest[bond]()
-	vehicleDigest = codec.NewDigest[Vehicle]()
-	wheelDigest   = codec.NewDigest[wheel.Wheel]()
-	treadDigest   = codec.NewDigest[Tread]()
-	frameDigest   = codec.NewDigest[Frame]()
-	riderDigest   = codec.NewDigest[rider]()
+	matterDigest  = digest.Of[matter]()
+	contactDigest = digest.Of[wide.Contact]()
+	bondDigest    = digest.Of[bond]()
+	vehicleDigest = digest.Of[Vehicle]()
+	wheelDigest   = digest.Of[wheel.Wheel]()
+	treadDigest   = digest.Of[Tread]()
+	frameDigest   = digest.Of[Frame]()
+	riderDigest   = digest.Of[rider]()
 )
 
 // Digest takes a body into a tally, with the contacts and joints of which it is the last dynamic body. Whatever
 // changes those wakes or moves it, and so has it hashed again.
-func (e *Engine) Digest(t *codec.Tally, i int32) {
+func (e *Engine) Digest(t *digest.Tally, i int32) {
 	if f := e.Frame(i); f != nil {
 		frameDigest.Add(t, "frame", f)
 	}

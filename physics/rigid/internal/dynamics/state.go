@@ -11,53 +11,59 @@ const none = -1
 // State is everything of the solver's that affects the future, in flat slices without pointers.
 type State struct {
 	// poses and bodies are indexed by owner, as are awake and driving.
-	poses  []pose
-	bodies []body
+	poses  []pose `wire:"poses"`
+	bodies []body `wire:"bodies"`
 	// awake holds the dynamic bodies that take part in steps, and driving the other bodies that are moving.
-	awake, driving bitset
-	tree           broad.Tree
+	awake   bitset     `wire:"awake"`
+	driving bitset     `wire:"driving"`
+	tree    broad.Tree `wire:"tree"`
 	// cruising holds the awake bodies that are not in awake, since they are in corridors. cruises and courses are indexed by
 	// owner, as far as any has been.
-	cruising bitset
-	cruises  []cruise
-	courses  []course
+	cruising bitset   `wire:"cruising"`
+	cruises  []cruise `wire:"cruises"`
+	courses  []course `wire:"courses"`
 	// buried lists the bodies that terrain may have risen over.
-	buried []int32
+	buried []int32 `wire:"buried"`
 
 	// active holds the pairs with a body in awake or driving.
-	pairs  []pair
-	active bitset
+	pairs  []pair `wire:"pairs"`
+	active bitset `wire:"active"`
 
 	// links and contacts run in step. live holds those of awake bodies.
-	links    []link
-	contacts []contact
-	live     bitset
+	links    []link    `wire:"links"`
+	contacts []contact `wire:"contacts"`
+	live     bitset    `wire:"live"`
 
 	// taut holds the joints of awake bodies.
-	joints []Joint
-	taut   bitset
+	joints []Joint `wire:"joints"`
+	taut   bitset  `wire:"taut"`
 
 	// wheels and treads run in step, and each vehicle has a span of them.
-	vehicles []Vehicle
-	wheels   []wheel.Wheel
-	treads   []Tread
+	vehicles []Vehicle     `wire:"vehicles"`
+	wheels   []wheel.Wheel `wire:"wheels"`
+	treads   []Tread       `wire:"treads"`
 
 	// aboard holds the bodies that are in a frame, and stowed those that sleep in a moving one. riders is indexed by
 	// owner, as far as any has been aboard. reseat is true if the game has placed a body since they were seated.
-	frames         []Frame
-	riders         []rider
-	aboard, stowed bitset
-	reseat         bool
+	frames []Frame `wire:"frames"`
+	riders []rider `wire:"riders"`
+	aboard bitset  `wire:"aboard"`
+	stowed bitset  `wire:"stowed"`
+	reseat bool    `wire:"reseat"`
 
-	freePairs, freeContacts, freeJoints []int32
-	thrift
-	Tally
+	freePairs    []int32 `wire:"freePairs"`
+	freeContacts []int32 `wire:"freeContacts"`
+	freeJoints   []int32 `wire:"freeJoints"`
+	thrift       `wire:"thrift"`
+	Tally        `wire:"Tally"`
 }
 
 // Tally counts what there is.
 type Tally struct {
-	Dynamic, Parked, Joints int
-	examined                int
+	Dynamic  int `wire:"Dynamic"`
+	Parked   int `wire:"Parked"`
+	Joints   int `wire:"Joints"`
+	examined int `wire:"examined"`
 }
 
 // CopyFrom makes s the same as from. It allocates only if s has never been as large.

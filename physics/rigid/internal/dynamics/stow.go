@@ -18,11 +18,11 @@ const jolt = 0.1
 // rider is a dynamic body in a frame, in the carrier's axes.
 type rider struct {
 	// place and turn are its pose after the last tick.
-	place vec
-	turn  geom.Quat
+	place vec       `wire:"place"`
+	turn  geom.Quat `wire:"turn"`
 	// felt is gravity less the frame's acceleration, when it became calm. calm counts the ticks since.
-	felt vec
-	calm int32
+	felt vec   `wire:"felt"`
+	calm int32 `wire:"calm"`
 }
 
 // feels returns the weight of each kilogram of a rider, in its carrier's axes.

@@ -3,7 +3,7 @@ package dynamics
 import (
 	"time"
 
-	"github.com/terrane/terrane/internal/codec"
+	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/internal/sim"
 )
 
@@ -17,35 +17,42 @@ const (
 // Options is how a body meets the air, and what it lets a governor do to it.
 type Options struct {
 	// Model is the key of its force model, or 0.
-	Model uint64
+	Model uint64 `wire:"Model"`
 	// DragArea is its area times its drag coefficient, in m².
-	DragArea                float64
-	Decimatable, Expendable bool
+	DragArea    float64 `wire:"DragArea"`
+	Decimatable bool    `wire:"Decimatable"`
+	Expendable  bool    `wire:"Expendable"`
 }
 
 // option is the state that goes with a body's Options. It is zero for a body that has none.
 type option struct {
 	// pull is the acceleration that the air and the model gave it in its last step.
-	pull vec
-	Options
+	pull    vec `wire:"pull"`
+	Options `wire:"Options"`
 	// slow is true if it was slow enough to sleep when that was last looked at.
-	slow bool
+	slow bool `wire:"slow"`
 	// vel and spin are those that a frozen body had.
-	vel, spin vec
+	vel  vec `wire:"vel"`
+	spin vec `wire:"spin"`
 }
 
 // thrift is the part of State for bodies that have Options.
 type thrift struct {
-	options []option
+	options []option `wire:"options"`
 	// Bodies in reduced are cruising at the reduced rate. Those in frozen are asleep.
-	decimatable, expendable, blown, reduced, frozen bitset
+	decimatable bitset `wire:"decimatable"`
+	expendable  bitset `wire:"expendable"`
+	blown       bitset `wire:"blown"`
+	reduced     bitset `wire:"reduced"`
+	frozen      bitset `wire:"frozen"`
 	// paced is the last tick that has had its long steps, and stride and shedding are as they were in it.
-	paced    uint64
-	stride   int32
-	shedding bool
+	paced    uint64 `wire:"paced"`
+	stride   int32  `wire:"stride"`
+	shedding bool   `wire:"shedding"`
 	// owed is the ticks that the solver has sat out, and pace the most that the last step was allowed to take.
-	owed, pace int
-	wind       Wind
+	owed int  `wire:"owed"`
+	pace int  `wire:"pace"`
+	wind Wind `wire:"wind"`
 }
 
 func (t *thrift) copyFrom(from *thrift) {
@@ -115,12 +122,12 @@ func (e *Engine) bringBack(i int32) {
 type debt struct{ stepped uint64 }
 
 var (
-	debtDigest   = codec.NewDigest[debt]()
-	optionDigest = codec.NewDigest[option]()
-	windDigest   = codec.NewDigest[Wind]()
+	debtDigest   = digest.Of[debt]()
+	optionDigest = digest.Of[option]()
+	windDigest   = digest.Of[Wind]()
 )
 
-func (e *Engine) digestOptions(t *codec.Tally, i int32) {
+func (e *Engine) digestOptions(t *digest.Tally, i int32) {
 	if int(i) < len(e.options) && e.options[i].Options != (Options{}) {
 		optionDigest.Add(t, "body", &e.options[i])
 		if e.reduced.has(i) {

@@ -16,30 +16,31 @@ const MaxGrips = 16
 
 // Grip multiplies the friction of tyres on a material.
 type Grip struct {
-	Material uint16
-	Scale    float32
+	Material uint16  `wire:"Material"`
+	Scale    float32 `wire:"Scale"`
 }
 
 // Vehicle is a dynamic body on wheels.
 type Vehicle struct {
-	wheel.Car
+	wheel.Car `wire:"Car"`
 	// The first GripCount of Grips are in use.
-	Grips     [MaxGrips]Grip
-	GripCount int32
+	Grips     [MaxGrips]Grip `wire:"Grips"`
+	GripCount int32          `wire:"GripCount"`
 
-	body   int32
-	wheels span `digest:"-"`
+	body   int32 `wire:"body"`
+	wheels span  `wire:"wheels" digest:"-"`
 }
 
 // Tread is what a wheel's ray found in the last step that its vehicle took.
 type Tread struct {
 	// Thing has no Kind if it found nothing. Generation is that of an owner.
-	scene.Thing
-	block.Surface
-	Generation    uint32
-	Point, Normal geom.Vec3
-	holds         vec // see bearing
-	lift          float64
+	scene.Thing   `wire:"Thing"`
+	block.Surface `wire:"Surface"`
+	Generation    uint32    `wire:"Generation"`
+	Point         geom.Vec3 `wire:"Point"`
+	Normal        geom.Vec3 `wire:"Normal"`
+	holds         vec       `wire:"holds"` // see bearing
+	lift          float64   `wire:"lift"`
 }
 
 // AddVehicle puts a dynamic body on wheels.

@@ -41,27 +41,31 @@ const (
 
 // End is where a joint is fixed to a body, in its axes and from its centre. The joint's axis is the Z of Rot.
 type End struct {
-	Anchor vec
-	Rot    geom.Quat
+	Anchor vec       `wire:"Anchor"`
+	Rot    geom.Quat `wire:"Rot"`
 }
 
 // Joint is all that lasts from step to step. Angles and travel are those of A relative to B.
 type Joint struct {
-	Kind    Kind
-	Limited bool
-	A, B    End
+	Kind    Kind `wire:"Kind"`
+	Limited bool `wire:"Limited"`
+	A       End  `wire:"A"`
+	B       End  `wire:"B"`
 	// Low and High bound the angle about the axis, or the travel along it. High is a rope's length.
-	Low, High float64
+	Low  float64 `wire:"Low"`
+	High float64 `wire:"High"`
 	// Cone, if above 0, bounds the angle between the two axes of a spherical joint.
-	Cone float64
+	Cone float64 `wire:"Cone"`
 	// The motor is off while MotorMax, a force or a torque, is 0.
-	MotorSpeed, MotorMax float64
+	MotorSpeed float64 `wire:"MotorSpeed"`
+	MotorMax   float64 `wire:"MotorMax"`
 	// Position is the angle, counting whole turns, or the travel, or the distance between a rope's ends.
-	Position float64
+	Position float64 `wire:"Position"`
 	// Impulses is that of each row in the last sub-step.
-	Impulses [maxRows]float64
+	Impulses [maxRows]float64 `wire:"Impulses"`
 	// Force and Torque are what the joint last applied to A, at its anchor.
-	Force, Torque vec
+	Force  vec `wire:"Force"`
+	Torque vec `wire:"Torque"`
 }
 
 // row is a speed: along·(vA - vB) + armA·wA - armB·wB.

@@ -7,7 +7,14 @@ import (
 )
 
 // Tensor is a symmetric 3×3 matrix.
-type Tensor struct{ XX, YY, ZZ, XY, XZ, YZ float64 }
+type Tensor struct {
+	XX float64 `wire:"XX"`
+	YY float64 `wire:"YY"`
+	ZZ float64 `wire:"ZZ"`
+	XY float64 `wire:"XY"`
+	XZ float64 `wire:"XZ"`
+	YZ float64 `wire:"YZ"`
+}
 
 // Add returns t + u.
 func (t Tensor) Add(u Tensor) Tensor {

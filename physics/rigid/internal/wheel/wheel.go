@@ -25,50 +25,75 @@ const (
 // Build is what never changes of a wheel.
 type Build struct {
 	// Hub is where its centre is at rest, from the chassis's centre of mass. It may rise by Travel and drop by Droop.
-	Hub                   vec
-	Radius, Travel, Droop float64
+	Hub    vec     `wire:"Hub"`
+	Radius float64 `wire:"Radius"`
+	Travel float64 `wire:"Travel"`
+	Droop  float64 `wire:"Droop"`
 	// The suspension pushes with Preload + Spring·lift + Damper·lift′ + AntiRoll·(lift - the Partner's lift).
-	Preload, Spring, Damper, AntiRoll float64
+	Preload  float64 `wire:"Preload"`
+	Spring   float64 `wire:"Spring"`
+	Damper   float64 `wire:"Damper"`
+	AntiRoll float64 `wire:"AntiRoll"`
 	// Steer is its angle at full lock. Ackermann is how far it is to the side of the unsteered axle's middle, over
 	// how far ahead: that turns the inner wheel more, so that all roll about one point.
-	Steer, Ackermann float64
+	Steer     float64 `wire:"Steer"`
+	Ackermann float64 `wire:"Ackermann"`
 	// Drive is its share of the engine's force. Brake and Handbrake are forces at the rim.
-	Drive, Brake, Handbrake float64
+	Drive     float64 `wire:"Drive"`
+	Brake     float64 `wire:"Brake"`
+	Handbrake float64 `wire:"Handbrake"`
 	// Stiffness is the tyre's force for each unit of load and of slip, and Mass its inertia as a mass at the rim.
-	Friction, Stiffness, Mass float64
+	Friction  float64 `wire:"Friction"`
+	Stiffness float64 `wire:"Stiffness"`
+	Mass      float64 `wire:"Mass"`
 	// Partner is the number of the wheel at the other end of its axle, or its own.
-	Partner int32
+	Partner int32 `wire:"Partner"`
 }
 
 // Wheel is all of a wheel that lasts from step to step.
 type Wheel struct {
-	Build
+	Build `wire:"Build"`
 	// Lift is how far the hub is above where it rests, and Rim the speed of the tread about it.
-	Lift, Rim float64
+	Lift float64 `wire:"Lift"`
+	Rim  float64 `wire:"Rim"`
 	// Roll is the angle about the axle, and Turn that of the steering.
-	Roll, Turn float64
+	Roll float64 `wire:"Roll"`
+	Turn float64 `wire:"Turn"`
 	// Load is the force with which the ground bears it. Slip is how fast the tread slides, over how fast it travels.
-	Load, Slip float64
+	Load float64 `wire:"Load"`
+	Slip float64 `wire:"Slip"`
 	// The impulses of the last sub-step.
-	spring, stop, along, across float64
+	spring float64 `wire:"spring"`
+	stop   float64 `wire:"stop"`
+	along  float64 `wire:"along"`
+	across float64 `wire:"across"`
 }
 
 // Controls is what the driver asks for.
-type Controls struct{ Throttle, Brake, Handbrake, Steer float64 }
+type Controls struct {
+	Throttle  float64 `wire:"Throttle"`
+	Brake     float64 `wire:"Brake"`
+	Handbrake float64 `wire:"Handbrake"`
+	Steer     float64 `wire:"Steer"`
+}
 
 // Car is all that lasts of a vehicle, beyond its chassis and its wheels.
 type Car struct {
 	// Force is the most that the engine pushes with, and Drag the air's force at 1 m/s.
-	Force, Power, TopSpeed, Drag float64
+	Force    float64 `wire:"Force"`
+	Power    float64 `wire:"Power"`
+	TopSpeed float64 `wire:"TopSpeed"`
+	Drag     float64 `wire:"Drag"`
 	// Lock is the greatest Steer of any wheel, and Wheelbase the distance between the first axle and the last.
-	Lock, Wheelbase float64
-	Assisted        bool
+	Lock      float64 `wire:"Lock"`
+	Wheelbase float64 `wire:"Wheelbase"`
+	Assisted  bool    `wire:"Assisted"`
 
-	Controls
+	Controls `wire:"Controls"`
 	// Steering follows Steer.
-	Steering float64
+	Steering float64 `wire:"Steering"`
 	// Thrown is true if the game has set the chassis's motion, so that the wheels should take it up without a skid.
-	Thrown bool
+	Thrown bool `wire:"Thrown"`
 }
 
 // Frame returns a wheel's axes within the chassis's, without its roll.

@@ -18,7 +18,12 @@ const Lanes = 8
 const MaxPoints = 4
 
 // Quad is four numbers that the kernels load as one: a vector, and in W whatever its field says.
-type Quad struct{ X, Y, Z, W float32 }
+type Quad struct {
+	X float32 `wire:"X"`
+	Y float32 `wire:"Y"`
+	Z float32 `wire:"Z"`
+	W float32 `wire:"W"`
+}
 
 // Pack rounds a vector and a number to a quad.
 func Pack(v geom.Vec3, w float64) Quad {
@@ -44,17 +49,17 @@ type Frame struct {
 
 // Point is one point of a contact, on the core of each shape and in the axes of its body.
 type Point struct {
-	A Quad // W is the normal impulse of a sub-step
-	B Quad
+	A Quad `wire:"A"` // W is the normal impulse of a sub-step
+	B Quad `wire:"B"`
 }
 
 // Contact is a patch where two bodies touch or soon may. It stays valid while they move a little.
 type Contact struct {
-	Normal Quad // from A to B, in A's axes; W is the number of points
-	Offset Quad // from A's centre to B's, in world axes; W is the friction
-	Round  Quad // the radius about A's points, that about B's, the restitution, and the twisting impulse
-	Slide  Quad // the friction impulse of a sub-step, in world axes; W is the normal impulse of the whole step
-	Points [MaxPoints]Point
+	Normal Quad             `wire:"Normal"` // from A to B, in A's axes; W is the number of points
+	Offset Quad             `wire:"Offset"` // from A's centre to B's, in world axes; W is the friction
+	Round  Quad             `wire:"Round"`  // the radius about A's points, that about B's, the restitution, and the twisting impulse
+	Slide  Quad             `wire:"Slide"`  // the friction impulse of a sub-step, in world axes; W is the normal impulse of the whole step
+	Points [MaxPoints]Point `wire:"Points"`
 }
 
 // Softness makes a constraint a damped spring: an impulse is

@@ -1,4 +1,5 @@
-package codec
+// Package digest hashes plain structs by their fields, and lists those fields when two runs are compared.
+package digest
 
 import (
 	"fmt"
@@ -27,14 +28,14 @@ type scalar struct {
 // maxDigest is the most bytes of fields that a type may have.
 const maxDigest = 1024
 
-// NewDigest returns the digest of a type.
-func NewDigest[T any]() *Digest[T] {
+// Of returns the digest of a type.
+func Of[T any]() *Digest[T] {
 	d := new(Digest[T])
 	d.list("", reflect.TypeFor[T](), 0)
 	size := uintptr(0)
 	for _, s := range d.scalars {
 		if size += s.end - s.start; size > maxDigest {
-			panic("codec: too large to digest: " + reflect.TypeFor[T]().String())
+			panic("digest: too large to digest: " + reflect.TypeFor[T]().String())
 		}
 		if last := len(d.runs) - 1; last >= 0 && d.runs[last].end == s.start {
 			d.runs[last].end = s.end
@@ -60,8 +61,8 @@ func (d *Digest[T]) list(name string, t reflect.Type, at uintptr) {
 			d.list(fmt.Sprintf("%s[%d]", name, i), t.Elem(), at+uintptr(i)*t.Elem().Size())
 		}
 	default:
-		if wireKind(t) > wireFloat64 || t.Kind() == reflect.Int || t.Kind() == reflect.Uint {
-			panic("codec: " + name + " is not a number of fixed size")
+		if kind := t.Kind(); kind > reflect.Float64 || kind == reflect.Int || kind == reflect.Uint || kind == reflect.Uintptr {
+			panic("digest: " + name + " is not a number of fixed size")
 		}
 		d.scalars = append(d.scalars, scalar{name, t, at, at + t.Size()})
 	}

@@ -1,9 +1,11 @@
-package codec
+package wire
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"reflect"
+	"slices"
 )
 
 // maxDepth bounds the nesting of a description.
@@ -16,7 +18,7 @@ type description struct {
 	parts []description
 	// least is the fewest bytes that a value takes, which bounds what a list's length may claim.
 	least int
-	// targets is, for each part, the index of its field in the struct that it is being read into, or -1.
+	// targets is, for each part, the index of its field in the struct that it is being read into.
 	targets []int
 }
 
@@ -136,11 +138,14 @@ func (r *Reader) plain(d *description, v reflect.Value) {
 		}
 	case wireInt:
 		if x := r.uvarint(); keep {
-			v.SetInt(int64(x>>1) ^ -int64(x&1))
+			signed := int64(x>>1) ^ -int64(x&1)
+			v.SetInt(signed)
+			r.fits(v.Int() == signed)
 		}
 	case wireUint:
 		if x := r.uvarint(); keep {
 			v.SetUint(x)
+			r.fits(v.Uint() == x)
 		}
 	case wireFloat32:
 		if x := binary.LittleEndian.Uint32(r.take(4)); keep {
@@ -175,31 +180,47 @@ func (r *Reader) list(item *description, v reflect.Value) {
 	if v.Kind() == reflect.Slice && n > 0 {
 		v.Set(reflect.MakeSlice(v.Type(), n, n))
 	}
+	r.fits(!v.IsValid() || n <= v.Len())
 	for i := 0; i < n && r.err == nil; i++ {
 		var into reflect.Value
-		if v.IsValid() && i < v.Len() {
+		if v.IsValid() {
 			into = v.Index(i)
 		}
 		r.read(item, into)
 	}
 }
 
+// fits fails unless what was read has room in its target.
+func (r *Reader) fits(ok bool) {
+	if !ok {
+		r.fail(ErrCorrupt)
+	}
+}
+
 func (r *Reader) fields(d *description, v reflect.Value) {
 	if v.IsValid() && d.targets == nil {
-		for i := range d.parts {
-			d.targets = append(d.targets, -1)
-			for _, k := range r.codec.fields(v.Type()) {
-				if v.Type().Field(k).Name == d.parts[i].name {
-					d.targets[i] = k
-				}
-			}
-		}
+		r.match(d, v.Type())
 	}
 	for i := 0; i < len(d.parts) && r.err == nil; i++ {
 		var into reflect.Value
-		if v.IsValid() && d.targets[i] >= 0 {
+		if v.IsValid() {
 			into = field(v, d.targets[i])
 		}
 		r.read(&d.parts[i], into)
+	}
+}
+
+// match finds the field of a struct for each part of a description.
+func (r *Reader) match(d *description, t reflect.Type) {
+	fields, err := r.codec.fields(t)
+	for _, part := range d.parts {
+		if i := slices.IndexFunc(fields, func(f storedField) bool { return f.name == part.name }); i >= 0 {
+			d.targets = append(d.targets, fields[i].index)
+		} else if err == nil {
+			err = fmt.Errorf("%w: it has the field %q, which this program does not know", ErrCorrupt, part.name)
+		}
+	}
+	if err != nil {
+		r.fail(err)
 	}
 }

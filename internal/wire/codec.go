@@ -1,16 +1,21 @@
-// Package codec writes Go values, unexported fields and all, as bytes that describe themselves.
+// Package wire writes Go values as bytes that describe themselves.
 //
-// A value is written after a description of its type, in which each field of a struct has its name. Reading
-// matches fields by name: one that the reader's type lacks is skipped, and one that the writer's lacked is left
-// zero. So stored state stays readable as the structs grow, and only a renamed field needs a migration.
+// A value is written after a description of its type, in which each field of a struct has its stored name. That name
+// is the field's tag, as in wire:"velocity", and wire:"-" leaves the field out. So renaming a field or a type changes
+// no file. Only an exported field of a public type may go without a tag, since the API already fixes its name.
 //
-// Fields that are blank, funcs, maps, interfaces or tagged codec:"-" are not written.
-package codec
+// Reading matches fields by their stored names. One that the file lacks is left zero, so a struct may grow. One that
+// the reader lacks is an error, so nothing is ever dropped.
+package wire
 
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"reflect"
+	"slices"
+	"strings"
+	"unicode"
 	"unsafe"
 )
 
@@ -41,8 +46,12 @@ type standIn struct {
 type Codec struct {
 	standIns     map[reflect.Type]standIn
 	descriptions map[reflect.Type][]byte
-	fieldLists   map[reflect.Type][]int
+	fieldLists   map[reflect.Type][]storedField
+	err          error
 }
+
+// Err returns the first error of [Codec.Append].
+func (c *Codec) Err() error { return c.err }
 
 // StandIn makes c write a Wire wherever it meets a T.
 func StandIn[T, Wire any](c *Codec, write func(T) Wire, read func(Wire) (T, error)) {
@@ -62,22 +71,40 @@ func StandIn[T, Wire any](c *Codec, write func(T) Wire, read func(Wire) (T, erro
 	}
 }
 
-// fields returns the indices of a struct's fields that are written.
-func (c *Codec) fields(t reflect.Type) []int {
+// storedField is a field of a struct, and the name that files know it by.
+type storedField struct {
+	index int
+	name  string
+}
+
+// fields returns the fields of a struct that are stored. It is an error if one has no stored name.
+func (c *Codec) fields(t reflect.Type) ([]storedField, error) {
 	list, ok := c.fieldLists[t]
-	if !ok {
-		for i := range t.NumField() {
-			f := t.Field(i)
-			if kind := f.Type.Kind(); f.Name != "_" && f.Tag.Get("codec") != "-" && kind != reflect.Func && kind != reflect.Map && kind != reflect.Interface {
-				list = append(list, i)
-			}
-		}
-		if c.fieldLists == nil {
-			c.fieldLists = map[reflect.Type][]int{}
-		}
-		c.fieldLists[t] = list
+	if ok {
+		return list, nil
 	}
-	return list
+	public := exported(t.Name()) && !strings.Contains(t.PkgPath()+"/", "/internal/")
+	for i := range t.NumField() {
+		f := t.Field(i)
+		name := f.Tag.Get("wire")
+		switch {
+		case name == "-" || f.Name == "_":
+			continue
+		case name == "" && public && f.IsExported():
+			name = f.Name
+		case name == "":
+			return nil, fmt.Errorf("the field %s of %v needs a stored name, as in wire:%[1]q", f.Name, t)
+		}
+		if slices.ContainsFunc(list, func(other storedField) bool { return other.name == name }) {
+			return nil, fmt.Errorf("two fields of %v have the stored name %q", t, name)
+		}
+		list = append(list, storedField{i, name})
+	}
+	if c.fieldLists == nil {
+		c.fieldLists = map[reflect.Type][]storedField{}
+	}
+	c.fieldLists[t] = list
+	return list, nil
 }
 
 // field returns a field of an addressable struct as if it were exported.
@@ -89,7 +116,7 @@ func field(v reflect.Value, i int) reflect.Value {
 	return reflect.NewAt(f.Type(), unsafe.Pointer(f.UnsafeAddr())).Elem()
 }
 
-// wireKind panics on a type that cannot be written, which is a fault in the program and not in any data.
+// wireKind returns 0 for a type that cannot be written.
 func wireKind(t reflect.Type) byte {
 	switch kind := t.Kind(); {
 	case kind == reflect.Bool:
@@ -111,9 +138,11 @@ func wireKind(t reflect.Type) byte {
 	case kind == reflect.Pointer:
 		return wirePointer
 	}
-	panic("codec: cannot write " + t.String())
+	return 0
 }
 
 func appendString(out []byte, s string) []byte {
 	return append(binary.AppendUvarint(out, uint64(len(s))), s...)
 }
+
+func exported(name string) bool { return strings.IndexFunc(name, unicode.IsUpper) == 0 }

@@ -1,17 +1,25 @@
-package codec
+package wire
 
 import (
+	"cmp"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"reflect"
 )
 
-// Append appends a value, after its description.
+// Append appends a value, after its description. If its type cannot be stored, it appends nothing, and [Codec.Err]
+// says why.
 func (c *Codec) Append(out []byte, value any) []byte {
 	t := reflect.TypeOf(value)
 	description, ok := c.descriptions[t]
 	if !ok {
-		if description = c.describe(nil, t); c.descriptions == nil {
+		var err error
+		if description, err = c.describe(nil, t, 0); err != nil {
+			c.err = cmp.Or(c.err, err)
+			return out
+		}
+		if c.descriptions == nil {
 			c.descriptions = map[reflect.Type][]byte{}
 		}
 		c.descriptions[t] = description
@@ -21,22 +29,26 @@ func (c *Codec) Append(out []byte, value any) []byte {
 	return c.write(append(out, description...), addressable)
 }
 
-func (c *Codec) describe(out []byte, t reflect.Type) []byte {
+func (c *Codec) describe(out []byte, t reflect.Type, depth int) ([]byte, error) {
 	if s, ok := c.standIns[t]; ok {
 		t = s.wire
 	}
 	kind := wireKind(t)
 	out = append(out, kind)
-	switch kind {
-	case wireList, wirePointer:
-		return c.describe(out, t.Elem())
-	case wireStruct:
-		out = binary.AppendUvarint(out, uint64(len(c.fields(t))))
-		for _, i := range c.fields(t) {
-			out = c.describe(appendString(out, t.Field(i).Name), t.Field(i).Type)
-		}
+	switch {
+	case kind == 0 || depth > maxDepth:
+		return nil, fmt.Errorf("a %v cannot be stored", t)
+	case kind == wireList || kind == wirePointer:
+		return c.describe(out, t.Elem(), depth+1)
+	case kind != wireStruct:
+		return out, nil
 	}
-	return out
+	fields, err := c.fields(t)
+	out = binary.AppendUvarint(out, uint64(len(fields)))
+	for i := 0; i < len(fields) && err == nil; i++ {
+		out, err = c.describe(appendString(out, fields[i].name), t.Field(fields[i].index).Type, depth+1)
+	}
+	return out, err
 }
 
 func appendBool(out []byte, b bool) []byte {
@@ -71,8 +83,8 @@ func (c *Codec) write(out []byte, v reflect.Value) []byte {
 			out = c.write(out, v.Index(i))
 		}
 	case wireStruct:
-		for _, i := range c.fields(v.Type()) {
-			out = c.write(out, field(v, i))
+		for _, f := range c.fieldLists[v.Type()] {
+			out = c.write(out, field(v, f.index))
 		}
 	case wirePointer:
 		if out = appendBool(out, !v.IsNil()); !v.IsNil() {

@@ -7,8 +7,6 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/narrow"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
@@ -26,8 +24,8 @@ type piece struct {
 	thing collision.Thing
 }
 
-func (m *model) frame(s *shape.Shape, pos geom.Vec3, rot geom.Quat, scale geom.Vec3) solid.Frame {
-	f := solid.Frame{Rot: rot.Matrix(), Scale: scale, Pos: pos}
+func (m *model) frame(s *shape.Shape, pos geom.Vec3, rot geom.Quat, scale geom.Vec3) shape.Frame {
+	f := shape.Frame{Rot: rot.Matrix(), Scale: scale, Pos: pos}
 	if s.Kind() == shape.KindCapsule && m.grid.Up == landblock.ZUp {
 		f.Rot, f.Scale = geom.Mat3{X: f.Rot.X, Y: f.Rot.Z, Z: f.Rot.Y.Neg()}, geom.V(scale.X, scale.Z, scale.Y)
 	}
@@ -40,7 +38,7 @@ func (m *model) convex(s *shape.Shape, pos geom.Vec3, rot geom.Quat, scale geom.
 		return c
 	}
 	f := m.frame(s, pos, rot, scale)
-	c.Set((*solid.Handle)(s).Solid(), &f)
+	c.Set(s, &f)
 	return c
 }
 
@@ -109,7 +107,7 @@ func (m *model) ask(pieces []piece, only collision.Kind, to measure) (things map
 		id := landblock.ID{I: i%9 - 4, J: i/9 - 4}
 		if _, ok := m.content[id]; !ok || m.far[id] && only != collision.Terrain {
 			origin, side := m.grid.Origin(id), m.grid.Side()
-			column := scene.BoxConvex(geom.Box{Min: origin.Add(m.grid.Point(0, 0, -500)), Max: origin.Add(m.grid.Point(side, side, 500))})
+			column := narrow.BoxConvex(geom.Box{Min: origin.Add(m.grid.Point(0, 0, -500)), Max: origin.Add(m.grid.Point(side, side, 500))})
 			if to(&column, &c) {
 				unknown = min(unknown, max(0, c.Distance))
 			}

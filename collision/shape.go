@@ -6,7 +6,6 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // Probe is a sphere, a capsule, a box or a hull, placed in the world to query with. With no Shape it is a point.
@@ -32,15 +31,15 @@ func (p *Probe) place(s *scene.Scene, out *scene.Probe) (err error) {
 	if err := p.Shape.Err(); err != nil {
 		return err
 	}
-	form := (*solid.Handle)(p.Shape).Solid()
-	if form.Kind == solid.Mesh {
+	form := p.Shape
+	if form.Kind() == shape.KindMesh {
 		return errMeshProbe
 	}
 	if !p.Rotation.Finite() {
 		return errRotation
 	}
-	var frame solid.Frame
-	frame.Place(form.Kind, geom.Vec3{}, p.Rotation, geom.V(1, 1, 1), s.Space.ZUp)
+	var frame shape.Frame
+	frame.Place(form.Kind(), geom.Vec3{}, p.Rotation, geom.V(1, 1, 1), s.Space.ZUp)
 	out.Set(form, &frame)
 	if size := out.Bounds.Max.Sub(out.Bounds.Min); size.X > maxProbeSpan*s.Space.Size || size.Z > maxProbeSpan*s.Space.Size {
 		return errProbeSize

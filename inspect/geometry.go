@@ -106,10 +106,11 @@ func trianglesIn(record *landblock.Record, kinds debugdraw.Kind) int {
 	}
 	count := 2 * b.Ground.N * b.Ground.N
 	for i := 0; i < len(b.Parts) && kinds != debugdraw.Terrain; i++ {
-		if solid := b.Parts[i].Shape.Solid(); solid.Radius > 0 {
+		if solid := b.Parts[i].Shape; solid.Radius() > 0 {
 			count += roundTriangles
 		} else {
-			count += max(12, len(solid.Triangles))
+			_, triangles := solid.Triangles()
+			count += max(12, len(triangles))
 		}
 	}
 	return count

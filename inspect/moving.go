@@ -129,7 +129,7 @@ func appendPoses(to []pose, w *sim.World, centre geom.Vec3, reach float64) []pos
 func hashOf(pieces []scene.Piece) (hash uint64) {
 	for i := range pieces {
 		f := &pieces[i].Frame
-		hash = rng.Hash(hash, pieces[i].Solid.Hash)
+		hash = rng.Hash(hash, pieces[i].Shape.Hash())
 		for _, v := range [...]geom.Vec3{f.Pos, f.Point(geom.V(1, 0, 0)), f.Point(geom.V(0, 1, 0)), f.Point(geom.V(0, 0, 1))} {
 			hash = rng.Hash(hash, math.Float64bits(v.X), math.Float64bits(v.Y), math.Float64bits(v.Z))
 		}

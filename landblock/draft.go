@@ -43,7 +43,7 @@ func floatBits(f float32) uint32 { return math.Float32bits(f + 0) }
 func hashPart(p *block.Part) uint64 {
 	var bytes [68]byte
 	le := binary.LittleEndian
-	le.PutUint64(bytes[0:], p.Shape.Solid().Hash)
+	le.PutUint64(bytes[0:], p.Shape.Hash())
 	le.PutUint64(bytes[8:], p.Tag)
 	le.PutUint64(bytes[16:], uint64(p.Layers)|uint64(p.Material)<<32|uint64(p.Role)<<48)
 	put := func(at int, a, b float32) { le.PutUint64(bytes[at:], uint64(floatBits(a))|uint64(floatBits(b))<<32) }

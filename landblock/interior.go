@@ -12,7 +12,6 @@ import (
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // addInterior adds the cells and their portals. A cell is one leaf, whose hash covers its walls and portals.
@@ -80,7 +79,7 @@ func (d *draft) addCell(c *Cell) error {
 			return fmt.Errorf("its walls: %w", err)
 		}
 		walls := volume
-		walls.Shape = (*solid.Handle)(c.Walls)
+		walls.Shape = c.Walls
 		leaf.Hash, leaf.part = rng.Hash(leaf.Hash, c.Walls.Hash()), int32(len(d.parts))
 		d.parts = append(d.parts, walls)
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // MaxReach is the most landblocks that the box around one landblock's content may cover.
@@ -227,7 +226,7 @@ func place(p *block.Part, space block.Space, s *Static, role block.Role) error {
 	if math.Abs(float64(q.X*q.X)+float64(q.Y*q.Y)+float64(q.Z*q.Z)+float64(q.W*q.W)-1) > 1e-3 {
 		q = q.Unit()
 	}
-	p.Shape, p.Key, p.Role, p.ZUp = (*solid.Handle)(s.Shape), uint64(s.Key), role, space.ZUp
+	p.Shape, p.Key, p.Role, p.ZUp = s.Shape, uint64(s.Key), role, space.ZUp
 	p.Pos, p.Scale = space.In(s.Position).Narrow(), scale.Narrow()
 	p.Rot[0], p.Rot[1], p.Rot[2], p.Rot[3] = float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)
 	p.Tag, p.Layers, p.Friction, p.Material = surface.Tag, surface.Layers, surface.Friction, surface.Material

@@ -69,7 +69,7 @@ func (r *Record) Shapes() []*shape.Shape {
 	var shapes []*shape.Shape
 	seen := map[*shape.Shape]bool{}
 	add := func(p *block.Part) {
-		if s := (*shape.Shape)(p.Shape); !seen[s] {
+		if s := p.Shape; !seen[s] {
 			shapes, seen[s] = append(shapes, s), true
 		}
 	}
@@ -108,7 +108,7 @@ func (r *Record) Content() Content {
 		s := staticOf(b.Space, &cell.Volume)
 		out := Cell{s.Key, Key(cell.Building), s.Shape, nil, s.Position, s.Rotation, s.Scale, s.Surface}
 		if walls := b.FindPart(cell.Volume.Key); walls != nil {
-			out.Walls = (*shape.Shape)(walls.Shape)
+			out.Walls = walls.Shape
 		}
 		c.Cells = append(c.Cells, out)
 		for _, p := range cell.Portals {
@@ -129,7 +129,7 @@ func (r *Record) Content() Content {
 }
 
 func staticOf(s block.Space, p *block.Part) Static {
-	return Static{Key(p.Key), (*shape.Shape)(p.Shape), s.Out(p.Pos.Wide()), p.Rotation(), p.Scale.Wide(), surfaceOf(p.Surface())}
+	return Static{Key(p.Key), p.Shape, s.Out(p.Pos.Wide()), p.Rotation(), p.Scale.Wide(), surfaceOf(p.Surface())}
 }
 
 func surfaceOf(s block.Surface) Surface {

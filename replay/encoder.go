@@ -1,17 +1,14 @@
 package replay
 
 import (
-	"errors"
 	"io"
 	"unsafe"
-
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/sim"
-	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
@@ -63,7 +60,6 @@ type label struct {
 
 // A record is nothing but its block, and a shape nothing but its solid.
 func recordOf(b *block.Block) *landblock.Record { return (*landblock.Record)(unsafe.Pointer(b)) }
-func shapeOf(s *solid.Solid) *shape.Shape       { return (*shape.Shape)(unsafe.Pointer(s)) }
 
 func versionOf(b *block.Block) version {
 	if b == nil {
@@ -129,13 +125,6 @@ func (e *encoder) take() used {
 // standIns sets up a codec for an encoder or for a decoder; the other is nil.
 func standIns(c *wire.Codec, e *encoder, d *decoder) {
 	wire.StandIn(c, e.shape, d.shape)
-	wire.StandIn(c, func(s *solid.Solid) uint64 { return e.shape(shapeOf(s)) }, func(hash uint64) (*solid.Solid, error) {
-		s, err := d.shape(hash)
-		if s == nil {
-			return nil, errors.Join(err, wire.ErrCorrupt)
-		}
-		return (*solid.Handle)(s).Solid(), nil
-	})
 	wire.StandIn(c, e.block, d.block)
 	wire.StandIn(c, func(s sim.StepperState) string {
 		if s.Value == nil {

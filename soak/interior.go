@@ -7,7 +7,6 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -30,7 +29,7 @@ type room struct {
 func newInterior(grid landblock.Grid, home landblock.ID, c landblock.Content) *interior {
 	in := &interior{home: home, origin: grid.Origin(home), portals: c.Portals}
 	for _, cell := range c.Cells {
-		in.rooms = append(in.rooms, room{cell, placedBounds(cell.Volume, cell.Position, cell.Rotation, cell.Scale).Grow(2 * solid.Slack)})
+		in.rooms = append(in.rooms, room{cell, placedBounds(cell.Volume, cell.Position, cell.Rotation, cell.Scale).Grow(2 * shape.Slack)})
 	}
 	slices.SortFunc(in.rooms, func(a, b room) int { return cmp.Compare(a.Key, b.Key) })
 	for _, p := range in.portals {
@@ -69,12 +68,12 @@ func (r *room) holds(p geom.Vec3) bool {
 	turn := r.Rotation.Matrix()
 	p = turn.ApplyTransposed(p.Sub(r.Position)).Mul(geom.V(1/r.Scale.X, 1/r.Scale.Y, 1/r.Scale.Z))
 	if r.Volume.Kind() == shape.KindBox {
-		return r.Volume.Bounds().Grow(solid.Slack).Overlaps(geom.Box{Min: p, Max: p})
+		return r.Volume.Bounds().Grow(shape.Slack).Overlaps(geom.Box{Min: p, Max: p})
 	}
 	vertices, triangles := r.Volume.Triangles()
 	for _, t := range triangles {
 		a, b, c := vertices[t[0]].Wide(), vertices[t[1]].Wide(), vertices[t[2]].Wide()
-		if b.Sub(a).Cross(c.Sub(a)).Unit().Dot(p.Sub(a)) > solid.Slack {
+		if b.Sub(a).Cross(c.Sub(a)).Unit().Dot(p.Sub(a)) > shape.Slack {
 			return false
 		}
 	}

@@ -66,9 +66,9 @@ func (g *Geometry) owner(o *scene.Owner) {
 	rot := o.Rot.Matrix()
 	for k := range o.Pieces {
 		if f := o.Pieces[k].Placed(&rot, o.Pos); o.Kind == scene.SensorKind {
-			g.outline(o.Pieces[k].Solid, &f)
+			g.outline(o.Pieces[k].Shape, &f)
 		} else {
-			g.surface(o.Pieces[k].Solid, &f)
+			g.surface(o.Pieces[k].Shape, &f)
 		}
 	}
 }

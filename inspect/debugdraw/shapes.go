@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/geom/shape"
 )
 
 // around is the facets about the axis of a sphere or a capsule. There are a quarter as many from its waist to a pole.
@@ -23,13 +23,13 @@ func cos(step int) float64 { return sin(step + quarter) }
 // The corners of a box are numbered with a bit for the high side of each axis.
 var boxFaces = [6][4]uint32{{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}
 
-var unplaced = solid.Place(solid.Box, geom.Vec3{}, geom.Quat{}, geom.V(1, 1, 1), false)
+var unplaced = shape.Place(shape.KindBox, geom.Vec3{}, geom.Quat{}, geom.V(1, 1, 1), false)
 
 // surface draws a solid as triangles.
-func (g *Geometry) surface(s *solid.Solid, f *solid.Frame) {
+func (g *Geometry) surface(s *shape.Shape, f *shape.Frame) {
 	base, first := uint32(len(g.Vertices)), len(g.Triangles)
-	switch s.Kind {
-	case solid.Sphere, solid.Capsule:
+	switch s.Kind() {
+	case shape.KindSphere, shape.KindCapsule:
 		rings := g.rings(s, f)
 		top, bottom := base+rings*around, base+rings*around+1
 		for i := range uint32(around) {
@@ -41,16 +41,17 @@ func (g *Geometry) surface(s *solid.Solid, f *solid.Frame) {
 			}
 			g.Triangles = append(g.Triangles, [3]uint32{bottom, a, b})
 		}
-	case solid.Box:
-		g.corners(s.Bounds, f)
+	case shape.KindBox:
+		g.corners(s.Bounds(), f)
 		for _, face := range boxFaces {
 			g.quad(base+face[0], base+face[1], base+face[2], base+face[3])
 		}
 	default:
-		for _, v := range s.Vertices {
+		vertices, triangles := s.Triangles()
+		for _, v := range vertices {
 			g.vertex(f.Point(v.Wide()))
 		}
-		for _, t := range s.Triangles {
+		for _, t := range triangles {
 			g.Triangles = append(g.Triangles, [3]uint32{base + t[0], base + t[1], base + t[2]})
 		}
 	}
@@ -62,21 +63,21 @@ func (g *Geometry) surface(s *solid.Solid, f *solid.Frame) {
 }
 
 // outline draws a convex solid as lines.
-func (g *Geometry) outline(s *solid.Solid, f *solid.Frame) {
+func (g *Geometry) outline(s *shape.Shape, f *shape.Frame) {
 	base := uint32(len(g.Vertices))
-	switch s.Kind {
-	case solid.Sphere, solid.Capsule:
+	switch s.Kind() {
+	case shape.KindSphere, shape.KindCapsule:
 		rings := g.rings(s, f)
 		for i := range rings * around {
 			g.line(base+i, base+i-i%around+(i+1)%around)
 		}
-	case solid.Box:
-		g.edges(s.Bounds, f)
+	case shape.KindBox:
+		g.edges(s.Bounds(), f)
 	default:
-		for _, v := range s.Hull.Vertices {
+		for _, v := range s.Polytope().Vertices {
 			g.vertex(f.Point(v))
 		}
-		for _, e := range s.Hull.Edges {
+		for _, e := range s.Polytope().Edges {
 			g.line(base+uint32(e.A), base+uint32(e.B))
 		}
 	}
@@ -88,9 +89,9 @@ func (g *Geometry) quad(a, b, c, d uint32) {
 
 // rings adds the vertices of a sphere or a capsule, in rings from the top down and then its two poles. It returns
 // the number of rings.
-func (g *Geometry) rings(s *solid.Solid, f *solid.Frame) (count uint32) {
+func (g *Geometry) rings(s *shape.Shape, f *shape.Frame) (count uint32) {
 	ring := func(down int, centre float64) {
-		radius, height := s.Radius*sin(down), centre+s.Radius*cos(down)
+		radius, height := s.Radius()*sin(down), centre+s.Radius()*cos(down)
 		for i := range around {
 			g.vertex(f.Point(geom.V(radius*cos(i), height, radius*sin(i))))
 		}
@@ -98,26 +99,26 @@ func (g *Geometry) rings(s *solid.Solid, f *solid.Frame) (count uint32) {
 	}
 	for down := 1; down < 2*quarter; down++ {
 		if down <= quarter {
-			ring(down, s.Half.Y)
+			ring(down, s.Half().Y)
 		}
-		if down > quarter || down == quarter && s.Half.Y > 0 {
-			ring(down, -s.Half.Y)
+		if down > quarter || down == quarter && s.Half().Y > 0 {
+			ring(down, -s.Half().Y)
 		}
 	}
-	pole := geom.V(0, s.Half.Y+s.Radius, 0)
+	pole := geom.V(0, s.Half().Y+s.Radius(), 0)
 	g.vertex(f.Point(pole))
 	g.vertex(f.Point(pole.Neg()))
 	return count
 }
 
-func (g *Geometry) corners(box geom.Box, f *solid.Frame) {
+func (g *Geometry) corners(box geom.Box, f *shape.Frame) {
 	sides := [2]geom.Vec3{box.Min, box.Max}
 	for i := range 8 {
 		g.vertex(f.Point(geom.V(sides[i&1].X, sides[i>>1&1].Y, sides[i>>2].Z)))
 	}
 }
 
-func (g *Geometry) edges(box geom.Box, f *solid.Frame) {
+func (g *Geometry) edges(box geom.Box, f *shape.Frame) {
 	base := uint32(len(g.Vertices))
 	g.corners(box, f)
 	for corner := range uint32(8) {

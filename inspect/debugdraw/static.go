@@ -5,9 +5,9 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -49,7 +49,7 @@ func (g *Geometry) block(b *block.Block, box geom.Box, kinds Kind) {
 	for k := range b.Parts {
 		if p := &b.Parts[k]; kinds&roleKinds[p.Role] != 0 && p.Bounds().Overlaps(box) {
 			f := frameOf(p, origin)
-			g.surface(p.Shape.Solid(), &f)
+			g.surface(p.Shape, &f)
 			finish(roleKinds[p.Role], p.Key, p.Surface())
 		}
 	}
@@ -68,7 +68,7 @@ func (g *Geometry) block(b *block.Block, box geom.Box, kinds Kind) {
 	}
 }
 
-func frameOf(p *block.Part, origin geom.Vec3) solid.Frame {
+func frameOf(p *block.Part, origin geom.Vec3) shape.Frame {
 	f := p.Frame()
 	f.Pos = f.Pos.Add(origin)
 	return f
@@ -76,7 +76,7 @@ func frameOf(p *block.Part, origin geom.Vec3) solid.Frame {
 
 func (g *Geometry) cell(cell *block.Cell, origin geom.Vec3) {
 	f := frameOf(&cell.Volume, origin)
-	g.outline(cell.Volume.Shape.Solid(), &f)
+	g.outline(cell.Volume.Shape, &f)
 }
 
 // terrain draws the quads whose bounds overlap a local box.

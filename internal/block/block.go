@@ -10,9 +10,9 @@ import (
 	"sort"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // TerrainKey is the key of a landblock's terrain. It sorts last.
@@ -110,7 +110,7 @@ const (
 
 // Part is a placed shape. It repeats the fields of Surface, because nesting it would cost 8 bytes of padding.
 type Part struct {
-	Shape    *solid.Handle
+	Shape    *shape.Shape
 	Key, Tag uint64
 	Pos      geom.Vec3f
 	Rot      [4]float32 // in the game's axes, as is Scale
@@ -138,14 +138,14 @@ func (p *Part) Unturned() bool {
 }
 
 // Frame returns the part's placement in its landblock.
-func (p *Part) Frame() (f solid.Frame) {
+func (p *Part) Frame() (f shape.Frame) {
 	p.SetFrame(&f)
 	return f
 }
 
 // SetFrame writes the part's frame in place.
-func (p *Part) SetFrame(f *solid.Frame) {
-	f.Place(p.Shape.Solid().Kind, p.Pos.Wide(), p.Rotation(), p.Scale.Wide(), p.ZUp)
+func (p *Part) SetFrame(f *shape.Frame) {
+	f.Place(p.Shape.Kind(), p.Pos.Wide(), p.Rotation(), p.Scale.Wide(), p.ZUp)
 }
 
 // Bounds returns a box that holds the part, and every ray that its slack lets hit it.
@@ -156,10 +156,10 @@ func (p *Part) Bounds() (b geom.Box) {
 
 // SetBounds writes the part's bounds in place.
 func (p *Part) SetBounds(b *geom.Box) {
-	var f solid.Frame
+	var f shape.Frame
 	p.SetFrame(&f)
-	low, high := p.Shape.Solid().Corners(&f)
-	pad := geom.V(2*solid.Slack, 2*solid.Slack, 2*solid.Slack)
+	low, high := p.Shape.Corners(&f)
+	pad := geom.V(2*shape.Slack, 2*shape.Slack, 2*shape.Slack)
 	b.Min, b.Max = low.Sub(pad), high.Add(pad)
 }
 
@@ -193,7 +193,7 @@ func (b *Block) CellAt(p geom.Vec3) int {
 	walk.AimBox(geom.Box{Min: p, Max: p})
 	for i := walk.Next(b.CellTree); i >= 0; i = walk.Next(b.CellTree) {
 		if v := &b.Cells[i].Volume; best < 0 || i < best {
-			if f := v.Frame(); v.Shape.Solid().Contains(f.Local(p)) {
+			if f := v.Frame(); v.Shape.Contains(f.Local(p)) {
 				best = i
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/geom/shape"
 )
 
 // tileQuads is the side, in quads, of the tiles whose height ranges let a walk skip them.
@@ -153,7 +153,7 @@ func (g *Ground) normal(f facet) geom.Vec3 {
 
 // Height returns the height at a local position, as the hit's Distance. The rim of a hole is ground.
 func (g *Ground) Height(x, z float64) (GroundHit, bool) {
-	u, v, e := float64(x*g.PerStep), float64(z*g.PerStep), float64(solid.Slack*g.PerStep)
+	u, v, e := float64(x*g.PerStep), float64(z*g.PerStep), float64(shape.Slack*g.PerStep)
 	for _, d := range [...][2]float64{{0, 0}, {-e, -e}, {e, -e}, {-e, e}, {e, e}} {
 		col, row := math.Floor(u+d[0]), math.Floor(v+d[1])
 		if !(col >= 0 && row >= 0 && col < float64(g.N) && row < float64(g.N)) {

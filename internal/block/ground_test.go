@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/kernel"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 const groundSize = 192
@@ -46,14 +46,14 @@ func solidQuads(g *Ground) func(yield func(col, row int) bool) {
 	}
 }
 
-func randomRay(r *rng.Rand) solid.Ray {
+func randomRay(r *rng.Rand) shape.Ray {
 	dir := r.Direction().Mul([]geom.Vec3{{X: 1, Y: 1, Z: 1}, {X: 1, Y: 0.1, Z: 1}, {X: 1, Z: 1}, {X: 1, Y: 1}, {Y: 1}, {Z: 1}}[r.Intn(6)]).Unit()
 	through := r.In(geom.Box{Min: geom.V(-10, -25, -10), Max: geom.V(202, 25, 202)})
-	return solid.Ray{Origin: through.AddScaled(dir, -r.Range(0, 100)), Dir: dir, Far: r.Range(0, 300)}
+	return shape.Ray{Origin: through.AddScaled(dir, -r.Range(0, 100)), Dir: dir, Far: r.Range(0, 300)}
 }
 
 // bruteRay returns the first crossing of any triangle, and whether the ray passes too near an edge to call.
-func bruteRay(g *Ground, ray *solid.Ray) (hit GroundHit, found, graze bool) {
+func bruteRay(g *Ground, ray *shape.Ray) (hit GroundHit, found, graze bool) {
 	hit.Distance = ray.Far
 	for col, row := range solidQuads(g) {
 		for half, tri := range g.Triangles(col, row) {
@@ -99,7 +99,7 @@ func TestRaysAgreeWithEveryTriangle(t *testing.T) {
 func TestHeightsAgreeWithEveryTriangle(t *testing.T) {
 	forEachGround(func(g *Ground, r *rng.Rand) {
 		for range 200 {
-			ray := solid.Ray{Origin: geom.V(r.Range(-5, 197), 500, r.Range(-5, 197)), Dir: geom.V(0, -1, 0), Far: 1000}
+			ray := shape.Ray{Origin: geom.V(r.Range(-5, 197), 500, r.Range(-5, 197)), Dir: geom.V(0, -1, 0), Far: 1000}
 			if want, found, graze := bruteRay(g, &ray); !graze {
 				got, ok := g.Height(ray.Origin.X, ray.Origin.Z)
 				require.Equal(t, found, ok)
@@ -121,7 +121,7 @@ func TestEveryEdgeCornerAndBorderIsGround(t *testing.T) {
 				require.True(t, ok && math.Abs(hit.Distance-p.Y) < 1e-9, "%d quads, at %v", g.N, p)
 				for _, dir := range []geom.Vec3{{Y: -1}, {Y: 1}, r.Direction()} {
 					back := r.Range(0, 500)
-					ray := solid.Ray{Origin: p.AddScaled(dir, -back), Dir: dir, Far: back + 1e-6}
+					ray := shape.Ray{Origin: p.AddScaled(dir, -back), Dir: dir, Far: back + 1e-6}
 					if !g.Raycast(&ray, ray.Far, &hit) {
 						t.Fatalf("%d quads: %v passed through %v", g.N, ray, p)
 					}
@@ -132,7 +132,7 @@ func TestEveryEdgeCornerAndBorderIsGround(t *testing.T) {
 }
 
 // boxMeets reports whether a ray is within a box at some time from near to far.
-func boxMeets(ray *solid.Ray, b geom.Box) bool {
+func boxMeets(ray *shape.Ray, b geom.Box) bool {
 	near, far := ray.Near, ray.Far
 	for _, axis := range []geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
 		in, out := b.Min.Sub(ray.Origin).Dot(axis)/ray.Dir.Dot(axis), b.Max.Sub(ray.Origin).Dot(axis)/ray.Dir.Dot(axis)
@@ -201,13 +201,13 @@ func TestRaysAlongEdgesAndThroughCornersMissNoQuad(t *testing.T) {
 	forEachGround(func(g *Ground, r *rng.Rand) {
 		// Ends lie on the grid's lines, within the slack of them, or anywhere.
 		coordinate := func(near int) float64 {
-			return float64(max(0, min(g.N, near+r.Intn(7)-3)))*g.Step + []float64{0, solid.Slack, g.Step}[r.Intn(3)]*r.Range(-1, 1)
+			return float64(max(0, min(g.N, near+r.Intn(7)-3)))*g.Step + []float64{0, shape.Slack, g.Step}[r.Intn(3)]*r.Range(-1, 1)
 		}
 		for range 300 {
 			col, row := r.Intn(g.N), r.Intn(g.N)
 			from := geom.V(coordinate(col), r.Range(float64(g.Low), float64(g.High)+1), coordinate(row))
 			line := geom.V(coordinate(col), r.Range(float64(g.Low)-1, float64(g.High)), coordinate(row)).Sub(from)
-			ray := solid.Ray{Origin: from, Dir: line.Unit(), Far: line.Len()}
+			ray := shape.Ray{Origin: from, Dir: line.Unit(), Far: line.Len()}
 			var got GroundHit
 			want := GroundHit{Distance: ray.Far}
 			found := false

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/geom/shape"
 )
 
 // groundRay is a ray as terrain sees it: at time t it is at height y + t·dy, over (u + t·du, v + t·dv) in quads.
@@ -14,10 +14,10 @@ type groundRay struct {
 	slack float64
 }
 
-func (g *Ground) aim(ray *groundRay, r *solid.Ray) {
+func (g *Ground) aim(ray *groundRay, r *shape.Ray) {
 	ray.u, ray.v, ray.y = float64(r.Origin.X*g.PerStep), float64(r.Origin.Z*g.PerStep), r.Origin.Y
 	ray.du, ray.dv, ray.dy = float64(r.Dir.X*g.PerStep), float64(r.Dir.Z*g.PerStep), r.Dir.Y
-	ray.slack = float64(solid.Slack * g.PerStep)
+	ray.slack = float64(shape.Slack * g.PerStep)
 }
 
 // meets returns when the ray is in the plane of a facet, from (u, v) within the facet's quad.
@@ -26,12 +26,12 @@ func (r *groundRay) meets(f facet, u, v float64) float64 {
 }
 
 // Raycast finds the first hit, from above or below, between r.Near and the lesser of r.Far and limit.
-func (g *Ground) Raycast(r *solid.Ray, limit float64, hit *GroundHit) bool {
+func (g *Ground) Raycast(r *shape.Ray, limit float64, hit *GroundHit) bool {
 	near, far := r.Near, min(r.Far, limit)
 	if g.N == 0 || near > far {
 		return false
 	}
-	if above := float64(g.High) + solid.Slack - r.Origin.Y; r.Dir.Y*near > above && r.Dir.Y*far > above {
+	if above := float64(g.High) + shape.Slack - r.Origin.Y; r.Dir.Y*near > above && r.Dir.Y*far > above {
 		return false
 	}
 	var ray groundRay
@@ -52,7 +52,7 @@ func (g *Ground) Raycast(r *solid.Ray, limit float64, hit *GroundHit) bool {
 		}
 	}
 	found := false
-	g.Walk(r.Origin, r.Dir, geom.V(solid.Slack, solid.Slack, solid.Slack), near, &far, func(col, row int) {
+	g.Walk(r.Origin, r.Dir, geom.V(shape.Slack, shape.Slack, shape.Slack), near, &far, func(col, row int) {
 		if g.rayQuad(&ray, col, row, limit, hit) && (!found || hit.Distance < limit) {
 			found, limit = true, hit.Distance
 			far = min(far, limit)

@@ -4,8 +4,8 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/kernel"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // A ray's height over terrain is straight in time, but for a bend wherever it crosses an edge. The edges lie on four
@@ -37,7 +37,7 @@ func (g *Ground) skim(r *groundRay, near, far float64) (safe, doubt float64) {
 	heights := math.Abs(y) + math.Abs(float64(r.dy*length)) + math.Abs(float64(g.Low)) + math.Abs(float64(g.High))
 	var s skimmer
 	s.u, s.v, s.y, s.du, s.dv, s.dy = float32(u), float32(v), float32(y), float32(r.du), float32(r.dv), float32(r.dy)
-	s.length, s.well = float32(length), float32(float64(2*blur*float64(g.High-g.Low))+float64(0x1p-20*heights)+solid.Slack)
+	s.length, s.well = float32(length), float32(float64(2*blur*float64(g.High-g.Low))+float64(0x1p-20*heights)+shape.Slack)
 	low, high := -blur, n+blur
 	if endU, endV := u+float64(r.du*length), v+float64(r.dv*length); !(u > low && v > low && u < high && v < high &&
 		endU > low && endV > low && endU < high && endV < high) {

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/geom/shape"
 )
 
 type kind uint8
@@ -28,26 +28,26 @@ type Convex struct {
 	origin geom.Vec3
 	// half is, in lengths of the axes, half the size of a box or a hull, or half of an ellipsoid's segment.
 	half geom.Vec3
-	hull *solid.Polytope
+	hull *shape.Polytope
 }
 
 // Set makes c a placed sphere, capsule, box or hull. The solid may not be a mesh.
-func (c *Convex) Set(s *solid.Solid, f *solid.Frame) {
+func (c *Convex) Set(s *shape.Shape, f *shape.Frame) {
 	size := f.Scale.Abs()
-	c.radius, c.origin, c.hull = 0, f.Pos, s.Hull
+	c.radius, c.origin, c.hull = 0, f.Pos, s.Polytope()
 	switch {
-	case s.Kind == solid.Box:
-		c.kind, c.half = box, s.Half.Mul(size)
+	case s.Kind() == shape.KindBox:
+		c.kind, c.half = box, s.Half().Mul(size)
 		c.v[0], c.v[1], c.v[2] = f.Rot.X, f.Rot.Y, f.Rot.Z
-	case s.Kind == solid.Hull:
-		c.kind, c.half = hull, s.Bounds.Half()
+	case s.Kind() == shape.KindHull:
+		c.kind, c.half = hull, s.Bounds().Half()
 		c.setAxes(&f.Rot, f.Scale)
 	case size.X == size.Y && size.X == size.Z:
-		end := f.Rot.Y.Scale(s.Half.Y * size.Y)
-		c.SetCapsule(f.Pos.Sub(end), f.Pos.Add(end), float64(s.Radius*size.X))
+		end := f.Rot.Y.Scale(s.Half().Y * size.Y)
+		c.SetCapsule(f.Pos.Sub(end), f.Pos.Add(end), float64(s.Radius()*size.X))
 	default:
-		c.kind, c.half = ellipsoid, geom.V(0, s.Half.Y/s.Radius, 0)
-		c.setAxes(&f.Rot, size.Scale(s.Radius))
+		c.kind, c.half = ellipsoid, geom.V(0, s.Half().Y/s.Radius(), 0)
+		c.setAxes(&f.Rot, size.Scale(s.Radius()))
 	}
 }
 
@@ -166,10 +166,10 @@ func (c *Convex) FaceNormal(point, normal geom.Vec3) geom.Vec3 {
 	case box:
 		p := c.along(point.Sub(c.origin))
 		for i, axis := range [...][2]float64{{p.X, c.half.X}, {p.Y, c.half.Y}, {p.Z, c.half.Z}} {
-			if axis[0] >= axis[1]-solid.Slack {
+			if axis[0] >= axis[1]-shape.Slack {
 				offer(c.v[i])
 			}
-			if -axis[0] >= axis[1]-solid.Slack {
+			if -axis[0] >= axis[1]-shape.Slack {
 				offer(c.v[i].Neg())
 			}
 		}
@@ -177,7 +177,7 @@ func (c *Convex) FaceNormal(point, normal geom.Vec3) geom.Vec3 {
 		// The axes are orthogonal, so dividing each by its square inverts them.
 		per := geom.V(1/c.v[0].LenSq(), 1/c.v[1].LenSq(), 1/c.v[2].LenSq())
 		p := c.along(point.Sub(c.origin)).Mul(per)
-		slack := float64(solid.Slack*math.Sqrt(max(per.X, per.Y, per.Z))) + float64(2*solid.FaceTolerance(c.half))
+		slack := float64(shape.Slack*math.Sqrt(max(per.X, per.Y, per.Z))) + float64(2*shape.FaceTolerance(c.half))
 		for i := range c.hull.Planes {
 			if plane := &c.hull.Planes[i]; plane.Normal.Dot(p)-plane.Offset >= -slack {
 				offer(c.combine(plane.Normal.Mul(per)).Unit())
@@ -185,4 +185,9 @@ func (c *Convex) FaceNormal(point, normal geom.Vec3) geom.Vec3 {
 		}
 	}
 	return best
+}
+
+// BoxConvex returns a box along the axes as a convex shape.
+func BoxConvex(b geom.Box) Convex {
+	return Convex{kind: box, origin: b.Centre(), half: b.Half(), v: [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}}}
 }

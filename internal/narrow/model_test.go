@@ -7,7 +7,6 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // model is a shape as brute force sees it: the hull of some points, grown by a ball and by an ellipsoid.
@@ -110,8 +109,8 @@ func triangleModel(p, q, r geom.Vec3) model {
 
 func placedModel(s *shape.Shape, pos geom.Vec3, rot geom.Quat, scale geom.Vec3) model {
 	var m model
-	f := solid.Frame{Rot: rot.Matrix(), Scale: scale, Pos: pos}
-	m.convex.Set((*solid.Handle)(s).Solid(), &f)
+	f := shape.Frame{Rot: rot.Matrix(), Scale: scale, Pos: pos}
+	m.convex.Set(s, &f)
 	switch s.Kind() {
 	case shape.KindBox:
 		for i := range 8 {

@@ -10,7 +10,6 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 var (
@@ -181,9 +180,9 @@ func TestNothingAllocatesOrEscapes(t *testing.T) {
 		assert.Zero(t, testing.AllocsPerRun(1, func() {
 			var shapes [4]Convex
 			var c Contact
-			body, tri := *(*solid.Handle)(s).Solid(), [3]geom.Vec3{{X: -1}, {X: 1}, {Z: 1}}
-			shapes[0].Set(&body, &solid.Frame{Rot: geom.Identity().Matrix(), Scale: one})
-			shapes[1].Set(&body, &solid.Frame{Rot: geom.Identity().Matrix(), Scale: geom.V(1, 2, 3)})
+			body, tri := *s, [3]geom.Vec3{{X: -1}, {X: 1}, {Z: 1}}
+			shapes[0].Set(&body, &shape.Frame{Rot: geom.Identity().Matrix(), Scale: one})
+			shapes[1].Set(&body, &shape.Frame{Rot: geom.Identity().Matrix(), Scale: geom.V(1, 2, 3)})
 			shapes[2].SetCapsule(nowhere, up, 0.5)
 			shapes[3].SetTriangle(tri[0], tri[1], tri[2])
 			for i := range 16 {

@@ -4,11 +4,11 @@ import (
 	"math/bits"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/column"
 	"github.com/terrane/terrane/internal/narrow"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // Feature says whose a triangle or a convex shape is.
@@ -34,7 +34,7 @@ type beam struct {
 	// Without one, these are told. They may lower far, below 0 to stop. They take copies, since a pointer
 	// passed to a func value would escape to the heap.
 	triangle func(corners [3]geom.Vec3, f Feature)
-	convex   func(s *solid.Solid, frame solid.Frame, f Feature)
+	convex   func(s *shape.Shape, frame shape.Frame, f Feature)
 }
 
 // bounds writes the whole swept box, in the world.
@@ -127,7 +127,7 @@ func (s *Scene) shineParts(b *beam, q *Query, home *block.Block) {
 	offset := s.Space.Origin(home.ID).Sub(b.origin)
 	var walk bvh.Walk
 	var f Feature
-	var frame solid.Frame
+	var frame shape.Frame
 	b.aim(&walk, offset)
 	for i := walk.Next(home.Tree); i >= 0 && !q.done(); i = walk.Next(home.Tree) {
 		p := &home.Parts[i]
@@ -135,7 +135,7 @@ func (s *Scene) shineParts(b *beam, q *Query, home *block.Block) {
 		if q.accepts(f.Thing, f.Surface) {
 			p.SetFrame(&frame)
 			frame.Pos = frame.Pos.Add(offset)
-			b.solid(q, p.Shape.Solid(), &frame, &f)
+			b.solid(q, p.Shape, &frame, &f)
 			walk.Limit(max(0, b.far-b.near))
 		}
 	}
@@ -149,11 +149,11 @@ func (b *beam) meetTriangle(q *Query, corners *[3]geom.Vec3, f *Feature) {
 	}
 }
 
-func (b *beam) solid(q *Query, s *solid.Solid, frame *solid.Frame, f *Feature) {
+func (b *beam) solid(q *Query, s *shape.Shape, frame *shape.Frame, f *Feature) {
 	switch {
-	case s.Nodes != nil:
+	case s.Nodes() != nil:
 		b.mesh(q, s, frame, f)
-	case s.Kind == solid.Mesh: // none of its triangles has an area
+	case s.Kind() == shape.KindMesh: // none of its triangles has an area
 	case b.probe == nil:
 		b.convex(s, *frame, *f)
 	default:
@@ -165,7 +165,7 @@ func (b *beam) solid(q *Query, s *solid.Solid, frame *solid.Frame, f *Feature) {
 
 // localHalf returns half the size of the beam's box in a frame's axes. Turning a box enlarges it, so a round probe
 // is bounded afresh.
-func (b *beam) localHalf(frame *solid.Frame) geom.Vec3 {
+func (b *beam) localHalf(frame *shape.Frame) geom.Vec3 {
 	if b.radius == 0 {
 		return frame.LocalHalf(b.half)
 	}
@@ -173,7 +173,7 @@ func (b *beam) localHalf(frame *solid.Frame) geom.Vec3 {
 	return frame.Rot.ApplyTransposed(b.spine).Abs().Add(round).Mul(frame.InverseScale().Abs())
 }
 
-func (b *beam) mesh(q *Query, s *solid.Solid, frame *solid.Frame, f *Feature) {
+func (b *beam) mesh(q *Query, s *shape.Shape, frame *shape.Frame, f *Feature) {
 	var walk bvh.Walk
 	dir := frame.Rot.ApplyTransposed(b.dir).Mul(frame.InverseScale())
 	start, half := frame.Local(b.centre).AddScaled(dir, b.near), b.half
@@ -182,7 +182,7 @@ func (b *beam) mesh(q *Query, s *solid.Solid, frame *solid.Frame, f *Feature) {
 	var corners [3]geom.Vec3
 	m.X, m.Y, m.Z = frame.Rot.X.Scale(frame.Scale.X), frame.Rot.Y.Scale(frame.Scale.Y), frame.Rot.Z.Scale(frame.Scale.Z)
 	for {
-		p, lanes := walk.NextTouched(s.Nodes, s.Packets)
+		p, lanes := walk.NextTouched(s.Nodes(), s.Packets())
 		if p == nil || b.far < 0 {
 			return
 		}
@@ -221,6 +221,6 @@ func (b *beam) owner(q *Query, thing Thing, o *Owner) {
 	for i := range o.Pieces {
 		f.Number = int32(i)
 		frame := o.Pieces[i].Placed(&rot, o.Pos.Sub(b.origin))
-		b.solid(q, o.Pieces[i].Solid, &frame, &f)
+		b.solid(q, o.Pieces[i].Shape, &frame, &f)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // Triangle is a triangle of terrain or of a mesh. Both its faces collide. One of terrain winds anticlockwise
@@ -20,8 +20,8 @@ type Triangle struct {
 
 // Convex is a placed sphere, capsule, box or hull.
 type Convex struct {
-	Solid *solid.Solid
-	Frame solid.Frame
+	Shape *shape.Shape
+	Frame shape.Frame
 	Feature
 }
 
@@ -42,7 +42,7 @@ func (s *Scene) Gather(p *Patch, q *Query, origin geom.Vec3, box geom.Box) {
 			p.Triangles = append(p.Triangles, Triangle{corners, f})
 		}
 	}
-	b.convex = func(s *solid.Solid, frame solid.Frame, f Feature) {
+	b.convex = func(s *shape.Shape, frame shape.Frame, f Feature) {
 		p.Convexes = append(p.Convexes, Convex{s, frame, f})
 	}
 	s.shine(&b, q, box.Shift(origin))
@@ -82,8 +82,8 @@ func (s *Scene) Fingerprint(box geom.Box, layers uint32) uint64 {
 			add(0, &f.Surface, t[0], t[1], t[2])
 		}
 	}
-	b.convex = func(s *solid.Solid, frame solid.Frame, f Feature) {
-		add(s.Hash, &f.Surface, frame.Pos, frame.Scale, frame.Rot.X, frame.Rot.Y)
+	b.convex = func(s *shape.Shape, frame shape.Frame, f Feature) {
+		add(s.Hash(), &f.Surface, frame.Pos, frame.Scale, frame.Rot.X, frame.Rot.Y)
 	}
 	s.shine(&b, &Query{Kinds: FixedKinds, Layers: layers}, box)
 	return sum

@@ -7,14 +7,13 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
-	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/shadow"
 )
 
 // Piece is one convex shape of an owner, placed in the owner's own axes.
 type Piece struct {
-	Solid *solid.Solid `wire:"Solid"`
-	Frame solid.Frame  `wire:"Frame"`
+	Shape *shape.Shape `wire:"Solid"`
+	Frame shape.Frame  `wire:"Frame"`
 }
 
 // Owner is what searches and commits see of something that moves.
@@ -38,8 +37,8 @@ type Owner struct {
 }
 
 // Placed returns the frame of a piece whose owner has the given rotation and position.
-func (p *Piece) Placed(rot *geom.Mat3, pos geom.Vec3) solid.Frame {
-	return solid.Frame{Rot: rot.Mul(&p.Frame.Rot), Scale: p.Frame.Scale, Pos: rot.Apply(p.Frame.Pos).Add(pos)}
+func (p *Piece) Placed(rot *geom.Mat3, pos geom.Vec3) shape.Frame {
+	return shape.Frame{Rot: rot.Mul(&p.Frame.Rot), Scale: p.Frame.Scale, Pos: rot.Apply(p.Frame.Pos).Add(pos)}
 }
 
 // BoundsOf returns a box that holds pieces at a pose.
@@ -47,7 +46,7 @@ func BoundsOf(pieces []Piece, pos geom.Vec3, rot geom.Quat) geom.Box {
 	m, bounds := rot.Matrix(), geom.EmptyBox()
 	for i := range pieces {
 		f := pieces[i].Placed(&m, pos)
-		bounds = bounds.Union(pieces[i].Solid.BoundsIn(&f))
+		bounds = bounds.Union(pieces[i].Shape.BoundsIn(&f))
 	}
 	return bounds
 }
@@ -178,8 +177,8 @@ func (s *Scene) NewPiece(form *shape.Shape, position geom.Vec3, rotation geom.Qu
 	if !position.Within(shape.MaxSize) || !rotation.Finite() {
 		return Piece{}, fmt.Errorf("%w: it is placed at %v, turned by %v", shape.ErrInvalid, position, rotation)
 	}
-	inside := (*solid.Handle)(form).Solid()
-	return Piece{inside, solid.Place(inside.Kind, s.Space.In(position), rotation, geom.V(1, 1, 1), s.Space.ZUp)}, nil
+	inside := form
+	return Piece{inside, shape.Place(inside.Kind(), s.Space.In(position), rotation, geom.V(1, 1, 1), s.Space.ZUp)}, nil
 }
 
 // Pose takes a pose from the game's axes to the inner ones, and reports whether an owner may have it.

@@ -2,8 +2,8 @@ package scene
 
 import (
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
-	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
@@ -14,7 +14,7 @@ func (s *Scene) TerrainAt(p geom.Vec3) (Hit, bool) {
 	if hit, ok := s.terrainIn(id, p); ok || s.bordersNear(p.Sub(s.Space.Origin(id))) == 0 {
 		return hit, ok
 	}
-	for id := range s.Space.Under(geom.Box{Min: p, Max: p}.Grow(solid.Slack)).All {
+	for id := range s.Space.Under(geom.Box{Min: p, Max: p}.Grow(shape.Slack)).All {
 		if hit, ok := s.terrainIn(id, p); ok {
 			return hit, true
 		}

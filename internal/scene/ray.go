@@ -4,10 +4,10 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/column"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // maxColumns ends a search that would go on for ever through an endless, empty sky. What is beyond is unknown.
@@ -30,7 +30,7 @@ type raySearch struct {
 }
 
 // aim writes the ray as a landblock sees it.
-func (r *raySearch) aim(ray *solid.Ray, origin geom.Vec3, near, far float64) {
+func (r *raySearch) aim(ray *shape.Ray, origin geom.Vec3, near, far float64) {
 	ray.Origin, ray.Dir, ray.Near, ray.Far = r.origin.Sub(origin), r.dir, near, far
 }
 
@@ -73,7 +73,7 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 			r.ahead = ahead.Block
 			s.fetch(ahead, beyond.AddScaled(dir, r.far))
 		}
-		if s.rayColumn(q, &r, c, id, o); r.far > q.limit+solid.Slack {
+		if s.rayColumn(q, &r, c, id, o); r.far > q.limit+shape.Slack {
 			break
 		}
 		if count == maxColumns || max(next.X, next.Z, -next.X, -next.Z) > block.MaxIndex {
@@ -101,7 +101,7 @@ func (s *Scene) past(from, to block.ID) bool {
 
 // bordersNear counts the borders that a local point is beyond, or within twice the slack of.
 func (s *Scene) bordersNear(p geom.Vec3) int32 {
-	const low = 2 * solid.Slack
+	const low = 2 * shape.Slack
 	high := s.Space.Size - low
 	return (bit(p.X < low) | bit(p.X > high)) + (bit(p.Z < low) | bit(p.Z > high))
 }
@@ -131,8 +131,8 @@ func (s *Scene) leave(q *Query, r *raySearch, id block.ID, o geom.Vec3) block.ID
 // passes a corner, or starts or ends on a border touches columns that it never enters.
 func (s *Scene) rayRim(q *Query, r *raySearch, t float64) {
 	p := r.origin.AddScaled(r.dir, t)
-	var ray solid.Ray
-	for id := range s.Space.Under(geom.Box{Min: p, Max: p}.Grow(4 * solid.Slack)).All {
+	var ray shape.Ray
+	for id := range s.Space.Under(geom.Box{Min: p, Max: p}.Grow(4 * shape.Slack)).All {
 		if b := s.Block(id); b != nil {
 			r.aim(&ray, s.Space.Origin(id), 0, min(q.limit, farthest))
 			s.rayGround(q, r, b, &ray)
@@ -172,7 +172,7 @@ func (s *Scene) rayContent(q *Query, r *raySearch, c *column.Column, o geom.Vec3
 		bvh.Prefetch(&c.Guests[0])
 	}
 	if b := c.Block; b != nil {
-		var ray solid.Ray
+		var ray shape.Ray
 		ray.Origin, ray.Dir, ray.Near, ray.Far = o, r.dir, r.near, r.far
 		if q.Kinds&PartKinds != 0 && b.MayTouch(box) && r.fresh(b) {
 			s.rayParts(q, r, b, &ray)
@@ -205,8 +205,8 @@ func (s *Scene) rayUnknown(q *Query, r *raySearch, c *column.Column, id block.ID
 		return
 	}
 	// The margins keep rounding from hiding a column whose border the ray runs along.
-	s.eachUnknown(id, local.Shift(s.Space.Origin(id)).Grow(solid.Slack), q.Kinds, func(absent geom.Box) {
-		wide := absent.Grow(solid.Slack)
+	s.eachUnknown(id, local.Shift(s.Space.Origin(id)).Grow(shape.Slack), q.Kinds, func(absent geom.Box) {
+		wide := absent.Grow(shape.Slack)
 		if in, out := span(&wide, r.origin, r.dir, r.near, r.far); in <= out {
 			q.unknownAt(in)
 		}
@@ -225,18 +225,18 @@ func (s *Scene) rayOwners(q *Query, r *raySearch, c *column.Column, o geom.Vec3)
 
 func (s *Scene) rayPast(q *Query, origin, dir geom.Vec3) {
 	r := raySearch{origin: origin, dir: dir, far: min(q.limit, farthest)}
-	s.eachFormer(q, segmentBox(origin, dir, 0, r.far).Grow(solid.Slack), func(index int32, o *Owner) { r.owner(q, formerThing(index, o), o) })
+	s.eachFormer(q, segmentBox(origin, dir, 0, r.far).Grow(shape.Slack), func(index int32, o *Owner) { r.owner(q, formerThing(index, o), o) })
 }
 
 func (r *raySearch) owner(q *Query, thing Thing, owner *Owner) {
-	bounds := owner.Bounds.Grow(solid.Slack)
+	bounds := owner.Bounds.Grow(shape.Slack)
 	if in, out := span(&bounds, r.origin, r.dir, 0, q.limit); in > out || !q.accepts(thing, owner.Surface) {
 		return
 	}
-	rot, ray := owner.Rot.Matrix(), solid.Ray{Origin: r.origin.Sub(owner.Pos), Dir: r.dir, Near: r.near, Far: r.far}
+	rot, ray := owner.Rot.Matrix(), shape.Ray{Origin: r.origin.Sub(owner.Pos), Dir: r.dir, Near: r.near, Far: r.far}
 	for i := range owner.Pieces {
-		var found solid.RayHit
-		if f := owner.Pieces[i].Placed(&rot, geom.Vec3{}); owner.Pieces[i].Solid.Raycast(&f, &ray, q.limit, &found) {
+		var found shape.RayHit
+		if f := owner.Pieces[i].Placed(&rot, geom.Vec3{}); owner.Pieces[i].Shape.Raycast(&f, &ray, q.limit, &found) {
 			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), thing, owner.Surface, int32(i))
 		}
 	}

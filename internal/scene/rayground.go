@@ -3,18 +3,18 @@ package scene
 import (
 	"math"
 
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // rayGround tests a block's terrain against a stretch of the ray, unless that is nil.
-func (s *Scene) rayGround(q *Query, r *raySearch, b *block.Block, ray *solid.Ray) {
+func (s *Scene) rayGround(q *Query, r *raySearch, b *block.Block, ray *shape.Ray) {
 	if ray != nil && b.Ground.N > 0 {
 		s.rayTerrain(q, r, b, ray)
 	}
 }
 
-func (s *Scene) rayTerrain(q *Query, r *raySearch, b *block.Block, ray *solid.Ray) {
+func (s *Scene) rayTerrain(q *Query, r *raySearch, b *block.Block, ray *shape.Ray) {
 	g := &b.Ground
 	var found block.GroundHit
 	if q.Kinds&TerrainKind != 0 && g.Raycast(ray, q.limit, &found) && q.accepts(terrainThing(b), g.Surface) {

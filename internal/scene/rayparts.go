@@ -2,10 +2,10 @@ package scene
 
 import (
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/column"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 func (r *raySearch) hasSearched(b *block.Block) bool {
@@ -57,8 +57,8 @@ func (s *Scene) grazes(q *Query, r *raySearch, g *column.Guest, o geom.Vec3) boo
 
 // rayParts searches a block's parts for all the rest of the ray. If the ray is in the block's own column, ground is
 // its stretch there, which is tested against the terrain while the first part is being fetched.
-func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, ground *solid.Ray) {
-	var ray solid.Ray
+func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, ground *shape.Ray) {
+	var ray shape.Ray
 	r.aim(&ray, s.Space.Origin(b.ID), r.near, min(r.end, q.limit))
 	if ground == nil && len(b.Parts) == 1 || ray.Far-ray.Near > 2*s.Space.Size {
 		ray.Near, ray.Far = span(&b.Bounds, ray.Origin, ray.Dir, ray.Near, ray.Far)
@@ -84,20 +84,20 @@ func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, ground *solid.R
 	}
 }
 
-func (r *raySearch) part(q *Query, b *block.Block, index int, ray *solid.Ray) {
+func (r *raySearch) part(q *Query, b *block.Block, index int, ray *shape.Ray) {
 	p := &b.Parts[index]
 	if !q.accepts(partThing(b, p), p.Surface()) {
 		return
 	}
-	var found solid.RayHit
-	if s := p.Shape.Solid(); p.Unturned() && s.Kind == solid.Mesh {
+	var found shape.RayHit
+	if s := p.Shape; p.Unturned() && s.Kind() == shape.KindMesh {
 		if s.RaycastMesh(p.Pos.Wide(), ray, q.limit, &found) {
 			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Normal, partThing(b, p), p.Surface(), found.Triangle)
 		}
 		return
 	}
-	var frame solid.Frame
-	if p.SetFrame(&frame); p.Shape.Solid().Raycast(&frame, ray, q.limit, &found) {
+	var frame shape.Frame
+	if p.SetFrame(&frame); p.Shape.Raycast(&frame, ray, q.limit, &found) {
 		q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&frame, r.dir), partThing(b, p), p.Surface(), found.Triangle)
 	}
 }

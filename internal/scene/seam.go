@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // seam is the border between two terrains of different resolution. They agree at its ends and not between, so
@@ -79,7 +79,7 @@ func (s *Scene) shineSeams(b *beam, q *Query, rect block.Rect, box *geom.Box) {
 			}
 			// Both sides are straight from one sample of either to the next.
 			stepA, stepB := m.sides[0].Ground.Step, m.sides[1].Ground.Step
-			from, to := max(0, box.Min.Sub(m.start).Dot(m.along)), min(s.Space.Size-solid.Slack, box.Max.Sub(m.start).Dot(m.along))
+			from, to := max(0, box.Min.Sub(m.start).Dot(m.along)), min(s.Space.Size-shape.Slack, box.Max.Sub(m.start).Dot(m.along))
 			i, j := math.Floor(from/stepA), math.Floor(from/stepB)
 			for t := max(i*stepA, j*stepB); t <= to; {
 				endA, endB := float64((i+1)*stepA), float64((j+1)*stepB)
@@ -117,7 +117,7 @@ func (s *Scene) shineSliver(b *beam, q *Query, m *seam, from, to float64) {
 	for end, h := range [...]*[2]block.GroundHit{&first, &last} {
 		t := [...]float64{from, to}[end]
 		f, higher, accepted := s.seamFeature(q, m, h)
-		if !accepted || h[higher].Distance-h[1-higher].Distance < solid.Slack {
+		if !accepted || h[higher].Distance-h[1-higher].Distance < shape.Slack {
 			continue
 		}
 		corners := [3]geom.Vec3{at(t, h[0].Distance), at(t, h[1].Distance), tips[end]}

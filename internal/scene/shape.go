@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/narrow"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // Probe is a convex shape that searches the scene.
@@ -17,16 +17,9 @@ type Probe struct {
 }
 
 // Set places a solid, which is not a mesh, about the probe's origin.
-func (p *Probe) Set(s *solid.Solid, f *solid.Frame) {
+func (p *Probe) Set(s *shape.Shape, f *shape.Frame) {
 	p.Convex.Set(s, f)
 	p.Bounds.Min, p.Bounds.Max = s.Corners(f)
-}
-
-// BoxConvex returns a box as a convex shape.
-func BoxConvex(b geom.Box) (c narrow.Convex) {
-	axes := geom.Mat3{X: geom.V(1, 0, 0), Y: geom.V(0, 1, 0), Z: geom.V(0, 0, 1)}
-	c.Set(&solid.Solid{Kind: solid.Box, Half: b.Half()}, &solid.Frame{Rot: axes, Scale: geom.V(1, 1, 1), Pos: b.Centre()})
-	return c
 }
 
 // probeMargin pads a probe's bounds, so that rounding loses nothing that it only just touches.
@@ -125,7 +118,7 @@ func (s *Scene) sweepUnknown(q *Query, p *Probe, b *beam, absent geom.Box) {
 	}
 	checked := min(out, in+exactStretch)
 	near := segmentBox(b.centre, b.dir, in, checked).Grow(b.half.Len() + 1)
-	box := BoxConvex(intersect(absent, near))
+	box := narrow.BoxConvex(intersect(absent, near))
 	var c narrow.Contact
 	if narrow.Sweep(&p.Convex, &box, b.dir, checked, &c) {
 		q.unknownAt(c.Distance)
@@ -146,7 +139,7 @@ func (s *Scene) Overlap(q *Query, p *Probe, within float64) {
 	rect := s.Space.Between(box.Min, box.Max)
 	s.eachUnknownIn(rect, &box, q.Kinds, func(absent geom.Box) {
 		var c narrow.Contact
-		if near := BoxConvex(intersect(absent, box.Grow(1)).Shift(p.Origin.Neg())); narrow.Closest(&p.Convex, &near, within, &c) {
+		if near := narrow.BoxConvex(intersect(absent, box.Grow(1)).Shift(p.Origin.Neg())); narrow.Closest(&p.Convex, &near, within, &c) {
 			q.unknownAt(max(0, c.Distance))
 		}
 	})

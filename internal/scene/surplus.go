@@ -7,9 +7,9 @@ import (
 	"github.com/benbjohnson/immutable"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/flood"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // Surplus is what an overlay puts in a column, of which the source's bounds and manifest know nothing. It is unknown
@@ -67,7 +67,7 @@ func (s *Scene) putSurplus(u *Surplus) {
 
 func (s *Scene) includeSurplus(u *Surplus) {
 	for _, p := range u.Parts {
-		s.include(p.Bounds.Grow(solid.Slack))
+		s.include(p.Bounds.Grow(shape.Slack))
 	}
 	if ground := s.movedGround(u); !ground.Empty() {
 		s.include(ground)

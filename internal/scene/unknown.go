@@ -2,9 +2,9 @@ package scene
 
 import (
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/column"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // sure reports cheaply that a column has nothing unknown in a local box. If it is false, ask eachUnknown.
@@ -21,7 +21,7 @@ func (s *Scene) sure(c *column.Column, box *geom.Box, kinds Kind) bool {
 
 // wholeAround reports whether the neighbours that may overhang a local box are whole, and no others may.
 func (s *Scene) wholeAround(id block.ID, box *geom.Box) bool {
-	near := s.Overhang + 2*solid.Slack
+	near := s.Overhang + 2*shape.Slack
 	far := s.Space.Size - near
 	around := block.Rect{
 		Min: block.ID{X: id.X - bit(box.Min.X <= near), Z: id.Z - bit(box.Min.Z <= near)},

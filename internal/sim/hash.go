@@ -2,12 +2,12 @@ package sim
 
 import (
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/internal/walker"
 )
 
@@ -29,7 +29,7 @@ type entity struct {
 
 type part struct {
 	shape uint64
-	solid.Frame
+	shape.Frame
 }
 
 var (
@@ -57,7 +57,7 @@ func (w *World) Digest(t *digest.Tally, i int32) {
 	}
 	entityDigest.Add(t, "body", &e)
 	for k := range o.Pieces {
-		partDigest.Add(t, "part", &part{o.Pieces[k].Solid.Hash, o.Pieces[k].Frame})
+		partDigest.Add(t, "part", &part{o.Pieces[k].Shape.Hash(), o.Pieces[k].Frame})
 	}
 	if e.kind == Character {
 		walkerDigest.Add(t, "character", w.Walker(i))

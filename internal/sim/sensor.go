@@ -66,10 +66,10 @@ func overlap(a, b *scene.Owner) bool {
 	var c narrow.Contact
 	for i := range a.Pieces {
 		frame := a.Pieces[i].Placed(&rotA, geom.Vec3{})
-		first.Set(a.Pieces[i].Solid, &frame)
+		first.Set(a.Pieces[i].Shape, &frame)
 		for j := range b.Pieces {
 			frame = b.Pieces[j].Placed(&rotB, b.Pos.Sub(a.Pos))
-			if second.Set(b.Pieces[j].Solid, &frame); narrow.Closest(&first, &second, 0, &c) {
+			if second.Set(b.Pieces[j].Shape, &frame); narrow.Closest(&first, &second, 0, &c) {
 				return true
 			}
 		}

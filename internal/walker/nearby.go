@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // The capsule rests Skin away from what it touches, but is cast with only inner around it, and then backed off.
@@ -80,8 +80,8 @@ func (n *nearby) gather(s *scene.Scene, q *scene.Query, origin geom.Vec3, box ge
 	for i := range n.patch.Convexes {
 		c := &n.patch.Convexes[i]
 		o := n.add(&c.Feature)
-		o.bounds.Min, o.bounds.Max = c.Solid.Corners(&c.Frame)
-		o.Set(c.Solid, &c.Frame)
+		o.bounds.Min, o.bounds.Max = c.Shape.Corners(&c.Frame)
+		o.Set(c.Shape, &c.Frame)
 	}
 }
 
@@ -94,7 +94,7 @@ func (n *nearby) wallOffAbsent(s *scene.Scene, origin geom.Vec3, box geom.Box) {
 		wall = geom.Box{Min: wall.Min.Max(limit.Min), Max: wall.Max.Min(limit.Max)}
 		wall.Min.Y, wall.Max.Y = limit.Min.Y, limit.Max.Y
 		o := n.add(&scene.Feature{})
-		o.bounds, o.Convex = wall, scene.BoxConvex(wall)
+		o.bounds, o.Convex = wall, narrow.BoxConvex(wall)
 	})
 }
 
@@ -151,7 +151,7 @@ func (n *nearby) touching(feet geom.Vec3, gap float64, yield func(*obstacle, *na
 	for _, o := range n.touched {
 		hides := func(other *obstacle) bool {
 			c := &other.near
-			return c.Distance < o.near.Distance-1e-7 && c.Distance >= 0 && o.near.Point.Sub(c.Point).Dot(c.Normal) < solid.Slack
+			return c.Distance < o.near.Distance-1e-7 && c.Distance >= 0 && o.near.Point.Sub(c.Point).Dot(c.Normal) < shape.Slack
 		}
 		if !slices.ContainsFunc(n.touched, hides) {
 			yield(o, &o.near)

@@ -6,17 +6,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/landblock"
 )
 
 // cast returns how far a ray gets through one landblock, up to limit.
 func cast(b *block.Block, from, dir geom.Vec3, limit float64) float64 {
-	ray := solid.Ray{Origin: from, Dir: dir, Far: limit}
+	ray := shape.Ray{Origin: from, Dir: dir, Far: limit}
 	var ground block.GroundHit
 	if b.Ground.Raycast(&ray, limit, &ground) {
 		limit = ground.Distance
@@ -24,8 +24,8 @@ func cast(b *block.Block, from, dir geom.Vec3, limit float64) float64 {
 	var walk bvh.Walk
 	walk.Aim(from, dir, geom.Vec3{}, limit)
 	for i := walk.Next(b.Tree); i >= 0; i = walk.Next(b.Tree) {
-		var hit solid.RayHit
-		if f := b.Parts[i].Frame(); b.Parts[i].Shape.Solid().Raycast(&f, &ray, limit, &hit) {
+		var hit shape.RayHit
+		if f := b.Parts[i].Frame(); b.Parts[i].Shape.Raycast(&f, &ray, limit, &hit) {
 			limit = hit.Distance
 		}
 	}

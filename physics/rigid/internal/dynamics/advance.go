@@ -2,8 +2,8 @@ package dynamics
 
 import (
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/physics/rigid/internal/mass"
 )
 
@@ -107,14 +107,14 @@ func (b *body) turn(p *pose, spin, turned vec, lapse float64, free bool) vec {
 }
 
 func boundsOf(pieces []scene.Piece, axes *geom.Mat3, pos vec) geom.Box {
-	frame := solid.Frame{Rot: *axes, Scale: pieces[0].Frame.Scale, Pos: pos}
+	frame := shape.Frame{Rot: *axes, Scale: pieces[0].Frame.Scale, Pos: pos}
 	if f := &pieces[0].Frame; f.Pos != (vec{}) || f.Rot != identity {
 		frame = pieces[0].Placed(axes, pos)
 	}
-	bounds := pieces[0].Solid.BoundsIn(&frame)
+	bounds := pieces[0].Shape.BoundsIn(&frame)
 	for k := 1; k < len(pieces); k++ {
 		frame = pieces[k].Placed(axes, pos)
-		bounds = bounds.Union(pieces[k].Solid.BoundsIn(&frame))
+		bounds = bounds.Union(pieces[k].Shape.BoundsIn(&frame))
 	}
 	return bounds
 }

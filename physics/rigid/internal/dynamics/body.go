@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
-	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/physics/rigid/internal/mass"
 )
 
@@ -90,7 +90,7 @@ type body struct {
 func Measure(pieces []scene.Piece) mass.Properties {
 	var sum mass.Properties
 	for i := range pieces {
-		sum = sum.Add(mass.Of(pieces[i].Solid).Placed(&pieces[i].Frame.Rot, pieces[i].Frame.Pos))
+		sum = sum.Add(mass.Of(pieces[i].Shape).Placed(&pieces[i].Frame.Rot, pieces[i].Frame.Pos))
 	}
 	return sum
 }
@@ -128,10 +128,10 @@ func (e *Engine) admit(i int32) {
 	}
 	pieces := e.World.Scene.Owners[i].Pieces
 	for k := range pieces {
-		s, f := pieces[k].Solid, &pieces[k].Frame
+		s, f := pieces[k].Shape, &pieces[k].Frame
 		at := f.Pos.Sub(shared.Centre)
 		core, inner, heart := extent(s, f.Rot.ApplyTransposed(at))
-		p.core, b.reach = max(p.core, core), max(b.reach, core+s.Radius)
+		p.core, b.reach = max(p.core, core), max(b.reach, core+s.Radius())
 		if inner > b.inner {
 			b.inner, b.heart = inner, f.Rot.Apply(heart).Add(at)
 		}
@@ -141,21 +141,21 @@ func (e *Engine) admit(i int32) {
 
 // extent returns how far from the origin the core of a solid reaches when it is moved by offset, and a ball that
 // fits in the solid.
-func extent(s *solid.Solid, offset vec) (core, inner float64, heart vec) {
-	switch s.Kind {
-	case solid.Box:
-		return offset.Abs().Add(s.Half).Len(), min(s.Half.X, s.Half.Y, s.Half.Z), vec{}
-	case solid.Hull:
+func extent(s *shape.Shape, offset vec) (core, inner float64, heart vec) {
+	switch s.Kind() {
+	case shape.KindBox:
+		return offset.Abs().Add(s.Half()).Len(), min(s.Half().X, s.Half().Y, s.Half().Z), vec{}
+	case shape.KindHull:
 		inner, heart = math.MaxFloat64, mass.Of(s).Centre
-		for _, v := range s.Hull.Vertices {
+		for _, v := range s.Polytope().Vertices {
 			core = max(core, v.Add(offset).Len())
 		}
-		for _, plane := range s.Hull.Planes {
+		for _, plane := range s.Polytope().Planes {
 			inner = min(inner, plane.Offset-plane.Normal.Dot(heart))
 		}
 		return core, inner, heart
 	}
-	return offset.Abs().Add(s.Half).Len(), s.Radius, vec{}
+	return offset.Abs().Add(s.Half()).Len(), s.Radius(), vec{}
 }
 
 // readPose takes a body's pose from its owner, and leaves it going nowhere.

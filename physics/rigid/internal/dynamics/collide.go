@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
-	"github.com/terrane/terrane/internal/solid"
 	"github.com/terrane/terrane/physics/rigid/internal/touch"
 )
 
@@ -113,14 +113,14 @@ func (e *Engine) collidePair(w *worker, i, j int32, offset, travel vec) float64 
 	for k := range owners[i].Pieces {
 		piece := &owners[i].Pieces[k]
 		if len(owners[i].Pieces) > 1 {
-			bounds := &piece.Solid.Bounds
+			bounds := piece.Shape.Bounds()
 			if a.axes.Apply(piece.Frame.Pos).Add(origin).Len()-bounds.Max.Max(bounds.Min.Neg()).Len() > reach {
 				gap = near
 				continue
 			}
 		}
 		// Patches merge only if they are about cores of the same radius.
-		place(&w.finder.Add(math.Float64bits(piece.Solid.Radius), k).Convex, piece, &a.axes, origin)
+		place(&w.finder.Add(math.Float64bits(piece.Shape.Radius()), k).Convex, piece, &a.axes, origin)
 	}
 
 	surface := surface{
@@ -164,12 +164,12 @@ func place(c *touch.Convex, piece *scene.Piece, axes *geom.Mat3, origin vec) {
 	if f.Pos != (vec{}) {
 		origin = origin.Add(axes.Apply(f.Pos))
 	}
-	if piece.Solid.Kind == solid.Sphere || f.Rot == identity {
-		c.Set(piece.Solid, axes, origin)
+	if piece.Shape.Kind() == shape.KindSphere || f.Rot == identity {
+		c.Set(piece.Shape, axes, origin)
 		return
 	}
 	rot := axes.Mul(&f.Rot)
-	c.Set(piece.Solid, &rot, origin)
+	c.Set(piece.Shape, &rot, origin)
 }
 
 var identity = geom.Mat3{X: vec{X: 1}, Y: vec{Y: 1}, Z: vec{Z: 1}}

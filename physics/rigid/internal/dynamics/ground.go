@@ -40,7 +40,7 @@ func (w *worker) placeFeatures() {
 	}
 	for k := range w.patch.Convexes {
 		c := &w.patch.Convexes[k]
-		w.finder.Add(group(&c.Feature), len(w.patch.Triangles)+k).SetScaled(c.Solid, &c.Frame)
+		w.finder.Add(group(&c.Feature), len(w.patch.Triangles)+k).SetScaled(c.Shape, &c.Frame)
 	}
 }
 
@@ -73,7 +73,7 @@ func (w *worker) hash(source int) uint64 {
 	h := uint64(math.Float32bits(w.feature(source).Friction)) + 1
 	if n := len(w.patch.Triangles); source >= n {
 		c := &w.patch.Convexes[source-n]
-		return mixVec(mixVec(mixVec(mixVec(mix(h, c.Solid.Hash), c.Frame.Pos), c.Frame.Scale), c.Frame.Rot.X), c.Frame.Rot.Y)
+		return mixVec(mixVec(mixVec(mixVec(mix(h, c.Shape.Hash()), c.Frame.Pos), c.Frame.Scale), c.Frame.Rot.X), c.Frame.Rot.Y)
 	}
 	t := &w.patch.Triangles[source].Corners
 	return mixVec(mixVec(mixVec(h, t[0]), t[1]), t[2])

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/geom/shape"
 )
 
 // Properties describes matter of some density.
@@ -16,16 +16,16 @@ type Properties struct {
 }
 
 // Of returns the properties of a convex solid of density 1, in its own axes.
-func Of(s *solid.Solid) Properties {
-	switch s.Kind {
-	case solid.Box:
-		m, q := float64(8*s.Half.X*s.Half.Y*s.Half.Z), s.Half.Mul(s.Half)
+func Of(s *shape.Shape) Properties {
+	switch s.Kind() {
+	case shape.KindBox:
+		m, q := float64(8*s.Half().X*s.Half().Y*s.Half().Z), s.Half().Mul(s.Half())
 		return Properties{Mass: m, Inertia: Tensor{XX: q.Y + q.Z, YY: q.X + q.Z, ZZ: q.X + q.Y}.Scale(m / 3)}
-	case solid.Hull:
+	case shape.KindHull:
 		return ofHull(s)
 	}
 	// A cylinder, and two half balls whose centres of mass lie 3r/8 beyond its ends.
-	r, h := s.Radius, s.Half.Y
+	r, h := s.Radius(), s.Half().Y
 	tube, ball := float64(2*math.Pi*r*r*h), float64(4*math.Pi/3*r*r*r)
 	across := float64(tube*(float64(r*r/4)+float64(h*h/3))) + float64(ball*(float64(0.4*r*r)+float64(h*h)+float64(0.75*r*h)))
 	along := float64(tube*(r*r/2)) + float64(ball*(0.4*r*r))
@@ -34,10 +34,11 @@ func Of(s *solid.Solid) Properties {
 
 // ofHull sums the tetrahedra from an inner point to each triangle. One with corners 0, a, b and c has the second
 // moment ∫xxᵀ = V/20·(aaᵀ + bbᵀ + ccᵀ + ssᵀ), where s = a + b + c; inertia is linear in that.
-func ofHull(s *solid.Solid) Properties {
+func ofHull(s *shape.Shape) Properties {
 	var p Properties
-	h := s.Hull
-	for _, t := range s.Triangles {
+	h := s.Polytope()
+	_, triangles := s.Triangles()
+	for _, t := range triangles {
 		a, b, c := h.Vertices[t[0]].Sub(h.Centre), h.Vertices[t[1]].Sub(h.Centre), h.Vertices[t[2]].Sub(h.Centre)
 		volume, sum := float64(a.Dot(b.Cross(c))/6), a.Add(b).Add(c)
 		p.Mass += volume

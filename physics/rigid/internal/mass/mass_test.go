@@ -9,10 +9,9 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 )
 
-func inside(s *shape.Shape) *solid.Solid { return (*solid.Handle)(s).Solid() }
+func inside(s *shape.Shape) *shape.Shape { return s }
 
 // sample sums the cells of a grid whose centres a test holds.
 func sample(bounds geom.Box, holds func(geom.Vec3) bool) (p Properties) {
@@ -46,9 +45,9 @@ func TestEveryShapeMatchesASumOverCells(t *testing.T) {
 	}
 	for _, form := range []*shape.Shape{shape.Sphere(0.7), shape.Capsule(0.4, 0.9), shape.Box(geom.V(1, 2, 3)), shape.Hull(cloud)} {
 		s := inside(form)
-		assertAlike(t, sample(s.Bounds, func(p geom.Vec3) bool {
-			if s.Radius > 0 {
-				return geom.V(p.X, max(0, math.Abs(p.Y)-s.Half.Y), p.Z).Len() <= s.Radius
+		assertAlike(t, sample(s.Bounds(), func(p geom.Vec3) bool {
+			if s.Radius() > 0 {
+				return geom.V(p.X, max(0, math.Abs(p.Y)-s.Half().Y), p.Z).Len() <= s.Radius()
 			}
 			return s.Contains(p)
 		}), Of(s), 0.01)

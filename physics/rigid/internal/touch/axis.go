@@ -3,7 +3,7 @@ package touch
 import (
 	"math"
 
-	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/geom/shape"
 )
 
 const (
@@ -166,7 +166,7 @@ func separateFromRound(a, b *Convex, limit float64, x *axis) {
 }
 
 // sees reports whether p is in front of either face of an edge.
-func (c *Convex) sees(e *solid.Edge, p vec) bool {
+func (c *Convex) sees(e *shape.Edge, p vec) bool {
 	return height(&c.planes[e.Left], p) > 0 || height(&c.planes[e.Right], p) > 0
 }
 
@@ -206,7 +206,7 @@ func pierces(a, b *Convex, best float64, x *axis) bool {
 }
 
 // outwardAcross returns the outward direction at an edge that is square to run, or zero if the edge has none.
-func (c *Convex) outwardAcross(e *solid.Edge, run vec) vec {
+func (c *Convex) outwardAcross(e *shape.Edge, run vec) vec {
 	left, right := c.planes[e.Left].Normal, c.planes[e.Right].Normal
 	l, r := left.Dot(run), right.Dot(run)
 	if l*r >= 0 {
@@ -306,7 +306,7 @@ func (f *Finder) separateFaceted(a, b *Convex, limit float64, x *axis) {
 // placedEdge is an edge with the normals of its faces.
 type placedEdge struct{ from, run, left, right vec }
 
-func (c *Convex) edgesUnder(p *solid.Plane, reach float64, out []placedEdge) []placedEdge {
+func (c *Convex) edgesUnder(p *shape.Plane, reach float64, out []placedEdge) []placedEdge {
 	for i := range c.edges {
 		e := &c.edges[i]
 		if from, to := c.vertices[e.A], c.vertices[e.B]; min(p.Normal.Dot(from), p.Normal.Dot(to)) <= p.Offset+reach {

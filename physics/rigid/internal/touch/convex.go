@@ -8,7 +8,7 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/solid"
+	"github.com/terrane/terrane/geom/shape"
 )
 
 type vec = geom.Vec3
@@ -32,29 +32,29 @@ type Convex struct {
 	centre   vec
 	// A ball or a rod has two vertices, which are the same for a ball.
 	vertices []vec
-	planes   []solid.Plane
+	planes   []shape.Plane
 	faces    [][]uint16
-	edges    []solid.Edge
+	edges    []shape.Edge
 	half     vec // of a box
 	// solid and frame are kept for hulls and ovals.
-	solid *solid.Solid
-	frame solid.Frame
+	solid *shape.Shape
+	frame shape.Frame
 }
 
 // The corners of a box are numbered by their bits, x first, and its faces run +x, +y, +z, -x, -y, -z.
 var (
 	boxFaces = [][]uint16{{1, 3, 7, 5}, {2, 6, 7, 3}, {4, 5, 7, 6}, {0, 4, 6, 2}, {0, 1, 5, 4}, {0, 2, 3, 1}}
-	boxEdges = []solid.Edge{
+	boxEdges = []shape.Edge{
 		edge(0, 1, 4, 5), edge(2, 3, 5, 1), edge(4, 5, 2, 4), edge(6, 7, 1, 2),
 		edge(0, 2, 5, 3), edge(1, 3, 0, 5), edge(4, 6, 3, 2), edge(5, 7, 2, 0),
 		edge(0, 4, 3, 4), edge(1, 5, 4, 0), edge(2, 6, 1, 3), edge(3, 7, 0, 1),
 	}
 	triangleFaces = [][]uint16{{0, 1, 2}}
-	triangleEdges = []solid.Edge{edge(0, 1, 0, 0), edge(1, 2, 0, 0), edge(2, 0, 0, 0)}
+	triangleEdges = []shape.Edge{edge(0, 1, 0, 0), edge(1, 2, 0, 0), edge(2, 0, 0, 0)}
 )
 
-func edge(a, b, left, right uint16) solid.Edge {
-	return solid.Edge{A: a, B: b, Left: left, Right: right}
+func edge(a, b, left, right uint16) shape.Edge {
+	return shape.Edge{A: a, B: b, Left: left, Right: right}
 }
 
 func resize[T any](s []T, n int) []T {
@@ -67,26 +67,26 @@ func resize[T any](s []T, n int) []T {
 func (c *Convex) round() bool { return c.kind <= rod }
 
 // Set places a convex solid, unscaled.
-func (c *Convex) Set(s *solid.Solid, rot *geom.Mat3, pos vec) {
-	switch s.Kind {
-	case solid.Box:
-		c.setBox(s.Half, rot, pos)
-	case solid.Hull:
+func (c *Convex) Set(s *shape.Shape, rot *geom.Mat3, pos vec) {
+	switch s.Kind() {
+	case shape.KindBox:
+		c.setBox(s.Half(), rot, pos)
+	case shape.KindHull:
 		c.setHull(s, rot, geom.V(1, 1, 1), pos)
 	default:
-		c.setRound(pos, rot.Y.Scale(s.Half.Y), s.Radius)
+		c.setRound(pos, rot.Y.Scale(s.Half().Y), s.Radius())
 	}
 }
 
 // SetScaled places a convex solid by a frame.
-func (c *Convex) SetScaled(s *solid.Solid, f *solid.Frame) {
+func (c *Convex) SetScaled(s *shape.Shape, f *shape.Frame) {
 	switch size := f.Scale.Abs(); {
-	case s.Kind == solid.Box:
-		c.setBox(s.Half.Mul(size), &f.Rot, f.Pos)
-	case s.Kind == solid.Hull:
+	case s.Kind() == shape.KindBox:
+		c.setBox(s.Half().Mul(size), &f.Rot, f.Pos)
+	case s.Kind() == shape.KindHull:
 		c.setHull(s, &f.Rot, f.Scale, f.Pos)
 	case size.X == size.Y && size.X == size.Z:
-		c.setRound(f.Pos, f.Rot.Y.Scale(s.Half.Y*size.Y), float64(s.Radius*size.X))
+		c.setRound(f.Pos, f.Rot.Y.Scale(s.Half().Y*size.Y), float64(s.Radius()*size.X))
 	default:
 		c.kind, c.radius, c.centre, c.solid, c.frame = oval, 0, f.Pos, s, *f
 		c.vertices, c.planes = c.vertices[:0], c.planes[:0]
@@ -109,7 +109,7 @@ func (c *Convex) setBox(half vec, rot *geom.Mat3, pos vec) {
 	c.kind, c.mirrored, c.radius, c.centre, c.half = box, false, 0, pos, half
 	c.faces, c.edges = boxFaces, boxEdges
 	c.vertices, c.planes = resize(c.vertices, 8), resize(c.planes, 6)
-	v, p := (*[8]vec)(c.vertices), (*[6]solid.Plane)(c.planes)
+	v, p := (*[8]vec)(c.vertices), (*[6]shape.Plane)(c.planes)
 	x, y, z := rot.X.Scale(half.X), rot.Y.Scale(half.Y), rot.Z.Scale(half.Z)
 	low, high, sum, diff := pos.Sub(z), pos.Add(z), x.Add(y), x.Sub(y)
 	v[0], v[1], v[2], v[3] = low.Sub(sum), low.Add(diff), low.Sub(diff), low.Add(sum)
@@ -120,8 +120,8 @@ func (c *Convex) setBox(half vec, rot *geom.Mat3, pos vec) {
 	p[2].Normal, p[2].Offset, p[5].Normal, p[5].Offset = rot.Z, half.Z+at.Z, rot.Z.Neg(), half.Z-at.Z
 }
 
-func (c *Convex) setHull(s *solid.Solid, rot *geom.Mat3, scale, pos vec) {
-	h := s.Hull
+func (c *Convex) setHull(s *shape.Shape, rot *geom.Mat3, scale, pos vec) {
+	h := s.Polytope()
 	c.kind, c.mirrored, c.radius, c.faces, c.edges = hull, scale.X*scale.Y*scale.Z < 0, 0, h.Faces, h.Edges
 	c.solid, c.frame.Rot, c.frame.Scale, c.frame.Pos = s, *rot, scale, pos
 	c.vertices, c.planes = resize(c.vertices, len(h.Vertices)), resize(c.planes, len(h.Planes))
@@ -154,14 +154,14 @@ func (c *Convex) SetTriangle(p, q, r vec) bool {
 	c.faces, c.edges = triangleFaces, triangleEdges
 	c.vertices, c.planes = resize(c.vertices, 3), resize(c.planes, 1)
 	c.vertices[0], c.vertices[1], c.vertices[2] = p, q, r
-	c.planes[0] = solid.Plane{Normal: n, Offset: n.Dot(p)}
+	c.planes[0] = shape.Plane{Normal: n, Offset: n.Dot(p)}
 	return true
 }
 
 // face turns a triangle's one face toward a point.
 func (c *Convex) face(p vec) {
 	if c.kind == triangle && height(&c.planes[0], p) < 0 {
-		c.planes[0], c.mirrored = solid.Plane{Normal: c.planes[0].Normal.Neg(), Offset: -c.planes[0].Offset}, !c.mirrored
+		c.planes[0], c.mirrored = shape.Plane{Normal: c.planes[0].Normal.Neg(), Offset: -c.planes[0].Offset}, !c.mirrored
 	}
 }
 
@@ -174,11 +174,11 @@ func (c *Convex) setShifted(from *Convex, by vec) {
 		vertices[i] = v.Add(by)
 	}
 	for i, p := range from.planes {
-		planes[i] = solid.Plane{Normal: p.Normal, Offset: p.Offset + p.Normal.Dot(by)}
+		planes[i] = shape.Plane{Normal: p.Normal, Offset: p.Offset + p.Normal.Dot(by)}
 	}
 }
 
-func height(p *solid.Plane, v vec) float64 { return p.Normal.Dot(v) - p.Offset }
+func height(p *shape.Plane, v vec) float64 { return p.Normal.Dot(v) - p.Offset }
 
 // least returns how far back along n the shape's core reaches.
 func (c *Convex) least(n vec) float64 {
@@ -216,7 +216,7 @@ func bit(b bool) int {
 }
 
 // above returns the gap between the shape and a plane.
-func (c *Convex) above(p *solid.Plane) float64 { return c.least(p.Normal) - p.Offset - c.radius }
+func (c *Convex) above(p *shape.Plane) float64 { return c.least(p.Normal) - p.Offset - c.radius }
 
 // winding returns the normal about which a face runs anticlockwise.
 func (c *Convex) winding(face int) vec {

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/narrow"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 // separateByGJK is for ovals, which have no faces, and for hulls with too many.
@@ -48,7 +48,7 @@ func (f *Finder) aroundOval(a, b *Convex, normal vec, reach float64) {
 	}
 }
 
-var unitBox = solid.Solid{Kind: solid.Box, Half: geom.V(1, 1, 1), Bounds: geom.Box{}.Grow(1)}
+var unitBox = shape.Box(geom.V(1, 1, 1))
 
 func (c *Convex) describe(to *narrow.Convex) {
 	switch c.kind {
@@ -58,7 +58,7 @@ func (c *Convex) describe(to *narrow.Convex) {
 		to.SetTriangle(c.vertices[0], c.vertices[1], c.vertices[2])
 	case box:
 		axes := geom.Mat3{X: c.planes[0].Normal, Y: c.planes[1].Normal, Z: c.planes[2].Normal}
-		to.Set(&unitBox, &solid.Frame{Rot: axes, Scale: c.half, Pos: c.centre})
+		to.Set(unitBox, &shape.Frame{Rot: axes, Scale: c.half, Pos: c.centre})
 	default:
 		to.Set(c.solid, &c.frame)
 	}

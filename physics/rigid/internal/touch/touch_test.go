@@ -11,12 +11,11 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 const tries = 3000
 
-func randomSolid(r *rng.Rand, kind int) *solid.Solid {
+func randomSolid(r *rng.Rand, kind int) *shape.Shape {
 	size := r.In(geom.Box{Min: geom.V(0.2, 0.2, 0.2), Max: geom.V(1, 1, 1)})
 	form := []*shape.Shape{shape.Sphere(size.X), shape.Capsule(size.X/2, size.Y), shape.Box(size)}[min(kind, 2)]
 	if kind > 2 {
@@ -26,7 +25,7 @@ func randomSolid(r *rng.Rand, kind int) *solid.Solid {
 		}
 		form = shape.Hull(cloud)
 	}
-	return (*solid.Handle)(form).Solid()
+	return form
 }
 
 // randomPair gives the finder one feature, and returns a body that has been brought to a gap from it. It returns
@@ -38,14 +37,14 @@ func randomPair(r *rng.Rand, f *Finder, gap float64) (body Convex, modelA, model
 		f.AddTriangle(0, 0, false, p, q, s)
 		modelA.SetTriangle(p, q, s)
 	} else {
-		s, frame := randomSolid(r, kind), solid.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1)}
+		s, frame := randomSolid(r, kind), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1)}
 		if r.Intn(3) == 0 {
 			frame.Scale = geom.V(-1.5, 0.8, 1.1)
 		}
 		f.Add(0, 0).SetScaled(s, &frame)
 		modelA.Set(s, &frame)
 	}
-	s, frame := randomSolid(r, r.Intn(5)), solid.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: r.Direction().Scale(5)}
+	s, frame := randomSolid(r, r.Intn(5)), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: r.Direction().Scale(5)}
 	modelB.Set(s, &frame)
 	var c narrow.Contact
 	narrow.Closest(&modelB, &modelA, 100, &c)
@@ -151,7 +150,7 @@ func TestABoxOnAFineMeshHasItsFourCorners(t *testing.T) {
 	}
 	var body Convex
 	rot := geom.AxisAngle(geom.V(0, 1, 0), 0.3).Matrix()
-	body.Set((*solid.Handle)(shape.Box(geom.V(0.5, 0.5, 0.5))).Solid(), &rot, geom.V(0, 0.499, 0))
+	body.Set(shape.Box(geom.V(0.5, 0.5, 0.5)), &rot, geom.V(0, 0.499, 0))
 	f.Find(&body, vec{}, 0.02)
 	require.Len(t, f.Patches, 1)
 	require.Equal(t, 4, f.Patches[0].Count)
@@ -182,7 +181,7 @@ func TestABodyPressedIntoRoughGroundIsHeldWhereItIsDeepest(t *testing.T) {
 				ground[len(ground)-1].SetTriangle(corners[z][x], corners[z+1][x+1], third)
 			}
 		}
-		s, frame := randomSolid(&r, r.Intn(4)), solid.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: geom.V(r.Range(-0.2, 0.2), 5, r.Range(-0.2, 0.2))}
+		s, frame := randomSolid(&r, r.Intn(4)), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: geom.V(r.Range(-0.2, 0.2), 5, r.Range(-0.2, 0.2))}
 		var model narrow.Convex
 		var c narrow.Contact
 		model.Set(s, &frame)

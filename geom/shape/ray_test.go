@@ -1,4 +1,4 @@
-package solid_test
+package shape_test
 
 import (
 	"math"
@@ -9,12 +9,11 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 )
 
-func inside(s *shape.Shape) *solid.Solid { return (*solid.Handle)(s).Solid() }
+func inside(s *shape.Shape) *shape.Shape { return s }
 
-func randomFrame(r *rng.Rand) solid.Frame {
+func randomFrame(r *rng.Rand) shape.Frame {
 	scale := geom.V(1, 1, 1).Scale(r.Range(0.3, 3))
 	if r.Intn(3) > 0 {
 		scale = r.In(geom.Box{Min: geom.V(0.3, 0.3, 0.3), Max: geom.V(3, 3, 3)})
@@ -24,33 +23,34 @@ func randomFrame(r *rng.Rand) solid.Frame {
 	if r.Intn(4) == 0 {
 		rot = geom.Identity()
 	}
-	return solid.Frame{Rot: rot.Matrix(), Scale: scale.Mul(mirror), Pos: r.In(unitBox).Scale(200)}
+	return shape.Frame{Rot: rot.Matrix(), Scale: scale.Mul(mirror), Pos: r.In(unitBox).Scale(200)}
 }
 
 // randomRay passes near a frame's origin, sometimes from inside and sometimes along an axis.
-func randomRay(r *rng.Rand, f *solid.Frame) solid.Ray {
+func randomRay(r *rng.Rand, f *shape.Frame) shape.Ray {
 	dir := r.Direction()
 	if r.Intn(4) == 0 {
 		dir = []geom.Vec3{f.Rot.X, f.Rot.Y, f.Rot.Y.Neg(), f.Rot.Z}[r.Intn(4)]
 	}
-	return solid.Ray{Origin: f.Point(r.In(unitBox).Scale(1.3)).AddScaled(dir, -r.Range(-1, 9)), Dir: dir, Far: r.Range(0, 16)}
+	return shape.Ray{Origin: f.Point(r.In(unitBox).Scale(1.3)).AddScaled(dir, -r.Range(-1, 9)), Dir: dir, Far: r.Range(0, 16)}
 }
 
 // height is a convex function of a point in a solid's axes that is negative inside it.
-func height(s *solid.Solid, p geom.Vec3) float64 {
-	switch s.Kind {
-	case solid.Box:
-		d := p.Abs().Sub(s.Half)
+func height(s *shape.Shape, p geom.Vec3) float64 {
+	switch s.Kind() {
+	case shape.KindBox:
+		d := p.Abs().Sub(s.Half())
 		return max(d.X, d.Y, d.Z)
-	case solid.Hull:
+	case shape.KindHull:
 		most := math.Inf(-1)
-		for _, t := range s.Triangles {
-			a, b, c := s.Vertices[t[0]].Wide(), s.Vertices[t[1]].Wide(), s.Vertices[t[2]].Wide()
+		vertices, triangles := s.Triangles()
+		for _, t := range triangles {
+			a, b, c := vertices[t[0]].Wide(), vertices[t[1]].Wide(), vertices[t[2]].Wide()
 			most = max(most, b.Sub(a).Cross(c.Sub(a)).Unit().Dot(p.Sub(a)))
 		}
 		return most
 	}
-	return geom.V(p.X, max(0, math.Abs(p.Y)-s.Half.Y), p.Z).Len() - s.Radius
+	return geom.V(p.X, max(0, math.Abs(p.Y)-s.Half().Y), p.Z).Len() - s.Radius()
 }
 
 func TestRaysAgainstConvexShapesAgreeWithASearch(t *testing.T) {
@@ -69,7 +69,7 @@ func TestRaysAgainstConvexShapesAgreeWithASearch(t *testing.T) {
 				low = left
 			}
 		}
-		var hit solid.RayHit
+		var hit shape.RayHit
 		found := s.Raycast(&f, &ray, ray.Far, &hit)
 		if math.Abs(along(low)) < 1e-3 {
 			continue // a graze, which the slack decides
@@ -85,9 +85,9 @@ func TestRaysAgainstConvexShapesAgreeWithASearch(t *testing.T) {
 			continue
 		}
 		p := ray.Origin.AddScaled(ray.Dir, hit.Distance)
-		require.InDelta(t, 0, at(p), solid.Slack/0.3, "case %d", i)
+		require.InDelta(t, 0, at(p), shape.Slack/0.3, "case %d", i)
 		require.Less(t, hit.Distance, low)
-		require.True(t, s.BoundsIn(&f).Grow(2*solid.Slack).Contains(geom.Box{Min: p, Max: p}))
+		require.True(t, s.BoundsIn(&f).Grow(2*shape.Slack).Contains(geom.Box{Min: p, Max: p}))
 		if math.Abs(at(p)) < 1e-9 {
 			slope := func(d geom.Vec3) float64 { return at(p.AddScaled(d, 1e-6)) - at(p.AddScaled(d, -1e-6)) }
 			want := geom.V(slope(geom.V(1, 0, 0)), slope(geom.V(0, 1, 0)), slope(geom.V(0, 0, 1))).Unit()
@@ -98,7 +98,7 @@ func TestRaysAgainstConvexShapesAgreeWithASearch(t *testing.T) {
 }
 
 // crossing is Möller and Trumbore's test. margin is the least barycentric weight.
-func crossing(ray *solid.Ray, a, b, c geom.Vec3) (distance, margin float64) {
+func crossing(ray *shape.Ray, a, b, c geom.Vec3) (distance, margin float64) {
 	e, f, o := b.Sub(a), c.Sub(a), ray.Origin.Sub(a)
 	det := e.Dot(ray.Dir.Cross(f))
 	u, v := o.Dot(ray.Dir.Cross(f))/det, ray.Dir.Dot(o.Cross(e))/det
@@ -121,17 +121,17 @@ rays:
 	for i := range 3000 {
 		f := randomFrame(&r)
 		ray := randomRay(&r, &f)
-		want := solid.RayHit{Distance: ray.Far, Triangle: -1}
+		want := shape.RayHit{Distance: ray.Far, Triangle: -1}
 		for j, tri := range triangles {
 			a, b, c := f.Point(vertices[tri[0]].Wide()), f.Point(vertices[tri[1]].Wide()), f.Point(vertices[tri[2]].Wide())
 			if d, margin := crossing(&ray, a, b, c); j%10 != 0 && d >= 0 && d <= want.Distance && margin > -0.01 {
 				if margin < 0 {
 					continue rays // a graze, which the slack decides
 				}
-				want = solid.RayHit{Distance: d, Normal: b.Sub(a).Cross(c.Sub(a)).Unit(), Triangle: int32(j)}
+				want = shape.RayHit{Distance: d, Normal: b.Sub(a).Cross(c.Sub(a)).Unit(), Triangle: int32(j)}
 			}
 		}
-		var hit solid.RayHit
+		var hit shape.RayHit
 		require.Equal(t, want.Triangle >= 0, s.Raycast(&f, &ray, ray.Far, &hit), "case %d", i)
 		if want.Triangle >= 0 {
 			hits++
@@ -157,11 +157,11 @@ func TestNoRayGetsThroughTheEdgesOrCornersOfAClosedSurface(t *testing.T) {
 			target := f.Point(a.AddScaled(b.Sub(a), r.Float()*float64(i%2)))
 			dir := target.Sub(f.Point(hull.Bounds().Centre().AddScaled(r.Direction(), 0.5*hull.Bounds().Half().X))).Unit()
 			back := []float64{0.01, 1, 3000}[i%3]
-			ray := solid.Ray{Origin: target.AddScaled(dir, back), Dir: dir.Neg(), Far: back + 0.005}
-			for _, s := range []*solid.Solid{mesh, inside(hull)} {
-				var hit solid.RayHit
+			ray := shape.Ray{Origin: target.AddScaled(dir, back), Dir: dir.Neg(), Far: back + 0.005}
+			for _, s := range []*shape.Shape{mesh, inside(hull)} {
+				var hit shape.RayHit
 				if !s.Raycast(&f, &ray, ray.Far, &hit) {
-					t.Fatalf("ray %d passed through a %d of cloud %d", i, s.Kind, seed)
+					t.Fatalf("ray %d passed through a %d of cloud %d", i, s.Kind(), seed)
 				}
 			}
 		}
@@ -174,9 +174,9 @@ func TestTheLowerOfTwoCoincidentTrianglesWins(t *testing.T) {
 		triangles[i] = [3]uint32{0, 1, 2}
 	}
 	s := inside(shape.Mesh([]geom.Vec3f{{}, {X: 1}, {Z: 1}}, triangles))
-	f := solid.Place(solid.Mesh, geom.Vec3{}, geom.Quat{}, geom.V(1, 1, 1), false)
-	hit := solid.RayHit{Triangle: 99}
-	require.True(t, s.Raycast(&f, &solid.Ray{Origin: geom.V(0.2, 1, 0.2), Dir: geom.V(0, -1, 0), Far: 1}, 1, &hit))
+	f := shape.Place(shape.KindMesh, geom.Vec3{}, geom.Quat{}, geom.V(1, 1, 1), false)
+	hit := shape.RayHit{Triangle: 99}
+	require.True(t, s.Raycast(&f, &shape.Ray{Origin: geom.V(0.2, 1, 0.2), Dir: geom.V(0, -1, 0), Far: 1}, 1, &hit))
 	require.Zero(t, hit.Triangle)
 }
 
@@ -186,10 +186,10 @@ func TestAZUpPlacementIsTheSameShapeWithItsAxesCycled(t *testing.T) {
 	for range 100 {
 		rot, scale, pos, p := r.Rotation(), randomFrame(&r).Scale, r.Direction(), r.Direction()
 		want := in(rot.Rotate(p.Mul(scale))).Add(pos)
-		f := solid.Place(solid.Box, pos, rot, scale, true)
+		f := shape.Place(shape.KindBox, pos, rot, scale, true)
 		require.InDelta(t, 0, f.Point(p).Sub(want).Len(), 1e-12)
 		require.InDelta(t, 0, f.Local(want).Sub(p).Len(), 1e-12)
-		f = solid.Place(solid.Capsule, pos, rot, scale, true)
+		f = shape.Place(shape.KindCapsule, pos, rot, scale, true)
 		require.InDelta(t, 0, f.Point(in(p)).Sub(want).Len(), 1e-12, "a capsule's Y is the game's Z")
 	}
 }

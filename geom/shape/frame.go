@@ -1,54 +1,10 @@
-// Package solid is the inside of a collision shape, and the ray tests against one.
-package solid
+package shape
 
 import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/bvh"
 )
-
-// Kind tells the shapes apart. Its values are those of shape.Kind.
-type Kind uint8
-
-// The kinds of shape.
-const (
-	Sphere Kind = iota + 1
-	Capsule
-	Box
-	Hull
-	Mesh
-)
-
-// Solid is an immutable shape in its own axes.
-type Solid struct {
-	Kind Kind
-	// Nodes and Packets are a mesh's tree. Both are nil if none of its triangles has an area.
-	Nodes   []bvh.Node
-	Packets []bvh.Packet
-	// Radius is that of a sphere or a capsule.
-	Radius float64
-	// Half is a box's half size. A capsule's segment runs from -Half to Half, along Y.
-	Half   geom.Vec3
-	Hull   *Polytope
-	Bounds geom.Box
-	// Drum also holds a hull or a mesh, and grows less than Bounds when it is turned.
-	Drum Drum
-	// Vertices and Triangles are a mesh as it was given, or a hull's surface.
-	Vertices  []geom.Vec3f
-	Triangles [][3]uint32
-	Hash      uint64
-	// Err says why the shape cannot be used, if it cannot.
-	Err error
-}
-
-// Handle is the underlying type of shape.Shape, which keeps Solid out of the public API:
-//
-//	(*solid.Handle)(s).Solid()
-type Handle struct{ solid Solid }
-
-// Solid returns what the handle wraps.
-func (h *Handle) Solid() *Solid { return &h.solid }
 
 // Frame places a solid: its points are scaled, then rotated, then moved.
 type Frame struct {
@@ -72,7 +28,7 @@ func (f *Frame) Place(kind Kind, pos geom.Vec3, rot geom.Quat, scale geom.Vec3, 
 	if zUp {
 		in := func(v geom.Vec3) geom.Vec3 { return geom.V(v.Y, v.Z, v.X) }
 		f.Rot.X, f.Rot.Y, f.Rot.Z = in(f.Rot.X), in(f.Rot.Y), in(f.Rot.Z)
-		if kind == Capsule {
+		if kind == KindCapsule {
 			f.Rot.X, f.Rot.Y, f.Rot.Z, f.Scale = f.Rot.Y, f.Rot.Z, f.Rot.X, in(scale)
 		}
 	}
@@ -129,45 +85,45 @@ func (f *Frame) LocalHalf(half geom.Vec3) geom.Vec3 {
 const tightHullVertices = 8
 
 // BoundsIn returns a box that holds the placed solid.
-func (s *Solid) BoundsIn(f *Frame) geom.Box {
+func (s *Shape) BoundsIn(f *Frame) geom.Box {
 	low, high := s.Corners(f)
 	return geom.Box{Min: low, Max: high}
 }
 
 // Corners returns those of [Solid.BoundsIn], in registers.
-func (s *Solid) Corners(f *Frame) (low, high geom.Vec3) {
+func (s *Shape) Corners(f *Frame) (low, high geom.Vec3) {
 	x, y, z := f.Rot.X.Scale(f.Scale.X), f.Rot.Y.Scale(f.Scale.Y), f.Rot.Z.Scale(f.Scale.Z)
-	if s.Kind <= Capsule {
+	if s.kind <= KindCapsule {
 		ball := geom.V(geom.V(x.X, y.X, z.X).Len(), geom.V(x.Y, y.Y, z.Y).Len(), geom.V(x.Z, y.Z, z.Z).Len())
-		half := ball.Scale(s.Radius).AddScaled(y.Abs(), s.Half.Y)
+		half := ball.Scale(s.radius).AddScaled(y.Abs(), s.half.Y)
 		return f.Pos.Sub(half), f.Pos.Add(half)
 	}
-	if s.Kind == Hull && len(s.Hull.Vertices) <= tightHullVertices {
+	if s.kind == KindHull && len(s.polytope.Vertices) <= tightHullVertices {
 		low = geom.V(Miss, Miss, Miss)
 		high = low.Neg()
-		for _, v := range s.Hull.Vertices {
+		for _, v := range s.polytope.Vertices {
 			p := x.Scale(v.X).AddScaled(y, v.Y).AddScaled(z, v.Z)
 			low, high = low.Min(p), high.Max(p)
 		}
 		return low.Add(f.Pos), high.Add(f.Pos)
 	}
-	c, h := s.Bounds.Min.Add(s.Bounds.Max).Scale(0.5), s.Bounds.Max.Sub(s.Bounds.Min).Scale(0.5)
+	c, h := s.bounds.Min.Add(s.bounds.Max).Scale(0.5), s.bounds.Max.Sub(s.bounds.Min).Scale(0.5)
 	c = x.Scale(c.X).AddScaled(y, c.Y).AddScaled(z, c.Z).Add(f.Pos)
 	h = x.Abs().Scale(h.X).AddScaled(y.Abs(), h.Y).AddScaled(z.Abs(), h.Z)
-	if s.Drum.radius > 0 {
-		h = h.Min(s.Drum.half(x, y, z))
+	if s.cylinder.radius > 0 {
+		h = h.Min(s.cylinder.half(x, y, z))
 	}
 	return c.Sub(h), c.Add(h)
 }
 
 // Contains reports whether a box or a hull holds a point given in its own axes, to within [Slack].
-func (s *Solid) Contains(p geom.Vec3) bool {
-	if s.Kind == Box {
-		a := p.Abs().Sub(s.Half)
+func (s *Shape) Contains(p geom.Vec3) bool {
+	if s.kind == KindBox {
+		a := p.Abs().Sub(s.half)
 		return a.X <= Slack && a.Y <= Slack && a.Z <= Slack
 	}
-	for i := range s.Hull.Planes {
-		if plane := &s.Hull.Planes[i]; plane.Normal.Dot(p)-plane.Offset > Slack {
+	for i := range s.polytope.Planes {
+		if plane := &s.polytope.Planes[i]; plane.Normal.Dot(p)-plane.Offset > Slack {
 			return false
 		}
 	}

@@ -1,4 +1,4 @@
-package solid
+package shape
 
 import (
 	"math"
@@ -40,7 +40,7 @@ func (h *RayHit) Facing(f *Frame, dir geom.Vec3) geom.Vec3 {
 
 // Raycast finds the first hit on the placed solid that is no farther than limit. Convex shapes are solid, so
 // a ray that starts inside one hits at 0. Of two triangles at one distance, the lower index wins.
-func (s *Solid) Raycast(f *Frame, r *Ray, limit float64, hit *RayHit) bool {
+func (s *Shape) Raycast(f *Frame, r *Ray, limit float64, hit *RayHit) bool {
 	o, d := f.Rot.ApplyTransposed(r.Origin.Sub(f.Pos)), f.Rot.ApplyTransposed(r.Dir)
 	k, slack := geom.V(1, 1, 1), Slack
 	if f.Scale != k {
@@ -49,15 +49,15 @@ func (s *Solid) Raycast(f *Frame, r *Ray, limit float64, hit *RayHit) bool {
 	}
 	var t float64
 	var normal geom.Vec3
-	switch s.Kind {
-	case Mesh:
+	switch s.kind {
+	case KindMesh:
 		return s.rayMesh(o, d, slack, r.Near, r.Far, limit, hit)
-	case Box:
-		t, normal = rayBox(o, d, s.Half, k.Abs().Scale(Slack))
-	case Hull:
-		t, normal = rayHull(o, d, s.Hull.Planes, slack)
+	case KindBox:
+		t, normal = rayBox(o, d, s.half, k.Abs().Scale(Slack))
+	case KindHull:
+		t, normal = rayHull(o, d, s.polytope.Planes, slack)
 	default:
-		t, normal = RayCapsule(o, d, s.Half.Y, s.Radius)
+		t, normal = RayCapsule(o, d, s.half.Y, s.radius)
 	}
 	if t > limit {
 		return false
@@ -68,7 +68,7 @@ func (s *Solid) Raycast(f *Frame, r *Ray, limit float64, hit *RayHit) bool {
 
 // RaycastMesh is Raycast for a mesh that is only moved, to a place, as most levels are. It also makes the normal face
 // the ray, with unit length.
-func (s *Solid) RaycastMesh(place geom.Vec3, r *Ray, limit float64, hit *RayHit) bool {
+func (s *Shape) RaycastMesh(place geom.Vec3, r *Ray, limit float64, hit *RayHit) bool {
 	if !s.rayMesh(r.Origin.Sub(place), r.Dir, Slack, r.Near, r.Far, limit, hit) {
 		return false
 	}
@@ -183,18 +183,18 @@ func rayHull(o, d geom.Vec3, planes []Plane, slack float64) (float64, geom.Vec3)
 	return t, planes[c.face].Normal
 }
 
-func (s *Solid) rayMesh(o, d geom.Vec3, slack, near, far, limit float64, hit *RayHit) bool {
-	if s.Nodes == nil {
+func (s *Shape) rayMesh(o, d geom.Vec3, slack, near, far, limit float64, hit *RayHit) bool {
+	if s.nodes == nil {
 		return false
 	}
 	var walk bvh.Walk
 	walk.AimRay(o.AddScaled(d, near), d, slack, max(0, min(far, limit)-near))
 	found := false
 	for {
-		crossings := walk.Cross(s.Nodes, s.Packets)
+		crossings := walk.Cross(s.nodes, s.packets)
 		for i := len(crossings) - 1; i >= 0; i-- {
 			crossing := &crossings[i]
-			p := &s.Packets[crossing.Packet]
+			p := &s.packets[crossing.Packet]
 			for lanes := crossing.Lanes; lanes != 0; lanes &= lanes - 1 {
 				lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
 				if !walk.Reaches(crossing.Earliest[lane]) {

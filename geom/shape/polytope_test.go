@@ -1,4 +1,4 @@
-package solid_test
+package shape_test
 
 import (
 	"fmt"
@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/solid"
 )
 
 var unitBox = geom.BoxAround(geom.Vec3{}, geom.V(1, 1, 1))
@@ -44,7 +44,7 @@ var clouds = map[string]func(r *rng.Rand, i int) geom.Vec3{
 
 func cloud(kind string, seed uint64, count int) []geom.Vec3f {
 	r := rng.New(seed)
-	f := solid.Frame{Rot: geom.Identity().Matrix(), Scale: geom.V(1, 1, 1).Scale([]float64{1, 1e-3, 500}[seed/4%3])}
+	f := shape.Frame{Rot: geom.Identity().Matrix(), Scale: geom.V(1, 1, 1).Scale([]float64{1, 1e-3, 500}[seed/4%3])}
 	if seed%2 == 1 {
 		f.Rot = r.Rotation().Matrix()
 	}
@@ -59,7 +59,7 @@ func cloud(kind string, seed uint64, count int) []geom.Vec3f {
 }
 
 // checkHull says how a polytope fails to be the hull of the points.
-func checkHull(points []geom.Vec3f, p *solid.Polytope, triangles [][3]uint32) error {
+func checkHull(points []geom.Vec3f, p *shape.Polytope, triangles [][3]uint32) error {
 	bounds := geom.EmptyBox()
 	for _, point := range points {
 		bounds = bounds.Include(point.Wide())
@@ -135,7 +135,7 @@ func TestHullsOfAwkwardCloudsAreConsistent(t *testing.T) {
 	for kind := range clouds {
 		for seed := range uint64(48) {
 			points := cloud(kind, seed, 60+3*int(seed))
-			p, triangles, err := solid.NewPolytope(points)
+			p, triangles, err := shape.NewPolytope(points)
 			if assert.NoError(t, err, "%s %d", kind, seed) {
 				if err := checkHull(points, p, triangles); err != nil {
 					t.Errorf("%s %d: %v", kind, seed, err)
@@ -144,7 +144,7 @@ func TestHullsOfAwkwardCloudsAreConsistent(t *testing.T) {
 				for _, v := range p.Vertices {
 					points = append(points, v.Narrow())
 				}
-				again, _, _ := solid.NewPolytope(points)
+				again, _, _ := shape.NewPolytope(points)
 				assert.Equal(t, p, again, "%s %d: the hull of its own vertices", kind, seed)
 			}
 		}
@@ -154,7 +154,7 @@ func TestHullsOfAwkwardCloudsAreConsistent(t *testing.T) {
 func TestCoplanarTrianglesMergeIntoFaces(t *testing.T) {
 	for _, seed := range []uint64{0, 1, 4, 5, 8, 9} {
 		for _, kind := range []string{"lattice", "duplicates"} {
-			p, _, err := solid.NewPolytope(cloud(kind, seed, 125))
+			p, _, err := shape.NewPolytope(cloud(kind, seed, 125))
 			require.NoError(t, err)
 			assert.Equal(t, []int{8, 12, 6}, []int{len(p.Vertices), len(p.Edges), len(p.Faces)}, "%s %d", kind, seed)
 		}
@@ -164,10 +164,10 @@ func TestCoplanarTrianglesMergeIntoFaces(t *testing.T) {
 func TestAHullDoesNotDependOnTheOrderOfItsPoints(t *testing.T) {
 	for kind := range clouds {
 		points := cloud(kind, 1, 80)
-		forward, _, err := solid.NewPolytope(points)
+		forward, _, err := shape.NewPolytope(points)
 		require.NoError(t, err)
 		slices.Reverse(points)
-		backward, _, err := solid.NewPolytope(append(points, points[:9]...))
+		backward, _, err := shape.NewPolytope(append(points, points[:9]...))
 		require.NoError(t, err)
 		require.Equal(t, forward, backward, kind)
 	}
@@ -175,9 +175,9 @@ func TestAHullDoesNotDependOnTheOrderOfItsPoints(t *testing.T) {
 
 func TestAHullKeepsTheVerticesThatMatterMost(t *testing.T) {
 	points := cloud("spherical", 0, 4000)
-	p, _, err := solid.NewPolytope(points)
+	p, _, err := shape.NewPolytope(points)
 	require.NoError(t, err)
-	require.Len(t, p.Vertices, solid.MaxHullVertices)
+	require.Len(t, p.Vertices, shape.MaxHullVertices)
 	for _, plane := range p.Planes {
 		require.Greater(t, plane.Offset, 0.99)
 	}
@@ -193,7 +193,7 @@ func TestFlatCloudsAreRefused(t *testing.T) {
 		for j := range points {
 			points[j] = turn.Rotate(r.In(unitBox).Mul([]geom.Vec3{{X: 1, Z: 1}, {Y: 1}, {}}[i%3])).Narrow()
 		}
-		_, _, err := solid.NewPolytope(points)
+		_, _, err := shape.NewPolytope(points)
 		require.ErrorContains(t, err, "one plane")
 	}
 }
@@ -204,7 +204,7 @@ func BenchmarkNewPolytope(b *testing.B) {
 			points := cloud(kind, 1, count)
 			b.Run(fmt.Sprint(kind, "-", count), func(b *testing.B) {
 				for b.Loop() {
-					_, _, err := solid.NewPolytope(points)
+					_, _, err := shape.NewPolytope(points)
 					require.NoError(b, err)
 				}
 			})

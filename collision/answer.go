@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
@@ -94,17 +93,13 @@ func thingOf(s *scene.Scene, t scene.Thing) Thing {
 	if t.Kind&scene.FixedKinds == 0 {
 		return Thing{Kind: Kind(t.Kind), Owner: s.OwnerOf(t)}
 	}
-	return Thing{Kind: Kind(t.Kind), Landblock: s.ID(t.Home), Key: landblock.Key(t.Key)}
-}
-
-func surfaceOf(s block.Surface) landblock.Surface {
-	return landblock.Surface{Tag: s.Tag, Material: s.Material, Layers: landblock.Layers(s.Layers), Friction: s.Friction}
+	return Thing{Kind: Kind(t.Kind), Landblock: s.Space.OutID(t.Home), Key: landblock.Key(t.Key)}
 }
 
 func (a *Answer) setHit(s *scene.Scene, h *scene.Hit) {
 	a.Status, a.Triangle, a.Distance = Hit, h.Triangle, h.Distance
 	a.Point, a.Normal = s.Space.Out(h.Point), s.Space.Out(h.Normal)
-	a.Thing, a.Surface = thingOf(s, h.Thing), surfaceOf(h.Surface)
+	a.Thing, a.Surface = thingOf(s, h.Thing), h.Surface
 }
 
 // conclude turns a finished search into an answer. reach is the Distance of a clear one.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/landblock"
 )
@@ -48,8 +47,8 @@ func (f *Filter) choose(q *scene.Query) {
 	if q.Kinds = scene.Kind(f.Only); q.Kinds == 0 {
 		q.Kinds = scene.FixedKinds | scene.OwnerKind
 	}
-	if q.Layers = uint32(f.Layers); q.Layers == 0 {
-		q.Layers = ^uint32(0)
+	if q.Layers = f.Layers; q.Layers == 0 {
+		q.Layers = ^landblock.Layers(0)
 	}
 }
 
@@ -64,9 +63,9 @@ func (f *Filter) run(s *scene.Scene, q *scene.Query, probe *scene.Probe, from, d
 	}
 	// The closure goes in a copy, since storing it through q would send it to the heap.
 	picky := *q
-	picky.Accept = func(t scene.Thing, surface block.Surface) bool {
+	picky.Accept = func(t scene.Thing, surface landblock.Surface) bool {
 		thing := thingOf(s, t)
-		return !slices.Contains(f.Ignore, thing) && (f.Accept == nil || f.Accept(thing, surfaceOf(surface)))
+		return !slices.Contains(f.Ignore, thing) && (f.Accept == nil || f.Accept(thing, surface))
 	}
 	search(s, &picky, probe, from, dir, distance)
 	q.Result = picky.Result

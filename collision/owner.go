@@ -6,7 +6,6 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/landblock"
@@ -40,7 +39,7 @@ func (r *Root) AddOwner(def OwnerDef) (shadow.Owner, error) {
 		return shadow.Owner{}, err
 	}
 	o := scene.Owner{Pieces: []scene.Piece{piece}, Kind: scene.OwnerKind}
-	if o.Surface, err = block.NewSurface(def.Tag, def.Material, uint32(def.Layers), def.Friction); err != nil {
+	if o.Surface, err = def.Resolved(); err != nil {
 		return shadow.Owner{}, fmt.Errorf("%w: %w", ErrArgument, err)
 	}
 	var ok bool
@@ -114,12 +113,12 @@ func (r *Root) Shadows(h shadow.Owner, buffer []shadow.Cell) (shadow.Flood, erro
 	kept := &s.Shadows.Shadows[h.Index]
 	f := shadow.Flood{Centre: s.Space.Out(kept.Centre), Bounds: s.Space.OutBox(kept.Box), Cells: buffer[:0]}
 	for _, cell := range kept.Indoor {
-		f.Cells = append(f.Cells, shadow.Cell{Landblock: s.ID(cell.Home), Key: landblock.Key(cell.Key)})
+		f.Cells = append(f.Cells, shadow.Cell{Landblock: s.Space.OutID(cell.Home), Key: landblock.Key(cell.Key)})
 	}
 	for _, link := range kept.Links {
 		for cells := link.Outdoor; cells != 0; cells &= cells - 1 {
 			bit := uint(bits.TrailingZeros64(cells))
-			f.Cells = append(f.Cells, s.OutdoorCell(link.Column.ID, bit%block.CellsPerSide, bit/block.CellsPerSide))
+			f.Cells = append(f.Cells, s.OutdoorCell(link.Column.ID, bit%landblock.CellsPerSide, bit/landblock.CellsPerSide))
 		}
 	}
 	return f, nil

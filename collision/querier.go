@@ -13,11 +13,11 @@ type Querier scene.Handle
 func (w *Querier) scene() *scene.Scene { return (*scene.Handle)(w).Scene() }
 
 // Grid returns the world's grid.
-func (w *Querier) Grid() landblock.Grid { return w.scene().Grid() }
+func (w *Querier) Grid() landblock.Grid { return w.scene().Space.Grid() }
 
 // Record returns what is installed for a landblock, or nil.
 func (w *Querier) Record(id landblock.ID) *landblock.Record {
-	return recordOf(w.scene().Block(w.scene().Space.InID(id.I, id.J)))
+	return w.scene().Record(w.scene().Space.InID(id))
 }
 
 // Ready reports whether all that may lie in a box is resident, so that no query within it answers Unknown. A box

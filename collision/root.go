@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"unsafe"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/landblock"
 )
@@ -45,24 +43,21 @@ func NewRoot(layout landblock.Layout, manifests landblock.Manifests) (*Root, err
 	return r, nil
 }
 
-// recordOf relies on a record being nothing but its block.
-func recordOf(b *block.Block) *landblock.Record { return (*landblock.Record)(unsafe.Pointer(b)) }
-
 // Resident returns the number of installed landblocks.
 func (r *Root) Resident() int { return r.scene().Resident }
 
 // Records yields every installed record, in no promised order. The root must not change meanwhile.
 func (r *Root) Records() iter.Seq[*landblock.Record] {
 	return func(yield func(*landblock.Record) bool) {
-		r.scene().Blocks(func(b *block.Block) bool { return yield(recordOf(b)) })
+		r.scene().Records(func(b *landblock.Record) bool { return yield(b) })
 	}
 }
 
 // Ledger yields the keys that a landblock has installed, in order, each with the hash of its content.
 func (r *Root) Ledger(id landblock.ID) iter.Seq2[landblock.Key, uint64] {
 	return func(yield func(landblock.Key, uint64) bool) {
-		if b := (*block.Handle)(r.Record(id)).Block(); b != nil {
-			for _, leaf := range b.Leaves {
+		if b := r.Record(id); b != nil {
+			for _, leaf := range b.Ledger() {
 				if !yield(landblock.Key(leaf.Key), leaf.Hash) {
 					return
 				}

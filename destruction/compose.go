@@ -6,24 +6,23 @@ import (
 
 	"github.com/terrane/terrane/destruction/internal/crater"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 )
 
 // stamp is a hash of all that the scenery changes in a landblock, or 0 if that is nothing.
-func (in *scenery) stamp(base *block.Block) uint64 {
-	id := recordOf(base).ID()
+func (in *scenery) stamp(base *landblock.Record) uint64 {
+	id := base.ID()
 	site := in.site(placeOf(id))
 	sum := site.ground
-	if base.Complete {
+	if base.Detail() == landblock.Near {
 		sum = site.hash
 	}
 	for _, o := range in.over.get(placeOf(id)) {
 		if o.home != id {
 			sum += o.hash
-		} else if base.Complete {
+		} else if base.Detail() == landblock.Near {
 			sum += o.hash + in.wounds.get(o.ID).mark()
 		}
 	}
@@ -32,27 +31,27 @@ func (in *scenery) stamp(base *block.Block) uint64 {
 			sum += rng.Hash(uint64(placeOf(h.home)), hashPose(h.bounds.Min, geom.Quat{}), hashPose(h.bounds.Max, geom.Quat{}))
 		}
 	}
-	for i := 0; i < len(base.Destructibles) && in.wounds.len() > 0; i++ {
-		sum += in.wounds.get(ID(base.Destructibles[i].Key)).mark()
+	for i := 0; i < len(base.Destructibles()) && in.wounds.len() > 0; i++ {
+		sum += in.wounds.get(ID(base.Destructibles()[i].Key)).mark()
 	}
 	if sum == 0 {
 		return 0
 	}
-	return rng.Hash(sum, base.Hash) | 1
+	return rng.Hash(sum, base.Hash()) | 1
 }
 
 // compose returns a record with the scenery in it, in place of any that it has. If they are the same it returns the
 // record itself. Any goroutine may call it.
 func (s *System) compose(in *scenery, record *landblock.Record) (*landblock.Record, error) {
-	base := baseOf(record)
+	base := record.Base()
 	stamp := in.stamp(base)
 	switch stamp {
 	case 0:
-		return recordOf(base), nil
-	case (*block.Handle)(record).Block().Stamp():
+		return base, nil
+	case record.Provenance().Stamp:
 		return record, nil
 	}
-	id, content, prepare := record.ID(), recordOf(base).Content(), landblock.PrepareFar
+	id, content := record.ID(), base.Content()
 	if craters := in.site(placeOf(id)).craters; craters != nil && content.Terrain != nil {
 		content.Terrain = crater.Apply(s.grid, id, content.Terrain, craters)
 	}
@@ -67,26 +66,21 @@ func (s *System) compose(in *scenery, record *landblock.Record) (*landblock.Reco
 	for _, h := range in.heaps.get(placeOf(id)) {
 		visit(h.home, h.bounds)
 	}
-	if base.Complete {
+	if base.Detail() == landblock.Near {
 		s.furnish(in, base, &content)
-		prepare = landblock.Prepare
 	}
-	composed, err := prepare(s.grid, id, content)
-	if err == nil {
-		(*block.Handle)(composed).Block().Overlaid = &block.Overlaid{Base: base, Stamp: stamp}
-	}
-	return composed, err
+	return landblock.PrepareAt(s.grid, id, content, base.Detail(), landblock.Provenance{Base: base, Stamp: stamp})
 }
 
 // furnish adds the objects and the rubble of a landblock to its content, and takes out the marked statics that are
 // damaged.
-func (s *System) furnish(in *scenery, base *block.Block, content *landblock.Content) {
-	id := recordOf(base).ID()
+func (s *System) furnish(in *scenery, base *landblock.Record, content *landblock.Content) {
+	id := base.ID()
 	origin := s.grid.Origin(id)
 	var added []landblock.Static
 	replaced := map[landblock.Key]bool{}
-	for i := range base.Destructibles {
-		mark := &base.Destructibles[i]
+	for i := range base.Destructibles() {
+		mark := &base.Destructibles()[i]
 		if w := in.wounds.get(ID(mark.Key)); w != nil {
 			if o, _ := s.marked(base, mark); o != nil && w.fits(o.Model) {
 				added, replaced[landblock.Key(mark.Key)] = s.appendStatics(added, o, w), true
@@ -102,7 +96,7 @@ func (s *System) furnish(in *scenery, base *block.Block, content *landblock.Cont
 		added = append(added, landblock.Static{Key: rubbleKey(l.ID), Shape: l.shape, Position: l.Position.Sub(origin), Rotation: l.Rotation, Surface: l.Surface})
 	}
 	for _, static := range added {
-		if base.FindPart(uint64(static.Key)) != nil { // the game copied it from a record that was composed
+		if base.FindPart(static.Key) != nil { // the game copied it from a record that was composed
 			replaced[static.Key] = true
 		}
 	}
@@ -148,7 +142,7 @@ func (s *System) show(next *scenery, ids []landblock.ID, prepared []*landblock.R
 			continue
 		}
 		from := resident
-		if i := slices.IndexFunc(prepared, func(r *landblock.Record) bool { return baseOf(r) == baseOf(resident) }); i >= 0 {
+		if i := slices.IndexFunc(prepared, func(r *landblock.Record) bool { return r.Base() == resident.Base() }); i >= 0 {
 			from = prepared[i]
 		}
 		record, err := s.compose(next, from)
@@ -178,9 +172,9 @@ func (s *System) showEverywhere(next *scenery, ids ...landblock.ID) error {
 			ids = append(ids, o.home)
 		}
 	})
-	changed := func(mark block.Destructible) bool { return was.get(ID(mark.Key)) != next.wounds.get(ID(mark.Key)) }
+	changed := func(mark landblock.Destructible) bool { return was.get(ID(mark.Key)) != next.wounds.get(ID(mark.Key)) }
 	for record := range s.world.Root().Records() {
-		if slices.ContainsFunc(baseOf(record).Destructibles, changed) {
+		if slices.ContainsFunc(record.Base().Destructibles(), changed) {
 			ids = append(ids, record.ID())
 		}
 	}

@@ -3,21 +3,13 @@ package destruction
 import (
 	"fmt"
 	"sync"
-	"unsafe"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/landblock"
 )
 
 // maxModels is how many models of marked statics are kept before all are dropped.
 const maxModels = 1024
-
-// baseOf returns a record as it was before any overlay, or nil for none.
-func baseOf(record *landblock.Record) *block.Block { return (*block.Handle)(record).Block().Plain() }
-
-// recordOf relies on a record being nothing but its block.
-func recordOf(b *block.Block) *landblock.Record { return (*landblock.Record)(unsafe.Pointer(b)) }
 
 // models caches those of the statics that a source marks as destructible, which are built when one is first needed.
 type models struct {
@@ -46,9 +38,9 @@ func (m *models) get(key modelKey, build func() (*Model, error)) (*Model, error)
 }
 
 // marked returns the object of a marked static. Any goroutine may call it.
-func (s *System) marked(base *block.Block, mark *block.Destructible) (*object, error) {
-	home := recordOf(base).ID()
-	static, _ := recordOf(base).Static(landblock.Key(mark.Key))
+func (s *System) marked(base *landblock.Record, mark *landblock.Destructible) (*object, error) {
+	home := base.ID()
+	static, _ := base.Static(landblock.Key(mark.Key))
 	model, err := s.models.get(modelKey{static.Shape.Hash(), static.Scale, mark.Material, mark.Voxel}, func() (*Model, error) {
 		material, err := s.Material(mark.Material)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Mesh is one section of a damaged object, in its model's axes: a closed surface for each chunk, which winds
@@ -171,7 +172,7 @@ func (s *System) forgetMeshes() {
 	s.meshes.mu.Lock()
 	defer s.meshes.mu.Unlock()
 	maps.DeleteFunc(s.meshes.last, func(id ID, m *objectMesh) bool {
-		base := baseOf(s.world.Record(m.home))
-		return base == nil || !base.Complete || s.shown.Load().wounds.get(id) == nil
+		base := s.world.Record(m.home).Base()
+		return base == nil || base.Detail() != landblock.Near || s.shown.Load().wounds.get(id) == nil
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction/internal/voxel"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 )
@@ -52,7 +51,7 @@ func hashSurface(s landblock.Surface) uint64 {
 }
 
 func checkSurface(s landblock.Surface) error {
-	if _, err := block.NewSurface(s.Tag, s.Material, uint32(s.Layers), s.Friction); err != nil {
+	if _, err := s.Resolved(); err != nil {
 		return badArgument("%w", err)
 	}
 	return nil
@@ -62,7 +61,7 @@ func checkSurface(s landblock.Surface) error {
 func (s *System) holds(box geom.Box) bool {
 	box = s.space.InBox(box)
 	return !box.Empty() && s.space.Holds(box.Min) && s.space.Holds(box.Max) &&
-		max(-box.Min.Y, box.Max.Y) <= block.MaxHeight/2 && s.space.Under(box).Count() <= maxCovered
+		max(-box.Min.Y, box.Max.Y) <= landblock.MaxHeight/2 && s.space.Under(box).Count() <= maxCovered
 }
 
 // scenery is the objects that the game has added, and the damage to all. Like damage, it is copied to be changed.
@@ -151,8 +150,8 @@ func (s *System) find(id ID) *object {
 		return o
 	}
 	for record := range s.world.Root().Records() {
-		if base := baseOf(record); base.FindDestructible(uint64(id)) != nil {
-			o, _ := s.marked(base, base.FindDestructible(uint64(id))) // one that cannot break is not an object
+		if base := record.Base(); base.Destructible(landblock.Key(id)) != nil {
+			o, _ := s.marked(base, base.Destructible(landblock.Key(id))) // one that cannot break is not an object
 			return o
 		}
 	}
@@ -161,7 +160,7 @@ func (s *System) find(id ID) *object {
 
 // ObjectOf returns the object that something a query hit is a standing part of. Pieces and rubble are not.
 func (s *System) ObjectOf(thing collision.Thing) (ID, bool) {
-	base := baseOf(s.world.Record(thing.Landblock))
+	base := s.world.Record(thing.Landblock).Base()
 	if thing.Kind != collision.Static || base == nil {
 		return 0, false
 	}
@@ -171,8 +170,8 @@ func (s *System) ObjectOf(thing collision.Thing) (ID, bool) {
 			return o.ID, true
 		}
 	}
-	for _, mark := range base.Destructibles {
-		if id := ID(mark.Key); mark.Key == uint64(thing.Key) || owns(id) {
+	for _, mark := range base.Destructibles() {
+		if id := ID(mark.Key); mark.Key == thing.Key || owns(id) {
 			return id, true
 		}
 	}
@@ -198,12 +197,12 @@ func added(in *collision.Querier, thing collision.Thing, keys landblock.Key) boo
 	if thing.Kind != collision.Static || thing.Key>>keyShift != keys {
 		return false
 	}
-	base := baseOf(in.Record(thing.Landblock))
-	return base != nil && base.FindPart(uint64(thing.Key)) == nil
+	base := in.Record(thing.Landblock).Base()
+	return base != nil && base.FindPart(thing.Key) == nil
 }
 
 // breakable reports whether a thing is a standing part of an object.
 func breakable(in *collision.Querier, thing collision.Thing) bool {
-	base := baseOf(in.Record(thing.Landblock))
-	return added(in, thing, standingKeys) || thing.Kind == collision.Static && base != nil && base.FindDestructible(uint64(thing.Key)) != nil
+	base := in.Record(thing.Landblock).Base()
+	return added(in, thing, standingKeys) || thing.Kind == collision.Static && base != nil && base.Destructible(thing.Key) != nil
 }

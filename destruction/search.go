@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 )
@@ -15,8 +14,8 @@ import (
 type candidate struct {
 	bounds geom.Box
 	object *object
-	base   *block.Block
-	mark   *block.Destructible
+	base   *landblock.Record
+	mark   *landblock.Destructible
 }
 
 // within returns the objects whose bounds meet a box.
@@ -25,10 +24,10 @@ func (j *job) within(box geom.Box) (found []*target) {
 	var homes []landblock.ID
 	for id := range under(j.system.grid, box.Grow(overhang)) {
 		homes = append(homes, id)
-		if base := baseOf(j.view.Record(id)); base != nil {
-			for _, v := range base.Visitors {
+		if base := j.view.Record(id).Base(); base != nil {
+			for _, v := range base.Visits() {
 				var home landblock.ID
-				home.I, home.J = base.Space.OutID(v.Home)
+				home = base.Space().OutID(v.Home)
 				homes = append(homes, home)
 			}
 		}
@@ -54,11 +53,11 @@ func (j *job) candidates(id landblock.ID) []*candidate {
 	for _, o := range j.over.get(placeOf(id)) {
 		all = append(all, &candidate{bounds: o.bounds, object: o})
 	}
-	if base := baseOf(j.view.Record(id)); base != nil {
-		for i := range base.Destructibles {
-			mark := &base.Destructibles[i]
-			bounds := base.FindPart(mark.Key).Bounds().Shift(base.Space.Origin(base.ID))
-			all = append(all, &candidate{bounds: base.Space.OutBox(bounds), base: base, mark: mark})
+	if base := j.view.Record(id).Base(); base != nil {
+		for i := range base.Destructibles() {
+			mark := &base.Destructibles()[i]
+			bounds := base.FindPart(mark.Key).Bounds().Shift(base.Space().Origin(base.Square()))
+			all = append(all, &candidate{bounds: base.Space().OutBox(bounds), base: base, mark: mark})
 		}
 	}
 	j.nearby[id] = all

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
@@ -74,10 +73,10 @@ func (s *System) heapsOf(in *scenery, home landblock.ID) map[landblock.ID]geom.B
 func (s *System) declare(columns []landblock.ID) {
 	in := s.shown.Load()
 	for _, id := range columns {
-		u := scene.Surplus{ID: s.space.InID(id.I, id.J)}
+		u := scene.Surplus{ID: s.space.InID(id)}
 		include := func(from landblock.ID, bounds geom.Box) {
-			v := block.Visitor{Home: s.space.InID(from.I, from.J), Bounds: s.space.InBox(bounds)}
-			if i := slices.IndexFunc(u.Parts, func(p block.Visitor) bool { return p.Home == v.Home }); i >= 0 {
+			v := landblock.Visit{Home: s.space.InID(from), Bounds: s.space.InBox(bounds)}
+			if i := slices.IndexFunc(u.Parts, func(p landblock.Visit) bool { return p.Home == v.Home }); i >= 0 {
 				u.Parts[i].Bounds = u.Parts[i].Bounds.Union(v.Bounds)
 			} else {
 				u.Parts = append(u.Parts, v)

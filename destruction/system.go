@@ -9,7 +9,6 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/sim"
@@ -66,7 +65,7 @@ type System struct {
 	solver *rigid.Solver
 	config Config
 	grid   landblock.Grid
-	space  block.Space
+	space  landblock.Space
 	guard  guard.Guard
 	closed bool
 

@@ -13,7 +13,6 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/inspect/debugdraw"
 	"github.com/terrane/terrane/inspect/protocol"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -100,13 +99,13 @@ func (in *Inspector) records(ctx context.Context, ids []landblock.ID) (records [
 
 // trianglesIn returns at least as many as a record is drawn with.
 func trianglesIn(record *landblock.Record, kinds debugdraw.Kind) int {
-	b := (*block.Handle)(record).Block()
+	b := record
 	if b == nil {
 		return 0
 	}
-	count := 2 * b.Ground.N * b.Ground.N
-	for i := 0; i < len(b.Parts) && kinds != debugdraw.Terrain; i++ {
-		if solid := b.Parts[i].Shape; solid.Radius() > 0 {
+	count := 2 * b.Heightfield().Side() * b.Heightfield().Side()
+	for i := 0; i < len(b.Parts()) && kinds != debugdraw.Terrain; i++ {
+		if solid := b.Parts()[i].Shape; solid.Radius() > 0 {
 			count += roundTriangles
 		} else {
 			_, triangles := solid.Triangles()

@@ -6,7 +6,6 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/inspect/protocol"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer"
@@ -20,7 +19,7 @@ var (
 		streamer.Retrying: "failed", streamer.Starved: "starved",
 	}
 	detailNames = [...]string{landblock.Absent: "absent", landblock.Far: "far", landblock.Near: "near"}
-	roleNames   = [...]string{block.Static: "static", block.Building: "building", block.Walls: "cell"}
+	roleNames   = [...]string{landblock.StaticRole: "static", landblock.BuildingRole: "building", landblock.WallsRole: "cell"}
 )
 
 func stateOf(s *streamer.Status) string {
@@ -148,17 +147,17 @@ func (in *Inspector) landblock(r *http.Request) (landblockReply, error) {
 }
 
 func ledgerOf(record *landblock.Record) []leaf {
-	b := (*block.Handle)(record).Block()
-	kinds := map[uint64]string{block.TerrainKey: "terrain"}
-	for i := range b.Parts {
-		kinds[b.Parts[i].Key] = roleNames[b.Parts[i].Role]
+	b := record
+	kinds := map[landblock.Key]string{landblock.TerrainKey: "terrain"}
+	for i := range b.Parts() {
+		kinds[b.Parts()[i].Key] = roleNames[b.Parts()[i].Role]
 	}
-	for i := range b.Cells {
-		kinds[b.Cells[i].Volume.Key] = "cell"
+	for i := range b.Rooms() {
+		kinds[b.Rooms()[i].Volume.Key] = "cell"
 	}
 	ledger := []leaf{}
-	for _, l := range b.Leaves[:min(len(b.Leaves), maxLeaves)] {
-		ledger = append(ledger, leaf{landblock.Key(l.Key), kinds[l.Key], hex(l.Hash)})
+	for _, l := range b.Ledger()[:min(len(b.Ledger()), maxLeaves)] {
+		ledger = append(ledger, leaf{l.Key, kinds[l.Key], hex(l.Hash)})
 	}
 	return ledger
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/inspect/protocol"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -69,10 +68,10 @@ func (in *Inspector) world(r *http.Request) (worldReply, error) {
 // neighbour that may overhang it.
 func awaited(world *terrane.World, id landblock.ID) landblock.ID {
 	needed := []landblock.ID{id}
-	if b := (*block.Handle)(world.Record(id)).Block(); b != nil {
-		for _, v := range b.Visitors {
-			i, j := b.Space.OutID(v.Home)
-			needed = append(needed, landblock.ID{I: i, J: j})
+	if b := world.Record(id); b != nil {
+		for _, v := range b.Visits() {
+			home := b.Space().OutID(v.Home)
+			needed = append(needed, home)
 		}
 	}
 	for k := range int32(9) {

@@ -1,9 +1,12 @@
 package landblock
 
 import (
+	"cmp"
+	"fmt"
+	"math"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 )
 
 // Content is what a landblock holds. The zero value is a landblock that is known to be empty.
@@ -34,7 +37,7 @@ const (
 	// Outside is the far side of a door.
 	Outside Key = 0
 	// TerrainKey is the key of a landblock's terrain.
-	TerrainKey Key = block.TerrainKey
+	TerrainKey Key = math.MaxUint64
 )
 
 // Layers is a set of up to 32 collision layers, whose meaning is the game's.
@@ -48,13 +51,26 @@ const None = -1
 
 // Surface is what a hit or a contact reports of what it touched.
 type Surface struct {
-	// Tag and Material are the game's own.
-	Tag      uint64
-	Material uint16
+	// Tag is the game's own.
+	Tag uint64
 	// Layers are those that it is on. 0 means DefaultLayer.
 	Layers Layers
 	// Friction is the coefficient of friction. 0 means 0.5; see None.
 	Friction float32
+	// Material is the game's own.
+	Material uint16
+}
+
+// Resolved returns the surface as queries report it: with its defaults filled in, and None as 0.
+func (s Surface) Resolved() (Surface, error) {
+	s.Layers, s.Friction = cmp.Or(s.Layers, DefaultLayer), cmp.Or(s.Friction, 0.5)
+	if s.Friction == None {
+		s.Friction = 0
+	}
+	if !(s.Friction >= 0 && s.Friction <= 1e6) {
+		return Surface{}, fmt.Errorf("its friction is %g", s.Friction)
+	}
+	return s, nil
 }
 
 // MaxTerrainQuads is the most quads along one side of a landblock's terrain.

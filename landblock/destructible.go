@@ -8,7 +8,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/rng"
 )
 
@@ -24,30 +23,36 @@ type Destructible struct {
 	Voxel float32
 }
 
-func markDestructibles(b *block.Block, marks []Destructible) error {
-	for _, m := range marks {
-		b.Destructibles = append(b.Destructibles, block.Destructible{Key: uint64(m.Key), Material: m.Material, Voxel: m.Voxel})
-	}
-	slices.SortFunc(b.Destructibles, func(m, n block.Destructible) int { return cmp.Compare(m.Key, n.Key) })
-	for i, m := range b.Destructibles {
+func markDestructibles(b *Record, marks []Destructible) error {
+	b.destructibles = append([]Destructible(nil), marks...)
+	slices.SortFunc(b.destructibles, func(m, n Destructible) int { return cmp.Compare(m.Key, n.Key) })
+	for i, m := range b.destructibles {
 		switch part := b.FindPart(m.Key); {
-		case part == nil || part.Role != block.Static:
+		case part == nil || part.Role != StaticRole:
 			return fmt.Errorf("destructible %d: no static has that key", m.Key)
-		case i > 0 && b.Destructibles[i-1].Key == m.Key:
+		case i > 0 && b.destructibles[i-1].Key == m.Key:
 			return fmt.Errorf("destructible %d is listed twice", m.Key)
 		case !(m.Voxel >= 0 && m.Voxel <= math.MaxFloat32):
 			return fmt.Errorf("destructible %d: its voxel is %g", m.Key, m.Voxel)
 		}
 	}
-	if marks != nil {
-		b.Hash = hashBlock(b)
+	return nil
+}
+
+func hashDestructibles(b *Record) (sum uint64) {
+	for _, m := range b.destructibles {
+		sum += rng.Hash(uint64(m.Key), xxh3.HashString(m.Material), uint64(floatBits(m.Voxel)))
+	}
+	return sum
+}
+
+// Destructible returns the mark of the static with a key, or nil.
+func (r *Record) Destructible(key Key) *Destructible {
+	if i, ok := slices.BinarySearchFunc(r.destructibles, key, func(d Destructible, key Key) int { return cmp.Compare(d.Key, key) }); ok {
+		return &r.destructibles[i]
 	}
 	return nil
 }
 
-func hashDestructibles(b *block.Block) (sum uint64) {
-	for _, m := range b.Destructibles {
-		sum += rng.Hash(m.Key, xxh3.HashString(m.Material), uint64(floatBits(m.Voxel)))
-	}
-	return sum
-}
+// Destructibles returns the marks of r's statics, sorted by key. They must not be changed.
+func (r *Record) Destructibles() []Destructible { return r.destructibles }

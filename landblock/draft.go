@@ -9,30 +9,29 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/rng"
 )
 
 // draft is the scratch space of one record that is being built.
 type draft struct {
-	block  *block.Block
-	parts  []block.Part
+	record *Record
+	parts  []Part
 	leaves []draftLeaf
 	boxes  []geom.Box // for a tree
 	bytes  []byte
 }
 
 type draftLeaf struct {
-	block.Leaf
+	Leaf
 	part    int32 // its index in parts, or -1
 	derived uint8 // 1 if the key came from the content
 }
 
 var drafts = sync.Pool{New: func() any { return new(draft) }}
 
-func newDraft(b *block.Block) *draft {
+func newDraft(b *Record) *draft {
 	d := drafts.Get().(*draft)
-	d.block, d.parts, d.leaves = b, d.parts[:0], d.leaves[:0]
+	d.record, d.parts, d.leaves = b, d.parts[:0], d.leaves[:0]
 	return d
 }
 
@@ -40,7 +39,7 @@ func newDraft(b *block.Block) *draft {
 func floatBits(f float32) uint32 { return math.Float32bits(f + 0) }
 
 // hashPart covers everything but the key.
-func hashPart(p *block.Part) uint64 {
+func hashPart(p *Part) uint64 {
 	var bytes [68]byte
 	le := binary.LittleEndian
 	le.PutUint64(bytes[0:], p.Shape.Hash())
@@ -67,16 +66,16 @@ func compareBoxes(a, b geom.Box) int {
 		cmp.Compare(a.Max.X, b.Max.X), cmp.Compare(a.Max.Y, b.Max.Y), cmp.Compare(a.Max.Z, b.Max.Z))
 }
 
-// hashBlock sums over leaves and visitors, so their order does not matter.
-func hashBlock(b *block.Block) uint64 {
+// hashRecord sums over leaves and visitors, so their order does not matter.
+func hashRecord(b *Record) uint64 {
 	sum := hashDestructibles(b)
-	for _, leaf := range b.Leaves {
-		sum += rng.Hash(leaf.Key, leaf.Hash)
+	for _, leaf := range b.ledger {
+		sum += rng.Hash(uint64(leaf.Key), leaf.Hash)
 	}
-	for _, v := range b.Visitors {
+	for _, v := range b.visits {
 		sum += hashBox(v.Bounds, uint64(uint32(v.Home.X))<<32|uint64(uint32(v.Home.Z)))
 	}
-	if b.Complete {
+	if b.complete {
 		sum++
 	}
 	return rng.Hash(sum)

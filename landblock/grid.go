@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 )
 
 // ErrInvalid is wrapped by every error that says a grid or some content is not usable.
@@ -53,14 +52,14 @@ func (g Grid) Err() error {
 
 // At returns the landblock that holds a position. A landblock includes its low borders and not its high ones.
 func (g Grid) At(p geom.Vec3) ID {
-	s := g.space()
-	return outID(s, s.At(s.In(p)))
+	s := g.Space()
+	return s.OutID(s.At(s.In(p)))
 }
 
 // Origin returns the low corner of a landblock, at height 0.
 func (g Grid) Origin(id ID) geom.Vec3 {
-	s := g.space()
-	return s.Out(s.Origin(s.InID(id.I, id.J)))
+	s := g.Space()
+	return s.Out(s.Origin(s.InID(id)))
 }
 
 // Point returns the position that is a along the axis of I, b along that of J, and height up.
@@ -79,9 +78,5 @@ func (g Grid) Split(p geom.Vec3) (a, b, height float64) {
 	return p.X, p.Z, p.Y
 }
 
-func (g Grid) space() block.Space { return block.Space{Size: g.Side(), ZUp: g.Up == ZUp} }
-
-func outID(s block.Space, id block.ID) ID {
-	i, j := s.OutID(id)
-	return ID{i, j}
-}
+// Space returns the inner axes of the grid.
+func (g Grid) Space() Space { return Space{Size: g.Side(), ZUp: g.Up == ZUp} }

@@ -81,10 +81,10 @@ func TestKeysAndHashesDoNotDependOnTheOrderOfLists(t *testing.T) {
 		shuffle(&r, c.Visitors)
 		c.Portals[0].A, c.Portals[0].B = c.Portals[0].B, c.Portals[0].A
 		got := mustPrepare(t, grid, c)
-		require.Equal(t, want.block().Leaves, got.block().Leaves)
-		require.Equal(t, want.block().Parts, got.block().Parts)
-		require.Equal(t, want.block().Cells, got.block().Cells)
-		require.Equal(t, want.block().Visitors, got.block().Visitors)
+		require.Equal(t, want.ledger, got.ledger)
+		require.Equal(t, want.parts, got.parts)
+		require.Equal(t, want.rooms, got.rooms)
+		require.Equal(t, want.visits, got.visits)
 		require.Equal(t, want.Hash(), got.Hash())
 	}
 }
@@ -96,7 +96,7 @@ func TestIdenticalStaticsKeepKeysOfTheirOwn(t *testing.T) {
 		c.Statics = append(c.Statics, Static{Shape: cube})
 		after := mustPrepare(t, Grid{}, c)
 		require.Equal(t, count, after.Leaves())
-		require.Subset(t, after.block().Leaves, before.block().Leaves)
+		require.Subset(t, after.ledger, before.ledger)
 		added, _, err := before.With(Static{Shape: cube})
 		require.NoError(t, err)
 		require.Equal(t, after.Hash(), added.Hash())
@@ -131,8 +131,8 @@ func TestAChangeAltersOnlyItsOwnLeaves(t *testing.T) {
 		before := mustPrepare(t, Grid{}, content)
 		c.change(&content)
 		after, changed := mustPrepare(t, Grid{}, content), 0
-		for _, leaf := range after.block().Leaves {
-			if !slices.Contains(before.block().Leaves, leaf) {
+		for _, leaf := range after.ledger {
+			if !slices.Contains(before.ledger, leaf) {
 				changed++
 			}
 		}
@@ -159,7 +159,7 @@ func TestContentRoundTripsOnBothUpAxes(t *testing.T) {
 			copied := r.Content()
 			again := mustPrepare(t, grid, copied)
 			require.Equal(t, r.Hash(), again.Hash())
-			require.Equal(t, r.block().Parts, again.block().Parts)
+			require.Equal(t, r.parts, again.parts)
 			require.Equal(t, here, r.ID())
 			require.Equal(t, c.Terrain.Heights[2:], copied.Terrain.Heights[2:])
 			require.ElementsMatch(t, c.Visitors, copied.Visitors)
@@ -185,15 +185,15 @@ func TestTerrainLiesAndIsNumberedAsDocumentedOnBothUpAxes(t *testing.T) {
 		}
 		terrain.Heights[n] = float32(nan)
 		terrain.Quads[1].Flip, terrain.Quads[3].Hole = true, true
-		b := mustPrepare(t, grid, Content{Terrain: terrain}).block()
+		b := mustPrepare(t, grid, Content{Terrain: terrain})
 		for triangle := range 2 * n * n {
 			col, row := float64(triangle/2%n)+0.5, float64(triangle/2/n)+0.25+0.5*float64(triangle%2)
-			p := b.Space.In(grid.Point(col*grid.Side()/n, row*grid.Side()/n, 0))
-			hit, ok := b.Ground.Height(p.X, p.Z)
+			p := b.space.In(grid.Point(col*grid.Side()/n, row*grid.Side()/n, 0))
+			hit, ok := b.terrain.Height(p.X, p.Z)
 			require.Equal(t, triangle/2 != 2 && triangle/2 != 3, ok)
 			if ok {
 				require.InDelta(t, col+10*row, hit.Distance, 1e-9)
-				require.EqualValues(t, triangle, b.Ground.TriangleNumber(hit.Col, hit.Row, hit.Half, b.Space.ZUp))
+				require.EqualValues(t, triangle, b.terrain.TriangleNumber(hit.Col, hit.Row, hit.Half, b.space.ZUp))
 			}
 		}
 	}
@@ -203,13 +203,13 @@ func TestACellsDepthIsItsShortestWayOut(t *testing.T) {
 	for _, grid := range grids {
 		c := randomContent(1)
 		depths := func() (all []float64) {
-			b := mustPrepare(t, grid, c).block()
-			for i, cell := range b.Cells {
-				require.Equal(t, i, b.CellAt(b.Space.In(c.Cells[i].Position)))
+			b := mustPrepare(t, grid, c)
+			for i, cell := range b.rooms {
+				require.Equal(t, i, b.RoomAt(b.space.In(c.Cells[i].Position)))
 				all = append(all, cell.Depth)
 			}
-			require.Equal(t, 0, b.CellAt(b.Space.In(geom.V(1, 0, 0))), "the lower key wins on a shared face")
-			require.Equal(t, -1, b.CellAt(b.Space.In(geom.V(1, 1.01, 0))))
+			require.Equal(t, 0, b.RoomAt(b.space.In(geom.V(1, 0, 0))), "the lower key wins on a shared face")
+			require.Equal(t, -1, b.RoomAt(b.space.In(geom.V(1, 1.01, 0))))
 			return all
 		}
 		assert.InDeltaSlice(t, []float64{1, 3, 5, 7, 9, 11}, depths(), 1e-9)

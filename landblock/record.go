@@ -6,86 +6,120 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/internal/rng"
 )
 
 // Record is one prepared version of a landblock. It is immutable, so any goroutine may read it, and any number
 // of worlds on the same grid may install it.
-type Record block.Handle
+//
+// The methods that speak of parts, rooms and squares are for the packages that search records. They give what is
+// stored, in the inner axes of a [Space] and relative to the landblock's origin, and none of it may be changed.
+type Record struct {
+	// What a search reads first is in the first 256 bytes.
+	tree      []bvh.Node
+	parts     []Part
+	bounds    geom.Box
+	square    Square
+	terrain   Heightfield
+	footprint footprint
+	reach     Rect
+	complete  bool
+	roomTree  []bvh.Node
+	rooms     []Room
+	ledger    []Leaf
+	visits    []Visit
+	space     Space
+	hash      uint64
 
-func (r *Record) block() *block.Block { return (*block.Handle)(r).Block() }
+	destructibles []Destructible
+	provenance    Provenance
+}
 
 // ID returns the landblock that r is a version of.
-func (r *Record) ID() ID { return outID(r.block().Space, r.block().ID) }
+func (r *Record) ID() ID { return r.space.OutID(r.square) }
 
 // Detail returns Near if r is the whole landblock, Far if it is the terrain alone, and Absent if r is nil.
 func (r *Record) Detail() Detail {
 	switch {
 	case r == nil:
 		return Absent
-	case r.block().Complete:
+	case r.complete:
 		return Near
 	}
 	return Far
 }
 
 // Hash identifies r's content and detail, the same in every process.
-func (r *Record) Hash() uint64 { return r.block().Hash }
+func (r *Record) Hash() uint64 { return r.hash }
+
+// PlacedHash is a hash of r and where it is, or 0 if r is nil.
+func (r *Record) PlacedHash() uint64 {
+	if r == nil {
+		return 0
+	}
+	return rng.Hash(r.hash, uint64(uint32(r.square.X))<<32|uint64(uint32(r.square.Z)))
+}
+
+// Space returns the axes and the size of landblock that r was prepared for.
+func (r *Record) Space() Space { return r.space }
+
+// Square returns r's landblock in the inner axes.
+func (r *Record) Square() Square { return r.square }
+
+// Heightfield returns r's terrain, whose Side is 0 if there is none.
+func (r *Record) Heightfield() *Heightfield { return &r.terrain }
 
 // Leaves returns the number of keyed things that r installs: its terrain, statics, buildings and cells.
-func (r *Record) Leaves() int { return len(r.block().Leaves) }
+func (r *Record) Leaves() int { return len(r.ledger) }
 
 // Bounds returns a box in the world that holds all of r. It is empty if r is.
 func (r *Record) Bounds() geom.Box {
-	b := r.block()
-	bounds := b.Bounds
-	if g := &b.Ground; g.N > 0 && g.Low <= g.High {
-		bounds = bounds.Union(geom.Box{Min: geom.V(0, float64(g.Low), 0), Max: geom.V(b.Space.Size, float64(g.High), b.Space.Size)})
+	bounds := r.bounds
+	if g := &r.terrain; g.n > 0 && g.low <= g.high {
+		bounds = bounds.Union(geom.Box{Min: geom.V(0, float64(g.low), 0), Max: geom.V(r.space.Size, float64(g.high), r.space.Size)})
 	}
-	return b.Space.OutBox(bounds.Shift(b.Space.Origin(b.ID)))
+	return r.space.OutBox(bounds.Shift(r.space.Origin(r.square)))
 }
 
 // Bytes returns about how much memory r holds, apart from its shapes.
 func (r *Record) Bytes() int {
-	b := r.block()
-	bytes := int(unsafe.Sizeof(*b)) + sizeOf(b.Parts) + sizeOf(b.Leaves) + sizeOf(b.Cells) + sizeOf(b.Visitors) +
-		(len(b.Tree)+len(b.CellTree))*int(unsafe.Sizeof(bvh.Node{})) +
-		sizeOf(b.Ground.Heights) + sizeOf(b.Ground.Quads) + sizeOf(b.Ground.Tiles)
-	for i := range b.Cells {
-		bytes += sizeOf(b.Cells[i].Portals)
+	bytes := int(unsafe.Sizeof(*r)) + sizeOf(r.parts) + sizeOf(r.ledger) + sizeOf(r.rooms) + sizeOf(r.visits) +
+		(len(r.tree)+len(r.roomTree))*int(unsafe.Sizeof(bvh.Node{})) +
+		sizeOf(r.terrain.heights) + sizeOf(r.terrain.quads) + sizeOf(r.terrain.tiles)
+	for i := range r.rooms {
+		bytes += sizeOf(r.rooms[i].Portals)
 	}
-	if b.Overlaid != nil {
-		bytes += (*Record)(unsafe.Pointer(b.Plain())).Bytes()
+	if base := r.provenance.Base; base != nil {
+		bytes += base.Bytes()
 	}
-	return bytes + sizeOf(b.Destructibles)
+	return bytes + sizeOf(r.destructibles)
 }
 
 func sizeOf[T any](s []T) int { return len(s) * int(unsafe.Sizeof(*new(T))) }
 
 // Shapes returns the distinct shapes that r uses.
 func (r *Record) Shapes() []*shape.Shape {
-	b := r.block()
 	var shapes []*shape.Shape
 	seen := map[*shape.Shape]bool{}
-	add := func(p *block.Part) {
+	add := func(p *Part) {
 		if s := p.Shape; !seen[s] {
 			shapes, seen[s] = append(shapes, s), true
 		}
 	}
-	for i := range b.Parts {
-		add(&b.Parts[i])
+	for i := range r.parts {
+		add(&r.parts[i])
 	}
-	for i := range b.Cells {
-		add(&b.Cells[i].Volume)
+	for i := range r.rooms {
+		add(&r.rooms[i].Volume)
 	}
 	return shapes
 }
 
 // Static returns the static or building with a key.
 func (r *Record) Static(key Key) (Static, bool) {
-	if p := r.block().FindPart(uint64(key)); p != nil && p.Role != block.Walls {
-		return staticOf(r.block().Space, p), true
+	if p := r.FindPart(key); p != nil && p.Role != WallsRole {
+		return staticOf(r.space, p), true
 	}
 	return Static{}, false
 }
@@ -93,64 +127,58 @@ func (r *Record) Static(key Key) (Static, bool) {
 // Content returns a copy of what r holds, in the order of its keys and with every default filled in. Preparing
 // it gives a record with the same hash.
 func (r *Record) Content() Content {
-	b := r.block()
-	c := Content{Terrain: terrainOf(b)}
-	for i := range b.Parts {
-		switch p := &b.Parts[i]; p.Role {
-		case block.Static:
-			c.Statics = append(c.Statics, staticOf(b.Space, p))
-		case block.Building:
-			c.Buildings = append(c.Buildings, staticOf(b.Space, p))
+	c := Content{Terrain: terrainOf(r)}
+	for i := range r.parts {
+		switch p := &r.parts[i]; p.Role {
+		case StaticRole:
+			c.Statics = append(c.Statics, staticOf(r.space, p))
+		case BuildingRole:
+			c.Buildings = append(c.Buildings, staticOf(r.space, p))
 		}
 	}
-	for i := range b.Cells {
-		cell := &b.Cells[i]
-		s := staticOf(b.Space, &cell.Volume)
-		out := Cell{s.Key, Key(cell.Building), s.Shape, nil, s.Position, s.Rotation, s.Scale, s.Surface}
-		if walls := b.FindPart(cell.Volume.Key); walls != nil {
+	for i := range r.rooms {
+		cell := &r.rooms[i]
+		s := staticOf(r.space, &cell.Volume)
+		out := Cell{s.Key, cell.Building, s.Shape, nil, s.Position, s.Rotation, s.Scale, s.Surface}
+		if walls := r.FindPart(cell.Volume.Key); walls != nil {
 			out.Walls = walls.Shape
 		}
 		c.Cells = append(c.Cells, out)
 		for _, p := range cell.Portals {
-			if p.To == block.Outside {
-				c.Portals = append(c.Portals, Portal{s.Key, Outside, b.Space.OutBox(p.Bounds)})
+			if p.To == Outdoors {
+				c.Portals = append(c.Portals, Portal{s.Key, Outside, r.space.OutBox(p.Bounds)})
 			} else if int(p.To) > i {
-				c.Portals = append(c.Portals, Portal{s.Key, Key(b.Cells[p.To].Volume.Key), b.Space.OutBox(p.Bounds)})
+				c.Portals = append(c.Portals, Portal{s.Key, r.rooms[p.To].Volume.Key, r.space.OutBox(p.Bounds)})
 			}
 		}
 	}
-	for _, m := range b.Destructibles {
-		c.Destructibles = append(c.Destructibles, Destructible{Key(m.Key), m.Material, m.Voxel})
-	}
-	for _, v := range b.Visitors {
-		c.Visitors = append(c.Visitors, Visitor{outID(b.Space, v.Home), b.Space.OutBox(v.Bounds)})
+	c.Destructibles = slices.Clone(r.destructibles)
+	for _, v := range r.visits {
+		c.Visitors = append(c.Visitors, Visitor{r.space.OutID(v.Home), r.space.OutBox(v.Bounds)})
 	}
 	return c
 }
 
-func staticOf(s block.Space, p *block.Part) Static {
-	return Static{Key(p.Key), p.Shape, s.Out(p.Pos.Wide()), p.Rotation(), p.Scale.Wide(), surfaceOf(p.Surface())}
+func staticOf(s Space, p *Part) Static {
+	return Static{p.Key, p.Shape, s.Out(p.Pos.Wide()), p.Rotation(), p.Scale.Wide(), unresolved(p.Surface())}
 }
 
-func surfaceOf(s block.Surface) Surface {
+func unresolved(s Surface) Surface {
 	if s.Friction == 0 {
 		s.Friction = None
 	}
-	return Surface{s.Tag, s.Material, Layers(s.Layers), s.Friction}
+	return s
 }
 
-func terrainOf(b *block.Block) *Terrain {
-	g := &b.Ground
-	if g.N == 0 {
+func terrainOf(r *Record) *Terrain {
+	g := &r.terrain
+	if g.n == 0 {
 		return nil
 	}
-	t := &Terrain{Heights: slices.Clone(g.Heights), Surface: surfaceOf(g.Surface)}
-	for _, q := range g.Quads {
-		t.Quads = append(t.Quads, Quad(q))
-	}
-	if b.Space.ZUp {
-		transpose(t.Heights, g.N+1)
-		transpose(t.Quads, g.N)
+	t := &Terrain{Heights: slices.Clone(g.heights), Quads: slices.Clone(g.quads), Surface: unresolved(g.surface)}
+	if r.space.ZUp {
+		transpose(t.Heights, g.n+1)
+		transpose(t.Quads, g.n)
 	}
 	return t
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/rng"
 )
 
@@ -27,47 +26,47 @@ func (d *draft) addTerrain(t *Terrain) error {
 	if len(t.Quads) != 0 && len(t.Quads) != n*n {
 		return fmt.Errorf("%d×%d heights need %d quads, not %d", n+1, n+1, n*n, len(t.Quads))
 	}
-	surface, err := t.inner()
+	surface, err := t.Resolved()
 	if err != nil {
 		return err
 	}
-	g, size := &d.block.Ground, d.block.Space.Size
-	*g = block.Ground{Heights: slices.Clone(t.Heights), N: n, Step: size / float64(n), PerStep: float64(n) / size, Surface: surface}
+	g, size := &d.record.terrain, d.record.space.Size
+	*g = Heightfield{heights: slices.Clone(t.Heights), n: n, step: size / float64(n), perStep: float64(n) / size, surface: surface}
 	for i, q := range t.Quads {
 		if q.Material = cmp.Or(q.Material, t.Material); q != (Quad{Material: t.Material}) {
-			*special(g, i) = block.Quad(q)
+			*special(g, i) = Quad(q)
 		}
 	}
-	for i, h := range g.Heights {
-		if math.Abs(float64(h)) <= block.MaxHeight {
+	for i, h := range g.heights {
+		if math.Abs(float64(h)) <= MaxHeight {
 			continue
 		}
 		col, row := i%(n+1), i/(n+1)
 		if !math.IsNaN(float64(h)) {
 			return fmt.Errorf("the height at column %d, row %d is %g", col, row, h)
 		}
-		g.Heights[i] = math.Float32frombits(noData)
+		g.heights[i] = math.Float32frombits(noData)
 		for r := max(0, row-1); r <= min(n-1, row); r++ {
 			for c := max(0, col-1); c <= min(n-1, col); c++ {
 				special(g, r*n+c).Hole = true
 			}
 		}
 	}
-	if d.block.Space.ZUp {
-		transpose(g.Heights, n+1)
-		transpose(g.Quads, n)
+	if d.record.space.ZUp {
+		transpose(g.heights, n+1)
+		transpose(g.quads, n)
 	}
-	g.Index()
-	d.leaves = append(d.leaves, draftLeaf{Leaf: block.Leaf{Key: block.TerrainKey, Hash: d.hashGround(g)}, part: -1})
+	g.index()
+	d.leaves = append(d.leaves, draftLeaf{Leaf: Leaf{Key: TerrainKey, Hash: d.hashGround(g)}, part: -1})
 	return nil
 }
 
 // special returns a quad to change, making room for all of them the first time.
-func special(g *block.Ground, i int) *block.Quad {
-	if g.Quads == nil {
-		g.Quads = slices.Repeat([]block.Quad{{Material: g.Material}}, g.N*g.N)
+func special(g *Heightfield, i int) *Quad {
+	if g.quads == nil {
+		g.quads = slices.Repeat([]Quad{{Material: g.surface.Material}}, g.n*g.n)
 	}
-	return &g.Quads[i]
+	return &g.quads[i]
 }
 
 func transpose[T any](square []T, side int) {
@@ -78,15 +77,15 @@ func transpose[T any](square []T, side int) {
 	}
 }
 
-func (d *draft) hashGround(g *block.Ground) uint64 {
+func (d *draft) hashGround(g *Heightfield) uint64 {
 	le, bytes := binary.LittleEndian, d.bytes[:0]
-	for _, h := range g.Heights {
+	for _, h := range g.heights {
 		if h == 0 {
 			h = 0 // not -0
 		}
 		bytes = le.AppendUint32(bytes, math.Float32bits(h))
 	}
-	for _, q := range g.Quads {
+	for _, q := range g.quads {
 		var flags byte
 		if q.Hole {
 			flags = 1
@@ -97,5 +96,5 @@ func (d *draft) hashGround(g *block.Ground) uint64 {
 		bytes = append(le.AppendUint16(bytes, q.Material), flags)
 	}
 	d.bytes = bytes
-	return rng.Hash(xxh3.Hash(bytes), g.Tag, uint64(g.Layers)<<32|uint64(floatBits(g.Friction)), uint64(g.Material))
+	return rng.Hash(xxh3.Hash(bytes), g.surface.Tag, uint64(g.surface.Layers)<<32|uint64(floatBits(g.surface.Friction)), uint64(g.surface.Material))
 }

@@ -183,7 +183,7 @@ func (c Character) Footing() (Footing, error) {
 	f := Footing{Grounded: w.Grounded, Cell: s.Scene.NameCell(s.Scene.Owners[i].Bounds.Centre()), Height: w.Height}
 	if g := &w.Ground; w.Grounded {
 		f.Ground, f.Point, f.Normal = s.Name(g.Thing), space.Out(g.Point), space.Out(g.Normal)
-		f.Surface = landblock.Surface{Tag: g.Tag, Material: g.Material, Layers: landblock.Layers(g.Layers), Friction: g.Friction}
+		f.Surface = g.Surface
 		if f.Ground.Kind == collision.Owner {
 			f.Ground.Owner.Generation = g.Generation
 			f.Velocity = space.Out(s.PointVelocity(int32(g.Key), g.Point))

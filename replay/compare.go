@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Difference is where two recordings first part.
@@ -68,17 +68,19 @@ func Compare(a, b *Player) (*Difference, error) {
 const absent = "absent"
 
 func (d *Difference) inLandblocks(a, b *sim.World) bool {
-	blocks := slices.AppendSeq(slices.Collect(a.Scene.Blocks), b.Scene.Blocks)
-	slices.SortFunc(blocks, func(p, q *block.Block) int { return cmp.Or(cmp.Compare(p.ID.Z, q.ID.Z), cmp.Compare(p.ID.X, q.ID.X)) })
-	describe := func(b *block.Block) string {
+	blocks := slices.AppendSeq(slices.Collect(a.Scene.Records), b.Scene.Records)
+	slices.SortFunc(blocks, func(p, q *landblock.Record) int {
+		return cmp.Or(cmp.Compare(p.Square().Z, q.Square().Z), cmp.Compare(p.Square().X, q.Square().X))
+	})
+	describe := func(b *landblock.Record) string {
 		if b == nil {
 			return absent
 		}
-		return fmt.Sprintf("%v, with the hash %016x", recordOf(b).Detail(), b.Hash)
+		return fmt.Sprintf("%v, with the hash %016x", b.Detail(), b.Hash())
 	}
 	for _, each := range blocks {
-		if p, q := a.Scene.Block(each.ID), b.Scene.Block(each.ID); p.Mark() != q.Mark() {
-			d.Entity, d.Field, d.A, d.B = fmt.Sprint("landblock ", recordOf(each).ID()), "content", describe(p), describe(q)
+		if p, q := a.Scene.Record(each.Square()), b.Scene.Record(each.Square()); p.PlacedHash() != q.PlacedHash() {
+			d.Entity, d.Field, d.A, d.B = fmt.Sprint("landblock ", each.ID()), "content", describe(p), describe(q)
 			return true
 		}
 	}

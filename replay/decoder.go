@@ -9,7 +9,6 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
@@ -131,52 +130,49 @@ func (d *decoder) shape(hash uint64) (*shape.Shape, error) {
 	return nil, wire.ErrCorrupt
 }
 
-func (d *decoder) block(v version) (*block.Block, error) {
+func (d *decoder) block(v version) (*landblock.Record, error) {
 	if v.Detail == landblock.Absent {
 		return nil, nil
 	}
-	resident := (*block.Handle)(d.root.Record(v.ID)).Block()
-	for _, b := range [...]*block.Block{resident, resident.Plain()} {
-		if b != nil && b.Hash == v.Hash && b.Stamp() == v.Stamp {
+	resident := d.root.Record(v.ID)
+	for _, b := range [...]*landblock.Record{resident, resident.Base()} {
+		if b != nil && b.Hash() == v.Hash && b.Provenance().Stamp == v.Stamp {
 			return b, nil
 		}
 	}
-	record, err := d.load(v)
-	b := (*block.Handle)(record).Block()
-	if err != nil || v.Stamp == 0 {
-		return b, err
+	if v.Streamed != landblock.Absent && d.source != nil {
+		return d.load(v)
 	}
-	base := d.records[v].Base
-	if base.Stamp != 0 || base.Detail == landblock.Absent {
-		return nil, wire.ErrCorrupt
-	}
-	b.Overlaid = &block.Overlaid{Stamp: v.Stamp}
-	b.Overlaid.Base, err = d.block(base)
-	return b, err
+	return d.prepare(v)
 }
 
+// load asks the source for a landblock again.
 func (d *decoder) load(v version) (*landblock.Record, error) {
-	if v.Streamed != landblock.Absent && d.source != nil {
-		record, _, err := sim.Of(d.world).Scene.Load(d.ctx, d.source, v.ID, v.Streamed)
-		if err != nil {
+	record, _, err := sim.Of(d.world).Scene.Load(d.ctx, d.source, v.ID, v.Streamed, true)
+	// How a landblock is hashed belongs to the version of the simulation.
+	if err == nil && record.Hash() != v.Hash && d.lock.Verifiable() {
+		return nil, d.lock.wrongWorld(fmt.Sprintf("landblock %v is different in this one", v.ID))
+	}
+	return record, err
+}
+
+// prepare builds a landblock whose content is in the file.
+func (d *decoder) prepare(v version) (_ *landblock.Record, err error) {
+	asset, from := d.records[v], landblock.Provenance{Stamp: v.Stamp}
+	if v.Stamp != 0 {
+		if asset.Base.Stamp != 0 || asset.Base.Detail == landblock.Absent {
+			return nil, wire.ErrCorrupt
+		}
+		if from.Base, err = d.block(asset.Base); err != nil {
 			return nil, err
 		}
-		// How a landblock is hashed belongs to the version of the simulation.
-		if record.Hash() != v.Hash && d.lock.Verifiable() {
-			return nil, d.lock.wrongWorld(fmt.Sprintf("landblock %v is different in this one", v.ID))
-		}
-		(*block.Handle)(record).Block().Streamed = uint8(v.Streamed)
-		return record, nil
 	}
 	var content landblock.Content
-	r := d.codec.Reader([]byte(d.records[v].Content))
+	r := d.codec.Reader([]byte(asset.Content))
 	if r.Read(&content); r.Err() != nil {
 		return nil, r.Err()
 	}
-	if v.Detail == landblock.Far {
-		return landblock.PrepareFar(d.root.Grid(), v.ID, content)
-	}
-	return landblock.Prepare(d.root.Grid(), v.ID, content)
+	return landblock.PrepareAt(d.root.Grid(), v.ID, content, v.Detail, from)
 }
 
 func (d *decoder) extensionState(encoded string) (state sim.ExtensionState, err error) {

@@ -2,12 +2,10 @@ package replay
 
 import (
 	"io"
-	"unsafe"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
@@ -58,20 +56,17 @@ type label struct {
 	Name  string       `wire:"Name"`
 }
 
-// A record is nothing but its block, and a shape nothing but its solid.
-func recordOf(b *block.Block) *landblock.Record { return (*landblock.Record)(unsafe.Pointer(b)) }
-
-func versionOf(b *block.Block) version {
+func versionOf(b *landblock.Record) version {
 	if b == nil {
 		return version{}
 	}
-	return version{recordOf(b).ID(), b.Hash, recordOf(b).Detail(), landblock.Detail(b.Streamed), b.Stamp()}
+	return version{b.ID(), b.Hash(), b.Detail(), b.Provenance().Streamed, b.Provenance().Stamp}
 }
 
 // used is what some encoded bytes refer to.
 type used struct {
 	shapes []*shape.Shape
-	blocks []*block.Block
+	blocks []*landblock.Record
 	labels []label
 }
 
@@ -97,18 +92,18 @@ func (e *encoder) shape(s *shape.Shape) uint64 {
 	return s.Hash()
 }
 
-func (e *encoder) block(b *block.Block) version {
+func (e *encoder) block(b *landblock.Record) version {
 	v := e.version(b)
 	if b != nil && v.Streamed == landblock.Absent {
 		e.used.blocks = append(e.used.blocks, b)
 	}
-	if b.Plain() != b {
-		e.block(b.Plain())
+	if b.Base() != b {
+		e.block(b.Base())
 	}
 	return v
 }
 
-func (e *encoder) version(b *block.Block) version {
+func (e *encoder) version(b *landblock.Record) version {
 	v := versionOf(b)
 	if e.storing {
 		v.Streamed = landblock.Absent
@@ -183,9 +178,9 @@ func (w *writer) encoded(kind chunkKind, tick uint64, plain []byte, refers used)
 	fresh := assets{Labels: refers.labels}
 	for _, b := range refers.blocks {
 		if v := w.version(b); !w.records[v] {
-			asset := recordAsset{Version: v, Content: string(w.Append(nil, recordOf(b).Content()))}
-			if b.Overlaid != nil {
-				asset.Base = w.version(b.Plain())
+			asset := recordAsset{Version: v, Content: string(w.Append(nil, b.Content()))}
+			if b.Base() != b {
+				asset.Base = w.version(b.Base())
 			}
 			w.records[v], fresh.Records = true, append(fresh.Records, asset)
 		}

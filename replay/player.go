@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
@@ -223,12 +222,12 @@ func (p *Player) step() error {
 	return nil
 }
 
-func (p *Player) commit(id landblock.ID, b *block.Block) (err error) {
+func (p *Player) commit(id landblock.ID, b *landblock.Record) (err error) {
 	var publication staging.Publication
 	if b == nil {
 		err = publication.Retire(p.root, id)
 	} else {
-		err = publication.Admit(p.root, recordOf(b))
+		err = publication.Admit(p.root, b)
 	}
 	if err == nil {
 		_, err = publication.Finish()

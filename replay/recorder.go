@@ -8,9 +8,9 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -149,8 +149,8 @@ func (j *journal) Called(name string, arguments ...any) {
 	}
 }
 
-func (j *journal) Committed(id block.ID, b *block.Block) {
-	j.Called(commitEntry, j.world.Scene.ID(id), b)
+func (j *journal) Committed(id landblock.Square, b *landblock.Record) {
+	j.Called(commitEntry, j.world.Scene.Space.OutID(id), b)
 }
 
 func (j *journal) Jumped() { (*Recorder)(j).state(jumpChunk) }

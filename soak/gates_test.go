@@ -21,8 +21,8 @@ func TestAPublisherThatScansTheResidentWorldFails(t *testing.T) {
 	config.tamper = during(2, func(s *session, _ int) {
 		world := sceneOf(s)
 		world.OnSeal = func() {
-			for b := range world.Blocks {
-				for line := range b.Leaves {
+			for b := range world.Records {
+				for line := range b.Ledger() {
 					world.ReadLedger(b, line)
 				}
 			}
@@ -62,9 +62,9 @@ func TestLoadsThatFailHoldThePlayerAndNobodyFalls(t *testing.T) {
 func TestAnObserverThatKeepsItsRingsDeepIndoorsLoadsTooMuch(t *testing.T) {
 	config := upTo(4)
 	config.tamper = during(4, func(s *session, _ int) {
-		if crypt := sceneOf(s).Block(sceneOf(s).Space.InID(cryptID.I, cryptID.J)); crypt != nil {
-			for i := range crypt.Cells {
-				crypt.Cells[i].Depth = 0
+		if crypt := sceneOf(s).Record(sceneOf(s).Space.InID(cryptID)); crypt != nil {
+			for i := range crypt.Rooms() {
+				crypt.Rooms()[i].Depth = 0
 			}
 		}
 	})

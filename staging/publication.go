@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/landblock"
@@ -85,7 +84,7 @@ func (p *Publication) Admit(root *collision.Root, record *landblock.Record) erro
 	if record == nil {
 		return fmt.Errorf("%w: there is no record to admit", landblock.ErrInvalid)
 	}
-	if root != nil && (*block.Handle)(record).Block().Space != (*scene.Handle)(&root.Querier).Scene().Space {
+	if root != nil && record.Space() != (*scene.Handle)(&root.Querier).Scene().Space {
 		return fmt.Errorf("%w %v: it was prepared for another grid", landblock.ErrInvalid, record.ID())
 	}
 	return p.admit(root, record.ID(), record)
@@ -114,16 +113,9 @@ func (p *Publication) admit(root *collision.Root, id landblock.ID, record *landb
 		return p.wrongState("admit")
 	}
 	p.scene, p.id, p.state, p.staged, p.sealer = s, id, Admitted, record, sealer{}
-	s.Open(&p.change, s.Space.InID(id.I, id.J), (*block.Handle)(record).Block(), (*supersession)(p))
-	p.result = Result{Staged: len(leaves(p.change.New)), Held: len(leaves(p.change.Old))}
+	s.Open(&p.change, s.Space.InID(id), record, (*supersession)(p))
+	p.result = Result{Staged: len(p.change.New.Ledger()), Held: len(p.change.Old.Ledger())}
 	return nil
-}
-
-func leaves(b *block.Block) []block.Leaf {
-	if b == nil {
-		return nil
-	}
-	return b.Leaves
 }
 
 // Cancel drops an open publication and leaves the old content. On any other it does nothing.

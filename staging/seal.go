@@ -4,15 +4,15 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/landblock"
 )
 
 // sealer is where a seal has got to. It is only counts, into two immutable lists, so the root may change in any
 // other way between steps.
 type sealer struct {
 	nextStaged, nextHeld int
-	inStaged, inHeld     block.Cursor
+	inStaged, inHeld     landblock.Cursor
 	rowsLeft             int // of two terrains that are being compared
 }
 
@@ -52,11 +52,11 @@ func (p *Publication) Seal(units int) (sealed bool, err error) {
 
 // compare merges the staged leaves with the ledger, both sorted by key, and returns the units that are left.
 func (p *Publication) compare(units int) int {
-	staged, held := leaves(p.change.New), leaves(p.change.Old)
+	staged, held := p.change.New.Ledger(), p.change.Old.Ledger()
 	r, edit := &p.result, !p.change.Wholesale()
 	for ; units > 0; units-- {
 		moreStaged, moreHeld := p.nextStaged < len(staged), p.nextHeld < len(held)
-		var before, after block.Leaf
+		var before, after landblock.Leaf
 		if moreStaged && (!moreHeld || staged[p.nextStaged].Key <= held[p.nextHeld].Key) {
 			after = staged[p.nextStaged]
 			p.nextStaged++
@@ -79,7 +79,7 @@ func (p *Publication) compare(units int) int {
 		if after.Key != 0 {
 			r.Installed++
 		}
-		if key == block.TerrainKey {
+		if key == landblock.TerrainKey {
 			p.terrainDiffers()
 		} else if edit {
 			p.leafDiffers(key)
@@ -89,15 +89,15 @@ func (p *Publication) compare(units int) int {
 }
 
 // leafDiffers notes where a leaf was and where it will be.
-func (p *Publication) leafDiffers(key uint64) {
+func (p *Publication) leafDiffers(key landblock.Key) {
 	c := &p.change
 	c.Edited = p.inStaged.AppendBounds(p.inHeld.AppendBounds(c.Edited, c.Old, key), c.New, key)
 }
 
 func (p *Publication) terrainDiffers() {
 	c := &p.change
-	if c.Old != nil && c.New != nil && c.Old.Ground.N == c.New.Ground.N && c.Old.Ground.Surface == c.New.Ground.Surface {
-		p.rowsLeft = c.New.Ground.N
+	if c.Old != nil && c.New != nil && c.Old.Heightfield().Side() == c.New.Heightfield().Side() && c.Old.Heightfield().Surface() == c.New.Heightfield().Surface() {
+		p.rowsLeft = c.New.Heightfield().Side()
 	} else {
 		c.Ground = p.scene.WholeGround()
 	}
@@ -106,17 +106,17 @@ func (p *Publication) terrainDiffers() {
 // compareRow widens the changed ground by the quads of one row that differ.
 func (p *Publication) compareRow(row int) {
 	c := &p.change
-	before, after := &c.Old.Ground, &c.New.Ground
+	before, after := c.Old.Heightfield(), c.New.Heightfield()
 	differs := func(col int) bool {
-		for _, i := range [...]int{row*(after.N+1) + col, (row+1)*(after.N+1) + col} {
-			if math.Float32bits(before.Heights[i]) != math.Float32bits(after.Heights[i]) ||
-				math.Float32bits(before.Heights[i+1]) != math.Float32bits(after.Heights[i+1]) {
+		for _, i := range [...]int{row*(after.Side()+1) + col, (row+1)*(after.Side()+1) + col} {
+			if math.Float32bits(before.Heights()[i]) != math.Float32bits(after.Heights()[i]) ||
+				math.Float32bits(before.Heights()[i+1]) != math.Float32bits(after.Heights()[i+1]) {
 				return true
 			}
 		}
 		return before.Quad(col, row) != after.Quad(col, row)
 	}
-	first, last := 0, after.N-1
+	first, last := 0, after.Side()-1
 	for first <= last && !differs(first) {
 		first++
 	}
@@ -126,8 +126,8 @@ func (p *Publication) compareRow(row int) {
 	if first <= last {
 		whole := p.scene.WholeGround()
 		c.Ground = c.Ground.Union(geom.Box{
-			Min: geom.V(float64(float64(first)*after.Step), whole.Min.Y, float64(float64(row)*after.Step)),
-			Max: geom.V(float64(float64(last+1)*after.Step), whole.Max.Y, float64(float64(row+1)*after.Step)),
+			Min: geom.V(float64(float64(first)*after.Step()), whole.Min.Y, float64(float64(row)*after.Step())),
+			Max: geom.V(float64(float64(last+1)*after.Step()), whole.Max.Y, float64(float64(row+1)*after.Step())),
 		})
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/landblock"
 )
@@ -73,8 +72,8 @@ func (s *Streamer) auditCounts() {
 }
 
 func (s *Streamer) auditClaims() {
-	all := map[block.ID][claims]int32{}
-	add := func(id block.ID, c claim) {
+	all := map[landblock.Square][claims]int32{}
+	add := func(id landblock.Square, c claim) {
 		counts := all[id]
 		counts[c]++
 		all[id] = counts
@@ -109,7 +108,7 @@ func (s *Streamer) auditEntry(e *entry) {
 	next, waits := e.next(), e.retryAt != 0 || e.starvedBytes != 0
 	var fault string
 	switch {
-	case e.resident.record != s.root.Record(s.scene.ID(e.id)):
+	case e.resident.record != s.root.Record(s.scene.Space.OutID(e.id)):
 		fault = "is not the record that the root has"
 	case next != landblock.Absent && s.loader != nil && e.job == nil && !waits:
 		fault = "is wanted, and nothing will load it"
@@ -124,5 +123,5 @@ func (s *Streamer) auditEntry(e *entry) {
 	default:
 		return
 	}
-	invariants.Broken("landblock %v %s: %+v", s.scene.ID(e.id), fault, *e)
+	invariants.Broken("landblock %v %s: %+v", s.scene.Space.OutID(e.id), fault, *e)
 }

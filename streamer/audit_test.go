@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 )
@@ -31,15 +30,15 @@ func TestEachInvariantCanBreak(t *testing.T) {
 		"the streamer's counts":     func(s *Streamer, _ *entry) { s.stats.Loaded-- },
 		"deferred bytes":            func(s *Streamer, _ *entry) { s.stats.DeferredBytes++ },
 		"a landblock's claims":      func(_ *Streamer, e *entry) { e.claims[keepFar]++ },
-		"with no entry":             func(s *Streamer, _ *entry) { delete(s.entries, block.ID{X: 3}) },
-		"not the record that the r": func(s *Streamer, e *entry) { e.resident = s.entries[block.ID{X: 1}].resident },
+		"with no entry":             func(s *Streamer, _ *entry) { delete(s.entries, landblock.Square{X: 3}) },
+		"not the record that the r": func(s *Streamer, e *entry) { e.resident = s.entries[landblock.Square{X: 1}].resident },
 		"nothing will load it":      func(_ *Streamer, e *entry) { e.stale = true },
-		"kept for no reason":        func(s *Streamer, _ *entry) { s.entry(block.ID{X: 99}) },
+		"kept for no reason":        func(s *Streamer, _ *entry) { s.entry(landblock.Square{X: 99}) },
 	} {
 		s := fixture.Must(New(fixture.Must(collision.NewRoot(landblock.Layout{}, nil)), villages{}, Config{Synchronous: true}))
 		fixture.Must(s.AddObserver(ObserverDef{Near: 1, Far: 1}))
 		require.NoError(t, s.Settle(t.Context()))
-		spoil(s, s.entries[block.ID{}])
+		spoil(s, s.entries[landblock.Square{}])
 		func() {
 			defer func() { assert.Contains(t, fmt.Sprint(recover()), want) }()
 			_ = s.Update()

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -39,13 +38,13 @@ type content struct {
 
 // entry is the streamer's state for one landblock that is claimed, resident or busy.
 type entry struct {
-	id block.ID
+	id landblock.Square
 	standing
 	// rankedBy is the window that rank is measured from.
 	rankedBy *window
 	resident content
 	// invited are the visitors whose homes this entry claims.
-	invited []block.Visitor
+	invited []landblock.Visit
 	job     *job
 
 	// wanted and loaded are what it adds to the counters.
@@ -79,7 +78,7 @@ type standing struct {
 	starvedBytes int64 `wire:"starvedBytes"`
 }
 
-func (s *Streamer) entry(id block.ID) *entry {
+func (s *Streamer) entry(id landblock.Square) *entry {
 	e := s.entries[id]
 	if e == nil {
 		e = &entry{id: id, standing: standing{rank: lastRank}}
@@ -169,9 +168,9 @@ func (s *Streamer) count(e *entry) {
 
 // invite claims the homes of what reaches into a landblock of a near ring, for as long as it is kept near.
 func (s *Streamer) invite(e *entry) {
-	var visitors []block.Visitor
+	var visitors []landblock.Visit
 	if e.resident.record != nil && (e.claims[nearRing] > 0 || e.invited != nil && e.claims[keepNear] > 0) {
-		visitors = (*block.Handle)(e.resident.record).Block().Visitors
+		visitors = e.resident.record.Visits()
 	}
 	if len(visitors) == len(e.invited) && (len(visitors) == 0 || &visitors[0] == &e.invited[0]) {
 		return
@@ -205,7 +204,7 @@ func (s *Streamer) stopWaiting(e *entry) {
 // fail reports a load, and sets when to try again.
 func (s *Streamer) fail(e *entry, err error) {
 	have := e.resident.record.Detail()
-	s.gathering = append(s.gathering, Event{Kind: Failed, ID: s.scene.ID(e.id), Detail: have, Was: have, Err: err})
+	s.gathering = append(s.gathering, Event{Kind: Failed, ID: s.scene.Space.OutID(e.id), Detail: have, Was: have, Err: err})
 	s.stats.Failures++
 	e.retryAt = s.now + min(lastRetry, firstRetry<<min(e.failures, 10))
 	e.failures, e.err = e.failures+1, err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -61,12 +60,9 @@ func (j *job) run(l *loader) {
 			j.err = fmt.Errorf("landblock %v: the source panicked: %v", j.id, p)
 		}
 	}()
-	record, payload, err := l.scene.Load(j.ctx, l.source, j.id, j.detail)
+	record, payload, err := l.scene.Load(j.ctx, l.source, j.id, j.detail, j.repeatable)
 	if j.err = err; err != nil {
 		return
-	}
-	if j.repeatable {
-		(*block.Handle)(record).Block().Streamed = uint8(j.detail)
 	}
 	j.content = contentOf(record, payload)
 	if payload == nil && record.Far() == record {

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/overlay"
+	"github.com/terrane/terrane/landblock"
 )
 
 // In lockstep, each tick is one frame of streaming, and nothing that depends on time or budgets reaches the root.
@@ -23,7 +23,9 @@ type schedule struct {
 	waiting   bool
 }
 
-func compareIDs(a, b block.ID) int { return cmp.Or(cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X)) }
+func compareIDs(a, b landblock.Square) int {
+	return cmp.Or(cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X))
+}
 
 // beforeTick is the scene's Gate.
 func (s *Streamer) beforeTick() (bool, error) {
@@ -94,7 +96,7 @@ func (s *Streamer) commitNow(e *entry, c content) error {
 	}
 	work, err := s.immediate.Finish()
 	if err == nil {
-		s.committed(e, c, work, s.meter.chargeTo(s.scene.ID(e.id), Committing, stageCost))
+		s.committed(e, c, work, s.meter.chargeTo(s.scene.Space.OutID(e.id), Committing, stageCost))
 	}
 	return err
 }

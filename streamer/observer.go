@@ -8,9 +8,9 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/landblock"
 )
 
 // The default radii of an observer's rings, in landblocks, and the greatest.
@@ -65,10 +65,10 @@ type sight struct {
 	// moved is true if the position or the rings have changed since they were planned for.
 	moved bool `wire:"moved"`
 	// planned is the position when the window last moved, in the landblock centre.
-	planned  geom.Vec3 `wire:"planned"`
-	centre   block.ID  `wire:"centre"`
-	interior interior  `wire:"interior"`
-	window   window    `wire:"window"`
+	planned  geom.Vec3        `wire:"planned"`
+	centre   landblock.Square `wire:"centre"`
+	interior interior         `wire:"interior"`
+	window   window           `wire:"window"`
 
 	held      bool          `wire:"held"`
 	heldSince time.Duration `wire:"heldSince"`
@@ -76,9 +76,9 @@ type sight struct {
 
 // interior is the version of a landblock that an observer is deep in, if it is.
 type interior struct {
-	deep bool     `wire:"deep"`
-	home block.ID `wire:"home"`
-	hash uint64   `wire:"hash"`
+	deep bool             `wire:"deep"`
+	home landblock.Square `wire:"home"`
+	hash uint64           `wire:"hash"`
 }
 
 // watch is the observers.
@@ -244,19 +244,19 @@ func (s *Streamer) plan(o *Observer) bool {
 	o.moved = false
 	space, was := s.scene.Space, o.interior
 	centre := space.At(o.position)
-	own := block.Rect{Min: centre, Max: centre}
-	var rects [claims]block.Rect
+	own := landblock.Rect{Min: centre, Max: centre}
+	var rects [claims]landblock.Rect
 	switch o.interior = s.interiorAround(o); {
 	case !o.interior.deep:
 		rects = s.rectsFor(grow(own, o.near), grow(own, o.far), own, hysteresis)
 		// A character cannot reach a border until what is beyond it is resident.
 		rects[essential] = rects[essential].With(grow(own, 1).Min).With(grow(own, 1).Max)
 	case o.interior != was || centre != o.centre:
-		home, bounds := s.scene.Block(o.interior.home), geom.EmptyBox()
-		for i := range home.Cells {
-			bounds = bounds.Union(home.Cells[i].Bounds)
+		home, bounds := s.scene.Record(o.interior.home), geom.EmptyBox()
+		for i := range home.Rooms() {
+			bounds = bounds.Union(home.Rooms()[i].Bounds)
 		}
-		needed := space.Under(bounds.Shift(space.Origin(home.ID))).With(home.ID)
+		needed := space.Under(bounds.Shift(space.Origin(home.Square()))).With(home.Square())
 		rects = s.rectsFor(needed, needed, needed, 0)
 	default:
 		return false
@@ -281,7 +281,7 @@ func (s *Streamer) interiorAround(o *Observer) interior {
 		depth = deepUntil
 	}
 	if home, cell := s.scene.CellAt(o.position); cell != nil && cell.Depth > depth && !o.keepOutdoors {
-		return interior{true, home.ID, home.Hash}
+		return interior{true, home.Square(), home.Hash()}
 	}
 	return interior{}
 }
@@ -299,7 +299,7 @@ func (s *Streamer) checkObservers() {
 func (s *Streamer) checkHeld(o *Observer) {
 	o.commits = s.scene.Commits
 	id := s.scene.Space.At(o.position)
-	s.setHeld(o, s.loader != nil && !s.scene.Ready(block.Rect{Min: id, Max: id}, scene.FixedKinds))
+	s.setHeld(o, s.loader != nil && !s.scene.Ready(landblock.Rect{Min: id, Max: id}, scene.FixedKinds))
 }
 
 func (s *Streamer) setHeld(o *Observer, held bool) {

@@ -1,7 +1,6 @@
 package streamer
 
 import (
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/landblock"
@@ -66,7 +65,7 @@ func (s *Streamer) composeAll(records []*landblock.Record) ([]*landblock.Record,
 	composed := make([]*landblock.Record, len(records))
 	for i, record := range records {
 		var err error
-		if composed[i] = record; record != nil && (*block.Handle)(record).Block().Space == s.scene.Space {
+		if composed[i] = record; record != nil && record.Space() == s.scene.Space {
 			if composed[i], err = overlay.Of(s).Compose(record); err != nil {
 				return nil, err
 			}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/landblock"
@@ -42,7 +41,7 @@ func (s *Streamer) Pin(box geom.Box, detail landblock.Detail) (*Pin, error) {
 	}
 	p, near := &Pin{s, region{scene.FixedKinds, window{rects: noRects()}}}, rect
 	if detail == landblock.Far {
-		p.kinds, near = scene.TerrainKind, block.NoRect()
+		p.kinds, near = scene.TerrainKind, landblock.NoRect()
 	}
 	rects := s.rectsFor(near, rect, near, 0)
 	rects[essential] = rects[keepFar]

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/landblock"
 )
 
 // With real workers and no lockstep, when a landblock is committed is an accident of timing. So that a rollback
@@ -20,7 +20,7 @@ const redoPatience = time.Second
 // streamed is a commit that the streamer made of its own accord.
 type streamed struct {
 	serial, tick uint64
-	id           block.ID
+	id           landblock.Square
 	content      content // with no record for a retirement
 }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/landblock"
@@ -35,16 +34,16 @@ type Snapshot struct {
 	turn   int           `wire:"turn"`
 	given  int           `wire:"given"`
 	// The three lists that entries wait in.
-	retirements []block.ID `wire:"retirements"`
-	retries     []block.ID `wire:"retries"`
-	starved     []block.ID `wire:"starved"`
-	roomMade    bool       `wire:"roomMade"`
+	retirements []landblock.Square `wire:"retirements"`
+	retries     []landblock.Square `wire:"retries"`
+	starved     []landblock.Square `wire:"starved"`
+	roomMade    bool               `wire:"roomMade"`
 	// sealed is the work done on each lane's publication.
 	sealed [2]int `wire:"sealed"`
 }
 
 type savedEntry struct {
-	id       block.ID `wire:"id"`
+	id       landblock.Square `wire:"id"`
 	standing `wire:"standing"`
 	// rankedBy is an index in observers and then pins, or -1.
 	rankedBy int              `wire:"rankedBy"`
@@ -104,7 +103,7 @@ func (s *Streamer) Save(to *Snapshot) error {
 	return nil
 }
 
-func idsOf(ids []block.ID, entries []*entry) []block.ID {
+func idsOf(ids []landblock.Square, entries []*entry) []landblock.Square {
 	ids = ids[:0]
 	for _, e := range entries {
 		ids = append(ids, e.id)
@@ -163,7 +162,7 @@ func (s *Streamer) rebook(from *Snapshot) {
 	if len(s.scene.Restored) == 0 {
 		return
 	}
-	was := make(map[block.ID]*savedEntry, len(s.scene.Restored))
+	was := make(map[landblock.Square]*savedEntry, len(s.scene.Restored))
 	for _, id := range s.scene.Restored {
 		was[id] = &savedEntry{}
 	}
@@ -239,7 +238,7 @@ func (s *Streamer) restoreEntries(from *Snapshot) {
 
 // forgetEntries empties the lists that entries wait in, and drops the entries that were not saved.
 func (s *Streamer) forgetEntries(saved []savedEntry) {
-	kept := make(map[block.ID]bool, len(saved))
+	kept := make(map[landblock.Square]bool, len(saved))
 	for i := range saved {
 		kept[saved[i].id] = true
 	}
@@ -270,7 +269,7 @@ func (s *Streamer) forgetEntries(saved []savedEntry) {
 
 func (s *Streamer) restoreEntry(saved *savedEntry, own bool) {
 	e := s.entry(saved.id)
-	undone, record := e.resident, s.root.Record(s.scene.ID(e.id))
+	undone, record := e.resident, s.root.Record(s.scene.Space.OutID(e.id))
 	if record != undone.record {
 		now := saved.resident
 		if !own && record != nil {
@@ -281,7 +280,7 @@ func (s *Streamer) restoreEntry(saved *savedEntry, own bool) {
 	}
 	e.standing, e.invited, e.rankedBy = saved.standing, nil, nil
 	if saved.invites {
-		e.invited = (*block.Handle)(record).Block().Visitors
+		e.invited = record.Visits()
 	}
 	if i := saved.rankedBy; i >= len(s.observers) {
 		e.rankedBy = &s.pins[i-len(s.observers)].window
@@ -300,11 +299,11 @@ func (s *Streamer) restoreEntry(saved *savedEntry, own bool) {
 
 // resume asks for a load again, and takes it as far as it had got. undone is what the restore took away.
 func (s *Streamer) resume(e *entry, was ticket, undone content) {
-	j := &job{ticket: was, id: s.scene.ID(e.id), entry: e, repeatable: !s.reloaded[e.id], askedAt: s.now}
+	j := &job{ticket: was, id: s.scene.Space.OutID(e.id), entry: e, repeatable: !s.reloaded[e.id], askedAt: s.now}
 	e.job, j.stage = j, loading
 	s.tally(j, 1)
-	switch b := (*block.Handle)(undone.record).Block(); {
-	case s.config.Lockstep > 0 && undone.record != e.resident.record && b != nil && b.Plain().Streamed == uint8(j.detail):
+	switch b := undone.record; {
+	case s.config.Lockstep > 0 && undone.record != e.resident.record && b != nil && b.Base().Provenance().Streamed == j.detail:
 		j.content = undone // so that rolling back never waits for what has been here
 	case was.stage != loading && s.config.Synchronous:
 		s.loader.runNow(j)

@@ -54,7 +54,7 @@ type Status struct {
 
 // Status returns how a landblock stands, or false if it is neither wanted, kept nor resident.
 func (s *Streamer) Status(id landblock.ID) (Status, bool) {
-	e := s.entries[s.scene.Space.InID(id.I, id.J)]
+	e := s.entries[s.scene.Space.InID(id)]
 	if e == nil {
 		return Status{}, false
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/internal/overlay"
@@ -25,11 +24,11 @@ type Streamer struct {
 	loader *loader // nil without a source
 
 	watch
-	entries map[block.ID]*entry
+	entries map[landblock.Square]*entry
 	// version is that of the entries, and order counts the jobs that have been queued or have finished.
 	version, versions, order uint64
 	// reloaded has the landblocks whose content is known to change at the source.
-	reloaded map[block.ID]bool
+	reloaded map[landblock.Square]bool
 	retries  []*entry
 	schedule
 	rewinder
@@ -57,7 +56,7 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 	}
 	s := &Streamer{
 		root: root, scene: (*scene.Handle)(&root.Querier).Scene(), config: config,
-		entries: map[block.ID]*entry{}, reloaded: map[block.ID]bool{}, started: time.Now(),
+		entries: map[landblock.Square]*entry{}, reloaded: map[landblock.Square]bool{}, started: time.Now(),
 	}
 	if !config.Synchronous {
 		if s.meter.clock = config.Clock; config.Clock == nil {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/landblock"
 )
 
 // hysteresis is how many landblocks beyond a ring something stays before it is unloaded.
@@ -15,30 +15,30 @@ const lastRank = math.MaxUint8
 
 // window is the claims of one observer or pin.
 type window struct {
-	rects [claims]block.Rect `wire:"rects"`
+	rects [claims]landblock.Rect `wire:"rects"`
 	// focus is where landblocks are ranked from, in landblocks.
 	focus geom.Vec3 `wire:"focus"`
 	// index is its place in the last snapshot.
 	index int `wire:"index"`
 }
 
-func noRects() (rects [claims]block.Rect) {
+func noRects() (rects [claims]landblock.Rect) {
 	for c := range rects {
-		rects[c] = block.NoRect()
+		rects[c] = landblock.NoRect()
 	}
 	return rects
 }
 
-func grow(r block.Rect, by int32) block.Rect {
+func grow(r landblock.Rect, by int32) landblock.Rect {
 	if r.Count() == 0 {
 		return r
 	}
-	return block.Rect{Min: block.ID{X: r.Min.X - by, Z: r.Min.Z - by}, Max: block.ID{X: r.Max.X + by, Z: r.Max.Z + by}}
+	return landblock.Rect{Min: landblock.Square{X: r.Min.X - by, Z: r.Min.Z - by}, Max: landblock.Square{X: r.Max.X + by, Z: r.Max.Z + by}}
 }
 
 // rectsFor returns the claims of a near and a far rectangle, the first within the second, with a margin in which
 // things are kept. That of keepFar holds all the rest.
-func (s *Streamer) rectsFor(near, far, core block.Rect, margin int32) (rects [claims]block.Rect) {
+func (s *Streamer) rectsFor(near, far, core landblock.Rect, margin int32) (rects [claims]landblock.Rect) {
 	overhang := int32(math.Ceil(s.scene.Overhang / s.scene.Space.Size))
 	rects[nearRing], rects[farRing] = near, far
 	rects[reaching], rects[keepNear] = grow(near, overhang), grow(near, max(margin, overhang))
@@ -50,14 +50,14 @@ func (s *Streamer) rectsFor(near, far, core block.Rect, margin int32) (rects [cl
 }
 
 // moveWindow changes a window's claims, and ranks what it covers again. The near part of a teleport is urgent.
-func (s *Streamer) moveWindow(w *window, rects [claims]block.Rect, teleport bool) {
+func (s *Streamer) moveWindow(w *window, rects [claims]landblock.Rect, teleport bool) {
 	if s.loader != nil {
 		s.loader.pause(true)
 		defer s.loader.pause(false)
 	}
 	old := w.rects
 	w.rects = rects
-	apply := func(id block.ID) *entry {
+	apply := func(id landblock.Square) *entry {
 		e := s.entry(id)
 		for c := range rects {
 			if has := rects[c].Has(id); has && !old[c].Has(id) {
@@ -98,7 +98,7 @@ func (s *Streamer) moveWindow(w *window, rects [claims]block.Rect, teleport bool
 }
 
 // findRivals lists the other windows that cover some of a rectangle.
-func (s *Streamer) findRivals(w *window, r block.Rect) {
+func (s *Streamer) findRivals(w *window, r landblock.Rect) {
 	clear(s.rivals)
 	s.rivals = s.rivals[:0]
 	note := func(other *window) {
@@ -126,7 +126,7 @@ func (s *Streamer) offerToRivals(e *entry) {
 	}
 }
 
-func (w *window) rank(id block.ID) uint8 {
+func (w *window) rank(id landblock.Square) uint8 {
 	if w.rects[essential].Has(id) {
 		return 0
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
@@ -29,7 +28,7 @@ type Geometry struct {
 	// Items say what the rest is, in order.
 	Items []Item
 
-	space   block.Space
+	space   landblock.Space
 	cells   []shadow.Cell
 	touches []sim.Touch
 }
@@ -83,7 +82,7 @@ func (g *Geometry) vertex(p geom.Vec3) uint32 {
 func (g *Geometry) line(a, b uint32) { g.Lines = append(g.Lines, [2]uint32{a, b}) }
 
 // enter takes on a world's axes, and returns a region in the inner ones.
-func (g *Geometry) enter(space block.Space, region geom.Box) (geom.Box, error) {
+func (g *Geometry) enter(space landblock.Space, region geom.Box) (geom.Box, error) {
 	g.space = space
 	inner := space.InBox(region)
 	if inner.Empty() || !inner.Min.Finite() || !inner.Max.Finite() || space.Under(inner).Count() > maxLandblocks {

@@ -3,9 +3,9 @@ package debugdraw
 import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
 )
@@ -77,26 +77,26 @@ func (g *Geometry) shadows(s *scene.Scene, flood *shadow.Flood) {
 	bounds := g.space.InBox(flood.Bounds)
 	g.edges(bounds, &unplaced)
 	for _, c := range flood.Cells {
-		b := s.Block(g.space.InID(c.Landblock.I, c.Landblock.J))
+		b := s.Record(g.space.InID(c.Landblock))
 		if c.Indoor() {
-			g.cell(&b.Cells[b.FindCell(uint64(c.Key))], g.space.Origin(b.ID))
+			g.cell(&b.Rooms()[b.FindRoom(c.Key)], g.space.Origin(b.Square()))
 		} else {
-			g.square(b, g.space.InID(int32(c.Column), int32(c.Row)), bounds.Min.Y)
+			g.square(b, g.space.InID(landblock.ID{I: int32(c.Column), J: int32(c.Row)}), bounds.Min.Y)
 		}
 	}
 }
 
 // square outlines an outdoor cell, on the terrain or, where there is none, at a height.
-func (g *Geometry) square(b *block.Block, cell block.ID, height float64) {
-	step := g.space.Size / block.CellsPerSide / drapes
+func (g *Geometry) square(b *landblock.Record, cell landblock.Square, height float64) {
+	step := g.space.Size / landblock.CellsPerSide / drapes
 	x, z, base := drapes*cell.X, drapes*cell.Z, uint32(len(g.Vertices))
-	for side, along := range [...]block.ID{{X: 1}, {Z: 1}, {X: -1}, {Z: -1}} {
+	for side, along := range [...]landblock.Square{{X: 1}, {Z: 1}, {X: -1}, {Z: -1}} {
 		for k := range drapes {
 			p := geom.V(float64(x)*step, height, float64(z)*step)
-			if ground, ok := b.Ground.Height(p.X, p.Z); ok {
+			if ground, ok := b.Heightfield().Height(p.X, p.Z); ok {
 				p.Y = ground.Distance + hover
 			}
-			g.line(g.vertex(p.Add(g.space.Origin(b.ID))), base+uint32(side*drapes+k+1)%(4*drapes))
+			g.line(g.vertex(p.Add(g.space.Origin(b.Square()))), base+uint32(side*drapes+k+1)%(4*drapes))
 			x, z = x+along.X, z+along.Z
 		}
 	}

@@ -6,18 +6,17 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/landblock"
 )
 
-var roleKinds = [...]Kind{block.Static: Static, block.Building: Building, block.Walls: Walls}
+var roleKinds = [...]Kind{landblock.StaticRole: Static, landblock.BuildingRole: Building, landblock.WallsRole: Walls}
 
 // AddRecord draws what one landblock holds, of the given kinds, wherever that reaches. A nil record holds nothing.
 // The result depends only on the record's ID and Hash, and any goroutine may ask for it.
 func (g *Geometry) AddRecord(record *landblock.Record, kinds Kind) {
-	if b := (*block.Handle)(record).Block(); b != nil {
-		g.space = b.Space
+	if b := record; b != nil {
+		g.space = b.Space()
 		g.block(b, geom.Box{}.Grow(math.MaxFloat32), kinds)
 	}
 }
@@ -31,71 +30,71 @@ func (g *Geometry) AddStatic(world *collision.Querier, region geom.Box, kinds Ki
 	if err != nil {
 		return err
 	}
-	s.EachBlock(s.Space.Under(region), func(b *block.Block) { g.block(b, region.Shift(s.Space.Origin(b.ID).Neg()), kinds) })
+	s.EachRecord(s.Space.Under(region), func(b *landblock.Record) { g.block(b, region.Shift(s.Space.Origin(b.Square()).Neg()), kinds) })
 	return nil
 }
 
 // block draws what a block has in a local box.
-func (g *Geometry) block(b *block.Block, box geom.Box, kinds Kind) {
-	i, j := g.space.OutID(b.ID)
-	finish := func(kind Kind, key uint64, surface block.Surface) {
-		g.finish(Item{Kind: kind, Landblock: landblock.ID{I: i, J: j}, Key: landblock.Key(key), Tag: surface.Tag, Material: surface.Material})
+func (g *Geometry) block(b *landblock.Record, box geom.Box, kinds Kind) {
+	finish := func(kind Kind, key landblock.Key, surface landblock.Surface) {
+		g.finish(Item{Kind: kind, Landblock: b.ID(), Key: key, Tag: surface.Tag, Material: surface.Material})
 	}
-	origin := g.space.Origin(b.ID)
-	if kinds&Terrain != 0 && b.Ground.N > 0 {
-		g.terrain(&b.Ground, box, origin)
-		finish(Terrain, block.TerrainKey, b.Ground.Surface)
+	origin := g.space.Origin(b.Square())
+	if kinds&Terrain != 0 && b.Heightfield().Side() > 0 {
+		g.terrain(b.Heightfield(), box, origin)
+		finish(Terrain, landblock.TerrainKey, b.Heightfield().Surface())
 	}
-	for k := range b.Parts {
-		if p := &b.Parts[k]; kinds&roleKinds[p.Role] != 0 && p.Bounds().Overlaps(box) {
+	for k := range b.Parts() {
+		if p := &b.Parts()[k]; kinds&roleKinds[p.Role] != 0 && p.Bounds().Overlaps(box) {
 			f := frameOf(p, origin)
 			g.surface(p.Shape, &f)
 			finish(roleKinds[p.Role], p.Key, p.Surface())
 		}
 	}
-	for k := range b.Cells {
-		cell := &b.Cells[k]
+	for k := range b.Rooms() {
+		cell := &b.Rooms()[k]
 		if kinds&Cell != 0 && cell.Volume.Bounds().Overlaps(box) {
 			g.cell(cell, origin)
 			finish(Cell, cell.Volume.Key, cell.Volume.Surface())
 		}
 		for _, p := range cell.Portals {
-			if kinds&Portal != 0 && (p.To == block.Outside || int(p.To) > k) && p.Bounds.Overlaps(box) {
+			if kinds&Portal != 0 && (p.To == landblock.Outdoors || int(p.To) > k) && p.Bounds.Overlaps(box) {
 				g.edges(p.Bounds.Shift(origin), &unplaced)
-				finish(Portal, cell.Volume.Key, block.Surface{})
+				finish(Portal, cell.Volume.Key, landblock.Surface{})
 			}
 		}
 	}
 }
 
-func frameOf(p *block.Part, origin geom.Vec3) shape.Frame {
+func frameOf(p *landblock.Part, origin geom.Vec3) shape.Frame {
 	f := p.Frame()
 	f.Pos = f.Pos.Add(origin)
 	return f
 }
 
-func (g *Geometry) cell(cell *block.Cell, origin geom.Vec3) {
+func (g *Geometry) cell(cell *landblock.Room, origin geom.Vec3) {
 	f := frameOf(&cell.Volume, origin)
 	g.outline(cell.Volume.Shape, &f)
 }
 
 // terrain draws the quads whose bounds overlap a local box.
-func (g *Geometry) terrain(ground *block.Ground, box geom.Box, origin geom.Vec3) {
+func (g *Geometry) terrain(ground *landblock.Heightfield, box geom.Box, origin geom.Vec3) {
 	col0, col1 := quadsUnder(ground, box.Min.X, box.Max.X)
 	row0, row1 := quadsUnder(ground, box.Min.Z, box.Max.Z)
 	base, width := uint32(len(g.Vertices)), uint32(col1-col0+1)
 	for row := row0; row <= row1; row++ {
 		for col := col0; col <= col1; col++ {
-			height := ground.Heights[row*(ground.N+1)+col]
+			height := ground.Heights()[row*(ground.Side()+1)+col]
 			if math.IsNaN(float64(height)) {
-				height = ground.Low // no triangle uses it, but a renderer may take the bounds of the buffer
+				low, _ := ground.Range()
+				height = float32(low) // no triangle uses it, but a renderer may take the bounds of the buffer
 			}
-			g.vertex(origin.Add(geom.V(float64(col)*ground.Step, float64(height), float64(row)*ground.Step)))
+			g.vertex(origin.Add(geom.V(float64(col)*ground.Step(), float64(height), float64(row)*ground.Step())))
 		}
 	}
 	for row := row0; row < row1; row++ {
 		for col := col0; col < col1; col++ {
-			quad, near, far := ground.Quad(col, row), ground.Heights[row*(ground.N+1)+col:], ground.Heights[(row+1)*(ground.N+1)+col:]
+			quad, near, far := ground.Quad(col, row), ground.Heights()[row*(ground.Side()+1)+col:], ground.Heights()[(row+1)*(ground.Side()+1)+col:]
 			low, high := min(near[0], near[1], far[0], far[1]), max(near[0], near[1], far[0], far[1])
 			if quad.Hole || float64(low) > box.Max.Y || float64(high) < box.Min.Y {
 				continue
@@ -110,7 +109,7 @@ func (g *Geometry) terrain(ground *block.Ground, box geom.Box, origin geom.Vec3)
 }
 
 // quadsUnder returns the quads along one side, from first up to end, that a range of local coordinates is over.
-func quadsUnder(ground *block.Ground, low, high float64) (first, end int) {
-	clamp := func(quad float64) int { return int(max(0, min(quad, float64(ground.N)))) }
-	return clamp(math.Floor(low / ground.Step)), clamp(math.Floor(high/ground.Step) + 1)
+func quadsUnder(ground *landblock.Heightfield, low, high float64) (first, end int) {
+	clamp := func(quad float64) int { return int(max(0, min(quad, float64(ground.Side())))) }
+	return clamp(math.Floor(low / ground.Step())), clamp(math.Floor(high/ground.Step()) + 1)
 }

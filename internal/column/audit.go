@@ -3,8 +3,8 @@ package column
 import (
 	"slices"
 
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/invariants"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Counts is what a column counts of those that refer to it.
@@ -13,10 +13,10 @@ type Counts struct {
 }
 
 // Census is the counts that the table's users should have left in each column.
-type Census map[block.ID]*Counts
+type Census map[landblock.Square]*Counts
 
 // Of returns a column's counts, to add to.
-func (c Census) Of(id block.ID) *Counts {
+func (c Census) Of(id landblock.Square) *Counts {
 	if c[id] == nil {
 		c[id] = new(Counts)
 	}
@@ -32,7 +32,7 @@ func (t *Table) Audit(census Census, around bool) {
 		if want := *census.Of(c.ID); kept != want || t.Get(c.ID) != c {
 			invariants.Broken("column %v counts %+v, and should count %+v", c.ID, kept, want)
 		}
-		if c.Whole != (c.Block != nil && c.Block.Complete) || c.Plain != (c.Whole && len(c.Block.Visitors) == 0) {
+		if c.Whole != (c.Record != nil && c.Record.Detail() == landblock.Near) || c.Plain != (c.Whole && len(c.Record.Visits()) == 0) {
 			invariants.Broken("column %v misdescribes its block", c.ID)
 		}
 		if t.auditGuests(c); around {
@@ -45,19 +45,19 @@ func (t *Table) Audit(census Census, around bool) {
 func (t *Table) auditGuests(c *Column) {
 	fringe := float32(0)
 	for i, g := range c.Guests {
-		if home := t.Get(g.ID); home == nil || home == c || home.Block != g.Block || !g.Block.Reach.Has(c.ID) {
+		if home := t.Get(g.ID); home == nil || home == c || home.Record != g.Record || !g.Record.Reach().Has(c.ID) {
 			invariants.Broken("column %v has a guest from %v that is not installed or does not reach it", c.ID, g.ID)
 		}
 		if slices.ContainsFunc(c.Guests[:i], func(before Guest) bool { return !before.ID.Less(g.ID) }) {
 			invariants.Broken("column %v has its guests out of order", c.ID)
 		}
-		fringe = max(fringe, g.depth(g.Block.Space.Size))
+		fringe = max(fringe, g.depth(g.Record.Space().Size))
 	}
 	invariants.Recount("the guests' fringe", c.Fringe, fringe)
 }
 
 func (t *Table) wholeAround(c *Column) (count uint8) {
-	for id := range (block.Rect{Min: block.ID{X: c.ID.X - 1, Z: c.ID.Z - 1}, Max: block.ID{X: c.ID.X + 1, Z: c.ID.Z + 1}}).All {
+	for id := range (landblock.Rect{Min: landblock.Square{X: c.ID.X - 1, Z: c.ID.Z - 1}, Max: landblock.Square{X: c.ID.X + 1, Z: c.ID.Z + 1}}).All {
 		if other := t.Get(id); c.Whole && other != nil && other != c && other.Whole {
 			count++
 		}

@@ -5,14 +5,14 @@ import (
 	"unsafe"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Column is everything that the root keeps for one landblock. What a query reads comes first.
 type Column struct {
-	// Block is what is installed, or nil.
-	Block *block.Block
+	// Record is what is installed, or nil.
+	Record *landblock.Record
 	// root and heights are where Block's tree and terrain start, so that they can be fetched beside it, not after.
 	root, heights uintptr
 	// Whole is true if Block is there with all its content, and Plain if it also lists no visitors. They are kept
@@ -31,30 +31,30 @@ type Column struct {
 	OwnerBoxes []bvh.Node
 
 	// Expected are the blocks with indoor cells that reach this column and wait to be committed.
-	Expected []*block.Block
+	Expected []*landblock.Record
 	// Pending is the change that was last admitted for this landblock, if it is still open.
 	Pending interface{ Supersede() }
 	// Watchers holds every landblock that lists this one as a visitor.
-	Watchers block.Rect
+	Watchers landblock.Rect
 	// NextStale links the columns that changed since the last view.
 	NextStale *Column
 	Stale     bool
 	// Stamp marks the columns that a restore keeps.
 	Stamp uint32
 
-	ID       block.ID
+	ID       landblock.Square
 	promised int32 // guests to come, for which there is room
 	holds    int32
 	page     *page
 }
 
 // Install makes b, which may be nil, the column's block.
-func (c *Column) Install(b *block.Block) {
-	c.Block, c.Whole = b, b != nil && b.Complete
-	c.Plain = c.Whole && len(b.Visitors) == 0
+func (c *Column) Install(b *landblock.Record) {
+	c.Record, c.Whole = b, b != nil && b.Detail() == landblock.Near
+	c.Plain = c.Whole && len(b.Visits()) == 0
 	if c.root, c.heights, c.Quads = 0, 0, 0; b != nil {
-		c.root, c.heights = uintptr(unsafe.Pointer(unsafe.SliceData(b.Tree))), uintptr(unsafe.Pointer(unsafe.SliceData(b.Ground.Heights)))
-		c.Quads = int16(b.Ground.N)
+		c.root, c.heights = uintptr(unsafe.Pointer(unsafe.SliceData(b.Tree()))), uintptr(unsafe.Pointer(unsafe.SliceData(b.Heightfield().Heights())))
+		c.Quads = int16(b.Heightfield().Side())
 	}
 }
 
@@ -63,19 +63,18 @@ func (c *Column) Install(b *block.Block) {
 func (c *Column) Fetch(x, z float64) {
 	n := float64(c.Quads)
 	sample := int(z*n)*(int(c.Quads)+1) + int(x*n)
-	bvh.PrefetchThree(uintptr(unsafe.Pointer(c.Block)), c.root, c.heights+uintptr(4*sample-96))
+	bvh.PrefetchThree(uintptr(unsafe.Pointer(c.Record)), c.root, c.heights+uintptr(4*sample-96))
 }
 
 // FetchAround starts to bring into the cache what a change to a column reads: its block, and its neighbours and their
 // guests. In a large world none of it is there, and the commit would wait for each in turn.
 func (t *Table) FetchAround(c *Column) {
-	if b := c.Block; b != nil {
-		bvh.Prefetch(b)
-		bvh.Prefetch(&b.Reach)
+	if b := c.Record; b != nil {
+		b.Prefetch()
 	}
 	var around [9]*Column
 	for i := range around {
-		around[i] = t.Get(block.ID{X: c.ID.X + int32(i%3) - 1, Z: c.ID.Z + int32(i/3) - 1})
+		around[i] = t.Get(landblock.Square{X: c.ID.X + int32(i%3) - 1, Z: c.ID.Z + int32(i/3) - 1})
 		bvh.Prefetch(around[i])
 	}
 	for _, other := range around {
@@ -91,7 +90,7 @@ func (c *Column) Surrounded() bool { return c.WholeAround == 8 }
 // CountAround keeps WholeAround right after a column has become whole, or ceased to be.
 func (t *Table) CountAround(c *Column) {
 	c.WholeAround = 0
-	for id := range (block.Rect{Min: block.ID{X: c.ID.X - 1, Z: c.ID.Z - 1}, Max: block.ID{X: c.ID.X + 1, Z: c.ID.Z + 1}}).All {
+	for id := range (landblock.Rect{Min: landblock.Square{X: c.ID.X - 1, Z: c.ID.Z - 1}, Max: landblock.Square{X: c.ID.X + 1, Z: c.ID.Z + 1}}).All {
 		switch other := t.Get(id); {
 		case other == nil || other == c || !other.Whole:
 		case c.Whole:
@@ -106,15 +105,15 @@ func (t *Table) CountAround(c *Column) {
 // Frozen returns a copy of what a query of the static world reads.
 func (c *Column) Frozen() *Column {
 	frozen := &Column{ID: c.ID, Fringe: c.Fringe, Guests: slices.Clone(c.Guests)}
-	frozen.Install(c.Block)
+	frozen.Install(c.Record)
 	return frozen
 }
 
 // Guest is a block that reaches into a column from another.
 type Guest struct {
-	Block *block.Block
+	Record *landblock.Record
 	// ID is the block's, kept here so that the block need not be fetched.
-	ID       block.ID
+	ID       landblock.Square
 	Min, Max geom.Vec3f // its bounds, local to the column
 }
 
@@ -142,18 +141,18 @@ func (c *Column) Promise() {
 func (c *Column) Unpromise() { c.promised-- }
 
 // AddGuest fulfils a Promise. It does not allocate.
-func (c *Column) AddGuest(b *block.Block) {
+func (c *Column) AddGuest(b *landblock.Record) {
 	c.promised--
-	box := b.Bounds.Shift(b.Space.Origin(b.ID).Sub(b.Space.Origin(c.ID)))
+	box := b.LocalBounds().Shift(b.Space().Origin(b.Square()).Sub(b.Space().Origin(c.ID)))
 	far := box.Min.Abs().Add(box.Max.Abs())
 	box = box.Grow(float64(0x1p-22 * (far.X + far.Y + far.Z))) // more than rounding to float32 can take away
 	i := len(c.Guests)
 	c.Guests = c.Guests[:i+1]
-	for ; i > 0 && b.ID.Less(c.Guests[i-1].ID); i-- {
+	for ; i > 0 && b.Square().Less(c.Guests[i-1].ID); i-- {
 		c.Guests[i] = c.Guests[i-1]
 	}
-	c.Guests[i] = Guest{b, b.ID, box.Min.Narrow(), box.Max.Narrow()}
-	c.Fringe = max(c.Fringe, c.Guests[i].depth(b.Space.Size))
+	c.Guests[i] = Guest{b, b.Square(), box.Min.Narrow(), box.Max.Narrow()}
+	c.Fringe = max(c.Fringe, c.Guests[i].depth(b.Space().Size))
 }
 
 // depth is how far in from the nearest border the guest reaches, rounded well up.
@@ -163,12 +162,12 @@ func (g *Guest) depth(size float64) float32 {
 }
 
 // RemoveGuest undoes AddGuest.
-func (c *Column) RemoveGuest(b *block.Block) {
+func (c *Column) RemoveGuest(b *landblock.Record) {
 	kept := 0
 	c.Fringe = 0
 	for i := range c.Guests {
-		if g := &c.Guests[i]; g.Block != b {
-			c.Fringe = max(c.Fringe, g.depth(b.Space.Size))
+		if g := &c.Guests[i]; g.Record != b {
+			c.Fringe = max(c.Fringe, g.depth(b.Space().Size))
 			c.Guests[kept] = *g
 			kept++
 		}
@@ -177,22 +176,22 @@ func (c *Column) RemoveGuest(b *block.Block) {
 	c.Guests = c.Guests[:kept]
 }
 
-// Blocks yields the column's block and its guests. Over all the columns of a rectangle, each is yielded once.
-func (c *Column) Blocks(rect block.Rect, yield func(*block.Block)) {
-	if c.Block != nil && c.Block.Reach.Count() > 0 {
-		yield(c.Block)
+// Records yields the column's block and its guests. Over all the columns of a rectangle, each is yielded once.
+func (c *Column) Records(rect landblock.Rect, yield func(*landblock.Record)) {
+	if c.Record != nil && c.Record.Reach().Count() > 0 {
+		yield(c.Record)
 	}
 	for i := range c.Guests {
 		if g := &c.Guests[i]; g.Takes(rect, c.ID) {
-			yield(g.Block)
+			yield(g.Record)
 		}
 	}
 }
 
 // Takes reports whether a search of a rectangle should take the guest in the column id: only if it will not meet
 // it at home, and only in the first column where it can.
-func (g *Guest) Takes(rect block.Rect, id block.ID) bool {
-	return !rect.Has(g.ID) && (rect.Min == rect.Max || rect.FirstShared(g.Block.Reach) == id)
+func (g *Guest) Takes(rect landblock.Rect, id landblock.Square) bool {
+	return !rect.Has(g.ID) && (rect.Min == rect.Max || rect.FirstShared(g.Record.Reach()) == id)
 }
 
 // Owner returns the index of the owner in a slot.

@@ -3,8 +3,8 @@
 package column
 
 import (
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/landblock"
 )
 
 const (
@@ -21,7 +21,7 @@ type page struct {
 }
 
 type slot struct {
-	key  block.ID
+	key  landblock.Square
 	page *page
 }
 
@@ -34,17 +34,19 @@ type Table struct {
 	lists [][]bvh.Node
 }
 
-func pageOf(id block.ID) block.ID { return block.ID{X: id.X >> pageShift, Z: id.Z >> pageShift} }
+func pageOf(id landblock.Square) landblock.Square {
+	return landblock.Square{X: id.X >> pageShift, Z: id.Z >> pageShift}
+}
 
-func within(id block.ID) int32 { return id.Z&(pageSide-1)<<pageShift | id.X&(pageSide-1) }
+func within(id landblock.Square) int32 { return id.Z&(pageSide-1)<<pageShift | id.X&(pageSide-1) }
 
 // Hash spreads ids over 32 bits.
-func Hash(id block.ID) uint32 {
+func Hash(id landblock.Square) uint32 {
 	return uint32((uint64(uint32(id.X))<<32 | uint64(uint32(id.Z))) * 0x9e3779b97f4a7c15 >> 32 * 0x9e3779b97f4a7c15 >> 32)
 }
 
 // find returns the slot that has a key, or the free one where it would go.
-func (t *Table) find(key block.ID) int {
+func (t *Table) find(key landblock.Square) int {
 	mask := len(t.slots) - 1
 	i := int(Hash(key)) & mask
 	for t.slots[i].page != nil && t.slots[i].key != key {
@@ -54,7 +56,7 @@ func (t *Table) find(key block.ID) int {
 }
 
 // Get returns a column, which may be blank, or nil.
-func (t *Table) Get(id block.ID) *Column {
+func (t *Table) Get(id landblock.Square) *Column {
 	if t.pages == 0 {
 		return nil
 	}
@@ -65,7 +67,7 @@ func (t *Table) Get(id block.ID) *Column {
 }
 
 // Hold returns a column and keeps it in the table until a matching Release. It may allocate.
-func (t *Table) Hold(id block.ID) *Column {
+func (t *Table) Hold(id landblock.Square) *Column {
 	if 4*t.pages >= len(t.slots) {
 		t.grow()
 	}
@@ -81,7 +83,7 @@ func (t *Table) Hold(id block.ID) *Column {
 	}
 	c := &s.page.columns[within(id)]
 	if c.holds == 0 {
-		c.ID, c.page, c.Watchers = id, s.page, block.NoRect()
+		c.ID, c.page, c.Watchers = id, s.page, landblock.NoRect()
 		s.page.holds++
 	}
 	c.holds++

@@ -2,7 +2,7 @@ package flood
 
 import (
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/landblock"
 )
 
 // flooder is the scratch space of a flood, with room for the largest interior that has been expected.
@@ -12,8 +12,8 @@ type flooder struct {
 }
 
 // Expect makes room to flood a block.
-func (f *flooder) Expect(b *block.Block) {
-	if n := len(b.Cells); n > len(f.reached) {
+func (f *flooder) Expect(b *landblock.Record) {
+	if n := len(b.Rooms()); n > len(f.reached) {
 		f.reached, f.order = make([]bool, n), make([]int32, 0, n)
 	}
 }
@@ -21,37 +21,37 @@ func (f *flooder) Expect(b *block.Block) {
 // flood finds an owner's shadows from scratch. It does not allocate.
 func (x *Index) flood(s *Shadow) {
 	s.Indoor = s.Indoor[:0]
-	var home *block.Block
+	var home *landblock.Record
 	start, interiors := -1, false
-	x.interiors(s, func(b *block.Block) {
+	x.interiors(s, func(b *landblock.Record) {
 		interiors = true
-		if home == nil || b.ID.Less(home.ID) {
-			if i := b.CellAt(s.Centre.Sub(x.Space.Origin(b.ID))); i >= 0 {
+		if home == nil || b.Square().Less(home.Square()) {
+			if i := b.RoomAt(s.Centre.Sub(x.Space.Origin(b.Square()))); i >= 0 {
 				home, start = b, i
 			}
 		}
 	})
 	outside := home == nil || x.floodBlock(s, home, start)
 	if outside && interiors {
-		x.interiors(s, func(b *block.Block) {
+		x.interiors(s, func(b *landblock.Record) {
 			if b != home {
-				x.floodBlock(s, b, block.Outside)
+				x.floodBlock(s, b, landblock.Outdoors)
 			}
 		})
 	}
 	for i := range s.Links {
 		l := &s.Links[i]
-		if l.Outdoor = 0; outside && l.Column.Block != nil {
+		if l.Outdoor = 0; outside && l.Column.Record != nil {
 			l.Outdoor = x.Space.Cells(x.local(s.Box, l.Column.ID))
 		}
 	}
 }
 
 // interiors yields the installed blocks with cells in an owner's columns.
-func (x *Index) interiors(s *Shadow, yield func(*block.Block)) {
+func (x *Index) interiors(s *Shadow, yield func(*landblock.Record)) {
 	for _, l := range s.Links {
-		l.Column.Blocks(s.Rect, func(b *block.Block) {
-			if b.CellTree != nil {
+		l.Column.Records(s.Rect, func(b *landblock.Record) {
+			if b.RoomTree() != nil {
 				yield(b)
 			}
 		})
@@ -59,9 +59,9 @@ func (x *Index) interiors(s *Shadow, yield func(*block.Block)) {
 }
 
 // floodBlock floods one block from a cell or from the outside, and reports whether the outside was reached.
-func (x *Index) floodBlock(s *Shadow, b *block.Block, start int) bool {
-	box := x.local(s.Box, b.ID)
-	outside := start == block.Outside
+func (x *Index) floodBlock(s *Shadow, b *landblock.Record, start int) bool {
+	box := x.local(s.Box, b.Square())
+	outside := start == landblock.Outdoors
 	if !outside {
 		x.reach(int32(start))
 		outside = x.spread(b, box, 0)
@@ -69,8 +69,8 @@ func (x *Index) floodBlock(s *Shadow, b *block.Block, start int) bool {
 	if outside {
 		done := len(x.order)
 		x.cellsUnder(s, b, func(i int) {
-			for _, p := range b.Cells[i].Portals {
-				if p.To == block.Outside && p.Bounds.Overlaps(box) {
+			for _, p := range b.Rooms()[i].Portals {
+				if p.To == landblock.Outdoors && p.Bounds.Overlaps(box) {
 					x.reach(int32(i))
 				}
 			}
@@ -78,7 +78,7 @@ func (x *Index) floodBlock(s *Shadow, b *block.Block, start int) bool {
 		x.spread(b, box, done)
 	}
 	for _, i := range x.order {
-		s.Indoor = append(s.Indoor, Indoor{b.ID, b.Cells[i].Volume.Key})
+		s.Indoor = append(s.Indoor, Indoor{b.Square(), b.Rooms()[i].Volume.Key})
 		x.reached[i] = false
 	}
 	x.order = x.order[:0]
@@ -92,12 +92,12 @@ func (f *flooder) reach(cell int32) {
 }
 
 // spread goes breadth first from the cells after the first done, and reports whether it met a door.
-func (f *flooder) spread(b *block.Block, box geom.Box, done int) (door bool) {
+func (f *flooder) spread(b *landblock.Record, box geom.Box, done int) (door bool) {
 	for ; done < len(f.order); done++ {
-		for _, p := range b.Cells[f.order[done]].Portals {
+		for _, p := range b.Rooms()[f.order[done]].Portals {
 			switch {
 			case !p.Bounds.Overlaps(box):
-			case p.To == block.Outside:
+			case p.To == landblock.Outdoors:
 				door = true
 			default:
 				f.reach(p.To)

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -35,8 +35,8 @@ type Link struct {
 
 // Indoor is an indoor shadow.
 type Indoor struct {
-	Home block.ID
-	Key  uint64
+	Home landblock.Square
+	Key  landblock.Key
 }
 
 // Shadow is what the index keeps for one owner.
@@ -45,7 +45,7 @@ type Shadow struct {
 	Box    geom.Box
 	Centre geom.Vec3
 	// Links has an entry for each landblock of Rect, row by row. It is empty for an index that is not in use.
-	Rect  block.Rect
+	Rect  landblock.Rect
 	Links []Link
 	// Indoor always has room for every cell, installed or expected, whose bounds overlap Box.
 	Indoor []Indoor
@@ -56,7 +56,7 @@ type Shadow struct {
 
 // Index holds the shadows of all owners, by the owner's index.
 type Index struct {
-	Space   block.Space
+	Space   landblock.Space
 	Table   *column.Table
 	Shadows []Shadow
 
@@ -126,18 +126,20 @@ func (x *Index) Remove(owner int32) {
 	s.Links, s.Indoor = s.Links[:0], s.Indoor[:0]
 }
 
-func (x *Index) local(box geom.Box, id block.ID) geom.Box { return box.Shift(x.Space.Origin(id).Neg()) }
+func (x *Index) local(box geom.Box, id landblock.Square) geom.Box {
+	return box.Shift(x.Space.Origin(id).Neg())
+}
 
 // Reserve tops up the room for an owner's shadows, so that no pending commit needs more.
 func (x *Index) Reserve(owner int32) {
 	s, need := &x.Shadows[owner], 0
-	count := func(b *block.Block) {
+	count := func(b *landblock.Record) {
 		x.cellsUnder(s, b, func(int) { need++ })
 	}
 	for _, l := range s.Links {
-		l.Column.Blocks(s.Rect, count)
+		l.Column.Records(s.Rect, count)
 		for _, b := range l.Column.Expected {
-			if s.Rect.FirstShared(b.Reach) == l.Column.ID {
+			if s.Rect.FirstShared(b.Reach()) == l.Column.ID {
 				count(b)
 			}
 		}
@@ -148,13 +150,13 @@ func (x *Index) Reserve(owner int32) {
 }
 
 // cellsUnder yields the cells of a block whose bounds may overlap an owner's.
-func (x *Index) cellsUnder(s *Shadow, b *block.Block, yield func(cell int)) {
-	if b.CellTree == nil {
+func (x *Index) cellsUnder(s *Shadow, b *landblock.Record, yield func(cell int)) {
+	if b.RoomTree() == nil {
 		return
 	}
 	var walk bvh.Walk
-	walk.AimBox(x.local(s.Box, b.ID))
-	for i := walk.Next(b.CellTree); i >= 0; i = walk.Next(b.CellTree) {
+	walk.AimBox(x.local(s.Box, b.Square()))
+	for i := walk.Next(b.RoomTree()); i >= 0; i = walk.Next(b.RoomTree()) {
 		yield(i)
 	}
 }

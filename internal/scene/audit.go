@@ -3,17 +3,17 @@ package scene
 import (
 	"slices"
 
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/column"
 	"github.com/terrane/terrane/internal/invariants"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Audit checks the table, the shadows and the tallies against a recount. It needs the invariants tag, without which
 // the open changes are not listed.
 func (s *Scene) Audit() {
 	census, resident, residency := column.Census{}, 0, uint64(0)
-	for b := range s.Blocks {
-		resident, residency = resident+1, residency+b.Mark()
+	for b := range s.Records {
+		resident, residency = resident+1, residency+b.PlacedHash()
 		s.countBlock(census, b)
 	}
 	for _, c := range s.opened {
@@ -30,17 +30,17 @@ func (s *Scene) Audit() {
 	invariants.Recount("open changes", s.journal.open, len(s.opened))
 }
 
-func (s *Scene) countBlock(census column.Census, b *block.Block) {
-	census.Of(b.ID).Holds++
-	for id := range b.Reach.All {
-		if census.Of(id).Holds++; id != b.ID {
+func (s *Scene) countBlock(census column.Census, b *landblock.Record) {
+	census.Of(b.Square()).Holds++
+	for id := range b.Reach().All {
+		if census.Of(id).Holds++; id != b.Square() {
 			census.Of(id).Guests++
 		}
 	}
-	for _, v := range b.Visitors {
+	for _, v := range b.Visits() {
 		census.Of(v.Home).Holds++
-		if home := s.table.Get(v.Home); home == nil || !home.Watchers.Has(b.ID) {
-			invariants.Broken("landblock %v does not watch the home of its visitor, %v", b.ID, v.Home)
+		if home := s.table.Get(v.Home); home == nil || !home.Watchers.Has(b.Square()) {
+			invariants.Broken("landblock %v does not watch the home of its visitor, %v", b.Square(), v.Home)
 		}
 	}
 }
@@ -52,12 +52,12 @@ func (c *Change) count(census column.Census) {
 		if counts.Holds++; col != c.home {
 			counts.Promised++
 		}
-		if c.New.CellTree != nil {
+		if c.New.RoomTree() != nil {
 			counts.Expected++
 		}
 	}
 	for i := range c.watched {
-		census.Of(c.New.Visitors[i].Home).Holds++
+		census.Of(c.New.Visits()[i].Home).Holds++
 	}
 }
 

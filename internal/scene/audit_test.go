@@ -11,7 +11,6 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/column"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/sim"
@@ -38,7 +37,7 @@ func newAudited() *audited {
 	a.put(1, content)
 	fixture.Must(a.physics.AddCharacter(physics.CharacterDef{Position: geom.V(52, 0, 52)}))
 	a.World = sim.Of(a.physics)
-	a.home = a.Scene.Shadows.Table.Get(block.ID{})
+	a.home = a.Scene.Shadows.Table.Get(landblock.Square{})
 	a.step()
 	a.hash()
 	fixture.Must(0, a.physics.Save(&a.snapshot))
@@ -56,10 +55,10 @@ func (a *audited) restore() { fixture.Must(0, a.physics.Restore(&a.snapshot)) }
 
 func TestEachInvariantCanBreak(t *testing.T) {
 	for want, spoil := range map[string]func(*audited){
-		"should count {Holds":        func(a *audited) { a.Scene.Shadows.Table.Hold(block.ID{}); a.commit() },
+		"should count {Holds":        func(a *audited) { a.Scene.Shadows.Table.Hold(landblock.Square{}); a.commit() },
 		"Promised:1":                 func(a *audited) { a.home.Promise(); a.restore() },
-		"should count {Holds:0":      func(a *audited) { a.Scene.Shadows.Table.Hold(block.ID{X: 99}); a.step() },
-		"has a guest from":           func(a *audited) { a.home.Guests[0].Block = new(block.Block); a.commit() },
+		"should count {Holds:0":      func(a *audited) { a.Scene.Shadows.Table.Hold(landblock.Square{X: 99}); a.step() },
+		"has a guest from":           func(a *audited) { a.home.Guests[0].Record = new(landblock.Record); a.commit() },
 		"the guests' fringe":         func(a *audited) { a.home.Fringe++; a.commit() },
 		"misdescribes its block":     func(a *audited) { a.home.Plain = false; a.commit() },
 		"whole neighbours":           func(a *audited) { a.home.WholeAround++; a.commit() },

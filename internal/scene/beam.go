@@ -5,16 +5,16 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/column"
 	"github.com/terrane/terrane/internal/narrow"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Feature says whose a triangle or a convex shape is.
 type Feature struct {
-	Thing         `wire:"Thing"`
-	block.Surface `wire:"Surface"`
+	Thing             `wire:"Thing"`
+	landblock.Surface `wire:"Surface"`
 	// Number is that of the triangle, or of an owner's piece; else -1.
 	Number int32 `wire:"Number"`
 }
@@ -55,7 +55,7 @@ func (s *Scene) shine(b *beam, q *Query, box geom.Box) {
 }
 
 // shineIn is shine, given the landblocks under the box.
-func (s *Scene) shineIn(b *beam, q *Query, rect block.Rect, box *geom.Box) {
+func (s *Scene) shineIn(b *beam, q *Query, rect landblock.Rect, box *geom.Box) {
 	var local geom.Box
 	if q.Ago > 0 {
 		s.eachFormer(q, *box, func(index int32, o *Owner) { b.owner(q, formerThing(index, o), o) })
@@ -70,7 +70,7 @@ func (s *Scene) shineIn(b *beam, q *Query, rect block.Rect, box *geom.Box) {
 		}
 		origin := s.Space.Origin(id)
 		localise(&local, box, origin)
-		if home := c.Block; home != nil {
+		if home := c.Record; home != nil {
 			s.fetch(c, local.Min)
 			near := q.Kinds&PartKinds != 0 && home.MayTouch(&local)
 			if q.Kinds&TerrainKind != 0 {
@@ -83,7 +83,7 @@ func (s *Scene) shineIn(b *beam, q *Query, rect block.Rect, box *geom.Box) {
 		if q.Kinds&PartKinds != 0 && (rect.Min != rect.Max || c.NearGuests(&local, s.Space.Size)) {
 			for i := range c.Guests {
 				if g := &c.Guests[i]; g.Overlaps(&local) && g.Takes(rect, id) && s.mayTouch(g, box) {
-					s.shineParts(b, q, g.Block)
+					s.shineParts(b, q, g.Record)
 				}
 			}
 		}
@@ -97,14 +97,14 @@ func (s *Scene) shineIn(b *beam, q *Query, rect block.Rect, box *geom.Box) {
 func (s *Scene) mayTouch(g *column.Guest, box *geom.Box) bool {
 	var local geom.Box
 	localise(&local, box, s.Space.Origin(g.ID))
-	return g.Block.MayTouch(&local)
+	return g.Record.MayTouch(&local)
 }
 
-func (s *Scene) shineGround(b *beam, q *Query, home *block.Block, offset geom.Vec3, local *geom.Box) {
-	g := &home.Ground
+func (s *Scene) shineGround(b *beam, q *Query, home *landblock.Record, offset geom.Vec3, local *geom.Box) {
+	g := home.Heightfield()
 	var f Feature
 	var triangles [2][3]geom.Vec3
-	f.Thing, f.Surface = terrainThing(home), g.Surface
+	f.Thing, f.Surface = terrainThing(home), g.Surface()
 	asked, accepted := false, false
 	g.Walk(b.centre.Sub(offset), b.dir, b.half, b.near, &b.far, func(col, row int) {
 		if !asked {
@@ -123,14 +123,14 @@ func (s *Scene) shineGround(b *beam, q *Query, home *block.Block, offset geom.Ve
 	})
 }
 
-func (s *Scene) shineParts(b *beam, q *Query, home *block.Block) {
-	offset := s.Space.Origin(home.ID).Sub(b.origin)
+func (s *Scene) shineParts(b *beam, q *Query, home *landblock.Record) {
+	offset := s.Space.Origin(home.Square()).Sub(b.origin)
 	var walk bvh.Walk
 	var f Feature
 	var frame shape.Frame
 	b.aim(&walk, offset)
-	for i := walk.Next(home.Tree); i >= 0 && !q.done(); i = walk.Next(home.Tree) {
-		p := &home.Parts[i]
+	for i := walk.Next(home.Tree()); i >= 0 && !q.done(); i = walk.Next(home.Tree()) {
+		p := &home.Parts()[i]
 		f.Thing, f.Surface, f.Number = partThing(home, p), p.Surface(), -1
 		if q.accepts(f.Thing, f.Surface) {
 			p.SetFrame(&frame)
@@ -202,11 +202,11 @@ func (b *beam) mesh(q *Query, s *shape.Shape, frame *shape.Frame, f *Feature) {
 	}
 }
 
-func (s *Scene) shineOwners(b *beam, q *Query, c *column.Column, rect block.Rect, box *geom.Box) {
+func (s *Scene) shineOwners(b *beam, q *Query, c *column.Column, rect landblock.Rect, box *geom.Box) {
 	var walk bvh.Walk
 	b.aim(&walk, s.Space.Origin(c.ID).Sub(b.origin))
 	c.EachOwner(&walk, func(index int32) {
-		if o := &s.Owners[index]; block.Overlap(&o.Bounds, box) && rect.FirstShared(s.Shadows.Shadows[index].Rect) == c.ID && s.current(q, o) {
+		if o := &s.Owners[index]; landblock.Overlap(&o.Bounds, box) && rect.FirstShared(s.Shadows.Shadows[index].Rect) == c.ID && s.current(q, o) {
 			b.owner(q, ownerThing(index, o), o)
 		}
 	})

@@ -1,22 +1,22 @@
 package scene
 
 import (
-	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/landblock"
 )
 
-// EachBlock yields, once each, the blocks that are installed in a rectangle or reach into it.
-func (s *Scene) EachBlock(rect block.Rect, yield func(*block.Block)) {
+// EachRecord yields, once each, the blocks that are installed in a rectangle or reach into it.
+func (s *Scene) EachRecord(rect landblock.Rect, yield func(*landblock.Record)) {
 	for id := range rect.All {
 		c := s.column(id)
 		if c == nil {
 			continue
 		}
-		if c.Block != nil {
-			yield(c.Block)
+		if c.Record != nil {
+			yield(c.Record)
 		}
 		for i := range c.Guests {
 			if g := &c.Guests[i]; g.Takes(rect, id) {
-				yield(g.Block)
+				yield(g.Record)
 			}
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/column"
 	"github.com/terrane/terrane/internal/flood"
 	"github.com/terrane/terrane/internal/invariants"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Change replaces one landblock's block. It is opened, reserved a step at a time, and then applied or dropped.
@@ -17,7 +17,7 @@ import (
 // those holds for the new block, and applying gives up the old one's.
 type Change struct {
 	// Old is what is installed and New what will be. Either may be nil.
-	Old, New *block.Block
+	Old, New *landblock.Record
 	// Edited holds, locally, the leaves that differ. Ground holds the terrain that differs, or is empty.
 	Edited []geom.Box
 	Ground geom.Box
@@ -30,7 +30,7 @@ type Change struct {
 }
 
 // Open starts a change, and supersedes any that is open for the landblock.
-func (s *Scene) Open(c *Change, id block.ID, next *block.Block, owner interface{ Supersede() }) {
+func (s *Scene) Open(c *Change, id landblock.Square, next *landblock.Record, owner interface{ Supersede() }) {
 	s.views.trim(&s.table, s.Resident)
 	home := s.table.Hold(id)
 	s.table.FetchAround(home)
@@ -43,12 +43,12 @@ func (s *Scene) Open(c *Change, id block.ID, next *block.Block, owner interface{
 	if invariants.On {
 		s.opened = append(s.opened, c)
 	}
-	*c = Change{Old: home.Block, New: next, Edited: c.Edited[:0], Ground: geom.EmptyBox(), home: home, reached: c.reached[:0], roomLeft: -1}
+	*c = Change{Old: home.Record, New: next, Edited: c.Edited[:0], Ground: geom.EmptyBox(), home: home, reached: c.reached[:0], roomLeft: -1}
 }
 
 // Wholesale reports whether the landblock comes, goes or changes in detail, so that all of it counts as edited.
 func (c *Change) Wholesale() bool {
-	return c.Old == nil || c.New == nil || c.Old.Complete != c.New.Complete
+	return c.Old == nil || c.New == nil || c.Old.Detail() != c.New.Detail()
 }
 
 // Reserve makes room in one column or for one owner. It reports false, and does nothing, once all is reserved.
@@ -57,12 +57,12 @@ func (s *Scene) Reserve(c *Change) bool {
 	switch {
 	case b == nil:
 		return false
-	case len(c.reached) < b.Reach.Count():
-		s.reserveColumn(c, b.Reach.At(len(c.reached)))
-	case c.watched < len(b.Visitors):
-		s.table.Hold(b.Visitors[c.watched].Home)
+	case len(c.reached) < b.Reach().Count():
+		s.reserveColumn(c, b.Reach().At(len(c.reached)))
+	case c.watched < len(b.Visits()):
+		s.table.Hold(b.Visits()[c.watched].Home)
 		c.watched++
-	case b.CellTree != nil && c.roomIn < len(c.reached):
+	case b.RoomTree() != nil && c.roomIn < len(c.reached):
 		s.reserveOwner(c)
 	default:
 		return false
@@ -70,12 +70,12 @@ func (s *Scene) Reserve(c *Change) bool {
 	return true
 }
 
-func (s *Scene) reserveColumn(c *Change, id block.ID) {
+func (s *Scene) reserveColumn(c *Change, id landblock.Square) {
 	col := s.table.Hold(id)
 	if col != c.home {
 		col.Promise()
 	}
-	if c.New.CellTree != nil {
+	if c.New.RoomTree() != nil {
 		s.Shadows.Expect(c.New)
 		col.Expected = append(col.Expected, c.New)
 	}
@@ -97,7 +97,7 @@ func (s *Scene) reserveOwner(c *Change) {
 }
 
 func (c *Change) unexpect(col *column.Column) {
-	if c.New.CellTree != nil {
+	if c.New.RoomTree() != nil {
 		i := slices.Index(col.Expected, c.New)
 		col.Expected = slices.Delete(col.Expected, i, i+1)
 	}
@@ -113,7 +113,7 @@ func (s *Scene) Drop(c *Change) {
 		s.table.Release(col)
 	}
 	for i := range c.watched {
-		s.table.Release(s.table.Get(c.New.Visitors[i].Home))
+		s.table.Release(s.table.Get(c.New.Visits()[i].Home))
 	}
 	c.home.Pending = nil
 	s.journal.open--
@@ -158,8 +158,8 @@ func (s *Scene) Apply(c *Change) {
 // countsAround reports whether columns keep count of their whole neighbours.
 func (s *Scene) countsAround() bool { return s.Overhang > 0 && s.Overhang < s.Space.Size/2 }
 
-func (s *Scene) uninstall(b *block.Block, home *column.Column) {
-	for id := range b.Reach.All {
+func (s *Scene) uninstall(b *landblock.Record, home *column.Column) {
+	for id := range b.Reach().All {
 		col := s.table.Get(id)
 		if col != home {
 			col.RemoveGuest(b)
@@ -167,8 +167,8 @@ func (s *Scene) uninstall(b *block.Block, home *column.Column) {
 		}
 		s.table.Release(col)
 	}
-	for i := range b.Visitors {
-		s.table.Release(s.table.Get(b.Visitors[i].Home))
+	for i := range b.Visits() {
+		s.table.Release(s.table.Get(b.Visits()[i].Home))
 	}
 	s.table.Release(home)
 	s.Resident--
@@ -183,14 +183,14 @@ func (s *Scene) install(c *Change) {
 		}
 		c.unexpect(col)
 	}
-	for i := range b.Visitors {
-		w := &s.table.Get(b.Visitors[i].Home).Watchers
-		*w = w.With(b.ID)
+	for i := range b.Visits() {
+		w := &s.table.Get(b.Visits()[i].Home).Watchers
+		*w = w.With(b.Square())
 	}
 	if s.extent != everywhere {
-		square := s.square(b.ID)
-		square.Min.Y, square.Max.Y = float64(b.Ground.Low), float64(b.Ground.High)
-		s.include(square.Union(b.Bounds.Shift(s.Space.Origin(b.ID))))
+		square := s.square(b.Square())
+		square.Min.Y, square.Max.Y = b.Heightfield().Range()
+		s.include(square.Union(b.LocalBounds().Shift(s.Space.Origin(b.Square()))))
 	}
 	s.Resident++
 }
@@ -202,27 +202,27 @@ func (s *Scene) disturb(c *Change) {
 	if !c.Ground.Empty() {
 		s.disturbIn(c.Ground.Shift(origin), flood.Content|flood.Terrain)
 	}
-	if len(c.Edited) > 0 && (s.owned(c.Old.Reach) || s.owned(c.New.Reach)) {
+	if len(c.Edited) > 0 && (s.owned(c.Old.Reach()) || s.owned(c.New.Reach())) {
 		for _, box := range c.Edited {
 			s.disturbIn(box.Shift(origin), flood.Content)
 		}
 	}
 	if !c.Wholesale() {
-		if !slices.Equal(c.Old.Visitors, c.New.Visitors) {
+		if !slices.Equal(c.Old.Visits(), c.New.Visits()) {
 			s.disturbIn(s.square(id), flood.Content)
 		}
 		return
 	}
 	s.disturbIn(s.square(id).Grow(s.Overhang), flood.Content)
 	s.disturbSurplus(id)
-	for _, b := range [...]*block.Block{c.Old, c.New} {
-		if b != nil && !b.Bounds.Empty() {
-			s.disturbIn(b.Bounds.Shift(origin), flood.Content)
+	for _, b := range [...]*landblock.Record{c.Old, c.New} {
+		if b != nil && !b.LocalBounds().Empty() {
+			s.disturbIn(b.LocalBounds().Shift(origin), flood.Content)
 		}
 	}
 	for watcher := range c.home.Watchers.All {
-		if col := s.table.Get(watcher); col != nil && col.Owners > 0 && col.Block != nil {
-			for _, v := range col.Block.Visitors {
+		if col := s.table.Get(watcher); col != nil && col.Owners > 0 && col.Record != nil {
+			for _, v := range col.Record.Visits() {
 				if v.Home == id {
 					s.Shadows.Disturb(col, v.Bounds.Shift(s.Space.Origin(watcher)), flood.Content)
 				}
@@ -232,7 +232,7 @@ func (s *Scene) disturb(c *Change) {
 }
 
 // owned reports whether any owner is in a block's reach.
-func (s *Scene) owned(reach block.Rect) bool {
+func (s *Scene) owned(reach landblock.Rect) bool {
 	for id := range reach.All {
 		if s.table.Get(id).Owners > 0 {
 			return true

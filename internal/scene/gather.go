@@ -7,8 +7,8 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Triangle is a triangle of terrain or of a mesh. Both its faces collide. One of terrain winds anticlockwise
@@ -67,9 +67,9 @@ func meets(t *[3]geom.Vec3, box *geom.Box) bool {
 
 // Fingerprint hashes the static geometry and surfaces that may overlap a box of the world. It changes when they
 // do, and not for an edit elsewhere in the same landblock or mesh, nor if the same content goes and comes back.
-func (s *Scene) Fingerprint(box geom.Box, layers uint32) uint64 {
+func (s *Scene) Fingerprint(box geom.Box, layers landblock.Layers) uint64 {
 	var sum uint64
-	add := func(seed uint64, f *block.Surface, points ...geom.Vec3) {
+	add := func(seed uint64, f *landblock.Surface, points ...geom.Vec3) {
 		for _, p := range points {
 			seed = rng.Hash(seed, math.Float64bits(p.X), math.Float64bits(p.Y), math.Float64bits(p.Z))
 		}

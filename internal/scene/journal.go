@@ -3,14 +3,14 @@ package scene
 import (
 	"slices"
 
-	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Journal is told of every change that the game or the streamer makes, in order, while a recording is on. Its
 // methods are called within the guard.
 type Journal interface {
 	// Committed says that a landblock now has a block, or none.
-	Committed(id block.ID, b *block.Block)
+	Committed(id landblock.Square, b *landblock.Record)
 	// Called says that a method of the public API has been called, and has changed something. name is
 	// "package.Type.Method", and the arguments start with the receiver.
 	Called(name string, arguments ...any)
@@ -20,8 +20,8 @@ type Journal interface {
 }
 
 type commit struct {
-	id    block.ID
-	block *block.Block
+	id    landblock.Square
+	block *landblock.Record
 }
 
 // journal holds commits back, since a commit may not allocate or run other code.

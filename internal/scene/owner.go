@@ -5,8 +5,8 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -23,8 +23,8 @@ type Owner struct {
 	Pos    geom.Vec3 `wire:"Pos"`
 	Rot    geom.Quat `wire:"Rot"`
 	// Bounds holds the pieces, in the world.
-	Bounds        geom.Box `wire:"Bounds"`
-	block.Surface `wire:"Surface"`
+	Bounds            geom.Box `wire:"Bounds"`
+	landblock.Surface `wire:"Surface"`
 	// Kind is OwnerKind or SensorKind, and 0 for an index that is not in use.
 	Kind Kind `wire:"Kind"`
 	// Managed is true if a simulation moves the owner, so that the game may not do so through the root.

@@ -3,7 +3,6 @@ package scene
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
@@ -22,13 +21,13 @@ func (s *Scene) TerrainAt(p geom.Vec3) (Hit, bool) {
 	return Hit{}, false
 }
 
-func (s *Scene) terrainIn(id block.ID, p geom.Vec3) (Hit, bool) {
-	b := s.Block(id)
+func (s *Scene) terrainIn(id landblock.Square, p geom.Vec3) (Hit, bool) {
+	b := s.Record(id)
 	if b == nil {
 		return Hit{}, false
 	}
 	local := p.Sub(s.Space.Origin(id))
-	found, ok := b.Ground.Height(local.X, local.Z)
+	found, ok := b.Heightfield().Height(local.X, local.Z)
 	if !ok {
 		return Hit{}, false
 	}
@@ -39,13 +38,13 @@ func (s *Scene) terrainIn(id block.ID, p geom.Vec3) (Hit, bool) {
 
 // CellAt returns the resident indoor cell that holds a point, and its block; or nils. Of several, it is the one
 // with the least landblock and key.
-func (s *Scene) CellAt(p geom.Vec3) (home *block.Block, cell *block.Cell) {
+func (s *Scene) CellAt(p geom.Vec3) (home *landblock.Record, cell *landblock.Room) {
 	id := s.Space.At(p)
 	if c := s.column(id); c != nil {
-		c.Blocks(block.Rect{Min: id, Max: id}, func(b *block.Block) {
-			if b.CellTree != nil && (home == nil || b.ID.Less(home.ID)) {
-				if i := b.CellAt(p.Sub(s.Space.Origin(b.ID))); i >= 0 {
-					home, cell = b, &b.Cells[i]
+		c.Records(landblock.Rect{Min: id, Max: id}, func(b *landblock.Record) {
+			if b.RoomTree() != nil && (home == nil || b.Square().Less(home.Square())) {
+				if i := b.RoomAt(p.Sub(s.Space.Origin(b.Square()))); i >= 0 {
+					home, cell = b, &b.Rooms()[i]
 				}
 			}
 		})
@@ -56,7 +55,7 @@ func (s *Scene) CellAt(p geom.Vec3) (home *block.Block, cell *block.Cell) {
 // NameCell returns the game's name for the cell at a point, as far as resident content tells.
 func (s *Scene) NameCell(p geom.Vec3) shadow.Cell {
 	if home, cell := s.CellAt(p); cell != nil {
-		return shadow.Cell{Landblock: s.ID(home.ID), Key: landblock.Key(cell.Volume.Key)}
+		return shadow.Cell{Landblock: s.Space.OutID(home.Square()), Key: landblock.Key(cell.Volume.Key)}
 	}
 	id := s.Space.At(p)
 	local := p.Sub(s.Space.Origin(id))
@@ -64,7 +63,7 @@ func (s *Scene) NameCell(p geom.Vec3) shadow.Cell {
 }
 
 // OutdoorCell returns the game's name for an outdoor cell.
-func (s *Scene) OutdoorCell(id block.ID, x, z uint) shadow.Cell {
-	column, row := s.Space.OutID(block.ID{X: int32(x), Z: int32(z)})
-	return shadow.Cell{Landblock: s.ID(id), Column: uint8(column), Row: uint8(row)}
+func (s *Scene) OutdoorCell(id landblock.Square, x, z uint) shadow.Cell {
+	at := s.Space.OutID(landblock.Square{X: int32(x), Z: int32(z)})
+	return shadow.Cell{Landblock: s.Space.OutID(id), Column: uint8(at.I), Row: uint8(at.J)}
 }

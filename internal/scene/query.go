@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -27,17 +27,21 @@ const (
 
 // Thing names what was touched: a leaf, or an owner by its index in Key.
 type Thing struct {
-	Key  uint64   `wire:"Key"`
-	Home block.ID `wire:"Home"`
-	Kind Kind     `wire:"Kind"`
+	Key  uint64           `wire:"Key"`
+	Home landblock.Square `wire:"Home"`
+	Kind Kind             `wire:"Kind"`
 }
 
-func partThing(b *block.Block, p *block.Part) Thing { return Thing{p.Key, b.ID, StaticKind << p.Role} }
-func terrainThing(b *block.Block) Thing             { return Thing{block.TerrainKey, b.ID, TerrainKind} }
+func partThing(b *landblock.Record, p *landblock.Part) Thing {
+	return Thing{uint64(p.Key), b.Square(), StaticKind << p.Role}
+}
+func terrainThing(b *landblock.Record) Thing {
+	return Thing{uint64(landblock.TerrainKey), b.Square(), TerrainKind}
+}
 
 // formerThing names an owner that may since have been removed, so it carries its generation in Home.
 func formerThing(index int32, o *Owner) Thing {
-	return Thing{Key: uint64(index), Home: block.ID{X: int32(o.Generation)}, Kind: o.Kind}
+	return Thing{Key: uint64(index), Home: landblock.Square{X: int32(o.Generation)}, Kind: o.Kind}
 }
 
 func ownerThing(index int32, o *Owner) Thing { return Thing{Key: uint64(index), Kind: o.Kind} }
@@ -65,7 +69,7 @@ type Hit struct {
 	// Point is on the thing, in the world, and Normal points from it toward the searcher.
 	Point, Normal geom.Vec3
 	Thing
-	block.Surface
+	landblock.Surface
 	// Triangle is the number of the triangle, or of an owner's piece; else -1.
 	Triangle int32
 }
@@ -81,9 +85,9 @@ func (h *Hit) Before(other *Hit) bool {
 // Query is a search's filter, and then its result.
 type Query struct {
 	Kinds  Kind
-	Layers uint32
+	Layers landblock.Layers
 	// Accept, if it is set, may turn down a thing that Kinds and Layers let through.
-	Accept func(Thing, block.Surface) bool
+	Accept func(Thing, landblock.Surface) bool
 	// Each, if it is set, is given every hit in place of Best, perhaps several for one thing. It returns the
 	// distance beyond which it wants no more.
 	Each func(Hit) float64
@@ -117,12 +121,12 @@ func (q *Query) begin(limit float64) {
 
 func (q *Query) end() { q.Found = q.Found && q.Best.Distance <= q.Unknown+Tie }
 
-func (q *Query) accepts(t Thing, s block.Surface) bool {
+func (q *Query) accepts(t Thing, s landblock.Surface) bool {
 	return q.Kinds&t.Kind != 0 && q.Layers&s.Layers != 0 && (q.Accept == nil || q.Accept(t, s))
 }
 
 // offer takes a hit as its fields, which arrive in registers.
-func (q *Query) offer(distance float64, point, normal geom.Vec3, thing Thing, surface block.Surface, triangle int32) {
+func (q *Query) offer(distance float64, point, normal geom.Vec3, thing Thing, surface landblock.Surface, triangle int32) {
 	h := &q.Best
 	if q.Found && (distance > h.Distance || distance == h.Distance && cmp.Or(thing.Compare(h.Thing), cmp.Compare(triangle, h.Triangle)) >= 0) {
 		return

@@ -5,9 +5,9 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/landblock"
 )
 
 // maxColumns ends a search that would go on for ever through an endless, empty sky. What is beyond is unknown.
@@ -23,9 +23,9 @@ type raySearch struct {
 	near, far   float64   // within the present column
 	end         float64   // of the whole ray
 	// ahead is the block of the column that it goes on to, or nil.
-	ahead *block.Block
+	ahead *landblock.Record
 	// searched holds the last few blocks whose parts have been searched for all the rest of the ray.
-	searched [4]*block.Block
+	searched [4]*landblock.Record
 	searches uint
 }
 
@@ -70,13 +70,13 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 		}
 		ahead, beyond := s.column(next), origin.Sub(s.Space.Origin(next))
 		if ahead != nil {
-			r.ahead = ahead.Block
+			r.ahead = ahead.Record
 			s.fetch(ahead, beyond.AddScaled(dir, r.far))
 		}
 		if s.rayColumn(q, &r, c, id, o); r.far > q.limit+shape.Slack {
 			break
 		}
-		if count == maxColumns || max(next.X, next.Z, -next.X, -next.Z) > block.MaxIndex {
+		if count == maxColumns || max(next.X, next.Z, -next.X, -next.Z) > landblock.MaxIndex {
 			q.unknownAt(r.far)
 			break
 		}
@@ -89,7 +89,7 @@ func (s *Scene) Raycast(q *Query, origin, dir geom.Vec3, limit float64) {
 }
 
 // past reports whether a step from one column to another leaves behind everything that there is.
-func (s *Scene) past(from, to block.ID) bool {
+func (s *Scene) past(from, to landblock.Square) bool {
 	low, e, size := s.Space.Origin(to), &s.extent, s.Space.Size
 	if low.X > e.Min.X && low.X < e.Max.X && low.Z > e.Min.Z && low.Z < e.Max.Z {
 		return false
@@ -107,7 +107,7 @@ func (s *Scene) bordersNear(p geom.Vec3) int32 {
 }
 
 // leave cuts the ray where it leaves a column, and returns the next one; or id if it ends here.
-func (s *Scene) leave(q *Query, r *raySearch, id block.ID, o geom.Vec3) block.ID {
+func (s *Scene) leave(q *Query, r *raySearch, id landblock.Square, o geom.Vec3) landblock.Square {
 	// Rays come in no order, so this does not branch on their signs. The speck puts the exit of one that runs
 	// along an axis out of reach.
 	exit := func(origin, dir float64) (float64, int32) {
@@ -133,14 +133,14 @@ func (s *Scene) rayRim(q *Query, r *raySearch, t float64) {
 	p := r.origin.AddScaled(r.dir, t)
 	var ray shape.Ray
 	for id := range s.Space.Under(geom.Box{Min: p, Max: p}.Grow(4 * shape.Slack)).All {
-		if b := s.Block(id); b != nil {
+		if b := s.Record(id); b != nil {
 			r.aim(&ray, s.Space.Origin(id), 0, min(q.limit, farthest))
 			s.rayGround(q, r, b, &ray)
 		}
 	}
 }
 
-func (s *Scene) rayColumn(q *Query, r *raySearch, c *column.Column, id block.ID, o geom.Vec3) {
+func (s *Scene) rayColumn(q *Query, r *raySearch, c *column.Column, id landblock.Square, o geom.Vec3) {
 	var box geom.Box
 	r.stretch(&box, q, o)
 	sure := c != nil && c.Plain && (c.Surrounded() || s.Overhang == 0) || s.sure(c, &box, q.Kinds)
@@ -171,7 +171,7 @@ func (s *Scene) rayContent(q *Query, r *raySearch, c *column.Column, o geom.Vec3
 	if guests {
 		bvh.Prefetch(&c.Guests[0])
 	}
-	if b := c.Block; b != nil {
+	if b := c.Record; b != nil {
 		var ray shape.Ray
 		ray.Origin, ray.Dir, ray.Near, ray.Far = o, r.dir, r.near, r.far
 		if q.Kinds&PartKinds != 0 && b.MayTouch(box) && r.fresh(b) {
@@ -199,7 +199,7 @@ func segmentBox(origin, dir geom.Vec3, near, far float64) geom.Box {
 	return geom.Box{Min: low, Max: high}
 }
 
-func (s *Scene) rayUnknown(q *Query, r *raySearch, c *column.Column, id block.ID, o geom.Vec3) {
+func (s *Scene) rayUnknown(q *Query, r *raySearch, c *column.Column, id landblock.Square, o geom.Vec3) {
 	var local geom.Box
 	if r.stretch(&local, q, o); s.sure(c, &local, q.Kinds) {
 		return

@@ -3,18 +3,18 @@ package scene
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/landblock"
 )
 
-func (r *raySearch) hasSearched(b *block.Block) bool {
+func (r *raySearch) hasSearched(b *landblock.Record) bool {
 	return r.searched[0] == b || r.searched[1] == b || r.searched[2] == b || r.searched[3] == b
 }
 
 // fresh reports whether a block's parts are still to be searched, and notes that they will be. Neighbours overhang
 // each other, so a ray that crosses their border meets each from both columns.
-func (r *raySearch) fresh(b *block.Block) bool {
+func (r *raySearch) fresh(b *landblock.Record) bool {
 	if r.hasSearched(b) {
 		return false
 	}
@@ -30,8 +30,8 @@ func (s *Scene) rayGuests(q *Query, r *raySearch, c *column.Column, o geom.Vec3,
 		}
 	}
 	for i := range c.Guests {
-		if g := &c.Guests[i]; g.Overlaps(box) && s.grazes(q, r, g, o) && r.fresh(g.Block) {
-			s.rayParts(q, r, g.Block, nil)
+		if g := &c.Guests[i]; g.Overlaps(box) && s.grazes(q, r, g, o) && r.fresh(g.Record) {
+			s.rayParts(q, r, g.Record, nil)
 		}
 	}
 }
@@ -39,11 +39,11 @@ func (s *Scene) rayGuests(q *Query, r *raySearch, c *column.Column, o geom.Vec3,
 // grazes reports whether a ray may touch a guest's parts in the present column. Only a short stretch of it is
 // likely to be within the guest, so the guest's footprint can often tell.
 func (s *Scene) grazes(q *Query, r *raySearch, g *column.Guest, o geom.Vec3) bool {
-	if r.hasSearched(g.Block) {
+	if r.hasSearched(g.Record) {
 		return false
 	}
-	if g.Block == r.ahead && q.limit > r.far {
-		return g.Block.Tree != nil // it is about to be searched anyway
+	if g.Record == r.ahead && q.limit > r.far {
+		return g.Record.Tree() != nil // it is about to be searched anyway
 	}
 	var box geom.Box
 	box.Min, box.Max = g.Min.Wide(), g.Max.Wide()
@@ -52,18 +52,18 @@ func (s *Scene) grazes(q *Query, r *raySearch, g *column.Guest, o geom.Vec3) boo
 		return false
 	}
 	box.Min, box.Max = segment(r.origin.Sub(s.Space.Origin(g.ID)), r.dir, in, out)
-	return g.Block.MayTouch(&box)
+	return g.Record.MayTouch(&box)
 }
 
 // rayParts searches a block's parts for all the rest of the ray. If the ray is in the block's own column, ground is
 // its stretch there, which is tested against the terrain while the first part is being fetched.
-func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, ground *shape.Ray) {
+func (s *Scene) rayParts(q *Query, r *raySearch, b *landblock.Record, ground *shape.Ray) {
 	var ray shape.Ray
-	r.aim(&ray, s.Space.Origin(b.ID), r.near, min(r.end, q.limit))
-	if ground == nil && len(b.Parts) == 1 || ray.Far-ray.Near > 2*s.Space.Size {
-		ray.Near, ray.Far = span(&b.Bounds, ray.Origin, ray.Dir, ray.Near, ray.Far)
+	r.aim(&ray, s.Space.Origin(b.Square()), r.near, min(r.end, q.limit))
+	if ground == nil && len(b.Parts()) == 1 || ray.Far-ray.Near > 2*s.Space.Size {
+		ray.Near, ray.Far = span(b.LocalBounds(), ray.Origin, ray.Dir, ray.Near, ray.Far)
 	}
-	if ray.Far < ray.Near || len(b.Parts) == 1 { // the block's bounds are all that its tree could tell
+	if ray.Far < ray.Near || len(b.Parts()) == 1 { // the block's bounds are all that its tree could tell
 		if s.rayGround(q, r, b, ground); ray.Near <= ray.Far {
 			r.part(q, b, 0, &ray)
 		}
@@ -71,11 +71,11 @@ func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, ground *shape.R
 	}
 	var walk bvh.Walk
 	walk.Aim(ray.Origin.AddScaled(ray.Dir, ray.Near), ray.Dir, geom.Vec3{}, ray.Far-ray.Near)
-	i := walk.Next(b.Tree)
+	i := walk.Next(b.Tree())
 	if i >= 0 {
-		bvh.Prefetch(&b.Parts[i])
+		bvh.Prefetch(&b.Parts()[i])
 	}
-	for s.rayGround(q, r, b, ground); i >= 0; i = walk.Next(b.Tree) {
+	for s.rayGround(q, r, b, ground); i >= 0; i = walk.Next(b.Tree()) {
 		// A hit in a later column does not end a search for any, since it may prove to be beyond the unknown.
 		if r.part(q, b, i, &ray); q.done() && q.limit <= r.far {
 			return
@@ -84,8 +84,8 @@ func (s *Scene) rayParts(q *Query, r *raySearch, b *block.Block, ground *shape.R
 	}
 }
 
-func (r *raySearch) part(q *Query, b *block.Block, index int, ray *shape.Ray) {
-	p := &b.Parts[index]
+func (r *raySearch) part(q *Query, b *landblock.Record, index int, ray *shape.Ray) {
+	p := &b.Parts()[index]
 	if !q.accepts(partThing(b, p), p.Surface()) {
 		return
 	}

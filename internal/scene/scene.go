@@ -21,7 +21,6 @@ import (
 	"github.com/benbjohnson/immutable"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/column"
 	"github.com/terrane/terrane/internal/flood"
 	"github.com/terrane/terrane/internal/guard"
@@ -30,12 +29,12 @@ import (
 
 // Scene is an active root, or a frozen view of one.
 type Scene struct {
-	Space   block.Space
+	Space   landblock.Space
 	perSize float64
 	Guard   guard.Guard
 	table   column.Table
 	// frozen stands in for the table in a view.
-	frozen *immutable.Map[block.ID, *column.Column]
+	frozen *immutable.Map[landblock.Square, *column.Column]
 
 	// Overhang and bounds are the layout's; bounds is endless if it gave none.
 	Overhang  float64
@@ -89,7 +88,7 @@ var everywhere = geom.Box{}.Grow(endless)
 
 // Init readies an empty scene for a layout that has been checked. manifests may be nil.
 func (s *Scene) Init(layout landblock.Layout, manifests landblock.Manifests) {
-	s.Space = block.Space{Size: layout.Grid.Side(), ZUp: layout.Grid.Up == landblock.ZUp}
+	s.Space = landblock.Space{Size: layout.Grid.Side(), ZUp: layout.Grid.Up == landblock.ZUp}
 	s.perSize = 1 / s.Space.Size
 	s.Overhang, s.manifests, s.bounds = layout.Overhang, manifests, everywhere
 	if layout.Bounds != (geom.Box{}) {
@@ -100,7 +99,7 @@ func (s *Scene) Init(layout landblock.Layout, manifests landblock.Manifests) {
 }
 
 // column returns a landblock's column, or nil.
-func (s *Scene) column(id block.ID) *column.Column {
+func (s *Scene) column(id landblock.Square) *column.Column {
 	if s.frozen != nil {
 		c, _ := s.frozen.Get(id)
 		return c
@@ -111,45 +110,39 @@ func (s *Scene) column(id block.ID) *column.Column {
 // fetch starts to bring a column's block into the cache, for a search about a local point.
 func (s *Scene) fetch(c *column.Column, p geom.Vec3) { c.Fetch(p.X*s.perSize, p.Z*s.perSize) }
 
-// Block returns what is installed for a landblock, or nil.
-func (s *Scene) Block(id block.ID) *block.Block {
+// Record returns what is installed for a landblock, or nil.
+func (s *Scene) Record(id landblock.Square) *landblock.Record {
 	if c := s.column(id); c != nil {
-		return c.Block
+		return c.Record
 	}
 	return nil
 }
 
-// Blocks yields every installed block of an active root, in no useful order.
-func (s *Scene) Blocks(yield func(*block.Block) bool) {
+// Records yields every installed block of an active root, in no useful order.
+func (s *Scene) Records(yield func(*landblock.Record) bool) {
 	for c := range s.table.All {
-		if c.Block != nil && !yield(c.Block) {
+		if c.Record != nil && !yield(c.Record) {
 			return
 		}
 	}
 }
 
 // ReadLedger returns one line of an installed block's ledger, and counts it.
-func (s *Scene) ReadLedger(b *block.Block, line int) block.Leaf {
+func (s *Scene) ReadLedger(b *landblock.Record, line int) landblock.Leaf {
 	s.LedgerReads++
-	return b.Leaves[line]
-}
-
-// ID converts an inner id to the game's.
-func (s *Scene) ID(id block.ID) landblock.ID {
-	i, j := s.Space.OutID(id)
-	return landblock.ID{I: i, J: j}
+	return b.Ledger()[line]
 }
 
 // square returns a landblock's column, with no top or bottom.
-func (s *Scene) square(id block.ID) geom.Box {
-	low, high := s.Space.Origin(id), s.Space.Origin(block.ID{X: id.X + 1, Z: id.Z + 1})
+func (s *Scene) square(id landblock.Square) geom.Box {
+	low, high := s.Space.Origin(id), s.Space.Origin(landblock.Square{X: id.X + 1, Z: id.Z + 1})
 	low.Y, high.Y = -endless, endless
 	return geom.Box{Min: low, Max: high}
 }
 
 // Heights returns the range of heights that the source may have content at in a landblock's column. It is
 // inside out if there is none.
-func (s *Scene) Heights(id block.ID) (low, high float64) {
+func (s *Scene) Heights(id landblock.Square) (low, high float64) {
 	square := s.square(id)
 	if !square.Overlaps(s.bounds) {
 		return endless, -endless
@@ -170,7 +163,7 @@ func (s *Scene) Heights(id block.ID) (low, high float64) {
 	return low - pad, high + pad
 }
 
-func (s *Scene) manifest(id block.ID) (m landblock.Manifest, ok bool) {
+func (s *Scene) manifest(id landblock.Square) (m landblock.Manifest, ok bool) {
 	defer func() { _ = recover() }()
-	return s.manifests.Manifest(s.ID(id)), true
+	return s.manifests.Manifest(s.Space.OutID(id)), true
 }

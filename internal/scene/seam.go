@@ -5,26 +5,26 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/landblock"
 )
 
 // seam is the border between two terrains of different resolution. They agree at its ends and not between, so
 // upright slivers lie between them. Searches treat those as part of the higher terrain.
 type seam struct {
-	sides   [2]*block.Block
+	sides   [2]*landblock.Record
 	origins [2]geom.Vec3
 	// The border runs from start along a unit axis, and across points from the first side to the second.
 	start, along, across geom.Vec3
 }
 
 // seam reports whether two landblocks share one.
-func (s *Scene) seam(m *seam, from, to block.ID) bool {
-	a, b := s.Block(from), s.Block(to)
-	if a == nil || b == nil || a.Ground.N == b.Ground.N || from.X != to.X && from.Z != to.Z {
+func (s *Scene) seam(m *seam, from, to landblock.Square) bool {
+	a, b := s.Record(from), s.Record(to)
+	if a == nil || b == nil || a.Heightfield().Side() == b.Heightfield().Side() || from.X != to.X && from.Z != to.Z {
 		return false
 	}
 	across := geom.V(float64(to.X-from.X), 0, float64(to.Z-from.Z))
-	*m = seam{[2]*block.Block{a, b}, [2]geom.Vec3{s.Space.Origin(from), s.Space.Origin(to)}, geom.Vec3{}, geom.V(across.Z, 0, across.X).Abs(), across}
+	*m = seam{[2]*landblock.Record{a, b}, [2]geom.Vec3{s.Space.Origin(from), s.Space.Origin(to)}, geom.Vec3{}, geom.V(across.Z, 0, across.X).Abs(), across}
 	m.start = m.origins[0].Max(m.origins[1])
 	for _, end := range [...]float64{0, s.Space.Size} {
 		if h, ok := m.heights(end); ok && math.Abs(h[0].Distance-h[1].Distance) > 0.01 {
@@ -35,10 +35,10 @@ func (s *Scene) seam(m *seam, from, to block.ID) bool {
 }
 
 // heights returns both sides at a distance along the border, and false if either has a hole there.
-func (m *seam) heights(t float64) (h [2]block.GroundHit, ok bool) {
+func (m *seam) heights(t float64) (h [2]landblock.TerrainHit, ok bool) {
 	for i, side := range m.sides {
 		p := m.start.Sub(m.origins[i]).AddScaled(m.along, t)
-		if h[i], ok = side.Ground.Height(p.X, p.Z); !ok {
+		if h[i], ok = side.Heightfield().Height(p.X, p.Z); !ok {
 			break
 		}
 	}
@@ -46,7 +46,7 @@ func (m *seam) heights(t float64) (h [2]block.GroundHit, ok bool) {
 }
 
 // seamFeature returns what the sliver is between two heights, and whether a query accepts that.
-func (s *Scene) seamFeature(q *Query, m *seam, h *[2]block.GroundHit) (f Feature, higher int, accepted bool) {
+func (s *Scene) seamFeature(q *Query, m *seam, h *[2]landblock.TerrainHit) (f Feature, higher int, accepted bool) {
 	if h[1].Distance > h[0].Distance {
 		higher = 1
 	}
@@ -56,7 +56,7 @@ func (s *Scene) seamFeature(q *Query, m *seam, h *[2]block.GroundHit) (f Feature
 }
 
 // raySeam stops a ray that crosses a seam above one side and below the other.
-func (s *Scene) raySeam(q *Query, r *raySearch, from, to block.ID) {
+func (s *Scene) raySeam(q *Query, r *raySearch, from, to landblock.Square) {
 	var m seam
 	if q.Kinds&TerrainKind == 0 || r.far > q.limit || !s.seam(&m, from, to) {
 		return
@@ -70,15 +70,15 @@ func (s *Scene) raySeam(q *Query, r *raySearch, from, to block.ID) {
 }
 
 // shineSeams gives a beam the slivers within a box of the world.
-func (s *Scene) shineSeams(b *beam, q *Query, rect block.Rect, box *geom.Box) {
+func (s *Scene) shineSeams(b *beam, q *Query, rect landblock.Rect, box *geom.Box) {
 	var m seam
 	for id := range rect.All {
-		for _, next := range [...]block.ID{{X: id.X + 1, Z: id.Z}, {X: id.X, Z: id.Z + 1}} {
+		for _, next := range [...]landblock.Square{{X: id.X + 1, Z: id.Z}, {X: id.X, Z: id.Z + 1}} {
 			if !rect.Has(next) || !s.seam(&m, id, next) {
 				continue
 			}
 			// Both sides are straight from one sample of either to the next.
-			stepA, stepB := m.sides[0].Ground.Step, m.sides[1].Ground.Step
+			stepA, stepB := m.sides[0].Heightfield().Step(), m.sides[1].Heightfield().Step()
 			from, to := max(0, box.Min.Sub(m.start).Dot(m.along)), min(s.Space.Size-shape.Slack, box.Max.Sub(m.start).Dot(m.along))
 			i, j := math.Floor(from/stepA), math.Floor(from/stepB)
 			for t := max(i*stepA, j*stepB); t <= to; {
@@ -114,7 +114,7 @@ func (s *Scene) shineSliver(b *beam, q *Query, m *seam, from, to float64) {
 		tips[0] = at(from+float64(k*(to-from)), first[0].Distance+float64(k*(last[0].Distance-first[0].Distance)))
 		tips[1] = tips[0]
 	}
-	for end, h := range [...]*[2]block.GroundHit{&first, &last} {
+	for end, h := range [...]*[2]landblock.TerrainHit{&first, &last} {
 		t := [...]float64{from, to}[end]
 		f, higher, accepted := s.seamFeature(q, m, h)
 		if !accepted || h[higher].Distance-h[1-higher].Distance < shape.Slack {

@@ -2,19 +2,19 @@ package scene
 
 import (
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/flood"
+	"github.com/terrane/terrane/landblock"
 )
 
 // State is a scene at one moment. It refers to its blocks, and copies none.
 type State struct {
-	Space   block.Space    `wire:"Space"`
-	Blocks  []*block.Block `wire:"Blocks"`
-	Owners  []Owner        `wire:"Owners"`
-	free    []int32        `wire:"free"`
-	shades  []shade        `wire:"shades"`
-	now     uint64         `wire:"now"`
-	surplus savedSurplus   `wire:"surplus"`
+	Space   landblock.Space     `wire:"Space"`
+	Records []*landblock.Record `wire:"Blocks"`
+	Owners  []Owner             `wire:"Owners"`
+	free    []int32             `wire:"free"`
+	shades  []shade             `wire:"shades"`
+	now     uint64              `wire:"now"`
+	surplus savedSurplus        `wire:"surplus"`
 	// residency is the version of Blocks, or nothing if they were read from a file.
 	residency version `wire:"-"`
 }
@@ -35,10 +35,10 @@ type version struct {
 // Save copies the scene into a state. It allocates only if that has never been as large.
 func (s *Scene) Save(to *State) {
 	if now := (version{s, s.version}); to.residency != now {
-		clear(to.Blocks)
-		to.Space, to.Blocks, to.residency = s.Space, to.Blocks[:0], now
-		for b := range s.Blocks {
-			to.Blocks = append(to.Blocks, b)
+		clear(to.Records)
+		to.Space, to.Records, to.residency = s.Space, to.Records[:0], now
+		for b := range s.Records {
+			to.Records = append(to.Records, b)
 		}
 	}
 	to.now = s.History.Now
@@ -57,7 +57,7 @@ func (s *Scene) Restore(from *State) {
 	s.restoreSurplus(&from.surplus)
 	if from.residency != (version{s, s.version}) {
 		s.Journal()
-		s.restoreBlocks(from.Blocks)
+		s.restoreRecords(from.Records)
 		s.journal.forget() // a recording is given the whole state instead
 		if from.residency.scene == s {
 			s.version = from.residency.number
@@ -91,17 +91,17 @@ type restoring struct{}
 
 func (restoring) Supersede() {}
 
-func (s *Scene) restoreBlocks(blocks []*block.Block) {
+func (s *Scene) restoreRecords(blocks []*landblock.Record) {
 	s.stamp++
 	for _, b := range blocks {
-		if s.Block(b.ID) != b {
-			s.replace(b.ID, b)
+		if s.Record(b.Square()) != b {
+			s.replace(b.Square(), b)
 		}
-		s.table.Get(b.ID).Stamp = s.stamp
+		s.table.Get(b.Square()).Stamp = s.stamp
 	}
 	replaced := len(s.Restored)
 	for c := range s.table.All {
-		if c.Block != nil && c.Stamp != s.stamp {
+		if c.Record != nil && c.Stamp != s.stamp {
 			s.Restored = append(s.Restored, c.ID)
 		}
 	}
@@ -114,12 +114,12 @@ func (s *Scene) restoreBlocks(blocks []*block.Block) {
 }
 
 // replace does a whole change at once, as if all its leaves differed.
-func (s *Scene) replace(id block.ID, b *block.Block) {
+func (s *Scene) replace(id landblock.Square, b *landblock.Record) {
 	c := &s.restoration
 	for s.Open(c, id, b, restoring{}); s.Reserve(c); {
 	}
-	if !c.Wholesale() && (c.Old.CellTree != nil || c.New.CellTree != nil) {
-		c.Edited = append(c.Edited, c.Old.Bounds.Union(c.New.Bounds))
+	if !c.Wholesale() && (c.Old.RoomTree() != nil || c.New.RoomTree() != nil) {
+		c.Edited = append(c.Edited, c.Old.LocalBounds().Union(*c.New.LocalBounds()))
 	}
 	s.Apply(c)
 	s.Restored = append(s.Restored, id)
@@ -128,7 +128,7 @@ func (s *Scene) replace(id block.ID, b *block.Block) {
 // rollback is what Save and Restore keep in a scene.
 type rollback struct {
 	// Restored lists the landblocks that the last Restore changed.
-	Restored []block.ID
+	Restored []landblock.Square
 	// Residency is a hash of which version of each landblock is installed.
 	Residency uint64
 
@@ -138,9 +138,9 @@ type rollback struct {
 }
 
 // installed notes that one block has taken the place of another. Either may be nil.
-func (r *rollback) installed(old, now *block.Block) {
+func (r *rollback) installed(old, now *landblock.Record) {
 	r.versions++
-	r.version, r.Residency = r.versions, r.Residency-old.Mark()+now.Mark()
+	r.version, r.Residency = r.versions, r.Residency-old.PlacedHash()+now.PlacedHash()
 }
 
 // Touched lists the owners that have changed, for as long as somebody wants to know.

@@ -8,24 +8,24 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/flood"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Surplus is what an overlay puts in a column, of which the source's bounds and manifest know nothing. It is unknown
 // while it is absent. Once a scene has it, it is immutable.
 type Surplus struct {
-	ID block.ID `wire:"ID"`
+	ID landblock.Square `wire:"ID"`
 	// Parts has a box of the world for each home of statics that reach into the column. The column's own holds all its
 	// statics, wherever they reach.
-	Parts []block.Visitor `wire:"Parts"`
+	Parts []landblock.Visit `wire:"Parts"`
 	// The terrain is at most Sunk lower than the source's, and Raised higher.
 	Sunk   float64 `wire:"Sunk"`
 	Raised float64 `wire:"Raised"`
 }
 
 // surpluses is nil until there has been one.
-type surpluses = *immutable.Map[block.ID, *Surplus]
+type surpluses = *immutable.Map[landblock.Square, *Surplus]
 
 func (u *Surplus) equal(to *Surplus) bool {
 	return u.Sunk == to.Sunk && u.Raised == to.Raised && slices.Equal(u.Parts, to.Parts)
@@ -33,7 +33,7 @@ func (u *Surplus) equal(to *Surplus) bool {
 
 var noSurplus Surplus
 
-func (s *Scene) surplusOf(id block.ID) *Surplus {
+func (s *Scene) surplusOf(id landblock.Square) *Surplus {
 	if s.surplus != nil {
 		if u, ok := s.surplus.Get(id); ok {
 			return u
@@ -55,7 +55,7 @@ func (s *Scene) SetSurplus(u Surplus) bool {
 
 func (s *Scene) putSurplus(u *Surplus) {
 	if s.surplus == nil {
-		s.surplus = immutable.NewMap[block.ID, *Surplus](idHasher{})
+		s.surplus = immutable.NewMap[landblock.Square, *Surplus](idHasher{})
 	}
 	if u.equal(&noSurplus) {
 		s.surplus = s.surplus.Delete(u.ID)
@@ -89,9 +89,9 @@ func (s *Scene) movedGround(u *Surplus) geom.Box {
 }
 
 // eachAbsentSurplus is eachUnknown for the surplus of a column that is not whole. A whole one lists it as visitors.
-func (s *Scene) eachAbsentSurplus(id block.ID, box geom.Box, kinds Kind, yield func(geom.Box)) {
+func (s *Scene) eachAbsentSurplus(id landblock.Square, box geom.Box, kinds Kind, yield func(geom.Box)) {
 	u := s.surplusOf(id)
-	if kinds&TerrainKind != 0 && s.Block(id) == nil {
+	if kinds&TerrainKind != 0 && s.Record(id) == nil {
 		if ground := s.movedGround(u); !ground.Empty() && ground.Overlaps(box) {
 			yield(ground)
 		}
@@ -107,7 +107,7 @@ func (s *Scene) eachAbsentSurplus(id block.ID, box geom.Box, kinds Kind, yield f
 }
 
 // disturbSurplus finds the owners that may wait, in any column, for the surplus of a landblock that comes or goes.
-func (s *Scene) disturbSurplus(id block.ID) {
+func (s *Scene) disturbSurplus(id landblock.Square) {
 	for _, p := range s.surplusOf(id).Parts {
 		if p.Home == id {
 			s.disturbIn(p.Bounds.Grow(1), flood.Content)

@@ -3,13 +3,13 @@ package scene
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/landblock"
 )
 
 // sure reports cheaply that a column has nothing unknown in a local box. If it is false, ask eachUnknown.
 func (s *Scene) sure(c *column.Column, box *geom.Box, kinds Kind) bool {
-	if c == nil || c.Block == nil {
+	if c == nil || c.Record == nil {
 		return kinds&FixedKinds == 0
 	}
 	if kinds&PartKinds == 0 {
@@ -20,12 +20,12 @@ func (s *Scene) sure(c *column.Column, box *geom.Box, kinds Kind) bool {
 }
 
 // wholeAround reports whether the neighbours that may overhang a local box are whole, and no others may.
-func (s *Scene) wholeAround(id block.ID, box *geom.Box) bool {
+func (s *Scene) wholeAround(id landblock.Square, box *geom.Box) bool {
 	near := s.Overhang + 2*shape.Slack
 	far := s.Space.Size - near
-	around := block.Rect{
-		Min: block.ID{X: id.X - bit(box.Min.X <= near), Z: id.Z - bit(box.Min.Z <= near)},
-		Max: block.ID{X: id.X + bit(box.Max.X >= far), Z: id.Z + bit(box.Max.Z >= far)},
+	around := landblock.Rect{
+		Min: landblock.Square{X: id.X - bit(box.Min.X <= near), Z: id.Z - bit(box.Min.Z <= near)},
+		Max: landblock.Square{X: id.X + bit(box.Max.X >= far), Z: id.Z + bit(box.Max.Z >= far)},
 	}
 	for other := range around.All {
 		if other != id && !s.Whole(other) {
@@ -45,15 +45,15 @@ func bit(b bool) int32 {
 // eachUnknown yields the boxes of the world where content of the given kinds may be absent, and that overlap a
 // box of the world within one column. There are three sorts: the column itself with its surplus, a visitor whose
 // home is not whole, and the band that a neighbour which is not whole may overhang.
-func (s *Scene) eachUnknown(id block.ID, box geom.Box, kinds Kind, yield func(geom.Box)) {
-	b := s.Block(id)
-	manifested := func(id block.ID, reach float64) {
+func (s *Scene) eachUnknown(id landblock.Square, box geom.Box, kinds Kind, yield func(geom.Box)) {
+	b := s.Record(id)
+	manifested := func(id landblock.Square, reach float64) {
 		absent := s.square(id).Grow(reach)
 		if absent.Min.Y, absent.Max.Y = s.Heights(id); absent.Min.Y <= absent.Max.Y && absent.Overlaps(box) {
 			yield(absent)
 		}
 	}
-	if b == nil && kinds&FixedKinds != 0 || b != nil && !b.Complete && kinds&PartKinds != 0 {
+	if b == nil && kinds&FixedKinds != 0 || b != nil && b.Detail() != landblock.Near && kinds&PartKinds != 0 {
 		manifested(id, 0)
 		s.eachAbsentSurplus(id, box, kinds, yield)
 		return
@@ -62,8 +62,8 @@ func (s *Scene) eachUnknown(id block.ID, box geom.Box, kinds Kind, yield func(ge
 		return
 	}
 	origin := s.Space.Origin(id)
-	for i := range b.Visitors {
-		v := &b.Visitors[i]
+	for i := range b.Visits() {
+		v := &b.Visits()[i]
 		if bounds := v.Bounds.Shift(origin); bounds.Overlaps(box) && !s.Whole(v.Home) {
 			yield(bounds)
 		}
@@ -80,7 +80,7 @@ func (s *Scene) eachUnknown(id block.ID, box geom.Box, kinds Kind, yield func(ge
 func intersect(a, b geom.Box) geom.Box { return geom.Box{Min: a.Min.Max(b.Min), Max: a.Max.Min(b.Max)} }
 
 // Whole reports whether a landblock is resident with all its content.
-func (s *Scene) Whole(id block.ID) bool {
+func (s *Scene) Whole(id landblock.Square) bool {
 	c := s.column(id)
 	return c != nil && c.Whole
 }
@@ -92,7 +92,7 @@ func (s *Scene) EachUnknown(box geom.Box, kinds Kind, yield func(geom.Box)) {
 }
 
 // eachUnknownIn is EachUnknown, given the landblocks under the box.
-func (s *Scene) eachUnknownIn(rect block.Rect, box *geom.Box, kinds Kind, yield func(geom.Box)) {
+func (s *Scene) eachUnknownIn(rect landblock.Rect, box *geom.Box, kinds Kind, yield func(geom.Box)) {
 	var local geom.Box
 	for id := range rect.All {
 		if localise(&local, box, s.Space.Origin(id)); !s.sure(s.column(id), &local, kinds) {
@@ -117,7 +117,7 @@ func (s *Scene) Known(box geom.Box, kinds Kind) bool {
 // terrain may yet arrive overhead and lift what is there, so that waits as if it were.
 func (s *Scene) Beneath(p geom.Vec3) bool {
 	id := s.Space.At(p)
-	if s.Block(id) != nil {
+	if s.Record(id) != nil {
 		return false
 	}
 	low, high := s.Heights(id)
@@ -151,6 +151,6 @@ func slab(low, high, origin, dir, near, far float64) (float64, float64) {
 }
 
 // Ready is Known for whole landblocks.
-func (s *Scene) Ready(rect block.Rect, kinds Kind) bool {
+func (s *Scene) Ready(rect landblock.Rect, kinds Kind) bool {
 	return s.Known(s.square(rect.Min).Union(s.square(rect.Max)).Grow(float64(-s.Space.Size*0x1p-20)), kinds)
 }

@@ -3,8 +3,8 @@ package scene
 import (
 	"github.com/benbjohnson/immutable"
 
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/landblock"
 )
 
 // viewLog lists the columns that changed since the last view. It is idle until a view is asked for.
@@ -44,8 +44,8 @@ func (v *viewLog) trim(t *column.Table, resident int) {
 
 type idHasher struct{}
 
-func (idHasher) Hash(id block.ID) uint32  { return column.Hash(id) }
-func (idHasher) Equal(a, b block.ID) bool { return a == b }
+func (idHasher) Hash(id landblock.Square) uint32  { return column.Hash(id) }
+func (idHasher) Equal(a, b landblock.Square) bool { return a == b }
 
 // View returns a frozen picture of the static world, and the number of columns copied to make it.
 func (s *Scene) View() (*Handle, int) {
@@ -53,10 +53,10 @@ func (s *Scene) View() (*Handle, int) {
 	if v.last != nil && v.stale == nil && v.last.scene.surplus == s.surplus {
 		return v.last, 0
 	}
-	var frozen *immutable.Map[block.ID, *column.Column]
+	var frozen *immutable.Map[landblock.Square, *column.Column]
 	copied := 0
 	freeze := func(c *column.Column) {
-		if copied++; c.Block == nil && len(c.Guests) == 0 {
+		if copied++; c.Record == nil && len(c.Guests) == 0 {
 			frozen = frozen.Delete(c.ID)
 		} else {
 			frozen = frozen.Set(c.ID, c.Frozen())
@@ -66,7 +66,7 @@ func (s *Scene) View() (*Handle, int) {
 		frozen = v.last.scene.frozen
 		v.drain(&s.table, freeze)
 	} else {
-		frozen = immutable.NewMap[block.ID, *column.Column](idHasher{})
+		frozen = immutable.NewMap[landblock.Square, *column.Column](idHasher{})
 		for c := range s.table.All {
 			freeze(c)
 		}

@@ -7,7 +7,6 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/landblock"
 )
@@ -49,8 +48,8 @@ type Body struct {
 	PrevRot geom.Quat `wire:"PrevRot"`
 	Moved   uint64    `wire:"Moved"`
 	// Mask is the layers that it collides with. Two bodies collide if each is on a layer in the other's mask.
-	Mask        uint32  `wire:"Mask"`
-	Restitution float32 `wire:"Restitution"`
+	Mask        landblock.Layers `wire:"Mask"`
+	Restitution float32          `wire:"Restitution"`
 	// Slot is for the system that moves the body, to find its own state by.
 	Slot int32 `wire:"Slot"`
 	// Aboard is one more than the index of the body whose frame it is in, or 0. The stepper sets it.
@@ -106,7 +105,7 @@ func (w *World) Check(def *Def) (o scene.Owner, b Body, err error) {
 		}
 	}
 	f := def.Surface
-	if o.Surface, err = block.NewSurface(f.Tag, f.Material, uint32(f.Layers), f.Friction); err != nil {
+	if o.Surface, err = f.Resolved(); err != nil {
 		return o, b, fmt.Errorf("%w: %w", collision.ErrArgument, err)
 	}
 	var ok bool
@@ -118,9 +117,9 @@ func (w *World) Check(def *Def) (o scene.Owner, b Body, err error) {
 	case !(def.Restitution >= 0 && def.Restitution <= 1):
 		return o, b, fmt.Errorf("%w: restitution must be from 0 to 1, not %g", collision.ErrArgument, def.Restitution)
 	}
-	b = Body{Kind: def.Kind, Vel: s.Space.In(def.Velocity), Spin: s.Space.In(def.Spin), Mask: uint32(def.Mask), Restitution: float32(def.Restitution)}
+	b = Body{Kind: def.Kind, Vel: s.Space.In(def.Velocity), Spin: s.Space.In(def.Spin), Mask: def.Mask, Restitution: float32(def.Restitution)}
 	if b.Mask == 0 {
-		b.Mask = ^uint32(0)
+		b.Mask = ^landblock.Layers(0)
 	}
 	b.PrevPos, b.PrevRot = o.Pos, o.Rot
 	return o, b, nil

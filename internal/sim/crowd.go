@@ -3,9 +3,9 @@ package sim
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/walker"
+	"github.com/terrane/terrane/landblock"
 )
 
 // crowd is the characters.
@@ -87,7 +87,7 @@ func (w *World) moveCharacters() {
 		b.Vel = velocity
 		if bounds := c.Bounds(feet); c.Parked {
 			// What it waits for may be far below, such as a dungeon that reaches in.
-			bounds.Min.Y = -block.MaxHeight
+			bounds.Min.Y = -landblock.MaxHeight
 			w.Scene.Want(i, bounds.Union(o.Bounds))
 		} else if feet != o.Pos && w.Scene.Shadows.Holds(bounds) {
 			w.Move(i, feet, o.Rot, bounds)
@@ -129,7 +129,7 @@ func (w *World) StandsOn(i int32) int32 { return w.Walker(i).Deck() }
 // neighbours is the world as a character sees it.
 type neighbours World
 
-func (n *neighbours) Blocks(i int32, layers uint32) bool {
+func (n *neighbours) Blocks(i int32, layers landblock.Layers) bool {
 	return (*World)(n).Kind(i) == None || n.Bodies[i].Mask&layers != 0
 }
 

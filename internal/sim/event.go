@@ -53,5 +53,5 @@ func (w *World) Name(t scene.Thing) collision.Thing {
 	if t.Kind&scene.FixedKinds == 0 {
 		return collision.Thing{Kind: collision.Kind(t.Kind), Owner: w.Scene.Handle(int32(t.Key))}
 	}
-	return collision.Thing{Kind: collision.Kind(t.Kind), Landblock: w.Scene.ID(t.Home), Key: landblock.Key(t.Key)}
+	return collision.Thing{Kind: collision.Kind(t.Kind), Landblock: w.Scene.Space.OutID(t.Home), Key: landblock.Key(t.Key)}
 }

@@ -3,12 +3,12 @@ package sim
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/walker"
+	"github.com/terrane/terrane/landblock"
 )
 
 // entity is what is hashed of every owner. The names are what a comparison of two runs reports.
@@ -17,8 +17,8 @@ type entity struct {
 	rotation       geom.Quat
 	velocity, spin geom.Vec3
 	centre         geom.Vec3
-	surface        block.Surface
-	mask           uint32
+	surface        landblock.Surface
+	mask           landblock.Layers
 	restitution    float32
 	generation     uint32
 	aboard         int32

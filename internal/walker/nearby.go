@@ -6,9 +6,9 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/landblock"
 )
 
 // The capsule rests Skin away from what it touches, but is cast with only inner around it, and then backed off.
@@ -144,7 +144,7 @@ func (n *nearby) touching(feet geom.Vec3, gap float64, yield func(*obstacle, *na
 	n.bound(&box, feet, feet, gap)
 	n.touched = n.touched[:0]
 	for i := range n.obstacles {
-		if o := &n.obstacles[i]; !o.beyond(feet, gap) && block.Overlap(&o.bounds, &box) && n.approach(o, feet).Distance <= gap {
+		if o := &n.obstacles[i]; !o.beyond(feet, gap) && landblock.Overlap(&o.bounds, &box) && n.approach(o, feet).Distance <= gap {
 			n.touched = append(n.touched, o)
 		}
 	}
@@ -175,7 +175,7 @@ func (n *nearby) cast(feet, dir geom.Vec3, length float64) bump {
 	capsule := n.capsule(feet, inner)
 	for i := range n.obstacles {
 		o := &n.obstacles[i]
-		if n.carried && o.along || o.beyond(feet, inner) && o.beyond(end, inner) || !block.Overlap(&o.bounds, &box) {
+		if n.carried && o.along || o.beyond(feet, inner) && o.beyond(end, inner) || !landblock.Overlap(&o.bounds, &box) {
 			continue
 		}
 		// An obstacle is convex, so it lies behind the plane of its closest approach.

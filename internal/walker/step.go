@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/landblock"
 )
 
 // MaxSpeed bounds each part of a character's velocity, and terminalSpeed its fall, in m/s.
@@ -24,7 +24,7 @@ const (
 // Bodies is what a character needs to know of the other owners.
 type Bodies interface {
 	// Blocks reports whether an owner collides with a character on the given layers.
-	Blocks(owner int32, layers uint32) bool
+	Blocks(owner int32, layers landblock.Layers) bool
 	// Yields reports whether an owner is a dynamic body, which moves out of a character's way and not it.
 	Yields(owner int32) bool
 	// Carry returns how far the point of an owner that was at p has gone in this tick.
@@ -54,7 +54,7 @@ type Mover struct {
 
 // Step runs one tick, and returns where the character's feet have gone and its velocity. If it is parked, that is
 // where they were.
-func (m *Mover) Step(w *Walker, feet geom.Vec3, mask uint32) (geom.Vec3, geom.Vec3) {
+func (m *Mover) Step(w *Walker, feet geom.Vec3, mask landblock.Layers) (geom.Vec3, geom.Vec3) {
 	start := feet
 	if w.Placed || w.Buried {
 		feet = m.surface(w, feet, mask)
@@ -95,7 +95,7 @@ func (m *Mover) Step(w *Walker, feet geom.Vec3, mask uint32) (geom.Vec3, geom.Ve
 var alongRims = [...]geom.Vec3{{Y: 1, Z: 1}, {X: 1, Y: 1}, {Y: 1}}
 
 // move returns where the tick takes the character, relative to the origin, and what it then stands on.
-func (m *Mover) move(w *Walker, carry geom.Vec3, mask uint32) (geom.Vec3, footing) {
+func (m *Mover) move(w *Walker, carry geom.Vec3, mask landblock.Layers) (geom.Vec3, footing) {
 	at := m.separate(w, m.ride(w, carry), mask)
 	if w.Grounded && w.Jump > 0 {
 		m.leaveGround(w, carry)
@@ -128,7 +128,7 @@ func (m *Mover) carry(w *Walker, feet geom.Vec3) geom.Vec3 {
 }
 
 // look gathers all that the character could touch in this tick.
-func (m *Mover) look(w *Walker, feet, carry geom.Vec3, mask uint32) {
+func (m *Mover) look(w *Walker, feet, carry geom.Vec3, mask landblock.Layers) {
 	reach := float64(w.Wish.Len() * m.Dt)
 	// A move along a slope rises or falls by at most this. Then there is a step, or a jump or a fall.
 	vertical := float64(2*reach*w.gradient()) + float64((math.Abs(w.Rise)+w.Jump+float64(m.Gravity*m.Dt))*m.Dt)
@@ -141,10 +141,10 @@ func (m *Mover) look(w *Walker, feet, carry geom.Vec3, mask uint32) {
 	m.gatherFor(w, feet, m.room, mask)
 }
 
-func (m *Mover) gatherFor(w *Walker, feet geom.Vec3, box geom.Box, mask uint32) {
+func (m *Mover) gatherFor(w *Walker, feet geom.Vec3, box geom.Box, mask landblock.Layers) {
 	layers := m.Scene.Owners[w.Owner].Layers
 	q := scene.Query{Kinds: scene.FixedKinds | scene.OwnerKind, Layers: mask}
-	q.Accept = func(t scene.Thing, _ block.Surface) bool {
+	q.Accept = func(t scene.Thing, _ landblock.Surface) bool {
 		return t.Kind != scene.OwnerKind || int32(t.Key) != w.Owner && m.Bodies.Blocks(int32(t.Key), layers)
 	}
 	m.build, m.origin = w.Build, feet
@@ -163,7 +163,7 @@ func (m *Mover) inAbsent() bool {
 }
 
 // Fits reports whether a character could be of another height where it is.
-func (m *Mover) Fits(w *Walker, feet geom.Vec3, height float64, mask uint32) bool {
+func (m *Mover) Fits(w *Walker, feet geom.Vec3, height float64, mask landblock.Layers) bool {
 	if height <= w.Height {
 		return true
 	}
@@ -201,7 +201,7 @@ func (m *Mover) ride(w *Walker, carry geom.Vec3) geom.Vec3 {
 }
 
 // separate moves the capsule out of whatever it is in, and never through anything fixed to do so.
-func (m *Mover) separate(w *Walker, at geom.Vec3, mask uint32) geom.Vec3 {
+func (m *Mover) separate(w *Walker, at geom.Vec3, mask landblock.Layers) geom.Vec3 {
 	pushed := 0.0
 	for range 4 {
 		deepest, fixed := narrow.Contact{Distance: inner / 2}, false
@@ -241,7 +241,7 @@ func (m *Mover) separate(w *Walker, at geom.Vec3, mask uint32) geom.Vec3 {
 
 // climbOut frees a capsule whose middle is in something fixed, and whose shortest way out is blocked, as it is by the
 // ground under a crate. It goes up to the first place with room, if there is one within highestClimb.
-func (m *Mover) climbOut(w *Walker, at geom.Vec3, mask uint32) geom.Vec3 {
+func (m *Mover) climbOut(w *Walker, at geom.Vec3, mask landblock.Layers) geom.Vec3 {
 	box := m.room.Union(m.room.Shift(at))
 	box.Max.Y += highestClimb
 	m.gatherFor(w, m.origin, box, mask)
@@ -256,7 +256,7 @@ func (m *Mover) climbOut(w *Walker, at geom.Vec3, mask uint32) geom.Vec3 {
 }
 
 // widen gathers again, so that the rest of the tick can set off from anywhere within a distance.
-func (m *Mover) widen(w *Walker, by float64, mask uint32) {
+func (m *Mover) widen(w *Walker, by float64, mask landblock.Layers) {
 	m.gatherFor(w, m.origin, m.room.Grow(by), mask)
 }
 

@@ -3,6 +3,7 @@ package walker
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/scene"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Terrain is a sheet, and a character may rightly be beneath it, in a cave or a dungeon. These keep it from getting
@@ -10,7 +11,7 @@ import (
 
 // surface puts a character on top of terrain that has arrived or risen over it, or that it was placed beneath with
 // nothing to stand on.
-func (m *Mover) surface(w *Walker, feet geom.Vec3, mask uint32) geom.Vec3 {
+func (m *Mover) surface(w *Walker, feet geom.Vec3, mask landblock.Layers) geom.Vec3 {
 	ground, ok := m.Scene.TerrainAt(feet)
 	if !ok || ground.Layers&mask == 0 || w.Under {
 		return feet
@@ -33,16 +34,16 @@ func (m *Mover) indoors(w *Walker, feet geom.Vec3) bool {
 
 // inCave reports whether a character that was placed at a depth under terrain was meant to be there. A floor shows
 // that, unless the terrain came afterwards: then it takes a roof too.
-func (m *Mover) inCave(w *Walker, feet geom.Vec3, depth float64, mask uint32) bool {
+func (m *Mover) inCave(w *Walker, feet geom.Vec3, depth float64, mask landblock.Layers) bool {
 	return m.hasFloor(w, feet, mask) && (!w.Buried || m.meets(feet.AddScaled(up, w.Radius), up, depth-w.Radius, mask))
 }
 
-func (m *Mover) hasFloor(w *Walker, feet geom.Vec3, mask uint32) bool {
+func (m *Mover) hasFloor(w *Walker, feet geom.Vec3, mask landblock.Layers) bool {
 	return m.meets(feet.AddScaled(up, w.Radius), down, scene.Never, mask)
 }
 
 // meets reports whether there is, or may yet be, something other than terrain along a ray.
-func (m *Mover) meets(from, dir geom.Vec3, distance float64, mask uint32) bool {
+func (m *Mover) meets(from, dir geom.Vec3, distance float64, mask landblock.Layers) bool {
 	q := scene.Query{Kinds: scene.PartKinds, Layers: mask, Any: true}
 	m.Scene.Raycast(&q, from, dir, distance)
 	return q.Found || q.Unknown != scene.Never
@@ -50,7 +51,7 @@ func (m *Mover) meets(from, dir geom.Vec3, distance float64, mask uint32) bool {
 
 // staysAbove notes which side of the terrain a move ends on. It refuses one that goes from over terrain to
 // beneath it with nothing below, as is possible where two landblocks' terrains do not meet.
-func (m *Mover) staysAbove(w *Walker, feet geom.Vec3, mask uint32) bool {
+func (m *Mover) staysAbove(w *Walker, feet geom.Vec3, mask landblock.Layers) bool {
 	ground, ok := m.Scene.TerrainAt(feet)
 	ok = ok && ground.Layers&mask != 0
 	under := ok && ground.Distance < -w.Radius

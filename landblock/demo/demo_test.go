@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
@@ -29,10 +28,10 @@ func load(w *Source, id landblock.ID, detail landblock.Detail) landblock.Content
 	return c
 }
 
-func prepare(t *testing.T, w *Source, id landblock.ID) *block.Block {
+func prepare(t *testing.T, w *Source, id landblock.ID) *landblock.Record {
 	r, err := landblock.Prepare(landblock.Grid{}, id, load(w, id, landblock.Near))
 	require.NoError(t, err)
-	return (*block.Handle)(r).Block()
+	return r
 }
 
 // survey returns the landmarks, and every landblock of two regions, one at the world's corner.
@@ -119,14 +118,15 @@ func TestManifestsAndVisitorsAccountForEverything(t *testing.T) {
 	layout, visits := w.Layout(), 0
 	for _, id := range survey(w) {
 		b, m := prepare(t, w, id), w.Manifest(id)
-		require.True(t, m.Low <= float64(b.Ground.Low) && float64(b.Ground.High) <= m.High)
-		for _, leaf := range b.Leaves[:len(b.Leaves)-1] {
+		low, high := b.Heightfield().Range()
+		require.True(t, m.Low <= low && high <= m.High)
+		for _, leaf := range b.Ledger()[:len(b.Ledger())-1] {
 			bounds := geom.EmptyBox()
-			for _, box := range new(block.Cursor).AppendBounds(nil, b, leaf.Key) {
+			for _, box := range new(landblock.Cursor).AppendBounds(nil, b, leaf.Key) {
 				bounds = bounds.Union(box.Shift(origin(id)))
 			}
 			require.True(t, layout.Bounds.Contains(bounds), "%v %v", id, bounds)
-			for under := range b.Space.Under(bounds).All {
+			for under := range b.Space().Under(bounds).All {
 				other := landblock.ID{I: under.X, J: under.Z}
 				m := w.Manifest(other)
 				require.True(t, !m.Empty && m.Low <= bounds.Min.Y && bounds.Max.Y <= m.High, "%v in %v", bounds, other)
@@ -155,15 +155,15 @@ func TestDungeonsAreConnectedDeepAndFarReaching(t *testing.T) {
 	for i := 0; i < len(w.regions); i += 29 {
 		d := &w.regions[i].dungeon
 		b := prepare(t, w, d.home)
-		require.False(t, column(landblock.ID{}).Grow(64).Contains(b.Bounds))
+		require.False(t, column(landblock.ID{}).Grow(64).Contains(*b.LocalBounds()))
 		hole := geom.Box{Min: geom.V(float64(d.col*quad), lowest, float64(d.row*quad)), Max: geom.V(float64((d.col+1)*quad), highest, float64((d.row+1)*quad))}
-		for j := range b.Cells {
-			cell := &b.Cells[j]
+		for j := range b.Rooms() {
+			cell := &b.Rooms()[j]
 			require.Less(t, cell.Depth, 1e5)
 			require.True(t, cell.Bounds.Max.Y < -10 || hole.Grow(0.01).Contains(cell.Bounds))
-			require.Equal(t, j, b.CellAt(cell.Volume.Bounds().Centre()), "cells overlap")
-			centre := b.Space.Origin(b.Space.At(cell.Bounds.Centre())).Add(geom.V(size/2, cell.Bounds.Centre().Y, size/2))
-			require.Equal(t, -1, b.CellAt(centre))
+			require.Equal(t, j, b.RoomAt(cell.Volume.Bounds().Centre()), "cells overlap")
+			centre := b.Space().Origin(b.Space().At(cell.Bounds.Centre())).Add(geom.V(size/2, cell.Bounds.Centre().Y, size/2))
+			require.Equal(t, -1, b.RoomAt(centre))
 		}
 	}
 }
@@ -172,7 +172,7 @@ func TestASeedGivesTheSameWorldOnEveryCPU(t *testing.T) {
 	hash := func(seed uint64) (sum uint64) {
 		w := New(seed)
 		for _, id := range survey(w)[20:80] {
-			sum = rng.Hash(sum, prepare(t, w, id).Hash, math.Float64bits(w.Manifest(id).High))
+			sum = rng.Hash(sum, prepare(t, w, id).Hash(), math.Float64bits(w.Manifest(id).High))
 		}
 		return sum
 	}

@@ -130,7 +130,7 @@ func (v Vehicle) Wheels(into []Wheel) ([]Wheel, error) {
 		}
 		if out.Grounded {
 			out.Ground, out.Point, out.Normal, out.Load, out.Slip = e.World.Name(t.Thing), space.Out(t.Point), space.Out(t.Normal), w.Load, w.Slip
-			out.Surface = landblock.Surface{Tag: t.Tag, Material: t.Material, Layers: landblock.Layers(t.Layers), Friction: t.Friction}
+			out.Surface = t.Surface
 			if t.Kind == scene.OwnerKind {
 				out.Ground.Owner.Generation = t.Generation
 			}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/block"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
 	"github.com/terrane/terrane/physics/rigid/internal/mass"
@@ -71,7 +71,7 @@ type WheelDef struct {
 }
 
 // roadCar fills in the chassis and the wheels, if they are left out.
-func (def *VehicleDef) roadCar(space block.Space) {
+func (def *VehicleDef) roadCar(space landblock.Space) {
 	if c := &def.Chassis; c.Shape == nil && len(c.Parts) == 0 {
 		c.Shape, c.CentreShift = shape.Box(space.Out(geom.V(0.9, 0.35, 2.1))), cmp.Or(c.CentreShift, space.Out(geom.V(0, -0.2, 0)))
 		if c.Density == 0 {
@@ -102,7 +102,7 @@ func (s *settings) take(name string, value, fallback, least, most float64) float
 }
 
 // build checks the definition of a vehicle whose chassis has some matter and weighs gravity N/kg.
-func (def *VehicleDef) build(space block.Space, m *mass.Properties, gravity float64) (v dynamics.Vehicle, wheels []wheel.Wheel, err error) {
+func (def *VehicleDef) build(space landblock.Space, m *mass.Properties, gravity float64) (v dynamics.Vehicle, wheels []wheel.Wheel, err error) {
 	var s settings
 	perKg := func(name string, value, fallback, most float64) float64 {
 		return s.take("a vehicle's "+name, value, float64(fallback*m.Mass), 0, float64(most*m.Mass))

@@ -6,6 +6,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
 )
 
 // A corridor is a parabola that a free body is expected to keep near until some tick, and along which it meets
@@ -124,8 +125,9 @@ func short(box geom.Box, radius, top float64, ticks uint64) bool {
 func (e *Engine) top(p vec) float64 {
 	sc := e.World.Scene
 	id := sc.Space.At(p)
-	if b := sc.Block(id); b != nil && b.Complete {
-		return max(b.Bounds.Max.Y, float64(b.Ground.High))
+	if b := sc.Record(id); b != nil && b.Detail() == landblock.Near {
+		_, high := b.Heightfield().Range()
+		return max(b.LocalBounds().Max.Y, high)
 	}
 	_, top := sc.Heights(id)
 	return top

@@ -8,9 +8,9 @@ package dynamics
 
 import (
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/rigid/internal/pool"
 	"github.com/terrane/terrane/physics/rigid/internal/touch"
 )
@@ -108,7 +108,7 @@ func New(w *sim.World, workers, subSteps int) *Engine {
 	for i := range e.workers {
 		w := &e.workers[i]
 		w.index = int32(i)
-		w.ray.Accept = func(t scene.Thing, _ block.Surface) bool { return e.bears(w.chassis, t) }
+		w.ray.Accept = func(t scene.Thing, _ landblock.Surface) bool { return e.bears(w.chassis, t) }
 	}
 	j := &e.jobs
 	j.aim, j.search, j.collide, j.advance = e.aimJob, e.searchJob, e.collideJob, e.advanceJob

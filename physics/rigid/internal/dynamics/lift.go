@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 )
 
@@ -114,7 +114,7 @@ func (e *Engine) depth(i int32) float64 {
 		return 0
 	}
 	column := o.Bounds.Shift(p.centre.Neg())
-	column.Max.Y = max(column.Max.Y, block.MaxHeight-p.centre.Y)
+	column.Max.Y = max(column.Max.Y, landblock.MaxHeight-p.centre.Y)
 	e.gather(w, i, scene.TerrainKind, p.centre, column)
 	top := -math.MaxFloat64
 	for k := range w.patch.Triangles {

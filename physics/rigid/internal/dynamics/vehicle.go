@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/block"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 )
 
@@ -34,13 +34,13 @@ type Vehicle struct {
 // Tread is what a wheel's ray found in the last step that its vehicle took.
 type Tread struct {
 	// Thing has no Kind if it found nothing. Generation is that of an owner.
-	scene.Thing   `wire:"Thing"`
-	block.Surface `wire:"Surface"`
-	Generation    uint32    `wire:"Generation"`
-	Point         geom.Vec3 `wire:"Point"`
-	Normal        geom.Vec3 `wire:"Normal"`
-	holds         vec       `wire:"holds"` // see bearing
-	lift          float64   `wire:"lift"`
+	scene.Thing       `wire:"Thing"`
+	landblock.Surface `wire:"Surface"`
+	Generation        uint32    `wire:"Generation"`
+	Point             geom.Vec3 `wire:"Point"`
+	Normal            geom.Vec3 `wire:"Normal"`
+	holds             vec       `wire:"holds"` // see bearing
+	lift              float64   `wire:"lift"`
 }
 
 // AddVehicle puts a dynamic body on wheels.

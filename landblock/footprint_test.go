@@ -1,4 +1,4 @@
-package block
+package landblock
 
 import (
 	"testing"
@@ -15,17 +15,17 @@ func TestFootprintMissesNoBoxAndSparesOpenGround(t *testing.T) {
 	draw := func(in geom.Box, size float64) geom.Box {
 		return geom.BoxAround(r.In(in), geom.V(r.Range(0, size), 1, r.Range(0, size)))
 	}
-	var f Footprint
-	f.Reset(&field)
+	var f footprint
+	f.reset(&field)
 	boxes := make([]geom.Box, 40)
 	for i := range boxes {
 		boxes[i] = draw(field, 4)
-		f.Mark(&boxes[i])
+		f.mark(&boxes[i])
 	}
 	spared := 0
 	for i := range 5000 {
 		query := draw(field.Grow(10), []float64{0, 2, 30}[i%3])
-		if f.Meets(&query) {
+		if f.meets(&query) {
 			continue
 		}
 		spared++

@@ -1,4 +1,4 @@
-module github.com/terrane/terrane/internal/block/asm
+module github.com/terrane/terrane/landblock/asm
 
 go 1.26.0
 

@@ -1,4 +1,4 @@
-package block
+package landblock
 
 import (
 	"math"
@@ -15,26 +15,26 @@ const MaxIndex = 1<<31 - 1<<16
 // MaxHeight bounds heights, and positions within a landblock, in metres.
 const MaxHeight = 1e7
 
-// ID addresses a landblock in the inner axes.
-type ID struct {
+// Square addresses a landblock in the inner axes.
+type Square struct {
 	X int32 `wire:"X"`
 	Z int32 `wire:"Z"`
 }
 
 // Less orders ids by row and then by column.
-func (a ID) Less(b ID) bool { return a.Z < b.Z || a.Z == b.Z && a.X < b.X }
+func (a Square) Less(b Square) bool { return a.Z < b.Z || a.Z == b.Z && a.X < b.X }
 
 // Rect is a rectangle of landblocks that includes both corners.
 type Rect struct {
-	Min ID `wire:"Min"`
-	Max ID `wire:"Max"`
+	Min Square `wire:"Min"`
+	Max Square `wire:"Max"`
 }
 
 // NoRect holds no landblock.
-func NoRect() Rect { return Rect{Min: ID{1, 1}} }
+func NoRect() Rect { return Rect{Min: Square{1, 1}} }
 
 // Has reports whether id is in r.
-func (r Rect) Has(id ID) bool {
+func (r Rect) Has(id Square) bool {
 	return r.Min.X <= id.X && id.X <= r.Max.X && r.Min.Z <= id.Z && id.Z <= r.Max.Z
 }
 
@@ -45,16 +45,16 @@ func (r Rect) Count() int {
 }
 
 // At returns landblock i of r, counting row by row.
-func (r Rect) At(i int) ID {
+func (r Rect) At(i int) Square {
 	width := r.Max.X - r.Min.X + 1
-	return ID{r.Min.X + int32(i)%width, r.Min.Z + int32(i)/width}
+	return Square{r.Min.X + int32(i)%width, r.Min.Z + int32(i)/width}
 }
 
 // All yields the landblocks of r, row by row.
-func (r Rect) All(yield func(ID) bool) {
+func (r Rect) All(yield func(Square) bool) {
 	for z := r.Min.Z; z <= r.Max.Z; z++ {
 		for x := r.Min.X; x <= r.Max.X; x++ {
-			if !yield(ID{x, z}) {
+			if !yield(Square{x, z}) {
 				return
 			}
 		}
@@ -63,7 +63,7 @@ func (r Rect) All(yield func(ID) bool) {
 
 // FirstShared returns the first landblock of two rectangles that overlap. Something listed in every landblock
 // of one is visited once by a search of the other, if the search takes it only there.
-func (r Rect) FirstShared(s Rect) ID { return ID{max(r.Min.X, s.Min.X), max(r.Min.Z, s.Min.Z)} }
+func (r Rect) FirstShared(s Rect) Square { return Square{max(r.Min.X, s.Min.X), max(r.Min.Z, s.Min.Z)} }
 
 // Space relates the game's axes to the inner ones, in which Y is up, and positions to landblocks. A Z-up world
 // is turned by cycling its axes, which is exact and keeps handedness.
@@ -94,20 +94,28 @@ func (s Space) InBox(b geom.Box) geom.Box { return geom.Box{Min: s.In(b.Min), Ma
 // OutBox is Out for a box.
 func (s Space) OutBox(b geom.Box) geom.Box { return geom.Box{Min: s.Out(b.Min), Max: s.Out(b.Max)} }
 
-// InID takes the game's two indices to an id.
-func (s Space) InID(i, j int32) ID {
+// InID takes a landblock's id to the inner axes.
+func (s Space) InID(id ID) Square {
 	if s.ZUp {
-		return ID{j, i}
+		return Square{id.J, id.I}
 	}
-	return ID{i, j}
+	return Square{id.I, id.J}
 }
 
 // OutID undoes InID.
-func (s Space) OutID(id ID) (i, j int32) {
+func (s Space) OutID(square Square) ID {
 	if s.ZUp {
-		return id.Z, id.X
+		return ID{square.Z, square.X}
 	}
-	return id.X, id.Z
+	return ID{square.X, square.Z}
+}
+
+// Grid undoes [Grid.Space].
+func (s Space) Grid() Grid {
+	if s.ZUp {
+		return Grid{Size: s.Size, Up: ZUp}
+	}
+	return Grid{Size: s.Size}
 }
 
 // Holds reports whether an inner position is finite and within the addressable world.
@@ -132,14 +140,14 @@ func (s Space) Index(x float64) int32 {
 }
 
 // At returns the landblock under a position.
-func (s Space) At(p geom.Vec3) ID {
+func (s Space) At(p geom.Vec3) Square {
 	// Most positions are well within a landblock, and rounding cannot matter.
 	x, z := p.X/s.Size, p.Z/s.Size
 	i, j := math.Floor(x), math.Floor(z)
 	if math.Abs(x-i-0.5) < 0.5-0x1p-20 && math.Abs(z-j-0.5) < 0.5-0x1p-20 && math.Abs(i)+math.Abs(j) < 1<<30 {
-		return ID{int32(i), int32(j)}
+		return Square{int32(i), int32(j)}
 	}
-	return ID{s.Index(p.X), s.Index(p.Z)}
+	return Square{s.Index(p.X), s.Index(p.Z)}
 }
 
 // Under returns the landblocks under a box.
@@ -158,7 +166,7 @@ func (s Space) Between(low, high geom.Vec3) Rect {
 }
 
 // Origin returns the low corner of a landblock, at height 0.
-func (s Space) Origin(id ID) geom.Vec3 {
+func (s Space) Origin(id Square) geom.Vec3 {
 	return geom.Vec3{X: float64(float64(id.X) * s.Size), Z: float64(float64(id.Z) * s.Size)}
 }
 
@@ -181,11 +189,11 @@ func (s Space) Cells(b geom.Box) uint64 {
 }
 
 // With returns the least rectangle that holds r and id.
-func (r Rect) With(id ID) Rect {
+func (r Rect) With(id Square) Rect {
 	if r.Count() == 0 {
 		return Rect{id, id}
 	}
-	return Rect{ID{min(r.Min.X, id.X), min(r.Min.Z, id.Z)}, ID{max(r.Max.X, id.X), max(r.Max.Z, id.Z)}}
+	return Rect{Square{min(r.Min.X, id.X), min(r.Min.Z, id.Z)}, Square{max(r.Max.X, id.X), max(r.Max.Z, id.Z)}}
 }
 
 // InQuat takes the rotation of a body from the game's axes to the inner ones.

@@ -1,4 +1,4 @@
-package block
+package landblock
 
 import (
 	"math"
@@ -7,34 +7,34 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 )
 
-// groundRay is a ray as terrain sees it: at time t it is at height y + t·dy, over (u + t·du, v + t·dv) in quads.
-type groundRay struct {
+// terrainRay is a ray as terrain sees it: at time t it is at height y + t·dy, over (u + t·du, v + t·dv) in quads.
+type terrainRay struct {
 	u, v, y, du, dv, dy float64
 	// slack is [solid.Slack] in quads.
 	slack float64
 }
 
-func (g *Ground) aim(ray *groundRay, r *shape.Ray) {
-	ray.u, ray.v, ray.y = float64(r.Origin.X*g.PerStep), float64(r.Origin.Z*g.PerStep), r.Origin.Y
-	ray.du, ray.dv, ray.dy = float64(r.Dir.X*g.PerStep), float64(r.Dir.Z*g.PerStep), r.Dir.Y
-	ray.slack = float64(shape.Slack * g.PerStep)
+func (g *Heightfield) aim(ray *terrainRay, r *shape.Ray) {
+	ray.u, ray.v, ray.y = float64(r.Origin.X*g.perStep), float64(r.Origin.Z*g.perStep), r.Origin.Y
+	ray.du, ray.dv, ray.dy = float64(r.Dir.X*g.perStep), float64(r.Dir.Z*g.perStep), r.Dir.Y
+	ray.slack = float64(shape.Slack * g.perStep)
 }
 
 // meets returns when the ray is in the plane of a facet, from (u, v) within the facet's quad.
-func (r *groundRay) meets(f facet, u, v float64) float64 {
+func (r *terrainRay) meets(f facet, u, v float64) float64 {
 	return (f.base + float64(u*f.du) + float64(v*f.dv) - r.y) / (r.dy - float64(r.du*f.du) - float64(r.dv*f.dv))
 }
 
 // Raycast finds the first hit, from above or below, between r.Near and the lesser of r.Far and limit.
-func (g *Ground) Raycast(r *shape.Ray, limit float64, hit *GroundHit) bool {
+func (g *Heightfield) Raycast(r *shape.Ray, limit float64, hit *TerrainHit) bool {
 	near, far := r.Near, min(r.Far, limit)
-	if g.N == 0 || near > far {
+	if g.n == 0 || near > far {
 		return false
 	}
-	if above := float64(g.High) + shape.Slack - r.Origin.Y; r.Dir.Y*near > above && r.Dir.Y*far > above {
+	if above := float64(g.high) + shape.Slack - r.Origin.Y; r.Dir.Y*near > above && r.Dir.Y*far > above {
 		return false
 	}
-	var ray groundRay
+	var ray terrainRay
 	g.aim(&ray, r)
 	if found, ok := g.rayWithin(&ray, near, far, hit); ok {
 		return found
@@ -66,8 +66,8 @@ const longestSkim = 8 * tileQuads
 
 // under finds the triangle that the ray is over at a time, if it is farther than a margin from its edges, along both
 // axes together. The quad may be a hole.
-func (g *Ground) under(r *groundRay, t, margin float64) (col, row, half int, ok bool) {
-	u, v, n := r.u+float64(r.du*t), r.v+float64(r.dv*t), float64(g.N)
+func (g *Heightfield) under(r *terrainRay, t, margin float64) (col, row, half int, ok bool) {
+	u, v, n := r.u+float64(r.du*t), r.v+float64(r.dv*t), float64(g.n)
 	if !(u > 0 && v > 0 && u < n && v < n) {
 		return 0, 0, 0, false
 	}
@@ -80,7 +80,7 @@ func (g *Ground) under(r *groundRay, t, margin float64) (col, row, half int, ok 
 }
 
 // rayFacet finds where the ray meets the plane of a triangle, if that is between two times and it is not a hole.
-func (g *Ground) rayFacet(r *groundRay, col, row, half int, near, far float64, hit *GroundHit) bool {
+func (g *Heightfield) rayFacet(r *terrainRay, col, row, half int, near, far float64, hit *TerrainHit) bool {
 	quad := g.Quad(col, row)
 	f := g.facet(col, row, half, quad.Flip)
 	t := r.meets(f, r.u-float64(col), r.v-float64(row))
@@ -92,7 +92,7 @@ func (g *Ground) rayFacet(r *groundRay, col, row, half int, near, far float64, h
 }
 
 // rayWithin answers for a ray that stays well within one triangle, as most short ones do.
-func (g *Ground) rayWithin(r *groundRay, near, far float64, hit *GroundHit) (found, ok bool) {
+func (g *Heightfield) rayWithin(r *terrainRay, near, far float64, hit *TerrainHit) (found, ok bool) {
 	reach := float64((math.Abs(r.du) + math.Abs(r.dv)) * (far - near))
 	if reach > 0.5 {
 		return false, false
@@ -102,8 +102,8 @@ func (g *Ground) rayWithin(r *groundRay, near, far float64, hit *GroundHit) (fou
 }
 
 // rayCrossing finds the hit between two times that a skim gave, if it is well within the one triangle there.
-func (g *Ground) rayCrossing(r *groundRay, safe, doubt float64, hit *GroundHit) bool {
-	var found GroundHit
+func (g *Heightfield) rayCrossing(r *terrainRay, safe, doubt float64, hit *TerrainHit) bool {
+	var found TerrainHit
 	col, row, half, ok := g.under(r, float64((safe+doubt)/2), r.slack)
 	if !ok || safe == doubt || !g.rayFacet(r, col, row, half, safe, doubt, &found) {
 		return false
@@ -116,7 +116,7 @@ func (g *Ground) rayCrossing(r *groundRay, safe, doubt float64, hit *GroundHit) 
 }
 
 // rayQuad tests one quad that is not a hole, and writes hit only if the ray meets it within limit.
-func (g *Ground) rayQuad(r *groundRay, col, row int, limit float64, hit *GroundHit) bool {
+func (g *Heightfield) rayQuad(r *terrainRay, col, row int, limit float64, hit *TerrainHit) bool {
 	flip := g.Quad(col, row).Flip
 	u, v := r.u-float64(col), r.v-float64(row)
 	var f [2]facet

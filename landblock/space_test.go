@@ -1,4 +1,4 @@
-package block
+package landblock
 
 import (
 	"math"
@@ -45,14 +45,14 @@ func TestCellsAreThoseUnderABox(t *testing.T) {
 }
 
 func TestARectangleListsWhatItHas(t *testing.T) {
-	r := NoRect().With(ID{2, -1}).With(ID{-1, 1})
+	r := NoRect().With(Square{2, -1}).With(Square{-1, 1})
 	all := slices.Collect(r.All)
 	require.Len(t, all, 12)
 	require.Equal(t, 12, r.Count())
 	for i, id := range all {
 		require.True(t, r.Has(id) && r.At(i) == id && (i == 0 || all[i-1].Less(id)))
 	}
-	require.False(t, r.Has(ID{3, 0}))
+	require.False(t, r.Has(Square{3, 0}))
 	require.Empty(t, slices.Collect(NoRect().All))
-	require.Equal(t, math.MaxInt32, Rect{ID{-MaxIndex, -MaxIndex}, ID{MaxIndex, MaxIndex}}.Count())
+	require.Equal(t, math.MaxInt32, Rect{Square{-MaxIndex, -MaxIndex}, Square{MaxIndex, MaxIndex}}.Count())
 }

@@ -1,4 +1,4 @@
-package block
+package landblock
 
 //go:generate go run -C asm .
 

@@ -1,4 +1,4 @@
-package block
+package landblock
 
 import (
 	"math"
@@ -16,30 +16,30 @@ import (
 const groundSize = 192
 
 // forEachGround gives terrain of several resolutions, on both sides of a tile's, plain and with holes and flips.
-func forEachGround(check func(g *Ground, r *rng.Rand)) {
+func forEachGround(check func(g *Heightfield, r *rng.Rand)) {
 	for _, n := range []int{1, 2, 7, 8, 9, 16, 21} {
 		for _, special := range []bool{false, true} {
 			r := rng.New(uint64(n))
-			g := Ground{N: n, Step: groundSize / float64(n), PerStep: float64(n) / groundSize}
+			g := Heightfield{n: n, step: groundSize / float64(n), perStep: float64(n) / groundSize}
 			for i := range (n + 1) * (n + 1) {
-				g.Heights = append(g.Heights, float32(20*geom.Sin(4*float64(i%(n+1))/float64(n))+r.Range(-0.3, 0.3)*g.Step))
+				g.heights = append(g.heights, float32(20*geom.Sin(4*float64(i%(n+1))/float64(n))+r.Range(-0.3, 0.3)*g.step))
 			}
 			for i := 0; special && i < n*n; i++ {
-				g.Quads = append(g.Quads, Quad{Hole: i > 0 && r.Intn(5) == 0, Flip: r.Intn(2) == 0})
+				g.quads = append(g.quads, Quad{Hole: i > 0 && r.Intn(5) == 0, Flip: r.Intn(2) == 0})
 			}
 			if special && n > 2 {
-				g.Heights[len(g.Heights)-1], g.Quads[n*n-1].Hole = float32(math.NaN()), true
+				g.heights[len(g.heights)-1], g.quads[n*n-1].Hole = float32(math.NaN()), true
 			}
-			g.Index()
+			g.index()
 			check(&g, &r)
 		}
 	}
 }
 
-func solidQuads(g *Ground) func(yield func(col, row int) bool) {
+func solidQuads(g *Heightfield) func(yield func(col, row int) bool) {
 	return func(yield func(col, row int) bool) {
-		for i := range g.N * g.N {
-			if !g.Quad(i%g.N, i/g.N).Hole && !yield(i%g.N, i/g.N) {
+		for i := range g.n * g.n {
+			if !g.Quad(i%g.n, i/g.n).Hole && !yield(i%g.n, i/g.n) {
 				return
 			}
 		}
@@ -53,7 +53,7 @@ func randomRay(r *rng.Rand) shape.Ray {
 }
 
 // bruteRay returns the first crossing of any triangle, and whether the ray passes too near an edge to call.
-func bruteRay(g *Ground, ray *shape.Ray) (hit GroundHit, found, graze bool) {
+func bruteRay(g *Heightfield, ray *shape.Ray) (hit TerrainHit, found, graze bool) {
 	hit.Distance = ray.Far
 	for col, row := range solidQuads(g) {
 		for half, tri := range g.Triangles(col, row) {
@@ -63,7 +63,7 @@ func bruteRay(g *Ground, ray *shape.Ray) (hit GroundHit, found, graze bool) {
 			if margin := min(u, v, 1-u-v); d >= 0 && d <= ray.Far && margin > -1e-4 {
 				graze = graze || margin < 1e-4
 				if d <= hit.Distance {
-					hit, found = GroundHit{d, e.Cross(f).Unit(), col, row, half}, true
+					hit, found = TerrainHit{d, e.Cross(f).Unit(), col, row, half}, true
 				}
 			}
 		}
@@ -71,7 +71,7 @@ func bruteRay(g *Ground, ray *shape.Ray) (hit GroundHit, found, graze bool) {
 	return hit, found, graze
 }
 
-func requireSameHit(t *testing.T, want, got GroundHit) {
+func requireSameHit(t *testing.T, want, got TerrainHit) {
 	t.Helper()
 	require.Equal(t, [3]int{want.Col, want.Row, want.Half}, [3]int{got.Col, got.Row, got.Half})
 	require.InDelta(t, want.Distance, got.Distance, 1e-7)
@@ -79,13 +79,13 @@ func requireSameHit(t *testing.T, want, got GroundHit) {
 }
 
 func TestRaysAgreeWithEveryTriangle(t *testing.T) {
-	forEachGround(func(g *Ground, r *rng.Rand) {
+	forEachGround(func(g *Heightfield, r *rng.Rand) {
 		hits := 0
 		for range 600 {
 			ray := randomRay(r)
-			var got GroundHit
+			var got TerrainHit
 			if want, found, graze := bruteRay(g, &ray); !graze {
-				require.Equal(t, found, g.Raycast(&ray, ray.Far, &got), "%d quads, %v", g.N, ray)
+				require.Equal(t, found, g.Raycast(&ray, ray.Far, &got), "%d quads, %v", g.n, ray)
 				if found {
 					requireSameHit(t, want, got)
 					hits++
@@ -97,7 +97,7 @@ func TestRaysAgreeWithEveryTriangle(t *testing.T) {
 }
 
 func TestHeightsAgreeWithEveryTriangle(t *testing.T) {
-	forEachGround(func(g *Ground, r *rng.Rand) {
+	forEachGround(func(g *Heightfield, r *rng.Rand) {
 		for range 200 {
 			ray := shape.Ray{Origin: geom.V(r.Range(-5, 197), 500, r.Range(-5, 197)), Dir: geom.V(0, -1, 0), Far: 1000}
 			if want, found, graze := bruteRay(g, &ray); !graze {
@@ -112,18 +112,18 @@ func TestHeightsAgreeWithEveryTriangle(t *testing.T) {
 }
 
 func TestEveryEdgeCornerAndBorderIsGround(t *testing.T) {
-	forEachGround(func(g *Ground, r *rng.Rand) {
+	forEachGround(func(g *Heightfield, r *rng.Rand) {
 		for col, row := range solidQuads(g) {
 			for i := range 12 {
 				tri := g.Triangles(col, row)[i%2]
 				p := tri[i%3].AddScaled(tri[(i+1)%3].Sub(tri[i%3]), r.Float()*float64(i/6))
 				hit, ok := g.Height(p.X, p.Z)
-				require.True(t, ok && math.Abs(hit.Distance-p.Y) < 1e-9, "%d quads, at %v", g.N, p)
+				require.True(t, ok && math.Abs(hit.Distance-p.Y) < 1e-9, "%d quads, at %v", g.n, p)
 				for _, dir := range []geom.Vec3{{Y: -1}, {Y: 1}, r.Direction()} {
 					back := r.Range(0, 500)
 					ray := shape.Ray{Origin: p.AddScaled(dir, -back), Dir: dir, Far: back + 1e-6}
 					if !g.Raycast(&ray, ray.Far, &hit) {
-						t.Fatalf("%d quads: %v passed through %v", g.N, ray, p)
+						t.Fatalf("%d quads: %v passed through %v", g.n, ray, p)
 					}
 				}
 			}
@@ -142,26 +142,26 @@ func boxMeets(ray *shape.Ray, b geom.Box) bool {
 }
 
 func TestAWalkVisitsOnceEveryQuadThatABoxMayTouch(t *testing.T) {
-	forEachGround(func(g *Ground, r *rng.Rand) {
+	forEachGround(func(g *Heightfield, r *rng.Rand) {
 		wanted, visited := 0, 0
 		for i := range 300 {
 			ray, half := randomRay(r), r.Direction().Abs().Scale([]float64{0.01, 2, 30}[i%3])
 			ray.Near = ray.Far * []float64{0, 0, 0.5, 1}[i%4]
-			visits, far, stop := make([]int, g.N*g.N), ray.Far, r.Range(ray.Near, 2*ray.Far)
+			visits, far, stop := make([]int, g.n*g.n), ray.Far, r.Range(ray.Near, 2*ray.Far)
 			g.Walk(ray.Origin, ray.Dir, half, ray.Near, &far, func(col, row int) {
 				require.False(t, g.Quad(col, row).Hole)
-				visits[row*g.N+col]++
+				visits[row*g.n+col]++
 				far = min(far, stop)
 			})
 			ray.Far = far
 			for col, row := range solidQuads(g) {
-				b, count := geom.EmptyBox(), visits[row*g.N+col]
+				b, count := geom.EmptyBox(), visits[row*g.n+col]
 				for _, tri := range g.Triangles(col, row) {
 					b = b.Include(tri[0]).Include(tri[1]).Include(tri[2])
 				}
 				touched := boxMeets(&ray, geom.Box{Min: b.Min.Sub(half), Max: b.Max.Add(half)})
 				if count > 1 || touched && count == 0 {
-					t.Fatalf("%d quads: %d visits to %d, %d by %v along %v", g.N, count, col, row, half, ray)
+					t.Fatalf("%d quads: %d visits to %d, %d by %v along %v", g.n, count, col, row, half, ray)
 				}
 				if visited += count; touched {
 					wanted++
@@ -177,18 +177,18 @@ func TestTheSkimAgreesWithItsTwin(t *testing.T) {
 	if !kernel.AVX2 {
 		t.Skip("the AVX2 kernels are not in use")
 	}
-	forEachGround(func(g *Ground, r *rng.Rand) {
+	forEachGround(func(g *Heightfield, r *rng.Rand) {
 		doubts := 0
 		for i := range 1000 {
 			place := func() geom.Vec3 {
-				p := r.In(geom.Box{Min: geom.V(0, float64(g.Low), 0), Max: geom.V(float64(g.N), float64(g.High)+20, float64(g.N))})
+				p := r.In(geom.Box{Min: geom.V(0, float64(g.low), 0), Max: geom.V(float64(g.n), float64(g.high)+20, float64(g.n))})
 				return []geom.Vec3{p, p, geom.V(math.Round(p.X), p.Y, p.Z), geom.V(math.Round(p.X), p.Y, math.Round(p.Z))}[i%4]
 			}
 			from, length := place(), r.Range(1, 200)
 			at, rate := from.Narrow(), place().Sub(from).Scale(1/length).Narrow()
 			fast := skimmer{u: at.X, v: at.Z, y: at.Y, du: rate.X, dv: rate.Z, dy: rate.Y, length: float32(length), well: 0.01}
 			slow := fast
-			skimAVX2(&fast, &g.Heights[0], unsafe.SliceData(g.Quads), g.N)
+			skimAVX2(&fast, &g.heights[0], unsafe.SliceData(g.quads), g.n)
 			slow.skim(g)
 			require.Equal(t, slow, fast)
 			doubts += bit(fast.doubt <= fast.length)
@@ -198,25 +198,25 @@ func TestTheSkimAgreesWithItsTwin(t *testing.T) {
 }
 
 func TestRaysAlongEdgesAndThroughCornersMissNoQuad(t *testing.T) {
-	forEachGround(func(g *Ground, r *rng.Rand) {
+	forEachGround(func(g *Heightfield, r *rng.Rand) {
 		// Ends lie on the grid's lines, within the slack of them, or anywhere.
 		coordinate := func(near int) float64 {
-			return float64(max(0, min(g.N, near+r.Intn(7)-3)))*g.Step + []float64{0, shape.Slack, g.Step}[r.Intn(3)]*r.Range(-1, 1)
+			return float64(max(0, min(g.n, near+r.Intn(7)-3)))*g.step + []float64{0, shape.Slack, g.step}[r.Intn(3)]*r.Range(-1, 1)
 		}
 		for range 300 {
-			col, row := r.Intn(g.N), r.Intn(g.N)
-			from := geom.V(coordinate(col), r.Range(float64(g.Low), float64(g.High)+1), coordinate(row))
-			line := geom.V(coordinate(col), r.Range(float64(g.Low)-1, float64(g.High)), coordinate(row)).Sub(from)
+			col, row := r.Intn(g.n), r.Intn(g.n)
+			from := geom.V(coordinate(col), r.Range(float64(g.low), float64(g.high)+1), coordinate(row))
+			line := geom.V(coordinate(col), r.Range(float64(g.low)-1, float64(g.high)), coordinate(row)).Sub(from)
 			ray := shape.Ray{Origin: from, Dir: line.Unit(), Far: line.Len()}
-			var got GroundHit
-			want := GroundHit{Distance: ray.Far}
+			var got TerrainHit
+			want := TerrainHit{Distance: ray.Far}
 			found := false
-			var aimed groundRay
+			var aimed terrainRay
 			g.aim(&aimed, &ray)
 			for col, row := range solidQuads(g) {
 				found = g.rayQuad(&aimed, col, row, want.Distance, &want) || found
 			}
-			require.Equal(t, found, g.Raycast(&ray, ray.Far, &got), "%d quads, %v", g.N, ray)
+			require.Equal(t, found, g.Raycast(&ray, ray.Far, &got), "%d quads, %v", g.n, ray)
 			if found {
 				require.InDelta(t, want.Distance, got.Distance, 1e-3)
 			}

@@ -1,4 +1,4 @@
-// Command asm generates the AVX2 kernel that skims a ray over terrain. skim.go in package block is its twin, and says
+// Command asm generates the AVX2 kernel that skims a ray over terrain. skim.go in package landblock is its twin, and says
 // what it computes. Each family of lines is one vector, whose times are clamped to the stretch. So its first lane is
 // the start, and in some family the last is the end.
 package main

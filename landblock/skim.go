@@ -1,4 +1,4 @@
-package block
+package landblock
 
 import (
 	"math"
@@ -29,22 +29,22 @@ type skimmer struct {
 }
 
 // skim returns the skimmer's safe and doubt for the ray from near. With no doubt, safe is far or some quads on.
-func (g *Ground) skim(r *groundRay, near, far float64) (safe, doubt float64) {
+func (g *Heightfield) skim(r *terrainRay, near, far float64) (safe, doubt float64) {
 	u, v, y, length := r.u+float64(r.du*near), r.v+float64(r.dv*near), r.y+float64(r.dy*near), far-near
 	// A position is out by at most blur quads, and no quad rises by more than the whole terrain does.
-	n := float64(g.N)
+	n := float64(g.n)
 	blur := float64(4*r.slack) + float64(0x1p-20*n)
-	heights := math.Abs(y) + math.Abs(float64(r.dy*length)) + math.Abs(float64(g.Low)) + math.Abs(float64(g.High))
+	heights := math.Abs(y) + math.Abs(float64(r.dy*length)) + math.Abs(float64(g.low)) + math.Abs(float64(g.high))
 	var s skimmer
 	s.u, s.v, s.y, s.du, s.dv, s.dy = float32(u), float32(v), float32(y), float32(r.du), float32(r.dv), float32(r.dy)
-	s.length, s.well = float32(length), float32(float64(2*blur*float64(g.High-g.Low))+float64(0x1p-20*heights)+shape.Slack)
+	s.length, s.well = float32(length), float32(float64(2*blur*float64(g.high-g.low))+float64(0x1p-20*heights)+shape.Slack)
 	low, high := -blur, n+blur
 	if endU, endV := u+float64(r.du*length), v+float64(r.dv*length); !(u > low && v > low && u < high && v < high &&
 		endU > low && endV > low && endU < high && endV < high) {
 		return near, near
 	}
 	if kernel.AVX2 {
-		skimAVX2(&s, &g.Heights[0], unsafe.SliceData(g.Quads), g.N)
+		skimAVX2(&s, &g.heights[0], unsafe.SliceData(g.quads), g.n)
 	} else {
 		s.skim(g)
 	}
@@ -58,9 +58,9 @@ func (g *Ground) skim(r *groundRay, near, far float64) (safe, doubt float64) {
 }
 
 // skim is the twin of the kernel that asm/main.go generates.
-func (s *skimmer) skim(g *Ground) {
+func (s *skimmer) skim(g *Heightfield) {
 	families := 4
-	if g.Quads == nil {
+	if g.quads == nil {
 		families = 3
 	}
 	var behind, period [4]float32
@@ -110,17 +110,17 @@ func (s *skimmer) skim(g *Ground) {
 }
 
 // height returns that of the ray over the terrain at a time. A flipped quad is a plain one seen in a mirror.
-func (s *skimmer) height(g *Ground, t float32) float32 {
+func (s *skimmer) height(g *Heightfield, t float32) float32 {
 	u, v := s.u+float32(s.du*t), s.v+float32(s.dv*t)
-	col, row := min(int(u), g.N-1), min(int(v), g.N-1)
+	col, row := min(int(u), g.n-1), min(int(v), g.n-1)
 	u, v = u-float32(col), v-float32(row)
-	first, across, down := row*(g.N+1)+col, 1, g.N+1
-	if g.Quads != nil && g.Quads[row*g.N+col].Flip {
+	first, across, down := row*(g.n+1)+col, 1, g.n+1
+	if g.quads != nil && g.quads[row*g.n+col].Flip {
 		first, across, u = first+1, -1, 1-u
 	}
 	// From the first corner it goes along the side that it is nearer, and then to the opposite corner.
 	steps, shares := [2]int{down, across}, [2]float32{v, u}
 	long := bit(u > v) & 1
-	a, b, c := g.Heights[first], g.Heights[first+steps[long]], g.Heights[first+across+down]
+	a, b, c := g.heights[first], g.heights[first+steps[long]], g.heights[first+across+down]
 	return s.y + float32(s.dy*t) - (a + float32(shares[long]*(b-a)) + float32(shares[long^1]*(c-b)))
 }

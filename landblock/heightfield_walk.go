@@ -1,4 +1,4 @@
-package block
+package landblock
 
 import (
 	"math"
@@ -8,17 +8,17 @@ import (
 
 // Walk visits, once each and roughly in order, the quads that are not holes and whose boxes may be touched by
 // a box of the given half size at origin + t·dir, for t from near to *far. visit may lower *far.
-func (g *Ground) Walk(origin, dir, half geom.Vec3, near float64, far *float64, visit func(col, row int)) {
-	w := groundWalk{
-		x: lane{origin: float64(origin.X * g.PerStep), rate: float64(dir.X * g.PerStep), half: float64(half.X * g.PerStep)},
-		z: lane{origin: float64(origin.Z * g.PerStep), rate: float64(dir.Z * g.PerStep), half: float64(half.Z * g.PerStep)},
+func (g *Heightfield) Walk(origin, dir, half geom.Vec3, near float64, far *float64, visit func(col, row int)) {
+	w := terrainWalk{
+		x: lane{origin: float64(origin.X * g.perStep), rate: float64(dir.X * g.perStep), half: float64(half.X * g.perStep)},
+		z: lane{origin: float64(origin.Z * g.perStep), rate: float64(dir.Z * g.perStep), half: float64(half.Z * g.perStep)},
 		y: lane{origin: origin.Y, rate: dir.Y, half: half.Y},
 	}
-	if g.N == 0 || near > *far || !w.y.meets(near, *far, g.Span) {
+	if g.n == 0 || near > *far || !w.y.meets(near, *far, g.heightRange) {
 		return
 	}
-	col0, col1 := w.x.cover(near, *far, 0, g.N-1)
-	row0, row1 := w.z.cover(near, *far, 0, g.N-1)
+	col0, col1 := w.x.cover(near, *far, 0, g.n-1)
+	row0, row1 := w.z.cover(near, *far, 0, g.n-1)
 	if (col1-col0)+(row1-row0) <= 2 {
 		// So few quads that ordering them would cost more than it saves.
 		for row := row0; row <= row1; row++ {
@@ -32,7 +32,7 @@ func (g *Ground) Walk(origin, dir, half geom.Vec3, near float64, far *float64, v
 	}
 	w.x.per, w.z.per = 1/w.x.rate, 1/w.z.rate
 	shift := 0
-	if g.Tiles != nil {
+	if g.tiles != nil {
 		shift = 3 // log₂ tileQuads
 	}
 	w.squares(g, shift, col0, col1, row0, row1, near, *far, far, visit)
@@ -50,9 +50,9 @@ func (l *lane) reach(t0, t1 float64) (low, high float64) {
 	return low - l.half, high + l.half
 }
 
-func (l *lane) meets(t0, t1 float64, s Span) bool {
+func (l *lane) meets(t0, t1 float64, s heightRange) bool {
 	low, high := l.reach(t0, t1)
-	return low <= float64(s.High) && high >= float64(s.Low)
+	return low <= float64(s.high) && high >= float64(s.low)
 }
 
 // cover returns those of the quads from first to last that the box passes over between two times.
@@ -99,10 +99,10 @@ func (l *lane) order(first, last, shift int) (int, int, int) {
 	return first >> shift, last>>shift + 1, 1
 }
 
-type groundWalk struct{ x, y, z lane }
+type terrainWalk struct{ x, y, z lane }
 
 // squares goes through the squares of 2^shift quads a side within a rectangle of quads: tiles, then quads.
-func (w *groundWalk) squares(g *Ground, shift, col0, col1, row0, row1 int, t0, t1 float64, far *float64, visit func(col, row int)) {
+func (w *terrainWalk) squares(g *Heightfield, shift, col0, col1, row0, row1 int, t0, t1 float64, far *float64, visit func(col, row int)) {
 	for i, iEnd, iStep := w.x.order(col0, col1, shift); i != iEnd; i += iStep {
 		left, right := max(col0, i<<shift), min(col1, (i+1)<<shift-1)
 		in, out := w.x.during(t0, t1, left, right)
@@ -120,7 +120,7 @@ func (w *groundWalk) squares(g *Ground, shift, col0, col1, row0, row1 int, t0, t
 				if g.reaches(&w.y, i, j, from, to) {
 					visit(i, j)
 				}
-			} else if w.y.meets(from, to, g.Tiles[j*g.tilesPerSide()+i]) {
+			} else if w.y.meets(from, to, g.tiles[j*g.tilesPerSide()+i]) {
 				w.squares(g, 0, left, right, top, bottom, from, to, far, visit)
 			}
 		}
@@ -128,7 +128,7 @@ func (w *groundWalk) squares(g *Ground, shift, col0, col1, row0, row1 int, t0, t
 }
 
 // reaches reports whether a quad is solid and shares a height with the box between two times.
-func (g *Ground) reaches(y *lane, col, row int, t0, t1 float64) bool {
+func (g *Heightfield) reaches(y *lane, col, row int, t0, t1 float64) bool {
 	low, high := y.reach(t0, t1)
 	h00, h10, h01, h11 := g.corners(col, row)
 	return (low <= h00 || low <= h10 || low <= h01 || low <= h11) &&

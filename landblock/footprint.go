@@ -1,12 +1,12 @@
-package block
+package landblock
 
 import "github.com/terrane/terrane/geom"
 
 const footprintSide = 64
 
-// Footprint is a grid over a block's bounds, seen from above, with a bit for each square that a part's box covers.
+// footprint is a grid over a block's bounds, seen from above, with a bit for each square that a part's box covers.
 // Most of the outdoors is open ground, where it spares a small query the tree.
-type Footprint struct {
+type footprint struct {
 	x, z ruler
 	rows [footprintSide]uint64
 }
@@ -18,20 +18,20 @@ func (r ruler) square(at float64) uint {
 	return uint(min(max(int64((at-float64(r.start))*float64(r.per)), 0), footprintSide-1))
 }
 
-// Reset empties the grid and lays it over a box.
-func (f *Footprint) Reset(bounds *geom.Box) {
+// reset empties the grid and lays it over a box.
+func (f *footprint) reset(bounds *geom.Box) {
 	// The added metre keeps the squares from being so small that a far coordinate overflows an integer.
 	f.x = ruler{float32(bounds.Min.X), float32(footprintSide / (bounds.Max.X - bounds.Min.X + 1))}
 	f.z = ruler{float32(bounds.Min.Z), float32(footprintSide / (bounds.Max.Z - bounds.Min.Z + 1))}
 	clear(f.rows[:])
 }
 
-func (f *Footprint) under(b *geom.Box) (columns uint64, first, last uint) {
+func (f *footprint) under(b *geom.Box) (columns uint64, first, last uint) {
 	return 2<<(f.x.square(b.Max.X)&63) - 1<<(f.x.square(b.Min.X)&63), f.z.square(b.Min.Z), f.z.square(b.Max.Z)
 }
 
-// Mark sets the squares under a box.
-func (f *Footprint) Mark(b *geom.Box) {
+// mark sets the squares under a box.
+func (f *footprint) mark(b *geom.Box) {
 	// Most boxes have at most three rows, and marking those always saves a branch that could not be predicted.
 	columns, first, last := f.under(b)
 	f.rows[first%footprintSide] |= columns
@@ -42,8 +42,8 @@ func (f *Footprint) Mark(b *geom.Box) {
 	}
 }
 
-// Meets reports whether a square under a box may be set.
-func (f *Footprint) Meets(b *geom.Box) bool {
+// meets reports whether a square under a box may be set.
+func (f *footprint) meets(b *geom.Box) bool {
 	if (b.Max.Z-b.Min.Z)*float64(f.z.per) > footprintSide/8 {
 		return true // so large a box is likely to, and the rows are not worth fetching
 	}
@@ -57,12 +57,12 @@ func (f *Footprint) Meets(b *geom.Box) bool {
 }
 
 // MayTouch reports cheaply whether a local box may touch any of the block's parts.
-func (b *Block) MayTouch(box *geom.Box) bool {
-	return b.Tree != nil && (len(b.Parts) == 1 || b.Footprint.Meets(box)) && Overlap(&b.Bounds, box)
+func (r *Record) MayTouch(box *geom.Box) bool {
+	return r.tree != nil && (len(r.parts) == 1 || r.footprint.meets(box)) && Overlap(&r.bounds, box)
 }
 
-// Holds is geom.Box.Contains without copying the boxes.
-func Holds(a, b *geom.Box) bool {
+// boxContains is geom.Box.Contains without copying the boxes.
+func boxContains(a, b *geom.Box) bool {
 	return a.Min.X <= b.Min.X && b.Max.X <= a.Max.X && a.Min.Z <= b.Min.Z && b.Max.Z <= a.Max.Z && a.Min.Y <= b.Min.Y && b.Max.Y <= a.Max.Y
 }
 

@@ -121,12 +121,12 @@ func (v Vehicle) Wheels(into []Wheel) ([]Wheel, error) {
 	wheels, treads := e.Wheels(own)
 	for k := range wheels {
 		w, t := &wheels[k], &treads[k]
-		hub := w.Hub.Add(e.World.Bodies[i].Centre).Add(geom.V(0, w.Lift, 0))
+		hub := w.Hub.Add(e.World.Bodies[i].Centre).Add(geom.V(0, w.Compression, 0))
 		turn := w.Frame().Mul(geom.AxisAngle(geom.V(1, 0, 0), w.Roll))
 		out := Wheel{
 			Pose:  physics.Pose{Position: space.Out(o.Pos.Add(o.Rot.Rotate(hub))), Rotation: space.OutQuat(o.Rot.Mul(turn))},
 			Local: physics.Pose{Position: space.Out(hub), Rotation: space.OutQuat(turn)},
-			Lift:  w.Lift, Steer: w.Turn, Spin: w.Rim / w.Radius, Grounded: w.Load > 0,
+			Lift:  w.Compression, Steer: w.SteerAngle, Spin: w.RimSpeed / w.Radius, Grounded: w.Load > 0,
 		}
 		if out.Grounded {
 			out.Ground, out.Point, out.Normal, out.Load, out.Slip = e.World.Name(t.Thing), space.Out(t.Point), space.Out(t.Normal), w.Load, w.Slip

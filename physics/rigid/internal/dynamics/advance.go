@@ -48,7 +48,7 @@ func (e *Engine) advanceJob(worker, first, end int) {
 			still = driftSpeed
 		} else {
 			m := &e.step.Motions[slot]
-			vel, spin, moved, turned = m.Vel.Vec(), m.Spin.Vec(), m.Moved.Vec(), m.Turned.Vec()
+			vel, spin, moved, turned = m.Vel.Vec(), m.Spin.Vec(), m.DeltaPos.Vec(), m.DeltaRot.Vec()
 		}
 		b.force, b.torque = vec{}, vec{}
 		if b.failed = !computable(vel, spin) || !computable(moved, turned); b.failed {

@@ -179,7 +179,7 @@ func (e *Engine) Changed(i int32) {
 		e.drive(i)
 	}
 	if v := e.Vehicle(i); v != nil {
-		v.Thrown = true
+		v.VelocitySet = true
 	}
 	e.placed(i)
 }

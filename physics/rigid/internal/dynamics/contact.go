@@ -49,7 +49,7 @@ type surface struct {
 }
 
 func (c *contact) forget() {
-	c.Slide, c.Round.W = wide.Quad{}, 0
+	c.Friction, c.Radii.W = wide.Quad{}, 0
 	for k := range c.Points {
 		c.Points[k].A.W = 0
 	}
@@ -67,7 +67,7 @@ func (w *worker) addDraft(p *touch.Patch, a, b *geom.Mat3, offset vec, piece int
 	c.thing, c.piece = s.thing, int32(piece)
 	c.Normal = wide.Pack(a.ApplyTransposed(p.Normal), float64(p.Count))
 	c.Offset.W = float32(math.Sqrt(float64(s.friction) * float64(friction)))
-	c.Round = wide.Quad{X: float32(p.RadiusA), Y: float32(p.RadiusB), Z: s.restitution}
+	c.Radii = wide.Quad{X: float32(p.RadiusA), Y: float32(p.RadiusB), Z: s.restitution}
 	for k, point := range p.Points[:p.Count] {
 		c.Points[k].A.Set(a.ApplyTransposed(point.Meets.Add(offset)))
 		c.Points[k].B.Set(b.ApplyTransposed(point.At))
@@ -122,8 +122,8 @@ func (e *Engine) bequeath(at int32, fresh []draft) {
 	if heir == nil {
 		return
 	}
-	heir.Slide.Set(heir.Slide.Vec().Add(old.Slide.Vec()))
-	heir.Round.W += old.Round.W
+	heir.Friction.Set(heir.Friction.Vec().Add(old.Friction.Vec()))
+	heir.Radii.W += old.Radii.W
 	for k := range old.Points[:int(old.Normal.W)] {
 		from := &old.Points[k]
 		nearest, _ := heir.nearest(from.B.Vec())
@@ -231,7 +231,7 @@ func (e *Engine) normal(at int32) vec {
 func (e *Engine) reportContacts() {
 	for _, at := range e.untold {
 		l, c := &e.links[at], &e.contacts[at]
-		if l.begun || !(c.Slide.W > 0) {
+		if l.begun || !(c.Friction.W > 0) {
 			continue
 		}
 		event := e.World.Emit(sim.ContactBegan, l.b)
@@ -240,11 +240,11 @@ func (e *Engine) reportContacts() {
 		var sum vec
 		weights := 0.0
 		for _, point := range c.Points[:l.points] {
-			weight := float64(point.A.W) + float64(1e-6*float64(c.Slide.W))
+			weight := float64(point.A.W) + float64(1e-6*float64(c.Friction.W))
 			sum, weights = sum.AddScaled(point.B.Vec(), weight), weights+weight
 		}
 		p := &e.poses[l.b]
-		event.Point = p.centre.Add(p.axes.Apply(sum.Scale(1/weights))).AddScaled(event.Normal, -float64(c.Round.Y))
+		event.Point = p.centre.Add(p.axes.Apply(sum.Scale(1/weights))).AddScaled(event.Normal, -float64(c.Radii.Y))
 
 		first := e.bodies[l.b].ground.first
 		if l.pair != none {
@@ -253,7 +253,7 @@ func (e *Engine) reportContacts() {
 		for k := first; k != none; k = e.links[k].next {
 			if same(&c.thing, &e.contacts[k].thing) {
 				e.links[k].begun, e.contacts[k].thing = true, c.thing
-				event.Impulse += float64(e.contacts[k].Slide.W)
+				event.Impulse += float64(e.contacts[k].Friction.W)
 			}
 		}
 	}

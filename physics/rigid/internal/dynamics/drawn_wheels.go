@@ -11,7 +11,7 @@ func (e *Engine) AppendWheels(to []sim.Wheel, i int32) []sim.Wheel {
 		wheels, _ := e.Wheels(v)
 		for k := range wheels {
 			w := &wheels[k]
-			hub := w.Hub.Add(e.World.Bodies[i].Centre).Add(geom.V(0, w.Lift, 0))
+			hub := w.Hub.Add(e.World.Bodies[i].Centre).Add(geom.V(0, w.Compression, 0))
 			to = append(to, sim.Wheel{Hub: hub, Axle: w.Frame().Rotate(geom.V(1, 0, 0)), Radius: w.Radius})
 		}
 	}

@@ -310,7 +310,7 @@ func (e *Engine) holdInside(w *worker, i int32, heart, motion vec) vec {
 	o, common := &e.World.Scene.Owners[carrier], e.poses[carrier].travel
 	if (e.awake.has(carrier) || e.poses[carrier].kind == sim.Kinematic) && e.slot[carrier] != none {
 		m := &e.step.Motions[e.slot[carrier]]
-		common = m.Moved.Vec().Add(m.Turned.Vec().Cross(heart.Sub(e.middle(carrier))))
+		common = m.DeltaPos.Vec().Add(m.DeltaRot.Vec().Cross(heart.Sub(e.middle(carrier))))
 	}
 	own := motion.Sub(common)
 	if own.LenSq() < b.inner*b.inner/16 || o.Kind == scene.SensorKind || b.Kinds == 0 || !e.mayCollide(i, carrier) {

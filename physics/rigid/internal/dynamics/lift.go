@@ -7,7 +7,6 @@ import (
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
-	"github.com/terrane/terrane/physics/rigid/internal/joint"
 )
 
 // bearing is the least upward part of a contact's normal at which one body is taken to carry the other.
@@ -83,8 +82,8 @@ func (e *Engine) raise(i int32, by float64) {
 // joint and the ground would fight over it.
 func (e *Engine) heldDown(i int32) bool {
 	for at := e.bodies[i].joints; at != none; at = e.joints[at].after(i) {
-		if j := &e.joints[at]; j.other(i) == none && j.Kind != joint.Rope && j.Kind != joint.Prismatic {
-			if hit, ok := e.World.Scene.TerrainAt(j.B.Anchor); j.Kind == joint.Weld || ok && hit.Distance < 0 {
+		if j := &e.joints[at]; j.other(i) == none && j.Kind.Traits().PinsAnchor {
+			if hit, ok := e.World.Scene.TerrainAt(j.B.Anchor); j.Kind.Traits().LocksRotation || ok && hit.Distance < 0 {
 				return true
 			}
 		}

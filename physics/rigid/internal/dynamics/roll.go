@@ -60,7 +60,7 @@ func (e *Engine) mountJob(_, first, end int) {
 		tyres := e.tyres[v.wheels.first:v.wheels.end]
 		for n := range treads {
 			t := &treads[n]
-			tyres[n].Ground = wheel.Ground{Point: t.Point, Normal: t.holds, Lift: t.lift, Grip: v.grip(&wheels[n], t), Found: t.Kind != 0}
+			tyres[n].Ground = wheel.Ground{Point: t.Point, Normal: t.holds, Compression: t.lift, Friction: v.grip(&wheels[n], t), Found: t.Kind != 0}
 			if support := e.support(t); support != none {
 				tyres[n].Body = e.wheelBody(support)
 			}

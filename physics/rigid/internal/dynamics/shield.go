@@ -6,7 +6,7 @@ package dynamics
 func (e *Engine) keepOutOfBodies() {
 	for _, i := range e.moving {
 		b := &e.bodies[i]
-		if e.slot[i] == none || e.step.Motions[e.slot[i]].Moved.Vec().LenSq() <= b.inner*b.inner/4 {
+		if e.slot[i] == none || e.step.Motions[e.slot[i]].DeltaPos.Vec().LenSq() <= b.inner*b.inner/4 {
 			continue
 		}
 		for at := b.pairs; at != none; at = e.pairs[at].after(i) {
@@ -24,7 +24,7 @@ func (e *Engine) keepOut(i, j int32) {
 	own, theirs := &e.step.Motions[e.slot[i]], &e.step.Motions[e.slot[j]]
 	lever := p.axes.Apply(b.heart)
 	heart := p.centre.Sub(other.centre).Add(lever)
-	motion := own.Moved.Vec().Sub(theirs.Moved.Vec()).Sub(theirs.Turned.Vec().Cross(heart))
+	motion := own.DeltaPos.Vec().Sub(theirs.DeltaPos.Vec()).Sub(theirs.DeltaRot.Vec().Cross(heart))
 	if !(motion.LenSq() > b.inner*b.inner/4) || !computable(motion, vec{}) {
 		return
 	}
@@ -41,6 +41,6 @@ func (e *Engine) keepOut(i, j int32) {
 		}
 		back := normal.Scale(-normal.Dot(motion) * (1 - share))
 		motion = motion.Add(back)
-		own.Moved.Set(own.Moved.Vec().Add(back))
+		own.DeltaPos.Set(own.DeltaPos.Vec().Add(back))
 	}
 }

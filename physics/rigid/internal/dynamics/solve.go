@@ -50,10 +50,10 @@ type solving struct {
 func (e *Engine) tune(subSteps int) {
 	rate := float64(subSteps * sim.Rate)
 	e.subSteps, e.h = subSteps, 1/rate
-	e.jointSoft = wide.Soften(float64(jointShare*rate), jointDamping, e.h)
+	e.jointSoft = wide.NewSoftness(float64(jointShare*rate), jointDamping, e.h)
 	e.step = wide.Step{
-		Soft: wide.Soften(float64(contactShare*rate), contactDamping, e.h), Firm: wide.Soften(float64(groundShare*rate), contactDamping, e.h),
-		PerSecond: float32(rate), MaxPush: maxPush, MinBounce: minBounce,
+		Dynamic: wide.NewSoftness(float64(contactShare*rate), contactDamping, e.h), Static: wide.NewSoftness(float64(groundShare*rate), contactDamping, e.h),
+		InvH: float32(rate), MaxPushSpeed: maxPush, RestitutionThreshold: minBounce,
 	}
 }
 
@@ -76,16 +76,16 @@ func (e *Engine) solve() {
 		e.ramp(subStep)
 		e.runWheels((*wheel.Solver).WarmStart)
 		e.runPass((*joint.Solver).WarmStart, (*wide.Bundle).WarmStart)
-		e.runWheels((*wheel.Solver).Push)
-		e.runPass((*joint.Solver).Push, (*wide.Bundle).Push)
+		e.runWheels((*wheel.Solver).Solve)
+		e.runPass((*joint.Solver).Solve, (*wide.Bundle).Solve)
 		e.pool.Run(e.jobs.move, len(e.held), 512)
 		e.runWheels((*wheel.Solver).Relax)
 		e.runPass((*joint.Solver).Relax, (*wide.Bundle).Relax)
 	}
 	for k := range e.bundles {
-		if e.bundles[k].Bounces() {
+		if e.bundles[k].HasRestitution() {
 			for range bouncePasses {
-				e.runPass(nil, (*wide.Bundle).Bounce)
+				e.runPass(nil, (*wide.Bundle).ApplyRestitution)
 			}
 			break
 		}
@@ -143,7 +143,7 @@ func (e *Engine) loadJob(_, first, end int) {
 		}
 		f, m := &e.step.Frames[k], &e.step.Motions[k]
 		f.X, f.Y, f.Z = wide.Pack(axes.X, inverse.XY), wide.Pack(axes.Y, inverse.XZ), wide.Pack(axes.Z, inverse.YZ)
-		f.Inverse = wide.Pack(vec{X: inverse.XX, Y: inverse.YY, Z: inverse.ZZ}, b.light)
+		f.InvInertia = wide.Pack(vec{X: inverse.XX, Y: inverse.YY, Z: inverse.ZZ}, b.light)
 		*m = wide.Motion{}
 		if shared.State == sim.Awake {
 			m.Vel.Set(shared.Vel)
@@ -186,8 +186,8 @@ func (e *Engine) moveJob(_, first, end int) {
 	h, motions := float32(e.h), e.step.Motions[first:end]
 	for k := range motions {
 		m := &motions[k]
-		m.Moved.X, m.Moved.Y, m.Moved.Z = m.Moved.X+float32(m.Vel.X*h), m.Moved.Y+float32(m.Vel.Y*h), m.Moved.Z+float32(m.Vel.Z*h)
-		m.Turned.X, m.Turned.Y, m.Turned.Z = m.Turned.X+float32(m.Spin.X*h), m.Turned.Y+float32(m.Spin.Y*h), m.Turned.Z+float32(m.Spin.Z*h)
+		m.DeltaPos.X, m.DeltaPos.Y, m.DeltaPos.Z = m.DeltaPos.X+float32(m.Vel.X*h), m.DeltaPos.Y+float32(m.Vel.Y*h), m.DeltaPos.Z+float32(m.Vel.Z*h)
+		m.DeltaRot.X, m.DeltaRot.Y, m.DeltaRot.Z = m.DeltaRot.X+float32(m.Spin.X*h), m.DeltaRot.Y+float32(m.Spin.Y*h), m.DeltaRot.Z+float32(m.Spin.Z*h)
 	}
 }
 

@@ -14,7 +14,7 @@ func (e *Engine) AppendTouches(touches []sim.Touch, i int32) []sim.Touch {
 		for _, point := range c.Points[:l.points] {
 			if point.A.W > 0 {
 				core := o.Pos.Add(o.Rot.Rotate(centre.Add(point.B.Vec())))
-				touches = append(touches, sim.Touch{Point: core.AddScaled(normal, -float64(c.Round.Y)), Normal: normal})
+				touches = append(touches, sim.Touch{Point: core.AddScaled(normal, -float64(c.Radii.Y)), Normal: normal})
 			}
 		}
 	})

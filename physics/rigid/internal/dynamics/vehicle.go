@@ -45,7 +45,7 @@ type Tread struct {
 
 // AddVehicle puts a dynamic body on wheels.
 func (e *Engine) AddVehicle(i int32, v Vehicle, wheels []wheel.Wheel) {
-	v.body, v.Thrown, v.wheels = i, true, span{int32(len(e.wheels)), int32(len(e.wheels) + len(wheels))}
+	v.body, v.VelocitySet, v.wheels = i, true, span{int32(len(e.wheels)), int32(len(e.wheels) + len(wheels))}
 	e.vehicles, e.wheels, e.treads = append(e.vehicles, v), append(e.wheels, wheels...), append(e.treads, make([]Tread, len(wheels))...)
 	e.bodies[i].vehicle = int32(len(e.vehicles))
 }
@@ -91,7 +91,7 @@ func (e *Engine) removeVehicle(i int32) {
 func (e *Engine) stopWheels(i int32) {
 	if v := e.Vehicle(i); v != nil {
 		for k := v.wheels.first; k < v.wheels.end; k++ {
-			e.wheels[k].Rim, e.wheels[k].Slip = 0, 0
+			e.wheels[k].RimSpeed, e.wheels[k].Slip = 0, 0
 		}
 	}
 }

@@ -68,6 +68,6 @@ func (e *Engine) unwhirl() {
 	for _, w := range e.whirling {
 		m, gain := &e.step.Motions[e.slot[w.body]], w.inward.Scale(e.lapse)
 		m.Vel.Set(m.Vel.Vec().Add(gain))
-		m.Moved.Set(m.Moved.Vec().AddScaled(gain, float64(e.lapse/2)))
+		m.DeltaPos.Set(m.DeltaPos.Vec().AddScaled(gain, float64(e.lapse/2)))
 	}
 }

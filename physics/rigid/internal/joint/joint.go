@@ -15,18 +15,6 @@ import (
 
 type vec = geom.Vec3
 
-// Kind tells the joints apart.
-type Kind uint8
-
-// The kinds of joint.
-const (
-	Weld Kind = iota + 1
-	Rope
-	Spherical
-	Revolute
-	Prismatic
-)
-
 // maxFixed is how many rows may always hold.
 const maxFixed = 6
 
@@ -114,8 +102,8 @@ type Body struct {
 
 func (b *Body) side() side {
 	f := b.Frame
-	return side{b.Motion, b.Rot, float64(f.Inverse.W), mass.Tensor{
-		XX: float64(f.Inverse.X), YY: float64(f.Inverse.Y), ZZ: float64(f.Inverse.Z), XY: float64(f.X.W), XZ: float64(f.Y.W), YZ: float64(f.Z.W),
+	return side{b.Motion, b.Rot, float64(f.InvInertia.W), mass.Tensor{
+		XX: float64(f.InvInertia.X), YY: float64(f.InvInertia.Y), ZZ: float64(f.InvInertia.Z), XY: float64(f.X.W), XZ: float64(f.Y.W), YZ: float64(f.Z.W),
 	}}
 }
 
@@ -171,17 +159,17 @@ func (s *Solver) WarmStart() {
 	s.save(&v)
 }
 
-// Push holds the joint and draws it back to where it should be.
-func (s *Solver) Push() { s.solve(s.soft) }
+// Solve holds the joint and draws it back to where it should be.
+func (s *Solver) Solve() { s.solveRows(s.soft) }
 
 // Relax follows the bodies, which have moved, and takes back the speed that Push added.
 func (s *Solver) Relax() {
 	s.place()
-	s.solve(wide.Softness{Mass: 1})
+	s.solveRows(wide.Softness{MassScale: 1})
 }
 
-func (s *Solver) solve(soft wide.Softness) {
-	rate, scale, leak := float64(soft.Rate), float64(soft.Mass), float64(soft.Leak)
+func (s *Solver) solveRows(soft wide.Softness) {
+	rate, scale, leak := float64(soft.BiasRate), float64(soft.MassScale), float64(soft.ImpulseScale)
 	j, v := s.joint, s.load()
 	var x [maxFixed]float64
 	for i := range s.fixed {

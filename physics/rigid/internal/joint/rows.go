@@ -17,7 +17,7 @@ type placing struct {
 }
 
 func (b *side) place(e *End) (lever vec, rot geom.Quat) {
-	rot = mass.Turn(b.motion.Turned.Vec()).Mul(b.rot)
+	rot = mass.Turn(b.motion.DeltaRot.Vec()).Mul(b.rot)
 	return rot.Rotate(e.Anchor), rot.Mul(e.Rot)
 }
 
@@ -28,7 +28,7 @@ func (s *Solver) place() {
 	var rotA, rotB geom.Quat
 	p.leverA, rotA = s.a.place(&j.A)
 	p.leverB, rotB = s.b.place(&j.B)
-	p.apart = s.offset.Add(s.a.motion.Moved.Vec().Sub(s.b.motion.Moved.Vec())).Add(p.leverA).Sub(p.leverB)
+	p.apart = s.offset.Add(s.a.motion.DeltaPos.Vec().Sub(s.b.motion.DeltaPos.Vec())).Add(p.leverA).Sub(p.leverB)
 	p.axesA, p.axesB, p.turn = rotA.Matrix(), rotB.Matrix(), rotB.Inverse().Mul(rotA)
 	if q := p.turn; q.W < 0 {
 		p.turn = geom.Quat{X: -q.X, Y: -q.Y, Z: -q.Z, W: -q.W}

@@ -30,7 +30,7 @@ type Body struct {
 
 func (b *Body) inverse() mass.Tensor {
 	f := b.Frame
-	return mass.Tensor{XX: float64(f.Inverse.X), YY: float64(f.Inverse.Y), ZZ: float64(f.Inverse.Z), XY: float64(f.X.W), XZ: float64(f.Y.W), YZ: float64(f.Z.W)}
+	return mass.Tensor{XX: float64(f.InvInertia.X), YY: float64(f.InvInertia.Y), ZZ: float64(f.InvInertia.Z), XY: float64(f.X.W), XZ: float64(f.Y.W), YZ: float64(f.Z.W)}
 }
 
 // Ground is what a wheel's ray found.
@@ -38,9 +38,9 @@ type Ground struct {
 	// Body has no Motion for the static world.
 	Body
 	Point, Normal vec
-	// Lift is the wheel's if it stood there, and Grip the coefficient of friction.
-	Lift, Grip float64
-	Found      bool
+	// Compression is the wheel's if it stood there, and Grip the coefficient of friction.
+	Compression, Friction float64
+	Found                 bool
 }
 
 // row is the speed of the chassis over the ground, at a wheel and along a direction.
@@ -78,7 +78,7 @@ type Solver struct {
 
 // Prepare readies a vehicle for a step of dt seconds, in sub-steps of h. air is the velocity of the air about it.
 func (s *Solver) Prepare(c *Car, wheels []Wheel, tyres []Tyre, chassis *Body, axes *geom.Mat3, air vec, dt, h float64) {
-	*s = Solver{car: c, wheels: wheels, tyres: tyres, chassis: chassis.Motion, light: float64(chassis.Frame.Inverse.W), air: air, h: h}
+	*s = Solver{car: c, wheels: wheels, tyres: tyres, chassis: chassis.Motion, light: float64(chassis.Frame.InvInertia.W), air: air, h: h}
 	s.load()
 	inverse, lock := chassis.inverse(), c.steer(s.vel.Sub(air).Dot(axes.Z), dt)
 	flying := true
@@ -87,25 +87,25 @@ func (s *Solver) Prepare(c *Car, wheels []Wheel, tyres []Tyre, chassis *Body, ax
 		flying = flying && !t.Found
 		heading := axes.Apply(w.heading(lock))
 		if !t.Found {
-			if t.lift, w.Slip, w.spring, w.stop, w.along, w.across = -w.Droop, 0, 0, 0, 0, 0; c.Thrown {
-				w.Rim = s.vel.Sub(air).Dot(heading)
+			if t.lift, w.Slip, w.spring, w.stop, w.along, w.across = -w.Droop, 0, 0, 0, 0, 0; c.VelocitySet {
+				w.RimSpeed = s.vel.Sub(air).Dot(heading)
 			}
 			continue
 		}
 		forward := axes.Y.Cross(heading).Cross(t.Normal).Unit()
 		t.normal.along, t.forward.along, t.side.along = t.Normal, forward, t.Normal.Cross(forward)
 		t.setRows(t.Point.Sub(chassis.Centre), s.light, &inverse)
-		t.slant, t.lift = 1/max(leastCosine, t.Normal.Dot(axes.Y)), t.Lift
+		t.slant, t.lift = 1/max(leastCosine, t.Normal.Dot(axes.Y)), t.Compression
 
 		ahead, aside := s.speed(t, &t.forward), s.speed(t, &t.side)
-		if c.Thrown {
-			w.Rim = ahead
+		if c.VelocitySet {
+			w.RimSpeed = ahead
 		}
 		t.pace = math.Abs(ahead)
-		w.Slip = vec{X: aside, Z: ahead - w.Rim}.Len() / max(t.pace, crawl)
-		t.Grip = float64(t.Grip * (1 - float64(skidLoss*clamp(float64((w.Slip-skidFrom)/(skidTo-skidFrom)), 0, 1))))
+		w.Slip = vec{X: aside, Z: ahead - w.RimSpeed}.Len() / max(t.pace, crawl)
+		t.Friction = float64(t.Friction * (1 - float64(skidLoss*clamp(float64((w.Slip-skidFrom)/(skidTo-skidFrom)), 0, 1))))
 	}
-	c.Thrown = false
+	c.VelocitySet = false
 	if s.steady = 1; c.Assisted && s.vel.Sub(air).LenSq() > flightSpeed*flightSpeed && flying {
 		s.steady = 1 / (1 + float64(flightDamping*h))
 	}
@@ -122,7 +122,7 @@ func (t *Tyre) setRows(lever vec, light float64, inverse *mass.Tensor) {
 		return
 	}
 	ground := t.inverse()
-	t.groundLight, lever = float64(t.Frame.Inverse.W), t.Point.Sub(t.Centre)
+	t.groundLight, lever = float64(t.Frame.InvInertia.W), t.Point.Sub(t.Centre)
 	for _, r := range rows {
 		r.groundArm = lever.Cross(r.along)
 		r.groundTurn = ground.Apply(r.groundArm)
@@ -162,8 +162,8 @@ func (s *Solver) WarmStart() {
 	s.spin = s.spin.Scale(s.steady)
 	for k := range s.wheels {
 		w, t := &s.wheels[k], &s.tyres[k]
-		if t.rim, t.push = w.Rim, 0; w.Drive > 0 && s.car.Throttle != 0 {
-			t.push = float64(s.car.push(w.Rim) * w.Drive * s.h)
+		if t.rim, t.push = w.RimSpeed, 0; w.Drive > 0 && s.car.Throttle != 0 {
+			t.push = float64(s.car.push(w.RimSpeed) * w.Drive * s.h)
 		}
 		if t.Found {
 			s.strike(t, &t.normal, w.spring+w.stop)
@@ -174,26 +174,26 @@ func (s *Solver) WarmStart() {
 	s.save()
 }
 
-// Push solves the wheels before the bodies move.
-func (s *Solver) Push() { s.solve(true) }
+// Solve solves the wheels before the bodies move.
+func (s *Solver) Solve() { s.solveWheels(true) }
 
 // Relax follows the bodies, which have moved, and solves the wheels again.
 func (s *Solver) Relax() {
-	moved, turned := s.chassis.Moved.Vec(), s.chassis.Turned.Vec()
+	moved, turned := s.chassis.DeltaPos.Vec(), s.chassis.DeltaRot.Vec()
 	for k := range s.tyres {
 		if t := &s.tyres[k]; t.Found {
 			r := &t.normal
 			rise := r.along.Dot(moved) + r.arm.Dot(turned)
 			if m := t.Motion; m != nil {
-				rise -= r.along.Dot(m.Moved.Vec()) + r.groundArm.Dot(m.Turned.Vec())
+				rise -= r.along.Dot(m.DeltaPos.Vec()) + r.groundArm.Dot(m.DeltaRot.Vec())
 			}
-			t.lift = t.Lift - float64(rise*t.slant)
+			t.lift = t.Compression - float64(rise*t.slant)
 		}
 	}
-	s.solve(false)
+	s.solveWheels(false)
 }
 
-func (s *Solver) solve(moving bool) {
+func (s *Solver) solveWheels(moving bool) {
 	s.load()
 	for k := range s.wheels {
 		if t := &s.tyres[k]; t.Found {
@@ -243,11 +243,11 @@ func (s *Solver) suspend(w *Wheel, t *Tyre, moving bool) {
 func (s *Solver) Finish(dt float64) {
 	for k := range s.wheels {
 		w, t := &s.wheels[k], &s.tyres[k]
-		if !(math.Abs(w.Rim+w.Slip+w.spring+w.stop+w.along+w.across+t.lift) <= math.MaxFloat64) {
+		if !(math.Abs(w.RimSpeed+w.Slip+w.spring+w.stop+w.along+w.across+t.lift) <= math.MaxFloat64) {
 			w.Stop()
 			t.lift = 0
 		}
-		w.Lift, w.Load = clamp(t.lift, -w.Droop, w.Travel), (w.spring+w.stop)/s.h
-		w.Roll = wrap(w.Roll + float64(w.Rim*dt)/w.Radius)
+		w.Compression, w.Load = clamp(t.lift, -w.Droop, w.Travel), (w.spring+w.stop)/s.h
+		w.Roll = wrap(w.Roll + float64(w.RimSpeed*dt)/w.Radius)
 	}
 }

@@ -17,7 +17,7 @@ const (
 // is rigid, and holds on a slope without creeping.
 func (s *Solver) grip(w *Wheel, t *Tyre) {
 	load := w.spring + w.stop
-	most := float64(t.Grip * load)
+	most := float64(t.Friction * load)
 	push, brake := t.push, float64(s.car.Brake*w.Brake*s.h)
 	if s.car.Assisted {
 		spare := 0.0
@@ -41,7 +41,7 @@ func (s *Solver) grip(w *Wheel, t *Tyre) {
 		w.along, w.across = along, across
 	}
 	momentum -= w.along
-	w.Rim = (momentum - clamp(momentum, -brake, brake)) / w.Mass
+	w.RimSpeed = (momentum - clamp(momentum, -brake, brake)) / w.Mass
 }
 
 // wanted returns the tyre's impulses. A wheel is far lighter than its chassis, so solving the brake and the tread

@@ -53,12 +53,12 @@ type Build struct {
 // Wheel is all of a wheel that lasts from step to step.
 type Wheel struct {
 	Build `wire:"Build"`
-	// Lift is how far the hub is above where it rests, and Rim the speed of the tread about it.
-	Lift float64 `wire:"Lift"`
-	Rim  float64 `wire:"Rim"`
+	// Compression is how far the hub is above where it rests, and Rim the speed of the tread about it.
+	Compression float64 `wire:"Lift"`
+	RimSpeed    float64 `wire:"Rim"`
 	// Roll is the angle about the axle, and Turn that of the steering.
-	Roll float64 `wire:"Roll"`
-	Turn float64 `wire:"Turn"`
+	Roll       float64 `wire:"Roll"`
+	SteerAngle float64 `wire:"Turn"`
 	// Load is the force with which the ground bears it. Slip is how fast the tread slides, over how fast it travels.
 	Load float64 `wire:"Load"`
 	Slip float64 `wire:"Slip"`
@@ -92,12 +92,12 @@ type Car struct {
 	Controls `wire:"Controls"`
 	// Steering follows Steer.
 	Steering float64 `wire:"Steering"`
-	// Thrown is true if the game has set the chassis's motion, so that the wheels should take it up without a skid.
-	Thrown bool `wire:"Thrown"`
+	// VelocitySet is true if the game has set the chassis's motion, so that the wheels should take it up without a skid.
+	VelocitySet bool `wire:"Thrown"`
 }
 
 // Frame returns a wheel's axes within the chassis's, without its roll.
-func (w *Wheel) Frame() geom.Quat { return geom.AxisAngle(vec{Y: 1}, w.Turn) }
+func (w *Wheel) Frame() geom.Quat { return geom.AxisAngle(vec{Y: 1}, w.SteerAngle) }
 
 // steer moves the steering on by a step, and returns the share of full lock to use at a speed.
 func (c *Car) steer(speed, dt float64) float64 {
@@ -115,12 +115,12 @@ func (c *Car) steer(speed, dt float64) float64 {
 func (w *Wheel) heading(lock float64) vec {
 	angle := float64(lock * w.Steer)
 	if angle == 0 {
-		w.Turn = 0
+		w.SteerAngle = 0
 		return vec{Z: 1}
 	}
 	sine := geom.Sin(angle)
 	heading := vec{X: sine, Z: geom.Cos(angle) - float64(w.Ackermann*sine)}.Unit()
-	w.Turn = geom.Atan2(heading.X, heading.Z)
+	w.SteerAngle = geom.Atan2(heading.X, heading.Z)
 	return heading
 }
 
@@ -135,7 +135,7 @@ func (c *Car) push(rim float64) float64 {
 }
 
 // Stop forgets how the wheel was turning and what it bore.
-func (w *Wheel) Stop() { w.Rim, w.Slip, w.spring, w.stop, w.along, w.across = 0, 0, 0, 0, 0, 0 }
+func (w *Wheel) Stop() { w.RimSpeed, w.Slip, w.spring, w.stop, w.along, w.across = 0, 0, 0, 0, 0, 0 }
 
 func clamp(x, low, high float64) float64 {
 	if x < low {

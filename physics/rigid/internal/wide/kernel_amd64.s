@@ -92,14 +92,14 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        Y1, 288(SP)
 	VMOVUPS        Y4, 320(SP)
 	VMOVUPS        Y0, 352(SP)
-	VBROADCASTF128 Frame_Inverse+0(DX), Y0
-	VINSERTF128    $0x01, Frame_Inverse+0(R8), Y0, Y0
-	VBROADCASTF128 Frame_Inverse+0(BX), Y1
-	VINSERTF128    $0x01, Frame_Inverse+0(R9), Y1, Y1
-	VBROADCASTF128 Frame_Inverse+0(SI), Y2
-	VINSERTF128    $0x01, Frame_Inverse+0(R10), Y2, Y2
-	VBROADCASTF128 Frame_Inverse+0(DI), Y3
-	VINSERTF128    $0x01, Frame_Inverse+0(R11), Y3, Y3
+	VBROADCASTF128 Frame_InvInertia+0(DX), Y0
+	VINSERTF128    $0x01, Frame_InvInertia+0(R8), Y0, Y0
+	VBROADCASTF128 Frame_InvInertia+0(BX), Y1
+	VINSERTF128    $0x01, Frame_InvInertia+0(R9), Y1, Y1
+	VBROADCASTF128 Frame_InvInertia+0(SI), Y2
+	VINSERTF128    $0x01, Frame_InvInertia+0(R10), Y2, Y2
+	VBROADCASTF128 Frame_InvInertia+0(DI), Y3
+	VINSERTF128    $0x01, Frame_InvInertia+0(R11), Y3, Y3
 	VUNPCKLPS      Y1, Y0, Y4
 	VUNPCKHPS      Y1, Y0, Y0
 	VUNPCKLPS      Y3, Y2, Y1
@@ -196,14 +196,14 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        Y1, 800(SP)
 	VMOVUPS        Y4, 832(SP)
 	VMOVUPS        Y0, 864(SP)
-	VBROADCASTF128 Frame_Inverse+0(DX), Y0
-	VINSERTF128    $0x01, Frame_Inverse+0(R8), Y0, Y0
-	VBROADCASTF128 Frame_Inverse+0(BX), Y1
-	VINSERTF128    $0x01, Frame_Inverse+0(R9), Y1, Y1
-	VBROADCASTF128 Frame_Inverse+0(SI), Y2
-	VINSERTF128    $0x01, Frame_Inverse+0(R10), Y2, Y2
-	VBROADCASTF128 Frame_Inverse+0(DI), Y3
-	VINSERTF128    $0x01, Frame_Inverse+0(R11), Y3, Y3
+	VBROADCASTF128 Frame_InvInertia+0(DX), Y0
+	VINSERTF128    $0x01, Frame_InvInertia+0(R8), Y0, Y0
+	VBROADCASTF128 Frame_InvInertia+0(BX), Y1
+	VINSERTF128    $0x01, Frame_InvInertia+0(R9), Y1, Y1
+	VBROADCASTF128 Frame_InvInertia+0(SI), Y2
+	VINSERTF128    $0x01, Frame_InvInertia+0(R10), Y2, Y2
+	VBROADCASTF128 Frame_InvInertia+0(DI), Y3
+	VINSERTF128    $0x01, Frame_InvInertia+0(R11), Y3, Y3
 	VUNPCKLPS      Y1, Y0, Y4
 	VUNPCKHPS      Y1, Y0, Y0
 	VUNPCKLPS      Y3, Y2, Y1
@@ -384,14 +384,14 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        Y1, 1568(SP)
 	VMOVUPS        Y4, 1600(SP)
 	VMOVUPS        Y0, 1632(SP)
-	VBROADCASTF128 Contact_Round+0(DX), Y0
-	VINSERTF128    $0x01, Contact_Round+0(R8), Y0, Y0
-	VBROADCASTF128 Contact_Round+0(BX), Y1
-	VINSERTF128    $0x01, Contact_Round+0(R9), Y1, Y1
-	VBROADCASTF128 Contact_Round+0(SI), Y2
-	VINSERTF128    $0x01, Contact_Round+0(R10), Y2, Y2
-	VBROADCASTF128 Contact_Round+0(DI), Y3
-	VINSERTF128    $0x01, Contact_Round+0(R11), Y3, Y3
+	VBROADCASTF128 Contact_Radii+0(DX), Y0
+	VINSERTF128    $0x01, Contact_Radii+0(R8), Y0, Y0
+	VBROADCASTF128 Contact_Radii+0(BX), Y1
+	VINSERTF128    $0x01, Contact_Radii+0(R9), Y1, Y1
+	VBROADCASTF128 Contact_Radii+0(SI), Y2
+	VINSERTF128    $0x01, Contact_Radii+0(R10), Y2, Y2
+	VBROADCASTF128 Contact_Radii+0(DI), Y3
+	VINSERTF128    $0x01, Contact_Radii+0(R11), Y3, Y3
 	VUNPCKLPS      Y1, Y0, Y4
 	VUNPCKHPS      Y1, Y0, Y0
 	VUNPCKLPS      Y3, Y2, Y1
@@ -404,14 +404,14 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        Y1, 1696(SP)
 	VMOVUPS        Y4, 1728(SP)
 	VMOVUPS        Y0, 1760(SP)
-	VBROADCASTF128 Contact_Slide+0(DX), Y0
-	VINSERTF128    $0x01, Contact_Slide+0(R8), Y0, Y0
-	VBROADCASTF128 Contact_Slide+0(BX), Y1
-	VINSERTF128    $0x01, Contact_Slide+0(R9), Y1, Y1
-	VBROADCASTF128 Contact_Slide+0(SI), Y2
-	VINSERTF128    $0x01, Contact_Slide+0(R10), Y2, Y2
-	VBROADCASTF128 Contact_Slide+0(DI), Y3
-	VINSERTF128    $0x01, Contact_Slide+0(R11), Y3, Y3
+	VBROADCASTF128 Contact_Friction+0(DX), Y0
+	VINSERTF128    $0x01, Contact_Friction+0(R8), Y0, Y0
+	VBROADCASTF128 Contact_Friction+0(BX), Y1
+	VINSERTF128    $0x01, Contact_Friction+0(R9), Y1, Y1
+	VBROADCASTF128 Contact_Friction+0(SI), Y2
+	VINSERTF128    $0x01, Contact_Friction+0(R10), Y2, Y2
+	VBROADCASTF128 Contact_Friction+0(DI), Y3
+	VINSERTF128    $0x01, Contact_Friction+0(R11), Y3, Y3
 	VUNPCKLPS      Y1, Y0, Y4
 	VUNPCKHPS      Y1, Y0, Y0
 	VUNPCKLPS      Y3, Y2, Y1
@@ -459,20 +459,20 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        Y0, Bundle_total+0(AX)
 	VMOVUPS        480(SP), Y0
 	VCMPPS         $0x1e, k00000000<>+0(SB), Y0, Y0
-	VBROADCASTSS   Step_Firm+Softness_Rate+0(CX), Y1
-	VBROADCASTSS   Step_Soft+Softness_Rate+0(CX), Y2
+	VBROADCASTSS   Step_Static+Softness_BiasRate+0(CX), Y1
+	VBROADCASTSS   Step_Dynamic+Softness_BiasRate+0(CX), Y2
 	VSUBPS         Y1, Y2, Y1
 	VANDPS         Y1, Y0, Y0
-	VBROADCASTSS   Step_Firm+Softness_Rate+0(CX), Y1
+	VBROADCASTSS   Step_Static+Softness_BiasRate+0(CX), Y1
 	VADDPS         Y0, Y1, Y0
 	VMOVUPS        Y0, Bundle_rate+0(AX)
 	VMOVUPS        480(SP), Y0
 	VCMPPS         $0x1e, k00000000<>+0(SB), Y0, Y0
-	VBROADCASTSS   Step_Firm+Softness_Mass+0(CX), Y1
-	VBROADCASTSS   Step_Soft+Softness_Mass+0(CX), Y2
+	VBROADCASTSS   Step_Static+Softness_MassScale+0(CX), Y1
+	VBROADCASTSS   Step_Dynamic+Softness_MassScale+0(CX), Y2
 	VSUBPS         Y1, Y2, Y1
 	VANDPS         Y1, Y0, Y0
-	VBROADCASTSS   Step_Firm+Softness_Mass+0(CX), Y1
+	VBROADCASTSS   Step_Static+Softness_MassScale+0(CX), Y1
 	VADDPS         Y0, Y1, Y0
 	VMOVUPS        Y0, Bundle_scale+0(AX)
 	VMOVUPS        k00000000<>+0(SB), Y0
@@ -795,7 +795,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        k00000000<>+0(SB), Y1
 	VSUBPS         Y0, Y1, Y0
-	VBROADCASTSS   Step_MinBounce+0(CX), Y1
+	VBROADCASTSS   Step_RestitutionThreshold+0(CX), Y1
 	VCMPPS         $0x1e, Y1, Y0, Y1
 	VMULPS         1728(SP), Y0, Y0
 	VANDPS         Y0, Y1, Y0
@@ -1122,7 +1122,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        k00000000<>+0(SB), Y1
 	VSUBPS         Y0, Y1, Y0
-	VBROADCASTSS   Step_MinBounce+0(CX), Y1
+	VBROADCASTSS   Step_RestitutionThreshold+0(CX), Y1
 	VCMPPS         $0x1e, Y1, Y0, Y1
 	VMULPS         1728(SP), Y0, Y0
 	VANDPS         Y0, Y1, Y0
@@ -1473,7 +1473,7 @@ skip98:
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        k00000000<>+0(SB), Y1
 	VSUBPS         Y0, Y1, Y0
-	VBROADCASTSS   Step_MinBounce+0(CX), Y1
+	VBROADCASTSS   Step_RestitutionThreshold+0(CX), Y1
 	VCMPPS         $0x1e, Y1, Y0, Y1
 	VMULPS         1728(SP), Y0, Y0
 	VANDPS         Y0, Y1, Y0
@@ -1845,7 +1845,7 @@ skip113:
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        k00000000<>+0(SB), Y1
 	VSUBPS         Y0, Y1, Y0
-	VBROADCASTSS   Step_MinBounce+0(CX), Y1
+	VBROADCASTSS   Step_RestitutionThreshold+0(CX), Y1
 	VCMPPS         $0x1e, Y1, Y0, Y1
 	VMULPS         1728(SP), Y0, Y0
 	VANDPS         Y0, Y1, Y0
@@ -3114,13 +3114,13 @@ TEXT ·pushAVX2(SB), $768-16
 	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y2
 	VMINPS         k00000000<>+0(SB), Y2, Y2
 	VMULPS         Bundle_rate+0(AX), Y2, Y2
-	VBROADCASTSS   Step_MaxPush+0(CX), Y12
+	VBROADCASTSS   Step_MaxPushSpeed+0(CX), Y12
 	VMOVUPS        k00000000<>+0(SB), Y13
 	VSUBPS         Y12, Y13, Y12
 	VMAXPS         Y12, Y2, Y2
 	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y12
 	VMAXPS         k00000000<>+0(SB), Y12, Y12
-	VBROADCASTSS   Step_PerSecond+0(CX), Y13
+	VBROADCASTSS   Step_InvH+0(CX), Y13
 	VMULPS         Y13, Y12, Y12
 	VADDPS         Y12, Y2, Y2
 	VADDPS         Y2, Y0, Y0
@@ -3159,13 +3159,13 @@ TEXT ·pushAVX2(SB), $768-16
 	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y5
 	VMINPS         k00000000<>+0(SB), Y5, Y5
 	VMULPS         Bundle_rate+0(AX), Y5, Y5
-	VBROADCASTSS   Step_MaxPush+0(CX), Y12
+	VBROADCASTSS   Step_MaxPushSpeed+0(CX), Y12
 	VMOVUPS        k00000000<>+0(SB), Y13
 	VSUBPS         Y12, Y13, Y12
 	VMAXPS         Y12, Y5, Y5
 	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y12
 	VMAXPS         k00000000<>+0(SB), Y12, Y12
-	VBROADCASTSS   Step_PerSecond+0(CX), Y13
+	VBROADCASTSS   Step_InvH+0(CX), Y13
 	VMULPS         Y13, Y12, Y12
 	VADDPS         Y12, Y5, Y5
 	VADDPS         Y5, Y3, Y3
@@ -3207,13 +3207,13 @@ skip29:
 	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y8
 	VMINPS       k00000000<>+0(SB), Y8, Y8
 	VMULPS       Bundle_rate+0(AX), Y8, Y8
-	VBROADCASTSS Step_MaxPush+0(CX), Y12
+	VBROADCASTSS Step_MaxPushSpeed+0(CX), Y12
 	VMOVUPS      k00000000<>+0(SB), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMAXPS       Y12, Y8, Y8
 	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y12
 	VMAXPS       k00000000<>+0(SB), Y12, Y12
-	VBROADCASTSS Step_PerSecond+0(CX), Y13
+	VBROADCASTSS Step_InvH+0(CX), Y13
 	VMULPS       Y13, Y12, Y12
 	VADDPS       Y12, Y8, Y8
 	VADDPS       Y8, Y6, Y6
@@ -3255,13 +3255,13 @@ skip31:
 	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y11
 	VMINPS       k00000000<>+0(SB), Y11, Y11
 	VMULPS       Bundle_rate+0(AX), Y11, Y11
-	VBROADCASTSS Step_MaxPush+0(CX), Y12
+	VBROADCASTSS Step_MaxPushSpeed+0(CX), Y12
 	VMOVUPS      k00000000<>+0(SB), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMAXPS       Y12, Y11, Y11
 	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y12
 	VMAXPS       k00000000<>+0(SB), Y12, Y12
-	VBROADCASTSS Step_PerSecond+0(CX), Y13
+	VBROADCASTSS Step_InvH+0(CX), Y13
 	VMULPS       Y13, Y12, Y12
 	VADDPS       Y12, Y11, Y11
 	VADDPS       Y11, Y9, Y9
@@ -3949,14 +3949,14 @@ TEXT ·relaxAVX2(SB), $768-16
 	MOVL           Bundle_a+28(AX), R11
 	SHLQ           $0x06, R11
 	ADDQ           Step_Motions+0(CX), R11
-	VBROADCASTF128 Motion_Moved+0(DX), Y0
-	VINSERTF128    $0x01, Motion_Moved+0(R8), Y0, Y0
-	VBROADCASTF128 Motion_Moved+0(BX), Y1
-	VINSERTF128    $0x01, Motion_Moved+0(R9), Y1, Y1
-	VBROADCASTF128 Motion_Moved+0(SI), Y2
-	VINSERTF128    $0x01, Motion_Moved+0(R10), Y2, Y2
-	VBROADCASTF128 Motion_Moved+0(DI), Y3
-	VINSERTF128    $0x01, Motion_Moved+0(R11), Y3, Y3
+	VBROADCASTF128 Motion_DeltaPos+0(DX), Y0
+	VINSERTF128    $0x01, Motion_DeltaPos+0(R8), Y0, Y0
+	VBROADCASTF128 Motion_DeltaPos+0(BX), Y1
+	VINSERTF128    $0x01, Motion_DeltaPos+0(R9), Y1, Y1
+	VBROADCASTF128 Motion_DeltaPos+0(SI), Y2
+	VINSERTF128    $0x01, Motion_DeltaPos+0(R10), Y2, Y2
+	VBROADCASTF128 Motion_DeltaPos+0(DI), Y3
+	VINSERTF128    $0x01, Motion_DeltaPos+0(R11), Y3, Y3
 	VUNPCKLPS      Y1, Y0, Y4
 	VUNPCKHPS      Y1, Y0, Y0
 	VUNPCKLPS      Y3, Y2, Y1
@@ -3964,14 +3964,14 @@ TEXT ·relaxAVX2(SB), $768-16
 	VSHUFPS        $0x44, Y1, Y4, Y3
 	VSHUFPS        $0xee, Y1, Y4, Y1
 	VSHUFPS        $0x44, Y2, Y0, Y0
-	VBROADCASTF128 Motion_Turned+0(DX), Y2
-	VINSERTF128    $0x01, Motion_Turned+0(R8), Y2, Y2
-	VBROADCASTF128 Motion_Turned+0(BX), Y4
-	VINSERTF128    $0x01, Motion_Turned+0(R9), Y4, Y4
-	VBROADCASTF128 Motion_Turned+0(SI), Y5
-	VINSERTF128    $0x01, Motion_Turned+0(R10), Y5, Y5
-	VBROADCASTF128 Motion_Turned+0(DI), Y6
-	VINSERTF128    $0x01, Motion_Turned+0(R11), Y6, Y6
+	VBROADCASTF128 Motion_DeltaRot+0(DX), Y2
+	VINSERTF128    $0x01, Motion_DeltaRot+0(R8), Y2, Y2
+	VBROADCASTF128 Motion_DeltaRot+0(BX), Y4
+	VINSERTF128    $0x01, Motion_DeltaRot+0(R9), Y4, Y4
+	VBROADCASTF128 Motion_DeltaRot+0(SI), Y5
+	VINSERTF128    $0x01, Motion_DeltaRot+0(R10), Y5, Y5
+	VBROADCASTF128 Motion_DeltaRot+0(DI), Y6
+	VINSERTF128    $0x01, Motion_DeltaRot+0(R11), Y6, Y6
 	VUNPCKLPS      Y4, Y2, Y7
 	VUNPCKHPS      Y4, Y2, Y2
 	VUNPCKLPS      Y6, Y5, Y4
@@ -4003,14 +4003,14 @@ TEXT ·relaxAVX2(SB), $768-16
 	MOVL           Bundle_b+28(AX), R11
 	SHLQ           $0x06, R11
 	ADDQ           Step_Motions+0(CX), R11
-	VBROADCASTF128 Motion_Moved+0(DX), Y5
-	VINSERTF128    $0x01, Motion_Moved+0(R8), Y5, Y5
-	VBROADCASTF128 Motion_Moved+0(BX), Y7
-	VINSERTF128    $0x01, Motion_Moved+0(R9), Y7, Y7
-	VBROADCASTF128 Motion_Moved+0(SI), Y8
-	VINSERTF128    $0x01, Motion_Moved+0(R10), Y8, Y8
-	VBROADCASTF128 Motion_Moved+0(DI), Y9
-	VINSERTF128    $0x01, Motion_Moved+0(R11), Y9, Y9
+	VBROADCASTF128 Motion_DeltaPos+0(DX), Y5
+	VINSERTF128    $0x01, Motion_DeltaPos+0(R8), Y5, Y5
+	VBROADCASTF128 Motion_DeltaPos+0(BX), Y7
+	VINSERTF128    $0x01, Motion_DeltaPos+0(R9), Y7, Y7
+	VBROADCASTF128 Motion_DeltaPos+0(SI), Y8
+	VINSERTF128    $0x01, Motion_DeltaPos+0(R10), Y8, Y8
+	VBROADCASTF128 Motion_DeltaPos+0(DI), Y9
+	VINSERTF128    $0x01, Motion_DeltaPos+0(R11), Y9, Y9
 	VUNPCKLPS      Y7, Y5, Y10
 	VUNPCKHPS      Y7, Y5, Y5
 	VUNPCKLPS      Y9, Y8, Y7
@@ -4018,14 +4018,14 @@ TEXT ·relaxAVX2(SB), $768-16
 	VSHUFPS        $0x44, Y7, Y10, Y9
 	VSHUFPS        $0xee, Y7, Y10, Y7
 	VSHUFPS        $0x44, Y8, Y5, Y5
-	VBROADCASTF128 Motion_Turned+0(DX), Y8
-	VINSERTF128    $0x01, Motion_Turned+0(R8), Y8, Y8
-	VBROADCASTF128 Motion_Turned+0(BX), Y10
-	VINSERTF128    $0x01, Motion_Turned+0(R9), Y10, Y10
-	VBROADCASTF128 Motion_Turned+0(SI), Y11
-	VINSERTF128    $0x01, Motion_Turned+0(R10), Y11, Y11
-	VBROADCASTF128 Motion_Turned+0(DI), Y12
-	VINSERTF128    $0x01, Motion_Turned+0(R11), Y12, Y12
+	VBROADCASTF128 Motion_DeltaRot+0(DX), Y8
+	VINSERTF128    $0x01, Motion_DeltaRot+0(R8), Y8, Y8
+	VBROADCASTF128 Motion_DeltaRot+0(BX), Y10
+	VINSERTF128    $0x01, Motion_DeltaRot+0(R9), Y10, Y10
+	VBROADCASTF128 Motion_DeltaRot+0(SI), Y11
+	VINSERTF128    $0x01, Motion_DeltaRot+0(R10), Y11, Y11
+	VBROADCASTF128 Motion_DeltaRot+0(DI), Y12
+	VINSERTF128    $0x01, Motion_DeltaRot+0(R11), Y12, Y12
 	VUNPCKLPS      Y10, Y8, Y13
 	VUNPCKHPS      Y10, Y8, Y8
 	VUNPCKLPS      Y12, Y11, Y10
@@ -4304,7 +4304,7 @@ skip17:
 	VADDPS         Y0, Y2, Y0
 	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y2
 	VMAXPS         k00000000<>+0(SB), Y2, Y2
-	VBROADCASTSS   Step_PerSecond+0(CX), Y12
+	VBROADCASTSS   Step_InvH+0(CX), Y12
 	VMULPS         Y12, Y2, Y2
 	VADDPS         Y2, Y0, Y0
 	VMULPS         Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y0, Y0
@@ -4340,7 +4340,7 @@ skip17:
 	VADDPS         Y3, Y5, Y3
 	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y5
 	VMAXPS         k00000000<>+0(SB), Y5, Y5
-	VBROADCASTSS   Step_PerSecond+0(CX), Y12
+	VBROADCASTSS   Step_InvH+0(CX), Y12
 	VMULPS         Y12, Y5, Y5
 	VADDPS         Y5, Y3, Y3
 	VMULPS         Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y3, Y3
@@ -4379,7 +4379,7 @@ skip46:
 	VADDPS       Y6, Y8, Y6
 	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y8
 	VMAXPS       k00000000<>+0(SB), Y8, Y8
-	VBROADCASTSS Step_PerSecond+0(CX), Y12
+	VBROADCASTSS Step_InvH+0(CX), Y12
 	VMULPS       Y12, Y8, Y8
 	VADDPS       Y8, Y6, Y6
 	VMULPS       Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y6, Y6
@@ -4418,7 +4418,7 @@ skip48:
 	VADDPS       Y9, Y11, Y9
 	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y11
 	VMAXPS       k00000000<>+0(SB), Y11, Y11
-	VBROADCASTSS Step_PerSecond+0(CX), Y12
+	VBROADCASTSS Step_InvH+0(CX), Y12
 	VMULPS       Y12, Y11, Y11
 	VADDPS       Y11, Y9, Y9
 	VMULPS       Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y9, Y9

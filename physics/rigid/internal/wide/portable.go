@@ -17,10 +17,10 @@ func prepare(b *Bundle, s *Step) {
 		v11 := r1.Z.Y
 		v12 := r1.Z.Z
 		v13 := r1.Z.W
-		v14 := r1.Inverse.X
-		v15 := r1.Inverse.Y
-		v16 := r1.Inverse.Z
-		v17 := r1.Inverse.W
+		v14 := r1.InvInertia.X
+		v15 := r1.InvInertia.Y
+		v16 := r1.InvInertia.Z
+		v17 := r1.InvInertia.W
 		r18 := &s.Frames[b.b[l]]
 		v19 := r18.X.X
 		v20 := r18.X.Y
@@ -34,10 +34,10 @@ func prepare(b *Bundle, s *Step) {
 		v28 := r18.Z.Y
 		v29 := r18.Z.Z
 		v30 := r18.Z.W
-		v31 := r18.Inverse.X
-		v32 := r18.Inverse.Y
-		v33 := r18.Inverse.Z
-		v34 := r18.Inverse.W
+		v31 := r18.InvInertia.X
+		v32 := r18.InvInertia.Y
+		v33 := r18.InvInertia.Z
+		v34 := r18.InvInertia.W
 		r35 := &s.Motions[b.a[l]]
 		v36 := r35.Vel.X
 		v37 := r35.Vel.Y
@@ -61,13 +61,13 @@ func prepare(b *Bundle, s *Step) {
 		v55 := r49.Offset.Y
 		v56 := r49.Offset.Z
 		v57 := r49.Offset.W
-		v58 := r49.Round.X
-		v59 := r49.Round.Y
-		v60 := r49.Round.Z
-		v61 := r49.Round.W
-		v62 := r49.Slide.X
-		v63 := r49.Slide.Y
-		v64 := r49.Slide.Z
+		v58 := r49.Radii.X
+		v59 := r49.Radii.Y
+		v60 := r49.Radii.Z
+		v61 := r49.Radii.W
+		v62 := r49.Friction.X
+		v63 := r49.Friction.Y
+		v64 := r49.Friction.Z
 		b.normal[0][l] = ((float32(v50*v2) + float32(v51*v6)) + float32(v52*v10))
 		b.normal[1][l] = ((float32(v50*v3) + float32(v51*v7)) + float32(v52*v11))
 		b.normal[2][l] = ((float32(v50*v4) + float32(v51*v8)) + float32(v52*v12))
@@ -75,8 +75,8 @@ func prepare(b *Bundle, s *Step) {
 		b.lightB[l] = v34
 		b.friction[l] = v57
 		b.total[l] = float32(0)
-		b.rate[l] = (s.Firm.Rate + ifAbove(v17, float32(0), (s.Soft.Rate-s.Firm.Rate)))
-		b.scale[l] = (s.Firm.Mass + ifAbove(v17, float32(0), (s.Soft.Mass-s.Firm.Mass)))
+		b.rate[l] = (s.Static.BiasRate + ifAbove(v17, float32(0), (s.Dynamic.BiasRate-s.Static.BiasRate)))
+		b.scale[l] = (s.Static.MassScale + ifAbove(v17, float32(0), (s.Dynamic.MassScale-s.Static.MassScale)))
 		v65 := float32(0)
 		v66 := float32(0)
 		v67 := float32(0)
@@ -127,7 +127,7 @@ func prepare(b *Bundle, s *Step) {
 		b.point[0].mass[l] = ifAbove(v53, float32(0), ifAbove(v94, float32(1e-30), float32(float32(1)/v94)))
 		b.point[0].impulse[l] = ifAbove(v53, float32(0), v87)
 		v95 := (float32(0) - (((float32((v43-v36)*b.normal[0][l]) + float32((v44-v37)*b.normal[1][l])) + float32((v45-v38)*b.normal[2][l])) + (((float32(v46*b.point[0].lever.armB[0][l]) + float32(v47*b.point[0].lever.armB[1][l])) + float32(v48*b.point[0].lever.armB[2][l])) - ((float32(v39*b.point[0].lever.armA[0][l]) + float32(v40*b.point[0].lever.armA[1][l])) + float32(v41*b.point[0].lever.armA[2][l])))))
-		b.point[0].rebound[l] = ifAbove(v95, s.MinBounce, float32(v95*v60))
+		b.point[0].rebound[l] = ifAbove(v95, s.RestitutionThreshold, float32(v95*v60))
 		b.point[0].bounced[l] = float32(0)
 		v96 := greater(float32(b.point[0].gap[l]*float32(500)), float32(1))
 		v97 := ifAbove(v53, float32(0), float32(float32(1)/float32(v96*v96)))
@@ -170,7 +170,7 @@ func prepare(b *Bundle, s *Step) {
 			b.point[1].mass[l] = ifAbove(v53, float32(1), ifAbove(v109, float32(1e-30), float32(float32(1)/v109)))
 			b.point[1].impulse[l] = ifAbove(v53, float32(1), v102)
 			v110 := (float32(0) - (((float32((v43-v36)*b.normal[0][l]) + float32((v44-v37)*b.normal[1][l])) + float32((v45-v38)*b.normal[2][l])) + (((float32(v46*b.point[1].lever.armB[0][l]) + float32(v47*b.point[1].lever.armB[1][l])) + float32(v48*b.point[1].lever.armB[2][l])) - ((float32(v39*b.point[1].lever.armA[0][l]) + float32(v40*b.point[1].lever.armA[1][l])) + float32(v41*b.point[1].lever.armA[2][l])))))
-			b.point[1].rebound[l] = ifAbove(v110, s.MinBounce, float32(v110*v60))
+			b.point[1].rebound[l] = ifAbove(v110, s.RestitutionThreshold, float32(v110*v60))
 			b.point[1].bounced[l] = float32(0)
 			b.coupling[0][l] = (((v17 + v34) + ((float32(b.point[1].lever.armA[0][l]*b.point[0].lever.turnA[0][l]) + float32(b.point[1].lever.armA[1][l]*b.point[0].lever.turnA[1][l])) + float32(b.point[1].lever.armA[2][l]*b.point[0].lever.turnA[2][l]))) + ((float32(b.point[1].lever.armB[0][l]*b.point[0].lever.turnB[0][l]) + float32(b.point[1].lever.armB[1][l]*b.point[0].lever.turnB[1][l])) + float32(b.point[1].lever.armB[2][l]*b.point[0].lever.turnB[2][l])))
 			v111 := greater(float32(b.point[1].gap[l]*float32(500)), float32(1))
@@ -215,7 +215,7 @@ func prepare(b *Bundle, s *Step) {
 			b.point[2].mass[l] = ifAbove(v53, float32(2), ifAbove(v124, float32(1e-30), float32(float32(1)/v124)))
 			b.point[2].impulse[l] = ifAbove(v53, float32(2), v117)
 			v125 := (float32(0) - (((float32((v43-v36)*b.normal[0][l]) + float32((v44-v37)*b.normal[1][l])) + float32((v45-v38)*b.normal[2][l])) + (((float32(v46*b.point[2].lever.armB[0][l]) + float32(v47*b.point[2].lever.armB[1][l])) + float32(v48*b.point[2].lever.armB[2][l])) - ((float32(v39*b.point[2].lever.armA[0][l]) + float32(v40*b.point[2].lever.armA[1][l])) + float32(v41*b.point[2].lever.armA[2][l])))))
-			b.point[2].rebound[l] = ifAbove(v125, s.MinBounce, float32(v125*v60))
+			b.point[2].rebound[l] = ifAbove(v125, s.RestitutionThreshold, float32(v125*v60))
 			b.point[2].bounced[l] = float32(0)
 			b.coupling[1][l] = (((v17 + v34) + ((float32(b.point[2].lever.armA[0][l]*b.point[0].lever.turnA[0][l]) + float32(b.point[2].lever.armA[1][l]*b.point[0].lever.turnA[1][l])) + float32(b.point[2].lever.armA[2][l]*b.point[0].lever.turnA[2][l]))) + ((float32(b.point[2].lever.armB[0][l]*b.point[0].lever.turnB[0][l]) + float32(b.point[2].lever.armB[1][l]*b.point[0].lever.turnB[1][l])) + float32(b.point[2].lever.armB[2][l]*b.point[0].lever.turnB[2][l])))
 			b.coupling[2][l] = (((v17 + v34) + ((float32(b.point[2].lever.armA[0][l]*b.point[1].lever.turnA[0][l]) + float32(b.point[2].lever.armA[1][l]*b.point[1].lever.turnA[1][l])) + float32(b.point[2].lever.armA[2][l]*b.point[1].lever.turnA[2][l]))) + ((float32(b.point[2].lever.armB[0][l]*b.point[1].lever.turnB[0][l]) + float32(b.point[2].lever.armB[1][l]*b.point[1].lever.turnB[1][l])) + float32(b.point[2].lever.armB[2][l]*b.point[1].lever.turnB[2][l])))
@@ -261,7 +261,7 @@ func prepare(b *Bundle, s *Step) {
 			b.point[3].mass[l] = ifAbove(v53, float32(3), ifAbove(v139, float32(1e-30), float32(float32(1)/v139)))
 			b.point[3].impulse[l] = ifAbove(v53, float32(3), v132)
 			v140 := (float32(0) - (((float32((v43-v36)*b.normal[0][l]) + float32((v44-v37)*b.normal[1][l])) + float32((v45-v38)*b.normal[2][l])) + (((float32(v46*b.point[3].lever.armB[0][l]) + float32(v47*b.point[3].lever.armB[1][l])) + float32(v48*b.point[3].lever.armB[2][l])) - ((float32(v39*b.point[3].lever.armA[0][l]) + float32(v40*b.point[3].lever.armA[1][l])) + float32(v41*b.point[3].lever.armA[2][l])))))
-			b.point[3].rebound[l] = ifAbove(v140, s.MinBounce, float32(v140*v60))
+			b.point[3].rebound[l] = ifAbove(v140, s.RestitutionThreshold, float32(v140*v60))
 			b.point[3].bounced[l] = float32(0)
 			b.coupling[3][l] = (((v17 + v34) + ((float32(b.point[3].lever.armA[0][l]*b.point[0].lever.turnA[0][l]) + float32(b.point[3].lever.armA[1][l]*b.point[0].lever.turnA[1][l])) + float32(b.point[3].lever.armA[2][l]*b.point[0].lever.turnA[2][l]))) + ((float32(b.point[3].lever.armB[0][l]*b.point[0].lever.turnB[0][l]) + float32(b.point[3].lever.armB[1][l]*b.point[0].lever.turnB[1][l])) + float32(b.point[3].lever.armB[2][l]*b.point[0].lever.turnB[2][l])))
 			b.coupling[4][l] = (((v17 + v34) + ((float32(b.point[3].lever.armA[0][l]*b.point[1].lever.turnA[0][l]) + float32(b.point[3].lever.armA[1][l]*b.point[1].lever.turnA[1][l])) + float32(b.point[3].lever.armA[2][l]*b.point[1].lever.turnA[2][l]))) + ((float32(b.point[3].lever.armB[0][l]*b.point[1].lever.turnB[0][l]) + float32(b.point[3].lever.armB[1][l]*b.point[1].lever.turnB[1][l])) + float32(b.point[3].lever.armB[2][l]*b.point[1].lever.turnB[2][l])))
@@ -500,24 +500,24 @@ func push(b *Bundle, s *Step) {
 		v26 := float32(0)
 		v27 := float32(0)
 		v28 := greater(ifAbove(b.point[0].gap[l], float32(0), float32(1)), b.scale[l])
-		v16 = float32((b.point[0].impulse[l] - float32(((v15+(((float32(v12*b.point[0].lever.armB[0][l])+float32(v13*b.point[0].lever.armB[1][l]))+float32(v14*b.point[0].lever.armB[2][l]))-((float32(v5*b.point[0].lever.armA[0][l])+float32(v6*b.point[0].lever.armA[1][l]))+float32(v7*b.point[0].lever.armA[2][l]))))+(greater(float32(lesser(b.point[0].gap[l], float32(0))*b.rate[l]), (float32(0)-s.MaxPush))+float32(greater(b.point[0].gap[l], float32(0))*s.PerSecond)))*b.point[0].mass[l])) * v28)
+		v16 = float32((b.point[0].impulse[l] - float32(((v15+(((float32(v12*b.point[0].lever.armB[0][l])+float32(v13*b.point[0].lever.armB[1][l]))+float32(v14*b.point[0].lever.armB[2][l]))-((float32(v5*b.point[0].lever.armA[0][l])+float32(v6*b.point[0].lever.armA[1][l]))+float32(v7*b.point[0].lever.armA[2][l]))))+(greater(float32(lesser(b.point[0].gap[l], float32(0))*b.rate[l]), (float32(0)-s.MaxPushSpeed))+float32(greater(b.point[0].gap[l], float32(0))*s.InvH)))*b.point[0].mass[l])) * v28)
 		v18 = float32(b.point[0].mass[l] * v28)
 		v17 = b.point[0].impulse[l]
 		if b.points > 1 {
 			v30 := greater(ifAbove(b.point[1].gap[l], float32(0), float32(1)), b.scale[l])
-			v19 = float32((b.point[1].impulse[l] - float32(((v15+(((float32(v12*b.point[1].lever.armB[0][l])+float32(v13*b.point[1].lever.armB[1][l]))+float32(v14*b.point[1].lever.armB[2][l]))-((float32(v5*b.point[1].lever.armA[0][l])+float32(v6*b.point[1].lever.armA[1][l]))+float32(v7*b.point[1].lever.armA[2][l]))))+(greater(float32(lesser(b.point[1].gap[l], float32(0))*b.rate[l]), (float32(0)-s.MaxPush))+float32(greater(b.point[1].gap[l], float32(0))*s.PerSecond)))*b.point[1].mass[l])) * v30)
+			v19 = float32((b.point[1].impulse[l] - float32(((v15+(((float32(v12*b.point[1].lever.armB[0][l])+float32(v13*b.point[1].lever.armB[1][l]))+float32(v14*b.point[1].lever.armB[2][l]))-((float32(v5*b.point[1].lever.armA[0][l])+float32(v6*b.point[1].lever.armA[1][l]))+float32(v7*b.point[1].lever.armA[2][l]))))+(greater(float32(lesser(b.point[1].gap[l], float32(0))*b.rate[l]), (float32(0)-s.MaxPushSpeed))+float32(greater(b.point[1].gap[l], float32(0))*s.InvH)))*b.point[1].mass[l])) * v30)
 			v21 = float32(b.point[1].mass[l] * v30)
 			v20 = b.point[1].impulse[l]
 		}
 		if b.points > 2 {
 			v32 := greater(ifAbove(b.point[2].gap[l], float32(0), float32(1)), b.scale[l])
-			v22 = float32((b.point[2].impulse[l] - float32(((v15+(((float32(v12*b.point[2].lever.armB[0][l])+float32(v13*b.point[2].lever.armB[1][l]))+float32(v14*b.point[2].lever.armB[2][l]))-((float32(v5*b.point[2].lever.armA[0][l])+float32(v6*b.point[2].lever.armA[1][l]))+float32(v7*b.point[2].lever.armA[2][l]))))+(greater(float32(lesser(b.point[2].gap[l], float32(0))*b.rate[l]), (float32(0)-s.MaxPush))+float32(greater(b.point[2].gap[l], float32(0))*s.PerSecond)))*b.point[2].mass[l])) * v32)
+			v22 = float32((b.point[2].impulse[l] - float32(((v15+(((float32(v12*b.point[2].lever.armB[0][l])+float32(v13*b.point[2].lever.armB[1][l]))+float32(v14*b.point[2].lever.armB[2][l]))-((float32(v5*b.point[2].lever.armA[0][l])+float32(v6*b.point[2].lever.armA[1][l]))+float32(v7*b.point[2].lever.armA[2][l]))))+(greater(float32(lesser(b.point[2].gap[l], float32(0))*b.rate[l]), (float32(0)-s.MaxPushSpeed))+float32(greater(b.point[2].gap[l], float32(0))*s.InvH)))*b.point[2].mass[l])) * v32)
 			v24 = float32(b.point[2].mass[l] * v32)
 			v23 = b.point[2].impulse[l]
 		}
 		if b.points > 3 {
 			v34 := greater(ifAbove(b.point[3].gap[l], float32(0), float32(1)), b.scale[l])
-			v25 = float32((b.point[3].impulse[l] - float32(((v15+(((float32(v12*b.point[3].lever.armB[0][l])+float32(v13*b.point[3].lever.armB[1][l]))+float32(v14*b.point[3].lever.armB[2][l]))-((float32(v5*b.point[3].lever.armA[0][l])+float32(v6*b.point[3].lever.armA[1][l]))+float32(v7*b.point[3].lever.armA[2][l]))))+(greater(float32(lesser(b.point[3].gap[l], float32(0))*b.rate[l]), (float32(0)-s.MaxPush))+float32(greater(b.point[3].gap[l], float32(0))*s.PerSecond)))*b.point[3].mass[l])) * v34)
+			v25 = float32((b.point[3].impulse[l] - float32(((v15+(((float32(v12*b.point[3].lever.armB[0][l])+float32(v13*b.point[3].lever.armB[1][l]))+float32(v14*b.point[3].lever.armB[2][l]))-((float32(v5*b.point[3].lever.armA[0][l])+float32(v6*b.point[3].lever.armA[1][l]))+float32(v7*b.point[3].lever.armA[2][l]))))+(greater(float32(lesser(b.point[3].gap[l], float32(0))*b.rate[l]), (float32(0)-s.MaxPushSpeed))+float32(greater(b.point[3].gap[l], float32(0))*s.InvH)))*b.point[3].mass[l])) * v34)
 			v27 = float32(b.point[3].mass[l] * v34)
 			v26 = b.point[3].impulse[l]
 		}
@@ -737,19 +737,19 @@ func push(b *Bundle, s *Step) {
 func relax(b *Bundle, s *Step) {
 	for l := range min(b.lanes, Lanes) {
 		r1 := &s.Motions[b.a[l]]
-		v2 := r1.Moved.X
-		v3 := r1.Moved.Y
-		v4 := r1.Moved.Z
-		v5 := r1.Turned.X
-		v6 := r1.Turned.Y
-		v7 := r1.Turned.Z
+		v2 := r1.DeltaPos.X
+		v3 := r1.DeltaPos.Y
+		v4 := r1.DeltaPos.Z
+		v5 := r1.DeltaRot.X
+		v6 := r1.DeltaRot.Y
+		v7 := r1.DeltaRot.Z
 		r8 := &s.Motions[b.b[l]]
-		v9 := r8.Moved.X
-		v10 := r8.Moved.Y
-		v11 := r8.Moved.Z
-		v12 := r8.Turned.X
-		v13 := r8.Turned.Y
-		v14 := r8.Turned.Z
+		v9 := r8.DeltaPos.X
+		v10 := r8.DeltaPos.Y
+		v11 := r8.DeltaPos.Z
+		v12 := r8.DeltaRot.X
+		v13 := r8.DeltaRot.Y
+		v14 := r8.DeltaRot.Z
 		b.point[0].gap[l] = ((((float32((v9-v2)*b.normal[0][l]) + float32((v10-v3)*b.normal[1][l])) + float32((v11-v4)*b.normal[2][l])) + (((float32(v12*b.point[0].lever.armB[0][l]) + float32(v13*b.point[0].lever.armB[1][l])) + float32(v14*b.point[0].lever.armB[2][l])) - ((float32(v5*b.point[0].lever.armA[0][l]) + float32(v6*b.point[0].lever.armA[1][l])) + float32(v7*b.point[0].lever.armA[2][l])))) + b.point[0].start[l])
 		if b.points > 1 {
 			b.point[1].gap[l] = ((((float32((v9-v2)*b.normal[0][l]) + float32((v10-v3)*b.normal[1][l])) + float32((v11-v4)*b.normal[2][l])) + (((float32(v12*b.point[1].lever.armB[0][l]) + float32(v13*b.point[1].lever.armB[1][l])) + float32(v14*b.point[1].lever.armB[2][l])) - ((float32(v5*b.point[1].lever.armA[0][l]) + float32(v6*b.point[1].lever.armA[1][l])) + float32(v7*b.point[1].lever.armA[2][l])))) + b.point[1].start[l])
@@ -788,24 +788,24 @@ func relax(b *Bundle, s *Step) {
 		v43 := float32(0)
 		v44 := float32(0)
 		v45 := ifAbove(float32(0.002), b.point[0].gap[l], float32(1))
-		v33 = float32((b.point[0].impulse[l] - float32(((v32+(((float32(v29*b.point[0].lever.armB[0][l])+float32(v30*b.point[0].lever.armB[1][l]))+float32(v31*b.point[0].lever.armB[2][l]))-((float32(v22*b.point[0].lever.armA[0][l])+float32(v23*b.point[0].lever.armA[1][l]))+float32(v24*b.point[0].lever.armA[2][l]))))+float32(greater(b.point[0].gap[l], float32(0))*s.PerSecond))*b.point[0].mass[l])) * v45)
+		v33 = float32((b.point[0].impulse[l] - float32(((v32+(((float32(v29*b.point[0].lever.armB[0][l])+float32(v30*b.point[0].lever.armB[1][l]))+float32(v31*b.point[0].lever.armB[2][l]))-((float32(v22*b.point[0].lever.armA[0][l])+float32(v23*b.point[0].lever.armA[1][l]))+float32(v24*b.point[0].lever.armA[2][l]))))+float32(greater(b.point[0].gap[l], float32(0))*s.InvH))*b.point[0].mass[l])) * v45)
 		v35 = float32(b.point[0].mass[l] * v45)
 		v34 = b.point[0].impulse[l]
 		if b.points > 1 {
 			v47 := ifAbove(float32(0.002), b.point[1].gap[l], float32(1))
-			v36 = float32((b.point[1].impulse[l] - float32(((v32+(((float32(v29*b.point[1].lever.armB[0][l])+float32(v30*b.point[1].lever.armB[1][l]))+float32(v31*b.point[1].lever.armB[2][l]))-((float32(v22*b.point[1].lever.armA[0][l])+float32(v23*b.point[1].lever.armA[1][l]))+float32(v24*b.point[1].lever.armA[2][l]))))+float32(greater(b.point[1].gap[l], float32(0))*s.PerSecond))*b.point[1].mass[l])) * v47)
+			v36 = float32((b.point[1].impulse[l] - float32(((v32+(((float32(v29*b.point[1].lever.armB[0][l])+float32(v30*b.point[1].lever.armB[1][l]))+float32(v31*b.point[1].lever.armB[2][l]))-((float32(v22*b.point[1].lever.armA[0][l])+float32(v23*b.point[1].lever.armA[1][l]))+float32(v24*b.point[1].lever.armA[2][l]))))+float32(greater(b.point[1].gap[l], float32(0))*s.InvH))*b.point[1].mass[l])) * v47)
 			v38 = float32(b.point[1].mass[l] * v47)
 			v37 = b.point[1].impulse[l]
 		}
 		if b.points > 2 {
 			v49 := ifAbove(float32(0.002), b.point[2].gap[l], float32(1))
-			v39 = float32((b.point[2].impulse[l] - float32(((v32+(((float32(v29*b.point[2].lever.armB[0][l])+float32(v30*b.point[2].lever.armB[1][l]))+float32(v31*b.point[2].lever.armB[2][l]))-((float32(v22*b.point[2].lever.armA[0][l])+float32(v23*b.point[2].lever.armA[1][l]))+float32(v24*b.point[2].lever.armA[2][l]))))+float32(greater(b.point[2].gap[l], float32(0))*s.PerSecond))*b.point[2].mass[l])) * v49)
+			v39 = float32((b.point[2].impulse[l] - float32(((v32+(((float32(v29*b.point[2].lever.armB[0][l])+float32(v30*b.point[2].lever.armB[1][l]))+float32(v31*b.point[2].lever.armB[2][l]))-((float32(v22*b.point[2].lever.armA[0][l])+float32(v23*b.point[2].lever.armA[1][l]))+float32(v24*b.point[2].lever.armA[2][l]))))+float32(greater(b.point[2].gap[l], float32(0))*s.InvH))*b.point[2].mass[l])) * v49)
 			v41 = float32(b.point[2].mass[l] * v49)
 			v40 = b.point[2].impulse[l]
 		}
 		if b.points > 3 {
 			v51 := ifAbove(float32(0.002), b.point[3].gap[l], float32(1))
-			v42 = float32((b.point[3].impulse[l] - float32(((v32+(((float32(v29*b.point[3].lever.armB[0][l])+float32(v30*b.point[3].lever.armB[1][l]))+float32(v31*b.point[3].lever.armB[2][l]))-((float32(v22*b.point[3].lever.armA[0][l])+float32(v23*b.point[3].lever.armA[1][l]))+float32(v24*b.point[3].lever.armA[2][l]))))+float32(greater(b.point[3].gap[l], float32(0))*s.PerSecond))*b.point[3].mass[l])) * v51)
+			v42 = float32((b.point[3].impulse[l] - float32(((v32+(((float32(v29*b.point[3].lever.armB[0][l])+float32(v30*b.point[3].lever.armB[1][l]))+float32(v31*b.point[3].lever.armB[2][l]))-((float32(v22*b.point[3].lever.armA[0][l])+float32(v23*b.point[3].lever.armA[1][l]))+float32(v24*b.point[3].lever.armA[2][l]))))+float32(greater(b.point[3].gap[l], float32(0))*s.InvH))*b.point[3].mass[l])) * v51)
 			v44 = float32(b.point[3].mass[l] * v51)
 			v43 = b.point[3].impulse[l]
 		}

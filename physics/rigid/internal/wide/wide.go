@@ -37,14 +37,14 @@ func (q *Quad) Vec() geom.Vec3 { return geom.Vec3{X: float64(q.X), Y: float64(q.
 func (q *Quad) Set(v geom.Vec3) { q.X, q.Y, q.Z = float32(v.X), float32(v.Y), float32(v.Z) }
 
 // Motion is what the solver changes of a body. Moved and Turned, a rotation vector, count from the step's start.
-type Motion struct{ Vel, Spin, Moved, Turned Quad }
+type Motion struct{ Vel, Spin, DeltaPos, DeltaRot Quad }
 
 // Frame is what stays fixed of a body for a step.
 type Frame struct {
 	// X, Y and Z are the columns of the rotation. Their W hold the inverse inertia's xy, xz and yz.
 	X, Y, Z Quad
-	// Inverse is the diagonal of the inverse inertia, in world axes. W is the inverse mass.
-	Inverse Quad
+	// InvInertia is the diagonal of the inverse inertia, in world axes. W is the inverse mass.
+	InvInertia Quad
 }
 
 // Point is one point of a contact, on the core of each shape and in the axes of its body.
@@ -55,20 +55,20 @@ type Point struct {
 
 // Contact is a patch where two bodies touch or soon may. It stays valid while they move a little.
 type Contact struct {
-	Normal Quad             `wire:"Normal"` // from A to B, in A's axes; W is the number of points
-	Offset Quad             `wire:"Offset"` // from A's centre to B's, in world axes; W is the friction
-	Round  Quad             `wire:"Round"`  // the radius about A's points, that about B's, the restitution, and the twisting impulse
-	Slide  Quad             `wire:"Slide"`  // the friction impulse of a sub-step, in world axes; W is the normal impulse of the whole step
-	Points [MaxPoints]Point `wire:"Points"`
+	Normal   Quad             `wire:"Normal"` // from A to B, in A's axes; W is the number of points
+	Offset   Quad             `wire:"Offset"` // from A's centre to B's, in world axes; W is the friction
+	Radii    Quad             `wire:"Round"`  // the radius about A's points, that about B's, the restitution, and the twisting impulse
+	Friction Quad             `wire:"Slide"`  // the friction impulse of a sub-step, in world axes; W is the normal impulse of the whole step
+	Points   [MaxPoints]Point `wire:"Points"`
 }
 
 // Softness makes a constraint a damped spring: an impulse is
 //
 //	-Mass·m·(velocity + Rate·error) - Leak·(the impulse so far)
-type Softness struct{ Rate, Mass, Leak float32 }
+type Softness struct{ BiasRate, MassScale, ImpulseScale float32 }
 
-// Soften returns the implicit Euler step, of h seconds, of a spring with a frequency and a damping ratio.
-func Soften(hertz, damping, h float64) Softness {
+// NewSoftness returns the implicit Euler step, of h seconds, of a spring with a frequency and a damping ratio.
+func NewSoftness(hertz, damping, h float64) Softness {
 	const turn = 6.283185307179586
 	omega := float64(turn * hertz)
 	a := float64(2*damping) + float64(h*omega)
@@ -82,12 +82,12 @@ type Step struct {
 	Motions []Motion
 	Frames  []Frame
 	Movable int32
-	// Soft is for contacts between movable bodies, and Firm for the rest.
-	Soft, Firm Softness
-	// PerSecond is the number of sub-steps in a second.
-	PerSecond float32
-	// MaxPush is the greatest speed at which overlap is undone, and MinBounce the least that rebounds.
-	MaxPush, MinBounce float32
+	// Dynamic is for contacts between movable bodies, and Firm for the rest.
+	Dynamic, Static Softness
+	// InvH is the number of sub-steps in a second.
+	InvH float32
+	// MaxPushSpeed is the greatest speed at which overlap is undone, and MinBounce the least that rebounds.
+	MaxPushSpeed, RestitutionThreshold float32
 }
 
 type row = [Lanes]float32
@@ -144,11 +144,11 @@ func (b *Bundle) Add(c *Contact, first, second int32) {
 	b.contacts[b.lanes], b.a[b.lanes], b.b[b.lanes] = c, first, second
 	b.lanes++
 	b.points = max(b.points, int32(c.Normal.W))
-	b.bounces = b.bounces || c.Round.Z > 0
+	b.bounces = b.bounces || c.Radii.Z > 0
 }
 
-// Bounces reports whether any contact has restitution.
-func (b *Bundle) Bounces() bool { return b.bounces }
+// HasRestitution reports whether any contact has restitution.
+func (b *Bundle) HasRestitution() bool { return b.bounces }
 
 // Prepare works out what stays fixed for the step. The bundle may not be empty.
 func (b *Bundle) Prepare(s *Step) {
@@ -171,8 +171,8 @@ func (b *Bundle) WarmStart(s *Step) {
 	}
 }
 
-// Push stops the bodies from closing and pushes them out of overlap.
-func (b *Bundle) Push(s *Step) {
+// Solve stops the bodies from closing and pushes them out of overlap.
+func (b *Bundle) Solve(s *Step) {
 	if kernel.AVX2 {
 		pushAVX2(b, s)
 	} else {
@@ -189,8 +189,8 @@ func (b *Bundle) Relax(s *Step) {
 	}
 }
 
-// Bounce applies restitution, after the last sub-step.
-func (b *Bundle) Bounce(s *Step) {
+// ApplyRestitution applies restitution, after the last sub-step.
+func (b *Bundle) ApplyRestitution(s *Step) {
 	switch {
 	case !b.bounces:
 	case kernel.AVX2:
@@ -212,7 +212,7 @@ func (b *Bundle) Store() {
 		}
 		u, v := &b.tangent[0], &b.tangent[1]
 		i, j := u.impulse[l], v.impulse[l]
-		c.Slide = Quad{float32(u.along[0][l]*i) + float32(v.along[0][l]*j), float32(u.along[1][l]*i) + float32(v.along[1][l]*j), float32(u.along[2][l]*i) + float32(v.along[2][l]*j), total}
-		c.Round.W = b.twistImpulse[l]
+		c.Friction = Quad{float32(u.along[0][l]*i) + float32(v.along[0][l]*j), float32(u.along[1][l]*i) + float32(v.along[1][l]*j), float32(u.along[2][l]*i) + float32(v.along[2][l]*j), total}
+		c.Radii.W = b.twistImpulse[l]
 	}
 }

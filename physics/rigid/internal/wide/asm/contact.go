@@ -97,7 +97,7 @@ func gatherBody(k *kernel, side string) body {
 	x, xy := k.quad(r, "X")
 	y, xz := k.quad(r, "Y")
 	z, yz := k.quad(r, "Z")
-	d, light := k.quad(r, "Inverse")
+	d, light := k.quad(r, "InvInertia")
 	return body{mat{x, y, z}, mat{{d[0], xy, xz}, {xy, d[1], yz}, {xz, yz, d[2]}}, light}
 }
 
@@ -122,9 +122,9 @@ func prepare(k *kernel) {
 	c := k.contacts()
 	local, count := k.quad(c, "Normal")
 	offset, friction := k.quad(c, "Offset")
-	round, twist := k.quad(c, "Round")
+	round, twist := k.quad(c, "Radii")
 	radiusA, radiusB, restitution := round[0], round[1], round[2]
-	slide := k.vector(c, "Slide")
+	slide := k.vector(c, "Friction")
 
 	normal := rows.vec("normal")
 	k.setVec(normal, a.rotation.apply(local))
@@ -132,8 +132,8 @@ func prepare(k *kernel) {
 	k.set(rows.num("lightB"), b.light)
 	k.set(rows.num("friction"), friction)
 	k.set(rows.num("total"), zero)
-	for _, f := range [][2]string{{"rate", "Rate"}, {"scale", "Mass"}} {
-		soft, firm := k.softness("Soft", f[1]), k.softness("Firm", f[1])
+	for _, f := range [][2]string{{"rate", "BiasRate"}, {"scale", "MassScale"}} {
+		soft, firm := k.softness("Dynamic", f[1]), k.softness("Static", f[1])
 		k.set(rows.num(f[0]), firm.plus(ifAbove(a.light, zero, soft.minus(firm))))
 	}
 
@@ -156,7 +156,7 @@ func prepare(k *kernel) {
 		k.set(point.num("mass"), live(reciprocal(setLever(k, point, a, b, fromA, fromB[i], normal))))
 		k.set(point.num("impulse"), live(impulse))
 		closing := k.hold(zero.minus(p.speed(normal, point)))
-		k.set(point.num("rebound"), ifAbove(closing, k.setting("MinBounce"), closing.times(restitution)))
+		k.set(point.num("rebound"), ifAbove(closing, k.setting("RestitutionThreshold"), closing.times(restitution)))
 		k.set(point.num("bounced"), zero)
 		for j := range i {
 			u, v := point.field("lever", "lever"), k.point(j).field("lever", "lever")
@@ -285,8 +285,8 @@ func push(k *kernel) {
 	rows, zero := k.rows(), constant(0)
 	p := press(k, "impulse", func(point path, speed num) (num, num) {
 		gap := point.num("gap")
-		bias := greater(lesser(gap, zero).times(rows.num("rate")), zero.minus(k.setting("MaxPush"))).
-			plus(greater(gap, zero).times(k.setting("PerSecond")))
+		bias := greater(lesser(gap, zero).times(rows.num("rate")), zero.minus(k.setting("MaxPushSpeed"))).
+			plus(greater(gap, zero).times(k.setting("InvH")))
 		return speed.plus(bias), greater(ifAbove(gap, zero, constant(1)), rows.num("scale"))
 	})
 	rub(p, k.rows().num("slideMass").times(constant(earlyFriction)))
@@ -298,9 +298,9 @@ func push(k *kernel) {
 func measureGaps(k *kernel) {
 	moved := pair{k: k}
 	m := k.bodies("Motion", "a")
-	moved.velA, moved.spinA = vec(k.gather(m, "Moved", 3)), vec(k.gather(m, "Turned", 3))
+	moved.velA, moved.spinA = vec(k.gather(m, "DeltaPos", 3)), vec(k.gather(m, "DeltaRot", 3))
 	m = k.bodies("Motion", "b")
-	moved.velB, moved.spinB = vec(k.gather(m, "Moved", 3)), vec(k.gather(m, "Turned", 3))
+	moved.velB, moved.spinB = vec(k.gather(m, "DeltaPos", 3)), vec(k.gather(m, "DeltaRot", 3))
 	k.eachPoint(func(_ int, point path) {
 		k.set(point.num("gap"), moved.speed(k.rows().vec("normal"), point).plus(point.num("start")))
 	})
@@ -312,7 +312,7 @@ func relax(k *kernel) {
 	measureGaps(k)
 	p := press(k, "impulse", func(point path, speed num) (num, num) {
 		gap := point.num("gap")
-		return speed.plus(greater(gap, constant(0)).times(k.setting("PerSecond"))), ifAbove(constant(touchGap), gap, constant(1))
+		return speed.plus(greater(gap, constant(0)).times(k.setting("InvH"))), ifAbove(constant(touchGap), gap, constant(1))
 	})
 	total := k.rows().num("total")
 	k.set(total, total.plus(rub(p, k.rows().num("slideMass"))))

@@ -1,0 +1,42 @@
+package joint
+
+// Kind tells the joints apart.
+type Kind uint8
+
+// The kinds of joint. Their numbers are stored, so a new kind goes last.
+const (
+	Weld Kind = iota + 1
+	Rope
+	Spherical
+	Revolute
+	Prismatic
+)
+
+// Traits is what other packages need to know of a kind.
+type Traits struct {
+	// Name is in lower case. It is empty for a number that is no kind.
+	Name string
+	// PinsAnchor is true if the two anchors always meet, and LocksRotation if the bodies cannot turn on each other.
+	PinsAnchor, LocksRotation bool
+	// Driven is true if it may have limits and a motor.
+	Driven bool
+	// NeedsAxis is true if it has an axis even without those.
+	NeedsAxis bool
+}
+
+// Traits describes the kind.
+func (k Kind) Traits() Traits {
+	switch k {
+	case Weld:
+		return Traits{Name: "weld", PinsAnchor: true, LocksRotation: true}
+	case Rope:
+		return Traits{Name: "rope"}
+	case Spherical:
+		return Traits{Name: "spherical", PinsAnchor: true, Driven: true}
+	case Revolute:
+		return Traits{Name: "revolute", PinsAnchor: true, Driven: true, NeedsAxis: true}
+	case Prismatic:
+		return Traits{Name: "prismatic", LocksRotation: true, Driven: true, NeedsAxis: true}
+	}
+	return Traits{}
+}

@@ -38,3 +38,10 @@ func TestRotationsComposeAndAreRightHanded(t *testing.T) {
 		require.InDelta(t, 0, long.Rotate(v).Sub(p.Rotate(v)).Len(), 1e-14)
 	}
 }
+
+func TestRotationVectorMatchesTheExactRotation(t *testing.T) {
+	axis, p := geom.V(1, -2, 2).Unit(), geom.V(1, 0, 0)
+	for angle, within := range map[float64]float64{0.1: 1e-12, 1: 1e-6, 2: 1e-4} {
+		assert.Less(t, geom.RotationVector(axis.Scale(angle)).Rotate(p).Sub(geom.AxisAngle(axis, angle).Rotate(p)).Len(), within)
+	}
+}

@@ -99,3 +99,12 @@ func (m *Mat3) ApplyTransposed(v Vec3) Vec3 {
 
 // Mul returns m·n.
 func (m *Mat3) Mul(n *Mat3) Mat3 { return Mat3{m.Apply(n.X), m.Apply(n.Y), m.Apply(n.Z)} }
+
+// RotationVector returns the rotation by a rotation vector of up to about π, from the series for sine and cosine. Its
+// length is near 1 but not exactly so.
+func RotationVector(v Vec3) Quat {
+	q := float64(v.LenSq() / 4)
+	sine := 1 - float64(q*(1.0/6-float64(q*(1.0/120-float64(q*(1.0/5040))))))
+	v = v.Scale(sine / 2)
+	return Quat{X: v.X, Y: v.Y, Z: v.Z, W: 1 - float64(q*(0.5-float64(q*(1.0/24-float64(q*(1.0/720))))))}
+}

@@ -73,7 +73,7 @@ func (g *boxedSegment) wayOut() (point, normal geom.Vec3, gap float64) {
 	middle, s := g.a.AddScaled(g.s, 0.5), g.s
 	gap = -endless
 	for _, axis := range &[...]geom.Vec3{{Y: 1}, {X: 1}, {Z: 1}, {Y: -s.Z, Z: s.Y}, {X: s.Z, Z: -s.X}, {X: -s.Y, Y: s.X}} {
-		if axis.LenSq() < touch*touch {
+		if axis.LenSq() < tolerance*tolerance {
 			continue
 		}
 		if axis = axis.Unit(); axis.Dot(middle) < 0 {
@@ -92,13 +92,13 @@ func capsuleBox(a, b *Convex, within float64, out *Contact) bool {
 	var g boxedSegment
 	g.set(a, b)
 	middle, room := g.spans()
-	if d, reach := middle.Abs().Sub(room), a.radius+within+touch; d.X > reach || d.Y > reach || d.Z > reach {
+	if d, reach := middle.Abs().Sub(room), a.radius+within+tolerance; d.X > reach || d.Y > reach || d.Z > reach {
 		return false
 	}
 	point, normal := g.nearest()
 	gap := normal.Len()
 	switch {
-	case gap <= touch:
+	case gap <= tolerance:
 		point, normal, gap = g.wayOut()
 	case gap-a.radius > within:
 		return false
@@ -124,15 +124,15 @@ func sweepCapsuleBox(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) b
 	for i, axis := range &[...][3]float64{{middle.X, room.X, d.X}, {middle.Y, room.Y, d.Y}, {middle.Z, room.Z, d.Z}} {
 		side := math.Copysign(1, axis[0])
 		gap, rate := math.Abs(axis[0])-axis[1]-a.radius, float64(-side*axis[2])
-		if gap > touch {
-			if gap-touch > rate*end {
+		if gap > tolerance {
+			if gap-tolerance > rate*end {
 				return false
 			}
 			if gap > rate*t {
 				t, normal = gap/rate, [...]geom.Vec3{{X: side}, {Y: side}, {Z: side}}[i]
 			}
 		}
-		if across, speed := axis[1]+a.radius+touch-float64(math.Copysign(1, axis[2])*axis[0]), math.Abs(axis[2]); speed*end > across {
+		if across, speed := axis[1]+a.radius+tolerance-float64(math.Copysign(1, axis[2])*axis[0]), math.Abs(axis[2]); speed*end > across {
 			end = across / speed
 		}
 	}
@@ -141,11 +141,11 @@ func sweepCapsuleBox(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) b
 		g.a = start.AddScaled(d, t)
 		point, between := g.nearest()
 		distance := between.Len()
-		if distance > touch {
+		if distance > tolerance {
 			normal = geom.V(between.X/distance, between.Y/distance, between.Z/distance)
 		}
 		gap, rate := distance-a.radius, -normal.Dot(d)
-		if gap <= touch || step == boxSteps {
+		if gap <= tolerance || step == boxSteps {
 			if t == 0 {
 				return startsInContact(a, b, limit, out)
 			}

@@ -43,7 +43,7 @@ func (p *pair) penetration() Contact {
 		f := e.nearest()
 		far := p.lowest(f.normal.Neg())
 		depth := far.w.Dot(f.normal)
-		if depth-f.offset <= touch {
+		if depth-f.offset <= tolerance {
 			return Contact{e.witness(f), f.normal.Neg(), -depth}
 		}
 		if -depth > best.Distance {
@@ -68,7 +68,7 @@ func (p *pair) inflate() (geom.Vec3, bool) {
 			across = p.v[1].w.Sub(o).Cross(p.v[2].w.Sub(o)).Unit()
 		}
 		far := p.lowest(across.Neg())
-		if !(far.w.Sub(p.v[0].w).Dot(across) > touch) {
+		if !(far.w.Sub(p.v[0].w).Dot(across) > tolerance) {
 			if across == (geom.Vec3{}) {
 				across = perpendicular(p.v[1].w.Sub(p.v[0].w))
 			}
@@ -173,7 +173,7 @@ func (p *pair) descend(c Contact) Contact {
 	for range descentSteps {
 		p.shift = c.Normal.Scale(margin - c.Distance)
 		v, ok := p.nearest(c.Normal, endless)
-		if !ok || v.Len() <= touch {
+		if !ok || v.Len() <= tolerance {
 			break
 		}
 		c.Point, p.shift = p.witness(), geom.Vec3{}

@@ -56,7 +56,7 @@ func (p *pair) nearest(v geom.Vec3, reach float64) (geom.Vec3, bool) {
 		}
 		p.add(low)
 		v = p.reduce()
-		if length = v.Len(); !(length > touch) {
+		if length = v.Len(); !(length > tolerance) {
 			break
 		}
 		if length < least {
@@ -71,12 +71,12 @@ func (p *pair) nearest(v geom.Vec3, reach float64) (geom.Vec3, bool) {
 func closestAny(a, b *Convex, within float64, out *Contact) bool {
 	p := pair{a: a, b: b}
 	radii := a.radius + b.radius
-	v, ok := p.nearest(p.start(), within+radii+touch)
+	v, ok := p.nearest(p.start(), within+radii+tolerance)
 	if !ok {
 		return false
 	}
 	var c Contact
-	if length := v.Len(); length > touch {
+	if length := v.Len(); length > tolerance {
 		c = Contact{p.witness(), geom.V(v.X/length, v.Y/length, v.Z/length), length}
 	} else {
 		c = p.penetration()
@@ -95,7 +95,7 @@ func sweepAny(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool {
 	for step, stalls := 0, 0; step < gjkSteps && stalls < gjkStalls; step++ {
 		low := p.lowest(v)
 		p.add(low)
-		if gap := low.w.Dot(v)/length - radii; gap > touch {
+		if gap := low.w.Dot(v)/length - radii; gap > tolerance {
 			normal = geom.V(v.X/length, v.Y/length, v.Z/length)
 			rate := -normal.Dot(dir)
 			if !(gap <= rate*(limit-t)) {
@@ -109,7 +109,7 @@ func sweepAny(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool {
 			}
 		}
 		v = p.reduce()
-		if length = v.Len(); !(length > radii+2*touch) {
+		if length = v.Len(); !(length > radii+2*tolerance) {
 			break
 		}
 		if length < least {

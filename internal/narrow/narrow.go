@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// touch is the gap, in metres, at which a sweep counts as in contact. A shorter vector has no trusted direction.
-	touch = 1e-9
+	// tolerance is the gap, in metres, at which a sweep counts as in contact. A shorter vector has no trusted direction.
+	tolerance = 1e-9
 	// farthest caps a sweep, which keeps infinities out of its arithmetic.
 	farthest = 1e12
 	endless  = math.MaxFloat64

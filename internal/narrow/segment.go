@@ -79,7 +79,7 @@ func capsuleCapsule(a, b geom.Vec3, radius float64, p, q geom.Vec3, other, withi
 	if gap > within {
 		return false
 	}
-	if distance > touch {
+	if distance > tolerance {
 		normal = normal.Scale(1 / distance)
 	} else if n, _, ok := areaNormal(s, e); ok {
 		normal = n.Unit()
@@ -96,7 +96,7 @@ func sweepCapsuleCapsule(a, b geom.Vec3, radius float64, p, q geom.Vec3, other f
 	if !capsuleCapsule(a, b, radius, p, q, other, endless, &c) {
 		return false
 	}
-	if c.Distance <= touch {
+	if c.Distance <= tolerance {
 		return out.set(c.Point, c.Normal, 0, limit)
 	}
 	if c.Distance > -c.Normal.Dot(dir)*limit {
@@ -119,8 +119,8 @@ type segmentSweep struct {
 }
 
 func (w *segmentSweep) aim(a, b geom.Vec3, radius float64, dir geom.Vec3, limit float64) {
-	if radius < touch {
-		radius = touch // or rounding would let one line slip past another in its plane
+	if radius < tolerance {
+		radius = tolerance // or rounding would let one line slip past another in its plane
 	}
 	w.a, w.s, w.dir, w.radius, w.distance = a, b.Sub(a), dir, radius, limit
 }

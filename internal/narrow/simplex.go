@@ -15,8 +15,8 @@ type simplex struct {
 	n      int
 }
 
-// feature is the point nearest the origin of some of a simplex's vertices.
-type feature struct {
+// nearestPoint is the point nearest the origin of some of a simplex's vertices.
+type nearestPoint struct {
 	point  geom.Vec3
 	sq     float64
 	weight [4]float64
@@ -39,7 +39,7 @@ func (s *simplex) witness() geom.Vec3 {
 // reduce returns the point nearest the origin, and drops the vertices that it does not need. If four are left,
 // they hold the origin.
 func (s *simplex) reduce() geom.Vec3 {
-	f := feature{sq: endless, weight: [4]float64{1}}
+	f := nearestPoint{sq: endless, weight: [4]float64{1}}
 	switch s.n {
 	case 1:
 		return s.v[0].w
@@ -62,7 +62,7 @@ func (s *simplex) reduce() geom.Vec3 {
 }
 
 // edge and face replace best if they come nearer.
-func (s *simplex) edge(i, j int, best *feature) {
+func (s *simplex) edge(i, j int, best *nearestPoint) {
 	p, e := s.v[i].w, s.v[j].w.Sub(s.v[i].w)
 	ee := e.LenSq()
 	u := fraction(-p.Dot(e), ee)
@@ -78,7 +78,7 @@ func (s *simplex) edge(i, j int, best *feature) {
 	}
 }
 
-func (s *simplex) face(i, j, k int, best *feature) {
+func (s *simplex) face(i, j, k int, best *nearestPoint) {
 	p, q, r := s.v[i].w, s.v[j].w, s.v[k].w
 	pq, qr, rp := q.Sub(p), r.Sub(q), p.Sub(r)
 	n, nn, ok := sturdyNormal(pq, qr, rp)
@@ -116,7 +116,7 @@ func sturdyNormal(u, v, w geom.Vec3) (n geom.Vec3, nn float64, ok bool) {
 	return n, nn, nn > 1e-20*uu*vv && uu > thin*thin && vv > thin*thin
 }
 
-func (s *simplex) volume(best *feature) {
+func (s *simplex) volume(best *nearestPoint) {
 	p := s.v[3].w
 	u, v, w := s.v[0].w.Sub(p), s.v[1].w.Sub(p), s.v[2].w.Sub(p)
 	vw, wu, uv := v.Cross(w), w.Cross(u), u.Cross(v)
@@ -136,6 +136,6 @@ func (s *simplex) volume(best *feature) {
 		}
 	}
 	if inside {
-		*best = feature{weight: weight}
+		*best = nearestPoint{weight: weight}
 	}
 }

@@ -23,7 +23,7 @@ func CapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, within f
 	if math.Abs(hb) < math.Abs(ha) {
 		a, b, ha, hb = b, a, hb, ha
 	}
-	reach := math.Abs(radius+within) + touch
+	reach := math.Abs(radius+within) + tolerance
 	reachSq, crosses := float64(reach*reach*nn), ha*hb < 0
 	if !crosses && ha*ha > reachSq {
 		return false
@@ -74,7 +74,7 @@ func CapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, within f
 	if least > reach*reach || least == endless {
 		return false
 	}
-	if least <= touch*touch {
+	if least <= tolerance*tolerance {
 		return pierce(a, s, radius, tri, n, point, within, out)
 	}
 	distance := math.Sqrt(least)
@@ -101,7 +101,7 @@ func pierce(a, s geom.Vec3, radius float64, tri *[3]geom.Vec3, n, point geom.Vec
 		normal, ha, hb = normal.Neg(), -ha, -hb
 	}
 	gap := min(ha, hb)
-	if gap > -touch {
+	if gap > -tolerance {
 		return out.set(point, normal, gap-radius, within)
 	}
 	if point = a.AddScaled(normal, -gap); hb < ha {
@@ -142,7 +142,7 @@ func SweepCapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, dir
 	if high < low {
 		a, b, low, high = b, a, high, low
 	}
-	reach := float64((radius + touch) * length)
+	reach := float64((radius + tolerance) * length)
 	apart := low > reach
 	if apart && low-reach > rate*limit {
 		return false
@@ -184,7 +184,7 @@ func SweepCapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, dir
 	}
 	if !apart {
 		var c Contact
-		if CapsuleTriangle(a, b, radius, tri, touch, &c) {
+		if CapsuleTriangle(a, b, radius, tri, tolerance, &c) {
 			return out.set(c.Point, c.Normal, 0, limit)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
-	"github.com/terrane/terrane/physics/rigid/internal/mass"
 )
 
 // A dynamic body is slowed to MaxSpeed, in m/s, and to MaxSpin, in rad/s. A ball may spin faster, until its
@@ -89,7 +88,7 @@ func (s *Solver) AddBody(def BodyDef) (body physics.Body, err error) {
 }
 
 // addBody adds a body, unless it is wrong or vet, if there is one, refuses it.
-func (s *Solver) addBody(def *BodyDef, vet func(*mass.Properties, *dynamics.Traits) error) (body physics.Body, err error) {
+func (s *Solver) addBody(def *BodyDef, vet func(*shape.MassProperties, *dynamics.Traits) error) (body physics.Body, err error) {
 	w := s.engine.World
 	owner, shared, err := w.Check(&sim.Def{
 		Kind: sim.Dynamic, Parts: def.parts(), Position: def.Position, Rotation: def.Rotation, Velocity: def.Velocity, Spin: def.Spin,
@@ -131,7 +130,7 @@ func (def *BodyDef) parts() []sim.Part {
 	return parts
 }
 
-func (def *BodyDef) weigh(pieces []scene.Piece) (mass.Properties, error) {
+func (def *BodyDef) weigh(pieces []scene.Piece) (shape.MassProperties, error) {
 	m := dynamics.Measure(pieces)
 	if !(def.Density >= 0 && def.Density <= math.MaxFloat64) {
 		return m, badArgument("a density must be finite and not negative, not %g", def.Density)

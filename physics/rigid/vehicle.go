@@ -5,12 +5,12 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
-	"github.com/terrane/terrane/physics/rigid/internal/mass"
 	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 )
 
@@ -35,7 +35,7 @@ func (s *Solver) AddVehicle(def VehicleDef) (vehicle Vehicle, err error) {
 		filled.roadCar(w.Scene.Space)
 		var built dynamics.Vehicle
 		var wheels []wheel.Wheel
-		vehicle.Body, err = s.addBody(&filled.Chassis, func(m *mass.Properties, t *dynamics.Traits) (err error) {
+		vehicle.Body, err = s.addBody(&filled.Chassis, func(m *shape.MassProperties, t *dynamics.Traits) (err error) {
 			built, wheels, err = filled.build(w.Scene.Space, m, max(0, float64(w.Gravity*t.GravityScale)))
 			return err
 		})

@@ -9,7 +9,6 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
-	"github.com/terrane/terrane/physics/rigid/internal/mass"
 	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 )
 
@@ -102,7 +101,7 @@ func (s *settings) take(name string, value, fallback, least, most float64) float
 }
 
 // build checks the definition of a vehicle whose chassis has some matter and weighs gravity N/kg.
-func (def *VehicleDef) build(space landblock.Space, m *mass.Properties, gravity float64) (v dynamics.Vehicle, wheels []wheel.Wheel, err error) {
+func (def *VehicleDef) build(space landblock.Space, m *shape.MassProperties, gravity float64) (v dynamics.Vehicle, wheels []wheel.Wheel, err error) {
 	var s settings
 	perKg := func(name string, value, fallback, most float64) float64 {
 		return s.take("a vehicle's "+name, value, float64(fallback*m.Mass), 0, float64(most*m.Mass))

@@ -4,7 +4,6 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/physics/rigid/internal/mass"
 )
 
 const (
@@ -92,16 +91,16 @@ func (b *body) turn(p *pose, spin, turned vec, lapse float64, free bool) vec {
 	var own vec
 	if free && !b.even {
 		before := p.axes.ApplyTransposed(spin)
-		own = b.inertia.Precess(before, lapse)
+		own = precess(&b.inertia, before, lapse)
 		turned = capped(turned.AddScaled(p.axes.Apply(own.Sub(before)), float64(lapse/2)), MaxSpin*dt)
 	}
-	p.rot = mass.Turn(turned).Mul(p.rot).Unit()
+	p.rot = geom.RotationVector(turned).Mul(p.rot).Unit()
 	p.axes = p.rot.Matrix()
 	if b.even {
 		return spin
 	}
 	if !free {
-		own = b.inertia.Precess(p.axes.ApplyTransposed(spin), lapse)
+		own = precess(&b.inertia, p.axes.ApplyTransposed(spin), lapse)
 	}
 	return capped(p.axes.Apply(own), MaxSpin)
 }
@@ -156,7 +155,7 @@ func (e *Engine) holdBack(w *worker, i int32, heart, motion vec) vec {
 // slide returns as much of a point's motion from the origin as stays about keep from the finder's features.
 func (w *worker) slide(motion vec, keep float64) (done vec) {
 	for range slides {
-		w.piece.SetBall(done, 0)
+		w.piece.SetSphere(done, 0)
 		share, normal := w.finder.Cast(&w.piece, motion, keep)
 		if done = done.AddScaled(motion, share); share == 1 {
 			break

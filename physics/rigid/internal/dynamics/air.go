@@ -3,7 +3,6 @@ package dynamics
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/physics/rigid/internal/mass"
 )
 
 const (
@@ -83,7 +82,7 @@ func (e *Engine) blow(i int32, ticks int, times float64, reduced bool) {
 		f.Centre, f.Vel = p.centre.AddScaled(shared.Vel, half), shared.Vel.AddScaled(pull, half)
 		f.Spin, f.Air, f.Rot = shared.Spin, air, p.rot
 		if f.Spin != (vec{}) {
-			f.Rot = mass.Turn(f.Spin.Scale(half)).Mul(p.rot).Unit()
+			f.Rot = geom.RotationVector(f.Spin.Scale(half)).Mul(p.rot).Unit()
 		}
 		force, torque = e.Model(o.Model, f)
 	}

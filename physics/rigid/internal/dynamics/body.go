@@ -1,13 +1,10 @@
 package dynamics
 
 import (
-	"math"
-
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
-	"github.com/terrane/terrane/physics/rigid/internal/mass"
 )
 
 // characterMass is what a character weighs to a body that hits it, in kg.
@@ -46,8 +43,8 @@ type body struct {
 	Traits `wire:"Traits"`
 	// light is the inverse mass. The tensors are in the body's own axes.
 	light   float64     `wire:"light"`
-	inertia mass.Tensor `wire:"inertia"`
-	inverse mass.Tensor `wire:"inverse"`
+	inertia geom.Tensor `wire:"inertia"`
+	inverse geom.Tensor `wire:"inverse"`
 	// maxSpin is MaxSpin, but for a ball, whose shape turning does not move: that may roll at any speed.
 	maxSpin float64 `wire:"maxSpin"`
 	// force and torque are for the next step.
@@ -87,21 +84,21 @@ type body struct {
 }
 
 // Measure returns the properties of pieces of density 1.
-func Measure(pieces []scene.Piece) mass.Properties {
-	var sum mass.Properties
+func Measure(pieces []scene.Piece) shape.MassProperties {
+	var sum shape.MassProperties
 	for i := range pieces {
-		sum = sum.Add(mass.Of(pieces[i].Shape).Placed(&pieces[i].Frame.Rot, pieces[i].Frame.Pos))
+		sum = sum.Add(pieces[i].Shape.MassProperties().Placed(&pieces[i].Frame.Rot, pieces[i].Frame.Pos))
 	}
 	return sum
 }
 
 // Add adds a checked dynamic body and returns its index.
-func (e *Engine) Add(o scene.Owner, b sim.Body, m mass.Properties, traits Traits) int32 {
+func (e *Engine) Add(o scene.Owner, b sim.Body, m shape.MassProperties, traits Traits) int32 {
 	b.Centre = m.Centre
 	i := e.World.Add(o, b)
 	e.admit(i)
 	own := &e.bodies[i]
-	own.Traits, own.light, own.inertia, own.inverse, own.even = traits, 1/m.Mass, m.Inertia, m.Inertia.Inverse(), m.Inertia.Even()
+	own.Traits, own.light, own.inertia, own.inverse, own.even = traits, 1/m.Mass, m.Inertia, m.Inertia.Inverse(), m.Inertia.Isotropic()
 	if own.maxSpin = MaxSpin; own.even && e.poses[i].core < own.reach*0x1p-20 {
 		own.maxSpin = min(max(MaxSpin, MaxSpeed/own.reach), sim.MaxSpeed)
 	}
@@ -130,32 +127,14 @@ func (e *Engine) admit(i int32) {
 	for k := range pieces {
 		s, f := pieces[k].Shape, &pieces[k].Frame
 		at := f.Pos.Sub(shared.Centre)
-		core, inner, heart := extent(s, f.Rot.ApplyTransposed(at))
+		core := s.CoreReach(f.Rot.ApplyTransposed(at))
+		heart, inner := s.InnerSphere()
 		p.core, b.reach = max(p.core, core), max(b.reach, core+s.Radius())
 		if inner > b.inner {
 			b.inner, b.heart = inner, f.Rot.Apply(heart).Add(at)
 		}
 	}
 	e.readPose(i)
-}
-
-// extent returns how far from the origin the core of a solid reaches when it is moved by offset, and a ball that
-// fits in the solid.
-func extent(s *shape.Shape, offset vec) (core, inner float64, heart vec) {
-	switch s.Kind() {
-	case shape.KindBox:
-		return offset.Abs().Add(s.Half()).Len(), min(s.Half().X, s.Half().Y, s.Half().Z), vec{}
-	case shape.KindHull:
-		inner, heart = math.MaxFloat64, mass.Of(s).Centre
-		for _, v := range s.Polytope().Vertices {
-			core = max(core, v.Add(offset).Len())
-		}
-		for _, plane := range s.Polytope().Planes {
-			inner = min(inner, plane.Offset-plane.Normal.Dot(heart))
-		}
-		return core, inner, heart
-	}
-	return offset.Abs().Add(s.Half()).Len(), s.Radius(), vec{}
 }
 
 // readPose takes a body's pose from its owner, and leaves it going nowhere.
@@ -217,7 +196,7 @@ func (e *Engine) Removing(i int32) {
 }
 
 // Mass returns a dynamic body's mass, and its inertia in its own axes.
-func (e *Engine) Mass(i int32) (float64, mass.Tensor) {
+func (e *Engine) Mass(i int32) (float64, geom.Tensor) {
 	return 1 / e.bodies[i].light, e.bodies[i].inertia
 }
 

@@ -7,7 +7,8 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
-	"github.com/terrane/terrane/physics/rigid/internal/touch"
+
+	"github.com/terrane/terrane/internal/narrow"
 )
 
 const (
@@ -120,7 +121,7 @@ func (e *Engine) collidePair(w *worker, i, j int32, offset, travel vec) float64 
 			}
 		}
 		// Patches merge only if they are about cores of the same radius.
-		place(&w.finder.Add(math.Float64bits(piece.Shape.Radius()), k).Convex, piece, &a.axes, origin)
+		place(&w.finder.Add(math.Float64bits(piece.Shape.Radius()), k).Collider, piece, &a.axes, origin)
 	}
 
 	surface := surface{
@@ -132,8 +133,8 @@ func (e *Engine) collidePair(w *worker, i, j int32, offset, travel vec) float64 
 	for k := range owners[j].Pieces {
 		place(&w.piece, &owners[j].Pieces[k], &b.axes, origin)
 		gap = min(gap, w.finder.Find(&w.piece, travel, near))
-		for n := range w.finder.Patches {
-			if patch := &w.finder.Patches[n]; a.kind != sim.Character || e.meetsCharacter(i, j, patch.Normal) {
+		for n := range w.finder.Manifolds {
+			if patch := &w.finder.Manifolds[n]; a.kind != sim.Character || e.meetsCharacter(i, j, patch.Normal) {
 				w.addDraft(patch, &a.axes, &b.axes, offset, k, &surface, owners[j].Friction)
 			}
 		}
@@ -159,7 +160,7 @@ func (e *Engine) meetsCharacter(character, i int32, normal vec) bool {
 }
 
 // place sets c to a piece of a body whose origin is at origin.
-func place(c *touch.Convex, piece *scene.Piece, axes *geom.Mat3, origin vec) {
+func place(c *narrow.Collider, piece *scene.Piece, axes *geom.Mat3, origin vec) {
 	f := &piece.Frame
 	if f.Pos != (vec{}) {
 		origin = origin.Add(axes.Apply(f.Pos))

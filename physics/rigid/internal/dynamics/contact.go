@@ -8,7 +8,8 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/scene"
 	"github.com/terrane/terrane/internal/sim"
-	"github.com/terrane/terrane/physics/rigid/internal/touch"
+
+	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
 
@@ -61,7 +62,7 @@ func same(a, b *scene.Thing) bool {
 }
 
 // addDraft turns a patch, which is relative to B's centre, into a contact in the axes of the two bodies.
-func (w *worker) addDraft(p *touch.Patch, a, b *geom.Mat3, offset vec, piece int, s *surface, friction float32) {
+func (w *worker) addDraft(p *narrow.Manifold, a, b *geom.Mat3, offset vec, piece int, s *surface, friction float32) {
 	w.fresh = append(w.fresh, draft{})
 	c := &w.fresh[len(w.fresh)-1]
 	c.thing, c.piece = s.thing, int32(piece)
@@ -69,8 +70,8 @@ func (w *worker) addDraft(p *touch.Patch, a, b *geom.Mat3, offset vec, piece int
 	c.Offset.W = float32(math.Sqrt(float64(s.friction) * float64(friction)))
 	c.Radii = wide.Quad{X: float32(p.RadiusA), Y: float32(p.RadiusB), Z: s.restitution}
 	for k, point := range p.Points[:p.Count] {
-		c.Points[k].A.Set(a.ApplyTransposed(point.Meets.Add(offset)))
-		c.Points[k].B.Set(b.ApplyTransposed(point.At))
+		c.Points[k].A.Set(a.ApplyTransposed(point.OnFeature.Add(offset)))
+		c.Points[k].B.Set(b.ApplyTransposed(point.OnBody))
 	}
 }
 

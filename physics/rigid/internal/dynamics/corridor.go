@@ -16,7 +16,7 @@ import (
 
 const (
 	// A body may stray this far from its parabola, in metres. The second is for one at the reduced rate that has room.
-	narrow, roomy = maxPad, 3
+	tight, roomy = maxPad, 3
 	// A corridor lasts from minCorridor ticks to corridorSteps of the body's own steps.
 	minCorridor, corridorSteps = 2 * sim.MaxStride, 128
 	// A corridor is at most this long, in metres, among the content of a landblock and above it. The first bounds

@@ -180,7 +180,7 @@ func (e *Engine) startCruise(i int32) {
 // setOut gives a body a new corridor, and notes whether it can coast along it.
 func (e *Engine) setOut(i int32, ticks uint64) bool {
 	steered := e.blown.has(i) && e.reduced.has(i)
-	if !(steered && e.newCorridor(i, ticks, roomy)) && !e.newCorridor(i, ticks, narrow) {
+	if !(steered && e.newCorridor(i, ticks, roomy)) && !e.newCorridor(i, ticks, tight) {
 		return false
 	}
 	c, b, p, shared := &e.cruises[i], &e.bodies[i], &e.poses[i], &e.World.Bodies[i]

@@ -12,7 +12,8 @@ import (
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/rigid/internal/pool"
-	"github.com/terrane/terrane/physics/rigid/internal/touch"
+
+	"github.com/terrane/terrane/internal/narrow"
 )
 
 type vec = geom.Vec3
@@ -84,8 +85,8 @@ type Work struct {
 // worker is the scratch of one goroutine.
 type worker struct {
 	index  int32
-	finder touch.Finder
-	piece  touch.Convex
+	finder narrow.Finder
+	piece  narrow.Collider
 	patch  scene.Patch
 	query  scene.Query
 	// ray is for the wheels of chassis.

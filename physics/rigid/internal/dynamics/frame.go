@@ -324,7 +324,7 @@ func (e *Engine) holdInside(w *worker, i int32, heart, motion vec) vec {
 	axes := o.Rot.Matrix()
 	w.finder.Reset()
 	for k := range o.Pieces {
-		place(&w.finder.Add(0, k).Convex, &o.Pieces[k], &axes, o.Pos.Sub(heart))
+		place(&w.finder.Add(0, k).Collider, &o.Pieces[k], &axes, o.Pos.Sub(heart))
 	}
 	if kept := w.slide(own, float64(b.inner/4)); kept != own {
 		return common.Add(kept)

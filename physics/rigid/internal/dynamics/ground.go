@@ -101,8 +101,8 @@ func (e *Engine) collideGround(w *worker, i int32) {
 		for k := range o.Pieces {
 			place(&w.piece, &o.Pieces[k], &p.axes, o.Pos.Sub(p.centre))
 			g.gap = float32(min(float64(g.gap), w.finder.Find(&w.piece, p.travel, margin+p.sway)))
-			for n := range w.finder.Patches {
-				patch := &w.finder.Patches[n]
+			for n := range w.finder.Manifolds {
+				patch := &w.finder.Manifolds[n]
 				f := w.feature(w.finder.Features[patch.Feature].Source)
 				w.addDraft(patch, &identity, &p.axes, vec{}, k, &surface{f.Friction, e.World.Bodies[i].Restitution, f.Thing}, o.Friction)
 			}

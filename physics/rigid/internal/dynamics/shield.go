@@ -31,9 +31,9 @@ func (e *Engine) keepOut(i, j int32) {
 	w, o := &e.workers[0], &e.World.Scene.Owners[j]
 	w.finder.Reset()
 	for k := range o.Pieces {
-		place(&w.finder.Add(0, k).Convex, &o.Pieces[k], &other.axes, o.Pos.Sub(other.centre).Sub(heart))
+		place(&w.finder.Add(0, k).Collider, &o.Pieces[k], &other.axes, o.Pos.Sub(other.centre).Sub(heart))
 	}
-	w.piece.SetBall(vec{}, 0)
+	w.piece.SetSphere(vec{}, 0)
 	for range slides {
 		share, normal := w.finder.Cast(&w.piece, motion, float64(b.inner/4))
 		if share == 1 {

@@ -1,10 +1,10 @@
 package dynamics
 
 import (
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
-	"github.com/terrane/terrane/physics/rigid/internal/mass"
 	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
@@ -29,7 +29,7 @@ func (e *Engine) Tuning() int { return e.subSteps }
 type matter struct {
 	Traits
 	inverseMass   float64
-	inertia       mass.Tensor
+	inertia       geom.Tensor
 	force, torque vec
 	quietTicks    int32
 	dozing        bool

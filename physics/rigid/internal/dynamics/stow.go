@@ -72,7 +72,7 @@ func (e *Engine) meetsGround(i int32) bool {
 	w.placeFeatures()
 	for k := 0; k < len(o.Pieces) && len(w.finder.Features) > 0; k++ {
 		place(&w.piece, &o.Pieces[k], &p.axes, o.Pos.Sub(p.centre))
-		if w.finder.Find(&w.piece, p.travel, margin+p.sway); len(w.finder.Patches) > 0 {
+		if w.finder.Find(&w.piece, p.travel, margin+p.sway); len(w.finder.Manifolds) > 0 {
 			return true
 		}
 	}

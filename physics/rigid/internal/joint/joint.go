@@ -9,7 +9,6 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/physics/rigid/internal/mass"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
 
@@ -68,7 +67,7 @@ type side struct {
 	motion  *wide.Motion
 	rot     geom.Quat
 	light   float64
-	inverse mass.Tensor
+	inverse geom.Tensor
 }
 
 // Solver is a joint during a step.
@@ -102,7 +101,7 @@ type Body struct {
 
 func (b *Body) side() side {
 	f := b.Frame
-	return side{b.Motion, b.Rot, float64(f.InvInertia.W), mass.Tensor{
+	return side{b.Motion, b.Rot, float64(f.InvInertia.W), geom.Tensor{
 		XX: float64(f.InvInertia.X), YY: float64(f.InvInertia.Y), ZZ: float64(f.InvInertia.Z), XY: float64(f.X.W), XZ: float64(f.Y.W), YZ: float64(f.Z.W),
 	}}
 }

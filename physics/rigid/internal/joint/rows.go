@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/physics/rigid/internal/mass"
 )
 
 // placing is a joint as its bodies now stand, in world axes.
@@ -17,7 +16,7 @@ type placing struct {
 }
 
 func (b *side) place(e *End) (lever vec, rot geom.Quat) {
-	rot = mass.Turn(b.motion.DeltaRot.Vec()).Mul(b.rot)
+	rot = geom.RotationVector(b.motion.DeltaRot.Vec()).Mul(b.rot)
 	return rot.Rotate(e.Anchor), rot.Mul(e.Rot)
 }
 

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/physics/rigid/internal/mass"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
 
@@ -28,9 +27,9 @@ type Body struct {
 	Centre vec
 }
 
-func (b *Body) inverse() mass.Tensor {
+func (b *Body) inverse() geom.Tensor {
 	f := b.Frame
-	return mass.Tensor{XX: float64(f.InvInertia.X), YY: float64(f.InvInertia.Y), ZZ: float64(f.InvInertia.Z), XY: float64(f.X.W), XZ: float64(f.Y.W), YZ: float64(f.Z.W)}
+	return geom.Tensor{XX: float64(f.InvInertia.X), YY: float64(f.InvInertia.Y), ZZ: float64(f.InvInertia.Z), XY: float64(f.X.W), XZ: float64(f.Y.W), YZ: float64(f.Z.W)}
 }
 
 // Ground is what a wheel's ray found.
@@ -111,7 +110,7 @@ func (s *Solver) Prepare(c *Car, wheels []Wheel, tyres []Tyre, chassis *Body, ax
 	}
 }
 
-func (t *Tyre) setRows(lever vec, light float64, inverse *mass.Tensor) {
+func (t *Tyre) setRows(lever vec, light float64, inverse *geom.Tensor) {
 	rows := [...]*row{&t.normal, &t.forward, &t.side}
 	for _, r := range rows {
 		r.arm = lever.Cross(r.along)

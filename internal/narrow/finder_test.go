@@ -1,4 +1,4 @@
-package touch
+package narrow
 
 import (
 	"math"
@@ -9,7 +9,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/narrow"
+
 	"github.com/terrane/terrane/internal/rng"
 )
 
@@ -30,7 +30,7 @@ func randomSolid(r *rng.Rand, kind int) *shape.Shape {
 
 // randomPair gives the finder one feature, and returns a body that has been brought to a gap from it. It returns
 // both as GJK takes them too.
-func randomPair(r *rng.Rand, f *Finder, gap float64) (body Convex, modelA, modelB narrow.Convex) {
+func randomPair(r *rng.Rand, f *Finder, gap float64) (body Collider, modelA, modelB Convex) {
 	f.Reset()
 	if kind := r.Intn(6); kind == 5 {
 		p, q, s := r.Direction(), r.Direction(), r.Direction()
@@ -46,19 +46,19 @@ func randomPair(r *rng.Rand, f *Finder, gap float64) (body Convex, modelA, model
 	}
 	s, frame := randomSolid(r, r.Intn(5)), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: r.Direction().Scale(5)}
 	modelB.Set(s, &frame)
-	var c narrow.Contact
-	narrow.Closest(&modelB, &modelA, 100, &c)
+	var c Contact
+	Closest(&modelB, &modelA, 100, &c)
 	frame.Pos = frame.Pos.AddScaled(c.Normal, gap-c.Distance)
 	modelB.Set(s, &frame)
 	body.Set(s, &frame.Rot, frame.Pos)
 	return body, modelA, modelB
 }
 
-func distance(from vec, radius float64, to *narrow.Convex) float64 {
-	var point narrow.Convex
-	var c narrow.Contact
+func distance(from vec, radius float64, to *Convex) float64 {
+	var point Convex
+	var c Contact
 	point.SetCapsule(from, from, radius)
-	narrow.Closest(&point, to, 100, &c)
+	Closest(&point, to, 100, &c)
 	return c.Distance
 }
 
@@ -67,25 +67,25 @@ func TestShapesThatOverlapGetAPatchOnBothThatWouldPartThem(t *testing.T) {
 	var f Finder
 	for try := range tries {
 		body, a, b := randomPair(&r, &f, -r.Range(0.0005, 0.01))
-		var c narrow.Contact
-		require.True(t, narrow.Closest(&b, &a, 1, &c))
+		var c Contact
+		require.True(t, Closest(&b, &a, 1, &c))
 		if f.Find(&body, vec{}, 0.02); c.Distance > -1e-4 {
 			continue
 		}
-		require.Len(t, f.Patches, 1, "try %d", try)
-		p, deepest := &f.Patches[0], math.MaxFloat64
+		require.Len(t, f.Manifolds, 1, "try %d", try)
+		p, deepest := &f.Manifolds[0], math.MaxFloat64
 		require.InDelta(t, 1, p.Normal.Len(), 1e-9)
 		for _, point := range p.Points[:p.Count] {
-			deepest = min(deepest, point.Gap)
+			deepest = min(deepest, point.Separation)
 			if f.Features[0].kind != oval {
-				require.Less(t, distance(point.At, 0, &b), 1e-3, "try %d", try)
-				require.Less(t, distance(point.Meets, 0, &a), 2e-3, "try %d", try)
+				require.Less(t, distance(point.OnBody, 0, &b), 1e-3, "try %d", try)
+				require.Less(t, distance(point.OnFeature, 0, &a), 2e-3, "try %d", try)
 			}
 		}
 		require.InDelta(t, c.Distance, deepest, 0.01, "try %d", try)
 		require.Negative(t, deepest, "try %d", try)
 		b.Translate(p.Normal.Scale(-deepest))
-		narrow.Closest(&b, &a, 1, &c)
+		Closest(&b, &a, 1, &c)
 		require.Greater(t, c.Distance, -0.002, "try %d", try)
 	}
 }
@@ -97,9 +97,9 @@ func TestShapesApartNeverSeemToOverlapOrToBeFartherThanTheyAre(t *testing.T) {
 		gap := r.Range(0.002, 0.1)
 		body, _, _ := randomPair(&r, &f, gap)
 		require.Less(t, f.Find(&body, vec{}, 0.02), gap+1e-4, "try %d", try)
-		for _, p := range f.Patches {
+		for _, p := range f.Manifolds {
 			for _, point := range p.Points[:p.Count] {
-				require.Positive(t, point.Gap, "try %d", try)
+				require.Positive(t, point.Separation, "try %d", try)
 			}
 		}
 	}
@@ -115,24 +115,24 @@ func TestAPathIsBlockedOnlyIfItReallyHits(t *testing.T) {
 		travel := dir.Scale(3)
 		f.Find(&body, travel, 0.02)
 		free := 3.0
-		for _, p := range f.Patches {
+		for _, p := range f.Manifolds {
 			for _, point := range p.Points[:p.Count] {
 				if closing := -p.Normal.Dot(dir); closing > 0 {
-					free = min(free, point.Gap/closing)
+					free = min(free, point.Separation/closing)
 				}
 			}
 		}
-		var c narrow.Contact
-		if narrow.Sweep(&b, &a, dir, 3, &c) {
+		var c Contact
+		if Sweep(&b, &a, dir, 3, &c) {
 			hits++
 			b.Translate(dir.Scale(free))
-			narrow.Closest(&b, &a, 100, &c)
+			Closest(&b, &a, 100, &c)
 			require.Greater(t, c.Distance, -0.005, "try %d goes in", try)
 		} else if free < 3 {
 			least := math.MaxFloat64
 			for range 300 {
 				b.Translate(dir.Scale(0.01))
-				narrow.Closest(&b, &a, 100, &c)
+				Closest(&b, &a, 100, &c)
 				least = min(least, c.Distance)
 			}
 			require.Less(t, least, 0.02, "try %d is stopped by nothing", try)
@@ -148,15 +148,15 @@ func TestABoxOnAFineMeshHasItsFourCorners(t *testing.T) {
 		f.AddTriangle(0, k, false, geom.V(x, 0, z), geom.V(x+0.2, 0, z), geom.V(x, 0, z+0.2))
 		f.AddTriangle(0, k, false, geom.V(x+0.2, 0, z+0.2), geom.V(x+0.2, 0, z), geom.V(x, 0, z+0.2))
 	}
-	var body Convex
+	var body Collider
 	rot := geom.AxisAngle(geom.V(0, 1, 0), 0.3).Matrix()
 	body.Set(shape.Box(geom.V(0.5, 0.5, 0.5)), &rot, geom.V(0, 0.499, 0))
 	f.Find(&body, vec{}, 0.02)
-	require.Len(t, f.Patches, 1)
-	require.Equal(t, 4, f.Patches[0].Count)
-	for _, p := range f.Patches[0].Points {
-		assert.InDelta(t, math.Sqrt(0.5), geom.V(p.At.X, 0, p.At.Z).Len(), 1e-6)
-		assert.InDelta(t, -0.001, p.Gap, 1e-9)
+	require.Len(t, f.Manifolds, 1)
+	require.Equal(t, 4, f.Manifolds[0].Count)
+	for _, p := range f.Manifolds[0].Points {
+		assert.InDelta(t, math.Sqrt(0.5), geom.V(p.OnBody.X, 0, p.OnBody.Z).Len(), 1e-6)
+		assert.InDelta(t, -0.001, p.Separation, 1e-9)
 	}
 }
 
@@ -172,22 +172,22 @@ func TestABodyPressedIntoRoughGroundIsHeldWhereItIsDeepest(t *testing.T) {
 		for k := range n * n {
 			corners[k/n][k%n] = geom.V(float64(k%n-n/2), r.Range(-rough, rough)/2, float64(k/n-n/2)).Scale(pitch)
 		}
-		var ground []narrow.Convex
+		var ground []Convex
 		for k := range (n - 1) * (n - 1) {
 			z, x := k/(n-1), k%(n-1)
 			for _, third := range []vec{corners[z][x+1], corners[z+1][x]} {
 				f.AddTriangle(0, k, try%2 == 0, corners[z][x], corners[z+1][x+1], third)
-				ground = append(ground, narrow.Convex{})
+				ground = append(ground, Convex{})
 				ground[len(ground)-1].SetTriangle(corners[z][x], corners[z+1][x+1], third)
 			}
 		}
 		s, frame := randomSolid(&r, r.Intn(4)), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: geom.V(r.Range(-0.2, 0.2), 5, r.Range(-0.2, 0.2))}
-		var model narrow.Convex
-		var c narrow.Contact
+		var model Convex
+		var c Contact
 		model.Set(s, &frame)
 		fall := 10.0
 		for i := range ground {
-			if narrow.Sweep(&model, &ground[i], geom.V(0, -1, 0), fall, &c) {
+			if Sweep(&model, &ground[i], geom.V(0, -1, 0), fall, &c) {
 				fall = c.Distance
 			}
 		}
@@ -195,16 +195,16 @@ func TestABodyPressedIntoRoughGroundIsHeldWhereItIsDeepest(t *testing.T) {
 		model.Set(s, &frame)
 		want, got := 0.0, 1.0
 		for i := range ground {
-			if narrow.Closest(&model, &ground[i], 0, &c) {
+			if Closest(&model, &ground[i], 0, &c) {
 				want = min(want, c.Distance)
 			}
 		}
-		var body Convex
+		var body Collider
 		body.Set(s, &frame.Rot, frame.Pos)
 		f.Find(&body, vec{}, 0.02)
-		for _, p := range f.Patches {
+		for _, p := range f.Manifolds {
 			for _, point := range p.Points[:p.Count] {
-				got = min(got, point.Gap)
+				got = min(got, point.Separation)
 			}
 		}
 		require.Less(t, got, want/2+0.001, "try %d", try)

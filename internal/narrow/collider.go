@@ -1,8 +1,4 @@
-// Package touch finds the patches where a convex body touches, or is about to touch, the features around it.
-//
-// Everything is in world axes, relative to a point near the body. A [Finder] is given all the nearby features at
-// once, because whether an edge is real or only a seam between two of them can be told only by looking at both.
-package touch
+package narrow
 
 import (
 	"math"
@@ -13,20 +9,20 @@ import (
 
 type vec = geom.Vec3
 
-type kind uint8
+type colliderKind uint8
 
 const (
-	ball     kind = iota // a point with a radius
-	rod                  // a segment with a radius
-	box                  // this and the next two have faces
-	hull                 //
-	triangle             // its one face is turned toward the body
-	oval                 // a sphere or a capsule under an uneven scale
+	ball         colliderKind = iota // a point with a radius
+	rod                              // a segment with a radius
+	boxKind                          // this and the next two have faces
+	hullKind                         //
+	triangleKind                     // its one face is turned toward the body
+	oval                             // a sphere or a capsule under an uneven scale
 )
 
-// Convex is a placed shape. Setting it again reuses its memory.
-type Convex struct {
-	kind     kind
+// Collider is a placed shape. Setting it again reuses its memory.
+type Collider struct {
+	kind     colliderKind
 	mirrored bool // its faces run clockwise
 	radius   float64
 	centre   vec
@@ -64,10 +60,10 @@ func resize[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-func (c *Convex) round() bool { return c.kind <= rod }
+func (c *Collider) round() bool { return c.kind <= rod }
 
 // Set places a convex solid, unscaled.
-func (c *Convex) Set(s *shape.Shape, rot *geom.Mat3, pos vec) {
+func (c *Collider) Set(s *shape.Shape, rot *geom.Mat3, pos vec) {
 	switch s.Kind() {
 	case shape.KindBox:
 		c.setBox(s.Half(), rot, pos)
@@ -79,7 +75,7 @@ func (c *Convex) Set(s *shape.Shape, rot *geom.Mat3, pos vec) {
 }
 
 // SetScaled places a convex solid by a frame.
-func (c *Convex) SetScaled(s *shape.Shape, f *shape.Frame) {
+func (c *Collider) SetScaled(s *shape.Shape, f *shape.Frame) {
 	switch size := f.Scale.Abs(); {
 	case s.Kind() == shape.KindBox:
 		c.setBox(s.Half().Mul(size), &f.Rot, f.Pos)
@@ -93,10 +89,10 @@ func (c *Convex) SetScaled(s *shape.Shape, f *shape.Frame) {
 	}
 }
 
-// SetBall makes c a sphere.
-func (c *Convex) SetBall(centre vec, radius float64) { c.setRound(centre, vec{}, radius) }
+// SetSphere makes c a sphere.
+func (c *Collider) SetSphere(centre vec, radius float64) { c.setRound(centre, vec{}, radius) }
 
-func (c *Convex) setRound(centre, half vec, radius float64) {
+func (c *Collider) setRound(centre, half vec, radius float64) {
 	c.kind, c.radius, c.centre = rod, radius, centre
 	if half == (vec{}) {
 		c.kind = ball
@@ -105,8 +101,8 @@ func (c *Convex) setRound(centre, half vec, radius float64) {
 	c.vertices[0], c.vertices[1] = centre.Sub(half), centre.Add(half)
 }
 
-func (c *Convex) setBox(half vec, rot *geom.Mat3, pos vec) {
-	c.kind, c.mirrored, c.radius, c.centre, c.half = box, false, 0, pos, half
+func (c *Collider) setBox(half vec, rot *geom.Mat3, pos vec) {
+	c.kind, c.mirrored, c.radius, c.centre, c.half = boxKind, false, 0, pos, half
 	c.faces, c.edges = boxFaces, boxEdges
 	c.vertices, c.planes = resize(c.vertices, 8), resize(c.planes, 6)
 	v, p := (*[8]vec)(c.vertices), (*[6]shape.Plane)(c.planes)
@@ -120,9 +116,9 @@ func (c *Convex) setBox(half vec, rot *geom.Mat3, pos vec) {
 	p[2].Normal, p[2].Offset, p[5].Normal, p[5].Offset = rot.Z, half.Z+at.Z, rot.Z.Neg(), half.Z-at.Z
 }
 
-func (c *Convex) setHull(s *shape.Shape, rot *geom.Mat3, scale, pos vec) {
+func (c *Collider) setHull(s *shape.Shape, rot *geom.Mat3, scale, pos vec) {
 	h := s.Polytope()
-	c.kind, c.mirrored, c.radius, c.faces, c.edges = hull, scale.X*scale.Y*scale.Z < 0, 0, h.Faces, h.Edges
+	c.kind, c.mirrored, c.radius, c.faces, c.edges = hullKind, scale.X*scale.Y*scale.Z < 0, 0, h.Faces, h.Edges
 	c.solid, c.frame.Rot, c.frame.Scale, c.frame.Pos = s, *rot, scale, pos
 	c.vertices, c.planes = resize(c.vertices, len(h.Vertices)), resize(c.planes, len(h.Planes))
 	c.centre = rot.Apply(h.Centre.Mul(scale)).Add(pos)
@@ -142,15 +138,15 @@ func (c *Convex) setHull(s *shape.Shape, rot *geom.Mat3, scale, pos vec) {
 	}
 }
 
-// SetTriangle makes c a triangle, and reports whether it has an area.
-func (c *Convex) SetTriangle(p, q, r vec) bool {
+// setTriangle makes c a triangle, and reports whether it has an area.
+func (c *Collider) setTriangle(p, q, r vec) bool {
 	n := q.Sub(p).Cross(r.Sub(p))
 	size := n.Len()
 	if !(size > 1e-14) {
 		return false
 	}
 	n = n.Scale(1 / size)
-	c.kind, c.mirrored, c.radius, c.centre = triangle, false, 0, p.Add(q).Add(r).Scale(1.0/3)
+	c.kind, c.mirrored, c.radius, c.centre = triangleKind, false, 0, p.Add(q).Add(r).Scale(1.0/3)
 	c.faces, c.edges = triangleFaces, triangleEdges
 	c.vertices, c.planes = resize(c.vertices, 3), resize(c.planes, 1)
 	c.vertices[0], c.vertices[1], c.vertices[2] = p, q, r
@@ -159,14 +155,14 @@ func (c *Convex) SetTriangle(p, q, r vec) bool {
 }
 
 // face turns a triangle's one face toward a point.
-func (c *Convex) face(p vec) {
-	if c.kind == triangle && height(&c.planes[0], p) < 0 {
+func (c *Collider) face(p vec) {
+	if c.kind == triangleKind && height(&c.planes[0], p) < 0 {
 		c.planes[0], c.mirrored = shape.Plane{Normal: c.planes[0].Normal.Neg(), Offset: -c.planes[0].Offset}, !c.mirrored
 	}
 }
 
 // setShifted makes c a moved copy of from.
-func (c *Convex) setShifted(from *Convex, by vec) {
+func (c *Collider) setShifted(from *Collider, by vec) {
 	vertices, planes := resize(c.vertices, len(from.vertices)), resize(c.planes, len(from.planes))
 	*c = *from
 	c.vertices, c.planes, c.centre, c.frame.Pos = vertices, planes, from.centre.Add(by), from.frame.Pos.Add(by)
@@ -181,8 +177,8 @@ func (c *Convex) setShifted(from *Convex, by vec) {
 func height(p *shape.Plane, v vec) float64 { return p.Normal.Dot(v) - p.Offset }
 
 // least returns how far back along n the shape's core reaches.
-func (c *Convex) least(n vec) float64 {
-	if c.kind == box {
+func (c *Collider) least(n vec) float64 {
+	if c.kind == boxKind {
 		p := c.planes[:3]
 		return n.Dot(c.centre) - float64(math.Abs(n.Dot(p[0].Normal))*c.half.X) - float64(math.Abs(n.Dot(p[1].Normal))*c.half.Y) - float64(math.Abs(n.Dot(p[2].Normal))*c.half.Z)
 	}
@@ -194,8 +190,8 @@ func (c *Convex) least(n vec) float64 {
 }
 
 // lowest returns the vertex that is farthest back along n.
-func (c *Convex) lowest(n vec) vec {
-	if c.kind == box {
+func (c *Collider) lowest(n vec) vec {
+	if c.kind == boxKind {
 		p := c.planes[:3]
 		return c.vertices[bit(n.Dot(p[0].Normal) < 0)|bit(n.Dot(p[1].Normal) < 0)<<1|bit(n.Dot(p[2].Normal) < 0)<<2]
 	}
@@ -216,10 +212,10 @@ func bit(b bool) int {
 }
 
 // above returns the gap between the shape and a plane.
-func (c *Convex) above(p *shape.Plane) float64 { return c.least(p.Normal) - p.Offset - c.radius }
+func (c *Collider) above(p *shape.Plane) float64 { return c.least(p.Normal) - p.Offset - c.radius }
 
 // winding returns the normal about which a face runs anticlockwise.
-func (c *Convex) winding(face int) vec {
+func (c *Collider) winding(face int) vec {
 	if c.mirrored {
 		return c.planes[face].Normal.Neg()
 	}
@@ -227,7 +223,7 @@ func (c *Convex) winding(face int) vec {
 }
 
 // over reports whether p lies over a face, or at most slack outside it.
-func (c *Convex) over(face int, p vec, slack float64) bool {
+func (c *Collider) over(face int, p vec, slack float64) bool {
 	loop, n := c.faces[face], c.winding(face)
 	from := c.vertices[loop[len(loop)-1]]
 	for _, i := range loop {

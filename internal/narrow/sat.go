@@ -1,4 +1,4 @@
-package touch
+package narrow
 
 import (
 	"math"
@@ -20,7 +20,7 @@ const (
 type source uint8
 
 const (
-	betweenSegments source = iota // onA and onB are edges, rods or points
+	segmentPair source = iota // onA and onB are edges, rods or points
 	faceOfA
 	faceOfB
 )
@@ -50,7 +50,7 @@ func (x *axis) flip() {
 
 // separate finds the axis between a feature and a body. Once the gap is known to exceed limit, it returns with
 // only the normal and the gap set.
-func (f *Finder) separate(a, b *Convex, limit float64, x *axis) {
+func (f *Finder) separate(a, b *Collider, limit float64, x *axis) {
 	switch {
 	case a.kind == oval || len(a.vertices)*len(b.vertices) > manyPairs && !a.round() && !b.round():
 		separateByGJK(a, b, limit, x)
@@ -66,8 +66,8 @@ func (f *Finder) separate(a, b *Convex, limit float64, x *axis) {
 	}
 }
 
-func separateRounds(a, b *Convex, x *axis) {
-	x.source, x.onA, x.onB = betweenSegments, [2]vec(a.vertices), [2]vec(b.vertices)
+func separateRounds(a, b *Collider, x *axis) {
+	x.source, x.onA, x.onB = segmentPair, [2]vec(a.vertices), [2]vec(b.vertices)
 	p, q := nearest(&x.onA, &x.onB)
 	apart := q.Sub(p)
 	size := apart.Len()
@@ -125,7 +125,7 @@ func nearest(a, b *[2]vec) (onA, onB vec) {
 }
 
 // separateFromRound takes a shape with faces and a ball or a rod.
-func separateFromRound(a, b *Convex, limit float64, x *axis) {
+func separateFromRound(a, b *Collider, limit float64, x *axis) {
 	ends := (*[2]vec)(b.vertices)
 	best, face := -math.MaxFloat64, 0
 	for i := range a.planes {
@@ -139,7 +139,7 @@ func separateFromRound(a, b *Convex, limit float64, x *axis) {
 	if x.gap > limit || best > -shallow && a.over(face, b.lowest(normal), 0) {
 		return
 	}
-	if best <= 0 && (b.kind == ball && a.kind != triangle || b.kind == rod && pierces(a, b, best, x)) {
+	if best <= 0 && (b.kind == ball && a.kind != triangleKind || b.kind == rod && pierces(a, b, best, x)) {
 		return
 	}
 
@@ -147,7 +147,7 @@ func separateFromRound(a, b *Convex, limit float64, x *axis) {
 	least, apart := math.MaxFloat64, vec{}
 	for i := range a.edges {
 		e := &a.edges[i]
-		if a.kind != triangle && !a.sees(e, ends[0]) && !a.sees(e, ends[1]) {
+		if a.kind != triangleKind && !a.sees(e, ends[0]) && !a.sees(e, ends[1]) {
 			continue
 		}
 		side := [2]vec{a.vertices[e.A], a.vertices[e.B]}
@@ -160,21 +160,21 @@ func separateFromRound(a, b *Convex, limit float64, x *axis) {
 		x.onB, x.gap, x.crossed = *ends, size-b.radius, true
 		// A rod that lies across the rim of a face needs two points to lie still.
 		if x.normal = apart.Scale(1 / size); b.kind == ball || x.normal.Dot(normal) < 0.9999 {
-			x.source = betweenSegments
+			x.source = segmentPair
 		}
 	}
 }
 
 // sees reports whether p is in front of either face of an edge.
-func (c *Convex) sees(e *shape.Edge, p vec) bool {
+func (c *Collider) sees(e *shape.Edge, p vec) bool {
 	return height(&c.planes[e.Left], p) > 0 || height(&c.planes[e.Right], p) > 0
 }
 
 // pierces reports whether a rod's core enters a. If so, and an edge is a shorter way out than the face in x, at
 // height best, it puts that in x.
-func pierces(a, b *Convex, best float64, x *axis) bool {
+func pierces(a, b *Collider, best float64, x *axis) bool {
 	ends := (*[2]vec)(b.vertices)
-	if a.kind == triangle && max(height(&a.planes[0], ends[0]), height(&a.planes[0], ends[1])) < 0 {
+	if a.kind == triangleKind && max(height(&a.planes[0], ends[0]), height(&a.planes[0], ends[1])) < 0 {
 		return false
 	}
 	run := ends[1].Sub(ends[0])
@@ -182,7 +182,7 @@ func pierces(a, b *Convex, best float64, x *axis) bool {
 		e := &a.edges[i]
 		from, to := a.vertices[e.A], a.vertices[e.B]
 		var n vec
-		if a.kind == triangle {
+		if a.kind == triangleKind {
 			if n = to.Sub(from).Cross(run); n.Dot(a.centre.Sub(from)) > 0 {
 				n = n.Neg()
 			}
@@ -198,15 +198,15 @@ func pierces(a, b *Convex, best float64, x *axis) bool {
 			return false
 		}
 		if h > best+faceBias {
-			best, x.source, x.normal, x.gap, x.onA, x.onB = h, betweenSegments, n.Scale(1/size), h-b.radius, [2]vec{from, to}, *ends
+			best, x.source, x.normal, x.gap, x.onA, x.onB = h, segmentPair, n.Scale(1/size), h-b.radius, [2]vec{from, to}, *ends
 		}
 	}
 	// A rod in a triangle's plane has no such axes.
-	return a.kind != triangle || math.Abs(run.Dot(a.planes[0].Normal)) > 1e-9
+	return a.kind != triangleKind || math.Abs(run.Dot(a.planes[0].Normal)) > 1e-9
 }
 
 // outwardAcross returns the outward direction at an edge that is square to run, or zero if the edge has none.
-func (c *Convex) outwardAcross(e *shape.Edge, run vec) vec {
+func (c *Collider) outwardAcross(e *shape.Edge, run vec) vec {
 	left, right := c.planes[e.Left].Normal, c.planes[e.Right].Normal
 	l, r := left.Dot(run), right.Dot(run)
 	if l*r >= 0 {
@@ -216,9 +216,9 @@ func (c *Convex) outwardAcross(e *shape.Edge, run vec) vec {
 }
 
 // bestFace returns the face of a that b is farthest in front of, or the first that is beyond limit.
-func bestFace(a, b *Convex, limit float64) (face int, gap float64) {
+func bestFace(a, b *Collider, limit float64) (face int, gap float64) {
 	gap = -math.MaxFloat64
-	if a.kind == box {
+	if a.kind == boxKind {
 		for i := range 3 {
 			k := i + 3*bit(a.planes[i].Normal.Dot(b.centre.Sub(a.centre)) < 0)
 			if g := b.least(a.planes[k].Normal) - a.planes[k].Offset; g > gap {
@@ -248,7 +248,7 @@ func bestFace(a, b *Convex, limit float64) (face int, gap float64) {
 }
 
 // separateFaceted tries every face and, if they leave doubt, the pairs of edges.
-func (f *Finder) separateFaceted(a, b *Convex, limit float64, x *axis) {
+func (f *Finder) separateFaceted(a, b *Collider, limit float64, x *axis) {
 	faceA, gapA := bestFace(a, b, limit)
 	if x.setFace(faceOfA, faceA, a.planes[faceA].Normal, gapA); gapA > limit {
 		return
@@ -281,7 +281,7 @@ func (f *Finder) separateFaceted(a, b *Convex, limit float64, x *axis) {
 				continue
 			}
 			n := eb.left.Scale(-math.Abs(r)).AddScaled(eb.right, -math.Abs(l))
-			if a.kind == triangle {
+			if a.kind == triangleKind {
 				if n.Dot(a.centre.Sub(ea.from)) > 0 {
 					continue
 				}
@@ -297,7 +297,7 @@ func (f *Finder) separateFaceted(a, b *Convex, limit float64, x *axis) {
 	}
 	if x.crossed {
 		if best > x.gap+faceBias && normal.Dot(x.normal) < nearlyFace {
-			x.source = betweenSegments
+			x.source = segmentPair
 		}
 		x.normal, x.gap = normal, best
 	}
@@ -306,7 +306,7 @@ func (f *Finder) separateFaceted(a, b *Convex, limit float64, x *axis) {
 // placedEdge is an edge with the normals of its faces.
 type placedEdge struct{ from, run, left, right vec }
 
-func (c *Convex) edgesUnder(p *shape.Plane, reach float64, out []placedEdge) []placedEdge {
+func (c *Collider) edgesUnder(p *shape.Plane, reach float64, out []placedEdge) []placedEdge {
 	for i := range c.edges {
 		e := &c.edges[i]
 		if from, to := c.vertices[e.A], c.vertices[e.B]; min(p.Normal.Dot(from), p.Normal.Dot(to)) <= p.Offset+reach {

@@ -1,26 +1,26 @@
-package touch
+package narrow
 
 import "math"
 
-// MaxPoints is how many points a patch may have.
-const MaxPoints = 4
+// maxPoints is how many points a patch may have.
+const maxPoints = 4
 
-// Point is where the body meets a feature.
-type Point struct {
-	// At is on the body's core: its surface, less its radius.
-	At vec
-	// Gap is the distance between the surfaces along the patch's normal, and negative in overlap.
-	Gap float64
-	// Meets is where, on the feature's core, the point will arrive. It is set only in a patch.
-	Meets vec
+// ManifoldPoint is where the body meets a feature.
+type ManifoldPoint struct {
+	// OnBody is on the body's core: its surface, less its radius.
+	OnBody vec
+	// Separation is the distance between the surfaces along the patch's normal, and negative in overlap.
+	Separation float64
+	// OnFeature is where, on the feature's core, the point will arrive. It is set only in a patch.
+	OnFeature vec
 }
 
-// Patch is points that share a normal, which leads from the feature to the body.
-type Patch struct {
+// Manifold is points that share a normal, which leads from the feature to the body.
+type Manifold struct {
 	Normal           vec
 	Feature          int
 	Count            int
-	Points           [MaxPoints]Point
+	Points           [maxPoints]ManifoldPoint
 	RadiusA, RadiusB float64 // the feature's and the body's
 }
 
@@ -28,7 +28,7 @@ type Patch struct {
 //
 // A face is preferred to an axis that is only a little better, so the shapes may turn out not to meet over it. The
 // edges that cross then give the point, or else GJK does.
-func (f *Finder) spread(a, b *Convex, x *axis, reach float64) vec {
+func (f *Finder) spread(a, b *Collider, x *axis, reach float64) vec {
 	f.points = f.points[:0]
 	radii, normal := a.radius+b.radius, x.normal
 	switch x.source {
@@ -40,11 +40,11 @@ func (f *Finder) spread(a, b *Convex, x *axis, reach float64) vec {
 		normal = b.planes[x.face].Normal.Neg()
 	}
 	for i := range f.points {
-		if f.points[i].Gap <= x.gap+2*faceBias {
+		if f.points[i].Separation <= x.gap+2*faceBias {
 			return normal
 		}
 	}
-	if exact := x.source == betweenSegments && radii > 0; !exact && !x.meets(radii) {
+	if exact := x.source == segmentPair && radii > 0; !exact && !x.meets(radii) {
 		if x.gap > 1.5*landed {
 			return normal
 		}
@@ -52,7 +52,7 @@ func (f *Finder) spread(a, b *Convex, x *axis, reach float64) vec {
 			return normal
 		}
 	}
-	x.source, f.points = betweenSegments, f.points[:0]
+	x.source, f.points = segmentPair, f.points[:0]
 	f.alongSegments(x, radii, reach)
 	if a.kind == oval && b.kind != ball {
 		f.aroundOval(a, b, x.normal, reach)
@@ -77,7 +77,7 @@ func (f *Finder) alongSegments(x *axis, radii, reach float64) {
 			for _, t := range [2]float64{t0, t1} {
 				at := x.onB[0].AddScaled(v, t)
 				if gap := x.normal.Dot(at.Sub(along(x.onA[0], x.onA[1], at))) - radii; gap <= reach {
-					f.points = append(f.points, Point{At: at, Gap: gap})
+					f.points = append(f.points, ManifoldPoint{OnBody: at, Separation: gap})
 				}
 			}
 			if len(f.points) == 2 {
@@ -85,12 +85,12 @@ func (f *Finder) alongSegments(x *axis, radii, reach float64) {
 			}
 		}
 	}
-	f.points = append(f.points[:0], Point{At: closest, Gap: x.gap})
+	f.points = append(f.points[:0], ManifoldPoint{OnBody: closest, Separation: x.gap})
 }
 
 // clip appends the points where the near side of incident lies over a face of reference, which is the body if
 // swapped.
-func (f *Finder) clip(reference *Convex, face int, incident *Convex, reach float64, swapped bool) {
+func (f *Finder) clip(reference *Collider, face int, incident *Collider, reach float64, swapped bool) {
 	plane := &reference.planes[face]
 	outline := incident.nearSide(plane.Normal, f.outline[:0])
 	loop, up := reference.faces[face], reference.winding(face)
@@ -108,18 +108,18 @@ func (f *Finder) clip(reference *Convex, face int, incident *Convex, reach float
 			if swapped {
 				p = p.AddScaled(plane.Normal, -h)
 			}
-			f.points = append(f.points, Point{At: p, Gap: gap})
+			f.points = append(f.points, ManifoldPoint{OnBody: p, Separation: gap})
 		}
 	}
 	f.outline = outline
 }
 
 // nearSide appends the point, the segment or the face that c turns against n. A face has c's nearest corner.
-func (c *Convex) nearSide(n vec, out []vec) []vec {
+func (c *Collider) nearSide(n vec, out []vec) []vec {
 	switch c.kind {
 	case ball:
 		return append(out, c.centre)
-	case rod, triangle:
+	case rod, triangleKind:
 		return append(out, c.vertices...)
 	}
 	corner := c.lowest(n)
@@ -165,7 +165,7 @@ func (f *Finder) cut(outline []vec, out vec, offset float64) []vec {
 
 // keep gives the patch the points that hold the body best: a deep one far from the middle, the farthest from
 // that, and those that add most area on either side.
-func (p *Patch) keep(points []Point) {
+func (p *Manifold) keep(points []ManifoldPoint) {
 	const (
 		// apart is the distance under which two points are one.
 		apart = 1e-4
@@ -178,24 +178,24 @@ func (p *Patch) keep(points []Point) {
 	}
 	middle, deepest := vec{}, math.MaxFloat64
 	for i := range points {
-		middle, deepest = middle.Add(points[i].At), min(deepest, points[i].Gap)
+		middle, deepest = middle.Add(points[i].OnBody), min(deepest, points[i].Separation)
 	}
 	middle = middle.Scale(1 / float64(len(points)))
 	// worth prefers the points that touch to those that only might.
-	worth := func(q *Point) float64 { return 1 / (1 + float64((q.Gap-deepest)*25)) }
+	worth := func(q *ManifoldPoint) float64 { return 1 / (1 + float64((q.Separation-deepest)*25)) }
 
 	first, most := 0, -math.MaxFloat64
 	for i := range points {
-		if score := float64(lean*points[i].At.Sub(middle).Len()) - points[i].Gap; score > most {
+		if score := float64(lean*points[i].OnBody.Sub(middle).Len()) - points[i].Separation; score > most {
 			first, most = i, score
 		}
 	}
-	origin := points[first].At
+	origin := points[first].OnBody
 	p.Points[0], p.Count = points[first], 1
 
 	second, most := -1, 0.0
 	for i := range points {
-		if d := points[i].At.Sub(origin).LenSq(); d > apart*apart && d*worth(&points[i]) > most {
+		if d := points[i].OnBody.Sub(origin).LenSq(); d > apart*apart && d*worth(&points[i]) > most {
 			second, most = i, float64(d*worth(&points[i]))
 		}
 	}
@@ -206,11 +206,11 @@ func (p *Patch) keep(points []Point) {
 
 	// The third is the farthest from the line of the first two, and the fourth the farthest outside all three.
 	var sides [3]vec
-	sides[0] = points[second].At.Sub(origin).Cross(p.Normal)
+	sides[0] = points[second].OnBody.Sub(origin).Cross(p.Normal)
 	least := float64(apart * sides[0].Len())
 	third, most := -1, 0.0
 	for i := range points {
-		if d := math.Abs(sides[0].Dot(points[i].At.Sub(origin))); d > least && d*worth(&points[i]) > most {
+		if d := math.Abs(sides[0].Dot(points[i].OnBody.Sub(origin))); d > least && d*worth(&points[i]) > most {
 			third, most = i, float64(d*worth(&points[i]))
 		}
 	}
@@ -218,14 +218,14 @@ func (p *Patch) keep(points []Point) {
 		return
 	}
 	p.Points[2], p.Count = points[third], 3
-	apex, up := points[third].At, p.Normal
+	apex, up := points[third].OnBody, p.Normal
 	if sides[0].Dot(apex.Sub(origin)) > 0 {
 		sides[0], up = sides[0].Neg(), up.Neg()
 	}
-	sides[1], sides[2] = apex.Sub(points[second].At).Cross(up), origin.Sub(apex).Cross(up)
+	sides[1], sides[2] = apex.Sub(points[second].OnBody).Cross(up), origin.Sub(apex).Cross(up)
 	most = 0
 	for i := range points {
-		at := points[i].At
+		at := points[i].OnBody
 		if d := max(sides[0].Dot(at.Sub(origin)), sides[1].Dot(at.Sub(apex)), sides[2].Dot(at.Sub(apex))); d > least && d*worth(&points[i]) > most {
 			p.Points[3], p.Count, most = points[i], 4, float64(d*worth(&points[i]))
 		}
@@ -233,30 +233,30 @@ func (p *Patch) keep(points []Point) {
 }
 
 // shields reports whether q cannot sink in while the patch's own points do not.
-func (p *Patch) shields(q Point) bool {
+func (p *Manifold) shields(q ManifoldPoint) bool {
 	// proud is the height of a bump that counts.
 	const proud = 0.0002
 	for i := range p.Points[:p.Count] {
-		if own := &p.Points[i]; q.Gap >= own.Gap-proud && q.At.Sub(own.At).LenSq() < seam*seam {
+		if own := &p.Points[i]; q.Separation >= own.Separation-proud && q.OnBody.Sub(own.OnBody).LenSq() < seam*seam {
 			return true
 		}
 	}
-	return q.Gap >= max(p.gapAt(q.At, 2), p.gapAt(q.At, max(2, p.Count-1)))-proud
+	return q.Separation >= max(p.gapAt(q.OnBody, 2), p.gapAt(q.OnBody, max(2, p.Count-1)))-proud
 }
 
 // gapAt returns the gap at a place, going by the first two points and a third, as far as the patch has them.
-func (p *Patch) gapAt(place vec, third int) float64 {
+func (p *Manifold) gapAt(place vec, third int) float64 {
 	origin := &p.Points[0]
 	if p.Count == 1 {
-		return origin.Gap
+		return origin.Separation
 	}
-	to, u := place.Sub(origin.At), p.Points[1].At.Sub(origin.At)
-	slope := u.Scale((p.Points[1].Gap - origin.Gap) / u.LenSq())
+	to, u := place.Sub(origin.OnBody), p.Points[1].OnBody.Sub(origin.OnBody)
+	slope := u.Scale((p.Points[1].Separation - origin.Separation) / u.LenSq())
 	if third < p.Count {
-		v, across := p.Points[third].At.Sub(origin.At), u.Cross(p.Normal)
+		v, across := p.Points[third].OnBody.Sub(origin.OnBody), u.Cross(p.Normal)
 		if width := v.Dot(across); width != 0 {
-			slope = slope.AddScaled(across, (p.Points[third].Gap-origin.Gap-slope.Dot(v))/width)
+			slope = slope.AddScaled(across, (p.Points[third].Separation-origin.Separation-slope.Dot(v))/width)
 		}
 	}
-	return origin.Gap + slope.Dot(to)
+	return origin.Separation + slope.Dot(to)
 }

@@ -1,4 +1,4 @@
-package touch
+package narrow
 
 import (
 	"math"
@@ -33,7 +33,7 @@ const (
 
 // hidden reports whether the contact in f.points is only with a seam, and leaves in f.covers what is
 // squarely in its way.
-func (f *Finder) hidden(feature int, body *Convex, x *axis, normal vec) bool {
+func (f *Finder) hidden(feature int, body *Collider, x *axis, normal vec) bool {
 	f.covers = f.covers[:0]
 	if x.source == faceOfA {
 		return f.buried(feature, x.face, body)
@@ -41,7 +41,7 @@ func (f *Finder) hidden(feature int, body *Convex, x *axis, normal vec) bool {
 	// The axis is tried, and not the face that may stand in for it, which the feature itself would rise against.
 	near := f.nearGap()
 	for _, p := range f.points {
-		if p.Gap <= near && !f.covered(feature, p.At.AddScaled(normal, -p.Gap-body.radius), x.normal) {
+		if p.Separation <= near && !f.covered(feature, p.OnBody.AddScaled(normal, -p.Separation-body.radius), x.normal) {
 			return false
 		}
 	}
@@ -52,14 +52,14 @@ func (f *Finder) hidden(feature int, body *Convex, x *axis, normal vec) bool {
 func (f *Finder) nearGap() float64 {
 	least := math.MaxFloat64
 	for i := range f.points {
-		least = min(least, f.points[i].Gap)
+		least = min(least, f.points[i].Separation)
 	}
 	return max(least, f.margin/2)
 }
 
 // buried also tries a spot a little way from the points toward the body's centre. Without that, a wedge lying on a
 // floor could slide under a wall.
-func (f *Finder) buried(feature, face int, body *Convex) bool {
+func (f *Finder) buried(feature, face int, body *Collider) bool {
 	c := &f.Features[feature]
 	if c.Open {
 		return false
@@ -67,11 +67,11 @@ func (f *Finder) buried(feature, face int, body *Convex) bool {
 	normal := c.planes[face].Normal
 	middle, count, near := vec{}, 0.0, f.nearGap()
 	for _, p := range f.points {
-		if p.Gap > near {
+		if p.Separation > near {
 			continue
 		}
 		count++
-		on := p.At.AddScaled(normal, -p.Gap-body.radius)
+		on := p.OnBody.AddScaled(normal, -p.Separation-body.radius)
 		if middle = middle.Add(on); !f.covered(feature, on.AddScaled(normal, offFace), vec{}) {
 			return false
 		}
@@ -106,7 +106,7 @@ func (f *Finder) covered(own int, p, toward vec) bool {
 
 func (c *Feature) bound() {
 	c.bounds = geom.EmptyBox()
-	if c.kind >= box && c.kind <= triangle {
+	if c.kind >= boxKind && c.kind <= triangleKind {
 		for _, v := range c.vertices {
 			c.bounds = c.bounds.Include(v)
 		}
@@ -116,7 +116,7 @@ func (c *Feature) bound() {
 
 // holds reports whether p is in a solid or just behind a triangle, and returns it brought out from behind.
 func (c *Feature) holds(p vec) (vec, bool) {
-	if c.kind == triangle {
+	if c.kind == triangleKind {
 		h := height(&c.planes[0], p)
 		return p.AddScaled(c.planes[0].Normal, max(0, -h)), h <= seam && h >= -underSheet && c.over(0, p, seam)
 	}
@@ -129,7 +129,7 @@ func (c *Feature) holds(p vec) (vec, bool) {
 }
 
 // goesOn reports whether the shape leaves a point toward a direction, at more than a slope.
-func (c *Convex) goesOn(from, toward vec, slope float64) bool {
+func (c *Collider) goesOn(from, toward vec, slope float64) bool {
 	for _, v := range c.vertices {
 		d := v.Sub(from)
 		if rise := d.Dot(toward); rise > seam/40 && rise*rise > slope*slope*d.LenSq() {
@@ -139,7 +139,7 @@ func (c *Convex) goesOn(from, toward vec, slope float64) bool {
 	return false
 }
 
-func (c *Convex) nearestOn(face int, p vec) vec {
+func (c *Collider) nearestOn(face int, p vec) vec {
 	if c.over(face, p, 0) {
 		return p.AddScaled(c.planes[face].Normal, -height(&c.planes[face], p))
 	}
@@ -162,8 +162,8 @@ type rankedFace struct {
 
 // replace leaves in f.points a contact with an open face of a feature whose own contact, with the given normal and
 // gap, was hidden; or none. placed is the body moved by shift. It returns the normal, and the shift of the points.
-func (f *Finder) replace(feature int, body, placed *Convex, shift, travel, normal vec, gap, reach float64) (vec, vec) {
-	c := &f.Features[feature].Convex
+func (f *Finder) replace(feature int, body, placed *Collider, shift, travel, normal vec, gap, reach float64) (vec, vec) {
+	c := &f.Features[feature].Collider
 	f.ranked = f.ranked[:0]
 	for i := range c.planes {
 		p := &c.planes[i]
@@ -202,7 +202,7 @@ func (f *Finder) replace(feature int, body, placed *Convex, shift, travel, norma
 }
 
 // coverGap returns the least gap between the body and those faces of the covers that are most like normal.
-func (f *Finder) coverGap(body *Convex, normal vec) float64 {
+func (f *Finder) coverGap(body *Collider, normal vec) float64 {
 	gap := math.MaxFloat64
 	for _, i := range f.covers {
 		planes := f.Features[i].planes

@@ -1,4 +1,4 @@
-package touch
+package narrow
 
 import (
 	"math"
@@ -18,7 +18,7 @@ const (
 
 // Feature is a shape that the body may touch.
 type Feature struct {
-	Convex
+	Collider
 	// Group is shared by features whose patches may be merged.
 	Group uint64
 	// Source is the caller's own number for the feature.
@@ -32,18 +32,18 @@ type Feature struct {
 // Finder holds the features around one body, and scratch. It belongs to one goroutine.
 type Finder struct {
 	// Features are in the caller's order, on which the results depend.
-	Features []Feature
-	Patches  []Patch
+	Features  []Feature
+	Manifolds []Manifold
 
-	moved          Convex
+	moved          Collider
 	bounded        bool
 	margin         float64
-	points         []Point
+	points         []ManifoldPoint
 	outline, spare []vec
 	edgesA, edgesB []placedEdge
 	ranked         []rankedFace
 	covers         []int
-	bumps          []Patch
+	bumps          []Manifold
 }
 
 // Reset forgets the features.
@@ -64,15 +64,15 @@ func (f *Finder) Add(group uint64, source int) *Feature {
 // AddTriangle adds a triangle, unless it has no area.
 func (f *Finder) AddTriangle(group uint64, source int, open bool, p, q, r vec) {
 	added := f.Add(group, source)
-	if added.Open = open; !added.SetTriangle(p, q, r) {
+	if added.Open = open; !added.setTriangle(p, q, r) {
 		f.Features = f.Features[:len(f.Features)-1]
 	}
 }
 
 // Find sets Patches to where the body, about to move by travel, is or will come within margin of the features.
 // Their points and gaps are those of the body where it is now. It returns a distance that every feature is beyond.
-func (f *Finder) Find(body *Convex, travel vec, margin float64) (clear float64) {
-	f.Patches, f.bounded, f.margin, clear = f.Patches[:0], false, margin, math.MaxFloat64
+func (f *Finder) Find(body *Collider, travel vec, margin float64) (clear float64) {
+	f.Manifolds, f.bounded, f.margin, clear = f.Manifolds[:0], false, margin, math.MaxFloat64
 	reach := margin + travel.Len()
 	for i := range f.Features {
 		f.Features[i].face(body.centre)
@@ -80,11 +80,11 @@ func (f *Finder) Find(body *Convex, travel vec, margin float64) (clear float64) 
 	var x axis
 	for i := range f.Features {
 		feature := &f.Features[i]
-		f.separate(&feature.Convex, body, reach, &x)
+		f.separate(&feature.Collider, body, reach, &x)
 		if clear = min(clear, x.gap); x.gap > reach {
 			continue
 		}
-		placed, done := f.approach(&feature.Convex, body, travel, landed, reach, &x)
+		placed, done := f.approach(&feature.Collider, body, travel, landed, reach, &x)
 		left := x.gap + min(0, x.normal.Dot(travel)*(1-done))
 		if left > margin {
 			continue
@@ -94,11 +94,11 @@ func (f *Finder) Find(body *Convex, travel vec, margin float64) (clear float64) 
 			// seam are known only there.
 			placed, done = &f.moved, 1
 			placed.setShifted(body, travel)
-			if f.separate(&feature.Convex, placed, reach, &x); x.gap > margin || x.normal.Dot(travel) > 0 {
+			if f.separate(&feature.Collider, placed, reach, &x); x.gap > margin || x.normal.Dot(travel) > 0 {
 				continue
 			}
 		}
-		normal, shift := f.spread(&feature.Convex, placed, &x, reach), travel.Scale(done)
+		normal, shift := f.spread(&feature.Collider, placed, &x, reach), travel.Scale(done)
 		if len(f.points) == 0 {
 			continue
 		}
@@ -106,7 +106,7 @@ func (f *Finder) Find(body *Convex, travel vec, margin float64) (clear float64) 
 			// A body that is sinking into an edge, which nothing squarely hides and no face replaces, needs it.
 			sinking := len(f.covers) == 0 && x.gap < -seam && done == 0
 			if normal, shift = f.replace(i, body, placed, shift, travel, normal, x.gap, reach); len(f.points) == 0 && sinking {
-				normal = f.spread(&feature.Convex, body, &x, reach)
+				normal = f.spread(&feature.Collider, body, &x, reach)
 			}
 			if len(f.points) == 0 {
 				continue
@@ -114,7 +114,7 @@ func (f *Finder) Find(body *Convex, travel vec, margin float64) (clear float64) 
 		}
 		f.addPatch(i, body, normal, shift)
 	}
-	if len(f.Patches) > 1 {
+	if len(f.Manifolds) > 1 {
 		f.merge()
 	}
 	return clear
@@ -123,7 +123,7 @@ func (f *Finder) Find(body *Convex, travel vec, margin float64) (clear float64) 
 // approach advances the body along travel for as long as it would cross the plane of x, until it is within keep.
 // It returns the body there, with x its axis, and the share of travel done. A contact taken at the start of a
 // long path would stop a body that only passes close by.
-func (f *Finder) approach(feature, body *Convex, travel vec, keep, limit float64, x *axis) (*Convex, float64) {
+func (f *Finder) approach(feature, body *Collider, travel vec, keep, limit float64, x *axis) (*Collider, float64) {
 	placed, done := body, 0.0
 	for range maxAdvances {
 		closing := -x.normal.Dot(travel)
@@ -139,14 +139,14 @@ func (f *Finder) approach(feature, body *Convex, travel vec, keep, limit float64
 }
 
 // addPatch takes f.points, which were found with the body moved by shift.
-func (f *Finder) addPatch(feature int, body *Convex, normal, shift vec) {
-	f.Patches = append(f.Patches, Patch{})
-	p := &f.Patches[len(f.Patches)-1]
+func (f *Finder) addPatch(feature int, body *Collider, normal, shift vec) {
+	f.Manifolds = append(f.Manifolds, Manifold{})
+	p := &f.Manifolds[len(f.Manifolds)-1]
 	p.Normal, p.Feature, p.RadiusA, p.RadiusB = normal, feature, f.Features[feature].radius, body.radius
 	p.keep(f.points)
 	for i := range p.Points[:p.Count] {
 		q := &p.Points[i]
-		q.Meets, q.At, q.Gap = q.At.AddScaled(normal, -q.Gap-p.RadiusA-p.RadiusB), q.At.Sub(shift), q.Gap-normal.Dot(shift)
+		q.OnFeature, q.OnBody, q.Separation = q.OnBody.AddScaled(normal, -q.Separation-p.RadiusA-p.RadiusB), q.OnBody.Sub(shift), q.Separation-normal.Dot(shift)
 	}
 }
 
@@ -154,32 +154,32 @@ func (f *Finder) addPatch(feature int, body *Convex, normal, shift vec) {
 // that touches very many features makes do with a rougher plane.
 func (f *Finder) merge() {
 	parallel := 0.9999
-	if len(f.Patches) > 16 {
+	if len(f.Manifolds) > 16 {
 		parallel = 0.996
 	}
 	f.bumps = f.bumps[:0]
-	for i := 0; i < len(f.Patches); i++ {
-		first, rest := &f.Patches[i], f.Patches[:i+1]
+	for i := 0; i < len(f.Manifolds); i++ {
+		first, rest := &f.Manifolds[i], f.Manifolds[:i+1]
 		f.points = append(f.points[:0], first.Points[:first.Count]...)
-		for j := i + 1; j < len(f.Patches); j++ {
-			if p := &f.Patches[j]; p.Normal.Dot(first.Normal) > parallel && f.Features[p.Feature].Group == f.Features[first.Feature].Group {
+		for j := i + 1; j < len(f.Manifolds); j++ {
+			if p := &f.Manifolds[j]; p.Normal.Dot(first.Normal) > parallel && f.Features[p.Feature].Group == f.Features[first.Feature].Group {
 				f.points = append(f.points, p.Points[:p.Count]...)
 			} else {
 				rest = append(rest, *p)
 			}
 		}
-		if len(rest) < len(f.Patches) {
+		if len(rest) < len(f.Manifolds) {
 			first.keep(f.points)
 			f.keepBumps(*first)
 		}
-		f.Patches = rest
+		f.Manifolds = rest
 	}
-	f.Patches = append(f.Patches, f.bumps...)
+	f.Manifolds = append(f.Manifolds, f.bumps...)
 }
 
 // keepBumps makes further patches of those of f.points that stand proud of a patch's own. Triangles that are only
 // nearly in one plane may bear a body on a ridge between its four outermost points.
-func (f *Finder) keepBumps(p Patch) {
+func (f *Finder) keepBumps(p Manifold) {
 	for range maxBumps {
 		if f.points = slices.DeleteFunc(f.points, p.shields); len(f.points) == 0 {
 			return
@@ -190,9 +190,9 @@ func (f *Finder) keepBumps(p Patch) {
 }
 
 // Within reports whether a feature may be within a distance of the body.
-func (f *Finder) Within(feature int, body *Convex, distance float64) bool {
+func (f *Finder) Within(feature int, body *Collider, distance float64) bool {
 	var x axis
-	c := &f.Features[feature].Convex
+	c := &f.Features[feature].Collider
 	c.face(body.centre)
 	f.separate(c, body, distance, &x)
 	return x.gap <= distance
@@ -200,12 +200,12 @@ func (f *Finder) Within(feature int, body *Convex, distance float64) bool {
 
 // Cast returns the share of travel that the body can go before it comes within about keep of a feature, and the
 // normal there. It is 1 if nothing is in the way. A feature that the body starts inside does not count.
-func (f *Finder) Cast(body *Convex, travel vec, keep float64) (share float64, normal vec) {
+func (f *Finder) Cast(body *Collider, travel vec, keep float64) (share float64, normal vec) {
 	share = 1
 	reach := travel.Len() + keep
 	var x axis
 	for i := range f.Features {
-		feature := &f.Features[i].Convex
+		feature := &f.Features[i].Collider
 		feature.face(body.centre)
 		if f.separate(feature, body, reach, &x); x.gap > reach || x.gap < 0 {
 			continue

@@ -2,6 +2,7 @@ package destruction
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -65,7 +66,7 @@ func decodeDelta(data []byte) (*delta, error) {
 	if err == nil {
 		r := new(wire.Codec).Reader(plain)
 		if r.Read(&d); r.Err() != nil || d == nil {
-			err = wire.ErrCorrupt
+			err = cmp.Or(r.Err(), wire.ErrCorrupt)
 		}
 	}
 	if err == nil {

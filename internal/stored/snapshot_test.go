@@ -1,0 +1,119 @@
+package stored
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/streamer"
+)
+
+// kept returns what a snapshot must still hold when it has been read and written again.
+func kept(file []byte) fields {
+	f := flatten(file)
+	delete(f, "lock.Simulation") // it is the writer's
+	return f
+}
+
+// keptByRestoring is kept, less what a world does not take from another world's snapshot.
+func keptByRestoring(file []byte, streaming streamer.Config) fields {
+	f := kept(file)
+	delete(f, "snapshot.streaming.serial")   // it counts commits, for a rollback within one world
+	delete(f, "snapshot.streaming.sealed[]") // an idle lane still has the count of its last publication
+	if !streaming.Synchronous {
+		delete(f, "snapshot.streaming.now") // it is the wall clock
+	}
+	// The slot of a removed owner still has the bounds of that owner.
+	kinds := f["moment.Scene.Owners[].Kind"]
+	for path, values := range f {
+		if strings.HasPrefix(path, "moment.Scene.shades[].") {
+			f[path] = slices.DeleteFunc(values, func(s scalar) bool { return slices.Contains(kinds, scalar{s.at, "0"}) })
+		}
+	}
+	return f
+}
+
+func TestASnapshotKeepsEveryValue(t *testing.T) {
+	for _, name := range frozenNames(t, "*.snapshot") {
+		t.Run(name, func(t *testing.T) {
+			g, file := newGame(t, name), frozen(name)
+			snapshot := g.read(t, file)
+			assertKept(t, kept(file), kept(g.write(t, snapshot)))
+
+			require.NoError(t, g.Restore(snapshot))
+			streaming := setups[g.name].streaming
+			assertKept(t, keptByRestoring(file, streaming), keptByRestoring(g.save(t), streaming))
+		})
+	}
+}
+
+// The tests below ask the world, since two fields that had swapped names would be written back unchanged.
+
+func TestBodiesTheWindAndTheLevelOfDetailAreRestored(t *testing.T) {
+	g := restored(t, "bodies-121.snapshot")
+	assert.Equal(t, uint64(121), g.Physics().Tick())
+	assert.Equal(t, rigid.Wind{Velocity: geom.V(7, 0.5, -2), Turbulence: 1.5}, g.solver.Wind())
+	assert.Equal(t, rigid.Stats{Bodies: 28, Awake: 16, Parked: 1, Joints: 5, Frozen: 4}, g.solver.Stats())
+	assert.Equal(t, physics.Savings{
+		Near: 3, Mid: 9, Far: 24, Stride: 3, Leave: 36, Return: 30, Altitude: 10, Shed: true, MaxAwake: 3000, StepTicks: 1,
+	}, g.Physics().Savings())
+}
+
+func TestObserversAndTheGovernorAreRestored(t *testing.T) {
+	g := restored(t, "capped-60.snapshot")
+	var observers []streamer.ObserverDef
+	for _, observer := range g.Streamer().Observers() {
+		observers = append(observers, observer.Def())
+	}
+	assert.Equal(t, []streamer.ObserverDef{
+		{Position: geom.V(43, 2, 104), Near: 1, Far: 2, KeepOutdoors: true},
+		{Position: geom.V(-112, -20, -144), Near: streamer.None, Far: 1},
+		{Position: geom.V(132, 2, 224), Near: streamer.None, Far: streamer.None},
+	}, observers)
+	assert.Equal(t, 36, g.Root().Resident())
+
+	report, savings := g.Governor().Report(), g.Physics().Savings()
+	assert.Equal(t, 2, report.Level)
+	assert.True(t, report.IntegrateBound)
+	assert.True(t, savings.Calm)
+	assert.Equal(t, 2, savings.StepTicks)
+}
+
+func TestALandblockThatTheGamePutIsRestored(t *testing.T) {
+	record := restored(t, "lockstep-124.snapshot").Root().Record(landblock.ID{I: 2, J: 3})
+	require.NotNil(t, record)
+	c, surface := record.Content(), landblock.Surface{Tag: 51, Material: 52, Layers: 5, Friction: 0.6}
+	assert.Equal(t, &landblock.Terrain{
+		Heights: []float32{1, 1, 1, 1, 2, 1, 1, 1, 1},
+		Quads:   []landblock.Quad{{Hole: true, Material: 52}, {Flip: true, Material: 52}, {Material: 7}, {Material: 52}},
+		Surface: surface,
+	}, c.Terrain)
+	require.Len(t, c.Statics, 1)
+	assert.Equal(t, geom.V(5, 6, 3), c.Statics[0].Position)
+	assert.Equal(t, geom.V(1.5, 1.25, -0.75), c.Statics[0].Scale)
+	assert.Equal(t, surface, c.Statics[0].Surface)
+	assert.Equal(t, []landblock.Destructible{{Key: 61, Material: "stone", Voxel: 0.5}}, c.Destructibles)
+	require.Len(t, c.Buildings, 1)
+	assert.Equal(t, geom.V(20, 21, 4), c.Buildings[0].Position)
+	require.Len(t, c.Cells, 2)
+	assert.Equal(t, landblock.Key(62), c.Cells[0].Building)
+	assert.Equal(t, []landblock.Portal{{A: 63, B: 64, Bounds: box(20.5, 20.75, 4.25, 20.75, 21.25, 4.75)}}, c.Portals)
+	assert.Equal(t, []landblock.Visitor{{Home: yard, Bounds: box(-3, -2, 1, 1, 2, 3)}}, c.Visitors)
+}
+
+func TestRubbleAndWorkInFlightAreRestored(t *testing.T) {
+	stats := restored(t, "lockstep-124.snapshot").ruin.Stats()
+	assert.Equal(t, []int{5, 5, 15, 3}, []int{stats.Objects, stats.Damaged, stats.Pieces, stats.Rubble})
+	assert.True(t, stats.Pending)
+}
+
+func box(minX, minY, minZ, maxX, maxY, maxZ float64) geom.Box {
+	return geom.Box{Min: geom.V(minX, minY, minZ), Max: geom.V(maxX, maxY, maxZ)}
+}

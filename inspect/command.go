@@ -9,6 +9,9 @@ import (
 	"os"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/terrane/terrane/inspect/protocol"
 )
 
@@ -69,7 +72,7 @@ func (l line) reply() (text []byte) {
 }
 
 func (in *Inspector) readScript(w http.ResponseWriter, r *http.Request) (script []line, err error) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
+	body, err := io.ReadAll(transform.NewReader(http.MaxBytesReader(w, r.Body, maxBody), unicode.BOMOverride(transform.Nop)))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, refusal(http.StatusRequestEntityTooLarge, "a request may have at most %d bytes", maxBody)
 	} else if errors.Is(err, os.ErrDeadlineExceeded) {
@@ -78,7 +81,7 @@ func (in *Inspector) readScript(w http.ResponseWriter, r *http.Request) (script 
 		return nil, err
 	}
 	_ = http.NewResponseController(w).SetReadDeadline(time.Time{}) // or it would cancel a command that waits
-	for text := range bytes.Lines(bytes.TrimPrefix(body, []byte("\ufeff"))) {
+	for text := range bytes.Lines(body) {
 		if text = bytes.TrimSpace(text); len(text) == 0 {
 			continue
 		}

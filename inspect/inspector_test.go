@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
@@ -58,6 +59,13 @@ func TestAScriptIsAnsweredLineByLine(t *testing.T) {
 	for i, want := range []string{"{}", "unexpected end", "already that of", `"tick"`, `"grounded":true`} {
 		assert.Contains(t, lines[i], want)
 	}
+}
+
+func TestAScriptMayBeUTF16(t *testing.T) {
+	g := newGame(t, inspect.Config{Writable: true}).play()
+	script := fixture.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(change + "\r\n"))
+	_, reply := g.send("api/command", script)
+	assert.Equal(t, "{}\n", reply)
 }
 
 func TestTheMapAndALandblockSayHowItStands(t *testing.T) {

@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/terrane/terrane/geom"
 )
 
@@ -16,8 +19,11 @@ func ReadOBJ(path string) (Shape, error) {
 	if err != nil {
 		return Shape{}, err
 	}
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+		return Shape{}, fmt.Errorf("%s: %w", path, err)
+	}
 	s := Shape{Kind: Mesh}
-	for i, line := range strings.Split(strings.TrimPrefix(string(text), "\ufeff"), "\n") {
+	for i, line := range strings.Split(string(text), "\n") {
 		line, _, _ = strings.Cut(line, "#")
 		if err := s.addStatement(strings.Fields(line)); err != nil {
 			return Shape{}, fmt.Errorf("%s:%d: %w", path, i+1, err)

@@ -1,6 +1,7 @@
 package packhttp
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -8,10 +9,11 @@ import (
 	"io"
 	"io/fs"
 	"maps"
-	"math/rand/v2"
 	"net/http"
 	"os"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 
 	"github.com/terrane/terrane/landblock/pack"
 )
@@ -30,10 +32,10 @@ type remote struct {
 	end        context.CancelFunc
 }
 
-// passing is a fault that another attempt may not meet.
-type passing struct{ error }
+// transient marks an error that is worth retrying.
+type transient struct{ error }
 
-func (p passing) Unwrap() error { return p.error }
+func (t transient) Unwrap() error { return t.error }
 
 // Close ends the requests that are under way.
 func (r *remote) Close() error {
@@ -61,24 +63,18 @@ func (r *remote) read(ctx context.Context, p []byte, offset int64) (n int, size 
 	defer cancel(nil)
 	defer context.AfterFunc(r.life, func() { cancel(fs.ErrClosed) })()
 
-	for attempt, wait := 1, min(r.Backoff, maxBackoff); ; attempt, wait = attempt+1, min(2*wait, maxBackoff) {
-		n, size, err = r.attempt(ctx, p, offset)
-		if err != nil && ctx.Err() != nil {
-			return 0, 0, context.Cause(ctx)
+	// The jitter keeps the clients of a server that stumbled from all coming back together.
+	waits := &backoff.ExponentialBackOff{InitialInterval: min(r.Backoff, maxBackoff), Multiplier: 2, MaxInterval: maxBackoff, RandomizationFactor: 0.5}
+	n, err = backoff.Retry(ctx, func() (n int, err error) {
+		if n, size, err = r.attempt(ctx, p, offset); errors.As(err, new(transient)) {
+			return 0, fmt.Errorf("%w (attempts: %d)", err, r.Attempts) // only the last attempt's is returned
 		}
-		if _, again := errors.AsType[passing](err); !again {
-			return n, size, err
-		}
-		if attempt == r.Attempts {
-			return 0, 0, fmt.Errorf("%w (attempts: %d)", err, attempt)
-		}
-		// The jitter keeps the clients of a server that stumbled from all coming back together.
-		select {
-		case <-time.After(wait/2 + rand.N(wait)):
-		case <-ctx.Done():
-			return 0, 0, context.Cause(ctx)
-		}
+		return n, backoff.Permanent(err)
+	}, backoff.WithBackOff(waits), backoff.WithMaxTries(uint(r.Attempts)), backoff.WithMaxElapsedTime(0))
+	if err != nil {
+		return 0, 0, cmp.Or(context.Cause(ctx), err)
 	}
+	return n, size, nil
 }
 
 func (r *remote) attempt(ctx context.Context, p []byte, offset int64) (n int, size int64, err error) {
@@ -98,7 +94,7 @@ func (r *remote) attempt(ctx context.Context, p []byte, offset int64) (n int, si
 	request.Header.Set("Accept-Encoding", "identity")
 	response, err := r.Client.Do(request)
 	if err != nil {
-		return 0, 0, broken(ctx, err)
+		return 0, 0, transportError(ctx, err)
 	}
 	defer response.Body.Close()
 
@@ -109,28 +105,28 @@ func (r *remote) attempt(ctx context.Context, p []byte, offset int64) (n int, si
 		silence.Reset(r.Timeout)
 		got, err := response.Body.Read(p[n:])
 		if n += got; err != nil && n < len(p) {
-			return 0, 0, broken(ctx, fmt.Errorf("the reply broke off after %d of %d bytes: %w", n, len(p), err))
+			return 0, 0, transportError(ctx, fmt.Errorf("the reply broke off after %d of %d bytes: %w", n, len(p), err))
 		}
 	}
 	return n, size, nil
 }
 
-// broken names the cause of a failed exchange.
-func broken(ctx context.Context, err error) error {
+// transportError names the cause of a request that got no whole reply. All but a bad certificate are worth retrying.
+func transportError(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
-		return passing{context.Cause(ctx)}
+		return transient{context.Cause(ctx)}
 	}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return withoutURL(err)
 	}
-	return passing{withoutURL(err)}
+	return transient{withoutURL(err)}
 }
 
 // check returns the size of the file, if the reply holds the bytes that were asked for.
 func (r *remote) check(response *http.Response, offset, length int64) (size int64, err error) {
 	whole := response.StatusCode == http.StatusOK
 	if !whole && response.StatusCode != http.StatusPartialContent {
-		return 0, r.refusal(response)
+		return 0, r.statusError(response)
 	}
 	if encoding := response.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
 		return 0, fmt.Errorf("%w: it sends the pack as %q; turn that compression off", ErrNoRanges, encoding)
@@ -154,7 +150,7 @@ func (r *remote) check(response *http.Response, offset, length int64) (size int6
 	return size, nil
 }
 
-func (r *remote) refusal(response *http.Response) error {
+func (r *remote) statusError(response *http.Response) error {
 	code := response.StatusCode
 	err := fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
 	switch {
@@ -165,7 +161,7 @@ func (r *remote) refusal(response *http.Response) error {
 	case code == http.StatusNotFound || code == http.StatusGone:
 		return fmt.Errorf("%w: %w", err, fs.ErrNotExist)
 	case code >= 500 && code != http.StatusNotImplemented, code == http.StatusTooManyRequests, code == http.StatusRequestTimeout:
-		return passing{err}
+		return transient{err}
 	}
 	return err
 }

@@ -27,10 +27,7 @@ func DescribeMesh(path string, r MeshReading) (MeshInfo, error) {
 		return MeshInfo{}, err
 	}
 	s := m.Summary()
-	info := MeshInfo{s.Triangles, geom.EmptyBox(), s.SurfaceArea, about(path, m.Notes)}
-	if b := s.Bounds; b != nil {
-		info.Bounds = geom.Box{Min: geom.V(b.Min[0], b.Min[1], b.Min[2]), Max: geom.V(b.Max[0], b.Max[1], b.Max[2])}
-	}
+	info := MeshInfo{s.Triangles, s.Bounds, s.SurfaceArea, about(path, m.Notes)}
 	if len(m.Markers) > 0 {
 		info.Notes = append(info.Notes, fmt.Sprintf("%s: %s", path, markerNote(m)))
 	}
@@ -63,10 +60,7 @@ func DescribeTerrain(path string, r HeightReading) (TerrainInfo, error) {
 	if err != nil {
 		return TerrainInfo{}, err
 	}
-	info := TerrainInfo{Width: s.Width, Height: s.Height, NoData: s.NoData, Spacing: [2]float64{m.Spacing.Column, m.Spacing.Row}}
-	if s.Min != nil {
-		info.Min, info.Max = *s.Min, *s.Max
-	}
+	info := TerrainInfo{Width: m.Width, Height: m.Height, Min: s.Min, Max: s.Max, NoData: s.NoData, Spacing: [2]float64{m.Spacing.Column, m.Spacing.Row}}
 	if info.Notes = about(path, m.Notes); r.Spacing == 0 && m.Spacing.Note != "" {
 		info.Notes = append(info.Notes, path+": "+m.Spacing.Note)
 	}

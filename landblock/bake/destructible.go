@@ -50,7 +50,7 @@ func (in *Instance) checkSource() error {
 	case in.File != "":
 		return errors.New("it needs a file or a box, not both")
 	case !(min(in.Box.X, in.Box.Y, in.Box.Z) > 0 && in.Box.Within(place.MaxExtent)):
-		return fmt.Errorf("the half sizes of its box, %v, must be above 0", place.Array(in.Box))
+		return fmt.Errorf("the half sizes of its box, %v, must be above 0", asList(in.Box))
 	}
 	return nil
 }
@@ -61,7 +61,7 @@ func (f *meshFile) read() (*model.Model, error) {
 		return readModel(f.path, f.reading)
 	}
 	unmoved := pose(geom.Vec3{}, geom.Quat{}, geom.V(1, 1, 1))
-	return &model.Model{Instances: []model.Instance{{Transform: unmoved, Kind: model.KindBox, Mesh: model.NoMesh, HalfExtents: place.Array(f.box)}}}, nil
+	return &model.Model{Instances: []model.Instance{{Transform: unmoved, Kind: model.KindBox, Mesh: model.NoMesh, HalfExtents: f.box}}}, nil
 }
 
 // mark makes the static of one of an instance's colliders destructible, if the instance is.

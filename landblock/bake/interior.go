@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -101,12 +102,9 @@ func (b *baker) addSceneInterior(ctx context.Context) error {
 	placer := &place.Placer{Grid: b.grid, Compressor: b.compressor}
 	for i := range b.scene.Cells {
 		cell := &b.scene.Cells[i]
-		c := place.Collider{Instance: model.Instance{Kind: model.KindBox, HalfExtents: place.Array(cell.Box), Transform: pose(cell.Position, cell.Rotation, one)}}
+		c := place.Collider{Instance: model.Instance{Kind: model.KindBox, HalfExtents: cell.Box, Transform: pose(cell.Position, cell.Rotation, one)}}
 		if len(cell.Hull) > 0 {
-			c.Kind, c.Source = model.KindHull, new(model.Mesh)
-			for _, point := range cell.Hull {
-				c.Source.Vertices = append(c.Source.Vertices, place.Array(point))
-			}
+			c.Kind, c.Source = model.KindHull, &model.Mesh{Vertices: slices.Clone(cell.Hull)}
 		}
 		blame := func(err error) error { return b.scene.blame("cell", i, cell.line, err) }
 		part, err := volume(placer, c)

@@ -42,9 +42,9 @@ func (b *baker) placeMarkers(placer *place.Placer, m *model.Model, instance int,
 			return b.blameInstance(instance, fmt.Errorf("%s: %w", in.File, atNode(marker.Name, err)))
 		}
 		// A node with no mesh is the cube that editors draw for it, which reaches 1 along each axis.
-		c := place.Collider{Instance: model.Instance{Kind: model.KindBox, HalfExtents: model.Vec3{1, 1, 1}, Transform: world.Mul(marker.Transform)}}
+		c := place.Collider{Instance: model.Instance{Kind: model.KindBox, HalfExtents: geom.V(1, 1, 1), Transform: world.Mul(marker.Transform)}}
 		if marker.Mesh != model.NoMesh && len(m.Meshes[marker.Mesh].Vertices) > 0 {
-			c.Kind, c.HalfExtents, c.Source = model.KindHull, model.Vec3{}, &m.Meshes[marker.Mesh]
+			c.Kind, c.HalfExtents, c.Source = model.KindHull, geom.Vec3{}, &m.Meshes[marker.Mesh]
 		}
 		if name, ok := strings.CutPrefix(marker.Name, "CELL_"); ok {
 			part, err := volume(placer, c)
@@ -72,8 +72,7 @@ func opening(c place.Collider) geom.Box {
 	}
 	bounds := geom.EmptyBox()
 	for _, v := range c.Source.Vertices {
-		p := c.Transform.Point(v)
-		bounds = bounds.Include(geom.V(p[0], p[1], p[2]))
+		bounds = bounds.Include(c.Transform.Point(v))
 	}
 	return bounds
 }

@@ -219,19 +219,19 @@ func atNode(name string, err error) error {
 func (b *baker) transform(i int) model.Affine {
 	in := &b.scene.Instances[i]
 	unit := cmp.Or(in.Reading.Scale, 1)
-	stand := model.Affine{X: model.Vec3{unit, 0, 0}, Y: model.Vec3{0, unit, 0}, Z: model.Vec3{0, 0, unit}}
+	stand := model.Affine{X: geom.V(unit, 0, 0), Y: geom.V(0, unit, 0), Z: geom.V(0, 0, unit)}
 	// Either way it is a quarter turn about x.
 	if in.File == "" {
 		stand = pose(geom.Vec3{}, geom.Quat{}, geom.V(1, 1, 1))
 	} else if in.Reading.Up == landblock.ZUp && b.grid.Up == landblock.YUp {
-		stand.Y, stand.Z = model.Vec3{0, 0, -unit}, model.Vec3{0, unit, 0}
+		stand.Y, stand.Z = geom.V(0, 0, -unit), geom.V(0, unit, 0)
 	} else if in.Reading.Up == landblock.YUp && b.grid.Up == landblock.ZUp {
-		stand.Y, stand.Z = model.Vec3{0, 0, unit}, model.Vec3{0, -unit, 0}
+		stand.Y, stand.Z = geom.V(0, 0, unit), geom.V(0, -unit, 0)
 	}
 	return pose(in.Position.Add(b.grid.Point(0, 0, b.lifts[i])), in.Rotation, cmp.Or(in.Scale, geom.V(1, 1, 1))).Mul(stand)
 }
 
 func pose(position geom.Vec3, rotation geom.Quat, scale geom.Vec3) model.Affine {
 	q := rotation.Unit()
-	return model.Compose(place.Array(position), [4]float64{q.X, q.Y, q.Z, q.W}, place.Array(scale))
+	return model.Compose(position, [4]float64{q.X, q.Y, q.Z, q.W}, scale)
 }

@@ -52,7 +52,7 @@ func (s *Scene) checkInstance(in *Instance, names map[string]bool) error {
 	case in.OnGround && s.Terrain == nil:
 		return errors.New("it is on the ground, but the scene has no terrain")
 	case in.Scale != geom.Vec3{} && !(size.Within(1e9) && min(size.X, size.Y, size.Z) > 0):
-		return fmt.Errorf("its scale %v must be a number other than 0 along each axis, up to 1e9", place.Array(in.Scale))
+		return fmt.Errorf("its scale %v must be a number other than 0 along each axis, up to 1e9", asList(in.Scale))
 	case strings.Contains(in.Name, "/"):
 		return fmt.Errorf("its name %q must not hold a /", in.Name)
 	case names[in.Name]:
@@ -82,13 +82,13 @@ func checkCell(c *Cell) error {
 	case boxed == (len(c.Hull) > 0):
 		return errors.New("it needs either a box or a hull")
 	case boxed && !(min(c.Box.X, c.Box.Y, c.Box.Z) > 0 && c.Box.Within(place.MaxExtent)):
-		return fmt.Errorf("the half sizes of its box, %v, must be above 0", place.Array(c.Box))
+		return fmt.Errorf("the half sizes of its box, %v, must be above 0", asList(c.Box))
 	case c.Key == landblock.TerrainKey:
 		return errors.New("its key is that of the terrain")
 	}
 	for i, point := range c.Hull {
 		if !point.Within(place.MaxExtent) {
-			return fmt.Errorf("point %d of its hull is %v", i+1, place.Array(point))
+			return fmt.Errorf("point %d of its hull is %v", i+1, asList(point))
 		}
 	}
 	return cmp.Or(checkPose(c.Position, c.Rotation), checkSurface(c.Surface))
@@ -96,7 +96,7 @@ func checkCell(c *Cell) error {
 
 func checkPortal(p *Portal) error {
 	if !(min(p.Box.X, p.Box.Y, p.Box.Z) >= 0 && p.Box.Within(place.MaxExtent)) || p.Box == (geom.Vec3{}) {
-		return fmt.Errorf("it needs a box, whose half sizes are 0 or more and not all 0, not %v", place.Array(p.Box))
+		return fmt.Errorf("it needs a box, whose half sizes are 0 or more and not all 0, not %v", asList(p.Box))
 	}
 	return checkPose(p.Position, p.Rotation)
 }
@@ -110,7 +110,7 @@ func checkFile(file string) error {
 
 func checkPose(position geom.Vec3, rotation geom.Quat) error {
 	if !position.Within(place.MaxExtent) {
-		return fmt.Errorf("its position %v is not within %g m of the origin", place.Array(position), place.MaxExtent)
+		return fmt.Errorf("its position %v is not within %g m of the origin", asList(position), place.MaxExtent)
 	}
 	if !rotation.Finite() {
 		return fmt.Errorf("its rotation is %v", rotation)
@@ -126,3 +126,6 @@ func checkSurface(s landblock.Surface) error {
 }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+// asList makes a vector print as a list, which is how a scene file has it.
+func asList(v geom.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }

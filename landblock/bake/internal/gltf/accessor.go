@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/terrane/terrane/landblock/bake/internal/model"
+	"github.com/terrane/terrane/geom"
 )
 
 // Component types.
@@ -72,8 +72,8 @@ func (a *array) component(i, k int) float64 {
 	return value
 }
 
-func (a *array) vec3(i int) model.Vec3 {
-	return model.Vec3{a.component(i, 0), a.component(i, 1), a.component(i, 2)}
+func (a *array) vec3(i int) geom.Vec3 {
+	return geom.V(a.component(i, 0), a.component(i, 1), a.component(i, 2))
 }
 
 // array reads an accessor, which must be of the given type.

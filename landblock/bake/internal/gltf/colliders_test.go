@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 )
 
@@ -62,18 +63,18 @@ func TestPhysicsShapesReplaceTheDrawnMeshes(t *testing.T) {
 	for _, c := range []struct {
 		shape string
 		kind  model.Kind
-		max   model.Vec3
+		max   geom.Vec3
 	}{
-		{`"box"`, model.KindBox, model.Vec3{0.5, 0.5, 0.5}},
-		{`"box","box":{"size":[2,4,6]}`, model.KindBox, model.Vec3{1, 2, 3}},
-		{`"sphere","sphere":{"radius":3}`, model.KindSphere, model.Vec3{3, 3, 3}},
-		{`"capsule"`, model.KindCapsule, model.Vec3{0.5, 1, 0.5}},
-		{`"capsule","capsule":{"radius":1,"height":6}`, model.KindCapsule, model.Vec3{1, 3, 1}},
-		{`"capsule","capsule":{"radiusTop":1,"radiusBottom":1,"height":6}`, model.KindCapsule, model.Vec3{1, 4, 1}},
-		{`"capsule","capsule":{"radiusTop":1,"radiusBottom":2,"height":6}`, model.KindHull, model.Vec3{2, 4, 2}},
-		{`"cylinder","cylinder":{"radius":2,"height":6}`, model.KindHull, model.Vec3{2, 3, 2}},
-		{`"convex","convex":{"mesh":0}`, model.KindHull, model.Vec3{1, 1, 0}},
-		{`"trimesh","trimesh":{"mesh":0}`, model.KindMesh, model.Vec3{1, 1, 0}},
+		{`"box"`, model.KindBox, geom.V(0.5, 0.5, 0.5)},
+		{`"box","box":{"size":[2,4,6]}`, model.KindBox, geom.V(1, 2, 3)},
+		{`"sphere","sphere":{"radius":3}`, model.KindSphere, geom.V(3, 3, 3)},
+		{`"capsule"`, model.KindCapsule, geom.V(0.5, 1, 0.5)},
+		{`"capsule","capsule":{"radius":1,"height":6}`, model.KindCapsule, geom.V(1, 3, 1)},
+		{`"capsule","capsule":{"radiusTop":1,"radiusBottom":1,"height":6}`, model.KindCapsule, geom.V(1, 4, 1)},
+		{`"capsule","capsule":{"radiusTop":1,"radiusBottom":2,"height":6}`, model.KindHull, geom.V(2, 4, 2)},
+		{`"cylinder","cylinder":{"radius":2,"height":6}`, model.KindHull, geom.V(2, 3, 2)},
+		{`"convex","convex":{"mesh":0}`, model.KindHull, geom.V(1, 1, 0)},
+		{`"trimesh","trimesh":{"mesh":0}`, model.KindMesh, geom.V(1, 1, 0)},
 	} {
 		m := withShape(`{"type":`+c.shape+`}`).read(t, Options{})
 		require.Len(t, m.Instances, 1, c.shape)
@@ -81,7 +82,7 @@ func TestPhysicsShapesReplaceTheDrawnMeshes(t *testing.T) {
 		assert.Equal(t, c.max, m.Summary().Bounds.Max, c.shape)
 		assert.Contains(t, m.Notes[0], "authored colliders used: 1 from OMI_physics_shape")
 	}
-	assert.Equal(t, 50.0, withShape(`{"type":"unheard of"}`).read(t, Options{AllMeshes: true}).Summary().Bounds.Max[2])
+	assert.Equal(t, 50.0, withShape(`{"type":"unheard of"}`).read(t, Options{AllMeshes: true}).Summary().Bounds.Max.Z)
 }
 
 func TestAHullMayBeBarePoints(t *testing.T) {

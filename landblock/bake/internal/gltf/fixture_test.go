@@ -14,6 +14,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 )
 
@@ -120,9 +121,9 @@ func (f *fixture) read(t *testing.T, opts Options) *model.Model {
 // requireSquare checks the area, bounds and winding of a model that should be the unit square.
 func requireSquare(t *testing.T, m *model.Model, name string) {
 	t.Helper()
-	require.Equal(t, model.Summary{Triangles: 2, SurfaceArea: 1, Bounds: &model.Box{Max: model.Vec3{1, 1, 0}}}, m.Summary(), name)
+	require.Equal(t, model.Summary{Triangles: 2, SurfaceArea: 1, Bounds: geom.Box{Max: geom.V(1, 1, 0)}}, m.Summary(), name)
 	v := m.Meshes[0].Vertices
 	for _, tri := range m.Meshes[0].Triangles {
-		require.Positive(t, v[tri[1]].Sub(v[tri[0]]).Cross(v[tri[2]].Sub(v[tri[0]]))[2], name)
+		require.Positive(t, v[tri[1]].Sub(v[tri[0]]).Cross(v[tri[2]].Sub(v[tri[0]])).Z, name)
 	}
 }

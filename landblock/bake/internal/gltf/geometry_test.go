@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 )
 
@@ -84,7 +85,7 @@ func TestEveryWayToStoreASquareGivesTheSameModel(t *testing.T) {
 
 func TestOnlyUsedVerticesAreKept(t *testing.T) {
 	m := withIndices([]uint8{3, 1, 2}, typeUint8, 3, modeTriangles).read(t, Options{})
-	assert.Equal(t, []model.Mesh{{Vertices: []model.Vec3{{1, 1, 0}, {1, 0, 0}, {0, 1, 0}}, Triangles: [][3]uint32{{0, 1, 2}}}}, m.Meshes)
+	assert.Equal(t, []model.Mesh{{Vertices: []geom.Vec3{geom.V(1, 1, 0), geom.V(1, 0, 0), geom.V(0, 1, 0)}, Triangles: [][3]uint32{{0, 1, 2}}}}, m.Meshes)
 	assert.Empty(t, square().primitive(0, `,"mode":0`).read(t, Options{}).Instances)
 }
 
@@ -92,7 +93,7 @@ func TestTransformsNestShearAndMirror(t *testing.T) {
 	m := square().set("nodes", `[
 		{"children":[1],"matrix":[1,0,0,0, 2,1,0,0, 0,0,1,0, 10,20,30,1]},
 		{"name":"leaf","mesh":0,"translation":[0,1,0],"rotation":[0,0,1,0],"scale":[1,1,-3]}]`).read(t, Options{})
-	want := model.Affine{X: model.Vec3{-1, 0, 0}, Y: model.Vec3{-2, -1, 0}, Z: model.Vec3{0, 0, -3}, Origin: model.Vec3{12, 21, 30}}
+	want := model.Affine{X: geom.V(-1, 0, 0), Y: geom.V(-2, -1, 0), Z: geom.V(0, 0, -3), Origin: geom.V(12, 21, 30)}
 	assert.Equal(t, []model.Instance{{Name: "leaf", Transform: want}}, m.Instances)
 }
 
@@ -109,7 +110,7 @@ func TestInstancesStayInstances(t *testing.T) {
 	m := instanced().read(t, Options{})
 	assert.Len(t, m.Meshes, 1)
 	assert.Len(t, m.Instances, 3)
-	assert.Equal(t, model.Summary{Triangles: 6, SurfaceArea: 17, Bounds: &model.Box{Min: model.Vec3{-6, -2, 0}, Max: model.Vec3{2, 2, 10}}}, m.Summary())
+	assert.Equal(t, model.Summary{Triangles: 6, SurfaceArea: 17, Bounds: geom.Box{Min: geom.V(-6, -2, 0), Max: geom.V(2, 2, 10)}}, m.Summary())
 }
 
 func TestDeformationIsNoted(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 )
 
@@ -117,7 +118,7 @@ func (r *reader) copies(attributes instanceAttributes) (copies, error) {
 }
 
 func (c copies) transform(i int) model.Affine {
-	translation, rotation, scale := model.Vec3{}, [4]float64{0, 0, 0, 1}, model.Vec3{1, 1, 1}
+	translation, rotation, scale := geom.Vec3{}, [4]float64{0, 0, 0, 1}, geom.V(1, 1, 1)
 	if c.translation != nil {
 		translation = c.translation.vec3(i)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 )
 
@@ -191,7 +192,7 @@ func (r *reader) makeRoom(m *model.Mesh, c cornerList, triangles int) error {
 		return fmt.Errorf("over the limit of %d vertices", model.MaxVertices)
 	}
 	// Corners are counted as well as what is kept, since each takes time.
-	size := int64(vertices)*int64(unsafe.Sizeof(model.Vec3{})) + 4*int64(max(c.count, 3*triangles))
+	size := int64(vertices)*int64(unsafe.Sizeof(geom.Vec3{})) + 4*int64(max(c.count, 3*triangles))
 	if err := r.data.reserve(size); err != nil {
 		return err
 	}
@@ -215,8 +216,8 @@ func (r *reader) appendVertices(m *model.Mesh, c cornerList) error {
 			continue
 		}
 		p := c.positions.vec3(int(vertex))
-		if !p.InRange() {
-			return fmt.Errorf("vertex %d, %v, is not finite, or is over the limit of %g", vertex, p, model.MaxCoordinate)
+		if !p.Within(model.MaxCoordinate) {
+			return fmt.Errorf("vertex %d, [%v %v %v], is not finite, or is over the limit of %g", vertex, p.X, p.Y, p.Z, model.MaxCoordinate)
 		}
 		m.Vertices = append(m.Vertices, p)
 		r.renumbered[vertex] = uint32(len(m.Vertices))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 )
 
@@ -81,14 +82,14 @@ func (r *reader) shape(index integer) (model.Instance, error) {
 	return in, nil
 }
 
-func (d dimensions) halfExtents() (model.Vec3, error) {
+func (d dimensions) halfExtents() (geom.Vec3, error) {
 	switch {
 	case d.Size == nil:
-		return model.Vec3{0.5, 0.5, 0.5}, nil
+		return geom.V(0.5, 0.5, 0.5), nil
 	case len(d.Size) != 3:
-		return model.Vec3{}, fmt.Errorf("size has %d numbers, not 3", len(d.Size))
+		return geom.Vec3{}, fmt.Errorf("size has %d numbers, not 3", len(d.Size))
 	}
-	return model.Vec3(d.Size).Scale(0.5), checkLengths(d.Size...)
+	return vec3(d.Size).Scale(0.5), checkLengths(d.Size...)
 }
 
 func checkLengths(lengths ...float64) error {
@@ -122,7 +123,7 @@ func (r *reader) roundShape(in *model.Instance, index integer, d dimensions, cap
 	if _, made := r.byShape[index]; !made {
 		points := appendEnd(appendEnd(nil, float64(height/2), top, capsule), float64(-height/2), bottom, capsule)
 		for _, p := range points {
-			if !p.InRange() {
+			if !p.Within(model.MaxCoordinate) {
 				return errors.New("it is too large")
 			}
 		}
@@ -134,10 +135,10 @@ func (r *reader) roundShape(in *model.Instance, index integer, d dimensions, cap
 }
 
 // appendEnd adds points on a disc, or a ball, centred on the Y axis.
-func appendEnd(points []model.Vec3, y, radius float64, ball bool) []model.Vec3 {
-	ring := func(circle []model.Vec3, y, radius float64) {
+func appendEnd(points []geom.Vec3, y, radius float64, ball bool) []geom.Vec3 {
+	ring := func(circle []geom.Vec3, y, radius float64) {
 		for _, p := range circle {
-			points = append(points, model.Vec3{float64(p[0] * radius), y, float64(p[2] * radius)})
+			points = append(points, geom.V(float64(p.X*radius), y, float64(p.Z*radius)))
 		}
 	}
 	if !ball {
@@ -148,20 +149,20 @@ func appendEnd(points []model.Vec3, y, radius float64, ball bool) []model.Vec3 {
 	ring(unitCircle(16), y, radius)
 	ring(unitCircle(8), y+slant, slant)
 	ring(unitCircle(8), y-slant, slant)
-	return append(points, model.Vec3{0, y + radius, 0}, model.Vec3{0, y - radius, 0})
+	return append(points, geom.V(0, y+radius, 0), geom.V(0, y-radius, 0))
 }
 
 // unitCircle returns a power of two of evenly spaced points. Halving arcs needs only square roots,
 // which are the same on every CPU.
-func unitCircle(sides int) []model.Vec3 {
+func unitCircle(sides int) []geom.Vec3 {
 	if sides <= 4 {
-		return []model.Vec3{{1, 0, 0}, {0, 0, 1}, {-1, 0, 0}, {0, 0, -1}}
+		return []geom.Vec3{geom.V(1, 0, 0), geom.V(0, 0, 1), geom.V(-1, 0, 0), geom.V(0, 0, -1)}
 	}
 	coarse := unitCircle(sides / 2)
-	circle := make([]model.Vec3, 0, sides)
+	circle := make([]geom.Vec3, 0, sides)
 	for i, p := range coarse {
 		between := p.Add(coarse[(i+1)%len(coarse)])
-		circle = append(circle, p, between.Scale(1/between.Length()))
+		circle = append(circle, p, between.Scale(1/between.Len()))
 	}
 	return circle
 }

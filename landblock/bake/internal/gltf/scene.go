@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 )
 
@@ -178,16 +179,16 @@ func (n *node) localTransform() (model.Affine, error) {
 		if len(m) != 16 {
 			return model.Affine{}, fmt.Errorf("matrix has %d numbers, not 16", len(m))
 		}
-		if offset := (model.Vec3{m[3], m[7], m[11]}); offset.Length() > 1e-4 || m[15] < 0.9999 || m[15] > 1.0001 {
+		if offset := geom.V(m[3], m[7], m[11]); offset.Len() > 1e-4 || m[15] < 0.9999 || m[15] > 1.0001 {
 			return model.Affine{}, errors.New("matrix is not affine: glTF lists it by columns, with the translation last")
 		}
-		a := model.Affine{X: model.Vec3(m), Y: model.Vec3(m[4:]), Z: model.Vec3(m[8:]), Origin: model.Vec3(m[12:])}
+		a := model.Affine{X: vec3(m), Y: vec3(m[4:]), Z: vec3(m[8:]), Origin: vec3(m[12:])}
 		// Some exporters write an identity matrix beside the real translation, rotation and scale.
 		if a != model.Identity() {
 			return a, nil
 		}
 	}
-	translation, rotation, scale := model.Vec3{}, [4]float64{0, 0, 0, 1}, model.Vec3{1, 1, 1}
+	translation, rotation, scale := [3]float64{}, [4]float64{0, 0, 0, 1}, [3]float64{1, 1, 1}
 	for _, part := range [...]struct {
 		name      string
 		to, given []float64
@@ -197,5 +198,7 @@ func (n *node) localTransform() (model.Affine, error) {
 		}
 		copy(part.to, part.given)
 	}
-	return model.Compose(translation, rotation, scale), nil
+	return model.Compose(vec3(translation[:]), rotation, vec3(scale[:])), nil
 }
+
+func vec3(list []float64) geom.Vec3 { return geom.V(list[0], list[1], list[2]) }

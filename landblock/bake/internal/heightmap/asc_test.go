@@ -83,7 +83,7 @@ func TestTheLowestDoubleIsNoDataEvenIfItsDigitsOverflow(t *testing.T) {
 	summary, err := m.Summary()
 	require.NoError(t, err)
 	assert.Equal(t, int64(1), summary.NoData)
-	assert.InDelta(t, 5, *summary.Min, 0)
+	assert.InDelta(t, 5, summary.Min, 0)
 }
 
 func TestSwappedGridSizeIsNoted(t *testing.T) {

@@ -201,19 +201,16 @@ func (m *Map) Close() error { return m.file.Close() }
 
 // Summary describes all the samples of a map.
 type Summary struct {
-	Width  int `json:"width"`
-	Height int `json:"height"`
-	// Min and Max leave out no-data samples, and are nil if there are no others.
-	Min    *float64 `json:"min"`
-	Max    *float64 `json:"max"`
-	NoData int64    `json:"nodata_count"`
+	// Min and Max leave out no-data samples, and are 0 if there are no others.
+	Min, Max float64
+	NoData   int64
 }
 
 // Summary reads every row, from the first, and rewinds.
 func (m *Map) Summary() (Summary, error) {
 	m.Rewind()
 	defer m.Rewind()
-	s := Summary{Width: m.Width, Height: m.Height}
+	var s Summary
 	lo, hi := math.Inf(1), math.Inf(-1)
 	row := make([]float64, m.Width)
 	for range m.Height {
@@ -229,7 +226,7 @@ func (m *Map) Summary() (Summary, error) {
 		}
 	}
 	if lo <= hi {
-		s.Min, s.Max = &lo, &hi
+		s.Min, s.Max = lo, hi
 	}
 	return s, nil
 }

@@ -95,7 +95,7 @@ func TestEveryFormatReadsInBandsAndRewinds(t *testing.T) {
 		}
 		s, err := m.Summary()
 		require.NoError(t, err)
-		assert.Equal(t, Summary{Width: 3, Height: 3, Min: new(0.0), Max: new(8.0)}, s)
+		assert.Equal(t, Summary{Min: 0, Max: 8}, s)
 		_, err = m.ReadRows(make([]float64, 4))
 		assert.ErrorContains(t, err, "not whole rows")
 		assert.NoError(t, m.Close())
@@ -206,9 +206,7 @@ func checkAnyInput(t *testing.T, name string, data []byte, opts Options) {
 		return
 	}
 	require.True(t, m.Spacing.Column >= 0 && m.Spacing.Row >= 0 && !math.IsInf(m.Spacing.Column+m.Spacing.Row, 0))
-	if s.Min != nil {
-		require.LessOrEqual(t, max(-*s.Min, *s.Max), MaxHeight)
-	}
+	require.LessOrEqual(t, max(-s.Min, s.Max), MaxHeight)
 }
 
 func FuzzHGTAndRaw(f *testing.F) {

@@ -1,7 +1,5 @@
 package model
 
-import "math"
-
 // Limits on one file.
 const (
 	MaxVertices        = 100_000_000   // stored, over all meshes
@@ -12,12 +10,7 @@ const (
 	MaxCoordinate = 1e15
 )
 
-// InRange reports whether every coordinate is a number within MaxCoordinate.
-func (v Vec3) InRange() bool {
-	return math.Abs(v[0]) <= MaxCoordinate && math.Abs(v[1]) <= MaxCoordinate && math.Abs(v[2]) <= MaxCoordinate
-}
-
 // InRange reports whether every entry is a number within MaxCoordinate.
 func (a Affine) InRange() bool {
-	return a.X.InRange() && a.Y.InRange() && a.Z.InRange() && a.Origin.InRange()
+	return a.X.Within(MaxCoordinate) && a.Y.Within(MaxCoordinate) && a.Z.Within(MaxCoordinate) && a.Origin.Within(MaxCoordinate)
 }

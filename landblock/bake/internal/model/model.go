@@ -4,6 +4,8 @@
 // every index is in range, and the limits in this package hold.
 package model
 
+import "github.com/terrane/terrane/geom"
+
 // Model is the collision geometry of one file.
 type Model struct {
 	Meshes    []Mesh
@@ -16,7 +18,7 @@ type Model struct {
 // Mesh is a triangle list. Every vertex is used by a triangle, except in a mesh that only hulls
 // place, which may be bare points. Degenerate triangles and duplicate vertices are kept.
 type Mesh struct {
-	Vertices  []Vec3
+	Vertices  []geom.Vec3
 	Triangles [][3]uint32
 }
 
@@ -44,7 +46,7 @@ type Instance struct {
 	Kind      Kind
 	// Mesh indexes Model.Meshes for KindMesh and KindHull, and is NoMesh otherwise.
 	Mesh               int
-	HalfExtents        Vec3
+	HalfExtents        geom.Vec3
 	Radius, HalfHeight float64
 }
 

@@ -1,35 +1,30 @@
 package model
 
-import "math"
+import (
+	"math"
 
-// Box is an axis-aligned bounding box.
-type Box struct {
-	Min Vec3 `json:"min"`
-	Max Vec3 `json:"max"`
-}
+	"github.com/terrane/terrane/geom"
+)
 
 // Summary measures a model after instancing, in the file's own units.
 type Summary struct {
 	// Triangles counts degenerate ones too. A hull counts the triangles of its mesh, a primitive none.
-	Triangles int64 `json:"triangles"`
-	// Bounds covers every collider, and is nil with none.
-	Bounds *Box `json:"aabb"`
+	Triangles int64
+	// Bounds covers every collider, and is empty with none.
+	Bounds geom.Box
 	// SurfaceArea is that of the triangles counted.
-	SurfaceArea float64 `json:"surface_area"`
+	SurfaceArea float64
 }
 
 // Summary measures every instance.
 func (m *Model) Summary() Summary {
-	var s Summary
-	inf := math.Inf(1)
-	bounds := Box{Min: Vec3{inf, inf, inf}, Max: Vec3{-inf, -inf, -inf}}
-	var placed []Vec3
+	far := geom.V(1, 1, 1).Scale(math.Inf(1)) // an instance may lie beyond the corners of geom.EmptyBox
+	s := Summary{Bounds: geom.Box{Min: far, Max: far.Neg()}}
+	var placed []geom.Vec3
 	for i := range m.Instances {
 		in := &m.Instances[i]
 		if in.Kind != KindMesh && in.Kind != KindHull {
-			reach := in.reach()
-			bounds.include(in.Transform.Origin.Sub(reach))
-			bounds.include(in.Transform.Origin.Add(reach))
+			s.Bounds = s.Bounds.Union(geom.BoxAround(in.Transform.Origin, in.reach()))
 			continue
 		}
 		mesh := &m.Meshes[in.Mesh]
@@ -37,40 +32,31 @@ func (m *Model) Summary() Summary {
 		for _, v := range mesh.Vertices {
 			p := in.Transform.Point(v)
 			placed = append(placed, p)
-			bounds.include(p)
+			s.Bounds = s.Bounds.Include(p)
 		}
 		s.Triangles += int64(len(mesh.Triangles))
 		s.SurfaceArea += area(placed, mesh.Triangles)
 	}
-	if bounds.Min[0] <= bounds.Max[0] {
-		s.Bounds = &bounds
+	if s.Bounds.Empty() {
+		s.Bounds = geom.EmptyBox()
 	}
 	return s
 }
 
-func area(vertices []Vec3, triangles [][3]uint32) float64 {
+func area(vertices []geom.Vec3, triangles [][3]uint32) float64 {
 	twice := 0.0
 	for _, t := range triangles {
 		a := vertices[t[0]]
-		twice += vertices[t[1]].Sub(a).Cross(vertices[t[2]].Sub(a)).Length()
+		twice += vertices[t[1]].Sub(a).Cross(vertices[t[2]].Sub(a)).Len()
 	}
 	return float64(twice / 2)
 }
 
-func (b *Box) include(p Vec3) {
-	for axis, x := range p {
-		b.Min[axis] = min(b.Min[axis], x)
-		b.Max[axis] = max(b.Max[axis], x)
-	}
-}
-
 // reach returns how far a primitive extends from its origin along each world axis.
-func (in *Instance) reach() Vec3 {
-	var reach Vec3
-	t := &in.Transform
-	for axis := range reach {
-		row := Vec3{math.Abs(t.X[axis]), math.Abs(t.Y[axis]), math.Abs(t.Z[axis])}
-		reach[axis] = row.Dot(in.HalfExtents) + float64(row.Length()*in.Radius) + float64(row[1]*in.HalfHeight)
+func (in *Instance) reach() geom.Vec3 {
+	along := func(row geom.Vec3) float64 {
+		return row.Dot(in.HalfExtents) + float64(row.Len()*in.Radius) + float64(row.Y*in.HalfHeight)
 	}
-	return reach
+	x, y, z := in.Transform.X.Abs(), in.Transform.Y.Abs(), in.Transform.Z.Abs()
+	return geom.V(along(geom.V(x.X, y.X, z.X)), along(geom.V(x.Y, y.Y, z.Y)), along(geom.V(x.Z, y.Z, z.Z)))
 }

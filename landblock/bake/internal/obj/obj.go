@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 	"github.com/terrane/terrane/landblock/bake/internal/polygon"
 )
@@ -53,7 +54,7 @@ func decode(r io.Reader) (*model.Model, error) {
 	return m, nil
 }
 
-func dropUnusedVertices(vertices []model.Vec3, triangles [][3]uint32) model.Mesh {
+func dropUnusedVertices(vertices []geom.Vec3, triangles [][3]uint32) model.Mesh {
 	moved := make([]uint32, len(vertices))
 	for _, t := range triangles {
 		moved[t[0]], moved[t[1]], moved[t[2]] = 1, 1, 1

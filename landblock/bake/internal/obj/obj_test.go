@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 )
 
@@ -36,7 +37,7 @@ func utf16(t *testing.T, order unicode.Endianness, mark unicode.BOMPolicy) strin
 func TestEveryWayToWriteAQuadGivesTheSameMesh(t *testing.T) {
 	want := &model.Model{
 		Meshes: []model.Mesh{{
-			Vertices:  []model.Vec3{{0, 0, 0}, {2, 0, 0}, {2, 1.5, 0}, {0, 1.5, 0}},
+			Vertices:  []geom.Vec3{geom.V(0, 0, 0), geom.V(2, 0, 0), geom.V(2, 1.5, 0), geom.V(0, 1.5, 0)},
 			Triangles: [][3]uint32{{0, 1, 2}, {0, 2, 3}},
 		}},
 		Instances: []model.Instance{{Transform: model.Identity()}},
@@ -81,7 +82,7 @@ func TestWhatIsLeftOutIsNoted(t *testing.T) {
 		"left out faces with fewer than 3 corners: 1, the first on line 8",
 		"left out free-form surfaces, which must be exported as polygons: 1, the first on line 9",
 	}, parse(t, clean+"ext 1\next 2\nf 1 2\nsurf 0 1 0 1 1 2 3 4\n").Notes)
-	assert.Nil(t, parse(t, corners+"l 1 2\n").Summary().Bounds)
+	assert.True(t, parse(t, corners+"l 1 2\n").Summary().Bounds.Empty())
 }
 
 func TestErrorsNameThePlaceAndCause(t *testing.T) {

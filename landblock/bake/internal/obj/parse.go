@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 	"github.com/terrane/terrane/landblock/bake/internal/words"
 )
@@ -29,7 +30,7 @@ func (t *tally) add(line int) {
 
 type parser struct {
 	in        *words.Scanner
-	vertices  []model.Vec3
+	vertices  []geom.Vec3
 	corners   []uint32
 	faces     []face
 	triangles int
@@ -128,7 +129,7 @@ func (p *parser) vertex() error {
 	if len(p.vertices) == model.MaxVertices {
 		return fmt.Errorf("over the limit of %d vertices", model.MaxVertices)
 	}
-	var v model.Vec3
+	var v [3]float64
 	fields := 0
 	for word := p.word(); len(word) > 0; word = p.word() {
 		x, err := strconv.ParseFloat(string(word), 64)
@@ -148,10 +149,11 @@ func (p *parser) vertex() error {
 	if fields < len(v) {
 		return fmt.Errorf("a vertex needs 3 coordinates and has %d%s", fields, p.truncationHint())
 	}
-	if !v.InRange() {
+	position := geom.V(v[0], v[1], v[2])
+	if !position.Within(model.MaxCoordinate) {
 		return fmt.Errorf("vertex %v is not finite, or is over the limit of %g", v, model.MaxCoordinate)
 	}
-	p.vertices = append(p.vertices, v)
+	p.vertices = append(p.vertices, position)
 	return nil
 }
 

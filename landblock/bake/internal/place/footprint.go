@@ -35,7 +35,7 @@ func (p *Part) Settle(grid landblock.Grid, home landblock.ID) (packfile.Placed, 
 
 	bounds := geom.EmptyBox()
 	if round := p.Form.round; round != nil {
-		x, y, z := vec(t.X), vec(t.Y), vec(t.Z)
+		x, y, z := t.X, t.Y, t.Z
 		axis := y
 		if grid.Up == landblock.ZUp {
 			axis = z
@@ -44,14 +44,14 @@ func (p *Part) Settle(grid landblock.Grid, home landblock.ID) (packfile.Placed, 
 		bounds = geom.BoxAround(frame.Position, ball.Scale(round.Radius()).AddScaled(axis.Abs(), round.Half().Y))
 	} else {
 		for _, v := range p.Form.vertices {
-			bounds = bounds.Include(vec(t.Point(Array(v.Wide()))))
+			bounds = bounds.Include(t.Point(v.Wide()))
 		}
 	}
 	if id := grid.At(bounds.Min); id == grid.At(bounds.Max) {
 		return placed, []Tread{{id, bounds}}
 	}
 	f := footprint{grid: grid, limit: bounds, index: map[landblock.ID]int{}}
-	corner := func(i uint32) geom.Vec3 { return vec(t.Point(Array(p.Form.vertices[i].Wide()))) }
+	corner := func(i uint32) geom.Vec3 { return t.Point(p.Form.vertices[i].Wide()) }
 	for _, triangle := range p.Form.triangles {
 		f.add([]geom.Vec3{corner(triangle[0]), corner(triangle[1]), corner(triangle[2])})
 	}

@@ -50,7 +50,7 @@ func (f *Form) Solid() error {
 
 // whole returns the one form of a mesh. Its triangles keep their numbers.
 func (p *Placer) whole(m *model.Mesh, pivot geom.Vec3) ([]*Form, error) {
-	form, err := p.mesh(m.Triangles, func(i uint32) geom.Vec3f { return vec(m.Vertices[i]).Sub(pivot).Narrow() })
+	form, err := p.mesh(m.Triangles, func(i uint32) geom.Vec3f { return m.Vertices[i].Sub(pivot).Narrow() })
 	if err != nil {
 		return nil, err
 	}

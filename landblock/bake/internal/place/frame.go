@@ -21,19 +21,14 @@ func upright(position geom.Vec3) Frame {
 
 func (f *Frame) affine() model.Affine {
 	r := f.Rotation
-	return model.Compose(Array(f.Position), [4]float64{float64(r[0]), float64(r[1]), float64(r[2]), float64(r[3])}, Array(f.Scale.Wide()))
+	return model.Compose(f.Position, [4]float64{float64(r[0]), float64(r[1]), float64(r[2]), float64(r[3])}, f.Scale.Wide())
 }
-
-// Array returns a vector as models hold it.
-func Array(v geom.Vec3) model.Vec3 { return model.Vec3{v.X, v.Y, v.Z} }
-
-func vec(v model.Vec3) geom.Vec3 { return geom.V(v[0], v[1], v[2]) }
 
 // Bounds returns the least box around a transformed box.
 func Bounds(t model.Affine, b geom.Box) geom.Box {
 	half := b.Half()
-	reach := vec(t.X).Abs().Scale(half.X).AddScaled(vec(t.Y).Abs(), half.Y).AddScaled(vec(t.Z).Abs(), half.Z)
-	return geom.BoxAround(vec(t.Point(Array(b.Centre()))), reach)
+	reach := t.X.Abs().Scale(half.X).AddScaled(t.Y.Abs(), half.Y).AddScaled(t.Z.Abs(), half.Z)
+	return geom.BoxAround(t.Point(b.Centre()), reach)
 }
 
 // extent is the box around a mesh, and the point that its vertices are stored relative to.
@@ -44,13 +39,13 @@ type extent struct {
 
 // extentOf chooses a round pivot near the middle. That is the origin for a mesh modelled about it, whose numbers
 // are then kept as they are, while one in map coordinates keeps its precision.
-func extentOf(vertices []model.Vec3) extent {
+func extentOf(vertices []geom.Vec3) extent {
 	if len(vertices) == 0 {
 		return extent{Box: geom.EmptyBox()}
 	}
-	b := geom.Box{Min: vec(vertices[0]), Max: vec(vertices[0])}
+	b := geom.Box{Min: vertices[0], Max: vertices[0]}
 	for _, v := range vertices {
-		b = b.Include(vec(v))
+		b = b.Include(v)
 	}
 	centre, size := b.Centre(), b.Max.Sub(b.Min)
 	return extent{b, geom.V(snap(centre.X, powerAbove(size.X)), snap(centre.Y, powerAbove(size.Y)), snap(centre.Z, powerAbove(size.Z)))}
@@ -67,7 +62,7 @@ func snap(x, step float64) float64 { return float64(math.Round(x/step) * step) }
 // decompose returns the frame that does to vertices stored about local's pivot what t does to the originals. It
 // fails if t shears or flattens, or if the vertices or the scale are beyond what a static may have.
 func decompose(t model.Affine, local extent) (Frame, bool) {
-	scale := geom.V(t.X.Length(), t.Y.Length(), t.Z.Length())
+	scale := geom.V(t.X.Len(), t.Y.Len(), t.Z.Len())
 	reach := local.Min.Sub(local.pivot).Abs().Max(local.Max.Sub(local.pivot).Abs())
 	if !(min(scale.X, scale.Y, scale.Z) >= 0x1p-19) || !scale.Within(0x1p19) || !reach.Within(shape.MaxSize) {
 		return Frame{}, false
@@ -75,12 +70,12 @@ func decompose(t model.Affine, local extent) (Frame, bool) {
 	if t.Determinant() < 0 {
 		scale.X = -scale.X
 	}
-	q := quaternion(vec(t.X).Scale(1/scale.X), vec(t.Y).Scale(1/scale.Y), vec(t.Z).Scale(1/scale.Z))
-	f := Frame{vec(t.Point(Array(local.pivot))), [4]float32{float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)}, scale.Narrow()}
+	q := quaternion(t.X.Scale(1/scale.X), t.Y.Scale(1/scale.Y), t.Z.Scale(1/scale.Z))
+	f := Frame{t.Point(local.pivot), [4]float32{float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)}, scale.Narrow()}
 
 	// What is left over may move a vertex by a few roundings of single precision, as an exporter's matrix does.
 	got := f.affine()
-	moved := geom.V(got.X.Sub(t.X).Length(), got.Y.Sub(t.Y).Length(), got.Z.Sub(t.Z).Length()).Dot(reach)
+	moved := geom.V(got.X.Sub(t.X).Len(), got.Y.Sub(t.Y).Len(), got.Z.Sub(t.Z).Len()).Dot(reach)
 	return f, moved <= 1e-5+float64(1e-6*scale.Abs().Dot(reach))
 }
 
@@ -100,7 +95,7 @@ func quaternion(x, y, z geom.Vec3) geom.Quat {
 
 // transformed returns a mesh with the transform applied, wound as before when seen from outside.
 func transformed(m *model.Mesh, t model.Affine) *model.Mesh {
-	out := &model.Mesh{Vertices: make([]model.Vec3, len(m.Vertices)), Triangles: m.Triangles}
+	out := &model.Mesh{Vertices: make([]geom.Vec3, len(m.Vertices)), Triangles: m.Triangles}
 	for i, v := range m.Vertices {
 		out.Vertices[i] = t.Point(v)
 	}

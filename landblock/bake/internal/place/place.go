@@ -61,7 +61,7 @@ type Placer struct {
 type formKey struct {
 	kind               model.Kind
 	source             *model.Mesh
-	half, weight       model.Vec3
+	half, weight       geom.Vec3
 	radius, halfHeight float64
 }
 
@@ -115,7 +115,7 @@ func (p *Placer) measure(c Collider) (Collider, extent, geom.Box, error) {
 	if c.Source != nil {
 		local, _ = p.meshes.get(c.Source, func() (extent, error) { return extentOf(c.Source.Vertices), nil })
 	} else {
-		half := vec(c.HalfExtents).Add(geom.V(c.Radius, c.Radius+c.HalfHeight, c.Radius))
+		half := c.HalfExtents.Add(geom.V(c.Radius, c.Radius+c.HalfHeight, c.Radius))
 		local.Box = geom.BoxAround(geom.Vec3{}, half)
 	}
 	if local.Empty() {

@@ -41,7 +41,7 @@ func (p *Placer) solidForm(c Collider, local extent) (*Form, error) {
 	var built *shape.Shape
 	switch c.Kind {
 	case model.KindBox:
-		s.Kind, s.Half, built = packfile.Box, vec(c.HalfExtents), shape.Box(vec(c.HalfExtents))
+		s.Kind, s.Half, built = packfile.Box, c.HalfExtents, shape.Box(c.HalfExtents)
 	case model.KindSphere:
 		s.Kind, built = packfile.Sphere, shape.Sphere(c.Radius)
 	case model.KindCapsule:
@@ -54,7 +54,7 @@ func (p *Placer) solidForm(c Collider, local extent) (*Form, error) {
 	}
 	box := cuboid(local.Max)
 	for _, v := range box.Vertices {
-		s.Vertices = append(s.Vertices, vec(v).Narrow())
+		s.Vertices = append(s.Vertices, v.Narrow())
 	}
 	s.Triangles = box.Triangles
 	form, err := p.form(s)
@@ -80,7 +80,7 @@ func (p *Placer) shearedSolid(c Collider) (Part, error) {
 }
 
 // hull stores only the points that are corners, once it has seen that a reader can build the hull from them.
-func (p *Placer) hull(points []model.Vec3, pivot geom.Vec3) (*Form, error) {
+func (p *Placer) hull(points []geom.Vec3, pivot geom.Vec3) (*Form, error) {
 	corners, _ := hullOf(points, pivot).Triangles()
 	built := shape.Hull(corners)
 	if built.Err() != nil {
@@ -91,10 +91,10 @@ func (p *Placer) hull(points []model.Vec3, pivot geom.Vec3) (*Form, error) {
 	return form, err
 }
 
-func hullOf(points []model.Vec3, pivot geom.Vec3) *shape.Shape {
+func hullOf(points []geom.Vec3, pivot geom.Vec3) *shape.Shape {
 	local := make([]geom.Vec3f, len(points))
 	for i, v := range points {
-		local[i] = vec(v).Sub(pivot).Narrow()
+		local[i] = v.Sub(pivot).Narrow()
 	}
 	return shape.Hull(local)
 }
@@ -108,7 +108,7 @@ func hollow(c Collider, wide bool) (Collider, error) {
 			vertices, triangles := hull.Triangles()
 			surface = &model.Mesh{Triangles: triangles}
 			for _, v := range vertices {
-				surface.Vertices = append(surface.Vertices, Array(v.Wide().Add(pivot)))
+				surface.Vertices = append(surface.Vertices, v.Wide().Add(pivot))
 			}
 		}
 	}
@@ -125,7 +125,7 @@ func outline(c Collider) *model.Mesh {
 	case c.Source != nil:
 		return c.Source
 	case c.Kind == model.KindBox:
-		return cuboid(vec(c.HalfExtents))
+		return cuboid(c.HalfExtents)
 	}
 	const steps = 8 // in a quarter turn
 	m := new(model.Mesh)
@@ -135,7 +135,7 @@ func outline(c Collider) *model.Mesh {
 		for i := range 4 * steps {
 			longitude := float64(float64(i) * (math.Pi / 2 / steps))
 			x, z := float64(out*geom.Cos(longitude)), float64(out*geom.Sin(longitude))
-			m.Vertices = append(m.Vertices, model.Vec3{x, up, z}, model.Vec3{x, -up, z})
+			m.Vertices = append(m.Vertices, geom.V(x, up, z), geom.V(x, -up, z))
 		}
 	}
 	return m
@@ -146,7 +146,7 @@ func cuboid(half geom.Vec3) *model.Mesh {
 		{0, 4, 6}, {0, 6, 2}, {1, 3, 7}, {1, 7, 5}, {0, 1, 5}, {0, 5, 4}, {2, 6, 7}, {2, 7, 3}, {0, 2, 3}, {0, 3, 1}, {4, 5, 7}, {4, 7, 6},
 	}}
 	for i := range 8 {
-		m.Vertices = append(m.Vertices, Array(half.Mul(geom.V(float64(i&1*2-1), float64(i&2-1), float64(i&4/2-1)))))
+		m.Vertices = append(m.Vertices, half.Mul(geom.V(float64(i&1*2-1), float64(i&2-1), float64(i&4/2-1))))
 	}
 	return m
 }

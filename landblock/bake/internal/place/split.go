@@ -49,10 +49,10 @@ func (p *Placer) pieces(ctx context.Context, c Collider) ([]Part, error) {
 		a, b, _ := p.Grid.Split(geom.V(float64(cell[0]), float64(cell[1]), float64(cell[2])))
 		return p.Grid.Point(snap(float64((a+0.5)*side), step), snap(float64((b+0.5)*side), step), level)
 	}
-	err := p.divide(ctx, mesh, Array(p.Grid.Point(1/side, 1/side, 0)), func(cell [3]int64) func(model.Vec3) geom.Vec3f {
+	err := p.divide(ctx, mesh, p.Grid.Point(1/side, 1/side, 0), func(cell [3]int64) func(geom.Vec3) geom.Vec3f {
 		centre := centre(cell)
-		return func(v model.Vec3) geom.Vec3f {
-			a, b, height := p.Grid.Split(vec(v))
+		return func(v geom.Vec3) geom.Vec3f {
+			a, b, height := p.Grid.Split(v)
 			return p.Grid.Point(snap(a, step), snap(b, step), height).Sub(centre).Narrow()
 		}
 	}, func(cell [3]int64, form *Form) { parts = append(parts, Part{form, upright(centre(cell))}) })
@@ -72,15 +72,13 @@ func (p *Placer) anchor(f *Frame, placed geom.Box) bool {
 // the same frame, so they meet with no seam.
 func (p *Placer) chunks(ctx context.Context, c Collider, local extent, frame Frame) ([]Part, error) {
 	// Rounding the size of a chunk lets instances of nearly the same scale share too.
-	var weight model.Vec3
-	for axis, scale := range Array(frame.Scale.Wide().Abs()) {
-		weight[axis] = powerAbove(scale / p.Grid.Side())
-	}
+	scale, side := frame.Scale.Wide().Abs(), p.Grid.Side()
+	weight := geom.V(powerAbove(scale.X/side), powerAbove(scale.Y/side), powerAbove(scale.Z/side))
 	forms, err := p.forms.get(formKey{source: c.Source, weight: weight}, func() (forms []*Form, err error) {
 		centred := model.Identity()
-		centred.Origin = Array(local.pivot.Neg())
-		err = p.divide(ctx, transformed(c.Source, centred), weight, func([3]int64) func(model.Vec3) geom.Vec3f {
-			return func(v model.Vec3) geom.Vec3f { return vec(v).Narrow() }
+		centred.Origin = local.pivot.Neg()
+		err = p.divide(ctx, transformed(c.Source, centred), weight, func([3]int64) func(geom.Vec3) geom.Vec3f {
+			return func(v geom.Vec3) geom.Vec3f { return v.Narrow() }
 		}, func(_ [3]int64, form *Form) { forms = append(forms, form) })
 		return forms, err
 	})
@@ -89,15 +87,15 @@ func (p *Placer) chunks(ctx context.Context, c Collider, local extent, frame Fra
 
 // divide makes a form of the triangles in each cell of a grid that has weight cells to a unit along each axis.
 // It may add to the mesh's vertices.
-func (p *Placer) divide(ctx context.Context, m *model.Mesh, weight model.Vec3,
-	store func(cell [3]int64) func(model.Vec3) geom.Vec3f, use func(cell [3]int64, form *Form),
+func (p *Placer) divide(ctx context.Context, m *model.Mesh, weight geom.Vec3,
+	store func(cell [3]int64) func(geom.Vec3) geom.Vec3f, use func(cell [3]int64, form *Form),
 ) error {
-	d := divider{vertices: m.Vertices, weight: vec(weight), cells: map[[3]int64]*[][3]uint32{}}
+	d := divider{vertices: m.Vertices, weight: weight, cells: map[[3]int64]*[][3]uint32{}}
 	if err := p.spend(d.cost(m.Triangles)); err != nil {
 		return err
 	}
 	for _, t := range m.Triangles {
-		if hasArea(vec(d.vertices[t[0]]), vec(d.vertices[t[1]]), vec(d.vertices[t[2]])) {
+		if hasArea(d.vertices[t[0]], d.vertices[t[1]], d.vertices[t[2]]) {
 			d.add(t)
 		}
 	}
@@ -125,14 +123,14 @@ func (p *Placer) divide(ctx context.Context, m *model.Mesh, weight model.Vec3,
 
 // divider sorts triangles into cells by their centres.
 type divider struct {
-	vertices []model.Vec3
+	vertices []geom.Vec3
 	weight   geom.Vec3
 	cells    map[[3]int64]*[][3]uint32
 }
 
 // longest returns a triangle's corners in cells, turned so that its longest edge comes first.
 func (d *divider) longest(t [3]uint32) (turned [3]uint32, a, b, c geom.Vec3) {
-	a, b, c = vec(d.vertices[t[0]]).Mul(d.weight), vec(d.vertices[t[1]]).Mul(d.weight), vec(d.vertices[t[2]]).Mul(d.weight)
+	a, b, c = d.vertices[t[0]].Mul(d.weight), d.vertices[t[1]].Mul(d.weight), d.vertices[t[2]].Mul(d.weight)
 	switch ab, bc, ca := b.Sub(a).LenSq(), c.Sub(b).LenSq(), a.Sub(c).LenSq(); {
 	case max(ab, bc, ca) <= maxEdge*maxEdge, ab >= max(bc, ca):
 		return t, a, b, c
@@ -185,7 +183,7 @@ func (d *divider) strip(t [3]uint32, along geom.Vec3) {
 	top := d.cuts(append(d.cuts(nil, t[0], t[2]), t[2]), t[2], t[1])
 	d.add([3]uint32{t[0], base[0], top[0]})
 	for len(base) > 1 || len(top) > 1 {
-		if len(top) == 1 || len(base) > 1 && vec(d.vertices[top[1]].Sub(d.vertices[base[1]])).Dot(along) > 0 {
+		if len(top) == 1 || len(base) > 1 && d.vertices[top[1]].Sub(d.vertices[base[1]]).Dot(along) > 0 {
 			d.add([3]uint32{base[0], base[1], top[0]})
 			base = base[1:]
 		} else {
@@ -198,7 +196,7 @@ func (d *divider) strip(t [3]uint32, along geom.Vec3) {
 
 // cuts appends, in order, the vertices that halving puts between the ends of an edge.
 func (d *divider) cuts(list []uint32, from, to uint32) []uint32 {
-	if vec(d.vertices[to]).Mul(d.weight).Sub(vec(d.vertices[from]).Mul(d.weight)).LenSq() <= maxEdge*maxEdge {
+	if d.vertices[to].Mul(d.weight).Sub(d.vertices[from].Mul(d.weight)).LenSq() <= maxEdge*maxEdge {
 		return list
 	}
 	middle := d.halve(from, to)

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"math"
 
-	"github.com/terrane/terrane/landblock/bake/internal/model"
+	"github.com/terrane/terrane/geom"
 )
 
 // workPerCorner bounds the point and box tests spent on a polygon, which keeps time linear in the
@@ -28,7 +28,7 @@ type Splitter struct {
 
 // Split appends len(face)-2 triangles, wound as face is, to dst. face indexes vertices and has at
 // least three corners. It may be concave, repeat corners, or reach holes through slits.
-func (s *Splitter) Split(dst [][3]uint32, vertices []model.Vec3, face []uint32) ([][3]uint32, error) {
+func (s *Splitter) Split(dst [][3]uint32, vertices []geom.Vec3, face []uint32) ([][3]uint32, error) {
 	switch len(face) {
 	case 3:
 		return append(dst, [3]uint32(face)), nil
@@ -43,7 +43,7 @@ func (s *Splitter) Split(dst [][3]uint32, vertices []model.Vec3, face []uint32) 
 }
 
 // splitQuad cuts from the first corner, as renderers do, unless that folds the quad over itself.
-func splitQuad(dst [][3]uint32, vertices []model.Vec3, q [4]uint32) [][3]uint32 {
+func splitQuad(dst [][3]uint32, vertices []geom.Vec3, q [4]uint32) [][3]uint32 {
 	agreement := func(a, b, c, d uint32) float64 {
 		origin := vertices[a]
 		diagonal := vertices[c].Sub(origin)
@@ -57,13 +57,13 @@ func splitQuad(dst [][3]uint32, vertices []model.Vec3, q [4]uint32) [][3]uint32 
 
 // flatten fills the ring with the face as seen along its main axis, counter-clockwise.
 // Dropping an axis, unlike rotating, keeps coincident and collinear corners so.
-func (s *Splitter) flatten(vertices []model.Vec3, face []uint32) {
+func (s *Splitter) flatten(vertices []geom.Vec3, face []uint32) {
 	origin := vertices[face[0]]
-	var normal model.Vec3
+	var sum geom.Vec3
 	for i := 2; i < len(face); i++ {
-		normal = normal.Add(vertices[face[i-1]].Sub(origin).Cross(vertices[face[i]].Sub(origin)))
+		sum = sum.Add(vertices[face[i-1]].Sub(origin).Cross(vertices[face[i]].Sub(origin)))
 	}
-	axis := 0
+	normal, axis := [3]float64{sum.X, sum.Y, sum.Z}, 0
 	for other := 1; other < 3; other++ {
 		if math.Abs(normal[other]) > math.Abs(normal[axis]) {
 			axis = other
@@ -76,7 +76,8 @@ func (s *Splitter) flatten(vertices []model.Vec3, face []uint32) {
 	n := int32(len(face))
 	s.ring = s.ring[:0]
 	for i := range n {
-		p := vertices[face[i]]
+		vertex := vertices[face[i]]
+		p := [3]float64{vertex.X, vertex.Y, vertex.Z}
 		s.ring = append(s.ring, corner{at: point{p[u], p[v]}, prev: (i + n - 1) % n, next: (i + 1) % n})
 	}
 }

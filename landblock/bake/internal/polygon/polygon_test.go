@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 )
 
@@ -16,11 +17,11 @@ import (
 // to the outline's, so they cover it exactly if their unsigned areas do too.
 func requireCover(t *testing.T, s *Splitter, outline []point, plane model.Affine) [][3]uint32 {
 	t.Helper()
-	var vertices []model.Vec3
+	var vertices []geom.Vec3
 	var face []uint32
 	want := 0.0
 	for i, p := range outline {
-		vertices, face = append(vertices, plane.Point(model.Vec3{p.x, p.y, 0})), append(face, uint32(i))
+		vertices, face = append(vertices, plane.Point(geom.V(p.x, p.y, 0))), append(face, uint32(i))
 		want += turn(outline[0], p, outline[(i+1)%len(outline)])
 	}
 	triangles, err := s.Split(nil, vertices, face)
@@ -44,7 +45,7 @@ func effort(n int) int {
 
 func randomPlane(rng *rand.Rand) model.Affine {
 	rotation := [4]float64{rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64()}
-	return model.Compose(model.Vec3{8000, -20, 6000}, rotation, model.Vec3{1, 1, 1})
+	return model.Compose(geom.V(8000, -20, 6000), rotation, geom.V(1, 1, 1))
 }
 
 func star(rng *rand.Rand, n int, depth float64) []point {
@@ -149,9 +150,9 @@ func TestATangleStillGivesEveryTriangle(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	var s Splitter
 	for n := 5; n < 200; n++ {
-		vertices, face := make([]model.Vec3, n), make([]uint32, n)
+		vertices, face := make([]geom.Vec3, n), make([]uint32, n)
 		for i := range vertices {
-			vertices[i], face[i] = model.Vec3{rng.Float64(), rng.Float64(), 0}, uint32(i)
+			vertices[i], face[i] = geom.V(rng.Float64(), rng.Float64(), 0), uint32(i)
 		}
 		triangles, err := s.Split(nil, vertices, face)
 		require.NoError(t, err)

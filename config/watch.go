@@ -13,8 +13,8 @@ import (
 	"github.com/terrane/terrane"
 )
 
-// settling is how long after a change the file is read, so that an editor has finished saving it.
-const settling = 100 * time.Millisecond
+// debounce is how long after a change the file is read, so that an editor has finished saving it.
+const debounce = 100 * time.Millisecond
 
 // Watcher reads a file, on a goroutine of its own, whenever it changes.
 type Watcher struct {
@@ -62,15 +62,15 @@ func (w *Watcher) run() {
 			if !open {
 				return
 			}
-			// A busy neighbour, such as a log, must not put the reading off for ever.
+			// Other files' events do not restart the timer, or a busy log in the folder would put the reading off for ever.
 			if settled == nil || filepath.Base(event.Name) == filepath.Base(w.path) {
-				settled = time.After(settling)
+				settled = time.After(debounce)
 			}
 		case _, open := <-w.notify.Errors:
 			if !open {
 				return
 			}
-			settled = time.After(settling) // events were lost
+			settled = time.After(debounce) // events were lost
 		case <-settled:
 			settled = nil
 			w.reload()

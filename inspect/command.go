@@ -76,7 +76,7 @@ func (in *Inspector) readScript(w http.ResponseWriter, r *http.Request) (script 
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, refusal(http.StatusRequestEntityTooLarge, "a request may have at most %d bytes", maxBody)
 	} else if errors.Is(err, os.ErrDeadlineExceeded) {
-		return nil, refusal(http.StatusRequestTimeout, "a request must be sent within %v", patience)
+		return nil, refusal(http.StatusRequestTimeout, "a request must be sent within %v", readTimeout)
 	} else if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (in *Inspector) mayChange(r *http.Request) error {
 	if !in.config.Writable {
 		return refusal(http.StatusForbidden, "this inspector is read-only")
 	}
-	return in.guard.trust(r)
+	return in.guard.authorise(r)
 }
 
 func (in *Inspector) stats(r *http.Request) (reply protocol.Counters, err error) {

@@ -75,8 +75,8 @@ func drawingOf(g *debugdraw.Geometry, record *landblock.Record) drawing {
 	return d
 }
 
-// records returns those of some landblocks, with nil for any that is absent, and takes the turn to draw them. Records
-// never change, so that is done off the frame. Unless it fails, the caller must call done.
+// records returns the landblocks' records, with nil for any that is absent, and takes the drawing lock. Records
+// never change, so they are drawn off the frame. Unless it fails, the caller must call done.
 func (in *Inspector) records(ctx context.Context, ids []landblock.ID) (records []*landblock.Record, grid landblock.Grid, done func(), err error) {
 	records = make([]*landblock.Record, len(ids))
 	err = in.queue.ask(ctx, func(s *protocol.Session) error {
@@ -97,7 +97,7 @@ func (in *Inspector) records(ctx context.Context, ids []landblock.ID) (records [
 	}
 }
 
-// trianglesIn returns at least as many as a record is drawn with.
+// trianglesIn returns an upper bound on the triangles that a record is drawn with.
 func trianglesIn(record *landblock.Record, kinds debugdraw.Kind) int {
 	b := record
 	if b == nil {

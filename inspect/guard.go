@@ -20,8 +20,8 @@ const (
 	// maxClients is the requests in progress, and perSecond and burst their rate. One page makes about 60 a second.
 	maxClients       = 64
 	perSecond, burst = 400, 400
-	// patience is how long a client has to send its request, and sending how long to take the reply.
-	patience, sending = 10 * time.Second, 2 * time.Minute
+	// readTimeout is how long a client has to send its request, and writeTimeout how long to take the reply.
+	readTimeout, writeTimeout = 10 * time.Second, 2 * time.Minute
 )
 
 // guard decides who may ask for what, and how much.
@@ -40,17 +40,17 @@ func newGuard(token string) *guard {
 	return g
 }
 
-// admit checks what every request must pass. Unless it fails, the caller must leave.
+// admit checks what every request must pass. Unless it fails, the caller must call leave.
 func (g *guard) admit(w http.ResponseWriter, r *http.Request) error {
 	header := w.Header()
 	header.Set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Cache-Control", "no-store")
-	// A writer that has no deadlines is the game's own, and its server's apply.
+	// If the game has wrapped the writer so that deadlines cannot be set, its own server's timeouts apply.
 	deadlines := http.NewResponseController(w)
-	_ = deadlines.SetWriteDeadline(time.Now().Add(sending))
+	_ = deadlines.SetWriteDeadline(time.Now().Add(writeTimeout))
 	if r.ContentLength != 0 {
-		_ = deadlines.SetReadDeadline(time.Now().Add(patience))
+		_ = deadlines.SetReadDeadline(time.Now().Add(readTimeout))
 	}
 	if err := g.checkSender(r); err != nil {
 		return err
@@ -74,15 +74,15 @@ func (g *guard) checkSender(r *http.Request) error {
 	if g.origins.Check(r) != nil || (site == "cross-site" || site == "same-site") && !linked {
 		return refusal(http.StatusForbidden, "requests from other origins are refused")
 	}
-	// A site that points its own name at this machine is of the same origin as itself, but its name gives it away.
+	// Against DNS rebinding: a site that points its own name at this machine passes as the same origin, but not this.
 	if overLoopback(r) && !isLoopback(r.Host) && !g.hasToken(r) {
 		return refusal(http.StatusForbidden, "ask for this page as localhost, or by its loopback address")
 	}
 	return nil
 }
 
-// trust refuses a request that may not change the world or take a profile.
-func (g *guard) trust(r *http.Request) error {
+// authorise refuses a request that may not change the world or take a profile.
+func (g *guard) authorise(r *http.Request) error {
 	proxied := r.Header.Get("Forwarded") != "" || r.Header.Get("X-Forwarded-For") != ""
 	if g.hasToken(r) || !g.strict.Load() && overLoopback(r) && isLoopback(r.RemoteAddr) && !proxied {
 		return nil

@@ -42,7 +42,7 @@ type tile struct {
 	Hash   hex  `json:"hash,omitempty"`
 }
 
-// landblockMap lists those in a window that are not absent.
+// landblockMap lists the landblocks in a window that are not absent.
 func (in *Inspector) landblockMap(r *http.Request) ([]tile, error) {
 	ids, err := window(r, 16, maxMapRadius)
 	if err != nil {
@@ -64,8 +64,8 @@ func (in *Inspector) landblockMap(r *http.Request) ([]tile, error) {
 	return tiles, err
 }
 
-// standing is how a landblock's load is going.
-type standing struct {
+// loadStatus is how a landblock's load is going.
+type loadStatus struct {
 	At        protocol.Address `json:"at"`
 	State     string           `json:"state"`
 	Wanted    string           `json:"wanted"`
@@ -87,9 +87,9 @@ type commit struct {
 	FrameMs    float64 `json:"frameMs"`
 }
 
-func standingOf(world *terrane.World, id landblock.ID) standing {
+func loadStatusOf(world *terrane.World, id landblock.ID) loadStatus {
 	s, _ := world.Streamer().Status(id)
-	reply := standing{
+	reply := loadStatus{
 		At: addressOf(id), State: stateOf(&s), Wanted: detailNames[s.Wanted], Resident: detailNames[s.Resident], Put: s.Put,
 		Pending: s.Progress != streamer.Settled, WaitedMs: milliseconds(s.Waited), RetryInMs: milliseconds(s.RetryIn), Failures: s.Failures,
 	}
@@ -106,7 +106,7 @@ func standingOf(world *terrane.World, id landblock.ID) standing {
 }
 
 type landblockReply struct {
-	standing
+	loadStatus
 	Hash  hex `json:"hash"`
 	Bytes int `json:"bytes"`
 	// Ledger is the first of Leaves, and Owners of OwnerCount.
@@ -130,7 +130,7 @@ func (in *Inspector) landblock(r *http.Request) (landblockReply, error) {
 	}
 	var record *landblock.Record
 	err = in.queue.ask(r.Context(), func(s *protocol.Session) error {
-		reply.standing, record = standingOf(s.World(), id), s.World().Record(id)
+		reply.loadStatus, record = loadStatusOf(s.World(), id), s.World().Record(id)
 		scene := sim.Of(s.World().Physics()).Scene
 		low, side := scene.Space.In(s.World().Grid().Origin(id)), scene.Space.Size*(1-1e-9)
 		scene.EachOwner(geom.Box{Min: low.Add(geom.V(0, -1e9, 0)), Max: low.Add(geom.V(side, 1e9, side))}, func(i int32) {
@@ -147,16 +147,15 @@ func (in *Inspector) landblock(r *http.Request) (landblockReply, error) {
 }
 
 func ledgerOf(record *landblock.Record) []leaf {
-	b := record
 	kinds := map[landblock.Key]string{landblock.TerrainKey: "terrain"}
-	for i := range b.Parts() {
-		kinds[b.Parts()[i].Key] = roleNames[b.Parts()[i].Role]
+	for i := range record.Parts() {
+		kinds[record.Parts()[i].Key] = roleNames[record.Parts()[i].Role]
 	}
-	for i := range b.Rooms() {
-		kinds[b.Rooms()[i].Volume.Key] = "cell"
+	for i := range record.Rooms() {
+		kinds[record.Rooms()[i].Volume.Key] = "cell"
 	}
 	ledger := []leaf{}
-	for _, l := range b.Ledger()[:min(len(b.Ledger()), maxLeaves)] {
+	for _, l := range record.Ledger()[:min(len(record.Ledger()), maxLeaves)] {
 		ledger = append(ledger, leaf{l.Key, kinds[l.Key], hex(l.Hash)})
 	}
 	return ledger

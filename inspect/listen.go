@@ -36,7 +36,7 @@ func (in *Inspector) Listen(address string) (*Server, error) {
 	}
 	s := &Server{
 		URL: "http://" + at.String() + "/", done: make(chan struct{}),
-		http: &http.Server{Handler: in, ReadHeaderTimeout: patience, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10},
+		http: &http.Server{Handler: in, ReadHeaderTimeout: readTimeout, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10},
 	}
 	if s.Link = s.URL; in.guard.strict.Load() {
 		s.Link += "#token=" + url.QueryEscape(in.guard.token)

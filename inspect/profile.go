@@ -12,7 +12,7 @@ import (
 // profile serves what `go tool pprof` asks for. Package net/http/pprof would do, but importing it puts unguarded
 // profiles on http.DefaultServeMux, which the game may be serving to anyone.
 func (in *Inspector) profile(w http.ResponseWriter, r *http.Request) error {
-	if err := in.guard.trust(r); err != nil {
+	if err := in.guard.authorise(r); err != nil {
 		return err
 	}
 	switch name := r.PathValue("name"); name {

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// frameShare is how long one Update goes on beginning answers.
+	// frameShare is the time after which an Update starts no more jobs.
 	frameShare = time.Millisecond
-	// An answer that overruns is made up for by frames that give none, so that they cost meanShare at most.
+	// After a job that overruns, some frames run none, so that jobs cost at most meanShare a frame on average.
 	meanShare, maxDebt = 2 * frameShare, 250 * time.Millisecond
 	// stalledAfter is how long a request waits for a frame, and longestWait for the frames that it asked for.
 	stalledAfter, longestWait = 5 * time.Second, time.Minute
@@ -26,8 +26,8 @@ var (
 	errNextWorld = refusal(http.StatusServiceUnavailable, "the game has gone on to another world")
 )
 
-// The states of a job. The request and the frame each take it from waiting, so that one which has been given up
-// never runs, and one that is running is never given up.
+// The states of a job. The frame and the request race to move it out of waiting, so a job that has been given up
+// never runs, and the request waits for one that is running.
 const (
 	waiting = iota
 	running
@@ -45,9 +45,9 @@ type job struct {
 // queue takes jobs from any goroutine to the one that updates the world.
 type queue struct {
 	jobs chan *job
-	// later belongs to the frame. It has the jobs that it has taken and not finished, in turn.
-	later []*job
-	// debt is what they have cost beyond the mean share of the frames since.
+	// pending has the jobs that have been received and not finished, oldest first. Only the frame uses it.
+	pending []*job
+	// debt is the time that jobs have taken beyond meanShare a frame. None runs until it is 0.
 	debt time.Duration
 	// frames counts the calls of serve, so that a request can tell a busy game from a stalled one.
 	frames atomic.Uint64
@@ -94,17 +94,17 @@ func (j *job) giveUp(why error) error {
 // serve runs jobs in turn while there is time, each at most once.
 func (q *queue) serve(session *protocol.Session) {
 	q.frames.Add(1)
-	for len(q.jobs) > 0 && len(q.later) < maxClients {
-		q.later = append(q.later, <-q.jobs)
+	for len(q.jobs) > 0 && len(q.pending) < maxClients {
+		q.pending = append(q.pending, <-q.jobs)
 	}
-	if q.debt = max(0, q.debt-meanShare); q.debt > 0 || len(q.later) == 0 {
+	if q.debt = max(0, q.debt-meanShare); q.debt > 0 || len(q.pending) == 0 {
 		return
 	}
-	ran, due, started := 0, len(q.later), time.Now()
+	ran, due, started := 0, len(q.pending), time.Now()
 	for ; ran == 0 || ran < due && time.Since(started) < frameShare; ran++ {
-		q.run(q.later[ran], session)
+		q.run(q.pending[ran], session)
 	}
-	q.later, q.debt = slices.Delete(q.later, 0, ran), min(maxDebt, time.Since(started))
+	q.pending, q.debt = slices.Delete(q.pending, 0, ran), min(maxDebt, time.Since(started))
 }
 
 func (q *queue) run(j *job, session *protocol.Session) {
@@ -112,7 +112,7 @@ func (q *queue) run(j *job, session *protocol.Session) {
 		return
 	}
 	if err := j.run(session); errors.Is(err, protocol.ErrLater) && j.state.CompareAndSwap(running, waiting) {
-		q.later = append(q.later, j)
+		q.pending = append(q.pending, j)
 	} else {
 		j.done <- err
 	}
@@ -120,8 +120,8 @@ func (q *queue) run(j *job, session *protocol.Session) {
 
 // abandon fails the jobs that have been taken.
 func (q *queue) abandon() {
-	for _, j := range q.later {
+	for _, j := range q.pending {
 		j.done <- errNextWorld
 	}
-	q.later = nil
+	q.pending = nil
 }

@@ -34,8 +34,8 @@ type observer struct {
 	Far  int          `json:"far"`
 	Deep bool         `json:"deep"`
 	// HeldMs is how long it has waited for WaitsFor, if it is held.
-	HeldMs   float64   `json:"heldMs,omitempty"`
-	WaitsFor *standing `json:"waitsFor,omitempty"`
+	HeldMs   float64     `json:"heldMs,omitempty"`
+	WaitsFor *loadStatus `json:"waitsFor,omitempty"`
 }
 
 func (in *Inspector) world(r *http.Request) (worldReply, error) {
@@ -54,7 +54,7 @@ func (in *Inspector) world(r *http.Request) (worldReply, error) {
 			def := o.Def()
 			seen := observer{ID: s.ObserverID(i, o), Pos: vecOf(def.Position), Near: max(0, def.Near), Far: max(0, def.Far), Deep: o.Deep()}
 			if held, since := o.Held(); held {
-				seen.HeldMs, seen.WaitsFor = milliseconds(since), new(standingOf(s.World(), awaited(s.World(), grid.At(def.Position))))
+				seen.HeldMs, seen.WaitsFor = milliseconds(since), new(loadStatusOf(s.World(), awaited(s.World(), grid.At(def.Position))))
 			}
 			reply.Observers = append(reply.Observers, seen)
 		}

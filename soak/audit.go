@@ -61,7 +61,7 @@ func (a *auditor) audit(root *collision.Root, c *crowd, frame int, changed bool)
 }
 
 func (m *member) kind() string {
-	if m.walker != nil {
+	if m.character != nil {
 		return "character"
 	}
 	return "body"

@@ -17,9 +17,9 @@ import (
 const (
 	characterRadius, characterHeight = 0.4, 1.8
 	walkSpeed, jumpSpeed             = 3, 3
-	// A walker sees this far, and feels for the floor a stride ahead.
+	// A character sees this far, and feels for the floor a stride ahead.
 	sight, stride = 30, 0.8
-	// A walker turns, and jumps, about once in this many frames.
+	// A character turns, and jumps, about once in this many frames.
 	turnEvery, jumpEvery = 120, 600
 
 	charactersPerProp    = 8
@@ -32,61 +32,61 @@ func spotsFor(characters int) int { return 2 + characters + characters/character
 
 // member is a character or a rigid body.
 type member struct {
-	body physics.Body
-	form *shape.Shape
+	body  physics.Body
+	shape *shape.Shape
 	// centre is the middle of form, from the body's position.
 	centre geom.Vec3
 	// deep is true if it started too far indoors to get out.
 	deep bool
 	// driven is true for the van and what it carries.
 	driven bool
-	trail
+	fallDetector
 
 	// These are set for a character.
-	walker  *physics.Character
-	heading geom.Vec3
+	character *physics.Character
+	heading   geom.Vec3
 }
 
 // crowd is everything that moves.
 type crowd struct {
 	world  *terrane.World
 	solver *rigid.Solver
-	chance rng.Rand
+	random rng.Rand
 	up     geom.Vec3
-	// The first leftBehind members are of the last stop.
-	members    []*member
-	leftBehind int
-	rays       int
+	// The first previousCount members are of the last stop.
+	members       []*member
+	previousCount int
+	rays          int
 }
 
 func newCrowd(world *terrane.World, seed uint64) (*crowd, error) {
 	solver, err := rigid.Attach(world.Physics(), rigid.Config{})
-	return &crowd{world: world, solver: solver, chance: rng.New(seed), up: world.Grid().Point(0, 0, 1)}, err
+	return &crowd{world: world, solver: solver, random: rng.New(seed), up: world.Grid().Point(0, 0, 1)}, err
 }
 
 // arrive puts a new crowd on its spots, before their ground has loaded. The old one stays while its ground is
-// retired, until dismiss.
+// retired, until removePrevious.
 func (c *crowd) arrive(spots []spot) error {
-	c.leftBehind = len(c.members)
+	c.previousCount = len(c.members)
 	capsule := shape.Capsule(characterRadius, characterHeight/2-characterRadius)
 	props := [...]*shape.Shape{shape.Box(geom.V(propHalf, propHalf, propHalf)), shape.Sphere(propHalf)}
 	err := c.hangChain(spots[0])
 	for i, s := range spots[1:] {
 		if (i+1)%(charactersPerProp+1) != 0 {
-			err = errors.Join(err, c.addWalker(s, capsule))
+			err = errors.Join(err, c.addCharacter(s, capsule))
 			continue
 		}
-		_, failure := c.addProp(s, rigid.BodyDef{Shape: props[i%len(props)], Position: s.feet.Add(c.up), Spin: c.chance.Direction()})
+		_, failure := c.addProp(s, rigid.BodyDef{Shape: props[i%len(props)], Position: s.feet.Add(c.up), Spin: c.random.Direction()})
 		err = errors.Join(err, failure)
 	}
 	return err
 }
 
-func (c *crowd) addWalker(s spot, capsule *shape.Shape) error {
-	walker, err := c.world.AddCharacter(physics.CharacterDef{Position: s.feet, Radius: characterRadius, Height: characterHeight})
+func (c *crowd) addCharacter(s spot, capsule *shape.Shape) error {
+	character, err := c.world.AddCharacter(physics.CharacterDef{Position: s.feet, Radius: characterRadius, Height: characterHeight})
 	if err == nil {
 		c.members = append(c.members, &member{
-			body: walker.Body, form: capsule, centre: c.up.Scale(characterHeight / 2), deep: s.deep, walker: &walker, heading: c.anyHeading(),
+			body: character.Body, shape: capsule, centre: c.up.Scale(characterHeight / 2), deep: s.deep, character: &character, heading: c.anyHeading(),
 		})
 	}
 	return err
@@ -95,7 +95,7 @@ func (c *crowd) addWalker(s spot, capsule *shape.Shape) error {
 func (c *crowd) addProp(s spot, def rigid.BodyDef) (physics.Body, error) {
 	body, err := c.solver.AddBody(def)
 	if err == nil {
-		c.members = append(c.members, &member{body: body, form: def.Shape, deep: s.deep})
+		c.members = append(c.members, &member{body: body, shape: def.Shape, deep: s.deep})
 	}
 	return body, err
 }
@@ -118,24 +118,24 @@ func (c *crowd) hangChain(s spot) error {
 	return nil
 }
 
-// dismiss removes the crowd of the last stop.
-func (c *crowd) dismiss() (err error) {
-	for _, m := range c.members[:c.leftBehind] {
+// removePrevious removes the crowd of the last stop.
+func (c *crowd) removePrevious() (err error) {
+	for _, m := range c.members[:c.previousCount] {
 		err = errors.Join(err, m.body.Remove())
 	}
-	c.members, c.leftBehind = append([]*member(nil), c.members[c.leftBehind:]...), 0
+	c.members, c.previousCount = append([]*member(nil), c.members[c.previousCount:]...), 0
 	return err
 }
 
 func (c *crowd) anyHeading() geom.Vec3 {
-	angle := c.chance.Range(-math.Pi, math.Pi)
+	angle := c.random.Range(-math.Pi, math.Pi)
 	return c.world.Grid().Point(geom.Cos(angle), geom.Sin(angle), 0)
 }
 
-// steer has each walker look about and choose its way. If they are to be still, they only look.
+// steer has each character look about and choose its way. If they are to be still, they only look.
 func (c *crowd) steer(still bool) error {
-	for _, m := range c.members[c.leftBehind:] {
-		if m.walker == nil || m.driven {
+	for _, m := range c.members[c.previousCount:] {
+		if m.character == nil || m.driven {
 			continue
 		}
 		feet, _ := m.body.Position()
@@ -147,12 +147,12 @@ func (c *crowd) steer(still bool) error {
 		// It walks on toward the unknown, since stopping there is the controller's job.
 		wish := m.heading.Scale(walkSpeed)
 		blocked := floor.Status == collision.Clear || ahead.Status == collision.Hit && ahead.Distance < 0.05
-		if still || blocked || c.chance.Intn(turnEvery) == 0 {
+		if still || blocked || c.random.Intn(turnEvery) == 0 {
 			m.heading, wish = c.anyHeading(), geom.Vec3{}
 		}
-		err := errors.Join(ahead.Err, floor.Err, m.walker.Move(wish))
-		if err == nil && !still && c.chance.Intn(jumpEvery) == 0 {
-			err = m.walker.Jump(jumpSpeed)
+		err := errors.Join(ahead.Err, floor.Err, m.character.Move(wish))
+		if err == nil && !still && c.random.Intn(jumpEvery) == 0 {
+			err = m.character.Jump(jumpSpeed)
 		}
 		if err != nil {
 			return err
@@ -164,8 +164,8 @@ func (c *crowd) steer(still bool) error {
 // bounds returns the least box that holds the member, where it now is.
 func (m *member) bounds(up geom.Vec3) (geom.Box, error) {
 	motion, err := m.body.Motion()
-	if m.form.Kind() == shape.KindBox {
-		return placedBounds(m.form, motion.Position, motion.Rotation, geom.V(1, 1, 1)), err
+	if m.shape.Kind() == shape.KindBox {
+		return placedBounds(m.shape, motion.Position, motion.Rotation, geom.V(1, 1, 1)), err
 	}
-	return geom.BoxAround(motion.Position.Add(m.centre), up.Scale(m.form.Half().Y)).Grow(m.form.Radius()), err
+	return geom.BoxAround(motion.Position.Add(m.centre), up.Scale(m.shape.Half().Y)).Grow(m.shape.Radius()), err
 }

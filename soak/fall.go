@@ -7,9 +7,9 @@ import (
 	"github.com/terrane/terrane/geom"
 )
 
-// trail judges whether something has fallen through the world, from where its centre has been. It asks nothing of
+// fallDetector judges whether something has fallen through the world, from where its centre has been. It asks nothing of
 // the controller or the solver. Walking off an edge is not falling through.
-type trail struct {
+type fallDetector struct {
 	// points starts at the last place that had a floor beneath it.
 	points      []geom.Vec3
 	overTerrain bool
@@ -17,7 +17,7 @@ type trail struct {
 
 // follow adds the centre's next position, and says how it fell through, if it did. changed is whether there has
 // been a commit since the last.
-func (t *trail) follow(world *collision.Querier, centre geom.Vec3, changed bool) (fault string) {
+func (t *fallDetector) follow(world *collision.Querier, centre geom.Vec3, changed bool) (fault string) {
 	up, fixed := world.Grid().Point(0, 0, 1), collision.Filter{Only: collision.Fixed}
 	t.points = append(t.points, centre)
 	// A floor that has only now arrived may lie across any step that was taken without one.

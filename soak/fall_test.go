@@ -21,18 +21,18 @@ func TestATrailTellsFallingThroughFromFallingOff(t *testing.T) {
 		_, err = staging.Publish(root, record)
 		require.NoError(t, err)
 	}
-	walk := func(tr *trail, points ...geom.Vec3) (fault string) {
+	walk := func(tr *fallDetector, points ...geom.Vec3) (fault string) {
 		for _, p := range points {
 			fault += tr.follow(&root.Querier, p, false)
 		}
 		return fault
 	}
 	put(landblock.Content{Statics: []landblock.Static{{Shape: newLevel().floor}}})
-	assert.Empty(t, walk(new(trail), geom.V(14, 1, 10), geom.V(16, 1, 10), geom.V(16, -2, 10), geom.V(14, -4, 10)), "off an edge and back beneath it")
-	assert.Contains(t, walk(new(trail), geom.V(14, 1, 10), geom.V(14, -1, 10)), "through a surface")
-	assert.Contains(t, walk(new(trail), geom.V(200, 1, 10), geom.V(200, 0.9, 10)), "not loaded")
+	assert.Empty(t, walk(new(fallDetector), geom.V(14, 1, 10), geom.V(16, 1, 10), geom.V(16, -2, 10), geom.V(14, -4, 10)), "off an edge and back beneath it")
+	assert.Contains(t, walk(new(fallDetector), geom.V(14, 1, 10), geom.V(14, -1, 10)), "through a surface")
+	assert.Contains(t, walk(new(fallDetector), geom.V(200, 1, 10), geom.V(200, 0.9, 10)), "not loaded")
 
-	var standing trail
+	var standing fallDetector
 	put(landblock.Content{Terrain: &landblock.Terrain{Heights: []float32{0, 0, 0, 0}}})
 	assert.Empty(t, walk(&standing, geom.V(10, 1, 10)))
 	put(landblock.Content{Terrain: &landblock.Terrain{Heights: []float32{5, 5, 5, 5}}})

@@ -20,7 +20,7 @@ type floodModel struct {
 
 	// These are scratch space, so that checking gives the collector no work to do during a frame.
 	nearby []*interior
-	ways   [][2]shadow.Cell
+	edges  [][2]shadow.Cell
 	cells  []shadow.Cell
 }
 
@@ -81,7 +81,7 @@ func (m *floodModel) touchesRoom(box geom.Box) bool {
 func (m *floodModel) flood(centre geom.Vec3, box geom.Box) []shadow.Cell {
 	// The whole outdoors is one node of the graph, the zero Cell, until the end.
 	var outside, home shadow.Cell
-	m.ways = m.ways[:0]
+	m.edges = m.edges[:0]
 	for _, in := range m.around(box) {
 		node := func(key landblock.Key) shadow.Cell {
 			if key == landblock.Outside {
@@ -95,13 +95,13 @@ func (m *floodModel) flood(centre geom.Vec3, box geom.Box) []shadow.Cell {
 		local := box.Shift(in.origin.Neg())
 		for i := range in.portals {
 			if p := &in.portals[i]; p.Bounds.Overlaps(local) {
-				m.ways = append(m.ways, [2]shadow.Cell{node(p.A), node(p.B)}, [2]shadow.Cell{node(p.B), node(p.A)})
+				m.edges = append(m.edges, [2]shadow.Cell{node(p.A), node(p.B)}, [2]shadow.Cell{node(p.B), node(p.A)})
 			}
 		}
 	}
 	m.cells = append(m.cells[:0], home)
 	for next := 0; next < len(m.cells); next++ {
-		for _, way := range m.ways {
+		for _, way := range m.edges {
 			if way[0] == m.cells[next] && !slices.Contains(m.cells, way[1]) {
 				m.cells = append(m.cells, way[1])
 			}

@@ -47,7 +47,7 @@ func (v *visit) streamingGates(c *Checkpoint) []Gate {
 		gate("loaded", c.LoadedLandblocks == c.ExpectedLandblocks && v.missing == 0, fmt.Sprintf("%d/%d", c.LoadedLandblocks, c.ExpectedLandblocks),
 			"%d landblocks loaded; %d expected, of which the root lacks %d", c.LoadedLandblocks, c.ExpectedLandblocks, v.missing),
 		v.loadFailures.gate("source", "failed loads"),
-		v.overreach.gate("publication", "publications that visited more leaves than were staged and held"),
+		v.excessSeals.gate("publication", "publications that visited more leaves than were staged and held"),
 		gate("wait cue", !c.WaitCueShown, fmt.Sprintf("%.2f s", v.longestHold.Seconds()),
 			"the player was held for %v; the limit is %v", v.longestHold.Round(time.Millisecond), waitCueAfter),
 		v.falls.gate("fall-through", "owners that fell through"),

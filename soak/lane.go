@@ -14,8 +14,8 @@ const (
 	driveSpeed = 50
 	// A lane starts runUp metres before a border, and is laneLength long. It is judged every laneStep.
 	runUp, laneLength, laneStep = 30, 150, 5
-	// laneRadius is the room that the van needs about its middle, and verge how far off the crowd starts.
-	laneRadius, verge = 3, 20
+	// laneRadius is the room that the van needs about its middle, and laneMargin how far off the crowd starts.
+	laneRadius, laneMargin = 3, 20
 	// A lane's slope is at most maxGrade, and changes by at most maxBend in a step.
 	maxGrade, maxBend = 0.3, 0.2
 	lanesTried        = 64
@@ -33,7 +33,7 @@ func (l *lane) near(p geom.Vec3) bool {
 		return false
 	}
 	along := p.Sub(l.start).Dot(l.ahead)
-	return math.Abs(p.Sub(l.start).Dot(l.left)) < verge && along > -verge && along < laneLength+verge
+	return math.Abs(p.Sub(l.start).Dot(l.left)) < laneMargin && along > -laneMargin && along < laneLength+laneMargin
 }
 
 // planDrive replaces a flight by the smoothest clear lane out of the home landblock, if there is one.

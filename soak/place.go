@@ -78,7 +78,7 @@ func (p *planner) scout(ctx context.Context, home landblock.ID, by travel) (_ *p
 		sky = max(sky, top+characterHeight)
 	}
 	chosen := &place{home: home, indoor: by == indoors, arrival: middle(grid, home, sky)}
-	finder := spotFinder{world: world, chance: rng.New(p.config.Seed, uint64(uint32(home.I)), uint64(uint32(home.J)))}
+	finder := spotFinder{world: world, random: rng.New(p.config.Seed, uint64(uint32(home.I)), uint64(uint32(home.J)))}
 	if chosen.indoor {
 		chosen.planIndoors(&finder)
 	} else {

@@ -76,7 +76,7 @@ func planRoute(ctx context.Context, source landblock.Source, layout landblock.La
 func (p *planner) outdoors(ctx context.Context, preferred []site, by travel) (*place, error) {
 	preferred = slices.Clone(preferred)
 	if len(p.taken) > 0 {
-		slices.SortStableFunc(preferred, func(a, b site) int { return cmp.Compare(p.room(b.id), p.room(a.id)) })
+		slices.SortStableFunc(preferred, func(a, b site) int { return cmp.Compare(p.clearance(b.id), p.clearance(a.id)) })
 	}
 	for _, s := range preferred {
 		if chosen, err := p.scout(ctx, s.id, by); !errors.Is(err, errUnsuitable) {
@@ -86,9 +86,9 @@ func (p *planner) outdoors(ctx context.Context, preferred []site, by travel) (*p
 	return nil, cmp.Or(p.loadFailure, fmt.Errorf("a character has nowhere to stand around any of the %d landblocks that were sampled", len(preferred)))
 }
 
-// room returns how far rings around a landblock can reach before they meet those of another place or the end of
+// clearance returns how far rings around a landblock can reach before they meet those of another place or the end of
 // the world, up to as far as a stop needs. With that much, a teleport there loads a whole ring of content.
-func (p *planner) room(id landblock.ID) float64 {
+func (p *planner) clearance(id landblock.ID) float64 {
 	const travelAndHysteresis = 3
 	i, j := float64(id.I), float64(id.J)
 	room := float64(p.config.farRadius() + travelAndHysteresis)

@@ -130,7 +130,7 @@ func (s *session) wait(at *place, frame int) error {
 func (s *session) play(at *place, frame int) error {
 	err := s.wait(at, frame)
 	if frame == arrivalFrames/2 {
-		err = errors.Join(err, s.crowd.dismiss())
+		err = errors.Join(err, s.crowd.removePrevious())
 	}
 	if at.lane != nil {
 		err = errors.Join(err, s.drive(at, frame))

@@ -30,7 +30,7 @@ type spot struct {
 // spotFinder looks for spots by dropping rays from random points of boxes.
 type spotFinder struct {
 	world  *terrane.World
-	chance rng.Rand
+	random rng.Rand
 	within area
 	// lane, if there is one, is kept clear.
 	lane *lane
@@ -82,7 +82,7 @@ func (f *spotFinder) find(count int) (spots []spot) {
 	capsule := shape.Capsule(characterRadius, characterHeight/2-characterRadius)
 	for try := 0; len(kinds) > 0 && len(spots) < count && try < triesPerSpot*count; try++ {
 		boxes := kinds[try%len(kinds)]
-		s, ok := f.drop(f.chance.In(boxes[f.chance.Intn(len(boxes))]), capsule)
+		s, ok := f.drop(f.random.In(boxes[f.random.Intn(len(boxes))]), capsule)
 		if ok && !f.lane.near(s.feet) && !slices.ContainsFunc(spots, func(other spot) bool {
 			gap := other.feet.Sub(s.feet)
 			a, b, height := f.world.Grid().Split(gap)

@@ -77,17 +77,17 @@ func samples(layout landblock.Layout) []landblock.ID {
 	if layout.Bounds != (geom.Box{}) {
 		world = under(layout.Grid, layout.Bounds)
 	}
-	ids, chance := []landblock.ID{layout.Grid.At(layout.Bounds.Centre())}, rng.New()
+	ids, random := []landblock.ID{layout.Grid.At(layout.Bounds.Centre())}, rng.New()
 	if world.count() <= maxManifests {
 		for id := range world.all {
 			ids = append(ids, id)
-			last, other := len(ids)-1, 1+chance.Intn(len(ids)-1)
+			last, other := len(ids)-1, 1+random.Intn(len(ids)-1)
 			ids[last], ids[other] = ids[other], ids[last]
 		}
 		return ids
 	}
 	between := func(low, high int32) int32 {
-		return int32(int64(low) + int64(chance.Uint64()%uint64(int64(high)-int64(low)+1)))
+		return int32(int64(low) + int64(random.Uint64()%uint64(int64(high)-int64(low)+1)))
 	}
 	for range maxManifests {
 		ids = append(ids, landblock.ID{I: between(world.low.I, world.high.I), J: between(world.low.J, world.high.J)})

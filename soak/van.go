@@ -79,17 +79,17 @@ func (c *crowd) addVan(l *lane) (*van, error) {
 		return nil, err
 	}
 	first := len(c.members)
-	c.members = append(c.members, &member{body: v.Body, form: floor})
+	c.members = append(c.members, &member{body: v.Body, shape: floor})
 	inside := func(left, up, ahead float64) geom.Vec3 { return origin.Add(rot.Rotate(own(left, vanFloor+up, ahead))) }
 	err = errors.Join(
 		c.solver.SetFrame(v.Body, geom.BoxAround(own(0, middle, 0), own(vanWidth, vanHeight/2, vanLength))),
 		v.Drive(rigid.Controls{Brake: 1}),
-		c.addWalker(spot{feet: inside(0, 0.05, 0.8)}, shape.Capsule(characterRadius, characterHeight/2-characterRadius)),
+		c.addCharacter(spot{feet: inside(0, 0.05, 0.8)}, shape.Capsule(characterRadius, characterHeight/2-characterRadius)),
 	)
 	if err != nil {
 		return nil, err
 	}
-	v.passenger = *c.members[first+1].walker
+	v.passenger = *c.members[first+1].character
 	for _, left := range []float64{0.4, -0.4} {
 		crate, failure := c.addProp(spot{}, rigid.BodyDef{
 			Shape: shape.Box(geom.V(propHalf, propHalf, propHalf)), Position: inside(left, propHalf, -1), Rotation: rot, Mass: 40,

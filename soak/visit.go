@@ -19,8 +19,8 @@ type visit struct {
 	trace trace
 	work  Work
 	// replacements counts the commits that changed a landblock that was already near.
-	replacements, reflooded int
-	overreach, loadFailures faults
+	replacements, reflooded   int
+	excessSeals, loadFailures faults
 	// overruns counts the frames over budget, and slowest is the one with the longest single operation.
 	overruns int
 	slowest  streamer.FrameCost
@@ -68,7 +68,7 @@ func (v *visit) recordEvent(e *streamer.Event) {
 	}
 	w := e.Work
 	if w.Visited > w.Staged+w.Held {
-		v.overreach.add("that of %v visited %d, with %d staged and %d in its ledger", e.ID, w.Visited, w.Staged, w.Held)
+		v.excessSeals.add("that of %v visited %d, with %d staged and %d in its ledger", e.ID, w.Visited, w.Staged, w.Held)
 	}
 	if e.Was == landblock.Near && e.Detail == landblock.Near && w.Installed+w.Removed > 0 {
 		v.replacements++
@@ -116,12 +116,12 @@ func (c *Checkpoint) countCrowd(crowd *crowd) {
 		if m.driven {
 			continue
 		}
-		if m.walker == nil {
+		if m.character == nil {
 			c.Bodies++
 			continue
 		}
 		c.Characters++
-		if footing, err := m.walker.Footing(); err == nil && footing.Cell.Indoor() {
+		if footing, err := m.character.Footing(); err == nil && footing.Cell.Indoor() {
 			c.CharactersIndoors++
 		}
 	}

@@ -23,17 +23,17 @@ import (
 const maxExportReach = 64
 
 type exportCmd struct {
-	World  string   `arg:"" default:"demo" help:"A pack's path or URL, or demo."`
-	Output string   `short:"o" required:"" help:"The OBJ file to write." placeholder:"FILE.obj"`
-	At     spot     `required:"" help:"The middle of the region, in metres: x and z, or x and y if Z is up." placeholder:"X,Z"`
-	Radius float64  `default:"96" help:"How far the region reaches to each side, in metres. It has no top or bottom."`
-	Kinds  []string `default:"terrain,static,building,walls" enum:"terrain,static,building,walls,cell,portal" help:"What to write: terrain, static, building and walls, which are the default, or cell and portal, which are lines." placeholder:"KIND"`
+	World  string     `arg:"" default:"demo" help:"A pack's path or URL, or demo."`
+	Output string     `short:"o" required:"" help:"The OBJ file to write." placeholder:"FILE.obj"`
+	At     planePoint `required:"" help:"The middle of the region, in metres: x and z, or x and y if Z is up." placeholder:"X,Z"`
+	Radius float64    `default:"96" help:"How far the region reaches to each side, in metres. It has no top or bottom."`
+	Kinds  []string   `default:"terrain,static,building,walls" enum:"terrain,static,building,walls,cell,portal" help:"What to write: terrain, static, building and walls, which are the default, or cell and portal, which are lines." placeholder:"KIND"`
 }
 
-// spot is two numbers, of which the first may be negative: kong would take that for a flag.
-type spot [2]float64
+// planePoint is two numbers, of which the first may be negative: kong would take that for a flag.
+type planePoint [2]float64
 
-func (p *spot) Decode(ctx *kong.DecodeContext) error {
+func (p *planePoint) Decode(ctx *kong.DecodeContext) error {
 	text := ctx.Scan.Pop().String()
 	first, second, _ := strings.Cut(text, ",")
 	for i, part := range []string{first, second} {

@@ -64,7 +64,7 @@ func (c Body) watch(s *Session) (func() (none, error), error) {
 	if points <= quickPoints {
 		return func() (none, error) { return c.run(s) }, nil
 	}
-	return aside(s, c.define, func(def physics.KinematicDef) (none, error) { return c.add(s, def) }), nil
+	return inBackground(s, c.define, func(def physics.KinematicDef) (none, error) { return c.add(s, def) }), nil
 }
 
 // define builds what both kinds of body have. It needs no world.

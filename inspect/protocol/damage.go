@@ -26,7 +26,7 @@ func (c Damage) watch(s *Session) (func() ([]byte, error), error) {
 		return nil, err
 	}
 	now := system.Overlay()
-	return aside(s, func() ([]byte, error) { return c.encode(now) }, func(data []byte) ([]byte, error) { return data, nil }), nil
+	return inBackground(s, func() ([]byte, error) { return c.encode(now) }, func(data []byte) ([]byte, error) { return data, nil }), nil
 }
 
 func (c Damage) encode(now destruction.Overlay) ([]byte, error) {

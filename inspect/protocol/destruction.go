@@ -91,7 +91,7 @@ func (c Destructible) watch(s *Session) (func() (none, error), error) {
 	if err != nil {
 		return nil, err
 	}
-	return aside(s,
+	return inBackground(s,
 		func() (*destruction.Model, error) { return c.model(system) },
 		func(model *destruction.Model) (none, error) { return none{}, c.add(s, system, model) },
 	), nil

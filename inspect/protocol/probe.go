@@ -52,7 +52,7 @@ func (q search[Reply]) watch(s *Session) (func() (Reply, error), error) {
 	filter, errFilter := s.filter(&q.filter)
 	view, errView := s.world.Root().View()
 	var probe collision.Probe
-	return aside(s, func() (fixed found, err error) {
+	return inBackground(s, func() (fixed found, err error) {
 		if probe, err = q.probe(true); err == nil {
 			fixed = q.ask(view, probe, filter, q.reach)
 		}

@@ -40,7 +40,7 @@ func (c Put) run(s *Session) (Delta, error) {
 
 func (c Put) watch(s *Session) (func() (Delta, error), error) {
 	grid := s.world.Grid()
-	return aside(s,
+	return inBackground(s,
 		func() (*landblock.Record, error) { return c.prepare(grid, c.At.id()) },
 		func(record *landblock.Record) (Delta, error) { return committed(s.world.Streamer().Put(record)) },
 	), nil
@@ -73,7 +73,7 @@ func (c EditStatic) run(s *Session) (Delta, error) {
 
 func (c EditStatic) watch(s *Session) (func() (Delta, error), error) {
 	grid := s.world.Grid()
-	return aside(s,
+	return inBackground(s,
 		func() (landblock.Static, error) { return c.build(grid) },
 		func(static landblock.Static) (Delta, error) { return c.edit(s, static) },
 	), nil
@@ -122,7 +122,7 @@ func (c Admit) run(s *Session) (none, error) {
 
 func (c Admit) watch(s *Session) (func() (none, error), error) {
 	grid := s.world.Grid()
-	return aside(s,
+	return inBackground(s,
 		func() (*landblock.Record, error) { return c.prepare(grid, c.At.id()) },
 		func(record *landblock.Record) (none, error) { return c.stage(s, record) },
 	), nil

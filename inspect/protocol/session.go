@@ -48,8 +48,8 @@ type Session struct {
 	snapshots map[string]*checkpoint
 	recorder  *replay.Recorder // or nil
 	// attached is true if the world is a game's, which runs its frames and closes it.
-	attached  bool
-	busyAside atomic.Bool
+	attached       bool
+	backgroundBusy atomic.Bool
 	// objects has the id of every destructible that there has been.
 	objects map[destruction.ID]string
 	rigidState

@@ -161,8 +161,8 @@ func (s *Surface) build() (landblock.Surface, error) {
 	return landblock.Surface{Tag: s.Tag, Material: s.Material, Layers: s.Layers, Friction: float32(friction)}, err
 }
 
-// amount takes an optional number that may not be negative to the library's way of saying it, in which 0 is the
-// default and zero is spelt otherwise. If zero is 0 too, the number must be above it.
+// amount converts an optional number, which may not be negative, to the library's convention: one that is left out
+// becomes 0, the default, and an explicit 0 becomes zero. If zero is 0, the number must be positive.
 func amount[T int | float64](key string, value *T, zero T) (T, error) {
 	switch {
 	case value == nil:

@@ -57,7 +57,7 @@ func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox
 	}
 	s, session := &Sandbox{world: world, solver: solver, breaking: breaking, frame: config.Frame}, protocol.Attach(world, solver)
 	if source != nil {
-		config.Inspector.Places = slices.Concat(config.Inspector.Places, sights(ctx, source))
+		config.Inspector.Places = slices.Concat(config.Inspector.Places, findPlaces(ctx, source))
 	}
 	if places := config.Inspector.Places; len(places) > 0 {
 		if s.player, err = addPlayer(session, source, places[0].Position); err == nil && config.Toys {

@@ -88,12 +88,12 @@ type baker struct {
 	out        *packfile.Writer
 
 	sheet *terrain.Sheet
-	// lifts holds how far each instance is raised to stand on the ground.
-	lifts    []float64
-	shapes   map[xxh3.Uint128]packfile.Ref
-	columns  map[landblock.ID]*column
-	visits   map[visit]geom.Box
-	interior interior
+	// groundHeights holds how far each instance is raised to stand on the terrain.
+	groundHeights []float64
+	shapes        map[xxh3.Uint128]packfile.Ref
+	columns       map[landblock.ID]*column
+	visits        map[visit]geom.Box
+	interior      interior
 	// destructibles has the instance that each id belongs to.
 	destructibles map[landblock.Key]int
 }
@@ -107,7 +107,7 @@ func (b *baker) bake(ctx context.Context, file io.WriterAt) (err error) {
 	if t := b.scene.Terrain; t != nil {
 		source, err := b.openTerrain(t)
 		if err != nil {
-			return b.scene.blame("terrain", 0, t.line, err)
+			return b.scene.locate("terrain", 0, t.line, err)
 		}
 		defer source.Close()
 	}

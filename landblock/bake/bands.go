@@ -33,13 +33,13 @@ func (b *baker) writeFar(ctx context.Context) error {
 		b.progress("writing landblocks", n+1, len(bands))
 	}
 	if b.sheet != nil {
-		return b.blameTerrain(b.sheet.Drain())
+		return b.terrainError(b.sheet.Drain())
 	}
 	return nil
 }
 
-func (b *baker) blameTerrain(err error) error {
-	return b.scene.blame("terrain", 0, b.scene.Terrain.line, err)
+func (b *baker) terrainError(err error) error {
+	return b.scene.locate("terrain", 0, b.scene.Terrain.line, err)
 }
 
 // withRange returns the numbers in a list or in a range, in order and each once.
@@ -62,7 +62,7 @@ func (b *baker) writeBand(ctx context.Context, band int32, columns []int32, hasT
 	var holes []terrain.Hole
 	if hasTerrain {
 		if err := b.sheet.Advance(band); err != nil {
-			return b.blameTerrain(err)
+			return b.terrainError(err)
 		}
 		first, last = b.sheet.Columns()
 		holes = b.holesIn(j)

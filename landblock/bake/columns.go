@@ -46,8 +46,8 @@ func (b *baker) column(id landblock.ID, bounds geom.Box) *column {
 }
 
 // occupy records where something lies, and returns the column of its home.
-func (b *baker) occupy(home landblock.ID, treads []place.Tread) *column {
-	for _, t := range treads {
+func (b *baker) occupy(home landblock.ID, portions []place.Portion) *column {
+	for _, t := range portions {
 		b.column(t.ID, t.Bounds)
 		b.Bounds = b.Bounds.Union(t.Bounds)
 		if t.ID != home {

@@ -27,7 +27,7 @@ func DescribeMesh(path string, r MeshReading) (MeshInfo, error) {
 		return MeshInfo{}, err
 	}
 	s := m.Summary()
-	info := MeshInfo{s.Triangles, s.Bounds, s.SurfaceArea, about(path, m.Notes)}
+	info := MeshInfo{s.Triangles, s.Bounds, s.SurfaceArea, prefixed(path, m.Notes)}
 	if len(m.Markers) > 0 {
 		info.Notes = append(info.Notes, fmt.Sprintf("%s: %s", path, markerNote(m)))
 	}
@@ -61,7 +61,7 @@ func DescribeTerrain(path string, r HeightReading) (TerrainInfo, error) {
 		return TerrainInfo{}, err
 	}
 	info := TerrainInfo{Width: m.Width, Height: m.Height, Min: s.Min, Max: s.Max, NoData: s.NoData, Spacing: [2]float64{m.Spacing.Column, m.Spacing.Row}}
-	if info.Notes = about(path, m.Notes); r.Spacing == 0 && m.Spacing.Note != "" {
+	if info.Notes = prefixed(path, m.Notes); r.Spacing == 0 && m.Spacing.Note != "" {
 		info.Notes = append(info.Notes, path+": "+m.Spacing.Note)
 	}
 	return info, nil

@@ -91,7 +91,7 @@ func (in *Instance) mark(collider int, statics []static) error {
 func (b *baker) listDestructible(s *static, c *column) error {
 	if first, taken := b.destructibles[s.Key]; taken {
 		where := b.scene.where("instance", first, b.scene.Instances[first].line)
-		return b.blameInstance(s.instance, fmt.Errorf("another destructible has its id or, with none, its position (%s): give it an id of its own", where))
+		return b.instanceError(s.instance, fmt.Errorf("another destructible has its id or, with none, its position (%s): give it an id of its own", where))
 	}
 	b.destructibles[s.Key], c.near.Destructibles = s.instance, append(c.near.Destructibles, *s.mark)
 	return nil

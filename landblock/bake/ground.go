@@ -19,7 +19,7 @@ func (b *baker) openTerrain(t *Terrain) (io.Closer, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.Notes = append(b.Notes, about(t.File, m.Notes)...)
+	b.Notes = append(b.Notes, prefixed(t.File, m.Notes)...)
 	at := terrain.Placement{Position: t.Position.Add(b.grid.Point(0, 0, t.Offset)), Scale: cmp.Or(t.Scale, 1)}
 	if at.Column, at.Row, err = b.spacing(t, m); err == nil {
 		b.sheet, err = terrain.New(t.File, m, b.grid, at)
@@ -66,7 +66,7 @@ func (b *baker) spacing(t *Terrain, m *heightmap.Map) (column, row float64, err 
 // findGround makes a pass over the height map for the instances that stand on it.
 func (b *baker) findGround(ctx context.Context) error {
 	instances := b.scene.Instances
-	b.lifts = make([]float64, len(instances))
+	b.groundHeights = make([]float64, len(instances))
 	var standing []int
 	for i := range instances {
 		if instances[i].OnGround {
@@ -80,14 +80,14 @@ func (b *baker) findGround(ctx context.Context) error {
 	slices.SortStableFunc(standing, func(i, j int) int { return cmp.Compare(band(i), band(j)) })
 	for n, i := range standing {
 		if n == 0 || band(i) != band(standing[n-1]) {
-			if err := cmp.Or(ctx.Err(), b.blameTerrain(b.sheet.Advance(band(i)))); err != nil {
+			if err := cmp.Or(ctx.Err(), b.terrainError(b.sheet.Advance(band(i)))); err != nil {
 				return err
 			}
 		}
 		in := &instances[i]
-		if b.lifts[i] = b.sheet.Height(in.Position); math.IsNaN(b.lifts[i]) {
+		if b.groundHeights[i] = b.sheet.Height(in.Position); math.IsNaN(b.groundHeights[i]) {
 			x, z, _ := b.grid.Split(in.Position)
-			return b.scene.blame("instance", i, in.line, fmt.Errorf("it is on the ground, but there is no terrain at (%g, %g)", x, z))
+			return b.scene.locate("instance", i, in.line, fmt.Errorf("it is on the ground, but there is no terrain at (%g, %g)", x, z))
 		}
 		b.progress("finding the ground", n+1, len(standing))
 	}

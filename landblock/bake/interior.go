@@ -33,9 +33,9 @@ type room struct {
 	key         landblock.Key
 	part        place.Part
 	surface     landblock.Surface
-	blame       func(error) error
-	// leader leads, through others, to the first room of those joined to this one.
-	leader int
+	locate      func(error) error
+	// parent links the rooms that portals join into a union-find tree, whose root is the first of them.
+	parent int
 	home   landblock.ID
 }
 
@@ -43,7 +43,7 @@ type door struct {
 	scope  string
 	ends   [2]string
 	bounds geom.Box
-	blame  func(error) error
+	locate func(error) error
 	// rooms holds the index of each end, or -1 for the outside.
 	rooms [2]int
 }
@@ -72,23 +72,23 @@ func (b *baker) placeInteriors(ctx context.Context) error {
 	taken := map[keyed]bool{}
 	for i := range in.rooms {
 		r := &in.rooms[i]
-		r.home, r.key = in.rooms[in.leader(i)].part.Home(b.grid), cmp.Or(r.key, r.deriveKey())
+		r.home, r.key = in.rooms[in.root(i)].part.Home(b.grid), cmp.Or(r.key, r.deriveKey())
 		if taken[keyed{r.home, r.key}] {
-			return r.blame(fmt.Errorf("another cell of landblock %v has the same key, or the same name and position", r.home))
+			return r.locate(fmt.Errorf("another cell of landblock %v has the same key, or the same name and position", r.home))
 		}
 		taken[keyed{r.home, r.key}] = true
 		if err := b.checkReach(r.home, r.part.Bounds()); err != nil {
-			return r.blame(err)
+			return r.locate(err)
 		}
-		placed, treads := r.part.Settle(b.grid, r.home)
+		placed, portions := r.part.InLandblock(b.grid, r.home)
 		placed.Key, placed.Shape, placed.Surface = r.key, b.store(r.part.Form), r.surface
-		c := b.occupy(r.home, treads)
+		c := b.occupy(r.home, portions)
 		c.near.Cells = append(c.near.Cells, placed)
 	}
 	for _, d := range in.doors {
 		home := in.rooms[max(d.rooms[0], d.rooms[1])].home
 		if err := b.checkReach(home, d.bounds); err != nil {
-			return d.blame(err)
+			return d.locate(err)
 		}
 		c := b.occupy(home, place.Under(b.grid, d.bounds))
 		c.near.Portals = append(c.near.Portals, landblock.Portal{A: in.key(d.rooms[0]), B: in.key(d.rooms[1]), Bounds: d.bounds.Shift(b.grid.Origin(home).Neg())})
@@ -106,31 +106,31 @@ func (b *baker) addSceneInterior(ctx context.Context) error {
 		if len(cell.Hull) > 0 {
 			c.Kind, c.Source = model.KindHull, &model.Mesh{Vertices: slices.Clone(cell.Hull)}
 		}
-		blame := func(err error) error { return b.scene.blame("cell", i, cell.line, err) }
+		locate := func(err error) error { return b.scene.locate("cell", i, cell.line, err) }
 		part, err := volume(placer, c)
-		if err := cmp.Or(ctx.Err(), blame(err)); err != nil {
+		if err := cmp.Or(ctx.Err(), locate(err)); err != nil {
 			return err
 		}
-		in.rooms = append(in.rooms, room{name: cell.Name, key: cell.Key, part: part, surface: cell.Surface, blame: blame})
+		in.rooms = append(in.rooms, room{name: cell.Name, key: cell.Key, part: part, surface: cell.Surface, locate: locate})
 	}
 	for i, p := range b.scene.Portals {
 		in.doors = append(in.doors, door{
 			ends: p.Between, bounds: place.Bounds(pose(p.Position, p.Rotation, one), geom.BoxAround(geom.Vec3{}, p.Box)),
-			blame: func(err error) error { return b.scene.blame("portal", i, p.line, err) },
+			locate: func(err error) error { return b.scene.locate("portal", i, p.line, err) },
 		})
 	}
 	return nil
 }
 
-// join finds the rooms that each door names, and gives them one leader.
+// join finds the rooms that each door names, and merges their trees.
 func (in *interior) join() error {
 	named := map[string]int{}
 	for i := range in.rooms {
 		r := &in.rooms[i]
 		if _, ok := named[r.scope+r.name]; ok {
-			return r.blame(fmt.Errorf("another cell is named %q", r.name))
+			return r.locate(fmt.Errorf("another cell is named %q", r.name))
 		}
-		named[r.scope+r.name], r.leader = i, i
+		named[r.scope+r.name], r.parent = i, i
 	}
 	for i := range in.doors {
 		d := &in.doors[i]
@@ -140,27 +140,27 @@ func (in *interior) join() error {
 			case strings.EqualFold(name, Outside):
 				index = -1
 			case !ok:
-				return d.blame(fmt.Errorf("no cell is named %q", name))
+				return d.locate(fmt.Errorf("no cell is named %q", name))
 			case !d.bounds.Grow(portalReach).Overlaps(in.rooms[index].part.Bounds()):
-				return d.blame(fmt.Errorf("it is over %d m from the cell %q", portalReach, name))
+				return d.locate(fmt.Errorf("it is over %d m from the cell %q", portalReach, name))
 			}
 			d.rooms[side] = index
 		}
 		if d.rooms[0] == d.rooms[1] {
-			return d.blame(fmt.Errorf("both its sides are %q", d.ends[0]))
+			return d.locate(fmt.Errorf("both its sides are %q", d.ends[0]))
 		}
 		if min(d.rooms[0], d.rooms[1]) >= 0 {
-			x, y := in.leader(d.rooms[0]), in.leader(d.rooms[1])
-			in.rooms[max(x, y)].leader = min(x, y)
+			x, y := in.root(d.rooms[0]), in.root(d.rooms[1])
+			in.rooms[max(x, y)].parent = min(x, y)
 		}
 	}
 	return nil
 }
 
-func (in *interior) leader(i int) int {
-	for r := &in.rooms[i]; r.leader != i; r = &in.rooms[i] {
-		r.leader = in.rooms[r.leader].leader
-		i = r.leader
+func (in *interior) root(i int) int {
+	for r := &in.rooms[i]; r.parent != i; r = &in.rooms[i] {
+		r.parent = in.rooms[r.parent].parent
+		i = r.parent
 	}
 	return i
 }

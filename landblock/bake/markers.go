@@ -38,8 +38,8 @@ func (b *baker) placeMarkers(placer *place.Placer, m *model.Model, instance int,
 		}
 	}
 	for _, marker := range m.Markers {
-		blame := func(err error) error {
-			return b.blameInstance(instance, fmt.Errorf("%s: %w", in.File, atNode(marker.Name, err)))
+		locate := func(err error) error {
+			return b.instanceError(instance, fmt.Errorf("%s: %w", in.File, atNode(marker.Name, err)))
 		}
 		// A node with no mesh is the cube that editors draw for it, which reaches 1 along each axis.
 		c := place.Collider{Instance: model.Instance{Kind: model.KindBox, HalfExtents: geom.V(1, 1, 1), Transform: world.Mul(marker.Transform)}}
@@ -54,14 +54,14 @@ func (b *baker) placeMarkers(placer *place.Placer, m *model.Model, instance int,
 			if err != nil {
 				return atNode(marker.Name, err)
 			}
-			out.rooms = append(out.rooms, room{scope: scope, name: name, part: part, surface: in.Surface, blame: blame})
+			out.rooms = append(out.rooms, room{scope: scope, name: name, part: part, surface: in.Surface, locate: locate})
 			continue
 		}
 		ends := portalNode.FindStringSubmatch(marker.Name)
 		if !cells[ends[2]] {
 			ends[2] = copyNumber.ReplaceAllString(ends[2], "")
 		}
-		out.doors = append(out.doors, door{scope: scope, ends: [2]string{ends[1], ends[2]}, bounds: opening(c), blame: blame})
+		out.doors = append(out.doors, door{scope: scope, ends: [2]string{ends[1], ends[2]}, bounds: opening(c), locate: locate})
 	}
 	return nil
 }

@@ -130,7 +130,7 @@ func openHeights(path string, r HeightReading) (*heightmap.Map, error) {
 	})
 }
 
-func about(path string, notes []string) []string {
+func prefixed(path string, notes []string) []string {
 	named := make([]string, len(notes))
 	for i, note := range notes {
 		named[i] = path + ": " + note

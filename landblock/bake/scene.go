@@ -110,7 +110,7 @@ func (s *Scene) where(kind string, index, line int) string {
 // fromInput is the line of something that Gather made of an input file, which its errors name already.
 const fromInput = -1
 
-func (s *Scene) blame(kind string, index, line int, err error) error {
+func (s *Scene) locate(kind string, index, line int, err error) error {
 	if err == nil || line == fromInput {
 		return err
 	}

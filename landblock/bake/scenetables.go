@@ -118,7 +118,7 @@ func (doc *sceneTable) scene(path string, at lines, r Reading) (*Scene, error) {
 	s := &Scene{Grid: c.grid, file: path}
 	if doc.Terrain != nil {
 		if s.Terrain = c.terrain(doc.Terrain, at.of("terrain", 0)); c.err != nil {
-			return nil, s.blame("terrain", 0, s.Terrain.line, c.err)
+			return nil, s.locate("terrain", 0, s.Terrain.line, c.err)
 		}
 	}
 	var errs [4]error
@@ -133,7 +133,7 @@ func convertAll[Table, T any](s *Scene, c *converter, at lines, kind string, tab
 	all := make([]T, len(tables))
 	for i := range tables {
 		if all[i] = convert(&tables[i], at.of(kind, i)); c.err != nil {
-			return nil, s.blame(kind, i, at.of(kind, i), c.err)
+			return nil, s.locate(kind, i, at.of(kind, i), c.err)
 		}
 	}
 	return all, nil

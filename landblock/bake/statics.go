@@ -29,12 +29,12 @@ type meshFile struct {
 	instances []int
 }
 
-// static is a part that has found its home.
+// static is a placed part, and the landblock that stores it.
 type static struct {
 	packfile.Placed
-	form   *place.Form
-	home   landblock.ID
-	treads []place.Tread
+	form     *place.Form
+	home     landblock.ID
+	portions []place.Portion
 	// mark is nil unless it is destructible.
 	mark     *landblock.Destructible
 	instance int
@@ -57,14 +57,14 @@ func (b *baker) placeFiles(ctx context.Context) error {
 	return work.InOrder(ctx, b.workers, b.workers, len(files), func(i int) (*placedFile, error) {
 		return b.placeFile(ctx, &files[i])
 	}, func(i int, placed *placedFile) error {
-		b.Notes = append(b.Notes, about(files[i].path, placed.notes)...)
+		b.Notes = append(b.Notes, prefixed(files[i].path, placed.notes)...)
 		b.interior.rooms = append(b.interior.rooms, placed.rooms...)
 		b.interior.doors = append(b.interior.doors, placed.doors...)
 		// Writing shapes in the order of their landblocks lets one read fetch those that a landblock has to itself.
 		slices.SortStableFunc(placed.statics, func(x, y static) int { return place.ByRow(x.home, y.home) })
 		for _, s := range placed.statics {
 			s.Shape = b.store(s.form)
-			c := b.occupy(s.home, s.treads)
+			c := b.occupy(s.home, s.portions)
 			c.near.Statics = append(c.near.Statics, s.Placed)
 			if s.mark != nil {
 				if err := b.listDestructible(&s, c); err != nil {
@@ -109,7 +109,7 @@ func (b *baker) placeFile(ctx context.Context, file *meshFile) (*placedFile, err
 		err = fmt.Errorf("%s: %w", file.path, errCrowded)
 	}
 	if err != nil {
-		return nil, b.blameInstance(file.instances[0], err)
+		return nil, b.instanceError(file.instances[0], err)
 	}
 	out := &placedFile{notes: m.Notes}
 	placer := &place.Placer{Grid: b.grid, Compressor: b.compressor, Workers: b.workers}
@@ -119,7 +119,7 @@ func (b *baker) placeFile(ctx context.Context, file *meshFile) (*placedFile, err
 	}
 	for _, i := range file.instances {
 		if err := b.placeMarkers(placer, m, i, &out.interior); err != nil {
-			return nil, b.blameInstance(i, fmt.Errorf("%s: %w", file.path, err))
+			return nil, b.instanceError(i, fmt.Errorf("%s: %w", file.path, err))
 		}
 	}
 	for _, tally := range []struct {
@@ -129,7 +129,7 @@ func (b *baker) placeFile(ctx context.Context, file *meshFile) (*placedFile, err
 		{placer.Split.Load(), "meshes wider than a landblock were split"},
 		{placer.Sheared.Load(), "instances that are sheared or flattened got shapes of their own"},
 		{placer.Rounded.Load(), "spheres and capsules that are sheared became hulls"},
-		{placer.Hollowed.Load(), fmt.Sprintf("boxes and hulls that are flat, or over %d landblocks wide, became meshes", place.MaxSpan)},
+		{placer.Meshed.Load(), fmt.Sprintf("boxes and hulls that are flat, or over %d landblocks wide, became meshes", place.MaxSpan)},
 		{flat, "colliders with no area were left out"},
 	} {
 		if tally.count > 0 {
@@ -153,7 +153,7 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 			uses[node.Mesh] += len(file.instances)
 		}
 	}
-	nodes, treads := len(m.Instances), 0
+	nodes, portions := len(m.Instances), 0
 	out.statics = make([]static, 0, len(file.instances)*nodes)
 	err = work.InOrder(ctx, b.workers, work.Batch, len(file.instances)*nodes, func(job int) ([]static, error) {
 		i := file.instances[job/nodes]
@@ -165,12 +165,12 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 			c.Kind = model.KindHull
 		}
 		parts, err := placer.Place(ctx, c)
-		statics := b.settle(parts, i)
+		statics := b.assignHomes(parts, i)
 		if err == nil {
 			err = in.mark(job%nodes, statics)
 		}
 		if err != nil && !errors.Is(err, place.ErrFlat) {
-			return nil, b.blameInstance(i, fmt.Errorf("%s: %w", file.path, atNode(c.Name, err)))
+			return nil, b.instanceError(i, fmt.Errorf("%s: %w", file.path, atNode(c.Name, err)))
 		}
 		return statics, nil
 	}, func(_ int, statics []static) error {
@@ -178,9 +178,9 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 			flat++
 		}
 		for i := range statics {
-			treads += len(statics[i].treads)
+			portions += len(statics[i].portions)
 		}
-		if out.statics = append(out.statics, statics...); len(out.statics) > maxStatics || treads > maxStatics+maxVisits {
+		if out.statics = append(out.statics, statics...); len(out.statics) > maxStatics || portions > maxStatics+maxVisits {
 			return fmt.Errorf("%s: %w", file.path, errCrowded)
 		}
 		return nil
@@ -188,24 +188,24 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 	return flat, err
 }
 
-func (b *baker) settle(parts []place.Part, instance int) []static {
+func (b *baker) assignHomes(parts []place.Part, instance int) []static {
 	statics := make([]static, len(parts))
 	for i := range parts {
 		s := &statics[i]
 		s.form, s.home = parts[i].Form, parts[i].Home(b.grid)
-		s.Placed, s.treads = parts[i].Settle(b.grid, s.home)
-		// The middle of a ring is empty, and must not be made to hold it.
-		if !slices.ContainsFunc(s.treads, func(t place.Tread) bool { return t.ID == s.home }) && len(s.treads) > 0 {
-			s.home = s.treads[0].ID
-			s.Placed, s.treads = parts[i].Settle(b.grid, s.home)
+		s.Placed, s.portions = parts[i].InLandblock(b.grid, s.home)
+		// A ring's middle may be in a landblock that the ring does not touch. That one must stay empty.
+		if !slices.ContainsFunc(s.portions, func(t place.Portion) bool { return t.ID == s.home }) && len(s.portions) > 0 {
+			s.home = s.portions[0].ID
+			s.Placed, s.portions = parts[i].InLandblock(b.grid, s.home)
 		}
 		s.Surface, s.instance = b.scene.Instances[instance].Surface, instance
 	}
 	return statics
 }
 
-func (b *baker) blameInstance(i int, err error) error {
-	return b.scene.blame("instance", i, b.scene.Instances[i].line, err)
+func (b *baker) instanceError(i int, err error) error {
+	return b.scene.locate("instance", i, b.scene.Instances[i].line, err)
 }
 
 func atNode(name string, err error) error {
@@ -228,7 +228,7 @@ func (b *baker) transform(i int) model.Affine {
 	} else if in.Reading.Up == landblock.YUp && b.grid.Up == landblock.ZUp {
 		stand.Y, stand.Z = geom.V(0, 0, unit), geom.V(0, -unit, 0)
 	}
-	return pose(in.Position.Add(b.grid.Point(0, 0, b.lifts[i])), in.Rotation, cmp.Or(in.Scale, geom.V(1, 1, 1))).Mul(stand)
+	return pose(in.Position.Add(b.grid.Point(0, 0, b.groundHeights[i])), in.Rotation, cmp.Or(in.Scale, geom.V(1, 1, 1))).Mul(stand)
 }
 
 func pose(position geom.Vec3, rotation geom.Quat, scale geom.Vec3) model.Affine {

@@ -19,28 +19,28 @@ func (s *Scene) validate() error {
 	}
 	if t := s.Terrain; t != nil {
 		if err := cmp.Or(checkFile(t.File), t.err(), checkPose(t.Position, geom.Quat{}), checkSurface(t.Surface)); err != nil {
-			return s.blame("terrain", 0, t.line, err)
+			return s.locate("terrain", 0, t.line, err)
 		}
 	}
 	names := map[string]bool{}
 	for i := range s.Instances {
 		if err := s.checkInstance(&s.Instances[i], names); err != nil {
-			return s.blame("instance", i, s.Instances[i].line, err)
+			return s.locate("instance", i, s.Instances[i].line, err)
 		}
 	}
 	for i := range s.Holes {
 		if err := s.checkHole(&s.Holes[i]); err != nil {
-			return s.blame("hole", i, s.Holes[i].line, err)
+			return s.locate("hole", i, s.Holes[i].line, err)
 		}
 	}
 	for i := range s.Cells {
 		if err := checkCell(&s.Cells[i]); err != nil {
-			return s.blame("cell", i, s.Cells[i].line, err)
+			return s.locate("cell", i, s.Cells[i].line, err)
 		}
 	}
 	for i := range s.Portals {
 		if err := checkPortal(&s.Portals[i]); err != nil {
-			return s.blame("portal", i, s.Portals[i].line, err)
+			return s.locate("portal", i, s.Portals[i].line, err)
 		}
 	}
 	return nil

@@ -85,7 +85,7 @@ func (f *file) fetch(ctx context.Context, ref packfile.Ref) ([]byte, error) {
 	return f.expand(r, ref)
 }
 
-// explain tells a pack that was overwritten from one that is damaged: the header of another pack differs.
+// explain reads the header again, to tell a pack that was overwritten from one that is damaged.
 func (f *file) explain(ctx context.Context, err error) error {
 	if errors.Is(err, ErrDamaged) {
 		now := make([]byte, packfile.HeaderSize)

@@ -34,7 +34,7 @@ func Open(path string) (*Pack, error) {
 	if err != nil {
 		return nil, err
 	}
-	return adopt(path, file)
+	return openFile(path, file)
 }
 
 // OpenFS opens a pack in a file system whose files are io.ReaderAt, as those of embed.FS and os.DirFS are.
@@ -43,10 +43,10 @@ func OpenFS(fsys fs.FS, name string) (*Pack, error) {
 	if err != nil {
 		return nil, err
 	}
-	return adopt(name, file)
+	return openFile(name, file)
 }
 
-func adopt(name string, file fs.File) (p *Pack, err error) {
+func openFile(name string, file fs.File) (p *Pack, err error) {
 	defer func() {
 		if err != nil {
 			_ = file.Close() // nothing was written

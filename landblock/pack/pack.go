@@ -20,8 +20,8 @@ type Pack struct {
 	keys      []packfile.PageKey // of directory.Pages, apart so that a search stays in cache
 	closed    atomic.Bool
 
-	indexes recent[packfile.PageKey, []packfile.Entry]
-	rows    recent[[2]int64, run]
+	indexes lru[packfile.PageKey, []packfile.Entry]
+	rows    lru[[2]int64, run]
 	shapes  shapeCache
 }
 

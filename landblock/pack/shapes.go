@@ -13,9 +13,9 @@ import (
 // maxRun is the most bytes of neighbouring shapes that are read at once.
 const maxRun = 4 << 20
 
-// shapeCache finds the shapes that are still in use, and keeps none alive.
+// shapeCache holds weak pointers: it finds the shapes that are still in use, and keeps none alive.
 type shapeCache struct {
-	turns turns[packfile.Ref]
+	locks keyLocks[packfile.Ref]
 	mu    sync.Mutex
 	live  map[packfile.Ref]weak.Pointer[shape.Shape]
 }
@@ -45,14 +45,14 @@ func (c *shapeCache) load(ctx context.Context, f *file, refs []packfile.Ref) (ma
 	return shapes, nil
 }
 
-// loadRun takes its turns in the order of the file, as every goroutine does, so none can wait on another for good.
+// loadRun locks shapes in the order of the file, as every goroutine does, so there can be no deadlock.
 func (c *shapeCache) loadRun(ctx context.Context, f *file, refs []packfile.Ref, shapes map[packfile.Ref]*shape.Shape) error {
 	var missing []packfile.Ref
 	for _, ref := range refs {
-		if err := c.turns.take(ctx, ref); err != nil {
+		if err := c.locks.lock(ctx, ref); err != nil {
 			return err
 		}
-		defer c.turns.give(ref)
+		defer c.locks.unlock(ref)
 		if shapes[ref] = c.find(ref); shapes[ref] == nil {
 			missing = append(missing, ref)
 		}

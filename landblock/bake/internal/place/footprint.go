@@ -10,8 +10,8 @@ import (
 	"github.com/terrane/terrane/landblock/internal/packfile"
 )
 
-// Tread is the share of something that lies in one landblock's column.
-type Tread struct {
+// Portion is the part of a shape that lies in one landblock's column.
+type Portion struct {
 	ID     landblock.ID
 	Bounds geom.Box // in the world
 }
@@ -25,8 +25,9 @@ func (p *Part) Home(grid landblock.Grid) landblock.ID { return grid.At(p.Bounds(
 // Bounds returns a box in the world that holds the part.
 func (p *Part) Bounds() geom.Box { return Bounds(p.affine(), p.Form.bounds) }
 
-// Settle returns a part as a landblock stores it, but for its shape, and the columns that it then lies in.
-func (p *Part) Settle(grid landblock.Grid, home landblock.ID) (packfile.Placed, []Tread) {
+// InLandblock returns the part's placement relative to a landblock, rounded as a pack stores it, and its portion of
+// each column that it then lies in. The placement's Shape is not set.
+func (p *Part) InLandblock(grid landblock.Grid, home landblock.ID) (packfile.Placed, []Portion) {
 	origin := grid.Origin(home)
 	placed := packfile.Placed{Position: p.Position.Sub(origin).Narrow(), Rotation: p.Rotation, Scale: p.Scale}
 	frame := p.Frame
@@ -48,36 +49,36 @@ func (p *Part) Settle(grid landblock.Grid, home landblock.ID) (packfile.Placed, 
 		}
 	}
 	if id := grid.At(bounds.Min); id == grid.At(bounds.Max) {
-		return placed, []Tread{{id, bounds}}
+		return placed, []Portion{{id, bounds}}
 	}
 	f := footprint{grid: grid, limit: bounds, index: map[landblock.ID]int{}}
 	corner := func(i uint32) geom.Vec3 { return t.Point(p.Form.vertices[i].Wide()) }
 	for _, triangle := range p.Form.triangles {
 		f.add([]geom.Vec3{corner(triangle[0]), corner(triangle[1]), corner(triangle[2])})
 	}
-	return placed, slices.DeleteFunc(f.treads, func(t Tread) bool { return t.Bounds.Empty() })
+	return placed, slices.DeleteFunc(f.portions, func(t Portion) bool { return t.Bounds.Empty() })
 }
 
 // Under returns the columns that a box lies in.
-func Under(grid landblock.Grid, b geom.Box) []Tread {
-	var treads []Tread
+func Under(grid landblock.Grid, b geom.Box) []Portion {
+	var portions []Portion
 	first, last := grid.At(b.Min), grid.At(b.Max)
 	for j := first.J; j <= last.J; j++ {
 		for i := first.I; i <= last.I; i++ {
 			low := grid.Origin(landblock.ID{I: i, J: j}).Add(grid.Point(0, 0, -math.MaxFloat32))
 			high := grid.Origin(landblock.ID{I: i + 1, J: j + 1}).Add(grid.Point(0, 0, math.MaxFloat32))
-			treads = append(treads, Tread{landblock.ID{I: i, J: j}, geom.Box{Min: b.Min.Max(low), Max: b.Max.Min(high)}})
+			portions = append(portions, Portion{landblock.ID{I: i, J: j}, geom.Box{Min: b.Min.Max(low), Max: b.Max.Min(high)}})
 		}
 	}
-	return treads
+	return portions
 }
 
-// footprint gathers the columns that triangles cross. A solid lies in just those that its surface does.
+// footprint gathers the columns that triangles cross. A solid lies in the same columns as its surface.
 type footprint struct {
-	grid   landblock.Grid
-	limit  geom.Box
-	treads []Tread
-	index  map[landblock.ID]int
+	grid     landblock.Grid
+	limit    geom.Box
+	portions []Portion
+	index    map[landblock.ID]int
 }
 
 func (f *footprint) add(triangle []geom.Vec3) {
@@ -110,11 +111,11 @@ func (f *footprint) columns(polygon []geom.Vec3) (first, last landblock.ID) {
 func (f *footprint) include(id landblock.ID, polygon []geom.Vec3) {
 	i, ok := f.index[id]
 	if !ok {
-		i = len(f.treads)
-		f.treads, f.index[id] = append(f.treads, Tread{id, geom.EmptyBox()}), i
+		i = len(f.portions)
+		f.portions, f.index[id] = append(f.portions, Portion{id, geom.EmptyBox()}), i
 	}
-	b := f.treads[i].Bounds.Union(around(polygon)) // a round shape is smaller than its outline
-	f.treads[i].Bounds = geom.Box{Min: b.Min.Max(f.limit.Min), Max: b.Max.Min(f.limit.Max)}
+	b := f.portions[i].Bounds.Union(around(polygon)) // a round shape is smaller than its outline
+	f.portions[i].Bounds = geom.Box{Min: b.Min.Max(f.limit.Min), Max: b.Max.Min(f.limit.Max)}
 }
 
 func around(polygon []geom.Vec3) geom.Box {

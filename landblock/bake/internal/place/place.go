@@ -1,4 +1,4 @@
-// Package place turns the colliders of a model into statics, each at home in one landblock.
+// Package place turns the colliders of a model into statics, each of which belongs to one landblock, its home.
 package place
 
 import (
@@ -48,11 +48,11 @@ type Placer struct {
 	Grid       landblock.Grid
 	Compressor packfile.Compressor
 	Workers    int
-	// Split counts the meshes that were cut up, Sheared the colliders whose transform was baked in, Hollowed
+	// Split counts the meshes that were cut up, Sheared the colliders whose transform was baked in, Meshed
 	// the solids that became meshes, and Rounded the spheres and capsules that became hulls.
-	Split, Sheared, Hollowed, Rounded atomic.Int64
+	Split, Sheared, Meshed, Rounded atomic.Int64
 
-	spent  atomic.Int64
+	copied atomic.Int64
 	meshes memo[*model.Mesh, extent]
 	forms  memo[formKey, []*Form]
 }
@@ -80,19 +80,19 @@ func (p *Placer) Place(ctx context.Context, c Collider) ([]Part, error) {
 		if !errors.Is(err, ErrFlat) && !errors.Is(err, errWide) {
 			return nil, err
 		}
-		if c, err = hollow(c, errors.Is(err, errWide)); err != nil {
+		if c, err = surfaceOf(c, errors.Is(err, errWide)); err != nil {
 			return nil, err
 		}
-		p.Hollowed.Add(1)
+		p.Meshed.Add(1)
 	}
 	frame, rigid := decompose(c.Transform, local)
 	switch {
 	case span > 1:
 		p.Split.Add(1)
-		if rigid && c.Repeated && p.anchor(&frame, placed) {
-			return p.chunks(ctx, c, local, frame)
+		if rigid && c.Repeated && p.snapPosition(&frame, placed) {
+			return p.splitInModel(ctx, c, local, frame)
 		}
-		return p.pieces(ctx, c)
+		return p.splitInWorld(ctx, c)
 	case !rigid:
 		return p.sheared(c)
 	}
@@ -144,7 +144,7 @@ func (p *Placer) span(b geom.Box) float64 {
 
 // sheared bakes a transform that a static cannot have into a mesh of its own.
 func (p *Placer) sheared(c Collider) ([]Part, error) {
-	if err := p.spend(float64(len(c.Source.Triangles))); err != nil {
+	if err := p.chargeCopies(float64(len(c.Source.Triangles))); err != nil {
 		return nil, err
 	}
 	mesh := transformed(c.Source, c.Transform)

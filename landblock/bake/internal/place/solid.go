@@ -66,7 +66,7 @@ func (p *Placer) solidForm(c Collider, local extent) (*Form, error) {
 
 func (p *Placer) shearedSolid(c Collider) (Part, error) {
 	points := transformed(outline(c), c.Transform).Vertices
-	if err := p.spend(float64(len(points))); err != nil {
+	if err := p.chargeCopies(float64(len(points))); err != nil {
 		return Part{}, err
 	}
 	pivot := extentOf(points).pivot
@@ -99,8 +99,8 @@ func hullOf(points []geom.Vec3, pivot geom.Vec3) *shape.Shape {
 	return shape.Hull(local)
 }
 
-// hollow returns the surface of a solid that is too flat or too wide to be kept as one.
-func hollow(c Collider, wide bool) (Collider, error) {
+// surfaceOf returns the surface of a solid that is too flat or too wide to be kept as one.
+func surfaceOf(c Collider, wide bool) (Collider, error) {
 	surface := outline(c)
 	if wide && c.Kind != model.KindBox {
 		pivot := extentOf(surface.Vertices).pivot

@@ -27,17 +27,17 @@ const (
 	maxShared = 2048
 )
 
-func (p *Placer) spend(triangles float64) error {
-	if p.spent.Add(int64(min(triangles, maxCopied+1))) > maxCopied {
+func (p *Placer) chargeCopies(triangles float64) error {
+	if p.copied.Add(int64(min(triangles, maxCopied+1))) > maxCopied {
 		return fmt.Errorf("splitting it into landblocks of %g m is over the limit of %d triangles copied or %d cut: "+
 			"check its units and scale, or use larger landblocks", p.Grid.Side(), maxCopied, maxCopied/cutCost)
 	}
 	return nil
 }
 
-// pieces splits a mesh along the world's landblocks. Vertices are rounded before they are made relative to a
+// splitInWorld splits a mesh along the world's landblocks. Vertices are rounded before they are made relative to a
 // landblock, to a step that single precision holds exactly in any piece, so the pieces meet with no seam.
-func (p *Placer) pieces(ctx context.Context, c Collider) ([]Part, error) {
+func (p *Placer) splitInWorld(ctx context.Context, c Collider) ([]Part, error) {
 	side := p.Grid.Side()
 	mesh := transformed(c.Source, c.Transform)
 	_, _, level := p.Grid.Split(extentOf(mesh.Vertices).Centre())
@@ -59,8 +59,8 @@ func (p *Placer) pieces(ctx context.Context, c Collider) ([]Part, error) {
 	return parts, err
 }
 
-// anchor rounds a frame's position so that it is exact relative to any landblock under placed, if it can.
-func (p *Placer) anchor(f *Frame, placed geom.Box) bool {
+// snapPosition rounds a frame's position so that it is exact relative to any landblock under placed, if it can.
+func (p *Placer) snapPosition(f *Frame, placed geom.Box) bool {
 	reach := placed.Half().Len() + placed.Centre().Sub(f.Position).Len()
 	step := float64(powerAbove(reach+p.Grid.Side()) * 0x1p-24)
 	a, b, height := p.Grid.Split(f.Position)
@@ -68,9 +68,9 @@ func (p *Placer) anchor(f *Frame, placed geom.Box) bool {
 	return reach <= maxShared && math.Mod(p.Grid.Side(), step) == 0
 }
 
-// chunks splits a mesh in its own axes, so that its instances share the forms. All the chunks of an instance have
+// splitInModel splits a mesh in its own axes, so that its instances share the forms. All the chunks of an instance have
 // the same frame, so they meet with no seam.
-func (p *Placer) chunks(ctx context.Context, c Collider, local extent, frame Frame) ([]Part, error) {
+func (p *Placer) splitInModel(ctx context.Context, c Collider, local extent, frame Frame) ([]Part, error) {
 	// Rounding the size of a chunk lets instances of nearly the same scale share too.
 	scale, side := frame.Scale.Wide().Abs(), p.Grid.Side()
 	weight := geom.V(powerAbove(scale.X/side), powerAbove(scale.Y/side), powerAbove(scale.Z/side))
@@ -91,7 +91,7 @@ func (p *Placer) divide(ctx context.Context, m *model.Mesh, weight geom.Vec3,
 	store func(cell [3]int64) func(geom.Vec3) geom.Vec3f, use func(cell [3]int64, form *Form),
 ) error {
 	d := divider{vertices: m.Vertices, weight: weight, cells: map[[3]int64]*[][3]uint32{}}
-	if err := p.spend(d.cost(m.Triangles)); err != nil {
+	if err := p.chargeCopies(d.cost(m.Triangles)); err != nil {
 		return err
 	}
 	for _, t := range m.Triangles {

@@ -11,16 +11,16 @@ import (
 )
 
 const (
-	// scouting is how long the source has to show its sights.
-	scouting = 5 * time.Second
-	// An interior of at least greatInterior cells, in no building, is a sight of its own.
-	greatInterior = 16
+	// searchTime is how long the search for places may take.
+	searchTime = 5 * time.Second
+	// An interior of at least largeInterior cells, in no building, is listed as a place of its own.
+	largeInterior = 16
 )
 
-// sights returns at least one place. They are in a few of the source's landmarks, or else in the middle of it. A
+// findPlaces returns at least one place. They are in a few of the source's landmarks, or else in the middle of it. A
 // landblock that fails to load is still offered, since the inspector will say why.
-func sights(ctx context.Context, source landblock.Source) (places []inspect.Place) {
-	ctx, cancel := context.WithTimeout(ctx, scouting)
+func findPlaces(ctx context.Context, source landblock.Source) (places []inspect.Place) {
+	ctx, cancel := context.WithTimeout(ctx, searchTime)
 	defer cancel()
 	layout := source.Layout()
 	ids := []landblock.ID{layout.Grid.At(layout.Bounds.Centre())}
@@ -40,7 +40,7 @@ func sights(ctx context.Context, source landblock.Source) (places []inspect.Plac
 			name = fmt.Sprintf("%d things at %v", things, id)
 		}
 		places = append(places, inspect.Place{Name: name, Position: landing(layout, id, content)})
-		if len(content.Cells) >= greatInterior && len(content.Buildings) == 0 {
+		if len(content.Cells) >= largeInterior && len(content.Buildings) == 0 {
 			name = fmt.Sprintf("Inside %d cells at %v", len(content.Cells), id)
 			places = append(places, inspect.Place{Name: name, Position: layout.Grid.Origin(id).Add(content.Cells[len(content.Cells)/2].Position)})
 		}

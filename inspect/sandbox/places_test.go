@@ -49,13 +49,13 @@ func TestThePlayerStartsOnWhateverThereIsToStandOn(t *testing.T) {
 		geom.V(102, 2, 96): {content: floors},
 		geom.V(96, 0, 96):  {err: errors.New("unreadable")},
 	} {
-		assert.InDelta(t, 0, sights(t.Context(), source)[0].Position.Sub(want).Len(), 1e-6, want)
+		assert.InDelta(t, 0, findPlaces(t.Context(), source)[0].Position.Sub(want).Len(), 1e-6, want)
 	}
 }
 
 func TestTheDemosInteriorsAreIndoors(t *testing.T) {
 	source := demo.New(1)
-	places := sights(t.Context(), source)
+	places := findPlaces(t.Context(), source)
 	require.Len(t, places, 6)
 	world := fixture.Must(terrane.New(source, terrane.Config{Streaming: streamer.Config{Synchronous: true}}))
 	defer world.Close()

@@ -6,14 +6,14 @@ import (
 	"sync"
 )
 
-// turns lets one goroutine at a time work on a key, so that the others find its result and do not repeat it.
-type turns[K comparable] struct {
+// keyLocks lets one goroutine at a time work on a key, so that the others find its result and do not repeat it.
+type keyLocks[K comparable] struct {
 	mu   sync.Mutex
 	busy map[K]chan struct{}
 }
 
-// take waits for a turn, which the caller must end with give.
-func (t *turns[K]) take(ctx context.Context, key K) error {
+// lock waits until the key is free or ctx ends. Unless it fails, the caller must unlock the key.
+func (t *keyLocks[K]) lock(ctx context.Context, key K) error {
 	for {
 		t.mu.Lock()
 		done, taken := t.busy[key]
@@ -35,39 +35,39 @@ func (t *turns[K]) take(ctx context.Context, key K) error {
 	}
 }
 
-func (t *turns[K]) give(key K) {
+func (t *keyLocks[K]) unlock(key K) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	close(t.busy[key])
 	delete(t.busy, key)
 }
 
-// recentSize is how many values a recent keeps. A ring of radius 12 lies on at most 4 pages and 50 of their rows.
-const recentSize = 64
+// lruSize is how many values an lru keeps. A ring of radius 12 lies on at most 4 pages and 50 of their rows.
+const lruSize = 64
 
-// recent keeps the values that were last asked for. It keeps no error.
-type recent[K comparable, V any] struct {
-	turns  turns[K]
+// lru caches the values that were most recently asked for. Errors are not cached.
+type lru[K comparable, V any] struct {
+	locks  keyLocks[K]
 	mu     sync.Mutex
 	keys   []K // oldest first
 	values []V
 }
 
-func (r *recent[K, V]) get(ctx context.Context, key K, read func() (V, error)) (value V, err error) {
+func (r *lru[K, V]) get(ctx context.Context, key K, read func() (V, error)) (value V, err error) {
 	if value, ok := r.find(key); ok {
 		return value, nil
 	}
-	if err := r.turns.take(ctx, key); err != nil {
+	if err := r.locks.lock(ctx, key); err != nil {
 		return value, err
 	}
-	defer r.turns.give(key)
+	defer r.locks.unlock(key)
 	if value, ok := r.find(key); ok {
 		return value, nil
 	}
 	if value, err = read(); err == nil {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		if len(r.keys) == recentSize {
+		if len(r.keys) == lruSize {
 			r.remove(0)
 		}
 		r.keys, r.values = append(r.keys, key), append(r.values, value)
@@ -75,7 +75,7 @@ func (r *recent[K, V]) get(ctx context.Context, key K, read func() (V, error)) (
 	return value, err
 }
 
-func (r *recent[K, V]) find(key K) (value V, ok bool) {
+func (r *lru[K, V]) find(key K) (value V, ok bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	i := slices.Index(r.keys, key)
@@ -87,7 +87,7 @@ func (r *recent[K, V]) find(key K) (value V, ok bool) {
 	return value, i >= 0
 }
 
-func (r *recent[K, V]) forget(key K) {
+func (r *lru[K, V]) forget(key K) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if i := slices.Index(r.keys, key); i >= 0 {
@@ -95,6 +95,6 @@ func (r *recent[K, V]) forget(key K) {
 	}
 }
 
-func (r *recent[K, V]) remove(i int) {
+func (r *lru[K, V]) remove(i int) {
 	r.keys, r.values = slices.Delete(r.keys, i, i+1), slices.Delete(r.values, i, i+1)
 }

@@ -5,12 +5,17 @@ linters:
   default: standard
   enable:
     - errorlint
+    - exhaustive
     - misspell
     - nilerr
     - revive
     - unparam
     - wastedassign
   settings:
+    # A switch over kinds names every kind, even if it has a default, so that a new one cannot be forgotten.
+    exhaustive:
+      default-signifies-exhaustive: false
+      ignore-enum-types: ^(reflect|go/token)\.
     revive:
       rules:
         - name: exported

@@ -184,7 +184,7 @@ func (t *trial) agree(what string, a collision.Answer, things map[collision.Thin
 	case collision.Unknown:
 		require.InDelta(t, unknown, a.Distance, tolerance, what)
 		require.Greater(t, nearest, unknown-tolerance, what)
-	default:
+	case collision.Clear, collision.Refused:
 		require.Equal(t, collision.Clear, a.Status, what)
 		require.True(t, math.IsInf(min(nearest, unknown), 1), what)
 	}

@@ -136,7 +136,7 @@ func (p *Part) fill() error {
 	p.Material, p.Scale = cmp.Or(p.Material, Concrete()), cmp.Or(p.Scale, geom.V(1, 1, 1))
 	kind, local, scale := p.Shape.Kind(), p.local(), p.Scale.Abs()
 	switch half := local.Half(); {
-	case kind == shape.KindSphere || kind == shape.KindCapsule:
+	case kind != shape.KindBox && kind != shape.KindHull && kind != shape.KindMesh:
 		return errors.New("it must be a box, a hull or a closed mesh")
 	case !p.Rotation.Finite():
 		return errors.New("its rotation is not finite")

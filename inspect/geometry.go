@@ -105,11 +105,11 @@ func trianglesIn(record *landblock.Record, kinds debugdraw.Kind) int {
 	}
 	count := 2 * b.Heightfield().Side() * b.Heightfield().Side()
 	for i := 0; i < len(b.Parts()) && kinds != debugdraw.Terrain; i++ {
-		if solid := b.Parts()[i].Shape; solid.Radius() > 0 {
-			count += roundTriangles
-		} else {
-			_, triangles := solid.Triangles()
+		solid := b.Parts()[i].Shape
+		if _, triangles := solid.Triangles(); len(triangles) > 0 || solid.Kind() == shape.KindBox {
 			count += max(12, len(triangles))
+		} else {
+			count += roundTriangles
 		}
 	}
 	return count

@@ -134,6 +134,7 @@ func (r *Record) Content() Content {
 			c.Statics = append(c.Statics, staticOf(r.space, p))
 		case BuildingRole:
 			c.Buildings = append(c.Buildings, staticOf(r.space, p))
+		case WallsRole: // with their cell, below
 		}
 	}
 	for i := range r.rooms {

@@ -41,7 +41,7 @@ func readFile(in io.Reader, magic string) (*file, error) {
 	}
 	var plain wire.Codec
 	for i := 0; i < len(chunks) && err == nil; i++ {
-		switch c := &chunks[i]; c.kind {
+		switch c := &chunks[i]; c.kind { //exhaustive:ignore // all other chunks are read later
 		case lockChunk:
 			err = f.read(&plain, c, &f.lock)
 		case assetChunk:
@@ -82,18 +82,7 @@ func readError(r *wire.Reader) error {
 
 func (f *file) add(a *assets) {
 	for _, s := range a.Shapes {
-		switch s.Kind {
-		case shape.KindSphere:
-			f.shapes[s.Hash] = shape.Sphere(s.Radius)
-		case shape.KindCapsule:
-			f.shapes[s.Hash] = shape.Capsule(s.Radius, s.Half.Y)
-		case shape.KindBox:
-			f.shapes[s.Hash] = shape.Box(s.Half)
-		case shape.KindHull:
-			f.shapes[s.Hash] = shape.Hull(s.Vertices)
-		case shape.KindMesh:
-			f.shapes[s.Hash] = shape.Mesh(s.Vertices, s.Triangles)
-		}
+		f.shapes[s.Hash] = shape.Def{Kind: s.Kind, Radius: s.Radius, Half: s.Half, Vertices: s.Vertices, Triangles: s.Triangles}.Build()
 	}
 	for _, r := range a.Records {
 		f.records[r.Version] = r

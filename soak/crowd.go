@@ -164,7 +164,7 @@ func (c *crowd) steer(still bool) error {
 // bounds returns the least box that holds the member, where it now is.
 func (m *member) bounds(up geom.Vec3) (geom.Box, error) {
 	motion, err := m.body.Motion()
-	if m.shape.Kind() == shape.KindBox {
+	if m.shape.Radius() == 0 {
 		return placedBounds(m.shape, motion.Position, motion.Rotation, geom.V(1, 1, 1)), err
 	}
 	return geom.BoxAround(motion.Position.Add(m.centre), up.Scale(m.shape.Half().Y)).Grow(m.shape.Radius()), err

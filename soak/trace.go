@@ -67,6 +67,7 @@ type install struct {
 func (p *publications) recordInstalls(events []streamer.Event, resident int) {
 	for i := len(events) - 1; i >= 0; i-- {
 		switch e := &events[i]; e.Kind {
+		case streamer.Failed:
 		case streamer.Unloaded:
 			resident++
 		case streamer.Loaded:

@@ -77,6 +77,7 @@ func (s *Streamer) progress(j *job) Progress {
 		return Deferred
 	case publishing:
 		return Publishing
+	case loading, ended:
 	}
 	s.loader.mu.Lock()
 	defer s.loader.mu.Unlock()

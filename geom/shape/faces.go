@@ -62,7 +62,7 @@ func (m *merger) addFace(seed int) {
 	region := m.flood(seed, plane, false)
 	loop, convex := m.outline(region, plane.Normal)
 	if !convex {
-		// A gently curved surface has a ragged patch within the tolerance. Take only what keeps the face convex.
+		// A gently curved surface has a ragged region within the tolerance. Take only what keeps the face convex.
 		for _, i := range region {
 			m.faceOf[i] = -1
 		}

@@ -6,14 +6,14 @@ import (
 	"github.com/terrane/terrane/geom"
 )
 
-// Frame places a solid: its points are scaled, then rotated, then moved.
+// Frame places a shape: its points are scaled, then rotated, then moved.
 type Frame struct {
 	Rot   geom.Mat3 `wire:"Rot"`   // a proper rotation
 	Scale geom.Vec3 `wire:"Scale"` // negative along a mirrored axis
 	Pos   geom.Vec3 `wire:"Pos"`
 }
 
-// Place returns the frame of a solid of the given kind. In a Z-up world, rot and scale are in the game's axes
+// Place returns the frame of a shape of the given kind. In a Z-up world, rot and scale are in the game's axes
 // and pos is in the inner ones; a capsule there runs along the game's Z.
 func Place(kind Kind, pos geom.Vec3, rot geom.Quat, scale geom.Vec3, zUp bool) (f Frame) {
 	f.Place(kind, pos, rot, scale, zUp)
@@ -28,7 +28,7 @@ func (f *Frame) Place(kind Kind, pos geom.Vec3, rot geom.Quat, scale geom.Vec3, 
 	if zUp {
 		in := func(v geom.Vec3) geom.Vec3 { return geom.V(v.Y, v.Z, v.X) }
 		f.Rot.X, f.Rot.Y, f.Rot.Z = in(f.Rot.X), in(f.Rot.Y), in(f.Rot.Z)
-		if kind == KindCapsule {
+		if kind.upright() {
 			f.Rot.X, f.Rot.Y, f.Rot.Z, f.Scale = f.Rot.Y, f.Rot.Z, f.Rot.X, in(scale)
 		}
 	}
@@ -47,7 +47,7 @@ func axes(q geom.Quat) (x, y, z geom.Vec3) {
 	return geom.V(1-(yy+zz), xy+w.Z, xz-w.Y), geom.V(xy-w.Z, 1-(xx+zz), yz+w.X), geom.V(xz+w.Y, yz-w.X, 1-(xx+yy))
 }
 
-// Point takes a point of the solid to the outside.
+// Point takes a point of the shape to the outside.
 func (f *Frame) Point(p geom.Vec3) geom.Vec3 { return f.Rot.Apply(p.Mul(f.Scale)).Add(f.Pos) }
 
 // InverseScale returns the reciprocal of each scale.
@@ -59,12 +59,12 @@ func (f *Frame) InverseScale() geom.Vec3 {
 	return geom.V(1/f.Scale.X, 1/f.Scale.Y, 1/f.Scale.Z)
 }
 
-// Local takes a point outside into the solid's axes.
+// Local takes a point outside into the shape's axes.
 func (f *Frame) Local(p geom.Vec3) geom.Vec3 {
 	return f.Rot.ApplyTransposed(p.Sub(f.Pos)).Mul(f.InverseScale())
 }
 
-// Normal takes a normal of the solid to the outside, with unit length.
+// Normal takes a normal of the shape to the outside, with unit length.
 func (f *Frame) Normal(n geom.Vec3) geom.Vec3 {
 	if f.Scale != geom.V(1, 1, 1) {
 		n = n.Mul(f.InverseScale())
@@ -76,56 +76,7 @@ func (f *Frame) Normal(n geom.Vec3) geom.Vec3 {
 	return n.Unit()
 }
 
-// LocalHalf returns the half size, in the solid's axes, of a box that holds the outside box of the given one.
+// LocalHalf returns the half size, in the shape's axes, of a box that holds the outside box of the given one.
 func (f *Frame) LocalHalf(half geom.Vec3) geom.Vec3 {
 	return geom.V(f.Rot.X.Abs().Dot(half), f.Rot.Y.Abs().Dot(half), f.Rot.Z.Abs().Dot(half)).Mul(f.InverseScale().Abs())
-}
-
-// tightHullVertices is the most vertices that BoundsIn will visit to bound a hull exactly.
-const tightHullVertices = 8
-
-// BoundsIn returns a box that holds the placed solid.
-func (s *Shape) BoundsIn(f *Frame) geom.Box {
-	low, high := s.Corners(f)
-	return geom.Box{Min: low, Max: high}
-}
-
-// Corners returns those of [Solid.BoundsIn], in registers.
-func (s *Shape) Corners(f *Frame) (low, high geom.Vec3) {
-	x, y, z := f.Rot.X.Scale(f.Scale.X), f.Rot.Y.Scale(f.Scale.Y), f.Rot.Z.Scale(f.Scale.Z)
-	if s.kind <= KindCapsule {
-		ball := geom.V(geom.V(x.X, y.X, z.X).Len(), geom.V(x.Y, y.Y, z.Y).Len(), geom.V(x.Z, y.Z, z.Z).Len())
-		half := ball.Scale(s.radius).AddScaled(y.Abs(), s.half.Y)
-		return f.Pos.Sub(half), f.Pos.Add(half)
-	}
-	if s.kind == KindHull && len(s.polytope.Vertices) <= tightHullVertices {
-		low = geom.V(Miss, Miss, Miss)
-		high = low.Neg()
-		for _, v := range s.polytope.Vertices {
-			p := x.Scale(v.X).AddScaled(y, v.Y).AddScaled(z, v.Z)
-			low, high = low.Min(p), high.Max(p)
-		}
-		return low.Add(f.Pos), high.Add(f.Pos)
-	}
-	c, h := s.bounds.Min.Add(s.bounds.Max).Scale(0.5), s.bounds.Max.Sub(s.bounds.Min).Scale(0.5)
-	c = x.Scale(c.X).AddScaled(y, c.Y).AddScaled(z, c.Z).Add(f.Pos)
-	h = x.Abs().Scale(h.X).AddScaled(y.Abs(), h.Y).AddScaled(z.Abs(), h.Z)
-	if s.cylinder.radius > 0 {
-		h = h.Min(s.cylinder.half(x, y, z))
-	}
-	return c.Sub(h), c.Add(h)
-}
-
-// Contains reports whether a box or a hull holds a point given in its own axes, to within [Slack].
-func (s *Shape) Contains(p geom.Vec3) bool {
-	if s.kind == KindBox {
-		a := p.Abs().Sub(s.half)
-		return a.X <= Slack && a.Y <= Slack && a.Z <= Slack
-	}
-	for i := range s.polytope.Planes {
-		if plane := &s.polytope.Planes[i]; plane.Normal.Dot(p)-plane.Offset > Slack {
-			return false
-		}
-	}
-	return true
 }

@@ -28,9 +28,9 @@ type Polytope struct {
 	Centre geom.Vec3
 }
 
-// NewPolytope returns the convex hull of the points, which must be finite, and its surface as triangles. The
+// newPolytope returns the convex hull of the points, which must be finite, and its surface as triangles. The
 // order of the points does not matter, and the hull of a hull's vertices is the same hull.
-func NewPolytope(cloud []geom.Vec3f) (*Polytope, [][3]uint32, error) {
+func newPolytope(cloud []geom.Vec3f) (*Polytope, [][3]uint32, error) {
 	points := make([]geom.Vec3, len(cloud))
 	for i, p := range cloud {
 		points[i] = p.Wide().Add(geom.Vec3{}) // which turns -0 into 0
@@ -84,7 +84,7 @@ func (p *Polytope) keepUsed(points []geom.Vec3, triangles [][3]uint32) {
 	}
 }
 
-// thickness returns three times the volume over the area, which is about the radius of the largest ball inside.
+// thickness returns three times the volume over the area, which is about the radius of the largest sphere inside.
 func (p *Polytope) thickness(triangles [][3]uint32) float64 {
 	var volume, area float64
 	for _, t := range triangles {

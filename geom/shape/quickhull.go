@@ -7,9 +7,9 @@ import (
 	"github.com/terrane/terrane/geom"
 )
 
-// MaxHullVertices is the most vertices that a hull keeps. Points are added farthest first, so those left out
+// maxHullVertices is the most vertices that a hull keeps. Points are added farthest first, so those left out
 // matter least.
-const MaxHullVertices = 1024
+const maxHullVertices = 1024
 
 var errFlat = errors.New("the points of a hull must not all lie in one plane")
 
@@ -55,7 +55,7 @@ func hullTriangles(points []geom.Vec3, bounds geom.Box) ([][3]uint32, error) {
 	if !h.start(all) {
 		return nil, errFlat
 	}
-	for vertices := 4; vertices < MaxHullVertices; vertices++ {
+	for vertices := 4; vertices < maxHullVertices; vertices++ {
 		next := &h.facets[0]
 		for i := range h.facets {
 			if h.facets[i].height > next.height {

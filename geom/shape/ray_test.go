@@ -35,7 +35,7 @@ func randomRay(r *rng.Rand, f *shape.Frame) shape.Ray {
 	return shape.Ray{Origin: f.Point(r.In(unitBox).Scale(1.3)).AddScaled(dir, -r.Range(-1, 9)), Dir: dir, Far: r.Range(0, 16)}
 }
 
-// height is a convex function of a point in a solid's axes that is negative inside it.
+// height is a convex function of a point in a shape's axes that is negative inside it.
 func height(s *shape.Shape, p geom.Vec3) float64 {
 	switch s.Kind() {
 	case shape.KindBox:
@@ -49,8 +49,11 @@ func height(s *shape.Shape, p geom.Vec3) float64 {
 			most = max(most, b.Sub(a).Cross(c.Sub(a)).Unit().Dot(p.Sub(a)))
 		}
 		return most
+	case shape.KindSphere, shape.KindCapsule:
+		return geom.V(p.X, max(0, math.Abs(p.Y)-s.Half().Y), p.Z).Len() - s.Radius()
+	case shape.KindMesh:
 	}
-	return geom.V(p.X, max(0, math.Abs(p.Y)-s.Half().Y), p.Z).Len() - s.Radius()
+	panic("the shape is not convex")
 }
 
 func TestRaysAgainstConvexShapesAgreeWithASearch(t *testing.T) {

@@ -8,18 +8,6 @@ import (
 	"github.com/terrane/terrane/internal/bvh"
 )
 
-// Kind tells the shapes apart.
-type Kind uint8
-
-// The kinds of shape.
-const (
-	KindSphere Kind = iota + 1
-	KindCapsule
-	KindBox
-	KindHull
-	KindMesh
-)
-
 // ErrInvalid is wrapped by every error of [Shape.Err].
 var ErrInvalid = errors.New("invalid shape")
 
@@ -29,13 +17,14 @@ type Shape struct {
 	// nodes and packets are a mesh's tree. Both are nil if none of its triangles has an area.
 	nodes   []bvh.Node
 	packets []bvh.Packet
-	radius  float64
-	// half is a box's half size. A capsule's segment runs from -half to half, along Y.
+	// Unless it is a hull, a convex shape is all within radius of a core that reaches half from the origin along each
+	// axis. A capsule's core is a segment along Y, and a box is all core.
+	radius   float64
 	half     geom.Vec3
 	polytope *Polytope
 	bounds   geom.Box
 	// cylinder also holds a hull or a mesh, and grows less than bounds when it is turned.
-	cylinder cylinder
+	cylinder boundingCylinder
 	// vertices and triangles are a mesh as it was given, or a hull's surface.
 	vertices  []geom.Vec3f
 	triangles [][3]uint32
@@ -71,12 +60,6 @@ func (s *Shape) Triangles() (vertices []geom.Vec3f, triangles [][3]uint32) {
 
 // Polytope returns the faces and edges of a hull, which must not be changed. Other kinds have none.
 func (s *Shape) Polytope() *Polytope { return s.polytope }
-
-// Nodes returns the tree of a mesh, or nil.
-func (s *Shape) Nodes() []bvh.Node { return s.nodes }
-
-// Packets returns the triangles at the leaves of a mesh's tree.
-func (s *Shape) Packets() []bvh.Packet { return s.packets }
 
 // Hash identifies the content of s, the same in every process.
 func (s *Shape) Hash() uint64 { return s.hash }

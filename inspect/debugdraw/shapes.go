@@ -46,7 +46,7 @@ func (g *Geometry) surface(s *shape.Shape, f *shape.Frame) {
 		for _, face := range boxFaces {
 			g.quad(base+face[0], base+face[1], base+face[2], base+face[3])
 		}
-	default:
+	case shape.KindHull, shape.KindMesh:
 		vertices, triangles := s.Triangles()
 		for _, v := range vertices {
 			g.vertex(f.Point(v.Wide()))
@@ -73,7 +73,8 @@ func (g *Geometry) outline(s *shape.Shape, f *shape.Frame) {
 		}
 	case shape.KindBox:
 		g.edges(s.Bounds(), f)
-	default:
+	case shape.KindMesh: // it is not convex
+	case shape.KindHull:
 		for _, v := range s.Polytope().Vertices {
 			g.vertex(f.Point(v))
 		}

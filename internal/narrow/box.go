@@ -68,10 +68,10 @@ func (g *boxedSegment) spans() (middle, room geom.Vec3) {
 	return g.a.AddScaled(g.s, 0.5), g.half.AddScaled(g.s.Abs(), 0.5)
 }
 
-// wayOut parts a segment that meets the box, across a face or across an edge and the segment.
-func (g *boxedSegment) wayOut() (point, normal geom.Vec3, gap float64) {
+// penetration parts a segment that meets the box, across a face or across an edge and the segment.
+func (g *boxedSegment) penetration() (point, normal geom.Vec3, separation float64) {
 	middle, s := g.a.AddScaled(g.s, 0.5), g.s
-	gap = -endless
+	separation = -unlimited
 	for _, axis := range &[...]geom.Vec3{{Y: 1}, {X: 1}, {Z: 1}, {Y: -s.Z, Z: s.Y}, {X: s.Z, Z: -s.X}, {X: -s.Y, Y: s.X}} {
 		if axis.LenSq() < tolerance*tolerance {
 			continue
@@ -79,13 +79,13 @@ func (g *boxedSegment) wayOut() (point, normal geom.Vec3, gap float64) {
 		if axis = axis.Unit(); axis.Dot(middle) < 0 {
 			axis = axis.Neg()
 		}
-		if d := axis.Dot(middle) - float64(math.Abs(axis.Dot(s))/2) - axis.Abs().Dot(g.half); d > gap+1e-12 {
-			normal, gap = axis, d
+		if d := axis.Dot(middle) - float64(math.Abs(axis.Dot(s))/2) - axis.Abs().Dot(g.half); d > separation+1e-12 {
+			normal, separation = axis, d
 		}
 	}
-	parted := boxedSegment{g.a.AddScaled(normal, 1e-3-gap), s, g.half}
+	parted := boxedSegment{g.a.AddScaled(normal, 1e-3-separation), s, g.half}
 	point, _ = parted.nearest()
-	return point, normal, gap
+	return point, normal, separation
 }
 
 func capsuleBox(a, b *Convex, within float64, out *Contact) bool {
@@ -96,23 +96,23 @@ func capsuleBox(a, b *Convex, within float64, out *Contact) bool {
 		return false
 	}
 	point, normal := g.nearest()
-	gap := normal.Len()
+	separation := normal.Len()
 	switch {
-	case gap <= tolerance:
-		point, normal, gap = g.wayOut()
-	case gap-a.radius > within:
+	case separation <= tolerance:
+		point, normal, separation = g.penetration()
+	case separation-a.radius > within:
 		return false
 	default:
-		normal = geom.V(normal.X/gap, normal.Y/gap, normal.Z/gap)
+		normal = geom.V(normal.X/separation, normal.Y/separation, normal.Z/separation)
 	}
-	return out.set(b.origin.Add(b.combine(point)), b.combine(normal), gap-a.radius, within)
+	return out.set(b.origin.Add(b.combine(point)), b.combine(normal), separation-a.radius, within)
 }
 
 // boxSteps bounds the steps toward a box. Each at least halves the way to a grazing hit; most need under five.
 const boxSteps = 64
 
 // sweepCapsuleBox moves to where the capsule's bounds meet the box, which is the answer for a face. Around an edge
-// or a corner it goes on by Newton's method, which cannot overshoot since the gap is convex in the travel.
+// or a corner it goes on by Newton's method, which cannot overshoot since the separation is convex in the travel.
 func sweepCapsuleBox(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool {
 	var g boxedSegment
 	g.set(a, b)
@@ -123,13 +123,13 @@ func sweepCapsuleBox(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) b
 	end := limit
 	for i, axis := range &[...][3]float64{{middle.X, room.X, d.X}, {middle.Y, room.Y, d.Y}, {middle.Z, room.Z, d.Z}} {
 		side := math.Copysign(1, axis[0])
-		gap, rate := math.Abs(axis[0])-axis[1]-a.radius, float64(-side*axis[2])
-		if gap > tolerance {
-			if gap-tolerance > rate*end {
+		separation, rate := math.Abs(axis[0])-axis[1]-a.radius, float64(-side*axis[2])
+		if separation > tolerance {
+			if separation-tolerance > rate*end {
 				return false
 			}
-			if gap > rate*t {
-				t, normal = gap/rate, [...]geom.Vec3{{X: side}, {Y: side}, {Z: side}}[i]
+			if separation > rate*t {
+				t, normal = separation/rate, [...]geom.Vec3{{X: side}, {Y: side}, {Z: side}}[i]
 			}
 		}
 		if across, speed := axis[1]+a.radius+tolerance-float64(math.Copysign(1, axis[2])*axis[0]), math.Abs(axis[2]); speed*end > across {
@@ -144,8 +144,8 @@ func sweepCapsuleBox(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) b
 		if distance > tolerance {
 			normal = geom.V(between.X/distance, between.Y/distance, between.Z/distance)
 		}
-		gap, rate := distance-a.radius, -normal.Dot(d)
-		if gap <= tolerance || step == boxSteps {
+		separation, rate := distance-a.radius, -normal.Dot(d)
+		if separation <= tolerance || step == boxSteps {
 			if t == 0 {
 				return startsInContact(a, b, limit, out)
 			}
@@ -154,7 +154,7 @@ func sweepCapsuleBox(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) b
 		if !(rate > 0) {
 			return false
 		}
-		t += gap / rate
+		t += separation / rate
 	}
 	return false
 }

@@ -7,34 +7,19 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 )
 
-type vec = geom.Vec3
-
-type colliderKind uint8
-
-const (
-	ball         colliderKind = iota // a point with a radius
-	rod                              // a segment with a radius
-	boxKind                          // this and the next two have faces
-	hullKind                         //
-	triangleKind                     // its one face is turned toward the body
-	oval                             // a sphere or a capsule under an uneven scale
-)
-
-// Collider is a placed shape. Setting it again reuses its memory.
+// Collider is a Convex with its vertices and faces worked out in world axes, as SAT and clipping need them. Setting
+// it again reuses its memory.
 type Collider struct {
-	kind     colliderKind
+	convex   Convex
+	sphere   bool // a capsule of no length
 	mirrored bool // its faces run clockwise
-	radius   float64
-	centre   vec
-	// A ball or a rod has two vertices, which are the same for a ball.
-	vertices []vec
+	centre   geom.Vec3
+	// A capsule has two vertices and no faces, and a smooth shape has neither. A triangle has one face, which is turned
+	// toward the body.
+	vertices []geom.Vec3
 	planes   []shape.Plane
 	faces    [][]uint16
 	edges    []shape.Edge
-	half     vec // of a box
-	// solid and frame are kept for hulls and ovals.
-	solid *shape.Shape
-	frame shape.Frame
 }
 
 // The corners of a box are numbered by their bits, x first, and its faces run +x, +y, +z, -x, -y, -z.
@@ -60,52 +45,50 @@ func resize[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-func (c *Collider) round() bool { return c.kind <= rod }
+func (c *Collider) isCapsule() bool { return c.convex.kind == capsule }
 
-// Set places a convex solid, unscaled.
-func (c *Collider) Set(s *shape.Shape, rot *geom.Mat3, pos vec) {
-	switch s.Kind() {
-	case shape.KindBox:
-		c.setBox(s.Half(), rot, pos)
-	case shape.KindHull:
-		c.setHull(s, rot, geom.V(1, 1, 1), pos)
-	default:
-		c.setRound(pos, rot.Y.Scale(s.Half().Y), s.Radius())
-	}
+// smooth reports whether c is known only by its support function, like an ellipsoid.
+func (c *Collider) smooth() bool { return len(c.vertices) == 0 }
+
+// Set places a convex shape, unscaled.
+func (c *Collider) Set(s *shape.Shape, rot *geom.Mat3, pos geom.Vec3) {
+	c.place(s, rot, geom.Vec3{X: 1, Y: 1, Z: 1}, pos)
 }
 
-// SetScaled places a convex solid by a frame.
-func (c *Collider) SetScaled(s *shape.Shape, f *shape.Frame) {
-	switch size := f.Scale.Abs(); {
-	case s.Kind() == shape.KindBox:
-		c.setBox(s.Half().Mul(size), &f.Rot, f.Pos)
-	case s.Kind() == shape.KindHull:
-		c.setHull(s, &f.Rot, f.Scale, f.Pos)
-	case size.X == size.Y && size.X == size.Z:
-		c.setRound(f.Pos, f.Rot.Y.Scale(s.Half().Y*size.Y), float64(s.Radius()*size.X))
+// SetScaled places a convex shape by a frame.
+func (c *Collider) SetScaled(s *shape.Shape, f *shape.Frame) { c.place(s, &f.Rot, f.Scale, f.Pos) }
+
+func (c *Collider) place(s *shape.Shape, rot *geom.Mat3, scale, pos geom.Vec3) {
+	c.convex.place(s, rot, scale, pos)
+	c.sphere, c.mirrored, c.centre = false, false, pos
+	switch h := c.convex.polytope(); {
+	case c.isCapsule():
+		c.setEnds(s.Half().Y == 0)
+	case c.convex.kind == box:
+		c.setBox(c.convex.half, rot, pos)
+	case h != nil:
+		c.setPolytope(h, rot, scale, pos)
 	default:
-		c.kind, c.radius, c.centre, c.solid, c.frame = oval, 0, f.Pos, s, *f
 		c.vertices, c.planes = c.vertices[:0], c.planes[:0]
 	}
 }
 
 // SetSphere makes c a sphere.
-func (c *Collider) SetSphere(centre vec, radius float64) { c.setRound(centre, vec{}, radius) }
-
-func (c *Collider) setRound(centre, half vec, radius float64) {
-	c.kind, c.radius, c.centre = rod, radius, centre
-	if half == (vec{}) {
-		c.kind = ball
-	}
-	c.vertices, c.planes = resize(c.vertices, 2), c.planes[:0]
-	c.vertices[0], c.vertices[1] = centre.Sub(half), centre.Add(half)
+func (c *Collider) SetSphere(centre geom.Vec3, radius float64) {
+	c.convex.SetCapsule(centre, centre, radius)
+	c.centre = centre
+	c.setEnds(true)
 }
 
-func (c *Collider) setBox(half vec, rot *geom.Mat3, pos vec) {
-	c.kind, c.mirrored, c.radius, c.centre, c.half = boxKind, false, 0, pos, half
+func (c *Collider) setEnds(sphere bool) {
+	c.sphere, c.vertices, c.planes = sphere, resize(c.vertices, 2), c.planes[:0]
+	c.vertices[0], c.vertices[1] = c.convex.v[0], c.convex.v[1]
+}
+
+func (c *Collider) setBox(half geom.Vec3, rot *geom.Mat3, pos geom.Vec3) {
 	c.faces, c.edges = boxFaces, boxEdges
 	c.vertices, c.planes = resize(c.vertices, 8), resize(c.planes, 6)
-	v, p := (*[8]vec)(c.vertices), (*[6]shape.Plane)(c.planes)
+	v, p := (*[8]geom.Vec3)(c.vertices), (*[6]shape.Plane)(c.planes)
 	x, y, z := rot.X.Scale(half.X), rot.Y.Scale(half.Y), rot.Z.Scale(half.Z)
 	low, high, sum, diff := pos.Sub(z), pos.Add(z), x.Add(y), x.Sub(y)
 	v[0], v[1], v[2], v[3] = low.Sub(sum), low.Add(diff), low.Sub(diff), low.Add(sum)
@@ -116,10 +99,8 @@ func (c *Collider) setBox(half vec, rot *geom.Mat3, pos vec) {
 	p[2].Normal, p[2].Offset, p[5].Normal, p[5].Offset = rot.Z, half.Z+at.Z, rot.Z.Neg(), half.Z-at.Z
 }
 
-func (c *Collider) setHull(s *shape.Shape, rot *geom.Mat3, scale, pos vec) {
-	h := s.Polytope()
-	c.kind, c.mirrored, c.radius, c.faces, c.edges = hullKind, scale.X*scale.Y*scale.Z < 0, 0, h.Faces, h.Edges
-	c.solid, c.frame.Rot, c.frame.Scale, c.frame.Pos = s, *rot, scale, pos
+func (c *Collider) setPolytope(h *shape.Polytope, rot *geom.Mat3, scale, pos geom.Vec3) {
+	c.mirrored, c.faces, c.edges = scale.X*scale.Y*scale.Z < 0, h.Faces, h.Edges
 	c.vertices, c.planes = resize(c.vertices, len(h.Vertices)), resize(c.planes, len(h.Planes))
 	c.centre = rot.Apply(h.Centre.Mul(scale)).Add(pos)
 	vertices, planes := c.vertices[:len(h.Vertices)], c.planes[:len(h.Planes)]
@@ -130,7 +111,7 @@ func (c *Collider) setHull(s *shape.Shape, rot *geom.Mat3, scale, pos vec) {
 	for i := range h.Planes {
 		n, offset := h.Planes[i].Normal, h.Planes[i].Offset
 		if scaled {
-			n = n.Mul(c.frame.InverseScale())
+			n = n.Mul(geom.V(1/scale.X, 1/scale.Y, 1/scale.Z))
 			n, offset = n.Unit(), offset/n.Len()
 		}
 		n = rot.Apply(n)
@@ -139,14 +120,15 @@ func (c *Collider) setHull(s *shape.Shape, rot *geom.Mat3, scale, pos vec) {
 }
 
 // setTriangle makes c a triangle, and reports whether it has an area.
-func (c *Collider) setTriangle(p, q, r vec) bool {
+func (c *Collider) setTriangle(p, q, r geom.Vec3) bool {
 	n := q.Sub(p).Cross(r.Sub(p))
 	size := n.Len()
 	if !(size > 1e-14) {
 		return false
 	}
 	n = n.Scale(1 / size)
-	c.kind, c.mirrored, c.radius, c.centre = triangleKind, false, 0, p.Add(q).Add(r).Scale(1.0/3)
+	c.convex.SetTriangle(p, q, r)
+	c.sphere, c.mirrored, c.centre = false, false, p.Add(q).Add(r).Scale(1.0/3)
 	c.faces, c.edges = triangleFaces, triangleEdges
 	c.vertices, c.planes = resize(c.vertices, 3), resize(c.planes, 1)
 	c.vertices[0], c.vertices[1], c.vertices[2] = p, q, r
@@ -154,18 +136,19 @@ func (c *Collider) setTriangle(p, q, r vec) bool {
 	return true
 }
 
-// face turns a triangle's one face toward a point.
-func (c *Collider) face(p vec) {
-	if c.kind == triangleKind && height(&c.planes[0], p) < 0 {
+// turnToward turns a triangle's one face toward a point.
+func (c *Collider) turnToward(p geom.Vec3) {
+	if c.convex.kind == triangle && height(&c.planes[0], p) < 0 {
 		c.planes[0], c.mirrored = shape.Plane{Normal: c.planes[0].Normal.Neg(), Offset: -c.planes[0].Offset}, !c.mirrored
 	}
 }
 
 // setShifted makes c a moved copy of from.
-func (c *Collider) setShifted(from *Collider, by vec) {
+func (c *Collider) setShifted(from *Collider, by geom.Vec3) {
 	vertices, planes := resize(c.vertices, len(from.vertices)), resize(c.planes, len(from.planes))
 	*c = *from
-	c.vertices, c.planes, c.centre, c.frame.Pos = vertices, planes, from.centre.Add(by), from.frame.Pos.Add(by)
+	c.vertices, c.planes, c.centre = vertices, planes, from.centre.Add(by)
+	c.convex.Translate(by)
 	for i, v := range from.vertices {
 		vertices[i] = v.Add(by)
 	}
@@ -174,13 +157,16 @@ func (c *Collider) setShifted(from *Collider, by vec) {
 	}
 }
 
-func height(p *shape.Plane, v vec) float64 { return p.Normal.Dot(v) - p.Offset }
+func height(p *shape.Plane, v geom.Vec3) float64 { return p.Normal.Dot(v) - p.Offset }
 
-// least returns how far back along n the shape's core reaches.
-func (c *Collider) least(n vec) float64 {
-	if c.kind == boxKind {
+// minAlong returns how far back along n the shape's core reaches.
+func (c *Collider) minAlong(n geom.Vec3) float64 {
+	if c.convex.kind == box {
 		p := c.planes[:3]
-		return n.Dot(c.centre) - float64(math.Abs(n.Dot(p[0].Normal))*c.half.X) - float64(math.Abs(n.Dot(p[1].Normal))*c.half.Y) - float64(math.Abs(n.Dot(p[2].Normal))*c.half.Z)
+		return n.Dot(c.centre) - float64(math.Abs(n.Dot(p[0].Normal))*c.convex.half.X) - float64(math.Abs(n.Dot(p[1].Normal))*c.convex.half.Y) - float64(math.Abs(n.Dot(p[2].Normal))*c.convex.half.Z)
+	}
+	if c.smooth() {
+		return n.Dot(c.convex.Support(n.Neg()))
 	}
 	least := math.MaxFloat64
 	for i := range c.vertices {
@@ -189,9 +175,9 @@ func (c *Collider) least(n vec) float64 {
 	return least
 }
 
-// lowest returns the vertex that is farthest back along n.
-func (c *Collider) lowest(n vec) vec {
-	if c.kind == boxKind {
+// lowestVertex returns the vertex that is farthest back along n.
+func (c *Collider) lowestVertex(n geom.Vec3) geom.Vec3 {
+	if c.convex.kind == box {
 		p := c.planes[:3]
 		return c.vertices[bit(n.Dot(p[0].Normal) < 0)|bit(n.Dot(p[1].Normal) < 0)<<1|bit(n.Dot(p[2].Normal) < 0)<<2]
 	}
@@ -211,19 +197,21 @@ func bit(b bool) int {
 	return 0
 }
 
-// above returns the gap between the shape and a plane.
-func (c *Collider) above(p *shape.Plane) float64 { return c.least(p.Normal) - p.Offset - c.radius }
+// separationFrom returns the separation between the shape and a plane.
+func (c *Collider) separationFrom(p *shape.Plane) float64 {
+	return c.minAlong(p.Normal) - p.Offset - c.convex.radius
+}
 
 // winding returns the normal about which a face runs anticlockwise.
-func (c *Collider) winding(face int) vec {
+func (c *Collider) winding(face int) geom.Vec3 {
 	if c.mirrored {
 		return c.planes[face].Normal.Neg()
 	}
 	return c.planes[face].Normal
 }
 
-// over reports whether p lies over a face, or at most slack outside it.
-func (c *Collider) over(face int, p vec, slack float64) bool {
+// overFace reports whether p lies over a face, or at most slack outside it.
+func (c *Collider) overFace(face int, p geom.Vec3, slack float64) bool {
 	loop, n := c.faces[face], c.winding(face)
 	from := c.vertices[loop[len(loop)-1]]
 	for _, i := range loop {

@@ -9,13 +9,13 @@ import (
 
 type kind uint8
 
-// A capsule has closed forms against the kinds up to box.
+// A kind says how a Convex is stored. A capsule has closed forms against the kinds up to box.
 const (
-	capsule kind = iota
+	capsule kind = iota // or a sphere, or a point
 	triangle
 	box
-	hull
-	ellipsoid // or a capsule that is scaled unevenly
+	general   // any shape, by its own support function
+	ellipsoid // a sphere or a capsule that is scaled unevenly
 )
 
 // Convex is a placed convex shape: a core, and all within a radius of it. The zero value is a point at the origin.
@@ -26,29 +26,41 @@ type Convex struct {
 	v [3]geom.Vec3
 	// origin is where the axes meet.
 	origin geom.Vec3
-	// half is, in lengths of the axes, half the size of a box or a hull, or half of an ellipsoid's segment.
-	half geom.Vec3
-	hull *shape.Polytope
+	// half is, in lengths of the axes, half the size of a box or half of an ellipsoid's segment.
+	half  geom.Vec3
+	shape *shape.Shape // of the general kind
 }
 
-// Set makes c a placed sphere, capsule, box or hull. The solid may not be a mesh.
-func (c *Convex) Set(s *shape.Shape, f *shape.Frame) {
-	size := f.Scale.Abs()
-	c.radius, c.origin, c.hull = 0, f.Pos, s.Polytope()
-	switch {
-	case s.Kind() == shape.KindBox:
+// Set makes c a placed shape, which may not be a mesh.
+func (c *Convex) Set(s *shape.Shape, f *shape.Frame) { c.place(s, &f.Rot, f.Scale, f.Pos) }
+
+func (c *Convex) place(s *shape.Shape, rot *geom.Mat3, scale, pos geom.Vec3) {
+	size := scale.Abs()
+	c.radius, c.origin = 0, pos
+	switch s.Kind() {
+	case shape.KindSphere, shape.KindCapsule:
+		if size.X == size.Y && size.X == size.Z {
+			end := rot.Y.Scale(s.Half().Y * size.Y)
+			c.SetCapsule(pos.Sub(end), pos.Add(end), float64(s.Radius()*size.X))
+		} else {
+			c.kind, c.half = ellipsoid, geom.V(0, s.Half().Y/s.Radius(), 0)
+			c.setAxes(rot, size.Scale(s.Radius()))
+		}
+	case shape.KindBox:
 		c.kind, c.half = box, s.Half().Mul(size)
-		c.v[0], c.v[1], c.v[2] = f.Rot.X, f.Rot.Y, f.Rot.Z
-	case s.Kind() == shape.KindHull:
-		c.kind, c.half = hull, s.Bounds().Half()
-		c.setAxes(&f.Rot, f.Scale)
-	case size.X == size.Y && size.X == size.Z:
-		end := f.Rot.Y.Scale(s.Half().Y * size.Y)
-		c.SetCapsule(f.Pos.Sub(end), f.Pos.Add(end), float64(s.Radius()*size.X))
-	default:
-		c.kind, c.half = ellipsoid, geom.V(0, s.Half().Y/s.Radius(), 0)
-		c.setAxes(&f.Rot, size.Scale(s.Radius()))
+		c.v[0], c.v[1], c.v[2] = rot.X, rot.Y, rot.Z
+	case shape.KindHull, shape.KindMesh:
+		c.kind, c.shape = general, s
+		c.setAxes(rot, scale)
 	}
+}
+
+// polytope returns the faces of a general shape that has them, or nil.
+func (c *Convex) polytope() *shape.Polytope {
+	if c.kind != general {
+		return nil
+	}
+	return c.shape.Polytope()
 }
 
 func (c *Convex) setAxes(rot *geom.Mat3, scale geom.Vec3) {
@@ -115,34 +127,23 @@ func (c *Convex) core(dir, from geom.Vec3) geom.Vec3 {
 	switch c.kind {
 	case box:
 		p = geom.V(math.Copysign(c.half.X, d.X), math.Copysign(c.half.Y, d.Y), math.Copysign(c.half.Z, d.Z))
-	case hull:
-		p = farthestAlong(c.hull.Vertices, d)
-	default:
+	case general:
+		p = c.shape.Support(d)
+	case capsule, triangle: // above
+	case ellipsoid:
 		p = d.Unit()
 		p.Y += math.Copysign(c.half.Y, d.Y)
 	}
 	return c.origin.Sub(from).AddScaled(c.v[0], p.X).AddScaled(c.v[1], p.Y).AddScaled(c.v[2], p.Z)
 }
 
-// farthestAlong compares integers that order as the floats do, so that the loop has no branch to mispredict.
-func farthestAlong(points []geom.Vec3, d geom.Vec3) geom.Vec3 {
-	best, most := 0, int64(math.MinInt64)
-	for i := range points {
-		bits := int64(math.Float64bits(points[i].Dot(d)))
-		if bits ^= bits >> 63 & math.MaxInt64; bits > most {
-			best, most = i, bits
-		}
-	}
-	return points[best]
-}
-
 // middle returns some point of c's core, away from its surface if it has an inside.
 func (c *Convex) middle() geom.Vec3 {
-	switch c.kind {
-	case capsule, triangle:
+	if c.kind <= triangle {
 		return c.v[0].Add(c.v[1]).Scale(0.5)
-	case hull:
-		return c.origin.Add(c.combine(c.hull.Centre))
+	}
+	if h := c.polytope(); h != nil {
+		return c.origin.Add(c.combine(h.Centre))
 	}
 	return c.origin
 }
@@ -150,7 +151,7 @@ func (c *Convex) middle() geom.Vec3 {
 // FaceNormal returns, of the faces of c that touch point, the outward unit normal that is most along normal.
 // If c is round, or no face is near the point, that is normal itself.
 func (c *Convex) FaceNormal(point, normal geom.Vec3) geom.Vec3 {
-	best, most := normal, -endless
+	best, most := normal, -unlimited
 	offer := func(n geom.Vec3) {
 		if along := n.Dot(normal); along > most {
 			best, most = n, along
@@ -173,13 +174,18 @@ func (c *Convex) FaceNormal(point, normal geom.Vec3) geom.Vec3 {
 				offer(c.v[i].Neg())
 			}
 		}
-	case hull:
+	case capsule, ellipsoid:
+	case general:
+		h := c.shape.Polytope()
+		if h == nil {
+			break
+		}
 		// The axes are orthogonal, so dividing each by its square inverts them.
 		per := geom.V(1/c.v[0].LenSq(), 1/c.v[1].LenSq(), 1/c.v[2].LenSq())
 		p := c.along(point.Sub(c.origin)).Mul(per)
-		slack := float64(shape.Slack*math.Sqrt(max(per.X, per.Y, per.Z))) + float64(2*shape.FaceTolerance(c.half))
-		for i := range c.hull.Planes {
-			if plane := &c.hull.Planes[i]; plane.Normal.Dot(p)-plane.Offset >= -slack {
+		slack := float64(shape.Slack*math.Sqrt(max(per.X, per.Y, per.Z))) + float64(2*shape.FaceTolerance(c.shape.Bounds().Half()))
+		for i := range h.Planes {
+			if plane := &h.Planes[i]; plane.Normal.Dot(p)-plane.Offset >= -slack {
 				offer(c.combine(plane.Normal.Mul(per)).Unit())
 			}
 		}

@@ -26,7 +26,7 @@ type polytope struct {
 	nv, nf   int
 }
 
-// penetration is the expanding polytope algorithm, for cores that GJK found to meet. The point that it returns is
+// penetration is the expanding polytope algorithm (EPA), for cores that GJK found to meet. The point that it returns is
 // on b's core, measured from p.from.
 //
 //go:noinline
@@ -38,7 +38,7 @@ func (p *pair) penetration() Contact {
 	var e polytope
 	e.nv = copy(e.vertices[:], p.v[:])
 	ok := e.addFacet(0, 1, 2) && e.addFacet(1, 0, 3) && e.addFacet(2, 1, 3) && e.addFacet(0, 2, 3)
-	best := Contact{Point: meeting, Normal: geom.V(0, 1, 0), Distance: -endless}
+	best := Contact{Point: meeting, Normal: geom.V(0, 1, 0), Distance: -unlimited}
 	for ok {
 		f := e.nearest()
 		far := p.lowest(f.normal.Neg())
@@ -84,7 +84,7 @@ func (p *pair) inflate() (geom.Vec3, bool) {
 
 func (e *polytope) addFacet(i, j, k uint8) bool {
 	p, q, r := e.vertices[i].w, e.vertices[j].w, e.vertices[k].w
-	n, nn, ok := sturdyNormal(q.Sub(p), r.Sub(q), p.Sub(r))
+	n, nn, ok := stableNormal(q.Sub(p), r.Sub(q), p.Sub(r))
 	if !ok || e.nf == epaFacets {
 		return false
 	}
@@ -147,7 +147,7 @@ func (e *polytope) expand(v vertex) bool {
 // witness returns the point of b under the foot of the origin on f's plane, which several facets may share.
 func (e *polytope) witness(f *facet) geom.Vec3 {
 	var point geom.Vec3
-	foot, least := f.normal.Scale(f.offset), endless
+	foot, least := f.normal.Scale(f.offset), unlimited
 	for i := range e.facets[:e.nf] {
 		g := &e.facets[i]
 		if g.offset-g.normal.Dot(foot) > 1e-7 {
@@ -167,22 +167,22 @@ func (e *polytope) witness(f *facet) geom.Vec3 {
 // descend improves a way out by taking it, a little too far, and asking GJK for the way back. That is never deeper.
 func (p *pair) descend(c Contact) Contact {
 	const margin = 1e-4
-	if c.Distance == -endless {
+	if c.Distance == -unlimited {
 		c.Distance = p.lowest(c.Normal).w.Dot(c.Normal)
 	}
 	for range descentSteps {
 		p.shift = c.Normal.Scale(margin - c.Distance)
-		v, ok := p.nearest(c.Normal, endless)
+		v, ok := p.nearest(c.Normal, unlimited)
 		if !ok || v.Len() <= tolerance {
 			break
 		}
 		c.Point, p.shift = p.witness(), geom.Vec3{}
 		normal := v.Unit()
-		gap := p.lowest(normal).w.Dot(normal)
-		if !(gap > c.Distance+settled) {
+		separation := p.lowest(normal).w.Dot(normal)
+		if !(separation > c.Distance+gjkTolerance) {
 			break
 		}
-		c.Normal, c.Distance = normal, gap
+		c.Normal, c.Distance = normal, separation
 	}
 	return c
 }

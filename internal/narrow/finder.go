@@ -2,24 +2,23 @@ package narrow
 
 import (
 	"math"
-	"slices"
 
 	"github.com/terrane/terrane/geom"
 )
 
 const (
-	// landed is the gap at which a body that is being advanced along its path has arrived.
-	landed = 0.004
+	// arrival is the separation at which a body that is being advanced along its path has arrived.
+	arrival = 0.004
 	// maxAdvances bounds the steps toward one feature. Each is safe, so running out only stops the body early.
 	maxAdvances = 6
-	// maxBumps bounds the patches that a merged one may add.
+	// maxBumps bounds the extra manifolds that hold the bumps of a merged one.
 	maxBumps = 3
 )
 
 // Feature is a shape that the body may touch.
 type Feature struct {
 	Collider
-	// Group is shared by features whose patches may be merged.
+	// Group is shared by features whose manifolds may be merged.
 	Group uint64
 	// Source is the caller's own number for the feature.
 	Source int
@@ -39,7 +38,7 @@ type Finder struct {
 	bounded        bool
 	margin         float64
 	points         []ManifoldPoint
-	outline, spare []vec
+	outline, spare []geom.Vec3
 	edgesA, edgesB []placedEdge
 	ranked         []rankedFace
 	covers         []int
@@ -62,57 +61,59 @@ func (f *Finder) Add(group uint64, source int) *Feature {
 }
 
 // AddTriangle adds a triangle, unless it has no area.
-func (f *Finder) AddTriangle(group uint64, source int, open bool, p, q, r vec) {
+func (f *Finder) AddTriangle(group uint64, source int, open bool, p, q, r geom.Vec3) {
 	added := f.Add(group, source)
 	if added.Open = open; !added.setTriangle(p, q, r) {
 		f.Features = f.Features[:len(f.Features)-1]
 	}
 }
 
-// Find sets Patches to where the body, about to move by travel, is or will come within margin of the features.
-// Their points and gaps are those of the body where it is now. It returns a distance that every feature is beyond.
-func (f *Finder) Find(body *Collider, travel vec, margin float64) (clear float64) {
+// Find sets Manifolds to where the body, about to move by travel, is or will come within margin of the features. Their
+// points and separations are those of the body where it is now. It returns a lower bound on the distance to every
+// feature.
+func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear float64) {
 	f.Manifolds, f.bounded, f.margin, clear = f.Manifolds[:0], false, margin, math.MaxFloat64
 	reach := margin + travel.Len()
 	for i := range f.Features {
-		f.Features[i].face(body.centre)
+		f.Features[i].turnToward(body.centre)
 	}
 	var x axis
 	for i := range f.Features {
 		feature := &f.Features[i]
-		f.separate(&feature.Collider, body, reach, &x)
-		if clear = min(clear, x.gap); x.gap > reach {
+		f.findAxis(&feature.Collider, body, reach, &x)
+		if clear = min(clear, x.separation); x.separation > reach {
 			continue
 		}
-		placed, done := f.approach(&feature.Collider, body, travel, landed, reach, &x)
-		left := x.gap + min(0, x.normal.Dot(travel)*(1-done))
+		placed, done := f.advance(&feature.Collider, body, travel, arrival, reach, &x)
+		left := x.separation + min(0, x.normal.Dot(travel)*(1-done))
 		if left > margin {
 			continue
 		}
-		if x.gap > margin && left > 0 {
-			// It only ends up near. Every contact is made where the two are close, as the neighbours that tell a
-			// seam are known only there.
+		if x.separation > margin && left > 0 {
+			// The body comes near the feature only at the end of its travel. The contact is made there, because the
+			// neighbours that show whether an edge is a seam were gathered only close to the body's path.
 			placed, done = &f.moved, 1
 			placed.setShifted(body, travel)
-			if f.separate(&feature.Collider, placed, reach, &x); x.gap > margin || x.normal.Dot(travel) > 0 {
+			if f.findAxis(&feature.Collider, placed, reach, &x); x.separation > margin || x.normal.Dot(travel) > 0 {
 				continue
 			}
 		}
-		normal, shift := f.spread(&feature.Collider, placed, &x, reach), travel.Scale(done)
+		normal, shift := f.findPoints(&feature.Collider, placed, &x, reach), travel.Scale(done)
 		if len(f.points) == 0 {
 			continue
 		}
 		if len(f.Features) > 1 && f.hidden(i, placed, &x, normal) {
-			// A body that is sinking into an edge, which nothing squarely hides and no face replaces, needs it.
-			sinking := len(f.covers) == 0 && x.gap < -seam && done == 0
-			if normal, shift = f.replace(i, body, placed, shift, travel, normal, x.gap, reach); len(f.points) == 0 && sinking {
-				normal = f.spread(&feature.Collider, body, &x, reach)
+			// The contact is with a seam. It is kept only if the body is sinking into the edge, no neighbour stands
+			// squarely in the way, and no open face can take its place.
+			sinking := len(f.covers) == 0 && x.separation < -seamWidth && done == 0
+			if normal, shift = f.useOpenFace(i, body, placed, shift, travel, normal, x.separation, reach); len(f.points) == 0 && sinking {
+				normal = f.findPoints(&feature.Collider, body, &x, reach)
 			}
 			if len(f.points) == 0 {
 				continue
 			}
 		}
-		f.addPatch(i, body, normal, shift)
+		f.addManifold(i, body, normal, shift)
 	}
 	if len(f.Manifolds) > 1 {
 		f.merge()
@@ -120,72 +121,34 @@ func (f *Finder) Find(body *Collider, travel vec, margin float64) (clear float64
 	return clear
 }
 
-// approach advances the body along travel for as long as it would cross the plane of x, until it is within keep.
-// It returns the body there, with x its axis, and the share of travel done. A contact taken at the start of a
-// long path would stop a body that only passes close by.
-func (f *Finder) approach(feature, body *Collider, travel vec, keep, limit float64, x *axis) (*Collider, float64) {
+// advance is conservative advancement: while travel would take the body across the plane of x, it moves the body up to
+// that plane and finds the axis again, until the separation is about target. It returns the moved body, with x its
+// axis, and the share of travel done. A contact taken at the start of a long path would stop a body that only passes
+// close by.
+func (f *Finder) advance(feature, body *Collider, travel geom.Vec3, target, limit float64, x *axis) (*Collider, float64) {
 	placed, done := body, 0.0
 	for range maxAdvances {
 		closing := -x.normal.Dot(travel)
-		if x.gap <= 1.5*keep || closing*(1-done) <= x.gap-keep {
+		if x.separation <= 1.5*target || closing*(1-done) <= x.separation-target {
 			break
 		}
-		done += (x.gap - keep) / closing
+		done += (x.separation - target) / closing
 		placed = &f.moved
 		placed.setShifted(body, travel.Scale(done))
-		f.separate(feature, placed, limit, x)
+		f.findAxis(feature, placed, limit, x)
 	}
 	return placed, done
 }
 
-// addPatch takes f.points, which were found with the body moved by shift.
-func (f *Finder) addPatch(feature int, body *Collider, normal, shift vec) {
+// addManifold makes a manifold of f.points, which were found with the body moved by shift.
+func (f *Finder) addManifold(feature int, body *Collider, normal, shift geom.Vec3) {
 	f.Manifolds = append(f.Manifolds, Manifold{})
 	p := &f.Manifolds[len(f.Manifolds)-1]
-	p.Normal, p.Feature, p.RadiusA, p.RadiusB = normal, feature, f.Features[feature].radius, body.radius
-	p.keep(f.points)
+	p.Normal, p.Feature, p.RadiusA, p.RadiusB = normal, feature, f.Features[feature].convex.radius, body.convex.radius
+	p.reduce(f.points)
 	for i := range p.Points[:p.Count] {
 		q := &p.Points[i]
 		q.OnFeature, q.OnBody, q.Separation = q.OnBody.AddScaled(normal, -q.Separation-p.RadiusA-p.RadiusB), q.OnBody.Sub(shift), q.Separation-normal.Dot(shift)
-	}
-}
-
-// merge joins the patches of a group that lie in one plane, so that a box on a flat mesh has four points. A body
-// that touches very many features makes do with a rougher plane.
-func (f *Finder) merge() {
-	parallel := 0.9999
-	if len(f.Manifolds) > 16 {
-		parallel = 0.996
-	}
-	f.bumps = f.bumps[:0]
-	for i := 0; i < len(f.Manifolds); i++ {
-		first, rest := &f.Manifolds[i], f.Manifolds[:i+1]
-		f.points = append(f.points[:0], first.Points[:first.Count]...)
-		for j := i + 1; j < len(f.Manifolds); j++ {
-			if p := &f.Manifolds[j]; p.Normal.Dot(first.Normal) > parallel && f.Features[p.Feature].Group == f.Features[first.Feature].Group {
-				f.points = append(f.points, p.Points[:p.Count]...)
-			} else {
-				rest = append(rest, *p)
-			}
-		}
-		if len(rest) < len(f.Manifolds) {
-			first.keep(f.points)
-			f.keepBumps(*first)
-		}
-		f.Manifolds = rest
-	}
-	f.Manifolds = append(f.Manifolds, f.bumps...)
-}
-
-// keepBumps makes further patches of those of f.points that stand proud of a patch's own. Triangles that are only
-// nearly in one plane may bear a body on a ridge between its four outermost points.
-func (f *Finder) keepBumps(p Manifold) {
-	for range maxBumps {
-		if f.points = slices.DeleteFunc(f.points, p.shields); len(f.points) == 0 {
-			return
-		}
-		p.keep(f.points)
-		f.bumps = append(f.bumps, p)
 	}
 }
 
@@ -193,25 +156,25 @@ func (f *Finder) keepBumps(p Manifold) {
 func (f *Finder) Within(feature int, body *Collider, distance float64) bool {
 	var x axis
 	c := &f.Features[feature].Collider
-	c.face(body.centre)
-	f.separate(c, body, distance, &x)
-	return x.gap <= distance
+	c.turnToward(body.centre)
+	f.findAxis(c, body, distance, &x)
+	return x.separation <= distance
 }
 
-// Cast returns the share of travel that the body can go before it comes within about keep of a feature, and the
+// Cast returns the share of travel that the body can go before it comes within about target of a feature, and the
 // normal there. It is 1 if nothing is in the way. A feature that the body starts inside does not count.
-func (f *Finder) Cast(body *Collider, travel vec, keep float64) (share float64, normal vec) {
+func (f *Finder) Cast(body *Collider, travel geom.Vec3, target float64) (share float64, normal geom.Vec3) {
 	share = 1
-	reach := travel.Len() + keep
+	reach := travel.Len() + target
 	var x axis
 	for i := range f.Features {
 		feature := &f.Features[i].Collider
-		feature.face(body.centre)
-		if f.separate(feature, body, reach, &x); x.gap > reach || x.gap < 0 {
+		feature.turnToward(body.centre)
+		if f.findAxis(feature, body, reach, &x); x.separation > reach || x.separation < 0 {
 			continue
 		}
-		_, done := f.approach(feature, body, travel, keep, reach, &x)
-		if closing := float64(-x.normal.Dot(travel) * (1 - done)); done < share && closing > max(x.gap-keep, 1e-9) {
+		_, done := f.advance(feature, body, travel, target, reach, &x)
+		if closing := float64(-x.normal.Dot(travel) * (1 - done)); done < share && closing > max(x.separation-target, 1e-9) {
 			share, normal = done, x.normal
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 const tries = 3000
 
-func randomSolid(r *rng.Rand, kind int) *shape.Shape {
+func randomShape(r *rng.Rand, kind int) *shape.Shape {
 	size := r.In(geom.Box{Min: geom.V(0.2, 0.2, 0.2), Max: geom.V(1, 1, 1)})
 	form := []*shape.Shape{shape.Sphere(size.X), shape.Capsule(size.X/2, size.Y), shape.Box(size)}[min(kind, 2)]
 	if kind > 2 {
@@ -28,33 +28,33 @@ func randomSolid(r *rng.Rand, kind int) *shape.Shape {
 	return form
 }
 
-// randomPair gives the finder one feature, and returns a body that has been brought to a gap from it. It returns
+// randomPair gives the finder one feature, and returns a body that has been brought to a separation from it. It returns
 // both as GJK takes them too.
-func randomPair(r *rng.Rand, f *Finder, gap float64) (body Collider, modelA, modelB Convex) {
+func randomPair(r *rng.Rand, f *Finder, separation float64) (body Collider, modelA, modelB Convex) {
 	f.Reset()
 	if kind := r.Intn(6); kind == 5 {
 		p, q, s := r.Direction(), r.Direction(), r.Direction()
 		f.AddTriangle(0, 0, false, p, q, s)
 		modelA.SetTriangle(p, q, s)
 	} else {
-		s, frame := randomSolid(r, kind), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1)}
+		s, frame := randomShape(r, kind), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1)}
 		if r.Intn(3) == 0 {
 			frame.Scale = geom.V(-1.5, 0.8, 1.1)
 		}
 		f.Add(0, 0).SetScaled(s, &frame)
 		modelA.Set(s, &frame)
 	}
-	s, frame := randomSolid(r, r.Intn(5)), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: r.Direction().Scale(5)}
+	s, frame := randomShape(r, r.Intn(5)), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: r.Direction().Scale(5)}
 	modelB.Set(s, &frame)
 	var c Contact
 	Closest(&modelB, &modelA, 100, &c)
-	frame.Pos = frame.Pos.AddScaled(c.Normal, gap-c.Distance)
+	frame.Pos = frame.Pos.AddScaled(c.Normal, separation-c.Distance)
 	modelB.Set(s, &frame)
 	body.Set(s, &frame.Rot, frame.Pos)
 	return body, modelA, modelB
 }
 
-func distance(from vec, radius float64, to *Convex) float64 {
+func distance(from geom.Vec3, radius float64, to *Convex) float64 {
 	var point Convex
 	var c Contact
 	point.SetCapsule(from, from, radius)
@@ -62,14 +62,14 @@ func distance(from vec, radius float64, to *Convex) float64 {
 	return c.Distance
 }
 
-func TestShapesThatOverlapGetAPatchOnBothThatWouldPartThem(t *testing.T) {
+func TestShapesThatOverlapGetAManifoldOnBothThatWouldPartThem(t *testing.T) {
 	r := rng.New(1)
 	var f Finder
 	for try := range tries {
 		body, a, b := randomPair(&r, &f, -r.Range(0.0005, 0.01))
 		var c Contact
 		require.True(t, Closest(&b, &a, 1, &c))
-		if f.Find(&body, vec{}, 0.02); c.Distance > -1e-4 {
+		if f.Find(&body, geom.Vec3{}, 0.02); c.Distance > -1e-4 {
 			continue
 		}
 		require.Len(t, f.Manifolds, 1, "try %d", try)
@@ -77,7 +77,7 @@ func TestShapesThatOverlapGetAPatchOnBothThatWouldPartThem(t *testing.T) {
 		require.InDelta(t, 1, p.Normal.Len(), 1e-9)
 		for _, point := range p.Points[:p.Count] {
 			deepest = min(deepest, point.Separation)
-			if f.Features[0].kind != oval {
+			if !f.Features[0].smooth() {
 				require.Less(t, distance(point.OnBody, 0, &b), 1e-3, "try %d", try)
 				require.Less(t, distance(point.OnFeature, 0, &a), 2e-3, "try %d", try)
 			}
@@ -94,9 +94,9 @@ func TestShapesApartNeverSeemToOverlapOrToBeFartherThanTheyAre(t *testing.T) {
 	r := rng.New(2)
 	var f Finder
 	for try := range tries {
-		gap := r.Range(0.002, 0.1)
-		body, _, _ := randomPair(&r, &f, gap)
-		require.Less(t, f.Find(&body, vec{}, 0.02), gap+1e-4, "try %d", try)
+		separation := r.Range(0.002, 0.1)
+		body, _, _ := randomPair(&r, &f, separation)
+		require.Less(t, f.Find(&body, geom.Vec3{}, 0.02), separation+1e-4, "try %d", try)
 		for _, p := range f.Manifolds {
 			for _, point := range p.Points[:p.Count] {
 				require.Positive(t, point.Separation, "try %d", try)
@@ -151,7 +151,7 @@ func TestABoxOnAFineMeshHasItsFourCorners(t *testing.T) {
 	var body Collider
 	rot := geom.AxisAngle(geom.V(0, 1, 0), 0.3).Matrix()
 	body.Set(shape.Box(geom.V(0.5, 0.5, 0.5)), &rot, geom.V(0, 0.499, 0))
-	f.Find(&body, vec{}, 0.02)
+	f.Find(&body, geom.Vec3{}, 0.02)
 	require.Len(t, f.Manifolds, 1)
 	require.Equal(t, 4, f.Manifolds[0].Count)
 	for _, p := range f.Manifolds[0].Points {
@@ -167,7 +167,7 @@ func TestABodyPressedIntoRoughGroundIsHeldWhereItIsDeepest(t *testing.T) {
 	for try := range tries {
 		f.Reset()
 		const n = 5
-		var corners [n][n]vec
+		var corners [n][n]geom.Vec3
 		pitch, rough := r.Range(0.6, 3), r.Range(0, 0.8)*r.Range(0, 1)
 		for k := range n * n {
 			corners[k/n][k%n] = geom.V(float64(k%n-n/2), r.Range(-rough, rough)/2, float64(k/n-n/2)).Scale(pitch)
@@ -175,13 +175,13 @@ func TestABodyPressedIntoRoughGroundIsHeldWhereItIsDeepest(t *testing.T) {
 		var ground []Convex
 		for k := range (n - 1) * (n - 1) {
 			z, x := k/(n-1), k%(n-1)
-			for _, third := range []vec{corners[z][x+1], corners[z+1][x]} {
+			for _, third := range []geom.Vec3{corners[z][x+1], corners[z+1][x]} {
 				f.AddTriangle(0, k, try%2 == 0, corners[z][x], corners[z+1][x+1], third)
 				ground = append(ground, Convex{})
 				ground[len(ground)-1].SetTriangle(corners[z][x], corners[z+1][x+1], third)
 			}
 		}
-		s, frame := randomSolid(&r, r.Intn(4)), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: geom.V(r.Range(-0.2, 0.2), 5, r.Range(-0.2, 0.2))}
+		s, frame := randomShape(&r, r.Intn(4)), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: geom.V(r.Range(-0.2, 0.2), 5, r.Range(-0.2, 0.2))}
 		var model Convex
 		var c Contact
 		model.Set(s, &frame)
@@ -201,12 +201,38 @@ func TestABodyPressedIntoRoughGroundIsHeldWhereItIsDeepest(t *testing.T) {
 		}
 		var body Collider
 		body.Set(s, &frame.Rot, frame.Pos)
-		f.Find(&body, vec{}, 0.02)
+		f.Find(&body, geom.Vec3{}, 0.02)
 		for _, p := range f.Manifolds {
 			for _, point := range p.Points[:p.Count] {
 				got = min(got, point.Separation)
 			}
 		}
 		require.Less(t, got, want/2+0.001, "try %d", try)
+	}
+}
+
+func TestASmoothBodyIsHeldAtItsLowestPoint(t *testing.T) {
+	r := rng.New(5)
+	var f Finder
+	for k := range 100 {
+		x, z := float64(k%10)*0.4-2, float64(k/10)*0.4-2
+		f.AddTriangle(0, k, false, geom.V(x, 0, z), geom.V(x+0.4, 0, z), geom.V(x, 0, z+0.4))
+		f.AddTriangle(0, k, false, geom.V(x+0.4, 0, z+0.4), geom.V(x+0.4, 0, z), geom.V(x, 0, z+0.4))
+	}
+	for try := range 100 {
+		var body Collider
+		frame := shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 0.5, 0.7)}
+		body.SetScaled(shape.Sphere(1), &frame)
+		frame.Pos.Y = body.convex.Support(up).Y - 0.005
+		body.SetScaled(shape.Sphere(1), &frame)
+		f.Find(&body, geom.Vec3{}, 0.02)
+		deepest := 0.0
+		for _, m := range f.Manifolds {
+			require.Greater(t, m.Normal.Y, 0.99, "try %d", try)
+			for _, p := range m.Points[:m.Count] {
+				deepest = min(deepest, p.Separation)
+			}
+		}
+		require.InDelta(t, -0.005, deepest, 1e-4, "try %d", try)
 	}
 }

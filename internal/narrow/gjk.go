@@ -8,8 +8,8 @@ const (
 	// gjkStalls is how many steps may fail to come nearer. Beside a long edge, a useful step can gain less than
 	// rounding loses.
 	gjkStalls = 4
-	// settled is the doubt in a distance, in metres, at which a search ends.
-	settled = 1e-10
+	// gjkTolerance is the doubt in a distance, in metres, at which a search ends.
+	gjkTolerance = 1e-10
 )
 
 // pair is the difference a + shift - b of two cores, whose point nearest the origin is the vector between them.
@@ -40,18 +40,18 @@ func (p *pair) lowest(v geom.Vec3) vertex {
 	return vertex{p.a.core(v.Neg(), p.from).Add(p.shift).Sub(b), b}
 }
 
-// nearest is the algorithm of Gilbert, Johnson and Keerthi. It returns the vector between the cores, which is
+// nearest is the algorithm of Gilbert, Johnson and Keerthi (GJK). It returns the vector between the cores, which is
 // no longer than touch if they meet, or false as soon as it proves them farther apart than reach.
 func (p *pair) nearest(v geom.Vec3, reach float64) (geom.Vec3, bool) {
 	p.n = 0
-	length, least := v.Len(), endless
+	length, least := v.Len(), unlimited
 	for step, stalls := 0, 0; step < gjkSteps && stalls < gjkStalls; step++ {
 		low := p.lowest(v)
 		bound := low.w.Dot(v) / length
 		if bound > reach {
 			return v, false
 		}
-		if step > 0 && length-bound <= settled {
+		if step > 0 && length-bound <= gjkTolerance {
 			break
 		}
 		p.add(low)
@@ -65,10 +65,10 @@ func (p *pair) nearest(v geom.Vec3, reach float64) (geom.Vec3, bool) {
 			stalls++
 		}
 	}
-	return v, length <= endless
+	return v, length <= unlimited
 }
 
-func closestAny(a, b *Convex, within float64, out *Contact) bool {
+func closestByGJK(a, b *Convex, within float64, out *Contact) bool {
 	p := pair{a: a, b: b}
 	radii := a.radius + b.radius
 	v, ok := p.nearest(p.start(), within+radii+tolerance)
@@ -84,25 +84,25 @@ func closestAny(a, b *Convex, within float64, out *Contact) bool {
 	return out.set(p.from.Add(c.Point.AddScaled(c.Normal, b.radius)), c.Normal, c.Distance-radii, within)
 }
 
-// sweepAny is van den Bergen's ray cast: GJK, in which a moves up to each plane that is found to part the shapes.
-func sweepAny(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool {
+// sweepByGJK is van den Bergen's GJK ray cast: a advances conservatively, up to each separating plane that is found.
+func sweepByGJK(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool {
 	p := pair{a: a, b: b}
 	radii := a.radius + b.radius
 	var t float64
 	var normal geom.Vec3
 	v := p.start()
-	length, least := v.Len(), endless
+	length, least := v.Len(), unlimited
 	for step, stalls := 0, 0; step < gjkSteps && stalls < gjkStalls; step++ {
 		low := p.lowest(v)
 		p.add(low)
-		if gap := low.w.Dot(v)/length - radii; gap > tolerance {
+		if separation := low.w.Dot(v)/length - radii; separation > tolerance {
 			normal = geom.V(v.X/length, v.Y/length, v.Z/length)
 			rate := -normal.Dot(dir)
-			if !(gap <= rate*(limit-t)) {
+			if !(separation <= rate*(limit-t)) {
 				return false
 			}
-			move := gap / rate
-			t, least, stalls = t+move, endless, 0
+			move := separation / rate
+			t, least, stalls = t+move, unlimited, 0
 			p.shift = dir.Scale(t)
 			for i := range p.n {
 				p.v[i].w = p.v[i].w.AddScaled(dir, move)

@@ -9,16 +9,16 @@ import (
 	"github.com/terrane/terrane/internal/rng"
 )
 
-// model is a shape as brute force sees it: the hull of some points, grown by a ball and by an ellipsoid.
+// model is a shape as brute force sees it: the hull of some points, grown by a sphere and by an ellipsoid.
 type model struct {
-	points []geom.Vec3
-	radius float64
-	oval   *geom.Mat3
-	convex Convex
+	points    []geom.Vec3
+	radius    float64
+	ellipsoid *geom.Mat3
+	convex    Convex
 }
 
 func (m model) String() string {
-	return fmt.Sprintf("%d %v r=%v %v", m.convex.kind, m.points, m.radius, m.oval)
+	return fmt.Sprintf("%d %v r=%v %v", m.convex.kind, m.points, m.radius, m.ellipsoid)
 }
 
 func (m model) moved(by geom.Vec3) model {
@@ -38,14 +38,15 @@ func (m *model) reach(n geom.Vec3) float64 {
 			most = d
 		}
 	}
-	if m.oval != nil {
-		most += m.oval.ApplyTransposed(n).Len()
+	if m.ellipsoid != nil {
+		most += m.ellipsoid.ApplyTransposed(n).Len()
 	}
 	return most + m.radius
 }
 
-// separation is the gap between the shapes' shadows on a unit axis. Its greatest value is the signed distance.
-func separation(a, b *model, n geom.Vec3) float64 { return -a.reach(n.Neg()) - b.reach(n) }
+// separationAlong is the separation between the shapes' shadows on a unit axis. Its greatest value is the signed
+// distance.
+func separationAlong(a, b *model, n geom.Vec3) float64 { return -a.reach(n.Neg()) - b.reach(n) }
 
 func chords(points []geom.Vec3) (all []geom.Vec3) {
 	for i, p := range points {
@@ -56,15 +57,15 @@ func chords(points []geom.Vec3) (all []geom.Vec3) {
 	return all
 }
 
-// bruteGap tries every axis that two features could give. Around an ellipsoid it also climbs from the best, and
+// bruteSeparation tries every axis that two features could give. Around an ellipsoid it also climbs from the best, and
 // may fall short.
-func bruteGap(a, b *model) float64 {
+func bruteSeparation(a, b *model) float64 {
 	best, axis := math.Inf(-1), geom.Vec3{}
 	try := func(n geom.Vec3) {
 		if n.LenSq() > 1e-60 {
 			n = n.Unit()
 			for _, n := range [...]geom.Vec3{n, n.Neg()} {
-				if s := separation(a, b, n); s > best {
+				if s := separationAlong(a, b, n); s > best {
 					best, axis = s, n
 				}
 			}
@@ -86,7 +87,7 @@ func bruteGap(a, b *model) float64 {
 			}
 		}
 	}
-	if a.oval != nil || b.oval != nil {
+	if a.ellipsoid != nil || b.ellipsoid != nil {
 		chance := rng.New(1)
 		for step := 2.0; step > 1e-7; step *= 0.97 {
 			try(axis.AddScaled(chance.Direction(), step))
@@ -121,10 +122,12 @@ func placedModel(s *shape.Shape, pos geom.Vec3, rot geom.Quat, scale geom.Vec3) 
 		for _, v := range vertices {
 			m.points = append(m.points, f.Point(v.Wide()))
 		}
-	default:
+	case shape.KindMesh:
+		panic("a mesh is not convex")
+	case shape.KindSphere, shape.KindCapsule:
 		k := scale.Scale(s.Radius())
 		m.points = []geom.Vec3{f.Point(s.Half()), f.Point(s.Half().Neg())}
-		m.oval = &geom.Mat3{X: f.Rot.X.Scale(k.X), Y: f.Rot.Y.Scale(k.Y), Z: f.Rot.Z.Scale(k.Z)}
+		m.ellipsoid = &geom.Mat3{X: f.Rot.X.Scale(k.X), Y: f.Rot.Y.Scale(k.Y), Z: f.Rot.Z.Scale(k.Z)}
 	}
 	return m
 }

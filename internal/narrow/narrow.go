@@ -1,11 +1,3 @@
-// Package narrow finds how far apart two convex shapes are, and how far one can move before it meets another.
-//
-// Spheres and capsules have closed forms against each other, triangles and boxes. All else goes through GJK, with
-// EPA for depth. Results are good to about a micrometre. Deep inside a nearly round ellipsoid or a hull of
-// hundreds of vertices, the way out is a true one but may not be the shortest.
-//
-// Nothing allocates, every loop is bounded, and a function that returns false has not written its result. Input
-// that is not finite gives false, or some finite contact.
 package narrow
 
 import (
@@ -15,61 +7,65 @@ import (
 )
 
 const (
-	// tolerance is the gap, in metres, at which a sweep counts as in contact. A shorter vector has no trusted direction.
+	// tolerance is the separation, in metres, at which a sweep counts as in contact. A shorter vector has no trusted
+	// direction.
 	tolerance = 1e-9
-	// farthest caps a sweep, which keeps infinities out of its arithmetic.
-	farthest = 1e12
-	endless  = math.MaxFloat64
+	// maxSweep caps a sweep, which keeps infinities out of its arithmetic.
+	maxSweep  = 1e12
+	unlimited = math.MaxFloat64
 )
 
 // Contact is where two shapes, a and b, meet or come nearest.
 type Contact struct {
 	// Point is on b. Normal has unit length and points from b to a.
 	Point, Normal geom.Vec3
-	// Distance is the gap for [Closest], where Point + Distance·Normal is on a, and the travel for [Sweep].
+	// Distance is the separation for [Closest], where Point + Distance·Normal is on a, and the travel for [Sweep].
 	Distance float64
 }
 
 // set writes a contact if it is finite and no farther than limit.
 func (c *Contact) set(point, normal geom.Vec3, distance, limit float64) bool {
-	if !(distance <= limit && math.Abs(distance+point.Dot(normal)) <= endless) {
+	if !(distance <= limit && math.Abs(distance+point.Dot(normal)) <= unlimited) {
 		return false
 	}
 	c.Point, c.Normal, c.Distance = point, normal, distance
 	return true
 }
 
-// Closest reports whether the gap between a and b is at most within. If they overlap, the gap is minus the
-// length of the shortest move that parts them, which is a's along the normal.
+// Closest reports whether the separation between a and b is at most within. If they overlap, the separation is minus
+// the length of the shortest move that parts them, which is a's along the normal.
 func Closest(a, b *Convex, within float64, out *Contact) bool {
 	switch {
-	case a.kind == capsule && b.kind <= box:
+	case a.kind == capsule:
 		return closestCapsule(a, b, within, out)
 	case b.kind == capsule && a.kind <= box:
 		var c Contact
 		return closestCapsule(b, a, within, &c) && out.set(c.Point.AddScaled(c.Normal, c.Distance), c.Normal.Neg(), c.Distance, within)
 	}
-	return closestAny(a, b, within, out)
+	return closestByGJK(a, b, within, out)
 }
 
 func closestCapsule(a, b *Convex, within float64, out *Contact) bool {
 	switch b.kind {
 	case triangle:
-		return CapsuleTriangle(a.v[0], a.v[1], a.radius, &b.v, within, out)
+		return capsuleTriangle(a.v[0], a.v[1], a.radius, &b.v, within, out)
 	case box:
 		return capsuleBox(a, b, within, out)
+	case capsule:
+		return capsuleCapsule(a.v[0], a.v[1], a.radius, b.v[0], b.v[1], b.radius, within, out)
+	case general, ellipsoid:
 	}
-	return capsuleCapsule(a.v[0], a.v[1], a.radius, b.v[0], b.v[1], b.radius, within, out)
+	return closestByGJK(a, b, within, out)
 }
 
 // Sweep reports whether a meets b within limit as it moves along dir, which has unit length. If they start
 // overlapping or within a nanometre, whichever way a moves, the contact is that of [Closest] with Distance 0.
 func Sweep(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool {
-	if limit > farthest {
-		limit = farthest
+	if limit > maxSweep {
+		limit = maxSweep
 	}
 	switch {
-	case a.kind == capsule && b.kind <= box:
+	case a.kind == capsule:
 		return sweepCapsule(a, b, dir, limit, out)
 	case b.kind == capsule && a.kind <= box:
 		var c Contact
@@ -81,23 +77,26 @@ func Sweep(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool {
 		}
 		return out.set(c.Point.AddScaled(dir, c.Distance), c.Normal.Neg(), c.Distance, limit)
 	}
-	return sweepAny(a, b, dir, limit, out)
+	return sweepByGJK(a, b, dir, limit, out)
 }
 
 func sweepCapsule(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool {
 	switch b.kind {
 	case triangle:
-		return SweepCapsuleTriangle(a.v[0], a.v[1], a.radius, &b.v, dir, limit, out)
+		return sweepCapsuleTriangle(a.v[0], a.v[1], a.radius, &b.v, dir, limit, out)
 	case box:
 		return sweepCapsuleBox(a, b, dir, limit, out)
+	case capsule:
+		return sweepCapsuleCapsule(a.v[0], a.v[1], a.radius, b.v[0], b.v[1], b.radius, dir, limit, out)
+	case general, ellipsoid:
 	}
-	return sweepCapsuleCapsule(a.v[0], a.v[1], a.radius, b.v[0], b.v[1], b.radius, dir, limit, out)
+	return sweepByGJK(a, b, dir, limit, out)
 }
 
 // ClosestTriangle is [Closest] for a triangle that is not yet a Convex.
 func ClosestTriangle(a *Convex, tri *[3]geom.Vec3, within float64, out *Contact) bool {
 	if a.kind == capsule {
-		return CapsuleTriangle(a.v[0], a.v[1], a.radius, tri, within, out)
+		return capsuleTriangle(a.v[0], a.v[1], a.radius, tri, within, out)
 	}
 	var b Convex
 	b.SetTriangle(tri[0], tri[1], tri[2])
@@ -107,7 +106,7 @@ func ClosestTriangle(a *Convex, tri *[3]geom.Vec3, within float64, out *Contact)
 // SweepTriangle is [Sweep] for a triangle that is not yet a Convex.
 func SweepTriangle(a *Convex, tri *[3]geom.Vec3, dir geom.Vec3, limit float64, out *Contact) bool {
 	if a.kind == capsule {
-		return SweepCapsuleTriangle(a.v[0], a.v[1], a.radius, tri, dir, limit, out)
+		return sweepCapsuleTriangle(a.v[0], a.v[1], a.radius, tri, dir, limit, out)
 	}
 	var b Convex
 	b.SetTriangle(tri[0], tri[1], tri[2])
@@ -117,5 +116,5 @@ func SweepTriangle(a *Convex, tri *[3]geom.Vec3, dir geom.Vec3, limit float64, o
 // startsInContact gives the result of a sweep that is known not to get anywhere.
 func startsInContact(a, b *Convex, limit float64, out *Contact) bool {
 	var c Contact
-	return Closest(a, b, endless, &c) && out.set(c.Point, c.Normal, 0, limit)
+	return Closest(a, b, unlimited, &c) && out.set(c.Point, c.Normal, 0, limit)
 }

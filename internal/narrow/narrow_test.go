@@ -60,15 +60,15 @@ func forEachFloor(check func(d *dealer, a, floor model, normal geom.Vec3)) {
 func TestFaceContactsHaveTheFacesNormal(t *testing.T) {
 	forEachFloor(func(d *dealer, a, floor model, normal geom.Vec3) {
 		exact := 1e-12
-		if a.oval != nil {
+		if a.ellipsoid != nil {
 			exact = 1e-6
 		}
 		var c Contact
-		for _, gap := range []float64{0.5, 1e-3, 1e-6, 0, -1e-6, -1e-3} {
-			raised := a.moved(normal.Scale(gap))
+		for _, separation := range []float64{0.5, 1e-3, 1e-6, 0, -1e-6, -1e-3} {
+			raised := a.moved(normal.Scale(separation))
 			require.True(t, Closest(&raised.convex, &floor.convex, 1, &c))
-			require.InDelta(t, gap, c.Distance, 1e-8, "%v on %v", a, floor)
-			require.InDelta(t, 0, c.Normal.Sub(normal).Len(), exact, "%g: %v on %v", gap, a, floor)
+			require.InDelta(t, separation, c.Distance, 1e-8, "%v on %v", a, floor)
+			require.InDelta(t, 0, c.Normal.Sub(normal).Len(), exact, "%g: %v on %v", separation, a, floor)
 		}
 		dir := d.Direction().AddScaled(normal, -1.2).Unit()
 		raised := a.moved(dir.Scale(-3))
@@ -103,7 +103,7 @@ func TestAPointCannotSlipBetweenTriangles(t *testing.T) {
 		dir := chance.Direction()
 		from := p.AddScaled(e, chance.Float()).AddScaled(dir, -10)
 		var c Contact
-		require.True(t, SweepCapsuleTriangle(from, from, 0, &left, dir, 20, &c) || SweepCapsuleTriangle(from, from, 0, &right, dir, 20, &c))
+		require.True(t, sweepCapsuleTriangle(from, from, 0, &left, dir, 20, &c) || sweepCapsuleTriangle(from, from, 0, &right, dir, 20, &c))
 	}
 }
 
@@ -113,16 +113,16 @@ func TestDepthOfRoundShapesWithOneCentre(t *testing.T) {
 	for range 50 {
 		var c Contact
 		for _, scale := range []geom.Vec3{{X: 1, Y: 2, Z: 3}, {X: 1.2, Y: 1, Z: 1.1}, {X: 5, Y: 0.1, Z: -5}} {
-			oval := placedModel(shape.Sphere(1), nowhere, chance.Rotation(), scale)
-			require.True(t, Closest(&point.convex, &oval.convex, 0, &c))
+			ellipsoid := placedModel(shape.Sphere(1), nowhere, chance.Rotation(), scale)
+			require.True(t, Closest(&point.convex, &ellipsoid.convex, 0, &c))
 			require.InDelta(t, -0.25-min(scale.X, scale.Y), c.Distance, accuracy)
 		}
 	}
 	// A hull of more vertices than the polytope has room for may give a longer way out, but a true one.
-	ball := placedModel(roundHull(500), nowhere, geom.Quat{}, one)
+	sphere := placedModel(roundHull(500), nowhere, geom.Quat{}, one)
 	var c Contact
-	require.True(t, Closest(&ball.convex, &ball.convex, 0, &c))
-	assert.InDelta(t, separation(&ball, &ball, c.Normal), c.Distance, accuracy)
+	require.True(t, Closest(&sphere.convex, &sphere.convex, 0, &c))
+	assert.InDelta(t, separationAlong(&sphere, &sphere, c.Normal), c.Distance, accuracy)
 	assert.InDelta(t, -1.96, c.Distance, 0.04)
 }
 
@@ -144,9 +144,9 @@ func TestFaceNormalChoosesAmongTheFacesThatTouch(t *testing.T) {
 		}
 	}
 	slant := geom.V(0.6, -0.8, 0)
-	tri, ball := triangleModel(nowhere, geom.V(1, 0, 0), geom.V(0, 0, 1)), capsuleModel(nowhere, up, 1)
+	tri, sphere := triangleModel(nowhere, geom.V(1, 0, 0), geom.V(0, 0, 1)), capsuleModel(nowhere, up, 1)
 	assert.Equal(t, up.Neg(), tri.convex.FaceNormal(nowhere, slant))
-	assert.Equal(t, slant, ball.convex.FaceNormal(slant, slant))
+	assert.Equal(t, slant, sphere.convex.FaceNormal(slant, slant))
 }
 
 func TestSupportReachesAsFarAsTheShape(t *testing.T) {
@@ -180,16 +180,16 @@ func TestNothingAllocatesOrEscapes(t *testing.T) {
 		assert.Zero(t, testing.AllocsPerRun(1, func() {
 			var shapes [4]Convex
 			var c Contact
-			body, tri := *s, [3]geom.Vec3{{X: -1}, {X: 1}, {Z: 1}}
-			shapes[0].Set(&body, &shape.Frame{Rot: geom.Identity().Matrix(), Scale: one})
-			shapes[1].Set(&body, &shape.Frame{Rot: geom.Identity().Matrix(), Scale: geom.V(1, 2, 3)})
+			tri := [3]geom.Vec3{{X: -1}, {X: 1}, {Z: 1}}
+			shapes[0].Set(s, &shape.Frame{Rot: geom.Identity().Matrix(), Scale: one})
+			shapes[1].Set(s, &shape.Frame{Rot: geom.Identity().Matrix(), Scale: geom.V(1, 2, 3)})
 			shapes[2].SetCapsule(nowhere, up, 0.5)
 			shapes[3].SetTriangle(tri[0], tri[1], tri[2])
 			for i := range 16 {
 				a, b := shapes[i/4], shapes[i%4]
-				overlaps := Closest(&a, &b, 0, &c) && CapsuleTriangle(nowhere, up, 1, &tri, 0, &c)
+				overlaps := Closest(&a, &b, 0, &c) && capsuleTriangle(nowhere, up, 1, &tri, 0, &c)
 				a.Translate(up.Scale(9))
-				if overlaps && Sweep(&a, &b, up.Neg(), 9, &c) && SweepCapsuleTriangle(up, up, 0.5, &tri, up.Neg(), 9, &c) {
+				if overlaps && Sweep(&a, &b, up.Neg(), 9, &c) && sweepCapsuleTriangle(up, up, 0.5, &tri, up.Neg(), 9, &c) {
 					hits++
 				}
 				b.FaceNormal(b.Support(up), up)

@@ -34,19 +34,19 @@ func forEachPair(t *testing.T, check func(d *dealer, a, b model) error) {
 	}
 }
 
-// checkWitness holds a contact to its promises: the normal parts the shapes by gap, between points of both.
-func checkWitness(a, b *model, c Contact, gap float64) error {
-	onA, onB := c.Point.AddScaled(c.Normal, gap), c.Point
+// checkWitness holds a contact to its promises: the normal parts the shapes by separation, between points of both.
+func checkWitness(a, b *model, c Contact, separation float64) error {
+	onA, onB := c.Point.AddScaled(c.Normal, separation), c.Point
 	pointA, pointB := capsuleModel(onA, onA, 0), capsuleModel(onB, onB, 0)
-	switch s := separation(a, b, c.Normal); {
+	switch s := separationAlong(a, b, c.Normal); {
 	case !(math.Abs(c.Normal.Len()-1) < 1e-12):
 		return fmt.Errorf("the normal of %v is not unit", c)
-	case !(math.Abs(s-gap) < 10*accuracy):
-		return fmt.Errorf("normal: %v parts them by %g, not %g", c, s, gap)
-	case bruteGap(&pointB, b) > accuracy || separation(&pointB, b, c.Normal) < -10*accuracy:
-		return fmt.Errorf("witness: %v is %g off b", c, bruteGap(&pointB, b))
-	case bruteGap(&pointA, a) > accuracy || separation(a, &pointA, c.Normal) < -10*accuracy:
-		return fmt.Errorf("witness: %v is %g off a", c, bruteGap(&pointA, a))
+	case !(math.Abs(s-separation) < 10*accuracy):
+		return fmt.Errorf("normal: %v parts them by %g, not %g", c, s, separation)
+	case bruteSeparation(&pointB, b) > accuracy || separationAlong(&pointB, b, c.Normal) < -10*accuracy:
+		return fmt.Errorf("witness: %v is %g off b", c, bruteSeparation(&pointB, b))
+	case bruteSeparation(&pointA, a) > accuracy || separationAlong(a, &pointA, c.Normal) < -10*accuracy:
+		return fmt.Errorf("witness: %v is %g off a", c, bruteSeparation(&pointA, a))
 	}
 	return nil
 }
@@ -57,8 +57,8 @@ func TestClosestAgreesWithBruteForce(t *testing.T) {
 		if !Closest(&a.convex, &b.convex, math.Inf(1), &c) {
 			return fmt.Errorf("no answer")
 		}
-		if want := bruteGap(&a, &b); c.Distance < want-accuracy || c.Distance > want+accuracy && a.oval == nil && b.oval == nil {
-			return fmt.Errorf("gap: %g off: got %v, want %g", c.Distance-want, c, want)
+		if want := bruteSeparation(&a, &b); c.Distance < want-accuracy || c.Distance > want+accuracy && a.ellipsoid == nil && b.ellipsoid == nil {
+			return fmt.Errorf("separation: %g off: got %v, want %g", c.Distance-want, c, want)
 		}
 		for _, within := range []float64{0, c.Distance - accuracy, c.Distance + accuracy, d.Range(-1, 1)} {
 			var got, want Contact
@@ -86,7 +86,7 @@ func TestSweepAgreesWithBruteForce(t *testing.T) {
 		}
 		if c.Distance == 0 {
 			Closest(&a.convex, &b.convex, accuracy, &start)
-			if start.Normal.Sub(c.Normal).Len() > 1e-3 && math.Abs(separation(&a, &b, c.Normal)-start.Distance) > accuracy || start.Normal == (geom.Vec3{}) {
+			if start.Normal.Sub(c.Normal).Len() > 1e-3 && math.Abs(separationAlong(&a, &b, c.Normal)-start.Distance) > accuracy || start.Normal == (geom.Vec3{}) {
 				return fmt.Errorf("start: got %v, want %v", c, start)
 			}
 			return nil
@@ -100,12 +100,12 @@ func TestSweepAgreesWithBruteForce(t *testing.T) {
 	})
 }
 
-// checkMiss asks for the gap between b and all that a sweeps through.
+// checkMiss asks for the separation between b and all that a sweeps through.
 func checkMiss(a, b model, dir geom.Vec3, limit float64) error {
 	a.points = append(a.moved(dir.Scale(limit)).points, a.points...)
-	gap := bruteGap(&a, &b)
-	if a.oval != nil || b.oval != nil {
-		// Brute force may fall short here. Closest, which the other test checks, finds the least gap on the way.
+	separation := bruteSeparation(&a, &b)
+	if a.ellipsoid != nil || b.ellipsoid != nil {
+		// Brute force may fall short here. Closest, which the other test checks, finds the least separation on the way.
 		at := func(t float64) float64 {
 			var c Contact
 			moved := a.convex
@@ -113,7 +113,7 @@ func checkMiss(a, b model, dir geom.Vec3, limit float64) error {
 			Closest(&moved, &b.convex, 1e3, &c)
 			return c.Distance
 		}
-		for low, high := 0.0, limit; gap < -accuracy && high-low > 1e-4; {
+		for low, high := 0.0, limit; separation < -accuracy && high-low > 1e-4; {
 			left, right := low+(high-low)/3, high-(high-low)/3
 			if at(left) < at(right) {
 				high = right
@@ -121,12 +121,12 @@ func checkMiss(a, b model, dir geom.Vec3, limit float64) error {
 				low = left
 			}
 			if high-low <= 1e-4 {
-				gap = at(low)
+				separation = at(low)
 			}
 		}
 	}
-	if gap < -accuracy {
-		return fmt.Errorf("missed, %g deep, along %v within %g", -gap, dir, limit)
+	if separation < -accuracy {
+		return fmt.Errorf("missed, %g deep, along %v within %g", -separation, dir, limit)
 	}
 	return nil
 }

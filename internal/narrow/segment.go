@@ -52,13 +52,13 @@ func betweenSegments(o, s, e geom.Vec3) (geom.Vec3, float64) {
 	u = fraction(-o.Dot(s), ss)
 	o = o.AddScaled(s, u)
 	if o.LenSq() < 1e-8 {
-		o = squared(o, s, e, u > 0 && u < 1, v > 0 && v < 1)
+		o = orthogonalise(o, s, e, u > 0 && u < 1, v > 0 && v < 1)
 	}
 	return o, v
 }
 
-// squared takes out of a short vector the rounding that tilts it along segments that it should be square to.
-func squared(d, s, e geom.Vec3, toS, toE bool) geom.Vec3 {
+// orthogonalise takes out of a short vector the rounding that tilts it along segments that it should be square to.
+func orthogonalise(d, s, e geom.Vec3, toS, toE bool) geom.Vec3 {
 	if m, mm, ok := areaNormal(s, e); ok && toS && toE && mm > 1e-8*s.LenSq()*e.LenSq() {
 		return m.Scale(d.Dot(m) / mm)
 	}
@@ -75,8 +75,8 @@ func capsuleCapsule(a, b geom.Vec3, radius float64, p, q geom.Vec3, other, withi
 	s, e := b.Sub(a), q.Sub(p)
 	normal, v := betweenSegments(a.Sub(p), s, e)
 	distance := normal.Len()
-	gap := distance - radius - other
-	if gap > within {
+	separation := distance - radius - other
+	if separation > within {
 		return false
 	}
 	if distance > tolerance {
@@ -88,12 +88,12 @@ func capsuleCapsule(a, b geom.Vec3, radius float64, p, q geom.Vec3, other, withi
 	} else {
 		normal = perpendicular(e)
 	}
-	return out.set(p.AddScaled(e, v).AddScaled(normal, other), normal, gap, within)
+	return out.set(p.AddScaled(e, v).AddScaled(normal, other), normal, separation, within)
 }
 
 func sweepCapsuleCapsule(a, b geom.Vec3, radius float64, p, q geom.Vec3, other float64, dir geom.Vec3, limit float64, out *Contact) bool {
 	var c Contact
-	if !capsuleCapsule(a, b, radius, p, q, other, endless, &c) {
+	if !capsuleCapsule(a, b, radius, p, q, other, unlimited, &c) {
 		return false
 	}
 	if c.Distance <= tolerance {
@@ -103,7 +103,7 @@ func sweepCapsuleCapsule(a, b geom.Vec3, radius float64, p, q geom.Vec3, other f
 		return false
 	}
 	var w segmentSweep
-	w.aim(a, b, radius+other, dir, limit)
+	w.start(a, b, radius+other, dir, limit)
 	w.against(p, q)
 	return w.result(other, out)
 }
@@ -118,7 +118,7 @@ type segmentSweep struct {
 	found         bool
 }
 
-func (w *segmentSweep) aim(a, b geom.Vec3, radius float64, dir geom.Vec3, limit float64) {
+func (w *segmentSweep) start(a, b geom.Vec3, radius float64, dir geom.Vec3, limit float64) {
 	if radius < tolerance {
 		radius = tolerance // or rounding would let one line slip past another in its plane
 	}
@@ -134,7 +134,7 @@ func (w *segmentSweep) result(other float64, out *Contact) bool {
 	if length := w.normal.Len(); length > 0 {
 		normal = w.normal.Scale(1 / length)
 	}
-	return out.set(w.point.AddScaled(normal, other), normal, w.distance, endless)
+	return out.set(w.point.AddScaled(normal, other), normal, w.distance, unlimited)
 }
 
 // against casts a ray at the difference of the two segments: a parallelogram, with a capsule along each side.
@@ -179,10 +179,10 @@ func (w *segmentSweep) side(o, e, base geom.Vec3, slide float64) {
 		per := 1 / ee
 		rate := float64(w.dir.Dot(e) * per)
 		v = float64(o.Dot(e) * per)
-		// Enter the endless cylinder. If that is beyond an end, only the ball there can be hit.
+		// Enter the endless cylinder. If that is beyond an end, only the sphere there can be hit.
 		if flat := o.AddScaled(e, -v); flat.LenSq() > rr || v > 0 && v < 1 {
 			d := w.dir.AddScaled(e, -rate)
-			t := enterBall(flat, d, rr)
+			t := enterSphere(flat, d, rr)
 			if !(t <= w.distance) {
 				return
 			}
@@ -196,22 +196,22 @@ func (w *segmentSweep) side(o, e, base geom.Vec3, slide float64) {
 			o = o.Sub(e)
 		}
 	}
-	if t := enterBall(o, w.dir, rr); t <= w.distance {
+	if t := enterSphere(o, w.dir, rr); t <= w.distance {
 		w.distance, w.point, w.normal, w.found = t, base.AddScaled(e, float64(v*slide)), o.AddScaled(w.dir, t), true
 	}
 }
 
-// enterBall works back from the ray's nearest point to the centre, which stays accurate far away.
-func enterBall(o, d geom.Vec3, rr float64) float64 {
+// enterSphere works back from the ray's nearest point to the centre, which stays accurate far away.
+func enterSphere(o, d geom.Vec3, rr float64) float64 {
 	toward := -o.Dot(d)
 	if toward <= 0 {
-		return endless
+		return unlimited
 	}
 	per := 1 / d.LenSq()
 	nearest := float64(toward * per)
 	inside := rr - o.AddScaled(d, nearest).LenSq()
 	if !(inside >= 0) {
-		return endless
+		return unlimited
 	}
 	if t := nearest - math.Sqrt(inside*per); t > 0 {
 		return t

@@ -39,7 +39,7 @@ func (s *simplex) witness() geom.Vec3 {
 // reduce returns the point nearest the origin, and drops the vertices that it does not need. If four are left,
 // they hold the origin.
 func (s *simplex) reduce() geom.Vec3 {
-	f := nearestPoint{sq: endless, weight: [4]float64{1}}
+	f := nearestPoint{sq: unlimited, weight: [4]float64{1}}
 	switch s.n {
 	case 1:
 		return s.v[0].w
@@ -81,7 +81,7 @@ func (s *simplex) edge(i, j int, best *nearestPoint) {
 func (s *simplex) face(i, j, k int, best *nearestPoint) {
 	p, q, r := s.v[i].w, s.v[j].w, s.v[k].w
 	pq, qr, rp := q.Sub(p), r.Sub(q), p.Sub(r)
-	n, nn, ok := sturdyNormal(pq, qr, rp)
+	n, nn, ok := stableNormal(pq, qr, rp)
 	wp, wq, wr := q.Cross(qr).Dot(n), r.Cross(rp).Dot(n), p.Cross(pq).Dot(n)
 	if ok && wp > 0 && wq > 0 && wr > 0 {
 		point := n.Scale(n.Dot(p) / nn)
@@ -103,8 +103,8 @@ func (s *simplex) face(i, j, k int, best *nearestPoint) {
 	}
 }
 
-// sturdyNormal is areaNormal for the two shortest edges of a triangle, which lose the fewest digits.
-func sturdyNormal(u, v, w geom.Vec3) (n geom.Vec3, nn float64, ok bool) {
+// stableNormal is areaNormal for the two shortest edges of a triangle, which lose the fewest digits.
+func stableNormal(u, v, w geom.Vec3) (n geom.Vec3, nn float64, ok bool) {
 	uu, vv, ww := u.LenSq(), v.LenSq(), w.LenSq()
 	if uu > ww && uu >= vv {
 		u, v, uu, vv = v, w, vv, ww

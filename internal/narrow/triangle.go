@@ -9,8 +9,8 @@ import (
 // next returns the corner after i.
 func next(i int) int { return 0b001001 >> (2 * uint(i) & 7) & 3 }
 
-// CapsuleTriangle is [Closest] for the capsule from a to b and a triangle.
-func CapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, within float64, out *Contact) bool {
+// capsuleTriangle is [Closest] for the capsule from a to b and a triangle.
+func capsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, within float64, out *Contact) bool {
 	e0, e1 := tri[1].Sub(tri[0]), tri[2].Sub(tri[1])
 	n := e0.Cross(e1)
 	nn := n.LenSq()
@@ -51,7 +51,7 @@ func CapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, within f
 	s := b.Sub(a)
 	switch {
 	case overFace && crosses:
-		return pierce(a, s, radius, tri, n, a.AddScaled(s, share), within, out)
+		return trianglePenetration(a, s, radius, tri, n, a.AddScaled(s, share), within, out)
 	case overFace:
 		per := 1 / math.Sqrt(nn)
 		if hb < 0 {
@@ -62,7 +62,7 @@ func CapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, within f
 	}
 
 	var point, between geom.Vec3
-	least := endless
+	least := unlimited
 	for i := range tri {
 		if edges>>i&1 != 0 {
 			e := tri[next(i)].Sub(tri[i])
@@ -71,11 +71,11 @@ func CapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, within f
 			}
 		}
 	}
-	if least > reach*reach || least == endless {
+	if least > reach*reach || least == unlimited {
 		return false
 	}
 	if least <= tolerance*tolerance {
-		return pierce(a, s, radius, tri, n, point, within, out)
+		return trianglePenetration(a, s, radius, tri, n, point, within, out)
 	}
 	distance := math.Sqrt(least)
 	return out.set(point, between.Scale(1/distance), distance-radius, within)
@@ -91,20 +91,20 @@ func longestEdge(tri *[3]geom.Vec3) (p, q geom.Vec3) {
 	return p, q
 }
 
-// pierce finds the shortest way out for a segment that meets the triangle at a point. Their difference is a prism,
-// so the way is through one of its five faces.
-func pierce(a, s geom.Vec3, radius float64, tri *[3]geom.Vec3, n, point geom.Vec3, within float64, out *Contact) bool {
+// trianglePenetration finds the shortest way out for a segment that meets the triangle at a point. Their difference is
+// a prism, so the way is through one of its five faces.
+func trianglePenetration(a, s geom.Vec3, radius float64, tri *[3]geom.Vec3, n, point geom.Vec3, within float64, out *Contact) bool {
 	normal := n.Unit()
 	ha := normal.Dot(a.Sub(tri[0]))
 	hb := ha + normal.Dot(s)
 	if ha+hb < 0 {
 		normal, ha, hb = normal.Neg(), -ha, -hb
 	}
-	gap := min(ha, hb)
-	if gap > -tolerance {
-		return out.set(point, normal, gap-radius, within)
+	separation := min(ha, hb)
+	if separation > -tolerance {
+		return out.set(point, normal, separation-radius, within)
 	}
-	if point = a.AddScaled(normal, -gap); hb < ha {
+	if point = a.AddScaled(normal, -separation); hb < ha {
 		point = point.Add(s)
 	}
 	for i := range tri {
@@ -113,18 +113,18 @@ func pierce(a, s geom.Vec3, radius float64, tri *[3]geom.Vec3, n, point geom.Vec
 		if m = m.Unit(); m.Dot(e.Cross(n)) < 0 {
 			m = m.Neg()
 		}
-		if g := m.Dot(o); ok && g > gap {
+		if g := m.Dot(o); ok && g > separation {
 			_, v := betweenSegments(o, s, e)
-			point, normal, gap = tri[i].AddScaled(e, v), m, g
+			point, normal, separation = tri[i].AddScaled(e, v), m, g
 		}
 	}
-	return out.set(point, normal, gap-radius, within)
+	return out.set(point, normal, separation-radius, within)
 }
 
-// SweepCapsuleTriangle is [Sweep] for the capsule from a to b and a triangle.
-func SweepCapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, dir geom.Vec3, limit float64, out *Contact) bool {
-	if limit > farthest {
-		limit = farthest
+// sweepCapsuleTriangle is [Sweep] for the capsule from a to b and a triangle.
+func sweepCapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, dir geom.Vec3, limit float64, out *Contact) bool {
+	if limit > maxSweep {
+		limit = maxSweep
 	}
 	e0, e1 := tri[1].Sub(tri[0]), tri[2].Sub(tri[1])
 	n := e0.Cross(e1)
@@ -150,7 +150,7 @@ func SweepCapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, dir
 
 	// The capsule can touch the plane only from start to end. In that time it must be beyond an edge to hit it.
 	var w segmentSweep
-	w.aim(a, b, radius, dir, limit)
+	w.start(a, b, radius, dir, limit)
 	start, end, clearance := 0.0, limit, low-float64(w.radius*length)
 	if apart {
 		start = (low - reach) / rate
@@ -184,7 +184,7 @@ func SweepCapsuleTriangle(a, b geom.Vec3, radius float64, tri *[3]geom.Vec3, dir
 	}
 	if !apart {
 		var c Contact
-		if CapsuleTriangle(a, b, radius, tri, tolerance, &c) {
+		if capsuleTriangle(a, b, radius, tri, tolerance, &c) {
 			return out.set(c.Point, c.Normal, 0, limit)
 		}
 	}

@@ -114,6 +114,7 @@ func (w *World) Step() {
 			w.Stepper.Disturbed(i, cause)
 		case Character:
 			w.Walker(i).Disturb(cause)
+		case None, Kinematic:
 		}
 	})
 	w.Spent[Other] += w.Lap(0)

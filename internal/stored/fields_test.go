@@ -83,7 +83,7 @@ func (f fields) add(path, at string, v value) {
 		for _, target := range v.items {
 			f.add(path, at, target)
 		}
-	default:
+	case boolKind, intKind, uintKind, float32Kind, float64Kind, stringKind:
 		f[path] = append(f[path], scalar{at, v.text})
 	}
 	if len(v.items) == 0 {
@@ -104,7 +104,7 @@ func (f fields) declare(path string, d *description) {
 		f.declare(path+"[]", d.parts[0])
 	case pointerKind:
 		f.declare(path, d.parts[0])
-	default:
+	case boolKind, intKind, uintKind, float32Kind, float64Kind, stringKind:
 		f[path] = slices.Grow(f[path], 0)
 	}
 }

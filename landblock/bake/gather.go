@@ -45,7 +45,7 @@ func gather(inputs []string, r Reading) (*Scene, error) {
 				return nil, usage(fmt.Errorf("the scene %s must be the only input: list the other files in it", path))
 			}
 			return readScene(path, r)
-		default:
+		case KindUnknown:
 			return nil, unknownKind(path)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zeebo/xxh3"
 
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/internal/packfile"
 )
@@ -32,7 +33,7 @@ func FuzzPack(f *testing.F) {
 		f.Add(byte(part), fetch(ref))
 	}
 	f.Add(byte(shapePart), fetch(near.Cells[0].Shape))
-	f.Add(byte(shapePart), append([]byte{packfile.Hull}, fetch(near.Statics[0].Shape)[1:50]...))
+	f.Add(byte(shapePart), append([]byte{byte(shape.KindHull)}, fetch(near.Statics[0].Shape)[1:50]...))
 	f.Add(byte(filePart), whole)
 
 	f.Fuzz(func(t *testing.T, part byte, input []byte) {

@@ -40,9 +40,10 @@ func (s *Shape) Build() *shape.Shape {
 		return shape.Box(size)
 	case Hull:
 		return shape.Hull(s.Vertices)
-	default:
+	case Mesh:
 		return shape.Mesh(s.Vertices, s.Triangles)
 	}
+	return nil
 }
 
 func sphere(radius float32) Shape { return Shape{Kind: Sphere, Size: geom.Vec3f{X: radius}} }

@@ -96,9 +96,10 @@ func (p *Player) Act(in Input, yaw float64) error {
 		return p.arrive(facing)
 	case Walking:
 		return p.walk(in, facing)
-	default:
+	case Driving:
 		return p.drive(in)
 	}
+	return nil
 }
 
 // arrive waits until a ray from the sky can say what there is to stand on.
@@ -112,6 +113,7 @@ func (p *Player) arrive(facing geom.Quat) (err error) {
 		return errors.New("there is no ground there: choose another place with -at")
 	case collision.Refused:
 		return ground.Err
+	case collision.Hit:
 	}
 	parking := p.parking(ground.Point, facing)
 	p.Car, err = p.solver.AddVehicle(rigid.VehicleDef{Chassis: rigid.BodyDef{Position: parking.Position, Rotation: facing}})

@@ -7,86 +7,71 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 )
 
-// The kinds of shape, as they are stored.
-const (
-	Sphere = iota + 1
-	Capsule
-	Box
-	Hull
-	Mesh
-)
-
-// Shape is what a shape is built from. Trees are not stored, so they are free to change.
-type Shape struct {
-	Kind   byte
-	Radius float64
-	// Half is a box's half size. Its Y is half the length of a capsule's segment.
-	Half      geom.Vec3
-	Vertices  []geom.Vec3f
-	Triangles [][3]uint32
-}
-
-// Encode returns the bytes of s, leaving out the fields that its kind does not use.
-func (s *Shape) Encode() []byte {
-	e := append(make(encoder, 0, 32+12*len(s.Vertices)+4*len(s.Triangles)), s.Kind)
+// EncodeShape returns the bytes of s, leaving out the fields that its kind does not use. Trees are not stored, so
+// they are free to change.
+func EncodeShape(s *shape.Def) []byte {
+	e := append(make(encoder, 0, 32+12*len(s.Vertices)+4*len(s.Triangles)), byte(s.Kind))
 	switch s.Kind {
-	case Sphere:
+	case shape.KindSphere:
 		e.f64(s.Radius)
-	case Capsule:
+	case shape.KindCapsule:
 		e.f64(s.Radius)
 		e.f64(s.Half.Y)
-	case Box:
+	case shape.KindBox:
 		e.vec(s.Half)
-	default:
-		e.count(len(s.Vertices))
-		for _, v := range s.Vertices {
-			e.vecf(v)
-		}
-	}
-	if s.Kind == Mesh {
-		e.count(len(s.Triangles))
-		last := uint32(0)
-		for _, t := range s.Triangles {
-			for _, v := range t {
-				e.varint(int64(int32(v - last)))
-				last = v
-			}
-		}
+	case shape.KindHull:
+		e.vertices(s.Vertices)
+	case shape.KindMesh:
+		e.vertices(s.Vertices)
+		e.triangles(s.Triangles)
 	}
 	return e
 }
 
-// DecodeShape builds the shape that [Shape.Encode] described.
+// DecodeShape builds the shape that [EncodeShape] described.
 func DecodeShape(data []byte) (*shape.Shape, error) {
 	d := decoder{data: data}
-	var build func() *shape.Shape
-	switch d.u8() {
-	case Sphere:
-		radius := d.f64()
-		build = func() *shape.Shape { return shape.Sphere(radius) }
-	case Capsule:
-		radius, half := d.f64(), d.f64()
-		build = func() *shape.Shape { return shape.Capsule(radius, half) }
-	case Box:
-		half := d.vec()
-		build = func() *shape.Shape { return shape.Box(half) }
-	case Hull:
-		points := d.vertices()
-		build = func() *shape.Shape { return shape.Hull(points) }
-	case Mesh:
-		vertices, triangles := d.vertices(), d.triangles()
-		build = func() *shape.Shape { return shape.Mesh(vertices, triangles) }
+	def := shape.Def{Kind: shape.Kind(d.u8())}
+	switch def.Kind {
+	case shape.KindSphere:
+		def.Radius = d.f64()
+	case shape.KindCapsule:
+		def.Radius, def.Half.Y = d.f64(), d.f64()
+	case shape.KindBox:
+		def.Half = d.vec()
+	case shape.KindHull:
+		def.Vertices = d.vertices()
+	case shape.KindMesh:
+		def.Vertices, def.Triangles = d.vertices(), d.triangles()
 	default:
 		d.fail("a shape is of no known kind")
 	}
 	if err := d.finish(); err != nil {
 		return nil, err
 	}
-	s := build()
+	s := def.Build()
 	if err := s.Err(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
 	return s, nil
+}
+
+func (e *encoder) vertices(vertices []geom.Vec3f) {
+	e.count(len(vertices))
+	for _, v := range vertices {
+		e.vecf(v)
+	}
+}
+
+func (e *encoder) triangles(triangles [][3]uint32) {
+	e.count(len(triangles))
+	last := uint32(0)
+	for _, t := range triangles {
+		for _, v := range t {
+			e.varint(int64(int32(v - last)))
+			last = v
+		}
+	}
 }
 
 func (d *decoder) vertices() []geom.Vec3f {

@@ -59,6 +59,7 @@ func (e Encoding) height(p pngrows.Pixel) float64 {
 		return float64(float64(packed-100000) / 10)
 	case Terrarium:
 		return float64(float64(packed-32768<<8) / 256)
+	case Grey:
 	}
 	return float64(p.R)
 }

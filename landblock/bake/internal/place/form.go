@@ -22,13 +22,13 @@ type Form struct {
 	vertices  []geom.Vec3f
 	triangles [][3]uint32
 	bounds    geom.Box
-	kind      byte
+	kind      shape.Kind
 	// round is the shape, if it is a sphere or a capsule.
 	round *shape.Shape
 }
 
-func (p *Placer) form(s packfile.Shape) (*Form, error) {
-	data := s.Encode()
+func (p *Placer) form(s shape.Def) (*Form, error) {
+	data := packfile.EncodeShape(&s)
 	blob, err := p.Compressor.Blob(data)
 	f := &Form{kind: s.Kind, Blob: blob, Hash: xxh3.Hash128(data), vertices: s.Vertices, triangles: s.Triangles, bounds: geom.EmptyBox()}
 	for _, v := range s.Vertices {
@@ -39,13 +39,13 @@ func (p *Placer) form(s packfile.Shape) (*Form, error) {
 
 // Solid returns an error unless the form is a box, a hull or a closed mesh.
 func (f *Form) Solid() error {
-	switch f.kind {
-	case packfile.Box, packfile.Hull:
-		return nil
-	case packfile.Mesh:
+	if f.round != nil {
+		return errors.New("it is a sphere or a capsule")
+	}
+	if f.kind == shape.KindMesh {
 		return closed.Check(f.vertices, f.triangles)
 	}
-	return errors.New("it is a sphere or a capsule")
+	return nil
 }
 
 // whole returns the one form of a mesh. Its triangles keep their numbers.
@@ -62,7 +62,7 @@ func (p *Placer) mesh(triangles [][3]uint32, vertex func(uint32) geom.Vec3f) (*F
 	if len(triangles) > shape.MaxTriangles {
 		return nil, fmt.Errorf("%d triangles in one landblock is over the limit of %d: use smaller landblocks", len(triangles), shape.MaxTriangles)
 	}
-	s := packfile.Shape{Kind: packfile.Mesh, Triangles: make([][3]uint32, len(triangles))}
+	s := shape.Def{Kind: shape.KindMesh, Triangles: make([][3]uint32, len(triangles))}
 	welded, flat := make(map[geom.Vec3f]uint32, len(triangles)/2), true
 	for i, t := range triangles {
 		corners := [3]geom.Vec3f{vertex(t[0]), vertex(t[1]), vertex(t[2])}

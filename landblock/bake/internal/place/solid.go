@@ -8,7 +8,6 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
-	"github.com/terrane/terrane/landblock/internal/packfile"
 )
 
 var errWide = fmt.Errorf("it is over %d landblocks wide", MaxSpan)
@@ -37,18 +36,18 @@ func (p *Placer) solid(c Collider, local extent, span float64) (Part, error) {
 }
 
 func (p *Placer) solidForm(c Collider, local extent) (*Form, error) {
-	s := packfile.Shape{Radius: c.Radius, Half: geom.V(0, c.HalfHeight, 0)}
-	var built *shape.Shape
+	s := shape.Def{Radius: c.Radius, Half: geom.V(0, c.HalfHeight, 0)}
 	switch c.Kind {
 	case model.KindBox:
-		s.Kind, s.Half, built = packfile.Box, c.HalfExtents, shape.Box(c.HalfExtents)
+		s.Kind, s.Half = shape.KindBox, c.HalfExtents
 	case model.KindSphere:
-		s.Kind, built = packfile.Sphere, shape.Sphere(c.Radius)
+		s.Kind = shape.KindSphere
 	case model.KindCapsule:
-		s.Kind, built = packfile.Capsule, shape.Capsule(c.Radius, c.HalfHeight)
-	default:
+		s.Kind = shape.KindCapsule
+	case model.KindHull, model.KindMesh:
 		return p.hull(c.Source.Vertices, local.pivot)
 	}
+	built := s.Build()
 	if built.Err() != nil {
 		return nil, ErrFlat
 	}
@@ -86,7 +85,7 @@ func (p *Placer) hull(points []geom.Vec3, pivot geom.Vec3) (*Form, error) {
 	if built.Err() != nil {
 		return nil, ErrFlat
 	}
-	form, err := p.form(packfile.Shape{Kind: packfile.Hull, Vertices: corners})
+	form, err := p.form(shape.Def{Kind: shape.KindHull, Vertices: corners})
 	form.vertices, form.triangles = built.Triangles()
 	return form, err
 }

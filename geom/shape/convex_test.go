@@ -1,10 +1,10 @@
 package shape
 
 import (
-	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/rng"
@@ -34,19 +34,18 @@ func assertAlike(t *testing.T, want, got MassProperties, share float64) {
 	assert.InDeltaSlice(t, numbers(want.Inertia), numbers(got.Inertia), share*want.Inertia.XX)
 }
 
-func TestEveryShapeMatchesASumOverCells(t *testing.T) {
+func convexShapes() []*Shape {
 	r := rng.New(2)
 	var cloud []geom.Vec3f
 	for range 12 {
 		cloud = append(cloud, r.Direction().Mul(geom.V(1, 2, 0.7)).Add(geom.V(5, -3, 1)).Narrow())
 	}
-	for _, s := range []*Shape{Sphere(0.7), Capsule(0.4, 0.9), Box(geom.V(1, 2, 3)), Hull(cloud)} {
-		assertAlike(t, sample(s.Bounds(), func(p geom.Vec3) bool {
-			if s.Radius() > 0 {
-				return geom.V(p.X, max(0, math.Abs(p.Y)-s.Half().Y), p.Z).Len() <= s.Radius()
-			}
-			return s.Contains(p)
-		}), s.MassProperties(), 0.01)
+	return []*Shape{Sphere(0.7), Capsule(0.4, 0.9), Box(geom.V(1, 2, 3)), Hull(cloud)}
+}
+
+func TestEveryShapeMatchesASumOverCells(t *testing.T) {
+	for _, s := range convexShapes() {
+		assertAlike(t, sample(s.Bounds(), s.Contains), s.MassProperties(), 0.01)
 	}
 }
 
@@ -58,4 +57,30 @@ func TestTwoHalvesMakeTheWholeHoweverItIsPlaced(t *testing.T) {
 
 	inverse := joined.Inertia.Inverse()
 	assert.Less(t, inverse.Apply(joined.Inertia.Apply(pos)).Sub(pos).Len(), 1e-12)
+}
+
+func TestSupportAndInnerSphereFitEveryConvexShape(t *testing.T) {
+	r := rng.New(3)
+	for _, s := range convexShapes() {
+		centre, radius := s.InnerSphere()
+		require.Positive(t, radius)
+		for range 200 {
+			dir := r.Direction()
+			far := s.Support(dir.Scale(3))
+			require.True(t, s.Contains(far) && !s.Contains(far.AddScaled(dir, 0.01)), "kind %d", s.Kind())
+			require.GreaterOrEqual(t, far.Dot(dir), s.Support(r.Direction()).Dot(dir)-1e-12)
+			require.LessOrEqual(t, far.Add(dir).Len(), s.CoreReach(dir)+s.Radius()+1e-12)
+			require.True(t, s.Contains(centre.AddScaled(dir, radius)), "kind %d", s.Kind())
+		}
+	}
+}
+
+func TestMeshesAndInvalidShapesHaveNoInside(t *testing.T) {
+	for _, s := range []*Shape{Mesh([]geom.Vec3f{{}, {X: 1}, {Y: 1}}, [][3]uint32{{0, 1, 2}}), Hull(nil), Def{Kind: 99}.Build(), {}} {
+		_, radius := s.InnerSphere()
+		assert.Zero(t, radius)
+		assert.Zero(t, s.MassProperties())
+		assert.Zero(t, s.Support(geom.V(1, 0, 0)))
+		assert.False(t, s.Contains(geom.Vec3{}))
+	}
 }

@@ -1,0 +1,5 @@
+package shape
+
+var NewPolytope = newPolytope
+
+const MaxHullVertices = maxHullVertices

@@ -1,0 +1,121 @@
+package shape
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
+)
+
+// MaxTriangles is the most triangles that one mesh may have.
+const MaxTriangles = 1 << 26
+
+// Mesh returns a sheet of triangles, both of whose faces collide. It copies its arguments. Triangles with no
+// area keep their numbers and are never hit. Only statics can be meshes.
+func Mesh(vertices []geom.Vec3f, triangles [][3]uint32) *Shape {
+	if len(triangles) == 0 || len(triangles) > MaxTriangles {
+		return invalid(KindMesh, "a mesh needs 1 to %d triangles, not %d", MaxTriangles, len(triangles))
+	}
+	if i := firstBad(vertices); i >= 0 {
+		return invalid(KindMesh, "vertex %d of a mesh is %v", i, vertices[i])
+	}
+	s := Shape{kind: KindMesh, vertices: slices.Clone(vertices), triangles: slices.Clone(triangles), bounds: geom.EmptyBox()}
+	for i, t := range triangles {
+		for _, v := range t {
+			if uint64(v) >= uint64(len(vertices)) {
+				return invalid(KindMesh, "triangle %d uses vertex %d, but the mesh has %d vertices", i, v, len(vertices))
+			}
+			s.bounds = s.bounds.Include(vertices[v].Wide())
+		}
+	}
+	s.cylinder = fitCylinder(s.bounds, func(yield func(geom.Vec3) bool) {
+		for _, v := range vertices {
+			// One that no triangle uses may be anywhere.
+			if p := v.Wide(); s.bounds.Contains(geom.Box{Min: p, Max: p}) && !yield(p) {
+				return
+			}
+		}
+	})
+	s.nodes, s.packets = bvh.BuildMesh(vertices, triangles)
+	return finish(s)
+}
+
+// Nodes returns the tree of a mesh, or nil.
+func (s *Shape) Nodes() []bvh.Node { return s.nodes }
+
+// Packets returns the triangles at the leaves of a mesh's tree.
+func (s *Shape) Packets() []bvh.Packet { return s.packets }
+
+// RaycastMesh is Raycast for a mesh that is only moved, to a place, as most levels are. It also makes the normal face
+// the ray, with unit length.
+func (s *Shape) RaycastMesh(place geom.Vec3, r *Ray, limit float64, hit *RayHit) bool {
+	if !s.rayMesh(r.Origin.Sub(place), r.Dir, Slack, r.Near, r.Far, limit, hit) {
+		return false
+	}
+	hit.Normal = hit.Normal.Scale(math.Copysign(1/hit.Normal.Len(), 0-hit.Normal.Dot(r.Dir)))
+	return true
+}
+
+func (s *Shape) rayMesh(o, d geom.Vec3, slack, near, far, limit float64, hit *RayHit) bool {
+	if s.nodes == nil {
+		return false
+	}
+	var walk bvh.Walk
+	walk.AimRay(o.AddScaled(d, near), d, slack, max(0, min(far, limit)-near))
+	found := false
+	for {
+		crossings := walk.Cross(s.nodes, s.packets)
+		for i := len(crossings) - 1; i >= 0; i-- {
+			crossing := &crossings[i]
+			p := &s.packets[crossing.Packet]
+			for lanes := crossing.Lanes; lanes != 0; lanes &= lanes - 1 {
+				lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
+				if !walk.Reaches(crossing.Earliest[lane]) {
+					continue
+				}
+				a, b, c := p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane)
+				normal := b.Sub(a).Cross(c.Sub(b))
+				t := normal.Dot(a.Sub(o)) / normal.Dot(d)
+				if !(t >= -1e-9 && t <= limit) {
+					continue
+				}
+				if t = max(t, 0); crossing.Inside>>lane&1 == 0 {
+					t, _ = rayTriangle(o, d, p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane), slack, limit)
+				}
+				if index := int32(p.Triangle[lane]); t < limit || t == limit && (!found || index < hit.Triangle) {
+					hit.Distance, hit.Normal, hit.Triangle, limit, found = t, normal, index, t, true
+				}
+			}
+		}
+		if walk.Ended() {
+			return found
+		}
+		walk.Limit(max(0, limit-near))
+	}
+}
+
+// rayTriangle returns the distance, in lengths of d, at which a ray meets either face of a triangle within
+// limit, and the triangle's normal of any length; or miss.
+func rayTriangle(o, d, a, b, c geom.Vec3, slack, limit float64) (float64, geom.Vec3) {
+	ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
+	n := ab.Cross(bc)
+	t := n.Dot(a.Sub(o)) / n.Dot(d)
+	if !(t >= -1e-9 && t <= limit) {
+		return miss, n
+	}
+	p := o.AddScaled(d, t)
+	pa, pb, pc := p.Sub(a), p.Sub(b), p.Sub(c)
+	u, v, w := ab.Cross(pa).Dot(n), bc.Cross(pb).Dot(n), ca.Cross(pc).Dot(n)
+	if u >= 0 && v >= 0 && w >= 0 ||
+		u < 0 && nearEdge(pa, ab, slack) || v < 0 && nearEdge(pb, bc, slack) || w < 0 && nearEdge(pc, ca, slack) {
+		return max(t, 0), n
+	}
+	return miss, n
+}
+
+func nearEdge(p, edge geom.Vec3, slack float64) bool {
+	along := max(0, min(1, p.Dot(edge)/edge.LenSq()))
+	return p.AddScaled(edge, -along).LenSq() <= slack*slack
+}

@@ -7,10 +7,13 @@ func prepareAVX2(b *Bundle, s *Step)
 func warmStartAVX2(b *Bundle, s *Step)
 
 //go:noescape
-func pushAVX2(b *Bundle, s *Step)
+func solveAVX2(b *Bundle, s *Step)
 
 //go:noescape
 func relaxAVX2(b *Bundle, s *Step)
 
 //go:noescape
-func bounceAVX2(b *Bundle, s *Step)
+func applyRestitutionAVX2(b *Bundle, s *Step)
+
+//go:noescape
+func storeImpulsesAVX2(b *Bundle, s *Step)

@@ -430,7 +430,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        1472(SP), Y1
 	VMULPS         256(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_normal+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_normal+0(AX)
 	VMOVUPS        1408(SP), Y0
 	VMULPS         32(SP), Y0, Y0
 	VMOVUPS        1440(SP), Y1
@@ -439,7 +439,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        1472(SP), Y1
 	VMULPS         288(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_normal+32(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_normal+32(AX)
 	VMOVUPS        1408(SP), Y0
 	VMULPS         64(SP), Y0, Y0
 	VMOVUPS        1440(SP), Y1
@@ -448,15 +448,15 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMOVUPS        1472(SP), Y1
 	VMULPS         320(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_normal+64(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_normal+64(AX)
 	VMOVUPS        480(SP), Y0
-	VMOVUPS        Y0, Bundle_lightA+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_invMassA+0(AX)
 	VMOVUPS        992(SP), Y0
-	VMOVUPS        Y0, Bundle_lightB+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_invMassB+0(AX)
 	VMOVUPS        1632(SP), Y0
-	VMOVUPS        Y0, Bundle_friction+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_friction+0(AX)
 	VMOVUPS        k00000000<>+0(SB), Y0
-	VMOVUPS        Y0, Bundle_total+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_totalImpulse+0(AX)
 	VMOVUPS        480(SP), Y0
 	VCMPPS         $0x1e, k00000000<>+0(SB), Y0, Y0
 	VBROADCASTSS   Step_Static+Softness_BiasRate+0(CX), Y1
@@ -465,7 +465,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VANDPS         Y1, Y0, Y0
 	VBROADCASTSS   Step_Static+Softness_BiasRate+0(CX), Y1
 	VADDPS         Y0, Y1, Y0
-	VMOVUPS        Y0, Bundle_rate+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_biasRate+0(AX)
 	VMOVUPS        480(SP), Y0
 	VCMPPS         $0x1e, k00000000<>+0(SB), Y0, Y0
 	VBROADCASTSS   Step_Static+Softness_MassScale+0(CX), Y1
@@ -474,7 +474,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VANDPS         Y1, Y0, Y0
 	VBROADCASTSS   Step_Static+Softness_MassScale+0(CX), Y1
 	VADDPS         Y0, Y1, Y0
-	VMOVUPS        Y0, Bundle_scale+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_massScale+0(AX)
 	VMOVUPS        k00000000<>+0(SB), Y0
 	VMOVUPS        Y0, 1888(SP)
 	VMOVUPS        k00000000<>+0(SB), Y0
@@ -542,7 +542,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         256(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2624(SP)
 	VMOVUPS        2496(SP), Y0
@@ -554,7 +554,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         288(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2656(SP)
 	VMOVUPS        2496(SP), Y0
@@ -566,7 +566,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         320(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2688(SP)
 	VBROADCASTF128 Contact_Points+0*Point__size+Point_B+0(DX), Y0
@@ -596,7 +596,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         768(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 1888(SP)
 	VMOVUPS        2720(SP), Y0
@@ -608,7 +608,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         800(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 1920(SP)
 	VMOVUPS        2720(SP), Y0
@@ -620,134 +620,134 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         832(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 1952(SP)
 	VMOVUPS        1536(SP), Y0
 	VADDPS         1888(SP), Y0, Y0
 	VSUBPS         2624(SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        1568(SP), Y1
 	VADDPS         1920(SP), Y1, Y1
 	VSUBPS         2656(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1600(SP), Y1
 	VADDPS         1952(SP), Y1, Y1
 	VSUBPS         2688(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_gap+0(AX)
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_start+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_separation+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_separation+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_baseSeparation+0(AX)
 	VMOVUPS        2656(SP), Y0
-	VMULPS         Bundle_normal+64(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y0, Y0
 	VMOVUPS        2688(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX)
 	VMOVUPS        2688(SP), Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        2624(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX)
 	VMOVUPS        2624(SP), Y0
-	VMULPS         Bundle_normal+32(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y0, Y0
 	VMOVUPS        2656(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX)
 	VMOVUPS        1920(SP), Y0
-	VMULPS         Bundle_normal+64(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y0, Y0
 	VMOVUPS        1952(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX)
 	VMOVUPS        1952(SP), Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        1888(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX)
 	VMOVUPS        1888(SP), Y0
-	VMULPS         Bundle_normal+32(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y0, Y0
 	VMOVUPS        1920(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX)
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         384(SP), Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         96(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         224(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+0(AX)
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         96(SP), Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         416(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         352(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+32(AX)
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         224(SP), Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         352(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         448(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+64(AX)
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         896(SP), Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         608(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         736(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+0(AX)
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         608(SP), Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         928(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         864(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+32(AX)
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         736(SP), Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         864(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         960(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX)
 	VMOVUPS        480(SP), Y0
 	VADDPS         992(SP), Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2816(SP)
@@ -759,37 +759,37 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VDIVPS         2816(SP), Y2, Y2
 	VANDPS         Y2, Y1, Y1
 	VANDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_mass+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k00000000<>+0(SB), Y0, Y0
 	VANDPS         2592(SP), Y0, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 	VMOVUPS        1216(SP), Y0
 	VSUBPS         1024(SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        1248(SP), Y1
 	VSUBPS         1056(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1280(SP), Y1
 	VSUBPS         1088(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1312(SP), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1, Y1
 	VMOVUPS        1344(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VMOVUPS        1376(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VMOVUPS        1120(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y2, Y2
 	VMOVUPS        1152(SP), Y3
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y3, Y3
 	VADDPS         Y3, Y2, Y2
 	VMOVUPS        1184(SP), Y3
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y3, Y3
 	VADDPS         Y3, Y2, Y2
 	VSUBPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
@@ -799,10 +799,10 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VCMPPS         $0x1e, Y1, Y0, Y1
 	VMULPS         1728(SP), Y0, Y0
 	VANDPS         Y0, Y1, Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_rebound+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX)
 	VMOVUPS        k00000000<>+0(SB), Y0
-	VMOVUPS        Y0, Bundle_point+0*pointRows__size+pointRows_bounced+0(AX)
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_separation+0(AX), Y0
 	VMULPS         k43fa0000<>+0(SB), Y0, Y0
 	VMAXPS         k3f800000<>+0(SB), Y0, Y0
 	VMOVUPS        1504(SP), Y1
@@ -839,7 +839,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VADDPS         Y0, Y1, Y0
 	VMOVUPS        Y0, 2464(SP)
 	CMPL           Bundle_points+0(AX), $0x00000001
-	JLE            skip98
+	JLE            skip1
 	VBROADCASTF128 Contact_Points+1*Point__size+Point_A+0(DX), Y0
 	VINSERTF128    $0x01, Contact_Points+1*Point__size+Point_A+0(R8), Y0, Y0
 	VBROADCASTF128 Contact_Points+1*Point__size+Point_A+0(BX), Y1
@@ -869,7 +869,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         256(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2976(SP)
 	VMOVUPS        2848(SP), Y0
@@ -881,7 +881,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         288(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 3008(SP)
 	VMOVUPS        2848(SP), Y0
@@ -893,7 +893,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         320(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 3040(SP)
 	VBROADCASTF128 Contact_Points+1*Point__size+Point_B+0(DX), Y0
@@ -923,7 +923,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         768(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 1984(SP)
 	VMOVUPS        3072(SP), Y0
@@ -935,7 +935,7 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         800(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2016(SP)
 	VMOVUPS        3072(SP), Y0
@@ -947,134 +947,134 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VMULPS         832(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2048(SP)
 	VMOVUPS        1536(SP), Y0
 	VADDPS         1984(SP), Y0, Y0
 	VSUBPS         2976(SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        1568(SP), Y1
 	VADDPS         2016(SP), Y1, Y1
 	VSUBPS         3008(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1600(SP), Y1
 	VADDPS         2048(SP), Y1, Y1
 	VSUBPS         3040(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_gap+0(AX)
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_start+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_separation+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_separation+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_baseSeparation+0(AX)
 	VMOVUPS        3008(SP), Y0
-	VMULPS         Bundle_normal+64(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y0, Y0
 	VMOVUPS        3040(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX)
 	VMOVUPS        3040(SP), Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        2976(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX)
 	VMOVUPS        2976(SP), Y0
-	VMULPS         Bundle_normal+32(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y0, Y0
 	VMOVUPS        3008(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX)
 	VMOVUPS        2016(SP), Y0
-	VMULPS         Bundle_normal+64(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y0, Y0
 	VMOVUPS        2048(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX)
 	VMOVUPS        2048(SP), Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        1984(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX)
 	VMOVUPS        1984(SP), Y0
-	VMULPS         Bundle_normal+32(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y0, Y0
 	VMOVUPS        2016(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX)
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         384(SP), Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         96(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         224(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+0(AX)
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         96(SP), Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         416(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         352(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+32(AX)
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         224(SP), Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         352(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         448(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+64(AX)
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         896(SP), Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         608(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         736(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+0(AX)
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         608(SP), Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         928(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         864(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+32(AX)
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         736(SP), Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         864(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         960(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+64(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX)
 	VMOVUPS        480(SP), Y0
 	VADDPS         992(SP), Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 3168(SP)
@@ -1086,37 +1086,37 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VDIVPS         3168(SP), Y2, Y2
 	VANDPS         Y2, Y1, Y1
 	VANDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_mass+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k3f800000<>+0(SB), Y0, Y0
 	VANDPS         2944(SP), Y0, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 	VMOVUPS        1216(SP), Y0
 	VSUBPS         1024(SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        1248(SP), Y1
 	VSUBPS         1056(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1280(SP), Y1
 	VSUBPS         1088(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1312(SP), Y1
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1, Y1
 	VMOVUPS        1344(SP), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VMOVUPS        1376(SP), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VMOVUPS        1120(SP), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y2, Y2
 	VMOVUPS        1152(SP), Y3
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y3, Y3
 	VADDPS         Y3, Y2, Y2
 	VMOVUPS        1184(SP), Y3
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y3, Y3
 	VADDPS         Y3, Y2, Y2
 	VSUBPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
@@ -1126,31 +1126,31 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VCMPPS         $0x1e, Y1, Y0, Y1
 	VMULPS         1728(SP), Y0, Y0
 	VANDPS         Y0, Y1, Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_rebound+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX)
 	VMOVUPS        k00000000<>+0(SB), Y0
-	VMOVUPS        Y0, Bundle_point+1*pointRows__size+pointRows_bounced+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX)
 	VMOVUPS        480(SP), Y0
 	VADDPS         992(SP), Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_coupling+0(AX)
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y0
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_coupling+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_separation+0(AX), Y0
 	VMULPS         k43fa0000<>+0(SB), Y0, Y0
 	VMAXPS         k3f800000<>+0(SB), Y0, Y0
 	VMOVUPS        1504(SP), Y1
@@ -1187,10 +1187,10 @@ TEXT ·prepareAVX2(SB), $4448-16
 	VADDPS         Y0, Y1, Y0
 	VMOVUPS        Y0, 2464(SP)
 
-skip98:
+skip1:
 	NOP
 	CMPL           Bundle_points+0(AX), $0x00000002
-	JLE            skip113
+	JLE            skip2
 	VBROADCASTF128 Contact_Points+2*Point__size+Point_A+0(DX), Y0
 	VINSERTF128    $0x01, Contact_Points+2*Point__size+Point_A+0(R8), Y0, Y0
 	VBROADCASTF128 Contact_Points+2*Point__size+Point_A+0(BX), Y1
@@ -1220,7 +1220,7 @@ skip98:
 	VMULPS         256(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 3328(SP)
 	VMOVUPS        3200(SP), Y0
@@ -1232,7 +1232,7 @@ skip98:
 	VMULPS         288(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 3360(SP)
 	VMOVUPS        3200(SP), Y0
@@ -1244,7 +1244,7 @@ skip98:
 	VMULPS         320(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 3392(SP)
 	VBROADCASTF128 Contact_Points+2*Point__size+Point_B+0(DX), Y0
@@ -1274,7 +1274,7 @@ skip98:
 	VMULPS         768(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2080(SP)
 	VMOVUPS        3424(SP), Y0
@@ -1286,7 +1286,7 @@ skip98:
 	VMULPS         800(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2112(SP)
 	VMOVUPS        3424(SP), Y0
@@ -1298,134 +1298,134 @@ skip98:
 	VMULPS         832(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2144(SP)
 	VMOVUPS        1536(SP), Y0
 	VADDPS         2080(SP), Y0, Y0
 	VSUBPS         3328(SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        1568(SP), Y1
 	VADDPS         2112(SP), Y1, Y1
 	VSUBPS         3360(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1600(SP), Y1
 	VADDPS         2144(SP), Y1, Y1
 	VSUBPS         3392(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_gap+0(AX)
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_start+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_separation+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_separation+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_baseSeparation+0(AX)
 	VMOVUPS        3360(SP), Y0
-	VMULPS         Bundle_normal+64(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y0, Y0
 	VMOVUPS        3392(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX)
 	VMOVUPS        3392(SP), Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        3328(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX)
 	VMOVUPS        3328(SP), Y0
-	VMULPS         Bundle_normal+32(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y0, Y0
 	VMOVUPS        3360(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX)
 	VMOVUPS        2112(SP), Y0
-	VMULPS         Bundle_normal+64(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y0, Y0
 	VMOVUPS        2144(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX)
 	VMOVUPS        2144(SP), Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        2080(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX)
 	VMOVUPS        2080(SP), Y0
-	VMULPS         Bundle_normal+32(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y0, Y0
 	VMOVUPS        2112(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX)
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         384(SP), Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         96(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         224(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+0(AX)
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         96(SP), Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         416(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         352(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+32(AX)
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         224(SP), Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         352(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         448(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+64(AX)
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         896(SP), Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         608(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         736(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+0(AX)
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         608(SP), Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         928(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         864(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+32(AX)
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         736(SP), Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         864(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         960(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+64(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX)
 	VMOVUPS        480(SP), Y0
 	VADDPS         992(SP), Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y2
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 3520(SP)
@@ -1437,37 +1437,37 @@ skip98:
 	VDIVPS         3520(SP), Y2, Y2
 	VANDPS         Y2, Y1, Y1
 	VANDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_mass+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k40000000<>+0(SB), Y0, Y0
 	VANDPS         3296(SP), Y0, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 	VMOVUPS        1216(SP), Y0
 	VSUBPS         1024(SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        1248(SP), Y1
 	VSUBPS         1056(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1280(SP), Y1
 	VSUBPS         1088(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1312(SP), Y1
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1, Y1
 	VMOVUPS        1344(SP), Y2
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VMOVUPS        1376(SP), Y2
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VMOVUPS        1120(SP), Y2
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y2, Y2
 	VMOVUPS        1152(SP), Y3
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y3, Y3
 	VADDPS         Y3, Y2, Y2
 	VMOVUPS        1184(SP), Y3
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y3, Y3
 	VADDPS         Y3, Y2, Y2
 	VSUBPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
@@ -1477,52 +1477,52 @@ skip98:
 	VCMPPS         $0x1e, Y1, Y0, Y1
 	VMULPS         1728(SP), Y0, Y0
 	VANDPS         Y0, Y1, Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_rebound+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX)
 	VMOVUPS        k00000000<>+0(SB), Y0
-	VMOVUPS        Y0, Bundle_point+2*pointRows__size+pointRows_bounced+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX)
 	VMOVUPS        480(SP), Y0
 	VADDPS         992(SP), Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_coupling+32(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_coupling+32(AX)
 	VMOVUPS        480(SP), Y0
 	VADDPS         992(SP), Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_coupling+64(AX)
-	VMOVUPS        Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y0
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_coupling+64(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_separation+0(AX), Y0
 	VMULPS         k43fa0000<>+0(SB), Y0, Y0
 	VMAXPS         k3f800000<>+0(SB), Y0, Y0
 	VMOVUPS        1504(SP), Y1
@@ -1559,10 +1559,10 @@ skip98:
 	VADDPS         Y0, Y1, Y0
 	VMOVUPS        Y0, 2464(SP)
 
-skip113:
+skip2:
 	NOP
 	CMPL           Bundle_points+0(AX), $0x00000003
-	JLE            skip128
+	JLE            skip3
 	VBROADCASTF128 Contact_Points+3*Point__size+Point_A+0(DX), Y0
 	VINSERTF128    $0x01, Contact_Points+3*Point__size+Point_A+0(R8), Y0, Y0
 	VBROADCASTF128 Contact_Points+3*Point__size+Point_A+0(BX), Y1
@@ -1592,7 +1592,7 @@ skip113:
 	VMULPS         256(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 3680(SP)
 	VMOVUPS        3552(SP), Y0
@@ -1604,7 +1604,7 @@ skip113:
 	VMULPS         288(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 3712(SP)
 	VMOVUPS        3552(SP), Y0
@@ -1616,7 +1616,7 @@ skip113:
 	VMULPS         320(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1664(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 3744(SP)
 	VBROADCASTF128 Contact_Points+3*Point__size+Point_B+0(DX), Y0
@@ -1646,7 +1646,7 @@ skip113:
 	VMULPS         768(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2176(SP)
 	VMOVUPS        3776(SP), Y0
@@ -1658,7 +1658,7 @@ skip113:
 	VMULPS         800(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2208(SP)
 	VMOVUPS        3776(SP), Y0
@@ -1670,134 +1670,134 @@ skip113:
 	VMULPS         832(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1696(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 2240(SP)
 	VMOVUPS        1536(SP), Y0
 	VADDPS         2176(SP), Y0, Y0
 	VSUBPS         3680(SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        1568(SP), Y1
 	VADDPS         2208(SP), Y1, Y1
 	VSUBPS         3712(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1600(SP), Y1
 	VADDPS         2240(SP), Y1, Y1
 	VSUBPS         3744(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_gap+0(AX)
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_start+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_separation+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_separation+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_baseSeparation+0(AX)
 	VMOVUPS        3712(SP), Y0
-	VMULPS         Bundle_normal+64(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y0, Y0
 	VMOVUPS        3744(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX)
 	VMOVUPS        3744(SP), Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        3680(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX)
 	VMOVUPS        3680(SP), Y0
-	VMULPS         Bundle_normal+32(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y0, Y0
 	VMOVUPS        3712(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX)
 	VMOVUPS        2208(SP), Y0
-	VMULPS         Bundle_normal+64(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y0, Y0
 	VMOVUPS        2240(SP), Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX)
 	VMOVUPS        2240(SP), Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        2176(SP), Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX)
 	VMOVUPS        2176(SP), Y0
-	VMULPS         Bundle_normal+32(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y0, Y0
 	VMOVUPS        2208(SP), Y1
-	VMULPS         Bundle_normal+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y1, Y1
 	VSUBPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX)
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         384(SP), Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         96(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         224(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+0(AX)
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         96(SP), Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         416(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         352(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+32(AX)
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS         224(SP), Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS         352(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS         448(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+64(AX)
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         896(SP), Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         608(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         736(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+0(AX)
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         608(SP), Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         928(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         864(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+32(AX)
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS         736(SP), Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS         864(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS         960(SP), Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+64(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX)
 	VMOVUPS        480(SP), Y0
 	VADDPS         992(SP), Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y2
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 3872(SP)
@@ -1809,37 +1809,37 @@ skip113:
 	VDIVPS         3872(SP), Y2, Y2
 	VANDPS         Y2, Y1, Y1
 	VANDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_mass+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX)
 	VMOVUPS        1504(SP), Y0
 	VCMPPS         $0x1e, k40400000<>+0(SB), Y0, Y0
 	VANDPS         3648(SP), Y0, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 	VMOVUPS        1216(SP), Y0
 	VSUBPS         1024(SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        1248(SP), Y1
 	VSUBPS         1056(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1280(SP), Y1
 	VSUBPS         1088(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        1312(SP), Y1
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1, Y1
 	VMOVUPS        1344(SP), Y2
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VMOVUPS        1376(SP), Y2
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VMOVUPS        1120(SP), Y2
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y2, Y2
 	VMOVUPS        1152(SP), Y3
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y3, Y3
 	VADDPS         Y3, Y2, Y2
 	VMOVUPS        1184(SP), Y3
-	VMULPS         Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y3, Y3
 	VADDPS         Y3, Y2, Y2
 	VSUBPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
@@ -1849,73 +1849,73 @@ skip113:
 	VCMPPS         $0x1e, Y1, Y0, Y1
 	VMULPS         1728(SP), Y0, Y0
 	VANDPS         Y0, Y1, Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_rebound+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX)
 	VMOVUPS        k00000000<>+0(SB), Y0
-	VMOVUPS        Y0, Bundle_point+3*pointRows__size+pointRows_bounced+0(AX)
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX)
 	VMOVUPS        480(SP), Y0
 	VADDPS         992(SP), Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_coupling+96(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_coupling+96(AX)
 	VMOVUPS        480(SP), Y0
 	VADDPS         992(SP), Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_coupling+128(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_coupling+128(AX)
 	VMOVUPS        480(SP), Y0
 	VADDPS         992(SP), Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y1
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y2
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y1
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y2, Y2
-	VADDPS         Y2, Y1, Y1
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2
-	VMULPS         Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS         Y2, Y1, Y1
 	VADDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, Bundle_coupling+160(AX)
-	VMOVUPS        Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y0
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMOVUPS        Y0, Bundle_constraints+8*constraint_coupling+160(AX)
+	VMOVUPS        Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_separation+0(AX), Y0
 	VMULPS         k43fa0000<>+0(SB), Y0, Y0
 	VMAXPS         k3f800000<>+0(SB), Y0, Y0
 	VMOVUPS        1504(SP), Y1
@@ -1952,7 +1952,7 @@ skip113:
 	VADDPS         Y0, Y1, Y0
 	VMOVUPS        Y0, 2464(SP)
 
-skip128:
+skip3:
 	NOP
 	VMOVUPS 2464(SP), Y0
 	VCMPPS  $0x1e, k0da24260<>+0(SB), Y0, Y0
@@ -2000,9 +2000,9 @@ skip128:
 	VMAXPS  1696(SP), Y1, Y1
 	VMULPS  k3ca3d70a<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_point+0*pointRows__size+pointRows_reach+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_twistRadius+0(AX)
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip146
+	JLE     skip4
 	VMOVUPS 1984(SP), Y0
 	VSUBPS  2368(SP), Y0, Y0
 	VMOVUPS Y0, 4000(SP)
@@ -2025,12 +2025,12 @@ skip128:
 	VMAXPS  1696(SP), Y1, Y1
 	VMULPS  k3ca3d70a<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_point+1*pointRows__size+pointRows_reach+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_twistRadius+0(AX)
 
-skip146:
+skip4:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip150
+	JLE     skip5
 	VMOVUPS 2080(SP), Y0
 	VSUBPS  2368(SP), Y0, Y0
 	VMOVUPS Y0, 4096(SP)
@@ -2053,12 +2053,12 @@ skip146:
 	VMAXPS  1696(SP), Y1, Y1
 	VMULPS  k3ca3d70a<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_point+2*pointRows__size+pointRows_reach+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_twistRadius+0(AX)
 
-skip150:
+skip5:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip154
+	JLE     skip6
 	VMOVUPS 2176(SP), Y0
 	VSUBPS  2368(SP), Y0, Y0
 	VMOVUPS Y0, 4192(SP)
@@ -2081,305 +2081,305 @@ skip150:
 	VMAXPS  1696(SP), Y1, Y1
 	VMULPS  k3ca3d70a<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_point+3*pointRows__size+pointRows_reach+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_twistRadius+0(AX)
 
-skip154:
+skip6:
 	NOP
-	VMOVUPS Bundle_normal+64(AX), Y0
+	VMOVUPS Bundle_constraints+8*constraint_normal+64(AX), Y0
 	VCMPPS  $0x1e, k00000000<>+0(SB), Y0, Y0
 	VANDPS  k40000000<>+0(SB), Y0, Y0
 	VSUBPS  k3f800000<>+0(SB), Y0, Y0
 	VMOVUPS Y0, 4288(SP)
 	VMOVUPS 4288(SP), Y0
-	VADDPS  Bundle_normal+64(AX), Y0, Y0
+	VADDPS  Bundle_constraints+8*constraint_normal+64(AX), Y0, Y0
 	VMOVUPS kbf800000<>+0(SB), Y1
 	VDIVPS  Y0, Y1, Y0
 	VMOVUPS Y0, 4320(SP)
-	VMOVUPS Bundle_normal+0(AX), Y0
-	VMULPS  Bundle_normal+32(AX), Y0, Y0
+	VMOVUPS Bundle_constraints+8*constraint_normal+0(AX), Y0
+	VMULPS  Bundle_constraints+8*constraint_normal+32(AX), Y0, Y0
 	VMULPS  4320(SP), Y0, Y0
 	VMOVUPS Y0, 4352(SP)
 	VMOVUPS 4288(SP), Y0
-	VMULPS  Bundle_normal+0(AX), Y0, Y0
-	VMULPS  Bundle_normal+0(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMULPS  4320(SP), Y0, Y0
 	VMOVUPS k3f800000<>+0(SB), Y1
 	VADDPS  Y0, Y1, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX)
 	VMOVUPS 4288(SP), Y0
 	VMULPS  4352(SP), Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX)
 	VMOVUPS 4288(SP), Y0
-	VMULPS  Bundle_normal+0(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS k00000000<>+0(SB), Y1
 	VSUBPS  Y0, Y1, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX)
 	VMOVUPS 2304(SP), Y0
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y0, Y0
 	VMOVUPS 2336(SP), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX)
 	VMOVUPS 2336(SP), Y0
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y0, Y0
 	VMOVUPS 2272(SP), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+32(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX)
 	VMOVUPS 2272(SP), Y0
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y0, Y0
 	VMOVUPS 2304(SP), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+64(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX)
 	VMOVUPS 2400(SP), Y0
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y0, Y0
 	VMOVUPS 2432(SP), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX)
 	VMOVUPS 2432(SP), Y0
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y0, Y0
 	VMOVUPS 2368(SP), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+32(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX)
 	VMOVUPS 2368(SP), Y0
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y0, Y0
 	VMOVUPS 2400(SP), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+64(AX)
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS  384(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS  96(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS  224(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+0(AX)
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+0(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS  96(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS  416(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS  352(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+32(AX)
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+32(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS  224(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS  352(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS  448(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+64(AX)
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+64(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS  896(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS  608(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS  736(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+0(AX)
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+0(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS  608(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS  928(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS  864(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+32(AX)
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+32(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS  736(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS  864(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS  960(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+64(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+64(AX)
 	VMOVUPS 480(SP), Y0
 	VADDPS  992(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y2
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y2
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+64(AX), Y2, Y2
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y2
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+32(AX), Y2, Y2
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y2
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS Y0, 4384(SP)
 	VMOVUPS 1792(SP), Y0
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y0, Y0
 	VMOVUPS 1824(SP), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS 1856(SP), Y1
-	VMULPS  Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_impulse+0(AX)
 	VMOVUPS 4352(SP), Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX)
-	VMOVUPS Bundle_normal+32(AX), Y0
-	VMULPS  Bundle_normal+32(AX), Y0, Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX)
+	VMOVUPS Bundle_constraints+8*constraint_normal+32(AX), Y0
+	VMULPS  Bundle_constraints+8*constraint_normal+32(AX), Y0, Y0
 	VMULPS  4320(SP), Y0, Y0
 	VMOVUPS 4288(SP), Y1
 	VADDPS  Y0, Y1, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX)
 	VMOVUPS k00000000<>+0(SB), Y0
-	VSUBPS  Bundle_normal+32(AX), Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX)
+	VSUBPS  Bundle_constraints+8*constraint_normal+32(AX), Y0, Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX)
 	VMOVUPS 2304(SP), Y0
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y0, Y0
 	VMOVUPS 2336(SP), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX)
 	VMOVUPS 2336(SP), Y0
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y0, Y0
 	VMOVUPS 2272(SP), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+32(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX)
 	VMOVUPS 2272(SP), Y0
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y0, Y0
 	VMOVUPS 2304(SP), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+64(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX)
 	VMOVUPS 2400(SP), Y0
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y0, Y0
 	VMOVUPS 2432(SP), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX)
 	VMOVUPS 2432(SP), Y0
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y0, Y0
 	VMOVUPS 2368(SP), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+32(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX)
 	VMOVUPS 2368(SP), Y0
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y0, Y0
 	VMOVUPS 2400(SP), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y1, Y1
 	VSUBPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+64(AX)
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS  384(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS  96(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS  224(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+0(AX)
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+0(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS  96(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS  416(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS  352(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+32(AX)
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+32(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
 	VMULPS  224(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
 	VMULPS  352(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
 	VMULPS  448(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+64(AX)
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+64(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS  896(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS  608(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS  736(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+0(AX)
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+0(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS  608(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS  928(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS  864(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+32(AX)
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+32(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y0
 	VMULPS  736(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y1
 	VMULPS  864(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y1
 	VMULPS  960(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+64(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+64(AX)
 	VMOVUPS 480(SP), Y0
 	VADDPS  992(SP), Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+0(AX), Y1, Y1
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y2
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+32(AX), Y2, Y2
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+0(AX), Y1, Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y2
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+32(AX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y2
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+64(AX), Y2, Y2
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y2
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+64(AX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y2
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+32(AX), Y2, Y2
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
-	VMOVUPS Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y2
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS Y0, 4416(SP)
 	VMOVUPS 1792(SP), Y0
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y0, Y0
 	VMOVUPS 1824(SP), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS 1856(SP), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX)
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y0
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+0(AX), Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+32(AX), Y1, Y1
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_impulse+0(AX)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+0(AX), Y0, Y0
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+32(AX), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+64(AX), Y1, Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+64(AX), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y1
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+0(AX), Y1, Y1
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y2
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+32(AX), Y2, Y2
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+0(AX), Y1, Y1
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y2
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+32(AX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
-	VMOVUPS Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y2
-	VMULPS  Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+64(AX), Y2, Y2
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y2
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+64(AX), Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VMOVUPS 4384(SP), Y1
@@ -2392,79 +2392,79 @@ skip154:
 	VMOVUPS k3f800000<>+0(SB), Y2
 	VDIVPS  Y0, Y2, Y0
 	VANDPS  Y0, Y1, Y0
-	VMOVUPS Y0, Bundle_slideMass+0(AX)
-	VMOVUPS Bundle_normal+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_tangentMass+0(AX)
+	VMOVUPS Bundle_constraints+8*constraint_normal+0(AX), Y0
 	VMULPS  384(SP), Y0, Y0
-	VMOVUPS Bundle_normal+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+32(AX), Y1
 	VMULPS  96(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_normal+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+64(AX), Y1
 	VMULPS  224(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_twistA+0(AX)
-	VMOVUPS Bundle_normal+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_twistResponseA+0(AX)
+	VMOVUPS Bundle_constraints+8*constraint_normal+0(AX), Y0
 	VMULPS  96(SP), Y0, Y0
-	VMOVUPS Bundle_normal+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+32(AX), Y1
 	VMULPS  416(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_normal+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+64(AX), Y1
 	VMULPS  352(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_twistA+32(AX)
-	VMOVUPS Bundle_normal+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_twistResponseA+32(AX)
+	VMOVUPS Bundle_constraints+8*constraint_normal+0(AX), Y0
 	VMULPS  224(SP), Y0, Y0
-	VMOVUPS Bundle_normal+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+32(AX), Y1
 	VMULPS  352(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_normal+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+64(AX), Y1
 	VMULPS  448(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_twistA+64(AX)
-	VMOVUPS Bundle_normal+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_twistResponseA+64(AX)
+	VMOVUPS Bundle_constraints+8*constraint_normal+0(AX), Y0
 	VMULPS  896(SP), Y0, Y0
-	VMOVUPS Bundle_normal+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+32(AX), Y1
 	VMULPS  608(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_normal+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+64(AX), Y1
 	VMULPS  736(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_twistB+0(AX)
-	VMOVUPS Bundle_normal+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_twistResponseB+0(AX)
+	VMOVUPS Bundle_constraints+8*constraint_normal+0(AX), Y0
 	VMULPS  608(SP), Y0, Y0
-	VMOVUPS Bundle_normal+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+32(AX), Y1
 	VMULPS  928(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_normal+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+64(AX), Y1
 	VMULPS  864(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_twistB+32(AX)
-	VMOVUPS Bundle_normal+0(AX), Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_twistResponseB+32(AX)
+	VMOVUPS Bundle_constraints+8*constraint_normal+0(AX), Y0
 	VMULPS  736(SP), Y0, Y0
-	VMOVUPS Bundle_normal+32(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+32(AX), Y1
 	VMULPS  864(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_normal+64(AX), Y1
+	VMOVUPS Bundle_constraints+8*constraint_normal+64(AX), Y1
 	VMULPS  960(SP), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Y0, Bundle_twistB+64(AX)
-	VMOVUPS Bundle_twistA+0(AX), Y0
-	VADDPS  Bundle_twistB+0(AX), Y0, Y0
-	VMULPS  Bundle_normal+0(AX), Y0, Y0
-	VMOVUPS Bundle_twistA+32(AX), Y1
-	VADDPS  Bundle_twistB+32(AX), Y1, Y1
-	VMULPS  Bundle_normal+32(AX), Y1, Y1
+	VMOVUPS Y0, Bundle_constraints+8*constraint_twistResponseB+64(AX)
+	VMOVUPS Bundle_constraints+8*constraint_twistResponseA+0(AX), Y0
+	VADDPS  Bundle_constraints+8*constraint_twistResponseB+0(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
+	VMOVUPS Bundle_constraints+8*constraint_twistResponseA+32(AX), Y1
+	VADDPS  Bundle_constraints+8*constraint_twistResponseB+32(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS Bundle_twistA+64(AX), Y1
-	VADDPS  Bundle_twistB+64(AX), Y1, Y1
-	VMULPS  Bundle_normal+64(AX), Y1, Y1
+	VMOVUPS Bundle_constraints+8*constraint_twistResponseA+64(AX), Y1
+	VADDPS  Bundle_constraints+8*constraint_twistResponseB+64(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS  Y1, Y0, Y0
 	VCMPPS  $0x1e, k0da24260<>+0(SB), Y0, Y1
 	VMOVUPS k3f800000<>+0(SB), Y2
 	VDIVPS  Y0, Y2, Y0
 	VANDPS  Y0, Y1, Y0
-	VMOVUPS Y0, Bundle_twistMass+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_twistMass+0(AX)
 	VMOVUPS 1760(SP), Y0
-	VMOVUPS Y0, Bundle_twistImpulse+0(AX)
+	VMOVUPS Y0, Bundle_constraints+8*constraint_twistImpulse+0(AX)
 	VZEROUPPER
 	RET
 
@@ -2630,157 +2630,157 @@ TEXT ·warmStartAVX2(SB), $64-16
 	VSHUFPS        $0xee, Y10, Y13, Y10
 	VSHUFPS        $0x44, Y11, Y8, Y8
 	VMOVUPS        k00000000<>+0(SB), Y11
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y13
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y13
 	VADDPS         Y13, Y11, Y11
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y13, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y13, Y14
 	VSUBPS         Y14, Y6, Y6
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y13, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y13, Y14
 	VSUBPS         Y14, Y4, Y4
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y13, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y13, Y14
 	VSUBPS         Y14, Y2, Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y13, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y13, Y14
 	VADDPS         Y14, Y12, Y12
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y13, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y13, Y14
 	VADDPS         Y14, Y10, Y10
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y13, Y13
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y13, Y13
 	VADDPS         Y13, Y8, Y8
 	CMPL           Bundle_points+0(AX), $0x00000001
-	JLE            skip17
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y13
+	JLE            skip1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y13
 	VADDPS         Y13, Y11, Y11
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y13, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y13, Y14
 	VSUBPS         Y14, Y6, Y6
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y13, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y13, Y14
 	VSUBPS         Y14, Y4, Y4
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y13, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y13, Y14
 	VSUBPS         Y14, Y2, Y2
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y13, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y13, Y14
 	VADDPS         Y14, Y12, Y12
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y13, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y13, Y14
 	VADDPS         Y14, Y10, Y10
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y13, Y13
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y13, Y13
 	VADDPS         Y13, Y8, Y8
 
-skip17:
+skip1:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip19
-	VMOVUPS Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y13
+	JLE     skip2
+	VMOVUPS Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y13
 	VADDPS  Y13, Y11, Y11
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y13, Y14
 	VSUBPS  Y14, Y6, Y6
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y13, Y14
 	VSUBPS  Y14, Y4, Y4
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y13, Y14
 	VSUBPS  Y14, Y2, Y2
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y13, Y14
 	VADDPS  Y14, Y12, Y12
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y13, Y14
 	VADDPS  Y14, Y10, Y10
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y13, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y13, Y13
 	VADDPS  Y13, Y8, Y8
 
-skip19:
+skip2:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip21
-	VMOVUPS Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y13
+	JLE     skip3
+	VMOVUPS Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y13
 	VADDPS  Y13, Y11, Y11
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y13, Y14
 	VSUBPS  Y14, Y6, Y6
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y13, Y14
 	VSUBPS  Y14, Y4, Y4
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y13, Y14
 	VSUBPS  Y14, Y2, Y2
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y13, Y14
 	VADDPS  Y14, Y12, Y12
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y13, Y14
 	VADDPS  Y14, Y10, Y10
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y13, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y13, Y13
 	VADDPS  Y13, Y8, Y8
 
-skip21:
+skip3:
 	NOP
-	VMULPS       Bundle_lightA+0(AX), Y11, Y13
-	VMULPS       Bundle_normal+0(AX), Y13, Y14
+	VMULPS       Bundle_constraints+8*constraint_invMassA+0(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_normal+0(AX), Y13, Y14
 	VSUBPS       Y14, Y3, Y3
-	VMULPS       Bundle_normal+32(AX), Y13, Y14
+	VMULPS       Bundle_constraints+8*constraint_normal+32(AX), Y13, Y14
 	VSUBPS       Y14, Y1, Y1
-	VMULPS       Bundle_normal+64(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_normal+64(AX), Y13, Y13
 	VSUBPS       Y13, Y0, Y0
-	VMULPS       Bundle_lightB+0(AX), Y11, Y11
-	VMULPS       Bundle_normal+0(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_invMassB+0(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_normal+0(AX), Y11, Y13
 	VADDPS       Y13, Y9, Y9
-	VMULPS       Bundle_normal+32(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_normal+32(AX), Y11, Y13
 	VADDPS       Y13, Y7, Y7
-	VMULPS       Bundle_normal+64(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_normal+64(AX), Y11, Y11
 	VADDPS       Y11, Y5, Y5
-	VMOVUPS      Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX), Y11
-	VMULPS       Bundle_lightA+0(AX), Y11, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y13, Y14
+	VMOVUPS      Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y11
+	VMULPS       Bundle_constraints+8*constraint_invMassA+0(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y13, Y14
 	VSUBPS       Y14, Y3, Y3
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y13, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y13, Y14
 	VSUBPS       Y14, Y1, Y1
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y13, Y13
 	VSUBPS       Y13, Y0, Y0
-	VMULPS       Bundle_lightB+0(AX), Y11, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y13, Y14
+	VMULPS       Bundle_constraints+8*constraint_invMassB+0(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y13, Y14
 	VADDPS       Y14, Y9, Y9
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y13, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y13, Y14
 	VADDPS       Y14, Y7, Y7
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y13, Y13
 	VADDPS       Y13, Y5, Y5
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+0(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+0(AX), Y11, Y13
 	VSUBPS       Y13, Y6, Y6
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+32(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+32(AX), Y11, Y13
 	VSUBPS       Y13, Y4, Y4
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+64(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+64(AX), Y11, Y13
 	VSUBPS       Y13, Y2, Y2
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+0(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+0(AX), Y11, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+32(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+32(AX), Y11, Y13
 	VADDPS       Y13, Y10, Y10
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+64(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+64(AX), Y11, Y11
 	VADDPS       Y11, Y8, Y8
-	VMOVUPS      Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX), Y11
-	VMULPS       Bundle_lightA+0(AX), Y11, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y13, Y14
+	VMOVUPS      Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y11
+	VMULPS       Bundle_constraints+8*constraint_invMassA+0(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y13, Y14
 	VSUBPS       Y14, Y3, Y3
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y13, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y13, Y14
 	VSUBPS       Y14, Y1, Y1
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y13, Y13
 	VSUBPS       Y13, Y0, Y0
-	VMULPS       Bundle_lightB+0(AX), Y11, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y13, Y14
+	VMULPS       Bundle_constraints+8*constraint_invMassB+0(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y13, Y14
 	VADDPS       Y14, Y9, Y9
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y13, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y13, Y14
 	VADDPS       Y14, Y7, Y7
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y13, Y13
 	VADDPS       Y13, Y5, Y5
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+0(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+0(AX), Y11, Y13
 	VSUBPS       Y13, Y6, Y6
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+32(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+32(AX), Y11, Y13
 	VSUBPS       Y13, Y4, Y4
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+64(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+64(AX), Y11, Y13
 	VSUBPS       Y13, Y2, Y2
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+0(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+0(AX), Y11, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+32(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+32(AX), Y11, Y13
 	VADDPS       Y13, Y10, Y10
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+64(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+64(AX), Y11, Y11
 	VADDPS       Y11, Y8, Y8
-	VMOVUPS      Bundle_twistImpulse+0(AX), Y11
-	VMULPS       Bundle_twistA+0(AX), Y11, Y13
+	VMOVUPS      Bundle_constraints+8*constraint_twistImpulse+0(AX), Y11
+	VMULPS       Bundle_constraints+8*constraint_twistResponseA+0(AX), Y11, Y13
 	VSUBPS       Y13, Y6, Y6
-	VMULPS       Bundle_twistA+32(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_twistResponseA+32(AX), Y11, Y13
 	VSUBPS       Y13, Y4, Y4
-	VMULPS       Bundle_twistA+64(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_twistResponseA+64(AX), Y11, Y13
 	VSUBPS       Y13, Y2, Y2
-	VMULPS       Bundle_twistB+0(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_twistResponseB+0(AX), Y11, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_twistB+32(AX), Y11, Y13
+	VMULPS       Bundle_constraints+8*constraint_twistResponseB+32(AX), Y11, Y13
 	VADDPS       Y13, Y10, Y10
-	VMULPS       Bundle_twistB+64(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_twistResponseB+64(AX), Y11, Y11
 	VADDPS       Y11, Y8, Y8
 	LEAQ         (SP), DX
 	MOVL         Bundle_a+0(AX), BX
@@ -2939,9 +2939,9 @@ skip21:
 	VZEROUPPER
 	RET
 
-// func pushAVX2(b *byte, s *byte)
+// func solveAVX2(b *byte, s *byte)
 // Requires: AVX, CMOV
-TEXT ·pushAVX2(SB), $768-16
+TEXT ·solveAVX2(SB), $768-16
 	MOVQ           b+0(FP), AX
 	MOVQ           s+8(FP), CX
 	MOVL           Bundle_a+0(AX), DX
@@ -3066,14 +3066,14 @@ TEXT ·pushAVX2(SB), $768-16
 	VMOVUPS        Y0, 352(SP)
 	VMOVUPS        192(SP), Y0
 	VSUBPS         (SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        224(SP), Y1
 	VSUBPS         32(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        256(SP), Y1
 	VSUBPS         64(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 384(SP)
 	VMOVUPS        k00000000<>+0(SB), Y0
@@ -3088,328 +3088,328 @@ TEXT ·pushAVX2(SB), $768-16
 	VMOVUPS        k00000000<>+0(SB), Y9
 	VMOVUPS        k00000000<>+0(SB), Y10
 	VMOVUPS        k00000000<>+0(SB), Y11
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y0
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_separation+0(AX), Y0
 	VCMPPS         $0x1e, k00000000<>+0(SB), Y0, Y0
 	VANDPS         k3f800000<>+0(SB), Y0, Y0
-	VMAXPS         Bundle_scale+0(AX), Y0, Y1
+	VMAXPS         Bundle_constraints+8*constraint_massScale+0(AX), Y0, Y1
 	VMOVUPS        288(SP), Y0
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0, Y0
 	VMOVUPS        320(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2, Y2
 	VADDPS         Y2, Y0, Y0
 	VMOVUPS        352(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2, Y2
 	VADDPS         Y2, Y0, Y0
 	VMOVUPS        96(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y2, Y2
 	VMOVUPS        128(SP), Y12
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS         Y12, Y2, Y2
 	VMOVUPS        160(SP), Y12
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS         Y12, Y2, Y2
 	VSUBPS         Y2, Y0, Y0
 	VMOVUPS        384(SP), Y2
 	VADDPS         Y0, Y2, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_separation+0(AX), Y2
 	VMINPS         k00000000<>+0(SB), Y2, Y2
-	VMULPS         Bundle_rate+0(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_biasRate+0(AX), Y2, Y2
 	VBROADCASTSS   Step_MaxPushSpeed+0(CX), Y12
 	VMOVUPS        k00000000<>+0(SB), Y13
 	VSUBPS         Y12, Y13, Y12
 	VMAXPS         Y12, Y2, Y2
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y12
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_separation+0(AX), Y12
 	VMAXPS         k00000000<>+0(SB), Y12, Y12
 	VBROADCASTSS   Step_InvH+0(CX), Y13
 	VMULPS         Y13, Y12, Y12
 	VADDPS         Y12, Y2, Y2
 	VADDPS         Y2, Y0, Y0
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y0, Y0
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y2
 	VSUBPS         Y0, Y2, Y0
 	VMULPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y2
 	VMULPS         Y1, Y2, Y2
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y1
 	CMPL           Bundle_points+0(AX), $0x00000001
-	JLE            skip29
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y3
+	JLE            skip1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_separation+0(AX), Y3
 	VCMPPS         $0x1e, k00000000<>+0(SB), Y3, Y3
 	VANDPS         k3f800000<>+0(SB), Y3, Y3
-	VMAXPS         Bundle_scale+0(AX), Y3, Y4
+	VMAXPS         Bundle_constraints+8*constraint_massScale+0(AX), Y3, Y4
 	VMOVUPS        288(SP), Y3
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y3, Y3
 	VMOVUPS        320(SP), Y5
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y5, Y5
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y5, Y5
 	VADDPS         Y5, Y3, Y3
 	VMOVUPS        352(SP), Y5
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y5, Y5
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y5, Y5
 	VADDPS         Y5, Y3, Y3
 	VMOVUPS        96(SP), Y5
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y5, Y5
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y5, Y5
 	VMOVUPS        128(SP), Y12
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS         Y12, Y5, Y5
 	VMOVUPS        160(SP), Y12
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS         Y12, Y5, Y5
 	VSUBPS         Y5, Y3, Y3
 	VMOVUPS        384(SP), Y5
 	VADDPS         Y3, Y5, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y5
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_separation+0(AX), Y5
 	VMINPS         k00000000<>+0(SB), Y5, Y5
-	VMULPS         Bundle_rate+0(AX), Y5, Y5
+	VMULPS         Bundle_constraints+8*constraint_biasRate+0(AX), Y5, Y5
 	VBROADCASTSS   Step_MaxPushSpeed+0(CX), Y12
 	VMOVUPS        k00000000<>+0(SB), Y13
 	VSUBPS         Y12, Y13, Y12
 	VMAXPS         Y12, Y5, Y5
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y12
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_separation+0(AX), Y12
 	VMAXPS         k00000000<>+0(SB), Y12, Y12
 	VBROADCASTSS   Step_InvH+0(CX), Y13
 	VMULPS         Y13, Y12, Y12
 	VADDPS         Y12, Y5, Y5
 	VADDPS         Y5, Y3, Y3
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y3, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y5
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y3, Y3
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y5
 	VSUBPS         Y3, Y5, Y3
 	VMULPS         Y4, Y3, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y5
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y5
 	VMULPS         Y4, Y5, Y5
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y4
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y4
 
-skip29:
+skip1:
 	NOP
 	CMPL         Bundle_points+0(AX), $0x00000002
-	JLE          skip31
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y6
+	JLE          skip2
+	VMOVUPS      Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_separation+0(AX), Y6
 	VCMPPS       $0x1e, k00000000<>+0(SB), Y6, Y6
 	VANDPS       k3f800000<>+0(SB), Y6, Y6
-	VMAXPS       Bundle_scale+0(AX), Y6, Y7
+	VMAXPS       Bundle_constraints+8*constraint_massScale+0(AX), Y6, Y7
 	VMOVUPS      288(SP), Y6
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y6, Y6
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y6, Y6
 	VMOVUPS      320(SP), Y8
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y8, Y8
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y8, Y8
 	VADDPS       Y8, Y6, Y6
 	VMOVUPS      352(SP), Y8
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y8
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y8, Y8
 	VADDPS       Y8, Y6, Y6
 	VMOVUPS      96(SP), Y8
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y8, Y8
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y8, Y8
 	VMOVUPS      128(SP), Y12
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS       Y12, Y8, Y8
 	VMOVUPS      160(SP), Y12
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS       Y12, Y8, Y8
 	VSUBPS       Y8, Y6, Y6
 	VMOVUPS      384(SP), Y8
 	VADDPS       Y6, Y8, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y8
+	VMOVUPS      Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_separation+0(AX), Y8
 	VMINPS       k00000000<>+0(SB), Y8, Y8
-	VMULPS       Bundle_rate+0(AX), Y8, Y8
+	VMULPS       Bundle_constraints+8*constraint_biasRate+0(AX), Y8, Y8
 	VBROADCASTSS Step_MaxPushSpeed+0(CX), Y12
 	VMOVUPS      k00000000<>+0(SB), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMAXPS       Y12, Y8, Y8
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y12
+	VMOVUPS      Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_separation+0(AX), Y12
 	VMAXPS       k00000000<>+0(SB), Y12, Y12
 	VBROADCASTSS Step_InvH+0(CX), Y13
 	VMULPS       Y13, Y12, Y12
 	VADDPS       Y12, Y8, Y8
 	VADDPS       Y8, Y6, Y6
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y6, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y8
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y6, Y6
+	VMOVUPS      Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y8
 	VSUBPS       Y6, Y8, Y6
 	VMULPS       Y7, Y6, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y8
+	VMOVUPS      Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y8
 	VMULPS       Y7, Y8, Y8
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y7
+	VMOVUPS      Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y7
 
-skip31:
+skip2:
 	NOP
 	CMPL         Bundle_points+0(AX), $0x00000003
-	JLE          skip33
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y9
+	JLE          skip3
+	VMOVUPS      Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_separation+0(AX), Y9
 	VCMPPS       $0x1e, k00000000<>+0(SB), Y9, Y9
 	VANDPS       k3f800000<>+0(SB), Y9, Y9
-	VMAXPS       Bundle_scale+0(AX), Y9, Y10
+	VMAXPS       Bundle_constraints+8*constraint_massScale+0(AX), Y9, Y10
 	VMOVUPS      288(SP), Y9
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y9, Y9
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y9, Y9
 	VMOVUPS      320(SP), Y11
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y11, Y11
 	VADDPS       Y11, Y9, Y9
 	VMOVUPS      352(SP), Y11
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y11, Y11
 	VADDPS       Y11, Y9, Y9
 	VMOVUPS      96(SP), Y11
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y11, Y11
 	VMOVUPS      128(SP), Y12
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS       Y12, Y11, Y11
 	VMOVUPS      160(SP), Y12
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS       Y12, Y11, Y11
 	VSUBPS       Y11, Y9, Y9
 	VMOVUPS      384(SP), Y11
 	VADDPS       Y9, Y11, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y11
+	VMOVUPS      Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_separation+0(AX), Y11
 	VMINPS       k00000000<>+0(SB), Y11, Y11
-	VMULPS       Bundle_rate+0(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_biasRate+0(AX), Y11, Y11
 	VBROADCASTSS Step_MaxPushSpeed+0(CX), Y12
 	VMOVUPS      k00000000<>+0(SB), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMAXPS       Y12, Y11, Y11
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y12
+	VMOVUPS      Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_separation+0(AX), Y12
 	VMAXPS       k00000000<>+0(SB), Y12, Y12
 	VBROADCASTSS Step_InvH+0(CX), Y13
 	VMULPS       Y13, Y12, Y12
 	VADDPS       Y12, Y11, Y11
 	VADDPS       Y11, Y9, Y9
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y9, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y11
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y9, Y9
+	VMOVUPS      Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y11
 	VSUBPS       Y9, Y11, Y9
 	VMULPS       Y10, Y9, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y11
+	VMOVUPS      Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y11
 	VMULPS       Y10, Y11, Y11
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y10
+	VMOVUPS      Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y10
 
-skip33:
+skip3:
 	NOP
 	VMAXPS  k00000000<>+0(SB), Y0, Y12
 	VSUBPS  Y1, Y12, Y13
 	VMOVUPS Y12, Y1
-	VMULPS  Bundle_coupling+0(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+32(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+96(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip37
+	JLE     skip4
 	VMAXPS  k00000000<>+0(SB), Y3, Y12
 	VSUBPS  Y4, Y12, Y13
 	VMOVUPS Y12, Y4
-	VMULPS  Bundle_coupling+0(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+128(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip37:
+skip4:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip40
+	JLE     skip5
 	VMAXPS  k00000000<>+0(SB), Y6, Y12
 	VSUBPS  Y7, Y12, Y13
 	VMOVUPS Y12, Y7
-	VMULPS  Bundle_coupling+32(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip40:
+skip5:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip43
+	JLE     skip6
 	VMAXPS  k00000000<>+0(SB), Y9, Y12
 	VSUBPS  Y10, Y12, Y13
 	VMOVUPS Y12, Y10
-	VMULPS  Bundle_coupling+96(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+128(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
 
-skip43:
+skip6:
 	NOP
 	CMPL Bundle_points+0(AX), $0x00000001
-	JLE  skip46
+	JLE  skip7
 	MOVQ $0x00000003, DX
 
-again47:
+again8:
 	VMAXPS  k00000000<>+0(SB), Y0, Y12
 	VSUBPS  Y1, Y12, Y13
 	VMOVUPS Y12, Y1
-	VMULPS  Bundle_coupling+0(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+32(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+96(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip50
+	JLE     skip9
 	VMAXPS  k00000000<>+0(SB), Y3, Y12
 	VSUBPS  Y4, Y12, Y13
 	VMOVUPS Y12, Y4
-	VMULPS  Bundle_coupling+0(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+128(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip50:
+skip9:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip53
+	JLE     skip10
 	VMAXPS  k00000000<>+0(SB), Y6, Y12
 	VSUBPS  Y7, Y12, Y13
 	VMOVUPS Y12, Y7
-	VMULPS  Bundle_coupling+32(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip53:
+skip10:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip56
+	JLE     skip11
 	VMAXPS  k00000000<>+0(SB), Y9, Y12
 	VSUBPS  Y10, Y12, Y13
 	VMOVUPS Y12, Y10
-	VMULPS  Bundle_coupling+96(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+128(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
 
-skip56:
+skip11:
 	NOP
 	DECQ DX
-	JNZ  again47
+	JNZ  again8
 
-skip46:
+skip7:
 	NOP
 	VMOVUPS k00000000<>+0(SB), Y0
 	VMOVUPS Y0, 416(SP)
@@ -3419,32 +3419,32 @@ skip46:
 	VMOVUPS Y0, 480(SP)
 	VMOVUPS k00000000<>+0(SB), Y0
 	VMOVUPS Y0, 512(SP)
-	VSUBPS  Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y1, Y0
+	VSUBPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y1, Y0
 	VMOVUPS Y0, 416(SP)
-	VMOVUPS Y1, Bundle_point+0*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS Y1, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip63
-	VSUBPS  Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y4, Y0
+	JLE     skip12
+	VSUBPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y4, Y0
 	VMOVUPS Y0, 448(SP)
-	VMOVUPS Y4, Bundle_point+1*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS Y4, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 
-skip63:
+skip12:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip64
-	VSUBPS  Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y7, Y0
+	JLE     skip13
+	VSUBPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y7, Y0
 	VMOVUPS Y0, 480(SP)
-	VMOVUPS Y7, Bundle_point+2*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS Y7, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 
-skip64:
+skip13:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip65
-	VSUBPS  Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y10, Y0
+	JLE     skip14
+	VSUBPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y10, Y0
 	VMOVUPS Y0, 512(SP)
-	VMOVUPS Y10, Bundle_point+3*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS Y10, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 
-skip65:
+skip14:
 	NOP
 	VMOVUPS (SP), Y0
 	VMOVUPS 32(SP), Y1
@@ -3463,224 +3463,224 @@ skip65:
 	VMOVUPS 480(SP), Y13
 	VADDPS  512(SP), Y13, Y13
 	VADDPS  Y13, Y12, Y12
-	VMULPS  Bundle_lightA+0(AX), Y12, Y13
-	VMULPS  Bundle_normal+0(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_invMassA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y13, Y14
 	VSUBPS  Y14, Y0, Y0
-	VMULPS  Bundle_normal+32(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_normal+32(AX), Y13, Y14
 	VSUBPS  Y14, Y1, Y1
-	VMULPS  Bundle_normal+64(AX), Y13, Y13
+	VMULPS  Bundle_constraints+8*constraint_normal+64(AX), Y13, Y13
 	VSUBPS  Y13, Y2, Y2
-	VMULPS  Bundle_lightB+0(AX), Y12, Y12
-	VMULPS  Bundle_normal+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_invMassB+0(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y12, Y13
 	VADDPS  Y13, Y6, Y6
-	VMULPS  Bundle_normal+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_normal+32(AX), Y12, Y13
 	VADDPS  Y13, Y7, Y7
-	VMULPS  Bundle_normal+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_normal+64(AX), Y12, Y12
 	VADDPS  Y12, Y8, Y8
 	VMOVUPS 416(SP), Y12
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip82
+	JLE     skip15
 	VMOVUPS 448(SP), Y12
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 
-skip82:
+skip15:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip84
+	JLE     skip16
 	VMOVUPS 480(SP), Y12
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 
-skip84:
+skip16:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip86
+	JLE     skip17
 	VMOVUPS 512(SP), Y12
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 
-skip86:
+skip17:
 	NOP
 	VMOVUPS k00000000<>+0(SB), Y12
 	VMOVUPS Y12, 544(SP)
 	VMOVUPS k00000000<>+0(SB), Y12
 	VMOVUPS Y12, 576(SP)
 	VMOVUPS 544(SP), Y12
-	VADDPS  Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VADDPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12, Y12
 	VMOVUPS Y12, 544(SP)
-	VMOVUPS Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y12
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_twistRadius+0(AX), Y12, Y12
 	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
 	VMOVUPS Y12, 576(SP)
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip90
+	JLE     skip18
 	VMOVUPS 544(SP), Y12
-	VADDPS  Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VADDPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12, Y12
 	VMOVUPS Y12, 544(SP)
-	VMOVUPS Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y12
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_twistRadius+0(AX), Y12, Y12
 	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
 	VMOVUPS Y12, 576(SP)
 
-skip90:
+skip18:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip91
+	JLE     skip19
 	VMOVUPS 544(SP), Y12
-	VADDPS  Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VADDPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12, Y12
 	VMOVUPS Y12, 544(SP)
-	VMOVUPS Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y12
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_twistRadius+0(AX), Y12, Y12
 	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
 	VMOVUPS Y12, 576(SP)
 
-skip91:
+skip19:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip92
+	JLE     skip20
 	VMOVUPS 544(SP), Y12
-	VADDPS  Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VADDPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12, Y12
 	VMOVUPS Y12, 544(SP)
-	VMOVUPS Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y12
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_twistRadius+0(AX), Y12, Y12
 	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
 	VMOVUPS Y12, 576(SP)
 
-skip92:
+skip20:
 	NOP
 	VMOVUPS      576(SP), Y12
-	VMULPS       Bundle_friction+0(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_friction+0(AX), Y12, Y12
 	VMOVUPS      Y12, 576(SP)
 	VSUBPS       Y3, Y9, Y12
-	VMULPS       Bundle_normal+0(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_normal+0(AX), Y12, Y12
 	VSUBPS       Y4, Y10, Y13
-	VMULPS       Bundle_normal+32(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_normal+32(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
 	VSUBPS       Y5, Y11, Y13
-	VMULPS       Bundle_normal+64(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_normal+64(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_twistMass+0(AX), Y12, Y12
-	VMOVUPS      Bundle_twistImpulse+0(AX), Y13
+	VMULPS       Bundle_constraints+8*constraint_twistMass+0(AX), Y12, Y12
+	VMOVUPS      Bundle_constraints+8*constraint_twistImpulse+0(AX), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMINPS       576(SP), Y12, Y12
 	VMOVUPS      k00000000<>+0(SB), Y13
 	VSUBPS       576(SP), Y13, Y13
 	VMAXPS       Y13, Y12, Y12
-	VSUBPS       Bundle_twistImpulse+0(AX), Y12, Y13
-	VMOVUPS      Y12, Bundle_twistImpulse+0(AX)
-	VMULPS       Bundle_twistA+0(AX), Y13, Y12
+	VSUBPS       Bundle_constraints+8*constraint_twistImpulse+0(AX), Y12, Y13
+	VMOVUPS      Y12, Bundle_constraints+8*constraint_twistImpulse+0(AX)
+	VMULPS       Bundle_constraints+8*constraint_twistResponseA+0(AX), Y13, Y12
 	VSUBPS       Y12, Y3, Y3
-	VMULPS       Bundle_twistA+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_twistResponseA+32(AX), Y13, Y12
 	VSUBPS       Y12, Y4, Y4
-	VMULPS       Bundle_twistA+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_twistResponseA+64(AX), Y13, Y12
 	VSUBPS       Y12, Y5, Y5
-	VMULPS       Bundle_twistB+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_twistResponseB+0(AX), Y13, Y12
 	VADDPS       Y12, Y9, Y9
-	VMULPS       Bundle_twistB+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_twistResponseB+32(AX), Y13, Y12
 	VADDPS       Y12, Y10, Y10
-	VMULPS       Bundle_twistB+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_twistResponseB+64(AX), Y13, Y12
 	VADDPS       Y12, Y11, Y11
 	VSUBPS       Y0, Y6, Y12
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y12
 	VSUBPS       Y1, Y7, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
 	VSUBPS       Y2, Y8, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y9, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y10, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y9, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y10, Y14
 	VADDPS       Y14, Y13, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y11, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y11, Y14
 	VADDPS       Y14, Y13, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y3, Y14
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y4, Y15
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y3, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y4, Y15
 	VADDPS       Y15, Y14, Y14
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y5, Y15
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y5, Y15
 	VADDPS       Y15, Y14, Y14
 	VSUBPS       Y14, Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMOVUPS      Bundle_slideMass+0(AX), Y13
+	VMOVUPS      Bundle_constraints+8*constraint_tangentMass+0(AX), Y13
 	VMULPS       k3e800000<>+0(SB), Y13, Y13
 	VMULPS       Y13, Y12, Y12
-	VMOVUPS      Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX), Y13
+	VMOVUPS      Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMOVUPS      Y12, 608(SP)
 	VSUBPS       Y0, Y6, Y12
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y12
 	VSUBPS       Y1, Y7, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
 	VSUBPS       Y2, Y8, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y9, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y10, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y9, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y10, Y14
 	VADDPS       Y14, Y13, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y11, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y11, Y14
 	VADDPS       Y14, Y13, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y3, Y14
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y4, Y15
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y3, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y4, Y15
 	VADDPS       Y15, Y14, Y14
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y5, Y15
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y5, Y15
 	VADDPS       Y15, Y14, Y14
 	VSUBPS       Y14, Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMOVUPS      Bundle_slideMass+0(AX), Y13
+	VMOVUPS      Bundle_constraints+8*constraint_tangentMass+0(AX), Y13
 	VMULPS       k3e800000<>+0(SB), Y13, Y13
 	VMULPS       Y13, Y12, Y12
-	VMOVUPS      Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX), Y13
+	VMOVUPS      Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMOVUPS      Y12, 640(SP)
 	VMOVUPS      544(SP), Y12
-	VMULPS       Bundle_friction+0(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_friction+0(AX), Y12, Y12
 	VMOVUPS      608(SP), Y13
 	VMULPS       608(SP), Y13, Y13
 	VMOVUPS      640(SP), Y14
@@ -3693,63 +3693,63 @@ skip92:
 	VMOVUPS      Y12, 672(SP)
 	VMOVUPS      608(SP), Y12
 	VMULPS       672(SP), Y12, Y12
-	VSUBPS       Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX), Y12, Y13
-	VMOVUPS      Y12, Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX)
-	VMULPS       Bundle_lightA+0(AX), Y13, Y12
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VSUBPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y12, Y13
+	VMOVUPS      Y12, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_impulse+0(AX)
+	VMULPS       Bundle_constraints+8*constraint_invMassA+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y14
 	VSUBPS       Y14, Y0, Y0
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y12, Y14
 	VSUBPS       Y14, Y1, Y1
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y12, Y12
 	VSUBPS       Y12, Y2, Y2
-	VMULPS       Bundle_lightB+0(AX), Y13, Y12
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_invMassB+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y14
 	VADDPS       Y14, Y6, Y6
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y12, Y14
 	VADDPS       Y14, Y7, Y7
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y12, Y12
 	VADDPS       Y12, Y8, Y8
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+0(AX), Y13, Y12
 	VSUBPS       Y12, Y3, Y3
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+32(AX), Y13, Y12
 	VSUBPS       Y12, Y4, Y4
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+64(AX), Y13, Y12
 	VSUBPS       Y12, Y5, Y5
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+0(AX), Y13, Y12
 	VADDPS       Y12, Y9, Y9
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+32(AX), Y13, Y12
 	VADDPS       Y12, Y10, Y10
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+64(AX), Y13, Y12
 	VADDPS       Y12, Y11, Y11
 	VMOVUPS      640(SP), Y12
 	VMULPS       672(SP), Y12, Y12
-	VSUBPS       Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX), Y12, Y13
-	VMOVUPS      Y12, Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX)
-	VMULPS       Bundle_lightA+0(AX), Y13, Y12
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VSUBPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y12, Y13
+	VMOVUPS      Y12, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_impulse+0(AX)
+	VMULPS       Bundle_constraints+8*constraint_invMassA+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y14
 	VSUBPS       Y14, Y0, Y0
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y12, Y14
 	VSUBPS       Y14, Y1, Y1
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y12, Y12
 	VSUBPS       Y12, Y2, Y2
-	VMULPS       Bundle_lightB+0(AX), Y13, Y12
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_invMassB+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y14
 	VADDPS       Y14, Y6, Y6
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y12, Y14
 	VADDPS       Y14, Y7, Y7
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y12, Y12
 	VADDPS       Y12, Y8, Y8
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+0(AX), Y13, Y12
 	VSUBPS       Y12, Y3, Y3
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+32(AX), Y13, Y12
 	VSUBPS       Y12, Y4, Y4
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+64(AX), Y13, Y12
 	VSUBPS       Y12, Y5, Y5
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+0(AX), Y13, Y12
 	VADDPS       Y12, Y9, Y9
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+32(AX), Y13, Y12
 	VADDPS       Y12, Y10, Y10
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+64(AX), Y13, Y12
 	VADDPS       Y12, Y11, Y11
 	LEAQ         704(SP), DX
 	MOVL         Bundle_a+0(AX), BX
@@ -4034,107 +4034,107 @@ TEXT ·relaxAVX2(SB), $768-16
 	VSHUFPS        $0xee, Y10, Y13, Y10
 	VSHUFPS        $0x44, Y11, Y8, Y8
 	VSUBPS         Y3, Y9, Y11
-	VMULPS         Bundle_normal+0(AX), Y11, Y11
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y11, Y11
 	VSUBPS         Y1, Y7, Y13
-	VMULPS         Bundle_normal+32(AX), Y13, Y13
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y13, Y13
 	VADDPS         Y13, Y11, Y11
 	VSUBPS         Y0, Y5, Y13
-	VMULPS         Bundle_normal+64(AX), Y13, Y13
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y13, Y13
 	VADDPS         Y13, Y11, Y11
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y13
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y12, Y13
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y10, Y14
 	VADDPS         Y14, Y13, Y13
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y8, Y14
 	VADDPS         Y14, Y13, Y13
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y14
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y15
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y6, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y4, Y15
 	VADDPS         Y15, Y14, Y14
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y15
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2, Y15
 	VADDPS         Y15, Y14, Y14
 	VSUBPS         Y14, Y13, Y13
 	VADDPS         Y13, Y11, Y11
-	VADDPS         Bundle_point+0*pointRows__size+pointRows_start+0(AX), Y11, Y11
-	VMOVUPS        Y11, Bundle_point+0*pointRows__size+pointRows_gap+0(AX)
+	VADDPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_baseSeparation+0(AX), Y11, Y11
+	VMOVUPS        Y11, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_separation+0(AX)
 	CMPL           Bundle_points+0(AX), $0x00000001
-	JLE            skip15
+	JLE            skip1
 	VSUBPS         Y3, Y9, Y11
-	VMULPS         Bundle_normal+0(AX), Y11, Y11
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y11, Y11
 	VSUBPS         Y1, Y7, Y13
-	VMULPS         Bundle_normal+32(AX), Y13, Y13
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y13, Y13
 	VADDPS         Y13, Y11, Y11
 	VSUBPS         Y0, Y5, Y13
-	VMULPS         Bundle_normal+64(AX), Y13, Y13
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y13, Y13
 	VADDPS         Y13, Y11, Y11
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y13
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y12, Y13
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y10, Y14
 	VADDPS         Y14, Y13, Y13
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y8, Y14
 	VADDPS         Y14, Y13, Y13
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y14
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y15
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y6, Y14
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y4, Y15
 	VADDPS         Y15, Y14, Y14
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y15
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2, Y15
 	VADDPS         Y15, Y14, Y14
 	VSUBPS         Y14, Y13, Y13
 	VADDPS         Y13, Y11, Y11
-	VADDPS         Bundle_point+1*pointRows__size+pointRows_start+0(AX), Y11, Y11
-	VMOVUPS        Y11, Bundle_point+1*pointRows__size+pointRows_gap+0(AX)
+	VADDPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_baseSeparation+0(AX), Y11, Y11
+	VMOVUPS        Y11, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_separation+0(AX)
 
-skip15:
+skip1:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip16
+	JLE     skip2
 	VSUBPS  Y3, Y9, Y11
-	VMULPS  Bundle_normal+0(AX), Y11, Y11
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y11, Y11
 	VSUBPS  Y1, Y7, Y13
-	VMULPS  Bundle_normal+32(AX), Y13, Y13
+	VMULPS  Bundle_constraints+8*constraint_normal+32(AX), Y13, Y13
 	VADDPS  Y13, Y11, Y11
 	VSUBPS  Y0, Y5, Y13
-	VMULPS  Bundle_normal+64(AX), Y13, Y13
+	VMULPS  Bundle_constraints+8*constraint_normal+64(AX), Y13, Y13
 	VADDPS  Y13, Y11, Y11
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y13
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y10, Y14
 	VADDPS  Y14, Y13, Y13
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y8, Y14
 	VADDPS  Y14, Y13, Y13
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y14
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y15
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y6, Y14
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y4, Y15
 	VADDPS  Y15, Y14, Y14
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y15
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2, Y15
 	VADDPS  Y15, Y14, Y14
 	VSUBPS  Y14, Y13, Y13
 	VADDPS  Y13, Y11, Y11
-	VADDPS  Bundle_point+2*pointRows__size+pointRows_start+0(AX), Y11, Y11
-	VMOVUPS Y11, Bundle_point+2*pointRows__size+pointRows_gap+0(AX)
+	VADDPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_baseSeparation+0(AX), Y11, Y11
+	VMOVUPS Y11, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_separation+0(AX)
 
-skip16:
+skip2:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip17
+	JLE     skip3
 	VSUBPS  Y3, Y9, Y3
-	VMULPS  Bundle_normal+0(AX), Y3, Y3
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y3, Y3
 	VSUBPS  Y1, Y7, Y1
-	VMULPS  Bundle_normal+32(AX), Y1, Y1
+	VMULPS  Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS  Y1, Y3, Y1
 	VSUBPS  Y0, Y5, Y0
-	VMULPS  Bundle_normal+64(AX), Y0, Y0
+	VMULPS  Bundle_constraints+8*constraint_normal+64(AX), Y0, Y0
 	VADDPS  Y0, Y1, Y0
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y12, Y1
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y10, Y3
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y12, Y1
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y10, Y3
 	VADDPS  Y3, Y1, Y1
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y3
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y8, Y3
 	VADDPS  Y3, Y1, Y1
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y6, Y3
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y4, Y4
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y6, Y3
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y4, Y4
 	VADDPS  Y4, Y3, Y3
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y2, Y2
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y2, Y2
 	VADDPS  Y2, Y3, Y2
 	VSUBPS  Y2, Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VADDPS  Bundle_point+3*pointRows__size+pointRows_start+0(AX), Y0, Y0
-	VMOVUPS Y0, Bundle_point+3*pointRows__size+pointRows_gap+0(AX)
+	VADDPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_baseSeparation+0(AX), Y0, Y0
+	VMOVUPS Y0, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_separation+0(AX)
 
-skip17:
+skip3:
 	NOP
 	MOVL           Bundle_a+0(AX), DX
 	SHLQ           $0x06, DX
@@ -4258,14 +4258,14 @@ skip17:
 	VMOVUPS        Y0, 352(SP)
 	VMOVUPS        192(SP), Y0
 	VSUBPS         (SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        224(SP), Y1
 	VSUBPS         32(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        256(SP), Y1
 	VSUBPS         64(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 384(SP)
 	VMOVUPS        k00000000<>+0(SB), Y0
@@ -4281,291 +4281,291 @@ skip17:
 	VMOVUPS        k00000000<>+0(SB), Y10
 	VMOVUPS        k00000000<>+0(SB), Y11
 	VMOVUPS        k3b03126f<>+0(SB), Y0
-	VCMPPS         $0x1e, Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y0, Y0
+	VCMPPS         $0x1e, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_separation+0(AX), Y0, Y0
 	VANDPS         k3f800000<>+0(SB), Y0, Y1
 	VMOVUPS        288(SP), Y0
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0, Y0
 	VMOVUPS        320(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2, Y2
 	VADDPS         Y2, Y0, Y0
 	VMOVUPS        352(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2, Y2
 	VADDPS         Y2, Y0, Y0
 	VMOVUPS        96(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y2, Y2
 	VMOVUPS        128(SP), Y12
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS         Y12, Y2, Y2
 	VMOVUPS        160(SP), Y12
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS         Y12, Y2, Y2
 	VSUBPS         Y2, Y0, Y0
 	VMOVUPS        384(SP), Y2
 	VADDPS         Y0, Y2, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_separation+0(AX), Y2
 	VMAXPS         k00000000<>+0(SB), Y2, Y2
 	VBROADCASTSS   Step_InvH+0(CX), Y12
 	VMULPS         Y12, Y2, Y2
 	VADDPS         Y2, Y0, Y0
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y0, Y0
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y2
 	VSUBPS         Y0, Y2, Y0
 	VMULPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y2
 	VMULPS         Y1, Y2, Y2
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y1
 	CMPL           Bundle_points+0(AX), $0x00000001
-	JLE            skip46
+	JLE            skip4
 	VMOVUPS        k3b03126f<>+0(SB), Y3
-	VCMPPS         $0x1e, Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y3, Y3
+	VCMPPS         $0x1e, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_separation+0(AX), Y3, Y3
 	VANDPS         k3f800000<>+0(SB), Y3, Y4
 	VMOVUPS        288(SP), Y3
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y3, Y3
 	VMOVUPS        320(SP), Y5
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y5, Y5
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y5, Y5
 	VADDPS         Y5, Y3, Y3
 	VMOVUPS        352(SP), Y5
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y5, Y5
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y5, Y5
 	VADDPS         Y5, Y3, Y3
 	VMOVUPS        96(SP), Y5
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y5, Y5
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y5, Y5
 	VMOVUPS        128(SP), Y12
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS         Y12, Y5, Y5
 	VMOVUPS        160(SP), Y12
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS         Y12, Y5, Y5
 	VSUBPS         Y5, Y3, Y3
 	VMOVUPS        384(SP), Y5
 	VADDPS         Y3, Y5, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y5
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_separation+0(AX), Y5
 	VMAXPS         k00000000<>+0(SB), Y5, Y5
 	VBROADCASTSS   Step_InvH+0(CX), Y12
 	VMULPS         Y12, Y5, Y5
 	VADDPS         Y5, Y3, Y3
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y3, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y5
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y3, Y3
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y5
 	VSUBPS         Y3, Y5, Y3
 	VMULPS         Y4, Y3, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y5
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y5
 	VMULPS         Y4, Y5, Y5
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y4
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y4
 
-skip46:
+skip4:
 	NOP
 	CMPL         Bundle_points+0(AX), $0x00000002
-	JLE          skip48
+	JLE          skip5
 	VMOVUPS      k3b03126f<>+0(SB), Y6
-	VCMPPS       $0x1e, Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y6, Y6
+	VCMPPS       $0x1e, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_separation+0(AX), Y6, Y6
 	VANDPS       k3f800000<>+0(SB), Y6, Y7
 	VMOVUPS      288(SP), Y6
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y6, Y6
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y6, Y6
 	VMOVUPS      320(SP), Y8
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y8, Y8
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y8, Y8
 	VADDPS       Y8, Y6, Y6
 	VMOVUPS      352(SP), Y8
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y8
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y8, Y8
 	VADDPS       Y8, Y6, Y6
 	VMOVUPS      96(SP), Y8
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y8, Y8
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y8, Y8
 	VMOVUPS      128(SP), Y12
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS       Y12, Y8, Y8
 	VMOVUPS      160(SP), Y12
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS       Y12, Y8, Y8
 	VSUBPS       Y8, Y6, Y6
 	VMOVUPS      384(SP), Y8
 	VADDPS       Y6, Y8, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y8
+	VMOVUPS      Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_separation+0(AX), Y8
 	VMAXPS       k00000000<>+0(SB), Y8, Y8
 	VBROADCASTSS Step_InvH+0(CX), Y12
 	VMULPS       Y12, Y8, Y8
 	VADDPS       Y8, Y6, Y6
-	VMULPS       Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y6, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y8
+	VMULPS       Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y6, Y6
+	VMOVUPS      Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y8
 	VSUBPS       Y6, Y8, Y6
 	VMULPS       Y7, Y6, Y6
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y8
+	VMOVUPS      Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y8
 	VMULPS       Y7, Y8, Y8
-	VMOVUPS      Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y7
+	VMOVUPS      Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y7
 
-skip48:
+skip5:
 	NOP
 	CMPL         Bundle_points+0(AX), $0x00000003
-	JLE          skip50
+	JLE          skip6
 	VMOVUPS      k3b03126f<>+0(SB), Y9
-	VCMPPS       $0x1e, Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y9, Y9
+	VCMPPS       $0x1e, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_separation+0(AX), Y9, Y9
 	VANDPS       k3f800000<>+0(SB), Y9, Y10
 	VMOVUPS      288(SP), Y9
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y9, Y9
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y9, Y9
 	VMOVUPS      320(SP), Y11
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y11, Y11
 	VADDPS       Y11, Y9, Y9
 	VMOVUPS      352(SP), Y11
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y11, Y11
 	VADDPS       Y11, Y9, Y9
 	VMOVUPS      96(SP), Y11
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y11, Y11
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y11, Y11
 	VMOVUPS      128(SP), Y12
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS       Y12, Y11, Y11
 	VMOVUPS      160(SP), Y12
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS       Y12, Y11, Y11
 	VSUBPS       Y11, Y9, Y9
 	VMOVUPS      384(SP), Y11
 	VADDPS       Y9, Y11, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y11
+	VMOVUPS      Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_separation+0(AX), Y11
 	VMAXPS       k00000000<>+0(SB), Y11, Y11
 	VBROADCASTSS Step_InvH+0(CX), Y12
 	VMULPS       Y12, Y11, Y11
 	VADDPS       Y11, Y9, Y9
-	VMULPS       Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y9, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y11
+	VMULPS       Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y9, Y9
+	VMOVUPS      Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y11
 	VSUBPS       Y9, Y11, Y9
 	VMULPS       Y10, Y9, Y9
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y11
+	VMOVUPS      Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y11
 	VMULPS       Y10, Y11, Y11
-	VMOVUPS      Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y10
+	VMOVUPS      Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y10
 
-skip50:
+skip6:
 	NOP
 	VMAXPS  k00000000<>+0(SB), Y0, Y12
 	VSUBPS  Y1, Y12, Y13
 	VMOVUPS Y12, Y1
-	VMULPS  Bundle_coupling+0(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+32(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+96(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip54
+	JLE     skip7
 	VMAXPS  k00000000<>+0(SB), Y3, Y12
 	VSUBPS  Y4, Y12, Y13
 	VMOVUPS Y12, Y4
-	VMULPS  Bundle_coupling+0(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+128(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip54:
+skip7:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip57
+	JLE     skip8
 	VMAXPS  k00000000<>+0(SB), Y6, Y12
 	VSUBPS  Y7, Y12, Y13
 	VMOVUPS Y12, Y7
-	VMULPS  Bundle_coupling+32(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip57:
+skip8:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip60
+	JLE     skip9
 	VMAXPS  k00000000<>+0(SB), Y9, Y12
 	VSUBPS  Y10, Y12, Y13
 	VMOVUPS Y12, Y10
-	VMULPS  Bundle_coupling+96(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+128(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
 
-skip60:
+skip9:
 	NOP
 	CMPL Bundle_points+0(AX), $0x00000001
-	JLE  skip63
+	JLE  skip10
 	MOVQ $0x00000003, DX
 
-again64:
+again11:
 	VMAXPS  k00000000<>+0(SB), Y0, Y12
 	VSUBPS  Y1, Y12, Y13
 	VMOVUPS Y12, Y1
-	VMULPS  Bundle_coupling+0(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+32(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+96(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip67
+	JLE     skip12
 	VMAXPS  k00000000<>+0(SB), Y3, Y12
 	VSUBPS  Y4, Y12, Y13
 	VMOVUPS Y12, Y4
-	VMULPS  Bundle_coupling+0(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+128(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip67:
+skip12:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip70
+	JLE     skip13
 	VMAXPS  k00000000<>+0(SB), Y6, Y12
 	VSUBPS  Y7, Y12, Y13
 	VMOVUPS Y12, Y7
-	VMULPS  Bundle_coupling+32(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip70:
+skip13:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip73
+	JLE     skip14
 	VMAXPS  k00000000<>+0(SB), Y9, Y12
 	VSUBPS  Y10, Y12, Y13
 	VMOVUPS Y12, Y10
-	VMULPS  Bundle_coupling+96(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+128(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
 
-skip73:
+skip14:
 	NOP
 	DECQ DX
-	JNZ  again64
+	JNZ  again11
 
-skip63:
+skip10:
 	NOP
 	VMOVUPS k00000000<>+0(SB), Y0
 	VMOVUPS Y0, 416(SP)
@@ -4575,32 +4575,32 @@ skip63:
 	VMOVUPS Y0, 480(SP)
 	VMOVUPS k00000000<>+0(SB), Y0
 	VMOVUPS Y0, 512(SP)
-	VSUBPS  Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y1, Y0
+	VSUBPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y1, Y0
 	VMOVUPS Y0, 416(SP)
-	VMOVUPS Y1, Bundle_point+0*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS Y1, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip80
-	VSUBPS  Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y4, Y0
+	JLE     skip15
+	VSUBPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y4, Y0
 	VMOVUPS Y0, 448(SP)
-	VMOVUPS Y4, Bundle_point+1*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS Y4, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 
-skip80:
+skip15:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip81
-	VSUBPS  Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y7, Y0
+	JLE     skip16
+	VSUBPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y7, Y0
 	VMOVUPS Y0, 480(SP)
-	VMOVUPS Y7, Bundle_point+2*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS Y7, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 
-skip81:
+skip16:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip82
-	VSUBPS  Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y10, Y0
+	JLE     skip17
+	VSUBPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y10, Y0
 	VMOVUPS Y0, 512(SP)
-	VMOVUPS Y10, Bundle_point+3*pointRows__size+pointRows_impulse+0(AX)
+	VMOVUPS Y10, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX)
 
-skip82:
+skip17:
 	NOP
 	VMOVUPS (SP), Y0
 	VMOVUPS 32(SP), Y1
@@ -4619,220 +4619,220 @@ skip82:
 	VMOVUPS 480(SP), Y13
 	VADDPS  512(SP), Y13, Y13
 	VADDPS  Y13, Y12, Y12
-	VMULPS  Bundle_lightA+0(AX), Y12, Y13
-	VMULPS  Bundle_normal+0(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_invMassA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y13, Y14
 	VSUBPS  Y14, Y0, Y0
-	VMULPS  Bundle_normal+32(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_normal+32(AX), Y13, Y14
 	VSUBPS  Y14, Y1, Y1
-	VMULPS  Bundle_normal+64(AX), Y13, Y13
+	VMULPS  Bundle_constraints+8*constraint_normal+64(AX), Y13, Y13
 	VSUBPS  Y13, Y2, Y2
-	VMULPS  Bundle_lightB+0(AX), Y12, Y12
-	VMULPS  Bundle_normal+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_invMassB+0(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y12, Y13
 	VADDPS  Y13, Y6, Y6
-	VMULPS  Bundle_normal+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_normal+32(AX), Y12, Y13
 	VADDPS  Y13, Y7, Y7
-	VMULPS  Bundle_normal+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_normal+64(AX), Y12, Y12
 	VADDPS  Y12, Y8, Y8
 	VMOVUPS 416(SP), Y12
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip99
+	JLE     skip18
 	VMOVUPS 448(SP), Y12
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 
-skip99:
+skip18:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip101
+	JLE     skip19
 	VMOVUPS 480(SP), Y12
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 
-skip101:
+skip19:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip103
+	JLE     skip20
 	VMOVUPS 512(SP), Y12
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 
-skip103:
+skip20:
 	NOP
 	VMOVUPS k00000000<>+0(SB), Y12
 	VMOVUPS Y12, 544(SP)
 	VMOVUPS k00000000<>+0(SB), Y12
 	VMOVUPS Y12, 576(SP)
 	VMOVUPS 544(SP), Y12
-	VADDPS  Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VADDPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12, Y12
 	VMOVUPS Y12, 544(SP)
-	VMOVUPS Bundle_point+0*pointRows__size+pointRows_impulse+0(AX), Y12
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_twistRadius+0(AX), Y12, Y12
 	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
 	VMOVUPS Y12, 576(SP)
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip107
+	JLE     skip21
 	VMOVUPS 544(SP), Y12
-	VADDPS  Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VADDPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12, Y12
 	VMOVUPS Y12, 544(SP)
-	VMOVUPS Bundle_point+1*pointRows__size+pointRows_impulse+0(AX), Y12
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_twistRadius+0(AX), Y12, Y12
 	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
 	VMOVUPS Y12, 576(SP)
 
-skip107:
+skip21:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip108
+	JLE     skip22
 	VMOVUPS 544(SP), Y12
-	VADDPS  Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VADDPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12, Y12
 	VMOVUPS Y12, 544(SP)
-	VMOVUPS Bundle_point+2*pointRows__size+pointRows_impulse+0(AX), Y12
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_twistRadius+0(AX), Y12, Y12
 	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
 	VMOVUPS Y12, 576(SP)
 
-skip108:
+skip22:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip109
+	JLE     skip23
 	VMOVUPS 544(SP), Y12
-	VADDPS  Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y12, Y12
+	VADDPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12, Y12
 	VMOVUPS Y12, 544(SP)
-	VMOVUPS Bundle_point+3*pointRows__size+pointRows_impulse+0(AX), Y12
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_reach+0(AX), Y12, Y12
+	VMOVUPS Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), Y12
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_twistRadius+0(AX), Y12, Y12
 	VMOVUPS 576(SP), Y13
 	VADDPS  Y12, Y13, Y12
 	VMOVUPS Y12, 576(SP)
 
-skip109:
+skip23:
 	NOP
 	VMOVUPS      576(SP), Y12
-	VMULPS       Bundle_friction+0(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_friction+0(AX), Y12, Y12
 	VMOVUPS      Y12, 576(SP)
 	VSUBPS       Y3, Y9, Y12
-	VMULPS       Bundle_normal+0(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_normal+0(AX), Y12, Y12
 	VSUBPS       Y4, Y10, Y13
-	VMULPS       Bundle_normal+32(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_normal+32(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
 	VSUBPS       Y5, Y11, Y13
-	VMULPS       Bundle_normal+64(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_normal+64(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_twistMass+0(AX), Y12, Y12
-	VMOVUPS      Bundle_twistImpulse+0(AX), Y13
+	VMULPS       Bundle_constraints+8*constraint_twistMass+0(AX), Y12, Y12
+	VMOVUPS      Bundle_constraints+8*constraint_twistImpulse+0(AX), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMINPS       576(SP), Y12, Y12
 	VMOVUPS      k00000000<>+0(SB), Y13
 	VSUBPS       576(SP), Y13, Y13
 	VMAXPS       Y13, Y12, Y12
-	VSUBPS       Bundle_twistImpulse+0(AX), Y12, Y13
-	VMOVUPS      Y12, Bundle_twistImpulse+0(AX)
-	VMULPS       Bundle_twistA+0(AX), Y13, Y12
+	VSUBPS       Bundle_constraints+8*constraint_twistImpulse+0(AX), Y12, Y13
+	VMOVUPS      Y12, Bundle_constraints+8*constraint_twistImpulse+0(AX)
+	VMULPS       Bundle_constraints+8*constraint_twistResponseA+0(AX), Y13, Y12
 	VSUBPS       Y12, Y3, Y3
-	VMULPS       Bundle_twistA+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_twistResponseA+32(AX), Y13, Y12
 	VSUBPS       Y12, Y4, Y4
-	VMULPS       Bundle_twistA+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_twistResponseA+64(AX), Y13, Y12
 	VSUBPS       Y12, Y5, Y5
-	VMULPS       Bundle_twistB+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_twistResponseB+0(AX), Y13, Y12
 	VADDPS       Y12, Y9, Y9
-	VMULPS       Bundle_twistB+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_twistResponseB+32(AX), Y13, Y12
 	VADDPS       Y12, Y10, Y10
-	VMULPS       Bundle_twistB+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_twistResponseB+64(AX), Y13, Y12
 	VADDPS       Y12, Y11, Y11
 	VSUBPS       Y0, Y6, Y12
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y12
 	VSUBPS       Y1, Y7, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
 	VSUBPS       Y2, Y8, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y9, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y10, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y9, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y10, Y14
 	VADDPS       Y14, Y13, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y11, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y11, Y14
 	VADDPS       Y14, Y13, Y13
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y3, Y14
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y4, Y15
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y3, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y4, Y15
 	VADDPS       Y15, Y14, Y14
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y5, Y15
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y5, Y15
 	VADDPS       Y15, Y14, Y14
 	VSUBPS       Y14, Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_slideMass+0(AX), Y12, Y12
-	VMOVUPS      Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX), Y13
+	VMULPS       Bundle_constraints+8*constraint_tangentMass+0(AX), Y12, Y12
+	VMOVUPS      Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMOVUPS      Y12, 608(SP)
 	VSUBPS       Y0, Y6, Y12
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y12
 	VSUBPS       Y1, Y7, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
 	VSUBPS       Y2, Y8, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y13, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+0(AX), Y9, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+32(AX), Y10, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+0(AX), Y9, Y13
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+32(AX), Y10, Y14
 	VADDPS       Y14, Y13, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armB+64(AX), Y11, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularB+64(AX), Y11, Y14
 	VADDPS       Y14, Y13, Y13
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+0(AX), Y3, Y14
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+32(AX), Y4, Y15
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+0(AX), Y3, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+32(AX), Y4, Y15
 	VADDPS       Y15, Y14, Y14
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_armA+64(AX), Y5, Y15
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_angularA+64(AX), Y5, Y15
 	VADDPS       Y15, Y14, Y14
 	VSUBPS       Y14, Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMULPS       Bundle_slideMass+0(AX), Y12, Y12
-	VMOVUPS      Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX), Y13
+	VMULPS       Bundle_constraints+8*constraint_tangentMass+0(AX), Y12, Y12
+	VMOVUPS      Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y13
 	VSUBPS       Y12, Y13, Y12
 	VMOVUPS      Y12, 640(SP)
 	VMOVUPS      544(SP), Y12
-	VMULPS       Bundle_friction+0(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_friction+0(AX), Y12, Y12
 	VMOVUPS      608(SP), Y13
 	VMULPS       608(SP), Y13, Y13
 	VMOVUPS      640(SP), Y14
@@ -4845,67 +4845,67 @@ skip109:
 	VMOVUPS      Y12, 672(SP)
 	VMOVUPS      608(SP), Y12
 	VMULPS       672(SP), Y12, Y12
-	VSUBPS       Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX), Y12, Y13
-	VMOVUPS      Y12, Bundle_tangent+0*tangentRows__size+tangentRows_impulse+0(AX)
-	VMULPS       Bundle_lightA+0(AX), Y13, Y12
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VSUBPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y12, Y13
+	VMOVUPS      Y12, Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_impulse+0(AX)
+	VMULPS       Bundle_constraints+8*constraint_invMassA+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y14
 	VSUBPS       Y14, Y0, Y0
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y12, Y14
 	VSUBPS       Y14, Y1, Y1
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y12, Y12
 	VSUBPS       Y12, Y2, Y2
-	VMULPS       Bundle_lightB+0(AX), Y13, Y12
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_invMassB+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y14
 	VADDPS       Y14, Y6, Y6
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y12, Y14
 	VADDPS       Y14, Y7, Y7
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y12, Y12
 	VADDPS       Y12, Y8, Y8
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+0(AX), Y13, Y12
 	VSUBPS       Y12, Y3, Y3
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+32(AX), Y13, Y12
 	VSUBPS       Y12, Y4, Y4
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnA+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+64(AX), Y13, Y12
 	VSUBPS       Y12, Y5, Y5
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+0(AX), Y13, Y12
 	VADDPS       Y12, Y9, Y9
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+32(AX), Y13, Y12
 	VADDPS       Y12, Y10, Y10
-	VMULPS       Bundle_tangent+0*tangentRows__size+tangentRows_lever+lever_turnB+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+64(AX), Y13, Y12
 	VADDPS       Y12, Y11, Y11
 	VMOVUPS      640(SP), Y12
 	VMULPS       672(SP), Y12, Y12
-	VSUBPS       Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX), Y12, Y13
-	VMOVUPS      Y12, Bundle_tangent+1*tangentRows__size+tangentRows_impulse+0(AX)
-	VMULPS       Bundle_lightA+0(AX), Y13, Y12
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VSUBPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y12, Y13
+	VMOVUPS      Y12, Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_impulse+0(AX)
+	VMULPS       Bundle_constraints+8*constraint_invMassA+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y14
 	VSUBPS       Y14, Y0, Y0
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y12, Y14
 	VSUBPS       Y14, Y1, Y1
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y12, Y12
 	VSUBPS       Y12, Y2, Y2
-	VMULPS       Bundle_lightB+0(AX), Y13, Y12
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+0(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_invMassB+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y12, Y14
 	VADDPS       Y14, Y6, Y6
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+32(AX), Y12, Y14
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y12, Y14
 	VADDPS       Y14, Y7, Y7
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_along+64(AX), Y12, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y12, Y12
 	VADDPS       Y12, Y8, Y8
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+0(AX), Y13, Y12
 	VSUBPS       Y12, Y3, Y3
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+32(AX), Y13, Y12
 	VSUBPS       Y12, Y4, Y4
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnA+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseA+64(AX), Y13, Y12
 	VSUBPS       Y12, Y5, Y5
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+0(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+0(AX), Y13, Y12
 	VADDPS       Y12, Y9, Y9
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+32(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+32(AX), Y13, Y12
 	VADDPS       Y12, Y10, Y10
-	VMULPS       Bundle_tangent+1*tangentRows__size+tangentRows_lever+lever_turnB+64(AX), Y13, Y12
+	VMULPS       Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_jacobian+8*jacobian_responseB+64(AX), Y13, Y12
 	VADDPS       Y12, Y11, Y11
-	VMOVUPS      Bundle_total+0(AX), Y12
+	VMOVUPS      Bundle_constraints+8*constraint_totalImpulse+0(AX), Y12
 	VADDPS       544(SP), Y12, Y12
-	VMOVUPS      Y12, Bundle_total+0(AX)
+	VMOVUPS      Y12, Bundle_constraints+8*constraint_totalImpulse+0(AX)
 	LEAQ         704(SP), DX
 	MOVL         Bundle_a+0(AX), BX
 	MOVQ         BX, SI
@@ -5069,9 +5069,9 @@ DATA k3b03126f<>+16(SB)/8, $0x3b03126f3b03126f
 DATA k3b03126f<>+24(SB)/8, $0x3b03126f3b03126f
 GLOBL k3b03126f<>(SB), RODATA|NOPTR, $32
 
-// func bounceAVX2(b *byte, s *byte)
+// func applyRestitutionAVX2(b *byte, s *byte)
 // Requires: AVX, CMOV
-TEXT ·bounceAVX2(SB), $608-16
+TEXT ·applyRestitutionAVX2(SB), $608-16
 	MOVQ           b+0(FP), AX
 	MOVQ           s+8(FP), CX
 	MOVL           Bundle_a+0(AX), DX
@@ -5196,14 +5196,14 @@ TEXT ·bounceAVX2(SB), $608-16
 	VMOVUPS        Y0, 352(SP)
 	VMOVUPS        192(SP), Y0
 	VSUBPS         (SP), Y0, Y0
-	VMULPS         Bundle_normal+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_normal+0(AX), Y0, Y0
 	VMOVUPS        224(SP), Y1
 	VSUBPS         32(SP), Y1, Y1
-	VMULPS         Bundle_normal+32(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+32(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        256(SP), Y1
 	VSUBPS         64(SP), Y1, Y1
-	VMULPS         Bundle_normal+64(AX), Y1, Y1
+	VMULPS         Bundle_constraints+8*constraint_normal+64(AX), Y1, Y1
 	VADDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, 384(SP)
 	VMOVUPS        k00000000<>+0(SB), Y0
@@ -5218,292 +5218,292 @@ TEXT ·bounceAVX2(SB), $608-16
 	VMOVUPS        k00000000<>+0(SB), Y9
 	VMOVUPS        k00000000<>+0(SB), Y10
 	VMOVUPS        k00000000<>+0(SB), Y11
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_rebound+0(AX), Y0
-	VMINPS         Bundle_total+0(AX), Y0, Y0
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX), Y0
+	VMINPS         Bundle_constraints+8*constraint_totalImpulse+0(AX), Y0, Y0
 	VCMPPS         $0x1e, k00000000<>+0(SB), Y0, Y0
 	VMOVUPS        k3b03126f<>+0(SB), Y1
-	VCMPPS         $0x1e, Bundle_point+0*pointRows__size+pointRows_gap+0(AX), Y1, Y1
+	VCMPPS         $0x1e, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_separation+0(AX), Y1, Y1
 	VANDPS         k3f800000<>+0(SB), Y1, Y1
 	VANDPS         Y1, Y0, Y1
 	VMOVUPS        288(SP), Y0
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y0, Y0
 	VMOVUPS        320(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+32(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y2, Y2
 	VADDPS         Y2, Y0, Y0
 	VMOVUPS        352(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armB+64(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y2, Y2
 	VADDPS         Y2, Y0, Y0
 	VMOVUPS        96(SP), Y2
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+0(AX), Y2, Y2
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y2, Y2
 	VMOVUPS        128(SP), Y12
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS         Y12, Y2, Y2
 	VMOVUPS        160(SP), Y12
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS         Y12, Y2, Y2
 	VSUBPS         Y2, Y0, Y0
 	VMOVUPS        384(SP), Y2
 	VADDPS         Y0, Y2, Y0
-	VSUBPS         Bundle_point+0*pointRows__size+pointRows_rebound+0(AX), Y0, Y0
-	VMULPS         Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_bounced+0(AX), Y2
+	VSUBPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX), Y0, Y0
+	VMULPS         Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y0, Y0
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y2
 	VSUBPS         Y0, Y2, Y0
 	VMULPS         Y1, Y0, Y0
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_mass+0(AX), Y2
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y2
 	VMULPS         Y1, Y2, Y2
-	VMOVUPS        Bundle_point+0*pointRows__size+pointRows_bounced+0(AX), Y1
+	VMOVUPS        Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y1
 	CMPL           Bundle_points+0(AX), $0x00000001
-	JLE            skip29
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_rebound+0(AX), Y3
-	VMINPS         Bundle_total+0(AX), Y3, Y3
+	JLE            skip1
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX), Y3
+	VMINPS         Bundle_constraints+8*constraint_totalImpulse+0(AX), Y3, Y3
 	VCMPPS         $0x1e, k00000000<>+0(SB), Y3, Y3
 	VMOVUPS        k3b03126f<>+0(SB), Y4
-	VCMPPS         $0x1e, Bundle_point+1*pointRows__size+pointRows_gap+0(AX), Y4, Y4
+	VCMPPS         $0x1e, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_separation+0(AX), Y4, Y4
 	VANDPS         k3f800000<>+0(SB), Y4, Y4
 	VANDPS         Y4, Y3, Y4
 	VMOVUPS        288(SP), Y3
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+0(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y3, Y3
 	VMOVUPS        320(SP), Y5
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+32(AX), Y5, Y5
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y5, Y5
 	VADDPS         Y5, Y3, Y3
 	VMOVUPS        352(SP), Y5
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armB+64(AX), Y5, Y5
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y5, Y5
 	VADDPS         Y5, Y3, Y3
 	VMOVUPS        96(SP), Y5
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+0(AX), Y5, Y5
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y5, Y5
 	VMOVUPS        128(SP), Y12
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS         Y12, Y5, Y5
 	VMOVUPS        160(SP), Y12
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS         Y12, Y5, Y5
 	VSUBPS         Y5, Y3, Y3
 	VMOVUPS        384(SP), Y5
 	VADDPS         Y3, Y5, Y3
-	VSUBPS         Bundle_point+1*pointRows__size+pointRows_rebound+0(AX), Y3, Y3
-	VMULPS         Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y3, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_bounced+0(AX), Y5
+	VSUBPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX), Y3, Y3
+	VMULPS         Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y3, Y3
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y5
 	VSUBPS         Y3, Y5, Y3
 	VMULPS         Y4, Y3, Y3
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_mass+0(AX), Y5
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y5
 	VMULPS         Y4, Y5, Y5
-	VMOVUPS        Bundle_point+1*pointRows__size+pointRows_bounced+0(AX), Y4
+	VMOVUPS        Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y4
 
-skip29:
+skip1:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip31
-	VMOVUPS Bundle_point+2*pointRows__size+pointRows_rebound+0(AX), Y6
-	VMINPS  Bundle_total+0(AX), Y6, Y6
+	JLE     skip2
+	VMOVUPS Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX), Y6
+	VMINPS  Bundle_constraints+8*constraint_totalImpulse+0(AX), Y6, Y6
 	VCMPPS  $0x1e, k00000000<>+0(SB), Y6, Y6
 	VMOVUPS k3b03126f<>+0(SB), Y7
-	VCMPPS  $0x1e, Bundle_point+2*pointRows__size+pointRows_gap+0(AX), Y7, Y7
+	VCMPPS  $0x1e, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_separation+0(AX), Y7, Y7
 	VANDPS  k3f800000<>+0(SB), Y7, Y7
 	VANDPS  Y7, Y6, Y7
 	VMOVUPS 288(SP), Y6
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+0(AX), Y6, Y6
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y6, Y6
 	VMOVUPS 320(SP), Y8
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+32(AX), Y8, Y8
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y8, Y8
 	VADDPS  Y8, Y6, Y6
 	VMOVUPS 352(SP), Y8
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armB+64(AX), Y8, Y8
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y8, Y8
 	VADDPS  Y8, Y6, Y6
 	VMOVUPS 96(SP), Y8
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+0(AX), Y8, Y8
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y8, Y8
 	VMOVUPS 128(SP), Y12
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS  Y12, Y8, Y8
 	VMOVUPS 160(SP), Y12
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS  Y12, Y8, Y8
 	VSUBPS  Y8, Y6, Y6
 	VMOVUPS 384(SP), Y8
 	VADDPS  Y6, Y8, Y6
-	VSUBPS  Bundle_point+2*pointRows__size+pointRows_rebound+0(AX), Y6, Y6
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y6, Y6
-	VMOVUPS Bundle_point+2*pointRows__size+pointRows_bounced+0(AX), Y8
+	VSUBPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX), Y6, Y6
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y6, Y6
+	VMOVUPS Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y8
 	VSUBPS  Y6, Y8, Y6
 	VMULPS  Y7, Y6, Y6
-	VMOVUPS Bundle_point+2*pointRows__size+pointRows_mass+0(AX), Y8
+	VMOVUPS Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y8
 	VMULPS  Y7, Y8, Y8
-	VMOVUPS Bundle_point+2*pointRows__size+pointRows_bounced+0(AX), Y7
+	VMOVUPS Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y7
 
-skip31:
+skip2:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip33
-	VMOVUPS Bundle_point+3*pointRows__size+pointRows_rebound+0(AX), Y9
-	VMINPS  Bundle_total+0(AX), Y9, Y9
+	JLE     skip3
+	VMOVUPS Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX), Y9
+	VMINPS  Bundle_constraints+8*constraint_totalImpulse+0(AX), Y9, Y9
 	VCMPPS  $0x1e, k00000000<>+0(SB), Y9, Y9
 	VMOVUPS k3b03126f<>+0(SB), Y10
-	VCMPPS  $0x1e, Bundle_point+3*pointRows__size+pointRows_gap+0(AX), Y10, Y10
+	VCMPPS  $0x1e, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_separation+0(AX), Y10, Y10
 	VANDPS  k3f800000<>+0(SB), Y10, Y10
 	VANDPS  Y10, Y9, Y10
 	VMOVUPS 288(SP), Y9
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+0(AX), Y9, Y9
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+0(AX), Y9, Y9
 	VMOVUPS 320(SP), Y11
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+32(AX), Y11, Y11
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+32(AX), Y11, Y11
 	VADDPS  Y11, Y9, Y9
 	VMOVUPS 352(SP), Y11
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armB+64(AX), Y11, Y11
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularB+64(AX), Y11, Y11
 	VADDPS  Y11, Y9, Y9
 	VMOVUPS 96(SP), Y11
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+0(AX), Y11, Y11
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+0(AX), Y11, Y11
 	VMOVUPS 128(SP), Y12
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+32(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+32(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 	VMOVUPS 160(SP), Y12
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_armA+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_angularA+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 	VSUBPS  Y11, Y9, Y9
 	VMOVUPS 384(SP), Y11
 	VADDPS  Y9, Y11, Y9
-	VSUBPS  Bundle_point+3*pointRows__size+pointRows_rebound+0(AX), Y9, Y9
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y9, Y9
-	VMOVUPS Bundle_point+3*pointRows__size+pointRows_bounced+0(AX), Y11
+	VSUBPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_restitutionSpeed+0(AX), Y9, Y9
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y9, Y9
+	VMOVUPS Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y11
 	VSUBPS  Y9, Y11, Y9
 	VMULPS  Y10, Y9, Y9
-	VMOVUPS Bundle_point+3*pointRows__size+pointRows_mass+0(AX), Y11
+	VMOVUPS Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_effectiveMass+0(AX), Y11
 	VMULPS  Y10, Y11, Y11
-	VMOVUPS Bundle_point+3*pointRows__size+pointRows_bounced+0(AX), Y10
+	VMOVUPS Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y10
 
-skip33:
+skip3:
 	NOP
 	VMAXPS  k00000000<>+0(SB), Y0, Y12
 	VSUBPS  Y1, Y12, Y13
 	VMOVUPS Y12, Y1
-	VMULPS  Bundle_coupling+0(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+32(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+96(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip37
+	JLE     skip4
 	VMAXPS  k00000000<>+0(SB), Y3, Y12
 	VSUBPS  Y4, Y12, Y13
 	VMOVUPS Y12, Y4
-	VMULPS  Bundle_coupling+0(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+128(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip37:
+skip4:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip40
+	JLE     skip5
 	VMAXPS  k00000000<>+0(SB), Y6, Y12
 	VSUBPS  Y7, Y12, Y13
 	VMOVUPS Y12, Y7
-	VMULPS  Bundle_coupling+32(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip40:
+skip5:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip43
+	JLE     skip6
 	VMAXPS  k00000000<>+0(SB), Y9, Y12
 	VSUBPS  Y10, Y12, Y13
 	VMOVUPS Y12, Y10
-	VMULPS  Bundle_coupling+96(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+128(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
 
-skip43:
+skip6:
 	NOP
 	CMPL Bundle_points+0(AX), $0x00000001
-	JLE  skip46
+	JLE  skip7
 	MOVQ $0x00000003, DX
 
-again47:
+again8:
 	VMAXPS  k00000000<>+0(SB), Y0, Y12
 	VSUBPS  Y1, Y12, Y13
 	VMOVUPS Y12, Y1
-	VMULPS  Bundle_coupling+0(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+32(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+96(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip50
+	JLE     skip9
 	VMAXPS  k00000000<>+0(SB), Y3, Y12
 	VSUBPS  Y4, Y12, Y13
 	VMOVUPS Y12, Y4
-	VMULPS  Bundle_coupling+0(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+0(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
-	VMULPS  Bundle_coupling+128(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip50:
+skip9:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip53
+	JLE     skip10
 	VMAXPS  k00000000<>+0(SB), Y6, Y12
 	VSUBPS  Y7, Y12, Y13
 	VMOVUPS Y12, Y7
-	VMULPS  Bundle_coupling+32(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+32(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+64(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+64(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y11, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y11, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y9, Y9
 
-skip53:
+skip10:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip56
+	JLE     skip11
 	VMAXPS  k00000000<>+0(SB), Y9, Y12
 	VSUBPS  Y10, Y12, Y13
 	VMOVUPS Y12, Y10
-	VMULPS  Bundle_coupling+96(AX), Y2, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+96(AX), Y2, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y0, Y0
-	VMULPS  Bundle_coupling+128(AX), Y5, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+128(AX), Y5, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y3, Y3
-	VMULPS  Bundle_coupling+160(AX), Y8, Y12
+	VMULPS  Bundle_constraints+8*constraint_coupling+160(AX), Y8, Y12
 	VMULPS  Y13, Y12, Y12
 	VSUBPS  Y12, Y6, Y6
 
-skip56:
+skip11:
 	NOP
 	DECQ DX
-	JNZ  again47
+	JNZ  again8
 
-skip46:
+skip7:
 	NOP
 	VMOVUPS k00000000<>+0(SB), Y0
 	VMOVUPS Y0, 416(SP)
@@ -5513,32 +5513,32 @@ skip46:
 	VMOVUPS Y0, 480(SP)
 	VMOVUPS k00000000<>+0(SB), Y0
 	VMOVUPS Y0, 512(SP)
-	VSUBPS  Bundle_point+0*pointRows__size+pointRows_bounced+0(AX), Y1, Y0
+	VSUBPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y1, Y0
 	VMOVUPS Y0, 416(SP)
-	VMOVUPS Y1, Bundle_point+0*pointRows__size+pointRows_bounced+0(AX)
+	VMOVUPS Y1, Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX)
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip63
-	VSUBPS  Bundle_point+1*pointRows__size+pointRows_bounced+0(AX), Y4, Y0
+	JLE     skip12
+	VSUBPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y4, Y0
 	VMOVUPS Y0, 448(SP)
-	VMOVUPS Y4, Bundle_point+1*pointRows__size+pointRows_bounced+0(AX)
+	VMOVUPS Y4, Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX)
 
-skip63:
+skip12:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip64
-	VSUBPS  Bundle_point+2*pointRows__size+pointRows_bounced+0(AX), Y7, Y0
+	JLE     skip13
+	VSUBPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y7, Y0
 	VMOVUPS Y0, 480(SP)
-	VMOVUPS Y7, Bundle_point+2*pointRows__size+pointRows_bounced+0(AX)
+	VMOVUPS Y7, Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX)
 
-skip64:
+skip13:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip65
-	VSUBPS  Bundle_point+3*pointRows__size+pointRows_bounced+0(AX), Y10, Y0
+	JLE     skip14
+	VSUBPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y10, Y0
 	VMOVUPS Y0, 512(SP)
-	VMOVUPS Y10, Bundle_point+3*pointRows__size+pointRows_bounced+0(AX)
+	VMOVUPS Y10, Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX)
 
-skip65:
+skip14:
 	NOP
 	VMOVUPS (SP), Y0
 	VMOVUPS 32(SP), Y1
@@ -5557,86 +5557,86 @@ skip65:
 	VMOVUPS 480(SP), Y13
 	VADDPS  512(SP), Y13, Y13
 	VADDPS  Y13, Y12, Y12
-	VMULPS  Bundle_lightA+0(AX), Y12, Y13
-	VMULPS  Bundle_normal+0(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_invMassA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y13, Y14
 	VSUBPS  Y14, Y0, Y0
-	VMULPS  Bundle_normal+32(AX), Y13, Y14
+	VMULPS  Bundle_constraints+8*constraint_normal+32(AX), Y13, Y14
 	VSUBPS  Y14, Y1, Y1
-	VMULPS  Bundle_normal+64(AX), Y13, Y13
+	VMULPS  Bundle_constraints+8*constraint_normal+64(AX), Y13, Y13
 	VSUBPS  Y13, Y2, Y2
-	VMULPS  Bundle_lightB+0(AX), Y12, Y12
-	VMULPS  Bundle_normal+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_invMassB+0(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_normal+0(AX), Y12, Y13
 	VADDPS  Y13, Y6, Y6
-	VMULPS  Bundle_normal+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_normal+32(AX), Y12, Y13
 	VADDPS  Y13, Y7, Y7
-	VMULPS  Bundle_normal+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_normal+64(AX), Y12, Y12
 	VADDPS  Y12, Y8, Y8
 	VMOVUPS 416(SP), Y12
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+0*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 	CMPL    Bundle_points+0(AX), $0x00000001
-	JLE     skip82
+	JLE     skip15
 	VMOVUPS 448(SP), Y12
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+1*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 
-skip82:
+skip15:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000002
-	JLE     skip84
+	JLE     skip16
 	VMOVUPS 480(SP), Y12
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+2*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 
-skip84:
+skip16:
 	NOP
 	CMPL    Bundle_points+0(AX), $0x00000003
-	JLE     skip86
+	JLE     skip17
 	VMOVUPS 512(SP), Y12
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+0(AX), Y12, Y13
 	VSUBPS  Y13, Y3, Y3
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+32(AX), Y12, Y13
 	VSUBPS  Y13, Y4, Y4
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnA+64(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseA+64(AX), Y12, Y13
 	VSUBPS  Y13, Y5, Y5
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+0(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+0(AX), Y12, Y13
 	VADDPS  Y13, Y9, Y9
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+32(AX), Y12, Y13
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+32(AX), Y12, Y13
 	VADDPS  Y13, Y10, Y10
-	VMULPS  Bundle_point+3*pointRows__size+pointRows_lever+lever_turnB+64(AX), Y12, Y12
+	VMULPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_jacobian+8*jacobian_responseB+64(AX), Y12, Y12
 	VADDPS  Y12, Y11, Y11
 
-skip86:
+skip17:
 	NOP
 	LEAQ         544(SP), DX
 	MOVL         Bundle_a+0(AX), BX
@@ -5792,5 +5792,212 @@ skip86:
 	VSHUFPS      $0xfe, Y11, Y1, Y0
 	VMOVUPS      X0, Motion_Spin+0(R9)
 	VEXTRACTF128 $0x01, Y0, Motion_Spin+0(BX)
+	VZEROUPPER
+	RET
+
+// func storeImpulsesAVX2(b *byte, s *byte)
+// Requires: AVX
+TEXT ·storeImpulsesAVX2(SB), $128-16
+	MOVQ    b+0(FP), AX
+	MOVQ    s+8(FP), CX
+	MOVQ    Bundle_contacts+0(AX), CX
+	MOVQ    Bundle_contacts+8(AX), DX
+	MOVQ    Bundle_contacts+16(AX), BX
+	MOVQ    Bundle_contacts+24(AX), SI
+	MOVQ    Bundle_contacts+32(AX), DI
+	MOVQ    Bundle_contacts+40(AX), R8
+	MOVQ    Bundle_contacts+48(AX), R9
+	MOVQ    Bundle_contacts+56(AX), R10
+	VMOVUPS Bundle_constraints+8*constraint_totalImpulse+0(AX), Y0
+	VMOVUPS Y0, (SP)
+	MOVL    Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+28(AX), R11
+	MOVL    R11, Contact_Points+0*Point__size+Point_A+12(R10)
+	MOVL    Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+24(AX), R11
+	MOVL    R11, Contact_Points+0*Point__size+Point_A+12(R9)
+	MOVL    Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+20(AX), R11
+	MOVL    R11, Contact_Points+0*Point__size+Point_A+12(R8)
+	MOVL    Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+16(AX), R11
+	MOVL    R11, Contact_Points+0*Point__size+Point_A+12(DI)
+	MOVL    Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+12(AX), R11
+	MOVL    R11, Contact_Points+0*Point__size+Point_A+12(SI)
+	MOVL    Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+8(AX), R11
+	MOVL    R11, Contact_Points+0*Point__size+Point_A+12(BX)
+	MOVL    Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+4(AX), R11
+	MOVL    R11, Contact_Points+0*Point__size+Point_A+12(DX)
+	MOVL    Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_impulse+0(AX), R11
+	MOVL    R11, Contact_Points+0*Point__size+Point_A+12(CX)
+	VMOVUPS (SP), Y0
+	VADDPS  Bundle_constraints+8*constraint_point+0*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y0, Y0
+	VMOVUPS Y0, (SP)
+	CMPL    Bundle_points+0(AX), $0x00000001
+	JLE     skip1
+	MOVL    Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+28(AX), R11
+	MOVL    R11, Contact_Points+1*Point__size+Point_A+12(R10)
+	MOVL    Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+24(AX), R11
+	MOVL    R11, Contact_Points+1*Point__size+Point_A+12(R9)
+	MOVL    Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+20(AX), R11
+	MOVL    R11, Contact_Points+1*Point__size+Point_A+12(R8)
+	MOVL    Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+16(AX), R11
+	MOVL    R11, Contact_Points+1*Point__size+Point_A+12(DI)
+	MOVL    Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+12(AX), R11
+	MOVL    R11, Contact_Points+1*Point__size+Point_A+12(SI)
+	MOVL    Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+8(AX), R11
+	MOVL    R11, Contact_Points+1*Point__size+Point_A+12(BX)
+	MOVL    Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+4(AX), R11
+	MOVL    R11, Contact_Points+1*Point__size+Point_A+12(DX)
+	MOVL    Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_impulse+0(AX), R11
+	MOVL    R11, Contact_Points+1*Point__size+Point_A+12(CX)
+	VMOVUPS (SP), Y0
+	VADDPS  Bundle_constraints+8*constraint_point+8*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y0, Y0
+	VMOVUPS Y0, (SP)
+
+skip1:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000002
+	JLE     skip2
+	MOVL    Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+28(AX), R11
+	MOVL    R11, Contact_Points+2*Point__size+Point_A+12(R10)
+	MOVL    Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+24(AX), R11
+	MOVL    R11, Contact_Points+2*Point__size+Point_A+12(R9)
+	MOVL    Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+20(AX), R11
+	MOVL    R11, Contact_Points+2*Point__size+Point_A+12(R8)
+	MOVL    Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+16(AX), R11
+	MOVL    R11, Contact_Points+2*Point__size+Point_A+12(DI)
+	MOVL    Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+12(AX), R11
+	MOVL    R11, Contact_Points+2*Point__size+Point_A+12(SI)
+	MOVL    Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+8(AX), R11
+	MOVL    R11, Contact_Points+2*Point__size+Point_A+12(BX)
+	MOVL    Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+4(AX), R11
+	MOVL    R11, Contact_Points+2*Point__size+Point_A+12(DX)
+	MOVL    Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_impulse+0(AX), R11
+	MOVL    R11, Contact_Points+2*Point__size+Point_A+12(CX)
+	VMOVUPS (SP), Y0
+	VADDPS  Bundle_constraints+8*constraint_point+16*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y0, Y0
+	VMOVUPS Y0, (SP)
+
+skip2:
+	NOP
+	CMPL    Bundle_points+0(AX), $0x00000003
+	JLE     skip3
+	MOVL    Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+28(AX), R11
+	MOVL    R11, Contact_Points+3*Point__size+Point_A+12(R10)
+	MOVL    Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+24(AX), R11
+	MOVL    R11, Contact_Points+3*Point__size+Point_A+12(R9)
+	MOVL    Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+20(AX), R11
+	MOVL    R11, Contact_Points+3*Point__size+Point_A+12(R8)
+	MOVL    Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+16(AX), R11
+	MOVL    R11, Contact_Points+3*Point__size+Point_A+12(DI)
+	MOVL    Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+12(AX), R11
+	MOVL    R11, Contact_Points+3*Point__size+Point_A+12(SI)
+	MOVL    Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+8(AX), R11
+	MOVL    R11, Contact_Points+3*Point__size+Point_A+12(BX)
+	MOVL    Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+4(AX), R11
+	MOVL    R11, Contact_Points+3*Point__size+Point_A+12(DX)
+	MOVL    Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_impulse+0(AX), R11
+	MOVL    R11, Contact_Points+3*Point__size+Point_A+12(CX)
+	VMOVUPS (SP), Y0
+	VADDPS  Bundle_constraints+8*constraint_point+24*pointConstraint__size+8*pointConstraint_restitutionImpulse+0(AX), Y0, Y0
+	VMOVUPS Y0, (SP)
+
+skip3:
+	NOP
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y0, Y0
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+0(AX), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, 32(SP)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y0, Y0
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+32(AX), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, 64(SP)
+	VMOVUPS Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y0
+	VMULPS  Bundle_constraints+8*constraint_tangent+0*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y0, Y0
+	VMOVUPS Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_impulse+0(AX), Y1
+	VMULPS  Bundle_constraints+8*constraint_tangent+8*tangentConstraint__size+8*tangentConstraint_direction+64(AX), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, 96(SP)
+	MOVL    60(SP), R11
+	MOVL    R11, Contact_Friction+0(R10)
+	MOVL    56(SP), R11
+	MOVL    R11, Contact_Friction+0(R9)
+	MOVL    52(SP), R11
+	MOVL    R11, Contact_Friction+0(R8)
+	MOVL    48(SP), R11
+	MOVL    R11, Contact_Friction+0(DI)
+	MOVL    44(SP), R11
+	MOVL    R11, Contact_Friction+0(SI)
+	MOVL    40(SP), R11
+	MOVL    R11, Contact_Friction+0(BX)
+	MOVL    36(SP), R11
+	MOVL    R11, Contact_Friction+0(DX)
+	MOVL    32(SP), R11
+	MOVL    R11, Contact_Friction+0(CX)
+	MOVL    92(SP), R11
+	MOVL    R11, Contact_Friction+4(R10)
+	MOVL    88(SP), R11
+	MOVL    R11, Contact_Friction+4(R9)
+	MOVL    84(SP), R11
+	MOVL    R11, Contact_Friction+4(R8)
+	MOVL    80(SP), R11
+	MOVL    R11, Contact_Friction+4(DI)
+	MOVL    76(SP), R11
+	MOVL    R11, Contact_Friction+4(SI)
+	MOVL    72(SP), R11
+	MOVL    R11, Contact_Friction+4(BX)
+	MOVL    68(SP), R11
+	MOVL    R11, Contact_Friction+4(DX)
+	MOVL    64(SP), R11
+	MOVL    R11, Contact_Friction+4(CX)
+	MOVL    124(SP), R11
+	MOVL    R11, Contact_Friction+8(R10)
+	MOVL    120(SP), R11
+	MOVL    R11, Contact_Friction+8(R9)
+	MOVL    116(SP), R11
+	MOVL    R11, Contact_Friction+8(R8)
+	MOVL    112(SP), R11
+	MOVL    R11, Contact_Friction+8(DI)
+	MOVL    108(SP), R11
+	MOVL    R11, Contact_Friction+8(SI)
+	MOVL    104(SP), R11
+	MOVL    R11, Contact_Friction+8(BX)
+	MOVL    100(SP), R11
+	MOVL    R11, Contact_Friction+8(DX)
+	MOVL    96(SP), R11
+	MOVL    R11, Contact_Friction+8(CX)
+	MOVL    28(SP), R11
+	MOVL    R11, Contact_Friction+12(R10)
+	MOVL    24(SP), R11
+	MOVL    R11, Contact_Friction+12(R9)
+	MOVL    20(SP), R11
+	MOVL    R11, Contact_Friction+12(R8)
+	MOVL    16(SP), R11
+	MOVL    R11, Contact_Friction+12(DI)
+	MOVL    12(SP), R11
+	MOVL    R11, Contact_Friction+12(SI)
+	MOVL    8(SP), R11
+	MOVL    R11, Contact_Friction+12(BX)
+	MOVL    4(SP), R11
+	MOVL    R11, Contact_Friction+12(DX)
+	MOVL    (SP), R11
+	MOVL    R11, Contact_Friction+12(CX)
+	MOVL    Bundle_constraints+8*constraint_twistImpulse+28(AX), R11
+	MOVL    R11, Contact_Radii+12(R10)
+	MOVL    Bundle_constraints+8*constraint_twistImpulse+24(AX), R10
+	MOVL    R10, Contact_Radii+12(R9)
+	MOVL    Bundle_constraints+8*constraint_twistImpulse+20(AX), R9
+	MOVL    R9, Contact_Radii+12(R8)
+	MOVL    Bundle_constraints+8*constraint_twistImpulse+16(AX), R8
+	MOVL    R8, Contact_Radii+12(DI)
+	MOVL    Bundle_constraints+8*constraint_twistImpulse+12(AX), DI
+	MOVL    DI, Contact_Radii+12(SI)
+	MOVL    Bundle_constraints+8*constraint_twistImpulse+8(AX), SI
+	MOVL    SI, Contact_Radii+12(BX)
+	MOVL    Bundle_constraints+8*constraint_twistImpulse+4(AX), BX
+	MOVL    BX, Contact_Radii+12(DX)
+	MOVL    Bundle_constraints+8*constraint_twistImpulse+0(AX), AX
+	MOVL    AX, Contact_Radii+12(CX)
 	VZEROUPPER
 	RET

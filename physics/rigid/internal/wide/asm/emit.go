@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 
@@ -12,24 +11,19 @@ import (
 
 const rowBytes = 32
 
-// kernel writes one function in both languages at once. The Go is the body of a loop over the lanes.
+// kernel writes one function.
 type kernel struct {
-	twin         *bytes.Buffer
 	bundle, step Register
 	names        int
 }
 
-func generate(twin *bytes.Buffer, name string, body func(*kernel)) {
+func generate(name string, body func(*kernel)) {
 	TEXT(name+"AVX2", 0, "func(b, s *byte)")
-	k := &kernel{twin: twin, bundle: Load(Param("b"), GP64()), step: Load(Param("s"), GP64())}
-	k.line("\nfunc %s(b *Bundle, s *Step) {\nfor l := range min(b.lanes, Lanes) {", name)
+	k := &kernel{bundle: Load(Param("b"), GP64()), step: Load(Param("s"), GP64())}
 	body(k)
-	k.line("}\n}")
 	VZEROUPPER()
 	RET()
 }
-
-func (k *kernel) line(format string, args ...any) { fmt.Fprintf(k.twin, format+"\n", args...) }
 
 func (k *kernel) name(prefix string) string {
 	k.names++
@@ -46,40 +40,36 @@ func constant(x float32) num {
 			DATA(8*i, U64(uint64(math.Float32bits(x))*(1<<32+1)))
 		}
 	}
-	return &node{text: fmt.Sprintf("float32(%v)", x), at: constants[x]}
+	return &node{at: constants[x]}
 }
 
-// path names a field of the bundle, in Go and by the offsets in go_asm.h.
+// path names a field of the constraints, by the offsets in go_asm.h. Each counts eight times, once for each lane.
 type path struct {
-	k                  *kernel
-	text, offset, kind string
+	k            *kernel
+	offset, kind string
 }
 
-func (k *kernel) rows() path { return path{k, "b", "0", "Bundle"} }
+func (k *kernel) rows() path { return path{k, "Bundle_constraints", "constraint"} }
 
 func (p path) field(name, kind string) path {
-	return path{p.k, p.text + "." + name, p.offset + "+" + p.kind + "_" + name, kind}
+	return path{p.k, p.offset + "+8*" + p.kind + "_" + name, kind}
 }
 
 func (p path) index(i int) path {
-	return path{p.k, fmt.Sprintf("%s[%d]", p.text, i), fmt.Sprintf("%s+%d*%s__size", p.offset, i, p.kind), p.kind}
+	return path{p.k, fmt.Sprintf("%s+%d*%s__size", p.offset, 8*i, p.kind), p.kind}
 }
 
-func (p path) mem(offset int) Mem {
-	return Mem{Symbol: Symbol{Name: p.offset[2:]}, Disp: offset, Base: p.k.bundle}
-}
-
-func (p path) num(name string) num {
-	f := p.field(name, "")
-	return &node{text: f.text + "[l]", at: f.mem(0)}
-}
+func (p path) num(name string) num { return p.element(name, 0) }
 
 func (p path) element(name string, i int) num {
-	f := p.field(name, "")
-	return &node{text: fmt.Sprintf("%s[%d][l]", f.text, i), at: f.mem(i * rowBytes)}
+	return &node{at: Mem{Symbol: Symbol{Name: p.field(name, "").offset}, Disp: i * rowBytes, Base: p.k.bundle}}
 }
 
 func (p path) vec(name string) vec { return each(func(i int) num { return p.element(name, i) }) }
+
+func (k *kernel) bundleField(name string, offset int) Mem {
+	return Mem{Symbol: Symbol{Name: "Bundle_" + name}, Disp: offset, Base: k.bundle}
+}
 
 func (k *kernel) stepField(offset string) Mem {
 	return Mem{Symbol: Symbol{Name: "Step_" + offset}, Base: k.step}
@@ -87,11 +77,11 @@ func (k *kernel) stepField(offset string) Mem {
 
 // setting returns a field of the step.
 func (k *kernel) setting(name string) num {
-	return &node{text: "s." + name, at: k.stepField(name), shared: true}
+	return &node{at: k.stepField(name), shared: true}
 }
 
 func (k *kernel) softness(which, name string) num {
-	return &node{text: "s." + which + "." + name, at: k.stepField(which + "+Softness_" + name), shared: true}
+	return &node{at: k.stepField(which + "+Softness_" + name), shared: true}
 }
 
 // operand computes a, unless it is already a place that an instruction can read.
@@ -124,7 +114,7 @@ func (k *kernel) compute(a num, out Op) {
 		} else {
 			VMOVUPS(a.at, out)
 		}
-	case "root":
+	case "sqrt":
 		VSQRTPS(k.operand(a.args[0]), out)
 	case "ifAbove":
 		const above = 0x1e
@@ -143,17 +133,12 @@ func (k *kernel) compute(a num, out Op) {
 	}
 }
 
-func (k *kernel) store(place Op, value num) {
-	if IsMem(place) {
-		VMOVUPS(k.register(value), place)
-	} else {
-		k.compute(value, place)
-	}
-}
-
 func (k *kernel) set(place, value num) {
-	k.store(place.at, value)
-	k.line("%s = %s", place.text, value.source())
+	if IsMem(place.at) {
+		VMOVUPS(k.register(value), place.at)
+	} else {
+		k.compute(value, place.at)
+	}
 }
 
 func (k *kernel) setVec(place, value vec) {
@@ -163,9 +148,8 @@ func (k *kernel) setVec(place, value vec) {
 }
 
 func (k *kernel) declare(at Op, value num) num {
-	v := &node{text: k.name("v"), at: at}
-	k.store(at, value)
-	k.line("%s := %s", v.text, value.source())
+	v := &node{at: at}
+	k.set(v, value)
 	return v
 }
 
@@ -177,16 +161,14 @@ func (k *kernel) keepVec(value vec) vec { return each(func(i int) num { return k
 
 func (k *kernel) holdVec(value vec) vec { return each(func(i int) num { return k.hold(value[i]) }) }
 
-func (k *kernel) point(i int) path { return k.rows().field("point", "pointRows").index(i) }
+func (k *kernel) point(i int) path { return k.rows().field("point", "pointConstraint").index(i) }
 
 // ifPoints runs body if the fullest contact of the bundle has more than n points.
 func (k *kernel) ifPoints(n int, body func()) {
 	skip := k.name("skip")
-	CMPL(k.rows().field("points", "").mem(0), U32(n))
+	CMPL(k.bundleField("points", 0), U32(n))
 	JLE(LabelRef(skip))
-	k.line("if b.points > %d {", n)
 	body()
-	k.line("}")
 	Label(skip)
 	NOP() // two labels may not meet
 }
@@ -203,9 +185,7 @@ func (k *kernel) repeat(times int, body func()) {
 	again, left := k.name("again"), GP64()
 	MOVQ(U32(times), left)
 	Label(again)
-	k.line("for range %d {", times)
 	body()
-	k.line("}")
 	DECQ(left)
 	JNZ(LabelRef(again))
 }

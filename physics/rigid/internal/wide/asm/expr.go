@@ -1,10 +1,6 @@
 package main
 
-import (
-	"fmt"
-
-	"github.com/mmcloughlin/avo/operand"
-)
+import "github.com/mmcloughlin/avo/operand"
 
 // num is a number in each of eight lanes: an operation on others, or a place that holds one.
 type num = *node
@@ -12,8 +8,7 @@ type num = *node
 type node struct {
 	op   string
 	args []num
-	// A place is text in Go, and at in assembly. If shared, it is one number for all lanes.
-	text   string
+	// at is a place. If shared, it holds one number for all lanes.
 	at     operand.Op
 	shared bool
 }
@@ -27,27 +22,10 @@ func (a *node) over(b num) num  { return apply("/", a, b) }
 
 func greater(a, b num) num { return apply("greater", a, b) }
 func lesser(a, b num) num  { return apply("lesser", a, b) }
-func root(a num) num       { return apply("root", a) }
+func sqrt(a num) num       { return apply("sqrt", a) }
 
 // ifAbove is x where a > b, and 0 elsewhere.
 func ifAbove(a, b, x num) num { return apply("ifAbove", a, b, x) }
-
-// source returns the Go for one lane. The conversions keep the compiler from fusing operations.
-func (a *node) source() string {
-	switch a.op {
-	case "":
-		return a.text
-	case "+", "-":
-		return fmt.Sprintf("(%s %s %s)", a.args[0].source(), a.op, a.args[1].source())
-	case "*", "/":
-		return fmt.Sprintf("float32(%s %s %s)", a.args[0].source(), a.op, a.args[1].source())
-	}
-	call := a.op + "("
-	for _, arg := range a.args {
-		call += arg.source() + ","
-	}
-	return call + ")"
-}
 
 type vec [3]num
 

@@ -10,18 +10,16 @@ import (
 
 // records is one struct for each lane.
 type records struct {
-	text    string
 	kind    string
 	address [8]Register
 }
 
 // bodies finds the motions or the frames of one side of the contacts. Both are 64 bytes long.
 func (k *kernel) bodies(kind, side string) records {
-	r := records{text: k.name("r"), kind: kind}
-	k.line("%s := &s.%ss[b.%s[l]]", r.text, kind, side)
+	r := records{kind: kind}
 	for lane := range r.address {
 		at := GP64()
-		MOVL(k.rows().field(side, "").mem(4*lane), at.As32())
+		MOVL(k.bundleField(side, 4*lane), at.As32())
 		SHLQ(U8(6), at)
 		ADDQ(k.stepField(kind+"s"), at)
 		r.address[lane] = at
@@ -30,17 +28,16 @@ func (k *kernel) bodies(kind, side string) records {
 }
 
 func (k *kernel) contacts() records {
-	r := records{text: k.name("r"), kind: "Contact"}
-	k.line("%s := b.contacts[l]", r.text)
+	r := records{kind: "Contact"}
 	for lane := range r.address {
 		r.address[lane] = GP64()
-		MOVQ(k.rows().field("contacts", "").mem(8*lane), r.address[lane])
+		MOVQ(k.bundleField("contacts", 8*lane), r.address[lane])
 	}
 	return r
 }
 
 func (r records) point(i int) records {
-	r.text, r.kind = fmt.Sprintf("%s.Points[%d]", r.text, i), fmt.Sprintf("Contact_Points+%d*Point__size+Point", i)
+	r.kind = fmt.Sprintf("Contact_Points+%d*Point__size+Point", i)
 	return r
 }
 
@@ -64,9 +61,8 @@ func (k *kernel) gather(r records, field string, count int) []num {
 	}
 	out := make([]num, count)
 	for i := range out {
-		out[i] = &node{text: k.name("v"), at: YMM()}
+		out[i] = &node{at: YMM()}
 		VSHUFPS(U8([]int{0x44, 0xee}[i%2]), pairs[i/2][1], pairs[i/2][0], out[i].at)
-		k.line("%s := %s.%s.%c", out[i].text, r.text, field, "XYZW"[i])
 	}
 	return out
 }
@@ -89,25 +85,23 @@ func (k *kernel) quad(r records, field string) (vec, num) {
 
 func (k *kernel) vector(r records, field string) vec { return vec(spill(k.gather(r, field, 3))) }
 
-// scatter writes the velocities of the movable bodies of one side. The others go to a scrap of stack, so that
+// scatter writes the velocities of the movable bodies of one side. The others go to scratch space on the stack, so that
 // workers never write what they share.
 func (k *kernel) scatter(side string, vel, spin vec) {
-	k.line("if b.%s[l] < s.Movable {\nm := &s.Motions[b.%[1]s[l]]", side)
-	r, scrap := records{kind: "Motion"}, GP64()
-	LEAQ(AllocLocal(rowBytes), scrap)
+	r, scratch := records{kind: "Motion"}, GP64()
+	LEAQ(AllocLocal(rowBytes), scratch)
 	for lane := range r.address {
 		index, at := GP64(), GP64()
-		MOVL(k.rows().field(side, "").mem(4*lane), index.As32())
+		MOVL(k.bundleField(side, 4*lane), index.As32())
 		MOVQ(index, at)
 		SHLQ(U8(6), at)
 		ADDQ(k.stepField("Motions"), at)
 		CMPL(index.As32(), k.stepField("Movable"))
-		CMOVQGE(scrap, at)
+		CMOVQGE(scratch, at)
 		r.address[lane] = at
 	}
 	for i, v := range []vec{vel, spin} {
 		field := []string{"Vel", "Spin"}[i]
-		k.line("m.%s = Quad{%s, %s, %s, %[4]s}", field, v[0].text, v[1].text, v[2].text)
 		xy := [2]VecVirtual{YMM(), YMM()}
 		VUNPCKLPS(v[1].at, v[0].at, xy[0])
 		VUNPCKHPS(v[1].at, v[0].at, xy[1])
@@ -118,5 +112,14 @@ func (k *kernel) scatter(side string, vel, spin vec) {
 			VEXTRACTF128(U8(1), out, r.mem(field, lane+4))
 		}
 	}
-	k.line("}")
+}
+
+// scatterNumber writes one number of a quad of each contact, from memory. Unused lanes point at the first lane's
+// contact, so that is written last.
+func (k *kernel) scatterNumber(r records, field string, axis int, value num) {
+	for lane := len(r.address) - 1; lane >= 0; lane-- {
+		bits := GP32()
+		MOVL(value.at.(Mem).Offset(4*lane), bits)
+		MOVL(bits, r.mem(field, lane).Offset(4*axis))
+	}
 }

@@ -1,0 +1,120 @@
+package wide
+
+import "github.com/terrane/terrane/internal/kernel"
+
+// Bundle is up to eight contacts, no two of which share a movable body.
+type Bundle struct {
+	contacts       [Lanes]*Contact
+	a, b           [Lanes]int32 // the bodies, as indexes into the step's motions and frames
+	lanes, points  int32        // how many lanes are in use, and the most points in any
+	hasRestitution bool
+	_              [23]byte // constraints start on a multiple of 32 bytes
+
+	// The AVX2 kernels keep the same numbers here transposed: each field's eight values lie side by side, at eight
+	// times the field's offset. So one kind of kernel must serve a bundle from Prepare to Store.
+	constraints [Lanes]constraint
+}
+
+// Reset empties the bundle. Unused lanes read the immovable body at index still.
+func (b *Bundle) Reset(still int32) {
+	b.lanes, b.points, b.hasRestitution = 0, 0, false
+	for l := range Lanes {
+		b.a[l], b.b[l] = still, still
+	}
+}
+
+// Add puts a contact between two indexes of the step in the next lane. Only the first may be immovable.
+func (b *Bundle) Add(c *Contact, first, second int32) {
+	b.contacts[b.lanes], b.a[b.lanes], b.b[b.lanes] = c, first, second
+	b.lanes++
+	b.points = max(b.points, int32(c.Normal.W))
+	b.hasRestitution = b.hasRestitution || c.Radii.Z > 0
+}
+
+// HasRestitution reports whether any contact has restitution.
+func (b *Bundle) HasRestitution() bool { return b.hasRestitution }
+
+// Prepare works out what stays fixed for the step. The bundle may not be empty.
+func (b *Bundle) Prepare(s *Step) {
+	for l := b.lanes; l < Lanes; l++ {
+		b.contacts[l] = b.contacts[0]
+	}
+	if kernel.AVX2 {
+		prepareAVX2(b, s)
+		return
+	}
+	var c lane
+	for l := range b.lanes {
+		c.load(b, s, l)
+		c.prepare(s, b.contacts[l])
+	}
+}
+
+// WarmStart applies the impulses of the previous sub-step.
+func (b *Bundle) WarmStart(s *Step) {
+	if kernel.AVX2 {
+		warmStartAVX2(b, s)
+		return
+	}
+	var c lane
+	for l := range b.lanes {
+		c.load(b, s, l)
+		c.warmStart()
+		c.store(s)
+	}
+}
+
+// Solve stops the bodies from closing and pushes them out of overlap.
+func (b *Bundle) Solve(s *Step) {
+	if kernel.AVX2 {
+		solveAVX2(b, s)
+		return
+	}
+	var c lane
+	for l := range b.lanes {
+		c.load(b, s, l)
+		c.solve(s)
+		c.store(s)
+	}
+}
+
+// Relax takes back the speed that Solve added, once the bodies have moved, and applies friction.
+func (b *Bundle) Relax(s *Step) {
+	if kernel.AVX2 {
+		relaxAVX2(b, s)
+		return
+	}
+	var c lane
+	for l := range b.lanes {
+		c.load(b, s, l)
+		c.relax(s)
+		c.store(s)
+	}
+}
+
+// ApplyRestitution applies restitution, after the last sub-step.
+func (b *Bundle) ApplyRestitution(s *Step) {
+	switch {
+	case !b.hasRestitution:
+	case kernel.AVX2:
+		applyRestitutionAVX2(b, s)
+	default:
+		var c lane
+		for l := range b.lanes {
+			c.load(b, s, l)
+			c.applyRestitution()
+			c.store(s)
+		}
+	}
+}
+
+// Store writes the impulses back to the contacts, for the next step to start from.
+func (b *Bundle) Store() {
+	if kernel.AVX2 {
+		storeImpulsesAVX2(b, nil)
+		return
+	}
+	for l := range b.lanes {
+		b.constraints[l].storeImpulses(b.contacts[l], b.points)
+	}
+}

@@ -1,0 +1,286 @@
+package wide
+
+// This file is the contact solver, for one lane of a bundle. asm/contact.go does the same operations in the same
+// order on all eight lanes, so a change here needs the same change there.
+//
+// Two rules keep the bits the same on every CPU. Every product is converted, float32(a*b), or the compiler may fuse
+// it with a sum. And 0-x is not written -x, which gives another zero.
+//
+// Notation: x, v and w are a body's centre, velocity and angular velocity, m and I its mass and inertia, and r the
+// arm from its centre to a contact point. n is the normal, from A to B, h the sub-step, and λ an impulse.
+
+const (
+	// sweeps is how often the points of one manifold are iterated over in each pass.
+	sweeps = 4
+	// touchingDistance is the separation, in metres, under which a point counts as touching.
+	touchingDistance = 0.002
+	// earlyFriction is the share of a full correction that sliding friction makes before the bodies move. With none,
+	// a light body rocks for long under a heavy one. With all of it, a large stack never stops humming.
+	earlyFriction = 0.25
+	// footprint is the radius of the spot on which a round shape stands, as a share of its own. Without it a ball
+	// would spin on the spot for ever.
+	footprint = 0.02
+)
+
+// prepare works out the normal constraints, which stay fixed for the step. Each point keeps the bodies apart:
+//
+//	C = (xB + rB - xA - rA)·n ≥ 0
+//	Ċ = (vB + wB×rB - vA - wA×rA)·n
+//	J = [-n, -(rA×n), n, rB×n]
+//	K = J M⁻¹ Jᵀ = 1/mA + 1/mB + (rA×n)·IA⁻¹(rA×n) + (rB×n)·IB⁻¹(rB×n)
+//
+// The effective mass is 1/K. Each body has its own point, so a contact that is still ahead acts where it will be.
+// A lane with fewer points than the bundle gives the others no mass and no impulse, and so they do nothing.
+func (c *lane) prepare(s *Step, contact *Contact) {
+	frameA, frameB := &s.Frames[c.a], &s.Frames[c.b]
+	inertiaA, inertiaB := frameA.invInertia(), frameB.invInertia()
+	invMassA, invMassB := frameA.InvInertia.W, frameB.InvInertia.W
+	count, radiusA, radiusB, restitution := contact.Normal.W, contact.Radii.X, contact.Radii.Y, contact.Radii.Z
+	normal := frameA.rotate(contact.Normal.xyz())
+
+	c.normal = normal
+	c.invMassA, c.invMassB, c.friction, c.totalImpulse = invMassA, invMassB, contact.Offset.W, 0
+	c.biasRate = s.Static.BiasRate + ifAbove(invMassA, 0, s.Dynamic.BiasRate-s.Static.BiasRate)
+	c.massScale = s.Static.MassScale + ifAbove(invMassA, 0, s.Dynamic.MassScale-s.Static.MassScale)
+
+	// Friction acts at the mean of the points, weighted toward those that touch.
+	var centreA, centreB vec
+	var weights float32
+	var armsB [MaxPoints]vec
+	for i := range c.points {
+		p, point := &c.points[i], &contact.Points[i]
+		armA := frameA.rotate(point.A.xyz()).plus(normal.times(radiusA))
+		armB := frameB.rotate(point.B.xyz()).minus(normal.times(radiusB))
+		separation := contact.Offset.xyz().plus(armB).minus(armA).dot(normal)
+		p.separation, p.baseSeparation, armsB[i] = separation, separation, armB
+
+		k := c.setJacobian(&p.jacobian, &inertiaA, &inertiaB, armA.cross(normal), armB.cross(normal))
+		p.effectiveMass, p.impulse = ifAbove(count, float32(i), reciprocal(k)), ifAbove(count, float32(i), point.A.W)
+		for j := range i {
+			onA, onB := p.jacobian.angularCoupling(&c.points[j].jacobian)
+			c.coupling[i*(i-1)/2+j] = invMassA + invMassB + onA + onB
+		}
+
+		closing := 0 - c.speed(normal, &p.jacobian)
+		p.restitutionSpeed, p.restitutionImpulse = ifAbove(closing, s.RestitutionThreshold, float32(closing*restitution)), 0
+
+		far := greater(float32(separation*(1/touchingDistance)), 1)
+		weight := ifAbove(count, float32(i), 1/float32(far*far))
+		centreA, centreB, weights = centreA.plus(armA.times(weight)), centreB.plus(armB.times(weight)), weights+weight
+	}
+	centreA, centreB = centreA.times(reciprocal(weights)), centreB.times(reciprocal(weights))
+	for i := range c.points {
+		arm := armsB[i].minus(centreB)
+		c.points[i].twistRadius = sqrt(arm.dot(arm)) + float32(greater(radiusA, radiusB)*footprint)
+	}
+	c.prepareFriction(contact, &inertiaA, &inertiaB, centreA, centreB)
+}
+
+// prepareFriction works out the three friction constraints, which act at the centre of the manifold. They bind
+// speeds, and have no C. Sliding, along each of two tangents t:
+//
+//	Ċ = (vB + wB×rB - vA - wA×rA)·t
+//	J = [-t, -(rA×t), t, rB×t]
+//	K = J M⁻¹ Jᵀ, which is 2×2
+//
+// Both tangents get one mass, from a bound on K's larger eigenvalue: max(K₁₁, K₂₂) + |K₁₂|. With the full inverse,
+// a sliding plank's friction would not oppose its motion. Twisting about the normal:
+//
+//	Ċ = (wB - wA)·n
+//	J = [0, -n, 0, n]
+//	K = n·(IA⁻¹ + IB⁻¹)n
+func (c *lane) prepareFriction(contact *Contact, inertiaA, inertiaB *mat, armA, armB vec) {
+	normal := c.normal
+	var k [2]float32
+	for i, direction := range tangents(normal) {
+		t := &c.tangent[i]
+		t.direction = direction
+		k[i] = c.setJacobian(&t.jacobian, inertiaA, inertiaB, armA.cross(direction), armB.cross(direction))
+		t.impulse = contact.Friction.xyz().dot(direction)
+	}
+	onA, onB := c.tangent[0].jacobian.angularCoupling(&c.tangent[1].jacobian)
+	c.tangentMass = reciprocal(greater(k[0], k[1]) + greater(onA+onB, 0-(onA+onB)))
+
+	responseA, responseB := inertiaA.apply(normal), inertiaB.apply(normal)
+	c.twistResponseA, c.twistResponseB = responseA, responseB
+	c.twistMass, c.twistImpulse = reciprocal(responseA.plus(responseB).dot(normal)), contact.Radii.W
+}
+
+// warmStart applies the impulses of the previous sub-step, v += M⁻¹ Jᵀ λ, so that the passes only correct them.
+func (c *lane) warmStart() {
+	wA, wB, sum := c.spinA, c.spinB, float32(0)
+	for i := range c.points {
+		j, impulse := &c.points[i].jacobian, c.points[i].impulse
+		wA, wB, sum = wA.minus(j.responseA.times(impulse)), wB.plus(j.responseB.times(impulse)), sum+impulse
+	}
+	c.spinA, c.spinB = wA, wB
+	c.applyLinear(c.normal, sum)
+	for i := range c.tangent {
+		t := &c.tangent[i]
+		c.applyTangent(t, t.impulse)
+	}
+	c.applyTwist(c.twistImpulse)
+}
+
+// solve is the pass before the bodies move. It asks for Ċ + bias ≥ 0:
+//
+//	C > 0:  bias = C/h                               rigid: the point may just arrive within the sub-step
+//	C ≤ 0:  bias = max(BiasRate·C, -MaxPushSpeed)    a spring, which Softness derives
+func (c *lane) solve(s *Step) {
+	var goals [MaxPoints]goal
+	for i := range c.points {
+		p := &c.points[i]
+		separation := p.separation
+		bias := greater(float32(lesser(separation, 0)*c.biasRate), 0-s.MaxPushSpeed) + float32(greater(separation, 0)*s.InvH)
+		goals[i] = goal{&p.impulse, bias, greater(ifAbove(separation, 0, 1), c.massScale)}
+	}
+	c.solveNormals(&goals)
+	c.solveFriction(float32(c.tangentMass * earlyFriction))
+}
+
+// relax is the pass after the bodies have moved. It is rigid and has no bias for overlap, so it takes back the speed
+// that the springs added.
+//
+// It leaves alone the points that have not arrived. After the last sub-step it would otherwise slow a body for a
+// collision in the next step, which might never come, and which would rebound with too little speed if it did.
+func (c *lane) relax(s *Step) {
+	c.updateSeparations()
+	var goals [MaxPoints]goal
+	for i := range c.points {
+		p := &c.points[i]
+		goals[i] = goal{&p.impulse, float32(greater(p.separation, 0) * s.InvH), ifAbove(touchingDistance, p.separation, 1)}
+	}
+	c.solveNormals(&goals)
+	c.totalImpulse += c.solveFriction(c.tangentMass)
+}
+
+// updateSeparations follows C to first order in the bodies' motion since the step began: C = C₀ + J·Δx. That is exact
+// for a rolling ball, whose point of contact does not turn with it.
+func (c *lane) updateSeparations() {
+	a, b := c.motionA, c.motionB
+	linear := b.DeltaPos.xyz().minus(a.DeltaPos.xyz()).dot(c.normal)
+	for i := range c.points {
+		p := &c.points[i]
+		angular := b.DeltaRot.xyz().dot(p.jacobian.angularB) - a.DeltaRot.xyz().dot(p.jacobian.angularA)
+		p.separation = linear + angular + p.baseSeparation
+	}
+}
+
+// applyRestitution makes the points that did collide leave at the restitution e times the speed at which they came:
+//
+//	Ċ ≥ -e·Ċ₀, where Ċ₀ is that at the start of the step
+//
+// Its impulse is accumulated apart, so that the next step is not warm-started with it.
+func (c *lane) applyRestitution() {
+	var goals [MaxPoints]goal
+	for i := range c.points {
+		p := &c.points[i]
+		collided := ifAbove(lesser(p.restitutionSpeed, c.totalImpulse), 0, ifAbove(touchingDistance, p.separation, 1))
+		goals[i] = goal{&p.restitutionImpulse, -p.restitutionSpeed, collided}
+	}
+	c.solveNormals(&goals)
+}
+
+// goal is what a pass asks of a point: Ċ + bias ≥ 0, by an accumulated impulse that is never negative. A massScale
+// of 1 is rigid, less is soft, and 0 lets go.
+type goal struct {
+	impulse         *float32
+	bias, massScale float32
+}
+
+// solveNormals solves the points of the manifold together. Alone, point i would take
+//
+//	λᵢ = max(0, massScale·(λᵢ - (Ċᵢ + bias)/Kᵢᵢ))
+//
+// One after another, the first corner of a box that lands flat would take most of the blow and tip it. So sweep
+// first lets the points share the load, and the impulses are then applied once: v += M⁻¹ Jᵀ Δλ.
+func (c *lane) solveNormals(goals *[MaxPoints]goal) {
+	linear, wA, wB := c.velB.minus(c.velA).dot(c.normal), c.spinA, c.spinB
+	var unclamped, impulse, mass, change [MaxPoints]float32
+	for i := range c.points {
+		p, g := &c.points[i], &goals[i]
+		speed := linear + (wB.dot(p.jacobian.angularB) - wA.dot(p.jacobian.angularA))
+		unclamped[i] = float32((*g.impulse - float32((speed+g.bias)*p.effectiveMass)) * g.massScale)
+		impulse[i], mass[i] = *g.impulse, float32(p.effectiveMass*g.massScale)
+	}
+	if len(c.points) == 1 {
+		impulse[0] = greater(unclamped[0], 0)
+	} else {
+		c.sweep(&impulse, &unclamped, &mass)
+	}
+	for i := range c.points {
+		j := &c.points[i].jacobian
+		change[i] = replace(goals[i].impulse, impulse[i])
+		wA, wB = wA.minus(j.responseA.times(change[i])), wB.plus(j.responseB.times(change[i]))
+	}
+	c.spinA, c.spinB = wA, wB
+	c.applyLinear(c.normal, (change[0]+change[1])+(change[2]+change[3]))
+}
+
+// sweep is projected Gauss-Seidel on the manifold's 4×4 K, which costs far less than going through the bodies'
+// velocities. Each point in turn clamps the impulse u that it asks for. Its change d adds Kᵢⱼ·d to the speed of every
+// other point j, where Kᵢⱼ = Jᵢ M⁻¹ Jⱼᵀ, and so that point asks for mⱼ·Kᵢⱼ·d less. Written as loops, it is far slower.
+func (c *lane) sweep(impulse, unclamped, m *[MaxPoints]float32) {
+	k := &c.coupling
+	k01, k02, k12, k03, k13, k23 := k[0], k[1], k[2], k[3], k[4], k[5]
+	u0, u1, u2, u3 := unclamped[0], unclamped[1], unclamped[2], unclamped[3]
+	for range sweeps {
+		d := replace(&impulse[0], greater(u0, 0))
+		u1, u2, u3 = u1-float32(m[1]*k01*d), u2-float32(m[2]*k02*d), u3-float32(m[3]*k03*d)
+		d = replace(&impulse[1], greater(u1, 0))
+		u0, u2, u3 = u0-float32(m[0]*k01*d), u2-float32(m[2]*k12*d), u3-float32(m[3]*k13*d)
+		if len(c.points) > 2 {
+			d = replace(&impulse[2], greater(u2, 0))
+			u0, u1, u3 = u0-float32(m[0]*k02*d), u1-float32(m[1]*k12*d), u3-float32(m[3]*k23*d)
+		}
+		if len(c.points) > 3 {
+			d = replace(&impulse[3], greater(u3, 0))
+			u0, u1, u2 = u0-float32(m[0]*k03*d), u1-float32(m[1]*k13*d), u2-float32(m[2]*k23*d)
+		}
+	}
+}
+
+// solveFriction asks for Ċ = 0 of twisting and then of sliding: λ -= Ċ/K, within Coulomb's bounds. With λᵢ the normal
+// impulses, dᵢ the points' distances from the centre and μ the friction, those are
+//
+//	|λ twist| ≤ μ Σ λᵢ dᵢ
+//	|λ slide| ≤ μ Σ λᵢ, a circle
+//
+// It returns Σ λᵢ.
+func (c *lane) solveFriction(tangentMass float32) (normalImpulse float32) {
+	var maxTwist float32
+	for i := range c.points {
+		p := &c.points[i]
+		normalImpulse += p.impulse
+		maxTwist += float32(p.impulse * p.twistRadius)
+	}
+	maxTwist = float32(maxTwist * c.friction)
+	twist := c.twistImpulse - float32(c.spinB.minus(c.spinA).dot(c.normal)*c.twistMass)
+	twist = greater(lesser(twist, maxTwist), 0-maxTwist)
+	c.applyTwist(replace(&c.twistImpulse, twist))
+
+	var slide [2]float32
+	for i := range c.tangent {
+		t := &c.tangent[i]
+		slide[i] = t.impulse - float32(c.speed(t.direction, &t.jacobian)*tangentMass)
+	}
+	length := greater(sqrt(float32(slide[0]*slide[0])+float32(slide[1]*slide[1])), 1e-18)
+	scale := lesser(float32(normalImpulse*c.friction)/length, 1)
+	for i := range c.tangent {
+		t := &c.tangent[i]
+		c.applyTangent(t, replace(&t.impulse, float32(slide[i]*scale)))
+	}
+	return normalImpulse
+}
+
+// storeImpulses writes the impulses back to the contact, for the next step to start from.
+func (c *constraint) storeImpulses(contact *Contact, points int32) {
+	total := c.totalImpulse
+	for i := range c.point[:points] {
+		contact.Points[i].A.W = c.point[i].impulse
+		total += c.point[i].restitutionImpulse
+	}
+	u, v := &c.tangent[0], &c.tangent[1]
+	slide := u.direction.times(u.impulse).plus(v.direction.times(v.impulse))
+	contact.Friction, contact.Radii.W = Quad{slide.x, slide.y, slide.z, total}, c.twistImpulse
+}

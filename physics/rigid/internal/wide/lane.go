@@ -1,0 +1,105 @@
+package wide
+
+// jacobian is the angular part of J = [-d, -(rA×d), d, rB×d], for a direction d at a point.
+type jacobian struct {
+	angularA, angularB   vec // r×d
+	responseA, responseB vec // I⁻¹(r×d): the angular velocity that a unit impulse adds
+}
+
+// pointConstraint is the normal constraint of one point.
+type pointConstraint struct {
+	jacobian                             jacobian
+	effectiveMass, impulse               float32
+	separation, baseSeparation           float32 // now, and at the start of the step
+	twistRadius                          float32 // the distance from the centre of friction
+	restitutionSpeed, restitutionImpulse float32 // the speed to leave at, and the impulse that gave it
+}
+
+// tangentConstraint is sliding friction along one direction.
+type tangentConstraint struct {
+	direction vec
+	jacobian  jacobian
+	impulse   float32
+}
+
+// constraint is a contact during a step. It holds nothing but float32s: see Bundle.constraints.
+type constraint struct {
+	normal                         vec
+	invMassA, invMassB             float32
+	biasRate, massScale            float32
+	coupling                       [MaxPoints * (MaxPoints - 1) / 2]float32 // the points' K below its diagonal, by rows
+	friction                       float32
+	totalImpulse                   float32 // along the normal, over all points and sub-steps
+	tangentMass                    float32
+	twistMass, twistImpulse        float32
+	twistResponseA, twistResponseB vec // I⁻¹n
+	tangent                        [2]tangentConstraint
+	point                          [MaxPoints]pointConstraint
+}
+
+// lane is one constraint of a bundle during a pass, with its two bodies.
+type lane struct {
+	*constraint
+	points                   []pointConstraint // those in use
+	a, b                     int32
+	motionA, motionB         *Motion
+	velA, spinA, velB, spinB vec
+}
+
+func (c *lane) load(bundle *Bundle, s *Step, l int32) {
+	c.constraint, c.a, c.b = &bundle.constraints[l], bundle.a[l], bundle.b[l]
+	a, b := &s.Motions[c.a], &s.Motions[c.b]
+	c.points, c.motionA, c.motionB = c.point[:bundle.points], a, b
+	c.velA, c.spinA, c.velB, c.spinB = a.Vel.xyz(), a.Spin.xyz(), b.Vel.xyz(), b.Spin.xyz()
+}
+
+// store writes the velocities back. It leaves alone the immovable bodies, which workers share.
+func (c *lane) store(s *Step) {
+	if c.a < s.Movable {
+		c.motionA.Vel, c.motionA.Spin = c.velA.quad(), c.spinA.quad()
+	}
+	if c.b < s.Movable {
+		c.motionB.Vel, c.motionB.Spin = c.velB.quad(), c.spinB.quad()
+	}
+}
+
+// speed is Ċ = J·v: how fast B's point leaves A's along a direction.
+func (c *lane) speed(direction vec, j *jacobian) float32 {
+	return c.velB.minus(c.velA).dot(direction) + (c.spinB.dot(j.angularB) - c.spinA.dot(j.angularA))
+}
+
+// applyLinear gives B an impulse at its centre, and A its opposite.
+func (c *lane) applyLinear(d vec, impulse float32) {
+	c.velA = c.velA.minus(d.times(float32(impulse * c.invMassA)))
+	c.velB = c.velB.plus(d.times(float32(impulse * c.invMassB)))
+}
+
+// applyTangent and applyTwist are v += M⁻¹ Jᵀ λ for the constraints of friction.
+func (c *lane) applyTangent(t *tangentConstraint, impulse float32) {
+	d := t.direction
+	c.velA, c.spinA = c.velA.minus(d.times(float32(impulse*c.invMassA))), c.spinA.minus(t.jacobian.responseA.times(impulse))
+	c.velB, c.spinB = c.velB.plus(d.times(float32(impulse*c.invMassB))), c.spinB.plus(t.jacobian.responseB.times(impulse))
+}
+
+func (c *lane) applyTwist(impulse float32) {
+	c.spinA, c.spinB = c.spinA.minus(c.twistResponseA.times(impulse)), c.spinB.plus(c.twistResponseB.times(impulse))
+}
+
+// setJacobian fills j from each body's r×d, and returns K = J M⁻¹ Jᵀ.
+func (c *lane) setJacobian(j *jacobian, inertiaA, inertiaB *mat, angularA, angularB vec) float32 {
+	responseA, responseB := inertiaA.apply(angularA), inertiaB.apply(angularB)
+	j.angularA, j.angularB, j.responseA, j.responseB = angularA, angularB, responseA, responseB
+	return c.invMassA + c.invMassB + angularA.dot(responseA) + angularB.dot(responseB)
+}
+
+// angularCoupling returns what the turning of each body adds to J M⁻¹ otherᵀ.
+func (j *jacobian) angularCoupling(other *jacobian) (onA, onB float32) {
+	return j.angularA.dot(other.responseA), j.angularB.dot(other.responseB)
+}
+
+// replace sets an accumulated impulse, and returns the change.
+func replace(accumulated *float32, next float32) float32 {
+	change := next - *accumulated
+	*accumulated = next
+	return change
+}

@@ -3,6 +3,7 @@ package protocol
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -123,10 +124,12 @@ func (s *Session) jointBody(id string) (physics.Body, error) {
 
 func (c Joint) build() (def rigid.JointDef, err error) {
 	def = rigid.JointDef{Anchor: c.Anchor.get(), AnchorB: c.Anchor.get(), Axis: c.Axis.get(), Cone: c.Cone, BreakForce: c.BreakForce, BreakTorque: c.BreakTorque}
+	var others []string
 	for def.Kind = rigid.Weld; def.Kind.String() != c.Kind; def.Kind++ {
-		if def.Kind == rigid.Prismatic {
-			return def, fmt.Errorf(`"kind" is weld, rope, spherical, revolute or prismatic, not %q`, c.Kind)
+		if next := def.Kind + 1; next.String() == rigid.JointKind(0).String() {
+			return def, fmt.Errorf(`"kind" is %s or %v, not %q`, strings.Join(others, ", "), def.Kind, c.Kind)
 		}
+		others = append(others, def.Kind.String())
 	}
 	if c.AnchorB != nil {
 		if def.AnchorB = c.AnchorB.get(); def.Kind != rigid.Rope {

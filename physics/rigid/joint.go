@@ -56,7 +56,7 @@ func (j Joint) change(do func(own *dynamics.Joint, at int32) error) error {
 // drive changes a joint that has an axis, unless refusal is an error, and wakes its bodies.
 func (j Joint) drive(refusal error, do func(own *dynamics.Joint)) error {
 	return j.change(func(own *dynamics.Joint, at int32) error {
-		if kind := JointKind(own.Kind); kind <= Rope {
+		if kind := JointKind(own.Kind); !kind.traits().Driven {
 			return errNotDriven(kind)
 		}
 		if refusal == nil {

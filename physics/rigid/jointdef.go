@@ -31,11 +31,10 @@ const (
 
 // String returns the kind's name in lower case.
 func (k JointKind) String() string {
-	if k < Weld || k > Prismatic {
-		return "unknown"
-	}
-	return [...]string{"weld", "rope", "spherical", "revolute", "prismatic"}[k-Weld]
+	return cmp.Or(k.traits().Name, "unknown")
 }
+
+func (k JointKind) traits() joint.Traits { return joint.Kind(k).Traits() }
 
 // Limits bound the angle about a joint's axis, or the travel along it, counted from the pose at creation. Angles
 // are right-handed and may exceed a turn. An end may be infinite.
@@ -136,9 +135,9 @@ func (s *Solver) jointBodies(def *JointDef) (a, b int32, err error) {
 func (def *JointDef) check() error {
 	driven := def.Limits != nil || def.Motor != Motor{}
 	switch kind := def.Kind; {
-	case kind < Weld || kind > Prismatic:
+	case kind.traits().Name == "":
 		return badArgument("%d is not a kind of joint", kind)
-	case driven && kind <= Rope:
+	case driven && !kind.traits().Driven:
 		return errNotDriven(kind)
 	case def.Cone != 0 && kind != Spherical:
 		return badArgument("only a spherical joint has a cone")
@@ -148,7 +147,7 @@ func (def *JointDef) check() error {
 		return badArgument("a cone must be from 0 to π, not %g", def.Cone)
 	case !(def.BreakForce >= 0 && def.BreakTorque >= 0):
 		return badArgument("a joint cannot break at %g N and %g N·m", def.BreakForce, def.BreakTorque)
-	case !def.Axis.Within(1e100) || def.Axis.LenSq() < 1e-200 && (kind >= Revolute || driven || def.Cone > 0):
+	case !def.Axis.Within(1e100) || def.Axis.LenSq() < 1e-200 && (kind.traits().NeedsAxis || driven || def.Cone > 0):
 		return badArgument("this %v joint needs a finite axis with a length, not %v", kind, def.Axis)
 	}
 	return cmp.Or(checkLength(def.Length), def.Limits.check(), def.Motor.check())

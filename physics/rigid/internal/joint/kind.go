@@ -22,6 +22,8 @@ type Traits struct {
 	Driven bool
 	// NeedsAxis is true if it has an axis even without those.
 	NeedsAxis bool
+	// twists is true if Position is the angle about the axis.
+	twists bool
 }
 
 // Traits describes the kind.
@@ -32,11 +34,27 @@ func (k Kind) Traits() Traits {
 	case Rope:
 		return Traits{Name: "rope"}
 	case Spherical:
-		return Traits{Name: "spherical", PinsAnchor: true, Driven: true}
+		return Traits{Name: "spherical", PinsAnchor: true, twists: true, Driven: true}
 	case Revolute:
-		return Traits{Name: "revolute", PinsAnchor: true, Driven: true, NeedsAxis: true}
+		return Traits{Name: "revolute", PinsAnchor: true, twists: true, Driven: true, NeedsAxis: true}
 	case Prismatic:
 		return Traits{Name: "prismatic", LocksRotation: true, Driven: true, NeedsAxis: true}
 	}
 	return Traits{}
+}
+
+// addRows adds the rows of the joint's kind.
+func (s *Solver) addRows(p *pose) {
+	switch s.joint.Kind {
+	case Weld:
+		s.weld(p)
+	case Rope:
+		s.rope(p)
+	case Spherical:
+		s.spherical(p)
+	case Revolute:
+		s.revolute(p)
+	case Prismatic:
+		s.prismatic(p)
+	}
 }

@@ -8,13 +8,11 @@ import (
 )
 
 const (
-	// leastCosine bounds how much a steep face can multiply the motion of the suspension.
-	leastCosine = 0.3
-	// A wheel past the end of its travel is pushed back at stopRate times the excess, and at most stopSpeed m/s.
-	stopRate, stopSpeed = 10, 0.5
-	// A tyre loses skidLoss of its grip as its slip goes from skidFrom to skidTo. Below crawl m/s, slip is measured
-	// against that speed.
-	skidLoss, skidFrom, skidTo, crawl = 0.2, 0.2, 0.8, 3
+	// minCosine bounds how much a steep face can multiply the motion of the suspension.
+	minCosine = 0.3
+	// A tyre loses skidLoss of its grip as its slip goes from skidFrom to skidTo. Below minSlipSpeed m/s, slip is
+	// measured against that speed.
+	skidLoss, skidFrom, skidTo, minSlipSpeed = 0.2, 0.2, 0.8, 3
 	// With assists, a vehicle that flies faster than flightSpeed loses spin at this rate, so that the kick of a
 	// crest does not land it on its nose.
 	flightSpeed, flightDamping = 10, 4
@@ -27,37 +25,37 @@ type Body struct {
 	Centre vec
 }
 
-func (b *Body) inverse() geom.Tensor {
-	f := b.Frame
-	return geom.Tensor{XX: float64(f.InvInertia.X), YY: float64(f.InvInertia.Y), ZZ: float64(f.InvInertia.Z), XY: float64(f.X.W), XZ: float64(f.Y.W), YZ: float64(f.Z.W)}
-}
-
 // Ground is what a wheel's ray found.
 type Ground struct {
 	// Body has no Motion for the static world.
 	Body
 	Point, Normal vec
-	// Compression is the wheel's if it stood there, and Grip the coefficient of friction.
+	// Compression is the suspension's if the wheel stood there, and Friction the tyre's coefficient on this ground.
 	Compression, Friction float64
 	Found                 bool
 }
 
-// row is the speed of the chassis over the ground, at a wheel and along a direction.
+// row is the speed of the chassis over the ground G, at a wheel's point and along a direction u:
+//
+//	Ċ = (v + w×r - vG - wG×rG)·u
+//	J = [u, r×u, -u, -(rG×u)]
+//	K = 1/m + (r×u)·I⁻¹(r×u) + 1/mG + (rG×u)·IG⁻¹(rG×u)
 type row struct {
-	along, arm, turn      vec
-	groundArm, groundTurn vec
-	give                  float64 // the speed that a unit impulse adds
+	direction                     vec
+	angular, response             vec // r×u, and I⁻¹(r×u)
+	groundAngular, groundResponse vec
+	k                             float64 // K: the speed that a unit impulse adds
 }
 
 // Tyre is a wheel during a step. The caller sets Ground.
 type Tyre struct {
 	Ground
 	normal, forward, side row
-	groundLight           float64
-	// slant is the lift that a unit of motion into the ground gives, and pace how fast the wheel travels.
-	slant, pace float64
-	// lift is as of this sub-step, and rim as of its start. push is the engine's impulse in it.
-	lift, rim, push float64
+	groundInvMass         float64
+	// motionRatio is the compression that a metre of motion into the ground gives, and travelSpeed the wheel's over it.
+	motionRatio, travelSpeed float64
+	// compression is as of this sub-step, startRimSpeed as of its start, and driveImpulse is the engine's in it.
+	compression, startRimSpeed, driveImpulse float64
 }
 
 // Solver is a vehicle during a step.
@@ -66,90 +64,94 @@ type Solver struct {
 	wheels  []Wheel
 	tyres   []Tyre
 	chassis *wide.Motion
-	light   float64
+	invMass float64
 	air     vec
 	h       float64
-	// steady is the share of its spin that the chassis keeps in a sub-step.
-	steady float64
+	// spinKept is the share of its spin that the chassis keeps in a sub-step.
+	spinKept float64
 	// vel and spin are the chassis's during a pass.
 	vel, spin vec
 }
 
 // Prepare readies a vehicle for a step of dt seconds, in sub-steps of h. air is the velocity of the air about it.
 func (s *Solver) Prepare(c *Car, wheels []Wheel, tyres []Tyre, chassis *Body, axes *geom.Mat3, air vec, dt, h float64) {
-	*s = Solver{car: c, wheels: wheels, tyres: tyres, chassis: chassis.Motion, light: float64(chassis.Frame.InvInertia.W), air: air, h: h}
+	*s = Solver{car: c, wheels: wheels, tyres: tyres, chassis: chassis.Motion, invMass: chassis.Frame.InvMass(), air: air, h: h}
 	s.load()
-	inverse, lock := chassis.inverse(), c.steer(s.vel.Sub(air).Dot(axes.Z), dt)
+	invInertia, lock := chassis.Frame.InvTensor(), c.steer(s.vel.Sub(air).Dot(axes.Z), dt)
 	flying := true
 	for k := range wheels {
 		w, t := &wheels[k], &tyres[k]
 		flying = flying && !t.Found
 		heading := axes.Apply(w.heading(lock))
 		if !t.Found {
-			if t.lift, w.Slip, w.spring, w.stop, w.along, w.across = -w.Droop, 0, 0, 0, 0, 0; c.VelocitySet {
+			t.compression, w.Slip, w.springImpulse, w.bumpImpulse, w.forwardImpulse, w.sideImpulse = -w.Droop, 0, 0, 0, 0, 0
+			if c.VelocitySet {
 				w.RimSpeed = s.vel.Sub(air).Dot(heading)
 			}
 			continue
 		}
 		forward := axes.Y.Cross(heading).Cross(t.Normal).Unit()
-		t.normal.along, t.forward.along, t.side.along = t.Normal, forward, t.Normal.Cross(forward)
-		t.setRows(t.Point.Sub(chassis.Centre), s.light, &inverse)
-		t.slant, t.lift = 1/max(leastCosine, t.Normal.Dot(axes.Y)), t.Compression
+		t.normal.direction, t.forward.direction, t.side.direction = t.Normal, forward, t.Normal.Cross(forward)
+		t.setRows(t.Point.Sub(chassis.Centre), s.invMass, &invInertia)
+		t.motionRatio, t.compression = 1/max(minCosine, t.Normal.Dot(axes.Y)), t.Compression
 
-		ahead, aside := s.speed(t, &t.forward), s.speed(t, &t.side)
+		forwardSpeed, sideSpeed := s.speed(t, &t.forward), s.speed(t, &t.side)
 		if c.VelocitySet {
-			w.RimSpeed = ahead
+			w.RimSpeed = forwardSpeed
 		}
-		t.pace = math.Abs(ahead)
-		w.Slip = vec{X: aside, Z: ahead - w.RimSpeed}.Len() / max(t.pace, crawl)
+		t.travelSpeed = math.Abs(forwardSpeed)
+		w.Slip = vec{X: sideSpeed, Z: forwardSpeed - w.RimSpeed}.Len() / max(t.travelSpeed, minSlipSpeed)
 		t.Friction = float64(t.Friction * (1 - float64(skidLoss*clamp(float64((w.Slip-skidFrom)/(skidTo-skidFrom)), 0, 1))))
 	}
 	c.VelocitySet = false
-	if s.steady = 1; c.Assisted && s.vel.Sub(air).LenSq() > flightSpeed*flightSpeed && flying {
-		s.steady = 1 / (1 + float64(flightDamping*h))
+	s.spinKept = 1
+	if c.Assisted && s.vel.Sub(air).LenSq() > flightSpeed*flightSpeed && flying {
+		s.spinKept = 1 / (1 + float64(flightDamping*h))
 	}
 }
 
-func (t *Tyre) setRows(lever vec, light float64, inverse *geom.Tensor) {
+func (t *Tyre) setRows(arm vec, invMass float64, invInertia *geom.Tensor) {
 	rows := [...]*row{&t.normal, &t.forward, &t.side}
 	for _, r := range rows {
-		r.arm = lever.Cross(r.along)
-		r.turn = inverse.Apply(r.arm)
-		r.give = light + r.arm.Dot(r.turn)
+		r.angular = arm.Cross(r.direction)
+		r.response = invInertia.Apply(r.angular)
+		r.k = invMass + r.angular.Dot(r.response)
 	}
-	if t.groundLight = 0; t.Motion == nil {
+	t.groundInvMass = 0
+	if t.Motion == nil {
 		return
 	}
-	ground := t.inverse()
-	t.groundLight, lever = float64(t.Frame.InvInertia.W), t.Point.Sub(t.Centre)
+	ground := t.Frame.InvTensor()
+	t.groundInvMass, arm = t.Frame.InvMass(), t.Point.Sub(t.Centre)
 	for _, r := range rows {
-		r.groundArm = lever.Cross(r.along)
-		r.groundTurn = ground.Apply(r.groundArm)
-		r.give += t.groundLight + r.groundArm.Dot(r.groundTurn)
+		r.groundAngular = arm.Cross(r.direction)
+		r.groundResponse = ground.Apply(r.groundAngular)
+		r.k += t.groundInvMass + r.groundAngular.Dot(r.groundResponse)
 	}
 }
 
 func (s *Solver) load() { s.vel, s.spin = s.chassis.Vel.Vec(), s.chassis.Spin.Vec() }
 
-func (s *Solver) save() {
+func (s *Solver) store() {
 	s.chassis.Vel.Set(s.vel)
 	s.chassis.Spin.Set(s.spin)
 }
 
+// speed is Ċ = J·v.
 func (s *Solver) speed(t *Tyre, r *row) float64 {
-	speed := r.along.Dot(s.vel) + r.arm.Dot(s.spin)
+	speed := r.direction.Dot(s.vel) + r.angular.Dot(s.spin)
 	if m := t.Motion; m != nil {
-		speed -= r.along.Dot(m.Vel.Vec()) + r.groundArm.Dot(m.Spin.Vec())
+		speed -= r.direction.Dot(m.Vel.Vec()) + r.groundAngular.Dot(m.Spin.Vec())
 	}
 	return speed
 }
 
-// strike gives the chassis an impulse, and what the wheel stands on its opposite.
-func (s *Solver) strike(t *Tyre, r *row, impulse float64) {
-	s.vel, s.spin = s.vel.AddScaled(r.along, float64(impulse*s.light)), s.spin.AddScaled(r.turn, impulse)
-	if m := t.Motion; t.groundLight > 0 {
-		m.Vel.Set(m.Vel.Vec().AddScaled(r.along, float64(-impulse*t.groundLight)))
-		m.Spin.Set(m.Spin.Vec().AddScaled(r.groundTurn, -impulse))
+// applyImpulse gives the chassis an impulse, and what the wheel stands on its opposite.
+func (s *Solver) applyImpulse(t *Tyre, r *row, impulse float64) {
+	s.vel, s.spin = s.vel.AddScaled(r.direction, float64(impulse*s.invMass)), s.spin.AddScaled(r.response, impulse)
+	if m := t.Motion; t.groundInvMass > 0 {
+		m.Vel.Set(m.Vel.Vec().AddScaled(r.direction, float64(-impulse*t.groundInvMass)))
+		m.Spin.Set(m.Spin.Vec().AddScaled(r.groundResponse, -impulse))
 	}
 }
 
@@ -157,96 +159,66 @@ func (s *Solver) strike(t *Tyre, r *row, impulse float64) {
 func (s *Solver) WarmStart() {
 	s.load()
 	wind := s.vel.Sub(s.air)
-	s.vel = s.air.AddScaled(wind, 1/(1+float64(s.car.Drag*s.light*s.h*wind.Len())))
-	s.spin = s.spin.Scale(s.steady)
+	s.vel = s.air.AddScaled(wind, 1/(1+float64(s.car.Drag*s.invMass*s.h*wind.Len())))
+	s.spin = s.spin.Scale(s.spinKept)
 	for k := range s.wheels {
 		w, t := &s.wheels[k], &s.tyres[k]
-		if t.rim, t.push = w.RimSpeed, 0; w.Drive > 0 && s.car.Throttle != 0 {
-			t.push = float64(s.car.push(w.RimSpeed) * w.Drive * s.h)
+		t.startRimSpeed, t.driveImpulse = w.RimSpeed, 0
+		if w.Drive > 0 && s.car.Throttle != 0 {
+			t.driveImpulse = float64(s.car.engineForce(w.RimSpeed) * w.Drive * s.h)
 		}
 		if t.Found {
-			s.strike(t, &t.normal, w.spring+w.stop)
-			s.strike(t, &t.forward, w.along)
-			s.strike(t, &t.side, w.across)
+			s.applyImpulse(t, &t.normal, w.springImpulse+w.bumpImpulse)
+			s.applyImpulse(t, &t.forward, w.forwardImpulse)
+			s.applyImpulse(t, &t.side, w.sideImpulse)
 		}
 	}
-	s.save()
+	s.store()
 }
 
 // Solve solves the wheels before the bodies move.
 func (s *Solver) Solve() { s.solveWheels(true) }
 
-// Relax follows the bodies, which have moved, and solves the wheels again.
+// Relax follows the bodies, which have moved, and solves the wheels again. The compression changes by
+// -motionRatio·J·Δx.
 func (s *Solver) Relax() {
 	moved, turned := s.chassis.DeltaPos.Vec(), s.chassis.DeltaRot.Vec()
 	for k := range s.tyres {
 		if t := &s.tyres[k]; t.Found {
 			r := &t.normal
-			rise := r.along.Dot(moved) + r.arm.Dot(turned)
+			rise := r.direction.Dot(moved) + r.angular.Dot(turned)
 			if m := t.Motion; m != nil {
-				rise -= r.along.Dot(m.DeltaPos.Vec()) + r.groundArm.Dot(m.DeltaRot.Vec())
+				rise -= r.direction.Dot(m.DeltaPos.Vec()) + r.groundAngular.Dot(m.DeltaRot.Vec())
 			}
-			t.lift = t.Compression - float64(rise*t.slant)
+			t.compression = t.Compression - float64(rise*t.motionRatio)
 		}
 	}
 	s.solveWheels(false)
 }
 
-func (s *Solver) solveWheels(moving bool) {
+func (s *Solver) solveWheels(beforeMove bool) {
 	s.load()
 	for k := range s.wheels {
 		if t := &s.tyres[k]; t.Found {
-			s.suspend(&s.wheels[k], t, moving)
+			s.solveSpring(&s.wheels[k], t, beforeMove)
+			s.solveBumpStop(&s.wheels[k], t, beforeMove)
 		}
 	}
 	for k := range s.wheels {
-		s.grip(&s.wheels[k], &s.tyres[k])
+		s.solveTyre(&s.wheels[k], &s.tyres[k])
 	}
-	s.save()
-}
-
-// suspend solves the spring and the damper implicitly, so that they are stable at any stiffness and on a body of
-// any mass. The impulse is h·(force - damping·speed), at the speed that it leaves; if the bodies are still to move,
-// the spring's own shortening, h·speed, counts as damping.
-func (s *Solver) suspend(w *Wheel, t *Tyre, moving bool) {
-	r, next := &t.normal, 0.0
-	if t.lift > -w.Droop {
-		lift, partner := min(t.lift, w.Travel), &s.wheels[w.Partner]
-		twist := lift - clamp(s.tyres[w.Partner].lift, -partner.Droop, partner.Travel)
-		force, damping := w.Preload+float64(w.Spring*lift)+float64(w.AntiRoll*twist), w.Damper
-		if moving {
-			damping += float64(w.Spring * s.h)
-		}
-		wanted := float64(s.h * (force - float64(damping*s.speed(t, r))))
-		next = max(0, w.spring+(wanted-w.spring)/(1+float64(s.h*damping*r.give)))
-	}
-	s.strike(t, r, next-w.spring)
-	w.spring = next
-
-	// The end of its travel is a contact.
-	room := (w.Travel - t.lift) / t.slant
-	allowed := room / s.h
-	if room < 0 {
-		if allowed = 0; moving {
-			allowed = max(float64(room*stopRate), -stopSpeed)
-		}
-	}
-	if closing := -s.speed(t, r) - allowed; closing > 0 || w.stop > 0 {
-		next = max(0, w.stop+closing/r.give)
-		s.strike(t, r, next-w.stop)
-		w.stop = next
-	}
+	s.store()
 }
 
 // Finish records how the wheels stand after a step of dt seconds. If their numbers have failed, it stops them.
 func (s *Solver) Finish(dt float64) {
 	for k := range s.wheels {
 		w, t := &s.wheels[k], &s.tyres[k]
-		if !(math.Abs(w.RimSpeed+w.Slip+w.spring+w.stop+w.along+w.across+t.lift) <= math.MaxFloat64) {
+		if !(math.Abs(w.RimSpeed+w.Slip+w.springImpulse+w.bumpImpulse+w.forwardImpulse+w.sideImpulse+t.compression) <= math.MaxFloat64) {
 			w.Stop()
-			t.lift = 0
+			t.compression = 0
 		}
-		w.Compression, w.Load = clamp(t.lift, -w.Droop, w.Travel), (w.spring+w.stop)/s.h
+		w.Compression, w.Load = clamp(t.compression, -w.Droop, w.Travel), (w.springImpulse+w.bumpImpulse)/s.h
 		w.Roll = wrap(w.Roll + float64(w.RimSpeed*dt)/w.Radius)
 	}
 }

@@ -2,7 +2,8 @@
 //
 // A wheel meets the ground at one point, found once a step, and the ground is taken to be a plane there. Three
 // speeds at that point are solved in each sub-step, among the joints and contacts: along the ground's normal for
-// the suspension, and along and across the wheel for the tyre. In a chassis's axes Z is forward and Y up.
+// the suspension, and along and across the wheel for the tyre. In a chassis's axes Z is forward and Y up. In the
+// derivations, h is the sub-step and λ an impulse.
 package wheel
 
 import (
@@ -29,7 +30,7 @@ type Build struct {
 	Radius float64 `wire:"Radius"`
 	Travel float64 `wire:"Travel"`
 	Droop  float64 `wire:"Droop"`
-	// The suspension pushes with Preload + Spring·lift + Damper·lift′ + AntiRoll·(lift - the Partner's lift).
+	// The suspension pushes with Preload + Spring·x + Damper·ẋ + AntiRoll·(x - the Partner's x), at compression x.
 	Preload  float64 `wire:"Preload"`
 	Spring   float64 `wire:"Spring"`
 	Damper   float64 `wire:"Damper"`
@@ -53,20 +54,20 @@ type Build struct {
 // Wheel is all of a wheel that lasts from step to step.
 type Wheel struct {
 	Build `wire:"Build"`
-	// Compression is how far the hub is above where it rests, and Rim the speed of the tread about it.
+	// Compression is how far the hub is above where it rests, and RimSpeed the speed of the tread about it.
 	Compression float64 `wire:"Lift"`
 	RimSpeed    float64 `wire:"Rim"`
-	// Roll is the angle about the axle, and Turn that of the steering.
+	// Roll is the angle about the axle, and SteerAngle that of the steering.
 	Roll       float64 `wire:"Roll"`
 	SteerAngle float64 `wire:"Turn"`
-	// Load is the force with which the ground bears it. Slip is how fast the tread slides, over how fast it travels.
+	// Load is the force with which the ground supports it. Slip is how fast the tread slides, over how fast it travels.
 	Load float64 `wire:"Load"`
 	Slip float64 `wire:"Slip"`
 	// The impulses of the last sub-step.
-	spring float64 `wire:"spring"`
-	stop   float64 `wire:"stop"`
-	along  float64 `wire:"along"`
-	across float64 `wire:"across"`
+	springImpulse  float64 `wire:"spring"`
+	bumpImpulse    float64 `wire:"stop"`
+	forwardImpulse float64 `wire:"along"`
+	sideImpulse    float64 `wire:"across"`
 }
 
 // Controls is what the driver asks for.
@@ -101,8 +102,8 @@ func (w *Wheel) Frame() geom.Quat { return geom.AxisAngle(vec{Y: 1}, w.SteerAngl
 
 // steer moves the steering on by a step, and returns the share of full lock to use at a speed.
 func (c *Car) steer(speed, dt float64) float64 {
-	most := float64(steerRate * dt)
-	c.Steering += max(-most, min(most, c.Steer-c.Steering))
+	limit := float64(steerRate * dt)
+	c.Steering += max(-limit, min(limit, c.Steer-c.Steering))
 	if !c.Assisted || c.Lock == 0 || speed == 0 {
 		return c.Steering
 	}
@@ -124,8 +125,8 @@ func (w *Wheel) heading(lock float64) vec {
 	return heading
 }
 
-// push returns the force of the whole engine, were all its wheels turning at a speed.
-func (c *Car) push(rim float64) float64 {
+// engineForce returns the force of the whole engine, were all its wheels turning at a speed.
+func (c *Car) engineForce(rim float64) float64 {
 	top, speed := c.TopSpeed, rim
 	if c.Throttle < 0 {
 		top, speed = min(top, reverseSpeed), -rim
@@ -134,8 +135,10 @@ func (c *Car) push(rim float64) float64 {
 	return float64(c.Throttle * force * clamp(float64((top-speed)/fade), 0, 1))
 }
 
-// Stop forgets how the wheel was turning and what it bore.
-func (w *Wheel) Stop() { w.RimSpeed, w.Slip, w.spring, w.stop, w.along, w.across = 0, 0, 0, 0, 0, 0 }
+// Stop forgets how the wheel was turning, and its impulses.
+func (w *Wheel) Stop() {
+	w.RimSpeed, w.Slip, w.springImpulse, w.bumpImpulse, w.forwardImpulse, w.sideImpulse = 0, 0, 0, 0, 0, 0
+}
 
 func clamp(x, low, high float64) float64 {
 	if x < low {

@@ -68,7 +68,7 @@ func (c Impulse) run(s *Session) (none, error) {
 // now are, and its keys mean what they do in a rigid.JointDef.
 type Joint struct {
 	ID string `json:"id" need:""`
-	// Kind is "weld", "rope", "spherical", "revolute" or "prismatic".
+	// Kind is the name of a rigid.JointKind, such as "revolute".
 	Kind string `json:"kind"   need:""`
 	// A and B are ids. With no B, A is joined to the world.
 	A      string  `json:"a"      need:""`

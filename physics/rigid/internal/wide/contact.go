@@ -1,7 +1,7 @@
 package wide
 
-// This file is the contact solver, for one lane of a bundle. asm/contact.go does the same operations in the same
-// order on all eight lanes, so a change here needs the same change there.
+// This file is the contact solver, for one lane of a bundle. asm/contact.go does the same operations
+// on all eight lanes, so a change here needs the same change there.
 //
 // Two rules keep the bits the same on every CPU. Every product is converted, float32(a*b), or the compiler may fuse
 // it with a sum. And 0-x is not written -x, which gives another zero.
@@ -115,10 +115,7 @@ func (c *lane) warmStart() {
 	}
 	c.spinA, c.spinB = wA, wB
 	c.applyLinear(c.normal, sum)
-	for i := range c.tangent {
-		t := &c.tangent[i]
-		c.applyTangent(t, t.impulse)
-	}
+	c.applySliding(c.tangent[0].impulse, c.tangent[1].impulse)
 	c.applyTwist(c.twistImpulse)
 }
 
@@ -259,17 +256,13 @@ func (c *lane) solveFriction(tangentMass float32) (normalImpulse float32) {
 	twist = greater(lesser(twist, maxTwist), 0-maxTwist)
 	c.applyTwist(replace(&c.twistImpulse, twist))
 
-	var slide [2]float32
-	for i := range c.tangent {
-		t := &c.tangent[i]
-		slide[i] = t.impulse - float32(c.speed(t.direction, &t.jacobian)*tangentMass)
-	}
-	length := greater(sqrt(float32(slide[0]*slide[0])+float32(slide[1]*slide[1])), 1e-18)
+	t, u := &c.tangent[0], &c.tangent[1]
+	v, wA, wB := c.velB.minus(c.velA), c.spinA, c.spinB
+	onT := t.impulse - float32((v.dot(t.direction)+(wB.dot(t.jacobian.angularB)-wA.dot(t.jacobian.angularA)))*tangentMass)
+	onU := u.impulse - float32((v.dot(u.direction)+(wB.dot(u.jacobian.angularB)-wA.dot(u.jacobian.angularA)))*tangentMass)
+	length := greater(sqrt(float32(onT*onT)+float32(onU*onU)), 1e-18)
 	scale := lesser(float32(normalImpulse*c.friction)/length, 1)
-	for i := range c.tangent {
-		t := &c.tangent[i]
-		c.applyTangent(t, replace(&t.impulse, float32(slide[i]*scale)))
-	}
+	c.applySliding(replace(&t.impulse, float32(onT*scale)), replace(&u.impulse, float32(onU*scale)))
 	return normalImpulse
 }
 

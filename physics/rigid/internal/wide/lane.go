@@ -74,11 +74,13 @@ func (c *lane) applyLinear(d vec, impulse float32) {
 	c.velB = c.velB.plus(d.times(float32(impulse * c.invMassB)))
 }
 
-// applyTangent and applyTwist are v += M⁻¹ Jᵀ λ for the constraints of friction.
-func (c *lane) applyTangent(t *tangentConstraint, impulse float32) {
-	d := t.direction
-	c.velA, c.spinA = c.velA.minus(d.times(float32(impulse*c.invMassA))), c.spinA.minus(t.jacobian.responseA.times(impulse))
-	c.velB, c.spinB = c.velB.plus(d.times(float32(impulse*c.invMassB))), c.spinB.plus(t.jacobian.responseB.times(impulse))
+// applySliding and applyTwist are v += M⁻¹ Jᵀ λ for the constraints of friction.
+func (c *lane) applySliding(onT, onU float32) {
+	t, u := &c.tangent[0], &c.tangent[1]
+	c.velA = c.velA.minus(t.direction.times(float32(onT * c.invMassA))).minus(u.direction.times(float32(onU * c.invMassA)))
+	c.velB = c.velB.plus(t.direction.times(float32(onT * c.invMassB))).plus(u.direction.times(float32(onU * c.invMassB)))
+	c.spinA = c.spinA.minus(t.jacobian.responseA.times(onT)).minus(u.jacobian.responseA.times(onU))
+	c.spinB = c.spinB.plus(t.jacobian.responseB.times(onT)).plus(u.jacobian.responseB.times(onU))
 }
 
 func (c *lane) applyTwist(impulse float32) {

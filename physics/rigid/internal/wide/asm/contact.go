@@ -1,7 +1,8 @@
 package main
 
-// This file follows ../contact.go, which derives the equations: the same operations in the same order, under the same
-// names. What it adds is where each number lives. hold puts one in a register, and keep on the stack.
+// This file follows ../contact.go, which derives the equations: each function does the same operations as its
+// namesake there. What it adds is where each number lives. hold puts one in a register, and keep on the
+// stack.
 
 const (
 	maxPoints        = 4

@@ -41,7 +41,8 @@ func readFile(in io.Reader, magic string) (*file, error) {
 	}
 	var plain wire.Codec
 	for i := 0; i < len(chunks) && err == nil; i++ {
-		switch c := &chunks[i]; c.kind { //exhaustive:ignore // all other chunks are read later
+		//exhaustive:ignore // all other chunks are read later
+		switch c := &chunks[i]; c.kind {
 		case lockChunk:
 			err = f.read(&plain, c, &f.lock)
 		case assetChunk:

@@ -14,7 +14,10 @@ type MassProperties struct {
 // pointInertia returns the inertia of a unit mass at r.
 func pointInertia(r geom.Vec3) geom.Tensor {
 	q := r.Mul(r)
-	return geom.Tensor{q.Y + q.Z, q.X + q.Z, q.X + q.Y, float64(-r.X * r.Y), float64(-r.X * r.Z), float64(-r.Y * r.Z)}
+	return geom.Tensor{
+		XX: q.Y + q.Z, YY: q.X + q.Z, ZZ: q.X + q.Y,
+		XY: float64(-r.X * r.Y), XZ: float64(-r.X * r.Z), YZ: float64(-r.Y * r.Z),
+	}
 }
 
 // Placed returns p turned and then moved.

@@ -7,8 +7,6 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/overlay"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/governor"
 	"github.com/terrane/terrane/streamer"
@@ -66,8 +64,9 @@ func (p *pacer) open(w *World, config *Config) (err error) {
 	if p.governor, err = governor.New(config.Governor); err != nil {
 		return err
 	}
-	s := sim.Of(w.physics)
-	if s.Pacer, s.Clock = p, config.Governor.Clock; s.Clock == nil && !config.Streaming.Synchronous && !p.lockstep {
+	s := w.physics.Table()
+	w.physics.SetPacer(p)
+	if s.Clock = config.Governor.Clock; s.Clock == nil && !config.Streaming.Synchronous && !p.lockstep {
 		opened := time.Now()
 		s.Clock = func() time.Duration { return time.Since(opened) }
 	}
@@ -81,17 +80,25 @@ func (p *pacer) dilate(elapsed time.Duration) time.Duration {
 	return elapsed
 }
 
-// BeforeTick fixes what the next tick gives up. A tick that was undone is told what it was the first time.
-func (p *pacer) BeforeTick() error {
+// BeforeTick lets the streamer make the next tick's commits, and then fixes what that tick gives up.
+func (p *pacer) BeforeTick() (bool, error) {
+	if ready, err := p.world.streamer.BeforeTick(); !ready || err != nil {
+		return false, err
+	}
+	return true, p.decide()
+}
+
+// decide tells the simulation what to give up. A tick that was undone is told what it was the first time.
+func (p *pacer) decide() error {
 	world := p.world.physics
 	tick := world.Tick() + 1
 	if tick > p.latest+1 || tick+keptDecisions <= p.latest {
 		p.forget() // the simulation has been restored on its own
 	}
-	d, surveys := &p.decisions[tick%keptDecisions], tick%sim.SurveyTicks == 0
+	d, surveys := &p.decisions[tick%keptDecisions], tick%physics.SurveyTicks == 0
 	if p.repeatingTick = tick <= p.latest; !p.repeatingTick {
 		if p.latest, d.detail = tick, p.governor.Savings(); surveys {
-			d.observers = overlay.Of(p.world.streamer).AppendObservers(d.observers[:0])
+			d.observers = p.world.streamer.AppendPositions(d.observers[:0])
 		}
 	}
 	if d.detail != world.Savings() {
@@ -110,7 +117,7 @@ func (p *pacer) BeforeTick() error {
 // AfterTick gives the governor the cost of a tick, unless it has had it.
 func (p *pacer) AfterTick() {
 	if world := p.world.physics; !p.repeatingTick {
-		p.governor.Observe(governor.Sample{Spent: sim.Of(world).Spent, Dropped: world.DroppedTicks()})
+		p.governor.Observe(governor.Sample{Spent: world.Table().Spent, Dropped: world.DroppedTicks()})
 	}
 }
 
@@ -137,7 +144,7 @@ func (p *pacer) forget() {
 	p.line++
 	for i := range p.decisions {
 		d := &p.decisions[i]
-		d.detail, d.observers = p.world.physics.Savings(), overlay.Of(p.world.streamer).AppendObservers(d.observers[:0])
+		d.detail, d.observers = p.world.physics.Savings(), p.world.streamer.AppendPositions(d.observers[:0])
 	}
 }
 
@@ -150,7 +157,7 @@ func (p *pacer) save(into *pacing) {
 // Time does not, so then the governor stays, and its recent decisions are repeated.
 func (p *pacer) restore(from *pacing) error {
 	tick := p.world.physics.Tick()
-	if sim.Of(p.world.physics).Clock != nil && from.of == p && from.line == p.line && tick <= p.latest && p.latest-tick < keptDecisions {
+	if p.world.physics.Table().Clock != nil && from.of == p && from.line == p.line && tick <= p.latest && p.latest-tick < keptDecisions {
 		return nil
 	}
 	p.forget()

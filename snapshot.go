@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/streamer"
 )
@@ -12,14 +11,16 @@ import (
 // Snapshot is a world at one moment: everything that affects its future. It keeps the records of the resident
 // landblocks alive, and copies none. The zero value is empty. Do not copy one. Package replay writes one to a file.
 type Snapshot struct {
-	simulation physics.Snapshot   `wire:"simulation"`
-	streaming  streamer.Snapshot  `wire:"streaming"`
-	pacing     pacing             `wire:"pacing"`
-	extension  sim.ExtensionState `wire:"extension"`
+	simulation physics.Snapshot  `wire:"simulation"`
+	streaming  streamer.Snapshot `wire:"streaming"`
+	pacing     pacing            `wire:"pacing"`
 }
 
 // Tick returns the number of ticks that had run.
 func (s *Snapshot) Tick() uint64 { return s.simulation.Tick() }
+
+// Physics returns the part of the snapshot that holds the simulation, its systems and the root.
+func (s *Snapshot) Physics() *physics.Snapshot { return &s.simulation }
 
 var errNoSnapshot = fmt.Errorf("%w: the snapshot is nil", collision.ErrArgument)
 
@@ -36,11 +37,6 @@ func (w *World) Save(into *Snapshot) error {
 		return err
 	}
 	w.pacer.save(&into.pacing)
-	if extension := sim.Of(w.physics).Extension; extension != nil {
-		into.extension.Value = extension.Save(into.extension.Value)
-	} else {
-		into.extension.Value = nil
-	}
 	return nil
 }
 
@@ -58,22 +54,10 @@ func (w *World) Restore(from *Snapshot) error {
 	if from == nil {
 		return errNoSnapshot
 	}
-	if err := w.streamer.Restore(&from.streaming, func() error { return w.restoreSimulation(from) }); err != nil {
+	if err := w.streamer.Restore(&from.streaming, func() error { return w.physics.Restore(&from.simulation) }); err != nil {
 		return err
 	}
 	return w.pacer.restore(&from.pacing)
-}
-
-func (w *World) restoreSimulation(from *Snapshot) error {
-	extension, saved, left := sim.Of(w.physics).Extension, from.extension.Value, w.physics.Tick()
-	if extension == nil && saved != nil && !saved.Empty() {
-		return fmt.Errorf("%w: the snapshot has destruction, which is not attached to this world", collision.ErrArgument)
-	}
-	err := w.physics.Restore(&from.simulation)
-	if err == nil && extension != nil {
-		extension.Load(saved, left)
-	}
-	return err
 }
 
 // Hash returns a hash of all simulation state, the same on every CPU. It costs what has changed since the last.

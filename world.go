@@ -9,7 +9,6 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/streamer"
@@ -98,7 +97,7 @@ func (w *World) Settle(ctx context.Context) error {
 	return w.streamer.Settle(ctx)
 }
 
-// Close stops the goroutines of the world, and of a solver and a destruction system that are attached to it, and waits
+// Close stops the goroutines of the world, and of the systems that are attached to it, and waits
 // for them. It does not close the source. From then on, whatever streams, saves, restores or breaks gets
 // [collision.ErrClosed]. What was resident can still be queried, and bodies can still be read.
 func (w *World) Close() error {
@@ -106,7 +105,7 @@ func (w *World) Close() error {
 		return err
 	}
 	defer w.guard.Leave()
-	return errors.Join(sim.Of(w.physics).Close(), w.streamer.Close())
+	return errors.Join(w.physics.Close(), w.streamer.Close())
 }
 
 // Source returns the source that the world was opened on, or nil.

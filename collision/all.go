@@ -2,8 +2,6 @@ package collision
 
 import (
 	"cmp"
-
-	"github.com/terrane/terrane/internal/scene"
 )
 
 // collector keeps the nearest hit on each thing, in order, in the caller's buffer.
@@ -21,7 +19,7 @@ func before(a, b *Answer) bool {
 }
 
 // add returns the distance beyond which no hit can get in.
-func (c *collector) add(s *scene.Scene, h *scene.Hit) float64 {
+func (c *collector) add(s *Searcher, h *SearchHit) float64 {
 	var a Answer
 	a.setHit(s, h)
 	i := len(c.hits) - 1
@@ -45,7 +43,7 @@ func (c *collector) add(s *scene.Scene, h *scene.Hit) float64 {
 	if c.dropped && len(c.hits) > 0 {
 		return c.hits[len(c.hits)-1].Distance
 	}
-	return scene.Never
+	return Never
 }
 
 // Many is the result of a query for all hits.
@@ -64,19 +62,19 @@ type Many struct {
 }
 
 // along concludes a search along a line, dropping the hits that lie beyond something unknown.
-func (c *collector) along(q *scene.Query, distance float64, err error) Many {
-	for len(c.hits) > 0 && c.hits[len(c.hits)-1].Distance > q.Unknown+scene.Tie {
+func (c *collector) along(q *Search, distance float64, err error) Many {
+	for len(c.hits) > 0 && c.hits[len(c.hits)-1].Distance > q.Unknown+Tie {
 		c.hits, c.dropped = c.hits[:len(c.hits)-1], false
 	}
 	return c.conclude(q, distance, err)
 }
 
-func (c *collector) conclude(q *scene.Query, distance float64, err error) Many {
+func (c *collector) conclude(q *Search, distance float64, err error) Many {
 	m := Many{Status: Clear, Hits: c.hits, Truncated: c.dropped, Distance: distance, Err: err}
 	switch {
 	case err != nil:
 		m.Status, m.Distance = Refused, 0
-	case q.Unknown != scene.Never:
+	case q.Unknown != Never:
 		m.Status, m.Distance = Unknown, q.Unknown
 	case len(c.hits) > 0 || c.dropped:
 		m.Status = Hit

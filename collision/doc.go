@@ -10,4 +10,8 @@
 // root; a call that overlaps a change gets an error that wraps [ErrBusy] and names both.
 //
 // Landblocks get into a root through package staging, which the streamer drives.
+//
+// A game needs only [Root], [Querier] and what their methods name. The rest is what the packages above are built on:
+// [Searcher] and [Residency] to read the root, [Change] and [Command] to change it, and [Snapshot] and [Journal] to
+// keep it.
 package collision

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
+
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -28,7 +28,7 @@ var errAgo = fmt.Errorf("%w: the history does not go back as far as the filter a
 
 // search runs a checked query in the inner axes: a ray, a sweep if it also has a probe, or a search around the
 // probe if it has no direction.
-func search(s *scene.Scene, q *scene.Query, probe *scene.Probe, from, dir geom.Vec3, distance float64) {
+func search(s *Searcher, q *Search, probe *SearchShape, from, dir geom.Vec3, distance float64) {
 	switch {
 	case probe == nil:
 		s.Raycast(q, from, dir, distance)
@@ -43,9 +43,9 @@ func search(s *scene.Scene, q *scene.Query, probe *scene.Probe, from, dir geom.V
 func (f *Filter) plain() bool { return f.Ago == 0 && f.Accept == nil && len(f.Ignore) == 0 }
 
 // choose gives a query the filter's kinds and layers.
-func (f *Filter) choose(q *scene.Query) {
-	if q.Kinds = scene.Kind(f.Only); q.Kinds == 0 {
-		q.Kinds = scene.FixedKinds | scene.OwnerKind
+func (f *Filter) choose(q *Search) {
+	if q.Kinds = f.Only; q.Kinds == 0 {
+		q.Kinds = Fixed | Owner
 	}
 	if q.Layers = f.Layers; q.Layers == 0 {
 		q.Layers = ^landblock.Layers(0)
@@ -53,8 +53,8 @@ func (f *Filter) choose(q *scene.Query) {
 }
 
 // run is search through the filter.
-func (f *Filter) run(s *scene.Scene, q *scene.Query, probe *scene.Probe, from, dir geom.Vec3, distance float64) error {
-	if q.Ago = uint64(f.Ago); q.Ago > 0 && q.Ago > s.History.Ago() {
+func (f *Filter) run(s *Searcher, q *Search, probe *SearchShape, from, dir geom.Vec3, distance float64) error {
+	if q.Ago = uint64(f.Ago); q.Ago > 0 && q.Ago > s.owners.HistoryTicks() {
 		return errAgo
 	}
 	if f.choose(q); f.Accept == nil && len(f.Ignore) == 0 {
@@ -63,11 +63,11 @@ func (f *Filter) run(s *scene.Scene, q *scene.Query, probe *scene.Probe, from, d
 	}
 	// The closure goes in a copy, since storing it through q would send it to the heap.
 	picky := *q
-	picky.Accept = func(t scene.Thing, surface landblock.Surface) bool {
-		thing := thingOf(s, t)
+	picky.Accept = func(t Ref, surface landblock.Surface) bool {
+		thing := s.Thing(t)
 		return !slices.Contains(f.Ignore, thing) && (f.Accept == nil || f.Accept(thing, surface))
 	}
 	search(s, &picky, probe, from, dir, distance)
-	q.Result = picky.Result
+	q.SearchResult = picky.SearchResult
 	return nil
 }

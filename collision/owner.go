@@ -2,12 +2,10 @@ package collision
 
 import (
 	"fmt"
-	"math/bits"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/scene"
+
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
@@ -29,97 +27,97 @@ var (
 
 // AddOwner adds an owner, which queries find and which stays whatever landblocks come and go.
 func (r *Root) AddOwner(def OwnerDef) (shadow.Owner, error) {
-	s := r.scene()
-	if err := s.Guard.Enter(guard.Owner); err != nil {
-		return shadow.Owner{}, err
-	}
-	defer s.Guard.Leave()
-	piece, err := s.NewPiece(def.Shape, geom.Vec3{}, geom.Quat{})
-	if err != nil {
-		return shadow.Owner{}, err
-	}
-	o := scene.Owner{Pieces: []scene.Piece{piece}, Kind: scene.OwnerKind}
-	if o.Surface, err = def.Resolved(); err != nil {
-		return shadow.Owner{}, fmt.Errorf("%w: %w", ErrArgument, err)
-	}
-	var ok bool
-	if o.Pos, o.Rot, o.Bounds, ok = s.Pose(o.Pieces, def.Position, def.Rotation); !ok {
-		return shadow.Owner{}, errPose
-	}
-	if j := s.Journal(); j != nil {
-		j.Called("collision.Root.AddOwner", r, def)
-	}
-	return s.Handle(s.AddOwner(o)), nil
+	c := &addOwner{root: r, def: def}
+	err := Apply(r, c)
+	return c.added, err
 }
 
-// own enters the guard for a change to an owner that the game moves itself.
-func (r *Root) own(h shadow.Owner) (*scene.Owner, error) {
-	s := r.scene()
-	err := s.Guard.Enter(guard.Owner)
+type addOwner struct {
+	root  *Root        `wire:"root"`
+	def   OwnerDef     `wire:"def"`
+	added shadow.Owner `wire:"-"`
+}
+
+func (*addOwner) Name() string { return "collision.Root.AddOwner" }
+
+func (c *addOwner) Run() error {
+	piece, err := shadow.NewPiece(c.root.Space(), c.def.Shape, geom.Vec3{}, geom.Quat{})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	o := s.Owner(h)
+	owners, o := c.root.Owners(), shadow.Placement{Pieces: []shadow.Piece{piece}, Kind: shadow.Solid}
+	if o.Surface, err = c.def.Resolved(); err != nil {
+		return fmt.Errorf("%w: %w", ErrArgument, err)
+	}
+	var ok bool
+	if o.Pos, o.Rot, o.Bounds, ok = owners.Pose(o.Pieces, c.def.Position, c.def.Rotation); !ok {
+		return errPose
+	}
+	c.added = owners.Handle(owners.Add(o))
+	return nil
+}
+
+// own returns an owner that the game moves itself.
+func (r *Root) own(h shadow.Owner) (*shadow.Placement, error) {
+	o := r.Owners().Find(h)
 	switch {
 	case o == nil:
-		err = errStaleOwner
+		return nil, errStaleOwner
 	case o.Managed:
-		err = errManaged
-	default:
-		return o, nil
+		return nil, errManaged
 	}
-	s.Guard.Leave()
-	return nil, err
+	return o, nil
 }
 
 // MoveOwner gives an owner a new pose. It allocates only when it needs more room than owners there have had.
 func (r *Root) MoveOwner(h shadow.Owner, position geom.Vec3, rotation geom.Quat) error {
-	o, err := r.own(h)
+	return Apply(r, moveOwner{r, h, position, rotation})
+}
+
+type moveOwner struct {
+	root     *Root        `wire:"root"`
+	owner    shadow.Owner `wire:"owner"`
+	position geom.Vec3    `wire:"position"`
+	rotation geom.Quat    `wire:"rotation"`
+}
+
+func (moveOwner) Name() string { return "collision.Root.MoveOwner" }
+
+func (c moveOwner) Run() error {
+	o, err := c.root.own(c.owner)
 	if err != nil {
 		return err
 	}
-	s := r.scene()
-	defer s.Guard.Leave()
-	pos, rot, bounds, ok := s.Pose(o.Pieces, position, rotation)
+	pos, rot, bounds, ok := c.root.Owners().Pose(o.Pieces, c.position, c.rotation)
 	if !ok {
 		return errPose
 	}
-	s.MoveOwner(int32(h.Index), pos, rot, bounds)
-	if j := s.Journal(); j != nil {
-		j.Called("collision.Root.MoveOwner", r, h, position, rotation)
-	}
+	c.root.Owners().Move(int32(c.owner.Index), pos, rot, bounds)
 	return nil
 }
 
 // RemoveOwner removes an owner, and makes its handle stale.
-func (r *Root) RemoveOwner(h shadow.Owner) error {
-	if _, err := r.own(h); err != nil {
-		return err
+func (r *Root) RemoveOwner(h shadow.Owner) error { return Apply(r, removeOwner{r, h}) }
+
+type removeOwner struct {
+	root  *Root        `wire:"root"`
+	owner shadow.Owner `wire:"owner"`
+}
+
+func (removeOwner) Name() string { return "collision.Root.RemoveOwner" }
+
+func (c removeOwner) Run() error {
+	_, err := c.root.own(c.owner)
+	if err == nil {
+		c.root.Owners().Remove(int32(c.owner.Index))
 	}
-	defer r.scene().Guard.Leave()
-	r.scene().RemoveOwner(int32(h.Index))
-	if j := r.scene().Journal(); j != nil {
-		j.Called("collision.Root.RemoveOwner", r, h)
-	}
-	return nil
+	return err
 }
 
 // Shadows returns the last flood of any owner. Its cells are appended to buffer[:0].
 func (r *Root) Shadows(h shadow.Owner, buffer []shadow.Cell) (shadow.Flood, error) {
-	s := r.scene()
-	if s.Owner(h) == nil {
+	if r.Owners().Find(h) == nil {
 		return shadow.Flood{}, errStaleOwner
 	}
-	kept := &s.Shadows.Shadows[h.Index]
-	f := shadow.Flood{Centre: s.Space.Out(kept.Centre), Bounds: s.Space.OutBox(kept.Box), Cells: buffer[:0]}
-	for _, cell := range kept.Indoor {
-		f.Cells = append(f.Cells, shadow.Cell{Landblock: s.Space.OutID(cell.Home), Key: landblock.Key(cell.Key)})
-	}
-	for _, link := range kept.Links {
-		for cells := link.Outdoor; cells != 0; cells &= cells - 1 {
-			bit := uint(bits.TrailingZeros64(cells))
-			f.Cells = append(f.Cells, s.OutdoorCell(link.Column.ID, bit%landblock.CellsPerSide, bit/landblock.CellsPerSide))
-		}
-	}
-	return f, nil
+	return r.Owners().Flood(int32(h.Index), buffer), nil
 }

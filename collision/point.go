@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
+
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -12,14 +12,14 @@ import (
 // the terrain and Distance is the position's height above it, negative beneath. Over a hole it is Clear. For
 // whatever there is to stand on, cast a ray down.
 func (w *Querier) GroundHeight(p geom.Vec3) (a Answer) {
-	s := w.scene()
-	p, err := point(s, p)
+	s := w.Searcher()
+	p, err := w.point(p)
 	if err != nil {
 		return refuse(err)
 	}
 	if hit, ok := s.TerrainAt(p); ok {
 		a.setHit(s, &hit)
-	} else if s.Known(geom.Box{Min: geom.V(p.X, -math.MaxFloat32, p.Z), Max: geom.V(p.X, math.MaxFloat32, p.Z)}, scene.TerrainKind) {
+	} else if s.Known(geom.Box{Min: geom.V(p.X, -math.MaxFloat32, p.Z), Max: geom.V(p.X, math.MaxFloat32, p.Z)}, Terrain) {
 		a.Status = Clear
 	}
 	return a
@@ -29,8 +29,8 @@ func (w *Querier) GroundHeight(p geom.Vec3) (a Answer) {
 // outdoors, and Clear for an outdoor one. It is Unknown, with the outdoor cell, if an interior that is not
 // resident may be there.
 func (w *Querier) CellAt(p geom.Vec3) (shadow.Cell, Status) {
-	s := w.scene()
-	p, err := point(s, p)
+	s := w.Searcher()
+	p, err := w.point(p)
 	if err != nil {
 		return shadow.Cell{}, Refused
 	}
@@ -38,7 +38,7 @@ func (w *Querier) CellAt(p geom.Vec3) (shadow.Cell, Status) {
 	switch {
 	case cell.Indoor():
 		return cell, Hit
-	case s.Known(geom.Box{Min: p, Max: p}, scene.CellKind):
+	case s.Known(geom.Box{Min: p, Max: p}, Cell):
 		return cell, Clear
 	}
 	return cell, Unknown

@@ -12,8 +12,9 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/scene"
+
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/staging"
 )
@@ -280,7 +281,7 @@ func TestRenewingAViewCostsWhatChanged(t *testing.T) {
 		}
 		assert.Same(t, fixture.Must(root.View()), fixture.Must(root.View()))
 		put(root, 3, 1, fixture.Village(9))
-		_, n := (*scene.Handle)(&root.Querier).Scene().View()
+		n := collision.CopiedForView(root)
 		copied = append(copied, n)
 	}
 	assert.Equal(t, []int{9, 9}, copied)
@@ -294,12 +295,9 @@ func TestStaleOwnersAndOverlappingCallsAreNamed(t *testing.T) {
 	assert.ErrorIs(t, root.MoveOwner(old, unit, geom.Quat{}), collision.ErrStale)
 	assert.ErrorIs(t, root.MoveOwner(owner, geom.V(math.NaN(), 0, 0), geom.Quat{}), collision.ErrArgument)
 
-	var moved, asked error
-	(*scene.Handle)(&root.Querier).Scene().OnSeal = func() {
-		moved, asked = root.MoveOwner(owner, unit, geom.Quat{}), root.Raycast(unit, down, 1, everything).Err
-	}
-	put(root, 0, 0, fixture.Village(1))
+	require.NoError(t, root.Guard().Enter(guard.Seal))
+	moved, asked := root.MoveOwner(owner, unit, geom.Quat{}), root.Raycast(unit, down, 1, everything).Err
 	assert.ErrorIs(t, moved, collision.ErrBusy)
-	assert.ErrorContains(t, moved, "a change to an owner began during a seal")
+	assert.ErrorContains(t, moved, "a change began during a seal")
 	assert.ErrorContains(t, asked, "a query began during a seal")
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/scene"
 )
 
 var (
@@ -19,19 +18,19 @@ var (
 const leastSquare, mostSquare = 1e-200, 1e200
 
 // point checks that a query may run at a position, and returns that in the inner axes.
-func point(s *scene.Scene, p geom.Vec3) (geom.Vec3, error) {
-	if p = s.Space.In(p); !s.Space.Holds(p) {
+func (w *Querier) point(p geom.Vec3) (geom.Vec3, error) {
+	if p = w.search.space.In(p); !w.search.space.Holds(p) {
 		return p, errPosition
 	}
-	return p, s.Guard.Check(guard.Query)
+	return p, w.guard.Check(guard.Query)
 }
 
 // heading checks a direction and a distance, and returns the first with unit length in the inner axes.
-func heading(s *scene.Scene, dir geom.Vec3, distance float64) (geom.Vec3, error) {
+func heading(s *Searcher, dir geom.Vec3, distance float64) (geom.Vec3, error) {
 	if !(distance >= 0) {
 		return dir, errDistance
 	}
-	dir = s.Space.In(dir)
+	dir = s.space.In(dir)
 	if square := dir.LenSq(); square > leastSquare && square < mostSquare {
 		return dir.Scale(1 / math.Sqrt(square)), nil
 	}
@@ -46,39 +45,39 @@ func heading(s *scene.Scene, dir geom.Vec3, distance float64) (geom.Vec3, error)
 // infinite. Both faces of a triangle count, and the normal faces the ray. Convex shapes are solid: a ray that
 // starts inside one hits it at 0.
 func (w *Querier) Raycast(from, dir geom.Vec3, distance float64, filter Filter) (a Answer) {
-	var q scene.Query
+	var q Search
 	a.Err = w.ray(&q, from, dir, distance, &filter)
-	a.conclude(w.scene(), &q, distance)
+	a.conclude(w.Searcher(), &q, distance)
 	return a
 }
 
 // RaycastAny is [Querier.Raycast] for whichever hit is found first, which is enough for a line of sight.
 func (w *Querier) RaycastAny(from, dir geom.Vec3, distance float64, filter Filter) (a Answer) {
-	q := scene.Query{Any: true}
+	q := Search{Any: true}
 	a.Err = w.ray(&q, from, dir, distance, &filter)
-	a.conclude(w.scene(), &q, distance)
+	a.conclude(w.Searcher(), &q, distance)
 	return a
 }
 
 // RaycastAll is [Querier.Raycast] for every thing along the ray, as many as buffer has room for.
 func (w *Querier) RaycastAll(from, dir geom.Vec3, distance float64, filter Filter, buffer []Answer) Many {
 	c := collector{hits: buffer[:0]}
-	q := scene.Query{Each: func(h scene.Hit) float64 { return c.add(w.scene(), &h) }}
+	q := Search{Each: func(h SearchHit) float64 { return c.add(w.Searcher(), &h) }}
 	err := w.ray(&q, from, dir, distance, &filter)
 	return c.along(&q, distance, err)
 }
 
-func (w *Querier) ray(q *scene.Query, from, dir geom.Vec3, distance float64, f *Filter) (err error) {
-	s := w.scene()
+func (w *Querier) ray(q *Search, from, dir geom.Vec3, distance float64, f *Filter) (err error) {
+	s := w.Searcher()
 	// Most rays are in order and have a plain filter. Seeing that all at once saves several calls.
-	if at, way := s.Space.In(from), s.Space.In(dir); s.Space.Holds(at) && distance >= 0 && s.Guard.Free() && f.plain() {
+	if at, way := s.space.In(from), s.space.In(dir); s.space.Holds(at) && distance >= 0 && w.guard.Free() && f.plain() {
 		if square := way.LenSq(); square > leastSquare && square < mostSquare {
 			f.choose(q)
 			s.Raycast(q, at, way.Scale(1/math.Sqrt(square)), distance)
 			return nil
 		}
 	}
-	if from, err = point(s, from); err != nil {
+	if from, err = w.point(from); err != nil {
 		return err
 	}
 	if dir, err = heading(s, dir, distance); err != nil {

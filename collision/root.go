@@ -8,6 +8,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/shadow"
 )
 
 var (
@@ -25,7 +26,19 @@ var (
 const maxOverhang = 16
 
 // Root is the active root. Its queries are those of its [Querier]. Do not copy one.
-type Root struct{ Querier }
+type Root struct {
+	Querier
+	resident int
+	commits  uint64
+	// hash covers which version of each landblock is installed.
+	hash uint64
+
+	views   viewLog
+	journal journal
+	// opened lists the open changes, only under the invariants tag.
+	opened []*Change
+	rollback
+}
 
 // NewRoot returns a root with nothing resident. manifests may be nil.
 func NewRoot(layout landblock.Layout, manifests landblock.Manifests) (*Root, error) {
@@ -39,17 +52,38 @@ func NewRoot(layout landblock.Layout, manifests landblock.Manifests) (*Root, err
 		return nil, fmt.Errorf("%w: the world's bounds are %v", ErrArgument, b)
 	}
 	r := new(Root)
-	r.scene().Init(layout, manifests)
+	s := &r.search
+	s.init(layout, manifests)
+	s.owners.Init(s.space, &s.table, &s.extent)
 	return r, nil
 }
 
 // Resident returns the number of installed landblocks.
-func (r *Root) Resident() int { return r.scene().Resident }
+func (r *Root) Resident() int { return r.resident }
+
+// Commits returns the number of changes that have been applied, even those that a restore has undone.
+func (r *Root) Commits() uint64 { return r.commits }
+
+// ResidentHash returns a hash of which version of each landblock is installed.
+func (r *Root) ResidentHash() uint64 { return r.hash }
+
+// Space returns the world's grid as the inner axes have it.
+func (r *Root) Space() landblock.Space { return r.search.space }
+
+// Owners returns the table of owners, for the packages that simulate.
+func (r *Root) Owners() *shadow.Owners { return &r.search.owners }
+
+// Guard returns what catches overlapping calls, for the packages that change the root.
+func (r *Root) Guard() *guard.Guard { return &r.guard }
 
 // Records yields every installed record, in no promised order. The root must not change meanwhile.
 func (r *Root) Records() iter.Seq[*landblock.Record] {
 	return func(yield func(*landblock.Record) bool) {
-		r.scene().Records(func(b *landblock.Record) bool { return yield(b) })
+		for c := range r.search.table.All {
+			if c.Record != nil && !yield(c.Record) {
+				return
+			}
+		}
 	}
 }
 
@@ -58,7 +92,7 @@ func (r *Root) Ledger(id landblock.ID) iter.Seq2[landblock.Key, uint64] {
 	return func(yield func(landblock.Key, uint64) bool) {
 		if b := r.Record(id); b != nil {
 			for _, leaf := range b.Ledger() {
-				if !yield(landblock.Key(leaf.Key), leaf.Hash) {
+				if !yield(leaf.Key, leaf.Hash) {
 					return
 				}
 			}
@@ -73,11 +107,10 @@ func (r *Root) Ledger(id landblock.ID) iter.Seq2[landblock.Key, uint64] {
 // Call View where the root may be changed. The first costs what is resident, and each later one what has changed
 // since. A root that is never asked does nothing for views.
 func (r *Root) View() (*Querier, error) {
-	s := r.scene()
-	if err := s.Guard.Enter(guard.View); err != nil {
+	if err := r.guard.Enter(guard.View); err != nil {
 		return nil, err
 	}
-	defer s.Guard.Leave()
-	view, _ := s.View()
-	return (*Querier)(view), nil
+	defer r.guard.Leave()
+	view, _ := r.view()
+	return view, nil
 }

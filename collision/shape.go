@@ -5,7 +5,6 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/scene"
 )
 
 // Probe is a sphere, a capsule, a box or a hull, placed in the world to query with. With no Shape it is a point.
@@ -24,8 +23,9 @@ var (
 	errProbeSize = fmt.Errorf("%w: the probe is over %d landblocks across", ErrArgument, maxProbeSpan)
 )
 
-func (p *Probe) place(s *scene.Scene, out *scene.Probe) (err error) {
-	if out.Origin, err = point(s, p.Position); err != nil || p.Shape == nil {
+func (p *Probe) place(w *Querier, out *SearchShape) (err error) {
+	s := w.Searcher()
+	if out.Origin, err = w.point(p.Position); err != nil || p.Shape == nil {
 		return err
 	}
 	if err := p.Shape.Err(); err != nil {
@@ -39,9 +39,9 @@ func (p *Probe) place(s *scene.Scene, out *scene.Probe) (err error) {
 		return errRotation
 	}
 	var frame shape.Frame
-	frame.Place(form.Kind(), geom.Vec3{}, p.Rotation, geom.V(1, 1, 1), s.Space.ZUp)
+	frame.Place(form.Kind(), geom.Vec3{}, p.Rotation, geom.V(1, 1, 1), s.space.ZUp)
 	out.Set(form, &frame)
-	if size := out.Bounds.Max.Sub(out.Bounds.Min); size.X > maxProbeSpan*s.Space.Size || size.Z > maxProbeSpan*s.Space.Size {
+	if size := out.Bounds.Max.Sub(out.Bounds.Min); size.X > maxProbeSpan*s.space.Size || size.Z > maxProbeSpan*s.space.Size {
 		return errProbeSize
 	}
 	return nil
@@ -51,32 +51,32 @@ func (p *Probe) place(s *scene.Scene, out *scene.Probe) (err error) {
 // A probe that starts in contact hits at 0, whichever way it moves. The answer is Unknown from where any part of
 // the probe reaches content that is not resident.
 func (w *Querier) Sweep(probe Probe, dir geom.Vec3, distance float64, filter Filter) (a Answer) {
-	var q scene.Query
+	var q Search
 	a.Err = w.sweep(&q, &probe, dir, distance, &filter)
-	a.conclude(w.scene(), &q, distance)
+	a.conclude(w.Searcher(), &q, distance)
 	return a
 }
 
 // SweepAny is [Querier.Sweep] for whichever hit is found first.
 func (w *Querier) SweepAny(probe Probe, dir geom.Vec3, distance float64, filter Filter) (a Answer) {
-	q := scene.Query{Any: true}
+	q := Search{Any: true}
 	a.Err = w.sweep(&q, &probe, dir, distance, &filter)
-	a.conclude(w.scene(), &q, distance)
+	a.conclude(w.Searcher(), &q, distance)
 	return a
 }
 
 // SweepAll is [Querier.Sweep] for every thing on the way, as many as buffer has room for.
 func (w *Querier) SweepAll(probe Probe, dir geom.Vec3, distance float64, filter Filter, buffer []Answer) Many {
 	c := collector{hits: buffer[:0]}
-	q := scene.Query{Each: func(h scene.Hit) float64 { return c.add(w.scene(), &h) }}
+	q := Search{Each: func(h SearchHit) float64 { return c.add(w.Searcher(), &h) }}
 	err := w.sweep(&q, &probe, dir, distance, &filter)
 	return c.along(&q, distance, err)
 }
 
-func (w *Querier) sweep(q *scene.Query, p *Probe, dir geom.Vec3, distance float64, f *Filter) (err error) {
-	s := w.scene()
-	var probe scene.Probe
-	if err = p.place(s, &probe); err != nil {
+func (w *Querier) sweep(q *Search, p *Probe, dir geom.Vec3, distance float64, f *Filter) (err error) {
+	s := w.Searcher()
+	var probe SearchShape
+	if err = p.place(w, &probe); err != nil {
 		return err
 	}
 	if dir, err = heading(s, dir, distance); err != nil {
@@ -92,16 +92,16 @@ func (w *Querier) Overlap(probe Probe, filter Filter) Answer { return w.Closest(
 
 // OverlapAny is [Querier.Overlap] for whichever contact is found first.
 func (w *Querier) OverlapAny(probe Probe, filter Filter) (a Answer) {
-	q := scene.Query{Any: true}
+	q := Search{Any: true}
 	a.Err = w.around(&q, &probe, 0, &filter)
-	a.conclude(w.scene(), &q, 0)
+	a.conclude(w.Searcher(), &q, 0)
 	return a
 }
 
 // OverlapAll is [Querier.Overlap] for every thing that is touched, as many as buffer has room for.
 func (w *Querier) OverlapAll(probe Probe, filter Filter, buffer []Answer) Many {
 	c := collector{hits: buffer[:0]}
-	q := scene.Query{Each: func(h scene.Hit) float64 { return c.add(w.scene(), &h) }}
+	q := Search{Each: func(h SearchHit) float64 { return c.add(w.Searcher(), &h) }}
 	err := w.around(&q, &probe, 0, &filter)
 	return c.conclude(&q, 0, err)
 }
@@ -109,19 +109,19 @@ func (w *Querier) OverlapAll(probe Probe, filter Filter, buffer []Answer) Many {
 // Closest returns the point nearest to a probe on anything within a distance of it, which may be infinite. It is
 // Unknown, with the distance that is known to be clear, if content that is not resident may be nearer.
 func (w *Querier) Closest(probe Probe, within float64, filter Filter) (a Answer) {
-	var q scene.Query
+	var q Search
 	a.Err = w.around(&q, &probe, within, &filter)
-	a.conclude(w.scene(), &q, within)
+	a.conclude(w.Searcher(), &q, within)
 	return a
 }
 
-func (w *Querier) around(q *scene.Query, p *Probe, within float64, f *Filter) error {
-	var probe scene.Probe
-	if err := p.place(w.scene(), &probe); err != nil {
+func (w *Querier) around(q *Search, p *Probe, within float64, f *Filter) error {
+	var probe SearchShape
+	if err := p.place(w, &probe); err != nil {
 		return err
 	}
 	if !(within >= 0) {
 		return errDistance
 	}
-	return f.run(w.scene(), q, &probe, geom.Vec3{}, geom.Vec3{}, within)
+	return f.run(w.Searcher(), q, &probe, geom.Vec3{}, geom.Vec3{}, within)
 }

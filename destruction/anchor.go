@@ -7,8 +7,7 @@ import (
 	"github.com/terrane/terrane/destruction/internal/voxel"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -83,7 +82,7 @@ func withDoubts(all []doubt, more ...doubt) []doubt {
 // resume has support looked at again wherever what was in doubt is now resident.
 func (s *System) resume() {
 	s.doubts = slices.DeleteFunc(s.doubts, func(d doubt) bool {
-		known := sim.Of(s.world.Physics()).Scene.Known(s.space.InBox(d.Box), scene.FixedKinds)
+		known := s.world.Physics().Table().Search.Known(s.space.InBox(d.Box), collision.Fixed)
 		if known {
 			s.work.Rechecks = append(s.work.Rechecks, d.Box)
 		}

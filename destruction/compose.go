@@ -6,7 +6,6 @@ import (
 
 	"github.com/terrane/terrane/destruction/internal/crater"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 )
@@ -40,18 +39,16 @@ func (in *scenery) stamp(base *landblock.Record) uint64 {
 	return rng.Hash(sum, base.Hash()) | 1
 }
 
-// compose returns a record with the scenery in it, in place of any that it has. If they are the same it returns the
-// record itself. Any goroutine may call it.
-func (s *System) compose(in *scenery, record *landblock.Record) (*landblock.Record, error) {
-	base := record.Base()
-	stamp := in.stamp(base)
-	switch stamp {
-	case 0:
-		return base, nil
-	case record.Provenance().Stamp:
-		return record, nil
-	}
-	id, content := record.ID(), base.Content()
+// overlay is some scenery, as the streamer applies it.
+type overlay struct {
+	system  *System
+	scenery *scenery
+}
+
+func (o overlay) Stamp(base *landblock.Record) uint64 { return o.scenery.stamp(base) }
+
+func (o overlay) Apply(base *landblock.Record, content *landblock.Content) {
+	s, in, id := o.system, o.scenery, base.ID()
 	if craters := in.site(placeOf(id)).craters; craters != nil && content.Terrain != nil {
 		content.Terrain = crater.Apply(s.grid, id, content.Terrain, craters)
 	}
@@ -67,9 +64,8 @@ func (s *System) compose(in *scenery, record *landblock.Record) (*landblock.Reco
 		visit(h.home, h.bounds)
 	}
 	if base.Detail() == landblock.Near {
-		s.furnish(in, base, &content)
+		s.furnish(in, base, content)
 	}
-	return landblock.PrepareAt(s.grid, id, content, base.Detail(), landblock.Provenance{Base: base, Stamp: stamp})
 }
 
 // furnish adds the objects and the rubble of a landblock to its content, and takes out the marked statics that are
@@ -134,33 +130,12 @@ func (s *System) appendStatics(statics []landblock.Static, o *object, w *wound) 
 // show makes some scenery the world's, and commits as one the landblocks that it changes, which must be among ids.
 // prepared has records that may already be composed for it.
 func (s *System) show(next *scenery, ids []landblock.ID, prepared []*landblock.Record) error {
-	var records []*landblock.Record
 	ids = s.spread(next, ids)
-	for _, id := range ids {
-		resident := s.world.Record(id)
-		if resident == nil {
-			continue
-		}
-		from := resident
-		if i := slices.IndexFunc(prepared, func(r *landblock.Record) bool { return r.Base() == resident.Base() }); i >= 0 {
-			from = prepared[i]
-		}
-		record, err := s.compose(next, from)
-		if err != nil {
-			return err
-		}
-		if record != resident {
-			records = append(records, record)
-		}
+	if err := s.world.Streamer().SetOverlay(systemName, overlay{s, next}, ids, prepared); err != nil {
+		return err
 	}
-	hook := overlay.Of(s.world.Streamer())
-	err := hook.Replace(records)
-	if err == nil {
-		s.shown.Store(next)
-		s.declare(ids)
-		hook.Changed()
-	}
-	return err
+	s.shown.Store(next)
+	return s.declare(ids)
 }
 
 // showEverywhere is show for a change to any damage, and to the objects of some landblocks.

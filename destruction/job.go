@@ -148,9 +148,10 @@ func (j *job) scar(t *target) {
 // prepare meshes what has changed, and builds the records that the commit will need if streaming has not moved on.
 func (j *job) prepare() {
 	j.out.Changed = j.system.spread(&j.scenery, j.out.Changed)
+	overlays := j.system.world.Streamer().Overlays().With(systemName, overlay{j.system, &j.scenery})
 	for _, id := range j.out.Changed {
 		if resident := j.view.Record(id); resident != nil {
-			if record, err := j.system.compose(&j.scenery, resident); err == nil { // else publishing meets it again
+			if record, err := overlays.Compose(resident); err == nil { // else publishing meets it again
 				j.out.prepared = append(j.out.prepared, record)
 			}
 		}

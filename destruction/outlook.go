@@ -4,8 +4,6 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/overlay"
-	"github.com/terrane/terrane/internal/sim"
 )
 
 const (
@@ -26,8 +24,8 @@ type outlook struct {
 // outlooks is those of recent ticks.
 type outlooks struct {
 	kept [keptOutlooks]outlook
-	// undone is the latest tick that a restore has taken back.
-	undone uint64
+	// undone is the latest tick that a restore has taken back, and latest the one that the world is at.
+	undone, latest uint64
 }
 
 // outlook returns the present one, whose observers will be overwritten. A governor with a clock, and observers with workers, do not go back with a
@@ -35,14 +33,14 @@ type outlooks struct {
 func (s *System) outlook() outlook {
 	tick := s.world.Physics().Tick()
 	o := &s.outlooks.kept[tick%keptOutlooks]
-	if o.tick != tick || o.cap == 0 || tick > s.outlooks.undone || sim.Of(s.world.Physics()).Clock == nil {
+	if o.tick != tick || o.cap == 0 || tick > s.outlooks.undone || s.world.Physics().Table().Clock == nil {
 		if o.tick, o.cap = tick, math.MaxInt32; !s.config.NoCap {
 			// The rules take seconds to lower the cap, and a collapse is over by then. The load factor takes a few ticks.
 			levers := s.world.Governor().Levers()
 			o.cap = max(1, int(float64(levers.Debris)*levers.LoadFactor))
 		}
 		if !s.config.FullDetail {
-			o.observers = overlay.Of(s.world.Streamer()).AppendObservers(o.observers[:0])
+			o.observers = s.world.Streamer().AppendPositions(o.observers[:0])
 		}
 	}
 	return *o

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -20,7 +19,7 @@ type candidate struct {
 
 // within returns the objects whose bounds meet a box.
 func (j *job) within(box geom.Box) (found []*target) {
-	overhang := sim.Of(j.system.world.Physics()).Scene.Overhang
+	overhang := j.system.world.Physics().Table().Search.Overhang()
 	var homes []landblock.ID
 	for id := range under(j.system.grid, box.Grow(overhang)) {
 		homes = append(homes, id)

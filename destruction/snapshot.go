@@ -5,16 +5,18 @@ import (
 	"fmt"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/overlay"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer"
 )
 
-// moment is a system in a snapshot.
-type moment struct {
+// snapshot is a system in a snapshot.
+type snapshot struct {
 	scenery *scenery
 	state
+	// of is the system that was saved, and overlays its streamer's. They are nil if it was read from a file.
+	of       *System
+	overlays *streamer.Overlays
 }
 
 func (to *state) copy(from *state) {
@@ -25,30 +27,24 @@ func (to *state) copy(from *state) {
 	to.pieces, to.batch, to.paidUntil = append(to.pieces[:0], from.pieces...), from.batch, from.paidUntil
 }
 
-// Save implements sim.Extension.
-func (e *extension) Save(reuse sim.Extended) sim.Extended {
-	m, ok := reuse.(*moment)
-	if !ok {
-		m = new(moment)
-	}
-	m.scenery = e.shown.Load()
-	m.copy(&e.state)
-	return m
+func (s *System) save(into *snapshot) {
+	into.scenery, into.of, into.overlays = s.shown.Load(), s, s.world.Streamer().Overlays()
+	into.copy(&s.state)
 }
 
-// Load implements sim.Extension.
-func (e *extension) Load(from sim.Extended, left uint64) {
-	m, ok := from.(*moment)
-	if !ok {
-		m = &moment{scenery: new(scenery)}
+func (s *System) load(from *snapshot) {
+	s.copy(&from.state)
+	s.outlooks.undone, s.outlooks.latest = max(s.outlooks.undone, s.outlooks.latest), s.world.Physics().Tick()
+	next, overlays := from.scenery, from.overlays
+	if from.of != s {
+		next = cmp.Or(next, new(scenery))
+		overlays = s.world.Streamer().Overlays().With(systemName, overlay{s, next})
 	}
-	e.copy(&m.state)
-	if e.outlooks.undone = max(e.outlooks.undone, left); e.shown.Swap(m.scenery) != m.scenery {
-		overlay.Of(e.world.Streamer()).Changed()
-	}
+	s.shown.Store(next)
+	s.world.Streamer().RestoreOverlays(overlays)
 }
 
-// stored is a moment in a file.
+// stored is a snapshot in a file.
 type stored struct {
 	Models    []ModelDef     `wire:"Models"`
 	Objects   []storedObject `wire:"Objects"`
@@ -71,13 +67,15 @@ type storedObject struct {
 	Surface  landblock.Surface `wire:"Surface"`
 }
 
-// Empty implements sim.Extended.
-func (m *moment) Empty() bool {
+func (m *snapshot) empty() bool {
 	return m.scenery.objects.len()+m.scenery.dust.len()+len(m.pieces)+len(m.doubts) == 0 && m.scenery.hash|m.paidUntil == 0 && m.batch == nil && m.work.empty()
 }
 
-// Append implements sim.Extended. It waits for the batch.
-func (m *moment) Append(c *wire.Codec, to []byte) []byte {
+// encode waits for the batch.
+func (m *snapshot) encode() any {
+	if m.empty() {
+		return nil
+	}
 	s := stored{Damage: between(new(damage), &m.scenery.damage), Pieces: m.pieces, Work: m.work, Doubts: m.doubts, PaidUntil: m.paidUntil}
 	numbers := map[*Model]uint32{}
 	for _, o := range m.scenery.objects.all {
@@ -90,23 +88,22 @@ func (m *moment) Append(c *wire.Codec, to []byte) []byte {
 		s.Due, s.Result = m.batch.due, m.batch.result()
 		s.Next = between(&m.scenery.damage, &s.Result.next)
 	}
-	return c.Append(to, s)
+	return s
 }
 
-// Read implements sim.Extension.
-func (e *extension) Read(r *wire.Reader) (sim.Extended, error) {
-	var s stored
-	if r.Read(&s); r.Err() != nil || s.Damage == nil || (s.Result == nil) != (s.Next == nil) {
-		return nil, cmp.Or(r.Err(), wire.ErrCorrupt)
+func (s *System) decode(read func(into any) error) (*snapshot, error) {
+	var from stored
+	if err := read(&from); err != nil || from.Damage == nil || (from.Result == nil) != (from.Next == nil) {
+		return nil, cmp.Or(err, wire.ErrCorrupt)
 	}
-	m := &moment{new(scenery), state{pieces: s.Pieces, work: s.Work, doubts: s.Doubts, paidUntil: s.PaidUntil}}
-	if err := (*System)(e).rebuild(&s, m); err != nil {
+	m := &snapshot{scenery: new(scenery), state: state{pieces: from.Pieces, work: from.Work, doubts: from.Doubts, paidUntil: from.PaidUntil}}
+	if err := s.rebuild(&from, m); err != nil {
 		return nil, fmt.Errorf("its destruction: %w", err)
 	}
 	return m, nil
 }
 
-func (s *System) rebuild(from *stored, m *moment) (err error) {
+func (s *System) rebuild(from *stored, m *snapshot) (err error) {
 	models := make([]*Model, len(from.Models))
 	for i, def := range from.Models {
 		if models[i], err = NewModel(def); err != nil {

@@ -6,8 +6,8 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
 )
 
 const (
@@ -68,8 +68,8 @@ func (s *specks) fly(gravity float64, grid landblock.Grid) {
 	up := grid.Point(0, 0, 1)
 	for i := range s.all {
 		p := &s.all[i]
-		p.Velocity = p.Velocity.AddScaled(up, -gravity*sim.Dt)
-		p.Position, p.Age = p.Position.AddScaled(p.Velocity, sim.Dt), p.Age+sim.Dt
+		p.Velocity = p.Velocity.AddScaled(up, -gravity*physics.TickSeconds)
+		p.Position, p.Age = p.Position.AddScaled(p.Velocity, physics.TickSeconds), p.Age+physics.TickSeconds
 		if sunk := p.floor - p.Position.Dot(up); sunk > 0 {
 			p.Position, p.Velocity = p.Position.AddScaled(up, sunk), geom.Vec3{}
 		}

@@ -10,14 +10,16 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/overlay"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
 
 // ErrAttached is the error for attaching a second system to a world.
 var ErrAttached = errors.New("the world already has a destruction system")
+
+// systemName is that of the system, and of its overlay.
+const systemName = "destruction"
 
 // maxSpecks bounds Config.Specks.
 const maxSpecks = 1 << 20
@@ -89,8 +91,6 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 	switch {
 	case world == nil || solver == nil || solver.World() != world.Physics():
 		return nil, badArgument("destruction needs a world and its own rigid-body solver")
-	case sim.Of(world.Physics()).Closed:
-		return nil, collision.ErrClosed
 	case config.Err() != nil:
 		return nil, config.Err()
 	case Of(world) != nil:
@@ -105,16 +105,16 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 		}
 	}
 	config.Materials = table
-	inside := sim.Of(world.Physics())
-	if err := inside.Scene.Guard.Enter(guard.Change); err != nil {
-		return nil, err
-	}
-	defer inside.Scene.Guard.Leave()
-	s := &System{world: world, solver: solver, config: config, grid: world.Grid(), space: inside.Scene.Space}
+	s := &System{world: world, solver: solver, config: config, grid: world.Grid(), space: world.Root().Space()}
 	s.meshes.last = map[ID]*objectMesh{}
 	s.shown.Store(new(scenery))
-	inside.Extension = (*extension)(s)
-	overlay.Of(world.Streamer()).Attach(func(record *landblock.Record) (*landblock.Record, error) { return s.compose(s.shown.Load(), record) })
+	err := physics.AddSystem(world.Physics(), physics.SystemDef[snapshot]{
+		Name: systemName, Class: physics.Authoritative, Value: s, Step: s.step, Hash: s.hash, Close: s.Close,
+		Save: s.save, Load: s.load, Encode: (*snapshot).encode, Decode: s.decode,
+	})
+	if err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -123,8 +123,8 @@ func Of(world *terrane.World) *System {
 	if world == nil {
 		return nil
 	}
-	attached, _ := sim.Of(world.Physics()).Extension.(*extension)
-	return (*System)(attached)
+	attached, _ := world.Physics().System(systemName).(*System)
+	return attached
 }
 
 // Close waits for the system's goroutine, as closing the world does. The world keeps its damage, and nothing more
@@ -139,8 +139,6 @@ func (s *System) Close() error {
 	return nil
 }
 
-func (e *extension) Close() error { return (*System)(e).Close() }
-
 // Material returns the one in the table that has a name. The empty name is the default's. Any goroutine may call
 // it.
 func (s *System) Material(name string) (Material, error) {
@@ -153,22 +151,19 @@ func (s *System) Material(name string) (Material, error) {
 	return Material{}, badArgument("%q is not a material; they are %s", name, strings.Join(names, ", "))
 }
 
-// guarded runs something that changes the state, and then gives the simulation its hash.
+// guarded runs something that changes the state.
 func (s *System) guarded(do func() error) error {
 	if err := s.guard.Enter(guard.Change); err != nil {
 		return err
 	}
 	defer s.guard.Leave()
-	inside := sim.Of(s.world.Physics())
 	if s.closed {
 		return collision.ErrClosed
 	}
-	if err := inside.Scene.Guard.Check(guard.Change); err != nil {
+	if err := s.world.Root().Guard().Check(guard.Change); err != nil {
 		return err
 	}
-	err := do()
-	inside.SetExtensionHash(s.world.Physics(), s.hash())
-	return err
+	return do()
 }
 
 // change is guarded for a change to the scenery. The work in hand started from that, and so is published first.

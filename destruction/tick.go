@@ -10,7 +10,6 @@ import (
 	"github.com/terrane/terrane/destruction/internal/crater"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -105,15 +104,12 @@ func (s *System) hash() uint64 {
 	return sum + now.placed + now.hash
 }
 
-// extension is a System as the simulation sees it, which keeps these methods out of the public API.
-type extension System
-
-// AfterTick publishes the batch that is due, and begins the next.
-func (e *extension) AfterTick() error {
-	s := (*System)(e)
+// step publishes the batch that is due, and begins the next.
+func (s *System) step() error {
+	s.outlooks.latest = s.world.Physics().Tick()
 	err := s.guarded(func() error {
 		tick := s.world.Physics().Tick()
-		s.specks.fly(sim.Of(s.world.Physics()).Gravity, s.grid)
+		s.specks.fly(s.world.Physics().Table().Gravity, s.grid)
 		if err := s.hearImpacts(tick); err != nil {
 			return err
 		}

@@ -8,8 +8,7 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/inspect/protocol"
-	"github.com/terrane/terrane/internal/recent"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/governor"
 	"github.com/terrane/terrane/streamer"
 )
@@ -57,19 +56,19 @@ type history struct {
 	moves        [keptMoves]move
 	noted, moved uint64
 	// cost and seen are the watched world's, as of the last frame.
-	cost   sim.Cost
+	cost   physics.Cost
 	seen   uint64
 	peeked [16]governor.Move
 }
 
 func (h *history) begin(world *terrane.World) {
-	h.cost, h.seen = sim.Of(world.Physics()).Lifetime, 0
+	h.cost, h.seen = world.Physics().Table().Lifetime, 0
 }
 
 func short(d time.Duration) float32 { return float32(d.Microseconds()) / 1000 }
 
 func (h *history) note(world *terrane.World, took time.Duration) {
-	stats, report, cost := world.Streamer().Stats(), world.Governor().Report(), sim.Of(world.Physics()).Lifetime
+	stats, report, cost := world.Streamer().Stats(), world.Governor().Report(), world.Physics().Table().Lifetime
 	h.noted++
 	f, last := &h.frames[h.noted%keptFrames], stats.LastFrame
 	*f = frame{
@@ -93,7 +92,7 @@ func (h *history) note(world *terrane.World, took time.Duration) {
 	f.Step, f.StageTook, h.cost = short(step), short(longest), cost
 
 	var moves []governor.Move
-	moves, h.seen = recent.Of(world.Governor()).Since(h.peeked[:0], h.seen)
+	moves, h.seen = world.Governor().PeekMoves(h.peeked[:0], h.seen)
 	for _, m := range moves {
 		h.moves[h.moved%keptMoves] = move{h.noted, m}
 		h.moved++

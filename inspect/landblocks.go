@@ -6,7 +6,6 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/inspect/protocol"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer"
 )
@@ -131,11 +130,11 @@ func (in *Inspector) landblock(r *http.Request) (landblockReply, error) {
 	var record *landblock.Record
 	err = in.queue.ask(r.Context(), func(s *protocol.Session) error {
 		reply.loadStatus, record = loadStatusOf(s.World(), id), s.World().Record(id)
-		scene := sim.Of(s.World().Physics()).Scene
-		low, side := scene.Space.In(s.World().Grid().Origin(id)), scene.Space.Size*(1-1e-9)
-		scene.EachOwner(geom.Box{Min: low.Add(geom.V(0, -1e9, 0)), Max: low.Add(geom.V(side, 1e9, side))}, func(i int32) {
+		table := s.World().Physics().Table()
+		low, side := table.Space.In(s.World().Grid().Origin(id)), table.Space.Size*(1-1e-9)
+		table.Owners.Each(geom.Box{Min: low.Add(geom.V(0, -1e9, 0)), Max: low.Add(geom.V(side, 1e9, side))}, func(i int32) {
 			if reply.OwnerCount++; len(reply.Owners) < maxOwners {
-				reply.Owners = append(reply.Owners, s.OwnerID(scene.Handle(i)))
+				reply.Owners = append(reply.Owners, s.OwnerID(table.Owners.Handle(i)))
 			}
 		})
 		return nil

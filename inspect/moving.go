@@ -12,8 +12,8 @@ import (
 	"github.com/terrane/terrane/inspect/debugdraw"
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -27,12 +27,12 @@ const (
 // pose is what the frame copies of one owner.
 type pose struct {
 	owner     shadow.Owner
-	pieces    []scene.Piece // which never change
+	pieces    []shadow.Piece // which never change
 	offset    geom.Vec3
 	rotation  geom.Quat
-	kind      sim.Kind
-	state     sim.State
-	relevance sim.Relevance
+	kind      physics.BodyKind
+	state     physics.State
+	relevance physics.Relevance
 }
 
 type movingReply struct {
@@ -63,16 +63,16 @@ func (in *Inspector) moving(r *http.Request) (reply movingReply, err error) {
 	}
 	poses, lines := make([]pose, 0, 256), debugdraw.Geometry{Origin: centre}
 	err = in.queue.ask(r.Context(), func(s *protocol.Session) error {
-		w := sim.Of(s.World().Physics())
-		if !w.Scene.Space.Holds(w.Scene.Space.In(centre)) {
+		w := s.World().Physics().Table()
+		if !w.Space.Holds(w.Space.In(centre)) {
 			return errors.New("pos is outside the world")
 		}
 		if motion, err := protocol.Call(s, protocol.Get{ID: query.Get("follow")}); err == nil {
 			reply.Follow = &motion.Pos
 		}
-		reply.Tick, poses = w.Tick, appendPoses(poses, w, centre, reachFor(w.Scene, centre, posesWithin*w.Scene.Space.Size, maxPoses))
+		reply.Tick, poses = w.Tick, appendPoses(poses, w, centre, reachFor(w, centre, posesWithin*w.Space.Size, maxPoses))
 		reply.Wheels, reply.Specks = appendWheels([]byte{}, w, poses), appendSpecks([]byte{}, s.World(), centre)
-		if reach := reachFor(w.Scene, centre, min(linesWithin, posesWithin*w.Scene.Space.Size), maxLined); kinds != 0 && reach > 0 {
+		if reach := reachFor(w, centre, min(linesWithin, posesWithin*w.Space.Size), maxLined); kinds != 0 && reach > 0 {
 			return lines.AddMoving(s.World(), geom.Box{Min: centre, Max: centre}.Grow(reach), kinds)
 		}
 		return nil
@@ -88,15 +88,15 @@ func (in *Inspector) moving(r *http.Request) (reply movingReply, err error) {
 }
 
 // reachFor halves a distance until no more than most owners are within it of a point. It returns 0 if that fails.
-func reachFor(s *scene.Scene, centre geom.Vec3, reach float64, most int) float64 {
-	if len(s.Owners) <= most {
+func reachFor(s *physics.BodyTable, centre geom.Vec3, reach float64, most int) float64 {
+	if s.Owners.Count() <= most {
 		return reach
 	}
 	// rings counts the owners by how often the reach can be halved and still have them.
 	var rings [12]int
 	point := s.Space.In(centre)
-	s.EachOwner(geom.Box{Min: point, Max: point}.Grow(reach), func(i int32) {
-		b := &s.Owners[i].Bounds
+	s.Owners.Each(geom.Box{Min: point, Max: point}.Grow(reach), func(i int32) {
+		b := s.Owners.At(i).Bounds
 		gap := b.Min.Sub(point).Max(point.Sub(b.Max))
 		_, halvings := math.Frexp(reach / max(gap.X, gap.Y, gap.Z, 1e-9))
 		rings[max(0, min(halvings-1, len(rings)-1))]++
@@ -110,13 +110,13 @@ func reachFor(s *scene.Scene, centre geom.Vec3, reach float64, most int) float64
 	return found
 }
 
-func appendPoses(to []pose, w *sim.World, centre geom.Vec3, reach float64) []pose {
-	space := w.Scene.Space
+func appendPoses(to []pose, w *physics.BodyTable, centre geom.Vec3, reach float64) []pose {
+	space := w.Space
 	point := space.In(centre)
-	w.Scene.EachOwner(geom.Box{Min: point, Max: point}.Grow(reach), func(i int32) {
-		if o := &w.Scene.Owners[i]; len(to) < maxPoses {
-			p := pose{owner: w.Scene.Handle(i), pieces: o.Pieces, offset: space.Out(o.Pos.Sub(point)), rotation: space.OutQuat(o.Rot), kind: w.Kind(i)}
-			if p.kind != sim.None {
+	w.Owners.Each(geom.Box{Min: point, Max: point}.Grow(reach), func(i int32) {
+		if o := w.Owners.At(i); len(to) < maxPoses {
+			p := pose{owner: w.Owners.Handle(i), pieces: o.Pieces, offset: space.Out(o.Pos.Sub(point)), rotation: space.OutQuat(o.Rot), kind: w.Kind(i)}
+			if p.kind != physics.NoBody {
 				p.state, p.relevance = w.Bodies[i].State, w.Bodies[i].Relevance
 			}
 			to = append(to, p)
@@ -126,7 +126,7 @@ func appendPoses(to []pose, w *sim.World, centre geom.Vec3, reach float64) []pos
 }
 
 // hashOf is the same for owners that look the same, so that the page draws them as instances of one shape.
-func hashOf(pieces []scene.Piece) (hash uint64) {
+func hashOf(pieces []shadow.Piece) (hash uint64) {
 	for i := range pieces {
 		f := &pieces[i].Frame
 		hash = rng.Hash(hash, pieces[i].Shape.Hash())

@@ -4,7 +4,7 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 )
 
 // Only the newest maxSpecks are drawn.
@@ -12,17 +12,17 @@ const maxSpecks = 2048
 
 // appendWheels appends 32-bit floats for each wheel of the posed owners: its owner's index, its hub and its axle in the
 // owner's axes, and its radius.
-func appendWheels(to []byte, w *sim.World, poses []pose) []byte {
-	stepper, ok := w.Stepper.(sim.Wheeled)
-	var wheels []sim.Wheel
+func appendWheels(to []byte, w *physics.BodyTable, poses []pose) []byte {
+	stepper, ok := w.Stepper.(physics.Stepper)
+	var wheels []physics.WheelPose
 	for i := 0; ok && i < len(poses); i++ {
-		if poses[i].kind != sim.Dynamic {
+		if poses[i].kind != physics.DynamicBody {
 			continue
 		}
 		index := poses[i].owner.Index
 		wheels = stepper.AppendWheels(wheels[:0], int32(index))
 		for _, wheel := range wheels {
-			hub, axle := w.Scene.Space.Out(wheel.Hub).Narrow(), w.Scene.Space.Out(wheel.Axle).Narrow()
+			hub, axle := w.Space.Out(wheel.Hub).Narrow(), w.Space.Out(wheel.Axle).Narrow()
 			to = appendFloats(to, float32(index), hub.X, hub.Y, hub.Z, axle.X, axle.Y, axle.Z, float32(wheel.Radius))
 		}
 	}

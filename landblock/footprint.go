@@ -4,7 +4,7 @@ import "github.com/terrane/terrane/geom"
 
 const footprintSide = 64
 
-// footprint is a grid over a block's bounds, seen from above, with a bit for each square that a part's box covers.
+// footprint is a grid over a record's bounds, seen from above, with a bit for each square that a part's box covers.
 // Most of the outdoors is open ground, where it spares a small query the tree.
 type footprint struct {
 	x, z ruler
@@ -56,7 +56,7 @@ func (f *footprint) meets(b *geom.Box) bool {
 	return set&columns != 0
 }
 
-// MayTouch reports cheaply whether a local box may touch any of the block's parts.
+// MayTouch reports cheaply whether a local box may touch any of the record's parts.
 func (r *Record) MayTouch(box *geom.Box) bool {
 	return r.tree != nil && (len(r.parts) == 1 || r.footprint.meets(box)) && Overlap(&r.bounds, box)
 }

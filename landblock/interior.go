@@ -87,7 +87,7 @@ func (d *draft) addCell(c *Cell) error {
 	return nil
 }
 
-// addPortal opens both ends. leaves runs in step with the block's cells.
+// addPortal opens both ends. leaves runs in step with the record's cells.
 func addPortal(b *Record, leaves []draftLeaf, p Portal) error {
 	if p.A == p.B {
 		return fmt.Errorf("both its ends are %d", p.A)

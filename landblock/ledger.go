@@ -21,7 +21,7 @@ func (r *Record) Ledger() []Leaf {
 	return r.ledger
 }
 
-// Cursor finds the bounds of a block's leaves, which it is asked for in the order of their keys.
+// Cursor finds the bounds of a record's leaves, which it is asked for in the order of their keys.
 type Cursor struct{ part, cell int }
 
 // AppendBounds appends the box of the part and that of the cell with a key, if there are such.

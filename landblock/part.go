@@ -29,7 +29,7 @@ type Part struct {
 	Scale    geom.Vec3f
 	Layers   Layers
 	Friction float32
-	// slot is where its box is in the block's Tree.
+	// slot is where its box is in the record's Tree.
 	slot     int32
 	Material uint16
 	Role     Role

@@ -138,7 +138,7 @@ func (d *draft) finish() error {
 	return nil
 }
 
-// indexParts builds the tree and the footprint, and bounds the block by its parts.
+// indexParts builds the tree and the footprint, and bounds the record by its parts.
 func (d *draft) indexParts() {
 	b := d.record
 	d.boxes = slices.Grow(d.boxes[:0], len(b.parts))[:len(b.parts)]

@@ -57,7 +57,7 @@ type Manifest struct {
 // Manifests is implemented by a Source that can describe landblocks cheaply. Without it, a landblock that is
 // not resident is unknown at every height within the layout's bounds.
 type Manifests interface {
-	// Manifest is called by queries, so it must not block or allocate, and must always answer the same.
+	// Manifest is called by queries, so it must not record or allocate, and must always answer the same.
 	// If it panics, the landblock is taken to be unknown at every height.
 	Manifest(id ID) Manifest
 }

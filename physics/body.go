@@ -4,9 +4,6 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/sim"
-	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -15,10 +12,10 @@ type State uint8
 
 // The states of a body.
 const (
-	Awake  = State(sim.Awake)
-	Asleep = State(sim.Asleep)
+	Awake State = iota
+	Asleep
 	// Parked is waiting, unmoved, for content that is not resident.
-	Parked = State(sim.Parked)
+	Parked
 )
 
 // String returns "awake", "asleep" or "parked".
@@ -29,53 +26,6 @@ type Part struct {
 	Shape    *shape.Shape
 	Position geom.Vec3
 	Rotation geom.Quat
-}
-
-// KinematicDef describes a body that moves only as it is told: a lift, a door, a sensor volume. Nothing stops
-// it, not even absent ground.
-type KinematicDef struct {
-	// Shape is a sphere, a capsule, a box or a hull. It may be nil if there are Parts.
-	Shape *shape.Shape
-	// Parts are further shapes.
-	Parts    []Part
-	Position geom.Vec3
-	Rotation geom.Quat
-	// Velocity and Spin are held until they are set again.
-	Velocity, Spin geom.Vec3
-	landblock.Surface
-	// Mask is the layers that it collides with or senses. 0 means all.
-	Mask landblock.Layers
-	// Restitution is how much of a dynamic body's speed it gives back, from 0 to 1.
-	Restitution float64
-	// Sensor makes it report the bodies that enter and leave it, and block nothing.
-	Sensor bool
-}
-
-// AddKinematic adds a kinematic body.
-func (w *World) AddKinematic(def KinematicDef) (Body, error) {
-	s := w.sim()
-	if err := s.Scene.Guard.Enter(guard.Change); err != nil {
-		return Body{}, err
-	}
-	defer s.Scene.Guard.Leave()
-	var parts []sim.Part
-	if def.Shape != nil {
-		parts = append(parts, sim.Part{Shape: def.Shape})
-	}
-	for _, p := range def.Parts {
-		parts = append(parts, sim.Part(p))
-	}
-	owner, body, err := s.Check(&sim.Def{
-		Kind: sim.Kinematic, Parts: parts, Position: def.Position, Rotation: def.Rotation, Velocity: def.Velocity, Spin: def.Spin,
-		Surface: def.Surface, Mask: def.Mask, Restitution: def.Restitution, Sensor: def.Sensor,
-	})
-	if err != nil {
-		return Body{}, err
-	}
-	if j := s.Scene.Journal(); j != nil {
-		j.Called("physics.World.AddKinematic", w, def)
-	}
-	return Body{w, s.Scene.Handle(s.Add(owner, body))}, nil
 }
 
 // Body is the handle of a kinematic body, a dynamic body or a character. It can be copied and compared. Once the
@@ -100,7 +50,7 @@ func (b Body) Owner() shadow.Owner { return b.owner }
 // Thing returns what queries report when they hit the body. Put it in a filter's Ignore to cast a ray from inside the
 // body, as from a character's eye.
 func (b Body) Thing() collision.Thing {
-	if s, i, err := b.find(); err == nil && collision.Kind(s.Scene.Owners[i].Kind) == collision.Sensor {
+	if s, i, err := b.find(); err == nil && s.Owners.At(i).Kind == shadow.Sensor {
 		return collision.Thing{Kind: collision.Sensor, Owner: b.owner}
 	}
 	return collision.Thing{Kind: collision.Owner, Owner: b.owner}
@@ -109,30 +59,21 @@ func (b Body) Thing() collision.Thing {
 // World returns the world that the body is in, or nil for the zero Body.
 func (b Body) World() *World { return b.world }
 
-func (b Body) find() (*sim.World, int32, error) {
+func (b Body) find() (*BodyTable, int32, error) {
 	if b.world != nil {
-		if s, i := b.world.sim(), int32(b.owner.Index); s.Scene.Owner(b.owner) != nil && s.Kind(i) != sim.None {
+		if s, i := b.world.Table(), int32(b.owner.Index); s.Owners.Find(b.owner) != nil && s.Kind(i) != NoBody {
 			return s, i, nil
 		}
 	}
-	return nil, 0, sim.ErrStale
+	return nil, 0, ErrRemoved
 }
 
-// change runs a change to a live body within the guard.
-func (b Body) change(do func(s *sim.World, i int32) error) error {
+// apply applies a command that changes a body.
+func apply[C collision.Command](b Body, command C) error {
 	if b.world == nil {
-		return sim.ErrStale
+		return ErrRemoved
 	}
-	g := &b.world.sim().Scene.Guard
-	if err := g.Enter(guard.Change); err != nil {
-		return err
-	}
-	defer g.Leave()
-	s, i, err := b.find()
-	if err != nil {
-		return err
-	}
-	return do(s, i)
+	return collision.Apply(b.world.root, command)
 }
 
 // Pose is a position and a rotation.
@@ -156,8 +97,8 @@ func (b Body) Motion() (Motion, error) {
 	if err != nil {
 		return Motion{}, err
 	}
-	space, o, body := s.Scene.Space, &s.Scene.Owners[i], &s.Bodies[i]
-	return Motion{Pose{space.Out(o.Pos), space.OutQuat(o.Rot)}, space.Out(body.Vel), space.Out(body.Spin), State(body.State)}, nil
+	space, o, body := s.Space, s.Owners.At(i), &s.Bodies[i]
+	return Motion{Pose{space.Out(o.Pos), space.OutQuat(o.Rot)}, space.Out(body.Vel), space.Out(body.Spin), body.State}, nil
 }
 
 // Position returns where the body is. It lets an observer follow the body.
@@ -173,61 +114,83 @@ func (b Body) Interpolated() (Pose, error) {
 		return Pose{}, err
 	}
 	pos, rot := s.Drawn(i, b.world.Alpha())
-	return Pose{s.Scene.Space.Out(pos), s.Scene.Space.OutQuat(rot)}, nil
+	return Pose{s.Space.Out(pos), s.Space.OutQuat(rot)}, nil
 }
 
 // SetPose teleports the body, and wakes it. A character stays upright, whatever the rotation, and stops
 // falling or flying.
-func (b Body) SetPose(pose Pose) error {
-	return b.change(func(s *sim.World, i int32) error {
-		if s.Kind(i) == sim.Character {
-			pose.Rotation = geom.Quat{}
-		}
-		pos, rot, bounds, ok := s.Scene.Pose(s.Scene.Owners[i].Pieces, pose.Position, pose.Rotation)
-		if !ok {
-			return sim.ErrPose
-		}
-		s.Teleport(i, pos, rot, bounds)
-		if j := s.Scene.Journal(); j != nil {
-			j.Called("physics.Body.SetPose", b, pose)
-		}
-		return nil
-	})
+func (b Body) SetPose(pose Pose) error { return apply(b, setPose{b, pose}) }
+
+type setPose struct {
+	body Body `wire:"body"`
+	pose Pose `wire:"pose"`
+}
+
+func (setPose) Name() string { return "physics.Body.SetPose" }
+
+func (c setPose) Run() error {
+	t, i, err := c.body.find()
+	if err != nil {
+		return err
+	}
+	if t.Kind(i) == CharacterBody {
+		c.pose.Rotation = geom.Quat{}
+	}
+	pos, rot, bounds, ok := t.Owners.Pose(t.Owners.At(i).Pieces, c.pose.Position, c.pose.Rotation)
+	if !ok {
+		return errPose
+	}
+	t.Teleport(i, pos, rot, bounds)
+	return nil
 }
 
 // SetVelocity sets the body's velocity and spin, and wakes it. It throws a character, which keeps that velocity,
 // on top of its own walk, until it lands. So to copy a character, give it the other's [Footing].Thrown, and not the
 // Velocity of its Motion, which includes the walk.
 func (b Body) SetVelocity(velocity, spin geom.Vec3) error {
-	return b.change(func(s *sim.World, i int32) error {
-		if !velocity.Within(sim.MaxSpeed) || !spin.Within(sim.MaxSpeed) {
-			return sim.ErrVelocity
-		}
-		body := &s.Bodies[i]
-		if body.Kind == sim.Character && !velocity.Within(MaxCharacterSpeed) {
-			return errSpeed
-		}
-		if body.Kind == sim.Character {
-			body.Vel = s.Scene.Space.In(velocity)
-			s.Walker(i).Throw(body.Vel)
-		} else {
-			s.SetVelocity(i, s.Scene.Space.In(velocity), s.Scene.Space.In(spin))
-		}
-		s.Changed(i)
-		if j := s.Scene.Journal(); j != nil {
-			j.Called("physics.Body.SetVelocity", b, velocity, spin)
-		}
-		return nil
-	})
+	return apply(b, setVelocity{b, velocity, spin})
+}
+
+type setVelocity struct {
+	body     Body      `wire:"body"`
+	velocity geom.Vec3 `wire:"velocity"`
+	spin     geom.Vec3 `wire:"spin"`
+}
+
+func (setVelocity) Name() string { return "physics.Body.SetVelocity" }
+
+func (c setVelocity) Run() error {
+	t, i, err := c.body.find()
+	switch {
+	case err != nil:
+		return err
+	case !c.velocity.Within(MaxSetSpeed) || !c.spin.Within(MaxSetSpeed):
+		return errVelocity
+	case t.Kind(i) != CharacterBody:
+		t.SetVelocity(i, t.Space.In(c.velocity), t.Space.In(c.spin))
+	case !c.velocity.Within(MaxCharacterSpeed):
+		return errSpeed
+	default:
+		t.Bodies[i].Vel = t.Space.In(c.velocity)
+		t.Character(i).Throw(t.Bodies[i].Vel)
+	}
+	t.Changed(i)
+	return nil
 }
 
 // Remove removes the body, and any joints on it.
-func (b Body) Remove() error {
-	return b.change(func(s *sim.World, i int32) error {
-		s.Remove(i)
-		if j := s.Scene.Journal(); j != nil {
-			j.Called("physics.Body.Remove", b)
-		}
-		return nil
-	})
+func (b Body) Remove() error { return apply(b, removeBody{b}) }
+
+type removeBody struct {
+	body Body `wire:"body"`
+}
+
+func (removeBody) Name() string { return "physics.Body.Remove" }
+
+func (c removeBody) Run() error {
+	t, i, err := c.body.find()
+	if err == nil {
+		t.Remove(i)
+	}
+	return err
 }

@@ -2,20 +2,19 @@ package physics
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/sim"
-	"github.com/terrane/terrane/internal/walker"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics/internal/character"
 	"github.com/terrane/terrane/shadow"
 )
 
 // MaxCharacterSpeed bounds each part of a character's velocity, in m/s.
-const MaxCharacterSpeed = walker.MaxSpeed
+const MaxCharacterSpeed = character.MaxSpeed
 
 // CharacterDef describes a character: an upright capsule that goes where it is told, as far as the world lets it.
 type CharacterDef struct {
@@ -47,7 +46,7 @@ func orDefault(value, fallback float64) float64 {
 	return cmp.Or(value, fallback)
 }
 
-func checkBuild(b *walker.Build) error {
+func checkParams(b *character.Params) error {
 	if !(b.Radius >= 0.05 && b.Height >= 2*b.Radius && b.Height <= 100) {
 		return fmt.Errorf("%w: a character needs a radius of at least 0.05 m and a height from twice that to 100 m, not %g and %g",
 			collision.ErrArgument, b.Radius, b.Height)
@@ -62,96 +61,134 @@ func checkBuild(b *walker.Build) error {
 // AddCharacter adds a character. If its ground is not resident it is parked until it is. If it is then beneath
 // terrain, outdoors and with no floor under it, it is put on top.
 func (w *World) AddCharacter(def CharacterDef) (Character, error) {
-	s := w.sim()
-	if err := s.Scene.Guard.Enter(guard.Change); err != nil {
-		return Character{}, err
-	}
-	defer s.Scene.Guard.Leave()
+	c := &addCharacter{world: w, def: def}
+	err := collision.Apply(w.root, c)
+	return c.added, err
+}
+
+type addCharacter struct {
+	world *World       `wire:"world"`
+	def   CharacterDef `wire:"def"`
+	added Character    `wire:"-"`
+}
+
+func (*addCharacter) Name() string { return "physics.World.AddCharacter" }
+
+func (c *addCharacter) Run() error {
+	t, def := &c.world.table, &c.def
 	slope := orDefault(def.MaxSlope, 0.87)
 	if !(slope >= 0 && slope <= math.Pi/2) {
-		return Character{}, fmt.Errorf("%w: a character's MaxSlope must be from 0 to π/2 radians, not %g", collision.ErrArgument, slope)
+		return fmt.Errorf("%w: a character's MaxSlope must be from 0 to π/2 radians, not %g", collision.ErrArgument, slope)
 	}
-	build := walker.Build{
+	build := character.Params{
 		Radius: cmp.Or(def.Radius, 0.4), Height: cmp.Or(def.Height, 1.8), StepUp: orDefault(def.StepUp, 0.4),
-		MinUp: walker.MinUpFor(slope), Mass: cmp.Or(def.Mass, 80), Strength: orDefault(def.Strength, 500),
+		MinUp: character.MinUpFor(slope), Mass: cmp.Or(def.Mass, 80), Strength: orDefault(def.Strength, 500),
 	}
-	if err := checkBuild(&build); err != nil {
-		return Character{}, err
+	if err := checkParams(&build); err != nil {
+		return err
 	}
-	owner, body, err := s.Check(&sim.Def{
-		Kind: sim.Character, Parts: []sim.Part{s.Capsule(&build)}, Position: def.Position, Surface: def.Surface, Mask: def.Mask,
+	owner, body, err := t.Check(&CommonDef{
+		Kind: CharacterBody, Parts: []Part{t.capsule(&build)}, Position: def.Position, Surface: def.Surface, Mask: def.Mask,
 	})
-	if err != nil {
-		return Character{}, err
+	if err == nil {
+		c.added.Body = Body{c.world, t.Owners.Handle(t.addCharacter(owner, body, build))}
 	}
-	if j := s.Scene.Journal(); j != nil {
-		j.Called("physics.World.AddCharacter", w, def)
-	}
-	return Character{Body{w, s.Scene.Handle(s.AddCharacter(owner, body, build))}}, nil
+	return err
 }
 
 var (
-	errSpeed        = fmt.Errorf("%w: a character's speed must be finite and at most %d m/s, and a jump not negative", collision.ErrArgument, walker.MaxSpeed)
+	errSpeed        = fmt.Errorf("%w: a character's speed must be finite and at most %d m/s, and a jump not negative", collision.ErrArgument, character.MaxSpeed)
+	errNoRoom       = errors.New("there is no room for the character")
 	errNotCharacter = fmt.Errorf("%w: the body is not a character", collision.ErrArgument)
 )
 
-func (c Character) change(do func(s *sim.World, w *walker.Walker) error) error {
-	return c.Body.change(func(s *sim.World, i int32) error {
-		if s.Kind(i) != sim.Character {
-			return errNotCharacter
-		}
-		s.Scene.Touched.Add(i)
-		return do(s, s.Walker(i))
-	})
+// changing returns the state of a character that a command is about to change.
+func (c Character) changing() (*BodyTable, *character.State, error) {
+	t, i, err := c.find()
+	if err != nil {
+		return nil, nil, err
+	}
+	if t.Kind(i) != CharacterBody {
+		return nil, nil, errNotCharacter
+	}
+	t.Owners.Touch(i)
+	return t, t.Character(i), nil
 }
 
 // Move sets the horizontal velocity that the character wishes for. It is reached at once, and held until the next
 // Move. The vertical part is ignored.
-func (c Character) Move(velocity geom.Vec3) error {
-	return c.change(func(s *sim.World, w *walker.Walker) error {
-		if !velocity.Within(walker.MaxSpeed) {
-			return errSpeed
-		}
-		w.Wish = s.Scene.Space.In(velocity)
-		w.Wish.Y = 0
-		if j := s.Scene.Journal(); j != nil {
-			j.Called("physics.Character.Move", c, velocity)
-		}
-		return nil
-	})
+func (c Character) Move(velocity geom.Vec3) error { return apply(c.Body, move{c, velocity}) }
+
+type move struct {
+	character Character `wire:"character"`
+	velocity  geom.Vec3 `wire:"velocity"`
+}
+
+func (move) Name() string { return "physics.Character.Move" }
+
+func (c move) Run() error {
+	t, state, err := c.character.changing()
+	if err != nil {
+		return err
+	}
+	if !c.velocity.Within(MaxCharacterSpeed) {
+		return errSpeed
+	}
+	state.Wish = t.Space.In(c.velocity)
+	state.Wish.Y = 0
+	return nil
 }
 
 // Jump makes the character leave the ground in the next tick, at an upward speed on top of the ground's own. If
 // it is in the air then, nothing happens.
-func (c Character) Jump(speed float64) error {
-	return c.change(func(s *sim.World, w *walker.Walker) error {
-		if !(speed >= 0 && speed <= walker.MaxSpeed) {
-			return errSpeed
-		}
-		w.Jump = speed
-		if j := s.Scene.Journal(); j != nil {
-			j.Called("physics.Character.Jump", c, speed)
-		}
-		return nil
-	})
+func (c Character) Jump(speed float64) error { return apply(c.Body, jump{c, speed}) }
+
+type jump struct {
+	character Character `wire:"character"`
+	speed     float64   `wire:"speed"`
+}
+
+func (jump) Name() string { return "physics.Character.Jump" }
+
+func (c jump) Run() error {
+	_, state, err := c.character.changing()
+	if err != nil {
+		return err
+	}
+	if !(c.speed >= 0 && c.speed <= MaxCharacterSpeed) {
+		return errSpeed
+	}
+	state.Jump = c.speed
+	return nil
 }
 
 // SetHeight crouches or stands, with the feet where they are. It reports false, and changes nothing, if there is
 // no room or that is not known.
 func (c Character) SetHeight(height float64) (fits bool, err error) {
-	err = c.change(func(s *sim.World, w *walker.Walker) error {
-		build := w.Build
-		build.Height = height
-		err := checkBuild(&build)
-		if err == nil {
-			fits, err = s.Resize(w, &build)
-		}
-		if j := s.Scene.Journal(); j != nil && fits {
-			j.Called("physics.Character.SetHeight", c, height)
-		}
+	if err = apply(c.Body, setHeight{c, height}); errors.Is(err, errNoRoom) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+type setHeight struct {
+	character Character `wire:"character"`
+	height    float64   `wire:"height"`
+}
+
+func (setHeight) Name() string { return "physics.Character.SetHeight" }
+
+func (c setHeight) Run() error {
+	t, state, err := c.character.changing()
+	if err != nil {
 		return err
-	})
-	return fits, err
+	}
+	params := state.Params
+	params.Height = c.height
+	if err := checkParams(&params); err != nil {
+		return err
+	}
+	return t.resize(state, &params)
 }
 
 // Footing is where a character stands, as of the last tick.
@@ -176,13 +213,13 @@ func (c Character) Footing() (Footing, error) {
 	if err != nil {
 		return Footing{}, err
 	}
-	if s.Kind(i) != sim.Character {
+	if s.Kind(i) != CharacterBody {
 		return Footing{}, errNotCharacter
 	}
-	w, space := s.Walker(i), s.Scene.Space
-	f := Footing{Grounded: w.Grounded, Cell: s.Scene.NameCell(s.Scene.Owners[i].Bounds.Centre()), Height: w.Height}
+	w, space := s.Character(i), s.Space
+	f := Footing{Grounded: w.Grounded, Cell: s.Search.NameCell(s.Owners.At(i).Bounds.Centre()), Height: w.Height}
 	if g := &w.Ground; w.Grounded {
-		f.Ground, f.Point, f.Normal = s.Name(g.Thing), space.Out(g.Point), space.Out(g.Normal)
+		f.Ground, f.Point, f.Normal = s.Search.Thing(g.Ref), space.Out(g.Point), space.Out(g.Normal)
 		f.Surface = g.Surface
 		if f.Ground.Kind == collision.Owner {
 			f.Ground.Owner.Generation = g.Generation

@@ -3,8 +3,6 @@ package physics
 import (
 	"sync/atomic"
 
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -43,7 +41,7 @@ func (w *World) Drawing() *Drawing {
 	if w.drawing == nil {
 		w.drawing = &Drawing{reading: 1}
 		w.drawing.waiting.Store(2)
-		w.drawing.write(w.sim())
+		w.drawing.write(w.Table())
 	}
 	return w.drawing
 }
@@ -57,20 +55,20 @@ func (d *Drawing) Latest() *Picture {
 	return &d.pictures[d.reading]
 }
 
-func (d *Drawing) write(s *sim.World) {
-	f, space := &d.pictures[d.writing], s.Scene.Space
+func (d *Drawing) write(s *BodyTable) {
+	f, space := &d.pictures[d.writing], s.Space
 	f.Tick, f.Transforms = s.Tick, f.Transforms[:0]
 	for i := range int32(len(s.Bodies)) {
-		b, o := &s.Bodies[i], &s.Scene.Owners[i]
-		if b.Kind == sim.None {
+		b, o := &s.Bodies[i], s.Owners.At(i)
+		if b.Kind == NoBody {
 			continue
 		}
 		drawn := func(alpha float64) Pose {
 			pos, rot := s.Drawn(i, alpha)
 			return Pose{space.Out(pos), space.OutQuat(rot)}
 		}
-		t := Transform{s.Scene.Handle(i), o.Tag, drawn(0), drawn(1), State(b.State), b.Kind == sim.Character, o.Kind == scene.SensorKind, false}
-		t.Grounded = t.Character && s.Walker(i).Grounded
+		t := Transform{s.Owners.Handle(i), o.Tag, drawn(0), drawn(1), b.State, b.Kind == CharacterBody, o.Kind == shadow.Sensor, false}
+		t.Grounded = t.Character && s.Character(i).Grounded
 		f.Transforms = append(f.Transforms, t)
 	}
 	d.writing = d.waiting.Swap(d.writing|fresh) &^ fresh

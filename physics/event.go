@@ -3,7 +3,6 @@ package physics
 import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
 )
 
 // EventKind says what happened.
@@ -12,25 +11,25 @@ type EventKind uint8
 // The kinds of event.
 const (
 	// ContactBegan and ContactEnded are a dynamic Body starting and ceasing to touch Other.
-	ContactBegan = EventKind(sim.ContactBegan)
-	ContactEnded = EventKind(sim.ContactEnded)
+	ContactBegan EventKind = iota + 1
+	ContactEnded
 	// SensorEntered and SensorLeft are Other starting and ceasing to overlap the sensor Body. Removing either is
 	// leaving.
-	SensorEntered = EventKind(sim.SensorEntered)
-	SensorLeft    = EventKind(sim.SensorLeft)
+	SensorEntered
+	SensorLeft
 	// FellAsleep and Woke are a dynamic Body coming to rest and being disturbed.
-	FellAsleep = EventKind(sim.FellAsleep)
-	Woke       = EventKind(sim.Woke)
+	FellAsleep
+	Woke
 	// WasParked and Resumed are Body stopping for want of absent content, and going on when that arrives.
-	WasParked = EventKind(sim.WasParked)
-	Resumed   = EventKind(sim.Resumed)
+	WasParked
+	Resumed
 	// JointBroke is Joint, on Body, giving way.
-	JointBroke = EventKind(sim.JointBroke)
+	JointBroke
 	// Stopped is Body being halted because it was about to leave the world, or its numbers to stop being finite.
-	Stopped = EventKind(sim.Stopped)
+	Stopped
 	// FrameEntered and FrameLeft are Body starting and ceasing to ride in the frame that Other carries.
-	FrameEntered = EventKind(sim.FrameEntered)
-	FrameLeft    = EventKind(sim.FrameLeft)
+	FrameEntered
+	FrameLeft
 )
 
 func (k EventKind) String() string {
@@ -56,13 +55,19 @@ type Event struct {
 // Events returns what happened in the last Step or Advance, in order. The next one reuses the slice.
 func (w *World) Events() []Event { return w.events }
 
+// Emit appends an event for a body, and returns it for the rest to be filled in, in the inner axes.
+func (w *BodyTable) Emit(kind EventKind, body int32) *Event {
+	w.Owners.Touch(body)
+	w.events = append(w.events, Event{Kind: kind, Tick: w.Tick, Body: Body{w.world, w.Owners.Handle(body)}})
+	return &w.events[len(w.events)-1]
+}
+
+// takeEvents hands the events that have been emitted to the game.
 func (w *World) takeEvents() {
-	s := w.sim()
-	for i := range s.Events {
-		e := &s.Events[i]
-		w.events = append(w.events, Event{
-			EventKind(e.Kind), e.Tick, Body{w, e.Body}, e.Other, s.Scene.Space.Out(e.Point), s.Scene.Space.Out(e.Normal), e.Impulse, e.Joint,
-		})
+	t := &w.table
+	for _, e := range t.events {
+		e.Point, e.Normal = t.Space.Out(e.Point), t.Space.Out(e.Normal)
+		w.events = append(w.events, e)
 	}
-	s.Events = s.Events[:0]
+	t.events = t.events[:0]
 }

@@ -3,16 +3,13 @@ package physics
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/sim"
 )
 
 // MaxStride is the most ticks that a body takes in one long step.
-const MaxStride = sim.MaxStride
+const MaxStride = 4
 
 // maxRange bounds the distances of a Savings, in metres.
 const maxRange = 1e9
@@ -22,10 +19,10 @@ type Relevance uint8
 
 // The degrees of relevance, most first.
 const (
-	Near    = Relevance(sim.Near)
-	Mid     = Relevance(sim.Mid)
-	Far     = Relevance(sim.Far)
-	Dormant = Relevance(sim.Dormant)
+	Near Relevance = iota
+	Mid
+	Far
+	Dormant
 )
 
 // String returns "near", "mid", "far" or "dormant".
@@ -59,15 +56,20 @@ type Savings struct {
 }
 
 // Savings returns what is being given up.
-func (w *World) Savings() Savings { return Savings(w.sim().Detail) }
+func (w *World) Savings() Savings { return w.table.Savings }
 
 // SetSavings says what to give up, from the next tick.
-func (w *World) SetSavings(d Savings) error {
-	s := w.sim()
-	if err := s.Scene.Guard.Enter(guard.Change); err != nil {
-		return err
-	}
-	defer s.Scene.Guard.Leave()
+func (w *World) SetSavings(d Savings) error { return collision.Apply(w.root, setSavings{w, d}) }
+
+type setSavings struct {
+	world   *World  `wire:"world"`
+	savings Savings `wire:"savings"`
+}
+
+func (setSavings) Name() string { return "physics.World.SetSavings" }
+
+func (c setSavings) Run() error {
+	d := &c.savings
 	switch {
 	case !(0 <= d.Near && d.Near <= d.Mid && d.Mid <= d.Far && d.Far <= maxRange):
 		return fmt.Errorf("%w: Near, Mid and Far must rise from 0 to %g, not %g, %g and %g", collision.ErrArgument, maxRange, d.Near, d.Mid, d.Far)
@@ -78,36 +80,33 @@ func (w *World) SetSavings(d Savings) error {
 	case d.StepTicks < 0 || d.StepTicks > MaxStride:
 		return fmt.Errorf("%w: StepTicks must be from 0 to %d, not %d", collision.ErrArgument, MaxStride, d.StepTicks)
 	}
-	s.Detail = sim.Detail(d)
-	if j := s.Scene.Journal(); j != nil {
-		j.Called("physics.World.SetSavings", w, d)
-	}
+	c.world.table.Savings = *d
 	return nil
 }
 
 // SetObservers gives the places that relevance and eligibility are measured from. They are looked at in every 30th
 // tick. A terrane.World sets those of its own observers just before.
 func (w *World) SetObservers(positions []geom.Vec3) error {
-	s := w.sim()
-	if err := s.Scene.Guard.Enter(guard.Change); err != nil {
-		return err
-	}
-	defer s.Scene.Guard.Leave()
-	space := s.Scene.Space
-	if slices.EqualFunc(positions, s.Observers, func(p, q geom.Vec3) bool { return space.In(p) == q }) {
-		return nil
-	}
-	for _, p := range positions {
-		if !space.Holds(space.In(p)) {
+	return collision.Apply(w.root, setObservers{w, positions})
+}
+
+type setObservers struct {
+	world     *World      `wire:"world"`
+	positions []geom.Vec3 `wire:"positions"`
+}
+
+func (setObservers) Name() string { return "physics.World.SetObservers" }
+
+func (c setObservers) Run() error {
+	t := &c.world.table
+	for _, p := range c.positions {
+		if !t.Space.Holds(t.Space.In(p)) {
 			return fmt.Errorf("%w: an observer's position is not finite, or is outside the world: %v", collision.ErrArgument, p)
 		}
 	}
-	s.Observers = s.Observers[:0]
-	for _, p := range positions {
-		s.Observers = append(s.Observers, space.In(p))
-	}
-	if j := s.Scene.Journal(); j != nil {
-		j.Called("physics.World.SetObservers", w, positions)
+	t.Observers = t.Observers[:0]
+	for _, p := range c.positions {
+		t.Observers = append(t.Observers, t.Space.In(p))
 	}
 	return nil
 }
@@ -118,30 +117,33 @@ func (b Body) Relevance() (Relevance, error) {
 	if err != nil {
 		return Near, err
 	}
-	return Relevance(s.Bodies[i].Relevance), nil
+	return s.Bodies[i].Relevance, nil
 }
 
 // RelevanceAt grades something of the game's own that is not a body, given the relevance that it had before.
 func (w *World) RelevanceAt(position geom.Vec3, was Relevance) Relevance {
-	s, nearest := w.sim(), math.MaxFloat64
+	s, nearest := w.Table(), math.MaxFloat64
 	for _, eye := range s.Observers {
-		nearest = min(nearest, s.Scene.Space.In(position).Sub(eye).LenSq())
+		nearest = min(nearest, s.Space.In(position).Sub(eye).LenSq())
 	}
-	return Relevance(s.Detail.Grade(math.Sqrt(nearest), sim.Relevance(was)))
+	return s.Savings.grade(math.Sqrt(nearest), was)
 }
 
-// governedTick runs a tick between the governor's decision and its measurement.
-func (w *World) governedTick() error {
-	pacer := w.sim().Pacer
-	if pacer == nil {
-		return w.tick()
+// hysteresis is how far beyond a range a body goes before it is less relevant.
+const hysteresis = 1.1
+
+// grade returns the relevance of something at a distance from the nearest observer.
+func (d *Savings) grade(distance float64, was Relevance) Relevance {
+	if d.Far == 0 {
+		return Near
 	}
-	err := pacer.BeforeTick()
-	if err == nil {
-		err = w.tick()
+	for r, limit := range [...]float64{d.Near, d.Mid, d.Far} {
+		if was <= Relevance(r) {
+			limit = float64(limit * hysteresis)
+		}
+		if distance <= limit {
+			return Relevance(r)
+		}
 	}
-	if err == nil {
-		pacer.AfterTick()
-	}
-	return err
+	return Dormant
 }

@@ -8,12 +8,13 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
 )
 
-// TickRate is the number of ticks in a second.
-const TickRate = sim.Rate
+// TickRate is the number of ticks in a second, and TickSeconds the length of one.
+const (
+	TickRate    = 60
+	TickSeconds = 1.0 / TickRate
+)
 
 // None is for a setting that should be zero, where 0 means the default: no Gravity, no StepUp, no Drag.
 const None = -1
@@ -37,11 +38,18 @@ type Config struct {
 	History int
 }
 
-type handle = sim.Handle //nolint:unused // sim.Of reaches the inside through it
-
 // World is a simulation. A root can have one.
 type World struct {
-	handle     //nolint:unused // as above
+	root    *collision.Root
+	table   BodyTable
+	sensors sensing
+	hashes  hashing
+	// systems are in the order in which they step.
+	systems                  []*system
+	pacer                    Pacer // or nil
+	streams, cosmeticStreams []stream
+	closed                   bool
+
 	maxCatchUp int64
 	// owed is the time that has passed and not been simulated, in sixtieths of a nanosecond, so that a tick is
 	// exactly a second's worth of them.
@@ -67,14 +75,29 @@ func New(root *collision.Root, config Config) (*World, error) {
 	if config.History < 0 || config.History > MaxHistory {
 		return nil, fmt.Errorf("%w: History must be from 0 to %d ticks, not %d", collision.ErrArgument, MaxHistory, config.History)
 	}
-	w := &World{maxCatchUp: int64(cmp.Or(config.MaxCatchUp, 4))}
-	w.sim().Scene, w.sim().Gravity = (*scene.Handle)(&root.Querier).Scene(), gravity
-	w.sim().Seed = config.Seed
-	w.sim().Scene.History.Keep(config.History)
+	w := &World{root: root, maxCatchUp: int64(cmp.Or(config.MaxCatchUp, 4))}
+	w.table = BodyTable{Space: root.Space(), Owners: root.Owners(), Search: root.Searcher(), Gravity: gravity, Seed: config.Seed, world: w}
+	root.Owners().KeepHistory(config.History)
 	return w, nil
 }
 
-func (w *World) sim() *sim.World { return sim.Of(w) }
+// Root returns the root that the world runs on.
+func (w *World) Root() *collision.Root { return w.root }
+
+// Table returns the world's bodies, for a package that simulates or inspects them.
+func (w *World) Table() *BodyTable { return &w.table }
+
+// Pacer decides when ticks run, and what they give up. A terrane.World is its simulation's pacer. Both methods are
+// called outside the guard.
+type Pacer interface {
+	// BeforeTick reports false if the tick must wait for a landblock.
+	BeforeTick() (ready bool, err error)
+	// AfterTick is called once the bodies have moved, before the systems step.
+	AfterTick()
+}
+
+// SetPacer gives the world its pacer.
+func (w *World) SetPacer(p Pacer) { w.pacer = p }
 
 // Step runs one tick, or returns ErrWaiting.
 func (w *World) Step() error {
@@ -98,51 +121,43 @@ func (w *World) Advance(elapsed time.Duration) (ticks int, err error) {
 }
 
 func (w *World) run(ticks int) (ran int, err error) {
-	s := w.sim()
-	if err := s.Scene.Guard.Check(guard.Step); err != nil {
+	if err := w.root.Guard().Check(guard.Step); err != nil {
 		return 0, err
 	}
 	w.events = w.events[:0]
-	for ready := true; ran < ticks; ran++ {
-		if s.Scene.Gate != nil {
-			ready, err = s.Scene.Gate()
-		}
-		if ready && err == nil {
-			err = w.governedTick()
-		}
-		if ready && err == nil && s.Extension != nil {
-			if err = s.Extend(); err != nil {
-				ran++
-			}
-		}
-		if !ready || err != nil {
-			break
+	for stepped := true; stepped && err == nil && ran < ticks; {
+		if stepped, err = w.tick(); stepped {
+			ran++
 		}
 	}
 	if w.drawing != nil && ran > 0 {
-		w.drawing.write(s)
+		w.drawing.write(&w.table)
 	}
 	return ran, err
 }
 
-func (w *World) tick() error {
-	s := w.sim()
-	if err := s.Scene.Guard.Enter(guard.Step); err != nil {
-		return err
+// tick runs one tick, and reports whether it did. A system's error does not undo it.
+func (w *World) tick() (ran bool, err error) {
+	if w.pacer != nil {
+		if ready, err := w.pacer.BeforeTick(); !ready || err != nil {
+			return false, err
+		}
 	}
-	defer s.Scene.Guard.Leave()
-	s.Step()
-	w.takeEvents()
-	if j := s.Scene.Journal(); j != nil && s.Extension != nil {
-		j.Called(sim.StepEntry)
-	} else if j != nil {
-		j.Stepped()
+	if err := w.simulate(); err != nil {
+		return false, err
 	}
-	return nil
+	if w.pacer != nil {
+		w.pacer.AfterTick()
+	}
+	err = w.stepSystems()
+	if j := w.root.Journal(); j != nil {
+		j.EndedTick()
+	}
+	return true, err
 }
 
 // Tick returns the number of ticks that have run.
-func (w *World) Tick() uint64 { return w.sim().Tick }
+func (w *World) Tick() uint64 { return w.table.Tick }
 
 // DroppedTicks returns the number of ticks that Advance has dropped rather than catch up on.
 func (w *World) DroppedTicks() uint64 { return w.dropped }

@@ -4,18 +4,19 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/digest"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
 )
 
 // Difference is where two recordings first part.
 type Difference struct {
 	Tick uint64 `json:"tick"`
-	// Entity is a landblock, an owner by its label or its index, destruction, the governor, or the random streams.
+	// Entity is a landblock, an owner by its label or its index, a system such as destruction, the governor, or the random streams.
 	Entity string `json:"entity"`
 	// Field is the first of its fields that differs, with the value in each recording. Vectors are in the inner
 	// axes: in a Z-up world, X, Y and Z are the game's y, z and x.
@@ -46,29 +47,37 @@ func Compare(a, b *Player) (*Difference, error) {
 	}
 	// If the inputs of that tick differ, look before it has spread that to everything else.
 	err := errors.Join(a.seekInputs(d.Tick), b.seekInputs(d.Tick))
-	if err == nil && sim.Of(a.world).Hash() == sim.Of(b.world).Hash() {
+	if err == nil && a.hash() == b.hash() {
 		err = errors.Join(a.Seek(d.Tick), b.Seek(d.Tick))
 	}
 	if err != nil {
 		return nil, err
 	}
-	if !d.inLandblocks(sim.Of(a.world), sim.Of(b.world)) && !d.inOwners(a, b) {
-		d.Entity, d.Field = "the random streams", "hash"
-		d.A, d.B = fmt.Sprintf("%016x", sim.Of(a.world).StreamsHash()), fmt.Sprintf("%016x", sim.Of(b.world).StreamsHash())
-		if p, q := sim.Of(a.world), sim.Of(b.world); p.ExtensionHash != q.ExtensionHash {
-			d.Entity, d.A, d.B = "destruction", fmt.Sprintf("%016x", p.ExtensionHash), fmt.Sprintf("%016x", q.ExtensionHash)
-		} else if p.DetailHash() != q.DetailHash() {
-			d.Entity, d.Field = "the governor", "detail and observers"
-			d.A, d.B = fmt.Sprintf("%+v %v", p.Detail, p.Observers), fmt.Sprintf("%+v %v", q.Detail, q.Observers)
-		}
+	if !d.inLandblocks(a.root, b.root) && !d.inOwners(a, b) {
+		d.inRest(a.world, b.world)
 	}
 	return d, nil
 }
 
+// inRest looks at the systems, the governor's settings and the random streams.
+func (d *Difference) inRest(a, b *physics.World) {
+	first, second := maps.Collect(a.HashParts), maps.Collect(b.HashParts)
+	for _, w := range [...]*physics.World{a, b} {
+		for name := range w.HashParts {
+			if d.Entity == "" && first[name] != second[name] {
+				d.Entity, d.Field, d.A, d.B = name, "hash", fmt.Sprintf("%016x", first[name]), fmt.Sprintf("%016x", second[name])
+			}
+		}
+	}
+	if p, q := a.Table(), b.Table(); d.Entity == "the governor" {
+		d.Field, d.A, d.B = "detail and observers", fmt.Sprintf("%+v %v", p.Savings, p.Observers), fmt.Sprintf("%+v %v", q.Savings, q.Observers)
+	}
+}
+
 const absent = "absent"
 
-func (d *Difference) inLandblocks(a, b *sim.World) bool {
-	blocks := slices.AppendSeq(slices.Collect(a.Scene.Records), b.Scene.Records)
+func (d *Difference) inLandblocks(a, b *collision.Root) bool {
+	blocks := slices.AppendSeq(slices.Collect(a.Records()), b.Records())
 	slices.SortFunc(blocks, func(p, q *landblock.Record) int {
 		return cmp.Or(cmp.Compare(p.Square().Z, q.Square().Z), cmp.Compare(p.Square().X, q.Square().X))
 	})
@@ -79,7 +88,7 @@ func (d *Difference) inLandblocks(a, b *sim.World) bool {
 		return fmt.Sprintf("%v, with the hash %016x", b.Detail(), b.Hash())
 	}
 	for _, each := range blocks {
-		if p, q := a.Scene.Record(each.Square()), b.Scene.Record(each.Square()); p.PlacedHash() != q.PlacedHash() {
+		if p, q := a.Record(each.ID()), b.Record(each.ID()); p.PlacedHash() != q.PlacedHash() {
 			d.Entity, d.Field, d.A, d.B = fmt.Sprint("landblock ", each.ID()), "content", describe(p), describe(q)
 			return true
 		}
@@ -88,8 +97,8 @@ func (d *Difference) inLandblocks(a, b *sim.World) bool {
 }
 
 func (d *Difference) inOwners(a, b *Player) bool {
-	first, second := sim.Of(a.world), sim.Of(b.world)
-	for i := range int32(max(len(first.Scene.Owners), len(second.Scene.Owners))) {
+	first, second := a.world.Table(), b.world.Table()
+	for i := range max(first.Owners.Len(), second.Owners.Len()) {
 		p, q := fieldsOf(first, i), fieldsOf(second, i)
 		for k := range min(len(p), len(q)) {
 			if p[k] != q[k] {
@@ -102,15 +111,15 @@ func (d *Difference) inOwners(a, b *Player) bool {
 }
 
 // fieldsOf lists an owner's fields, and then one with no name.
-func fieldsOf(w *sim.World, i int32) (fields [][2]string) {
-	if int(i) < len(w.Scene.Owners) && w.Scene.Owners[i].Kind != 0 {
+func fieldsOf(w *physics.BodyTable, i int32) (fields [][2]string) {
+	if i < w.Owners.Len() && w.Owners.At(i).Kind != 0 {
 		w.Digest(&digest.Tally{Fields: &fields}, i)
 	}
 	return append(fields, [2]string{"", absent})
 }
 
 func (p *Player) label(i int32) string {
-	if s := sim.Of(p.world).Scene; int(i) < len(s.Owners) {
+	if s := p.root.Owners(); i < s.Len() {
 		return p.labels[s.Handle(i)]
 	}
 	return ""

@@ -5,21 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/shadow"
 )
 
 // file is a recording or a snapshot in memory, with its lock and assets read and the rest still compressed.
 type file struct {
 	expander
+	format  uint32
 	lock    Lock
 	chunks  []chunk
 	shapes  map[uint64]*shape.Shape
@@ -28,14 +26,14 @@ type file struct {
 }
 
 func readFile(in io.Reader, magic string) (*file, error) {
-	chunks, err := readChunks(in, magic)
+	chunks, format, err := readChunks(in, magic)
 	if err != nil {
 		return nil, err
 	}
 	if len(chunks) == 0 || chunks[0].kind != lockChunk {
 		return nil, errNoState
 	}
-	f := &file{shapes: map[uint64]*shape.Shape{}, records: map[version]recordAsset{}, labels: map[shadow.Owner]string{}}
+	f := &file{format: format, shapes: map[uint64]*shape.Shape{}, records: map[version]recordAsset{}, labels: map[shadow.Owner]string{}}
 	if f.expander, err = newExpander(); err != nil {
 		return nil, err
 	}
@@ -101,12 +99,14 @@ type decoder struct {
 	source landblock.Source
 	root   *collision.Root
 	world  *physics.World
-	solver *rigid.Solver
 }
 
 func newDecoder(ctx context.Context, f *file, source landblock.Source) *decoder {
 	d := &decoder{file: f, ctx: ctx, source: source}
 	standIns(&d.codec, nil, d)
+	if f.format == 1 {
+		d.readVersion1()
+	}
 	return d
 }
 
@@ -138,7 +138,7 @@ func (d *decoder) block(v version) (*landblock.Record, error) {
 
 // load asks the source for a landblock again.
 func (d *decoder) load(v version) (*landblock.Record, error) {
-	record, _, err := sim.Of(d.world).Scene.Load(d.ctx, d.source, v.ID, v.Streamed, true)
+	record, _, err := d.root.Searcher().Load(d.ctx, d.source, v.ID, v.Streamed, true)
 	// How a landblock is hashed belongs to the version of the simulation.
 	if err == nil && record.Hash() != v.Hash && d.lock.Verifiable() {
 		return nil, d.lock.wrongWorld(fmt.Sprintf("landblock %v is different in this one", v.ID))
@@ -165,23 +165,24 @@ func (d *decoder) prepare(v version) (_ *landblock.Record, err error) {
 	return landblock.PrepareAt(d.root.Grid(), v.ID, content, v.Detail, from)
 }
 
-func (d *decoder) extensionState(encoded string) (state sim.ExtensionState, err error) {
-	if extension := sim.Of(d.world).Extension; encoded != "" && extension == nil {
-		err = fmt.Errorf("%w: the snapshot has destruction, which is not attached to this world", ErrWrongWorld)
-	} else if encoded != "" {
-		state.Value, err = extension.Read(d.codec.Reader([]byte(encoded)))
-	}
+func (d *decoder) system(stored storedSystem) (physics.SystemState, error) {
+	state := physics.SystemState{Name: stored.Name, Hash: stored.Hash}
+	err := d.systemState(&state, stored.State)
 	return state, err
 }
 
-// stepperState reads into the type that the world's own stepper saves.
-func (d *decoder) stepperState(encoded string) (sim.StepperState, error) {
-	stepper := sim.Of(d.world).Stepper
-	if encoded == "" || stepper == nil {
-		return sim.StepperState{}, nil
+// systemState reads into the type that the world's own system saves.
+func (d *decoder) systemState(into *physics.SystemState, encoded string) error {
+	if encoded == "" {
+		return nil
 	}
-	state := reflect.New(reflect.TypeOf(stepper.Save(nil)))
-	r := d.codec.Reader([]byte(encoded))
-	r.Read(state.Interface())
-	return sim.StepperState{Value: state.Elem().Interface()}, r.Err()
+	attached, err := into.Decode(d.world, func(pointer any) error {
+		r := d.codec.Reader([]byte(encoded))
+		r.Read(pointer)
+		return r.Err()
+	})
+	if !attached {
+		return fmt.Errorf("%w: the snapshot has %s, which is not attached to this world", ErrWrongWorld, into.Name)
+	}
+	return err
 }

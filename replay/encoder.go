@@ -6,7 +6,6 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
@@ -111,6 +110,21 @@ func (e *encoder) version(b *landblock.Record) version {
 	return v
 }
 
+// storedSystem is a physics.SystemState. State is read only once the name has said what type it has.
+type storedSystem struct {
+	Name  string `wire:"Name"`
+	Hash  uint64 `wire:"Hash"`
+	State string `wire:"State"`
+}
+
+func (e *encoder) system(s physics.SystemState) storedSystem {
+	stored := storedSystem{Name: s.Name, Hash: s.Hash}
+	if state := s.Encode(); state != nil {
+		stored.State = string(e.Append(nil, state))
+	}
+	return stored
+}
+
 func (e *encoder) take() used {
 	taken := e.used
 	e.used = used{}
@@ -121,22 +135,11 @@ func (e *encoder) take() used {
 func standIns(c *wire.Codec, e *encoder, d *decoder) {
 	wire.StandIn(c, e.shape, d.shape)
 	wire.StandIn(c, e.block, d.block)
-	wire.StandIn(c, func(s sim.StepperState) string {
-		if s.Value == nil {
-			return ""
-		}
-		return string(c.Append(nil, s.Value))
-	}, d.stepperState)
-	wire.StandIn(c, func(s sim.ExtensionState) string {
-		if s.Value == nil || s.Value.Empty() {
-			return ""
-		}
-		return string(s.Value.Append(c, nil))
-	}, d.extensionState)
+	wire.StandIn(c, e.system, d.system)
 	// A handle points to what it belongs to, of which a run has one of each.
 	only(c, func() *collision.Root { return d.root })
 	only(c, func() *physics.World { return d.world })
-	only(c, func() *rigid.Solver { return d.solver })
+	only(c, func() *rigid.Solver { return rigid.Of(d.world) })
 }
 
 func only[T any](c *wire.Codec, get func() *T) {

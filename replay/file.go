@@ -13,7 +13,7 @@ import (
 )
 
 // formatVersion is that of recordings and of snapshot files.
-const formatVersion = 1
+const formatVersion = 2
 
 // A file starts with one of these, and then the version in 4 bytes.
 const (
@@ -79,18 +79,18 @@ func (w *chunkWriter) write(kind chunkKind, tick uint64, plain []byte) error {
 	return err
 }
 
-// readChunks returns the whole chunks of a file. One that the file ends within is left out, and is no error.
-func readChunks(in io.Reader, magic string) (chunks []chunk, err error) {
+// readChunks returns the whole chunks of a file, and its format. One that the file ends within is left out, and is no error.
+func readChunks(in io.Reader, magic string) (chunks []chunk, version uint32, err error) {
 	head := make([]byte, max(headBytes, len(magic)+4))
 	n, err := io.ReadFull(in, head[:len(magic)+4])
 	if n < len(magic)+4 || !bytes.HasPrefix(head, []byte(magic)) {
 		if err == nil || cutShort(err) {
 			err = fmt.Errorf("%w: it is not a %s", ErrFormat, magic[:len(magic)-1])
 		}
-		return nil, err
+		return nil, 0, err
 	}
-	if version := le.Uint32(head[len(magic):]); version > formatVersion {
-		return nil, fmt.Errorf("%w: its format is version %d, and this program reads up to %d", ErrFormat, version, formatVersion)
+	if version = le.Uint32(head[len(magic):]); version > formatVersion {
+		return nil, 0, fmt.Errorf("%w: its format is version %d, and this program reads up to %d", ErrFormat, version, formatVersion)
 	}
 	for at := int64(n); ; {
 		var body bytes.Buffer
@@ -99,11 +99,11 @@ func readChunks(in io.Reader, magic string) (chunks []chunk, err error) {
 		}
 		switch {
 		case cutShort(err):
-			return chunks, nil
+			return chunks, version, nil
 		case err != nil:
-			return nil, err
+			return nil, 0, err
 		case checksum(head[:17]) != le.Uint32(head[17:]) || checksum(body.Bytes()) != le.Uint32(head[13:]):
-			return nil, fmt.Errorf("%w: the part at byte %d is damaged", ErrFormat, at)
+			return nil, 0, fmt.Errorf("%w: the part at byte %d is damaged", ErrFormat, at)
 		}
 		chunks, at = append(chunks, chunk{chunkKind(head[0]), le.Uint64(head[1:]), body.Bytes()}), at+headBytes+int64(body.Len())
 	}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/internal/fixture"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/replay"
 )
 
@@ -23,7 +23,7 @@ var (
 	update     = flag.Bool("update", false, "write the golden hashes of a new version of the simulation")
 	resume     = flag.String("resume", "", "a snapshot of the golden scene to go on from, in place of the start")
 	emulated   = flag.Bool("emulated", false, "the test binary runs under an emulator, and so cannot start itself again")
-	goldenFile = filepath.Join("..", "testdata", "golden", fmt.Sprintf("golden-%d.txt", sim.Version))
+	goldenFile = filepath.Join("..", "testdata", "golden", fmt.Sprintf("golden-%d.txt", physics.SimulationVersion))
 )
 
 // listing has a line for each hundredth tick.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
 )
 
 // ErrWrongWorld is wrapped by the error for a source that is not the one that a file was made on.
@@ -25,10 +25,10 @@ type Lock struct {
 }
 
 // Verifiable reports whether this program has the simulation that the file was made with.
-func (l Lock) Verifiable() bool { return l.Simulation == sim.Version }
+func (l Lock) Verifiable() bool { return l.Simulation == physics.SimulationVersion }
 
 func lockOf(name string, source landblock.Source, grid landblock.Grid) Lock {
-	l := Lock{World: name, Sourced: source != nil, Simulation: sim.Version}
+	l := Lock{World: name, Sourced: source != nil, Simulation: physics.SimulationVersion}
 	if source != nil {
 		l.Layout = source.Layout()
 		grid = l.Layout.Grid

@@ -1,12 +1,14 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
@@ -34,6 +36,8 @@ type Player struct {
 	log  *wire.Reader
 	// stepped is true between a step and the end of its tick.
 	stepped bool
+	// commands has one of each that the world knows, by name.
+	commands map[string]collision.Command
 }
 
 // Play returns a player at the start of the recording. source must be the one that it was made on, or nil if there
@@ -41,7 +45,7 @@ type Player struct {
 func (r *Recording) Play(ctx context.Context, source landblock.Source) (*Player, error) {
 	lock := &r.file.lock
 	if !lock.Verifiable() {
-		return nil, fmt.Errorf("%w: it was made with version %d of the simulation, and this is version %d", ErrUnverifiable, lock.Simulation, sim.Version)
+		return nil, fmt.Errorf("%w: it was made with version %d of the simulation, and this is version %d", ErrUnverifiable, lock.Simulation, physics.SimulationVersion)
 	}
 	if err := lock.check(source, lock.Layout.Grid); err != nil {
 		return nil, err
@@ -111,7 +115,7 @@ func (p *Player) atTick() bool {
 	}
 	ahead := *p.log
 	name := next[string](&ahead)
-	return name == tickEntry || name == sim.StepEntry
+	return name == tickEntry || name == stepEntry
 }
 
 // Finish plays all that is left, every tick of it, and returns the last hash. The error is a [DivergedError] if a tick
@@ -123,7 +127,7 @@ func (p *Player) Finish() (hash uint64, err error) {
 		}
 		return err
 	})
-	if hash = sim.Of(p.world).Hash(); err == nil && p.recording.whole && hash != p.recording.last {
+	if hash = p.hash(); err == nil && p.recording.whole && hash != p.recording.last {
 		err = DivergedError{p.tick + 1}
 	}
 	return hash, err
@@ -133,37 +137,58 @@ func (p *Player) Finish() (hash uint64, err error) {
 func (p *Player) jump(index int) error {
 	c := &p.chunks[index]
 	var tuning int
-	if err := p.read(&p.codec, c, &tuning); err != nil {
+	var systems []string
+	heading := []any{&tuning}
+	if p.format > 1 {
+		heading = append(heading, nil, &systems)
+	}
+	if err := p.read(&p.codec, c, heading...); err != nil {
 		return err
 	}
-	if p.world == nil || sim.Of(p.world).Tuning() != tuning {
-		if err := p.open(tuning); err != nil {
+	if p.world == nil || p.world.Table().Tuning() != tuning || p.format > 1 && !slices.Equal(systems, p.world.Systems(physics.Deterministic)) {
+		if err := p.open(tuning, systems); err != nil {
 			return err
 		}
 	}
-	var moment *sim.Moment
-	if err := p.read(&p.codec, c, nil, &moment); err != nil {
+	var snapshot *physics.Snapshot
+	if err := p.read(&p.codec, c, nil, &snapshot); err != nil {
 		return err
 	}
-	sim.Of(p.world).Restore(moment)
 	p.tick, p.next, p.log, p.stepped = c.tick, index+1, nil, false
-	return nil
+	return p.world.Restore(snapshot)
 }
 
-func (p *Player) open(subSteps int) (err error) {
+// open makes a new world, with the given deterministic systems in order.
+func (p *Player) open(subSteps int, systems []string) (err error) {
 	manifests, _ := p.source.(landblock.Manifests)
 	if p.root, err = collision.NewRoot(p.lock.Layout, manifests); err != nil {
 		return err
 	}
-	if p.world, err = physics.New(p.root, physics.Config{}); err != nil || subSteps == 0 {
+	if p.world, err = physics.New(p.root, physics.Config{}); err != nil {
 		return err
 	}
-	return p.attach(subSteps)
+	if p.commands = nil; p.format == 1 && subSteps > 0 {
+		systems = []string{rigid.SystemName}
+	}
+	for _, name := range systems {
+		if name == rigid.SystemName {
+			err = rigid.AttachCommand{World: p.world, Models: p.recording.Models, SubSteps: subSteps}.Run()
+		} else {
+			err = p.addSystem(name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (p *Player) attach(subSteps int) (err error) {
-	p.solver, err = rigid.Attach(p.world, rigid.Config{SubSteps: subSteps, Models: p.recording.Models})
-	return err
+func (p *Player) addSystem(name string) error {
+	add := p.recording.Systems[name]
+	if add == nil {
+		return fmt.Errorf("%w: it needs the game's system %q, which Recording.Systems does not have", ErrUnverifiable, name)
+	}
+	return add(p.world)
 }
 
 // advance plays one entry of the log, or starts on a chunk. It reports false at the end.
@@ -187,42 +212,81 @@ func (p *Player) advance() (bool, error) {
 	return true, errors.Join(err, readError(p.log), p.ctx.Err())
 }
 
-func (p *Player) entry(name string) error {
-	play := calls[name]
+func (p *Player) entry(name string) (err error) {
 	switch name {
 	case tickEntry:
-		return p.step()
-	case sim.StepEntry:
+		return p.endTick()
+	case stepEntry:
 		p.stepped = true
 		return p.world.Step()
 	case commitEntry:
-		play = with1(p.commit)
-	case "rigid.Attach":
-		play = with0(p.attach)
+		err = p.commit(next[landblock.ID](p.log), next[*landblock.Record](p.log))
+	case systemEntry:
+		err = p.addSystem(next[string](p.log))
+	default:
+		err = p.command(name)
 	}
-	if play == nil {
-		return fmt.Errorf("%w: it calls %q, which this program does not know", ErrFormat, name)
-	}
-	if err := play(p.log); err != nil {
+	if err = cmp.Or(readError(p.log), err); err != nil {
 		return fmt.Errorf("after tick %d: %w", p.tick, err)
 	}
 	return nil
 }
 
-func (p *Player) step() error {
+func next[T any](r *wire.Reader) (value T) {
+	r.Read(&value)
+	return value
+}
+
+// command fills in a copy of the world's own command of that name, and runs it. Handles come out the same each time, so
+// later commands find them.
+func (p *Player) command(name string) error {
+	if p.commands[name] == nil { // it may belong to a system that is new
+		p.commands = map[string]collision.Command{}
+		for _, c := range append(p.world.Commands(), rigid.AttachCommand{World: p.world, Models: p.recording.Models}) {
+			p.commands[c.Name()] = c
+		}
+	}
+	if p.commands[name] == nil {
+		return fmt.Errorf("%w: it calls %q, which this program does not know", ErrFormat, name)
+	}
+	blank := reflect.Indirect(reflect.ValueOf(p.commands[name]))
+	filled := reflect.New(blank.Type())
+	filled.Elem().Set(blank)
+	if p.format == 1 {
+		readCommandVersion1(p.log, name, filled.Interface())
+	} else {
+		p.log.Read(filled.Interface())
+	}
+	if err := readError(p.log); err != nil {
+		return err
+	}
+	return filled.Interface().(collision.Command).Run()
+}
+
+// hash returns that of the player's world, which nothing else is changing.
+func (p *Player) hash() uint64 {
+	hash, _ := p.world.Hash()
+	return hash
+}
+
+func (p *Player) endTick() error {
 	if !p.stepped {
 		if err := p.world.Step(); err != nil {
 			return err
 		}
 	}
 	p.stepped = false
-	if p.tick++; sim.Of(p.world).Hash() != p.recording.hashes[p.tick-1] {
+	p.tick++
+	if p.hash() != p.recording.hashes[p.tick-1] {
 		return DivergedError{p.tick}
 	}
 	return nil
 }
 
 func (p *Player) commit(id landblock.ID, b *landblock.Record) (err error) {
+	if p.log.Err() != nil {
+		return nil // entry reports it
+	}
 	var publication staging.Publication
 	if b == nil {
 		err = publication.Retire(p.root, id)

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -20,9 +21,12 @@ var ErrRecording = errors.New("the world is already being recorded")
 // logTicks is the most ticks in one chunk of the log, and so the most that a crash loses.
 const logTicks = 30
 
-// The entries of the log that are not calls.
+// The entries of the log that are not commands.
 const (
+	// stepEntry is where a tick's bodies move, and tickEntry its end. Between them is what the systems did.
+	stepEntry   = "step"
 	tickEntry   = "tick"
+	systemEntry = "system"
 	commitEntry = "commit"
 )
 
@@ -37,7 +41,7 @@ type Config struct {
 // Recorder records one world. Its methods belong to the goroutine that may change the world. It compresses and
 // writes on a goroutine of its own, and holds up a tick only if that falls far behind.
 type Recorder struct {
-	world    *sim.World
+	world    *physics.World
 	interval uint64
 	ticks    uint64
 
@@ -56,13 +60,12 @@ func Record(world *terrane.World, out io.Writer, config Config) (*Recorder, erro
 	if world == nil || out == nil {
 		return nil, fmt.Errorf("%w: a recording needs a world and a writer", collision.ErrArgument)
 	}
-	r := &Recorder{world: sim.Of(world.Physics()), interval: uint64(cmp.Or(config.KeyframeTicks, 600)), encoder: newEncoder()}
-	s := r.world.Scene
-	if err := s.Guard.Enter(guard.Snapshot); err != nil {
+	r := &Recorder{world: world.Physics(), interval: uint64(cmp.Or(config.KeyframeTicks, 600)), encoder: newEncoder()}
+	root := r.world.Root()
+	if err := root.Guard().Check(guard.Snapshot); err != nil {
 		return nil, err
 	}
-	defer s.Guard.Leave()
-	if s.Journal() != nil {
+	if root.Journal() != nil {
 		return nil, ErrRecording
 	}
 	w, err := newWriter(out, recordingMagic, lockOf(config.World, world.Source(), world.Grid()))
@@ -78,7 +81,7 @@ func Record(world *terrane.World, out io.Writer, config Config) (*Recorder, erro
 		}
 	}()
 	r.work = work
-	s.SetJournal((*journal)(r))
+	root.SetJournal((*journal)(r))
 	r.state(jumpChunk)
 	return r, nil
 }
@@ -98,22 +101,21 @@ func (r *Recorder) finish(end bool) error {
 	if r.work == nil {
 		return r.err
 	}
-	s := r.world.Scene
-	if err := s.Guard.Enter(guard.Snapshot); err != nil {
+	root := r.world.Root()
+	if err := root.Guard().Check(guard.Snapshot); err != nil {
 		return fmt.Errorf("%w: the recording goes on", err)
 	}
-	defer s.Guard.Leave()
-	s.Journal()
+	root.Journal() // which logs the commits that it has held back
+	tick, hash := r.ticks, r.hash()
 	r.handOver()
-	if tick := r.ticks; end {
-		hash := r.world.Hash()
+	if end {
 		r.work <- func(w *writer) error { return w.value(endChunk, tick, hash) }
 	}
 	written := make(chan error)
 	r.work <- func(*writer) error { written <- r.err; return r.err }
 	err := <-written
 	if end {
-		s.SetJournal(nil)
+		root.SetJournal(nil)
 		close(r.work)
 		r.work = nil
 	}
@@ -127,40 +129,61 @@ func (r *Recorder) handOver() {
 	}
 	tick, hashes, entries, refers := r.ticks-uint64(len(r.hashes)), r.hashes, r.entries, r.encoder.take()
 	r.entries, r.hashes = make([]byte, 0, len(entries)), nil
+	err := r.encoder.Err()
 	r.work <- func(w *writer) error {
+		if err != nil {
+			return err
+		}
 		return w.encoded(logChunk, tick, append(w.Append(nil, hashes), entries...), refers)
 	}
 }
 
 func (r *Recorder) state(kind chunkKind) {
+	snapshot, tick, systems := new(physics.Snapshot), r.ticks, r.world.Systems(physics.Deterministic)
 	r.handOver()
-	moment, tick := new(sim.Moment), r.ticks
-	r.world.Save(moment)
-	r.work <- func(w *writer) error { return w.value(kind, tick, moment.Tuning, moment) }
+	err, tuning := r.world.SaveKeyframe(snapshot), r.world.Table().Tuning()
+	r.work <- func(w *writer) error { return cmp.Or(err, w.value(kind, tick, tuning, snapshot, systems)) }
 }
 
-// journal is a Recorder as the scene sees it, which keeps these methods out of the public API.
+// hash returns the world's hash. If that fails, so does the recording.
+func (r *Recorder) hash() uint64 {
+	hash, err := r.world.Hash()
+	if err != nil {
+		r.work <- func(*writer) error { return err }
+	}
+	return hash
+}
+
+// journal is a Recorder as the root sees it, which keeps these methods out of the public API.
 type journal Recorder
 
-func (j *journal) Called(name string, arguments ...any) {
+func (j *journal) log(name string, values ...any) {
 	j.entries = j.encoder.Append(j.entries, name)
-	for _, argument := range arguments {
-		j.entries = j.encoder.Append(j.entries, argument)
+	for _, value := range values {
+		j.entries = j.encoder.Append(j.entries, value)
 	}
 }
 
-func (j *journal) Committed(id landblock.Square, b *landblock.Record) {
-	j.Called(commitEntry, j.world.Scene.Space.OutID(id), b)
+func (j *journal) Applied(command collision.Command) {
+	j.log(command.Name(), reflect.Indirect(reflect.ValueOf(command)).Interface())
 }
 
-func (j *journal) Jumped() { (*Recorder)(j).state(jumpChunk) }
+func (j *journal) Committed(id landblock.ID, b *landblock.Record) { j.log(commitEntry, id, b) }
 
-func (j *journal) Stepped() {
-	j.Called(tickEntry)
-	j.hashes = append(j.hashes, j.world.Hash())
-	if j.ticks++; j.ticks%j.interval == 0 {
-		(*Recorder)(j).state(keyChunk)
-	} else if len(j.hashes) == logTicks {
-		(*Recorder)(j).handOver()
+func (j *journal) AddedSystem(name string) { j.log(systemEntry, name) }
+
+func (j *journal) Restored() { (*Recorder)(j).state(jumpChunk) }
+
+func (j *journal) Stepped() { j.log(stepEntry) }
+
+func (j *journal) EndedTick() {
+	r := (*Recorder)(j)
+	r.hashes = append(r.hashes, r.hash())
+	j.log(tickEntry)
+	r.ticks++
+	if r.ticks%r.interval == 0 {
+		r.state(keyChunk)
+	} else if len(r.hashes) == logTicks {
+		r.handOver()
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/terrane/terrane/internal/wire"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
 
@@ -12,6 +13,9 @@ import (
 type Recording struct {
 	// Models are the force models that the game gave its solver. Set them before Play, if it gave any.
 	Models map[string]rigid.ForceModel
+	// Systems has, by name, a function that adds each of the game's deterministic systems to a world. Set it before
+	// Play, if the game added any.
+	Systems map[string]func(*physics.World) error
 
 	file *file
 	// hashes has the hash after each tick, and last that after everything.

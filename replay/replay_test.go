@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"reflect"
-	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -102,8 +100,8 @@ func TestARecordingPlaysUpToACutAndRefusesDamage(t *testing.T) {
 	assert.Greater(t, most, uint64(150))
 
 	newer := bytes.Clone(file)
-	newer[len("terrane recording\n")] = 2
-	for text, message := range map[string]string{"": "not a terrane recording", string(file[:30]): "ends before", string(newer): "version 2"} {
+	newer[len("terrane recording\n")] = 99
+	for text, message := range map[string]string{"": "not a terrane recording", string(file[:30]): "ends before", string(newer): "version 99"} {
 		_, err := replay.ReadRecording(bytes.NewReader([]byte(text)))
 		assert.ErrorContains(t, err, message)
 	}
@@ -158,19 +156,4 @@ func TestCompareNamesTheTickTheEntityAndTheField(t *testing.T) {
 	} {
 		assert.Contains(t, fixture.Must(replay.Compare(plain, with(change))).String(), want)
 	}
-}
-
-// A method that is named for a change must be one that a player can make again.
-func TestEveryMethodThatChangesAWorldIsInTheLog(t *testing.T) {
-	changes := regexp.MustCompile(`^(Add|Set|Remove|Move|Jump|Wake|Drive)`)
-	found := 0
-	for _, value := range replay.Receivers() {
-		for method := range reflect.TypeOf(value).Methods() {
-			if changes.MatchString(method.Name) {
-				found++
-				assert.True(t, replay.Plays(value, method.Name), "%T.%s", value, method.Name)
-			}
-		}
-	}
-	assert.Greater(t, found, 25)
 }

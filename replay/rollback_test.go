@@ -17,7 +17,6 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -112,7 +111,10 @@ func TestTheCachedHashEqualsAFullRecompute(t *testing.T) {
 	fixture.SkipUnderRace(t)
 	g := newGame(t, slowly, 1)
 	recomputed := func() uint64 {
-		sim.Of(g.Physics()).Scene.Touched.Stop()
+		owners := g.Root().Owners()
+		for i := range owners.Len() {
+			owners.Touch(i)
+		}
 		return fixture.Must(g.Hash())
 	}
 	for tick := range lengthOf(2500) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/sim"
 )
 
 // WriteSnapshot writes a snapshot of a world, whose source the game calls name. Landblocks that the source can give
@@ -28,11 +27,12 @@ func WriteSnapshot(out io.Writer, snapshot *terrane.Snapshot, of *terrane.World,
 		return err
 	}
 	w.storing = lock.Content == 0
-	return w.value(jumpChunk, 0, sim.Of(of.Physics()).Tuning(), snapshot)
+	return w.value(jumpChunk, 0, of.Physics().Table().Tuning(), snapshot)
 }
 
 // ReadSnapshot reads a snapshot for a world to restore, and loads its landblocks from the world's source. If the
-// snapshot had a rigid-body solver, attach one with the same settings first, and likewise destruction.
+// snapshot had a rigid-body solver, attach one with the same settings first, and likewise destruction and the
+// game's own systems.
 // Call it where the world may be queried.
 func ReadSnapshot(ctx context.Context, in io.Reader, into *terrane.World) (*terrane.Snapshot, error) {
 	if into == nil {
@@ -51,7 +51,7 @@ func ReadSnapshot(ctx context.Context, in io.Reader, into *terrane.World) (*terr
 	if err := f.read(&d.codec, &f.chunks[0], &tuning); err != nil {
 		return nil, err
 	}
-	if own := sim.Of(d.world).Tuning(); own != tuning {
+	if own := d.world.Table().Tuning(); own != tuning {
 		return nil, fmt.Errorf("%w: the snapshot's rigid-body solver had %d sub-steps, and this world's has %d (0 is no solver)", ErrWrongWorld, tuning, own)
 	}
 	var snapshot *terrane.Snapshot

@@ -14,5 +14,6 @@
 // something that they overlap. Those of a body in free flight also hold its path ahead. After any commit, every
 // owner's shadows are those of a flood from scratch.
 //
-// Owners are added to, and read from, a collision.Root.
+// A game adds owners to a collision.Root, and reads them there. [Owners] is the table behind those calls, which the
+// simulation uses directly.
 package shadow

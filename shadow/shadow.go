@@ -35,3 +35,9 @@ type Flood struct {
 	// Cells are the shadows, in no promised order.
 	Cells []Cell
 }
+
+// OutdoorCell returns the game's name for an outdoor cell that is given in the inner axes.
+func OutdoorCell(space landblock.Space, id landblock.Square, x, z uint) Cell {
+	at := space.OutID(landblock.Square{X: int32(x), Z: int32(z)})
+	return Cell{Landblock: space.OutID(id), Column: uint8(at.I), Row: uint8(at.J)}
+}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/scene"
+
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer"
 )
@@ -127,5 +127,3 @@ func failedGates(c Checkpoint) (names []string) {
 	}
 	return names
 }
-
-func sceneOf(s *session) *scene.Scene { return (*scene.Handle)(s.world.Querier).Scene() }

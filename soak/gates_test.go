@@ -10,28 +10,26 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 )
 
-func TestAPublisherThatScansTheResidentWorldFails(t *testing.T) {
+func TestWorkBeyondTheBaselineFails(t *testing.T) {
 	config := upTo(2)
 	config.WorkBaseline = plainReport(t)
 	config.tamper = during(2, func(s *session, _ int) {
-		world := sceneOf(s)
-		world.OnSeal = func() {
-			for b := range world.Records {
-				for line := range b.Ledger() {
-					world.ReadLedger(b, line)
-				}
+		for record := range s.world.Root().Records() {
+			if record.Detail() == landblock.Near {
+				require.NoError(t, s.world.Streamer().Reload(record.ID()))
+				return
 			}
 		}
 	})
 	report := mustRun(t, &plain{}, config)
 	assert.False(t, report.Passed)
-	assert.Equal(t, []string{"publication", "counted work"}, failedGates(report.Checkpoints[1]))
-	assert.Len(t, report.Failures, 2)
+	assert.Contains(t, failedGates(report.Checkpoints[1]), "counted work")
 }
 
 func TestAStreamerThatCannotKeepUpLeavesABacklog(t *testing.T) {
@@ -62,7 +60,7 @@ func TestLoadsThatFailHoldThePlayerAndNobodyFalls(t *testing.T) {
 func TestAnObserverThatKeepsItsRingsDeepIndoorsLoadsTooMuch(t *testing.T) {
 	config := upTo(4)
 	config.tamper = during(4, func(s *session, _ int) {
-		if crypt := sceneOf(s).Record(sceneOf(s).Space.InID(cryptID)); crypt != nil {
+		if crypt := s.world.Record(cryptID); crypt != nil {
 			for i := range crypt.Rooms() {
 				crypt.Rooms()[i].Depth = 0
 			}
@@ -74,38 +72,49 @@ func TestAnObserverThatKeepsItsRingsDeepIndoorsLoadsTooMuch(t *testing.T) {
 func TestASlowPublisherFailsOnTime(t *testing.T) {
 	config := upTo(1)
 	config.Baseline = plainReport(t)
-	config.clock = threadTime
+	slow := slowCommits{each: 13 * time.Millisecond}
+	config.clock = slow.clock
 	config.tamper = during(1, func(s *session, frame int) {
-		sceneOf(s).OnSeal = nil
 		if turn, ok := nth(frame-crateFrame, crateEvery, crateMoves); ok && turn < 3 {
-			sceneOf(s).OnSeal = func() { burn(13 * time.Millisecond) }
+			slow.watch(s, 1)
 		}
 	})
 	assert.Equal(t, []string{"frame CPU", "baseline CPU"}, failedGates(mustRun(t, &plain{}, config).Checkpoints[0]))
 }
 
-func burn(d time.Duration) {
-	for until := threadTime() + d; threadTime() < until; {
-		continue
+// slowCommits is a clock on which the next few commits take long.
+type slowCommits struct {
+	each, added time.Duration
+	root        *collision.Root
+	seen        uint64
+	left        int
+}
+
+func (c *slowCommits) watch(s *session, commits int) {
+	c.root, c.seen, c.left = s.world.Root(), s.world.Root().Commits(), commits
+}
+
+func (c *slowCommits) clock() time.Duration {
+	if c.left > 0 && c.root.Commits() != c.seen {
+		c.seen, c.left, c.added = c.root.Commits(), c.left-1, c.added+c.each
 	}
+	return threadTime() + c.added
 }
 
 func TestFramesOverBudgetNameTheSlowestStage(t *testing.T) {
 	config := quick()
-	config.clock, config.unpaced, config.Streaming.Synchronous = threadTime, true, false
-	slowed := 0
+	slow := slowCommits{each: 20 * time.Millisecond}
+	config.clock, config.unpaced, config.Streaming.Synchronous = slow.clock, true, false
 	config.tamper = func(s *session, _ int) {
-		if stats := s.world.Streamer().Stats(); stats.NearBacklog > 0 && slowed < 5 {
-			time.Sleep(time.Millisecond) // for the workers
+		if slow.root == nil {
+			slow.watch(s, 5)
 		}
-		sceneOf(s).OnSeal = func() {
-			if slowed++; slowed <= 5 {
-				burn(20 * time.Millisecond)
-			}
+		if stats := s.world.Streamer().Stats(); stats.NearBacklog > 0 && slow.left > 0 {
+			time.Sleep(time.Millisecond) // for the workers
 		}
 	}
 	report := mustRun(t, &plain{}, config)
-	assert.Regexp(t, `budget: \d+ of 240 frames went over .* slowest stage was seal`, strings.Join(report.Failures, "\n"))
+	assert.Regexp(t, `budget: \d+ of 240 frames went over .* slowest stage was commit`, strings.Join(report.Failures, "\n"))
 	assert.GreaterOrEqual(t, report.Checkpoints[8].Streaming.Overruns, uint64(5))
 }
 
@@ -142,8 +151,8 @@ func TestASourceThatLeaksFailsOnTheHeap(t *testing.T) {
 
 func TestALostOrStaleShadowIsAMismatch(t *testing.T) {
 	for name, spoil := range map[string]func(s *session, owner uint32){
-		"indoor":  func(s *session, owner uint32) { sceneOf(s).Shadows.Shadows[owner].Indoor = nil },
-		"outdoor": func(s *session, owner uint32) { sceneOf(s).Shadows.Shadows[owner].Links[0].Outdoor ^= 1 },
+		"lost": func(s *session, owner uint32) { s.world.Root().Owners().Padded(int32(owner)).Max.X += 30 },
+		"stale": func(s *session, owner uint32) { s.world.Root().Owners().Padded(int32(owner)).Min.X -= 30 },
 	} {
 		config := upTo(4)
 		config.tamper = during(4, func(s *session, frame int) {

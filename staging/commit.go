@@ -24,28 +24,28 @@ func CommitGroup(group ...*Publication) (Result, error) {
 	if slices.Contains(group, nil) {
 		return Result{}, fmt.Errorf("%w: a publication in the group is nil", collision.ErrArgument)
 	}
-	s := group[0].scene
+	root := group[0].root
 	for i, p := range group {
 		if p.state != Sealed {
 			return Result{}, p.wrongState("commit")
 		}
-		if p.scene != s || slices.Contains(group[:i], p) {
+		if p.root != root || slices.Contains(group[:i], p) {
 			return Result{}, fmt.Errorf("%w: the publication of %v is in the group twice, or belongs to another root", ErrState, p.id)
 		}
 	}
-	if err := s.Guard.Enter(guard.Commit); err != nil {
+	if err := root.Guard().Enter(guard.Commit); err != nil {
 		return Result{}, err
 	}
-	defer s.Guard.Leave()
+	defer root.Guard().Leave()
 	var total Result
 	for _, p := range group {
-		s.Apply(&p.change)
+		p.change.Apply()
 		p.state, p.staged = Committed, nil
 		total.add(&p.result)
 	}
-	total.Reflooded = s.Shadows.Reflood()
+	total.Reflooded = root.Owners().Reflood()
 	if invariants.On {
-		s.Audit()
+		root.Audit()
 	}
 	return total, nil
 }

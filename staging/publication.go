@@ -6,7 +6,7 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/scene"
+
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -34,11 +34,11 @@ var ErrState = errors.New("wrong stage")
 // Publication replaces or retires one landblock. The zero value is idle. One that is no longer open can be
 // admitted again, and then reuses its memory. Do not copy one.
 type Publication struct {
-	scene  *scene.Scene
+	root   *collision.Root
 	id     landblock.ID
 	state  State
 	staged *landblock.Record
-	change scene.Change
+	change collision.Change
 	sealer
 	result Result
 }
@@ -84,7 +84,7 @@ func (p *Publication) Admit(root *collision.Root, record *landblock.Record) erro
 	if record == nil {
 		return fmt.Errorf("%w: there is no record to admit", landblock.ErrInvalid)
 	}
-	if root != nil && record.Space() != (*scene.Handle)(&root.Querier).Scene().Space {
+	if root != nil && record.Space() != root.Space() {
 		return fmt.Errorf("%w %v: it was prepared for another grid", landblock.ErrInvalid, record.ID())
 	}
 	return p.admit(root, record.ID(), record)
@@ -104,16 +104,15 @@ func (p *Publication) admit(root *collision.Root, id landblock.ID, record *landb
 	if root == nil {
 		return fmt.Errorf("%w: there is no root to publish into", collision.ErrArgument)
 	}
-	s := (*scene.Handle)(&root.Querier).Scene()
-	if err := s.Guard.Enter(guard.Admit); err != nil {
+	if err := root.Guard().Enter(guard.Admit); err != nil {
 		return err
 	}
-	defer s.Guard.Leave()
+	defer root.Guard().Leave()
 	if p.open() {
 		return p.wrongState("admit")
 	}
-	p.scene, p.id, p.state, p.staged, p.sealer = s, id, Admitted, record, sealer{}
-	s.Open(&p.change, s.Space.InID(id), record, (*supersession)(p))
+	p.root, p.id, p.state, p.staged, p.sealer = root, id, Admitted, record, sealer{}
+	p.change.Open(root, root.Space().InID(id), record, (*supersession)(p))
 	p.result = Result{Staged: len(p.change.New.Ledger()), Held: len(p.change.Old.Ledger())}
 	return nil
 }
@@ -123,15 +122,15 @@ func (p *Publication) Cancel() error {
 	if !p.open() {
 		return nil
 	}
-	if err := p.scene.Guard.Enter(guard.Cancel); err != nil {
+	if err := p.root.Guard().Enter(guard.Cancel); err != nil {
 		return err
 	}
-	defer p.scene.Guard.Leave()
+	defer p.root.Guard().Leave()
 	p.abandon(Cancelled)
 	return nil
 }
 
 func (p *Publication) abandon(state State) {
-	p.scene.Drop(&p.change)
+	p.change.Drop()
 	p.state, p.staged = state, nil
 }

@@ -22,17 +22,13 @@ func (p *Publication) Seal(units int) (sealed bool, err error) {
 	if !p.open() {
 		return false, p.wrongState("seal")
 	}
-	s := p.scene
-	if err := s.Guard.Enter(guard.Seal); err != nil {
+	root := p.root
+	if err := root.Guard().Enter(guard.Seal); err != nil {
 		return false, err
 	}
-	defer s.Guard.Leave()
+	defer root.Guard().Leave()
 	if p.state == Sealed || units <= 0 {
 		return p.state == Sealed, nil
-	}
-	reads, staged := s.LedgerReads, p.nextStaged
-	if s.OnSeal != nil && p.result.Units == 0 {
-		s.OnSeal()
 	}
 	left := p.compare(units)
 	for ; left > 0 && p.rowsLeft > 0; left-- {
@@ -40,20 +36,20 @@ func (p *Publication) Seal(units int) (sealed bool, err error) {
 		p.compareRow(p.rowsLeft)
 	}
 	for ; left > 0; left-- {
-		if !s.Reserve(&p.change) {
+		if !p.change.Reserve() {
 			p.state = Sealed
 			break
 		}
 	}
 	p.result.Units += units - left
-	p.result.Visited += int(s.LedgerReads-reads) + p.nextStaged - staged
+	p.result.Visited = p.nextHeld + p.nextStaged
 	return p.state == Sealed, nil
 }
 
 // compare merges the staged leaves with the ledger, both sorted by key, and returns the units that are left.
 func (p *Publication) compare(units int) int {
 	staged, held := p.change.New.Ledger(), p.change.Old.Ledger()
-	r, edit := &p.result, !p.change.Wholesale()
+	r, edit := &p.result, !p.change.ReplacesAll()
 	for ; units > 0; units-- {
 		moreStaged, moreHeld := p.nextStaged < len(staged), p.nextHeld < len(held)
 		var before, after landblock.Leaf
@@ -62,7 +58,7 @@ func (p *Publication) compare(units int) int {
 			p.nextStaged++
 		}
 		if moreHeld && (after.Key == 0 || after.Key == held[p.nextHeld].Key) {
-			before = p.scene.ReadLedger(p.change.Old, p.nextHeld)
+			before = held[p.nextHeld]
 			p.nextHeld++
 		}
 		key := before.Key | after.Key
@@ -99,7 +95,7 @@ func (p *Publication) terrainDiffers() {
 	if c.Old != nil && c.New != nil && c.Old.Heightfield().Side() == c.New.Heightfield().Side() && c.Old.Heightfield().Surface() == c.New.Heightfield().Surface() {
 		p.rowsLeft = c.New.Heightfield().Side()
 	} else {
-		c.Ground = p.scene.WholeGround()
+		c.Ground = p.wholeGround()
 	}
 }
 
@@ -124,10 +120,16 @@ func (p *Publication) compareRow(row int) {
 		last--
 	}
 	if first <= last {
-		whole := p.scene.WholeGround()
+		whole := p.wholeGround()
 		c.Ground = c.Ground.Union(geom.Box{
 			Min: geom.V(float64(float64(first)*after.Step()), whole.Min.Y, float64(float64(row)*after.Step())),
 			Max: geom.V(float64(float64(last+1)*after.Step()), whole.Max.Y, float64(float64(row+1)*after.Step())),
 		})
 	}
+}
+
+// wholeGround returns a local box that holds any terrain of the landblock.
+func (p *Publication) wholeGround() geom.Box {
+	size := p.root.Space().Size
+	return geom.Box{Min: geom.V(0, -math.MaxInt32, 0), Max: geom.V(size, math.MaxInt32, size)}
 }

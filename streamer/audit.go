@@ -65,7 +65,7 @@ func (s *Streamer) auditCounts() {
 	}
 	t := &s.stats
 	invariants.Recount("the streamer's counts", counts{
-		s.scene.Resident, t.ResidentNear, t.Wanted, t.Loaded, t.NearBacklog, t.FarBacklog, t.DeferredCompletions,
+		s.root.Resident(), t.ResidentNear, t.Wanted, t.Loaded, t.NearBacklog, t.FarBacklog, t.DeferredCompletions,
 		len(s.retries), len(s.starved), len(s.retirements.waiting()), s.held,
 	}, c)
 	invariants.Recount("deferred bytes", t.DeferredBytes, deferredBytes)
@@ -108,7 +108,7 @@ func (s *Streamer) auditEntry(e *entry) {
 	next, waits := e.next(), e.retryAt != 0 || e.starvedBytes != 0
 	var fault string
 	switch {
-	case e.resident.record != s.root.Record(s.scene.Space.OutID(e.id)):
+	case e.resident.record != s.root.Record(s.space.OutID(e.id)):
 		fault = "is not the record that the root has"
 	case next != landblock.Absent && s.loader != nil && e.job == nil && !waits:
 		fault = "is wanted, and nothing will load it"
@@ -123,5 +123,5 @@ func (s *Streamer) auditEntry(e *entry) {
 	default:
 		return
 	}
-	invariants.Broken("landblock %v %s: %+v", s.scene.Space.OutID(e.id), fault, *e)
+	invariants.Broken("landblock %v %s: %+v", s.space.OutID(e.id), fault, *e)
 }

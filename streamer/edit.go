@@ -66,7 +66,7 @@ func (s *Streamer) adopt(work staging.Result, count int, committed func(i int) (
 	}
 }
 
-func (s *Streamer) entryOf(id landblock.ID) *entry { return s.entry(s.scene.Space.InID(id)) }
+func (s *Streamer) entryOf(id landblock.ID) *entry { return s.entry(s.space.InID(id)) }
 
 // PutStatic adds a static to a landblock, or moves or replaces the one with its key, and returns the key. It
 // commits at once, and disturbs only the owners around the static. The landblock then stays, as after Put, and its

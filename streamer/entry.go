@@ -204,7 +204,7 @@ func (s *Streamer) stopWaiting(e *entry) {
 // fail reports a load, and sets when to try again.
 func (s *Streamer) fail(e *entry, err error) {
 	have := e.resident.record.Detail()
-	s.gathering = append(s.gathering, Event{Kind: Failed, ID: s.scene.Space.OutID(e.id), Detail: have, Was: have, Err: err})
+	s.gathering = append(s.gathering, Event{Kind: Failed, ID: s.space.OutID(e.id), Detail: have, Was: have, Err: err})
 	s.stats.Failures++
 	e.retryAt = s.now + min(lastRetry, firstRetry<<min(e.failures, 10))
 	e.failures, e.err = e.failures+1, err

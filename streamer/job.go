@@ -39,8 +39,8 @@ type job struct {
 	// These are the worker's until it is done.
 	content
 	adopts int64 // bytes, with the shapes
-	// composed is one more than the version of the overlay that the content has, or 0.
-	composed uint64
+	// composed is the overlays that the content has.
+	composed *Overlays
 	err      error
 }
 
@@ -60,7 +60,7 @@ func (j *job) run(l *loader) {
 			j.err = fmt.Errorf("landblock %v: the source panicked: %v", j.id, p)
 		}
 	}()
-	record, payload, err := l.scene.Load(j.ctx, l.source, j.id, j.detail, j.repeatable)
+	record, payload, err := l.residency.Load(j.ctx, l.source, j.id, j.detail, j.repeatable)
 	if j.err = err; err != nil {
 		return
 	}
@@ -70,7 +70,7 @@ func (j *job) run(l *loader) {
 	} else {
 		j.asked = j.detail
 	}
-	j.err = j.compose(l.hook)
+	j.err = j.compose(l.overlays.Load())
 	j.adopts = j.bytes
 	for _, s := range j.shapes {
 		j.adopts += int64(s.Bytes())

@@ -10,8 +10,7 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/overlay"
-	"github.com/terrane/terrane/internal/scene"
+
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -26,12 +25,12 @@ const (
 
 // loader runs jobs on workers, in order of rank.
 type loader struct {
-	source landblock.Source
-	scene  *scene.Scene // for its manifests alone
-	hook   *overlay.Hook
-	config Config
-	ctx    context.Context
-	stop   context.CancelFunc
+	source    landblock.Source
+	residency *collision.Residency // for its manifests alone
+	overlays  *atomic.Pointer[Overlays]
+	config    Config
+	ctx       context.Context
+	stop      context.CancelFunc
 	// outstanding is the jobs that are running, or done and not collected. While it is 0 nobody need lock.
 	outstanding atomic.Int32
 
@@ -47,9 +46,9 @@ type loader struct {
 	gone            chan struct{} // closed when the last worker ends
 }
 
-func newLoader(source landblock.Source, root *collision.Root, hook *overlay.Hook, config Config) *loader {
+func newLoader(source landblock.Source, root *collision.Root, overlays *atomic.Pointer[Overlays], config Config) *loader {
 	l := &loader{
-		source: source, scene: (*scene.Handle)(&root.Querier).Scene(), hook: hook, config: config,
+		source: source, residency: &root.Searcher().Residency, overlays: overlays, config: config,
 		ahead: framesAhead * config.Budget.Completions, gone: make(chan struct{}),
 	}
 	l.ctx, l.stop = context.WithCancel(context.Background())

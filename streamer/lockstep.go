@@ -8,7 +8,6 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/overlay"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -27,8 +26,9 @@ func compareIDs(a, b landblock.Square) int {
 	return cmp.Or(cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X))
 }
 
-// beforeTick is the scene's Gate.
-func (s *Streamer) beforeTick() (bool, error) {
+// BeforeTick makes the commits that belong to the next tick: in lockstep all of them, and after a restore those that
+// were undone. It reports false if the tick must wait for a landblock. A terrane.World calls it before each tick.
+func (s *Streamer) BeforeTick() (bool, error) {
 	if s.config.Lockstep == 0 && len(s.redo) == 0 {
 		return true, nil
 	}
@@ -88,7 +88,7 @@ func (s *Streamer) setDue(e *entry, frame uint64) {
 
 // commitNow publishes content from the source, whatever the budget.
 func (s *Streamer) commitNow(e *entry, c content) error {
-	if err := compose(overlay.Of(s), &c); err != nil {
+	if err := compose(s.Overlays(), &c); err != nil {
 		return err
 	}
 	if err := s.immediate.Admit(s.root, c.record); err != nil {
@@ -96,7 +96,7 @@ func (s *Streamer) commitNow(e *entry, c content) error {
 	}
 	work, err := s.immediate.Finish()
 	if err == nil {
-		s.committed(e, c, work, s.meter.chargeTo(s.scene.Space.OutID(e.id), Committing, stageCost))
+		s.committed(e, c, work, s.meter.chargeTo(s.space.OutID(e.id), Committing, stageCost))
 	}
 	return err
 }

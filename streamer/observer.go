@@ -9,7 +9,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/scene"
+
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -155,7 +155,7 @@ func (o *Observer) Redefine(def ObserverDef) error {
 }
 
 func (o *Observer) place(p geom.Vec3) bool {
-	space := o.streamer.scene.Space
+	space := o.streamer.space
 	if p = space.In(p); !space.Holds(p) {
 		return false
 	}
@@ -221,7 +221,7 @@ func (s *Streamer) followObservers() {
 				o.place(p)
 			}
 		}
-		if o.moved && !o.held && s.scene.Space.At(o.position) != o.centre || o.window.rects[keepFar].Count() == 0 {
+		if o.moved && !o.held && s.space.At(o.position) != o.centre || o.window.rects[keepFar].Count() == 0 {
 			s.checkHeld(o)
 		}
 	}
@@ -242,7 +242,7 @@ func (s *Streamer) followObservers() {
 // plan moves an observer's window if it must, and reports whether it did.
 func (s *Streamer) plan(o *Observer) bool {
 	o.moved = false
-	space, was := s.scene.Space, o.interior
+	space, was := s.space, o.interior
 	centre := space.At(o.position)
 	own := landblock.Rect{Min: centre, Max: centre}
 	var rects [claims]landblock.Rect
@@ -252,7 +252,7 @@ func (s *Streamer) plan(o *Observer) bool {
 		// A character cannot reach a border until what is beyond it is resident.
 		rects[essential] = rects[essential].With(grow(own, 1).Min).With(grow(own, 1).Max)
 	case o.interior != was || centre != o.centre:
-		home, bounds := s.scene.Record(o.interior.home), geom.EmptyBox()
+		home, bounds := s.residency.Record(o.interior.home), geom.EmptyBox()
 		for i := range home.Rooms() {
 			bounds = bounds.Union(home.Rooms()[i].Bounds)
 		}
@@ -280,7 +280,7 @@ func (s *Streamer) interiorAround(o *Observer) interior {
 	if o.interior.deep {
 		depth = deepUntil
 	}
-	if home, cell := s.scene.CellAt(o.position); cell != nil && cell.Depth > depth && !o.keepOutdoors {
+	if home, cell := s.residency.CellAt(o.position); cell != nil && cell.Depth > depth && !o.keepOutdoors {
 		return interior{true, home.Square(), home.Hash()}
 	}
 	return interior{}
@@ -289,7 +289,7 @@ func (s *Streamer) interiorAround(o *Observer) interior {
 // checkObservers looks again at what commits may have changed: whether each is held, and whether it is deep.
 func (s *Streamer) checkObservers() {
 	for _, o := range s.observers {
-		if o.commits != s.scene.Commits {
+		if o.commits != s.root.Commits() {
 			s.checkHeld(o)
 			o.moved = o.moved || s.interiorAround(o) != o.interior
 		}
@@ -297,9 +297,9 @@ func (s *Streamer) checkObservers() {
 }
 
 func (s *Streamer) checkHeld(o *Observer) {
-	o.commits = s.scene.Commits
-	id := s.scene.Space.At(o.position)
-	s.setHeld(o, s.loader != nil && !s.scene.Ready(landblock.Rect{Min: id, Max: id}, scene.FixedKinds))
+	o.commits = s.root.Commits()
+	id := s.space.At(o.position)
+	s.setHeld(o, s.loader != nil && !s.residency.Ready(landblock.Rect{Min: id, Max: id}, collision.Fixed))
 }
 
 func (s *Streamer) setHeld(o *Observer, held bool) {

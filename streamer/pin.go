@@ -7,7 +7,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/scene"
+
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -22,8 +22,8 @@ type Pin struct {
 
 // region is the state of a pin, which a snapshot copies.
 type region struct {
-	kinds  scene.Kind `wire:"kinds"`
-	window window     `wire:"window"`
+	kinds  collision.Kind `wire:"kinds"`
+	window window         `wire:"window"`
 }
 
 // Pin starts to load every landblock under a box, at Near or Far.
@@ -32,16 +32,16 @@ func (s *Streamer) Pin(box geom.Box, detail landblock.Detail) (*Pin, error) {
 		return nil, err
 	}
 	defer s.guard.Leave()
-	space := s.scene.Space
+	space := s.space
 	box = space.InBox(box)
 	rect := space.Under(box)
 	if box.Empty() || !space.Holds(box.Min) || !space.Holds(box.Max) || rect.Count() > maxPinned ||
 		detail != landblock.Near && detail != landblock.Far {
 		return nil, fmt.Errorf("%w: a pin needs a finite region of at most %d landblocks, and Near or Far", collision.ErrArgument, maxPinned)
 	}
-	p, near := &Pin{s, region{scene.FixedKinds, window{rects: noRects()}}}, rect
+	p, near := &Pin{s, region{collision.Fixed, window{rects: noRects()}}}, rect
 	if detail == landblock.Far {
-		p.kinds, near = scene.TerrainKind, landblock.NoRect()
+		p.kinds, near = collision.Terrain, landblock.NoRect()
 	}
 	rects := s.rectsFor(near, rect, near, 0)
 	rects[essential] = rects[keepFar]
@@ -52,7 +52,7 @@ func (s *Streamer) Pin(box geom.Box, detail landblock.Detail) (*Pin, error) {
 
 // Ready reports whether every query of the pin's detail within its landblocks would get an answer.
 func (p *Pin) Ready() bool {
-	return p.streamer != nil && p.streamer.scene.Ready(p.window.rects[farRing], p.kinds)
+	return p.streamer != nil && p.streamer.residency.Ready(p.window.rects[farRing], p.kinds)
 }
 
 // Release gives the region up. It may be called again.

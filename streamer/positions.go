@@ -2,9 +2,9 @@ package streamer
 
 import "github.com/terrane/terrane/geom"
 
-// appendPositions appends where each observer is now, in the order in which they were added.
-func (s *Streamer) appendPositions(to []geom.Vec3) []geom.Vec3 {
-	space := s.scene.Space
+// AppendPositions appends where each observer is now, in the order in which they were added.
+func (s *Streamer) AppendPositions(to []geom.Vec3) []geom.Vec3 {
+	space := s.space
 	for _, o := range s.observers {
 		at := space.Out(o.position)
 		if o.follow != nil {

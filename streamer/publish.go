@@ -147,13 +147,13 @@ func (s *Streamer) retire(e *entry) error {
 	if e.job != nil {
 		s.cancelJob(e)
 	}
-	if err := s.immediate.Retire(s.root, s.scene.Space.OutID(e.id)); err != nil {
+	if err := s.immediate.Retire(s.root, s.space.OutID(e.id)); err != nil {
 		return err
 	}
 	work, err := s.immediate.Finish()
 	if err == nil {
 		e.put, e.stale = false, false
-		s.committed(e, content{}, work, s.meter.chargeTo(s.scene.Space.OutID(e.id), Committing, stageCost+unitCost*time.Duration(work.Units)))
+		s.committed(e, content{}, work, s.meter.chargeTo(s.space.OutID(e.id), Committing, stageCost+unitCost*time.Duration(work.Units)))
 	}
 	return err
 }
@@ -169,7 +169,7 @@ func (s *Streamer) committed(e *entry, now content, work staging.Result, spent t
 // book brings the books up to date with a commit, and reports it.
 func (s *Streamer) book(e *entry, now content, work staging.Result, spent time.Duration) {
 	event := Event{
-		Kind: Loaded, ID: s.scene.Space.OutID(e.id), Detail: now.record.Detail(), Was: e.resident.record.Detail(),
+		Kind: Loaded, ID: s.space.OutID(e.id), Detail: now.record.Detail(), Was: e.resident.record.Detail(),
 		Payload: now.payload, OldPayload: e.resident.payload, Work: work, Time: spent,
 	}
 	if now.record == nil {

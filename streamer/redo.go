@@ -45,11 +45,11 @@ func (s *Streamer) remember(e *entry) {
 	if !s.remembering || s.config.Synchronous || s.config.Lockstep > 0 {
 		return
 	}
-	s.recent.push(streamed{s.serial, s.scene.History.Now, e.id, e.resident})
+	s.recent.push(streamed{s.serial, s.root.Owners().Now(), e.id, e.resident})
 }
 
 func (s *Streamer) forgetOldCommits() {
-	for w := s.recent.waiting(); len(w) > 0 && w[0].tick+redoTicks < s.scene.History.Now; w = s.recent.waiting() {
+	for w := s.recent.waiting(); len(w) > 0 && w[0].tick+redoTicks < s.root.Owners().Now(); w = s.recent.waiting() {
 		s.recent.pop()
 	}
 }
@@ -58,7 +58,7 @@ func (s *Streamer) forgetOldCommits() {
 // forgotten, streaming starts afresh.
 func (s *Streamer) planRedo(serial, left uint64) {
 	s.reached, s.waitTick = max(s.reached, left), 0
-	if s.reached > s.scene.History.Now+redoTicks {
+	if s.reached > s.root.Owners().Now()+redoTicks {
 		s.reached = 0
 	}
 	switch recent := s.recent.waiting(); {
@@ -82,7 +82,7 @@ func (s *Streamer) startAfresh() { s.redo, s.recent, s.reached = nil, fifo[strea
 // redoing reports whether undone ticks are still to be run again. A game that has stopped ticking, as on a loading
 // screen, is not waited for.
 func (s *Streamer) redoing() bool {
-	now := s.scene.History.Now
+	now := s.root.Owners().Now()
 	if len(s.redo) == 0 && now >= s.reached {
 		return false
 	}
@@ -99,7 +99,7 @@ func (s *Streamer) redoing() bool {
 // redoCommits makes again those that came before the next tick, except where the game has since put something.
 func (s *Streamer) redoCommits() error {
 	s.meter.begin(0)
-	for len(s.redo) > 0 && s.redo[0].tick <= s.scene.History.Now {
+	for len(s.redo) > 0 && s.redo[0].tick <= s.root.Owners().Now() {
 		c := s.redo[0]
 		s.redo[0], s.redo = streamed{}, s.redo[1:]
 		var err error

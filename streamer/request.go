@@ -12,7 +12,7 @@ import (
 func (s *Streamer) request(e *entry, detail landblock.Detail) {
 	s.changed()
 	s.order++
-	e.job = &job{id: s.scene.Space.OutID(e.id), entry: e, repeatable: !s.reloaded[e.id], askedAt: s.now}
+	e.job = &job{id: s.space.OutID(e.id), entry: e, repeatable: !s.reloaded[e.id], askedAt: s.now}
 	e.job.ticket = ticket{detail: detail, rank: e.rank, urgent: e.urgent, order: s.order}
 	s.tally(e.job, 1)
 	s.loader.push(e.job, e.rank, e.urgent)

@@ -136,7 +136,7 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 	if repeatable && (from.lockstep != s.config.Lockstep || from.lockstep == 0 && !from.synchronous) {
 		return fmt.Errorf("%w: the snapshot is of a world that streams in another mode", collision.ErrArgument)
 	}
-	left := s.scene.History.Now
+	left := s.root.Owners().Now()
 	if err := restoreRoot(); err != nil {
 		return err
 	}
@@ -159,11 +159,11 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 
 // rebook enters in the books the landblocks that the root has had put back, and leaves the rest as they are.
 func (s *Streamer) rebook(from *Snapshot) {
-	if len(s.scene.Restored) == 0 {
+	if len(s.root.Restored()) == 0 {
 		return
 	}
-	was := make(map[landblock.Square]*savedEntry, len(s.scene.Restored))
-	for _, id := range s.scene.Restored {
+	was := make(map[landblock.Square]*savedEntry, len(s.root.Restored()))
+	for _, id := range s.root.Restored() {
 		was[id] = &savedEntry{}
 	}
 	for i := range from.entries {
@@ -171,7 +171,7 @@ func (s *Streamer) rebook(from *Snapshot) {
 			was[saved.id] = saved
 		}
 	}
-	for _, id := range s.scene.Restored {
+	for _, id := range s.root.Restored() {
 		e := s.entry(id)
 		e.put, e.stale = was[id].put, was[id].stale
 		s.book(e, was[id].resident, staging.Result{}, 0)
@@ -193,7 +193,7 @@ func (s *Streamer) restoreWatch(from *Snapshot) {
 		if from.of != s {
 			o, saved.follow = new(Observer), nil
 		}
-		if o.streamer, o.sight, o.commits = s, saved.sight, s.scene.Commits-1; o.held {
+		if o.streamer, o.sight, o.commits = s, saved.sight, s.root.Commits()-1; o.held {
 			s.held++
 		}
 		s.observers = append(s.observers, o)
@@ -269,7 +269,7 @@ func (s *Streamer) forgetEntries(saved []savedEntry) {
 
 func (s *Streamer) restoreEntry(saved *savedEntry, own bool) {
 	e := s.entry(saved.id)
-	undone, record := e.resident, s.root.Record(s.scene.Space.OutID(e.id))
+	undone, record := e.resident, s.root.Record(s.space.OutID(e.id))
 	if record != undone.record {
 		now := saved.resident
 		if !own && record != nil {
@@ -299,7 +299,7 @@ func (s *Streamer) restoreEntry(saved *savedEntry, own bool) {
 
 // resume asks for a load again, and takes it as far as it had got. undone is what the restore took away.
 func (s *Streamer) resume(e *entry, was ticket, undone content) {
-	j := &job{ticket: was, id: s.scene.Space.OutID(e.id), entry: e, repeatable: !s.reloaded[e.id], askedAt: s.now}
+	j := &job{ticket: was, id: s.space.OutID(e.id), entry: e, repeatable: !s.reloaded[e.id], askedAt: s.now}
 	e.job, j.stage = j, loading
 	s.tally(j, 1)
 	switch b := undone.record; {

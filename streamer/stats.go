@@ -96,7 +96,7 @@ func (s Stats) Idle() bool {
 // Stats returns the counters.
 func (s *Streamer) Stats() Stats {
 	stats := s.stats
-	stats.Resident, stats.Commits = s.scene.Resident, s.scene.Commits
+	stats.Resident, stats.Commits = s.root.Resident(), s.root.Commits()
 	stats.Failed, stats.Starved, stats.Waiting = len(s.retries), len(s.starved), s.waiting
 	stats.spent = s.meter.spent
 	for i := range s.lanes {

@@ -54,7 +54,7 @@ type Status struct {
 
 // Status returns how a landblock stands, or false if it is neither wanted, kept nor resident.
 func (s *Streamer) Status(id landblock.ID) (Status, bool) {
-	e := s.entries[s.scene.Space.InID(id)]
+	e := s.entries[s.space.InID(id)]
 	if e == nil {
 		return Status{}, false
 	}
@@ -93,7 +93,7 @@ func (o *Observer) Def() ObserverDef {
 		return ObserverDef{}
 	}
 	return ObserverDef{
-		Position: o.streamer.scene.Space.Out(o.position), Follow: o.follow, KeepOutdoors: o.keepOutdoors,
+		Position: o.streamer.space.Out(o.position), Follow: o.follow, KeepOutdoors: o.keepOutdoors,
 		Near: cmp.Or(int(o.near), None), Far: cmp.Or(int(o.far), None),
 	}
 }

@@ -3,25 +3,26 @@ package streamer
 import (
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/invariants"
-	"github.com/terrane/terrane/internal/overlay"
-	"github.com/terrane/terrane/internal/scene"
+
 	"github.com/terrane/terrane/landblock"
 )
 
 // Streamer streams one source into one root. While it does, publish to that root only through it.
 type Streamer struct {
-	hook   //nolint:unused // overlay.Of reaches the inside through it
-	root   *collision.Root
-	scene  *scene.Scene
-	config Config
-	guard  guard.Guard
-	closed bool
-	loader *loader // nil without a source
+	root      *collision.Root
+	residency *collision.Residency
+	space     landblock.Space
+	overlays  atomic.Pointer[Overlays]
+	config    Config
+	guard     guard.Guard
+	closed    bool
+	loader    *loader // nil without a source
 
 	watch
 	entries map[landblock.Square]*entry
@@ -55,7 +56,7 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 		return nil, err
 	}
 	s := &Streamer{
-		root: root, scene: (*scene.Handle)(&root.Querier).Scene(), config: config,
+		root: root, residency: &root.Searcher().Residency, space: root.Space(), config: config,
 		entries: map[landblock.Square]*entry{}, reloaded: map[landblock.Square]bool{}, started: time.Now(),
 	}
 	if !config.Synchronous {
@@ -63,10 +64,9 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 			s.meter.clock = func() time.Duration { return time.Since(s.started) }
 		}
 	}
-	if overlay.Of(s).Replace = s.replaceGuarded; source != nil {
-		s.loader = newLoader(source, root, overlay.Of(s), config)
+	if source != nil {
+		s.loader = newLoader(source, root, &s.overlays, config)
 	}
-	s.scene.Gate, overlay.Of(s).AppendObservers = s.beforeTick, s.appendPositions
 	return s, nil
 }
 

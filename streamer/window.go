@@ -39,7 +39,7 @@ func grow(r landblock.Rect, by int32) landblock.Rect {
 // rectsFor returns the claims of a near and a far rectangle, the first within the second, with a margin in which
 // things are kept. That of keepFar holds all the rest.
 func (s *Streamer) rectsFor(near, far, core landblock.Rect, margin int32) (rects [claims]landblock.Rect) {
-	overhang := int32(math.Ceil(s.scene.Overhang / s.scene.Space.Size))
+	overhang := int32(math.Ceil(s.residency.Overhang() / s.space.Size))
 	rects[nearRing], rects[farRing] = near, far
 	rects[reaching], rects[keepNear] = grow(near, overhang), grow(near, max(margin, overhang))
 	rects[keepFar], rects[essential] = grow(far, margin), grow(core, overhang)

@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 
 	"github.com/terrane/terrane/internal/kernel"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 )
 
 // version is the tag or commit that the go command built, and what else a report of a fault needs.
@@ -15,5 +15,5 @@ func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		built = info.Main.Version
 	}
-	return fmt.Sprintf("terrane %s (simulation %d, %s kernel, %s %s/%s)", built, sim.Version, kernel.Name(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("terrane %s (simulation %d, %s kernel, %s %s/%s)", built, physics.SimulationVersion, kernel.Name(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/governor"
@@ -188,7 +187,7 @@ func (r *run) time(ctx context.Context, ticks int, whole bool) error {
 		}
 		frames[i] = time.Since(start)
 		left -= frames[i]
-		for _, spent := range sim.Of(r.world.Physics()).Spent {
+		for _, spent := range r.world.Physics().Table().Spent {
 			steps[i] += spent
 		}
 		r.Awake, r.GovernorLevel = max(r.Awake, r.solver.Stats().Awake), max(r.GovernorLevel, r.world.Governor().Report().Level)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
@@ -30,7 +29,7 @@ type Geometry struct {
 
 	space   landblock.Space
 	cells   []shadow.Cell
-	touches []sim.Touch
+	touches []physics.ContactPoint
 }
 
 // Span is the elements of a slice from First up to End.

@@ -2,9 +2,9 @@ package debugdraw
 
 import (
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
@@ -16,30 +16,30 @@ const (
 	drapes, hover = 4, 0.05
 )
 
-var bodyKinds = [...]Kind{sim.None: Owner, sim.Kinematic: Kinematic, sim.Dynamic: Body, sim.Character: Character}
+var bodyKinds = [...]Kind{physics.NoBody: Owner, physics.KinematicBody: Kinematic, physics.DynamicBody: Body, physics.CharacterBody: Character}
 
 // AddMoving draws the owners whose bounds overlap a region, and their shadows and contacts, as far as those are
 // among the given kinds. Poses are those of the last tick. Call it wherever the world may be queried. The region
 // must be finite, and cover at most a million landblocks.
 func (g *Geometry) AddMoving(world *terrane.World, region geom.Box, kinds Kind) error {
-	w := sim.Of(world.Physics())
-	region, err := g.enter(w.Scene.Space, region)
+	w := world.Physics().Table()
+	region, err := g.enter(w.Space, region)
 	if err != nil {
 		return err
 	}
-	w.Scene.EachOwner(region, func(i int32) {
+	w.Owners.Each(region, func(i int32) {
 		item := itemOf(w, i)
 		if kinds&item.Kind != 0 {
-			g.owner(&w.Scene.Owners[i])
+			g.owner(w.Owners.At(i))
 			g.finish(item)
 		}
 		if item.Kind = Shadow; kinds&Shadow != 0 {
 			flood, _ := world.Root().Shadows(item.Owner, g.cells) // it fails only for an owner that is gone
 			g.cells = flood.Cells
-			g.shadows(w.Scene, &flood)
+			g.shadows(world.Root(), &flood)
 			g.finish(item)
 		}
-		if item.Kind = Contact; kinds&Contact != 0 && w.Kind(i) == sim.Dynamic {
+		if item.Kind = Contact; kinds&Contact != 0 && w.Kind(i) == physics.DynamicBody {
 			g.touches = w.Stepper.AppendTouches(g.touches[:0], i)
 			for _, t := range g.touches {
 				g.line(g.vertex(t.Point), g.vertex(t.Point.AddScaled(t.Normal, contactLength)))
@@ -50,22 +50,22 @@ func (g *Geometry) AddMoving(world *terrane.World, region geom.Box, kinds Kind) 
 	return nil
 }
 
-func itemOf(w *sim.World, i int32) Item {
-	o := &w.Scene.Owners[i]
-	item := Item{Kind: bodyKinds[w.Kind(i)], Owner: w.Scene.Handle(i), Tag: o.Tag, Material: o.Material}
+func itemOf(w *physics.BodyTable, i int32) Item {
+	o := w.Owners.At(i)
+	item := Item{Kind: bodyKinds[w.Kind(i)], Owner: w.Owners.Handle(i), Tag: o.Tag, Material: o.Material}
 	if item.Kind != Owner {
 		item.State, item.Relevance = physics.State(w.Bodies[i].State), physics.Relevance(w.Bodies[i].Relevance)
 	}
-	if o.Kind == scene.SensorKind {
+	if o.Kind == shadow.Sensor {
 		item.Kind = Sensor
 	}
 	return item
 }
 
-func (g *Geometry) owner(o *scene.Owner) {
+func (g *Geometry) owner(o *shadow.Placement) {
 	rot := o.Rot.Matrix()
 	for k := range o.Pieces {
-		if f := o.Pieces[k].Placed(&rot, o.Pos); o.Kind == scene.SensorKind {
+		if f := o.Pieces[k].Placed(&rot, o.Pos); o.Kind == shadow.Sensor {
 			g.outline(o.Pieces[k].Shape, &f)
 		} else {
 			g.surface(o.Pieces[k].Shape, &f)
@@ -73,11 +73,11 @@ func (g *Geometry) owner(o *scene.Owner) {
 	}
 }
 
-func (g *Geometry) shadows(s *scene.Scene, flood *shadow.Flood) {
+func (g *Geometry) shadows(root *collision.Root, flood *shadow.Flood) {
 	bounds := g.space.InBox(flood.Bounds)
 	g.edges(bounds, &unplaced)
 	for _, c := range flood.Cells {
-		b := s.Record(g.space.InID(c.Landblock))
+		b := root.Record(c.Landblock)
 		if c.Indoor() {
 			g.cell(&b.Rooms()[b.FindRoom(c.Key)], g.space.Origin(b.Square()))
 		} else {

@@ -4,19 +4,18 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/shadow"
 )
 
 // AddShape draws one owner as if it stood unturned at Origin, for a renderer that places it by its pose. Call it
 // wherever the world may be queried. It fails if the owner has been removed.
 func (g *Geometry) AddShape(world *terrane.World, owner shadow.Owner) error {
-	w := sim.Of(world.Physics())
-	placed := w.Scene.Owner(owner)
+	w := world.Physics().Table()
+	placed := w.Owners.Find(owner)
 	if placed == nil {
 		return collision.ErrStale
 	}
-	g.space = w.Scene.Space
+	g.space = w.Space
 	o := *placed
 	o.Pos, o.Rot = g.space.In(g.Origin), geom.Identity()
 	g.owner(&o)

@@ -6,7 +6,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/scene"
+
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -25,12 +25,14 @@ func (g *Geometry) AddRecord(record *landblock.Record, kinds Kind) {
 // other thing whose bounds overlap it, whole. Call it wherever world may be queried; that may be a view. The region
 // must be finite, and cover at most a million landblocks.
 func (g *Geometry) AddStatic(world *collision.Querier, region geom.Box, kinds Kind) error {
-	s := (*scene.Handle)(world).Scene()
-	region, err := g.enter(s.Space, region)
+	s := world.Searcher()
+	region, err := g.enter(world.Grid().Space(), region)
 	if err != nil {
 		return err
 	}
-	s.EachRecord(s.Space.Under(region), func(b *landblock.Record) { g.block(b, region.Shift(s.Space.Origin(b.Square()).Neg()), kinds) })
+	s.EachRecord(world.Grid().Space().Under(region), func(b *landblock.Record) {
+		g.block(b, region.Shift(world.Grid().Space().Origin(b.Square()).Neg()), kinds)
+	})
 	return nil
 }
 

@@ -1,6 +1,6 @@
 package metrics
 
-import "github.com/terrane/terrane/internal/sim"
+import "github.com/terrane/terrane/physics"
 
 // censusBatch is the most bodies that one frame counts.
 const censusBatch = 2048
@@ -22,19 +22,19 @@ type States struct {
 // census is a count of bodies that is under way.
 type census struct {
 	next   int
-	counts [sim.Character + 1][sim.Parked + 1]int
+	counts [physics.CharacterBody + 1][physics.Parked + 1]int
 }
 
 // advance counts one batch, and after the last writes the result and starts again.
-func (c *census) advance(bodies []sim.Body, result *Bodies) {
+func (c *census) advance(bodies []physics.BodyData, result *Bodies) {
 	for end := min(c.next+censusBatch, len(bodies)); c.next < end; c.next++ {
 		c.counts[bodies[c.next].Kind][bodies[c.next].State]++
 	}
 	if c.next >= len(bodies) {
-		*result, *c = Bodies{c.states(sim.Dynamic), c.states(sim.Kinematic), c.states(sim.Character)}, census{}
+		*result, *c = Bodies{c.states(physics.DynamicBody), c.states(physics.KinematicBody), c.states(physics.CharacterBody)}, census{}
 	}
 }
 
-func (c *census) states(kind sim.Kind) States {
-	return States{c.counts[kind][sim.Awake], c.counts[kind][sim.Asleep], c.counts[kind][sim.Parked]}
+func (c *census) states(kind physics.BodyKind) States {
+	return States{c.counts[kind][physics.Awake], c.counts[kind][physics.Asleep], c.counts[kind][physics.Parked]}
 }

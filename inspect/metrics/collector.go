@@ -8,7 +8,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/terrane/terrane"
-	"github.com/terrane/terrane/internal/sim"
 )
 
 // Collector is a prometheus.Collector for one world at a time. Make one with [New]. It has no series until it has
@@ -48,7 +47,7 @@ func (c *Collector) Observe(world *terrane.World, took time.Duration) {
 	c.earlier.Frames++
 	s.Totals = c.earlier.plus(world, &stream)
 	s.read(world, &stream)
-	c.census.advance(sim.Of(world.Physics()).Bodies, &s.Bodies)
+	c.census.advance(world.Physics().Table().Bodies, &s.Bodies)
 	s.frame.add(took)
 	s.streaming.add(stream.LastFrame.Time)
 	c.exchange.put(s)

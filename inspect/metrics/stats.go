@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/terrane/terrane"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics/governor"
 	"github.com/terrane/terrane/streamer"
 )
@@ -115,7 +114,7 @@ func (s *Stats) read(world *terrane.World, stream *streamer.Stats) {
 
 // plus returns the totals with one more world's added, apart from its frames.
 func (t Totals) plus(world *terrane.World, stream *streamer.Stats) Totals {
-	steps := &sim.Of(world.Physics()).Lifetime
+	steps := &world.Physics().Table().Lifetime
 	t.Overruns += stream.Overruns
 	t.SourceErrors += stream.Failures
 	t.Commits += stream.Commits

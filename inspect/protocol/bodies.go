@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 )
@@ -118,10 +117,10 @@ func buildParts(given []Part) (parts []physics.Part, err error) {
 
 // countBodies leaves out characters.
 func (s *Session) countBodies() (bodies, awake int) {
-	table := sim.Of(s.world.Physics()).Bodies
+	table := s.world.Physics().Table().Bodies
 	for i := range table {
-		if b := &table[i]; b.Kind == sim.Dynamic || b.Kind == sim.Kinematic {
-			if bodies++; b.State == sim.Awake {
+		if b := &table[i]; b.Kind == physics.DynamicBody || b.Kind == physics.KinematicBody {
+			if bodies++; b.State == physics.Awake {
 				awake++
 			}
 		}
@@ -231,7 +230,7 @@ func (c Set) run(s *Session) (none, error) {
 		m.Spin = c.Spin.get()
 	}
 	// The velocity is checked before the pose is set.
-	if !m.Velocity.Within(sim.MaxSpeed) || !m.Spin.Within(sim.MaxSpeed) || e.character && !m.Velocity.Within(physics.MaxCharacterSpeed) {
+	if !m.Velocity.Within(physics.MaxSetSpeed) || !m.Spin.Within(physics.MaxSetSpeed) || e.character && !m.Velocity.Within(physics.MaxCharacterSpeed) {
 		return none{}, e.body.SetVelocity(m.Velocity, m.Spin)
 	}
 	if c.Pos != nil || c.Rot != nil && !e.character {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -40,7 +40,7 @@ type Entity struct {
 	Relevance string `json:"relevance,omitempty"`
 }
 
-var bodyKinds = [...]string{sim.Kinematic: "kinematic", sim.Dynamic: "dynamic", sim.Character: "character"}
+var bodyKinds = [...]string{physics.KinematicBody: "kinematic", physics.DynamicBody: "dynamic", physics.CharacterBody: "character"}
 
 func (c Entities) run(s *Session) (Listing, error) {
 	if c.Limit > maxListed {
@@ -64,10 +64,10 @@ func (c Entities) run(s *Session) (Listing, error) {
 			reply.Entities = append(reply.Entities, e)
 		}
 	}
-	inside := sim.Of(s.world.Physics())
+	inside := s.world.Physics().Table()
 	for i := range inside.Bodies {
 		if kind := bodyKinds[inside.Bodies[i].Kind]; kind != "" && listed(kind) {
-			reply.Entities = append(reply.Entities, s.describe(shadow.Owner{Index: uint32(i), Generation: inside.Scene.Owners[i].Generation}, kind))
+			reply.Entities = append(reply.Entities, s.describe(shadow.Owner{Index: uint32(i), Generation: inside.Owners.At(int32(i)).Generation}, kind))
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(s.names.byID)) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
 	"github.com/terrane/terrane/streamer"
@@ -111,7 +110,7 @@ func (r *registry) find(id string) (*entity, error) {
 	var owner shadow.Owner
 	if _, err := fmt.Sscanf(id, unnamedBody+"%d.%d", &owner.Index, &owner.Generation); err == nil && r.of(owner) == id {
 		if body, ok := r.world.Physics().Body(owner); ok {
-			return bodyEntity(body, sim.Of(r.world.Physics()).Kind(int32(owner.Index)) == sim.Character), nil
+			return bodyEntity(body, r.world.Physics().Table().Kind(int32(owner.Index)) == physics.CharacterBody), nil
 		}
 	}
 	for i, o := range r.world.Streamer().Observers() {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/destruction"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -108,7 +107,7 @@ func (s *Session) Name(id string, body physics.Body) error {
 	}
 	owner := body.Owner()
 	delete(s.names.byID, s.names.byOwner[owner])
-	s.names.addBody(id, body, sim.Of(body.World()).Kind(int32(owner.Index)) == sim.Character)
+	s.names.addBody(id, body, body.World().Table().Kind(int32(owner.Index)) == physics.CharacterBody)
 	return nil
 }
 

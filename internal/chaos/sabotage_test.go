@@ -6,7 +6,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -51,7 +50,7 @@ func TestEveryJudgeCanFail(t *testing.T) {
 		{"ticks after a rollback", (*run).rollBack, func(r *run) {
 			must(r.car.SetVelocity(geom.V(float64(r.done["tick"]), 0, 0), geom.Vec3{}))
 		}},
-		{"the replay of", func(r *run) { r.record(); idle(r) }, func(r *run) { sim.Of(r.Physics()).Gravity += 0.01 }},
+		{"the replay of", func(r *run) { r.record(); idle(r) }, func(r *run) { r.Physics().Table().Gravity += 0.01 }},
 		{"leak: nothing is wanted", idle, at(12, func(r *run) {
 			get(r.Streamer().Put(get(landblock.Prepare(r.grid, landblock.ID{I: 999}, landblock.Content{}))))
 		})},

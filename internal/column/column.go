@@ -13,10 +13,10 @@ import (
 type Column struct {
 	// Record is what is installed, or nil.
 	Record *landblock.Record
-	// root and heights are where Block's tree and terrain start, so that they can be fetched beside it, not after.
+	// root and heights are where record's tree and terrain start, so that they can be fetched beside it, not after.
 	root, heights uintptr
-	// Whole is true if Block is there with all its content, and Plain if it also lists no visitors. They are kept
-	// here so that asking about a neighbour does not fetch its block, as is Quads, the side of its terrain.
+	// Whole is true if record is there with all its content, and Plain if it also lists no visitors. They are kept
+	// here so that asking about a neighbour does not fetch its record, as is Quads, the side of its terrain.
 	Whole, Plain bool
 	Quads        int16
 	// Fringe is the farthest that any guest reaches in from a border.
@@ -25,12 +25,12 @@ type Column struct {
 	Owners int32
 	// WholeAround counts the eight neighbours that are whole, if this is and the world has an overhang.
 	WholeAround uint8
-	// Guests are the installed blocks of other landblocks that reach into this one, in the order of their ids.
+	// Guests are the installed records of other landblocks that reach into this one, in the order of their ids.
 	Guests []Guest
 	// OwnerBoxes is a flat list, not a tree: each lane is an owner's index and its padded box, made local.
 	OwnerBoxes []bvh.Node
 
-	// Expected are the blocks with indoor cells that reach this column and wait to be committed.
+	// Expected are the records with indoor cells that reach this column and wait to be committed.
 	Expected []*landblock.Record
 	// Pending is the change that was last admitted for this landblock, if it is still open.
 	Pending interface{ Supersede() }
@@ -48,7 +48,7 @@ type Column struct {
 	page     *page
 }
 
-// Install makes b, which may be nil, the column's block.
+// Install makes b, which may be nil, the column's record.
 func (c *Column) Install(b *landblock.Record) {
 	c.Record, c.Whole = b, b != nil && b.Detail() == landblock.Near
 	c.Plain = c.Whole && len(b.Visits()) == 0
@@ -58,7 +58,7 @@ func (c *Column) Install(b *landblock.Record) {
 	}
 }
 
-// Fetch starts to bring into the cache what a search reads first: the block, the root of its tree, and the heights
+// Fetch starts to bring into the cache what a search reads first: the record, the root of its tree, and the heights
 // around a place that is the given shares of the way along X and Z.
 func (c *Column) Fetch(x, z float64) {
 	n := float64(c.Quads)
@@ -66,7 +66,7 @@ func (c *Column) Fetch(x, z float64) {
 	bvh.PrefetchThree(uintptr(unsafe.Pointer(c.Record)), c.root, c.heights+uintptr(4*sample-96))
 }
 
-// FetchAround starts to bring into the cache what a change to a column reads: its block, and its neighbours and their
+// FetchAround starts to bring into the cache what a change to a column reads: its record, and its neighbours and their
 // guests. In a large world none of it is there, and the commit would wait for each in turn.
 func (t *Table) FetchAround(c *Column) {
 	if b := c.Record; b != nil {
@@ -109,10 +109,10 @@ func (c *Column) Frozen() *Column {
 	return frozen
 }
 
-// Guest is a block that reaches into a column from another.
+// Guest is a record that reaches into a column from another.
 type Guest struct {
 	Record *landblock.Record
-	// ID is the block's, kept here so that the block need not be fetched.
+	// ID is the record's, kept here so that the record need not be fetched.
 	ID       landblock.Square
 	Min, Max geom.Vec3f // its bounds, local to the column
 }
@@ -176,7 +176,7 @@ func (c *Column) RemoveGuest(b *landblock.Record) {
 	c.Guests = c.Guests[:kept]
 }
 
-// Records yields the column's block and its guests. Over all the columns of a rectangle, each is yielded once.
+// Records yields the column's record and its guests. Over all the columns of a rectangle, each is yielded once.
 func (c *Column) Records(rect landblock.Rect, yield func(*landblock.Record)) {
 	if c.Record != nil && c.Record.Reach().Count() > 0 {
 		yield(c.Record)

@@ -19,7 +19,6 @@ const (
 	Seal
 	Commit
 	Cancel
-	Owner
 	View
 	Update
 	Step
@@ -30,7 +29,7 @@ const (
 )
 
 func (op Op) String() string {
-	return [...]string{"nothing", "an admission", "a seal", "a commit", "a cancellation", "a change to an owner", "taking a view",
+	return [...]string{"nothing", "an admission", "a seal", "a commit", "a cancellation", "taking a view",
 		"an update", "a physics step", "a change", "a snapshot, a restore or a hash", "closing", "a query"}[op]
 }
 

@@ -22,10 +22,14 @@ import (
 // parts says where a file keeps each of its large parts. The paths within one start afresh from the name given here,
 // so a version of the format that moves a part changes only this table. A part in a string is itself encoded.
 var parts = map[string]string{
-	"snapshot.simulation.moment": "moment",
-	"moment.Stepper":             "solver",
-	"snapshot.extension":         "destruction",
-	"assets.Records[].Content":   "content",
+	"snapshot.simulation":              "moment",
+	"moment.moment":                    "moment",
+	"moment.systems.rigid.State":       "solver",
+	"moment.systems.destruction.State": "destruction",
+	"moment.systems.destruction.Hash":  "moment.extensionHash",
+	"moment.Stepper":                   "solver",
+	"snapshot.extension":               "destruction",
+	"assets.Records[].Content":         "content",
 }
 
 // unordered are the lists whose order means nothing.
@@ -67,6 +71,9 @@ func (f fields) add(path, at string, v value) {
 		}
 		return
 	}
+	if path == "moment.extensionHash" && v.text == "0" {
+		return // version 2 has no place for it without destruction
+	}
 	switch v.kind {
 	case structKind:
 		for _, field := range v.items {
@@ -77,7 +84,11 @@ func (f fields) add(path, at string, v value) {
 			slices.SortFunc(v.items, compareValues)
 		}
 		for i, item := range v.items {
-			f.add(path+"[]", fmt.Sprintf("%s[%d]", at, i), item)
+			if path == "moment.systems" { // each starts with its name
+				f.add(path+"."+item.items[0].text, at, item)
+			} else {
+				f.add(path+"[]", fmt.Sprintf("%s[%d]", at, i), item)
+			}
 		}
 	case pointerKind:
 		for _, target := range v.items {

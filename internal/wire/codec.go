@@ -1,8 +1,9 @@
 // Package wire writes Go values as bytes that describe themselves.
 //
 // A value is written after a description of its type, in which each field of a struct has its stored name. That name
-// is the field's tag, as in wire:"velocity", and wire:"-" leaves the field out. So renaming a field or a type changes
-// no file. Only an exported field of a public type may go without a tag, since the API already fixes its name.
+// is the field's tag, as in wire:"velocity". wire:"-" leaves the field out, and wire:"inline" stores the fields of a
+// struct as its parent's. So renaming or regrouping changes no file. Only an exported field of a public type may go
+// without a tag, since the API already fixes its name.
 //
 // Reading matches fields by their stored names. One that the file lacks is left zero, so a struct may grow. One that
 // the reader lacks is an error, so nothing is ever dropped.
@@ -45,6 +46,7 @@ type standIn struct {
 // Codec reads and writes values, on one goroutine. The zero value has no stand-ins.
 type Codec struct {
 	standIns     map[reflect.Type]standIn
+	retired      map[retiredName]retiredField
 	descriptions map[reflect.Type][]byte
 	fieldLists   map[reflect.Type][]storedField
 	err          error
@@ -71,9 +73,30 @@ func StandIn[T, Wire any](c *Codec, write func(T) Wire, read func(Wire) (T, erro
 	}
 }
 
+type retiredName struct {
+	in   reflect.Type
+	name string
+}
+
+// retiredField is a field that old files have, and what takes its value.
+type retiredField struct {
+	wire reflect.Type
+	take func(into, value reflect.Value) error
+}
+
+// Retired makes c read a field that T had in an older format. take is given its value, and the T being read.
+func Retired[T, Wire any](c *Codec, name string, take func(into *T, value *Wire) error) {
+	if c.retired == nil {
+		c.retired = map[retiredName]retiredField{}
+	}
+	c.retired[retiredName{reflect.TypeFor[T](), name}] = retiredField{reflect.TypeFor[Wire](), func(into, value reflect.Value) error {
+		return take(into.Addr().Interface().(*T), value.Addr().Interface().(*Wire))
+	}}
+}
+
 // storedField is a field of a struct, and the name that files know it by.
 type storedField struct {
-	index int
+	index []int
 	name  string
 }
 
@@ -90,6 +113,15 @@ func (c *Codec) fields(t reflect.Type) ([]storedField, error) {
 		switch {
 		case name == "-" || f.Name == "_":
 			continue
+		case name == "inline":
+			inner, err := c.fields(f.Type)
+			if err != nil {
+				return nil, err
+			}
+			for _, each := range inner {
+				list = append(list, storedField{append([]int{i}, each.index...), each.name})
+			}
+			continue
 		case name == "" && public && f.IsExported():
 			name = f.Name
 		case name == "":
@@ -98,7 +130,7 @@ func (c *Codec) fields(t reflect.Type) ([]storedField, error) {
 		if slices.ContainsFunc(list, func(other storedField) bool { return other.name == name }) {
 			return nil, fmt.Errorf("two fields of %v have the stored name %q", t, name)
 		}
-		list = append(list, storedField{i, name})
+		list = append(list, storedField{f.Index, name})
 	}
 	if c.fieldLists == nil {
 		c.fieldLists = map[reflect.Type][]storedField{}
@@ -108,8 +140,8 @@ func (c *Codec) fields(t reflect.Type) ([]storedField, error) {
 }
 
 // field returns a field of an addressable struct as if it were exported.
-func field(v reflect.Value, i int) reflect.Value {
-	f := v.Field(i)
+func field(v reflect.Value, index []int) reflect.Value {
+	f := v.FieldByIndex(index)
 	if f.CanSet() {
 		return f
 	}

@@ -18,8 +18,9 @@ type description struct {
 	parts []description
 	// least is the fewest bytes that a value takes, which bounds what a list's length may claim.
 	least int
-	// targets is, for each part, the index of its field in the struct that it is being read into.
-	targets []int
+	// targets is, for each part, the index of its field in the struct that it is being read into, or nil if the
+	// field is retired.
+	targets [][]int
 }
 
 // Reader reads values that were appended one after another. After an error it reads nothing more.
@@ -202,11 +203,38 @@ func (r *Reader) fields(d *description, v reflect.Value) {
 		r.match(d, v.Type())
 	}
 	for i := 0; i < len(d.parts) && r.err == nil; i++ {
-		var into reflect.Value
-		if v.IsValid() {
-			into = field(v, d.targets[i])
+		switch part := &d.parts[i]; {
+		case !v.IsValid():
+			r.read(part, v)
+		case d.targets[i] != nil:
+			r.read(part, field(v, d.targets[i]))
+		default:
+			r.retired(part, v)
 		}
-		r.read(&d.parts[i], into)
+	}
+}
+
+func (r *Reader) retired(d *description, into reflect.Value) {
+	f := r.codec.retired[retiredName{into.Type(), d.name}]
+	value := reflect.New(f.wire).Elem()
+	r.read(d, value)
+	if r.err != nil {
+		return
+	}
+	if err := f.take(into, value); err != nil {
+		r.fail(err)
+	}
+}
+
+// ReadFields reads the next values into the first n stored fields of the struct that a pointer points to.
+func (r *Reader) ReadFields(pointer any, n int) {
+	v := reflect.ValueOf(pointer).Elem()
+	fields, err := r.codec.fields(v.Type())
+	if err != nil {
+		r.fail(err)
+	}
+	for _, f := range fields[:min(n, len(fields))] {
+		r.Read(field(v, f.index).Addr().Interface())
 	}
 }
 
@@ -216,6 +244,8 @@ func (r *Reader) match(d *description, t reflect.Type) {
 	for _, part := range d.parts {
 		if i := slices.IndexFunc(fields, func(f storedField) bool { return f.name == part.name }); i >= 0 {
 			d.targets = append(d.targets, fields[i].index)
+		} else if _, ok := r.codec.retired[retiredName{t, part.name}]; ok {
+			d.targets = append(d.targets, nil)
 		} else if err == nil {
 			err = fmt.Errorf("%w: it has the field %q, which this program does not know", ErrCorrupt, part.name)
 		}

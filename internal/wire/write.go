@@ -46,7 +46,7 @@ func (c *Codec) describe(out []byte, t reflect.Type, depth int) ([]byte, error) 
 	fields, err := c.fields(t)
 	out = binary.AppendUvarint(out, uint64(len(fields)))
 	for i := 0; i < len(fields) && err == nil; i++ {
-		out, err = c.describe(appendString(out, fields[i].name), t.Field(fields[i].index).Type, depth+1)
+		out, err = c.describe(appendString(out, fields[i].name), t.FieldByIndex(fields[i].index).Type, depth+1)
 	}
 	return out, err
 }

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/recent"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 )
 
@@ -72,11 +70,10 @@ type Governor struct {
 	state  Snapshot
 	registry
 	moves, taken []Move
-	watched      //nolint:unused // recent.Of reaches it
+	// recent has the last moves, whether or not they have been taken, and moved counts them all.
+	recent [16]Move
+	moved  uint64
 }
-
-// watched has the last moves, whether or not they have been taken.
-type watched = recent.Handle[Move] //nolint:unused // as above
 
 // New returns a healthy governor.
 func New(config Config) (*Governor, error) {
@@ -272,24 +269,15 @@ func (g *Governor) Savings() physics.Savings {
 	}
 }
 
-// Phase is a part of a tick.
-type Phase uint8
+// Phase is a part of a tick. Package physics describes each.
+type Phase = physics.Phase
 
 // The phases.
 const (
-	// Integrating is moving dynamic bodies, and for those that touch nothing all the rest too.
-	Integrating = Phase(sim.Integrating)
-	// Colliding is finding contacts, and Solving is solving them and the joints.
-	Colliding = Phase(sim.Colliding)
-	Solving   = Phase(sim.Solving)
-	// Walking is characters and kinematic bodies.
-	Walking = Phase(sim.Walking)
-	// Other is sensors, sleep, events and surveys.
-	Other = Phase(sim.Other)
-	// Phases is how many there are.
-	Phases = Phase(sim.Phases)
+	Integrating = physics.Integrating
+	Colliding   = physics.Colliding
+	Solving     = physics.Solving
+	Walking     = physics.Walking
+	Other       = physics.Other
+	Phases      = physics.Phases
 )
-
-func (p Phase) String() string {
-	return [...]string{"integrate", "collide", "solve", "characters", "other"}[min(p, Other)]
-}

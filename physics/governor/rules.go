@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/internal/recent"
 	"github.com/terrane/terrane/physics"
 )
 
@@ -88,12 +87,23 @@ func (g *Governor) TakeMoves() []Move {
 	return g.taken
 }
 
+// PeekMoves is for a tool that watches, and must not take the moves from the game. It appends those of the last 16
+// that came after the first seen, and returns how many there have been in all.
+func (g *Governor) PeekMoves(to []Move, seen uint64) ([]Move, uint64) {
+	kept := uint64(len(g.recent))
+	for i := max(seen, g.moved-min(g.moved, kept)); i < g.moved; i++ {
+		to = append(to, g.recent[i%kept])
+	}
+	return to, g.moved
+}
+
 func (g *Governor) emit(rule string) {
 	if len(g.moves) == maxMoves {
 		g.moves = slices.Delete(g.moves, 0, 1)
 	}
 	g.moves = append(g.moves, Move{g.state.inForce(), rule, milliseconds(g.state.mean()), milliseconds(g.config.Tier.StepBudget)})
-	recent.Of(g).Add(g.moves[len(g.moves)-1])
+	g.recent[g.moved%uint64(len(g.recent))] = g.moves[len(g.moves)-1]
+	g.moved++
 }
 
 func (s *Snapshot) inForce() int { return s.level - bits.OnesCount64(s.skipped&(1<<s.level-1)) }

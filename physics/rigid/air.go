@@ -4,7 +4,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
 	"github.com/terrane/terrane/shadow"
@@ -66,13 +65,13 @@ func (s *Solver) model(key uint64) ForceModel {
 }
 
 func (s *Solver) callModel(key uint64, f *dynamics.Flight) (force, torque geom.Vec3) {
-	model, sc := s.model(key), s.engine.World.Scene
+	model, sc := s.model(key), s.engine.World
 	if model == nil {
 		return force, torque
 	}
 	space := sc.Space
 	force, torque = model(Flight{
-		Owner: sc.Handle(f.Body), Tag: sc.Owners[f.Body].Tag, Dt: float64(float64(f.Ticks) * sim.Dt), Reduced: f.Reduced,
+		Owner: sc.Owners.Handle(f.Body), Tag: sc.Owners.At(f.Body).Tag, Dt: float64(float64(f.Ticks) * physics.TickSeconds), Reduced: f.Reduced,
 		Centre: space.Out(f.Centre), Rotation: space.OutQuat(f.Rot), Velocity: space.Out(f.Vel), Spin: space.Out(f.Spin),
 		Mass: f.Mass, Air: space.Out(f.Air),
 	})
@@ -101,22 +100,26 @@ type Wind struct {
 // Wind returns the wind.
 func (s *Solver) Wind() Wind {
 	wind := s.engine.Wind()
-	return Wind{s.engine.World.Scene.Space.Out(wind.Velocity), wind.Turbulence}
+	return Wind{s.engine.World.Space.Out(wind.Velocity), wind.Turbulence}
 }
 
 // SetWind changes the wind, and wakes the bodies that feel it.
-func (s *Solver) SetWind(wind Wind) error {
-	return s.change(func() error {
-		if !wind.Velocity.Within(MaxSpeed) || !(wind.Turbulence >= 0 && wind.Turbulence <= MaxSpeed) {
-			return badArgument("wind and turbulence must be finite and at most %d m/s, and turbulence not negative", MaxSpeed)
-		}
-		sc := s.engine.World.Scene
-		s.engine.SetWind(dynamics.Wind{Velocity: sc.Space.In(wind.Velocity), Turbulence: wind.Turbulence})
-		if j := sc.Journal(); j != nil {
-			j.Called("rigid.Solver.SetWind", s, wind)
-		}
-		return nil
-	})
+func (s *Solver) SetWind(wind Wind) error { return apply(s, setWind{s, wind}) }
+
+type setWind struct {
+	solver *Solver `wire:"solver"`
+	wind   Wind    `wire:"wind"`
+}
+
+func (setWind) Name() string { return "rigid.Solver.SetWind" }
+
+func (c setWind) Run() error {
+	if !c.wind.Velocity.Within(MaxSpeed) || !(c.wind.Turbulence >= 0 && c.wind.Turbulence <= MaxSpeed) {
+		return badArgument("wind and turbulence must be finite and at most %d m/s, and turbulence not negative", MaxSpeed)
+	}
+	e := c.solver.engine
+	e.SetWind(dynamics.Wind{Velocity: e.World.Space.In(c.wind.Velocity), Turbulence: c.wind.Turbulence})
+	return nil
 }
 
 // Reduced reports whether a body is at the reduced rate, so that its pose may be up to three ticks old.

@@ -6,11 +6,12 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
+	"github.com/terrane/terrane/shadow"
 )
 
 // A dynamic body is slowed to MaxSpeed, in m/s, and to MaxSpin, in rad/s. A ball may spin faster, until its
@@ -76,22 +77,31 @@ type BodyDef struct {
 }
 
 // AddBody adds a dynamic body. It starts awake.
-func (s *Solver) AddBody(def BodyDef) (body physics.Body, err error) {
-	err = s.change(func() error {
-		body, err = s.addBody(&def, nil)
-		return err
-	})
-	if j := s.journal(err); j != nil {
-		j.Called("rigid.Solver.AddBody", s, def)
-	}
-	return body, err
+func (s *Solver) AddBody(def BodyDef) (physics.Body, error) {
+	c := &addBody{solver: s, def: def}
+	err := apply(s, c)
+	return c.added, err
+}
+
+type addBody struct {
+	solver *Solver      `wire:"solver"`
+	def    BodyDef      `wire:"def"`
+	added  physics.Body `wire:"-"`
+}
+
+func (*addBody) Name() string { return "rigid.Solver.AddBody" }
+
+func (c *addBody) Run() error {
+	var err error
+	c.added, err = c.solver.addBody(&c.def, nil)
+	return err
 }
 
 // addBody adds a body, unless it is wrong or vet, if there is one, refuses it.
 func (s *Solver) addBody(def *BodyDef, vet func(*shape.MassProperties, *dynamics.Traits) error) (body physics.Body, err error) {
 	w := s.engine.World
-	owner, shared, err := w.Check(&sim.Def{
-		Kind: sim.Dynamic, Parts: def.parts(), Position: def.Position, Rotation: def.Rotation, Velocity: def.Velocity, Spin: def.Spin,
+	owner, shared, err := w.Check(&physics.CommonDef{
+		Kind: physics.DynamicBody, Shape: def.Shape, Parts: def.Parts, Position: def.Position, Rotation: def.Rotation, Velocity: def.Velocity, Spin: def.Spin,
 		Surface: def.Surface, Mask: def.Mask, Restitution: def.Restitution, Sensor: def.Sensor,
 	})
 	if err != nil {
@@ -101,7 +111,7 @@ func (s *Solver) addBody(def *BodyDef, vet func(*shape.MassProperties, *dynamics
 	if err != nil {
 		return body, err
 	}
-	matter.Centre = matter.Centre.Add(w.Scene.Space.In(def.CentreShift))
+	matter.Centre = matter.Centre.Add(w.Space.In(def.CentreShift))
 	traits, err := def.traits()
 	if err == nil && vet != nil {
 		err = vet(&matter, &traits)
@@ -115,22 +125,11 @@ func (s *Solver) addBody(def *BodyDef, vet func(*shape.MassProperties, *dynamics
 	}
 	i := s.engine.Add(owner, shared, matter, traits)
 	s.engine.SetOptions(i, options)
-	body, _ = s.world.Body(w.Scene.Handle(i))
+	body, _ = s.world.Body(w.Owners.Handle(i))
 	return body, nil
 }
 
-func (def *BodyDef) parts() []sim.Part {
-	var parts []sim.Part
-	if def.Shape != nil {
-		parts = append(parts, sim.Part{Shape: def.Shape})
-	}
-	for _, p := range def.Parts {
-		parts = append(parts, sim.Part(p))
-	}
-	return parts
-}
-
-func (def *BodyDef) weigh(pieces []scene.Piece) (shape.MassProperties, error) {
+func (def *BodyDef) weigh(pieces []shadow.Piece) (shape.MassProperties, error) {
 	m := dynamics.Measure(pieces)
 	if !(def.Density >= 0 && def.Density <= math.MaxFloat64) {
 		return m, badArgument("a density must be finite and not negative, not %g", def.Density)
@@ -154,13 +153,13 @@ func (def *BodyDef) weigh(pieces []scene.Piece) (shape.MassProperties, error) {
 func (def *BodyDef) traits() (dynamics.Traits, error) {
 	t := dynamics.Traits{
 		LinearDamping: def.LinearDamping, AngularDamping: def.AngularDamping, GravityScale: cmp.Or(def.GravityScale, 1),
-		Kinds: scene.FixedKinds, NeverSleep: def.NeverSleep,
+		Kinds: collision.Fixed, NeverSleep: def.NeverSleep,
 	}
 	if def.Weightless {
 		t.GravityScale = 0
 	}
 	if def.TerrainOnly {
-		t.Kinds = scene.TerrainKind
+		t.Kinds = collision.Terrain
 	}
 	return t, cmp.Or(checkDamping(def.LinearDamping, def.AngularDamping), checkGravityScale(def.GravityScale))
 }
@@ -194,49 +193,75 @@ func (s *Solver) Mass(body physics.Body) (Mass, error) {
 		return Mass{}, err
 	}
 	total, inertia := s.engine.Mass(i)
-	space := s.engine.World.Scene.Space
+	space := s.engine.World.Space
 	column := func(x, y, z float64) geom.Vec3 { return space.Out(inertia.Apply(space.In(geom.V(x, y, z)))) }
 	return Mass{total, space.Out(s.engine.World.Bodies[i].Centre), geom.Mat3{X: column(1, 0, 0), Y: column(0, 1, 0), Z: column(0, 0, 1)}}, nil
 }
 
-// alter changes a dynamic body, unless refusal is an error, and wakes it.
-func (s *Solver) alter(body physics.Body, refusal error, do func(i int32)) error {
-	return s.change(func() error {
-		i, err := s.findDynamic(body)
-		if err = cmp.Or(err, refusal); err == nil {
-			s.engine.Wake(i)
-			do(i)
-		}
-		return err
-	})
+// wake wakes a dynamic body that is about to be changed, and returns its index. It does nothing if refusal is an error.
+func (s *Solver) wake(body physics.Body, refusal error) (int32, error) {
+	i, err := s.findDynamic(body)
+	if err = cmp.Or(err, refusal); err == nil {
+		s.engine.Wake(i)
+	}
+	return i, err
 }
 
 // Wake wakes a dynamic body and all that rests with it.
-func (s *Solver) Wake(body physics.Body) error {
-	err := s.alter(body, nil, func(int32) {})
-	if j := s.journal(err); j != nil {
-		j.Called("rigid.Solver.Wake", s, body)
-	}
+func (s *Solver) Wake(body physics.Body) error { return apply(s, wake{s, body}) }
+
+type wake struct {
+	solver *Solver      `wire:"solver"`
+	body   physics.Body `wire:"body"`
+}
+
+func (wake) Name() string { return "rigid.Solver.Wake" }
+
+func (c wake) Run() error {
+	_, err := c.solver.wake(c.body, nil)
 	return err
 }
 
 // SetDamping sets the rates at which a body's velocity and spin decay, and wakes it.
 func (s *Solver) SetDamping(body physics.Body, linear, angular float64) error {
-	err := s.alter(body, checkDamping(linear, angular), func(i int32) {
-		t := s.engine.Traits(i)
-		t.LinearDamping, t.AngularDamping = linear, angular
-	})
-	if j := s.journal(err); j != nil {
-		j.Called("rigid.Solver.SetDamping", s, body, linear, angular)
+	return apply(s, setDamping{s, body, linear, angular})
+}
+
+type setDamping struct {
+	solver  *Solver      `wire:"solver"`
+	body    physics.Body `wire:"body"`
+	linear  float64      `wire:"linear"`
+	angular float64      `wire:"angular"`
+}
+
+func (setDamping) Name() string { return "rigid.Solver.SetDamping" }
+
+func (c setDamping) Run() error {
+	i, err := c.solver.wake(c.body, checkDamping(c.linear, c.angular))
+	if err == nil {
+		t := c.solver.engine.Traits(i)
+		t.LinearDamping, t.AngularDamping = c.linear, c.angular
 	}
 	return err
 }
 
 // SetGravityScale sets what gravity is multiplied by for a body, and wakes it. Here 0 means none.
 func (s *Solver) SetGravityScale(body physics.Body, scale float64) error {
-	err := s.alter(body, checkGravityScale(scale), func(i int32) { s.engine.Traits(i).GravityScale = scale })
-	if j := s.journal(err); j != nil {
-		j.Called("rigid.Solver.SetGravityScale", s, body, scale)
+	return apply(s, setGravityScale{s, body, scale})
+}
+
+type setGravityScale struct {
+	solver *Solver      `wire:"solver"`
+	body   physics.Body `wire:"body"`
+	scale  float64      `wire:"scale"`
+}
+
+func (setGravityScale) Name() string { return "rigid.Solver.SetGravityScale" }
+
+func (c setGravityScale) Run() error {
+	i, err := c.solver.wake(c.body, checkGravityScale(c.scale))
+	if err == nil {
+		c.solver.engine.Traits(i).GravityScale = c.scale
 	}
 	return err
 }

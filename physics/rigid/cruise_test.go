@@ -26,7 +26,7 @@ func sky(t testing.TB, config rigid.Config) *stage {
 	root := fixture.Must(collision.NewRoot(landblock.Layout{}, lowlands{}))
 	s := &stage{t: t, root: root, World: fixture.Must(physics.New(root, physics.Config{}))}
 	s.Solver = fixture.Must(rigid.Attach(s.World, config))
-	t.Cleanup(func() { require.NoError(t, s.Close()) })
+	t.Cleanup(func() { require.NoError(t, s.World.Close()) })
 	s.watchFrom(v(-20_000, 2000, 0))
 	return s
 }

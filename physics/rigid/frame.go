@@ -2,7 +2,6 @@ package rigid
 
 import (
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 )
 
@@ -15,38 +14,48 @@ const MaxFrameReach = 1000
 // several. It sleeps there while the carrier moves, and is parked and teleported with it. Its position and velocity
 // are still the world's.
 func (s *Solver) SetFrame(carrier physics.Body, volume geom.Box) error {
-	return s.change(func() error {
-		w := s.engine.World
-		i, err := s.find(carrier)
-		switch size := volume.Max.Sub(volume.Min); {
-		case err != nil:
-			return err
-		case w.Kind(i) == sim.Character:
-			return badArgument("a character cannot carry a frame")
-		case !volume.Min.Within(MaxFrameReach) || !volume.Max.Within(MaxFrameReach) || min(size.X, size.Y, size.Z) <= 0:
-			return badArgument("a frame's volume must have its min below its max, and be within %v m of its body, not %v", MaxFrameReach, volume)
-		}
-		s.engine.SetFrame(i, w.Scene.Space.InBox(volume))
-		if j := w.Scene.Journal(); j != nil {
-			j.Called("rigid.Solver.SetFrame", s, carrier, volume)
-		}
-		return nil
-	})
+	return apply(s, setFrame{s, carrier, volume})
+}
+
+type setFrame struct {
+	solver  *Solver      `wire:"solver"`
+	carrier physics.Body `wire:"carrier"`
+	volume  geom.Box     `wire:"volume"`
+}
+
+func (setFrame) Name() string { return "rigid.Solver.SetFrame" }
+
+func (c setFrame) Run() error {
+	s, w, volume := c.solver, c.solver.engine.World, c.volume
+	i, err := s.find(c.carrier)
+	switch size := volume.Max.Sub(volume.Min); {
+	case err != nil:
+		return err
+	case w.Kind(i) == physics.CharacterBody:
+		return badArgument("a character cannot carry a frame")
+	case !volume.Min.Within(MaxFrameReach) || !volume.Max.Within(MaxFrameReach) || min(size.X, size.Y, size.Z) <= 0:
+		return badArgument("a frame's volume must have its min below its max, and be within %v m of its body, not %v", MaxFrameReach, volume)
+	}
+	s.engine.SetFrame(i, w.Space.InBox(volume))
+	return nil
 }
 
 // RemoveFrame takes a body's volume away, if it has one. What was in it keeps its position and velocity.
-func (s *Solver) RemoveFrame(carrier physics.Body) error {
-	return s.change(func() error {
-		i, err := s.find(carrier)
-		if err != nil {
-			return err
-		}
-		s.engine.RemoveFrame(i)
-		if j := s.engine.World.Scene.Journal(); j != nil {
-			j.Called("rigid.Solver.RemoveFrame", s, carrier)
-		}
-		return nil
-	})
+func (s *Solver) RemoveFrame(carrier physics.Body) error { return apply(s, removeFrame{s, carrier}) }
+
+type removeFrame struct {
+	solver  *Solver      `wire:"solver"`
+	carrier physics.Body `wire:"carrier"`
+}
+
+func (removeFrame) Name() string { return "rigid.Solver.RemoveFrame" }
+
+func (c removeFrame) Run() error {
+	i, err := c.solver.find(c.carrier)
+	if err == nil {
+		c.solver.engine.RemoveFrame(i)
+	}
+	return err
 }
 
 // Frame is a volume that a body carries.
@@ -64,7 +73,7 @@ func (s *Solver) Frame(carrier physics.Body) (Frame, bool) {
 	if err != nil || s.engine.Frame(i) == nil {
 		return Frame{}, false
 	}
-	f, space := s.engine.Frame(i), s.engine.World.Scene.Space
+	f, space := s.engine.Frame(i), s.engine.World.Space
 	return Frame{space.OutBox(f.Volume), space.Out(f.Acceleration), space.Out(f.SpinRate)}, true
 }
 
@@ -85,8 +94,8 @@ func (s *Solver) Ride(body physics.Body) (Ride, bool) {
 	if err != nil || w.Carrier(i) < 0 {
 		return Ride{}, false
 	}
-	carrier, space := w.Carrier(i), w.Scene.Space
-	own, frame := &w.Scene.Owners[i], &w.Scene.Owners[carrier]
+	carrier, space := w.Carrier(i), w.Space
+	own, frame := w.Owners.At(i), w.Owners.At(carrier)
 	into := frame.Rot.Inverse()
 	local := func(v geom.Vec3) geom.Vec3 { return space.Out(into.Rotate(v)) }
 	centre := own.Pos.Add(own.Rot.Rotate(w.Bodies[i].Centre))
@@ -94,7 +103,7 @@ func (s *Solver) Ride(body physics.Body) (Ride, bool) {
 		Pose:         physics.Pose{Position: local(own.Pos.Sub(frame.Pos)), Rotation: space.OutQuat(into.Mul(own.Rot))},
 		Acceleration: local(s.engine.AccelerationAt(s.engine.Frame(carrier), centre)),
 	}
-	if ride.Carrier, _ = s.world.Body(w.Scene.Handle(carrier)); w.Bodies[i].State != sim.Parked {
+	if ride.Carrier, _ = s.world.Body(w.Owners.Handle(carrier)); w.Bodies[i].State != physics.Parked {
 		ride.Velocity, ride.Spin = local(w.Bodies[i].Vel.Sub(w.PointVelocity(carrier, centre))), local(w.Bodies[i].Spin.Sub(w.Bodies[carrier].Spin))
 	}
 	return ride, true

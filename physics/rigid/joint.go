@@ -33,85 +33,106 @@ type JointState struct {
 func (j Joint) State() (JointState, error) {
 	if j.solver != nil {
 		if own, _ := j.solver.engine.FindJoint(j.id); own != nil {
-			space := j.solver.engine.World.Scene.Space
+			space := j.solver.engine.World.Space
 			return JointState{own.Position, space.Out(own.Force), space.Out(own.Torque)}, nil
 		}
 	}
 	return JointState{}, errStaleJoint
 }
 
-func (j Joint) change(do func(own *dynamics.Joint, at int32) error) error {
+// applyToJoint applies a command that changes a joint.
+func applyToJoint[C collision.Command](j Joint, command C) error {
 	if j.solver == nil {
 		return errStaleJoint
 	}
-	return j.solver.change(func() error {
-		own, at := j.solver.engine.FindJoint(j.id)
-		if own == nil {
-			return errStaleJoint
-		}
-		return do(own, at)
-	})
+	return apply(j.solver, command)
 }
 
 // drive changes a joint that has an axis, unless refusal is an error, and wakes its bodies.
 func (j Joint) drive(refusal error, do func(own *dynamics.Joint)) error {
-	return j.change(func(own *dynamics.Joint, at int32) error {
-		if kind := JointKind(own.Kind); !kind.traits().Driven {
-			return errNotDriven(kind)
-		}
-		if refusal == nil {
-			do(own)
-			j.solver.engine.WakeJoint(at)
-		}
-		return refusal
-	})
+	own, at := j.solver.engine.FindJoint(j.id)
+	switch {
+	case own == nil:
+		return errStaleJoint
+	case !JointKind(own.Kind).traits().Driven:
+		return errNotDriven(JointKind(own.Kind))
+	case refusal == nil:
+		do(own)
+		j.solver.engine.WakeJoint(at)
+	}
+	return refusal
 }
 
 // SetMotor replaces the joint's motor, and wakes its bodies. A spherical joint made with no axis has one along Z.
-func (j Joint) SetMotor(motor Motor) error {
-	err := j.drive(motor.check(), func(own *dynamics.Joint) { own.MotorSpeed, own.MotorMax = motor.Speed, motor.Max })
-	if log := j.solver.journal(err); log != nil {
-		log.Called("rigid.Joint.SetMotor", j, motor)
-	}
-	return err
+func (j Joint) SetMotor(motor Motor) error { return applyToJoint(j, setMotor{j, motor}) }
+
+type setMotor struct {
+	joint Joint `wire:"joint"`
+	motor Motor `wire:"motor"`
+}
+
+func (setMotor) Name() string { return "rigid.Joint.SetMotor" }
+
+func (c setMotor) Run() error {
+	return c.joint.drive(c.motor.check(), func(own *dynamics.Joint) { own.MotorSpeed, own.MotorMax = c.motor.Speed, c.motor.Max })
 }
 
 // SetLimits replaces the joint's limits, or with nil removes them, and wakes its bodies.
-func (j Joint) SetLimits(limits *Limits) error {
-	err := j.drive(limits.check(), func(own *dynamics.Joint) { setLimits(own, limits) })
-	if log := j.solver.journal(err); log != nil {
-		log.Called("rigid.Joint.SetLimits", j, limits)
-	}
-	return err
+func (j Joint) SetLimits(limits *Limits) error { return applyToJoint(j, setLimits{j, limits}) }
+
+type setLimits struct {
+	joint  Joint   `wire:"joint"`
+	limits *Limits `wire:"limits"`
+}
+
+func (setLimits) Name() string { return "rigid.Joint.SetLimits" }
+
+func (c setLimits) Run() error {
+	return c.joint.drive(c.limits.check(), func(own *dynamics.Joint) { storeLimits(own, c.limits) })
 }
 
 // SetLength pays a rope out or winds it in, and wakes its bodies.
-func (j Joint) SetLength(length float64) error {
-	err := j.change(func(own *dynamics.Joint, at int32) error {
-		if JointKind(own.Kind) != Rope {
-			return badArgument("only a rope has a length")
-		}
-		err := checkLength(length)
-		if err == nil {
-			own.High = length
-			j.solver.engine.WakeJoint(at)
-		}
-		return err
-	})
-	if log := j.solver.journal(err); log != nil {
-		log.Called("rigid.Joint.SetLength", j, length)
+func (j Joint) SetLength(length float64) error { return applyToJoint(j, setLength{j, length}) }
+
+type setLength struct {
+	joint  Joint   `wire:"joint"`
+	length float64 `wire:"length"`
+}
+
+func (setLength) Name() string { return "rigid.Joint.SetLength" }
+
+func (c setLength) Run() error {
+	e := c.joint.solver.engine
+	own, at := e.FindJoint(c.joint.id)
+	switch {
+	case own == nil:
+		return errStaleJoint
+	case JointKind(own.Kind) != Rope:
+		return badArgument("only a rope has a length")
+	}
+	err := checkLength(c.length)
+	if err == nil {
+		own.High = c.length
+		e.WakeJoint(at)
 	}
 	return err
 }
 
 // Remove removes the joint, and wakes its bodies.
-func (j Joint) Remove() error {
-	err := j.change(func(_ *dynamics.Joint, at int32) error {
-		j.solver.engine.RemoveJoint(at)
-		return nil
-	})
-	if log := j.solver.journal(err); log != nil {
-		log.Called("rigid.Joint.Remove", j)
+func (j Joint) Remove() error { return applyToJoint(j, removeJoint{j}) }
+
+type removeJoint struct {
+	joint Joint `wire:"joint"`
+}
+
+func (removeJoint) Name() string { return "rigid.Joint.Remove" }
+
+func (c removeJoint) Run() error {
+	e := c.joint.solver.engine
+	own, at := e.FindJoint(c.joint.id)
+	if own == nil {
+		return errStaleJoint
 	}
-	return err
+	e.RemoveJoint(at)
+	return nil
 }

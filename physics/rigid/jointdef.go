@@ -6,7 +6,6 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
@@ -70,42 +69,51 @@ type JointDef struct {
 }
 
 // AddJoint joins two bodies, or a body to the world, and wakes them.
-func (s *Solver) AddJoint(def JointDef) (added Joint, err error) {
-	err = s.change(func() error {
-		a, b, err := s.jointBodies(&def)
-		if err != nil {
-			return err
-		}
-		if err := def.check(); err != nil {
-			return err
-		}
-		e := s.engine
-		space := e.World.Scene.Space
-		anchorA, anchorB, axes := space.In(def.Anchor), space.In(def.Anchor), axesAlong(space.In(cmp.Or(def.Axis, geom.V(0, 0, 1))))
-		j := dynamics.Joint{BreakForce: def.BreakForce, BreakTorque: def.BreakTorque, Collide: def.Collide}
-		j.Kind, j.Cone, j.MotorSpeed, j.MotorMax = joint.Kind(def.Kind), def.Cone, def.Motor.Speed, def.Motor.Max
-		setLimits(&j, def.Limits)
-		if def.Kind == Rope {
-			anchorB = space.In(def.AnchorB)
-			j.Position = anchorA.Sub(anchorB).Len()
-			j.High = cmp.Or(def.Length, j.Position)
-		}
-		if !s.near(a, anchorA) || !s.near(b, anchorB) {
-			return badArgument("a joint's anchor must be finite and within %g m of its body", shape.MaxSize)
-		}
-		j.A, j.B = e.End(a, anchorA, axes), e.End(b, anchorB, axes)
-		added = Joint{s, e.AddJoint(j, a, b)}
-		return nil
-	})
-	if j := s.journal(err); j != nil {
-		j.Called("rigid.Solver.AddJoint", s, def)
+func (s *Solver) AddJoint(def JointDef) (Joint, error) {
+	c := &addJoint{solver: s, def: def}
+	err := apply(s, c)
+	return c.added, err
+}
+
+type addJoint struct {
+	solver *Solver  `wire:"solver"`
+	def    JointDef `wire:"def"`
+	added  Joint    `wire:"-"`
+}
+
+func (*addJoint) Name() string { return "rigid.Solver.AddJoint" }
+
+func (c *addJoint) Run() error {
+	s, def := c.solver, &c.def
+	a, b, err := s.jointBodies(def)
+	if err != nil {
+		return err
 	}
-	return added, err
+	if err := def.check(); err != nil {
+		return err
+	}
+	e := s.engine
+	space := e.World.Space
+	anchorA, anchorB, axes := space.In(def.Anchor), space.In(def.Anchor), axesAlong(space.In(cmp.Or(def.Axis, geom.V(0, 0, 1))))
+	j := dynamics.Joint{BreakForce: def.BreakForce, BreakTorque: def.BreakTorque, Collide: def.Collide}
+	j.Kind, j.Cone, j.MotorSpeed, j.MotorMax = joint.Kind(def.Kind), def.Cone, def.Motor.Speed, def.Motor.Max
+	storeLimits(&j, def.Limits)
+	if def.Kind == Rope {
+		anchorB = space.In(def.AnchorB)
+		j.Position = anchorA.Sub(anchorB).Len()
+		j.High = cmp.Or(def.Length, j.Position)
+	}
+	if !s.near(a, anchorA) || !s.near(b, anchorB) {
+		return badArgument("a joint's anchor must be finite and within %g m of its body", shape.MaxSize)
+	}
+	j.A, j.B = e.End(a, anchorA, axes), e.End(b, anchorB, axes)
+	c.added = Joint{s, e.AddJoint(j, a, b)}
+	return nil
 }
 
 func (s *Solver) near(i int32, anchor geom.Vec3) bool {
 	if i == dynamics.World {
-		return s.engine.World.Scene.Space.Holds(anchor)
+		return s.engine.World.Space.Holds(anchor)
 	}
 	return anchor.Sub(s.engine.Centre(i)).Within(shape.MaxSize)
 }
@@ -114,7 +122,7 @@ func (s *Solver) jointBodies(def *JointDef) (a, b int32, err error) {
 	if a, err = s.find(def.A); err != nil {
 		return 0, 0, err
 	}
-	kindA, kindB := s.engine.World.Kind(a), sim.None
+	kindA, kindB := s.engine.World.Kind(a), physics.NoBody
 	if b = dynamics.World; def.B != (physics.Body{}) {
 		if b, err = s.find(def.B); err != nil {
 			return 0, 0, err
@@ -124,9 +132,9 @@ func (s *Solver) jointBodies(def *JointDef) (a, b int32, err error) {
 	switch {
 	case a == b:
 		err = badArgument("a body cannot be joined to itself")
-	case kindA == sim.Character || kindB == sim.Character:
+	case kindA == physics.CharacterBody || kindB == physics.CharacterBody:
 		err = badArgument("a character cannot have a joint")
-	case kindA != sim.Dynamic && kindB != sim.Dynamic:
+	case kindA != physics.DynamicBody && kindB != physics.DynamicBody:
 		err = badArgument("a joint needs a dynamic body")
 	}
 	return a, b, err
@@ -172,7 +180,7 @@ func (l *Limits) check() error {
 	return nil
 }
 
-func setLimits(j *dynamics.Joint, l *Limits) {
+func storeLimits(j *dynamics.Joint, l *Limits) {
 	if j.Limited = l != nil; j.Limited {
 		j.Low, j.High = max(l.Low, -farLimit), min(l.High, farLimit)
 	}

@@ -35,7 +35,7 @@ func TestWhatIsPutBelowTheSourcesBoundsWaitsForItsTerrain(t *testing.T) {
 	root := fixture.Must(collision.NewRoot(landblock.Layout{Bounds: geom.Box{Min: v(0, -5, 0), Max: v(side, 5, side)}}, nil))
 	s := &stage{t: t, root: root, World: fixture.Must(physics.New(root, physics.Config{}))}
 	s.Solver = fixture.Must(rigid.Attach(s.World, rigid.Config{}))
-	defer func() { require.NoError(t, s.Close()) }()
+	defer func() { require.NoError(t, s.World.Close()) }()
 	below := []physics.Body{s.add(rigid.BodyDef{Shape: crate, Position: v(20, -50, 20)}), s.character(v(40, -50, 40)).Body}
 	beyond := []physics.Body{s.add(rigid.BodyDef{Shape: crate, Position: v(-300, -50, 20)}), s.character(v(-320, -50, 40)).Body}
 	s.run(60)

@@ -2,7 +2,6 @@ package rigid_test
 
 import (
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,11 +13,9 @@ import (
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/kernel"
 	"github.com/terrane/terrane/internal/rng"
-	"github.com/terrane/terrane/internal/sim"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
-	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -88,21 +85,14 @@ func TestTheEnginesStateIsAllThatARewindNeeds(t *testing.T) {
 	s.join(rigid.JointDef{Kind: rigid.Spherical, A: bodies[0], B: bodies[1], Anchor: v(185.6, 3, 50)})
 	s.run(40)
 
-	w := sim.Of(s.World)
-	engine := w.Stepper.(*dynamics.Engine)
-	var saved dynamics.State
-	saved.CopyFrom(&engine.State)
-	shared, owners, tick := slices.Clone(w.Bodies), slices.Clone(w.Scene.Owners), w.Tick
+	var saved physics.Snapshot
+	require.NoError(t, s.Save(&saved))
 	s.events = nil
 	s.run(90)
 	want, events := s.motions(bodies), s.events
 
-	engine.Restore(&saved)
-	copy(w.Bodies, shared)
-	for i, o := range owners {
-		w.Scene.MoveOwner(int32(i), o.Pos, o.Rot, o.Bounds)
-	}
-	w.Tick, s.events = tick, nil
+	require.NoError(t, s.Restore(&saved))
+	s.events = nil
 	s.run(90)
 	assert.Equal(t, want, s.motions(bodies))
 	assert.Equal(t, events, s.events)

@@ -7,13 +7,14 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
 )
 
 const (
+	// SystemName is the solver's among the systems of its world.
+	SystemName  = "rigid"
 	maxWorkers  = 256
 	maxSubSteps = 64
 )
@@ -50,23 +51,56 @@ func Attach(world *physics.World, config Config) (*Solver, error) {
 		return nil, badArgument("workers must be from 0 to %d and sub-steps from 0 to %d, not %d and %d",
 			maxWorkers, maxSubSteps, config.Workers, config.SubSteps)
 	}
-	w := sim.Of(world)
-	if err := w.Scene.Guard.Enter(guard.Change); err != nil {
-		return nil, err
-	}
-	defer w.Scene.Guard.Leave()
-	switch {
-	case w.Closed:
-		return nil, collision.ErrClosed
-	case w.Stepper != nil:
+	if world.System(SystemName) != nil {
 		return nil, ErrAttached
 	}
-	s := &Solver{world: world, engine: dynamics.New(w, config.Workers, cmp.Or(config.SubSteps, 4))}
+	s, subSteps := &Solver{world: world}, cmp.Or(config.SubSteps, 4)
+	def := physics.SystemDef[dynamics.State]{
+		Name: SystemName, Value: s, Commands: commands, Close: s.Close,
+		Save: func(into *dynamics.State) { into.CopyFrom(&s.engine.State) },
+		Load: func(from *dynamics.State) { s.engine.Restore(from) },
+	}
+	if err := world.Root().Unrecorded(func() error { return physics.AddSystem(world, def) }); err != nil {
+		return nil, err
+	}
+	s.engine = dynamics.New(world.Table(), config.Workers, subSteps)
 	s.takeModels(config.Models)
-	if j := w.Scene.Journal(); j != nil {
-		j.Called("rigid.Attach", w.Tuning())
+	if j := world.Root().Journal(); j != nil {
+		j.Applied(AttachCommand{SubSteps: subSteps})
 	}
 	return s, nil
+}
+
+// AttachCommand is [Attach] in a recording. A player gives it the World and the Models.
+type AttachCommand struct {
+	World    *physics.World        `wire:"-"`
+	Models   map[string]ForceModel `wire:"-"`
+	SubSteps int
+}
+
+// Name implements collision.Command.
+func (AttachCommand) Name() string { return "rigid.Attach" }
+
+// Run implements collision.Command.
+func (c AttachCommand) Run() error {
+	_, err := Attach(c.World, Config{SubSteps: c.SubSteps, Models: c.Models})
+	return err
+}
+
+// commands has one of each of the solver's.
+var commands = []collision.Command{
+	&addBody{}, wake{}, setDamping{}, setGravityScale{}, setWind{}, setFrame{}, removeFrame{}, &addVehicle{}, drive{},
+	push{kind: addForce}, push{kind: addTorque}, push{kind: addImpulse}, push{kind: addAngularImpulse}, pushAt{}, pushAt{impulse: true},
+	&addJoint{}, setMotor{}, setLimits{}, setLength{}, removeJoint{},
+}
+
+// Of returns the solver that is attached to a world, or nil.
+func Of(world *physics.World) *Solver {
+	if world == nil {
+		return nil
+	}
+	s, _ := world.System(SystemName).(*Solver)
+	return s
 }
 
 // World returns the world that the solver is attached to.
@@ -74,10 +108,13 @@ func (s *Solver) World() *physics.World { return s.world }
 
 // Close ends the solver's workers, as closing a terrane.World does. The world can still be stepped, on one goroutine.
 func (s *Solver) Close() error {
-	return s.change(func() error {
-		s.engine.Close()
-		return nil
-	})
+	g := s.world.Root().Guard()
+	if err := g.Enter(guard.Close); err != nil {
+		return err
+	}
+	defer g.Leave()
+	s.engine.Close()
+	return nil
 }
 
 // Stats counts what a solver holds and what its last step did.
@@ -101,21 +138,8 @@ func (s *Solver) Stats() Stats {
 	return Stats{e.Dynamic, e.Awake(), e.Parked, e.Joints, e.Work.Contacts, e.Work.Collided, e.Work.Examined, e.Reduced(), e.Frozen()}
 }
 
-func (s *Solver) change(do func() error) error {
-	g := &s.engine.World.Scene.Guard
-	if err := g.Enter(guard.Change); err != nil {
-		return err
-	}
-	defer g.Leave()
-	return do()
-}
-
-// journal returns the recording that a call must be entered in, if it has succeeded and there is one.
-func (s *Solver) journal(err error) scene.Journal {
-	if err != nil {
-		return nil
-	}
-	return s.engine.World.Scene.Journal()
+func apply[C collision.Command](s *Solver, command C) error {
+	return collision.Apply(s.world.Root(), command)
 }
 
 // find returns the index of a live body of this world.
@@ -124,14 +148,14 @@ func (s *Solver) find(b physics.Body) (int32, error) {
 		return 0, badArgument("the body belongs to another world")
 	}
 	if _, ok := s.world.Body(b.Owner()); !ok {
-		return 0, sim.ErrStale
+		return 0, physics.ErrRemoved
 	}
 	return int32(b.Owner().Index), nil
 }
 
 func (s *Solver) findDynamic(b physics.Body) (int32, error) {
 	i, err := s.find(b)
-	if err == nil && s.engine.World.Kind(i) != sim.Dynamic {
+	if err == nil && s.engine.World.Kind(i) != physics.DynamicBody {
 		err = badArgument("the body is not dynamic")
 	}
 	return i, err

@@ -6,8 +6,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
@@ -29,33 +28,42 @@ type Controls struct {
 }
 
 // AddVehicle adds a vehicle. It starts awake, with no brake on.
-func (s *Solver) AddVehicle(def VehicleDef) (vehicle Vehicle, err error) {
-	err = s.change(func() error {
-		w, filled := s.engine.World, def
-		filled.roadCar(w.Scene.Space)
-		var built dynamics.Vehicle
-		var wheels []wheel.Wheel
-		vehicle.Body, err = s.addBody(&filled.Chassis, func(m *shape.MassProperties, t *dynamics.Traits) (err error) {
-			built, wheels, err = filled.build(w.Scene.Space, m, max(0, float64(w.Gravity*t.GravityScale)))
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		s.engine.AddVehicle(int32(vehicle.Owner().Index), built, wheels)
-		if j := w.Scene.Journal(); j != nil {
-			j.Called("rigid.Solver.AddVehicle", s, def)
-		}
-		return nil
+func (s *Solver) AddVehicle(def VehicleDef) (Vehicle, error) {
+	c := &addVehicle{solver: s, def: def}
+	err := apply(s, c)
+	return c.added, err
+}
+
+type addVehicle struct {
+	solver *Solver    `wire:"solver"`
+	def    VehicleDef `wire:"def"`
+	added  Vehicle    `wire:"-"`
+}
+
+func (*addVehicle) Name() string { return "rigid.Solver.AddVehicle" }
+
+func (c *addVehicle) Run() error {
+	s, w, filled := c.solver, c.solver.engine.World, c.def
+	filled.roadCar(w.Space)
+	var built dynamics.Vehicle
+	var wheels []wheel.Wheel
+	chassis, err := s.addBody(&filled.Chassis, func(m *shape.MassProperties, t *dynamics.Traits) (err error) {
+		built, wheels, err = filled.build(w.Space, m, max(0, float64(w.Gravity*t.GravityScale)))
+		return err
 	})
-	return vehicle, err
+	if err != nil {
+		return err
+	}
+	s.engine.AddVehicle(int32(chassis.Owner().Index), built, wheels)
+	c.added.Body = chassis
+	return nil
 }
 
 func (v Vehicle) find() (*dynamics.Engine, *dynamics.Vehicle, error) {
 	if _, err := v.Position(); err != nil {
-		return nil, nil, sim.ErrStale
+		return nil, nil, physics.ErrRemoved
 	}
-	if e, ok := sim.Of(v.World()).Stepper.(*dynamics.Engine); ok {
+	if e, ok := v.World().Table().Stepper.(*dynamics.Engine); ok {
 		if own := e.Vehicle(int32(v.Owner().Index)); own != nil {
 			return e, own, nil
 		}
@@ -64,22 +72,30 @@ func (v Vehicle) find() (*dynamics.Engine, *dynamics.Vehicle, error) {
 }
 
 // Drive sets the controls, which are held until it is called again. It wakes the vehicle if they have changed.
-func (v Vehicle) Drive(c Controls) error {
-	e, own, err := v.find()
+func (v Vehicle) Drive(controls Controls) error {
+	if v.World() == nil {
+		return physics.ErrRemoved
+	}
+	return collision.Apply(v.World().Root(), drive{v, controls})
+}
+
+type drive struct {
+	vehicle  Vehicle  `wire:"vehicle"`
+	controls Controls `wire:"controls"`
+}
+
+func (drive) Name() string { return "rigid.Vehicle.Drive" }
+
+func (c drive) Run() error {
+	e, own, err := c.vehicle.find()
 	if err != nil {
 		return err
 	}
-	if !(math.Abs(c.Throttle) <= 1 && math.Abs(c.Steer) <= 1 && min(c.Brake, c.Handbrake) >= 0 && max(c.Brake, c.Handbrake) <= 1) {
-		return badArgument("throttle and steer must be from -1 to 1 and the brakes from 0 to 1, not %+v", c)
+	if k := c.controls; !(math.Abs(k.Throttle) <= 1 && math.Abs(k.Steer) <= 1 && min(k.Brake, k.Handbrake) >= 0 && max(k.Brake, k.Handbrake) <= 1) {
+		return badArgument("throttle and steer must be from -1 to 1 and the brakes from 0 to 1, not %+v", k)
 	}
-	s := Solver{world: v.World(), engine: e}
-	return s.change(func() error {
-		e.Drive(own, wheel.Controls(c))
-		if j := e.World.Scene.Journal(); j != nil {
-			j.Called("rigid.Vehicle.Drive", v, c)
-		}
-		return nil
-	})
+	e.Drive(own, wheel.Controls(c.controls))
+	return nil
 }
 
 // Controls returns what Drive last set.
@@ -116,8 +132,8 @@ func (v Vehicle) Wheels(into []Wheel) ([]Wheel, error) {
 	if err != nil {
 		return into, err
 	}
-	i, space := v.Owner().Index, e.World.Scene.Space
-	o := &e.World.Scene.Owners[i]
+	i, space := int32(v.Owner().Index), e.World.Space
+	o := e.World.Owners.At(i)
 	wheels, treads := e.Wheels(own)
 	for k := range wheels {
 		w, t := &wheels[k], &treads[k]
@@ -129,9 +145,9 @@ func (v Vehicle) Wheels(into []Wheel) ([]Wheel, error) {
 			Lift:  w.Compression, Steer: w.SteerAngle, Spin: w.RimSpeed / w.Radius, Grounded: w.Load > 0,
 		}
 		if out.Grounded {
-			out.Ground, out.Point, out.Normal, out.Load, out.Slip = e.World.Name(t.Thing), space.Out(t.Point), space.Out(t.Normal), w.Load, w.Slip
+			out.Ground, out.Point, out.Normal, out.Load, out.Slip = e.World.Search.Thing(t.Ref), space.Out(t.Point), space.Out(t.Normal), w.Load, w.Slip
 			out.Surface = t.Surface
-			if t.Kind == scene.OwnerKind {
+			if t.Kind == collision.Owner {
 				out.Ground.Owner.Generation = t.Generation
 			}
 		}

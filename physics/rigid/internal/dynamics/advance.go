@@ -3,7 +3,9 @@ package dynamics
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/scene"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/shadow"
 )
 
 const (
@@ -36,7 +38,7 @@ func (e *Engine) advance() {
 }
 
 func (e *Engine) advanceJob(worker, first, end int) {
-	sc := e.World.Scene
+	sc := e.World
 	for k := first; k < end; k++ {
 		i := e.moving[k]
 		b, p, shared := &e.bodies[i], &e.poses[i], &e.World.Bodies[i]
@@ -70,8 +72,8 @@ func (e *Engine) advanceJob(worker, first, end int) {
 		p.centre = p.centre.Add(moved)
 		a := &e.arrivals[k]
 		a.pos = p.centre.Sub(p.axes.Apply(shared.Centre))
-		a.bounds = boundsOf(sc.Owners[i].Pieces, &p.axes, a.pos)
-		if b.failed = !sc.Shadows.Shadows[i].Box.Contains(a.bounds) && !sc.Shadows.Holds(a.bounds); b.failed {
+		a.bounds = boundsOf(sc.Owners.At(i).Pieces, &p.axes, a.pos)
+		if b.failed = !sc.Owners.Padded(i).Contains(a.bounds) && !sc.Owners.Holds(a.bounds); b.failed {
 			continue
 		}
 		shared.Vel, shared.Spin = vel, spin
@@ -105,7 +107,7 @@ func (b *body) turn(p *pose, spin, turned vec, lapse float64, free bool) vec {
 	return capped(p.axes.Apply(own), MaxSpin)
 }
 
-func boundsOf(pieces []scene.Piece, axes *geom.Mat3, pos vec) geom.Box {
+func boundsOf(pieces []shadow.Piece, axes *geom.Mat3, pos vec) geom.Box {
 	frame := shape.Frame{Rot: *axes, Scale: pieces[0].Frame.Scale, Pos: pos}
 	if f := &pieces[0].Frame; f.Pos != (vec{}) || f.Rot != identity {
 		frame = pieces[0].Placed(axes, pos)
@@ -141,13 +143,13 @@ func damp(v, gain vec, rate float64) vec {
 // what is not known. Contacts are found along the path that a body was on before the step, so this is for one that
 // was struck or deflected during it, or is being crushed into a sheet. Its velocity is left for its next contacts.
 func (e *Engine) holdBack(w *worker, i int32, heart, motion vec) vec {
-	b, sc := &e.bodies[i], e.World.Scene
+	b, sc := &e.bodies[i], e.World
 	keep := float64(b.inner / 4)
 	box := stretch(geom.Box{}, motion).Grow(keep)
-	if !sc.Known(box.Shift(heart), b.Kinds) && !e.sheltered(i) {
+	if !sc.Search.Known(box.Shift(heart), b.Kinds) && !e.sheltered(i) {
 		return vec{}
 	}
-	e.gather(w, i, scene.FixedKinds, heart, box)
+	e.gather(w, i, collision.Fixed, heart, box)
 	w.placeFeatures()
 	return w.slide(motion, keep)
 }

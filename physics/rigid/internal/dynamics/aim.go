@@ -2,8 +2,8 @@ package dynamics
 
 import (
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/shadow"
 )
 
 // drive notes that a kinematic body or a character is moving, so that its pairs are looked at.
@@ -32,11 +32,11 @@ func (e *Engine) followDriven() {
 	w := e.World
 	for _, list := range [...][]int32{w.Kinematics, w.Characters} {
 		for _, i := range list {
-			shared, p, o := &w.Bodies[i], &e.poses[i], &w.Scene.Owners[i]
-			if o.Kind == scene.SensorKind && e.bodies[i].joints == none {
+			shared, p, o := &w.Bodies[i], &e.poses[i], w.Owners.At(i)
+			if o.Kind == shadow.Sensor && e.bodies[i].joints == none {
 				continue
 			}
-			if shared.Kind == sim.Character {
+			if shared.Kind == physics.CharacterBody {
 				w.Anticipate(i)
 			}
 			if shared.Vel != (vec{}) || shared.Spin != (vec{}) || o.Pos != p.centre || o.Rot != p.rot {
@@ -46,7 +46,7 @@ func (e *Engine) followDriven() {
 				continue
 			}
 			e.readPose(i)
-			if shared.State == sim.Awake {
+			if shared.State == physics.Awake {
 				p.aim(shared.Vel.Scale(e.lapse), shared.Spin.Scale(e.lapse), &o.Bounds)
 			}
 			if e.checkFit(i); p.refitted {
@@ -99,9 +99,9 @@ func (e *Engine) aimMoving() {
 }
 
 func (e *Engine) aimJob(worker, first, end int) {
-	w, sc := &e.workers[worker], e.World.Scene
+	w, sc := &e.workers[worker], e.World
 	for _, i := range e.moving[first:end] {
-		b, p, shared, o := &e.bodies[i], &e.poses[i], &e.World.Bodies[i], &sc.Owners[i]
+		b, p, shared, o := &e.bodies[i], &e.poses[i], &e.World.Bodies[i], sc.Owners.At(i)
 		if b.failed = !computable(shared.Vel, shared.Spin) || !computable(b.force.Scale(b.light), e.torqueRate(i)); b.failed {
 			shared.Vel, shared.Spin, b.force, b.torque = vec{}, vec{}, vec{}, vec{}
 		}
@@ -137,6 +137,6 @@ func (e *Engine) gains(i int32, ticks int) (linear, angular vec) {
 func (e *Engine) needs(i int32) geom.Box { return e.withRays(i, e.poses[i].sweep.Grow(margin/2)) }
 
 func (e *Engine) known(i int32) bool {
-	sc := e.World.Scene
-	return sc.Known(e.needs(i), e.bodies[i].Kinds) && !sc.Beneath(e.poses[i].centre) || e.sheltered(i)
+	sc := e.World
+	return sc.Search.Known(e.needs(i), e.bodies[i].Kinds) && !sc.Search.Beneath(e.poses[i].centre) || e.sheltered(i)
 }

@@ -42,7 +42,7 @@ func (e *Engine) SetWind(wind Wind) {
 	e.wind = wind
 	e.stack = e.blown.list(e.stack)
 	for _, i := range e.stack {
-		if e.World.Scene.Touched.Add(i); !e.cruising.has(i) && !e.frozen.has(i) {
+		if e.World.Owners.Touch(i); !e.cruising.has(i) && !e.frozen.has(i) {
 			e.Wake(i)
 		}
 	}
@@ -63,7 +63,7 @@ func (e *Engine) blowStep(i int32) { e.blow(i, e.ticks, float64(e.ticks), false)
 func (e *Engine) blow(i int32, ticks int, times float64, reduced bool) {
 	o, b, p, shared := &e.options[i], &e.bodies[i], &e.poses[i], &e.World.Bodies[i]
 	half, air := float64(float64(ticks)*(dt/2)), e.wind.Velocity
-	if e.wind.Turbulence > 0 && !reduced && !e.World.Detail.Calm {
+	if e.wind.Turbulence > 0 && !reduced && !e.World.Savings.Calm {
 		air = air.AddScaled(e.gust(i), e.wind.Turbulence)
 	}
 	if shared.Aboard != 0 {
@@ -99,7 +99,7 @@ func (e *Engine) blow(i int32, ticks int, times float64, reduced bool) {
 		o.pull = vec{}
 		e.stop(i)
 	}
-	e.World.Scene.Touched.Add(i)
+	e.World.Owners.Touch(i)
 }
 
 // gust returns smooth noise from -1 to 1 along each axis, which follows from the seed, the body and the tick.

@@ -3,8 +3,10 @@ package dynamics
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/shadow"
 )
 
 // characterMass is what a character weighs to a body that hits it, in kg.
@@ -21,8 +23,8 @@ type pose struct {
 	sway   float64  `wire:"sway"`
 	sweep  geom.Box `wire:"sweep"`
 	// core is how far the shape reaches from the centre, not counting the radius of a lone sphere or capsule.
-	core float64  `wire:"core"`
-	kind sim.Kind `wire:"kind"`
+	core float64          `wire:"core"`
+	kind physics.BodyKind `wire:"kind"`
 	// refitted is true while the pairs of a body that has left its padded box are still to be checked, and searching
 	// while it looks for new ones.
 	refitted  bool `wire:"refitted"`
@@ -35,8 +37,8 @@ type Traits struct {
 	AngularDamping float64 `wire:"AngularDamping"`
 	GravityScale   float64 `wire:"GravityScale"`
 	// Kinds is the static things that it collides with.
-	Kinds      scene.Kind `wire:"Kinds"`
-	NeverSleep bool       `wire:"NeverSleep"`
+	Kinds      collision.Kind `wire:"Kinds"`
+	NeverSleep bool           `wire:"NeverSleep"`
 }
 
 type body struct {
@@ -84,7 +86,7 @@ type body struct {
 }
 
 // Measure returns the properties of pieces of density 1.
-func Measure(pieces []scene.Piece) shape.MassProperties {
+func Measure(pieces []shadow.Piece) shape.MassProperties {
 	var sum shape.MassProperties
 	for i := range pieces {
 		sum = sum.Add(pieces[i].Shape.MassProperties().Placed(&pieces[i].Frame.Rot, pieces[i].Frame.Pos))
@@ -93,16 +95,16 @@ func Measure(pieces []scene.Piece) shape.MassProperties {
 }
 
 // Add adds a checked dynamic body and returns its index.
-func (e *Engine) Add(o scene.Owner, b sim.Body, m shape.MassProperties, traits Traits) int32 {
+func (e *Engine) Add(o shadow.Placement, b physics.BodyData, m shape.MassProperties, traits Traits) int32 {
 	b.Centre = m.Centre
 	i := e.World.Add(o, b)
 	e.admit(i)
 	own := &e.bodies[i]
 	own.Traits, own.light, own.inertia, own.inverse, own.even = traits, 1/m.Mass, m.Inertia, m.Inertia.Inverse(), m.Inertia.Isotropic()
 	if own.maxSpin = MaxSpin; own.even && e.poses[i].core < own.reach*0x1p-20 {
-		own.maxSpin = min(max(MaxSpin, MaxSpeed/own.reach), sim.MaxSpeed)
+		own.maxSpin = min(max(MaxSpin, MaxSpeed/own.reach), physics.MaxSetSpeed)
 	}
-	if o.Kind == scene.SensorKind {
+	if o.Kind == shadow.Sensor {
 		own.Kinds = 0
 	}
 	e.awake.add(i)
@@ -120,10 +122,10 @@ func (e *Engine) admit(i int32) {
 	e.fitScratch()
 	b, p, shared := &e.bodies[i], &e.poses[i], &e.World.Bodies[i]
 	*b, *p = body{pairs: none, joints: none, ring: i, ground: ground{first: none}}, pose{kind: shared.Kind}
-	if shared.Kind == sim.Character {
+	if shared.Kind == physics.CharacterBody {
 		b.light = 1.0 / characterMass
 	}
-	pieces := e.World.Scene.Owners[i].Pieces
+	pieces := e.World.Owners.At(i).Pieces
 	for k := range pieces {
 		s, f := pieces[k].Shape, &pieces[k].Frame
 		at := f.Pos.Sub(shared.Centre)
@@ -139,7 +141,7 @@ func (e *Engine) admit(i int32) {
 
 // readPose takes a body's pose from its owner, and leaves it going nowhere.
 func (e *Engine) readPose(i int32) {
-	p, o := &e.poses[i], &e.World.Scene.Owners[i]
+	p, o := &e.poses[i], e.World.Owners.At(i)
 	p.rot, p.axes = o.Rot, o.Rot.Matrix()
 	p.centre = o.Pos.Add(p.axes.Apply(e.World.Bodies[i].Centre))
 	p.travel, p.sway, p.sweep = vec{}, 0, o.Bounds.Grow(margin/2)
@@ -147,11 +149,11 @@ func (e *Engine) readPose(i int32) {
 
 // Changed follows a body that the game has added, moved or given a velocity.
 func (e *Engine) Changed(i int32) {
-	if int(i) >= len(e.poses) || e.poses[i].kind == sim.None {
+	if int(i) >= len(e.poses) || e.poses[i].kind == physics.NoBody {
 		e.admit(i)
 	}
 	e.readPose(i)
-	if e.poses[i].kind == sim.Dynamic {
+	if e.poses[i].kind == physics.DynamicBody {
 		e.Wake(i)
 		e.checkSunk(i)
 	} else {
@@ -166,7 +168,7 @@ func (e *Engine) Changed(i int32) {
 // Removing drops a body's joints and contacts, and wakes what it touched.
 func (e *Engine) Removing(i int32) {
 	b := &e.bodies[i]
-	dynamic := e.poses[i].kind == sim.Dynamic
+	dynamic := e.poses[i].kind == physics.DynamicBody
 	if dynamic {
 		e.rouse(i)
 	}
@@ -185,7 +187,7 @@ func (e *Engine) Removing(i int32) {
 	}
 	if dynamic {
 		e.Dynamic--
-		if e.World.Bodies[i].State == sim.Parked {
+		if e.World.Bodies[i].State == physics.Parked {
 			e.Parked--
 		}
 	}

@@ -5,10 +5,11 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/narrow"
+	"github.com/terrane/terrane/shadow"
 )
 
 const (
@@ -79,14 +80,14 @@ func (e *Engine) collideJob(worker, first, end int) {
 			w.changes = append(w.changes, change{id: at, count: -1})
 			continue
 		}
-		if a.kind != sim.Dynamic && !e.awake.has(j) && e.World.Bodies[j].State == sim.Parked || e.ridesWith(i, j) || e.ridesWith(j, i) {
+		if a.kind != physics.DynamicBody && !e.awake.has(j) && e.World.Bodies[j].State == physics.Parked || e.ridesWith(i, j) || e.ridesWith(j, i) {
 			continue
 		}
 		start := len(w.fresh)
 		if p.first != none || a.sweep.Overlaps(b.sweep) {
 			offset, travel := b.centre.Sub(a.centre), b.travel.Sub(a.travel)
 			place, turn, coming := a.axes.ApplyTransposed(offset), a.rot.Inverse().Mul(b.rot), travel.Len()+a.sway+b.sway
-			if p.holds(place, turn, b.core, coming) && (a.kind == sim.Dynamic || p.first == none || a.kind == sim.Kinematic && e.awake.has(j)) {
+			if p.holds(place, turn, b.core, coming) && (a.kind == physics.DynamicBody || p.first == none || a.kind == physics.KinematicBody && e.awake.has(j)) {
 				continue
 			}
 			gap := e.collidePair(w, i, j, offset, travel)
@@ -94,14 +95,14 @@ func (e *Engine) collideJob(worker, first, end int) {
 		}
 		if p.first != none || len(w.fresh) > start {
 			// A sleeper must be woken even if its contacts are like the old ones.
-			e.settle(w, at, p.first, start, !e.awake.has(j) || a.kind == sim.Dynamic && !e.awake.has(i))
+			e.settle(w, at, p.first, start, !e.awake.has(j) || a.kind == physics.DynamicBody && !e.awake.has(i))
 		}
 	}
 }
 
 // collidePair appends the contacts of two bodies to w.fresh, and returns a distance that they are at least apart.
 func (e *Engine) collidePair(w *worker, i, j int32, offset, travel vec) float64 {
-	a, b, owners := &e.poses[i], &e.poses[j], e.World.Scene.Owners
+	a, b, owners := &e.poses[i], &e.poses[j], e.World.Owners
 	near := margin + a.sway + b.sway
 	reach := e.bodies[j].reach + near + travel.Len()
 	if gap := offset.Len() - e.bodies[i].reach - e.bodies[j].reach; gap > near+travel.Len() {
@@ -110,10 +111,10 @@ func (e *Engine) collidePair(w *worker, i, j int32, offset, travel vec) float64 
 	w.collided++
 	w.finder.Reset()
 	gap := math.MaxFloat64
-	origin := owners[i].Pos.Sub(b.centre)
-	for k := range owners[i].Pieces {
-		piece := &owners[i].Pieces[k]
-		if len(owners[i].Pieces) > 1 {
+	origin := owners.At(i).Pos.Sub(b.centre)
+	for k := range owners.At(i).Pieces {
+		piece := &owners.At(i).Pieces[k]
+		if len(owners.At(i).Pieces) > 1 {
 			bounds := piece.Shape.Bounds()
 			if a.axes.Apply(piece.Frame.Pos).Add(origin).Len()-bounds.Max.Max(bounds.Min.Neg()).Len() > reach {
 				gap = near
@@ -125,27 +126,27 @@ func (e *Engine) collidePair(w *worker, i, j int32, offset, travel vec) float64 
 	}
 
 	surface := surface{
-		friction:    owners[i].Friction,
+		friction:    owners.At(i).Friction,
 		restitution: max(e.World.Bodies[i].Restitution, e.World.Bodies[j].Restitution),
 		thing:       ownerThing(i),
 	}
-	origin = owners[j].Pos.Sub(b.centre)
-	for k := range owners[j].Pieces {
-		place(&w.piece, &owners[j].Pieces[k], &b.axes, origin)
+	origin = owners.At(j).Pos.Sub(b.centre)
+	for k := range owners.At(j).Pieces {
+		place(&w.piece, &owners.At(j).Pieces[k], &b.axes, origin)
 		gap = min(gap, w.finder.Find(&w.piece, travel, near))
 		for n := range w.finder.Manifolds {
-			if patch := &w.finder.Manifolds[n]; a.kind != sim.Character || e.meetsCharacter(i, j, patch.Normal) {
-				w.addDraft(patch, &a.axes, &b.axes, offset, k, &surface, owners[j].Friction)
+			if patch := &w.finder.Manifolds[n]; a.kind != physics.CharacterBody || e.meetsCharacter(i, j, patch.Normal) {
+				w.addDraft(patch, &a.axes, &b.axes, offset, k, &surface, owners.At(j).Friction)
 			}
 		}
 	}
-	if a.kind == sim.Character {
+	if a.kind == physics.CharacterBody {
 		return min(gap, margin)
 	}
 	return gap
 }
 
-func ownerThing(i int32) scene.Thing { return scene.Thing{Key: uint64(i), Kind: scene.OwnerKind} }
+func ownerThing(i int32) collision.Ref { return collision.Ref{Key: uint64(i), Kind: collision.Owner} }
 
 // meetsCharacter reports whether a contact is the solver's business: the body lies on the character or runs into
 // it. A character that stands on a body or walks into one says how hard by Push.
@@ -155,12 +156,12 @@ func (e *Engine) meetsCharacter(character, i int32, normal vec) bool {
 	if w.Carrier(character) == i || w.StandsOn(character) == i {
 		return false
 	}
-	vel := w.Bodies[i].Vel.Sub(w.Walker(character).Carried)
+	vel := w.Bodies[i].Vel.Sub(w.Character(character).Carried)
 	return normal.Y > steep || normal.Y > -steep && normal.Dot(vel) < -closing
 }
 
 // place sets c to a piece of a body whose origin is at origin.
-func place(c *narrow.Collider, piece *scene.Piece, axes *geom.Mat3, origin vec) {
+func place(c *narrow.Collider, piece *shadow.Piece, axes *geom.Mat3, origin vec) {
 	f := &piece.Frame
 	if f.Pos != (vec{}) {
 		origin = origin.Add(axes.Apply(f.Pos))

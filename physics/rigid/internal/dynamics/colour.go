@@ -3,7 +3,7 @@ package dynamics
 import (
 	"math/bits"
 
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
 
@@ -45,7 +45,7 @@ func (e *Engine) colour() {
 	for k, at := range e.listed {
 		l := &e.links[at]
 		var colour int
-		if l.a == none || e.poses[l.a].kind == sim.Kinematic {
+		if l.a == none || e.poses[l.a].kind == physics.KinematicBody {
 			if colour = bits.Len64(^e.taken[l.b]) - 1; colour < 0 {
 				colour = crowded
 			}

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
@@ -17,8 +17,8 @@ import (
 type contact struct {
 	wide.Contact `wire:"Contact"`
 	// thing is what the second body touches, and piece the part of it that does.
-	thing scene.Thing `wire:"thing"`
-	piece int32       `wire:"piece"`
+	thing collision.Ref `wire:"thing"`
+	piece int32         `wire:"piece"`
 }
 
 // link is what colouring and islands read of a contact.
@@ -46,7 +46,7 @@ type change struct{ id, worker, first, count int32 }
 // surface is what a body touches.
 type surface struct {
 	friction, restitution float32
-	thing                 scene.Thing
+	thing                 collision.Ref
 }
 
 func (c *contact) forget() {
@@ -57,8 +57,8 @@ func (c *contact) forget() {
 }
 
 // same reports whether two contacts are with one thing. All terrain is one, so a border starts no new contact.
-func same(a, b *scene.Thing) bool {
-	return a.Kind == b.Kind && (a.Kind == scene.TerrainKind || a.Key == b.Key && a.Home == b.Home)
+func same(a, b *collision.Ref) bool {
+	return a.Kind == b.Kind && (a.Kind == collision.Terrain || a.Key == b.Key && a.Home == b.Home)
 }
 
 // addDraft turns a patch, which is relative to B's centre, into a contact in the axes of the two bodies.
@@ -177,7 +177,7 @@ func (e *Engine) drafts(c change) []draft {
 func (e *Engine) replaceContacts(first *int32, a, b, pair int32, fresh []draft) {
 	for at := *first; at != none; at = e.links[at].next {
 		if e.links[at].begun && e.isLast(at, fresh) {
-			e.World.Emit(sim.ContactEnded, b).Other = e.World.Name(e.contacts[at].thing)
+			e.World.Emit(physics.ContactEnded, b).Other = e.World.Search.Thing(e.contacts[at].thing)
 		}
 		e.live.remove(at)
 		e.freeContacts = append(e.freeContacts, at)
@@ -235,8 +235,8 @@ func (e *Engine) reportContacts() {
 		if l.begun || !(c.Friction.W > 0) {
 			continue
 		}
-		event := e.World.Emit(sim.ContactBegan, l.b)
-		event.Other, event.Normal = e.World.Name(c.thing), e.normal(at)
+		event := e.World.Emit(physics.ContactBegan, l.b)
+		event.Other, event.Normal = e.World.Search.Thing(c.thing), e.normal(at)
 		// The point is the mean of those that are down, or of all if the bodies have already rebounded.
 		var sum vec
 		weights := 0.0

@@ -4,8 +4,9 @@ import (
 	"math/bits"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -18,7 +19,7 @@ const (
 	// A body may stray this far from its parabola, in metres. The second is for one at the reduced rate that has room.
 	tight, roomy = maxPad, 3
 	// A corridor lasts from minCorridor ticks to corridorSteps of the body's own steps.
-	minCorridor, corridorSteps = 2 * sim.MaxStride, 128
+	minCorridor, corridorSteps = 2 * physics.MaxStride, 128
 	// A corridor is at most this long, in metres, among the content of a landblock and above it. The first bounds
 	// the triangles that are looked at, and the second the landblocks.
 	lowCorridor, highCorridor = 32, 512
@@ -75,7 +76,7 @@ func (e *Engine) courseOf(i int32, leeway float64) course {
 
 // newCorridor gives a body that owes no ticks a corridor of up to some ticks, and reports whether there was room.
 func (e *Engine) newCorridor(i int32, ticks uint64, leeway float64) bool {
-	w, sc, c, leaf := &e.workers[0], e.World.Scene, e.courseOf(i, leeway), e.bodies[i].leaf
+	w, sc, c, leaf := &e.workers[0], e.World, e.courseOf(i, leeway), e.bodies[i].leaf
 	ticks = max(minCorridor, ticks-ticks*(e.lot(i)%64)/256)
 	top, box := e.top(c.from), c.box(ticks)
 	for ; !(short(box, c.radius, top, ticks) && e.open(i, box)); box = c.box(ticks) {
@@ -105,7 +106,7 @@ func (e *Engine) newCorridor(i int32, ticks uint64, leeway float64) bool {
 	}
 	box = c.box(ticks)
 	e.tree.Move(leaf, box)
-	sc.Pad(i, box)
+	sc.Owners.Pad(i, box)
 	e.courses[i], e.cruises[i].until = c, e.paced+ticks
 	return true
 }
@@ -123,30 +124,30 @@ func short(box geom.Box, radius, top float64, ticks uint64) bool {
 
 // top returns a height that nothing in the landblock under a point is above.
 func (e *Engine) top(p vec) float64 {
-	sc := e.World.Scene
+	sc := e.World
 	id := sc.Space.At(p)
-	if b := sc.Record(id); b != nil && b.Detail() == landblock.Near {
+	if b := sc.Search.Record(id); b != nil && b.Detail() == landblock.Near {
 		_, high := b.Heightfield().Range()
 		return max(b.LocalBounds().Max.Y, high)
 	}
-	_, top := sc.Heights(id)
+	_, top := sc.Search.Heights(id)
 	return top
 }
 
 // open reports whether a box is known to hold nothing static that a body collides with.
 func (e *Engine) open(i int32, box geom.Box) bool {
-	w, sc, centre := &e.workers[0], e.World.Scene, box.Centre()
-	if !sc.Shadows.Holds(box) || !sc.Known(box, e.bodies[i].Kinds) {
+	w, sc, centre := &e.workers[0], e.World, box.Centre()
+	if !sc.Owners.Holds(box) || !sc.Search.Known(box, e.bodies[i].Kinds) {
 		return false
 	}
-	e.gather(w, i, scene.FixedKinds, centre, box.Shift(centre.Neg()))
-	return len(w.patch.Triangles)+len(w.patch.Convexes) == 0
+	e.gather(w, i, collision.Fixed, centre, box.Shift(centre.Neg()))
+	return len(w.patch.Triangles)+len(w.patch.Shapes) == 0
 }
 
 // givesWay ends a cruising body's corridor before it reaches the box of another body, and reports whether that
 // leaves room for its next step.
 func (e *Engine) givesWay(i, other int32) bool {
-	const least = sim.MaxStride + 1
+	const least = physics.MaxStride + 1
 	own := &e.cruises[i]
 	c := e.courses[i].at(e.paced)
 	whole := own.until - e.paced

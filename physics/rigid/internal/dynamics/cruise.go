@@ -5,7 +5,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 )
 
 // A body that has a corridor is cruising. It is out of the ordinary steps, and is only integrated: in every tick, with
@@ -42,7 +42,7 @@ func (c *cruise) bound(bounds *geom.Box, centre vec) {
 
 // cruise takes the steps that are due. It comes when all other dynamic bodies are at this tick.
 func (e *Engine) cruise() {
-	stride, was := uint64(max(1, e.World.Detail.Stride)), uint64(e.stride)
+	stride, was := uint64(max(1, e.World.Savings.Stride)), uint64(e.stride)
 	if max(e.pace, e.ticks) > 1 {
 		stride = 1 // every step is a long one
 	}
@@ -55,7 +55,7 @@ func (e *Engine) cruise() {
 		}
 		for ; set != 0; set &= set - 1 {
 			i := int32(word<<6 | bits.TrailingZeros64(set))
-			if c := &e.cruises[i]; c.coasting && c.until >= e.paced+sim.MaxStride {
+			if c := &e.cruises[i]; c.coasting && c.until >= e.paced+physics.MaxStride {
 				e.coast(i, c)
 			} else {
 				e.fetchAfter(int(i), nextDue)
@@ -84,7 +84,7 @@ func (e *Engine) fetchAfter(i, nextWord int) {
 	bvh.Prefetch(&e.cruises[i])
 	bvh.Prefetch(&e.courses[i])
 	bvh.Prefetch(&e.World.Bodies[i])
-	bvh.Prefetch(&e.World.Scene.Owners[i])
+	bvh.Prefetch(e.World.Owners.At(int32(i)))
 	if i < len(e.options) {
 		bvh.Prefetch(&e.options[i])
 	}
@@ -114,7 +114,7 @@ func (e *Engine) steer(i int32) {
 		e.rouse(i)
 		return
 	}
-	if c.until < e.paced+sim.MaxStride || c.straying {
+	if c.until < e.paced+physics.MaxStride || c.straying {
 		if !e.setOut(i, e.nextCorridor(i)) {
 			e.rouse(i)
 			return
@@ -129,7 +129,7 @@ func (e *Engine) steer(i int32) {
 // goes as the cube of the time. Bodies that fly alike would stray in the same tick, so corridors should end first.
 func (e *Engine) nextCorridor(i int32) uint64 {
 	c, course := &e.cruises[i], &e.courses[i]
-	lasted, most := e.paced-course.since+sim.MaxStride, uint64(corridorSteps)
+	lasted, most := e.paced-course.since+physics.MaxStride, uint64(corridorSteps)
 	if e.reduced.has(i) {
 		most *= uint64(e.stride)
 	}
@@ -166,7 +166,7 @@ func (e *Engine) launch() {
 func (e *Engine) startCruise(i int32) {
 	b := &e.bodies[i]
 	if b.pairs != none || b.joints != none || b.ground.first != none || b.quiet != 0 || b.leaf == 0 || b.buried ||
-		!e.awake.has(i) || e.World.Bodies[i].State != sim.Awake || !e.plain(i) || !e.lively(i) {
+		!e.awake.has(i) || e.World.Bodies[i].State != physics.Awake || !e.plain(i) || !e.lively(i) {
 		return
 	}
 	if !e.setOut(i, 4*minCorridor) {
@@ -231,7 +231,7 @@ func (e *Engine) longStep(i int32) bool {
 	course := &e.courses[i]
 	place, pace := course.after(e.paced - course.since)
 	off, leeway := p.centre.Sub(place), course.radius-c.half
-	c.straying = max(off.LenSq(), off.AddScaled(vel.Sub(pace), sim.MaxStride*dt).LenSq()) > leeway*leeway/4
+	c.straying = max(off.LenSq(), off.AddScaled(vel.Sub(pace), physics.MaxStride*dt).LenSq()) > leeway*leeway/4
 	if c.spoilt || off.LenSq() > leeway*leeway {
 		return e.stray(i, from)
 	}
@@ -243,14 +243,14 @@ func (e *Engine) longStep(i int32) bool {
 
 // stray ends a step that has taken a body from a place to outside its corridor, and reports whether its way was clear.
 func (e *Engine) stray(i int32, from vec) bool {
-	b, p, sc := &e.bodies[i], &e.poses[i], e.World.Scene
+	b, p, sc := &e.bodies[i], &e.poses[i], e.World
 	unhindered := e.open(i, geom.Box{Min: from, Max: from}.Include(p.centre).Grow(b.reach))
 	if !unhindered {
 		p.centre = from.Add(e.holdBack(&e.workers[0], i, from.Add(p.axes.Apply(b.heart)), p.centre.Sub(from)))
 	}
 	pos := p.centre.Sub(p.axes.Apply(e.World.Bodies[i].Centre))
-	bounds := boundsOf(sc.Owners[i].Pieces, &p.axes, pos)
-	if !sc.Shadows.Holds(bounds) {
+	bounds := boundsOf(sc.Owners.At(i).Pieces, &p.axes, pos)
+	if !sc.Owners.Holds(bounds) {
 		e.readPose(i)
 		e.stop(i)
 		return false
@@ -264,11 +264,11 @@ func (e *Engine) endCruise(i int32) {
 	e.longStep(i)
 	e.cruising.remove(i)
 	e.reduced.remove(i)
-	b, p, o := &e.bodies[i], &e.poses[i], &e.World.Scene.Owners[i]
+	b, p, o := &e.bodies[i], &e.poses[i], e.World.Owners.At(i)
 	e.tree.Remove(b.leaf)
 	b.leaf, o.Bounds = 0, boundsOf(o.Pieces, &p.axes, o.Pos)
 	p.aim(vec{}, vec{}, &o.Bounds)
-	e.World.Scene.Pad(i, o.Bounds)
+	e.World.Owners.Pad(i, o.Bounds)
 }
 
 // recheckCorridor follows a commit near a cruising body.

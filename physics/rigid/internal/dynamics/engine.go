@@ -8,18 +8,19 @@ package dynamics
 
 import (
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/rigid/internal/pool"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/narrow"
 )
 
 type vec = geom.Vec3
 
 const (
-	dt = sim.Dt
+	dt = physics.TickSeconds
 	// MaxSpeed is what a faster body is slowed to, in m/s.
 	MaxSpeed = 1000
 	// MaxSpin is the same in rad/s, for any body but a ball.
@@ -28,10 +29,10 @@ const (
 	margin = 0.02
 )
 
-// Engine steps the dynamic bodies of one world. It is a [sim.Stepper].
+// Engine steps the dynamic bodies of one world. It is a [physics.Stepper].
 type Engine struct {
 	State
-	World *sim.World
+	World *physics.BodyTable
 	// Work counts what the last step did.
 	Work Work
 	// Model is called for each body that has a force model.
@@ -87,10 +88,10 @@ type worker struct {
 	index  int32
 	finder narrow.Finder
 	piece  narrow.Collider
-	patch  scene.Patch
-	query  scene.Query
+	patch  collision.Gathered
+	query  collision.Search
 	// ray is for the wheels of chassis.
-	ray     scene.Query
+	ray     collision.Search
 	chassis int32
 	// fresh holds the contacts of changes, and then those being built.
 	fresh    []draft
@@ -103,22 +104,22 @@ type worker struct {
 }
 
 // New attaches an engine to a world that has none.
-func New(w *sim.World, workers, subSteps int) *Engine {
+func New(w *physics.BodyTable, workers, subSteps int) *Engine {
 	e := &Engine{World: w, pool: pool.New(workers)}
 	e.workers = make([]worker, e.pool.Size())
 	for i := range e.workers {
 		w := &e.workers[i]
 		w.index = int32(i)
-		w.ray.Accept = func(t scene.Thing, _ landblock.Surface) bool { return e.bears(w.chassis, t) }
+		w.ray.Accept = func(t collision.Ref, _ landblock.Surface) bool { return e.bears(w.chassis, t) }
 	}
 	j := &e.jobs
 	j.aim, j.search, j.collide, j.advance = e.aimJob, e.searchJob, e.collideJob, e.advanceJob
 	j.load, j.prepare, j.solve, j.accelerate, j.move, j.store = e.loadJob, e.prepareJob, e.solveJob, e.accelerateJob, e.moveJob, e.storeJob
 	j.rig, j.pull, j.cast, j.mount, j.roll = e.rigJob, e.pullJob, e.castJob, e.mountJob, e.rollJob
 	e.tune(subSteps)
-	w.Stepper, w.CatchUp = e, e.bringBack
+	w.Stepper = e
 	for i := range w.Bodies {
-		if w.Bodies[i].Kind != sim.None {
+		if w.Bodies[i].Kind != physics.NoBody {
 			e.Changed(int32(i))
 		}
 	}
@@ -160,24 +161,24 @@ func (e *Engine) Step() {
 	e.castWheels()
 	e.parkBlocked()
 	e.bearStowed()
-	e.lap(sim.Colliding, e.collisions(), collisionCost)
+	e.lap(physics.Colliding, e.collisions(), collisionCost)
 	e.colour()
 	e.solve()
-	e.lap(sim.Solving, (len(e.order)+len(e.pulling))*e.subSteps*e.ticks, contactCost)
+	e.lap(physics.Solving, (len(e.order)+len(e.pulling))*e.subSteps*e.ticks, contactCost)
 	e.lapAiming(aiming)
 	e.advance()
 	e.finishWheels()
-	e.lap(sim.Integrating, len(e.moving), bodyCost)
+	e.lap(physics.Integrating, len(e.moving), bodyCost)
 	e.reportContacts()
 	e.breakJoints()
-	e.lap(sim.Other, 0, 0)
+	e.lap(physics.Other, 0, 0)
 	e.cruise()
-	e.lap(sim.Integrating, e.Work.Cruised, bodyCost)
+	e.lap(physics.Integrating, e.Work.Cruised, bodyCost)
 	e.shed()
 	if e.launch(); e.World.Surveying() && e.stride > 1 {
 		e.enlist()
 	}
-	e.lap(sim.Other, 0, 0)
+	e.lap(physics.Other, 0, 0)
 
 	e.Work.Moved, e.Work.Contacts = len(e.moving), len(e.order)
 	for i := range e.workers {
@@ -190,7 +191,7 @@ func (e *Engine) Step() {
 func (e *Engine) Awake() int {
 	n := e.cruising.count()
 	e.awake.each(func(i int32) {
-		if e.World.Bodies[i].State == sim.Awake {
+		if e.World.Bodies[i].State == physics.Awake {
 			n++
 		}
 	})

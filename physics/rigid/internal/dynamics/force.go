@@ -2,12 +2,12 @@ package dynamics
 
 import (
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 )
 
 // AddForce adds a force at the centre, and a torque, for the next step. It does not wake the body.
 func (e *Engine) AddForce(i int32, force, torque geom.Vec3) {
-	e.World.Scene.Touched.Add(i)
+	e.World.Owners.Touch(i)
 	b := &e.bodies[i]
 	b.force, b.torque = b.force.Add(force), b.torque.Add(torque)
 }
@@ -34,7 +34,7 @@ func (e *Engine) turnBy(i int32, impulse vec) vec {
 func (e *Engine) Push(i int32, point, direction geom.Vec3, speed, most float64) {
 	const shifted = 0.01
 	b, p, shared := &e.bodies[i], &e.poses[i], &e.World.Bodies[i]
-	if shared.State == sim.Parked {
+	if shared.State == physics.Parked {
 		return
 	}
 	if e.cruising.has(i) {
@@ -42,7 +42,7 @@ func (e *Engine) Push(i int32, point, direction geom.Vec3, speed, most float64) 
 	}
 	lever := point.Sub(p.centre)
 	local := p.axes.ApplyTransposed(lever)
-	if shared.State == sim.Asleep && e.World.Tick-b.leanTick <= 1 && local.Sub(b.leanPoint.Wide()).LenSq() < shifted*shifted {
+	if shared.State == physics.Asleep && e.World.Tick-b.leanTick <= 1 && local.Sub(b.leanPoint.Wide()).LenSq() < shifted*shifted {
 		b.leanTick = e.World.Tick
 		return
 	}
@@ -51,7 +51,7 @@ func (e *Engine) Push(i int32, point, direction geom.Vec3, speed, most float64) 
 	now := direction.Dot(shared.Vel.AddScaled(b.force, float64(b.light*dt))) + arm.Dot(shared.Spin) + float64(turn.Dot(b.torque)*dt)
 	if impulse := min(most, (speed-now)/(b.light+arm.Dot(turn))); impulse > 0 {
 		b.leanPoint, b.leanTick = local.Narrow(), e.World.Tick
-		if shared.State == sim.Asleep {
+		if shared.State == physics.Asleep {
 			e.Wake(i)
 		}
 		e.bear(i, point, direction, impulse/dt)
@@ -108,5 +108,5 @@ func (e *Engine) stop(i int32) {
 	shared.Vel, shared.Spin, b.force, b.torque, b.failed = vec{}, vec{}, vec{}, vec{}, false
 	e.eachContact(i, func(c int32) { e.contacts[c].forget() })
 	e.stopWheels(i)
-	e.World.Emit(sim.Stopped, i)
+	e.World.Emit(physics.Stopped, i)
 }

@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+
+	"github.com/terrane/terrane/shadow"
 )
 
 const (
@@ -57,12 +58,12 @@ func (e *Engine) Frame(i int32) *Frame {
 // SetFrame gives a kinematic or dynamic body a volume, or another one.
 func (e *Engine) SetFrame(i int32, volume geom.Box) {
 	if e.Frame(i) == nil {
-		o, shared := &e.World.Scene.Owners[i], &e.World.Bodies[i]
+		o, shared := e.World.Owners.At(i), &e.World.Bodies[i]
 		e.frames = append(e.frames, Frame{pos: o.Pos, rot: o.Rot, vel: shared.Vel, spin: shared.Spin, body: i})
 		e.bodies[i].frame = int32(len(e.frames))
 	}
 	e.Frame(i).Volume = volume
-	e.World.Scene.Touched.Add(i)
+	e.World.Owners.Touch(i)
 	e.Wake(i)
 	e.board()
 }
@@ -78,7 +79,7 @@ func (e *Engine) RemoveFrame(i int32) {
 	for _, f := range e.frames[at:] {
 		e.bodies[f.body].frame--
 	}
-	e.World.Scene.Touched.Add(i)
+	e.World.Owners.Touch(i)
 }
 
 func (e *Engine) eachRider(carrier int32, yield func(int32)) {
@@ -91,8 +92,8 @@ func (e *Engine) eachRider(carrier int32, yield func(int32)) {
 
 // middle returns the point of a body that decides which frame it is in.
 func (e *Engine) middle(i int32) vec {
-	o := &e.World.Scene.Owners[i]
-	if e.World.Kind(i) == sim.Character {
+	o := e.World.Owners.At(i)
+	if e.World.Kind(i) == physics.CharacterBody {
 		return o.Bounds.Centre()
 	}
 	return o.Pos.Add(o.Rot.Rotate(e.World.Bodies[i].Centre))
@@ -115,8 +116,8 @@ func (e *Engine) board() {
 		axes, outer := f.rot.Matrix(), f.Volume.Grow(lingering)
 		half := outer.Half()
 		half = axes.X.Abs().Scale(half.X).AddScaled(axes.Y.Abs(), half.Y).AddScaled(axes.Z.Abs(), half.Z)
-		e.World.Scene.EachOwner(geom.BoxAround(f.pos.Add(axes.Apply(outer.Centre())), half), func(i int32) {
-			if kind := e.World.Kind(i); kind != sim.Dynamic && kind != sim.Character {
+		e.World.Owners.Each(geom.BoxAround(f.pos.Add(axes.Apply(outer.Centre())), half), func(i int32) {
+			if kind := e.World.Kind(i); kind != physics.DynamicBody && kind != physics.CharacterBody {
 				return
 			}
 			if own := e.Frame(i); own != nil && !own.within(f) || e.claim[i] != 0 && !f.within(&e.frames[e.claim[i]-1]) {
@@ -157,24 +158,24 @@ func (e *Engine) seat(i, carrier int32) {
 	e.World.Bodies[i].Aboard, e.riders[i] = carrier+1, rider{}
 	if was != none {
 		e.aboard.remove(i)
-		e.World.Emit(sim.FrameLeft, i).Other = e.World.Name(ownerThing(was))
+		e.World.Emit(physics.FrameLeft, i).Other = e.World.Search.Thing(ownerThing(was))
 	}
 	if carrier != none {
 		e.aboard.add(i)
-		e.World.Emit(sim.FrameEntered, i).Other = e.World.Name(ownerThing(carrier))
+		e.World.Emit(physics.FrameEntered, i).Other = e.World.Search.Thing(ownerThing(carrier))
 	}
 }
 
 // placed notes that the game has put a body somewhere, which may be in another frame.
 func (e *Engine) placed(i int32) {
 	e.takeAlong(i)
-	e.reseat = e.reseat || len(e.frames) > 0 && !e.teleporting && e.poses[i].kind != sim.Kinematic
+	e.reseat = e.reseat || len(e.frames) > 0 && !e.teleporting && e.poses[i].kind != physics.KinematicBody
 }
 
 // takeAlong follows a carrier that has been teleported: what is in it keeps its place and its motion there.
 func (e *Engine) takeAlong(carrier int32) {
 	w, f := e.World, e.Frame(carrier)
-	to := &w.Scene.Owners[carrier]
+	to := w.Owners.At(carrier)
 	if f == nil || f.pos == to.Pos && f.rot == to.Rot {
 		return
 	}
@@ -189,19 +190,19 @@ func (e *Engine) takeAlong(carrier int32) {
 	f.pos, f.rot = to.Pos, to.Rot
 	place := func(p vec) vec { return to.Pos.Add(turn.Rotate(p.Sub(from))) }
 	e.eachRider(carrier, func(i int32) {
-		o, shared := &w.Scene.Owners[i], &w.Bodies[i]
+		o, shared := w.Owners.At(i), &w.Bodies[i]
 		pos, rot := place(o.Pos), o.Rot
-		if shared.Kind == sim.Dynamic {
+		if shared.Kind == physics.DynamicBody {
 			rot = turn.Mul(rot).Unit()
 		}
-		bounds := scene.BoundsOf(o.Pieces, pos, rot)
+		bounds := shadow.BoundsOf(o.Pieces, pos, rot)
 		switch {
-		case !w.Scene.Shadows.Holds(bounds):
-		case shared.Kind == sim.Character:
-			kept, vel := *w.Walker(i), shared.Vel
+		case !w.Owners.Holds(bounds):
+		case shared.Kind == physics.CharacterBody:
+			kept, vel := *w.Character(i), shared.Vel
 			w.Teleport(i, pos, rot, bounds)
 			kept.Ground.Point, kept.Recheck, kept.Over, kept.Under = place(kept.Ground.Point), true, false, false
-			*w.Walker(i), shared.Vel = kept, vel
+			*w.Character(i), shared.Vel = kept, vel
 		case !e.lifting: // which raises dynamic riders itself
 			shared.Vel, shared.Spin = common.Add(turn.Rotate(shared.Vel.Sub(common))), turn.Rotate(shared.Spin)
 			w.Teleport(i, pos, rot, bounds)
@@ -212,15 +213,15 @@ func (e *Engine) takeAlong(carrier int32) {
 // measure notes how a carrier's motion has changed since the last tick.
 func (e *Engine) measure(f *Frame) {
 	shared, was := &e.World.Bodies[f.body], *f
-	f.Acceleration, f.SpinRate = shared.Vel.Sub(f.vel).Scale(sim.Rate), shared.Spin.Sub(f.spin).Scale(sim.Rate)
+	f.Acceleration, f.SpinRate = shared.Vel.Sub(f.vel).Scale(physics.TickRate), shared.Spin.Sub(f.spin).Scale(physics.TickRate)
 	if f.vel, f.spin = shared.Vel, shared.Spin; *f != was {
-		e.World.Scene.Touched.Add(f.body)
+		e.World.Owners.Touch(f.body)
 	}
 }
 
 // AccelerationAt returns the acceleration of the point of a frame that is at p.
 func (e *Engine) AccelerationAt(f *Frame, p geom.Vec3) geom.Vec3 {
-	if e.World.Bodies[f.body].State == sim.Parked {
+	if e.World.Bodies[f.body].State == physics.Parked {
 		return vec{}
 	}
 	arm := p.Sub(e.middle(f.body))
@@ -233,7 +234,7 @@ func (e *Engine) openFrames() {
 		e.board()
 	}
 	for k := range e.frames {
-		if f := &e.frames[k]; e.World.Kind(f.body) == sim.Kinematic {
+		if f := &e.frames[k]; e.World.Kind(f.body) == physics.KinematicBody {
 			e.measure(f)
 		}
 	}
@@ -246,7 +247,7 @@ func (e *Engine) Board() {
 	}
 	for k := range e.frames {
 		f := &e.frames[k]
-		f.pos, f.rot = e.World.Scene.Owners[f.body].Pos, e.World.Scene.Owners[f.body].Rot
+		f.pos, f.rot = e.World.Owners.At(f.body).Pos, e.World.Owners.At(f.body).Rot
 	}
 	e.board()
 }
@@ -258,10 +259,10 @@ func (e *Engine) ramp(subStep int) {
 	lead := float64((float64(subStep) - float64(float64(e.subSteps*e.ticks-1)/2)) * e.h)
 	for k := range e.frames {
 		f := &e.frames[k]
-		if e.poses[f.body].kind != sim.Kinematic || e.slot[f.body] == none {
+		if e.poses[f.body].kind != physics.KinematicBody || e.slot[f.body] == none {
 			continue
 		}
-		if f.Acceleration.Len()+float64(f.SpinRate.Len()*e.bodies[f.body].reach) < shock*sim.Rate {
+		if f.Acceleration.Len()+float64(f.SpinRate.Len()*e.bodies[f.body].reach) < shock*physics.TickRate {
 			m := &e.step.Motions[e.slot[f.body]]
 			m.Vel.Set(f.vel.AddScaled(f.Acceleration, lead))
 			m.Spin.Set(f.spin.AddScaled(f.SpinRate, lead))
@@ -272,7 +273,7 @@ func (e *Engine) ramp(subStep int) {
 // air returns the velocity and spin that damping and drag bring a body to: its frame's, as of the last tick.
 func (e *Engine) air(i int32) (vel, spin vec) {
 	carrier := e.World.Carrier(i)
-	if carrier == none || e.World.Bodies[carrier].State == sim.Parked {
+	if carrier == none || e.World.Bodies[carrier].State == physics.Parked {
 		return vec{}, vec{}
 	}
 	f := e.Frame(carrier)
@@ -296,7 +297,7 @@ func (e *Engine) sheltered(i int32) bool {
 		return false
 	}
 	for i = e.World.Carrier(i); i != none; i = e.World.Carrier(i) {
-		if e.World.Kind(i) == sim.Kinematic && e.World.Underway(i) {
+		if e.World.Kind(i) == physics.KinematicBody && e.World.InMotion(i) {
 			return true
 		}
 	}
@@ -307,13 +308,13 @@ func (e *Engine) sheltered(i int32) bool {
 // holdBack for the walls of a frame.
 func (e *Engine) holdInside(w *worker, i int32, heart, motion vec) vec {
 	b, carrier := &e.bodies[i], e.World.Carrier(i)
-	o, common := &e.World.Scene.Owners[carrier], e.poses[carrier].travel
-	if (e.awake.has(carrier) || e.poses[carrier].kind == sim.Kinematic) && e.slot[carrier] != none {
+	o, common := e.World.Owners.At(carrier), e.poses[carrier].travel
+	if (e.awake.has(carrier) || e.poses[carrier].kind == physics.KinematicBody) && e.slot[carrier] != none {
 		m := &e.step.Motions[e.slot[carrier]]
 		common = m.DeltaPos.Vec().Add(m.DeltaRot.Vec().Cross(heart.Sub(e.middle(carrier))))
 	}
 	own := motion.Sub(common)
-	if own.LenSq() < b.inner*b.inner/16 || o.Kind == scene.SensorKind || b.Kinds == 0 || !e.mayCollide(i, carrier) {
+	if own.LenSq() < b.inner*b.inner/16 || o.Kind == shadow.Sensor || b.Kinds == 0 || !e.mayCollide(i, carrier) {
 		return motion
 	}
 	for at := b.joints; at != none; at = e.joints[at].after(i) {

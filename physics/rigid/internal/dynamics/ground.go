@@ -4,7 +4,8 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
+
+	"github.com/terrane/terrane/collision"
 )
 
 // ground is a body's contacts with the static world, and how they were found.
@@ -26,9 +27,9 @@ func (e *Engine) groundHolds(i int32) bool {
 }
 
 // gather fills w.patch with what a body collides with in a box about origin.
-func (e *Engine) gather(w *worker, i int32, kinds scene.Kind, origin vec, box geom.Box) {
+func (e *Engine) gather(w *worker, i int32, kinds collision.Kind, origin vec, box geom.Box) {
 	w.query.Kinds, w.query.Layers = kinds&e.bodies[i].Kinds, e.World.Bodies[i].Mask
-	e.World.Scene.Gather(&w.patch, &w.query, origin, box)
+	e.World.Search.Gather(&w.patch, &w.query, origin, box)
 }
 
 // placeFeatures gives the finder what was gathered. Sources count the triangles and then the convex shapes.
@@ -36,24 +37,24 @@ func (w *worker) placeFeatures() {
 	w.finder.Reset()
 	for k := range w.patch.Triangles {
 		t := &w.patch.Triangles[k]
-		w.finder.AddTriangle(group(&t.Feature), k, t.Kind == scene.TerrainKind, t.Corners[0], t.Corners[1], t.Corners[2])
+		w.finder.AddTriangle(group(&t.Feature), k, t.Kind == collision.Terrain, t.Corners[0], t.Corners[1], t.Corners[2])
 	}
-	for k := range w.patch.Convexes {
-		c := &w.patch.Convexes[k]
+	for k := range w.patch.Shapes {
+		c := &w.patch.Shapes[k]
 		w.finder.Add(group(&c.Feature), len(w.patch.Triangles)+k).SetScaled(c.Shape, &c.Frame)
 	}
 }
 
-func (w *worker) feature(source int) *scene.Feature {
+func (w *worker) feature(source int) *collision.Feature {
 	if n := len(w.patch.Triangles); source >= n {
-		return &w.patch.Convexes[source-n].Feature
+		return &w.patch.Shapes[source-n].Feature
 	}
 	return &w.patch.Triangles[source].Feature
 }
 
 // group is the same for the features of one leaf, and for terrain of one friction on both sides of a border.
-func group(f *scene.Feature) uint64 {
-	if f.Kind == scene.TerrainKind {
+func group(f *collision.Feature) uint64 {
+	if f.Kind == collision.Terrain {
 		return uint64(math.Float32bits(f.Friction))
 	}
 	return mix(mix(1, f.Key), uint64(uint32(f.Home.X))<<32|uint64(uint32(f.Home.Z)))
@@ -72,7 +73,7 @@ func mixVec(h uint64, v vec) uint64 {
 func (w *worker) hash(source int) uint64 {
 	h := uint64(math.Float32bits(w.feature(source).Friction)) + 1
 	if n := len(w.patch.Triangles); source >= n {
-		c := &w.patch.Convexes[source-n]
+		c := &w.patch.Shapes[source-n]
 		return mixVec(mixVec(mixVec(mixVec(mix(h, c.Shape.Hash()), c.Frame.Pos), c.Frame.Scale), c.Frame.Rot.X), c.Frame.Rot.Y)
 	}
 	t := &w.patch.Triangles[source].Corners
@@ -80,7 +81,7 @@ func (w *worker) hash(source int) uint64 {
 }
 
 func (w *worker) hashAll() (sum uint64) {
-	for source := range len(w.patch.Triangles) + len(w.patch.Convexes) {
+	for source := range len(w.patch.Triangles) + len(w.patch.Shapes) {
 		sum += w.hash(source) ^ group(w.feature(source))
 	}
 	return sum
@@ -88,10 +89,10 @@ func (w *worker) hashAll() (sum uint64) {
 
 // collideGround finds a body's contacts with the static world.
 func (e *Engine) collideGround(w *worker, i int32) {
-	b, p, o := &e.bodies[i], &e.poses[i], &e.World.Scene.Owners[i]
+	b, p, o := &e.bodies[i], &e.poses[i], e.World.Owners.At(i)
 	g := &b.ground
 	g.origin, g.box, g.gap = p.centre, p.sweep.Grow(margin/2).Shift(p.centre.Neg()), 0
-	e.gather(w, i, scene.FixedKinds, g.origin, g.box)
+	e.gather(w, i, collision.Fixed, g.origin, g.box)
 	g.seen = w.hashAll()
 	g.set(vec{}, p.rot, 0, b.inner, p.travel.Len()+p.sway)
 	w.collided++
@@ -104,7 +105,7 @@ func (e *Engine) collideGround(w *worker, i int32) {
 			for n := range w.finder.Manifolds {
 				patch := &w.finder.Manifolds[n]
 				f := w.feature(w.finder.Features[patch.Feature].Source)
-				w.addDraft(patch, &identity, &p.axes, vec{}, k, &surface{f.Friction, e.World.Bodies[i].Restitution, f.Thing}, o.Friction)
+				w.addDraft(patch, &identity, &p.axes, vec{}, k, &surface{f.Friction, e.World.Bodies[i].Restitution, f.Ref}, o.Friction)
 			}
 		}
 	}
@@ -120,15 +121,15 @@ func (e *Engine) recheckGround(i int32) {
 	if g.slack == 0 {
 		return
 	}
-	if e.gather(w, i, scene.FixedKinds, g.origin, g.box); w.hashAll() != g.seen || !e.World.Scene.Known(g.box.Shift(g.origin), e.bodies[i].Kinds) {
+	if e.gather(w, i, collision.Fixed, g.origin, g.box); w.hashAll() != g.seen || !e.World.Search.Known(g.box.Shift(g.origin), e.bodies[i].Kinds) {
 		g.slack = 0
 	}
 }
 
 // bed hashes the static things that a body at rest touches, and the terrain over it.
 func (e *Engine) bed(i int32) (sum uint64) {
-	w, p, o := &e.workers[0], &e.poses[i], &e.World.Scene.Owners[i]
-	e.gather(w, i, scene.FixedKinds, p.centre, o.Bounds.Grow(margin).Shift(p.centre.Neg()))
+	w, p, o := &e.workers[0], &e.poses[i], e.World.Owners.At(i)
+	e.gather(w, i, collision.Fixed, p.centre, o.Bounds.Grow(margin).Shift(p.centre.Neg()))
 	w.placeFeatures()
 	for k := range o.Pieces {
 		place(&w.piece, &o.Pieces[k], &p.axes, o.Pos.Sub(p.centre))
@@ -138,7 +139,7 @@ func (e *Engine) bed(i int32) (sum uint64) {
 			}
 		}
 	}
-	if hit, ok := e.World.Scene.TerrainAt(p.centre); ok && hit.Distance < 0 && e.outdoors(i) {
+	if hit, ok := e.World.Search.TerrainAt(p.centre); ok && hit.Distance < 0 && e.outdoors(i) {
 		sum += mix(1, math.Float64bits(hit.Distance))
 	}
 	return sum + e.wheelBed(i)

@@ -1,9 +1,9 @@
 package dynamics
 
-import "github.com/terrane/terrane/internal/sim"
+import "github.com/terrane/terrane/physics"
 
 // sleepTicks is how long every body of an island must be quiet before it sleeps.
-const sleepTicks = sim.Rate / 2
+const sleepTicks = physics.TickRate / 2
 
 // islands groups the awake bodies that touch or are joined. They are found afresh in each step that may put some
 // to rest, so none ever has to be split.
@@ -79,13 +79,13 @@ func (e *Engine) sleep() {
 	for _, i := range e.moving {
 		if !e.marks[e.root(i)] {
 			shared := &e.World.Bodies[i]
-			shared.Vel, shared.Spin, shared.State = vec{}, vec{}, sim.Asleep
+			shared.Vel, shared.Spin, shared.State = vec{}, vec{}, physics.Asleep
 			p := &e.poses[i]
-			p.aim(vec{}, vec{}, &e.World.Scene.Owners[i].Bounds)
+			p.aim(vec{}, vec{}, &e.World.Owners.At(i).Bounds)
 			e.bodies[i].bed = e.bed(i)
 			e.stopWheels(i)
 			e.rest(i)
-			e.World.Emit(sim.FellAsleep, i)
+			e.World.Emit(physics.FellAsleep, i)
 		}
 	}
 	e.unmark(e.moving)
@@ -96,7 +96,7 @@ func (e *Engine) rest(i int32) {
 	b, root := &e.bodies[i], &e.bodies[e.root(i)]
 	b.ring, root.ring = root.ring, i
 	e.awake.remove(i)
-	e.World.Scene.Touched.Add(i)
+	e.World.Owners.Touch(i)
 	e.deactivate(i)
 	e.eachContact(i, e.live.remove)
 	for at := b.joints; at != none; at = e.joints[at].after(i) {
@@ -107,11 +107,11 @@ func (e *Engine) rest(i int32) {
 // Wake brings a dynamic body and its island back into the steps, and starts its time to sleep afresh. One that
 // was parked stays so until a step finds that it can go on. It ignores any other body, and none.
 func (e *Engine) Wake(i int32) {
-	if i != none && e.poses[i].kind == sim.Dynamic {
+	if i != none && e.poses[i].kind == physics.DynamicBody {
 		if e.bodies[i].quiet, e.bodies[i].roused = 0, e.World.Tick; e.World.Bodies[i].Aboard != 0 {
 			e.riders[i].calm = 0
 		}
-		e.World.Scene.Touched.Add(i)
+		e.World.Owners.Touch(i)
 		e.rouse(i)
 	}
 }
@@ -125,7 +125,7 @@ func (e *Engine) rouse(i int32) {
 			e.driving.remove(i)
 			e.riders[i].calm = 0
 		}
-		e.World.Scene.Touched.Add(i)
+		e.World.Owners.Touch(i)
 		for at := b.pairs; at != none; at = e.pairs[at].after(i) {
 			e.active.add(at)
 		}
@@ -133,9 +133,9 @@ func (e *Engine) rouse(i int32) {
 		for at := b.joints; at != none; at = e.joints[at].after(i) {
 			e.taut.add(at)
 		}
-		if shared.State == sim.Asleep {
-			shared.State = sim.Awake
-			e.World.Emit(sim.Woke, i)
+		if shared.State == physics.Asleep {
+			shared.State = physics.Awake
+			e.World.Emit(physics.Woke, i)
 		} else if b.buried {
 			e.buried = append(e.buried, i)
 		}

@@ -2,7 +2,7 @@ package dynamics
 
 import (
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 )
 
@@ -40,7 +40,7 @@ func (e *Engine) End(i int32, anchor geom.Vec3, axes geom.Quat) joint.End {
 	if i == World {
 		return joint.End{Anchor: anchor, Rot: axes}
 	}
-	if e.poses[i].kind != sim.Dynamic {
+	if e.poses[i].kind != physics.DynamicBody {
 		e.Changed(i) // it has moved since the last step
 	}
 	p := &e.poses[i]
@@ -102,7 +102,7 @@ func (e *Engine) RemoveJoint(at int32) {
 		}
 		*from = j.after(i)
 		// Without its leaf it searches for neighbours again, and may now pair with the other.
-		if b := &e.bodies[i]; !j.Collide && j.body[1] != none && e.poses[i].kind == sim.Dynamic && b.leaf != 0 {
+		if b := &e.bodies[i]; !j.Collide && j.body[1] != none && e.poses[i].kind == physics.DynamicBody && b.leaf != 0 {
 			e.tree.Remove(b.leaf)
 			b.leaf = 0
 		}

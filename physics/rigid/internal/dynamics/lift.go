@@ -4,8 +4,9 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -20,7 +21,7 @@ func (e *Engine) liftBuried() {
 	e.rise, e.lifted = resize(e.rise, len(e.bodies)), e.lifted[:0]
 	for _, i := range e.buried {
 		// Until its landblock is whole, a body in a cellar cannot be told from one under a field.
-		if b := &e.bodies[i]; b.buried && e.World.Scene.Known(e.World.Scene.Owners[i].Bounds, b.Kinds) {
+		if b := &e.bodies[i]; b.buried && e.World.Search.Known(e.World.Owners.At(i).Bounds, b.Kinds) {
 			b.buried = false
 			if depth := e.depth(i); depth > margin {
 				e.raise(i, depth)
@@ -52,8 +53,8 @@ func (e *Engine) liftBuried() {
 	e.lifting = true
 	defer func() { e.lifting = false }()
 	for _, i := range e.lifted {
-		o, by := &e.World.Scene.Owners[i], vec{Y: e.rise[i]}
-		if e.rise[i] = 0; by.Y > 0 && e.World.Scene.Shadows.Holds(o.Bounds.Shift(by)) {
+		o, by := e.World.Owners.At(i), vec{Y: e.rise[i]}
+		if e.rise[i] = 0; by.Y > 0 && e.World.Owners.Holds(o.Bounds.Shift(by)) {
 			e.World.Teleport(i, o.Pos.Add(by), o.Rot, o.Bounds.Shift(by))
 		}
 	}
@@ -62,15 +63,15 @@ func (e *Engine) liftBuried() {
 // checkSunk queues a body that has been placed through the terrain with its centre beneath or barely over it, where
 // its contacts could push it out on the underside. One that is wholly beneath is left there.
 func (e *Engine) checkSunk(i int32) {
-	b, centre, sc := &e.bodies[i], e.poses[i].centre, e.World.Scene
-	if hit, ok := sc.TerrainAt(centre); ok && !b.buried && hit.Distance < b.inner/2 && centre.Y-hit.Distance < sc.Owners[i].Bounds.Max.Y {
+	b, centre, sc := &e.bodies[i], e.poses[i].centre, e.World
+	if hit, ok := sc.Search.TerrainAt(centre); ok && !b.buried && hit.Distance < b.inner/2 && centre.Y-hit.Distance < sc.Owners.At(i).Bounds.Max.Y {
 		b.buried, e.buried = true, append(e.buried, i)
 	}
 }
 
 // raise queues a dynamic body to be lifted, unless it is to go about as far already.
 func (e *Engine) raise(i int32, by float64) {
-	if i == none || e.poses[i].kind != sim.Dynamic || by <= e.rise[i]+drift || e.heldDown(i) {
+	if i == none || e.poses[i].kind != physics.DynamicBody || by <= e.rise[i]+drift || e.heldDown(i) {
 		return
 	}
 	if e.rise[i] = by; !e.marks[i] {
@@ -83,7 +84,7 @@ func (e *Engine) raise(i int32, by float64) {
 func (e *Engine) heldDown(i int32) bool {
 	for at := e.bodies[i].joints; at != none; at = e.joints[at].after(i) {
 		if j := &e.joints[at]; j.other(i) == none && j.Kind.Traits().PinsAnchor {
-			if hit, ok := e.World.Scene.TerrainAt(j.B.Anchor); j.Kind.Traits().LocksRotation || ok && hit.Distance < 0 {
+			if hit, ok := e.World.Search.TerrainAt(j.B.Anchor); j.Kind.Traits().LocksRotation || ok && hit.Distance < 0 {
 				return true
 			}
 		}
@@ -92,14 +93,14 @@ func (e *Engine) heldDown(i int32) bool {
 }
 
 func (e *Engine) outdoors(i int32) bool {
-	_, cell := e.World.Scene.CellAt(e.poses[i].centre)
+	_, cell := e.World.Search.CellAt(e.poses[i].centre)
 	return cell == nil
 }
 
 // layOnTerrain reports whether terrain bore a body when its contacts were last found.
 func (e *Engine) layOnTerrain(i int32) bool {
 	for c := e.bodies[i].ground.first; c != none; c = e.links[c].next {
-		if e.contacts[c].thing.Kind == scene.TerrainKind && e.normal(c).Y > bearing {
+		if e.contacts[c].thing.Kind == collision.Terrain && e.normal(c).Y > bearing {
 			return true
 		}
 	}
@@ -108,13 +109,13 @@ func (e *Engine) layOnTerrain(i int32) bool {
 
 // depth returns how far an outdoor body must rise to lie on the terrain: it is lowered onto that from above.
 func (e *Engine) depth(i int32) float64 {
-	w, p, o := &e.workers[0], &e.poses[i], &e.World.Scene.Owners[i]
-	if _, ok := e.World.Scene.TerrainAt(p.centre); !ok && !e.layOnTerrain(i) || !e.outdoors(i) {
+	w, p, o := &e.workers[0], &e.poses[i], e.World.Owners.At(i)
+	if _, ok := e.World.Search.TerrainAt(p.centre); !ok && !e.layOnTerrain(i) || !e.outdoors(i) {
 		return 0
 	}
 	column := o.Bounds.Shift(p.centre.Neg())
 	column.Max.Y = max(column.Max.Y, landblock.MaxHeight-p.centre.Y)
-	e.gather(w, i, scene.TerrainKind, p.centre, column)
+	e.gather(w, i, collision.Terrain, p.centre, column)
 	top := -math.MaxFloat64
 	for k := range w.patch.Triangles {
 		t := &w.patch.Triangles[k].Corners

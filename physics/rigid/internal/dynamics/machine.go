@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 )
 
@@ -39,10 +39,10 @@ func (e *Engine) prepareJoints() {
 // movedBy returns the dynamic bodies of a joint, or its only one twice.
 func (e *Engine) movedBy(at int32) (a, b int32) {
 	a, b = e.joints[at].body[0], e.joints[at].body[1]
-	if e.poses[a].kind != sim.Dynamic {
+	if e.poses[a].kind != physics.DynamicBody {
 		return b, b
 	}
-	if b == none || e.poses[b].kind != sim.Dynamic {
+	if b == none || e.poses[b].kind != physics.DynamicBody {
 		return a, a
 	}
 	return a, b
@@ -82,9 +82,9 @@ func (e *Engine) breakJoints() {
 			e.WakeJoint(at)
 		}
 		if finite && (j.BreakForce > 0 && j.Force.Len() > j.BreakForce || j.BreakTorque > 0 && j.Torque.Len() > j.BreakTorque) {
-			event := e.World.Emit(sim.JointBroke, j.body[0])
+			event := e.World.Emit(physics.JointBroke, j.body[0])
 			if event.Joint, event.Impulse = e.jointID(at), float64(j.Force.Len()*dt); j.body[1] != none {
-				event.Other = e.World.Name(ownerThing(j.body[1]))
+				event.Other = e.World.Search.Thing(ownerThing(j.body[1]))
 			}
 			e.RemoveJoint(at)
 		}

@@ -1,8 +1,8 @@
 package dynamics
 
 import (
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/shadow"
 )
 
 // Under load the solver may sit out some ticks, and then take them in one step. That step has the sub-steps of all
@@ -17,11 +17,11 @@ type pacing struct {
 // wait reports whether the solver sits this tick out. If not, the step takes all that are owed.
 func (e *Engine) wait() bool {
 	// The first step of a slower pace is a short one, in which the bodies at the reduced rate catch up.
-	if e.owed++; e.owed < min(e.pace, e.World.Detail.StepTicks) && !e.attended() {
+	if e.owed++; e.owed < min(e.pace, e.World.Savings.StepTicks) && !e.attended() {
 		return true
 	}
 	e.ticks, e.lapse = e.owed, float64(float64(e.owed)*dt)
-	e.owed, e.pace = 0, e.World.Detail.StepTicks
+	e.owed, e.pace = 0, e.World.Savings.StepTicks
 	return false
 }
 
@@ -39,7 +39,7 @@ func (e *Engine) attended() bool {
 		}
 	}
 	for k := range e.frames {
-		if w.Underway(e.frames[k].body) {
+		if w.InMotion(e.frames[k].body) {
 			return true
 		}
 	}
@@ -55,20 +55,20 @@ func (e *Engine) attended() bool {
 
 // nearsBodies reports whether a kinematic body or a character may meet a dynamic body before the next long step ends.
 func (e *Engine) nearsBodies(i int32) bool {
-	w, shared, o := &e.workers[0], &e.World.Bodies[i], &e.World.Scene.Owners[i]
-	moving := e.World.Underway(i)
+	w, shared, o := &e.workers[0], &e.World.Bodies[i], e.World.Owners.At(i)
+	moving := e.World.InMotion(i)
 	if moving && e.bodies[i].joints != none {
 		return true
 	}
-	if o.Kind == scene.SensorKind || !moving && shared.Kind == sim.Kinematic {
+	if o.Kind == shadow.Sensor || !moving && shared.Kind == physics.KinematicBody {
 		return false
 	}
-	const ahead = sim.MaxStride * dt
+	const ahead = physics.MaxStride * dt
 	sway := float64(min(shared.Spin.Len()*ahead, 1) * e.bodies[i].reach)
 	box := stretch(o.Bounds.Grow(maxPad+sway), shared.Vel.Scale(ahead))
 	w.hits = e.tree.Query(&box, w.hits[:0])
 	for _, j := range w.hits {
-		if e.mayCollide(i, j) && (moving || e.World.Bodies[j].State == sim.Awake) {
+		if e.mayCollide(i, j) && (moving || e.World.Bodies[j].State == physics.Awake) {
 			return true
 		}
 	}

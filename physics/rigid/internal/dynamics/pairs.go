@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/shadow"
 )
 
 const (
@@ -43,7 +43,7 @@ func (e *Engine) padded(i int32) geom.Box {
 func (e *Engine) checkFit(i int32) {
 	p, leaf := &e.poses[i], e.bodies[i].leaf
 	if leaf == 0 {
-		p.refitted = e.World.Scene.Owners[i].Kind != scene.SensorKind
+		p.refitted = e.World.Owners.At(i).Kind != shadow.Sensor
 		return
 	}
 	box := e.tree.Box(leaf)
@@ -117,13 +117,13 @@ func (e *Engine) markPaired(w *worker, i int32, mark bool) {
 }
 
 func (e *Engine) mayCollide(i, j int32) bool {
-	a, b, owners := &e.World.Bodies[i], &e.World.Bodies[j], e.World.Scene.Owners
-	return (a.Kind == sim.Dynamic || b.Kind == sim.Dynamic) && a.Mask&owners[j].Layers != 0 && b.Mask&owners[i].Layers != 0
+	a, b, owners := &e.World.Bodies[i], &e.World.Bodies[j], e.World.Owners
+	return (a.Kind == physics.DynamicBody || b.Kind == physics.DynamicBody) && a.Mask&owners.At(j).Layers != 0 && b.Mask&owners.At(i).Layers != 0
 }
 
 // addPair puts first the body that is not dynamic, or else the larger, whose faces make the better reference.
 func (e *Engine) addPair(a, b int32) {
-	if pa, pb := &e.poses[a], &e.poses[b]; pb.kind != sim.Dynamic || pa.kind == sim.Dynamic && pb.core > pa.core {
+	if pa, pb := &e.poses[a], &e.poses[b]; pb.kind != physics.DynamicBody || pa.kind == physics.DynamicBody && pb.core > pa.core {
 		a, b = b, a
 	}
 	at := take(&e.pairs, &e.freePairs)
@@ -142,7 +142,7 @@ func (e *Engine) removePair(at int32) {
 	p := &e.pairs[at]
 	if p.first != none {
 		e.rousePair(p)
-		e.World.Scene.Touched.Add(p.body[1])
+		e.World.Owners.Touch(p.body[1])
 		e.replaceContacts(&p.first, p.body[0], p.body[1], at, nil)
 	}
 	for side, i := range p.body {
@@ -170,8 +170,8 @@ func (e *Engine) rousePair(p *pair) {
 func (e *Engine) rouseTouched(i int32) {
 	if e.cruising.has(i) {
 		e.rejoin(i)
-	} else if e.poses[i].kind == sim.Dynamic && !e.awake.has(i) {
-		e.bodies[i].blocked = e.World.Bodies[i].State == sim.Parked
+	} else if e.poses[i].kind == physics.DynamicBody && !e.awake.has(i) {
+		e.bodies[i].blocked = e.World.Bodies[i].State == physics.Parked
 		e.Wake(i)
 	}
 }

@@ -1,8 +1,8 @@
 package dynamics
 
 import (
-	"github.com/terrane/terrane/internal/flood"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/shadow"
 )
 
 // parkBlocked parks the islands in which a body reaches absent content, and lets the other parked ones go on.
@@ -28,8 +28,8 @@ func (e *Engine) parkBlocked() {
 	}
 	if e.Parked > 0 {
 		for _, i := range e.moving {
-			if e.World.Bodies[i].State == sim.Parked {
-				e.resume(i, sim.Awake)
+			if e.World.Bodies[i].State == physics.Parked {
+				e.resume(i, physics.Awake)
 			}
 		}
 	}
@@ -48,29 +48,29 @@ func (e *Engine) markBlocked() {
 
 // park keeps a body's velocity, and asks to hear of commits all along the path that it was about to take.
 func (e *Engine) park(i int32) {
-	b, shared, sc := &e.bodies[i], &e.World.Bodies[i], e.World.Scene
+	b, shared, sc := &e.bodies[i], &e.World.Bodies[i], e.World
 	b.blocked, b.force, b.torque, b.ground.slack = false, vec{}, vec{}, 0
-	if box := e.needs(i); sc.Shadows.Holds(box) {
-		sc.Want(i, box)
+	if box := e.needs(i); sc.Owners.Holds(box) {
+		sc.Owners.Want(i, box)
 	}
-	if shared.State != sim.Parked {
-		b.dozing, shared.State = shared.State == sim.Asleep, sim.Parked
+	if shared.State != physics.Parked {
+		b.dozing, shared.State = shared.State == physics.Asleep, physics.Parked
 		e.Parked++
-		e.World.Emit(sim.WasParked, i)
+		e.World.Emit(physics.WasParked, i)
 	}
 }
 
-func (e *Engine) resume(i int32, state sim.State) {
+func (e *Engine) resume(i int32, state physics.State) {
 	e.World.Bodies[i].State = state
 	e.Parked--
-	e.World.Emit(sim.Resumed, i)
+	e.World.Emit(physics.Resumed, i)
 }
 
 // Disturbed looks at what a commit did near a body. It changes nothing unless that matters to the body.
-func (e *Engine) Disturbed(i int32, cause flood.Cause) {
+func (e *Engine) Disturbed(i int32, cause shadow.Cause) {
 	b := &e.bodies[i]
 	e.examined++
-	covered := cause&flood.Terrain != 0
+	covered := cause&shadow.TerrainChanged != 0
 	switch {
 	case e.stowed.has(i):
 		return // it looks at the static world in every step
@@ -81,7 +81,7 @@ func (e *Engine) Disturbed(i int32, cause flood.Cause) {
 		return
 	case e.awake.has(i):
 		e.recheckGround(i)
-	case e.World.Bodies[i].State == sim.Parked:
+	case e.World.Bodies[i].State == physics.Parked:
 		e.review(i)
 	case !e.known(i):
 		e.eachInRing(i, e.park)
@@ -90,7 +90,7 @@ func (e *Engine) Disturbed(i int32, cause flood.Cause) {
 	default:
 		return
 	}
-	if covered && !b.buried && (e.awake.has(i) || e.World.Bodies[i].State == sim.Parked) {
+	if covered && !b.buried && (e.awake.has(i) || e.World.Bodies[i].State == physics.Parked) {
 		if b.buried = true; e.awake.has(i) {
 			e.buried = append(e.buried, i)
 		}
@@ -118,6 +118,6 @@ func (e *Engine) review(i int32) {
 	}
 	e.eachInRing(i, func(j int32) {
 		e.bodies[j].dozing, e.bodies[j].buried = false, false
-		e.resume(j, sim.Asleep)
+		e.resume(j, physics.Asleep)
 	})
 }

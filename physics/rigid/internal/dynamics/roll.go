@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 )
 
@@ -29,7 +29,7 @@ func (e *Engine) holdWheels() {
 		e.taken[i] = 1
 	}
 	e.eachSupport(func(support, chassis int32) {
-		if e.taken[support] = 1; e.poses[support].kind == sim.Dynamic {
+		if e.taken[support] = 1; e.poses[support].kind == physics.DynamicBody {
 			e.marks[support], e.marks[chassis] = true, true
 		}
 	})
@@ -78,7 +78,7 @@ func (e *Engine) mountJob(_, first, end int) {
 func (t *Tread) bearing(last *Tread, up vec) vec {
 	const steep, upright = 0.9, 0.7
 	switch {
-	case last.Kind != 0 && t.Kind != scene.TerrainKind && t.Thing != last.Thing:
+	case last.Kind != 0 && t.Kind != collision.Terrain && t.Ref != last.Ref:
 		return last.holds
 	case t.Normal.Y < steep && t.Normal.Dot(up) < steep && up.Y > upright:
 		return up

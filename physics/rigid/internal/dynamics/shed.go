@@ -1,29 +1,29 @@
 package dynamics
 
-import "github.com/terrane/terrane/internal/sim"
+import "github.com/terrane/terrane/physics"
 
 const (
 	// A far, expendable body sleeps once it has been under drowsySpeed, in m/s, at two looks shedTicks apart.
 	drowsySpeed = 0.5
-	shedTicks   = sim.SurveyTicks / 6
+	shedTicks   = physics.SurveyTicks / 6
 )
 
 // shed is sleep, with islands of expendable bodies put to rest early if the governor asks. An island with any
 // other body in it is left alone.
 func (e *Engine) shed() {
 	w := e.World
-	if !w.Detail.Shed || !e.every(shedTicks, 0) || len(e.expendable.words) == 0 {
+	if !w.Savings.Shed || !e.every(shedTicks, 0) || len(e.expendable.words) == 0 {
 		e.sleep()
-		if e.shedding && !w.Detail.Shed {
+		if e.shedding && !w.Savings.Shed {
 			e.shedding = false
-			e.thawBelow(sim.Dormant + 1)
+			e.thawBelow(physics.Dormant + 1)
 		}
 		return
 	}
 	e.shedding = true
-	freezing := sim.Dormant
-	if most := w.Detail.MaxAwake; most > 0 && len(e.moving)+e.cruising.count()-e.Reduced()+e.Frozen() > most {
-		freezing = sim.Far
+	freezing := physics.Dormant
+	if most := w.Savings.MaxAwake; most > 0 && len(e.moving)+e.cruising.count()-e.Reduced()+e.Frozen() > most {
+		freezing = physics.Far
 	}
 	e.stack = e.expendable.both(&e.cruising, e.stack)
 	for _, i := range e.stack {
@@ -62,12 +62,12 @@ func (e *Engine) shed() {
 func (e *Engine) drowsy(i int32) bool {
 	o, b, shared := &e.options[i], &e.bodies[i], &e.World.Bodies[i]
 	was := o.slow
-	o.slow = shared.Relevance >= sim.Far && !b.NeverSleep && e.slot[i] != none && shared.Vel.Len()+float64(shared.Spin.Len()*b.reach) < drowsySpeed
+	o.slow = shared.Relevance >= physics.Far && !b.NeverSleep && e.slot[i] != none && shared.Vel.Len()+float64(shared.Spin.Len()*b.reach) < drowsySpeed
 	return was && o.slow || b.quiet >= sleepTicks
 }
 
 // thawBelow wakes the frozen bodies that are more relevant than a degree.
-func (e *Engine) thawBelow(degree sim.Relevance) {
+func (e *Engine) thawBelow(degree physics.Relevance) {
 	e.stack = e.frozen.list(e.stack)
 	for _, i := range e.stack {
 		if e.World.Bodies[i].Relevance < degree {
@@ -81,5 +81,5 @@ func (e *Engine) thaw(i int32) {
 	o, shared := &e.options[i], &e.World.Bodies[i]
 	shared.Vel, shared.Spin, o.vel, o.spin, o.slow = o.vel, o.spin, vec{}, vec{}, false
 	e.frozen.remove(i)
-	e.World.Scene.Touched.Add(i)
+	e.World.Owners.Touch(i)
 }

@@ -28,7 +28,7 @@ func (e *Engine) keepOut(i, j int32) {
 	if !(motion.LenSq() > b.inner*b.inner/4) || !computable(motion, vec{}) {
 		return
 	}
-	w, o := &e.workers[0], &e.World.Scene.Owners[j]
+	w, o := &e.workers[0], e.World.Owners.At(j)
 	w.finder.Reset()
 	for k := range o.Pieces {
 		place(&w.finder.Add(0, k).Collider, &o.Pieces[k], &other.axes, o.Pos.Sub(other.centre).Sub(heart))

@@ -3,24 +3,11 @@ package dynamics
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/digest"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
-
-// Save copies the engine's state into one that it returned before, or into a new one.
-func (e *Engine) Save(reuse any) any {
-	to, ok := reuse.(*State)
-	if !ok {
-		to = new(State)
-	}
-	to.CopyFrom(&e.State)
-	return to
-}
-
-// Load restores a state that Save returned.
-func (e *Engine) Load(from any) { e.Restore(from.(*State)) }
 
 // Tuning returns the number of sub-steps.
 func (e *Engine) Tuning() int { return e.subSteps }
@@ -70,7 +57,7 @@ func (e *Engine) Digest(t *digest.Tally, i int32) {
 			treadDigest.Add(t, "tread", &e.treads[k])
 		}
 	}
-	if e.World.Kind(i) != sim.Dynamic {
+	if e.World.Kind(i) != physics.DynamicBody {
 		return
 	}
 	b := &e.bodies[i]
@@ -82,7 +69,7 @@ func (e *Engine) Digest(t *digest.Tally, i int32) {
 		}
 	})
 	for at := b.joints; at != none; at = e.joints[at].after(i) {
-		if j := &e.joints[at]; j.other(i) < i || e.World.Kind(j.other(i)) != sim.Dynamic {
+		if j := &e.joints[at]; j.other(i) < i || e.World.Kind(j.other(i)) != physics.DynamicBody {
 			bondDigest.Add(t, "joint", &bond{j.Joint, j.BreakForce, j.BreakTorque, j.other(i), j.Collide})
 		}
 	}

@@ -1,7 +1,7 @@
 package dynamics
 
 import (
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
@@ -48,7 +48,7 @@ type solving struct {
 }
 
 func (e *Engine) tune(subSteps int) {
-	rate := float64(subSteps * sim.Rate)
+	rate := float64(subSteps * physics.TickRate)
 	e.subSteps, e.h = subSteps, 1/rate
 	e.jointSoft = wide.NewSoftness(float64(jointShare*rate), jointDamping, e.h)
 	e.step = wide.Step{
@@ -145,7 +145,7 @@ func (e *Engine) loadJob(_, first, end int) {
 		f.X, f.Y, f.Z = wide.Pack(axes.X, inverse.XY), wide.Pack(axes.Y, inverse.XZ), wide.Pack(axes.Z, inverse.YZ)
 		f.InvInertia = wide.Pack(vec{X: inverse.XX, Y: inverse.YY, Z: inverse.ZZ}, b.light)
 		*m = wide.Motion{}
-		if shared.State == sim.Awake {
+		if shared.State == physics.Awake {
 			m.Vel.Set(shared.Vel)
 			m.Spin.Set(shared.Spin)
 		}

@@ -4,8 +4,10 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/shadow"
 )
 
 // A body that sleeps in a moving frame is stowed. It is out of the sub-steps, and is put at its place in the frame
@@ -28,7 +30,7 @@ type rider struct {
 // feels returns the weight of each kilogram of a rider, in its carrier's axes.
 func (e *Engine) feels(i, carrier int32) vec {
 	gravity := vec{Y: float64(-e.World.Gravity * e.bodies[i].GravityScale)}
-	return e.World.Scene.Owners[carrier].Rot.Inverse().Rotate(gravity.Sub(e.AccelerationAt(e.Frame(carrier), e.poses[i].centre)))
+	return e.World.Owners.At(carrier).Rot.Inverse().Rotate(gravity.Sub(e.AccelerationAt(e.Frame(carrier), e.poses[i].centre)))
 }
 
 func (e *Engine) jolted(i, carrier int32) bool {
@@ -37,7 +39,7 @@ func (e *Engine) jolted(i, carrier int32) bool {
 
 // underway reports whether a carrier is moving too much to sleep.
 func (e *Engine) underway(carrier int32) bool {
-	return e.World.Underway(carrier) && (e.poses[carrier].kind == sim.Kinematic || e.bodies[carrier].quiet == 0)
+	return e.World.InMotion(carrier) && (e.poses[carrier].kind == physics.KinematicBody || e.bodies[carrier].quiet == 0)
 }
 
 // aimRiders wakes the riders that cannot stay as they are through this step, and aims the stowed ones.
@@ -46,11 +48,11 @@ func (e *Engine) aimRiders() {
 	e.aboard.each(func(i int32) {
 		switch carrier := w.Carrier(i); {
 		case e.stowed.has(i):
-			e.poses[i].aim(w.Bodies[i].Vel.Scale(dt), w.Bodies[i].Spin.Scale(dt), &w.Scene.Owners[i].Bounds)
-			if !e.underway(carrier) || w.Kind(carrier) == sim.Kinematic && e.jolted(i, carrier) || e.meetsGround(i) {
+			e.poses[i].aim(w.Bodies[i].Vel.Scale(dt), w.Bodies[i].Spin.Scale(dt), &w.Owners.At(i).Bounds)
+			if !e.underway(carrier) || w.Kind(carrier) == physics.KinematicBody && e.jolted(i, carrier) || e.meetsGround(i) {
 				e.Wake(i)
 			}
-		case w.Bodies[i].State == sim.Parked && e.sheltered(i):
+		case w.Bodies[i].State == physics.Parked && e.sheltered(i):
 			e.Wake(i)
 		}
 	})
@@ -67,8 +69,8 @@ func (e *Engine) meetsGround(i int32) bool {
 	if !e.known(i) {
 		return true
 	}
-	w, p, o := &e.workers[0], &e.poses[i], &e.World.Scene.Owners[i]
-	e.gather(w, i, scene.FixedKinds, p.centre, p.sweep.Grow(margin/2).Shift(p.centre.Neg()))
+	w, p, o := &e.workers[0], &e.poses[i], e.World.Owners.At(i)
+	e.gather(w, i, collision.Fixed, p.centre, p.sweep.Grow(margin/2).Shift(p.centre.Neg()))
 	w.placeFeatures()
 	for k := 0; k < len(o.Pieces) && len(w.finder.Features) > 0; k++ {
 		place(&w.piece, &o.Pieces[k], &p.axes, o.Pos.Sub(p.centre))
@@ -88,7 +90,7 @@ func (e *Engine) ridesWith(i, j int32) bool {
 // bearStowed puts the weight of the stowed bodies on their dynamic carriers. It is steady for as long as they sleep.
 func (e *Engine) bearStowed() {
 	e.stowed.each(func(i int32) {
-		if carrier := e.World.Carrier(i); e.poses[carrier].kind == sim.Dynamic {
+		if carrier := e.World.Carrier(i); e.poses[carrier].kind == physics.DynamicBody {
 			p := &e.poses[carrier]
 			weight := p.axes.Apply(e.riders[i].felt).Scale(1 / e.bodies[i].light)
 			e.AddForce(carrier, weight, e.poses[i].centre.Sub(p.centre).Cross(weight))
@@ -102,7 +104,7 @@ func (e *Engine) Carry() {
 		return
 	}
 	for k := range e.frames {
-		if f := &e.frames[k]; e.poses[f.body].kind == sim.Dynamic {
+		if f := &e.frames[k]; e.poses[f.body].kind == physics.DynamicBody {
 			e.measure(f)
 		}
 	}
@@ -136,9 +138,9 @@ func (e *Engine) Carry() {
 // bring puts a stowed body at its place, unless that is beyond the end of the world.
 func (e *Engine) bring(i int32) {
 	w, r := e.World, &e.riders[i]
-	o := &w.Scene.Owners[w.Carrier(i)]
+	o := w.Owners.At(w.Carrier(i))
 	pos, rot := o.Pos.Add(o.Rot.Rotate(r.place)), o.Rot.Mul(r.turn).Unit()
-	if bounds := scene.BoundsOf(w.Scene.Owners[i].Pieces, pos, rot); w.Scene.Shadows.Holds(bounds) {
+	if bounds := shadow.BoundsOf(w.Owners.At(i).Pieces, pos, rot); w.Owners.Holds(bounds) {
 		w.Move(i, pos, rot, bounds)
 		e.readPose(i)
 	}
@@ -153,11 +155,11 @@ func (e *Engine) matchCarrier(i int32) {
 // of that change as friction could have given it, and the carrier loses the same momentum.
 func (e *Engine) catchUp(i int32) {
 	w, carrier := e.World, e.World.Carrier(i)
-	if w.Kind(carrier) != sim.Dynamic || w.Bodies[carrier].State != sim.Awake {
+	if w.Kind(carrier) != physics.DynamicBody || w.Bodies[carrier].State != physics.Awake {
 		return
 	}
 	b, c, shared, centre := &e.bodies[i], &e.bodies[carrier], &w.Bodies[i], e.poses[i].centre
-	friction := math.Sqrt(float64(w.Scene.Owners[i].Friction) * float64(w.Scene.Owners[carrier].Friction))
+	friction := math.Sqrt(float64(w.Owners.At(i).Friction) * float64(w.Owners.At(carrier).Friction))
 	lag := w.PointVelocity(carrier, centre).Sub(shared.Vel).Scale(b.light / (b.light + c.light))
 	gain := capped(lag, float64(friction*e.riders[i].felt.Len()*dt))
 	shared.Vel = shared.Vel.Add(gain)
@@ -167,7 +169,7 @@ func (e *Engine) catchUp(i int32) {
 // calmDown counts how long an awake rider has kept its place and felt the same, and reports whether it may be stowed.
 func (e *Engine) calmDown(i int32) bool {
 	w, b, r, carrier := e.World, &e.bodies[i], &e.riders[i], e.World.Carrier(i)
-	o, own := &w.Scene.Owners[carrier], &w.Scene.Owners[i]
+	o, own := w.Owners.At(carrier), w.Owners.At(i)
 	place, turn := o.Rot.Inverse().Rotate(own.Pos.Sub(o.Pos)), o.Rot.Inverse().Mul(own.Rot)
 	q, still := turn.Mul(r.turn.Inverse()), restSpeed*dt
 	if !e.touchesBody(i) {
@@ -175,13 +177,13 @@ func (e *Engine) calmDown(i int32) bool {
 	}
 	moved := place.Sub(r.place).Len() + float64(2*vec{X: q.X, Y: q.Y, Z: q.Z}.Len()*b.reach)
 	// The weight of a character that stands on it would be lost to a dynamic carrier.
-	trodden := w.Kind(carrier) == sim.Dynamic && w.Tick-b.leanTick <= 1
+	trodden := w.Kind(carrier) == physics.DynamicBody && w.Tick-b.leanTick <= 1
 	if r.place, r.turn = place, turn; moved > still || trodden || b.NeverSleep || b.vehicle != 0 || b.frame != 0 || !e.underway(carrier) || e.jolted(i, carrier) {
 		r.felt, r.calm = e.feels(i, carrier), 0
 	} else {
 		r.calm = min(r.calm+1, sleepTicks)
 	}
-	w.Scene.Touched.Add(i)
+	w.Owners.Touch(i)
 	return r.calm == sleepTicks
 }
 
@@ -220,12 +222,12 @@ func (e *Engine) stow() {
 	}
 	for _, i := range e.moving {
 		if !e.marks[e.root(i)] {
-			w.Bodies[i].State = sim.Asleep
+			w.Bodies[i].State = physics.Asleep
 			e.matchCarrier(i)
 			e.rest(i)
 			e.stowed.add(i)
 			e.activate(i)
-			w.Emit(sim.FellAsleep, i)
+			w.Emit(physics.FellAsleep, i)
 		}
 	}
 	e.unmark(e.moving)

@@ -3,7 +3,7 @@ package dynamics
 import (
 	"math/bits"
 
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 )
 
 // maxReducedSpin is the spin, in rad/s, from which a body is not eligible for the reduced rate.
@@ -37,7 +37,7 @@ func (e *Engine) due(word int, stride uint64, changed bool) uint64 {
 	// Under the new stride a body's turn may be too far off.
 	for set := e.reduced.word(word) &^ due; set != 0; set &= set - 1 {
 		i := word<<6 | bits.TrailingZeros64(set)
-		if wait := stride - (e.paced+turnOf(i))%stride; e.paced+wait-e.cruises[i].stepped > sim.MaxStride {
+		if wait := stride - (e.paced+turnOf(i))%stride; e.paced+wait-e.cruises[i].stepped > physics.MaxStride {
 			due |= set & -set
 		}
 	}
@@ -58,7 +58,7 @@ func (e *Engine) enlist() {
 		case e.reduced.has(i) == eligible:
 		case eligible:
 			e.reduced.add(i)
-			e.World.Scene.Touched.Add(i)
+			e.World.Owners.Touch(i)
 		default:
 			e.steer(i)
 			e.restoreRate(i)
@@ -67,9 +67,9 @@ func (e *Engine) enlist() {
 }
 
 func (e *Engine) eligible(i int32) bool {
-	limit := e.World.Detail.Leave
+	limit := e.World.Savings.Leave
 	if e.reduced.has(i) {
-		limit = e.World.Detail.Return
+		limit = e.World.Savings.Return
 	}
 	// One that is at the reduced rate has its spin looked at in each of its steps.
 	return e.World.Beyond(i, limit) && (e.reduced.has(i) || e.turnsSlowly(i)) && e.high(i)
@@ -78,7 +78,7 @@ func (e *Engine) eligible(i int32) bool {
 // restoreRate takes a body that owes no ticks off the reduced rate.
 func (e *Engine) restoreRate(i int32) {
 	e.reduced.remove(i)
-	e.World.Scene.Touched.Add(i)
+	e.World.Owners.Touch(i)
 }
 
 func (e *Engine) turnsSlowly(i int32) bool {
@@ -87,10 +87,10 @@ func (e *Engine) turnsSlowly(i int32) bool {
 
 // high reports whether a body is far enough above the terrain or, where there is none, above whatever there may be.
 func (e *Engine) high(i int32) bool {
-	centre, least := e.poses[i].centre, e.World.Detail.Altitude
+	centre, least := e.poses[i].centre, e.World.Savings.Altitude
 	if centre.Y-e.top(centre) > least {
 		return true
 	}
-	hit, ok := e.World.Scene.TerrainAt(centre)
+	hit, ok := e.World.Search.TerrainAt(centre)
 	return ok && hit.Distance > least
 }

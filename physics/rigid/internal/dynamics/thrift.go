@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/internal/digest"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
 )
 
 // What work is taken to cost where there is no clock. These are about what it does cost on a slow CPU.
@@ -111,8 +111,8 @@ func (e *Engine) recall(i int32) {
 	}
 }
 
-// bringBack is the simulation's CatchUp.
-func (e *Engine) bringBack(i int32) {
+// CatchUp is the simulation's CatchUp.
+func (e *Engine) CatchUp(i int32) {
 	if e.cruising.has(i) || e.frozen.has(i) {
 		e.rouse(i)
 	}
@@ -149,7 +149,7 @@ func (e *Engine) Frozen() int { return e.frozen.count() }
 func (e *Engine) IsReduced(i int32) bool { return e.reduced.has(i) }
 
 // lap charges the time since the last lap to a phase, or without a clock some items of work.
-func (e *Engine) lap(phase sim.Phase, items int, each time.Duration) {
+func (e *Engine) lap(phase physics.Phase, items int, each time.Duration) {
 	e.World.Spent[phase] += e.World.Lap(time.Duration(items) * each)
 }
 
@@ -159,8 +159,8 @@ func (e *Engine) lapAiming(spent time.Duration) {
 	if n := len(e.moving); n > 0 {
 		free = spent * time.Duration(max(0, n-len(e.held))) / time.Duration(n)
 	}
-	e.World.Spent[sim.Integrating] += free
-	e.World.Spent[sim.Colliding] += spent - free
+	e.World.Spent[physics.Integrating] += free
+	e.World.Spent[physics.Colliding] += spent - free
 }
 
 // collisions returns how many tests the workers have made in this step.

@@ -1,10 +1,10 @@
 package dynamics
 
-import "github.com/terrane/terrane/internal/sim"
+import "github.com/terrane/terrane/physics"
 
 // AppendTouches appends the points that bore an impulse, of the contacts in which a body is the second.
-func (e *Engine) AppendTouches(touches []sim.Touch, i int32) []sim.Touch {
-	o, centre := &e.World.Scene.Owners[i], e.World.Bodies[i].Centre
+func (e *Engine) AppendTouches(touches []physics.ContactPoint, i int32) []physics.ContactPoint {
+	o, centre := e.World.Owners.At(i), e.World.Bodies[i].Centre
 	e.eachContact(i, func(at int32) {
 		l, c := &e.links[at], &e.contacts[at]
 		if l.b != i {
@@ -14,7 +14,7 @@ func (e *Engine) AppendTouches(touches []sim.Touch, i int32) []sim.Touch {
 		for _, point := range c.Points[:l.points] {
 			if point.A.W > 0 {
 				core := o.Pos.Add(o.Rot.Rotate(centre.Add(point.B.Vec())))
-				touches = append(touches, sim.Touch{Point: core.AddScaled(normal, -float64(c.Radii.Y)), Normal: normal})
+				touches = append(touches, physics.ContactPoint{Point: core.AddScaled(normal, -float64(c.Radii.Y)), Normal: normal})
 			}
 		}
 	})

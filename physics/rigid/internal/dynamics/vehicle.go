@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/scene"
-	"github.com/terrane/terrane/internal/sim"
+	"github.com/terrane/terrane/physics"
+
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/rigid/internal/wheel"
 )
@@ -34,7 +35,7 @@ type Vehicle struct {
 // Tread is what a wheel's ray found in the last step that its vehicle took.
 type Tread struct {
 	// Thing has no Kind if it found nothing. Generation is that of an owner.
-	scene.Thing       `wire:"Thing"`
+	collision.Ref     `wire:"Thing"`
 	landblock.Surface `wire:"Surface"`
 	Generation        uint32    `wire:"Generation"`
 	Point             geom.Vec3 `wire:"Point"`
@@ -68,7 +69,7 @@ func (e *Engine) Drive(v *Vehicle, controls wheel.Controls) {
 	if v.Controls != controls {
 		v.Controls = controls
 		e.Wake(v.body)
-		e.World.Scene.Touched.Add(v.body)
+		e.World.Owners.Touch(v.body)
 	}
 }
 
@@ -122,11 +123,11 @@ func (e *Engine) wheelBed(i int32) (sum uint64) {
 	if v == nil {
 		return 0
 	}
-	q := scene.Query{Kinds: e.bodies[i].Kinds, Layers: e.World.Bodies[i].Mask}
+	q := collision.Search{Kinds: e.bodies[i].Kinds, Layers: e.World.Bodies[i].Mask}
 	for k := v.wheels.first; k < v.wheels.end; k++ {
 		from, length := p.ray(&e.wheels[k])
 		sum = mix(sum, 1)
-		if e.World.Scene.Raycast(&q, from, p.axes.Y.Neg(), length); q.Found {
+		if e.World.Search.Raycast(&q, from, p.axes.Y.Neg(), length); q.Found {
 			sum = mix(mix(sum, math.Float64bits(q.Best.Distance)), uint64(math.Float32bits(q.Best.Friction))<<16|uint64(q.Best.Material))
 		}
 	}
@@ -136,7 +137,7 @@ func (e *Engine) wheelBed(i int32) (sum uint64) {
 // support returns the body that a wheel stands on, or none for the static world, an owner that the game moves, or
 // one that has been removed.
 func (e *Engine) support(t *Tread) int32 {
-	if i := int32(t.Key); t.Kind == scene.OwnerKind && e.World.Kind(i) != sim.None && e.World.Scene.Owners[i].Generation == t.Generation {
+	if i := int32(t.Key); t.Kind == collision.Owner && e.World.Kind(i) != physics.NoBody && e.World.Owners.At(i).Generation == t.Generation {
 		return i
 	}
 	return none
@@ -159,13 +160,13 @@ func (e *Engine) eachSupport(yield func(support, chassis int32)) {
 func (e *Engine) watchSupports() {
 	for k := range e.vehicles {
 		v := &e.vehicles[k]
-		for n := v.wheels.first; n < v.wheels.end && e.World.Bodies[v.body].State == sim.Asleep; n++ {
+		for n := v.wheels.first; n < v.wheels.end && e.World.Bodies[v.body].State == physics.Asleep; n++ {
 			t := &e.treads[n]
-			if t.Kind != scene.OwnerKind {
+			if t.Kind != collision.Owner {
 				continue
 			}
 			i := int32(t.Key)
-			if o := &e.World.Scene.Owners[i]; o.Kind == 0 || o.Generation != t.Generation || e.driving.has(i) || e.awake.has(i) ||
+			if o := e.World.Owners.At(i); o.Kind == 0 || o.Generation != t.Generation || e.driving.has(i) || e.awake.has(i) ||
 				!o.Managed && !o.Bounds.Grow(margin).Contains(geom.Box{Min: t.Point, Max: t.Point}) {
 				e.Wake(v.body)
 			}
@@ -205,28 +206,28 @@ func (e *Engine) castJob(worker, first, end int) {
 	w := &e.workers[worker]
 	for _, i := range e.rolling[e.cast+first : e.cast+end] {
 		b, p, q := &e.bodies[i], &e.poses[i], &w.ray
-		w.chassis, q.Kinds, q.Layers = i, b.Kinds|scene.OwnerKind, e.World.Bodies[i].Mask
+		w.chassis, q.Kinds, q.Layers = i, b.Kinds|collision.Owner, e.World.Bodies[i].Mask
 		wheels, treads := e.Wheels(e.Vehicle(i))
 		for k := range wheels {
 			from, length := p.ray(&wheels[k])
-			e.World.Scene.Raycast(q, from, p.axes.Y.Neg(), length)
-			if !q.Found && q.Unknown != scene.Never {
+			e.World.Search.Raycast(q, from, p.axes.Y.Neg(), length)
+			if !q.Found && q.Unknown != collision.Never {
 				if !e.sheltered(i) {
 					b.blocked = true
 					continue // it keeps what it stood on, to be parked with that
 				}
 				// What it rides in may lie beyond the start of the unknown.
-				q.Kinds = scene.OwnerKind
-				e.World.Scene.Raycast(q, from, p.axes.Y.Neg(), length)
+				q.Kinds = collision.Owner
+				e.World.Search.Raycast(q, from, p.axes.Y.Neg(), length)
 				q.Kinds |= b.Kinds
 			}
 			last := treads[k]
 			if treads[k] = (Tread{}); q.Found {
 				hit := &q.Best
-				treads[k] = Tread{hit.Thing, hit.Surface, 0, hit.Point, hit.Normal, vec{}, wheels[k].Travel + wheels[k].Radius - hit.Distance}
+				treads[k] = Tread{hit.Ref, hit.Surface, 0, hit.Point, hit.Normal, vec{}, wheels[k].Travel + wheels[k].Radius - hit.Distance}
 				treads[k].holds = treads[k].bearing(&last, p.axes.Y)
-				if hit.Kind == scene.OwnerKind {
-					treads[k].Generation = e.World.Scene.Owners[hit.Key].Generation
+				if hit.Kind == collision.Owner {
+					treads[k].Generation = e.World.Owners.At(int32(hit.Key)).Generation
 				}
 			}
 		}
@@ -234,10 +235,10 @@ func (e *Engine) castJob(worker, first, end int) {
 }
 
 // bears reports whether the wheels of a chassis can stand on a thing. They pass over characters and its own load.
-func (e *Engine) bears(chassis int32, t scene.Thing) bool {
+func (e *Engine) bears(chassis int32, t collision.Ref) bool {
 	i := int32(t.Key)
-	if t.Kind != scene.OwnerKind || e.World.Kind(i) == sim.None {
+	if t.Kind != collision.Owner || e.World.Kind(i) == physics.NoBody {
 		return true
 	}
-	return i != chassis && e.World.Kind(i) != sim.Character && e.World.Carrier(i) != chassis && e.mayCollide(chassis, i)
+	return i != chassis && e.World.Kind(i) != physics.CharacterBody && e.World.Carrier(i) != chassis && e.mayCollide(chassis, i)
 }

@@ -1,6 +1,6 @@
 package dynamics
 
-import "github.com/terrane/terrane/internal/sim"
+import "github.com/terrane/terrane/physics"
 
 // Contacts keep their levers through a step, so friction would carry what lies on a turntable along the tangent, and
 // it would creep outward. So such a body is solved in a frame that has the centripetal acceleration of the point
@@ -42,7 +42,7 @@ func (e *Engine) whirl() {
 // turntable reports whether a body turns, and is not just tumbling.
 func (e *Engine) turntable(i int32) bool {
 	b, shared := &e.bodies[i], &e.World.Bodies[i]
-	return (shared.Kind == sim.Kinematic || b.joints != none || b.frame != 0) && shared.Spin != vec{}
+	return (shared.Kind == physics.KinematicBody || b.joints != none || b.frame != 0) && shared.Spin != vec{}
 }
 
 func (e *Engine) whirlNeighbours(i, about int32) {

@@ -1,0 +1,227 @@
+package collision
+
+import (
+	"math/bits"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/internal/narrow"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/shadow"
+)
+
+// Feature says whose a triangle or a convex shape is.
+type Feature struct {
+	Ref               `wire:"Thing"`
+	landblock.Surface `wire:"Surface"`
+	// Number is that of the triangle, or of an owner's piece; else -1.
+	Number int32 `wire:"Number"`
+}
+
+// boxCast finds what a moving box may touch: the broad phase of everything but rays. The box's centre is at
+// origin + centre + t·dir, for t from near to far. What it finds is given relative to origin, so that it is the
+// same whichever column it was found from.
+type boxCast struct {
+	origin, centre, half, dir geom.Vec3
+	near, far                 float64
+
+	// With a probe, each find is tested against it and offered to the query. The probe moves if dir is not zero.
+	probe *SearchShape
+	// If radius is not 0, all that matters is within it of the segment from centre - spine to centre + spine.
+	halfSegment geom.Vec3
+	radius      float64
+	// Without one, these are told. They may lower far, below 0 to stop. They take copies, since a pointer
+	// passed to a func value would escape to the heap.
+	triangle func(corners [3]geom.Vec3, f Feature)
+	convex   func(s *shape.Shape, frame shape.Frame, f Feature)
+}
+
+// bounds writes the whole swept box, in the world.
+func (b *boxCast) bounds(box *geom.Box) {
+	low, high := segment(b.origin.Add(b.centre), b.dir, b.near, b.far)
+	box.Min, box.Max = low.Sub(b.half), high.Add(b.half)
+}
+
+// startWalk readies a walk in axes whose origin is at offset from the cast's.
+func (b *boxCast) startWalk(walk *bvh.Walk, offset geom.Vec3) {
+	walk.Aim(b.centre.Sub(offset).AddScaled(b.dir, b.near), b.dir, b.half, max(0, b.far-b.near))
+}
+
+// cast visits each triangle and convex shape once. The static ones come in an order that depends only on what
+// is resident.
+func (s *Searcher) cast(b *boxCast, q *Search, box geom.Box) {
+	s.castIn(b, q, s.space.Between(box.Min, box.Max), &box)
+}
+
+// castIn is cast, given the landblocks under the box.
+func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.Box) {
+	var local geom.Box
+	if q.Ago > 0 {
+		s.owners.EachPast(q.Ago, *box, func(index int32, o *shadow.Placement) { b.owner(q, pastOwnerRef(index, o), o) })
+	}
+	if rect.Min != rect.Max && q.Kinds&Terrain != 0 {
+		s.castSeams(b, q, rect, box)
+	}
+	for id := range rect.All {
+		c := s.column(id)
+		if c == nil || q.done() {
+			continue
+		}
+		origin := s.space.Origin(id)
+		localise(&local, box, origin)
+		if home := c.Record; home != nil {
+			s.fetch(c, local.Min)
+			near := q.Kinds&Parts != 0 && home.MayTouch(&local)
+			if q.Kinds&Terrain != 0 {
+				s.castTerrain(b, q, home, origin.Sub(b.origin), &local)
+			}
+			if near {
+				s.castParts(b, q, home)
+			}
+		}
+		if q.Kinds&Parts != 0 && (rect.Min != rect.Max || c.NearGuests(&local, s.space.Size)) {
+			for i := range c.Guests {
+				if g := &c.Guests[i]; g.Overlaps(&local) && g.Takes(rect, id) && s.mayTouch(g, box) {
+					s.castParts(b, q, g.Record)
+				}
+			}
+		}
+		if c.Owners > 0 && q.Kinds&^Fixed != 0 {
+			s.castOwners(b, q, c, rect, box)
+		}
+	}
+}
+
+// mayTouch reports whether a box of the world may touch a guest's parts.
+func (s *Searcher) mayTouch(g *column.Guest, box *geom.Box) bool {
+	var local geom.Box
+	localise(&local, box, s.space.Origin(g.ID))
+	return g.Record.MayTouch(&local)
+}
+
+func (s *Searcher) castTerrain(b *boxCast, q *Search, home *landblock.Record, offset geom.Vec3, local *geom.Box) {
+	g := home.Heightfield()
+	var f Feature
+	var triangles [2][3]geom.Vec3
+	f.Ref, f.Surface = terrainRef(home), g.Surface()
+	asked, accepted := false, false
+	g.Walk(b.centre.Sub(offset), b.dir, b.half, b.near, &b.far, func(col, row int) {
+		if !asked {
+			asked, accepted = true, q.accepts(f.Ref, f.Surface)
+		}
+		if !accepted {
+			return
+		}
+		f.Material = g.Quad(col, row).Material
+		g.SetTriangles(&triangles, col, row, offset)
+		for halves := g.Halves(col, row, local); halves != 0; halves &= halves - 1 {
+			half := bits.TrailingZeros(halves) & 1
+			f.Number = g.TriangleNumber(col, row, half, s.space.ZUp)
+			b.meetTriangle(q, &triangles[half], &f)
+		}
+	})
+}
+
+func (s *Searcher) castParts(b *boxCast, q *Search, home *landblock.Record) {
+	offset := s.space.Origin(home.Square()).Sub(b.origin)
+	var walk bvh.Walk
+	var f Feature
+	var frame shape.Frame
+	b.startWalk(&walk, offset)
+	for i := walk.Next(home.Tree()); i >= 0 && !q.done(); i = walk.Next(home.Tree()) {
+		p := &home.Parts()[i]
+		f.Ref, f.Surface, f.Number = partRef(home, p), p.Surface(), -1
+		if q.accepts(f.Ref, f.Surface) {
+			p.SetFrame(&frame)
+			frame.Pos = frame.Pos.Add(offset)
+			b.shape(q, p.Shape, &frame, &f)
+			walk.Limit(max(0, b.far-b.near))
+		}
+	}
+}
+
+func (b *boxCast) meetTriangle(q *Search, corners *[3]geom.Vec3, f *Feature) {
+	if b.probe == nil {
+		b.triangle(*corners, *f)
+	} else {
+		b.probeTriangle(q, corners, f)
+	}
+}
+
+func (b *boxCast) shape(q *Search, s *shape.Shape, frame *shape.Frame, f *Feature) {
+	switch {
+	case s.Nodes() != nil:
+		b.mesh(q, s, frame, f)
+	case s.Kind() == shape.KindMesh: // none of its triangles has an area
+	case b.probe == nil:
+		b.convex(s, *frame, *f)
+	default:
+		var other narrow.Convex
+		other.Set(s, frame)
+		b.probeConvex(q, &other, f)
+	}
+}
+
+// localHalf returns half the size of the cast's box in a frame's axes. Turning a box enlarges it, so a round probe
+// is bounded afresh.
+func (b *boxCast) localHalf(frame *shape.Frame) geom.Vec3 {
+	if b.radius == 0 {
+		return frame.LocalHalf(b.half)
+	}
+	round := geom.V(b.radius, b.radius, b.radius)
+	return frame.Rot.ApplyTransposed(b.halfSegment).Abs().Add(round).Mul(frame.InverseScale().Abs())
+}
+
+func (b *boxCast) mesh(q *Search, s *shape.Shape, frame *shape.Frame, f *Feature) {
+	var walk bvh.Walk
+	dir := frame.Rot.ApplyTransposed(b.dir).Mul(frame.InverseScale())
+	start, half := frame.Local(b.centre).AddScaled(dir, b.near), b.half
+	walk.Aim(start, dir, b.localHalf(frame), max(0, b.far-b.near))
+	var m geom.Mat3
+	var corners [3]geom.Vec3
+	m.X, m.Y, m.Z = frame.Rot.X.Scale(frame.Scale.X), frame.Rot.Y.Scale(frame.Scale.Y), frame.Rot.Z.Scale(frame.Scale.Z)
+	for {
+		p, lanes := walk.NextTouched(s.Nodes(), s.Packets())
+		if p == nil || b.far < 0 {
+			return
+		}
+		for ; lanes != 0; lanes &= lanes - 1 {
+			lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
+			f.Number = int32(p.Triangle[lane])
+			for i := range corners {
+				corners[i] = m.Apply(p.Corner(i, lane)).Add(frame.Pos)
+			}
+			b.meetTriangle(q, &corners, f)
+		}
+		if half != b.half {
+			half = b.half
+			walk.Reaim(start, dir, b.localHalf(frame), 0)
+		}
+		walk.Limit(max(0, b.far-b.near))
+	}
+}
+
+func (s *Searcher) castOwners(b *boxCast, q *Search, c *column.Column, rect landblock.Rect, box *geom.Box) {
+	var walk bvh.Walk
+	b.startWalk(&walk, s.space.Origin(c.ID).Sub(b.origin))
+	c.EachOwner(&walk, func(index int32) {
+		if o := s.owners.At(index); landblock.Overlap(&o.Bounds, box) && s.owners.FirstColumn(index, rect) == c.ID && s.owners.Unchanged(o, q.Ago) {
+			b.owner(q, ownerRef(index, o), o)
+		}
+	})
+}
+
+func (b *boxCast) owner(q *Search, thing Ref, o *shadow.Placement) {
+	f := Feature{Ref: thing, Surface: o.Surface}
+	if !q.accepts(f.Ref, f.Surface) {
+		return
+	}
+	rot := o.Rot.Matrix()
+	for i := range o.Pieces {
+		f.Number = int32(i)
+		frame := o.Pieces[i].Placed(&rot, o.Pos.Sub(b.origin))
+		b.shape(q, o.Pieces[i].Shape, &frame, &f)
+	}
+}

@@ -1,0 +1,65 @@
+package collision
+
+import (
+	"slices"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/shadow"
+)
+
+// disturbOwners finds the owners through the columns that the change touches, and looks at no others.
+func (c *Change) disturbOwners() {
+	r, s, id := c.root, &c.root.search, c.home.ID
+	origin := s.space.Origin(id)
+	if !c.Ground.Empty() {
+		r.disturb(c.Ground.Shift(origin), shadow.ContentChanged|shadow.TerrainChanged)
+	}
+	if len(c.Edited) > 0 && (r.hasOwners(c.Old.Reach()) || r.hasOwners(c.New.Reach())) {
+		for _, box := range c.Edited {
+			r.disturb(box.Shift(origin), shadow.ContentChanged)
+		}
+	}
+	if !c.ReplacesAll() {
+		if !slices.Equal(c.Old.Visits(), c.New.Visits()) {
+			r.disturb(s.square(id), shadow.ContentChanged)
+		}
+		return
+	}
+	r.disturb(s.square(id).Grow(s.overhang), shadow.ContentChanged)
+	for _, p := range s.editBounds(id).Parts {
+		if p.Home == id { // owners in any column may be waiting for these
+			r.disturb(p.Bounds.Grow(1), shadow.ContentChanged)
+		}
+	}
+	for _, b := range [...]*landblock.Record{c.Old, c.New} {
+		if b != nil && !b.LocalBounds().Empty() {
+			r.disturb(b.LocalBounds().Shift(origin), shadow.ContentChanged)
+		}
+	}
+	for watcher := range c.home.Watchers.All {
+		if col := s.table.Get(watcher); col != nil && col.Owners > 0 && col.Record != nil {
+			for _, v := range col.Record.Visits() {
+				if v.Home == id {
+					s.owners.Disturb(watcher, v.Bounds.Shift(s.space.Origin(watcher)), shadow.ContentChanged)
+				}
+			}
+		}
+	}
+}
+
+// hasOwners reports whether any owner is in a record's reach.
+func (r *Root) hasOwners(reach landblock.Rect) bool {
+	for id := range reach.All {
+		if r.search.table.Get(id).Owners > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Root) disturb(box geom.Box, cause shadow.Cause) {
+	for id := range r.Space().Under(box).All {
+		r.Owners().Disturb(id, box, cause)
+	}
+}

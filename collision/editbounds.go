@@ -1,0 +1,154 @@
+package collision
+
+import (
+	"math"
+	"slices"
+
+	"github.com/benbjohnson/immutable"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/shadow"
+)
+
+// EditBounds holds what edits have put in a column, of which the source's bounds and manifest know nothing. That space
+// is unknown while the edits' landblock is absent. It is in the inner axes, and immutable once a root has it.
+type EditBounds struct {
+	ID landblock.Square `wire:"ID"`
+	// Parts has a box of the world for each home of statics that reach into the column. The column's own holds all its
+	// statics, wherever they reach.
+	Parts []landblock.Visit `wire:"Parts"`
+	// The terrain is at most Sunk lower than the source's, and Raised higher.
+	Sunk   float64 `wire:"Sunk"`
+	Raised float64 `wire:"Raised"`
+}
+
+// editBoundsMap is nil until there has been one.
+type editBoundsMap = *immutable.Map[landblock.Square, *EditBounds]
+
+func (u *EditBounds) equal(to *EditBounds) bool {
+	return u.Sunk == to.Sunk && u.Raised == to.Raised && slices.Equal(u.Parts, to.Parts)
+}
+
+var noEdits EditBounds
+
+func (s *Residency) editBounds(id landblock.Square) *EditBounds {
+	if s.edits != nil {
+		if u, ok := s.edits.Get(id); ok {
+			return u
+		}
+	}
+	return &noEdits
+}
+
+func (s *Residency) putEditBounds(u *EditBounds) {
+	if s.edits == nil {
+		s.edits = immutable.NewMap[landblock.Square, *EditBounds](idHasher{})
+	}
+	if u.equal(&noEdits) {
+		s.edits = s.edits.Delete(u.ID)
+		return
+	}
+	s.edits = s.edits.Set(u.ID, u)
+	s.includeEdits(u)
+}
+
+func (s *Residency) includeEdits(u *EditBounds) {
+	for _, p := range u.Parts {
+		s.include(p.Bounds.Grow(shape.Slack))
+	}
+	if ground := s.movedGround(u); !ground.Empty() {
+		s.include(ground)
+	}
+}
+
+// movedGround returns a box that holds a column's terrain, or an empty one if that is the source's.
+func (s *Residency) movedGround(u *EditBounds) geom.Box {
+	if u.Sunk+u.Raised == 0 {
+		return geom.EmptyBox()
+	}
+	low, high := s.Heights(u.ID)
+	if low > high {
+		return geom.EmptyBox()
+	}
+	ground, pad := s.square(u.ID), float64(0x1p-23*(u.Sunk+u.Raised))
+	ground.Min.Y, ground.Max.Y = low-u.Sunk-pad, high+u.Raised+pad
+	return ground
+}
+
+// eachAbsentEdit is eachUnknown for the edits of a column that is not whole. A whole one lists it as visitors.
+func (s *Residency) eachAbsentEdit(id landblock.Square, box geom.Box, kinds Kind, yield func(geom.Box)) {
+	u := s.editBounds(id)
+	if kinds&Terrain != 0 && s.Record(id) == nil {
+		if ground := s.movedGround(u); !ground.Empty() && ground.Overlaps(box) {
+			yield(ground)
+		}
+	}
+	for i := 0; i < len(u.Parts) && kinds&Parts != 0; i++ {
+		p := &u.Parts[i]
+		// A static's place is rounded to single precision.
+		pad := 0x1p-10 + float64(0x1p-22*(math.Abs(p.Bounds.Min.Y)+math.Abs(p.Bounds.Max.Y)))
+		if absent := intersect(p.Bounds, s.square(id)).Grow(pad); !absent.Empty() && absent.Overlaps(box) && !s.Whole(p.Home) {
+			yield(absent)
+		}
+	}
+}
+
+// savedEditBounds is a root's in a Snapshot. Only the list is in a file.
+type savedEditBounds struct {
+	List []EditBounds  `wire:"List"`
+	all  editBoundsMap `wire:"-"`
+}
+
+func (to *savedEditBounds) save(all editBoundsMap) {
+	if all != nil && to.all == all {
+		return
+	}
+	if to.all, to.List = all, to.List[:0]; all == nil {
+		return
+	}
+	for each := all.Iterator(); !each.Done(); {
+		_, u, _ := each.Next()
+		to.List = append(to.List, *u)
+	}
+}
+
+func (s *Residency) restoreEditBounds(from *savedEditBounds) {
+	if from.all != nil && from.all == s.edits {
+		return
+	}
+	s.edits = from.all
+	for i := range from.List {
+		if from.all != nil {
+			s.includeEdits(&from.List[i]) // it may be another root's
+		} else {
+			s.putEditBounds(new(from.List[i]))
+		}
+	}
+}
+
+// SetEditBounds replaces a column's.
+func (r *Root) SetEditBounds(bounds EditBounds) error {
+	if bounds.equal(r.search.editBounds(bounds.ID)) {
+		return nil
+	}
+	return Apply(r, setEditBounds{r, bounds})
+}
+
+type setEditBounds struct {
+	root   *Root      `wire:"root"`
+	bounds EditBounds `wire:"bounds"`
+}
+
+func (setEditBounds) Name() string { return "sim.World.SetSurplus" }
+
+func (c setEditBounds) Run() error {
+	s, id := &c.root.search, c.bounds.ID
+	s.putEditBounds(&c.bounds)
+	if !s.Whole(id) {
+		c.root.disturb(s.square(id), shadow.ContentChanged)
+	}
+	return nil
+}

@@ -1,0 +1,29 @@
+package collision
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/terrane/terrane/landblock"
+)
+
+// Load asks the root's source for a landblock, unless its layout or manifest says that there is nothing there, and
+// prepares it. repeatable says that the source would give the same again. It changes nothing, so any goroutine may call it at any time.
+func (s *Residency) Load(ctx context.Context, source landblock.Source, id landblock.ID, detail landblock.Detail, repeatable bool) (_ *landblock.Record, payload any, err error) {
+	c := landblock.Content{Bare: true}
+	if low, high := s.Heights(s.space.InID(id)); low <= high {
+		if c, err = source.Load(ctx, id, detail); err != nil {
+			if !strings.Contains(err.Error(), id.String()) {
+				err = fmt.Errorf("landblock %v: %w", id, err)
+			}
+			return nil, nil, err
+		}
+	}
+	var from landblock.Provenance
+	if repeatable {
+		from.Streamed = detail
+	}
+	record, err := landblock.PrepareAt(s.space.Grid(), id, c, detail, from)
+	return record, c.Payload, err
+}

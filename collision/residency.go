@@ -1,0 +1,123 @@
+package collision
+
+import (
+	"math"
+
+	"github.com/benbjohnson/immutable"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/column"
+
+	"github.com/terrane/terrane/landblock"
+)
+
+// Residency is which landblocks are installed, and what is known of the others. It works in the inner axes.
+type Residency struct {
+	space   landblock.Space
+	perSize float64
+	table   column.Table
+	// frozen stands in for the table in a view.
+	frozen *immutable.Map[landblock.Square, *column.Column]
+
+	// overhang and bounds are the layout's; bounds is endless if it gave none.
+	overhang  float64
+	bounds    geom.Box
+	manifests landblock.Manifests
+	edits     editBoundsMap
+	// extent holds bounds, and every record, edit and owner that there has been. Nothing is beyond it.
+	extent geom.Box
+}
+
+// endless is beyond every position, and still safe to do arithmetic on.
+const endless = 1e18
+
+var everywhere = geom.Box{}.Grow(endless)
+
+// init readies an empty table for a layout that has been checked. manifests may be nil.
+func (s *Residency) init(layout landblock.Layout, manifests landblock.Manifests) {
+	s.space = layout.Grid.Space()
+	s.perSize = 1 / s.space.Size
+	s.overhang, s.manifests, s.bounds = layout.Overhang, manifests, everywhere
+	if layout.Bounds != (geom.Box{}) {
+		s.bounds = s.space.InBox(layout.Bounds)
+	}
+	s.extent = s.bounds
+}
+
+// Overhang returns how far, in metres, a landblock's content may reach beyond it unannounced.
+func (s *Residency) Overhang() float64 { return s.overhang }
+
+func (s *Residency) include(box geom.Box) { s.extent = s.extent.Union(box) }
+
+// column returns a landblock's column, or nil.
+func (s *Residency) column(id landblock.Square) *column.Column {
+	if s.frozen != nil {
+		c, _ := s.frozen.Get(id)
+		return c
+	}
+	return s.table.Get(id)
+}
+
+// fetch starts to bring a column's record into the cache, for a search about a local point.
+func (s *Residency) fetch(c *column.Column, p geom.Vec3) { c.Fetch(p.X*s.perSize, p.Z*s.perSize) }
+
+// Record returns what is installed for a landblock, or nil.
+func (s *Residency) Record(id landblock.Square) *landblock.Record {
+	if c := s.column(id); c != nil {
+		return c.Record
+	}
+	return nil
+}
+
+// square returns a landblock's column, with no top or bottom.
+func (s *Residency) square(id landblock.Square) geom.Box {
+	low, high := s.space.Origin(id), s.space.Origin(landblock.Square{X: id.X + 1, Z: id.Z + 1})
+	low.Y, high.Y = -endless, endless
+	return geom.Box{Min: low, Max: high}
+}
+
+// Heights returns the range of heights that the source may have content at in a landblock's column. It is
+// inside out if there is none.
+func (s *Residency) Heights(id landblock.Square) (low, high float64) {
+	square := s.square(id)
+	if !square.Overlaps(s.bounds) {
+		return endless, -endless
+	}
+	low, high = s.bounds.Min.Y, s.bounds.Max.Y
+	if s.manifests == nil {
+		return low, high
+	}
+	m, ok := s.manifest(id)
+	if m.Empty {
+		return endless, -endless
+	}
+	if ok && m.Low <= m.High {
+		low, high = max(low, m.Low), min(high, m.High)
+	}
+	// Content is stored in single precision, so it may have been rounded past what the source said.
+	pad := 0x1p-10 + float64(0x1p-23*(math.Abs(low)+math.Abs(high)))
+	return low - pad, high + pad
+}
+
+func (s *Residency) manifest(id landblock.Square) (m landblock.Manifest, ok bool) {
+	defer func() { _ = recover() }()
+	return s.manifests.Manifest(s.space.OutID(id)), true
+}
+
+// EachRecord yields, once each, the records that are installed in a rectangle or reach into it.
+func (s *Residency) EachRecord(rect landblock.Rect, yield func(*landblock.Record)) {
+	for id := range rect.All {
+		c := s.column(id)
+		if c == nil {
+			continue
+		}
+		if c.Record != nil {
+			yield(c.Record)
+		}
+		for i := range c.Guests {
+			if g := &c.Guests[i]; g.Takes(rect, id) {
+				yield(g.Record)
+			}
+		}
+	}
+}

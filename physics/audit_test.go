@@ -1,0 +1,32 @@
+//go:build invariants
+
+package physics_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/alecthomas/assert/v2"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+)
+
+func TestEachInvariantCanBreak(t *testing.T) {
+	for want, spoil := range map[string]func(*physics.World){
+		"characters":                 func(w *physics.World) { w.Table().Characters = nil; _ = w.Step() },
+		"since its hash was cached":  func(w *physics.World) { w.Table().Bodies[0].Mask--; _, _ = w.Hash() },
+		"invariant: body.spin.X is ": func(w *physics.World) { w.Table().Bodies[0].Spin.X = math.NaN(); _ = w.Step() },
+	} {
+		w := fixture.Must(physics.New(fixture.Must(collision.NewRoot(landblock.Layout{}, nil)), physics.Config{}))
+		fixture.Must(w.AddCharacter(physics.CharacterDef{}))
+		fixture.Must(w.Hash())
+		func() {
+			defer func() { assert.Contains(t, fmt.Sprint(recover()), want) }()
+			spoil(w)
+		}()
+	}
+}

@@ -1,0 +1,161 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/digest"
+	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/internal/invariants"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/physics/internal/character"
+	"github.com/terrane/terrane/shadow"
+
+	"github.com/terrane/terrane/landblock"
+)
+
+// hashedOwner is what is hashed of every owner. The names are what a comparison of two runs reports.
+type hashedOwner struct {
+	position       geom.Vec3
+	rotation       geom.Quat
+	velocity, spin geom.Vec3
+	centre         geom.Vec3
+	surface        landblock.Surface
+	mask           landblock.Layers
+	restitution    float32
+	generation     uint32
+	aboard         int32
+	state          State
+	kind           BodyKind
+	sensor         bool
+}
+
+type hashedPart struct {
+	shape uint64
+	shape.Frame
+}
+
+var (
+	ownerDigest     = digest.Of[hashedOwner]()
+	partDigest      = digest.Of[hashedPart]()
+	characterDigest = digest.Of[character.State]()
+)
+
+// hashing is the hash of each owner, and their sum. Since each starts from its index, the sum is as good as
+// hashing them in order, and one can be replaced without the rest.
+type hashing struct {
+	each  []uint64
+	sum   uint64
+	tally digest.Tally
+}
+
+// Digest takes all the state of a live owner into a tally.
+func (w *BodyTable) Digest(t *digest.Tally, i int32) {
+	o := w.Owners.At(i)
+	e := hashedOwner{position: o.Pos, rotation: o.Rot, surface: o.Surface, generation: o.Generation, kind: w.Kind(i), sensor: o.Kind == shadow.Sensor}
+	if e.kind != NoBody {
+		b := &w.Bodies[i]
+		e.velocity, e.spin, e.centre, e.mask, e.restitution, e.state = b.Vel, b.Spin, b.Centre, b.Mask, b.Restitution, b.State
+		e.aboard = b.Aboard
+	}
+	ownerDigest.Add(t, "body", &e)
+	for k := range o.Pieces {
+		partDigest.Add(t, "part", &hashedPart{o.Pieces[k].Shape.Hash(), o.Pieces[k].Frame})
+	}
+	if e.kind == CharacterBody {
+		characterDigest.Add(t, "character", w.Character(i))
+	}
+	if e.kind != NoBody && w.Stepper != nil {
+		w.Stepper.Digest(t, i)
+	}
+}
+
+// hashOwner returns an owner's hashedPart of the hash, which is 0 for an index that is not in use.
+func (w *BodyTable) hashOwner(t *digest.Tally, i int32) uint64 {
+	if t.Hash = 0; w.Owners.At(i).Kind != shadow.Free {
+		t.Hash = uint64(i) + 1
+		w.Digest(t, i)
+	}
+	return t.Hash
+}
+
+// SimulationVersion counts the changes to the simulation that alter its results. Two runs agree bit for bit only
+// within one.
+const SimulationVersion = 1
+
+// Hash returns a hash of all simulation state: owners, bodies, contacts, joints, vehicles, characters, the
+// deterministic random streams, the systems, and which version of each landblock is resident. It is the same on every
+// CPU and with any number of workers. The first costs the whole world, and each later one what has changed since.
+func (w *World) Hash() (uint64, error) {
+	if err := w.root.Guard().Enter(guard.Snapshot); err != nil {
+		return 0, err
+	}
+	defer w.root.Guard().Leave()
+	sum := rng.Hash(w.hashes.update(&w.table), w.root.ResidentHash(), w.streamsHash()) + w.table.detail.hash()
+	for _, s := range w.systems {
+		sum += w.hashSystem(s)
+	}
+	return sum, nil
+}
+
+// HashParts yields the name and the hash of each part of [World.Hash] that is not an owner or a landblock, for a tool
+// that says where two runs differ.
+func (w *World) HashParts(yield func(name string, hash uint64) bool) {
+	for _, s := range w.systems {
+		if !yield(s.name, w.hashSystem(s)) {
+			return
+		}
+	}
+	_ = yield("the governor", w.table.detail.hash()) && yield("the random streams", w.streamsHash())
+}
+
+// update hashes the owners that have changed, and returns the sum for all.
+func (h *hashing) update(t *BodyTable) uint64 {
+	changed, complete := t.Owners.TakeTouched()
+	if !complete {
+		h.each, h.sum = h.each[:0], 0
+	}
+	known := int32(len(h.each))
+	rehash := func(i int32) {
+		hash := t.hashOwner(&h.tally, i)
+		h.sum += hash - h.each[i]
+		h.each[i] = hash
+	}
+	for i := known; i < t.Owners.Len(); i++ {
+		h.each = append(h.each, 0)
+		rehash(i)
+	}
+	for _, i := range changed {
+		if i < known {
+			rehash(i)
+		}
+	}
+	if invariants.On {
+		h.audit(t)
+	}
+	return h.sum
+}
+
+// hash covers what is being given up, and is 0 if nothing is.
+func (w *detail) hash() (sum uint64) {
+	d, bits := &w.Savings, math.Float64bits
+	if d.Calm {
+		sum = 1
+	}
+	if d.StepTicks > 1 {
+		sum = rng.Hash(sum, uint64(d.StepTicks))
+	}
+	if d.Stride > 1 {
+		sum = rng.Hash(sum, uint64(d.Stride), bits(d.Leave), bits(d.Return), bits(d.Altitude))
+	}
+	if d.Shed {
+		sum = rng.Hash(sum, uint64(d.MaxAwake), bits(d.Near), bits(d.Mid), bits(d.Far))
+	}
+	if d.Stride > 1 || d.Shed {
+		for _, p := range w.Observers {
+			sum += rng.Hash(bits(p.X), bits(p.Y), bits(p.Z))
+		}
+	}
+	return sum
+}

@@ -1,0 +1,76 @@
+package physics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/narrow"
+
+	"github.com/terrane/terrane/shadow"
+)
+
+// sensed is an owner that is within a sensor.
+type sensed struct {
+	Sensor shadow.Owner `wire:"Sensor"`
+	Owner  shadow.Owner `wire:"Owner"`
+}
+
+func (a sensed) compare(b sensed) int {
+	return cmp.Or(cmp.Compare(a.Sensor.Index, b.Sensor.Index), cmp.Compare(a.Sensor.Generation, b.Sensor.Generation),
+		cmp.Compare(a.Owner.Index, b.Owner.Index), cmp.Compare(a.Owner.Generation, b.Owner.Generation))
+}
+
+// sensing is what the sensors overlap.
+type sensing struct {
+	// pairs is in order, as of the last tick, and spare is scratch.
+	pairs, spare []sensed
+}
+
+// sense reports how what the sensors overlap differs from the last tick. Sensors do not sense each other.
+func (s *sensing) sense(t *BodyTable) {
+	now := s.spare[:0]
+	for _, i := range t.Sensors {
+		sensor := t.Owners.At(i)
+		t.Owners.Each(sensor.Bounds, func(other int32) {
+			o := t.Owners.At(other)
+			if o.Kind == shadow.Solid && o.Layers&t.Bodies[i].Mask != 0 && overlap(sensor, o) {
+				now = append(now, sensed{t.Owners.Handle(i), t.Owners.Handle(other)})
+			}
+		})
+	}
+	slices.SortFunc(now, sensed.compare)
+	t.report(SensorLeft, s.pairs, now)
+	t.report(SensorEntered, now, s.pairs)
+	s.pairs, s.spare = now, s.pairs
+}
+
+// report emits an event for each pair that is in one ordered list and not in another.
+func (w *BodyTable) report(kind EventKind, in, notIn []sensed) {
+	for _, pair := range in {
+		for len(notIn) > 0 && notIn[0].compare(pair) < 0 {
+			notIn = notIn[1:]
+		}
+		if len(notIn) == 0 || notIn[0] != pair {
+			w.events = append(w.events, Event{Kind: kind, Tick: w.Tick, Body: Body{w.world, pair.Sensor}, Other: collision.Thing{Kind: collision.Owner, Owner: pair.Owner}})
+		}
+	}
+}
+
+func overlap(a, b *shadow.Placement) bool {
+	rotA, rotB := a.Rot.Matrix(), b.Rot.Matrix()
+	var first, second narrow.Convex
+	var c narrow.Contact
+	for i := range a.Pieces {
+		frame := a.Pieces[i].Placed(&rotA, geom.Vec3{})
+		first.Set(a.Pieces[i].Shape, &frame)
+		for j := range b.Pieces {
+			frame = b.Pieces[j].Placed(&rotB, b.Pos.Sub(a.Pos))
+			if second.Set(b.Pieces[j].Shape, &frame); narrow.Closest(&first, &second, 0, &c) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,191 @@
+package shadow
+
+import (
+	"math/bits"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/landblock"
+)
+
+// Owners is the table of a root's owners: where each is, and the cells that it touches. An owner is named by its
+// index. The table works in the inner axes, where Y is up, and trusts its arguments: it is for the packages that
+// simulate, and a game changes owners through its collision.Root.
+type Owners struct {
+	space landblock.Space
+	table *column.Table
+	// extent is widened to hold the padded bounds of every owner.
+	extent *geom.Box
+
+	placements []Placement
+	shadows    []shadows
+	free       []int32
+	// queue is the owners to flood once a commit has been applied, and disturbed those that commits have disturbed
+	// since TakeDisturbed. Both have room for every owner.
+	queue, disturbed []int32
+	flooder
+
+	history history
+	touched touched
+}
+
+// Init readies an empty table, whose owners will be listed in the given columns and kept within extent.
+func (t *Owners) Init(space landblock.Space, columns *column.Table, extent *geom.Box) {
+	t.space, t.table, t.extent, t.history.now = space, columns, extent, 1
+}
+
+// Len returns the number of indices, free ones included.
+func (t *Owners) Len() int32 { return int32(len(t.placements)) }
+
+// Count returns the number of owners.
+func (t *Owners) Count() int { return len(t.placements) - len(t.free) }
+
+// At returns the owner at an index, to read.
+func (t *Owners) At(index int32) *Placement { return &t.placements[index] }
+
+// Changing returns the owner at an index, to change.
+func (t *Owners) Changing(index int32) *Placement {
+	o := &t.placements[index]
+	t.history.change(index, o)
+	t.Touch(index)
+	return o
+}
+
+// Handle returns the handle of the owner at an index.
+func (t *Owners) Handle(index int32) Owner {
+	return Owner{Index: uint32(index), Generation: t.placements[index].Generation}
+}
+
+// Find returns the owner of a handle, or nil if the handle is stale.
+func (t *Owners) Find(h Owner) *Placement {
+	if uint64(h.Index) < uint64(len(t.placements)) {
+		if o := &t.placements[h.Index]; o.Kind != Free && o.Generation == h.Generation {
+			return o
+		}
+	}
+	return nil
+}
+
+// Pose takes a pose from the game's axes to the inner ones, and reports whether an owner may have it.
+func (t *Owners) Pose(pieces []Piece, position geom.Vec3, rotation geom.Quat) (geom.Vec3, geom.Quat, geom.Box, bool) {
+	pos, rot := t.space.In(position), t.space.InQuat(rotation.Unit())
+	bounds := BoundsOf(pieces, pos, rot)
+	return pos, rot, bounds, rotation.Finite() && t.Holds(bounds)
+}
+
+// Add adds an owner, whose bounds must pass [Owners.Holds], and returns its index.
+func (t *Owners) Add(o Placement) int32 {
+	index := t.Len()
+	if last := len(t.free) - 1; last >= 0 {
+		index, t.free = t.free[last], t.free[:last]
+	} else {
+		t.placements = append(t.placements, Placement{})
+		t.grow(len(t.placements))
+	}
+	o.Generation, o.Since = max(1, t.placements[index].Generation+1), t.history.now
+	t.placements[index] = o
+	t.Touch(index)
+	t.cover(index, o.Bounds)
+	return index
+}
+
+// Move gives an owner a pose, and bounds that hold it there and pass [Owners.Holds].
+func (t *Owners) Move(index int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) {
+	o := t.Changing(index)
+	o.Pos, o.Rot, o.Bounds = pos, rot, bounds
+	if o.Wanting {
+		o.Wanting = false
+		t.unlink(index)
+	}
+	t.cover(index, bounds)
+}
+
+// Remove frees an owner's index.
+func (t *Owners) Remove(index int32) {
+	t.unlink(index)
+	t.placements[index] = Placement{Generation: t.Changing(index).Generation}
+	t.free = append(t.free, index)
+}
+
+// Padded returns an owner's padded bounds. It can move within them at no cost.
+func (t *Owners) Padded(index int32) *geom.Box { return &t.shadows[index].box }
+
+// Pad gives an owner padded bounds around a box that holds its own. It keeps them until it leaves them.
+func (t *Owners) Pad(index int32, box geom.Box) {
+	t.place(index, box.Grow(Margin), t.placements[index].Bounds.Centre())
+	t.include(t.shadows[index].box)
+}
+
+// Want makes commits anywhere in a box disturb an owner, until it next moves. The box holds its bounds. A body that
+// is parked because it cannot enter a place wants that place.
+func (t *Owners) Want(index int32, box geom.Box) {
+	if o := &t.placements[index]; !t.Padded(index).Contains(box) {
+		o.Wanting = true
+		t.place(index, box.Grow(Margin), o.Bounds.Centre())
+	}
+}
+
+// cover floods an owner again if its bounds have left the padded ones.
+func (t *Owners) cover(index int32, bounds geom.Box) {
+	if s := &t.shadows[index]; len(s.links) == 0 || !s.box.Contains(bounds) {
+		t.place(index, bounds.Grow(Margin), bounds.Centre())
+		t.include(s.box)
+	}
+}
+
+func (t *Owners) include(box geom.Box) {
+	if !t.extent.Contains(box) {
+		*t.extent = t.extent.Union(box)
+	}
+}
+
+// Each yields, once each and in no useful order, the owners whose bounds overlap a box.
+func (t *Owners) Each(box geom.Box, yield func(index int32)) {
+	rect := t.space.Under(box)
+	for id := range rect.All {
+		t.eachOver(id, box, func(i int32) {
+			if t.placements[i].Bounds.Overlaps(box) && t.FirstColumn(i, rect) == id {
+				yield(i)
+			}
+		})
+	}
+}
+
+// EachNear yields the owners whose padded bounds may overlap a box, some more than once. It reads none of them.
+func (t *Owners) EachNear(box geom.Box, yield func(index int32)) {
+	for id := range t.space.Under(box).All {
+		t.eachOver(id, box, yield)
+	}
+}
+
+// eachOver yields the owners over one landblock whose padded bounds may overlap a box.
+func (t *Owners) eachOver(id landblock.Square, box geom.Box, yield func(index int32)) {
+	if c := t.table.Get(id); c != nil && c.Owners > 0 {
+		var walk bvh.Walk
+		walk.AimBox(t.local(box, id))
+		c.EachOwner(&walk, yield)
+	}
+}
+
+// FirstColumn returns the first landblock of a rectangle that lists an owner. A search of the rectangle takes the
+// owner only there, and so only once.
+func (t *Owners) FirstColumn(index int32, rect landblock.Rect) landblock.Square {
+	return rect.FirstShared(t.shadows[index].rect)
+}
+
+// Flood returns an owner's last flood, in the game's axes. Its cells are appended to buffer[:0].
+func (t *Owners) Flood(index int32, buffer []Cell) Flood {
+	s := &t.shadows[index]
+	f := Flood{Centre: t.space.Out(s.centre), Bounds: t.space.OutBox(s.box), Cells: buffer[:0]}
+	for _, cell := range s.indoor {
+		f.Cells = append(f.Cells, Cell{Landblock: t.space.OutID(cell.home), Key: cell.key})
+	}
+	for _, l := range s.links {
+		for cells := l.outdoor; cells != 0; cells &= cells - 1 {
+			bit := uint(bits.TrailingZeros64(cells))
+			f.Cells = append(f.Cells, OutdoorCell(t.space, l.column.ID, bit%landblock.CellsPerSide, bit/landblock.CellsPerSide))
+		}
+	}
+	return f
+}

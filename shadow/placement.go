@@ -1,0 +1,76 @@
+package shadow
+
+import (
+	"fmt"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/landblock"
+)
+
+// Piece is one convex shape of an owner, placed in the owner's own axes.
+type Piece struct {
+	Shape *shape.Shape `wire:"Solid"`
+	Frame shape.Frame  `wire:"Frame"`
+}
+
+// Kind says how searches treat an owner. The values are the bits that a query's filter has for them.
+type Kind uint8
+
+// The kinds of owner.
+const (
+	// Free marks an index that is not in use.
+	Free   Kind = 0
+	Solid  Kind = 1 << 4
+	Sensor Kind = 1 << 5
+)
+
+// Placement is an owner's shape and pose: what searches and commits see of it.
+type Placement struct {
+	// Pieces is never changed in place, so owners and snapshots may share it.
+	Pieces []Piece   `wire:"Pieces"`
+	Pos    geom.Vec3 `wire:"Pos"`
+	Rot    geom.Quat `wire:"Rot"`
+	// Bounds holds the pieces, in the world.
+	Bounds            geom.Box `wire:"Bounds"`
+	landblock.Surface `wire:"Surface"`
+	Kind              Kind `wire:"Kind"`
+	// Managed is true if a simulation moves the owner, so that the game may not do so through the root.
+	Managed bool `wire:"Managed"`
+	// Wanting is true while its padded bounds are those of [Owners.Want].
+	Wanting    bool   `wire:"Wanting"`
+	Generation uint32 `wire:"Generation"`
+	// Since is the tick in which it last changed.
+	Since uint64 `wire:"Since"`
+}
+
+// Placed returns the frame of a piece whose owner has the given rotation and position.
+func (p *Piece) Placed(rot *geom.Mat3, pos geom.Vec3) shape.Frame {
+	return shape.Frame{Rot: rot.Mul(&p.Frame.Rot), Scale: p.Frame.Scale, Pos: rot.Apply(p.Frame.Pos).Add(pos)}
+}
+
+// BoundsOf returns a box that holds pieces at a pose.
+func BoundsOf(pieces []Piece, pos geom.Vec3, rot geom.Quat) geom.Box {
+	m, bounds := rot.Matrix(), geom.EmptyBox()
+	for i := range pieces {
+		f := pieces[i].Placed(&m, pos)
+		bounds = bounds.Union(pieces[i].Shape.BoundsIn(&f))
+	}
+	return bounds
+}
+
+var errMeshOwner = fmt.Errorf("%w: only a static can be a mesh", shape.ErrInvalid)
+
+// NewPiece checks a convex shape, and places it within an owner. It takes the game's axes.
+func NewPiece(space landblock.Space, form *shape.Shape, position geom.Vec3, rotation geom.Quat) (Piece, error) {
+	if err := form.Err(); err != nil {
+		return Piece{}, err
+	}
+	if form.Kind() == shape.KindMesh {
+		return Piece{}, errMeshOwner
+	}
+	if !position.Within(shape.MaxSize) || !rotation.Finite() {
+		return Piece{}, fmt.Errorf("%w: it is placed at %v, turned by %v", shape.ErrInvalid, position, rotation)
+	}
+	return Piece{form, shape.Place(form.Kind(), space.In(position), rotation, geom.V(1, 1, 1), space.ZUp)}, nil
+}

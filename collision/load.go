@@ -3,6 +3,7 @@ package collision
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/terrane/terrane/landblock"
@@ -24,6 +25,22 @@ func (s *Residency) Load(ctx context.Context, source landblock.Source, id landbl
 	if repeatable {
 		from.Streamed = detail
 	}
-	record, err := landblock.PrepareAt(s.space.Grid(), id, c, detail, from)
+	record, err := s.Prepare(id, c, detail, from)
 	return record, c.Payload, err
+}
+
+// Prepare is landblock.PrepareAt for this root, which first decodes the layers that the root knows.
+func (s *Residency) Prepare(id landblock.ID, c landblock.Content, detail landblock.Detail, from landblock.Provenance) (*landblock.Record, error) {
+	if err := c.DecodeLayers(*s.layers.Load()); err != nil {
+		return nil, fmt.Errorf("%w %v: %w", landblock.ErrInvalid, id, err)
+	}
+	return landblock.PrepareAt(s.space.Grid(), id, c, detail, from)
+}
+
+// AddLayer has a kind of layer decoded as its landblocks are loaded, off the frame. Call it before they are. A layer
+// that does not decode then fails its load.
+func (r *Root) AddLayer(def landblock.LayerDecoder) {
+	if def != nil {
+		r.search.layers.Store(new(append(slices.Clone(*r.search.layers.Load()), def)))
+	}
 }

@@ -2,6 +2,7 @@ package collision
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/benbjohnson/immutable"
 
@@ -23,7 +24,9 @@ type Residency struct {
 	overhang  float64
 	bounds    geom.Box
 	manifests landblock.Manifests
-	edits     editBoundsMap
+	// layers is read by workers.
+	layers *atomic.Pointer[[]landblock.LayerDecoder]
+	edits  editBoundsMap
 	// extent holds bounds, and every record, edit and owner that there has been. Nothing is beyond it.
 	extent geom.Box
 }
@@ -41,7 +44,8 @@ func (s *Residency) init(layout landblock.Layout, manifests landblock.Manifests)
 	if layout.Bounds != (geom.Box{}) {
 		s.bounds = s.space.InBox(layout.Bounds)
 	}
-	s.extent = s.bounds
+	s.extent, s.layers = s.bounds, new(atomic.Pointer[[]landblock.LayerDecoder])
+	s.layers.Store(new([]landblock.LayerDecoder))
 }
 
 // Overhang returns how far, in metres, a landblock's content may reach beyond it unannounced.

@@ -19,6 +19,8 @@ type Content struct {
 	Buildings []Static
 	Cells     []Cell
 	Portals   []Portal
+	// DataLayers is what systems and the game keep in the landblock.
+	DataLayers []DataLayer
 	// Visitors lists the other landblocks whose content reaches into this one by more than the source's
 	// Overhang: a long bridge, a dungeon. The streamer loads them with it, and until they have arrived a query
 	// that enters their bounds answers unknown.

@@ -83,7 +83,7 @@ func (r *Record) edit(key Key, replacement *Static) (*Record, error) {
 // Far returns what the far ring holds of r: its terrain, shared and not copied.
 func (r *Record) Far() *Record {
 	b := r
-	if len(b.parts)+len(b.rooms) == 0 {
+	if len(b.parts)+len(b.rooms)+len(b.layers) == 0 {
 		return r
 	}
 	far := &Record{

@@ -41,7 +41,7 @@ func PrepareFar(grid Grid, id ID, c Content) (*Record, error) {
 func PrepareAt(grid Grid, id ID, c Content, detail Detail, from Provenance) (*Record, error) {
 	r := &Record{space: grid.Space(), complete: true, provenance: from}
 	if detail == Far {
-		r.complete = c.Bare && len(c.Statics)+len(c.Buildings)+len(c.Cells) == 0
+		r.complete = c.Bare && len(c.Statics)+len(c.Buildings)+len(c.Cells)+len(c.DataLayers) == 0
 		c = Content{Terrain: c.Terrain, Visitors: c.Visitors}
 	}
 	if err := r.build(grid, id, &c); err != nil {
@@ -77,7 +77,7 @@ func (r *Record) build(grid Grid, id ID, c *Content) error {
 	if err := d.addTerrain(c.Terrain); err != nil {
 		return fmt.Errorf("terrain: %w", err)
 	}
-	if err := addVisitors(r, c.Visitors); err != nil {
+	if err := cmp.Or(addVisitors(r, c.Visitors), d.addLayers(c.DataLayers)); err != nil {
 		return err
 	}
 	if err := d.finish(); err != nil {

@@ -33,6 +33,7 @@ type Record struct {
 	hash      uint64
 
 	destructibles []Destructible
+	layers        []DataLayer
 	provenance    Provenance
 }
 
@@ -70,7 +71,7 @@ func (r *Record) Square() Square { return r.square }
 // Heightfield returns r's terrain, whose Side is 0 if there is none.
 func (r *Record) Heightfield() *Heightfield { return &r.terrain }
 
-// Leaves returns the number of keyed things that r installs: its terrain, statics, buildings and cells.
+// Leaves returns the number of keyed things that r installs: its terrain, statics, buildings, cells and layers.
 func (r *Record) Leaves() int { return len(r.ledger) }
 
 // Bounds returns a box in the world that holds all of r. It is empty if r is.
@@ -89,6 +90,9 @@ func (r *Record) Bytes() int {
 		sizeOf(r.terrain.heights) + sizeOf(r.terrain.quads) + sizeOf(r.terrain.tiles)
 	for i := range r.rooms {
 		bytes += sizeOf(r.rooms[i].Portals)
+	}
+	for _, l := range r.layers {
+		bytes += len(l.Encoded) + l.size
 	}
 	if base := r.provenance.Base; base != nil {
 		bytes += base.Bytes()
@@ -153,7 +157,7 @@ func (r *Record) Content() Content {
 			}
 		}
 	}
-	c.Destructibles = slices.Clone(r.destructibles)
+	c.Destructibles, c.DataLayers = slices.Clone(r.destructibles), slices.Clone(r.layers)
 	for _, v := range r.visits {
 		c.Visitors = append(c.Visitors, Visitor{r.space.OutID(v.Home), r.space.OutBox(v.Bounds)})
 	}

@@ -99,6 +99,8 @@ type decoder struct {
 	source landblock.Source
 	root   *collision.Root
 	world  *physics.World
+	// commands has one of each that the world knows, by name.
+	commands map[string]collision.Command
 }
 
 func newDecoder(ctx context.Context, f *file, source landblock.Source) *decoder {
@@ -162,7 +164,7 @@ func (d *decoder) prepare(v version) (_ *landblock.Record, err error) {
 	if r.Read(&content); r.Err() != nil {
 		return nil, r.Err()
 	}
-	return landblock.PrepareAt(d.root.Grid(), v.ID, content, v.Detail, from)
+	return d.root.Searcher().Prepare(v.ID, content, v.Detail, from)
 }
 
 func (d *decoder) system(stored storedSystem) (physics.SystemState, error) {

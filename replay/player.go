@@ -36,8 +36,6 @@ type Player struct {
 	log  *wire.Reader
 	// stepped is true between a step and the end of its tick.
 	stepped bool
-	// commands has one of each that the world knows, by name.
-	commands map[string]collision.Command
 }
 
 // Play returns a player at the start of the recording. source must be the one that it was made on, or nil if there

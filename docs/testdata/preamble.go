@@ -5,19 +5,10 @@ package snippet
 import (
 	"context"
 	"embed"
-	"errors"
-	"fmt"
 	"image/color"
-	"io"
-	"log"
-	"net/http"
-	"os"
-	"sync/atomic"
-	"testing"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"

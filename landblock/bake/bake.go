@@ -111,7 +111,7 @@ func (b *baker) bake(ctx context.Context, file io.WriterAt) (err error) {
 		}
 		defer source.Close()
 	}
-	for _, stage := range []func(context.Context) error{b.findGround, b.placeFiles, b.placeInteriors, b.writeNear, b.writeFar} {
+	for _, stage := range []func(context.Context) error{b.findGround, b.placeFiles, b.placeInteriors, b.placeLayers, b.writeNear, b.writeFar} {
 		if err := cmp.Or(stage(ctx), b.out.Err()); err != nil {
 			return err
 		}

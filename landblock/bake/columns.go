@@ -63,6 +63,26 @@ func (b *baker) occupy(home landblock.ID, portions []place.Portion) *column {
 	return b.column(home, geom.Box{})
 }
 
+// placeLayers widens the pack's bounds to each landblock that has layers, since nothing is loaded beyond them.
+func (b *baker) placeLayers(context.Context) error {
+	for _, id := range slices.SortedFunc(maps.Keys(b.scene.DataLayers), place.ByRow) {
+		record, err := landblock.Prepare(b.grid, id, landblock.Content{DataLayers: b.scene.DataLayers[id]})
+		if err != nil {
+			return err
+		}
+		if record.Leaves() > packfile.MaxLayers {
+			return fmt.Errorf("landblock %v has over %d layers", id, packfile.MaxLayers)
+		}
+		if record.Leaves() > 0 {
+			half := float64(b.grid.Side() / 2)
+			middle := b.grid.Origin(id).Add(b.grid.Point(half, half, 0))
+			c := b.occupy(id, []place.Portion{{ID: id, Bounds: geom.Box{Min: middle, Max: middle}}})
+			c.near.Layers, b.out.Version = record.Content().DataLayers, 2
+		}
+	}
+	return nil
+}
+
 // inBandOrder returns the columns in the order that the height map's rows reach them.
 func (b *baker) inBandOrder() []landblock.ID {
 	return slices.SortedFunc(maps.Keys(b.columns), func(x, y landblock.ID) int {
@@ -95,7 +115,7 @@ func (b *baker) listVisitors() {
 	}
 }
 
-func (c *column) leaves() int { return len(c.near.Statics) + len(c.near.Cells) }
+func (c *column) leaves() int { return len(c.near.Statics) + len(c.near.Cells) + len(c.near.Layers) }
 
 // landmarks returns the landblocks with the most leaves, and then those with the most cells.
 func (b *baker) landmarks() []landblock.ID {

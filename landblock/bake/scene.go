@@ -15,6 +15,8 @@ type Scene struct {
 	Holes     []Hole
 	Cells     []Cell
 	Portals   []Portal
+	// DataLayers has those of each landblock.
+	DataLayers map[landblock.ID][]landblock.DataLayer
 
 	// file is the scene file, if there was one, and notes what gathering had to say.
 	file  string

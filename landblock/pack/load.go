@@ -113,6 +113,7 @@ func (p *Pack) loadNear(ctx context.Context, ref packfile.Ref, c *landblock.Cont
 		return fmt.Errorf("a shape: %w", err)
 	}
 	c.Statics, c.Portals, c.Destructibles = make([]landblock.Static, len(near.Statics)), near.Portals, near.Destructibles
+	c.DataLayers = near.Layers
 	for i := range near.Statics {
 		s := &near.Statics[i]
 		c.Statics[i] = landblock.Static{

@@ -148,7 +148,7 @@ func TestWhatIsNotAWholePackIsRefusedWithItsCause(t *testing.T) {
 	}
 	_, err := open(t, []byte("v 0 0 0"))
 	assert.ErrorIs(t, err, ErrNotPack)
-	data[len(packfile.Magic)] = 2
+	data[len(packfile.Magic)] = 99
 	_, err = open(t, data)
 	assert.ErrorIs(t, err, ErrVersion)
 }

@@ -32,7 +32,7 @@ func (p *Pack) Verify(ctx context.Context) (Summary, error) {
 		return Summary{}, err
 	}
 	h := &fresh.file.header
-	v := verifier{pack: fresh, Summary: Summary{Version: packfile.Version, Grid: h.Grid, Bounds: h.Bounds, Bytes: h.Size}}
+	v := verifier{pack: fresh, Summary: Summary{Version: int(h.Version), Grid: h.Grid, Bounds: h.Bounds, Bytes: h.Size}}
 	for i := range fresh.directory.Pages {
 		if err := v.page(ctx, &fresh.directory.Pages[i]); err != nil {
 			return Summary{}, err

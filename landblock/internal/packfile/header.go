@@ -12,8 +12,8 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
-// Version is the one version of the format that this package reads and writes.
-const Version = 1
+// Version is the latest version of the format. A pack with no data layers is written as version 1.
+const Version = 2
 
 // Magic starts every pack. The high bit and the line end show a transfer that took the file for text.
 const Magic = "\x89TRNPK\r\n"
@@ -34,7 +34,8 @@ func damaged(format string, args ...any) error {
 
 // Header is the start of a pack. Since every reference carries a checksum, it identifies all the rest.
 type Header struct {
-	Grid landblock.Grid
+	Version uint32
+	Grid    landblock.Grid
 	// Size is that of the whole file.
 	Size int64
 	// Bounds is the least box that holds the content. It is empty if there is none.
@@ -45,7 +46,7 @@ type Header struct {
 // Encode returns the header's bytes.
 func (h *Header) Encode() []byte {
 	e := encoder(Magic)
-	e.u32(Version)
+	e.u32(h.Version)
 	e.u32(uint32(h.Grid.Up))
 	e.f64(h.Grid.Side())
 	e.u64(uint64(h.Size))
@@ -67,12 +68,13 @@ func DecodeHeader(data []byte) (Header, error) {
 	}
 	d := decoder{data: data}
 	d.take(len(Magic))
-	if version := d.u32(); d.err == nil && version != Version {
-		return Header{}, fmt.Errorf("%w: the file is version %d, and this terrane reads version %d: use a newer terrane, or bake again",
+	version := d.u32()
+	if d.err == nil && (version < 1 || version > Version) {
+		return Header{}, fmt.Errorf("%w: the file is version %d, and this terrane reads up to version %d: use a newer terrane, or bake again",
 			ErrVersion, version, Version)
 	}
 	up := d.u32()
-	h := Header{Grid: landblock.Grid{Size: d.f64(), Up: landblock.Axis(min(up, 2))}, Size: int64(d.u64()), Bounds: d.box()}
+	h := Header{Version: version, Grid: landblock.Grid{Size: d.f64(), Up: landblock.Axis(min(up, 2))}, Size: int64(d.u64()), Bounds: d.box()}
 	h.Directory = Ref{Offset: int64(d.u64()), Size: int(min(d.u64(), maxStored+1)), Sum: d.u64()}
 	switch sum := d.u64(); {
 	case d.err != nil:

@@ -27,7 +27,11 @@ type Near struct {
 	Statics, Cells []Placed
 	Portals        []landblock.Portal
 	Destructibles  []landblock.Destructible
+	Layers         []landblock.DataLayer
 }
+
+// MaxLayers is the most data layers that one landblock of a pack may have.
+const MaxLayers = 1024
 
 // placedSize is the least that a Placed takes.
 const placedSize = 46
@@ -78,13 +82,17 @@ func (n *Near) Encode() []byte {
 		e.uvarint(uint64(p.B))
 		e.box(p.Bounds)
 	}
-	if len(n.Destructibles) > 0 {
+	if len(n.Destructibles)+len(n.Layers) > 0 {
 		e.count(len(n.Destructibles))
 	}
 	for _, d := range n.Destructibles {
 		e.uvarint(uint64(d.Key))
 		e.text(d.Material)
 		e.f32(d.Voxel)
+	}
+	for _, l := range n.Layers {
+		e.text(l.Name)
+		e.text(l.Encoded)
 	}
 	return e
 }
@@ -106,6 +114,9 @@ func DecodeNear(data []byte) (Near, error) {
 	}
 	for i := range n.Destructibles {
 		n.Destructibles[i] = landblock.Destructible{Key: landblock.Key(d.uvarint()), Material: d.text(), Voxel: d.f32()}
+	}
+	for len(d.data) > 0 && len(n.Layers) < MaxLayers {
+		n.Layers = append(n.Layers, landblock.DataLayer{Name: d.text(), Encoded: d.text()})
 	}
 	return n, d.finish()
 }

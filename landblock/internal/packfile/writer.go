@@ -16,6 +16,9 @@ import (
 
 // Writer writes a pack from front to back, and then its header. It is for one goroutine.
 type Writer struct {
+	// Version is 1, unless the caller raises it for what it puts.
+	Version uint32
+
 	file       io.WriterAt
 	out        *bufio.Writer
 	compressor Compressor
@@ -36,7 +39,7 @@ type openPage struct {
 // NewWriter starts a pack in an empty file.
 func NewWriter(file io.WriterAt, c Compressor) *Writer {
 	out := bufio.NewWriterSize(io.NewOffsetWriter(file, HeaderSize), 1<<18)
-	return &Writer{file: file, out: out, compressor: c, offset: HeaderSize, open: map[PageKey]*openPage{}}
+	return &Writer{Version: 1, file: file, out: out, compressor: c, offset: HeaderSize, open: map[PageKey]*openPage{}}
 }
 
 // Err returns the first error in writing. After one, nothing more is written.
@@ -101,7 +104,7 @@ func (w *Writer) Finish(grid landblock.Grid, bounds geom.Box, landmarks []landbl
 	w.closePages()
 	slices.SortFunc(w.pages, func(a, b Page) int { return cmp.Compare(a.Key, b.Key) })
 	dir := Directory{w.pages, landmarks[:min(len(landmarks), maxLandmarks)]}
-	h := Header{Grid: grid, Bounds: bounds, Directory: w.Put(w.compress(dir.Encode()))}
+	h := Header{Version: w.Version, Grid: grid, Bounds: bounds, Directory: w.Put(w.compress(dir.Encode()))}
 	h.Size = w.offset
 	if err := cmp.Or(w.err, w.out.Flush()); err != nil {
 		return 0, err

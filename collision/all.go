@@ -7,18 +7,18 @@ import (
 // collector keeps the nearest hit on each thing, in order, in the caller's buffer.
 type collector struct {
 	hits []Answer
-	// dropped is true once a thing has had no room.
+	// dropped is true once a thing has been left out because the buffer was full.
 	dropped bool
 }
 
-func before(a, b *Answer) bool {
+func answerBefore(a, b *Answer) bool {
 	s, t := &a.Thing, &b.Thing
 	return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(s.Kind, t.Kind),
 		cmp.Compare(s.Landblock.J, t.Landblock.J), cmp.Compare(s.Landblock.I, t.Landblock.I),
 		cmp.Compare(s.Key, t.Key), cmp.Compare(s.Owner.Index, t.Owner.Index), cmp.Compare(a.Triangle, b.Triangle)) < 0
 }
 
-// add returns the distance beyond which no hit can get in.
+// add inserts a hit, and returns the distance beyond which no later one would be kept.
 func (c *collector) add(s *Searcher, h *SearchHit) float64 {
 	var a Answer
 	a.setHit(s, h)
@@ -34,8 +34,8 @@ func (c *collector) add(s *Searcher, h *SearchHit) float64 {
 	case i < 0:
 		i, c.dropped = len(c.hits)-1, true
 	}
-	if i >= 0 && !before(&c.hits[i], &a) {
-		for ; i > 0 && before(&a, &c.hits[i-1]); i-- {
+	if i >= 0 && !answerBefore(&c.hits[i], &a) {
+		for ; i > 0 && answerBefore(&a, &c.hits[i-1]); i-- {
 			c.hits[i] = c.hits[i-1]
 		}
 		c.hits[i] = a
@@ -61,8 +61,8 @@ type Many struct {
 	Err error
 }
 
-// along concludes a search along a line, dropping the hits that lie beyond something unknown.
-func (c *collector) along(q *Search, distance float64, err error) Many {
+// concludeCast concludes a search along a line, dropping the hits that lie beyond something unknown.
+func (c *collector) concludeCast(q *Search, distance float64, err error) Many {
 	for len(c.hits) > 0 && c.hits[len(c.hits)-1].Distance > q.Unknown+Tie {
 		c.hits, c.dropped = c.hits[:len(c.hits)-1], false
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/terrane/terrane/shadow"
 )
 
-// Feature says whose a triangle or a convex shape is.
+// Feature identifies a triangle or a convex shape: the thing that it is part of, and its surface.
 type Feature struct {
 	Ref               `wire:"Thing"`
 	landblock.Surface `wire:"Surface"`
@@ -27,24 +27,25 @@ type boxCast struct {
 	origin, centre, half, dir geom.Vec3
 	near, far                 float64
 
-	// With a probe, each find is tested against it and offered to the query. The probe moves if dir is not zero.
+	// probe is the query's shape, or nil. Each candidate is tested against it, and hits are offered to the search.
+	// It is swept if dir is not zero.
 	probe *SearchShape
-	// If radius is not 0, all that matters is within it of the segment from centre - spine to centre + spine.
+	// If radius is not 0, the probe fits in a capsule of that radius around centre ± halfSegment.
 	halfSegment geom.Vec3
 	radius      float64
-	// Without one, these are told. They may lower far, below 0 to stop. They take copies, since a pointer
-	// passed to a func value would escape to the heap.
-	triangle func(corners [3]geom.Vec3, f Feature)
-	convex   func(s *shape.Shape, frame shape.Frame, f Feature)
+	// Without a probe, these receive each candidate. They may lower far, below 0 to stop. They take copies, since a
+	// pointer passed to a func value would escape to the heap.
+	onTriangle func(corners [3]geom.Vec3, f Feature)
+	onConvex   func(s *shape.Shape, frame shape.Frame, f Feature)
 }
 
 // bounds writes the whole swept box, in the world.
 func (b *boxCast) bounds(box *geom.Box) {
-	low, high := segment(b.origin.Add(b.centre), b.dir, b.near, b.far)
+	low, high := segmentBounds(b.origin.Add(b.centre), b.dir, b.near, b.far)
 	box.Min, box.Max = low.Sub(b.half), high.Add(b.half)
 }
 
-// startWalk readies a walk in axes whose origin is at offset from the cast's.
+// startWalk starts a traversal of a tree whose origin is at offset from the cast's.
 func (b *boxCast) startWalk(walk *bvh.Walk, offset geom.Vec3) {
 	walk.Aim(b.centre.Sub(offset).AddScaled(b.dir, b.near), b.dir, b.half, max(0, b.far-b.near))
 }
@@ -59,7 +60,7 @@ func (s *Searcher) cast(b *boxCast, q *Search, box geom.Box) {
 func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.Box) {
 	var local geom.Box
 	if q.Ago > 0 {
-		s.owners.EachPast(q.Ago, *box, func(index int32, o *shadow.Placement) { b.owner(q, pastOwnerRef(index, o), o) })
+		s.owners.EachPast(q.Ago, *box, func(index int32, o *shadow.Placement) { b.visitOwner(q, pastOwnerRef(index, o), o) })
 	}
 	if rect.Min != rect.Max && q.Kinds&Terrain != 0 {
 		s.castSeams(b, q, rect, box)
@@ -83,7 +84,7 @@ func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.
 		}
 		if q.Kinds&Parts != 0 && (rect.Min != rect.Max || c.NearGuests(&local, s.space.Size)) {
 			for i := range c.Guests {
-				if g := &c.Guests[i]; g.Overlaps(&local) && g.Takes(rect, id) && s.mayTouch(g, box) {
+				if g := &c.Guests[i]; g.Overlaps(&local) && g.Takes(rect, id) && s.mayTouchGuest(g, box) {
 					s.castParts(b, q, g.Record)
 				}
 			}
@@ -94,8 +95,8 @@ func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.
 	}
 }
 
-// mayTouch reports whether a box of the world may touch a guest's parts.
-func (s *Searcher) mayTouch(g *column.Guest, box *geom.Box) bool {
+// mayTouchGuest reports whether a box of the world may touch a guest's parts.
+func (s *Searcher) mayTouchGuest(g *column.Guest, box *geom.Box) bool {
 	var local geom.Box
 	localise(&local, box, s.space.Origin(g.ID))
 	return g.Record.MayTouch(&local)
@@ -106,10 +107,10 @@ func (s *Searcher) castTerrain(b *boxCast, q *Search, home *landblock.Record, of
 	var f Feature
 	var triangles [2][3]geom.Vec3
 	f.Ref, f.Surface = terrainRef(home), g.Surface()
-	asked, accepted := false, false
+	filtered, accepted := false, false
 	g.Walk(b.centre.Sub(offset), b.dir, b.half, b.near, &b.far, func(col, row int) {
-		if !asked {
-			asked, accepted = true, q.accepts(f.Ref, f.Surface)
+		if !filtered {
+			filtered, accepted = true, q.accepts(f.Ref, f.Surface)
 		}
 		if !accepted {
 			return
@@ -119,7 +120,7 @@ func (s *Searcher) castTerrain(b *boxCast, q *Search, home *landblock.Record, of
 		for halves := g.Halves(col, row, local); halves != 0; halves &= halves - 1 {
 			half := bits.TrailingZeros(halves) & 1
 			f.Number = g.TriangleNumber(col, row, half, s.space.ZUp)
-			b.meetTriangle(q, &triangles[half], &f)
+			b.visitTriangle(q, &triangles[half], &f)
 		}
 	})
 }
@@ -136,27 +137,27 @@ func (s *Searcher) castParts(b *boxCast, q *Search, home *landblock.Record) {
 		if q.accepts(f.Ref, f.Surface) {
 			p.SetFrame(&frame)
 			frame.Pos = frame.Pos.Add(offset)
-			b.shape(q, p.Shape, &frame, &f)
+			b.visitShape(q, p.Shape, &frame, &f)
 			walk.Limit(max(0, b.far-b.near))
 		}
 	}
 }
 
-func (b *boxCast) meetTriangle(q *Search, corners *[3]geom.Vec3, f *Feature) {
+func (b *boxCast) visitTriangle(q *Search, corners *[3]geom.Vec3, f *Feature) {
 	if b.probe == nil {
-		b.triangle(*corners, *f)
+		b.onTriangle(*corners, *f)
 	} else {
 		b.probeTriangle(q, corners, f)
 	}
 }
 
-func (b *boxCast) shape(q *Search, s *shape.Shape, frame *shape.Frame, f *Feature) {
+func (b *boxCast) visitShape(q *Search, s *shape.Shape, frame *shape.Frame, f *Feature) {
 	switch {
 	case s.Nodes() != nil:
-		b.mesh(q, s, frame, f)
+		b.visitMesh(q, s, frame, f)
 	case s.Kind() == shape.KindMesh: // none of its triangles has an area
 	case b.probe == nil:
-		b.convex(s, *frame, *f)
+		b.onConvex(s, *frame, *f)
 	default:
 		var other narrow.Convex
 		other.Set(s, frame)
@@ -164,8 +165,8 @@ func (b *boxCast) shape(q *Search, s *shape.Shape, frame *shape.Frame, f *Featur
 	}
 }
 
-// localHalf returns half the size of the cast's box in a frame's axes. Turning a box enlarges it, so a round probe
-// is bounded afresh.
+// localHalf returns half the size of the cast's box in a frame's axes. Rotating a box enlarges its bounds, so for a
+// sphere or a capsule they are computed from the segment and the radius instead.
 func (b *boxCast) localHalf(frame *shape.Frame) geom.Vec3 {
 	if b.radius == 0 {
 		return frame.LocalHalf(b.half)
@@ -174,7 +175,7 @@ func (b *boxCast) localHalf(frame *shape.Frame) geom.Vec3 {
 	return frame.Rot.ApplyTransposed(b.halfSegment).Abs().Add(round).Mul(frame.InverseScale().Abs())
 }
 
-func (b *boxCast) mesh(q *Search, s *shape.Shape, frame *shape.Frame, f *Feature) {
+func (b *boxCast) visitMesh(q *Search, s *shape.Shape, frame *shape.Frame, f *Feature) {
 	var walk bvh.Walk
 	dir := frame.Rot.ApplyTransposed(b.dir).Mul(frame.InverseScale())
 	start, half := frame.Local(b.centre).AddScaled(dir, b.near), b.half
@@ -193,7 +194,7 @@ func (b *boxCast) mesh(q *Search, s *shape.Shape, frame *shape.Frame, f *Feature
 			for i := range corners {
 				corners[i] = m.Apply(p.Corner(i, lane)).Add(frame.Pos)
 			}
-			b.meetTriangle(q, &corners, f)
+			b.visitTriangle(q, &corners, f)
 		}
 		if half != b.half {
 			half = b.half
@@ -208,12 +209,12 @@ func (s *Searcher) castOwners(b *boxCast, q *Search, c *column.Column, rect land
 	b.startWalk(&walk, s.space.Origin(c.ID).Sub(b.origin))
 	c.EachOwner(&walk, func(index int32) {
 		if o := s.owners.At(index); landblock.Overlap(&o.Bounds, box) && s.owners.FirstColumn(index, rect) == c.ID && s.owners.Unchanged(o, q.Ago) {
-			b.owner(q, ownerRef(index, o), o)
+			b.visitOwner(q, ownerRef(index, o), o)
 		}
 	})
 }
 
-func (b *boxCast) owner(q *Search, thing Ref, o *shadow.Placement) {
+func (b *boxCast) visitOwner(q *Search, thing Ref, o *shadow.Placement) {
 	f := Feature{Ref: thing, Surface: o.Surface}
 	if !q.accepts(f.Ref, f.Surface) {
 		return
@@ -222,6 +223,6 @@ func (b *boxCast) owner(q *Search, thing Ref, o *shadow.Placement) {
 	for i := range o.Pieces {
 		f.Number = int32(i)
 		frame := o.Pieces[i].Placed(&rot, o.Pos.Sub(b.origin))
-		b.shape(q, o.Pieces[i].Shape, &frame, &f)
+		b.visitShape(q, o.Pieces[i].Shape, &frame, &f)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
-
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -39,11 +38,11 @@ func search(s *Searcher, q *Search, probe *SearchShape, from, dir geom.Vec3, dis
 	}
 }
 
-// plain reports whether kinds and layers are all that the filter has.
-func (f *Filter) plain() bool { return f.Ago == 0 && f.Accept == nil && len(f.Ignore) == 0 }
+// onlyMasks reports whether kinds and layers are all that the filter has.
+func (f *Filter) onlyMasks() bool { return f.Ago == 0 && f.Accept == nil && len(f.Ignore) == 0 }
 
-// choose gives a query the filter's kinds and layers.
-func (f *Filter) choose(q *Search) {
+// setMasks gives a query the filter's kinds and layers.
+func (f *Filter) setMasks(q *Search) {
 	if q.Kinds = f.Only; q.Kinds == 0 {
 		q.Kinds = Fixed | Owner
 	}
@@ -57,17 +56,17 @@ func (f *Filter) run(s *Searcher, q *Search, probe *SearchShape, from, dir geom.
 	if q.Ago = uint64(f.Ago); q.Ago > 0 && q.Ago > s.owners.HistoryTicks() {
 		return errAgo
 	}
-	if f.choose(q); f.Accept == nil && len(f.Ignore) == 0 {
+	if f.setMasks(q); f.Accept == nil && len(f.Ignore) == 0 {
 		search(s, q, probe, from, dir, distance)
 		return nil
 	}
 	// The closure goes in a copy, since storing it through q would send it to the heap.
-	picky := *q
-	picky.Accept = func(t Ref, surface landblock.Surface) bool {
+	filtered := *q
+	filtered.Accept = func(t Ref, surface landblock.Surface) bool {
 		thing := s.Thing(t)
 		return !slices.Contains(f.Ignore, thing) && (f.Accept == nil || f.Accept(thing, surface))
 	}
-	search(s, &picky, probe, from, dir, distance)
-	q.SearchResult = picky.SearchResult
+	search(s, &filtered, probe, from, dir, distance)
+	q.SearchResult = filtered.SearchResult
 	return nil
 }

@@ -29,18 +29,18 @@ type Gathered struct {
 	Shapes    []PlacedShape
 }
 
-// Gather fills a patch with what q accepts and may overlap a box, which is relative to origin. It says nothing
+// Gather fills p with what q accepts and may overlap a box, which is relative to origin. It says nothing
 // of what is absent: ask Known. The order depends only on what is there, and a feature of one version of a leaf
-// always has the same Thing and Number.
+// always has the same Ref and Number.
 func (s *Searcher) Gather(p *Gathered, q *Search, origin geom.Vec3, box geom.Box) {
 	p.Triangles, p.Shapes = p.Triangles[:0], p.Shapes[:0]
 	b := boxCast{origin: origin, centre: box.Centre(), half: box.Half()}
-	b.triangle = func(corners [3]geom.Vec3, f Feature) {
-		if meets(&corners, &box) {
+	b.onTriangle = func(corners [3]geom.Vec3, f Feature) {
+		if triangleMayOverlap(&corners, &box) {
 			p.Triangles = append(p.Triangles, Triangle{corners, f})
 		}
 	}
-	b.convex = func(s *shape.Shape, frame shape.Frame, f Feature) {
+	b.onConvex = func(s *shape.Shape, frame shape.Frame, f Feature) {
 		p.Shapes = append(p.Shapes, PlacedShape{s, frame, f})
 	}
 	s.cast(&b, q, box.Shift(origin))
@@ -50,8 +50,8 @@ func (s *Searcher) Gather(p *Gathered, q *Search, origin geom.Vec3, box geom.Box
 	}
 }
 
-// meets reports whether a triangle's bounds and its plane both meet a box.
-func meets(t *[3]geom.Vec3, box *geom.Box) bool {
+// triangleMayOverlap reports whether a triangle's bounds and its plane both overlap a box.
+func triangleMayOverlap(t *[3]geom.Vec3, box *geom.Box) bool {
 	apart := func(a, b, c, low, high float64) bool {
 		return a < low && b < low && c < low || a > high && b > high && c > high
 	}

@@ -74,7 +74,7 @@ func (s *Residency) groundHit(b *landblock.Record, found *landblock.TerrainHit) 
 	return SearchHit{Distance: found.Distance, Normal: found.Normal.Scale(1 / found.Normal.Len()), Ref: terrainRef(b), Surface: surface, Triangle: triangle}
 }
 
-// bordersNear counts the borders that a local point is beyond, or within twice the slack of.
+// bordersNear counts the borders that a local point is beyond, or within twice shape.Slack of.
 func (s *Residency) bordersNear(p geom.Vec3) int32 {
 	const low = 2 * shape.Slack
 	high := s.space.Size - low

@@ -64,15 +64,15 @@ func (w *Querier) RaycastAll(from, dir geom.Vec3, distance float64, filter Filte
 	c := collector{hits: buffer[:0]}
 	q := Search{Each: func(h SearchHit) float64 { return c.add(w.Searcher(), &h) }}
 	err := w.ray(&q, from, dir, distance, &filter)
-	return c.along(&q, distance, err)
+	return c.concludeCast(&q, distance, err)
 }
 
 func (w *Querier) ray(q *Search, from, dir geom.Vec3, distance float64, f *Filter) (err error) {
 	s := w.Searcher()
 	// Most rays are in order and have a plain filter. Seeing that all at once saves several calls.
-	if at, way := s.space.In(from), s.space.In(dir); s.space.Holds(at) && distance >= 0 && w.guard.Free() && f.plain() {
+	if at, way := s.space.In(from), s.space.In(dir); s.space.Holds(at) && distance >= 0 && w.guard.Free() && f.onlyMasks() {
 		if square := way.LenSq(); square > leastSquare && square < mostSquare {
-			f.choose(q)
+			f.setMasks(q)
 			s.Raycast(q, at, way.Scale(1/math.Sqrt(square)), distance)
 			return nil
 		}

@@ -23,6 +23,7 @@ func (r *raySearch) firstVisit(b *landblock.Record) bool {
 	return true
 }
 
+// rayGuests searches a column's guests: the records of other landblocks whose parts reach into it.
 func (s *Searcher) rayGuests(q *Search, r *raySearch, c *column.Column, o geom.Vec3, box *geom.Box) {
 	if q.limit < r.far {
 		if r.remainingBounds(box, q, o); !c.NearGuests(box, s.space.Size) {
@@ -36,13 +37,13 @@ func (s *Searcher) rayGuests(q *Search, r *raySearch, c *column.Column, o geom.V
 	}
 }
 
-// mayHitGuest reports whether a ray may touch a guest's parts in the present column. Only a short stretch of it is
+// mayHitGuest reports whether a ray may touch a guest's parts in the present column. Only a short segment of it is
 // likely to be within the guest, so the guest's footprint can often tell.
 func (s *Searcher) mayHitGuest(q *Search, r *raySearch, g *column.Guest, o geom.Vec3) bool {
 	if r.hasSearched(g.Record) {
 		return false
 	}
-	if g.Record == r.ahead && q.limit > r.far {
+	if g.Record == r.nextRecord && q.limit > r.far {
 		return g.Record.Tree() != nil // it is about to be searched anyway
 	}
 	var box geom.Box
@@ -51,12 +52,12 @@ func (s *Searcher) mayHitGuest(q *Search, r *raySearch, g *column.Guest, o geom.
 	if in > out {
 		return false
 	}
-	box.Min, box.Max = segment(r.origin.Sub(s.space.Origin(g.ID)), r.dir, in, out)
+	box.Min, box.Max = segmentBounds(r.origin.Sub(s.space.Origin(g.ID)), r.dir, in, out)
 	return g.Record.MayTouch(&box)
 }
 
 // rayParts searches a record's parts for all the rest of the ray. If the ray is in the record's own column, ground is
-// its stretch there, which is tested against the terrain while the first part is being fetched.
+// its segment there, which is tested against the terrain while the first part is being prefetched.
 func (s *Searcher) rayParts(q *Search, r *raySearch, b *landblock.Record, ground *shape.Ray) {
 	var ray shape.Ray
 	r.localRay(&ray, s.space.Origin(b.Square()), r.near, min(r.end, q.limit))
@@ -65,7 +66,7 @@ func (s *Searcher) rayParts(q *Search, r *raySearch, b *landblock.Record, ground
 	}
 	if ray.Far < ray.Near || len(b.Parts()) == 1 { // the record's bounds are all that its tree could tell
 		if s.rayGround(q, r, b, ground); ray.Near <= ray.Far {
-			r.part(q, b, 0, &ray)
+			r.testPart(q, b, 0, &ray)
 		}
 		return
 	}
@@ -76,15 +77,15 @@ func (s *Searcher) rayParts(q *Search, r *raySearch, b *landblock.Record, ground
 		bvh.Prefetch(&b.Parts()[i])
 	}
 	for s.rayGround(q, r, b, ground); i >= 0; i = walk.Next(b.Tree()) {
-		// A hit in a later column does not end a search for any, since it may prove to be beyond the unknown.
-		if r.part(q, b, i, &ray); q.done() && q.limit <= r.far {
+		// A hit in a later column does not end an any-hit search, since unknown space may yet come before it.
+		if r.testPart(q, b, i, &ray); q.done() && q.limit <= r.far {
 			return
 		}
 		walk.Limit(max(0, q.limit-ray.Near))
 	}
 }
 
-func (r *raySearch) part(q *Search, b *landblock.Record, index int, ray *shape.Ray) {
+func (r *raySearch) testPart(q *Search, b *landblock.Record, index int, ray *shape.Ray) {
 	p := &b.Parts()[index]
 	if !q.accepts(partRef(b, p), p.Surface()) {
 		return

@@ -14,23 +14,23 @@ import (
 // maxColumns ends a search that would go on for ever through an endless, empty sky. What is beyond is unknown.
 const maxColumns = 1 << 16
 
-// farthest is beyond any height that something can have.
-const farthest = 1e10
+// maxDistance caps the length of a cast, in metres. It is beyond any height that something can have.
+const maxDistance = 1e10
 
-// raySearch is a ray on its way through the columns.
+// raySearch is a ray that is being traced through the columns, nearest first.
 type raySearch struct {
 	origin, dir geom.Vec3 // in the world
-	spread      geom.Vec3 // the sizes of dir, raised enough to outweigh rounding
+	absDir      geom.Vec3 // |dir| on each axis, raised enough to outweigh rounding
 	near, far   float64   // within the present column
 	end         float64   // of the whole ray
-	// ahead is the record of the column that it goes on to, or nil.
-	ahead *landblock.Record
+	// nextRecord is the record of the column that the ray enters next, or nil.
+	nextRecord *landblock.Record
 	// searched holds the last few records whose parts have been searched for all the rest of the ray.
 	searched [4]*landblock.Record
 	searches uint
 }
 
-// localRay writes the ray as a landblock sees it.
+// localRay writes the ray relative to a landblock's origin.
 func (r *raySearch) localRay(ray *shape.Ray, origin geom.Vec3, near, far float64) {
 	ray.Origin, ray.Dir, ray.Near, ray.Far = r.origin.Sub(origin), r.dir, near, far
 }
@@ -42,11 +42,11 @@ func (s *Searcher) Raycast(q *Search, origin, dir geom.Vec3, limit float64) {
 		s.rayPast(q, origin, dir)
 	}
 	var r raySearch
-	r.origin, r.dir, r.spread = origin, dir, dir.Abs().Scale(1+0x1p-48)
+	r.origin, r.dir, r.absDir = origin, dir, dir.Abs().Scale(1+0x1p-48)
 	end := q.limit
 	if end > s.space.Size {
 		extent := s.extent.Grow(1)
-		if r.near, end = clipToBox(&extent, origin, dir, 0, min(end, farthest)); r.near > end {
+		if r.near, end = clipToBox(&extent, origin, dir, 0, min(end, maxDistance)); r.near > end {
 			return
 		}
 	}
@@ -63,15 +63,15 @@ func (s *Searcher) Raycast(q *Search, origin, dir geom.Vec3, limit float64) {
 	for count := 0; ; count++ {
 		next := id
 		if r.far = end; s.bordersNear(o.AddScaled(dir, end)) > 0 {
-			next = s.leave(q, &r, id, o)
+			next = s.exitColumn(q, &r, id, o)
 		}
-		if r.ahead = nil; next == id || s.leavesExtent(id, next) {
+		if r.nextRecord = nil; next == id || s.leavesExtent(id, next) {
 			s.rayColumn(q, &r, c, id, o)
 			break
 		}
 		ahead, beyond := s.column(next), origin.Sub(s.space.Origin(next))
 		if ahead != nil {
-			r.ahead = ahead.Record
+			r.nextRecord = ahead.Record
 			s.fetch(ahead, beyond.AddScaled(dir, r.far))
 		}
 		if s.rayColumn(q, &r, c, id, o); r.far > q.limit+shape.Slack {
@@ -100,10 +100,10 @@ func (s *Searcher) leavesExtent(from, to landblock.Square) bool {
 		to.Z < from.Z && low.Z+size <= e.Min.Z && low.Z+size < s.bounds.Min.Z
 }
 
-// leave cuts the ray where it leaves a column, and returns the next one; or id if it ends here.
-func (s *Searcher) leave(q *Search, r *raySearch, id landblock.Square, o geom.Vec3) landblock.Square {
-	// Rays come in no order, so this does not branch on their signs. The speck puts the exit of one that runs
-	// along an axis out of reach.
+// exitColumn cuts the ray where it leaves a column, and returns the next one; or id if it ends here.
+func (s *Searcher) exitColumn(q *Search, r *raySearch, id landblock.Square, o geom.Vec3) landblock.Square {
+	// Rays come in no order, so this does not branch on their signs. The two tiny terms avoid 0/0: on an axis
+	// that the ray does not move along, they put the exit at 2²⁰⁰ or more.
 	exit := func(origin, dir float64) (float64, int32) {
 		ahead := bit(dir >= 0)
 		return (math.Abs(float64(float64(ahead)*s.space.Size)-origin) + 0x1p-200) / (math.Abs(dir) + 0x1p-400), 2*ahead - 1
@@ -128,23 +128,24 @@ func (s *Searcher) rayBorders(q *Search, r *raySearch, t float64) {
 	var ray shape.Ray
 	for id := range s.space.Under(geom.Box{Min: p, Max: p}.Grow(4 * shape.Slack)).All {
 		if b := s.Record(id); b != nil {
-			r.localRay(&ray, s.space.Origin(id), 0, min(q.limit, farthest))
+			r.localRay(&ray, s.space.Origin(id), 0, min(q.limit, maxDistance))
 			s.rayGround(q, r, b, &ray)
 		}
 	}
 }
 
+// rayColumn searches one column, which is nil if nothing is there. o is the ray's origin, local to the column.
 func (s *Searcher) rayColumn(q *Search, r *raySearch, c *column.Column, id landblock.Square, o geom.Vec3) {
 	var box geom.Box
 	r.remainingBounds(&box, q, o)
-	sure := c != nil && c.Plain && (c.Surrounded() || s.overhang == 0) || s.quickKnown(c, &box, q.Kinds)
-	if !sure && q.Any { // it stops at a hit, so it must know first what comes too late
+	allKnown := c != nil && c.Plain && (c.Surrounded() || s.overhang == 0) || s.quickKnown(c, &box, q.Kinds)
+	if !allKnown && q.Any { // it stops at the first hit, so it must already know where unknown space begins
 		s.rayUnknown(q, r, c, id, o)
 	}
 	if c != nil {
 		s.rayContent(q, r, c, o, &box)
 	}
-	if !sure && !q.Any {
+	if !allKnown && !q.Any {
 		s.rayUnknown(q, r, c, id, o)
 	}
 }
@@ -156,7 +157,7 @@ func (r *raySearch) remainingBounds(box *geom.Box, q *Search, o geom.Vec3) {
 		far = max(r.near, q.limit)
 	}
 	half := float64((far - r.near) / 2)
-	middle, reach := o.AddScaled(r.dir, r.near+half), r.spread.Scale(half)
+	middle, reach := o.AddScaled(r.dir, r.near+half), r.absDir.Scale(half)
 	box.Min, box.Max = middle.Sub(reach), middle.Add(reach)
 }
 
@@ -182,17 +183,18 @@ func (s *Searcher) rayContent(q *Search, r *raySearch, c *column.Column, o geom.
 	}
 }
 
-// segment returns the corners of the box around a stretch of a line.
-func segment(origin, dir geom.Vec3, near, far float64) (low, high geom.Vec3) {
+// segmentBounds returns the corners of the box around a segment of a line.
+func segmentBounds(origin, dir geom.Vec3, near, far float64) (low, high geom.Vec3) {
 	a, b := origin.AddScaled(dir, near), origin.AddScaled(dir, far)
 	return a.Min(b), a.Max(b)
 }
 
 func segmentBox(origin, dir geom.Vec3, near, far float64) geom.Box {
-	low, high := segment(origin, dir, near, far)
+	low, high := segmentBounds(origin, dir, near, far)
 	return geom.Box{Min: low, Max: high}
 }
 
+// rayUnknown notes where the ray first reaches absent content in the present column.
 func (s *Searcher) rayUnknown(q *Search, r *raySearch, c *column.Column, id landblock.Square, o geom.Vec3) {
 	var local geom.Box
 	if r.remainingBounds(&local, q, o); s.quickKnown(c, &local, q.Kinds) {
@@ -212,17 +214,18 @@ func (s *Searcher) rayOwners(q *Search, r *raySearch, c *column.Column, o geom.V
 	walk.Aim(o.AddScaled(r.dir, r.near), r.dir, geom.Vec3{}, max(0, min(r.far, q.limit)-r.near))
 	c.EachOwner(&walk, func(index int32) {
 		if owner := s.owners.At(index); s.owners.Unchanged(owner, q.Ago) {
-			r.owner(q, ownerRef(index, owner), owner)
+			r.testOwner(q, ownerRef(index, owner), owner)
 		}
 	})
 }
 
+// rayPast tests the owners that have changed in the last q.Ago ticks, as they were before.
 func (s *Searcher) rayPast(q *Search, origin, dir geom.Vec3) {
-	r := raySearch{origin: origin, dir: dir, far: min(q.limit, farthest)}
-	s.owners.EachPast(q.Ago, segmentBox(origin, dir, 0, r.far).Grow(shape.Slack), func(index int32, o *shadow.Placement) { r.owner(q, pastOwnerRef(index, o), o) })
+	r := raySearch{origin: origin, dir: dir, far: min(q.limit, maxDistance)}
+	s.owners.EachPast(q.Ago, segmentBox(origin, dir, 0, r.far).Grow(shape.Slack), func(index int32, o *shadow.Placement) { r.testOwner(q, pastOwnerRef(index, o), o) })
 }
 
-func (r *raySearch) owner(q *Search, thing Ref, owner *shadow.Placement) {
+func (r *raySearch) testOwner(q *Search, thing Ref, owner *shadow.Placement) {
 	bounds := owner.Bounds.Grow(shape.Slack)
 	if in, out := clipToBox(&bounds, r.origin, r.dir, 0, q.limit); in > out || !q.accepts(thing, owner.Surface) {
 		return

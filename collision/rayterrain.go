@@ -7,7 +7,7 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
-// rayGround tests a record's terrain against a stretch of the ray, unless that is nil.
+// rayGround tests a record's terrain against a segment of the ray, unless that is nil.
 func (s *Searcher) rayGround(q *Search, r *raySearch, b *landblock.Record, ray *shape.Ray) {
 	if ray != nil && b.Heightfield().Side() > 0 {
 		s.rayTerrain(q, r, b, ray)

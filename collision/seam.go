@@ -9,7 +9,7 @@ import (
 )
 
 // seam is the border between two terrains of different resolution. They agree at its ends and not between, so
-// upright slivers lie between them. Searches treat those as part of the higher terrain.
+// they leave thin vertical gaps, the slivers. Searches close those, as part of the higher terrain.
 type seam struct {
 	sides   [2]*landblock.Record
 	origins [2]geom.Vec3
@@ -17,8 +17,8 @@ type seam struct {
 	start, along, across geom.Vec3
 }
 
-// seam reports whether two landblocks share one.
-func (s *Searcher) seam(m *seam, from, to landblock.Square) bool {
+// findSeam reports whether the border of two landblocks is a seam, and writes it to m.
+func (s *Searcher) findSeam(m *seam, from, to landblock.Square) bool {
 	a, b := s.Record(from), s.Record(to)
 	if a == nil || b == nil || a.Heightfield().Side() == b.Heightfield().Side() || from.X != to.X && from.Z != to.Z {
 		return false
@@ -28,13 +28,13 @@ func (s *Searcher) seam(m *seam, from, to landblock.Square) bool {
 	m.start = m.origins[0].Max(m.origins[1])
 	for _, end := range [...]float64{0, s.space.Size} {
 		if h, ok := m.heights(end); ok && math.Abs(h[0].Distance-h[1].Distance) > 0.01 {
-			return false // two separate sheets
+			return false // the terrains do not join, so the gap is real
 		}
 	}
 	return true
 }
 
-// heights returns both sides at a distance along the border, and false if either has a hole there.
+// heights returns the heights of both sides at a distance along the border, and false if either has a hole there.
 func (m *seam) heights(t float64) (h [2]landblock.TerrainHit, ok bool) {
 	for i, side := range m.sides {
 		p := m.start.Sub(m.origins[i]).AddScaled(m.along, t)
@@ -45,7 +45,7 @@ func (m *seam) heights(t float64) (h [2]landblock.TerrainHit, ok bool) {
 	return h, ok
 }
 
-// seamFeature returns what the sliver is between two heights, and whether a query accepts that.
+// seamFeature returns the feature of the higher side, which the sliver belongs to, and whether q accepts it.
 func (s *Searcher) seamFeature(q *Search, m *seam, h *[2]landblock.TerrainHit) (f Feature, higher int, accepted bool) {
 	if h[1].Distance > h[0].Distance {
 		higher = 1
@@ -58,7 +58,7 @@ func (s *Searcher) seamFeature(q *Search, m *seam, h *[2]landblock.TerrainHit) (
 // raySeam stops a ray that crosses a seam above one side and below the other.
 func (s *Searcher) raySeam(q *Search, r *raySearch, from, to landblock.Square) {
 	var m seam
-	if q.Kinds&Terrain == 0 || r.far > q.limit || !s.seam(&m, from, to) {
+	if q.Kinds&Terrain == 0 || r.far > q.limit || !s.findSeam(&m, from, to) {
 		return
 	}
 	p := r.origin.AddScaled(r.dir, r.far)
@@ -74,7 +74,7 @@ func (s *Searcher) castSeams(b *boxCast, q *Search, rect landblock.Rect, box *ge
 	var m seam
 	for id := range rect.All {
 		for _, next := range [...]landblock.Square{{X: id.X + 1, Z: id.Z}, {X: id.X, Z: id.Z + 1}} {
-			if !rect.Has(next) || !s.seam(&m, id, next) {
+			if !rect.Has(next) || !s.findSeam(&m, id, next) {
 				continue
 			}
 			// Both sides are straight from one sample of either to the next.
@@ -124,6 +124,6 @@ func (s *Searcher) castSliver(b *boxCast, q *Search, m *seam, from, to float64) 
 		if facing := corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0])).Dot(m.across); (facing > 0) != (higher == 0) {
 			corners[0], corners[1] = corners[1], corners[0]
 		}
-		b.meetTriangle(q, &corners, &f)
+		b.visitTriangle(q, &corners, &f)
 	}
 }

@@ -19,7 +19,7 @@ type Searcher struct {
 
 // SearchHit is one result of a search.
 type SearchHit struct {
-	// Distance is along a ray or a sweep. For an overlap it is the gap, which is negative within.
+	// Distance is along a ray or a sweep. For an overlap it is the separation, negative if they penetrate.
 	Distance float64
 	// Point is on the thing, in the world, and Normal points from it toward the searcher.
 	Point, Normal geom.Vec3
@@ -52,6 +52,7 @@ type Search struct {
 	Any bool
 
 	SearchResult
+	// limit is the distance beyond which no hit can matter any more.
 	limit float64
 }
 
@@ -67,7 +68,7 @@ type SearchResult struct {
 // Never is the Unknown of a search that met nothing absent.
 const Never = endless
 
-// Tie is how far past the start of unknown space a hit still counts, so that the rim of known ground is solid.
+// Tie is how far past the start of unknown space a hit still counts, so that the very edge of known ground is solid.
 const Tie = 1e-6
 
 func (q *Search) begin(limit float64) {
@@ -80,7 +81,8 @@ func (q *Search) accepts(t Ref, s landblock.Surface) bool {
 	return q.Kinds&t.Kind != 0 && q.Layers&s.Layers != 0 && (q.Accept == nil || q.Accept(t, s))
 }
 
-// offer takes a hit as its fields, which arrive in registers.
+// offer keeps a hit if it is the best so far, or passes it to Each. It takes separate fields so that they travel in
+// registers.
 func (q *Search) offer(distance float64, point, normal geom.Vec3, thing Ref, surface landblock.Surface, triangle int32) {
 	h := &q.Best
 	if q.Found && (distance > h.Distance || distance == h.Distance && cmp.Or(thing.Compare(h.Ref), cmp.Compare(triangle, h.Triangle)) >= 0) {

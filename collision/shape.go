@@ -70,7 +70,7 @@ func (w *Querier) SweepAll(probe Probe, dir geom.Vec3, distance float64, filter 
 	c := collector{hits: buffer[:0]}
 	q := Search{Each: func(h SearchHit) float64 { return c.add(w.Searcher(), &h) }}
 	err := w.sweep(&q, &probe, dir, distance, &filter)
-	return c.along(&q, distance, err)
+	return c.concludeCast(&q, distance, err)
 }
 
 func (w *Querier) sweep(q *Search, p *Probe, dir geom.Vec3, distance float64, f *Filter) (err error) {

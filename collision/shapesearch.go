@@ -8,7 +8,7 @@ import (
 	"github.com/terrane/terrane/internal/narrow"
 )
 
-// SearchShape is a convex shape that searches the root.
+// SearchShape is the convex shape of a sweep or an overlap, called the probe.
 type SearchShape struct {
 	// Origin is in the world. Convex, and Bounds which holds it, are relative to that.
 	Origin geom.Vec3
@@ -25,7 +25,7 @@ func (p *SearchShape) Set(s *shape.Shape, f *shape.Frame) {
 // probeMargin pads a probe's bounds, so that rounding loses nothing that it only just touches.
 const probeMargin = 1e-6
 
-// setCast makes b the cast of the probe and all within a margin of it.
+// setCast makes b the box cast that covers the probe, grown by a margin.
 func (p *SearchShape) setCast(b *boxCast, margin float64) {
 	margin += probeMargin
 	b.origin = p.Origin
@@ -65,7 +65,7 @@ func (b *boxCast) offer(q *Search, c *narrow.Contact, f *Feature) {
 	} else if q.done() {
 		b.far = -1
 	} else if _, _, radius, round := b.probe.Convex.Capsule(); round {
-		// Only what comes nearer the segment than this did can be better, or what the segment pierces.
+		// A better hit must be nearer the capsule's segment than this one, or be pierced by it, so the cast shrinks.
 		b.probe.setCast(b, max(q.limit, -radius))
 	}
 }
@@ -82,8 +82,8 @@ func (s *Searcher) Sweep(q *Search, p *SearchShape, dir geom.Vec3, limit float64
 	end, stride := q.limit, float64(endless)
 	if end > s.space.Size {
 		extent := s.extent.Grow(1 + b.half.Len())
-		b.near, end = clipToBox(&extent, p.Origin.Add(b.centre), dir, 0, min(end, farthest))
-		stride = (s.space.Size + b.half.X + b.half.Z) / max(math.Abs(dir.X), math.Abs(dir.Z), 1/farthest)
+		b.near, end = clipToBox(&extent, p.Origin.Add(b.centre), dir, 0, min(end, maxDistance))
+		stride = (s.space.Size + b.half.X + b.half.Z) / max(math.Abs(dir.X), math.Abs(dir.Z), 1/maxDistance)
 	}
 	for count := 0; b.near <= min(end, q.limit); count++ {
 		if count == maxColumns || count > 0 && !s.space.Holds(p.Origin.AddScaled(geom.V(dir.X, 0, dir.Z), b.near)) {
@@ -103,9 +103,9 @@ func (s *Searcher) Sweep(q *Search, p *SearchShape, dir geom.Vec3, limit float64
 	q.end()
 }
 
-// exactStretch is how far, in metres, a sweep is tested exactly against one box of absent content. Such a box may
+// maxExactSweep is how far, in metres, a sweep is tested exactly against one box of absent content. Such a box may
 // have no top, and a probe whose bounds graze it for longer than this is taken to have reached it.
-const exactStretch = 1 << 17
+const maxExactSweep = 1 << 17
 
 // sweepUnknown finds where the probe meets a box of absent content: first by its bounds, and then exactly, against
 // as much of the box as is near.
@@ -116,7 +116,7 @@ func (s *Searcher) sweepUnknown(q *Search, p *SearchShape, b *boxCast, absent ge
 	if in > out {
 		return
 	}
-	checked := min(out, in+exactStretch)
+	checked := min(out, in+maxExactSweep)
 	near := segmentBox(b.centre, b.dir, in, checked).Grow(b.half.Len() + 1)
 	box := narrow.BoxConvex(intersect(absent, near))
 	var c narrow.Contact
@@ -127,7 +127,7 @@ func (s *Searcher) sweepUnknown(q *Search, p *SearchShape, b *boxCast, absent ge
 	}
 }
 
-// Overlap searches for what is no farther than within from a probe; a hit's Distance is the gap. With within 0
+// Overlap searches for what is no farther than within from a probe; a hit's Distance is the separation. With within 0
 // that is what it overlaps, and the best is the deepest.
 func (s *Searcher) Overlap(q *Search, p *SearchShape, within float64) {
 	q.begin(within)

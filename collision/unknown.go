@@ -19,7 +19,8 @@ func (s *Residency) quickKnown(c *column.Column, box *geom.Box, kinds Kind) bool
 	return c.Plain && (c.Surrounded() || near == 0 || box.Min.X > near && box.Min.Z > near && box.Max.X < far && box.Max.Z < far || s.wholeAround(c.ID, box))
 }
 
-// wholeAround reports whether the neighbours that may overhang a local box are whole, and no others may.
+// wholeAround reports whether the neighbours that may overhang a local box are all [Residency.Whole]. It is false
+// if landblocks beyond those may overhang the box too.
 func (s *Residency) wholeAround(id landblock.Square, box *geom.Box) bool {
 	near := s.overhang + 2*shape.Slack
 	far := s.space.Size - near
@@ -43,18 +44,19 @@ func bit(b bool) int32 {
 }
 
 // eachUnknown yields the boxes of the world where content of the given kinds may be absent, and that overlap a
-// box of the world within one column. There are three sorts: the column itself with its edits, a visitor whose
-// home is not whole, and the band that a neighbour which is not whole may overhang.
+// box of the world within one column. There are three sorts: the column itself with its edits, a visitor (a part of
+// another landblock that this record lists as reaching in) whose own landblock is not whole, and the band that a
+// neighbour which is not whole may overhang.
 func (s *Residency) eachUnknown(id landblock.Square, box geom.Box, kinds Kind, yield func(geom.Box)) {
 	b := s.Record(id)
-	manifested := func(id landblock.Square, reach float64) {
+	yieldColumn := func(id landblock.Square, reach float64) {
 		absent := s.square(id).Grow(reach)
 		if absent.Min.Y, absent.Max.Y = s.Heights(id); absent.Min.Y <= absent.Max.Y && absent.Overlaps(box) {
 			yield(absent)
 		}
 	}
 	if b == nil && kinds&Fixed != 0 || b != nil && b.Detail() != landblock.Near && kinds&Parts != 0 {
-		manifested(id, 0)
+		yieldColumn(id, 0)
 		s.eachAbsentEdit(id, box, kinds, yield)
 		return
 	}
@@ -71,7 +73,7 @@ func (s *Residency) eachUnknown(id landblock.Square, box geom.Box, kinds Kind, y
 	if s.overhang > 0 {
 		for other := range s.space.Under(intersect(box, s.square(id)).Grow(s.overhang)).All {
 			if other != id && !s.Whole(other) {
-				manifested(other, s.overhang)
+				yieldColumn(other, s.overhang)
 			}
 		}
 	}
@@ -114,7 +116,7 @@ func (s *Residency) Known(box geom.Box, kinds Kind) bool {
 }
 
 // Beneath reports whether a point is under all that an absent landblock may hold. Nothing there is unknown, but
-// terrain may yet arrive overhead and lift what is there, so that waits as if it were.
+// terrain may yet arrive overhead and lift what is there, so a body there must wait as if it were unknown.
 func (s *Residency) Beneath(p geom.Vec3) bool {
 	id := s.space.At(p)
 	if s.Record(id) != nil {
@@ -124,7 +126,8 @@ func (s *Residency) Beneath(p geom.Vec3) bool {
 	return p.Y < low && low <= high
 }
 
-// clipToBox returns when origin + t·dir is in a box, for t from near to far. If it never is, in is above out.
+// clipToBox returns the range of t for which origin + t·dir is in a box, within near to far. If there is
+// none, in > out.
 func clipToBox(box *geom.Box, origin, dir geom.Vec3, near, far float64) (in, out float64) {
 	near, far = clipToSlab(box.Min.X, box.Max.X, origin.X, dir.X, near, far)
 	near, far = clipToSlab(box.Min.Z, box.Max.Z, origin.Z, dir.Z, near, far)
@@ -150,7 +153,7 @@ func clipToSlab(low, high, origin, dir, near, far float64) (float64, float64) {
 	return near, far
 }
 
-// Ready is Known for whole landblocks.
+// Ready is Known for a rectangle of landblocks, at every height.
 func (s *Residency) Ready(rect landblock.Rect, kinds Kind) bool {
 	return s.Known(s.square(rect.Min).Union(s.square(rect.Max)).Grow(float64(-s.space.Size*0x1p-20)), kinds)
 }

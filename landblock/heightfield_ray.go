@@ -10,7 +10,7 @@ import (
 // terrainRay is a ray as terrain sees it: at time t it is at height y + t·dy, over (u + t·du, v + t·dv) in quads.
 type terrainRay struct {
 	u, v, y, du, dv, dy float64
-	// slack is [solid.Slack] in quads.
+	// slack is [shape.Slack] in quads.
 	slack float64
 }
 

@@ -19,11 +19,11 @@ func (w *World) audit() {
 		}
 	}
 	invariants.Recount("kinematic bodies", len(t.Kinematics), kinds[KinematicBody])
-	invariants.Recount("characters", [2]int{len(t.Characters), len(t.controllers)}, [2]int{kinds[CharacterBody], kinds[CharacterBody]})
+	invariants.Recount("characters", [2]int{len(t.Characters), len(t.states)}, [2]int{kinds[CharacterBody], kinds[CharacterBody]})
 }
 
 // audit checks that the cached hash is a full one.
-func (h *hashing) audit(t *BodyTable) {
+func (h *ownerHashes) audit(t *BodyTable) {
 	sum := uint64(0)
 	for i, cached := range h.each {
 		sum += cached

@@ -40,7 +40,7 @@ type BodyData struct {
 	State  State    `wire:"State"`
 	// Relevance is as of the last survey.
 	Relevance Relevance `wire:"Relevance"`
-	// Skipped is the ticks before Moved that its last step also took in.
+	// Skipped is the number of ticks before Moved that its last step also covered.
 	Skipped uint8 `wire:"Skipped"`
 }
 

@@ -12,31 +12,31 @@ import (
 	"github.com/terrane/terrane/shadow"
 )
 
-// crowd is the characters.
+// crowd is the characters of a world, and the controller that moves them.
 type crowd struct {
-	// Characters lists them in order, and controllers is indexed by their Slot.
-	Characters  []int32
-	controllers []character.State
-	controller  character.Controller
+	// Characters lists their bodies in order, and states is indexed by their Slot.
+	Characters []int32
+	states     []character.State
+	controller character.Controller
 }
 
 // Character returns the state of a character.
-func (w *BodyTable) Character(i int32) *character.State { return &w.controllers[w.Bodies[i].Slot] }
+func (w *BodyTable) Character(i int32) *character.State { return &w.states[w.Bodies[i].Slot] }
 
 // addCharacter adds a checked body of kind CharacterBody.
-func (w *BodyTable) addCharacter(o shadow.Placement, b BodyData, build character.Params) int32 {
-	b.Slot = int32(len(w.controllers))
+func (w *BodyTable) addCharacter(o shadow.Placement, b BodyData, params character.Params) int32 {
+	b.Slot = int32(len(w.states))
 	i := w.Add(o, b)
-	w.controllers = append(w.controllers, character.State{Params: build, Owner: i, Placed: true})
-	w.Characters = insert(w.Characters, i)
+	w.states = append(w.states, character.State{Params: params, Owner: i, Placed: true})
+	w.Characters = insertSorted(w.Characters, i)
 	return i
 }
 
 func (w *BodyTable) removeCharacter(i int32) {
-	slot, last := w.Bodies[i].Slot, len(w.controllers)-1
-	w.controllers[slot] = w.controllers[last]
-	w.Bodies[w.controllers[slot].Owner].Slot = slot
-	w.controllers, w.Characters = w.controllers[:last], remove(w.Characters, i)
+	slot, last := w.Bodies[i].Slot, len(w.states)-1
+	w.states[slot] = w.states[last]
+	w.Bodies[w.states[slot].Owner].Slot = slot
+	w.states, w.Characters = w.states[:last], removeSorted(w.Characters, i)
 }
 
 // capsule returns the shape of a character.
@@ -49,9 +49,9 @@ func (w *BodyTable) resize(c *character.State, b *character.Params) error {
 	o := w.Owners.At(c.Owner)
 	part := w.capsule(b)
 	piece, err := shadow.NewPiece(w.Space, part.Shape, part.Position, part.Rotation)
-	m := w.readyController()
-	m.Sheltered = w.Carrier(c.Owner) >= 0 && w.InMotion(w.Carrier(c.Owner))
-	if err != nil || !m.Fits(c, o.Pos, b.Height, w.Bodies[c.Owner].Mask) {
+	ctl := w.resetController()
+	ctl.IgnoreAbsent = w.Carrier(c.Owner) >= 0 && w.InMotion(w.Carrier(c.Owner))
+	if err != nil || !ctl.Fits(c, o.Pos, b.Height, w.Bodies[c.Owner].Mask) {
 		return cmp.Or(err, errNoRoom)
 	}
 	c.Params, w.Owners.Changing(c.Owner).Pieces = *b, []shadow.Piece{piece}
@@ -60,25 +60,25 @@ func (w *BodyTable) resize(c *character.State, b *character.Params) error {
 	return nil
 }
 
-func (w *BodyTable) readyController() *character.Controller {
-	m := &w.controller
-	m.Carrier, m.Sheltered = -1, false
-	m.Search, m.Owners, m.Bodies, m.Gravity, m.Dt = w.Search, w.Owners, (*neighbours)(w), w.Gravity, TickSeconds
-	return m
+func (w *BodyTable) resetController() *character.Controller {
+	ctl := &w.controller
+	ctl.Carrier, ctl.IgnoreAbsent = -1, false
+	ctl.Search, ctl.Owners, ctl.Bodies, ctl.Gravity, ctl.Dt = w.Search, w.Owners, (*characterBodies)(w), w.Gravity, TickSeconds
+	return ctl
 }
 
 func (w *BodyTable) moveCharacters() {
-	m := w.readyController()
+	ctl := w.resetController()
 	for _, i := range w.Characters {
 		c, b, o := w.Character(i), &w.Bodies[i], w.Owners.At(i)
-		if w.ride(i, m); c.Parked && !c.Recheck {
+		if w.setCarrier(i, ctl); c.Parked && !c.Recheck {
 			continue
 		}
 		w.Owners.Touch(i)
 		feet, velocity := o.Pos, geom.Vec3{}
 		// It waits with its carrier, even in the middle of a jump.
-		if c.Parked, c.Recheck = true, true; m.Carrier < 0 || w.Bodies[m.Carrier].State != Parked {
-			feet, velocity = m.Step(c, o.Pos, b.Mask)
+		if c.Parked, c.Recheck = true, true; ctl.Carrier < 0 || w.Bodies[ctl.Carrier].State != Parked {
+			feet, velocity = ctl.Step(c, o.Pos, b.Mask)
 		}
 		switch {
 		case c.Parked && b.State != Parked:
@@ -99,15 +99,16 @@ func (w *BodyTable) moveCharacters() {
 	}
 }
 
-// ride tells the controller of the frame that a character is in. One that has just been put there starts at rest in it.
-func (w *BodyTable) ride(i int32, m *character.Controller) {
+// setCarrier tells the controller which body's frame a character is in. One that has just been put there starts at
+// rest in that frame.
+func (w *BodyTable) setCarrier(i int32, ctl *character.Controller) {
 	c := w.Character(i)
-	m.Carrier = w.Carrier(i)
-	if m.Sheltered = m.Carrier >= 0 && w.InMotion(m.Carrier) && (!c.Grounded || c.Ground.Kind == collision.Owner); !m.Sheltered {
+	ctl.Carrier = w.Carrier(i)
+	if ctl.IgnoreAbsent = ctl.Carrier >= 0 && w.InMotion(ctl.Carrier) && (!c.Grounded || c.Ground.Kind == collision.Owner); !ctl.IgnoreAbsent {
 		return
 	}
 	if c.Recheck = true; c.Placed && c.Drift == (geom.Vec3{}) && c.Rise == 0 {
-		c.Drift = (*neighbours)(w).Carry(m.Carrier, w.Owners.At(i).Pos).Scale(TickRate)
+		c.Drift = (*characterBodies)(w).Carry(ctl.Carrier, w.Owners.At(i).Pos).Scale(TickRate)
 	}
 }
 
@@ -115,31 +116,31 @@ func (w *BodyTable) ride(i int32, m *character.Controller) {
 // it, cargo that starts or stops with a carriage would run into a passenger who had yet to.
 func (w *BodyTable) Anticipate(i int32) {
 	c, b := w.Character(i), &w.Bodies[i]
-	deck := c.Deck()
+	ground := c.GroundOwner()
 	if c.Placed && c.Drift == (geom.Vec3{}) && c.Rise == 0 {
-		deck = w.Carrier(i)
-	} else if deck >= 0 && w.Owners.At(deck).Generation != c.Ground.Generation {
+		ground = w.Carrier(i)
+	} else if ground >= 0 && w.Owners.At(ground).Generation != c.Ground.Generation {
 		return
 	}
-	if deck >= 0 && b.State == Awake {
-		carried := w.PointVelocity(deck, w.Owners.At(i).Pos)
+	if ground >= 0 && b.State == Awake {
+		carried := w.PointVelocity(ground, w.Owners.At(i).Pos)
 		b.Vel, c.Carried = b.Vel.Sub(c.Carried).Add(carried), carried
 	}
 }
 
 // StandsOn returns the owner that a character stands on, or -1.
-func (w *BodyTable) StandsOn(i int32) int32 { return w.Character(i).Deck() }
+func (w *BodyTable) StandsOn(i int32) int32 { return w.Character(i).GroundOwner() }
 
-// neighbours is the world as a character sees it.
-type neighbours BodyTable
+// characterBodies is the table as a [character.Bodies].
+type characterBodies BodyTable
 
-func (n *neighbours) Blocks(i int32, layers landblock.Layers) bool {
+func (n *characterBodies) Blocks(i int32, layers landblock.Layers) bool {
 	return (*BodyTable)(n).Kind(i) == NoBody || n.Bodies[i].Mask&layers != 0
 }
 
-func (n *neighbours) Yields(i int32) bool { return (*BodyTable)(n).Kind(i) == DynamicBody }
+func (n *characterBodies) Yields(i int32) bool { return (*BodyTable)(n).Kind(i) == DynamicBody }
 
-func (n *neighbours) Carry(i int32, p geom.Vec3) geom.Vec3 {
+func (n *characterBodies) Carry(i int32, p geom.Vec3) geom.Vec3 {
 	if (*BodyTable)(n).Kind(i) == NoBody || n.Bodies[i].Moved != n.Tick {
 		return geom.Vec3{}
 	}
@@ -151,11 +152,11 @@ func (n *neighbours) Carry(i int32, p geom.Vec3) geom.Vec3 {
 	return carry
 }
 
-func (n *neighbours) PointVelocity(i int32, p geom.Vec3) geom.Vec3 {
+func (n *characterBodies) PointVelocity(i int32, p geom.Vec3) geom.Vec3 {
 	return (*BodyTable)(n).PointVelocity(i, p)
 }
 
-func (n *neighbours) Push(i int32, point, direction geom.Vec3, speed, most float64) {
+func (n *characterBodies) Push(i int32, point, direction geom.Vec3, speed, most float64) {
 	if n.Yields(i) {
 		n.Stepper.Push(i, point, direction, speed, most)
 	}

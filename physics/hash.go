@@ -42,15 +42,15 @@ var (
 	characterDigest = digest.Of[character.State]()
 )
 
-// hashing is the hash of each owner, and their sum. Since each starts from its index, the sum is as good as
+// ownerHashes is the hash of each owner, and their sum. Each is seeded with its index, so the sum is as good as
 // hashing them in order, and one can be replaced without the rest.
-type hashing struct {
+type ownerHashes struct {
 	each  []uint64
 	sum   uint64
 	tally digest.Tally
 }
 
-// Digest takes all the state of a live owner into a tally.
+// Digest adds all the state of a live owner to a running hash.
 func (w *BodyTable) Digest(t *digest.Tally, i int32) {
 	o := w.Owners.At(i)
 	e := hashedOwner{position: o.Pos, rotation: o.Rot, surface: o.Surface, generation: o.Generation, kind: w.Kind(i), sensor: o.Kind == shadow.Sensor}
@@ -71,7 +71,7 @@ func (w *BodyTable) Digest(t *digest.Tally, i int32) {
 	}
 }
 
-// hashOwner returns an owner's hashedPart of the hash, which is 0 for an index that is not in use.
+// hashOwner returns an owner's share of the hash, which is 0 for an index that is not in use.
 func (w *BodyTable) hashOwner(t *digest.Tally, i int32) uint64 {
 	if t.Hash = 0; w.Owners.At(i).Kind != shadow.Free {
 		t.Hash = uint64(i) + 1
@@ -92,7 +92,7 @@ func (w *World) Hash() (uint64, error) {
 		return 0, err
 	}
 	defer w.root.Guard().Leave()
-	sum := rng.Hash(w.hashes.update(&w.table), w.root.ResidentHash(), w.streamsHash()) + w.table.detail.hash()
+	sum := rng.Hash(w.hashes.update(&w.table), w.root.ResidentHash(), w.streamsHash()) + w.table.levelOfDetail.hash()
 	for _, s := range w.systems {
 		sum += w.hashSystem(s)
 	}
@@ -107,11 +107,11 @@ func (w *World) HashParts(yield func(name string, hash uint64) bool) {
 			return
 		}
 	}
-	_ = yield("the governor", w.table.detail.hash()) && yield("the random streams", w.streamsHash())
+	_ = yield("the governor", w.table.levelOfDetail.hash()) && yield("the random streams", w.streamsHash())
 }
 
 // update hashes the owners that have changed, and returns the sum for all.
-func (h *hashing) update(t *BodyTable) uint64 {
+func (h *ownerHashes) update(t *BodyTable) uint64 {
 	changed, complete := t.Owners.TakeTouched()
 	if !complete {
 		h.each, h.sum = h.each[:0], 0
@@ -137,8 +137,8 @@ func (h *hashing) update(t *BodyTable) uint64 {
 	return h.sum
 }
 
-// hash covers what is being given up, and is 0 if nothing is.
-func (w *detail) hash() (sum uint64) {
+// hash covers the savings that are in force, and is 0 if there are none.
+func (w *levelOfDetail) hash() (sum uint64) {
 	d, bits := &w.Savings, math.Float64bits
 	if d.Calm {
 		sum = 1

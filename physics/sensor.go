@@ -11,43 +11,43 @@ import (
 	"github.com/terrane/terrane/shadow"
 )
 
-// sensed is an owner that is within a sensor.
-type sensed struct {
+// sensorPair is an owner that is within a sensor.
+type sensorPair struct {
 	Sensor shadow.Owner `wire:"Sensor"`
 	Owner  shadow.Owner `wire:"Owner"`
 }
 
-func (a sensed) compare(b sensed) int {
+func (a sensorPair) compare(b sensorPair) int {
 	return cmp.Or(cmp.Compare(a.Sensor.Index, b.Sensor.Index), cmp.Compare(a.Sensor.Generation, b.Sensor.Generation),
 		cmp.Compare(a.Owner.Index, b.Owner.Index), cmp.Compare(a.Owner.Generation, b.Owner.Generation))
 }
 
-// sensing is what the sensors overlap.
-type sensing struct {
+// sensorOverlaps is what the sensors overlap.
+type sensorOverlaps struct {
 	// pairs is in order, as of the last tick, and spare is scratch.
-	pairs, spare []sensed
+	pairs, spare []sensorPair
 }
 
-// sense reports how what the sensors overlap differs from the last tick. Sensors do not sense each other.
-func (s *sensing) sense(t *BodyTable) {
+// update emits an event for each overlap that has begun or ended in this tick. Sensors do not sense each other.
+func (s *sensorOverlaps) update(t *BodyTable) {
 	now := s.spare[:0]
 	for _, i := range t.Sensors {
 		sensor := t.Owners.At(i)
 		t.Owners.Each(sensor.Bounds, func(other int32) {
 			o := t.Owners.At(other)
-			if o.Kind == shadow.Solid && o.Layers&t.Bodies[i].Mask != 0 && overlap(sensor, o) {
-				now = append(now, sensed{t.Owners.Handle(i), t.Owners.Handle(other)})
+			if o.Kind == shadow.Solid && o.Layers&t.Bodies[i].Mask != 0 && ownersOverlap(sensor, o) {
+				now = append(now, sensorPair{t.Owners.Handle(i), t.Owners.Handle(other)})
 			}
 		})
 	}
-	slices.SortFunc(now, sensed.compare)
-	t.report(SensorLeft, s.pairs, now)
-	t.report(SensorEntered, now, s.pairs)
+	slices.SortFunc(now, sensorPair.compare)
+	t.emitDifference(SensorLeft, s.pairs, now)
+	t.emitDifference(SensorEntered, now, s.pairs)
 	s.pairs, s.spare = now, s.pairs
 }
 
-// report emits an event for each pair that is in one ordered list and not in another.
-func (w *BodyTable) report(kind EventKind, in, notIn []sensed) {
+// emitDifference emits an event for each pair that is in one ordered list and not in another.
+func (w *BodyTable) emitDifference(kind EventKind, in, notIn []sensorPair) {
 	for _, pair := range in {
 		for len(notIn) > 0 && notIn[0].compare(pair) < 0 {
 			notIn = notIn[1:]
@@ -58,7 +58,7 @@ func (w *BodyTable) report(kind EventKind, in, notIn []sensed) {
 	}
 }
 
-func overlap(a, b *shadow.Placement) bool {
+func ownersOverlap(a, b *shadow.Placement) bool {
 	rotA, rotB := a.Rot.Matrix(), b.Rot.Matrix()
 	var first, second narrow.Convex
 	var c narrow.Contact

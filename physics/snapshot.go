@@ -32,7 +32,7 @@ type Snapshot struct {
 	sensors     []int32           `wire:"sensors"`
 	characters  []int32           `wire:"characters"`
 	controllers []character.State `wire:"walkers"`
-	sensed      []sensed          `wire:"sensed"`
+	sensed      []sensorPair      `wire:"sensed"`
 	streams     []stream          `wire:"streams"`
 	// events are those that the game's own calls have caused since the last tick.
 	events  []savedEvent  `wire:"events"`
@@ -116,7 +116,7 @@ func (w *World) save(to *Snapshot, authoritative bool) error {
 	w.root.Save(&to.root)
 	to.tick, to.gravity, to.seed, to.tuning = t.Tick, t.Gravity, t.Seed, t.Tuning()
 	to.savings, to.observers = t.Savings, append(to.observers[:0], t.Observers...)
-	to.bodies, to.controllers = append(to.bodies[:0], t.Bodies...), append(to.controllers[:0], t.controllers...)
+	to.bodies, to.controllers = append(to.bodies[:0], t.Bodies...), append(to.controllers[:0], t.states...)
 	to.kinematics, to.sensors = append(to.kinematics[:0], t.Kinematics...), append(to.sensors[:0], t.Sensors...)
 	to.characters, to.sensed = append(to.characters[:0], t.Characters...), append(to.sensed[:0], w.sensors.pairs...)
 	to.streams, to.events = append(to.streams[:0], w.streams...), to.events[:0]
@@ -173,14 +173,14 @@ func (w *World) restore(from *Snapshot) error {
 	w.root.Restore(&from.root)
 	t.Tick, t.Gravity, t.Seed = from.tick, from.gravity, from.seed
 	t.Savings, t.Observers = from.savings, append(t.Observers[:0], from.observers...)
-	t.Bodies, t.controllers = append(t.Bodies[:0], from.bodies...), append(t.controllers[:0], from.controllers...)
+	t.Bodies, t.states = append(t.Bodies[:0], from.bodies...), append(t.states[:0], from.controllers...)
 	t.Kinematics, t.Sensors = append(t.Kinematics[:0], from.kinematics...), append(t.Sensors[:0], from.sensors...)
 	t.Characters, w.sensors.pairs = append(t.Characters[:0], from.characters...), append(w.sensors.pairs[:0], from.sensed...)
 	w.streams, w.events, t.events = append(w.streams[:0], from.streams...), w.events[:0], t.events[:0]
 	for _, e := range from.events {
 		t.events = append(t.events, Event{e.kind, e.tick, Body{w, e.body}, e.other, e.point, e.normal, e.impulse, e.joint})
 	}
-	t.forget()
+	t.resetSurvey()
 	w.restoreSystems(from)
 	if invariants.On {
 		w.audit()

@@ -79,7 +79,7 @@ func (w *World) simulate() error {
 	}
 	t.Spent[Walking] += t.Lap(time.Duration(len(t.Characters))*characterCost + time.Duration(len(t.Kinematics))*kinematicCost)
 
-	w.sensors.sense(t)
+	w.sensors.update(t)
 	t.Owners.EndTick()
 	t.Spent[Other] += t.Lap(time.Duration(len(t.Sensors)) * sensorCost)
 	t.endTick()

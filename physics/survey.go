@@ -10,129 +10,134 @@ import (
 // observers.
 const SurveyTicks = 30
 
-// detail is the simulation's level of detail: what it gives up, and where that is measured from.
-type detail struct {
+// levelOfDetail is the simulation's level of detail: what it gives up, and the observers that distances are
+// measured from.
+type levelOfDetail struct {
 	Savings   Savings
 	Observers []geom.Vec3
-	surveying
+	surveyCache
 }
 
 // Surveying reports whether this tick has a survey.
 func (w *BodyTable) Surveying() bool { return w.Tick%SurveyTicks == 0 }
 
-// surveying lets a survey cost only the bodies that are near an observer, or were at the last, and little for those
-// at rest. It follows from the bodies, and is not saved.
-type surveying struct {
-	// sightings is indexed by body.
-	sightings []sighting
-	// watched lists the bodies that the last survey saw, and those added since. If whole, all others are dormant.
-	watched, spare []int32
-	whole          bool
+// surveyCache lets a survey visit only the bodies that are near an observer, or were at the last survey. It is
+// derived from the bodies, so it is not saved.
+type surveyCache struct {
+	// entries is indexed by body.
+	entries []surveyEntry
+	// inRange lists the bodies that the last survey found near an observer, and those added since. If restDormant,
+	// all others are known to be dormant. spare is scratch.
+	inRange, spare []int32
+	restDormant    bool
 }
 
-// sighting is all that a survey reads of a body that has not moved.
-type sighting struct {
+// surveyEntry caches what a survey needs of a body, so that one at rest is not read at all.
+type surveyEntry struct {
 	pos geom.Vec3
-	// nearest is the square of its distance from the nearest observer, or unseen.
-	nearest float64
-	// still is true while pos and relevance are the body's.
-	still     bool
+	// nearestSq is the square of its distance from the nearest observer, or outOfRange.
+	nearestSq float64
+	// valid is true while pos and relevance are the body's.
+	valid     bool
 	relevance Relevance
 }
 
-const unseen = math.MaxFloat64
+const outOfRange = math.MaxFloat64
 
-// watch has the next survey grade a new body.
-func (s *surveying) watch(i int32) {
-	s.invalidate(i)
-	if s.whole = s.whole && len(s.watched) < 2*len(s.sightings); s.whole {
-		s.watched = append(s.watched, i)
+// addToSurvey has the next survey grade a new body.
+func (s *surveyCache) addToSurvey(i int32) {
+	s.invalidateSurvey(i)
+	if s.restDormant = s.restDormant && len(s.inRange) < 2*len(s.entries); s.restDormant {
+		s.inRange = append(s.inRange, i)
 	}
 }
 
-// invalidate is for a body that has been placed, or has begun to move.
-func (s *surveying) invalidate(i int32) {
-	if int(i) < len(s.sightings) {
-		s.sightings[i].still = false
+// invalidateSurvey drops the cached entry of a body that has been teleported, or has begun to move.
+func (s *surveyCache) invalidateSurvey(i int32) {
+	if int(i) < len(s.entries) {
+		s.entries[i].valid = false
 	}
 }
 
-// forget is for when all the bodies have been replaced.
-func (s *surveying) forget() { s.sightings, s.watched, s.whole = s.sightings[:0], s.watched[:0], false }
+// resetSurvey empties the cache, after a restore has replaced all the bodies.
+func (s *surveyCache) resetSurvey() {
+	s.entries, s.inRange, s.restDormant = s.entries[:0], s.inRange[:0], false
+}
 
 // Beyond reports whether this tick's survey found a body farther than a distance, at most Leave, from every observer.
 func (w *BodyTable) Beyond(i int32, distance float64) bool {
-	return w.sightings[i].nearest > distance*distance
+	return w.entries[i].nearestSq > distance*distance
 }
 
+// survey measures each body's distance from the nearest observer, and updates its relevance.
 func (w *BodyTable) survey() {
-	d, before := &w.Savings, w.watched
-	for len(w.sightings) < len(w.Bodies) {
-		w.sightings = append(w.sightings, sighting{nearest: unseen})
+	d, before := &w.Savings, w.inRange
+	for len(w.entries) < len(w.Bodies) {
+		w.entries = append(w.entries, surveyEntry{nearestSq: outOfRange})
 	}
 	for _, i := range before {
-		w.sightings[i].nearest = unseen
+		w.entries[i].nearestSq = outOfRange
 	}
 	reach := float64(d.Far * hysteresis)
 	if d.Stride > 1 {
 		reach = max(reach, d.Leave)
 	}
-	w.watched, w.spare = w.spare[:0], before
-	for _, eye := range w.Observers {
-		w.approach(eye, reach+1)
+	w.inRange, w.spare = w.spare[:0], before
+	for _, observer := range w.Observers {
+		w.measureFrom(observer, reach+1)
 	}
-	if !w.whole || d.Far == 0 {
+	if !w.restDormant || d.Far == 0 {
 		for i := range int32(len(w.Bodies)) {
 			w.grade(i)
 		}
-		w.whole = d.Far > 0
+		w.restDormant = d.Far > 0
 		return
 	}
-	for _, i := range w.watched {
+	for _, i := range w.inRange {
 		w.grade(i)
 	}
 	for _, i := range before {
-		if w.sightings[i].nearest == unseen {
+		if w.entries[i].nearestSq == outOfRange {
 			w.grade(i)
 		}
 	}
 }
 
 func (w *BodyTable) grade(i int32) {
-	s, b, distance := &w.sightings[i], &w.Bodies[i], math.Sqrt(w.sightings[i].nearest)
-	if !s.still {
-		s.pos, s.relevance, s.still = w.Owners.At(i).Pos, b.Relevance, b.Moved+1 < w.Tick
+	s, b, distance := &w.entries[i], &w.Bodies[i], math.Sqrt(w.entries[i].nearestSq)
+	if !s.valid {
+		s.pos, s.relevance, s.valid = w.Owners.At(i).Pos, b.Relevance, b.Moved+1 < w.Tick
 	}
 	if now := w.Savings.grade(distance, s.relevance); now != s.relevance {
 		s.relevance, b.Relevance = now, now
 	}
 }
 
-// approach notes how near an observer is to each body within reach of it, by one query.
-func (w *BodyTable) approach(eye geom.Vec3, reach float64) {
-	see := func(i int32) {
+// measureFrom lowers nearestSq for each body within reach of an observer, and lists it in inRange.
+func (w *BodyTable) measureFrom(observer geom.Vec3, reach float64) {
+	measure := func(i int32) {
 		if int(i) >= len(w.Bodies) {
 			return
 		}
-		s := &w.sightings[i]
-		if !s.still {
+		s := &w.entries[i]
+		if !s.valid {
 			s.pos = w.Owners.At(i).Pos
 		}
-		if squared := s.pos.Sub(eye).LenSq(); squared < s.nearest && squared < reach*reach {
-			if s.nearest == unseen {
-				w.watched = append(w.watched, i)
+		if squared := s.pos.Sub(observer).LenSq(); squared < s.nearestSq && squared < reach*reach {
+			if s.nearestSq == outOfRange {
+				w.inRange = append(w.inRange, i)
 			}
-			s.nearest = squared
+			s.nearestSq = squared
 		}
 	}
 	// Where there are fewer bodies than landblocks to ask, it is quicker to go through them all.
 	if across := float64(2*reach/w.Space.Size) + 1; across*across < float64(len(w.Bodies)) {
-		if box := (geom.Box{Min: eye, Max: eye}).Grow(reach); w.Space.Holds(box.Min) && w.Space.Holds(box.Max) {
-			w.Owners.EachNear(box, see)
+		if box := (geom.Box{Min: observer, Max: observer}).Grow(reach); w.Space.Holds(box.Min) && w.Space.Holds(box.Max) {
+			w.Owners.EachNear(box, measure)
 			return
 		}
 	}
 	for i := range int32(len(w.Bodies)) {
-		see(i)
+		measure(i)
 	}
 }

@@ -38,7 +38,7 @@ type BodyTable struct {
 	Stepper Stepper
 	Skipped uint8
 
-	detail
+	levelOfDetail
 	Meter
 	// events are those that the game has yet to be given.
 	events []Event
@@ -98,12 +98,12 @@ func (w *BodyTable) Add(o shadow.Placement, b BodyData) int32 {
 		w.Bodies = append(w.Bodies, BodyData{})
 	}
 	w.Bodies[i] = b
-	w.watch(i)
+	w.addToSurvey(i)
 	if b.Kind == KinematicBody {
-		w.Kinematics = insert(w.Kinematics, i)
+		w.Kinematics = insertSorted(w.Kinematics, i)
 	}
 	if o.Kind == shadow.Sensor {
-		w.Sensors = insert(w.Sensors, i)
+		w.Sensors = insertSorted(w.Sensors, i)
 	}
 	if b.Kind != DynamicBody {
 		w.Changed(i)
@@ -119,17 +119,17 @@ func (w *BodyTable) Remove(i int32) {
 	if w.Bodies[i].Kind == CharacterBody {
 		w.removeCharacter(i)
 	}
-	w.Kinematics, w.Sensors = remove(w.Kinematics, i), remove(w.Sensors, i)
+	w.Kinematics, w.Sensors = removeSorted(w.Kinematics, i), removeSorted(w.Sensors, i)
 	w.Bodies[i] = BodyData{}
 	w.Owners.Remove(i)
 }
 
-func insert(list []int32, i int32) []int32 {
+func insertSorted(list []int32, i int32) []int32 {
 	at, _ := slices.BinarySearch(list, i)
 	return slices.Insert(list, at, i)
 }
 
-func remove(list []int32, i int32) []int32 {
+func removeSorted(list []int32, i int32) []int32 {
 	if at, ok := slices.BinarySearch(list, i); ok {
 		return slices.Delete(list, at, at+1)
 	}
@@ -163,28 +163,28 @@ func (w *BodyTable) Changed(i int32) {
 
 // Move records where a body has gone in this tick. bounds must hold it there, and pass Owners.Holds.
 func (w *BodyTable) Move(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) {
-	w.leave(i)
+	w.savePrevPose(i)
 	w.Owners.Move(i, pos, rot, bounds)
 }
 
 // Moving is Move for a body that is known to stay within its padded bounds. The caller writes the pose and the bounds.
 func (w *BodyTable) Moving(i int32) *shadow.Placement {
-	w.leave(i)
+	w.savePrevPose(i)
 	return w.Owners.Changing(i)
 }
 
-// leave keeps the pose that a body is about to move from.
-func (w *BodyTable) leave(i int32) {
+// savePrevPose keeps the pose that a body is about to move from, once in each tick.
+func (w *BodyTable) savePrevPose(i int32) {
 	if b, o := &w.Bodies[i], w.Owners.At(i); b.Moved != w.Tick {
 		if b.Moved+1 != w.Tick {
-			w.invalidate(i)
+			w.invalidateSurvey(i)
 		}
 		b.PrevPos, b.PrevRot, b.Moved, b.Skipped = o.Pos, o.Rot, w.Tick, w.Skipped
 	}
 }
 
-// Drawn returns the pose to draw a body at, a share of a tick after the last. A step of several ticks is shown over
-// as many.
+// Drawn returns the pose to draw a body at, a fraction alpha of a tick after the last. A step of several ticks is shown
+// over as many.
 func (w *BodyTable) Drawn(i int32, alpha float64) (geom.Vec3, geom.Quat) {
 	b, o := &w.Bodies[i], w.Owners.At(i)
 	switch t := (float64(w.Tick-b.Moved) + alpha) / float64(b.Skipped+1); {
@@ -201,7 +201,7 @@ func (w *BodyTable) Teleport(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.
 	w.catchUp(i)
 	b := &w.Bodies[i]
 	b.PrevPos, b.PrevRot = pos, rot
-	w.invalidate(i)
+	w.invalidateSurvey(i)
 	w.Owners.Move(i, pos, rot, bounds)
 	if b.Kind == CharacterBody {
 		b.Vel = b.Vel.Sub(w.Character(i).Carried)
@@ -219,14 +219,14 @@ func (w *BodyTable) PointVelocity(i int32, p geom.Vec3) geom.Vec3 {
 	return b.Vel.Add(b.Spin.Cross(p.Sub(o.Pos).Sub(o.Rot.Rotate(b.Centre))))
 }
 
-// catchUp is for before the game changes a body.
+// catchUp has a dynamic body take the ticks that it skipped, before the game changes it.
 func (w *BodyTable) catchUp(i int32) {
 	if w.Kind(i) == DynamicBody {
 		w.Stepper.CatchUp(i)
 	}
 }
 
-// SetVelocity gives a dynamic or kinematic body a velocity and a spin, from now on and not for ticks that it owes.
+// SetVelocity gives a dynamic or kinematic body a velocity and a spin, after it has taken any ticks that it skipped.
 func (w *BodyTable) SetVelocity(i int32, vel, spin geom.Vec3) {
 	w.catchUp(i)
 	w.Bodies[i].Vel, w.Bodies[i].Spin = vel, spin

@@ -42,8 +42,8 @@ type Config struct {
 type World struct {
 	root    *collision.Root
 	table   BodyTable
-	sensors sensing
-	hashes  hashing
+	sensors sensorOverlaps
+	hashes  ownerHashes
 	// systems are in the order in which they step.
 	systems                  []*system
 	pacer                    Pacer // or nil

@@ -17,7 +17,7 @@ var roleKinds = [...]Kind{landblock.StaticRole: Static, landblock.BuildingRole: 
 func (g *Geometry) AddRecord(record *landblock.Record, kinds Kind) {
 	if b := record; b != nil {
 		g.space = b.Space()
-		g.block(b, geom.Box{}.Grow(math.MaxFloat32), kinds)
+		g.record(b, geom.Box{}.Grow(math.MaxFloat32), kinds)
 	}
 }
 
@@ -31,13 +31,13 @@ func (g *Geometry) AddStatic(world *collision.Querier, region geom.Box, kinds Ki
 		return err
 	}
 	s.EachRecord(world.Grid().Space().Under(region), func(b *landblock.Record) {
-		g.block(b, region.Shift(world.Grid().Space().Origin(b.Square()).Neg()), kinds)
+		g.record(b, region.Shift(world.Grid().Space().Origin(b.Square()).Neg()), kinds)
 	})
 	return nil
 }
 
-// block draws what a block has in a local box.
-func (g *Geometry) block(b *landblock.Record, box geom.Box, kinds Kind) {
+// record draws what a landblock has in a local box.
+func (g *Geometry) record(b *landblock.Record, box geom.Box, kinds Kind) {
 	finish := func(kind Kind, key landblock.Key, surface landblock.Surface) {
 		g.finish(Item{Kind: kind, Landblock: b.ID(), Key: key, Tag: surface.Tag, Material: surface.Material})
 	}

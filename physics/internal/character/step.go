@@ -15,12 +15,12 @@ import (
 const MaxSpeed, terminalSpeed = 1000, 100
 
 const (
-	// margin is gathered around a move, for the skin and for being pushed a little way out of things.
-	margin = 0.15
-	// longestShove bounds one push out of something, and so what must be gathered for it.
-	longestShove = 1.0
-	// highestClimb is how far up a character that is stuck in something looks for room.
-	highestClimb = 16
+	// gatherMargin is gathered around a move, for the skin and for being pushed a little way out of things.
+	gatherMargin = 0.15
+	// maxPushOut bounds one push out of something, and so what must be gathered for it.
+	maxPushOut = 1.0
+	// maxClimbOut is how far up a character that is stuck in something looks for room.
+	maxClimbOut = 16
 )
 
 // Bodies is what a character needs to know of the other owners.
@@ -33,132 +33,134 @@ type Bodies interface {
 	Carry(owner int32, p geom.Vec3) geom.Vec3
 	// PointVelocity returns the velocity of the point of an owner that is at p.
 	PointVelocity(owner int32, p geom.Vec3) geom.Vec3
-	// Push leans on a dynamic body, as the physics package's Stepper's does.
+	// Push applies to a dynamic body the impulse that brings a point up to speed. most bounds the impulse.
 	Push(owner int32, point, direction geom.Vec3, speed, most float64)
 }
 
-// Controller moves walkers, one at a time. It holds only scratch space between calls.
+// Controller moves characters, one at a time. It holds only scratch space between calls.
 type Controller struct {
 	Search      *collision.Searcher
 	Owners      *shadow.Owners
 	Bodies      Bodies
 	Gravity, Dt float64
-	// Carrier is the owner in whose frame the next walker rides, or -1. Sheltered is true if that is taking it
-	// along, so that absent content is not in its way.
-	Carrier   int32
-	Sheltered bool
+	// Carrier is the owner in whose frame the next character rides, or -1. IgnoreAbsent is true if the carrier is
+	// moving it, so that absent content must not stop it.
+	Carrier      int32
+	IgnoreAbsent bool
 
-	nearby
+	obstacleSet
 	// origin is where the feet were when the obstacles were gathered.
 	origin geom.Vec3
-	// room is what the tick needs gathered if the character is not pushed far.
-	room geom.Box
+	// gatherBox is what the tick needs gathered if the character is not pushed far.
+	gatherBox geom.Box
 }
 
 // Step runs one tick, and returns where the character's feet have gone and its velocity. If it is parked, that is
 // where they were.
-func (m *Controller) Step(w *State, feet geom.Vec3, mask landblock.Layers) (geom.Vec3, geom.Vec3) {
+func (ctl *Controller) Step(ch *State, feet geom.Vec3, mask landblock.Layers) (geom.Vec3, geom.Vec3) {
 	start := feet
-	if w.Placed || w.Buried {
-		feet = m.surface(w, feet, mask)
+	if ch.Placed || ch.Buried {
+		feet = ctl.liftOntoTerrain(ch, feet, mask)
 	}
-	carry := m.carry(w, feet)
-	m.look(w, feet, carry, mask)
-	if w.Recheck, w.Parked = false, m.inAbsent() || m.Search.Beneath(feet); w.Parked {
+	carry := ctl.groundMotion(ch, feet)
+	ctl.gatherForTick(ch, feet, carry, mask)
+	if ch.Recheck, ch.Parked = false, ctl.inAbsent() || ctl.Search.Beneath(feet); ch.Parked {
 		return start, geom.Vec3{}
 	}
-	if w.Placed && w.Rise == 0 && w.Drift == (geom.Vec3{}) {
+	if ch.Placed && ch.Rise == 0 && ch.Drift == (geom.Vec3{}) {
 		// One that was put on fixed ground, and not thrown, can walk and jump in this tick, as if it had stood there.
-		if f := m.support(geom.Vec3{}, walkingEdge); f.obstacle != nil && f.obstacle.fixed {
-			m.stand(w, &f)
+		if sup := ctl.findSupport(geom.Vec3{}, walkingEdgeMinUp); sup.obstacle != nil && sup.obstacle.fixed {
+			ctl.setGround(ch, &sup)
 		}
 	}
-	w.Placed, w.Buried, w.Carried = false, false, carry.Scale(1/m.Dt)
+	ch.Placed, ch.Buried, ch.Carried = false, false, carry.Scale(1/ctl.Dt)
 
-	// The rim of terrain that it may not go beneath lies along an axis, so it slides by giving up one or both.
-	before := *w
-	at, f := m.move(w, carry, mask)
-	for i := 0; !m.staysAbove(w, feet.Add(at), mask); i++ {
-		if *w = before; i == len(alongRims) {
+	// A move may end beneath the next landblock's terrain. Borders lie along the axes, so the character slides along
+	// one by trying again without X, without Z, and without both.
+	before := *ch
+	at, sup := ctl.move(ch, carry, mask)
+	for i := 0; !ctl.staysAbove(ch, feet.Add(at), mask); i++ {
+		if *ch = before; i == len(axisMasks) {
 			return feet, geom.Vec3{}
 		}
-		keep := alongRims[i]
-		w.Wish, w.Drift = w.Wish.Mul(keep), w.Drift.Mul(keep)
-		at, f = m.move(w, carry.Mul(keep), mask)
-		w.Wish = before.Wish
+		keep := axisMasks[i]
+		ch.Wish, ch.Drift = ch.Wish.Mul(keep), ch.Drift.Mul(keep)
+		at, sup = ctl.move(ch, carry.Mul(keep), mask)
+		ch.Wish = before.Wish
 	}
-	m.stand(w, &f)
-	velocity := at.Scale(1 / m.Dt)
-	if !w.Grounded {
-		velocity.Y = w.Drift.Y + w.Rise
+	ctl.setGround(ch, &sup)
+	velocity := at.Scale(1 / ctl.Dt)
+	if !ch.Grounded {
+		velocity.Y = ch.Drift.Y + ch.Rise
 	}
 	return feet.Add(at), velocity
 }
 
-var alongRims = [...]geom.Vec3{{Y: 1, Z: 1}, {X: 1, Y: 1}, {Y: 1}}
+var axisMasks = [...]geom.Vec3{{Y: 1, Z: 1}, {X: 1, Y: 1}, {Y: 1}}
 
 // move returns where the tick takes the character, relative to the origin, and what it then stands on.
-func (m *Controller) move(w *State, carry geom.Vec3, mask landblock.Layers) (geom.Vec3, footing) {
-	at := m.separate(w, m.ride(w, carry), mask)
-	if w.Grounded && w.Jump > 0 {
-		m.leaveGround(w, carry)
-		w.Rise = w.Jump
+func (ctl *Controller) move(ch *State, carry geom.Vec3, mask landblock.Layers) (geom.Vec3, support) {
+	at := ctl.depenetrate(ch, ctl.moveWithGround(ch, carry), mask)
+	if ch.Grounded && ch.Jump > 0 {
+		ctl.leaveGround(ch, carry)
+		ch.Rise = ch.Jump
 	}
-	w.Jump = 0
-	var f footing
-	if w.Grounded {
-		if at, f = m.walk(w, at); f.obstacle == nil {
-			m.leaveGround(w, carry)
+	ch.Jump = 0
+	var sup support
+	if ch.Grounded {
+		if at, sup = ctl.walk(ch, at); sup.obstacle == nil {
+			ctl.leaveGround(ch, carry)
 		}
 	} else {
-		at, f = m.fly(w, at)
+		at, sup = ctl.moveInAir(ch, at)
 	}
-	return at, f
+	return at, sup
 }
 
-// carry returns how far the character is taken in this tick by what it stands on, or last stood on.
-func (m *Controller) carry(w *State, feet geom.Vec3) geom.Vec3 {
-	if !w.Grounded {
-		return w.Drift.Scale(m.Dt)
+// groundMotion returns how far the character is taken in this tick by what it stands on, or last stood on.
+func (ctl *Controller) groundMotion(ch *State, feet geom.Vec3) geom.Vec3 {
+	if !ch.Grounded {
+		return ch.Drift.Scale(ctl.Dt)
 	}
-	if g := &w.Ground; g.Kind == collision.Owner && m.Owners.At(int32(g.Key)).Generation == g.Generation {
+	if g := &ch.Ground; g.Kind == collision.Owner && ctl.Owners.At(int32(g.Key)).Generation == g.Generation {
 		// Ground that was teleported or runs away leaves the character behind.
-		if carry := m.Bodies.Carry(int32(g.Key), feet); carry.Within(float64(MaxSpeed * m.Dt)) {
+		if carry := ctl.Bodies.Carry(int32(g.Key), feet); carry.Within(float64(MaxSpeed * ctl.Dt)) {
 			return carry
 		}
 	}
 	return geom.Vec3{}
 }
 
-// look gathers all that the character could touch in this tick.
-func (m *Controller) look(w *State, feet, carry geom.Vec3, mask landblock.Layers) {
-	reach := float64(w.Wish.Len() * m.Dt)
+// gatherForTick gathers all that the character could touch in this tick.
+func (ctl *Controller) gatherForTick(ch *State, feet, carry geom.Vec3, mask landblock.Layers) {
+	reach := float64(ch.Wish.Len() * ctl.Dt)
 	// A move along a slope rises or falls by at most this. Then there is a step, or a jump or a fall.
-	vertical := float64(2*reach*w.gradient()) + float64((math.Abs(w.Rise)+w.Jump+float64(m.Gravity*m.Dt))*m.Dt)
-	if !w.Grounded {
+	vertical := float64(2*reach*ch.maxGradient()) + float64((math.Abs(ch.Rise)+ch.Jump+float64(ctl.Gravity*ctl.Dt))*ctl.Dt)
+	if !ch.Grounded {
 		reach += vertical // a fall can be turned aside
 	}
-	room := geom.V(reach+margin, vertical+w.StepUp+margin, reach+margin)
-	box := w.Bounds(geom.Vec3{}).Union(w.Bounds(carry))
-	m.room = geom.Box{Min: box.Min.Sub(room), Max: box.Max.Add(room)}
-	m.gatherFor(w, feet, m.room, mask)
+	room := geom.V(reach+gatherMargin, vertical+ch.StepUp+gatherMargin, reach+gatherMargin)
+	box := ch.Bounds(geom.Vec3{}).Union(ch.Bounds(carry))
+	ctl.gatherBox = geom.Box{Min: box.Min.Sub(room), Max: box.Max.Add(room)}
+	ctl.gatherFor(ch, feet, ctl.gatherBox, mask)
 }
 
-func (m *Controller) gatherFor(w *State, feet geom.Vec3, box geom.Box, mask landblock.Layers) {
-	layers := m.Owners.At(w.Owner).Layers
+func (ctl *Controller) gatherFor(ch *State, feet geom.Vec3, box geom.Box, mask landblock.Layers) {
+	layers := ctl.Owners.At(ch.Owner).Layers
 	q := collision.Search{Kinds: collision.Fixed | collision.Owner, Layers: mask}
 	q.Accept = func(t collision.Ref, _ landblock.Surface) bool {
-		return t.Kind != collision.Owner || int32(t.Key) != w.Owner && m.Bodies.Blocks(int32(t.Key), layers)
+		return t.Kind != collision.Owner || int32(t.Key) != ch.Owner && ctl.Bodies.Blocks(int32(t.Key), layers)
 	}
-	m.build, m.origin = w.Params, feet
-	if m.gather(m.Search, &q, feet, box); !m.Sheltered {
-		m.wallOffAbsent(m.Search, feet, box)
+	ctl.params, ctl.origin = ch.Params, feet
+	if ctl.gather(ctl.Search, &q, feet, box); !ctl.IgnoreAbsent {
+		ctl.wallOffAbsent(ctl.Search, feet, box)
 	}
 }
 
-func (m *Controller) inAbsent() bool {
-	for i := range m.obstacles {
-		if o := &m.obstacles[i]; o.absent() && m.approach(o, geom.Vec3{}).Distance < 0 {
+// inAbsent reports whether the capsule is in, or over, content that is not resident.
+func (ctl *Controller) inAbsent() bool {
+	for i := range ctl.obstacles {
+		if o := &ctl.obstacles[i]; o.absent() && ctl.closestTo(o, geom.Vec3{}).Distance < 0 {
 			return true
 		}
 	}
@@ -166,50 +168,50 @@ func (m *Controller) inAbsent() bool {
 }
 
 // Fits reports whether a character could be of another height where it is.
-func (m *Controller) Fits(w *State, feet geom.Vec3, height float64, mask landblock.Layers) bool {
-	if height <= w.Height {
+func (ctl *Controller) Fits(ch *State, feet geom.Vec3, height float64, mask landblock.Layers) bool {
+	if height <= ch.Height {
 		return true
 	}
-	grown := w.Params
+	grown := ch.Params
 	grown.Height = height
-	m.gatherFor(w, feet, grown.Bounds(geom.Vec3{}).Grow(2*Skin), mask)
-	return !m.inAbsent() && m.cast(geom.Vec3{}, up, height-w.Height).Distance >= height-w.Height-Skin/2
+	ctl.gatherFor(ch, feet, grown.Bounds(geom.Vec3{}).Grow(2*Skin), mask)
+	return !ctl.inAbsent() && ctl.cast(geom.Vec3{}, up, height-ch.Height).Distance >= height-ch.Height-Skin/2
 }
 
-// ride moves the character with its ground. The owners have all moved already, so those that move with it, such as
-// the walls of the same carriage, are not in its way.
-func (m *Controller) ride(w *State, carry geom.Vec3) geom.Vec3 {
+// moveWithGround moves the character with its ground. The owners have all moved already, so those that move with it,
+// such as the walls of the same carriage, are not in its way.
+func (ctl *Controller) moveWithGround(ch *State, carry geom.Vec3) geom.Vec3 {
 	if carry == (geom.Vec3{}) {
 		return carry
 	}
-	velocity := carry.Scale(1 / m.Dt)
-	for i := range m.obstacles {
-		if o := &m.obstacles[i]; !o.fixed {
-			own := m.Bodies.PointVelocity(int32(o.Key), m.origin)
-			o.along = own.Sub(velocity).LenSq() < own.LenSq() || w.Grounded && o.Ref == w.Ground.Ref || int32(o.Key) == m.Carrier
+	velocity := carry.Scale(1 / ctl.Dt)
+	for i := range ctl.obstacles {
+		if o := &ctl.obstacles[i]; !o.fixed {
+			own := ctl.Bodies.PointVelocity(int32(o.Key), ctl.origin)
+			o.excluded = own.Sub(velocity).LenSq() < own.LenSq() || ch.Grounded && o.Ref == ch.Ground.Ref || int32(o.Key) == ctl.Carrier
 		}
 	}
-	m.carried = true
-	at, hit := m.glide(geom.Vec3{}, carry, false)
-	m.carried = false
-	if hit.obstacle != nil && !w.Grounded {
+	ctl.excluding = true
+	at, hit := ctl.slide(geom.Vec3{}, carry, false)
+	ctl.excluding = false
+	if hit.obstacle != nil && !ch.Grounded {
 		// Drift is lost against what it meets, but is never turned into a climb.
 		side := hit.Normal
-		if side.Y > 0 && side.Y < w.MinUp {
-			side = flat(side).Unit()
+		if side.Y > 0 && side.Y < ch.MinUp {
+			side = horizontal(side).Unit()
 		}
-		w.Drift = w.Drift.AddScaled(side, -min(0, w.Drift.Dot(side)))
+		ch.Drift = ch.Drift.AddScaled(side, -min(0, ch.Drift.Dot(side)))
 	}
 	return at
 }
 
-// separate moves the capsule out of whatever it is in, and never through anything fixed to do so.
-func (m *Controller) separate(w *State, at geom.Vec3, mask landblock.Layers) geom.Vec3 {
+// depenetrate moves the capsule out of whatever it is in, and never through anything fixed to do so.
+func (ctl *Controller) depenetrate(ch *State, at geom.Vec3, mask landblock.Layers) geom.Vec3 {
 	pushed := 0.0
 	for range 4 {
-		deepest, fixed := narrow.Contact{Distance: inner / 2}, false
-		m.touching(at, deepest.Distance, func(o *obstacle, c *narrow.Contact) {
-			yields := !o.fixed && c.Normal.Y < m.build.MinUp && c.Distance > -0.1 && m.Bodies.Yields(int32(o.Key))
+		deepest, fixed := narrow.Contact{Distance: castMargin / 2}, false
+		ctl.eachContact(at, deepest.Distance, func(o *obstacle, c *narrow.Contact) {
+			yields := !o.fixed && c.Normal.Y < ctl.params.MinUp && c.Distance > -0.1 && ctl.Bodies.Yields(int32(o.Key))
 			if c.Distance < deepest.Distance && !yields {
 				deepest, fixed = *c, o.fixed
 			}
@@ -218,21 +220,21 @@ func (m *Controller) separate(w *State, at geom.Vec3, mask landblock.Layers) geo
 			break
 		}
 		out := deepest.Normal.Scale(Skin - deepest.Distance)
-		if deepest.Normal.Y >= m.build.MinUp {
+		if deepest.Normal.Y >= ctl.params.MinUp {
 			out = up.Scale((Skin - deepest.Distance) / deepest.Normal.Y) // so that it does not creep downhill
 		}
-		out = out.Scale(min(1, longestShove/out.Len()))
-		if pushed += out.Len(); pushed > margin/2 {
-			m.widen(w, pushed, mask)
+		out = out.Scale(min(1, maxPushOut/out.Len()))
+		if pushed += out.Len(); pushed > gatherMargin/2 {
+			ctl.gatherWider(ch, pushed, mask)
 		}
-		for i := range m.obstacles {
-			m.obstacles[i].along = !m.obstacles[i].fixed
+		for i := range ctl.obstacles {
+			ctl.obstacles[i].excluded = !ctl.obstacles[i].fixed
 		}
-		m.carried = true
-		moved, _ := m.glide(at, out, false)
-		m.carried = false
-		if blocked := moved.Sub(at).Dot(out) < out.LenSq()/100; blocked && fixed && deepest.Distance < inner-w.Radius {
-			return m.climbOut(w, at, mask)
+		ctl.excluding = true
+		moved, _ := ctl.slide(at, out, false)
+		ctl.excluding = false
+		if blocked := moved.Sub(at).Dot(out) < out.LenSq()/100; blocked && fixed && deepest.Distance < castMargin-ch.Radius {
+			return ctl.climbOut(ch, at, mask)
 		}
 		if moved == at {
 			break
@@ -243,14 +245,14 @@ func (m *Controller) separate(w *State, at geom.Vec3, mask landblock.Layers) geo
 }
 
 // climbOut frees a capsule whose middle is in something fixed, and whose shortest way out is blocked, as it is by the
-// ground under a crate. It goes up to the first place with room, if there is one within highestClimb.
-func (m *Controller) climbOut(w *State, at geom.Vec3, mask landblock.Layers) geom.Vec3 {
-	box := m.room.Union(m.room.Shift(at))
-	box.Max.Y += highestClimb
-	m.gatherFor(w, m.origin, box, mask)
-	for rise := margin; rise <= highestClimb; rise += margin {
+// ground under a crate. It goes up to the first place with room, if there is one within maxClimbOut.
+func (ctl *Controller) climbOut(ch *State, at geom.Vec3, mask landblock.Layers) geom.Vec3 {
+	box := ctl.gatherBox.Union(ctl.gatherBox.Shift(at))
+	box.Max.Y += maxClimbOut
+	ctl.gatherFor(ch, ctl.origin, box, mask)
+	for rise := gatherMargin; rise <= maxClimbOut; rise += gatherMargin {
 		to, free := at.AddScaled(up, rise), true
-		m.touching(to, inner, func(*obstacle, *narrow.Contact) { free = false })
+		ctl.eachContact(to, castMargin, func(*obstacle, *narrow.Contact) { free = false })
 		if free {
 			return to
 		}
@@ -258,24 +260,24 @@ func (m *Controller) climbOut(w *State, at geom.Vec3, mask landblock.Layers) geo
 	return at
 }
 
-// widen gathers again, so that the rest of the tick can set off from anywhere within a distance.
-func (m *Controller) widen(w *State, by float64, mask landblock.Layers) {
-	m.gatherFor(w, m.origin, m.room.Grow(by), mask)
+// gatherWider gathers again, so that the rest of the tick can start from anywhere within a distance.
+func (ctl *Controller) gatherWider(ch *State, by float64, mask landblock.Layers) {
+	ctl.gatherFor(ch, ctl.origin, ctl.gatherBox.Grow(by), mask)
 }
 
-func (m *Controller) leaveGround(w *State, carry geom.Vec3) {
-	w.Grounded, w.Drift, w.Rise = false, carry.Scale(1/m.Dt), 0
+func (ctl *Controller) leaveGround(ch *State, carry geom.Vec3) {
+	ch.Grounded, ch.Drift, ch.Rise = false, carry.Scale(1/ctl.Dt), 0
 }
 
-// stand records the footing that the tick ended on.
-func (m *Controller) stand(w *State, f *footing) {
-	if w.Grounded = f.obstacle != nil; !w.Grounded {
+// setGround records the support that the tick ended on, and puts the character's weight on it.
+func (ctl *Controller) setGround(ch *State, sup *support) {
+	if ch.Grounded = sup.obstacle != nil; !ch.Grounded {
 		return
 	}
-	w.Drift, w.Rise = geom.Vec3{}, 0
-	w.Ground = Ground{Feature: f.obstacle.Feature, Point: f.point.Add(m.origin), Normal: f.normal, Slope: f.slope}
-	if owner := int32(w.Ground.Key); !f.obstacle.fixed {
-		w.Ground.Generation = m.Owners.At(owner).Generation
-		m.Bodies.Push(owner, w.Ground.Point, down, MaxSpeed, float64(w.Mass*m.Gravity*m.Dt))
+	ch.Drift, ch.Rise = geom.Vec3{}, 0
+	ch.Ground = Ground{Feature: sup.obstacle.Feature, Point: sup.point.Add(ctl.origin), Normal: sup.normal, Slope: sup.slope}
+	if owner := int32(ch.Ground.Key); !sup.obstacle.fixed {
+		ch.Ground.Generation = ctl.Owners.At(owner).Generation
+		ctl.Bodies.Push(owner, ch.Ground.Point, down, MaxSpeed, float64(ch.Mass*ctl.Gravity*ctl.Dt))
 	}
 }

@@ -5,77 +5,77 @@ import (
 	"github.com/terrane/terrane/internal/narrow"
 )
 
-// footing is what holds the capsule up.
-type footing struct {
+// support is what holds the capsule up.
+type support struct {
 	obstacle             *obstacle // nil if nothing does
 	point, normal, slope geom.Vec3
-	// perched is true on the edge of ground, where the contact itself is too steep to stand on.
-	perched bool
-	// side is the normal of the contact.
-	side geom.Vec3
+	// onEdge is true on the edge of ground, where the contact itself is too steep to stand on.
+	onEdge bool
+	// contactNormal differs from normal, which is the ground's, on an edge.
+	contactNormal geom.Vec3
 }
 
-// An edge holds a character that is walking if the normal of the contact rises by the first of these, and one that
-// is falling past it only by the second.
-const walkingEdge, fallingEdge = 0.02, 0.45
+// These are the least Y of the contact normal at which an edge supports a character: one that is walking, and one
+// that is falling past it.
+const walkingEdgeMinUp, fallingEdgeMinUp = 0.02, 0.45
 
-// support finds the best of the three things that can hold the capsule up: ground, the edge of ground such as a
+// findSupport finds the best of the three things that can hold the capsule up: ground, the edge of ground such as a
 // stair, and a crease between two steep things.
-func (n *nearby) support(feet geom.Vec3, edge float64) footing {
-	var best footing
+func (set *obstacleSet) findSupport(feet geom.Vec3, edge float64) support {
+	var best support
 	var storage [8]*obstacle
 	steep := storage[:0]
-	n.touching(feet, contact, func(o *obstacle, c *narrow.Contact) {
-		f := footing{obstacle: o, point: c.Point, normal: c.Normal, slope: c.Normal, side: c.Normal}
-		if f.perched = c.Normal.Y < n.build.MinUp; f.perched {
+	set.eachContact(feet, contactDistance, func(o *obstacle, c *narrow.Contact) {
+		sup := support{obstacle: o, point: c.Point, normal: c.Normal, slope: c.Normal, contactNormal: c.Normal}
+		if sup.onEdge = c.Normal.Y < set.params.MinUp; sup.onEdge {
 			if c.Normal.Y > -1e-6 && len(steep) < cap(steep) {
 				steep = append(steep, o)
 			}
 			if c.Normal.Y < edge {
 				return
 			}
-			// Of the faces at the contact, find the most upright. A round shape has none and gives back the
-			// direction, so that is made too short to pass.
-			if f.normal, f.slope = o.FaceNormal(c.Point, up.Scale(n.build.MinUp/2)), up; f.normal.Y < n.build.MinUp || f.normal.Dot(c.Normal) <= 0 {
+			// Of the faces at the contact, find the one that faces most nearly up. A round shape has no faces and
+			// returns the direction that it is given, so that is scaled to fail the test against MinUp.
+			if sup.normal, sup.slope = o.FaceNormal(c.Point, up.Scale(set.params.MinUp/2)), up; sup.normal.Y < set.params.MinUp || sup.normal.Dot(c.Normal) <= 0 {
 				return
 			}
 		}
-		if best.obstacle == nil || f.side.Y > best.side.Y {
-			best = f
+		if best.obstacle == nil || sup.contactNormal.Y > best.contactNormal.Y {
+			best = sup
 		}
 	})
 	for i := 0; best.obstacle == nil && i < len(steep); i++ {
 		for _, other := range steep[:i] {
-			if floor, ok := n.crease(steep[i].near.Normal, other.near.Normal); ok {
-				best = footing{obstacle: other, point: other.near.Point, normal: floor, slope: floor, side: floor}
+			if floor, ok := set.creaseFloor(steep[i].closest.Normal, other.closest.Normal); ok {
+				best = support{obstacle: other, point: other.closest.Point, normal: floor, slope: floor, contactNormal: floor}
 			}
 		}
 	}
 	return best
 }
 
-// crease returns the floor that two steep contacts make between them: the most upright plane through their line.
-func (n *nearby) crease(a, b geom.Vec3) (geom.Vec3, bool) {
+// creaseFloor returns the floor that two steep contacts make between them: the most level plane through their line.
+func (set *obstacleSet) creaseFloor(a, b geom.Vec3) (geom.Vec3, bool) {
 	line := a.Cross(b)
 	if line.LenSq() < 1e-6 {
 		return geom.Vec3{}, false
 	}
 	floor := up.AddScaled(line, -line.Y/line.LenSq()).Unit()
 	between := a.Cross(floor).Dot(line) >= 0 && floor.Cross(b).Dot(line) >= 0
-	return floor, between && floor.Y >= n.build.MinUp
+	return floor, between && floor.Y >= set.params.MinUp
 }
 
-// drop lowers the capsule onto a footing within a depth. Where it meets something steep first, it slides on down.
-func (n *nearby) drop(feet geom.Vec3, depth float64, slide bool) (geom.Vec3, footing) {
-	hit := n.cast(feet, down, depth)
+// drop lowers the capsule onto a support within a depth. Where it meets something steep first, it slides on down.
+func (set *obstacleSet) drop(feet geom.Vec3, depth float64, slide bool) (geom.Vec3, support) {
+	hit := set.cast(feet, down, depth)
 	if hit.obstacle == nil {
-		return feet, footing{}
+		return feet, support{}
 	}
 	feet.Y -= hit.Distance
-	f := n.support(feet, walkingEdge)
-	if f.obstacle == nil && slide {
-		feet, _ = n.glide(feet, down.Scale(depth-hit.Distance), true)
-		f = n.support(feet, walkingEdge)
+	sup := set.findSupport(feet, walkingEdgeMinUp)
+	if sup.obstacle == nil && slide {
+		feet, _ = set.slide(feet, down.Scale(depth-hit.Distance), true)
+		sup = set.findSupport(feet, walkingEdgeMinUp)
 	}
-	return feet, f
+	return feet, sup
 }

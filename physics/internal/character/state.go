@@ -1,7 +1,8 @@
-// Package character moves an upright capsule through a scene: the character controller.
+// Package character is the character controller: it moves an upright capsule through a [collision.Root].
 //
 // Each tick it gathers what is nearby once, with absent content standing in as walls, and then works on that
-// list alone. Everything is in the inner axes.
+// list alone. It moves with its ground, depenetrates, and then walks (slide, stick to the floor, step up) or falls.
+// Everything is in the inner axes, where Y is up, and a position is that of the feet.
 package character
 
 import (
@@ -33,7 +34,7 @@ type Ground struct {
 	// Point is in the world. Normal is that of the surface, which can be walked on.
 	Point  geom.Vec3 `wire:"Point"`
 	Normal geom.Vec3 `wire:"Normal"`
-	// Slope is the normal of the plane that the next move sets off along.
+	// Slope is the normal of the plane that the next move starts along. On an edge, that is level.
 	Slope geom.Vec3 `wire:"Slope"`
 }
 
@@ -57,7 +58,7 @@ type State struct {
 	// Parked is true while it waits for absent content. Recheck is true if a commit may have brought it.
 	Parked  bool `wire:"Parked"`
 	Recheck bool `wire:"Recheck" digest:"-"`
-	// Placed is true from when it is put somewhere until it is first simulated there.
+	// Placed is true from when it is added or teleported until it is first simulated there.
 	Placed bool `wire:"Placed"`
 	// Buried is true if terrain changed over or under it since it was last simulated.
 	Buried bool `wire:"Buried"`
@@ -67,14 +68,14 @@ type State struct {
 }
 
 // Disturb notes a commit nearby.
-func (w *State) Disturb(cause shadow.Cause) {
-	w.Recheck = true
-	w.Buried = w.Buried || cause&shadow.TerrainChanged != 0
+func (ch *State) Disturb(cause shadow.Cause) {
+	ch.Recheck = true
+	ch.Buried = ch.Buried || cause&shadow.TerrainChanged != 0
 }
 
 // Reset forgets where the character was.
-func (w *State) Reset() {
-	*w = State{Params: w.Params, Owner: w.Owner, Wish: w.Wish, Jump: w.Jump, Parked: w.Parked, Recheck: true, Placed: true}
+func (ch *State) Reset() {
+	*ch = State{Params: ch.Params, Owner: ch.Owner, Wish: ch.Wish, Jump: ch.Jump, Parked: ch.Parked, Recheck: true, Placed: true}
 }
 
 // Bounds returns the box of the capsule when its feet are at a position.
@@ -82,19 +83,19 @@ func (b *Params) Bounds(feet geom.Vec3) geom.Box {
 	return geom.Box{Min: feet.Sub(geom.V(b.Radius, 0, b.Radius)), Max: feet.Add(geom.V(b.Radius, b.Height, b.Radius))}
 }
 
-// Deck returns the owner that the character stands on, or -1.
-func (w *State) Deck() int32 {
-	if w.Grounded && w.Ground.Kind == collision.Owner {
-		return int32(w.Ground.Key)
+// GroundOwner returns the owner that the character stands on, or -1.
+func (ch *State) GroundOwner() int32 {
+	if ch.Grounded && ch.Ground.Kind == collision.Owner {
+		return int32(ch.Ground.Key)
 	}
 	return -1
 }
 
 // Throw puts the character in the air with a velocity.
-func (w *State) Throw(v geom.Vec3) {
-	w.Grounded, w.Drift, w.Rise = false, geom.V(v.X, 0, v.Z), v.Y
-	w.Carried = w.Drift
+func (ch *State) Throw(v geom.Vec3) {
+	ch.Grounded, ch.Drift, ch.Rise = false, geom.V(v.X, 0, v.Z), v.Y
+	ch.Carried = ch.Drift
 }
 
-// gradient returns the rise over run of the steepest ground.
-func (b *Params) gradient() float64 { return math.Sqrt(1-float64(b.MinUp*b.MinUp)) / b.MinUp }
+// maxGradient returns the rise over run of the steepest ground.
+func (b *Params) maxGradient() float64 { return math.Sqrt(1-float64(b.MinUp*b.MinUp)) / b.MinUp }

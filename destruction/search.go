@@ -25,9 +25,7 @@ func (j *job) within(box geom.Box) (found []*target) {
 		homes = append(homes, id)
 		if base := j.view.Record(id).Base(); base != nil {
 			for _, v := range base.Visits() {
-				var home landblock.ID
-				home = base.Space().OutID(v.Home)
-				homes = append(homes, home)
+				homes = append(homes, base.Space().OutID(v.Home))
 			}
 		}
 	}

@@ -13,14 +13,13 @@ const maxSpecks = 2048
 // appendWheels appends 32-bit floats for each wheel of the posed owners: its owner's index, its hub and its axle in the
 // owner's axes, and its radius.
 func appendWheels(to []byte, w *physics.BodyTable, poses []pose) []byte {
-	stepper, ok := w.Stepper.(physics.Stepper)
 	var wheels []physics.WheelPose
-	for i := 0; ok && i < len(poses); i++ {
+	for i := 0; w.Stepper != nil && i < len(poses); i++ {
 		if poses[i].kind != physics.DynamicBody {
 			continue
 		}
 		index := poses[i].owner.Index
-		wheels = stepper.AppendWheels(wheels[:0], int32(index))
+		wheels = w.Stepper.AppendWheels(wheels[:0], int32(index))
 		for _, wheel := range wheels {
 			hub, axle := w.Space.Out(wheel.Hub).Narrow(), w.Space.Out(wheel.Axle).Narrow()
 			to = appendFloats(to, float32(index), hub.X, hub.Y, hub.Z, axle.X, axle.Y, axle.Z, float32(wheel.Radius))

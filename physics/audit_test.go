@@ -7,7 +7,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/alecthomas/assert/v2"
+	"github.com/stretchr/testify/assert"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/fixture"

@@ -92,7 +92,7 @@ func (w *World) Hash() (uint64, error) {
 		return 0, err
 	}
 	defer w.root.Guard().Leave()
-	sum := rng.Hash(w.hashes.update(&w.table), w.root.ResidentHash(), w.streamsHash()) + w.table.levelOfDetail.hash()
+	sum := rng.Hash(w.hashes.update(&w.table), w.root.ResidentHash(), w.streamsHash()) + w.table.savingsHash()
 	for _, s := range w.systems {
 		sum += w.hashSystem(s)
 	}
@@ -107,7 +107,7 @@ func (w *World) HashParts(yield func(name string, hash uint64) bool) {
 			return
 		}
 	}
-	_ = yield("the governor", w.table.levelOfDetail.hash()) && yield("the random streams", w.streamsHash())
+	_ = yield("the governor", w.table.savingsHash()) && yield("the random streams", w.streamsHash())
 }
 
 // update hashes the owners that have changed, and returns the sum for all.
@@ -137,8 +137,8 @@ func (h *ownerHashes) update(t *BodyTable) uint64 {
 	return h.sum
 }
 
-// hash covers the savings that are in force, and is 0 if there are none.
-func (w *levelOfDetail) hash() (sum uint64) {
+// savingsHash covers the savings that are in force, and is 0 if there are none.
+func (w *levelOfDetail) savingsHash() (sum uint64) {
 	d, bits := &w.Savings, math.Float64bits
 	if d.Calm {
 		sum = 1

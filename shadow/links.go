@@ -92,7 +92,7 @@ func (t *Owners) local(box geom.Box, id landblock.Square) geom.Box {
 }
 
 // Expect makes room to flood a record whose commit is coming.
-func (t *Owners) Expect(b *landblock.Record) { t.flooder.expect(b) }
+func (t *Owners) Expect(b *landblock.Record) { t.expect(b) }
 
 // Reserve tops up the room for an owner's shadows, so that no pending commit needs more.
 func (t *Owners) Reserve(owner int32) {

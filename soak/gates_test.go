@@ -151,7 +151,7 @@ func TestASourceThatLeaksFailsOnTheHeap(t *testing.T) {
 
 func TestALostOrStaleShadowIsAMismatch(t *testing.T) {
 	for name, spoil := range map[string]func(s *session, owner uint32){
-		"lost": func(s *session, owner uint32) { s.world.Root().Owners().Padded(int32(owner)).Max.X += 30 },
+		"lost":  func(s *session, owner uint32) { s.world.Root().Owners().Padded(int32(owner)).Max.X += 30 },
 		"stale": func(s *session, owner uint32) { s.world.Root().Owners().Padded(int32(owner)).Min.X -= 30 },
 	} {
 		config := upTo(4)

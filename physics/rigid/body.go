@@ -10,15 +10,15 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/shadow"
 )
 
 // A dynamic body is slowed to MaxSpeed, in m/s, and to MaxSpin, in rad/s. A ball may spin faster, until its
 // surface goes at MaxSpeed.
 const (
-	MaxSpeed = dynamics.MaxSpeed
-	MaxSpin  = dynamics.MaxSpin
+	MaxSpeed = body.MaxSpeed
+	MaxSpin  = body.MaxSpin
 )
 
 // These keep the solver's single-precision numbers far from overflow.
@@ -98,39 +98,38 @@ func (c *addBody) Run() error {
 }
 
 // addBody adds a body, unless it is wrong or vet, if there is one, refuses it.
-func (s *Solver) addBody(def *BodyDef, vet func(*shape.MassProperties, *dynamics.Traits) error) (body physics.Body, err error) {
-	w := s.engine.World
+func (s *Solver) addBody(def *BodyDef, vet func(*shape.MassProperties, *body.Traits) error) (added physics.Body, err error) {
+	w := s.stepper.world
 	owner, shared, err := w.Check(&physics.CommonDef{
 		Kind: physics.DynamicBody, Shape: def.Shape, Parts: def.Parts, Position: def.Position, Rotation: def.Rotation, Velocity: def.Velocity, Spin: def.Spin,
 		Surface: def.Surface, Mask: def.Mask, Restitution: def.Restitution, Sensor: def.Sensor,
 	})
 	if err != nil {
-		return body, err
+		return added, err
 	}
-	matter, err := def.weigh(owner.Pieces)
+	mass, err := def.weigh(owner.Pieces)
 	if err != nil {
-		return body, err
+		return added, err
 	}
-	matter.Centre = matter.Centre.Add(w.Space.In(def.CentreShift))
+	mass.Centre = mass.Centre.Add(w.Space.In(def.CentreShift))
 	traits, err := def.traits()
 	if err == nil && vet != nil {
-		err = vet(&matter, &traits)
+		err = vet(&mass, &traits)
 	}
 	if err != nil {
-		return body, err
+		return added, err
 	}
 	options, err := s.options(def)
 	if err != nil {
-		return body, err
+		return added, err
 	}
-	i := s.engine.Add(owner, shared, matter, traits)
-	s.engine.SetOptions(i, options)
-	body, _ = s.world.Body(w.Owners.Handle(i))
-	return body, nil
+	i := s.stepper.add(owner, shared, mass, traits, options)
+	added, _ = s.world.Body(w.Owners.Handle(i))
+	return added, nil
 }
 
 func (def *BodyDef) weigh(pieces []shadow.Piece) (shape.MassProperties, error) {
-	m := dynamics.Measure(pieces)
+	m := body.Measure(pieces)
 	if !(def.Density >= 0 && def.Density <= math.MaxFloat64) {
 		return m, badArgument("a density must be finite and not negative, not %g", def.Density)
 	}
@@ -150,8 +149,8 @@ func (def *BodyDef) weigh(pieces []shadow.Piece) (shape.MassProperties, error) {
 	return m, nil
 }
 
-func (def *BodyDef) traits() (dynamics.Traits, error) {
-	t := dynamics.Traits{
+func (def *BodyDef) traits() (body.Traits, error) {
+	t := body.Traits{
 		LinearDamping: def.LinearDamping, AngularDamping: def.AngularDamping, GravityScale: cmp.Or(def.GravityScale, 1),
 		Kinds: collision.Fixed, NeverSleep: def.NeverSleep,
 	}
@@ -192,17 +191,17 @@ func (s *Solver) Mass(body physics.Body) (Mass, error) {
 	if err != nil {
 		return Mass{}, err
 	}
-	total, inertia := s.engine.Mass(i)
-	space := s.engine.World.Space
+	total, inertia := 1/s.stepper.bodies.At(i).InvMass, s.stepper.bodies.At(i).Inertia
+	space := s.stepper.world.Space
 	column := func(x, y, z float64) geom.Vec3 { return space.Out(inertia.Apply(space.In(geom.V(x, y, z)))) }
-	return Mass{total, space.Out(s.engine.World.Bodies[i].Centre), geom.Mat3{X: column(1, 0, 0), Y: column(0, 1, 0), Z: column(0, 0, 1)}}, nil
+	return Mass{total, space.Out(s.stepper.world.Bodies[i].Centre), geom.Mat3{X: column(1, 0, 0), Y: column(0, 1, 0), Z: column(0, 0, 1)}}, nil
 }
 
 // wake wakes a dynamic body that is about to be changed, and returns its index. It does nothing if refusal is an error.
 func (s *Solver) wake(body physics.Body, refusal error) (int32, error) {
 	i, err := s.findDynamic(body)
 	if err = cmp.Or(err, refusal); err == nil {
-		s.engine.Wake(i)
+		s.stepper.Wake(i)
 	}
 	return i, err
 }
@@ -239,7 +238,7 @@ func (setDamping) Name() string { return "rigid.Solver.SetDamping" }
 func (c setDamping) Run() error {
 	i, err := c.solver.wake(c.body, checkDamping(c.linear, c.angular))
 	if err == nil {
-		t := c.solver.engine.Traits(i)
+		t := c.solver.stepper.bodies.At(i)
 		t.LinearDamping, t.AngularDamping = c.linear, c.angular
 	}
 	return err
@@ -261,7 +260,7 @@ func (setGravityScale) Name() string { return "rigid.Solver.SetGravityScale" }
 func (c setGravityScale) Run() error {
 	i, err := c.solver.wake(c.body, checkGravityScale(c.scale))
 	if err == nil {
-		c.solver.engine.Traits(i).GravityScale = c.scale
+		c.solver.stepper.bodies.At(i).GravityScale = c.scale
 	}
 	return err
 }

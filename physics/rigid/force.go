@@ -36,16 +36,16 @@ func (c push) Run() error {
 	if err != nil {
 		return err
 	}
-	e := c.solver.engine
-	switch v := e.World.Space.In(c.vector); c.kind {
+	e := c.solver.stepper
+	switch v := e.world.Space.In(c.vector); c.kind {
 	case addForce:
-		e.AddForce(i, v, geom.Vec3{})
+		e.bodies.AddForce(i, v, geom.Vec3{})
 	case addTorque:
-		e.AddForce(i, geom.Vec3{}, v)
+		e.bodies.AddForce(i, geom.Vec3{}, v)
 	case addImpulse:
-		e.AddImpulse(i, v, geom.Vec3{})
+		e.bodies.AddImpulse(i, v, geom.Vec3{})
 	case addAngularImpulse:
-		e.AddImpulse(i, geom.Vec3{}, v)
+		e.bodies.AddImpulse(i, geom.Vec3{}, v)
 	}
 	return nil
 }
@@ -71,13 +71,13 @@ func (c pushAt) Run() error {
 	if err != nil {
 		return err
 	}
-	e := c.solver.engine
-	linear := e.World.Space.In(c.vector)
-	angular := e.World.Space.In(c.point).Sub(e.Centre(i)).Cross(linear)
+	e := c.solver.stepper
+	linear := e.world.Space.In(c.vector)
+	angular := e.world.Space.In(c.point).Sub(e.bodies.Pose(i).Centre).Cross(linear)
 	if c.impulse {
-		e.AddImpulse(i, linear, angular)
+		e.bodies.AddImpulse(i, linear, angular)
 	} else {
-		e.AddForce(i, linear, angular)
+		e.bodies.AddForce(i, linear, angular)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ type setFrame struct {
 func (setFrame) Name() string { return "rigid.Solver.SetFrame" }
 
 func (c setFrame) Run() error {
-	s, w, volume := c.solver, c.solver.engine.World, c.volume
+	s, w, volume := c.solver, c.solver.stepper.world, c.volume
 	i, err := s.find(c.carrier)
 	switch size := volume.Max.Sub(volume.Min); {
 	case err != nil:
@@ -36,7 +36,7 @@ func (c setFrame) Run() error {
 	case !volume.Min.Within(MaxFrameReach) || !volume.Max.Within(MaxFrameReach) || min(size.X, size.Y, size.Z) <= 0:
 		return badArgument("a frame's volume must have its min below its max, and be within %v m of its body, not %v", MaxFrameReach, volume)
 	}
-	s.engine.SetFrame(i, w.Space.InBox(volume))
+	s.stepper.carriers.Set(i, w.Space.InBox(volume))
 	return nil
 }
 
@@ -53,7 +53,7 @@ func (removeFrame) Name() string { return "rigid.Solver.RemoveFrame" }
 func (c removeFrame) Run() error {
 	i, err := c.solver.find(c.carrier)
 	if err == nil {
-		c.solver.engine.RemoveFrame(i)
+		c.solver.stepper.carriers.Remove(i)
 	}
 	return err
 }
@@ -70,10 +70,10 @@ type Frame struct {
 // Frame returns the frame that a body carries. It reports false if there is none, or the body has been removed.
 func (s *Solver) Frame(carrier physics.Body) (Frame, bool) {
 	i, err := s.find(carrier)
-	if err != nil || s.engine.Frame(i) == nil {
+	if err != nil || s.stepper.carriers.Of(i) == nil {
 		return Frame{}, false
 	}
-	f, space := s.engine.Frame(i), s.engine.World.Space
+	f, space := s.stepper.carriers.Of(i), s.stepper.world.Space
 	return Frame{space.OutBox(f.Volume), space.Out(f.Acceleration), space.Out(f.SpinRate)}, true
 }
 
@@ -89,7 +89,7 @@ type Ride struct {
 
 // Ride returns how a body rides, as of the last tick. It reports false if the body is in no frame, or has been removed.
 func (s *Solver) Ride(body physics.Body) (Ride, bool) {
-	w := s.engine.World
+	w := s.stepper.world
 	i, err := s.find(body)
 	if err != nil || w.Carrier(i) < 0 {
 		return Ride{}, false
@@ -101,7 +101,7 @@ func (s *Solver) Ride(body physics.Body) (Ride, bool) {
 	centre := own.Pos.Add(own.Rot.Rotate(w.Bodies[i].Centre))
 	ride := Ride{
 		Pose:         physics.Pose{Position: local(own.Pos.Sub(frame.Pos)), Rotation: space.OutQuat(into.Mul(own.Rot))},
-		Acceleration: local(s.engine.AccelerationAt(s.engine.Frame(carrier), centre)),
+		Acceleration: local(s.stepper.carriers.AccelerationAt(s.stepper.carriers.Of(carrier), centre)),
 	}
 	if ride.Carrier, _ = s.world.Body(w.Owners.Handle(carrier)); w.Bodies[i].State != physics.Parked {
 		ride.Velocity, ride.Spin = local(w.Bodies[i].Vel.Sub(w.PointVelocity(carrier, centre))), local(w.Bodies[i].Spin.Sub(w.Bodies[carrier].Spin))

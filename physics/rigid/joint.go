@@ -5,7 +5,7 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
+	"github.com/terrane/terrane/physics/rigid/internal/joint"
 )
 
 var errStaleJoint = fmt.Errorf("%w: the joint has broken or been removed", collision.ErrStale)
@@ -32,8 +32,8 @@ type JointState struct {
 // State returns how the joint stands.
 func (j Joint) State() (JointState, error) {
 	if j.solver != nil {
-		if own, _ := j.solver.engine.FindJoint(j.id); own != nil {
-			space := j.solver.engine.World.Space
+		if own, _ := j.solver.stepper.joints.Find(j.id); own != nil {
+			space := j.solver.stepper.world.Space
 			return JointState{own.Position, space.Out(own.Force), space.Out(own.Torque)}, nil
 		}
 	}
@@ -49,16 +49,16 @@ func applyToJoint[C collision.Command](j Joint, command C) error {
 }
 
 // drive changes a joint that has an axis, unless refusal is an error, and wakes its bodies.
-func (j Joint) drive(refusal error, do func(own *dynamics.Joint)) error {
-	own, at := j.solver.engine.FindJoint(j.id)
+func (j Joint) drive(refusal error, do func(own *joint.Entry)) error {
+	own, at := j.solver.stepper.joints.Find(j.id)
 	switch {
 	case own == nil:
 		return errStaleJoint
-	case !JointKind(own.Kind).traits().Driven:
-		return errNotDriven(JointKind(own.Kind))
+	case !joint.TraitsOf(own.Kind).Driven:
+		return errNotDriven(own.Kind)
 	case refusal == nil:
 		do(own)
-		j.solver.engine.WakeJoint(at)
+		j.solver.stepper.joints.WakeBodies(at)
 	}
 	return refusal
 }
@@ -74,7 +74,7 @@ type setMotor struct {
 func (setMotor) Name() string { return "rigid.Joint.SetMotor" }
 
 func (c setMotor) Run() error {
-	return c.joint.drive(c.motor.check(), func(own *dynamics.Joint) { own.MotorSpeed, own.MotorMax = c.motor.Speed, c.motor.Max })
+	return c.joint.drive(c.motor.check(), func(own *joint.Entry) { own.MotorSpeed, own.MotorMax = c.motor.Speed, c.motor.Max })
 }
 
 // SetLimits replaces the joint's limits, or with nil removes them, and wakes its bodies.
@@ -88,7 +88,7 @@ type setLimits struct {
 func (setLimits) Name() string { return "rigid.Joint.SetLimits" }
 
 func (c setLimits) Run() error {
-	return c.joint.drive(c.limits.check(), func(own *dynamics.Joint) { storeLimits(own, c.limits) })
+	return c.joint.drive(c.limits.check(), func(own *joint.Entry) { storeLimits(own, c.limits) })
 }
 
 // SetLength pays a rope out or winds it in, and wakes its bodies.
@@ -102,18 +102,18 @@ type setLength struct {
 func (setLength) Name() string { return "rigid.Joint.SetLength" }
 
 func (c setLength) Run() error {
-	e := c.joint.solver.engine
-	own, at := e.FindJoint(c.joint.id)
+	e := c.joint.solver.stepper
+	own, at := e.joints.Find(c.joint.id)
 	switch {
 	case own == nil:
 		return errStaleJoint
-	case JointKind(own.Kind) != Rope:
+	case own.Kind != Rope:
 		return badArgument("only a rope has a length")
 	}
 	err := checkLength(c.length)
 	if err == nil {
 		own.High = c.length
-		e.WakeJoint(at)
+		e.joints.WakeBodies(at)
 	}
 	return err
 }
@@ -128,11 +128,11 @@ type removeJoint struct {
 func (removeJoint) Name() string { return "rigid.Joint.Remove" }
 
 func (c removeJoint) Run() error {
-	e := c.joint.solver.engine
-	own, at := e.FindJoint(c.joint.id)
+	e := c.joint.solver.stepper
+	own, at := e.joints.Find(c.joint.id)
 	if own == nil {
 		return errStaleJoint
 	}
-	e.RemoveJoint(at)
+	e.removeJoint(at)
 	return nil
 }

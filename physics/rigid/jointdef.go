@@ -7,33 +7,26 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 )
 
-// JointKind says what a joint leaves free.
-type JointKind uint8
+// JointKind says what a joint leaves free. Its String method returns its name in lower case.
+type JointKind = joint.JointKind
 
 // The kinds of joint.
 const (
 	// Weld leaves nothing free.
-	Weld = JointKind(joint.Weld)
+	Weld = joint.Weld
 	// Rope only keeps its two ends within a length of each other.
-	Rope = JointKind(joint.Rope)
+	Rope = joint.Rope
 	// Spherical lets A turn any way about the anchor.
-	Spherical = JointKind(joint.Spherical)
+	Spherical = joint.Spherical
 	// Revolute lets A turn about the axis through the anchor.
-	Revolute = JointKind(joint.Revolute)
+	Revolute = joint.Revolute
 	// Prismatic lets A slide along the axis.
-	Prismatic = JointKind(joint.Prismatic)
+	Prismatic = joint.Prismatic
 )
-
-// String returns the kind's name in lower case.
-func (k JointKind) String() string {
-	return cmp.Or(k.traits().Name, "unknown")
-}
-
-func (k JointKind) traits() joint.Traits { return joint.Kind(k).Traits() }
 
 // Limits bound the angle about a joint's axis, or the travel along it, counted from the pose at creation. Angles
 // are right-handed and may exceed a turn. An end may be infinite.
@@ -92,11 +85,11 @@ func (c *addJoint) Run() error {
 	if err := def.check(); err != nil {
 		return err
 	}
-	e := s.engine
-	space := e.World.Space
+	e := s.stepper
+	space := e.world.Space
 	anchorA, anchorB, axes := space.In(def.Anchor), space.In(def.Anchor), axesAlong(space.In(cmp.Or(def.Axis, geom.V(0, 0, 1))))
-	j := dynamics.Joint{BreakForce: def.BreakForce, BreakTorque: def.BreakTorque, Collide: def.Collide}
-	j.Kind, j.Cone, j.MotorSpeed, j.MotorMax = joint.Kind(def.Kind), def.Cone, def.Motor.Speed, def.Motor.Max
+	j := joint.Entry{BreakForce: def.BreakForce, BreakTorque: def.BreakTorque, Collide: def.Collide}
+	j.Kind, j.Cone, j.MotorSpeed, j.MotorMax = def.Kind, def.Cone, def.Motor.Speed, def.Motor.Max
 	storeLimits(&j, def.Limits)
 	if def.Kind == Rope {
 		anchorB = space.In(def.AnchorB)
@@ -106,28 +99,28 @@ func (c *addJoint) Run() error {
 	if !s.near(a, anchorA) || !s.near(b, anchorB) {
 		return badArgument("a joint's anchor must be finite and within %g m of its body", shape.MaxSize)
 	}
-	j.A, j.B = e.End(a, anchorA, axes), e.End(b, anchorB, axes)
-	c.added = Joint{s, e.AddJoint(j, a, b)}
+	j.A, j.B = e.jointEnd(a, anchorA, axes), e.jointEnd(b, anchorB, axes)
+	c.added = Joint{s, e.addJoint(j, a, b)}
 	return nil
 }
 
 func (s *Solver) near(i int32, anchor geom.Vec3) bool {
-	if i == dynamics.World {
-		return s.engine.World.Space.Holds(anchor)
+	if i == body.None {
+		return s.stepper.world.Space.Holds(anchor)
 	}
-	return anchor.Sub(s.engine.Centre(i)).Within(shape.MaxSize)
+	return anchor.Sub(s.stepper.bodies.Pose(i).Centre).Within(shape.MaxSize)
 }
 
 func (s *Solver) jointBodies(def *JointDef) (a, b int32, err error) {
 	if a, err = s.find(def.A); err != nil {
 		return 0, 0, err
 	}
-	kindA, kindB := s.engine.World.Kind(a), physics.NoBody
-	if b = dynamics.World; def.B != (physics.Body{}) {
+	kindA, kindB := s.stepper.world.Kind(a), physics.NoBody
+	if b = body.None; def.B != (physics.Body{}) {
 		if b, err = s.find(def.B); err != nil {
 			return 0, 0, err
 		}
-		kindB = s.engine.World.Kind(b)
+		kindB = s.stepper.world.Kind(b)
 	}
 	switch {
 	case a == b:
@@ -143,9 +136,9 @@ func (s *Solver) jointBodies(def *JointDef) (a, b int32, err error) {
 func (def *JointDef) check() error {
 	driven := def.Limits != nil || def.Motor != Motor{}
 	switch kind := def.Kind; {
-	case kind.traits().Name == "":
+	case joint.TraitsOf(kind).Name == "":
 		return badArgument("%d is not a kind of joint", kind)
-	case driven && !kind.traits().Driven:
+	case driven && !joint.TraitsOf(kind).Driven:
 		return errNotDriven(kind)
 	case def.Cone != 0 && kind != Spherical:
 		return badArgument("only a spherical joint has a cone")
@@ -155,7 +148,7 @@ func (def *JointDef) check() error {
 		return badArgument("a cone must be from 0 to π, not %g", def.Cone)
 	case !(def.BreakForce >= 0 && def.BreakTorque >= 0):
 		return badArgument("a joint cannot break at %g N and %g N·m", def.BreakForce, def.BreakTorque)
-	case !def.Axis.Within(1e100) || def.Axis.LenSq() < 1e-200 && (kind.traits().NeedsAxis || driven || def.Cone > 0):
+	case !def.Axis.Within(1e100) || def.Axis.LenSq() < 1e-200 && (joint.TraitsOf(kind).NeedsAxis || driven || def.Cone > 0):
 		return badArgument("this %v joint needs a finite axis with a length, not %v", kind, def.Axis)
 	}
 	return cmp.Or(checkLength(def.Length), def.Limits.check(), def.Motor.check())
@@ -180,7 +173,7 @@ func (l *Limits) check() error {
 	return nil
 }
 
-func storeLimits(j *dynamics.Joint, l *Limits) {
+func storeLimits(j *joint.Entry, l *Limits) {
 	if j.Limited = l != nil; j.Limited {
 		j.Low, j.High = max(l.Low, -farLimit), min(l.High, farLimit)
 	}

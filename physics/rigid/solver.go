@@ -9,7 +9,6 @@ import (
 	"github.com/terrane/terrane/internal/guard"
 
 	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
 )
 
 const (
@@ -36,9 +35,8 @@ type Config struct {
 
 // Solver steps the dynamic bodies of one world. Its methods belong to the goroutine that may change the world.
 type Solver struct {
-	world  *physics.World
-	engine *dynamics.Engine
-	models []keyedModel
+	world   *physics.World
+	stepper *stepper
 }
 
 // Attach gives a world its solver. If config asks for workers, they last until the terrane.World or the solver is
@@ -55,16 +53,20 @@ func Attach(world *physics.World, config Config) (*Solver, error) {
 		return nil, ErrAttached
 	}
 	s, subSteps := &Solver{world: world}, cmp.Or(config.SubSteps, 4)
-	def := physics.SystemDef[dynamics.State]{
+	def := physics.SystemDef[state]{
 		Name: SystemName, Value: s, Commands: commands, Close: s.Close,
-		Save: func(into *dynamics.State) { into.CopyFrom(&s.engine.State) },
-		Load: func(from *dynamics.State) { s.engine.Restore(from) },
+		Save: func(into *state) { s.stepper.save(into) },
+		Load: func(from *state) { s.stepper.load(from) },
 	}
 	if err := world.Root().Unrecorded(func() error { return physics.AddSystem(world, def) }); err != nil {
 		return nil, err
 	}
-	s.engine = dynamics.New(world.Table(), config.Workers, subSteps)
-	s.takeModels(config.Models)
+	s.stepper = newStepper(world.Table(), config.Workers, subSteps)
+	for name, model := range config.Models {
+		if name != "" && model != nil {
+			s.stepper.air.AddModel(name, model)
+		}
+	}
 	if j := world.Root().Journal(); j != nil {
 		j.Applied(AttachCommand{SubSteps: subSteps})
 	}
@@ -113,7 +115,7 @@ func (s *Solver) Close() error {
 		return err
 	}
 	defer g.Leave()
-	s.engine.Close()
+	s.stepper.bodies.Pool.Close()
 	return nil
 }
 
@@ -122,7 +124,7 @@ type Stats struct {
 	// Bodies is the dynamic bodies. Those that are neither Awake nor Parked are asleep.
 	Bodies, Awake, Parked int
 	Joints                int
-	// Contacts is the patches, of up to four points each, that the last step solved.
+	// Contacts is the manifolds, of up to four points each, that the last step solved.
 	Contacts int
 	// Collided is how often the last step tested a body against another or against the static world.
 	Collided int
@@ -134,8 +136,12 @@ type Stats struct {
 
 // Stats returns the counts.
 func (s *Solver) Stats() Stats {
-	e := s.engine
-	return Stats{e.Dynamic, e.Awake(), e.Parked, e.Joints, e.Work.Contacts, e.Work.Collided, e.Work.Examined, e.Reduced(), e.Frozen()}
+	e := s.stepper
+	return Stats{
+		Bodies: e.bodies.Dynamic, Awake: e.countAwake(), Parked: e.bodies.Parked, Joints: e.joints.Count,
+		Contacts: e.work.contacts, Collided: e.work.collided, Examined: e.work.examined,
+		Reduced: e.ballistic.Reduced.Count(), Frozen: e.freezer.Frozen.Count(),
+	}
 }
 
 func apply[C collision.Command](s *Solver, command C) error {
@@ -155,7 +161,7 @@ func (s *Solver) find(b physics.Body) (int32, error) {
 
 func (s *Solver) findDynamic(b physics.Body) (int32, error) {
 	i, err := s.find(b)
-	if err == nil && s.engine.World.Kind(i) != physics.DynamicBody {
+	if err == nil && s.stepper.world.Kind(i) != physics.DynamicBody {
 		err = badArgument("the body is not dynamic")
 	}
 	return i, err

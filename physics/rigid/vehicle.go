@@ -9,23 +9,22 @@ import (
 
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
-	"github.com/terrane/terrane/physics/rigid/internal/wheel"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
+	"github.com/terrane/terrane/physics/rigid/internal/vehicle"
 )
 
 // Vehicle is the handle of a vehicle. Its Body is the chassis, a dynamic body like any other: read, teleport, push,
 // join and remove the vehicle through that. An observer can follow it.
 type Vehicle struct{ physics.Body }
 
-// Controls is what a driver asks for.
-type Controls struct {
-	// Throttle is from -1, for reverse, to 1.
-	Throttle float64
-	// Brake and Handbrake are from 0 to 1.
-	Brake, Handbrake float64
-	// Steer is from -1 to 1, which is full lock to the left: toward +X for a chassis that faces +Z with Y up.
-	Steer float64
-}
+// Controls is what a driver asks for. Its fields are
+//
+//	Throttle         float64 // from -1, for reverse, to 1
+//	Brake, Handbrake float64 // from 0 to 1
+//	Steer            float64 // from -1 to 1
+//
+// A Steer of 1 is full lock to the left: toward +X for a chassis that faces +Z with Y up.
+type Controls = vehicle.Controls
 
 // AddVehicle adds a vehicle. It starts awake, with no brake on.
 func (s *Solver) AddVehicle(def VehicleDef) (Vehicle, error) {
@@ -43,28 +42,28 @@ type addVehicle struct {
 func (*addVehicle) Name() string { return "rigid.Solver.AddVehicle" }
 
 func (c *addVehicle) Run() error {
-	s, w, filled := c.solver, c.solver.engine.World, c.def
+	s, w, filled := c.solver, c.solver.stepper.world, c.def
 	filled.roadCar(w.Space)
-	var built dynamics.Vehicle
-	var wheels []wheel.Wheel
-	chassis, err := s.addBody(&filled.Chassis, func(m *shape.MassProperties, t *dynamics.Traits) (err error) {
+	var built vehicle.Vehicle
+	var wheels []vehicle.Wheel
+	chassis, err := s.addBody(&filled.Chassis, func(m *shape.MassProperties, t *body.Traits) (err error) {
 		built, wheels, err = filled.build(w.Space, m, max(0, float64(w.Gravity*t.GravityScale)))
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	s.engine.AddVehicle(int32(chassis.Owner().Index), built, wheels)
+	s.stepper.vehicles.Add(int32(chassis.Owner().Index), built, wheels)
 	c.added.Body = chassis
 	return nil
 }
 
-func (v Vehicle) find() (*dynamics.Engine, *dynamics.Vehicle, error) {
+func (v Vehicle) find() (*stepper, *vehicle.Vehicle, error) {
 	if _, err := v.Position(); err != nil {
 		return nil, nil, physics.ErrRemoved
 	}
-	if e, ok := v.World().Table().Stepper.(*dynamics.Engine); ok {
-		if own := e.Vehicle(int32(v.Owner().Index)); own != nil {
+	if e, ok := v.World().Table().Stepper.(*stepper); ok {
+		if own := e.vehicles.Of(int32(v.Owner().Index)); own != nil {
 			return e, own, nil
 		}
 	}
@@ -94,7 +93,7 @@ func (c drive) Run() error {
 	if k := c.controls; !(math.Abs(k.Throttle) <= 1 && math.Abs(k.Steer) <= 1 && min(k.Brake, k.Handbrake) >= 0 && max(k.Brake, k.Handbrake) <= 1) {
 		return badArgument("throttle and steer must be from -1 to 1 and the brakes from 0 to 1, not %+v", k)
 	}
-	e.Drive(own, wheel.Controls(c.controls))
+	e.vehicles.Drive(own, c.controls)
 	return nil
 }
 
@@ -104,7 +103,7 @@ func (v Vehicle) Controls() (Controls, error) {
 	if err != nil {
 		return Controls{}, err
 	}
-	return Controls(own.Controls), nil
+	return own.Controls, nil
 }
 
 // Wheel is how a wheel stood in the last tick that its vehicle was awake.
@@ -132,12 +131,12 @@ func (v Vehicle) Wheels(into []Wheel) ([]Wheel, error) {
 	if err != nil {
 		return into, err
 	}
-	i, space := int32(v.Owner().Index), e.World.Space
-	o := e.World.Owners.At(i)
-	wheels, treads := e.Wheels(own)
+	i, space := int32(v.Owner().Index), e.world.Space
+	o := e.world.Owners.At(i)
+	wheels, hits := e.vehicles.Wheels(own)
 	for k := range wheels {
-		w, t := &wheels[k], &treads[k]
-		hub := w.Hub.Add(e.World.Bodies[i].Centre).Add(geom.V(0, w.Compression, 0))
+		w, t := &wheels[k], &hits[k]
+		hub := w.Hub.Add(e.world.Bodies[i].Centre).Add(geom.V(0, w.Compression, 0))
 		turn := w.Frame().Mul(geom.AxisAngle(geom.V(1, 0, 0), w.Roll))
 		out := Wheel{
 			Pose:  physics.Pose{Position: space.Out(o.Pos.Add(o.Rot.Rotate(hub))), Rotation: space.OutQuat(o.Rot.Mul(turn))},
@@ -145,7 +144,7 @@ func (v Vehicle) Wheels(into []Wheel) ([]Wheel, error) {
 			Lift:  w.Compression, Steer: w.SteerAngle, Spin: w.RimSpeed / w.Radius, Grounded: w.Load > 0,
 		}
 		if out.Grounded {
-			out.Ground, out.Point, out.Normal, out.Load, out.Slip = e.World.Search.Thing(t.Ref), space.Out(t.Point), space.Out(t.Normal), w.Load, w.Slip
+			out.Ground, out.Point, out.Normal, out.Load, out.Slip = e.world.Search.Thing(t.Ref), space.Out(t.Point), space.Out(t.Normal), w.Load, w.Slip
 			out.Surface = t.Surface
 			if t.Kind == collision.Owner {
 				out.Ground.Owner.Generation = t.Generation

@@ -8,12 +8,11 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/physics/rigid/internal/dynamics"
-	"github.com/terrane/terrane/physics/rigid/internal/wheel"
+	"github.com/terrane/terrane/physics/rigid/internal/vehicle"
 )
 
 // MaxGrips is how many materials a vehicle can tell apart.
-const MaxGrips = dynamics.MaxGrips
+const MaxGrips = vehicle.MaxGrips
 
 // VehicleDef describes a vehicle. The zero value is a road car of 1,200 kg, and the defaults scale with the mass.
 //
@@ -101,12 +100,12 @@ func (s *settings) take(name string, value, fallback, least, most float64) float
 }
 
 // build checks the definition of a vehicle whose chassis has some matter and weighs gravity N/kg.
-func (def *VehicleDef) build(space landblock.Space, m *shape.MassProperties, gravity float64) (v dynamics.Vehicle, wheels []wheel.Wheel, err error) {
+func (def *VehicleDef) build(space landblock.Space, m *shape.MassProperties, gravity float64) (v vehicle.Vehicle, wheels []vehicle.Wheel, err error) {
 	var s settings
 	perKg := func(name string, value, fallback, most float64) float64 {
 		return s.take("a vehicle's "+name, value, float64(fallback*m.Mass), 0, float64(most*m.Mass))
 	}
-	v.Car = wheel.Car{
+	v.Car = vehicle.Car{
 		Force: perKg("force", def.Force, 5, 1e3), Power: perKg("power", def.Power, 100, 1e6), Drag: perKg("drag", def.Drag, 0.4/1200, 1e3),
 		TopSpeed: s.take("a vehicle's top speed", def.TopSpeed, 70, 0, MaxSpeed), Assisted: !def.Unassisted,
 	}
@@ -115,7 +114,7 @@ func (def *VehicleDef) build(space landblock.Space, m *shape.MassProperties, gra
 		return v, nil, badArgument("a vehicle may have at most %d grips, and its chassis may not be a sensor", MaxGrips)
 	}
 	for k, g := range def.Grips {
-		v.Grips[k], v.GripCount = dynamics.Grip{Material: g.Material, Scale: float32(s.take("a grip's scale", g.Scale, 0, 0, 100))}, int32(k+1)
+		v.Grips[k], v.GripCount = vehicle.Grip{Material: g.Material, Scale: float32(s.take("a grip's scale", g.Scale, 0, 0, 100))}, int32(k+1)
 	}
 
 	hubs, span := make([]geom.Vec3, len(def.Wheels)), geom.EmptyBox()
@@ -139,7 +138,7 @@ func (def *VehicleDef) build(space landblock.Space, m *shape.MassProperties, gra
 		if w.Handbrake {
 			b.Handbrake, held = shares[k], held+shares[k]
 		}
-		wheels, v.Lock = append(wheels, wheel.Wheel{Build: b}), max(v.Lock, math.Abs(b.Steer))
+		wheels, v.Lock = append(wheels, vehicle.Wheel{Build: b}), max(v.Lock, math.Abs(b.Steer))
 	}
 	for k := range wheels {
 		w := &wheels[k]
@@ -150,7 +149,7 @@ func (def *VehicleDef) build(space landblock.Space, m *shape.MassProperties, gra
 }
 
 // build sets a wheel up to bear a mass.
-func (w *WheelDef) build(s *settings, borne, gravity float64) wheel.Build {
+func (w *WheelDef) build(s *settings, borne, gravity float64) vehicle.Build {
 	const turningShare = 0.05 // a wheel's inertia, as a share of what it bears
 	friction, stiffness := 2.4, 20.0
 	if w.Steer > 0 {
@@ -158,7 +157,7 @@ func (w *WheelDef) build(s *settings, borne, gravity float64) wheel.Build {
 	}
 	omega := float64(2 * math.Pi * s.take("a wheel's frequency", w.Frequency, 1.5, 0.1, 10))
 	spring := float64(borne * omega * omega)
-	return wheel.Build{
+	return vehicle.Build{
 		Radius: s.take("a wheel's radius", w.Radius, 0.33, 0.001, 100), Travel: s.take("a wheel's travel", w.Travel, 0.15, 0, 100),
 		Preload: float64(borne * gravity), Droop: float64(borne*gravity) / spring, Spring: spring,
 		Damper:   float64(2 * borne * omega * s.take("a wheel's damping", w.Damping, 0.5, 0, 10)),
@@ -202,7 +201,7 @@ func partner(hubs []geom.Vec3, k int, centre float64) int32 {
 }
 
 // setAckermann makes the steered wheels turn about a point in line with the others.
-func setAckermann(wheels []wheel.Wheel) {
+func setAckermann(wheels []vehicle.Wheel) {
 	var pivot geom.Vec3
 	fixed := 0.0
 	for k := range wheels {

@@ -1,4 +1,5 @@
-// Package joint holds two bodies together. Each kind of joint has a file, which derives its rows.
+// Package joint holds two bodies together. Each kind of joint has a file, which derives its rows. A [Store] holds a
+// world's joints and runs their solvers.
 //
 // A row is one constraint C on the bodies' poses, with its Jacobian J, so that Ċ = J·v. Equalities keep C = 0. They
 // are solved together, exactly, by factoring their K = J M⁻¹ Jᵀ. Limits and motors are bounded rows. Each is then
@@ -36,10 +37,10 @@ type End struct {
 
 // Joint is all that lasts from step to step. Angles and travel are those of A relative to B.
 type Joint struct {
-	Kind    Kind `wire:"Kind"`
-	Limited bool `wire:"Limited"`
-	A       End  `wire:"A"`
-	B       End  `wire:"B"`
+	Kind    JointKind `wire:"Kind"`
+	Limited bool      `wire:"Limited"`
+	A       End       `wire:"A"`
+	B       End       `wire:"B"`
 	// Low and High bound the angle about the axis, or the travel along it. High is a rope's length.
 	Low  float64 `wire:"Low"`
 	High float64 `wire:"High"`

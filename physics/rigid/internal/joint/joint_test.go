@@ -19,7 +19,7 @@ type fixture struct {
 	Solver
 }
 
-func newFixture(kind Kind, seed uint64) *fixture {
+func newFixture(kind JointKind, seed uint64) *fixture {
 	r := rand.New(rand.NewPCG(seed, 0))
 	random := func() vec { return geom.V(r.NormFloat64(), r.NormFloat64(), r.NormFloat64()) }
 	rotation := func() geom.Quat { return geom.AxisAngle(random().Unit(), 0.2+2*r.Float64()) }
@@ -77,8 +77,8 @@ func (f *fixture) momentum() (linear, angular vec) {
 }
 
 func forEachKind(t *testing.T, test func(*testing.T, *fixture)) {
-	for kind := Weld; kind.Traits().Name != ""; kind++ {
-		t.Run(kind.Traits().Name, func(t *testing.T) {
+	for kind := Weld; TraitsOf(kind).Name != ""; kind++ {
+		t.Run(TraitsOf(kind).Name, func(t *testing.T) {
 			for seed := range uint64(50) {
 				test(t, newFixture(kind, seed))
 			}
@@ -111,7 +111,7 @@ func TestOnePassMeetsTheEqualitiesAndTheMotorAndKeepsMomentum(t *testing.T) {
 		for i := range f.equalities {
 			require.InDelta(t, 0, f.rows[i].speed(&v), 1e-5, "row %d", i)
 		}
-		if f.joint.Kind.Traits().Driven {
+		if TraitsOf(f.joint.Kind).Driven {
 			require.InDelta(t, 0.5, f.rows[motorRow].speed(&v), 1e-5)
 		}
 		if r := &f.rows[highRow]; f.active(highRow) {

@@ -1,11 +1,16 @@
 package joint
 
-// Kind tells the joints apart.
-type Kind uint8
+import "cmp"
+
+// JointKind tells the joints apart. Games know it by this name, as rigid.JointKind.
+type JointKind uint8
+
+// String returns the kind's name in lower case.
+func (k JointKind) String() string { return cmp.Or(TraitsOf(k).Name, "unknown") }
 
 // The kinds of joint. Their numbers are stored, so a new kind goes last.
 const (
-	Weld Kind = iota + 1
+	Weld JointKind = iota + 1
 	Rope
 	Spherical
 	Revolute
@@ -26,8 +31,8 @@ type Traits struct {
 	twists bool
 }
 
-// Traits describes the kind.
-func (k Kind) Traits() Traits {
+// TraitsOf describes a kind.
+func TraitsOf(k JointKind) Traits {
 	switch k {
 	case Weld:
 		return Traits{Name: "weld", PinsAnchor: true, LocksRotation: true}

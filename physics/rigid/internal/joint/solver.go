@@ -152,7 +152,7 @@ func (s *Solver) solveRows(soft wide.Softness) {
 // Finish records the load, and reports whether all is finite. If not, it forgets the impulses.
 func (s *Solver) Finish() bool {
 	j := s.joint
-	if j.Kind.Traits().twists {
+	if TraitsOf(j.Kind).twists {
 		s.updateTwist()
 	}
 	var force, torque vec

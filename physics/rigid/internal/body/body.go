@@ -1,0 +1,165 @@
+package body
+
+import (
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/shadow"
+)
+
+// characterMass is what a character weighs to a body that hits it, in kg.
+const characterMass = 80
+
+// Traits is what a dynamic body has beyond its shape and its mass.
+type Traits struct {
+	LinearDamping  float64 `wire:"LinearDamping"`
+	AngularDamping float64 `wire:"AngularDamping"`
+	GravityScale   float64 `wire:"GravityScale"`
+	// Kinds is the static things that it collides with.
+	Kinds      collision.Kind `wire:"Kinds"`
+	NeverSleep bool           `wire:"NeverSleep"`
+}
+
+// Body is a body's mass and forces, and where its links into each stage begin.
+type Body struct {
+	Traits `wire:"Traits"`
+	// The tensors are in the body's own axes.
+	InvMass    float64     `wire:"light"`
+	Inertia    geom.Tensor `wire:"inertia"`
+	InvInertia geom.Tensor `wire:"inverse"`
+	// MaxSpin is the constant MaxSpin, except for a ball, which may roll at any speed.
+	MaxSpin float64 `wire:"maxSpin"`
+	// Force and Torque are for the next step.
+	Force  vec `wire:"force"`
+	Torque vec `wire:"torque"`
+	// Radius is that of the bounding sphere about the centre of mass. The inner sphere fits inside the shape.
+	Radius      float64 `wire:"reach"`
+	InnerRadius float64 `wire:"inner"`
+	InnerCentre vec     `wire:"heart"`
+
+	Leaf       int32  `wire:"leaf"` // in the broad phase's tree, or 0
+	FirstPair  int32  `wire:"pairs"`
+	FirstJoint int32  `wire:"joints"`
+	Ground     Ground `wire:"ground"`
+	// Vehicle and Frame are its own, counting from 1, or 0.
+	Vehicle int32 `wire:"vehicle"`
+	Frame   int32 `wire:"frame"`
+
+	// NextInIsland links, in a ring, the bodies that went to sleep or were parked together.
+	NextInIsland int32 `wire:"ring"`
+	// StillTicks is its sleep timer.
+	StillTicks int32 `wire:"quiet"`
+	// WokenTick is the tick in which it was last woken, or found no room to go ballistic.
+	WokenTick uint64 `wire:"roused"`
+	// SupportHash covers the static things that it touched when it went to sleep.
+	SupportHash uint64 `wire:"bed"`
+	// A character last pushed it at PushPoint, in its own axes, in PushTick.
+	PushPoint geom.Vec3f `wire:"leanPoint"`
+	PushTick  uint64     `wire:"leanTick"`
+
+	Isotropic bool `wire:"even"`   // its inertia is the same about every axis
+	WasAsleep bool `wire:"dozing"` // it was asleep when it was parked
+	Buried    bool `wire:"buried"` // terrain may have risen over it
+	// Blocked says that this step would take it into absent content, and Failed that its numbers are not finite.
+	Blocked bool `wire:"blocked"`
+	Failed  bool `wire:"failed"`
+}
+
+// Options is how a body meets the air, and what it lets a governor do to it.
+type Options struct {
+	// Model is the key of its force model, or 0.
+	Model uint64 `wire:"Model"`
+	// DragArea is its area times its drag coefficient, in m².
+	DragArea    float64 `wire:"DragArea"`
+	Decimatable bool    `wire:"Decimatable"`
+	Expendable  bool    `wire:"Expendable"`
+}
+
+// Extra is the state that goes with a body's Options. It is zero for a body that has none.
+type Extra struct {
+	// Acceleration is what the air and the force model gave it in its last step.
+	Acceleration vec `wire:"pull"`
+	Options      `wire:"Options"`
+	// Slow is true if it was slow enough for a forced sleep at the last check.
+	Slow bool `wire:"slow"`
+	// Vel and Spin are those that a frozen body had.
+	Vel  vec `wire:"vel"`
+	Spin vec `wire:"spin"`
+}
+
+// Measure returns the properties of pieces of density 1.
+func Measure(pieces []shadow.Piece) shape.MassProperties {
+	var sum shape.MassProperties
+	for i := range pieces {
+		sum = sum.Add(pieces[i].Shape.MassProperties().Placed(&pieces[i].Frame.Rot, pieces[i].Frame.Pos))
+	}
+	return sum
+}
+
+// Init makes the records of a body of any kind, which the world's table already has.
+func (t *Table) Init(i int32) {
+	for int(i) >= len(t.Bodies) {
+		t.Bodies, t.Poses = append(t.Bodies, Body{}), append(t.Poses, Pose{})
+	}
+	t.Fit()
+	b, p, shared := &t.Bodies[i], &t.Poses[i], &t.World.Bodies[i]
+	*b, *p = Body{FirstPair: none, FirstJoint: none, NextInIsland: i, Ground: Ground{FirstContact: none}}, Pose{Kind: shared.Kind}
+	if shared.Kind == physics.CharacterBody {
+		b.InvMass = 1.0 / characterMass
+	}
+	pieces := t.World.Owners.At(i).Pieces
+	for k := range pieces {
+		s, f := pieces[k].Shape, &pieces[k].Frame
+		at := f.Pos.Sub(shared.Centre)
+		core := s.CoreReach(f.Rot.ApplyTransposed(at))
+		centre, radius := s.InnerSphere()
+		p.CoreRadius, b.Radius = max(p.CoreRadius, core), max(b.Radius, core+s.Radius())
+		if radius > b.InnerRadius {
+			b.InnerRadius, b.InnerCentre = radius, f.Rot.Apply(centre).Add(at)
+		}
+	}
+	t.ReadPose(i)
+}
+
+// AddDynamic adds a checked dynamic body, awake, and returns its index.
+func (t *Table) AddDynamic(o shadow.Placement, b physics.BodyData, m shape.MassProperties, traits Traits) int32 {
+	b.Centre = m.Centre
+	i := t.World.Add(o, b)
+	t.Init(i)
+	own := &t.Bodies[i]
+	own.Traits, own.InvMass, own.Inertia, own.InvInertia, own.Isotropic = traits, 1/m.Mass, m.Inertia, m.Inertia.Inverse(), m.Inertia.Isotropic()
+	if own.MaxSpin = MaxSpin; own.Isotropic && t.Poses[i].CoreRadius < own.Radius*0x1p-20 {
+		own.MaxSpin = min(max(MaxSpin, MaxSpeed/own.Radius), physics.MaxSetSpeed)
+	}
+	if o.Kind == shadow.Sensor {
+		own.Kinds = 0
+	}
+	t.Awake.Add(i)
+	t.Dynamic++
+	return i
+}
+
+// SetOptions gives a body that has just been added its options, which are not zero.
+func (t *Table) SetOptions(i int32, o Options) {
+	for int(i) >= len(t.Extras) {
+		t.Extras = append(t.Extras, Extra{})
+	}
+	t.Extras[i] = Extra{Options: o}
+}
+
+// Remove forgets a body that every stage has let go of.
+func (t *Table) Remove(i int32) {
+	if t.Poses[i].Kind == physics.DynamicBody {
+		t.Dynamic--
+		if t.World.Bodies[i].State == physics.Parked {
+			t.Parked--
+		}
+	}
+	if int(i) < len(t.Extras) {
+		t.Extras[i] = Extra{}
+	}
+	t.Awake.Remove(i)
+	t.Driven.Remove(i)
+	t.Bodies[i], t.Poses[i] = Body{}, Pose{}
+}

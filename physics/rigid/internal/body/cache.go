@@ -1,0 +1,55 @@
+package body
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+)
+
+const (
+	// MaxDrift is how far two bodies may move against each other, in metres, before their contacts are found again.
+	MaxDrift = 0.005
+	// slow is the motion in one step that contacts found at rest, with their margin, allow for.
+	slow = Margin - 2*MaxDrift
+)
+
+// Cache is where one body was, in the other's axes, when their contacts were found. They are reused until it has
+// moved by Slack.
+type Cache struct {
+	place geom.Vec3f `wire:"place"`
+	Slack float32    `wire:"slack"`
+	turn  [4]float32 `wire:"turn"`
+}
+
+// Valid reports whether the contacts are still good, with the body now at place and turn and about to move by coming.
+func (c *Cache) Valid(place vec, turn geom.Quat, core, coming float64) bool {
+	left := float64(c.Slack) - max(0, coming-slow)
+	if left <= 0 {
+		return false
+	}
+	// The distance between two quaternions is half the angle between them.
+	x, y, z, w := turn.X-float64(c.turn[0]), turn.Y-float64(c.turn[1]), turn.Z-float64(c.turn[2]), turn.W-float64(c.turn[3])
+	return place.Sub(c.place.Wide()).Len()+float64(2*core*math.Sqrt(float64(x*x)+float64(y*y)+float64(z*z)+float64(w*w))) < left
+}
+
+// Set remembers a pose at which the bodies had at least a separation. inner is the inner radius of the smaller.
+func (c *Cache) Set(place vec, turn geom.Quat, separation, inner, coming float64) {
+	slack := max(min(MaxDrift, inner/20), separation-Margin+MaxDrift)
+	if coming > slow && separation < Margin+coming {
+		slack = 0 // the contacts were found along a path
+	}
+	*c = Cache{place.Narrow(), float32(slack), [4]float32{float32(turn.X), float32(turn.Y), float32(turn.Z), float32(turn.W)}}
+}
+
+// Ground is a body's contacts with the static world, and how they were found.
+type Ground struct {
+	// Origin is where the body's centre was. It stands for the static world's centre in the contacts.
+	Origin       vec `wire:"origin"`
+	Cache        `wire:"memo"`
+	FirstContact int32 `wire:"first"`
+	// Separation is minus its deepest overlap with anything static, or 0.
+	Separation float32 `wire:"gap"`
+	// Box is the region that was searched, about Origin, and Hash covers what was in it.
+	Box  geom.Box `wire:"box"`
+	Hash uint64   `wire:"seen"`
+}

@@ -1,0 +1,90 @@
+package body
+
+import (
+	"github.com/terrane/terrane/geom"
+)
+
+// AddForce adds a force at the centre, and a torque, for the next step. It does not wake the body.
+func (t *Table) AddForce(i int32, force, torque geom.Vec3) {
+	t.World.Owners.Touch(i)
+	b := &t.Bodies[i]
+	b.Force, b.Torque = b.Force.Add(force), b.Torque.Add(torque)
+}
+
+// AddImpulse changes a body's momentum and angular momentum at once. It does not wake the body.
+func (t *Table) AddImpulse(i int32, linear, angular geom.Vec3) {
+	shared := &t.World.Bodies[i]
+	vel, spin := shared.Vel.AddScaled(linear, t.Bodies[i].InvMass), shared.Spin.Add(t.SpinFrom(i, angular))
+	if !Finite(vel, spin) {
+		t.Stop(i)
+		return
+	}
+	shared.Vel, shared.Spin = Clamp(vel, MaxSpeed), Clamp(spin, t.Bodies[i].MaxSpin)
+}
+
+// SpinFrom returns the spin that an angular impulse gives.
+func (t *Table) SpinFrom(i int32, impulse vec) vec {
+	axes := &t.Poses[i].Axes
+	return axes.Apply(t.Bodies[i].InvInertia.Apply(axes.ApplyTransposed(impulse)))
+}
+
+func (t *Table) angularAcceleration(i int32) vec {
+	if torque := t.Bodies[i].Torque; torque != (vec{}) {
+		return t.SpinFrom(i, torque)
+	}
+	return vec{}
+}
+
+// Gains returns what gravity and the forces add to a body's velocity and spin in a step of some ticks. A force that
+// has been added lasts for one tick.
+func (t *Table) Gains(i int32, ticks int) (linear, angular vec) {
+	b := &t.Bodies[i]
+	linear = b.Force.Scale(b.InvMass * dt)
+	linear.Y -= float64(t.World.Gravity * b.GravityScale * dt * float64(ticks))
+	return Clamp(linear, 2*MaxSpeed), Clamp(t.angularAcceleration(i).Scale(dt), 2*MaxSpin)
+}
+
+// ForcesFinite reports whether the accelerations that a body's force and torque give are finite.
+func (t *Table) ForcesFinite(i int32) bool {
+	b := &t.Bodies[i]
+	return Finite(b.Force.Scale(b.InvMass), t.angularAcceleration(i))
+}
+
+// Predict works out where an awake body will go in this step if nothing stops it. A worker may call it.
+func (t *Table) Predict(i int32) {
+	// Four sub-steps of semi-implicit Euler move a body as if it had had this share of its gain all along.
+	const meanGain = 0.625
+	b, shared := &t.Bodies[i], &t.World.Bodies[i]
+	if b.Failed = !Finite(shared.Vel, shared.Spin) || !t.ForcesFinite(i); b.Failed {
+		shared.Vel, shared.Spin, b.Force, b.Torque = vec{}, vec{}, vec{}, vec{}
+	}
+	shared.Vel, shared.Spin = Clamp(shared.Vel, MaxSpeed), Clamp(shared.Spin, b.MaxSpin)
+	linear, angular := t.Gains(i, t.Ticks)
+	vel := Clamp(shared.Vel.AddScaled(linear, meanGain), MaxSpeed)
+	t.Poses[i].Predict(vel.Scale(t.Seconds), shared.Spin.Add(angular).Scale(t.Seconds), &t.World.Owners.At(i).Bounds)
+}
+
+// Damp solves v̇ = gain/dt - rate·v over a tick. With x = rate·dt, the solution is
+//
+//	v′ = e⁻ˣ·v + (1 - e⁻ˣ)·gain/x
+//
+// Taking e⁻ˣ as 1/(1 + x + x²/2) gives v′ = (v + (1 + x/2)·gain)/(1 + x + x²/2). That never overshoots, and the
+// speed at which gain and damping balance is exact.
+func Damp(v, gain vec, rate float64) vec {
+	if rate == 0 {
+		return v.Add(gain)
+	}
+	x := float64(rate * dt)
+	return v.AddScaled(gain, 1+float64(x/2)).Scale(1 / (1 + float64(x*(1+float64(x/2)))))
+}
+
+// Finite reports whether two vectors, and the squares of their lengths, are finite.
+func Finite(a, b vec) bool { return a.LenSq()+b.LenSq() < 1e300 }
+
+// Clamp shortens a vector that is longer than a limit.
+func Clamp(v vec, limit float64) vec {
+	if v.LenSq() > limit*limit {
+		return v.Scale(limit / v.Len())
+	}
+	return v
+}

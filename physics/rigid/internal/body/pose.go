@@ -1,0 +1,65 @@
+package body
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/shadow"
+)
+
+// Pose is what collision detection reads of a body. It is apart from the rest so that it stays in cache.
+//
+// A shape is a core, inflated by a radius: a sphere's core is a point, and a capsule's a segment.
+type Pose struct {
+	Centre vec       `wire:"centre"`
+	Rot    geom.Quat `wire:"rot"`
+	Axes   geom.Mat3 `wire:"axes"`
+	// Travel is how far the centre will go in this step if nothing stops it, and TurnTravel how far turning can take
+	// any other point of the core. Swept holds the body all the way, with half the margin.
+	Travel     vec      `wire:"travel"`
+	TurnTravel float64  `wire:"sway"`
+	Swept      geom.Box `wire:"sweep"`
+	// CoreRadius is how far the core reaches from the centre.
+	CoreRadius float64          `wire:"core"`
+	Kind       physics.BodyKind `wire:"kind"`
+	// LeftBox is true from when it leaves its padded box in the broad phase until its old pairs have been checked.
+	// Searching is true while it looks for new ones.
+	LeftBox   bool `wire:"refitted"`
+	Searching bool `wire:"searching"`
+}
+
+// Identity is no rotation.
+var Identity = geom.Mat3{X: vec{X: 1}, Y: vec{Y: 1}, Z: vec{Z: 1}}
+
+// ReadPose takes a body's pose from its owner, with no predicted motion.
+func (t *Table) ReadPose(i int32) {
+	p, o := &t.Poses[i], t.World.Owners.At(i)
+	p.Rot, p.Axes = o.Rot, o.Rot.Matrix()
+	p.Centre = o.Pos.Add(p.Axes.Apply(t.World.Bodies[i].Centre))
+	p.Travel, p.TurnTravel, p.Swept = vec{}, 0, o.Bounds.Grow(Margin/2)
+}
+
+// Predict sets the motion of this step, and sweeps the body's bounds along it.
+func (p *Pose) Predict(travel, turn vec, bounds *geom.Box) {
+	p.Travel, p.TurnTravel = travel, float64(min(turn.Len(), 1)*p.CoreRadius)
+	p.Swept = Sweep(bounds.Grow(Margin/2+p.TurnTravel), travel)
+}
+
+// Sweep returns the box that b covers as it moves.
+func Sweep(b geom.Box, by vec) geom.Box {
+	return geom.Box{Min: b.Min.Add(by.Min(vec{})), Max: b.Max.Add(by.Max(vec{}))}
+}
+
+// BoundsOf returns the bounds of a body's pieces at a pose.
+func BoundsOf(pieces []shadow.Piece, axes *geom.Mat3, pos vec) geom.Box {
+	frame := shape.Frame{Rot: *axes, Scale: pieces[0].Frame.Scale, Pos: pos}
+	if f := &pieces[0].Frame; f.Pos != (vec{}) || f.Rot != Identity {
+		frame = pieces[0].Placed(axes, pos)
+	}
+	bounds := pieces[0].Shape.BoundsIn(&frame)
+	for k := 1; k < len(pieces); k++ {
+		frame = pieces[k].Placed(axes, pos)
+		bounds = bounds.Union(pieces[k].Shape.BoundsIn(&frame))
+	}
+	return bounds
+}

@@ -1,0 +1,53 @@
+package body
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+)
+
+// Turn rotates a pose by a rotation vector, and returns the spin after the gyroscopic torque of a step. A free body
+// turns by the mean of its spins before and after, which keeps its angular momentum to second order. Any other turns
+// as the solver said.
+func (b *Body) Turn(p *Pose, spin, turned vec, seconds float64, free bool) vec {
+	var own vec
+	if free && !b.Isotropic {
+		before := p.Axes.ApplyTransposed(spin)
+		own = precess(&b.Inertia, before, seconds)
+		turned = Clamp(turned.AddScaled(p.Axes.Apply(own.Sub(before)), float64(seconds/2)), MaxSpin*dt)
+	}
+	p.Rot = geom.RotationVector(turned).Mul(p.Rot).Unit()
+	p.Axes = p.Rot.Matrix()
+	if b.Isotropic {
+		return spin
+	}
+	if !free {
+		own = precess(&b.Inertia, p.Axes.ApplyTransposed(spin), seconds)
+	}
+	return Clamp(p.Axes.Apply(own), MaxSpin)
+}
+
+// precess returns the spin, in the body's own axes, that a body of inertia I has after dt without torque.
+//
+// Euler's equation is I·ẇ = Iw × w. The implicit midpoint rule takes its right side at w + Δw/2, and one Newton step
+// from Δw = 0 gives
+//
+//	J·Δw = dt·(Iw × w),  J = I + (dt/2)·(skew(w)·I - skew(Iw))
+//
+// which Cramer's rule solves. The result is scaled to keep the energy w·Iw, so that no speed of spin gains any.
+func precess(t *geom.Tensor, spin geom.Vec3, dt float64) geom.Vec3 {
+	momentum, h := t.Apply(spin), float64(dt/2)
+	column := func(axis, inertia geom.Vec3) geom.Vec3 {
+		return inertia.AddScaled(spin.Cross(inertia).Sub(momentum.Cross(axis)), h)
+	}
+	x := column(geom.V(1, 0, 0), geom.V(t.XX, t.XY, t.XZ))
+	y := column(geom.V(0, 1, 0), geom.V(t.XY, t.YY, t.YZ))
+	z := column(geom.V(0, 0, 1), geom.V(t.XZ, t.YZ, t.ZZ))
+	torque, yz := momentum.Cross(spin), y.Cross(z)
+	next := spin.AddScaled(geom.V(torque.Dot(yz), torque.Dot(z.Cross(x)), torque.Dot(x.Cross(y))), dt/x.Dot(yz))
+	energy := next.Dot(t.Apply(next))
+	if !(energy > 0 && energy <= math.MaxFloat64) {
+		return spin
+	}
+	return next.Scale(math.Sqrt(spin.Dot(momentum) / energy))
+}

@@ -1,0 +1,137 @@
+// Package broadphase finds which moving bodies are near each other. The static world is not its concern.
+//
+// Each body has a padded box in a dynamic tree. Only one that has left its box searches the tree, and a pair lasts
+// until the two boxes part. New pairs are sorted before they are added, so the tree's shape cannot change a result.
+package broadphase
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
+	"github.com/terrane/terrane/physics/rigid/internal/joint"
+)
+
+type vec = geom.Vec3
+
+const none = body.None
+
+// Pair is two bodies whose padded boxes overlap. The second is dynamic.
+type Pair struct {
+	Bodies [2]int32 `wire:"body"`
+	// next and previous link the pairs of each body.
+	next     [2]int32 `wire:"next"`
+	previous [2]int32 `wire:"previous"`
+	// FirstContact and Cache are package contact's.
+	FirstContact int32 `wire:"first"`
+	body.Cache   `wire:"memo"`
+}
+
+func (p *Pair) side(i int32) int {
+	if p.Bodies[1] == i {
+		return 1
+	}
+	return 0
+}
+
+// Next returns the next pair of one of its bodies.
+func (p *Pair) Next(i int32) int32 { return p.next[p.side(i)] }
+
+// Other returns the body that one is paired with.
+func (p *Pair) Other(i int32) int32 { return p.Bodies[0] ^ p.Bodies[1] ^ i }
+
+// State is the saved part of [Pairs].
+type State struct {
+	Tree  Tree    `wire:"tree"`
+	pairs []Pair  `wire:"pairs"`
+	free  []int32 `wire:"freePairs"`
+	// Active holds the pairs with a body that is awake or driven.
+	Active index.Set `wire:"active"`
+}
+
+// CopyFrom makes s the same as from, reusing its memory.
+func (s *State) CopyFrom(from *State) {
+	s.pairs, s.free = append(s.pairs[:0], from.pairs...), append(s.free[:0], from.free...)
+	s.Tree.CopyFrom(&from.Tree)
+	s.Active.CopyFrom(&from.Active)
+}
+
+// Pairs is the broad phase of a world.
+type Pairs struct {
+	State
+	world  *physics.BodyTable
+	bodies *body.Table
+	joints *joint.Store
+	search
+	list []int32
+}
+
+// New returns a broad phase with no bodies. Joints say which bodies do not collide.
+func New(bodies *body.Table, joints *joint.Store) *Pairs {
+	s := &Pairs{world: bodies.World, bodies: bodies, joints: joints}
+	s.workers, s.job = make([]worker, bodies.Pool.Size()), s.searchJob
+	return s
+}
+
+// At returns the pair at an index.
+func (s *Pairs) At(at int32) *Pair { return &s.pairs[at] }
+
+// Between returns the index of the pair of two bodies, or body.None.
+func (s *Pairs) Between(a, b int32) int32 {
+	at := s.bodies.At(a).FirstPair
+	for at != none && s.pairs[at].Other(a) != b {
+		at = s.pairs[at].Next(a)
+	}
+	return at
+}
+
+// add puts first the body that is not dynamic, or else the larger, whose faces make the better reference.
+func (s *Pairs) add(a, b int32) {
+	if pa, pb := s.bodies.Pose(a), s.bodies.Pose(b); pb.Kind != physics.DynamicBody || pa.Kind == physics.DynamicBody && pb.CoreRadius > pa.CoreRadius {
+		a, b = b, a
+	}
+	at := index.Take(&s.pairs, &s.free)
+	p := &s.pairs[at]
+	*p = Pair{Bodies: [2]int32{a, b}, previous: [2]int32{none, none}, FirstContact: none}
+	for side, i := range p.Bodies {
+		head := s.bodies.At(i).FirstPair
+		if p.next[side], s.bodies.At(i).FirstPair = head, at; head != none {
+			s.pairs[head].previous[s.pairs[head].side(i)] = at
+		}
+	}
+	s.Active.Add(at)
+}
+
+// Remove removes a pair that has no contacts.
+func (s *Pairs) Remove(at int32) {
+	p := &s.pairs[at]
+	for side, i := range p.Bodies {
+		next, previous := p.next[side], p.previous[side]
+		if next != none {
+			s.pairs[next].previous[s.pairs[next].side(i)] = previous
+		}
+		if previous != none {
+			s.pairs[previous].next[s.pairs[previous].side(i)] = next
+		} else {
+			s.bodies.At(i).FirstPair = next
+		}
+	}
+	s.Active.Remove(at)
+	s.free = append(s.free, at)
+}
+
+// Activate puts a body's pairs into the steps.
+func (s *Pairs) Activate(i int32) {
+	for at := s.bodies.At(i).FirstPair; at != none; at = s.pairs[at].Next(i) {
+		s.Active.Add(at)
+	}
+}
+
+// Deactivate is for a body that has stopped. It takes out of the steps its pairs with others that have stopped too.
+func (s *Pairs) Deactivate(i int32) {
+	for at := s.bodies.At(i).FirstPair; at != none; at = s.pairs[at].Next(i) {
+		if j := s.pairs[at].Other(i); !s.bodies.Awake.Has(j) && !s.bodies.Driven.Has(j) {
+			s.Active.Remove(at)
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package contact
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/physics"
+)
+
+// Push is a character leaning or standing on a body. With the arm r and the direction d, the point's speed is
+// d·v + (r × d)·w, and an impulse λ changes it by K·λ, where K = 1/m + (r × d)·I⁻¹(r × d). The impulse that brings it
+// up to speed is spread over the next step, so that contacts bear it as a steady load. A body that has gone to sleep
+// under a load sleeps on until the load moves.
+func (s *Store) Push(i int32, point, direction geom.Vec3, speed, most float64) {
+	const shifted = 0.01
+	b, p, shared := s.bodies.At(i), s.bodies.Pose(i), &s.world.Bodies[i]
+	if shared.State == physics.Parked {
+		return
+	}
+	if s.bodies.Ballistic.Has(i) {
+		s.bodies.Wake(i)
+	}
+	lever := point.Sub(p.Centre)
+	local := p.Axes.ApplyTransposed(lever)
+	if shared.State == physics.Asleep && s.world.Tick-b.PushTick <= 1 && local.Sub(b.PushPoint.Wide()).LenSq() < shifted*shifted {
+		b.PushTick = s.world.Tick
+		return
+	}
+	arm := lever.Cross(direction)
+	turn := s.bodies.SpinFrom(i, arm)
+	now := direction.Dot(shared.Vel.AddScaled(b.Force, float64(b.InvMass*dt))) + arm.Dot(shared.Spin) + float64(turn.Dot(b.Torque)*dt)
+	if impulse := min(most, (speed-now)/(b.InvMass+arm.Dot(turn))); impulse > 0 {
+		b.PushPoint, b.PushTick = local.Narrow(), s.world.Tick
+		if shared.State == physics.Asleep {
+			s.bodies.Wake(i)
+		}
+		s.passDown(i, point, direction, impulse/dt)
+	}
+}
+
+// passDown applies a force along a direction. Contacts are springs tuned to a body's own mass, so a light body would be
+// pressed into what it lies on. It takes only as much as it can bear, and passes the rest to what is beyond it.
+func (s *Store) passDown(i int32, point, direction vec, force float64) {
+	const mostAcceleration, mostLayers = 250, 8
+	for layer := 1; force > 0 && s.bodies.Awake.Has(i); layer++ {
+		own, under := force, int32(none)
+		if most := mostAcceleration / s.bodies.At(i).InvMass; force > most {
+			if other, lies := s.beyond(i, direction); lies {
+				own, under = most, other
+			}
+		}
+		s.bodies.AddForce(i, direction.Scale(own), point.Sub(s.bodies.Pose(i).Centre).Cross(direction).Scale(own))
+		if under == none || layer == mostLayers {
+			return
+		}
+		i, force = under, force-own
+	}
+}
+
+// beyond returns what a body would be pressed most squarely against by a push, if anything.
+func (s *Store) beyond(i int32, direction vec) (other int32, found bool) {
+	other, best := none, SupportCosine
+	s.Each(i, func(c int32) {
+		l, square := &s.links[c], s.Normal(c).Dot(direction)
+		if l.B == i {
+			square = -square
+		}
+		if square > best {
+			other, best, found = l.A^l.B^i, square, true
+		}
+	})
+	return other, found
+}

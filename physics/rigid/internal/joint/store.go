@@ -1,0 +1,168 @@
+package joint
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/digest"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
+)
+
+const none = body.None
+
+// Entry is a joint between its bodies. A free entry has no Kind.
+type Entry struct {
+	Joint `wire:"Joint"`
+	// BreakForce and BreakTorque are the loads at which it gives way, if they are above 0.
+	BreakForce  float64 `wire:"BreakForce"`
+	BreakTorque float64 `wire:"BreakTorque"`
+	// Collide lets its two bodies collide.
+	Collide bool `wire:"Collide"`
+
+	// The second of Bodies is body.None for the world. next links the joints of each.
+	Bodies     [2]int32 `wire:"body"`
+	next       [2]int32 `wire:"next"`
+	generation uint32   `wire:"generation"`
+	last       float64  `wire:"last"` // Position after the step before
+}
+
+func (j *Entry) side(i int32) int {
+	if j.Bodies[1] == i {
+		return 1
+	}
+	return 0
+}
+
+// Next returns the next joint of one of its bodies.
+func (j *Entry) Next(i int32) int32 { return j.next[j.side(i)] }
+
+// Other returns the body that one is joined to.
+func (j *Entry) Other(i int32) int32 { return j.Bodies[0] ^ j.Bodies[1] ^ i }
+
+// State is the saved part of a [Store].
+type State struct {
+	joints []Entry `wire:"joints"`
+	free   []int32 `wire:"freeJoints"`
+	// Awake holds the joints of awake bodies.
+	Awake index.Set `wire:"taut"`
+}
+
+// CopyFrom makes s the same as from, reusing its memory.
+func (s *State) CopyFrom(from *State) {
+	s.joints, s.free = append(s.joints[:0], from.joints...), append(s.free[:0], from.free...)
+	s.Awake.CopyFrom(&from.Awake)
+}
+
+// Store is the joints of a world.
+type Store struct {
+	State
+	// Count is how many there are. It is saved too.
+	Count int
+
+	world  *physics.BodyTable
+	bodies *body.Table
+	stepping
+}
+
+// NewStore returns a store with no joints.
+func NewStore(bodies *body.Table) *Store {
+	s := &Store{world: bodies.World, bodies: bodies}
+	s.jobs.prepare, s.jobs.pass = s.prepareJob, s.passJob
+	return s
+}
+
+// At returns the joint at an index.
+func (s *Store) At(at int32) *Entry { return &s.joints[at] }
+
+// EndOn returns the end of a joint on a body, or on body.None, from its anchor and its axes in the world.
+func (s *Store) EndOn(i int32, anchor geom.Vec3, axes geom.Quat) End {
+	if i == none {
+		return End{Anchor: anchor, Rot: axes}
+	}
+	p := s.bodies.Pose(i)
+	return End{Anchor: p.Axes.ApplyTransposed(anchor.Sub(p.Centre)), Rot: p.Rot.Inverse().Mul(axes)}
+}
+
+// Add wakes two bodies, at least one of which is dynamic, and joins them. It returns the joint's id, which is never 0.
+func (s *Store) Add(j Entry, a, b int32) uint64 {
+	s.bodies.Wake(a)
+	s.bodies.Wake(b)
+	at := index.Take(&s.joints, &s.free)
+	j.Bodies, j.generation = [2]int32{a, b}, max(1, s.joints[at].generation+1)
+	for side, i := range j.Bodies {
+		if i != none {
+			j.next[side], s.bodies.At(i).FirstJoint = s.bodies.At(i).FirstJoint, at
+		}
+	}
+	s.joints[at] = j
+	s.Awake.Add(at)
+	s.Count++
+	return s.id(at)
+}
+
+func (s *Store) id(at int32) uint64 { return uint64(s.joints[at].generation)<<32 | uint64(at) }
+
+// Find returns a joint and its index, or nil if the id is stale.
+func (s *Store) Find(id uint64) (*Entry, int32) {
+	if at := uint32(id); uint64(at) < uint64(len(s.joints)) && s.joints[at].Kind != 0 && s.id(int32(at)) == id {
+		return &s.joints[at], int32(at)
+	}
+	return nil, none
+}
+
+// WakeBodies wakes the bodies of a joint.
+func (s *Store) WakeBodies(at int32) {
+	s.bodies.Wake(s.joints[at].Bodies[0])
+	s.bodies.Wake(s.joints[at].Bodies[1])
+}
+
+// Remove removes a joint, and wakes its bodies.
+func (s *Store) Remove(at int32) {
+	s.WakeBodies(at)
+	j := &s.joints[at]
+	for _, i := range j.Bodies {
+		if i == none {
+			continue
+		}
+		from := &s.bodies.At(i).FirstJoint
+		for *from != at {
+			from = &s.joints[*from].next[s.joints[*from].side(i)]
+		}
+		*from = j.Next(i)
+	}
+	*j = Entry{generation: j.generation}
+	s.Awake.Remove(at)
+	s.free = append(s.free, at)
+	s.Count--
+}
+
+// DynamicBodies returns the dynamic bodies of a joint, or its only one twice.
+func (s *Store) DynamicBodies(at int32) (a, b int32) {
+	a, b = s.joints[at].Bodies[0], s.joints[at].Bodies[1]
+	if s.bodies.Pose(a).Kind != physics.DynamicBody {
+		return b, b
+	}
+	if b == none || s.bodies.Pose(b).Kind != physics.DynamicBody {
+		return a, a
+	}
+	return a, b
+}
+
+// hashed is what is hashed of a joint.
+type hashed struct {
+	Joint
+	breakForce, breakTorque float64
+	other                   int32
+	collide                 bool
+}
+
+var jointDigest = digest.Of[hashed]()
+
+// Digest takes into a tally the joints of which a body is the last dynamic one.
+func (s *Store) Digest(t *digest.Tally, i int32) {
+	for at := s.bodies.At(i).FirstJoint; at != none; at = s.joints[at].Next(i) {
+		if j := &s.joints[at]; j.Other(i) < i || s.world.Kind(j.Other(i)) != physics.DynamicBody {
+			jointDigest.Add(t, "joint", &hashed{j.Joint, j.BreakForce, j.BreakTorque, j.Other(i), j.Collide})
+		}
+	}
+}

@@ -1,0 +1,113 @@
+// Package probe tests a body against what is near it. A [Probe] gathers the triangles and convex shapes in a box and
+// holds them for the narrow phase, in coordinates about a point of the body, so that accuracy is the same everywhere.
+package probe
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/narrow"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
+	"github.com/terrane/terrane/shadow"
+)
+
+type vec = geom.Vec3
+
+// MaxSlides is how many surfaces a sweep may slide along.
+const MaxSlides = 3
+
+// Probe is the narrow phase's scratch for one worker. A stage keeps nothing in it from one call to the next.
+type Probe struct {
+	// Finder holds the features that Collider is tested against.
+	Finder   narrow.Finder
+	Collider narrow.Collider
+	Gathered collision.Gathered
+
+	bodies *body.Table
+	query  collision.Search
+	_      [64]byte // keeps workers out of each other's cache lines
+}
+
+// New returns a probe for each worker. The first is that of the goroutine that runs the step.
+func New(bodies *body.Table) []Probe {
+	probes := make([]Probe, bodies.Pool.Size())
+	for k := range probes {
+		probes[k].bodies = bodies
+	}
+	return probes
+}
+
+// Gather fills Gathered with the static things of some kinds that a body collides with, in a box about origin.
+func (p *Probe) Gather(i int32, kinds collision.Kind, origin vec, box geom.Box) {
+	world := p.bodies.World
+	p.query.Kinds, p.query.Layers = kinds&p.bodies.At(i).Kinds, world.Bodies[i].Mask
+	world.Search.Gather(&p.Gathered, &p.query, origin, box)
+}
+
+// LoadGathered gives the finder what was gathered. A feature's source counts the triangles and then the convex shapes.
+func (p *Probe) LoadGathered() {
+	p.Finder.Reset()
+	for k := range p.Gathered.Triangles {
+		t := &p.Gathered.Triangles[k]
+		p.Finder.AddTriangle(group(&t.Feature), k, t.Kind == collision.Terrain, t.Corners[0], t.Corners[1], t.Corners[2])
+	}
+	for k := range p.Gathered.Shapes {
+		c := &p.Gathered.Shapes[k]
+		p.Finder.Add(group(&c.Feature), len(p.Gathered.Triangles)+k).SetScaled(c.Shape, &c.Frame)
+	}
+}
+
+// LoadPieces gives the finder the pieces of a body whose origin is at origin.
+func (p *Probe) LoadPieces(pieces []shadow.Piece, axes *geom.Mat3, origin vec) {
+	p.Finder.Reset()
+	for k := range pieces {
+		Place(&p.Finder.Add(0, k).Collider, &pieces[k], axes, origin)
+	}
+}
+
+// Feature returns what was gathered as a source.
+func (p *Probe) Feature(source int) *collision.Feature {
+	if n := len(p.Gathered.Triangles); source >= n {
+		return &p.Gathered.Shapes[source-n].Feature
+	}
+	return &p.Gathered.Triangles[source].Feature
+}
+
+// group is the same for the features of one leaf, and for terrain of one friction on both sides of a border.
+func group(f *collision.Feature) uint64 {
+	if f.Kind == collision.Terrain {
+		return uint64(math.Float32bits(f.Friction))
+	}
+	return Mix(Mix(1, f.Key), uint64(uint32(f.Home.X))<<32|uint64(uint32(f.Home.Z)))
+}
+
+// Place sets c to a piece of a body whose origin is at origin.
+func Place(c *narrow.Collider, piece *shadow.Piece, axes *geom.Mat3, origin vec) {
+	f := &piece.Frame
+	if f.Pos != (vec{}) {
+		origin = origin.Add(axes.Apply(f.Pos))
+	}
+	if piece.Shape.Kind() == shape.KindSphere || f.Rot == body.Identity {
+		c.Set(piece.Shape, axes, origin)
+		return
+	}
+	rot := axes.Mul(&f.Rot)
+	c.Set(piece.Shape, &rot, origin)
+}
+
+// Slide returns as much of a point's motion from the origin as stays about keep from the finder's features.
+func (p *Probe) Slide(motion vec, keep float64) (done vec) {
+	for range MaxSlides {
+		p.Collider.SetSphere(done, 0)
+		share, normal := p.Finder.Cast(&p.Collider, motion, keep)
+		if done = done.AddScaled(motion, share); share == 1 {
+			break
+		}
+		// Sliding on may leave what was gathered, so only a slide that stays well inside it is taken.
+		motion = motion.Scale(1 - share)
+		motion = body.Clamp(motion.AddScaled(normal, -normal.Dot(motion)), float64(keep/MaxSlides))
+	}
+	return done
+}

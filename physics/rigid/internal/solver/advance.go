@@ -1,0 +1,87 @@
+package solver
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
+)
+
+// result is where a body has gone.
+type result struct {
+	pos    vec
+	bounds geom.Box
+}
+
+// Advance moves the awake bodies as far as continuous collision lets them, and runs their sleep timers.
+func (s *Solver) Advance() {
+	s.ccd.AgainstBodies(&s.probes[0], s.step.Motions)
+	s.results = index.Resize(s.results, len(s.bodies.Moving))
+	s.bodies.Pool.Run(s.jobs.advance, len(s.bodies.Moving), 64)
+	for k, i := range s.bodies.Moving {
+		if s.bodies.At(i).Failed {
+			s.bodies.ReadPose(i)
+			s.bodies.Stop(i)
+		} else {
+			s.world.Move(i, s.results[k].pos, s.bodies.Pose(i).Rot, s.results[k].bounds)
+		}
+	}
+}
+
+func (s *Solver) advanceJob(worker, first, end int) {
+	world := s.world
+	for k := first; k < end; k++ {
+		i := s.bodies.Moving[k]
+		b, p, shared := s.bodies.At(i), s.bodies.Pose(i), &s.world.Bodies[i]
+		var vel, spin, moved, turned vec
+		still := float64(body.SleepSpeed)
+		if slot := s.bodies.Slots[i]; slot == none {
+			vel, spin, moved, turned = s.fly(i)
+			still = body.FreeSleepSpeed
+		} else {
+			m := &s.step.Motions[slot]
+			vel, spin, moved, turned = m.Vel.Vec(), m.Spin.Vec(), m.DeltaPos.Vec(), m.DeltaRot.Vec()
+		}
+		b.Force, b.Torque = vec{}, vec{}
+		if b.Failed = !body.Finite(vel, spin) || !body.Finite(moved, turned); b.Failed {
+			continue
+		}
+		vel, spin, moved, turned = body.Clamp(vel, body.MaxSpeed), body.Clamp(spin, b.MaxSpin), body.Clamp(moved, float64(body.MaxSpeed*s.bodies.Seconds)), body.Clamp(turned, body.MaxSpin*dt)
+
+		inner := p.Axes.Apply(b.InnerCentre)
+		if turned != (vec{}) {
+			spin = b.Turn(p, spin, turned, s.bodies.Seconds, s.bodies.Slots[i] == none)
+		}
+		if shared.Aboard != 0 && s.bodies.Slots[i] != none {
+			moved = s.ccd.AgainstCarrier(&s.probes[worker], s.step.Motions, i, p.Centre.Add(inner), moved)
+		}
+		// The centre of the inner sphere is at least twice this far from anything static.
+		if room := float64((b.InnerRadius + float64(b.Ground.Separation)) / 2); (s.bodies.Slots[i] != none || b.Ground.Separation < 0) && (room <= 0 || moved.LenSq() > room*room) {
+			swing := p.Axes.Apply(b.InnerCentre).Sub(inner)
+			moved = s.ccd.AgainstStatic(&s.probes[worker], i, p.Centre.Add(inner), moved.Add(swing)).Sub(swing)
+		}
+		p.Centre = p.Centre.Add(moved)
+		a := &s.results[k]
+		a.pos = p.Centre.Sub(p.Axes.Apply(shared.Centre))
+		a.bounds = body.BoundsOf(world.Owners.At(i).Pieces, &p.Axes, a.pos)
+		if b.Failed = !world.Owners.Padded(i).Contains(a.bounds) && !world.Owners.Holds(a.bounds); b.Failed {
+			continue
+		}
+		shared.Vel, shared.Spin = vel, spin
+
+		// Being pushed out of an overlap moves a body and leaves it no speed.
+		if b.NeverSleep || max(vel.Len()+float64(spin.Len()*b.Radius), (moved.Len()+float64(turned.Len()*b.Radius))*(0.5/s.bodies.Seconds)) > still {
+			b.StillTicks = 0
+		} else {
+			b.StillTicks = min(b.StillTicks+int32(s.bodies.Ticks), body.SleepTicks)
+		}
+	}
+}
+
+// fly advances a body that touches nothing, in double precision. Without damping it follows its parabola exactly.
+func (s *Solver) fly(i int32) (vel, spin, moved, turned vec) {
+	b, shared := s.bodies.At(i), &s.world.Bodies[i]
+	linear, angular := s.carriers.Gains(i)
+	n, half := float64(s.bodies.Ticks), float64(s.bodies.Seconds/2)
+	vel, spin = body.Damp(shared.Vel, linear, float64(b.LinearDamping*n)), body.Damp(shared.Spin, angular, float64(b.AngularDamping*n))
+	return vel, spin, shared.Vel.Add(vel).Scale(half), shared.Spin.Add(spin).Scale(half)
+}

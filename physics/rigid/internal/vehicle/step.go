@@ -1,0 +1,91 @@
+package vehicle
+
+import (
+	"math"
+	"slices"
+
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
+	"github.com/terrane/terrane/physics/rigid/internal/wide"
+)
+
+// Begin drops the vehicles that were parked from Active. It sets the entries in constrained of the rest, and of what
+// they stand on.
+func (s *Store) Begin(constrained []uint64) {
+	s.Active = slices.DeleteFunc(s.Active, func(i int32) bool { return !s.bodies.Awake.Has(i) })
+	for _, i := range s.Active {
+		constrained[i] = 1
+	}
+	s.EachSupport(func(support, chassis int32) {
+		if constrained[support] = 1; s.bodies.Pose(support).Kind == physics.DynamicBody {
+			s.bodies.Marks[support], s.bodies.Marks[chassis] = true, true
+		}
+	})
+	s.independent = 0
+	for k, i := range s.Active {
+		if !s.bodies.Marks[i] {
+			s.Active[k], s.Active[s.independent] = s.Active[s.independent], i
+			s.independent++
+		}
+	}
+	s.EachSupport(func(support, chassis int32) { s.bodies.Marks[support], s.bodies.Marks[chassis] = false, false })
+	s.solvers, s.tyres = index.Resize(s.solvers, len(s.Active)), index.Resize(s.tyres, len(s.wheels))
+}
+
+// Prepare works out the rows of the kth active vehicle, for sub-steps of h seconds. A worker may call it.
+func (s *Store) Prepare(k int, step *wide.Step, air vec, h float64) {
+	i := s.Active[k]
+	v := s.Of(i)
+	wheels, hits := s.Wheels(v)
+	tyres := s.tyres[v.wheels.First:v.wheels.End]
+	for n := range hits {
+		t := &hits[n]
+		tyres[n].Ground = Ground{Point: t.Point, Normal: t.direction, Compression: t.compression, Friction: v.grip(&wheels[n], t), Found: t.Kind != 0}
+		if support := s.support(t); support != none {
+			tyres[n].Body = s.solverBody(step, support)
+		}
+	}
+	chassis := s.solverBody(step, i)
+	s.solvers[k].Prepare(&v.Car, wheels, tyres, &chassis, &s.bodies.Pose(i).Axes, air, s.bodies.Seconds, h)
+}
+
+func (s *Store) solverBody(step *wide.Step, i int32) Body {
+	return Body{Motion: &step.Motions[s.bodies.Slots[i]], Frame: &step.Frames[s.bodies.Slots[i]], Centre: s.bodies.Pose(i).Centre}
+}
+
+// grip returns the coefficient of friction of a tyre on the ground. Like a contact's, it is a geometric mean.
+func (v *Vehicle) grip(w *Wheel, t *Hit) float64 {
+	grip := math.Sqrt(w.Friction * float64(t.Friction))
+	for _, g := range v.Grips[:v.GripCount] {
+		if g.Material == t.Material {
+			return float64(grip * float64(g.Scale))
+		}
+	}
+	return grip
+}
+
+// Run makes one pass over the vehicles.
+func (s *Store) Run(pass func(*Solver)) {
+	if len(s.Active) == 0 {
+		return
+	}
+	s.pass = pass
+	s.bodies.Pool.Run(s.jobs.pass, s.independent, 32)
+	s.passJob(0, s.independent, len(s.Active))
+}
+
+func (s *Store) passJob(_, first, end int) {
+	for k := first; k < end; k++ {
+		s.pass(&s.solvers[k])
+	}
+}
+
+// Finish turns the wheels, and keeps a vehicle awake while its throttle is open.
+func (s *Store) Finish() {
+	for k, i := range s.Active {
+		s.solvers[k].Finish(s.bodies.Seconds)
+		if s.Of(i).Throttle != 0 {
+			s.bodies.At(i).StillTicks = 0
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package rigid
+
+import (
+	"time"
+
+	"github.com/terrane/terrane/physics"
+)
+
+// What work is taken to cost where there is no clock. These are about what it does cost on a slow CPU.
+const (
+	bodyCost      = 200 * time.Nanosecond
+	collisionCost = 300 * time.Nanosecond
+	contactCost   = 50 * time.Nanosecond // in each sub-step
+)
+
+// Step advances the dynamic bodies to this tick, unless they skip it.
+func (s *stepper) Step() {
+	s.work, s.ballistic.Steps = work{examined: s.parking.BeginTick()}, 0
+	s.carriers.BeginTick()
+	if s.pacer.Skip() {
+		return
+	}
+	s.world.Skipped = uint8(s.bodies.Ticks - 1)
+	defer s.endStep()
+
+	// Predict where everything is going, and find what it may meet.
+	s.parking.LiftBuried()
+	s.pairs.PredictDriven()
+	s.vehicles.WakeUnsupported()
+	s.carriers.PredictRiders()
+	s.air.ApplyAll()
+	s.bodies.ListAwake()
+	s.contacts.CollideGround()
+	for s.ballistic.Interrupt(s.pairs.Find()) {
+		s.contacts.CollideGround()
+		s.bodies.ListAwake()
+	}
+	predicting := s.world.Lap(0)
+
+	// Find the contacts, and hold back what would reach absent content.
+	s.contacts.Collide()
+	s.vehicles.CastRays()
+	s.parking.ParkBlocked()
+	s.carriers.ApplyWeight()
+	s.work.collided = s.contacts.TakeTestCount()
+	s.charge(physics.Colliding, s.work.collided, collisionCost)
+
+	// Solve, and move.
+	s.solver.Solve()
+	s.chargeSolving(predicting)
+	s.solver.Advance()
+	s.vehicles.Finish()
+	s.charge(physics.Integrating, len(s.bodies.Moving), bodyCost)
+	s.contacts.ReportBegun(s.solver.Unreported())
+	s.joints.Finish(s.removeJoint)
+	s.charge(physics.Other, 0, 0)
+
+	// Move the bodies in free flight, and decide which bodies the next step can do without.
+	s.ballistic.Advance(s.pacer.Skipping())
+	s.charge(physics.Integrating, s.ballistic.Steps, bodyCost)
+	s.freezer.Sleep()
+	s.ballistic.Launch()
+	s.charge(physics.Other, 0, 0)
+}
+
+func (s *stepper) endStep() {
+	s.world.Skipped = 0
+	s.bodies.Pool.Rest()
+}
+
+// Carry and Board are the rest of the tick, after the kinematic bodies and then the characters have moved.
+func (s *stepper) Carry() { s.carriers.Carry() }
+func (s *stepper) Board() { s.carriers.EndTick() }
+
+// charge charges a phase with the time since the last charge or, without a clock, with some items of work.
+func (s *stepper) charge(phase physics.Phase, items int, each time.Duration) {
+	s.world.Spent[phase] += s.world.Lap(time.Duration(items) * each)
+}
+
+// chargeSolving also shares out the time that prediction took. For a body that touches nothing, it is part of integrating.
+func (s *stepper) chargeSolving(predicting time.Duration) {
+	contacts, constrained := s.solver.Counts()
+	s.work.contacts = contacts
+	s.charge(physics.Solving, (contacts+s.joints.Solving())*s.solver.SubSteps()*s.bodies.Ticks, contactCost)
+	free := predicting
+	if n := len(s.bodies.Moving); n > 0 {
+		free = predicting * time.Duration(max(0, n-constrained)) / time.Duration(n)
+	}
+	s.world.Spent[physics.Integrating] += free
+	s.world.Spent[physics.Colliding] += predicting - free
+}

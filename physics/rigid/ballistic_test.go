@@ -47,8 +47,8 @@ func TestAFlockIsOnlyIntegratedAndIsStillFound(t *testing.T) {
 	assert.Equal(t, 1, s.Stats().Collided)
 }
 
-// A body that is woken in every tick never has a corridor, so a world of those is the model.
-func TestBodiesInCorridorsMeetAllThatTheyWouldWithout(t *testing.T) {
+// A body that is woken in every tick is never ballistic, so a world of those is the model.
+func TestBallisticBodiesMeetAllThatOrdinaryOnesDo(t *testing.T) {
 	fixture.SkipUnderRace(t)
 	t.Parallel()
 	for seed := range uint64(6) {
@@ -98,7 +98,7 @@ func TestBodiesInCorridorsMeetAllThatTheyWouldWithout(t *testing.T) {
 	}
 }
 
-func TestABodyInACorridorParksWhenTheGroundAheadGoes(t *testing.T) {
+func TestABallisticBodyParksWhenTheGroundAheadGoes(t *testing.T) {
 	s := flat(t)
 	s.put(1, 0, level(0))
 	body := s.add(rigid.BodyDef{Shape: ball, Position: v(150, 20, 50), Velocity: v(30, 0, 0), Weightless: true})

@@ -141,9 +141,9 @@ func TestWalkingAndJumpingInACarriageMatchSolidGround(t *testing.T) {
 
 func TestACharacterPushesAPropAlongAFastCarriageAsOnSolidGround(t *testing.T) {
 	s, slab := flat(t), shape.Box(v(1, 0.5, 1))
-	walker, ashore := s.character(v(50, 0.1, 50)), s.add(rigid.BodyDef{Shape: slab, Position: v(51.5, 0.5, 50), Mass: 20})
+	character, ashore := s.character(v(50, 0.1, 50)), s.add(rigid.BodyDef{Shape: slab, Position: v(51.5, 0.5, 50), Mass: 20})
 	s.run(60)
-	require.NoError(t, walker.Move(v(1.5, 0, 0)))
+	require.NoError(t, character.Move(v(1.5, 0, 0)))
 	s.run(120)
 	want := s.get(ashore).Position.X - 50
 	require.Greater(t, want, 3.5)

@@ -14,13 +14,13 @@ import (
 	"github.com/terrane/terrane/physics/rigid"
 )
 
-func (s *stage) shed(on bool, maxAwake int) {
+func (s *stage) forceSleep(on bool, maxAwake int) {
 	require.NoError(s.t, s.SetSavings(physics.Savings{Near: 100, Mid: 200, Far: 400, Shed: on, MaxAwake: maxAwake}))
 }
 
 func TestRelevanceIsThatOfTheNearestObserverWithHysteresis(t *testing.T) {
 	s, r := sky(t, rigid.Config{}), rng.New(9)
-	s.shed(false, 0)
+	s.forceSleep(false, 0)
 	region := geom.BoxAround(aloft, v(700, 100, 700))
 	was := map[physics.Body]physics.Relevance{}
 	for range 300 {
@@ -68,14 +68,14 @@ func TestRelevanceIsThatOfTheNearestObserverWithHysteresis(t *testing.T) {
 func TestDormantDebrisFreezesAndGoesOnAsItWas(t *testing.T) {
 	s := flat(t)
 	s.watchFrom(v(900, 0, 96))
-	s.shed(false, 0)
+	s.forceSleep(false, 0)
 	debris := s.add(rigid.BodyDef{Shape: crate, Position: v(50, 90, 50), Velocity: v(1, 0, 0), Spin: v(0, 2, 0), Expendable: true})
 	other := s.drop(crate, v(60, 90, 60))
 	s.run(34)
 	s.requireState(physics.Awake, debris)
-	for _, thaw := range []func(){func() { s.watchFrom(v(50, 50, 50)) }, func() { s.shed(false, 0) }} {
+	for _, thaw := range []func(){func() { s.watchFrom(v(50, 50, 50)) }, func() { s.forceSleep(false, 0) }} {
 		s.watchFrom(v(900, 0, 96))
-		s.shed(true, 0)
+		s.forceSleep(true, 0)
 		s.run(31)
 		frozen := s.get(debris)
 		s.run(30)
@@ -93,7 +93,7 @@ func TestFarDebrisSleepsSoonerAndFreezesOverTheCap(t *testing.T) {
 	slept := func(distance float64, expendable bool, maxAwake int) uint64 {
 		s := flat(t)
 		s.watchFrom(v(50, 0, 50+distance))
-		s.shed(true, maxAwake)
+		s.forceSleep(true, maxAwake)
 		s.add(rigid.BodyDef{Shape: ball, Position: v(90, 0.5, 90), NeverSleep: true})
 		s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5, 50), Velocity: v(8, 0, 0), Expendable: expendable})
 		s.run(200)
@@ -109,7 +109,7 @@ func TestSheddingChangesNoBodyThatHasNotOptedIn(t *testing.T) {
 	run := func(on bool) (path []physics.Motion) {
 		s := flat(t)
 		s.watchFrom(v(900, 0, 96))
-		s.shed(on, 0)
+		s.forceSleep(on, 0)
 		sledge := s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5, 50), Velocity: v(3, 0, 0), Surface: slick})
 		s.add(rigid.BodyDef{Shape: crate, Position: v(50, 1.5, 50), Velocity: v(3, 0, 0), Expendable: true})
 		s.add(rigid.BodyDef{Shape: crate, Position: v(20, 50, 20), Expendable: true})

@@ -207,7 +207,7 @@ func TestBadDefinitionsAreErrorsThatChangeNothing(t *testing.T) {
 	s, other := flat(t), flat(t)
 	nan := math.NaN()
 	body, gone, foreign := s.drop(crate, v(50, 0.5, 50)), s.drop(crate, v(60, 0.5, 50)), other.drop(crate, v(50, 0.5, 50))
-	lift, walker := s.kinematic(physics.KinematicDef{Shape: crate}), s.character(v(90, 0, 90))
+	lift, character := s.kinematic(physics.KinematicDef{Shape: crate}), s.character(v(90, 0, 90))
 	weld := s.join(rigid.JointDef{Kind: rigid.Weld, A: body})
 	require.NoError(t, gone.Remove())
 	s.run(60)
@@ -227,7 +227,7 @@ func TestBadDefinitionsAreErrorsThatChangeNothing(t *testing.T) {
 	up := v(0, 1, 0)
 	for name, def := range map[string]rigid.JointDef{
 		"no kind": {A: body}, "no body": {Kind: rigid.Weld}, "stale": {Kind: rigid.Weld, A: body, B: gone}, "foreign": {Kind: rigid.Weld, A: foreign},
-		"itself": {Kind: rigid.Weld, A: body, B: body}, "nothing dynamic": {Kind: rigid.Weld, A: lift}, "a character": {Kind: rigid.Weld, A: body, B: walker.Body},
+		"itself": {Kind: rigid.Weld, A: body, B: body}, "nothing dynamic": {Kind: rigid.Weld, A: lift}, "a character": {Kind: rigid.Weld, A: body, B: character.Body},
 		"anchor": {Kind: rigid.Weld, A: body, Anchor: v(nan, 0, 0)}, "no axis": {Kind: rigid.Revolute, A: body},
 		"limits":  {Kind: rigid.Revolute, A: body, Axis: up, Limits: &rigid.Limits{Low: 1, High: -1}},
 		"motor":   {Kind: rigid.Prismatic, A: body, Axis: up, Motor: rigid.Motor{Max: -1}},

@@ -104,7 +104,7 @@ func (s *stage) momenta(bodies ...physics.Body) (linear, angular geom.Vec3, ener
 }
 
 func TestCollisionsConserveMomentumAndGainNoEnergy(t *testing.T) {
-	forms := []*shape.Shape{ball, crate, log, drum, pyramid}
+	forms := []*shape.Shape{ball, crate, log, cylinder, pyramid}
 	for i, first := range forms {
 		for j, second := range forms {
 			s := flat(t)
@@ -191,7 +191,7 @@ func TestALargeStackComesToAStandstill(t *testing.T) {
 }
 
 func TestALightBodyBearsOneAHundredTimesAsHeavy(t *testing.T) {
-	for _, form := range []*shape.Shape{crate, drum} {
+	for _, form := range []*shape.Shape{crate, cylinder} {
 		s := flat(t)
 		light := s.add(rigid.BodyDef{Shape: form, Position: v(50, 0.5, 50), Mass: 1})
 		heavy := s.add(rigid.BodyDef{Shape: form, Position: v(50.05, 1.52, 50), Mass: 100})
@@ -230,12 +230,12 @@ func TestBodiesRestOnEveryKindOfStatic(t *testing.T) {
 	sheet := shape.Mesh([]geom.Vec3f{{X: -2, Y: 1, Z: -2}, {X: 2, Y: 1, Z: -2}, {X: 2, Y: 1, Z: 2}, {X: -2, Y: 1, Z: 2}}, [][3]uint32{{0, 1, 2}, {0, 2, 3}})
 	for name, static := range map[string]landblock.Static{
 		"scaled box":    {Shape: crate, Scale: v(4, 2, 4)},
-		"mirrored hull": {Shape: drum, Scale: v(-4, 2, 3)},
+		"mirrored hull": {Shape: cylinder, Scale: v(-4, 2, 3)},
 		"large hull":    {Shape: shape.Hull(cloud)},
-		"oval":          {Shape: ball, Scale: v(60, 2, 60)},
+		"ellipsoid":     {Shape: ball, Scale: v(60, 2, 60)},
 		"mesh":          {Shape: sheet},
 	} {
-		for _, form := range []*shape.Shape{crate, ball, drum, prism(64, 0.5, 0.5)} {
+		for _, form := range []*shape.Shape{crate, ball, cylinder, prism(64, 0.5, 0.5)} {
 			static.Position = v(50, 5, 50)
 			s := flat(t, static)
 			body := s.drop(form, v(50, 7, 50))

@@ -25,13 +25,13 @@ func BenchmarkStride(b *testing.B) {
 		{"tumblers", rigid.BodyDef{Weightless: true, Spin: v(0, 0.3, 0)}},
 	} {
 		b.Run(kind.name, func(b *testing.B) {
-			const steps = 128 // enough for every body to need a new corridor
+			const steps = 128 // enough for every body to need a new trajectory
 			skyAt := func(stride int) *stage {
 				s := sky(b, rigid.Config{Models: map[string]rigid.ForceModel{"lift": lift}})
 				require.NoError(b, s.SetWind(rigid.Wind{Velocity: v(5, 0, 0), Turbulence: 2}))
 				s.flock(count, kind.def)
 				s.stride(stride)
-				s.run(150) // in which corridors grow
+				s.run(150) // in which trajectories grow
 				require.Equal(b, count*min(1, stride-1), s.Stats().Reduced)
 				return s
 			}

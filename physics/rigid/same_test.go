@@ -105,7 +105,7 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 		s.ziggurat(7, 1.25)
 		var pushed []physics.Body
 		for _, at := range []geom.Vec3{v(25, 1.5, 25), v(90, 2.5, 50), v(120, 0.5, 120)} {
-			pushed = append(pushed, s.add(rigid.BodyDef{Shape: drum, Position: at, Mass: 1, Restitution: 0.5}))
+			pushed = append(pushed, s.add(rigid.BodyDef{Shape: cylinder, Position: at, Mass: 1, Restitution: 0.5}))
 		}
 		s.join(rigid.JointDef{Kind: rigid.Revolute, A: s.drop(crate, pivot), Anchor: pivot, Axis: v(0, 1, 0), Motor: rigid.Motor{Speed: 1, Max: 1e4}})
 		round := func() {
@@ -128,7 +128,7 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 func TestRandomHandlingNeverBreaksTheWorld(t *testing.T) {
 	t.Parallel()
 	fixture.SkipUnderRace(t)
-	forms := []*shape.Shape{ball, crate, log, drum, pyramid}
+	forms := []*shape.Shape{ball, crate, log, cylinder, pyramid}
 	for seed := range uint64(4) {
 		r := rng.New(seed)
 		s := empty(t)

@@ -23,14 +23,14 @@ const (
 )
 
 var (
-	v       = geom.V
-	crate   = shape.Box(v(0.5, 0.5, 0.5))
-	ball    = shape.Sphere(0.5)
-	log     = shape.Capsule(0.5, 0.6)
-	onSide  = geom.AxisAngle(v(1, 0, 0), math.Pi/2)
-	slick   = landblock.Surface{Friction: landblock.None}
-	drum    = prism(8, 0.5, 0.5)
-	pyramid = shape.Hull([]geom.Vec3f{{X: 0.5, Y: -0.3}, {X: -0.3, Y: -0.3, Z: 0.45}, {X: -0.3, Y: -0.3, Z: -0.45}, {Y: 0.5}})
+	v        = geom.V
+	crate    = shape.Box(v(0.5, 0.5, 0.5))
+	ball     = shape.Sphere(0.5)
+	log      = shape.Capsule(0.5, 0.6)
+	onSide   = geom.AxisAngle(v(1, 0, 0), math.Pi/2)
+	slick    = landblock.Surface{Friction: landblock.None}
+	cylinder = prism(8, 0.5, 0.5)
+	pyramid  = shape.Hull([]geom.Vec3f{{X: 0.5, Y: -0.3}, {X: -0.3, Y: -0.3, Z: 0.45}, {X: -0.3, Y: -0.3, Z: -0.45}, {Y: 0.5}})
 )
 
 func prism(sides int, radius, half float64) *shape.Shape {

@@ -79,7 +79,8 @@ func (t *Tree) mend(at int32) {
 		n := &t.nodes[at]
 		box, height := n.box, n.height
 		t.rotate(at)
-		if t.refit(at); n.height == height && n.box == box {
+		t.refit(at)
+		if n.height == height && n.box == box {
 			return
 		}
 	}

@@ -15,17 +15,17 @@ import (
 )
 
 // QueueBuried has the next step check whether terrain has risen over a body.
-func (s *Parking) QueueBuried(i int32) { s.bodies.At(i).Buried, s.buried = true, append(s.buried, i) }
+func (s *Parking) QueueBuried(i int32) { s.Bodies.At(i).Buried, s.buried = true, append(s.buried, i) }
 
 // LiftBuried puts on top of the terrain the bodies that it has risen over, and raises what they carry with them.
 func (s *Parking) LiftBuried() {
 	if len(s.buried) == 0 {
 		return
 	}
-	s.rise, s.lifted = index.Resize(s.rise, len(s.bodies.Bodies)), s.lifted[:0]
+	s.rise, s.lifted = index.Resize(s.rise, len(s.Bodies.Bodies)), s.lifted[:0]
 	for _, i := range s.buried {
 		// Until its landblock is whole, a body in a cellar cannot be told from one under a field.
-		if b := s.bodies.At(i); b.Buried && s.world.Search.Known(s.world.Owners.At(i).Bounds, b.Kinds) {
+		if b := s.Bodies.At(i); b.Buried && s.world.Search.Known(s.world.Owners.At(i).Bounds, b.Kinds) {
 			b.Buried = false
 			if depth := s.depth(i); depth > body.Margin {
 				s.raise(i, depth)
@@ -36,26 +36,26 @@ func (s *Parking) LiftBuried() {
 
 	for next := 0; next < len(s.lifted); next++ {
 		i := s.lifted[next]
-		s.bodies.Marks[i] = false
-		s.contacts.Each(i, func(c int32) {
-			if l, up := s.contacts.Link(c), s.contacts.Normal(c).Y; l.A == i && up > contact.SupportCosine || l.B == i && up < -contact.SupportCosine {
+		s.Bodies.Marks[i] = false
+		s.Contacts.Each(i, func(c int32) {
+			if l, up := s.Contacts.Link(c), s.Contacts.Normal(c).Y; l.A == i && up > contact.SupportCosine || l.B == i && up < -contact.SupportCosine {
 				s.raise(l.A^l.B^i, s.rise[i])
 			}
 		})
-		for at := s.bodies.At(i).FirstJoint; at != none; at = s.joints.At(at).Next(i) {
-			s.raise(s.joints.At(at).Other(i), s.rise[i])
+		for at := s.Bodies.At(i).FirstJoint; at != none; at = s.Joints.At(at).Next(i) {
+			s.raise(s.Joints.At(at).Other(i), s.rise[i])
 		}
-		if s.carriers.Of(i) != nil {
-			s.carriers.EachRider(i, func(j int32) { s.raise(j, s.rise[i]) })
+		if s.Carriers.Of(i) != nil {
+			s.Carriers.EachRider(i, func(j int32) { s.raise(j, s.rise[i]) })
 		}
-		s.vehicles.EachSupport(func(support, chassis int32) {
+		s.Vehicles.EachSupport(func(support, chassis int32) {
 			if support == i {
 				s.raise(chassis, s.rise[i])
 			}
 		})
 	}
-	s.carriers.Lifting = true
-	defer func() { s.carriers.Lifting = false }()
+	s.Carriers.Lifting = true
+	defer func() { s.Carriers.Lifting = false }()
 	for _, i := range s.lifted {
 		o, by := s.world.Owners.At(i), vec{Y: s.rise[i]}
 		if s.rise[i] = 0; by.Y > 0 && s.world.Owners.Holds(o.Bounds.Shift(by)) {
@@ -67,7 +67,7 @@ func (s *Parking) LiftBuried() {
 // CheckSunk queues a body that has been placed through the terrain with its centre beneath or barely over it, where
 // its contacts could push it out on the underside. One that is wholly beneath is left there.
 func (s *Parking) CheckSunk(i int32) {
-	b, centre, world := s.bodies.At(i), s.bodies.Pose(i).Centre, s.world
+	b, centre, world := s.Bodies.At(i), s.Bodies.Pose(i).Centre, s.world
 	if hit, ok := world.Search.TerrainAt(centre); ok && !b.Buried && hit.Distance < b.InnerRadius/2 && centre.Y-hit.Distance < world.Owners.At(i).Bounds.Max.Y {
 		s.QueueBuried(i)
 	}
@@ -75,19 +75,19 @@ func (s *Parking) CheckSunk(i int32) {
 
 // raise queues a dynamic body to be lifted, unless it is to go about as far already.
 func (s *Parking) raise(i int32, by float64) {
-	if i == none || s.bodies.Pose(i).Kind != physics.DynamicBody || by <= s.rise[i]+body.MaxDrift || s.heldDown(i) {
+	if i == none || s.Bodies.Pose(i).Kind != physics.DynamicBody || by <= s.rise[i]+body.MaxDrift || s.heldDown(i) {
 		return
 	}
-	if s.rise[i] = by; !s.bodies.Marks[i] {
-		s.bodies.Marks[i], s.lifted = true, append(s.lifted, i)
+	if s.rise[i] = by; !s.Bodies.Marks[i] {
+		s.Bodies.Marks[i], s.lifted = true, append(s.lifted, i)
 	}
 }
 
 // heldDown reports whether a body is welded to the world, or pinned to it under the terrain. If it were lifted, the
 // joint and the ground would fight over it.
 func (s *Parking) heldDown(i int32) bool {
-	for at := s.bodies.At(i).FirstJoint; at != none; at = s.joints.At(at).Next(i) {
-		if j := s.joints.At(at); j.Other(i) == none && joint.TraitsOf(j.Kind).PinsAnchor {
+	for at := s.Bodies.At(i).FirstJoint; at != none; at = s.Joints.At(at).Next(i) {
+		if j := s.Joints.At(at); j.Other(i) == none && joint.TraitsOf(j.Kind).PinsAnchor {
 			if hit, ok := s.world.Search.TerrainAt(j.B.Anchor); joint.TraitsOf(j.Kind).LocksRotation || ok && hit.Distance < 0 {
 				return true
 			}
@@ -98,8 +98,8 @@ func (s *Parking) heldDown(i int32) bool {
 
 // depth returns how far an outdoor body must rise to lie on the terrain: it is lowered onto that from above.
 func (s *Parking) depth(i int32) float64 {
-	pr, p, o := s.probe, s.bodies.Pose(i), s.world.Owners.At(i)
-	if _, ok := s.world.Search.TerrainAt(p.Centre); !ok && !s.contacts.OnTerrain(i) || !s.contacts.Outdoors(i) {
+	pr, p, o := s.Probe, s.Bodies.Pose(i), s.world.Owners.At(i)
+	if _, ok := s.world.Search.TerrainAt(p.Centre); !ok && !s.Contacts.OnTerrain(i) || !s.Contacts.Outdoors(i) {
 		return 0
 	}
 	shaft := o.Bounds.Shift(p.Centre.Neg())

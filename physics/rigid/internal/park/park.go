@@ -43,21 +43,14 @@ type Inputs struct {
 	Ballistic *lod.Ballistic
 }
 
-// Parking is what follows the static world's changes for the dynamic bodies.
+// Parking parks, wakes and lifts the dynamic bodies as the static world changes.
 type Parking struct {
 	State
 	// Examined counts the bodies that commits have made it look at since the last step. It is saved too.
 	Examined int
 
-	world     *physics.BodyTable
-	bodies    *body.Table
-	probe     *probe.Probe
-	contacts  *contact.Store
-	joints    *joint.Store
-	vehicles  *vehicle.Store
-	islands   *island.Islands
-	carriers  *carrier.Frames
-	ballistic *lod.Ballistic
+	Inputs
+	world *physics.BodyTable
 
 	// reviewed lists the parked bodies that have been looked at since the last step, which are marked.
 	reviewed []int32
@@ -66,17 +59,12 @@ type Parking struct {
 	lifted []int32
 }
 
-// New returns a parking with no bodies.
-func New(in Inputs) *Parking {
-	return &Parking{
-		world: in.Bodies.World, bodies: in.Bodies, probe: in.Probe, contacts: in.Contacts, joints: in.Joints,
-		vehicles: in.Vehicles, islands: in.Islands, carriers: in.Carriers, ballistic: in.Ballistic,
-	}
-}
+// New returns a Parking in which nothing is parked.
+func New(in Inputs) *Parking { return &Parking{Inputs: in, world: in.Bodies.World} }
 
 // BeginTick is for when the tick's commits have all been looked at. It returns and resets Examined.
 func (s *Parking) BeginTick() (examined int) {
-	s.bodies.Unmark(s.reviewed)
+	s.Bodies.Unmark(s.reviewed)
 	examined, s.Examined, s.reviewed = s.Examined, 0, s.reviewed[:0]
 	return examined
 }
@@ -84,27 +72,27 @@ func (s *Parking) BeginTick() (examined int) {
 // ParkBlocked parks the islands in which a body reaches absent content, and lets the other parked ones go on.
 func (s *Parking) ParkBlocked() {
 	blocked := false
-	for _, i := range s.bodies.Moving {
-		blocked = blocked || s.bodies.At(i).Blocked
+	for _, i := range s.Bodies.Moving {
+		blocked = blocked || s.Bodies.At(i).Blocked
 	}
 	if blocked {
 		s.markBlocked()
-		if s.carriers.WakeInMarked() {
-			s.bodies.Unmark(s.bodies.Moving)
-			s.bodies.ListAwake()
+		if s.Carriers.WakeInMarked() {
+			s.Bodies.Unmark(s.Bodies.Moving)
+			s.Bodies.ListAwake()
 			s.markBlocked()
 		}
-		for _, i := range s.bodies.Moving {
-			if s.islands.Marked(i) {
+		for _, i := range s.Bodies.Moving {
+			if s.Islands.Marked(i) {
 				s.park(i)
-				s.islands.Deactivate(i)
+				s.Islands.Deactivate(i)
 			}
 		}
-		s.bodies.Unmark(s.bodies.Moving)
-		s.bodies.ListAwake()
+		s.Bodies.Unmark(s.Bodies.Moving)
+		s.Bodies.ListAwake()
 	}
-	if s.bodies.Parked > 0 {
-		for _, i := range s.bodies.Moving {
+	if s.Bodies.Parked > 0 {
+		for _, i := range s.Bodies.Moving {
 			if s.world.Bodies[i].State == physics.Parked {
 				s.resume(i, physics.Awake)
 			}
@@ -114,62 +102,62 @@ func (s *Parking) ParkBlocked() {
 
 // markBlocked marks the islands that hold a blocked body.
 func (s *Parking) markBlocked() {
-	s.islands.Find()
-	s.carriers.UniteWithCarriers()
-	for _, i := range s.bodies.Moving {
-		if s.bodies.At(i).Blocked {
-			s.islands.Mark(i)
+	s.Islands.Find()
+	s.Carriers.UniteWithCarriers()
+	for _, i := range s.Bodies.Moving {
+		if s.Bodies.At(i).Blocked {
+			s.Islands.Mark(i)
 		}
 	}
 }
 
 // park keeps a body's velocity, and asks to hear of commits all along the path that it was about to take.
 func (s *Parking) park(i int32) {
-	b, shared, world := s.bodies.At(i), &s.world.Bodies[i], s.world
+	b, shared, world := s.Bodies.At(i), &s.world.Bodies[i], s.world
 	b.Blocked, b.Force, b.Torque, b.Ground.Slack = false, vec{}, vec{}, 0
-	if box := s.contacts.Region(i); world.Owners.Holds(box) {
+	if box := s.Contacts.Region(i); world.Owners.Holds(box) {
 		world.Owners.Want(i, box)
 	}
 	if shared.State != physics.Parked {
 		b.WasAsleep, shared.State = shared.State == physics.Asleep, physics.Parked
-		s.bodies.Parked++
+		s.Bodies.Parked++
 		s.world.Emit(physics.WasParked, i)
 	}
 }
 
 func (s *Parking) resume(i int32, state physics.State) {
 	s.world.Bodies[i].State = state
-	s.bodies.Parked--
+	s.Bodies.Parked--
 	s.world.Emit(physics.Resumed, i)
 }
 
 // Disturbed looks at what a commit did near a body. It changes nothing unless that matters to the body.
 func (s *Parking) Disturbed(i int32, cause shadow.Cause) {
-	b := s.bodies.At(i)
+	b := s.Bodies.At(i)
 	s.Examined++
 	covered := cause&shadow.TerrainChanged != 0
 	switch {
-	case s.bodies.Carried.Has(i):
+	case s.Bodies.Carried.Has(i):
 		return // it looks at the static world in every step
-	case s.bodies.Ballistic.Has(i):
-		s.ballistic.Recheck(i)
+	case s.Bodies.Ballistic.Has(i):
+		s.Ballistic.Recheck(i)
 		if covered && !b.Buried {
 			s.QueueBuried(i)
 		}
 		return
-	case s.bodies.Awake.Has(i):
-		s.contacts.RecheckGround(i)
+	case s.Bodies.Awake.Has(i):
+		s.Contacts.RecheckGround(i)
 	case s.world.Bodies[i].State == physics.Parked:
 		s.review(i)
-	case !s.contacts.GroundKnown(i):
-		s.islands.EachInRing(i, s.park)
-	case s.contacts.SupportHash(i) != b.SupportHash:
-		s.bodies.Wake(i)
+	case !s.Contacts.GroundKnown(i):
+		s.Islands.EachInRing(i, s.park)
+	case s.Contacts.SupportHash(i) != b.SupportHash:
+		s.Bodies.Wake(i)
 	default:
 		return
 	}
-	if covered && !b.Buried && (s.bodies.Awake.Has(i) || s.world.Bodies[i].State == physics.Parked) {
-		if b.Buried = true; s.bodies.Awake.Has(i) {
+	if covered && !b.Buried && (s.Bodies.Awake.Has(i) || s.world.Bodies[i].State == physics.Parked) {
+		if b.Buried = true; s.Bodies.Awake.Has(i) {
 			s.QueueBuried(i)
 		}
 	}
@@ -178,26 +166,26 @@ func (s *Parking) Disturbed(i int32, cause shadow.Cause) {
 // review lets a parked island go on if all that it needs is there. Sleepers that find what they lay on as it was
 // go back to sleep.
 func (s *Parking) review(i int32) {
-	if s.bodies.Marks[i] {
+	if s.Bodies.Marks[i] {
 		return
 	}
 	known, undisturbed := true, true
-	s.islands.EachInRing(i, func(j int32) {
-		s.bodies.Marks[j], s.reviewed = true, append(s.reviewed, j)
-		known = known && s.contacts.GroundKnown(j)
+	s.Islands.EachInRing(i, func(j int32) {
+		s.Bodies.Marks[j], s.reviewed = true, append(s.reviewed, j)
+		known = known && s.Contacts.GroundKnown(j)
 	})
 	if !known {
 		return
 	}
-	s.islands.EachInRing(i, func(j int32) {
-		undisturbed = undisturbed && s.bodies.At(j).WasAsleep && s.contacts.SupportHash(j) == s.bodies.At(j).SupportHash
+	s.Islands.EachInRing(i, func(j int32) {
+		undisturbed = undisturbed && s.Bodies.At(j).WasAsleep && s.Contacts.SupportHash(j) == s.Bodies.At(j).SupportHash
 	})
 	if !undisturbed {
-		s.bodies.Activate(i)
+		s.Bodies.Activate(i)
 		return
 	}
-	s.islands.EachInRing(i, func(j int32) {
-		s.bodies.At(j).WasAsleep, s.bodies.At(j).Buried = false, false
+	s.Islands.EachInRing(i, func(j int32) {
+		s.Bodies.At(j).WasAsleep, s.Bodies.At(j).Buried = false, false
 		s.resume(j, physics.Asleep)
 	})
 }

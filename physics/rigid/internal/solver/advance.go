@@ -14,15 +14,15 @@ type result struct {
 
 // Advance moves the awake bodies as far as continuous collision lets them, and runs their sleep timers.
 func (s *Solver) Advance() {
-	s.ccd.AgainstBodies(&s.probes[0], s.step.Motions)
-	s.results = index.Resize(s.results, len(s.bodies.Moving))
-	s.bodies.Pool.Run(s.jobs.advance, len(s.bodies.Moving), 64)
-	for k, i := range s.bodies.Moving {
-		if s.bodies.At(i).Failed {
-			s.bodies.ReadPose(i)
-			s.bodies.Stop(i)
+	s.Sweeper.AgainstBodies(&s.Probes[0], s.step.Motions)
+	s.results = index.Resize(s.results, len(s.Bodies.Moving))
+	s.Bodies.Pool.Run(s.jobs.advance, len(s.Bodies.Moving), 64)
+	for k, i := range s.Bodies.Moving {
+		if s.Bodies.At(i).Failed {
+			s.Bodies.ReadPose(i)
+			s.Bodies.Stop(i)
 		} else {
-			s.world.Move(i, s.results[k].pos, s.bodies.Pose(i).Rot, s.results[k].bounds)
+			s.world.Move(i, s.results[k].pos, s.Bodies.Pose(i).Rot, s.results[k].bounds)
 		}
 	}
 }
@@ -30,11 +30,11 @@ func (s *Solver) Advance() {
 func (s *Solver) advanceJob(worker, first, end int) {
 	world := s.world
 	for k := first; k < end; k++ {
-		i := s.bodies.Moving[k]
-		b, p, shared := s.bodies.At(i), s.bodies.Pose(i), &s.world.Bodies[i]
+		i := s.Bodies.Moving[k]
+		b, p, shared := s.Bodies.At(i), s.Bodies.Pose(i), &s.world.Bodies[i]
 		var vel, spin, moved, turned vec
 		still := float64(body.SleepSpeed)
-		if slot := s.bodies.Slots[i]; slot == none {
+		if slot := s.Bodies.Slots[i]; slot == none {
 			vel, spin, moved, turned = s.fly(i)
 			still = body.FreeSleepSpeed
 		} else {
@@ -45,19 +45,19 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		if b.Failed = !body.Finite(vel, spin) || !body.Finite(moved, turned); b.Failed {
 			continue
 		}
-		vel, spin, moved, turned = body.Clamp(vel, body.MaxSpeed), body.Clamp(spin, b.MaxSpin), body.Clamp(moved, float64(body.MaxSpeed*s.bodies.Seconds)), body.Clamp(turned, body.MaxSpin*dt)
+		vel, spin, moved, turned = body.Clamp(vel, body.MaxSpeed), body.Clamp(spin, b.MaxSpin), body.Clamp(moved, float64(body.MaxSpeed*s.Bodies.Seconds)), body.Clamp(turned, body.MaxSpin*dt)
 
 		inner := p.Axes.Apply(b.InnerCentre)
 		if turned != (vec{}) {
-			spin = b.Turn(p, spin, turned, s.bodies.Seconds, s.bodies.Slots[i] == none)
+			spin = b.Turn(p, spin, turned, s.Bodies.Seconds, s.Bodies.Slots[i] == none)
 		}
-		if shared.Aboard != 0 && s.bodies.Slots[i] != none {
-			moved = s.ccd.AgainstCarrier(&s.probes[worker], s.step.Motions, i, p.Centre.Add(inner), moved)
+		if shared.Aboard != 0 && s.Bodies.Slots[i] != none {
+			moved = s.Sweeper.AgainstCarrier(&s.Probes[worker], s.step.Motions, i, p.Centre.Add(inner), moved)
 		}
 		// The centre of the inner sphere is at least twice this far from anything static.
-		if room := float64((b.InnerRadius + float64(b.Ground.Separation)) / 2); (s.bodies.Slots[i] != none || b.Ground.Separation < 0) && (room <= 0 || moved.LenSq() > room*room) {
+		if room := float64((b.InnerRadius + float64(b.Ground.Separation)) / 2); (s.Bodies.Slots[i] != none || b.Ground.Separation < 0) && (room <= 0 || moved.LenSq() > room*room) {
 			swing := p.Axes.Apply(b.InnerCentre).Sub(inner)
-			moved = s.ccd.AgainstStatic(&s.probes[worker], i, p.Centre.Add(inner), moved.Add(swing)).Sub(swing)
+			moved = s.Sweeper.AgainstStatic(&s.Probes[worker], i, p.Centre.Add(inner), moved.Add(swing)).Sub(swing)
 		}
 		p.Centre = p.Centre.Add(moved)
 		a := &s.results[k]
@@ -69,19 +69,19 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		shared.Vel, shared.Spin = vel, spin
 
 		// Being pushed out of an overlap moves a body and leaves it no speed.
-		if b.NeverSleep || max(vel.Len()+float64(spin.Len()*b.Radius), (moved.Len()+float64(turned.Len()*b.Radius))*(0.5/s.bodies.Seconds)) > still {
+		if b.NeverSleep || max(vel.Len()+float64(spin.Len()*b.Radius), (moved.Len()+float64(turned.Len()*b.Radius))*(0.5/s.Bodies.Seconds)) > still {
 			b.StillTicks = 0
 		} else {
-			b.StillTicks = min(b.StillTicks+int32(s.bodies.Ticks), body.SleepTicks)
+			b.StillTicks = min(b.StillTicks+int32(s.Bodies.Ticks), body.SleepTicks)
 		}
 	}
 }
 
 // fly advances a body that touches nothing, in double precision. Without damping it follows its parabola exactly.
 func (s *Solver) fly(i int32) (vel, spin, moved, turned vec) {
-	b, shared := s.bodies.At(i), &s.world.Bodies[i]
-	linear, angular := s.carriers.Gains(i)
-	n, half := float64(s.bodies.Ticks), float64(s.bodies.Seconds/2)
+	b, shared := s.Bodies.At(i), &s.world.Bodies[i]
+	linear, angular := s.Carriers.Gains(i)
+	n, half := float64(s.Bodies.Ticks), float64(s.Bodies.Seconds/2)
 	vel, spin = body.Damp(shared.Vel, linear, float64(b.LinearDamping*n)), body.Damp(shared.Spin, angular, float64(b.AngularDamping*n))
 	return vel, spin, shared.Vel.Add(vel).Scale(half), shared.Spin.Add(spin).Scale(half)
 }

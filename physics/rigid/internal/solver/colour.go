@@ -34,13 +34,13 @@ type colouring struct {
 // colour gives each contact the first colour that both its bodies have free. Those with the static world count
 // from the other end, so that they are solved last and have the last word.
 func (s *Solver) colour() {
-	s.listed = s.contacts.Awake.List(s.listed)
+	s.listed = s.Contacts.Awake.List(s.listed)
 	s.class, s.order, s.unreported = index.Resize(s.class, len(s.listed)), index.Resize(s.order, len(s.listed)), s.unreported[:0]
 	var count [classes]int32
 	for k, at := range s.listed {
-		l := s.contacts.Link(at)
+		l := s.Contacts.Link(at)
 		var colour int
-		if l.A == none || s.bodies.Pose(l.A).Kind == physics.KinematicBody {
+		if l.A == none || s.Bodies.Pose(l.A).Kind == physics.KinematicBody {
 			if colour = bits.Len64(^s.taken[l.B]) - 1; colour < 0 {
 				colour = overflow
 			}

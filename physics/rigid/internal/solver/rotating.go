@@ -28,7 +28,7 @@ func (s *Solver) enterRotatingFrames() {
 			s.addNeighbours(i, i)
 		}
 	}
-	s.vehicles.EachSupport(func(support, chassis int32) {
+	s.Vehicles.EachSupport(func(support, chassis int32) {
 		if s.turntable(support) {
 			s.addRotating(chassis, support)
 		}
@@ -37,41 +37,41 @@ func (s *Solver) enterRotatingFrames() {
 		s.addNeighbours(s.rotating[k].body, s.rotating[k].about)
 	}
 	for _, w := range s.rotating {
-		s.bodies.Marks[w.body] = false
-		gain := &s.gains[s.bodies.Slots[w.body]].vel
+		s.Bodies.Marks[w.body] = false
+		gain := &s.gains[s.Bodies.Slots[w.body]].vel
 		gain.Set(gain.Vec().AddScaled(w.inward, -s.h))
 	}
 }
 
 // turntable reports whether a body turns, and is not just tumbling.
 func (s *Solver) turntable(i int32) bool {
-	b, shared := s.bodies.At(i), &s.world.Bodies[i]
+	b, shared := s.Bodies.At(i), &s.world.Bodies[i]
 	return (shared.Kind == physics.KinematicBody || b.FirstJoint != none || b.Frame != 0) && shared.Spin != vec{}
 }
 
 func (s *Solver) addNeighbours(i, about int32) {
-	for at := s.bodies.At(i).FirstPair; at != none; at = s.pairs.At(at).Next(i) {
-		if p := s.pairs.At(at); p.FirstContact != none {
+	for at := s.Bodies.At(i).FirstPair; at != none; at = s.Pairs.At(at).Next(i) {
+		if p := s.Pairs.At(at); p.FirstContact != none {
 			s.addRotating(p.Other(i), about)
 		}
 	}
 }
 
 func (s *Solver) addRotating(i, about int32) {
-	b, spin := s.bodies.At(i), s.world.Bodies[about].Spin
-	if s.bodies.Marks[i] || i == about || !s.bodies.Awake.Has(i) || b.FirstJoint != none || b.Ground.FirstContact != none || b.Radius > s.bodies.At(about).Radius {
+	b, spin := s.Bodies.At(i), s.world.Bodies[about].Spin
+	if s.Bodies.Marks[i] || i == about || !s.Bodies.Awake.Has(i) || b.FirstJoint != none || b.Ground.FirstContact != none || b.Radius > s.Bodies.At(about).Radius {
 		return
 	}
-	if inward := spin.Cross(spin.Cross(s.bodies.Pose(i).Centre.Sub(s.bodies.Pose(about).Centre))); inward.LenSq() < maxCentripetal*maxCentripetal {
-		s.bodies.Marks[i], s.rotating = true, append(s.rotating, rotating{i, about, inward})
+	if inward := spin.Cross(spin.Cross(s.Bodies.Pose(i).Centre.Sub(s.Bodies.Pose(about).Centre))); inward.LenSq() < maxCentripetal*maxCentripetal {
+		s.Bodies.Marks[i], s.rotating = true, append(s.rotating, rotating{i, about, inward})
 	}
 }
 
 // leaveRotatingFrames gives the bodies that are carried round the motion of their frames.
 func (s *Solver) leaveRotatingFrames() {
 	for _, w := range s.rotating {
-		m, gain := &s.step.Motions[s.bodies.Slots[w.body]], w.inward.Scale(s.bodies.Seconds)
+		m, gain := &s.step.Motions[s.Bodies.Slots[w.body]], w.inward.Scale(s.Bodies.Seconds)
 		m.Vel.Set(m.Vel.Vec().Add(gain))
-		m.DeltaPos.Set(m.DeltaPos.Vec().AddScaled(gain, float64(s.bodies.Seconds/2)))
+		m.DeltaPos.Set(m.DeltaPos.Vec().AddScaled(gain, float64(s.Bodies.Seconds/2)))
 	}
 }

@@ -56,15 +56,8 @@ type Inputs struct {
 
 // Solver is the scratch of the sub-steps. Nothing in it lasts from one step to the next.
 type Solver struct {
-	world    *physics.BodyTable
-	bodies   *body.Table
-	probes   []probe.Probe
-	pairs    *broadphase.Pairs
-	contacts *contact.Store
-	joints   *joint.Store
-	vehicles *vehicle.Store
-	carriers *carrier.Frames
-	ccd      *ccd.Sweeper
+	Inputs
+	world *physics.BodyTable
 
 	subSteps  int
 	h         float64 // a sub-step, in seconds
@@ -90,10 +83,7 @@ type Solver struct {
 // New returns a solver that takes some sub-steps in each tick.
 func New(in Inputs, subSteps int) *Solver {
 	rate := float64(subSteps * physics.TickRate)
-	s := &Solver{
-		world: in.Bodies.World, bodies: in.Bodies, probes: in.Probes, pairs: in.Pairs, contacts: in.Contacts, joints: in.Joints,
-		vehicles: in.Vehicles, carriers: in.Carriers, ccd: in.Sweeper, subSteps: subSteps, h: 1 / rate,
-	}
+	s := &Solver{Inputs: in, world: in.Bodies.World, subSteps: subSteps, h: 1 / rate}
 	s.jointSoft = wide.NewSoftness(float64(jointShare*rate), jointDamping, s.h)
 	s.step = wide.Step{
 		Dynamic: wide.NewSoftness(float64(contactShare*rate), contactDamping, s.h),
@@ -107,7 +97,7 @@ func New(in Inputs, subSteps int) *Solver {
 }
 
 // Fit sizes the scratch for the bodies that there are.
-func (s *Solver) Fit() { s.taken = index.Resize(s.taken, len(s.bodies.Bodies)) }
+func (s *Solver) Fit() { s.taken = index.Resize(s.taken, len(s.Bodies.Bodies)) }
 
 // SubSteps returns the number of sub-steps in a tick.
 func (s *Solver) SubSteps() int { return s.subSteps }
@@ -125,20 +115,20 @@ func (s *Solver) Solve() {
 	if len(s.members) == 0 {
 		return
 	}
-	s.bodies.Pool.Run(s.jobs.load, len(s.members), 128)
+	s.Bodies.Pool.Run(s.jobs.load, len(s.members), 128)
 	s.bundles = index.Resize(s.bundles, len(s.lanes))
-	s.bodies.Pool.Run(s.jobs.prepare, len(s.bundles), 16)
-	s.joints.Prepare(&s.step, s.h, s.jointSoft)
-	s.bodies.Pool.Run(s.jobs.wheels, len(s.vehicles.Active), 16)
+	s.Bodies.Pool.Run(s.jobs.prepare, len(s.bundles), 16)
+	s.Joints.Prepare(&s.step, s.h, s.jointSoft)
+	s.Bodies.Pool.Run(s.jobs.wheels, len(s.Vehicles.Active), 16)
 	s.enterRotatingFrames()
 
-	count := s.subSteps * s.bodies.Ticks
+	count := s.subSteps * s.Bodies.Ticks
 	for subStep := range count {
-		s.bodies.Pool.Run(s.jobs.accelerate, int(s.step.Movable), 512)
-		s.carriers.Ramp(s.step.Motions, float64((float64(subStep)-float64(float64(count-1)/2))*s.h))
+		s.Bodies.Pool.Run(s.jobs.accelerate, int(s.step.Movable), 512)
+		s.Carriers.Ramp(s.step.Motions, float64((float64(subStep)-float64(float64(count-1)/2))*s.h))
 		s.runPass((*vehicle.Solver).WarmStart, (*joint.Solver).WarmStart, (*wide.Bundle).WarmStart)
 		s.runPass((*vehicle.Solver).Solve, (*joint.Solver).Solve, (*wide.Bundle).Solve)
-		s.bodies.Pool.Run(s.jobs.move, len(s.members), 512)
+		s.Bodies.Pool.Run(s.jobs.move, len(s.members), 512)
 		s.runPass((*vehicle.Solver).Relax, (*joint.Solver).Relax, (*wide.Bundle).Relax)
 	}
 	for k := range s.bundles {
@@ -150,22 +140,22 @@ func (s *Solver) Solve() {
 		}
 	}
 	s.leaveRotatingFrames()
-	s.bodies.Pool.Run(s.jobs.store, len(s.bundles), 64)
+	s.Bodies.Pool.Run(s.jobs.store, len(s.bundles), 64)
 }
 
 // assignSlots numbers the bodies that have a constraint.
 func (s *Solver) assignSlots() {
-	s.joints.Begin(s.taken)
-	s.vehicles.Begin(s.taken)
+	s.Joints.Begin(s.taken)
+	s.Vehicles.Begin(s.taken)
 	s.members = s.members[:0]
 	number := func(bodies []int32) {
 		for _, i := range bodies {
-			if s.bodies.Slots[i] = none; s.taken[i] != 0 {
-				s.bodies.Slots[i], s.taken[i], s.members = int32(len(s.members)), 0, append(s.members, i)
+			if s.Bodies.Slots[i] = none; s.taken[i] != 0 {
+				s.Bodies.Slots[i], s.taken[i], s.members = int32(len(s.members)), 0, append(s.members, i)
 			}
 		}
 	}
-	number(s.bodies.Moving)
+	number(s.Bodies.Moving)
 	if len(s.members) == 0 {
 		return
 	}
@@ -179,10 +169,10 @@ func (s *Solver) assignSlots() {
 }
 
 func (s *Solver) loadJob(_, first, end int) {
-	share := 1 / float64(s.subSteps*s.bodies.Ticks)
+	share := 1 / float64(s.subSteps*s.Bodies.Ticks)
 	for k := first; k < end; k++ {
 		i := s.members[k]
-		b, axes, shared := s.bodies.At(i), &s.bodies.Pose(i).Axes, &s.world.Bodies[i]
+		b, axes, shared := s.Bodies.At(i), &s.Bodies.Pose(i).Axes, &s.world.Bodies[i]
 		inverse := b.InvInertia
 		if !b.Isotropic {
 			inverse = b.InvInertia.Rotated(axes)
@@ -195,7 +185,7 @@ func (s *Solver) loadJob(_, first, end int) {
 			m.Vel.Set(shared.Vel)
 			m.Spin.Set(shared.Spin)
 		}
-		linear, angular := s.carriers.Gains(i)
+		linear, angular := s.Carriers.Gains(i)
 		s.gains[k] = gain{wide.Pack(linear.Scale(share), 1/(1+float64(s.h*b.LinearDamping))), wide.Pack(angular.Scale(share), 1/(1+float64(s.h*b.AngularDamping)))}
 	}
 }
@@ -206,13 +196,13 @@ func (s *Solver) prepareJob(_, first, end int) {
 		bundle := &s.bundles[k]
 		bundle.Reset(still)
 		for _, at := range s.order[s.lanes[k].First:s.lanes[k].End] {
-			l, c := s.contacts.Link(at), s.contacts.At(at)
+			l, c := s.Contacts.Link(at), s.Contacts.At(at)
 			if l.A == none {
-				c.Offset.Set(s.bodies.Pose(l.B).Centre.Sub(s.bodies.At(l.B).Ground.Origin))
-				bundle.Add(&c.Contact, still, s.bodies.Slots[l.B])
+				c.Offset.Set(s.Bodies.Pose(l.B).Centre.Sub(s.Bodies.At(l.B).Ground.Origin))
+				bundle.Add(&c.Contact, still, s.Bodies.Slots[l.B])
 			} else {
-				c.Offset.Set(s.bodies.Pose(l.B).Centre.Sub(s.bodies.Pose(l.A).Centre))
-				bundle.Add(&c.Contact, s.bodies.Slots[l.A], s.bodies.Slots[l.B])
+				c.Offset.Set(s.Bodies.Pose(l.B).Centre.Sub(s.Bodies.Pose(l.A).Centre))
+				bundle.Add(&c.Contact, s.Bodies.Slots[l.A], s.Bodies.Slots[l.B])
 			}
 		}
 		bundle.Prepare(&s.step)
@@ -221,8 +211,8 @@ func (s *Solver) prepareJob(_, first, end int) {
 
 func (s *Solver) wheelsJob(_, first, end int) {
 	for k := first; k < end; k++ {
-		air, _ := s.carriers.Medium(s.vehicles.Active[k])
-		s.vehicles.Prepare(k, &s.step, air, s.h)
+		air, _ := s.Carriers.Medium(s.Vehicles.Active[k])
+		s.Vehicles.Prepare(k, &s.step, air, s.h)
 	}
 }
 
@@ -246,8 +236,8 @@ func (s *Solver) moveJob(_, first, end int) {
 
 // runPass solves the wheels, the joints and the contacts once each.
 func (s *Solver) runPass(wheels func(*vehicle.Solver), joints func(*joint.Solver), contacts func(*wide.Bundle, *wide.Step)) {
-	s.vehicles.Run(wheels)
-	s.joints.Run(joints)
+	s.Vehicles.Run(wheels)
+	s.Joints.Run(joints)
 	s.runContacts(contacts)
 }
 
@@ -256,7 +246,7 @@ func (s *Solver) runContacts(pass func(*wide.Bundle, *wide.Step)) {
 	s.pass = pass
 	for _, stage := range s.stages {
 		s.stage = s.bundles[stage.First:stage.End]
-		s.bodies.Pool.Run(s.jobs.solve, len(s.stage), 16)
+		s.Bodies.Pool.Run(s.jobs.solve, len(s.stage), 16)
 	}
 }
 

@@ -53,7 +53,8 @@ func (s *Store) SupportHash(i int32) (sum uint64) {
 	for k := v.wheels.First; k < v.wheels.End; k++ {
 		from, length := s.wheels[k].ray(p)
 		sum = probe.Mix(sum, 1)
-		if s.world.Search.Raycast(&q, from, p.Axes.Y.Neg(), length); q.Found {
+		s.world.Search.Raycast(&q, from, p.Axes.Y.Neg(), length)
+		if q.Found {
 			sum = probe.Mix(probe.Mix(sum, math.Float64bits(q.Best.Distance)), uint64(math.Float32bits(q.Best.Friction))<<16|uint64(q.Best.Material))
 		}
 	}

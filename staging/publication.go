@@ -39,7 +39,7 @@ type Publication struct {
 	state  State
 	staged *landblock.Record
 	change collision.Change
-	sealer
+	sealProgress
 	result Result
 }
 
@@ -95,7 +95,7 @@ func (p *Publication) Retire(root *collision.Root, id landblock.ID) error {
 	return p.admit(root, id, nil)
 }
 
-// supersession is a Publication as the root holds it, which keeps the method out of the public API.
+// supersession gives the root a way to supersede a Publication, without a public method on that type.
 type supersession Publication
 
 func (s *supersession) Supersede() { (*Publication)(s).abandon(Superseded) }
@@ -111,7 +111,7 @@ func (p *Publication) admit(root *collision.Root, id landblock.ID, record *landb
 	if p.open() {
 		return p.wrongState("admit")
 	}
-	p.root, p.id, p.state, p.staged, p.sealer = root, id, Admitted, record, sealer{}
+	p.root, p.id, p.state, p.staged, p.sealProgress = root, id, Admitted, record, sealProgress{}
 	p.change.Open(root, root.Space().InID(id), record, (*supersession)(p))
 	p.result = Result{Staged: len(p.change.New.Ledger()), Held: len(p.change.Old.Ledger())}
 	return nil

@@ -8,16 +8,16 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
-// sealer is where a seal has got to. It is only counts, into two immutable lists, so the root may change in any
-// other way between steps.
-type sealer struct {
+// sealProgress is how far a seal has got. It holds only positions in the two records, which are immutable, so the root
+// may change between steps.
+type sealProgress struct {
 	nextStaged, nextHeld int
 	inStaged, inHeld     landblock.Cursor
 	rowsLeft             int // of two terrains that are being compared
 }
 
 // Seal does at most the given units of work, and reports whether the publication is ready to commit. A unit
-// settles one key, compares one row of edited terrain, or reserves room in one landblock or for one owner.
+// compares one key, compares one row of edited terrain, or reserves room in one landblock or for one owner.
 func (p *Publication) Seal(units int) (sealed bool, err error) {
 	if !p.open() {
 		return false, p.wrongState("seal")

@@ -7,9 +7,10 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer/internal/interest"
 )
 
-// audit checks the books against the root and a recount, and that no landblock is overlooked.
+// audit checks the entries and counters against the root and a recount, and that no landblock is overlooked.
 func (s *Streamer) audit() {
 	s.auditBytes()
 	s.auditCounts()
@@ -23,14 +24,14 @@ func (s *Streamer) auditBytes() {
 	users, bytes := map[*shape.Shape]int{}, 0
 	for record := range s.root.Records() {
 		bytes += record.Bytes()
-		for _, form := range record.Shapes() {
-			if users[form]++; users[form] == 1 {
-				bytes += form.Bytes()
+		for _, solid := range record.Shapes() {
+			if users[solid]++; users[solid] == 1 {
+				bytes += solid.Bytes()
 			}
 		}
 	}
-	invariants.Recount("resident bytes", s.stats.ResidentBytes, int64(bytes))
-	if !maps.Equal(s.users, users) {
+	invariants.Recount("resident bytes", s.memory.Bytes, int64(bytes))
+	if !maps.Equal(s.memory.Users, users) {
 		invariants.Broken("the users of shapes are miscounted")
 	}
 }
@@ -45,7 +46,7 @@ func (s *Streamer) auditCounts() {
 	}
 	deferredBytes := int64(0)
 	for _, e := range s.entries {
-		have, wanted := e.resident.record.Detail(), e.put || e.claims[nearRing]+e.claims[farRing] > 0
+		have, wanted := e.resident.record.Detail(), e.put || e.Claims[interest.NearRing]+e.Claims[interest.FarRing] > 0
 		count(&c.resident, have > landblock.Absent)
 		count(&c.near, have == landblock.Near)
 		count(&c.wanted, wanted)
@@ -54,50 +55,50 @@ func (s *Streamer) auditCounts() {
 		count(&c.starved, e.starvedBytes != 0)
 		count(&c.retiring, e.retiring)
 		if j := e.job; j != nil && j.stage == deferred {
-			c.deferred, deferredBytes = c.deferred+1, deferredBytes+j.adopts
+			c.deferred, deferredBytes = c.deferred+1, deferredBytes+j.size
 		} else if j != nil && j.stage == loading {
 			count(&c.nearBacklog, j.detail == landblock.Near)
 			count(&c.farBacklog, j.detail == landblock.Far)
 		}
 	}
-	for _, o := range s.observers {
+	for _, o := range s.watch.observers {
 		count(&c.held, o.held)
 	}
 	t := &s.stats
 	invariants.Recount("the streamer's counts", counts{
 		s.root.Resident(), t.ResidentNear, t.Wanted, t.Loaded, t.NearBacklog, t.FarBacklog, t.DeferredCompletions,
-		len(s.retries), len(s.starved), len(s.retirements.waiting()), s.held,
+		len(s.retries), len(s.starved), len(s.retirements.Items()), s.watch.held,
 	}, c)
 	invariants.Recount("deferred bytes", t.DeferredBytes, deferredBytes)
 }
 
 func (s *Streamer) auditClaims() {
-	all := map[landblock.Square][claims]int32{}
-	add := func(id landblock.Square, c claim) {
+	all := map[landblock.Square]interest.Claims{}
+	add := func(id landblock.Square, c interest.Claim) {
 		counts := all[id]
 		counts[c]++
 		all[id] = counts
 	}
-	addWindow := func(w *window) {
-		for c, rect := range w.rects {
+	addWindow := func(w *interest.Window) {
+		for c, rect := range w.Rects {
 			for id := range rect.All {
-				add(id, claim(c))
+				add(id, interest.Claim(c))
 			}
 		}
 	}
-	for _, o := range s.observers {
-		addWindow(&o.window)
+	for _, o := range s.watch.observers {
+		addWindow(&o.rings.Window)
 	}
-	for _, p := range s.pins {
+	for _, p := range s.watch.pins {
 		addWindow(&p.window)
 	}
 	for _, e := range s.entries {
-		for _, v := range e.invited {
-			add(v.Home, reaching)
+		for _, v := range e.visitors {
+			add(v.Home, interest.Reaching)
 		}
 	}
 	for id, e := range s.entries {
-		invariants.Recount("a landblock's claims", e.claims, all[id])
+		invariants.Recount("a landblock's claims", e.Claims, all[id])
 		delete(all, id)
 	}
 	invariants.Recount("claimed landblocks with no entry", 0, len(all))
@@ -118,7 +119,7 @@ func (s *Streamer) auditEntry(e *entry) {
 		fault = "waits in no list"
 	case s.config.Lockstep > 0 && s.loader != nil && next != landblock.Absent && (e.due <= s.stats.Frames || !e.listed):
 		fault = "is wanted, and is not due"
-	case keep == landblock.Absent && !e.retiring && (e.resident.record != nil || e.claims == [claims]int32{} && e.hung == 0):
+	case keep == landblock.Absent && !e.retiring && (e.resident.record != nil || e.Claims == interest.Claims{} && e.hung == 0):
 		fault = "is kept for no reason"
 	default:
 		return

@@ -13,6 +13,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer/internal/interest"
 )
 
 type villages struct{}
@@ -25,11 +26,11 @@ func (villages) Load(context.Context, landblock.ID, landblock.Detail) (landblock
 
 func TestEachInvariantCanBreak(t *testing.T) {
 	for want, spoil := range map[string]func(*Streamer, *entry){
-		"resident bytes":            func(s *Streamer, _ *entry) { s.stats.ResidentBytes++ },
-		"the users of shapes":       func(s *Streamer, e *entry) { s.users[e.resident.shapes[0]]++ },
+		"resident bytes":            func(s *Streamer, _ *entry) { s.memory.Bytes++ },
+		"the users of shapes":       func(s *Streamer, e *entry) { s.memory.Users[e.resident.shapes[0]]++ },
 		"the streamer's counts":     func(s *Streamer, _ *entry) { s.stats.Loaded-- },
 		"deferred bytes":            func(s *Streamer, _ *entry) { s.stats.DeferredBytes++ },
-		"a landblock's claims":      func(_ *Streamer, e *entry) { e.claims[keepFar]++ },
+		"a landblock's claims":      func(_ *Streamer, e *entry) { e.Claims[interest.KeepFar]++ },
 		"with no entry":             func(s *Streamer, _ *entry) { delete(s.entries, landblock.Square{X: 3}) },
 		"not the record that the r": func(s *Streamer, e *entry) { e.resident = s.entries[landblock.Square{X: 1}].resident },
 		"nothing will load it":      func(_ *Streamer, e *entry) { e.stale = true },

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/streamer/internal/loader"
 )
 
 // Config sets up a streamer. The zero value works.
@@ -51,8 +52,8 @@ func (b Budget) filled() (Budget, error) {
 }
 
 func (c Config) filled() (_ Config, err error) {
-	if c.MaxBytes < 0 || c.Workers < 0 || c.Workers > maxLoads || c.LoadTimeout < 0 {
-		return c, fmt.Errorf("%w: MaxBytes and LoadTimeout may not be negative, and Workers must be from 0 to %d", collision.ErrArgument, maxLoads)
+	if c.MaxBytes < 0 || c.Workers < 0 || c.Workers > loader.MaxLoads || c.LoadTimeout < 0 {
+		return c, fmt.Errorf("%w: MaxBytes and LoadTimeout may not be negative, and Workers must be from 0 to %d", collision.ErrArgument, loader.MaxLoads)
 	}
 	if c.Lockstep < 0 || c.Lockstep > 0 && c.MaxBytes > 0 {
 		return c, fmt.Errorf("%w: Lockstep may not be negative, or be used with MaxBytes", collision.ErrArgument)

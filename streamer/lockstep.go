@@ -15,13 +15,6 @@ import (
 // A load is due a fixed number of frames after it is first asked for, a retirement at once, and those of one frame
 // are committed in the order of their ids.
 
-// schedule is the loads that lockstep has set a frame for.
-type schedule struct {
-	scheduled []*entry
-	due       []*entry
-	waiting   bool
-}
-
 func compareIDs(a, b landblock.Square) int {
 	return cmp.Or(cmp.Compare(a.Z, b.Z), cmp.Compare(a.X, b.X))
 }
@@ -29,7 +22,7 @@ func compareIDs(a, b landblock.Square) int {
 // BeforeTick makes the commits that belong to the next tick: in lockstep all of them, and after a restore those that
 // were undone. It reports false if the tick must wait for a landblock. A terrane.World calls it before each tick.
 func (s *Streamer) BeforeTick() (bool, error) {
-	if s.config.Lockstep == 0 && len(s.redo) == 0 {
+	if s.config.Lockstep == 0 && len(s.history.redo) == 0 {
 		return true, nil
 	}
 	if err := s.enter(guard.Update); errors.Is(err, collision.ErrClosed) {
@@ -42,7 +35,7 @@ func (s *Streamer) BeforeTick() (bool, error) {
 		return true, s.redoCommits()
 	}
 	s.meter.begin(math.MaxInt64 / 8)
-	if s.waiting = !s.gatherDue(); s.waiting {
+	if s.stats.Waiting = !s.gatherDue(); s.stats.Waiting {
 		return false, nil
 	}
 	s.stats.Frames++
@@ -55,8 +48,8 @@ func (s *Streamer) BeforeTick() (bool, error) {
 			}
 		}
 	}
-	s.checkObservers()
-	s.followObservers()
+	s.watch.check()
+	s.watch.follow()
 	for {
 		if more, err := s.retireNext(); !more || err != nil {
 			return err == nil, err
@@ -65,24 +58,24 @@ func (s *Streamer) BeforeTick() (bool, error) {
 }
 
 // gatherDue lists the loads of the next frame, and reports whether they have all finished.
-func (s *Streamer) gatherDue() bool {
-	s.retryFailures()
-	s.collect()
-	s.due = s.due[:0]
-	s.scheduled = slices.DeleteFunc(s.scheduled, func(e *entry) bool {
-		if e.due == s.stats.Frames+1 {
-			s.due = append(s.due, e)
+func (t *table) gatherDue() bool {
+	t.retryFailures()
+	t.collect()
+	t.due = t.due[:0]
+	t.scheduled = slices.DeleteFunc(t.scheduled, func(e *entry) bool {
+		if e.due == t.stats.Frames+1 {
+			t.due = append(t.due, e)
 		}
 		e.listed = e.due != 0
 		return !e.listed
 	})
-	slices.SortFunc(s.due, func(a, b *entry) int { return compareIDs(a.id, b.id) })
-	return !slices.ContainsFunc(s.due, func(e *entry) bool { return e.job == nil || e.job.stage != deferred })
+	slices.SortFunc(t.due, func(a, b *entry) int { return compareIDs(a.id, b.id) })
+	return !slices.ContainsFunc(t.due, func(e *entry) bool { return e.job == nil || e.job.stage != deferred })
 }
 
-func (s *Streamer) setDue(e *entry, frame uint64) {
+func (t *table) setDue(e *entry, frame uint64) {
 	if e.due = frame; !e.listed && frame != 0 {
-		e.listed, s.scheduled = true, append(s.scheduled, e)
+		e.listed, t.scheduled = true, append(t.scheduled, e)
 	}
 }
 

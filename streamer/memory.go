@@ -4,63 +4,30 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer/internal/interest"
 )
 
-// memory keeps resident bytes under the cap.
-type memory struct {
-	// users counts the resident landblocks that use each shape, so that a shared one is charged once.
-	users map[*shape.Shape]int
-	// victims is what may be evicted, the first to go last, as of the frame victimsAt.
-	victims   []*entry
-	victimsAt uint64
-	starved   []*entry
-	roomMade  bool
-}
-
-// account adds content to the resident bytes, or takes it away.
-func (s *Streamer) account(c *content, n int) {
-	s.stats.ResidentBytes += int64(n) * c.bytes
+// account adds content to the resident bytes, or with n = -1 takes it away.
+func (t *table) account(c *content, n int) {
+	t.memory.Add(c.bytes, c.shapes, n)
 	if c.record.Detail() == landblock.Near {
-		s.stats.ResidentNear += n
+		t.stats.ResidentNear += n
 	}
-	if s.users == nil {
-		s.users = map[*shape.Shape]int{}
-	}
-	for _, form := range c.shapes {
-		before := s.users[form]
-		if before == 0 || before+n == 0 {
-			s.stats.ResidentBytes += int64(n * form.Bytes())
-		}
-		if s.users[form] = before + n; before+n == 0 {
-			delete(s.users, form)
-		}
-	}
-	s.roomMade = s.roomMade || n < 0 && c.record != nil
+	t.roomMade = t.roomMade || n < 0 && c.record != nil
 }
 
-// growth returns the bytes that content would add.
-func (s *Streamer) growth(c *content) int64 {
-	bytes := c.bytes
-	for _, form := range c.shapes {
-		if s.users[form] == 0 {
-			bytes += int64(form.Bytes())
-		}
-	}
-	return bytes
-}
-
-// expendability is 0 for what is never evicted, and highest for what is only kept.
-func (e *entry) expendability() int {
+// evictionRank is highest for what is evicted first: landblocks outside every ring, and then the farthest. It is 0 for
+// those that are never evicted.
+func (e *entry) evictionRank() int {
 	want, _ := e.detail()
 	switch {
-	case e.put || e.claims[essential] > 0 || e.rank == 0 && want > landblock.Absent:
+	case e.put || e.Claims[interest.Essential] > 0 || e.Rank == 0 && want > landblock.Absent:
 		return 0
 	case want == landblock.Absent:
-		return lastRank + 1 + int(e.rank)
+		return interest.LastRank + 1 + int(e.Rank)
 	}
-	return int(e.rank)
+	return int(e.Rank)
 }
 
 // makeRoom evicts what is farther than e until some more bytes fit, and reports whether e may have them. e is
@@ -68,9 +35,9 @@ func (e *entry) expendability() int {
 func (s *Streamer) makeRoom(e *entry, bytes int64) (bool, error) {
 	floor := 0
 	if e != nil {
-		floor = e.expendability()
+		floor = e.evictionRank()
 	}
-	for s.config.MaxBytes > 0 && s.stats.ResidentBytes+bytes > s.config.MaxBytes && (e == nil || bytes > 0) {
+	for s.config.MaxBytes > 0 && s.memory.Bytes+bytes > s.config.MaxBytes && (e == nil || bytes > 0) {
 		victim := s.nextVictim(floor)
 		if victim == nil {
 			return floor == 0, nil
@@ -84,24 +51,24 @@ func (s *Streamer) makeRoom(e *entry, bytes int64) (bool, error) {
 	return true, nil
 }
 
-func (s *Streamer) nextVictim(floor int) *entry {
-	if s.victimsAt != s.stats.Frames {
-		s.victims, s.victimsAt = s.victims[:0], s.stats.Frames
-		for _, e := range s.entries {
-			if e.resident.record != nil && e.expendability() > 0 {
-				s.victims = append(s.victims, e)
+func (t *table) nextVictim(floor int) *entry {
+	if t.victimsAt != t.stats.Frames {
+		t.victims, t.victimsAt = t.victims[:0], t.stats.Frames
+		for _, e := range t.entries {
+			if e.resident.record != nil && e.evictionRank() > 0 {
+				t.victims = append(t.victims, e)
 			}
 		}
-		slices.SortFunc(s.victims, func(a, b *entry) int {
-			return cmp.Or(a.expendability()-b.expendability(), compareIDs(a.id, b.id))
+		slices.SortFunc(t.victims, func(a, b *entry) int {
+			return cmp.Or(a.evictionRank()-b.evictionRank(), compareIDs(a.id, b.id))
 		})
 	}
-	for len(s.victims) > 0 {
-		e := s.victims[len(s.victims)-1]
-		if e.resident.record != nil && e.expendability() <= floor {
+	for len(t.victims) > 0 {
+		e := t.victims[len(t.victims)-1]
+		if e.resident.record != nil && e.evictionRank() <= floor {
 			break
 		}
-		if s.victims = s.victims[:len(s.victims)-1]; e.resident.record != nil {
+		if t.victims = t.victims[:len(t.victims)-1]; e.resident.record != nil {
 			return e
 		}
 	}
@@ -109,27 +76,27 @@ func (s *Streamer) nextVictim(floor int) *entry {
 }
 
 // starve stops an entry being loaded until it comes nearer, or there is room.
-func (s *Streamer) starve(e *entry, bytes int64) {
-	e.starvedBytes, e.starvedRank = max(1, bytes), e.rank
-	s.starved = append(s.starved, e)
+func (t *table) starve(e *entry, bytes int64) {
+	e.starvedBytes, e.starvedRank = max(1, bytes), e.Rank
+	t.starved = append(t.starved, e)
 }
 
-// feedStarved asks again, nearest first, for what fits with a tenth of the cap to spare. The margin keeps a
+// retryStarved asks again, nearest first, for what fits with a tenth of the cap to spare. The margin keeps a
 // landblock from being loaded and evicted by turns.
-func (s *Streamer) feedStarved() {
-	if !s.roomMade || len(s.starved) == 0 || s.stats.NearBacklog+s.stats.FarBacklog+s.stats.DeferredCompletions > 0 {
+func (t *table) retryStarved() {
+	if !t.roomMade || len(t.starved) == 0 || t.stats.NearBacklog+t.stats.FarBacklog+t.stats.DeferredCompletions > 0 {
 		return
 	}
-	s.roomMade = false
-	slices.SortStableFunc(s.starved, func(a, b *entry) int { return cmp.Compare(a.rank, b.rank) })
-	room, fed := s.config.MaxBytes-s.config.MaxBytes/10-s.stats.ResidentBytes, 0
-	for _, e := range s.starved {
-		if room -= e.starvedBytes; room < 0 && s.config.MaxBytes > 0 {
+	t.roomMade = false
+	slices.SortStableFunc(t.starved, func(a, b *entry) int { return cmp.Compare(a.Rank, b.Rank) })
+	room, fed := t.config.MaxBytes-t.config.MaxBytes/10-t.memory.Bytes, 0
+	for _, e := range t.starved {
+		if room -= e.starvedBytes; room < 0 && t.config.MaxBytes > 0 {
 			break
 		}
 		e.starvedBytes = 0
-		s.request(e, e.next())
+		t.request(e, e.next())
 		fed++
 	}
-	s.starved = slices.Delete(s.starved, 0, fed)
+	t.starved = slices.Delete(t.starved, 0, fed)
 }

@@ -9,8 +9,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/guard"
-
-	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer/internal/interest"
 )
 
 // The default radii of an observer's rings, in landblocks, and the greatest.
@@ -22,10 +21,6 @@ const (
 
 // None is the radius of a ring that holds only the observer's own landblock, since 0 means the default.
 const None = -1
-
-// An observer is deep indoors from when its cell is farther than the first of these from the outside, in metres
-// through portals, until it is nearer than the second.
-const deepAfter, deepUntil = 96, 64
 
 // Follower is something that moves, such as a physics.Body.
 type Follower interface {
@@ -49,47 +44,17 @@ type ObserverDef struct {
 // Observer is a place that the world is kept resident around.
 type Observer struct {
 	streamer *Streamer // nil once removed
-	sight
+	observerState
 	// commits is the root's count when held was worked out.
 	commits uint64
 }
 
-// sight is the state of an observer, which a snapshot copies.
-type sight struct {
-	follow       Follower `wire:"-"`
-	near         int32    `wire:"near"`
-	far          int32    `wire:"far"`
-	keepOutdoors bool     `wire:"keepOutdoors"`
-
-	position geom.Vec3 `wire:"position"`
-	// moved is true if the position or the rings have changed since they were planned for.
-	moved bool `wire:"moved"`
-	// planned is the position when the window last moved, in the landblock centre.
-	planned  geom.Vec3        `wire:"planned"`
-	centre   landblock.Square `wire:"centre"`
-	interior interior         `wire:"interior"`
-	window   window           `wire:"window"`
-
-	held      bool          `wire:"held"`
-	heldSince time.Duration `wire:"heldSince"`
-}
-
-// interior is the version of a landblock that an observer is deep in, if it is.
-type interior struct {
-	deep bool             `wire:"deep"`
-	home landblock.Square `wire:"home"`
-	hash uint64           `wire:"hash"`
-}
-
-// watch is the observers.
-type watch struct {
-	observers []*Observer
-	pins      []*Pin
-	// rivals is scratch space for moving a window.
-	rivals []*window
-	// turn is the observer to plan for first, so that none starves when the budget runs out.
-	turn int
-	held int
+// observerState is the part of an observer that a snapshot copies.
+type observerState struct {
+	follow    Follower       `wire:"-"`
+	rings     interest.Rings `wire:"inline"`
+	held      bool           `wire:"held"`
+	heldSince time.Duration  `wire:"heldSince"`
 }
 
 var (
@@ -99,17 +64,18 @@ var (
 
 // AddObserver adds an observer. Loading starts in the next Update.
 func (s *Streamer) AddObserver(def ObserverDef) (*Observer, error) {
-	o := &Observer{streamer: s, sight: sight{window: window{rects: noRects()}}}
+	o := &Observer{streamer: s}
+	o.rings.Window.Rects = interest.NoRects()
 	if err := o.Redefine(def); err != nil {
 		return nil, err
 	}
-	s.observers = append(s.observers, o)
+	s.watch.observers = append(s.watch.observers, o)
 	s.changed()
 	return o, nil
 }
 
 // Observers returns the observers, in the order in which they were added.
-func (s *Streamer) Observers() []*Observer { return slices.Clone(s.observers) }
+func (s *Streamer) Observers() []*Observer { return slices.Clone(s.watch.observers) }
 
 func radii(near, far int) (int32, int32, error) {
 	n, f := max(0, cmp.Or(near, DefaultNear)), max(0, cmp.Or(far, DefaultFar))
@@ -147,20 +113,12 @@ func (o *Observer) Redefine(def ObserverDef) error {
 			def.Position = p
 		}
 	}
-	if !o.place(def.Position) {
+	if !o.rings.Place(s.space, def.Position) {
 		return errPosition
 	}
-	o.follow, o.near, o.far, o.keepOutdoors, o.moved = def.Follow, near, far, def.KeepOutdoors, true
+	r := &o.rings
+	o.follow, r.Near, r.Far, r.KeepOutdoors, r.Moved = def.Follow, near, far, def.KeepOutdoors, true
 	return nil
-}
-
-func (o *Observer) place(p geom.Vec3) bool {
-	space := o.streamer.space
-	if p = space.In(p); !space.Holds(p) {
-		return false
-	}
-	o.position, o.moved = p, o.moved || p != o.position
-	return true
 }
 
 // MoveTo puts the observer somewhere. A move beyond its near ring is a teleport, whose destination is loaded ahead
@@ -171,7 +129,7 @@ func (o *Observer) MoveTo(position geom.Vec3) error {
 		return err
 	}
 	defer s.guard.Leave()
-	if !o.place(position) {
+	if !o.rings.Place(s.space, position) {
 		return errPosition
 	}
 	return nil
@@ -194,9 +152,9 @@ func (o *Observer) Remove() error {
 		return err
 	}
 	defer s.guard.Leave()
-	s.moveWindow(&o.window, noRects(), false)
-	s.setHeld(o, false)
-	s.observers = slices.DeleteFunc(s.observers, func(other *Observer) bool { return other == o })
+	s.watch.moveWindow(&o.rings.Window, interest.NoRects(), false)
+	s.watch.setHeld(o, false)
+	s.watch.observers = slices.DeleteFunc(s.watch.observers, func(other *Observer) bool { return other == o })
 	o.streamer = nil
 	s.changed()
 	return nil
@@ -212,103 +170,30 @@ func (o *Observer) Held() (bool, time.Duration) {
 }
 
 // Deep reports whether the observer is so far indoors that it holds only the interior's landblocks.
-func (o *Observer) Deep() bool { return o.interior.deep }
+func (o *Observer) Deep() bool { return o.rings.Deep() }
 
-func (s *Streamer) followObservers() {
-	for _, o := range s.observers {
+// Def returns the observer's definition as it is now, with its radii filled in.
+func (o *Observer) Def() ObserverDef {
+	if o.streamer == nil {
+		return ObserverDef{}
+	}
+	return ObserverDef{
+		Position: o.streamer.space.Out(o.rings.Position), Follow: o.follow, KeepOutdoors: o.rings.KeepOutdoors,
+		Near: cmp.Or(int(o.rings.Near), None), Far: cmp.Or(int(o.rings.Far), None),
+	}
+}
+
+// AppendPositions appends where each observer is now, in the order in which they were added.
+func (s *Streamer) AppendPositions(to []geom.Vec3) []geom.Vec3 {
+	space := s.space
+	for _, o := range s.watch.observers {
+		at := space.Out(o.rings.Position)
 		if o.follow != nil {
-			if p, err := o.follow.Position(); err == nil {
-				o.place(p)
+			if p, err := o.follow.Position(); err == nil && space.Holds(space.In(p)) {
+				at = p
 			}
 		}
-		if o.moved && !o.held && s.space.At(o.position) != o.centre || o.window.rects[keepFar].Count() == 0 {
-			s.checkHeld(o)
-		}
+		to = append(to, at)
 	}
-	if s.held > 0 && s.config.Lockstep == 0 {
-		s.meter.frame.Budget = s.config.Budget.HeldTime
-	}
-	// Planning may take half of the frame, so that publishing never starves.
-	for range s.observers {
-		s.turn = (s.turn + 1) % len(s.observers)
-		if o := s.observers[s.turn]; o.moved && s.plan(o) {
-			if s.meter.charge(Planning, 0); !s.meter.hasTime(2) {
-				break
-			}
-		}
-	}
-}
-
-// plan moves an observer's window if it must, and reports whether it did.
-func (s *Streamer) plan(o *Observer) bool {
-	o.moved = false
-	space, was := s.space, o.interior
-	centre := space.At(o.position)
-	own := landblock.Rect{Min: centre, Max: centre}
-	var rects [claims]landblock.Rect
-	switch o.interior = s.interiorAround(o); {
-	case !o.interior.deep:
-		rects = s.rectsFor(grow(own, o.near), grow(own, o.far), own, hysteresis)
-		// A character cannot reach a border until what is beyond it is resident.
-		rects[essential] = rects[essential].With(grow(own, 1).Min).With(grow(own, 1).Max)
-	case o.interior != was || centre != o.centre:
-		home, bounds := s.residency.Record(o.interior.home), geom.EmptyBox()
-		for i := range home.Rooms() {
-			bounds = bounds.Union(home.Rooms()[i].Bounds)
-		}
-		needed := space.Under(bounds.Shift(space.Origin(home.Square()))).With(home.Square())
-		rects = s.rectsFor(needed, needed, needed, 0)
-	default:
-		return false
-	}
-	if rects == o.window.rects && centre == o.centre {
-		return false
-	}
-	teleport := !grow(o.window.rects[nearRing], 1).Has(centre)
-	o.window.focus = o.position.Scale(1 / space.Size)
-	if step := o.position.Sub(o.planned); !teleport {
-		o.window.focus = o.window.focus.Add(geom.V(step.X, 0, step.Z).Unit())
-	}
-	o.planned, o.centre = o.position, centre
-	s.moveWindow(&o.window, rects, teleport)
-	s.checkHeld(o)
-	return true
-}
-
-func (s *Streamer) interiorAround(o *Observer) interior {
-	depth := float64(deepAfter)
-	if o.interior.deep {
-		depth = deepUntil
-	}
-	if home, cell := s.residency.CellAt(o.position); cell != nil && cell.Depth > depth && !o.keepOutdoors {
-		return interior{true, home.Square(), home.Hash()}
-	}
-	return interior{}
-}
-
-// checkObservers looks again at what commits may have changed: whether each is held, and whether it is deep.
-func (s *Streamer) checkObservers() {
-	for _, o := range s.observers {
-		if o.commits != s.root.Commits() {
-			s.checkHeld(o)
-			o.moved = o.moved || s.interiorAround(o) != o.interior
-		}
-	}
-}
-
-func (s *Streamer) checkHeld(o *Observer) {
-	o.commits = s.root.Commits()
-	id := s.space.At(o.position)
-	s.setHeld(o, s.loader != nil && !s.residency.Ready(landblock.Rect{Min: id, Max: id}, collision.Fixed))
-}
-
-func (s *Streamer) setHeld(o *Observer, held bool) {
-	switch {
-	case held && !o.held:
-		s.held++
-		o.heldSince = s.now
-	case o.held && !held:
-		s.held--
-	}
-	o.held = held
+	return to
 }

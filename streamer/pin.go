@@ -7,6 +7,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/guard"
+	"github.com/terrane/terrane/streamer/internal/interest"
 
 	"github.com/terrane/terrane/landblock"
 )
@@ -17,13 +18,13 @@ const maxPinned = 1 << 16
 // Pin keeps a region resident, whatever the observers do and whatever MaxBytes is.
 type Pin struct {
 	streamer *Streamer // nil once released
-	region
+	pinState
 }
 
-// region is the state of a pin, which a snapshot copies.
-type region struct {
-	kinds  collision.Kind `wire:"kinds"`
-	window window         `wire:"window"`
+// pinState is the part of a pin that a snapshot copies.
+type pinState struct {
+	kinds  collision.Kind  `wire:"kinds"`
+	window interest.Window `wire:"window"`
 }
 
 // Pin starts to load every landblock under a box, at Near or Far.
@@ -39,20 +40,20 @@ func (s *Streamer) Pin(box geom.Box, detail landblock.Detail) (*Pin, error) {
 		detail != landblock.Near && detail != landblock.Far {
 		return nil, fmt.Errorf("%w: a pin needs a finite region of at most %d landblocks, and Near or Far", collision.ErrArgument, maxPinned)
 	}
-	p, near := &Pin{s, region{collision.Fixed, window{rects: noRects()}}}, rect
+	p, near := &Pin{s, pinState{collision.Fixed, interest.Window{Rects: interest.NoRects()}}}, rect
 	if detail == landblock.Far {
 		p.kinds, near = collision.Terrain, landblock.NoRect()
 	}
-	rects := s.rectsFor(near, rect, near, 0)
-	rects[essential] = rects[keepFar]
-	s.moveWindow(&p.window, rects, false)
-	s.pins = append(s.pins, p)
+	rects := interest.RectsFor(near, rect, near, 0, s.world.Overhang())
+	rects[interest.Essential] = rects[interest.KeepFar]
+	s.watch.moveWindow(&p.window, rects, false)
+	s.watch.pins = append(s.watch.pins, p)
 	return p, nil
 }
 
 // Ready reports whether every query of the pin's detail within its landblocks would get an answer.
 func (p *Pin) Ready() bool {
-	return p.streamer != nil && p.streamer.residency.Ready(p.window.rects[farRing], p.kinds)
+	return p.streamer != nil && p.streamer.world.Residency.Ready(p.window.Rects[interest.FarRing], p.kinds)
 }
 
 // Release gives the region up. It may be called again.
@@ -65,7 +66,7 @@ func (p *Pin) Release() error {
 		return err
 	}
 	defer s.guard.Leave()
-	s.moveWindow(&p.window, noRects(), false)
-	p.streamer, s.pins = nil, slices.DeleteFunc(s.pins, func(other *Pin) bool { return other == p })
+	s.watch.moveWindow(&p.window, interest.NoRects(), false)
+	p.streamer, s.watch.pins = nil, slices.DeleteFunc(s.watch.pins, func(other *Pin) bool { return other == p })
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/terrane/terrane/staging"
+	"github.com/terrane/terrane/streamer/internal/queue"
 )
 
 const (
@@ -13,26 +14,17 @@ const (
 
 // lane publishes finished loads one after another. A seal may take it several frames.
 type lane struct {
-	finished    fifo[*job]
+	finished    queue.FIFO[*job]
 	current     *job
 	publication staging.Publication
 	spent       time.Duration // on current
 }
 
-// publisher is the work that waits for the frame's budget.
-type publisher struct {
-	lanes       [2]lane
-	retirements fifo[*entry]
-	// immediate is for what is sealed and committed in one go.
-	immediate staging.Publication
-	collected []*job
-}
-
-// publish spends the frame. A teleport's destination goes first, with three quarters of it. The rest is shared
-// by the other loads and the retirements, and what they leave goes back.
+// publish spends the frame. A teleport's destination goes first, with three quarters of it. Then the other loads
+// and the retirements take turns, and the destination gets any time that they leave.
 func (s *Streamer) publish() error {
 	for _, turn := range [...]struct{ lane, quarters int }{{urgentLane, 3}, {normalLane, 4}, {urgentLane, 4}} {
-		for more, first := true, true; more && (s.meter.hasTime(turn.quarters) || first && s.meter.completions == 0); first = false {
+		for more, first := true, true; more && (s.meter.HasTime(turn.quarters) || first && s.meter.Loads == 0); first = false {
 			var err error
 			if more, err = s.publishSome(&s.lanes[turn.lane], turn.quarters); err != nil {
 				return err
@@ -66,7 +58,7 @@ func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
 	}
 	before := l.publication.Progress().Units
 	sealed, err := l.publication.Seal(sealBatch)
-	l.spent += s.meter.chargeTo(l.current.id, Sealing, unitCost*time.Duration(l.publication.Progress().Units-before))
+	l.spent += s.meter.chargeTo(l.current.ID, Sealing, unitCost*time.Duration(l.publication.Progress().Units-before))
 	if !sealed {
 		return err == nil, err
 	}
@@ -78,24 +70,24 @@ func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
 	l.current = nil
 	s.advance(j, ended)
 	j.entry.stale, j.entry.failures = false, 0
-	s.committed(j.entry, j.content, work, l.spent+s.meter.chargeTo(j.id, Committing, stageCost))
+	s.committed(j.entry, j.content, work, l.spent+s.meter.chargeTo(j.ID, Committing, stageCost))
 	j.entry.last.Loading, j.entry.last.Deferred = max(0, j.finishedAt-j.askedAt), s.now-j.finishedAt
 	return true, nil
 }
 
 // admitNext takes up the next finished load, and reports whether there was one that the budget allowed.
 func (s *Streamer) admitNext(l *lane, quarters int) (bool, error) {
-	for waiting := l.finished.waiting(); len(waiting) > 0; waiting = l.finished.waiting() {
+	for waiting := l.finished.Items(); len(waiting) > 0; waiting = l.finished.Items() {
 		j := waiting[0]
 		if j.entry.job != j {
-			l.finished.pop()
+			l.finished.Pop()
 			continue
 		}
 		if !s.composeJob(j) {
 			continue
 		}
-		bytes := s.growth(&j.content)
-		if !s.meter.mayAdopt(&s.config.Budget, quarters, bytes) {
+		bytes := s.memory.Growth(j.bytes, j.shapes)
+		if !s.meter.Admits(bytes, quarters, s.config.Budget.Completions, s.config.Budget.Bytes) {
 			break
 		}
 		room, err := s.makeRoom(j.entry, bytes-j.entry.resident.bytes)
@@ -105,20 +97,20 @@ func (s *Streamer) admitNext(l *lane, quarters int) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		l.finished.pop()
-		s.meter.completions++
+		l.finished.Pop()
+		s.meter.Loads++
 		if j.entry.job != j {
 			return true, nil
 		}
 		if room {
 			l.current = j
 			s.advance(j, publishing)
-			s.meter.bytes += bytes
+			s.meter.Bytes += bytes
 		} else {
 			s.advance(j, ended)
 			s.starve(j.entry, bytes)
 		}
-		l.spent = s.meter.chargeTo(j.id, Admitting, stageCost)
+		l.spent = s.meter.chargeTo(j.ID, Admitting, stageCost)
 		return true, nil
 	}
 	return false, nil
@@ -126,7 +118,7 @@ func (s *Streamer) admitNext(l *lane, quarters int) (bool, error) {
 
 // retireNext unloads the next landblock that is not kept, and reports whether there was one.
 func (s *Streamer) retireNext() (bool, error) {
-	e, ok := s.retirements.pop()
+	e, ok := s.retirements.Pop()
 	if !ok {
 		return false, nil
 	}
@@ -158,28 +150,10 @@ func (s *Streamer) retire(e *entry) error {
 	return err
 }
 
-// committed follows up one of the streamer's own commits.
+// committed records a commit that the streamer made, and not the game.
 func (s *Streamer) committed(e *entry, now content, work staging.Result, spent time.Duration) {
 	s.book(e, now, work, spent)
-	s.remember(e)
+	s.history.add(s.root.Owners().Now(), e.id, e.resident)
 	s.review(e)
-	e.urgent = e.urgent && e.job != nil
-}
-
-// book brings the books up to date with a commit, and reports it.
-func (s *Streamer) book(e *entry, now content, work staging.Result, spent time.Duration) {
-	event := Event{
-		Kind: Loaded, ID: s.space.OutID(e.id), Detail: now.record.Detail(), Was: e.resident.record.Detail(),
-		Payload: now.payload, OldPayload: e.resident.payload, Work: work, Time: spent,
-	}
-	if now.record == nil {
-		event.Kind = Unloaded
-	}
-	s.gathering = append(s.gathering, event)
-	s.stats.SealedLeaves += uint64(work.Visited)
-	s.stats.AppliedLeaves += uint64(work.Installed + work.Removed)
-	s.stats.Refloods += uint64(work.Reflooded)
-	s.account(&now, 1)
-	s.account(&e.resident, -1)
-	e.resident, e.last, e.err = now, CommitCost{Frame: s.stats.Frames, Work: work, Time: spent}, nil
+	e.Urgent = e.Urgent && e.job != nil
 }

@@ -6,124 +6,127 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer/internal/loader"
 )
 
+// Workers rest while this many frames' worth of finished loads wait to be published.
+const framesAhead = 4
+
 // request starts a load for an entry that has none.
-func (s *Streamer) request(e *entry, detail landblock.Detail) {
-	s.changed()
-	s.order++
-	e.job = &job{id: s.space.OutID(e.id), entry: e, repeatable: !s.reloaded[e.id], askedAt: s.now}
-	e.job.ticket = ticket{detail: detail, rank: e.rank, urgent: e.urgent, order: s.order}
-	s.tally(e.job, 1)
-	s.loader.push(e.job, e.rank, e.urgent)
+func (t *table) request(e *entry, detail landblock.Detail) {
+	t.changed()
+	t.order++
+	j := t.newJob(e, jobState{detail: detail, rank: e.Rank, urgent: e.Urgent, order: t.order})
+	t.loader.Push(&j.Job, e.Rank, e.Urgent)
 }
 
-// requeue moves an entry's load in the queue if the entry has become more pressing, or less.
-func (s *Streamer) requeue(e *entry) {
-	if j := e.job; j != nil && j.stage == loading && (e.rank != j.rank || e.urgent != j.urgent) {
-		s.order++
-		j.rank, j.urgent, j.order = e.rank, e.urgent, s.order
-		s.loader.push(j, e.rank, e.urgent)
+// requeue moves an entry's load in the queue if the entry has a new rank or urgency.
+func (t *table) requeue(e *entry) {
+	if j := e.job; j != nil && j.stage == loading && (e.Rank != j.rank || e.Urgent != j.urgent) {
+		t.order++
+		j.rank, j.urgent, j.order = e.Rank, e.Urgent, t.order
+		t.loader.Push(&j.Job, e.Rank, e.Urgent)
 	}
 }
 
 // tally adds a job to the counter of its stage, or takes it away.
-func (s *Streamer) tally(j *job, n int) {
+func (t *table) tally(j *job, n int) {
 	switch {
 	case j.stage == deferred:
-		s.stats.DeferredCompletions += n
-		s.stats.DeferredBytes += int64(n) * j.adopts
+		t.stats.DeferredCompletions += n
+		t.stats.DeferredBytes += int64(n) * j.size
 	case j.stage != loading:
 	case j.detail == landblock.Near:
-		s.stats.NearBacklog += n
+		t.stats.NearBacklog += n
 	default:
-		s.stats.FarBacklog += n
+		t.stats.FarBacklog += n
 	}
 }
 
-func (s *Streamer) advance(j *job, stage jobStage) {
-	s.changed()
-	s.tally(j, -1)
+func (t *table) advance(j *job, stage jobStage) {
+	t.changed()
+	t.tally(j, -1)
 	j.stage = stage
-	s.tally(j, 1)
+	t.tally(j, 1)
 	if stage == ended {
 		j.entry.job = nil
 	}
 }
 
 // cancelJob drops an entry's load, however far it has got.
-func (s *Streamer) cancelJob(e *entry) {
+func (t *table) cancelJob(e *entry) {
 	j := e.job
 	if j.stage == loading {
-		s.loader.cancel(j)
+		t.loader.Cancel(&j.Job)
 	}
-	for i := range s.lanes {
-		if l := &s.lanes[i]; l.current == j {
+	for i := range t.lanes {
+		if l := &t.lanes[i]; l.current == j {
 			l.current = nil
 			_ = l.publication.Cancel() // it fails only on misuse of the root, which the next admission reports
 		}
 	}
-	s.advance(j, ended)
+	t.advance(j, ended)
 }
 
 // collect takes in the loads that have finished or run out of time. In synchronous mode it runs them.
-func (s *Streamer) collect() {
-	l := s.loader
-	if l == nil || s.stats.NearBacklog+s.stats.FarBacklog == 0 && l.outstanding.Load() == 0 {
+func (t *table) collect() {
+	l := t.loader
+	if l == nil || t.stats.NearBacklog+t.stats.FarBacklog == 0 && l.Idle() {
 		return
 	}
-	limit := s.config.Budget.Completions
-	if s.config.Lockstep > 0 {
+	limit := t.config.Budget.Completions
+	if t.config.Lockstep > 0 {
 		limit = math.MaxInt32 / framesAhead // whatever is due must be loaded, however much that is
 	}
-	if s.config.Synchronous {
-		for n := limit - s.stats.DeferredCompletions; n > 0; n-- {
-			j := l.queue.pop()
+	if t.config.Synchronous {
+		for n := limit - t.stats.DeferredCompletions; n > 0; n-- {
+			j := l.RunNext()
 			if j == nil {
 				break
 			}
-			l.runNow(j)
-			s.receive(j)
+			t.receive(j.Task)
 		}
 		return
 	}
-	var late []*job
-	s.collected, late = l.collect(s.collected[:0], nil, s.stats.DeferredCompletions, limit)
+	var late []*loader.Job[*job]
+	t.collected, late = l.Collect(t.collected[:0], nil, framesAhead*limit-t.stats.DeferredCompletions)
 	for _, j := range late {
+		j := j.Task
 		// The entry may have been forgotten since, so count the stuck goroutine on the present one.
-		s.entry(j.entry.id).hung++
+		t.entry(j.entry.id).hung++
 		if e := j.entry; e.job == j {
-			s.advance(j, ended)
-			s.fail(e, fmt.Errorf("landblock %v: no answer in %v: %w", j.id, s.config.LoadTimeout, context.DeadlineExceeded))
+			t.advance(j, ended)
+			t.fail(e, fmt.Errorf("landblock %v: no answer in %v: %w", j.ID, t.config.LoadTimeout, context.DeadlineExceeded))
 		}
 	}
-	for _, j := range s.collected {
-		if j.late {
-			e := s.entries[j.entry.id]
+	for _, j := range t.collected {
+		j := j.Task
+		if j.Late {
+			e := t.entries[j.entry.id]
 			e.hung--
-			s.review(e)
+			t.review(e)
 		}
-		s.receive(j)
+		t.receive(j)
 	}
-	clear(s.collected)
+	clear(t.collected)
 }
 
-func (s *Streamer) receive(j *job) {
+func (t *table) receive(j *job) {
 	switch e := j.entry; {
 	case e.job != j:
-	case j.err != nil:
-		s.advance(j, ended)
-		s.fail(e, j.err)
+	case j.Err != nil:
+		t.advance(j, ended)
+		t.fail(e, j.Err)
 	default:
-		s.advance(j, deferred)
-		s.order++
-		if j.finishedAt, j.order = s.now, s.order; s.config.Lockstep > 0 {
+		t.advance(j, deferred)
+		t.order++
+		if j.finishedAt, j.order = t.now, t.order; t.config.Lockstep > 0 {
 			return
 		}
 		if j.urgent {
-			s.lanes[urgentLane].finished.push(j)
+			t.lanes[urgentLane].finished.Push(j)
 		} else {
-			s.lanes[normalLane].finished.push(j)
+			t.lanes[normalLane].finished.Push(j)
 		}
 	}
 }

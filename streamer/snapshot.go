@@ -11,6 +11,7 @@ import (
 	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/staging"
+	"github.com/terrane/terrane/streamer/internal/queue"
 )
 
 // Snapshot is a streamer's part of a terrane.Snapshot. The zero value is empty.
@@ -27,12 +28,12 @@ type Snapshot struct {
 	synchronous bool `wire:"synchronous"`
 	lockstep    int  `wire:"lockstep"`
 
-	now    time.Duration `wire:"now"`
-	frames uint64        `wire:"frames"`
-	order  uint64        `wire:"order"`
-	serial uint64        `wire:"serial"`
-	turn   int           `wire:"turn"`
-	given  int           `wire:"given"`
+	now        time.Duration `wire:"now"`
+	frames     uint64        `wire:"frames"`
+	order      uint64        `wire:"order"`
+	serial     uint64        `wire:"serial"`
+	turn       int           `wire:"turn"`
+	loaderTurn int           `wire:"given"`
 	// The three lists that entries wait in.
 	retirements []landblock.Square `wire:"retirements"`
 	retries     []landblock.Square `wire:"retries"`
@@ -43,25 +44,25 @@ type Snapshot struct {
 }
 
 type savedEntry struct {
-	id       landblock.Square `wire:"id"`
-	standing `wire:"standing"`
+	id         landblock.Square `wire:"id"`
+	entryState `wire:"standing"`
 	// rankedBy is an index in observers and then pins, or -1.
-	rankedBy int              `wire:"rankedBy"`
-	invites  bool             `wire:"invites"`
-	asked    landblock.Detail `wire:"asked"`
-	resident content          `wire:"-"`
+	rankedBy       int              `wire:"rankedBy"`
+	claimsVisitors bool             `wire:"invites"`
+	asked          landblock.Detail `wire:"asked"`
+	resident       content          `wire:"-"`
 	// job has no detail if there is none.
-	job ticket `wire:"job"`
+	job jobState `wire:"job"`
 }
 
 type savedObserver struct {
-	observer *Observer `wire:"-"`
-	sight    `wire:"sight"`
+	observer      *Observer `wire:"-"`
+	observerState `wire:"sight"`
 }
 
 type savedPin struct {
-	pin    *Pin `wire:"-"`
-	region `wire:"region"`
+	pin      *Pin `wire:"-"`
+	pinState `wire:"region"`
 }
 
 var errNoSnapshot = fmt.Errorf("%w: the snapshot is nil", collision.ErrArgument)
@@ -76,22 +77,22 @@ func (s *Streamer) Save(to *Snapshot) error {
 		return err
 	}
 	defer s.guard.Leave()
-	s.remembering = true
+	s.history.remembering = !s.config.Synchronous && s.config.Lockstep == 0
 	to.synchronous, to.lockstep, to.now, to.frames = s.config.Synchronous, s.config.Lockstep, s.now, s.stats.Frames
-	to.order, to.serial, to.turn, to.roomMade = s.order, s.serial, s.turn, s.roomMade
+	to.order, to.serial, to.turn, to.roomMade = s.order, s.history.serial, s.watch.turn, s.roomMade
 	to.observers, to.pins = to.observers[:0], to.pins[:0]
-	for i, o := range s.observers {
-		o.window.index, to.observers = i, append(to.observers, savedObserver{o, o.sight})
+	for i, o := range s.watch.observers {
+		o.rings.Window.Index, to.observers = i, append(to.observers, savedObserver{o, o.observerState})
 	}
-	for i, p := range s.pins {
-		p.window.index, to.pins = len(s.observers)+i, append(to.pins, savedPin{p, p.region})
+	for i, p := range s.watch.pins {
+		p.window.Index, to.pins = len(s.watch.observers)+i, append(to.pins, savedPin{p, p.pinState})
 	}
-	to.retirements, to.retries, to.starved = idsOf(to.retirements, s.retirements.waiting()), idsOf(to.retries, s.retries), idsOf(to.starved, s.starved)
+	to.retirements, to.retries, to.starved = idsOf(to.retirements, s.retirements.Items()), idsOf(to.retries, s.retries), idsOf(to.starved, s.starved)
 	for i := range s.lanes {
 		to.sealed[i] = s.lanes[i].publication.Progress().Units
 	}
 	if s.loader != nil && s.config.Synchronous {
-		to.given = s.loader.queue.given
+		to.loaderTurn = s.loader.Turn
 	}
 	if to.of != s || to.version != s.version {
 		clear(to.entries)
@@ -112,17 +113,17 @@ func idsOf(ids []landblock.Square, entries []*entry) []landblock.Square {
 }
 
 func (e *entry) saved() savedEntry {
-	saved := savedEntry{id: e.id, standing: e.standing, rankedBy: -1, invites: e.invited != nil, asked: e.resident.asked, resident: e.resident}
-	if e.rankedBy != nil {
-		saved.rankedBy = e.rankedBy.index
+	saved := savedEntry{id: e.id, entryState: e.entryState, rankedBy: -1, claimsVisitors: e.visitors != nil, asked: e.resident.asked, resident: e.resident}
+	if e.RankedBy != nil {
+		saved.rankedBy = e.RankedBy.Index
 	}
 	if e.job != nil {
-		saved.job = e.job.ticket
+		saved.job = e.job.jobState
 	}
 	return saved
 }
 
-// Restore brings the streamer into line with a root that restoreRoot takes back to the moment of a snapshot. The
+// Restore calls restoreRoot, which takes the root back to the moment of a snapshot, and makes the streamer match. The
 // Restore of a terrane.World includes it.
 func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 	if from == nil {
@@ -146,10 +147,10 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 	}
 	if from.of == s && !repeatable {
 		s.rebook(from)
-		s.planRedo(from.serial, left)
+		s.history.rewind(from.serial, left, s.root.Owners().Now())
 		return nil
 	}
-	s.startAfresh()
+	s.history.reset()
 	s.restoreWatch(from)
 	if from.of != s || from.version != s.version {
 		s.restoreEntries(from)
@@ -157,7 +158,7 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 	return s.restoreLanes(from)
 }
 
-// rebook enters in the books the landblocks that the root has had put back, and leaves the rest as they are.
+// rebook updates the entries of the landblocks that the restore changed in the root, and leaves the others.
 func (s *Streamer) rebook(from *Snapshot) {
 	if len(s.root.Restored()) == 0 {
 		return
@@ -181,32 +182,32 @@ func (s *Streamer) rebook(from *Snapshot) {
 
 // restoreWatch puts back the observers, the pins and the clock. Claims come back with the entries.
 func (s *Streamer) restoreWatch(from *Snapshot) {
-	for _, o := range s.observers {
+	for _, o := range s.watch.observers {
 		o.streamer = nil
 	}
-	for _, p := range s.pins {
+	for _, p := range s.watch.pins {
 		p.streamer = nil
 	}
-	s.observers, s.pins, s.held = s.observers[:0], s.pins[:0], 0
+	s.watch.observers, s.watch.pins, s.watch.held = s.watch.observers[:0], s.watch.pins[:0], 0
 	for _, saved := range from.observers {
 		o := saved.observer
 		if from.of != s {
 			o, saved.follow = new(Observer), nil
 		}
-		if o.streamer, o.sight, o.commits = s, saved.sight, s.root.Commits()-1; o.held {
-			s.held++
+		if o.streamer, o.observerState, o.commits = s, saved.observerState, s.root.Commits()-1; o.held {
+			s.watch.held++
 		}
-		s.observers = append(s.observers, o)
+		s.watch.observers = append(s.watch.observers, o)
 	}
 	for _, saved := range from.pins {
 		p := saved.pin
 		if from.of != s {
 			p = new(Pin)
 		}
-		p.streamer, p.region = s, saved.region
-		s.pins = append(s.pins, p)
+		p.streamer, p.pinState = s, saved.pinState
+		s.watch.pins = append(s.watch.pins, p)
 	}
-	s.stats.Frames, s.turn, s.roomMade, s.victimsAt = from.frames, from.turn, from.roomMade, 0
+	s.stats.Frames, s.watch.turn, s.roomMade, s.victimsAt = from.frames, from.turn, from.roomMade, 0
 	if s.config.Synchronous {
 		s.now = from.now
 	}
@@ -221,7 +222,7 @@ func (s *Streamer) restoreEntries(from *Snapshot) {
 		s.restoreEntry(&saved[i], from.of == s)
 	}
 	for _, id := range from.retirements {
-		s.retirements.push(s.entry(id))
+		s.retirements.Push(s.entry(id))
 	}
 	for _, id := range from.starved {
 		s.starved = append(s.starved, s.entry(id))
@@ -237,15 +238,15 @@ func (s *Streamer) restoreEntries(from *Snapshot) {
 }
 
 // forgetEntries empties the lists that entries wait in, and drops the entries that were not saved.
-func (s *Streamer) forgetEntries(saved []savedEntry) {
+func (t *table) forgetEntries(saved []savedEntry) {
 	kept := make(map[landblock.Square]bool, len(saved))
 	for i := range saved {
 		kept[saved[i].id] = true
 	}
 	var gone []*entry
-	for _, e := range s.entries {
-		if e.job != nil && (s.config.Lockstep == 0 || !kept[e.id]) {
-			s.cancelJob(e)
+	for _, e := range t.entries {
+		if e.job != nil && (t.config.Lockstep == 0 || !kept[e.id]) {
+			t.cancelJob(e)
 		}
 		if !kept[e.id] {
 			gone = append(gone, e)
@@ -254,16 +255,16 @@ func (s *Streamer) forgetEntries(saved []savedEntry) {
 	slices.SortFunc(gone, func(a, b *entry) int { return compareIDs(a.id, b.id) })
 	for _, e := range gone {
 		if e.resident.record != nil {
-			s.book(e, content{}, staging.Result{}, 0)
+			t.book(e, content{}, staging.Result{}, 0)
 		}
-		e.standing, e.invited = standing{rank: lastRank}, nil
-		if s.count(e); e.hung == 0 {
-			delete(s.entries, e.id)
+		e.entryState, e.visitors = unclaimed, nil
+		if t.count(e); e.hung == 0 {
+			delete(t.entries, e.id)
 		}
 	}
-	s.retirements, s.retries, s.starved = fifo[*entry]{}, nil, nil
-	for i := range s.lanes {
-		s.lanes[i].finished = fifo[*job]{}
+	t.retirements, t.retries, t.starved = queue.FIFO[*entry]{}, nil, nil
+	for i := range t.lanes {
+		t.lanes[i].finished = queue.FIFO[*job]{}
 	}
 }
 
@@ -278,14 +279,14 @@ func (s *Streamer) restoreEntry(saved *savedEntry, own bool) {
 		}
 		s.book(e, now, staging.Result{}, 0)
 	}
-	e.standing, e.invited, e.rankedBy = saved.standing, nil, nil
-	if saved.invites {
-		e.invited = record.Visits()
+	e.entryState, e.visitors, e.RankedBy = saved.entryState, nil, nil
+	if saved.claimsVisitors {
+		e.visitors = record.Visits()
 	}
-	if i := saved.rankedBy; i >= len(s.observers) {
-		e.rankedBy = &s.pins[i-len(s.observers)].window
+	if i := saved.rankedBy; i >= len(s.watch.observers) {
+		e.RankedBy = &s.watch.pins[i-len(s.watch.observers)].window
 	} else if i >= 0 {
-		e.rankedBy = &s.observers[i].window
+		e.RankedBy = &s.watch.observers[i].rings.Window
 	}
 	s.count(e)
 	s.setDue(e, e.due)
@@ -298,32 +299,30 @@ func (s *Streamer) restoreEntry(saved *savedEntry, own bool) {
 }
 
 // resume asks for a load again, and takes it as far as it had got. undone is what the restore took away.
-func (s *Streamer) resume(e *entry, was ticket, undone content) {
-	j := &job{ticket: was, id: s.space.OutID(e.id), entry: e, repeatable: !s.reloaded[e.id], askedAt: s.now}
-	e.job, j.stage = j, loading
-	s.tally(j, 1)
+func (t *table) resume(e *entry, was jobState, undone content) {
+	j := t.newJob(e, was)
 	switch b := undone.record; {
-	case s.config.Lockstep > 0 && undone.record != e.resident.record && b != nil && b.Base().Provenance().Streamed == j.detail:
+	case t.config.Lockstep > 0 && undone.record != e.resident.record && b != nil && b.Base().Provenance().Streamed == j.detail:
 		j.content = undone // so that rolling back never waits for what has been here
-	case was.stage != loading && s.config.Synchronous:
-		s.loader.runNow(j)
+	case was.stage != loading && t.config.Synchronous:
+		t.loader.Run(&j.Job)
 	default:
-		s.loader.push(j, j.rank, j.urgent)
+		t.loader.Push(&j.Job, j.rank, j.urgent)
 		return
 	}
-	s.receive(j)
+	t.receive(j)
 	j.order, j.finishedAt, j.wasSealing = was.order, was.finishedAt, was.stage == publishing
 }
 
 // restoreLanes seals again as much as had been sealed.
 func (s *Streamer) restoreLanes(from *Snapshot) error {
 	if s.config.Synchronous && s.loader != nil {
-		s.loader.queue.given = from.given
+		s.loader.Turn = from.loaderTurn
 	}
 	for i := range s.lanes {
 		l := &s.lanes[i]
-		if waiting := l.finished.waiting(); len(waiting) > 0 && waiting[0].wasSealing {
-			l.current, _ = l.finished.pop()
+		if waiting := l.finished.Items(); len(waiting) > 0 && waiting[0].wasSealing {
+			l.current, _ = l.finished.Pop()
 			l.current.wasSealing = false
 			s.advance(l.current, publishing)
 			if err := l.publication.Admit(s.root, l.current.record); err != nil {

@@ -97,23 +97,23 @@ func (s Stats) Idle() bool {
 func (s *Streamer) Stats() Stats {
 	stats := s.stats
 	stats.Resident, stats.Commits = s.root.Resident(), s.root.Commits()
-	stats.Failed, stats.Starved, stats.Waiting = len(s.retries), len(s.starved), s.waiting
-	stats.spent = s.meter.spent
+	stats.Failed, stats.Starved, stats.ResidentBytes = len(s.retries), len(s.starved), s.memory.Bytes
+	stats.spent = s.meter.totals
 	for i := range s.lanes {
 		l := &s.lanes[i]
 		if l.current != nil {
 			stats.PendingPublications++
 		}
-		for _, j := range l.finished.waiting() {
+		for _, j := range l.finished.Items() {
 			if j.entry.job == j {
 				stats.OldestDeferred = max(stats.OldestDeferred, s.now-j.finishedAt)
 				break
 			}
 		}
 	}
-	stats.PendingPublications += len(s.retirements.waiting()) + len(s.redo)
-	for _, o := range s.observers {
-		if o.moved {
+	stats.PendingPublications += len(s.retirements.Items()) + len(s.history.redo)
+	for _, o := range s.watch.observers {
+		if o.rings.Moved {
 			stats.PendingObservers++
 		}
 		if held, since := o.Held(); held {

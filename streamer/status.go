@@ -1,7 +1,6 @@
 package streamer
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/terrane/terrane/landblock"
@@ -71,29 +70,14 @@ func (s *Streamer) Status(id landblock.ID) (Status, bool) {
 	return status, true
 }
 
-func (s *Streamer) progress(j *job) Progress {
-	switch j.stage {
-	case deferred:
+func (t *table) progress(j *job) Progress {
+	switch {
+	case j.stage == deferred:
 		return Deferred
-	case publishing:
+	case j.stage == publishing:
 		return Publishing
-	case loading, ended:
-	}
-	s.loader.mu.Lock()
-	defer s.loader.mu.Unlock()
-	if j.taken {
+	case t.loader.Started(&j.Job):
 		return Preparing
 	}
 	return Queued
-}
-
-// Def returns the observer's definition as it is now, with its radii filled in.
-func (o *Observer) Def() ObserverDef {
-	if o.streamer == nil {
-		return ObserverDef{}
-	}
-	return ObserverDef{
-		Position: o.streamer.space.Out(o.position), Follow: o.follow, KeepOutdoors: o.keepOutdoors,
-		Near: cmp.Or(int(o.near), None), Far: cmp.Or(int(o.far), None),
-	}
 }

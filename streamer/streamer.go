@@ -3,46 +3,33 @@ package streamer
 import (
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/invariants"
+	"github.com/terrane/terrane/staging"
+	"github.com/terrane/terrane/streamer/internal/interest"
+	"github.com/terrane/terrane/streamer/internal/loader"
 
 	"github.com/terrane/terrane/landblock"
 )
 
 // Streamer streams one source into one root. While it does, publish to that root only through it.
 type Streamer struct {
-	root      *collision.Root
-	residency *collision.Residency
-	space     landblock.Space
-	overlays  atomic.Pointer[Overlays]
-	config    Config
-	guard     guard.Guard
-	closed    bool
-	loader    *loader // nil without a source
+	root  *collision.Root
+	space landblock.Space
+	table
+	watch   watch
+	history history
+	meter   meter
+	// immediate is for what is sealed and committed in one go.
+	immediate staging.Publication
 
-	watch
-	entries map[landblock.Square]*entry
-	// version is that of the entries, and order counts the jobs that have been queued or have finished.
-	version, versions, order uint64
-	// reloaded has the landblocks whose content is known to change at the source.
-	reloaded map[landblock.Square]bool
-	retries  []*entry
-	schedule
-	rewinder
-	publisher
-	memory
-
-	meter meter
-	// now is the time of this frame, from the start. In synchronous mode it is counted in frames.
-	now     time.Duration
+	guard   guard.Guard
+	closed  bool
 	started time.Time
-	stats   Stats
-	// events is the last Update's, and gathering the next one's.
-	events, gathering []Event
+	events  []Event // of the last Update
 }
 
 // New returns a streamer with no observers. The root must have the source's layout. With a nil source nothing
@@ -55,17 +42,19 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 	if err != nil {
 		return nil, err
 	}
-	s := &Streamer{
-		root: root, residency: &root.Searcher().Residency, space: root.Space(), config: config,
-		entries: map[landblock.Square]*entry{}, reloaded: map[landblock.Square]bool{}, started: time.Now(),
-	}
+	s := &Streamer{root: root, space: root.Space(), started: time.Now()}
+	s.world, s.config, s.source = interest.World{Space: s.space, Residency: &root.Searcher().Residency}, config, source
+	s.entries, s.reloaded = map[landblock.Square]*entry{}, map[landblock.Square]bool{}
+	s.watch = watch{root: root, table: &s.table, meter: &s.meter}
+	workers := 0
 	if !config.Synchronous {
-		if s.meter.clock = config.Clock; config.Clock == nil {
-			s.meter.clock = func() time.Duration { return time.Since(s.started) }
+		workers = config.Workers
+		if s.meter.Clock = config.Clock; config.Clock == nil {
+			s.meter.Clock = func() time.Duration { return time.Since(s.started) }
 		}
 	}
 	if source != nil {
-		s.loader = newLoader(source, root, &s.overlays, config)
+		s.loader = loader.New(s.load, workers, framesAhead*config.Budget.Completions, config.LoadTimeout)
 	}
 	return s, nil
 }
@@ -100,26 +89,27 @@ func (s *Streamer) Update() error {
 		return nil
 	}
 	s.stats.Frames++
-	s.forgetOldCommits()
-	s.followObservers()
+	s.history.forgetOld(s.root.Owners().Now())
+	s.watch.follow()
 	s.retryFailures()
-	s.feedStarved()
+	s.retryStarved()
 	s.collect()
 	s.meter.charge(Planning, 0)
-	if s.redoing() {
-		return nil // ticks that were undone are being run again, and must find what they did
+	if s.history.redoing(s.root.Owners().Now(), s.now) {
+		return nil // ticks that were undone are being run again, and must see the same landblocks as before
 	}
 	_, err := s.makeRoom(nil, 0)
 	if err == nil {
 		err = s.publish()
 	}
-	s.checkObservers()
+	s.watch.check()
 	return err
 }
 
 func (s *Streamer) endFrame() {
 	s.meter.charge(Planning, 0)
 	frame := s.meter.frame
+	frame.Time, frame.Budget = s.meter.Spent, s.meter.Limit
 	if s.stats.LastFrame = frame; frame.Time > frame.Budget {
 		s.stats.Overruns++
 	}
@@ -164,7 +154,7 @@ func (s *Streamer) Close() error {
 	s.closed = true
 	err := errors.Join(s.lanes[0].publication.Cancel(), s.lanes[1].publication.Cancel())
 	if s.loader != nil {
-		err = errors.Join(err, s.loader.close())
+		err = errors.Join(err, s.loader.Close())
 	}
 	return err
 }

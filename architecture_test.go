@@ -4,8 +4,10 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"maps"
 	"os"
 	"os/exec"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,22 +35,82 @@ func dependencies(t *testing.T, pkg string) []string {
 	return strings.Fields(strings.NewReplacer(module+"/", "", module, ".").Replace(listed))
 }
 
-func TestImportsPointDownOnly(t *testing.T) {
+// ranks has every package of the module, from the bottom up. A package may import only those on earlier lines, so
+// those on one line do not know each other. A line that starts with "dir:" names packages under that folder.
+const ranks = `
+	geom
+	internal: atomicfile guard invariants kernel wire
+	internal: bvh closed digest rng
+	geom/shape
+	internal/narrow
+	landblock
+	internal/fixture landblock/demo landblock/internal/packfile
+	landblock/pack
+	landblock/pack/packhttp
+	landblock/bake/internal: meshopt model pngrows polygon words work
+	landblock/bake/internal: gltf heightmap obj place
+	landblock/bake/internal/terrain
+	landblock/bake
+	internal/column
+	shadow
+	collision
+	staging
+	streamer/internal: budget interest queue
+	streamer/internal: loader
+	streamer
+	physics/internal/character
+	physics
+	physics/rigid/internal: index pool wide
+	physics/rigid/internal: body
+	physics/rigid/internal: bodytest joint probe
+	physics/rigid/internal: broadphase vehicle
+	physics/rigid/internal: ccd contact
+	physics/rigid/internal: island
+	physics/rigid/internal: carrier
+	physics/rigid/internal: air solver
+	physics/rigid/internal: lod
+	physics/rigid/internal: park
+	physics/governor physics/rigid
+	.
+	destruction/internal: crater support voxel
+	destruction/internal: shatter
+	destruction
+	config replay destruction/ladder
+	inspect: calibrate debugdraw metrics protocol
+	inspect soak/internal/chart
+	inspect/sandbox soak
+	bench/internal/scene
+	bench/internal/ours
+	bench/internal/judge
+	bench cmd/terrane docs internal/chaos internal/stored
+	examples: endless predict server walk
+`
+
+func TestEveryPackageImportsOnlyThoseBelowIt(t *testing.T) {
 	fixture.SkipUnderRace(t)
-	for _, tower := range [][]string{
-		{"geom", "geom/shape", "landblock", "shadow", "collision", "staging", "streamer", ".", "soak", "cmd/terrane"},
-		{"collision", "physics", ".", "replay", "inspect/protocol", "inspect", "inspect/sandbox", "cmd/terrane"},
-		{"physics", "physics/rigid", "destruction"},
-		{".", "destruction", "destruction/ladder", "inspect/protocol"},
-		{"physics", "physics/governor", ".", "config"},
-	} {
-		for i, pkg := range tower {
-			linked := dependencies(t, pkg)
-			for _, above := range tower[i+1:] {
-				assert.NotContains(t, linked, above, pkg)
-			}
+	rank := map[string]int{}
+	for i, line := range strings.Split(ranks, "\n") {
+		dir, names, ok := strings.Cut(strings.TrimSpace(line), ":")
+		if !ok {
+			dir, names = "", line
+		}
+		for name := range strings.FieldsSeq(names) {
+			rank[path.Join(module, dir, name)] = i
 		}
 	}
+	var listed []string
+	for line := range strings.Lines(goTool(t, nil, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
+		pkg, imports, _ := strings.Cut(line, " ")
+		listed = append(listed, pkg)
+		for imported := range strings.FieldsSeq(imports) {
+			assert.Less(t, rank[imported], max(rank[pkg], 1), "%s imports %s", pkg, imported)
+		}
+	}
+	assert.Equal(t, slices.Sorted(maps.Keys(rank)), slices.Sorted(slices.Values(listed)), "those that have a rank, and the packages")
+}
+
+func TestTheSimulationDoesNotKnowHowLandblocksArrive(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	for _, pkg := range []string{"physics", "physics/rigid", "physics/governor"} {
 		assert.NotContains(t, dependencies(t, pkg), "staging", pkg)
 	}
@@ -97,13 +159,13 @@ func TestSimulationCodeCallsNoPlatformMath(t *testing.T) {
 	fixture.SkipUnderRace(t)
 	platform := regexp.MustCompile(`^(A?(Sin|Cos|Tan)h?|A(sin|cos|tan)[h2]?|Sincos|Exp.*|Log.*|Pow|Hypot|Cbrt|FMA)$`)
 	files := goTool(t, nil, append([]string{"list", "-f", `{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`}, simulation(t)...)...)
-	for path := range strings.FieldsFuncSeq(files, func(c rune) bool { return c == '\n' }) {
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+	for name := range strings.FieldsFuncSeq(files, func(c rune) bool { return c == '\n' }) {
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
 		require.NoError(t, err)
 		for node := range ast.Preorder(file) {
 			if selector, ok := node.(*ast.SelectorExpr); ok {
 				if pkg, ok := selector.X.(*ast.Ident); ok && pkg.Name == "math" {
-					assert.NotRegexp(t, platform, selector.Sel.Name, path)
+					assert.NotRegexp(t, platform, selector.Sel.Name, name)
 				}
 			}
 		}

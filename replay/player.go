@@ -283,7 +283,7 @@ func (p *Player) endTick() error {
 
 func (p *Player) commit(id landblock.ID, b *landblock.Record) (err error) {
 	if p.log.Err() != nil {
-		return nil // entry reports it
+		return nil //nolint:nilerr // entry reports it, as damage to the file
 	}
 	var publication staging.Publication
 	if b == nil {

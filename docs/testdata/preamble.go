@@ -5,7 +5,13 @@ package snippet
 import (
 	"context"
 	"embed"
+	"errors"
 	"image/color"
+	"log"
+	"math"
+	"net/http"
+	"os"
+	"testing"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -19,6 +25,9 @@ import (
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/streamer"
 )
+
+// These keep tools from removing the imports that only fragments use.
+var _, _, _, _, _, _ = errors.Is, log.Print, math.Abs, http.Get, os.Open, testing.Short
 
 // What an earlier fragment made.
 var (

@@ -41,7 +41,7 @@ const ranks = `
 	geom
 	internal: atomicfile guard invariants kernel wire
 	internal: bvh closed digest rng
-	geom/shape
+	geom/shape internal/generation
 	internal/narrow
 	landblock
 	internal/fixture landblock/demo landblock/internal/packfile

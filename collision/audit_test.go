@@ -30,16 +30,19 @@ func audited() *Root {
 
 func TestEachInvariantCanBreak(t *testing.T) {
 	for want, spoil := range map[string]func(r *Root, home *column.Column){
-		"should count {Holds":       func(r *Root, _ *column.Column) { r.search.table.Hold(landblock.Square{}) },
-		"Promised:1":                func(_ *Root, home *column.Column) { home.Promise() },
-		"should count {Holds:0":     func(r *Root, _ *column.Column) { r.search.table.Hold(landblock.Square{X: 99}) },
-		"has a guest from":          func(_ *Root, home *column.Column) { home.Guests[0].Record = new(landblock.Record) },
-		"the guests' fringe":        func(_ *Root, home *column.Column) { home.Fringe++ },
-		"misdescribes its block":    func(_ *Root, home *column.Column) { home.Plain = false },
-		"whole neighbours":          func(_ *Root, home *column.Column) { home.WholeAround++ },
-		"is not in the list":        func(_ *Root, home *column.Column) { home.SetOwner(0, 7, geom.Box{}) },
-		"is not linked":             func(r *Root, _ *column.Column) { r.Owners().Padded(0).Max.X += 500 },
-		"a flood from scratch":      func(r *Root, _ *column.Column) { r.Owners().Padded(0).Max.X += 8 },
+		"should count {Holds":    func(r *Root, _ *column.Column) { r.search.table.Hold(landblock.Square{}) },
+		"Promised:1":             func(_ *Root, home *column.Column) { home.Promise() },
+		"should count {Holds:0":  func(r *Root, _ *column.Column) { r.search.table.Hold(landblock.Square{X: 99}) },
+		"has a guest from":       func(_ *Root, home *column.Column) { home.Guests[0].Record = new(landblock.Record) },
+		"the guests' fringe":     func(_ *Root, home *column.Column) { home.Fringe++ },
+		"misdescribes its block": func(_ *Root, home *column.Column) { home.Plain = false },
+		"whole neighbours":       func(_ *Root, home *column.Column) { home.WholeAround++ },
+		"is not in the list":     func(_ *Root, home *column.Column) { home.OwnerTree = 0 },
+		"is not linked":          func(r *Root, _ *column.Column) { r.Owners().Padded(0).Max.X += 500 },
+		"a flood from scratch": func(r *Root, _ *column.Column) {
+			r.Owners().Pad(0, geom.BoxAround(geom.V(52, 1, 52), geom.V(8, 1, 1)))
+			r.Owners().Padded(0).Max.X -= 7
+		},
 		"outside its padded bounds": func(r *Root, _ *column.Column) { r.Owners().At(0).Bounds.Max.Y += 50 },
 		"resident landblocks":       func(r *Root, _ *column.Column) { r.resident++ },
 		"the hash of residency":     func(r *Root, _ *column.Column) { r.hash++ },

@@ -89,7 +89,7 @@ func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.
 				}
 			}
 		}
-		if c.Owners > 0 && q.Kinds&^Fixed != 0 {
+		if c.OwnerTree != 0 && q.Kinds&^Fixed != 0 {
 			s.castOwners(b, q, c, rect, box)
 		}
 	}
@@ -207,11 +207,13 @@ func (b *boxCast) visitMesh(q *Search, s *shape.Shape, frame *shape.Frame, f *Fe
 func (s *Searcher) castOwners(b *boxCast, q *Search, c *column.Column, rect landblock.Rect, box *geom.Box) {
 	var walk bvh.Walk
 	b.startWalk(&walk, s.space.Origin(c.ID).Sub(b.origin))
-	c.EachOwner(&walk, func(index int32) {
-		if o := s.owners.At(index); landblock.Overlap(&o.Bounds, box) && s.owners.FirstColumn(index, rect) == c.ID && s.owners.Unchanged(o, q.Ago) {
-			b.visitOwner(q, ownerRef(index, o), o)
+	walk.Restart(int(c.OwnerTree))
+	for i := s.owners.Next(&walk); i >= 0 && !q.done(); i = s.owners.Next(&walk) {
+		if o := s.owners.At(i); landblock.Overlap(&o.Bounds, box) && s.owners.FirstColumn(i, rect) == c.ID && s.owners.Unchanged(o, q.Ago) {
+			b.visitOwner(q, ownerRef(i, o), o)
+			walk.Limit(max(0, b.far-b.near))
 		}
-	})
+	}
 }
 
 func (b *boxCast) visitOwner(q *Search, thing Ref, o *shadow.Placement) {

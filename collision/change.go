@@ -22,12 +22,13 @@ type Change struct {
 	Edited []geom.Box
 	Ground geom.Box
 
-	root     *Root
-	home     *column.Column
-	reached  []*column.Column // so far
-	watched  int              // visitors so far
-	roomIn   int              // index in reached of the column whose owners are being given room
-	roomLeft int32            // its slots still to do, or -1 before it is begun
+	root    *Root
+	home    *column.Column
+	reached []*column.Column // so far
+	watched int              // visitors so far
+	// crowd is the owners that are still to be given room for their shadows, from the first crowded columns reached.
+	crowd   []int32
+	crowded int
 }
 
 // Open starts a change, and supersedes any that is open for the landblock.
@@ -45,7 +46,7 @@ func (c *Change) Open(r *Root, id landblock.Square, next *landblock.Record, owne
 	if invariants.On {
 		r.opened = append(r.opened, c)
 	}
-	*c = Change{Old: home.Record, New: next, Edited: c.Edited[:0], Ground: geom.EmptyBox(), root: r, home: home, reached: c.reached[:0], roomLeft: -1}
+	*c = Change{Old: home.Record, New: next, Edited: c.Edited[:0], Ground: geom.EmptyBox(), root: r, home: home, reached: c.reached[:0], crowd: c.crowd[:0]}
 }
 
 // ReplacesAll reports whether the landblock comes, goes or changes in detail, so that all of it counts as edited.
@@ -64,8 +65,14 @@ func (c *Change) Reserve() bool {
 	case c.watched < len(b.Visits()):
 		c.root.search.table.Hold(b.Visits()[c.watched].Home)
 		c.watched++
-	case b.RoomTree() != nil && c.roomIn < len(c.reached):
-		c.reserveOwner()
+	case len(c.crowd) > 0:
+		c.root.Owners().Reserve(c.crowd[len(c.crowd)-1])
+		c.crowd = c.crowd[:len(c.crowd)-1]
+	case b.RoomTree() != nil && c.crowded < len(c.reached):
+		// An owner that is added or moves from now on reserves for itself, since the record is already expected.
+		bounds := b.LocalBounds().Shift(b.Space().Origin(b.Square()))
+		c.root.Owners().EachOver(c.reached[c.crowded].ID, bounds, func(owner int32) { c.crowd = append(c.crowd, owner) })
+		c.crowded++
 	default:
 		return false
 	}
@@ -83,20 +90,6 @@ func (c *Change) reserveColumn(id landblock.Square) {
 		col.Expected = append(col.Expected, c.New)
 	}
 	c.reached = append(c.reached, col)
-}
-
-// reserveOwner goes down a column's slots. An owner that is added or moves meanwhile reserves for itself, since
-// the record is already expected; and a removal moves only the last owner down, so none is skipped.
-func (c *Change) reserveOwner() {
-	col := c.reached[c.roomIn]
-	if c.roomLeft < 0 || c.roomLeft > col.Owners {
-		c.roomLeft = col.Owners
-	}
-	if c.roomLeft--; c.roomLeft < 0 {
-		c.roomIn++
-		return
-	}
-	c.root.Owners().Reserve(col.Owner(c.roomLeft))
 }
 
 func (c *Change) unexpect(col *column.Column) {

@@ -38,7 +38,7 @@ func (c *Change) disturbOwners() {
 		}
 	}
 	for watcher := range c.home.Watchers.All {
-		if col := s.table.Get(watcher); col != nil && col.Owners > 0 && col.Record != nil {
+		if col := s.table.Get(watcher); col != nil && col.OwnerTree != 0 && col.Record != nil {
 			for _, v := range col.Record.Visits() {
 				if v.Home == id {
 					s.owners.Disturb(watcher, v.Bounds.Shift(s.space.Origin(watcher)), shadow.ContentChanged)
@@ -51,7 +51,7 @@ func (c *Change) disturbOwners() {
 // hasOwners reports whether any owner is in a record's reach.
 func (r *Root) hasOwners(reach landblock.Rect) bool {
 	for id := range reach.All {
-		if r.search.table.Get(id).Owners > 0 {
+		if r.search.table.Get(id).OwnerTree != 0 {
 			return true
 		}
 	}

@@ -142,7 +142,7 @@ type setEditBounds struct {
 	bounds EditBounds `wire:"bounds"`
 }
 
-func (setEditBounds) Name() string { return "sim.World.SetSurplus" }
+func (setEditBounds) Name() string { return "collision.Root.SetEditBounds" }
 
 func (c setEditBounds) Run() error {
 	s, id := &c.root.search, c.bounds.ID

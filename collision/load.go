@@ -9,24 +9,36 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
-// Load asks the root's source for a landblock, unless its layout or manifest says that there is nothing there, and
-// prepares it. repeatable says that the source would give the same again. It changes nothing, so any goroutine may call it at any time.
-func (s *Residency) Load(ctx context.Context, source landblock.Source, id landblock.ID, detail landblock.Detail, repeatable bool) (_ *landblock.Record, payload any, err error) {
-	c := landblock.Content{Bare: true}
-	if low, high := s.Heights(s.space.InID(id)); low <= high {
-		if c, err = source.Load(ctx, id, detail); err != nil {
-			if !strings.Contains(err.Error(), id.String()) {
-				err = fmt.Errorf("landblock %v: %w", id, err)
-			}
-			return nil, nil, err
-		}
+// Fetch asks the root's source for a landblock, unless its layout or manifest says that there is nothing there. It
+// changes nothing, so any goroutine may call it at any time.
+func (s *Residency) Fetch(ctx context.Context, source landblock.Source, id landblock.ID, detail landblock.Detail) (landblock.Content, error) {
+	if low, high, err := s.heights(s.space.InID(id)); err != nil || low > high {
+		return landblock.Content{Bare: true}, err
 	}
-	var from landblock.Provenance
-	if repeatable {
-		from.Streamed = detail
+	c, err := source.Load(ctx, id, detail)
+	if err == nil && detail == landblock.Far && c.Bare && c.OnlyTerrain() {
+		c, err = confirmBare(ctx, source, id, c)
 	}
-	record, err := s.Prepare(id, c, detail, from)
-	return record, c.Payload, err
+	if err != nil && !strings.Contains(err.Error(), id.String()) {
+		err = fmt.Errorf("landblock %v: %w", id, err)
+	}
+	return c, err
+}
+
+// confirmBare checks a source's word that a landblock has only terrain, by asking for all of it. The word may be that of
+// another source inside this one, which cannot know what this one adds.
+func confirmBare(ctx context.Context, source landblock.Source, id landblock.ID, far landblock.Content) (landblock.Content, error) {
+	if s, ok := source.(interface{ Is(landblock.Source) bool }); ok && s.Is(source) {
+		return far, nil
+	}
+	near, err := source.Load(ctx, id, landblock.Near)
+	if far.Bare = false; err != nil || !near.OnlyTerrain() {
+		return far, ctx.Err() // the far ring does not need the rest, and an error comes again when it is wanted
+	}
+	if near.Bare = true; near.Payload == nil {
+		near.Payload = far.Payload
+	}
+	return near, nil
 }
 
 // Prepare is landblock.PrepareAt for this root, which first decodes the layers that the root knows.

@@ -53,7 +53,7 @@ func (c *addOwner) Run() error {
 	if o.Pos, o.Rot, o.Bounds, ok = owners.Pose(o.Pieces, c.def.Position, c.def.Rotation); !ok {
 		return errPose
 	}
-	c.added = owners.Handle(owners.Add(o))
+	c.added = owners.Handle(owners.Add(o, 0))
 	return nil
 }
 

@@ -178,7 +178,7 @@ func (s *Searcher) rayContent(q *Search, r *raySearch, c *column.Column, o geom.
 	if guests {
 		s.rayGuests(q, r, c, o, box)
 	}
-	if c.Owners > 0 && q.Kinds&^Fixed != 0 {
+	if c.OwnerTree != 0 && q.Kinds&^Fixed != 0 {
 		s.rayOwners(q, r, c, o)
 	}
 }
@@ -212,11 +212,13 @@ func (s *Searcher) rayUnknown(q *Search, r *raySearch, c *column.Column, id land
 func (s *Searcher) rayOwners(q *Search, r *raySearch, c *column.Column, o geom.Vec3) {
 	var walk bvh.Walk
 	walk.Aim(o.AddScaled(r.dir, r.near), r.dir, geom.Vec3{}, max(0, min(r.far, q.limit)-r.near))
-	c.EachOwner(&walk, func(index int32) {
-		if owner := s.owners.At(index); s.owners.Unchanged(owner, q.Ago) {
-			r.testOwner(q, ownerRef(index, owner), owner)
+	walk.Restart(int(c.OwnerTree))
+	for i := s.owners.Next(&walk); i >= 0 && !q.done(); i = s.owners.Next(&walk) {
+		if owner := s.owners.At(i); s.owners.Unchanged(owner, q.Ago) {
+			r.testOwner(q, ownerRef(i, owner), owner)
+			walk.Limit(max(0, q.limit-r.near))
 		}
-	})
+	}
 }
 
 // rayPast tests the owners that have changed in the last q.Ago ticks, as they were before.

@@ -1,7 +1,6 @@
 package collision
 
 import (
-	"math"
 	"sync/atomic"
 
 	"github.com/benbjohnson/immutable"
@@ -24,6 +23,8 @@ type Residency struct {
 	overhang  float64
 	bounds    geom.Box
 	manifests landblock.Manifests
+	// panicked is the first panic of a manifest in a query that nobody has taken. Views share it.
+	panicked *atomic.Pointer[manifestPanic]
 	// layers is read by workers.
 	layers *atomic.Pointer[[]landblock.LayerDecoder]
 	edits  editBoundsMap
@@ -45,6 +46,7 @@ func (s *Residency) init(layout landblock.Layout, manifests landblock.Manifests)
 		s.bounds = s.space.InBox(layout.Bounds)
 	}
 	s.extent, s.layers = s.bounds, new(atomic.Pointer[[]landblock.LayerDecoder])
+	s.panicked = new(atomic.Pointer[manifestPanic])
 	s.layers.Store(new([]landblock.LayerDecoder))
 }
 
@@ -78,34 +80,6 @@ func (s *Residency) square(id landblock.Square) geom.Box {
 	low, high := s.space.Origin(id), s.space.Origin(landblock.Square{X: id.X + 1, Z: id.Z + 1})
 	low.Y, high.Y = -endless, endless
 	return geom.Box{Min: low, Max: high}
-}
-
-// Heights returns the range of heights that the source may have content at in a landblock's column. It is
-// inside out if there is none.
-func (s *Residency) Heights(id landblock.Square) (low, high float64) {
-	square := s.square(id)
-	if !square.Overlaps(s.bounds) {
-		return endless, -endless
-	}
-	low, high = s.bounds.Min.Y, s.bounds.Max.Y
-	if s.manifests == nil {
-		return low, high
-	}
-	m, ok := s.manifest(id)
-	if m.Empty {
-		return endless, -endless
-	}
-	if ok && m.Low <= m.High {
-		low, high = max(low, m.Low), min(high, m.High)
-	}
-	// Content is stored in single precision, so it may have been rounded past what the source said.
-	pad := 0x1p-10 + float64(0x1p-23*(math.Abs(low)+math.Abs(high)))
-	return low - pad, high + pad
-}
-
-func (s *Residency) manifest(id landblock.Square) (m landblock.Manifest, ok bool) {
-	defer func() { _ = recover() }()
-	return s.manifests.Manifest(s.space.OutID(id)), true
 }
 
 // EachRecord yields, once each, the records that are installed in a rectangle or reach into it.

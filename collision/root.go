@@ -33,6 +33,8 @@ type Root struct {
 	// hash covers which version of each landblock is installed.
 	hash uint64
 
+	// told is, by owner, what TakeCrossings last said.
+	told    []whereabouts
 	views   viewLog
 	journal journal
 	// opened lists the open changes, only under the invariants tag.

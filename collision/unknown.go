@@ -49,9 +49,17 @@ func bit(b bool) int32 {
 // neighbour which is not whole may overhang.
 func (s *Residency) eachUnknown(id landblock.Square, box geom.Box, kinds Kind, yield func(geom.Box)) {
 	b := s.Record(id)
-	yieldColumn := func(id landblock.Square, reach float64) {
-		absent := s.square(id).Grow(reach)
-		if absent.Min.Y, absent.Max.Y = s.Heights(id); absent.Min.Y <= absent.Max.Y && absent.Overlaps(box) {
+	yieldColumn := func(home landblock.Square, reach float64) {
+		absent := s.square(home).Grow(reach)
+		if absent.Min.Y, absent.Max.Y = s.Heights(home); absent.Min.Y > absent.Max.Y {
+			return
+		}
+		if home != id {
+			// What hangs over this column is in this column's manifest, and need not be in its home's.
+			low, high := s.Heights(id)
+			absent.Min.Y, absent.Max.Y = min(absent.Min.Y, low), max(absent.Max.Y, high)
+		}
+		if absent.Overlaps(box) {
 			yield(absent)
 		}
 	}

@@ -31,13 +31,19 @@ const tick = time.Second/physics.TickRate + 1
 // villages is an endless source, of which landblock [50,0] cannot be read.
 type villages struct{}
 
+// heavy has far more in it than the others.
+var heavy = landblock.ID{I: 20, J: 7}
+
 func (villages) Layout() landblock.Layout { return landblock.Layout{} }
 
 func (villages) Load(_ context.Context, id landblock.ID, _ landblock.Detail) (landblock.Content, error) {
 	if id == (landblock.ID{I: 50}) {
 		return landblock.Content{}, errors.New("unreadable")
 	}
-	return fixture.Village(5), nil
+	if id == heavy {
+		return fixture.Hamlet(200), nil
+	}
+	return fixture.Hamlet(5), nil
 }
 
 // game is a settled world with one observer, and its inspector on a test server.

@@ -17,7 +17,8 @@ import (
 
 const (
 	maxBody = 64 << 10
-	// maxClients is the requests in progress, and perSecond and burst their rate. One page makes about 60 a second.
+	// maxClients is the requests in progress in a lane, and perSecond and burst their rate. One page makes about 60 a
+	// second.
 	maxClients       = 64
 	perSecond, burst = 400, 400
 	// readTimeout is how long a client has to send its request, and writeTimeout how long to take the reply.
@@ -30,12 +31,31 @@ type guard struct {
 	// strict is true if even this machine must show the token.
 	strict  atomic.Bool
 	origins http.CrossOriginProtection
+	// The scrapes of /metrics have a lane of their own, and so have the requests that may wait for the world. However
+	// many wait, the monitor still gets its figures and the browser its page.
+	scrapes, waiting, files lane
+}
+
+// lane limits one class of request.
+type lane struct {
 	rate    *rate.Limiter
 	clients chan struct{}
 }
 
+func newLane() lane { return lane{rate.NewLimiter(perSecond, burst), make(chan struct{}, maxClients)} }
+
+func (g *guard) laneOf(r *http.Request) *lane {
+	switch path := r.URL.Path; {
+	case path == "/metrics":
+		return &g.scrapes
+	case path != "/api/figures" && (strings.HasPrefix(path, "/api/") || strings.HasPrefix(path, "/debug/")):
+		return &g.waiting
+	}
+	return &g.files
+}
+
 func newGuard(token string) *guard {
-	g := &guard{token: cmp.Or(token, rand.Text()), rate: rate.NewLimiter(perSecond, burst), clients: make(chan struct{}, maxClients)}
+	g := &guard{token: cmp.Or(token, rand.Text()), scrapes: newLane(), waiting: newLane(), files: newLane()}
 	g.strict.Store(token != "")
 	return g
 }
@@ -55,9 +75,9 @@ func (g *guard) admit(w http.ResponseWriter, r *http.Request) error {
 	if err := g.checkSender(r); err != nil {
 		return err
 	}
-	if g.rate.Allow() {
+	if l := g.laneOf(r); l.rate.Allow() {
 		select {
-		case g.clients <- struct{}{}:
+		case l.clients <- struct{}{}:
 			return nil
 		default:
 		}
@@ -65,7 +85,7 @@ func (g *guard) admit(w http.ResponseWriter, r *http.Request) error {
 	return refusal(http.StatusTooManyRequests, "too many requests")
 }
 
-func (g *guard) leave() { <-g.clients }
+func (g *guard) leave(r *http.Request) { <-g.laneOf(r).clients }
 
 // checkSender keeps other sites' pages out. They may link to this one, and no more.
 func (g *guard) checkSender(r *http.Request) error {

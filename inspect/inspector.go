@@ -121,6 +121,6 @@ func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refuse(w, err)
 		return
 	}
-	defer in.guard.leave()
+	defer in.guard.leave(r)
 	in.routes.ServeHTTP(w, r)
 }

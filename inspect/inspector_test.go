@@ -3,6 +3,7 @@ package inspect_test
 import (
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"math"
 	"net/http"
 	"net/http/httptest"
@@ -24,6 +25,7 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/shadow"
 )
 
 func floats(packed []byte) (values []float32) {
@@ -112,7 +114,6 @@ func TestAHeldObserverSaysWhatItWaitsFor(t *testing.T) {
 
 func TestFramesNameTheirStageAndLandblockAndKeepTheGovernorsMoves(t *testing.T) {
 	g := newGame(t, inspect.Config{Writable: true})
-	heavy := landblock.ID{I: 20, J: 7}
 	fixture.Must(g.world.Streamer().Pin(geom.BoxAround(g.world.Grid().Origin(heavy).Add(geom.V(9, 0, 9)), geom.V(1, 1, 1)), landblock.Near))
 	for i := range 200 {
 		fixture.Must(g.world.AddCharacter(physics.CharacterDef{Position: geom.V(float64(i), 0, 150)}))
@@ -137,8 +138,10 @@ func TestFramesNameTheirStageAndLandblockAndKeepTheGovernorsMoves(t *testing.T) 
 
 func TestWhatMovesIsSentAsPosesOfSharedShapes(t *testing.T) {
 	g := newGame(t, inspect.Config{})
+	var owners []shadow.Owner
 	for i, form := range []*shape.Shape{shape.Box(geom.V(1, 2, 3)), shape.Box(geom.V(1, 2, 3)), shape.Sphere(1)} {
-		fixture.Must(g.world.Physics().AddKinematic(physics.KinematicDef{Shape: form, Position: geom.V(100, 20, float64(10*i)), Rotation: geom.Quat{Y: 1}}))
+		last := fixture.Must(g.world.Physics().AddKinematic(physics.KinematicDef{Shape: form, Position: geom.V(100, 20, float64(10*i)), Rotation: geom.Quat{Y: 1}}))
+		owners = append(owners, last.Owner())
 	}
 	var moving struct {
 		Owners, Poses []byte
@@ -152,7 +155,7 @@ func TestWhatMovesIsSentAsPosesOfSharedShapes(t *testing.T) {
 	assert.NotEmpty(t, moving.Lines.Lines)
 
 	var shapes []struct{ Vertices []byte }
-	g.get("api/shapes?owner=1.1&owner=99.1", &shapes)
+	g.get(fmt.Sprintf("api/shapes?owner=1.%d&owner=99.1", owners[1].Generation), &shapes)
 	assert.Equal(t, []float32{-1, -2, -3}, floats(shapes[0].Vertices)[:3])
 	assert.Empty(t, shapes[1].Vertices)
 }

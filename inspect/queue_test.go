@@ -51,6 +51,11 @@ func TestClientsThatTakeNoReplyHoldUpNoFrameAndAreCounted(t *testing.T) {
 		oneMore := httptest.NewRecorder()
 		post(in, oneMore, `{"op":"stats"}`)
 		assert.Equal(t, http.StatusTooManyRequests, oneMore.Code)
+		for _, path := range []string{"/metrics", "/api/figures", "/icon.svg"} {
+			w := httptest.NewRecorder()
+			in.ServeHTTP(w, httptest.NewRequest(http.MethodGet, path, nil))
+			assert.Equal(t, http.StatusOK, w.Code, path)
+		}
 		close(letGo)
 	})
 }

@@ -26,10 +26,16 @@ type Content struct {
 	// that enters their bounds answers unknown.
 	Visitors []Visitor
 	// Bare may be set when Far was asked for, to say that nothing was left out: the landblock has only terrain
-	// and visitors. The far ring then answers every query there, and nothing more is loaded on approach.
+	// and visitors. The streamer checks that at once by asking for Near, unless the source is a pack itself. The far
+	// ring then answers every query there, and nothing more is loaded on approach.
 	Bare bool
 	// Payload is the game's own, such as a render mesh built off the frame. It comes back in the load event.
 	Payload any `wire:"-"`
+}
+
+// OnlyTerrain reports whether c has nothing but terrain and visitors.
+func (c *Content) OnlyTerrain() bool {
+	return len(c.Statics)+len(c.Buildings)+len(c.Cells)+len(c.DataLayers) == 0
 }
 
 // Key names a static, a building or a cell within its landblock. The three share one set of keys.

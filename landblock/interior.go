@@ -55,6 +55,9 @@ func (d *draft) addInterior(c *Content) error {
 	d.boxes = d.boxes[:0]
 	for i := range b.rooms {
 		d.boxes = append(d.boxes, b.rooms[i].Bounds)
+		if doorways := b.rooms[i].Portals; len(doorways) > 0 && doorways[0].To == Outdoors {
+			b.entrances = append(b.entrances, int32(i))
+		}
 	}
 	b.roomTree = bvh.Build(d.boxes)
 	return nil

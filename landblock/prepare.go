@@ -41,7 +41,7 @@ func PrepareFar(grid Grid, id ID, c Content) (*Record, error) {
 func PrepareAt(grid Grid, id ID, c Content, detail Detail, from Provenance) (*Record, error) {
 	r := &Record{space: grid.Space(), complete: true, provenance: from}
 	if detail == Far {
-		r.complete = c.Bare && len(c.Statics)+len(c.Buildings)+len(c.Cells)+len(c.DataLayers) == 0
+		r.complete = c.Bare && c.OnlyTerrain()
 		c = Content{Terrain: c.Terrain, Visitors: c.Visitors}
 	}
 	if err := r.build(grid, id, &c); err != nil {

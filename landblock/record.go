@@ -27,6 +27,7 @@ type Record struct {
 	complete  bool
 	roomTree  []bvh.Node
 	rooms     []Room
+	entrances []int32
 	ledger    []Leaf
 	visits    []Visit
 	space     Space
@@ -85,7 +86,7 @@ func (r *Record) Bounds() geom.Box {
 
 // Bytes returns about how much memory r holds, apart from its shapes.
 func (r *Record) Bytes() int {
-	bytes := int(unsafe.Sizeof(*r)) + sizeOf(r.parts) + sizeOf(r.ledger) + sizeOf(r.rooms) + sizeOf(r.visits) +
+	bytes := int(unsafe.Sizeof(*r)) + sizeOf(r.parts) + sizeOf(r.ledger) + sizeOf(r.rooms) + sizeOf(r.entrances) + sizeOf(r.visits) +
 		(len(r.tree)+len(r.roomTree))*int(unsafe.Sizeof(bvh.Node{})) +
 		sizeOf(r.terrain.heights) + sizeOf(r.terrain.quads) + sizeOf(r.terrain.tiles)
 	for i := range r.rooms {

@@ -14,7 +14,7 @@ const Outdoors = -1
 // Doorway is an opening in a cell.
 type Doorway struct {
 	Bounds geom.Box
-	To     int32 // an index in Cells, or Outside
+	To     int32 // an index in the record's rooms, or Outdoors
 }
 
 // Room is a convex indoor volume.
@@ -28,6 +28,15 @@ type Room struct {
 	Depth float64
 }
 
+// Holds reports whether a local point is in the room.
+func (r *Room) Holds(p geom.Vec3) bool {
+	f := r.Volume.Frame()
+	return r.Volume.Shape.Contains(f.Local(p))
+}
+
+// Entrances returns the indices of the rooms that have a door to the outdoors.
+func (r *Record) Entrances() []int32 { return r.entrances }
+
 // RoomAt returns the index of the cell with the lowest key that holds a local point, or -1.
 func (r *Record) RoomAt(p geom.Vec3) int {
 	best := -1
@@ -37,10 +46,8 @@ func (r *Record) RoomAt(p geom.Vec3) int {
 	var walk bvh.Walk
 	walk.AimBox(geom.Box{Min: p, Max: p})
 	for i := walk.Next(r.roomTree); i >= 0; i = walk.Next(r.roomTree) {
-		if v := &r.rooms[i].Volume; best < 0 || i < best {
-			if f := v.Frame(); v.Shape.Contains(f.Local(p)) {
-				best = i
-			}
+		if (best < 0 || i < best) && r.rooms[i].Holds(p) {
+			best = i
 		}
 	}
 	return best

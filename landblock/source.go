@@ -57,8 +57,8 @@ type Manifest struct {
 // Manifests is implemented by a Source that can describe landblocks cheaply. Without it, a landblock that is
 // not resident is unknown at every height within the layout's bounds.
 type Manifests interface {
-	// Manifest is called by queries, so it must not record or allocate, and must always answer the same.
-	// If it panics, the landblock is taken to be unknown at every height.
+	// Manifest is called by queries, so it must not block or allocate, and must always answer the same. If it panics,
+	// the landblock is unknown at every height, and the streamer reports a failure.
 	Manifest(id ID) Manifest
 }
 

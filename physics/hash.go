@@ -1,8 +1,6 @@
 package physics
 
 import (
-	"math"
-
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/digest"
@@ -24,7 +22,6 @@ type hashedOwner struct {
 	surface        landblock.Surface
 	mask           landblock.Layers
 	restitution    float32
-	generation     uint32
 	aboard         int32
 	state          State
 	kind           BodyKind
@@ -53,7 +50,7 @@ type ownerHashes struct {
 // Digest adds all the state of a live owner to a running hash.
 func (w *BodyTable) Digest(t *digest.Tally, i int32) {
 	o := w.Owners.At(i)
-	e := hashedOwner{position: o.Pos, rotation: o.Rot, surface: o.Surface, generation: o.Generation, kind: w.Kind(i), sensor: o.Kind == shadow.Sensor}
+	e := hashedOwner{position: o.Pos, rotation: o.Rot, surface: o.Surface, kind: w.Kind(i), sensor: o.Kind == shadow.Sensor}
 	if e.kind != NoBody {
 		b := &w.Bodies[i]
 		e.velocity, e.spin, e.centre, e.mask, e.restitution, e.state = b.Vel, b.Spin, b.Centre, b.Mask, b.Restitution, b.State
@@ -82,17 +79,18 @@ func (w *BodyTable) hashOwner(t *digest.Tally, i int32) uint64 {
 
 // SimulationVersion counts the changes to the simulation that alter its results. Two runs agree bit for bit only
 // within one.
-const SimulationVersion = 1
+const SimulationVersion = 2
 
 // Hash returns a hash of all simulation state: owners, bodies, contacts, joints, vehicles, characters, the
 // deterministic random streams, the systems, and which version of each landblock is resident. It is the same on every
-// CPU and with any number of workers. The first costs the whole world, and each later one what has changed since.
+// CPU and with any number of workers. It leaves out the [Savings] and the observers, which count only through what they
+// do to bodies. The first costs the whole world, and each later one what has changed since.
 func (w *World) Hash() (uint64, error) {
 	if err := w.root.Guard().Enter(guard.Snapshot); err != nil {
 		return 0, err
 	}
 	defer w.root.Guard().Leave()
-	sum := rng.Hash(w.hashes.update(&w.table), w.root.ResidentHash(), w.streamsHash()) + w.table.savingsHash()
+	sum := rng.Hash(w.hashes.update(&w.table), w.root.ResidentHash(), w.streamsHash())
 	for _, s := range w.systems {
 		sum += w.hashSystem(s)
 	}
@@ -107,7 +105,7 @@ func (w *World) HashParts(yield func(name string, hash uint64) bool) {
 			return
 		}
 	}
-	_ = yield("the governor", w.table.savingsHash()) && yield("the random streams", w.streamsHash())
+	yield("the random streams", w.streamsHash())
 }
 
 // update hashes the owners that have changed, and returns the sum for all.
@@ -135,27 +133,4 @@ func (h *ownerHashes) update(t *BodyTable) uint64 {
 		h.audit(t)
 	}
 	return h.sum
-}
-
-// savingsHash covers the savings that are in force, and is 0 if there are none.
-func (w *levelOfDetail) savingsHash() (sum uint64) {
-	d, bits := &w.Savings, math.Float64bits
-	if d.Calm {
-		sum = 1
-	}
-	if d.StepTicks > 1 {
-		sum = rng.Hash(sum, uint64(d.StepTicks))
-	}
-	if d.Stride > 1 {
-		sum = rng.Hash(sum, uint64(d.Stride), bits(d.Leave), bits(d.Return), bits(d.Altitude))
-	}
-	if d.Shed {
-		sum = rng.Hash(sum, uint64(d.MaxAwake), bits(d.Near), bits(d.Mid), bits(d.Far))
-	}
-	if d.Stride > 1 || d.Shed {
-		for _, p := range w.Observers {
-			sum += rng.Hash(bits(p.X), bits(p.Y), bits(p.Z))
-		}
-	}
-	return sum
 }

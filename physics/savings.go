@@ -2,7 +2,6 @@ package physics
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
@@ -122,11 +121,7 @@ func (b Body) Relevance() (Relevance, error) {
 
 // RelevanceAt grades something of the game's own that is not a body, given the relevance that it had before.
 func (w *World) RelevanceAt(position geom.Vec3, was Relevance) Relevance {
-	s, nearest := w.Table(), math.MaxFloat64
-	for _, eye := range s.Observers {
-		nearest = min(nearest, s.Space.In(position).Sub(eye).LenSq())
-	}
-	return s.Savings.grade(math.Sqrt(nearest), was)
+	return w.table.Savings.grade(w.distanceTo(w.table.Space.In(position)), was)
 }
 
 // hysteresis is how far beyond a range a body goes before it is less relevant.

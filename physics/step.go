@@ -61,7 +61,7 @@ func (w *World) simulate() error {
 	if t.Surveying() && (t.Savings.Far > 0 || t.Savings.Stride > 1) {
 		t.survey()
 	}
-	t.Owners.TakeDisturbed(t.disturb)
+	t.Owners.TakeDisturbed(t.resting, t.disturb)
 	t.Spent[Other] += t.Lap(0)
 
 	// Dynamic bodies go first. The others are still where the last tick left them, and their velocities say where
@@ -91,6 +91,11 @@ func (w *World) simulate() error {
 		journal.Stepped()
 	}
 	return nil
+}
+
+// resting reports whether a body stays as it is until something looks at it.
+func (w *BodyTable) resting(i int32) bool {
+	return w.Kind(i) == DynamicBody && (w.Bodies[i].State == Asleep || w.Bodies[i].State == Parked)
 }
 
 // disturb tells a body that a commit has changed something near it.

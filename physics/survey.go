@@ -2,12 +2,15 @@ package physics
 
 import (
 	"math"
+	"slices"
+	"sync"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 )
 
 // SurveyTicks is the ticks from one survey to the next. A survey grades the bodies by their distance from the
-// observers.
+// observers, by way of portals.
 const SurveyTicks = 30
 
 // levelOfDetail is the simulation's level of detail: what it gives up, and the observers that distances are
@@ -30,6 +33,7 @@ type surveyCache struct {
 	// all others are known to be dormant. spare is scratch.
 	inRange, spare []int32
 	restDormant    bool
+	paths          collision.Paths
 }
 
 // surveyEntry caches what a survey needs of a body, so that one at rest is not read at all.
@@ -38,7 +42,9 @@ type surveyEntry struct {
 	// nearestSq is the square of its distance from the nearest observer, or outOfRange.
 	nearestSq float64
 	// valid is true while pos and relevance are the body's.
-	valid     bool
+	valid bool
+	// walled is true if the observer that is nearest in a straight line is indoors.
+	walled    bool
 	relevance Relevance
 }
 
@@ -86,6 +92,7 @@ func (w *BodyTable) survey() {
 	for _, observer := range w.Observers {
 		w.measureFrom(observer, reach+1)
 	}
+	w.measureAroundWalls(reach + 1)
 	if !w.restDormant || d.Far == 0 {
 		for i := range int32(len(w.Bodies)) {
 			w.grade(i)
@@ -113,8 +120,9 @@ func (w *BodyTable) grade(i int32) {
 	}
 }
 
-// measureFrom lowers nearestSq for each body within reach of an observer, and lists it in inRange.
+// measureFrom lowers nearestSq for each body in reach of an observer in a straight line, and lists it in inRange.
 func (w *BodyTable) measureFrom(observer geom.Vec3, reach float64) {
+	indoors := w.Search.Indoors(observer)
 	measure := func(i int32) {
 		if int(i) >= len(w.Bodies) {
 			return
@@ -127,7 +135,7 @@ func (w *BodyTable) measureFrom(observer geom.Vec3, reach float64) {
 			if s.nearestSq == outOfRange {
 				w.inRange = append(w.inRange, i)
 			}
-			s.nearestSq = squared
+			s.nearestSq, s.walled = squared, indoors
 		}
 	}
 	// Where there are fewer bodies than landblocks to ask, it is quicker to go through them all.
@@ -140,4 +148,53 @@ func (w *BodyTable) measureFrom(observer geom.Vec3, reach float64) {
 	for i := range int32(len(w.Bodies)) {
 		measure(i)
 	}
+}
+
+// measureAroundWalls lengthens the distances that begin or end indoors to those of the paths through portals.
+func (w *BodyTable) measureAroundWalls(reach float64) {
+	started := false
+	for _, i := range w.inRange {
+		if s := &w.entries[i]; s.walled || w.Owners.Indoors(i) {
+			if !started {
+				w.paths.Start(w.Search, w.Observers, reach)
+				started = true
+			}
+			distance := min(reach, w.paths.ToOwner(i, s.pos))
+			s.nearestSq = distance * distance
+		}
+	}
+	w.paths.Forget()
+}
+
+// pointPaths keeps the paths from the observers for [World.RelevanceAt], which many goroutines may call at once.
+type pointPaths struct {
+	mu    sync.Mutex
+	paths collision.Paths
+	// The paths are good while these are as they were.
+	commits   uint64
+	reach     float64
+	observers []geom.Vec3
+}
+
+// distanceTo returns how far a point is from the nearest observer, by way of portals.
+func (w *World) distanceTo(p geom.Vec3) float64 {
+	t, nearestSq := &w.table, outOfRange
+	var nearest geom.Vec3
+	for _, observer := range t.Observers {
+		if squared := p.Sub(observer).LenSq(); squared < nearestSq {
+			nearest, nearestSq = observer, squared
+		}
+	}
+	reach := float64(t.Savings.Far*hysteresis) + 1
+	if !(nearestSq < reach*reach) || !t.Space.Holds(p) || !t.Search.Indoors(p) && !t.Search.Indoors(nearest) {
+		return math.Sqrt(nearestSq)
+	}
+	c := &w.pointPaths
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.commits != w.root.Commits() || c.reach != reach || !slices.Equal(c.observers, t.Observers) {
+		c.commits, c.reach, c.observers = w.root.Commits(), reach, append(c.observers[:0], t.Observers...)
+		c.paths.Start(t.Search, t.Observers, reach)
+	}
+	return c.paths.ToPoint(p)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/staging"
 )
 
 // regrade is the rule of relevance: a body gains a degree within its range, and loses it a tenth farther out.
@@ -92,4 +93,41 @@ func TestASurveyGradesAsIfItMeasuredEveryBodyFromEveryObserver(t *testing.T) {
 		}
 	}
 	assert.Len(t, seen, 4, "every degree must occur")
+}
+
+func TestWhatIsCloseBehindADungeonsWallIsNotNear(t *testing.T) {
+	s := newStage(landblock.Grid{})
+	// Two corridors lie side by side, and are joined at their far end, 150 m away.
+	content := landblock.Content{Terrain: fixture.Flat(0), Portals: []landblock.Portal{{A: 1, B: 2, Bounds: geom.BoxAround(v(168, -18, 20), v(1, 1, 0))}}}
+	for key, z := range map[landblock.Key]float64{1: 18, 2: 22} {
+		content.Cells = append(content.Cells, landblock.Cell{Key: key, Volume: shape.Box(v(80, 2, 2)), Position: v(90, -18, z)})
+	}
+	fixture.Must(staging.Publish(s.Root(), fixture.Must(landblock.Prepare(landblock.Grid{}, landblock.ID{}, content))))
+	must(s.SetSavings(physics.Savings{Near: 50, Mid: 100, Far: 400}))
+	must(s.SetObservers([]geom.Vec3{v(15, -20, 18)}))
+	want := map[geom.Vec3]physics.Relevance{v(40, -19, 18): physics.Near, v(15, -19, 23): physics.Far, v(15, 1, 18): physics.Dormant}
+	bodies := map[geom.Vec3]physics.Body{}
+	for at := range want {
+		bodies[at] = fixture.Must(s.AddKinematic(physics.KinematicDef{Shape: shape.Sphere(0.5), Position: at}))
+	}
+	for range physics.SurveyTicks {
+		must(s.Step())
+	}
+	for at, relevance := range want {
+		assert.Equal(t, relevance, fixture.Must(bodies[at].Relevance()), at)
+		assert.Equal(t, relevance, s.RelevanceAt(at, physics.Near), at)
+	}
+}
+
+func TestTheHashLeavesOutSavingsThatChangedNoBody(t *testing.T) {
+	a, b := newStage(landblock.Grid{}), newStage(landblock.Grid{})
+	must(b.SetSavings(physics.Savings{Near: 1, Mid: 2, Far: 3, Stride: 2, Shed: true, Calm: true}))
+	must(b.SetObservers([]geom.Vec3{v(500, 0, 0)}))
+	for _, s := range []*physics.World{a.World, b.World} {
+		fixture.Must(s.AddKinematic(physics.KinematicDef{Shape: shape.Sphere(1), Velocity: v(1, 0, 0)}))
+		for range 2 * physics.SurveyTicks {
+			must(s.Step())
+		}
+	}
+	assert.Equal(t, fixture.Must(a.Hash()), fixture.Must(b.Hash()))
 }

@@ -194,17 +194,17 @@ func (w *World) hashSystem(s *system) uint64 {
 	return hash
 }
 
-// setSystemHash stands for an authoritative system in a replay. The first format had only destruction, and no name.
+// setSystemHash stands for an authoritative system in a replay.
 type setSystemHash struct {
 	world  *World `wire:"world"`
 	hash   uint64 `wire:"hash"`
 	system string `wire:"system"`
 }
 
-func (setSystemHash) Name() string { return "sim.World.SetExtensionHash" }
+func (setSystemHash) Name() string { return "physics.World.SetSystemHash" }
 
 func (c setSystemHash) Run() error {
-	c.world.standIn(cmp.Or(c.system, "destruction")).lastHash = c.hash
+	c.world.standIn(c.system).lastHash = c.hash
 	return nil
 }
 

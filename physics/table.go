@@ -2,11 +2,13 @@ package physics
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/rng"
 
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
@@ -93,7 +95,7 @@ func (w *BodyTable) Check(def *CommonDef) (o shadow.Placement, b BodyData, err e
 
 // Add adds a checked body and returns its index. The stepper is told of any but a dynamic one, which is its own.
 func (w *BodyTable) Add(o shadow.Placement, b BodyData) int32 {
-	i := w.Owners.Add(o)
+	i := w.Owners.Add(o, rng.Hash(uint64(b.Kind), uint64(b.Mask), math.Float64bits(b.Vel.X), math.Float64bits(b.Vel.Y), math.Float64bits(b.Vel.Z)))
 	for int(i) >= len(w.Bodies) {
 		w.Bodies = append(w.Bodies, BodyData{})
 	}

@@ -40,10 +40,11 @@ type Config struct {
 
 // World is a simulation. A root can have one.
 type World struct {
-	root    *collision.Root
-	table   BodyTable
-	sensors sensorOverlaps
-	hashes  ownerHashes
+	root       *collision.Root
+	table      BodyTable
+	sensors    sensorOverlaps
+	hashes     ownerHashes
+	pointPaths pointPaths
 	// systems are in the order in which they step.
 	systems                  []*system
 	pacer                    Pacer // or nil

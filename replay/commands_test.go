@@ -86,7 +86,7 @@ func TestAMethodThatChangesAWorldIsRecorded(t *testing.T) {
 	}
 	known := calls{"step"}
 	for _, command := range first.Physics().Commands() {
-		if command.Name() != "sim.World.SetExtensionHash" { // no call makes it
+		if command.Name() != "physics.World.SetSystemHash" { // no call makes it
 			known = append(known, command.Name())
 		}
 	}

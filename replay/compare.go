@@ -59,7 +59,7 @@ func Compare(a, b *Player) (*Difference, error) {
 	return d, nil
 }
 
-// inRest looks at the systems, the governor's settings and the random streams.
+// inRest looks at the systems and the random streams.
 func (d *Difference) inRest(a, b *physics.World) {
 	first, second := maps.Collect(a.HashParts), maps.Collect(b.HashParts)
 	for _, w := range [...]*physics.World{a, b} {
@@ -68,9 +68,6 @@ func (d *Difference) inRest(a, b *physics.World) {
 				d.Entity, d.Field, d.A, d.B = name, "hash", fmt.Sprintf("%016x", first[name]), fmt.Sprintf("%016x", second[name])
 			}
 		}
-	}
-	if p, q := a.Table(), b.Table(); d.Entity == "the governor" {
-		d.Field, d.A, d.B = "detail and observers", fmt.Sprintf("%+v %v", p.Savings, p.Observers), fmt.Sprintf("%+v %v", q.Savings, q.Observers)
 	}
 }
 

@@ -140,7 +140,11 @@ func (d *decoder) block(v version) (*landblock.Record, error) {
 
 // load asks the source for a landblock again.
 func (d *decoder) load(v version) (*landblock.Record, error) {
-	record, _, err := d.root.Searcher().Load(d.ctx, d.source, v.ID, v.Streamed, true)
+	content, err := d.root.Searcher().Fetch(d.ctx, d.source, v.ID, v.Streamed)
+	if err != nil {
+		return nil, err
+	}
+	record, err := d.root.Searcher().Prepare(v.ID, content, v.Streamed, landblock.Provenance{Streamed: v.Streamed})
 	// How a landblock is hashed belongs to the version of the simulation.
 	if err == nil && record.Hash() != v.Hash && d.lock.Verifiable() {
 		return nil, d.lock.wrongWorld(fmt.Sprintf("landblock %v is different in this one", v.ID))

@@ -34,8 +34,6 @@ type Player struct {
 	// next is the chunk to play after what is left of log.
 	next int
 	log  *wire.Reader
-	// stepped is true between a step and the end of its tick.
-	stepped bool
 }
 
 // Play returns a player at the start of the recording. source must be the one that it was made on, or nil if there
@@ -113,7 +111,7 @@ func (p *Player) atTick() bool {
 	}
 	ahead := *p.log
 	name := next[string](&ahead)
-	return name == tickEntry || name == stepEntry
+	return name == stepEntry
 }
 
 // Finish plays all that is left, every tick of it, and returns the last hash. The error is a [DivergedError] if a tick
@@ -136,14 +134,10 @@ func (p *Player) jump(index int) error {
 	c := &p.chunks[index]
 	var tuning int
 	var systems []string
-	heading := []any{&tuning}
-	if p.format > 1 {
-		heading = append(heading, nil, &systems)
-	}
-	if err := p.read(&p.codec, c, heading...); err != nil {
+	if err := p.read(&p.codec, c, &tuning, nil, &systems); err != nil {
 		return err
 	}
-	if p.world == nil || p.world.Table().Tuning() != tuning || p.format > 1 && !slices.Equal(systems, p.world.Systems(physics.Deterministic)) {
+	if p.world == nil || p.world.Table().Tuning() != tuning || !slices.Equal(systems, p.world.Systems(physics.Deterministic)) {
 		if err := p.open(tuning, systems); err != nil {
 			return err
 		}
@@ -152,7 +146,7 @@ func (p *Player) jump(index int) error {
 	if err := p.read(&p.codec, c, nil, &snapshot); err != nil {
 		return err
 	}
-	p.tick, p.next, p.log, p.stepped = c.tick, index+1, nil, false
+	p.tick, p.next, p.log = c.tick, index+1, nil
 	return p.world.Restore(snapshot)
 }
 
@@ -165,9 +159,7 @@ func (p *Player) open(subSteps int, systems []string) (err error) {
 	if p.world, err = physics.New(p.root, physics.Config{}); err != nil {
 		return err
 	}
-	if p.commands = nil; p.format == 1 && subSteps > 0 {
-		systems = []string{rigid.SystemName}
-	}
+	p.commands = nil
 	for _, name := range systems {
 		if name == rigid.SystemName {
 			err = rigid.AttachCommand{World: p.world, Models: p.recording.Models, SubSteps: subSteps}.Run()
@@ -215,7 +207,6 @@ func (p *Player) entry(name string) (err error) {
 	case tickEntry:
 		return p.endTick()
 	case stepEntry:
-		p.stepped = true
 		return p.world.Step()
 	case commitEntry:
 		err = p.commit(next[landblock.ID](p.log), next[*landblock.Record](p.log))
@@ -250,11 +241,7 @@ func (p *Player) command(name string) error {
 	blank := reflect.Indirect(reflect.ValueOf(p.commands[name]))
 	filled := reflect.New(blank.Type())
 	filled.Elem().Set(blank)
-	if p.format == 1 {
-		readCommandVersion1(p.log, name, filled.Interface())
-	} else {
-		p.log.Read(filled.Interface())
-	}
+	p.log.Read(filled.Interface())
 	if err := readError(p.log); err != nil {
 		return err
 	}
@@ -268,12 +255,6 @@ func (p *Player) hash() uint64 {
 }
 
 func (p *Player) endTick() error {
-	if !p.stepped {
-		if err := p.world.Step(); err != nil {
-			return err
-		}
-	}
-	p.stepped = false
 	p.tick++
 	if p.hash() != p.recording.hashes[p.tick-1] {
 		return DivergedError{p.tick}

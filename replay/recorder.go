@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"reflect"
 
 	"github.com/terrane/terrane"
@@ -36,10 +37,14 @@ type Config struct {
 	World string
 	// KeyframeTicks is the ticks between keyframes. 0 means 600.
 	KeyframeTicks uint
+	// OnFailure is called once, on another goroutine, as soon as the recording fails. With nil, the error goes to the
+	// default log/slog logger.
+	OnFailure func(error)
 }
 
 // Recorder records one world. Its methods belong to the goroutine that may change the world. It compresses and
-// writes on a goroutine of its own, and holds up a tick only if that falls far behind.
+// writes on goroutines of its own. A tick waits only if compressing falls far behind, and never for the writer: if that
+// fails or stalls, the recording ends there and the game goes on.
 type Recorder struct {
 	world    *physics.World
 	interval uint64
@@ -50,9 +55,8 @@ type Recorder struct {
 	entries []byte
 	hashes  []uint64
 
-	work chan func(*writer) error // nil once closed
-	// err is the first error of writing. It may be read after waiting for the work.
-	err error
+	work  chan func(*writer) error // nil once the recording has ended
+	spool *spool
 }
 
 // Record starts to record a world, from whatever state it is in, until [Recorder.Close].
@@ -68,16 +72,18 @@ func Record(world *terrane.World, out io.Writer, config Config) (*Recorder, erro
 	if root.Journal() != nil {
 		return nil, ErrRecording
 	}
-	w, err := newWriter(out, recordingMagic, lockOf(config.World, world.Source(), world.Grid()))
-	if err != nil {
+	r.spool = newSpool(out)
+	w, err := newWriter(r.spool, recordingMagic, lockOf(config.World, world.Source(), world.Grid()))
+	if err = cmp.Or(err, r.spool.flush()); err != nil {
 		return nil, err
+	}
+	if r.spool.onFailure = config.OnFailure; config.OnFailure == nil {
+		r.spool.onFailure = func(err error) { slog.Error("terrane: the recording has failed", "error", err) }
 	}
 	work := make(chan func(*writer) error, 64)
 	go func() {
 		for do := range work {
-			if err := do(w); r.err == nil && err != nil {
-				r.err, w.out = err, io.Discard
-			}
+			r.spool.fail(do(w))
 		}
 	}()
 	r.work = work
@@ -88,8 +94,13 @@ func Record(world *terrane.World, out io.Writer, config Config) (*Recorder, erro
 
 // Label names an owner, for when a comparison of two recordings finds that it differs.
 func (r *Recorder) Label(owner shadow.Owner, name string) {
-	r.encoder.used.labels = append(r.encoder.used.labels, label{owner, name})
+	if r.work != nil {
+		r.encoder.used.labels = append(r.encoder.used.labels, label{owner, name})
+	}
 }
+
+// Err returns why the recording has failed, or nil. Any goroutine may call it.
+func (r *Recorder) Err() error { return r.spool.failure() }
 
 // Flush waits until all that has been recorded is written, and returns the first error of writing.
 func (r *Recorder) Flush() error { return r.finish(false) }
@@ -99,7 +110,7 @@ func (r *Recorder) Close() error { return r.finish(true) }
 
 func (r *Recorder) finish(end bool) error {
 	if r.work == nil {
-		return r.err
+		return r.Err()
 	}
 	root := r.world.Root()
 	if err := root.Guard().Check(guard.Snapshot); err != nil {
@@ -111,15 +122,19 @@ func (r *Recorder) finish(end bool) error {
 	if end {
 		r.work <- func(w *writer) error { return w.value(endChunk, tick, hash) }
 	}
-	written := make(chan error)
-	r.work <- func(*writer) error { written <- r.err; return r.err }
-	err := <-written
+	encoded := make(chan struct{})
+	r.work <- func(*writer) error { close(encoded); return nil }
+	<-encoded
 	if end {
-		root.SetJournal(nil)
-		close(r.work)
-		r.work = nil
+		r.end()
 	}
-	return err
+	return r.spool.flush()
+}
+
+func (r *Recorder) end() {
+	r.world.Root().SetJournal(nil)
+	close(r.work)
+	r.work, r.entries, r.hashes = nil, nil, nil
 }
 
 // handOver gives the log so far to the writer.
@@ -178,6 +193,10 @@ func (j *journal) Stepped() { j.log(stepEntry) }
 
 func (j *journal) EndedTick() {
 	r := (*Recorder)(j)
+	if r.Err() != nil {
+		r.end()
+		return
+	}
 	r.hashes = append(r.hashes, r.hash())
 	j.log(tickEntry)
 	r.ticks++

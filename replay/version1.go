@@ -1,8 +1,6 @@
 package replay
 
 import (
-	"math"
-
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/physics"
@@ -10,7 +8,7 @@ import (
 )
 
 // Version 1 had two places for systems: the rigid-body solver's state was in the simulation, and destruction's beside
-// it. It logged a command as its fields, one after another.
+// it. Its recordings are of the first simulation, so they open and are not played.
 
 // readVersion1 teaches a decoder the fields that have since moved.
 func (d *decoder) readVersion1() {
@@ -28,13 +26,4 @@ func (d *decoder) readVersion1() {
 	wire.Retired(&d.codec, "extension", func(into *terrane.Snapshot, state *string) error {
 		return d.systemState(into.Physics().System("destruction"), *state)
 	})
-}
-
-// readCommandVersion1 reads the arguments of the command that pointer points to.
-func readCommandVersion1(log *wire.Reader, name string, pointer any) {
-	fields := math.MaxInt
-	if name == "sim.World.SetExtensionHash" {
-		fields = 2 // it named no system
-	}
-	log.ReadFields(pointer, fields)
 }

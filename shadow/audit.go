@@ -3,8 +3,10 @@ package shadow
 import (
 	"slices"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/column"
 	"github.com/terrane/terrane/internal/invariants"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Audit checks that each owner is listed in its columns and has the shadows of a flood from scratch, and adds the
@@ -21,11 +23,10 @@ func (t *Owners) Audit(census column.Census) {
 		}
 		for i, l := range s.links {
 			id := s.rect.At(i)
-			if l.column != t.table.Get(id) || l.slot >= l.column.Owners || l.column.Owner(l.slot) != int32(owner) {
+			if l.column != t.table.Get(id) || !t.listed(int32(owner), id) {
 				invariants.Broken("owner %d is not in the list of column %v", owner, id)
 			}
 			census.Of(id).Holds++
-			census.Of(id).Owners++
 		}
 		fresh := shadows{box: s.box, centre: s.centre, rect: s.rect, links: slices.Clone(s.links)}
 		t.flood(&fresh)
@@ -49,4 +50,17 @@ func (t *Owners) auditPlacements() {
 		}
 	}
 	invariants.Recount("free owners", len(t.free), unused)
+}
+
+// listed reports whether a search of a column finds an owner at both ends of its padded bounds, once each.
+func (t *Owners) listed(owner int32, id landblock.Square) bool {
+	found, box := 0, t.Padded(owner)
+	for _, corner := range [...]geom.Vec3{box.Min, box.Max} {
+		t.EachOver(id, geom.Box{Min: corner, Max: corner}, func(i int32) {
+			if i == owner {
+				found++
+			}
+		})
+	}
+	return found == 2
 }

@@ -31,14 +31,15 @@ func (t *Owners) flood(s *shadows) {
 			}
 		}
 	})
-	outside := home == nil || t.floodBlock(s, home, start)
+	outside := home == nil || t.floodRecord(s, home, start)
 	if outside && interiors {
 		t.interiors(s, func(b *landblock.Record) {
 			if b != home {
-				t.floodBlock(s, b, landblock.Outdoors)
+				t.floodRecord(s, b, landblock.Outdoors)
 			}
 		})
 	}
+	s.outside = outside
 	for i := range s.links {
 		l := &s.links[i]
 		if l.outdoor = 0; outside && l.column.Record != nil {
@@ -58,8 +59,8 @@ func (t *Owners) interiors(s *shadows, yield func(*landblock.Record)) {
 	}
 }
 
-// floodBlock floods one record from a cell or from the outside, and reports whether the outside was reached.
-func (t *Owners) floodBlock(s *shadows, b *landblock.Record, start int) bool {
+// floodRecord floods one record from a cell or from the outside, and reports whether the outside was reached.
+func (t *Owners) floodRecord(s *shadows, b *landblock.Record, start int) bool {
 	box := t.local(s.box, b.Square())
 	outside := start == landblock.Outdoors
 	if !outside {

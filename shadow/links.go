@@ -17,7 +17,8 @@ type link struct {
 	column *column.Column
 	// outdoor has a bit for each outdoor cell among the shadows, as landblock.Space.Cells numbers them.
 	outdoor uint64
-	slot    int32
+	// place is where it is in the column's tree.
+	place int32
 }
 
 // indoorCell is an indoor shadow.
@@ -31,14 +32,15 @@ type shadows struct {
 	// box is the padded bounds and centre the start of the last flood.
 	box    geom.Box
 	centre geom.Vec3
-	// Links has an entry for each landblock of rect, row by row. It is empty for an index that is not in use.
+	// links has an entry for each landblock of rect, row by row. It is empty for an index that is not in use.
 	rect  landblock.Rect
 	links []link
 	// indoor always has room for every cell, installed or expected, whose bounds overlap box.
 	indoor []indoorCell
 	// cause is why commits have disturbed the owner since that was last taken.
-	cause  Cause
-	queued bool
+	cause Cause
+	// outside is true if the flood reached the outdoors, and queued while it waits to flood again.
+	outside, queued bool
 }
 
 // Holds reports whether bounds may be an owner's.
@@ -52,6 +54,8 @@ func (t *Owners) grow(owners int) {
 		t.shadows = append(t.shadows, shadows{links: make([]link, 0, 4), indoor: make([]indoorCell, 0, 4)})
 		t.queue = slices.Grow(t.queue, len(t.shadows)-len(t.queue))
 		t.disturbed = slices.Grow(t.disturbed, len(t.shadows)-len(t.disturbed))
+		t.touched.grow(len(t.shadows))
+		t.moved.grow(len(t.shadows))
 	}
 }
 
@@ -63,24 +67,40 @@ func (t *Owners) place(owner int32, box geom.Box, centre geom.Vec3) {
 		t.unlink(owner)
 		s.rect = rect
 		for id := range rect.All {
-			c := t.table.Hold(id)
-			s.links = append(s.links, link{column: c, slot: t.table.AddOwner(c)})
+			s.links = append(s.links, link{column: t.table.Hold(id)})
 		}
 	}
-	for _, l := range s.links {
-		l.column.SetOwner(l.slot, owner, t.local(box, l.column.ID))
+	for i := range s.links {
+		t.list(owner, &s.links[i])
 	}
 	t.Reserve(owner)
 	t.flood(s)
+	t.moved.note(owner)
+}
+
+// list puts an owner's padded bounds in a column's tree, under the outdoor cell that is nearest their middle.
+func (t *Owners) list(owner int32, l *link) {
+	c := l.column
+	local := t.local(t.shadows[owner].box, c.ID)
+	if l.place != 0 {
+		if t.trees.Move(l.place, local) {
+			return
+		}
+		t.trees.Remove(&c.OwnerTree, l.place)
+	}
+	middle := local.Centre()
+	cell := t.space.Cell(middle.Z)*landblock.CellsPerSide + t.space.Cell(middle.X)
+	t.trees.Insert(&c.OwnerTree, int(cell), owner, local, func(moved, place int32) {
+		s := &t.shadows[moved]
+		s.links[(c.ID.Z-s.rect.Min.Z)*(s.rect.Max.X-s.rect.Min.X+1)+c.ID.X-s.rect.Min.X].place = place
+	})
 }
 
 // unlink takes an owner out of every column.
 func (t *Owners) unlink(owner int32) {
 	s := &t.shadows[owner]
 	for _, l := range s.links {
-		moved := &t.shadows[t.table.RemoveOwner(l.column, l.slot)]
-		id, r := l.column.ID, moved.rect
-		moved.links[(id.Z-r.Min.Z)*(r.Max.X-r.Min.X+1)+id.X-r.Min.X].slot = l.slot
+		t.trees.Remove(&l.column.OwnerTree, l.place)
 		t.table.Release(l.column)
 	}
 	clear(s.links)

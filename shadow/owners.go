@@ -1,11 +1,10 @@
 package shadow
 
 import (
-	"math/bits"
-
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/internal/generation"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -18,16 +17,20 @@ type Owners struct {
 	// extent is widened to hold the padded bounds of every owner.
 	extent *geom.Box
 
-	placements []Placement
-	shadows    []shadows
-	free       []int32
+	placements  []Placement
+	shadows     []shadows
+	free        []int32
+	generations generation.Issuer
+	// trees has one for each column with owners over it. It holds their padded bounds, made local, by outdoor cell.
+	trees bvh.Forest
 	// queue is the owners to flood once a commit has been applied, and disturbed those that commits have disturbed
 	// since TakeDisturbed. Both have room for every owner.
 	queue, disturbed []int32
 	flooder
 
 	history history
-	touched touched
+	// touched is the owners whose state has changed, and moved those whose place may have.
+	touched, moved changeList
 }
 
 // Init readies an empty table, whose owners will be listed in the given columns and kept within extent.
@@ -49,6 +52,7 @@ func (t *Owners) Changing(index int32) *Placement {
 	o := &t.placements[index]
 	t.history.change(index, o)
 	t.Touch(index)
+	t.moved.note(index)
 	return o
 }
 
@@ -74,8 +78,9 @@ func (t *Owners) Pose(pieces []Piece, position geom.Vec3, rotation geom.Quat) (g
 	return pos, rot, bounds, rotation.Finite() && t.Holds(bounds)
 }
 
-// Add adds an owner, whose bounds must pass [Owners.Holds], and returns its index.
-func (t *Owners) Add(o Placement) int32 {
+// Add adds an owner, whose bounds must pass [Owners.Holds], and returns its index. salt stands for whatever else the
+// caller knows of it: see [Owner].
+func (t *Owners) Add(o Placement, salt uint64) int32 {
 	index := t.Len()
 	if last := len(t.free) - 1; last >= 0 {
 		index, t.free = t.free[last], t.free[:last]
@@ -83,7 +88,8 @@ func (t *Owners) Add(o Placement) int32 {
 		t.placements = append(t.placements, Placement{})
 		t.grow(len(t.placements))
 	}
-	o.Generation, o.Since = max(1, t.placements[index].Generation+1), t.history.now
+	o.Since = t.history.now
+	o.Generation = t.generations.Next(index, t.placements[index].Generation, o.hash(salt), t.Now()-1)
 	t.placements[index] = o
 	t.Touch(index)
 	t.cover(index, o.Bounds)
@@ -144,7 +150,7 @@ func (t *Owners) include(box geom.Box) {
 func (t *Owners) Each(box geom.Box, yield func(index int32)) {
 	rect := t.space.Under(box)
 	for id := range rect.All {
-		t.eachOver(id, box, func(i int32) {
+		t.EachOver(id, box, func(i int32) {
 			if t.placements[i].Bounds.Overlaps(box) && t.FirstColumn(i, rect) == id {
 				yield(i)
 			}
@@ -155,37 +161,27 @@ func (t *Owners) Each(box geom.Box, yield func(index int32)) {
 // EachNear yields the owners whose padded bounds may overlap a box, some more than once. It reads none of them.
 func (t *Owners) EachNear(box geom.Box, yield func(index int32)) {
 	for id := range t.space.Under(box).All {
-		t.eachOver(id, box, yield)
+		t.EachOver(id, box, yield)
 	}
 }
 
-// eachOver yields the owners over one landblock whose padded bounds may overlap a box.
-func (t *Owners) eachOver(id landblock.Square, box geom.Box, yield func(index int32)) {
-	if c := t.table.Get(id); c != nil && c.Owners > 0 {
+// EachOver yields the owners over one landblock whose padded bounds may overlap a box.
+func (t *Owners) EachOver(id landblock.Square, box geom.Box, yield func(index int32)) {
+	if c := t.table.Get(id); c != nil && c.OwnerTree != 0 {
 		var walk bvh.Walk
 		walk.AimBox(t.local(box, id))
-		c.EachOwner(&walk, yield)
+		walk.Restart(int(c.OwnerTree))
+		for i := t.Next(&walk); i >= 0; i = t.Next(&walk) {
+			yield(i)
+		}
 	}
 }
+
+// Next returns the next owner that a walk of a column's OwnerTree touches, or -1.
+func (t *Owners) Next(walk *bvh.Walk) int32 { return int32(walk.Next(t.trees.Nodes)) }
 
 // FirstColumn returns the first landblock of a rectangle that lists an owner. A search of the rectangle takes the
 // owner only there, and so only once.
 func (t *Owners) FirstColumn(index int32, rect landblock.Rect) landblock.Square {
 	return rect.FirstShared(t.shadows[index].rect)
-}
-
-// Flood returns an owner's last flood, in the game's axes. Its cells are appended to buffer[:0].
-func (t *Owners) Flood(index int32, buffer []Cell) Flood {
-	s := &t.shadows[index]
-	f := Flood{Centre: t.space.Out(s.centre), Bounds: t.space.OutBox(s.box), Cells: buffer[:0]}
-	for _, cell := range s.indoor {
-		f.Cells = append(f.Cells, Cell{Landblock: t.space.OutID(cell.home), Key: cell.key})
-	}
-	for _, l := range s.links {
-		for cells := l.outdoor; cells != 0; cells &= cells - 1 {
-			bit := uint(bits.TrailingZeros64(cells))
-			f.Cells = append(f.Cells, OutdoorCell(t.space, l.column.ID, bit%landblock.CellsPerSide, bit/landblock.CellsPerSide))
-		}
-	}
-	return f
 }

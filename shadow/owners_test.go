@@ -21,7 +21,7 @@ func newOwners() *Owners {
 }
 
 func (t *Owners) addBox(box geom.Box) int32 {
-	return t.Add(Placement{Kind: Solid, Pos: box.Centre(), Bounds: box})
+	return t.Add(Placement{Kind: Solid, Pos: box.Centre(), Bounds: box}, 0)
 }
 
 // install puts content in the landblock at the origin, as a commit does.
@@ -111,9 +111,9 @@ func TestACommitDisturbsOnlyTheOwnersBesideIt(t *testing.T) {
 	owners.Disturb(landblock.Square{}, geom.Box{Min: geom.V(20, 0, 0), Max: geom.V(40, 1, 10)}, TerrainChanged)
 	assert.Equal(t, 2, owners.Reflood())
 	causes := map[int32]Cause{}
-	owners.TakeDisturbed(func(i int32, cause Cause) { causes[i] = cause })
+	owners.TakeDisturbed(func(int32) bool { return false }, func(i int32, cause Cause) { causes[i] = cause })
 	assert.Equal(t, map[int32]Cause{2: TerrainChanged, 3: TerrainChanged}, causes)
-	owners.TakeDisturbed(func(i int32, _ Cause) { t.Errorf("owner %d was reported twice", i) })
+	owners.TakeDisturbed(func(int32) bool { return false }, func(i int32, _ Cause) { t.Errorf("owner %d was reported twice", i) })
 }
 
 func TestARestoreBringsBackOwnersAndTheirHandles(t *testing.T) {

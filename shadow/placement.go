@@ -2,9 +2,11 @@ package shadow
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -73,4 +75,15 @@ func NewPiece(space landblock.Space, form *shape.Shape, position geom.Vec3, rota
 		return Piece{}, fmt.Errorf("%w: it is placed at %v, turned by %v", shape.ErrInvalid, position, rotation)
 	}
 	return Piece{form, shape.Place(form.Kind(), space.In(position), rotation, geom.V(1, 1, 1), space.ZUp)}, nil
+}
+
+// hash tells the call that added an owner from other calls. salt is a hash of what else that call was given.
+func (o *Placement) hash(salt uint64) uint64 {
+	bits := math.Float64bits
+	hash := rng.Hash(salt, uint64(o.Kind), o.Tag, uint64(o.Layers),
+		bits(o.Pos.X), bits(o.Pos.Y), bits(o.Pos.Z), bits(o.Rot.X), bits(o.Rot.Y), bits(o.Rot.Z), bits(o.Rot.W))
+	for i := range o.Pieces {
+		hash = rng.Hash(hash, o.Pieces[i].Shape.Hash())
+	}
+	return hash
 }

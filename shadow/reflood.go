@@ -20,7 +20,7 @@ const (
 
 // Disturb marks the owners over a landblock whose padded bounds overlap a box of the world, for [Owners.Reflood].
 func (t *Owners) Disturb(id landblock.Square, box geom.Box, cause Cause) {
-	t.eachOver(id, box, func(owner int32) {
+	t.EachOver(id, box, func(owner int32) {
 		if s := &t.shadows[owner]; !s.queued {
 			s.queued, t.queue = true, append(t.queue, owner)
 		}
@@ -44,21 +44,35 @@ func (t *Owners) Reflood() int {
 		s := &t.shadows[owner]
 		s.queued = false
 		t.flood(s)
+		t.moved.note(owner)
 	}
 	t.queue = t.queue[:0]
 	return n
 }
 
+// maxResting is how many resting owners one tick looks at again, however many a commit disturbed.
+const maxResting = 1024
+
 // TakeDisturbed yields, in the order of their indices, the owners that commits have disturbed since it was last
-// called.
-func (t *Owners) TakeDisturbed(yield func(owner int32, cause Cause)) {
+// called. Of those that are resting it yields at most 1,024, and keeps the others for later calls.
+func (t *Owners) TakeDisturbed(resting func(owner int32) bool, yield func(owner int32, cause Cause)) {
 	slices.Sort(t.disturbed)
-	for _, owner := range t.disturbed {
+	// The share that is taken moves on with each tick, so that no owner waits for ever.
+	n, first, kept := len(t.disturbed), 0, 0
+	if n > maxResting {
+		first = int(t.Now() * maxResting % uint64(n))
+	}
+	for i, owner := range t.disturbed {
 		s := &t.shadows[owner]
+		if len(s.links) > 0 && (i+n-first)%n >= maxResting && resting(owner) {
+			t.disturbed[kept] = owner
+			kept++
+			continue
+		}
 		cause := s.cause
 		if s.cause = 0; len(s.links) > 0 {
 			yield(owner, cause)
 		}
 	}
-	t.disturbed = t.disturbed[:0]
+	t.disturbed = t.disturbed[:kept]
 }

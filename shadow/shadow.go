@@ -9,6 +9,9 @@ import (
 const Margin = 0.5
 
 // Owner is the handle of an owner. The zero value is none, and a handle is stale once its owner is removed.
+//
+// One that was made after a snapshot is stale after a restore too. It becomes good again only if the same call, in the
+// same tick, adds the same owner, so Generation is not always a count.
 type Owner struct {
 	Index      uint32
 	Generation uint32

@@ -31,7 +31,7 @@ func (t *Owners) Save(to *Snapshot) {
 
 // Restore puts the owners back as a snapshot has them. The landblocks must be back already.
 func (t *Owners) Restore(from *Snapshot) {
-	t.TakeDisturbed(func(int32, Cause) {})
+	t.TakeDisturbed(func(int32) bool { return false }, func(int32, Cause) {})
 	for i := range t.Len() {
 		if int(i) >= len(from.placements) || from.placements[i].Kind == Free {
 			t.unlink(i)
@@ -50,6 +50,6 @@ func (t *Owners) Restore(from *Snapshot) {
 		}
 		t.mark(i, was.cause)
 	}
-	t.touched.on = false
+	t.touched.on, t.moved.on = false, false
 	t.rewind(from.now-1, from.of == t)
 }

@@ -2,7 +2,6 @@ package streamer
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/invariants"
@@ -67,34 +66,46 @@ func (s *Streamer) auditCounts() {
 	t := &s.stats
 	invariants.Recount("the streamer's counts", counts{
 		s.root.Resident(), t.ResidentNear, t.Wanted, t.Loaded, t.NearBacklog, t.FarBacklog, t.DeferredCompletions,
-		len(s.retries), len(s.starved), len(s.retirements.Items()), s.watch.held,
+		s.retries.Len(), s.starved.Len(), len(s.retirements.Items()), s.watch.held,
 	}, c)
 	invariants.Recount("deferred bytes", t.DeferredBytes, deferredBytes)
 }
 
 func (s *Streamer) auditClaims() {
 	all := map[landblock.Square]interest.Claims{}
-	add := func(id landblock.Square, c interest.Claim) {
+	add := func(id landblock.Square, c interest.Claim, n int32) {
 		counts := all[id]
-		counts[c]++
-		all[id] = counts
+		counts[c] += n
+		if all[id] = counts; counts == (interest.Claims{}) {
+			delete(all, id)
+		}
 	}
-	addWindow := func(w *interest.Window) {
-		for c, rect := range w.Rects {
-			for id := range rect.All {
-				add(id, interest.Claim(c))
+	addTile := func(tile *interest.Tile, rects *interest.Rects, n int32) {
+		for id := range tile.Rect().All {
+			for c, rect := range rects {
+				if rect.Has(id) {
+					add(id, interest.Claim(c), n)
+				}
 			}
 		}
 	}
-	for _, o := range s.watch.observers {
-		addWindow(&o.rings.Window)
+	for w := range s.watch.windows {
+		for c, rect := range w.Rects {
+			for id := range rect.All {
+				add(id, interest.Claim(c), 1)
+			}
+		}
+		for _, tile := range w.Pending {
+			addTile(&tile, &w.Rects, -1)
+			addTile(&tile, &tile.Applied, 1)
+		}
 	}
-	for _, p := range s.watch.pins {
-		addWindow(&p.window)
+	for _, tile := range s.watch.left.Items() {
+		addTile(&tile, &tile.Applied, 1)
 	}
 	for _, e := range s.entries {
 		for _, v := range e.visitors {
-			add(v.Home, interest.Reaching)
+			add(v.Home, interest.Reaching, 1)
 		}
 	}
 	for id, e := range s.entries {
@@ -115,8 +126,9 @@ func (s *Streamer) auditEntry(e *entry) {
 		fault = "is wanted, and nothing will load it"
 	case e.job != nil && (e.job.detail != next || waits), next == landblock.Absent && waits:
 		fault = "has a load or a wait that it should not"
-	case e.retryAt != 0 && !slices.Contains(s.retries, e), e.starvedBytes != 0 && !slices.Contains(s.starved, e):
-		fault = "waits in no list"
+	case e.asRetry.Filed() != (e.retryAt != 0), e.asStarved.Filed() != (e.starvedBytes != 0),
+		e.asVictim.Filed() != (e.resident.record != nil && e.evictionRank() > 0):
+		fault = "is in the wrong heaps"
 	case s.config.Lockstep > 0 && s.loader != nil && next != landblock.Absent && (e.due <= s.stats.Frames || !e.listed):
 		fault = "is wanted, and is not due"
 	case keep == landblock.Absent && !e.retiring && (e.resident.record != nil || e.Claims == interest.Claims{} && e.hung == 0):

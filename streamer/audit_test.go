@@ -21,7 +21,7 @@ type villages struct{}
 func (villages) Layout() landblock.Layout { return landblock.Layout{} }
 
 func (villages) Load(context.Context, landblock.ID, landblock.Detail) (landblock.Content, error) {
-	return fixture.Village(4), nil
+	return fixture.Hamlet(4), nil
 }
 
 func TestEachInvariantCanBreak(t *testing.T) {

@@ -132,7 +132,7 @@ func (s *Streamer) Reload(id landblock.ID) error {
 	if e.job != nil {
 		s.cancelJob(e)
 	}
-	s.stopWaiting(e)
+	e.stopWaiting()
 	e.put, e.stale, s.reloaded[e.id] = false, e.resident.record != nil, true
 	s.review(e)
 	return nil

@@ -3,9 +3,11 @@ package streamer
 import (
 	"time"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer/internal/interest"
+	"github.com/terrane/terrane/streamer/internal/queue"
 )
 
 // content is a prepared landblock, and what came with it.
@@ -15,6 +17,8 @@ type content struct {
 	shapes  []*shape.Shape
 	bytes   int64 // without the shapes
 	payload any
+	// reaches is what other landblocks must list as visitors.
+	reaches []collision.Reach
 }
 
 // entry is the streamer's state for one landblock that is claimed, resident or busy.
@@ -28,8 +32,11 @@ type entry struct {
 
 	// wanted and loaded say whether it is counted in Stats.Wanted and Stats.Loaded.
 	wanted, loaded bool
+	notedNear      bool // what table.nearChanges was last told
 	listed         bool // in table.scheduled
 	hung           int  // loads that timed out and have not returned
+	// These are its places in the table's heaps.
+	asVictim, asStarved, asRetry queue.Place[*entry]
 
 	// last and err, which is why a load has failed since, are only for Status.
 	last CommitCost
@@ -43,6 +50,7 @@ type entryState struct {
 	put      bool `wire:"put"`   // by the game, so the source is not asked and it is never unloaded
 	stale    bool `wire:"stale"` // the source should be asked again
 	retiring bool `wire:"retiring"`
+	near     bool `wire:"near"` // as in a NearEvent
 	// due is the frame in which lockstep commits its load, at dueDetail; or 0.
 	due       uint64           `wire:"due"`
 	dueDetail landblock.Detail `wire:"dueDetail"`
@@ -86,3 +94,6 @@ func (e *entry) next() landblock.Detail {
 	}
 	return landblock.Absent
 }
+
+// stopWaiting ends an entry's wait for a retry or for room. A review must follow.
+func (e *entry) stopWaiting() { e.retryAt, e.starvedBytes = 0, 0 }

@@ -24,6 +24,7 @@ type jobState struct {
 type job struct {
 	loader.Job[*job]
 	jobState
+	table *table
 	entry *entry
 	// repeatable is true if the source would give the same again, so a recording need not keep it.
 	repeatable bool
@@ -31,6 +32,7 @@ type job struct {
 	wasSealing bool // when the snapshot that brought it back was taken
 
 	// These are the worker's until it is done.
+	fetched landblock.Content
 	content
 	size int64 // in bytes, with the shapes
 	// composed is the overlays that the content has.
@@ -46,31 +48,46 @@ const (
 	ended
 )
 
-// load asks the source and prepares what it gives, on a worker.
-func (t *table) load(ctx context.Context, j *job) error {
-	record, payload, err := t.world.Residency.Load(ctx, t.source, j.ID, j.detail, j.repeatable)
+// Fetch asks the source, off the frame.
+func (j *job) Fetch(ctx context.Context) (err error) {
+	j.fetched, err = j.table.world.Residency.Fetch(ctx, j.table.source, j.ID, j.detail)
+	return err
+}
+
+// Prepare builds the record of what was fetched, off the frame.
+func (j *job) Prepare() error {
+	world, fetched := j.table.world.Residency, j.fetched
+	j.fetched = landblock.Content{}
+	var from landblock.Provenance
+	if j.repeatable {
+		from.Streamed = j.detail
+	}
+	record, err := world.Prepare(j.ID, fetched, j.detail, from)
 	if err != nil {
 		return err
 	}
-	j.content = contentOf(record, payload)
-	if payload == nil && record.Far() == record {
+	j.content = contentOf(record, fetched.Payload)
+	if j.reaches, err = world.CheckPromises(record); err != nil {
+		return err
+	}
+	if j.payload == nil && record.Far() == record {
 		j.asked = landblock.Far // there would be nothing to gain by loading it again for the far ring
 	} else {
 		j.asked = j.detail
 	}
-	err = j.compose(t.overlays.Load())
+	err = j.compose(j.table.overlays.Load())
 	j.size = new(budget.Memory).Growth(j.bytes, j.shapes)
 	return err
 }
 
 // newJob gives an entry a job that is not yet queued.
 func (t *table) newJob(e *entry, state jobState) *job {
-	j := &job{jobState: state, entry: e, repeatable: !t.reloaded[e.id], askedAt: t.now}
+	j := &job{jobState: state, table: t, entry: e, repeatable: !t.reloaded[e.id], askedAt: t.now}
 	j.ID, j.Task, j.stage, e.job = t.world.Space.OutID(e.id), j, loading, j
 	t.tally(j, 1)
 	return j
 }
 
 func contentOf(record *landblock.Record, payload any) content {
-	return content{record, record.Detail(), record.Shapes(), int64(record.Bytes()), payload}
+	return content{record: record, asked: record.Detail(), shapes: record.Shapes(), bytes: int64(record.Bytes()), payload: payload}
 }

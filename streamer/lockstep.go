@@ -41,6 +41,10 @@ func (s *Streamer) BeforeTick() (bool, error) {
 	s.stats.Frames++
 	for _, e := range s.due {
 		if j := e.job; j != nil && e.due == s.stats.Frames {
+			if !s.accepts(j) {
+				s.setDue(e, s.stats.Frames+1)
+				continue
+			}
 			s.advance(j, ended)
 			e.stale, e.failures, e.due = false, 0, 0
 			if err := s.commitNow(e, j.content); err != nil {
@@ -50,6 +54,7 @@ func (s *Streamer) BeforeTick() (bool, error) {
 	}
 	s.watch.check()
 	s.watch.follow()
+	s.startLoads()
 	for {
 		if more, err := s.retireNext(); !more || err != nil {
 			return err == nil, err

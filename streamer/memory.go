@@ -1,9 +1,6 @@
 package streamer
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer/internal/interest"
 )
@@ -30,73 +27,85 @@ func (e *entry) evictionRank() int {
 	return int(e.Rank)
 }
 
-// makeRoom evicts what is farther than e until some more bytes fit, and reports whether e may have them. e is
-// nil to get back under the cap.
-func (s *Streamer) makeRoom(e *entry, bytes int64) (bool, error) {
-	floor := 0
-	if e != nil {
-		floor = e.evictionRank()
+// room says whether a load may be published under MaxBytes.
+type room uint8
+
+const (
+	fits room = iota
+	// noRoom is when all that is resident is nearer.
+	noRoom
+	// notYet is when evicting must go on in another frame.
+	notYet
+)
+
+// makeRoom evicts what is farther than e until some more bytes fit. If the resident bytes are over the cap already, it
+// frees only as many as e adds, and leaves the rest to shrink.
+func (s *Streamer) makeRoom(e *entry, bytes int64, quarters int) (room, error) {
+	if s.config.MaxBytes == 0 || bytes <= 0 {
+		return fits, nil
 	}
-	for s.config.MaxBytes > 0 && s.memory.Bytes+bytes > s.config.MaxBytes && (e == nil || bytes > 0) {
-		victim := s.nextVictim(floor)
-		if victim == nil {
-			return floor == 0, nil
-		}
-		s.stopWaiting(victim)
-		s.starve(victim, victim.resident.bytes)
-		if err := s.retire(victim); err != nil {
-			return false, err
-		}
+	floor := e.evictionRank()
+	room, err := s.evict(max(s.config.MaxBytes, s.memory.Bytes)-bytes, floor, quarters)
+	if room == noRoom && floor == 0 {
+		room = fits
 	}
-	return true, nil
+	return room, err
 }
 
-func (t *table) nextVictim(floor int) *entry {
-	if t.victimsAt != t.stats.Frames {
-		t.victims, t.victimsAt = t.victims[:0], t.stats.Frames
-		for _, e := range t.entries {
-			if e.resident.record != nil && e.evictionRank() > 0 {
-				t.victims = append(t.victims, e)
-			}
-		}
-		slices.SortFunc(t.victims, func(a, b *entry) int {
-			return cmp.Or(a.evictionRank()-b.evictionRank(), compareIDs(a.id, b.id))
-		})
+// shrink evicts to get back under the cap, with up to three quarters of the frame.
+func (s *Streamer) shrink() (err error) {
+	if s.config.MaxBytes > 0 {
+		_, err = s.evict(s.config.MaxBytes, 0, 3)
 	}
-	for len(t.victims) > 0 {
-		e := t.victims[len(t.victims)-1]
-		if e.resident.record != nil && e.evictionRank() <= floor {
-			break
+	return err
+}
+
+// evict unloads what is ranked beyond floor until at most some bytes are resident. The first is unloaded however late
+// in the frame it is.
+func (s *Streamer) evict(bytes int64, floor, quarters int) (room, error) {
+	for first := true; s.memory.Bytes > bytes; first = false {
+		victim, ok := s.victims.First()
+		if !ok || victim.evictionRank() <= floor {
+			return noRoom, nil
 		}
-		if t.victims = t.victims[:len(t.victims)-1]; e.resident.record != nil {
-			return e
+		if s.watch.pinning > 0 || !first && !s.meter.HasTime(quarters) {
+			return notYet, nil // the victim may be one that a new pin is about to claim
+		}
+		victim.stopWaiting()
+		s.starve(victim, victim.resident.bytes)
+		if err := s.retire(victim); err != nil {
+			return notYet, err
 		}
 	}
-	return nil
+	return fits, nil
 }
 
 // starve stops an entry being loaded until it comes nearer, or there is room.
 func (t *table) starve(e *entry, bytes int64) {
 	e.starvedBytes, e.starvedRank = max(1, bytes), e.Rank
-	t.starved = append(t.starved, e)
+	t.file(e)
 }
 
-// retryStarved asks again, nearest first, for what fits with a tenth of the cap to spare. The margin keeps a
+// retryStarved asks again, nearest first, for a batch of what fits with a tenth of the cap to spare. The margin keeps a
 // landblock from being loaded and evicted by turns.
 func (t *table) retryStarved() {
-	if !t.roomMade || len(t.starved) == 0 || t.stats.NearBacklog+t.stats.FarBacklog+t.stats.DeferredCompletions > 0 {
+	if !t.roomMade || t.starved.Len() == 0 || t.stats.NearBacklog+t.stats.FarBacklog+t.stats.DeferredCompletions > 0 {
 		return
 	}
-	t.roomMade = false
-	slices.SortStableFunc(t.starved, func(a, b *entry) int { return cmp.Compare(a.Rank, b.Rank) })
-	room, fed := t.config.MaxBytes-t.config.MaxBytes/10-t.memory.Bytes, 0
-	for _, e := range t.starved {
-		if room -= e.starvedBytes; room < 0 && t.config.MaxBytes > 0 {
-			break
+	room := t.config.MaxBytes - t.config.MaxBytes/10 - t.memory.Bytes
+	for range framesAhead * t.config.Budget.Completions {
+		e, ok := t.starved.First()
+		if !ok || t.config.MaxBytes > 0 && e.starvedBytes > room {
+			t.roomMade = false
+			return
 		}
-		e.starvedBytes = 0
-		t.request(e, e.next())
-		fed++
+		room -= e.starvedBytes
+		e.stopWaiting()
+		t.review(e)
 	}
-	t.starved = slices.Delete(t.starved, 0, fed)
+}
+
+// overCap reports whether something is still to be evicted.
+func (t *table) overCap() bool {
+	return t.config.MaxBytes > 0 && t.memory.Bytes > t.config.MaxBytes && t.victims.Len() > 0
 }

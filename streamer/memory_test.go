@@ -6,6 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer"
 )
@@ -44,4 +46,37 @@ func TestNoCapTakesTheLandblocksNextToAnObserver(t *testing.T) {
 		r.settle()
 		assert.Equal(t, []int{9, 9}, []int{r.whole(i, 1), r.Stats().Resident})
 	}
+}
+
+func TestPastTheByteCapTheFarthestGoAndNothingThrashes(t *testing.T) {
+	r := open(t, &source{}, inStep)
+	o := r.watch(0, 0, 0, 0)
+	pin := fixture.Must(r.Pin(geom.BoxAround(r.at(50, 0), geom.Vec3{}), landblock.Near))
+	assert.False(t, pin.Ready())
+	r.settle()
+	limit := r.Stats().ResidentBytes / 3
+	require.NoError(t, r.SetBudget(streamer.Budget{}, limit))
+	for i := range 8 {
+		require.NoError(t, o.MoveTo(r.at(float64(i), 0)))
+		r.until(func() bool {
+			require.LessOrEqual(t, r.Stats().ResidentBytes, limit)
+			return r.Stats().Idle()
+		})
+		require.Equal(t, landblock.Near, r.detail(int32(i)+3, 0))
+		require.Equal(t, landblock.Absent, r.detail(int32(i)-11, 11))
+		require.True(t, pin.Ready())
+	}
+	for range 5 {
+		r.settle()
+	}
+	commits := r.Stats().Commits
+	for range 50 {
+		r.frame()
+	}
+	assert.Equal(t, commits, r.Stats().Commits)
+	assert.Equal(t, r.Stats().Wanted, r.Stats().Loaded+r.Stats().Starved)
+
+	require.NoError(t, r.SetBudget(streamer.Budget{}, 0))
+	r.settle()
+	assert.Equal(t, 626, r.Stats().Loaded)
 }

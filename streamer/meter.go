@@ -10,7 +10,8 @@ import (
 // What work is taken to cost in synchronous mode. These are about what it does cost on a slow CPU.
 const (
 	unitCost     = 25 * time.Nanosecond
-	windowCost   = 50 * time.Nanosecond // a landblock
+	rankCost     = 100 * time.Nanosecond // a landblock
+	tileCost     = 200 * time.Nanosecond
 	stageCost    = 500 * time.Nanosecond
 	virtualFrame = time.Second / 60
 )

@@ -8,7 +8,6 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/streamer/internal/interest"
 )
 
@@ -64,9 +63,14 @@ var (
 
 // AddObserver adds an observer. Loading starts in the next Update.
 func (s *Streamer) AddObserver(def ObserverDef) (*Observer, error) {
+	def = def.followed()
+	if err := s.enterWatch(); err != nil {
+		return nil, err
+	}
+	defer s.leaveWatch()
 	o := &Observer{streamer: s}
 	o.rings.Window.Rects = interest.NoRects()
-	if err := o.Redefine(def); err != nil {
+	if err := o.define(def); err != nil {
 		return nil, err
 	}
 	s.watch.observers = append(s.watch.observers, o)
@@ -94,26 +98,36 @@ func (o *Observer) enter() (*Streamer, error) {
 	if o.streamer == nil {
 		return nil, errRemoved
 	}
-	return o.streamer, o.streamer.enter(guard.Change)
+	return o.streamer, o.streamer.enterWatch()
 }
 
 // Redefine changes everything about the observer.
 func (o *Observer) Redefine(def ObserverDef) error {
+	def = def.followed()
 	s, err := o.enter()
 	if err != nil {
 		return err
 	}
-	defer s.guard.Leave()
-	near, far, err := radii(def.Near, def.Far)
-	if err != nil {
-		return err
-	}
+	defer s.leaveWatch()
+	return o.define(def)
+}
+
+// followed returns the definition with the position of what it follows, if that has one.
+func (def ObserverDef) followed() ObserverDef {
 	if def.Follow != nil {
 		if p, err := def.Follow.Position(); err == nil {
 			def.Position = p
 		}
 	}
-	if !o.rings.Place(s.space, def.Position) {
+	return def
+}
+
+func (o *Observer) define(def ObserverDef) error {
+	near, far, err := radii(def.Near, def.Far)
+	if err != nil {
+		return err
+	}
+	if !o.rings.Place(o.streamer.space, def.Position) {
 		return errPosition
 	}
 	r := &o.rings
@@ -128,7 +142,7 @@ func (o *Observer) MoveTo(position geom.Vec3) error {
 	if err != nil {
 		return err
 	}
-	defer s.guard.Leave()
+	defer s.leaveWatch()
 	if !o.rings.Place(s.space, position) {
 		return errPosition
 	}
@@ -140,7 +154,7 @@ func (o *Observer) Follow(follower Follower) error {
 	s, err := o.enter()
 	if err == nil {
 		o.follow = follower
-		s.guard.Leave()
+		s.leaveWatch()
 	}
 	return err
 }
@@ -151,8 +165,8 @@ func (o *Observer) Remove() error {
 	if err != nil {
 		return err
 	}
-	defer s.guard.Leave()
-	s.watch.moveWindow(&o.rings.Window, interest.NoRects(), false)
+	defer s.leaveWatch()
+	s.watch.remove(&o.rings.Window)
 	s.watch.setHeld(o, false)
 	s.watch.observers = slices.DeleteFunc(s.watch.observers, func(other *Observer) bool { return other == o })
 	o.streamer = nil

@@ -121,7 +121,7 @@ func compose(overlays *Overlays, c *content) error {
 // with returns the content with another version of its record.
 func (c *content) with(record *landblock.Record) content {
 	now := contentOf(record, c.payload)
-	now.asked = c.asked
+	now.asked, now.reaches = c.asked, c.reaches
 	return now
 }
 

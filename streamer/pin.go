@@ -6,7 +6,6 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/streamer/internal/interest"
 
 	"github.com/terrane/terrane/landblock"
@@ -27,12 +26,12 @@ type pinState struct {
 	window interest.Window `wire:"window"`
 }
 
-// Pin starts to load every landblock under a box, at Near or Far.
+// Pin holds every landblock under a box, at Near or Far. Loading starts in the next Update.
 func (s *Streamer) Pin(box geom.Box, detail landblock.Detail) (*Pin, error) {
-	if err := s.enter(guard.Change); err != nil {
+	if err := s.enterWatch(); err != nil {
 		return nil, err
 	}
-	defer s.guard.Leave()
+	defer s.leaveWatch()
 	space := s.space
 	box = space.InBox(box)
 	rect := space.Under(box)
@@ -46,7 +45,8 @@ func (s *Streamer) Pin(box geom.Box, detail landblock.Detail) (*Pin, error) {
 	}
 	rects := interest.RectsFor(near, rect, near, 0, s.world.Overhang())
 	rects[interest.Essential] = rects[interest.KeepFar]
-	s.watch.moveWindow(&p.window, rects, false)
+	s.watch.move(&p.window, rects, false)
+	s.watch.pinning++
 	s.watch.pins = append(s.watch.pins, p)
 	return p, nil
 }
@@ -62,11 +62,14 @@ func (p *Pin) Release() error {
 	if s == nil {
 		return nil
 	}
-	if err := s.enter(guard.Change); err != nil {
+	if err := s.enterWatch(); err != nil {
 		return err
 	}
-	defer s.guard.Leave()
-	s.watch.moveWindow(&p.window, interest.NoRects(), false)
+	defer s.leaveWatch()
+	if len(p.window.Pending) > 0 {
+		s.watch.pinning--
+	}
+	s.watch.remove(&p.window)
 	p.streamer, s.watch.pins = nil, slices.DeleteFunc(s.watch.pins, func(other *Pin) bool { return other == p })
 	return nil
 }

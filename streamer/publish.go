@@ -62,6 +62,9 @@ func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
 	if !sealed {
 		return err == nil, err
 	}
+	if !s.accepts(l.current) {
+		return true, nil
+	}
 	work, err := l.publication.Commit()
 	if err != nil {
 		return false, err
@@ -90,8 +93,11 @@ func (s *Streamer) admitNext(l *lane, quarters int) (bool, error) {
 		if !s.meter.Admits(bytes, quarters, s.config.Budget.Completions, s.config.Budget.Bytes) {
 			break
 		}
-		room, err := s.makeRoom(j.entry, bytes-j.entry.resident.bytes)
-		if room && j.entry.job == j {
+		room, err := s.makeRoom(j.entry, bytes-j.entry.resident.bytes, quarters)
+		if room == notYet {
+			return false, err
+		}
+		if room == fits && j.entry.job == j {
 			err = l.publication.Admit(s.root, j.record)
 		}
 		if err != nil {
@@ -102,7 +108,7 @@ func (s *Streamer) admitNext(l *lane, quarters int) (bool, error) {
 		if j.entry.job != j {
 			return true, nil
 		}
-		if room {
+		if room == fits {
 			l.current = j
 			s.advance(j, publishing)
 			s.meter.Bytes += bytes
@@ -118,6 +124,9 @@ func (s *Streamer) admitNext(l *lane, quarters int) (bool, error) {
 
 // retireNext unloads the next landblock that is not kept, and reports whether there was one.
 func (s *Streamer) retireNext() (bool, error) {
+	if s.watch.pinning > 0 {
+		return false, nil // the next may be one that a new pin is about to claim
+	}
 	e, ok := s.retirements.Pop()
 	if !ok {
 		return false, nil

@@ -20,6 +20,13 @@ func (t *table) request(e *entry, detail landblock.Detail) {
 	t.loader.Push(&j.Job, e.Rank, e.Urgent)
 }
 
+// startLoads starts what has been requested since the loader last looked.
+func (t *table) startLoads() {
+	if t.loader != nil {
+		t.loader.Start()
+	}
+}
+
 // requeue moves an entry's load in the queue if the entry has a new rank or urgency.
 func (t *table) requeue(e *entry) {
 	if j := e.job; j != nil && j.stage == loading && (e.Rank != j.rank || e.Urgent != j.urgent) {
@@ -93,7 +100,9 @@ func (t *table) collect() {
 	for _, j := range late {
 		j := j.Task
 		// The entry may have been forgotten since, so count the stuck goroutine on the present one.
-		t.entry(j.entry.id).hung++
+		present := t.entry(j.entry.id)
+		present.hung++
+		t.file(present)
 		if e := j.entry; e.job == j {
 			t.advance(j, ended)
 			t.fail(e, fmt.Errorf("landblock %v: no answer in %v: %w", j.ID, t.config.LoadTimeout, context.DeadlineExceeded))

@@ -1,8 +1,10 @@
 package streamer
 
 import (
-	"slices"
+	"math"
+	"time"
 
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer/internal/loader"
 )
 
@@ -11,31 +13,34 @@ const maxHung = 3
 
 // fail reports a load, and sets when to try again.
 func (t *table) fail(e *entry, err error) {
-	have := e.resident.record.Detail()
-	t.gathering = append(t.gathering, Event{Kind: Failed, ID: t.world.Space.OutID(e.id), Detail: have, Was: have, Err: err})
-	t.stats.Failures++
+	t.report(e.id, err)
 	e.retryAt = t.now + loader.RetryDelay(e.failures)
 	e.failures, e.err = e.failures+1, err
-	t.retries = append(t.retries, e)
+	t.file(e)
 }
 
-func (t *table) retryFailures() {
-	t.retries = slices.DeleteFunc(t.retries, func(e *entry) bool {
-		if e.retryAt > t.now || e.hung >= maxHung {
-			return false
-		}
-		e.retryAt = 0
-		t.request(e, e.next())
-		return true
-	})
+func (t *table) report(id landblock.Square, err error) {
+	have := t.world.Residency.Record(id).Detail()
+	t.gathering = append(t.gathering, Event{Kind: Failed, ID: t.world.Space.OutID(id), Detail: have, Was: have, Err: err})
+	t.stats.Failures++
 }
 
-func (t *table) stopWaiting(e *entry) {
-	isIt := func(other *entry) bool { return other == e }
-	if e.retryAt != 0 {
-		e.retryAt, t.retries = 0, slices.DeleteFunc(t.retries, isIt)
+// retryTime returns when a failed entry is asked for again.
+func (e *entry) retryTime() time.Duration {
+	if e.hung >= maxHung {
+		return math.MaxInt64
 	}
-	if e.starvedBytes != 0 {
-		e.starvedBytes, t.starved = 0, slices.DeleteFunc(t.starved, isIt)
+	return e.retryAt
+}
+
+// retryFailures asks again for a batch of the failed loads whose time has come.
+func (t *table) retryFailures() {
+	for range t.config.Budget.Completions {
+		e, ok := t.retries.First()
+		if !ok || e.retryTime() > t.now {
+			return
+		}
+		e.stopWaiting()
+		t.review(e)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/staging"
+	"github.com/terrane/terrane/streamer/internal/interest"
 	"github.com/terrane/terrane/streamer/internal/queue"
 )
 
@@ -28,17 +29,18 @@ type Snapshot struct {
 	synchronous bool `wire:"synchronous"`
 	lockstep    int  `wire:"lockstep"`
 
-	now        time.Duration `wire:"now"`
-	frames     uint64        `wire:"frames"`
-	order      uint64        `wire:"order"`
-	serial     uint64        `wire:"serial"`
-	turn       int           `wire:"turn"`
-	loaderTurn int           `wire:"given"`
-	// The three lists that entries wait in.
+	now         time.Duration      `wire:"now"`
+	frames      uint64             `wire:"frames"`
+	order       uint64             `wire:"order"`
+	serial      uint64             `wire:"serial"`
+	turn        int                `wire:"turn"`
+	loaderTurn  int                `wire:"given"`
+	left        []interest.Tile    `wire:"left"`
 	retirements []landblock.Square `wire:"retirements"`
-	retries     []landblock.Square `wire:"retries"`
-	starved     []landblock.Square `wire:"starved"`
-	roomMade    bool               `wire:"roomMade"`
+	// Version 1 files list retries and starved. They are not used, since the entries say the same.
+	retries  []landblock.Square `wire:"retries"`
+	starved  []landblock.Square `wire:"starved"`
+	roomMade bool               `wire:"roomMade"`
 	// sealed is the work done on each lane's publication.
 	sealed [2]int `wire:"sealed"`
 }
@@ -87,7 +89,10 @@ func (s *Streamer) Save(to *Snapshot) error {
 	for i, p := range s.watch.pins {
 		p.window.Index, to.pins = len(s.watch.observers)+i, append(to.pins, savedPin{p, p.pinState})
 	}
-	to.retirements, to.retries, to.starved = idsOf(to.retirements, s.retirements.Items()), idsOf(to.retries, s.retries), idsOf(to.starved, s.starved)
+	to.left, to.retirements = append(to.left[:0], s.watch.left.Items()...), to.retirements[:0]
+	for _, e := range s.retirements.Items() {
+		to.retirements = append(to.retirements, e.id)
+	}
 	for i := range s.lanes {
 		to.sealed[i] = s.lanes[i].publication.Progress().Units
 	}
@@ -102,14 +107,6 @@ func (s *Streamer) Save(to *Snapshot) error {
 		}
 	}
 	return nil
-}
-
-func idsOf(ids []landblock.Square, entries []*entry) []landblock.Square {
-	ids = ids[:0]
-	for _, e := range entries {
-		ids = append(ids, e.id)
-	}
-	return ids
 }
 
 func (e *entry) saved() savedEntry {
@@ -188,7 +185,11 @@ func (s *Streamer) restoreWatch(from *Snapshot) {
 	for _, p := range s.watch.pins {
 		p.streamer = nil
 	}
-	s.watch.observers, s.watch.pins, s.watch.held = s.watch.observers[:0], s.watch.pins[:0], 0
+	s.watch.observers, s.watch.pins, s.watch.held, s.watch.pinning = s.watch.observers[:0], s.watch.pins[:0], 0, 0
+	s.watch.left.DropLast(len(s.watch.left.Items()))
+	for _, tile := range from.left {
+		s.watch.left.Push(tile)
+	}
 	for _, saved := range from.observers {
 		o := saved.observer
 		if from.of != s {
@@ -204,10 +205,12 @@ func (s *Streamer) restoreWatch(from *Snapshot) {
 		if from.of != s {
 			p = new(Pin)
 		}
-		p.streamer, p.pinState = s, saved.pinState
+		if p.streamer, p.pinState = s, saved.pinState; len(p.window.Pending) > 0 {
+			s.watch.pinning++
+		}
 		s.watch.pins = append(s.watch.pins, p)
 	}
-	s.stats.Frames, s.watch.turn, s.roomMade, s.victimsAt = from.frames, from.turn, from.roomMade, 0
+	s.stats.Frames, s.watch.turn, s.roomMade = from.frames, from.turn, from.roomMade
 	if s.config.Synchronous {
 		s.now = from.now
 	}
@@ -219,17 +222,10 @@ func (s *Streamer) restoreEntries(from *Snapshot) {
 	})
 	s.forgetEntries(saved)
 	for i := range saved {
-		s.restoreEntry(&saved[i], from.of == s)
+		s.restoreEntry(&saved[i], from)
 	}
 	for _, id := range from.retirements {
 		s.retirements.Push(s.entry(id))
-	}
-	for _, id := range from.starved {
-		s.starved = append(s.starved, s.entry(id))
-	}
-	for _, id := range from.retries {
-		e := s.entry(id)
-		e.retryAt, s.retries = max(1, e.retryAt-from.now+s.now), append(s.retries, e)
 	}
 	if s.changed(); from.of == s && s.config.Synchronous {
 		s.version = from.version
@@ -258,22 +254,24 @@ func (t *table) forgetEntries(saved []savedEntry) {
 			t.book(e, content{}, staging.Result{}, 0)
 		}
 		e.entryState, e.visitors = unclaimed, nil
-		if t.count(e); e.hung == 0 {
+		t.count(e)
+		t.file(e)
+		if e.hung == 0 {
 			delete(t.entries, e.id)
 		}
 	}
-	t.retirements, t.retries, t.starved = queue.FIFO[*entry]{}, nil, nil
+	t.retirements = queue.FIFO[*entry]{}
 	for i := range t.lanes {
 		t.lanes[i].finished = queue.FIFO[*job]{}
 	}
 }
 
-func (s *Streamer) restoreEntry(saved *savedEntry, own bool) {
+func (s *Streamer) restoreEntry(saved *savedEntry, from *Snapshot) {
 	e := s.entry(saved.id)
 	undone, record := e.resident, s.root.Record(s.space.OutID(e.id))
 	if record != undone.record {
 		now := saved.resident
-		if !own && record != nil {
+		if from.of != s && record != nil {
 			now = contentOf(record, nil)
 			now.asked = saved.asked
 		}
@@ -288,7 +286,11 @@ func (s *Streamer) restoreEntry(saved *savedEntry, own bool) {
 	} else if i >= 0 {
 		e.RankedBy = &s.watch.observers[i].rings.Window
 	}
+	if e.retryAt != 0 {
+		e.retryAt = max(1, e.retryAt-from.now+s.now)
+	}
 	s.count(e)
+	s.file(e)
 	s.setDue(e, e.due)
 	if e.job != nil && e.job.detail != saved.job.detail {
 		s.cancelJob(e)

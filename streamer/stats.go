@@ -54,9 +54,11 @@ type Stats struct {
 	DeferredCompletions int
 	DeferredBytes       int64
 	OldestDeferred      time.Duration
-	// PendingPublications are those being sealed, and the retirements that wait for budget.
+	// PendingPublications are those being sealed, and the retirements that wait for budget. Evictions and reloads under
+	// MaxBytes that wait for it count as one.
 	PendingPublications int
-	// PendingObservers have moved, and wait for budget to plan what that needs.
+	// PendingObservers have moved, and wait for budget to plan what that needs. New pins count too, and the ground that
+	// has been left counts as one.
 	PendingObservers int
 	// HeldObservers wait for their own landblock, and LongestHold is how long the first of them has.
 	HeldObservers int
@@ -97,7 +99,7 @@ func (s Stats) Idle() bool {
 func (s *Streamer) Stats() Stats {
 	stats := s.stats
 	stats.Resident, stats.Commits = s.root.Resident(), s.root.Commits()
-	stats.Failed, stats.Starved, stats.ResidentBytes = len(s.retries), len(s.starved), s.memory.Bytes
+	stats.Failed, stats.Starved, stats.ResidentBytes = s.retries.Len(), s.starved.Len(), s.memory.Bytes
 	stats.spent = s.meter.totals
 	for i := range s.lanes {
 		l := &s.lanes[i]
@@ -112,8 +114,12 @@ func (s *Streamer) Stats() Stats {
 		}
 	}
 	stats.PendingPublications += len(s.retirements.Items()) + len(s.history.redo)
+	if s.roomMade && s.starved.Len() > 0 || s.overCap() {
+		stats.PendingPublications++
+	}
+	stats.PendingObservers = s.watch.pinning + min(1, len(s.watch.left.Items()))
 	for _, o := range s.watch.observers {
-		if o.rings.Moved {
+		if o.rings.Moved || len(o.rings.Window.Pending) > 0 {
 			stats.PendingObservers++
 		}
 		if held, since := o.Held(); held {
@@ -132,7 +138,7 @@ const (
 	Loaded EventKind = iota + 1
 	// Unloaded is a commit that retired one.
 	Unloaded
-	// Failed is a load that did not succeed. Whatever was resident still is.
+	// Failed is a load that did not succeed, or a Manifest that panicked in a query. Whatever was resident still is.
 	Failed
 )
 

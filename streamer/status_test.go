@@ -28,7 +28,7 @@ func (countryside) Load(_ context.Context, id landblock.ID, _ landblock.Detail) 
 	case ruin:
 		return landblock.Content{}, errors.New("unreadable")
 	case hamlet:
-		return fixture.Village(200), nil
+		return fixture.Hamlet(200), nil
 	}
 	return landblock.Content{Terrain: fixture.Flat(0)}, nil
 }
@@ -46,15 +46,20 @@ func TestStatusFollowsALoadAndTheSlowestOperationNamesItsLandblock(t *testing.T)
 	require.NoError(t, s.Update())
 	require.NoError(t, s.Update())
 	assert.Equal(t, streamer.Status{Wanted: landblock.Near, Progress: streamer.Queued, Waited: time.Second / 60}, status(hamlet))
+	var slowest []landblock.ID
 	for range 10 {
 		require.NoError(t, s.Update())
+		if frame := s.Stats().LastFrame; frame.SlowestStage == streamer.Sealing && frame.SlowestTime > time.Microsecond {
+			slowest = append(slowest, frame.SlowestLandblock)
+		}
 	}
 	loaded, failed := status(hamlet), status(ruin)
 	assert.Equal(t, []any{streamer.Settled, landblock.Near, 201}, []any{loaded.Progress, loaded.Resident, loaded.Last.Work.Installed})
 	assert.Equal(t, time.Duration(loaded.Last.Frame-1)*(time.Second/60), loaded.Last.Loading+loaded.Last.Deferred)
 	assert.Equal(t, []any{streamer.Retrying, 1}, []any{failed.Progress, failed.Failures})
 	assert.ErrorContains(t, failed.Err, "unreadable")
-	assert.Equal(t, hamlet, s.Stats().SlowestFrame.SlowestLandblock)
+	assert.Equal(t, []landblock.ID{hamlet}, slowest)
+	assert.Equal(t, streamer.Planning, s.Stats().SlowestFrame.SlowestStage)
 	_, known := s.Status(landblock.ID{I: 99})
 	assert.False(t, known)
 }

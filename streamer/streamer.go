@@ -45,6 +45,7 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 	s := &Streamer{root: root, space: root.Space(), started: time.Now()}
 	s.world, s.config, s.source = interest.World{Space: s.space, Residency: &root.Searcher().Residency}, config, source
 	s.entries, s.reloaded = map[landblock.Square]*entry{}, map[landblock.Square]bool{}
+	s.nearChanges = map[landblock.Square]bool{}
 	s.watch = watch{root: root, table: &s.table, meter: &s.meter}
 	workers := 0
 	if !config.Synchronous {
@@ -54,7 +55,7 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 		}
 	}
 	if source != nil {
-		s.loader = loader.New(s.load, workers, framesAhead*config.Budget.Completions, config.LoadTimeout)
+		s.loader = loader.New[*job](workers, framesAhead*config.Budget.Completions, config.LoadTimeout)
 	}
 	return s, nil
 }
@@ -71,6 +72,23 @@ func (s *Streamer) enter(op guard.Op) error {
 	return nil
 }
 
+// enterWatch begins a call that changes an observer or a pin. A tick reads those, so it keeps ticks out too. Unless it
+// fails, the caller calls leaveWatch.
+func (s *Streamer) enterWatch() error {
+	err := s.enter(guard.Change)
+	if err == nil {
+		if err = s.root.Guard().Enter(guard.Change); err != nil {
+			s.guard.Leave()
+		}
+	}
+	return err
+}
+
+func (s *Streamer) leaveWatch() {
+	s.root.Guard().Leave()
+	s.guard.Leave()
+}
+
 // Update does one frame of streaming. With nothing to do it does not allocate or lock. A load that fails is an
 // event, not an error. In lockstep the ticks do the streaming, and Update only hands over their events.
 func (s *Streamer) Update() error {
@@ -85,6 +103,7 @@ func (s *Streamer) Update() error {
 	}
 	s.meter.begin(s.config.Budget.Time)
 	defer s.endFrame()
+	s.reportManifest()
 	if s.config.Lockstep > 0 {
 		return nil
 	}
@@ -98,7 +117,7 @@ func (s *Streamer) Update() error {
 	if s.history.redoing(s.root.Owners().Now(), s.now) {
 		return nil // ticks that were undone are being run again, and must see the same landblocks as before
 	}
-	_, err := s.makeRoom(nil, 0)
+	err := s.shrink()
 	if err == nil {
 		err = s.publish()
 	}
@@ -107,6 +126,7 @@ func (s *Streamer) Update() error {
 }
 
 func (s *Streamer) endFrame() {
+	s.startLoads()
 	s.meter.charge(Planning, 0)
 	frame := s.meter.frame
 	frame.Time, frame.Budget = s.meter.Spent, s.meter.Limit

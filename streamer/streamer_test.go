@@ -2,17 +2,12 @@ package streamer_test
 
 import (
 	"context"
-	"errors"
 	"math"
-	"runtime"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.uber.org/goleak"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
@@ -24,87 +19,6 @@ import (
 	"github.com/terrane/terrane/staging"
 	"github.com/terrane/terrane/streamer"
 )
-
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
-
-// source is an endless village, except where a test says otherwise.
-type source struct {
-	layout  landblock.Layout
-	special sync.Map // from landblock.ID to load
-}
-
-type load = func(context.Context) (landblock.Content, error)
-
-func (s *source) Layout() landblock.Layout { return s.layout }
-
-func (s *source) Load(ctx context.Context, id landblock.ID, detail landblock.Detail) (landblock.Content, error) {
-	if special, ok := s.special.Load(id); ok {
-		return special.(load)(ctx)
-	}
-	c := fixture.Village(4)
-	c.Payload = id.String() + detail.String()
-	return c, nil
-}
-
-func (s *source) give(id landblock.ID, c landblock.Content) {
-	s.special.Store(id, func(context.Context) (landblock.Content, error) { return c, nil })
-}
-
-type rig struct {
-	*streamer.Streamer
-	t      testing.TB
-	root   *collision.Root
-	events []streamer.Event
-}
-
-var inStep = streamer.Config{Synchronous: true}
-
-func open(t testing.TB, s landblock.Source, config streamer.Config) *rig {
-	manifests, _ := s.(landblock.Manifests)
-	r := &rig{t: t, root: fixture.Must(collision.NewRoot(s.Layout(), manifests))}
-	r.Streamer = fixture.Must(streamer.New(r.root, s, config))
-	t.Cleanup(func() { assert.NoError(t, r.Close()) })
-	return r
-}
-
-func (r *rig) frame() {
-	require.NoError(r.t, r.Update())
-	r.events = append(r.events, r.Events()...)
-}
-
-// until runs frames until something holds. The deadline only stops a hang.
-func (r *rig) until(done func() bool) (frames int) {
-	for deadline := time.Now().Add(time.Minute); frames == 0 || !done(); frames++ {
-		require.True(r.t, time.Now().Before(deadline), "%+v", r.Stats())
-		r.frame()
-		runtime.Gosched()
-	}
-	return frames
-}
-
-func (r *rig) settle() int { return r.until(func() bool { return r.Stats().Idle() }) }
-
-func (r *rig) detail(i, j int32) landblock.Detail {
-	return r.root.Record(landblock.ID{I: i, J: j}).Detail()
-}
-
-func (r *rig) watch(i, j float64, near, far int) *streamer.Observer {
-	return fixture.Must(r.AddObserver(streamer.ObserverDef{Position: r.at(i, j), Near: near, Far: far}))
-}
-
-func (r *rig) at(i, j float64) geom.Vec3 {
-	grid := r.root.Grid()
-	return grid.Point(i+0.5, j+0.5, 0).Scale(grid.Side())
-}
-
-func (r *rig) failures() (errs []error) {
-	for _, e := range r.events {
-		if e.Kind == streamer.Failed {
-			errs = append(errs, e.Err)
-		}
-	}
-	return errs
-}
 
 func TestRingsHaveTheirDetailAndUnloadTwoLandblocksLate(t *testing.T) {
 	for _, config := range []streamer.Config{inStep, {Workers: 3}} {
@@ -144,7 +58,7 @@ func TestRandomUseConvergesOnWhatIsWanted(t *testing.T) {
 				centres[k] = id
 				require.NoError(t, observers[k].MoveTo(r.at(float64(id.I), float64(id.J))))
 			case 2:
-				fixture.Must(r.Put(fixture.Must(landblock.Prepare(landblock.Grid{}, id, fixture.Village(2)))))
+				fixture.Must(r.Put(fixture.Must(landblock.Prepare(landblock.Grid{}, id, fixture.Hamlet(2)))))
 				put[id] = true
 			case 3:
 				fixture.Must(r.Retire(id))
@@ -243,7 +157,7 @@ func TestAWorkerDoesNotStartOnARingThatIsStillBeingQueued(t *testing.T) {
 
 func TestALargeLandblockIsSealedOverSeveralFrames(t *testing.T) {
 	s := &source{}
-	s.give(landblock.ID{}, fixture.Village(5000))
+	s.give(landblock.ID{}, fixture.Hamlet(5000))
 	r := open(t, s, streamer.Config{Synchronous: true, Budget: streamer.Budget{Time: 40 * time.Microsecond, HeldTime: 40 * time.Microsecond}})
 	o := r.watch(0, 0, streamer.None, streamer.None)
 	r.frame()
@@ -280,122 +194,11 @@ func TestATeleportsDestinationGetsThreeQuartersOfTheFrame(t *testing.T) {
 	assert.Equal(t, []int{48, 64}, []int{there, len(r.Events())})
 }
 
-func TestABadSourceCostsOnlyThatLandblockAndIsRetried(t *testing.T) {
-	broken, released := errors.New("the disk is on fire"), make(chan struct{})
-	//nolint:unparam // a load's results are fixed by its type
-	faults := map[string]load{
-		"on fire":        func(context.Context) (landblock.Content, error) { return landblock.Content{}, broken },
-		"panicked: oops": func(context.Context) (landblock.Content, error) { panic("oops") },
-		"not a square": func(context.Context) (landblock.Content, error) {
-			return landblock.Content{Terrain: &landblock.Terrain{Heights: make([]float32, 5)}}, nil
-		},
-		"ended its goroutine": func(context.Context) (landblock.Content, error) { runtime.Goexit(); return landblock.Content{}, nil },
-		"deadline": func(ctx context.Context) (landblock.Content, error) {
-			<-ctx.Done()
-			return landblock.Content{}, ctx.Err()
-		},
-		"no answer": func(context.Context) (landblock.Content, error) { <-released; return landblock.Content{}, nil },
-	}
-	s, at := &source{}, map[landblock.ID]string{}
-	for message, fault := range faults {
-		id := landblock.ID{I: int32(len(at)%3 - 1), J: int32(len(at) / 3)}
-		at[id] = message
-		s.special.Store(id, fault)
-	}
-	r := open(t, s, streamer.Config{Workers: 1, LoadTimeout: 400 * time.Millisecond})
-	defer close(released)
-	r.watch(0, 0, 2, 2)
-	reported := map[landblock.ID]bool{}
-	r.until(func() bool {
-		for _, e := range r.Events() {
-			if message, bad := at[e.ID]; bad {
-				assert.ErrorContains(t, e.Err, message)
-				assert.ErrorContains(t, e.Err, e.ID.String())
-				reported[e.ID] = true
-			}
-		}
-		return len(reported) == len(faults) && r.Stats().Loaded == 25-len(faults)
-	})
-	assert.Equal(t, collision.Unknown, r.root.GroundHeight(r.at(0, 0)).Status)
-	assert.ErrorIs(t, errors.Join(r.failures()...), broken)
-	s.special.Clear()
-	r.until(func() bool { return r.Stats().Loaded == 25 })
-	assert.Zero(t, r.Stats().Failed)
-}
-
-func TestAFailedReloadKeepsTheOldContentAndBacksOff(t *testing.T) {
-	s := &source{}
-	r := open(t, s, inStep)
-	r.watch(0, 0, 1, 1)
-	r.settle()
-	old := r.root.Record(landblock.ID{})
-	s.special.Store(landblock.ID{}, load(func(context.Context) (landblock.Content, error) { return landblock.Content{}, errors.New("no") }))
-	require.NoError(t, r.Reload(landblock.ID{}))
-	var waits []int
-	for n := range 5 {
-		waits = append(waits, r.until(func() bool { return len(r.failures()) > n }))
-	}
-	assert.InDeltaSlice(t, []int{1, 15, 30, 60, 120}, waits, 1)
-	assert.Same(t, old, r.root.Record(landblock.ID{}))
-	s.give(landblock.ID{}, fixture.Village(9))
-	r.until(func() bool { return r.root.Record(landblock.ID{}).Leaves() == 10 })
-}
-
-func TestCloseEndsLoadsThatAreUnderWay(t *testing.T) {
-	s := &source{}
-	var waiting atomic.Int32
-	for i := range int32(9) {
-		s.special.Store(landblock.ID{I: i%3 - 1, J: i/3 - 1}, load(func(ctx context.Context) (landblock.Content, error) {
-			waiting.Add(1)
-			<-ctx.Done()
-			return landblock.Content{}, ctx.Err()
-		}))
-	}
-	r := open(t, s, streamer.Config{Workers: 1})
-	r.watch(0, 0, 2, 2)
-	r.until(func() bool { return waiting.Load() == 9 && r.Stats().Loaded == 16 })
-	require.NoError(t, r.Close())
-	goleak.VerifyNone(t)
-	assert.ErrorIs(t, r.Update(), collision.ErrClosed)
-}
-
-func TestPastTheByteCapTheFarthestGoAndNothingThrashes(t *testing.T) {
-	r := open(t, &source{}, inStep)
-	o := r.watch(0, 0, 0, 0)
-	pin := fixture.Must(r.Pin(geom.BoxAround(r.at(50, 0), geom.Vec3{}), landblock.Near))
-	assert.False(t, pin.Ready())
-	r.settle()
-	limit := r.Stats().ResidentBytes / 3
-	require.NoError(t, r.SetBudget(streamer.Budget{}, limit))
-	for i := range 8 {
-		require.NoError(t, o.MoveTo(r.at(float64(i), 0)))
-		r.until(func() bool {
-			require.LessOrEqual(t, r.Stats().ResidentBytes, limit)
-			return r.Stats().Idle()
-		})
-		require.Equal(t, landblock.Near, r.detail(int32(i)+3, 0))
-		require.Equal(t, landblock.Absent, r.detail(int32(i)-11, 11))
-		require.True(t, pin.Ready())
-	}
-	for range 5 {
-		r.settle()
-	}
-	commits := r.Stats().Commits
-	for range 50 {
-		r.frame()
-	}
-	assert.Equal(t, commits, r.Stats().Commits)
-	assert.Equal(t, r.Stats().Wanted, r.Stats().Loaded+r.Stats().Starved)
-
-	require.NoError(t, r.SetBudget(streamer.Budget{}, 0))
-	r.settle()
-	assert.Equal(t, 626, r.Stats().Loaded)
-}
-
 func TestWhatReachesInIsLoadedWithALandblock(t *testing.T) {
 	s := &source{layout: landblock.Layout{Overhang: 2}}
 	span := geom.Box{Min: geom.V(50, 9, 90), Max: geom.V(192*20, 10, 100)}
 	s.give(landblock.ID{}, landblock.Content{Terrain: fixture.Flat(0), Visitors: []landblock.Visitor{{Home: landblock.ID{I: 19}, Bounds: span}}})
+	s.give(landblock.ID{I: 1}, landblock.Content{Visitors: []landblock.Visitor{{Home: landblock.ID{I: 19}, Bounds: span.Shift(geom.V(-192, 0, 0))}}})
 	s.give(landblock.ID{I: 19}, landblock.Content{Statics: []landblock.Static{fixture.Box(geom.V(50-192*19, 9, 90), geom.V(192, 10, 100))}})
 	r := open(t, s, inStep)
 	o := r.watch(0, 0, streamer.None, streamer.None)
@@ -408,7 +211,7 @@ func TestWhatReachesInIsLoadedWithALandblock(t *testing.T) {
 }
 
 func TestDeepIndoorsOnlyTheInteriorIsHeld(t *testing.T) {
-	s, c := &source{}, fixture.Village(0)
+	s, c := &source{}, fixture.Hamlet(0)
 	c.Cells, c.Portals = fixture.Rooms(landblock.Grid{}, 400, 10, geom.V(20, -30, -15))
 	s.give(landblock.ID{}, c)
 	r := open(t, s, inStep)

@@ -32,23 +32,23 @@ type table struct {
 	collected   []*loader.Job[*job] // scratch space
 	lanes       [2]lane
 	retirements queue.FIFO[*entry]
-	// retries have failed, and starved did not fit under MaxBytes.
-	retries, starved []*entry
+	// retries have failed, and the soonest is first. starved did not fit under MaxBytes, and the nearest is first. victims
+	// may be evicted, and the farthest is first.
+	retries, starved, victims queue.Heap[*entry]
 	// scheduled have a frame set for their commit, in lockstep, and due are those of the next frame.
 	scheduled, due []*entry
 
 	memory budget.Memory
 	// roomMade is true if a starved landblock may now fit.
 	roomMade bool
-	// victims is what may be evicted, the first to go last, as of the frame victimsAt.
-	victims   []*entry
-	victimsAt uint64
 
 	// now is the time of this frame, from the start. In synchronous mode it is counted in frames.
 	now   time.Duration
 	stats Stats
 	// gathering is the events of the Update that is under way, or of the next one.
 	gathering []Event
+	// nearChanges has the near events that the game has not taken: true for those that entered.
+	nearChanges map[landblock.Square]bool
 }
 
 func (t *table) entry(id landblock.Square) *entry {
@@ -76,10 +76,11 @@ func (t *table) review(e *entry) {
 		t.cancelJob(e)
 	}
 	if next == landblock.Absent {
-		t.stopWaiting(e)
+		e.stopWaiting()
 	} else if e.job == nil && e.retryAt == 0 && e.starvedBytes == 0 && t.loader != nil {
 		t.request(e, next)
 	}
+	t.file(e)
 	switch _, keep := e.detail(); {
 	case keep > landblock.Absent || e.retiring:
 	case e.resident.record != nil:
@@ -88,6 +89,14 @@ func (t *table) review(e *entry) {
 	case e.Claims == interest.Claims{} && e.hung == 0 && t.entries[e.id] == e:
 		delete(t.entries, e.id)
 	}
+}
+
+// file puts an entry in the heaps that it belongs in. Ties go by id, so the order does not depend on history.
+func (t *table) file(e *entry) {
+	id, rank := int64(e.id.Z)<<32+int64(e.id.X), e.evictionRank()
+	t.retries.File(&e.asRetry, e, queue.Key{int64(e.retryTime()), id}, e.retryAt != 0)
+	t.starved.File(&e.asStarved, e, queue.Key{int64(e.Rank), id}, e.starvedBytes != 0)
+	t.victims.File(&e.asVictim, e, queue.Key{-int64(rank), -id}, rank > 0 && e.resident.record != nil)
 }
 
 // changed notes that an entry has changed, so the next snapshot must copy the entries. No version is used twice.
@@ -107,6 +116,7 @@ func (t *table) count(e *entry) {
 	}
 	set(&e.wanted, &t.stats.Wanted, e.put || e.Claims[interest.NearRing]+e.Claims[interest.FarRing] > 0)
 	set(&e.loaded, &t.stats.Loaded, e.wanted && e.resident.record != nil)
+	t.checkNear(e)
 }
 
 // claimVisitors claims the homes of what reaches into a landblock of a near ring, for as long as it is kept near.

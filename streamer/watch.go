@@ -6,7 +6,11 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer/internal/interest"
+	"github.com/terrane/terrane/streamer/internal/queue"
 )
+
+// maxLeft is how many tiles may wait for another window to claim them, before they are given up regardless.
+const maxLeft = 2048
 
 // watch is the observers and the pins. It turns their moves into claims on the table's entries.
 type watch struct {
@@ -16,14 +20,16 @@ type watch struct {
 
 	observers []*Observer
 	pins      []*Pin
-	move      interest.Move // scratch space
+	// left is the tiles that a window has left, and still has claims in.
+	left  queue.FIFO[interest.Tile]
+	sweep interest.Sweep // scratch space
 	// turn is the observer that was planned for last, so that each gets its turn when the budget runs out.
 	turn int
-	// held counts the observers that wait for their own landblock.
-	held int
+	// held counts the observers that wait for their own landblock, and pinning the pins that have pending tiles.
+	held, pinning int
 }
 
-// follow reads the observers' positions, and moves the windows of those that need it.
+// follow reads the observers' positions, and plans for those that have moved.
 func (w *watch) follow() {
 	world, config := w.table.world, &w.table.config
 	for _, o := range w.observers {
@@ -41,51 +47,123 @@ func (w *watch) follow() {
 		w.meter.Limit = config.Budget.HeldTime
 	}
 	// Planning may take half of the frame, so that publishing never starves.
-	for range w.observers {
-		w.turn = (w.turn + 1) % len(w.observers)
-		o := w.observers[w.turn]
-		if !o.rings.Moved {
-			continue
+	for {
+		claimed := w.claimForPin() || w.claimForObserver()
+		if released := w.release(); !claimed && !released {
+			return
 		}
-		if to, teleport, move := o.rings.Plan(world); move {
-			w.moveWindow(&o.rings.Window, to, teleport)
-			w.checkHeld(o)
-			w.meter.charge(Planning, 0)
-			if !w.meter.HasTime(2) {
-				break
-			}
+		w.meter.charge(Planning, 0)
+		if !w.meter.HasTime(2) {
+			return
 		}
 	}
 }
 
-// moveWindow changes a window's claims, and ranks what it covers again. The near part of a teleport is urgent.
-func (w *watch) moveWindow(window *interest.Window, to interest.Rects, teleport bool) {
-	t := w.table
-	if t.loader != nil {
-		t.loader.Pause(true)
-		defer t.loader.Pause(false)
+// claimForPin sweeps a pending tile of a pin, and reports whether there was one.
+func (w *watch) claimForPin() bool {
+	for i := 0; w.pinning > 0; i++ {
+		if window := &w.pins[i].window; len(window.Pending) > 0 {
+			w.claim(window)
+			if len(window.Pending) == 0 {
+				w.pinning--
+			}
+			return true
+		}
 	}
-	w.move.Begin(window, to)
+	return false
+}
+
+// claimForObserver sweeps a pending tile of the next observer that has one, and reports whether any had.
+func (w *watch) claimForObserver() bool {
+	for range w.observers {
+		w.turn = (w.turn + 1) % len(w.observers)
+		o := w.observers[w.turn]
+		if o.rings.Moved {
+			if to, teleport, move := o.rings.Plan(w.table.world); move {
+				w.move(&o.rings.Window, to, teleport)
+				w.checkHeld(o)
+			}
+		}
+		if len(o.rings.Window.Pending) > 0 {
+			w.claim(&o.rings.Window)
+			return true
+		}
+	}
+	return false
+}
+
+func (w *watch) move(window *interest.Window, to interest.Rects, teleport bool) {
+	window.Move(to, teleport, w.left.Push)
+	w.meter.Work += tileCost * time.Duration(len(window.Pending))
+	w.table.changed()
+}
+
+// remove gives up a window for good.
+func (w *watch) remove(window *interest.Window) {
+	w.move(window, interest.NoRects(), false)
+	window.Index = -1
+}
+
+func (w *watch) claim(window *interest.Window) {
+	w.sweepTile(window.Pending[0], window)
+	if window.Pending = window.Pending[1:]; len(window.Pending) == 0 {
+		window.Pending = nil
+	}
+}
+
+// release sweeps a tile that has been left, and reports whether it did. One that another window may be about to claim
+// waits for that, so that what passes from one to the other is not unloaded in between.
+func (w *watch) release() bool {
+	left := w.left.Items()
+	if len(left) == 0 {
+		return false
+	}
+	for window, moved := range w.windows {
+		if len(left) <= maxLeft && (moved || len(window.Pending) > 0 && window.Covers(&left[0])) {
+			return false
+		}
+	}
+	tile, _ := w.left.Pop()
+	w.sweepTile(tile, nil)
+	return true
+}
+
+// windows yields every window, and whether it is known to be out of date.
+func (w *watch) windows(yield func(*interest.Window, bool) bool) {
 	for _, o := range w.observers {
-		w.move.Consider(&o.rings.Window)
+		if !yield(&o.rings.Window, o.rings.Moved && w.table.world.Space.At(o.rings.Position) != o.rings.Centre || o.rings.Window.Rects[interest.KeepFar].Count() == 0) {
+			return
+		}
 	}
 	for _, p := range w.pins {
-		w.move.Consider(&p.window)
+		if !yield(&p.window, false) {
+			return
+		}
 	}
-	for id := range w.move.All {
+}
+
+// sweepTile changes a tile's claims, and ranks its landblocks again. The near part of a teleport is urgent.
+func (w *watch) sweepTile(tile interest.Tile, window *interest.Window) {
+	t := w.table
+	w.sweep.Begin(tile, window)
+	for other := range w.windows {
+		w.sweep.Consider(other)
+	}
+	for id := range w.sweep.All {
 		e := t.entry(id)
-		if !w.move.Apply(id, &e.Demand) {
-			t.review(e)
-			continue
+		if w.sweep.Apply(id, &e.Demand) && e.resident.record.Detail() < e.next() {
+			e.Urgent = true
 		}
-		e.Urgent = e.Urgent || teleport && to[interest.Reaching].Has(id) && e.resident.record.Detail() < e.next()
 		if e.starvedBytes != 0 && (e.Rank < e.starvedRank || e.Claims[interest.Essential] > 0) {
-			t.stopWaiting(e)
+			e.stopWaiting()
 		}
+		before := e.job
 		t.review(e)
 		t.requeue(e)
+		if w.meter.Work += rankCost; e.job != before {
+			w.meter.Work += stageCost
+		}
 	}
-	w.meter.Work += windowCost * time.Duration(w.move.Size())
 }
 
 // check looks again at what commits may have changed: whether each observer is held, and whether it is deep indoors.

@@ -39,7 +39,7 @@ func (villages) Load(_ context.Context, id landblock.ID, _ landblock.Detail) (la
 	if id == (landblock.ID{I: 50}) {
 		return landblock.Content{}, errors.New("unreadable")
 	}
-	return fixture.Village(5), nil
+	return fixture.Hamlet(5), nil
 }
 
 type game struct {

@@ -154,9 +154,7 @@ func (s *Session) Run(script io.Reader, replies io.Writer) error {
 			}
 			// Before waiting for more, make sure that a recording has all that has been answered.
 			if s.recorder != nil && lines.Buffered() == 0 {
-				if err := s.recorder.Flush(); err != nil {
-					return err
-				}
+				_ = s.recorder.Flush() // a failure is logged at once, and Close returns it
 			}
 			if _, err := replies.Write(append(reply, '\n')); err != nil {
 				return err

@@ -63,14 +63,6 @@ func EmptyNode() Node {
 	return n
 }
 
-// CopyLane copies a lane of another node.
-func (n *Node) CopyLane(lane int, from *Node, fromLane int) {
-	for p := range n.Planes {
-		n.Planes[p][lane] = from.Planes[p][fromLane]
-	}
-	n.Child[lane] = from.Child[fromLane]
-}
-
 func (n *Node) set(lane int, child int32, b bounds) {
 	n.Child[lane] = child
 	n.Planes[0][lane], n.Planes[1][lane] = b.lo.x.float(), b.hi.x.float()

@@ -9,7 +9,7 @@ import (
 
 // Counts is what a column counts of those that refer to it.
 type Counts struct {
-	Holds, Promised, Owners, Guests, Expected int32
+	Holds, Promised, Guests, Expected int32
 }
 
 // Census is the counts that the table's users should have left in each column.
@@ -28,7 +28,7 @@ func (t *Table) Audit(census Census, around bool) {
 	held := 0
 	for c := range t.All {
 		held++
-		kept := Counts{c.holds, c.promised, c.Owners, int32(len(c.Guests)), int32(len(c.Expected))}
+		kept := Counts{c.holds, c.promised, int32(len(c.Guests)), int32(len(c.Expected))}
 		if want := *census.Of(c.ID); kept != want || t.Get(c.ID) != c {
 			invariants.Broken("column %v counts %+v, and should count %+v", c.ID, kept, want)
 		}

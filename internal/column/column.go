@@ -21,14 +21,12 @@ type Column struct {
 	Quads        int16
 	// Fringe is the farthest that any guest reaches in from a border.
 	Fringe float32
-	// Owners is the number of lanes in use in OwnerBoxes.
-	Owners int32
+	// OwnerTree is the root of the tree of the owners over the landblock, or 0 if there are none. Package shadow has it.
+	OwnerTree int32
 	// WholeAround counts the eight neighbours that are whole, if this is and the world has an overhang.
 	WholeAround uint8
 	// Guests are the installed records of other landblocks that reach into this one, in the order of their ids.
 	Guests []Guest
-	// OwnerBoxes is a flat list, not a tree: each lane is an owner's index and its padded box, made local.
-	OwnerBoxes []bvh.Node
 
 	// Expected are the records with indoor cells that reach this column and wait to be committed.
 	Expected []*landblock.Record
@@ -192,55 +190,4 @@ func (c *Column) Records(rect landblock.Rect, yield func(*landblock.Record)) {
 // it at home, and only in the first column where it can.
 func (g *Guest) Takes(rect landblock.Rect, id landblock.Square) bool {
 	return !rect.Has(g.ID) && (rect.Min == rect.Max || rect.FirstShared(g.Record.Reach()) == id)
-}
-
-// Owner returns the index of the owner in a slot.
-func (c *Column) Owner(slot int32) int32 {
-	return c.OwnerBoxes[slot/bvh.Width].Leaf(int(slot % bvh.Width))
-}
-
-// SetOwner writes a slot.
-func (c *Column) SetOwner(slot, owner int32, local geom.Box) {
-	c.OwnerBoxes[slot/bvh.Width].SetLeaf(int(slot%bvh.Width), owner, local)
-}
-
-// AddOwner returns a new slot, which the caller must set.
-func (t *Table) AddOwner(c *Column) int32 {
-	if last := len(t.lists) - 1; c.OwnerBoxes == nil && last >= 0 {
-		c.OwnerBoxes, t.lists = t.lists[last], t.lists[:last]
-	}
-	if c.Owners%bvh.Width == 0 {
-		c.OwnerBoxes = append(c.OwnerBoxes, bvh.EmptyNode())
-	}
-	c.Owners++
-	return c.Owners - 1
-}
-
-// RemoveOwner frees a slot by moving the last owner into it, and returns that owner.
-func (t *Table) RemoveOwner(c *Column, slot int32) (moved int32) {
-	c.Owners--
-	last, lane := &c.OwnerBoxes[c.Owners/bvh.Width], int(c.Owners%bvh.Width)
-	moved = last.Leaf(lane)
-	c.OwnerBoxes[slot/bvh.Width].CopyLane(int(slot%bvh.Width), last, lane)
-	last.Clear(lane)
-	if lane == 0 {
-		c.OwnerBoxes = c.OwnerBoxes[:len(c.OwnerBoxes)-1]
-	}
-	if c.Owners == 0 {
-		if len(t.lists) < cap(t.lists) {
-			t.lists = append(t.lists, c.OwnerBoxes)
-		}
-		c.OwnerBoxes = nil
-	}
-	return moved
-}
-
-// EachOwner yields the owners whose boxes an aimed walk touches.
-func (c *Column) EachOwner(walk *bvh.Walk, yield func(owner int32)) {
-	for node := range c.OwnerBoxes {
-		walk.Restart(node)
-		for owner := walk.Next(c.OwnerBoxes); owner >= 0; owner = walk.Next(c.OwnerBoxes) {
-			yield(int32(owner))
-		}
-	}
 }

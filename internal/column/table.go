@@ -3,16 +3,14 @@
 package column
 
 import (
-	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/landblock"
 )
 
 const (
 	pageShift = 3
 	pageSide  = 1 << pageShift
-	// Emptied pages and owner lists are kept for reuse, up to these numbers.
+	// Emptied pages are kept for reuse, up to this number.
 	sparePages = 64
-	spareLists = 1024
 )
 
 type page struct {
@@ -31,7 +29,6 @@ type Table struct {
 	slots []slot
 	pages int
 	spare []*page
-	lists [][]bvh.Node
 }
 
 func pageOf(id landblock.Square) landblock.Square {
@@ -99,7 +96,7 @@ func (t *Table) grow() {
 		}
 	}
 	if t.spare == nil {
-		t.spare, t.lists = make([]*page, 0, sparePages), make([][]bvh.Node, 0, spareLists)
+		t.spare = make([]*page, 0, sparePages)
 	}
 }
 

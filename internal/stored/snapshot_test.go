@@ -27,6 +27,9 @@ func keptByRestoring(file []byte, streaming streamer.Config) fields {
 	f := kept(file)
 	delete(f, "snapshot.streaming.serial")   // it counts commits, for a rollback within one world
 	delete(f, "snapshot.streaming.sealed[]") // an idle lane still has the count of its last publication
+	for _, list := range []string{"retries[].X", "retries[].Z", "starved[].X", "starved[].Z"} {
+		delete(f, "snapshot.streaming."+list) // each entry says whether it waits, and for what
+	}
 	if !streaming.Synchronous {
 		delete(f, "snapshot.streaming.now") // it is the wall clock
 	}

@@ -226,18 +226,6 @@ func (r *Reader) retired(d *description, into reflect.Value) {
 	}
 }
 
-// ReadFields reads the next values into the first n stored fields of the struct that a pointer points to.
-func (r *Reader) ReadFields(pointer any, n int) {
-	v := reflect.ValueOf(pointer).Elem()
-	fields, err := r.codec.fields(v.Type())
-	if err != nil {
-		r.fail(err)
-	}
-	for _, f := range fields[:min(n, len(fields))] {
-		r.Read(field(v, f.index).Addr().Interface())
-	}
-}
-
 // match finds the field of a struct for each part of a description.
 func (r *Reader) match(d *description, t reflect.Type) {
 	fields, err := r.codec.fields(t)

@@ -23,6 +23,10 @@ func (p *Pack) Load(ctx context.Context, id landblock.ID, detail landblock.Detai
 	return c, nil
 }
 
+// Is reports whether source is the pack itself, and not another source that embeds it. Only then is the pack's word
+// that a landblock is Bare the last word.
+func (p *Pack) Is(source landblock.Source) bool { return source == landblock.Source(p) }
+
 func (p *Pack) load(ctx context.Context, id landblock.ID, detail landblock.Detail, c *landblock.Content) error {
 	if p.closed.Load() {
 		return fs.ErrClosed

@@ -1,16 +1,21 @@
 package rigid_test
 
 import (
+	"errors"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/staging"
 )
 
 // handle does one thing at random to the vehicles, carriers and riders about a border, and returns those left.
@@ -80,4 +85,58 @@ func TestRandomHandlingOfVehiclesAndFramesKeepsCountsAndHashesRight(t *testing.T
 		}
 		require.Empty(t, s.told(physics.Stopped))
 	}
+}
+
+func TestAHandleFromATickThatWasRolledBackNamesNothingElse(t *testing.T) {
+	for ticks := range 2 {
+		rollBackHandles(t, ticks)
+	}
+}
+
+func rollBackHandles(t *testing.T, ticks int) {
+	s := flat(t)
+	s.run(ticks)
+	add := func(x float64) (physics.Body, rigid.Joint) {
+		body := fixture.Must(s.AddBody(rigid.BodyDef{Shape: shape.Sphere(0.5), Position: geom.V(x, 9, 50)}))
+		return body, fixture.Must(s.AddJoint(rigid.JointDef{Kind: rigid.Spherical, A: body, Anchor: geom.V(x, 10, 50)}))
+	}
+	var saved physics.Snapshot
+	require.NoError(t, s.Save(&saved))
+	bullet, tether := add(10)
+
+	require.NoError(t, s.Restore(&saved))
+	player, leash := add(20)
+	assert.ErrorIs(t, tether.Remove(), collision.ErrStale)
+	assert.ErrorIs(t, bullet.Remove(), collision.ErrStale)
+	require.NoError(t, errors.Join(leash.Remove(), player.Remove()))
+
+	require.NoError(t, s.Restore(&saved))
+	add(10)
+	assert.NoError(t, errors.Join(tether.Remove(), bullet.Remove()), "the same calls give the same handles")
+}
+
+func TestGroundThatReturnsUnderManySleepersIsLookedAtOverSeveralTicks(t *testing.T) {
+	const sleepers = 3000
+	s, pebble := flat(t), shape.Box(geom.V(0.25, 0.25, 0.25))
+	for i := range sleepers {
+		fixture.Must(s.AddBody(rigid.BodyDef{Shape: pebble, Position: geom.V(10+float64(i%60*2), 0.25, 10+float64(i/60*2))}))
+	}
+	for s.run(1); s.Stats().Awake > 0; {
+		s.run(1)
+	}
+	ground := s.root.Record(landblock.ID{})
+	settle := func(parked int) {
+		for ticks := 0; s.Stats().Parked != parked; ticks++ {
+			require.Less(t, ticks, 3)
+			s.run(1)
+			require.LessOrEqual(t, s.Stats().Examined, 1024)
+			require.Zero(t, s.Stats().Awake)
+		}
+	}
+	var gone staging.Publication
+	require.NoError(t, gone.Retire(s.root, landblock.ID{}))
+	fixture.Must(gone.Finish())
+	settle(sleepers)
+	fixture.Must(staging.Publish(s.root, ground))
+	settle(0)
 }

@@ -119,7 +119,12 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 		for range 3 {
 			round()
 		}
-		assert.Zero(t, testing.AllocsPerRun(1, round), "%d workers", workers)
+		// A worker's scratch space grows when it first gets a large job, and which worker gets one is chance.
+		allocations := math.Inf(1)
+		for tries := 0; tries < 3*workers-2 && allocations > 0; tries++ {
+			allocations = testing.AllocsPerRun(1, round)
+		}
+		assert.Zero(t, allocations, "%d workers", workers)
 	}
 }
 

@@ -30,7 +30,7 @@ type Params struct {
 type Ground struct {
 	collision.Feature `wire:"Feature"`
 	// Generation is that of the owner, if it is one.
-	Generation uint32 `wire:"Generation"`
+	Generation uint32 `wire:"Generation" digest:"-"`
 	// Point is in the world. Normal is that of the surface, which can be walked on.
 	Point  geom.Vec3 `wire:"Point"`
 	Normal geom.Vec3 `wire:"Normal"`

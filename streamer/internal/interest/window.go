@@ -1,7 +1,8 @@
 // Package interest works out which landblocks are wanted, at what detail, and in what order.
 //
 // Each observer and pin has a [Window], which is a rectangle of landblocks for each kind of [Claim]. Each landblock has a
-// [Demand], which counts the claims on it. A [Move] brings the demands up to date when a window changes.
+// [Demand], which counts the claims on it. When a window moves, a [Sweep] brings the demands up to date
+// one [Tile] at a time.
 package interest
 
 import (
@@ -78,7 +79,9 @@ type Window struct {
 	Rects Rects `wire:"rects"`
 	// Focus is where landblocks are ranked from, in landblocks.
 	Focus geom.Vec3 `wire:"focus"`
-	// Index is the window's place in the last snapshot.
+	// Pending is the tiles whose demands do not yet match Rects, nearest first. Snapshots share it, so it is never written.
+	Pending []Tile `wire:"pending"`
+	// Index is the window's place in the last snapshot, or -1 once it has been removed.
 	Index int `wire:"index"`
 }
 

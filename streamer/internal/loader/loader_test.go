@@ -3,20 +3,27 @@ package loader
 import (
 	"context"
 	"runtime"
+	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
+	"pgregory.net/rapid"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-type task = func(context.Context)
+type task func(context.Context)
+
+func (run task) Fetch(ctx context.Context) error { run(ctx); return ctx.Err() }
+
+func (task) Prepare() error { return nil }
 
 func open(t *testing.T, workers int, timeout time.Duration) *Loader[task] {
-	l := New(func(ctx context.Context, run task) error { run(ctx); return ctx.Err() }, workers, 1000, timeout)
+	l := New[task](workers, 1000, timeout)
 	t.Cleanup(func() { assert.NoError(t, l.Close()) })
 	return l
 }
@@ -51,7 +58,7 @@ func TestJobsGoByRankAndUrgentOnesGetThreeTurnsInFour(t *testing.T) {
 }
 
 func TestALoadThatPanicsExitsOrHangsHoldsUpNoOther(t *testing.T) {
-	l, release := open(t, 1, 200*time.Millisecond), make(chan struct{})
+	l, release := open(t, 1, time.Second/2), make(chan struct{})
 	defer close(release)
 	jobs := []*Job[task]{
 		{Task: func(context.Context) { panic("oops") }}, {Task: func(context.Context) { runtime.Goexit() }},
@@ -69,4 +76,64 @@ func TestALoadThatPanicsExitsOrHangsHoldsUpNoOther(t *testing.T) {
 
 func TestTheRetryDelayDoublesToHalfAMinute(t *testing.T) {
 	assert.Equal(t, []time.Duration{time.Second / 4, time.Second, 30 * time.Second}, []time.Duration{RetryDelay(0), RetryDelay(2), RetryDelay(99)})
+}
+
+func TestACancelledJobLeavesTheQueue(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		l, jobs := New[task](0, 1000, time.Minute), make([]Job[task], 6)
+		type place struct {
+			job  *Job[task]
+			rank uint8
+		}
+		var want []place
+		for range 20 {
+			j := &jobs[rapid.IntRange(0, len(jobs)-1).Draw(t, "job")]
+			want = slices.DeleteFunc(want, func(p place) bool { return p.job == j })
+			if rank := rapid.Uint8Range(0, 3).Draw(t, "rank"); rank == 3 {
+				l.Cancel(j)
+			} else if !j.taken {
+				l.Push(j, rank, false)
+				want = append(want, place{j, rank})
+			}
+			require.Equal(t, len(want), l.queue.count)
+		}
+		slices.SortStableFunc(want, func(a, b place) int { return int(a.rank) - int(b.rank) })
+		for _, p := range want {
+			require.Same(t, p.job, l.queue.pop(&l.Turn))
+		}
+		require.Nil(t, l.queue.pop(&l.Turn))
+	})
+}
+
+func TestLoadsThatWaitOverlapAndLoadsThatComputeDoNot(t *testing.T) {
+	assert.Equal(t, 2, pressure{fetching: 2, slow: 2, busy: 2, cpus: 3}.limit(2))
+	assert.Equal(t, 4, pressure{fetching: 4, slow: 4, stuck: 4, busy: 4, cpus: 3}.limit(2))
+	assert.Equal(t, 2, pressure{fetching: 1, slow: 1, busy: 3, cpus: 8}.limit(1), "the game's goroutines hide the wait")
+
+	l, release := open(t, 1, time.Minute), make(chan struct{})
+	defer close(release)
+	var waiting atomic.Int32
+	for range 2 * MaxLoads {
+		l.Push(&Job[task]{Task: func(context.Context) { waiting.Add(1); <-release }}, 0, false)
+	}
+	collectUntil(t, l, func(_, _ []*Job[task]) bool { return waiting.Load() >= MaxLoads })
+	l.Collect(nil, nil, 1000)
+	assert.Len(t, l.running, MaxLoads)
+}
+
+func TestLoadsThatIgnoreTheirContextAreBoundedAndThenFailTheRest(t *testing.T) {
+	l, release := open(t, MaxLoads, time.Nanosecond), make(chan struct{})
+	for range maxAbandoned + 2*MaxLoads {
+		l.Push(&Job[task]{Task: func(context.Context) { <-release }}, 0, false)
+	}
+	done, _ := collectUntil(t, l, func(done, _ []*Job[task]) bool { return len(done) > 0 })
+	assert.ErrorContains(t, done[0].Err, "ignore their context")
+	assert.LessOrEqual(t, len(l.running), maxAbandoned+MaxLoads)
+	close(release)
+
+	collectUntil(t, l, func(_, _ []*Job[task]) bool { return l.Idle() })
+	ran := make(chan struct{})
+	l.Push(&Job[task]{Task: func(context.Context) { close(ran) }}, 0, false)
+	l.Start()
+	<-ran
 }

@@ -1,4 +1,4 @@
-// Package queue has the queue in which the streamer's work waits. It reuses its memory.
+// Package queue has the queues in which the streamer's work waits. They reuse their memory.
 package queue
 
 // FIFO is a first-in, first-out queue. The zero value is empty.

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"maps"
 	"slices"
 	"testing"
 
@@ -29,6 +30,25 @@ func TestAFIFOIsASliceThatIsReadFromTheFront(t *testing.T) {
 				}
 			}
 			require.True(t, slices.Equal(model, q.Items()))
+		}
+	})
+}
+
+func TestAHeapGivesTheLeastKeyWhateverWasFiled(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var h Heap[int64]
+		places, keys := make([]Place[int64], 8), map[int64]Key{}
+		for range 30 {
+			item, belongs := rapid.Int64Range(0, 7).Draw(t, "item"), rapid.Bool().Draw(t, "belongs")
+			key := Key{rapid.Int64Range(0, 3).Draw(t, "key"), item}
+			h.File(&places[item], item, key, belongs)
+			if keys[item] = key; !belongs {
+				delete(keys, item)
+			}
+			require.Equal(t, len(keys), h.Len())
+			if first, ok := h.First(); ok {
+				require.Equal(t, slices.MinFunc(slices.Collect(maps.Values(keys)), func(a, b Key) int { return slices.Compare(a[:], b[:]) })[1], first)
+			}
 		}
 	})
 }

@@ -3,6 +3,7 @@ package joint
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/digest"
+	"github.com/terrane/terrane/internal/generation"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
@@ -59,8 +60,9 @@ type Store struct {
 	// Count is how many there are. It is saved too.
 	Count int
 
-	world  *physics.BodyTable
-	bodies *body.Table
+	world       *physics.BodyTable
+	bodies      *body.Table
+	generations generation.Issuer
 	stepping
 }
 
@@ -88,7 +90,9 @@ func (s *Store) Add(j Entry, a, b int32) uint64 {
 	s.bodies.Wake(a)
 	s.bodies.Wake(b)
 	at := index.Take(&s.joints, &s.free)
-	j.Bodies, j.generation = [2]int32{a, b}, max(1, s.joints[at].generation+1)
+	call := digest.Tally{Hash: uint64(a)}
+	jointDigest.Add(&call, "joint", &hashed{j.Joint, j.BreakForce, j.BreakTorque, b, j.Collide})
+	j.Bodies, j.generation = [2]int32{a, b}, s.generations.Next(at, s.joints[at].generation, call.Hash, s.world.Tick)
 	for side, i := range j.Bodies {
 		if i != none {
 			j.next[side], s.bodies.At(i).FirstJoint = s.bodies.At(i).FirstJoint, at

@@ -16,7 +16,7 @@ type Hit struct {
 	// Ref has no Kind if it found nothing. Generation is that of an owner.
 	collision.Ref     `wire:"Thing"`
 	landblock.Surface `wire:"Surface"`
-	Generation        uint32    `wire:"Generation"`
+	Generation        uint32    `wire:"Generation" digest:"-"`
 	Point             geom.Vec3 `wire:"Point"`
 	Normal            geom.Vec3 `wire:"Normal"`
 	direction         vec       `wire:"holds"` // see supportDirection

@@ -1,0 +1,219 @@
+package bvh
+
+import (
+	"cmp"
+	"math"
+	mathbits "math/bits"
+	"slices"
+
+	"github.com/terrane/terrane/geom"
+)
+
+// Cells is the number of cells in a tree of a [Forest].
+const Cells = Width * Width
+
+// maxCellHeight leaves room on a walk's stack for the two levels above a cell.
+const maxCellHeight = maxDepth - 2
+
+// Forest holds trees whose leaves come, move and go, all in one slice of nodes. A tree is named by its root, or by 0 if
+// it is empty, and [Walk.Restart] walks it. A leaf is named by its place, as in [BoxAt]. The zero Forest is empty.
+//
+// The top two levels of a tree are a grid of 8×8 cells, and the caller says which cell a leaf belongs to. Under each
+// cell is an R-tree: a leaf goes into the node that it enlarges least, and a full node splits in half along its
+// longest side. A box holds all that is under it, wherever that reaches, so the cell matters only to speed.
+type Forest struct {
+	Nodes []Node
+	heads []head
+	free  []int32
+}
+
+// head is what a walk does not need of a node.
+type head struct {
+	// parent is the place of the lane that points to the node, or 0 for a root.
+	parent int32
+	// height is 1 for a node of leaves, and 0 for one of the grid. used has a bit for each lane.
+	height, used uint8
+}
+
+const full = 1<<Width - 1
+
+// Insert adds a leaf to a cell of a tree. placed is told its place, and that of any other leaf which this moves.
+func (f *Forest) Insert(root *int32, cell int, leaf int32, box geom.Box, placed func(leaf, place int32)) {
+	if *root == 0 {
+		*root = f.newNode(0)
+	}
+	b, node := outward(box), int32(0)
+	for range Cells { // a cell that can grow no taller overflows into the next
+		row := f.child(*root, cell/Width, 0)
+		node = f.child(row, cell%Width, 1)
+		if h := f.heads[node]; h.height < maxCellHeight || h.used != full {
+			break
+		}
+		cell = (cell + 1) % Cells
+	}
+	for f.heads[node].height > 1 {
+		node = f.Nodes[node].Child[f.bestLane(node, &b)]
+	}
+	f.add(node, ^leaf, b, placed)
+}
+
+// Move gives a leaf another box, if the node that it is in already covers that, and reports whether it did.
+func (f *Forest) Move(place int32, box geom.Box) bool {
+	b, around := outward(box), f.boundsAt(f.heads[place/Width].parent)
+	grown := around
+	grown.add(&b)
+	if grown == around {
+		n := &f.Nodes[place/Width]
+		n.set(int(place%Width), n.Child[place%Width], b)
+	}
+	return grown == around
+}
+
+// Remove takes a leaf out of a tree.
+func (f *Forest) Remove(root *int32, place int32) {
+	for place != 0 {
+		node := place / Width
+		h := &f.heads[node]
+		f.Nodes[node].Clear(int(place % Width))
+		h.used &^= 1 << (place % Width)
+		if h.used != 0 {
+			f.refit(node)
+			return
+		}
+		f.free, place = append(f.free, node), h.parent
+	}
+	*root = 0
+}
+
+func (f *Forest) newNode(height uint8) int32 {
+	for len(f.free) == 0 || len(f.Nodes) < 2 { // node 0 stands for none
+		f.free = append(f.free[:0], int32(len(f.Nodes)))
+		f.Nodes, f.heads = append(f.Nodes, EmptyNode()), append(f.heads, head{})
+	}
+	node := f.free[len(f.free)-1]
+	f.free, f.heads[node] = f.free[:len(f.free)-1], head{height: height}
+	return node
+}
+
+// child returns the node in a lane of the grid, and makes one if there is none.
+func (f *Forest) child(node int32, lane int, height uint8) int32 {
+	if f.heads[node].used>>lane&1 == 0 {
+		f.put(node, lane, f.newNode(height), nothing, nil)
+	}
+	return f.Nodes[node].Child[lane]
+}
+
+func (f *Forest) put(node int32, lane int, child int32, b bounds, placed func(leaf, place int32)) {
+	f.Nodes[node].set(lane, child, b)
+	f.heads[node].used |= 1 << lane
+	if place := node*Width + int32(lane); child < 0 {
+		placed(^child, place)
+	} else {
+		f.heads[child].parent = place
+	}
+}
+
+func (f *Forest) boundsAt(place int32) bounds {
+	p, lane := &f.Nodes[place/Width].Planes, place%Width
+	return bounds{
+		corner{order(p[0][lane]), order(p[2][lane]), order(p[4][lane])},
+		corner{order(p[1][lane]), order(p[3][lane]), order(p[5][lane])},
+	}
+}
+
+func (f *Forest) boundsOf(node int32) bounds {
+	all := nothing
+	for used := f.heads[node].used; used != 0; used &= used - 1 {
+		b := f.boundsAt(node*Width + int32(mathbits.TrailingZeros8(used)))
+		all.add(&b)
+	}
+	return all
+}
+
+// refit mends the boxes above a node, as far as they change.
+func (f *Forest) refit(node int32) {
+	for place := f.heads[node].parent; place != 0; place = f.heads[node].parent {
+		b := f.boundsOf(node)
+		if b == f.boundsAt(place) {
+			return
+		}
+		f.Nodes[place/Width].set(int(place%Width), node, b)
+		node = place / Width
+	}
+}
+
+// bestLane returns the lane whose area grows least to hold b. Of those that need not grow, it is the smallest.
+func (f *Forest) bestLane(node int32, b *bounds) (best int) {
+	least := float32(math.Inf(1))
+	for used := f.heads[node].used; used != 0; used &= used - 1 {
+		lane := mathbits.TrailingZeros8(used)
+		grown := f.boundsAt(node*Width + int32(lane))
+		area := grown.area()
+		grown.add(b)
+		if cost := grown.area() - float32(0.999*area); !(cost > least) {
+			best, least = lane, cost
+		}
+	}
+	return best
+}
+
+// add puts a leaf or a node into a node of a cell.
+func (f *Forest) add(node, child int32, b bounds, placed func(leaf, place int32)) {
+	h := f.heads[node]
+	if h.used != full {
+		f.put(node, mathbits.TrailingZeros8(^h.used), child, b, placed)
+		f.refit(node)
+		return
+	}
+	sibling, parent := f.split(node, child, b, placed), h.parent/Width
+	if f.heads[parent].height == 0 { // the cell grows a level
+		taller := f.newNode(h.height + 1)
+		f.put(parent, int(h.parent%Width), taller, f.boundsAt(h.parent), nil)
+		f.put(taller, 0, node, f.boundsOf(node), nil)
+		parent = taller
+	} else {
+		f.Nodes[parent].set(int(h.parent%Width), node, f.boundsOf(node))
+	}
+	f.add(parent, sibling, f.boundsOf(sibling), placed)
+}
+
+// split shares the lanes of a full node, and one more child, between it and a new node, which it returns.
+func (f *Forest) split(node, child int32, b bounds, placed func(leaf, place int32)) int32 {
+	type item struct {
+		child int32
+		bounds
+	}
+	var items [Width + 1]item
+	items[Width] = item{child, b}
+	for lane := range int32(Width) {
+		items[lane] = item{f.Nodes[node].Child[lane], f.boundsAt(node*Width + lane)}
+	}
+	// Twice the centre of each, which is as good to sort by.
+	centre := func(i *item) [3]float32 {
+		return [3]float32{i.lo.x.float() + i.hi.x.float(), i.lo.y.float() + i.hi.y.float(), i.lo.z.float() + i.hi.z.float()}
+	}
+	low, high := centre(&items[0]), centre(&items[0])
+	for i := range items {
+		for axis, c := range centre(&items[i]) {
+			low[axis], high[axis] = min(low[axis], c), max(high[axis], c)
+		}
+	}
+	longest := 0
+	for axis := range low {
+		if high[axis]-low[axis] > high[longest]-low[longest] {
+			longest = axis
+		}
+	}
+	slices.SortFunc(items[:], func(a, b item) int { return cmp.Compare(centre(&a)[longest], centre(&b)[longest]) })
+
+	sibling := f.newNode(f.heads[node].height)
+	f.Nodes[node], f.heads[node].used = EmptyNode(), 0
+	for i, it := range items {
+		if i <= Width/2 {
+			f.put(node, i, it.child, it.bounds, placed)
+		} else {
+			f.put(sibling, i-Width/2-1, it.child, it.bounds, placed)
+		}
+	}
+	return sibling
+}

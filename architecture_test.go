@@ -40,7 +40,7 @@ func dependencies(t *testing.T, pkg string) []string {
 const ranks = `
 	geom
 	internal: atomicfile guard invariants kernel wire
-	internal: bvh closed digest rng
+	internal: bvh closed digest rng tomlfile
 	geom/shape internal/generation
 	internal/narrow
 	landblock

@@ -4,28 +4,19 @@ import (
 	"bytes"
 	"cmp"
 	_ "embed"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/internal/tomlfile"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/governor"
 )
 
-const (
-	version  = 1
-	maxBytes = 1 << 20
-)
+const version = 1
 
 //go:embed template.toml
 var template string
@@ -71,18 +62,11 @@ type document struct {
 
 // Load reads a file. What it leaves out has its default. An error names the file, the line or the key, and the cause.
 func Load(path string) (terrane.Config, error) {
-	text, err := read(path)
+	text, err := tomlfile.Read(path)
 	if err != nil {
 		return terrane.Config{}, err
 	}
 	return parseFile(path, text)
-}
-
-func read(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxBytes) {
-		return nil, fmt.Errorf("%s: not a regular file of at most %d bytes", path, maxBytes)
-	}
-	return os.ReadFile(path)
 }
 
 func parseFile(path string, text []byte) (terrane.Config, error) {
@@ -95,13 +79,9 @@ func parseFile(path string, text []byte) (terrane.Config, error) {
 
 // Parse is Load for text that is not in a file.
 func Parse(in io.Reader) (terrane.Config, error) {
-	var doc document
-	text, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	doc, err := tomlfile.Decode[document](in)
 	if err != nil {
 		return terrane.Config{}, err
-	}
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&doc); err != nil {
-		return terrane.Config{}, explain(err, strings.Split(string(text), "\n"))
 	}
 	config, err := doc.build()
 	if err != nil {
@@ -110,64 +90,15 @@ func Parse(in io.Reader) (terrane.Config, error) {
 	return config, nil
 }
 
-var wrongType = regexp.MustCompile(`cannot decode TOML (.+?) into`)
-
-// explain quotes a faulty line with escapes, which shows a no-break space or a curly quote for what it is.
-func explain(err error, lines []string) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok && len(unknown.Errors) > 0 {
-		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("line %d: unknown key %q", line, strings.Join(unknown.Errors[0].Key(), "."))
-	}
-	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := fault.Position()
-		quoted := fmt.Sprintf("%+.80q", strings.Trim(lines[min(max(line, 1), len(lines))-1], " \t\r"))
-		if kind := wrongType.FindStringSubmatch(fault.Error()); kind != nil {
-			return fmt.Errorf("line %d: a TOML %s is the wrong type of value in %s; only names take quotes", line, kind[1], quoted)
-		}
-		return fmt.Errorf("line %d: %s in %s", line, strings.TrimPrefix(fault.Error(), "toml: "), quoted)
-	}
-	return err
-}
-
-// checker reads keys, and keeps the first fault. A key that is absent or faulty reads as 0, which means the default.
-type checker struct{ err error }
-
-func (c *checker) number(key string, value *float64, low, high float64) float64 {
-	if value == nil {
-		return 0
-	}
-	if !(*value >= low && *value <= high) {
-		c.err = cmp.Or(c.err, fmt.Errorf("%s must be from %.10g to %.10g, not %.10g", key, low, high, *value))
-		return 0
-	}
-	return *value
-}
-
-func (c *checker) whole(key string, value *float64, high float64) int {
-	n := c.number(key, value, 1, high)
-	if n != float64(int(n)) {
-		c.err = cmp.Or(c.err, fmt.Errorf("%s must be a whole number, not %g", key, n))
-	}
-	return int(n)
-}
-
-func (c *checker) duration(key string, ms *float64) time.Duration {
-	return time.Duration(float64(c.number(key, ms, 0.01, 1000)*1e6) + 0.5)
-}
-
-func (c *checker) bytes(key string, mib *float64) int64 {
-	return int64(float64(c.number(key, mib, 0.01, 1<<24) * (1 << 20)))
-}
-
 func (doc *document) build() (config terrane.Config, _ error) {
-	var c checker
+	var c tomlfile.Checker
 	if doc.Version != nil && *doc.Version != version {
 		return config, fmt.Errorf("it is version %g, and this program reads version %d", *doc.Version, version)
 	}
 	s, budget := &doc.Streaming, &config.Streaming.Budget
-	budget.Time, budget.HeldTime = c.duration("streaming.budget_ms", s.Budget), c.duration("streaming.held_budget_ms", s.HeldBudget)
-	budget.Completions, budget.Bytes = c.whole("streaming.completions", s.Completions, 1e6), c.bytes("streaming.adopted_mib", s.Adopted)
-	config.Streaming.MaxBytes = c.bytes("streaming.resident_mib", s.Resident)
+	budget.Time, budget.HeldTime = c.Duration("streaming.budget_ms", s.Budget), c.Duration("streaming.held_budget_ms", s.HeldBudget)
+	budget.Completions, budget.Bytes = c.Whole("streaming.completions", s.Completions, 1e6), c.Bytes("streaming.adopted_mib", s.Adopted)
+	config.Streaming.MaxBytes = c.Bytes("streaming.resident_mib", s.Resident)
 
 	in, g := &doc.Governor, &config.Governor
 	if in.Tier != nil {
@@ -179,26 +110,26 @@ func (doc *document) build() (config terrane.Config, _ error) {
 		g.Tier = tiers[at]
 	}
 	g.Off = in.Enabled != nil && !*in.Enabled
-	g.Tier.StepBudget = cmp.Or(c.duration("governor.step_budget_ms", in.Budget), g.Tier.StepBudget)
-	g.Tier.Debris = cmp.Or(c.whole("governor.max_debris", in.Debris, 1e7), g.Tier.Debris)
-	g.Tier.Awake = cmp.Or(c.whole("governor.max_awake", in.Awake, 1e7), g.Tier.Awake)
-	g.InterestRadius, g.Far = c.number("governor.interest_radius_m", in.Interest, 1, 1e6), c.number("governor.far_m", in.Far, 0.1, 1e6)
-	g.Mid = c.number("governor.mid_m", in.Mid, 0.1, cmp.Or(g.Far, 1e6))
-	g.Near = c.number("governor.near_m", in.Near, 0.1, cmp.Or(g.Mid, g.Far, 1e6))
-	g.Floor, g.SendRate = c.number("governor.min_load_factor", in.Floor, 0.05, 1), c.number("governor.send_rate_hz", in.SendRate, 1, 1000)
-	g.ByteBudget, g.MaxAIStride = c.whole("governor.bytes_per_second", in.ByteBudget, 1e9), c.whole("governor.max_ai_stride", in.AIStride, 60)
-	g.MaxStride, g.RadiusScale = c.whole("governor.max_physics_stride", in.Stride, 4), c.number("governor.lod_radius_scale", in.RadiusScale, 1.1, 8)
+	g.Tier.StepBudget = cmp.Or(c.Duration("governor.step_budget_ms", in.Budget), g.Tier.StepBudget)
+	g.Tier.Debris = cmp.Or(c.Whole("governor.max_debris", in.Debris, 1e7), g.Tier.Debris)
+	g.Tier.Awake = cmp.Or(c.Whole("governor.max_awake", in.Awake, 1e7), g.Tier.Awake)
+	g.InterestRadius, g.Far = c.Number("governor.interest_radius_m", in.Interest, 1, 1e6), c.Number("governor.far_m", in.Far, 0.1, 1e6)
+	g.Mid = c.Number("governor.mid_m", in.Mid, 0.1, cmp.Or(g.Far, 1e6))
+	g.Near = c.Number("governor.near_m", in.Near, 0.1, cmp.Or(g.Mid, g.Far, 1e6))
+	g.Floor, g.SendRate = c.Number("governor.min_load_factor", in.Floor, 0.05, 1), c.Number("governor.send_rate_hz", in.SendRate, 1, 1000)
+	g.ByteBudget, g.MaxAIStride = c.Whole("governor.bytes_per_second", in.ByteBudget, 1e9), c.Whole("governor.max_ai_stride", in.AIStride, 60)
+	g.MaxStride, g.RadiusScale = c.Whole("governor.max_physics_stride", in.Stride, 4), c.Number("governor.lod_radius_scale", in.RadiusScale, 1.1, 8)
 	if in.Altitude != nil {
-		g.MinAltitude = cmp.Or(c.number("governor.lod_min_agl_m", in.Altitude, 0, 50000), physics.None)
+		g.MinAltitude = cmp.Or(c.Number("governor.lod_min_agl_m", in.Altitude, 0, 50000), physics.None)
 	}
-	g.SlowAfter = c.duration("governor.slow_after_ms", in.SlowAfter)
+	g.SlowAfter = c.Duration("governor.slow_after_ms", in.SlowAfter)
 	if in.Rules != nil {
 		g.Rules = []governor.Rule{}
 		for _, rule := range *in.Rules {
 			g.Rules = append(g.Rules, governor.Rule(rule))
 		}
 	}
-	return config, cmp.Or(c.err, g.Err())
+	return config, cmp.Or(c.Err, g.Err())
 }
 
 // FormatTier returns a tier as the text of a file.

@@ -11,6 +11,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/internal/tomlfile"
 )
 
 // debounce is how long after a change the file is read, so that an editor has finished saving it.
@@ -80,7 +81,7 @@ func (w *Watcher) run() {
 
 func (w *Watcher) reload() {
 	var r reading
-	text, err := read(w.path)
+	text, err := tomlfile.Read(w.path)
 	if err != nil {
 		if w.fault != err.Error() {
 			w.text, w.fault = nil, err.Error()

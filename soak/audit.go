@@ -7,6 +7,8 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -24,16 +26,19 @@ func (f *faults) add(format string, args ...any) {
 // auditor checks every member of the crowd after every frame of one stop, outside the measured time. A member
 // counts once toward each kind of fault.
 type auditor struct {
-	model              floodModel
-	cells              []shadow.Cell
-	fallen, mismatched map[*member]bool
-	falls, mismatches  faults
+	model                    floodModel
+	cells                    []shadow.Cell
+	fallen, mismatched       map[*member]bool
+	falls, mismatches, stuck faults
+	// overdue counts the frames for which each member has been parked with all about it resident.
+	overdue map[*member]int
 }
 
 // audit is told whether the frame committed anything.
 func (a *auditor) audit(root *collision.Root, c *crowd, frame int, changed bool) error {
 	if a.fallen == nil {
 		a.fallen, a.mismatched, changed = map[*member]bool{}, map[*member]bool{}, true
+		a.overdue = map[*member]int{}
 	}
 	if changed {
 		a.model.refresh(root)
@@ -56,8 +61,35 @@ func (a *auditor) audit(root *collision.Root, c *crowd, frame int, changed bool)
 			a.fallen[m] = true
 			a.falls.add("in frame %d, the %s at %.2f %s", frame, m.kind(), bounds.Centre(), fault)
 		}
+		a.checkResume(root, m, bounds, frame)
 	}
 	return nil
+}
+
+const (
+	// A parked owner has resumeFrames to go on, since the waking of many may be spread over frames.
+	resumeFrames = 30
+	// parkedReach is how far off the absent ground that keeps an owner parked can be, in metres: by its own step, or by
+	// that of a body which it touches, hangs from or rides in.
+	parkedReach = 16
+)
+
+// checkResume asks the root whether a parked member's ground has come. It asks nothing of what should wake it.
+func (a *auditor) checkResume(root *collision.Root, m *member, bounds geom.Box, frame int) {
+	if a.overdue[m] > resumeFrames {
+		return
+	}
+	// What it waits for may be at any height.
+	grid := root.Grid()
+	i, j, _ := grid.Split(bounds.Centre())
+	needed := geom.BoxAround(grid.Point(i, j, 0), grid.Point(parkedReach, parkedReach, landblock.MaxHeight))
+	if motion, _ := m.body.Motion(); motion.State != physics.Parked || !root.Ready(needed) {
+		delete(a.overdue, m)
+		return
+	}
+	if a.overdue[m]++; a.overdue[m] > resumeFrames {
+		a.stuck.add("in frame %d, the %s at %.2f is still parked, though its ground came in frame %d", frame, m.kind(), bounds.Centre(), frame-resumeFrames)
+	}
 }
 
 func (m *member) kind() string {

@@ -28,8 +28,8 @@ func newEditedSource(inner landblock.Source) *editedSource {
 	return s
 }
 
-// ReplaySource returns the source on which to play a recording of a soak of another. It leaves room in the bounds and
-// manifests for the soak's edits.
+// ReplaySource returns the source on which to play a recording of a soak of another. It leaves room in the bounds, the
+// manifests and the visitors for the soak's edits.
 func ReplaySource(soaked landblock.Source) landblock.Source { return newEditedSource(soaked) }
 
 func (s *editedSource) ContentHash() uint64 {
@@ -56,6 +56,12 @@ func (s *editedSource) Manifest(id landblock.ID) landblock.Manifest {
 	return m
 }
 
+// Is passes on a pack's word that its bare landblocks are bare, since edits add nothing to them.
+func (s *editedSource) Is(source landblock.Source) bool {
+	pack, ok := s.inner.(interface{ Is(landblock.Source) bool })
+	return ok && source == landblock.Source(s) && pack.Is(s.inner)
+}
+
 // toggle changes which version of a landblock is given.
 func (s *editedSource) toggle(id landblock.ID) {
 	if _, was := s.raised.LoadAndDelete(id); !was {
@@ -65,6 +71,10 @@ func (s *editedSource) toggle(id landblock.ID) {
 
 func (s *editedSource) Load(ctx context.Context, id landblock.ID, detail landblock.Detail) (landblock.Content, error) {
 	c, err := s.inner.Load(ctx, id, detail)
+	c.Visitors = slices.Clone(c.Visitors)
+	for i := range c.Visitors {
+		c.Visitors[i].Bounds.Max = c.Visitors[i].Bounds.Max.Add(s.layout.Grid.Point(0, 0, lift))
+	}
 	if _, raised := s.raised.Load(id); err != nil || !raised {
 		return c, err
 	}

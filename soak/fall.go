@@ -19,7 +19,10 @@ type fallDetector struct {
 // been a commit since the last.
 func (t *fallDetector) follow(world *collision.Querier, centre geom.Vec3, changed bool) (fault string) {
 	up, fixed := world.Grid().Point(0, 0, 1), collision.Filter{Only: collision.Fixed}
-	t.points = append(t.points, centre)
+	// Two points say that it is still, however long it is parked.
+	if n := len(t.points); n < 2 || t.points[n-1] != centre || t.points[n-2] != centre {
+		t.points = append(t.points, centre)
+	}
 	// A floor that has only now arrived may lie across any step that was taken without one.
 	first := max(0, len(t.points)-2)
 	if changed {

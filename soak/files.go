@@ -3,6 +3,7 @@ package soak
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -76,8 +77,8 @@ func (r *Report) usable() error {
 	if r.Version > reportVersion {
 		return fmt.Errorf("it has version %d, and this terrane reads up to %d", r.Version, reportVersion)
 	}
-	if len(r.Checkpoints) != stopCount {
-		return fmt.Errorf("it has %d checkpoints, not %d", len(r.Checkpoints), stopCount)
+	if len(r.Checkpoints) == 0 {
+		return errors.New("it has 0 checkpoints")
 	}
 	return nil
 }

@@ -11,11 +11,6 @@ import (
 
 const (
 	waitCueAfter = 2 * time.Second
-	// maxFrameCPU bounds the p99 of a frame, and baselineSlack is the rise over a baseline that is always allowed.
-	// Both are in µs.
-	maxFrameCPU, baselineSlack = 12500, 250
-	// Less than this share of frames may go over the streaming budget.
-	overrunShare = 0.01
 	// tolerance is how far CPU time, counted work and the heap may be from what they are compared with.
 	tolerance = 0.1
 )
@@ -37,46 +32,44 @@ func within(got, want float64) bool { return math.Abs(got-want) <= tolerance*wan
 func inMilliseconds(microseconds float64) string { return fmt.Sprintf("%.2f ms", microseconds/1000) }
 
 // streamingGates are those that say whether the world is whole and right.
-func (v *visit) streamingGates(c *Checkpoint) []Gate {
+func (v *visit) streamingGates(c *Checkpoint, config Config) []Gate {
 	w := c.Streaming
 	waiting := w.DeferredCompletions + w.NearBacklog + w.FarBacklog + w.PendingPublications
-	return []Gate{
+	wanted := c.ExpectedLandblocks
+	if config.EachFrame != nil {
+		wanted = v.wanted // the game may have observers, pins and edits of its own
+	}
+	return append([]Gate{
 		gate("backlog", waiting == 0 && w.DeferredBytes == 0 && w.OldestDeferredMs == 0, strconv.Itoa(waiting),
 			"%d near and %d far loads, %d pending publications, and %d deferred completions of %d bytes, the oldest for %.0f ms",
 			w.NearBacklog, w.FarBacklog, w.PendingPublications, w.DeferredCompletions, w.DeferredBytes, w.OldestDeferredMs),
-		gate("loaded", c.LoadedLandblocks == c.ExpectedLandblocks && v.missing == 0, fmt.Sprintf("%d/%d", c.LoadedLandblocks, c.ExpectedLandblocks),
-			"%d landblocks loaded; %d expected, of which the root lacks %d", c.LoadedLandblocks, c.ExpectedLandblocks, v.missing),
+		gate("loaded", c.LoadedLandblocks == wanted && v.missing == 0, fmt.Sprintf("%d/%d", c.LoadedLandblocks, wanted),
+			"%d landblocks loaded; %d expected, of which the root lacks %d", c.LoadedLandblocks, wanted, v.missing),
 		v.loadFailures.gate("source", "failed loads"),
 		v.excessSeals.gate("publication", "publications that visited more leaves than were staged and held"),
 		gate("wait cue", !c.WaitCueShown, fmt.Sprintf("%.2f s", v.longestHold.Seconds()),
 			"the player was held for %v; the limit is %v", v.longestHold.Round(time.Millisecond), waitCueAfter),
-		v.falls.gate("fall-through", "owners that fell through"),
-		v.mismatches.gate("shadows", "owners whose shadows differ from a brute-force flood"),
+	}, v.safetyGates()...)
+}
+
+// safetyGates are those that no lack of time excuses.
+func (a *auditor) safetyGates() []Gate {
+	return []Gate{
+		a.falls.gate("fall-through", "owners that fell through"),
+		a.mismatches.gate("shadows", "owners whose shadows differ from a brute-force flood"),
+		a.stuck.gate("resume", "owners that stayed parked after their ground came"),
 	}
 }
 
-// costGates are those on time, work and memory. earlier is the checkpoints before c.
-func (v *visit) costGates(c *Checkpoint, config Config, earlier []Checkpoint) []Gate {
-	gates := []Gate{
-		gate("frame CPU", c.CPU.P99 < maxFrameCPU, inMilliseconds(c.CPU.P99), "p99 is %.0f µs; the limit is %d", c.CPU.P99, maxFrameCPU),
-		gate("budget", float64(c.OverrunFrames) < overrunShare*float64(c.Frames), fmt.Sprintf("%d/%d", c.OverrunFrames, c.Frames),
-			"%d of %d frames went over the streaming budget; the slowest stage was %v, at %v",
-			c.OverrunFrames, c.Frames, v.slowest.SlowestStage, v.slowest.SlowestTime.Round(time.Microsecond)),
-	}
-	if config.Baseline != nil {
-		was := config.Baseline.Checkpoints[len(earlier)].CPU.P99
-		g := gate("baseline CPU", c.CPU.P99 <= was+max(tolerance*was, baselineSlack), inMilliseconds(c.CPU.P99),
-			"p99 is %.0f µs, and %.0f in the baseline", c.CPU.P99, was)
-		g.Baseline, c.trace.baselineP99 = inMilliseconds(was), was
-		gates = append(gates, g)
-	}
+// costGates are those on work and memory. earlier is the checkpoints before c.
+func (v *visit) costGates(c *Checkpoint, config Config, earlier []Checkpoint) (gates []Gate) {
 	if config.WorkBaseline != nil {
-		gates = append(gates, c.Work.gate(config.WorkBaseline.Checkpoints[len(earlier)].Work))
+		gates = append(gates, c.Work.gate(config.WorkBaseline.Checkpoints[v.number-1].Work))
 	}
-	if len(earlier) == stopCount-1 {
-		was := earlier[heapReferenceStop].HeapBytes
+	if v.heapOf > 0 {
+		was := earlier[v.heapOf-1].HeapBytes
 		gates = append(gates, gate("heap", within(float64(c.HeapBytes), float64(was)), fmt.Sprintf("%+.1f%%", 100*(float64(c.HeapBytes)/float64(was)-1)),
-			"%d bytes, and %d at stop %d", c.HeapBytes, was, heapReferenceStop+1))
+			"%d bytes, and %d at stop %d", c.HeapBytes, was, v.heapOf))
 	}
 	return gates
 }
@@ -120,4 +113,16 @@ func (c *Checkpoint) gate(name string) Gate {
 		}
 	}
 	return Gate{}
+}
+
+// setGates adds gates, in place of any with the same names. A copy of the checkpoint keeps those that it had.
+func (c *Checkpoint) setGates(gates ...Gate) {
+	c.Gates = slices.Clone(c.Gates)
+	for _, g := range gates {
+		if at := slices.IndexFunc(c.Gates, func(old Gate) bool { return old.Name == g.Name }); at >= 0 {
+			c.Gates[at] = g
+		} else {
+			c.Gates = append(c.Gates, g)
+		}
+	}
 }

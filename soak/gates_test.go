@@ -74,11 +74,11 @@ func TestASlowPublisherFailsOnTime(t *testing.T) {
 	config.Baseline = plainReport(t)
 	slow := slowCommits{each: 13 * time.Millisecond}
 	config.clock = slow.clock
-	config.tamper = during(1, func(s *session, frame int) {
+	config.tamper = func(s *session, frame int) {
 		if turn, ok := nth(frame-crateFrame, crateEvery, crateMoves); ok && turn < 3 {
 			slow.watch(s, 1)
 		}
-	})
+	}
 	assert.Equal(t, []string{"frame CPU", "baseline CPU"}, failedGates(mustRun(t, &plain{}, config).Checkpoints[0]))
 }
 
@@ -98,15 +98,15 @@ func (c *slowCommits) clock() time.Duration {
 	if c.left > 0 && c.root.Commits() != c.seen {
 		c.seen, c.left, c.added = c.root.Commits(), c.left-1, c.added+c.each
 	}
-	return threadTime() + c.added
+	return c.added
 }
 
 func TestFramesOverBudgetNameTheSlowestStage(t *testing.T) {
-	config := quick()
+	config := upTo(1)
 	slow := slowCommits{each: 20 * time.Millisecond}
 	config.clock, config.unpaced, config.Streaming.Synchronous = slow.clock, true, false
-	config.tamper = func(s *session, _ int) {
-		if slow.root == nil {
+	config.tamper = func(s *session, frame int) {
+		if frame == 0 {
 			slow.watch(s, 5)
 		}
 		if stats := s.world.Streamer().Stats(); stats.NearBacklog > 0 && slow.left > 0 {
@@ -115,19 +115,7 @@ func TestFramesOverBudgetNameTheSlowestStage(t *testing.T) {
 	}
 	report := mustRun(t, &plain{}, config)
 	assert.Regexp(t, `budget: \d+ of 240 frames went over .* slowest stage was commit`, strings.Join(report.Failures, "\n"))
-	assert.GreaterOrEqual(t, report.Checkpoints[8].Streaming.Overruns, uint64(5))
-}
-
-func TestABaselineAllowsATenthOrAQuarterOfAMillisecond(t *testing.T) {
-	for _, c := range []struct {
-		was, now float64
-		passes   bool
-	}{{1000, 1250, true}, {1000, 1251, false}, {5000, 5500, true}, {5000, 5501, false}, {5000, 100, true}} {
-		config := Config{Baseline: &Report{Checkpoints: []Checkpoint{{CPU: Percentiles{P99: c.was}}}}}
-		now := Checkpoint{Frames: dwellFrames, CPU: Percentiles{P99: c.now}}
-		now.Gates = new(visit).costGates(&now, config, nil)
-		assert.Equal(t, c.passes, len(failedGates(now)) == 0, "%+v", c)
-	}
+	assert.GreaterOrEqual(t, report.Checkpoints[0].Streaming.Overruns, uint64(5))
 }
 
 func TestCountedWorkFailsOnAnyOneCountEitherWay(t *testing.T) {

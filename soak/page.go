@@ -23,12 +23,16 @@ var gateLegends = [][2]string{
 	{"wait cue", "longest hold"},
 	{"fall-through", "owners"},
 	{"shadows", "owners that mismatch"},
+	{"resume", "owners left parked"},
 	{"drive", "with all aboard"},
 	{"frame CPU", "p99"},
+	{"worst frame", "running or blocked"},
+	{"blocked", "in the mean frame"},
 	{"budget", "frames over it"},
 	{"baseline CPU", "p99"},
+	{"flatness", "625 resident against 16"},
 	{"counted work", "the farthest of three"},
-	{"heap", "since stop 7"},
+	{"heap", "since the last visit"},
 }
 
 // page is what report.html shows.

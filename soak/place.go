@@ -40,6 +40,9 @@ type place struct {
 	path    []geom.Vec3
 	// expected is what should be loaded at the end of the path.
 	expected area
+	// startsIn and endsIn are set where a game's own path starts or ends in a cell: to what the observer then needs
+	// in place of its rings, if it is deep.
+	startsIn, endsIn *area
 	// lane is where the observer drives in place of flying its path, if it does.
 	lane *lane
 	// spots is where there is room to stand.
@@ -48,26 +51,46 @@ type place struct {
 	replaced []landblock.ID
 }
 
-// scout loads a site and its neighbours into a world of its own, and plans a stop there.
-func (p *planner) scout(ctx context.Context, home landblock.ID, by travel) (_ *place, err error) {
+// frames returns how long a stop at the place lasts.
+func (pl *place) frames() int { return arrivalFrames + max(travelFrames, len(pl.path)) + closingFrames }
+
+// look loads the landblock at a position and its neighbours into a world of their own, for the length of a call.
+func (p *planner) look(ctx context.Context, at geom.Vec3, use func(*terrane.World) error) (err error) {
 	world, err := terrane.New(p.source, terrane.Config{Streaming: streamer.Config{Synchronous: true}})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { err = errors.Join(err, world.Close()) }()
-	grid := p.layout.Grid
-	if _, err := world.AddObserver(streamer.ObserverDef{Position: middle(grid, home, 0), Near: 1, Far: 1, KeepOutdoors: true}); err != nil {
-		return nil, err
+	if _, err := world.AddObserver(streamer.ObserverDef{Position: at, Near: 1, Far: 1, KeepOutdoors: true}); err != nil {
+		return err
 	}
 	// Failed loads are tried again, so there may never be a frame with nothing to do.
 	for frame := 0; frame < dwellFrames && !world.Streamer().Stats().Idle(); frame++ {
 		if err := errors.Join(ctx.Err(), world.Streamer().Update()); err != nil {
-			return nil, err
+			return err
 		}
 		for _, event := range world.Streamer().Events() {
 			p.loadFailure = cmp.Or(p.loadFailure, event.Err)
 		}
 	}
+	return use(world)
+}
+
+// scout plans a stop at a site.
+func (p *planner) scout(ctx context.Context, home landblock.ID, by travel) (chosen *place, _ error) {
+	err := p.look(ctx, middle(p.layout.Grid, home, 0), func(world *terrane.World) (err error) {
+		chosen, err = p.planSite(world, home, by)
+		return err
+	})
+	return chosen, err
+}
+
+func (p *planner) finder(world *terrane.World, home landblock.ID) spotFinder {
+	return spotFinder{world: world, random: rng.New(p.config.Seed, uint64(uint32(home.I)), uint64(uint32(home.J)))}
+}
+
+func (p *planner) planSite(world *terrane.World, home landblock.ID, by travel) (*place, error) {
+	grid := p.layout.Grid
 	if world.Record(home) == nil {
 		return nil, errUnsuitable
 	}
@@ -78,7 +101,7 @@ func (p *planner) scout(ctx context.Context, home landblock.ID, by travel) (_ *p
 		sky = max(sky, top+characterHeight)
 	}
 	chosen := &place{home: home, indoor: by == indoors, arrival: middle(grid, home, sky)}
-	finder := spotFinder{world: world, random: rng.New(p.config.Seed, uint64(uint32(home.I)), uint64(uint32(home.J)))}
+	finder := p.finder(world, home)
 	if chosen.indoor {
 		chosen.planIndoors(&finder)
 	} else {
@@ -151,4 +174,12 @@ func (pl *place) planIndoors(finder *spotFinder) {
 	finder.within = pl.expected
 	finder.addSurface(pl.home)
 	finder.addRooms(pl.home, deep)
+}
+
+// end returns where the observer is when a stop at the place is over.
+func (pl *place) end() geom.Vec3 {
+	if len(pl.path) == 0 {
+		return pl.arrival
+	}
+	return pl.path[len(pl.path)-1]
 }

@@ -35,8 +35,10 @@ func tourPlot(stops []Checkpoint) *chart.Plot {
 		most = max(most, wanted[i].Y, resident[i].Y)
 	}
 	p := chart.New(wholeWidth, 220, chart.Axis{High: float64(len(wanted))}, chart.Linear("landblocks", most, 1))
-	for i, c := range stops {
-		p.Under((float64(i)+0.5)*dwellFrames, c.Name)
+	first := 0
+	for _, c := range stops {
+		p.Under(float64(first+c.Frames/2), c.Label())
+		first += c.Frames
 	}
 	p.Area("missing", wanted...)
 	p.Area("loaded", loaded...)
@@ -83,13 +85,14 @@ func (t *trace) ringMap(perShade int) ringMap {
 // framePlot is scaled to the stop's p99, so that one long frame does not flatten the rest.
 func (t *trace) framePlot(p99 float64) *chart.Plot {
 	y := chart.Linear("ms", 1.1*max(p99, t.baselineP99)/1000, 0.01)
-	x := chart.Axis{Title: "frame", High: dwellFrames, Ticks: []float64{0, arrivalFrames, arrivalFrames + travelFrames, dwellFrames}}
+	frames := float64(len(t.frames))
+	x := chart.Axis{Title: "frame", High: frames, Ticks: []float64{0, arrivalFrames, frames - closingFrames, frames}}
 	p := chart.New(thirdWidth, 190, x, y)
 	streaming := t.series(0, func(f frameTrace) float32 { return f.streaming / 1000 })
 	p.Area("cpu", t.series(0, func(f frameTrace) float32 { return f.cpu / 1000 })...)
 	p.Area("streaming", streaming...)
 	p.Level("budget", float64(t.frames[len(t.frames)-1].budget)/1000)
-	if p.Level("limit", maxFrameCPU/1000.0); t.baselineP99 > 0 {
+	if p.Level("limit", t.limitP99/1000); t.baselineP99 > 0 {
 		p.Level("baseline", t.baselineP99/1000)
 	}
 	var overruns []chart.Point

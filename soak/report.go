@@ -31,6 +31,11 @@ type Report struct {
 
 // Checkpoint is the state of the world at the end of a stop, and what the stop cost.
 type Checkpoint struct {
+	// Stop is the number that failures give the stop, from 1. It is 0 after reopening.
+	Stop int `json:"stop"`
+	// Runs is 1, or more if a timed gate failed and the stop was run again. The other fields describe the first run,
+	// and Gates all of them.
+	Runs      int      `json:"runs"`
 	Name      string   `json:"name"`
 	Landblock [2]int32 `json:"landblock"`
 	Indoor    bool     `json:"indoor"`
@@ -52,6 +57,11 @@ type Checkpoint struct {
 	OverrunFrames int           `json:"overrunFrames"`
 	Streaming     StreamingWork `json:"streamingWork"`
 	Work          Work          `json:"work"`
+
+	// Blocked is the time in a frame that the thread slept or waited for a lock or I/O, and Queued that it waited for
+	// a core, in µs. Only Linux tells them apart: elsewhere Queued is 0.
+	Blocked Percentiles `json:"blockedUs"`
+	Queued  Percentiles `json:"queuedUs"`
 
 	Characters        int `json:"characters"`
 	CharactersIndoors int `json:"charactersIndoors"`
@@ -126,13 +136,29 @@ type Gate struct {
 	Baseline string `json:"baseline,omitempty"`
 }
 
-// add counts a checkpoint's faults.
-func (r *Report) add(where string, c *Checkpoint) {
-	r.Safety.FallThroughs += c.Safety.FallThroughs
-	r.Safety.ShadowMismatches += c.Safety.ShadowMismatches
-	for _, g := range c.Gates {
-		if !g.Passed {
-			r.Failures = append(r.Failures, fmt.Sprintf("%s: %s: %s", where, g.Name, g.Detail))
+// Label returns the stop's number and name, as in "3 outdoor-1".
+func (c Checkpoint) Label() string {
+	if c.Stop == 0 {
+		return c.Name
+	}
+	return fmt.Sprintf("%d %s", c.Stop, c.Name)
+}
+
+// conclude gathers the checkpoints' faults.
+func (r *Report) conclude() {
+	r.Failures = []string{}
+	for _, c := range r.stops() {
+		r.Safety.FallThroughs += c.Safety.FallThroughs
+		r.Safety.ShadowMismatches += c.Safety.ShadowMismatches
+		where := "after reopening"
+		if c.Stop > 0 {
+			where = stop{number: c.Stop, name: c.Name}.String()
+		}
+		for _, g := range c.Gates {
+			if !g.Passed {
+				r.Failures = append(r.Failures, fmt.Sprintf("%s: %s: %s", where, g.Name, g.Detail))
+			}
 		}
 	}
+	r.Passed = len(r.Failures) == 0
 }

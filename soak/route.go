@@ -13,18 +13,21 @@ import (
 )
 
 const (
+	// stopCount is the length of the route that the soak chooses.
 	stopCount = 9
-	// The heap at the last stop is compared with that at this one, counting from 0. Both are the same place.
-	heapReferenceStop = 6
 	// dungeonTries is how many of the largest interiors are searched for a deep one.
 	dungeonTries = 4
 )
 
 // stop is one visit to a place.
 type stop struct {
-	name string
+	// number counts from 1. heapOf is that of the stop whose heap this one's must match, or 0.
+	number, heapOf int
+	name           string
 	*place
 }
+
+func (s stop) String() string { return fmt.Sprintf("stop %d (%s)", s.number, s.name) }
 
 // planner chooses places from the sites of a survey.
 type planner struct {
@@ -40,11 +43,34 @@ func planRoute(ctx context.Context, source landblock.Source, layout landblock.La
 	if err := layout.Grid.Err(); err != nil {
 		return nil, err
 	}
-	sites, err := survey(ctx, source, layout)
+	p := planner{source: source, layout: layout, config: config}
+	plan := p.chooseRoute
+	if len(config.Route) > 0 {
+		plan = p.followRoute
+	}
+	route, err := plan(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p := planner{source: source, layout: layout, config: config}
+	last, visits := &route[len(route)-1], 0
+	for i := range route {
+		route[i].number = i + 1
+		// Buffers grow between the first visit to a place and the second, so the heap is compared with a later one.
+		if route[i].place == last.place && i+1 < len(route) {
+			if visits++; visits > 1 {
+				last.heapOf = i + 1
+			}
+		}
+	}
+	return route, nil
+}
+
+// chooseRoute finds nine stops in the source.
+func (p *planner) chooseRoute(ctx context.Context) ([]stop, error) {
+	sites, err := survey(ctx, p.source, p.layout)
+	if err != nil {
+		return nil, err
+	}
 	sparsest, largest := slices.Clone(sites), slices.Clone(sites)
 	slices.Reverse(sparsest)
 	slices.SortStableFunc(largest, func(a, b site) int { return cmp.Compare(b.cells, a.cells) })
@@ -63,12 +89,12 @@ func planRoute(ctx context.Context, source landblock.Source, layout landblock.La
 		fourth.place, failure = p.dungeon(ctx, largest)
 	}
 	if fourth.place == nil {
-		fourth = stop{"outdoor-control", outdoors(largest, flying)}
+		fourth = stop{name: "outdoor-control", place: outdoors(largest, flying)}
 	}
 	sparse, one, other := outdoors(sparsest, driving), outdoors(from(len(sites)/2), flying), outdoors(from(len(sites)*3/4), flying)
 	return []stop{
-		{"dense-1", town}, {"sparse-1", sparse}, {"outdoor-1", one}, fourth, {"sparse-2", sparse},
-		{"outdoor-2", other}, {"dense-2", town}, {"sparse-3", sparse}, {"dense-3", town},
+		{name: "dense-1", place: town}, {name: "sparse-1", place: sparse}, {name: "outdoor-1", place: one}, fourth, {name: "sparse-2", place: sparse},
+		{name: "outdoor-2", place: other}, {name: "dense-2", place: town}, {name: "sparse-3", place: sparse}, {name: "dense-3", place: town},
 	}, failure
 }
 

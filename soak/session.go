@@ -1,9 +1,11 @@
 package soak
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/terrane/terrane"
@@ -11,6 +13,7 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/replay"
 	"github.com/terrane/terrane/streamer"
 )
 
@@ -18,8 +21,9 @@ import (
 // Nothing waits for the streamer. The steps are only far enough apart that a slow machine finishes each before the
 // next, and so counts the same work as a fast one.
 const (
-	arrivalFrames, travelFrames, stillFrames = 72, 120, 30
-	dwellFrames                              = 240
+	arrivalFrames, travelFrames, closingFrames = 72, 120, 48
+	// dwellFrames is the whole of a stop, unless its path is longer than travelFrames. The last stillFrames are still.
+	dwellFrames, stillFrames = arrivalFrames + travelFrames + closingFrames, 30
 
 	// Each of replacedCount landblocks is raised in turn, and then each is restored.
 	replacedCount, replaceEvery = 4, 12
@@ -42,65 +46,132 @@ type session struct {
 	// van is that of this stop, or nil.
 	van *van
 	// due is when the next frame starts.
-	due time.Time
+	due   time.Time
+	watch stopwatch
+	// visiting is the number of the stop, or 0 once the world has been reopened.
+	visiting int
 }
 
-// tour visits every stop.
-func (s *session) tour(ctx context.Context, route []stop, report *Report) error {
+// soak tours the route, and then confirms or clears the failures of timed gates.
+func (s *session) soak(ctx context.Context, route []stop, report *Report) error {
+	trials, err := s.tour(ctx, route, report)
+	if err != nil {
+		return err
+	}
+	if err := s.confirm(ctx, trials, report); err != nil {
+		return err
+	}
+	if s.config.clock != nil {
+		return nil // a test's clock cannot time a publication
+	}
+	flatness, err := flatnessGate(ctx, s.source.inner, route[0].home, s.config.Streaming.Clock)
+	if err != nil {
+		return fmt.Errorf("%v: flatness: %w", route[0], err)
+	}
+	report.Checkpoints[0].setGates(flatness)
+	return nil
+}
+
+// tour visits every stop once.
+func (s *session) tour(ctx context.Context, route []stop, report *Report) (trials []*trial, err error) {
+	if s.config.Record != nil {
+		recorder, failed := replay.Record(s.world, s.config.Record, replay.Config{World: s.config.World})
+		if failed != nil {
+			return nil, failed
+		}
+		defer func() { err = errors.Join(err, recorder.Close()) }()
+	}
+	if s.crowd, err = newCrowd(s.world, s.config.Seed); err != nil {
+		return nil, err
+	}
 	var all publications
-	for i, stop := range route {
-		v := newVisit(stop, s.config, &all)
-		for frame := range dwellFrames {
-			if err := s.frame(ctx, v, frame, s.play); err != nil {
-				return fmt.Errorf("stop %d (%s), frame %d: %w", i+1, stop.name, frame, err)
-			}
+	for _, stop := range route {
+		v, err := s.visit(ctx, stop, &all)
+		if err != nil {
+			return nil, err
 		}
+		t := newTrial(v, s.config)
 		checkpoint := v.checkpoint(s)
-		checkpoint.Gates = append(v.streamingGates(&checkpoint), v.costGates(&checkpoint, s.config, report.Checkpoints)...)
+		checkpoint.Gates = slices.Concat(v.streamingGates(&checkpoint, s.config), v.costGates(&checkpoint, s.config, report.Checkpoints))
 		if s.van != nil {
-			checkpoint.Gates = append(checkpoint.Gates, s.van.gate(&checkpoint))
+			checkpoint.setGates(s.van.gate(&checkpoint))
 		}
-		report.add(fmt.Sprintf("stop %d (%s)", i+1, stop.name), &checkpoint)
-		report.Checkpoints = append(report.Checkpoints, checkpoint)
+		t.judge(&checkpoint)
+		trials, report.Checkpoints = append(trials, t), append(report.Checkpoints, checkpoint)
 		if s.config.Progress != nil {
 			s.config.Progress(checkpoint)
 		}
 	}
 	report.Publications, report.installs = all.summary(), all.installs
-	return nil
+	return trials, nil
+}
+
+// visit runs the frames of a stop.
+func (s *session) visit(ctx context.Context, at stop, all *publications) (*visit, error) {
+	v := newVisit(at, s.config, all)
+	s.visiting = at.number
+	for frame := range at.frames() {
+		if err := s.frame(ctx, v, frame, s.play); err != nil {
+			return nil, fmt.Errorf("%v, frame %d: %w", at, frame, err)
+		}
+	}
+	return v, nil
 }
 
 // reopen shows that a new world on the same source converges, within the frames of a stop.
-func (s *session) reopen(ctx context.Context, at *place, report *Report) error {
+func (s *session) reopen(ctx context.Context, at *place, report *Report) (err error) {
+	if s.crowd, err = newCrowd(s.world, s.config.Seed); err != nil {
+		return err
+	}
 	again := *at
-	again.expected = around(at.home, s.config.farRadius())
-	v := newVisit(stop{"reopened", &again}, s.config, &publications{})
+	again.expected, again.endsIn = around(at.home, s.config.farRadius()), at.startsIn
+	v := newVisit(stop{name: "reopened", place: &again}, s.config, &publications{})
 	for frame := 0; frame < dwellFrames && (v.ringFilled == 0 || !s.world.Streamer().Stats().Idle()); frame++ {
 		if err := s.frame(ctx, v, frame, s.wait); err != nil {
 			return err
 		}
 	}
 	report.Reopened = v.checkpoint(s)
-	report.Reopened.Gates = v.streamingGates(&report.Reopened)
-	report.add("after reopening", &report.Reopened)
+	report.Reopened.Gates = v.streamingGates(&report.Reopened, s.config)
 	return nil
 }
 
-// frame measures what a game's update thread would do, and then checks the result.
+// frame is one frame of a visit: it is measured, and then its result is checked.
 func (s *session) frame(ctx context.Context, v *visit, frame int, act func(*place, int) error) error {
-	s.pace()
 	if s.config.tamper != nil {
 		s.config.tamper(s, frame)
 	}
-	started := s.config.clock()
-	if err := errors.Join(ctx.Err(), act(v.place, frame), s.world.Update(frameTime)); err != nil {
+	took, err := s.update(ctx, func() error { return act(v.place, frame) })
+	if err != nil {
 		return err
 	}
-	cpu := s.config.clock() - started
-	if s.config.AfterFrame != nil {
-		s.config.AfterFrame(s.world, cpu)
+	return v.record(s, frame, took)
+}
+
+// update waits for the next frame, and measures what a game's update thread would do in it.
+func (s *session) update(ctx context.Context, act func() error) (took lap, _ error) {
+	s.pace()
+	s.watch.start()
+	if err := cmp.Or(ctx.Err(), act()); err != nil {
+		return took, err
 	}
-	return v.record(s, frame, cpu)
+	var game time.Duration
+	if s.config.EachFrame != nil {
+		before := s.watch.cpu()
+		if err := s.config.EachFrame(s.world); err != nil {
+			return took, fmt.Errorf("EachFrame: %w", err)
+		}
+		game = s.watch.cpu() - before
+	}
+	if err := s.world.Update(frameTime); err != nil {
+		return took, err
+	}
+	took = s.watch.stop()
+	took.game = game
+	if s.config.AfterFrame != nil {
+		s.config.AfterFrame(s.world, took.cpu)
+	}
+	return took, nil
 }
 
 // pace waits for the next frame. After a late one it does not hurry, so the workers lose no time by it.
@@ -123,7 +194,7 @@ func (s *session) wait(at *place, frame int) error {
 			return err
 		}
 	}
-	return s.crowd.steer(frame >= dwellFrames-stillFrames)
+	return s.crowd.steer(frame >= at.frames()-stillFrames)
 }
 
 // play is one frame of a stop.

@@ -6,70 +6,128 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"time"
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/internal/kernel"
 	"github.com/terrane/terrane/landblock"
-	"github.com/terrane/terrane/replay"
 	"github.com/terrane/terrane/streamer"
 )
 
 // Config sets up a soak. The zero value works.
 type Config struct {
-	// Seed decides where the crowd stands and walks. The stops depend on the source alone.
+	// Route is the stops to visit. If it is empty, nine are chosen from the source.
+	Route []Stop
+	// Limits is what a frame may take.
+	Limits Limits
+	// EachFrame, if it is set, is the game's own part of a frame. It is called before each Update, always with the same
+	// world. It may change that world, and its time counts. An error ends the soak.
+	EachFrame func(*terrane.World) error
+	// Seed decides where the crowd stands and walks. The stops do not depend on it.
 	Seed uint64
 	// Streaming is the game's own settings. The soak replaces their Clock with the thread's CPU time. If they are
-	// Synchronous, frames are not paced, and loading counts toward each frame's CPU time.
+	// Synchronous, frames are not paced, and loading counts toward each frame's time.
 	Streaming streamer.Config
 	// Near and Far are the observer's rings, as in a streamer.ObserverDef.
 	Near, Far int
 	// Characters is the size of the crowd, 300 by default. There is a prop for every eight of them. A place with
 	// too little room gets fewer.
 	Characters int
-	// Baseline, if it is set, is a report from the same machine, whose p99 CPU time each stop must keep to.
+	// Against, if it is set, is built and run in turns with this soak, and each stop must keep to its p99 CPU time.
+	Against *Commit
+	// Baseline is for the same gate without Against: a report that was made earlier on the same machine.
 	Baseline *Report
 	// WorkBaseline, if it is set, is a report from any machine, whose counted work each stop must match.
 	WorkBaseline *Report
-	// Record, if it is set, is where the nine stops are recorded to, under the name World. Play that on a
+	// Record, if it is set, is where the first run of each stop is recorded to, under the name World. Play that on a
 	// [ReplaySource].
 	Record io.Writer
 	World  string
-	// Progress, if it is set, is given each checkpoint as it is taken.
+	// Progress, if it is set, is given each checkpoint as it is taken. A timed gate that fails there may yet pass when
+	// the stop is run again.
 	Progress func(Checkpoint)
 	// AfterFrame, if it is set, is called after each frame with the CPU time that it took, to which its own is not added.
-	// It may read the world, and must not change it. The world is another after the ninth stop. What it keeps counts
+	// It may read the world, and must not change it. The world is another once it has been reopened. What it keeps counts
 	// toward the heap.
 	AfterFrame func(world *terrane.World, cpu time.Duration)
 
-	// Tests set these: to count time their own way, to run frames back to back, to break the world before one, and
-	// to end the tour after so many stops.
-	stops   int
-	unpaced bool
-	clock   func() time.Duration
-	tamper  func(s *session, frame int)
+	// Tests set these: to count time their own way, to run frames back to back, to break the world before one, to end
+	// the tour after so many stops, and to stand in for the program that Against builds.
+	stops       int
+	unpaced     bool
+	clock       func() time.Duration
+	tamper      func(s *session, frame int)
+	runBaseline func(context.Context) (*Report, error)
 }
 
-const defaultCharacters = 300
+// Limits is what the frames of each stop may take. Each field that is 0 takes its default.
+type Limits struct {
+	// P99 bounds the 99th percentile of a frame's CPU time. It is 12.5 ms by default.
+	P99 time.Duration
+	// Worst bounds every frame's CPU time and blocked time together. It is twice P99 by default.
+	Worst time.Duration
+	// Blocked bounds the mean time that a frame spends asleep or waiting for a lock or I/O. It is 0.5 ms by default.
+	Blocked time.Duration
+}
+
+const (
+	defaultCharacters          = 300
+	defaultP99, defaultBlocked = 12500 * time.Microsecond, 500 * time.Microsecond
+)
 
 func (c Config) filled() (Config, error) {
-	if c.Characters < 0 {
-		return c, fmt.Errorf("a crowd cannot have %d characters", c.Characters)
+	if err := c.check(); err != nil {
+		return c, err
 	}
-	for _, baseline := range []*Report{c.Baseline, c.WorkBaseline} {
-		if baseline != nil {
-			if err := baseline.usable(); err != nil {
-				return c, fmt.Errorf("baseline: %w", err)
-			}
+	l := &c.Limits
+	l.P99, l.Blocked = cmp.Or(l.P99, defaultP99), cmp.Or(l.Blocked, defaultBlocked)
+	l.Worst = cmp.Or(l.Worst, 2*l.P99)
+	c.Characters = cmp.Or(c.Characters, defaultCharacters)
+	if c.Streaming.Clock = c.clock; c.clock == nil {
+		c.Streaming.Clock = threadTime
+	}
+	c.unpaced = c.unpaced || c.Streaming.Synchronous
+	return c, nil
+}
+
+func (c Config) check() error {
+	switch l := c.Limits; {
+	case c.Characters < 0:
+		return fmt.Errorf("a crowd cannot have %d characters", c.Characters)
+	case min(l.P99, l.Worst, l.Blocked) < 0:
+		return fmt.Errorf("no limit may be negative: %+v", l)
+	case c.Against != nil && c.Baseline != nil:
+		return errors.New("the baseline is either a commit or a report, not both")
+	case len(c.Route) > maxStops:
+		return fmt.Errorf("a route has at most %d stops, not %d", maxStops, len(c.Route))
+	}
+	for i, stop := range c.Route {
+		if err := stop.check(); err != nil {
+			return fmt.Errorf("stop %d: %w", i+1, err)
 		}
 	}
-	c.Characters = cmp.Or(c.Characters, defaultCharacters)
-	if c.clock == nil {
-		c.clock = threadTime
+	return cmp.Or(c.checkBaseline(c.Baseline), c.checkBaseline(c.WorkBaseline))
+}
+
+// checkBaseline says why a report, if there is one, cannot be compared with this soak's.
+func (c Config) checkBaseline(r *Report) error {
+	if r == nil {
+		return nil
 	}
-	c.Streaming.Clock, c.unpaced = c.clock, c.unpaced || c.Streaming.Synchronous
-	return c, nil
+	if err := r.usable(); err != nil {
+		return fmt.Errorf("baseline: %w", err)
+	}
+	if stops := cmp.Or(len(c.Route), stopCount); len(r.Checkpoints) != stops {
+		return fmt.Errorf("baseline: it has %d checkpoints, and the route has %d stops", len(r.Checkpoints), stops)
+	}
+	for i, stop := range c.Route {
+		if was := r.Checkpoints[i].Name; was != stop.name() {
+			return fmt.Errorf("baseline: its stop %d is %q, and the route's is %q", i+1, was, stop.name())
+		}
+	}
+	return nil
 }
 
 // farRadius is the radius of the far ring, with the defaults that streamer.ObserverDef describes.
@@ -77,14 +135,14 @@ func (c Config) farRadius() int32 {
 	return int32(max(0, cmp.Or(c.Far, max(c.Near, streamer.DefaultFar))))
 }
 
-// Run soaks a source, which takes about 40 s. A gate that fails is in the report, and is no error: an error means
-// that the soak could not be run. It measures the heap of the whole process, so run nothing else meanwhile.
-func Run(ctx context.Context, source landblock.Source, config Config) (*Report, error) {
+// Run soaks a source, which takes about 40 s with the default route. A gate that fails is in the report, and is no
+// error: an error means that the soak could not be run. It measures the heap of the whole process, so run nothing else
+// meanwhile.
+func Run(ctx context.Context, source landblock.Source, config Config) (_ *Report, err error) {
 	if source == nil {
 		return nil, errors.New("a world with no source streams nothing, so it cannot be soaked")
 	}
-	config, err := config.filled()
-	if err != nil {
+	if config, err = config.filled(); err != nil {
 		return nil, err
 	}
 	started := time.Now()
@@ -93,21 +151,37 @@ func Run(ctx context.Context, source landblock.Source, config Config) (*Report, 
 	if err != nil {
 		return nil, err
 	}
+	if config.Against != nil {
+		dir, failed := os.MkdirTemp("", "terrane-baseline-")
+		if failed != nil {
+			return nil, failed
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+		if config.runBaseline, err = config.Against.build(ctx, dir); err != nil {
+			return nil, err
+		}
+	}
+	if config.runBaseline != nil {
+		if config.Baseline, err = config.freshBaseline(ctx); err != nil {
+			return nil, err
+		}
+	}
 
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	report := &Report{Version: reportVersion, Failures: []string{}, Kernel: kernel.Name(), Clock: clockName, Seed: config.Seed}
-	if err := withSession(edited, config, func(s *session) error { return s.tour(ctx, route[:cmp.Or(config.stops, stopCount)], report) }); err != nil {
+	report := &Report{Version: reportVersion, Kernel: kernel.Name(), Clock: clockName, Seed: config.Seed}
+	if err := withSession(edited, config, func(s *session) error { return s.soak(ctx, route[:cmp.Or(config.stops, len(route))], report) }); err != nil {
 		return nil, err
 	}
-	config.Record = nil
+	config.EachFrame = nil // its handles are of the world that was closed
 	if err := withSession(edited, config, func(s *session) error { return s.reopen(ctx, route[0].place, report) }); err != nil {
 		return nil, fmt.Errorf("after reopening: %w", err)
 	}
 	if config.Baseline != nil {
 		report.compare(config.Baseline)
 	}
-	report.Passed, report.Seconds = len(report.Failures) == 0, time.Since(started).Seconds()
+	report.conclude()
+	report.Seconds = time.Since(started).Seconds()
 	return report, nil
 }
 
@@ -118,16 +192,5 @@ func withSession(source *editedSource, config Config, use func(*session) error) 
 		return err
 	}
 	defer func() { err = errors.Join(err, world.Close()) }()
-	if config.Record != nil {
-		recorder, failed := replay.Record(world, config.Record, replay.Config{World: config.World})
-		if failed != nil {
-			return failed
-		}
-		defer func() { err = errors.Join(err, recorder.Close()) }()
-	}
-	crowd, err := newCrowd(world, config.Seed)
-	if err != nil {
-		return err
-	}
-	return use(&session{config: config, source: source, world: world, crowd: crowd})
+	return use(&session{config: config, source: source, world: world, watch: stopwatch{testClock: config.clock}})
 }

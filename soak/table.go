@@ -36,7 +36,7 @@ func (r *Report) stops() []Checkpoint { return slices.Concat(r.Checkpoints, []Ch
 
 // table returns the headings and then a row for each stop.
 func (r *Report) table() [][]string {
-	rows := [][]string{{"stop", "landblock", "loaded", "fill frames", "owners", "publications", "p50 ms", "p99 ms", "overruns", "heap MiB", "gates"}}
+	rows := [][]string{{"stop", "landblock", "loaded", "fill frames", "owners", "publications", "p50 ms", "p99 ms", "most ms", "overruns", "heap MiB", "runs", "gates"}}
 	for _, c := range r.stops() {
 		var failed []string
 		for _, g := range c.Gates {
@@ -49,10 +49,10 @@ func (r *Report) table() [][]string {
 			fill = strconv.Itoa(c.RingFillFrames)
 		}
 		rows = append(rows, []string{
-			c.Name, fmt.Sprintf("[%d,%d]", c.Landblock[0], c.Landblock[1]), fmt.Sprintf("%d/%d", c.LoadedLandblocks, c.ExpectedLandblocks),
+			c.Label(), fmt.Sprintf("[%d,%d]", c.Landblock[0], c.Landblock[1]), fmt.Sprintf("%d/%d", c.LoadedLandblocks, c.ExpectedLandblocks),
 			fill, strconv.Itoa(c.Characters + c.Bodies), strconv.Itoa(c.Work.Publications),
-			fmt.Sprintf("%.2f", c.CPU.P50/1000), fmt.Sprintf("%.2f", c.CPU.P99/1000), strconv.Itoa(c.OverrunFrames),
-			fmt.Sprintf("%.1f", float64(c.HeapBytes)/(1<<20)), cmp.Or(strings.Join(failed, ", "), "ok"),
+			fmt.Sprintf("%.2f", c.CPU.P50/1000), fmt.Sprintf("%.2f", c.CPU.P99/1000), fmt.Sprintf("%.2f", c.CPU.Max/1000), strconv.Itoa(c.OverrunFrames),
+			fmt.Sprintf("%.1f", float64(c.HeapBytes)/(1<<20)), strconv.Itoa(c.Runs), cmp.Or(strings.Join(failed, ", "), "ok"),
 		})
 	}
 	return rows

@@ -1,8 +1,6 @@
 package soak
 
 import (
-	"time"
-
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer"
@@ -15,26 +13,38 @@ type trace struct {
 	// It is 0 for one that was not when the observer set off.
 	ring    area
 	arrived []uint8
-	// baselineP99 is in µs, or 0.
-	baselineP99 float64
+	// overruns counts the frames over budget, and slowest is the one with the longest single operation.
+	overruns int
+	slowest  streamer.FrameCost
+	// limitP99 and baselineP99 are in µs. The second is 0 if there is no baseline.
+	limitP99, baselineP99 float64
 }
 
 // frameTrace is one frame. Times are in µs.
 type frameTrace struct {
-	cpu, streaming, budget   float32
+	cpu, blocked, queued float32
+	// game and streaming are parts of cpu.
+	game, streaming, budget  float32
 	wanted, loaded, resident int32
 }
 
-func newTrace(home landblock.ID, radius int32) trace {
-	ring := around(home, radius)
-	return trace{frames: make([]frameTrace, 0, dwellFrames), ring: ring, arrived: make([]uint8, int(ring.count()))}
+func newTrace(at *place, radius int32) trace {
+	ring := around(at.home, radius)
+	return trace{frames: make([]frameTrace, 0, at.frames()), ring: ring, arrived: make([]uint8, int(ring.count()))}
 }
 
-func (t *trace) record(world *terrane.World, stats *streamer.Stats, cpu time.Duration) {
+func (t *trace) record(world *terrane.World, stats *streamer.Stats, took lap) {
 	t.frames = append(t.frames, frameTrace{
-		microseconds(cpu), microseconds(stats.LastFrame.Time), microseconds(stats.LastFrame.Budget),
+		microseconds(took.cpu), microseconds(took.blocked), microseconds(took.queued),
+		microseconds(took.game), microseconds(stats.LastFrame.Time), microseconds(stats.LastFrame.Budget),
 		int32(stats.Wanted), int32(stats.Loaded), int32(stats.Resident),
 	})
+	if stats.LastFrame.Time > stats.LastFrame.Budget {
+		t.overruns++
+	}
+	if stats.LastFrame.SlowestTime > t.slowest.SlowestTime {
+		t.slowest = stats.LastFrame
+	}
 	if len(t.frames) > arrivalFrames {
 		return
 	}
@@ -47,12 +57,16 @@ func (t *trace) record(world *terrane.World, stats *streamer.Stats, cpu time.Dur
 	}
 }
 
-func (t *trace) cpu() []float32 {
+func cpuOf(f frameTrace) float32     { return f.cpu }
+func blockedOf(f frameTrace) float32 { return f.blocked }
+func queuedOf(f frameTrace) float32  { return f.queued }
+
+func (t *trace) percentiles(of func(frameTrace) float32) Percentiles {
 	times := make([]float32, len(t.frames))
 	for i, f := range t.frames {
-		times[i] = f.cpu
+		times[i] = of(f)
 	}
-	return times
+	return percentiles(times)
 }
 
 // install is a publication that installed a landblock or changed it.

@@ -21,30 +21,22 @@ type visit struct {
 	// replacements counts the commits that changed a landblock that was already near.
 	replacements, reflooded   int
 	excessSeals, loadFailures faults
-	// overruns counts the frames over budget, and slowest is the one with the longest single operation.
-	overruns int
-	slowest  streamer.FrameCost
 
 	longestHold            time.Duration
 	heldFrames, ringFilled int
-	// missing is how many expected landblocks the root itself lacks at the checkpoint.
-	missing int
+	// missing is how many expected landblocks the root itself lacks at the checkpoint, and wanted how many the
+	// streamer wants then.
+	missing, wanted int
 }
 
 func newVisit(at stop, config Config, all *publications) *visit {
-	return &visit{stop: at, all: all, trace: newTrace(at.home, config.farRadius())}
+	return &visit{stop: at, all: all, trace: newTrace(at.place, config.farRadius())}
 }
 
-func (v *visit) record(s *session, frame int, cpu time.Duration) error {
+func (v *visit) record(s *session, frame int, took lap) error {
 	stats, events := s.world.Streamer().Stats(), s.world.Streamer().Events()
-	v.trace.record(s.world, &stats, cpu)
+	v.trace.record(s.world, &stats, took)
 	v.all.recordInstalls(events, stats.Resident)
-	if stats.LastFrame.Time > stats.LastFrame.Budget {
-		v.overruns++
-	}
-	if stats.LastFrame.SlowestTime > v.slowest.SlowestTime {
-		v.slowest = stats.LastFrame
-	}
 	if held, since := s.observer.Held(); held {
 		v.heldFrames++
 		v.longestHold = max(v.longestHold, since)
@@ -85,16 +77,22 @@ func (v *visit) recordEvent(e *streamer.Event) {
 // checkpoint ends the visit.
 func (v *visit) checkpoint(s *session) Checkpoint {
 	stats := s.world.Streamer().Stats()
-	for id := range v.expected.all {
+	expected, indoor := v.expected, v.indoor
+	if v.endsIn != nil && s.observer.Deep() {
+		expected, indoor = *v.endsIn, true
+	}
+	v.wanted = stats.Wanted
+	for id := range expected.all {
 		if s.world.Record(id) == nil {
 			v.missing++
 		}
 	}
 	c := Checkpoint{
-		Name: v.name, Landblock: [2]int32{v.home.I, v.home.J}, Indoor: v.indoor,
-		ExpectedLandblocks: int(v.expected.count()), LoadedLandblocks: stats.Loaded, ResidentLandblocks: stats.Resident,
+		Stop: v.number, Name: v.name, Landblock: [2]int32{v.home.I, v.home.J}, Indoor: indoor, Runs: 1,
+		ExpectedLandblocks: int(expected.count()), LoadedLandblocks: stats.Loaded, ResidentLandblocks: stats.Resident,
 		WaitCueShown: v.longestHold > waitCueAfter, HeldFrames: v.heldFrames, RingFillFrames: v.ringFilled,
-		Frames: len(v.trace.frames), OverrunFrames: v.overruns, CPU: percentiles(v.trace.cpu()), trace: v.trace,
+		Frames: len(v.trace.frames), OverrunFrames: v.trace.overruns, trace: v.trace,
+		CPU: v.trace.percentiles(cpuOf), Blocked: v.trace.percentiles(blockedOf), Queued: v.trace.percentiles(queuedOf),
 		Streaming: StreamingWork{
 			DeferredCompletions: stats.DeferredCompletions, NearBacklog: stats.NearBacklog, FarBacklog: stats.FarBacklog,
 			PendingPublications: stats.PendingPublications, DeferredBytes: stats.DeferredBytes,

@@ -74,7 +74,8 @@ func (*soakCmd) Help() string {
 
 	terrane soak
 	terrane soak world.pack --report before
-	terrane soak world.pack --report after --baseline before/report.json`
+	terrane soak world.pack --report after --baseline before/report.json
+	terrane soak world.pack --plan soak.toml --against v1.4`
 }
 
 func (*ladderCmd) Help() string {

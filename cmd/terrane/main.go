@@ -21,7 +21,7 @@ type commands struct {
 	Run    runCmd    `cmd:"" help:"Drive a headless world with JSON commands, one to a line."`
 	Serve  serveCmd  `cmd:"" help:"Run a world, and show it in a browser."`
 	Replay replayCmd `cmd:"" help:"Verify a recording, or find where two differ."`
-	Soak   soakCmd   `cmd:"" help:"Stream a world through nine stops, and gate on how it holds up."`
+	Soak   soakCmd   `cmd:"" help:"Stream a world along a route, and gate on how it holds up."`
 	Ladder ladderCmd `cmd:"" help:"Bring down more and more offices at once, and time the frames."`
 
 	Calibrate calibrateCmd `cmd:"" help:"Measure this machine, and print a tier to paste into a configuration."`

@@ -19,7 +19,9 @@ import (
 type soakCmd struct {
 	World    string  `arg:"" default:"demo" help:"A pack's path or URL, or demo."`
 	Report   string  `help:"Write report.json and report.html into this folder." placeholder:"DIR"`
-	Baseline string  `help:"Fail if a stop's p99 CPU time is over this report's by more than 10% and 0.25 ms." placeholder:"REPORT.json"`
+	Plan     string  `help:"Read the route, the frame limits, the rings and the crowd from this TOML file." placeholder:"FILE"`
+	Against  *string `xor:"baseline" help:"Build terrane as of this commit of the current repository, run its soak in turns with this one, and use it as the baseline." placeholder:"COMMIT"`
+	Baseline string  `xor:"baseline" help:"Fail if a stop's p99 CPU time is over this report's by more than 10% and 0.25 ms." placeholder:"REPORT.json"`
 	Work     string  `help:"Fail if a stop's counted work is not within 10% of that in this file." placeholder:"FILE"`
 	SaveWork string  `help:"If the soak passes, write each stop's counted work to this file, for --work." placeholder:"FILE"`
 	Seed     uint64  `help:"Seed for where the crowd stands and walks." placeholder:"N"`
@@ -30,8 +32,8 @@ type soakCmd struct {
 
 func (c *soakCmd) Run(s *streams) (err error) {
 	if err := cmp.Or(
-		checkOutput("--record", c.Record, c.World, c.Baseline, c.Work),
-		checkOutput("--save-work", c.SaveWork, c.World, c.Baseline),
+		checkOutput("--record", c.Record, c.World, c.Plan, c.Baseline, c.Work),
+		checkOutput("--save-work", c.SaveWork, c.World, c.Plan, c.Baseline),
 	); err != nil {
 		return err
 	}
@@ -94,21 +96,35 @@ func watching(inspector *inspect.Inspector) func(*terrane.World, time.Duration) 
 }
 
 func (c *soakCmd) config(s *streams) (config soak.Config, err error) {
+	if c.Plan != "" {
+		config, err = soak.Load(c.Plan)
+	}
 	config.Seed = c.Seed
-	if c.Baseline != "" {
+	if c.Against != nil {
+		config.Against = &soak.Commit{Name: *c.Against, Package: commandPackage, Args: c.baselineArgs()}
+	}
+	if c.Baseline != "" && err == nil {
 		config.Baseline, err = soak.ReadReport(c.Baseline)
 	}
 	if c.Work != "" && err == nil {
 		config.WorkBaseline, err = soak.ReadReport(c.Work)
 	}
 	if isTerminal(s.err) {
-		done := 0
-		config.Progress = func(at soak.Checkpoint) {
-			done++
-			fmt.Fprintf(s.err, "stop %d of 9: %s\n", done, at.Name)
-		}
+		config.Progress = func(at soak.Checkpoint) { fmt.Fprintln(s.err, "stop", at.Label()) }
 	}
 	return config, err
+}
+
+// commandPackage builds this command, in its own module or in a game's.
+const commandPackage = "github.com/terrane/terrane/cmd/terrane"
+
+// baselineArgs asks another build of this command for the same soak.
+func (c *soakCmd) baselineArgs() []string {
+	args := []string{"soak", c.World, fmt.Sprint("--seed=", c.Seed)}
+	if c.Plan != "" {
+		args = append(args, "--plan="+c.Plan)
+	}
+	return args
 }
 
 func (c *soakCmd) deliver(report *soak.Report, s *streams) error {

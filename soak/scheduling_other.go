@@ -1,0 +1,5 @@
+//go:build !linux
+
+package soak
+
+func threadScheduling() scheduling { return scheduling{} }

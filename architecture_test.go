@@ -41,10 +41,10 @@ const ranks = `
 	geom
 	internal: atomicfile guard invariants kernel wire
 	internal: bvh closed digest rng tomlfile
-	geom/shape internal/generation
+	geom/shape internal/generation internal/persist
 	internal/narrow
 	landblock
-	internal/fixture landblock/demo landblock/internal/packfile
+	edit internal/fixture landblock/demo landblock/internal/packfile
 	landblock/pack
 	landblock/pack/packhttp
 	landblock/bake/internal: meshopt model pngrows polygon words work

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/terrane/terrane/edit"
+
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/landblock"
@@ -55,8 +57,16 @@ func New(source landblock.Source, config Config) (*World, error) {
 	if w.streamer, err = streamer.New(root, source, config.Streaming); err != nil {
 		return nil, err
 	}
-	return w, nil
+	// The streamer saves the edits. This puts those of absent landblocks in the hash too.
+	edits := physics.SystemDef[struct{}]{Name: "terrane.edits", Class: physics.Authoritative, Hash: func() uint64 { return w.streamer.Edits().Hash() }}
+	return w, physics.AddSystem(w.physics, edits)
 }
+
+// Edit changes statics and terrain, all at once or not at all. See [streamer.Streamer.Edit].
+func (w *World) Edit(change func(*edit.Batch)) error { return w.streamer.Edit(change) }
+
+// Edits returns all the edits that have been made, to save or to send. Any goroutine may call it.
+func (w *World) Edits() edit.Set { return w.streamer.Edits() }
 
 // Update runs one frame: it streams within the budget, and then runs the ticks that fall due in the elapsed time,
 // which the governor slows when nothing else is left to give up. A frame may run no tick, or several; for exactly

@@ -17,6 +17,7 @@ type work struct {
 var (
 	swap    = work{"swap", "ns", ours.Swaps, judge.Rays}
 	prepare = work{"prepare", "ns", ours.Prepares, judge.Rays}
+	edit    = work{"edit", "ns", ours.Edits, judge.Rays}
 	memory  = work{"memory", "bytes", ours.Memory, judge.Rays}
 	ray     = work{"ray", "ns", ours.Rays, judge.Rays}
 	sweep   = work{"sweep", "ns", ours.Sweeps, judge.Probes}
@@ -34,7 +35,8 @@ type peer struct {
 
 func jolt(target float64) peer { return peer{"jolt", []string{"compound", "split", "bodies"}, target} }
 
-// joltAlone is for scenes of one static or one terrain, where every layout comes to the same body.
+// joltAlone has a body for each static. That is the only layout in which one can be added or removed, and in a scene of
+// one static or one terrain every layout comes to it.
 func joltAlone(target float64) peer { return peer{"jolt", []string{"bodies"}, target} }
 
 func embree(target float64) peer { return peer{"embree", []string{"instances"}, target} }
@@ -64,6 +66,8 @@ func allRows(level scene.Shape, queries int) []row {
 	return []row{
 		{"swap", swap, 1, func() *scene.Scene { return scene.Sliding(25, 25, 8).WithChecks() }, []peer{jolt(5)}},
 		{"swap-6250", swap, 1, func() *scene.Scene { return scene.Sliding(125, 50, 8).WithChecks() }, []peer{jolt(10)}},
+		{"edit-200", edit, 1, func() *scene.Scene { return scene.Edited(200).WithChecks() }, []peer{joltAlone(0.1)}},
+		{"edit-20000", edit, 1, func() *scene.Scene { return scene.Edited(20000).WithChecks() }, []peer{joltAlone(0.1)}},
 		{"prepare", prepare, 1, func() *scene.Scene { return scene.Rebuilt(25, 25).WithChecks() }, []peer{jolt(0.5)}},
 		{"memory", memory, 1, func() *scene.Scene { return ring().WithChecks() }, []peer{jolt(0.5)}},
 		{"ray-probe", ray, 1, func() *scene.Scene { return ring().WithProbes(queries) }, []peer{jolt(3), embree(1.5)}},

@@ -1,7 +1,9 @@
 package collision
 
 import (
+	"cmp"
 	"math/bits"
+	"slices"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
@@ -50,14 +52,9 @@ func (b *boxCast) startWalk(walk *bvh.Walk, offset geom.Vec3) {
 	walk.Aim(b.centre.Sub(offset).AddScaled(b.dir, b.near), b.dir, b.half, max(0, b.far-b.near))
 }
 
-// cast visits each triangle and convex shape once. The static ones come in an order that depends only on what
-// is resident.
-func (s *Searcher) cast(b *boxCast, q *Search, box geom.Box) {
-	s.castIn(b, q, s.space.Between(box.Min, box.Max), &box)
-}
-
-// castIn is cast, given the landblocks under the box.
-func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.Box) {
+// castIn visits each triangle and convex shape in a box once, given the landblocks under that. With sorted, which is
+// scratch space, the static ones come in an order that depends only on what is resident.
+func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.Box, sorted *[]*landblock.Part) {
 	var local geom.Box
 	if q.Ago > 0 {
 		s.owners.EachPast(q.Ago, *box, func(index int32, o *shadow.Placement) { b.visitOwner(q, pastOwnerRef(index, o), o) })
@@ -79,13 +76,13 @@ func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.
 				s.castTerrain(b, q, home, origin.Sub(b.origin), &local)
 			}
 			if near {
-				s.castParts(b, q, home)
+				s.castParts(b, q, home, sorted)
 			}
 		}
 		if q.Kinds&Parts != 0 && (rect.Min != rect.Max || c.NearGuests(&local, s.space.Size)) {
 			for i := range c.Guests {
 				if g := &c.Guests[i]; g.Overlaps(&local) && g.Takes(rect, id) && s.mayTouchGuest(g, box) {
-					s.castParts(b, q, g.Record)
+					s.castParts(b, q, g.Record, sorted)
 				}
 			}
 		}
@@ -125,21 +122,57 @@ func (s *Searcher) castTerrain(b *boxCast, q *Search, home *landblock.Record, of
 	})
 }
 
-func (s *Searcher) castParts(b *boxCast, q *Search, home *landblock.Record) {
+func (s *Searcher) castParts(b *boxCast, q *Search, home *landblock.Record, sorted *[]*landblock.Part) {
 	offset := s.space.Origin(home.Square()).Sub(b.origin)
+	if sorted == nil {
+		b.eachPart(q, home, offset, func(p *landblock.Part) { b.visitPart(q, home, p, offset) })
+		return
+	}
+	// What is gathered, and in what order, reaches the simulation. So it must not depend on the shape of the tree, which
+	// for an edited record is an accident of when that was folded.
+	parts, local := (*sorted)[:0], geom.BoxAround(b.centre.Sub(offset), b.half)
+	b.eachPart(q, home, offset, func(p *landblock.Part) {
+		if home.Base() == home || p.Bounds().Overlaps(local) {
+			parts = append(parts, p)
+		}
+	})
+	slices.SortFunc(parts, func(p, q *landblock.Part) int { return cmp.Compare(p.Key, q.Key) })
+	for _, p := range parts {
+		b.visitPart(q, home, p, offset)
+	}
+	clear(parts)
+	*sorted = parts
+}
+
+// eachPart yields the parts of a record that the cast may touch. offset is the record's origin.
+func (b *boxCast) eachPart(q *Search, home *landblock.Record, offset geom.Vec3, yield func(*landblock.Part)) {
+	if home.HasRecent() {
+		start, half := b.centre.Sub(offset), b.half.Add(geom.V(shape.Slack, shape.Slack, shape.Slack))
+		home.EachRecent(func(box *geom.Box) bool {
+			in, out := clipToBox(&geom.Box{Min: box.Min.Sub(half), Max: box.Max.Add(half)}, start, b.dir, b.near, max(b.near, b.far))
+			return in <= out && !q.done()
+		}, yield)
+	}
+	if home.Tree() == nil {
+		return
+	}
 	var walk bvh.Walk
-	var f Feature
-	var frame shape.Frame
 	b.startWalk(&walk, offset)
 	for i := walk.Next(home.Tree()); i >= 0 && !q.done(); i = walk.Next(home.Tree()) {
-		p := &home.Parts()[i]
-		f.Ref, f.Surface, f.Number = partRef(home, p), p.Surface(), -1
-		if q.accepts(f.Ref, f.Surface) {
-			p.SetFrame(&frame)
-			frame.Pos = frame.Pos.Add(offset)
-			b.visitShape(q, p.Shape, &frame, &f)
+		if p := &home.StoredParts()[i]; !home.Hides(p) {
+			yield(p)
 			walk.Limit(max(0, b.far-b.near))
 		}
+	}
+}
+
+func (b *boxCast) visitPart(q *Search, home *landblock.Record, p *landblock.Part, offset geom.Vec3) {
+	var f Feature
+	var frame shape.Frame
+	if f.Ref, f.Surface, f.Number = partRef(home, p), p.Surface(), -1; q.accepts(f.Ref, f.Surface) {
+		p.SetFrame(&frame)
+		frame.Pos = frame.Pos.Add(offset)
+		b.visitShape(q, p.Shape, &frame, &f)
 	}
 }
 

@@ -193,23 +193,26 @@ func TestAllThatIsInSightIsVisibleAndLittleElseIndoors(t *testing.T) {
 	}
 }
 
-// BenchmarkRayAmongOwners casts rays of 20 m at chest height, through a landblock with people standing all over it.
+// BenchmarkRayAmongOwners casts rays that miss in both crowds, that hit in both, and that mostly hit only in the dense one.
 func BenchmarkRayAmongOwners(b *testing.B) {
 	for _, n := range []int{200, 20000} {
 		h, r := newHouse(landblock.Grid{}), rand.New(rand.NewPCG(5, 6))
-		person := shape.Capsule(0.4, 0.5)
-		for range n {
-			fixture.Must(h.AddOwner(collision.OwnerDef{Shape: person, Position: geom.V(192*r.Float64(), 0.9, 192*r.Float64())}))
+		person, places := shape.Capsule(0.4, 0.5), make([]geom.Vec3, n)
+		for i := range places {
+			places[i] = geom.V(192*r.Float64(), 0.9, 192*r.Float64())
+			fixture.Must(h.AddOwner(collision.OwnerDef{Shape: person, Position: places[i]}))
 		}
-		var rays [1024][2]geom.Vec3
-		for i := range rays {
-			rays[i] = [2]geom.Vec3{geom.V(20+152*r.Float64(), 1, 20+152*r.Float64()), geom.V(r.NormFloat64(), 0, r.NormFloat64())}
-		}
-		for name, rise := range map[string]float64{"through": 0.3, "over": 2} {
+		for _, name := range []string{"over", "onto", "through"} {
+			var rays [1024][2]geom.Vec3
+			for i := range rays {
+				from, along := geom.V(20+152*r.Float64(), 1.3, 20+152*r.Float64()), geom.V(r.NormFloat64(), 0, r.NormFloat64())
+				rays[i] = map[string][2]geom.Vec3{
+					"over": {from.Add(geom.V(0, 1.7, 0)), along}, "onto": {places[r.IntN(n)].Add(geom.V(0, 9, 0)), geom.V(0, -1, 0)}, "through": {from, along},
+				}[name]
+			}
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
 				for i := 0; b.Loop(); i++ {
-					ray := &rays[i%len(rays)]
-					h.Raycast(ray[0].Add(geom.V(0, rise, 0)), ray[1], 20, collision.Filter{})
+					h.Raycast(rays[i%len(rays)][0], rays[i%len(rays)][1], 20, collision.Filter{})
 				}
 			})
 		}

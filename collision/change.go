@@ -18,9 +18,10 @@ import (
 type Change struct {
 	// Old is what is installed and New what will be. Either may be nil.
 	Old, New *landblock.Record
-	// Edited holds, locally, the leaves that differ. Ground holds the terrain that differs, or is empty.
-	Edited []geom.Box
-	Ground geom.Box
+	// Edited holds, locally, the leaves that differ. Ground holds the terrain that differs, whatever its height.
+	Edited, Ground []geom.Box
+
+	firstGround [1]geom.Box // so that retiring does not allocate
 
 	root    *Root
 	home    *column.Column
@@ -46,12 +47,24 @@ func (c *Change) Open(r *Root, id landblock.Square, next *landblock.Record, owne
 	if invariants.On {
 		r.opened = append(r.opened, c)
 	}
-	*c = Change{Old: home.Record, New: next, Edited: c.Edited[:0], Ground: geom.EmptyBox(), root: r, home: home, reached: c.reached[:0], crowd: c.crowd[:0]}
+	*c = Change{Old: home.Record, New: next, Edited: c.Edited[:0], Ground: c.Ground[:0], root: r, home: home, reached: c.reached[:0], crowd: c.crowd[:0]}
+	if c.Ground == nil {
+		c.Ground = c.firstGround[:0]
+	}
 }
 
 // ReplacesAll reports whether the landblock comes, goes or changes in detail, so that all of it counts as edited.
 func (c *Change) ReplacesAll() bool {
 	return c.Old == nil || c.New == nil || c.Old.Detail() != c.New.Detail()
+}
+
+// OnlyEdits reports whether the two records differ only in their edits, if at all.
+func (c *Change) OnlyEdits() bool { return c.New != nil && c.Old.Base() == c.New.Base() }
+
+// Changing reports whether a change to a landblock is open.
+func (r *Root) Changing(id landblock.Square) bool {
+	c := r.search.table.Get(id)
+	return c != nil && c.Pending != nil
 }
 
 // Reserve makes room in one column or for one owner. It reports false, and does nothing, once all is reserved.
@@ -68,7 +81,7 @@ func (c *Change) Reserve() bool {
 	case len(c.crowd) > 0:
 		c.root.Owners().Reserve(c.crowd[len(c.crowd)-1])
 		c.crowd = c.crowd[:len(c.crowd)-1]
-	case b.RoomTree() != nil && c.crowded < len(c.reached):
+	case b.RoomTree() != nil && !c.OnlyEdits() && c.crowded < len(c.reached):
 		// An owner that is added or moves from now on reserves for itself, since the record is already expected.
 		bounds := b.LocalBounds().Shift(b.Space().Origin(b.Square()))
 		c.root.Owners().EachOver(c.reached[c.crowded].ID, bounds, func(owner int32) { c.crowd = append(c.crowd, owner) })

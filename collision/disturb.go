@@ -1,6 +1,7 @@
 package collision
 
 import (
+	"math"
 	"slices"
 
 	"github.com/terrane/terrane/geom"
@@ -12,8 +13,9 @@ import (
 func (c *Change) disturbOwners() {
 	r, s, id := c.root, &c.root.search, c.home.ID
 	origin := s.space.Origin(id)
-	if !c.Ground.Empty() {
-		r.disturb(c.Ground.Shift(origin), shadow.ContentChanged|shadow.TerrainChanged)
+	for _, box := range c.Ground {
+		box.Min.Y, box.Max.Y = -math.MaxInt32, math.MaxInt32
+		r.disturb(box.Shift(origin), shadow.ContentChanged|shadow.TerrainChanged)
 	}
 	if len(c.Edited) > 0 && (r.hasOwners(c.Old.Reach()) || r.hasOwners(c.New.Reach())) {
 		for _, box := range c.Edited {
@@ -22,7 +24,8 @@ func (c *Change) disturbOwners() {
 	}
 	if !c.ReplacesAll() {
 		if !slices.Equal(c.Old.Visits(), c.New.Visits()) {
-			r.disturb(s.square(id), shadow.ContentChanged)
+			c.disturbVisited(c.Old.Visits(), c.New.Visits())
+			c.disturbVisited(c.New.Visits(), c.Old.Visits())
 		}
 		return
 	}
@@ -44,6 +47,16 @@ func (c *Change) disturbOwners() {
 					s.owners.Disturb(watcher, v.Bounds.Shift(s.space.Origin(watcher)), shadow.ContentChanged)
 				}
 			}
+		}
+	}
+}
+
+// disturbVisited finds the owners in space that is unknown with one list of visitors, and may not be with another.
+func (c *Change) disturbVisited(visits, others []landblock.Visit) {
+	s := &c.root.search
+	for _, v := range visits {
+		if !s.Whole(v.Home) && !slices.Contains(others, v) {
+			s.owners.Disturb(c.home.ID, v.Bounds.Shift(s.space.Origin(c.home.ID)), shadow.ContentChanged)
 		}
 	}
 }

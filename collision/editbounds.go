@@ -20,16 +20,40 @@ type EditBounds struct {
 	// Parts has a box of the world for each home of statics that reach into the column. The column's own holds all its
 	// statics, wherever they reach.
 	Parts []landblock.Visit `wire:"Parts"`
-	// The terrain is at most Sunk lower than the source's, and Raised higher.
-	Sunk   float64 `wire:"Sunk"`
-	Raised float64 `wire:"Raised"`
+	// The terrain is at most Sunk lower than the source's, and Raised higher. If it is Levelled, those count from
+	// anywhere between the source's and height 0.
+	Sunk     float64 `wire:"Sunk"`
+	Raised   float64 `wire:"Raised"`
+	Levelled bool    `wire:"Levelled"`
+}
+
+// Include widens the bounds to hold some of the column's edits too.
+func (u *EditBounds) Include(space landblock.Space, edits *landblock.Edits) {
+	origin := space.Origin(u.ID)
+	if own := edits.Bounds(); !own.Empty() {
+		u.IncludeParts(u.ID, own.Shift(origin))
+	}
+	for _, v := range edits.Visits() {
+		u.IncludeParts(v.Home, v.Bounds.Shift(origin))
+	}
+	sunk, raised, levelled := edits.Rises()
+	u.Sunk, u.Raised, u.Levelled = u.Sunk+sunk, u.Raised+raised, u.Levelled || levelled
+}
+
+// IncludeParts widens the bounds to hold statics of some landblock, within a box of the world.
+func (u *EditBounds) IncludeParts(home landblock.Square, box geom.Box) {
+	if i := slices.IndexFunc(u.Parts, func(p landblock.Visit) bool { return p.Home == home }); i >= 0 {
+		u.Parts[i].Bounds = u.Parts[i].Bounds.Union(box)
+	} else {
+		u.Parts = append(u.Parts, landblock.Visit{Home: home, Bounds: box})
+	}
 }
 
 // editBoundsMap is nil until there has been one.
 type editBoundsMap = *immutable.Map[landblock.Square, *EditBounds]
 
 func (u *EditBounds) equal(to *EditBounds) bool {
-	return u.Sunk == to.Sunk && u.Raised == to.Raised && slices.Equal(u.Parts, to.Parts)
+	return u.Sunk == to.Sunk && u.Raised == to.Raised && u.Levelled == to.Levelled && slices.Equal(u.Parts, to.Parts)
 }
 
 var noEdits EditBounds
@@ -66,12 +90,15 @@ func (s *Residency) includeEdits(u *EditBounds) {
 
 // movedGround returns a box that holds a column's terrain, or an empty one if that is the source's.
 func (s *Residency) movedGround(u *EditBounds) geom.Box {
-	if u.Sunk+u.Raised == 0 {
+	if u.Sunk+u.Raised == 0 && !u.Levelled {
 		return geom.EmptyBox()
 	}
 	low, high := s.Heights(u.ID)
 	if low > high {
 		return geom.EmptyBox()
+	}
+	if u.Levelled {
+		low, high = min(low, 0), max(high, 0)
 	}
 	ground, pad := s.square(u.ID), float64(0x1p-23*(u.Sunk+u.Raised))
 	ground.Min.Y, ground.Max.Y = low-u.Sunk-pad, high+u.Raised+pad

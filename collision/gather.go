@@ -7,6 +7,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/landblock"
 )
 
 // Triangle is a triangle of terrain or of a mesh. Both its faces collide. One of terrain winds anticlockwise
@@ -27,6 +28,8 @@ type PlacedShape struct {
 type Gathered struct {
 	Triangles []Triangle
 	Shapes    []PlacedShape
+
+	parts []*landblock.Part
 }
 
 // Gather fills p with what q accepts and may overlap a box, which is relative to origin. It says nothing
@@ -43,7 +46,8 @@ func (s *Searcher) Gather(p *Gathered, q *Search, origin geom.Vec3, box geom.Box
 	b.onConvex = func(s *shape.Shape, frame shape.Frame, f Feature) {
 		p.Shapes = append(p.Shapes, PlacedShape{s, frame, f})
 	}
-	s.cast(&b, q, box.Shift(origin))
+	inWorld := box.Shift(origin)
+	s.castIn(&b, q, s.space.Under(inWorld), &inWorld, &p.parts)
 	if q.Kinds&^Fixed != 0 {
 		// Owners are listed in the order in which they came to a column.
 		slices.SortFunc(p.Shapes, func(a, b PlacedShape) int { return cmp.Or(a.Compare(b.Ref), cmp.Compare(a.Number, b.Number)) })

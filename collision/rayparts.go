@@ -44,7 +44,7 @@ func (s *Searcher) mayHitGuest(q *Search, r *raySearch, g *column.Guest, o geom.
 		return false
 	}
 	if g.Record == r.nextRecord && q.limit > r.far {
-		return g.Record.Tree() != nil // it is about to be searched anyway
+		return g.Record.Tree() != nil || g.Record.HasRecent() // it is about to be searched anyway
 	}
 	var box geom.Box
 	box.Min, box.Max = g.Min.Wide(), g.Max.Wide()
@@ -61,12 +61,19 @@ func (s *Searcher) mayHitGuest(q *Search, r *raySearch, g *column.Guest, o geom.
 func (s *Searcher) rayParts(q *Search, r *raySearch, b *landblock.Record, ground *shape.Ray) {
 	var ray shape.Ray
 	r.localRay(&ray, s.space.Origin(b.Square()), r.near, min(r.end, q.limit))
-	if ground == nil && len(b.Parts()) == 1 || ray.Far-ray.Near > 2*s.space.Size {
+	if b.HasRecent() {
+		r.testRecent(q, b, &ray)
+		if b.Tree() == nil {
+			s.rayGround(q, r, b, ground)
+			return
+		}
+	}
+	if ground == nil && len(b.StoredParts()) == 1 || ray.Far-ray.Near > 2*s.space.Size {
 		ray.Near, ray.Far = clipToBox(b.LocalBounds(), ray.Origin, ray.Dir, ray.Near, ray.Far)
 	}
-	if ray.Far < ray.Near || len(b.Parts()) == 1 { // the record's bounds are all that its tree could tell
+	if ray.Far < ray.Near || len(b.StoredParts()) == 1 { // the record's bounds are all that its tree could tell
 		if s.rayGround(q, r, b, ground); ray.Near <= ray.Far {
-			r.testPart(q, b, 0, &ray)
+			r.testStored(q, b, 0, &ray)
 		}
 		return
 	}
@@ -74,19 +81,36 @@ func (s *Searcher) rayParts(q *Search, r *raySearch, b *landblock.Record, ground
 	walk.Aim(ray.Origin.AddScaled(ray.Dir, ray.Near), ray.Dir, geom.Vec3{}, ray.Far-ray.Near)
 	i := walk.Next(b.Tree())
 	if i >= 0 {
-		bvh.Prefetch(&b.Parts()[i])
+		bvh.Prefetch(&b.StoredParts()[i])
 	}
 	for s.rayGround(q, r, b, ground); i >= 0; i = walk.Next(b.Tree()) {
 		// A hit in a later column does not end an any-hit search, since unknown space may yet come before it.
-		if r.testPart(q, b, i, &ray); q.done() && q.limit <= r.far {
+		if r.testStored(q, b, i, &ray); q.done() && q.limit <= r.far {
 			return
 		}
 		walk.Limit(max(0, q.limit-ray.Near))
 	}
 }
 
-func (r *raySearch) testPart(q *Search, b *landblock.Record, index int, ray *shape.Ray) {
-	p := &b.Parts()[index]
+// testRecent tests the parts that edits have put in a record since its tree was built.
+func (r *raySearch) testRecent(q *Search, b *landblock.Record, ray *shape.Ray) {
+	b.EachRecent(func(box *geom.Box) bool {
+		in, out := clipToBox(box, ray.Origin, ray.Dir, ray.Near, min(ray.Far, q.limit+shape.Slack))
+		return in <= out
+	}, func(p *landblock.Part) {
+		within := *ray
+		within.Near, within.Far = clipToBox(b.LocalBounds(), ray.Origin, ray.Dir, ray.Near, ray.Far)
+		r.testPart(q, b, p, &within)
+	})
+}
+
+func (r *raySearch) testStored(q *Search, b *landblock.Record, index int, ray *shape.Ray) {
+	if p := &b.StoredParts()[index]; !b.Hides(p) {
+		r.testPart(q, b, p, ray)
+	}
+}
+
+func (r *raySearch) testPart(q *Search, b *landblock.Record, p *landblock.Part, ray *shape.Ray) {
 	if !q.accepts(partRef(b, p), p.Surface()) {
 		return
 	}

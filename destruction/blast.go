@@ -89,8 +89,8 @@ type Crater struct {
 	Depth float64
 }
 
-// Dig makes a crater, as late as [System.Blast] takes effect, in every landblock that it reaches and in one commit. It
-// applies to whatever terrain they have, now or later. What it leaves unsupported falls.
+// Dig makes a crater in every landblock that it reaches, in one commit. That is as late as [System.Blast] takes effect,
+// and a tick later for each 180 m square that it covers. It applies to whatever terrain they have, now or later. What it leaves unsupported falls.
 func (s *System) Dig(c Crater) error {
 	return s.guarded(func() error {
 		a, b, _ := s.grid.Split(c.Position)
@@ -104,7 +104,7 @@ func (s *System) Dig(c Crater) error {
 }
 
 func (s *System) checkCrater(c crater.Crater) error {
-	switch least := crater.Spacing(s.grid); {
+	switch least := s.grid.LatticeSpacing(); {
 	case !(c.Radius >= least && c.Radius <= MaxRadius):
 		return badArgument("a crater's radius must be from %g, the spacing of edited terrain, to %d m, not %g", least, MaxRadius, c.Radius)
 	case !(math.Abs(c.Depth) <= MaxRadius):
@@ -118,7 +118,7 @@ func (s *System) checkCrater(c crater.Crater) error {
 // column returns a box around all the terrain that a crater may change.
 func (s *System) column(c crater.Crater) geom.Box {
 	const height = 1e6
-	reach := c.Radius + crater.Spacing(s.grid)
+	reach := c.Radius + s.grid.LatticeSpacing()
 	return geom.BoxAround(s.grid.Point(c.A, c.B, 0), s.grid.Point(reach, reach, height))
 }
 

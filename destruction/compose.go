@@ -1,43 +1,11 @@
 package destruction
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/terrane/terrane/destruction/internal/crater"
-	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/internal/persist"
 	"github.com/terrane/terrane/landblock"
 )
-
-// stamp is a hash of all that the scenery changes in a landblock, or 0 if that is nothing.
-func (in *scenery) stamp(base *landblock.Record) uint64 {
-	id := base.ID()
-	site := in.site(placeOf(id))
-	sum := site.ground
-	if base.Detail() == landblock.Near {
-		sum = site.hash
-	}
-	for _, o := range in.over.get(placeOf(id)) {
-		if o.home != id {
-			sum += o.hash
-		} else if base.Detail() == landblock.Near {
-			sum += o.hash + in.wounds.get(o.ID).mark()
-		}
-	}
-	for _, h := range in.heaps.get(placeOf(id)) {
-		if h.home != id {
-			sum += rng.Hash(uint64(placeOf(h.home)), hashPose(h.bounds.Min, geom.Quat{}), hashPose(h.bounds.Max, geom.Quat{}))
-		}
-	}
-	for i := 0; i < len(base.Destructibles()) && in.wounds.len() > 0; i++ {
-		sum += in.wounds.get(ID(base.Destructibles()[i].Key)).mark()
-	}
-	if sum == 0 {
-		return 0
-	}
-	return rng.Hash(sum, base.Hash()) | 1
-}
 
 // overlay is some scenery, as the streamer applies it.
 type overlay struct {
@@ -45,121 +13,199 @@ type overlay struct {
 	scenery *scenery
 }
 
-func (o overlay) Stamp(base *landblock.Record) uint64 { return o.scenery.stamp(base) }
+// composed is what one landblock's edits were worked out from, so that the next cost only what has changed since.
+type composed struct {
+	// base is the hash of the record without edits, and under that of the edits which come before damage.
+	base, under uint64
+	objects     persist.Map[ID, *object]
+	wounds      persist.Map[ID, *wound]
+	site        site
+	// standing has the statics of each wounded object, and marked the ids of the source's marked statics that have a wound.
+	standing persist.Map[ID, *standing]
+	marked   persist.Map[ID, bool]
+	// bytes is that of the shapes that were made for it.
+	bytes int
+}
 
-func (o overlay) Apply(base *landblock.Record, content *landblock.Content) {
-	s, in, id := o.system, o.scenery, base.ID()
-	if craters := in.site(placeOf(id)).craters; craters != nil && content.Terrain != nil {
-		content.Terrain = crater.Apply(s.grid, id, content.Terrain, craters)
+// standing is the keys that an object's edits have, when it has some hash.
+type standing struct {
+	hash  uint64
+	keys  []landblock.Key
+	bytes int
+}
+
+// composer takes one landblock's edits from some scenery to another.
+type composer struct {
+	overlay
+	composed
+	record *landblock.Record
+	edits  *landblock.Edits
+}
+
+// Edits implements streamer.Overlay.
+func (o overlay) Edits(record *landblock.Record, was *landblock.Edits) *landblock.Edits {
+	c := composer{overlay: o, record: record, composed: composed{base: record.Base().Hash()}}
+	if last, ok := was.Memo().(*composed); ok && last.base == c.base {
+		c.composed, c.edits = *last, was
 	}
-	visit := func(home landblock.ID, bounds geom.Box) {
-		if home != id {
-			content.Visitors = append(content.Visitors, landblock.Visitor{Home: home, Bounds: bounds.Shift(s.grid.Origin(id).Neg())})
+	at := placeOf(record.ID())
+	site := o.scenery.site(at)
+	c.dig(&site)
+	c.edits = c.edits.WithVisits(o.scenery.visits.Get(at).Visits())
+	if record.Detail() == landblock.Near {
+		c.heap(&site)
+		c.furnish(o.scenery.homes.Get(at))
+	}
+	if c.site = site; c.edits == was {
+		return was
+	}
+	return c.edits.WithMemo(new(c.composed), c.bytes)
+}
+
+func (c *composer) dig(now *site) {
+	if now.ground == c.site.ground || c.record.Heightfield().Side() == 0 {
+		return
+	}
+	kept := sharedCraters(&c.site, now)
+	if kept < len(c.site.craters) {
+		c.edits, kept = c.edits.WithoutTerrain(), 0
+	}
+	sculptor := c.edits.Sculpt(c.system.space)
+	for _, each := range now.craters[kept:] {
+		each.Sculpt(sculptor, c.system.grid, c.record.ID())
+	}
+	c.edits = sculptor.Edits()
+}
+
+// put adds a static, or with no shape takes one away. Objects and rubble were checked when they were made, so none is
+// refused.
+func (c *composer) put(static landblock.Static) {
+	c.edits, _ = c.edits.With(c.system.space, landblock.StaticEdit{Static: static})
+}
+
+func (c *composer) heap(now *site) {
+	if now.hash-now.ground == c.site.hash-c.site.ground {
+		return
+	}
+	for _, l := range c.site.rubble {
+		if now.lacks(l) {
+			c.edits, c.bytes = c.edits.Without(rubbleKey(l.ID)), c.bytes-l.shape.Bytes()
 		}
 	}
-	for _, o := range in.over.get(placeOf(id)) {
-		visit(o.home, o.bounds)
-	}
-	for _, h := range in.heaps.get(placeOf(id)) {
-		visit(h.home, h.bounds)
-	}
-	if base.Detail() == landblock.Near {
-		s.furnish(in, base, content)
+	origin := c.system.grid.Origin(c.record.ID())
+	for _, l := range now.rubble {
+		if c.site.lacks(l) {
+			c.put(landblock.Static{Key: rubbleKey(l.ID), Shape: l.shape, Position: l.Position.Sub(origin), Rotation: l.Rotation, Surface: l.Surface})
+			c.bytes += l.shape.Bytes()
+		}
 	}
 }
 
-// furnish adds the objects and the rubble of a landblock to its content, and takes out the marked statics that are
-// damaged.
-func (s *System) furnish(in *scenery, base *landblock.Record, content *landblock.Content) {
-	id := base.ID()
-	origin := s.grid.Origin(id)
-	var added []landblock.Static
-	replaced := map[landblock.Key]bool{}
-	for i := range base.Destructibles() {
-		mark := &base.Destructibles()[i]
-		if w := in.wounds.get(ID(mark.Key)); w != nil {
-			if o, _ := s.marked(base, mark); o != nil && w.fits(o.Model) {
-				added, replaced[landblock.Key(mark.Key)] = s.appendStatics(added, o, w), true
-			}
+// furnish brings up to date the objects that have been added or removed, wounded or healed, or edited by the game.
+func (c *composer) furnish(objects persist.Map[ID, *object]) {
+	objectsWere, woundsWere, marks := c.objects, c.wounds, c.record.Base().Destructibles()
+	c.objects, c.wounds = objects, c.scenery.wounds
+	objects.Since(objectsWere, func(id ID, _, _ *object) { c.refresh(id) })
+	if woundsWere.Len() == 0 && c.wounds.Len() > len(marks)+objects.Len() {
+		// The world has more wounds than this landblock has objects.
+		for id := range objects.All {
+			c.refresh(id)
+		}
+		for i := range marks {
+			c.refresh(ID(marks[i].Key))
+		}
+	} else {
+		c.wounds.Since(woundsWere, func(id ID, _, _ *wound) { c.refresh(id) })
+	}
+	var under uint64
+	for _, o := range c.record.Overlays() {
+		if o.Name < systemName {
+			under += o.Edits.Hash()
 		}
 	}
-	for _, o := range in.over.get(placeOf(id)) {
-		if o.home == id {
-			added = s.appendStatics(added, o, in.wounds.get(o.ID))
+	if under != c.under {
+		c.under = under
+		for id := range c.marked.All {
+			c.refresh(id)
 		}
 	}
-	for _, l := range in.site(placeOf(id)).rubble {
-		added = append(added, landblock.Static{Key: rubbleKey(l.ID), Shape: l.shape, Position: l.Position.Sub(origin), Rotation: l.Rotation, Surface: l.Surface})
-	}
-	for _, static := range added {
-		if base.FindPart(static.Key) != nil { // the game copied it from a record that was composed
-			replaced[static.Key] = true
-		}
-	}
-	content.Statics = append(added, slices.DeleteFunc(content.Statics, func(static landblock.Static) bool { return replaced[static.Key] })...)
-	content.Destructibles = slices.DeleteFunc(content.Destructibles, func(mark landblock.Destructible) bool { return replaced[mark.Key] })
 }
 
-func (s *System) appendStatics(statics []landblock.Static, o *object, w *wound) []landblock.Static {
-	origin, rotation := s.grid.Origin(o.home), o.Rotation.Unit()
-	if !w.fits(o.Model) {
-		p := &o.Model.intact
-		return append(statics, landblock.Static{
-			Key: chunkKey(o.ID, intactChunk), Shape: p.Shape, Position: o.frame.Point(p.Position).Sub(origin),
-			Rotation: rotation.Mul(p.Rotation.Unit()), Scale: p.Scale, Surface: o.Surface,
-		})
+// refresh puts in the statics of the object with an id, if it is in this landblock. A marked static stays as the source
+// has it until it is wounded.
+func (c *composer) refresh(id ID) {
+	o, w := c.objects.Get(id), c.wounds.Get(id)
+	mark := c.record.Base().Destructible(landblock.Key(id))
+	if c.marked.Set(id, o == nil && mark != nil && w != nil); c.marked.Get(id) {
+		if o, _ = c.system.marked(c.record, mark); o != nil && !w.fits(o.Model) {
+			o = nil
+		}
 	}
-	sections, count := s.meshes.of(o, w).sections, 0
-	for _, section := range sections {
-		count += len(section.colliders)
+	// An intact object is one static, whose key follows from its id.
+	if o != nil && !w.fits(o.Model) {
+		c.put(c.intactStatic(o))
+		o = nil
+	} else {
+		c.edits = c.edits.Without(chunkKey(id, intactChunk))
 	}
-	if count > cap(statics)-len(statics) {
-		statics = slices.Grow(statics, count+len(statics))
+	was := c.standing.Get(id)
+	if was == nil && o == nil || was != nil && o != nil && was.hash == o.hash+w.mark() {
+		return
 	}
-	for _, section := range sections {
-		for _, c := range section.colliders {
+	var now *standing
+	if o != nil {
+		now = c.stand(o, w)
+	}
+	if c.standing.Set(id, now); was == nil {
+		return
+	}
+	c.bytes -= was.bytes
+	for _, key := range was.keys {
+		if now == nil || !now.has(key) {
+			c.edits = c.edits.Without(key)
+		}
+	}
+}
+
+func (s *standing) has(key landblock.Key) bool {
+	_, ok := slices.BinarySearch(s.keys, key)
+	return ok
+}
+
+func (c *composer) stand(o *object, w *wound) *standing {
+	now, statics := &standing{hash: o.hash + w.mark()}, c.statics(o, w)
+	if c.marked.Get(o.ID) {
+		statics = append(statics, landblock.Static{Key: landblock.Key(o.ID)})
+	}
+	for _, static := range statics {
+		c.put(static)
+		if now.keys = append(now.keys, static.Key); static.Shape != nil && static.Shape != cube {
+			now.bytes += static.Shape.Bytes()
+		}
+	}
+	slices.Sort(now.keys)
+	c.bytes += now.bytes
+	return now
+}
+
+func (c *composer) intactStatic(o *object) landblock.Static {
+	p := &o.Model.intact
+	return landblock.Static{
+		Key: chunkKey(o.ID, intactChunk), Shape: p.Shape, Position: o.frame.Point(p.Position).Sub(c.system.grid.Origin(o.home)),
+		Rotation: o.Rotation.Unit().Mul(p.Rotation.Unit()), Scale: p.Scale, Surface: o.Surface,
+	}
+}
+
+// statics returns those of a wounded object.
+func (c *composer) statics(o *object, w *wound) (statics []landblock.Static) {
+	origin, rotation := c.system.grid.Origin(o.home), o.Rotation.Unit()
+	for _, section := range c.system.meshes.of(o, w).sections {
+		for _, each := range section.colliders {
 			statics = append(statics, landblock.Static{
-				Key: chunkKey(o.ID, c.chunk), Shape: c.shape, Position: o.frame.Point(c.position).Sub(origin),
-				Rotation: rotation.Mul(c.rotation), Scale: c.scale, Surface: o.Surface,
+				Key: chunkKey(o.ID, each.chunk), Shape: each.shape, Position: o.frame.Point(each.position).Sub(origin),
+				Rotation: rotation.Mul(each.rotation), Scale: each.scale, Surface: o.Surface,
 			})
 		}
 	}
 	return statics
-}
-
-// show makes some scenery the world's, and commits as one the landblocks that it changes, which must be among ids.
-// prepared has records that may already be composed for it.
-func (s *System) show(next *scenery, ids []landblock.ID, prepared []*landblock.Record) error {
-	ids = s.spread(next, ids)
-	if err := s.world.Streamer().SetOverlay(systemName, overlay{s, next}, ids, prepared); err != nil {
-		return err
-	}
-	s.shown.Store(next)
-	return s.declare(ids)
-}
-
-// showEverywhere is show for a change to any damage, and to the objects of some landblocks.
-func (s *System) showEverywhere(next *scenery, ids ...landblock.ID) error {
-	differences(s.shown.Load().sites, next.sites, func(at place, _, _ *site) { ids = append(ids, at.id()) })
-	was := s.shown.Load().wounds
-	differences(was, next.wounds, func(id ID, _, _ *wound) {
-		if o := next.objects.get(id); o != nil {
-			ids = append(ids, o.home)
-		}
-	})
-	changed := func(mark landblock.Destructible) bool { return was.get(ID(mark.Key)) != next.wounds.get(ID(mark.Key)) }
-	for record := range s.world.Root().Records() {
-		if slices.ContainsFunc(record.Base().Destructibles(), changed) {
-			ids = append(ids, record.ID())
-		}
-	}
-	return s.show(next, ids, nil)
-}
-
-func compareIDs(a, b landblock.ID) int { return cmp.Compare(placeOf(a), placeOf(b)) }
-
-// sortedIDs sorts ids in place, and drops those that repeat.
-func sortedIDs(ids []landblock.ID) []landblock.ID {
-	slices.SortFunc(ids, compareIDs)
-	return slices.Compact(ids)
 }

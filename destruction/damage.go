@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/terrane/terrane/internal/persist"
+
 	"github.com/terrane/terrane/destruction/internal/crater"
 	"github.com/terrane/terrane/destruction/internal/voxel"
 	"github.com/terrane/terrane/geom"
@@ -15,10 +17,10 @@ import (
 // damage is how a world differs from what was authored. Copying it is cheap, and changing a copy changes no other:
 // what it points to is immutable. The exported fields of the types here are those of the file.
 type damage struct {
-	wounds table[ID, *wound]
-	sites  table[place, *site]
+	wounds persist.Map[ID, *wound]
+	sites  persist.Map[place, *site]
 	// dust is the volume of each object that has been vaporised.
-	dust table[ID, float64]
+	dust persist.Map[ID, float64]
 	// hash covers the wounds and the sites.
 	hash uint64
 }
@@ -48,18 +50,20 @@ func (w *wound) mark() uint64 {
 
 // setWound gives an object a wound, or with no scars heals it.
 func (d *damage) setWound(id ID, layout uint64, scars []scar) {
-	d.hash -= d.wounds.get(id).mark()
+	d.hash -= d.wounds.Get(id).mark()
 	w := &wound{Layout: layout, Scars: scars}
 	for i := range scars {
 		w.hash += rng.Hash(uint64(id), layout, uint64(scars[i].Chunk), rng.Hash(scars[i].Left[:]...))
 	}
-	d.wounds.set(id, w, len(scars) > 0)
-	d.hash += w.hash
+	if d.hash += w.hash; len(scars) == 0 {
+		w = nil
+	}
+	d.wounds.Set(id, w)
 }
 
 func (d *damage) addDust(id ID, volume float64) {
 	if volume > 0 {
-		d.dust.set(id, d.dust.get(id)+volume, true)
+		d.dust.Set(id, d.dust.Get(id)+volume)
 	}
 }
 
@@ -90,28 +94,52 @@ type site struct {
 	craters []crater.Crater
 	// hash covers both, and ground the craters.
 	hash, ground uint64
+	// bounds holds the rubble. The craters move the terrain at most sunk down, and raised up.
+	bounds       geom.Box
+	sunk, raised float64
+}
+
+func (s *site) lacks(l *lump) bool {
+	i, ok := slices.BinarySearchFunc(s.rubble, l.ID, func(l *lump, id uint64) int { return cmp.Compare(l.ID, id) })
+	return !ok || s.rubble[i].hash != l.hash
+}
+
+// sharedCraters returns how many craters two sites begin with in common.
+func sharedCraters(a, b *site) (n int) {
+	for n < min(len(a.craters), len(b.craters)) && a.craters[n] == b.craters[n] {
+		n++
+	}
+	return n
 }
 
 // site returns a copy, which is empty if there is none.
 func (d *damage) site(at place) site {
-	if s := d.sites.get(at); s != nil {
+	if s := d.sites.Get(at); s != nil {
 		return *s
 	}
-	return site{}
+	return site{bounds: geom.EmptyBox()}
 }
 
 // setSite takes slices that nothing else will change.
 func (d *damage) setSite(at place, rubble []*lump, craters []crater.Crater) {
-	s, bits := &site{rubble: rubble, craters: craters}, math.Float64bits
+	s, bits := &site{rubble: rubble, craters: craters, bounds: geom.EmptyBox()}, math.Float64bits
 	for _, c := range craters {
 		s.ground += rng.Hash(uint64(at), bits(c.A), bits(c.B), bits(c.Radius), bits(c.Depth))
+		if c.Depth > 0 {
+			s.sunk += c.Most()
+		} else {
+			s.raised += c.Most()
+		}
 	}
 	s.hash = s.ground
 	for _, l := range rubble {
-		s.hash += l.hash
+		s.hash, s.bounds = s.hash+l.hash, s.bounds.Union(l.bounds)
 	}
 	d.hash += s.hash - d.site(at).hash
-	d.sites.set(at, s, len(rubble)+len(craters) > 0)
+	if len(rubble)+len(craters) == 0 {
+		s = nil
+	}
+	d.sites.Set(at, s)
 }
 
 // changeRubble takes some out of a site, and then puts some in.

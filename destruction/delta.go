@@ -42,17 +42,17 @@ type siteDelta struct {
 
 func between(from, to *damage) *delta {
 	d := &delta{From: from.hash, To: to.hash}
-	differences(from.wounds, to.wounds, func(id ID, was, now *wound) {
+	to.wounds.Since(from.wounds, func(id ID, was, now *wound) {
 		if was.mark() != now.mark() {
 			d.Wounds = append(d.Wounds, woundBetween(id, was, now))
 		}
 	})
-	differences(from.sites, to.sites, func(at place, _, _ *site) {
+	to.sites.Since(from.sites, func(at place, _, _ *site) {
 		if was, now := from.site(at), to.site(at); was.hash != now.hash {
 			d.Sites = append(d.Sites, siteBetween(at, &was, &now))
 		}
 	})
-	differences(from.dust, to.dust, func(id ID, _, now float64) { d.Dust = append(d.Dust, dust{id, now}) })
+	to.dust.Since(from.dust, func(id ID, _, now float64) { d.Dust = append(d.Dust, dust{id, now}) })
 	return d
 }
 
@@ -76,23 +76,17 @@ func woundBetween(id ID, was, now *wound) woundDelta {
 
 func siteBetween(at place, was, now *site) siteDelta {
 	d := siteDelta{At: at.id()}
-	lacks := func(in *site, l *lump) bool {
-		i, ok := slices.BinarySearchFunc(in.rubble, l.ID, func(l *lump, id uint64) int { return cmp.Compare(l.ID, id) })
-		return !ok || in.rubble[i].hash != l.hash
-	}
 	for _, l := range was.rubble {
-		if lacks(now, l) {
+		if now.lacks(l) {
 			d.Gone = append(d.Gone, l.ID)
 		}
 	}
 	for _, l := range now.rubble {
-		if lacks(was, l) {
+		if was.lacks(l) {
 			d.Rubble = append(d.Rubble, l)
 		}
 	}
-	for int(d.Kept) < min(len(was.craters), len(now.craters)) && was.craters[d.Kept] == now.craters[d.Kept] {
-		d.Kept++
-	}
+	d.Kept = uint32(sharedCraters(was, now))
 	d.Craters = now.craters[d.Kept:]
 	return d
 }
@@ -104,7 +98,7 @@ func (d *delta) applyTo(to *damage) error {
 	}
 	for _, w := range d.Wounds {
 		scars := slices.Clone(w.Scars)
-		if was := to.wounds.get(w.Object); was != nil && !w.Afresh {
+		if was := to.wounds.Get(w.Object); was != nil && !w.Afresh {
 			scars = append(scars, was.Scars...)
 		}
 		slices.SortStableFunc(scars, func(a, b scar) int { return cmp.Compare(a.Chunk, b.Chunk) })
@@ -117,7 +111,8 @@ func (d *delta) applyTo(to *damage) error {
 		to.setSite(at, now.rubble, slices.Concat(now.craters[:min(uint64(s.Kept), uint64(len(now.craters)))], s.Craters))
 	}
 	for _, total := range d.Dust {
-		to.dust.set(total.Object, total.Volume, total.Volume > 0)
+		to.dust.Set(total.Object, 0)
+		to.addDust(total.Object, total.Volume)
 	}
 	if to.hash != d.To {
 		return fmt.Errorf("%w: it does not give the damage that it names", ErrFormat)

@@ -1,7 +1,10 @@
 package destruction
 
 import (
+	"maps"
 	"slices"
+
+	"github.com/terrane/terrane/destruction/internal/crater"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction/internal/voxel"
@@ -75,14 +78,18 @@ func (j *job) run() *result {
 }
 
 func (j *job) dig() {
+	dug := map[landblock.ID][]crater.Crater{}
 	for _, c := range j.work.Craters {
 		column := j.system.column(c)
 		for id := range under(j.system.grid, column) {
-			was := j.site(placeOf(id))
-			j.setSite(placeOf(id), was.rubble, append(slices.Clip(was.craters), c))
-			j.out.Changed = append(j.out.Changed, id)
+			dug[id] = append(dug[id], c)
 		}
 		j.out.Rechecks = append(j.out.Rechecks, column)
+	}
+	for _, id := range slices.SortedFunc(maps.Keys(dug), compareIDs) {
+		was := j.site(placeOf(id))
+		j.setSite(placeOf(id), was.rubble, slices.Concat(was.craters, dug[id]))
+		j.out.Changed = append(j.out.Changed, id)
 	}
 }
 
@@ -151,9 +158,7 @@ func (j *job) prepare() {
 	overlays := j.system.world.Streamer().Overlays().With(systemName, overlay{j.system, &j.scenery})
 	for _, id := range j.out.Changed {
 		if resident := j.view.Record(id); resident != nil {
-			if record, err := overlays.Compose(resident); err == nil { // else publishing meets it again
-				j.out.prepared = append(j.out.prepared, record)
-			}
+			j.out.prepared = append(j.out.prepared, overlays.Compose(resident))
 		}
 	}
 }

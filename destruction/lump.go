@@ -101,7 +101,7 @@ func (s *System) Pieces(yield func(Piece) bool) {
 			}
 		}
 	}
-	for _, site := range s.shown.Load().sites.all {
+	for _, site := range s.shown.Load().sites.All {
 		for _, l := range site.rubble {
 			if !yield(describe(l)) {
 				return

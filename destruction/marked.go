@@ -37,10 +37,14 @@ func (m *models) get(key modelKey, build func() (*Model, error)) (*Model, error)
 	return model()
 }
 
-// marked returns the object of a marked static. Any goroutine may call it.
-func (s *System) marked(base *landblock.Record, mark *landblock.Destructible) (*object, error) {
-	home := base.ID()
-	static, _ := base.Static(landblock.Key(mark.Key))
+// marked returns the object of a marked static, as the game's edits have left that: nil if they have removed it. Any
+// goroutine may call it.
+func (s *System) marked(record *landblock.Record, mark *landblock.Destructible) (*object, error) {
+	home := record.ID()
+	static, ok := record.StaticUnder(systemName, mark.Key)
+	if !ok {
+		return nil, nil
+	}
 	model, err := s.models.get(modelKey{static.Shape.Hash(), static.Scale, mark.Material, mark.Voxel}, func() (*Model, error) {
 		material, err := s.Material(mark.Material)
 		if err != nil {

@@ -29,7 +29,7 @@ type Mesh struct {
 // authored. Ask when it is added or its landblock arrives, since it may come with damage, and again whenever
 // [System.TakeChanged] names it.
 func (s *System) Meshes(id ID) (meshes []Mesh, damaged bool) {
-	o, w := s.find(id), s.shown.Load().wounds.get(id)
+	o, w := s.find(id), s.shown.Load().wounds.Get(id)
 	if o == nil || !w.fits(o.Model) {
 		return nil, false
 	}
@@ -46,7 +46,7 @@ func (s *System) Meshes(id ID) (meshes []Mesh, damaged bool) {
 func (s *System) TakeChanged() []ID {
 	var changed []ID
 	now := s.shown.Load().wounds
-	differences(s.drawn, now, func(id ID, was, is *wound) {
+	now.Since(s.drawn, func(id ID, was, is *wound) {
 		if was.mark() != is.mark() {
 			changed = append(changed, id)
 		}
@@ -173,6 +173,6 @@ func (s *System) forgetMeshes() {
 	defer s.meshes.mu.Unlock()
 	maps.DeleteFunc(s.meshes.last, func(id ID, m *objectMesh) bool {
 		base := s.world.Record(m.home).Base()
-		return base == nil || base.Detail() != landblock.Near || s.shown.Load().wounds.get(id) == nil
+		return base == nil || base.Detail() != landblock.Near || s.shown.Load().wounds.Get(id) == nil
 	})
 }

@@ -2,7 +2,8 @@ package destruction
 
 import (
 	"math"
-	"slices"
+
+	"github.com/terrane/terrane/internal/persist"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction/internal/voxel"
@@ -28,6 +29,9 @@ type Object struct {
 
 // maxCovered is the most landblocks that an object, a blast or a crater may cover.
 const maxCovered = 1 << 12
+
+// maxSpan is the most landblocks in a row that the objects of one may lie over.
+const maxSpan = 250
 
 // object is an Object that has been checked.
 type object struct {
@@ -66,11 +70,13 @@ func (s *System) holds(box geom.Box) bool {
 
 // scenery is the objects that the game has added, and the damage to all. Like damage, it is copied to be changed.
 type scenery struct {
-	objects table[ID, *object]
-	// over lists the objects that reach into each landblock.
-	over table[place, []*object]
-	// heaps lists the rubble that reaches into each. It follows from the damage, by spread.
-	heaps table[place, []heap]
+	objects persist.Map[ID, *object]
+	// homes has the objects of each landblock, with their bounds.
+	homes persist.Map[place, persist.Map[ID, *object]]
+	// reach has the local bounds of each landblock's objects and rubble, in the inner axes. visits has those of other
+	// landblocks that reach into each. They follow from the rest, by spread.
+	reach  persist.Map[place, geom.Box]
+	visits persist.Map[place, *landblock.Edits]
 	// placed is a hash of the objects.
 	placed uint64
 	damage
@@ -80,7 +86,7 @@ func (s *System) place(in *scenery, def Object) (*object, error) {
 	switch {
 	case def.ID == 0 || def.Model == nil || def.Model.links == nil:
 		return nil, badArgument("an object needs an id other than 0, and a model")
-	case in.objects.get(def.ID) != nil:
+	case in.objects.Get(def.ID) != nil:
 		return nil, badArgument("there is already an object with the id %d", def.ID)
 	}
 	o := newObject(def)
@@ -88,29 +94,39 @@ func (s *System) place(in *scenery, def Object) (*object, error) {
 		return nil, badArgument("the object's pose is not finite, or it is outside the world or covers over %d landblocks", maxCovered)
 	}
 	o.home = s.grid.At(o.bounds.Centre())
-	in.objects.set(o.ID, o, true)
-	in.placed += o.hash
-	for id := range under(s.grid, o.bounds) {
-		in.over.set(placeOf(id), append(slices.Clip(in.over.get(placeOf(id))), o), true)
+	reach := s.space.Under(s.space.InBox(in.homes.Get(placeOf(o.home)).Bounds().Union(o.bounds)))
+	if max(reach.Max.X-reach.Min.X, reach.Max.Z-reach.Min.Z) >= maxSpan {
+		return nil, badArgument("with it, the objects of landblock %v would span over %d landblocks", o.home, maxSpan)
 	}
+	in.placed += o.hash
+	in.setObject(o.ID, o.home, o, o.bounds)
 	return o, checkSurface(def.Surface)
+}
+
+// setObject adds an object, or with nil removes it.
+func (in *scenery) setObject(id ID, home landblock.ID, o *object, bounds geom.Box) {
+	objects := in.homes.Get(placeOf(home))
+	objects.Place(id, o, bounds)
+	in.homes.Set(placeOf(home), objects)
+	in.objects.Set(id, o)
 }
 
 // Add places objects, all or none, and commits them at once. They stay, whatever is put, loaded or unloaded, and
 // collide whenever the landblock under their middle is resident. One whose id already has damage arrives with it.
 // Nothing falls until something near it breaks.
 func (s *System) Add(objects ...Object) error {
-	return s.change(func() error {
+	// The work in hand knows nothing of these, and so need not be published first.
+	return s.guarded(func() error {
 		next := *s.shown.Load()
-		var covered []landblock.ID
+		var homes []landblock.ID
 		for _, def := range objects {
 			o, err := s.place(&next, def)
 			if err != nil {
 				return err
 			}
-			covered = slices.AppendSeq(covered, under(s.grid, o.bounds))
+			homes = append(homes, o.home)
 		}
-		return s.show(&next, covered, nil)
+		return s.show(&next, homes, nil)
 	})
 }
 
@@ -118,17 +134,13 @@ func (s *System) Add(objects ...Object) error {
 func (s *System) Remove(id ID) error {
 	return s.change(func() error {
 		next := *s.shown.Load()
-		o := next.objects.get(id)
+		o := next.objects.Get(id)
 		if o == nil {
 			return badArgument("no object with the id %d has been added", id)
 		}
-		next.objects.set(id, nil, false)
 		next.placed -= o.hash
-		for at := range under(s.grid, o.bounds) {
-			rest := slices.DeleteFunc(slices.Clone(next.over.get(placeOf(at))), func(other *object) bool { return other == o })
-			next.over.set(placeOf(at), rest, len(rest) > 0)
-		}
-		err := s.heal(&next, id, slices.Collect(under(s.grid, o.bounds))...)
+		next.setObject(id, o.home, nil, geom.Box{})
+		err := s.heal(&next, id, o.home)
 		if err == nil {
 			s.work.Rechecks = append(s.work.Rechecks, o.bounds)
 		}
@@ -146,12 +158,12 @@ func (s *System) Object(id ID) (Object, bool) {
 }
 
 func (s *System) find(id ID) *object {
-	if o := s.shown.Load().objects.get(id); o != nil {
+	if o := s.shown.Load().objects.Get(id); o != nil {
 		return o
 	}
 	for record := range s.world.Root().Records() {
-		if base := record.Base(); base.Destructible(landblock.Key(id)) != nil {
-			o, _ := s.marked(base, base.Destructible(landblock.Key(id))) // one that cannot break is not an object
+		if mark := record.Base().Destructible(landblock.Key(id)); mark != nil {
+			o, _ := s.marked(record, mark) // one that cannot break is not an object
 			return o
 		}
 	}
@@ -165,7 +177,7 @@ func (s *System) ObjectOf(thing collision.Thing) (ID, bool) {
 		return 0, false
 	}
 	owns := func(id ID) bool { return chunkKey(id, 0)>>chunkBits == thing.Key>>chunkBits }
-	for _, o := range s.shown.Load().over.get(placeOf(thing.Landblock)) {
+	for _, o := range s.shown.Load().homes.Get(placeOf(thing.Landblock)).All {
 		if owns(o.ID) {
 			return o.ID, true
 		}
@@ -197,8 +209,12 @@ func added(in *collision.Querier, thing collision.Thing, keys landblock.Key) boo
 	if thing.Kind != collision.Static || thing.Key>>keyShift != keys {
 		return false
 	}
-	base := in.Record(thing.Landblock).Base()
-	return base != nil && base.FindPart(thing.Key) == nil
+	record := in.Record(thing.Landblock)
+	if record == nil {
+		return false
+	}
+	_, _, ok := record.Edits(systemName).Static(record.Space(), thing.Key)
+	return ok
 }
 
 // breakable reports whether a thing is a standing part of an object.

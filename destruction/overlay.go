@@ -23,7 +23,7 @@ type Overlay struct {
 
 // Overlay returns the damage that has been published. It costs only the pieces that are bodies.
 func (s *System) Overlay() Overlay {
-	o := Overlay{damage: s.shown.Load().damage, grid: s.filledGrid()}
+	o := Overlay{damage: s.shown.Load().damage, grid: filled(s.grid)}
 	for i := range s.pieces {
 		l := s.pieces[i].Lump
 		if m, err := s.body(&s.pieces[i]).Motion(); err == nil {
@@ -35,8 +35,8 @@ func (s *System) Overlay() Overlay {
 	return o
 }
 
-func (s *System) filledGrid() landblock.Grid {
-	return landblock.Grid{Size: s.grid.Side(), Up: s.grid.Up}
+func filled(grid landblock.Grid) landblock.Grid {
+	return landblock.Grid{Size: grid.Side(), Up: grid.Up}
 }
 
 // Hash identifies the damage, apart from the pieces that were moving, the same in every process.
@@ -61,11 +61,11 @@ func (s *System) Load(o Overlay) error {
 
 // checkOverlay refuses one that this world could not show, if not now then when more of it has loaded.
 func (s *System) checkOverlay(o *Overlay) error {
-	if o.damage.sites.len()+len(o.loose) > 0 && o.grid != s.filledGrid() {
+	if o.damage.sites.Len()+len(o.loose) > 0 && o.grid != filled(s.grid) {
 		return badArgument("the overlay is of a world with another grid")
 	}
 	var err error
-	differences(s.shown.Load().sites, o.damage.sites, func(at place, _, now *site) {
+	o.damage.sites.Since(s.shown.Load().sites, func(at place, _, now *site) {
 		for i := 0; now != nil && err == nil && i < len(now.rubble); i++ {
 			if l := now.rubble[i]; !s.holds(geom.Box{Min: l.Position, Max: l.Position}) || s.grid.At(l.Position) != at.id() {
 				err = badArgument("the overlay has rubble outside its landblock, %v", at.id())
@@ -106,9 +106,9 @@ func (s *System) Reset(id ID) error {
 // heal shows some scenery without the damage to an object. left is the landblocks that the object has been taken out of.
 func (s *System) heal(next *scenery, id ID, left ...landblock.ID) error {
 	next.setWound(id, 0, nil)
-	next.dust.set(id, 0, false)
+	next.dust.Set(id, 0)
 	var emptied []geom.Box
-	for at := range next.sites.all {
+	for at := range next.sites.All {
 		next.changeRubble(at, func(l *lump) bool {
 			if l.Object == id {
 				emptied = append(emptied, l.bounds)

@@ -58,7 +58,7 @@ func (j *job) disturbRubble() {
 
 // rubbleAround returns the rubble of the landblocks under some boxes, and of their neighbours.
 func (j *job) rubbleAround(boxes []geom.Box) (places []landblock.ID, rubble []*lump) {
-	if j.sites.len() == 0 {
+	if j.sites.Len() == 0 {
 		return nil, nil
 	}
 	grid, seen := j.system.grid, map[[2]landblock.ID]bool{}

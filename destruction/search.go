@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/terrane/terrane/geom/shape"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 )
@@ -13,7 +15,7 @@ import (
 type candidate struct {
 	bounds geom.Box
 	object *object
-	base   *landblock.Record
+	record *landblock.Record
 	mark   *landblock.Destructible
 }
 
@@ -23,10 +25,12 @@ func (j *job) within(box geom.Box) (found []*target) {
 	var homes []landblock.ID
 	for id := range under(j.system.grid, box.Grow(overhang)) {
 		homes = append(homes, id)
-		if base := j.view.Record(id).Base(); base != nil {
-			for _, v := range base.Visits() {
-				homes = append(homes, base.Space().OutID(v.Home))
-			}
+		visits := j.visits.Get(placeOf(id)).Visits()
+		if record := j.view.Record(id); record != nil {
+			visits = slices.Concat(visits, record.Visits())
+		}
+		for _, v := range visits {
+			homes = append(homes, j.system.space.OutID(v.Home))
 		}
 	}
 	for _, id := range sortedIDs(homes) {
@@ -47,14 +51,16 @@ func (j *job) candidates(id landblock.ID) []*candidate {
 	if ok {
 		return all
 	}
-	for _, o := range j.over.get(placeOf(id)) {
+	for _, o := range j.homes.Get(placeOf(id)).All {
 		all = append(all, &candidate{bounds: o.bounds, object: o})
 	}
-	if base := j.view.Record(id).Base(); base != nil {
-		for i := range base.Destructibles() {
-			mark := &base.Destructibles()[i]
-			bounds := base.FindPart(mark.Key).Bounds().Shift(base.Space().Origin(base.Square()))
-			all = append(all, &candidate{bounds: base.Space().OutBox(bounds), base: base, mark: mark})
+	if record := j.view.Record(id); record != nil {
+		marks := record.Base().Destructibles()
+		for i := range marks {
+			if static, ok := record.StaticUnder(systemName, marks[i].Key); ok {
+				frame := shape.Place(static.Shape.Kind(), j.system.grid.Origin(id).Add(static.Position), static.Rotation, static.Scale, false)
+				all = append(all, &candidate{bounds: static.Shape.BoundsIn(&frame).Grow(2 * shape.Slack), record: record, mark: &marks[i]})
+			}
 		}
 	}
 	j.nearby[id] = all
@@ -65,7 +71,7 @@ func (j *job) candidates(id landblock.ID) []*candidate {
 func (j *job) open(c *candidate) *target {
 	if c.object == nil {
 		var err error
-		if c.object, err = j.system.marked(c.base, c.mark); err != nil {
+		if c.object, err = j.system.marked(c.record, c.mark); err != nil {
 			j.out.unbreakable = err
 			return nil
 		}
@@ -73,7 +79,7 @@ func (j *job) open(c *candidate) *target {
 	o := c.object
 	t := j.targets[o.ID]
 	if t == nil {
-		t = &target{object: o, left: o.Model.voxels(j.wounds.get(o.ID))}
+		t = &target{object: o, left: o.Model.voxels(j.wounds.Get(o.ID))}
 		j.targets[o.ID], j.opened = t, append(j.opened, t)
 	}
 	if t.hash != o.hash {

@@ -7,16 +7,12 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
-	"github.com/terrane/terrane/streamer"
 )
 
 // snapshot is a system in a snapshot.
 type snapshot struct {
 	scenery *scenery
 	state
-	// of is the system that was saved, and overlays its streamer's. They are nil if it was read from a file.
-	of       *System
-	overlays *streamer.Overlays
 }
 
 func (to *state) copy(from *state) {
@@ -28,20 +24,21 @@ func (to *state) copy(from *state) {
 }
 
 func (s *System) save(into *snapshot) {
-	into.scenery, into.of, into.overlays = s.shown.Load(), s, s.world.Streamer().Overlays()
+	into.scenery = s.shown.Load()
 	into.copy(&s.state)
 }
 
 func (s *System) load(from *snapshot) {
 	s.copy(&from.state)
 	s.outlooks.undone, s.outlooks.latest = max(s.outlooks.undone, s.outlooks.latest), s.world.Physics().Tick()
-	next, overlays := from.scenery, from.overlays
-	if from.of != s {
-		next = cmp.Or(next, new(scenery))
-		overlays = s.world.Streamer().Overlays().With(systemName, overlay{s, next})
+	next := from.scenery
+	if next == nil {
+		next = new(scenery)
 	}
 	s.shown.Store(next)
-	s.world.Streamer().RestoreOverlays(overlays)
+	if restored, _ := s.world.Streamer().Overlays().Get(systemName).(overlay); restored != (overlay{s, next}) {
+		s.world.Streamer().RestoreOverlay(systemName, overlay{s, next})
+	}
 }
 
 // stored is a snapshot in a file.
@@ -68,7 +65,7 @@ type storedObject struct {
 }
 
 func (m *snapshot) empty() bool {
-	return m.scenery.objects.len()+m.scenery.dust.len()+len(m.pieces)+len(m.doubts) == 0 && m.scenery.hash|m.paidUntil == 0 && m.batch == nil && m.work.empty()
+	return m.scenery.objects.Len()+m.scenery.dust.Len()+len(m.pieces)+len(m.doubts) == 0 && m.scenery.hash|m.paidUntil == 0 && m.batch == nil && m.work.empty()
 }
 
 // encode waits for the batch.
@@ -78,7 +75,7 @@ func (m *snapshot) encode() any {
 	}
 	s := stored{Damage: between(new(damage), &m.scenery.damage), Pieces: m.pieces, Work: m.work, Doubts: m.doubts, PaidUntil: m.paidUntil}
 	numbers := map[*Model]uint32{}
-	for _, o := range m.scenery.objects.all {
+	for _, o := range m.scenery.objects.All {
 		if _, ok := numbers[o.Model]; !ok {
 			numbers[o.Model], s.Models = uint32(len(s.Models)), append(s.Models, o.Model.def)
 		}
@@ -127,7 +124,10 @@ func (s *System) rebuild(from *stored, m *snapshot) (err error) {
 		err = from.Damage.applyTo(&m.scenery.damage)
 	}
 	var sites []landblock.ID
-	for at := range m.scenery.sites.all {
+	for at := range m.scenery.sites.All {
+		sites = append(sites, at.id())
+	}
+	for at := range m.scenery.homes.All {
 		sites = append(sites, at.id())
 	}
 	s.spread(m.scenery, sites)

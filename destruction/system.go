@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/terrane/terrane/internal/persist"
+
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
@@ -81,7 +83,7 @@ type System struct {
 	outlooks outlooks
 	specks   specks
 	// drawn is the wounds at the last TakeChanged.
-	drawn  table[ID, *wound]
+	drawn  persist.Map[ID, *wound]
 	counts Stats
 }
 
@@ -196,9 +198,9 @@ type Stats struct {
 // Stats returns the counts.
 func (s *System) Stats() Stats {
 	stats, now := s.counts, s.shown.Load()
-	stats.Objects, stats.Damaged, stats.Pieces, stats.Meshed = now.objects.len(), now.wounds.len(), len(s.pieces), s.meshes.netted.Load()
+	stats.Objects, stats.Damaged, stats.Pieces, stats.Meshed = now.objects.Len(), now.wounds.Len(), len(s.pieces), s.meshes.netted.Load()
 	stats.Pending, stats.Working = s.batch != nil || !s.work.empty(), s.batch != nil && s.batch.running.Load()
-	for _, site := range now.sites.all {
+	for _, site := range now.sites.All {
 		stats.Rubble += len(site.rubble)
 	}
 	return stats
@@ -213,7 +215,7 @@ func (s *System) Volumes(id ID) (v Volumes, ok bool) {
 	if o == nil {
 		return v, false
 	}
-	for i, left := range o.Model.voxels(now.wounds.get(id)) {
+	for i, left := range o.Model.voxels(now.wounds.Get(id)) {
 		v.Standing += volumeOf(&o.Model.chunks[i].Chunk, &left)
 	}
 	for p := range s.Pieces {
@@ -225,7 +227,7 @@ func (s *System) Volumes(id ID) (v Volumes, ok bool) {
 			v.Pieces += p.Volume
 		}
 	}
-	v.Vaporised = now.dust.get(id)
+	v.Vaporised = now.dust.Get(id)
 	for _, p := range s.pieces {
 		if _, there := s.world.Physics().Body(p.Owner); !there && p.Lump.Object == id {
 			v.Vaporised += p.Lump.Volume // the game has removed it, since the last look

@@ -16,6 +16,9 @@ import (
 const (
 	// A batch is published leastDelay ticks after it begins, and one more for each blastsPerTick, up to mostDelay.
 	leastDelay, blastsPerTick, mostDelay = 3, 8, 30
+	// It has one more, without limit, for each pointsPerTick of the lattice that its craters cover, each blocksPerTick that
+	// its rechecks do, and each boxesPerTick of those. That is about half of what a slow core does in a tick.
+	pointsPerTick, blocksPerTick, boxesPerTick = 1 << 15, 8, 256
 	// forgetTicks is how often meshes that are not resident are dropped.
 	forgetTicks = 256
 	// resumeTicks is how often it is asked whether what support waits for has arrived.
@@ -45,6 +48,19 @@ type work struct {
 
 func (w *work) empty() bool {
 	return len(w.Strikes)+len(w.Craters)+len(w.Rechecks)+len(w.Unheaped) == 0
+}
+
+// delay returns how many ticks the work is given. It is a count, so it is the same on every machine.
+func (w *work) delay(grid landblock.Grid) uint64 {
+	points, blocks := 0, 0
+	for _, c := range w.Craters {
+		points += c.Points(grid)
+	}
+	for _, box := range w.Rechecks {
+		blocks += grid.Space().Under(grid.Space().InBox(box)).Count() - 1
+	}
+	blasts := min(mostDelay, leastDelay+len(w.Strikes)/blastsPerTick)
+	return uint64(blasts + points/pointsPerTick + blocks/blocksPerTick + len(w.Rechecks)/boxesPerTick)
 }
 
 // batch is work that has begun. Its result follows from what it was given alone, so snapshots share it, and when the
@@ -156,8 +172,7 @@ func (s *System) begin(offFrame bool) error {
 	}
 	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, outlook: s.outlook(), live: len(s.pieces)}
 	j.settled, j.observers = s.takeSettled(), slices.Clone(j.observers)
-	delay := min(mostDelay, leastDelay+len(s.work.Strikes)/blastsPerTick)
-	b := &batch{due: s.world.Physics().Tick() + uint64(delay), result: sync.OnceValue(j.run)}
+	b := &batch{due: s.world.Physics().Tick() + s.work.delay(s.grid), result: sync.OnceValue(j.run)}
 	if s.batch, s.work = b, (work{}); offFrame {
 		b.running.Store(true)
 		s.workers.Go(func() {

@@ -104,8 +104,8 @@ func trianglesIn(record *landblock.Record, kinds debugdraw.Kind) int {
 		return 0
 	}
 	count := 2 * b.Heightfield().Side() * b.Heightfield().Side()
-	for i := 0; i < len(b.Parts()) && kinds != debugdraw.Terrain; i++ {
-		solid := b.Parts()[i].Shape
+	for i, parts := 0, b.Parts(); i < len(parts) && kinds != debugdraw.Terrain; i++ {
+		solid := parts[i].Shape
 		if _, triangles := solid.Triangles(); len(triangles) > 0 || solid.Kind() == shape.KindBox {
 			count += max(12, len(triangles))
 		} else {

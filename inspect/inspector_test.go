@@ -88,7 +88,7 @@ func TestTheMapAndALandblockSayHowItStands(t *testing.T) {
 		Ledger []struct{ Kind string }
 	}
 	g.get("api/landblock?at=0,0", &one)
-	assert.Equal(t, []any{true, 1, 1, []string{"c"}, 7, "terrain"}, []any{one.Put, one.Last.Installed, one.Last.Reflooded, one.Owners, len(one.Ledger), one.Ledger[6].Kind})
+	assert.Equal(t, []any{false, 1, 1, []string{"c"}, 7, "terrain"}, []any{one.Put, one.Last.Installed, one.Last.Reflooded, one.Owners, len(one.Ledger), one.Ledger[6].Kind})
 	g.get("api/landblock?at=-1,0", &one)
 	assert.Empty(t, one.Owners)
 }

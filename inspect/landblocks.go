@@ -147,14 +147,14 @@ func (in *Inspector) landblock(r *http.Request) (landblockReply, error) {
 
 func ledgerOf(record *landblock.Record) []leaf {
 	kinds := map[landblock.Key]string{landblock.TerrainKey: "terrain"}
-	for i := range record.Parts() {
-		kinds[record.Parts()[i].Key] = roleNames[record.Parts()[i].Role]
+	for _, p := range record.Parts() {
+		kinds[p.Key] = roleNames[p.Role]
 	}
 	for i := range record.Rooms() {
 		kinds[record.Rooms()[i].Volume.Key] = "cell"
 	}
 	ledger := []leaf{}
-	for _, l := range record.Ledger()[:min(len(record.Ledger()), maxLeaves)] {
+	for _, l := range record.Ledger()[:min(record.Leaves(), maxLeaves)] {
 		ledger = append(ledger, leaf{l.Key, kinds[l.Key], hex(l.Hash)})
 	}
 	return ledger

@@ -39,15 +39,24 @@ func markDestructibles(b *Record, marks []Destructible) error {
 	return nil
 }
 
-func hashDestructibles(b *Record) (sum uint64) {
-	for _, m := range b.destructibles {
-		sum += rng.Hash(uint64(m.Key), xxh3.HashString(m.Material), uint64(floatBits(m.Voxel)))
+// hashMark returns 0 for nil.
+func hashMark(m *Destructible) uint64 {
+	if m == nil {
+		return 0
 	}
-	return sum
+	return rng.Hash(uint64(m.Key), xxh3.HashString(m.Material), uint64(floatBits(m.Voxel)))
 }
 
 // Destructible returns the mark of the static with a key, or nil.
 func (r *Record) Destructible(key Key) *Destructible {
+	if mark := r.findMark(key); mark != nil && r.FindPart(key) != nil {
+		return mark
+	}
+	return nil
+}
+
+// findMark also finds that of a static which an edit has removed.
+func (r *Record) findMark(key Key) *Destructible {
 	if i, ok := slices.BinarySearchFunc(r.destructibles, key, func(d Destructible, key Key) int { return cmp.Compare(d.Key, key) }); ok {
 		return &r.destructibles[i]
 	}
@@ -55,4 +64,9 @@ func (r *Record) Destructible(key Key) *Destructible {
 }
 
 // Destructibles returns the marks of r's statics, sorted by key. They must not be changed.
-func (r *Record) Destructibles() []Destructible { return r.destructibles }
+func (r *Record) Destructibles() []Destructible {
+	if r.base == nil {
+		return r.destructibles
+	}
+	return slices.DeleteFunc(slices.Clone(r.destructibles), func(m Destructible) bool { return r.FindPart(m.Key) == nil })
+}

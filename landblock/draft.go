@@ -66,17 +66,28 @@ func compareBoxes(a, b geom.Box) int {
 		cmp.Compare(a.Max.X, b.Max.X), cmp.Compare(a.Max.Y, b.Max.Y), cmp.Compare(a.Max.Z, b.Max.Z))
 }
 
-// hashRecord sums over leaves and visitors, so their order does not matter.
-func hashRecord(b *Record) uint64 {
-	sum := hashDestructibles(b)
+// sumRecord sums over leaves, marks and visitors, so their order does not matter, and an edit can change one.
+func sumRecord(b *Record) uint64 {
+	sum := hashVisits(b.visits)
+	for i := range b.destructibles {
+		sum += hashMark(&b.destructibles[i])
+	}
 	for _, leaf := range b.ledger {
 		sum += rng.Hash(uint64(leaf.Key), leaf.Hash)
-	}
-	for _, v := range b.visits {
-		sum += hashBox(v.Bounds, uint64(uint32(v.Home.X))<<32|uint64(uint32(v.Home.Z)))
 	}
 	if b.complete {
 		sum++
 	}
-	return rng.Hash(sum)
+	return sum
+}
+
+func hashVisits(visits []Visit) (sum uint64) {
+	for _, v := range visits {
+		sum += hashBox(v.Bounds, uint64(uint32(v.Home.X))<<32|uint64(uint32(v.Home.Z)))
+	}
+	return sum
+}
+
+func compareVisits(v, w Visit) int {
+	return cmp.Or(cmp.Compare(v.Home.Z, w.Home.Z), cmp.Compare(v.Home.X, w.Home.X), compareBoxes(v.Bounds, w.Bounds))
 }

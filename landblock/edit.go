@@ -9,89 +9,88 @@ import (
 	"github.com/terrane/terrane/internal/rng"
 )
 
-// With returns a record that has s, in place of any static with its key, and the key. It shares r's terrain and
-// cells, so it costs what r's statics do. r must be Near. Damage that package destruction put in r is left out, and
-// is put in again when the result is published.
+// With returns a record that has s, in place of any static with its key, and the key. It is a record of its own, as if
+// it had been prepared so, and costs what r's statics do. r must be Near. A world's edits and damage are left out, and
+// are put in again when the result is published.
 func (r *Record) With(s Static) (*Record, Key, error) {
-	b := r.Base()
-	var part Part
-	err := place(&part, b.space, &s, StaticRole)
+	base, err := r.Base(), s.Shape.Err()
+	if err == nil && s.Key == 0 {
+		s.Key, err = FreeKey(r.space, s, base.Has)
+	}
 	if err != nil {
 		return nil, 0, named(r.ID(), fmt.Errorf("static: %w", err))
 	}
-	if s.Key == 0 {
-		// A twin gets the key that Prepare would give it.
-		first := deriveKey(hashPart(&part))
-		key := first
-		for rank := uint64(1); b.FindPart(key) != nil || b.FindRoom(key) >= 0; rank++ {
-			key = deriveKey(rng.Hash(uint64(first), rank))
-		}
-		s.Key = key
-	}
-	edited, err := r.edit(s.Key, &s)
-	return edited, s.Key, named(r.ID(), err)
+	rebuilt, err := rebuild(base, s)
+	return rebuilt, s.Key, named(r.ID(), err)
 }
 
-// Without returns a record that lacks the static with a key. r must be Near.
+// Without is [Record.With] for taking away the static with a key.
 func (r *Record) Without(key Key) (*Record, error) {
 	if r.Base().FindPart(key) == nil {
 		return nil, named(r.ID(), fmt.Errorf("no static has the key %d", key))
 	}
-	edited, err := r.edit(key, nil)
-	return edited, named(r.ID(), err)
+	rebuilt, err := rebuild(r.Base(), Static{Key: key})
+	return rebuilt, named(r.ID(), err)
 }
 
-func (r *Record) edit(key Key, replacement *Static) (*Record, error) {
-	old := r.Base()
-	if !old.complete {
+// FreeKey returns the key that Prepare would derive for a static, among others whose keys are taken.
+func FreeKey(space Space, s Static, taken func(Key) bool) (Key, error) {
+	var part Part
+	if err := place(&part, space, &s, StaticRole); err != nil {
+		return 0, err
+	}
+	first := deriveKey(hashPart(&part))
+	key := first
+	for rank := uint64(1); taken(key); rank++ {
+		key = deriveKey(rng.Hash(uint64(first), rank))
+	}
+	return key, nil
+}
+
+// Has reports whether a key is that of one of r's statics, buildings, cells or layers.
+func (r *Record) Has(key Key) bool { return r.partHash(key) != 0 }
+
+// HasStatic reports whether r has a static exactly, to the precision at which it is stored.
+func (r *Record) HasStatic(s Static) bool {
+	var part Part
+	had := r.partHash(s.Key)
+	return had != 0 && place(&part, r.space, &s, StaticRole) == nil && hashPart(&part) == had
+}
+
+func rebuild(r *Record, s Static) (*Record, error) {
+	edits, err := (*Edits)(nil).With(r.space, StaticEdit{Static: s})
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("static: %w", err)
+	case !r.complete:
 		return nil, errors.New("only its terrain is here, so its statics cannot be edited")
+	case !r.Editable(s.Key):
+		return nil, fmt.Errorf("key %d is a building's or a cell's", s.Key)
 	}
-	if p := old.FindPart(key); p != nil && p.Role != StaticRole || old.FindRoom(key) >= 0 {
-		return nil, fmt.Errorf("key %d is a building's or a cell's", key)
-	}
-	edited := new(*old)
-	edited.provenance = Provenance{}
-	if replacement == nil && old.Destructible(key) != nil {
-		edited.destructibles = slices.DeleteFunc(slices.Clone(old.destructibles), func(m Destructible) bool { return m.Key == key })
-	}
-	d := newDraft(edited)
-	defer drafts.Put(d)
-	d.parts = append(d.parts, old.parts...)
-	next := 0
-	for _, leaf := range old.ledger {
-		kept := draftLeaf{Leaf: leaf, part: -1}
-		if next < len(old.parts) && old.parts[next].Key == leaf.Key {
-			kept.part = int32(next)
-			next++
-		}
-		if leaf.Key != key {
-			d.leaves = append(d.leaves, kept)
-		}
-	}
-	if replacement != nil {
-		if err := d.addStatic(replacement, StaticRole); err != nil {
-			return nil, err
-		}
-	}
-	if err := d.finish(); err != nil {
+	rebuilt := r.WithEdits("", edits)
+	rebuilt.destructibles, rebuilt.parts = rebuilt.Destructibles(), slices.Clone(rebuilt.parts)
+	revision{rebuilt}.foldParts()
+	rebuilt.base, rebuilt.overlays, rebuilt.provenance = nil, nil, Provenance{}
+	if err := rebuilt.measureReach(); err != nil {
 		return nil, err
 	}
-	edited.hash = hashRecord(edited)
-	return edited, nil
+	rebuilt.total()
+	return rebuilt, nil
 }
 
 // Far returns what the far ring holds of r: its terrain, shared and not copied.
 func (r *Record) Far() *Record {
-	b := r
-	if len(b.parts)+len(b.rooms)+len(b.layers) == 0 {
+	base := r.Base()
+	if len(base.parts)+len(base.rooms)+len(base.layers) == 0 {
 		return r
 	}
 	far := &Record{
-		bounds: geom.EmptyBox(), reach: NoRect(), square: b.square, terrain: b.terrain, visits: b.visits, space: b.space,
+		bounds: geom.EmptyBox(), reach: NoRect(), square: r.square, space: r.space,
+		terrain: base.terrain, terrainHash: base.terrainHash, visits: base.visits,
 	}
-	if b.terrain.n > 0 {
-		far.ledger = []Leaf{b.ledger[len(b.ledger)-1]}
+	if far.terrain.n > 0 {
+		far.ledger = []Leaf{{TerrainKey, far.terrainHash}}
 	}
-	far.hash = hashRecord(far)
-	return far
+	far.total()
+	return far.WithOverlays(r.overlays)
 }

@@ -13,36 +13,45 @@ const tileQuads = 8
 // heightRange is a range of heights. It is empty if Low is above High.
 type heightRange struct{ low, high float32 }
 
+var noHeights = heightRange{math.MaxFloat32, -math.MaxFloat32}
+
+// include widens the range to hold a height, unless that is NaN.
+func (r *heightRange) include(h float32) {
+	if h < r.low {
+		r.low = h
+	}
+	if h > r.high {
+		r.high = h
+	}
+}
+
 // Heightfield is a landblock's terrain: N×N quads, in rows along Z. With N = 0 there is none.
 //
 // A quad is two triangles. Number 0 has the quad's edge of least Z, and number 1 the opposite one.
 type Heightfield struct {
 	heights []float32 // (N+1)²; NaN only where every quad around is a hole
 	quads   []Quad    // nil if all are plain
-	n       int
+	// sculpted, if it is set, stands in for heights, quads and tiles.
+	sculpted *sculpted
+	n        int
 	heightRange
 	step, perStep float64       // a quad's side, and its reciprocal
 	tiles         []heightRange // nil if one tile covers it
 	surface       Surface
+	plain         bool // no quad is special
 }
 
 // index works out the height ranges, once the heights and quads are in place.
 func (g *Heightfield) index() {
-	none := heightRange{math.MaxFloat32, -math.MaxFloat32}
 	side := g.tilesPerSide()
-	if g.heightRange = none; side > 1 {
+	if g.heightRange = noHeights; side > 1 {
 		g.tiles = make([]heightRange, side*side)
 	}
 	for tile := range side * side {
-		span, col0, row0 := none, tile%side*tileQuads, tile/side*tileQuads
+		span, col0, row0 := noHeights, tile%side*tileQuads, tile/side*tileQuads
 		for row := row0; row <= min(g.n, row0+tileQuads); row++ {
 			for _, h := range g.heights[row*(g.n+1):][col0 : min(g.n, col0+tileQuads)+1] {
-				if h < span.low {
-					span.low = h
-				}
-				if h > span.high {
-					span.high = h
-				}
+				span.include(h)
 			}
 		}
 		g.heightRange = heightRange{min(g.low, span.low), max(g.high, span.high)}
@@ -56,16 +65,40 @@ func (g *Heightfield) tilesPerSide() int { return (g.n + tileQuads - 1) / tileQu
 
 // Quad returns the quad at a column and row.
 func (g *Heightfield) Quad(col, row int) Quad {
-	if g.quads == nil {
+	if g.plain {
 		return Quad{Material: g.surface.Material}
+	}
+	return g.specialQuad(col, row)
+}
+
+func (g *Heightfield) specialQuad(col, row int) Quad {
+	if g.sculpted != nil {
+		return g.sculpted.quad(col, row)
 	}
 	return g.quads[row*g.n+col]
 }
 
+func (g *Heightfield) tileRange(col, row int) heightRange {
+	if g.sculpted != nil {
+		return g.sculpted.tileRange(col, row)
+	}
+	return g.tiles[row*g.tilesPerSide()+col]
+}
+
 // corners returns a quad's heights; the digits are the steps along X and Z.
 func (g *Heightfield) corners(col, row int) (h00, h10, h01, h11 float64) {
+	if g.sculpted != nil {
+		return g.sculpted.corners(col, row)
+	}
 	i := row*(g.n+1) + col
 	return float64(g.heights[i]), float64(g.heights[i+1]), float64(g.heights[i+g.n+1]), float64(g.heights[i+g.n+2])
+}
+
+// Sample returns the height at a corner of the quads. It is NaN where there is no data.
+func (g *Heightfield) Sample(col, row int) float32 {
+	c, r := min(col, g.n-1), min(row, g.n-1)
+	h00, h10, h01, h11 := g.corners(c, r)
+	return float32([...]float64{h00, h10, h01, h11}[col-c+2*(row-r)])
 }
 
 // Triangles returns the two triangles of a quad that is not a hole, anticlockwise from above.
@@ -120,10 +153,11 @@ type facet struct{ base, du, dv float64 }
 // facet returns that of one half of a quad. It does not branch, since queries come in no order. Each half has an
 // edge along X and one along Z, which meet at its square corner (x, z).
 func (g *Heightfield) facet(col, row, half int, flip bool) facet {
-	x, z, width := half^bit(flip)^1, half, g.n+1
-	alongX, alongZ := (row+z)*width+col, row*width+col+x
-	du, dv := float64(g.heights[alongX+1])-float64(g.heights[alongX]), float64(g.heights[alongZ+width])-float64(g.heights[alongZ])
-	return facet{float64(g.heights[alongX+x]) - float64(float64(x)*du) - float64(float64(z)*dv), du, dv}
+	x, z := (half^bit(flip)^1)&1, half&1
+	var h [2][2]float64
+	h[0][0], h[0][1], h[1][0], h[1][1] = g.corners(col, row)
+	du, dv := h[z][1]-h[z][0], h[1][x]-h[0][x]
+	return facet{h[z][x] - float64(float64(x)*du) - float64(float64(z)*dv), du, dv}
 }
 
 // side is positive in triangle 0 and negative in triangle 1.
@@ -170,8 +204,16 @@ func (g *Heightfield) Side() int { return g.n }
 // Step returns the length of a quad's side.
 func (g *Heightfield) Step() float64 { return g.step }
 
-// Heights returns the samples, in rows along Z. One is NaN only where every quad around it is a hole.
-func (g *Heightfield) Heights() []float32 { return g.heights }
+// Stored returns the samples, in rows along Z, for prefetching. It is nil while edits have yet to be folded in.
+func (g *Heightfield) Stored() []float32 { return g.heights }
+
+// SameQuad reports whether a quad and its heights are the same in another terrain of the same side.
+func (g *Heightfield) SameQuad(other *Heightfield, col, row int) bool {
+	bits := func(h00, h10, h01, h11 float64) [4]uint64 {
+		return [4]uint64{math.Float64bits(h00), math.Float64bits(h10), math.Float64bits(h01), math.Float64bits(h11)}
+	}
+	return bits(g.corners(col, row)) == bits(other.corners(col, row)) && g.Quad(col, row) == other.Quad(col, row)
+}
 
 // Range returns the least and the greatest height. If there is none, low is above high.
 func (g *Heightfield) Range() (low, high float64) { return float64(g.low), float64(g.high) }

@@ -30,6 +30,7 @@ func forEachGround(check func(g *Heightfield, r *rng.Rand)) {
 			if special && n > 2 {
 				g.heights[len(g.heights)-1], g.quads[n*n-1].Hole = float32(math.NaN()), true
 			}
+			g.plain = !special
 			g.index()
 			check(&g, &r)
 		}

@@ -32,7 +32,7 @@ func (g *Heightfield) Walk(origin, dir, half geom.Vec3, near float64, far *float
 	}
 	w.x.per, w.z.per = 1/w.x.rate, 1/w.z.rate
 	shift := 0
-	if g.tiles != nil {
+	if g.n > tileQuads {
 		shift = 3 // log₂ tileQuads
 	}
 	w.squares(g, shift, col0, col1, row0, row1, near, *far, far, visit)
@@ -120,7 +120,7 @@ func (w *terrainWalk) squares(g *Heightfield, shift, col0, col1, row0, row1 int,
 				if g.reaches(&w.y, i, j, from, to) {
 					visit(i, j)
 				}
-			} else if w.y.meets(from, to, g.tiles[j*g.tilesPerSide()+i]) {
+			} else if w.y.meets(from, to, g.tileRange(i, j)) {
 				w.squares(g, 0, left, right, top, bottom, from, to, far, visit)
 			}
 		}

@@ -13,12 +13,16 @@ type Leaf struct {
 	Hash uint64
 }
 
-// Ledger returns the leaves that r installs, sorted by key. r may be nil.
+// Ledger returns the leaves that r installs, sorted by key. r may be nil. It makes a new list if r has recent edits.
 func (r *Record) Ledger() []Leaf {
 	if r == nil {
 		return nil
 	}
-	return r.ledger
+	ledger := merge(r.recent, r.ledger, func(l *Leaf) Key { return l.Key }, func(p *placed) Leaf { return Leaf{p.Key, p.hash} })
+	if last := len(ledger) - 1; r.terrain.n > 0 && ledger[last].Hash != r.terrainHash {
+		ledger = append(ledger[:last:last], Leaf{TerrainKey, r.terrainHash})
+	}
+	return ledger
 }
 
 // Cursor finds the bounds of a record's leaves, which it is asked for in the order of their keys.
@@ -26,7 +30,11 @@ type Cursor struct{ part, cell int }
 
 // AppendBounds appends the box of the part and that of the cell with a key, if there are such.
 func (c *Cursor) AppendBounds(boxes []geom.Box, b *Record, key Key) []geom.Box {
-	if c.part = seek(c.part, len(b.parts), func(i int) bool { return b.parts[i].Key < key }); c.part < len(b.parts) && b.parts[c.part].Key == key {
+	if b.base != nil { // the box must not depend on whether the part has been folded into the tree
+		if p := b.FindPart(key); p != nil {
+			boxes = append(boxes, p.Bounds())
+		}
+	} else if c.part = seek(c.part, len(b.parts), func(i int) bool { return b.parts[i].Key < key }); c.part < len(b.parts) && b.parts[c.part].Key == key {
 		boxes = append(boxes, bvh.BoxAt(b.tree, b.parts[c.part].slot))
 		c.part++
 	}

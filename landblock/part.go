@@ -77,16 +77,31 @@ func (p *Part) SetBounds(b *geom.Box) {
 
 // FindPart returns the part with a key, or nil.
 func (r *Record) FindPart(key Key) *Part {
+	switch p := r.recent.find(key); {
+	case p == nil:
+		return r.findStored(key)
+	case p.Shape != nil:
+		return &p.Part
+	}
+	return nil
+}
+
+func (r *Record) findStored(key Key) *Part {
 	if i, ok := slices.BinarySearchFunc(r.parts, key, func(p Part, key Key) int { return cmp.Compare(p.Key, key) }); ok {
 		return &r.parts[i]
 	}
 	return nil
 }
 
-// Parts returns the statics, the buildings and the walls of cells, sorted by key.
-func (r *Record) Parts() []Part { return r.parts }
+// Parts returns the statics, the buildings and the walls of cells, sorted by key. It makes a new list if r has recent edits.
+func (r *Record) Parts() []Part {
+	return merge(r.recent, r.parts, func(p *Part) Key { return p.Key }, func(p *placed) Part { return p.Part })
+}
 
-// Tree returns the tree that has a leaf for each part, or nil if there are none.
+// StoredParts returns the parts as they were when r's tree was built. See [Record.HasRecent].
+func (r *Record) StoredParts() []Part { return r.parts }
+
+// Tree returns the tree that has a leaf for each stored part, or nil if there are none.
 func (r *Record) Tree() []bvh.Node { return r.tree }
 
 // LocalBounds returns a box that holds the parts and the rooms.

@@ -44,13 +44,13 @@ func PrepareAt(grid Grid, id ID, c Content, detail Detail, from Provenance) (*Re
 		r.complete = c.Bare && c.OnlyTerrain()
 		c = Content{Terrain: c.Terrain, Visitors: c.Visitors}
 	}
-	if err := r.build(grid, id, &c); err != nil {
+	if err := build(r, grid, id, &c); err != nil {
 		return nil, named(id, err)
 	}
 	return r, nil
 }
 
-func (r *Record) build(grid Grid, id ID, c *Content) error {
+func build(r *Record, grid Grid, id ID, c *Content) error {
 	if err := grid.Err(); err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (r *Record) build(grid Grid, id ID, c *Content) error {
 	if err := markDestructibles(r, c.Destructibles); err != nil {
 		return err
 	}
-	r.hash = hashRecord(r)
+	r.total()
 	return nil
 }
 
@@ -101,9 +101,7 @@ func addVisitors(b *Record, visitors []Visitor) error {
 		}
 		b.visits = append(b.visits, Visit{Home: home, Bounds: b.space.InBox(v.Bounds)})
 	}
-	slices.SortFunc(b.visits, func(v, w Visit) int {
-		return cmp.Or(cmp.Compare(v.Home.Z, w.Home.Z), cmp.Compare(v.Home.X, w.Home.X), compareBoxes(v.Bounds, w.Bounds))
-	})
+	slices.SortFunc(b.visits, compareVisits)
 	return nil
 }
 
@@ -124,15 +122,20 @@ func (d *draft) finish() error {
 	clear(d.parts) // a pooled draft must not keep shapes alive
 
 	d.indexParts()
-	for i := range b.rooms {
-		b.bounds = b.bounds.Union(b.rooms[i].Bounds)
+	return b.measureReach()
+}
+
+// measureReach widens the bounds of the parts to hold the rooms, and finds the landblocks under them.
+func (r *Record) measureReach() error {
+	for i := range r.rooms {
+		r.bounds = r.bounds.Union(r.rooms[i].Bounds)
 	}
-	b.reach = NoRect()
-	if !b.bounds.Empty() {
-		b.reach = b.space.Under(b.bounds.Shift(b.space.Origin(b.square)))
-		if b.reach.Count() > MaxReach || !b.bounds.Min.Within(10*MaxHeight) || !b.bounds.Max.Within(10*MaxHeight) {
+	r.reach = NoRect()
+	if !r.bounds.Empty() {
+		r.reach = r.space.Under(r.bounds.Shift(r.space.Origin(r.square)))
+		if r.reach.Count() > MaxReach || !r.bounds.Min.Within(10*MaxHeight) || !r.bounds.Max.Within(10*MaxHeight) {
 			return fmt.Errorf("its content spans %.0f m, which is over %d landblocks: split it, or use larger landblocks",
-				2*b.bounds.Half().Len(), MaxReach)
+				2*r.bounds.Half().Len(), MaxReach)
 		}
 	}
 	return nil

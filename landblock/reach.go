@@ -11,6 +11,30 @@ type Visit struct {
 	Bounds geom.Box `wire:"Bounds"`
 }
 
+// EachVisit is for when some content of a landblock has new local bounds. It yields each other landblock that either
+// bounds reach into, with what that must now list of the content. The visit's bounds are empty if that is nothing.
+func (s Space) EachVisit(home Square, was, now geom.Box, yield func(host Square, v Visit)) {
+	if was == now {
+		return
+	}
+	var reach [2]Rect
+	for i, bounds := range [...]geom.Box{was, now} {
+		if reach[i] = NoRect(); !bounds.Empty() {
+			reach[i] = s.Under(bounds.Shift(s.Origin(home)))
+		}
+	}
+	for host := range reach[0].All {
+		if host != home && !reach[1].Has(host) {
+			yield(host, Visit{home, geom.EmptyBox()})
+		}
+	}
+	for host := range reach[1].All {
+		if host != home {
+			yield(host, Visit{home, now.Shift(s.Origin(home).Sub(s.Origin(host)))})
+		}
+	}
+}
+
 // Visits returns the content of other landblocks that reaches into r's.
 func (r *Record) Visits() []Visit { return r.visits }
 

@@ -21,6 +21,7 @@ type Record struct {
 	parts     []Part
 	bounds    geom.Box
 	square    Square
+	recent    *recent
 	terrain   Heightfield
 	footprint footprint
 	reach     Rect
@@ -31,7 +32,15 @@ type Record struct {
 	ledger    []Leaf
 	visits    []Visit
 	space     Space
-	hash      uint64
+
+	// hash is made from hashSum, which each leaf, mark and visit adds to. bytes is what the base holds.
+	hash, hashSum, terrainHash uint64
+	leaves, bytes              int
+
+	// base is nil unless there are overlays, and sculpted unless they change the terrain.
+	base     *Record
+	overlays []Overlaid
+	sculpted *sculpted
 
 	destructibles []Destructible
 	layers        []DataLayer
@@ -72,8 +81,14 @@ func (r *Record) Square() Square { return r.square }
 // Heightfield returns r's terrain, whose Side is 0 if there is none.
 func (r *Record) Heightfield() *Heightfield { return &r.terrain }
 
-// Leaves returns the number of keyed things that r installs: its terrain, statics, buildings, cells and layers.
-func (r *Record) Leaves() int { return len(r.ledger) }
+// Leaves returns the number of keyed things that r installs: its terrain, statics, buildings, cells and layers. r may
+// be nil.
+func (r *Record) Leaves() int {
+	if r == nil {
+		return 0
+	}
+	return r.leaves
+}
 
 // Bounds returns a box in the world that holds all of r. It is empty if r is.
 func (r *Record) Bounds() geom.Box {
@@ -84,21 +99,37 @@ func (r *Record) Bounds() geom.Box {
 	return r.space.OutBox(bounds.Shift(r.space.Origin(r.square)))
 }
 
-// Bytes returns about how much memory r holds, apart from its shapes.
+// Bytes returns about how much memory r holds, apart from its shapes. Edits count as they will once they are folded in.
 func (r *Record) Bytes() int {
-	bytes := int(unsafe.Sizeof(*r)) + sizeOf(r.parts) + sizeOf(r.ledger) + sizeOf(r.rooms) + sizeOf(r.entrances) + sizeOf(r.visits) +
-		(len(r.tree)+len(r.roomTree))*int(unsafe.Sizeof(bvh.Node{})) +
+	if r.base == nil {
+		return r.bytes
+	}
+	bytes, statics := r.bytes+int(unsafe.Sizeof(*r)), 0
+	for _, o := range r.overlays {
+		bytes, statics = bytes+o.Edits.memoBytes, statics+o.Edits.statics.Len()
+	}
+	if statics >= foldAfter && r.complete {
+		bytes += r.leaves * int(unsafe.Sizeof(Part{})+unsafe.Sizeof(Leaf{})+unsafe.Sizeof(bvh.Node{})/4)
+	}
+	if s := r.sculpted; s != nil {
+		bytes += 4*(s.n+1)*(s.n+1)*(2-bit(s.plain())) + s.patches.Len()*int(unsafe.Sizeof(patch{}))
+	}
+	return bytes
+}
+
+// total works out the hash and the sizes of a record with no edits.
+func (r *Record) total() {
+	r.hashSum = sumRecord(r)
+	r.hash, r.leaves = rng.Hash(r.hashSum), len(r.ledger)
+	r.bytes = int(unsafe.Sizeof(*r)) + sizeOf(r.parts) + sizeOf(r.ledger) + sizeOf(r.rooms) + sizeOf(r.entrances) + sizeOf(r.visits) +
+		sizeOf(r.tree) + sizeOf(r.roomTree) + sizeOf(r.destructibles) +
 		sizeOf(r.terrain.heights) + sizeOf(r.terrain.quads) + sizeOf(r.terrain.tiles)
 	for i := range r.rooms {
-		bytes += sizeOf(r.rooms[i].Portals)
+		r.bytes += sizeOf(r.rooms[i].Portals)
 	}
 	for _, l := range r.layers {
-		bytes += len(l.Encoded) + l.size
+		r.bytes += len(l.Encoded) + l.size
 	}
-	if base := r.provenance.Base; base != nil {
-		bytes += base.Bytes()
-	}
-	return bytes + sizeOf(r.destructibles)
 }
 
 func sizeOf[T any](s []T) int { return len(s) * int(unsafe.Sizeof(*new(T))) }
@@ -112,8 +143,8 @@ func (r *Record) Shapes() []*shape.Shape {
 			shapes, seen[s] = append(shapes, s), true
 		}
 	}
-	for i := range r.parts {
-		add(&r.parts[i])
+	for i, parts := 0, r.Parts(); i < len(parts); i++ {
+		add(&parts[i])
 	}
 	for i := range r.rooms {
 		add(&r.rooms[i].Volume)
@@ -129,12 +160,12 @@ func (r *Record) Static(key Key) (Static, bool) {
 	return Static{}, false
 }
 
-// Content returns a copy of what r holds, in the order of its keys and with every default filled in. Preparing
-// it gives a record with the same hash.
+// Content returns a copy of what r holds, in the order of its keys and with every default filled in. It has
+// r's edits in it. Preparing it gives a record with the same hash, unless the terrain is edited.
 func (r *Record) Content() Content {
-	c := Content{Terrain: terrainOf(r)}
-	for i := range r.parts {
-		switch p := &r.parts[i]; p.Role {
+	c := Content{Terrain: terrainOf(r.space, &r.terrain)}
+	for i, parts := 0, r.Parts(); i < len(parts); i++ {
+		switch p := &parts[i]; p.Role {
 		case StaticRole:
 			c.Statics = append(c.Statics, staticOf(r.space, p))
 		case BuildingRole:
@@ -158,7 +189,7 @@ func (r *Record) Content() Content {
 			}
 		}
 	}
-	c.Destructibles, c.DataLayers = slices.Clone(r.destructibles), slices.Clone(r.layers)
+	c.Destructibles, c.DataLayers = slices.Clone(r.Destructibles()), slices.Clone(r.layers)
 	for _, v := range r.visits {
 		c.Visitors = append(c.Visitors, Visitor{r.space.OutID(v.Home), r.space.OutBox(v.Bounds)})
 	}
@@ -176,13 +207,13 @@ func unresolved(s Surface) Surface {
 	return s
 }
 
-func terrainOf(r *Record) *Terrain {
-	g := &r.terrain
-	if g.n == 0 {
+func terrainOf(space Space, stored *Heightfield) *Terrain {
+	if stored.n == 0 {
 		return nil
 	}
+	g := stored.folded()
 	t := &Terrain{Heights: slices.Clone(g.heights), Quads: slices.Clone(g.quads), Surface: unresolved(g.surface)}
-	if r.space.ZUp {
+	if space.ZUp {
 		transpose(t.Heights, g.n+1)
 		transpose(t.Quads, g.n)
 	}

@@ -43,7 +43,7 @@ func (g *Heightfield) skim(r *terrainRay, near, far float64) (safe, doubt float6
 		endU > low && endV > low && endU < high && endV < high) {
 		return near, near
 	}
-	if kernel.AVX2 {
+	if kernel.AVX2 && g.sculpted == nil {
 		skimAVX2(&s, &g.heights[0], unsafe.SliceData(g.quads), g.n)
 	} else {
 		s.skim(g)
@@ -60,7 +60,7 @@ func (g *Heightfield) skim(r *terrainRay, near, far float64) (safe, doubt float6
 // skim is the twin of the kernel that asm/main.go generates.
 func (s *skimmer) skim(g *Heightfield) {
 	families := 4
-	if g.quads == nil {
+	if g.plain {
 		families = 3
 	}
 	var behind, period [4]float32
@@ -114,13 +114,13 @@ func (s *skimmer) height(g *Heightfield, t float32) float32 {
 	u, v := s.u+float32(s.du*t), s.v+float32(s.dv*t)
 	col, row := min(int(u), g.n-1), min(int(v), g.n-1)
 	u, v = u-float32(col), v-float32(row)
-	first, across, down := row*(g.n+1)+col, 1, g.n+1
-	if g.quads != nil && g.quads[row*g.n+col].Flip {
-		first, across, u = first+1, -1, 1-u
+	h00, h10, h01, h11 := g.corners(col, row)
+	if g.Quad(col, row).Flip {
+		h00, h10, h01, h11, u = h10, h00, h11, h01, 1-u
 	}
 	// From the first corner it goes along the side that it is nearer, and then to the opposite corner.
-	steps, shares := [2]int{down, across}, [2]float32{v, u}
+	sides, shares := [2]float64{h01, h10}, [2]float32{v, u}
 	long := bit(u > v) & 1
-	a, b, c := g.heights[first], g.heights[first+steps[long]], g.heights[first+across+down]
+	a, b, c := float32(h00), float32(sides[long]), float32(h11)
 	return s.y + float32(s.dy*t) - (a + float32(shares[long]*(b-a)) + float32(shares[long^1]*(c-b)))
 }

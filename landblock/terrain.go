@@ -56,8 +56,10 @@ func (d *draft) addTerrain(t *Terrain) error {
 		transpose(g.heights, n+1)
 		transpose(g.quads, n)
 	}
+	g.plain = g.quads == nil
 	g.index()
-	d.leaves = append(d.leaves, draftLeaf{Leaf: Leaf{Key: TerrainKey, Hash: d.hashGround(g)}, part: -1})
+	d.record.terrainHash = d.hashGround(g)
+	d.leaves = append(d.leaves, draftLeaf{Leaf: Leaf{Key: TerrainKey, Hash: d.record.terrainHash}, part: -1})
 	return nil
 }
 

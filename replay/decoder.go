@@ -22,6 +22,7 @@ type file struct {
 	chunks  []chunk
 	shapes  map[uint64]*shape.Shape
 	records map[version]recordAsset
+	edits   map[editsName]*editsAsset
 	labels  map[shadow.Owner]string
 }
 
@@ -33,7 +34,7 @@ func readFile(in io.Reader, magic string) (*file, error) {
 	if len(chunks) == 0 || chunks[0].kind != lockChunk {
 		return nil, errNoState
 	}
-	f := &file{format: format, shapes: map[uint64]*shape.Shape{}, records: map[version]recordAsset{}, labels: map[shadow.Owner]string{}}
+	f := &file{format: format, shapes: map[uint64]*shape.Shape{}, records: map[version]recordAsset{}, edits: map[editsName]*editsAsset{}, labels: map[shadow.Owner]string{}}
 	if f.expander, err = newExpander(); err != nil {
 		return nil, err
 	}
@@ -86,6 +87,9 @@ func (f *file) add(a *assets) {
 	for _, r := range a.Records {
 		f.records[r.Version] = r
 	}
+	for i := range a.Edits {
+		f.edits[a.Edits[i].Name] = &a.Edits[i]
+	}
 	for _, l := range a.Labels {
 		f.labels[l.Owner] = l.Name
 	}
@@ -122,15 +126,37 @@ func (d *decoder) shape(hash uint64) (*shape.Shape, error) {
 	return nil, wire.ErrCorrupt
 }
 
-func (d *decoder) block(v version) (*landblock.Record, error) {
-	if v.Detail == landblock.Absent {
+func (d *decoder) block(name recordName) (*landblock.Record, error) {
+	if name.Detail == landblock.Absent {
 		return nil, nil
 	}
-	resident := d.root.Record(v.ID)
-	for _, b := range [...]*landblock.Record{resident, resident.Base()} {
-		if b != nil && b.Hash() == v.Hash && b.Provenance().Stamp == v.Stamp {
-			return b, nil
+	if name.Stamp != 0 {
+		// Version 1 stored the damage in the landblock as well as in its system. Restoring puts it in again.
+		if name.version = d.records[name.version].Base; name.Detail == landblock.Absent {
+			return nil, wire.ErrCorrupt
 		}
+	}
+	record, err := d.withBase(name.version)
+	if err != nil {
+		return nil, err
+	}
+	overlays := make([]landblock.Overlaid, len(name.Overlays))
+	for i, o := range name.Overlays {
+		overlays[i].Name = o.Name
+		if overlays[i].Edits, err = d.editsOf(editsName{name.ID, o.Hash}, record.Edits(o.Name)); err != nil {
+			return nil, err
+		}
+	}
+	if record == record.Base() {
+		return record.WithOverlays(overlays).Folded(), nil
+	}
+	return record.WithOverlays(overlays), nil
+}
+
+// withBase returns a record that is some version of a landblock, apart from any edits that it has.
+func (d *decoder) withBase(v version) (*landblock.Record, error) {
+	if resident := d.root.Record(v.ID); resident != nil && resident.Base().Hash() == v.Hash {
+		return resident, nil
 	}
 	if v.Streamed != landblock.Absent && d.source != nil {
 		return d.load(v)
@@ -153,22 +179,13 @@ func (d *decoder) load(v version) (*landblock.Record, error) {
 }
 
 // prepare builds a landblock whose content is in the file.
-func (d *decoder) prepare(v version) (_ *landblock.Record, err error) {
-	asset, from := d.records[v], landblock.Provenance{Stamp: v.Stamp}
-	if v.Stamp != 0 {
-		if asset.Base.Stamp != 0 || asset.Base.Detail == landblock.Absent {
-			return nil, wire.ErrCorrupt
-		}
-		if from.Base, err = d.block(asset.Base); err != nil {
-			return nil, err
-		}
-	}
+func (d *decoder) prepare(v version) (*landblock.Record, error) {
 	var content landblock.Content
-	r := d.codec.Reader([]byte(asset.Content))
+	r := d.codec.Reader([]byte(d.records[v].Content))
 	if r.Read(&content); r.Err() != nil {
 		return nil, r.Err()
 	}
-	return d.root.Searcher().Prepare(v.ID, content, v.Detail, from)
+	return d.root.Searcher().Prepare(v.ID, content, v.Detail, landblock.Provenance{})
 }
 
 func (d *decoder) system(stored storedSystem) (physics.SystemState, error) {

@@ -3,6 +3,8 @@ package replay
 import (
 	"io"
 
+	"github.com/terrane/terrane/edit"
+
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
@@ -13,12 +15,13 @@ import (
 	"github.com/terrane/terrane/shadow"
 )
 
-// Shapes and landblocks are written by their hashes. The first time that one is used, an asset chunk that holds it
-// comes before.
+// Shapes, landblocks and their edits are written by their hashes. The first time that one is used, an asset chunk that
+// holds it comes before.
 
 type assets struct {
 	Shapes  []shapeAsset  `wire:"Shapes"`
 	Records []recordAsset `wire:"Records"`
+	Edits   []editsAsset  `wire:"Edits"`
 	Labels  []label       `wire:"Labels"`
 }
 
@@ -31,14 +34,14 @@ type shapeAsset struct {
 	Triangles [][3]uint32  `wire:"Triangles"`
 }
 
-// version names one version of a landblock. The zero value is none.
+// version names one version of a landblock, without its edits. The zero value is none.
 type version struct {
 	ID   landblock.ID `wire:"ID"`
 	Hash uint64       `wire:"Hash"`
 	// Detail is what it has, and Streamed what to ask the source for, or Absent if it is an asset.
 	Detail   landblock.Detail `wire:"Detail"`
 	Streamed landblock.Detail `wire:"Streamed"`
-	// Stamp is that of its overlay, or 0.
+	// Stamp is 0, but for a landblock with damage in a version 1 file.
 	Stamp uint64 `wire:"Stamp"`
 }
 
@@ -46,20 +49,24 @@ type recordAsset struct {
 	Version version `wire:"Version"`
 	// Content is a landblock.Content, which is read only when it is needed.
 	Content string `wire:"Content"`
-	// Base is what it was before its overlay, if it has one.
+	// Base is what one with a Stamp was before its damage.
 	Base version `wire:"Base"`
+}
+
+// recordName names a landblock with its edits.
+type recordName struct {
+	version  `wire:"inline"`
+	Overlays []overlayName `wire:"Overlays"`
+}
+
+type overlayName struct {
+	Name string `wire:"Name"`
+	Hash uint64 `wire:"Hash"`
 }
 
 type label struct {
 	Owner shadow.Owner `wire:"Owner"`
 	Name  string       `wire:"Name"`
-}
-
-func versionOf(b *landblock.Record) version {
-	if b == nil {
-		return version{}
-	}
-	return version{b.ID(), b.Hash(), b.Detail(), b.Provenance().Streamed, b.Provenance().Stamp}
 }
 
 // used is what some encoded bytes refer to.
@@ -91,21 +98,24 @@ func (e *encoder) shape(s *shape.Shape) uint64 {
 	return s.Hash()
 }
 
-func (e *encoder) block(b *landblock.Record) version {
-	v := e.version(b)
-	if b != nil && v.Streamed == landblock.Absent {
+func (e *encoder) block(b *landblock.Record) recordName {
+	if b == nil {
+		return recordName{}
+	}
+	name := recordName{version: e.version(b.Base())}
+	for _, o := range b.Overlays() {
+		name.Overlays = append(name.Overlays, overlayName{o.Name, o.Edits.Hash()})
+	}
+	if name.Streamed == landblock.Absent || name.Overlays != nil {
 		e.used.blocks = append(e.used.blocks, b)
 	}
-	if b.Base() != b {
-		e.block(b.Base())
-	}
-	return v
+	return name
 }
 
-func (e *encoder) version(b *landblock.Record) version {
-	v := versionOf(b)
-	if e.storing {
-		v.Streamed = landblock.Absent
+func (e *encoder) version(base *landblock.Record) version {
+	v := version{ID: base.ID(), Hash: base.Hash(), Detail: base.Detail()}
+	if !e.storing {
+		v.Streamed = base.Provenance().Streamed
 	}
 	return v
 }
@@ -136,6 +146,10 @@ func standIns(c *wire.Codec, e *encoder, d *decoder) {
 	wire.StandIn(c, e.shape, d.shape)
 	wire.StandIn(c, e.block, d.block)
 	wire.StandIn(c, e.system, d.system)
+	wire.StandIn(c, func(s edit.Set) string { return string(s.Since(edit.Set{})) }, func(file string) (s edit.Set, err error) {
+		err = s.UnmarshalBinary([]byte(file))
+		return s, err
+	})
 	// A handle points to what it belongs to, of which a run has one of each.
 	only(c, func() *collision.Root { return d.root })
 	only(c, func() *physics.World { return d.world })
@@ -157,6 +171,7 @@ type writer struct {
 	*encoder
 	shapes  map[uint64]bool
 	records map[version]bool
+	edits   editsWriter
 }
 
 func newWriter(out io.Writer, magic string, lock Lock) (*writer, error) {
@@ -164,7 +179,7 @@ func newWriter(out io.Writer, magic string, lock Lock) (*writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{chunks, newEncoder(), map[uint64]bool{}, map[version]bool{}}
+	w := &writer{chunks, newEncoder(), map[uint64]bool{}, map[version]bool{}, newEditsWriter()}
 	return w, w.value(lockChunk, 0, lock)
 }
 
@@ -180,13 +195,13 @@ func (w *writer) value(kind chunkKind, tick uint64, values ...any) error {
 func (w *writer) encoded(kind chunkKind, tick uint64, plain []byte, refers used) error {
 	fresh := assets{Labels: refers.labels}
 	for _, b := range refers.blocks {
-		if v := w.version(b); !w.records[v] {
-			asset := recordAsset{Version: v, Content: string(w.Append(nil, b.Content()))}
-			if b.Base() != b {
-				asset.Base = w.version(b.Base())
-			}
-			w.records[v], fresh.Records = true, append(fresh.Records, asset)
+		if v := w.version(b.Base()); v.Streamed == landblock.Absent && !w.records[v] {
+			w.records[v], fresh.Records = true, append(fresh.Records, recordAsset{Version: v, Content: string(w.Append(nil, b.Base().Content()))})
 		}
+		fresh.Edits = w.edits.appendFresh(fresh.Edits, b, &w.Codec)
+	}
+	if kind != logChunk {
+		w.edits.keepOnly(refers.blocks)
 	}
 	for _, s := range append(refers.shapes, w.take().shapes...) {
 		if !w.shapes[s.Hash()] {
@@ -195,7 +210,7 @@ func (w *writer) encoded(kind chunkKind, tick uint64, plain []byte, refers used)
 			w.shapes[s.Hash()], fresh.Shapes = true, append(fresh.Shapes, asset)
 		}
 	}
-	if len(fresh.Shapes)+len(fresh.Records)+len(fresh.Labels) > 0 {
+	if len(fresh.Shapes)+len(fresh.Records)+len(fresh.Edits)+len(fresh.Labels) > 0 {
 		if err := w.write(assetChunk, tick, w.Append(nil, fresh)); err != nil {
 			return err
 		}

@@ -123,7 +123,7 @@ func (r *Recorder) finish(end bool) error {
 		r.work <- func(w *writer) error { return w.value(endChunk, tick, hash) }
 	}
 	encoded := make(chan struct{})
-	r.work <- func(*writer) error { close(encoded); return nil }
+	r.work <- func(w *writer) error { close(encoded); return w.Err() }
 	<-encoded
 	if end {
 		r.end()

@@ -3,6 +3,7 @@ package replay_test
 import (
 	"bytes"
 	"io"
+	"os"
 	"syscall"
 	"testing"
 	"testing/synctest"
@@ -33,7 +34,7 @@ func (b *breaking) Write(p []byte) (int, error) {
 func TestARecordingWhoseWriterBreaksFailsAtOnceAndTheGameGoesOn(t *testing.T) {
 	for want, fault := range map[error]func() error{
 		syscall.ENOSPC:    func() error { return syscall.ENOSPC },
-		replay.ErrStalled: func() error { time.Sleep(time.Hour); return nil },
+		replay.ErrStalled: func() error { time.Sleep(time.Hour); return os.ErrDeadlineExceeded },
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			world := fixture.Must(terrane.New(nil, terrane.Config{Streaming: streamer.Config{Synchronous: true}}))

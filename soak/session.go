@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/terrane/terrane/edit"
+
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
@@ -232,17 +234,14 @@ func (s *session) moveObserver(to geom.Vec3) (err error) {
 	return err
 }
 
-// editCrate puts a static of the stop's home on the first spot, a little higher each time, and at last lets the
-// source have the landblock back.
+// editCrate puts a static of the stop's home on the first spot, a little higher each time, and at last takes it
+// away and reloads the landblock.
 func (s *session) editCrate(at *place, turn int) error {
 	if turn == crateMoves {
-		return s.world.Streamer().Reload(at.home)
+		return errors.Join(s.world.Edit(func(b *edit.Batch) { b.Restore(edit.Ref{Landblock: at.home, Key: crateKey}) }), s.world.Streamer().Reload(at.home))
 	}
 	position := at.spots[0].feet.AddScaled(s.crowd.up, lift*float64(turn)).Sub(s.world.Grid().Origin(at.home))
 	crate := landblock.Static{Key: crateKey, Shape: shape.Box(geom.V(crateHalf, crateHalf, crateHalf)), Position: position}
 	_, err := s.world.Streamer().PutStatic(at.home, crate)
-	if errors.Is(err, streamer.ErrNotResident) {
-		return nil // the streamer is far behind, which is for the gates to say
-	}
 	return err
 }

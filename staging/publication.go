@@ -40,7 +40,9 @@ type Publication struct {
 	staged *landblock.Record
 	change collision.Change
 	sealProgress
-	result Result
+	// changes is room for the lists of the seal.
+	changes [2][]landblock.Leaf
+	result  Result
 }
 
 // Result counts what a publication did, or all those of a group.
@@ -113,7 +115,7 @@ func (p *Publication) admit(root *collision.Root, id landblock.ID, record *landb
 	}
 	p.root, p.id, p.state, p.staged, p.sealProgress = root, id, Admitted, record, sealProgress{}
 	p.change.Open(root, root.Space().InID(id), record, (*supersession)(p))
-	p.result = Result{Staged: len(p.change.New.Ledger()), Held: len(p.change.Old.Ledger())}
+	p.result = Result{Staged: p.change.New.Leaves(), Held: p.change.Old.Leaves()}
 	return nil
 }
 
@@ -132,5 +134,5 @@ func (p *Publication) Cancel() error {
 
 func (p *Publication) abandon(state State) {
 	p.change.Drop()
-	p.state, p.staged = state, nil
+	p.state, p.staged, p.sealProgress = state, nil, sealProgress{}
 }

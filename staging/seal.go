@@ -1,19 +1,20 @@
 package staging
 
 import (
-	"math"
-
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/landblock"
 )
 
-// sealProgress is how far a seal has got. It holds only positions in the two records, which are immutable, so the root
-// may change between steps.
+// sealProgress is how far a seal has got. It holds only positions in two immutable lists, so the root may change
+// between steps.
 type sealProgress struct {
-	nextStaged, nextHeld int
-	inStaged, inHeld     landblock.Cursor
-	rowsLeft             int // of two terrains that are being compared
+	// These are the leaves to compare, once listed is true.
+	stagedLeaves, heldLeaves []landblock.Leaf
+	listed                   bool
+	nextStaged, nextHeld     int
+	inStaged, inHeld         landblock.Cursor
+	rowsLeft                 int // of two terrains that are being compared
 }
 
 // Seal does at most the given units of work, and reports whether the publication is ready to commit. A unit
@@ -29,6 +30,9 @@ func (p *Publication) Seal(units int) (sealed bool, err error) {
 	defer root.Guard().Leave()
 	if p.state == Sealed || units <= 0 {
 		return p.state == Sealed, nil
+	}
+	if !p.listed {
+		p.list()
 	}
 	left := p.compare(units)
 	for ; left > 0 && p.rowsLeft > 0; left-- {
@@ -46,9 +50,21 @@ func (p *Publication) Seal(units int) (sealed bool, err error) {
 	return p.state == Sealed, nil
 }
 
+// list finds the leaves to compare. If only the edits differ, they are just those that the edits change.
+func (p *Publication) list() {
+	c := &p.change
+	if p.listed = true; !c.OnlyEdits() {
+		p.stagedLeaves, p.heldLeaves = c.New.Ledger(), c.Old.Ledger()
+		return
+	}
+	p.changes[0], p.changes[1] = c.New.AppendChanges(p.changes[0][:0], p.changes[1][:0], c.Old)
+	p.heldLeaves, p.stagedLeaves = p.changes[0], p.changes[1]
+	p.result.Unchanged = p.result.Held - len(p.heldLeaves)
+}
+
 // compare merges the staged leaves with the ledger, both sorted by key, and returns the units that are left.
 func (p *Publication) compare(units int) int {
-	staged, held := p.change.New.Ledger(), p.change.Old.Ledger()
+	staged, held := p.stagedLeaves, p.heldLeaves
 	r, edit := &p.result, !p.change.ReplacesAll()
 	for ; units > 0; units-- {
 		moreStaged, moreHeld := p.nextStaged < len(staged), p.nextHeld < len(held)
@@ -91,11 +107,14 @@ func (p *Publication) leafDiffers(key landblock.Key) {
 }
 
 func (p *Publication) terrainDiffers() {
-	c := &p.change
-	if c.Old != nil && c.New != nil && c.Old.Heightfield().Side() == c.New.Heightfield().Side() && c.Old.Heightfield().Surface() == c.New.Heightfield().Surface() {
+	c, size := &p.change, p.root.Space().Size
+	switch {
+	case c.OnlyEdits():
+		c.Ground = c.New.AppendResculpted(c.Ground, c.Old)
+	case c.Old != nil && c.New != nil && c.Old.Heightfield().Side() == c.New.Heightfield().Side() && c.Old.Heightfield().Surface() == c.New.Heightfield().Surface():
 		p.rowsLeft = c.New.Heightfield().Side()
-	} else {
-		c.Ground = p.wholeGround()
+	default:
+		c.Ground = append(c.Ground, geom.Box{Max: geom.V(size, 0, size)})
 	}
 }
 
@@ -103,33 +122,22 @@ func (p *Publication) terrainDiffers() {
 func (p *Publication) compareRow(row int) {
 	c := &p.change
 	before, after := c.Old.Heightfield(), c.New.Heightfield()
-	differs := func(col int) bool {
-		for _, i := range [...]int{row*(after.Side()+1) + col, (row+1)*(after.Side()+1) + col} {
-			if math.Float32bits(before.Heights()[i]) != math.Float32bits(after.Heights()[i]) ||
-				math.Float32bits(before.Heights()[i+1]) != math.Float32bits(after.Heights()[i+1]) {
-				return true
-			}
-		}
-		return before.Quad(col, row) != after.Quad(col, row)
-	}
 	first, last := 0, after.Side()-1
-	for first <= last && !differs(first) {
+	for first <= last && before.SameQuad(after, first, row) {
 		first++
 	}
-	for last > first && !differs(last) {
+	for last > first && before.SameQuad(after, last, row) {
 		last--
 	}
-	if first <= last {
-		whole := p.wholeGround()
-		c.Ground = c.Ground.Union(geom.Box{
-			Min: geom.V(float64(float64(first)*after.Step()), whole.Min.Y, float64(float64(row)*after.Step())),
-			Max: geom.V(float64(float64(last+1)*after.Step()), whole.Max.Y, float64(float64(row+1)*after.Step())),
-		})
+	if first > last {
+		return
 	}
-}
-
-// wholeGround returns a local box that holds any terrain of the landblock.
-func (p *Publication) wholeGround() geom.Box {
-	size := p.root.Space().Size
-	return geom.Box{Min: geom.V(0, -math.MaxInt32, 0), Max: geom.V(size, math.MaxInt32, size)}
+	corner := func(col, row int) geom.Vec3 {
+		return geom.V(float64(float64(col)*after.Step()), 0, float64(float64(row)*after.Step()))
+	}
+	box := geom.Box{Min: corner(first, row), Max: corner(last+1, row+1)}
+	if len(c.Ground) > 0 {
+		box = box.Union(c.Ground[0])
+	}
+	c.Ground = append(c.Ground[:0], box)
 }

@@ -9,8 +9,11 @@ import (
 	"github.com/terrane/terrane/streamer/internal/interest"
 )
 
+type auditor struct{ *Streamer }
+
 // audit checks the entries and counters against the root and a recount, and that no landblock is overlooked.
-func (s *Streamer) audit() {
+func audit(streamer *Streamer) {
+	s := auditor{streamer}
 	s.auditBytes()
 	s.auditCounts()
 	s.auditClaims()
@@ -19,11 +22,11 @@ func (s *Streamer) audit() {
 	}
 }
 
-func (s *Streamer) auditBytes() {
+func (s auditor) auditBytes() {
 	users, bytes := map[*shape.Shape]int{}, 0
 	for record := range s.root.Records() {
 		bytes += record.Bytes()
-		for _, solid := range record.Shapes() {
+		for _, solid := range record.Base().Shapes() {
 			if users[solid]++; users[solid] == 1 {
 				bytes += solid.Bytes()
 			}
@@ -35,7 +38,7 @@ func (s *Streamer) auditBytes() {
 	}
 }
 
-func (s *Streamer) auditCounts() {
+func (s auditor) auditCounts() {
 	type counts struct{ resident, near, wanted, loaded, nearBacklog, farBacklog, deferred, failed, starved, retiring, held int }
 	var c counts
 	count := func(counter *int, is bool) {
@@ -71,7 +74,7 @@ func (s *Streamer) auditCounts() {
 	invariants.Recount("deferred bytes", t.DeferredBytes, deferredBytes)
 }
 
-func (s *Streamer) auditClaims() {
+func (s auditor) auditClaims() {
 	all := map[landblock.Square]interest.Claims{}
 	add := func(id landblock.Square, c interest.Claim, n int32) {
 		counts := all[id]
@@ -115,7 +118,7 @@ func (s *Streamer) auditClaims() {
 	invariants.Recount("claimed landblocks with no entry", 0, len(all))
 }
 
-func (s *Streamer) auditEntry(e *entry) {
+func (s auditor) auditEntry(e *entry) {
 	_, keep := e.detail()
 	next, waits := e.next(), e.retryAt != 0 || e.starvedBytes != 0
 	var fault string

@@ -14,7 +14,7 @@ import (
 type Config struct {
 	Budget Budget
 	// MaxBytes caps the memory of resident landblocks and their shapes; past it the farthest go first. What is
-	// pinned, edited or next to an observer is kept even so. 0 means no cap.
+	// pinned, put or next to an observer is kept even so. 0 means no cap.
 	MaxBytes int64
 	// Workers is the number of goroutines that load. More are started while loads wait on I/O. 0 means half the
 	// CPUs, from 1 to 8.

@@ -14,8 +14,8 @@ import (
 type content struct {
 	record  *landblock.Record
 	asked   landblock.Detail // the detail that the source was asked for
-	shapes  []*shape.Shape
-	bytes   int64 // without the shapes
+	shapes  []*shape.Shape   // of the record without edits, which keep their own
+	bytes   int64            // without the shapes
 	payload any
 	// reaches is what other landblocks must list as visitors.
 	reaches []collision.Reach
@@ -35,6 +35,7 @@ type entry struct {
 	notedNear      bool // what table.nearChanges was last told
 	listed         bool // in table.scheduled
 	hung           int  // loads that timed out and have not returned
+	fold           foldTimes
 	// These are its places in the table's heaps.
 	asVictim, asStarved, asRetry queue.Place[*entry]
 

@@ -75,9 +75,10 @@ func (j *job) Prepare() error {
 	} else {
 		j.asked = j.detail
 	}
-	err = j.compose(j.table.overlays.Load())
+	j.compose(j.table.overlays.Load())
+	j.record = j.record.Folded()
 	j.size = new(budget.Memory).Growth(j.bytes, j.shapes)
-	return err
+	return nil
 }
 
 // newJob gives an entry a job that is not yet queued.
@@ -89,5 +90,5 @@ func (t *table) newJob(e *entry, state jobState) *job {
 }
 
 func contentOf(record *landblock.Record, payload any) content {
-	return content{record: record, asked: record.Detail(), shapes: record.Shapes(), bytes: int64(record.Bytes()), payload: payload}
+	return content{record: record, asked: record.Detail(), shapes: record.Base().Shapes(), bytes: int64(record.Bytes()), payload: payload}
 }

@@ -86,9 +86,7 @@ func (t *table) setDue(e *entry, frame uint64) {
 
 // commitNow publishes content from the source, whatever the budget.
 func (s *Streamer) commitNow(e *entry, c content) error {
-	if err := compose(s.Overlays(), &c); err != nil {
-		return err
-	}
+	c = c.with(s.Overlays().Compose(c.record))
 	if err := s.immediate.Admit(s.root, c.record); err != nil {
 		return err
 	}

@@ -1,196 +1,170 @@
 package streamer
 
 import (
+	"cmp"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/edit"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/staging"
 )
 
-// Whatever way a record takes into the root, it goes through the overlay first. A load does so on its worker, and again
-// here only if the overlay has changed since.
+// Whatever way a record takes into the root, it gets the edits of every overlay first. A load does so on its worker, and
+// again here only if an overlay has changed since.
 
-// Overlay changes each landblock on its way into the root, as destruction does. It is immutable, and any goroutine
-// may call it: to change the world, set another in its place.
+// Overlay edits each landblock on its way into the root, as destruction does. It is immutable, and any goroutine may
+// call it: to change the world, set another in its place.
 type Overlay interface {
-	// Stamp returns a hash of all that the overlay changes in a landblock, or 0 if that is nothing. base is the
-	// landblock with no overlay.
-	Stamp(base *landblock.Record) uint64
-	// Apply makes those changes to its content, which has those of the overlays before it.
-	Apply(base *landblock.Record, content *landblock.Content)
+	// Edits returns what the overlay changes in a record, which already has the edits of the overlays before it. was is
+	// what the record has from this one, or nil. It should cost only what has changed since, and return was if that is
+	// nothing. It is asked again if an earlier overlay edits a static that is marked as destructible.
+	Edits(record *landblock.Record, was *landblock.Edits) *landblock.Edits
+	// Bound widens some bounds to hold all that the overlay may put in their column.
+	Bound(bounds *collision.EditBounds)
 }
 
-// Overlays is an immutable list of named overlays, in the order in which they apply. nil is the empty list.
+// editsName is that of the overlay that holds the game's own edits. It is the first in order.
+const editsName = ""
+
+type namedOverlay struct {
+	name string
+	Overlay
+}
+
+// Overlays is the game's edits, and the overlays that apply after them in the order of their names. It is immutable.
 type Overlays struct {
-	names []string
-	list  []Overlay
+	space landblock.Space
+	edits edit.Set
+	list  []namedOverlay
 }
 
-// With returns the list with an overlay in place of the one with its name, or else at the end.
+func (o *Overlays) find(name string) (int, bool) {
+	return slices.BinarySearchFunc(o.list, name, func(n namedOverlay, name string) int { return cmp.Compare(n.name, name) })
+}
+
+// Get returns the overlay with a name, or nil.
+func (o *Overlays) Get(name string) Overlay {
+	if i, ok := o.find(name); ok {
+		return o.list[i].Overlay
+	}
+	return nil
+}
+
+// With returns the overlays with one in place of any with its name.
 func (o *Overlays) With(name string, overlay Overlay) *Overlays {
-	next := new(Overlays)
-	if o != nil {
-		next.names, next.list = slices.Clone(o.names), slices.Clone(o.list)
-	}
-	if i := slices.Index(next.names, name); i >= 0 {
-		next.list[i] = overlay
+	next := *o
+	i, had := o.find(name)
+	if next.list = slices.Clone(o.list); had {
+		next.list[i].Overlay = overlay
 	} else {
-		next.names, next.list = append(next.names, name), append(next.list, overlay)
+		next.list = slices.Insert(next.list, i, namedOverlay{name, overlay})
 	}
-	return next
+	return &next
 }
 
-// Compose returns a record with the overlays in it, in place of any that it has. It returns the record itself if those
-// are the same, or if it is nil.
-func (o *Overlays) Compose(record *landblock.Record) (*landblock.Record, error) {
-	if o == nil || record == nil {
-		return record, nil
+func (o *Overlays) withEdits(edits edit.Set) *Overlays { return &Overlays{o.space, edits, o.list} }
+
+// Compose returns a record with the edits of all the overlays, in place of any that it has. It returns the record itself if
+// those are the same.
+func (o *Overlays) Compose(record *landblock.Record) *landblock.Record {
+	record = record.WithEdits(editsName, o.edits.Of(record.ID()))
+	for _, n := range o.list {
+		record = record.WithEdits(n.name, n.Edits(record, record.Edits(n.name)))
 	}
-	base, stamp := record.Base(), uint64(0)
-	for _, overlay := range o.list {
-		if own := overlay.Stamp(base); own != 0 {
-			stamp = bits.RotateLeft64(stamp, 1) + own
+	for _, had := range record.Overlays() {
+		if _, ok := o.find(had.Name); !ok && had.Name != editsName {
+			record = record.WithEdits(had.Name, nil)
 		}
 	}
-	switch stamp {
-	case 0:
-		return base, nil
-	case record.Provenance().Stamp:
-		return record, nil
+	return record
+}
+
+// recompose is Compose for a record that is up to date with all but one overlay.
+func (o *Overlays) recompose(record *landblock.Record, name string) *landblock.Record {
+	was, now := record.Edits(name), o.edits.Of(record.ID())
+	if name != editsName {
+		now = o.Get(name).Edits(record, was)
 	}
-	content := base.Content()
-	for _, overlay := range o.list {
-		overlay.Apply(base, &content)
+	if record = record.WithEdits(name, now); record.MarksChanged(was, now) {
+		return o.Compose(record)
 	}
-	return landblock.PrepareAt(base.Space().Grid(), base.ID(), content, base.Detail(), landblock.Provenance{Base: base, Stamp: stamp})
+	return record
+}
+
+// bounds returns what the overlays may put in a column.
+func (o *Overlays) bounds(id landblock.ID) collision.EditBounds {
+	bounds := collision.EditBounds{ID: o.space.InID(id)}
+	bounds.Include(o.space, o.edits.Of(id))
+	for _, n := range o.list {
+		n.Bound(&bounds)
+	}
+	return bounds
 }
 
 // Overlays returns the streamer's overlays. Any goroutine may call it.
 func (s *Streamer) Overlays() *Overlays { return s.overlays.Load() }
 
-// SetOverlay sets the overlay with a name, and commits as one the resident landblocks that this changes, which must be
-// among ids. prepared may have records that were composed for it beforehand. On an error nothing changes.
+// SetOverlay sets the overlay with a name, and commits as one the resident landblocks that this changes. ids must have
+// each landblock whose edits or bounds change, once. prepared may have records that were composed for it beforehand. On
+// an error nothing changes.
 func (s *Streamer) SetOverlay(name string, overlay Overlay, ids []landblock.ID, prepared []*landblock.Record) error {
-	if overlay == nil {
-		return fmt.Errorf("%w: the overlay is nil", collision.ErrArgument)
+	if overlay == nil || name == editsName {
+		return fmt.Errorf("%w: an overlay needs a name, and may not be nil", collision.ErrArgument)
 	}
 	if err := s.enter(guard.Change); err != nil {
 		return err
 	}
 	defer s.guard.Leave()
-	next := s.Overlays().With(name, overlay)
-	var records []*landblock.Record
+	return s.show(s.Overlays().With(name, overlay), name, ids, prepared)
+}
+
+// RestoreOverlay sets an overlay for a system that is being restored. It commits nothing, since the root goes back too.
+func (s *Streamer) RestoreOverlay(name string, overlay Overlay) {
+	s.overlays.Store(s.Overlays().With(name, overlay))
+}
+
+// show makes some overlays the world's. They differ from the last in the one with a name, and only in some landblocks.
+func (s *Streamer) show(next *Overlays, name string, ids []landblock.ID, prepared []*landblock.Record) error {
+	if err := s.root.Guard().Check(guard.Commit); err != nil {
+		return err
+	}
+	records := make([]*landblock.Record, 0, 4)
 	for _, id := range ids {
 		resident := s.root.Record(id)
-		from := resident
-		if i := slices.IndexFunc(prepared, func(r *landblock.Record) bool { return r.Base() == resident.Base() }); i >= 0 {
-			from = prepared[i]
+		if resident == nil {
+			continue
 		}
-		record, err := next.Compose(from)
-		if err != nil {
-			return err
+		var record *landblock.Record
+		if i := slices.IndexFunc(prepared, func(r *landblock.Record) bool { return r.Base() == resident.Base() }); i >= 0 {
+			record = next.Compose(prepared[i])
+		} else {
+			record = next.recompose(resident, name)
 		}
 		if record != resident {
 			records = append(records, record)
 		}
 	}
 	err := s.replace(records)
-	if err == nil {
-		s.overlays.Store(next)
-	}
-	return err
-}
-
-// RestoreOverlays replaces the overlays, for a system that is being restored. It commits nothing, since the root goes
-// back too.
-func (s *Streamer) RestoreOverlays(overlays *Overlays) { s.overlays.Store(overlays) }
-
-// compose puts overlays in some content.
-func compose(overlays *Overlays, c *content) error {
-	record, err := overlays.Compose(c.record)
-	if err == nil && record != c.record {
-		*c = c.with(record)
-	}
-	return err
-}
-
-// with returns the content with another version of its record.
-func (c *content) with(record *landblock.Record) content {
-	now := contentOf(record, c.payload)
-	now.asked, now.reaches = c.asked, c.reaches
-	return now
-}
-
-// compose brings a job's content up to date with the overlay.
-func (j *job) compose(overlays *Overlays) error {
-	if j.composed == overlays {
-		return nil
-	}
-	j.composed = overlays
-	return compose(overlays, &j.content)
-}
-
-// composeJob is compose for a job that has been collected. If that fails, so has the load.
-func (s *Streamer) composeJob(j *job) bool {
-	err := j.compose(s.Overlays())
 	if err != nil {
-		s.cancelJob(j.entry)
-		s.fail(j.entry, err)
-	}
-	return err == nil
-}
-
-// recompose starts a lane's seal again if the overlay has changed what it holds.
-func (s *Streamer) recompose(l *lane) error {
-	j := l.current
-	if !s.composeJob(j) || j.record == l.publication.Staged() {
-		return nil
-	}
-	if err := l.publication.Cancel(); err != nil {
 		return err
 	}
-	return l.publication.Admit(s.root, j.record)
-}
-
-// composeAll returns records with the present overlay in them, and leaves the slice as it is.
-func (s *Streamer) composeAll(records []*landblock.Record) ([]*landblock.Record, error) {
-	composed := make([]*landblock.Record, len(records))
-	for i, record := range records {
-		var err error
-		if composed[i] = record; record != nil && record.Space() == s.space {
-			if composed[i], err = s.Overlays().Compose(record); err != nil {
-				return nil, err
-			}
-		}
+	s.overlays.Store(next)
+	for i := 0; i < len(ids) && err == nil; i++ {
+		err = s.root.SetEditBounds(next.bounds(ids[i]))
 	}
-	return composed, nil
+	return err
 }
 
-// composeCommitted puts the overlay in what the game has committed itself, before anything can see that without it.
-func (s *Streamer) composeCommitted(group []*staging.Publication) error {
-	var records []*landblock.Record
-	for _, p := range group {
-		record, err := s.Overlays().Compose(s.root.Record(p.ID()))
-		if err != nil {
-			return err
-		}
-		if record != s.root.Record(p.ID()) {
-			records = append(records, record)
-		}
-	}
-	return s.replace(records)
-}
-
+// replace commits records that differ from those resident only in their edits.
 func (s *Streamer) replace(records []*landblock.Record) error {
 	if len(records) == 0 {
 		return nil
 	}
 	s.meter.begin(0)
-	work, err := staging.Publish(s.root, records...)
+	work, err := s.publishNow(records)
 	spent := s.meter.charge(Committing, 0)
 	for i := 0; err == nil && i < len(records); i++ {
 		e := s.entryOf(records[i].ID())
@@ -199,4 +173,50 @@ func (s *Streamer) replace(records []*landblock.Record) error {
 		work, spent = staging.Result{}, 0
 	}
 	return err
+}
+
+// publishNow is staging.Publish, which for one record needs no new publication.
+func (s *Streamer) publishNow(records []*landblock.Record) (staging.Result, error) {
+	if len(records) > 1 {
+		return staging.Publish(s.root, records...)
+	}
+	if err := s.immediate.Admit(s.root, records[0]); err != nil {
+		return staging.Result{}, err
+	}
+	return s.immediate.Finish()
+}
+
+// with returns the content with other edits in its record.
+func (c content) with(record *landblock.Record) content {
+	c.record, c.bytes = record, int64(record.Bytes())
+	return c
+}
+
+// compose brings a job's content up to date with the overlays.
+func (j *job) compose(overlays *Overlays) {
+	if j.composed != overlays {
+		j.content, j.composed = j.with(overlays.Compose(j.record)), overlays
+	}
+}
+
+// recompose starts a lane's seal again if an overlay has changed what it holds.
+func (s *Streamer) recompose(l *lane) error {
+	j := l.current
+	if j.compose(s.Overlays()); j.record == l.publication.Staged() {
+		return nil
+	}
+	if err := l.publication.Cancel(); err != nil {
+		return err
+	}
+	return l.publication.Admit(s.root, j.record)
+}
+
+// composePut returns a record of the game's own with the overlays in it. replaced is what it takes the place of, and may
+// have been made from.
+func (s *Streamer) composePut(record, replaced *landblock.Record) (*landblock.Record, error) {
+	record, err := record.Unedited(replaced)
+	if err != nil {
+		return nil, err
+	}
+	return s.Overlays().Compose(record), nil
 }

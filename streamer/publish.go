@@ -53,8 +53,8 @@ func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
 		}
 	}
 	s.changed()
-	if err := s.recompose(l); err != nil || l.current == nil {
-		return err == nil, err
+	if err := s.recompose(l); err != nil {
+		return false, err
 	}
 	before := l.publication.Progress().Units
 	sealed, err := l.publication.Seal(sealBatch)
@@ -86,9 +86,7 @@ func (s *Streamer) admitNext(l *lane, quarters int) (bool, error) {
 			l.finished.Pop()
 			continue
 		}
-		if !s.composeJob(j) {
-			continue
-		}
+		j.compose(s.Overlays())
 		bytes := s.memory.Growth(j.bytes, j.shapes)
 		if !s.meter.Admits(bytes, quarters, s.config.Budget.Completions, s.config.Budget.Bytes) {
 			break

@@ -1,12 +1,14 @@
 package streamer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/internal/guard"
 )
 
 // settlePause is how long Settle leaves the workers alone after a frame in which nothing arrived.
@@ -31,7 +33,7 @@ func (s *Streamer) Settle(ctx context.Context) error {
 		events = append(events, s.events...)
 		if stats := s.Stats(); stats.Idle() {
 			s.events = events
-			return leftFailed(stats.Failed, events)
+			return cmp.Or(s.settleFolds(), leftFailed(stats.Failed, events))
 		}
 		if err := ctx.Err(); err != nil {
 			s.events = events
@@ -41,6 +43,14 @@ func (s *Streamer) Settle(ctx context.Context) error {
 			time.Sleep(settlePause)
 		}
 	}
+}
+
+func (s *Streamer) settleFolds() error {
+	if err := s.enter(guard.Update); err != nil {
+		return err
+	}
+	defer s.guard.Leave()
+	return s.foldAll()
 }
 
 // leftFailed is the error of a Settle that ends with some landblocks waiting to be tried again.

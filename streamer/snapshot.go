@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/terrane/terrane/edit"
+
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/internal/invariants"
@@ -23,6 +25,10 @@ type Snapshot struct {
 	version uint64       `wire:"-"`
 	entries []savedEntry `wire:"entries"`
 
+	// overlays is nil if this was read from a file. Then the systems bring back their own.
+	overlays *Overlays `wire:"-"`
+	edits    edit.Set  `wire:"edits"`
+
 	observers []savedObserver `wire:"observers"`
 	pins      []savedPin      `wire:"pins"`
 	// These say whether another streamer would go on the same way.
@@ -37,9 +43,9 @@ type Snapshot struct {
 	loaderTurn  int                `wire:"given"`
 	left        []interest.Tile    `wire:"left"`
 	retirements []landblock.Square `wire:"retirements"`
-	// Version 1 files list retries and starved. They are not used, since the entries say the same.
-	retries  []landblock.Square `wire:"retries"`
-	starved  []landblock.Square `wire:"starved"`
+	// Version 1 files have these two lists. The entries say the same.
+	retries  []landblock.Square `wire:"retries"` //nolint:unused // package wire reads it
+	starved  []landblock.Square `wire:"starved"` //nolint:unused // likewise
 	roomMade bool               `wire:"roomMade"`
 	// sealed is the work done on each lane's publication.
 	sealed [2]int `wire:"sealed"`
@@ -82,6 +88,7 @@ func (s *Streamer) Save(to *Snapshot) error {
 	s.history.remembering = !s.config.Synchronous && s.config.Lockstep == 0
 	to.synchronous, to.lockstep, to.now, to.frames = s.config.Synchronous, s.config.Lockstep, s.now, s.stats.Frames
 	to.order, to.serial, to.turn, to.roomMade = s.order, s.history.serial, s.watch.turn, s.roomMade
+	to.overlays, to.edits = s.Overlays(), s.Edits()
 	to.observers, to.pins = to.observers[:0], to.pins[:0]
 	for i, o := range s.watch.observers {
 		o.rings.Window.Index, to.observers = i, append(to.observers, savedObserver{o, o.observerState})
@@ -134,13 +141,19 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 	if repeatable && (from.lockstep != s.config.Lockstep || from.lockstep == 0 && !from.synchronous) {
 		return fmt.Errorf("%w: the snapshot is of a world that streams in another mode", collision.ErrArgument)
 	}
-	left := s.root.Owners().Now()
+	left, overlays := s.root.Owners().Now(), s.Overlays()
+	if from.of == s {
+		s.overlays.Store(from.overlays)
+	} else {
+		s.overlays.Store(overlays.withEdits(from.edits))
+	}
 	if err := restoreRoot(); err != nil {
+		s.overlays.Store(overlays)
 		return err
 	}
 	s.meter.begin(0)
 	if invariants.On {
-		defer s.audit()
+		defer audit(s)
 	}
 	if from.of == s && !repeatable {
 		s.rebook(from)
@@ -152,7 +165,25 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 	if from.of != s || from.version != s.version {
 		s.restoreEntries(from)
 	}
+	if from.of != s {
+		if err := s.composeRestored(); err != nil {
+			return err
+		}
+	}
 	return s.restoreLanes(from)
+}
+
+// composeRestored puts the overlays in the records of another world's snapshot that lack them. Those of a version 1
+// file are read without their damage.
+func (s *Streamer) composeRestored() error {
+	var records []*landblock.Record
+	for resident := range s.root.Records() {
+		if record := s.Overlays().Compose(resident); record.Hash() != resident.Hash() {
+			records = append(records, record)
+		}
+	}
+	slices.SortFunc(records, func(a, b *landblock.Record) int { return compareIDs(a.Square(), b.Square()) })
+	return s.replace(records)
 }
 
 // rebook updates the entries of the landblocks that the restore changed in the root, and leaves the others.

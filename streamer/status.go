@@ -45,7 +45,7 @@ type Status struct {
 	// Failures counts the loads that have failed in a row, and Err is why the last did.
 	Failures int
 	Err      error
-	// Put says that the game put or edited it, so it stays.
+	// Put says that the game put it, so it stays.
 	Put bool
 	// Last is the commit of what is resident.
 	Last CommitCost

@@ -45,6 +45,7 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 	s := &Streamer{root: root, space: root.Space(), started: time.Now()}
 	s.world, s.config, s.source = interest.World{Space: s.space, Residency: &root.Searcher().Residency}, config, source
 	s.entries, s.reloaded = map[landblock.Square]*entry{}, map[landblock.Square]bool{}
+	s.overlays.Store(&Overlays{space: s.space})
 	s.nearChanges = map[landblock.Square]bool{}
 	s.watch = watch{root: root, table: &s.table, meter: &s.meter}
 	workers := 0
@@ -104,8 +105,8 @@ func (s *Streamer) Update() error {
 	s.meter.begin(s.config.Budget.Time)
 	defer s.endFrame()
 	s.reportManifest()
-	if s.config.Lockstep > 0 {
-		return nil
+	if err := s.fold(); err != nil || s.config.Lockstep > 0 {
+		return err
 	}
 	s.stats.Frames++
 	s.history.forgetOld(s.root.Owners().Now())
@@ -139,7 +140,7 @@ func (s *Streamer) endFrame() {
 	clear(s.events)
 	s.events, s.gathering = s.gathering, s.events[:0]
 	if invariants.On {
-		s.audit()
+		audit(s)
 	}
 }
 
@@ -172,6 +173,7 @@ func (s *Streamer) Close() error {
 		return nil
 	}
 	s.closed = true
+	s.folder.running.Wait()
 	err := errors.Join(s.lanes[0].publication.Cancel(), s.lanes[1].publication.Cancel())
 	if s.loader != nil {
 		err = errors.Join(err, s.loader.Close())

@@ -231,8 +231,6 @@ func TestDeepIndoorsOnlyTheInteriorIsHeld(t *testing.T) {
 func TestSingleStaticsAreAddedMovedAndRemoved(t *testing.T) {
 	r := open(t, &source{}, inStep)
 	home, crate := landblock.ID{}, landblock.Static{Shape: shape.Box(geom.V(1, 1, 1)), Position: geom.V(50, 1, 50)}
-	_, err := r.PutStatic(home, crate)
-	require.ErrorIs(t, err, streamer.ErrNotResident)
 	o := r.watch(0, 0, 1, 1)
 	r.settle()
 	top := func(x float64) float64 {
@@ -240,6 +238,7 @@ func TestSingleStaticsAreAddedMovedAndRemoved(t *testing.T) {
 	}
 
 	var work staging.Result
+	var err error
 	crate.Key, err = r.PutStatic(home, crate)
 	status, _ := r.Status(home)
 	work = status.Last.Work
@@ -249,6 +248,9 @@ func TestSingleStaticsAreAddedMovedAndRemoved(t *testing.T) {
 	_, err = r.PutStatic(home, crate)
 	require.NoError(t, err)
 	require.NoError(t, o.MoveTo(r.at(40, 0)))
+	r.settle()
+	assert.Equal(t, landblock.Absent, r.detail(0, 0), "an edit keeps nothing resident")
+	require.NoError(t, o.MoveTo(r.at(0, 0)))
 	r.settle()
 	assert.Equal(t, []float64{0, 2}, []float64{top(50), top(60)}, "an edit outlives the observer's leaving")
 	require.NoError(t, r.RemoveStatic(home, crate.Key))

@@ -38,6 +38,7 @@ type table struct {
 	// scheduled have a frame set for their commit, in lockstep, and due are those of the next frame.
 	scheduled, due []*entry
 
+	folder folder
 	memory budget.Memory
 	// roomMade is true if a starved landblock may now fit.
 	roomMade bool
@@ -157,7 +158,13 @@ func (t *table) book(e *entry, now content, work staging.Result, spent time.Dura
 	t.stats.SealedLeaves += uint64(work.Visited)
 	t.stats.AppliedLeaves += uint64(work.Installed + work.Removed)
 	t.stats.Refloods += uint64(work.Reflooded)
-	t.account(&now, 1)
-	t.account(&e.resident, -1)
+	if now.record != nil && now.record.Base() == e.resident.record.Base() {
+		t.memory.Bytes += now.bytes - e.resident.bytes // the shapes are the same
+		t.roomMade = t.roomMade || now.bytes < e.resident.bytes
+	} else {
+		t.account(&now, 1)
+		t.account(&e.resident, -1)
+	}
 	e.resident, e.last, e.err = now, CommitCost{Frame: t.stats.Frames, Work: work, Time: spent}, nil
+	t.folder.note(e)
 }

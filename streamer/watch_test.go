@@ -18,11 +18,10 @@ import (
 )
 
 // settleWithinBudget runs frames until the streamer is idle, and requires that each keeps to its budget of counted work.
-func (r *rig) settleWithinBudget() (frames int) {
+func (r *rig) settleWithinBudget() {
 	before := r.Stats().Overruns
-	frames = r.settle()
+	r.settle()
 	require.Equal(r.t, before, r.Stats().Overruns)
-	return frames
 }
 
 func TestPlanningEvictingAndLeavingAWideRingKeepToTheBudget(t *testing.T) {

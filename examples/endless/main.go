@@ -10,6 +10,8 @@ import (
 	"log"
 	"os"
 
+	"github.com/terrane/terrane/edit"
+
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
@@ -55,25 +57,26 @@ func run(ctx context.Context, out io.Writer) (err error) {
 	return nil
 }
 
-// buildWall edits the world itself. That takes effect at once, and keeps the landblock resident until it is reloaded.
+// buildWall edits the world itself. That takes effect at once, and lasts however often the landblock is unloaded.
 func (g *game) buildWall(ctx context.Context) error {
-	edits, east := g.world.Streamer(), geom.V(5, 0, 0)
-	at := g.feet().Add(geom.V(5, 0, 0))
-	id := grid.At(at)
-	key, err := edits.PutStatic(id, landblock.Static{Shape: shape.Box(geom.V(0.5, 8, 4)), Position: at.Sub(grid.Origin(id))})
+	east := geom.V(5, 0, 0)
+	var wall edit.Ref
+	err := g.world.Edit(func(b *edit.Batch) {
+		wall = b.Put(landblock.Static{Shape: shape.Box(geom.V(0.5, 8, 4)), Position: g.feet().Add(east)})
+	})
 	if err != nil {
 		return err
 	}
 	if err = g.play(ctx, "walked into a wall", east); err != nil {
 		return err
 	}
-	if err = edits.RemoveStatic(id, key); err != nil {
+	if err = g.world.Edit(func(b *edit.Batch) { b.Remove(wall) }); err != nil {
 		return err
 	}
 	return g.play(ctx, "walked on without it", east)
 }
 
-// digCrater edits the source and has the streamer ask again, so that the landblocks may come and go as before.
+// digCrater edits the source and has the streamer ask again, as a game does whose source is its own database.
 func (g *game) digCrater(ctx context.Context) error {
 	for _, id := range g.plains.dig(g.feet()) {
 		if err := g.world.Streamer().Reload(id); err != nil {

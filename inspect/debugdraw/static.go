@@ -46,8 +46,9 @@ func (g *Geometry) record(b *landblock.Record, box geom.Box, kinds Kind) {
 		g.terrain(b.Heightfield(), box, origin)
 		finish(Terrain, landblock.TerrainKey, b.Heightfield().Surface())
 	}
-	for k := range b.Parts() {
-		if p := &b.Parts()[k]; kinds&roleKinds[p.Role] != 0 && p.Bounds().Overlaps(box) {
+	parts := b.Parts()
+	for k := range parts {
+		if p := &parts[k]; kinds&roleKinds[p.Role] != 0 && p.Bounds().Overlaps(box) {
 			f := frameOf(p, origin)
 			g.surface(p.Shape, &f)
 			finish(roleKinds[p.Role], p.Key, p.Surface())
@@ -86,7 +87,7 @@ func (g *Geometry) terrain(ground *landblock.Heightfield, box geom.Box, origin g
 	base, width := uint32(len(g.Vertices)), uint32(col1-col0+1)
 	for row := row0; row <= row1; row++ {
 		for col := col0; col <= col1; col++ {
-			height := ground.Heights()[row*(ground.Side()+1)+col]
+			height := ground.Sample(col, row)
 			if math.IsNaN(float64(height)) {
 				low, _ := ground.Range()
 				height = float32(low) // no triangle uses it, but a renderer may take the bounds of the buffer
@@ -96,7 +97,8 @@ func (g *Geometry) terrain(ground *landblock.Heightfield, box geom.Box, origin g
 	}
 	for row := row0; row < row1; row++ {
 		for col := col0; col < col1; col++ {
-			quad, near, far := ground.Quad(col, row), ground.Heights()[row*(ground.Side()+1)+col:], ground.Heights()[(row+1)*(ground.Side()+1)+col:]
+			quad := ground.Quad(col, row)
+			near, far := [2]float32{ground.Sample(col, row), ground.Sample(col+1, row)}, [2]float32{ground.Sample(col, row+1), ground.Sample(col+1, row+1)}
 			low, high := min(near[0], near[1], far[0], far[1]), max(near[0], near[1], far[0], far[1])
 			if quad.Hole || float64(low) > box.Max.Y || float64(high) < box.Min.Y {
 				continue

@@ -19,7 +19,7 @@ var (
 	_ = []watcher[int]{Settle{}, Blast{}, Crater{}}
 	_ = []watcher[none]{Destructible{}, Body{}, Admit{}}
 	_ = []watcher[Delta]{Put{}, EditStatic{}}
-	_ = []watcher[[]byte]{Damage{}}
+	_ = []watcher[[]byte]{Damage{}, Edits{}}
 	_ = []watcher[Answer]{Sweep{}, Closest{}}
 	_ = []watcher[Overlaps]{Overlap{}}
 	_ = []watcher[Stepped]{Step{}}
@@ -98,6 +98,11 @@ func ops() map[string]handler {
 		"seal":   changes(Seal{}),
 		"commit": changes(Commit{}),
 		"cancel": changes(Cancel{}),
+
+		"sculpt":    changes(Sculpt{}),
+		"revert":    changes(Revert{}),
+		"edits":     reads(Edits{}).as("data"),
+		"loadEdits": changes(LoadEdits{}),
 
 		"destructible": changes(Destructible{}),
 		"blast":        changes(Blast{}).as("pieces"),

@@ -91,18 +91,22 @@ func (c EditStatic) build(grid landblock.Grid) (landblock.Static, error) {
 }
 
 func (c EditStatic) edit(s *Session, static landblock.Static) (Delta, error) {
+	streamer, id := s.world.Streamer(), c.At.id()
+	before := s.world.Record(id)
+	var key landblock.Key
+	var err error
 	if c.Put == nil {
-		return c.edited(s, s.world.Streamer().RemoveStatic(c.At.id(), c.Remove))
+		err = streamer.RemoveStatic(id, c.Remove)
+	} else {
+		key, err = streamer.PutStatic(id, static)
 	}
-	key, err := s.world.Streamer().PutStatic(c.At.id(), static)
-	reply, err := c.edited(s, err)
+	var work staging.Result
+	if status, _ := streamer.Status(id); s.world.Record(id) != before {
+		work = status.Last.Work
+	}
+	reply, err := committed(work, err)
 	reply.Key = key
 	return reply, err
-}
-
-func (c EditStatic) edited(s *Session, err error) (Delta, error) {
-	status, _ := s.world.Streamer().Status(c.At.id())
-	return committed(status.Last.Work, err)
 }
 
 // Admit stages a publication, for [Seal] and then [Commit]. With Retire it has no content, and unloads the landblock.

@@ -5,13 +5,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/terrane/terrane/edit"
+
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
-	"github.com/terrane/terrane/streamer"
 )
 
 // moves are what the game does before a tick. Each follows from its dice and the world alone, so that it is the same
@@ -30,6 +31,7 @@ var moves = [...]struct {
 	{"teleport", 20, (*run).teleport},
 	{"teleport the car", 90, (*run).teleportCar},
 	{"edit a static", 15, (*run).editStatic},
+	{"sculpt", 10, (*run).sculpt},
 	{"edit terrain", 40, (*run).editTerrain},
 	{"give back", 30, (*run).giveBack},
 	{"blast", 25, (*run).blast},
@@ -109,9 +111,25 @@ func (r *run) editStatic() {
 			Key: key, Shape: r.source.rocks[r.dice.Intn(4)], Position: r.grid.Point(a, b, min(max(height, -10), 10)), Rotation: r.dice.Rotation(),
 		})
 	}
-	if must(err, streamer.ErrNotResident) {
-		r.edited = append(r.edited, id)
-	}
+	must(err)
+}
+
+// sculpt keeps the terrain between floor and ceiling, by undoing more often than it raises.
+func (r *run) sculpt() {
+	at := r.nearby(10)
+	region := edit.Circle(at, r.dice.Range(1, 6)).Feathered(r.dice.Range(2, 6))
+	must(r.Edit(func(b *edit.Batch) {
+		switch r.dice.Intn(8) {
+		case 0, 1, 2:
+			b.Raise(region, r.dice.Range(-1, 1))
+		case 3, 4:
+			b.Flatten(region, r.dice.Range(-2, 2))
+		case 5, 6:
+			b.Revert(r.grid.At(at))
+		default:
+			b.Load(edit.Set{})
+		}
+	}))
 }
 
 func (r *run) static(id landblock.ID, key landblock.Key) (landblock.Static, bool) {

@@ -51,7 +51,7 @@ func (c *Column) Install(b *landblock.Record) {
 	c.Record, c.Whole = b, b != nil && b.Detail() == landblock.Near
 	c.Plain = c.Whole && len(b.Visits()) == 0
 	if c.root, c.heights, c.Quads = 0, 0, 0; b != nil {
-		c.root, c.heights = uintptr(unsafe.Pointer(unsafe.SliceData(b.Tree()))), uintptr(unsafe.Pointer(unsafe.SliceData(b.Heightfield().Heights())))
+		c.root, c.heights = uintptr(unsafe.Pointer(unsafe.SliceData(b.Tree()))), uintptr(unsafe.Pointer(unsafe.SliceData(b.Heightfield().Stored())))
 		c.Quads = int16(b.Heightfield().Side())
 	}
 }

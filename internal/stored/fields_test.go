@@ -33,7 +33,10 @@ var parts = map[string]string{
 }
 
 // unordered are the lists whose order means nothing.
-var unordered = []string{"snapshot.streaming.entries", "moment.Scene.Blocks", "assets.Shapes", "assets.Records"}
+var unordered = []string{
+	"snapshot.streaming.entries", "moment.Scene.Blocks", "assets.Shapes", "assets.Records",
+	"overlay.Dust", "overlay.Wounds", "overlay.Sites", "destruction.Next.Dust", "destruction.Next.Wounds", "destruction.Next.Sites",
+}
 
 const folder = "../../testdata/v1"
 

@@ -1,15 +1,19 @@
 package stored
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/wire"
+	"github.com/terrane/terrane/landblock"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/streamer"
@@ -19,7 +23,22 @@ import (
 func kept(file []byte) fields {
 	f := flatten(file)
 	delete(f, "lock.Simulation") // it is the writer's
+	if damaged(f) {
+		// Those landblocks are now stored as their edits. TestDamagedLandblocksComeBackAsVersion1StoredThem has them.
+		maps.DeleteFunc(f, func(path string, _ []scalar) bool {
+			return strings.HasPrefix(path, "assets.") || strings.HasPrefix(path, "content.") || slices.Contains(ofDamage, path)
+		})
+	}
 	return f
+}
+
+// ofDamage is what else changes when damage is put into landblocks again: their names, and that the owners there will be
+// looked at in the next tick.
+var ofDamage = []string{"moment.Scene.Blocks[].Hash", "moment.Scene.Blocks[].Stamp", "moment.Scene.Blocks[].Streamed", "moment.Scene.shades[].cause"}
+
+// damaged reports whether a version 1 file has landblocks with damage in them.
+func damaged(f fields) bool {
+	return slices.ContainsFunc(f["moment.Scene.Blocks[].Stamp"], func(s scalar) bool { return !s.zero() })
 }
 
 // keptByRestoring is kept, less what a world does not take from another world's snapshot.
@@ -55,6 +74,44 @@ func TestASnapshotKeepsEveryValue(t *testing.T) {
 			assertKept(t, keptByRestoring(file, streaming), keptByRestoring(g.save(t), streaming))
 		})
 	}
+}
+
+func TestDamagedLandblocksComeBackAsVersion1StoredThem(t *testing.T) {
+	var codec wire.Codec
+	wire.StandIn(&codec, func(s *shape.Shape) (hash uint64) {
+		if s != nil {
+			hash = s.Hash()
+		}
+		return hash
+	}, nil)
+	checked := 0
+	for _, name := range frozenNames(t, "*.snapshot") {
+		was, now := flatten(frozen(name)), fields{}
+		if !damaged(was) {
+			continue
+		}
+		for record := range restored(t, name).Root().Records() {
+			for _, r := range []*landblock.Record{record, record.Base()} {
+				now.add("content", "", decode(codec.Append(nil, r.Content()))[0])
+			}
+		}
+		for path, values := range was {
+			// What reaches over a border is now listed once for each home.
+			if !strings.HasPrefix(path, "content.") || strings.HasPrefix(path, "content.Visitors") {
+				continue
+			}
+			left := map[string]int{}
+			for _, s := range now[path] {
+				left[s.text]++
+			}
+			for _, s := range values {
+				left[s.text]--
+				require.GreaterOrEqual(t, left[s.text], 0, "%s: %s has lost %v", name, path, s)
+				checked++
+			}
+		}
+	}
+	assert.Greater(t, checked, 1000)
 }
 
 // The tests below ask the world, since two fields that had swapped names would be written back unchanged.

@@ -40,8 +40,11 @@ type Instance struct {
 	Reading MeshReading
 	// Box, in place of a File, is the half sizes of a box along the world's axes.
 	Box geom.Vec3
-	// Name is needed only for a Portal to reach a cell in the file, as "name/cell".
-	Name     string
+	// Name lets a Portal reach a cell in the file, as "name/cell".
+	Name string
+	// ID is the key of its static, by which edits and damage find it. Those of a file's later colliders follow from it. If
+	// it is 0, the keys follow from a Name that no other instance has, and otherwise from all that the statics are.
+	ID       uint64
 	Position geom.Vec3
 	Rotation geom.Quat
 	// Scale mirrors along an axis where it is negative. The zero vector means no scaling.

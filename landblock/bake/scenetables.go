@@ -153,7 +153,7 @@ func (c *converter) instance(t *instanceTable, line int) Instance {
 	in := Instance{
 		File: c.path(t.File), Reading: c.reading.Mesh, Name: t.Name, Hull: t.Collider == "hull", OnGround: t.OnGround,
 		Position: c.vector("position", t.Position), Rotation: c.rotation(&t.poseKeys), Surface: c.surface(&t.surfaceKeys), line: line,
-		Box: c.vector("box", t.Box), Destructible: c.destructible(t),
+		Box: c.vector("box", t.Box), ID: c.id(t), Destructible: c.destructible(t),
 	}
 	if in.Reading.Up = c.axis("source_up", t.SourceUp, in.Reading.Up); t.AllMeshes != nil {
 		in.Reading.AllMeshes = *t.AllMeshes

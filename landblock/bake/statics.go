@@ -66,10 +66,11 @@ func (b *baker) placeFiles(ctx context.Context) error {
 			s.Shape = b.store(s.form)
 			c := b.occupy(s.home, s.portions)
 			c.near.Statics = append(c.near.Statics, s.Placed)
+			if err := b.listKey(&s); err != nil {
+				return err
+			}
 			if s.mark != nil {
-				if err := b.listDestructible(&s, c); err != nil {
-					return err
-				}
+				c.near.Destructibles = append(c.near.Destructibles, *s.mark)
 			}
 		}
 		if b.Statics += len(placed.statics); b.Statics > maxStatics || len(b.visits) > maxVisits {
@@ -167,7 +168,8 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 		parts, err := placer.Place(ctx, c)
 		statics := b.assignHomes(parts, i)
 		if err == nil {
-			err = in.mark(job%nodes, statics)
+			b.giveKeys(in, job%nodes, statics)
+			err = in.Destructible.mark(statics)
 		}
 		if err != nil && !errors.Is(err, place.ErrFlat) {
 			return nil, b.instanceError(i, fmt.Errorf("%s: %w", file.path, atNode(c.Name, err)))

@@ -60,7 +60,7 @@ func (s *Scene) checkInstance(in *Instance, names map[string]bool) error {
 	case in.Name != "":
 		names[in.Name] = true
 	}
-	return cmp.Or(in.checkSource(), in.Destructible.err(), in.Reading.err(), checkPose(in.Position, in.Rotation), checkSurface(in.Surface))
+	return cmp.Or(in.checkSource(), in.checkID(), in.Destructible.err(), in.Reading.err(), checkPose(in.Position, in.Rotation), checkSurface(in.Surface))
 }
 
 func (s *Scene) checkHole(h *Hole) error {

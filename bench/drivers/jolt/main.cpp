@@ -37,6 +37,7 @@ static Layout layoutNamed(const std::string &name) {
 
 static Work *workNamed(const std::string &name, Setting &setting) {
 	if (name == "swap") return new Swap(setting);
+	if (name == "edit") return new Edit(setting);
 	if (name == "prepare") return new Prepare(setting);
 	if (name == "memory") return new Memory(setting);
 	if (name == "ray") return new Queries<ray>(setting);

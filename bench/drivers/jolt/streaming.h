@@ -54,6 +54,41 @@ struct Swap : Streaming {
 	}
 };
 
+// Edit removes the static bodies that it last added, and adds others, one at a time. The step that then rebuilds the
+// broad phase is not timed.
+struct Edit : Streaming {
+	std::vector<BodyID> built;
+
+	explicit Edit(Setting &setting) : Streaming(setting) {
+		world = std::make_unique<World>(setting);
+		world->fill();
+	}
+
+	double round() override {
+		const scene::Landblock &l = s.landblocks[0];
+		BodyInterface &bodies = world->bodies();
+		double total = 0, calls = 0;
+		for (unsigned b = 0; b < s.batches; b++) {
+			Vec3 origin(l.i * s.side, 3 + b, l.j * s.side);
+			double start = now();
+			for (BodyID id : built) {
+				bodies.RemoveBody(id);
+				bodies.DestroyBody(id);
+			}
+			calls += built.size() + s.batch;
+			built.clear();
+			for (unsigned k = 0; k < s.batch; k++) {
+				const scene::Placement &p = l.statics[k];
+				built.push_back(world->create({setting.shapes[p.shape], origin + vec(p.position), quat(p.rotation), EMotionType::Static, fixedLayer}));
+				bodies.AddBody(built.back(), EActivation::DontActivate);
+			}
+			total += now() - start;
+			world->step();
+		}
+		return total / calls;
+	}
+};
+
 struct Prepare : Streaming {
 	using Streaming::Streaming;
 

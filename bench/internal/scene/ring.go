@@ -16,7 +16,16 @@ const (
 
 // Ring returns cols × rows landblocks about the origin, column by column, all resident: rolling hills, each with
 // 9×9 heights and 100 placements of 16 shapes. Statics overhang their neighbours, but not the rim.
-func Ring(cols, rows int) *Scene {
+func Ring(cols, rows int) *Scene { return ringOf(cols, rows, placements) }
+
+// Edited returns one landblock with some statics, to which batches of 200 more are added.
+func Edited(statics int) *Scene {
+	s := ringOf(1, 1, statics)
+	s.Batch, s.Batches = 200, 5
+	return s
+}
+
+func ringOf(cols, rows, statics int) *Scene {
 	s := &Scene{Plan: Plan{Side: side, Resident: uint32(cols * rows)}, Shapes: scenery()}
 	d := seeded(2)
 	along := func(index, count int) float64 {
@@ -32,7 +41,7 @@ func Ring(cols, rows int) *Scene {
 	for col := range cols {
 		for row := range rows {
 			l := s.sampled(col-cols/2, row-rows/2, quads, hills)
-			for range placements {
+			for range statics {
 				x, z := along(col, cols), along(row, rows)
 				l.Statics = append(l.Statics, place(d.IntN(len(s.Shapes)), geom.V(x, l.ground(x, z)+0.3, z), d.turn(0.1)))
 			}

@@ -1,0 +1,225 @@
+package edit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+)
+
+// ErrNotResident is wrapped by the error for moving a static of the source's whose landblock is not resident at Near.
+var ErrNotResident = errors.New("not resident")
+
+// World is what a batch reads of a world. A collision.Root is one.
+type World interface {
+	Grid() landblock.Grid
+	// Record returns what is resident, or nil.
+	Record(landblock.ID) *landblock.Record
+}
+
+// Batch is edits that take effect together. Each call sees those before it. The first that fails spoils the batch, and
+// the later ones do nothing, so only the end need be checked. Positions are in the world, unless a call says otherwise.
+type Batch struct {
+	set   Set
+	world World
+	grid  landblock.Grid
+	err   error
+}
+
+// Ref names a static. A hit has both parts.
+type Ref struct {
+	Landblock landblock.ID
+	Key       landblock.Key
+}
+
+// Begin starts a batch from some edits of a world. A game lets the streamer's Edit do that.
+func (s Set) Begin(world World) Batch {
+	b := Batch{world: world, grid: world.Grid()}
+	b.Load(s)
+	return b
+}
+
+// End returns the edits as the batch leaves them, or its first error.
+func (b *Batch) End() (Set, error) {
+	if b.err != nil {
+		return Set{}, b.err
+	}
+	return b.set, nil
+}
+
+// Fail spoils the batch with an error of the game's own, unless that is nil.
+func (b *Batch) Fail(err error) { b.err = cmp.Or(b.err, err) }
+
+func (b *Batch) invalid(id landblock.ID, format string, args ...any) {
+	b.Fail(fmt.Errorf("%w %v: %w", landblock.ErrInvalid, id, fmt.Errorf(format, args...)))
+}
+
+// Load puts a set in place of all edits. The zero Set reverts the whole world.
+func (b *Batch) Load(s Set) {
+	if s.blocks.Len() > 0 && s.space != b.grid.Space() {
+		b.Fail(fmt.Errorf("%w: they are of a world with another grid", ErrOutOfStep))
+	}
+	b.set, b.set.space = s, b.grid.Space()
+}
+
+// Put adds a static to the landblock under its position, in place of any with its key there. With no key it gets one.
+func (b *Batch) Put(static landblock.Static) Ref {
+	id, ok := b.under(static.Position)
+	if !ok {
+		return Ref{}
+	}
+	static.Position = static.Position.Sub(b.grid.Origin(id))
+	return b.PutIn(id, static)
+}
+
+func (b *Batch) under(p geom.Vec3) (landblock.ID, bool) {
+	if space := b.set.space; !space.Holds(space.In(p)) {
+		b.Fail(fmt.Errorf("%w: the position %v is not finite, or is outside the world", landblock.ErrInvalid, p))
+	}
+	if b.err != nil {
+		return landblock.ID{}, false
+	}
+	return b.grid.At(p), true
+}
+
+// whole returns a landblock as its source gave it, or nil if that is not resident with its statics.
+func (b *Batch) whole(id landblock.ID) *landblock.Record {
+	if base := b.world.Record(id).Base(); base.Detail() == landblock.Near {
+		return base
+	}
+	return nil
+}
+
+// holds reports whether the batch may go on with a landblock.
+func (b *Batch) holds(id landblock.ID) bool {
+	if max(id.I, id.J) > landblock.MaxIndex || min(id.I, id.J) < -landblock.MaxIndex {
+		b.invalid(id, "indices go up to ±%d", landblock.MaxIndex)
+	}
+	return b.err == nil
+}
+
+// PutIn is Put for a static of a given landblock, whose position is relative to that landblock's low corner.
+func (b *Batch) PutIn(id landblock.ID, static landblock.Static) Ref {
+	if !b.holds(id) {
+		return Ref{}
+	}
+	edits, err := b.with(id, &static)
+	if err != nil {
+		b.invalid(id, "static: %w", err)
+		return Ref{}
+	}
+	b.set.put(id, edits)
+	return Ref{id, static.Key}
+}
+
+// with returns a landblock's edits with one more static. It gives that a key if it has none.
+func (b *Batch) with(id landblock.ID, static *landblock.Static) (_ *landblock.Edits, err error) {
+	space, edits, source := b.set.space, b.set.Of(id), b.whole(id)
+	if err := static.Shape.Err(); err != nil {
+		return nil, err
+	}
+	was, _, edited := edits.Static(space, static.Key)
+	added := edited && was.Added || static.Key == 0
+	if static.Key == 0 {
+		static.Key, err = landblock.FreeKey(space, *static, func(key landblock.Key) bool {
+			_, _, taken := edits.Static(space, key)
+			return taken || source != nil && source.Has(key)
+		})
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case source == nil:
+	case !source.Editable(static.Key):
+		return nil, fmt.Errorf("key %d is not a static's", static.Key)
+	case source.HasStatic(*static):
+		return edits.Without(static.Key), nil
+	default:
+		added = !source.Has(static.Key)
+	}
+	return edits.With(space, landblock.StaticEdit{Static: *static, Added: added})
+}
+
+// Static returns a static as the batch has left it, with its position in the world. It reports false if there is none,
+// or if it is the source's and is not resident.
+func (b *Batch) Static(ref Ref) (static landblock.Static, ok bool) {
+	if edit, _, edited := b.set.Of(ref.Landblock).Static(b.set.space, ref.Key); edited {
+		static, ok = edit.Static, edit.Shape != nil
+	} else if source := b.whole(ref.Landblock); source != nil && source.Editable(ref.Key) {
+		static, ok = source.Static(ref.Key)
+	}
+	if ok {
+		static.Position = static.Position.Add(b.grid.Origin(ref.Landblock))
+	}
+	return static, ok
+}
+
+// Move gives a static another position and rotation, and returns its name. That stays the same within a landblock. In
+// another, the static has a new key, since the source may use its old one there.
+func (b *Batch) Move(ref Ref, position geom.Vec3, rotation geom.Quat) Ref {
+	static, ok := b.Static(ref)
+	if !ok {
+		b.missing(ref)
+	}
+	to, ok := b.under(position)
+	if !ok {
+		return Ref{}
+	}
+	if static.Position, static.Rotation = position, rotation; to != ref.Landblock {
+		b.Remove(ref)
+		static.Key = 0
+	}
+	return b.Put(static)
+}
+
+func (b *Batch) missing(ref Ref) {
+	if _, _, edited := b.set.Of(ref.Landblock).Static(b.set.space, ref.Key); !edited && b.whole(ref.Landblock) == nil {
+		b.Fail(fmt.Errorf("landblock %v is %w with its statics", ref.Landblock, ErrNotResident))
+	}
+	b.invalid(ref.Landblock, "no static has the key %d", ref.Key)
+}
+
+// Remove takes a static away. If its landblock is resident, it must be there.
+func (b *Batch) Remove(ref Ref) {
+	if !b.holds(ref.Landblock) {
+		return
+	}
+	edits, source := b.set.Of(ref.Landblock), b.whole(ref.Landblock)
+	was, _, _ := edits.Static(b.set.space, ref.Key)
+	if _, there := b.Static(ref); !there && source != nil {
+		b.missing(ref)
+		return
+	}
+	if source != nil && !source.Has(ref.Key) || source == nil && was.Added {
+		b.Restore(ref)
+		return
+	}
+	edits, err := edits.With(b.set.space, landblock.StaticEdit{Static: landblock.Static{Key: ref.Key}})
+	if err != nil {
+		b.invalid(ref.Landblock, "static: %w", err)
+		return
+	}
+	b.set.put(ref.Landblock, edits)
+}
+
+// Restore forgets what was done to one static, so that it is as the source has it, or is gone if the source has none.
+func (b *Batch) Restore(ref Ref) {
+	if b.holds(ref.Landblock) {
+		b.set.put(ref.Landblock, b.set.Of(ref.Landblock).Without(ref.Key))
+	}
+}
+
+// Revert forgets all that was done to a landblock. Its neighbours' terrain goes back too along its border, so that no
+// crack opens.
+func (b *Batch) Revert(id landblock.ID) {
+	if !b.holds(id) {
+		return
+	}
+	if b.set.Of(id).Sculpted() {
+		origin, side := b.grid.Origin(id), b.grid.Side()
+		b.RevertTerrain(Rect(geom.Box{Min: origin, Max: origin.Add(b.grid.Point(side, side, 0))}.Grow(float64(b.grid.LatticeSpacing() / 4))))
+	}
+	b.set.put(id, b.set.Of(id).WithoutStatics())
+}

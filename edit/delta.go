@@ -1,0 +1,107 @@
+package edit
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+
+	"github.com/terrane/terrane/internal/atomicfile"
+	"github.com/terrane/terrane/landblock"
+)
+
+var (
+	// ErrFormat is wrapped by the error for bytes that are not edits, or are damaged.
+	ErrFormat = errors.New("not whole edits")
+	// ErrVersion is wrapped by the error for edits that a later release wrote.
+	ErrVersion = errors.New("unknown version")
+	// ErrOutOfStep is wrapped by the error for a delta that was not made from the edits that a world has.
+	ErrOutOfStep = errors.New("the edits do not follow from this world's")
+)
+
+// A delta is the magic, the version in one byte, the CRC-32 of the rest, and the body that format.go describes. A file is
+// the delta from no edits.
+const (
+	magic         = "terrane edits\n"
+	formatVersion = 1
+	headerSize    = len(magic) + 1 + 4
+)
+
+// Since returns what has changed from an earlier set of the same world, for [Batch.Apply]. Its size and its cost follow
+// from that alone.
+func (s Set) Since(earlier Set) []byte {
+	body := s.encode(earlier)
+	header := binary.LittleEndian.AppendUint32(append([]byte(magic), formatVersion), crc32.ChecksumIEEE(body))
+	return append(header, body...)
+}
+
+// Apply makes the changes in a delta from [Set.Since]. The batch must have the edits that the delta was made from, or the
+// error wraps [ErrOutOfStep]. It keeps none of the bytes.
+func (b *Batch) Apply(delta []byte) {
+	if b.err == nil {
+		b.set, b.err = b.set.apply(delta)
+	}
+}
+
+func (s Set) apply(delta []byte) (Set, error) {
+	switch {
+	case len(delta) < headerSize || !bytes.HasPrefix(delta, []byte(magic)):
+		return s, fmt.Errorf("%w: it does not begin as they do", ErrFormat)
+	case delta[len(magic)] != formatVersion:
+		return s, fmt.Errorf("%w: the edits are version %d, and this terrane reads version %d", ErrVersion, delta[len(magic)], formatVersion)
+	case binary.LittleEndian.Uint32(delta[headerSize-4:]) != crc32.ChecksumIEEE(delta[headerSize:]):
+		return s, fmt.Errorf("%w: they are damaged or cut short", ErrFormat)
+	}
+	return s.decode(delta[headerSize:])
+}
+
+// MarshalBinary returns the bytes of the set's file.
+func (s Set) MarshalBinary() ([]byte, error) { return s.Since(Set{}), nil }
+
+// UnmarshalBinary undoes MarshalBinary, and keeps none of data. An error wraps [ErrFormat] or [ErrVersion], or
+// [ErrOutOfStep] for a delta from other edits, and leaves the set as it was.
+func (s *Set) UnmarshalBinary(data []byte) error {
+	read, err := Set{}.apply(data)
+	if err == nil {
+		*s = read
+	}
+	return err
+}
+
+// WriteFile writes the set atomically: after an error or a crash, whatever was at path is still there.
+func (s Set) WriteFile(path string) error {
+	return atomicfile.Replace(path, func(file io.WriterAt) error {
+		_, err := file.WriteAt(s.Since(Set{}), 0)
+		return err
+	})
+}
+
+// ReadFile reads a set, for [Batch.Load]. An error is the file system's, or as for [Set.UnmarshalBinary].
+func ReadFile(path string) (s Set, err error) {
+	data, err := os.ReadFile(path)
+	if err == nil {
+		if err = s.UnmarshalBinary(data); err != nil {
+			err = fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return s, err
+}
+
+// change is the delta of one landblock.
+type change struct {
+	id landblock.ID
+	landblock.Delta
+}
+
+// changes lists how the landblocks' own edits differ. The visits between them follow from those.
+func (s Set) changes(earlier Set, space landblock.Space) (all []change) {
+	s.blocks.Since(earlier.blocks, func(at place, was, now *landblock.Edits) {
+		if d := now.Since(space, was); len(d.Statics)+len(d.Dropped)+len(d.Lattice) > 0 {
+			all = append(all, change{at.id(), d})
+		}
+	})
+	return all
+}

@@ -1,0 +1,188 @@
+package edit
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"io"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/landblock"
+)
+
+// The body of a delta is a header, a list of the shapes that the earlier set lacks, and a list of landblocks. A list is
+// its length as a varint, and then its items. The structs below are stored field by field, in little-endian order.
+//
+//	shape      storedShape, a list of vertices, a list of triangles
+//	landblock  its id, a list of dropped keys, a list of storedStatic, a list of the bytes of its packed lattice
+
+type header struct {
+	// From and To are the hashes of the two sets.
+	From, To uint64
+	Size     float64
+	ZUp      bool
+}
+
+type storedShape struct {
+	Kind   shape.Kind
+	Radius float64
+	Half   geom.Vec3
+}
+
+type storedStatic struct {
+	Key landblock.Key
+	// Shape is a hash, or 0 for a static that is removed.
+	Shape           uint64
+	Position, Scale geom.Vec3f
+	Rotation        [4]float32
+	Tag             uint64
+	Layers          landblock.Layers
+	Friction        float32
+	Material        uint16
+	Added           bool
+}
+
+func storeStatic(e *landblock.StaticEdit) storedStatic {
+	q := e.Rotation
+	stored := storedStatic{
+		Key: e.Key, Position: e.Position.Narrow(), Scale: e.Scale.Narrow(), Rotation: [4]float32{float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)},
+		Tag: e.Tag, Layers: e.Layers, Friction: e.Friction, Material: e.Material, Added: e.Added,
+	}
+	if e.Shape != nil {
+		stored.Shape = e.Shape.Hash()
+	}
+	return stored
+}
+
+func (s *storedStatic) edit(form *shape.Shape) landblock.StaticEdit {
+	q := s.Rotation
+	return landblock.StaticEdit{Added: s.Added, Static: landblock.Static{
+		Key: s.Key, Shape: form, Position: s.Position.Wide(), Scale: s.Scale.Wide(),
+		Rotation: geom.Quat{X: float64(q[0]), Y: float64(q[1]), Z: float64(q[2]), W: float64(q[3])},
+		Surface:  landblock.Surface{Tag: s.Tag, Layers: s.Layers, Friction: s.Friction, Material: s.Material},
+	}}
+}
+
+func write[T any](out []byte, value T) []byte {
+	out, _ = binary.Append(out, binary.LittleEndian, value) // every type here has a fixed size
+	return out
+}
+
+func writeList[T any](out []byte, list []T) []byte {
+	return write(binary.AppendUvarint(out, uint64(len(list))), list)
+}
+
+func (s Set) encode(earlier Set) []byte {
+	space := cmp.Or(s.space, earlier.space)
+	var shapes []*shape.Shape
+	s.shapes.Since(earlier.shapes, func(_ uint64, was, now shapeUse) {
+		if was.statics == 0 {
+			shapes = append(shapes, now.shape)
+		}
+	})
+	out := binary.AppendUvarint(write(nil, header{earlier.hash, s.hash, space.Size, space.ZUp}), uint64(len(shapes)))
+	for _, form := range shapes {
+		vertices, triangles := form.Triangles()
+		out = writeList(writeList(write(out, storedShape{form.Kind(), form.Radius(), form.Half()}), vertices), triangles)
+	}
+	changes := s.changes(earlier, space)
+	out = binary.AppendUvarint(out, uint64(len(changes)))
+	for _, c := range changes {
+		statics := make([]storedStatic, len(c.Statics))
+		for i := range statics {
+			statics[i] = storeStatic(&c.Statics[i])
+		}
+		out = writeList(writeList(writeList(write(out, c.id), c.Dropped), statics), []byte(c.Lattice))
+	}
+	return out
+}
+
+// reader keeps its first error, and then reads zeros.
+type reader struct {
+	*bytes.Reader
+	err error
+}
+
+func read[T any](in *reader) (value T) {
+	in.err = cmp.Or(in.err, binary.Read(in, binary.LittleEndian, &value))
+	return value
+}
+
+// length reads that of a list whose items have at least some bytes.
+func (in *reader) length(itemBytes int) int {
+	n, err := binary.ReadUvarint(in)
+	if n > uint64(in.Len()/itemBytes) {
+		err = io.ErrUnexpectedEOF
+	}
+	if in.err = cmp.Or(in.err, err); in.err != nil {
+		return 0
+	}
+	return int(n)
+}
+
+func readList[T any](in *reader) []T {
+	list := make([]T, in.length(binary.Size(*new(T))))
+	in.err = cmp.Or(in.err, binary.Read(in, binary.LittleEndian, list))
+	return list
+}
+
+// decode returns the set with a delta's body applied.
+func (s Set) decode(body []byte) (Set, error) {
+	in, earlier := &reader{Reader: bytes.NewReader(body)}, s
+	head := read[header](in)
+	space := landblock.Space{Size: head.Size, ZUp: head.ZUp}
+	switch {
+	case in.err != nil:
+	case head.From != s.hash:
+		return s, fmt.Errorf("%w: the delta needs those with the hash %016x, and these have %016x", ErrOutOfStep, head.From, s.hash)
+	case head.From == head.To:
+		return s, nil
+	case s.space != landblock.Space{} && s.space != space:
+		return s, fmt.Errorf("%w: they are of a world with another grid", ErrOutOfStep)
+	case !(head.Size > 0) || space.Grid().Err() != nil:
+		in.err = fmt.Errorf("landblocks cannot be %v m wide", head.Size)
+	}
+	s.space = space
+	shapes := readShapes(in)
+	for range in.length(binary.Size(landblock.ID{})) {
+		c := readChange(in, func(hash uint64) *shape.Shape { return cmp.Or(shapes[hash], earlier.shapes.Get(hash).shape) })
+		if in.err == nil {
+			var edits *landblock.Edits
+			edits, in.err = s.Of(c.id).Apply(space, &c.Delta)
+			s.put(c.id, edits)
+		}
+	}
+	switch {
+	case in.err != nil:
+		return earlier, fmt.Errorf("%w: %w", ErrFormat, in.err)
+	case in.Len() > 0 || s.hash != head.To:
+		return earlier, fmt.Errorf("%w: they do not give the hash that they name", ErrFormat)
+	}
+	return s, nil
+}
+
+func readShapes(in *reader) map[uint64]*shape.Shape {
+	shapes := map[uint64]*shape.Shape{}
+	for range in.length(binary.Size(storedShape{})) {
+		stored := read[storedShape](in)
+		form := shape.Def{Kind: stored.Kind, Radius: stored.Radius, Half: stored.Half, Vertices: readList[geom.Vec3f](in), Triangles: readList[[3]uint32](in)}.Build()
+		if in.err = cmp.Or(in.err, form.Err()); in.err == nil {
+			shapes[form.Hash()] = form
+		}
+	}
+	return shapes
+}
+
+func readChange(in *reader, shapeOf func(hash uint64) *shape.Shape) (c change) {
+	if c.id = read[landblock.ID](in); max(c.id.I, c.id.J) > landblock.MaxIndex || min(c.id.I, c.id.J) < -landblock.MaxIndex {
+		in.err = fmt.Errorf("landblock %v is outside the world", c.id)
+	}
+	c.Dropped = readList[landblock.Key](in)
+	for _, stored := range readList[storedStatic](in) {
+		c.Statics = append(c.Statics, stored.edit(shapeOf(stored.Shape))) // a shape that is missing changes the hash
+	}
+	c.Lattice = string(readList[byte](in))
+	return c
+}

@@ -1,0 +1,89 @@
+package landblock
+
+import (
+	"slices"
+
+	"github.com/terrane/terrane/internal/rng"
+)
+
+// revision is a copy of a record that is being given other edits. Nothing else has seen it, so it may be written.
+type revision struct{ *Record }
+
+// refreshPart brings one key into line with the overlays.
+func (r revision) refreshPart(key Key) {
+	source, editable := r.base.sourceStatic(key)
+	if !editable {
+		return
+	}
+	now := findEdit(r.overlays, key)
+	if now == nil && source != nil {
+		now = placedOf(source)
+	} else if now == nil {
+		now = absent(key)
+	}
+	stored := r.storedHash(key)
+	before, was := stored, r.recent.find(key)
+	if was != nil {
+		before = was.hash
+	}
+	r.count(key, before, -1)
+	r.count(key, now.hash, 1)
+	r.recent = r.recent.with(r.space, was, now, stored == now.hash)
+}
+
+// count adds a static with a hash to the record's totals, or takes it away. 0 is no static.
+func (r revision) count(key Key, hash uint64, sign int) {
+	if hash != 0 {
+		r.leaves += sign
+		r.hashSum += uint64(sign) * (rng.Hash(uint64(key), hash) + hashMark(r.base.findMark(key)))
+	}
+}
+
+// bound keeps the bounds of the source's statics even if they are removed, so that it does not matter how or in what
+// order the edits came.
+func (r revision) bound() {
+	r.bounds = r.base.bounds
+	for _, o := range r.overlays {
+		r.bounds = r.bounds.Union(o.Edits.Bounds())
+	}
+	if r.reach = NoRect(); !r.bounds.Empty() {
+		r.reach = r.space.Under(r.bounds.Shift(r.space.Origin(r.square)))
+	}
+}
+
+func (r revision) sculpt(was, now *Edits) {
+	r.hashSum -= rng.Hash(uint64(TerrainKey), r.terrainHash)
+	r.terrainHash = r.base.terrainHash
+	for _, o := range r.overlays {
+		if o.Edits.Sculpted() {
+			r.terrainHash = rng.Hash(r.terrainHash, o.Edits.latticeHash)
+		}
+	}
+	r.hashSum += rng.Hash(uint64(TerrainKey), r.terrainHash)
+	if r.terrainHash == r.base.terrainHash {
+		r.terrain, r.sculpted = r.base.terrain, nil
+		return
+	}
+	if r.sculpted == nil {
+		r.sculpted = newSculpted(&r.base.terrain, r.space.Grid().LatticeSquares())
+	}
+	r.sculpted = r.sculpted.with(r.overlays, was, now)
+	r.terrain = r.sculpted.heightfield(r.space.Size)
+}
+
+func (r revision) gatherVisits() {
+	r.hashSum -= hashVisits(r.visits)
+	r.visits = slices.Clone(r.base.visits)
+	for _, o := range r.overlays {
+		r.visits = append(r.visits, o.Edits.visits...)
+	}
+	slices.SortFunc(r.visits, compareVisits)
+	r.hashSum += hashVisits(r.visits)
+}
+
+func (r revision) foldParts() {
+	r.ledger, r.parts, r.recent = r.Ledger(), slices.Clip(r.Parts()), nil
+	d := newDraft(r.Record)
+	defer drafts.Put(d)
+	d.indexParts()
+}

@@ -66,7 +66,7 @@ func (s *Scene) write(ctx context.Context, file io.WriterAt, config Config) (Rep
 		scene: s, grid: s.Grid, workers: min(cmp.Or(config.Workers, runtime.GOMAXPROCS(0)), maxWorkers), progress: config.Progress,
 		Report: Report{Bounds: geom.EmptyBox(), Notes: slices.Clone(s.notes)},
 		shapes: map[xxh3.Uint128]packfile.Ref{}, columns: map[landblock.ID]*column{}, visits: map[visit]geom.Box{},
-		keys: map[landblock.Key]int{}, names: s.countNames(),
+		keys: map[landblock.Key]int{},
 	}
 	if b.progress == nil {
 		b.progress = func(string, int, int) {}
@@ -94,9 +94,8 @@ type baker struct {
 	columns       map[landblock.ID]*column
 	visits        map[visit]geom.Box
 	interior      interior
-	// keys has the instance that each belongs to, and names how many instances have each.
-	keys  map[landblock.Key]int
-	names map[string]int
+	// keys has the instance that each belongs to.
+	keys map[landblock.Key]int
 }
 
 // bake writes shapes, then near parts, then far parts, so that each can refer to what came before.

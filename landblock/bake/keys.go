@@ -35,15 +35,6 @@ func (c *converter) id(t *instanceTable) uint64 {
 	return *t.ID
 }
 
-// countNames returns how many instances have each name.
-func (s *Scene) countNames() map[string]int {
-	counts := map[string]int{}
-	for i := range s.Instances {
-		counts[s.Instances[i].Name]++
-	}
-	return counts
-}
-
 // giveKeys gives them to the statics of one of an instance's colliders, which are several if that was split. It leaves 0
 // where a key is to follow from the static itself.
 func (b *baker) giveKeys(in *Instance, collider int, statics []static) {
@@ -51,9 +42,9 @@ func (b *baker) giveKeys(in *Instance, collider int, statics []static) {
 	if in.Destructible != nil {
 		id = cmp.Or(in.Destructible.ID, id)
 	}
-	switch named := in.Name != "" && (b.names[in.Name] == 1 || in.Destructible != nil); {
+	switch {
 	case id != 0 && collider == 0:
-	case id != 0 || named:
+	case id != 0 || in.Name != "":
 		id = rng.Hash(cmp.Or(id, xxh3.HashString(in.Name)), uint64(collider))>>2 | derivedIDs
 	case in.Destructible != nil:
 		id = rng.Hash(bits(in.Position.X), bits(in.Position.Y), bits(in.Position.Z), uint64(collider))>>2 | derivedIDs
@@ -69,7 +60,7 @@ func (b *baker) giveKeys(in *Instance, collider int, statics []static) {
 func (b *baker) listKey(s *static) error {
 	if first, taken := b.keys[s.Key]; taken {
 		where := b.scene.where("instance", first, b.scene.Instances[first].line)
-		return b.instanceError(s.instance, fmt.Errorf("another instance has its id or, for a destructible with none, its name or position (%s): give it an id of its own", where))
+		return b.instanceError(s.instance, fmt.Errorf("another instance has its id or, for a destructible with none, its position (%s): give it an id of its own", where))
 	}
 	if s.Key != 0 {
 		b.keys[s.Key] = s.instance

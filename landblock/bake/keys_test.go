@@ -10,9 +10,9 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
-func TestAnInstanceWithAnIDOrANameOfItsOwnKeepsItsKeyWhenItMoves(t *testing.T) {
+func TestAnInstanceWithAnIDOrANameKeepsItsKeyWhenItMoves(t *testing.T) {
 	keysAt := func(x float64) map[uint64]landblock.Key {
-		scene := &Scene{Instances: []Instance{{ID: 7}, {Name: "well"}, {Name: "hut"}, {Name: "hut"}, {}}}
+		scene := &Scene{Instances: []Instance{{ID: 7}, {Name: "well"}, {}}}
 		for i := range scene.Instances {
 			in := &scene.Instances[i]
 			in.Box, in.Position, in.Tag = geom.V(1, 1, 1), geom.V(x, 0, 10*float64(i+1)), uint64(i)
@@ -26,7 +26,7 @@ func TestAnInstanceWithAnIDOrANameOfItsOwnKeepsItsKeyWhenItMoves(t *testing.T) {
 	}
 	before, after := keysAt(10), keysAt(50)
 	assert.Equal(t, landblock.Key(7), after[0])
-	for tag, same := range []bool{true, true, false, false, false} {
+	for tag, same := range []bool{true, true, false} {
 		assert.Equal(t, same, before[uint64(tag)] == after[uint64(tag)], tag)
 	}
 }

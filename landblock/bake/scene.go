@@ -43,7 +43,7 @@ type Instance struct {
 	// Name lets a Portal reach a cell in the file, as "name/cell".
 	Name string
 	// ID is the key of its static, by which edits and damage find it. Those of a file's later colliders follow from it. If
-	// it is 0, the keys follow from a Name that no other instance has, and otherwise from all that the statics are.
+	// it is 0, the keys follow from the Name, or with none from all that the statics are.
 	ID       uint64
 	Position geom.Vec3
 	Rotation geom.Quat

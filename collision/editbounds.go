@@ -25,6 +25,8 @@ type EditBounds struct {
 	Sunk     float64 `wire:"Sunk"`
 	Raised   float64 `wire:"Raised"`
 	Levelled bool    `wire:"Levelled"`
+	// Filled is true if holes have been closed. A manifest says nothing of the heights in those.
+	Filled bool `wire:"Filled"`
 }
 
 // Include widens the bounds to hold some of the column's edits too.
@@ -38,6 +40,7 @@ func (u *EditBounds) Include(space landblock.Space, edits *landblock.Edits) {
 	}
 	sunk, raised, levelled := edits.Rises()
 	u.Sunk, u.Raised, u.Levelled = u.Sunk+sunk, u.Raised+raised, u.Levelled || levelled
+	u.Filled = u.Filled || edits.Fills()
 }
 
 // IncludeParts widens the bounds to hold statics of some landblock, within a box of the world.
@@ -53,7 +56,7 @@ func (u *EditBounds) IncludeParts(home landblock.Square, box geom.Box) {
 type editBoundsMap = *immutable.Map[landblock.Square, *EditBounds]
 
 func (u *EditBounds) equal(to *EditBounds) bool {
-	return u.Sunk == to.Sunk && u.Raised == to.Raised && u.Levelled == to.Levelled && slices.Equal(u.Parts, to.Parts)
+	return u.Sunk == to.Sunk && u.Raised == to.Raised && u.Levelled == to.Levelled && u.Filled == to.Filled && slices.Equal(u.Parts, to.Parts)
 }
 
 var noEdits EditBounds
@@ -90,14 +93,16 @@ func (s *Residency) includeEdits(u *EditBounds) {
 
 // movedGround returns a box that holds a column's terrain, or an empty one if that is the source's.
 func (s *Residency) movedGround(u *EditBounds) geom.Box {
-	if u.Sunk+u.Raised == 0 && !u.Levelled {
+	if u.Sunk+u.Raised == 0 && !u.Levelled && !u.Filled {
 		return geom.EmptyBox()
 	}
 	low, high := s.Heights(u.ID)
 	if low > high {
 		return geom.EmptyBox()
 	}
-	if u.Levelled {
+	if u.Filled {
+		low, high = -landblock.MaxHeight, landblock.MaxHeight
+	} else if u.Levelled {
 		low, high = min(low, 0), max(high, 0)
 	}
 	ground, pad := s.square(u.ID), float64(0x1p-23*(u.Sunk+u.Raised))

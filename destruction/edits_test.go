@@ -1,7 +1,12 @@
 package destruction_test
 
 import (
+	"bytes"
+	"errors"
 	"testing"
+
+	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/replay"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -89,4 +94,41 @@ func TestALargerCraterIsGivenMoreTicks(t *testing.T) {
 		return n
 	}
 	assert.Equal(t, []int{4, 4 + 11}, []int{ticks(5), ticks(300)})
+}
+
+func TestContentThatIsPutBackLaterOrChangedKeepsOnlyWhatTheGameChanged(t *testing.T) {
+	for name, c := range map[string]struct {
+		meanwhile    func(*stage, *landblock.Content)
+		floor, reset float64
+	}{
+		"dug deeper": {func(s *stage, _ *landblock.Content) { s.dig(50, 50, 6, 1); fixture.Must(s.Flush()) }, -3, 0},
+		"retired":    {func(s *stage, _ *landblock.Content) { fixture.Must(s.world.Streamer().Retire(landblock.ID{})) }, -2, 0},
+		"raised": {func(_ *stage, c *landblock.Content) {
+			for i := range c.Terrain.Heights {
+				c.Terrain.Heights[i] += 0.25
+			}
+			*c = landblock.Content{Terrain: c.Terrain}
+		}, -1.75, 0.25},
+		"made anew": {func(_ *stage, c *landblock.Content) { c.Terrain = &landblock.Terrain{Heights: c.Terrain.Heights} }, -4, -2},
+	} {
+		s := newStage(t, destruction.Config{})
+		s.dig(50, 50, 6, 2)
+		fixture.Must(s.Flush())
+		content := s.world.Record(landblock.ID{}).Content()
+		c.meanwhile(s, &content)
+		fixture.Must(s.world.Streamer().Put(fixture.Must(landblock.Prepare(s.world.Grid(), landblock.ID{}, content))))
+		assert.InDelta(t, c.floor, s.ground(50, 50), 1e-3, name)
+		must(s.Load(destruction.Overlay{}))
+		assert.InDelta(t, c.reset, s.ground(50, 50), 1e-3, name)
+	}
+}
+
+func TestAWorldFromAFileCountsItsCratersBytesAsTheFirstDid(t *testing.T) {
+	s, other := furnished(t), furnished(t)
+	s.ruin()
+	var saved terrane.Snapshot
+	var file bytes.Buffer
+	must(errors.Join(s.world.Save(&saved), replay.WriteSnapshot(&file, &saved, s.world, "")))
+	must(other.world.Restore(fixture.Must(replay.ReadSnapshot(t.Context(), &file, other.world))))
+	assert.Equal(t, s.world.Streamer().Stats().ResidentBytes, other.world.Streamer().Stats().ResidentBytes)
 }

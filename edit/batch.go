@@ -66,22 +66,13 @@ func (b *Batch) Load(s Set) {
 
 // Put adds a static to the landblock under its position, in place of any with its key there. With no key it gets one.
 func (b *Batch) Put(static landblock.Static) Ref {
-	id, ok := b.under(static.Position)
-	if !ok {
+	if space := b.set.space; !space.Holds(space.In(static.Position)) {
+		b.Fail(fmt.Errorf("%w: the position %v is not finite, or is outside the world", landblock.ErrInvalid, static.Position))
 		return Ref{}
 	}
+	id := b.grid.At(static.Position)
 	static.Position = static.Position.Sub(b.grid.Origin(id))
 	return b.PutIn(id, static)
-}
-
-func (b *Batch) under(p geom.Vec3) (landblock.ID, bool) {
-	if space := b.set.space; !space.Holds(space.In(p)) {
-		b.Fail(fmt.Errorf("%w: the position %v is not finite, or is outside the world", landblock.ErrInvalid, p))
-	}
-	if b.err != nil {
-		return landblock.ID{}, false
-	}
-	return b.grid.At(p), true
 }
 
 // whole returns a landblock as its source gave it, or nil if that is not resident with its statics.
@@ -94,7 +85,7 @@ func (b *Batch) whole(id landblock.ID) *landblock.Record {
 
 // holds reports whether the batch may go on with a landblock.
 func (b *Batch) holds(id landblock.ID) bool {
-	if max(id.I, id.J) > landblock.MaxIndex || min(id.I, id.J) < -landblock.MaxIndex {
+	if !inWorld(id) {
 		b.invalid(id, "indices go up to ±%d", landblock.MaxIndex)
 	}
 	return b.err == nil
@@ -156,22 +147,15 @@ func (b *Batch) Static(ref Ref) (static landblock.Static, ok bool) {
 	return static, ok
 }
 
-// Move gives a static another position and rotation, and returns its name. That stays the same within a landblock. In
-// another, the static has a new key, since the source may use its old one there.
-func (b *Batch) Move(ref Ref, position geom.Vec3, rotation geom.Quat) Ref {
+// Move gives a static another position and rotation. It keeps its Ref, and still belongs to that landblock if it leaves
+// it. To carry one far, Remove it and Put it.
+func (b *Batch) Move(ref Ref, position geom.Vec3, rotation geom.Quat) {
 	static, ok := b.Static(ref)
 	if !ok {
 		b.missing(ref)
 	}
-	to, ok := b.under(position)
-	if !ok {
-		return Ref{}
-	}
-	if static.Position, static.Rotation = position, rotation; to != ref.Landblock {
-		b.Remove(ref)
-		static.Key = 0
-	}
-	return b.Put(static)
+	static.Position, static.Rotation = position.Sub(b.grid.Origin(ref.Landblock)), rotation
+	b.PutIn(ref.Landblock, static)
 }
 
 func (b *Batch) missing(ref Ref) {

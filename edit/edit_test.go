@@ -49,7 +49,8 @@ func TestAnEditThatIsUndoneLeavesNothing(t *testing.T) {
 		"remove and put":         func(b *edit.Batch) { was, _ := b.Static(hut); b.Remove(hut); b.Put(was) },
 		"move and move back": func(b *edit.Batch) {
 			was, _ := b.Static(hut)
-			b.Move(b.Move(hut, geom.V(9, 9, 9), geom.Quat{}), was.Position, was.Rotation)
+			b.Move(hut, geom.V(209, 9, 9), geom.Quat{})
+			b.Move(hut, was.Position, was.Rotation)
 		},
 		"raise and lower": func(b *edit.Batch) { b.Raise(border, 1.7); b.Lower(border, 1.7) },
 		"cut and fill": func(b *edit.Batch) {
@@ -82,6 +83,7 @@ func TestABadCallSpoilsItsBatchAndSaysWhy(t *testing.T) {
 		"a height must be":        func(b *edit.Batch) { b.SetHeights(here, func(geom.Vec3) float64 { return math.NaN() }) },
 		"is nil":                  func(b *edit.Batch) { b.SetHeights(here, nil) },
 		"the region is empty":     func(b *edit.Batch) { b.Raise(edit.Circle(geom.Vec3{}, -1), 1) },
+		"too small":               func(b *edit.Batch) { b.Raise(edit.Circle(geom.V(0.5, 0, 0.5), 0.4), 1) },
 		"lattice points":          func(b *edit.Batch) { b.Cut(edit.Circle(geom.Vec3{}, 1e9)) },
 	} {
 		_, err := edited(root, edit.Set{}, func(b *edit.Batch) { b.Raise(here, 1); change(b); b.Raise(here, 1) })
@@ -89,18 +91,28 @@ func TestABadCallSpoilsItsBatchAndSaysWhy(t *testing.T) {
 	}
 }
 
-func TestAStaticThatMovesOverABorderGetsANewHomeAndKey(t *testing.T) {
-	fixture.Must(edited(village(landblock.Grid{}), edit.Set{}, func(b *edit.Batch) {
-		hut := edit.Ref{Key: 1}
-		assert.Equal(t, hut, b.Move(hut, geom.V(100, 1, 100), geom.Quat{}))
-		moved := b.Move(hut, geom.V(200, 1, 100), geom.Quat{})
-		assert.Equal(t, landblock.ID{I: 1}, moved.Landblock)
-		assert.Greater(t, moved.Key, landblock.Key(1<<61))
-		static, _ := b.Static(moved)
+func TestAStaticKeepsItsRefOverABorder(t *testing.T) {
+	set := fixture.Must(edited(village(landblock.Grid{}), edit.Set{}, func(b *edit.Batch) {
+		b.Move(edit.Ref{Key: 1}, geom.V(200, 1, 100), geom.Quat{})
+		static, _ := b.Static(edit.Ref{Key: 1})
 		assert.Equal(t, geom.V(200, 1, 100), static.Position)
-		_, left := b.Static(hut)
-		assert.False(t, left)
 	}))
+	assert.Equal(t, []landblock.ID{{}, {I: 1}}, slices.Collect(set.Landblocks()))
+}
+
+func TestAnEditWithinALandblockLeavesThoseThatOthersReachIntoAlone(t *testing.T) {
+	root := village(landblock.Grid{})
+	sea := fixture.Must(edited(root, edit.Set{}, func(b *edit.Batch) { b.Put(landblock.Static{Shape: cube, Scale: geom.V(900, 1, 900)}) }))
+	mast := fixture.Must(edited(root, sea, func(b *edit.Batch) { b.Put(landblock.Static{Shape: cube, Position: geom.V(9, 99, 9)}) }))
+	assert.Equal(t, []landblock.ID{{}}, mast.AppendChanged(nil, sea))
+}
+
+func TestEditsAtTheEdgeOfTheWorldCanBeSaved(t *testing.T) {
+	corner := landblock.Grid{}.Origin(landblock.ID{I: -landblock.MaxIndex, J: -landblock.MaxIndex})
+	set := fixture.Must(edited(village(landblock.Grid{}), edit.Set{}, func(b *edit.Batch) {
+		b.Raise(edit.Rect(geom.Box{Min: corner, Max: corner.Add(geom.V(3, 0, 3))}), 1)
+	}))
+	assert.NoError(t, new(edit.Set).UnmarshalBinary(fixture.Must(set.MarshalBinary())))
 }
 
 func TestDeltasLeadFromAnySetToAnyOther(t *testing.T) {

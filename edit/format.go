@@ -176,7 +176,7 @@ func readShapes(in *reader) map[uint64]*shape.Shape {
 }
 
 func readChange(in *reader, shapeOf func(hash uint64) *shape.Shape) (c change) {
-	if c.id = read[landblock.ID](in); max(c.id.I, c.id.J) > landblock.MaxIndex || min(c.id.I, c.id.J) < -landblock.MaxIndex {
+	if c.id = read[landblock.ID](in); !inWorld(c.id) {
 		in.err = fmt.Errorf("landblock %v is outside the world", c.id)
 	}
 	c.Dropped = readList[landblock.Key](in)

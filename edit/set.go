@@ -29,6 +29,10 @@ type place uint64
 func placeOf(id landblock.ID) place { return place(uint32(id.J))<<32 | place(uint32(id.I)) }
 func (p place) id() landblock.ID    { return landblock.ID{I: int32(p), J: int32(p >> 32)} }
 
+func inWorld(id landblock.ID) bool {
+	return max(id.I, id.J) <= landblock.MaxIndex && min(id.I, id.J) >= -landblock.MaxIndex
+}
+
 // Hash identifies the edits, the same in every process and however they came about. With none it is 0.
 func (s Set) Hash() uint64 { return s.hash }
 
@@ -56,7 +60,7 @@ func (s *Set) put(id landblock.ID, now *landblock.Edits) {
 	}
 	now.EachShapeSince(was, s.countShape)
 	s.store(id, now)
-	s.space.EachVisit(s.space.InID(id), was.Bounds(), now.Bounds(), func(column landblock.Square, v landblock.Visit) {
+	s.space.EachVisit(s.space.InID(id), was.Reaching(), now.Reaching(), func(column landblock.Square, v landblock.Visit) {
 		host := s.space.OutID(column)
 		s.store(host, s.Of(host).WithVisit(v))
 	})

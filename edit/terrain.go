@@ -17,10 +17,8 @@ const MaxPoints = 1 << 22
 // Raise lifts the terrain of a region by some metres.
 func (b *Batch) Raise(region Region, metres float64) {
 	b.checkHeight(metres)
-	b.sculpt(region, func(at site) {
-		if rise := int64(math.Round(float64(metres*at.weight()) / landblock.RiseUnit)); rise != 0 {
-			at.point().Rise += rise
-		}
+	b.reshape(region, site.weight, func(at site, weight float64) {
+		at.point().Rise += int64(math.Round(float64(metres*weight) / landblock.RiseUnit))
 	})
 }
 
@@ -39,9 +37,8 @@ func (b *Batch) SetHeights(region Region, heightAt func(geom.Vec3) float64) {
 		b.Fail(fmt.Errorf("%w: the function that gives the heights is nil", landblock.ErrInvalid))
 	}
 	borders := map[[2]float64]float64{}
-	b.sculpt(region, func(at site) {
-		weight := at.weight()
-		if weight == 0 || b.err != nil {
+	b.reshape(region, site.weight, func(at site, weight float64) {
+		if b.err != nil {
 			return
 		}
 		height, known := borders[[2]float64{at.a, at.b}]
@@ -72,10 +69,7 @@ func (b *Batch) Cut(region Region) { b.setHoles(region, landblock.Cut) }
 func (b *Batch) Fill(region Region) { b.setHoles(region, landblock.Filled) }
 
 func (b *Batch) setHoles(region Region, edit landblock.HoleEdit) {
-	b.sculpt(region.Feathered(0), func(at site) {
-		if !at.holdsSquare() {
-			return
-		}
+	b.reshape(region.Feathered(0), site.squareWeight, func(at site, _ float64) {
 		p := at.point()
 		p.Hole = edit
 		if at.resident != nil {
@@ -92,7 +86,7 @@ func (b *Batch) RevertTerrain(region Region) {
 		if at.weight() == 1 {
 			at.point().Rise, at.point().Level = 0, 0
 		}
-		if at.holdsSquare() {
+		if at.squareWeight() == 1 {
 			at.point().Hole = landblock.Untouched
 		}
 	})
@@ -119,10 +113,26 @@ func (s site) point() *landblock.LatticePoint { return s.sculptor.At(s.i, s.j) }
 
 func (s site) weight() float64 { return s.plan.weight(s.a, s.b) }
 
-// holdsSquare reports whether the point is the lowest corner of one of the landblock's squares that is in the region.
-func (s site) holdsSquare() bool {
-	half := float64(s.spacing / 2)
-	return s.i < s.squares && s.j < s.squares && s.plan.weight(s.a+half, s.b+half) == 1
+// squareWeight is that of the middle of the square whose lowest corner is the point, or 0 if another landblock has that.
+func (s site) squareWeight() float64 {
+	if half := float64(s.spacing / 2); s.i < s.squares && s.j < s.squares {
+		return s.plan.weight(s.a+half, s.b+half)
+	}
+	return 0
+}
+
+// reshape visits the sites that have some weight. It fails if there are none, since nothing would happen.
+func (b *Batch) reshape(region Region, weigh func(site) float64, visit func(at site, weight float64)) {
+	missed := true
+	b.sculpt(region, func(at site) {
+		if weight := weigh(at); weight > 0 {
+			missed = false
+			visit(at, weight)
+		}
+	})
+	if missed {
+		b.Fail(fmt.Errorf("%w: the region is too small for the lattice, whose points are %g m apart", landblock.ErrInvalid, b.grid.LatticeSpacing()))
+	}
 }
 
 // sculpt visits the lattice points around a region, in each landblock that has them.
@@ -146,6 +156,9 @@ func (b *Batch) sculpt(region Region, visit func(site)) {
 	for blockJ := home(firstJ - 1); blockJ <= home(lastJ); blockJ++ {
 		for blockI := home(firstI - 1); blockI <= home(lastI); blockI++ {
 			id := landblock.ID{I: int32(blockI), J: int32(blockJ)}
+			if !inWorld(id) {
+				continue
+			}
 			s.sculptor, s.resident = b.set.Of(id).Sculpt(b.set.space), b.world.Record(id)
 			for j := max(firstJ, blockJ*n); j <= min(lastJ, blockJ*n+n); j++ {
 				for i := max(firstI, blockI*n); i <= min(lastI, blockI*n+n); i++ {

@@ -31,6 +31,9 @@ type Content struct {
 	Bare bool
 	// Payload is the game's own, such as a render mesh built off the frame. It comes back in the load event.
 	Payload any `wire:"-"`
+
+	// from is the edited record that this is a copy of, if it is.
+	from *Record `wire:"-"`
 }
 
 // OnlyTerrain reports whether c has nothing but terrain and visitors.
@@ -92,6 +95,9 @@ type Terrain struct {
 	// Quads is n rows of n, or nil if none is special.
 	Quads []Quad
 	Surface
+
+	// from is the edited record that this is a copy of, if it is.
+	from *Record `wire:"-"`
 }
 
 // Quad is what one square of terrain has besides heights. Its triangles are numbered 2·(row·n + column), for

@@ -17,7 +17,9 @@ import (
 // the rest with the old. A game makes them through package edit.
 type Edits struct {
 	statics persist.Map[Key, *placed]
-	// lattice has the boxes of its tiles' ranges: Level along X, and Rise along Y.
+	// reaching is those of the statics that cross a border.
+	reaching persist.Map[Key, *placed]
+	// lattice has the boxes of its tiles' ranges: Level along X, Rise along Y, and Hole along Z.
 	lattice persist.Map[tileKey, *latticeTile]
 	visits  []Visit
 
@@ -37,9 +39,10 @@ type StaticEdit struct {
 // placed is a part outside a record's own arrays. With no Shape, it stands for the absence of one.
 type placed struct {
 	Part
-	hash  uint64
-	box   geom.Box
-	added bool
+	hash uint64
+	box  geom.Box
+	// crosses is true if the box is not within its landblock.
+	added, crosses bool
 }
 
 func placedOf(p *Part) *placed { return &placed{Part: *p, hash: hashPart(p), box: p.Bounds()} }
@@ -98,6 +101,7 @@ func (e *Edits) With(space Space, edit StaticEdit) (*Edits, error) {
 			return e, err
 		}
 		p.hash, p.box, p.added = hashPart(&p.Part), p.Bounds(), edit.Added
+		p.crosses = space.Under(p.box.Grow(reachMargin)) != Rect{}
 		if err := checkReach(space, p.box.Union(e.read().statics.Bounds())); err != nil {
 			return e, err
 		}
@@ -131,7 +135,7 @@ func (e *Edits) WithoutStatics() *Edits {
 		return e
 	}
 	next := e.draft()
-	next.statics, next.staticsHash = noEdits.statics, 0
+	next.statics, next.reaching, next.staticsHash = noEdits.statics, noEdits.reaching, 0
 	return next.orNil()
 }
 
@@ -157,6 +161,11 @@ func (e *Edits) withPlaced(key Key, p *placed, box geom.Box) *Edits {
 	next := e.draft()
 	next.staticsHash += p.share() - next.statics.Get(key).share()
 	next.statics.Place(key, p, box)
+	if p != nil && p.crosses {
+		next.reaching.Place(key, p, box)
+	} else {
+		next.reaching.Set(key, nil)
+	}
 	return next.orNil()
 }
 
@@ -178,6 +187,9 @@ func (p *placed) edit(space Space) StaticEdit {
 
 // Bounds returns the local box around the statics, in the inner axes.
 func (e *Edits) Bounds() geom.Box { return e.read().statics.Bounds() }
+
+// Reaching is Bounds for only the statics that cross a border.
+func (e *Edits) Reaching() geom.Box { return e.read().reaching.Bounds() }
 
 // Visits returns the edits of other landblocks that reach into this one.
 func (e *Edits) Visits() []Visit { return e.read().visits }

@@ -122,7 +122,7 @@ func (s *Sculptor) Edits() *Edits {
 			if p := &t.points[i]; *p != (LatticePoint{}) {
 				*p = LatticePoint{max(-MaxRise, min(p.Rise, MaxRise)), min(p.Level, FullLevel), min(p.Hole, Filled)}
 				t.hash += rng.Hash(uint64(key)<<8|uint64(i), uint64(p.Rise), uint64(p.Level)<<8|uint64(p.Hole))
-				at := geom.V(float64(p.Level), float64(p.Rise), 0)
+				at := geom.V(float64(p.Level), float64(p.Rise), float64(p.Hole))
 				ranges.Min, ranges.Max = ranges.Min.Min(at), ranges.Max.Max(at)
 			}
 		}
@@ -152,6 +152,9 @@ func (e *Edits) Rises() (sunk, raised float64, levelled bool) {
 	ranges := e.lattice.Bounds()
 	return float64((0 - ranges.Min.Y) * RiseUnit), float64(ranges.Max.Y * RiseUnit), ranges.Max.X > 0
 }
+
+// Fills reports whether the edits close any hole.
+func (e *Edits) Fills() bool { return e.read().lattice.Bounds().Max.Z == float64(Filled) }
 
 // SourceHoles reports whether some, and whether all, of a lattice square is a hole in r's terrain without edits. i and j
 // are as in [Sculptor.At].

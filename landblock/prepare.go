@@ -39,7 +39,10 @@ func PrepareFar(grid Grid, id ID, c Content) (*Record, error) {
 
 // PrepareAt is [PrepareFar] if detail is Far, and otherwise [Prepare], for a record with a provenance.
 func PrepareAt(grid Grid, id ID, c Content, detail Detail, from Provenance) (*Record, error) {
-	r := &Record{space: grid.Space(), complete: true, provenance: from}
+	r := &Record{space: grid.Space(), complete: true, provenance: from, staticsFrom: c.from}
+	if c.Terrain != nil {
+		r.terrainFrom = c.Terrain.from
+	}
 	if detail == Far {
 		r.complete = c.Bare && c.OnlyTerrain()
 		c = Content{Terrain: c.Terrain, Visitors: c.Visitors}

@@ -11,6 +11,9 @@ type Visit struct {
 	Bounds geom.Box `wire:"Bounds"`
 }
 
+// reachMargin is how near a border content counts as over it, in metres. It covers rounding.
+const reachMargin = 0.01
+
 // EachVisit is for when some content of a landblock has new local bounds. It yields each other landblock that either
 // bounds reach into, with what that must now list of the content. The visit's bounds are empty if that is nothing.
 func (s Space) EachVisit(home Square, was, now geom.Box, yield func(host Square, v Visit)) {
@@ -30,7 +33,10 @@ func (s Space) EachVisit(home Square, was, now geom.Box, yield func(host Square,
 	}
 	for host := range reach[1].All {
 		if host != home {
-			yield(host, Visit{home, now.Shift(s.Origin(home).Sub(s.Origin(host)))})
+			bounds := now.Shift(s.Origin(home).Sub(s.Origin(host)))
+			bounds.Min.X, bounds.Max.X = max(bounds.Min.X, -reachMargin), min(bounds.Max.X, s.Size+reachMargin)
+			bounds.Min.Z, bounds.Max.Z = max(bounds.Min.Z, -reachMargin), min(bounds.Max.Z, s.Size+reachMargin)
+			yield(host, Visit{home, bounds})
 		}
 	}
 }

@@ -45,6 +45,8 @@ type Record struct {
 	destructibles []Destructible
 	layers        []DataLayer
 	provenance    Provenance
+	// These are the edited records whose Content it was prepared from, if any.
+	staticsFrom, terrainFrom *Record
 }
 
 // ID returns the landblock that r is a version of.
@@ -164,6 +166,11 @@ func (r *Record) Static(key Key) (Static, bool) {
 // r's edits in it. Preparing it gives a record with the same hash, unless the terrain is edited.
 func (r *Record) Content() Content {
 	c := Content{Terrain: terrainOf(r.space, &r.terrain)}
+	if r.base != nil {
+		if c.from = r; c.Terrain != nil {
+			c.Terrain.from = r
+		}
+	}
 	for i, parts := 0, r.Parts(); i < len(parts); i++ {
 		switch p := &parts[i]; p.Role {
 		case StaticRole:

@@ -5,85 +5,75 @@ import (
 	"slices"
 )
 
-// Unedited is for a record that is to replace an edited one, and be edited in the same way. If it was prepared from the
-// edited one's Content, it has those edits already. Unedited returns it with them taken out, so that they do not count
-// twice, and can still be undone. What the game changed in the content stays.
-func (r *Record) Unedited(edited *Record) (*Record, error) {
-	if edited == nil || edited.base == nil || r.base != nil {
+// Unedited is for a record that is about to be given a world's edits. If it was prepared from the Content of an edited
+// version of its landblock, it has that one's edits already. Unedited returns it with them taken out, so that they do not
+// count twice, and can still be undone. What the game changed in the content stays.
+func (r *Record) Unedited() (*Record, error) {
+	own := func(from *Record) bool { return from != nil && from.square == r.square && from.space == r.space }
+	if r.base != nil || r.staticsFrom == nil && r.terrainFrom == nil {
 		return r, nil
 	}
-	c, source := r.Content(), edited.base.Content()
-	terrain := uneditTerrain(r, &c, &source, edited)
-	visitors := uneditVisitors(r, &c, edited)
-	if !uneditStatics(r, &c, &source, edited, terrain || visitors) {
-		return r, nil
+	c := r.Content()
+	if own(r.terrainFrom) {
+		uneditTerrain(&c, r, r.terrainFrom)
 	}
-	if !r.complete {
-		return PrepareFar(r.space.Grid(), r.ID(), c)
+	if own(r.staticsFrom) {
+		uneditStatics(&c, r, r.staticsFrom)
 	}
-	return Prepare(r.space.Grid(), r.ID(), c)
+	return PrepareAt(r.space.Grid(), r.ID(), c, r.Detail(), Provenance{})
 }
 
-// uneditTerrain gives each sample and quad that is as the edits left it what it was before. It reports whether the edits
-// had changed any of those.
-func uneditTerrain(r *Record, c, source *Content, edited *Record) (copied bool) {
+// uneditTerrain takes from each sample what the edits added, and gives each quad that is as they left it what it was.
+// Terrain with another number of quads is the game's own.
+func uneditTerrain(c *Content, r, edited *Record) {
 	if edited.sculpted == nil || r.terrain.n != edited.terrain.n {
-		return false
+		return
 	}
-	same := func(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }
 	refined := newSculpted(edited.sculpted.source, edited.sculpted.squares).heightfield(r.space.Size)
 	put, before, after := r.terrain, refined.folded(), edited.terrain.folded()
-	whole := put.surface == after.surface
+	untouched := put.surface == after.surface
 	put.heights, put.quads = slices.Clone(put.heights), make([]Quad, put.n*put.n)
 	for i, h := range put.heights {
-		if whole = whole && same(h, after.heights[i]); same(h, after.heights[i]) && !same(h, before.heights[i]) {
-			put.heights[i], copied = before.heights[i], true
+		same := math.Float32bits(h) == math.Float32bits(after.heights[i])
+		if added := float64(after.heights[i]) - float64(before.heights[i]); same {
+			put.heights[i] = before.heights[i]
+		} else if !math.IsNaN(added) {
+			put.heights[i] = narrowHeight(float64(h) - added)
 		}
+		untouched = untouched && same
 	}
 	for i := range put.quads {
 		col, row := i%put.n, i/put.n
-		q := r.terrain.Quad(col, row)
-		if whole = whole && q == after.Quad(col, row); q == after.Quad(col, row) && q != before.Quad(col, row) {
-			q, copied = before.Quad(col, row), true
+		if put.quads[i] = r.terrain.Quad(col, row); put.quads[i] == after.Quad(col, row) {
+			put.quads[i] = before.Quad(col, row)
+		} else {
+			untouched = false
 		}
-		put.quads[i] = q
 	}
-	if c.Terrain = terrainOf(r.space, &put); whole {
-		c.Terrain = source.Terrain
+	if c.Terrain = terrainOf(r.space, &put); untouched {
+		c.Terrain = terrainOf(r.space, &edited.base.terrain)
 	}
-	return copied || whole
 }
 
-// uneditStatics takes out those that the edits put. If there are any, or the content is known to be a copy, it also
-// brings back those of the source that the edits replaced or removed. It reports whether it is.
-func uneditStatics(r *Record, c, source *Content, edited *Record, copied bool) bool {
+// uneditStatics takes out the statics and the visitors that the edits put, and brings back the source's statics that they
+// replaced or removed.
+func uneditStatics(c *Content, r, edited *Record) {
 	fromEdits := func(key Key) bool {
 		p := edited.lastEdit(edited.overlays, key)
 		return p != nil && p.hash == r.partHash(key)
 	}
-	count := len(c.Statics)
 	c.Statics = slices.DeleteFunc(c.Statics, func(s Static) bool { return fromEdits(s.Key) })
 	c.Destructibles = slices.DeleteFunc(c.Destructibles, func(m Destructible) bool { return fromEdits(m.Key) })
-	if copied = copied || len(c.Statics) < count || r.hash == edited.hash; !copied {
-		return false
-	}
-	for _, s := range source.Statics {
-		if fromEdits(s.Key) && r.Editable(s.Key) {
+	for _, s := range edited.base.Content().Statics {
+		if fromEdits(s.Key) {
 			c.Statics = append(c.Statics, s)
 			if mark := edited.base.findMark(s.Key); mark != nil {
 				c.Destructibles = append(c.Destructibles, *mark)
 			}
 		}
 	}
-	return true
-}
-
-// uneditVisitors takes out those that the edits listed, and reports whether there were any.
-func uneditVisitors(r *Record, c *Content, edited *Record) bool {
-	count := len(c.Visitors)
 	c.Visitors = slices.DeleteFunc(c.Visitors, func(v Visitor) bool {
 		visit := Visit{r.space.InID(v.Home), r.space.InBox(v.Bounds)}
 		return slices.Contains(edited.visits, visit) && !slices.Contains(edited.base.visits, visit)
 	})
-	return len(c.Visitors) < count
 }

@@ -103,6 +103,7 @@ type decoder struct {
 	source landblock.Source
 	root   *collision.Root
 	world  *physics.World
+	built  builtEdits
 	// commands has one of each that the world knows, by name.
 	commands map[string]collision.Command
 }

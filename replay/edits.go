@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -61,21 +62,40 @@ func (w *editsWriter) keepOnly(resident []*landblock.Record) {
 	maps.DeleteFunc(w.last, func(slot overlaySlot, _ *landblock.Edits) bool { return !ids[slot.id] })
 }
 
-// editsOf builds some edits. It starts from those at hand, if they came before.
+// builtEdits keeps the last few thousand edits that a decoder has built, so that undoing one does not start its
+// landblock's history again.
+type builtEdits struct {
+	newer, older map[editsName]*landblock.Edits
+}
+
+const keptEdits = 2048
+
+func (b *builtEdits) get(name editsName) *landblock.Edits {
+	return cmp.Or(b.newer[name], b.older[name])
+}
+
+func (b *builtEdits) keep(name editsName, edits *landblock.Edits) {
+	if b.newer == nil || len(b.newer) == keptEdits {
+		b.newer, b.older = map[editsName]*landblock.Edits{}, b.newer
+	}
+	b.newer[name] = edits
+}
+
+// editsOf builds some edits. It starts from those at hand, or others that it has built, if they came before.
 func (d *decoder) editsOf(name editsName, atHand *landblock.Edits) (edits *landblock.Edits, err error) {
+	d.built.keep(editsName{name.ID, atHand.Hash()}, atHand)
 	var chain []*editsAsset
-	for ; name.Hash != 0 && name.Hash != atHand.Hash(); name.Hash = chain[len(chain)-1].From {
+	for ; name.Hash != 0 && d.built.get(name) == nil; name.Hash = chain[len(chain)-1].From {
 		if chain = append(chain, d.edits[name]); d.edits[name] == nil || len(chain) > len(d.edits) {
 			return nil, wire.ErrCorrupt
 		}
 	}
-	if name.Hash != 0 {
-		edits = atHand
-	}
+	edits = d.built.get(name)
 	for _, asset := range slices.Backward(chain) {
 		if edits, err = d.applyEdits(edits, asset); err != nil {
 			return nil, err
 		}
+		d.built.keep(asset.Name, edits)
 	}
 	return edits, nil
 }

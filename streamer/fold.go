@@ -107,13 +107,19 @@ func (s *Streamer) landFold(folded *landblock.Record) error {
 	if s.root.Changing(e.id) {
 		return nil // a commit now would supersede that publication
 	}
-	folded = folded.WithOverlays(e.resident.record.Overlays())
-	if err := s.immediate.Admit(s.root, folded); err != nil {
-		return err
+	return s.exchange(e, folded.WithOverlays(e.resident.record.Overlays()))
+}
+
+// exchange puts a record in place of one with the same hash. That is no event.
+func (s *Streamer) exchange(e *entry, record *landblock.Record) error {
+	if record == e.resident.record {
+		return nil
 	}
-	_, err := s.immediate.Finish()
+	_, err := s.publishNow([]*landblock.Record{record})
 	if err == nil {
-		e.resident.record = folded
+		now := e.resident.with(record)
+		s.memory.Bytes += now.bytes - e.resident.bytes
+		e.resident = now
 		s.changed()
 	}
 	return err

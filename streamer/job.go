@@ -18,6 +18,8 @@ type jobState struct {
 	// order is a serial number from when it was last queued, or finished.
 	order      uint64        `wire:"order"`
 	finishedAt time.Duration `wire:"finishedAt"`
+	// restarts counts the edits to its landblock that have made its seal start again.
+	restarts uint8 `wire:"restarts"`
 }
 
 // job is one load.

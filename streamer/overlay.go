@@ -152,6 +152,16 @@ func (s *Streamer) show(next *Overlays, name string, ids []landblock.ID, prepare
 		return err
 	}
 	s.overlays.Store(next)
+	for i := range s.lanes {
+		if l := &s.lanes[i]; l.current != nil && slices.Contains(records, l.current.entry.resident.record) {
+			// The commit has superseded this seal. The load is still good.
+			if l.publication.Progress().Units > 0 {
+				l.current.restarts = min(l.current.restarts+1, maxRestarts)
+			}
+			l.current.compose(next)
+			err = cmp.Or(err, l.publication.Admit(s.root, l.current.record))
+		}
+	}
 	for i := 0; i < len(ids) && err == nil; i++ {
 		err = s.root.SetEditBounds(next.bounds(ids[i]))
 	}
@@ -211,10 +221,9 @@ func (s *Streamer) recompose(l *lane) error {
 	return l.publication.Admit(s.root, j.record)
 }
 
-// composePut returns a record of the game's own with the overlays in it. replaced is what it takes the place of, and may
-// have been made from.
-func (s *Streamer) composePut(record, replaced *landblock.Record) (*landblock.Record, error) {
-	record, err := record.Unedited(replaced)
+// composePut returns a record of the game's own with the overlays in it.
+func (s *Streamer) composePut(record *landblock.Record) (*landblock.Record, error) {
+	record, err := record.Unedited()
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package streamer
 
 import (
+	"math"
 	"time"
 
 	"github.com/terrane/terrane/staging"
@@ -11,6 +12,10 @@ const (
 	urgentLane = iota
 	normalLane
 )
+
+// maxRestarts is how often edits may make a seal start again. It is then finished whatever the budget, since an edit in
+// every frame would otherwise keep it from ever ending.
+const maxRestarts = 3
 
 // lane publishes finished loads one after another. A seal may take it several frames.
 type lane struct {
@@ -57,7 +62,11 @@ func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
 		return false, err
 	}
 	before := l.publication.Progress().Units
-	sealed, err := l.publication.Seal(sealBatch)
+	units := sealBatch
+	if l.current.restarts == maxRestarts {
+		units = math.MaxInt
+	}
+	sealed, err := l.publication.Seal(units)
 	l.spent += s.meter.chargeTo(l.current.ID, Sealing, unitCost*time.Duration(l.publication.Progress().Units-before))
 	if !sealed {
 		return err == nil, err

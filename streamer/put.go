@@ -11,7 +11,7 @@ import (
 
 // Put commits records at once, all or none, in place of what the source has. Their landblocks then stay resident
 // whatever the observers do, until they are reloaded or retired. Edits and damage apply on top of them. A record that was
-// prepared from the Content of the resident one has those already, and does not get them twice.
+// prepared from the Content of an edited one has those already, and does not get them twice.
 func (s *Streamer) Put(records ...*landblock.Record) (staging.Result, error) {
 	if err := s.enter(guard.Change); err != nil {
 		return staging.Result{}, err
@@ -22,7 +22,7 @@ func (s *Streamer) Put(records ...*landblock.Record) (staging.Result, error) {
 	for i, record := range records {
 		if record != nil && record.Space() == s.space {
 			var err error
-			if records[i], err = s.composePut(record, s.root.Record(record.ID())); err != nil {
+			if records[i], err = s.composePut(record); err != nil {
 				return staging.Result{}, err
 			}
 		}
@@ -50,7 +50,7 @@ func (s *Streamer) Commit(group ...*staging.Publication) (staging.Result, error)
 	var composed []*landblock.Record
 	for _, p := range group {
 		if committed := s.root.Record(p.ID()); committed != nil {
-			record, failed := s.composePut(committed, s.entryOf(p.ID()).resident.record)
+			record, failed := s.composePut(committed)
 			if err = cmp.Or(err, failed); failed == nil && record != committed {
 				composed = append(composed, record)
 			}

@@ -173,17 +173,18 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 	return s.restoreLanes(from)
 }
 
-// composeRestored puts the overlays in the records of another world's snapshot that lack them. Those of a version 1
-// file are read without their damage.
+// composeRestored gives the records of another world's snapshot the edits of this one's overlays. Mostly those are the
+// same, but know what they were worked out from. The records of a version 1 file are read without their damage.
 func (s *Streamer) composeRestored() error {
-	var records []*landblock.Record
-	for resident := range s.root.Records() {
+	var changed []*landblock.Record
+	for _, resident := range slices.SortedFunc(s.root.Records(), func(a, b *landblock.Record) int { return compareIDs(a.Square(), b.Square()) }) {
 		if record := s.Overlays().Compose(resident); record.Hash() != resident.Hash() {
-			records = append(records, record)
+			changed = append(changed, record)
+		} else if err := s.exchange(s.entry(record.Square()), record); err != nil {
+			return err
 		}
 	}
-	slices.SortFunc(records, func(a, b *landblock.Record) int { return compareIDs(a.Square(), b.Square()) })
-	return s.replace(records)
+	return s.replace(changed)
 }
 
 // rebook updates the entries of the landblocks that the restore changed in the root, and leaves the others.
@@ -202,7 +203,7 @@ func (s *Streamer) rebook(from *Snapshot) {
 	}
 	for _, id := range s.root.Restored() {
 		e := s.entry(id)
-		e.put, e.stale = was[id].put, was[id].stale
+		e.put, e.stale = was[id].put, e.stale || was[id].stale // the source does not go back
 		s.book(e, was[id].resident, staging.Result{}, 0)
 		s.review(e)
 	}

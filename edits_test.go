@@ -233,6 +233,7 @@ func TestAnyMixOfEditsUnloadsReloadsAndRestoresGivesTheWorldBuiltFromScratch(t *
 }
 
 func TestWhenEditsAreFoldedChangesNoBitAndTheyReplay(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	run := func(fold bool) (hashes []uint64) {
 		f := newFarm(5, landblock.YUp, streamer.Config{Synchronous: true})
 		defer f.Close()

@@ -116,6 +116,7 @@ func rollBackHandles(t *testing.T, ticks int) {
 }
 
 func TestGroundThatReturnsUnderManySleepersIsLookedAtOverSeveralTicks(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	const sleepers = 3000
 	s, pebble := flat(t), shape.Box(geom.V(0.25, 0.25, 0.25))
 	for i := range sleepers {

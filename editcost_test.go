@@ -1,6 +1,7 @@
 package terrane_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -107,16 +108,17 @@ func BenchmarkEdit(b *testing.B) {
 	clock, turn := fixture.Clock(), 0
 	for ; b.Loop(); turn += 10 {
 		for _, s := range sites {
+			var err error
 			started := clock()
 			for k := range 10 {
-				require.NoError(b, rebuild(s.world, turn+k))
+				err = cmp.Or(err, rebuild(s.world, turn+k))
 			}
 			edited := clock()
 			for k := range 10 {
-				require.NoError(b, addShed(s.ruin, turn+k))
+				err = cmp.Or(err, addShed(s.ruin, turn+k))
 			}
 			s.edits, s.adds = append(s.edits, (edited-started).Seconds()*1e6/40), append(s.adds, (clock()-edited).Seconds()*1e6/10)
-			require.NoError(b, s.world.Streamer().Update())
+			require.NoError(b, errors.Join(err, s.world.Streamer().Update()))
 		}
 	}
 	median := func(all []float64) float64 { return slices.Sorted(slices.Values(all))[len(all)/2] }
@@ -145,7 +147,13 @@ func BenchmarkQueriesAfterEdits(b *testing.B) {
 		require.NoError(b, edited.Step())
 	}
 	fresh, _ := openTown(b, 0, 0)
-	fixture.Must(fresh.Streamer().Put(fixture.Must(landblock.Prepare(fresh.Grid(), landblock.ID{}, edited.Record(landblock.ID{}).Content()))))
+	// Built anew, since putting a record's own content back takes its edits out.
+	want := edited.Record(landblock.ID{}).Content()
+	same := landblock.Content{Statics: want.Statics, Terrain: &landblock.Terrain{Heights: want.Terrain.Heights}}
+	fixture.Must(fresh.Streamer().Put(fixture.Must(landblock.Prepare(fresh.Grid(), landblock.ID{}, same))))
+	got := fresh.Record(landblock.ID{}).Content()
+	require.Equal(b, want.Statics, got.Statics)
+	require.Equal(b, want.Terrain.Heights, got.Terrain.Heights)
 	clock := fixture.Clock()
 	var ratios []float64
 	for seed := uint64(0); b.Loop(); seed++ {

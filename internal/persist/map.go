@@ -11,34 +11,57 @@ import (
 // Map is in the order of its keys. The zero value is empty, and the zero V stands for no entry. An entry may have a
 // box, and the map knows the box around them all.
 //
-// It is a binary radix tree, so its shape follows from its keys alone, and a change copies one path.
+// It is a radix tree, so its shape follows from its keys alone, and a change copies one path.
 type Map[K ~uint64, V comparable] struct{ root *node[V] }
 
-// node is an entry if mask is 0. Otherwise it has the keys that differ from key only in the bits of mask, and the
-// highest of those chooses the child.
+// A branch reads one digit of a key. Wider digits make a change copy fewer nodes, and a search test more boxes.
+const (
+	digitBits = 4
+	fanOut    = 1 << digitBits
+)
+
+// node is an entry if it has no children. Otherwise it is a branch, which has at least two: its keys differ from key
+// only in the digit at shift, which chooses the child, and below it.
 type node[V comparable] struct {
-	key, mask uint64
-	children  [2]*node[V]
-	value     V
-	count     int
-	box       geom.Box
+	key      uint64
+	children *[fanOut]*node[V]
+	value    V
+	count    int32
+	shift    int32
+	box      geom.Box
 }
 
-func (n *node[V]) covers(key uint64) bool { return key&^n.mask == n.key }
+// branch lets a node and its children be one allocation.
+type branch[V comparable] struct {
+	node[V]
+	slots [fanOut]*node[V]
+}
 
-func (n *node[V]) side(key uint64) int {
-	if key&n.mask > n.mask>>1 {
-		return 1
+func newBranch[V comparable](n *node[V]) *node[V] {
+	b := &branch[V]{node: *n}
+	if n.children != nil {
+		b.slots = *n.children
 	}
-	return 0
+	b.children = &b.slots
+	return &b.node
 }
+
+// entryShift is an entry's shift, below that of any branch.
+const entryShift = -digitBits
+
+// parting returns the shift of the highest digit in which two keys differ, or entryShift if they are the same.
+func parting(a, b uint64) int32 {
+	return int32((bits.Len64(a^b)+digitBits-1)/digitBits-1) * digitBits
+}
+
+func digit(key uint64, shift int32) uint64 { return key >> (shift & 63) % fanOut }
 
 // Len returns the number of entries.
 func (m Map[K, V]) Len() int {
 	if m.root == nil {
 		return 0
 	}
-	return m.root.count
+	return int(m.root.count)
 }
 
 // Bounds returns the box around those of the entries.
@@ -52,8 +75,8 @@ func (m Map[K, V]) Bounds() geom.Box {
 // Get returns the value of a key.
 func (m Map[K, V]) Get(key K) (value V) {
 	n := m.root
-	for n != nil && n.mask != 0 {
-		n = n.children[n.side(uint64(key))]
+	for n != nil && n.children != nil {
+		n = n.children[digit(uint64(key), n.shift)]
 	}
 	if n != nil && n.key == uint64(key) {
 		value = n.value
@@ -68,36 +91,53 @@ func (m *Map[K, V]) Set(key K, value V) { m.Place(key, value, geom.EmptyBox()) }
 func (m *Map[K, V]) Place(key K, value V, box geom.Box) {
 	var entry *node[V]
 	if value != *new(V) {
-		entry = &node[V]{key: uint64(key), value: value, count: 1, box: box}
+		entry = &node[V]{key: uint64(key), value: value, count: 1, shift: entryShift, box: box}
 	}
 	m.root = m.root.with(uint64(key), entry)
 }
 
 // with returns the tree with an entry for a key, or none.
 func (n *node[V]) with(key uint64, entry *node[V]) *node[V] {
-	switch {
-	case n == nil || n.mask == 0 && n.key == key:
+	if n == nil || n.children == nil && n.key == key {
 		return entry
-	case !n.covers(key):
-		return join(n, entry)
 	}
-	side := n.side(key)
-	if child := n.children[side].with(key, entry); child != n.children[side] {
-		return join(n.children[side^1], child)
+	if shift := parting(n.key, key); shift > n.shift {
+		if entry == nil {
+			return n
+		}
+		both := newBranch(&node[V]{key: key, count: n.count + 1, shift: shift, box: n.box.Union(entry.box)})
+		both.children[digit(n.key, shift)], both.children[digit(key, shift)] = n, entry
+		return both
 	}
-	return n
+	slot := digit(key, n.shift)
+	was := n.children[slot]
+	now := was.with(key, entry)
+	if now == was {
+		return n
+	}
+	next := newBranch(n)
+	next.children[slot] = now
+	if now != nil && (was == nil || now.count > was.count) {
+		// A new key only adds to the box, so the other children need not be read.
+		next.count, next.box = n.count+1, n.box.Union(entry.box)
+		return next
+	}
+	return next.summed()
 }
 
-// join returns the tree of two that cover no key in common. b may be nil.
-func join[V comparable](a, b *node[V]) *node[V] {
-	if b == nil {
-		return a
+// summed works out a new branch's count and box. It returns the child in its place if there is only one.
+func (n *node[V]) summed() *node[V] {
+	var last *node[V]
+	n.count, n.box = 0, geom.EmptyBox()
+	for _, child := range n.children {
+		if child != nil {
+			last, n.count, n.box = child, n.count+child.count, n.box.Union(child.box)
+		}
 	}
-	if a.key > b.key {
-		a, b = b, a
+	if last.count == n.count {
+		return last
 	}
-	mask := ^uint64(0) >> bits.LeadingZeros64(a.key^b.key)
-	return &node[V]{key: a.key &^ mask, mask: mask, children: [2]*node[V]{a, b}, count: a.count + b.count, box: a.box.Union(b.box)}
+	return n
 }
 
 // All yields the entries.
@@ -109,10 +149,15 @@ func (n *node[V]) all(yield func(*node[V]) bool) bool {
 	switch {
 	case n == nil:
 		return true
-	case n.mask == 0:
+	case n.children == nil:
 		return yield(n)
 	}
-	return n.children[0].all(yield) && n.children[1].all(yield)
+	for _, child := range n.children {
+		if !child.all(yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // Search yields the entries whose boxes are wanted, and reports whether there were any. wanted must also hold for any
@@ -122,17 +167,24 @@ func (m Map[K, V]) Search(wanted func(*geom.Box) bool, yield func(V)) bool {
 	return m.root != nil && m.root.search(wanted, yield)
 }
 
-func (n *node[V]) search(wanted func(*geom.Box) bool, yield func(V)) bool {
-	switch {
-	case !wanted(&n.box):
+func (n *node[V]) search(wanted func(*geom.Box) bool, yield func(V)) (found bool) {
+	if !wanted(&n.box) {
 		return false
-	case n.mask != 0:
-		found := n.children[0].search(wanted, yield)
-		return found && yield == nil || n.children[1].search(wanted, yield) || found
-	case yield != nil:
-		yield(n.value)
 	}
-	return true
+	if n.children == nil {
+		if yield != nil {
+			yield(n.value)
+		}
+		return true
+	}
+	for _, child := range n.children {
+		if child != nil && child.search(wanted, yield) {
+			if found = true; yield == nil {
+				break
+			}
+		}
+	}
+	return found
 }
 
 // Since yields, in order, each key whose value is not the same in an earlier map.
@@ -148,25 +200,26 @@ func compare[V comparable](a, b *node[V], yield func(key uint64, was, now V)) {
 		b.all(func(n *node[V]) bool { yield(n.key, none, n.value); return true })
 	case b == nil:
 		a.all(func(n *node[V]) bool { yield(n.key, n.value, none); return true })
-	case a.mask|b.mask == 0 && a.key == b.key:
+	case a.children == nil && b.children == nil && a.key == b.key:
 		if a.value != b.value {
 			yield(a.key, a.value, b.value)
 		}
 	default:
-		mask := max(a.mask, b.mask, ^uint64(0)>>bits.LeadingZeros64(a.key^b.key))
-		was, now := a.halves(mask), b.halves(mask)
-		compare(was[0], now[0], yield)
-		compare(was[1], now[1], yield)
+		shift := max(a.shift, b.shift, parting(a.key, b.key))
+		was, now := a.split(shift), b.split(shift)
+		for i := range fanOut {
+			if was[i] != now[i] {
+				compare(was[i], now[i], yield)
+			}
+		}
 	}
 }
 
-// halves splits a tree by the highest bit of a mask that is at least its own.
-func (n *node[V]) halves(mask uint64) [2]*node[V] {
-	switch {
-	case n.mask == mask:
-		return n.children
-	case n.key&mask > mask>>1:
-		return [2]*node[V]{nil, n}
+// split divides a tree by a digit that is at least as high as its own.
+func (n *node[V]) split(shift int32) (parts [fanOut]*node[V]) {
+	if n.shift == shift {
+		return *n.children
 	}
-	return [2]*node[V]{n, nil}
+	parts[digit(n.key, shift)] = n
+	return parts
 }

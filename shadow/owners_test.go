@@ -116,6 +116,21 @@ func TestACommitDisturbsOnlyTheOwnersBesideIt(t *testing.T) {
 	owners.TakeDisturbed(func(int32) bool { return false }, func(i int32, _ Cause) { t.Errorf("owner %d was reported twice", i) })
 }
 
+func TestACommitThatDisturbsMostOwnersKeepsThoseOfAnEarlierOne(t *testing.T) {
+	owners := newOwners()
+	for x := range 10 {
+		at := geom.V(float64(10*x+5), 0, 5)
+		owners.addBox(geom.Box{Min: at, Max: at}.Grow(1))
+	}
+	owners.Disturb(landblock.Square{}, geom.Box{Min: geom.V(90, 0, 0), Max: geom.V(100, 1, 10)}, TerrainChanged)
+	assert.Equal(t, 1, owners.Reflood())
+	owners.Disturb(landblock.Square{}, geom.Box{Max: geom.V(60, 1, 10)}, ContentChanged)
+	assert.Equal(t, 6, owners.Reflood())
+	var disturbed []int32
+	owners.TakeDisturbed(func(int32) bool { return false }, func(i int32, _ Cause) { disturbed = append(disturbed, i) })
+	assert.Equal(t, []int32{0, 1, 2, 3, 4, 5, 9}, disturbed)
+}
+
 func TestARestoreBringsBackOwnersAndTheirHandles(t *testing.T) {
 	owners, box := newOwners(), geom.Box{}.Grow(1)
 	kept := owners.Handle(owners.addBox(box))

@@ -40,6 +40,9 @@ func (t *Owners) mark(owner int32, cause Cause) {
 // Reflood floods the owners that were marked since it was last called, and returns how many.
 func (t *Owners) Reflood() int {
 	n := len(t.queue)
+	if n > len(t.shadows)/4 {
+		t.relist()
+	}
 	for _, owner := range t.queue {
 		s := &t.shadows[owner]
 		s.queued = false
@@ -50,11 +53,27 @@ func (t *Owners) Reflood() int {
 	return n
 }
 
-// maxResting is how many resting owners one tick looks at again, however many a commit disturbed.
-const maxResting = 1024
+// relist puts both lists in the order of the owners' indices, which is that of their memory. When they hold a good
+// share of the owners, this one pass costs less than sorting them, or than flooding in the order of a tree.
+func (t *Owners) relist() {
+	t.queue, t.disturbed = t.queue[:0], t.disturbed[:0]
+	for i := range t.shadows {
+		s := &t.shadows[i]
+		if s.queued {
+			t.queue = append(t.queue, int32(i))
+		}
+		if s.cause != 0 {
+			t.disturbed = append(t.disturbed, int32(i))
+		}
+	}
+}
+
+// maxResting is how many resting owners one tick looks at again, however many a commit disturbed. A box on fine terrain
+// takes about 4 µs, so this is a third of the default budget of a step.
+const maxResting = 512
 
 // TakeDisturbed yields, in the order of their indices, the owners that commits have disturbed since it was last
-// called. Of those that are resting it yields at most 1,024, and keeps the others for later calls.
+// called. Of those that are resting it yields at most 512, and keeps the others for later calls.
 func (t *Owners) TakeDisturbed(resting func(owner int32) bool, yield func(owner int32, cause Cause)) {
 	slices.Sort(t.disturbed)
 	// The share that is taken moves on with each tick, so that no owner waits for ever.

@@ -128,9 +128,9 @@ func TestGroundThatReturnsUnderManySleepersIsLookedAtOverSeveralTicks(t *testing
 	ground := s.root.Record(landblock.ID{})
 	settle := func(parked int) {
 		for ticks := 0; s.Stats().Parked != parked; ticks++ {
-			require.Less(t, ticks, 3)
+			require.Less(t, ticks, 6)
 			s.run(1)
-			require.LessOrEqual(t, s.Stats().Examined, 1024)
+			require.LessOrEqual(t, s.Stats().Examined, 512)
 			require.Zero(t, s.Stats().Awake)
 		}
 	}

@@ -241,8 +241,10 @@ func TestSavingAndRestoringIntoAReusedSnapshotDoNotAllocate(t *testing.T) {
 	fixture.SkipUnderRace(t)
 	for _, config := range []streamer.Config{{Synchronous: true}, lockstep, {}} {
 		g := newGame(t, config, 1)
-		for g.run(30); !g.Streamer().Stats().Idle(); {
-			g.run(1)
+		for g.run(30); !g.Streamer().Stats().Idle(); g.run(1) {
+			if config.Lockstep == 0 { // a slow machine would otherwise tick as far as the first blast
+				require.NoError(t, g.Settle(t.Context()))
+			}
 		}
 		var snapshot terrane.Snapshot
 		assert.Zero(t, testing.AllocsPerRun(20, func() {

@@ -72,11 +72,16 @@ func addShed(ruin *destruction.System, turn int) error {
 	return ruin.Add(destruction.Object{ID: destruction.ID(1e6 + turn), Model: shed, Position: geom.V(20+float64(turn%150), 9, 20+float64(turn%149))})
 }
 
+// startBlast leaves a blast pending, until the next ticks.
+func startBlast(t testing.TB, w *terrane.World, ruin *destruction.System) {
+	require.NoError(t, ruin.Blast(destruction.Blast{Position: geom.V(9, 0, 9), Radius: 1}))
+	require.NoError(t, w.Physics().Step())
+}
+
 func TestAnEditsWorkAndMemoryAreTheSameInAnyLandblock(t *testing.T) {
 	cost := func(statics, craters int) (leaves uint64, bytes float64) {
 		w, ruin := openTown(t, statics, craters)
-		require.NoError(t, ruin.Blast(destruction.Blast{Position: geom.V(9, 0, 9), Radius: 1}))
-		require.NoError(t, w.Physics().Step())
+		startBlast(t, w, ruin)
 		var before, after runtime.MemStats
 		sealed := w.Streamer().Stats().SealedLeaves
 		runtime.ReadMemStats(&before)
@@ -97,13 +102,16 @@ func TestAnEditsWorkAndMemoryAreTheSameInAnyLandblock(t *testing.T) {
 func BenchmarkEdit(b *testing.B) {
 	type site struct {
 		statics, craters int
+		blast            bool
 		world            *terrane.World
 		ruin             *destruction.System
 		edits, adds      []float64
 	}
-	sites := []*site{{statics: 200}, {statics: 2000}, {statics: 20000}, {statics: 200, craters: 10000}, {statics: 20000, craters: 10000}}
+	sites := []*site{{statics: 200}, {statics: 2000}, {statics: 20000}, {statics: 200, craters: 10000}, {statics: 20000, craters: 10000}, {statics: 20000, blast: true}}
 	for _, s := range sites {
-		s.world, s.ruin = openTown(b, s.statics, s.craters)
+		if s.world, s.ruin = openTown(b, s.statics, s.craters); s.blast {
+			startBlast(b, s.world, s.ruin)
+		}
 	}
 	clock, turn := fixture.Clock(), 0
 	for ; b.Loop(); turn += 10 {
@@ -123,8 +131,13 @@ func BenchmarkEdit(b *testing.B) {
 	}
 	median := func(all []float64) float64 { return slices.Sorted(slices.Values(all))[len(all)/2] }
 	for _, s := range sites {
-		b.ReportMetric(median(s.edits), fmt.Sprintf("edit-µs/%d+%d", s.statics, s.craters))
-		b.ReportMetric(median(s.adds), fmt.Sprintf("add-µs/%d+%d", s.statics, s.craters))
+		name := fmt.Sprintf("%d+%d", s.statics, s.craters)
+		if s.blast {
+			require.True(b, s.ruin.Stats().Pending, "no edit waited for the blast")
+			name += "+blast"
+		}
+		b.ReportMetric(median(s.edits), "edit-µs/"+name)
+		b.ReportMetric(median(s.adds), "add-µs/"+name)
 	}
 }
 

@@ -5,12 +5,10 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/terrane/terrane"
-	"github.com/terrane/terrane/replay"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/edit"
 	"github.com/terrane/terrane/geom"
@@ -18,6 +16,7 @@ import (
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/replay"
 )
 
 func TestARecordsOwnContentIsNotDamagedOrEditedTwice(t *testing.T) {

@@ -85,7 +85,7 @@ func (b *Batch) whole(id landblock.ID) *landblock.Record {
 
 // holds reports whether the batch may go on with a landblock.
 func (b *Batch) holds(id landblock.ID) bool {
-	if !inWorld(id) {
+	if !id.InWorld() {
 		b.invalid(id, "indices go up to ±%d", landblock.MaxIndex)
 	}
 	return b.err == nil

@@ -176,7 +176,7 @@ func readShapes(in *reader) map[uint64]*shape.Shape {
 }
 
 func readChange(in *reader, shapeOf func(hash uint64) *shape.Shape) (c change) {
-	if c.id = read[landblock.ID](in); !inWorld(c.id) {
+	if c.id = read[landblock.ID](in); !c.id.InWorld() {
 		in.err = fmt.Errorf("landblock %v is outside the world", c.id)
 	}
 	c.Dropped = readList[landblock.Key](in)

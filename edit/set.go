@@ -29,10 +29,6 @@ type place uint64
 func placeOf(id landblock.ID) place { return place(uint32(id.J))<<32 | place(uint32(id.I)) }
 func (p place) id() landblock.ID    { return landblock.ID{I: int32(p), J: int32(p >> 32)} }
 
-func inWorld(id landblock.ID) bool {
-	return max(id.I, id.J) <= landblock.MaxIndex && min(id.I, id.J) >= -landblock.MaxIndex
-}
-
 // Hash identifies the edits, the same in every process and however they came about. With none it is 0.
 func (s Set) Hash() uint64 { return s.hash }
 

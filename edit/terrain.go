@@ -156,7 +156,7 @@ func (b *Batch) sculpt(region Region, visit func(site)) {
 	for blockJ := home(firstJ - 1); blockJ <= home(lastJ); blockJ++ {
 		for blockI := home(firstI - 1); blockI <= home(lastI); blockI++ {
 			id := landblock.ID{I: int32(blockI), J: int32(blockJ)}
-			if !inWorld(id) {
+			if !id.InWorld() {
 				continue
 			}
 			s.sculptor, s.resident = b.set.Of(id).Sculpt(b.set.space), b.world.Record(id)

@@ -39,10 +39,9 @@ type StaticEdit struct {
 // placed is a part outside a record's own arrays. With no Shape, it stands for the absence of one.
 type placed struct {
 	Part
-	hash uint64
-	box  geom.Box
-	// crosses is true if the box is not within its landblock.
-	added, crosses bool
+	hash  uint64
+	box   geom.Box
+	added bool
 }
 
 func placedOf(p *Part) *placed { return &placed{Part: *p, hash: hashPart(p), box: p.Bounds()} }
@@ -101,7 +100,6 @@ func (e *Edits) With(space Space, edit StaticEdit) (*Edits, error) {
 			return e, err
 		}
 		p.hash, p.box, p.added = hashPart(&p.Part), p.Bounds(), edit.Added
-		p.crosses = space.Under(p.box.Grow(reachMargin)) != Rect{}
 		if err := checkReach(space, p.box.Union(e.read().statics.Bounds())); err != nil {
 			return e, err
 		}
@@ -109,7 +107,8 @@ func (e *Edits) With(space Space, edit StaticEdit) (*Edits, error) {
 	if was := e.read().statics.Get(edit.Key); was.share() == p.share() && was.added == p.added {
 		return e, nil
 	}
-	return e.withPlaced(edit.Key, p, p.box), nil
+	crosses := p.Shape != nil && space.Under(p.box.Grow(reachMargin)) != Rect{}
+	return e.withPlaced(edit.Key, p, p.box, crosses), nil
 }
 
 // checkReach refuses local bounds that a record and the visitors of its neighbours could not describe.
@@ -126,7 +125,7 @@ func (e *Edits) Without(key Key) *Edits {
 	if e.read().statics.Get(key) == nil {
 		return e
 	}
-	return e.withPlaced(key, nil, geom.Box{})
+	return e.withPlaced(key, nil, geom.Box{}, false)
 }
 
 // WithoutStatics returns the edits less all those of statics.
@@ -157,11 +156,11 @@ func (e *Edits) EachShapeSince(earlier *Edits, yield func(was, now *shape.Shape)
 	e.read().statics.Since(earlier.read().statics, func(_ Key, was, now *placed) { yield(shapeOf(was), shapeOf(now)) })
 }
 
-func (e *Edits) withPlaced(key Key, p *placed, box geom.Box) *Edits {
+func (e *Edits) withPlaced(key Key, p *placed, box geom.Box, crosses bool) *Edits {
 	next := e.draft()
 	next.staticsHash += p.share() - next.statics.Get(key).share()
 	next.statics.Place(key, p, box)
-	if p != nil && p.crosses {
+	if crosses {
 		next.reaching.Place(key, p, box)
 	} else {
 		next.reaching.Set(key, nil)

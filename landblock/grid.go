@@ -17,6 +17,9 @@ type ID struct{ I, J int32 }
 // String returns "[i,j]".
 func (id ID) String() string { return fmt.Sprintf("[%d,%d]", id.I, id.J) }
 
+// InWorld reports whether both indices are within ±[MaxIndex].
+func (id ID) InWorld() bool { return max(id.I, id.J) <= MaxIndex && min(id.I, id.J) >= -MaxIndex }
+
 // Axis names the direction that is up.
 type Axis uint8
 

@@ -57,7 +57,7 @@ func build(r *Record, grid Grid, id ID, c *Content) error {
 	if err := grid.Err(); err != nil {
 		return err
 	}
-	if max(id.I, id.J) > MaxIndex || min(id.I, id.J) < -MaxIndex {
+	if !id.InWorld() {
 		return fmt.Errorf("indices go up to ±%d", MaxIndex)
 	}
 	r.square = r.space.InID(id)

@@ -102,12 +102,18 @@ func TestTheFloodPassesThroughPortalsAndNotWalls(t *testing.T) {
 	}
 }
 
-func TestACommitDisturbsOnlyTheOwnersBesideIt(t *testing.T) {
+// tenInARow returns owners 10 m apart along x, from 5 m.
+func tenInARow() *Owners {
 	owners := newOwners()
 	for x := range 10 {
 		at := geom.V(float64(10*x+5), 0, 5)
 		owners.addBox(geom.Box{Min: at, Max: at}.Grow(1))
 	}
+	return owners
+}
+
+func TestACommitDisturbsOnlyTheOwnersBesideIt(t *testing.T) {
+	owners := tenInARow()
 	owners.Disturb(landblock.Square{}, geom.Box{Min: geom.V(20, 0, 0), Max: geom.V(40, 1, 10)}, TerrainChanged)
 	assert.Equal(t, 2, owners.Reflood())
 	causes := map[int32]Cause{}
@@ -117,11 +123,7 @@ func TestACommitDisturbsOnlyTheOwnersBesideIt(t *testing.T) {
 }
 
 func TestACommitThatDisturbsMostOwnersKeepsThoseOfAnEarlierOne(t *testing.T) {
-	owners := newOwners()
-	for x := range 10 {
-		at := geom.V(float64(10*x+5), 0, 5)
-		owners.addBox(geom.Box{Min: at, Max: at}.Grow(1))
-	}
+	owners := tenInARow()
 	owners.Disturb(landblock.Square{}, geom.Box{Min: geom.V(90, 0, 0), Max: geom.V(100, 1, 10)}, TerrainChanged)
 	assert.Equal(t, 1, owners.Reflood())
 	owners.Disturb(landblock.Square{}, geom.Box{Max: geom.V(60, 1, 10)}, ContentChanged)

@@ -158,8 +158,7 @@ func (s *Streamer) show(next *Overlays, name string, ids []landblock.ID, prepare
 			if l.publication.Progress().Units > 0 {
 				l.current.restarts = min(l.current.restarts+1, maxRestarts)
 			}
-			l.current.compose(next)
-			err = cmp.Or(err, l.publication.Admit(s.root, l.current.record))
+			err = cmp.Or(err, s.recompose(l))
 		}
 	}
 	for i := 0; i < len(ids) && err == nil; i++ {

@@ -62,5 +62,5 @@ func TestAChangeSharesAllButOnePath(t *testing.T) {
 	for key := range uint64(1 << 12) {
 		m.Set(key, 1)
 	}
-	assert.InDelta(t, 1+12/digitBits, testing.AllocsPerRun(5, func() { changed := m; changed.Set(77, 2) }), 0)
+	assert.InDelta(t, 4, testing.AllocsPerRun(5, func() { changed := m; changed.Set(77, 2) }), 0)
 }

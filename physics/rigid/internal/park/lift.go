@@ -96,22 +96,21 @@ func (s *Parking) heldDown(i int32) bool {
 	return false
 }
 
-// inTunnel reports whether a body under the terrain has a static for a floor, and another for a roof.
-func (s *Parking) inTunnel(i int32) bool {
-	centre, search := s.Bodies.Pose(i).Centre, s.world.Search
+// inTunnel reports whether a body at a depth under the terrain has a static for a floor, and another for a roof.
+func (s *Parking) inTunnel(i int32, depth float64) bool {
 	hits := func(up, distance float64) bool {
 		q := collision.Search{Kinds: collision.Parts & s.Bodies.At(i).Kinds, Layers: s.world.Bodies[i].Mask, Any: true}
-		search.Raycast(&q, centre, vec{Y: up}, distance)
+		s.world.Search.Raycast(&q, s.Bodies.Pose(i).Centre, vec{Y: up}, distance)
 		return q.Found
 	}
-	ground, ok := search.TerrainAt(centre)
-	return ok && ground.Distance < 0 && hits(1, -ground.Distance) && hits(-1, collision.Never)
+	return depth > 0 && hits(1, depth) && hits(-1, collision.Never)
 }
 
 // depth returns how far an outdoor body must rise to lie on the terrain: it is lowered onto that from above.
 func (s *Parking) depth(i int32) float64 {
 	pr, p, o := s.Probe, s.Bodies.Pose(i), s.world.Owners.At(i)
-	if _, ok := s.world.Search.TerrainAt(p.Centre); !ok && !s.Contacts.OnTerrain(i) || !s.Contacts.Outdoors(i) || s.inTunnel(i) {
+	ground, ok := s.world.Search.TerrainAt(p.Centre)
+	if !ok && !s.Contacts.OnTerrain(i) || !s.Contacts.Outdoors(i) || ok && s.inTunnel(i, -ground.Distance) {
 		return 0
 	}
 	shaft := o.Bounds.Shift(p.Centre.Neg())

@@ -79,7 +79,7 @@ func (w *BodyTable) hashOwner(t *digest.Tally, i int32) uint64 {
 
 // SimulationVersion counts the changes to the simulation that alter its results. Two runs agree bit for bit only
 // within one.
-const SimulationVersion = 2
+const SimulationVersion = 3
 
 // Hash returns a hash of all simulation state: owners, bodies, contacts, joints, vehicles, characters, the
 // deterministic random streams, the systems, and which version of each landblock is resident. It is the same on every

@@ -29,8 +29,9 @@ type BodyData struct {
 	PrevPos geom.Vec3 `wire:"PrevPos"`
 	PrevRot geom.Quat `wire:"PrevRot"`
 	Moved   uint64    `wire:"Moved"`
-	// Mask is the layers that it collides with. Two bodies collide if each is on a layer in the other's mask.
+	// Mask is the layers that it collides with. See [BodyTable.MayCollide].
 	Mask        landblock.Layers `wire:"Mask"`
+	Group       Group            `wire:"Group"`
 	Restitution float32          `wire:"Restitution"`
 	// Slot is for the system that moves the body, to find its own state by.
 	Slot int32 `wire:"Slot"`
@@ -55,6 +56,7 @@ type CommonDef struct {
 	Velocity, Spin geom.Vec3
 	Surface        landblock.Surface
 	Mask           landblock.Layers
+	Group          Group
 	Restitution    float64
 	Sensor         bool
 }

@@ -33,6 +33,8 @@ type CharacterDef struct {
 	// Mask is the layers that block it. 0 means all, so characters block each other unless they are put on a
 	// layer that their masks leave out.
 	Mask landblock.Layers
+	// Group, unless it is 0, is shared with the bodies that it passes through.
+	Group Group
 }
 
 // Character is the handle of a character. Its Position is that of its feet, which it keeps 2 cm clear of the
@@ -88,7 +90,7 @@ func (c *addCharacter) Run() error {
 		return err
 	}
 	owner, body, err := t.Check(&CommonDef{
-		Kind: CharacterBody, Parts: []Part{t.capsule(&build)}, Position: def.Position, Surface: def.Surface, Mask: def.Mask,
+		Kind: CharacterBody, Parts: []Part{t.capsule(&build)}, Position: def.Position, Surface: def.Surface, Mask: def.Mask, Group: def.Group,
 	})
 	if err == nil {
 		c.added.Body = Body{c.world, t.Owners.Handle(t.addCharacter(owner, body, build))}

@@ -44,7 +44,7 @@ func (w *World) systemOf(command string) *system {
 // recording.
 func (w *World) Commands() []collision.Command {
 	all := append(collision.Commands(),
-		&addKinematic{}, setPose{}, setVelocity{}, removeBody{}, &addCharacter{}, move{}, jump{}, setHeight{},
+		&addKinematic{}, setPose{}, setVelocity{}, removeBody{}, setGroup{}, setIgnored{}, &addCharacter{}, move{}, jump{}, setHeight{},
 		setSavings{}, setObservers{}, draw{}, setSystemHash{})
 	for _, s := range w.systems {
 		all = append(all, s.commands...)

@@ -134,8 +134,8 @@ func (w *BodyTable) StandsOn(i int32) int32 { return w.Character(i).GroundOwner(
 // characterBodies is the table as a [character.Bodies].
 type characterBodies BodyTable
 
-func (n *characterBodies) Blocks(i int32, layers landblock.Layers) bool {
-	return (*BodyTable)(n).Kind(i) == NoBody || n.Bodies[i].Mask&layers != 0
+func (n *characterBodies) Blocks(i, character int32) bool {
+	return (*BodyTable)(n).Kind(i) == NoBody || (*BodyTable)(n).MayCollide(character, i)
 }
 
 func (n *characterBodies) Yields(i int32) bool { return (*BodyTable)(n).Kind(i) == DynamicBody }

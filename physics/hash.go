@@ -63,7 +63,11 @@ func (w *BodyTable) Digest(t *digest.Tally, i int32) {
 	if e.kind == CharacterBody {
 		characterDigest.Add(t, "character", w.Character(i))
 	}
-	if e.kind != NoBody && w.Stepper != nil {
+	if e.kind == NoBody {
+		return
+	}
+	w.digestFilter(t, i)
+	if w.Stepper != nil {
 		w.Stepper.Digest(t, i)
 	}
 }

@@ -22,6 +22,8 @@ type KinematicDef struct {
 	landblock.Surface
 	// Mask is the layers that it collides with or senses. 0 means all.
 	Mask landblock.Layers
+	// Group, unless it is 0, is shared with the bodies that it passes through or does not sense.
+	Group Group
 	// Restitution is how much of a dynamic body's speed it gives back, from 0 to 1.
 	Restitution float64
 	// Sensor makes it report the bodies that enter and leave it, and block nothing.
@@ -47,7 +49,7 @@ func (c *addKinematic) Run() error {
 	t, def := &c.world.table, &c.def
 	owner, body, err := t.Check(&CommonDef{
 		Kind: KinematicBody, Shape: def.Shape, Parts: def.Parts, Position: def.Position, Rotation: def.Rotation,
-		Velocity: def.Velocity, Spin: def.Spin, Surface: def.Surface, Mask: def.Mask, Restitution: def.Restitution, Sensor: def.Sensor,
+		Velocity: def.Velocity, Spin: def.Spin, Surface: def.Surface, Mask: def.Mask, Group: def.Group, Restitution: def.Restitution, Sensor: def.Sensor,
 	})
 	if err == nil {
 		c.added = Body{c.world, t.Owners.Handle(t.Add(owner, body))}

@@ -35,7 +35,7 @@ func (s *sensorOverlaps) update(t *BodyTable) {
 		sensor := t.Owners.At(i)
 		t.Owners.Each(sensor.Bounds, func(other int32) {
 			o := t.Owners.At(other)
-			if o.Kind == shadow.Solid && o.Layers&t.Bodies[i].Mask != 0 && ownersOverlap(sensor, o) {
+			if o.Kind == shadow.Solid && t.senses(i, other) && ownersOverlap(sensor, o) {
 				now = append(now, sensorPair{t.Owners.Handle(i), t.Owners.Handle(other)})
 			}
 		})

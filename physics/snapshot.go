@@ -32,6 +32,7 @@ type Snapshot struct {
 	sensors     []int32           `wire:"sensors"`
 	characters  []int32           `wire:"characters"`
 	controllers []character.State `wire:"walkers"`
+	ignored     [][2]int32        `wire:"ignored"`
 	sensed      []sensorPair      `wire:"sensed"`
 	streams     []stream          `wire:"streams"`
 	// events are those that the game's own calls have caused since the last tick.
@@ -119,6 +120,7 @@ func (w *World) save(to *Snapshot, authoritative bool) error {
 	to.bodies, to.controllers = append(to.bodies[:0], t.Bodies...), append(to.controllers[:0], t.states...)
 	to.kinematics, to.sensors = append(to.kinematics[:0], t.Kinematics...), append(to.sensors[:0], t.Sensors...)
 	to.characters, to.sensed = append(to.characters[:0], t.Characters...), append(to.sensed[:0], w.sensors.pairs...)
+	to.ignored = t.exclusions.appendIgnored(to.ignored[:0])
 	to.streams, to.events = append(to.streams[:0], w.streams...), to.events[:0]
 	for _, e := range t.events {
 		to.events = append(to.events, savedEvent{e.Kind, e.Tick, e.Body.owner, e.Other, e.Point, e.Normal, e.Impulse, e.Joint})
@@ -180,6 +182,7 @@ func (w *World) restore(from *Snapshot) error {
 	for _, e := range from.events {
 		t.events = append(t.events, Event{e.kind, e.tick, Body{w, e.body}, e.other, e.point, e.normal, e.impulse, e.joint})
 	}
+	t.exclusions.reset(from.ignored)
 	t.resetSurvey()
 	w.restoreSystems(from)
 	if invariants.On {

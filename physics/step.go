@@ -23,6 +23,8 @@ type Stepper interface {
 	CatchUp(body int32)
 	// Changed says that a body of any kind has been added, or that the game has set its pose or velocity.
 	Changed(body int32)
+	// FilterChanged says that the game has changed what a body of any kind may collide with.
+	FilterChanged(body int32)
 	// Removing says that a body of any kind is about to be removed.
 	Removing(body int32)
 	// Push is a character leaning or standing on a dynamic body. It should apply, at the point, the impulse along

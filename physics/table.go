@@ -29,6 +29,7 @@ type BodyTable struct {
 	// Kinematics lists the kinematic bodies, and Sensors the bodies of any kind that only sense, both in order.
 	Kinematics, Sensors []int32
 	crowd
+	exclusions exclusions
 
 	// Tick is the number of ticks that have begun.
 	Tick uint64
@@ -85,7 +86,7 @@ func (w *BodyTable) Check(def *CommonDef) (o shadow.Placement, b BodyData, err e
 	case !(def.Restitution >= 0 && def.Restitution <= 1):
 		return o, b, fmt.Errorf("%w: restitution must be from 0 to 1, not %g", collision.ErrArgument, def.Restitution)
 	}
-	b = BodyData{Kind: def.Kind, Vel: w.Space.In(def.Velocity), Spin: w.Space.In(def.Spin), Mask: def.Mask, Restitution: float32(def.Restitution)}
+	b = BodyData{Kind: def.Kind, Vel: w.Space.In(def.Velocity), Spin: w.Space.In(def.Spin), Mask: def.Mask, Group: def.Group, Restitution: float32(def.Restitution)}
 	if b.Mask == 0 {
 		b.Mask = ^landblock.Layers(0)
 	}
@@ -121,6 +122,7 @@ func (w *BodyTable) Remove(i int32) {
 	if w.Bodies[i].Kind == CharacterBody {
 		w.removeCharacter(i)
 	}
+	w.removeExclusions(i)
 	w.Kinematics, w.Sensors = removeSorted(w.Kinematics, i), removeSorted(w.Sensors, i)
 	w.Bodies[i] = BodyData{}
 	w.Owners.Remove(i)

@@ -22,6 +22,8 @@ type Body struct {
 	Restitution float64 `json:"restitution"`
 	// Mask is the layers that it collides with. 0 means all.
 	Mask landblock.Layers `json:"mask"`
+	// Group, unless it is 0, is shared with the bodies that it passes through.
+	Group physics.Group `json:"group"`
 	// Sensor makes it report what enters and leaves it, and collide with nothing.
 	Sensor bool   `json:"sensor"`
 	Parts  []Part `json:"parts"`
@@ -73,7 +75,7 @@ func (c *Body) define() (physics.KinematicDef, error) {
 	parts, errParts := buildParts(c.Parts)
 	return physics.KinematicDef{
 		Shape: shape, Parts: parts, Position: c.Pos.get(), Rotation: c.Rot.get(), Velocity: c.Vel.get(), Spin: c.Spin.get(),
-		Surface: surface, Mask: c.Mask, Restitution: c.Restitution, Sensor: c.Sensor,
+		Surface: surface, Mask: c.Mask, Group: c.Group, Restitution: c.Restitution, Sensor: c.Sensor,
 	}, errors.Join(errShape, errSurface, errParts, c.Frame.check())
 }
 
@@ -139,11 +141,13 @@ type Character struct {
 	MaxSlope *float64 `json:"maxSlope"`
 	// Mask is the layers that block it. 0 means all.
 	Mask landblock.Layers `json:"mask"`
+	// Group, unless it is 0, is shared with the bodies that it passes through.
+	Group physics.Group `json:"group"`
 	Surface
 }
 
 func (c Character) run(s *Session) (none, error) {
-	def := physics.CharacterDef{Position: c.Pos.get(), Mask: c.Mask}
+	def := physics.CharacterDef{Position: c.Pos.get(), Mask: c.Mask, Group: c.Group}
 	errs := [6]error{s.names.free(c.ID)}
 	def.Radius, errs[1] = amount("radius", c.Radius, 0)
 	def.Height, errs[2] = amount("height", c.Height, 0)
@@ -199,13 +203,14 @@ func (c Height) run(s *Session) (fits bool, err error) {
 	return fits, err
 }
 
-// Set changes what is given of the pose and velocity of a body or a character, and wakes it.
+// Set changes what is given of the pose, velocity and group of a body or a character, and wakes it.
 type Set struct {
-	ID   string `json:"id" need:""`
-	Pos  *Vec   `json:"pos"`
-	Rot  *Quat  `json:"rot"`
-	Vel  *Vec   `json:"vel"`
-	Spin *Vec   `json:"spin"`
+	ID    string         `json:"id" need:""`
+	Pos   *Vec           `json:"pos"`
+	Rot   *Quat          `json:"rot"`
+	Vel   *Vec           `json:"vel"`
+	Spin  *Vec           `json:"spin"`
+	Group *physics.Group `json:"group"`
 }
 
 func (c Set) run(s *Session) (none, error) {
@@ -241,7 +246,27 @@ func (c Set) run(s *Session) (none, error) {
 	if c.Vel != nil || !e.character {
 		err = e.body.SetVelocity(m.Velocity, m.Spin)
 	}
+	if c.Group != nil && err == nil {
+		err = e.body.SetGroup(*c.Group)
+	}
 	return none{}, err
+}
+
+// Ignore makes two bodies or characters pass through each other.
+type Ignore struct {
+	ID    string `json:"id" need:""`
+	Other string `json:"other" need:""`
+	// Ignored is true by default. With false they collide again.
+	Ignored *bool `json:"ignored"`
+}
+
+func (c Ignore) run(s *Session) (none, error) {
+	e, errBody := s.names.body(c.ID)
+	other, errOther := s.names.body(c.Other)
+	if err := errors.Join(errBody, errOther); err != nil {
+		return none{}, err
+	}
+	return none{}, e.body.SetIgnored(other.body, c.Ignored == nil || *c.Ignored)
 }
 
 // Motion is where a body is and how it is moving. A character's Pos is its feet.

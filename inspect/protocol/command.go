@@ -129,6 +129,7 @@ func ops() map[string]handler {
 		"move":      changes(Move{}),
 		"height":    changes(Height{}).as("fits"),
 		"set":       changes(Set{}),
+		"ignore":    changes(Ignore{}),
 		"get":       reads(Get{}),
 	}
 }

@@ -30,7 +30,7 @@ func (s *Session) needSolver(needed bool) error {
 func (s *Session) addDynamic(shared *physics.KinematicDef, keys *Body) (physics.Body, error) {
 	def := rigid.BodyDef{
 		Shape: shared.Shape, Parts: shared.Parts, Position: shared.Position, Rotation: shared.Rotation, Velocity: shared.Velocity, Spin: shared.Spin,
-		Surface: shared.Surface, Mask: shared.Mask, Restitution: shared.Restitution, Sensor: shared.Sensor,
+		Surface: shared.Surface, Mask: shared.Mask, Group: shared.Group, Restitution: shared.Restitution, Sensor: shared.Sensor,
 		LinearDamping: keys.Damping, AngularDamping: keys.Damping, NeverSleep: keys.NeverSleep, TerrainOnly: keys.TerrainOnly,
 		DragArea: keys.DragArea, Decimatable: keys.Decimatable, Expendable: keys.Expendable,
 	}

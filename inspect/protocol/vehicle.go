@@ -37,18 +37,19 @@ func (s *Session) admitBody(id string, body physics.Body, frame *Frame) error {
 
 // Vehicle adds the default road car, facing +z, with its centre at Pos. To every other op it is a body.
 type Vehicle struct {
-	ID    string `json:"id" need:""`
-	Pos   Vec    `json:"pos" need:""`
-	Rot   *Quat  `json:"rot"`
-	Vel   *Vec   `json:"vel"`
-	Frame *Frame `json:"frame"`
+	ID    string        `json:"id" need:""`
+	Pos   Vec           `json:"pos" need:""`
+	Rot   *Quat         `json:"rot"`
+	Vel   *Vec          `json:"vel"`
+	Frame *Frame        `json:"frame"`
+	Group physics.Group `json:"group"`
 }
 
 func (c Vehicle) run(s *Session) (none, error) {
 	if err := errors.Join(s.names.free(c.ID), s.needSolver(true), c.Frame.check()); err != nil {
 		return none{}, err
 	}
-	vehicle, err := s.solver.AddVehicle(rigid.VehicleDef{Chassis: rigid.BodyDef{Position: c.Pos.get(), Rotation: c.Rot.get(), Velocity: c.Vel.get()}})
+	vehicle, err := s.solver.AddVehicle(rigid.VehicleDef{Chassis: rigid.BodyDef{Position: c.Pos.get(), Rotation: c.Rot.get(), Velocity: c.Vel.get(), Group: c.Group}})
 	if err != nil {
 		return none{}, err
 	}

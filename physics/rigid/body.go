@@ -52,6 +52,8 @@ type BodyDef struct {
 	Restitution float64
 	// Mask is the layers that it collides with. 0 means all.
 	Mask landblock.Layers
+	// Group, unless it is 0, is shared with the bodies that it passes through.
+	Group physics.Group
 	// TerrainOnly makes it ignore statics, buildings and cells, so that it needs only the far ring to move.
 	TerrainOnly bool
 	// Sensor makes it report the bodies that enter and leave it, and collide with nothing.
@@ -102,7 +104,7 @@ func (s *Solver) addBody(def *BodyDef, vet func(*shape.MassProperties, *body.Tra
 	w := s.stepper.world
 	owner, shared, err := w.Check(&physics.CommonDef{
 		Kind: physics.DynamicBody, Shape: def.Shape, Parts: def.Parts, Position: def.Position, Rotation: def.Rotation, Velocity: def.Velocity, Spin: def.Spin,
-		Surface: def.Surface, Mask: def.Mask, Restitution: def.Restitution, Sensor: def.Sensor,
+		Surface: def.Surface, Mask: def.Mask, Group: def.Group, Restitution: def.Restitution, Sensor: def.Sensor,
 	})
 	if err != nil {
 		return added, err
@@ -123,9 +125,7 @@ func (s *Solver) addBody(def *BodyDef, vet func(*shape.MassProperties, *body.Tra
 	if err != nil {
 		return added, err
 	}
-	i := s.stepper.add(owner, shared, mass, traits, options)
-	added, _ = s.world.Body(w.Owners.Handle(i))
-	return added, nil
+	return s.handle(s.stepper.add(owner, shared, mass, traits, options)), nil
 }
 
 func (def *BodyDef) weigh(pieces []shadow.Piece) (shape.MassProperties, error) {

@@ -56,7 +56,7 @@ func newStepper(world *physics.BodyTable, workers, subSteps int) *stepper {
 	s.contacts = contact.NewStore(s.bodies, probes, s.pairs, s.vehicles)
 	s.islands = island.New(s.bodies, s.pairs, s.contacts, s.joints, s.vehicles)
 	s.carriers = carrier.New(s.bodies, s.pairs, s.contacts, s.vehicles, s.islands)
-	sweeper := ccd.New(s.bodies, s.pairs, s.joints)
+	sweeper := ccd.New(s.bodies, s.pairs)
 	s.solver = solver.New(solver.Inputs{
 		Bodies: s.bodies, Probes: probes, Pairs: s.pairs, Contacts: s.contacts, Joints: s.joints, Vehicles: s.vehicles,
 		Carriers: s.carriers, Sweeper: sweeper,
@@ -155,21 +155,15 @@ func (s *stepper) jointEnd(i int32, anchor geom.Vec3, axes geom.Quat) joint.End 
 // addJoint joins two bodies and returns the joint's id.
 func (s *stepper) addJoint(j joint.Entry, a, b int32) uint64 {
 	id := s.joints.Add(j, a, b)
-	if at := s.pairs.Between(a, b); at != body.None && !j.Collide {
-		s.contacts.RemovePair(at)
-	}
+	added, _ := s.joints.Find(id)
+	s.excludeJoined(added)
 	return id
 }
 
-// removeJoint removes a joint. If that kept two bodies from colliding, they search for neighbours again.
+// removeJoint removes a joint, and wakes its bodies.
 func (s *stepper) removeJoint(at int32) {
-	ends, collide := s.joints.At(at).Bodies, s.joints.At(at).Collide
+	s.includeJoined(s.joints.At(at))
 	s.joints.Remove(at)
-	for _, i := range ends {
-		if !collide && ends[1] != body.None && s.bodies.Pose(i).Kind == physics.DynamicBody {
-			s.pairs.RemoveLeaf(i)
-		}
-	}
 }
 
 func (s *stepper) Disturbed(i int32, cause shadow.Cause) { s.parking.Disturbed(i, cause) }

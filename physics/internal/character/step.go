@@ -25,8 +25,8 @@ const (
 
 // Bodies is what a character needs to know of the other owners.
 type Bodies interface {
-	// Blocks reports whether an owner collides with a character on the given layers.
-	Blocks(owner int32, layers landblock.Layers) bool
+	// Blocks reports whether an owner collides with a character, which is another owner.
+	Blocks(owner, character int32) bool
 	// Yields reports whether an owner is a dynamic body, which moves out of a character's way and not it.
 	Yields(owner int32) bool
 	// Carry returns how far the point of an owner that was at p has gone in this tick.
@@ -146,10 +146,9 @@ func (ctl *Controller) gatherForTick(ch *State, feet, carry geom.Vec3, mask land
 }
 
 func (ctl *Controller) gatherFor(ch *State, feet geom.Vec3, box geom.Box, mask landblock.Layers) {
-	layers := ctl.Owners.At(ch.Owner).Layers
 	q := collision.Search{Kinds: collision.Fixed | collision.Owner, Layers: mask}
 	q.Accept = func(t collision.Ref, _ landblock.Surface) bool {
-		return t.Kind != collision.Owner || int32(t.Key) != ch.Owner && ctl.Bodies.Blocks(int32(t.Key), layers)
+		return t.Kind != collision.Owner || int32(t.Key) != ch.Owner && ctl.Bodies.Blocks(int32(t.Key), ch.Owner)
 	}
 	ctl.params, ctl.origin = ch.Params, feet
 	if ctl.gather(ctl.Search, &q, feet, box); !ctl.IgnoreAbsent {

@@ -136,10 +136,9 @@ func (t *Table) WakeTouched(i int32) {
 	}
 }
 
-// MayCollide reports whether one of two bodies is dynamic, and each is on a layer in the other's mask.
+// MayCollide reports whether one of two bodies is dynamic, and their masks, groups, ignored pairs and joints let them meet.
 func (t *Table) MayCollide(i, j int32) bool {
-	a, b, owners := &t.World.Bodies[i], &t.World.Bodies[j], t.World.Owners
-	return (a.Kind == physics.DynamicBody || b.Kind == physics.DynamicBody) && a.Mask&owners.At(j).Layers != 0 && b.Mask&owners.At(i).Layers != 0
+	return (t.World.Bodies[i].Kind == physics.DynamicBody || t.World.Bodies[j].Kind == physics.DynamicBody) && t.World.MayCollide(i, j)
 }
 
 // Independent reports whether a body is no vehicle, carries no frame and is in none.

@@ -66,7 +66,7 @@ type Pairs struct {
 	list []int32
 }
 
-// New returns a broad phase with no bodies. Joints say which bodies do not collide.
+// New returns a broad phase with no bodies. Joints say what a driven body wakes.
 func New(bodies *body.Table, joints *joint.Store) *Pairs {
 	s := &Pairs{world: bodies.World, bodies: bodies, joints: joints}
 	s.workers, s.job = make([]worker, bodies.Pool.Size()), s.searchJob

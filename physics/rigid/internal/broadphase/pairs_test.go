@@ -37,8 +37,8 @@ func TestEveryTwoBodiesThatMayMeetHaveExactlyOnePair(t *testing.T) {
 		}
 		w.Add(def)
 	}
-	for k := int32(0); k < count; k += 2 {
-		joints.Add(joint.Entry{Collide: k%4 == 0}, k, k+1)
+	for k := int32(2); k < count; k += 4 {
+		w.World.ExcludeJoined(k, k+1, 1)
 	}
 	for range 40 {
 		for _, i := range w.Moving {

@@ -141,14 +141,9 @@ func (s *Pairs) searchJob(worker, first, end int) {
 	}
 }
 
-// markPaired marks the bodies that i is paired with, or is joined to without colliding.
+// markPaired marks the bodies that i is paired with.
 func (s *Pairs) markPaired(w *worker, i int32, mark bool) {
 	for at := s.bodies.At(i).FirstPair; at != none; at = s.pairs[at].Next(i) {
 		w.paired[s.pairs[at].Other(i)] = mark
-	}
-	for at := s.bodies.At(i).FirstJoint; at != none; at = s.joints.At(at).Next(i) {
-		if j := s.joints.At(at).Other(i); j != none && !s.joints.At(at).Collide {
-			w.paired[j] = mark
-		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
-	"github.com/terrane/terrane/physics/rigid/internal/joint"
 	"github.com/terrane/terrane/physics/rigid/internal/probe"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 	"github.com/terrane/terrane/shadow"
@@ -27,12 +26,11 @@ type Sweeper struct {
 	world  *physics.BodyTable
 	bodies *body.Table
 	pairs  *broadphase.Pairs
-	joints *joint.Store
 }
 
 // New returns a sweeper.
-func New(bodies *body.Table, pairs *broadphase.Pairs, joints *joint.Store) *Sweeper {
-	return &Sweeper{bodies.World, bodies, pairs, joints}
+func New(bodies *body.Table, pairs *broadphase.Pairs) *Sweeper {
+	return &Sweeper{bodies.World, bodies, pairs}
 }
 
 // AgainstStatic returns as much of a body's motion as keeps the centre of its inner sphere, at inner, from passing
@@ -60,11 +58,6 @@ func (s *Sweeper) AgainstCarrier(pr *probe.Probe, motions []wide.Motion, i int32
 	own := motion.Sub(common)
 	if own.LenSq() < b.InnerRadius*b.InnerRadius/16 || o.Kind == shadow.Sensor || b.Kinds == 0 || !s.bodies.MayCollide(i, carrier) {
 		return motion
-	}
-	for at := b.FirstJoint; at != none; at = s.joints.At(at).Next(i) {
-		if j := s.joints.At(at); j.Other(i) == carrier && !j.Collide {
-			return motion
-		}
 	}
 	axes := o.Rot.Matrix()
 	pr.LoadPieces(o.Pieces, &axes, o.Pos.Sub(inner))

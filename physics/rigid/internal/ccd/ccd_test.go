@@ -21,7 +21,7 @@ import (
 func TestASweepNeverCrossesAThinWallOrEntersAbsentContent(t *testing.T) {
 	w, r := bodytest.New(t), rng.New(1)
 	w.Ground(0, fixture.Box(geom.V(51, 0, 0), geom.V(51.01, 100, 100)))
-	s, pr, from := New(w.Table, nil, nil), &probe.New(w.Table)[0], geom.V(50, 2, 50)
+	s, pr, from := New(w.Table, nil), &probe.New(w.Table)[0], geom.V(50, 2, 50)
 	i := w.Ball(from)
 	for range 500 {
 		motion := r.Direction().Scale(r.Range(0, 15))
@@ -37,8 +37,7 @@ func TestASweepNeverCrossesAThinWallOrEntersAbsentContent(t *testing.T) {
 // meeting returns a ball, and a sheet of some size that is 1 m from its centre along X. Both have slots.
 func meeting(t *testing.T, half float64) (w *bodytest.World, s *Sweeper, ball, sheet int32) {
 	w = bodytest.New(t)
-	joints := joint.NewStore(w.Table)
-	s = New(w.Table, broadphase.New(w.Table, joints), joints)
+	s = New(w.Table, broadphase.New(w.Table, joint.NewStore(w.Table)))
 	ball, sheet = w.Ball(vec{}), w.Add(physics.CommonDef{Shape: shape.Box(geom.V(0.01, half, half)), Position: geom.V(1, 0, 0)})
 	w.Slots[ball], w.Slots[sheet] = 0, 1
 	return w, s, ball, sheet

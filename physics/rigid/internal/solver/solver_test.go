@@ -27,7 +27,7 @@ func prepared(w *bodytest.World) *Solver {
 	probes, joints, vehicles := probe.New(w.Table), joint.NewStore(w.Table), vehicle.NewStore(w.Table)
 	pairs := broadphase.New(w.Table, joints)
 	contacts := contact.NewStore(w.Table, probes, pairs, vehicles)
-	s := New(Inputs{w.Table, probes, pairs, contacts, joints, vehicles, carrier.New(w.Table, pairs, contacts, vehicles, nil), ccd.New(w.Table, pairs, joints)}, 4)
+	s := New(Inputs{w.Table, probes, pairs, contacts, joints, vehicles, carrier.New(w.Table, pairs, contacts, vehicles, nil), ccd.New(w.Table, pairs)}, 4)
 	pairs.Fit()
 	s.Fit()
 	contacts.CollideGround()

@@ -44,6 +44,7 @@ func furnished(t *testing.T) (w *terrane.World, receivers, arguments []any) {
 	receivers = []any{
 		w.Root(), w.Physics(), body, character, w.Physics().Random("loot", physics.Deterministic), solver,
 		fixture.Must(solver.AddJoint(hinge)), fixture.Must(solver.AddJoint(rigid.JointDef{Kind: rigid.Rope, A: body, Anchor: at})),
+		fixture.Must(solver.AddJoint(rigid.JointDef{Kind: rigid.SixAxis, A: body, Anchor: at, Axes: &[6]rigid.JointAxis{}})),
 		fixture.Must(solver.AddVehicle(rigid.VehicleDef{})),
 	}
 	arguments = []any{

@@ -26,33 +26,40 @@ const (
 	Revolute = joint.Revolute
 	// Prismatic lets A slide along the axis.
 	Prismatic = joint.Prismatic
+	// Distance acts only on the distance between its two ends. With no Spring and no Limits it is a rod of its Length.
+	Distance = joint.Distance
+	// SixAxis leaves free what its Axes say.
+	SixAxis = joint.SixAxis
 )
 
-// Limits bound the angle about a joint's axis, or the travel along it, counted from the pose at creation. Angles
-// are right-handed and may exceed a turn. An end may be infinite.
-type Limits struct{ Low, High float64 }
+// RestPose is where a joint's two bodies would be with the joint at its zero. B is ignored if it is the world.
+type RestPose struct{ A, B physics.Pose }
 
-// Motor drives A about or along a joint's axis, relative to B. With a Speed of 0 it is friction.
-type Motor struct {
-	Speed float64
-	// Max is the greatest torque or force. At 0 the motor is off.
-	Max float64
-}
-
-// JointDef describes a joint. Its points and its axis are in the world, with the bodies where they now are.
+// JointDef describes a joint. Its points and its axis are in the world, with the bodies where they now are, or
+// at Rest if that is given. Angles and travel count from that pose.
 type JointDef struct {
 	Kind JointKind
 	// A and B are dynamic or kinematic, and not both kinematic. The zero B is the world.
 	A, B   physics.Body
+	Rest   *RestPose
 	Anchor geom.Vec3
-	// AnchorB is a rope's end on B, and Anchor its end on A. A Length of 0 means the distance between them.
+	// AnchorB is the end on B of a rope or a distance joint, and Anchor its end on A. A Length of 0 means the distance
+	// between them.
 	AnchorB geom.Vec3
 	Length  float64
 	// Axis need not have unit length. A revolute or prismatic joint needs one, and so does a spherical joint with
 	// Limits, a Motor or a Cone.
-	Axis   geom.Vec3
-	Limits *Limits
-	Motor  Motor
+	Axis geom.Vec3
+	// These act about or along the axis, as in a [JointAxis]. A spherical joint's Spring and Friction act on every turn.
+	// A distance joint's Limits are its least and greatest length, and its Spring pulls toward its Length.
+	Limits           *Limits
+	Motor            Motor
+	Spring           Spring
+	Target, Friction float64
+	// Axes is what a six-axis joint does on each of B's axes. Its Z is Axis, or else the world's Z, and its X is as near
+	// to AxisX as it can be. If Axis and AxisX are both zero they are the world's axes.
+	Axes  *[6]JointAxis
+	AxisX geom.Vec3
 	// Cone, if above 0, is the greatest angle by which a spherical joint lets A's axis swing from B's.
 	Cone float64
 	// BreakForce and BreakTorque, if above 0, are the loads above which the joint is removed, with an event.
@@ -85,30 +92,58 @@ func (c *addJoint) Run() error {
 	if err := def.check(); err != nil {
 		return err
 	}
-	e := s.stepper
-	space := e.world.Space
-	anchorA, anchorB, axes := space.In(def.Anchor), space.In(def.Anchor), axesAlong(space.In(cmp.Or(def.Axis, geom.V(0, 0, 1))))
-	j := joint.Entry{BreakForce: def.BreakForce, BreakTorque: def.BreakTorque, Collide: def.Collide}
-	j.Kind, j.Cone, j.MotorSpeed, j.MotorMax = def.Kind, def.Cone, def.Motor.Speed, def.Motor.Max
-	storeLimits(&j, def.Limits)
-	if def.Kind == Rope {
-		anchorB = space.In(def.AnchorB)
-		j.Position = anchorA.Sub(anchorB).Len()
-		j.High = cmp.Or(def.Length, j.Position)
+	j, err := s.buildJoint(def, a, b)
+	if err != nil {
+		return err
 	}
-	if !s.near(a, anchorA) || !s.near(b, anchorB) {
-		return badArgument("a joint's anchor must be finite and within %g m of its body", shape.MaxSize)
+	c.added = Joint{s, s.stepper.addJoint(j, a, b)}
+	if def.Axes != nil {
+		own, _ := s.stepper.joints.Find(c.added.id)
+		for k := range def.Axes {
+			def.Axes[k].store(s.stepper.joints.AxesOf(own), k)
+		}
 	}
-	j.A, j.B = e.jointEnd(a, anchorA, axes), e.jointEnd(b, anchorB, axes)
-	c.added = Joint{s, e.addJoint(j, a, b)}
 	return nil
 }
 
-func (s *Solver) near(i int32, anchor geom.Vec3) bool {
-	if i == body.None {
-		return s.stepper.world.Space.Holds(anchor)
+// buildJoint fixes the ends of a checked joint to its bodies.
+func (s *Solver) buildJoint(def *JointDef, a, b int32) (joint.Entry, error) {
+	e, space := s.stepper, s.stepper.world.Space
+	j := joint.Entry{BreakForce: def.BreakForce, BreakTorque: def.BreakTorque, Collide: def.Collide}
+	j.Kind, j.Cone, j.Axis = def.Kind, def.Cone, def.ownAxis().stored()
+	anchorA, anchorB := space.In(def.Anchor), space.In(def.Anchor)
+	if joint.TraitsOf(def.Kind).Spans {
+		anchorB = space.In(def.AnchorB)
+		length := cmp.Or(def.Length, anchorA.Sub(anchorB).Len())
+		if def.Kind == Distance && def.Limits == nil && def.Spring.Frequency == 0 {
+			j.Limited = true
+		}
+		j.SetLength(length)
 	}
-	return anchor.Sub(s.stepper.bodies.Pose(i).Centre).Within(shape.MaxSize)
+	nowA, nowB := e.jointPose(a), e.jointPose(b)
+	restA, restB := nowA, nowB
+	if def.Rest != nil {
+		if restA = s.poseAt(a, def.Rest.A); b != body.None {
+			restB = s.poseAt(b, def.Rest.B)
+		}
+	}
+	near := func(i int32, p joint.Pose, anchor geom.Vec3) bool {
+		return i == body.None && space.Holds(anchor) || i != body.None && anchor.Sub(p.Centre).Within(shape.MaxSize)
+	}
+	if !near(a, restA, anchorA) || !near(b, restB, anchorB) {
+		return j, badArgument("a joint's anchor must be finite and within %g m of its body", shape.MaxSize)
+	}
+	axes := jointAxes(space.In(cmp.Or(def.Axis, geom.V(0, 0, 1))), space.In(def.axisX()))
+	j.A, j.B = restA.End(anchorA, axes), restB.End(anchorB, axes)
+	j.Place(nowA, nowB)
+	return j, nil
+}
+
+// poseAt returns the centre and the rotation that a body would have at a pose.
+func (s *Solver) poseAt(i int32, pose physics.Pose) joint.Pose {
+	world := s.stepper.world
+	rot := world.Space.InQuat(pose.Rotation.Unit())
+	return joint.Pose{Centre: world.Space.In(pose.Position).Add(rot.Rotate(world.Bodies[i].Centre)), Rot: rot}
 }
 
 func (s *Solver) jointBodies(def *JointDef) (a, b int32, err error) {
@@ -133,55 +168,63 @@ func (s *Solver) jointBodies(def *JointDef) (a, b int32, err error) {
 	return a, b, err
 }
 
+func (def *JointDef) axisX() geom.Vec3 {
+	if def.Axis == (geom.Vec3{}) {
+		return cmp.Or(def.AxisX, geom.V(1, 0, 0))
+	}
+	return def.AxisX
+}
+
+// ownAxis returns what the definition says of the joint's one axis.
+func (def *JointDef) ownAxis() JointAxis {
+	return JointAxis{Limits: def.Limits, Motor: def.Motor, Spring: def.Spring, Target: def.Target, Friction: def.Friction}
+}
+
 func (def *JointDef) check() error {
-	driven := def.Limits != nil || def.Motor != Motor{}
+	traits, axis := joint.TraitsOf(def.Kind), def.ownAxis()
+	needsAxis := traits.NeedsAxis || def.Kind == Spherical && (def.Limits != nil || def.Motor != Motor{} || def.Cone > 0)
 	switch kind := def.Kind; {
-	case joint.TraitsOf(kind).Name == "":
+	case traits.Name == "":
 		return badArgument("%d is not a kind of joint", kind)
-	case driven && !joint.TraitsOf(kind).Driven:
+	case axis != JointAxis{} && !traits.Driven:
 		return errNotDriven(kind)
 	case def.Cone != 0 && kind != Spherical:
 		return badArgument("only a spherical joint has a cone")
-	case def.Length != 0 && kind != Rope:
-		return badArgument("only a rope has a length")
+	case def.Length != 0 && !traits.Spans:
+		return errNoLength
+	case def.Target != 0 && traits.Spans:
+		return badArgument("a distance joint's spring pulls toward its Length, and it has no Target")
+	case (def.Axes != nil) != (kind == SixAxis):
+		return badArgument("a six-axis joint needs Axes, and no other has them")
 	case !(def.Cone >= 0 && def.Cone <= math.Pi):
 		return badArgument("a cone must be from 0 to π, not %g", def.Cone)
 	case !(def.BreakForce >= 0 && def.BreakTorque >= 0):
 		return badArgument("a joint cannot break at %g N and %g N·m", def.BreakForce, def.BreakTorque)
-	case !def.Axis.Within(1e100) || def.Axis.LenSq() < 1e-200 && (joint.TraitsOf(kind).NeedsAxis || driven || def.Cone > 0):
+	case !def.Axis.Within(1e100) || def.Axis.LenSq() < 1e-200 && needsAxis:
 		return badArgument("this %v joint needs a finite axis with a length, not %v", kind, def.Axis)
+	case def.AxisX != geom.Vec3{} && !(def.AxisX.Within(1e100) && def.AxisX.Unit().Cross(cmp.Or(def.Axis, geom.V(0, 0, 1)).Unit()).Len() > 1e-6):
+		return badArgument("AxisX must be finite and not along Axis, and is %v", def.AxisX)
+	case def.Rest != nil && !(finitePose(def.Rest.A) && finitePose(def.Rest.B)):
+		return badArgument("a joint's rest pose must be finite")
 	}
-	return cmp.Or(checkLength(def.Length), def.Limits.check(), def.Motor.check())
+	err := cmp.Or(checkLength(def.Length), axis.check())
+	for k := 0; def.Axes != nil && k < len(def.Axes); k++ {
+		err = cmp.Or(err, def.Axes[k].check())
+	}
+	return err
 }
 
-func errNotDriven(kind JointKind) error { return badArgument("a %v has no limits and no motor", kind) }
+func finitePose(p physics.Pose) bool { return p.Position.Within(1e100) && p.Rotation.Finite() }
+
+var errNoLength = badArgument("only a rope or a distance joint has a length")
+
+func errNotDriven(kind JointKind) error {
+	return badArgument("a %v joint has no limits, motor, spring or friction of its own", kind)
+}
 
 func checkLength(length float64) error {
 	if !(length >= 0 && length <= shape.MaxSize) {
-		return badArgument("a rope's length must be from 0 to %g, not %g", shape.MaxSize, length)
-	}
-	return nil
-}
-
-// farLimit stands in for an infinite limit.
-const farLimit = 1e15
-
-func (l *Limits) check() error {
-	if l != nil && !(l.Low <= l.High && l.Low <= shape.MaxSize && l.High >= -shape.MaxSize) {
-		return badArgument("limits must run from low to high, not from %g to %g", l.Low, l.High)
-	}
-	return nil
-}
-
-func storeLimits(j *joint.Entry, l *Limits) {
-	if j.Limited = l != nil; j.Limited {
-		j.Low, j.High = max(l.Low, -farLimit), min(l.High, farLimit)
-	}
-}
-
-func (m Motor) check() error {
-	if !(math.Abs(m.Speed) <= MaxSpeed && m.Max >= 0 && m.Max <= math.MaxFloat64) {
-		return badArgument("a motor needs a speed of at most %d and a finite strength of 0 or more, not %g and %g", MaxSpeed, m.Speed, m.Max)
+		return badArgument("a joint's length must be from 0 to %g, not %g", shape.MaxSize, length)
 	}
 	return nil
 }
@@ -194,4 +237,14 @@ func axesAlong(direction geom.Vec3) geom.Quat {
 		return geom.Quat{X: d.Y, Y: -d.X, W: 1 - d.Z}.Unit().Mul(geom.Quat{X: 1})
 	}
 	return geom.Quat{X: -d.Y, Y: d.X, W: 1 + d.Z}.Unit()
+}
+
+// jointAxes returns a rotation that takes Z to z, and X as near as it can to x, unless that is zero.
+func jointAxes(z, x geom.Vec3) geom.Quat {
+	axes := axesAlong(z)
+	if x == (geom.Vec3{}) {
+		return axes
+	}
+	x = axes.Inverse().Rotate(x)
+	return axes.Mul(geom.AxisAngle(geom.V(0, 0, 1), geom.Atan2(x.Y, x.X)))
 }

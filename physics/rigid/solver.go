@@ -94,6 +94,7 @@ var commands = []collision.Command{
 	&addBody{}, wake{}, setDamping{}, setGravityScale{}, setWind{}, setFrame{}, removeFrame{}, &addVehicle{}, drive{},
 	push{kind: addForce}, push{kind: addTorque}, push{kind: addImpulse}, push{kind: addAngularImpulse}, pushAt{}, pushAt{impulse: true},
 	&addJoint{}, setMotor{}, setLimits{}, setLength{}, removeJoint{},
+	setSpring{}, setFriction{}, setTarget{}, setTargetPose{}, setAxis{},
 }
 
 // Of returns the solver that is attached to a world, or nil.

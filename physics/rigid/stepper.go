@@ -144,12 +144,15 @@ func (s *stepper) Removing(i int32) {
 	s.bodies.Remove(i)
 }
 
-// jointEnd returns the end of a joint on a body, or on body.None.
-func (s *stepper) jointEnd(i int32, anchor geom.Vec3, axes geom.Quat) joint.End {
-	if i != body.None && s.bodies.Pose(i).Kind != physics.DynamicBody {
+// jointPose returns where a body is, for a joint that is being added to it. That of body.None is the world's origin.
+func (s *stepper) jointPose(i int32) joint.Pose {
+	if i == body.None {
+		return joint.Pose{Rot: geom.Identity()}
+	}
+	if s.bodies.Pose(i).Kind != physics.DynamicBody {
 		s.Changed(i) // it has moved since the last step
 	}
-	return s.joints.EndOn(i, anchor, axes)
+	return joint.Pose{Centre: s.bodies.Pose(i).Centre, Rot: s.bodies.Pose(i).Rot}
 }
 
 // addJoint joins two bodies and returns the joint's id.

@@ -35,25 +35,46 @@ type End struct {
 	Rot    geom.Quat `wire:"Rot"`
 }
 
-// Joint is all that lasts from step to step. Angles and travel are those of A relative to B.
-type Joint struct {
-	Kind    JointKind `wire:"Kind"`
-	Limited bool      `wire:"Limited"`
-	A       End       `wire:"A"`
-	B       End       `wire:"B"`
-	// Low and High bound the angle about the axis, or the travel along it. High is a rope's length.
-	Low  float64 `wire:"Low"`
-	High float64 `wire:"High"`
-	// Cone, if above 0, bounds the angle between the two axes of a spherical joint.
-	Cone float64 `wire:"Cone"`
+// Axis is what acts about or along an axis that a joint leaves free.
+type Axis struct {
+	// Low and High bound the angle or the travel, if it is Limited. High is a rope's length, which is always a bound.
+	Limited bool    `wire:"Limited"`
+	Low     float64 `wire:"Low"`
+	High    float64 `wire:"High"`
 	// The motor is off while MotorMax, a force or a torque, is 0.
 	MotorSpeed float64 `wire:"MotorSpeed"`
 	MotorMax   float64 `wire:"MotorMax"`
-	// Position is the angle, counting whole turns, or the travel, or the distance between a rope's ends.
+	Friction   float64 `wire:"Friction"`
+	// The spring pulls toward Target, and is off while Frequency is 0. A SpringMax of 0 is no bound.
+	Frequency float64 `wire:"Frequency"`
+	Damping   float64 `wire:"Damping"`
+	SpringMax float64 `wire:"SpringMax"`
+	Target    float64 `wire:"Target"`
+}
+
+// Axes is the axes of a six-axis joint: travel along X, Y and Z, and then turns about them.
+type Axes struct {
+	// Free has a bit for each that is not locked.
+	Free uint8   `wire:"Free"`
+	Axis [6]Axis `wire:"Axis"`
+}
+
+// Joint is all that lasts from step to step. Angles and travel are those of A relative to B.
+type Joint struct {
+	Kind JointKind `wire:"Kind"`
+	A    End       `wire:"A"`
+	B    End       `wire:"B"`
+	// Position is the angle, counting whole turns, or the travel, or the distance between the ends.
 	Position float64 `wire:"Position"`
 	// Impulses is that of each row in the last sub-step.
 	Impulses [maxRows]float64 `wire:"Impulses"`
 	// Force and Torque are what the joint last applied to A, at its anchor.
 	Force  vec `wire:"Force"`
 	Torque vec `wire:"Torque"`
+	// Cone, if above 0, bounds the angle between the two axes of a spherical joint.
+	Cone float64 `wire:"Cone"`
+	Axis `wire:"inline"`
+	// TargetSwing is, with Target as the twist, where a spherical joint's spring pulls. It is a rotation vector at right
+	// angles to the axis.
+	TargetSwing [2]float64 `wire:"TargetSwing"`
 }

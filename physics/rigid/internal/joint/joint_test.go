@@ -23,7 +23,7 @@ func newFixture(kind JointKind, seed uint64) *fixture {
 	r := rand.New(rand.NewPCG(seed, 0))
 	random := func() vec { return geom.V(r.NormFloat64(), r.NormFloat64(), r.NormFloat64()) }
 	rotation := func() geom.Quat { return geom.AxisAngle(random().Unit(), 0.2+2*r.Float64()) }
-	f := &fixture{joint: Joint{Kind: kind, Limited: true, Low: -3, High: 3, Cone: 3}}
+	f := &fixture{joint: Joint{Kind: kind, Axis: Axis{Limited: true, Low: -3, High: 3}, Cone: 3}}
 	for i := range f.bodies {
 		frame := &wide.Frame{X: wide.Quad{W: 0.1}, Y: wide.Quad{W: -0.2}, Z: wide.Quad{W: 0.3}}
 		frame.InvInertia = wide.Pack(geom.V(1+r.Float64(), 1+r.Float64(), 1+r.Float64()), 0.2+r.Float64())
@@ -77,7 +77,7 @@ func (f *fixture) momentum() (linear, angular vec) {
 }
 
 func forEachKind(t *testing.T, test func(*testing.T, *fixture)) {
-	for kind := Weld; TraitsOf(kind).Name != ""; kind++ {
+	for kind := Weld; kind <= Prismatic; kind++ {
 		t.Run(TraitsOf(kind).Name, func(t *testing.T) {
 			for seed := range uint64(50) {
 				test(t, newFixture(kind, seed))

@@ -15,6 +15,8 @@ const (
 	Spherical
 	Revolute
 	Prismatic
+	Distance
+	SixAxis
 )
 
 // Traits is what other packages need to know of a kind.
@@ -23,10 +25,12 @@ type Traits struct {
 	Name string
 	// PinsAnchor is true if the two anchors always meet, and LocksRotation if the bodies cannot turn on each other.
 	PinsAnchor, LocksRotation bool
-	// Driven is true if it may have limits and a motor.
+	// Driven is true if it may have limits, a motor, a spring and friction.
 	Driven bool
 	// NeedsAxis is true if it has an axis even without those.
 	NeedsAxis bool
+	// Spans is true if its two ends are apart, and its axis runs from one to the other.
+	Spans bool
 	// twists is true if Position is the angle about the axis.
 	twists bool
 }
@@ -37,13 +41,17 @@ func TraitsOf(k JointKind) Traits {
 	case Weld:
 		return Traits{Name: "weld", PinsAnchor: true, LocksRotation: true}
 	case Rope:
-		return Traits{Name: "rope"}
+		return Traits{Name: "rope", Spans: true}
 	case Spherical:
 		return Traits{Name: "spherical", PinsAnchor: true, twists: true, Driven: true}
 	case Revolute:
 		return Traits{Name: "revolute", PinsAnchor: true, twists: true, Driven: true, NeedsAxis: true}
 	case Prismatic:
 		return Traits{Name: "prismatic", LocksRotation: true, Driven: true, NeedsAxis: true}
+	case Distance:
+		return Traits{Name: "distance", Driven: true, Spans: true}
+	case SixAxis:
+		return Traits{Name: "six-axis", twists: true}
 	}
 	return Traits{}
 }
@@ -51,9 +59,9 @@ func TraitsOf(k JointKind) Traits {
 // addRows adds the rows of the joint's kind.
 func (s *Solver) addRows(p *pose) {
 	switch s.joint.Kind {
-	case Weld:
+	case Weld, SixAxis:
 		s.weld(p)
-	case Rope:
+	case Rope, Distance:
 		s.rope(p)
 	case Spherical:
 		s.spherical(p)

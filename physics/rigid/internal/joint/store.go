@@ -1,7 +1,6 @@
 package joint
 
 import (
-	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/internal/generation"
 	"github.com/terrane/terrane/physics"
@@ -25,6 +24,7 @@ type Entry struct {
 	next       [2]int32 `wire:"next"`
 	generation uint32   `wire:"generation"`
 	last       float64  `wire:"last"` // Position after the step before
+	axes       int32    `wire:"axes"` // a six-axis joint's index in the State's axes
 }
 
 func (j *Entry) side(i int32) int {
@@ -42,8 +42,10 @@ func (j *Entry) Other(i int32) int32 { return j.Bodies[0] ^ j.Bodies[1] ^ i }
 
 // State is the saved part of a [Store].
 type State struct {
-	joints []Entry `wire:"joints"`
-	free   []int32 `wire:"freeJoints"`
+	joints   []Entry `wire:"joints"`
+	free     []int32 `wire:"freeJoints"`
+	axes     []Axes  `wire:"jointAxes"`
+	freeAxes []int32 `wire:"freeJointAxes"`
 	// Awake holds the joints of awake bodies.
 	Awake index.Set `wire:"taut"`
 }
@@ -51,6 +53,7 @@ type State struct {
 // CopyFrom makes s the same as from, reusing its memory.
 func (s *State) CopyFrom(from *State) {
 	s.joints, s.free = append(s.joints[:0], from.joints...), append(s.free[:0], from.free...)
+	s.axes, s.freeAxes = append(s.axes[:0], from.axes...), append(s.freeAxes[:0], from.freeAxes...)
 	s.Awake.CopyFrom(&from.Awake)
 }
 
@@ -76,16 +79,11 @@ func NewStore(bodies *body.Table) *Store {
 // At returns the joint at an index.
 func (s *Store) At(at int32) *Entry { return &s.joints[at] }
 
-// EndOn returns the end of a joint on a body, or on body.None, from its anchor and its axes in the world.
-func (s *Store) EndOn(i int32, anchor geom.Vec3, axes geom.Quat) End {
-	if i == none {
-		return End{Anchor: anchor, Rot: axes}
-	}
-	p := s.bodies.Pose(i)
-	return End{Anchor: p.Axes.ApplyTransposed(anchor.Sub(p.Centre)), Rot: p.Rot.Inverse().Mul(axes)}
-}
+// AxesOf returns the axes of a six-axis joint.
+func (s *Store) AxesOf(j *Entry) *Axes { return &s.axes[j.axes] }
 
 // Add wakes two bodies, at least one of which is dynamic, and joins them. It returns the joint's id, which is never 0.
+// A six-axis joint starts with every axis locked.
 func (s *Store) Add(j Entry, a, b int32) uint64 {
 	s.bodies.Wake(a)
 	s.bodies.Wake(b)
@@ -97,6 +95,9 @@ func (s *Store) Add(j Entry, a, b int32) uint64 {
 		if i != none {
 			j.next[side], s.bodies.At(i).FirstJoint = s.bodies.At(i).FirstJoint, at
 		}
+	}
+	if j.Kind == SixAxis {
+		j.axes = index.Take(&s.axes, &s.freeAxes)
 	}
 	s.joints[at] = j
 	s.Awake.Add(at)
@@ -134,6 +135,9 @@ func (s *Store) Remove(at int32) {
 		}
 		*from = j.Next(i)
 	}
+	if j.Kind == SixAxis {
+		s.axes[j.axes], s.freeAxes = Axes{}, append(s.freeAxes, j.axes)
+	}
 	*j = Entry{generation: j.generation}
 	s.Awake.Remove(at)
 	s.free = append(s.free, at)
@@ -160,13 +164,19 @@ type hashed struct {
 	collide                 bool
 }
 
-var jointDigest = digest.Of[hashed]()
+var (
+	jointDigest = digest.Of[hashed]()
+	axesDigest  = digest.Of[Axes]()
+)
 
 // Digest takes into a tally the joints of which a body is the last dynamic one.
 func (s *Store) Digest(t *digest.Tally, i int32) {
 	for at := s.bodies.At(i).FirstJoint; at != none; at = s.joints[at].Next(i) {
 		if j := &s.joints[at]; j.Other(i) < i || s.world.Kind(j.Other(i)) != physics.DynamicBody {
 			jointDigest.Add(t, "joint", &hashed{j.Joint, j.BreakForce, j.BreakTorque, j.Other(i), j.Collide})
+			if j.Kind == SixAxis {
+				axesDigest.Add(t, "joint", s.AxesOf(j))
+			}
 		}
 	}
 }

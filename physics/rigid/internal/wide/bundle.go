@@ -1,7 +1,5 @@
 package wide
 
-import "github.com/terrane/terrane/internal/kernel"
-
 // Bundle is up to eight contacts, no two of which share a movable body.
 type Bundle struct {
 	contacts       [Lanes]*Contact
@@ -39,82 +37,62 @@ func (b *Bundle) Prepare(s *Step) {
 	for l := b.lanes; l < Lanes; l++ {
 		b.contacts[l] = b.contacts[0]
 	}
-	if kernel.AVX2 {
-		prepareAVX2(b, s)
-		return
-	}
-	var c lane
-	for l := range b.lanes {
-		c.load(b, s, l)
-		c.prepare(s, b.contacts[l])
-	}
-}
-
-// WarmStart applies the impulses of the previous sub-step.
-func (b *Bundle) WarmStart(s *Step) {
-	if kernel.AVX2 {
-		warmStartAVX2(b, s)
-		return
-	}
-	var c lane
-	for l := range b.lanes {
-		c.load(b, s, l)
-		c.warmStart()
-		c.store(s)
-	}
-}
-
-// Solve stops the bodies from closing and pushes them out of overlap.
-func (b *Bundle) Solve(s *Step) {
-	if kernel.AVX2 {
-		solveAVX2(b, s)
-		return
-	}
-	var c lane
-	for l := range b.lanes {
-		c.load(b, s, l)
-		c.solve(s)
-		c.store(s)
-	}
-}
-
-// Relax takes back the speed that Solve added, once the bodies have moved, and applies friction.
-func (b *Bundle) Relax(s *Step) {
-	if kernel.AVX2 {
-		relaxAVX2(b, s)
-		return
-	}
-	var c lane
-	for l := range b.lanes {
-		c.load(b, s, l)
-		c.relax(s)
-		c.store(s)
-	}
+	b.prepare(s)
 }
 
 // ApplyRestitution applies restitution, after the last sub-step.
 func (b *Bundle) ApplyRestitution(s *Step) {
-	switch {
-	case !b.hasRestitution:
-	case kernel.AVX2:
-		applyRestitutionAVX2(b, s)
-	default:
-		var c lane
-		for l := range b.lanes {
-			c.load(b, s, l)
-			c.applyRestitution()
-			c.store(s)
-		}
+	if b.hasRestitution {
+		b.applyRestitution(s)
 	}
 }
 
-// Store writes the impulses back to the contacts, for the next step to start from.
-func (b *Bundle) Store() {
-	if kernel.AVX2 {
-		storeImpulsesAVX2(b, nil)
-		return
-	}
-	for l := range b.lanes {
-		b.constraints[l].storeImpulses(b.contacts[l], b.points)
-	}
+//wide:kernel prepare
+func (b *Bundle) prepareLane(s *Step, l int32) {
+	var c lane
+	c.load(b, s, l)
+	c.prepare(s, b.contacts[l])
 }
+
+// warmStartLane applies the impulses of the previous sub-step.
+//
+//wide:kernel WarmStart
+func (b *Bundle) warmStartLane(s *Step, l int32) {
+	var c lane
+	c.load(b, s, l)
+	c.warmStart()
+	c.store(s)
+}
+
+// solveLane stops the bodies from closing and pushes them out of overlap.
+//
+//wide:kernel Solve
+func (b *Bundle) solveLane(s *Step, l int32) {
+	var c lane
+	c.load(b, s, l)
+	c.solve(s)
+	c.store(s)
+}
+
+// relaxLane takes back the speed that Solve added, once the bodies have moved, and applies friction.
+//
+//wide:kernel Relax
+func (b *Bundle) relaxLane(s *Step, l int32) {
+	var c lane
+	c.load(b, s, l)
+	c.relax(s)
+	c.store(s)
+}
+
+//wide:kernel applyRestitution
+func (b *Bundle) applyRestitutionLane(s *Step, l int32) {
+	var c lane
+	c.load(b, s, l)
+	c.applyRestitution()
+	c.store(s)
+}
+
+// storeLane writes the impulses back to the contact, for the next step to start from.
+//
+//wide:kernel Store
+func (b *Bundle) storeLane(l int32) { b.constraints[l].storeImpulses(b.contacts[l], b.points) }

@@ -1,10 +1,6 @@
 package wide
 
-// This file is the contact solver, for one lane of a bundle. asm/contact.go does the same operations
-// on all eight lanes, so a change here needs the same change there.
-//
-// Two rules keep the bits the same on every CPU. Every product is converted, float32(a*b), or the compiler may fuse
-// it with a sum. And 0-x is not written -x, which gives another zero.
+// This file is the contact solver, for one lane of a bundle. After a change, run go generate.
 //
 // Notation: x, v and w are a body's centre, velocity and angular velocity, m and I its mass and inertia, and r the
 // arm from its centre to a contact point. n is the normal, from A to B, h the sub-step, and λ an impulse.

@@ -49,7 +49,7 @@ type lane struct {
 func (c *lane) load(bundle *Bundle, s *Step, l int32) {
 	c.constraint, c.a, c.b = &bundle.constraints[l], bundle.a[l], bundle.b[l]
 	a, b := &s.Motions[c.a], &s.Motions[c.b]
-	c.points, c.motionA, c.motionB = c.point[:bundle.points], a, b
+	c.points, c.motionA, c.motionB = c.point[:max(1, bundle.points)], a, b
 	c.velA, c.spinA, c.velB, c.spinB = a.Vel.xyz(), a.Spin.xyz(), b.Vel.xyz(), b.Spin.xyz()
 }
 

@@ -6,7 +6,7 @@ type vec struct{ x, y, z float32 }
 
 func (q *Quad) xyz() vec { return vec{q.X, q.Y, q.Z} }
 
-// quad repeats z in W, as the assembly does.
+// quad repeats z in W, which takes the fewest shuffles to scatter.
 func (a vec) quad() Quad { return Quad{a.x, a.y, a.z, a.z} }
 
 func (a vec) plus(b vec) vec      { return vec{a.x + b.x, a.y + b.y, a.z + b.z} }
@@ -66,6 +66,16 @@ func ifAbove(a, b, x float32) float32 {
 	}
 	return 0
 }
+
+// ifAboveElse is x if a > b, and otherwise y.
+func ifAboveElse(a, b, x, y float32) float32 {
+	if a > b {
+		return x
+	}
+	return y
+}
+
+func abs(a float32) float32 { return math.Float32frombits(math.Float32bits(a) &^ (1 << 31)) }
 
 func sqrt(a float32) float32 { return float32(math.Sqrt(float64(a))) }
 

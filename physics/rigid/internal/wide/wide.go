@@ -1,14 +1,45 @@
 // Package wide solves contacts eight at a time, in single precision and relative to the bodies.
 //
-// Read contact.go for the equations. It is the portable kernel, and solves one lane at a time. The generator in asm
-// writes the AVX2 kernels, which give the same bits.
+// Read contact.go for the equations. It solves one lane at a time, and is what runs on a CPU without AVX2. The compiler
+// in asm turns the same code into AVX2 for eight lanes, which gives the same bits.
+//
+// # Kernels
+//
+// A kernel is a method of a bundle, which is any struct with the number of lanes in use in a field named lanes:
+//
+//	//wide:kernel Solve
+//	func (b *Bundle) solveLane(s *Step, l int32)
+//
+// From it, go generate writes the method Solve(s *Step), which does every lane. s may point at any struct, or be left
+// out. The kernels of x.go go to x_amd64.s, x_amd64.go and x_other.go. The compiler inlines every call and unrolls every
+// loop. It refuses, with the position, whatever is not listed here.
+//
+//   - Numbers are float32s, with + - * / and the functions greater, lesser, ifAbove, ifAboveElse, abs and sqrt. A product
+//     must be converted before it is added, float32(a*b) + c, or some CPUs would fuse the two.
+//   - Structs, arrays, slices of arrays, pointers, methods, closures and functions as arguments are free. An index must
+//     be known once the loops are unrolled.
+//   - Lanes cannot branch apart. An if, a switch or a loop may test constants, and the bools and integers of the bundle
+//     or the step. Such an integer can be masked with &, limited with min and max, and compared with a constant.
+//   - A loop needs a constant bound, such as the length of the array that a slice is part of. It may continue, but not
+//     break or return. Of the variables that a branch changes, only float32s and what was nil can be used after it.
+//
+// A kernel sees four kinds of memory:
+//
+//   - Fields of the bundle and the step are the same in every lane, and are only read.
+//   - b.constraints[l], from an array of eight that holds nothing but float32s, is read and written. The assembly keeps
+//     it transposed, so only kernels may touch it.
+//   - s.Motions[b.a[l]], found by an int32 of each lane, is gathered. It is written only under `if b.a[l] < s.Movable`.
+//   - b.contacts[l], a pointer of each lane, has its float32s gathered and scattered.
+//
+// The assembly always runs all eight lanes, and checks no index. So an unused lane needs the index of an immovable body,
+// and a pointer to the first lane's record or to a spare one. No two lanes in use may write to the same record.
 package wide
 
 import (
 	"github.com/terrane/terrane/geom"
 )
 
-//go:generate go run -C asm .
+//go:generate go run -C asm . ..
 
 // Lanes is how many contacts a bundle holds.
 const Lanes = 8

@@ -1,44 +1,37 @@
-// Command asm generates the AVX2 contact kernels of package wide. contact.go follows the portable kernel, and the
-// other files turn each of its statements into instructions.
+// Command asm compiles kernels, which are written in Go for one lane, to AVX2 for eight. Its arguments are the
+// directories of the packages that hold them. Package wide's comment says what a kernel may contain.
+//
+// It works in three stages:
+//
+//   - The evaluator runs the Go code on symbols in place of numbers (statement.go, expression.go, call.go). Calls, loops,
+//     structs and pointers all disappear (memory.go, record.go). What is left is a graph of operations on eight
+//     numbers at once (graph.go), with branches on what all lanes share (condition.go).
+//   - The allocator keeps the values that are needed soonest in registers (allocate.go, join.go).
+//   - avx2.go chooses the instructions.
 package main
 
 import (
-	"bytes"
-	"flag"
 	"log"
 	"os"
-	"regexp"
-
-	"github.com/mmcloughlin/avo/build"
 )
 
-const assembly = "../kernel_amd64.s"
-
 func main() {
-	check(flag.Set("out", assembly))
-	generate("prepare", prepare)
-	generate("warmStart", warmStart)
-	generate("solve", solve)
-	generate("relax", relax)
-	generate("applyRestitution", applyRestitution)
-	generate("storeImpulses", storeImpulses)
-	build.Generate()
-
-	text, err := os.ReadFile(assembly)
-	check(err)
-	if high := regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`).Find(text); high != nil {
-		log.Fatalf("a kernel needs %s, but AVX2 has 16 registers", high)
-	}
-	// The compiler gives the offsets of fields in go_asm.h.
-	check(os.WriteFile(assembly, includeOffsets(text), 0o644))
-}
-
-func includeOffsets(text []byte) []byte {
-	return bytes.Replace(text, []byte("\n\n"), []byte("\n\n#include \"go_asm.h\"\n"), 1)
-}
-
-func check(err error) {
-	if err != nil {
+	log.SetFlags(0)
+	if err := generate(".", os.Args[1:]); err != nil {
 		log.Fatal(err)
 	}
+}
+
+// generate writes the kernels of some packages, whose directories are relative to dir.
+func generate(dir string, packages []string) error {
+	program, err := load(dir, packages)
+	if err != nil {
+		return err
+	}
+	for _, file := range program.files {
+		if err := program.write(file); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,0 +1,230 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// maxDepth is how deeply calls may nest. It stops a recursion that no constant ends.
+const maxDepth = 100
+
+// evaluator turns one kernel into a graph.
+type evaluator struct {
+	*program
+	path
+	*frame
+	ids       int
+	constants map[uint32]*node
+	objects   map[origin]cell
+	unwritten map[cell]*node // assigned to records, and not yet scattered
+	guard     *guard
+}
+
+// path is the state that each arm of a branch has a copy of.
+type path struct {
+	block    block
+	cells    map[cell]scalar // all variables, and what is known of real memory
+	computed map[formula]*node
+	facts    []fact
+}
+
+// frame is a call that is being evaluated.
+type frame struct {
+	caller    *frame
+	depth     int
+	position  token.Pos
+	pkg       *packages.Package
+	info      *types.Info
+	variables map[types.Object]place
+	results   []place
+	loops     int
+}
+
+// refusal is the panic with which the evaluator gives up.
+type refusal string
+
+func (e *evaluator) fail(format string, args ...any) {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s: %s", e.positions.Position(e.position), fmt.Sprintf(format, args...))
+	for f := e.caller; f != nil && f.depth > 0; f = f.caller {
+		fmt.Fprintf(&text, "\n\tcalled from %s", e.positions.Position(f.position))
+	}
+	panic(refusal(text.String()))
+}
+
+func (p *program) evaluate(k kernel) (graph block, err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case refusal:
+			err = errors.New(string(r))
+		default:
+			panic(r)
+		}
+	}()
+	e := &evaluator{
+		program: p, path: path{cells: map[cell]scalar{}, computed: map[formula]*node{}}, frame: &frame{position: k.Pos()},
+		ids: 1, constants: map[uint32]*node{}, objects: map[origin]cell{}, unwritten: map[cell]*node{},
+	}
+	args := value{cell{object: &object{origin{storage: parameter}, 0}}}
+	if k.Step != "" {
+		args = append(args, cell{object: &object{origin{storage: parameter}, 1}})
+	}
+	e.inline(e.declared(k.pkg.TypesInfo.Defs[k.Name].(*types.Func)), append(args, laneNumber{}))
+	e.scatter()
+	return e.block, nil
+}
+
+func (e *evaluator) declared(f *types.Func) *function {
+	d, ok := e.functions[f]
+	if !ok || f.Signature().Variadic() || f.Signature().TypeParams() != nil {
+		e.fail("a kernel cannot call %s", f.FullName())
+	}
+	for _, err := range d.pkg.TypeErrors {
+		if err.Pos >= d.Pos() && err.Pos < d.End() {
+			panic(refusal(err.Error()))
+		}
+	}
+	return &function{name: f.Name(), pkg: d.pkg, signature: f.Signature(), body: d.Body}
+}
+
+func (e *evaluator) call(x *ast.CallExpr) value {
+	callee := e.info.Types[x.Fun]
+	switch {
+	case callee.IsType():
+		return e.convert(e.eval(x.Args[0]), callee.Type)
+	case callee.IsBuiltin():
+		return value{e.builtin(types.ExprString(x.Fun), e.evalAll(x.Args))}
+	}
+	f := as[*function](e, e.eval(x.Fun))
+	args := slices.Concat(f.receiver, e.evalAll(x.Args))
+	if f.pkg.Name == "wide" && f.signature.Recv() == nil {
+		if n := e.intrinsic(f.name, args); n != nil {
+			return value{number{node: n}}
+		}
+	}
+	return e.inline(f, args)
+}
+
+// inline evaluates a function's body. A method's receiver comes first in args.
+func (e *evaluator) inline(f *function, args value) (results value) {
+	if e.depth == maxDepth {
+		e.fail("calls nest too deeply")
+	}
+	e.frame = &frame{caller: e.frame, depth: e.depth + 1, position: f.body.Pos(), pkg: f.pkg, info: f.pkg.TypesInfo, variables: map[types.Object]place{}}
+	for v, p := range f.variables {
+		e.variables[v] = p
+	}
+	parameters := slices.Collect(f.signature.Params().Variables())
+	if receiver := f.signature.Recv(); receiver != nil {
+		parameters = slices.Insert(parameters, 0, receiver)
+	}
+	for _, v := range parameters {
+		e.variables[v] = e.newVariable(v.Type(), take(&args, v.Type()))
+	}
+	for v := range f.signature.Results().Variables() {
+		e.variables[v] = e.newVariable(v.Type(), nil)
+		e.results = append(e.results, e.variables[v])
+	}
+	e.run(f.body.List, nothing)
+	for _, p := range e.results {
+		results = append(results, e.load(p)...)
+	}
+	e.frame = e.caller
+	return results
+}
+
+// take removes the scalars of a t from the front of v.
+func take(v *value, t types.Type) value {
+	n := len(leavesOf(t, 0))
+	first := (*v)[:n:n]
+	*v = (*v)[n:]
+	return first
+}
+
+// intrinsic returns the instructions for one of package wide's functions that branch or leave float32, or nil.
+func (e *evaluator) intrinsic(name string, args value) *node {
+	arg := func(i int) *node { return as[number](e, args[i:i+1]).node }
+	switch strings.ToLower(name) {
+	case "greater":
+		return e.apply(opGreater, arg(0), arg(1))
+	case "lesser":
+		return e.apply(opLesser, arg(0), arg(1))
+	case "sqrt":
+		return e.apply(opSqrt, arg(0))
+	case "abs":
+		return e.apply(opAnd, arg(0), e.constantBits(signBit-1))
+	case "ifabove":
+		return e.apply(opAnd, e.apply(opAbove, arg(0), arg(1)), arg(2))
+	case "ifaboveelse":
+		return e.apply(opBlend, arg(3), arg(2), e.apply(opAbove, arg(0), arg(1)))
+	}
+	return nil
+}
+
+func (e *evaluator) builtin(name string, args value) scalar {
+	if s, ok := args[0].(slice); ok && name == "len" && s.length != nil {
+		return s.length
+	}
+	if (name != "min" && name != "max") || len(args) != 2 {
+		e.fail("a kernel cannot use %s like this", name)
+	}
+	if _, ok := args[0].(number); ok {
+		e.fail("use greater and lesser: Go's max and min treat zero and NaN otherwise than the CPU")
+	}
+	if _, ok := args[1].(uniform); ok {
+		args = value{args[1], args[0]}
+	}
+	k := int64(as[integer](e, args[1:]))
+	limit := func(x int64) int64 {
+		if name == "min" {
+			return min(x, k)
+		}
+		return max(x, k)
+	}
+	if u, ok := args[0].(uniform); ok {
+		return uniform{u.source, limit(u.low), limit(u.high)}
+	}
+	return integer(limit(int64(as[integer](e, args[:1]))))
+}
+
+func (e *evaluator) convert(v value, to types.Type) value {
+	if _, ok := to.Underlying().(*types.Basic); !ok {
+		return v
+	}
+	switch x := v[0].(type) {
+	case number:
+		if isFloat32(to) {
+			return value{number{node: x.node}}
+		}
+	case integer:
+		if isFloat32(to) {
+			return value{e.constant(float32(x))}
+		}
+		if isBasic(to, types.IsInteger) {
+			return value{wrap(x, to)}
+		}
+	case uniform, laneIndex, laneNumber:
+		if to.Underlying() == types.Typ[types.Int] {
+			return v
+		}
+	}
+	e.fail("a kernel cannot convert %s to %s", v[0].description(), to)
+	return nil
+}
+
+// wrap returns what is left of x in an integer of type t.
+func wrap(x integer, t types.Type) integer {
+	spare := 64 - 8*sizes.Sizeof(t)
+	if isBasic(t, types.IsUnsigned) {
+		return integer(uint64(x) << spare >> spare)
+	}
+	return x << spare >> spare
+}

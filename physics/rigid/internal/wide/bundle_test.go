@@ -1,0 +1,38 @@
+package wide
+
+import (
+	"fmt"
+	"testing"
+)
+
+// BenchmarkBundle times each kernel on bundles whose contacts have up to so many points.
+func BenchmarkBundle(b *testing.B) {
+	passes := []struct {
+		name string
+		run  func(*Bundle, *Step)
+	}{
+		{"prepare", (*Bundle).Prepare},
+		{"warmStart", (*Bundle).WarmStart},
+		{"solve", (*Bundle).Solve},
+		{"relax", (*Bundle).Relax},
+		{"store", func(b *Bundle, _ *Step) { b.Store() }},
+	}
+	for _, points := range []int{1, 2, MaxPoints} {
+		for _, pass := range passes {
+			b.Run(fmt.Sprintf("%s/%d", pass.name, points), func(b *testing.B) {
+				// Bundles of one colour share no body, so the CPU may start on one before it has finished another.
+				var fixtures []*fixture
+				for seed := uint64(0); len(fixtures) < 4; seed++ {
+					if f := newFixture(seed, points, true); f.bundle.lanes == Lanes && int(f.bundle.points) == points {
+						f.bundle.Prepare(&f.step)
+						fixtures = append(fixtures, f)
+					}
+				}
+				for i := 0; b.Loop(); i++ {
+					f := fixtures[i%4]
+					pass.run(&f.bundle, &f.step)
+				}
+			})
+		}
+	}
+}

@@ -171,6 +171,16 @@ func (w *BodyTable) Move(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box)
 	w.Owners.Move(i, pos, rot, bounds)
 }
 
+// Shift is Move for the workers of a step, each with bodies of its own. It reports false if the body needs Move after
+// all. Call Owners.Shifted afterward.
+func (w *BodyTable) Shift(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) bool {
+	if w.Bodies[i].Moved+1 != w.Tick {
+		return false
+	}
+	w.savePrevPose(i)
+	return w.Owners.Shift(i, pos, rot, bounds)
+}
+
 // Moving is Move for a body that is known to stay within its padded bounds. The caller writes the pose and the bounds.
 func (w *BodyTable) Moving(i int32) *shadow.Placement {
 	w.savePrevPose(i)

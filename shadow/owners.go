@@ -88,23 +88,46 @@ func (t *Owners) Add(o Placement, salt uint64) int32 {
 		t.placements = append(t.placements, Placement{})
 		t.grow(len(t.placements))
 	}
+	o.buildTree()
 	o.Since = t.history.now
 	o.Generation = t.generations.Next(index, t.placements[index].Generation, o.hash(salt), t.Now()-1)
 	t.placements[index] = o
 	t.Touch(index)
-	t.cover(index, o.Bounds)
+	t.cover(index, o.Bounds, geom.Vec3{})
 	return index
+}
+
+// Shift is [Owners.Move] for goroutines that share the table, each with owners of its own. It does nothing and
+// reports false unless the owner's placement is all that must change. Call [Owners.Shifted] afterward.
+func (t *Owners) Shift(index int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) bool {
+	o := &t.placements[index]
+	if o.Wanting || t.history.brief != nil || !t.shadows[index].box.Contains(bounds) {
+		return false
+	}
+	o.Pos, o.Rot, o.Bounds, o.Since = pos, rot, bounds, t.history.now
+	return true
+}
+
+// Shifted notes that some owners may have been shifted.
+func (t *Owners) Shifted(owners []int32) {
+	if t.touched.on || t.moved.on {
+		for _, index := range owners {
+			t.touched.note(index)
+			t.moved.note(index)
+		}
+	}
 }
 
 // Move gives an owner a pose, and bounds that hold it there and pass [Owners.Holds].
 func (t *Owners) Move(index int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) {
 	o := t.Changing(index)
+	moved := pos.Sub(o.Pos)
 	o.Pos, o.Rot, o.Bounds = pos, rot, bounds
 	if o.Wanting {
 		o.Wanting = false
 		t.unlink(index)
 	}
-	t.cover(index, bounds)
+	t.cover(index, bounds, moved)
 }
 
 // Remove frees an owner's index.
@@ -132,10 +155,17 @@ func (t *Owners) Want(index int32, box geom.Box) {
 	}
 }
 
-// cover floods an owner again if its bounds have left the padded ones.
-func (t *Owners) cover(index int32, bounds geom.Box) {
+// cover floods an owner again if its bounds have left the padded ones. One that a simulation moves will likely go on as
+// it has just moved, so it has most of its padding on that side.
+func (t *Owners) cover(index int32, bounds geom.Box, moved geom.Vec3) {
+	const ticksAhead, mostLead = 8, 0.75 * Margin
 	if s := &t.shadows[index]; len(s.links) == 0 || !s.box.Contains(bounds) {
-		t.place(index, bounds.Grow(Margin), bounds.Centre())
+		box := bounds.Grow(Margin)
+		if t.placements[index].Managed {
+			most := geom.V(mostLead, mostLead, mostLead)
+			box = box.Shift(moved.Scale(ticksAhead).Min(most).Max(most.Neg()))
+		}
+		t.place(index, box, bounds.Centre())
 		t.include(s.box)
 	}
 }

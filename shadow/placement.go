@@ -44,6 +44,8 @@ type Placement struct {
 	Generation uint32 `wire:"Generation"`
 	// Since is the tick in which it last changed.
 	Since uint64 `wire:"Since"`
+
+	tree *pieceTree `wire:"-"`
 }
 
 // Placed returns the frame of a piece whose owner has the given rotation and position.

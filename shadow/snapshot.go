@@ -43,6 +43,7 @@ func (t *Owners) Restore(from *Snapshot) {
 		if t.At(i).Kind == Free {
 			continue
 		}
+		t.At(i).buildTree()
 		was, s := &from.floods[i], &t.shadows[i]
 		if len(s.links) == 0 || s.box != was.box || s.centre != was.centre {
 			t.place(i, was.box, was.centre)

@@ -60,51 +60,65 @@ func (s *Sweeper) AgainstCarrier(pr *probe.Probe, motions []wide.Motion, i int32
 		return motion
 	}
 	axes := o.Rot.Matrix()
-	pr.LoadPieces(o.Pieces, &axes, o.Pos.Sub(inner))
+	pr.LoadPieces(o, &axes, o.Pos.Sub(inner), body.Sweep(geom.Box{}, own).Grow(float64(b.InnerRadius/2)))
 	if kept := pr.Slide(own, float64(b.InnerRadius/4)); kept != own {
 		return common.Add(kept)
 	}
 	return motion
 }
 
+// MustSlide reports whether [Sweeper.AgainstBodies] would cut short the motion of i because of j, with which it has a
+// contact. A worker may call it.
+func (s *Sweeper) MustSlide(pr *probe.Probe, motions []wide.Motion, i, j int32) bool {
+	return s.slideAlong(pr, motions, i, j) != vec{}
+}
+
 // AgainstBodies cuts short the motion of each fast body whose inner sphere's centre would enter a body that it has a
 // contact with, and that is no lighter. A blow on a corner mostly spins a small body, so its contact alone would let it
 // pass through a thin one.
+//
+// It looks at the marked bodies, and at those that touch one whose motion it has changed. It clears the marks.
 func (s *Sweeper) AgainstBodies(pr *probe.Probe, motions []wide.Motion) {
 	for _, i := range s.bodies.Moving {
-		b := s.bodies.At(i)
-		if s.bodies.Slots[i] == none || motions[s.bodies.Slots[i]].DeltaPos.Vec().LenSq() <= b.InnerRadius*b.InnerRadius/4 {
+		if !s.bodies.Marks[i] {
 			continue
 		}
-		for at := b.FirstPair; at != none; at = s.pairs.At(at).Next(i) {
-			p := s.pairs.At(at)
-			if j := p.Other(i); p.FirstContact != none && s.bodies.At(j).InvMass <= b.InvMass {
-				s.slideAlong(pr, motions, i, j)
+		s.bodies.Marks[i] = false
+		for at := s.bodies.At(i).FirstPair; at != none; at = s.pairs.At(at).Next(i) {
+			if p := s.pairs.At(at); p.FirstContact != none {
+				j, moved := p.Other(i), &motions[s.bodies.Slots[i]].DeltaPos
+				moved.Set(moved.Vec().Add(s.slideAlong(pr, motions, i, j)))
+				if j > i && s.bodies.Awake.Has(j) {
+					s.bodies.Marks[j] = true
+				}
 			}
 		}
 	}
 }
 
-// slideAlong takes from the motion of i, relative to j, the part that would carry it into j.
-func (s *Sweeper) slideAlong(pr *probe.Probe, motions []wide.Motion, i, j int32) {
-	b, p, other := s.bodies.At(i), s.bodies.Pose(i), s.bodies.Pose(j)
-	own, theirs := &motions[s.bodies.Slots[i]], &motions[s.bodies.Slots[j]]
-	lever := p.Axes.Apply(b.InnerCentre)
-	inner := p.Centre.Sub(other.Centre).Add(lever)
-	motion := own.DeltaPos.Vec().Sub(theirs.DeltaPos.Vec()).Sub(theirs.DeltaRot.Vec().Cross(inner))
-	if !(motion.LenSq() > b.InnerRadius*b.InnerRadius/4) || !body.Finite(motion, vec{}) {
-		return
+// slideAlong returns what to add to the motion of i, so that it does not carry i into j.
+func (s *Sweeper) slideAlong(pr *probe.Probe, motions []wide.Motion, i, j int32) (back vec) {
+	b, moved := s.bodies.At(i), motions[s.bodies.Slots[i]].DeltaPos.Vec()
+	slow := float64(b.InnerRadius * b.InnerRadius / 4)
+	if moved.LenSq() <= slow {
+		return back
 	}
-	o := s.world.Owners.At(j)
-	pr.LoadPieces(o.Pieces, &other.Axes, o.Pos.Sub(other.Centre).Sub(inner))
+	p, other, theirs := s.bodies.Pose(i), s.bodies.Pose(j), &motions[s.bodies.Slots[j]]
+	inner := p.Centre.Sub(other.Centre).Add(p.Axes.Apply(b.InnerCentre))
+	motion := moved.Sub(theirs.DeltaPos.Vec()).Sub(theirs.DeltaRot.Vec().Cross(inner))
+	if !(motion.LenSq() > slow) || !body.Finite(motion, vec{}) || s.bodies.At(j).InvMass > b.InvMass {
+		return back
+	}
+	// Sliding never lengthens the motion, but may turn it any way.
+	o, keep := s.world.Owners.At(j), float64(b.InnerRadius/4)
+	pr.LoadPieces(o, &other.Axes, o.Pos.Sub(other.Centre).Sub(inner), geom.Box{}.Grow(motion.Len()+keep))
 	pr.Collider.SetSphere(vec{}, 0)
 	for range probe.MaxSlides {
-		share, normal := pr.Finder.Cast(&pr.Collider, motion, float64(b.InnerRadius/4))
+		share, normal := pr.Finder.Cast(&pr.Collider, motion.Add(back), keep)
 		if share == 1 {
-			return
+			break
 		}
-		back := normal.Scale(-normal.Dot(motion) * (1 - share))
-		motion = motion.Add(back)
-		own.DeltaPos.Set(own.DeltaPos.Vec().Add(back))
+		back = back.AddScaled(normal, -normal.Dot(motion.Add(back))*(1-share))
 	}
+	return back
 }

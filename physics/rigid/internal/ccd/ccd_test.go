@@ -55,7 +55,9 @@ func TestAFastBodySlidesAlongAHeavierOneAndNotALighter(t *testing.T) {
 		s.pairs.Find()
 		s.pairs.At(s.pairs.Between(ball, sheet)).FirstContact = 0
 		motions := []wide.Motion{{DeltaPos: wide.Quad{X: 3, Y: 0.5}}, {}}
-		s.AgainstBodies(&probe.New(w.Table)[0], motions)
+		pr := &probe.New(w.Table)[0]
+		w.Marks[ball] = s.MustSlide(pr, motions, ball, sheet)
+		s.AgainstBodies(pr, motions)
 		assert.InDelta(t, want, motions[0].DeltaPos.X, 0.05)
 		assert.InDelta(t, 0.5, motions[0].DeltaPos.Y, 1e-3)
 	}

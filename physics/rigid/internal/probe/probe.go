@@ -27,6 +27,7 @@ type Probe struct {
 
 	bodies *body.Table
 	query  collision.Search
+	pieces []int32
 	_      [64]byte // keeps workers out of each other's cache lines
 }
 
@@ -59,11 +60,12 @@ func (p *Probe) LoadGathered() {
 	}
 }
 
-// LoadPieces gives the finder the pieces of a body whose origin is at origin.
-func (p *Probe) LoadPieces(pieces []shadow.Piece, axes *geom.Mat3, origin vec) {
+// LoadPieces gives the finder those pieces of a body that may overlap a box. The body's origin is at origin.
+func (p *Probe) LoadPieces(o *shadow.Placement, axes *geom.Mat3, origin vec, box geom.Box) {
 	p.Finder.Reset()
-	for k := range pieces {
-		Place(&p.Finder.Add(0, k).Collider, &pieces[k], axes, origin)
+	p.pieces = o.PiecesIn(shadow.InAxes(axes, box.Shift(origin.Neg())), p.pieces[:0])
+	for _, k := range p.pieces {
+		Place(&p.Finder.Add(0, int(k)).Collider, &o.Pieces[k], axes, origin)
 	}
 }
 

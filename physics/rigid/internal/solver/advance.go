@@ -14,15 +14,44 @@ type result struct {
 
 // Advance moves the awake bodies as far as continuous collision lets them, and runs their sleep timers.
 func (s *Solver) Advance() {
-	s.Sweeper.AgainstBodies(&s.Probes[0], s.step.Motions)
-	s.results = index.Resize(s.results, len(s.Bodies.Moving))
+	s.sweepAgainstBodies()
+	s.results, s.shifted = index.Resize(s.results, len(s.Bodies.Moving)), index.Resize(s.shifted, len(s.Bodies.Moving))
 	s.Bodies.Pool.Run(s.jobs.advance, len(s.Bodies.Moving), 64)
+	s.world.Owners.Shifted(s.Bodies.Moving)
 	for k, i := range s.Bodies.Moving {
-		if s.Bodies.At(i).Failed {
+		switch {
+		case s.shifted[k]:
+		case s.Bodies.At(i).Failed:
 			s.Bodies.ReadPose(i)
 			s.Bodies.Stop(i)
-		} else {
+		default:
 			s.world.Move(i, s.results[k].pos, s.Bodies.Pose(i).Rot, s.results[k].bounds)
+		}
+	}
+}
+
+// sweepAgainstBodies has the workers find the few bodies that would pass into one that they touch, and stops those.
+func (s *Solver) sweepAgainstBodies() {
+	s.slides = index.Resize(s.slides, len(s.listed))
+	s.Bodies.Pool.Run(s.jobs.sweep, len(s.listed), 256)
+	marked := false
+	for k, slides := range s.slides {
+		if slides != [2]bool{} {
+			l, marks := s.Contacts.Link(s.listed[k]), s.Bodies.Marks
+			marks[l.A], marks[l.B], marked = marks[l.A] || slides[0], marks[l.B] || slides[1], true
+		}
+	}
+	if marked {
+		s.Sweeper.AgainstBodies(&s.Probes[0], s.step.Motions)
+	}
+}
+
+func (s *Solver) sweepJob(worker, first, end int) {
+	pr, motions := &s.Probes[worker], s.step.Motions
+	for k := first; k < end; k++ {
+		s.slides[k] = [2]bool{}
+		if l := s.Contacts.Link(s.listed[k]); l.A != none {
+			s.slides[k] = [2]bool{s.Bodies.Awake.Has(l.A) && s.Sweeper.MustSlide(pr, motions, l.A, l.B), s.Sweeper.MustSlide(pr, motions, l.B, l.A)}
 		}
 	}
 }
@@ -31,6 +60,7 @@ func (s *Solver) advanceJob(worker, first, end int) {
 	world := s.world
 	for k := first; k < end; k++ {
 		i := s.Bodies.Moving[k]
+		s.shifted[k] = false
 		b, p, shared := s.Bodies.At(i), s.Bodies.Pose(i), &s.world.Bodies[i]
 		var vel, spin, moved, turned vec
 		still := float64(body.SleepSpeed)
@@ -60,11 +90,14 @@ func (s *Solver) advanceJob(worker, first, end int) {
 			moved = s.Sweeper.AgainstStatic(&s.Probes[worker], i, p.Centre.Add(inner), moved.Add(swing)).Sub(swing)
 		}
 		p.Centre = p.Centre.Add(moved)
-		a := &s.results[k]
-		a.pos = p.Centre.Sub(p.Axes.Apply(shared.Centre))
-		a.bounds = body.BoundsOf(world.Owners.At(i).Pieces, &p.Axes, a.pos)
-		if b.Failed = !world.Owners.Padded(i).Contains(a.bounds) && !world.Owners.Holds(a.bounds); b.Failed {
+		pos := p.Centre.Sub(p.Axes.Apply(shared.Centre))
+		bounds := body.BoundsOf(world.Owners.At(i).Pieces, &p.Axes, pos)
+		if b.Failed = !world.Owners.Padded(i).Contains(bounds) && !world.Owners.Holds(bounds); b.Failed {
 			continue
+		}
+		// Other workers read where a carrier was, so it moves later.
+		if s.shifted[k] = b.Frame == 0 && world.Shift(i, pos, p.Rot, bounds); !s.shifted[k] {
+			s.results[k] = result{pos, bounds}
 		}
 		shared.Vel, shared.Spin = vel, spin
 

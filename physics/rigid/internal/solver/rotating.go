@@ -1,6 +1,8 @@
 package solver
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/physics"
 )
 
@@ -14,33 +16,38 @@ import (
 // maxCentripetal is the acceleration, in m/s², above which friction is taken to hold nothing.
 const maxCentripetal = 20
 
-// rotating is a body that lies on one that turns, about, or on another that does.
+// rotatingFrames is the scratch of the correction.
+type rotatingFrames struct {
+	// seats has the order of the members.
+	seats    []seat
+	touches  []touch
+	rotating []rotating
+}
+
+// seat is what the search for rotating bodies reads of a member, packed so that it stays in cache.
+type seat struct {
+	centre vec
+	// radius is infinite for a body that cannot be carried round, or already is.
+	radius     float64
+	firstTouch int32
+	turntable  bool
+}
+
+// touch is one of the list of members that a member has contacts with.
+type touch struct{ slot, next int32 }
+
+// rotating is a member that lies on a body that turns, about, or on another member that does.
 type rotating struct {
-	body, about int32
+	slot, about int32
 	inward      vec
 }
 
-// enterRotatingFrames finds the bodies that are carried round, and pulls them outward.
-func (s *Solver) enterRotatingFrames() {
-	s.rotating = s.rotating[:0]
-	for _, i := range s.members {
-		if s.turntable(i) {
-			s.addNeighbours(i, i)
-		}
+func (s *Solver) seatOf(i int32) seat {
+	b, radius := s.Bodies.At(i), math.Inf(1)
+	if b.FirstJoint == none && b.Ground.FirstContact == none && s.Bodies.Awake.Has(i) {
+		radius = b.Radius
 	}
-	s.Vehicles.EachSupport(func(support, chassis int32) {
-		if s.turntable(support) {
-			s.addRotating(chassis, support)
-		}
-	})
-	for k := 0; k < len(s.rotating); k++ {
-		s.addNeighbours(s.rotating[k].body, s.rotating[k].about)
-	}
-	for _, w := range s.rotating {
-		s.Bodies.Marks[w.body] = false
-		gain := &s.gains[s.Bodies.Slots[w.body]].vel
-		gain.Set(gain.Vec().AddScaled(w.inward, -s.h))
-	}
+	return seat{s.Bodies.Pose(i).Centre, radius, none, s.turntable(i)}
 }
 
 // turntable reports whether a body turns, and is not just tumbling.
@@ -49,28 +56,70 @@ func (s *Solver) turntable(i int32) bool {
 	return (shared.Kind == physics.KinematicBody || b.FirstJoint != none || b.Frame != 0) && shared.Spin != vec{}
 }
 
-func (s *Solver) addNeighbours(i, about int32) {
-	for at := s.Bodies.At(i).FirstPair; at != none; at = s.Pairs.At(at).Next(i) {
-		if p := s.Pairs.At(at); p.FirstContact != none {
-			s.addRotating(p.Other(i), about)
+// enterRotatingFrames finds the bodies that are carried round, and pulls them outward.
+func (s *Solver) enterRotatingFrames() {
+	s.rotating, s.touches = s.rotating[:0], s.touches[:0]
+	linked := false
+	link := func() {
+		if !linked {
+			s.linkTouches()
+		}
+		linked = true
+	}
+	for slot := range s.seats {
+		if s.seats[slot].turntable {
+			link()
+			s.addNeighbours(int32(slot), s.members[slot])
+		}
+	}
+	s.Vehicles.EachSupport(func(support, chassis int32) {
+		if s.turntable(support) {
+			link()
+			s.addRotating(s.Bodies.Slots[chassis], support)
+		}
+	})
+	for k := 0; k < len(s.rotating); k++ {
+		w := s.rotating[k]
+		s.addNeighbours(w.slot, w.about)
+		gain := &s.gains[w.slot].vel
+		gain.Set(gain.Vec().AddScaled(w.inward, -s.h))
+	}
+}
+
+// linkTouches lists what each member touches.
+func (s *Solver) linkTouches() {
+	for _, at := range s.listed {
+		if l := s.Contacts.Link(at); l.A != none {
+			a, b, n := s.Bodies.Slots[l.A], s.Bodies.Slots[l.B], int32(len(s.touches))
+			s.touches = append(s.touches, touch{b, s.seats[a].firstTouch}, touch{a, s.seats[b].firstTouch})
+			s.seats[a].firstTouch, s.seats[b].firstTouch = n, n+1
 		}
 	}
 }
 
-func (s *Solver) addRotating(i, about int32) {
-	b, spin := s.Bodies.At(i), s.world.Bodies[about].Spin
-	if s.Bodies.Marks[i] || i == about || !s.Bodies.Awake.Has(i) || b.FirstJoint != none || b.Ground.FirstContact != none || b.Radius > s.Bodies.At(about).Radius {
+func (s *Solver) addNeighbours(slot, about int32) {
+	radius := s.Bodies.At(about).Radius
+	for at := s.seats[slot].firstTouch; at != none; at = s.touches[at].next {
+		if other := s.touches[at].slot; s.seats[other].radius <= radius {
+			s.addRotating(other, about)
+		}
+	}
+}
+
+func (s *Solver) addRotating(slot, about int32) {
+	own, spin := &s.seats[slot], s.world.Bodies[about].Spin
+	if own.radius > s.Bodies.At(about).Radius || s.members[slot] == about {
 		return
 	}
-	if inward := spin.Cross(spin.Cross(s.Bodies.Pose(i).Centre.Sub(s.Bodies.Pose(about).Centre))); inward.LenSq() < maxCentripetal*maxCentripetal {
-		s.Bodies.Marks[i], s.rotating = true, append(s.rotating, rotating{i, about, inward})
+	if inward := spin.Cross(spin.Cross(own.centre.Sub(s.Bodies.Pose(about).Centre))); inward.LenSq() < maxCentripetal*maxCentripetal {
+		own.radius, s.rotating = math.Inf(1), append(s.rotating, rotating{slot, about, inward})
 	}
 }
 
 // leaveRotatingFrames gives the bodies that are carried round the motion of their frames.
 func (s *Solver) leaveRotatingFrames() {
 	for _, w := range s.rotating {
-		m, gain := &s.step.Motions[s.Bodies.Slots[w.body]], w.inward.Scale(s.Bodies.Seconds)
+		m, gain := &s.step.Motions[w.slot], w.inward.Scale(s.Bodies.Seconds)
 		m.Vel.Set(m.Vel.Vec().Add(gain))
 		m.DeltaPos.Set(m.DeltaPos.Vec().AddScaled(gain, float64(s.Bodies.Seconds/2)))
 	}

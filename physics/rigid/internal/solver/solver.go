@@ -64,20 +64,23 @@ type Solver struct {
 	jointSoft wide.Softness
 
 	colouring
+	rotatingFrames
 	// members lists the bodies with a contact, a joint or a wheel, the movable first. The step's motions and gains have
 	// the same order. One more motion, the last, is the static world's.
-	members  []int32
-	step     wide.Step
-	gains    []gain
-	rotating []rotating
-	bundles  []wide.Bundle
-	// results has the order of the table's Moving.
+	members []int32
+	step    wide.Step
+	gains   []gain
+	bundles []wide.Bundle
+	// shifted and results have the order of the table's Moving. A body that a worker has shifted has no result.
+	shifted []bool
 	results []result
+	// slides says, for each listed contact, which of its two bodies would pass into the other.
+	slides [][2]bool
 
 	// stage and pass are the arguments of the solving job.
 	stage []wide.Bundle
 	pass  func(*wide.Bundle, *wide.Step)
-	jobs  struct{ load, prepare, wheels, accelerate, solve, move, store, advance pool.Job }
+	jobs  struct{ load, prepare, wheels, accelerate, solve, move, store, sweep, advance pool.Job }
 }
 
 // New returns a solver that takes some sub-steps in each tick.
@@ -93,6 +96,7 @@ func New(in Inputs, subSteps int) *Solver {
 	j := &s.jobs
 	j.load, j.prepare, j.wheels, j.accelerate = s.loadJob, s.prepareJob, s.wheelsJob, s.accelerateJob
 	j.solve, j.move, j.store, j.advance = s.solveJob, s.moveJob, s.storeJob, s.advanceJob
+	j.sweep = s.sweepJob
 	return s
 }
 
@@ -165,6 +169,7 @@ func (s *Solver) assignSlots() {
 
 	n := len(s.members)
 	s.step.Motions, s.step.Frames, s.gains = index.Resize(s.step.Motions, n+1), index.Resize(s.step.Frames, n+1), index.Resize(s.gains, n)
+	s.seats = index.Resize(s.seats, n)
 	s.step.Motions[n], s.step.Frames[n] = wide.Motion{}, wide.Frame{X: wide.Quad{X: 1}, Y: wide.Quad{Y: 1}, Z: wide.Quad{Z: 1}}
 }
 
@@ -185,6 +190,7 @@ func (s *Solver) loadJob(_, first, end int) {
 			m.Vel.Set(shared.Vel)
 			m.Spin.Set(shared.Spin)
 		}
+		s.seats[k] = s.seatOf(i)
 		linear, angular := s.Carriers.Gains(i)
 		s.gains[k] = gain{wide.Pack(linear.Scale(share), 1/(1+float64(s.h*b.LinearDamping))), wide.Pack(angular.Scale(share), 1/(1+float64(s.h*b.AngularDamping)))}
 	}

@@ -1,7 +1,5 @@
 package wide
 
-import "math"
-
 type vec struct{ x, y, z float32 }
 
 func (q *Quad) xyz() vec { return vec{q.X, q.Y, q.Z} }
@@ -42,42 +40,6 @@ func (f *Frame) invInertia() mat {
 func (f *Frame) rotate(v vec) vec {
 	return f.X.xyz().times(v.x).plus(f.Y.xyz().times(v.y)).plus(f.Z.xyz().times(v.z))
 }
-
-// greater, lesser and ifAbove are one lane of VMAXPS, VMINPS, and VCMPPS with VANDPS. Go's own max and min differ from
-// the first two in the sign of zero.
-func greater(a, b float32) float32 {
-	if a > b {
-		return a
-	}
-	return b
-}
-
-func lesser(a, b float32) float32 {
-	if a < b {
-		return a
-	}
-	return b
-}
-
-// ifAbove is x if a > b, and otherwise 0.
-func ifAbove(a, b, x float32) float32 {
-	if a > b {
-		return x
-	}
-	return 0
-}
-
-// ifAboveElse is x if a > b, and otherwise y.
-func ifAboveElse(a, b, x, y float32) float32 {
-	if a > b {
-		return x
-	}
-	return y
-}
-
-func abs(a float32) float32 { return math.Float32frombits(math.Float32bits(a) &^ (1 << 31)) }
-
-func sqrt(a float32) float32 { return float32(math.Sqrt(float64(a))) }
 
 // reciprocal is 0 where no impulse can move the bodies.
 func reciprocal(k float32) float32 { return ifAbove(k, 1e-30, 1/k) }

@@ -35,10 +35,10 @@ type boxCast struct {
 	// If radius is not 0, the probe fits in a capsule of that radius around centre ± halfSegment.
 	halfSegment geom.Vec3
 	radius      float64
-	// Without a probe, these receive each candidate. They may lower far, below 0 to stop. They take copies, since a
-	// pointer passed to a func value would escape to the heap.
-	onTriangle func(corners [3]geom.Vec3, f Feature)
-	onConvex   func(s *shape.Shape, frame shape.Frame, f Feature)
+	// Without a probe, gathered receives the candidates within a box. The cast ends once it has most triangles.
+	gathered *Gathered
+	within   *geom.Box
+	most     int
 }
 
 // bounds writes the whole swept box, in the world.
@@ -52,9 +52,9 @@ func (b *boxCast) startWalk(walk *bvh.Walk, offset geom.Vec3) {
 	walk.Aim(b.centre.Sub(offset).AddScaled(b.dir, b.near), b.dir, b.half, max(0, b.far-b.near))
 }
 
-// castIn visits each triangle and convex shape in a box once, given the landblocks under that. With sorted, which is
-// scratch space, the static ones come in an order that depends only on what is resident.
-func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.Box, sorted *[]*landblock.Part) {
+// castIn visits each triangle and convex shape in a box once, given the landblocks under that. For a gathering,
+// the static ones come in an order that depends only on what is resident.
+func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.Box) {
 	var local geom.Box
 	if q.Ago > 0 {
 		s.owners.EachPast(q.Ago, *box, func(index int32, o *shadow.Placement) { b.visitOwner(q, pastOwnerRef(index, o), o) })
@@ -76,13 +76,13 @@ func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.
 				s.castTerrain(b, q, home, origin.Sub(b.origin), &local)
 			}
 			if near {
-				s.castParts(b, q, home, sorted)
+				s.castParts(b, q, home)
 			}
 		}
 		if q.Kinds&Parts != 0 && (rect.Min != rect.Max || c.NearGuests(&local, s.space.Size)) {
 			for i := range c.Guests {
 				if g := &c.Guests[i]; g.Overlaps(&local) && g.Takes(rect, id) && s.mayTouchGuest(g, box) {
-					s.castParts(b, q, g.Record, sorted)
+					s.castParts(b, q, g.Record)
 				}
 			}
 		}
@@ -101,10 +101,19 @@ func (s *Searcher) mayTouchGuest(g *column.Guest, box *geom.Box) bool {
 
 func (s *Searcher) castTerrain(b *boxCast, q *Search, home *landblock.Record, offset geom.Vec3, local *geom.Box) {
 	g := home.Heightfield()
+	if b.gathered == nil {
+		b.visitTerrain(q, home, offset, local, s.space.ZUp)
+	} else if low, high := g.Range(); local.Min.Y <= high+shape.Slack && local.Max.Y >= low-shape.Slack && q.accepts(terrainRef(home), g.Surface()) {
+		b.gathered.terrains = append(b.gathered.terrains, terrain{home, s.space.Origin(home.Square())})
+	}
+}
+
+func (b *boxCast) visitTerrain(q *Search, home *landblock.Record, offset geom.Vec3, local *geom.Box, zUp bool) {
+	g := home.Heightfield()
 	var f Feature
 	var triangles [2][3]geom.Vec3
 	f.Ref, f.Surface = terrainRef(home), g.Surface()
-	filtered, accepted := false, false
+	filtered, accepted := b.gathered != nil, true
 	g.Walk(b.centre.Sub(offset), b.dir, b.half, b.near, &b.far, func(col, row int) {
 		if !filtered {
 			filtered, accepted = true, q.accepts(f.Ref, f.Surface)
@@ -116,21 +125,21 @@ func (s *Searcher) castTerrain(b *boxCast, q *Search, home *landblock.Record, of
 		g.SetTriangles(&triangles, col, row, offset)
 		for halves := g.Halves(col, row, local); halves != 0; halves &= halves - 1 {
 			half := bits.TrailingZeros(halves) & 1
-			f.Number = g.TriangleNumber(col, row, half, s.space.ZUp)
+			f.Number = g.TriangleNumber(col, row, half, zUp)
 			b.visitTriangle(q, &triangles[half], &f)
 		}
 	})
 }
 
-func (s *Searcher) castParts(b *boxCast, q *Search, home *landblock.Record, sorted *[]*landblock.Part) {
+func (s *Searcher) castParts(b *boxCast, q *Search, home *landblock.Record) {
 	offset := s.space.Origin(home.Square()).Sub(b.origin)
-	if sorted == nil {
+	if b.gathered == nil {
 		b.eachPart(q, home, offset, func(p *landblock.Part) { b.visitPart(q, home, p, offset) })
 		return
 	}
 	// What is gathered, and in what order, reaches the simulation. So it must not depend on the shape of the tree, which
 	// for an edited record is an accident of when that was folded.
-	parts, local := (*sorted)[:0], geom.BoxAround(b.centre.Sub(offset), b.half)
+	parts, local := b.gathered.parts[:0], geom.BoxAround(b.centre.Sub(offset), b.half)
 	b.eachPart(q, home, offset, func(p *landblock.Part) {
 		if home.Base() == home || p.Bounds().Overlaps(local) {
 			parts = append(parts, p)
@@ -141,7 +150,7 @@ func (s *Searcher) castParts(b *boxCast, q *Search, home *landblock.Record, sort
 		b.visitPart(q, home, p, offset)
 	}
 	clear(parts)
-	*sorted = parts
+	b.gathered.parts = parts
 }
 
 // eachPart yields the parts of a record that the cast may touch. offset is the record's origin.
@@ -178,7 +187,7 @@ func (b *boxCast) visitPart(q *Search, home *landblock.Record, p *landblock.Part
 
 func (b *boxCast) visitTriangle(q *Search, corners *[3]geom.Vec3, f *Feature) {
 	if b.probe == nil {
-		b.onTriangle(*corners, *f)
+		b.gather(corners, f)
 	} else {
 		b.probeTriangle(q, corners, f)
 	}
@@ -186,11 +195,11 @@ func (b *boxCast) visitTriangle(q *Search, corners *[3]geom.Vec3, f *Feature) {
 
 func (b *boxCast) visitShape(q *Search, s *shape.Shape, frame *shape.Frame, f *Feature) {
 	switch {
+	case s.Kind() == shape.KindMesh && s.Nodes() == nil: // none of its triangles has an area
+	case b.probe == nil:
+		b.gathered.list(s, frame, f)
 	case s.Nodes() != nil:
 		b.visitMesh(q, s, frame, f)
-	case s.Kind() == shape.KindMesh: // none of its triangles has an area
-	case b.probe == nil:
-		b.onConvex(s, *frame, *f)
 	default:
 		var other narrow.Convex
 		other.Set(s, frame)

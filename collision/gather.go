@@ -29,28 +29,136 @@ type Gathered struct {
 	Triangles []Triangle
 	Shapes    []PlacedShape
 
+	// These are what a survey found: the terrain and the meshes, whose triangles are yet to be picked, and all else.
+	terrains []terrain
+	meshes   []PlacedShape
+	slivers  []Triangle
+	convex   []PlacedShape
+	// bounds has those of the meshes and then of the convex shapes.
+	bounds []geom.Box
+	origin geom.Vec3
+	zUp    bool
+
 	parts []*landblock.Part
+}
+
+// terrain is that of a landblock with some origin.
+type terrain struct {
+	home   *landblock.Record
+	origin geom.Vec3
 }
 
 // Gather fills p with what q accepts and may overlap a box, which is relative to origin. It says nothing
 // of what is absent: ask Known. The order depends only on what is there, and a feature of one version of a leaf
 // always has the same Ref and Number.
 func (s *Searcher) Gather(p *Gathered, q *Search, origin geom.Vec3, box geom.Box) {
-	p.Triangles, p.Shapes = p.Triangles[:0], p.Shapes[:0]
-	b := boxCast{origin: origin, centre: box.Centre(), half: box.Half()}
-	b.onTriangle = func(corners [3]geom.Vec3, f Feature) {
-		if triangleMayOverlap(&corners, &box) {
-			p.Triangles = append(p.Triangles, Triangle{corners, f})
+	s.list(p, q, origin, &box)
+	p.addTriangles(&box, math.MaxInt)
+	p.Release()
+}
+
+// Any reports whether Gather would find anything, and stops when it does. It uses p as scratch.
+func (s *Searcher) Any(p *Gathered, q *Search, origin geom.Vec3, box geom.Box) bool {
+	s.list(p, q, origin, &box)
+	if len(p.Shapes) == 0 {
+		p.addTriangles(&box, 1)
+	}
+	p.Release()
+	return len(p.Triangles)+len(p.Shapes) > 0
+}
+
+// Survey prepares to gather from many small boxes within a large one, by [Gathered.Select]. It finds the things in the
+// large box once, and leaves their triangles alone. Call [Gathered.Release] afterwards.
+func (s *Searcher) Survey(p *Gathered, q *Search, origin geom.Vec3, box geom.Box) {
+	s.list(p, q, origin, &box)
+	p.slivers, p.Triangles = p.Triangles, p.slivers
+	p.convex, p.Shapes = p.Shapes, p.convex
+	for _, things := range [...][]PlacedShape{p.meshes, p.convex} {
+		for i := range things {
+			p.bounds = append(p.bounds, things[i].Shape.BoundsIn(&things[i].Frame).Grow(shape.Slack))
 		}
 	}
-	b.onConvex = func(s *shape.Shape, frame shape.Frame, f Feature) {
-		p.Shapes = append(p.Shapes, PlacedShape{s, frame, f})
+}
+
+// Select is Gather for a box within the one that was surveyed.
+func (p *Gathered) Select(box *geom.Box) {
+	p.Triangles, p.Shapes = p.Triangles[:0], p.Shapes[:0]
+	for i := range p.slivers {
+		if triangleMayOverlap(&p.slivers[i].Corners, box) {
+			p.Triangles = append(p.Triangles, p.slivers[i])
+		}
 	}
+	p.addTriangles(box, math.MaxInt)
+	for i := range p.convex {
+		if landblock.Overlap(&p.bounds[len(p.meshes)+i], box) {
+			p.Shapes = append(p.Shapes, p.convex[i])
+		}
+	}
+}
+
+// Release ends a survey, so that it keeps no landblock in memory.
+func (p *Gathered) Release() {
+	for i := range p.terrains {
+		p.terrains[i].home = nil
+	}
+	for i := range p.meshes {
+		p.meshes[i].Shape = nil
+	}
+	p.terrains, p.meshes, p.bounds = p.terrains[:0], p.meshes[:0], p.bounds[:0]
+}
+
+// list finds the things in a box. It gathers the convex shapes, and the slivers between landblocks.
+func (s *Searcher) list(p *Gathered, q *Search, origin geom.Vec3, box *geom.Box) {
+	p.Triangles, p.Shapes, p.origin, p.zUp = p.Triangles[:0], p.Shapes[:0], origin, s.space.ZUp
+	var b boxCast
+	p.setCast(&b, box, math.MaxInt)
 	inWorld := box.Shift(origin)
-	s.castIn(&b, q, s.space.Under(inWorld), &inWorld, &p.parts)
+	s.castIn(&b, q, s.space.Under(inWorld), &inWorld)
 	if q.Kinds&^Fixed != 0 {
 		// Owners are listed in the order in which they came to a column.
-		slices.SortFunc(p.Shapes, func(a, b PlacedShape) int { return cmp.Or(a.Compare(b.Ref), cmp.Compare(a.Number, b.Number)) })
+		order := func(a, b PlacedShape) int { return cmp.Or(a.Compare(b.Ref), cmp.Compare(a.Number, b.Number)) }
+		slices.SortFunc(p.Shapes, order)
+		slices.SortFunc(p.meshes, order)
+	}
+}
+
+func (p *Gathered) setCast(b *boxCast, box *geom.Box, most int) {
+	b.origin, b.centre, b.half, b.gathered, b.within, b.most = p.origin, box.Centre(), box.Half(), p, box, most
+}
+
+// list takes a shape that a cast has come to.
+func (p *Gathered) list(s *shape.Shape, frame *shape.Frame, f *Feature) {
+	to := &p.Shapes
+	if s.Kind() == shape.KindMesh {
+		to = &p.meshes
+	}
+	*to = append(*to, PlacedShape{s, *frame, *f})
+}
+
+// gather takes a triangle that a cast has come to.
+func (b *boxCast) gather(corners *[3]geom.Vec3, f *Feature) {
+	if p := b.gathered; triangleMayOverlap(corners, b.within) {
+		p.Triangles = append(p.Triangles, Triangle{*corners, *f})
+		if len(p.Triangles) >= b.most {
+			b.far = -1
+		}
+	}
+}
+
+// addTriangles adds those of the listed terrain and meshes that may overlap a box. It may stop once there are most.
+func (p *Gathered) addTriangles(box *geom.Box, most int) {
+	var b boxCast
+	p.setCast(&b, box, most)
+	for _, t := range p.terrains {
+		var local geom.Box
+		inWorld := box.Shift(p.origin)
+		localise(&local, &inWorld, t.origin)
+		b.visitTerrain(nil, t.home, t.origin.Sub(p.origin), &local, p.zUp)
+	}
+	for i := range p.meshes {
+		if m := &p.meshes[i]; b.far == 0 && (len(p.bounds) == 0 || landblock.Overlap(&p.bounds[i], box)) {
+			b.visitMesh(nil, m.Shape, &m.Frame, &m.Feature)
+		}
 	}
 }
 

@@ -95,7 +95,7 @@ func (s *Searcher) Sweep(q *Search, p *SearchShape, dir geom.Vec3, limit float64
 		b.bounds(&box)
 		rect := s.space.Between(box.Min, box.Max)
 		s.eachUnknownIn(rect, &box, q.Kinds, func(absent geom.Box) { s.sweepUnknown(q, p, &b, absent) })
-		s.castIn(&b, q, rect, &box, nil)
+		s.castIn(&b, q, rect, &box)
 		if b.near = stop; stop == end {
 			break
 		}
@@ -143,7 +143,7 @@ func (s *Searcher) Overlap(q *Search, p *SearchShape, within float64) {
 			q.unknownAt(max(0, c.Distance))
 		}
 	})
-	s.castIn(&b, q, rect, &box, nil)
+	s.castIn(&b, q, rect, &box)
 	q.end()
 }
 

@@ -25,7 +25,9 @@ type Feature struct {
 	// Open says that nothing can bury the feature's face, as for terrain. That saves looking.
 	Open bool
 
-	bounds geom.Box // set only while seams are looked for
+	// bounds is set only once seams are looked for.
+	bounded bool
+	bounds  geom.Box
 }
 
 // Finder holds the features around one body, and scratch. It belongs to one goroutine.
@@ -35,7 +37,6 @@ type Finder struct {
 	Manifolds []Manifold
 
 	moved          Collider
-	bounded        bool
 	margin         float64
 	points         []ManifoldPoint
 	outline, spare []geom.Vec3
@@ -43,6 +44,13 @@ type Finder struct {
 	ranked         []rankedFace
 	covers         []int
 	bumps          []Manifold
+
+	// facets are the triangles whose planes the body comes near, and remote lists the others.
+	facets        []facet
+	remote        []int
+	unjoined, fan []sideRef
+	heights       []float64
+	lowEdges      [][2]uint16
 }
 
 // Reset forgets the features.
@@ -56,7 +64,7 @@ func (f *Finder) Add(group uint64, source int) *Feature {
 	}
 	f.Features = f.Features[:n+1]
 	added := &f.Features[n]
-	added.Group, added.Source, added.Open = group, source, false
+	added.Group, added.Source, added.Open, added.bounded = group, source, false, false
 	return added
 }
 
@@ -72,51 +80,83 @@ func (f *Finder) AddTriangle(group uint64, source int, open bool, p, q, r geom.V
 // points and separations are those of the body where it is now. It returns a lower bound on the distance to every
 // feature.
 func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear float64) {
-	f.Manifolds, f.bounded, f.margin, clear = f.Manifolds[:0], false, margin, math.MaxFloat64
+	f.Manifolds, f.facets, f.remote, f.margin, clear = f.Manifolds[:0], f.facets[:0], f.remote[:0], margin, math.MaxFloat64
 	reach := margin + travel.Len()
-	for i := range f.Features {
-		f.Features[i].turnToward(body.centre)
+	keep := func(separation float64) {
+		if separation < clear {
+			clear = separation
+		}
 	}
-	var x axis
 	for i := range f.Features {
-		feature := &f.Features[i]
-		f.findAxis(&feature.Collider, body, reach, &x)
-		if clear = min(clear, x.separation); x.separation > reach {
-			continue
-		}
-		placed, done := f.advance(&feature.Collider, body, travel, arrival, reach, &x)
-		left := x.separation + min(0, x.normal.Dot(travel)*(1-done))
-		if left > margin {
-			continue
-		}
-		if x.separation > margin && left > 0 {
-			// The body comes near the feature only at the end of its travel. The contact is made there, because the
-			// neighbours that show whether an edge is a seam were gathered only close to the body's path.
-			placed, done = &f.moved, 1
-			placed.setShifted(body, travel)
-			if f.findAxis(&feature.Collider, placed, reach, &x); x.separation > margin || x.normal.Dot(travel) > 0 {
-				continue
+		if c := &f.Features[i]; c.convex.kind == triangle {
+			c.turnToward(body.centre)
+			plane := &c.planes[0]
+			if separation := body.planeSeparation(plane.Normal, plane.Offset); separation+negativePart(plane.Normal.Dot(travel)) > margin {
+				f.remote = append(f.remote, i)
+				keep(separation)
+			} else {
+				f.addFacet(i, separation)
 			}
 		}
-		normal, shift := f.findPoints(&feature.Collider, placed, &x, reach), travel.Scale(done)
-		if len(f.points) == 0 {
-			continue
+	}
+	if !body.smooth() {
+		f.joinFacets()
+	}
+	for i := range f.facets {
+		separation, found := 0.0, false
+		if !body.smooth() {
+			separation, found = f.findOnSheet(i, body, travel, reach)
 		}
-		if len(f.Features) > 1 && f.hidden(i, placed, &x, normal) {
-			// The contact is with a seam. It is kept only if the body is sinking into the edge, no neighbour stands
-			// squarely in the way, and no open face can take its place.
-			sinking := len(f.covers) == 0 && x.separation < -seamWidth && done == 0
-			if normal, shift = f.useOpenFace(i, body, placed, shift, travel, normal, x.separation, reach); len(f.points) == 0 && sinking {
-				normal = f.findPoints(&feature.Collider, body, &x, reach)
-			}
-			if len(f.points) == 0 {
-				continue
-			}
+		if !found {
+			separation = f.findOn(f.facets[i].feature, body, travel, reach)
 		}
-		f.addManifold(i, body, normal, shift)
+		keep(separation)
+	}
+	for i := range f.Features {
+		if f.Features[i].convex.kind != triangle {
+			keep(f.findOn(i, body, travel, reach))
+		}
 	}
 	if len(f.Manifolds) > 1 {
 		f.merge()
+	}
+	return clear
+}
+
+// findOn is the general path, for any two shapes. It adds the manifold of one feature, if it has one, and returns a lower
+// bound on the distance to it.
+func (f *Finder) findOn(i int, body *Collider, travel geom.Vec3, reach float64) (clear float64) {
+	var x axis
+	feature := &f.Features[i]
+	f.findAxis(&feature.Collider, body, reach, &x)
+	if clear = x.separation; clear > reach {
+		return clear
+	}
+	placed, done := f.advance(&feature.Collider, body, travel, arrival, reach, &x)
+	left := x.separation + negativePart(x.normal.Dot(travel)*(1-done))
+	if left > f.margin {
+		return clear
+	}
+	if x.separation > f.margin && left > 0 {
+		// The body comes near the feature only at the end of its travel. The contact is made there, because the
+		// neighbours that show whether an edge is a seam were gathered only close to the body's path.
+		placed, done = &f.moved, 1
+		placed.setShifted(body, travel)
+		if f.findAxis(&feature.Collider, placed, reach, &x); x.separation > f.margin || x.normal.Dot(travel) > 0 {
+			return clear
+		}
+	}
+	normal, shift := f.findPoints(&feature.Collider, placed, &x, reach), travel.Scale(done)
+	if len(f.points) > 0 && len(f.Features) > 1 && f.hidden(i, placed, &x, normal) {
+		// The contact is with a seam. It is kept only if the body is sinking into the edge, no neighbour stands
+		// squarely in the way, and no open face can take its place.
+		sinking := len(f.covers) == 0 && x.separation < -seamWidth && done == 0
+		if normal, shift = f.useOpenFace(i, body, placed, shift, travel, normal, x.separation, reach); len(f.points) == 0 && sinking {
+			normal = f.findPoints(&feature.Collider, body, &x, reach)
+		}
+	}
+	if len(f.points) > 0 {
+		f.addManifold(i, body, normal, shift)
 	}
 	return clear
 }
@@ -140,11 +180,17 @@ func (f *Finder) advance(feature, body *Collider, travel geom.Vec3, target, limi
 	return placed, done
 }
 
-// addManifold makes a manifold of f.points, which were found with the body moved by shift.
-func (f *Finder) addManifold(feature int, body *Collider, normal, shift geom.Vec3) {
+// newManifold adds a manifold with no points.
+func (f *Finder) newManifold(feature int, body *Collider, normal geom.Vec3) *Manifold {
 	f.Manifolds = append(f.Manifolds, Manifold{})
 	p := &f.Manifolds[len(f.Manifolds)-1]
 	p.Normal, p.Feature, p.RadiusA, p.RadiusB = normal, feature, f.Features[feature].convex.radius, body.convex.radius
+	return p
+}
+
+// addManifold makes a manifold of f.points, which were found with the body moved by shift.
+func (f *Finder) addManifold(feature int, body *Collider, normal, shift geom.Vec3) {
+	p := f.newManifold(feature, body, normal)
 	p.reduce(f.points)
 	for i := range p.Points[:p.Count] {
 		q := &p.Points[i]

@@ -8,7 +8,8 @@ import (
 
 // A feature alone has edges and side faces that the world as a whole does not have: the edge between two
 // triangles of a floor, the face between two boxes of a wall. A contact with one would kick a sliding body.
-// Nothing says which features adjoin, so each contact is tested against its neighbours:
+// Where triangles share their corners and meet gently, sheet.go makes no such contact. Elsewhere nothing says which
+// features adjoin, so each contact is tested against its neighbours:
 //
 //   - A point on an edge is covered if another feature passes through it and goes on toward the normal.
 //   - A point on a face is buried if the space just off it is in or under another feature.
@@ -84,15 +85,9 @@ func (f *Finder) buried(feature, face int, body *Collider) bool {
 
 // covered reports whether a feature other than own holds p and, unless toward is zero, goes on that way from it.
 func (f *Finder) covered(own int, p, toward geom.Vec3) bool {
-	if !f.bounded {
-		for i := range f.Features {
-			f.Features[i].bound()
-		}
-		f.bounded = true
-	}
 	for i := range f.Features {
 		c := &f.Features[i]
-		if i == own || !c.bounds.Overlaps(geom.Box{Min: p, Max: p}) {
+		if i == own || !c.mayContain(p) {
 			continue
 		}
 		if at, ok := c.contains(p); ok && (toward == geom.Vec3{} || c.extendsToward(at, toward, levelSlope)) {
@@ -105,14 +100,22 @@ func (f *Finder) covered(own int, p, toward geom.Vec3) bool {
 	return false
 }
 
-func (c *Feature) bound() {
-	c.bounds = geom.EmptyBox()
-	if len(c.planes) > 0 {
+// mayContain rules out most features by their first plane, and then by their bounds.
+func (c *Feature) mayContain(p geom.Vec3) bool {
+	if len(c.planes) == 0 {
+		return false
+	}
+	if h := height(&c.planes[0], p); h > seamWidth || h < -underSheet && c.convex.kind == triangle {
+		return false
+	}
+	if !c.bounded {
+		c.bounded, c.bounds = true, geom.EmptyBox()
 		for _, v := range c.vertices {
 			c.bounds = c.bounds.Include(v)
 		}
 		c.bounds = c.bounds.Grow(underSheet)
 	}
+	return c.bounds.Overlaps(geom.Box{Min: p, Max: p})
 }
 
 // contains reports whether p is in a solid or just behind a triangle, and returns it brought out from behind.

@@ -1,0 +1,136 @@
+package narrow
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/terrane/terrane/geom"
+)
+
+// This file finds which of the triangles near a body adjoin, and at what angles. Two adjoin if they have two corners in
+// common, bit for bit. That is looked up afresh for each body, among the few triangles whose planes it reaches. So it
+// costs a mesh no memory, and holds alike for terrain, for meshes that are not welded, and from one static to the next.
+
+const (
+	// gentle is the cosine of the greatest angle at which two triangles make one sheet.
+	gentle = 0.85
+	// flatBend is the bend up to which an edge is flat.
+	flatBend = 1e-6
+)
+
+// sideKind is what lies beyond a side of a triangle, as the body sees it.
+type sideKind uint8
+
+const (
+	rim    sideKind = iota // a sharp edge, or one with no known neighbour
+	valley                 // the sheet goes on level, or rises gently
+	ridge                  // the sheet falls gently
+)
+
+// facet is a triangle whose plane the body comes near.
+type facet struct {
+	feature int
+	// normal is toward the body, and separation is the body's from the plane.
+	normal     geom.Vec3
+	separation float64
+	// sides run anticlockwise about the normal.
+	sides [3]side
+}
+
+// side is an edge of a facet. It runs from its corner to that of the next side.
+type side struct {
+	corner geom.Vec3
+	// out is the unit vector in the facet's plane that points away across it.
+	out geom.Vec3
+	// bend is the tangent of half the angle by which the neighbour falls away, and twin is the neighbour's side.
+	bend float64
+	twin sideRef
+	kind sideKind
+}
+
+// sideRef names a side: its facet's index times four, plus its own.
+type sideRef int32
+
+func (r sideRef) facet() int { return int(r >> 2) }
+func (r sideRef) side() int  { return int(r & 3) }
+
+// next returns the side that starts where r ends.
+func (r sideRef) next() sideRef { return r&^3 | sideRef(next(r.side())) }
+
+func (f *Finder) side(r sideRef) *side { return &f.facets[r.facet()].sides[r.side()] }
+
+// outside returns how far a point is beyond the side.
+func (s *side) outside(p geom.Vec3) float64 { return s.out.Dot(p.Sub(s.corner)) }
+
+// addFacet lists a triangle, which has been turned toward the body.
+func (f *Finder) addFacet(feature int, separation float64) {
+	f.facets = append(f.facets, facet{})
+	t, c := &f.facets[len(f.facets)-1], &f.Features[feature]
+	p, q, r, normal := c.vertices[0], c.vertices[1], c.vertices[2], c.planes[0].Normal
+	if c.mirrored {
+		q, r = r, q
+	}
+	t.feature, t.normal, t.separation = feature, normal, separation
+	t.sides[0].set(p, q, normal)
+	t.sides[1].set(q, r, normal)
+	t.sides[2].set(r, p, normal)
+}
+
+func (s *side) set(from, to, normal geom.Vec3) {
+	out := to.Sub(from).Cross(normal)
+	s.corner, s.out = from, out.Scale(1/out.Len())
+}
+
+// joinFacets pairs the sides that make a gentle edge, through a hash table of their corners.
+func (f *Finder) joinFacets() {
+	if len(f.facets) < 2 {
+		return
+	}
+	size := bits.Len(uint(len(f.facets))) + 3
+	f.unjoined = resize(f.unjoined, 1<<size)
+	table := f.unjoined // holds complements, so that 0 is an empty slot
+	clear(table)
+	for i := range f.facets {
+		sides := &f.facets[i].sides
+		keys := [3]uint64{cornerKey(&sides[0].corner), cornerKey(&sides[1].corner), cornerKey(&sides[2].corner)}
+		for k := range keys {
+			own, slot := sideRef(i<<2|k), int((keys[k]+keys[next(k)])>>(64-size))
+			for table[slot] != 0 && !f.join(own, ^table[slot]) {
+				slot = (slot + 1) & (len(table) - 1)
+			}
+			if table[slot] == 0 {
+				table[slot] = ^own
+			}
+		}
+	}
+}
+
+func cornerKey(p *geom.Vec3) uint64 {
+	h := math.Float64bits(p.X) + bits.RotateLeft64(math.Float64bits(p.Y), 21) + bits.RotateLeft64(math.Float64bits(p.Z), 42)
+	return (h ^ h>>32) * 0x9e3779b97f4a7c15
+}
+
+// join makes two sides twins, if they are one gentle edge and the other has no twin yet.
+func (f *Finder) join(own, other sideRef) bool {
+	a, b := f.side(own), f.side(other)
+	if b.kind != rim || a.corner != f.side(other.next()).corner || b.corner != f.side(own.next()).corner {
+		return false
+	}
+	beyond := f.facets[other.facet()].normal
+	cosine := f.facets[own.facet()].normal.Dot(beyond)
+	if cosine < gentle {
+		return false
+	}
+	bend, kind := a.out.Dot(beyond)/(1+cosine), valley
+	if bend > flatBend {
+		kind = ridge
+	}
+	a.bend, a.kind, a.twin = bend, kind, other
+	b.bend, b.kind, b.twin = bend, kind, own
+	return true
+}
+
+// hasCorner reports whether a triangle has a corner at p.
+func (c *Collider) hasCorner(p geom.Vec3) bool {
+	return c.convex.v[0] == p || c.convex.v[1] == p || c.convex.v[2] == p
+}

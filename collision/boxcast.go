@@ -35,10 +35,8 @@ type boxCast struct {
 	// If radius is not 0, the probe fits in a capsule of that radius around centre ± halfSegment.
 	halfSegment geom.Vec3
 	radius      float64
-	// Without a probe, gathered receives the candidates within a box. The cast ends once it has most triangles.
+	// Without a probe, gathered receives the candidates.
 	gathered *Gathered
-	within   *geom.Box
-	most     int
 }
 
 // bounds writes the whole swept box, in the world.

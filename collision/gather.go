@@ -39,6 +39,9 @@ type Gathered struct {
 	origin geom.Vec3
 	zUp    bool
 
+	// box is that of the cast under way, which ends once there are most triangles.
+	box geom.Box
+	most int
 	parts []*landblock.Part
 }
 
@@ -123,7 +126,8 @@ func (s *Searcher) list(p *Gathered, q *Search, origin geom.Vec3, box *geom.Box)
 }
 
 func (p *Gathered) setCast(b *boxCast, box *geom.Box, most int) {
-	b.origin, b.centre, b.half, b.gathered, b.within, b.most = p.origin, box.Centre(), box.Half(), p, box, most
+	b.origin, b.centre, b.half, b.gathered = p.origin, box.Centre(), box.Half(), p
+	p.box, p.most = *box, most
 }
 
 // list takes a shape that a cast has come to.
@@ -137,9 +141,9 @@ func (p *Gathered) list(s *shape.Shape, frame *shape.Frame, f *Feature) {
 
 // gather takes a triangle that a cast has come to.
 func (b *boxCast) gather(corners *[3]geom.Vec3, f *Feature) {
-	if p := b.gathered; triangleMayOverlap(corners, b.within) {
+	if p := b.gathered; triangleMayOverlap(corners, &p.box) {
 		p.Triangles = append(p.Triangles, Triangle{*corners, *f})
-		if len(p.Triangles) >= b.most {
+		if len(p.Triangles) >= p.most {
 			b.far = -1
 		}
 	}

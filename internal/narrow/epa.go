@@ -13,7 +13,7 @@ const (
 	descentSteps = 200
 )
 
-type facet struct {
+type epaFacet struct {
 	normal  geom.Vec3 // unit, outward
 	offset  float64
 	corners [3]uint8
@@ -22,7 +22,7 @@ type facet struct {
 // polytope grows inside the difference of two cores, around the origin.
 type polytope struct {
 	vertices [epaVertices]vertex
-	facets   [epaFacets]facet
+	facets   [epaFacets]epaFacet
 	nv, nf   int
 }
 
@@ -90,12 +90,12 @@ func (e *polytope) addFacet(i, j, k uint8) bool {
 	}
 	length := math.Sqrt(nn)
 	n = geom.V(n.X/length, n.Y/length, n.Z/length)
-	e.facets[e.nf] = facet{n, n.Dot(p), [3]uint8{i, j, k}}
+	e.facets[e.nf] = epaFacet{n, n.Dot(p), [3]uint8{i, j, k}}
 	e.nf++
 	return true
 }
 
-func (e *polytope) nearest() *facet {
+func (e *polytope) nearest() *epaFacet {
 	best := &e.facets[0]
 	for i := 1; i < e.nf; i++ {
 		if e.facets[i].offset < best.offset {
@@ -145,7 +145,7 @@ func (e *polytope) expand(v vertex) bool {
 }
 
 // witness returns the point of b under the foot of the origin on f's plane, which several facets may share.
-func (e *polytope) witness(f *facet) geom.Vec3 {
+func (e *polytope) witness(f *epaFacet) geom.Vec3 {
 	var point geom.Vec3
 	foot, least := f.normal.Scale(f.offset), unlimited
 	for i := range e.facets[:e.nf] {

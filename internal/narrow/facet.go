@@ -35,6 +35,8 @@ type facet struct {
 	separation float64
 	// sides run anticlockwise about the normal.
 	sides [3]side
+	// general says that it is left to the general path, and touched that it has a manifold.
+	general, touched bool
 }
 
 // side is an edge of a facet. It runs from its corner to that of the next side.
@@ -61,6 +63,26 @@ func (f *Finder) side(r sideRef) *side { return &f.facets[r.facet()].sides[r.sid
 
 // outside returns how far a point is beyond the side.
 func (s *side) outside(p geom.Vec3) float64 { return s.out.Dot(p.Sub(s.corner)) }
+
+// listFacets turns the triangles toward the body, and sorts them into facets and remote ones. It returns the least
+// separation of those.
+func (f *Finder) listFacets(body *Collider, travel geom.Vec3) (clear float64) {
+	f.facets, f.remote, f.second, clear = f.facets[:0], f.remote[:0], f.second[:0], math.MaxFloat64
+	for i := range f.Features {
+		c := &f.Features[i]
+		if c.convex.kind != triangle {
+			continue
+		}
+		c.turnToward(body.centre)
+		plane := &c.planes[0]
+		if separation := body.planeSeparation(plane.Normal, plane.Offset); separation+negativePart(plane.Normal.Dot(travel)) > f.margin {
+			f.remote, clear = append(f.remote, i), lesser(clear, separation)
+		} else {
+			f.addFacet(i, separation)
+		}
+	}
+	return clear
+}
 
 // addFacet lists a triangle, which has been turned toward the body.
 func (f *Finder) addFacet(feature int, separation float64) {

@@ -49,6 +49,7 @@ type Finder struct {
 	facets        []facet
 	remote        []int
 	unjoined, fan []sideRef
+	second []secondContact
 	heights       []float64
 	lowEdges      [][2]uint16
 }
@@ -80,41 +81,28 @@ func (f *Finder) AddTriangle(group uint64, source int, open bool, p, q, r geom.V
 // points and separations are those of the body where it is now. It returns a lower bound on the distance to every
 // feature.
 func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear float64) {
-	f.Manifolds, f.facets, f.remote, f.margin, clear = f.Manifolds[:0], f.facets[:0], f.remote[:0], margin, math.MaxFloat64
+	f.Manifolds, f.margin = f.Manifolds[:0], margin
 	reach := margin + travel.Len()
-	keep := func(separation float64) {
-		if separation < clear {
-			clear = separation
-		}
-	}
-	for i := range f.Features {
-		if c := &f.Features[i]; c.convex.kind == triangle {
-			c.turnToward(body.centre)
-			plane := &c.planes[0]
-			if separation := body.planeSeparation(plane.Normal, plane.Offset); separation+negativePart(plane.Normal.Dot(travel)) > margin {
-				f.remote = append(f.remote, i)
-				keep(separation)
-			} else {
-				f.addFacet(i, separation)
+	if clear = f.listFacets(body, travel); len(f.facets) > 0 {
+		if body.smooth() || !f.findOnSheets(body, travel, reach) {
+			f.Manifolds = f.Manifolds[:0]
+			for i := range f.facets {
+				f.facets[i].general = true
 			}
 		}
-	}
-	if !body.smooth() {
-		f.joinFacets()
-	}
-	for i := range f.facets {
-		separation, found := 0.0, false
-		if !body.smooth() {
-			separation, found = f.findOnSheet(i, body, travel, reach)
+		clear = lesser(clear, f.leastSeparation())
+		for i := range f.facets {
+			if t := &f.facets[i]; t.general {
+				before := len(f.Manifolds)
+				clear = lesser(clear, f.findOn(t.feature, body, travel, reach))
+				t.touched = len(f.Manifolds) > before
+			}
 		}
-		if !found {
-			separation = f.findOn(f.facets[i].feature, body, travel, reach)
-		}
-		keep(separation)
+		f.addSecondContacts(body)
 	}
 	for i := range f.Features {
 		if f.Features[i].convex.kind != triangle {
-			keep(f.findOn(i, body, travel, reach))
+			clear = lesser(clear, f.findOn(i, body, travel, reach))
 		}
 	}
 	if len(f.Manifolds) > 1 {

@@ -19,6 +19,9 @@ const (
 // the facet's normal go to f.points, and each of the others is a manifold. It returns false if one is deep.
 func (f *Finder) addRidgePoints(index int, body *Collider, travel geom.Vec3) bool {
 	t := &f.facets[index]
+	if t.sides[0].kind != ridge && t.sides[1].kind != ridge && t.sides[2].kind != ridge {
+		return true
+	}
 	low, heights := f.margin-negativePart(t.normal.Dot(travel)), f.heights
 	f.lowEdges = f.lowEdges[:0]
 	for i := range body.edges {
@@ -27,7 +30,7 @@ func (f *Finder) addRidgePoints(index int, body *Collider, travel geom.Vec3) boo
 		}
 	}
 	for k := range t.sides {
-		if t.sides[k].kind == ridge && (!f.addCrossings(t, k, body, travel) || !f.addPeak(sideRef(index<<2|k), body, travel)) {
+		if t.sides[k].kind == ridge && (!f.addCrossings(index, k, body, travel) || !f.addPeak(sideRef(index<<2|k), body, travel)) {
 			return false
 		}
 	}
@@ -41,10 +44,15 @@ func (f *Finder) addRidgePoints(index int, body *Collider, travel geom.Vec3) boo
 //
 // If it falls outward less than the neighbour does, it can rest on the ridge, with the normal n - k·out. Each of the two
 // facets takes half of those slopes. If it rises outward, the facet's face holds it first, and the ridge only if it tips.
-func (f *Finder) addCrossings(t *facet, k int, body *Collider, travel geom.Vec3) bool {
+func (f *Finder) addCrossings(index, k int, body *Collider, travel geom.Vec3) bool {
+	t := &f.facets[index]
 	s := &t.sides[k]
 	run := t.sides[next(k)].corner.Sub(s.corner)
 	level, outward, upward := s.out.Dot(s.corner), s.out.Dot(travel), t.normal.Dot(travel)
+	steepest := s.bend + flatBend
+	if f.facets[s.twin.facet()].general {
+		steepest = 2 * s.bend / (1 - float64(s.bend*s.bend))
+	}
 	least, most := negativePart(-outward), -negativePart(outward)
 	for _, e := range f.lowEdges {
 		i, j := e[0], e[1]
@@ -56,7 +64,7 @@ func (f *Finder) addCrossings(t *facet, k int, body *Collider, travel geom.Vec3)
 			continue
 		}
 		width, rise := outer-inner, f.heights[j]-f.heights[i]
-		if width < onSide || rise > width || rise < -(s.bend+flatBend)*width {
+		if width < onSide || rise > width || rise < -steepest*width {
 			continue
 		}
 		slope := rise / width
@@ -79,7 +87,12 @@ func (f *Finder) addCrossings(t *facet, k int, body *Collider, travel geom.Vec3)
 		default:
 			per := 1 / math.Sqrt(1+float64(slope*slope))
 			normal := t.normal.AddScaled(s.out, -slope).Scale(per)
-			f.addPoint(t.feature, body, normal, arriving(start.AddScaled(slide, when), float64(gap*per), 0, normal, travel.Scale(when)))
+			point := arriving(start.AddScaled(slide, when), float64(gap*per), 0, normal, travel.Scale(when))
+			if when > 0 && gap+float64(rate*when) < underneath {
+				f.second = append(f.second, secondContact{index, normal, point})
+			} else {
+				f.addPoint(t.feature, body, normal, point)
+			}
 		}
 	}
 	return true
@@ -97,7 +110,7 @@ func (f *Finder) addPeak(own sideRef, body *Collider, travel geom.Vec3) bool {
 	f.fan = f.fan[:0]
 	for r := own; len(f.fan) == 0 || r != own; r = f.side(r).twin.next() {
 		switch kind := f.side(r).kind; {
-		case kind == rim, kind == ridge && r < own: // the general path has the corners of a rim
+		case kind == rim, kind == ridge && r < own && !f.facets[r.facet()].general: // the general path has the corners of a rim
 			return true
 		case len(f.fan) == maxFan || f.facets[r.facet()].normal.Dot(t.normal) < blunt:
 			return false

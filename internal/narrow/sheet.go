@@ -16,7 +16,8 @@ import (
 // contact, so there is no seam to drop. Each way is a gap that is linear in the share t of the body's travel, and that
 // counts while some other linear quantities are in range. ridge.go has the last two.
 //
-// A triangle is left to the general path if the body nears one of its rims, is deep in it, or finds it buried.
+// A triangle is left to the general path if the body nears one of its rims. All are, if the body is deep in one or
+// finds it buried.
 
 // onSide is how far beyond a side, in metres, a point is still over the triangle.
 const onSide = 1e-7
@@ -56,43 +57,102 @@ func negativePart(x float64) float64 {
 	return 0
 }
 
-// findOnSheet adds the manifolds of a facet. It returns a separation such that the least of all the facets' is a lower
-// bound on the body's distance from the sheet, or false if the facet needs the general path.
-func (f *Finder) findOnSheet(index int, body *Collider, travel geom.Vec3, reach float64) (separation float64, ok bool) {
-	t, ridges := &f.facets[index], false
-	for k := range t.sides {
-		switch kind := t.sides[k].kind; {
-		case kind == valley:
-		case body.isCapsule():
-			if f.capsuleNearsSide(t, k, body, travel, reach) {
-				return 0, false
+// findOnSheets adds the manifolds of the facets whose rims the body stays clear of, and marks the others for the general
+// path. It returns false if all must take that.
+func (f *Finder) findOnSheets(body *Collider, travel geom.Vec3, reach float64) bool {
+	f.joinFacets()
+	for i := range f.facets {
+		f.facets[i].general = f.nearsRim(&f.facets[i], body, travel, reach)
+	}
+	for i := range f.facets {
+		t, start := &f.facets[i], len(f.Manifolds)
+		if t.general {
+			continue
+		}
+		f.points = f.points[:0]
+		if !f.addVertexPoints(i, body, travel) || !body.isCapsule() && !f.addRidgePoints(i, body, travel) {
+			f.second = f.second[:0]
+			return false
+		}
+		if len(f.points) > 0 {
+			f.addRaisedVertices(t, body, travel, reach)
+			f.newManifold(t.feature, body, t.normal).reduce(f.points)
+		}
+		for k := start; k < len(f.Manifolds); k++ {
+			if t.touched = true; !f.inTheOpen(t, &f.Manifolds[k].Points[0]) {
+				f.second = f.second[:0]
+				return false
 			}
-		case kind == ridge:
-			ridges = true
-		case f.polytopeNearsRim(t, k, body, travel):
-			return 0, false
 		}
 	}
+	return true
+}
 
-	start := len(f.Manifolds)
-	f.points = f.points[:0]
-	ok = f.addVertexPoints(t, body, travel) && (!ridges || f.addRidgePoints(index, body, travel))
-	if ok && len(f.points) > 0 {
-		f.addRaisedVertices(t, body, travel, reach)
-		f.newManifold(t.feature, body, t.normal).reduce(f.points)
-	}
-	separation = f.margin
-	for i := start; ok && i < len(f.Manifolds); i++ {
+// leastSeparation returns a lower bound on the body's distance from the facets that findOnSheets has dealt with.
+func (f *Finder) leastSeparation() float64 {
+	least := f.margin
+	for i := range f.Manifolds {
 		m := &f.Manifolds[i]
 		for k := range m.Points[:m.Count] {
-			separation += negativePart(m.Points[k].Separation - separation)
+			least = lesser(least, m.Points[k].Separation)
 		}
-		ok = f.Features[t.feature].Open || !f.covered(t.feature, m.Points[0].OnFeature.AddScaled(t.normal, offFace), geom.Vec3{})
 	}
-	if !ok {
-		f.Manifolds = f.Manifolds[:start]
+	return least
+}
+
+// nearsRim reports whether the body may touch a rim of a facet. To a sphere or a capsule, a ridge is one too.
+func (f *Finder) nearsRim(t *facet, body *Collider, travel geom.Vec3, reach float64) bool {
+	for k := range t.sides {
+		if kind := t.sides[k].kind; body.isCapsule() {
+			if kind != valley && f.capsuleNearsSide(t, k, body, travel, reach) {
+				return true
+			}
+		} else if kind == rim && f.polytopeNearsRim(t, k, body, travel) {
+			return true
+		}
 	}
-	return separation, ok
+	return false
+}
+
+func (f *Finder) inTheOpen(t *facet, p *ManifoldPoint) bool {
+	return f.Features[t.feature].Open || !f.covered(t.feature, p.OnFeature.AddScaled(t.normal, offFace), geom.Vec3{})
+}
+
+// secondContact is a point whose path comes to a facet only from underneath. Either it has gone through the sheet
+// elsewhere, and so will really slide along that to the facet, or it has gone round a rim and meets nothing.
+type secondContact struct {
+	facet  int
+	normal geom.Vec3
+	point  ManifoldPoint
+}
+
+// underneath is the height over a facet below which a point is under it.
+const underneath = -shallow / 2
+
+// addSecondContacts adds those on the sheets that the body touches.
+func (f *Finder) addSecondContacts(body *Collider) {
+	if len(f.second) == 0 {
+		return
+	}
+	reached := f.fan[:0]
+	for i := range f.facets {
+		if f.facets[i].touched {
+			reached = append(reached, sideRef(i<<2))
+		}
+	}
+	for n := 0; n < len(reached); n++ {
+		for k := range 3 {
+			if s := &f.facets[reached[n].facet()].sides[k]; s.kind != rim && !f.facets[s.twin.facet()].touched {
+				f.facets[s.twin.facet()].touched, reached = true, append(reached, s.twin)
+			}
+		}
+	}
+	f.fan = reached
+	for i := range f.second {
+		if c := &f.second[i]; f.facets[c.facet].touched && f.inTheOpen(&f.facets[c.facet], &c.point) {
+			f.addPoint(f.facets[c.facet].feature, body, c.normal, c.point)
+		}
+	}
 }
 
 // capsuleNearsSide reports whether a sphere or a capsule may touch a side, and not a face beside it.
@@ -145,8 +205,8 @@ func (t *facet) over(p, travel geom.Vec3, depth float64, when interval) interval
 
 // addVertexPoints adds to f.points the body's vertices that come to the facet's face, and leaves in f.heights the
 // separation of each from the plane. It returns false if one is deep.
-func (f *Finder) addVertexPoints(t *facet, body *Collider, travel geom.Vec3) bool {
-	vertices, radius := body.vertices, body.convex.radius
+func (f *Finder) addVertexPoints(index int, body *Collider, travel geom.Vec3) bool {
+	t, vertices, radius := &f.facets[index], body.vertices, body.convex.radius
 	if body.sphere {
 		vertices = vertices[:1]
 	}
@@ -164,6 +224,8 @@ func (f *Finder) addVertexPoints(t *facet, body *Collider, travel geom.Vec3) boo
 		case when.empty(), when.from > 0 && gap < -seamWidth: // it is behind the plane only where there is no face
 		case gap < -shallow:
 			return false
+		case when.from > 0 && gap+radius+float64(rate*when.from) < underneath:
+			f.second = append(f.second, secondContact{index, normal, arriving(vertices[i], gap, radius, normal, travel.Scale(when.from))})
 		default:
 			f.points = append(f.points, arriving(vertices[i], gap, radius, normal, travel.Scale(when.from)))
 		}

@@ -41,6 +41,11 @@ func (c *Cache) Set(place vec, turn geom.Quat, separation, inner, coming float64
 	*c = Cache{place.Narrow(), float32(slack), [4]float32{float32(turn.X), float32(turn.Y), float32(turn.Z), float32(turn.W)}}
 }
 
+// Turn returns the rotation that was remembered.
+func (c *Cache) Turn() geom.Quat {
+	return geom.Quat{X: float64(c.turn[0]), Y: float64(c.turn[1]), Z: float64(c.turn[2]), W: float64(c.turn[3])}
+}
+
 // Ground is a body's contacts with the static world, and how they were found.
 type Ground struct {
 	// Origin is where the body's centre was. It stands for the static world's centre in the contacts.
@@ -49,7 +54,7 @@ type Ground struct {
 	FirstContact int32 `wire:"first"`
 	// Separation is minus its deepest overlap with anything static, or 0.
 	Separation float32 `wire:"gap"`
-	// Box is the region that was searched, about Origin, and Hash covers what was in it.
+	// Box is the region that was searched, about Origin, and Hash covers what was near the body if there is Slack.
 	Box  geom.Box `wire:"box"`
 	Hash uint64   `wire:"seen"`
 }

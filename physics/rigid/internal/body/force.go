@@ -50,8 +50,9 @@ func (t *Table) ForcesFinite(i int32) bool {
 	return Finite(b.Force.Scale(b.InvMass), t.angularAcceleration(i))
 }
 
-// Predict works out where an awake body will go in this step if nothing stops it. A worker may call it.
-func (t *Table) Predict(i int32) {
+// Predict works out where an awake body will go in this step if nothing stops it, and returns the rotation vector
+// by which it will turn. A worker may call it.
+func (t *Table) Predict(i int32) (turn vec) {
 	// Four sub-steps of semi-implicit Euler move a body as if it had had this share of its gain all along.
 	const meanGain = 0.625
 	b, shared := &t.Bodies[i], &t.World.Bodies[i]
@@ -61,7 +62,9 @@ func (t *Table) Predict(i int32) {
 	shared.Vel, shared.Spin = Clamp(shared.Vel, MaxSpeed), Clamp(shared.Spin, b.MaxSpin)
 	linear, angular := t.Gains(i, t.Ticks)
 	vel := Clamp(shared.Vel.AddScaled(linear, meanGain), MaxSpeed)
-	t.Poses[i].Predict(vel.Scale(t.Seconds), shared.Spin.Add(angular).Scale(t.Seconds), &t.World.Owners.At(i).Bounds)
+	turn = shared.Spin.Add(angular).Scale(t.Seconds)
+	t.Poses[i].Predict(vel.Scale(t.Seconds), turn, &t.World.Owners.At(i).Bounds)
+	return turn
 }
 
 // Damp solves v̇ = gain/dt - rate·v over a tick. With x = rate·dt, the solution is

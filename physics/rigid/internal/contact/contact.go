@@ -89,7 +89,9 @@ type worker struct {
 	pending  []candidate
 	changes  []change
 	collided int
-	_        [64]byte // keeps workers out of each other's cache lines
+	// groundCost counts the pieces and features that it has tested for groundBodies.
+	groundBodies, groundCost int
+	_                        [64]byte // keeps workers out of each other's cache lines
 }
 
 // NewStore returns a store with no contacts. A vehicle's wheels count as part of its body's hold on the ground.

@@ -12,7 +12,7 @@ import (
 // CollideGround predicts the motion of each body in Moving, and brings its contacts with the static world up to date.
 // It marks as blocked those that would reach absent content, and queues for the broad phase those that left their boxes.
 func (s *Store) CollideGround() {
-	s.bodies.Pool.Run(s.jobs.ground, len(s.bodies.Moving), 64)
+	s.bodies.Pool.Run(s.jobs.ground, len(s.bodies.Moving), s.groundGrain())
 	for _, c := range s.takeChanges() {
 		s.replace(&s.bodies.At(c.id).Ground.FirstContact, none, c.id, none, s.candidates(c))
 	}
@@ -24,16 +24,30 @@ func (s *Store) CollideGround() {
 	}
 }
 
+// groundGrain returns how many bodies a worker should take at once, by what they cost the last time. No result depends
+// on it.
+func (s *Store) groundGrain() int {
+	const most, costOfGrain = 64, 128
+	bodies, cost := 0, 0
+	for k := range s.workers {
+		w := &s.workers[k]
+		bodies, cost, w.groundBodies, w.groundCost = bodies+w.groundBodies, cost+w.groundCost, 0, 0
+	}
+	return max(1, min(most, costOfGrain*(bodies+1)/(cost+1)))
+}
+
 func (s *Store) groundJob(worker, first, end int) {
+	w := &s.workers[worker]
+	w.groundBodies += end - first
 	for _, i := range s.bodies.Moving[first:end] {
-		s.bodies.Predict(i)
+		turn := s.bodies.Predict(i)
 		s.pairs.CheckBox(i)
 		b, p := s.bodies.At(i), s.bodies.Pose(i)
 		if b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, p.Travel.Len()+p.TurnTravel) {
 			continue
 		}
 		if b.Blocked = !s.GroundKnown(i); !b.Blocked {
-			s.findGround(&s.workers[worker], i)
+			s.findGround(w, i, turn)
 		}
 	}
 }
@@ -49,32 +63,59 @@ func (s *Store) GroundKnown(i int32) bool {
 	return world.Search.Known(s.Region(i), s.bodies.At(i).Kinds) && !world.Search.Beneath(s.bodies.Pose(i).Centre) || s.bodies.Sheltered(i)
 }
 
-// findGround finds a body's contacts with the static world.
-func (s *Store) findGround(w *worker, i int32) {
-	b, p, o := s.bodies.At(i), s.bodies.Pose(i), s.world.Owners.At(i)
-	g := &b.Ground
-	g.Origin, g.Box, g.Separation = p.Centre, p.Swept.Grow(body.Margin/2).Shift(p.Centre.Neg()), 0
-	w.Gather(i, collision.Fixed, g.Origin, g.Box)
-	g.Hash = w.HashAll()
+// findGround finds the contacts with the static world of a body that is about to turn by a rotation vector.
+func (s *Store) findGround(w *worker, i int32, turn vec) {
+	b, p := s.bodies.At(i), s.bodies.Pose(i)
+	g, start := &b.Ground, len(w.pending)
+	g.Origin, g.Box = p.Centre, p.Swept.Grow(body.Margin/2).Shift(p.Centre.Neg())
 	g.Set(vec{}, p.Rot, 0, b.InnerRadius, p.Travel.Len()+p.TurnTravel)
 	w.collided++
 
-	start := len(w.pending)
-	w.LoadGathered()
-	if len(w.Finder.Features) > 0 {
-		for k := range o.Pieces {
-			probe.Place(&w.Collider, &o.Pieces[k], &p.Axes, o.Pos.Sub(p.Centre))
-			g.Separation = float32(min(float64(g.Separation), w.Finder.Find(&w.Collider, p.Travel, body.Margin+p.TurnTravel)))
-			for n := range w.Finder.Manifolds {
-				manifold := &w.Finder.Manifolds[n]
-				f := w.Feature(w.Finder.Features[manifold.Feature].Source)
-				w.addCandidate(manifold, &body.Identity, &p.Axes, vec{}, k, &surface{f.Friction, s.world.Bodies[i].Restitution, f.Ref}, o.Friction)
-			}
-		}
+	c := s.courseOf(i, g.Box)
+	if p.TurnTravel > body.Margin && len(s.world.Owners.At(i).Pieces) > 1 {
+		c.turn, c.leeway = turn, body.Margin
+	}
+	if blow := s.collideCourse(w, i, &c); blow > c.leeway && c.turn != (vec{}) {
+		// What stops one piece may send any other about as far off its path.
+		w.pending, c.leeway = w.pending[:start], blow
+		s.collideCourse(w, i, &c)
 	}
 	if g.FirstContact != none || len(w.pending) > start {
 		s.update(w, i, g.FirstContact, start, false)
 	}
+}
+
+// collideCourse adds a body's contacts with the static world to the worker's candidates. It returns the most by which
+// one of them will cut a piece's travel short.
+func (s *Store) collideCourse(w *worker, i int32, c *course) (blow float64) {
+	g, p, o := &s.bodies.At(i).Ground, s.bodies.Pose(i), s.world.Owners.At(i)
+	gathering := c
+	if g.Slack > 0 && len(o.Pieces) > 1 {
+		cached := s.cachedCourse(i)
+		gathering = &cached
+	}
+	g.Hash, g.Separation = 0, 0
+	s.eachPiece(w, i, g.Origin, gathering, func(piece int) {
+		if g.Slack > 0 {
+			g.Hash += w.HashAll()
+		}
+		w.groundCost += w.Count()
+		s.load(w, i, piece)
+		travel, margin := c.of(o, piece)
+		if separation := float32(w.Finder.Find(&w.Collider, travel, margin)); separation < g.Separation {
+			g.Separation = separation
+		}
+		for n := range w.Finder.Manifolds {
+			m := &w.Finder.Manifolds[n]
+			f := w.Feature(w.Finder.Features[m.Feature].Source)
+			w.addCandidate(m, &body.Identity, &p.Axes, vec{}, piece, &surface{f.Friction, s.world.Bodies[i].Restitution, f.Ref}, o.Friction)
+			for k := 0; k < m.Count && c.turn != (vec{}); k++ {
+				blow = max(blow, -m.Normal.Dot(travel)-max(0, m.Points[k].Separation))
+			}
+		}
+	})
+	w.groundCost += len(o.Pieces)
+	return blow
 }
 
 // RecheckGround drops a body's cached contacts with the static world if a commit has changed what they were found
@@ -84,8 +125,9 @@ func (s *Store) RecheckGround(i int32) {
 	if g.Slack == 0 {
 		return
 	}
-	w.Gather(i, collision.Fixed, g.Origin, g.Box)
-	if w.HashAll() != g.Hash || !s.world.Search.Known(g.Box.Shift(g.Origin), s.bodies.At(i).Kinds) {
+	c, hash := s.cachedCourse(i), uint64(0)
+	s.eachPiece(w, i, g.Origin, &c, func(int) { hash += w.HashAll() })
+	if hash != g.Hash || !s.world.Search.Known(g.Box.Shift(g.Origin), s.bodies.At(i).Kinds) {
 		g.Slack = 0
 	}
 }
@@ -96,32 +138,29 @@ func (s *Store) NearsGround(i int32) bool {
 	if !s.GroundKnown(i) {
 		return true
 	}
-	w, p, o := &s.workers[0], s.bodies.Pose(i), s.world.Owners.At(i)
-	w.Gather(i, collision.Fixed, p.Centre, p.Swept.Grow(body.Margin/2).Shift(p.Centre.Neg()))
-	w.LoadGathered()
-	for k := 0; k < len(o.Pieces) && len(w.Finder.Features) > 0; k++ {
-		probe.Place(&w.Collider, &o.Pieces[k], &p.Axes, o.Pos.Sub(p.Centre))
-		w.Finder.Find(&w.Collider, p.Travel, body.Margin+p.TurnTravel)
-		if len(w.Finder.Manifolds) > 0 {
-			return true
-		}
-	}
-	return false
+	w, p, near := &s.workers[0], s.bodies.Pose(i), false
+	c := s.courseOf(i, p.Swept.Grow(body.Margin/2).Shift(p.Centre.Neg()))
+	s.eachPiece(w, i, p.Centre, &c, func(piece int) {
+		s.load(w, i, piece)
+		w.Finder.Find(&w.Collider, c.travel, c.margin)
+		near = near || len(w.Finder.Manifolds) > 0
+	})
+	return near
 }
 
 // SupportHash hashes the static things that a body at rest touches, and the terrain over it.
 func (s *Store) SupportHash(i int32) (sum uint64) {
-	w, p, o := &s.workers[0], s.bodies.Pose(i), s.world.Owners.At(i)
-	w.Gather(i, collision.Fixed, p.Centre, o.Bounds.Grow(body.Margin).Shift(p.Centre.Neg()))
-	w.LoadGathered()
-	for k := range o.Pieces {
-		probe.Place(&w.Collider, &o.Pieces[k], &p.Axes, o.Pos.Sub(p.Centre))
+	w, p := &s.workers[0], s.bodies.Pose(i)
+	c := s.courseOf(i, s.world.Owners.At(i).Bounds.Grow(body.Margin).Shift(p.Centre.Neg()))
+	c.travel, c.margin = vec{}, body.Margin
+	s.eachPiece(w, i, p.Centre, &c, func(piece int) {
+		s.load(w, i, piece)
 		for n := range w.Finder.Features {
 			if w.Finder.Within(n, &w.Collider, body.Margin) {
 				sum += w.Hash(w.Finder.Features[n].Source)
 			}
 		}
-	}
+	})
 	if hit, ok := s.world.Search.TerrainAt(p.Centre); ok && hit.Distance < 0 && s.Outdoors(i) {
 		sum += probe.Mix(1, math.Float64bits(hit.Distance))
 	}

@@ -166,8 +166,7 @@ func (s *Ballistic) empty(i int32, box geom.Box) bool {
 	if !world.Owners.Holds(box) || !world.Search.Known(box, s.bodies.At(i).Kinds) {
 		return false
 	}
-	pr.Gather(i, collision.Fixed, centre, box.Shift(centre.Neg()))
-	return len(pr.Gathered.Triangles)+len(pr.Gathered.Shapes) == 0
+	return !pr.Any(i, collision.Fixed, centre, box.Shift(centre.Neg()))
 }
 
 // giveWay ends a ballistic body's trajectory before it reaches the box of another body, and reports whether that leaves

@@ -27,7 +27,7 @@ func (p *Probe) Hash(source int) uint64 {
 
 // HashAll covers all that was gathered, in any order.
 func (p *Probe) HashAll() (sum uint64) {
-	for source := range len(p.Gathered.Triangles) + len(p.Gathered.Shapes) {
+	for source := range p.Count() {
 		sum += p.Hash(source) ^ group(p.Feature(source))
 	}
 	return sum

@@ -42,10 +42,26 @@ func New(bodies *body.Table) []Probe {
 
 // Gather fills Gathered with the static things of some kinds that a body collides with, in a box about origin.
 func (p *Probe) Gather(i int32, kinds collision.Kind, origin vec, box geom.Box) {
-	world := p.bodies.World
-	p.query.Kinds, p.query.Layers = kinds&p.bodies.At(i).Kinds, world.Bodies[i].Mask
-	world.Search.Gather(&p.Gathered, &p.query, origin, box)
+	p.bodies.World.Search.Gather(&p.Gathered, p.queryOf(i, kinds), origin, box)
 }
+
+// Any reports whether Gather would find anything.
+func (p *Probe) Any(i int32, kinds collision.Kind, origin vec, box geom.Box) bool {
+	return p.bodies.World.Search.Any(&p.Gathered, p.queryOf(i, kinds), origin, box)
+}
+
+// Survey readies Gathered to select from the box.
+func (p *Probe) Survey(i int32, kinds collision.Kind, origin vec, box geom.Box) {
+	p.bodies.World.Search.Survey(&p.Gathered, p.queryOf(i, kinds), origin, box)
+}
+
+func (p *Probe) queryOf(i int32, kinds collision.Kind) *collision.Search {
+	p.query.Kinds, p.query.Layers = kinds&p.bodies.At(i).Kinds, p.bodies.World.Bodies[i].Mask
+	return &p.query
+}
+
+// Count returns how many things were gathered.
+func (p *Probe) Count() int { return len(p.Gathered.Triangles) + len(p.Gathered.Shapes) }
 
 // LoadGathered gives the finder what was gathered. A feature's source counts the triangles and then the convex shapes.
 func (p *Probe) LoadGathered() {

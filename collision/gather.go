@@ -40,8 +40,8 @@ type Gathered struct {
 	zUp    bool
 
 	// box is that of the cast under way, which ends once there are most triangles.
-	box geom.Box
-	most int
+	box   geom.Box
+	most  int
 	parts []*landblock.Part
 }
 

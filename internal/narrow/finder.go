@@ -1,8 +1,6 @@
 package narrow
 
 import (
-	"math"
-
 	"github.com/terrane/terrane/geom"
 )
 
@@ -49,7 +47,7 @@ type Finder struct {
 	facets        []facet
 	remote        []int
 	unjoined, fan []sideRef
-	second []secondContact
+	second        []secondContact
 	heights       []float64
 	lowEdges      [][2]uint16
 }
@@ -106,7 +104,7 @@ func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear f
 		}
 	}
 	if len(f.Manifolds) > 1 {
-		f.merge()
+		f.merge(travel)
 	}
 	return clear
 }

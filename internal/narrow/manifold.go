@@ -129,8 +129,8 @@ func (p *Manifold) separationAt(place geom.Vec3, third int) float64 {
 }
 
 // merge joins the manifolds of a group that lie in one plane, so that a box on a flat mesh has four points. A body
-// that touches very many features makes do with a rougher plane.
-func (f *Finder) merge() {
+// that touches very many features makes do with a rougher plane, but not one that its travel would tell from the true one.
+func (f *Finder) merge(travel geom.Vec3) {
 	parallel := 0.9999
 	if len(f.Manifolds) > 16 {
 		parallel = 0.996
@@ -140,7 +140,7 @@ func (f *Finder) merge() {
 		first, rest := &f.Manifolds[i], f.Manifolds[:i+1]
 		f.points = append(f.points[:0], first.Points[:first.Count]...)
 		for j := i + 1; j < len(f.Manifolds); j++ {
-			if p := &f.Manifolds[j]; p.Normal.Dot(first.Normal) > parallel && f.Features[p.Feature].Group == f.Features[first.Feature].Group {
+			if p := &f.Manifolds[j]; p.Normal.Dot(first.Normal) > parallel && f.Features[p.Feature].Group == f.Features[first.Feature].Group && p.mayTake(first.Normal, travel) {
 				f.points = append(f.points, p.Points[:p.Count]...)
 			} else {
 				rest = append(rest, *p)
@@ -153,6 +153,18 @@ func (f *Finder) merge() {
 		f.Manifolds = rest
 	}
 	f.Manifolds = append(f.Manifolds, f.bumps...)
+}
+
+// mayTake reports whether another normal would change little where the manifold stops a body's travel.
+func (p *Manifold) mayTake(normal, travel geom.Vec3) bool {
+	rate := p.Normal.Dot(travel)
+	change := math.Abs(normal.Dot(travel) - rate)
+	for i := 0; i < p.Count && change > arrival; i++ {
+		if p.Points[i].Separation+rate < change {
+			return false
+		}
+	}
+	return true
 }
 
 // keepBumps makes further manifolds from those of f.points that stand higher than p's own. On triangles that are only

@@ -82,12 +82,13 @@ func (f *Finder) addCrossings(index, k int, body *Collider, travel geom.Vec3) bo
 		case when > crossing.to, crossing.from > 0 && (gap < -seamWidth || slope > levelSlope):
 		case gap < -shallow:
 			return false
-		case slope > -flatBend && crossing.from == 0:
+		case slope > -flatBend && crossing.from == 0 && (gap+upward >= 0 || gap <= arrival):
 			f.points = append(f.points, arriving(start, gap, 0, t.normal, geom.Vec3{}))
+		case slope > levelSlope && when == 0: // the place would stop on the facet's plane, though the edge misses the ridge
 		default:
-			per := 1 / math.Sqrt(1+float64(slope*slope))
-			normal := t.normal.AddScaled(s.out, -slope).Scale(per)
-			point := arriving(start.AddScaled(slide, when), float64(gap*per), 0, normal, travel.Scale(when))
+			normal := t.normal.AddScaled(s.out, -negativePart(slope)).Unit()
+			onBody := start.AddScaled(slide, when)
+			point := arriving(onBody, normal.Dot(onBody.Sub(s.corner)), 0, normal, travel.Scale(when))
 			if when > 0 && gap+float64(rate*when) < underneath {
 				f.second = append(f.second, secondContact{index, normal, point})
 			} else {

@@ -261,3 +261,11 @@ func (c *Collider) planeSeparation(normal geom.Vec3, offset float64) float64 {
 	}
 	return least - offset - c.convex.radius
 }
+
+// lesser is min without the care for NaN and -0, which makes that slow.
+func lesser(a, b float64) float64 {
+	if b < a {
+		return b
+	}
+	return a
+}

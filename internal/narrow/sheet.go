@@ -203,6 +203,12 @@ func (t *facet) over(p, travel geom.Vec3, depth float64, when interval) interval
 	return when
 }
 
+// pierced reports whether the facet is crossed on the way from a point over its plane to one that is depth under it.
+func (t *facet) pierced(over, under geom.Vec3, depth float64) bool {
+	way := over.Sub(under)
+	return !t.over(under.AddScaled(way, depth/t.normal.Dot(way)), geom.Vec3{}, 0, interval{}).empty()
+}
+
 // addVertexPoints adds to f.points the body's vertices that come to the facet's face, and leaves in f.heights the
 // separation of each from the plane. It returns false if one is deep.
 func (f *Finder) addVertexPoints(index int, body *Collider, travel geom.Vec3) bool {
@@ -218,6 +224,9 @@ func (f *Finder) addVertexPoints(index int, body *Collider, travel geom.Vec3) bo
 		gap := normal.Dot(vertices[i]) - level
 		if heights[i] = gap; gap > low {
 			continue
+		}
+		if depth := -gap - radius; gap < -shallow && depth > 0 && t.pierced(body.centre, vertices[i], depth) {
+			return false
 		}
 		when := t.over(vertices[i], travel, -negativePart(gap+radius), closingTime(gap, rate))
 		switch {

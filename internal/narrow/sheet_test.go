@@ -183,3 +183,14 @@ func TestRoundingInATiltedMeshMakesNoBumps(t *testing.T) {
 		require.Less(t, h.Manifolds[0].Normal.Sub(normal).Len(), 3e-4, "try %d", try)
 	}
 }
+
+func TestARodThatIsStuckThroughAPlateIsHeldThoughItsEndsAreOverNothing(t *testing.T) {
+	r := rng.New(11)
+	var h hills
+	h.lay(&r, 3, 0.4, func(_, _ float64) float64 { return 0 })
+	for _, h.form = range []*shape.Shape{shape.Capsule(0.02, 2), shape.Box(geom.V(0.02, 2, 0.02))} {
+		h.frame = shape.Frame{Rot: geom.AxisAngle(geom.V(0, 0, 1), 1.2).Matrix(), Scale: geom.V(1, 1, 1), Pos: geom.V(0.05, 0.01, 0.1)}
+		_, _, clear := h.find(geom.Vec3{})
+		assert.Less(t, clear, -0.02, h.form.Kind())
+	}
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -20,7 +21,15 @@ type entrant struct {
 	answers      judge.Answers
 }
 
-func (e *entrant) median() float64 { return slices.Sorted(slices.Values(e.costs))[len(e.costs)/2] }
+func (e *entrant) cost(p pace) (cost float64) {
+	if p == steady {
+		return slices.Sorted(slices.Values(e.costs))[len(e.costs)/2]
+	}
+	for _, c := range e.costs {
+		cost += c / float64(len(e.costs))
+	}
+	return cost
+}
 
 // contest is one row being run. The first entrant is terrane.
 type contest struct {
@@ -30,7 +39,22 @@ type contest struct {
 }
 
 // compete runs a row, with the drivers in one folder and its scene in another, and returns a result for each peer.
-func compete(r row, rounds int, drivers, scratch string) ([]result, error) {
+// Of the runs of a row that is played from its start, that with the median ratio counts.
+func compete(r row, e effort, drivers, scratch string) (_ []result, err error) {
+	if r.work.pace == steady {
+		return competeOnce(r, e.rounds, drivers, scratch)
+	}
+	runs := make([][]result, e.runs)
+	for i := range runs {
+		if runs[i], err = competeOnce(r, sceneRounds, drivers, scratch); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortFunc(runs, func(a, b []result) int { return cmp.Compare(a[0].Ratio, b[0].Ratio) })
+	return runs[len(runs)/2], nil
+}
+
+func competeOnce(r row, rounds int, drivers, scratch string) ([]result, error) {
 	c := &contest{row: r, scene: r.scene()}
 	defer c.close()
 	if err := c.enterOurs(); err != nil {
@@ -85,9 +109,13 @@ func (c *contest) enterPeers(drivers, path string) error {
 	return nil
 }
 
-// play gives the entrants a round each in turn. The first only warms up.
+// play gives the entrants a round each in turn. Round 0 only warms up.
 func (c *contest) play(rounds int) error {
-	for round := range rounds + 1 {
+	start, firstAnswers := 0, 0
+	if c.row.work.pace == fromStart {
+		start, firstAnswers = 1, rounds-1
+	}
+	for round := start; round <= rounds; round++ {
 		for _, e := range c.entrants {
 			cost, err := e.Round()
 			if err != nil {
@@ -97,7 +125,7 @@ func (c *contest) play(rounds int) error {
 				e.costs = append(e.costs, cost)
 			}
 			switch round {
-			case 0:
+			case firstAnswers:
 				e.answers.First, err = e.Answers()
 			case rounds:
 				e.answers.Last, err = e.Answers()
@@ -112,18 +140,18 @@ func (c *contest) play(rounds int) error {
 
 // against compares terrane with a peer's best layout.
 func (c *contest) against(p peer) (r result, err error) {
-	us := c.entrants[0]
-	r = result{Name: c.row.name, Peer: p.name, Ours: us.median(), Unit: c.row.work.unit, Target: p.target, Layouts: map[string]float64{}}
+	us, pace := c.entrants[0], c.row.work.pace
+	r = result{Name: c.row.name, Peer: p.name, Ours: us.cost(pace), Unit: c.row.work.unit, Target: p.target, Layouts: map[string]float64{}}
 	var best *entrant
 	for _, e := range c.entrants {
 		if e.peer == p.name {
-			r.Layouts[e.layout] = e.median()
-			if best == nil || e.median() < best.median() {
+			r.Layouts[e.layout] = e.cost(pace)
+			if best == nil || e.cost(pace) < best.cost(pace) {
 				best = e
 			}
 		}
 	}
-	r.Theirs, r.Layout = best.median(), best.layout
+	r.Theirs, r.Layout = best.cost(pace), best.layout
 	if got, want := len(best.answers.Last), len(us.answers.Last); got != want {
 		return r, fmt.Errorf("%s answered with %d numbers, not %d", p.name, got, want)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 type options struct {
-	Quick   bool     `help:"Take the median of 3 rounds, not 21, with fewer queries."`
+	Quick   bool     `help:"Take the median of 3 rounds, not 21, with fewer queries. Play each solver scene once, not 3 times."`
 	JSON    bool     `help:"Print the results as JSON."`
 	Rows    []string `help:"Run only these rows." placeholder:"ROW"`
 	Level   string   `help:"Cast the rays of ray-level in this mesh." placeholder:"FILE.obj"`
@@ -76,7 +76,7 @@ func (o *options) run() (err error) {
 	if o.Profile != "" {
 		return profile(rows[0], o.Profile)
 	}
-	results, err := o.measure(rows, effort.rounds)
+	results, err := o.measure(rows, effort)
 	if err == nil && o.JSON {
 		err = json.NewEncoder(os.Stdout).Encode(map[string][]result{"rows": results})
 	}
@@ -86,15 +86,14 @@ func (o *options) run() (err error) {
 	if i := slices.IndexFunc(results, func(r result) bool { return r.Void != "" }); err == nil && i >= 0 {
 		return fmt.Errorf("%s is void against %s: %s", results[i].Name, results[i].Peer, results[i].Void)
 	}
-	// A quick run times too few ticks to judge drift by.
-	if i := slices.IndexFunc(results, func(r result) bool { return r.Worse }); err == nil && i >= 0 && !o.Quick {
-		return fmt.Errorf("in %s our penetration or drift is worse than %s's", results[i].Name, results[i].Peer)
+	if i := slices.IndexFunc(results, func(r result) bool { return r.Worse }); err == nil && i >= 0 {
+		return fmt.Errorf("in %s our penetration, drift or joint gap is worse than %s's", results[i].Name, results[i].Peer)
 	}
 	return err
 }
 
 // measure runs the rows, and prints each as it ends unless JSON is wanted.
-func (o *options) measure(rows []row, rounds int) (all []result, err error) {
+func (o *options) measure(rows []row, e effort) (all []result, err error) {
 	scratch, err := os.MkdirTemp(o.Drivers, "scenes")
 	if err != nil {
 		return nil, err
@@ -104,7 +103,7 @@ func (o *options) measure(rows []row, rounds int) (all []result, err error) {
 		printHeading(os.Stdout)
 	}
 	for _, r := range rows {
-		results, err := compete(r, rounds, o.Drivers, scratch)
+		results, err := compete(r, e, o.Drivers, scratch)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", r.name, err)
 		}

@@ -10,7 +10,7 @@ import (
 
 const profileTime = 2 * time.Second
 
-// profile runs terrane's side of a row alone, writes a CPU profile of its rounds, and prints their median.
+// profile runs terrane's side of a row alone, writes a CPU profile of its rounds, and prints their cost.
 func profile(r row, path string) error {
 	c := &contest{row: r, scene: r.scene()}
 	defer c.close()
@@ -23,14 +23,21 @@ func profile(r row, path string) error {
 	}
 	us := c.entrants[0]
 	err = pprof.StartCPUProfile(file)
-	for start := time.Now(); err == nil && time.Since(start) < profileTime; {
+	start := time.Now()
+	done := func() bool {
+		if r.work.pace == fromStart {
+			return len(us.costs) == sceneRounds
+		}
+		return time.Since(start) >= profileTime
+	}
+	for err == nil && !done() {
 		var cost float64
 		cost, err = us.Round()
 		us.costs = append(us.costs, cost)
 	}
 	pprof.StopCPUProfile()
 	if err == nil {
-		fmt.Printf("%s: %s, the median of %d rounds\n", r.name, amount(us.median(), r.work.unit), len(us.costs))
+		fmt.Printf("%s: %s, over %d rounds\n", r.name, amount(us.cost(r.work.pace), r.work.unit), len(us.costs))
 	}
 	return errors.Join(err, file.Close())
 }

@@ -23,7 +23,7 @@ type result struct {
 	judge.Verdict
 }
 
-const columns = "%-11s %-17s %10s %10s %7s %7s  %s\n"
+const columns = "%-12s %-17s %10s %10s %7s %7s  %s\n"
 
 func printHeading(w io.Writer) {
 	_, _ = fmt.Fprintf(w, columns, "row", "peer", "ours", "theirs", "ratio", "target", "answers")
@@ -34,6 +34,9 @@ func (r *result) print(w io.Writer) {
 	if a, b := r.OurQuality, r.TheirQuality; a != nil {
 		note = fmt.Sprintf("penetration %.2f mm against %.2f, drift %.2f mm against %.2f",
 			1e3*a.Penetration, 1e3*b.Penetration, 1e3*a.Drift, 1e3*b.Drift)
+		if a.Gap+b.Gap > 0 {
+			note += fmt.Sprintf(", joint gap %.2f mm against %.2f", 1e3*a.Gap, 1e3*b.Gap)
+		}
 		if r.Worse {
 			note += ": ours is worse"
 		}

@@ -12,18 +12,31 @@ type work struct {
 	unit  string
 	ours  func(w *ours.World, threads int) (ours.Side, error)
 	judge judge.Func
+	pace  pace
 }
 
+// pace is how the rounds of a row make up its cost.
+type pace int
+
+const (
+	// steady work is the same in every round. One round warms up, and the median of the others counts.
+	steady pace = iota
+	// fromStart work changes as its scene goes on. The mean of all sceneRounds rounds counts.
+	fromStart
+)
+
+const sceneRounds = 10
+
 var (
-	swap    = work{"swap", "ns", ours.Swaps, judge.Rays}
-	prepare = work{"prepare", "ns", ours.Prepares, judge.Rays}
-	edit    = work{"edit", "ns", ours.Edits, judge.Rays}
-	memory  = work{"memory", "bytes", ours.Memory, judge.Rays}
-	ray     = work{"ray", "ns", ours.Rays, judge.Rays}
-	sweep   = work{"sweep", "ns", ours.Sweeps, judge.Probes}
-	overlap = work{"overlap", "ns", ours.Overlaps, judge.Probes}
-	walk    = work{"walk", "ns", ours.Walkers, judge.Walkers}
-	solve   = work{"solve", "ns", ours.Solver, judge.Bodies}
+	swap    = work{"swap", "ns", ours.Swaps, judge.Rays, steady}
+	prepare = work{"prepare", "ns", ours.Prepares, judge.Rays, steady}
+	edit    = work{"edit", "ns", ours.Edits, judge.Rays, steady}
+	memory  = work{"memory", "bytes", ours.Memory, judge.Rays, steady}
+	ray     = work{"ray", "ns", ours.Rays, judge.Rays, steady}
+	sweep   = work{"sweep", "ns", ours.Sweeps, judge.Probes, steady}
+	overlap = work{"overlap", "ns", ours.Overlaps, judge.Probes, steady}
+	walk    = work{"walk", "ns", ours.Walkers, judge.Walkers, steady}
+	solve   = work{"solve", "ns", ours.Solver, judge.Bodies, fromStart}
 )
 
 // peer is a driver, the ways of laying the scene out that it tries, and the ratio that we aim for against its best.
@@ -51,14 +64,15 @@ type row struct {
 
 // effort is how much work a run does.
 type effort struct {
-	rounds int
+	// rounds is how many rounds of a steady row are timed, and runs how often any other is played from its start.
+	rounds, runs int
 	// queries is the length of a query list: enough that what a round reads does not fit in a core's own caches.
 	queries int
 }
 
 var (
-	full  = effort{rounds: 21, queries: 100_000}
-	quick = effort{rounds: 3, queries: 30_000}
+	full  = effort{rounds: 21, runs: 3, queries: 100_000}
+	quick = effort{rounds: 3, runs: 1, queries: 30_000}
 )
 
 func allRows(level scene.Shape, queries int) []row {
@@ -81,5 +95,11 @@ func allRows(level scene.Shape, queries int) []row {
 		{"pyramid-2t", solve, 2, scene.Pyramid, []peer{joltAlone(1.2)}},
 		{"pile", solve, 1, scene.Pile, []peer{joltAlone(1)}},
 		{"pile-2t", solve, 2, scene.Pile, []peer{joltAlone(1)}},
+		{"joints", solve, 1, scene.Net, []peer{joltAlone(1.2)}},
+		{"joints-2t", solve, 2, scene.Net, []peer{joltAlone(1.2)}},
+		{"ragdolls", solve, 1, scene.Ragdolls, []peer{joltAlone(1.2)}},
+		{"ragdolls-2t", solve, 2, scene.Ragdolls, []peer{joltAlone(1.2)}},
+		{"compounds", solve, 1, scene.Compounds, []peer{joltAlone(1.2)}},
+		{"compounds-2t", solve, 2, scene.Compounds, []peer{joltAlone(1.2)}},
 	}
 }

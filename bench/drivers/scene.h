@@ -13,16 +13,19 @@ namespace scene {
 
 struct Vec { float x, y, z; };
 struct Quat { float x, y, z, w; };
-enum Kind { Sphere, Capsule, Box, Hull, Mesh };
+enum Kind { Sphere, Capsule, Box, Hull, Mesh, Compound };
+enum JointKind { Ball, Socket, Hinge };
+constexpr int world = -1; // as a joint's parent
 
+struct Placement { unsigned shape; Vec position; Quat rotation; };
 struct Shape {
 	Kind kind;
 	Vec size;
 	std::vector<Vec> vertices;
 	struct Triangle { unsigned a, b, c; };
 	std::vector<Triangle> triangles;
+	std::vector<Placement> parts;
 };
-struct Placement { unsigned shape; Vec position; Quat rotation; };
 struct Landblock {
 	int i, j;
 	unsigned samples; // along a side
@@ -30,23 +33,25 @@ struct Landblock {
 	std::vector<Placement> statics;
 };
 struct Query { Vec from, dir; float length; };
+struct Joint { JointKind kind; int child, parent; Vec anchor, axis; float cone, low, high; };
 
 struct Scene {
 	float side;
-	unsigned resident, probe, batch, batches, settle, ticks;
+	unsigned resident, probe, batch, batches, ticks;
 	std::vector<Shape> shapes;
 	std::vector<Landblock> landblocks;
 	std::vector<Query> queries, walkers;
 	std::vector<Placement> bodies;
+	std::vector<Joint> joints;
 
 	explicit Scene(const char *path) : file(fopen(path, "rb")) {
 		if (!file) fail("cannot open the scene");
-		read(side), read(resident), read(probe), read(batch), read(batches), read(settle), read(ticks);
+		read(side), read(resident), read(probe), read(batch), read(batches), read(ticks);
 		shapes.resize(count());
-		for (Shape &s : shapes) read(s.kind), read(s.size), read(s.vertices), read(s.triangles);
+		for (Shape &s : shapes) read(s.kind), read(s.size), read(s.vertices), read(s.triangles), read(s.parts);
 		landblocks.resize(count());
 		for (Landblock &l : landblocks) read(l.i), read(l.j), read(l.samples), read(l.heights), read(l.statics);
-		read(queries), read(walkers), read(bodies);
+		read(queries), read(walkers), read(bodies), read(joints);
 		fclose(file);
 	}
 

@@ -6,6 +6,7 @@
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 
 using Shapes = std::vector<ShapeRefC>;
 
@@ -17,7 +18,7 @@ inline ShapeRefC created(const ShapeSettings::ShapeResult &result) {
 	return result.Get();
 }
 
-inline ShapeRefC makeShape(const scene::Shape &s) {
+inline ShapeRefC makeShape(const scene::Shape &s, const Shapes &earlier) {
 	switch (s.kind) {
 	case scene::Sphere: return new SphereShape(s.size.x);
 	case scene::Capsule: return new CapsuleShape(s.size.y, s.size.x);
@@ -26,6 +27,11 @@ inline ShapeRefC makeShape(const scene::Shape &s) {
 		Array<Vec3> points;
 		for (scene::Vec v : s.vertices) points.push_back(vec(v));
 		return created(ConvexHullShapeSettings(points).Create());
+	}
+	case scene::Compound: {
+		StaticCompoundShapeSettings compound;
+		for (const scene::Placement &p : s.parts) compound.AddShape(vec(p.position), quat(p.rotation), earlier[p.shape]);
+		return created(compound.Create());
 	}
 	default: {
 		VertexList vertices;
@@ -39,7 +45,7 @@ inline ShapeRefC makeShape(const scene::Shape &s) {
 
 inline Shapes makeShapes(const scene::Scene &s) {
 	Shapes shapes;
-	for (const scene::Shape &shape : s.shapes) shapes.push_back(makeShape(shape));
+	for (const scene::Shape &shape : s.shapes) shapes.push_back(makeShape(shape, shapes));
 	return shapes;
 }
 

@@ -8,7 +8,6 @@
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
-#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
 constexpr ObjectLayer fixedLayer = 0, movingLayer = 1;
@@ -61,7 +60,8 @@ public:
 
 	explicit World(Setting &setting) : setting(setting) {
 		const scene::Scene &s = setting.scene;
-		size_t most = s.bodies.size(), contacts = 16 + 16 * s.bodies.size();
+		size_t most = s.bodies.size(), contacts = 16;
+		for (const scene::Placement &p : s.bodies) contacts += 16 + 4 * s.shapes[p.shape].parts.size();
 		for (const scene::Landblock &l : s.landblocks)
 			most += setting.layout == Layout::Bodies ? 1 + l.statics.size() : setting.layout == Layout::Split ? 2 : 1;
 		// The broad phase sizes its pool of nodes by the most bodies, and a swap leaves nodes to be freed later.
@@ -116,9 +116,8 @@ public:
 		return batches;
 	}
 
-	void step() { step(*setting.jobs); }
-	void step(JobSystem &jobs) {
-		if (system.Update(tick, 1, &setting.scratch, &jobs) != EPhysicsUpdateError::None)
+	void step() {
+		if (system.Update(tick, 1, &setting.scratch, setting.jobs.get()) != EPhysicsUpdateError::None)
 			fail("Jolt ran out of room for contacts");
 	}
 };

@@ -10,7 +10,8 @@ import (
 	"github.com/terrane/terrane/geom"
 )
 
-// Answers are one side's, after the round that warms it up and after the last.
+// Answers are one side's, after the round that warms it up and after the last. In a solver row, First is from before the
+// last round.
 type Answers struct{ First, Last []float32 }
 
 // Verdict is how two sides' answers compare.

@@ -83,6 +83,42 @@ func TestSinkingIsMeasuredAndAFallenStackIsVoid(t *testing.T) {
 	require.NotEmpty(t, verdict.Void)
 }
 
+// atStart returns the poses in which a scene's bodies start.
+func atStart(s *scene.Scene) judge.Answers {
+	var poses []float32
+	for _, b := range s.Bodies {
+		poses = append(poses, b.Position.X, b.Position.Y, b.Position.Z, b.Rotation.X, b.Rotation.Y, b.Rotation.Z, b.Rotation.W)
+	}
+	return judge.Answers{First: poses, Last: poses}
+}
+
+func TestScenesStartWithNoOverlapAndNoGap(t *testing.T) {
+	for name, s := range map[string]*scene.Scene{"net": scene.Net(), "ragdolls": scene.Ragdolls(), "compounds": scene.Compounds()} {
+		verdict, err := judge.Bodies(s, atStart(s), atStart(s))
+		require.NoError(t, err)
+		require.Empty(t, verdict.Void, name)
+		require.Zero(t, verdict.OurQuality.Deepest, name)
+		require.Less(t, verdict.OurQuality.Widest, 1e-5, name)
+	}
+}
+
+func TestAnOpenJointIsMeasuredAndALostBodyIsVoid(t *testing.T) {
+	s := scene.Ragdolls()
+	moved := atStart(s)
+	lastShinY := &moved.Last[len(moved.Last)-6]
+	*lastShinY += 0.2
+	verdict, err := judge.Bodies(s, moved, atStart(s))
+	require.NoError(t, err)
+	require.Empty(t, verdict.Void)
+	require.InDelta(t, 0.2, verdict.OurQuality.Widest, 1e-4)
+	require.True(t, verdict.Worse)
+
+	*lastShinY = -1
+	verdict, err = judge.Bodies(s, atStart(s), moved)
+	require.NoError(t, err)
+	require.Equal(t, "0 bodies are lost against 1", verdict.Void)
+}
+
 func TestNormalsThatFaceTheWrongWayAreVoid(t *testing.T) {
 	inverted := func(right judge.Answers) judge.Answers {
 		wrong := slices.Clone(right.Last)

@@ -12,14 +12,13 @@ type solver struct {
 	closer io.Closer
 }
 
-// Solver steps the scene's dynamic bodies, once they have settled.
+// Solver steps the scene's dynamic bodies.
 func Solver(w *World, threads int) (Side, error) {
 	bodies, closer, err := addBodies(w, threads)
 	if err != nil {
 		return nil, err
 	}
-	_, err = w.run(w.scene.Settle)
-	return &solver{w, bodies, closer}, err
+	return &solver{w, bodies, closer}, nil
 }
 
 func (s *solver) Round() (float64, error) { return s.run(s.scene.Ticks) }

@@ -19,6 +19,9 @@ type Scene struct {
 	Walkers []Query
 	// Bodies are dynamic, and placed in the world's axes.
 	Bodies []Placement
+	Joints []Joint
+	// Swings is true if the bodies do not come to rest.
+	Swings bool
 }
 
 // Plan is the sizes of a scene and of a round of work on it.
@@ -32,8 +35,8 @@ type Plan struct {
 	// A round of swaps prepares Batch landblocks and then swaps each in, Batches times. A round of preparing
 	// builds the whole ring Batches times.
 	Batch, Batches uint32
-	// Settle is the ticks run before the first round, and Ticks those of a round.
-	Settle, Ticks uint32
+	// A round of a simulation is Ticks ticks.
+	Ticks uint32
 }
 
 // Landblock has Samples × Samples heights, and statics placed from its low corner.

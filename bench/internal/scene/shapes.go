@@ -17,6 +17,7 @@ const (
 	Box
 	Hull
 	Mesh
+	Compound
 )
 
 // Shape is one shared shape. Boxes and hulls have triangles too, for a peer that knows no solids.
@@ -26,9 +27,11 @@ type Shape struct {
 	Size      geom.Vec3f
 	Vertices  []geom.Vec3f
 	Triangles [][3]uint32
+	// Parts are a compound's convex shapes, which come before it in the scene.
+	Parts []Placement
 }
 
-// Build returns s as terrane's shape.
+// Build returns s as terrane's shape. A compound has none.
 func (s *Shape) Build() *shape.Shape {
 	size := s.Size.Wide()
 	switch s.Kind {
@@ -42,6 +45,7 @@ func (s *Shape) Build() *shape.Shape {
 		return shape.Hull(s.Vertices)
 	case Mesh:
 		return shape.Mesh(s.Vertices, s.Triangles)
+	case Compound:
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ func (s *Scene) Write(path string) error {
 		put(w, shape.Size)
 		putList(w, shape.Vertices)
 		putList(w, shape.Triangles)
+		putList(w, shape.Parts)
 	}
 	put(w, uint32(len(s.Landblocks)))
 	for _, l := range s.Landblocks {
@@ -32,6 +33,7 @@ func (s *Scene) Write(path string) error {
 	putList(w, s.Queries)
 	putList(w, s.Walkers)
 	putList(w, s.Bodies)
+	putList(w, s.Joints)
 	return errors.Join(w.Flush(), file.Close())
 }
 

@@ -1,6 +1,4 @@
 version: "2"
-run:
-  build-tags: [invariants]
 linters:
   default: standard
   enable:
@@ -28,6 +26,7 @@ linters:
         - name: unused-parameter
         - name: var-naming
   exclusions:
+    generated: disable
     presets:
       - std-error-handling
 formatters:

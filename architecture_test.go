@@ -143,7 +143,7 @@ func TestSimulationCodeHasNoFusedMultiplyAdd(t *testing.T) {
 	}
 	fused := regexp.MustCompile(`(?m)^.*\sV?FN?M(ADD|SUB).*$`)
 	for _, env := range [][]string{{"GOARCH=arm64"}, {"GOARCH=amd64", "GOAMD64=v3"}} {
-		listing := goTool(t, append(env, "GOOS=linux", "CGO_ENABLED=0"), append([]string{"build", "-gcflags=-S"}, simulation(t)...)...)
+		listing := goTool(t, append(env, "GOOS=linux", "CGO_ENABLED=0"), append([]string{"build", "-gcflags=-S -dwarf=false"}, simulation(t)...)...)
 		require.Contains(t, listing, "geom.Vec3.Dot")
 		var found []string
 		for line := range strings.Lines(listing) {

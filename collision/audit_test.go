@@ -1,5 +1,3 @@
-//go:build invariants
-
 package collision
 
 import (
@@ -12,6 +10,7 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/column"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -29,6 +28,9 @@ func audited() *Root {
 }
 
 func TestEachInvariantCanBreak(t *testing.T) {
+	if !invariants.On {
+		t.Skip("it needs -tags invariants")
+	}
 	for want, spoil := range map[string]func(r *Root, home *column.Column){
 		"should count {Holds":    func(r *Root, _ *column.Column) { r.search.table.Hold(landblock.Square{}) },
 		"Promised:1":             func(_ *Root, home *column.Column) { home.Promise() },

@@ -1,5 +1,3 @@
-//go:build invariants
-
 package physics_test
 
 import (
@@ -11,11 +9,15 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 )
 
 func TestEachInvariantCanBreak(t *testing.T) {
+	if !invariants.On {
+		t.Skip("it needs -tags invariants")
+	}
 	for want, spoil := range map[string]func(*physics.World){
 		"characters":                 func(w *physics.World) { w.Table().Characters = nil; _ = w.Step() },
 		"since its hash was cached":  func(w *physics.World) { w.Table().Bodies[0].Mask--; _, _ = w.Hash() },

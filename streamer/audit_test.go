@@ -1,5 +1,3 @@
-//go:build invariants
-
 package streamer
 
 import (
@@ -12,6 +10,7 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/internal/invariants"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/streamer/internal/interest"
 )
@@ -25,6 +24,9 @@ func (villages) Load(context.Context, landblock.ID, landblock.Detail) (landblock
 }
 
 func TestEachInvariantCanBreak(t *testing.T) {
+	if !invariants.On {
+		t.Skip("it needs -tags invariants")
+	}
 	for want, spoil := range map[string]func(*Streamer, *entry){
 		"resident bytes":            func(s *Streamer, _ *entry) { s.memory.Bytes++ },
 		"the users of shapes":       func(s *Streamer, e *entry) { s.memory.Users[e.resident.shapes[0]]++ },

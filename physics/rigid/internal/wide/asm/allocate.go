@@ -194,13 +194,14 @@ func (a *allocator) fetch(v *node, pinned []*node) location {
 func (a *allocator) block(b block) {
 	for _, n := range b {
 		a.now = a.times[n]
-		switch {
-		case n.op == opBranch:
+		row := location{kind: inRow, row: n.at}
+		switch n.op { //nolint:exhaustive // Every other operation is one instruction.
+		case opBranch:
 			a.branch(n)
-		case n.op == opLoadRow:
-			a.homes[n] = location{kind: inRow, row: n.at}
-		case n.op == opStoreRow:
-			a.storeRow(n.args[0], location{kind: inRow, row: n.at})
+		case opLoadRow:
+			a.homes[n] = row
+		case opStoreRow:
+			a.storeRow(n.args[0], row)
 		default:
 			a.step(n)
 		}

@@ -135,7 +135,7 @@ func (e *evaluator) readShared(c cell, t types.Type) scalar {
 		return number{node: e.emit(formula{op: opBroadcast, at: c})}
 	case isBasic(t, types.IsBoolean):
 		return whole.equals(0).negated()
-	case isBasic(t, types.IsInteger) && !(whole.unsigned && whole.size == 8):
+	case isBasic(t, types.IsInteger) && (!whole.unsigned || whole.size < 8):
 		return whole
 	}
 	e.fail("a kernel cannot read a %s", t)

@@ -47,7 +47,7 @@ type kernel struct {
 func load(dir string, directories []string) (*program, error) {
 	p := &program{positions: token.NewFileSet(), functions: map[*types.Func]declaration{}}
 	if len(directories) == 0 {
-		return nil, errors.New("usage: asm DIRECTORY...")
+		return nil, errors.New("name the directories of the packages that have kernels")
 	}
 	var patterns []string
 	for _, d := range directories {

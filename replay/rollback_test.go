@@ -51,6 +51,8 @@ func (g *game) meddle(streaming bool) {
 		func() { _ = g.solver.AddAngularImpulse(box, push) },
 		func() { _ = g.solver.SetDamping(box, r.Float(), r.Float()) },
 		func() { _ = g.solver.SetGravityScale(box, r.Range(0.5, 2)) },
+		func() { _ = g.solver.SetSleepSpeed(box, r.Float()) },
+		func() { _ = g.solver.SetRollingResistance(box, r.Float()) },
 		func() { _ = g.solver.Wake(box) },
 		func() { _ = g.solver.AddForce(box, push) },
 		func() { _ = g.solver.SetFrame(box, geom.Box{}.Grow(r.Range(0.5, 2))) },

@@ -38,12 +38,14 @@ type Body struct {
 	// Damping is the rate at which both velocity and spin decay.
 	Damping float64 `json:"damping"`
 	// GravityScale is 1 by default.
-	GravityScale *float64 `json:"gravityScale"`
-	DragArea     float64  `json:"dragArea"`
-	Expendable   bool     `json:"expendable"`
-	Decimatable  bool     `json:"decimatable"`
-	NeverSleep   bool     `json:"neverSleep"`
-	TerrainOnly  bool     `json:"terrainOnly"`
+	GravityScale      *float64 `json:"gravityScale"`
+	RollingResistance float64  `json:"rollingResistance"`
+	SleepSpeed        float64  `json:"sleepSpeed"`
+	DragArea          float64  `json:"dragArea"`
+	Expendable        bool     `json:"expendable"`
+	Decimatable       bool     `json:"decimatable"`
+	NeverSleep        bool     `json:"neverSleep"`
+	TerrainOnly       bool     `json:"terrainOnly"`
 }
 
 func (c Body) run(s *Session) (none, error) {

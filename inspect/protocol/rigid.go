@@ -34,6 +34,7 @@ func (s *Session) addDynamic(shared *physics.KinematicDef, keys *Body) (physics.
 		LinearDamping: keys.Damping, AngularDamping: keys.Damping, NeverSleep: keys.NeverSleep, TerrainOnly: keys.TerrainOnly,
 		DragArea: keys.DragArea, Decimatable: keys.Decimatable, Expendable: keys.Expendable,
 	}
+	def.RollingResistance, def.SleepSpeed = keys.RollingResistance, keys.SleepSpeed
 	if scale := keys.GravityScale; scale != nil {
 		def.GravityScale, def.Weightless = *scale, *scale == 0
 	}

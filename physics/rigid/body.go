@@ -50,6 +50,9 @@ type BodyDef struct {
 	landblock.Surface
 	// Restitution is how much of its speed it keeps in a bounce, from 0 to 1. A contact takes the larger.
 	Restitution float64
+	// RollingResistance stops a body that rolls. The torque is this times the load times the radius. It is about 0.01
+	// for a tyre on a road, and 0.1 for a ball on grass. A contact takes the larger torque.
+	RollingResistance float64
 	// Mask is the layers that it collides with. 0 means all.
 	Mask landblock.Layers
 	// Group, unless it is 0, is shared with the bodies that it passes through.
@@ -65,6 +68,8 @@ type BodyDef struct {
 	GravityScale float64
 	// Weightless turns gravity off.
 	Weightless bool
+	// SleepSpeed is the speed, in m/s, under which it may go to sleep. 0 means 0.05.
+	SleepSpeed float64
 	NeverSleep bool
 
 	// DragArea, in m², is its area times its drag coefficient. With one, the air slows it and the wind carries it.
@@ -152,7 +157,7 @@ func (def *BodyDef) weigh(pieces []shadow.Piece) (shape.MassProperties, error) {
 func (def *BodyDef) traits() (body.Traits, error) {
 	t := body.Traits{
 		LinearDamping: def.LinearDamping, AngularDamping: def.AngularDamping, GravityScale: cmp.Or(def.GravityScale, 1),
-		Kinds: collision.Fixed, NeverSleep: def.NeverSleep,
+		Kinds: collision.Fixed, NeverSleep: def.NeverSleep, SleepSpeed: def.SleepSpeed, RollingResistance: def.RollingResistance,
 	}
 	if def.Weightless {
 		t.GravityScale = 0
@@ -160,21 +165,8 @@ func (def *BodyDef) traits() (body.Traits, error) {
 	if def.TerrainOnly {
 		t.Kinds = collision.Terrain
 	}
-	return t, cmp.Or(checkDamping(def.LinearDamping, def.AngularDamping), checkGravityScale(def.GravityScale))
-}
-
-func checkDamping(linear, angular float64) error {
-	if !(linear >= 0 && linear <= maxDamping && angular >= 0 && angular <= maxDamping) {
-		return badArgument("damping must be from 0 to %g, not %g and %g", maxDamping, linear, angular)
-	}
-	return nil
-}
-
-func checkGravityScale(scale float64) error {
-	if !(math.Abs(scale) <= maxGravityScale) {
-		return badArgument("a gravity scale must be from -%g to %[1]g, not %g", maxGravityScale, scale)
-	}
-	return nil
+	return t, cmp.Or(checkDamping(def.LinearDamping, def.AngularDamping), checkGravityScale(def.GravityScale),
+		checkSleepSpeed(def.SleepSpeed), checkRollingResistance(def.RollingResistance))
 }
 
 // Mass is how a dynamic body's matter is spread.
@@ -218,49 +210,5 @@ func (wake) Name() string { return "rigid.Solver.Wake" }
 
 func (c wake) Run() error {
 	_, err := c.solver.wake(c.body, nil)
-	return err
-}
-
-// SetDamping sets the rates at which a body's velocity and spin decay, and wakes it.
-func (s *Solver) SetDamping(body physics.Body, linear, angular float64) error {
-	return apply(s, setDamping{s, body, linear, angular})
-}
-
-type setDamping struct {
-	solver  *Solver      `wire:"solver"`
-	body    physics.Body `wire:"body"`
-	linear  float64      `wire:"linear"`
-	angular float64      `wire:"angular"`
-}
-
-func (setDamping) Name() string { return "rigid.Solver.SetDamping" }
-
-func (c setDamping) Run() error {
-	i, err := c.solver.wake(c.body, checkDamping(c.linear, c.angular))
-	if err == nil {
-		t := c.solver.stepper.bodies.At(i)
-		t.LinearDamping, t.AngularDamping = c.linear, c.angular
-	}
-	return err
-}
-
-// SetGravityScale sets what gravity is multiplied by for a body, and wakes it. Here 0 means none.
-func (s *Solver) SetGravityScale(body physics.Body, scale float64) error {
-	return apply(s, setGravityScale{s, body, scale})
-}
-
-type setGravityScale struct {
-	solver *Solver      `wire:"solver"`
-	body   physics.Body `wire:"body"`
-	scale  float64      `wire:"scale"`
-}
-
-func (setGravityScale) Name() string { return "rigid.Solver.SetGravityScale" }
-
-func (c setGravityScale) Run() error {
-	i, err := c.solver.wake(c.body, checkGravityScale(c.scale))
-	if err == nil {
-		c.solver.stepper.bodies.At(i).GravityScale = c.scale
-	}
 	return err
 }

@@ -26,8 +26,8 @@ type Config struct {
 	// Workers is how many goroutines share a step, counting the caller's. With 0 or 1 none is started. It changes
 	// speed and nothing else.
 	Workers int
-	// SubSteps is how many times the solver runs in a tick. More make contacts and joints stiffer, for tall stacks
-	// and great differences in mass. 0 means 4.
+	// SubSteps is the least number of times that the solver runs in a tick. 0 means 4. An island that bears a heavy
+	// load takes more by itself.
 	SubSteps int
 	// Models are the force models that bodies may name. A world that restores or replays another needs the same.
 	Models map[string]ForceModel
@@ -91,7 +91,7 @@ func (c AttachCommand) Run() error {
 
 // commands has one of each of the solver's.
 var commands = []collision.Command{
-	&addBody{}, wake{}, setDamping{}, setGravityScale{}, setWind{}, setFrame{}, removeFrame{}, &addVehicle{}, drive{},
+	&addBody{}, wake{}, setDamping{}, setGravityScale{}, setSleepSpeed{}, setRollingResistance{}, setWind{}, setFrame{}, removeFrame{}, &addVehicle{}, drive{},
 	push{kind: addForce}, push{kind: addTorque}, push{kind: addImpulse}, push{kind: addAngularImpulse}, pushAt{}, pushAt{impulse: true},
 	&addJoint{}, setMotor{}, setLimits{}, setLength{}, removeJoint{},
 	setSpring{}, setFriction{}, setTarget{}, setTargetPose{}, setAxis{},
@@ -127,6 +127,8 @@ type Stats struct {
 	Joints                int
 	// Contacts is the manifolds, of up to four points each, that the last step solved.
 	Contacts int
+	// Refined is the bodies to which the last step gave more sub-steps, because their islands bear heavy loads.
+	Refined int
 	// Collided is how often the last step tested a body against another or against the static world.
 	Collided int
 	// Examined is the bodies that the last step looked at because of commits.
@@ -140,7 +142,7 @@ func (s *Solver) Stats() Stats {
 	e := s.stepper
 	return Stats{
 		Bodies: e.bodies.Dynamic, Awake: e.countAwake(), Parked: e.bodies.Parked, Joints: e.joints.Count,
-		Contacts: e.work.contacts, Collided: e.work.collided, Examined: e.work.examined,
+		Contacts: e.work.contacts, Refined: e.work.refined, Collided: e.work.collided, Examined: e.work.examined,
 		Reduced: e.ballistic.Reduced.Count(), Frozen: e.freezer.Frozen.Count(),
 	}
 }

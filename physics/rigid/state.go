@@ -85,11 +85,13 @@ func (s *stepper) load(from *state) {
 // hashedBody is what is hashed of a dynamic body beyond what every body has.
 type hashedBody struct {
 	body.Traits
-	inverseMass   float64
-	inertia       geom.Tensor
-	force, torque geom.Vec3
-	stillTicks    int32
-	wasAsleep     bool
+	inverseMass        float64
+	inertia            geom.Tensor
+	force, torque      geom.Vec3
+	stillTicks         int32
+	drift              body.Drift
+	refinement, wanted uint8
+	placed, wasAsleep  bool
 }
 
 // hashedRate is what is hashed of a body at the reduced rate.
@@ -111,7 +113,7 @@ func (s *stepper) Digest(t *digest.Tally, i int32) {
 		return
 	}
 	b := s.bodies.At(i)
-	bodyDigest.Add(t, "body", &hashedBody{b.Traits, b.InvMass, b.Inertia, b.Force, b.Torque, b.StillTicks, b.WasAsleep})
+	bodyDigest.Add(t, "body", &hashedBody{b.Traits, b.InvMass, b.Inertia, b.Force, b.Torque, b.StillTicks, b.Drift, b.Refinement, b.Wanted, b.Placed, b.WasAsleep})
 	if extras := s.bodies.Extras; int(i) < len(extras) && extras[i].Options != (body.Options{}) {
 		extraDigest.Add(t, "body", &extras[i])
 		if s.ballistic.Reduced.Has(i) {

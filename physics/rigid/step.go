@@ -79,9 +79,9 @@ func (s *stepper) charge(phase physics.Phase, items int, each time.Duration) {
 
 // chargeSolving also shares out the time that prediction took. For a body that touches nothing, it is part of integrating.
 func (s *stepper) chargeSolving(predicting time.Duration) {
-	contacts, constrained := s.solver.Counts()
-	s.work.contacts = contacts
-	s.charge(physics.Solving, (contacts+s.joints.Solving())*s.solver.SubSteps()*s.bodies.Ticks, contactCost)
+	contacts, constrained, work := s.solver.Counts()
+	s.work.contacts, s.work.refined = contacts, s.solver.Refined()
+	s.charge(physics.Solving, work, contactCost)
 	free := predicting
 	if n := len(s.bodies.Moving); n > 0 {
 		free = predicting * time.Duration(max(0, n-constrained)) / time.Duration(n)

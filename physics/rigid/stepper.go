@@ -43,7 +43,7 @@ type stepper struct {
 }
 
 // work counts what the last step did, for [Stats].
-type work struct{ contacts, collided, examined int }
+type work struct{ contacts, refined, collided, examined int }
 
 // newStepper attaches a stepper to a world that has none.
 func newStepper(world *physics.BodyTable, workers, subSteps int) *stepper {
@@ -116,6 +116,7 @@ func (s *stepper) Changed(i int32) {
 	s.bodies.ReadPose(i)
 	if s.bodies.Pose(i).Kind == physics.DynamicBody {
 		s.Wake(i)
+		s.bodies.At(i).Placed = true
 		s.parking.CheckSunk(i)
 	} else {
 		s.pairs.Drive(i)

@@ -19,6 +19,9 @@ type Traits struct {
 	// Kinds is the static things that it collides with.
 	Kinds      collision.Kind `wire:"Kinds"`
 	NeverSleep bool           `wire:"NeverSleep"`
+	// SleepSpeed is 0 for the constant of that name.
+	SleepSpeed        float64 `wire:"SleepSpeed"`
+	RollingResistance float64 `wire:"RollingResistance"`
 }
 
 // Body is a body's mass and forces, and where its links into each stage begin.
@@ -50,6 +53,10 @@ type Body struct {
 	NextInIsland int32 `wire:"ring"`
 	// StillTicks is its sleep timer.
 	StillTicks int32 `wire:"quiet"`
+	Drift      Drift `wire:"drift"`
+	// Its island takes 2^Refinement times as many sub-steps as usual. Wanted is what its load asked for at the last review.
+	Refinement uint8 `wire:"refinement"`
+	Wanted     uint8 `wire:"wanted"`
 	// WokenTick is the tick in which it was last woken, or found no room to go ballistic.
 	WokenTick uint64 `wire:"roused"`
 	// SupportHash covers the static things that it touched when it went to sleep.
@@ -58,6 +65,7 @@ type Body struct {
 	PushPoint geom.Vec3f `wire:"leanPoint"`
 	PushTick  uint64     `wire:"leanTick"`
 
+	Placed    bool `wire:"placed"` // the game has added or moved it since its last step
 	Isotropic bool `wire:"even"`   // its inertia is the same about every axis
 	WasAsleep bool `wire:"dozing"` // it was asleep when it was parked
 	Buried    bool `wire:"buried"` // terrain may have risen over it
@@ -135,6 +143,7 @@ func (t *Table) AddDynamic(o shadow.Placement, b physics.BodyData, m shape.MassP
 	if o.Kind == shadow.Sensor {
 		own.Kinds = 0
 	}
+	own.Placed = true
 	t.Awake.Add(i)
 	t.Dynamic++
 	return i

@@ -31,12 +31,6 @@ const (
 	// Margin is the separation, in metres, under which bodies at rest have a speculative contact. It lets the solver
 	// stop them before they overlap.
 	Margin = 0.02
-	// SleepSpeed is what no point of a still body exceeds, in m/s.
-	SleepSpeed = 0.05
-	// FreeSleepSpeed is the same for one that touches nothing. It is lower, or a slow drift would end in mid-air.
-	FreeSleepSpeed = 1e-4
-	// SleepTicks is how long every body of an island must be still before it sleeps.
-	SleepTicks = physics.TickRate / 2
 )
 
 // Waker changes whether a body is simulated. That concerns every stage, so a stage asks for it here.

@@ -22,8 +22,9 @@ type rider struct {
 	place vec       `wire:"place"`
 	turn  geom.Quat `wire:"turn"`
 	// gravity is its apparent gravity when it became still in the frame. stillTicks counts the ticks since.
-	gravity    vec   `wire:"felt"`
-	stillTicks int32 `wire:"calm"`
+	gravity    vec        `wire:"felt"`
+	stillTicks int32      `wire:"calm"`
+	drift      body.Drift `wire:"drift"`
 }
 
 // ResetTimer restarts the time that a rider has been still in its frame.
@@ -156,17 +157,15 @@ func (s *Frames) updateTimer(i int32) bool {
 	w, b, r, carrier := s.world, s.bodies.At(i), &s.riders[i], s.world.Carrier(i)
 	o, own := w.Owners.At(carrier), w.Owners.At(i)
 	place, turn := o.Rot.Inverse().Rotate(own.Pos.Sub(o.Pos)), o.Rot.Inverse().Mul(own.Rot)
-	q, still := turn.Mul(r.turn.Inverse()), body.SleepSpeed*dt
-	if !s.touchesBody(i) {
-		still = body.FreeSleepSpeed * dt
-	}
-	moved := place.Sub(r.place).Len() + float64(2*vec{X: q.X, Y: q.Y, Z: q.Z}.Len()*b.Radius)
+	q := turn.Mul(r.turn.Inverse())
+	vel, spin := place.Sub(r.place).Scale(1/dt), vec{X: q.X, Y: q.Y, Z: q.Z}.Scale(2/dt)
+	fast := vel.Len()+float64(spin.Len()*b.Radius) > b.StillSpeed(s.touchesBody(i))
 	// The weight of a character that stands on it would be lost to a dynamic carrier.
 	stoodOn := w.Kind(carrier) == physics.DynamicBody && w.Tick-b.PushTick <= 1
-	if r.place, r.turn = place, turn; moved > still || stoodOn || b.NeverSleep || b.Vehicle != 0 || b.Frame != 0 || !s.underway(carrier) || s.jolted(i, carrier) {
-		r.gravity, r.stillTicks = s.apparentGravity(i, carrier), 0
+	if r.place, r.turn = place, turn; fast || stoodOn || b.NeverSleep || b.Vehicle != 0 || b.Frame != 0 || !s.underway(carrier) || s.jolted(i, carrier) {
+		r.gravity, r.stillTicks, r.drift = s.apparentGravity(i, carrier), 0, body.Drift{}
 	} else {
-		r.stillTicks = min(r.stillTicks+1, body.SleepTicks)
+		r.stillTicks = b.CountStill(r.stillTicks, &r.drift, vel, spin, 1)
 	}
 	w.Owners.Touch(i)
 	return r.stillTicks == body.SleepTicks

@@ -132,13 +132,7 @@ func (s *Store) Normal(at int32) vec {
 
 // ClearImpulses has a body's contacts start cold in the next step.
 func (s *Store) ClearImpulses(i int32) {
-	s.Each(i, func(at int32) {
-		c := &s.contacts[at]
-		c.Friction, c.Radii.W = wide.Quad{}, 0
-		for k := range c.Points {
-			c.Points[k].A.W = 0
-		}
-	})
+	s.Each(i, func(at int32) { s.contacts[at].ScaleImpulses(0); s.contacts[at].Friction.W = 0 })
 }
 
 // RemovePair removes a pair with its contacts, and wakes the bodies if they had any.

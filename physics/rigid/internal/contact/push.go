@@ -43,7 +43,7 @@ func (s *Store) passDown(i int32, point, direction vec, force float64) {
 	for layer := 1; force > 0 && s.bodies.Awake.Has(i); layer++ {
 		own, under := force, int32(none)
 		if most := mostAcceleration / s.bodies.At(i).InvMass; force > most {
-			if other, lies := s.beyond(i, direction); lies {
+			if other, lies := s.Beyond(i, direction); lies {
 				own, under = most, other
 			}
 		}
@@ -55,8 +55,31 @@ func (s *Store) passDown(i int32, point, direction vec, force float64) {
 	}
 }
 
-// beyond returns what a body would be pressed most squarely against by a push, if anything.
-func (s *Store) beyond(i int32, direction vec) (other int32, found bool) {
+// AppendSupports appends the contacts that a body lies on, or is just above.
+func (s *Store) AppendSupports(supports []int32, i int32) []int32 {
+	s.Each(i, func(at int32) {
+		l, normal := &s.links[at], s.Normal(at)
+		if (l.B == i && normal.Y > SupportCosine || l.A == i && normal.Y < -SupportCosine) && s.separation(at, normal) < s.bodies.At(i).InnerRadius/2 {
+			supports = append(supports, at)
+		}
+	})
+	return supports
+}
+
+// separation returns that of a contact's first point.
+func (s *Store) separation(at int32, normal vec) float64 {
+	l, c := &s.links[at], &s.contacts[at]
+	onA, b := c.Points[0].A.Vec(), s.bodies.Pose(l.B)
+	if l.A == none {
+		onA = onA.Add(s.bodies.At(l.B).Ground.Origin)
+	} else {
+		onA = s.bodies.Pose(l.A).Axes.Apply(onA).Add(s.bodies.Pose(l.A).Centre)
+	}
+	return b.Axes.Apply(c.Points[0].B.Vec()).Add(b.Centre).Sub(onA).Dot(normal) - float64(c.Radii.X+c.Radii.Y)
+}
+
+// Beyond returns what a body would be pressed most squarely against by a push, if anything.
+func (s *Store) Beyond(i int32, direction vec) (other int32, found bool) {
 	other, best := none, SupportCosine
 	s.Each(i, func(c int32) {
 		l, square := &s.links[c], s.Normal(c).Dot(direction)

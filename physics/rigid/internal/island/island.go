@@ -64,12 +64,7 @@ func (s *Islands) EachEdge(yield func(a, b int32)) {
 	for _, at := range s.list {
 		yield(s.contacts.Link(at).A, s.contacts.Link(at).B)
 	}
-	s.list = s.joints.Awake.List(s.list)
-	for _, at := range s.list {
-		j := s.joints.At(at)
-		a, _ := s.joints.DynamicBodies(at)
-		yield(j.Other(a), a)
-	}
+	s.joints.EachEdge(yield)
 }
 
 // Mark marks the island of a body, by its root. Unmarking the bodies in Moving clears every island's mark.

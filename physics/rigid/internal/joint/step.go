@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics"
@@ -21,6 +22,8 @@ type stepping struct {
 	solvers []Solver
 	islands []index.Span
 	forest  index.Forest
+	// level is the part of islands whose bodies are at the level being solved.
+	level []index.Span
 
 	// These are the arguments of the jobs.
 	step *wide.Step
@@ -43,15 +46,18 @@ func (s *Store) Begin(constrained []uint64) {
 			}
 		}
 	}
+	s.sortIntoIslands()
 }
 
-// Solving returns how many joints this step solves.
-func (s *Store) Solving() int { return len(s.solving) }
+// levelOf returns the refinement of a joint's bodies.
+func (s *Store) levelOf(at int32) uint8 {
+	a, _ := s.DynamicBodies(at)
+	return s.bodies.At(a).Refinement
+}
 
-// Prepare sorts the joints into islands, and works out their rows for sub-steps of h seconds. An island's joints are
-// solved in order, which carries a load down a chain in one pass. Islands share no movable body, so a worker may take any.
-func (s *Store) Prepare(step *wide.Step, h float64, soft wide.Softness) {
-	s.step, s.h, s.soft = step, h, soft
+// sortIntoIslands orders the joints. An island's joints are solved in order, which carries a load down a chain in one pass.
+// Islands share no movable body, so a worker may take any.
+func (s *Store) sortIntoIslands() {
 	for _, at := range s.solving {
 		a, b := s.DynamicBodies(at)
 		s.forest[a], s.forest[b] = a, b
@@ -63,7 +69,9 @@ func (s *Store) Prepare(step *wide.Step, h float64, soft wide.Softness) {
 		a, _ := s.DynamicBodies(at)
 		return s.forest.Root(a)
 	}
-	slices.SortFunc(s.solving, func(a, b int32) int { return cmp.Or(cmp.Compare(root(a), root(b)), cmp.Compare(a, b)) })
+	slices.SortFunc(s.solving, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(s.levelOf(a), s.levelOf(b)), cmp.Compare(root(a), root(b)), cmp.Compare(a, b))
+	})
 	s.islands = s.islands[:0]
 	for k, at := range s.solving {
 		if k == 0 || root(at) != root(s.solving[k-1]) {
@@ -72,11 +80,25 @@ func (s *Store) Prepare(step *wide.Step, h float64, soft wide.Softness) {
 		s.islands[len(s.islands)-1].End = int32(k + 1)
 	}
 	s.solvers = index.Resize(s.solvers, len(s.solving))
-	s.bodies.Pool.Run(s.jobs.prepare, len(s.solving), 16)
+}
+
+// Prepare works out the rows of the joints at one level of refinement, for sub-steps of h seconds. It returns
+// how many there are, and Run then solves those.
+func (s *Store) Prepare(level uint8, step *wide.Step, h float64, soft wide.Softness) (joints int) {
+	s.step, s.h, s.soft = step, h, soft
+	from := func(level uint8) int {
+		return sort.Search(len(s.islands), func(k int) bool { return s.levelOf(s.solving[s.islands[k].First]) >= level })
+	}
+	s.level = s.islands[from(level):from(level+1)]
+	s.bodies.Pool.Run(s.jobs.prepare, len(s.level), 1+16*len(s.islands)/(1+len(s.solving)))
+	for _, island := range s.level {
+		joints += int(island.End - island.First)
+	}
+	return joints
 }
 
 func (s *Store) prepareJob(_, first, end int) {
-	for k := first; k < end; k++ {
+	for k := s.level[first].First; k < s.level[end-1].End; k++ {
 		j := &s.joints[s.solving[k]]
 		var ends [2]Body
 		for side, i := range j.Bodies {
@@ -93,11 +115,11 @@ func (s *Store) prepareJob(_, first, end int) {
 // Run makes one pass over the joints. A worker takes about 16 at a time.
 func (s *Store) Run(pass func(*Solver)) {
 	s.pass = pass
-	s.bodies.Pool.Run(s.jobs.pass, len(s.islands), 1+16*len(s.islands)/(1+len(s.solving)))
+	s.bodies.Pool.Run(s.jobs.pass, len(s.level), 1+16*len(s.islands)/(1+len(s.solving)))
 }
 
 func (s *Store) passJob(_, first, end int) {
-	for k := s.islands[first].First; k < s.islands[end-1].End; k++ {
+	for k := s.level[first].First; k < s.level[end-1].End; k++ {
 		s.pass(&s.solvers[k])
 	}
 }

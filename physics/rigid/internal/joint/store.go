@@ -156,6 +156,25 @@ func (s *Store) DynamicBodies(at int32) (a, b int32) {
 	return a, b
 }
 
+// EachEdge yields the two bodies of each awake joint. The second is dynamic, and the first may be body.None.
+func (s *Store) EachEdge(yield func(a, b int32)) {
+	s.Awake.Each(func(at int32) {
+		a, _ := s.DynamicBodies(at)
+		yield(s.joints[at].Other(a), a)
+	})
+}
+
+// ScaleImpulses multiplies the stored impulses of the joints whose first dynamic body is i.
+func (s *Store) ScaleImpulses(i int32, by float32) {
+	for at := s.bodies.At(i).FirstJoint; at != none; at = s.joints[at].Next(i) {
+		if a, _ := s.DynamicBodies(at); a == i {
+			for k, impulse := range s.joints[at].Impulses {
+				s.joints[at].Impulses[k] = float64(impulse * float64(by))
+			}
+		}
+	}
+}
+
 // hashed is what is hashed of a joint.
 type hashed struct {
 	Joint

@@ -175,7 +175,9 @@ func (s *Ballistic) step(i int32) {
 // tooFastToSleep reports whether a free body's sleep timer would not run.
 func (s *Ballistic) tooFastToSleep(i int32) bool {
 	shared := &s.world.Bodies[i]
-	return shared.Vel.LenSq() > body.FreeSleepSpeed*body.FreeSleepSpeed || shared.Spin.Len()*s.bodies.At(i).Radius > body.FreeSleepSpeed || s.bodies.At(i).NeverSleep
+	b := s.bodies.At(i)
+	still := b.StillSpeed(false)
+	return shared.Vel.LenSq() > still*still || shared.Spin.Len()*b.Radius > still || b.NeverSleep
 }
 
 // Launch puts on the fast path the free bodies whose turn it is. In a survey's tick, it also decides which are at the

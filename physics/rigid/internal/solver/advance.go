@@ -63,10 +63,8 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		s.shifted[k] = false
 		b, p, shared := s.Bodies.At(i), s.Bodies.Pose(i), &s.world.Bodies[i]
 		var vel, spin, moved, turned vec
-		still := float64(body.SleepSpeed)
 		if slot := s.Bodies.Slots[i]; slot == none {
 			vel, spin, moved, turned = s.fly(i)
-			still = body.FreeSleepSpeed
 		} else {
 			m := &s.step.Motions[slot]
 			vel, spin, moved, turned = m.Vel.Vec(), m.Spin.Vec(), m.DeltaPos.Vec(), m.DeltaRot.Vec()
@@ -102,10 +100,10 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		shared.Vel, shared.Spin = vel, spin
 
 		// Being pushed out of an overlap moves a body and leaves it no speed.
-		if b.NeverSleep || max(vel.Len()+float64(spin.Len()*b.Radius), (moved.Len()+float64(turned.Len()*b.Radius))*(0.5/s.Bodies.Seconds)) > still {
-			b.StillTicks = 0
+		if b.NeverSleep || max(vel.Len()+float64(spin.Len()*b.Radius), (moved.Len()+float64(turned.Len()*b.Radius))*(0.5/s.Bodies.Seconds)) > b.StillSpeed(s.Bodies.Slots[i] != none) {
+			b.StillTicks, b.Drift = 0, body.Drift{}
 		} else {
-			b.StillTicks = min(b.StillTicks+int32(s.Bodies.Ticks), body.SleepTicks)
+			b.StillTicks = b.CountStill(b.StillTicks, &b.Drift, vel, spin, s.Bodies.Ticks)
 		}
 	}
 }

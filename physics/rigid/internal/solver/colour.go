@@ -13,7 +13,7 @@ const (
 	// none of them overflow, and are solved one by one.
 	colours  = 64
 	overflow = colours
-	classes  = (colours + 1) * wide.MaxPoints
+	classes  = levels * (colours + 1) * wide.MaxPoints
 )
 
 // colouring is the order in which a step solves its contacts.
@@ -28,13 +28,14 @@ type colouring struct {
 	// bundles of one colour. Each contact that overflows is a stage of its own.
 	order         []int32
 	lanes, stages []index.Span
-	unreported    []int32
+	// levelStages is, for each level of refinement, its part of stages.
+	levelStages [levels]index.Span
+	unreported  []int32
 }
 
 // colour gives each contact the first colour that both its bodies have free. Those with the static world count
 // from the other end, so that they are solved last and have the last word.
 func (s *Solver) colour() {
-	s.listed = s.Contacts.Awake.List(s.listed)
 	s.class, s.order, s.unreported = index.Resize(s.class, len(s.listed)), index.Resize(s.order, len(s.listed)), s.unreported[:0]
 	var count [classes]int32
 	for k, at := range s.listed {
@@ -52,7 +53,7 @@ func (s *Solver) colour() {
 			s.taken[l.A] |= 1 << (colour & 63)
 		}
 		s.taken[l.B] |= 1 << (colour & 63)
-		class := colour*wide.MaxPoints + int(l.Points) - 1
+		class := (int(s.level[l.B])*(colours+1)+colour)*wide.MaxPoints + int(l.Points) - 1
 		s.class[k] = uint16(class)
 		count[class]++
 		if !l.Begun {
@@ -63,15 +64,19 @@ func (s *Solver) colour() {
 	var next [classes]int32
 	s.lanes, s.stages = s.lanes[:0], s.stages[:0]
 	end := int32(0)
-	for colour := range colours + 1 {
-		first := end
-		for class := colour * wide.MaxPoints; class < (colour+1)*wide.MaxPoints; class++ {
-			next[class], end = end, end+count[class]
+	for level := range levels {
+		s.levelStages[level].First = int32(len(s.stages))
+		for colour := 0; colour <= colours && s.present>>level&1 != 0; colour++ {
+			first, class := end, (level*(colours+1)+colour)*wide.MaxPoints
+			for k := class; k < class+wide.MaxPoints; k++ {
+				next[k], end = end, end+count[k]
+			}
+			for ; colour == overflow && first < end; first++ {
+				s.addStage(first, first+1)
+			}
+			s.addStage(first, end)
 		}
-		for ; colour == overflow && first < end; first++ {
-			s.addStage(first, first+1)
-		}
-		s.addStage(first, end)
+		s.levelStages[level].End = int32(len(s.stages))
 	}
 	for k, at := range s.listed {
 		s.order[next[s.class[k]]] = at

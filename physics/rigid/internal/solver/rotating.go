@@ -82,7 +82,7 @@ func (s *Solver) enterRotatingFrames() {
 		w := s.rotating[k]
 		s.addNeighbours(w.slot, w.about)
 		gain := &s.gains[w.slot].vel
-		gain.Set(gain.Vec().AddScaled(w.inward, -s.h))
+		gain.Set(gain.Vec().AddScaled(w.inward, -s.subStepOf(s.members[w.slot])))
 	}
 }
 

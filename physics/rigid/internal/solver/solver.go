@@ -4,6 +4,8 @@
 // as soft springs, integrates positions, and then relaxes: it solves again without the springs, so that undoing an
 // overlap gives no energy. Restitution comes after the last. Packages wide, joint and vehicle derive the constraints.
 //
+// Islands that bear heavy loads take more sub-steps than the rest: see refine.go.
+//
 // Bodies with a constraint are copied into compact single-precision arrays. The rest fly free, in double precision.
 package solver
 
@@ -36,6 +38,8 @@ const (
 	maxPush, minBounce = 3, 1
 	// bouncePasses lets a body that lands on two things at once leave both.
 	bouncePasses = 2
+	// heavyLoad is the acceleration, in m/s², from which a contact's force counts as heavy for a body.
+	heavyLoad = 20
 )
 
 // gain is what one sub-step does to a body's velocity and spin. It adds each vector, and then scales by its W, which is
@@ -59,92 +63,82 @@ type Solver struct {
 	Inputs
 	world *physics.BodyTable
 
-	subSteps  int
-	h         float64 // a sub-step, in seconds
-	jointSoft wide.Softness
+	subSteps int
+	rate     float64 // the sub-steps in a second, at level 0
 
+	refining
 	colouring
 	rotatingFrames
-	// members lists the bodies with a contact, a joint or a wheel, the movable first. The step's motions and gains have
-	// the same order. One more motion, the last, is the static world's.
-	members []int32
-	step    wide.Step
-	gains   []gain
-	bundles []wide.Bundle
+	// members lists the bodies with a contact, a joint or a wheel: the dynamic ones level by level, and from driven on the
+	// characters and then the kinematic bodies. The step's motions and gains have the same order. One more motion, the
+	// last, is the static world's.
+	members      []int32
+	levelMembers [levels]index.Span
+	driven       int32
+	step         wide.Step
+	gains        []gain
+	bundles      []wide.Bundle
+	row          row
+	work         int
 	// shifted and results have the order of the table's Moving. A body that a worker has shifted has no result.
 	shifted []bool
 	results []result
 	// slides says, for each listed contact, which of its two bodies would pass into the other.
 	slides [][2]bool
 
-	// stage and pass are the arguments of the solving job.
-	stage []wide.Bundle
-	pass  func(*wide.Bundle, *wide.Step)
-	jobs  struct{ load, prepare, wheels, accelerate, solve, move, store, sweep, advance pool.Job }
+	subStepping
+	jobs struct{ strain, load, prepare, wheels, accelerate, solve, move, approach, store, sweep, advance pool.Job }
 }
 
-// New returns a solver that takes some sub-steps in each tick.
+// New returns a solver that takes at least some sub-steps in each tick.
 func New(in Inputs, subSteps int) *Solver {
-	rate := float64(subSteps * physics.TickRate)
-	s := &Solver{Inputs: in, world: in.Bodies.World, subSteps: subSteps, h: 1 / rate}
-	s.jointSoft = wide.NewSoftness(float64(jointShare*rate), jointDamping, s.h)
-	s.step = wide.Step{
-		Dynamic: wide.NewSoftness(float64(contactShare*rate), contactDamping, s.h),
-		Static:  wide.NewSoftness(float64(groundShare*rate), contactDamping, s.h),
-		InvH:    float32(rate), MaxPushSpeed: maxPush, RestitutionThreshold: minBounce,
-	}
+	s := &Solver{Inputs: in, world: in.Bodies.World, subSteps: subSteps, rate: float64(subSteps * physics.TickRate)}
+	s.step = wide.Step{MaxPushSpeed: maxPush, RestitutionThreshold: minBounce}
 	j := &s.jobs
 	j.load, j.prepare, j.wheels, j.accelerate = s.loadJob, s.prepareJob, s.wheelsJob, s.accelerateJob
-	j.solve, j.move, j.store, j.advance = s.solveJob, s.moveJob, s.storeJob, s.advanceJob
-	j.sweep = s.sweepJob
+	j.solve, j.move, j.approach, j.store = s.solveJob, s.moveJob, s.approachJob, s.storeJob
+	j.strain, j.sweep, j.advance = s.strainJob, s.sweepJob, s.advanceJob
 	return s
 }
 
 // Fit sizes the scratch for the bodies that there are.
-func (s *Solver) Fit() { s.taken = index.Resize(s.taken, len(s.Bodies.Bodies)) }
+func (s *Solver) Fit() {
+	n := len(s.Bodies.Bodies)
+	s.taken, s.level, s.invMass = index.Resize(s.taken, n), index.Resize(s.level, n), index.Resize(s.invMass, n)
+	s.forest, s.loads = index.Resize(s.forest, n), index.Resize(s.loads, n)
+}
 
-// SubSteps returns the number of sub-steps in a tick.
+// SubSteps returns the least number of sub-steps in a tick.
 func (s *Solver) SubSteps() int { return s.subSteps }
 
-// Counts returns how many contacts and how many bodies this step solved.
-func (s *Solver) Counts() (contacts, bodies int) { return len(s.order), len(s.members) }
+// Counts returns how many contacts and how many bodies this step solved, and the sum of its constraints' sub-steps.
+func (s *Solver) Counts() (contacts, bodies, work int) { return len(s.order), len(s.members), s.work }
+
+// Refined returns how many bodies took more sub-steps than the least in this step.
+func (s *Solver) Refined() int { return int(s.driven - s.levelMembers[0].End) }
 
 // Unreported lists the contacts of this step that the game has not been told of.
 func (s *Solver) Unreported() []int32 { return s.unreported }
 
 // Solve runs the sub-steps.
 func (s *Solver) Solve() {
+	s.listed, s.work = s.Contacts.Awake.List(s.listed), 0
+	s.refine()
 	s.colour()
 	s.assignSlots()
 	if len(s.members) == 0 {
 		return
 	}
+	s.bundles, s.elastic = index.Resize(s.bundles, len(s.lanes)), s.elastic[:0]
 	s.Bodies.Pool.Run(s.jobs.load, len(s.members), 128)
-	s.bundles = index.Resize(s.bundles, len(s.lanes))
-	s.Bodies.Pool.Run(s.jobs.prepare, len(s.bundles), 16)
-	s.Joints.Prepare(&s.step, s.h, s.jointSoft)
-	s.Bodies.Pool.Run(s.jobs.wheels, len(s.Vehicles.Active), 16)
 	s.enterRotatingFrames()
-
-	count := s.subSteps * s.Bodies.Ticks
-	for subStep := range count {
-		s.Bodies.Pool.Run(s.jobs.accelerate, int(s.step.Movable), 512)
-		s.Carriers.Ramp(s.step.Motions, float64((float64(subStep)-float64(float64(count-1)/2))*s.h))
-		s.runPass((*vehicle.Solver).WarmStart, (*joint.Solver).WarmStart, (*wide.Bundle).WarmStart)
-		s.runPass((*vehicle.Solver).Solve, (*joint.Solver).Solve, (*wide.Bundle).Solve)
-		s.Bodies.Pool.Run(s.jobs.move, len(s.members), 512)
-		s.runPass((*vehicle.Solver).Relax, (*joint.Solver).Relax, (*wide.Bundle).Relax)
-	}
-	for k := range s.bundles {
-		if s.bundles[k].HasRestitution() {
-			for range bouncePasses {
-				s.runContacts((*wide.Bundle).ApplyRestitution)
-			}
-			break
+	for level := range uint8(levels) {
+		if members := s.levelMembers[level]; members.End > members.First {
+			s.solveLevel(level)
 		}
 	}
+	s.passBlows(s.elastic)
 	s.leaveRotatingFrames()
-	s.Bodies.Pool.Run(s.jobs.store, len(s.bundles), 64)
 }
 
 // assignSlots numbers the bodies that have a constraint.
@@ -152,20 +146,32 @@ func (s *Solver) assignSlots() {
 	s.Joints.Begin(s.taken)
 	s.Vehicles.Begin(s.taken)
 	s.members = s.members[:0]
-	number := func(bodies []int32) {
-		for _, i := range bodies {
-			if s.Bodies.Slots[i] = none; s.taken[i] != 0 {
-				s.Bodies.Slots[i], s.taken[i], s.members = int32(len(s.members)), 0, append(s.members, i)
-			}
+	number := func(i int32) {
+		if s.Bodies.Slots[i] = none; s.taken[i] != 0 {
+			s.Bodies.Slots[i], s.taken[i], s.members = int32(len(s.members)), 0, append(s.members, i)
 		}
 	}
-	number(s.Bodies.Moving)
-	if len(s.members) == 0 {
+	for level := range uint8(levels) {
+		first := int32(len(s.members))
+		if s.present>>level&1 != 0 {
+			for _, i := range s.Bodies.Moving {
+				if s.level[i] == level {
+					number(i)
+				}
+			}
+		}
+		s.levelMembers[level] = index.Span{First: first, End: int32(len(s.members))}
+	}
+	if s.driven = int32(len(s.members)); s.driven == 0 {
 		return
 	}
-	number(s.world.Characters)
+	for _, i := range s.world.Characters {
+		number(i)
+	}
 	s.step.Movable = int32(len(s.members))
-	number(s.world.Kinematics)
+	for _, i := range s.world.Kinematics {
+		number(i)
+	}
 
 	n := len(s.members)
 	s.step.Motions, s.step.Frames, s.gains = index.Resize(s.step.Motions, n+1), index.Resize(s.step.Frames, n+1), index.Resize(s.gains, n)
@@ -173,11 +179,13 @@ func (s *Solver) assignSlots() {
 	s.step.Motions[n], s.step.Frames[n] = wide.Motion{}, wide.Frame{X: wide.Quad{X: 1}, Y: wide.Quad{Y: 1}, Z: wide.Quad{Z: 1}}
 }
 
+// subStepOf returns the length of a dynamic body's sub-steps, in seconds.
+func (s *Solver) subStepOf(i int32) float64 { return 1 / float64(s.rate*float64(int(1)<<s.level[i])) }
+
 func (s *Solver) loadJob(_, first, end int) {
-	share := 1 / float64(s.subSteps*s.Bodies.Ticks)
 	for k := first; k < end; k++ {
 		i := s.members[k]
-		b, axes, shared := s.Bodies.At(i), &s.Bodies.Pose(i).Axes, &s.world.Bodies[i]
+		b, axes := s.Bodies.At(i), &s.Bodies.Pose(i).Axes
 		inverse := b.InvInertia
 		if !b.Isotropic {
 			inverse = b.InvInertia.Rotated(axes)
@@ -185,85 +193,24 @@ func (s *Solver) loadJob(_, first, end int) {
 		f, m := &s.step.Frames[k], &s.step.Motions[k]
 		f.X, f.Y, f.Z = wide.Pack(axes.X, inverse.XY), wide.Pack(axes.Y, inverse.XZ), wide.Pack(axes.Z, inverse.YZ)
 		f.InvInertia = wide.Pack(vec{X: inverse.XX, Y: inverse.YY, Z: inverse.ZZ}, b.InvMass)
-		*m = wide.Motion{}
-		if shared.State == physics.Awake {
-			m.Vel.Set(shared.Vel)
-			m.Spin.Set(shared.Spin)
-		}
+		s.loadMotion(k)
 		s.seats[k] = s.seatOf(i)
-		linear, angular := s.Carriers.Gains(i)
-		s.gains[k] = gain{wide.Pack(linear.Scale(share), 1/(1+float64(s.h*b.LinearDamping))), wide.Pack(angular.Scale(share), 1/(1+float64(s.h*b.AngularDamping)))}
-	}
-}
-
-func (s *Solver) prepareJob(_, first, end int) {
-	still := int32(len(s.members))
-	for k := first; k < end; k++ {
-		bundle := &s.bundles[k]
-		bundle.Reset(still)
-		for _, at := range s.order[s.lanes[k].First:s.lanes[k].End] {
-			l, c := s.Contacts.Link(at), s.Contacts.At(at)
-			if l.A == none {
-				c.Offset.Set(s.Bodies.Pose(l.B).Centre.Sub(s.Bodies.At(l.B).Ground.Origin))
-				bundle.Add(&c.Contact, still, s.Bodies.Slots[l.B])
-			} else {
-				c.Offset.Set(s.Bodies.Pose(l.B).Centre.Sub(s.Bodies.Pose(l.A).Centre))
-				bundle.Add(&c.Contact, s.Bodies.Slots[l.A], s.Bodies.Slots[l.B])
-			}
+		if k >= int(s.driven) {
+			continue
 		}
-		bundle.Prepare(&s.step)
+		linear, angular := s.Carriers.Gains(i)
+		h := s.subStepOf(i)
+		share := h / s.Bodies.Seconds
+		m.DeltaPos.W, m.DeltaRot.W = float32(linear.Len()/s.Bodies.Seconds), float32(b.RollingResistance)
+		s.gains[k] = gain{wide.Pack(linear.Scale(share), 1/(1+float64(h*b.LinearDamping))), wide.Pack(angular.Scale(share), 1/(1+float64(h*b.AngularDamping)))}
 	}
 }
 
-func (s *Solver) wheelsJob(_, first, end int) {
-	for k := first; k < end; k++ {
-		air, _ := s.Carriers.Medium(s.Vehicles.Active[k])
-		s.Vehicles.Prepare(k, &s.step, air, s.h)
-	}
-}
-
-func (s *Solver) accelerateJob(_, first, end int) {
-	motions, gains := s.step.Motions[first:end], s.gains[first:end]
-	for k := range motions {
-		m, b := &motions[k], &gains[k]
-		m.Vel.X, m.Vel.Y, m.Vel.Z = float32((m.Vel.X+b.vel.X)*b.vel.W), float32((m.Vel.Y+b.vel.Y)*b.vel.W), float32((m.Vel.Z+b.vel.Z)*b.vel.W)
-		m.Spin.X, m.Spin.Y, m.Spin.Z = float32((m.Spin.X+b.spin.X)*b.spin.W), float32((m.Spin.Y+b.spin.Y)*b.spin.W), float32((m.Spin.Z+b.spin.Z)*b.spin.W)
-	}
-}
-
-func (s *Solver) moveJob(_, first, end int) {
-	h, motions := float32(s.h), s.step.Motions[first:end]
-	for k := range motions {
-		m := &motions[k]
-		m.DeltaPos.X, m.DeltaPos.Y, m.DeltaPos.Z = m.DeltaPos.X+float32(m.Vel.X*h), m.DeltaPos.Y+float32(m.Vel.Y*h), m.DeltaPos.Z+float32(m.Vel.Z*h)
-		m.DeltaRot.X, m.DeltaRot.Y, m.DeltaRot.Z = m.DeltaRot.X+float32(m.Spin.X*h), m.DeltaRot.Y+float32(m.Spin.Y*h), m.DeltaRot.Z+float32(m.Spin.Z*h)
-	}
-}
-
-// runPass solves the wheels, the joints and the contacts once each.
-func (s *Solver) runPass(wheels func(*vehicle.Solver), joints func(*joint.Solver), contacts func(*wide.Bundle, *wide.Step)) {
-	s.Vehicles.Run(wheels)
-	s.Joints.Run(joints)
-	s.runContacts(contacts)
-}
-
-// runContacts solves the contacts, a colour at a time.
-func (s *Solver) runContacts(pass func(*wide.Bundle, *wide.Step)) {
-	s.pass = pass
-	for _, stage := range s.stages {
-		s.stage = s.bundles[stage.First:stage.End]
-		s.Bodies.Pool.Run(s.jobs.solve, len(s.stage), 16)
-	}
-}
-
-func (s *Solver) solveJob(_, first, end int) {
-	for k := first; k < end; k++ {
-		s.pass(&s.stage[k], &s.step)
-	}
-}
-
-func (s *Solver) storeJob(_, first, end int) {
-	for k := first; k < end; k++ {
-		s.bundles[k].Store()
+// loadMotion gives a member the motion that it has at the start of the step.
+func (s *Solver) loadMotion(k int) {
+	m, shared := &s.step.Motions[k], &s.world.Bodies[s.members[k]]
+	if *m = (wide.Motion{}); shared.State == physics.Awake {
+		m.Vel.Set(shared.Vel)
+		m.Spin.Set(shared.Spin)
 	}
 }

@@ -45,6 +45,8 @@ func TestNoBodyIsInAStageTwiceAndEveryContactIsInOne(t *testing.T) {
 		w.Ball(geom.V(r.Range(46, 54), 0.7, r.Range(46, 54)))
 	}
 	s := prepared(w)
+	s.listed = s.Contacts.Awake.List(nil)
+	s.refine()
 	s.colour()
 	var solved []int32
 	for _, stage := range s.stages {

@@ -16,20 +16,41 @@ func (s *Store) Begin(constrained []uint64) {
 	for _, i := range s.Active {
 		constrained[i] = 1
 	}
+	s.EachSupport(func(support, _ int32) { constrained[support] = 1 })
+	s.solvers, s.tyres = index.Resize(s.solvers, len(s.Active)), index.Resize(s.tyres, len(s.wheels))
+}
+
+// Select picks the active vehicles at one level of refinement, for Run. It returns their places in Active.
+func (s *Store) Select(level uint8) []int32 {
 	s.EachSupport(func(support, chassis int32) {
-		if constrained[support] = 1; s.bodies.Pose(support).Kind == physics.DynamicBody {
+		if s.bodies.Pose(support).Kind == physics.DynamicBody {
 			s.bodies.Marks[support], s.bodies.Marks[chassis] = true, true
 		}
 	})
-	s.independent = 0
-	for k, i := range s.Active {
-		if !s.bodies.Marks[i] {
-			s.Active[k], s.Active[s.independent] = s.Active[s.independent], i
-			s.independent++
+	s.selected = s.selected[:0]
+	for _, shared := range [2]bool{false, true} {
+		s.independent = len(s.selected)
+		for k, i := range s.Active {
+			if s.bodies.Marks[i] == shared && s.bodies.At(i).Refinement == level {
+				s.selected = append(s.selected, int32(k))
+			}
 		}
 	}
 	s.EachSupport(func(support, chassis int32) { s.bodies.Marks[support], s.bodies.Marks[chassis] = false, false })
-	s.solvers, s.tyres = index.Resize(s.solvers, len(s.Active)), index.Resize(s.tyres, len(s.wheels))
+	return s.selected
+}
+
+// ScaleImpulses multiplies the stored impulses of a body's wheels, if it has any.
+func (s *Store) ScaleImpulses(i int32, by float32) {
+	if v := s.Of(i); v != nil {
+		wheels, _ := s.Wheels(v)
+		for k := range wheels {
+			w := &wheels[k]
+			for _, impulse := range [...]*float64{&w.springImpulse, &w.bumpImpulse, &w.forwardImpulse, &w.sideImpulse} {
+				*impulse = float64(*impulse * float64(by))
+			}
+		}
+	}
 }
 
 // Prepare works out the rows of the kth active vehicle, for sub-steps of h seconds. A worker may call it.
@@ -66,16 +87,16 @@ func (v *Vehicle) grip(w *Wheel, t *Hit) float64 {
 
 // Run makes one pass over the vehicles.
 func (s *Store) Run(pass func(*Solver)) {
-	if len(s.Active) == 0 {
+	if len(s.selected) == 0 {
 		return
 	}
 	s.pass = pass
 	s.bodies.Pool.Run(s.jobs.pass, s.independent, 32)
-	s.passJob(0, s.independent, len(s.Active))
+	s.passJob(0, s.independent, len(s.selected))
 }
 
 func (s *Store) passJob(_, first, end int) {
-	for k := first; k < end; k++ {
+	for _, k := range s.selected[first:end] {
 		s.pass(&s.solvers[k])
 	}
 }

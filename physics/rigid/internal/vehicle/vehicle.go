@@ -65,10 +65,11 @@ type Store struct {
 	world   *physics.BodyTable
 	bodies  *body.Table
 	workers []worker
-	// solvers has the order of Active, and tyres that of the wheels. The first independent solvers share no movable body
-	// with another, so a worker may take any.
+	// solvers has the order of Active, and tyres that of the wheels. Of the solvers that are selected, the first independent
+	// share no movable body with another, so a worker may take any.
 	solvers     []Solver
 	independent int
+	selected    []int32
 	tyres       []Tyre
 	pass        func(*Solver)
 	jobs        struct{ cast, pass pool.Job }

@@ -6,7 +6,8 @@ type Bundle struct {
 	a, b           [Lanes]int32 // the bodies, as indexes into the step's motions and frames
 	lanes, points  int32        // how many lanes are in use, and the most points in any
 	hasRestitution bool
-	_              [23]byte // constraints start on a multiple of 32 bytes
+	rolls          bool     // some body has rolling resistance
+	_              [22]byte // constraints start on a multiple of 32 bytes
 
 	// The AVX2 kernels keep the same numbers here transposed: each field's eight values lie side by side, at eight
 	// times the field's offset. So one kind of kernel must serve a bundle from Prepare to Store.
@@ -37,6 +38,10 @@ func (b *Bundle) Prepare(s *Step) {
 	for l := b.lanes; l < Lanes; l++ {
 		b.contacts[l] = b.contacts[0]
 	}
+	b.rolls = false
+	for l := range b.lanes {
+		b.rolls = b.rolls || s.Motions[b.a[l]].DeltaRot.W+s.Motions[b.b[l]].DeltaRot.W > 0
+	}
 	b.prepare(s)
 }
 
@@ -52,6 +57,12 @@ func (b *Bundle) prepareLane(s *Step, l int32) {
 	var c lane
 	c.load(b, s, l)
 	c.prepare(s, b.contacts[l])
+	if b.hasRestitution {
+		c.prepareRestitution(s, b.contacts[l])
+	}
+	if b.rolls {
+		c.prepareRolling(s, b.contacts[l])
+	}
 }
 
 // warmStartLane applies the impulses of the previous sub-step.
@@ -61,6 +72,9 @@ func (b *Bundle) warmStartLane(s *Step, l int32) {
 	var c lane
 	c.load(b, s, l)
 	c.warmStart()
+	if b.rolls {
+		c.warmStartRolling()
+	}
 	c.store(s)
 }
 
@@ -81,7 +95,19 @@ func (b *Bundle) relaxLane(s *Step, l int32) {
 	var c lane
 	c.load(b, s, l)
 	c.relax(s)
+	if b.rolls {
+		c.solveRolling()
+	}
 	c.store(s)
+}
+
+// measureApproachLane is for a bundle with restitution, after the first warm start.
+//
+//wide:kernel MeasureApproach
+func (b *Bundle) measureApproachLane(s *Step, l int32) {
+	var c lane
+	c.load(b, s, l)
+	c.measureApproach(s)
 }
 
 //wide:kernel applyRestitution
@@ -95,4 +121,9 @@ func (b *Bundle) applyRestitutionLane(s *Step, l int32) {
 // storeLane writes the impulses back to the contact, for the next step to start from.
 //
 //wide:kernel Store
-func (b *Bundle) storeLane(l int32) { b.constraints[l].storeImpulses(b.contacts[l], b.points) }
+func (b *Bundle) storeLane(l int32) {
+	b.constraints[l].storeImpulses(b.contacts[l], b.points)
+	if b.rolls {
+		b.constraints[l].storeRolling(b.contacts[l])
+	}
+}

@@ -62,6 +62,20 @@ func (b *Bundle) Relax(s *Step) {
 //go:noescape
 func bundleRelaxAVX2(b *Bundle, s *Step)
 
+// MeasureApproach runs measureApproachLane on every lane.
+func (b *Bundle) MeasureApproach(s *Step) {
+	if kernel.AVX2 {
+		bundleMeasureApproachAVX2(b, s)
+		return
+	}
+	for l := range b.lanes {
+		b.measureApproachLane(s, l)
+	}
+}
+
+//go:noescape
+func bundleMeasureApproachAVX2(b *Bundle, s *Step)
+
 // applyRestitution runs applyRestitutionLane on every lane.
 func (b *Bundle) applyRestitution(s *Step) {
 	if kernel.AVX2 {

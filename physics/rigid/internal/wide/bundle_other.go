@@ -32,6 +32,13 @@ func (b *Bundle) Relax(s *Step) {
 	}
 }
 
+// MeasureApproach runs measureApproachLane on every lane.
+func (b *Bundle) MeasureApproach(s *Step) {
+	for l := range b.lanes {
+		b.measureApproachLane(s, l)
+	}
+}
+
 // applyRestitution runs applyRestitutionLane on every lane.
 func (b *Bundle) applyRestitution(s *Step) {
 	for l := range b.lanes {

@@ -16,6 +16,10 @@ const (
 	// footprint is the radius of the spot on which a round shape stands, as a share of its own. Without it a ball
 	// would spin on the spot for ever.
 	footprint = 0.02
+	// openingSpeed, in m/s, is more than a contact reaches as it settles under a steady load.
+	openingSpeed = 0.2
+	// slightLean is the cosine of 0.01 radians.
+	slightLean = 0.99995
 )
 
 // prepare works out the normal constraints, which stay fixed for the step. Each point keeps the bodies apart:
@@ -31,8 +35,10 @@ func (c *lane) prepare(s *Step, contact *Contact) {
 	frameA, frameB := &s.Frames[c.a], &s.Frames[c.b]
 	inertiaA, inertiaB := frameA.invInertia(), frameB.invInertia()
 	invMassA, invMassB := frameA.InvInertia.W, frameB.InvInertia.W
-	count, radiusA, radiusB, restitution := contact.Normal.W, contact.Radii.X, contact.Radii.Y, contact.Radii.Z
-	normal := frameA.rotate(contact.Normal.xyz())
+	count, radiusA, radiusB := contact.Normal.W, contact.Radii.X, contact.Radii.Y
+	actual := frameA.rotate(contact.Normal.xyz())
+	normal := upright(s, contact, actual, lesser(invMassA, invMassB))
+	lean := normal.cross(actual)
 
 	c.normal = normal
 	c.invMassA, c.invMassB, c.friction, c.totalImpulse = invMassA, invMassB, contact.Offset.W, 0
@@ -45,9 +51,10 @@ func (c *lane) prepare(s *Step, contact *Contact) {
 	var armsB [MaxPoints]vec
 	for i := range c.points {
 		p, point := &c.points[i], &contact.Points[i]
-		armA := frameA.rotate(point.A.xyz()).plus(normal.times(radiusA))
-		armB := frameB.rotate(point.B.xyz()).minus(normal.times(radiusB))
-		separation := contact.Offset.xyz().plus(armB).minus(armA).dot(normal)
+		coreA, coreB := frameA.rotate(point.A.xyz()), frameB.rotate(point.B.xyz())
+		separation := contact.Offset.xyz().plus(coreB).minus(coreA).dot(actual) - (radiusA + radiusB)
+		armA := coreA.minus(lean.cross(coreA)).plus(normal.times(radiusA))
+		armB := coreB.minus(lean.cross(coreB)).minus(normal.times(radiusB))
 		p.separation, p.baseSeparation, armsB[i] = separation, separation, armB
 
 		k := c.setJacobian(&p.jacobian, &inertiaA, &inertiaB, armA.cross(normal), armB.cross(normal))
@@ -57,8 +64,7 @@ func (c *lane) prepare(s *Step, contact *Contact) {
 			c.coupling[i*(i-1)/2+j] = invMassA + invMassB + onA + onB
 		}
 
-		closing := 0 - c.speed(normal, &p.jacobian)
-		p.restitutionSpeed, p.restitutionImpulse = ifAbove(closing, s.RestitutionThreshold, float32(closing*restitution)), 0
+		p.restitutionImpulse = 0
 
 		far := greater(float32(separation*(1/touchingDistance)), 1)
 		weight := ifAbove(count, float32(i), 1/float32(far*far))
@@ -70,6 +76,18 @@ func (c *lane) prepare(s *Step, contact *Contact) {
 		c.points[i].twistRadius = sqrt(arm.dot(arm)) + float32(greater(radiusA, radiusB)*footprint)
 	}
 	c.prepareFriction(contact, &inertiaA, &inertiaB, centreA, centreB)
+}
+
+// upright returns the normal that a contact pushes along.
+//
+// Springs let a tall stack bend, and a stack that leans puts its own weight to bending it further. Above some height
+// that wins, and the stack buckles, where one of rigid blocks would stand. So a face that bears several times the weight
+// of either body takes no notice of a slight lean: its normal and its arms stay as they were, and only C follows.
+func upright(s *Step, contact *Contact, actual vec, invMass float32) vec {
+	points, old := &contact.Points, contact.Upright.xyz()
+	load := (points[0].A.W + points[1].A.W) + (points[2].A.W + points[3].A.W)
+	held := ifAbove(contact.Normal.W, 2, ifAbove(float32(load*invMass), s.HeavyLoad, ifAbove(old.dot(actual), slightLean, 1)))
+	return vec{ifAboveElse(held, 0, old.x, actual.x), ifAboveElse(held, 0, old.y, actual.y), ifAboveElse(held, 0, old.z, actual.z)}
 }
 
 // prepareFriction works out the three friction constraints, which act at the centre of the manifold. They bind
@@ -120,11 +138,16 @@ func (c *lane) warmStart() {
 //	C > 0:  bias = C/h                               rigid: the point may just arrive within the sub-step
 //	C ≤ 0:  bias = max(BiasRate·C, -MaxPushSpeed)    a spring, which Softness derives
 func (c *lane) solve(s *Step) {
+	biasRate := c.biasRate
+	if s.Releases {
+		c.watchOpening()
+		biasRate = float32(biasRate * c.kept)
+	}
 	var goals [MaxPoints]goal
 	for i := range c.points {
 		p := &c.points[i]
 		separation := p.separation
-		bias := greater(float32(lesser(separation, 0)*c.biasRate), 0-s.MaxPushSpeed) + float32(greater(separation, 0)*s.InvH)
+		bias := greater(float32(lesser(separation, 0)*biasRate), 0-s.MaxPushSpeed) + float32(greater(separation, 0)*s.InvH)
 		goals[i] = goal{&p.impulse, bias, greater(ifAbove(separation, 0, 1), c.massScale)}
 	}
 	c.solveNormals(&goals)
@@ -145,6 +168,33 @@ func (c *lane) relax(s *Step) {
 	}
 	c.solveNormals(&goals)
 	c.totalImpulse += c.solveFriction(c.tangentMass)
+	if s.Releases {
+		c.keep(c.kept)
+	}
+}
+
+// watchOpening decides whether the next sub-step is warm-started.
+//
+// The impulse that stops a heavy body on a light one builds up over many sub-steps, and takes as many to fade. It would
+// throw the body back as a spring does. So a contact whose loaded points are opening starts again from nothing, and is
+// not pushed apart any faster.
+func (c *lane) watchOpening() {
+	var excess float32
+	for i := range c.points {
+		p := &c.points[i]
+		weight := p.impulse + ifAbove(0, p.separation, float32(p.effectiveMass*1e-6))
+		excess += float32(weight * (c.speed(c.normal, &p.jacobian) - openingSpeed))
+	}
+	c.kept = ifAboveElse(excess, 0, 0, 1)
+}
+
+// keep scales the impulses that the next sub-step starts from.
+func (c *lane) keep(share float32) {
+	for i := range c.points {
+		c.points[i].impulse = float32(c.points[i].impulse * share)
+	}
+	t, u := &c.tangent[0], &c.tangent[1]
+	t.impulse, u.impulse, c.twistImpulse = float32(t.impulse*share), float32(u.impulse*share), float32(c.twistImpulse*share)
 }
 
 // updateSeparations follows C to first order in the bodies' motion since the step began: C = C₀ + J·Δx. That is exact
@@ -157,21 +207,6 @@ func (c *lane) updateSeparations() {
 		angular := b.DeltaRot.xyz().dot(p.jacobian.angularB) - a.DeltaRot.xyz().dot(p.jacobian.angularA)
 		p.separation = linear + angular + p.baseSeparation
 	}
-}
-
-// applyRestitution makes the points that did collide leave at the restitution e times the speed at which they came:
-//
-//	Ċ ≥ -e·Ċ₀, where Ċ₀ is that at the start of the step
-//
-// Its impulse is accumulated apart, so that the next step is not warm-started with it.
-func (c *lane) applyRestitution() {
-	var goals [MaxPoints]goal
-	for i := range c.points {
-		p := &c.points[i]
-		collided := ifAbove(lesser(p.restitutionSpeed, c.totalImpulse), 0, ifAbove(touchingDistance, p.separation, 1))
-		goals[i] = goal{&p.restitutionImpulse, -p.restitutionSpeed, collided}
-	}
-	c.solveNormals(&goals)
 }
 
 // goal is what a pass asks of a point: Ċ + bias ≥ 0, by an accumulated impulse that is never negative. A massScale
@@ -256,20 +291,28 @@ func (c *lane) solveFriction(tangentMass float32) (normalImpulse float32) {
 	v, wA, wB := c.velB.minus(c.velA), c.spinA, c.spinB
 	onT := t.impulse - float32((v.dot(t.direction)+(wB.dot(t.jacobian.angularB)-wA.dot(t.jacobian.angularA)))*tangentMass)
 	onU := u.impulse - float32((v.dot(u.direction)+(wB.dot(u.jacobian.angularB)-wA.dot(u.jacobian.angularA)))*tangentMass)
-	length := greater(sqrt(float32(onT*onT)+float32(onU*onU)), 1e-18)
-	scale := lesser(float32(normalImpulse*c.friction)/length, 1)
+	scale := intoCircle(onT, onU, float32(normalImpulse*c.friction))
 	c.applySliding(replace(&t.impulse, float32(onT*scale)), replace(&u.impulse, float32(onU*scale)))
 	return normalImpulse
 }
 
+// intoCircle returns what (x, y) must be multiplied by to lie within a radius of the origin.
+func intoCircle(x, y, radius float32) float32 {
+	return lesser(radius/greater(sqrt(float32(x*x)+float32(y*y)), 1e-18), 1)
+}
+
 // storeImpulses writes the impulses back to the contact, for the next step to start from.
 func (c *constraint) storeImpulses(contact *Contact, points int32) {
-	total := c.totalImpulse
+	var rebound float32
 	for i := range c.point[:points] {
-		contact.Points[i].A.W = c.point[i].impulse
-		total += c.point[i].restitutionImpulse
+		rebound += c.point[i].restitutionImpulse
 	}
+	kept := ifAboveElse(rebound, 0, 0, 1) // bodies that have bounced have parted
+	for i := range c.point[:points] {
+		contact.Points[i].A.W = float32(c.point[i].impulse * kept)
+	}
+	contact.Upright = c.normal.quad()
 	u, v := &c.tangent[0], &c.tangent[1]
-	slide := u.direction.times(u.impulse).plus(v.direction.times(v.impulse))
-	contact.Friction, contact.Radii.W = Quad{slide.x, slide.y, slide.z, total}, c.twistImpulse
+	slide := u.direction.times(u.impulse).plus(v.direction.times(v.impulse)).times(kept)
+	contact.Friction, contact.Radii.W = Quad{slide.x, slide.y, slide.z, c.totalImpulse + rebound}, float32(c.twistImpulse*kept)
 }

@@ -70,9 +70,12 @@ func newFixture(seed uint64, maxPoints int, withStatic bool) *fixture {
 func (f *fixture) run(after func(pass string)) {
 	b, s := &f.bundle, &f.step
 	b.Prepare(s)
-	for range 2 {
+	for subStep := range 2 {
 		b.WarmStart(s)
 		after("warm start")
+		if subStep == 0 {
+			b.MeasureApproach(s)
+		}
 		b.Solve(s)
 		after("solve")
 		for i := range s.Motions {

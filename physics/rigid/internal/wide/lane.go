@@ -8,11 +8,12 @@ type jacobian struct {
 
 // pointConstraint is the normal constraint of one point.
 type pointConstraint struct {
-	jacobian                             jacobian
-	effectiveMass, impulse               float32
-	separation, baseSeparation           float32 // now, and at the start of the step
-	twistRadius                          float32 // the distance from the centre of friction
-	restitutionSpeed, restitutionImpulse float32 // the speed to leave at, and the impulse that gave it
+	jacobian                            jacobian
+	effectiveMass, impulse              float32
+	separation, baseSeparation          float32 // now, and at the start of the step
+	twistRadius                         float32 // the distance from the centre of friction
+	approachSpeed, approachAcceleration float32 // how it was closing when the step began, if it may rebound
+	restitutionImpulse                  float32
 }
 
 // tangentConstraint is sliding friction along one direction.
@@ -28,13 +29,15 @@ type constraint struct {
 	invMassA, invMassB             float32
 	biasRate, massScale            float32
 	coupling                       [MaxPoints * (MaxPoints - 1) / 2]float32 // the points' K below its diagonal, by rows
-	friction                       float32
+	friction, restitution          float32
 	totalImpulse                   float32 // along the normal, over all points and sub-steps
+	kept                           float32 // the share of the impulses that the next sub-step starts from
 	tangentMass                    float32
 	twistMass, twistImpulse        float32
 	twistResponseA, twistResponseB vec // I⁻¹n
 	tangent                        [2]tangentConstraint
 	point                          [MaxPoints]pointConstraint
+	rolling                        rollingConstraint
 }
 
 // lane is one constraint of a bundle during a pass, with its two bodies.

@@ -66,8 +66,13 @@ func (q *Quad) Vec() geom.Vec3 { return geom.Vec3{X: float64(q.X), Y: float64(q.
 // Set replaces the quad's vector.
 func (q *Quad) Set(v geom.Vec3) { q.X, q.Y, q.Z = float32(v.X), float32(v.Y), float32(v.Z) }
 
-// Motion is what the solver changes of a body. DeltaPos and DeltaRot, a rotation vector, count from the step's start.
-type Motion struct{ Vel, Spin, DeltaPos, DeltaRot Quad }
+// Motion is what the solver changes of a body.
+type Motion struct {
+	Vel, Spin Quad
+	// DeltaPos and DeltaRot, a rotation vector, count from the step's start. Their W stay fixed: DeltaPos has the size of
+	// the acceleration that gravity and forces give the body, and DeltaRot its rolling resistance.
+	DeltaPos, DeltaRot Quad
+}
 
 // Frame is what stays fixed of a body for a step.
 type Frame struct {
@@ -99,6 +104,8 @@ type Contact struct {
 	Radii    Quad             `wire:"Round"`  // the radius about A's points, that about B's, the restitution, and the twisting impulse
 	Friction Quad             `wire:"Slide"`  // the friction impulse of a sub-step, in world axes; W is the normal impulse of the whole step
 	Points   [MaxPoints]Point `wire:"Points"`
+	Upright  Quad             `wire:"Upright"` // the normal that the last step pushed along, in world axes
+	Rolling  Quad             `wire:"Rolling"` // the angular impulse of rolling resistance in a sub-step, in world axes
 }
 
 // Step is what every bundle of a step shares.
@@ -113,4 +120,19 @@ type Step struct {
 	InvH float32
 	// MaxPushSpeed is the greatest speed at which overlap is undone, and RestitutionThreshold the least that rebounds.
 	MaxPushSpeed, RestitutionThreshold float32
+	// HeavyLoad is the change of speed in a sub-step from which a contact's impulse counts as heavy for a body.
+	HeavyLoad float32
+	// Releases makes a contact that is springing open let go of its load.
+	Releases bool
+}
+
+// ScaleImpulses multiplies the impulses that the next sub-step starts from.
+func (c *Contact) ScaleImpulses(by float32) {
+	for _, q := range [...]*Quad{&c.Friction, &c.Rolling} {
+		q.X, q.Y, q.Z = float32(q.X*by), float32(q.Y*by), float32(q.Z*by)
+	}
+	c.Radii.W = float32(c.Radii.W * by)
+	for k := range c.Points {
+		c.Points[k].A.W = float32(c.Points[k].A.W * by)
+	}
 }

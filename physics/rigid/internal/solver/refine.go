@@ -1,0 +1,188 @@
+package solver
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/physics/rigid/internal/index"
+)
+
+// Refinement gives each island as many sub-steps as its load needs.
+//
+// Stiffer springs would not help a contact that sags, since a pass carries a load only one contact further. But the springs'
+// frequency grows with the rate of the sub-steps. An island at level n takes 2ⁿ times as many, and sags 4ⁿ times less.
+
+const (
+	// levels is how many there are. The finest has 32 times the sub-steps.
+	levels = 6
+	// Loads are reviewed this often. One that has lasted from one review to the next counts.
+	reviewTicks = 4
+)
+
+// load is what an island asks for.
+type load struct {
+	borne, coming strain
+	constraints   int32
+	level, wanted uint8
+	// These are the body's own: whether it has a contact with another, and the weight that lies on it.
+	touches bool
+	weight  float64
+}
+
+// stacked is a body that may be part of a stack.
+type stacked struct {
+	height float64
+	body   int32
+}
+
+// threat is a strain that is coming to a body.
+type threat struct {
+	body int32
+	strain
+}
+
+// refining is the scratch of refinement.
+type refining struct {
+	// level and invMass are by body. present has a bit for each level that an awake body is at.
+	level   []uint8
+	invMass []float32
+	present uint8
+	forest  index.Forest
+	// loads is by body, and an island's is at its root. strains has the order of the awake contacts.
+	loads    []load
+	strains  []strain
+	threats  []threat
+	stacked  []stacked
+	supports []int32
+}
+
+// refine gives all the bodies of each island one level. It rises at once for a load that is foreseen, and otherwise
+// changes only at a review.
+func (s *Solver) refine() {
+	review := s.Bodies.Every(reviewTicks, 0)
+	placed := s.readBodies()
+	if s.present == 1 && !review && !placed && len(s.threats) == 0 {
+		return
+	}
+	if s.strains = s.strains[:0]; review {
+		s.strains = index.Resize(s.strains, len(s.listed))
+		s.Bodies.Pool.Run(s.jobs.strain, len(s.listed), 256)
+	}
+	s.weighIslands()
+	if review || placed {
+		s.weighStacks()
+	}
+	s.present = 1
+	for _, i := range s.Bodies.Moving {
+		l := &s.loads[s.forest.Root(i)]
+		borne, coming := l.borne.in(l.constraints), l.coming.in(l.constraints)
+		level := max(l.level, levelFor(coming))
+		if review {
+			wanted := levelFor(borne)
+			s.Bodies.At(i).Wanted, level = wanted, max(level, min(wanted, l.wanted))
+			// It goes down only with room to spare, or a load near the line would shake it.
+			if level > max(levelFor(2*max(borne, coming)), l.wanted) {
+				level--
+			}
+		}
+		s.setLevel(i, level)
+	}
+}
+
+// readBodies finds the levels that the last step left, and the loads that are coming. It reports whether the game has
+// placed a body since.
+func (s *Solver) readBodies() (placed bool) {
+	s.present, s.threats = 1, s.threats[:0]
+	least, most := math.MaxFloat64, 0.0
+	for _, i := range s.Bodies.Moving {
+		b := s.Bodies.At(i)
+		s.level[i], s.invMass[i] = b.Refinement, float32(b.InvMass)
+		s.present |= 1 << b.Refinement
+		if b.Placed {
+			placed, b.Placed = true, false
+		}
+		if b.InvMass < least {
+			least = b.InvMass
+		}
+		if b.InvMass > most {
+			most = b.InvMass
+		}
+	}
+	if most < uneven*least {
+		return placed
+	}
+	for _, at := range s.listed {
+		l := s.Contacts.Link(at)
+		if l.A != none && s.Bodies.Awake.Has(l.A) && (s.invMass[l.A] > uneven*s.invMass[l.B] || s.invMass[l.B] > uneven*s.invMass[l.A]) {
+			if coming := s.comingStrain(at); coming.in(0) > 1 {
+				s.threats = append(s.threats, threat{l.B, coming})
+			}
+		}
+	}
+	return placed
+}
+
+func (s *Solver) strainJob(_, first, end int) {
+	for k := first; k < end; k++ {
+		s.strains[k] = s.strainUnder(s.listed[k], s.borneForce(s.listed[k]))
+	}
+}
+
+// levelFor returns the least level at which a strain is within what is allowed.
+func levelFor(strain float32) (level uint8) {
+	for allowed := float32(1); strain > allowed && level < levels-1; allowed *= 4 {
+		level++
+	}
+	return level
+}
+
+// weighIslands finds the islands, and the most that each one's contacts and bodies ask for.
+func (s *Solver) weighIslands() {
+	for _, i := range s.Bodies.Moving {
+		s.forest[i], s.loads[i] = i, load{level: s.level[i], wanted: s.Bodies.At(i).Wanted}
+	}
+	edge := func(a, b int32) {
+		if s.loads[b].constraints++; a != none && s.Bodies.Awake.Has(a) {
+			s.forest.Unite(a, b)
+		}
+	}
+	for k, at := range s.listed {
+		l := s.Contacts.Link(at)
+		edge(l.A, l.B)
+		if l.A != none {
+			s.loads[l.A].touches, s.loads[l.B].touches = true, true
+		}
+		if k < len(s.strains) {
+			s.loads[l.B].borne.include(s.strains[k])
+		}
+	}
+	for _, t := range s.threats {
+		s.loads[t.body].coming.include(t.strain)
+	}
+	s.Joints.EachEdge(edge)
+	s.Vehicles.EachSupport(edge)
+	for _, i := range s.Bodies.Moving {
+		if root := s.forest.Root(i); root != i {
+			l, own := &s.loads[root], &s.loads[i]
+			l.borne.include(own.borne)
+			l.coming.include(own.coming)
+			l.constraints, l.level, l.wanted = l.constraints+own.constraints, max(l.level, own.level), max(l.wanted, own.wanted)
+		}
+	}
+}
+
+// setLevel also scales the body's stored impulses, which are those of one sub-step.
+func (s *Solver) setLevel(i int32, level uint8) {
+	s.present |= 1 << level
+	if level == s.level[i] {
+		return
+	}
+	by := float32(int(1)<<s.level[i]) / float32(int(1)<<level)
+	s.level[i], s.Bodies.At(i).Refinement = level, level
+	s.Contacts.Each(i, func(at int32) {
+		if s.Contacts.Link(at).B == i {
+			s.Contacts.At(at).ScaleImpulses(by)
+		}
+	})
+	s.Joints.ScaleImpulses(i, by)
+	s.Vehicles.ScaleImpulses(i, by)
+}

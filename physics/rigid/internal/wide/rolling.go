@@ -1,0 +1,55 @@
+package wide
+
+// rollingConstraint resists rolling, about each of the contact's two tangents t:
+//
+//	Ċ = (wB - wA)·t
+//	J = [0, -t, 0, t]
+//	K = t·(IA⁻¹ + IB⁻¹)t
+//
+// With μ a body's rolling resistance and r the height of its centre over the contact, the impulse lies in the circle
+// |λ| ≤ μ·r·Σ λᵢ. The body with the larger μ·r counts. Both tangents get one mass, as they do for sliding.
+type rollingConstraint struct {
+	responseA, responseB [2]vec // I⁻¹t
+	impulse              [2]float32
+	mass, arm            float32 // arm is μ·r
+}
+
+func (c *lane) prepareRolling(s *Step, contact *Contact) {
+	frameA, frameB, r := &s.Frames[c.a], &s.Frames[c.b], &c.rolling
+	inertiaA, inertiaB := frameA.invInertia(), frameB.invInertia()
+	heightA := frameA.rotate(contact.Points[0].A.xyz()).dot(c.normal) + contact.Radii.X
+	heightB := contact.Radii.Y - frameB.rotate(contact.Points[0].B.xyz()).dot(c.normal)
+	r.arm = greater(greater(float32(heightA*c.motionA.DeltaRot.W), float32(heightB*c.motionB.DeltaRot.W)), 0)
+	for i := range c.tangent {
+		t := c.tangent[i].direction
+		r.responseA[i], r.responseB[i], r.impulse[i] = inertiaA.apply(t), inertiaB.apply(t), contact.Rolling.xyz().dot(t)
+	}
+	t, u := c.tangent[0].direction, c.tangent[1].direction
+	aboutT, aboutU := r.responseA[0].plus(r.responseB[0]), r.responseA[1].plus(r.responseB[1])
+	r.mass = reciprocal(greater(aboutT.dot(t), aboutU.dot(u)) + abs(aboutT.dot(u)))
+}
+
+func (c *lane) applyRolling(onT, onU float32) {
+	r := &c.rolling
+	c.spinA = c.spinA.minus(r.responseA[0].times(onT)).minus(r.responseA[1].times(onU))
+	c.spinB = c.spinB.plus(r.responseB[0].times(onT)).plus(r.responseB[1].times(onU))
+}
+
+func (c *lane) warmStartRolling() { c.applyRolling(c.rolling.impulse[0], c.rolling.impulse[1]) }
+
+func (c *lane) solveRolling() {
+	r, spin := &c.rolling, c.spinB.minus(c.spinA)
+	var load float32
+	for i := range c.points {
+		load += c.points[i].impulse
+	}
+	onT := r.impulse[0] - float32(spin.dot(c.tangent[0].direction)*r.mass)
+	onU := r.impulse[1] - float32(spin.dot(c.tangent[1].direction)*r.mass)
+	scale := intoCircle(onT, onU, float32(load*r.arm))
+	c.applyRolling(replace(&r.impulse[0], float32(onT*scale)), replace(&r.impulse[1], float32(onU*scale)))
+}
+
+func (c *constraint) storeRolling(contact *Contact) {
+	impulse := &c.rolling.impulse
+	contact.Rolling = c.tangent[0].direction.times(impulse[0]).plus(c.tangent[1].direction.times(impulse[1])).quad()
+}

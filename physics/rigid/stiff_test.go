@@ -1,0 +1,90 @@
+package rigid_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
+)
+
+// column stacks boxes of a size by hand: each is a little off, turned, and above the last.
+func (s *stage) column(foot geom.Vec3, count int, size geom.Vec3) (bodies []physics.Body) {
+	r, form := rng.New(3), shape.Box(size.Scale(0.5))
+	for k := range count {
+		at := foot.Add(v(r.Range(-0.02, 0.02), 0.5+1.005*float64(k), r.Range(-0.02, 0.02)).Mul(size))
+		bodies = append(bodies, s.add(rigid.BodyDef{Shape: form, Position: at, Rotation: geom.AxisAngle(v(0, 1, 0), r.Range(-0.1, 0.1))}))
+	}
+	return bodies
+}
+
+func TestAColumnOfAnySizeKeepsItsHeightAndSleeps(t *testing.T) {
+	for _, c := range []struct {
+		count int
+		size  geom.Vec3
+	}{
+		{8, v(0.016, 0.016, 0.016)}, {12, v(0.01, 0.01, 0.01)}, {25, v(0.04, 0.003, 0.04)}, {15, v(0.12, 0.01, 0.06)},
+		{20, v(0.05, 0.05, 0.05)}, {20, v(1, 1, 1)}, {30, v(0.25, 0.25, 0.25)}, {40, v(1, 1, 1)}, {12, v(6, 2.6, 2.4)},
+	} {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			s := flat(t)
+			bodies := s.column(v(50, 0, 50), c.count, c.size)
+			s.run(420)
+			height := float64(c.count) * c.size.Y
+			assert.InDelta(t, height, s.get(bodies[c.count-1]).Position.Y+c.size.Y/2, min(0.02, 0.02*height))
+			s.requireState(physics.Asleep, bodies...)
+		})
+	}
+}
+
+func TestALightBodyBearsOneThousandsOfTimesAsHeavy(t *testing.T) {
+	for _, c := range []struct {
+		light      *shape.Shape
+		mass, drop float64
+	}{
+		{crate, 1000, 0}, {crate, 1000, 1.5}, {crate, 10_000, 0.01}, {cylinder, 1000, 0.3}, {shape.Box(v(0.6, 0.025, 0.6)), 1000, 0.01},
+		{shape.Box(v(0.6, 0.025, 0.6)), 300, 1}, {shape.Box(v(0.1, 0.1, 0.1)), 1000, 0.01},
+	} {
+		t.Run(fmt.Sprint(c.light.Bounds().Max, c.mass, c.drop), func(t *testing.T) {
+			s, half := flat(t), c.light.Bounds().Max.Y
+			light := s.add(rigid.BodyDef{Shape: c.light, Position: v(50, half, 50), Mass: 1})
+			s.run(45)
+			heavy := s.add(rigid.BodyDef{Shape: crate, Position: v(50.02, 2*half+0.5+c.drop, 50), Mass: c.mass})
+			s.run(240, func() { require.Greater(t, s.get(heavy).Position.Y-0.5, 1.5*half, "tick %d", s.Tick()) })
+			s.near(v(50, half, 50), s.get(light).Position, 0.005+0.02*c.drop)
+			assert.InDelta(t, 2*half+0.5, s.get(heavy).Position.Y, 0.003)
+			s.requireState(physics.Asleep, light, heavy)
+		})
+	}
+}
+
+func TestAHeavySlabRestsOnLightPropsAndWeighsOnThem(t *testing.T) {
+	s := flat(t)
+	for k := range 4 {
+		s.add(rigid.BodyDef{Shape: shape.Box(v(0.1, 0.1, 0.1)), Position: v(49+2*float64(k%2), 0.1, 49+2*float64(k/2)), Mass: 0.5})
+	}
+	slab := s.add(rigid.BodyDef{Shape: shape.Box(v(1.5, 0.2, 1.5)), Position: v(50.3, 0.42, 50), Mass: 2000})
+	s.run(180)
+	s.near(v(50.3, 0.4, 50), s.get(slab).Position, 0.003)
+	s.requireState(physics.Asleep, slab)
+}
+
+func TestOnlyAStrainedIslandTakesMoreSubStepsAndOnlyWhileItIs(t *testing.T) {
+	s := flat(t)
+	for k := range 5 {
+		s.add(rigid.BodyDef{Shape: crate, Position: v(60+2*float64(k), 0.5, 50), NeverSleep: true})
+	}
+	s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5, 50), Mass: 1, NeverSleep: true})
+	heavy := s.add(rigid.BodyDef{Shape: crate, Position: v(50, 1.5, 50), Mass: 500})
+	s.run(30)
+	assert.Equal(t, 2, s.Stats().Refined)
+	require.NoError(t, heavy.Remove())
+	s.run(40)
+	assert.Zero(t, s.Stats().Refined)
+}

@@ -17,7 +17,7 @@ type Triangle struct {
 	Feature
 }
 
-// PlacedShape is a placed sphere, capsule, box or hull.
+// PlacedShape is a placed sphere, capsule, cylinder, box or hull.
 type PlacedShape struct {
 	Shape *shape.Shape
 	Frame shape.Frame

@@ -12,7 +12,7 @@ import (
 
 // OwnerDef describes an owner that the game moves itself. Characters and bodies make their own.
 type OwnerDef struct {
-	// Shape is a sphere, a capsule, a box or a hull.
+	// Shape is a sphere, a capsule, a cylinder, a box or a hull.
 	Shape    *shape.Shape
 	Position geom.Vec3
 	Rotation geom.Quat

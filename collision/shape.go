@@ -7,7 +7,7 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 )
 
-// Probe is a sphere, a capsule, a box or a hull, placed in the world to query with. With no Shape it is a point.
+// Probe is a sphere, a capsule, a cylinder, a box or a hull, placed in the world to query with. With no Shape it is a point.
 type Probe struct {
 	Shape    *shape.Shape
 	Position geom.Vec3

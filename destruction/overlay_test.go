@@ -250,7 +250,7 @@ func TestBakeRefusesADestructibleThatCouldNotWork(t *testing.T) {
 		"wider than":          `{file = "cube.obj", scale = 300, destructible = "brick"}`,
 		"an id of its own":    `{box = [1, 1, 1], destructible = "brick", id = 4}, {box = [1, 2, 1], position = [900, 0, 0], destructible = "brick", id = 4}`,
 		"needs destructible":  `{box = [1, 1, 1], voxel = 4}`,
-		"not both":            `{file = "cube.obj", box = [1, 1, 1]}`,
+		"only one of":         `{file = "cube.obj", box = [1, 1, 1]}`,
 		"must be above 0":     `{box = [1, -1, 1]}`,
 		"voxel must be from ": `{box = [1, 1, 1], destructible = "brick", voxel = -1}`,
 	} {

@@ -20,7 +20,7 @@ const (
 	maxBatch = 64
 	// A reply stops after the landblock that takes it past batchTriangles. Nothing over maxTriangles is drawn at once.
 	batchTriangles, maxTriangles = 100_000, 2_000_000
-	// roundTriangles is the most that a sphere or a capsule is drawn with.
+	// roundTriangles is the most that a round shape is drawn with.
 	roundTriangles = 256
 )
 

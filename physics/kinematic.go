@@ -11,7 +11,7 @@ import (
 // KinematicDef describes a body that moves only as it is told: a lift, a door, a sensor volume. Nothing stops
 // it, not even absent ground.
 type KinematicDef struct {
-	// Shape is a sphere, a capsule, a box or a hull. It may be nil if there are Parts.
+	// Shape is a sphere, a capsule, a cylinder, a box or a hull. It may be nil if there are Parts.
 	Shape *shape.Shape
 	// Parts are further shapes.
 	Parts    []Part

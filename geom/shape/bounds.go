@@ -81,6 +81,9 @@ func (c *boundingCylinder) half(x, y, z geom.Vec3) geom.Vec3 {
 // CoreReach returns a distance from the origin that holds the core of a convex shape when it is moved by offset. The
 // core is the shape less its [Shape.Radius].
 func (s *Shape) CoreReach(offset geom.Vec3) (reach float64) {
+	if s.kind == KindCylinder {
+		return cylinder{s}.reach(offset)
+	}
 	if s.polytope == nil {
 		return offset.Abs().Add(s.half).Len()
 	}

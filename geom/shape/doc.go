@@ -1,4 +1,4 @@
-// Package shape makes collision shapes: spheres, capsules, boxes, convex hulls and triangle meshes.
+// Package shape makes collision shapes: spheres, capsules, cylinders, boxes, convex hulls and triangle meshes.
 //
 // A shape is immutable, and any number of statics, landblocks, worlds and goroutines may share one. Build each
 // once and keep the pointer: a hull or a mesh takes time to build.

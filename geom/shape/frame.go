@@ -14,7 +14,7 @@ type Frame struct {
 }
 
 // Place returns the frame of a shape of the given kind. In a Z-up world, rot and scale are in the game's axes
-// and pos is in the inner ones; a capsule there runs along the game's Z.
+// and pos is in the inner ones; a capsule or a cylinder there runs along the game's Z.
 func Place(kind Kind, pos geom.Vec3, rot geom.Quat, scale geom.Vec3, zUp bool) (f Frame) {
 	f.Place(kind, pos, rot, scale, zUp)
 	return f

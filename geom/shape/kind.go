@@ -16,12 +16,13 @@ const (
 	KindBox
 	KindHull
 	KindMesh
+	KindCylinder
 )
 
 // upright reports whether a kind's Y axis follows the world's up axis.
 func (k Kind) upright() bool {
 	switch k {
-	case KindCapsule:
+	case KindCapsule, KindCylinder:
 		return true
 	case KindSphere, KindBox, KindHull, KindMesh:
 	}
@@ -45,6 +46,8 @@ func (d Def) Build() *Shape {
 		return Sphere(d.Radius)
 	case KindCapsule:
 		return Capsule(d.Radius, d.Half.Y)
+	case KindCylinder:
+		return Cylinder(d.Half.X, d.Half.Y)
 	case KindBox:
 		return Box(d.Half)
 	case KindHull:
@@ -63,6 +66,8 @@ func (s *Shape) Support(dir geom.Vec3) geom.Vec3 {
 	switch s.kind {
 	case KindSphere, KindCapsule:
 		return capsule{s}.support(dir)
+	case KindCylinder:
+		return cylinder{s}.support(dir)
 	case KindBox:
 		return box{s}.support(dir)
 	case KindHull:
@@ -79,6 +84,8 @@ func (s *Shape) Contains(p geom.Vec3) bool {
 	switch s.kind {
 	case KindSphere, KindCapsule:
 		return capsule{s}.contains(p)
+	case KindCylinder:
+		return cylinder{s}.contains(p)
 	case KindBox:
 		return box{s}.contains(p)
 	case KindHull:
@@ -95,6 +102,8 @@ func (s *Shape) MassProperties() MassProperties {
 	switch s.kind {
 	case KindSphere, KindCapsule:
 		return capsule{s}.mass()
+	case KindCylinder:
+		return cylinder{s}.mass()
 	case KindBox:
 		return box{s}.mass()
 	case KindHull:
@@ -111,6 +120,8 @@ func (s *Shape) InnerSphere() (centre geom.Vec3, radius float64) {
 	switch s.kind {
 	case KindSphere, KindCapsule:
 		return capsule{s}.innerSphere()
+	case KindCylinder:
+		return cylinder{s}.innerSphere()
 	case KindBox:
 		return box{s}.innerSphere()
 	case KindHull:
@@ -136,6 +147,8 @@ func (s *Shape) Raycast(f *Frame, r *Ray, limit float64, hit *RayHit) bool {
 	switch s.kind {
 	case KindSphere, KindCapsule:
 		t, normal = capsule{s}.raycast(o, d)
+	case KindCylinder:
+		t, normal = cylinder{s}.raycast(o, d, slack)
 	case KindBox:
 		t, normal = box{s}.raycast(o, d, k.Abs().Scale(Slack))
 	case KindHull:

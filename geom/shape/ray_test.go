@@ -51,6 +51,8 @@ func height(s *shape.Shape, p geom.Vec3) float64 {
 		return most
 	case shape.KindSphere, shape.KindCapsule:
 		return geom.V(p.X, max(0, math.Abs(p.Y)-s.Half().Y), p.Z).Len() - s.Radius()
+	case shape.KindCylinder:
+		return max(math.Abs(p.Y)-s.Half().Y, geom.V(p.X, 0, p.Z).Len()-s.Half().X)
 	case shape.KindMesh:
 	}
 	panic("the shape is not convex")
@@ -58,7 +60,7 @@ func height(s *shape.Shape, p geom.Vec3) float64 {
 
 func TestRaysAgainstConvexShapesAgreeWithASearch(t *testing.T) {
 	r, hits := rng.New(1), 0
-	shapes := []*shape.Shape{shape.Sphere(0.9), shape.Capsule(0.5, 0.8), shape.Capsule(1, 0), shape.Box(geom.V(1, 0.5, 0.8)), shape.Hull(cloud("scattered", 0, 12))}
+	shapes := []*shape.Shape{shape.Sphere(0.9), shape.Capsule(0.5, 0.8), shape.Capsule(1, 0), shape.Cylinder(0.7, 0.9), shape.Box(geom.V(1, 0.5, 0.8)), shape.Hull(cloud("scattered", 0, 12))}
 	for i := range 6000 {
 		s, f := inside(shapes[i%len(shapes)]), randomFrame(&r)
 		ray := randomRay(&r, &f)

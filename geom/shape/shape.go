@@ -18,12 +18,12 @@ type Shape struct {
 	nodes   []bvh.Node
 	packets []bvh.Packet
 	// Unless it is a hull, a convex shape is all within radius of a core that reaches half from the origin along each
-	// axis. A capsule's core is a segment along Y, and a box is all core.
+	// axis. A capsule's core is a segment along Y, and a box or a cylinder is all core.
 	radius   float64
 	half     geom.Vec3
 	polytope *Polytope
 	bounds   geom.Box
-	// cylinder also holds a hull or a mesh, and grows less than bounds when it is turned.
+	// cylinder also holds a cylinder, a hull or a mesh, and grows less than bounds when it is turned.
 	cylinder boundingCylinder
 	// vertices and triangles are a mesh as it was given, or a hull's surface.
 	vertices  []geom.Vec3f
@@ -49,7 +49,8 @@ func (s *Shape) Bounds() geom.Box { return s.bounds }
 // Radius returns the radius of a sphere or a capsule.
 func (s *Shape) Radius() float64 { return s.radius }
 
-// Half returns half the size of a box. For a capsule, its Y is half the length of the segment.
+// Half returns half the size of a box or a cylinder, so its X is a cylinder's radius. For a capsule, its Y is half the
+// length of the segment.
 func (s *Shape) Half() geom.Vec3 { return s.half }
 
 // Triangles returns the surface of a mesh or a hull. The slices belong to s and must not be changed. Other kinds

@@ -7,7 +7,7 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 )
 
-// around is the facets about the axis of a sphere or a capsule. There are a quarter as many from its waist to a pole.
+// around is the facets about the axis of a round shape. There are a quarter as many from its waist to a pole.
 const around, quarter = 16, around / 4
 
 var sines = func() (table [around]float64) {
@@ -29,7 +29,7 @@ var unplaced = shape.Place(shape.KindBox, geom.Vec3{}, geom.Quat{}, geom.V(1, 1,
 func (g *Geometry) surface(s *shape.Shape, f *shape.Frame) {
 	base, first := uint32(len(g.Vertices)), len(g.Triangles)
 	switch s.Kind() {
-	case shape.KindSphere, shape.KindCapsule:
+	case shape.KindSphere, shape.KindCapsule, shape.KindCylinder:
 		rings := g.rings(s, f)
 		top, bottom := base+rings*around, base+rings*around+1
 		for i := range uint32(around) {
@@ -66,10 +66,13 @@ func (g *Geometry) surface(s *shape.Shape, f *shape.Frame) {
 func (g *Geometry) outline(s *shape.Shape, f *shape.Frame) {
 	base := uint32(len(g.Vertices))
 	switch s.Kind() {
-	case shape.KindSphere, shape.KindCapsule:
+	case shape.KindSphere, shape.KindCapsule, shape.KindCylinder:
 		rings := g.rings(s, f)
 		for i := range rings * around {
 			g.line(base+i, base+i-i%around+(i+1)%around)
+		}
+		for i := uint32(0); i < around && s.Kind() == shape.KindCylinder; i += quarter {
+			g.line(base+i, base+i+around)
 		}
 	case shape.KindBox:
 		g.edges(s.Bounds(), f)
@@ -88,17 +91,20 @@ func (g *Geometry) quad(a, b, c, d uint32) {
 	g.Triangles = append(g.Triangles, [3]uint32{a, b, c}, [3]uint32{a, c, d})
 }
 
-// rings adds the vertices of a sphere or a capsule, in rings from the top down and then its two poles. It returns
+// rings adds the vertices of a round shape, in rings from the top down and then its two poles. It returns
 // the number of rings.
 func (g *Geometry) rings(s *shape.Shape, f *shape.Frame) (count uint32) {
 	ring := func(down int, centre float64) {
-		radius, height := s.Radius()*sin(down), centre+s.Radius()*cos(down)
+		radius, height := s.Half().X+s.Radius()*sin(down), centre+s.Radius()*cos(down)
 		for i := range around {
 			g.vertex(f.Point(geom.V(radius*cos(i), height, radius*sin(i))))
 		}
 		count++
 	}
 	for down := 1; down < 2*quarter; down++ {
+		if s.Kind() == shape.KindCylinder && down != quarter {
+			continue
+		}
 		if down <= quarter {
 			ring(down, s.Half().Y)
 		}

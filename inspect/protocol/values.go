@@ -84,13 +84,14 @@ func (t *Triangle) UnmarshalJSON(text []byte) error {
 	return exactly(text, t[:], "three vertex indices")
 }
 
-// Shape has exactly one of its fields. A capsule is its radius and half its segment, and a box its half extents.
+// Shape has exactly one of its fields. A capsule or a cylinder is its radius and half its axis, and a box its half extents.
 type Shape struct {
-	Sphere  *float64 `json:"sphere"`
-	Capsule *Pair    `json:"capsule"`
-	Box     *Vec     `json:"box"`
-	Hull    []Vec    `json:"hull"`
-	Mesh    *Mesh    `json:"mesh"`
+	Sphere   *float64 `json:"sphere"`
+	Capsule  *Pair    `json:"capsule"`
+	Cylinder *Pair    `json:"cylinder"`
+	Box      *Vec     `json:"box"`
+	Hull     []Vec    `json:"hull"`
+	Mesh     *Mesh    `json:"mesh"`
 }
 
 // Mesh is triangles, which no body may have.
@@ -111,6 +112,9 @@ func (f *Shape) build() (*shape.Shape, error) {
 	if f.Capsule != nil {
 		shapes = append(shapes, shape.Capsule(f.Capsule[0], f.Capsule[1]))
 	}
+	if f.Cylinder != nil {
+		shapes = append(shapes, shape.Cylinder(f.Cylinder[0], f.Cylinder[1]))
+	}
 	if f.Box != nil {
 		shapes = append(shapes, shape.Box(f.Box.get()))
 	}
@@ -125,7 +129,7 @@ func (f *Shape) build() (*shape.Shape, error) {
 		shapes = append(shapes, shape.Mesh(narrowed(f.Mesh.Vertices), triangles))
 	}
 	if len(shapes) != 1 {
-		return nil, errors.New("a shape has exactly one of sphere, capsule, box, hull and mesh")
+		return nil, errors.New("a shape has exactly one of sphere, capsule, cylinder, box, hull and mesh")
 	}
 	return shapes[0], shapes[0].Err()
 }

@@ -27,7 +27,7 @@ func (f *Finder) findPoints(a, b *Collider, x *axis, reach float64) geom.Vec3 {
 			return normal
 		}
 	}
-	if exact := x.source == segmentPair && radii > 0; !exact && !x.edgesCross(radii) {
+	if exact := x.source == segmentPair && radii > 0 || x.crossed && (a.isCylinder() || b.isCylinder()); !exact && !x.edgesCross(radii) {
 		if x.separation > 1.5*arrival {
 			return normal
 		}
@@ -76,6 +76,10 @@ func (f *Finder) addSegmentPoints(x *axis, radii, reach float64) {
 // points that are left to f.points. swapped says that reference is the body.
 func (f *Finder) clip(reference *Collider, face int, incident *Collider, reach float64, swapped bool) {
 	plane := &reference.planes[face]
+	if reference.isCylinder() || incident.presentsCap(plane.Normal) {
+		f.clipCap(reference, face, incident, reach, swapped)
+		return
+	}
 	outline := incident.incidentFace(plane.Normal, f.outline[:0])
 	loop, up := reference.faces[face], reference.winding(face)
 	from := reference.vertices[loop[len(loop)-1]]
@@ -106,6 +110,8 @@ func (c *Collider) incidentFace(n geom.Vec3, out []geom.Vec3) []geom.Vec3 {
 		return append(out, c.centre)
 	case c.convex.kind <= triangle:
 		return append(out, c.vertices...)
+	case c.isCylinder():
+		return c.cylinderFace(n, out)
 	case c.smooth():
 		return append(out, c.convex.Support(n.Neg()))
 	}

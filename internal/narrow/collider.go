@@ -66,6 +66,8 @@ func (c *Collider) place(s *shape.Shape, rot *geom.Mat3, scale, pos geom.Vec3) {
 		c.setEnds(s.Half().Y == 0)
 	case c.convex.kind == box:
 		c.setBox(c.convex.half, rot, pos)
+	case c.isCylinder():
+		c.setCylinder()
 	case h != nil:
 		c.setPolytope(h, rot, scale, pos)
 	default:
@@ -165,6 +167,9 @@ func (c *Collider) minAlong(n geom.Vec3) float64 {
 		p := c.planes[:3]
 		return n.Dot(c.centre) - float64(math.Abs(n.Dot(p[0].Normal))*c.convex.half.X) - float64(math.Abs(n.Dot(p[1].Normal))*c.convex.half.Y) - float64(math.Abs(n.Dot(p[2].Normal))*c.convex.half.Z)
 	}
+	if c.isCylinder() {
+		return n.Dot(c.centre) - c.convex.cylinderReach(n)
+	}
 	if c.smooth() {
 		return n.Dot(c.convex.Support(n.Neg()))
 	}
@@ -180,6 +185,9 @@ func (c *Collider) lowestVertex(n geom.Vec3) geom.Vec3 {
 	if c.convex.kind == box {
 		p := c.planes[:3]
 		return c.vertices[bit(n.Dot(p[0].Normal) < 0)|bit(n.Dot(p[1].Normal) < 0)<<1|bit(n.Dot(p[2].Normal) < 0)<<2]
+	}
+	if c.isCylinder() {
+		return c.convex.Support(n.Neg())
 	}
 	least, best := math.MaxFloat64, 0
 	for i := range c.vertices {
@@ -212,6 +220,9 @@ func (c *Collider) winding(face int) geom.Vec3 {
 
 // overFace reports whether p lies over a face, or at most slack outside it.
 func (c *Collider) overFace(face int, p geom.Vec3, slack float64) bool {
+	if c.isCylinder() {
+		return c.overCap(p, slack)
+	}
 	loop, n := c.faces[face], c.winding(face)
 	from := c.vertices[loop[len(loop)-1]]
 	for _, i := range loop {

@@ -14,6 +14,7 @@ const (
 	capsule kind = iota // or a sphere, or a point
 	triangle
 	box
+	cylinder
 	general   // any shape, by its own support function
 	ellipsoid // a sphere or a capsule that is scaled unevenly
 )
@@ -22,11 +23,11 @@ const (
 type Convex struct {
 	kind   kind
 	radius float64
-	// v is a capsule's two ends, a triangle's corners, a box's unit axes, or the scaled axes of the others.
+	// v is a capsule's two ends, a triangle's corners, the unit axes of a box or a cylinder, or the scaled axes of the others.
 	v [3]geom.Vec3
 	// origin is where the axes meet.
 	origin geom.Vec3
-	// half is, in lengths of the axes, half the size of a box or half of an ellipsoid's segment.
+	// half is, in lengths of the axes, half the size of a box or a cylinder, or half of an ellipsoid's segment.
 	half  geom.Vec3
 	shape *shape.Shape // of the general kind
 }
@@ -48,6 +49,9 @@ func (c *Convex) place(s *shape.Shape, rot *geom.Mat3, scale, pos geom.Vec3) {
 		}
 	case shape.KindBox:
 		c.kind, c.half = box, s.Half().Mul(size)
+		c.v[0], c.v[1], c.v[2] = rot.X, rot.Y, rot.Z
+	case shape.KindCylinder:
+		c.kind, c.half = cylinder, s.Half().Mul(size)
 		c.v[0], c.v[1], c.v[2] = rot.X, rot.Y, rot.Z
 	case shape.KindHull, shape.KindMesh:
 		c.kind, c.shape = general, s
@@ -127,6 +131,8 @@ func (c *Convex) core(dir, from geom.Vec3) geom.Vec3 {
 	switch c.kind {
 	case box:
 		p = geom.V(math.Copysign(c.half.X, d.X), math.Copysign(c.half.Y, d.Y), math.Copysign(c.half.Z, d.Z))
+	case cylinder:
+		p = rimPoint(c.half, d)
 	case general:
 		p = c.shape.Support(d)
 	case capsule, triangle: // above
@@ -174,6 +180,8 @@ func (c *Convex) FaceNormal(point, normal geom.Vec3) geom.Vec3 {
 				offer(c.v[i].Neg())
 			}
 		}
+	case cylinder:
+		return c.cylinderNormal(point, normal)
 	case capsule, ellipsoid:
 	case general:
 		h := c.shape.Polytope()

@@ -12,5 +12,5 @@
 // (sat.go, or fallback.go by GJK), moves the body toward it by conservative advancement (finder.go), clips one face
 // by the other (clip.go), drops contacts with the seams between features (seam.go), and reduces what is left to four
 // points (manifold.go). It is given all the features at once, because whether an edge is real or only a seam can be
-// told only by looking at both sides.
+// told only by looking at both sides. A cylinder has an axis test and a clipping of its own (cylinder*.go).
 package narrow

@@ -9,7 +9,7 @@ import (
 	"github.com/terrane/terrane/internal/rng"
 )
 
-// model is a shape as brute force sees it: the hull of some points, grown by a sphere and by an ellipsoid.
+// model is a shape as brute force sees it: the hull of some points, grown by a sphere and by an ellipsoid, which may be flat.
 type model struct {
 	points    []geom.Vec3
 	radius    float64
@@ -122,6 +122,10 @@ func placedModel(s *shape.Shape, pos geom.Vec3, rot geom.Quat, scale geom.Vec3) 
 		for _, v := range vertices {
 			m.points = append(m.points, f.Point(v.Wide()))
 		}
+	case shape.KindCylinder:
+		k, end := scale.Mul(s.Half()), geom.V(0, s.Half().Y, 0)
+		m.points = []geom.Vec3{f.Point(end), f.Point(end.Neg())}
+		m.ellipsoid = &geom.Mat3{X: f.Rot.X.Scale(k.X), Z: f.Rot.Z.Scale(k.Z)}
 	case shape.KindMesh:
 		panic("a mesh is not convex")
 	case shape.KindSphere, shape.KindCapsule:
@@ -180,7 +184,7 @@ func (d *dealer) placed(s *shape.Shape) model {
 	return placedModel(s, d.point(), rot, scale)
 }
 
-var sorts = []string{"sphere", "capsule", "segment", "triangle", "sliver", "vast", "box", "slab", "hull", "ellipsoid"}
+var sorts = []string{"sphere", "capsule", "segment", "triangle", "sliver", "vast", "box", "slab", "hull", "ellipsoid", "cylinder"}
 
 func (d *dealer) deal(sort string) model {
 	p := d.point()
@@ -203,6 +207,8 @@ func (d *dealer) deal(sort string) model {
 		return d.placed(shape.Box(d.vector(0.1, 1)))
 	case "slab":
 		return d.placed(shape.Box(geom.V(100, d.number(0.01, 0.3), 3)))
+	case "cylinder":
+		return d.placed(shape.Cylinder(d.number(0.1, 1), d.number(0.01, 1)))
 	case "hull":
 		for {
 			points := make([]geom.Vec3f, 4+d.Intn(4))

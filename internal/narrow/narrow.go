@@ -53,7 +53,7 @@ func closestCapsule(a, b *Convex, within float64, out *Contact) bool {
 		return capsuleBox(a, b, within, out)
 	case capsule:
 		return capsuleCapsule(a.v[0], a.v[1], a.radius, b.v[0], b.v[1], b.radius, within, out)
-	case general, ellipsoid:
+	case cylinder, general, ellipsoid:
 	}
 	return closestByGJK(a, b, within, out)
 }
@@ -88,7 +88,7 @@ func sweepCapsule(a, b *Convex, dir geom.Vec3, limit float64, out *Contact) bool
 		return sweepCapsuleBox(a, b, dir, limit, out)
 	case capsule:
 		return sweepCapsuleCapsule(a.v[0], a.v[1], a.radius, b.v[0], b.v[1], b.radius, dir, limit, out)
-	case general, ellipsoid:
+	case cylinder, general, ellipsoid:
 	}
 	return sweepByGJK(a, b, dir, limit, out)
 }

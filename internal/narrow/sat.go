@@ -53,6 +53,8 @@ func (x *axis) flip() {
 // limit, it returns with only the normal and the separation set.
 func (f *Finder) findAxis(a, b *Collider, limit float64, x *axis) {
 	switch {
+	case a.isCylinder() || b.isCylinder():
+		cylinderAxis(a, b, limit, x)
 	case a.smooth() || b.smooth() || len(a.vertices)*len(b.vertices) > manyPairs && !a.isCapsule() && !b.isCapsule():
 		axisByGJK(a, b, limit, x)
 	case a.isCapsule() && b.isCapsule():

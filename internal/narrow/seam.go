@@ -113,6 +113,9 @@ func (c *Feature) mayContain(p geom.Vec3) bool {
 		for _, v := range c.vertices {
 			c.bounds = c.bounds.Include(v)
 		}
+		if c.isCylinder() {
+			c.bounds = c.bounds.Grow(max(c.convex.half.X, c.convex.half.Z))
+		}
 		c.bounds = c.bounds.Grow(underSheet)
 	}
 	return c.bounds.Overlaps(geom.Box{Min: p, Max: p})
@@ -129,12 +132,17 @@ func (c *Feature) contains(p geom.Vec3) (geom.Vec3, bool) {
 			return p, false
 		}
 	}
-	return p, true
+	return p, !c.isCylinder() || c.overCap(p, seamWidth)
 }
 
 // extendsToward reports whether the shape leaves a point toward a direction, at more than a slope.
 func (c *Collider) extendsToward(from, toward geom.Vec3, slope float64) bool {
-	for _, v := range c.vertices {
+	vertices := c.vertices
+	if c.isCylinder() {
+		line := c.lowestLine(toward.Neg())
+		vertices = line[:]
+	}
+	for _, v := range vertices {
 		d := v.Sub(from)
 		if rise := d.Dot(toward); rise > seamWidth/40 && rise*rise > slope*slope*d.LenSq() {
 			return true
@@ -144,6 +152,9 @@ func (c *Collider) extendsToward(from, toward geom.Vec3, slope float64) bool {
 }
 
 func (c *Collider) nearestOn(face int, p geom.Vec3) geom.Vec3 {
+	if c.isCylinder() {
+		return c.nearestOnCap(face, p)
+	}
 	if c.overFace(face, p, 0) {
 		return p.AddScaled(c.planes[face].Normal, -height(&c.planes[face], p))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/atomicfile"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/bake/internal/place"
@@ -134,6 +135,9 @@ func (b *baker) store(form *place.Form) packfile.Ref {
 	if !ok {
 		ref = b.out.Put(form.Blob)
 		b.shapes[form.Hash] = ref
+		if form.Kind == shape.KindCylinder {
+			b.out.Version = 2
+		}
 	}
 	return ref
 }

@@ -59,22 +59,38 @@ func (c *converter) destructible(t *instanceTable) *Destructible {
 
 // checkSource is for what an instance places.
 func (in *Instance) checkSource() error {
+	hasBox, hasCylinder := in.Box != geom.Vec3{}, in.Cylinder != [2]float64{}
 	switch {
-	case in.Box == geom.Vec3{}:
+	case !hasBox && !hasCylinder:
 		return checkFile(in.File)
-	case in.File != "":
-		return errors.New("it needs a file or a box, not both")
-	case !(min(in.Box.X, in.Box.Y, in.Box.Z) > 0 && in.Box.Within(place.MaxExtent)):
+	case in.File != "" || hasBox && hasCylinder:
+		return errors.New("it needs only one of a file, a box and a cylinder")
+	case hasBox && !(min(in.Box.X, in.Box.Y, in.Box.Z) > 0 && in.Box.Within(place.MaxExtent)):
 		return fmt.Errorf("the half sizes of its box, %v, must be above 0", asList(in.Box))
+	case hasCylinder && !(min(in.Cylinder[0], in.Cylinder[1]) > 0 && max(in.Cylinder[0], in.Cylinder[1]) <= place.MaxExtent):
+		return fmt.Errorf("the radius and the half height of its cylinder, %g and %g, must be above 0", in.Cylinder[0], in.Cylinder[1])
 	}
 	return nil
 }
 
-// read returns the file's model, or one of a box.
+// primitive returns what an instance places instead of a file, and its name.
+func (in *Instance) primitive(up landblock.Axis) (string, model.Instance) {
+	p := model.Instance{Transform: pose(geom.Vec3{}, geom.Quat{}, geom.V(1, 1, 1)), Mesh: model.NoMesh}
+	if in.Cylinder == [2]float64{} {
+		p.Kind, p.HalfExtents = model.KindBox, in.Box
+		return "box", p
+	}
+	p.Kind, p.Radius, p.HalfHeight = model.KindCylinder, in.Cylinder[0], in.Cylinder[1]
+	if t := &p.Transform; up == landblock.ZUp {
+		t.X, t.Y, t.Z = t.Y, t.Z, t.X
+	}
+	return "cylinder", p
+}
+
+// read returns the file's model, or one of a primitive.
 func (f *meshFile) read() (*model.Model, error) {
-	if f.box == (geom.Vec3{}) {
+	if f.primitive == (model.Instance{}) {
 		return readModel(f.path, f.reading)
 	}
-	unmoved := pose(geom.Vec3{}, geom.Quat{}, geom.V(1, 1, 1))
-	return &model.Model{Instances: []model.Instance{{Transform: unmoved, Kind: model.KindBox, Mesh: model.NoMesh, HalfExtents: f.box}}}, nil
+	return &model.Model{Instances: []model.Instance{f.primitive}}, nil
 }

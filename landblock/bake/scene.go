@@ -34,12 +34,14 @@ type Terrain struct {
 	line int
 }
 
-// Instance places everything in a mesh file, or a box: scaled, then rotated, then moved.
+// Instance places everything in a mesh file, or a box or a cylinder: scaled, then rotated, then moved.
 type Instance struct {
 	File    string
 	Reading MeshReading
 	// Box, in place of a File, is the half sizes of a box along the world's axes.
 	Box geom.Vec3
+	// Cylinder, in place of a File, is the radius and the half height of a cylinder along the world's up axis.
+	Cylinder [2]float64
 	// Name lets a Portal reach a cell in the file, as "name/cell".
 	Name string
 	// ID is the key of its static, by which edits and damage find it. Those of a file's later colliders follow from it. If

@@ -48,6 +48,7 @@ type instanceTable struct {
 	AllMeshes *bool  `toml:"all_meshes"`
 
 	Box          []float64 `toml:"box"`
+	Cylinder     []float64 `toml:"cylinder"`
 	Destructible *string   `toml:"destructible"`
 	ID           *uint64   `toml:"id"`
 	Voxel        *float64  `toml:"voxel"`
@@ -157,6 +158,9 @@ func (c *converter) instance(t *instanceTable, line int) Instance {
 	}
 	if in.Reading.Up = c.axis("source_up", t.SourceUp, in.Reading.Up); t.AllMeshes != nil {
 		in.Reading.AllMeshes = *t.AllMeshes
+	}
+	if t.Cylinder != nil {
+		in.Cylinder = [2]float64(sized(c, "cylinder", t.Cylinder, 2))
 	}
 	if t.Collider != "" && t.Collider != "mesh" && !in.Hull {
 		c.fail(`collider must be "mesh" or "hull", not %q`, t.Collider)

@@ -25,7 +25,7 @@ const (
 type meshFile struct {
 	path      string
 	reading   MeshReading
-	box       geom.Vec3 // in place of a file
+	primitive model.Instance // in place of a file, unless it is zero
 	instances []int
 }
 
@@ -85,19 +85,22 @@ var errCrowded = fmt.Errorf("the world is over the limit of %d statics, or of %d
 
 func (b *baker) meshFiles() []meshFile {
 	type key struct {
-		path    string
-		reading MeshReading
-		box     geom.Vec3
+		path      string
+		reading   MeshReading
+		primitive model.Instance
 	}
 	var files []meshFile
 	found := map[key]int{}
 	for i := range b.scene.Instances {
 		in := &b.scene.Instances[i]
-		k := key{cmp.Or(in.File, "box"), MeshReading{AllMeshes: in.Reading.AllMeshes, AllowOutside: in.Reading.AllowOutside}, in.Box}
+		k := key{in.File, MeshReading{AllMeshes: in.Reading.AllMeshes, AllowOutside: in.Reading.AllowOutside}, model.Instance{}}
+		if in.File == "" {
+			k.path, k.primitive = in.primitive(b.grid.Up)
+		}
 		file, ok := found[k]
 		if !ok {
 			file, found[k] = len(files), len(files)
-			files = append(files, meshFile{path: k.path, reading: k.reading, box: k.box})
+			files = append(files, meshFile{path: k.path, reading: k.reading, primitive: k.primitive})
 		}
 		files[file].instances = append(files[file].instances, i)
 	}
@@ -129,7 +132,7 @@ func (b *baker) placeFile(ctx context.Context, file *meshFile) (*placedFile, err
 	}{
 		{placer.Split.Load(), "meshes wider than a landblock were split"},
 		{placer.Sheared.Load(), "instances that are sheared or flattened got shapes of their own"},
-		{placer.Rounded.Load(), "spheres and capsules that are sheared became hulls"},
+		{placer.Rounded.Load(), "spheres, capsules and cylinders that are sheared became hulls"},
 		{placer.Meshed.Load(), fmt.Sprintf("boxes and hulls that are flat, or over %d landblocks wide, became meshes", place.MaxSpan)},
 		{flat, "colliders with no area were left out"},
 	} {

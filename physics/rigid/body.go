@@ -31,7 +31,7 @@ const (
 
 // BodyDef describes a dynamic body. Only a shape is required.
 type BodyDef struct {
-	// Shape is a sphere, a capsule, a box or a hull. It may be nil if there are Parts.
+	// Shape is a sphere, a capsule, a cylinder, a box or a hull. It may be nil if there are Parts.
 	Shape *shape.Shape
 	// Parts are further shapes. Where they overlap, both count toward the mass.
 	Parts    []physics.Part

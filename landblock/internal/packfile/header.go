@@ -12,7 +12,7 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
-// Version is the latest version of the format. A pack with no data layers is written as version 1.
+// Version is the latest version of the format. A pack with no data layers and no cylinders is written as version 1.
 const Version = 2
 
 // Magic starts every pack. The high bit and the line end show a transfer that took the file for text.

@@ -17,6 +17,9 @@ func EncodeShape(s *shape.Def) []byte {
 	case shape.KindCapsule:
 		e.f64(s.Radius)
 		e.f64(s.Half.Y)
+	case shape.KindCylinder:
+		e.f64(s.Half.X)
+		e.f64(s.Half.Y)
 	case shape.KindBox:
 		e.vec(s.Half)
 	case shape.KindHull:
@@ -37,6 +40,8 @@ func DecodeShape(data []byte) (*shape.Shape, error) {
 		def.Radius = d.f64()
 	case shape.KindCapsule:
 		def.Radius, def.Half.Y = d.f64(), d.f64()
+	case shape.KindCylinder:
+		def.Half.X, def.Half.Y = d.f64(), d.f64()
 	case shape.KindBox:
 		def.Half = d.vec()
 	case shape.KindHull:

@@ -14,7 +14,7 @@ const gem = Array.from({ length: 12 }, (_, i): Vec => {
   const [a, b] = [i & 1 ? 0.28 : -0.28, i & 2 ? 0.45 : -0.45];
   return i < 4 ? [0, a, b] : i < 8 ? [a, b, 0] : [b, 0, a];
 });
-const shapes = [{ box: [0.4, 0.4, 0.4] }, { sphere: 0.42 }, { capsule: [0.25, 0.35] }, { hull: gem }, { box: [0.6, 0.15, 0.35] }];
+const shapes = [{ box: [0.4, 0.4, 0.4] }, { sphere: 0.42 }, { capsule: [0.25, 0.35] }, { cylinder: [0.35, 0.45] }, { hull: gem }, { box: [0.6, 0.15, 0.35] }];
 
 function describe(answer: Answer): string {
   if (answer.status === "clear") return `clear for ${rayLength} m`;

@@ -72,7 +72,9 @@ func TestPhysicsShapesReplaceTheDrawnMeshes(t *testing.T) {
 		{`"capsule","capsule":{"radius":1,"height":6}`, model.KindCapsule, geom.V(1, 3, 1)},
 		{`"capsule","capsule":{"radiusTop":1,"radiusBottom":1,"height":6}`, model.KindCapsule, geom.V(1, 4, 1)},
 		{`"capsule","capsule":{"radiusTop":1,"radiusBottom":2,"height":6}`, model.KindHull, geom.V(2, 4, 2)},
-		{`"cylinder","cylinder":{"radius":2,"height":6}`, model.KindHull, geom.V(2, 3, 2)},
+		{`"cylinder","cylinder":{"radius":2,"height":6}`, model.KindCylinder, geom.V(2, 3, 2)},
+		{`"cylinder"`, model.KindCylinder, geom.V(0.5, 1, 0.5)},
+		{`"cylinder","cylinder":{"radiusTop":1,"radiusBottom":2,"height":6}`, model.KindHull, geom.V(2, 3, 2)},
 		{`"convex","convex":{"mesh":0}`, model.KindHull, geom.V(1, 1, 0)},
 		{`"trimesh","trimesh":{"mesh":0}`, model.KindMesh, geom.V(1, 1, 0)},
 	} {

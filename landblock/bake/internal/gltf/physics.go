@@ -101,7 +101,7 @@ func checkLengths(lengths ...float64) error {
 	return nil
 }
 
-// roundShape makes a capsule, or the hull of a cylinder or a tapered capsule.
+// roundShape makes a capsule or a cylinder, or the hull of one that tapers.
 func (r *reader) roundShape(in *model.Instance, index integer, d dimensions, capsule bool) error {
 	radius := or(d.Radius, 0.5)
 	top, bottom, height := or(d.RadiusTop, radius), or(d.RadiusBottom, radius), or(d.Height, 2)
@@ -115,10 +115,12 @@ func (r *reader) roundShape(in *model.Instance, index integer, d dimensions, cap
 		} else {
 			height = or(d.Height, 1)
 		}
-		if top == bottom {
-			in.Kind, in.Radius, in.HalfHeight = model.KindCapsule, top, float64(height/2)
-			return nil
+	}
+	if top == bottom {
+		if in.Kind, in.Radius, in.HalfHeight = model.KindCylinder, top, float64(height/2); capsule {
+			in.Kind = model.KindCapsule
 		}
+		return nil
 	}
 	if _, made := r.byShape[index]; !made {
 		points := appendEnd(appendEnd(nil, float64(height/2), top, capsule), float64(-height/2), bottom, capsule)
@@ -128,7 +130,7 @@ func (r *reader) roundShape(in *model.Instance, index integer, d dimensions, cap
 			}
 		}
 		r.byShape[index] = r.addMesh(model.Mesh{Vertices: points})
-		r.note("cylinders and tapered capsules are approximated by convex hulls")
+		r.note("tapered cylinders and capsules are approximated by convex hulls")
 	}
 	in.Kind, in.Mesh = model.KindHull, r.byShape[index]
 	return nil

@@ -27,11 +27,12 @@ type Kind uint8
 
 // The primitives are centred on the instance's origin, and the round ones run along its Y axis.
 const (
-	KindMesh    Kind = iota // the triangles of Mesh
-	KindHull                // the convex hull of the vertices of Mesh
-	KindBox                 // HalfExtents
-	KindSphere              // Radius
-	KindCapsule             // Radius about a segment that runs HalfHeight above and below the centre
+	KindMesh     Kind = iota // the triangles of Mesh
+	KindHull                 // the convex hull of the vertices of Mesh
+	KindBox                  // HalfExtents
+	KindSphere               // Radius
+	KindCapsule              // Radius about a segment that runs HalfHeight above and below the centre
+	KindCylinder             // Radius, with caps HalfHeight above and below the centre
 )
 
 // NoMesh stands in for the mesh of a primitive, or of a marker that has none.

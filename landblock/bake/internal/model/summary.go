@@ -55,7 +55,11 @@ func area(vertices []geom.Vec3, triangles [][3]uint32) float64 {
 // reach returns how far a primitive extends from its origin along each world axis.
 func (in *Instance) reach() geom.Vec3 {
 	along := func(row geom.Vec3) float64 {
-		return row.Dot(in.HalfExtents) + float64(row.Len()*in.Radius) + float64(row.Y*in.HalfHeight)
+		round := row
+		if in.Kind == KindCylinder {
+			round.Y = 0
+		}
+		return row.Dot(in.HalfExtents) + float64(round.Len()*in.Radius) + float64(row.Y*in.HalfHeight)
 	}
 	x, y, z := in.Transform.X.Abs(), in.Transform.Y.Abs(), in.Transform.Z.Abs()
 	return geom.V(along(geom.V(x.X, y.X, z.X)), along(geom.V(x.Y, y.Y, z.Y)), along(geom.V(x.Z, y.Z, z.Z)))

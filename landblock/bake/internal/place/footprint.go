@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/internal/packfile"
 )
@@ -36,13 +37,12 @@ func (p *Part) InLandblock(grid landblock.Grid, home landblock.ID) (packfile.Pla
 
 	bounds := geom.EmptyBox()
 	if round := p.Form.round; round != nil {
-		x, y, z := t.X, t.Y, t.Z
-		axis := y
+		// Bounds need only where the axes are taken, so those may hold the scale.
+		axes := shape.Frame{Rot: geom.Mat3{X: t.X, Y: t.Y, Z: t.Z}, Scale: geom.V(1, 1, 1), Pos: frame.Position}
 		if grid.Up == landblock.ZUp {
-			axis = z
+			axes.Rot.Y, axes.Rot.Z = t.Z, t.Y
 		}
-		ball := geom.V(geom.V(x.X, y.X, z.X).Len(), geom.V(x.Y, y.Y, z.Y).Len(), geom.V(x.Z, y.Z, z.Z).Len())
-		bounds = geom.BoxAround(frame.Position, ball.Scale(round.Radius()).AddScaled(axis.Abs(), round.Half().Y))
+		bounds = round.BoundsIn(&axes)
 	} else {
 		for _, v := range p.Form.vertices {
 			bounds = bounds.Include(t.Point(v.Wide()))

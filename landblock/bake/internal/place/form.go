@@ -15,6 +15,7 @@ import (
 
 // Form is a shape, ready to be written.
 type Form struct {
+	Kind shape.Kind
 	Blob packfile.Blob
 	// Hash is the same for equal shapes, whichever files they came from.
 	Hash xxh3.Uint128
@@ -22,15 +23,14 @@ type Form struct {
 	vertices  []geom.Vec3f
 	triangles [][3]uint32
 	bounds    geom.Box
-	kind      shape.Kind
-	// round is the shape, if it is a sphere or a capsule.
+	// round is the shape, if it is a sphere, a capsule or a cylinder.
 	round *shape.Shape
 }
 
 func (p *Placer) form(s shape.Def) (*Form, error) {
 	data := packfile.EncodeShape(&s)
 	blob, err := p.Compressor.Blob(data)
-	f := &Form{kind: s.Kind, Blob: blob, Hash: xxh3.Hash128(data), vertices: s.Vertices, triangles: s.Triangles, bounds: geom.EmptyBox()}
+	f := &Form{Kind: s.Kind, Blob: blob, Hash: xxh3.Hash128(data), vertices: s.Vertices, triangles: s.Triangles, bounds: geom.EmptyBox()}
 	for _, v := range s.Vertices {
 		f.bounds = f.bounds.Include(v.Wide())
 	}
@@ -40,9 +40,9 @@ func (p *Placer) form(s shape.Def) (*Form, error) {
 // Solid returns an error unless the form is a box, a hull or a closed mesh.
 func (f *Form) Solid() error {
 	if f.round != nil {
-		return errors.New("it is a sphere or a capsule")
+		return errors.New("it is a sphere, a capsule or a cylinder")
 	}
-	if f.kind == shape.KindMesh {
+	if f.Kind == shape.KindMesh {
 		return closed.Check(f.vertices, f.triangles)
 	}
 	return nil

@@ -49,7 +49,7 @@ type Placer struct {
 	Compressor packfile.Compressor
 	Workers    int
 	// Split counts the meshes that were cut up, Sheared the colliders whose transform was baked in, Meshed
-	// the solids that became meshes, and Rounded the spheres and capsules that became hulls.
+	// the solids that became meshes, and Rounded the round shapes that became hulls.
 	Split, Sheared, Meshed, Rounded atomic.Int64
 
 	copied atomic.Int64
@@ -116,6 +116,9 @@ func (p *Placer) measure(c Collider) (Collider, extent, geom.Box, error) {
 		local, _ = p.meshes.get(c.Source, func() (extent, error) { return extentOf(c.Source.Vertices), nil })
 	} else {
 		half := c.HalfExtents.Add(geom.V(c.Radius, c.Radius+c.HalfHeight, c.Radius))
+		if c.Kind == model.KindCylinder {
+			half.Y = c.HalfHeight
+		}
 		local.Box = geom.BoxAround(geom.Vec3{}, half)
 	}
 	if local.Empty() {

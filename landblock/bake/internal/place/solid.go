@@ -18,8 +18,8 @@ func (p *Placer) solid(c Collider, local extent, span float64) (Part, error) {
 		return Part{}, errWide
 	}
 	t := c.Transform
-	if c.Kind == model.KindCapsule && p.Grid.Up == landblock.ZUp {
-		// A shape's capsule runs along the world's up axis, and a model's along Y.
+	if (c.Kind == model.KindCapsule || c.Kind == model.KindCylinder) && p.Grid.Up == landblock.ZUp {
+		// A shape runs along the world's up axis, and a model's along Y.
 		t.X, t.Y, t.Z = t.Z, t.X, t.Y
 		local.Box = geom.BoxAround(geom.Vec3{}, geom.V(local.Max.Z, local.Max.X, local.Max.Y))
 	}
@@ -44,6 +44,8 @@ func (p *Placer) solidForm(c Collider, local extent) (*Form, error) {
 		s.Kind = shape.KindSphere
 	case model.KindCapsule:
 		s.Kind = shape.KindCapsule
+	case model.KindCylinder:
+		s.Kind, s.Half.X = shape.KindCylinder, c.Radius
 	case model.KindHull, model.KindMesh:
 		return p.hull(c.Source.Vertices, local.pivot)
 	}
@@ -70,7 +72,7 @@ func (p *Placer) shearedSolid(c Collider) (Part, error) {
 	}
 	pivot := extentOf(points).pivot
 	form, err := p.hull(points, pivot)
-	if err == nil && (c.Kind == model.KindSphere || c.Kind == model.KindCapsule) {
+	if err == nil && c.Source == nil && c.Kind != model.KindBox {
 		p.Rounded.Add(1)
 	} else if err == nil {
 		p.Sheared.Add(1)
@@ -128,7 +130,11 @@ func outline(c Collider) *model.Mesh {
 	}
 	const steps = 8 // in a quarter turn
 	m := new(model.Mesh)
-	for ring := range steps + 1 {
+	rings := steps + 1
+	if c.Kind == model.KindCylinder {
+		rings = 1
+	}
+	for ring := range rings {
 		latitude := float64(float64(ring) * (math.Pi / 2 / steps))
 		out, up := float64(c.Radius*geom.Cos(latitude)), float64(c.Radius*geom.Sin(latitude))+c.HalfHeight
 		for i := range 4 * steps {

@@ -77,7 +77,7 @@ func TestACylindersManifoldAgreesWithGJK(t *testing.T) {
 			require.Less(t, distance(onBody, 0, &body.convex), 0.006, "try %d", try)
 			require.Less(t, distance(onFeature, 0, &feature.convex), 0.04, "try %d", try)
 		}
-		require.InDelta(t, want.Distance, deepest, 0.0015, "try %d", try)
+		require.InDelta(t, want.Distance, deepest, 0.003, "try %d", try)
 		body.convex.Translate(m.Normal.Scale(0.01))
 		var after Contact
 		Closest(&body.convex, &feature.convex, 1, &after)

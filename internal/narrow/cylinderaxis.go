@@ -321,10 +321,8 @@ func (x *axis) tryCylinders(a, b *Collider, limit float64) {
 		return
 	}
 	// Newton's method has stalled, as it may on rims that are all but tangent.
-	Stalls++
 	axisByGJK(a, b, limit, x)
 }
-var Stalls int
 func cylinderSeparation(a, b *Collider, n geom.Vec3) float64 {
 	return n.Dot(b.centre.Sub(a.centre)) - a.convex.cylinderReach(n) - b.convex.cylinderReach(n)
 }

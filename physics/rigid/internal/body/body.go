@@ -127,6 +127,7 @@ func (t *Table) Init(i int32) {
 			b.InnerRadius, b.InnerCentre = radius, f.Rot.Apply(centre).Add(at)
 		}
 	}
+	p.RollAxis = rollAxis(pieces, shared.Centre)
 	t.ReadPose(i)
 }
 

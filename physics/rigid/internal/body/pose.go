@@ -21,6 +21,8 @@ type Pose struct {
 	Swept      geom.Box `wire:"sweep"`
 	// CoreRadius is how far the core reaches from the centre.
 	CoreRadius float64          `wire:"core"`
+	// RollAxis is the axis, in the body's own, about which it is round like a cylinder, or zero.
+	RollAxis geom.Vec3f `wire:"rollAxis"`
 	Kind       physics.BodyKind `wire:"kind"`
 	// LeftBox is true from when it leaves its padded box in the broad phase until its old pairs have been checked.
 	// Searching is true while it looks for new ones.
@@ -41,6 +43,9 @@ func (t *Table) ReadPose(i int32) {
 
 // Predict sets the motion of this step, and sweeps the body's bounds along it.
 func (p *Pose) Predict(travel, turn vec, bounds *geom.Box) {
+	if p.RollAxis != (geom.Vec3f{}) {
+		_, turn = p.splitRoll(turn)
+	}
 	p.Travel, p.TurnTravel = travel, float64(min(turn.Len(), 1)*p.CoreRadius)
 	p.Swept = Sweep(bounds.Grow(Margin/2+p.TurnTravel), travel)
 }

@@ -37,7 +37,7 @@ func (f *Finder) findPoints(a, b *Collider, x *axis, reach float64) geom.Vec3 {
 	}
 	x.source, f.points = segmentPair, f.points[:0]
 	f.addSegmentPoints(x, radii, reach)
-	if a.smooth() && !b.smooth() && !b.sphere {
+	if a.convex.kind == ellipsoid && !b.isElliptic() && !b.sphere {
 		f.addCornerPoints(a, b, x.normal, reach)
 	}
 	return x.normal

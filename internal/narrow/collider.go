@@ -47,7 +47,7 @@ func resize[T any](s []T, n int) []T {
 
 func (c *Collider) isCapsule() bool { return c.convex.kind == capsule }
 
-// smooth reports whether c is known only by its support function, like an ellipsoid.
+// smooth reports whether c has no vertices, like an ellipsoid or a cylinder.
 func (c *Collider) smooth() bool { return len(c.vertices) == 0 }
 
 // Set places a convex shape, unscaled.

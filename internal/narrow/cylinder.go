@@ -8,7 +8,7 @@ import (
 )
 
 // A cylinder is stored like a box, as unit axes and half sizes. It runs along v[1], and is elliptic if half.X and
-// half.Z differ. Its Collider has the two caps as planes, and their centres as vertices.
+// half.Z differ. Its Collider has the two caps as planes, and no vertices.
 
 // onCap is the cosine between a normal and the axis from which a cylinder presents a cap to it, and not its side.
 const onCap = math.Sqrt2 / 2
@@ -18,13 +18,19 @@ func (c *Collider) isCylinder() bool { return c.convex.kind == cylinder }
 // isRound reports whether c is a cylinder that is not elliptic.
 func (c *Collider) isRound() bool { return c.isCylinder() && c.convex.half.X == c.convex.half.Z }
 
+// isElliptic reports whether c is an ellipsoid or an elliptic cylinder, which only GJK can test.
+func (c *Collider) isElliptic() bool { return c.smooth() && !c.isRound() }
+
 func (c *Collider) setCylinder() {
 	up, half := c.convex.v[1], c.convex.half.Y
 	c.faces, c.edges = nil, nil
-	c.vertices, c.planes = resize(c.vertices, 2), resize(c.planes, 2)
-	c.vertices[0], c.vertices[1] = c.centre.AddScaled(up, half), c.centre.AddScaled(up, -half)
+	c.vertices, c.planes = c.vertices[:0], resize(c.planes, 2)
 	at := up.Dot(c.centre)
 	c.planes[0], c.planes[1] = shape.Plane{Normal: up, Offset: half + at}, shape.Plane{Normal: up.Neg(), Offset: half - at}
+}
+
+func (c *Collider) capCentre(face int) geom.Vec3 {
+	return c.centre.AddScaled(c.planes[face].Normal, c.convex.half.Y)
 }
 
 // rimPoint returns the point of a cylinder that is farthest along d. Both are in its own axes.
@@ -64,7 +70,7 @@ func (c *Collider) presentsCap(n geom.Vec3) bool {
 func (c *Collider) lowestLine(n geom.Vec3) [2]geom.Vec3 {
 	p := rimPoint(c.convex.half, c.convex.along(n.Neg()))
 	out := c.convex.v[0].Scale(p.X).AddScaled(c.convex.v[2], p.Z)
-	return [2]geom.Vec3{c.vertices[0].Add(out), c.vertices[1].Add(out)}
+	return [2]geom.Vec3{c.capCentre(0).Add(out), c.capCentre(1).Add(out)}
 }
 
 // cylinderFace is incidentFace for a cylinder: a line of its side, or four points of a rim.
@@ -92,7 +98,18 @@ func (c *Collider) overCap(p geom.Vec3, slack float64) bool {
 // nearestOnCap returns the point of a cap that is nearest to p. On an elliptic one it is only near.
 func (c *Collider) nearestOnCap(face int, p geom.Vec3) geom.Vec3 {
 	out := c.fromAxis(p)
-	return c.vertices[face].Add(c.convex.combine(out.Scale(1 / max(1, out.Len())).Mul(c.convex.half)))
+	return c.capCentre(face).Add(c.convex.combine(out.Scale(1 / max(1, out.Len())).Mul(c.convex.half)))
+}
+
+// steadyCylinder gives each manifold of a round cylinder points that do not move as it rolls or slides.
+func (f *Finder) steadyCylinder(body *Collider) {
+	for i := range f.Manifolds {
+		if m := &f.Manifolds[i]; !body.presentsCap(m.Normal) {
+			body.moveToAxis(m)
+		} else if len(f.Features) > 1 {
+			f.moveToCorners(body, m)
+		}
+	}
 }
 
 // moveToAxis turns the points at which a cylinder lies on its side into points of its axis, with a radius, as a
@@ -100,9 +117,6 @@ func (c *Collider) nearestOnCap(face int, p geom.Vec3) geom.Vec3 {
 func (c *Collider) moveToAxis(m *Manifold) {
 	up, radius := c.convex.v[1], c.convex.half.X
 	lean := m.Normal.Dot(up)
-	if math.Abs(lean) > onCap {
-		return
-	}
 	m.RadiusB = radius / math.Sqrt(1-float64(lean*lean))
 	for i := range m.Points[:m.Count] {
 		p := &m.Points[i].OnBody

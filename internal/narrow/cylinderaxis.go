@@ -20,10 +20,13 @@ const (
 
 // cylinderAxis is findAxis where either shape is a cylinder.
 func cylinderAxis(a, b *Collider, limit float64, x *axis) {
-	if a.smooth() || b.smooth() || a.isCylinder() != a.isRound() || b.isCylinder() != b.isRound() {
+	if a.isElliptic() || b.isElliptic() {
 		axisByGJK(a, b, limit, x)
 		if x.separation <= limit {
 			x.widenToSides(a, b)
+			if a.convex.kind != ellipsoid && b.convex.kind != ellipsoid && !a.sphere && !b.sphere {
+				x.preferFace(a, b)
+			}
 		}
 		return
 	}

@@ -15,7 +15,7 @@ type disc struct {
 // lowestCap returns the cap of a cylinder that is farthest back along n.
 func (c *Collider) lowestCap(n geom.Vec3) disc {
 	face := bit(n.Dot(c.convex.v[1]) > 0)
-	return disc{c.vertices[face], c.convex.v[0].Scale(c.convex.half.X), c.convex.v[2].Scale(c.convex.half.Z), c.planes[face].Normal}
+	return disc{c.capCentre(face), c.convex.v[0].Scale(c.convex.half.X), c.convex.v[2].Scale(c.convex.half.Z), c.planes[face].Normal}
 }
 
 // local returns a point's x and z.
@@ -44,6 +44,30 @@ func (d *disc) corners(n geom.Vec3) [4]geom.Vec3 {
 	}
 	first, second := d.u.Scale(toward.X).AddScaled(d.v, toward.Z), d.v.Scale(toward.X).AddScaled(d.u, -toward.Z)
 	return [4]geom.Vec3{d.centre.Add(first), d.centre.Add(second), d.centre.Sub(first), d.centre.Sub(second)}
+}
+
+// moveToCorners replaces the points of a cap that stands wholly on one plane, of several features, by its corners.
+// Otherwise some would be where the rim crosses the seams.
+func (f *Finder) moveToCorners(body *Collider, m *Manifold) {
+	if m.Count < maxPoints {
+		return
+	}
+	first, d := m.Points[0], body.lowestCap(m.Normal)
+	for _, p := range m.Points {
+		if math.Abs(m.Normal.Dot(p.OnFeature.Sub(first.OnFeature))) > faceBias/2 {
+			return
+		}
+	}
+	var points [maxPoints]ManifoldPoint
+	for i, corner := range d.corners(m.Normal) {
+		way := corner.Sub(first.OnBody)
+		rise := m.Normal.Dot(way)
+		points[i] = ManifoldPoint{OnBody: corner, Separation: first.Separation + rise, OnFeature: first.OnFeature.Add(way).AddScaled(m.Normal, -rise)}
+		if !f.covered(-1, points[i].OnFeature, geom.Vec3{}) {
+			return
+		}
+	}
+	m.Points = points
 }
 
 // capContact collects the points at which a cap meets another shape.

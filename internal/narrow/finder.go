@@ -144,8 +144,8 @@ func (f *Finder) findOn(i int, body *Collider, travel geom.Vec3, reach float64) 
 	if len(f.points) > 0 {
 		f.addManifold(i, body, normal, shift)
 	}
-	for i := 0; i < len(f.Manifolds) && body.isRound(); i++ {
-		body.moveToAxis(&f.Manifolds[i])
+	if body.isRound() {
+		f.steadyCylinder(body)
 	}
 	return clear
 }

@@ -114,7 +114,7 @@ func (c *Feature) mayContain(p geom.Vec3) bool {
 			c.bounds = c.bounds.Include(v)
 		}
 		if c.isCylinder() {
-			c.bounds = c.bounds.Grow(max(c.convex.half.X, c.convex.half.Z))
+			c.bounds = geom.Box{Min: c.centre, Max: c.centre}.Grow(c.convex.half.Len())
 		}
 		c.bounds = c.bounds.Grow(underSheet)
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/terrane/terrane/shadow"
 )
 
-// A dynamic body is slowed to MaxSpeed, in m/s, and to MaxSpin, in rad/s. A ball may spin faster, until its
-// surface goes at MaxSpeed.
+// A dynamic body is slowed to MaxSpeed, in m/s, and to MaxSpin, in rad/s. A ball may spin faster, and so may a
+// cylinder about its axis, until its surface goes at MaxSpeed.
 const (
 	MaxSpeed = body.MaxSpeed
 	MaxSpin  = body.MaxSpin

@@ -20,6 +20,7 @@ import (
 // sliders rest with their centres 0.5 above a floor.
 var sliders = map[string]rigid.BodyDef{
 	"box": {Shape: crate}, "ball": {Shape: ball}, "capsule": {Shape: log, Rotation: onSide}, "hull": {Shape: cylinder},
+	"cap": {Shape: shape.Cylinder(0.6, 0.5)}, "side": {Shape: shape.Cylinder(0.5, 0.7), Rotation: onSide},
 	"compound": {Parts: []physics.Part{{Shape: crate, Position: v(-0.6, 0, 0)}, {Shape: ball, Position: v(0.6, 0, 0.6)}, {Shape: ball, Position: v(0.6, 0, -0.6)}}},
 }
 

@@ -31,7 +31,7 @@ type Body struct {
 	InvMass    float64     `wire:"light"`
 	Inertia    geom.Tensor `wire:"inertia"`
 	InvInertia geom.Tensor `wire:"inverse"`
-	// MaxSpin is the constant MaxSpin, except for a ball, which may roll at any speed.
+	// MaxSpin is the constant MaxSpin, except for a ball or a cylinder, which may roll at any speed.
 	MaxSpin float64 `wire:"maxSpin"`
 	// Force and Torque are for the next step.
 	Force  vec `wire:"force"`
@@ -138,8 +138,8 @@ func (t *Table) AddDynamic(o shadow.Placement, b physics.BodyData, m shape.MassP
 	t.Init(i)
 	own := &t.Bodies[i]
 	own.Traits, own.InvMass, own.Inertia, own.InvInertia, own.Isotropic = traits, 1/m.Mass, m.Inertia, m.Inertia.Inverse(), m.Inertia.Isotropic()
-	if own.MaxSpin = MaxSpin; own.Isotropic && t.Poses[i].CoreRadius < own.Radius*0x1p-20 {
-		own.MaxSpin = min(max(MaxSpin, MaxSpeed/own.Radius), physics.MaxSetSpeed)
+	if own.MaxSpin = MaxSpin; own.Isotropic && t.Poses[i].CoreRadius < own.Radius*0x1p-20 || t.Poses[i].RollAxis != (geom.Vec3f{}) {
+		own.MaxSpin = min(max(MaxSpin, MaxSpeed/own.InnerRadius), physics.MaxSetSpeed)
 	}
 	if o.Kind == shadow.Sensor {
 		own.Kinds = 0

@@ -26,3 +26,35 @@ func (p *Pose) splitRoll(turn vec) (roll, swing vec) {
 	roll = axis.Scale(axis.Dot(turn) / axis.LenSq())
 	return roll, turn.Sub(roll)
 }
+
+// roll is Turn for a body with a roll axis a, about which it may spin by many radians in a step. With k the ratio of its
+// inertia about the axis to that across it, the spin across the axis goes round it:
+//
+//	ẇ⊥ = k·(w∥ × w⊥)
+//
+// A free body follows that exactly: it turns about its angular momentum, k·w∥ + w⊥, and about its axis by the rest. Any
+// other swings its axis as the solver said. Its spin then follows by the implicit midpoint rule, which keeps the energy
+// and gives a leaning wheel its true rate of turn. As the angle of a step grows, that rule comes to reverse w⊥, and the
+// contacts would feed the wobble. So it gives the end of the step up to a half of extra weight, in the swing too.
+func (b *Body) roll(p *Pose, spin, turned vec, seconds float64, free bool) vec {
+	own := p.RollAxis.Wide().Unit()
+	about := own.Dot(b.Inertia.Apply(own))
+	k := 2 * about / (b.Inertia.XX + b.Inertia.YY + b.Inertia.ZZ - about)
+	along, across := p.splitRoll(spin)
+	twist, swing := p.splitRoll(turned)
+	across, swing = Clamp(across, MaxSpin), Clamp(swing, MaxSpin*dt)
+	if free {
+		swing, twist = swing.AddScaled(twist, k), twist.Scale(1-k)
+	} else {
+		angle := along.Scale(k * seconds)
+		extra := 0.5 - 2/(angle.LenSq()+4)
+		next := across.AddScaled(angle.Cross(across), 0.5-extra)
+		late := angle.Scale(0.5 + extra)
+		next = next.Add(late.Cross(next)).Scale(1 / (1 + late.LenSq()))
+		across, swing = next, swing.AddScaled(next.Sub(across), float64(extra*seconds))
+	}
+	swung := geom.AxisAngle(swing, swing.Len())
+	p.Rot = swung.Mul(geom.AxisAngle(twist, twist.Len())).Mul(p.Rot).Unit()
+	p.Axes = p.Rot.Matrix()
+	return swung.Rotate(along.Add(across))
+}

@@ -10,7 +10,11 @@ import (
 // turns by the mean of its spins before and after, which keeps its angular momentum to second order. Any other turns
 // as the solver said.
 func (b *Body) Turn(p *Pose, spin, turned vec, seconds float64, free bool) vec {
+	if p.RollAxis != (geom.Vec3f{}) {
+		return b.roll(p, spin, turned, seconds, free)
+	}
 	var own vec
+	turned = Clamp(turned, MaxSpin*dt)
 	if free && !b.Isotropic {
 		before := p.Axes.ApplyTransposed(spin)
 		own = precess(&b.Inertia, before, seconds)

@@ -26,7 +26,7 @@ const (
 	none = None
 	// MaxSpeed is what a faster body is slowed to, in m/s.
 	MaxSpeed = 1000
-	// MaxSpin is the same in rad/s, for any body but a ball.
+	// MaxSpin is the same in rad/s, for any body but a ball, or a cylinder about its axis.
 	MaxSpin = 120
 	// Margin is the separation, in metres, under which bodies at rest have a speculative contact. It lets the solver
 	// stop them before they overlap.

@@ -253,7 +253,7 @@ func (s *Ballistic) integrate(i int32) bool {
 		p.Centre = p.Centre.Add(moved)
 		if spin != (vec{}) || angular != (vec{}) {
 			after := body.Damp(spin, angular, b.AngularDamping)
-			spin = b.Turn(p, body.Clamp(after, b.MaxSpin), body.Clamp(spin.Add(after).Scale(dt/2), body.MaxSpin*dt), dt, true)
+			spin = b.Turn(p, body.Clamp(after, b.MaxSpin), spin.Add(after).Scale(dt/2), dt, true)
 		}
 	}
 

@@ -73,7 +73,7 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		if b.Failed = !body.Finite(vel, spin) || !body.Finite(moved, turned); b.Failed {
 			continue
 		}
-		vel, spin, moved, turned = body.Clamp(vel, body.MaxSpeed), body.Clamp(spin, b.MaxSpin), body.Clamp(moved, float64(body.MaxSpeed*s.Bodies.Seconds)), body.Clamp(turned, body.MaxSpin*dt)
+		vel, spin, moved = body.Clamp(vel, body.MaxSpeed), body.Clamp(spin, b.MaxSpin), body.Clamp(moved, float64(body.MaxSpeed*s.Bodies.Seconds))
 
 		inner := p.Axes.Apply(b.InnerCentre)
 		if turned != (vec{}) {

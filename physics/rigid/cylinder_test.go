@@ -1,0 +1,208 @@
+package rigid_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
+)
+
+var (
+	drum = shape.Cylinder(0.3, 0.45)
+	coin = shape.Cylinder(0.015, 0.0015)
+	pipe = shape.Cylinder(0.06, 2.5)
+	disc = shape.Cylinder(0.35, 0.06)
+)
+
+func axisOf(m physics.Motion) geom.Vec3 { return m.Rotation.Rotate(v(0, 1, 0)) }
+
+func TestCylindersStackOnTheirCapsAndSleep(t *testing.T) {
+	for name, form := range map[string]*shape.Shape{"drums": drum, "discs": disc, "coins": coin} {
+		s, r, half := flat(t), rng.New(1), form.Half()
+		var stack []physics.Body
+		var places []geom.Vec3
+		for k := range 6 {
+			at := v(50, half.Y*float64(2*k+1), 50).Add(v(r.Range(-1, 1), 0, r.Range(-1, 1)).Scale(half.X * 0.1 * float64(k%3)))
+			stack, places = append(stack, s.add(rigid.BodyDef{Shape: form, Position: at, Rotation: geom.AxisAngle(v(0, 1, 0), r.Range(0, 6))})), append(places, at)
+		}
+		s.run(200)
+		s.requireState(physics.Asleep, stack...)
+		for k, body := range stack {
+			off := s.get(body).Position.Sub(places[k])
+			assert.Less(t, math.Hypot(off.X, off.Z), half.X/20, name)
+			assert.Less(t, math.Abs(off.Y), 0.008, name)
+		}
+	}
+}
+
+func TestACylinderRollsDownASlopeAtTwoThirdsOfGravity(t *testing.T) {
+	for name, form := range map[string]*shape.Shape{"drum": drum, "disc": disc, "pipe": pipe, "coin": coin} {
+		for _, slope := range []float64{0.01, 0.125, 0.5} {
+			s, radius, heading := empty(t), form.Half().X, geom.AxisAngle(v(0, 1, 0), -0.4)
+			way := heading.Rotate(v(1, 0, 0))
+			s.put(0, 0, func(x, z float64) float64 { return -slope * way.Dot(v(x-20, 0, z-20)) })
+			down, normal := way.Add(v(0, -slope, 0)).Unit(), v(0, 1, 0).AddScaled(way, slope).Unit()
+			body := s.add(rigid.BodyDef{Shape: form, Position: v(20, 0, 20).AddScaled(normal, radius), Rotation: heading.Mul(onSide)})
+			hop := 0.0
+			s.run(480, func() { hop = max(hop, math.Abs(s.get(body).Position.Sub(v(20, 0, 20)).Dot(normal)-radius)) })
+			m, why := s.get(body), fmt.Sprint(name, " on ", slope)
+			assert.InEpsilon(t, 2.0/3*g*-down.Y*8, m.Velocity.Dot(down), 0.01, why)
+			assert.Less(t, hop, 0.002, why)
+			assert.InDelta(t, 0, m.Position.Sub(v(20, 0, 20)).Dot(down.Cross(normal)), 0.05, why)
+		}
+	}
+}
+
+func TestACylinderRollsOverSeamsAtAnySpeed(t *testing.T) {
+	for name, lay := range floors {
+		for _, speed := range []float64{0.5, 6, 45} {
+			s, heading := empty(t), geom.AxisAngle(v(0, 1, 0), -0.3*math.Mod(speed, 2))
+			lay(s)
+			velocity := heading.Rotate(v(speed, 0, 0))
+			body := s.add(rigid.BodyDef{Shape: drum, Position: v(183.5, 2.3, 46), Rotation: heading.Mul(onSide), Velocity: velocity, Spin: heading.Rotate(v(0, 0, -speed/0.3))})
+			s.run(int(min(300, 18/speed/dt)), func() {
+				require.InDelta(t, 2.3, s.get(body).Position.Y, 0.002, "%s at %g", name, speed)
+			})
+			s.near(velocity, s.get(body).Velocity, speed/100, name, speed)
+		}
+	}
+}
+
+func TestADrumStandsOnASlopeUntilItsCentreIsBeyondItsRim(t *testing.T) {
+	tall, rough := shape.Cylinder(0.2, 0.6), landblock.Surface{Friction: 4}
+	for _, heading := range []float64{0, 0.5, 0.8} {
+		for share, stands := range map[float64]bool{0.93: true, 1.07: false} {
+			s, slope, way := empty(t), share*0.2/0.6, v(geom.Cos(heading), 0, geom.Sin(heading))
+			s.put(0, 0, func(x, z float64) float64 { return -slope * way.Dot(v(x-50, 0, z-50)) })
+			turn := geom.AxisAngle(v(0, 1, 0).Cross(way), math.Atan(slope))
+			normal := turn.Rotate(v(0, 1, 0))
+			body := s.add(rigid.BodyDef{Shape: tall, Position: v(50, 0, 50).AddScaled(normal, 0.6), Rotation: turn, Surface: rough})
+			s.run(180)
+			m := s.get(body)
+			assert.Equal(t, stands, axisOf(m).Dot(normal) > 0.9999 && m.State == physics.Asleep, "heading %g, share %g: %v", heading, share, m)
+		}
+	}
+}
+
+func TestALeaningDiscRollsInACircleAndGainsNoEnergy(t *testing.T) {
+	for _, speed := range []float64{3, 10, 30, 60} {
+		s, lean := flat(t), 0.3
+		turn := geom.AxisAngle(v(1, 0, 0), math.Pi/2+lean)
+		axis := turn.Rotate(v(0, 1, 0))
+		body := s.add(rigid.BodyDef{
+			Shape: disc, Position: v(20, 0.35*geom.Cos(lean)+0.06*geom.Sin(lean), 96), Rotation: turn, Velocity: v(speed, 0, 0), Spin: axis.Scale(-speed / 0.35),
+		})
+		s.run(160, func() {
+			m := s.get(body)
+			require.Less(t, math.Abs(axisOf(m).Y), 0.5, "at %g", speed)
+			require.Less(t, m.Velocity.Len(), speed*1.05, "at %g", speed)
+		})
+		assert.Greater(t, s.get(body).Velocity.Len(), speed*0.9, "at %g", speed)
+		assert.Positive(t, s.get(body).Velocity.Z, "it turns the way that it leans")
+	}
+}
+
+func TestATumblingCylinderKeepsItsAngularMomentum(t *testing.T) {
+	s := flat(t)
+	inertia := disc.MassProperties().Inertia
+	body := s.add(rigid.BodyDef{Shape: disc, Position: v(50, 20, 50), Spin: v(7, 300, -2), Weightless: true})
+	want := inertia.Apply(v(7, 300, -2))
+	s.run(300)
+	m := s.get(body)
+	s.near(want, m.Rotation.Rotate(inertia.Apply(m.Rotation.Inverse().Rotate(m.Spin))), want.Len()*1e-5)
+}
+
+func TestThingsRestOnAStaticCylinderOfAnyScale(t *testing.T) {
+	for _, scale := range []geom.Vec3{v(1, 1, 1), v(-1.6, 1, 0.9)} {
+		for name, def := range map[string]rigid.BodyDef{
+			"crate": {Shape: crate}, "ball": {Shape: ball}, "log": {Shape: log, Rotation: onSide}, "slab": {Shape: shape.Box(v(3, 0.5, 3))},
+			"drum": {Shape: shape.Cylinder(0.4, 0.5)}, "lid": {Shape: shape.Cylinder(3, 0.5)}, "roller": {Shape: shape.Cylinder(0.5, 3), Rotation: onSide},
+		} {
+			s := flat(t, landblock.Static{Shape: shape.Cylinder(1, 2), Position: v(50, 2, 50), Scale: scale})
+			def.Position = v(50.4, 4.6, 50.3)
+			body := s.add(def)
+			s.run(120)
+			s.near(v(50.4, 4.5, 50.3), s.get(body).Position, 0.01, name, scale)
+			s.requireState(physics.Asleep, body)
+		}
+	}
+}
+
+func TestPipesLieInAPyramid(t *testing.T) {
+	s := flat(t, block(v(49.5, 0, 45), v(49.94, 1, 55)), block(v(50.42, 0, 45), v(51, 1, 55)))
+	var pipes []physics.Body
+	var places []geom.Vec3
+	for row := range 4 {
+		for k := range 4 - row {
+			at := v(50+0.12*float64(k)+0.06*float64(row), 0.06+0.06*math.Sqrt(3)*float64(row), 50+0.1*float64(k))
+			pipes, places = append(pipes, s.add(rigid.BodyDef{Shape: pipe, Position: at, Rotation: onSide})), append(places, at)
+		}
+	}
+	s.run(200)
+	s.requireState(physics.Asleep, pipes...)
+	for k, body := range pipes {
+		s.near(places[k], s.get(body).Position, 0.006)
+	}
+}
+
+func TestADroppedCylinderComesToRestOnTheGround(t *testing.T) {
+	for name, form := range map[string]*shape.Shape{"drum": drum, "disc": disc, "coin": coin, "pipe": pipe} {
+		s, r, half := flat(t), rng.New(3), form.Half()
+		var bodies []physics.Body
+		for k := range 16 {
+			bodies = append(bodies, s.add(rigid.BodyDef{
+				Shape: form, Position: v(30+float64(k%4)*40, 3*half.Len(), 30+float64(k/4)*40), Rotation: r.Rotation(), Spin: r.Direction(), AngularDamping: 1.5,
+			}))
+		}
+		s.run(900)
+		for k, body := range bodies {
+			m := s.get(body)
+			lean := math.Abs(axisOf(m).Y)
+			assert.InDelta(t, lean*half.Y+math.Sqrt(max(0, 1-lean*lean))*half.X, m.Position.Y, 0.001, "%s %d", name, k)
+			assert.True(t, lean < 0.01 || lean > 0.999, "%s %d leans by %g", name, k, lean)
+			assert.Equal(t, physics.Asleep, m.State, "%s %d: %v", name, k, m)
+		}
+	}
+}
+
+// pit drops bodies of a shape between four walls.
+func (s *stage) pit(form *shape.Shape, count int) (bodies []physics.Body) {
+	s.put(0, 0, level(0), block(v(45, 0, 45), v(46, 30, 55)), block(v(54, 0, 45), v(55, 30, 55)), block(v(45, 0, 45), v(55, 30, 46)), block(v(45, 0, 54), v(55, 30, 55)))
+	r := rng.New(5)
+	for k := range count {
+		at := v(47+1.2*float64(k%6), 0.7+1.2*float64(k/36), 47+1.2*float64(k/6%6))
+		bodies = append(bodies, s.add(rigid.BodyDef{Shape: form, Position: at, Rotation: r.Rotation()}))
+	}
+	return bodies
+}
+
+func TestAPileOfDrumsSettles(t *testing.T) {
+	s := empty(t)
+	drums := s.pit(drum, 250)
+	s.run(900)
+	s.requireState(physics.Asleep, drums...)
+	for _, body := range drums {
+		assert.Greater(t, s.get(body).Position.Y, 0.29)
+	}
+}
+
+func BenchmarkPit(b *testing.B) {
+	for name, form := range map[string]*shape.Shape{"cylinders": drum, "hulls": prism(8, 0.3, 0.45)} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				s := empty(b)
+				s.pit(form, 300)
+				s.run(180)
+			}
+		})
+	}
+}

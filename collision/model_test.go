@@ -26,7 +26,7 @@ type piece struct {
 
 func (m *model) frame(s *shape.Shape, pos geom.Vec3, rot geom.Quat, scale geom.Vec3) shape.Frame {
 	f := shape.Frame{Rot: rot.Matrix(), Scale: scale, Pos: pos}
-	if s.Kind() == shape.KindCapsule && m.grid.Up == landblock.ZUp {
+	if (s.Kind() == shape.KindCapsule || s.Kind() == shape.KindCylinder) && m.grid.Up == landblock.ZUp {
 		f.Rot, f.Scale = geom.Mat3{X: f.Rot.X, Y: f.Rot.Z, Z: f.Rot.Y.Neg()}, geom.V(scale.X, scale.Z, scale.Y)
 	}
 	return f

@@ -44,7 +44,7 @@ func (t *trial) point() geom.Vec3 {
 
 func (t *trial) static() landblock.Static {
 	s := landblock.Static{
-		Shape: t.shapes[t.r.Intn(5)], Rotation: t.r.Rotation(),
+		Shape: t.shapes[t.r.Intn(6)], Rotation: t.r.Rotation(),
 		Position: t.grid.Point(t.r.Range(-3, side+3), t.r.Range(-3, side+3), t.r.Range(-3, 5)),
 	}
 	if s.Scale = unit.Scale(t.r.Range(0.5, 3)); t.r.Intn(2) == 0 {
@@ -100,7 +100,7 @@ func (t *trial) act() {
 	case roll < 13 && len(t.open) > 0:
 		require.NoError(t, t.open[t.r.Intn(len(t.open))].Cancel())
 	case roll < 15 && len(t.order) < 24:
-		def := collision.OwnerDef{Shape: t.shapes[t.r.Intn(4)], Position: t.point(), Rotation: t.r.Rotation()}
+		def := collision.OwnerDef{Shape: t.shapes[t.r.Intn(5)], Position: t.point(), Rotation: t.r.Rotation()}
 		owner := fixture.Must(t.root.AddOwner(def))
 		t.owners[owner], t.order = def, append(t.order, owner)
 	case roll < 16 && len(t.order) > 8:
@@ -203,7 +203,7 @@ func (t *trial) agreeAll(what string, all collision.Many, things map[collision.T
 func (t *trial) checkQueries(pieces []piece) {
 	probe, what := collision.Probe{Position: t.point(), Rotation: t.r.Rotation()}, "ray"
 	if t.r.Intn(2) == 0 {
-		probe.Shape, what = t.shapes[t.r.Intn(4)], "sweep"
+		probe.Shape, what = t.shapes[t.r.Intn(5)], "sweep"
 	}
 	filter := collision.Filter{Only: []collision.Kind{0, 0, collision.Terrain, collision.Static}[t.r.Intn(4)]}
 	convex := t.convex(probe.Shape, probe.Position, probe.Rotation, unit)

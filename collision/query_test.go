@@ -221,7 +221,7 @@ func TestQueriesDoNotAllocate(t *testing.T) {
 	root, r := newRoot(landblock.Layout{Overhang: 2}), rng.New(3)
 	shapes, c := fixture.Shapes(&r), fixture.Village(100)
 	for i := range c.Statics {
-		c.Statics[i].Shape = shapes[i%5]
+		c.Statics[i].Shape = shapes[i%6]
 	}
 	c.Cells, c.Portals = fixture.Rooms(root.Grid(), 9, 6, geom.V(20, 0, 20))
 	put(root, 0, 0, c)
@@ -233,7 +233,7 @@ func TestQueriesDoNotAllocate(t *testing.T) {
 			w := []*collision.Querier{&root.Querier, view}[i%2]
 			f := collision.Filter{Ignore: []collision.Thing{{Kind: collision.Owner, Owner: owner}}}
 			f.Accept = func(collision.Thing, landblock.Surface) bool { hits++; return true }
-			p := collision.Probe{Shape: shapes[i%4], Position: geom.V(r.Range(0, 380), r.Range(0, 2), 21.5)}
+			p := collision.Probe{Shape: shapes[i%5], Position: geom.V(r.Range(0, 380), r.Range(0, 2), 21.5)}
 			w.Raycast(p.Position, east, 400, f)
 			w.RaycastAll(p.Position, r.Direction(), 400, f, buffer)
 			w.Sweep(p, east, 400, f)

@@ -343,7 +343,7 @@ func benchmarkRollback(b *testing.B, workers int) {
 	shapes := fixture.Shapes(&r)
 	for k := range 1000 {
 		at := v(float64(2*(k%14)), float64(2+3*(k/196)), float64(2*(k/14%14)))
-		fixture.Must(g.solver.AddBody(rigid.BodyDef{Shape: shapes[k%4], Position: at.Mul(v(1.2, 1, 1.6)), NeverSleep: true}))
+		fixture.Must(g.solver.AddBody(rigid.BodyDef{Shape: shapes[k%5], Position: at.Mul(v(1.2, 1, 1.6)), NeverSleep: true}))
 	}
 	for range 240 {
 		g.step()

@@ -40,7 +40,7 @@ func convexShapes() []*Shape {
 	for range 12 {
 		cloud = append(cloud, r.Direction().Mul(geom.V(1, 2, 0.7)).Add(geom.V(5, -3, 1)).Narrow())
 	}
-	return []*Shape{Sphere(0.7), Capsule(0.4, 0.9), Box(geom.V(1, 2, 3)), Hull(cloud)}
+	return []*Shape{Sphere(0.7), Capsule(0.4, 0.9), Cylinder(0.6, 0.8), Box(geom.V(1, 2, 3)), Hull(cloud)}
 }
 
 func TestEveryShapeMatchesASumOverCells(t *testing.T) {

@@ -22,6 +22,8 @@ func TestBadNumbersAreRefusedWithTheirCause(t *testing.T) {
 	for _, bad := range []float64{math.NaN(), math.Inf(1), -2e7, 2e7} {
 		refused(shape.Sphere(bad), "radius")
 		refused(shape.Capsule(bad, 1), "radius")
+		refused(shape.Cylinder(bad, 1), "radius")
+		refused(shape.Cylinder(1, bad), "half height")
 		refused(shape.Capsule(1, bad), "half height")
 		refused(shape.Box(geom.V(1, 1, bad)), "half sizes")
 		refused(shape.Hull(append(corners(), geom.Vec3f{Y: float32(bad)})), "point 4")
@@ -42,11 +44,12 @@ func TestShapesReportWhatTheyWereMadeOf(t *testing.T) {
 		shape    *shape.Shape
 		min, max geom.Vec3
 	}{
-		shape.KindSphere:  {shape.Sphere(2), geom.V(-2, -2, -2), geom.V(2, 2, 2)},
-		shape.KindCapsule: {shape.Capsule(1, 2), geom.V(-1, -3, -1), geom.V(1, 3, 1)},
-		shape.KindBox:     {shape.Box(geom.V(1, 2, 3)), geom.V(-1, -2, -3), geom.V(1, 2, 3)},
-		shape.KindHull:    {shape.Hull(corners()), geom.Vec3{}, geom.V(1, 2, 3)},
-		shape.KindMesh:    {shape.Mesh(corners(), [][3]uint32{{0, 1, 2}, {1, 1, 1}}), geom.Vec3{}, geom.V(1, 2, 0)},
+		shape.KindSphere:   {shape.Sphere(2), geom.V(-2, -2, -2), geom.V(2, 2, 2)},
+		shape.KindCylinder: {shape.Cylinder(1, 2), geom.V(-1, -2, -1), geom.V(1, 2, 1)},
+		shape.KindCapsule:  {shape.Capsule(1, 2), geom.V(-1, -3, -1), geom.V(1, 3, 1)},
+		shape.KindBox:      {shape.Box(geom.V(1, 2, 3)), geom.V(-1, -2, -3), geom.V(1, 2, 3)},
+		shape.KindHull:     {shape.Hull(corners()), geom.Vec3{}, geom.V(1, 2, 3)},
+		shape.KindMesh:     {shape.Mesh(corners(), [][3]uint32{{0, 1, 2}, {1, 1, 1}}), geom.Vec3{}, geom.V(1, 2, 0)},
 	} {
 		require.NoError(t, c.shape.Err())
 		assert.Equal(t, kind, c.shape.Kind())
@@ -67,7 +70,7 @@ func TestAMeshCopiesItsArguments(t *testing.T) {
 func TestHashesAreEqualExactlyWhenShapesAre(t *testing.T) {
 	build := func() []*shape.Shape {
 		return []*shape.Shape{
-			shape.Sphere(1), shape.Sphere(2), shape.Capsule(1, 0), shape.Capsule(1, 2), shape.Capsule(2, 1),
+			shape.Sphere(1), shape.Sphere(2), shape.Capsule(1, 0), shape.Capsule(1, 2), shape.Capsule(2, 1), shape.Cylinder(1, 2), shape.Cylinder(2, 1),
 			shape.Box(geom.V(1, 2, 3)), shape.Box(geom.V(3, 2, 1)), shape.Hull(corners()), shape.Hull(append(corners(), geom.Vec3f{X: -1})),
 			shape.Mesh(corners(), [][3]uint32{{0, 1, 2}}), shape.Mesh(corners(), [][3]uint32{{0, 1, 3}}),
 		}

@@ -37,7 +37,7 @@ type country struct {
 func newCountry(s *setting) *country {
 	r, grid := rng.New(s.seed), landblock.Grid{Size: side, Up: s.up}
 	c := &country{
-		grid: grid, bounded: s.bounded, hashed: s.hashed, rocks: fixture.Shapes(&r)[:4],
+		grid: grid, bounded: s.bounded, hashed: s.hashed, rocks: fixture.Shapes(&r)[:5],
 		wall: shape.Box(grid.Point(2, 0.3, 3)), bridge: shape.Box(grid.Point(24, 1, 0.3)),
 	}
 	c.raised.Store(&map[landblock.ID]float64{})

@@ -209,6 +209,32 @@ func TestAnAuthoredCapsuleStandsUprightOnEitherAxis(t *testing.T) {
 	}
 }
 
+func TestACylinderStandsUprightOnEitherAxisInAPackOfVersionTwo(t *testing.T) {
+	file := folder(t, "a.gltf", tetraGLTF("0", `{"extensions":{"OMI_physics_body":{"collider":{"shape":0}}}}`,
+		`"extensions":{"OMI_physics_shape":{"shapes":[{"type":"cylinder","cylinder":{"radius":0.5,"height":4}}]}},`))
+	for _, up := range bothAxes {
+		grid := landblock.Grid{Up: up}
+		for _, in := range []Instance{{File: file}, {Cylinder: [2]float64{0.5, 2}}} {
+			in.Position, in.Scale = grid.Point(9, 9, 9), grid.Point(3, 1, 2)
+			w := bakeScene(t, &Scene{Grid: grid, Instances: []Instance{in}})
+			c := w.blocks[landblock.ID{}]
+			require.Equal(t, shape.Cylinder(0.5, 2).Hash(), c.Statics[0].Shape.Hash())
+			record, err := landblock.Prepare(grid, landblock.ID{}, c)
+			require.NoError(t, err)
+			assert.InDelta(t, 0, record.Bounds().Half().Sub(grid.Point(1.5, 0.5, 4)).Len(), 1e-3)
+			assert.InDelta(t, 0, w.Bounds.Half().Sub(grid.Point(1.5, 0.5, 4)).Len(), 1e-3)
+			assert.Equal(t, 2, w.version)
+		}
+	}
+}
+
+func TestACylinderThatIsDestructibleBecomesAHull(t *testing.T) {
+	w := bakeFile(t, folder(t, "a.toml", "[[instance]]\ncylinder = [1, 2]\nposition = [9, 9, 9]\ndestructible = \"concrete\"\n"))
+	assert.Equal(t, shape.KindHull, w.blocks[landblock.ID{}].Statics[0].Shape.Kind())
+	assert.Equal(t, geom.V(1, 2, 1), w.Bounds.Half())
+	assert.Equal(t, 1, w.version)
+}
+
 func TestTheBytesDoNotDependOnTheWorkers(t *testing.T) {
 	scene := randomScene(t, landblock.YUp)
 	scene.Terrain = &Terrain{File: folder(t, "a.asc", asc(60, 60, 7, slope))}

@@ -57,8 +57,9 @@ func folder(t testing.TB, files ...string) string {
 type baked struct {
 	*pack.Pack
 	Report
-	grid   landblock.Grid
-	blocks map[landblock.ID]landblock.Content
+	grid    landblock.Grid
+	blocks  map[landblock.ID]landblock.Content
+	version int
 }
 
 func bakeFile(t *testing.T, path string) baked {
@@ -77,7 +78,7 @@ func bakeScene(t *testing.T, scene *Scene) baked {
 	summary, err := p.Verify(t.Context())
 	require.NoError(t, err)
 
-	w := baked{p, report, scene.Grid, map[landblock.ID]landblock.Content{}}
+	w := baked{p, report, scene.Grid, map[landblock.ID]landblock.Content{}, summary.Version}
 	first, last := w.grid.At(p.Layout().Bounds.Min), w.grid.At(p.Layout().Bounds.Max)
 	for j := first.J - 1; j <= last.J+1; j++ {
 		for i := first.I - 1; i <= last.I+1; i++ {

@@ -168,6 +168,9 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 		if in.Hull && c.Kind == model.KindMesh {
 			c.Kind = model.KindHull
 		}
+		if in.Destructible != nil && c.Kind == model.KindCylinder {
+			c.MakeHull()
+		}
 		parts, err := placer.Place(ctx, c)
 		statics := b.assignHomes(parts, i)
 		if err == nil {

@@ -40,7 +40,7 @@ func (p *Placer) form(s shape.Def) (*Form, error) {
 // Solid returns an error unless the form is a box, a hull or a closed mesh.
 func (f *Form) Solid() error {
 	if f.round != nil {
-		return errors.New("it is a sphere, a capsule or a cylinder")
+		return errors.New("it is a sphere or a capsule")
 	}
 	if f.Kind == shape.KindMesh {
 		return closed.Check(f.vertices, f.triangles)

@@ -120,6 +120,9 @@ func surfaceOf(c Collider, wide bool) (Collider, error) {
 	return c, nil
 }
 
+// MakeHull replaces a primitive by the hull of its outline.
+func (c *Collider) MakeHull() { c.Source, c.Kind = outline(*c), model.KindHull }
+
 // outline returns a mesh whose hull is the solid, or for a round one lies within 1% of the radius inside it.
 func outline(c Collider) *model.Mesh {
 	switch {

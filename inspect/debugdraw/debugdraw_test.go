@@ -124,7 +124,7 @@ func TestEveryShapeIsWhatRaysHitAsAStaticAndAsABody(t *testing.T) {
 	r := rng.New(3)
 	shapes := fixture.Shapes(&r)
 	spot := func(row, column int) (a, b, height float64) {
-		return float64(4 + 6*row), float64(4 + 6*column), float64(12 * ((row + column) % 2))
+		return float64(4 + 6*row), float64(3 + 5*column), float64(12 * ((row + column) % 2))
 	}
 	onEachAxis(t, func(grid landblock.Grid) (c landblock.Content) {
 		r := rng.New(4)
@@ -152,6 +152,10 @@ func TestEveryShapeIsWhatRaysHitAsAStaticAndAsABody(t *testing.T) {
 		require.Len(t, s.Items, (len(scales)+1)*len(shapes)-1)
 		for _, target := range s.Items {
 			form, bounds, hits := shapes[target.Tag], s.bounds(target), 0
+			radius := form.Radius()
+			if form.Kind() == shape.KindCylinder {
+				radius = form.Half().X
+			}
 			for range 40 {
 				dir := r.Direction()
 				from := bounds.Centre().AddScaled(dir, -1.1*bounds.Half().Len())
@@ -165,7 +169,7 @@ func TestEveryShapeIsWhatRaysHitAsAStaticAndAsABody(t *testing.T) {
 				require.Equal(t, []any{want.Thing.Key, want.Thing.Owner}, []any{item.Key, item.Owner})
 				require.True(t, front || form.Kind() == shape.KindMesh, "shape %d faces in", target.Tag)
 				require.Greater(t, got, want.Distance-1e-4)
-				require.Less(t, (got-want.Distance)*-want.Normal.Dot(dir), 1e-4+0.04*form.Radius())
+				require.Less(t, (got-want.Distance)*-want.Normal.Dot(dir), 1e-4+0.04*radius)
 			}
 			assert.Positive(t, hits)
 		}

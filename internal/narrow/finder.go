@@ -106,6 +106,9 @@ func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear f
 	if len(f.Manifolds) > 1 {
 		f.merge(travel)
 	}
+	if body.isRound() {
+		f.steadyCylinder(body)
+	}
 	return clear
 }
 
@@ -143,9 +146,6 @@ func (f *Finder) findOn(i int, body *Collider, travel geom.Vec3, reach float64) 
 	}
 	if len(f.points) > 0 {
 		f.addManifold(i, body, normal, shift)
-	}
-	if body.isRound() {
-		f.steadyCylinder(body)
 	}
 	return clear
 }

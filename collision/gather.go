@@ -71,8 +71,9 @@ func (s *Searcher) Any(p *Gathered, q *Search, origin geom.Vec3, box geom.Box) b
 }
 
 // Survey prepares to gather from many small boxes within a large one, by [Gathered.Select]. It finds the things in the
-// large box once, and leaves their triangles alone. Call [Gathered.Release] afterwards.
-func (s *Searcher) Survey(p *Gathered, q *Search, origin geom.Vec3, box geom.Box) {
+// large box once, and leaves their triangles alone. It returns a height, from origin, that none of them is above. Call
+// [Gathered.Release] afterwards.
+func (s *Searcher) Survey(p *Gathered, q *Search, origin geom.Vec3, box geom.Box) (top float64) {
 	s.list(p, q, origin, &box)
 	p.slivers, p.Triangles = p.Triangles, p.slivers
 	p.convex, p.Shapes = p.Shapes, p.convex
@@ -81,6 +82,19 @@ func (s *Searcher) Survey(p *Gathered, q *Search, origin geom.Vec3, box geom.Box
 			p.bounds = append(p.bounds, things[i].Shape.BoundsIn(&things[i].Frame).Grow(shape.Slack))
 		}
 	}
+	top = -endless
+	for i := range p.bounds {
+		top = max(top, p.bounds[i].Max.Y)
+	}
+	for i := range p.slivers {
+		t := &p.slivers[i].Corners
+		top = max(top, t[0].Y, t[1].Y, t[2].Y)
+	}
+	for _, t := range p.terrains {
+		_, high := t.home.Heightfield().Range()
+		top = max(top, high-origin.Y)
+	}
+	return top
 }
 
 // Select is Gather for a box within the one that was surveyed.

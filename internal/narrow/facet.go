@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 )
 
 // This file finds which of the triangles near a body adjoin, and at what angles. Two adjoin if they have two corners in
@@ -16,6 +17,8 @@ const (
 	gentle = 0.85
 	// flatBend is the bend up to which an edge is flat.
 	flatBend = 1e-6
+	// maxFences is how many of a body's faces are used to rule triangles out.
+	maxFences = 64
 )
 
 // sideKind is what lies beyond a side of a triangle, as the body sees it.
@@ -27,7 +30,7 @@ const (
 	ridge                  // the sheet falls gently
 )
 
-// facet is a triangle whose plane the body comes near.
+// facet is a triangle that the body may touch.
 type facet struct {
 	feature int
 	// normal is toward the body, and separation is the body's from the plane.
@@ -48,6 +51,8 @@ type side struct {
 	bend float64
 	twin sideRef
 	kind sideKind
+	// fenced says that all of it is outside one fence, and cornerFenced that its corner is outside any.
+	fenced, cornerFenced bool
 }
 
 // sideRef names a side: its facet's index times four, plus its own.
@@ -64,10 +69,10 @@ func (f *Finder) side(r sideRef) *side { return &f.facets[r.facet()].sides[r.sid
 // outside returns how far a point is beyond the side.
 func (s *side) outside(p geom.Vec3) float64 { return s.out.Dot(p.Sub(s.corner)) }
 
-// listFacets turns the triangles toward the body, and sorts them into facets and remote ones. It returns the least
-// separation of those.
+// listFacets turns the triangles toward the body, and lists those that it may touch. It returns a lower bound on the
+// distance to the others.
 func (f *Finder) listFacets(body *Collider, travel geom.Vec3) (clear float64) {
-	f.facets, f.remote, f.second, clear = f.facets[:0], f.remote[:0], f.second[:0], math.MaxFloat64
+	f.facets, f.remote, f.second, f.fences, clear = f.facets[:0], f.remote[:0], f.second[:0], f.fences[:0], math.MaxFloat64
 	for i := range f.Features {
 		c := &f.Features[i]
 		if c.convex.kind != triangle {
@@ -75,32 +80,58 @@ func (f *Finder) listFacets(body *Collider, travel geom.Vec3) (clear float64) {
 		}
 		c.turnToward(body.centre)
 		plane := &c.planes[0]
-		if separation := body.planeSeparation(plane.Normal, plane.Offset); separation+negativePart(plane.Normal.Dot(travel)) > f.margin {
+		separation := body.planeSeparation(plane.Normal, plane.Offset)
+		if separation+negativePart(plane.Normal.Dot(travel)) > f.margin {
 			f.remote, clear = append(f.remote, i), lesser(clear, separation)
+			continue
+		}
+		if len(f.fences) == 0 {
+			f.setFences(body, travel)
+		}
+		if p, q, r := f.fencesOff(&c.convex.v); p&q&r != 0 {
+			clear = lesser(clear, f.margin)
 		} else {
-			f.addFacet(i, separation)
+			f.addFacet(i, separation, p, q, r)
 		}
 	}
 	return clear
 }
 
-// addFacet lists a triangle, which has been turned toward the body.
-func (f *Finder) addFacet(feature int, separation float64) {
-	f.facets = append(f.facets, facet{})
-	t, c := &f.facets[len(f.facets)-1], &f.Features[feature]
-	p, q, r, normal := c.vertices[0], c.vertices[1], c.vertices[2], c.planes[0].Normal
-	if c.mirrored {
-		q, r = r, q
+// setFences moves the planes of the body's faces out, so that they hold its whole path and the margin.
+func (f *Finder) setFences(body *Collider, travel geom.Vec3) {
+	for _, p := range body.planes[:min(len(body.planes), maxFences)] {
+		f.fences = append(f.fences, shape.Plane{Normal: p.Normal, Offset: p.Offset + f.margin - negativePart(-p.Normal.Dot(travel))})
 	}
-	t.feature, t.normal, t.separation = feature, normal, separation
-	t.sides[0].set(p, q, normal)
-	t.sides[1].set(q, r, normal)
-	t.sides[2].set(r, p, normal)
 }
 
-func (s *side) set(from, to, normal geom.Vec3) {
-	out := to.Sub(from).Cross(normal)
-	s.corner, s.out = from, out.Scale(1/out.Len())
+// fencesOff returns, for each corner of a triangle, a bit for each fence that it is outside.
+func (f *Finder) fencesOff(corners *[3]geom.Vec3) (p, q, r uint64) {
+	for i := range f.fences {
+		normal, offset := f.fences[i].Normal, f.fences[i].Offset
+		p = p<<1 | math.Float64bits(offset-normal.Dot(corners[0]))>>63
+		q = q<<1 | math.Float64bits(offset-normal.Dot(corners[1]))>>63
+		r = r<<1 | math.Float64bits(offset-normal.Dot(corners[2]))>>63
+	}
+	return p, q, r
+}
+
+// addFacet lists a triangle, which has been turned toward the body, given the fences that its corners are outside.
+func (f *Finder) addFacet(feature int, separation float64, offP, offQ, offR uint64) {
+	f.facets = append(f.facets, facet{})
+	t, c := &f.facets[len(f.facets)-1], &f.Features[feature]
+	p, q, r, normal := &c.convex.v[0], &c.convex.v[1], &c.convex.v[2], c.planes[0].Normal
+	if c.mirrored {
+		q, r, offQ, offR = r, q, offR, offQ
+	}
+	t.feature, t.normal, t.separation = feature, normal, separation
+	t.sides[0].set(p, q, normal, offP, offQ)
+	t.sides[1].set(q, r, normal, offQ, offR)
+	t.sides[2].set(r, p, normal, offR, offP)
+}
+
+func (s *side) set(from, to *geom.Vec3, normal geom.Vec3, offFrom, offTo uint64) {
+	out := to.Sub(*from).Cross(normal)
+	s.corner, s.out, s.cornerFenced, s.fenced = *from, out.Scale(1/out.Len()), offFrom != 0, offFrom&offTo != 0
 }
 
 // joinFacets pairs the sides that make a gentle edge, through a hash table of their corners.

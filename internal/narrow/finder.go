@@ -2,6 +2,7 @@ package narrow
 
 import (
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 )
 
 const (
@@ -43,11 +44,12 @@ type Finder struct {
 	covers         []int
 	bumps          []Manifold
 
-	// facets are the triangles whose planes the body comes near, and remote lists the others.
+	// facets are the triangles that the body may touch, and remote lists those whose planes it does not come near.
 	facets        []facet
 	remote        []int
 	unjoined, fan []sideRef
 	second        []secondContact
+	fences        []shape.Plane
 	heights       []float64
 	lowEdges      [][2]uint16
 }

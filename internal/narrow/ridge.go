@@ -19,7 +19,7 @@ const (
 // the facet's normal go to f.points, and each of the others is a manifold. It returns false if one is deep.
 func (f *Finder) addRidgePoints(index int, body *Collider, travel geom.Vec3) bool {
 	t := &f.facets[index]
-	if t.sides[0].kind != ridge && t.sides[1].kind != ridge && t.sides[2].kind != ridge {
+	if !t.sides[0].nearRidge() && !t.sides[1].nearRidge() && !t.sides[2].nearRidge() {
 		return true
 	}
 	low, heights := f.margin-negativePart(t.normal.Dot(travel)), f.heights
@@ -30,12 +30,14 @@ func (f *Finder) addRidgePoints(index int, body *Collider, travel geom.Vec3) boo
 		}
 	}
 	for k := range t.sides {
-		if t.sides[k].kind == ridge && (!f.addCrossings(index, k, body, travel) || !f.addPeak(sideRef(index<<2|k), body, travel)) {
+		if s := &t.sides[k]; s.nearRidge() && (!f.addCrossings(index, k, body, travel) || !s.cornerFenced && !f.addPeak(sideRef(index<<2|k), body, travel)) {
 			return false
 		}
 	}
 	return true
 }
+
+func (s *side) nearRidge() bool { return s.kind == ridge && !s.fenced }
 
 // addCrossings finds where the body's edges cross a ridge. Let an edge run outward from p, at a slope k to the facet.
 // With h a height over the facet and σ a distance beyond the side, it passes over the ridge at
@@ -103,11 +105,6 @@ func (f *Finder) addCrossings(index, k int, body *Collider, travel geom.Vec3) bo
 // first has the task.
 func (f *Finder) addPeak(own sideRef, body *Collider, travel geom.Vec3) bool {
 	t, peak := &f.facets[own.facet()], f.side(own).corner
-	for i := range body.planes {
-		if p := &body.planes[i]; height(p, peak)+negativePart(-p.Normal.Dot(travel)) > f.margin {
-			return true
-		}
-	}
 	f.fan = f.fan[:0]
 	for r := own; len(f.fan) == 0 || r != own; r = f.side(r).twin.next() {
 		switch kind := f.side(r).kind; {

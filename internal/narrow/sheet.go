@@ -50,12 +50,8 @@ func closingTime(gap, rate float64) interval {
 	return interval{0, 1}
 }
 
-func negativePart(x float64) float64 {
-	if x < 0 {
-		return x
-	}
-	return 0
-}
+// negativePart is min(x, 0), without a branch.
+func negativePart(x float64) float64 { return float64((x - math.Abs(x)) / 2) }
 
 // findOnSheets adds the manifolds of the facets whose rims the body stays clear of, and marks the others for the general
 // path. It returns false if all must take that.
@@ -107,7 +103,7 @@ func (f *Finder) nearsRim(t *facet, body *Collider, travel geom.Vec3, reach floa
 			if kind != valley && f.capsuleNearsSide(t, k, body, travel, reach) {
 				return true
 			}
-		} else if kind == rim && f.polytopeNearsRim(t, k, body, travel) {
+		} else if kind == rim && !t.sides[k].fenced && f.polytopeNearsRim(t, k) {
 			return true
 		}
 	}
@@ -173,12 +169,12 @@ func (f *Finder) capsuleNearsSide(t *facet, k int, body *Collider, travel geom.V
 }
 
 // polytopeNearsRim reports whether a shape with faces may come within the margin of a side.
-func (f *Finder) polytopeNearsRim(t *facet, k int, body *Collider, travel geom.Vec3) bool {
+func (f *Finder) polytopeNearsRim(t *facet, k int) bool {
 	from, to := t.sides[k].corner, t.sides[next(k)].corner
 	run, within := to.Sub(from), interval{0, 1}
-	for i := range body.planes {
-		p := &body.planes[i]
-		if within = within.while(height(p, from)-f.margin+negativePart(-p.Normal.Dot(travel)), p.Normal.Dot(run)); within.empty() {
+	for i := range f.fences {
+		p := &f.fences[i]
+		if within = within.while(height(p, from), p.Normal.Dot(run)); within.empty() {
 			return false
 		}
 	}

@@ -52,7 +52,8 @@ func (p *Pose) Predict(travel, turn vec, bounds *geom.Box) {
 
 // Sweep returns the box that b covers as it moves.
 func Sweep(b geom.Box, by vec) geom.Box {
-	return geom.Box{Min: b.Min.Add(by.Min(vec{})), Max: b.Max.Add(by.Max(vec{}))}
+	size := by.Abs()
+	return geom.Box{Min: b.Min.AddScaled(by.Sub(size), 0.5), Max: b.Max.AddScaled(by.Add(size), 0.5)}
 }
 
 // BoundsOf returns the bounds of a body's pieces at a pose.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/probe"
 )
@@ -39,7 +40,9 @@ func (s *Store) groundGrain() int {
 func (s *Store) groundJob(worker, first, end int) {
 	w := &s.workers[worker]
 	w.groundBodies += end - first
-	for _, i := range s.bodies.Moving[first:end] {
+	for k := first; k < end; k++ {
+		s.prefetchGround(k)
+		i := s.bodies.Moving[k]
 		turn := s.bodies.Predict(i)
 		s.pairs.CheckBox(i)
 		b, p := s.bodies.At(i), s.bodies.Pose(i)
@@ -50,6 +53,18 @@ func (s *Store) groundJob(worker, first, end int) {
 			s.findGround(w, i, turn)
 		}
 	}
+}
+
+// prefetchGround starts to fetch what will be read of the bodies that come after one of Moving.
+func (s *Store) prefetchGround(k int) {
+	if k+2 >= len(s.bodies.Moving) {
+		return
+	}
+	i := s.bodies.Moving[k+2]
+	bvh.Prefetch(s.bodies.At(i))
+	bvh.Prefetch(&s.bodies.At(i).Ground)
+	bvh.Prefetch(s.bodies.Pose(i))
+	bvh.Prefetch(s.world.Owners.At(i))
 }
 
 // Region returns the box in which a body must know the static world to take its step.
@@ -70,6 +85,11 @@ func (s *Store) findGround(w *worker, i int32, turn vec) {
 	g.Origin, g.Box = p.Centre, p.Swept.Grow(body.Margin/2).Shift(p.Centre.Neg())
 	g.Set(vec{}, p.Rot, 0, b.InnerRadius, p.Travel.Len()+p.TurnTravel)
 	w.collided++
+	// These are read once the gathering is done.
+	bvh.Prefetch(&s.world.Owners.At(i).Pieces[0])
+	for at := g.FirstContact; at != none; at = s.links[at].next {
+		bvh.Prefetch(&s.contacts[at])
+	}
 
 	c := s.courseOf(i, g.Box)
 	if p.TurnTravel > body.Margin && len(s.world.Owners.At(i).Pieces) > 1 {

@@ -67,8 +67,13 @@ func (s *Store) eachPiece(w *worker, i int32, centre vec, c *course, yield func(
 		}
 		return
 	}
-	w.Survey(i, collision.Fixed, centre, c.region)
+	// No piece dips by more than the travel and the margin, so most of what is in the air is ruled out by its height.
+	low := w.Survey(i, collision.Fixed, centre, c.region) + c.margin - min(0, c.travel.Y) - c.origin.Y
+	up := geom.V(c.axes.X.Y, c.axes.Y.Y, c.axes.Z.Y)
 	for k := range o.Pieces {
+		if bounds := o.PieceBounds(int32(k)); up.Dot(bounds.Centre())-up.Abs().Dot(bounds.Half()) > low {
+			continue
+		}
 		travel, margin := c.of(o, k)
 		frame := o.Pieces[k].Placed(&c.axes, c.origin)
 		box := body.Sweep(o.Pieces[k].Shape.BoundsIn(&frame).Grow(margin), travel)

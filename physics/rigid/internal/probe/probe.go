@@ -50,9 +50,9 @@ func (p *Probe) Any(i int32, kinds collision.Kind, origin vec, box geom.Box) boo
 	return p.bodies.World.Search.Any(&p.Gathered, p.queryOf(i, kinds), origin, box)
 }
 
-// Survey readies Gathered to select from the box.
-func (p *Probe) Survey(i int32, kinds collision.Kind, origin vec, box geom.Box) {
-	p.bodies.World.Search.Survey(&p.Gathered, p.queryOf(i, kinds), origin, box)
+// Survey readies Gathered to select from the box, and returns a height that nothing in it is above.
+func (p *Probe) Survey(i int32, kinds collision.Kind, origin vec, box geom.Box) (top float64) {
+	return p.bodies.World.Search.Survey(&p.Gathered, p.queryOf(i, kinds), origin, box)
 }
 
 func (p *Probe) queryOf(i int32, kinds collision.Kind) *collision.Search {

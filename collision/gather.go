@@ -129,8 +129,9 @@ func (s *Searcher) list(p *Gathered, q *Search, origin geom.Vec3, box *geom.Box)
 	p.Triangles, p.Shapes, p.origin, p.zUp = p.Triangles[:0], p.Shapes[:0], origin, s.space.ZUp
 	var b boxCast
 	p.setCast(&b, box, math.MaxInt)
-	inWorld := box.Shift(origin)
-	s.castIn(&b, q, s.space.Under(inWorld), &inWorld)
+	var inWorld geom.Box
+	inWorld.Min, inWorld.Max = box.Min.Add(origin), box.Max.Add(origin)
+	s.castIn(&b, q, s.space.Between(inWorld.Min, inWorld.Max), &inWorld)
 	if q.Kinds&^Fixed != 0 {
 		// Owners are listed in the order in which they came to a column.
 		order := func(a, b PlacedShape) int { return cmp.Or(a.Compare(b.Ref), cmp.Compare(a.Number, b.Number)) }
@@ -140,8 +141,8 @@ func (s *Searcher) list(p *Gathered, q *Search, origin geom.Vec3, box *geom.Box)
 }
 
 func (p *Gathered) setCast(b *boxCast, box *geom.Box, most int) {
-	b.origin, b.centre, b.half, b.gathered = p.origin, box.Centre(), box.Half(), p
-	p.box, p.most = *box, most
+	b.origin, b.centre, b.half, b.gathered = p.origin, box.Min.Add(box.Max).Scale(0.5), box.Max.Sub(box.Min).Scale(0.5), p
+	p.box.Min, p.box.Max, p.most = box.Min, box.Max, most
 }
 
 // list takes a shape that a cast has come to.
@@ -150,13 +151,18 @@ func (p *Gathered) list(s *shape.Shape, frame *shape.Frame, f *Feature) {
 	if s.Kind() == shape.KindMesh {
 		to = &p.meshes
 	}
-	*to = append(*to, PlacedShape{s, *frame, *f})
+	*to = slices.Grow(*to, 1)[:len(*to)+1]
+	added := &(*to)[len(*to)-1]
+	added.Shape, added.Frame, added.Feature = s, *frame, *f
 }
 
-// gather takes a triangle that a cast has come to.
+// gather takes a triangle that a cast has come to. It copies a field at a time, as [shape.Frame.Place] explains.
 func (b *boxCast) gather(corners *[3]geom.Vec3, f *Feature) {
 	if p := b.gathered; triangleMayOverlap(corners, &p.box) {
-		p.Triangles = append(p.Triangles, Triangle{*corners, *f})
+		p.Triangles = slices.Grow(p.Triangles, 1)[:len(p.Triangles)+1]
+		t := &p.Triangles[len(p.Triangles)-1]
+		t.Corners[0], t.Corners[1], t.Corners[2] = corners[0], corners[1], corners[2]
+		t.Ref, t.Surface, t.Number = f.Ref, f.Surface, f.Number
 		if len(p.Triangles) >= p.most {
 			b.far = -1
 		}
@@ -169,8 +175,7 @@ func (p *Gathered) addTriangles(box *geom.Box, most int) {
 	p.setCast(&b, box, most)
 	for _, t := range p.terrains {
 		var local geom.Box
-		inWorld := box.Shift(p.origin)
-		localise(&local, &inWorld, t.origin)
+		local.Min, local.Max = box.Min.Add(p.origin).Sub(t.origin), box.Max.Add(p.origin).Sub(t.origin)
 		b.visitTerrain(nil, t.home, t.origin.Sub(p.origin), &local, p.zUp)
 	}
 	for i := range p.meshes {
@@ -190,5 +195,5 @@ func triangleMayOverlap(t *[3]geom.Vec3, box *geom.Box) bool {
 		return false
 	}
 	n := t[1].Sub(t[0]).Cross(t[2].Sub(t[0]))
-	return math.Abs(n.Dot(box.Centre().Sub(t[0]))) <= n.Abs().Dot(box.Half())*(1+1e-9)
+	return math.Abs(n.Dot(box.Min.Add(box.Max).Scale(0.5).Sub(t[0]))) <= n.Abs().Dot(box.Max.Sub(box.Min).Scale(0.5))*(1+1e-9)
 }

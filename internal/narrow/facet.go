@@ -17,6 +17,11 @@ const (
 	gentle = 0.85
 	// flatBend is the bend up to which an edge is flat.
 	flatBend = 1e-6
+	// onSide is how far beyond a side, in metres, a point is still over the triangle.
+	onSide = 1e-7
+	// pastValley is the same where the neighbour rises, and so hides the triangle's plane. A corner that lies in a crease
+	// needs both faces, though it is just under one or has crept since its contacts were found.
+	pastValley = shallow / 2
 	// maxFences is how many of a body's faces are used to rule triangles out.
 	maxFences = 64
 )
@@ -49,8 +54,10 @@ type side struct {
 	out geom.Vec3
 	// bend is the tangent of half the angle by which the neighbour falls away, and twin is the neighbour's side.
 	bend float64
-	twin sideRef
-	kind sideKind
+	// slack is how far beyond it a point still counts as over the facet.
+	slack float64
+	twin  sideRef
+	kind  sideKind
 	// fenced says that all of it is outside one fence, and cornerFenced that its corner is outside any.
 	fenced, cornerFenced bool
 }
@@ -131,7 +138,8 @@ func (f *Finder) addFacet(feature int, separation float64, offP, offQ, offR uint
 
 func (s *side) set(from, to *geom.Vec3, normal geom.Vec3, offFrom, offTo uint64) {
 	out := to.Sub(*from).Cross(normal)
-	s.corner, s.out, s.cornerFenced, s.fenced = *from, out.Scale(1/out.Len()), offFrom != 0, offFrom&offTo != 0
+	s.corner, s.out, s.slack = *from, out.Scale(1/out.Len()), onSide
+	s.cornerFenced, s.fenced = offFrom != 0, offFrom&offTo != 0
 }
 
 // joinFacets pairs the sides that make a gentle edge, through a hash table of their corners.
@@ -177,6 +185,8 @@ func (f *Finder) join(own, other sideRef) bool {
 	bend, kind := a.out.Dot(beyond)/(1+cosine), valley
 	if bend > flatBend {
 		kind = ridge
+	} else if bend < -levelSlope {
+		a.slack, b.slack = pastValley, pastValley
 	}
 	a.bend, a.kind, a.twin = bend, kind, other
 	b.bend, b.kind, b.twin = bend, kind, own

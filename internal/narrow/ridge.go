@@ -85,17 +85,18 @@ func (f *Finder) addCrossings(index, k int, body *Collider, travel geom.Vec3) bo
 		case gap < -shallow:
 			return false
 		case slope > -flatBend && crossing.from == 0 && (gap+upward >= 0 || gap <= arrival):
-			f.points = append(f.points, arriving(start, gap, 0, t.normal, geom.Vec3{}))
+			f.newPoint().set(start, gap, 0, t.normal, geom.Vec3{})
 		case slope > levelSlope && when == 0: // the place would stop on the facet's plane, though the edge misses the ridge
 		default:
 			normal := t.normal.AddScaled(s.out, -negativePart(slope)).Unit()
 			onBody := start.AddScaled(slide, when)
-			point := arriving(onBody, normal.Dot(onBody.Sub(s.corner)), 0, normal, travel.Scale(when))
+			var point *ManifoldPoint
 			if when > 0 && gap+float64(rate*when) < underneath {
-				f.second = append(f.second, secondContact{index, normal, point})
+				point = f.newSecondContact(index, normal)
 			} else {
-				f.addPoint(t.feature, body, normal, point)
+				point = f.newLonePoint(t.feature, body, normal)
 			}
+			point.set(onBody, normal.Dot(onBody.Sub(s.corner)), 0, normal, travel.Scale(when))
 		}
 	}
 	return true
@@ -127,7 +128,7 @@ func (f *Finder) addPeak(own sideRef, body *Collider, travel geom.Vec3) bool {
 	onBody, normal := peak.AddScaled(t.normal, gap).Sub(shift), f.normalAtPeak(body.planes[face].Normal.Neg())
 	separation := normal.Dot(onBody.Sub(peak))
 	if (when == 0 || separation >= -seamWidth) && (arrives || separation+normal.Dot(travel) >= 0) {
-		f.addPoint(t.feature, body, normal, arriving(onBody, separation, 0, normal, shift))
+		f.newLonePoint(t.feature, body, normal).set(onBody, separation, 0, normal, shift)
 	}
 	return true
 }
@@ -190,10 +191,4 @@ func (f *Finder) normalAtPeak(wanted geom.Vec3) geom.Vec3 {
 		}
 	}
 	return normal
-}
-
-// addPoint adds a manifold of one point.
-func (f *Finder) addPoint(feature int, body *Collider, normal geom.Vec3, point ManifoldPoint) {
-	m := f.newManifold(feature, body, normal)
-	m.Points[0], m.Count = point, 1
 }

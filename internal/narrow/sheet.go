@@ -19,9 +19,6 @@ import (
 // A triangle is left to the general path if the body nears one of its rims. All are, if the body is deep in one or
 // finds it buried.
 
-// onSide is how far beyond a side, in metres, a point is still over the triangle.
-const onSide = 1e-7
-
 // interval is a range of shares of the travel.
 type interval struct{ from, to float64 }
 
@@ -125,6 +122,11 @@ type secondContact struct {
 // underneath is the height over a facet below which a point is under it.
 const underneath = -shallow / 2
 
+func (f *Finder) newSecondContact(facet int, normal geom.Vec3) *ManifoldPoint {
+	f.second = append(f.second, secondContact{facet: facet, normal: normal})
+	return &f.second[len(f.second)-1].point
+}
+
 // addSecondContacts adds those on the sheets that the body touches.
 func (f *Finder) addSecondContacts(body *Collider) {
 	if len(f.second) == 0 {
@@ -146,7 +148,7 @@ func (f *Finder) addSecondContacts(body *Collider) {
 	f.fan = reached
 	for i := range f.second {
 		if c := &f.second[i]; f.facets[c.facet].touched && f.inTheOpen(&f.facets[c.facet], &c.point) {
-			f.addPoint(f.facets[c.facet].feature, body, c.normal, c.point)
+			*f.newLonePoint(f.facets[c.facet].feature, body, c.normal) = c.point
 		}
 	}
 }
@@ -187,22 +189,27 @@ func (f *Finder) polytopeNearsRim(t *facet, k int) bool {
 	return true
 }
 
-// over narrows an interval to when a point that moves by travel is over the facet. Under a valley, a point that is
-// depth below the plane would be over neither triangle, so there each reaches a little farther.
-func (t *facet) over(p, travel geom.Vec3, depth float64, when interval) interval {
+// over narrows an interval to when a point that moves by travel is over the facet.
+func (t *facet) over(p, travel geom.Vec3, when interval) interval {
 	for k := range t.sides {
 		s := &t.sides[k]
-		if when = when.while(s.outside(p)-onSide+float64(2*depth*negativePart(s.bend)), s.out.Dot(travel)); when.empty() {
+		if when = when.while(s.outside(p)-s.slack, s.out.Dot(travel)); when.empty() {
 			break
 		}
 	}
 	return when
 }
 
+// under reports whether the facet is under a point.
+func (t *facet) under(p geom.Vec3) bool {
+	s := &t.sides
+	return s[0].outside(p) <= s[0].slack && s[1].outside(p) <= s[1].slack && s[2].outside(p) <= s[2].slack
+}
+
 // pierced reports whether the facet is crossed on the way from a point over its plane to one that is depth under it.
-func (t *facet) pierced(over, under geom.Vec3, depth float64) bool {
-	way := over.Sub(under)
-	return !t.over(under.AddScaled(way, depth/t.normal.Dot(way)), geom.Vec3{}, 0, interval{}).empty()
+func (t *facet) pierced(above, below geom.Vec3, depth float64) bool {
+	way := above.Sub(below)
+	return t.under(below.AddScaled(way, depth/t.normal.Dot(way)))
 }
 
 // addVertexPoints adds to f.points the body's vertices that come to the facet's face, and leaves in f.heights the
@@ -224,15 +231,15 @@ func (f *Finder) addVertexPoints(index int, body *Collider, travel geom.Vec3) bo
 		if depth := -gap - radius; gap < -shallow && depth > 0 && t.pierced(body.centre, vertices[i], depth) {
 			return false
 		}
-		when := t.over(vertices[i], travel, -negativePart(gap+radius), closingTime(gap, rate))
+		when := t.over(vertices[i], travel, closingTime(gap, rate))
 		switch {
 		case when.empty(), when.from > 0 && gap < -seamWidth: // it is behind the plane only where there is no face
 		case gap < -shallow:
 			return false
 		case when.from > 0 && gap+radius+float64(rate*when.from) < underneath:
-			f.second = append(f.second, secondContact{index, normal, arriving(vertices[i], gap, radius, normal, travel.Scale(when.from))})
+			f.newSecondContact(index, normal).set(vertices[i], gap, radius, normal, travel.Scale(when.from))
 		default:
-			f.points = append(f.points, arriving(vertices[i], gap, radius, normal, travel.Scale(when.from)))
+			f.newPoint().set(vertices[i], gap, radius, normal, travel.Scale(when.from))
 		}
 	}
 	return true
@@ -242,15 +249,29 @@ func (f *Finder) addVertexPoints(index int, body *Collider, travel geom.Vec3) bo
 func (f *Finder) addRaisedVertices(t *facet, body *Collider, travel geom.Vec3, reach float64) {
 	low := f.margin - negativePart(t.normal.Dot(travel))
 	for i, gap := range f.heights {
-		if gap > low && gap <= reach && !t.over(body.vertices[i], geom.Vec3{}, 0, interval{}).empty() {
-			f.points = append(f.points, arriving(body.vertices[i], gap, body.convex.radius, t.normal, geom.Vec3{}))
+		if gap > low && gap <= reach && t.under(body.vertices[i]) {
+			f.newPoint().set(body.vertices[i], gap, body.convex.radius, t.normal, geom.Vec3{})
 		}
 	}
 }
 
-// arriving returns the contact point of a place on the body's core that meets a plane once it has moved by shift.
-func arriving(onBody geom.Vec3, separation, radius float64, normal, shift geom.Vec3) ManifoldPoint {
-	return ManifoldPoint{OnBody: onBody, Separation: separation, OnFeature: onBody.Add(shift).AddScaled(normal, -separation-radius-normal.Dot(shift))}
+// set makes p a place on the body's core that meets a plane once it has moved by shift.
+func (p *ManifoldPoint) set(onBody geom.Vec3, separation, radius float64, normal, shift geom.Vec3) {
+	p.OnBody, p.Separation = onBody, separation
+	p.OnFeature = onBody.Add(shift).AddScaled(normal, -separation-radius-normal.Dot(shift))
+}
+
+// newPoint adds one to f.points, for the caller to set.
+func (f *Finder) newPoint() *ManifoldPoint {
+	f.points = append(f.points, ManifoldPoint{})
+	return &f.points[len(f.points)-1]
+}
+
+// newLonePoint adds a manifold of one point, for the caller to set.
+func (f *Finder) newLonePoint(feature int, body *Collider, normal geom.Vec3) *ManifoldPoint {
+	m := f.newManifold(feature, body, normal)
+	m.Count = 1
+	return &m.Points[0]
 }
 
 // planeSeparation is separationFrom for the many triangles that it rules out.

@@ -194,3 +194,16 @@ func TestARodThatIsStuckThroughAPlateIsHeldThoughItsEndsAreOverNothing(t *testin
 		assert.Less(t, clear, -0.02, h.form.Kind())
 	}
 }
+
+func TestACornerBesideACreaseIsHeldByBothItsFaces(t *testing.T) {
+	r := rng.New(12)
+	var h hills
+	h.lay(&r, 2, 2, func(x, _ float64) float64 { return 0.2 * math.Abs(x) })
+	h.form = shape.Hull([]geom.Vec3f{{}, {X: 0.3, Y: 1}, {X: -0.3, Y: 1}, {Y: 1, Z: 0.3}})
+	for _, at := range []geom.Vec3{{X: 0.004, Y: 0.0008}, {X: -0.004, Y: 0.0008}, {Y: -0.015}} {
+		h.frame = shape.Frame{Rot: geom.Identity().Matrix(), Scale: geom.V(1, 1, 1), Pos: at.Add(geom.V(0, 0, 0.7))}
+		h.find(geom.Vec3{})
+		require.Len(t, h.Manifolds, 2, at)
+		assert.InDelta(t, 0, h.Manifolds[0].Normal.X+h.Manifolds[1].Normal.X, 1e-9)
+	}
+}

@@ -87,6 +87,8 @@ type Table struct {
 	// Moving is Awake as of the last ListAwake. Activated is set whenever a body enters Awake.
 	Moving    []int32
 	Activated bool
+	// Grain is how many of them a worker should take at once: fewer if they are costly. No result depends on it.
+	Grain int
 	// Slots is each body's index among the solver's motions in this step, or None if nothing constrains it.
 	Slots []int32
 	// Marks is a flag for each body. Whoever sets any clears them again.

@@ -75,7 +75,9 @@ type Store struct {
 	vehicles *vehicle.Store
 
 	// near lists the active pairs.
-	near    []int32
+	near []int32
+	// notable says which of the table's Moving have failed or left their boxes.
+	notable []bool
 	changes []change
 	workers []worker
 	jobs    struct{ ground, collide pool.Job }
@@ -89,9 +91,9 @@ type worker struct {
 	pending  []candidate
 	changes  []change
 	collided int
-	// groundCost counts the pieces and features that it has tested for groundBodies.
-	groundBodies, groundCost int
-	_                        [64]byte // keeps workers out of each other's cache lines
+	// groundCost counts the pieces and the static features that it has tested.
+	groundCost int
+	_          [64]byte // keeps workers out of each other's cache lines
 }
 
 // NewStore returns a store with no contacts. A vehicle's wheels count as part of its body's hold on the ground.

@@ -7,17 +7,25 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
 	"github.com/terrane/terrane/physics/rigid/internal/probe"
 )
+
+var halfMargin = geom.V(body.Margin/2, body.Margin/2, body.Margin/2)
 
 // CollideGround predicts the motion of each body in Moving, and brings its contacts with the static world up to date.
 // It marks as blocked those that would reach absent content, and queues for the broad phase those that left their boxes.
 func (s *Store) CollideGround() {
-	s.bodies.Pool.Run(s.jobs.ground, len(s.bodies.Moving), s.groundGrain())
+	s.notable = index.Resize(s.notable, len(s.bodies.Moving))
+	s.bodies.Pool.Run(s.jobs.ground, len(s.bodies.Moving), max(1, s.bodies.Grain))
+	s.setGrain()
 	for _, c := range s.takeChanges() {
 		s.replace(&s.bodies.At(c.id).Ground.FirstContact, none, c.id, none, s.candidates(c))
 	}
-	for _, i := range s.bodies.Moving {
+	for k, i := range s.bodies.Moving {
+		if !s.notable[k] {
+			continue
+		}
 		if s.bodies.At(i).Failed {
 			s.bodies.Stop(i)
 		}
@@ -25,27 +33,25 @@ func (s *Store) CollideGround() {
 	}
 }
 
-// groundGrain returns how many bodies a worker should take at once, by what they cost the last time. No result depends
-// on it.
-func (s *Store) groundGrain() int {
+// setGrain sets how many bodies a worker takes at once, by what they have just cost.
+func (s *Store) setGrain() {
 	const most, costOfGrain = 64, 128
-	bodies, cost := 0, 0
+	cost := 0
 	for k := range s.workers {
-		w := &s.workers[k]
-		bodies, cost, w.groundBodies, w.groundCost = bodies+w.groundBodies, cost+w.groundCost, 0, 0
+		cost, s.workers[k].groundCost = cost+s.workers[k].groundCost, 0
 	}
-	return max(1, min(most, costOfGrain*(bodies+1)/(cost+1)))
+	s.bodies.Grain = max(1, min(most, costOfGrain*(len(s.bodies.Moving)+1)/(cost+1)))
 }
 
 func (s *Store) groundJob(worker, first, end int) {
 	w := &s.workers[worker]
-	w.groundBodies += end - first
 	for k := first; k < end; k++ {
 		s.prefetchGround(k)
 		i := s.bodies.Moving[k]
 		turn := s.bodies.Predict(i)
 		s.pairs.CheckBox(i)
 		b, p := s.bodies.At(i), s.bodies.Pose(i)
+		s.notable[k] = b.Failed || p.LeftBox
 		if b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, p.Travel.Len()+p.TurnTravel) {
 			continue
 		}
@@ -69,7 +75,8 @@ func (s *Store) prefetchGround(k int) {
 
 // Region returns the box in which a body must know the static world to take its step.
 func (s *Store) Region(i int32) geom.Box {
-	return s.vehicles.WithRays(i, s.bodies.Pose(i).Swept.Grow(body.Margin/2))
+	swept := &s.bodies.Pose(i).Swept
+	return s.vehicles.WithRays(i, geom.Box{Min: swept.Min.Sub(halfMargin), Max: swept.Max.Add(halfMargin)})
 }
 
 // GroundKnown reports whether enough of the static world is resident for a body to take its step.
@@ -82,7 +89,7 @@ func (s *Store) GroundKnown(i int32) bool {
 func (s *Store) findGround(w *worker, i int32, turn vec) {
 	b, p := s.bodies.At(i), s.bodies.Pose(i)
 	g, start := &b.Ground, len(w.pending)
-	g.Origin, g.Box = p.Centre, p.Swept.Grow(body.Margin/2).Shift(p.Centre.Neg())
+	g.Origin, g.Box.Min, g.Box.Max = p.Centre, p.Swept.Min.Sub(halfMargin).Sub(p.Centre), p.Swept.Max.Add(halfMargin).Sub(p.Centre)
 	g.Set(vec{}, p.Rot, 0, b.InnerRadius, p.Travel.Len()+p.TurnTravel)
 	w.collided++
 	// These are read once the gathering is done.
@@ -91,7 +98,8 @@ func (s *Store) findGround(w *worker, i int32, turn vec) {
 		bvh.Prefetch(&s.contacts[at])
 	}
 
-	c := s.courseOf(i, g.Box)
+	var c course
+	s.setCourse(&c, i, &g.Box)
 	if p.TurnTravel > body.Margin && len(s.world.Owners.At(i).Pieces) > 1 {
 		c.turn, c.leeway = turn, body.Margin
 	}
@@ -159,7 +167,9 @@ func (s *Store) NearsGround(i int32) bool {
 		return true
 	}
 	w, p, near := &s.workers[0], s.bodies.Pose(i), false
-	c := s.courseOf(i, p.Swept.Grow(body.Margin/2).Shift(p.Centre.Neg()))
+	var c course
+	region := p.Swept.Grow(body.Margin / 2).Shift(p.Centre.Neg())
+	s.setCourse(&c, i, &region)
 	s.eachPiece(w, i, p.Centre, &c, func(piece int) {
 		s.load(w, i, piece)
 		w.Finder.Find(&w.Collider, c.travel, c.margin)
@@ -171,7 +181,9 @@ func (s *Store) NearsGround(i int32) bool {
 // SupportHash hashes the static things that a body at rest touches, and the terrain over it.
 func (s *Store) SupportHash(i int32) (sum uint64) {
 	w, p := &s.workers[0], s.bodies.Pose(i)
-	c := s.courseOf(i, s.world.Owners.At(i).Bounds.Grow(body.Margin).Shift(p.Centre.Neg()))
+	var c course
+	region := s.world.Owners.At(i).Bounds.Grow(body.Margin).Shift(p.Centre.Neg())
+	s.setCourse(&c, i, &region)
 	c.travel, c.margin = vec{}, body.Margin
 	s.eachPiece(w, i, p.Centre, &c, func(piece int) {
 		s.load(w, i, piece)

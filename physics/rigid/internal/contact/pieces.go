@@ -27,10 +27,11 @@ type course struct {
 	region geom.Box
 }
 
-// courseOf returns the course of a body that moves as a whole within a region.
-func (s *Store) courseOf(i int32, region geom.Box) course {
+// setCourse makes c, which is zero, the course of a body that moves as a whole within a region.
+func (s *Store) setCourse(c *course, i int32, region *geom.Box) {
 	p := s.bodies.Pose(i)
-	return course{axes: p.Axes, origin: s.world.Owners.At(i).Pos.Sub(p.Centre), travel: p.Travel, margin: body.Margin + p.TurnTravel, region: region}
+	c.axes, c.origin, c.travel, c.margin = p.Axes, s.world.Owners.At(i).Pos.Sub(p.Centre), p.Travel, body.Margin+p.TurnTravel
+	c.region.Min, c.region.Max = region.Min, region.Max
 }
 
 // cachedCourse returns a course that covers a body's while its contacts are good for reuse. It depends only on what is

@@ -16,7 +16,7 @@ type result struct {
 func (s *Solver) Advance() {
 	s.sweepAgainstBodies()
 	s.results, s.shifted = index.Resize(s.results, len(s.Bodies.Moving)), index.Resize(s.shifted, len(s.Bodies.Moving))
-	s.Bodies.Pool.Run(s.jobs.advance, len(s.Bodies.Moving), 64)
+	s.Bodies.Pool.Run(s.jobs.advance, len(s.Bodies.Moving), max(1, s.Bodies.Grain))
 	s.world.Owners.Shifted(s.Bodies.Moving)
 	for k, i := range s.Bodies.Moving {
 		switch {

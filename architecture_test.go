@@ -61,7 +61,7 @@ const ranks = `
 	physics/internal/character
 	physics
 	physics/rigid/internal: index pool wide
-	physics/rigid/internal: body
+	physics/rigid/internal: body direct
 	physics/rigid/internal: bodytest joint probe
 	physics/rigid/internal: broadphase vehicle
 	physics/rigid/internal: ccd contact

@@ -26,6 +26,8 @@ type JointState struct {
 	Position float64
 	// Force and Torque are what the joint applied to A at its anchor, in the world's axes.
 	Force, Torque geom.Vec3
+	// Axes is the travel or the angle on each axis of a six-axis joint.
+	Axes [6]float64
 }
 
 // State returns how the joint stands.
@@ -33,7 +35,11 @@ func (j Joint) State() (JointState, error) {
 	if j.solver != nil {
 		if own, _ := j.solver.stepper.joints.Find(j.id); own != nil {
 			space := j.solver.stepper.world.Space
-			return JointState{own.Position, space.Out(own.Force), space.Out(own.Torque)}, nil
+			state := JointState{Position: own.Position, Force: space.Out(own.Force), Torque: space.Out(own.Torque)}
+			if own.Kind == SixAxis {
+				state.Axes = j.solver.stepper.joints.AxesOf(own).Position
+			}
+			return state, nil
 		}
 	}
 	return JointState{}, errStaleJoint

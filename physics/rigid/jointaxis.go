@@ -66,11 +66,8 @@ func (a JointAxis) stored() joint.Axis {
 	return axis
 }
 
-func (a JointAxis) store(axes *joint.Axes, index int) {
-	axes.Axis[index] = a.stored()
-	if axes.Free &^= 1 << index; a != (JointAxis{}) {
-		axes.Free |= 1 << index
-	}
+func (a JointAxis) store(joints *joint.Store, j *joint.Entry, index int) {
+	joints.SetAxis(j, index, a.stored(), a != JointAxis{})
 }
 
 // farLimit stands in for an infinite limit.

@@ -100,7 +100,7 @@ func (c *addJoint) Run() error {
 	if def.Axes != nil {
 		own, _ := s.stepper.joints.Find(c.added.id)
 		for k := range def.Axes {
-			def.Axes[k].store(s.stepper.joints.AxesOf(own), k)
+			def.Axes[k].store(s.stepper.joints, own, k)
 		}
 	}
 	return nil

@@ -188,5 +188,5 @@ func (c setAxis) Run() error {
 	if c.index < AlongX || c.index > AboutZ {
 		refusal = badArgument("%d is not the index of an axis", c.index)
 	}
-	return c.joint.change(hasSixAxes, refusal, func(own *joint.Entry) { c.axis.store(c.joint.solver.stepper.joints.AxesOf(own), c.index) })
+	return c.joint.change(hasSixAxes, refusal, func(own *joint.Entry) { c.axis.store(c.joint.solver.stepper.joints, own, c.index) })
 }

@@ -1,14 +1,8 @@
-// Package joint holds two bodies together. Each kind of joint has a file, which derives its rows. A [Store] holds a
-// world's joints and runs their solvers.
+// Package joint holds two bodies together. A [Store] holds a world's joints, and chooses how to solve them.
 //
-// A row is one constraint C on the bodies' poses, with its Jacobian J, so that Ċ = J·v. Equalities keep C = 0. They
-// are solved together, exactly, by factoring their K = J M⁻¹ Jᵀ. Limits and motors are bounded rows. Each is then
-// solved as it acts through the equalities, so a hinge's motor feels the inertia about the hinge and not about the
-// centre, and one pass is enough.
-//
-// Notation: v and w are a body's velocity and angular velocity, m and I its mass and inertia, and r the arm from its
-// centre to its anchor. d runs from B's anchor to A's, h is the sub-step, and λ an impulse. J multiplies
-// [vA, wA, vB, wB].
+// A row is one constraint C on the bodies' poses, with its Jacobian J, so that Ċ = J·v. Package wide derives the rows of
+// every kind. Most joints are iterated there, eight at a time and a colour at a time, like contacts. A mechanism that
+// iteration cannot hold, such as a light chain with a heavy load, has the same rows solved together by package direct.
 package joint
 
 import (
@@ -17,16 +11,14 @@ import (
 
 type vec = geom.Vec3
 
-// maxEqualities is how many equalities a joint may have.
-const maxEqualities = 6
-
-// The bounded rows follow the equalities.
+// A joint stores its impulses in slots. Version 1 of the format has the impulse on the axis in three parts.
 const (
-	motorRow = maxEqualities + iota
-	lowRow
-	highRow
-	coneRow
-	maxRows
+	axisSlot = 5 + iota
+	motorSlot
+	lowSlot
+	highSlot
+	coneSlot
+	impulseSlots
 )
 
 // End is where a joint is fixed to a body, in its axes and from its centre. The joint's axis is the Z of Rot.
@@ -57,17 +49,22 @@ type Axes struct {
 	// Free has a bit for each that is not locked.
 	Free uint8   `wire:"Free"`
 	Axis [6]Axis `wire:"Axis"`
+	// Position is where each was after the last step.
+	Position [6]float64 `wire:"Position"`
 }
 
 // Joint is all that lasts from step to step. Angles and travel are those of A relative to B.
 type Joint struct {
 	Kind JointKind `wire:"Kind"`
-	A    End       `wire:"A"`
-	B    End       `wire:"B"`
+	// OpenTicks is how long it has been open. While DirectTicks counts down, its mechanism is solved directly.
+	OpenTicks   int16 `wire:"OpenTicks"`
+	DirectTicks int16 `wire:"DirectTicks"`
+	A           End   `wire:"A"`
+	B           End   `wire:"B"`
 	// Position is the angle, counting whole turns, or the travel, or the distance between the ends.
 	Position float64 `wire:"Position"`
 	// Impulses is that of each row in the last sub-step.
-	Impulses [maxRows]float64 `wire:"Impulses"`
+	Impulses [impulseSlots]float64 `wire:"Impulses"`
 	// Force and Torque are what the joint last applied to A, at its anchor.
 	Force  vec `wire:"Force"`
 	Torque vec `wire:"Torque"`
@@ -77,4 +74,11 @@ type Joint struct {
 	// TargetSwing is, with Target as the twist, where a spherical joint's spring pulls. It is a rotation vector at right
 	// angles to the axis.
 	TargetSwing [2]float64 `wire:"TargetSwing"`
+}
+
+func (j *Joint) impulse(slot uint8) float64 {
+	if slot == axisSlot {
+		return j.Impulses[axisSlot] + j.Impulses[motorSlot] + j.Impulses[lowSlot] - j.Impulses[highSlot]
+	}
+	return j.Impulses[slot]
 }

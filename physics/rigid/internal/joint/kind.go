@@ -1,6 +1,10 @@
 package joint
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/terrane/terrane/physics/rigid/internal/wide"
+)
 
 // JointKind tells the joints apart. Games know it by this name, as rigid.JointKind.
 type JointKind uint8
@@ -31,8 +35,6 @@ type Traits struct {
 	NeedsAxis bool
 	// Spans is true if its two ends are apart, and its axis runs from one to the other.
 	Spans bool
-	// twists is true if Position is the angle about the axis.
-	twists bool
 }
 
 // TraitsOf describes a kind.
@@ -43,31 +45,50 @@ func TraitsOf(k JointKind) Traits {
 	case Rope:
 		return Traits{Name: "rope", Spans: true}
 	case Spherical:
-		return Traits{Name: "spherical", PinsAnchor: true, twists: true, Driven: true}
+		return Traits{Name: "spherical", PinsAnchor: true, Driven: true}
 	case Revolute:
-		return Traits{Name: "revolute", PinsAnchor: true, twists: true, Driven: true, NeedsAxis: true}
+		return Traits{Name: "revolute", PinsAnchor: true, Driven: true, NeedsAxis: true}
 	case Prismatic:
 		return Traits{Name: "prismatic", LocksRotation: true, Driven: true, NeedsAxis: true}
 	case Distance:
 		return Traits{Name: "distance", Driven: true, Spans: true}
 	case SixAxis:
-		return Traits{Name: "six-axis", twists: true}
+		return Traits{Name: "six-axis"}
 	}
 	return Traits{}
 }
 
-// addRows adds the rows of the joint's kind.
-func (s *Solver) addRows(p *pose) {
-	switch s.joint.Kind {
-	case Weld, SixAxis:
-		s.weld(p)
+// twists reports whether Position is the angle about the axis.
+func (k JointKind) twists() bool { return k == Spherical || k == Revolute || k == SixAxis }
+
+// form returns how a kind measures its rows, and which of them it locks. wide/jointrows.go derives each way to measure.
+func (k JointKind) form() wide.JointForm {
+	switch k {
+	case Weld:
+		return wide.JointForm{Travel: wide.Pinned, Turn: wide.Fixed, Locked: 0b111_111}
 	case Rope, Distance:
-		s.rope(p)
+		return wide.JointForm{Travel: wide.Spanning, Turn: wide.Unmeasured}
 	case Spherical:
-		s.spherical(p)
+		return wide.JointForm{Travel: wide.Pinned, Turn: wide.Ball, Locked: 0b000_111}
 	case Revolute:
-		s.revolute(p)
+		return wide.JointForm{Travel: wide.Pinned, Turn: wide.Hinged, Locked: 0b011_111}
 	case Prismatic:
-		s.prismatic(p)
+		return wide.JointForm{Travel: wide.Sliding, Turn: wide.Fixed, Locked: 0b111_011}
+	case SixAxis:
+		return wide.JointForm{Travel: wide.Sliding, Turn: wide.Swinging, Locked: 0b111_111}
 	}
+	return wide.JointForm{}
 }
+
+// slots returns where a kind stores the impulse of each row. Its locked rows come first, and then its one axis.
+func (k JointKind) slots() *[wide.JointRows]uint8 {
+	if k == Prismatic || k == Rope || k == Distance {
+		return &travelSlots
+	}
+	return &turnSlots
+}
+
+var (
+	turnSlots   = [wide.JointRows]uint8{0, 1, 2, 3, 4, axisSlot, coneSlot}
+	travelSlots = [wide.JointRows]uint8{0, 1, axisSlot, 2, 3, 4, coneSlot}
+)

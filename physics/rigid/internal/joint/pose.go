@@ -32,12 +32,12 @@ func (j *Joint) coordinates(a, b Pose) [6]float64 {
 // position returns what Position would be at some coordinates. Of the angles that are whole turns apart, it takes
 // the nearest to the limits, and of those the nearest to another angle.
 func (a *Axis) position(kind JointKind, at *[6]float64, near float64) float64 {
-	switch traits := TraitsOf(kind); {
-	case traits.Spans:
+	switch {
+	case TraitsOf(kind).Spans:
 		return geom.V(at[0], at[1], at[2]).Len()
 	case kind == Prismatic:
 		return at[2]
-	case !traits.twists:
+	case !kind.twists():
 		return 0
 	}
 	if a.Limited {

@@ -1,12 +1,6 @@
 package joint
 
 import (
-	"cmp"
-	"math"
-	"slices"
-	"sort"
-
-	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
@@ -14,130 +8,158 @@ import (
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
 
+// Pass is one of the passes of a sub-step.
+type Pass struct {
+	bundle    func(*wide.JointBundle, *wide.JointStep)
+	mechanism func(*mechanism, *Store)
+}
+
+// The passes. WarmStart applies the impulses of the previous sub-step. Solve holds the joints and draws them back to where
+// they should be. Relax follows the bodies, which have moved, and takes back the speed that Solve added.
+var (
+	WarmStart = Pass{(*wide.JointBundle).WarmStart, (*mechanism).warmStart}
+	Solve     = Pass{(*wide.JointBundle).Solve, (*mechanism).solve}
+	Relax     = Pass{(*wide.JointBundle).Relax, (*mechanism).relax}
+)
+
 // stepping is the scratch of the sub-steps.
 type stepping struct {
-	// solving lists the awake joints, and solvers has the same order. Each of islands is the part of them that holds
-	// one set of dynamic bodies together.
-	solving []int32
-	solvers []Solver
-	islands []index.Span
-	forest  index.Forest
-	// level is the part of islands whose bodies are at the level being solved.
-	level []index.Span
+	plan
+	step    wide.JointStep
+	h       float64
+	bundles []wide.JointBundle
+	// records has a bundle's worth for each worker, and outcomes is by joint.
+	records  [][wide.Lanes]wide.Joint
+	outcomes []outcome
 
-	// These are the arguments of the jobs.
-	step *wide.Step
-	h    float64
-	soft wide.Softness
-	pass func(*Solver)
-	jobs struct{ prepare, pass pool.Job }
+	// These are the parts of the plan that are at the level being solved.
+	direct []int32
+	stages []index.Span
+	span   index.Span
+
+	// stage and pass are the arguments of the jobs.
+	stage []wide.JointBundle
+	pass  Pass
+	jobs  struct{ prepare, solve, finish, prepareDirect, solveDirect, finishDirect pool.Job }
+}
+
+func (s *Store) initJobs() {
+	j := &s.jobs
+	j.prepare, j.solve, j.finish = s.prepareJob, s.solveJob, s.finishJob
+	j.prepareDirect = s.eachMechanism(func(m *mechanism, worker int) { m.prepare(s, &s.records[worker][0]) })
+	j.solveDirect = s.eachMechanism(func(m *mechanism, _ int) { s.pass.mechanism(m, s) })
+	j.finishDirect = s.eachMechanism(func(m *mechanism, worker int) { m.finish(s, &s.records[worker][0]) })
+}
+
+func (s *Store) eachMechanism(do func(m *mechanism, worker int)) pool.Job {
+	return func(worker, first, end int) {
+		for _, k := range s.direct[first:end] {
+			do(&s.mechanisms[k], worker)
+		}
+	}
+}
+
+// runDirect runs a job on the mechanisms. A worker takes about 16 joints at a time.
+func (s *Store) runDirect(job pool.Job) {
+	s.bodies.Pool.Run(job, len(s.direct), 1+16*len(s.mechanisms)/(1+len(s.solving)-len(s.iterated)))
 }
 
 // Fit sizes the scratch for the bodies that there are.
-func (s *Store) Fit() { s.forest = index.Resize(s.forest, len(s.bodies.Bodies)) }
-
-// Begin lists the joints that this step solves, and sets the entries of their bodies in constrained.
-func (s *Store) Begin(constrained []uint64) {
-	s.solving = s.Awake.List(s.solving)
-	for _, at := range s.solving {
-		for _, i := range s.joints[at].Bodies {
-			if i != none {
-				constrained[i] = 1
-			}
-		}
-	}
-	s.sortIntoIslands()
+func (s *Store) Fit() {
+	s.nodeOf, s.taken = index.Resize(s.nodeOf, len(s.bodies.Bodies)), index.Resize(s.taken, len(s.bodies.Bodies))
 }
 
-// levelOf returns the refinement of a joint's bodies.
-func (s *Store) levelOf(at int32) uint8 {
-	a, _ := s.DynamicBodies(at)
-	return s.bodies.At(a).Refinement
+// Begin lists the joints that this step solves, and sets the entries of their bodies in constrained. levels has each body's
+// level of refinement, which is the same throughout a mechanism.
+func (s *Store) Begin(constrained []uint64, levels []uint8) {
+	s.replan(levels)
+	for _, i := range s.members {
+		constrained[i] = 1
+	}
 }
 
-// sortIntoIslands orders the joints. An island's joints are solved in order, which carries a load down a chain in one pass.
-// Islands share no movable body, so a worker may take any.
-func (s *Store) sortIntoIslands() {
-	for _, at := range s.solving {
-		a, b := s.DynamicBodies(at)
-		s.forest[a], s.forest[b] = a, b
-	}
-	for _, at := range s.solving {
-		s.forest.Unite(s.DynamicBodies(at))
-	}
-	root := func(at int32) int32 {
-		a, _ := s.DynamicBodies(at)
-		return s.forest.Root(a)
-	}
-	slices.SortFunc(s.solving, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(s.levelOf(a), s.levelOf(b)), cmp.Compare(root(a), root(b)), cmp.Compare(a, b))
-	})
-	s.islands = s.islands[:0]
-	for k, at := range s.solving {
-		if k == 0 || root(at) != root(s.solving[k-1]) {
-			s.islands = append(s.islands, index.Span{First: int32(k)})
-		}
-		s.islands[len(s.islands)-1].End = int32(k + 1)
-	}
-	s.solvers = index.Resize(s.solvers, len(s.solving))
-}
-
-// Prepare works out the rows of the joints at one level of refinement, for sub-steps of h seconds. It returns
-// how many there are, and Run then solves those.
+// Prepare works out the rows of the joints at one level, for sub-steps of h seconds, and returns how many there are.
+// Run and Store then act on those.
 func (s *Store) Prepare(level uint8, step *wide.Step, h float64, soft wide.Softness) (joints int) {
-	s.step, s.h, s.soft = step, h, soft
-	from := func(level uint8) int {
-		return sort.Search(len(s.islands), func(k int) bool { return s.levelOf(s.solving[s.islands[k].First]) >= level })
-	}
-	s.level = s.islands[from(level):from(level+1)]
-	s.bodies.Pool.Run(s.jobs.prepare, len(s.level), 1+16*len(s.islands)/(1+len(s.solving)))
-	for _, island := range s.level {
-		joints += int(island.End - island.First)
-	}
-	return joints
-}
-
-func (s *Store) prepareJob(_, first, end int) {
-	for k := s.level[first].First; k < s.level[end-1].End; k++ {
-		j := &s.joints[s.solving[k]]
-		var ends [2]Body
-		for side, i := range j.Bodies {
-			slot, centre, rot := int32(len(s.step.Motions)-1), vec{}, geom.Identity() // the static world
-			if i != none {
-				slot, centre, rot = s.bodies.Slots[i], s.bodies.Pose(i).Centre, s.bodies.Pose(i).Rot
-			}
-			ends[side] = Body{Motion: &s.step.Motions[slot], Frame: &s.step.Frames[slot], Centre: centre, Rot: rot}
+	s.h, s.step = h, wide.JointStep{Motions: step.Motions, Frames: step.Frames, Movable: step.Movable, InvH: step.InvH, Softness: soft}
+	s.bundles, s.records = index.Resize(s.bundles, len(s.colouring.Lanes)), index.Resize(s.records, s.bodies.Pool.Size())
+	s.stages, s.span = s.colouring.Level(level)
+	s.direct = s.direct[:0]
+	for k := range s.mechanisms {
+		if m := &s.mechanisms[k]; s.levels[m.member] == level {
+			s.direct, joints = append(s.direct, int32(k)), joints+len(m.links)
 		}
-		s.solvers[k].Prepare(&j.Joint, &ends[0], &ends[1], s.h, s.soft)
+	}
+	s.runDirect(s.jobs.prepareDirect)
+	s.bodies.Pool.Run(s.jobs.prepare, int(s.span.End-s.span.First), 8)
+	return joints + s.colouring.Count(s.span)
+}
+
+func (s *Store) lanesOf(bundle int) []int32 {
+	lanes := s.colouring.Lanes[bundle]
+	return s.colouring.Order[lanes.First:lanes.End]
+}
+
+func (s *Store) prepareJob(worker, first, end int) {
+	for k := int(s.span.First) + first; k < int(s.span.First)+end; k++ {
+		bundle, lanes := &s.bundles[k], s.lanesOf(k)
+		form := s.formOf(&s.joints[lanes[0]])
+		for _, at := range lanes[1:] {
+			own := s.formOf(&s.joints[at])
+			form.Acting, form.Driven = form.Acting|own.Acting, form.Driven|own.Driven
+		}
+		bundle.Reset(form, int32(len(s.step.Motions)-1))
+		for l, at := range lanes {
+			s.write(&s.joints[at], &s.records[worker][l], form.Acting)
+			bundle.Add(s.slots(&s.joints[at]))
+		}
+		bundle.Prepare(&s.step, &s.records[worker])
 	}
 }
 
-// Run makes one pass over the joints. A worker takes about 16 at a time.
-func (s *Store) Run(pass func(*Solver)) {
+// Run makes one pass over the joints. Mechanisms share no movable body, and nor do the bundles of a stage.
+func (s *Store) Run(pass Pass) {
 	s.pass = pass
-	s.bodies.Pool.Run(s.jobs.pass, len(s.level), 1+16*len(s.islands)/(1+len(s.solving)))
-}
-
-func (s *Store) passJob(_, first, end int) {
-	for k := s.level[first].First; k < s.level[end-1].End; k++ {
-		s.pass(&s.solvers[k])
+	s.runDirect(s.jobs.solveDirect)
+	for _, stage := range s.stages {
+		s.stage = s.bundles[stage.First:stage.End]
+		s.bodies.Pool.Run(s.jobs.solve, len(s.stage), 16)
 	}
 }
 
-// Finish records each joint's load, and reports and passes to remove those that bore too much. It also keeps a motor's
+func (s *Store) solveJob(_, first, end int) {
+	for k := first; k < end; k++ {
+		s.pass.bundle(&s.stage[k], &s.step)
+	}
+}
+
+// Store records each joint's position and load, after the last sub-step.
+func (s *Store) Store() {
+	s.runDirect(s.jobs.finishDirect)
+	s.bodies.Pool.Run(s.jobs.finish, int(s.span.End-s.span.First), 8)
+}
+
+func (s *Store) finishJob(worker, first, end int) {
+	for k := int(s.span.First) + first; k < int(s.span.First)+end; k++ {
+		s.bundles[k].Finish(&s.step, &s.records[worker])
+		for l, at := range s.lanesOf(k) {
+			s.outcomes[at] = s.read(at, &s.records[worker][l])
+		}
+	}
+}
+
+// Finish reports, and passes to remove, the joints that bore too much. It also keeps a motor's
 // bodies awake while it turns, however slowly.
 func (s *Store) Finish(remove func(at int32)) {
-	const dt = physics.TickSeconds
-	for k, at := range s.solving {
-		j := &s.joints[at]
-		before := j.last
-		finite := s.solvers[k].Finish()
-		if j.last = j.Position; j.MotorMax > 0 && j.MotorSpeed != 0 && math.Abs(j.Position-before) > math.Abs(j.MotorSpeed)*(dt/2) {
+	for _, at := range s.solving {
+		outcome := s.outcomes[at]
+		if outcome&driving != 0 {
 			s.WakeBodies(at)
 		}
-		if finite && (j.BreakForce > 0 && j.Force.Len() > j.BreakForce || j.BreakTorque > 0 && j.Torque.Len() > j.BreakTorque) {
+		if s.stale = s.stale || outcome&rerouted != 0; outcome&broken != 0 {
+			j := &s.joints[at]
 			event := s.world.Emit(physics.JointBroke, j.Bodies[0])
-			if event.Joint, event.Impulse = s.id(at), float64(j.Force.Len()*dt); j.Bodies[1] != none {
+			if event.Joint, event.Impulse = s.id(at), float64(j.Force.Len()*physics.TickSeconds); j.Bodies[1] != none {
 				event.Other = s.world.Search.Thing(body.Ref(j.Bodies[1]))
 			}
 			remove(at)

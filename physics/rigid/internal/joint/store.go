@@ -72,8 +72,14 @@ type Store struct {
 // NewStore returns a store with no joints.
 func NewStore(bodies *body.Table) *Store {
 	s := &Store{world: bodies.World, bodies: bodies}
-	s.jobs.prepare, s.jobs.pass = s.prepareJob, s.passJob
+	s.initJobs()
 	return s
+}
+
+// CopyFrom replaces the saved state.
+func (s *Store) CopyFrom(from *State) {
+	s.State.CopyFrom(from)
+	s.stale = true
 }
 
 // At returns the joint at an index.
@@ -81,6 +87,16 @@ func (s *Store) At(at int32) *Entry { return &s.joints[at] }
 
 // AxesOf returns the axes of a six-axis joint.
 func (s *Store) AxesOf(j *Entry) *Axes { return &s.axes[j.axes] }
+
+// SetAxis replaces one axis of a six-axis joint.
+func (s *Store) SetAxis(j *Entry, index int, axis Axis, free bool) {
+	axes := s.AxesOf(j)
+	was := axes.Free
+	if axes.Axis[index], axes.Free = axis, was&^(1<<index); free {
+		axes.Free |= 1 << index
+	}
+	s.stale = s.stale || axes.Free != was
+}
 
 // Add wakes two bodies, at least one of which is dynamic, and joins them. It returns the joint's id, which is never 0.
 // A six-axis joint starts with every axis locked.
@@ -102,6 +118,7 @@ func (s *Store) Add(j Entry, a, b int32) uint64 {
 	s.joints[at] = j
 	s.Awake.Add(at)
 	s.Count++
+	s.stale = true
 	return s.id(at)
 }
 
@@ -142,6 +159,7 @@ func (s *Store) Remove(at int32) {
 	s.Awake.Remove(at)
 	s.free = append(s.free, at)
 	s.Count--
+	s.stale = true
 }
 
 // DynamicBodies returns the dynamic bodies of a joint, or its only one twice.

@@ -53,7 +53,7 @@ type row struct {
 // passBlows corrects the velocities of the rows that were struck in this step, given its elastic bundles.
 func (s *Solver) passBlows(elastic []int32) {
 	for _, k := range elastic {
-		for _, at := range s.order[s.lanes[k].First:s.lanes[k].End] {
+		for _, at := range s.colours.Order[s.colours.Lanes[k].First:s.colours.Lanes[k].End] {
 			if l := s.Contacts.Link(at); s.dynamic(l.A) && !s.Bodies.Marks[l.B] && s.speedChange(at) > minBounce && s.central(at) {
 				s.gatherRow(l.B)
 				if speed := s.row.fastest(); len(s.row.impacts) > 1 && len(s.row.impacts) <= maxRow && speed > minBounce && s.undisturbed(speed) {

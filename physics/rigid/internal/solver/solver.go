@@ -112,7 +112,9 @@ func (s *Solver) Fit() {
 func (s *Solver) SubSteps() int { return s.subSteps }
 
 // Counts returns how many contacts and how many bodies this step solved, and the sum of its constraints' sub-steps.
-func (s *Solver) Counts() (contacts, bodies, work int) { return len(s.order), len(s.members), s.work }
+func (s *Solver) Counts() (contacts, bodies, work int) {
+	return len(s.colours.Order), len(s.members), s.work
+}
 
 // Refined returns how many bodies took more sub-steps than the least in this step.
 func (s *Solver) Refined() int { return int(s.driven - s.levelMembers[0].End) }
@@ -129,7 +131,7 @@ func (s *Solver) Solve() {
 	if len(s.members) == 0 {
 		return
 	}
-	s.bundles, s.elastic = index.Resize(s.bundles, len(s.lanes)), s.elastic[:0]
+	s.bundles, s.elastic = index.Resize(s.bundles, len(s.colours.Lanes)), s.elastic[:0]
 	s.Bodies.Pool.Run(s.jobs.load, len(s.members), 128)
 	s.enterRotatingFrames()
 	for level := range uint8(levels) {
@@ -143,7 +145,7 @@ func (s *Solver) Solve() {
 
 // assignSlots numbers the bodies that have a constraint.
 func (s *Solver) assignSlots() {
-	s.Joints.Begin(s.taken)
+	s.Joints.Begin(s.taken, s.level)
 	s.Vehicles.Begin(s.taken)
 	s.members = s.members[:0]
 	number := func(i int32) {

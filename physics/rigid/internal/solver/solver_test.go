@@ -41,7 +41,7 @@ func TestNoBodyIsInAStageTwiceAndEveryContactIsInOne(t *testing.T) {
 	w.Ground(0)
 	// The deck has more contacts than there are colours.
 	w.Add(physics.CommonDef{Shape: shape.Box(geom.V(4, 0.1, 4)), Position: geom.V(50, 0.1, 50)})
-	for range 2 * colours {
+	for range 128 {
 		w.Ball(geom.V(r.Range(46, 54), 0.7, r.Range(46, 54)))
 	}
 	s := prepared(w)
@@ -49,11 +49,11 @@ func TestNoBodyIsInAStageTwiceAndEveryContactIsInOne(t *testing.T) {
 	s.refine()
 	s.colour()
 	var solved []int32
-	for _, stage := range s.stages {
+	for _, stage := range s.colours.Stages {
 		seen := map[int32]bool{}
-		for _, lanes := range s.lanes[stage.First:stage.End] {
+		for _, lanes := range s.colours.Lanes[stage.First:stage.End] {
 			require.LessOrEqual(t, int(lanes.End-lanes.First), wide.Lanes)
-			for _, at := range s.order[lanes.First:lanes.End] {
+			for _, at := range s.colours.Order[lanes.First:lanes.End] {
 				l := s.Contacts.Link(at)
 				require.False(t, seen[l.A] || seen[l.B])
 				seen[l.A], seen[l.B], solved = l.A != none, true, append(solved, at)
@@ -61,7 +61,7 @@ func TestNoBodyIsInAStageTwiceAndEveryContactIsInOne(t *testing.T) {
 		}
 	}
 	assert.ElementsMatch(t, s.Contacts.Awake.List(nil), solved)
-	assert.Greater(t, len(s.stages), 2*colours)
+	assert.Greater(t, len(s.colours.Stages), 128)
 	s.assignSlots()
 	assert.Len(t, s.members, len(w.Moving))
 	assert.Zero(t, slices.Max(s.taken), "the next step starts clean")

@@ -23,28 +23,24 @@ type subStepping struct {
 // solveLevel runs the sub-steps of the islands at one level of refinement.
 func (s *Solver) solveLevel(level uint8) {
 	members, driven := s.levelMembers[level], index.Span{First: s.driven, End: int32(len(s.members))}
-	stages, count := s.stages[s.levelStages[level].First:s.levelStages[level].End], s.subSteps*s.Bodies.Ticks<<level
-	var bundles index.Span
-	if len(stages) > 0 {
-		bundles = index.Span{First: stages[0].First, End: stages[len(stages)-1].End}
-		s.work += int(s.lanes[bundles.End-1].End-s.lanes[bundles.First].First) * count
-	}
+	stages, bundles := s.colours.Level(level)
+	count := s.subSteps * s.Bodies.Ticks << level
 	for k := driven.First; k < driven.End && members.First > 0; k++ {
 		s.loadMotion(int(k)) // another level has moved it
 	}
-	s.work += s.prepareLevel(level, bundles) * count
+	s.work += (s.colours.Count(bundles) + s.prepareLevel(level, bundles)) * count
 
 	for subStep := range count {
 		s.runOn(s.jobs.accelerate, members, 512)
 		s.Carriers.Ramp(s.step.Motions, float64((float64(subStep)-float64(float64(count-1)/2))*s.h))
-		s.runPass(stages, (*vehicle.Solver).WarmStart, (*joint.Solver).WarmStart, (*wide.Bundle).WarmStart)
+		s.runPass(stages, (*vehicle.Solver).WarmStart, joint.WarmStart, (*wide.Bundle).WarmStart)
 		if subStep == 0 {
 			s.Bodies.Pool.Run(s.jobs.approach, len(s.elastic)-s.firstElastic, 32)
 		}
-		s.runPass(stages, (*vehicle.Solver).Solve, (*joint.Solver).Solve, (*wide.Bundle).Solve)
+		s.runPass(stages, (*vehicle.Solver).Solve, joint.Solve, (*wide.Bundle).Solve)
 		s.runOn(s.jobs.move, members, 512)
 		s.runOn(s.jobs.move, driven, 512)
-		s.runPass(stages, (*vehicle.Solver).Relax, (*joint.Solver).Relax, (*wide.Bundle).Relax)
+		s.runPass(stages, (*vehicle.Solver).Relax, joint.Relax, (*wide.Bundle).Relax)
 	}
 	if len(s.elastic) > s.firstElastic {
 		for range bouncePasses {
@@ -52,6 +48,7 @@ func (s *Solver) solveLevel(level uint8) {
 		}
 	}
 	s.runOn(s.jobs.store, bundles, 64)
+	s.Joints.Store()
 }
 
 // prepareLevel tunes the springs to a level's sub-steps, and works out its constraints. It returns how many joints it has.
@@ -86,7 +83,7 @@ func (s *Solver) prepareJob(_, first, end int) {
 	for k := int(s.span.First) + first; k < int(s.span.First)+end; k++ {
 		bundle := &s.bundles[k]
 		bundle.Reset(still)
-		for _, at := range s.order[s.lanes[k].First:s.lanes[k].End] {
+		for _, at := range s.colours.Order[s.colours.Lanes[k].First:s.colours.Lanes[k].End] {
 			l, c := s.Contacts.Link(at), s.Contacts.At(at)
 			if l.A == none {
 				c.Offset.Set(s.Bodies.Pose(l.B).Centre.Sub(s.Bodies.At(l.B).Ground.Origin))
@@ -126,7 +123,7 @@ func (s *Solver) moveJob(_, first, end int) {
 }
 
 // runPass solves the wheels, the joints and the contacts once each.
-func (s *Solver) runPass(stages []index.Span, wheels func(*vehicle.Solver), joints func(*joint.Solver), contacts func(*wide.Bundle, *wide.Step)) {
+func (s *Solver) runPass(stages []index.Span, wheels func(*vehicle.Solver), joints joint.Pass, contacts func(*wide.Bundle, *wide.Step)) {
 	s.Vehicles.Run(wheels)
 	s.Joints.Run(joints)
 	s.runContacts(stages, contacts)

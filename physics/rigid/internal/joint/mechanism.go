@@ -1,0 +1,226 @@
+package joint
+
+import (
+	"github.com/terrane/terrane/physics/rigid/internal/direct"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
+	"github.com/terrane/terrane/physics/rigid/internal/wide"
+)
+
+const (
+	// A mechanism's joints are springs that are tuned to so many times its whole mass. Where joints can contradict each other
+	// they are softer, or rounding would load them.
+	stiffness, redundantStiffness = 1e4, 16
+	// A pass solves again while rows change their laws. After freeRounds a law may only stiffen, so that none goes round in
+	// circles.
+	freeRounds, maxRounds = 8, 16
+)
+
+// mechanism is joints that are solved together, directly.
+type mechanism struct {
+	// member is the place of one of its bodies among the plan's members.
+	member int
+	// links has the order of the system's rows. The last few close loops.
+	links []link
+	loops int
+	// parts and rows have the order of the system's bodies and rows. The movable parts come first.
+	parts   []part
+	movable int
+	rows    []row
+	system  direct.System
+	// mass and inertia are what its joints are tuned to.
+	mass, inertia float64
+}
+
+// link is a joint of a mechanism.
+type link struct {
+	at int32
+	// a and b are its parts. One of them is the child.
+	a, b, child int32
+	joint       wide.SingleJoint
+}
+
+// assemble lays out the mechanism that has been explored, from the leaves inward.
+func (s *Store) assemble(m *mechanism) {
+	m.links, m.parts, m.movable, m.loops = m.links[:0], m.parts[:0], len(s.nodes), 0
+	for k := range s.nodes {
+		m.parts = append(m.parts, part{body: s.nodes[k].body})
+	}
+	for n := int32(len(s.nodes) - 1); n >= 0; n-- {
+		i := s.nodes[n].body
+		for at := range s.awakeOn(i) {
+			if other := s.joints[at].Other(i); !s.movable(other) {
+				m.parts = append(m.parts, part{body: other})
+				m.addLink(at, s.joints[at].Bodies[0] == other, int32(len(m.parts)-1), n)
+			}
+		}
+		for at := range s.awakeOn(i) {
+			if parent := s.nodes[n].parent; n > 0 && s.joints[at].Other(i) == s.nodes[parent].body {
+				m.addLink(at, s.joints[at].Bodies[0] == i, n, parent)
+			}
+		}
+	}
+	for _, at := range s.found {
+		if a, b := s.DynamicBodies(at); a != b && s.closesLoop(a, b) {
+			m.addLink(at, true, s.nodeOf[a]-1, s.nodeOf[b]-1)
+			m.loops++
+		}
+	}
+	times := float64(stiffness)
+	if len(m.links) >= len(m.parts) || s.anchors > 1 {
+		times = redundantStiffness
+	}
+	m.mass, m.inertia = float64(times*s.nodes[0].load.mass), float64(times*s.nodes[0].load.inertia)
+	m.system.Bodies = index.Resize(m.system.Bodies, len(m.parts))
+}
+
+func (m *mechanism) addLink(at int32, childIsA bool, child, parent int32) {
+	m.links = index.Resize(m.links, len(m.links)+1)
+	l := &m.links[len(m.links)-1]
+	if l.at, l.child, l.a, l.b = at, child, parent, child; childIsA {
+		l.a, l.b = child, parent
+	}
+}
+
+// prepare reads the bodies and the joints, through a spare record, and builds the rows.
+func (m *mechanism) prepare(s *Store, record *wide.Joint) {
+	for k := range m.parts {
+		m.parts[k].prepare(s, &m.system.Bodies[k])
+	}
+	m.rows, m.system.Rows, m.system.Loops = m.rows[:0], m.system.Rows[:0], 0
+	for k := range m.links {
+		l := &m.links[k]
+		j := &s.joints[l.at]
+		form := s.formOf(j)
+		s.write(j, record, form.Acting)
+		l.joint.Prepare(&s.step, record, form, m.parts[l.a].slot, m.parts[l.b].slot)
+		used := form.Locked | form.Acting
+		if form.Travel == wide.Spanning && used != 0 {
+			used |= wide.TravelRows
+		}
+		for i := range wide.JointRows {
+			if used&(1<<i) != 0 {
+				m.addRow(&s.step, l, i)
+				if k >= len(m.links)-m.loops {
+					m.system.Loops++
+				}
+			}
+		}
+	}
+	m.buildRows()
+	m.noteSpeeds()
+	m.measureLoads(s.h)
+	for k := range m.movable {
+		p := &m.parts[k]
+		p.setAdded(&m.system.Bodies[k], p.needed())
+	}
+}
+
+func (m *mechanism) buildRows() {
+	for k := range m.rows {
+		r, own := &m.rows[k], &m.system.Rows[k]
+		r.link.joint.Row(r.index, &r.JointRow)
+		own.OnChild, own.OnParent = direct.Join(r.Linear, r.AngularA), direct.Join(r.Linear.Neg(), r.AngularB.Neg())
+		if r.link.child != r.link.a {
+			own.OnChild, own.OnParent = own.OnParent, own.OnChild
+		}
+	}
+	m.system.Changed()
+}
+
+func (m *mechanism) noteSpeeds() {
+	for k := range m.rows {
+		if r := &m.rows[k]; r.role == free {
+			r.speed = m.system.Speed(&m.system.Rows[k])
+		}
+	}
+}
+
+// warmStart applies the impulses of the previous sub-step.
+func (m *mechanism) warmStart(s *Store) {
+	m.load(s)
+	for k := range m.rows {
+		if own := &m.system.Rows[k]; own.Impulse != 0 {
+			m.system.Apply(own, own.Impulse)
+		}
+	}
+	m.store(s)
+}
+
+// solve holds the joints and draws them back to where they should be.
+func (m *mechanism) solve(s *Store) {
+	m.load(s)
+	m.settle(s, true)
+	m.store(s)
+}
+
+// relax follows the bodies, which have moved, and takes back the speed that solve added.
+func (m *mechanism) relax(s *Store) {
+	for k := range m.links {
+		m.links[k].joint.Follow(&s.step)
+	}
+	m.buildRows()
+	m.load(s)
+	m.measureLoads(s.h)
+	for k := range m.movable {
+		m.parts[k].fit(&m.system.Bodies[k])
+	}
+	m.settle(s, false)
+	m.store(s)
+}
+
+// settle solves until every row is on the part of its law that the answer calls for, and the bodies are steady under it.
+func (m *mechanism) settle(s *Store, soft bool) {
+	for k := range m.rows {
+		r, own := &m.rows[k], &m.system.Rows[k]
+		r.begin(&m.system, own, &s.step, soft)
+		if r.role == across {
+			m.system.SetLaw(own, m.acrossLaw(k, s.h, soft))
+		}
+	}
+	for round := 1; ; round++ {
+		m.system.Solve()
+		m.noteSpeeds()
+		if round == maxRounds {
+			break
+		}
+		changed := m.steady(s.h, soft)
+		for k := range m.rows {
+			if r := &m.rows[k]; r.role == free && r.revise(&m.system, &m.system.Rows[k], &s.step, soft, round < freeRounds) {
+				changed = true
+			}
+		}
+		if !changed {
+			break
+		}
+	}
+	for k := range m.rows {
+		if m.rows[k].role == across {
+			m.system.Rows[k].Impulse = 0
+		}
+	}
+}
+
+func (m *mechanism) load(s *Store) {
+	for k := range m.parts {
+		m.parts[k].load(&s.step.Motions[m.parts[k].slot], &m.system.Bodies[k])
+	}
+}
+
+func (m *mechanism) store(s *Store) {
+	for k := range m.movable {
+		m.parts[k].store(&s.step.Motions[m.parts[k].slot], &m.system.Bodies[k])
+	}
+}
+
+// finish writes the joints back, through a spare record.
+func (m *mechanism) finish(s *Store, record *wide.Joint) {
+	for k := range m.rows {
+		r := &m.rows[k]
+		r.link.joint.Impulses()[r.index] = float32(m.system.Rows[k].Impulse)
+	}
+	for k := range m.links {
+		l := &m.links[k]
+		l.joint.Finish(&s.step, record)
+		s.outcomes[l.at] = s.read(l.at, record)
+	}
+}

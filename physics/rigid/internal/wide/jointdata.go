@@ -1,0 +1,128 @@
+package wide
+
+// A joint has seven rows: travel along three axes, turns about three, and a cone.
+const (
+	// AxisRow is the travel along the joint's own axis, and TwistRow the turn about it.
+	AxisRow, TwistRow = 2, 5
+	// FirstTurnRow is the first row that turns.
+	FirstTurnRow = 3
+	// ConeRow bounds the swing.
+	ConeRow = 6
+	// JointRows is how many there are.
+	JointRows = 7
+
+	// TravelRows and TurnRows have a bit for each such row.
+	TravelRows, TurnRows = 0b111, 0b1111000
+)
+
+// Travel says how a joint measures the travel of A's anchor from B's. jointrows.go derives each way.
+type Travel int32
+
+// The ways to measure travel.
+const (
+	Pinned Travel = iota
+	Sliding
+	Spanning
+)
+
+// Turn says how a joint measures the turn of A's end from B's.
+type Turn int32
+
+// The ways to measure a turn.
+const (
+	Unmeasured Turn = iota
+	Fixed
+	Hinged
+	Ball
+	Swinging
+)
+
+// JointForm is what the joints of a bundle have in common. Each mask has a bit for each row.
+type JointForm struct {
+	Travel Travel
+	Turn   Turn
+	// Locked is the rows that are held at 0.
+	Locked int32
+	// Acting is the other rows on which anything acts in any of the joints, and Driven those where that is more than a limit.
+	Acting, Driven int32
+}
+
+// JointAxis is what acts on a row that is not locked. Impulses are those of a sub-step.
+type JointAxis struct {
+	Low, High                float32
+	MotorSpeed, MotorImpulse float32
+	FrictionImpulse          float32
+	// The spring gives an impulse of -m·(SpringRate·C + SpringScale·Ċ), where C counts from Target, m is the effective
+	// mass, and Ċ is the speed that there would be without the spring. SpringImpulse bounds it.
+	Target, SpringImpulse   float32
+	SpringRate, SpringScale float32
+}
+
+// Joint is a joint as a step reads and writes it. Vectors are in the world's axes.
+type Joint struct {
+	// ArmA and ArmB run from each centre to its anchor. ArmA.W is the cone, and ArmB.W the twist, within half a turn of 0.
+	ArmA, ArmB Quad
+	// Offset runs from B's centre to A's. W is 1 if a ball joint has a limit or a motor on its twist.
+	Offset Quad
+	// RotA and RotB are the rotations of the ends. Target is where a ball joint's spring pulls A's end, in the axes of B's.
+	RotA, RotB, Target Quad
+	// Impulses is that of each row in the last sub-step.
+	Impulses [JointRows + 1]float32
+	// Linear and Angular are written only. They are the impulses on A, at its anchor. Their W are the greatest distance and
+	// angle by which the joint is open or past a limit.
+	Linear, Angular Quad
+	// Position is written only. It is the travel, the swing of a joint that is Swinging, and the twist.
+	Position [JointRows + 1]float32
+	// Axes is read only for the form's Acting rows.
+	Axes [ConeRow]JointAxis
+}
+
+// JointStep is what the joints of a step share.
+type JointStep struct {
+	// These are a [Step]'s.
+	Motions []Motion
+	Frames  []Frame
+	Movable int32
+	InvH    float32
+	// Softness draws a joint back to where it should be.
+	Softness Softness
+}
+
+// jointConstraint is a joint during a step. What a plain ball joint needs comes first, so that it shares cache lines.
+type jointConstraint struct {
+	invMassA, invMassB       float32
+	invInertiaA, invInertiaB symmetric
+	startArmA, startArmB     vec
+	offset                   vec
+	armA, armB               vec
+	impulse                  [JointRows]float32
+	// position is C, for each row. For the cone it is the angle that is left.
+	position [JointRows]float32
+	// k is the lower triangle of K, as factor leaves it.
+	k [ConeRow * (ConeRow + 1) / 2]float32
+
+	startRotA, startRotB quat
+	twist, exactTwist    float32
+	// The rows of these matrices are the directions of the joint's rows.
+	angular, linear mat
+	// mass is the effective mass of each row that is not locked.
+	mass [JointRows]float32
+	// The cone's row is coneX and coneY times the first two rows that turn.
+	cone, coneX, coneY float32
+
+	target quat
+	// stretch is C as the spring counts it, and pull what it was before the bodies last moved.
+	stretch, pull [ConeRow]float32
+	axes          [ConeRow]JointAxis
+}
+
+// symmetric is a symmetric matrix.
+type symmetric struct{ xx, yy, zz, xy, xz, yz float32 }
+
+func (f *Frame) symmetricInvInertia() symmetric {
+	return symmetric{f.InvInertia.X, f.InvInertia.Y, f.InvInertia.Z, f.X.W, f.Y.W, f.Z.W}
+}
+
+func (m *symmetric) apply(v vec) vec {
+	return vec{vec{m.xx, m.xy, m.xz}.dot(v), vec{m.xy, m.yy, m.yz}.dot(v), vec{m.xz, m.yz, m.zz}.dot(v)}
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -87,4 +88,24 @@ func TestOnlyAStrainedIslandTakesMoreSubStepsAndOnlyWhileItIs(t *testing.T) {
 	require.NoError(t, heavy.Remove())
 	s.run(40)
 	assert.Zero(t, s.Stats().Refined)
+}
+
+// Even with the sub-steps that it can afford, the wall's springs are too soft to hold it upright.
+func TestATallThinWallDoesNotBuckle(t *testing.T) {
+	t.Parallel()
+	fixture.SkipUnderRace(t)
+	const base, size = 40, 0.1
+	s, turn, brick := flat(t), geom.AxisAngle(v(0, 1, 0), 0.7), shape.Box(v(size, size, size).Scale(0.5))
+	var top physics.Body
+	for row := range base {
+		for k := range base - row {
+			at := v(float64(row)/2+float64(k), 0.5+float64(row), 0).Scale(size)
+			top = s.add(rigid.BodyDef{Shape: brick, Position: v(50, 0, 50).Add(turn.Rotate(at)), Rotation: turn, NeverSleep: true})
+		}
+	}
+	start := s.get(top).Position
+	s.run(420)
+	moved := s.get(top).Position.Sub(start)
+	assert.Less(t, v(moved.X, 0, moved.Z).Len(), 0.02)
+	assert.InDelta(t, 0, moved.Y, 0.005)
 }

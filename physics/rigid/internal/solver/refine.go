@@ -16,13 +16,17 @@ const (
 	levels = 6
 	// Loads are reviewed this often. One that has lasted from one review to the next counts.
 	reviewTicks = 4
+	// To take out sag, an island may cost as much as so many constraints at level 0. One whose contacts are mostly between
+	// faces is masonry, which may buckle. In a heap nobody sees a few millimetres. To save a body from being crushed, any
+	// island may cost more.
+	masonryBudget, heapBudget = 16384, 1024
 )
 
 // load is what an island asks for.
 type load struct {
-	borne, coming strain
-	constraints   int32
-	level, wanted uint8
+	borne, coming      strain
+	constraints, faces int32
+	level, wanted      uint8
 	// These are the body's own: whether it has a contact with another, and the weight that lies on it.
 	touches bool
 	weight  float64
@@ -74,13 +78,13 @@ func (s *Solver) refine() {
 	s.present = 1
 	for _, i := range s.Bodies.Moving {
 		l := &s.loads[s.forest.Root(i)]
-		borne, coming := l.borne.in(l.constraints), l.coming.in(l.constraints)
-		level := max(l.level, levelFor(coming))
+		level := max(l.level, l.needs(l.coming, 1))
 		if review {
-			wanted := levelFor(borne)
+			wanted := l.needs(l.borne, 1)
 			s.Bodies.At(i).Wanted, level = wanted, max(level, min(wanted, l.wanted))
 			// It goes down only with room to spare, or a load near the line would shake it.
-			if level > max(levelFor(2*max(borne, coming)), l.wanted) {
+			const spare = 1.5
+			if level > max(l.needs(l.borne, spare), l.needs(l.coming, spare), l.wanted) {
 				level--
 			}
 		}
@@ -113,7 +117,7 @@ func (s *Solver) readBodies() (placed bool) {
 	for _, at := range s.listed {
 		l := s.Contacts.Link(at)
 		if l.A != none && s.Bodies.Awake.Has(l.A) && (s.invMass[l.A] > uneven*s.invMass[l.B] || s.invMass[l.B] > uneven*s.invMass[l.A]) {
-			if coming := s.comingStrain(at); coming.in(0) > 1 {
+			if coming := s.comingStrain(at); max(coming.sag, coming.crush) > 1 {
 				s.threats = append(s.threats, threat{l.B, coming})
 			}
 		}
@@ -123,8 +127,25 @@ func (s *Solver) readBodies() (placed bool) {
 
 func (s *Solver) strainJob(_, first, end int) {
 	for k := first; k < end; k++ {
-		s.strains[k] = s.strainUnder(s.listed[k], s.borneForce(s.listed[k]))
+		s.strains[k] = s.borneStrain(s.listed[k])
 	}
+}
+
+// needs returns the level for a strain. With a margin above 1, every line is drawn in favour of a higher one.
+func (l *load) needs(s strain, margin float32) uint8 {
+	return max(min(levelFor(s.sag*margin), l.affords(margin)), levelFor(s.crush*margin))
+}
+
+// affords returns the highest level within the island's budget.
+func (l *load) affords(margin float32) (level uint8) {
+	budget := float32(heapBudget)
+	if float32(l.faces)*margin >= 0.75*float32(l.constraints) {
+		budget = masonryBudget
+	}
+	for level < levels-1 && float32(l.constraints<<(level+1)) <= budget*margin {
+		level++
+	}
+	return level
 }
 
 // levelFor returns the least level at which a strain is within what is allowed.
@@ -151,6 +172,9 @@ func (s *Solver) weighIslands() {
 		if l.A != none {
 			s.loads[l.A].touches, s.loads[l.B].touches = true, true
 		}
+		if l.Points > 2 {
+			s.loads[l.B].faces++
+		}
 		if k < len(s.strains) {
 			s.loads[l.B].borne.include(s.strains[k])
 		}
@@ -165,7 +189,8 @@ func (s *Solver) weighIslands() {
 			l, own := &s.loads[root], &s.loads[i]
 			l.borne.include(own.borne)
 			l.coming.include(own.coming)
-			l.constraints, l.level, l.wanted = l.constraints+own.constraints, max(l.level, own.level), max(l.wanted, own.wanted)
+			l.constraints, l.faces = l.constraints+own.constraints, l.faces+own.faces
+			l.level, l.wanted = max(l.level, own.level), max(l.wanted, own.wanted)
 		}
 	}
 }

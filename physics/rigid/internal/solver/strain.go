@@ -20,20 +20,14 @@ const (
 	maxSag, sagShare = 0.001, 0.04
 	// maxDent is how far a blow may compress a contact for a moment.
 	maxDent = 0.02
-	// An island of more than largeIsland constraints is allowed more in proportion, up to crushShare of the inner radius.
-	// In a heap nobody sees a few millimetres, and to take them out would cost several times the step.
-	largeIsland, crushShare = 256, 0.4
+	// crushShare is the sag, as a share of the inner radius, at which a body is in danger of being crushed.
+	crushShare = 0.4
 	// uneven is the ratio of masses from which a load is foreseen.
 	uneven = 16
 )
 
-// strain has one value for a small island, and one that holds for any.
+// strain is a sag over what looks right, and over what would crush a body.
 type strain struct{ sag, crush float32 }
-
-// in returns the strain in an island of some constraints.
-func (s strain) in(constraints int32) float32 {
-	return max(s.crush, s.sag/max(1, float32(float32(constraints)/largeIsland)))
-}
 
 func (s *strain) include(other strain) {
 	if other.sag > s.sag {
@@ -54,38 +48,48 @@ func (s *Solver) compliance(share float64) float64 {
 	return 1 / float64(omega*omega)
 }
 
-// borneForce returns the force that a contact bore in the last sub-step.
-func (s *Solver) borneForce(at int32) float64 {
+// borneStrain returns the strain from the force that a contact bore in the last sub-step. It is for the loads that cannot
+// be foreseen, such as that of a press. Stiffening what has already sagged makes it hop, so it is allowed more.
+func (s *Solver) borneStrain(at int32) strain {
+	const allowance = 4
 	p := &s.Contacts.At(at).Points
-	return float64((p[0].A.W+p[1].A.W)+(p[2].A.W+p[3].A.W)) / s.subStepOf(s.Contacts.Link(at).B)
+	force := float64((p[0].A.W+p[1].A.W)+(p[2].A.W+p[3].A.W)) / s.subStepOf(s.Contacts.Link(at).B)
+	borne := strainOf(s.sagUnder(at, force))
+	return strain{float32(borne.sag / allowance), borne.crush}
 }
 
-// strainUnder returns a contact's strain under a force.
-//
-// A column of n blocks of side a buckles under its own weight if the lowest sags by 2a/n². Between faces, a third of that
-// is allowed. The force, in weights of the heavier body, stands for n.
-func (s *Solver) strainUnder(at int32, force float64) strain {
+// sagUnder returns a contact's sag under a force, and the inner radius of its smaller body.
+func (s *Solver) sagUnder(at int32, force float64) (sag, inner float64) {
 	l := s.Contacts.Link(at)
 	b := s.Bodies.At(l.B)
 	if !s.dynamic(l.A) {
-		return strainOf(force*b.InvMass*s.compliance(groundShare), b.InnerRadius)
+		return float64(force * b.InvMass * s.compliance(groundShare)), b.InnerRadius
 	}
 	a := s.Bodies.At(l.A)
-	sag, inner := force*(a.InvMass+b.InvMass)*s.compliance(contactShare), min(a.InnerRadius, b.InnerRadius)
-	under := strainOf(sag, inner)
-	if gravity := math.Abs(s.world.Gravity * b.GravityScale); l.Points > 2 && gravity > 0 {
-		n := force * min(a.InvMass, b.InvMass) / gravity
+	return float64(force * (a.InvMass + b.InvMass) * s.compliance(contactShare)), min(a.InnerRadius, b.InnerRadius)
+}
+
+// stackStrain returns a contact's strain under the weight of a stack.
+//
+// A column of n blocks of side a buckles under its own weight if the lowest sags by 2a/n². Between faces, a third of that
+// is allowed. The weight, over that of the heavier body, stands for n.
+func (s *Solver) stackStrain(at int32, weight float64) strain {
+	l := s.Contacts.Link(at)
+	sag, inner := s.sagUnder(at, weight)
+	under, b := strainOf(sag, inner), s.Bodies.At(l.B)
+	if gravity := s.world.Gravity * b.GravityScale; s.dynamic(l.A) && l.Points > 2 && gravity > 0 {
+		n := weight * min(s.Bodies.At(l.A).InvMass, b.InvMass) / gravity
 		under.include(strain{sag: float32(sag * n * n / (inner * 4 / 3))})
 	}
 	return under
 }
 
-// weighStacks foresees the load in the stacks of the islands that are not very large. From the top down, each body shares
+// weighStacks foresees the load in the stacks of the islands that can afford more sub-steps. From the top down, each body shares
 // its weight, and what lies on it, among its supports. A stack that sagged first would spring up when it was made stiff.
 func (s *Solver) weighStacks() {
 	s.stacked = s.stacked[:0]
 	for _, i := range s.Bodies.Moving {
-		if s.loads[i].weight = 0; s.loads[i].touches && s.loads[s.forest.Root(i)].constraints <= 8*largeIsland {
+		if s.loads[i].weight = 0; s.loads[i].touches && s.loads[s.forest.Root(i)].affords(1) > 0 {
 			s.stacked = append(s.stacked, stacked{s.Bodies.Pose(i).Centre.Y, i})
 		}
 	}
@@ -95,7 +99,7 @@ func (s *Solver) weighStacks() {
 		s.supports = s.Contacts.AppendSupports(s.supports[:0], i)
 		force := (s.loads[i].weight + max(0, s.world.Gravity*b.GravityScale/b.InvMass)) / float64(max(1, len(s.supports)))
 		for _, at := range s.supports {
-			s.loads[s.forest.Root(i)].coming.include(s.strainUnder(at, force))
+			s.loads[s.forest.Root(i)].coming.include(s.stackStrain(at, force))
 			if l := s.Contacts.Link(at); s.dynamic(l.A) {
 				s.loads[l.A^l.B^i].weight += force
 			}

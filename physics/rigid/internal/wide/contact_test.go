@@ -92,13 +92,18 @@ func (f *fixture) run(after func(pass string)) {
 	after("store")
 }
 
+func rotate(frame *Frame, q Quad) geom.Vec3 {
+	return (&geom.Mat3{X: frame.X.Vec(), Y: frame.Y.Vec(), Z: frame.Z.Vec()}).Apply(q.Vec())
+}
+
+func (f *fixture) normal(l int) geom.Vec3 {
+	return rotate(&f.step.Frames[f.bundle.a[l]], f.contacts[l].Normal)
+}
+
 // firstPoint returns C, Ċ and K of a lane's first point, in double precision.
 func (f *fixture) firstPoint(l int) (separation, speed, k float64) {
 	c := &f.contacts[l]
-	rotate := func(frame *Frame, q Quad) geom.Vec3 {
-		return (&geom.Mat3{X: frame.X.Vec(), Y: frame.Y.Vec(), Z: frame.Z.Vec()}).Apply(q.Vec())
-	}
-	normal := rotate(&f.step.Frames[f.bundle.a[l]], c.Normal)
+	normal := f.normal(l)
 	separation = c.Offset.Vec().Dot(normal)
 	add := func(body int32, core Quad, radius float32, sign float64) {
 		frame, m := &f.step.Frames[body], &f.step.Motions[body]
@@ -120,6 +125,12 @@ func TestAssemblyGivesThePortableKernelsBits(t *testing.T) {
 	trace := func(seed uint64, assembly bool) (states []string) {
 		kernel.AVX2 = assembly
 		f := newFixture(seed, 1+int(seed%MaxPoints), true)
+		f.step.Releases, f.step.HeavyLoad = seed%3 == 0, 0.5
+		for l := range f.contacts {
+			c, m := &f.contacts[l], &f.step.Motions[2*l+1]
+			m.DeltaPos.W, m.DeltaRot.W, c.Rolling = 10, float32(seed/4%2)*f.Float32(), Pack(f.vec(0.01), 0)
+			c.Upright.Set(f.normal(l).Add(f.vec(0.005)).Unit())
+		}
 		f.run(func(pass string) {
 			states = append(states, fmt.Sprintf("%s %x", pass, f.step.Motions[:2*len(f.contacts)]))
 		})
@@ -199,6 +210,30 @@ func TestContactsKeepMomentumAndCoulombsLaw(t *testing.T) {
 			require.LessOrEqual(t, c.Friction.Vec().Len(), float64(c.Offset.W*normal)+1e-5, "seed %d", seed)
 		}
 	}
+}
+
+func TestOnlyALoadedFaceIgnoresALeanAndOnlyASlightOne(t *testing.T) {
+	held := 0
+	for seed := range uint64(100) {
+		f := newFixture(seed, MaxPoints, true)
+		f.step.HeavyLoad = 0.6
+		var want []geom.Vec3
+		for l := range f.contacts {
+			c, normal, lean := &f.contacts[l], f.normal(l), 0.005*float64(1+2*f.IntN(2))
+			c.Upright.Set(normal.AddScaled(normal.Cross(f.vec(1)).Unit(), lean).Unit())
+			load := float64(c.Points[0].A.W + c.Points[1].A.W + c.Points[2].A.W + c.Points[3].A.W)
+			if lean < 0.01 && c.Normal.W > 2 && load*min(f.step.Frames[f.bundle.a[l]].InvMass(), f.step.Frames[f.bundle.b[l]].InvMass()) > 0.6 {
+				normal = c.Upright.Vec()
+				held++
+			}
+			want = append(want, normal)
+		}
+		f.run(func(string) {})
+		for l := range f.contacts {
+			require.Less(t, f.contacts[l].Upright.Vec().Sub(want[l]).Len(), 1e-6, "seed %d, lane %d", seed, l)
+		}
+	}
+	assert.Greater(t, held, 20)
 }
 
 func TestSoftnessIsAnImplicitStepOfASpring(t *testing.T) {

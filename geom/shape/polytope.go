@@ -17,6 +17,9 @@ type Plane struct {
 // Left is on the left.
 type Edge struct{ A, B, Left, Right uint16 }
 
+// Spoke is an edge that leaves a vertex: the vertex that it leads to, and the face on its left.
+type Spoke struct{ To, Face uint16 }
+
 // Polytope is a convex hull whose coplanar triangles are merged into faces.
 type Polytope struct {
 	Vertices []geom.Vec3
@@ -24,6 +27,8 @@ type Polytope struct {
 	Planes []Plane
 	Faces  [][]uint16
 	Edges  []Edge
+	// Spokes runs in step with Vertices.
+	Spokes [][]Spoke
 	// Centre is a point well inside.
 	Centre geom.Vec3
 }
@@ -54,6 +59,7 @@ func newPolytope(cloud []geom.Vec3f) (*Polytope, [][3]uint32, error) {
 		p.merge(triangles, min(FaceTolerance(bounds.Half()), float64(0.01*p.thickness(triangles))))
 		corners := p.corners()
 		if len(corners) == len(points) {
+			p.linkSpokes()
 			return p, triangles, nil
 		}
 		points = corners
@@ -114,4 +120,19 @@ func (p *Polytope) corners() []geom.Vec3 {
 		}
 	}
 	return corners
+}
+
+func (p *Polytope) linkSpokes() {
+	counts, all := make([]int, len(p.Vertices)), make([]Spoke, 2*len(p.Edges))
+	for _, e := range p.Edges {
+		counts[e.A]++
+		counts[e.B]++
+	}
+	p.Spokes = make([][]Spoke, len(p.Vertices))
+	for v, count := range counts {
+		p.Spokes[v], all = all[:0:count], all[count:]
+	}
+	for _, e := range p.Edges {
+		p.Spokes[e.A], p.Spokes[e.B] = append(p.Spokes[e.A], Spoke{e.B, e.Left}), append(p.Spokes[e.B], Spoke{e.A, e.Right})
+	}
 }

@@ -70,7 +70,7 @@ func (s *Shape) Bytes() int {
 	bytes := int(unsafe.Sizeof(*s)) + 12*(len(s.vertices)+len(s.triangles)) +
 		len(s.nodes)*int(unsafe.Sizeof(bvh.Node{})) + len(s.packets)*int(unsafe.Sizeof(bvh.Packet{}))
 	if h := s.polytope; h != nil {
-		bytes += 24*len(h.Vertices) + 56*len(h.Planes) + 12*len(h.Edges)
+		bytes += 48*len(h.Vertices) + 56*len(h.Planes) + 20*len(h.Edges)
 	}
 	return bytes
 }

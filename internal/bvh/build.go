@@ -204,7 +204,9 @@ func (b *builder) splitInHalf(s *span) (left, right span) {
 }
 
 // rank orders items along an axis, with no ties.
-func (it *item) rank(axis int) int64 { return int64(order(it.centre[axis]))<<31 | int64(it.index) }
+func (it *item) rank(axis int) int64 {
+	return int64(order(it.centre[axis]))<<31 | int64(it.index&math.MaxInt32)
+}
 
 // sortFew puts each item in its place by counting those before it, which takes no branch.
 func sortFew(items []item, axis int) {

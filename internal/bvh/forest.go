@@ -1,12 +1,10 @@
 package bvh
 
 import (
-	"cmp"
-	"math"
 	mathbits "math/bits"
-	"slices"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/kernel"
 )
 
 // Cells is the number of cells in a tree of a [Forest].
@@ -114,20 +112,15 @@ func (f *Forest) put(node int32, lane int, child int32, b bounds, placed func(le
 }
 
 func (f *Forest) boundsAt(place int32) bounds {
-	p, lane := &f.Nodes[place/Width].Planes, place%Width
-	return bounds{
-		corner{order(p[0][lane]), order(p[2][lane]), order(p[4][lane])},
-		corner{order(p[1][lane]), order(p[3][lane]), order(p[5][lane])},
-	}
+	return f.Nodes[place/Width].boundsAt(int(place & laneBits))
 }
 
-func (f *Forest) boundsOf(node int32) bounds {
-	all := nothing
-	for used := f.heads[node].used; used != 0; used &= used - 1 {
-		b := f.boundsAt(node*Width + int32(mathbits.TrailingZeros8(used)))
-		all.add(&b)
+func (f *Forest) boundsOf(node int32) (all bounds) {
+	if kernel.AVX2 {
+		encloseAVX2(&f.Nodes[node], &all)
+		return all
 	}
-	return all
+	return f.Nodes[node].enclose()
 }
 
 // refit mends the boxes above a node, as far as they change.
@@ -142,19 +135,11 @@ func (f *Forest) refit(node int32) {
 	}
 }
 
-// bestLane returns the lane whose area grows least to hold b. Of those that need not grow, it is the smallest.
-func (f *Forest) bestLane(node int32, b *bounds) (best int) {
-	least := float32(math.Inf(1))
-	for used := f.heads[node].used; used != 0; used &= used - 1 {
-		lane := mathbits.TrailingZeros8(used)
-		grown := f.boundsAt(node*Width + int32(lane))
-		area := grown.area()
-		grown.add(b)
-		if cost := grown.area() - float32(0.999*area); !(cost > least) {
-			best, least = lane, cost
-		}
+func (f *Forest) bestLane(node int32, b *bounds) int {
+	if kernel.AVX2 {
+		return bestLaneAVX2(&f.Nodes[node], b)
 	}
-	return best
+	return f.Nodes[node].bestLane(b)
 }
 
 // add puts a leaf or a node into a node of a cell.
@@ -179,40 +164,27 @@ func (f *Forest) add(node, child int32, b bounds, placed func(leaf, place int32)
 
 // split shares the lanes of a full node, and one more child, between it and a new node, which it returns.
 func (f *Forest) split(node, child int32, b bounds, placed func(leaf, place int32)) int32 {
-	type item struct {
-		child int32
-		bounds
-	}
 	var items [Width + 1]item
-	items[Width] = item{child, b}
-	for lane := range int32(Width) {
-		items[lane] = item{f.Nodes[node].Child[lane], f.boundsAt(node*Width + lane)}
+	items[Width].index, items[Width].bounds = child, b
+	for lane := range Width {
+		items[lane].index, items[lane].bounds = f.Nodes[node].Child[lane], f.Nodes[node].boundsAt(lane)
 	}
-	// Twice the centre of each, which is as good to sort by.
-	centre := func(i *item) [3]float32 {
-		return [3]float32{i.lo.x.float() + i.hi.x.float(), i.lo.y.float() + i.hi.y.float(), i.lo.z.float() + i.hi.z.float()}
-	}
-	low, high := centre(&items[0]), centre(&items[0])
+	centres := span{bounds: nothing}
 	for i := range items {
-		for axis, c := range centre(&items[i]) {
-			low[axis], high[axis] = min(low[axis], c), max(high[axis], c)
-		}
+		it := &items[i]
+		it.centre[0], it.centre[1], it.centre[2] = it.lo.x.float()+it.hi.x.float(), it.lo.y.float()+it.hi.y.float(), it.lo.z.float()+it.hi.z.float()
+		at := corner{order(it.centre[0]), order(it.centre[1]), order(it.centre[2])}
+		centres.add(&bounds{at, at})
 	}
-	longest := 0
-	for axis := range low {
-		if high[axis]-low[axis] > high[longest]-low[longest] {
-			longest = axis
-		}
-	}
-	slices.SortFunc(items[:], func(a, b item) int { return cmp.Compare(centre(&a)[longest], centre(&b)[longest]) })
+	sortFew(items[:], centres.longestAxis())
 
 	sibling := f.newNode(f.heads[node].height)
 	f.Nodes[node], f.heads[node].used = EmptyNode(), 0
-	for i, it := range items {
-		if i <= Width/2 {
-			f.put(node, i, it.child, it.bounds, placed)
+	for i := range items {
+		if it := &items[i]; i <= Width/2 {
+			f.put(node, i, it.index, it.bounds, placed)
 		} else {
-			f.put(sibling, i-Width/2-1, it.child, it.bounds, placed)
+			f.put(sibling, i-Width/2-1, it.index, it.bounds, placed)
 		}
 	}
 	return sibling

@@ -1,7 +1,9 @@
 package bvh
 
 import (
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -19,6 +21,7 @@ func TestAForestFindsWhatAListOfItsBoxesDoes(t *testing.T) {
 			return geom.Box{Min: at, Max: at}.Grow(float64(r.IntN(9)))
 		}
 		var forest Forest
+		var collector Collector
 		var roots [2]int32
 		boxes, places := map[int32]geom.Box{}, map[int32]int32{}
 		for step := range 6000 {
@@ -49,6 +52,14 @@ func TestAForestFindsWhatAListOfItsBoxesDoes(t *testing.T) {
 				}
 			}
 			require.Equal(t, want, found, "seed %d, step %d", seed, step)
+			leaves, b := slices.Clone(collector.Overlapping(forest.Nodes, *root, asked)), outward(asked)
+			require.Equal(t, slices.Sorted(maps.Keys(want)), slices.Sorted(slices.Values(leaves)))
+
+			// The kernels agree with their portable twins.
+			require.Equal(t, leaves, collector.leaves[:collector.overlapping(forest.Nodes, &b)])
+			node := places[leaf] / Width
+			require.Equal(t, forest.Nodes[node].enclose(), forest.boundsOf(node))
+			require.Equal(t, forest.Nodes[node].bestLane(&b), forest.bestLane(node, &b))
 		}
 		for leaf := range boxes {
 			forest.Remove(&roots[leaf%2], places[leaf])

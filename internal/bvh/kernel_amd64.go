@@ -19,6 +19,15 @@ func crossAVX2(w *Walk, nodes *Node, packets *Packet) int
 //go:noescape
 func nextTouchedAVX2(w *Walk, nodes *Node, packets *Packet) int
 
+//go:noescape
+func overlappingAVX2(nodes *Node, b *bounds, queue, leaves *int32) int
+
+//go:noescape
+func encloseAVX2(node *Node, b *bounds)
+
+//go:noescape
+func bestLaneAVX2(node *Node, b *bounds) int
+
 func prefetch(at uintptr)
 
 func prefetchThree(a, b, c uintptr)

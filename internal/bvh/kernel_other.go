@@ -13,5 +13,9 @@ func nextTouchedAVX2(*Walk, *Node, *Packet) int { return -1 }
 func aimAVX2(*Walk, geom.Vec3, geom.Vec3, geom.Vec3, float64)  {}
 func aimRayAVX2(*Walk, geom.Vec3, geom.Vec3, float64, float64) {}
 
+func overlappingAVX2(*Node, *bounds, *int32, *int32) int { return 0 }
+func encloseAVX2(*Node, *bounds)                         {}
+func bestLaneAVX2(*Node, *bounds) int                    { return 0 }
+
 func prefetch(uintptr)                        {}
 func prefetchThree(uintptr, uintptr, uintptr) {}

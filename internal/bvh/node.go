@@ -135,3 +135,35 @@ func BoxAt(nodes []Node, place int32) geom.Box {
 		Max: geom.Vec3f{X: p[1][lane], Y: p[3][lane], Z: p[5][lane]}.Wide(),
 	}
 }
+
+func (n *Node) boundsAt(lane int) bounds {
+	p := &n.Planes
+	return bounds{
+		corner{order(p[0][lane]), order(p[2][lane]), order(p[4][lane])},
+		corner{order(p[1][lane]), order(p[3][lane]), order(p[5][lane])},
+	}
+}
+
+// enclose returns the bounds of all the lanes.
+func (n *Node) enclose() bounds {
+	all := nothing
+	for lane := range Width {
+		b := n.boundsAt(lane)
+		all.add(&b)
+	}
+	return all
+}
+
+// bestLane returns the lane whose area grows least to hold b. Of those that need not grow, it is the smallest.
+func (n *Node) bestLane(b *bounds) int {
+	least := uint32(math.MaxUint32)
+	for lane, child := range &n.Child {
+		if child != 0 {
+			grown := n.boundsAt(lane)
+			area := grown.area()
+			grown.add(b)
+			least = min(least, (math.Float32bits(grown.area()-float32(0.999*area))|laneBits)^uint32(lane))
+		}
+	}
+	return int(^least & laneBits)
+}

@@ -4,7 +4,12 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 )
+
+// sideAllowance is how far outside a face a point may be, as a share of the side's length. It keeps faces of the same
+// size, squarely stacked, from being cut by rounding.
+const sideAllowance = 1e-7
 
 // findPoints fills f.points with the points of an axis whose separations are at most reach, and returns their normal.
 //
@@ -22,10 +27,8 @@ func (f *Finder) findPoints(a, b *Collider, x *axis, reach float64) geom.Vec3 {
 		f.clip(b, x.face, a, reach, true)
 		normal = b.planes[x.face].Normal.Neg()
 	}
-	for i := range f.points {
-		if f.points[i].Separation <= x.separation+2*faceBias {
-			return normal
-		}
+	if f.hasPointAt(x.separation) {
+		return normal
 	}
 	if exact := x.source == segmentPair && radii > 0 || x.crossed && (a.isCylinder() || b.isCylinder()); !exact && !x.edgesCross(radii) {
 		if x.separation > 1.5*arrival {
@@ -41,6 +44,16 @@ func (f *Finder) findPoints(a, b *Collider, x *axis, reach float64) geom.Vec3 {
 		f.addCornerPoints(a, b, x.normal, reach)
 	}
 	return x.normal
+}
+
+// hasPointAt reports whether one of f.points is about as near as the separation of its axis.
+func (f *Finder) hasPointAt(separation float64) bool {
+	for i := range f.points {
+		if f.points[i].Separation <= separation+2*faceBias {
+			return true
+		}
+	}
+	return false
 }
 
 // edgesCross reports whether the two edges of an axis really cross, seen along it. Their lines may do so beyond their
@@ -84,19 +97,26 @@ func (f *Finder) clip(reference *Collider, face int, incident *Collider, reach f
 	loop, up := reference.faces[face], reference.winding(face)
 	from := reference.vertices[loop[len(loop)-1]]
 	for _, i := range loop {
-		to := reference.vertices[i]
-		out := to.Sub(from).Cross(up)
-		// The allowance keeps faces of the same size, squarely stacked, from being cut by rounding.
-		outline = f.clipByPlane(outline, out, out.Dot(from)+float64(1e-7*out.LenSq()))
-		from = to
+		outline, from = f.clipBySide(outline, from, reference.vertices[i], up), reference.vertices[i]
 	}
+	f.addOutline(outline, plane, incident.convex.radius, reach, swapped)
+}
+
+// clipBySide returns the part of an outline that is within one side of a face, which runs anticlockwise about up.
+func (f *Finder) clipBySide(outline []geom.Vec3, from, to, up geom.Vec3) []geom.Vec3 {
+	out := to.Sub(from).Cross(up)
+	return f.clipByPlane(outline, out, out.Dot(from)+float64(sideAllowance*out.LenSq()))
+}
+
+// addOutline appends to f.points those of a clipped outline, of a shape with a radius, that are within reach of a plane.
+func (f *Finder) addOutline(outline []geom.Vec3, plane *shape.Plane, radius, reach float64, swapped bool) {
 	for _, p := range outline {
 		h := height(plane, p)
-		if separation := h - incident.convex.radius; separation <= reach {
+		if separation := h - radius; separation <= reach {
 			if swapped {
 				p = p.AddScaled(plane.Normal, -h)
 			}
-			f.points = append(f.points, ManifoldPoint{OnBody: p, Separation: separation})
+			f.addPoint(p, separation)
 		}
 	}
 	f.outline = outline
@@ -154,4 +174,11 @@ func (f *Finder) clipByPlane(outline []geom.Vec3, out geom.Vec3, offset float64)
 	}
 	f.spare = outline
 	return kept
+}
+
+// addPoint appends to f.points. It writes in place, since the processor would wait to copy a struct that is just made.
+func (f *Finder) addPoint(onBody geom.Vec3, separation float64) {
+	f.points = append(f.points, ManifoldPoint{})
+	added := &f.points[len(f.points)-1]
+	added.OnBody, added.Separation = onBody, separation
 }

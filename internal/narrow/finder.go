@@ -39,6 +39,7 @@ type Finder struct {
 	margin         float64
 	points         []ManifoldPoint
 	outline, spare []geom.Vec3
+	corners        [2][clipRoom]geom.Vec3
 	edgesA, edgesB []placedEdge
 	ranked         []rankedFace
 	covers         []int
@@ -181,8 +182,13 @@ func (f *Finder) newManifold(feature int, body *Collider, normal geom.Vec3) *Man
 
 // addManifold makes a manifold of f.points, which were found with the body moved by shift.
 func (f *Finder) addManifold(feature int, body *Collider, normal, shift geom.Vec3) {
-	p := f.newManifold(feature, body, normal)
-	p.reduce(f.points)
+	f.newManifold(feature, body, normal).fill(f.points, shift)
+}
+
+// fill gives a manifold the best of some points, which were found with the body moved by shift.
+func (p *Manifold) fill(points []ManifoldPoint, shift geom.Vec3) {
+	normal := p.Normal
+	p.reduce(points)
 	for i := range p.Points[:p.Count] {
 		q := &p.Points[i]
 		q.OnFeature, q.OnBody, q.Separation = q.OnBody.AddScaled(normal, -q.Separation-p.RadiusA-p.RadiusB), q.OnBody.Sub(shift), q.Separation-normal.Dot(shift)

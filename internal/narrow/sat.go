@@ -58,7 +58,8 @@ func (f *Finder) findAxis(a, b *Collider, limit float64, x *axis) {
 	case a.smooth() || b.smooth() || len(a.vertices)*len(b.vertices) > manyPairs && !a.isCapsule() && !b.isCapsule():
 		axisByGJK(a, b, limit, x)
 	case a.isCapsule() && b.isCapsule():
-		capsulesAxis(a, b, x)
+		x.onA, x.onB = [2]geom.Vec3(a.vertices), [2]geom.Vec3(b.vertices)
+		x.setSegments(a.convex.radius + b.convex.radius)
 	case b.isCapsule():
 		polytopeCapsuleAxis(a, b, limit, x)
 	case a.isCapsule():
@@ -69,12 +70,13 @@ func (f *Finder) findAxis(a, b *Collider, limit float64, x *axis) {
 	}
 }
 
-func capsulesAxis(a, b *Collider, x *axis) {
-	x.source, x.onA, x.onB = segmentPair, [2]geom.Vec3(a.vertices), [2]geom.Vec3(b.vertices)
+// setSegments makes x the axis of the two capsules whose cores are onA and onB.
+func (x *axis) setSegments(radii float64) {
+	x.source = segmentPair
 	p, q := nearestPoints(&x.onA, &x.onB)
 	apart := q.Sub(p)
 	size := apart.Len()
-	if x.separation = size - a.convex.radius - b.convex.radius; size > 1e-9 {
+	if x.separation = size - radii; size > 1e-9 {
 		x.normal = apart.Scale(1 / size)
 		return
 	}

@@ -13,6 +13,8 @@ type simplex struct {
 	v      [4]vertex
 	weight [4]float64
 	n      int
+	// was holds where each vertex was before the last reduce.
+	was [4]uint8
 }
 
 // nearestPoint is the point nearest the origin of some of a simplex's vertices.
@@ -42,6 +44,7 @@ func (s *simplex) reduce() geom.Vec3 {
 	f := nearestPoint{sq: unlimited, weight: [4]float64{1}}
 	switch s.n {
 	case 1:
+		s.was[0] = 0
 		return s.v[0].w
 	case 2:
 		s.edge(0, 1, &f)
@@ -53,7 +56,7 @@ func (s *simplex) reduce() geom.Vec3 {
 	kept := 0
 	for i := range s.n {
 		if f.weight[i] > 0 {
-			s.v[kept], s.weight[kept] = s.v[i], f.weight[i]
+			s.v[kept], s.weight[kept], s.was[kept] = s.v[i], f.weight[i], uint8(i)
 			kept++
 		}
 	}

@@ -3,10 +3,12 @@ package stored
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
 
@@ -23,6 +25,7 @@ import (
 func kept(file []byte) fields {
 	f := flatten(file)
 	delete(f, "lock.Simulation") // it is the writer's
+	boxesByBody(f)
 	if damaged(f) {
 		// Those landblocks are now stored as their edits. TestDamagedLandblocksComeBackAsVersion1StoredThem has them.
 		maps.DeleteFunc(f, func(path string, _ []scalar) bool {
@@ -30,6 +33,26 @@ func kept(file []byte) fields {
 		})
 	}
 	return f
+}
+
+// boxesByBody turns version 1's tree of padded boxes into the list of them that is now stored.
+func boxesByBody(f fields) {
+	for path, nodes := range maps.Clone(f) {
+		if side, ok := strings.CutPrefix(path, "solver.tree.nodes[].box."); ok {
+			var boxes []scalar
+			for _, leaf := range f["solver.bodies[].leaf"] {
+				box := scalar{leaf.at, "0"}
+				if !leaf.zero() {
+					box.text = nodes[fixture.Must(strconv.Atoi(leaf.text))].text
+				}
+				boxes = append(boxes, box)
+			}
+			f["solver.padded[]."+side] = boxes
+		}
+		if strings.HasPrefix(path, "solver.tree.") {
+			delete(f, path)
+		}
+	}
 }
 
 // ofDamage is what else changes when damage is put into landblocks again: their names, and that the owners there will be

@@ -55,8 +55,9 @@ func Attach(world *physics.World, config Config) (*Solver, error) {
 	s, subSteps := &Solver{world: world}, cmp.Or(config.SubSteps, 4)
 	def := physics.SystemDef[state]{
 		Name: SystemName, Value: s, Commands: commands, Close: s.Close,
-		Save: func(into *state) { s.stepper.save(into) },
-		Load: func(from *state) { s.stepper.load(from) },
+		Save:   func(into *state) { s.stepper.save(into) },
+		Load:   func(from *state) { s.stepper.load(from) },
+		Encode: func(from *state) any { return from }, Decode: decodeState,
 	}
 	if err := world.Root().Unrecorded(func() error { return physics.AddSystem(world, def) }); err != nil {
 		return nil, err

@@ -22,6 +22,7 @@ type state struct {
 	joints    joint.State        `wire:"inline"`
 	vehicles  vehicle.State      `wire:"inline"`
 	pairs     broadphase.State   `wire:"inline"`
+	boxes     []geom.Box         `wire:"padded"`
 	contacts  contact.State      `wire:"inline"`
 	carriers  carrier.State      `wire:"inline"`
 	ballistic lod.BallisticState `wire:"inline"`
@@ -49,6 +50,7 @@ func (s *stepper) save(into *state) {
 	into.joints.CopyFrom(&s.joints.State)
 	into.vehicles.CopyFrom(&s.vehicles.State)
 	into.pairs.CopyFrom(&s.pairs.State)
+	into.boxes = s.pairs.Tree.Save(into.boxes)
 	into.contacts.CopyFrom(&s.contacts.State)
 	into.carriers.CopyFrom(&s.carriers.State)
 	into.ballistic.CopyFrom(&s.ballistic.BallisticState)
@@ -67,6 +69,7 @@ func (s *stepper) load(from *state) {
 	s.joints.CopyFrom(&from.joints)
 	s.vehicles.CopyFrom(&from.vehicles)
 	s.pairs.CopyFrom(&from.pairs)
+	s.pairs.Tree.Load(from.boxes)
 	s.contacts.CopyFrom(&from.contacts)
 	s.carriers.CopyFrom(&from.carriers)
 	s.ballistic.BallisticState.CopyFrom(&from.ballistic)
@@ -79,6 +82,7 @@ func (s *stepper) load(from *state) {
 	s.bodies.Dynamic, s.bodies.Parked, s.joints.Count, s.parking.Examined = n.dynamic, n.parked, n.joints, n.examined
 	s.restoreExclusions()
 	s.bodies.Fit()
+	s.bodies.ReadForms()
 	s.fit()
 }
 

@@ -40,6 +40,7 @@ func main() {
 	generate("crossAVX2", crossed, true)
 	generate("nextTouchedAVX2", touched, false)
 	generateAims()
+	generateBoxes()
 	TEXT("prefetch", NOSPLIT, "func(at uintptr)")
 	prefetch(Load(Param("at"), GP64()), 256)
 	RET()

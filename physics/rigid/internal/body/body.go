@@ -41,7 +41,8 @@ type Body struct {
 	InnerRadius float64 `wire:"inner"`
 	InnerCentre vec     `wire:"heart"`
 
-	Leaf       int32  `wire:"leaf"` // in the broad phase's tree, or 0
+	// OldLeaf is where a snapshot of version 1 has its padded box. Nothing else reads it.
+	OldLeaf    int32  `wire:"leaf"`
 	FirstPair  int32  `wire:"pairs"`
 	FirstJoint int32  `wire:"joints"`
 	Ground     Ground `wire:"ground"`
@@ -108,7 +109,7 @@ func Measure(pieces []shadow.Piece) shape.MassProperties {
 // Init makes the records of a body of any kind, which the world's table already has.
 func (t *Table) Init(i int32) {
 	for int(i) >= len(t.Bodies) {
-		t.Bodies, t.Poses = append(t.Bodies, Body{}), append(t.Poses, Pose{})
+		t.Bodies, t.Poses, t.forms = append(t.Bodies, Body{}), append(t.Poses, Pose{}), append(t.forms, Form{})
 	}
 	t.Fit()
 	b, p, shared := &t.Bodies[i], &t.Poses[i], &t.World.Bodies[i]
@@ -128,6 +129,7 @@ func (t *Table) Init(i int32) {
 		}
 	}
 	p.RollAxis = rollAxis(pieces, shared.Centre)
+	t.readForm(i)
 	t.ReadPose(i)
 }
 
@@ -171,5 +173,5 @@ func (t *Table) Remove(i int32) {
 	}
 	t.Awake.Remove(i)
 	t.Driven.Remove(i)
-	t.Bodies[i], t.Poses[i] = Body{}, Pose{}
+	t.Bodies[i], t.Poses[i], t.forms[i] = Body{}, Pose{}, Form{}
 }

@@ -11,23 +11,23 @@ import (
 //
 // A shape is a core, inflated by a radius: a sphere's core is a point, and a capsule's a segment.
 type Pose struct {
-	Centre vec       `wire:"centre"`
-	Rot    geom.Quat `wire:"rot"`
-	Axes   geom.Mat3 `wire:"axes"`
-	// Travel is how far the centre will go in this step if nothing stops it, and TurnTravel how far turning can take
-	// any other point of the core. Swept holds the body all the way, with half the margin.
-	Travel     vec      `wire:"travel"`
-	TurnTravel float64  `wire:"sway"`
-	Swept      geom.Box `wire:"sweep"`
+	// Swept holds the body all through this step, with half the margin.
+	Swept geom.Box         `wire:"sweep"`
+	Kind  physics.BodyKind `wire:"kind"`
+	// Snapshots of version 1 have these two flags, which lasted only within a step. Nothing reads them.
+	OldLeftBox   bool `wire:"refitted"`
+	OldSearching bool `wire:"searching"`
 	// CoreRadius is how far the core reaches from the centre.
-	CoreRadius float64          `wire:"core"`
+	CoreRadius float64 `wire:"core"`
+	// Travel is how far the centre will go in this step if nothing stops it, and TurnTravel how far turning can take
+	// any other point of the core.
+	Travel     vec       `wire:"travel"`
+	TurnTravel float64   `wire:"sway"`
+	Centre     vec       `wire:"centre"`
+	Rot        geom.Quat `wire:"rot"`
+	Axes       geom.Mat3 `wire:"axes"`
 	// RollAxis is the axis, in the body's own, about which it is round like a cylinder, or zero.
 	RollAxis geom.Vec3f `wire:"rollAxis"`
-	Kind       physics.BodyKind `wire:"kind"`
-	// LeftBox is true from when it leaves its padded box in the broad phase until its old pairs have been checked.
-	// Searching is true while it looks for new ones.
-	LeftBox   bool `wire:"refitted"`
-	Searching bool `wire:"searching"`
 }
 
 // Identity is no rotation.
@@ -43,9 +43,6 @@ func (t *Table) ReadPose(i int32) {
 
 // Predict sets the motion of this step, and sweeps the body's bounds along it.
 func (p *Pose) Predict(travel, turn vec, bounds *geom.Box) {
-	if p.RollAxis != (geom.Vec3f{}) {
-		_, turn = p.splitRoll(turn)
-	}
 	p.Travel, p.TurnTravel = travel, float64(min(turn.Len(), 1)*p.CoreRadius)
 	p.Swept = Sweep(bounds.Grow(Margin/2+p.TurnTravel), travel)
 }

@@ -93,6 +93,8 @@ type Table struct {
 	Slots []int32
 	// Marks is a flag for each body. Whoever sets any clears them again.
 	Marks []bool
+
+	forms []Form
 }
 
 // At returns a body's record.

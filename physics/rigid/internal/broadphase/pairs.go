@@ -1,11 +1,12 @@
 // Package broadphase finds which moving bodies are near each other. The static world is not its concern.
 //
 // Each body has a padded box in a dynamic tree. Only one that has left its box searches the tree, and a pair lasts
-// until the two boxes part. New pairs are sorted before they are added, so the tree's shape cannot change a result.
+// until the two boxes part. New pairs are added in the order of their bodies, so the tree's shape cannot change a result.
 package broadphase
 
 import (
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
@@ -22,17 +23,13 @@ type Pair struct {
 	// next and previous link the pairs of each body.
 	next     [2]int32 `wire:"next"`
 	previous [2]int32 `wire:"previous"`
-	// FirstContact and Cache are package contact's.
+	// FirstContact, Cache and Nearest are package contact's.
 	FirstContact int32 `wire:"first"`
 	body.Cache   `wire:"memo"`
+	Nearest      narrow.Nearest `wire:"nearest"`
 }
 
-func (p *Pair) side(i int32) int {
-	if p.Bodies[1] == i {
-		return 1
-	}
-	return 0
-}
+func (p *Pair) side(i int32) int { return bit(p.Bodies[1] == i) }
 
 // Next returns the next pair of one of its bodies.
 func (p *Pair) Next(i int32) int32 { return p.next[p.side(i)] }
@@ -40,9 +37,8 @@ func (p *Pair) Next(i int32) int32 { return p.next[p.side(i)] }
 // Other returns the body that one is paired with.
 func (p *Pair) Other(i int32) int32 { return p.Bodies[0] ^ p.Bodies[1] ^ i }
 
-// State is the saved part of [Pairs].
+// State is the saved part of [Pairs], with the boxes of its Tree.
 type State struct {
-	Tree  Tree    `wire:"tree"`
 	pairs []Pair  `wire:"pairs"`
 	free  []int32 `wire:"freePairs"`
 	// Active holds the pairs with a body that is awake or driven.
@@ -52,17 +48,20 @@ type State struct {
 // CopyFrom makes s the same as from, reusing its memory.
 func (s *State) CopyFrom(from *State) {
 	s.pairs, s.free = append(s.pairs[:0], from.pairs...), append(s.free[:0], from.free...)
-	s.Tree.CopyFrom(&from.Tree)
 	s.Active.CopyFrom(&from.Active)
 }
 
 // Pairs is the broad phase of a world.
 type Pairs struct {
 	State
+	// Tree holds the padded boxes, by body. They are saved too.
+	Tree Tree
+
 	world  *physics.BodyTable
 	bodies *body.Table
 	joints *joint.Store
 	search
+	sifting
 	list []int32
 }
 
@@ -76,14 +75,23 @@ func New(bodies *body.Table, joints *joint.Store) *Pairs {
 // At returns the pair at an index.
 func (s *Pairs) At(at int32) *Pair { return &s.pairs[at] }
 
-// Between returns the index of the pair of two bodies, or body.None.
+// Between returns the index of the pair of two bodies, or body.None. It goes only as far as the shorter of their lists.
 func (s *Pairs) Between(a, b int32) int32 {
-	at := s.bodies.At(a).FirstPair
-	for at != none && s.pairs[at].Other(a) != b {
-		at = s.pairs[at].Next(a)
+	ofA, ofB := s.bodies.At(a).FirstPair, s.bodies.At(b).FirstPair
+	for ; ofA != none && ofB != none; ofA, ofB = s.pairs[ofA].Next(a), s.pairs[ofB].Next(b) {
+		if s.pairs[ofA].Other(a) == b {
+			return ofA
+		}
+		if s.pairs[ofB].Other(b) == a {
+			return ofB
+		}
 	}
-	return at
+	return none
 }
+
+// RemoveLeaf takes a body out of the tree. If it goes on moving, it searches for all its neighbours again. That is how
+// it finds those that a filter has ceased to keep from it.
+func (s *Pairs) RemoveLeaf(i int32) { s.Tree.Remove(i) }
 
 // add puts first the body that is not dynamic, or else the larger, whose faces make the better reference.
 func (s *Pairs) add(a, b int32) {

@@ -21,8 +21,12 @@ func findPairs(w *bodytest.World, s *Pairs) []Encounter {
 		s.CheckBox(i)
 		s.Queue(i)
 	}
-	defer s.ClearLeftBox()
-	return s.Find()
+	encounters := s.Find()
+	for first, end := 0, s.ListActive(); first < end; first += SiftBatch {
+		s.Sift(first, min(first+SiftBatch, end), new([SiftBatch]int32))
+	}
+	s.EachParted(s.Remove)
+	return encounters
 }
 
 func TestEveryTwoBodiesThatMayMeetHaveExactlyOnePair(t *testing.T) {
@@ -44,26 +48,21 @@ func TestEveryTwoBodiesThatMayMeetHaveExactlyOnePair(t *testing.T) {
 		for _, i := range w.Moving {
 			w.Put(i, w.Pose(i).Centre.AddScaled(r.Direction(), r.Range(0, 0.3)))
 		}
+		s.RemoveLeaf(int32(r.Intn(count)))
 		require.Empty(t, findPairs(w, s))
 		for i := range int32(count) {
 			var got, want []int32
-			for at := w.At(i).FirstPair; at != none; {
-				j, next := s.At(at).Other(i), s.At(at).Next(i)
-				if s.Tree.Box(w.At(i).Leaf).Overlaps(*s.Tree.Box(w.At(j).Leaf)) {
-					got = append(got, j)
-				} else {
-					s.Remove(at)
-				}
-				at = next
+			for at := w.At(i).FirstPair; at != none; at = s.At(at).Next(i) {
+				got = append(got, s.At(at).Other(i))
 			}
 			for j := range int32(count) {
 				barred := i%10 == 9 || j%10 == 9 || i/2 == j/2 && i/2%2 == 1
-				if i != j && !barred && s.Tree.Box(w.At(i).Leaf).Overlaps(*s.Tree.Box(w.At(j).Leaf)) {
+				if i != j && !barred && s.Tree.Box(i).Overlaps(*s.Tree.Box(j)) {
 					want = append(want, j)
 				}
 			}
 			require.ElementsMatch(t, want, got)
-			require.True(t, s.Tree.Box(w.At(i).Leaf).Contains(w.Pose(i).Swept))
+			require.True(t, s.Tree.Box(i).Contains(w.Pose(i).Swept))
 		}
 	}
 	assert.Greater(t, s.Active.Count(), 10)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 	"github.com/terrane/terrane/physics/rigid/internal/pool"
@@ -22,28 +23,35 @@ type Encounter struct{ Ballistic, Other int32 }
 
 // search is the scratch of the search for new pairs.
 type search struct {
+	// leftBox is, by body, 1 from when it leaves its padded box until its old pairs have been checked. spare is then
+	// the box that it is to have, and after Find the one that it had.
+	leftBox []uint8
+	spare   []geom.Box
 	// queue lists the bodies that have left their boxes in this step. The first searched of them have been dealt with.
-	queue      []int32
-	searched   int
-	found      []uint64
+	queue    []int32
+	searched int
+	// results has the order of the rest.
+	results    []result
 	encounters []Encounter
 	workers    []worker
 	job        pool.Job
 }
 
+// result is where a worker has listed the new neighbours of one body.
+type result struct{ worker, first, end int32 }
+
 // worker is the scratch of one goroutine.
 type worker struct {
-	found  []uint64
-	hits   []int32
-	paired []bool   // by body
-	_      [64]byte // keeps workers out of each other's cache lines
+	collector   bvh.Collector
+	found, hits []int32
+	_           [64]byte // keeps workers out of each other's cache lines
 }
 
 // Fit sizes the scratch for the bodies that there are.
 func (s *Pairs) Fit() {
-	for k := range s.workers {
-		s.workers[k].paired = index.Resize(s.workers[k].paired, len(s.bodies.Bodies))
-	}
+	n := len(s.bodies.Bodies)
+	s.leftBox, s.spare = index.Resize(s.leftBox, n), index.Resize(s.spare, n)
+	s.Tree.fit(n)
 }
 
 func (s *Pairs) padded(i int32) geom.Box {
@@ -51,38 +59,22 @@ func (s *Pairs) padded(i int32) geom.Box {
 	return body.Sweep(p.Swept.Grow(min(padShare*s.bodies.At(i).Radius, MaxPad)), p.Travel.Scale(stepsAhead))
 }
 
-// CheckBox sets LeftBox for a body that has left its padded box, or slowed so much that the box is far too long. A
+// CheckBox notes and reports whether a body has left its padded box, or slowed so much that the box is far too long. A
 // worker may call it.
-func (s *Pairs) CheckBox(i int32) {
-	p, leaf := s.bodies.Pose(i), s.bodies.At(i).Leaf
-	if leaf == 0 {
-		p.LeftBox = s.world.Owners.At(i).Kind != shadow.Sensor
-		return
-	}
-	box := s.Tree.Box(leaf)
+func (s *Pairs) CheckBox(i int32) bool {
+	p, box := s.bodies.Pose(i), s.Tree.Box(i)
 	spare := box.Max.Sub(box.Min).Sub(p.Swept.Max.Sub(p.Swept.Min))
-	p.LeftBox = !box.Contains(p.Swept) || spare.LenSq() > float64(8*stepsAhead*stepsAhead*p.Travel.LenSq())+64*MaxPad*MaxPad
+	left := !box.Contains(p.Swept) || spare.LenSq() > float64(8*stepsAhead*stepsAhead*p.Travel.LenSq())+64*MaxPad*MaxPad
+	if left && (s.Tree.Has(i) || s.world.Owners.At(i).Kind != shadow.Sensor) {
+		s.leftBox[i], s.spare[i] = 1, s.padded(i)
+	}
+	return s.leftBox[i] != 0
 }
 
 // Queue has a body search for new pairs in this step, if it has left its box.
 func (s *Pairs) Queue(i int32) {
-	if s.bodies.Pose(i).LeftBox {
+	if s.leftBox[i] != 0 {
 		s.queue = append(s.queue, i)
-	}
-}
-
-// ClearLeftBox is for when the old pairs of the queued bodies have been checked.
-func (s *Pairs) ClearLeftBox() {
-	for _, i := range s.queue {
-		s.bodies.Pose(i).LeftBox = false
-	}
-}
-
-// RemoveLeaf takes a body out of the tree. If it goes on moving, it searches for all its neighbours again.
-func (s *Pairs) RemoveLeaf(i int32) {
-	if b := s.bodies.At(i); b.Leaf != 0 {
-		s.Tree.Remove(b.Leaf)
-		b.Leaf = 0
 	}
 }
 
@@ -91,33 +83,26 @@ func (s *Pairs) RemoveLeaf(i int32) {
 func (s *Pairs) Find() []Encounter {
 	searchers := s.queue[s.searched:]
 	for _, i := range searchers {
-		s.bodies.Pose(i).Searching = true
-		if b := s.bodies.At(i); b.Leaf == 0 {
-			b.Leaf = s.Tree.Add(i, s.padded(i))
-		} else {
-			s.Tree.Move(b.Leaf, s.padded(i))
-		}
+		l := &s.Tree.leaves[i]
+		box := s.spare[i]
+		s.spare[i], l.searching = l.box, true
+		s.Tree.Set(i, box)
 	}
+	s.results, s.encounters = index.Resize(s.results, len(searchers)), s.encounters[:0]
 	s.bodies.Pool.Run(s.job, len(searchers), 16)
-	s.found, s.encounters = s.found[:0], s.encounters[:0]
-	for i := range s.workers {
-		w := &s.workers[i]
-		s.found, w.found = append(s.found, w.found...), w.found[:0]
-	}
-	slices.Sort(s.found)
-	for _, both := range s.found {
-		i, j := int32(both>>32), int32(both)
-		if s.bodies.Ballistic.Has(j) {
-			i, j = j, i
-		}
-		if !s.bodies.Ballistic.Has(i) {
-			s.add(i, j)
-		} else {
-			s.encounters = append(s.encounters, Encounter{i, j})
+	for k, i := range searchers {
+		s.Tree.leaves[i].searching = false
+		r := s.results[k]
+		for _, j := range s.workers[r.worker].found[r.first:r.end] {
+			if s.bodies.Ballistic.Has(j) {
+				s.encounters = append(s.encounters, Encounter{j, i})
+			} else {
+				s.add(min(i, j), max(i, j))
+			}
 		}
 	}
-	for _, i := range searchers {
-		s.bodies.Pose(i).Searching = false
+	for k := range s.workers {
+		s.workers[k].found = s.workers[k].found[:0]
 	}
 	s.searched = len(s.queue)
 	return s.encounters
@@ -125,25 +110,32 @@ func (s *Pairs) Find() []Encounter {
 
 func (s *Pairs) searchJob(worker, first, end int) {
 	w := &s.workers[worker]
-	for _, i := range s.queue[s.searched+first : s.searched+end] {
-		w.hits = s.Tree.Query(s.Tree.Box(s.bodies.At(i).Leaf), w.hits[:0])
-		if len(w.hits) == 1 {
-			continue
-		}
-		s.markPaired(w, i, true)
+	for k := first; k < end; k++ {
+		i, start := s.queue[s.searched+k], len(w.found)
+		w.hits = s.Tree.query(&w.collector, s.Tree.Box(i), w.hits[:0])
 		for _, j := range w.hits {
-			// Of two that both search, the lower finds the pair.
-			if j != i && !w.paired[j] && (j > i || !s.bodies.Pose(j).Searching) && s.bodies.MayCollide(i, j) {
-				w.found = append(w.found, uint64(min(i, j))<<32|uint64(max(i, j)))
+			if s.isNew(i, j) && s.bodies.MayCollide(i, j) {
+				w.found = append(w.found, j)
 			}
 		}
-		s.markPaired(w, i, false)
+		slices.Sort(w.found[start:])
+		s.results[k] = result{int32(worker), int32(start), int32(len(w.found))}
 	}
 }
 
-// markPaired marks the bodies that i is paired with.
-func (s *Pairs) markPaired(w *worker, i int32, mark bool) {
-	for at := s.bodies.At(i).FirstPair; at != none; at = s.pairs[at].Next(i) {
-		w.paired[s.pairs[at].Other(i)] = mark
+// isNew reports whether the search of i is the one to report j, whose box overlaps its own. Two bodies whose boxes
+// overlapped before have a pair already, if they may, and no others do. So there is no list to look through, unless
+// one has lost its box.
+func (s *Pairs) isNew(i, j int32) bool {
+	mine, theirs := &s.spare[i], s.Tree.Box(j)
+	if s.Tree.leaves[j].searching {
+		if j <= i {
+			return false // of two that both search, the lower finds the pair
+		}
+		theirs = &s.spare[j]
 	}
+	if mine.Min == mine.Max || theirs.Min == theirs.Max {
+		return s.Between(i, j) == none
+	}
+	return Overlap(mine, theirs) == 0 || s.bodies.Ballistic.Has(j)
 }

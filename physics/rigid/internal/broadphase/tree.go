@@ -1,109 +1,170 @@
 package broadphase
 
-import "github.com/terrane/terrane/geom"
+import (
+	"math"
 
-// node is a leaf if its height is 0, and then child[0] is its item. Node 0 is never used, so 0 means none.
-type node struct {
-	box    geom.Box `wire:"box"`
-	child  [2]int32 `wire:"child"`
-	parent int32    `wire:"parent"` // of a free node, the next free one
-	height int32    `wire:"height"`
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
+)
+
+// The tree is in single precision, and a world is too large for that. So space is cut into cubic tiles, and the tree holds
+// each box relative to the middle of the tile that its centre is in. Boxes of far tiles may then seem to overlap, which
+// the exact test of each hit rules out.
+const (
+	tileSize = 1 << 16
+	// maxSize is the longest side of a box that belongs to one tile. A larger one fills the tree's whole space.
+	maxSize = tileSize / 8
+)
+
+// leaf is an item's box, and where the tree has it. It fills a cache line.
+type leaf struct {
+	box geom.Box
+	// place is 0 for an item that has no box.
+	place int32
+	// searching is true while the item looks for new pairs.
+	searching bool
+	_         [8]byte
 }
 
-// Tree is a binary tree of boxes in one flat slice. The zero value is empty.
+// Tree finds the items whose boxes overlap a box. Items are numbered from 0. The zero value is empty.
 type Tree struct {
-	nodes []node `wire:"nodes"`
-	root  int32  `wire:"root"`
-	free  int32  `wire:"free"`
+	leaves    []leaf
+	forest    bvh.Forest
+	root      int32
+	collector bvh.Collector
 }
 
-// CopyFrom makes t the same as from, reusing t's memory.
-func (t *Tree) CopyFrom(from *Tree) {
-	t.nodes, t.root, t.free = append(t.nodes[:0], from.nodes...), from.root, from.free
-}
-
-// Box returns the box of a leaf.
-func (t *Tree) Box(leaf int32) *geom.Box { return &t.nodes[leaf].box }
-
-// Add inserts an item and returns its leaf, which is never 0.
-func (t *Tree) Add(item int32, box geom.Box) int32 {
-	leaf := t.take()
-	t.nodes[leaf] = node{box: box, child: [2]int32{item}}
-	t.insert(leaf, t.root)
-	return leaf
-}
-
-// Remove takes a leaf out.
-func (t *Tree) Remove(leaf int32) {
-	t.detach(leaf)
-	t.release(leaf)
-}
-
-// Move gives a leaf another box. It is inserted again below the nearest ancestor that still holds it, so a short
-// move costs little however large the tree is.
-func (t *Tree) Move(leaf int32, box geom.Box) {
-	t.nodes[leaf].box = box
-	if parent := t.nodes[leaf].parent; parent == 0 || t.nodes[parent].box.Contains(box) && area(&t.nodes[parent].box) < 4*area(&box) {
-		return
+// Save replaces the contents of boxes by each item's, which is zero for one that has none.
+func (t *Tree) Save(boxes []geom.Box) []geom.Box {
+	boxes = boxes[:0]
+	for i := range t.leaves {
+		boxes = append(boxes, t.leaves[i].box)
 	}
-	from := t.detach(leaf)
-	for t.nodes[from].parent != 0 && !t.nodes[from].box.Contains(box) {
-		from = t.nodes[from].parent
+	return boxes
+}
+
+// Load undoes Save. It changes the tree only where a box differs.
+func (t *Tree) Load(boxes []geom.Box) {
+	t.fit(len(boxes))
+	for i := range t.leaves {
+		if i >= len(boxes) || boxes[i] == (geom.Box{}) {
+			t.Remove(int32(i))
+		} else if boxes[i] != t.leaves[i].box {
+			t.Set(int32(i), boxes[i])
+		}
 	}
-	t.insert(leaf, from)
+	t.leaves = t.leaves[:len(boxes)]
+}
+
+func (t *Tree) fit(items int) {
+	for len(t.leaves) < items {
+		t.leaves = append(t.leaves, leaf{})
+	}
+}
+
+// Has reports whether an item has a box.
+func (t *Tree) Has(item int32) bool { return int(item) < len(t.leaves) && t.leaves[item].place != 0 }
+
+// Box returns the box of an item, which is zero if it has none.
+func (t *Tree) Box(item int32) *geom.Box { return &t.leaves[item].box }
+
+// Set gives an item a box.
+func (t *Tree) Set(item int32, box geom.Box) {
+	t.fit(int(item) + 1)
+	l, size := &t.leaves[item], longestSide(&box)
+	l.box = box
+	local := geom.Box{}.Grow(tileSize)
+	if size <= maxSize {
+		local = box.Shift(tileAt(box.Centre()).Scale(-tileSize))
+	}
+	if l.place != 0 {
+		if t.forest.Move(l.place, local) {
+			return
+		}
+		t.forest.Remove(&t.root, l.place)
+	}
+	t.forest.Insert(&t.root, sizeClass(size), item, local, func(moved, place int32) { t.leaves[moved].place = place })
+}
+
+// sizeClass keeps a box apart from those that are many times smaller, whose nodes it would swell.
+func sizeClass(size float64) (class int) {
+	for ; size > 16 && class < bvh.Width-1; size /= 8 {
+		class++
+	}
+	return class
+}
+
+// Remove takes away an item's box, if it has one.
+func (t *Tree) Remove(item int32) {
+	if t.Has(item) {
+		t.forest.Remove(&t.root, t.leaves[item].place)
+		t.leaves[item] = leaf{}
+	}
 }
 
 // Query appends the items whose boxes overlap box. Their order depends on the tree's history.
-func (t *Tree) Query(box *geom.Box, items []int32) []int32 {
-	if t.root == 0 || !overlap(&t.nodes[t.root].box, box) {
+func (t *Tree) Query(box *geom.Box, items []int32) []int32 { return t.query(&t.collector, box, items) }
+
+// query is Query for a worker, which has its own collector.
+func (t *Tree) query(c *bvh.Collector, box *geom.Box, items []int32) []int32 {
+	if t.root == 0 {
 		return items
 	}
-	return t.collect(t.root, box, items)
+	if !(longestSide(box) <= maxSize) {
+		for i := range t.leaves {
+			if l := &t.leaves[i]; l.place != 0 && l.box.Overlaps(*box) {
+				items = append(items, int32(i))
+			}
+		}
+		return items
+	}
+	around := box.Grow(maxSize)
+	first, last := tileAt(around.Min), tileAt(around.Max)
+	if first == last {
+		return t.queryTile(c, box, first, items)
+	}
+	// The box is near a border, so there are two tiles to try along some axes. Each item is taken in only one.
+	for corner := range 8 {
+		tile := first.Add(geom.V(float64(corner&1), float64(corner>>1&1), float64(corner>>2)))
+		if tile != tile.Min(last) {
+			continue
+		}
+		kept := len(items)
+		items = t.queryTile(c, box, tile, items)
+		for _, i := range items[kept:] {
+			items[kept] = i
+			kept += bit(tileAt(t.leaves[i].box.Centre()).Max(first).Min(last) == tile)
+		}
+		items = items[:kept]
+	}
+	return items
 }
 
-func (t *Tree) collect(at int32, box *geom.Box, items []int32) []int32 {
-	for {
-		n := &t.nodes[at]
-		if n.height == 0 {
-			return append(items, n.child[0])
-		}
-		left, right := overlap(&t.nodes[n.child[0]].box, box), overlap(&t.nodes[n.child[1]].box, box)
-		switch {
-		case left && right:
-			items, at = t.collect(n.child[0], box, items), n.child[1]
-		case left:
-			at = n.child[0]
-		case right:
-			at = n.child[1]
-		default:
-			return items
+func (t *Tree) queryTile(c *bvh.Collector, box *geom.Box, tile vec, items []int32) []int32 {
+	for _, i := range c.Overlapping(t.forest.Nodes, t.root, box.Shift(tile.Scale(-tileSize))) {
+		if Overlap(&t.leaves[i].box, box) != 0 {
+			items = append(items, i)
 		}
 	}
+	return items
 }
 
-// overlap takes one branch where six would be mispredicted.
-func overlap(a, b *geom.Box) bool {
-	return bit(a.Min.X <= b.Max.X)&bit(b.Min.X <= a.Max.X)&bit(a.Min.Y <= b.Max.Y)&
-		bit(b.Min.Y <= a.Max.Y)&bit(a.Min.Z <= b.Max.Z)&bit(b.Min.Z <= a.Max.Z) != 0
+func tileAt(p vec) vec {
+	p = p.Scale(1.0 / tileSize)
+	return geom.V(math.Floor(p.X+0.5), math.Floor(p.Y+0.5), math.Floor(p.Z+0.5))
 }
 
-func bit(b bool) uint8 {
+func longestSide(b *geom.Box) float64 { return max(b.Max.X-b.Min.X, b.Max.Y-b.Min.Y, b.Max.Z-b.Min.Z) }
+
+// Overlap returns 1 if two boxes overlap, and otherwise 0. It takes no branch, where six would be mispredicted.
+func Overlap(a, b *geom.Box) int {
+	return bit(a.Min.X <= b.Max.X) & bit(b.Min.X <= a.Max.X) & bit(a.Min.Y <= b.Max.Y) &
+		bit(b.Min.Y <= a.Max.Y) & bit(a.Min.Z <= b.Max.Z) & bit(b.Min.Z <= a.Max.Z)
+}
+
+func bit(b bool) int {
 	if b {
 		return 1
 	}
 	return 0
 }
-
-func (t *Tree) take() int32 {
-	if at := t.free; at != 0 {
-		t.free = t.nodes[at].parent
-		return at
-	}
-	if len(t.nodes) == 0 {
-		t.nodes = append(t.nodes, node{})
-	}
-	t.nodes = append(t.nodes, node{})
-	return int32(len(t.nodes) - 1)
-}
-
-func (t *Tree) release(at int32) { t.nodes[at], t.free = node{parent: t.free}, at }

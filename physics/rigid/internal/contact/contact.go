@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/digest"
+	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
@@ -74,8 +75,6 @@ type Store struct {
 	pairs    *broadphase.Pairs
 	vehicles *vehicle.Store
 
-	// near lists the active pairs.
-	near []int32
 	// notable says which of the table's Moving have failed or left their boxes.
 	notable []bool
 	changes []change
@@ -93,7 +92,10 @@ type worker struct {
 	collided int
 	// groundCost counts the pieces and the static features that it has tested.
 	groundCost int
-	_          [64]byte // keeps workers out of each other's cache lines
+	pair       narrow.Pair
+	// ofFirst and ofSecond list the pieces of two bodies that are near each other.
+	ofFirst, ofSecond []int32
+	_                 [64]byte // keeps workers out of each other's cache lines
 }
 
 // NewStore returns a store with no contacts. A vehicle's wheels count as part of its body's hold on the ground.

@@ -49,9 +49,8 @@ func (s *Store) groundJob(worker, first, end int) {
 		s.prefetchGround(k)
 		i := s.bodies.Moving[k]
 		turn := s.bodies.Predict(i)
-		s.pairs.CheckBox(i)
 		b, p := s.bodies.At(i), s.bodies.Pose(i)
-		s.notable[k] = b.Failed || p.LeftBox
+		s.notable[k] = s.pairs.CheckBox(i) || b.Failed
 		if b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, p.Travel.Len()+p.TurnTravel) {
 			continue
 		}

@@ -1,24 +1,19 @@
 package contact
 
 import (
-	"math"
-
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
-	"github.com/terrane/terrane/physics/rigid/internal/probe"
+	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
 )
 
 // Collide brings the contacts of the active pairs up to date, and wakes the bodies that they newly touch.
 func (s *Store) Collide() {
-	s.near = s.pairs.Active.List(s.near)
-	s.bodies.Pool.Run(s.jobs.collide, len(s.near), 128)
-	s.pairs.ClearLeftBox()
+	s.bodies.Pool.Run(s.jobs.collide, s.pairs.ListActive(), broadphase.SiftBatch)
 	s.bodies.Activated = false
+	s.pairs.EachParted(s.RemovePair)
 	for _, c := range s.takeChanges() {
-		if c.count < 0 {
-			s.RemovePair(c.id)
-			continue
-		}
 		p := s.pairs.At(c.id)
 		s.replace(&p.FirstContact, p.Bodies[0], p.Bodies[1], c.id, s.candidates(c))
 		s.wakePair(p)
@@ -29,80 +24,127 @@ func (s *Store) Collide() {
 	}
 }
 
+// collideJob takes each batch through a series of short loops, so that many cache misses are waited for at once.
 func (s *Store) collideJob(worker, first, end int) {
 	w := &s.workers[worker]
-	for _, at := range s.near[first:end] {
-		p := s.pairs.At(at)
-		i, j := p.Bodies[0], p.Bodies[1]
-		a, b := s.bodies.Pose(i), s.bodies.Pose(j)
-		if (a.LeftBox || b.LeftBox) && !s.pairs.Tree.Box(s.bodies.At(i).Leaf).Overlaps(*s.pairs.Tree.Box(s.bodies.At(j).Leaf)) {
-			w.changes = append(w.changes, change{id: at, count: -1})
-			continue
-		}
-		if a.Kind != physics.DynamicBody && !s.bodies.Awake.Has(j) && s.world.Bodies[j].State == physics.Parked || s.ridesWith(i, j) || s.ridesWith(j, i) {
-			continue
-		}
-		start := len(w.pending)
-		if p.FirstContact != none || a.Swept.Overlaps(b.Swept) {
-			offset, travel := b.Centre.Sub(a.Centre), b.Travel.Sub(a.Travel)
-			place, turn, coming := a.Axes.ApplyTransposed(offset), a.Rot.Inverse().Mul(b.Rot), travel.Len()+a.TurnTravel+b.TurnTravel
-			if p.Valid(place, turn, b.CoreRadius, coming) && (a.Kind == physics.DynamicBody || p.FirstContact == none || a.Kind == physics.KinematicBody && s.bodies.Awake.Has(j)) {
-				continue
+	var batch [broadphase.SiftBatch]int32
+	for ; first < end; first += len(batch) {
+		stale := batch[:0]
+		for _, at := range s.pairs.Sift(first, min(first+len(batch), end), &batch) {
+			if p := s.pairs.At(at); s.isStale(p) {
+				stale = append(stale, at)
+				if p.FirstContact != none {
+					bvh.Prefetch(&s.contacts[p.FirstContact])
+				}
 			}
-			separation := s.collidePair(w, i, j, offset, travel)
-			p.Set(place, turn, separation, min(s.bodies.At(i).InnerRadius, s.bodies.At(j).InnerRadius), coming)
 		}
-		if p.FirstContact != none || len(w.pending) > start {
-			// A sleeper must be woken even if its contacts are like the old ones.
-			s.update(w, at, p.FirstContact, start, !s.bodies.Awake.Has(j) || a.Kind == physics.DynamicBody && !s.bodies.Awake.Has(i))
+		for _, at := range stale {
+			s.collidePair(w, at)
 		}
 	}
 }
 
-// collidePair adds the contacts of two bodies to the worker's candidates, and returns a lower bound on their separation.
-func (s *Store) collidePair(w *worker, i, j int32, offset, travel vec) float64 {
-	a, b, owners := s.bodies.Pose(i), s.bodies.Pose(j), s.world.Owners
-	near := body.Margin + a.TurnTravel + b.TurnTravel
-	reach := s.bodies.At(j).Radius + near + travel.Len()
-	if separation := offset.Len() - s.bodies.At(i).Radius - s.bodies.At(j).Radius; separation > near+travel.Len() {
-		return separation
+// isStale reports whether a pair's contacts must be found again.
+func (s *Store) isStale(p *broadphase.Pair) bool {
+	i, j := p.Bodies[0], p.Bodies[1]
+	a, b := s.bodies.Pose(i), s.bodies.Pose(j)
+	if a.Kind != physics.DynamicBody && !s.bodies.Awake.Has(j) && s.world.Bodies[j].State == physics.Parked ||
+		!s.bodies.Carried.Unused() && (s.ridesWith(i, j) || s.ridesWith(j, i)) {
+		return false
 	}
-	w.collided++
-	w.Finder.Reset()
-	separation := math.MaxFloat64
-	origin := owners.At(i).Pos.Sub(b.Centre)
-	for k := range owners.At(i).Pieces {
-		piece := &owners.At(i).Pieces[k]
-		if len(owners.At(i).Pieces) > 1 {
-			bounds := piece.Shape.Bounds()
-			if a.Axes.Apply(piece.Frame.Pos).Add(origin).Len()-bounds.Max.Max(bounds.Min.Neg()).Len() > reach {
-				separation = near
-				continue
-			}
-		}
-		// Manifolds merge only if they are about cores of the same radius.
-		probe.Place(&w.Finder.Add(math.Float64bits(piece.Shape.Radius()), k).Collider, piece, &a.Axes, origin)
+	if p.Slack == 0 || a.Kind != physics.DynamicBody && p.FirstContact != none && (a.Kind != physics.KinematicBody || !s.bodies.Awake.Has(j)) {
+		return true
 	}
+	coming := b.Travel.Sub(a.Travel).Len() + a.TurnTravel + b.TurnTravel
+	return !p.Valid(a.Axes.ApplyTransposed(b.Centre.Sub(a.Centre)), a.Rot.Inverse().Mul(b.Rot), b.CoreRadius, coming)
+}
 
-	surface := surface{
-		friction:    owners.At(i).Friction,
-		restitution: max(s.world.Bodies[i].Restitution, s.world.Bodies[j].Restitution),
-		thing:       body.Ref(i),
-	}
-	origin = owners.At(j).Pos.Sub(b.Centre)
-	for k := range owners.At(j).Pieces {
-		probe.Place(&w.Collider, &owners.At(j).Pieces[k], &b.Axes, origin)
-		separation = min(separation, w.Finder.Find(&w.Collider, travel, near))
-		for n := range w.Finder.Manifolds {
-			if manifold := &w.Finder.Manifolds[n]; a.Kind != physics.CharacterBody || s.meetsCharacter(i, j, manifold.Normal) {
-				w.addCandidate(manifold, &a.Axes, &b.Axes, offset, k, &surface, owners.At(j).Friction)
-			}
+// meeting is two bodies that are being tested.
+type meeting struct {
+	i, j int32
+	// offset is from the centre of i to that of j, and travel is how far that changes in this step. place and
+	// ownTravel are the same in the axes of i.
+	offset, travel, place, ownTravel vec
+	// near is the separation under which they get a contact.
+	near    float64
+	surface surface
+}
+
+// collidePair finds the contacts of a pair.
+func (s *Store) collidePair(w *worker, at int32) {
+	p := s.pairs.At(at)
+	var m meeting
+	m.i, m.j = p.Bodies[0], p.Bodies[1]
+	a, b, formA, formB := s.bodies.Pose(m.i), s.bodies.Pose(m.j), s.bodies.Form(m.i), s.bodies.Form(m.j)
+	m.offset, m.travel, m.near = b.Centre.Sub(a.Centre), b.Travel.Sub(a.Travel), body.Margin+a.TurnTravel+b.TurnTravel
+	m.place = a.Axes.ApplyTransposed(m.offset)
+	start, radii := len(w.pending), formA.Radius+formB.Radius
+	separation := m.offset.Len() - radii
+	if m.comesWithin(radii + m.near) {
+		w.collided++
+		m.ownTravel = a.Axes.ApplyTransposed(m.travel)
+		m.surface.friction, m.surface.restitution, m.surface.thing = formA.Friction, max(formA.Restitution, formB.Restitution), body.Ref(m.i)
+		var found bool
+		if separation, found = s.collideShapes(w, &m, p); !found {
+			separation = s.collidePieces(w, &m)
 		}
 	}
-	if a.Kind == physics.CharacterBody {
-		return min(separation, body.Margin)
+	p.Set(m.place, a.Rot.Inverse().Mul(b.Rot), separation, min(formA.InnerRadius, formB.InnerRadius), m.travel.Len()+a.TurnTravel+b.TurnTravel)
+	if p.FirstContact != none || len(w.pending) > start {
+		// A sleeper must be woken even if its contacts are like the old ones.
+		s.update(w, at, p.FirstContact, start, !s.bodies.Awake.Has(m.j) || a.Kind == physics.DynamicBody && !s.bodies.Awake.Has(m.i))
 	}
-	return separation
+}
+
+// comesWithin reports whether the two centres come within a distance in this step.
+func (m *meeting) comesWithin(distance float64) bool {
+	share := max(0, min(1, -m.offset.Dot(m.travel)/(m.travel.LenSq()+1e-30)))
+	return m.offset.AddScaled(m.travel, share).LenSq() <= distance*distance
+}
+
+// collideShapes is collidePieces for two bodies of one shape each. It reports false if the
+// narrow phase has no short way for them.
+func (s *Store) collideShapes(w *worker, m *meeting, p *broadphase.Pair) (separation float64, found bool) {
+	a, b, pair := s.bodies.Form(m.i), s.bodies.Form(m.j), &w.pair
+	if a.Shape == nil || b.Shape == nil {
+		return 0, false
+	}
+	var axes geom.Mat3 // of j, in those of i
+	turnInto(&axes, &s.bodies.Pose(m.i).Axes, &s.bodies.Pose(m.j).Axes)
+	pair.A, pair.B, pair.Pos, pair.Hint = a.Shape, b.Shape, axes.Apply(b.Origin).Add(m.place).Sub(a.Origin), vec{}
+	if pair.Rot.X, pair.Rot.Y, pair.Rot.Z = axes.X, axes.Y, axes.Z; b.Turn != nil {
+		pair.Rot = axes.Mul(b.Turn)
+	}
+	if pair.Nearest = p.Nearest; p.FirstContact != none {
+		pair.Hint = s.contacts[p.FirstContact].Normal.Vec()
+	}
+	travel, turn := m.ownTravel, a.Turn
+	if turn != nil {
+		turnInto(&pair.Rot, turn, &pair.Rot)
+		pair.Pos, pair.Hint, travel = turn.ApplyTransposed(pair.Pos), turn.ApplyTransposed(pair.Hint), turn.ApplyTransposed(travel)
+	}
+	separation, found = w.Finder.FindPair(pair, travel, m.near)
+	if p.Nearest = pair.Nearest; len(w.Finder.Manifolds) == 0 {
+		return separation, found
+	}
+	manifold, origin := &w.Finder.Manifolds[0], a.Origin.Sub(m.place)
+	if turn != nil {
+		manifold.Normal = turn.Apply(manifold.Normal)
+	}
+	for k := range manifold.Points[:manifold.Count] {
+		q := &manifold.Points[k]
+		if turn != nil {
+			q.OnFeature, q.OnBody = turn.Apply(q.OnFeature), turn.Apply(q.OnBody)
+		}
+		q.OnFeature, q.OnBody = q.OnFeature.Add(origin), q.OnBody.Add(origin)
+	}
+	w.addCandidate(manifold, &body.Identity, &axes, m.place, 0, &m.surface, b.Friction)
+	return separation, true
+}
+
+// turnInto writes a rotation as it is seen in some axes.
+func turnInto(seen, axes, rot *geom.Mat3) {
+	seen.X, seen.Y, seen.Z = axes.ApplyTransposed(rot.X), axes.ApplyTransposed(rot.Y), axes.ApplyTransposed(rot.Z)
 }
 
 // ridesWith reports whether i sleeps in a moving frame, and j is its carrier or sleeps there too.

@@ -20,7 +20,7 @@ type candidate struct {
 }
 
 // change asks for the contacts of a pair, or of a body with the ground, to be replaced by count of a worker's
-// candidates. A negative count asks for the pair to be removed.
+// candidates.
 type change struct{ id, worker, first, count int32 }
 
 // surface is what a body touches.

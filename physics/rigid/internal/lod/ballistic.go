@@ -196,7 +196,7 @@ func (s *Ballistic) Launch() {
 // enter takes a body out of the ordinary steps, if it is free and its way is clear.
 func (s *Ballistic) enter(i int32) {
 	b := s.bodies.At(i)
-	if b.FirstPair != none || b.FirstJoint != none || b.Ground.FirstContact != none || b.StillTicks != 0 || b.Leaf == 0 || b.Buried ||
+	if b.FirstPair != none || b.FirstJoint != none || b.Ground.FirstContact != none || b.StillTicks != 0 || !s.pairs.Tree.Has(i) || b.Buried ||
 		!s.bodies.Awake.Has(i) || s.world.Bodies[i].State != physics.Awake || !s.bodies.Independent(i) || !s.tooFastToSleep(i) {
 		return
 	}
@@ -305,7 +305,7 @@ func (s *Ballistic) Leave(i int32) {
 
 // Recheck activates a ballistic body if a commit has put something in its way.
 func (s *Ballistic) Recheck(i int32) {
-	if !s.empty(i, *s.pairs.Tree.Box(s.bodies.At(i).Leaf)) {
+	if !s.empty(i, *s.pairs.Tree.Box(i)) {
 		s.flights[i].obstructed = true
 		s.bodies.Activate(i)
 	}

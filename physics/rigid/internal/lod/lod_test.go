@@ -68,7 +68,7 @@ func TestABallisticBodyFollowsItsParabolaAndIsActivatedBeforeItMeetsAnything(t *
 	pairs := broadphase.New(w.Table, nil)
 	s := NewBallistic(w.Table, &probe.New(w.Table)[0], pairs, nil, air.New(w.Table, nil))
 	i := w.Add(physics.CommonDef{Shape: shape.Sphere(0.5), Position: geom.V(50, 50, 50), Velocity: geom.V(10, 5, 0)})
-	w.At(i).Leaf = pairs.Tree.Add(i, w.Pose(i).Swept)
+	pairs.Tree.Set(i, w.Pose(i).Swept)
 	s.enter(i)
 	require.True(t, w.Ballistic.Has(i) && !w.Awake.Has(i))
 	for len(w.Woken) == 0 {

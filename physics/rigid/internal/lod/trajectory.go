@@ -78,7 +78,7 @@ func (s *Ballistic) predict(i int32, room float64) trajectory {
 
 // reserve gives a body that owes no ticks a clear trajectory of up to some ticks, and reports whether there was one.
 func (s *Ballistic) reserve(i int32, ticks uint64, room float64) bool {
-	world, c, leaf := s.world, s.predict(i, room), s.bodies.At(i).Leaf
+	world, c := s.world, s.predict(i, room)
 	ticks = max(minTicks, ticks-ticks*(s.stagger(i)%64)/256)
 	top, box := s.top(c.from), c.box(ticks)
 	for ; !(short(box, c.radius, top, ticks) && s.empty(i, box)); box = c.box(ticks) {
@@ -97,7 +97,7 @@ func (s *Ballistic) reserve(i int32, ticks uint64, room float64) bool {
 				ticks = free
 			}
 		case s.bodies.MayCollide(i, j):
-			ticks = c.clearOf(*s.pairs.Tree.Box(s.bodies.At(j).Leaf), ticks, minTicks)
+			ticks = c.clearOf(*s.pairs.Tree.Box(j), ticks, minTicks)
 		}
 	}
 	if ticks < minTicks {
@@ -107,7 +107,7 @@ func (s *Ballistic) reserve(i int32, ticks uint64, room float64) bool {
 		s.flights, s.trajectories = append(s.flights, flight{}), append(s.trajectories, trajectory{})
 	}
 	box = c.box(ticks)
-	s.pairs.Tree.Move(leaf, box)
+	s.pairs.Tree.Set(i, box)
 	world.Owners.Pad(i, box)
 	s.trajectories[i], s.flights[i].until = c, s.tick+ticks
 	return true
@@ -176,7 +176,7 @@ func (s *Ballistic) giveWay(i, other int32) bool {
 	own := &s.flights[i]
 	c := s.trajectories[i].at(s.tick)
 	whole := own.until - s.tick
-	ticks := c.clearOf(*s.pairs.Tree.Box(s.bodies.At(other).Leaf), max(whole, least), least)
+	ticks := c.clearOf(*s.pairs.Tree.Box(other), max(whole, least), least)
 	if ticks >= least {
 		own.until = s.tick + min(whole, ticks)
 	}

@@ -1,0 +1,46 @@
+package body
+
+import (
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
+)
+
+// Form is what a test of two bodies reads of each, beyond its pose. It is a copy, in one cache line, of things that are
+// spread over nine and never change. So it is not saved.
+type Form struct {
+	// Shape is the body's only piece. It is nil for a compound, and for a character, whose shape may change.
+	Shape *shape.Shape
+	// Turn is the piece's rotation in the body's axes, or nil if it has none. Origin is its position from the centre.
+	Turn   *geom.Mat3
+	Origin vec
+
+	Radius, InnerRadius   float64
+	Friction, Restitution float32
+}
+
+// Form returns a body's form.
+func (t *Table) Form(i int32) *Form { return &t.forms[i] }
+
+// ReadForms is for when the bodies have been restored.
+func (t *Table) ReadForms() {
+	t.forms = index.Resize(t.forms, len(t.Bodies))
+	for i := range int32(len(t.forms)) {
+		t.readForm(i)
+	}
+}
+
+func (t *Table) readForm(i int32) {
+	f := &t.forms[i]
+	if *f = (Form{}); t.World.Kind(i) == physics.NoBody {
+		return
+	}
+	b, shared, o := &t.Bodies[i], &t.World.Bodies[i], t.World.Owners.At(i)
+	f.Radius, f.InnerRadius, f.Friction, f.Restitution = b.Radius, b.InnerRadius, o.Friction, shared.Restitution
+	if piece := &o.Pieces[0]; len(o.Pieces) == 1 && shared.Kind != physics.CharacterBody {
+		if f.Shape, f.Origin = piece.Shape, piece.Frame.Pos.Sub(shared.Centre); piece.Frame.Rot != Identity {
+			f.Turn = &piece.Frame.Rot
+		}
+	}
+}

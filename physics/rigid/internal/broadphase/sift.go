@@ -1,0 +1,63 @@
+package broadphase
+
+import (
+	"bytes"
+
+	"github.com/terrane/terrane/physics/rigid/internal/index"
+)
+
+// SiftBatch is the most pairs that [Pairs.Sift] takes at once.
+const SiftBatch = 128
+
+// sifting is the scratch in which the active pairs are sorted out.
+type sifting struct {
+	// listed is the active pairs. parted has the same order, and is 1 where the padded boxes no longer overlap.
+	listed []int32
+	parted []uint8
+}
+
+// ListActive readies the active pairs for Sift, and returns how many there are.
+func (s *Pairs) ListActive() int {
+	s.listed = s.Active.List(s.listed)
+	s.parted = index.Resize(s.parted, len(s.listed))
+	return len(s.listed)
+}
+
+// Sift returns those of a range of the active pairs that have contacts or may get some. It notes which have parted. A
+// worker may call it. Most pairs are neither, in no order, so its loops do not branch.
+func (s *Pairs) Sift(first, end int, into *[SiftBatch]int32) []int32 {
+	listed, parted, poses := s.listed[first:end], s.parted[first:end], s.bodies.Poses
+	clear(parted)
+	n := 0
+	for k, at := range listed {
+		both := &s.pairs[at].Bodies
+		into[n] = int32(k)
+		n += int(s.leftBox[both[0]] | s.leftBox[both[1]])
+	}
+	for _, k := range into[:n] {
+		both := &s.pairs[listed[k]].Bodies
+		parted[k] = uint8(1 - Overlap(s.Tree.Box(both[0]), s.Tree.Box(both[1])))
+	}
+	n = 0
+	for k, at := range listed {
+		p := &s.pairs[at]
+		into[n] = at
+		n += (bit(p.FirstContact != none) | Overlap(&poses[p.Bodies[0]].Swept, &poses[p.Bodies[1]].Swept)) &^ int(parted[k])
+	}
+	return into[:n]
+}
+
+// EachParted yields the pairs that have parted, for the caller to remove. Every active pair must have been sifted.
+func (s *Pairs) EachParted(yield func(at int32)) {
+	for _, i := range s.queue {
+		s.leftBox[i] = 0
+	}
+	for k := 0; ; k++ {
+		skipped := bytes.IndexByte(s.parted[k:], 1)
+		if skipped < 0 {
+			return
+		}
+		k += skipped
+		yield(s.listed[k])
+	}
+}

@@ -1,0 +1,79 @@
+package contact
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
+	"github.com/terrane/terrane/physics/rigid/internal/probe"
+	"github.com/terrane/terrane/shadow"
+)
+
+// lookAhead is how far beyond the pieces that may touch a compound is searched, in steps of the motion and its margin.
+// Finding nothing there saves the next steps from looking.
+const lookAhead = 6
+
+// collidePieces adds the contacts of any two bodies to the worker's candidates, and returns a lower bound on their
+// separation. Each piece of the second is tested against all the pieces of the first that are near it, so that the seams
+// between those are smooth.
+func (s *Store) collidePieces(w *worker, m *meeting) float64 {
+	a, b := s.bodies.Pose(m.i), s.bodies.Pose(m.j)
+	first, second := s.world.Owners.At(m.i), s.world.Owners.At(m.j)
+	// Positions are from the centre of the second.
+	originA, originB := first.Pos.Sub(b.Centre), second.Pos.Sub(b.Centre)
+	separation, ahead := math.MaxFloat64, float64(lookAhead*(m.near+m.travel.Len()))
+	compound := len(first.Pieces) > 1 || len(second.Pieces) > 1
+	if w.ofSecond = append(w.ofSecond[:0], 0); compound {
+		separation = ahead
+		w.ofSecond = second.PiecesIn(shadow.InAxes(&b.Axes, first.Bounds.Shift(second.Pos.Neg())).Grow(ahead), w.ofSecond[:0])
+	}
+	for _, k := range w.ofSecond {
+		piece := &second.Pieces[k]
+		w.Finder.Reset()
+		if compound {
+			var axes geom.Mat3
+			turnInto(&axes, &a.Axes, &b.Axes)
+			separation = min(separation, w.listNear(first, piece.Shape, piece.Placed(&axes, a.Axes.ApplyTransposed(originB.Sub(originA))), m, ahead))
+		} else {
+			w.ofFirst = append(w.ofFirst[:0], 0)
+		}
+		for _, n := range w.ofFirst {
+			// Manifolds merge only if they are about cores of the same radius.
+			other := &first.Pieces[n]
+			probe.Place(&w.Finder.Add(math.Float64bits(other.Shape.Radius()), int(n)).Collider, other, &a.Axes, originA)
+		}
+		if len(w.Finder.Features) == 0 {
+			continue
+		}
+		probe.Place(&w.Collider, piece, &b.Axes, originB)
+		separation = min(separation, w.Finder.Find(&w.Collider, m.travel, m.near))
+		for n := range w.Finder.Manifolds {
+			if manifold := &w.Finder.Manifolds[n]; a.Kind != physics.CharacterBody || s.meetsCharacter(m.i, m.j, manifold.Normal) {
+				w.addCandidate(manifold, &a.Axes, &b.Axes, m.offset, int(k), &m.surface, second.Friction)
+			}
+		}
+	}
+	if a.Kind == physics.CharacterBody {
+		return min(separation, body.Margin)
+	}
+	return separation
+}
+
+// listNear sets ofFirst to the pieces of a body that a shape, placed in its axes, comes near in this step. It returns a
+// lower bound on the shape's distance from the others.
+func (w *worker) listNear(o *shadow.Placement, form *shape.Shape, frame shape.Frame, m *meeting, ahead float64) float64 {
+	box := form.BoundsIn(&frame)
+	reached, separation := body.Sweep(box.Grow(m.near), m.ownTravel), ahead
+	found := o.PiecesIn(box.Grow(ahead), w.ofFirst[:0])
+	w.ofFirst = found[:0]
+	for _, n := range found {
+		if bounds := o.PieceBounds(n); bounds.Overlaps(reached) {
+			w.ofFirst = append(w.ofFirst, n)
+		} else {
+			separation = min(separation, bounds.Min.Sub(box.Max).Max(box.Min.Sub(bounds.Max)).Max(vec{}).Len())
+		}
+	}
+	return separation
+}

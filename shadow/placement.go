@@ -55,10 +55,20 @@ func (p *Piece) Placed(rot *geom.Mat3, pos geom.Vec3) shape.Frame {
 
 // BoundsOf returns a box that holds pieces at a pose.
 func BoundsOf(pieces []Piece, pos geom.Vec3, rot geom.Quat) geom.Box {
-	m, bounds := rot.Matrix(), geom.EmptyBox()
+	axes := rot.Matrix()
+	return BoundsIn(pieces, &axes, pos)
+}
+
+// BoundsIn is BoundsOf for a rotation as a matrix.
+func BoundsIn(pieces []Piece, axes *geom.Mat3, pos geom.Vec3) geom.Box {
+	bounds := geom.EmptyBox()
+	var f shape.Frame
 	for i := range pieces {
-		f := pieces[i].Placed(&m, pos)
-		bounds = bounds.Union(pieces[i].Shape.BoundsIn(&f))
+		own := &pieces[i].Frame
+		f.Rot.X, f.Rot.Y, f.Rot.Z = axes.Apply(own.Rot.X), axes.Apply(own.Rot.Y), axes.Apply(own.Rot.Z)
+		f.Scale, f.Pos = own.Scale, axes.Apply(own.Pos).Add(pos)
+		low, high := pieces[i].Shape.Corners(&f)
+		bounds.Min, bounds.Max = bounds.Min.Min(low), bounds.Max.Max(high)
 	}
 	return bounds
 }

@@ -81,8 +81,7 @@ func (s *stepper) load(from *state) {
 	s.bodies.Extras, s.pacer.PacerState = append(s.bodies.Extras[:0], o.extras...), o.pacer
 	s.bodies.Dynamic, s.bodies.Parked, s.joints.Count, s.parking.Examined = n.dynamic, n.parked, n.joints, n.examined
 	s.restoreExclusions()
-	s.bodies.Fit()
-	s.bodies.ReadForms()
+	s.bodies.Restored()
 	s.fit()
 }
 

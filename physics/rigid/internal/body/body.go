@@ -109,7 +109,7 @@ func Measure(pieces []shadow.Piece) shape.MassProperties {
 // Init makes the records of a body of any kind, which the world's table already has.
 func (t *Table) Init(i int32) {
 	for int(i) >= len(t.Bodies) {
-		t.Bodies, t.Poses, t.forms = append(t.Bodies, Body{}), append(t.Poses, Pose{}), append(t.forms, Form{})
+		t.Bodies, t.Poses = append(t.Bodies, Body{}), append(t.Poses, Pose{})
 	}
 	t.Fit()
 	b, p, shared := &t.Bodies[i], &t.Poses[i], &t.World.Bodies[i]

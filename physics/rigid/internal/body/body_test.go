@@ -13,6 +13,7 @@ import (
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/bodytest"
+	"github.com/terrane/terrane/shadow"
 )
 
 const dt = physics.TickSeconds
@@ -63,7 +64,7 @@ func TestTheSweptBoxHoldsABodyAllThroughItsStep(t *testing.T) {
 		p, seconds := w.Pose(i), r.Range(0, dt)
 		at := vel.Scale(seconds).Add(geom.V(0, -9.81/2*seconds*seconds, 0))
 		axes := geom.RotationVector(spin.Scale(seconds)).Mul(p.Rot).Matrix()
-		require.True(t, p.Swept.Contains(body.BoundsOf(w.World.Owners.At(i).Pieces, &axes, at)))
+		require.True(t, p.Swept.Contains(shadow.BoundsIn(w.World.Owners.At(i).Pieces, &axes, at)))
 	}
 }
 
@@ -93,4 +94,20 @@ func TestAnImpulseIsClampedAndOneThatOverflowsStopsTheBody(t *testing.T) {
 	assert.Empty(t, w.Stopped)
 	w.AddImpulse(i, geom.V(1e300, 0, 0), geom.Vec3{})
 	assert.Equal(t, []int32{i}, w.Stopped)
+}
+
+func TestCoarseBoxesMissNoOverlapAndRuleOutNearMisses(t *testing.T) {
+	r := rng.New(1)
+	for range 20000 {
+		at, size := r.Direction().Scale([]float64{0, 4096, 1e10}[r.Intn(3)]), []float64{0.02, 2, 80, 5000}[r.Intn(4)]
+		draw := func() geom.Box {
+			return geom.BoxAround(at.Add(r.In(geom.Box{}.Grow(size))), r.In(geom.Box{Max: geom.V(size, size, size)}))
+		}
+		a, b := draw(), draw()
+		if may := body.Coarsen(&a).MayOverlap(body.Coarsen(&b)); a.Overlaps(b) {
+			require.Equal(t, 1, may)
+		} else if size < 100 && !a.Grow(0.02).Overlaps(b) {
+			require.Equal(t, 0, may)
+		}
+	}
 }

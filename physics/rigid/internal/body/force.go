@@ -63,7 +63,7 @@ func (t *Table) Predict(i int32) (turn vec) {
 	linear, angular := t.Gains(i, t.Ticks)
 	vel := Clamp(shared.Vel.AddScaled(linear, meanGain), MaxSpeed)
 	turn = shared.Spin.Add(angular).Scale(t.Seconds)
-	t.Poses[i].Predict(vel.Scale(t.Seconds), turn, &t.World.Owners.At(i).Bounds)
+	t.SetMotion(i, vel.Scale(t.Seconds), turn)
 	return turn
 }
 

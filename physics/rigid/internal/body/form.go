@@ -4,7 +4,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/physics/rigid/internal/index"
+	"github.com/terrane/terrane/shadow"
 )
 
 // Form is what a test of two bodies reads of each, beyond its pose. It is a copy, in one cache line, of things that are
@@ -23,11 +23,12 @@ type Form struct {
 // Form returns a body's form.
 func (t *Table) Form(i int32) *Form { return &t.forms[i] }
 
-// ReadForms is for when the bodies have been restored.
-func (t *Table) ReadForms() {
-	t.forms = index.Resize(t.forms, len(t.Bodies))
-	for i := range int32(len(t.forms)) {
+// Restored works out again what follows from the saved state.
+func (t *Table) Restored() {
+	t.Fit()
+	for i := range int32(len(t.Bodies)) {
 		t.readForm(i)
+		t.CoarseSwept[i] = Coarsen(&t.Poses[i].Swept)
 	}
 }
 
@@ -43,4 +44,15 @@ func (t *Table) readForm(i int32) {
 			f.Turn = &piece.Frame.Rot
 		}
 	}
+}
+
+// BoundsAt returns the bounds of a body with its pose's axes and centre, where its position is pos.
+func (t *Table) BoundsAt(i int32, pos vec) geom.Box {
+	p, f := &t.Poses[i], &t.forms[i]
+	if f.Shape == nil || f.Turn != nil || f.Origin != t.World.Bodies[i].Centre.Neg() {
+		return shadow.BoundsIn(t.World.Owners.At(i).Pieces, &p.Axes, pos)
+	}
+	var frame shape.Frame
+	frame.Rot.X, frame.Rot.Y, frame.Rot.Z, frame.Scale, frame.Pos = p.Axes.X, p.Axes.Y, p.Axes.Z, geom.V(1, 1, 1), pos
+	return f.Shape.BoundsIn(&frame)
 }

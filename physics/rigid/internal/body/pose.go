@@ -2,9 +2,7 @@ package body
 
 import (
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/shadow"
 )
 
 // Pose is what collision detection reads of a body. It is apart from the rest so that it stays in cache.
@@ -39,30 +37,21 @@ func (t *Table) ReadPose(i int32) {
 	p.Rot, p.Axes = o.Rot, o.Rot.Matrix()
 	p.Centre = o.Pos.Add(p.Axes.Apply(t.World.Bodies[i].Centre))
 	p.Travel, p.TurnTravel, p.Swept = vec{}, 0, o.Bounds.Grow(Margin/2)
+	t.CoarseSwept[i] = Coarsen(&p.Swept)
 }
 
-// Predict sets the motion of this step, and sweeps the body's bounds along it.
-func (p *Pose) Predict(travel, turn vec, bounds *geom.Box) {
+// SetMotion sets a body's motion in this step, and sweeps its bounds along it. A worker may call it.
+func (t *Table) SetMotion(i int32, travel, turn vec) {
+	p := &t.Poses[i]
 	p.Travel, p.TurnTravel = travel, float64(min(turn.Len(), 1)*p.CoreRadius)
-	p.Swept = Sweep(bounds.Grow(Margin/2+p.TurnTravel), travel)
+	bounds, grown := &t.World.Owners.At(i).Bounds, Margin/2+p.TurnTravel
+	ahead := travel.Add(travel.Abs()).Scale(0.5)
+	p.Swept.Min, p.Swept.Max = bounds.Min.Sub(geom.V(grown, grown, grown)).Add(travel.Sub(ahead)), bounds.Max.Add(geom.V(grown, grown, grown)).Add(ahead)
+	t.CoarseSwept[i] = Coarsen(&p.Swept)
 }
 
 // Sweep returns the box that b covers as it moves.
 func Sweep(b geom.Box, by vec) geom.Box {
 	size := by.Abs()
 	return geom.Box{Min: b.Min.AddScaled(by.Sub(size), 0.5), Max: b.Max.AddScaled(by.Add(size), 0.5)}
-}
-
-// BoundsOf returns the bounds of a body's pieces at a pose.
-func BoundsOf(pieces []shadow.Piece, axes *geom.Mat3, pos vec) geom.Box {
-	frame := shape.Frame{Rot: *axes, Scale: pieces[0].Frame.Scale, Pos: pos}
-	if f := &pieces[0].Frame; f.Pos != (vec{}) || f.Rot != Identity {
-		frame = pieces[0].Placed(axes, pos)
-	}
-	bounds := pieces[0].Shape.BoundsIn(&frame)
-	for k := 1; k < len(pieces); k++ {
-		frame = pieces[k].Placed(axes, pos)
-		bounds = bounds.Union(pieces[k].Shape.BoundsIn(&frame))
-	}
-	return bounds
 }

@@ -94,7 +94,9 @@ type Table struct {
 	// Marks is a flag for each body. Whoever sets any clears them again.
 	Marks []bool
 
-	forms []Form
+	// CoarseSwept follows each pose's Swept.
+	CoarseSwept []CoarseBox
+	forms       []Form
 }
 
 // At returns a body's record.
@@ -106,6 +108,7 @@ func (t *Table) Pose(i int32) *Pose { return &t.Poses[i] }
 // Fit sizes the scratch for the bodies that there are.
 func (t *Table) Fit() {
 	t.Marks, t.Slots = index.Resize(t.Marks, len(t.Bodies)), index.Resize(t.Slots, len(t.Bodies))
+	t.CoarseSwept, t.forms = index.Resize(t.CoarseSwept, len(t.Bodies)), index.Resize(t.forms, len(t.Bodies))
 }
 
 // ListAwake brings Moving up to date.

@@ -27,7 +27,7 @@ func (s *Pairs) PredictDriven() {
 			}
 			s.bodies.ReadPose(i)
 			if shared.State == physics.Awake {
-				p.Predict(shared.Vel.Scale(s.bodies.Seconds), shared.Spin.Scale(s.bodies.Seconds), &o.Bounds)
+				s.bodies.SetMotion(i, shared.Vel.Scale(s.bodies.Seconds), shared.Spin.Scale(s.bodies.Seconds))
 			}
 			s.CheckBox(i)
 			s.Queue(i)

@@ -137,5 +137,5 @@ func (s *Pairs) isNew(i, j int32) bool {
 	if mine.Min == mine.Max || theirs.Min == theirs.Max {
 		return s.Between(i, j) == none
 	}
-	return Overlap(mine, theirs) == 0 || s.bodies.Ballistic.Has(j)
+	return overlap(mine, theirs) == 0 || s.bodies.Ballistic.Has(j)
 }

@@ -26,25 +26,27 @@ func (s *Pairs) ListActive() int {
 // Sift returns those of a range of the active pairs that have contacts or may get some. It notes which have parted. A
 // worker may call it. Most pairs are neither, in no order, so its loops do not branch.
 func (s *Pairs) Sift(first, end int, into *[SiftBatch]int32) []int32 {
-	listed, parted, poses := s.listed[first:end], s.parted[first:end], s.bodies.Poses
+	listed, parted, poses, coarse := s.listed[first:end], s.parted[first:end], s.bodies.Poses, s.bodies.CoarseSwept
 	clear(parted)
-	n := 0
-	for k, at := range listed {
-		both := &s.pairs[at].Bodies
-		into[n] = int32(k)
-		n += int(s.leftBox[both[0]] | s.leftBox[both[1]])
-	}
-	for _, k := range into[:n] {
-		both := &s.pairs[listed[k]].Bodies
-		parted[k] = uint8(1 - Overlap(s.Tree.Box(both[0]), s.Tree.Box(both[1])))
-	}
-	n = 0
+	var left [SiftBatch]uint8
+	leaving, near := 0, 0
 	for k, at := range listed {
 		p := &s.pairs[at]
-		into[n] = at
-		n += (bit(p.FirstContact != none) | Overlap(&poses[p.Bodies[0]].Swept, &poses[p.Bodies[1]].Swept)) &^ int(parted[k])
+		left[leaving], into[near] = uint8(k), int32(k)
+		leaving += int(s.leftBox[p.Bodies[0]] | s.leftBox[p.Bodies[1]])
+		near += bit(p.FirstContact != none) | coarse[p.Bodies[0]].MayOverlap(coarse[p.Bodies[1]])
 	}
-	return into[:n]
+	for _, k := range left[:leaving] {
+		both := &s.pairs[listed[k]].Bodies
+		parted[k] = uint8(1 - overlap(s.Tree.Box(both[0]), s.Tree.Box(both[1])))
+	}
+	kept := 0
+	for _, k := range into[:near] {
+		p := &s.pairs[listed[k]]
+		into[kept] = listed[k]
+		kept += (bit(p.FirstContact != none) | overlap(&poses[p.Bodies[0]].Swept, &poses[p.Bodies[1]].Swept)) &^ int(parted[k])
+	}
+	return into[:kept]
 }
 
 // EachParted yields the pairs that have parted, for the caller to remove. Every active pair must have been sifted.

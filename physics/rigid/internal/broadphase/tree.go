@@ -142,7 +142,7 @@ func (t *Tree) query(c *bvh.Collector, box *geom.Box, items []int32) []int32 {
 
 func (t *Tree) queryTile(c *bvh.Collector, box *geom.Box, tile vec, items []int32) []int32 {
 	for _, i := range c.Overlapping(t.forest.Nodes, t.root, box.Shift(tile.Scale(-tileSize))) {
-		if Overlap(&t.leaves[i].box, box) != 0 {
+		if overlap(&t.leaves[i].box, box) != 0 {
 			items = append(items, i)
 		}
 	}
@@ -156,8 +156,8 @@ func tileAt(p vec) vec {
 
 func longestSide(b *geom.Box) float64 { return max(b.Max.X-b.Min.X, b.Max.Y-b.Min.Y, b.Max.Z-b.Min.Z) }
 
-// Overlap returns 1 if two boxes overlap, and otherwise 0. It takes no branch, where six would be mispredicted.
-func Overlap(a, b *geom.Box) int {
+// overlap returns 1 if two boxes overlap, and otherwise 0. It takes no branch, where six would be mispredicted.
+func overlap(a, b *geom.Box) int {
 	return bit(a.Min.X <= b.Max.X) & bit(b.Min.X <= a.Max.X) & bit(a.Min.Y <= b.Max.Y) &
 		bit(b.Min.Y <= a.Max.Y) & bit(a.Min.Z <= b.Max.Z) & bit(b.Min.Z <= a.Max.Z)
 }

@@ -58,7 +58,7 @@ func (s *Frames) PredictRiders() {
 	s.Aboard.Each(func(i int32) {
 		switch carrier := w.Carrier(i); {
 		case s.bodies.Carried.Has(i):
-			s.bodies.Pose(i).Predict(w.Bodies[i].Vel.Scale(dt), w.Bodies[i].Spin.Scale(dt), &w.Owners.At(i).Bounds)
+			s.bodies.SetMotion(i, w.Bodies[i].Vel.Scale(dt), w.Bodies[i].Spin.Scale(dt))
 			if !s.underway(carrier) || w.Kind(carrier) == physics.KinematicBody && s.jolted(i, carrier) || s.contacts.NearsGround(i) {
 				s.bodies.Wake(i)
 			}

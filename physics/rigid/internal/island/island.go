@@ -95,8 +95,7 @@ func (s *Islands) Sleep() {
 		if !s.Marked(i) {
 			shared := &s.world.Bodies[i]
 			shared.Vel, shared.Spin, shared.State = vec{}, vec{}, physics.Asleep
-			p := s.bodies.Pose(i)
-			p.Predict(vec{}, vec{}, &s.world.Owners.At(i).Bounds)
+			s.bodies.SetMotion(i, vec{}, vec{})
 			s.bodies.At(i).SupportHash = s.contacts.SupportHash(i)
 			s.vehicles.StopWheels(i)
 			s.Deactivate(i)

@@ -281,7 +281,7 @@ func (s *Ballistic) sweepOffCourse(i int32, from vec) bool {
 		p.Centre = from.Add(s.ccd.AgainstStatic(s.probe, i, from.Add(p.Axes.Apply(b.InnerCentre)), p.Centre.Sub(from)))
 	}
 	pos := p.Centre.Sub(p.Axes.Apply(s.world.Bodies[i].Centre))
-	bounds := body.BoundsOf(world.Owners.At(i).Pieces, &p.Axes, pos)
+	bounds := s.bodies.BoundsAt(i, pos)
 	if !world.Owners.Holds(bounds) {
 		s.bodies.ReadPose(i)
 		s.bodies.Stop(i)
@@ -296,10 +296,10 @@ func (s *Ballistic) Leave(i int32) {
 	s.integrate(i)
 	s.bodies.Ballistic.Remove(i)
 	s.Reduced.Remove(i)
-	p, o := s.bodies.Pose(i), s.world.Owners.At(i)
+	o := s.world.Owners.At(i)
 	s.pairs.RemoveLeaf(i)
-	o.Bounds = body.BoundsOf(o.Pieces, &p.Axes, o.Pos)
-	p.Predict(vec{}, vec{}, &o.Bounds)
+	o.Bounds = s.bodies.BoundsAt(i, o.Pos)
+	s.bodies.SetMotion(i, vec{}, vec{})
 	s.world.Owners.Pad(i, o.Bounds)
 }
 

@@ -89,7 +89,7 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		}
 		p.Centre = p.Centre.Add(moved)
 		pos := p.Centre.Sub(p.Axes.Apply(shared.Centre))
-		bounds := body.BoundsOf(world.Owners.At(i).Pieces, &p.Axes, pos)
+		bounds := s.Bodies.BoundsAt(i, pos)
 		if b.Failed = !world.Owners.Padded(i).Contains(bounds) && !world.Owners.Holds(bounds); b.Failed {
 			continue
 		}

@@ -116,7 +116,7 @@ func (f *Finder) addOutline(outline []geom.Vec3, plane *shape.Plane, radius, rea
 			if swapped {
 				p = p.AddScaled(plane.Normal, -h)
 			}
-			f.addPoint(p, separation)
+			f.appendPoint(p, separation)
 		}
 	}
 	f.outline = outline
@@ -176,8 +176,8 @@ func (f *Finder) clipByPlane(outline []geom.Vec3, out geom.Vec3, offset float64)
 	return kept
 }
 
-// addPoint appends to f.points. It writes in place, since the processor would wait to copy a struct that is just made.
-func (f *Finder) addPoint(onBody geom.Vec3, separation float64) {
+// appendPoint appends to f.points. It writes in place, since the processor would wait to copy a struct that is just made.
+func (f *Finder) appendPoint(onBody geom.Vec3, separation float64) {
 	f.points = append(f.points, ManifoldPoint{})
 	added := &f.points[len(f.points)-1]
 	added.OnBody, added.Separation = onBody, separation

@@ -168,7 +168,7 @@ func (f *Finder) clipBoxes(reference *placedBox, face int, incident *placedBox, 
 	up := frame.Z.Scale(float64(bit(!swapped)))
 	for _, at := range outline[:count] {
 		if at.Z <= reach {
-			f.addPoint(origin.AddScaled(frame.X, at.X).AddScaled(frame.Y, at.Y).AddScaled(up, at.Z), at.Z)
+			f.appendPoint(origin.AddScaled(frame.X, at.X).AddScaled(frame.Y, at.Y).AddScaled(up, at.Z), at.Z)
 		}
 	}
 	return frame.Z

@@ -212,7 +212,7 @@ func (f *Finder) findHullPoints(h *hullPair, x *axis, reach float64) (normal geo
 		return normal
 	}
 	f.points = f.points[:0]
-	f.addPoint(h.witness(), x.separation)
+	f.appendPoint(h.witness(), x.separation)
 	return x.normal
 }
 

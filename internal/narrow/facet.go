@@ -92,6 +92,10 @@ func (f *Finder) listFacets(body *Collider, travel geom.Vec3) (clear float64) {
 			f.remote, clear = append(f.remote, i), lesser(clear, separation)
 			continue
 		}
+		if body.isCapsule() && f.capsulePassesBy(c, body, travel, separation) {
+			clear = lesser(clear, f.margin)
+			continue
+		}
 		if len(f.fences) == 0 {
 			f.setFences(body, travel)
 		}
@@ -102,6 +106,23 @@ func (f *Finder) listFacets(body *Collider, travel geom.Vec3) (clear float64) {
 		}
 	}
 	return clear
+}
+
+// capsulePassesBy reports whether a sphere or a capsule stays so far beyond one side of a triangle that, at the height
+// of its core, it never comes within the margin.
+func (f *Finder) capsulePassesBy(c *Feature, body *Collider, travel geom.Vec3, separation float64) bool {
+	v, ends, up := &c.convex.v, (*[2]geom.Vec3)(body.vertices), c.winding(0)
+	reach := body.convex.radius + f.margin
+	height := -negativePart(-separation - body.convex.radius - negativePart(c.planes[0].Normal.Dot(travel)))
+	room := float64(reach*reach) - float64(height*height)
+	for k := range v {
+		out := v[next(k)].Sub(v[k]).Cross(up)
+		beyond := out.Dot(ends[0].Sub(v[k])) + negativePart(out.Dot(ends[1].Sub(ends[0]))) + negativePart(out.Dot(travel))
+		if beyond > 0 && beyond*beyond > room*out.LenSq() {
+			return true
+		}
+	}
+	return false
 }
 
 // setFences moves the planes of the body's faces out, so that they hold its whole path and the margin.

@@ -101,6 +101,10 @@ func (s *Store) findGround(w *worker, i int32, turn vec) {
 	s.setCourse(&c, i, &g.Box)
 	if p.TurnTravel > body.Margin && len(s.world.Owners.At(i).Pieces) > 1 {
 		c.turn, c.leeway = turn, body.Margin
+		if b.FirstPair != none || b.FirstJoint != none {
+			// Another body may stop it turning, or turn it back.
+			c.leeway += c.greatestSwing(s.world.Owners.At(i))
+		}
 	}
 	if blow := s.collideCourse(w, i, &c); blow > c.leeway && c.turn != (vec{}) {
 		// What stops one piece may send any other about as far off its path.

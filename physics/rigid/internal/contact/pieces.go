@@ -1,6 +1,8 @@
 package contact
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
@@ -56,6 +58,15 @@ func (c *course) of(o *shadow.Placement, piece int) (travel vec, margin float64)
 		return c.travel, c.margin
 	}
 	return c.travel.Add(swing), margin
+}
+
+// greatestSwing returns the farthest that turning takes the middle of any piece.
+func (c *course) greatestSwing(o *shadow.Placement) float64 {
+	turn, origin, most := c.axes.ApplyTransposed(c.turn), c.axes.ApplyTransposed(c.origin), 0.0
+	for k := range o.Pieces {
+		most = max(most, turn.Cross(o.PieceBounds(int32(k)).Centre().Add(origin)).LenSq())
+	}
+	return math.Sqrt(most)
 }
 
 // eachPiece gathers, for each piece of a body, the static things near its course, and yields it if there are any.

@@ -13,4 +13,7 @@
 // by the other (clip.go), drops contacts with the seams between features (seam.go), and reduces what is left to four
 // points (manifold.go). It is given all the features at once, because whether an edge is real or only a seam can be
 // told only by looking at both sides. A cylinder has an axis test and a clipping of its own (cylinder*.go).
+//
+// Most ground is triangles that share their corners and meet at gentle angles. The Finder joins those into sheets
+// (facet.go), and finds their contacts directly, with none of those steps but the last (sheet.go and ridge.go).
 package narrow

@@ -9,12 +9,12 @@ import (
 )
 
 // This file finds which of the triangles near a body adjoin, and at what angles. Two adjoin if they have two corners in
-// common, bit for bit. That is looked up afresh for each body, among the few triangles whose planes it reaches. So it
-// costs a mesh no memory, and holds alike for terrain, for meshes that are not welded, and from one static to the next.
+// common, bit for bit. That is looked up afresh for each body, among the few triangles that it may touch. So it
+// costs a mesh no memory, and holds alike for meshes that are not welded and for terrain that has been edited.
 
 const (
 	// gentle is the cosine of the greatest angle at which two triangles make one sheet.
-	gentle = 0.85
+	gentle = 0.866
 	// flatBend is the bend up to which an edge is flat.
 	flatBend = 1e-6
 	// onSide is how far beyond a side, in metres, a point is still over the triangle.
@@ -198,12 +198,13 @@ func (f *Finder) join(own, other sideRef) bool {
 	if b.kind != rim || a.corner != f.side(other.next()).corner || b.corner != f.side(own.next()).corner {
 		return false
 	}
-	beyond := f.facets[other.facet()].normal
-	cosine := f.facets[own.facet()].normal.Dot(beyond)
-	if cosine < gentle {
+	t, u := &f.facets[own.facet()], &f.facets[other.facet()]
+	cosine := t.normal.Dot(u.normal)
+	// Each group needs contacts of its own, for its friction and its events.
+	if cosine < gentle || f.Features[t.feature].Group != f.Features[u.feature].Group {
 		return false
 	}
-	bend, kind := a.out.Dot(beyond)/(1+cosine), valley
+	bend, kind := a.out.Dot(u.normal)/(1+cosine), valley
 	if bend > flatBend {
 		kind = ridge
 	} else if bend < -levelSlope {

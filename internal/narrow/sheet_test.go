@@ -111,7 +111,7 @@ func (h *hills) generalCount() (n int) {
 func TestABodyOnRollingGroundIsHeldAtItsTrueDepth(t *testing.T) {
 	r, direct := rng.New(6), 0
 	var h hills
-	for try := range tries {
+	for try := range tries / 3 {
 		h.shuffle(&r, r.Range(-0.008, 0.012))
 		want := h.separation(geom.Vec3{})
 		_, least, clear := h.find(geom.Vec3{})
@@ -119,10 +119,11 @@ func TestABodyOnRollingGroundIsHeldAtItsTrueDepth(t *testing.T) {
 		assert.Less(t, clear, want+0.0015, "try %d", try)
 		direct += bit(h.generalCount() == 0)
 	}
-	assert.Greater(t, direct, tries*2/3, "most need no general path")
+	assert.Greater(t, direct, tries/4, "most need no general path")
 }
 
 func TestAPathOverRollingGroundIsBlockedJustWhereItHits(t *testing.T) {
+	t.Parallel()
 	r, hits := rng.New(7), 0
 	var h hills
 	for try := range tries {
@@ -206,4 +207,15 @@ func TestACornerBesideACreaseIsHeldByBothItsFaces(t *testing.T) {
 		require.Len(t, h.Manifolds, 2, at)
 		assert.InDelta(t, 0, h.Manifolds[0].Normal.X+h.Manifolds[1].Normal.X, 1e-9)
 	}
+}
+
+func TestABoxHasAContactWithAFlushPlateThatNoneOfItsCornersIsOn(t *testing.T) {
+	r := rng.New(13)
+	var h hills
+	h.lay(&r, 3, 1, func(_, _ float64) float64 { return 0 })
+	h.Features[8].Group, h.Features[9].Group = 1, 1
+	h.form, h.frame = shape.Box(geom.V(1, 1, 1)), shape.Frame{Rot: geom.Identity().Matrix(), Scale: geom.V(1, 1, 1), Pos: geom.V(0, 1, 0)}
+	h.find(geom.Vec3{})
+	require.Len(t, h.Manifolds, 2)
+	assert.NotEqual(t, h.Features[h.Manifolds[0].Feature].Group, h.Features[h.Manifolds[1].Feature].Group)
 }

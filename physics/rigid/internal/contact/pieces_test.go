@@ -70,7 +70,7 @@ func TestEveryCornerOfAPieceStaysWithinItsMargin(t *testing.T) {
 	o := w.World.Owners.At(i)
 	for range 200 {
 		turn := r.Direction().Scale(r.Range(0, 0.5))
-		w.Pose(i).Predict(geom.Vec3{}, turn, &o.Bounds)
+		w.SetMotion(i, geom.Vec3{}, turn)
 		var c course
 		s.setCourse(&c, i, &o.Bounds)
 		c.turn, c.leeway = turn, 0

@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
@@ -100,9 +101,18 @@ func (s *Store) lanesOf(bundle int) []int32 {
 	return s.colouring.Order[lanes.First:lanes.End]
 }
 
+// prefetch starts to fetch the joint in one lane of the next bundle.
+func (s *Store) prefetch(lanes []int32, l int) {
+	if l < len(lanes) {
+		j := &s.joints[lanes[l]]
+		bvh.Prefetch(j)
+		bvh.Prefetch(&j.Torque.Z)
+	}
+}
+
 func (s *Store) prepareJob(worker, first, end int) {
 	for k := int(s.span.First) + first; k < int(s.span.First)+end; k++ {
-		bundle, lanes := &s.bundles[k], s.lanesOf(k)
+		bundle, lanes, next := &s.bundles[k], s.lanesOf(k), s.lanesOf(min(k+1, len(s.bundles)-1))
 		form := s.formOf(&s.joints[lanes[0]])
 		for _, at := range lanes[1:] {
 			own := s.formOf(&s.joints[at])
@@ -110,6 +120,7 @@ func (s *Store) prepareJob(worker, first, end int) {
 		}
 		bundle.Reset(form, int32(len(s.step.Motions)-1))
 		for l, at := range lanes {
+			s.prefetch(next, l)
 			s.write(&s.joints[at], &s.records[worker][l], form.Acting)
 			bundle.Add(s.slots(&s.joints[at]))
 		}
@@ -142,7 +153,9 @@ func (s *Store) Store() {
 func (s *Store) finishJob(worker, first, end int) {
 	for k := int(s.span.First) + first; k < int(s.span.First)+end; k++ {
 		s.bundles[k].Finish(&s.step, &s.records[worker])
+		next := s.lanesOf(min(k+1, len(s.bundles)-1))
 		for l, at := range s.lanesOf(k) {
+			s.prefetch(next, l)
 			s.outcomes[at] = s.read(at, &s.records[worker][l])
 		}
 	}

@@ -24,8 +24,8 @@ const (
 
 	// Loads from outside show only in what they do. A joint that stays open by maxGap metres or maxBend radians for
 	// patience ticks has its mechanism solved directly, until its load has been light for memory ticks.
-	maxGap, maxBend  = 0.004, 0.04
-	patience, memory = 6, 5 * physics.TickRate
+	maxGap, maxBend  = 0.006, 0.1
+	patience, memory = physics.TickRate / 3, 5 * physics.TickRate
 )
 
 // node is a dynamic body in a tree that spans a mechanism.

@@ -92,10 +92,10 @@ type JointStep struct {
 type jointConstraint struct {
 	invMassA, invMassB       float32
 	invInertiaA, invInertiaB symmetric
-	startArmA, startArmB     vec
-	offset                   vec
 	armA, armB               vec
 	impulse                  [JointRows]float32
+	startArmA, startArmB     vec
+	offset                   vec
 	// position is C, for each row. For the cone it is the angle that is left.
 	position [JointRows]float32
 	// k is the lower triangle of K, as factor leaves it.

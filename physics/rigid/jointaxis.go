@@ -80,6 +80,14 @@ func (l *Limits) check() error {
 	return nil
 }
 
+// suit refuses limits that a kind of joint could never meet.
+func (l *Limits) suit(kind JointKind) error {
+	if l != nil && kind == Distance && l.High < 0 {
+		return badArgument("a distance joint's greatest length cannot be %g", l.High)
+	}
+	return nil
+}
+
 func (l *Limits) store(a *joint.Axis) {
 	if a.Limited = l != nil; a.Limited {
 		a.Low, a.High = max(l.Low, -farLimit), min(l.High, farLimit)

@@ -207,7 +207,7 @@ func (def *JointDef) check() error {
 	case def.Rest != nil && !(finitePose(def.Rest.A) && finitePose(def.Rest.B)):
 		return badArgument("a joint's rest pose must be finite")
 	}
-	err := cmp.Or(checkLength(def.Length), axis.check())
+	err := cmp.Or(checkLength(def.Length), axis.check(), def.Limits.suit(def.Kind))
 	for k := 0; def.Axes != nil && k < len(def.Axes); k++ {
 		err = cmp.Or(err, def.Axes[k].check())
 	}

@@ -82,7 +82,7 @@ type setLimits struct {
 func (setLimits) Name() string { return "rigid.Joint.SetLimits" }
 
 func (c setLimits) Run() error {
-	return c.joint.drive(c.limits.check(), func(own *joint.Entry) { c.limits.store(&own.Axis) })
+	return c.joint.change(func(kind JointKind) error { return cmp.Or(hasAxis(kind), c.limits.suit(kind)) }, c.limits.check(), func(own *joint.Entry) { c.limits.store(&own.Axis) })
 }
 
 // SetLength pays a rope out or winds it in, or changes the length of a rod or the rest length of a distance spring. It

@@ -59,8 +59,6 @@ type Joint struct {
 	// OpenTicks is how long it has been open. While DirectTicks counts down, its mechanism is solved directly.
 	OpenTicks   int16 `wire:"OpenTicks"`
 	DirectTicks int16 `wire:"DirectTicks"`
-	A           End   `wire:"A"`
-	B           End   `wire:"B"`
 	// Position is the angle, counting whole turns, or the travel, or the distance between the ends.
 	Position float64 `wire:"Position"`
 	// Impulses is that of each row in the last sub-step.
@@ -68,6 +66,8 @@ type Joint struct {
 	// Force and Torque are what the joint last applied to A, at its anchor.
 	Force  vec `wire:"Force"`
 	Torque vec `wire:"Torque"`
+	A      End `wire:"A"`
+	B      End `wire:"B"`
 	// Cone, if above 0, bounds the angle between the two axes of a spherical joint.
 	Cone float64 `wire:"Cone"`
 	Axis `wire:"inline"`

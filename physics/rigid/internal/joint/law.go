@@ -30,7 +30,8 @@ type row struct {
 	compliance float64
 	// speed is Ċ after the last solve, start the impulse before this pass, and pull the spring's C before the bodies moved.
 	speed, start, pull float64
-	mobility           float64
+	// mobility is the speed that a unit impulse would give it alone, as the step began.
+	mobility float64
 }
 
 func (m *mechanism) addRow(step *wide.JointStep, l *link, i int) {
@@ -69,7 +70,7 @@ func (r *row) begin(system *direct.System, own *direct.Row, step *wide.JointStep
 	case locked:
 		system.SetLaw(own, r.restoring(step, soft, r.Position))
 	case free:
-		if r.mobility = system.Mobility(own); soft {
+		if soft {
 			r.pull = r.Stretch
 		}
 		system.SetLaw(own, r.choose(own.Impulse, float64(caution*r.mobility), step, soft).Law)

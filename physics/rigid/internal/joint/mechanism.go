@@ -108,6 +108,11 @@ func (m *mechanism) prepare(s *Store, record *wide.Joint) {
 	}
 	m.buildRows()
 	m.noteSpeeds()
+	for k := range m.rows {
+		if r := &m.rows[k]; r.role == free {
+			r.mobility = m.system.Mobility(&m.system.Rows[k])
+		}
+	}
 	m.measureLoads(s.h)
 	for k := range m.movable {
 		p := &m.parts[k]
@@ -221,6 +226,6 @@ func (m *mechanism) finish(s *Store, record *wide.Joint) {
 	for k := range m.links {
 		l := &m.links[k]
 		l.joint.Finish(&s.step, record)
-		s.outcomes[l.at] = s.read(l.at, record)
+		s.outcomes[l.at] = s.read(l.at, record, true)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
@@ -30,10 +29,6 @@ type plan struct {
 
 // classes is how many forms of joint cannot share a bundle: the kinds, and then each choice of six axes.
 const classes = int(SixAxis) + 1<<6
-
-func (s *Store) movable(i int32) bool {
-	return i != none && s.bodies.Pose(i).Kind == physics.DynamicBody
-}
 
 // replan brings the plan up to date, given each body's level of refinement.
 func (s *Store) replan(levels []uint8) {

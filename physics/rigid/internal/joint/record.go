@@ -174,8 +174,9 @@ const (
 	rerouted
 )
 
-// read takes a step's results from a joint's record. If they are not finite, it forgets the impulses.
-func (s *Store) read(at int32, r *wide.Joint) (result outcome) {
+// read takes a step's results from a joint's record. If they are not finite, it forgets the impulses. Only a joint that
+// is driven can have a motor.
+func (s *Store) read(at int32, r *wide.Joint, driven bool) (result outcome) {
 	j, rate := &s.joints[at], 1/s.h
 	position := float64(r.Position[wide.AxisRow])
 	switch {
@@ -193,7 +194,7 @@ func (s *Store) read(at int32, r *wide.Joint) (result outcome) {
 	for row, slot := range j.Kind.slots() {
 		j.Impulses[slot] = float64(r.Impulses[row])
 	}
-	if j.drives(position - j.last) {
+	if driven && j.drives(position-j.last) {
 		result |= driving
 	}
 	if j.Position, j.last = position, position; j.Kind == SixAxis && s.AxesOf(j).follow(r, position) {

@@ -13,14 +13,16 @@ import (
 type Pass struct {
 	bundle    func(*wide.JointBundle, *wide.JointStep)
 	mechanism func(*mechanism, *Store)
+	// backward takes the colours from last to first, so that it starts on what the pass before left in the cache.
+	backward bool
 }
 
 // The passes. WarmStart applies the impulses of the previous sub-step. Solve holds the joints and draws them back to where
 // they should be. Relax follows the bodies, which have moved, and takes back the speed that Solve added.
 var (
-	WarmStart = Pass{(*wide.JointBundle).WarmStart, (*mechanism).warmStart}
-	Solve     = Pass{(*wide.JointBundle).Solve, (*mechanism).solve}
-	Relax     = Pass{(*wide.JointBundle).Relax, (*mechanism).relax}
+	WarmStart = Pass{(*wide.JointBundle).WarmStart, (*mechanism).warmStart, true}
+	Solve     = Pass{(*wide.JointBundle).Solve, (*mechanism).solve, false}
+	Relax     = Pass{(*wide.JointBundle).Relax, (*mechanism).relax, false}
 )
 
 // stepping is the scratch of the sub-steps.
@@ -101,12 +103,13 @@ func (s *Store) lanesOf(bundle int) []int32 {
 	return s.colouring.Order[lanes.First:lanes.End]
 }
 
-// prefetch starts to fetch the joint in one lane of the next bundle.
-func (s *Store) prefetch(lanes []int32, l int) {
+// prefetch starts to fetch the joint in one lane of the next bundle. What a step writes of it comes first.
+func (s *Store) prefetch(lanes []int32, l int, whole bool) {
 	if l < len(lanes) {
 		j := &s.joints[lanes[l]]
-		bvh.Prefetch(j)
-		bvh.Prefetch(&j.Torque.Z)
+		if bvh.Prefetch(j); whole {
+			bvh.Prefetch(&j.A.Rot.Z)
+		}
 	}
 }
 
@@ -120,7 +123,7 @@ func (s *Store) prepareJob(worker, first, end int) {
 		}
 		bundle.Reset(form, int32(len(s.step.Motions)-1))
 		for l, at := range lanes {
-			s.prefetch(next, l)
+			s.prefetch(next, l, true)
 			s.write(&s.joints[at], &s.records[worker][l], form.Acting)
 			bundle.Add(s.slots(&s.joints[at]))
 		}
@@ -132,7 +135,10 @@ func (s *Store) prepareJob(worker, first, end int) {
 func (s *Store) Run(pass Pass) {
 	s.pass = pass
 	s.runDirect(s.jobs.solveDirect)
-	for _, stage := range s.stages {
+	for k, stage := range s.stages {
+		if pass.backward {
+			stage = s.stages[len(s.stages)-1-k]
+		}
 		s.stage = s.bundles[stage.First:stage.End]
 		s.bodies.Pool.Run(s.jobs.solve, len(s.stage), 16)
 	}
@@ -155,8 +161,8 @@ func (s *Store) finishJob(worker, first, end int) {
 		s.bundles[k].Finish(&s.step, &s.records[worker])
 		next := s.lanesOf(min(k+1, len(s.bundles)-1))
 		for l, at := range s.lanesOf(k) {
-			s.prefetch(next, l)
-			s.outcomes[at] = s.read(at, &s.records[worker][l])
+			s.prefetch(next, l, false)
+			s.outcomes[at] = s.read(at, &s.records[worker][l], s.bundles[k].Driven())
 		}
 	}
 }

@@ -12,7 +12,6 @@ const none = body.None
 
 // Entry is a joint between its bodies. A free entry has no Kind.
 type Entry struct {
-	Joint `wire:"Joint"`
 	// BreakForce and BreakTorque are the loads at which it gives way, if they are above 0.
 	BreakForce  float64 `wire:"BreakForce"`
 	BreakTorque float64 `wire:"BreakTorque"`
@@ -25,6 +24,8 @@ type Entry struct {
 	generation uint32   `wire:"generation"`
 	last       float64  `wire:"last"` // Position after the step before
 	axes       int32    `wire:"axes"` // a six-axis joint's index in the State's axes
+
+	Joint `wire:"Joint"`
 }
 
 func (j *Entry) side(i int32) int {
@@ -66,6 +67,7 @@ type Store struct {
 	world       *physics.BodyTable
 	bodies      *body.Table
 	generations generation.Issuer
+	edges       []edge // by joint
 	stepping
 }
 
@@ -76,10 +78,15 @@ func NewStore(bodies *body.Table) *Store {
 	return s
 }
 
-// CopyFrom replaces the saved state.
+// CopyFrom replaces the saved state, once the bodies' has been replaced.
 func (s *Store) CopyFrom(from *State) {
 	s.State.CopyFrom(from)
-	s.stale = true
+	s.stale, s.edges = true, index.Resize(s.edges, len(s.joints))
+	for at := range s.joints {
+		if j := &s.joints[at]; j.Kind != 0 {
+			s.edges[at] = s.edgeOf(j)
+		}
+	}
 }
 
 // At returns the joint at an index.
@@ -115,7 +122,8 @@ func (s *Store) Add(j Entry, a, b int32) uint64 {
 	if j.Kind == SixAxis {
 		j.axes = index.Take(&s.axes, &s.freeAxes)
 	}
-	s.joints[at] = j
+	s.edges = index.Resize(s.edges, len(s.joints))
+	s.joints[at], s.edges[at] = j, s.edgeOf(&j)
 	s.Awake.Add(at)
 	s.Count++
 	s.stale = true
@@ -162,24 +170,38 @@ func (s *Store) Remove(at int32) {
 	s.stale = true
 }
 
+// edge is the bodies of a joint, packed so that a walk over many stays in cache.
+type edge struct {
+	dynamic, other int32
+	// alone is true if the other is not dynamic.
+	alone bool
+}
+
+func (s *Store) movable(i int32) bool {
+	return i != none && s.bodies.Pose(i).Kind == physics.DynamicBody
+}
+
+func (s *Store) edgeOf(j *Entry) edge {
+	if !s.movable(j.Bodies[0]) {
+		return edge{j.Bodies[1], j.Bodies[0], true}
+	}
+	return edge{j.Bodies[0], j.Bodies[1], !s.movable(j.Bodies[1])}
+}
+
 // DynamicBodies returns the dynamic bodies of a joint, or its only one twice.
 func (s *Store) DynamicBodies(at int32) (a, b int32) {
-	a, b = s.joints[at].Bodies[0], s.joints[at].Bodies[1]
-	if s.bodies.Pose(a).Kind != physics.DynamicBody {
-		return b, b
+	if e := s.edges[at]; !e.alone {
+		return e.dynamic, e.other
 	}
-	if b == none || s.bodies.Pose(b).Kind != physics.DynamicBody {
-		return a, a
-	}
-	return a, b
+	return s.edges[at].dynamic, s.edges[at].dynamic
 }
 
 // EachEdge yields the two bodies of each awake joint. The second is dynamic, and the first may be body.None.
 func (s *Store) EachEdge(yield func(a, b int32)) {
-	s.Awake.Each(func(at int32) {
-		a, _ := s.DynamicBodies(at)
-		yield(s.joints[at].Other(a), a)
-	})
+	s.awake = s.Awake.List(s.awake)
+	for _, at := range s.awake {
+		yield(s.edges[at].other, s.edges[at].dynamic)
+	}
 }
 
 // ScaleImpulses multiplies the stored impulses of the joints whose first dynamic body is i.

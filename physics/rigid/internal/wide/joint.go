@@ -44,11 +44,13 @@ func (c *jointLane) prepare(j *Joint, a, b *Frame) {
 func at(i, j int) int { return max(i, j)*(max(i, j)+1)/2 + min(i, j) }
 
 // padding is the share by which K's diagonal is raised. It outweighs rounding, which could otherwise make a pivot negative.
-const padding = 2e-6
+const padding = 1e-6
 
-// factor works out K = J M⁻¹ Jᵀ for the first few rows. With α and β the parts of J that multiply wA and -wB,
+// factor works out K = J M⁻¹ Jᵀ for the first few rows, in three blocks. With [r] the matrix of r×, and sums over both bodies,
 //
-//	Kᵢⱼ = (1/mA + 1/mB)·uᵢ·uⱼ + αᵢ·IA⁻¹αⱼ + βᵢ·IB⁻¹βⱼ, with no first term for a row that turns
+//	travel along u and u′:     u·Σ(1/m + [r]·I⁻¹·[r]ᵀ)·u′
+//	turn about u, travel u′:   u′·Σ(I⁻¹u)×r
+//	turns about u and u′:      u′·Σ I⁻¹u
 //
 // It then sweeps out the locked rows L, which is Gauss-Jordan elimination in place. With F the other rows, that leaves
 //
@@ -58,21 +60,17 @@ const padding = 2e-6
 // So a unit impulse on a free row needs minus its row of the lower left on the locked ones, to leave their speeds alone, and
 // then adds its row of the lower right to the speeds of the free ones.
 func (c *jointLane) factor(rows int) {
-	u := c.travelAxes()
-	alpha := [ConeRow]vec{c.armA.cross(u.x), c.armA.cross(u.y), c.armA.cross(u.z), c.angular.x, c.angular.y, c.angular.z}
-	beta := [ConeRow]vec{c.armB.cross(u.x), c.armB.cross(u.y), c.armB.cross(u.z), c.angular.x, c.angular.y, c.angular.z}
-	for i := range rows {
-		onA, onB := c.invInertiaA.apply(alpha[i]), c.invInertiaB.apply(beta[i])
-		for j := range i + 1 {
-			c.k[at(i, j)] = alpha[j].dot(onA) + beta[j].dot(onB)
-		}
-		if i < FirstTurnRow {
-			c.k[at(i, i)] += c.invMassA + c.invMassB
-		}
-		c.k[at(i, i)] = float32(c.k[at(i, i)] * (1 + padding))
+	c.travelBlock()
+	for i := FirstTurnRow; i < rows; i++ {
+		c.turnBlocks(i)
+	}
+	if c.form.Travel == Pinned { // with no branch between the sweeps, K stays in registers
+		c.sweep(0, rows)
+		c.sweep(1, rows)
+		c.sweep(2, rows)
 	}
 	for row := range rows {
-		if c.locked(row) {
+		if c.locked(row) && (row >= FirstTurnRow || c.form.Travel != Pinned) {
 			c.sweep(row, rows)
 		}
 	}
@@ -86,6 +84,33 @@ func (c *jointLane) factor(rows int) {
 	if rows > FirstTurnRow && c.acting(ConeRow) {
 		c.mass[ConeRow] = reciprocal(float32(c.coneX*c.coneColumn(3)) + float32(c.coneY*c.coneColumn(4)))
 	}
+}
+
+func (c *jointLane) travelBlock() {
+	a, b, mass := c.invInertiaA.atArm(c.armA), c.invInertiaB.atArm(c.armB), c.invMassA+c.invMassB
+	k := symmetric{a.xx + b.xx + mass, a.yy + b.yy + mass, a.zz + b.zz + mass, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz}
+	if c.form.Travel != Pinned {
+		u := &c.linear
+		x, y := u.apply(k.apply(u.x)), u.apply(k.apply(u.y))
+		k = symmetric{x.x, y.y, u.z.dot(k.apply(u.z)), x.y, x.z, y.z}
+	}
+	pad := float32((k.xx + k.yy + k.zz) * padding)
+	c.k[at(0, 0)], c.k[at(1, 1)], c.k[at(2, 2)] = k.xx+pad, k.yy+pad, k.zz+pad
+	c.k[at(0, 1)], c.k[at(0, 2)], c.k[at(1, 2)] = k.xy, k.xz, k.yz
+}
+
+func (c *jointLane) turnBlocks(row int) {
+	axes := [3]vec{c.angular.x, c.angular.y, c.angular.z}
+	onA, onB := c.invInertiaA.apply(axes[row-FirstTurnRow]), c.invInertiaB.apply(axes[row-FirstTurnRow])
+	travel := onA.cross(c.armA).plus(onB.cross(c.armB))
+	if c.form.Travel != Pinned {
+		travel = c.linear.apply(travel)
+	}
+	c.k[at(row, 0)], c.k[at(row, 1)], c.k[at(row, 2)] = travel.x, travel.y, travel.z
+	for other := FirstTurnRow; other <= row; other++ {
+		c.k[at(row, other)] = axes[other-FirstTurnRow].dot(onA.plus(onB))
+	}
+	c.k[at(row, row)] = float32(c.k[at(row, row)] * (1 + 2*padding))
 }
 
 func (c *jointLane) sweep(pivot, rows int) {
@@ -111,14 +136,6 @@ func (c *jointLane) sweep(pivot, rows int) {
 
 func (c *jointLane) coneColumn(row int) float32 {
 	return float32(c.coneX*c.k[at(row, 3)]) + float32(c.coneY*c.k[at(row, 4)])
-}
-
-func (c *jointLane) travelAxes() mat {
-	axes := mat{vec{1, 0, 0}, vec{0, 1, 0}, vec{0, 0, 1}}
-	if c.form.Travel != Pinned {
-		axes = c.linear
-	}
-	return axes
 }
 
 // speeds is Ċ = J·v.

@@ -25,6 +25,9 @@ func (b *JointBundle) Add(first, second int32) {
 	b.lanes++
 }
 
+// Driven reports whether more than limits act on any joint.
+func (b *JointBundle) Driven() bool { return b.form.Driven != 0 }
+
 // Prepare reads a joint for each lane, and builds the rows. The bundle may not be empty.
 func (b *JointBundle) Prepare(s *JointStep, from *[Lanes]Joint) {
 	for l := range int32(Lanes) {

@@ -126,3 +126,10 @@ func (f *Frame) symmetricInvInertia() symmetric {
 func (m *symmetric) apply(v vec) vec {
 	return vec{vec{m.xx, m.xy, m.xz}.dot(v), vec{m.xy, m.yy, m.yz}.dot(v), vec{m.xz, m.yz, m.zz}.dot(v)}
 }
+
+// atArm returns [r]·m·[r]ᵀ. For an inverse inertia, that takes an impulse at an arm to the speed that turning gives there.
+func (m *symmetric) atArm(r vec) symmetric {
+	x, y, z := r.cross(vec{m.xx, m.xy, m.xz}), r.cross(vec{m.xy, m.yy, m.yz}), r.cross(vec{m.xz, m.yz, m.zz})
+	first, second, third := r.cross(vec{x.x, y.x, z.x}), r.cross(vec{x.y, y.y, z.y}), r.cross(vec{x.z, y.z, z.z})
+	return symmetric{first.x, second.y, third.z, first.y, first.z, second.z}
+}

@@ -1,0 +1,178 @@
+package rigid_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
+)
+
+var bead = shape.Box(v(0.06, 0.03, 0.03))
+
+// link joins two bodies, or one to the world, at the middle of a step. A rope spans a part of the step.
+func (s *stage) link(kind rigid.JointKind, a, b physics.Body, at, step geom.Vec3) rigid.Joint {
+	def := rigid.JointDef{Kind: kind, A: a, B: b, Anchor: at, Axis: v(0, 0, 1)}
+	if kind == rigid.Rope || kind == rigid.Distance {
+		def.Anchor, def.AnchorB = at.AddScaled(step, 0.25), at.AddScaled(step, -0.25)
+	}
+	if kind == rigid.Prismatic {
+		def.Axis, def.Limits = step, &rigid.Limits{}
+	}
+	return s.join(def)
+}
+
+// string joins beads of half a kilogram in a line from a body, or from the world, and returns them. The last has a mass.
+func (s *stage) string(kind rigid.JointKind, last physics.Body, from, step geom.Vec3, count int, mass float64) (bodies []physics.Body) {
+	for k := range count {
+		def := rigid.BodyDef{Shape: bead, Position: from.AddScaled(step, float64(k)+0.5), Mass: 0.5}
+		if k == count-1 && mass > def.Mass {
+			def.Shape, def.Mass = shape.Sphere(0.1), mass
+		}
+		body := s.add(def)
+		s.link(kind, body, last, from.AddScaled(step, float64(k)), step)
+		bodies, last = append(bodies, body), body
+	}
+	return bodies
+}
+
+func (s *stage) energy(bodies ...physics.Body) float64 {
+	_, _, sum := s.momenta(bodies...)
+	for _, body := range bodies {
+		sum += fixture.Must(s.Mass(body)).Mass * g * s.get(body).Position.Y
+	}
+	return sum
+}
+
+func TestALightChainSwingsAHeavyLoadWithoutStretchOrGain(t *testing.T) {
+	fixture.SkipUnderRace(t)
+	for _, kind := range []rigid.JointKind{rigid.Spherical, rigid.Revolute, rigid.Rope, rigid.Distance} {
+		for _, c := range []struct {
+			count        int
+			mass, height float64
+		}{{4, 150, 30}, {25, 2000, 30}, {12, 40_000, 30}, {12, 700, 2}} { // the last one hits the ground
+			s, from, length := flat(t), v(50, c.height, 50), 0.25*float64(c.count)
+			bodies := s.string(kind, physics.Body{}, from, v(0.25, 0, 0), c.count, c.mass)
+			first, lowest, name := s.energy(bodies...), c.height, fmt.Sprint(kind, c)
+			s.run(200, func() {
+				at := s.get(bodies[c.count-1]).Position
+				require.Less(t, at.Sub(from).Len(), 1.02*length, name)
+				require.Less(t, s.energy(bodies...)-first, 0.02*c.mass*g*length, name)
+				lowest = min(lowest, at.Y)
+			})
+			assert.InDelta(t, max(0.1, c.height-length), lowest, 0.15, name)
+		}
+	}
+}
+
+func TestARigidBoomDoesNotDroop(t *testing.T) {
+	for _, kind := range []rigid.JointKind{rigid.Weld, rigid.Prismatic} {
+		s := flat(t)
+		bodies := s.string(kind, physics.Body{}, pivot, v(0.4, 0.1, 0.2), 9, 600)
+		tip := s.get(bodies[8]).Position
+		require.NoError(t, s.AddImpulse(bodies[8], v(0, 0, 1000)))
+		s.run(90, func() { s.near(tip, s.get(bodies[8]).Position, 0.002, kind) })
+		s.requireState(physics.Asleep, bodies...)
+	}
+}
+
+func TestABridgeOfPlanksOnTwoPinsEachHoldsALoad(t *testing.T) {
+	s := flat(t)
+	const planks = 16
+	var last, middle physics.Body
+	for k := range planks + 1 {
+		var plank physics.Body
+		if k < planks {
+			plank = s.add(rigid.BodyDef{Shape: shape.Box(v(0.24, 0.05, 0.6)), Position: pivot.Add(v(0.25+0.5*float64(k), 0, 0)), Mass: 4})
+		} else {
+			plank, last = last, plank
+		}
+		for _, z := range []float64{-0.5, 0.5} {
+			s.join(rigid.JointDef{Kind: rigid.Spherical, A: plank, B: last, Anchor: pivot.Add(v(0.5*float64(k), 0, z))})
+		}
+		if last = plank; k == planks/2 {
+			middle = plank
+		}
+	}
+	load := s.add(rigid.BodyDef{Shape: shape.Box(v(0.2, 0.2, 0.4)), Position: s.get(middle).Position.Add(v(0, 0.25, 0)), Mass: 400})
+	s.run(240, func() { require.Greater(t, s.get(middle).Position.Y, pivot.Y-0.35, "a stretch of 0.4%") })
+	assert.InDelta(t, 0.25, s.get(load).Position.Y-s.get(middle).Position.Y, 0.02)
+}
+
+func TestASlingOfFourChainsSharesItsLoad(t *testing.T) {
+	s := flat(t)
+	hook, pallet := s.add(rigid.BodyDef{Shape: bead, Position: pivot, Mass: 2}), s.add(rigid.BodyDef{Shape: shape.Box(v(1, 0.1, 1)), Position: pivot.Add(v(0, -2.2, 0)), Mass: 900})
+	s.join(rigid.JointDef{Kind: rigid.Spherical, A: hook, Anchor: pivot.Add(v(0, 0.1, 0))})
+	var ends []rigid.Joint
+	for _, corner := range []geom.Vec3{v(1, -2, 1), v(1, -2, -1), v(-1, -2, 1), v(-1, -2, -1)} {
+		chain := s.string(rigid.Spherical, hook, pivot, corner.Scale(0.2), 5, 0)
+		ends = append(ends, s.link(rigid.Spherical, pallet, chain[4], pivot.Add(corner), corner))
+	}
+	s.run(120, func() { s.near(pivot.Add(v(0, -2.2, 0)), s.get(pallet).Position, 0.003) })
+	for _, end := range ends {
+		assert.InEpsilon(t, 900*g/4, s.state(end).Force.Y, 0.05)
+	}
+}
+
+func TestAShortChainStiffensUnderAPullFromOutside(t *testing.T) {
+	s := flat(t)
+	end := s.string(rigid.Spherical, physics.Body{}, pivot, v(0, -0.25, 0), 4, 0)[3]
+	s.run(60, func() { require.NoError(t, s.AddForce(end, v(0, -3000, 0))) })
+	s.run(400, func() {
+		require.NoError(t, s.AddForce(end, v(0, -3000, 0)))
+		s.near(pivot.Add(v(0, -0.875, 0)), s.get(end).Position, 0.002)
+	})
+}
+
+func TestLimitsOfLightLinksHoldAHeavyLoadAgainstTheirMotors(t *testing.T) {
+	s := flat(t)
+	var last physics.Body
+	var hinges []rigid.Joint
+	for k := range 5 {
+		link := s.add(rigid.BodyDef{Shape: shape.Box(v(0.2, 0.05, 0.05)), Position: pivot.Add(v(0.25+0.5*float64(k), 0, 0)), Mass: 1 + 500*float64(k/4)})
+		def := rigid.JointDef{Kind: rigid.Revolute, A: link, B: last, Anchor: pivot.Add(v(0.5*float64(k), 0, 0)), Axis: v(0, 0, 1), Limits: &rigid.Limits{Low: -0.1, High: 0.2}}
+		hinges, last = append(hinges, s.join(def)), link
+	}
+	for _, c := range []struct{ speed, strength, want float64 }{{0, 0, -0.1}, {2, 1e6, 0.2}, {-2, 1e6, -0.1}} {
+		for _, hinge := range hinges {
+			require.NoError(t, hinge.SetMotor(rigid.Motor{Speed: c.speed, Max: c.strength}))
+		}
+		s.run(90, func() {
+			for _, hinge := range hinges {
+				require.LessOrEqual(t, math.Abs(s.state(hinge).Position-0.05), 0.153, c)
+			}
+		})
+		for _, hinge := range hinges {
+			assert.InDelta(t, c.want, s.state(hinge).Position, 0.002, c)
+		}
+	}
+}
+
+func TestMechanismsGoOnAlikeAfterARestoreAndWithAnyWorkers(t *testing.T) {
+	build := func(s *stage) {
+		for k := range 24 {
+			bodies := s.string(rigid.Weld+rigid.JointKind(k%6), physics.Body{}, v(20+4*float64(k), 1.5, 50), v(0.25, 0, 0), 2+k%11, float64(k%3*100))
+			s.join(rigid.JointDef{Kind: rigid.SixAxis, A: bodies[1], Anchor: s.get(bodies[1]).Position, Axes: &[6]rigid.JointAxis{
+				{Free: true}, {Free: true}, {Spring: rigid.Spring{Frequency: 2}}, {Friction: 1}, {Free: true}, {Free: true},
+			}})
+		}
+	}
+	s, twin := flat(t), newStage(t, empty(t).grid, rigid.Config{Workers: 3})
+	twin.put(0, 0, level(0))
+	build(s)
+	var saved physics.Snapshot
+	for range 4 {
+		require.NoError(t, s.Save(&saved))
+		require.NoError(t, twin.Restore(&saved))
+		s.run(25)
+		twin.run(25)
+		require.Equal(t, fixture.Must(s.Hash()), fixture.Must(twin.Hash()))
+	}
+}

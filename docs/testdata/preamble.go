@@ -43,12 +43,12 @@ var (
 	observer *streamer.Observer
 	footing  physics.Footing
 
-	crate, leaf, carriage physics.Body
+	crate, leaf, wheel, cart, carriage physics.Body
 )
 
 // The game's own.
 var (
-	spawn, at, eye, aim, wish, hinge, camera geom.Vec3
+	spawn, at, eye, aim, wish, hinge, hub, camera geom.Vec3
 
 	elapsed        time.Duration
 	zone, region   geom.Box

@@ -75,16 +75,22 @@ type Joint struct {
 	A      string  `json:"a"      need:""`
 	B      *string `json:"b"`
 	Anchor Vec     `json:"anchor" need:""`
-	// AnchorB is a rope's end on B, and Length by default the distance between its ends.
+	// AnchorB is the end on B of a rope or a distance joint, and Length by default the distance between its ends.
 	AnchorB *Vec     `json:"anchorB"`
 	Axis    *Vec     `json:"axis"`
 	Length  *float64 `json:"length"`
 	// Limits are the least and the most angle or travel, counted from the pose at creation.
-	Limits      *Pair   `json:"limits"`
-	Motor       *Motor  `json:"motor"`
-	Cone        float64 `json:"cone"`
-	BreakForce  float64 `json:"breakForce"`
-	BreakTorque float64 `json:"breakTorque"`
+	Limits   *Pair   `json:"limits"`
+	Motor    *Motor  `json:"motor"`
+	Spring   *Spring `json:"spring"`
+	Target   float64 `json:"target"`
+	Friction float64 `json:"friction"`
+	// Axes are a six-axis joint's: along X, Y and Z, and then about them.
+	Axes        []JointAxis `json:"axes"`
+	AxisX       *Vec        `json:"axisX"`
+	Cone        float64     `json:"cone"`
+	BreakForce  float64     `json:"breakForce"`
+	BreakTorque float64     `json:"breakTorque"`
 	// Collide lets A and B collide. It is true by default only for a rope.
 	Collide *bool `json:"collide"`
 }
@@ -93,6 +99,37 @@ type Joint struct {
 type Motor struct {
 	Speed float64 `json:"speed" need:""`
 	Max   float64 `json:"max" need:""`
+}
+
+// Spring pulls a joint toward its target, with at most Max of force or torque if that is given.
+type Spring struct {
+	Frequency float64 `json:"frequency" need:""`
+	Damping   float64 `json:"damping"`
+	Max       float64 `json:"max"`
+}
+
+// JointAxis is one axis of a six-axis joint. With no keys it is locked.
+type JointAxis struct {
+	Free     bool    `json:"free"`
+	Limits   *Pair   `json:"limits"`
+	Motor    *Motor  `json:"motor"`
+	Spring   *Spring `json:"spring"`
+	Target   float64 `json:"target"`
+	Friction float64 `json:"friction"`
+}
+
+func (c JointAxis) build() rigid.JointAxis {
+	axis := rigid.JointAxis{Free: c.Free, Target: c.Target, Friction: c.Friction}
+	if c.Limits != nil {
+		axis.Limits = &rigid.Limits{Low: c.Limits[0], High: c.Limits[1]}
+	}
+	if c.Motor != nil {
+		axis.Motor = rigid.Motor(*c.Motor)
+	}
+	if c.Spring != nil {
+		axis.Spring = rigid.Spring(*c.Spring)
+	}
+	return axis
 }
 
 func (c Joint) run(s *Session) (none, error) {
@@ -124,7 +161,7 @@ func (s *Session) jointBody(id string) (physics.Body, error) {
 }
 
 func (c Joint) build() (def rigid.JointDef, err error) {
-	def = rigid.JointDef{Anchor: c.Anchor.get(), AnchorB: c.Anchor.get(), Axis: c.Axis.get(), Cone: c.Cone, BreakForce: c.BreakForce, BreakTorque: c.BreakTorque}
+	def = rigid.JointDef{Anchor: c.Anchor.get(), AnchorB: c.Anchor.get(), Axis: c.Axis.get(), AxisX: c.AxisX.get(), Cone: c.Cone, BreakForce: c.BreakForce, BreakTorque: c.BreakTorque}
 	var others []string
 	for def.Kind = rigid.Weld; def.Kind.String() != c.Kind; def.Kind++ {
 		if next := def.Kind + 1; next.String() == rigid.JointKind(0).String() {
@@ -133,18 +170,22 @@ func (c Joint) build() (def rigid.JointDef, err error) {
 		others = append(others, def.Kind.String())
 	}
 	if c.AnchorB != nil {
-		if def.AnchorB = c.AnchorB.get(); def.Kind != rigid.Rope {
-			return def, errors.New(`only a rope has "anchorB"`)
+		if def.AnchorB = c.AnchorB.get(); def.Kind != rigid.Rope && def.Kind != rigid.Distance {
+			return def, errors.New(`only a rope or a distance joint has "anchorB"`)
 		}
 	}
 	if def.Collide = def.Kind == rigid.Rope; c.Collide != nil {
 		def.Collide = *c.Collide
 	}
-	if c.Limits != nil {
-		def.Limits = &rigid.Limits{Low: c.Limits[0], High: c.Limits[1]}
-	}
-	if c.Motor != nil {
-		def.Motor = rigid.Motor{Speed: c.Motor.Speed, Max: c.Motor.Max}
+	own := JointAxis{Limits: c.Limits, Motor: c.Motor, Spring: c.Spring}.build()
+	def.Limits, def.Motor, def.Spring, def.Target, def.Friction = own.Limits, own.Motor, own.Spring, c.Target, c.Friction
+	if c.Axes != nil {
+		if def.Axes = new([6]rigid.JointAxis); len(c.Axes) != len(def.Axes) {
+			return def, fmt.Errorf(`"axes" lists 6, not %d`, len(c.Axes))
+		}
+		for k, axis := range c.Axes {
+			def.Axes[k] = axis.build()
+		}
 	}
 	def.Length, err = amount("length", c.Length, 0)
 	return def, err

@@ -19,6 +19,14 @@ func (s *Residency) quickKnown(c *column.Column, box *geom.Box, kinds Kind) bool
 	return c.Plain && (c.Surrounded() || near == 0 || box.Min.X > near && box.Min.Z > near && box.Max.X < far && box.Max.Z < far || s.wholeAround(c.ID, box))
 }
 
+// Settled reports cheaply that a box is over one resident landblock, and that all of it is known until a commit says
+// otherwise. It may be false of a box that is [Residency.Known].
+func (s *Residency) Settled(box geom.Box) bool {
+	rect := s.space.Between(box.Min, box.Max)
+	localise(&box, &box, s.space.Origin(rect.Min))
+	return rect.Min == rect.Max && s.quickKnown(s.column(rect.Min), &box, Fixed)
+}
+
 // wholeAround reports whether the neighbours that may overhang a local box are all [Residency.Whole]. It is false
 // if landblocks beyond those may overhang the box too.
 func (s *Residency) wholeAround(id landblock.Square, box *geom.Box) bool {

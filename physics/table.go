@@ -148,6 +148,9 @@ func (w *BodyTable) Kind(i int32) BodyKind {
 	return NoBody
 }
 
+// Commits returns a number that changes whenever the static world does.
+func (w *BodyTable) Commits() uint64 { return w.world.root.Commits() }
+
 // Carrier returns the body whose frame a body is in, or -1.
 func (w *BodyTable) Carrier(i int32) int32 { return w.Bodies[i].Aboard - 1 }
 

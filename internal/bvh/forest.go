@@ -31,6 +31,8 @@ type head struct {
 	parent int32
 	// height is 1 for a node of leaves, and 0 for one of the grid. used has a bit for each lane.
 	height, used uint8
+	// area is what it was when a leaf last came or went.
+	area float32
 }
 
 const full = 1<<Width - 1
@@ -55,16 +57,26 @@ func (f *Forest) Insert(root *int32, cell int, leaf int32, box geom.Box, placed 
 	f.add(node, ^leaf, b, placed)
 }
 
-// Move gives a leaf another box, if the node that it is in already covers that, and reports whether it did.
+// Move gives a leaf another box where it is, and reports whether that was good for the tree. If not, the leaf must be
+// removed. Leaves that move together stay in their nodes, and one that strays from the others does not.
 func (f *Forest) Move(place int32, box geom.Box) bool {
-	b, around := outward(box), f.boundsAt(f.heads[place/Width].parent)
-	grown := around
-	grown.add(&b)
-	if grown == around {
-		n := &f.Nodes[place/Width]
-		n.set(int(place%Width), n.Child[place%Width], b)
+	// mostGrowth is how much a node's area may grow by moves.
+	const mostGrowth = 1.3
+	node := place / Width
+	b, n := outward(box), &f.Nodes[node]
+	n.set(int(place&laneBits), n.Child[place&laneBits], b)
+	for place = f.heads[node].parent; place != 0; place = f.heads[node].parent {
+		around := f.boundsAt(place)
+		if around.holds(&b) {
+			break
+		}
+		if b = f.boundsOf(node); !(b.area() <= mostGrowth*f.heads[node].area) {
+			return false
+		}
+		f.Nodes[place/Width].set(int(place&laneBits), node, b)
+		node = place / Width
 	}
-	return grown == around
+	return true
 }
 
 // Remove takes a leaf out of a tree.
@@ -107,7 +119,7 @@ func (f *Forest) put(node int32, lane int, child int32, b bounds, placed func(le
 	if place := node*Width + int32(lane); child < 0 {
 		placed(^child, place)
 	} else {
-		f.heads[child].parent = place
+		f.heads[child].parent, f.heads[child].area = place, b.area()
 	}
 }
 
@@ -130,7 +142,7 @@ func (f *Forest) refit(node int32) {
 		if b == f.boundsAt(place) {
 			return
 		}
-		f.Nodes[place/Width].set(int(place%Width), node, b)
+		f.put(place/Width, int(place%Width), node, b, nil)
 		node = place / Width
 	}
 }
@@ -157,7 +169,7 @@ func (f *Forest) add(node, child int32, b bounds, placed func(leaf, place int32)
 		f.put(taller, 0, node, f.boundsOf(node), nil)
 		parent = taller
 	} else {
-		f.Nodes[parent].set(int(h.parent%Width), node, f.boundsOf(node))
+		f.put(parent, int(h.parent%Width), node, f.boundsOf(node), nil)
 	}
 	f.add(parent, sibling, f.boundsOf(sibling), placed)
 }

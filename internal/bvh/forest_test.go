@@ -27,6 +27,9 @@ func TestAForestFindsWhatAListOfItsBoxesDoes(t *testing.T) {
 		for step := range 6000 {
 			leaf, box := r.Int32N(1500), draw()
 			root := &roots[leaf%2]
+			if old, there := boxes[leaf]; there && step%3 > 0 {
+				box = old.Shift(geom.V(float64(r.IntN(3)-1), 1, 0))
+			}
 			if _, there := boxes[leaf]; there && !forest.Move(places[leaf], box) {
 				forest.Remove(root, places[leaf])
 				delete(boxes, leaf)

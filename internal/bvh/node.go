@@ -106,6 +106,10 @@ func (b *bounds) add(c *bounds) {
 	b.hi.x, b.hi.y, b.hi.z = max(b.hi.x, c.hi.x), max(b.hi.y, c.hi.y), max(b.hi.z, c.hi.z)
 }
 
+func (b *bounds) holds(c *bounds) bool {
+	return b.lo.x <= c.lo.x && b.lo.y <= c.lo.y && b.lo.z <= c.lo.z && c.hi.x <= b.hi.x && c.hi.y <= b.hi.y && c.hi.z <= b.hi.z
+}
+
 func (b *bounds) size() (x, y, z float32) {
 	return b.hi.x.float() - b.lo.x.float(), b.hi.y.float() - b.lo.y.float(), b.hi.z.float() - b.lo.z.float()
 }

@@ -87,6 +87,8 @@ type Table struct {
 	// Moving is Awake as of the last ListAwake. Activated is set whenever a body enters Awake.
 	Moving    []int32
 	Activated bool
+	// MayBeBlocked is set whenever one of them may have become Blocked in this step.
+	MayBeBlocked bool
 	// Grain is how many of them a worker should take at once: fewer if they are costly. No result depends on it.
 	Grain int
 	// Slots is each body's index among the solver's motions in this step, or None if nothing constrains it.
@@ -96,6 +98,7 @@ type Table struct {
 
 	// CoarseSwept follows each pose's Swept.
 	CoarseSwept []CoarseBox
+	Clearances  []Clearance
 	forms       []Form
 }
 
@@ -108,6 +111,7 @@ func (t *Table) Pose(i int32) *Pose { return &t.Poses[i] }
 // Fit sizes the scratch for the bodies that there are.
 func (t *Table) Fit() {
 	t.Marks, t.Slots = index.Resize(t.Marks, len(t.Bodies)), index.Resize(t.Slots, len(t.Bodies))
+	t.Clearances = index.Resize(t.Clearances, len(t.Bodies))
 	t.CoarseSwept, t.forms = index.Resize(t.CoarseSwept, len(t.Bodies)), index.Resize(t.forms, len(t.Bodies))
 }
 
@@ -132,7 +136,7 @@ func (t *Table) WakeTouched(i int32) {
 	if t.Ballistic.Has(i) {
 		t.Rejoin(i)
 	} else if t.Poses[i].Kind == physics.DynamicBody && !t.Awake.Has(i) {
-		t.Bodies[i].Blocked = t.World.Bodies[i].State == physics.Parked
+		t.Bodies[i].Blocked, t.MayBeBlocked = t.World.Bodies[i].State == physics.Parked, true
 		t.Wake(i)
 	}
 }

@@ -62,6 +62,7 @@ type Pairs struct {
 	joints *joint.Store
 	search
 	sifting
+	linking
 	list []int32
 }
 
@@ -69,6 +70,7 @@ type Pairs struct {
 func New(bodies *body.Table, joints *joint.Store) *Pairs {
 	s := &Pairs{world: bodies.World, bodies: bodies, joints: joints}
 	s.workers, s.job = make([]worker, bodies.Pool.Size()), s.searchJob
+	s.jobs.fill, s.jobs.link, s.jobs.unlink = s.fillJob, s.linkJob, s.unlinkJob
 	return s
 }
 
@@ -92,41 +94,6 @@ func (s *Pairs) Between(a, b int32) int32 {
 // RemoveLeaf takes a body out of the tree. If it goes on moving, it searches for all its neighbours again. That is how
 // it finds those that a filter has ceased to keep from it.
 func (s *Pairs) RemoveLeaf(i int32) { s.Tree.Remove(i) }
-
-// add puts first the body that is not dynamic, or else the larger, whose faces make the better reference.
-func (s *Pairs) add(a, b int32) {
-	if pa, pb := s.bodies.Pose(a), s.bodies.Pose(b); pb.Kind != physics.DynamicBody || pa.Kind == physics.DynamicBody && pb.CoreRadius > pa.CoreRadius {
-		a, b = b, a
-	}
-	at := index.Take(&s.pairs, &s.free)
-	p := &s.pairs[at]
-	*p = Pair{Bodies: [2]int32{a, b}, previous: [2]int32{none, none}, FirstContact: none}
-	for side, i := range p.Bodies {
-		head := s.bodies.At(i).FirstPair
-		if p.next[side], s.bodies.At(i).FirstPair = head, at; head != none {
-			s.pairs[head].previous[s.pairs[head].side(i)] = at
-		}
-	}
-	s.Active.Add(at)
-}
-
-// Remove removes a pair that has no contacts.
-func (s *Pairs) Remove(at int32) {
-	p := &s.pairs[at]
-	for side, i := range p.Bodies {
-		next, previous := p.next[side], p.previous[side]
-		if next != none {
-			s.pairs[next].previous[s.pairs[next].side(i)] = previous
-		}
-		if previous != none {
-			s.pairs[previous].next[s.pairs[previous].side(i)] = next
-		} else {
-			s.bodies.At(i).FirstPair = next
-		}
-	}
-	s.Active.Remove(at)
-	s.free = append(s.free, at)
-}
 
 // Activate puts a body's pairs into the steps.
 func (s *Pairs) Activate(i int32) {

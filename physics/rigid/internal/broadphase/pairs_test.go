@@ -25,7 +25,7 @@ func findPairs(w *bodytest.World, s *Pairs) []Encounter {
 	for first, end := 0, s.ListActive(); first < end; first += SiftBatch {
 		s.Sift(first, min(first+SiftBatch, end), new([SiftBatch]int32))
 	}
-	s.EachParted(s.Remove)
+	s.RemoveParted(s.Remove)
 	return encounters
 }
 

@@ -101,6 +101,7 @@ func (s *Pairs) Find() []Encounter {
 			}
 		}
 	}
+	s.linkBatch()
 	for k := range s.workers {
 		s.workers[k].found = s.workers[k].found[:0]
 	}

@@ -39,7 +39,11 @@ func (s *Sweeper) AgainstStatic(pr *probe.Probe, i int32, inner, motion vec) vec
 	b, world := s.bodies.At(i), s.world
 	keep := float64(b.InnerRadius / 4)
 	box := body.Sweep(geom.Box{}, motion).Grow(keep)
-	if !world.Search.Known(box.Shift(inner), b.Kinds) && !s.bodies.Sheltered(i) {
+	inWorld := box.Shift(inner)
+	if s.bodies.IsClear(i, &inWorld) {
+		return vec{}.Add(motion) // as Slide would, to the sign of a zero
+	}
+	if !world.Search.Known(inWorld, b.Kinds) && !s.bodies.Sheltered(i) {
 		return vec{}
 	}
 	pr.Gather(i, collision.Fixed, inner, box)
@@ -98,15 +102,18 @@ func (s *Sweeper) AgainstBodies(pr *probe.Probe, motions []wide.Motion) {
 
 // slideAlong returns what to add to the motion of i, so that it does not carry i into j.
 func (s *Sweeper) slideAlong(pr *probe.Probe, motions []wide.Motion, i, j int32) (back vec) {
-	b, moved := s.bodies.At(i), motions[s.bodies.Slots[i]].DeltaPos.Vec()
-	slow := float64(b.InnerRadius * b.InnerRadius / 4)
-	if moved.LenSq() <= slow {
+	form, moved := s.bodies.Form(i), motions[s.bodies.Slots[i]].DeltaPos.Vec()
+	slow := float64(form.InnerRadius / 2)
+	if moved.LenSq() <= slow*slow {
 		return back
 	}
-	p, other, theirs := s.bodies.Pose(i), s.bodies.Pose(j), &motions[s.bodies.Slots[j]]
-	inner := p.Centre.Sub(other.Centre).Add(p.Axes.Apply(b.InnerCentre))
-	motion := moved.Sub(theirs.DeltaPos.Vec()).Sub(theirs.DeltaRot.Vec().Cross(inner))
-	if !(motion.LenSq() > slow) || !body.Finite(motion, vec{}) || s.bodies.At(j).InvMass > b.InvMass {
+	b, p, other, theirs := s.bodies.At(i), s.bodies.Pose(i), s.bodies.Pose(j), &motions[s.bodies.Slots[j]]
+	inner, motion, turn := p.Centre.Sub(other.Centre), moved.Sub(theirs.DeltaPos.Vec()), theirs.DeltaRot.Vec()
+	if motion.Sub(turn.Cross(inner)).Len()+float64(turn.Len()*form.Radius) <= slow {
+		return back // wherever in it the inner sphere is
+	}
+	inner = inner.Add(p.Axes.Apply(b.InnerCentre))
+	if motion = motion.Sub(turn.Cross(inner)); !(motion.LenSq() > slow*slow) || !body.Finite(motion, vec{}) || s.bodies.At(j).InvMass > b.InvMass {
 		return back
 	}
 	// Sliding never lengthens the motion, but may turn it any way.

@@ -75,7 +75,7 @@ type Store struct {
 	pairs    *broadphase.Pairs
 	vehicles *vehicle.Store
 
-	// notable says which of the table's Moving have failed or left their boxes.
+	// notable says which of the table's Moving have failed, are blocked, or have left their boxes.
 	notable []bool
 	changes []change
 	workers []worker

@@ -29,6 +29,7 @@ func (s *Store) CollideGround() {
 		if s.bodies.At(i).Failed {
 			s.bodies.Stop(i)
 		}
+		s.bodies.MayBeBlocked = s.bodies.MayBeBlocked || s.bodies.At(i).Blocked
 		s.pairs.Queue(i)
 	}
 }
@@ -50,13 +51,13 @@ func (s *Store) groundJob(worker, first, end int) {
 		i := s.bodies.Moving[k]
 		turn := s.bodies.Predict(i)
 		b, p := s.bodies.At(i), s.bodies.Pose(i)
-		s.notable[k] = s.pairs.CheckBox(i) || b.Failed
-		if b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, p.Travel.Len()+p.TurnTravel) {
-			continue
+		if !b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, p.Travel.Len()+p.TurnTravel) {
+			clear := b.Ground.FirstContact == none && b.Vehicle == 0 && w.InClear(i)
+			if b.Blocked = !clear && !s.GroundKnown(i); !b.Blocked {
+				s.findGround(w, i, turn, clear)
+			}
 		}
-		if b.Blocked = !s.GroundKnown(i); !b.Blocked {
-			s.findGround(w, i, turn)
-		}
+		s.notable[k] = s.pairs.CheckBox(i) || b.Failed || b.Blocked
 	}
 }
 
@@ -85,12 +86,17 @@ func (s *Store) GroundKnown(i int32) bool {
 }
 
 // findGround finds the contacts with the static world of a body that is about to turn by a rotation vector.
-func (s *Store) findGround(w *worker, i int32, turn vec) {
+// One that is in the clear has none.
+func (s *Store) findGround(w *worker, i int32, turn vec, clear bool) {
 	b, p := s.bodies.At(i), s.bodies.Pose(i)
 	g, start := &b.Ground, len(w.pending)
 	g.Origin, g.Box.Min, g.Box.Max = p.Centre, p.Swept.Min.Sub(halfMargin).Sub(p.Centre), p.Swept.Max.Add(halfMargin).Sub(p.Centre)
 	g.Set(vec{}, p.Rot, 0, b.InnerRadius, p.Travel.Len()+p.TurnTravel)
 	w.collided++
+	if clear {
+		g.Hash, g.Separation = 0, 0
+		return
+	}
 	// These are read once the gathering is done.
 	bvh.Prefetch(&s.world.Owners.At(i).Pieces[0])
 	for at := g.FirstContact; at != none; at = s.links[at].next {

@@ -12,7 +12,7 @@ import (
 func (s *Store) Collide() {
 	s.bodies.Pool.Run(s.jobs.collide, s.pairs.ListActive(), broadphase.SiftBatch)
 	s.bodies.Activated = false
-	s.pairs.EachParted(s.RemovePair)
+	s.pairs.RemoveParted(s.RemovePair)
 	for _, c := range s.takeChanges() {
 		p := s.pairs.At(c.id)
 		s.replace(&p.FirstContact, p.Bodies[0], p.Bodies[1], c.id, s.candidates(c))

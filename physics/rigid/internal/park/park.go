@@ -5,6 +5,8 @@
 package park
 
 import (
+	"slices"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
@@ -71,10 +73,8 @@ func (s *Parking) BeginTick() (examined int) {
 
 // ParkBlocked parks the islands in which a body reaches absent content, and lets the other parked ones go on.
 func (s *Parking) ParkBlocked() {
-	blocked := false
-	for _, i := range s.Bodies.Moving {
-		blocked = blocked || s.Bodies.At(i).Blocked
-	}
+	blocked := s.Bodies.MayBeBlocked && slices.ContainsFunc(s.Bodies.Moving, func(i int32) bool { return s.Bodies.At(i).Blocked })
+	s.Bodies.MayBeBlocked = false
 	if blocked {
 		s.markBlocked()
 		if s.Carriers.WakeInMarked() {

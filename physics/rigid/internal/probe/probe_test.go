@@ -11,6 +11,7 @@ import (
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/bodytest"
 )
 
@@ -52,4 +53,29 @@ func TestTheHashCoversWhatIsNearAndNothingElse(t *testing.T) {
 	assert.NotEqual(t, want, hash(collision.Fixed, 0, rough))
 	assert.NotEqual(t, want, hash(collision.Fixed, 0.001, wall))
 	assert.Equal(t, hash(collision.Fixed, 0), hash(collision.Terrain, 0, wall))
+}
+
+func TestAClearanceHoldsNothingStaticOrUnknownAndEndsWithACommit(t *testing.T) {
+	w, r, clear := bodytest.New(t), rng.New(1), 0
+	w.Ground(0, fixture.Box(geom.V(4, 0, 4), geom.V(6, 5, 6)))
+	p, i := &New(w.Table)[0], w.Ball(geom.V(50, 50, 50))
+	for range 3000 {
+		at := w.Pose(i).Centre.AddScaled(r.Direction(), 0.2)
+		if r.Intn(20) == 0 {
+			at = r.In(geom.Box{Min: geom.V(-1, 0, -1), Max: geom.V(10, 8, 10)})
+		}
+		w.Put(i, at)
+		if region := w.Pose(i).Swept.Grow(body.Margin / 2); p.InClear(i) {
+			clear++
+			require.True(t, w.World.Search.Known(region, collision.Fixed))
+			require.False(t, p.Any(i, collision.Fixed, at, region.Shift(at.Neg())))
+		}
+	}
+	assert.Greater(t, clear, 500)
+
+	w.Put(i, geom.V(50, 50, 50))
+	w.Clearances[i].Wait = 0
+	require.True(t, p.InClear(i))
+	w.Ground(50)
+	assert.False(t, p.InClear(i))
 }

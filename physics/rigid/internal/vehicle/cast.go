@@ -116,6 +116,7 @@ func (s *Store) CastRays() {
 		}
 		s.bodies.Pool.Run(s.jobs.cast, len(s.Active)-s.cast, 8)
 		for _, chassis := range s.Active[s.cast:] {
+			s.bodies.MayBeBlocked = s.bodies.MayBeBlocked || s.bodies.At(chassis).Blocked
 			_, hits := s.Wheels(s.Of(chassis))
 			for n := range hits {
 				if i := s.support(&hits[n]); i != none {

@@ -74,8 +74,8 @@ func TestACylindersManifoldAgreesWithGJK(t *testing.T) {
 			deepest = min(deepest, p.Separation)
 			onBody, onFeature := p.OnBody.AddScaled(m.Normal, -m.RadiusB), p.OnFeature.AddScaled(m.Normal, m.RadiusA)
 			require.InDelta(t, p.Separation, onBody.Sub(onFeature).Dot(m.Normal), 1e-6, "try %d", try)
-			require.Less(t, distance(onBody, 0, &body.convex), 0.006, "try %d", try)
-			require.Less(t, distance(onFeature, 0, &feature.convex), 0.04, "try %d", try)
+			require.Less(t, distance(onBody, &body.convex), 0.006, "try %d", try)
+			require.Less(t, distance(onFeature, &feature.convex), 0.04, "try %d", try)
 		}
 		require.InDelta(t, want.Distance, deepest, 0.003, "try %d", try)
 		body.convex.Translate(m.Normal.Scale(0.01))

@@ -54,10 +54,10 @@ func randomPair(r *rng.Rand, f *Finder, separation float64) (body Collider, mode
 	return body, modelA, modelB
 }
 
-func distance(from geom.Vec3, radius float64, to *Convex) float64 {
+func distance(from geom.Vec3, to *Convex) float64 {
 	var point Convex
 	var c Contact
-	point.SetCapsule(from, from, radius)
+	point.SetCapsule(from, from, 0)
 	Closest(&point, to, 100, &c)
 	return c.Distance
 }
@@ -78,8 +78,8 @@ func TestShapesThatOverlapGetAManifoldOnBothThatWouldPartThem(t *testing.T) {
 		for _, point := range p.Points[:p.Count] {
 			deepest = min(deepest, point.Separation)
 			if !f.Features[0].smooth() {
-				require.Less(t, distance(point.OnBody, 0, &b), 1e-3, "try %d", try)
-				require.Less(t, distance(point.OnFeature, 0, &a), 2e-3, "try %d", try)
+				require.Less(t, distance(point.OnBody, &b), 1e-3, "try %d", try)
+				require.Less(t, distance(point.OnFeature, &a), 2e-3, "try %d", try)
 			}
 		}
 		require.InDelta(t, c.Distance, deepest, 0.01, "try %d", try)

@@ -69,8 +69,8 @@ func TestAPairThatTouchesGetsAManifoldOnBothThatWouldPartThem(t *testing.T) {
 			off = 0.1 // edges within 4° of parallel are held at both ends
 		}
 		for _, point := range m.Points[:m.Count] {
-			require.Less(t, distance(point.OnBody, 0, &b), 1e-3, "try %d", try)
-			require.Less(t, distance(point.OnFeature, 0, &a), off, "try %d", try)
+			require.Less(t, distance(point.OnBody, &b), 1e-3, "try %d", try)
+			require.Less(t, distance(point.OnFeature, &a), off, "try %d", try)
 		}
 		require.InDelta(t, c.Distance, deepestOf(m), 0.01, "try %d", try)
 		require.Less(t, deepestOf(m), c.Distance+0.0011, "try %d", try)

@@ -19,7 +19,7 @@ func (j Joint) change(has func(JointKind) error, refusal error, do func(own *joi
 	err := cmp.Or(has(own.Kind), refusal)
 	if err == nil {
 		do(own)
-		joints.WakeBodies(at)
+		joints.Changed(at)
 	}
 	return err
 }

@@ -162,17 +162,26 @@ func TestMechanismsGoOnAlikeAfterARestoreAndWithAnyWorkers(t *testing.T) {
 			s.join(rigid.JointDef{Kind: rigid.SixAxis, A: bodies[1], Anchor: s.get(bodies[1]).Position, Axes: &[6]rigid.JointAxis{
 				{Free: true}, {Free: true}, {Spring: rigid.Spring{Frequency: 2}}, {Friction: 1}, {Free: true}, {Free: true},
 			}})
+			at := v(20+4*float64(k), 5, 60)
+			def := rigid.JointDef{Kind: rigid.Spherical + rigid.JointKind(k%3), A: s.drop(ball, at), Anchor: at.Add(v(float64(k%2), 0, 0)), Axis: v(0, 0, 1)}
+			if def.Motor = (rigid.Motor{Speed: float64(k), Max: float64(k % 4 * 1e4)}); k%5 == 0 {
+				def.Limits = &rigid.Limits{Low: -1, High: 5}
+			}
+			s.join(def)
 		}
 	}
 	s, twin := flat(t), newStage(t, empty(t).grid, rigid.Config{Workers: 3})
 	twin.put(0, 0, level(0))
 	build(s)
 	var saved physics.Snapshot
+	require.NoError(t, s.Save(&saved))
 	for range 4 {
-		require.NoError(t, s.Save(&saved))
-		require.NoError(t, twin.Restore(&saved))
 		s.run(25)
-		twin.run(25)
+		for range 25 { // so it keeps nothing from step to step but what is saved
+			require.NoError(t, twin.Restore(&saved))
+			twin.run(1)
+			require.NoError(t, twin.Save(&saved))
+		}
 		require.Equal(t, fixture.Must(s.Hash()), fixture.Must(twin.Hash()))
 	}
 }

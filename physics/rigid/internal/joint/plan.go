@@ -33,10 +33,20 @@ const classes = int(SixAxis) + 1<<6
 // replan brings the plan up to date, given each body's level of refinement.
 func (s *Store) replan(levels []uint8) {
 	s.awake = s.Awake.List(s.awake)
-	if !s.stale && slices.Equal(s.awake, s.solving) && slices.EqualFunc(s.members, s.levels, func(i int32, level uint8) bool { return levels[i] == level }) {
+	if s.stale || !slices.Equal(s.awake, s.solving) {
+		s.solving, s.awake, s.stale = s.awake, s.solving, false
+		s.routeAll()
+	} else if slices.EqualFunc(s.members, s.levels, func(i int32, level uint8) bool { return levels[i] == level }) {
 		return
 	}
-	s.solving, s.awake, s.stale = s.awake, s.solving, false
+	s.levels = s.levels[:0]
+	for _, i := range s.members {
+		s.taken[i], s.levels = 0, append(s.levels, levels[i])
+	}
+	s.colour(levels)
+}
+
+func (s *Store) routeAll() {
 	s.members, s.iterated, s.mechanisms = s.members[:0], s.iterated[:0], s.mechanisms[:0]
 	s.solvable, s.outcomes = index.Resize(s.solvable, len(s.joints)), index.Resize(s.outcomes, len(s.joints))
 	for _, at := range s.solving {
@@ -44,11 +54,10 @@ func (s *Store) replan(levels []uint8) {
 			s.route(i)
 		}
 	}
-	s.levels = s.levels[:0]
 	for _, i := range s.members {
-		s.nodeOf[i], s.taken[i], s.levels = 0, 0, append(s.levels, levels[i])
+		s.nodeOf[i] = 0
 	}
-	s.colour(levels)
+	slices.Sort(s.iterated)
 }
 
 // route gives the mechanism that a body is part of to one solver or the other.
@@ -78,9 +87,9 @@ func (s *Store) colour(levels []uint8) {
 	if len(s.iterated) > 0 {
 		count = 1 + int(slices.Max(s.levels))
 	}
-	slices.Sort(s.iterated)
 	s.colouring.Begin(len(s.iterated), count, classes)
 	for k, at := range s.iterated {
+		s.outcomes[at] = changed
 		j := &s.joints[at]
 		class := int(j.Kind)
 		if j.Kind == SixAxis {

@@ -59,34 +59,27 @@ func wholeTurns(twist float64) float64 {
 	return float64(2 * math.Pi * math.Round(twist/(2*math.Pi)))
 }
 
-// slots returns the indexes of a joint's bodies in the step.
-func (s *Store) slots(j *Entry) (a, b int32) {
-	if j.Bodies[1] == none {
-		return s.bodies.Slots[j.Bodies[0]], int32(len(s.step.Motions) - 1)
+// slot returns the index in the step of a body, or of the world.
+func (s *Store) slot(i int32) int32 {
+	if i == none {
+		return int32(len(s.step.Motions) - 1)
 	}
-	return s.bodies.Slots[j.Bodies[0]], s.bodies.Slots[j.Bodies[1]]
+	return s.bodies.Slots[i]
 }
 
-func packRotation(q geom.Quat) wide.Quad { return wide.Pack(vec{X: q.X, Y: q.Y, Z: q.Z}, q.W) }
-
-// write fills a joint's record, for a bundle in which some rows are acting. The world's centre is taken to be at its anchor.
+// write fills a joint's record, for a bundle in which some rows are acting.
 func (s *Store) write(j *Entry, r *wide.Joint, acting int32) {
-	a, own := s.bodies.Pose(j.Bodies[0]), s.formOf(j)
-	centreB, armB, rotB := j.B.Anchor, vec{}, j.B.Rot
-	if j.Bodies[1] != none {
-		b := s.bodies.Pose(j.Bodies[1])
-		centreB, armB, rotB = b.Centre, b.Axes.Apply(j.B.Anchor), b.Rot.Mul(j.B.Rot)
+	r.AnchorA, r.AnchorB, r.RotA, r.Base = wide.Pack(j.A.Anchor, 0), wide.Pack(j.B.Anchor, 0), wide.PackRotation(j.A.Rot), wide.Place{Rot: wide.PackRotation(j.B.Rot)}
+	if j.Bodies[1] == none {
+		r.AnchorB, r.Base = wide.Quad{}, wide.NewPlace(j.B.Anchor, j.B.Rot)
 	}
-	var turns, twist float64
-	if j.Kind.twists() {
+	own, turns := s.formOf(j), 0.0
+	if r.Target, r.Twist, r.ExactTwist, r.Cone = (wide.Quad{W: 1}), 0, 0, farLimit; j.Kind.twists() {
 		turns = wholeTurns(j.Position)
-		twist = j.Position - turns
+		r.Twist = float32(j.Position - turns)
 	}
-	r.ArmA, r.ArmB, r.Offset = wide.Pack(a.Axes.Apply(j.A.Anchor), farLimit), wide.Pack(armB, twist), wide.Pack(a.Centre.Sub(centreB), 0)
-	r.RotA, r.RotB, r.Target = packRotation(a.Rot.Mul(j.A.Rot)), packRotation(rotB), wide.Quad{W: 1}
-
 	for row, slot := range j.Kind.slots() {
-		if r.Impulses[row] = 0; (own.Locked|own.Acting)&(1<<row) != 0 {
+		if r.Impulses[row] = 0; (own.Locked|acting)&(1<<row) != 0 {
 			r.Impulses[row] = float32(j.impulse(slot))
 		}
 	}
@@ -109,10 +102,10 @@ func (s *Store) write(j *Entry, r *wide.Joint, acting int32) {
 func (j *Joint) writeBall(r *wide.Joint) {
 	swing := geom.V(j.TargetSwing[0], j.TargetSwing[1], 0)
 	if j.Cone > 0 {
-		r.ArmA.W = float32(j.Cone)
+		r.Cone = float32(j.Cone)
 	}
 	if j.Limited || j.MotorMax > 0 {
-		r.Offset.W = 1
+		r.ExactTwist = 1
 	}
 	if j.Frequency == 0 {
 		return
@@ -126,7 +119,7 @@ func (j *Joint) writeBall(r *wide.Joint) {
 		twist = max(j.Low, min(j.High, twist))
 	}
 	halfSwing, halfTwist := geom.RotationVector(swing.Scale(0.5)), geom.RotationVector(vec{Z: float64((twist - wholeTurns(twist)) / 2)})
-	r.Target = packRotation(halfSwing.Mul(halfSwing).Mul(halfTwist).Mul(halfTwist).Unit())
+	r.Target = wide.PackRotation(halfSwing.Mul(halfSwing).Mul(halfTwist).Mul(halfTwist).Unit())
 }
 
 // writeAxis fills in what acts on one row.
@@ -172,6 +165,8 @@ const (
 	broken
 	// rerouted says that it has begun or ceased to ask for the direct solver.
 	rerouted
+	// changed says that it is no longer as its bundle has it.
+	changed
 )
 
 // read takes a step's results from a joint's record. If they are not finite, it forgets the impulses. Only a joint that
@@ -189,7 +184,10 @@ func (s *Store) read(at int32, r *wide.Joint, driven bool) (result outcome) {
 	force, torque := j.Force.LenSq(), j.Torque.LenSq()
 	if !(force+torque+math.Abs(position) <= math.MaxFloat64) {
 		j.Force, j.Torque, j.Position, j.last = vec{}, vec{}, 0, 0
-		return 0
+		return changed
+	}
+	if j.Kind.twists() && max(math.Abs(j.Position), math.Abs(position)) > math.Pi {
+		result |= changed // its whole turns may have
 	}
 	for row, slot := range j.Kind.slots() {
 		j.Impulses[slot] = float64(r.Impulses[row])

@@ -31,9 +31,7 @@ type part struct {
 }
 
 func (p *part) prepare(s *Store, b *direct.Body) {
-	if p.slot = int32(len(s.step.Motions) - 1); p.body != none {
-		p.slot = s.bodies.Slots[p.body]
-	}
+	p.slot = s.slot(p.body)
 	frame, motion := &s.step.Frames[p.slot], &s.step.Motions[p.slot]
 	p.inverse, p.added, p.spin = frame.InvTensor(), 0, motion.Spin.Vec()
 	p.least = 1 / trace(&p.inverse)

@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
@@ -28,8 +29,10 @@ var (
 // stepping is the scratch of the sub-steps.
 type stepping struct {
 	plan
-	step    wide.JointStep
-	h       float64
+	step   wide.JointStep
+	h      float64
+	places []wide.Place
+	// A bundle keeps its joints from step to step, until the plan or one of them changes.
 	bundles []wide.JointBundle
 	// records has a bundle's worth for each worker, and outcomes is by joint.
 	records  [][wide.Lanes]wide.Joint
@@ -70,7 +73,11 @@ func (s *Store) runDirect(job pool.Job) {
 // Fit sizes the scratch for the bodies that there are.
 func (s *Store) Fit() {
 	s.nodeOf, s.taken = index.Resize(s.nodeOf, len(s.bodies.Bodies)), index.Resize(s.taken, len(s.bodies.Bodies))
+	s.places = index.Resize(s.places, len(s.bodies.Bodies)+1)
 }
+
+// Place notes where a body with a joint is, by its index in the step.
+func (s *Store) Place(slot int, p *body.Pose) { s.places[slot] = wide.NewPlace(p.Centre, p.Rot) }
 
 // Begin lists the joints that this step solves, and sets the entries of their bodies in constrained. levels has each body's
 // level of refinement, which is the same throughout a mechanism.
@@ -84,7 +91,8 @@ func (s *Store) Begin(constrained []uint64, levels []uint8) {
 // Prepare works out the rows of the joints at one level, for sub-steps of h seconds, and returns how many there are.
 // Run and Store then act on those.
 func (s *Store) Prepare(level uint8, step *wide.Step, h float64, soft wide.Softness) (joints int) {
-	s.h, s.step = h, wide.JointStep{Motions: step.Motions, Frames: step.Frames, Movable: step.Movable, InvH: step.InvH, Softness: soft}
+	s.h, s.step = h, wide.JointStep{Motions: step.Motions, Frames: step.Frames, Movable: step.Movable, InvH: step.InvH, Places: s.places, Softness: soft}
+	s.places[s.slot(none)] = wide.NewPlace(vec{}, geom.Identity())
 	s.bundles, s.records = index.Resize(s.bundles, len(s.colouring.Lanes)), index.Resize(s.records, s.bodies.Pool.Size())
 	s.stages, s.span = s.colouring.Level(level)
 	s.direct = s.direct[:0]
@@ -103,32 +111,36 @@ func (s *Store) lanesOf(bundle int) []int32 {
 	return s.colouring.Order[lanes.First:lanes.End]
 }
 
-// prefetch starts to fetch the joint in one lane of the next bundle. What a step writes of it comes first.
-func (s *Store) prefetch(lanes []int32, l int, whole bool) {
-	if l < len(lanes) {
-		j := &s.joints[lanes[l]]
-		if bvh.Prefetch(j); whole {
-			bvh.Prefetch(&j.A.Rot.Z)
+func (s *Store) prepareJob(worker, first, end int) {
+	for k := int(s.span.First) + first; k < int(s.span.First)+end; k++ {
+		bundle, lanes, outcomes := &s.bundles[k], s.lanesOf(k), outcome(0)
+		for l, at := range lanes {
+			a, b := s.edges[at].bodies()
+			bundle.Join(l, s.slot(a), s.slot(b))
+			outcomes |= s.outcomes[at]
 		}
+		if outcomes&changed != 0 {
+			s.fill(bundle, lanes, s.records[worker][:len(lanes)])
+		}
+		bundle.Prepare(&s.step)
 	}
 }
 
-func (s *Store) prepareJob(worker, first, end int) {
-	for k := int(s.span.First) + first; k < int(s.span.First)+end; k++ {
-		bundle, lanes, next := &s.bundles[k], s.lanesOf(k), s.lanesOf(min(k+1, len(s.bundles)-1))
-		form := s.formOf(&s.joints[lanes[0]])
-		for _, at := range lanes[1:] {
-			own := s.formOf(&s.joints[at])
-			form.Acting, form.Driven = form.Acting|own.Acting, form.Driven|own.Driven
-		}
-		bundle.Reset(form, int32(len(s.step.Motions)-1))
-		for l, at := range lanes {
-			s.prefetch(next, l, true)
-			s.write(&s.joints[at], &s.records[worker][l], form.Acting)
-			bundle.Add(s.slots(&s.joints[at]))
-		}
-		bundle.Prepare(&s.step, &s.records[worker])
+// fill has a bundle read its joints.
+func (s *Store) fill(bundle *wide.JointBundle, lanes []int32, records []wide.Joint) {
+	for _, at := range lanes {
+		bvh.Prefetch(&s.joints[at])
+		bvh.Prefetch(&s.joints[at].A.Rot.Z)
 	}
+	form := s.formOf(&s.joints[lanes[0]])
+	for _, at := range lanes[1:] {
+		own := s.formOf(&s.joints[at])
+		form.Acting, form.Driven = form.Acting|own.Acting, form.Driven|own.Driven
+	}
+	for l, at := range lanes {
+		s.write(&s.joints[at], &records[l], form.Acting)
+	}
+	bundle.Read(form, records)
 }
 
 // Run makes one pass over the joints. Mechanisms share no movable body, and nor do the bundles of a stage.
@@ -161,7 +173,7 @@ func (s *Store) finishJob(worker, first, end int) {
 		s.bundles[k].Finish(&s.step, &s.records[worker])
 		next := s.lanesOf(min(k+1, len(s.bundles)-1))
 		for l, at := range s.lanesOf(k) {
-			s.prefetch(next, l, false)
+			bvh.Prefetch(&s.joints[next[min(l, len(next)-1)]]) // what a step writes of a joint comes first
 			s.outcomes[at] = s.read(at, &s.records[worker][l], s.bundles[k].Driven())
 		}
 	}

@@ -146,6 +146,14 @@ func (s *Store) WakeBodies(at int32) {
 	s.bodies.Wake(s.joints[at].Bodies[1])
 }
 
+// Changed follows a change to a joint's settings, and wakes its bodies.
+func (s *Store) Changed(at int32) {
+	if int(at) < len(s.outcomes) {
+		s.outcomes[at] |= changed
+	}
+	s.WakeBodies(at)
+}
+
 // Remove removes a joint, and wakes its bodies.
 func (s *Store) Remove(at int32) {
 	s.WakeBodies(at)
@@ -173,8 +181,15 @@ func (s *Store) Remove(at int32) {
 // edge is the bodies of a joint, packed so that a walk over many stays in cache.
 type edge struct {
 	dynamic, other int32
-	// alone is true if the other is not dynamic.
-	alone bool
+	// alone is true if the other is not dynamic, and swapped if it is A.
+	alone, swapped bool
+}
+
+func (e edge) bodies() (a, b int32) {
+	if e.swapped {
+		return e.other, e.dynamic
+	}
+	return e.dynamic, e.other
 }
 
 func (s *Store) movable(i int32) bool {
@@ -183,9 +198,9 @@ func (s *Store) movable(i int32) bool {
 
 func (s *Store) edgeOf(j *Entry) edge {
 	if !s.movable(j.Bodies[0]) {
-		return edge{j.Bodies[1], j.Bodies[0], true}
+		return edge{j.Bodies[1], j.Bodies[0], true, true}
 	}
-	return edge{j.Bodies[0], j.Bodies[1], !s.movable(j.Bodies[1])}
+	return edge{j.Bodies[0], j.Bodies[1], !s.movable(j.Bodies[1]), false}
 }
 
 // DynamicBodies returns the dynamic bodies of a joint, or its only one twice.

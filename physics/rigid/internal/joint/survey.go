@@ -210,8 +210,7 @@ func (s *Store) watchStrain(j *Entry, r *wide.Joint) bool {
 // loaded reports whether iteration would let a joint's load open it half as far as it may. A soft row comes to rest where
 // MassScale·BiasRate·C = ImpulseScale·K·λ.
 func (s *Store) loaded(j *Entry, r *wide.Joint) bool {
-	a, b := s.slots(j)
-	frameA, frameB, soft := &s.step.Frames[a], &s.step.Frames[b], &s.step.Softness
+	frameA, frameB, soft := &s.step.Frames[s.slot(j.Bodies[0])], &s.step.Frames[s.slot(j.Bodies[1])], &s.step.Softness
 	inverse := frameA.InvTensor().Add(frameB.InvTensor())
 	gap := float64(r.Linear.Vec().Len() * (frameA.InvMass() + frameB.InvMass()))
 	bend := inverse.Apply(r.Angular.Vec()).Len()

@@ -196,7 +196,9 @@ func (s *Solver) loadJob(_, first, end int) {
 		f.X, f.Y, f.Z = wide.Pack(axes.X, inverse.XY), wide.Pack(axes.Y, inverse.XZ), wide.Pack(axes.Z, inverse.YZ)
 		f.InvInertia = wide.Pack(vec{X: inverse.XX, Y: inverse.YY, Z: inverse.ZZ}, b.InvMass)
 		s.loadMotion(k)
-		s.seats[k] = s.seatOf(i)
+		if s.seats[k] = s.seatOf(i); b.FirstJoint != none {
+			s.Joints.Place(k, s.Bodies.Pose(i))
+		}
 		if k >= int(s.driven) {
 			continue
 		}

@@ -22,16 +22,24 @@ func (c *jointLane) turns() bool { return c.form.Locked&TurnRows != 0 || c.form.
 func (c *jointLane) locked(row int) bool { return c.form.Locked&(1<<row) != 0 }
 func (c *jointLane) acting(row int) bool { return c.form.Acting&(1<<row) != 0 }
 
-// prepare copies a joint in.
-func (c *jointLane) prepare(j *Joint, a, b *Frame) {
+// place reads the bodies, as a step begins.
+func (c *jointLane) place(s *JointStep, first, second int32) {
+	a, b, placeA, placeB := &s.Frames[first], &s.Frames[second], &s.Places[first], &s.Places[second]
 	c.invMassA, c.invInertiaA, c.invMassB, c.invInertiaB = a.InvInertia.W, a.symmetricInvInertia(), b.InvInertia.W, b.symmetricInvInertia()
-	c.startArmA, c.startArmB, c.offset = j.ArmA.xyz(), j.ArmB.xyz(), j.Offset.xyz()
-	c.startRotA, c.startRotB, c.twist = j.RotA.quat(), j.RotB.quat(), j.ArmB.W
+	c.startArmA, c.startArmB = a.rotate(c.anchorA), b.rotate(c.anchorB)
+	c.startRotA, c.startRotB = placeA.Rot.quat().after(c.endA), placeB.Rot.quat().after(c.endB)
+	c.offset = placeA.Coarse.xyz().minus(placeB.Coarse.xyz()).minus(c.coarse).plus(placeA.Fine.xyz().minus(placeB.Fine.xyz()).minus(c.fine))
+}
+
+// read copies a joint in.
+func (c *jointLane) read(j *Joint) {
+	c.anchorA, c.anchorB, c.coarse, c.fine = j.AnchorA.xyz(), j.AnchorB.xyz(), j.Base.Coarse.xyz(), j.Base.Fine.xyz()
+	c.endA, c.endB, c.twist = j.RotA.quat(), j.Base.Rot.quat(), j.Twist
 	for row := range JointRows {
 		c.impulse[row] = j.Impulses[row]
 	}
 	if c.form.Acting != 0 {
-		c.cone, c.exactTwist, c.target = j.ArmA.W, j.Offset.W, j.Target.quat()
+		c.cone, c.exactTwist, c.target = j.Cone, j.ExactTwist, j.Target.quat()
 		for row := range ConeRow {
 			if c.acting(row) {
 				c.axes[row] = j.Axes[row]
@@ -316,15 +324,15 @@ func (c *jointLane) finish(j *Joint, rows int) {
 	linear, angular := c.inWorld(&sum, rows)
 	j.Linear, j.Angular = Quad{linear.x, linear.y, linear.z, open[0]}, Quad{angular.x, angular.y, angular.z, open[1]}
 	for row := range JointRows {
+		c.impulse[row] += 0 // storing loses the sign of a zero, so what stays here must too
 		j.Impulses[row] = c.impulse[row]
 	}
-	j.Impulses[JointRows] = 0
 
 	rotA, rotB := turnedBy(c.motionA.DeltaRot.xyz()).after(c.startRotA), turnedBy(c.motionB.DeltaRot.xyz()).after(c.startRotB)
 	q := rotB.inverse().after(rotA).shortest()
-	p := &c.position
-	j.Position = [JointRows + 1]float32{p[0], p[1], p[2], 0, 0, unwrap(angleOf(q.v.z, q.w), c.twist)}
+	c.twist = unwrap(angleOf(q.v.z, q.w), c.twist) + 0
+	j.Position = [ConeRow]float32{c.position[0], c.position[1], c.position[2], 0, 0, c.twist}
 	if c.form.Turn == Swinging {
-		j.Position[3], j.Position[4] = p[3], p[4]
+		j.Position[3], j.Position[4] = c.position[3], c.position[4]
 	}
 }

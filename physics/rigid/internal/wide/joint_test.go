@@ -35,9 +35,13 @@ type jointFixture struct {
 func newJointFixture(form JointForm, seed uint64) *jointFixture {
 	f := &jointFixture{fixture: newFixture(seed, 1, false), form: form}
 	f.jointStep = JointStep{Motions: f.step.Motions, Frames: f.step.Frames, Movable: f.step.Movable, InvH: 1 / h, Softness: NewSoftness(60, 2, h)}
-	pack := func(q geom.Quat) Quad { return Pack(geom.V(q.X, q.Y, q.Z), q.W) }
-	f.bundle.Reset(form, f.step.Movable)
-	for l := range int32(1 + f.IntN(Lanes)) {
+	for i := range f.step.Frames {
+		frame := &f.step.Frames[i]
+		frame.X, frame.Y, frame.Z = Quad{1, 0, 0, frame.X.W}, Quad{0, 1, 0, frame.Y.W}, Quad{0, 0, 1, frame.Z.W}
+		f.jointStep.Places = append(f.jointStep.Places, NewPlace(geom.V(5e5, 0, 0), geom.Identity()))
+	}
+	f.bundle.lanes = int32(1 + f.IntN(Lanes))
+	for l := range f.bundle.lanes {
 		var at [ConeRow]float64
 		j := &f.joints[l]
 		for row := range at {
@@ -48,9 +52,10 @@ func newJointFixture(form JointForm, seed uint64) *jointFixture {
 		rotB, swing := geom.AxisAngle(f.vec(1), 3*f.Float64()), geom.V(at[3], at[4], 0)
 		rotA := rotB.Mul(geom.AxisAngle(swing, swing.Len())).Mul(geom.AxisAngle(geom.V(0, 0, 1), at[5]))
 		armA, armB := f.vec(0.5), f.vec(0.5)
-		j.ArmA, j.ArmB, j.Offset = Pack(armA, 3), Pack(armB, 0), Pack(armB.Sub(armA).Add(rotB.Rotate(geom.V(at[0], at[1], at[2]))), 1)
-		j.RotA, j.RotB, j.Target = pack(rotA), pack(rotB), pack(geom.AxisAngle(f.vec(1), 1))
-		f.bundle.Add(2*l+1, 2*l)
+		f.jointStep.Places[2*l+1] = NewPlace(armB.Sub(armA).Add(rotB.Rotate(geom.V(at[0], at[1], at[2]))).Add(geom.V(5e5, 0, 0)), geom.Identity())
+		j.AnchorA, j.AnchorB, j.Cone, j.ExactTwist = Pack(armA, 0), Pack(armB, 0), 3, 1
+		j.RotA, j.Base.Rot, j.Target = PackRotation(rotA), PackRotation(rotB), PackRotation(geom.AxisAngle(f.vec(1), 1))
+		f.bundle.Join(int(l), 2*l+1, 2*l)
 	}
 	return f
 }
@@ -76,7 +81,7 @@ func (f *jointFixture) speed(r *JointRow) float64 {
 
 // momentum returns the first joint's linear momentum, and its angular momentum about B's centre.
 func (f *jointFixture) momentum() (linear, angular geom.Vec3) {
-	for i, centre := range []geom.Vec3{{}, f.joints[0].Offset.Vec()} {
+	for i, centre := range []geom.Vec3{{}, f.jointStep.Places[1].Coarse.Vec().Add(f.jointStep.Places[1].Fine.Vec()).Sub(geom.V(5e5, 0, 0))} {
 		inverse, m := f.step.Frames[i].InvTensor(), &f.step.Motions[i]
 		inertia, own := inverse.Inverse(), m.Vel.Vec().Scale(1/f.step.Frames[i].InvMass())
 		linear, angular = linear.Add(own), angular.Add(centre.Cross(own)).Add(inertia.Apply(m.Spin.Vec()))
@@ -123,7 +128,8 @@ func TestOnePassHoldsTheLockedRowsAndAMotorAndKeepsMomentum(t *testing.T) {
 		}
 		rows, before := f.rowsAfter(0), f.step.Motions[1].Vel.Vec()
 		linear, angular := f.momentum()
-		f.bundle.Prepare(&f.jointStep, &f.joints)
+		f.bundle.Read(form, f.joints[:f.bundle.lanes])
+		f.bundle.Prepare(&f.jointStep)
 		f.bundle.Relax(&f.jointStep)
 		for i := range rows {
 			if form.Locked&(1<<i) != 0 {
@@ -154,12 +160,13 @@ func TestJointAssemblyGivesThePortableKernelsBits(t *testing.T) {
 		some := func() float32 { return float32(f.IntN(2)) * f.Float32() }
 		for l := range f.bundle.lanes {
 			j := &f.joints[l]
-			j.ArmA.W, j.Offset.W = 2*f.Float32(), float32(f.IntN(2))
+			j.Cone, j.ExactTwist = 2*f.Float32(), float32(f.IntN(2))
 			for row := range j.Axes {
 				j.Axes[row] = JointAxis{some(), 1 + some(), some(), some(), some(), some(), some(), some(), some()}
 			}
 		}
-		f.bundle.Prepare(&f.jointStep, &f.joints)
+		f.bundle.Read(form, f.joints[:f.bundle.lanes])
+		f.bundle.Prepare(&f.jointStep)
 		for range 3 {
 			f.bundle.WarmStart(&f.jointStep)
 			f.bundle.Solve(&f.jointStep)

@@ -11,29 +11,32 @@ type JointBundle struct {
 	constraints [Lanes]jointConstraint
 }
 
-// Reset empties the bundle, for joints of a form. Unused lanes read the immovable body at index still.
-func (b *JointBundle) Reset(form JointForm, still int32) {
-	b.form, b.lanes = form, 0
+// noJoint is what unused lanes read. It is never written.
+var noJoint Joint
+
+// Read fills the bundle with some joints of a form. It need not be repeated while they stay as Finish wrote them.
+func (b *JointBundle) Read(form JointForm, from []Joint) {
+	b.form, b.lanes = form, int32(len(from))
 	for l := range Lanes {
-		b.a[l], b.b[l] = still, still
+		if b.joints[l] = &noJoint; l < len(from) {
+			b.joints[l] = &from[l]
+		}
 	}
+	b.read()
 }
 
-// Add puts the joint between two indexes of the step in the next lane.
-func (b *JointBundle) Add(first, second int32) {
-	b.a[b.lanes], b.b[b.lanes] = first, second
-	b.lanes++
-}
+// Join puts a lane's joint between two indexes of the step.
+func (b *JointBundle) Join(l int, first, second int32) { b.a[l], b.b[l] = first, second }
 
 // Driven reports whether more than limits act on any joint.
 func (b *JointBundle) Driven() bool { return b.form.Driven != 0 }
 
-// Prepare reads a joint for each lane, and builds the rows. The bundle may not be empty.
-func (b *JointBundle) Prepare(s *JointStep, from *[Lanes]Joint) {
-	for l := range int32(Lanes) {
-		b.joints[l] = &from[min(l, b.lanes-1)]
+// Prepare builds the rows, as a step begins. Unused lanes read the last of its bodies, which cannot move.
+func (b *JointBundle) Prepare(s *JointStep) {
+	for l := int(b.lanes); l < Lanes; l++ {
+		b.Join(l, int32(len(s.Motions)-1), int32(len(s.Motions)-1))
 	}
-	b.prepare(s)
+	b.place(s)
 	b.follow(s)
 }
 
@@ -75,11 +78,16 @@ func (c *jointLane) withRows(do func(rows int)) {
 	}
 }
 
-//wide:kernel prepare
-func (b *JointBundle) prepareLane(s *JointStep, l int32) {
-	var c jointLane
-	c.load(b, s, l)
-	c.prepare(b.joints[l], &s.Frames[b.a[l]], &s.Frames[b.b[l]])
+//wide:kernel read
+func (b *JointBundle) readLane(l int32) {
+	c := jointLane{jointConstraint: &b.constraints[l], form: &b.form}
+	c.read(b.joints[l])
+}
+
+//wide:kernel place
+func (b *JointBundle) placeLane(s *JointStep, l int32) {
+	c := jointLane{jointConstraint: &b.constraints[l]}
+	c.place(s, b.a[l], b.b[l])
 }
 
 //wide:kernel follow

@@ -6,19 +6,33 @@ import (
 	"github.com/terrane/terrane/internal/kernel"
 )
 
-// prepare runs prepareLane on every lane.
-func (b *JointBundle) prepare(s *JointStep) {
+// read runs readLane on every lane.
+func (b *JointBundle) read() {
 	if kernel.AVX2 {
-		jointBundlePrepareAVX2(b, s)
+		jointBundleReadAVX2(b)
 		return
 	}
 	for l := range b.lanes {
-		b.prepareLane(s, l)
+		b.readLane(l)
 	}
 }
 
 //go:noescape
-func jointBundlePrepareAVX2(b *JointBundle, s *JointStep)
+func jointBundleReadAVX2(b *JointBundle)
+
+// place runs placeLane on every lane.
+func (b *JointBundle) place(s *JointStep) {
+	if kernel.AVX2 {
+		jointBundlePlaceAVX2(b, s)
+		return
+	}
+	for l := range b.lanes {
+		b.placeLane(s, l)
+	}
+}
+
+//go:noescape
+func jointBundlePlaceAVX2(b *JointBundle, s *JointStep)
 
 // follow runs followLane on every lane.
 func (b *JointBundle) follow(s *JointStep) {

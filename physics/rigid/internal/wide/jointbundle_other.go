@@ -4,10 +4,17 @@
 
 package wide
 
-// prepare runs prepareLane on every lane.
-func (b *JointBundle) prepare(s *JointStep) {
+// read runs readLane on every lane.
+func (b *JointBundle) read() {
 	for l := range b.lanes {
-		b.prepareLane(s, l)
+		b.readLane(l)
+	}
+}
+
+// place runs placeLane on every lane.
+func (b *JointBundle) place(s *JointStep) {
+	for l := range b.lanes {
+		b.placeLane(s, l)
 	}
 }
 

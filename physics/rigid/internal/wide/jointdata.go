@@ -1,5 +1,7 @@
 package wide
 
+import "github.com/terrane/terrane/geom"
+
 // A joint has seven rows: travel along three axes, turns about three, and a cone.
 const (
 	// AxisRow is the travel along the joint's own axis, and TwistRow the turn about it.
@@ -58,21 +60,42 @@ type JointAxis struct {
 	SpringRate, SpringScale float32
 }
 
-// Joint is a joint as a step reads and writes it. Vectors are in the world's axes.
+// Place is where a body is as a step begins.
+type Place struct {
+	Rot Quad
+	// The centre is Coarse + Fine, so that the difference of two is as exact far from the origin as near it.
+	Coarse, Fine Quad
+}
+
+// NewPlace rounds a centre and a rotation.
+func NewPlace(centre geom.Vec3, rot geom.Quat) Place {
+	coarse := Pack(centre, 0)
+	return Place{PackRotation(rot), coarse, Pack(centre.Sub(coarse.Vec()), 0)}
+}
+
+// PackRotation rounds a rotation to a quad.
+func PackRotation(q geom.Quat) Quad {
+	return Quad{float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)}
+}
+
+// Joint is a joint as a step reads and writes it.
 type Joint struct {
-	// ArmA and ArmB run from each centre to its anchor. ArmA.W is the cone, and ArmB.W the twist, within half a turn of 0.
-	ArmA, ArmB Quad
-	// Offset runs from B's centre to A's. W is 1 if a ball joint has a limit or a motor on its twist.
-	Offset Quad
-	// RotA and RotB are the rotations of the ends. Target is where a ball joint's spring pulls A's end, in the axes of B's.
-	RotA, RotB, Target Quad
+	// AnchorA and AnchorB are in the axes of each body, and from its centre.
+	AnchorA, AnchorB Quad
+	// RotA is that of A's end, in A's axes. Base has that of B's end, and what is added to B's centre: the anchor, for the world.
+	RotA Quad
+	Base Place
+	// Target is where a ball joint's spring pulls A's end, in the axes of B's.
+	Target Quad
+	// Twist is within half a turn of 0. ExactTwist is 1 if a ball joint has a limit or a motor on it.
+	Twist, ExactTwist, Cone float32
 	// Impulses is that of each row in the last sub-step.
-	Impulses [JointRows + 1]float32
-	// Linear and Angular are written only. They are the impulses on A, at its anchor. Their W are the greatest distance and
+	Impulses [JointRows]float32
+	// Linear and Angular are written only. They are the impulses on A at its anchor, in the world's axes. Their W are the greatest distance and
 	// angle by which the joint is open or past a limit.
 	Linear, Angular Quad
 	// Position is written only. It is the travel, the swing of a joint that is Swinging, and the twist.
-	Position [JointRows + 1]float32
+	Position [ConeRow]float32
 	// Axes is read only for the form's Acting rows.
 	Axes [ConeRow]JointAxis
 }
@@ -84,6 +107,8 @@ type JointStep struct {
 	Frames  []Frame
 	Movable int32
 	InvH    float32
+	// Places has the order of Motions. Only a body with a joint needs one.
+	Places []Place
 	// Softness draws a joint back to where it should be.
 	Softness Softness
 }
@@ -101,8 +126,9 @@ type jointConstraint struct {
 	// k is the lower triangle of K, as factor leaves it.
 	k [ConeRow * (ConeRow + 1) / 2]float32
 
-	startRotA, startRotB quat
-	twist, exactTwist    float32
+	anchorA, anchorB, coarse, fine   vec
+	endA, endB, startRotA, startRotB quat
+	twist, exactTwist                float32
 	// The rows of these matrices are the directions of the joint's rows.
 	angular, linear mat
 	// mass is the effective mass of each row that is not locked.

@@ -26,7 +26,8 @@ func (j *SingleJoint) lane(s *JointStep) jointLane {
 func (j *SingleJoint) Prepare(s *JointStep, from *Joint, form JointForm, first, second int32) {
 	j.form, j.a, j.b = form, first, second
 	c := j.lane(s)
-	c.prepare(from, &s.Frames[first], &s.Frames[second])
+	c.read(from)
+	c.place(s, first, second)
 	c.follow()
 	if form.Driven != 0 {
 		c.withRows(func(rows int) { c.factor(rows) })

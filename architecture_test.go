@@ -71,6 +71,7 @@ const ranks = `
 	physics/rigid/internal: lod
 	physics/rigid/internal: park
 	physics/governor physics/rigid
+	physics/rigid/ragdoll
 	.
 	destruction/internal: crater support voxel
 	destruction/internal: shatter
@@ -127,7 +128,7 @@ func TestAGameThatStreamsQueriesAndWalksLinksNothingElse(t *testing.T) {
 
 // simulation lists the packages whose results must be the same on every CPU.
 func simulation(t *testing.T) (packages []string) {
-	for _, top := range []string{".", "physics/rigid", "destruction", "landblock/demo", "landblock/pack", "landblock/bake", "inspect/protocol"} {
+	for _, top := range []string{".", "physics/rigid/ragdoll", "destruction", "landblock/demo", "landblock/pack", "landblock/bake", "inspect/protocol"} {
 		for _, pkg := range strings.Fields(goTool(t, nil, "list", "-deps", "./"+top)) {
 			if strings.HasPrefix(pkg, module) && !slices.Contains(packages, pkg) {
 				packages = append(packages, pkg)

@@ -74,3 +74,11 @@ func ownersOverlap(a, b *shadow.Placement) bool {
 	}
 	return false
 }
+
+// WouldOverlap reports whether two bodies would overlap at two poses, which are in the game's axes.
+func (w *BodyTable) WouldOverlap(i, j int32, poseI, poseJ Pose) bool {
+	a, b := *w.Owners.At(i), *w.Owners.At(j)
+	a.Pos, a.Rot, a.Bounds, _ = w.Owners.Pose(a.Pieces, poseI.Position, poseI.Rotation)
+	b.Pos, b.Rot, b.Bounds, _ = w.Owners.Pose(b.Pieces, poseJ.Position, poseJ.Rotation)
+	return a.Bounds.Overlaps(b.Bounds) && ownersOverlap(&a, &b)
+}

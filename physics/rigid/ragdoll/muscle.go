@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics/rigid"
 )
 
@@ -80,4 +79,3 @@ func (l *limb) inertia() float64 {
 	tensor := &l.mass.Inertia
 	return float64((tensor.X.X + tensor.Y.Y + tensor.Z.Z) / 3)
 }
-

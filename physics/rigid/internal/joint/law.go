@@ -80,7 +80,7 @@ func (r *row) begin(system *direct.System, own *direct.Row, step *wide.JointStep
 }
 
 // revise gives a free row another law if the last solve has taken it off its own, and reports whether it did.
-func (r *row) revise(system *direct.System, own *direct.Row, step *wide.JointStep, soft, maySoften bool) bool {
+func (r *row) revise(system *direct.System, own *direct.Row, step *wide.JointStep, soft bool) bool {
 	const tolerance = 1e-5 // a speed
 	was, mobility := own.Law(), float64(caution*r.mobility)
 	if was.Compliance == r.compliance {
@@ -90,11 +90,21 @@ func (r *row) revise(system *direct.System, own *direct.Row, step *wide.JointSte
 	if next.Law == was || math.Abs(next.change)*r.mobility*caution <= tolerance {
 		return false
 	}
-	if !maySoften && (next.Fixed || !was.Fixed && next.Compliance > was.Compliance) {
-		return false
+	if r.passedRest(was) {
+		next.Law = r.holding(0)
 	}
 	system.SetLaw(own, next.Law)
 	return true
+}
+
+// passedRest reports whether a row is on the law of a spring with friction, and is moving the way that this friction
+// pushes. Its next law is then friction's hold, which is too narrow for choose to find.
+func (r *row) passedRest(law direct.Law) bool {
+	if law.Fixed || law.Compliance == r.compliance {
+		return false
+	}
+	c := chooser{row: r, axis: r.link.joint.Axis(r.index)}
+	return c.axis.FrictionImpulse > 0 && law == c.spring(math.Copysign(float64(c.axis.FrictionImpulse), r.speed))
 }
 
 // Laws are compared by where each would take the row, if it alone moved. A row that holds a speed is taken not to move
@@ -165,11 +175,16 @@ func (c *chooser) withMotor(rest float64) option {
 }
 
 func (c *chooser) withSpring(rest float64) option {
-	most, rate, scale := float64(c.axis.SpringImpulse), float64(c.axis.SpringRate), float64(c.axis.SpringScale)
-	if most == 0 || c.Mass == 0 || scale == 0 {
+	most := float64(c.axis.SpringImpulse)
+	if most == 0 || c.Mass == 0 || c.axis.SpringScale == 0 {
 		return c.fixed(rest)
 	}
+	return between(c.option(c.spring(rest)), c.fixed(rest-most), c.fixed(rest+most))
+}
+
+// spring returns the law of a spring that is within its strength.
+func (c *chooser) spring(rest float64) direct.Law {
+	rate, scale := float64(c.axis.SpringRate), float64(c.axis.SpringScale)
 	compliance := max((1-scale)/(scale*c.Mass), c.compliance)
-	spring := direct.Law{Compliance: compliance, Goal: float64(compliance*rest) - rate*c.pull/scale}
-	return between(c.option(spring), c.fixed(rest-most), c.fixed(rest+most))
+	return direct.Law{Compliance: compliance, Goal: float64(compliance*rest) - rate*c.pull/scale}
 }

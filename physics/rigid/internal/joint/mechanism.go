@@ -10,9 +10,8 @@ const (
 	// A mechanism's joints are springs that are tuned to so many times its whole mass. Where joints can contradict each other
 	// they are softer, or rounding would load them.
 	stiffness, redundantStiffness = 1e4, 16
-	// A pass solves again while rows change their laws. After freeRounds a law may only stiffen, so that none goes round in
-	// circles.
-	freeRounds, maxRounds = 8, 16
+	// A pass solves again while rows change their laws, up to maxRounds times. If they still do, it iterates sweeps times.
+	maxRounds, sweeps = 12, 4
 )
 
 // mechanism is joints that are solved together, directly.
@@ -185,16 +184,12 @@ func (m *mechanism) settle(s *Store, soft bool) {
 	for round := 1; ; round++ {
 		m.system.Solve()
 		m.noteSpeeds()
-		if round == maxRounds {
+		steadied := round < maxRounds && m.steady(s.h, soft)
+		if revised := m.reviseLaws(&s.step, soft); !steadied && !revised {
 			break
 		}
-		changed := m.steady(s.h, soft)
-		for k := range m.rows {
-			if r := &m.rows[k]; r.role == free && r.revise(&m.system, &m.system.Rows[k], &s.step, soft, round < freeRounds) {
-				changed = true
-			}
-		}
-		if !changed {
+		if round == maxRounds {
+			m.iterate(&s.step, soft)
 			break
 		}
 	}
@@ -203,6 +198,40 @@ func (m *mechanism) settle(s *Store, soft bool) {
 			m.system.Rows[k].Impulse = 0
 		}
 	}
+}
+
+// reviseLaws changes the laws that a solve has shown to be wrong, and reports whether there were any.
+func (m *mechanism) reviseLaws(step *wide.JointStep, soft bool) (changed bool) {
+	for k := range m.rows {
+		if r := &m.rows[k]; r.role == free && r.revise(&m.system, &m.system.Rows[k], step, soft) {
+			changed = true
+		}
+	}
+	return changed
+}
+
+// iterate ends a pass whose laws go round in circles. It cannot stop on a wrong law: that of a far limit would pull its row
+// there within the sub-step. So the free rows go back to the impulses that they began with, and take turns to improve them,
+// which is projected Gauss-Seidel. The locked rows are still solved exactly.
+func (m *mechanism) iterate(step *wide.JointStep, soft bool) {
+	for sweep := range sweeps + 1 {
+		for k := range m.rows {
+			r, own := &m.rows[k], &m.system.Rows[k]
+			if r.role != free {
+				continue
+			}
+			change := r.start - own.Impulse
+			if sweep > 0 {
+				r.speed = m.system.Speed(own)
+				change = r.choose(own.Impulse, m.system.Mobility(own), step, soft).change
+			}
+			m.system.Apply(own, change)
+			own.Impulse += change
+			m.system.SetLaw(own, direct.Law{Fixed: true, Goal: own.Impulse})
+		}
+		m.system.Solve()
+	}
+	m.noteSpeeds()
 }
 
 func (m *mechanism) load(s *Store) {

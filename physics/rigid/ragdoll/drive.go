@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
@@ -41,7 +42,7 @@ func checkStrength(strength float64) error {
 }
 
 // Drive pulls the ragdoll toward a pose until the next Drive or Relax, and wakes it. It goes as near as its limits let it.
-// It allocates only when it begins to hold the root. If it fails, it has changed nothing.
+// It allocates only when it begins to hold the root, or tips that by a further right angle. If it fails, it has changed nothing.
 func (r *Ragdoll) Drive(pose []physics.Pose, strength Strength) error {
 	if err := cmp.Or(r.checkBodies(), strength.check(len(r.skeleton)), r.place(r.world, pose)); err != nil {
 		return err
@@ -98,7 +99,12 @@ func (r *Ragdoll) holdRoot(target physics.Pose, strength float64) (err error) {
 		return nil
 	case !space.Holds(space.In(target.Position)):
 		return badArgument("the root would be outside the world, at %v", target.Position)
-	case !held:
+	case held && r.tipsFar(joint, target.Rotation):
+		if held, err = false, joint.Remove(); err != nil {
+			return err
+		}
+	}
+	if !held {
 		if joint, err = r.addHold(target); err != nil {
 			return err
 		}
@@ -123,8 +129,25 @@ func (r *Ragdoll) findHold() (rigid.Joint, bool) {
 
 // addHold has the joint twist about the vertical, which is how a root turns most.
 func (r *Ragdoll) addHold(at physics.Pose) (rigid.Joint, error) {
+	x, _, up := r.holdAxes()
 	return r.solver.AddJoint(rigid.JointDef{
-		Kind: rigid.SixAxis, A: r.Root(), Rest: &rigid.RestPose{A: at}, Anchor: at.Position,
-		Axis: r.solver.World().Table().Space.Grid().Point(0, 0, 1), Axes: new([6]rigid.JointAxis),
+		Kind: rigid.SixAxis, A: r.Root(), Rest: &rigid.RestPose{A: at}, Anchor: at.Position.Add(at.Rotation.Rotate(r.limbs[0].mass.Centre)),
+		Axis: up, AxisX: x, Axes: new([6]rigid.JointAxis),
 	})
+}
+
+func (r *Ragdoll) holdAxes() (x, y, up geom.Vec3) {
+	out := r.solver.World().Table().Space.Out
+	return out(geom.V(0, 0, 1)), out(geom.V(1, 0, 0)), out(geom.V(0, 1, 0))
+}
+
+// tipsFar reports whether a target would swing the root's joint by over a right angle. A swing of a half turn has no
+// direction, so the joint must be made anew before a somersault gets there.
+func (r *Ragdoll) tipsFar(joint rigid.Joint, target geom.Quat) bool {
+	state, _ := joint.State()
+	now, _ := r.Root().Motion()
+	x, y, up := r.holdAxes()
+	swing := x.Scale(state.Axes[rigid.AboutX]).AddScaled(y, state.Axes[rigid.AboutY])
+	axis := geom.AxisAngle(swing, swing.Len()).Rotate(up)
+	return target.Mul(now.Rotation.Inverse()).Rotate(axis).Dot(up) < 0
 }

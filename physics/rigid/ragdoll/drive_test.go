@@ -8,7 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -24,8 +26,8 @@ func TestADrivenRagdollHoldsItsPoseAgainstGravityUntilItRelaxes(t *testing.T) {
 			r, pose := s.add(s.human, s.standing(2)), s.striding(2.3, 1.5)
 			pose[0].Rotation = geom.AxisAngle(s.v(1, 0.5, 0), 1.2) // leaning over, which loads every joint
 			require.NoError(t, r.Drive(pose, full))
-			s.run(240)
-			s.requirePose(r, pose, 0.005*height, 0.05)
+			s.run(600)
+			s.requirePose(r, pose, 0.003+0.003*height, 0.05)
 			assert.Zero(t, s.solver.Stats().Awake)
 
 			require.NoError(t, r.Relax())
@@ -65,6 +67,30 @@ func TestADrivenRagdollFollowsAnAnimation(t *testing.T) {
 				}
 			})
 		})
+	}
+}
+
+// Each is jerked so that many joints are at their limits or their whole strength. A charm that hangs from a foot by a
+// far lighter bead has them solved directly.
+func TestAFarTargetIsReachedAndNothingFliesApart(t *testing.T) {
+	random := rng.New(11)
+	for k := range 12 {
+		s := newStage(t, landblock.YUp)
+		r, pose := s.add(s.human, s.striding(3, random.Range(0, 6))), s.striding(random.Range(2, 4), random.Range(0, 6))
+		pose[0].Rotation = random.Rotation()
+		foot := fixture.Must(r.Body(13).Position())
+		bead := fixture.Must(s.solver.AddBody(rigid.BodyDef{Shape: shape.Sphere(0.02), Position: foot, Mass: 0.005}))
+		fixture.Must(s.solver.AddJoint(rigid.JointDef{Kind: rigid.Weld, A: bead, B: r.Body(13), Anchor: foot}))
+		charm := fixture.Must(s.solver.AddBody(rigid.BodyDef{Shape: shape.Sphere(0.05), Position: foot, Mass: 1, Mask: 2}))
+		fixture.Must(s.solver.AddJoint(rigid.JointDef{Kind: rigid.Weld, A: charm, B: bead, Anchor: foot}))
+		require.NoError(t, r.SetIgnored(bead, true))
+		require.NoError(t, r.Drive(pose, ragdoll.Strength{Root: 1, Joints: []float64{0, 0.2, 1}[k%3]}))
+		for range 90 {
+			s.run(1)
+			require.Less(t, widestJoint(r, s.human), 0.1, k)
+		}
+		distance, angle := apart(pose[:1], fixture.Must(r.Pose(nil)))
+		assert.Less(t, distance+angle, 0.03, k)
 	}
 }
 

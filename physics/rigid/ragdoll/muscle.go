@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics/rigid"
 )
 
 const (
 	earthGravity = 9.81
 	maxTorque    = 1e18
-	// A muscle pulls with all its strength at fullError from its target, in radians. The root's does at the distance that
+	// A muscle pulls with all its strength at about fullError from its target, in radians. The root's does at the distance that
 	// this angle makes at the ragdoll's reach.
 	fullError = 0.1
 	// lag is how far a muscle is behind a target that moves steadily, in seconds.
@@ -74,8 +75,10 @@ func (r *Ragdoll) weigh() (err error) {
 	return nil
 }
 
-// inertia returns the mean of a limb's moments of inertia about its centre.
+// inertia returns the harmonic mean of a limb's principal moments. A spring is softest about the least, which this favours.
 func (l *limb) inertia() float64 {
-	tensor := &l.mass.Inertia
-	return float64((tensor.X.X + tensor.Y.Y + tensor.Z.Z) / 3)
+	m := &l.mass.Inertia
+	tensor := geom.Tensor{XX: m.X.X, YY: m.Y.Y, ZZ: m.Z.Z, XY: m.X.Y, XZ: m.X.Z, YZ: m.Y.Z}
+	inverse := tensor.Inverse()
+	return 3 / (inverse.XX + inverse.YY + inverse.ZZ)
 }

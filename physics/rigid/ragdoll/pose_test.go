@@ -32,6 +32,9 @@ func TestAPoseIsReadBackAsItWasSetButNeverStretched(t *testing.T) {
 
 func TestARagdollGoesOnAsItsAnimationWasGoing(t *testing.T) {
 	eachUp(t, func(t *testing.T, s *stage) {
+		for i := range s.human {
+			s.human[i].Friction = physics.None
+		}
 		const pace = 6 * physics.TickSeconds
 		running := func(tick float64) []physics.Pose {
 			pose := s.striding(3, 1+pace*tick)

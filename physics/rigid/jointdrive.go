@@ -18,8 +18,7 @@ func (j Joint) change(has func(JointKind) error, refusal error, do func(own *joi
 	}
 	err := cmp.Or(has(own.Kind), refusal)
 	if err == nil {
-		do(own)
-		joints.Changed(at)
+		joints.Change(at, do)
 	}
 	return err
 }

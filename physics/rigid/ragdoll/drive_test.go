@@ -20,13 +20,13 @@ import (
 var full = ragdoll.Strength{Joints: 1, Root: 1}
 
 func TestADrivenRagdollHoldsItsPoseAgainstGravityUntilItRelaxes(t *testing.T) {
-	for _, height := range []float64{0.5, 1.8, 6} {
+	for _, height := range []float64{0.5, 1, 1.4, 1.8, 6} {
 		eachUp(t, func(t *testing.T, s *stage) {
 			s.human = fixture.Must(ragdoll.Human(s.grid, height, 0))
 			r, pose := s.add(s.human, s.standing(2)), s.striding(2.3, 1.5)
 			pose[0].Rotation = geom.AxisAngle(s.v(1, 0.5, 0), 1.2) // leaning over, which loads every joint
 			require.NoError(t, r.Drive(pose, full))
-			s.run(600)
+			s.run(480)
 			s.requirePose(r, pose, 0.003+0.003*height, 0.05)
 			assert.Zero(t, s.solver.Stats().Awake)
 

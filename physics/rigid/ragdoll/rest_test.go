@@ -67,10 +67,20 @@ func TestAHundredDroppedOnAMeshComeToRestWithTheirJointsClosed(t *testing.T) {
 	}
 }
 
-func BenchmarkDrive(b *testing.B) {
-	s := newStage(b, landblock.YUp)
-	r, pose := s.add(s.human, s.standing(2)), s.striding(2, 1)
-	for b.Loop() {
-		_ = r.Drive(pose, full)
+// BenchmarkStep is of one ragdoll in the air: hanging limp from its root, or driven through a walk.
+func BenchmarkStep(b *testing.B) {
+	for name, strength := range map[string]ragdoll.Strength{"limp": {Root: 1}, "driven": full} {
+		b.Run(name, func(b *testing.B) {
+			s := newStage(b, landblock.YUp)
+			var walk [60][]physics.Pose
+			for k := range walk {
+				walk[k] = s.striding(2, 2*math.Pi*float64(k)/float64(len(walk)))
+			}
+			r := s.add(s.human, walk[0])
+			for b.Loop() {
+				_ = r.Drive(walk[s.Tick()%uint64(len(walk))], strength)
+				_ = s.Step()
+			}
+		})
 	}
 }

@@ -146,8 +146,12 @@ func (s *Store) WakeBodies(at int32) {
 	s.bodies.Wake(s.joints[at].Bodies[1])
 }
 
-// Changed follows a change to a joint's settings, and wakes its bodies.
-func (s *Store) Changed(at int32) {
+// Change changes a joint's settings, and wakes its bodies. Another spring may hand its mechanism to the other solver.
+func (s *Store) Change(at int32, do func(*Entry)) {
+	j := &s.joints[at]
+	was := j.Frequency
+	do(j)
+	s.stale = s.stale || j.Kind == Spherical && j.Frequency != was
 	if int(at) < len(s.outcomes) {
 		s.outcomes[at] |= changed
 	}

@@ -21,6 +21,9 @@ const (
 	// maxLoops is how many joints of a mechanism may close loops, for it to be solved directly. Each of their rows costs
 	// a pass over the whole tree.
 	maxLoops = 8
+	// rigidFrequency, in Hz, is that of a spring which counts as a lock. Much higher, and a driven ragdoll of a child's size
+	// wobbles; much lower, and an adult's is solved directly with no need.
+	rigidFrequency = 80
 
 	// Loads from outside show only in what they do. A joint that stays open by maxGap metres or maxBend radians for
 	// patience ticks has its mechanism solved directly, until its load has been light for memory ticks.
@@ -161,10 +164,11 @@ func (s *Store) middle() int32 {
 	return s.nodes[k].body
 }
 
-// give returns the sum of the ratios from the root to a node. A joint that locks a turn also bends, by the ratio of inertias.
+// give returns the sum of the ratios from the root to a node. A joint that locks a turn, or holds it with a stiff
+// spring, also bends, by the ratio of inertias.
 func (s *Store) give(n *node) float64 {
 	j := &s.joints[n.joint]
-	carried, bends := n.load.from(j.arm(j.side(n.body)).Len()), s.formOf(j).Locked&wide.TurnRows != 0
+	carried, bends := n.load.from(j.arm(j.side(n.body)).Len()), s.rigidity(j)
 	var sum float64
 	if n.parent != none {
 		sum = s.nodes[n.parent].give
@@ -172,12 +176,22 @@ func (s *Store) give(n *node) float64 {
 	for side, i := range j.Bodies {
 		if s.movable(i) {
 			own := s.ownLoad(i).from(j.arm(side).Len())
-			if sum += carried.mass / own.mass; bends {
-				sum += carried.inertia / own.inertia
-			}
+			sum += carried.mass/own.mass + float64(bends*(carried.inertia/own.inertia))
 		}
 	}
 	return sum
+}
+
+// rigidity returns how nearly a joint locks a turn, from 0 to 1. Iteration passes a stiff spring along a chain no better than a
+// lock, and the chain then wobbles.
+func (s *Store) rigidity(j *Entry) float64 {
+	if s.formOf(j).Locked&wide.TurnRows != 0 {
+		return 1
+	}
+	if j.Kind != Spherical {
+		return 0
+	}
+	return min(1, float64(j.Frequency*j.Frequency/(rigidFrequency*rigidFrequency)))
 }
 
 // leverage returns m·Σ (r×u)·I⁻¹(r×u), over three axes u, for one end of a joint.

@@ -31,7 +31,7 @@ func TestAPoseIsReadBackAsItWasSetButNeverStretched(t *testing.T) {
 }
 
 func TestARagdollGoesOnAsItsAnimationWasGoing(t *testing.T) {
-	eachUp(t, func(t *testing.T, s *stage) {
+	eachUp(t, func(_ *testing.T, s *stage) {
 		for i := range s.human {
 			s.human[i].Friction = physics.None
 		}

@@ -17,8 +17,10 @@ import (
 const (
 	// NoParent is the Parent of a bone whose pose is in the world.
 	NoParent = -1
-	// MaxBones is the most that a skeleton may have, and MaxBodies the most of them that may have Parts.
-	MaxBones, MaxBodies = 4096, 256
+	// MaxBones is the most that a skeleton may have.
+	MaxBones = 4096
+	// MaxBodies is the most of its bones that may have Parts.
+	MaxBodies = 256
 )
 
 // Skeleton lists bones, each after its parent. The first that has Parts is the ragdoll's root, and all the others that

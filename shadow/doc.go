@@ -11,8 +11,8 @@
 //     door that they overlap.
 //
 // The bounds are padded by [Margin], and an owner floods again when it leaves them or when a commit changes
-// something that they overlap. Those of a body in free flight also hold its path ahead. After any commit, every
-// owner's shadows are those of a flood from scratch.
+// something that they overlap. A moving body has more of its padding ahead than behind, and one in free flight also
+// has its path. After any commit, every owner's shadows are those of a flood from scratch.
 //
 // A game adds owners to a collision.Root, and reads them there. [Owners] is the table behind those calls, which the
 // simulation uses directly.

@@ -16,4 +16,7 @@
 //
 // Most ground is triangles that share their corners and meet at gentle angles. The Finder joins those into sheets
 // (facet.go), and finds their contacts directly, with none of those steps but the last (sheet.go and ridge.go).
+//
+// Two bodies of one shape each have no seams, and need few of their vertices placed. A [Pair] takes the same steps in the
+// axes of one of them, for capsules (pair.go), boxes (pairbox.go) and hulls (pairhull.go).
 package narrow

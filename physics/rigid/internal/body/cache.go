@@ -38,7 +38,8 @@ func (c *Cache) Set(place vec, turn geom.Quat, separation, inner, coming float64
 	if coming > slow && separation < Margin+coming {
 		slack = 0 // the contacts were found along a path
 	}
-	*c = Cache{place.Narrow(), float32(slack), [4]float32{float32(turn.X), float32(turn.Y), float32(turn.Z), float32(turn.W)}}
+	c.place, c.Slack = place.Narrow(), float32(slack)
+	c.turn[0], c.turn[1], c.turn[2], c.turn[3] = float32(turn.X), float32(turn.Y), float32(turn.Z), float32(turn.W)
 }
 
 // Turn returns the rotation that was remembered.

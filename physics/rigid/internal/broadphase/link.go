@@ -35,6 +35,7 @@ func (s *Pairs) add(a, b int32) {
 
 // linkBatch makes the pairs that have been added.
 func (s *Pairs) linkBatch() {
+	s.briefs = index.Resize(s.briefs, len(s.pairs))
 	s.bodies.Pool.Run(s.jobs.fill, len(s.batch), linkGrain)
 	s.runShares(s.jobs.link)
 }
@@ -67,6 +68,7 @@ func (s *Pairs) fillJob(_, first, end int) {
 			e.bodies[0], e.bodies[1] = e.bodies[1], e.bodies[0]
 		}
 		s.pairs[e.at] = Pair{Bodies: e.bodies, previous: [2]int32{none, none}, FirstContact: none}
+		s.briefs[e.at] = brief{bodies: e.bodies}
 	}
 }
 

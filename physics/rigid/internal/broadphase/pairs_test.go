@@ -30,7 +30,7 @@ func findPairs(w *bodytest.World, s *Pairs) []Encounter {
 }
 
 func TestEveryTwoBodiesThatMayMeetHaveExactlyOnePair(t *testing.T) {
-	const count = 60
+	const count = 120 // enough for the workers to share a batch
 	w, r, room := bodytest.New(t), rng.New(1), geom.Box{}.Grow(3)
 	joints := joint.NewStore(w.Table)
 	s := New(w.Table, joints)

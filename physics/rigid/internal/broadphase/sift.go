@@ -3,6 +3,7 @@ package broadphase
 import (
 	"bytes"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
 
@@ -12,11 +13,35 @@ const SiftBatch = 128
 // A pair whose padded boxes have parted is one of these.
 const apart, apartWithContacts = 1, 2
 
+// brief is a copy of what is read of every active pair in every step. It is a sixth of the size.
+type brief struct {
+	bodies [2]int32
+	// touching is 1 if the pair has contacts.
+	touching uint8
+}
+
 // sifting is the scratch in which the active pairs are sorted out.
 type sifting struct {
+	// briefs has the order of the pairs.
+	briefs []brief
 	// listed is the active pairs. parted has the same order, and is 0 where the padded boxes still overlap.
 	listed []int32
 	parted []uint8
+}
+
+// ContactsChanged is for when a pair's FirstContact has been set.
+func (s *Pairs) ContactsChanged(at int32) {
+	s.briefs[at] = brief{s.pairs[at].Bodies, uint8(bit(s.pairs[at].FirstContact != none))}
+}
+
+// Load replaces the state, and the padded boxes.
+func (s *Pairs) Load(from *State, boxes []geom.Box) {
+	s.CopyFrom(from)
+	s.Tree.Load(boxes)
+	s.briefs = index.Resize(s.briefs, len(s.pairs))
+	for at := range s.pairs {
+		s.ContactsChanged(int32(at))
+	}
 }
 
 // ListActive readies the active pairs for Sift, and returns how many there are.
@@ -30,18 +55,19 @@ func (s *Pairs) ListActive() int {
 // worker may call it. Most pairs are neither, in no order, so its loops do not branch.
 func (s *Pairs) Sift(first, end int, into *[SiftBatch]int32) []int32 {
 	listed, parted, poses, coarse := s.listed[first:end], s.parted[first:end], s.bodies.Poses, s.bodies.CoarseSwept
+	briefs, leftBox := s.briefs, s.leftBox
 	clear(parted)
 	var left [SiftBatch]uint8
 	leaving, near := 0, 0
 	for k, at := range listed {
-		p := &s.pairs[at]
+		i, j := briefs[at].bodies[0], briefs[at].bodies[1]
 		left[leaving], into[near] = uint8(k), int32(k)
-		leaving += int(s.leftBox[p.Bodies[0]] | s.leftBox[p.Bodies[1]])
-		near += bit(p.FirstContact != none) | coarse[p.Bodies[0]].MayOverlap(coarse[p.Bodies[1]])
+		leaving += int(leftBox[i] | leftBox[j])
+		near += int(briefs[at].touching) | coarse[i].MayOverlap(coarse[j])
 	}
 	for _, k := range left[:leaving] {
-		p := &s.pairs[listed[k]]
-		parted[k] = uint8((1 - overlap(s.Tree.Box(p.Bodies[0]), s.Tree.Box(p.Bodies[1]))) * (apart + bit(p.FirstContact != none)))
+		p := &briefs[listed[k]]
+		parted[k] = uint8(1-overlap(s.Tree.Box(p.bodies[0]), s.Tree.Box(p.bodies[1]))) * (apart + p.touching)
 	}
 	kept := 0
 	for _, k := range into[:near] {
@@ -60,7 +86,7 @@ func (s *Pairs) RemoveParted(removeWithContacts func(at int32)) {
 	}
 	s.eachParted(apartWithContacts, removeWithContacts)
 	s.eachParted(apart, func(at int32) {
-		s.batch = append(s.batch, entry{at, s.pairs[at].Bodies})
+		s.batch = append(s.batch, entry{at, s.briefs[at].bodies})
 		s.release(at)
 	})
 	s.runShares(s.jobs.unlink)

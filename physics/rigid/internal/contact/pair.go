@@ -16,6 +16,7 @@ func (s *Store) Collide() {
 	for _, c := range s.takeChanges() {
 		p := s.pairs.At(c.id)
 		s.replace(&p.FirstContact, p.Bodies[0], p.Bodies[1], c.id, s.candidates(c))
+		s.pairs.ContactsChanged(c.id)
 		s.wakePair(p)
 	}
 	s.pairs.DropStopped()

@@ -29,7 +29,8 @@ func (s Status) String() string {
 // Answer is the result of a query.
 type Answer struct {
 	Status Status
-	// Triangle is the number of the triangle of a mesh or of terrain, or of the part of a body; else -1.
+	// Triangle is the number of the triangle of a mesh or of terrain, or of the part of a body; else -1. A body's parts
+	// are counted in order, and a mesh among them counts once for each of its triangles.
 	Triangle int32
 	// Distance is how far a ray or a sweep got: to the hit, to where it met the unknown, or to its end. For an
 	// overlap or a closest point it is the gap, which is negative by the depth where shapes overlap.

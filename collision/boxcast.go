@@ -18,7 +18,7 @@ import (
 type Feature struct {
 	Ref               `wire:"Thing"`
 	landblock.Surface `wire:"Surface"`
-	// Number is that of the triangle, or of an owner's piece; else -1.
+	// Number is that of the triangle, or of an owner's piece, counted as in [Answer.Triangle]; else -1.
 	Number int32 `wire:"Number"`
 }
 
@@ -215,8 +215,10 @@ func (b *boxCast) localHalf(frame *shape.Frame) geom.Vec3 {
 	return frame.Rot.ApplyTransposed(b.halfSegment).Abs().Add(round).Mul(frame.InverseScale().Abs())
 }
 
-func (b *boxCast) visitMesh(q *Search, s *shape.Shape, frame *shape.Frame, f *Feature) {
+// visitMesh numbers the triangles from the mesh's own number, if it has one.
+func (b *boxCast) visitMesh(q *Search, s *shape.Shape, frame *shape.Frame, mesh *Feature) {
 	var walk bvh.Walk
+	f := *mesh
 	dir := frame.Rot.ApplyTransposed(b.dir).Mul(frame.InverseScale())
 	start, half := frame.Local(b.centre).AddScaled(dir, b.near), b.half
 	walk.Aim(start, dir, b.localHalf(frame), max(0, b.far-b.near))
@@ -230,11 +232,11 @@ func (b *boxCast) visitMesh(q *Search, s *shape.Shape, frame *shape.Frame, f *Fe
 		}
 		for ; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
-			f.Number = int32(p.Triangle[lane])
+			f.Number = max(mesh.Number, 0) + int32(p.Triangle[lane])
 			for i := range corners {
 				corners[i] = m.Apply(p.Corner(i, lane)).Add(frame.Pos)
 			}
-			b.visitTriangle(q, &corners, f)
+			b.visitTriangle(q, &corners, &f)
 		}
 		if half != b.half {
 			half = b.half
@@ -263,8 +265,8 @@ func (b *boxCast) visitOwner(q *Search, thing Ref, o *shadow.Placement) {
 	}
 	rot := o.Rot.Matrix()
 	for i := range o.Pieces {
-		f.Number = int32(i)
 		frame := o.Pieces[i].Placed(&rot, o.Pos.Sub(b.origin))
 		b.visitShape(q, o.Pieces[i].Shape, &frame, &f)
+		f.Number += o.Pieces[i].Numbers()
 	}
 }

@@ -113,6 +113,16 @@ func (p *Gathered) Select(box *geom.Box) {
 	}
 }
 
+// SetMesh makes p those triangles of one placed mesh that may overlap a box.
+func (p *Gathered) SetMesh(s *shape.Shape, frame *shape.Frame, box *geom.Box) {
+	p.Triangles, p.Shapes = p.Triangles[:0], p.Shapes[:0]
+	if s.Nodes() != nil {
+		var b boxCast
+		p.setCast(&b, box, math.MaxInt)
+		b.visitMesh(nil, s, frame, &Feature{})
+	}
+}
+
 // Release ends a survey, so that it keeps no landblock in memory.
 func (p *Gathered) Release() {
 	for i := range p.terrains {

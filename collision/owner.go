@@ -45,6 +45,9 @@ func (c *addOwner) Run() error {
 	if err != nil {
 		return err
 	}
+	if c.def.Shape.Kind() == shape.KindMesh {
+		return shadow.ErrMesh
+	}
 	owners, o := c.root.Owners(), shadow.Placement{Pieces: []shadow.Piece{piece}, Kind: shadow.Solid}
 	if o.Surface, err = c.def.Resolved(); err != nil {
 		return fmt.Errorf("%w: %w", ErrArgument, err)

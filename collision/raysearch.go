@@ -233,10 +233,12 @@ func (r *raySearch) testOwner(q *Search, thing Ref, owner *shadow.Placement) {
 		return
 	}
 	rot, ray := owner.Rot.Matrix(), shape.Ray{Origin: r.origin.Sub(owner.Pos), Dir: r.dir, Near: r.near, Far: r.far}
+	number := int32(0)
 	for i := range owner.Pieces {
 		var found shape.RayHit
 		if f := owner.Pieces[i].Placed(&rot, geom.Vec3{}); owner.Pieces[i].Shape.Raycast(&f, &ray, q.limit, &found) {
-			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), thing, owner.Surface, int32(i))
+			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), thing, owner.Surface, number+max(found.Triangle, 0))
 		}
+		number += owner.Pieces[i].Numbers()
 	}
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/terrane/terrane/shadow"
 )
 
-// KinematicDef describes a body that moves only as it is told: a lift, a door, a sensor volume. Nothing stops
+// KinematicDef describes a body that moves only as it is told: a ship, a lift, a door, a sensor volume. Nothing stops
 // it, not even absent ground.
 type KinematicDef struct {
-	// Shape is a sphere, a capsule, a cylinder, a box or a hull. It may be nil if there are Parts.
+	// Shape may be of any kind, or nil if there are Parts. A sensor may not have a mesh.
 	Shape *shape.Shape
 	// Parts are further shapes.
 	Parts    []Part

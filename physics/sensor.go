@@ -6,8 +6,8 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/narrow"
-
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -24,8 +24,9 @@ func (a sensorPair) compare(b sensorPair) int {
 
 // sensorOverlaps is what the sensors overlap.
 type sensorOverlaps struct {
-	// pairs is in order, as of the last tick, and spare is scratch.
+	// pairs is in order, as of the last tick, and the rest is scratch.
 	pairs, spare []sensorPair
+	mesh         collision.Gathered
 }
 
 // update emits an event for each overlap that has begun or ended in this tick. Sensors do not sense each other.
@@ -35,7 +36,7 @@ func (s *sensorOverlaps) update(t *BodyTable) {
 		sensor := t.Owners.At(i)
 		t.Owners.Each(sensor.Bounds, func(other int32) {
 			o := t.Owners.At(other)
-			if o.Kind == shadow.Solid && t.senses(i, other) && ownersOverlap(sensor, o) {
+			if o.Kind == shadow.Solid && t.senses(i, other) && s.overlaps(sensor, o) {
 				now = append(now, sensorPair{t.Owners.Handle(i), t.Owners.Handle(other)})
 			}
 		})
@@ -58,16 +59,25 @@ func (w *BodyTable) emitDifference(kind EventKind, in, notIn []sensorPair) {
 	}
 }
 
-func ownersOverlap(a, b *shadow.Placement) bool {
+// overlaps reports whether a sensor, a, overlaps another owner.
+func (s *sensorOverlaps) overlaps(a, b *shadow.Placement) bool {
 	rotA, rotB := a.Rot.Matrix(), b.Rot.Matrix()
 	var first, second narrow.Convex
 	var c narrow.Contact
 	for i := range a.Pieces {
 		frame := a.Pieces[i].Placed(&rotA, geom.Vec3{})
 		first.Set(a.Pieces[i].Shape, &frame)
+		box := a.Pieces[i].Shape.BoundsIn(&frame)
 		for j := range b.Pieces {
 			frame = b.Pieces[j].Placed(&rotB, b.Pos.Sub(a.Pos))
-			if second.Set(b.Pieces[j].Shape, &frame); narrow.Closest(&first, &second, 0, &c) {
+			if form := b.Pieces[j].Shape; form.Kind() == shape.KindMesh {
+				s.mesh.SetMesh(form, &frame, &box)
+				for k := range s.mesh.Triangles {
+					if narrow.ClosestTriangle(&first, &s.mesh.Triangles[k].Corners, 0, &c) {
+						return true
+					}
+				}
+			} else if second.Set(form, &frame); narrow.Closest(&first, &second, 0, &c) {
 				return true
 			}
 		}

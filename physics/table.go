@@ -68,9 +68,16 @@ func (w *BodyTable) Check(def *CommonDef) (o shadow.Placement, b BodyData, err e
 	if def.Sensor {
 		o.Kind = shadow.Sensor
 	}
+	numbers := int64(0)
 	for i, p := range parts {
 		if o.Pieces[i], err = shadow.NewPiece(w.Space, p.Shape, p.Position, p.Rotation); err != nil {
 			return o, b, err
+		}
+		if p.Shape.Kind() == shape.KindMesh && (def.Kind != KinematicBody || def.Sensor) {
+			return o, b, shadow.ErrMesh
+		}
+		if numbers += int64(o.Pieces[i].Numbers()); numbers > shape.MaxTriangles {
+			return o, b, fmt.Errorf("%w: a body may have at most %d triangles and parts", shape.ErrInvalid, shape.MaxTriangles)
 		}
 	}
 	f := def.Surface

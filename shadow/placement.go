@@ -10,7 +10,7 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
-// Piece is one convex shape of an owner, placed in the owner's own axes.
+// Piece is one shape of an owner, placed in the owner's own axes.
 type Piece struct {
 	Shape *shape.Shape `wire:"Solid"`
 	Frame shape.Frame  `wire:"Frame"`
@@ -73,15 +73,21 @@ func BoundsIn(pieces []Piece, axes *geom.Mat3, pos geom.Vec3) geom.Box {
 	return bounds
 }
 
-var errMeshOwner = fmt.Errorf("%w: only a static can be a mesh", shape.ErrInvalid)
+// ErrMesh is the error for an owner that may not have the mesh that it was given.
+var ErrMesh = fmt.Errorf("%w: only a static or a solid kinematic body can be a mesh, which has no inside: use hulls", shape.ErrInvalid)
 
-// NewPiece checks a convex shape, and places it within an owner. It takes the game's axes.
+// Numbers returns how many of its owner's feature numbers a piece takes: one, or one for each triangle of a mesh.
+func (p *Piece) Numbers() int32 {
+	if _, triangles := p.Shape.Triangles(); p.Shape.Kind() == shape.KindMesh {
+		return int32(len(triangles))
+	}
+	return 1
+}
+
+// NewPiece checks a shape, and places it within an owner. It takes the game's axes.
 func NewPiece(space landblock.Space, form *shape.Shape, position geom.Vec3, rotation geom.Quat) (Piece, error) {
 	if err := form.Err(); err != nil {
 		return Piece{}, err
-	}
-	if form.Kind() == shape.KindMesh {
-		return Piece{}, errMeshOwner
 	}
 	if !position.Within(shape.MaxSize) || !rotation.Finite() {
 		return Piece{}, fmt.Errorf("%w: it is placed at %v, turned by %v", shape.ErrInvalid, position, rotation)

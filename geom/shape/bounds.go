@@ -78,11 +78,14 @@ func (c *boundingCylinder) half(x, y, z geom.Vec3) geom.Vec3 {
 	return geom.V(math.Sqrt(squares.X), math.Sqrt(squares.Y), math.Sqrt(squares.Z)).Scale(c.radius).AddScaled(x.Abs(), c.length)
 }
 
-// CoreReach returns a distance from the origin that holds the core of a convex shape when it is moved by offset. The
+// CoreReach returns a distance from the origin that holds the core of a shape when it is moved by offset. The
 // core is the shape less its [Shape.Radius].
 func (s *Shape) CoreReach(offset geom.Vec3) (reach float64) {
 	if s.kind == KindCylinder {
 		return cylinder{s}.reach(offset)
+	}
+	if s.kind == KindMesh {
+		return offset.Add(s.bounds.Centre()).Abs().Add(s.bounds.Half()).Len()
 	}
 	if s.polytope == nil {
 		return offset.Abs().Add(s.half).Len()

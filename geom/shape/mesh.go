@@ -13,7 +13,7 @@ import (
 const MaxTriangles = 1 << 26
 
 // Mesh returns a sheet of triangles, both of whose faces collide. It copies its arguments. Triangles with no
-// area keep their numbers and are never hit. Only statics can be meshes.
+// area keep their numbers and are never hit. Only statics and kinematic bodies can be meshes.
 func Mesh(vertices []geom.Vec3f, triangles [][3]uint32) *Shape {
 	if len(triangles) == 0 || len(triangles) > MaxTriangles {
 		return invalid(KindMesh, "a mesh needs 1 to %d triangles, not %d", MaxTriangles, len(triangles))

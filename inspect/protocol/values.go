@@ -94,7 +94,7 @@ type Shape struct {
 	Mesh     *Mesh    `json:"mesh"`
 }
 
-// Mesh is triangles, which no body may have.
+// Mesh is triangles, which no dynamic body may have.
 type Mesh struct {
 	Vertices  []Vec      `json:"vertices" need:""`
 	Triangles []Triangle `json:"triangles" need:""`

@@ -75,6 +75,10 @@ var floors = map[string]func(*stage){
 		s.put(0, 0, level(2), block(v(188, 1, 0), v(191, 2, 100)))
 		s.put(1, 0, level(2))
 	},
+	"a kinematic mesh": func(s *stage) {
+		s.putBoxes(nil)
+		s.kinematic(physics.KinematicDef{Parts: []physics.Part{{Shape: closedMesh(tiles(1.5)), Position: v(-192, 0, -50)}}, Position: v(192, 0, 50)})
+	},
 	"a kinematic compound": func(s *stage) {
 		s.putBoxes(nil)
 		var parts []physics.Part
@@ -94,7 +98,7 @@ func TestNoSeamKicksASlidingBody(t *testing.T) {
 		s := empty(t)
 		build(s)
 		r := rng.New(3)
-		for _, name := range []string{"box", "ball", "capsule", "hull", "compound"} {
+		for _, name := range []string{"box", "ball", "capsule", "hull", "compound", "cap", "side"} {
 			for try, speed := range speeds {
 				def := sliders[name]
 				def.Position, def.Surface = v(186+r.Range(-1, 1), 2.5, 52+r.Range(-1, 1)), slick

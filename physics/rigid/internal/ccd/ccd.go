@@ -7,6 +7,8 @@
 package ccd
 
 import (
+	"slices"
+
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics"
@@ -54,18 +56,45 @@ func (s *Sweeper) AgainstStatic(pr *probe.Probe, i int32, inner, motion vec) vec
 // AgainstCarrier is AgainstStatic for a rider and the walls of its carrier.
 func (s *Sweeper) AgainstCarrier(pr *probe.Probe, motions []wide.Motion, i int32, inner, motion vec) vec {
 	b, carrier := s.bodies.At(i), s.world.Carrier(i)
-	o, common := s.world.Owners.At(carrier), s.bodies.Pose(carrier).Travel
-	if (s.bodies.Awake.Has(carrier) || s.bodies.Pose(carrier).Kind == physics.KinematicBody) && s.bodies.Slots[carrier] != none {
-		m := &motions[s.bodies.Slots[carrier]]
-		common = m.DeltaPos.Vec().Add(m.DeltaRot.Vec().Cross(inner.Sub(s.bodies.Middle(carrier))))
-	}
-	own := motion.Sub(common)
-	if own.LenSq() < b.InnerRadius*b.InnerRadius/16 || o.Kind == shadow.Sensor || b.Kinds == 0 || !s.bodies.MayCollide(i, carrier) {
+	if s.bodies.At(carrier).HasMesh || s.world.Owners.At(carrier).Kind == shadow.Sensor || b.Kinds == 0 || !s.bodies.MayCollide(i, carrier) {
 		return motion
 	}
-	axes := o.Rot.Matrix()
-	pr.LoadPieces(o, &axes, o.Pos.Sub(inner), body.Sweep(geom.Box{}, own).Grow(float64(b.InnerRadius/2)))
-	if kept := pr.Slide(own, float64(b.InnerRadius/4)); kept != own {
+	return s.against(pr, motions, i, carrier, inner, motion, float64(b.InnerRadius/4))
+}
+
+// AnyMesh reports whether any kinematic body has a mesh.
+func (s *Sweeper) AnyMesh() bool {
+	return slices.ContainsFunc(s.world.Kinematics, func(i int32) bool { return s.bodies.At(i).HasMesh })
+}
+
+// AgainstMeshes is AgainstStatic for the kinematic meshes near a body. A sheet has no thickness, so slow motions count too.
+func (s *Sweeper) AgainstMeshes(pr *probe.Probe, motions []wide.Motion, i int32, inner, motion vec) vec {
+	const still = 1e-6
+	for at := s.bodies.At(i).FirstPair; at != none; at = s.pairs.At(at).Next(i) {
+		if j := s.pairs.At(at).Other(i); s.bodies.At(j).HasMesh {
+			motion = s.against(pr, motions, i, j, inner, motion, still)
+		}
+	}
+	return motion
+}
+
+// against is AgainstStatic for the pieces of j, unless i moves against those by less than least.
+func (s *Sweeper) against(pr *probe.Probe, motions []wide.Motion, i, j int32, inner, motion vec, least float64) vec {
+	o, common, arm := s.world.Owners.At(j), s.bodies.Pose(j).Travel, inner.Sub(s.bodies.Middle(j))
+	switch kinematic := s.bodies.Pose(j).Kind == physics.KinematicBody; {
+	case (s.bodies.Awake.Has(j) || kinematic) && s.bodies.Slots[j] != none:
+		m := &motions[s.bodies.Slots[j]]
+		common = m.DeltaPos.Vec().Add(m.DeltaRot.Vec().Cross(arm))
+	case kinematic:
+		common = common.AddScaled(s.world.Bodies[j].Spin.Cross(arm), s.bodies.Seconds)
+	}
+	own := motion.Sub(common)
+	if own.LenSq() < least*least {
+		return motion
+	}
+	axes, keep := o.Rot.Matrix(), float64(s.bodies.At(i).InnerRadius/4)
+	pr.LoadPieces(o, &axes, o.Pos.Sub(inner), body.Sweep(geom.Box{}, own).Grow(float64(2*keep)))
+	if kept := pr.Slide(own, keep); kept != own {
 		return common.Add(kept)
 	}
 	return motion
@@ -113,7 +142,7 @@ func (s *Sweeper) slideAlong(pr *probe.Probe, motions []wide.Motion, i, j int32)
 		return back // wherever in it the inner sphere is
 	}
 	inner = inner.Add(p.Axes.Apply(b.InnerCentre))
-	if motion = motion.Sub(turn.Cross(inner)); !(motion.LenSq() > slow*slow) || !body.Finite(motion, vec{}) || s.bodies.At(j).InvMass > b.InvMass {
+	if motion = motion.Sub(turn.Cross(inner)); !(motion.LenSq() > slow*slow) || !body.Finite(motion, vec{}) || s.bodies.At(j).InvMass > b.InvMass || s.bodies.At(j).HasMesh {
 		return back
 	}
 	// Sliding never lengthens the motion, but may turn it any way.

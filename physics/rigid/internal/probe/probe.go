@@ -81,7 +81,24 @@ func (p *Probe) LoadPieces(o *shadow.Placement, axes *geom.Mat3, origin vec, box
 	p.Finder.Reset()
 	p.pieces = o.PiecesIn(shadow.InAxes(axes, box.Shift(origin.Neg())), p.pieces[:0])
 	for _, k := range p.pieces {
-		Place(&p.Finder.Add(0, int(k)).Collider, &o.Pieces[k], axes, origin)
+		p.AddPiece(o, k, axes, origin, &box)
+	}
+}
+
+// AddPiece gives the finder a piece of a body whose origin is at origin. Of a mesh it gives the triangles that may overlap
+// a box, by way of Gathered.
+func (p *Probe) AddPiece(o *shadow.Placement, k int32, axes *geom.Mat3, origin vec, box *geom.Box) {
+	piece := &o.Pieces[k]
+	if piece.Shape.Kind() != shape.KindMesh {
+		// Manifolds merge only if they are about cores of the same radius.
+		Place(&p.Finder.Add(math.Float64bits(piece.Shape.Radius()), int(k)).Collider, piece, axes, origin)
+		return
+	}
+	frame := piece.Placed(axes, origin)
+	p.Gathered.SetMesh(piece.Shape, &frame, box)
+	for i := range p.Gathered.Triangles {
+		corners := &p.Gathered.Triangles[i].Corners
+		p.Finder.AddTriangle(0, int(k), false, corners[0], corners[1], corners[2])
 	}
 }
 

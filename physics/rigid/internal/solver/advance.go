@@ -15,6 +15,7 @@ type result struct {
 // Advance moves the awake bodies as far as continuous collision lets them, and runs their sleep timers.
 func (s *Solver) Advance() {
 	s.sweepAgainstBodies()
+	s.anyMesh = s.Sweeper.AnyMesh()
 	s.results, s.shifted = index.Resize(s.results, len(s.Bodies.Moving)), index.Resize(s.shifted, len(s.Bodies.Moving))
 	s.Bodies.Pool.Run(s.jobs.advance, len(s.Bodies.Moving), max(1, s.Bodies.Grain))
 	s.world.Owners.Shifted(s.Bodies.Moving)
@@ -81,6 +82,9 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		}
 		if shared.Aboard != 0 && s.Bodies.Slots[i] != none {
 			moved = s.Sweeper.AgainstCarrier(&s.Probes[worker], s.step.Motions, i, p.Centre.Add(inner), moved)
+		}
+		if s.anyMesh && s.Bodies.Slots[i] != none {
+			moved = s.Sweeper.AgainstMeshes(&s.Probes[worker], s.step.Motions, i, p.Centre.Add(inner), moved)
 		}
 		// The centre of the inner sphere is at least twice this far from anything static.
 		if room := float64((b.InnerRadius + float64(b.Ground.Separation)) / 2); (s.Bodies.Slots[i] != none || b.Ground.Separation < 0) && (room <= 0 || moved.LenSq() > room*room) {

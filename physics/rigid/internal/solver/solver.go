@@ -85,6 +85,8 @@ type Solver struct {
 	results []result
 	// slides says, for each listed contact, which of its two bodies would pass into the other.
 	slides [][2]bool
+	// anyMesh says that some kinematic body has a mesh.
+	anyMesh bool
 
 	subStepping
 	jobs struct{ strain, load, prepare, wheels, accelerate, solve, move, approach, store, sweep, advance pool.Job }

@@ -188,6 +188,17 @@ func TestStairsAreWalkedUpAndDownAtAnySpeedAndAngle(t *testing.T) {
 	}
 }
 
+func TestACharacterStepsOntoALowCylinderAndIsStoppedByAHighOne(t *testing.T) {
+	for _, scale := range []geom.Vec3{geom.V(1, 1, 1), geom.V(1, 1, 1.7)} {
+		for height, want := range map[float64]geom.Vec3{0.3: geom.V(51, 0.3, 50), 0.7: geom.V(47.6, 0, 50)} {
+			a := level(landblock.Static{Shape: shape.Cylinder(2, height), Position: geom.V(50, 0, 50), Scale: scale}).spawn(geom.V(45, 0.05, 50))
+			a.walk(geom.V(3, 0, 0), 120)
+			assert.InDelta(t, 0, a.at().Sub(want).Len(), 0.15, "height %g: %v", height, a.at())
+			assert.True(t, a.footing().Grounded)
+		}
+	}
+}
+
 func TestALedgeOverTheStepHeightStopsACharacter(t *testing.T) {
 	eitherWay(t, []landblock.Static{fixture.Box(v(50, 0, 0), v(90, 0.45, 99))}, func(t *testing.T, s *stage) {
 		for k, wish := range []geom.Vec3{{X: 1}, {X: 5, Z: 1}, {X: 30}} {

@@ -182,6 +182,9 @@ func TestABodyPressedIntoRoughGroundIsHeldWhereItIsDeepest(t *testing.T) {
 			}
 		}
 		s, frame := randomShape(&r, r.Intn(4)), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1), Pos: geom.V(r.Range(-0.2, 0.2), 5, r.Range(-0.2, 0.2))}
+		if try%3 == 0 {
+			s = randomCylinder(&r)
+		}
 		var model Convex
 		var c Contact
 		model.Set(s, &frame)

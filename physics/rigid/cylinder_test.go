@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/rng"
@@ -172,9 +173,53 @@ func TestADroppedCylinderComesToRestOnTheGround(t *testing.T) {
 			m := s.get(body)
 			lean := math.Abs(axisOf(m).Y)
 			assert.InDelta(t, lean*half.Y+math.Sqrt(max(0, 1-lean*lean))*half.X, m.Position.Y, 0.001, "%s %d", name, k)
+			assert.True(t, lean < 0.01 || lean > 0.999, "%s %d leans by %g", name, k, lean)
 			assert.Equal(t, physics.Asleep, m.State, "%s %d: %v", name, k, m)
 		}
 	}
+}
+
+func TestACylinderNeitherSinksIntoHillsNorGainsEnergyOnThem(t *testing.T) {
+	for name, form := range map[string]*shape.Shape{"drum": drum, "disc": disc, "coin": coin, "pipe": pipe} {
+		s, r, mass := empty(t), rng.New(4), form.MassProperties()
+		s.put(0, 0, bowl)
+		energy := func(m physics.Motion) float64 {
+			spin := m.Rotation.Inverse().Rotate(m.Spin)
+			return g*m.Position.Y + m.Velocity.LenSq()/2 + spin.Dot(mass.Inertia.Apply(spin))/mass.Mass/2
+		}
+		for k := range 8 {
+			at := v(96, 0, 96).Add(geom.AxisAngle(v(0, 1, 0), float64(k)).Rotate(v(20, 0, 0)))
+			at.Y = bowl(at.X, at.Z) + 0.3 + form.Half().Len()*1.5
+			body := s.add(rigid.BodyDef{Shape: form, Position: at, Rotation: r.Rotation()})
+			least := energy(s.get(body))
+			s.run(400, func() {
+				m := s.get(body)
+				require.Less(t, energy(m), least+0.5, "%s %d", name, k)
+				least = min(least, energy(m))
+				probe := collision.Probe{Shape: form, Position: m.Position, Rotation: m.Rotation}
+				require.Greater(t, s.root.Overlap(probe, collision.Filter{Only: collision.Terrain}).Distance, -0.03, "%s %d", name, k)
+			})
+			require.NoError(t, body.Remove())
+		}
+	}
+}
+
+func TestAPairOfWheelsRollsAndARollerDrivesAPlank(t *testing.T) {
+	s := flat(t)
+	wheels := s.add(rigid.BodyDef{
+		Parts:    []physics.Part{{Shape: disc, Position: v(0, 0, -0.7), Rotation: onSide}, {Shape: disc, Position: v(0, 0, 0.7), Rotation: onSide}},
+		Position: v(10, 0.35, 20), Velocity: v(49, 0, 0), Spin: v(0, 0, -140),
+	})
+	for k := range 12 {
+		s.kinematic(physics.KinematicDef{Shape: drum, Position: v(50+0.7*float64(k), 1, 50), Rotation: onSide, Spin: v(0, 0, -5)})
+	}
+	plank := s.drop(shape.Box(v(1.2, 0.05, 0.3)), v(51.3, 1.35, 50))
+	s.run(180, func() {
+		require.InDelta(t, 0.35, s.get(wheels).Position.Y, 0.002)
+		require.InDelta(t, 1.35, s.get(plank).Position.Y, 0.004)
+	})
+	s.near(v(157, 0.35, 20), s.get(wheels).Position, 0.1)
+	s.near(v(1.5, 0, 0), s.get(plank).Velocity, 0.03)
 }
 
 // pit drops bodies of a shape between four walls.
@@ -195,6 +240,30 @@ func TestAPileOfDrumsSettles(t *testing.T) {
 	s.requireState(physics.Asleep, drums...)
 	for _, body := range drums {
 		assert.Greater(t, s.get(body).Position.Y, 0.29)
+	}
+}
+
+func TestHeapsOfCoinsAndOfPipesSettleWithoutOverlap(t *testing.T) {
+	for name, form := range map[string]*shape.Shape{"coins": coin, "pipes": pipe} {
+		s, r, size := flat(t), rng.New(6), form.Half().Len()
+		var bodies []physics.Body
+		for k := range 40 {
+			turn := geom.AxisAngle(v(0, 1, 0), r.Range(0, 6)).Mul(geom.AxisAngle(v(1, 0, 0), r.Range(-0.5, 0.5)))
+			at := v(50, size*(1+2.1*float64(k/4)), 50).Add(v(float64(k%2), 0, float64(k/2%2)).Scale(2.1 * size))
+			if form == pipe {
+				turn, at = geom.AxisAngle(v(0, 1, 0), r.Range(0, 6)).Mul(onSide), v(50+r.Range(-1, 1), 0.1+0.13*float64(k), 50+r.Range(-1, 1))
+			}
+			bodies = append(bodies, s.add(rigid.BodyDef{Shape: form, Position: at, Rotation: turn, AngularDamping: 1}))
+		}
+		s.run(1200)
+		for k, body := range bodies {
+			m := s.get(body)
+			require.Equal(t, physics.Asleep, m.State, "%s %d: %v", name, k, m)
+			found := s.root.OverlapAll(collision.Probe{Shape: form, Position: m.Position, Rotation: m.Rotation}, collision.Filter{}, make([]collision.Answer, 2))
+			for _, other := range found.Hits[1:] {
+				assert.Greater(t, other.Distance, -min(form.Half().X, form.Half().Y)/3, name)
+			}
+		}
 	}
 }
 

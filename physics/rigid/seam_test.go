@@ -75,6 +75,10 @@ var floors = map[string]func(*stage){
 		s.put(0, 0, level(2), block(v(188, 1, 0), v(191, 2, 100)))
 		s.put(1, 0, level(2))
 	},
+	"terrain and flush caps": func(s *stage) {
+		s.put(0, 0, level(2), landblock.Static{Shape: shape.Cylinder(1.5, 1), Position: v(189, 1, 52)}, landblock.Static{Shape: shape.Cylinder(3, 1), Position: v(188, 1, 47)})
+		s.put(1, 0, level(2))
+	},
 	"a kinematic mesh": func(s *stage) {
 		s.putBoxes(nil)
 		s.kinematic(physics.KinematicDef{Parts: []physics.Part{{Shape: closedMesh(tiles(1.5)), Position: v(-192, 0, -50)}}, Position: v(192, 0, 50)})

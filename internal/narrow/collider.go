@@ -141,8 +141,12 @@ func (c *Collider) setTriangle(p, q, r geom.Vec3) bool {
 // turnToward turns a triangle's one face toward a point.
 func (c *Collider) turnToward(p geom.Vec3) {
 	if c.convex.kind == triangle && height(&c.planes[0], p) < 0 {
-		c.planes[0], c.mirrored = shape.Plane{Normal: c.planes[0].Normal.Neg(), Offset: -c.planes[0].Offset}, !c.mirrored
+		c.turnOver()
 	}
+}
+
+func (c *Collider) turnOver() {
+	c.planes[0], c.mirrored = shape.Plane{Normal: c.planes[0].Normal.Neg(), Offset: -c.planes[0].Offset}, !c.mirrored
 }
 
 // setShifted makes c a moved copy of from.

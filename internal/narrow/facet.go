@@ -79,13 +79,13 @@ func (s *side) outside(p geom.Vec3) float64 { return s.out.Dot(p.Sub(s.corner)) 
 // listFacets turns the triangles toward the body, and lists those that it may touch. It returns a lower bound on the
 // distance to the others.
 func (f *Finder) listFacets(body *Collider, travel geom.Vec3) (clear float64) {
+	f.turnTriangles(body)
 	f.facets, f.remote, f.second, f.fences, clear = f.facets[:0], f.remote[:0], f.second[:0], f.fences[:0], math.MaxFloat64
 	for i := range f.Features {
 		c := &f.Features[i]
 		if c.convex.kind != triangle {
 			continue
 		}
-		c.turnToward(body.centre)
 		plane := &c.planes[0]
 		separation := body.planeSeparation(plane.Normal, plane.Offset)
 		if separation+negativePart(plane.Normal.Dot(travel)) > f.margin {

@@ -42,6 +42,7 @@ type Finder struct {
 	corners        [2][clipRoom]geom.Vec3
 	edgesA, edgesB []placedEdge
 	ranked         []rankedFace
+	sure, doubtful []int
 	covers         []int
 	bumps          []Manifold
 

@@ -253,7 +253,7 @@ func TestHeapsOfCoinsAndOfPipesSettleWithoutOverlap(t *testing.T) {
 			if form == pipe {
 				turn, at = geom.AxisAngle(v(0, 1, 0), r.Range(0, 6)).Mul(onSide), v(50+r.Range(-1, 1), 0.1+0.13*float64(k), 50+r.Range(-1, 1))
 			}
-			bodies = append(bodies, s.add(rigid.BodyDef{Shape: form, Position: at, Rotation: turn, AngularDamping: 1}))
+			bodies = append(bodies, s.add(rigid.BodyDef{Shape: form, Position: at, Rotation: turn, RollingResistance: 0.02}))
 		}
 		s.run(1200)
 		for k, body := range bodies {

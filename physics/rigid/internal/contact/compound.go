@@ -39,10 +39,14 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 		} else {
 			w.ofFirst = append(w.ofFirst[:0], 0)
 		}
+		var reached geom.Box
+		if s.bodies.At(m.i).HasMesh {
+			// Nothing is known of the triangles beyond that.
+			frame := piece.Placed(&b.Axes, originB)
+			reached, separation = body.Sweep(piece.Shape.BoundsIn(&frame).Grow(m.near), m.travel), min(separation, m.near)
+		}
 		for _, n := range w.ofFirst {
-			// Manifolds merge only if they are about cores of the same radius.
-			other := &first.Pieces[n]
-			probe.Place(&w.Finder.Add(math.Float64bits(other.Shape.Radius()), int(n)).Collider, other, &a.Axes, originA)
+			w.AddPiece(first, n, &a.Axes, originA, &reached)
 		}
 		if len(w.Finder.Features) == 0 {
 			continue

@@ -56,8 +56,27 @@ func (s *Store) isStale(p *broadphase.Pair) bool {
 	if p.Slack == 0 || a.Kind != physics.DynamicBody && p.FirstContact != none && (a.Kind != physics.KinematicBody || !s.bodies.Awake.Has(j)) {
 		return true
 	}
-	coming := b.Travel.Sub(a.Travel).Len() + a.TurnTravel + b.TurnTravel
-	return !p.Valid(a.Axes.ApplyTransposed(b.Centre.Sub(a.Centre)), a.Rot.Inverse().Mul(b.Rot), b.CoreRadius, coming)
+	travel, turnTravel := b.Travel.Sub(a.Travel), a.TurnTravel+b.TurnTravel
+	if a.Kind == physics.KinematicBody {
+		travel, turnTravel = s.followTurn(i, j, travel, turnTravel)
+	}
+	return !p.Valid(a.Axes.ApplyTransposed(b.Centre.Sub(a.Centre)), a.Rot.Inverse().Mul(b.Rot), b.CoreRadius, travel.Len()+turnTravel)
+}
+
+// followTurn takes the travel of j against the centre of a kinematic body i, and how far their turning may take any
+// point off that path. It returns the same against the part of i that is near j, if that is closer. So what lies on a
+// ship that turns needs no margin for the swing of its bow.
+func (s *Store) followTurn(i, j int32, travel vec, turnTravel float64) (vec, float64) {
+	a, b := s.bodies.Pose(i), s.bodies.Pose(j)
+	if a.TurnTravel == 0 {
+		return travel, turnTravel
+	}
+	turn := s.world.Bodies[i].Spin.Scale(s.bodies.Seconds)
+	swing := turn.Cross(b.Centre.Sub(a.Centre))
+	if own := b.TurnTravel + float64(turn.Len()*(s.bodies.Form(j).Radius+travel.Len()+float64(swing.Len()/2))); own < turnTravel {
+		return travel.Sub(swing), own
+	}
+	return travel, turnTravel
 }
 
 // meeting is two bodies that are being tested.
@@ -77,8 +96,12 @@ func (s *Store) collidePair(w *worker, at int32) {
 	var m meeting
 	m.i, m.j = p.Bodies[0], p.Bodies[1]
 	a, b, formA, formB := s.bodies.Pose(m.i), s.bodies.Pose(m.j), s.bodies.Form(m.i), s.bodies.Form(m.j)
-	m.offset, m.travel, m.near = b.Centre.Sub(a.Centre), b.Travel.Sub(a.Travel), body.Margin+a.TurnTravel+b.TurnTravel
-	m.place = a.Axes.ApplyTransposed(m.offset)
+	m.offset, m.travel = b.Centre.Sub(a.Centre), b.Travel.Sub(a.Travel)
+	turnTravel := a.TurnTravel + b.TurnTravel
+	if a.Kind == physics.KinematicBody {
+		m.travel, turnTravel = s.followTurn(m.i, m.j, m.travel, turnTravel)
+	}
+	m.place, m.near = a.Axes.ApplyTransposed(m.offset), body.Margin+turnTravel
 	start, radii := len(w.pending), formA.Radius+formB.Radius
 	separation := m.offset.Len() - radii
 	if m.comesWithin(radii + m.near) {
@@ -90,7 +113,7 @@ func (s *Store) collidePair(w *worker, at int32) {
 			separation = s.collidePieces(w, &m)
 		}
 	}
-	p.Set(m.place, a.Rot.Inverse().Mul(b.Rot), separation, min(formA.InnerRadius, formB.InnerRadius), m.travel.Len()+a.TurnTravel+b.TurnTravel)
+	p.Set(m.place, a.Rot.Inverse().Mul(b.Rot), separation, min(formA.InnerRadius, formB.InnerRadius), m.travel.Len()+turnTravel)
 	if p.FirstContact != none || len(w.pending) > start {
 		// A sleeper must be woken even if its contacts are like the old ones.
 		s.update(w, at, p.FirstContact, start, !s.bodies.Awake.Has(m.j) || a.Kind == physics.DynamicBody && !s.bodies.Awake.Has(m.i))

@@ -101,6 +101,24 @@ func (c *Collider) nearestOnCap(face int, p geom.Vec3) geom.Vec3 {
 	return c.capCentre(face).Add(c.convex.combine(out.Scale(1 / max(1, out.Len())).Mul(c.convex.half)))
 }
 
+// fenceSide adds four fences around a cylinder's side.
+func (f *Finder) fenceSide(body *Collider, travel geom.Vec3) {
+	x, z := body.convex.v[0], body.convex.v[2]
+	for _, n := range [...]geom.Vec3{x, z, x.Neg(), z.Neg()} {
+		f.fences = append(f.fences, shape.Plane{Normal: n, Offset: f.margin - body.minAlong(n.Neg()) + max(0, n.Dot(travel))})
+	}
+}
+
+// nearsRidge reports whether a body that has fences may touch a ridge of a facet.
+func (f *Finder) nearsRidge(t *facet) bool {
+	for k := range t.sides {
+		if t.sides[k].kind == ridge && !t.sides[k].fenced && f.polytopeNearsRim(t, k) {
+			return true
+		}
+	}
+	return false
+}
+
 // steadyCylinder gives each manifold of a round cylinder points that do not move as it rolls or slides.
 func (f *Finder) steadyCylinder(body *Collider) {
 	for i := range f.Manifolds {

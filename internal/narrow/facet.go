@@ -127,6 +127,9 @@ func (f *Finder) capsulePassesBy(c *Feature, body *Collider, travel geom.Vec3, s
 
 // setFences moves the planes of the body's faces out, so that they hold its whole path and the margin.
 func (f *Finder) setFences(body *Collider, travel geom.Vec3) {
+	if body.isCylinder() {
+		f.fenceSide(body, travel)
+	}
 	for _, p := range body.planes[:min(len(body.planes), maxFences)] {
 		f.fences = append(f.fences, shape.Plane{Normal: p.Normal, Offset: p.Offset + f.margin - negativePart(-p.Normal.Dot(travel))})
 	}

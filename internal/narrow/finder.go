@@ -86,7 +86,7 @@ func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear f
 	f.Manifolds, f.margin = f.Manifolds[:0], margin
 	reach := margin + travel.Len()
 	if clear = f.listFacets(body, travel); len(f.facets) > 0 {
-		if body.smooth() || !f.findOnSheets(body, travel, reach) {
+		if body.isElliptic() || !f.findOnSheets(body, travel, reach) {
 			f.Manifolds = f.Manifolds[:0]
 			for i := range f.facets {
 				f.facets[i].general = true
@@ -97,7 +97,7 @@ func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear f
 			if t := &f.facets[i]; t.general {
 				before := len(f.Manifolds)
 				clear = lesser(clear, f.findOn(t.feature, body, travel, reach))
-				t.touched = len(f.Manifolds) > before
+				t.touched = t.touched || len(f.Manifolds) > before
 			}
 		}
 		f.addSecondContacts(body)

@@ -17,7 +17,7 @@ import (
 // counts while some other linear quantities are in range. ridge.go has the last two.
 //
 // A triangle is left to the general path if the body nears one of its rims. All are, if the body is deep in one or
-// finds it buried.
+// finds it buried. A cylinder's vertices are its lowest points toward each triangle, and the general path adds its ridges.
 
 // interval is a range of shares of the travel.
 type interval struct{ from, to float64 }
@@ -63,12 +63,17 @@ func (f *Finder) findOnSheets(body *Collider, travel geom.Vec3, reach float64) b
 			continue
 		}
 		f.points = f.points[:0]
-		if !f.addVertexPoints(i, body, travel) || !body.isCapsule() && !f.addRidgePoints(i, body, travel) {
+		vertices := body.vertices
+		if body.isCylinder() {
+			f.outline = body.cylinderFace(t.normal, f.outline[:0])
+			vertices, t.general = f.outline, f.nearsRidge(t)
+		}
+		if !f.addVertexPoints(i, body, vertices, travel) || !body.isCapsule() && !body.isCylinder() && !f.addRidgePoints(i, body, travel) {
 			f.second = f.second[:0]
 			return false
 		}
 		if len(f.points) > 0 {
-			f.addRaisedVertices(t, body, travel, reach)
+			f.addRaisedVertices(t, body, vertices, travel, reach)
 			f.newManifold(t.feature, body, t.normal).reduce(f.points)
 		}
 		for k := start; k < len(f.Manifolds); k++ {
@@ -214,8 +219,8 @@ func (t *facet) pierced(above, below geom.Vec3, depth float64) bool {
 
 // addVertexPoints adds to f.points the body's vertices that come to the facet's face, and leaves in f.heights the
 // separation of each from the plane. It returns false if one is deep.
-func (f *Finder) addVertexPoints(index int, body *Collider, travel geom.Vec3) bool {
-	t, vertices, radius := &f.facets[index], body.vertices, body.convex.radius
+func (f *Finder) addVertexPoints(index int, body *Collider, vertices []geom.Vec3, travel geom.Vec3) bool {
+	t, radius := &f.facets[index], body.convex.radius
 	if body.sphere {
 		vertices = vertices[:1]
 	}
@@ -246,11 +251,11 @@ func (f *Finder) addVertexPoints(index int, body *Collider, travel geom.Vec3) bo
 }
 
 // addRaisedVertices adds the vertices over the face that only a blow in this step could bring down to it.
-func (f *Finder) addRaisedVertices(t *facet, body *Collider, travel geom.Vec3, reach float64) {
+func (f *Finder) addRaisedVertices(t *facet, body *Collider, vertices []geom.Vec3, travel geom.Vec3, reach float64) {
 	low := f.margin - negativePart(t.normal.Dot(travel))
 	for i, gap := range f.heights {
-		if gap > low && gap <= reach && t.under(body.vertices[i]) {
-			f.newPoint().set(body.vertices[i], gap, body.convex.radius, t.normal, geom.Vec3{})
+		if gap > low && gap <= reach && t.under(vertices[i]) {
+			f.newPoint().set(vertices[i], gap, body.convex.radius, t.normal, geom.Vec3{})
 		}
 	}
 }

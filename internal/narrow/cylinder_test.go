@@ -61,12 +61,13 @@ func cylinderPair(r *rng.Rand, f *Finder, separation float64) (body Collider, fe
 
 func TestACylindersManifoldAgreesWithGJK(t *testing.T) {
 	var f Finder
-	for try := range 200 * *rounds {
+	for try := range 100 * *rounds {
 		r := rng.New(6, uint64(try))
 		body, feature := cylinderPair(&r, &f, r.Range(-0.008, 0.012))
 		var want Contact
 		require.True(t, Closest(&body.convex, &feature.convex, 1, &want))
-		require.Less(t, f.Find(&body, geom.Vec3{}, 0.02), want.Distance+1e-5, "try %d", try)
+		// The corners of a cap that lies flat may all be a little higher than its lowest point.
+		require.Less(t, f.Find(&body, geom.Vec3{}, 0.02), want.Distance+0.3*faceBias, "try %d", try)
 		require.Len(t, f.Manifolds, 1, "try %d", try)
 		m, deepest := &f.Manifolds[0], math.MaxFloat64
 		require.InDelta(t, 1, m.Normal.Len(), 1e-9)

@@ -179,6 +179,25 @@ func TestADroppedCylinderComesToRestOnTheGround(t *testing.T) {
 	}
 }
 
+func TestADrumThatWobblesOnItsRimComesToRest(t *testing.T) {
+	for name, under := range map[string]*shape.Shape{"ground": nil, "small pallet": shape.Box(v(0.36, 0.05, 0.36)), "large pallet": shape.Box(v(2, 0.05, 2))} {
+		for _, tilt := range []float64{0.01, 0.05, 0.12} {
+			s, floor := flat(t), 0.0
+			if under != nil {
+				s.add(rigid.BodyDef{Shape: under, Position: v(50, 0.05, 50), Mass: 500})
+				floor = 0.1
+			}
+			spin := v(0, 0, 2.5*math.Sqrt(tilt))
+			body := s.add(rigid.BodyDef{
+				Shape: drum, Position: v(50, floor+0.45*geom.Cos(tilt)+0.3*geom.Sin(tilt), 50), Rotation: geom.AxisAngle(v(1, 0, 0), tilt),
+				Spin: spin, Velocity: spin.Cross(v(0, 0.45, 0)),
+			})
+			s.run(600)
+			require.Equal(t, physics.Asleep, s.get(body).State, "%s, tilt %g: %v", name, tilt, s.get(body))
+		}
+	}
+}
+
 func TestACylinderNeitherSinksIntoHillsNorGainsEnergyOnThem(t *testing.T) {
 	for name, form := range map[string]*shape.Shape{"drum": drum, "disc": disc, "coin": coin, "pipe": pipe} {
 		s, r, mass := empty(t), rng.New(4), form.MassProperties()

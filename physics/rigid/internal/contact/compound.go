@@ -52,6 +52,7 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 			continue
 		}
 		probe.Place(&w.Collider, piece, &b.Axes, originB)
+		w.Finder.Turn = s.world.Bodies[m.j].Spin.Sub(s.world.Bodies[m.i].Spin).Scale(s.bodies.Seconds)
 		separation = min(separation, w.Finder.Find(&w.Collider, m.travel, m.near))
 		for n := range w.Finder.Manifolds {
 			if manifold := &w.Finder.Manifolds[n]; a.Kind != physics.CharacterBody || s.meetsCharacter(m.i, m.j, manifold.Normal) {

@@ -117,6 +117,9 @@ func (s *Store) findGround(w *worker, i int32, turn vec, clear bool) {
 		w.pending, c.leeway = w.pending[:start], blow
 		s.collideCourse(w, i, &c)
 	}
+	if w.takeRocking() {
+		g.Slack = 0
+	}
 	if g.FirstContact != none || len(w.pending) > start {
 		s.update(w, i, g.FirstContact, start, false)
 	}
@@ -139,6 +142,7 @@ func (s *Store) collideCourse(w *worker, i int32, c *course) (blow float64) {
 		w.groundCost += w.Count()
 		s.load(w, i, piece)
 		travel, margin := c.of(o, piece)
+		w.Finder.Turn = s.world.Bodies[i].Spin.Scale(s.bodies.Seconds)
 		if separation := float32(w.Finder.Find(&w.Collider, travel, margin)); separation < g.Separation {
 			g.Separation = separation
 		}

@@ -114,6 +114,9 @@ func (s *Store) collidePair(w *worker, at int32) {
 		}
 	}
 	p.Set(m.place, a.Rot.Inverse().Mul(b.Rot), separation, min(formA.InnerRadius, formB.InnerRadius), m.travel.Len()+turnTravel)
+	if w.takeRocking() {
+		p.Slack = 0
+	}
 	if p.FirstContact != none || len(w.pending) > start {
 		// A sleeper must be woken even if its contacts are like the old ones.
 		s.update(w, at, p.FirstContact, start, !s.bodies.Awake.Has(m.j) || a.Kind == physics.DynamicBody && !s.bodies.Awake.Has(m.i))

@@ -70,60 +70,6 @@ func (f *Finder) moveToCorners(body *Collider, m *Manifold) {
 	m.Points = points
 }
 
-// leadRims moves each point at which a tilted cylinder stands on a face, along its rim, toward where it will stand.
-//
-// A drum that wobbles on its rim has its lowest point go round many times faster than it turns. The solver keeps a
-// point for the whole step, so its force would lag behind, and drive the wobble for ever.
-func (f *Finder) leadRims(body *Collider) {
-	for i := range f.Manifolds {
-		m := &f.Manifolds[i]
-		switch feature := &f.Features[m.Feature].Collider; {
-		case body.isRound() && feature.hasFace(m.Normal):
-			f.leadRim(m, body, m.Normal, f.Turn, 0)
-		case feature.isRound() && body.hasFace(m.Normal.Neg()):
-			f.leadRim(m, feature, m.Normal.Neg(), f.Turn.Neg(), 1)
-		}
-	}
-}
-
-// hasFace reports whether n is the normal of a face of c.
-func (c *Collider) hasFace(n geom.Vec3) bool {
-	_, along := c.faceAlong(n)
-	return along > 1-1e-9
-}
-
-// leadRim is leadRims for one cylinder, which the normal n points to. side is 1 if it is the feature, or else 0.
-func (f *Finder) leadRim(m *Manifold, c *Collider, n, turn geom.Vec3, side int) {
-	// A lead of half the step would keep the energy. A little more lets the wobble die away.
-	const lead, leastAngle, mostAngle = 0.7, 0.005, 0.4
-	if !c.presentsCap(n) {
-		return
-	}
-	d, radius := c.lowestCap(n), c.convex.half.X
-	down := n.Neg().AddScaled(d.normal, n.Dot(d.normal))
-	if down.LenSq()*radius*radius < faceBias*faceBias {
-		return
-	}
-	// Swinging the axis tilts the cap as much as swinging n the other way.
-	swing := turn.AddScaled(d.normal, -turn.Dot(d.normal))
-	ahead := d.normal.Cross(down).Unit()
-	angle := max(-mostAngle, min(mostAngle, lead*swing.Cross(n).Dot(ahead)/down.Len()))
-	if math.Abs(angle) < leastAngle {
-		return
-	}
-	down = down.Unit()
-	lowest, move := d.centre.AddScaled(down, radius), down.AddScaled(ahead, angle).Unit().Sub(down).Scale(radius)
-	rise := n.Dot(move)
-	for i := range m.Points[:m.Count] {
-		p := &m.Points[i]
-		on := [2]*geom.Vec3{&p.OnBody, &p.OnFeature}
-		if on[side].Sub(lowest).LenSq() < radius*radius/1e4 {
-			*on[side], *on[1-side] = on[side].Add(move), on[1-side].Add(move).AddScaled(n, -rise)
-			p.Separation, f.Rocking = p.Separation+rise, true
-		}
-	}
-}
-
 // capContact collects the points at which a cap meets another shape.
 type capContact struct {
 	disc

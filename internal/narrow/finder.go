@@ -34,10 +34,6 @@ type Finder struct {
 	// Features are in the caller's order, on which the results depend.
 	Features  []Feature
 	Manifolds []Manifold
-	// Turn is the rotation vector by which the body is about to turn against the features, if the caller knows it.
-	// Find sets Rocking if a cylinder rolls on its rim, whose contacts are good for one step only. The caller clears it.
-	Turn    geom.Vec3
-	Rocking bool
 
 	moved          Collider
 	margin         float64
@@ -60,8 +56,8 @@ type Finder struct {
 	lowEdges      [][2]uint16
 }
 
-// Reset forgets the features, and the turn.
-func (f *Finder) Reset() { f.Features, f.Turn = f.Features[:0], geom.Vec3{} }
+// Reset forgets the features.
+func (f *Finder) Reset() { f.Features = f.Features[:0] }
 
 // Add returns a new feature, for the caller to place.
 func (f *Finder) Add(group uint64, source int) *Feature {
@@ -116,9 +112,6 @@ func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear f
 	}
 	if body.isRound() {
 		f.steadyCylinder(body)
-	}
-	if f.Turn != (geom.Vec3{}) {
-		f.leadRims(body)
 	}
 	return clear
 }

@@ -66,11 +66,12 @@ type Body struct {
 	PushPoint geom.Vec3f `wire:"leanPoint"`
 	PushTick  uint64     `wire:"leanTick"`
 
-	Placed    bool `wire:"placed"`  // the game has added or moved it since its last step
-	Isotropic bool `wire:"even"`    // its inertia is the same about every axis
-	HasMesh   bool `wire:"hasMesh"` // it is kinematic, and a piece is a mesh
-	WasAsleep bool `wire:"dozing"`  // it was asleep when it was parked
-	Buried    bool `wire:"buried"`  // terrain may have risen over it
+	Placed      bool `wire:"placed"`  // the game has added or moved it since its last step
+	Isotropic   bool `wire:"even"`    // its inertia is the same about every axis
+	HasMesh     bool `wire:"hasMesh"` // it is kinematic, and a piece is a mesh
+	HasCylinder bool `wire:"hasCylinder"`
+	WasAsleep   bool `wire:"dozing"` // it was asleep when it was parked
+	Buried      bool `wire:"buried"` // terrain may have risen over it
 	// Blocked says that this step would take it into absent content, and Failed that its numbers are not finite.
 	Blocked bool `wire:"blocked"`
 	Failed  bool `wire:"failed"`
@@ -125,7 +126,7 @@ func (t *Table) Init(i int32) {
 		core := s.CoreReach(f.Rot.ApplyTransposed(at))
 		centre, radius := s.InnerSphere()
 		p.CoreRadius, b.Radius = max(p.CoreRadius, core), max(b.Radius, core+s.Radius())
-		b.HasMesh = b.HasMesh || s.Kind() == shape.KindMesh
+		b.HasMesh, b.HasCylinder = b.HasMesh || s.Kind() == shape.KindMesh, b.HasCylinder || s.Kind() == shape.KindCylinder
 		if radius > b.InnerRadius {
 			b.InnerRadius, b.InnerCentre = radius, f.Rot.Apply(centre).Add(at)
 		}

@@ -43,9 +43,7 @@ func (t *Table) ReadPose(i int32) {
 // SetMotion sets a body's motion in this step, and sweeps its bounds along it. A worker may call it.
 func (t *Table) SetMotion(i int32, travel, turn vec) {
 	p := &t.Poses[i]
-	if p.RollAxis != (geom.Vec3f{}) {
-		_, turn = p.splitRoll(turn)
-	}
+	turn = p.Swing(turn)
 	p.Travel, p.TurnTravel = travel, float64(min(turn.Len(), 1)*p.CoreRadius)
 	bounds, grown := &t.World.Owners.At(i).Bounds, Margin/2+p.TurnTravel
 	ahead := travel.Add(travel.Abs()).Scale(0.5)

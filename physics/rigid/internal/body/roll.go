@@ -20,6 +20,14 @@ func rollAxis(pieces []shadow.Piece, centre vec) geom.Vec3f {
 	return axis.Narrow()
 }
 
+// Swing returns the part of a spin or a turn that moves the body's surface: all of it, less any roll.
+func (p *Pose) Swing(turn vec) vec {
+	if p.RollAxis != (geom.Vec3f{}) {
+		_, turn = p.splitRoll(turn)
+	}
+	return turn
+}
+
 // splitRoll returns the parts of a spin or a turn that are about the roll axis, and across it.
 func (p *Pose) splitRoll(turn vec) (roll, swing vec) {
 	axis := p.Axes.Apply(p.RollAxis.Wide())

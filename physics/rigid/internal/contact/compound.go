@@ -23,6 +23,10 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 	first, second := s.world.Owners.At(m.i), s.world.Owners.At(m.j)
 	// Positions are from the centre of the second.
 	originA, originB := first.Pos.Sub(b.Centre), second.Pos.Sub(b.Centre)
+	axesA, axesB, travel := &a.Axes, &b.Axes, m.travel
+	if l := &w.lead; w.leading {
+		axesA, axesB, originA, originB, travel = &l.first.axes, &l.second.axes, l.first.origin, l.second.origin, travel.Sub(l.slide)
+	}
 	separation, ahead := math.MaxFloat64, float64(lookAhead*(m.near+m.travel.Len()))
 	compound := len(first.Pieces) > 1 || len(second.Pieces) > 1
 	if w.ofSecond = append(w.ofSecond[:0], 0); compound {
@@ -34,28 +38,30 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 		w.Finder.Reset()
 		if compound {
 			var axes geom.Mat3
-			turnInto(&axes, &a.Axes, &b.Axes)
-			separation = min(separation, w.listNear(first, piece.Shape, piece.Placed(&axes, a.Axes.ApplyTransposed(originB.Sub(originA))), m, ahead))
+			turnInto(&axes, axesA, axesB)
+			separation = min(separation, w.listNear(first, piece.Shape, piece.Placed(&axes, axesA.ApplyTransposed(originB.Sub(originA))), m, ahead))
 		} else {
 			w.ofFirst = append(w.ofFirst[:0], 0)
 		}
 		var reached geom.Box
 		if s.bodies.At(m.i).HasMesh {
 			// Nothing is known of the triangles beyond that.
-			frame := piece.Placed(&b.Axes, originB)
-			reached, separation = body.Sweep(piece.Shape.BoundsIn(&frame).Grow(m.near), m.travel), min(separation, m.near)
+			frame := piece.Placed(axesB, originB)
+			reached, separation = body.Sweep(piece.Shape.BoundsIn(&frame).Grow(m.near), travel), min(separation, m.near)
 		}
 		for _, n := range w.ofFirst {
-			w.AddPiece(first, n, &a.Axes, originA, &reached)
+			w.AddPiece(first, n, axesA, originA, &reached)
 		}
 		if len(w.Finder.Features) == 0 {
 			continue
 		}
-		probe.Place(&w.Collider, piece, &b.Axes, originB)
-		w.Finder.Turn = s.world.Bodies[m.j].Spin.Sub(s.world.Bodies[m.i].Spin).Scale(s.bodies.Seconds)
-		separation = min(separation, w.Finder.Find(&w.Collider, m.travel, m.near))
+		probe.Place(&w.Collider, piece, axesB, originB)
+		separation = min(separation, w.Finder.Find(&w.Collider, travel, m.near))
 		for n := range w.Finder.Manifolds {
 			if manifold := &w.Finder.Manifolds[n]; a.Kind != physics.CharacterBody || s.meetsCharacter(m.i, m.j, manifold.Normal) {
+				if w.leading {
+					w.lead.undo(manifold)
+				}
 				w.addCandidate(manifold, &a.Axes, &b.Axes, m.offset, int(k), &m.surface, second.Friction)
 			}
 		}

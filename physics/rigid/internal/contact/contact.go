@@ -90,6 +90,9 @@ type worker struct {
 	pending  []candidate
 	changes  []change
 	collided int
+	// leading says that the contacts in hand are being found ahead, by lead.
+	leading bool
+	lead    lead
 	// groundCost counts the pieces and the static features that it has tested.
 	groundCost int
 	pair       narrow.Pair

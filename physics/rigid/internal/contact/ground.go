@@ -92,6 +92,10 @@ func (s *Store) findGround(w *worker, i int32, turn vec, clear bool) {
 	g, start := &b.Ground, len(w.pending)
 	g.Origin, g.Box.Min, g.Box.Max = p.Centre, p.Swept.Min.Sub(halfMargin).Sub(p.Centre), p.Swept.Max.Add(halfMargin).Sub(p.Centre)
 	g.Set(vec{}, p.Rot, 0, b.InnerRadius, p.Travel.Len()+p.TurnTravel)
+	w.leading = b.HasCylinder && g.FirstContact != none && s.setLead(&w.lead, none, i)
+	if w.leading {
+		g.Slack = 0
+	}
 	w.collided++
 	if clear {
 		g.Hash, g.Separation = 0, 0
@@ -117,9 +121,6 @@ func (s *Store) findGround(w *worker, i int32, turn vec, clear bool) {
 		w.pending, c.leeway = w.pending[:start], blow
 		s.collideCourse(w, i, &c)
 	}
-	if w.takeRocking() {
-		g.Slack = 0
-	}
 	if g.FirstContact != none || len(w.pending) > start {
 		s.update(w, i, g.FirstContact, start, false)
 	}
@@ -142,13 +143,19 @@ func (s *Store) collideCourse(w *worker, i int32, c *course) (blow float64) {
 		w.groundCost += w.Count()
 		s.load(w, i, piece)
 		travel, margin := c.of(o, piece)
-		w.Finder.Turn = s.world.Bodies[i].Spin.Scale(s.bodies.Seconds)
+		if w.leading {
+			probe.Place(&w.Collider, &o.Pieces[piece], &w.lead.second.axes, w.lead.second.origin)
+			travel = travel.Sub(w.lead.slide)
+		}
 		if separation := float32(w.Finder.Find(&w.Collider, travel, margin)); separation < g.Separation {
 			g.Separation = separation
 		}
 		for n := range w.Finder.Manifolds {
 			m := &w.Finder.Manifolds[n]
 			f := w.Feature(w.Finder.Features[m.Feature].Source)
+			if w.leading {
+				w.lead.undo(m)
+			}
 			w.addCandidate(m, &body.Identity, &p.Axes, vec{}, piece, &surface{f.Friction, s.world.Bodies[i].Restitution, f.Ref}, o.Friction)
 			for k := 0; k < m.Count && c.turn != (vec{}); k++ {
 				blow = max(blow, -m.Normal.Dot(travel)-max(0, m.Points[k].Separation))

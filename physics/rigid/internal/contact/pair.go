@@ -104,17 +104,19 @@ func (s *Store) collidePair(w *worker, at int32) {
 	m.place, m.near = a.Axes.ApplyTransposed(m.offset), body.Margin+turnTravel
 	start, radii := len(w.pending), formA.Radius+formB.Radius
 	separation := m.offset.Len() - radii
+	w.leading = false
 	if m.comesWithin(radii + m.near) {
 		w.collided++
 		m.ownTravel = a.Axes.ApplyTransposed(m.travel)
 		m.surface.friction, m.surface.restitution, m.surface.thing = formA.Friction, max(formA.Restitution, formB.Restitution), body.Ref(m.i)
 		var found bool
 		if separation, found = s.collideShapes(w, &m, p); !found {
+			w.leading = p.FirstContact != none && s.setLead(&w.lead, m.i, m.j)
 			separation = s.collidePieces(w, &m)
 		}
 	}
 	p.Set(m.place, a.Rot.Inverse().Mul(b.Rot), separation, min(formA.InnerRadius, formB.InnerRadius), m.travel.Len()+turnTravel)
-	if w.takeRocking() {
+	if w.leading {
 		p.Slack = 0
 	}
 	if p.FirstContact != none || len(w.pending) > start {

@@ -48,12 +48,6 @@ func (w *worker) addCandidate(p *narrow.Manifold, a, b *geom.Mat3, offset vec, p
 	}
 }
 
-// takeRocking reports whether the contacts found since the last call may not be reused.
-func (w *worker) takeRocking() (rocking bool) {
-	rocking, w.Finder.Rocking = w.Finder.Rocking, false
-	return rocking
-}
-
 // update warm-starts the worker's candidates, from start on, from a list of old contacts. If the two match one for one
 // it overwrites the list in place. Otherwise, or if mustRequest is set, it requests a change.
 func (s *Store) update(w *worker, id, old int32, start int, mustRequest bool) {

@@ -131,9 +131,11 @@ func (g *game) build() {
 	for k := range 6 {
 		g.walkers = append(g.walkers, fixture.Must(g.AddCharacter(physics.CharacterDef{Position: v(float64(22+2*k), 0, 12)})))
 	}
-	ferry := fixture.Must(g.Physics().AddKinematic(physics.KinematicDef{Shape: shape.Box(v(2, 0.2, 2)), Position: v(2, 8, 2), Velocity: v(0, 0, 0.3)}))
+	roof := shape.Mesh([]geom.Vec3f{{X: -2, Y: 4}, {X: 2, Y: 4}, {Y: 3.9, Z: 2}, {Y: 3.9, Z: -2}}, [][3]uint32{{0, 2, 3}, {1, 3, 2}})
+	ferry := fixture.Must(g.Physics().AddKinematic(physics.KinematicDef{Shape: shape.Box(v(2, 0.2, 2)), Parts: []physics.Part{{Shape: roof}}, Position: v(2, 8, 2), Velocity: v(0, 0, 0.3)}))
 	must(g.solver.SetFrame(ferry, geom.Box{Min: v(-2, 0, -2), Max: v(2, 3, 2)}))
 	g.body(crate, v(2, 9, 2), 5)
+	g.body(shape.Cylinder(0.3, 0.4), v(2.1, 13, 2.2), 5)
 	if g.ruin == nil {
 		g.ruin = fixture.Must(destruction.Attach(g.World, g.solver, destruction.Config{Synchronous: true}))
 	}

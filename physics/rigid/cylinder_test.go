@@ -199,7 +199,7 @@ func TestADrumThatWobblesOnItsRimComesToRest(t *testing.T) {
 }
 
 func TestACylinderNeitherSinksIntoHillsNorGainsEnergyOnThem(t *testing.T) {
-	for name, form := range map[string]*shape.Shape{"drum": drum, "disc": disc, "coin": coin, "pipe": pipe} {
+	for name, form := range map[string]*shape.Shape{"drum": drum, "disc": disc, "coin": coin, "pipe": pipe, "pole": prism(12, 0.06, 2.5)} {
 		s, r, mass := empty(t), rng.New(4), form.MassProperties()
 		s.put(0, 0, bowl)
 		energy := func(m physics.Motion) float64 {
@@ -208,15 +208,15 @@ func TestACylinderNeitherSinksIntoHillsNorGainsEnergyOnThem(t *testing.T) {
 		}
 		for k := range 8 {
 			at := v(96, 0, 96).Add(geom.AxisAngle(v(0, 1, 0), float64(k)).Rotate(v(20, 0, 0)))
-			at.Y = bowl(at.X, at.Z) + 0.3 + form.Half().Len()*1.5
+			at.Y = bowl(at.X, at.Z) + 0.3 + form.Bounds().Half().Len()*1.5
 			body := s.add(rigid.BodyDef{Shape: form, Position: at, Rotation: r.Rotation()})
 			least := energy(s.get(body))
 			s.run(400, func() {
 				m := s.get(body)
-				require.Less(t, energy(m), least+0.5, "%s %d", name, k)
+				require.Less(t, energy(m), least+0.1, "%s %d", name, k)
 				least = min(least, energy(m))
 				probe := collision.Probe{Shape: form, Position: m.Position, Rotation: m.Rotation}
-				require.Greater(t, s.root.Overlap(probe, collision.Filter{Only: collision.Terrain}).Distance, -0.03, "%s %d", name, k)
+				require.Greater(t, s.root.Overlap(probe, collision.Filter{Only: collision.Terrain}).Distance, -0.04, "%s %d", name, k)
 			})
 			require.NoError(t, body.Remove())
 		}

@@ -36,7 +36,7 @@ func (s *sensorOverlaps) update(t *BodyTable) {
 		sensor := t.Owners.At(i)
 		t.Owners.Each(sensor.Bounds, func(other int32) {
 			o := t.Owners.At(other)
-			if o.Kind == shadow.Solid && t.senses(i, other) && s.overlaps(sensor, o) {
+			if o.Kind == shadow.Solid && t.senses(i, other) && ownersOverlap(sensor, o, &s.mesh) {
 				now = append(now, sensorPair{t.Owners.Handle(i), t.Owners.Handle(other)})
 			}
 		})
@@ -59,8 +59,8 @@ func (w *BodyTable) emitDifference(kind EventKind, in, notIn []sensorPair) {
 	}
 }
 
-// overlaps reports whether a sensor, a, overlaps another owner.
-func (s *sensorOverlaps) overlaps(a, b *shadow.Placement) bool {
+// ownersOverlap reports whether a, which has no mesh, overlaps b. mesh is scratch.
+func ownersOverlap(a, b *shadow.Placement, mesh *collision.Gathered) bool {
 	rotA, rotB := a.Rot.Matrix(), b.Rot.Matrix()
 	var first, second narrow.Convex
 	var c narrow.Contact
@@ -71,9 +71,9 @@ func (s *sensorOverlaps) overlaps(a, b *shadow.Placement) bool {
 		for j := range b.Pieces {
 			frame = b.Pieces[j].Placed(&rotB, b.Pos.Sub(a.Pos))
 			if form := b.Pieces[j].Shape; form.Kind() == shape.KindMesh {
-				s.mesh.SetMesh(form, &frame, &box)
-				for k := range s.mesh.Triangles {
-					if narrow.ClosestTriangle(&first, &s.mesh.Triangles[k].Corners, 0, &c) {
+				mesh.SetMesh(form, &frame, &box)
+				for k := range mesh.Triangles {
+					if narrow.ClosestTriangle(&first, &mesh.Triangles[k].Corners, 0, &c) {
 						return true
 					}
 				}
@@ -85,10 +85,10 @@ func (s *sensorOverlaps) overlaps(a, b *shadow.Placement) bool {
 	return false
 }
 
-// WouldOverlap reports whether two bodies would overlap at two poses, which are in the game's axes.
+// WouldOverlap reports whether two bodies would overlap at two poses, which are in the game's axes. The first has no mesh.
 func (w *BodyTable) WouldOverlap(i, j int32, poseI, poseJ Pose) bool {
 	a, b := *w.Owners.At(i), *w.Owners.At(j)
 	a.Pos, a.Rot, a.Bounds, _ = w.Owners.Pose(a.Pieces, poseI.Position, poseI.Rotation)
 	b.Pos, b.Rot, b.Bounds, _ = w.Owners.Pose(b.Pieces, poseJ.Position, poseJ.Rotation)
-	return a.Bounds.Overlaps(b.Bounds) && ownersOverlap(&a, &b)
+	return a.Bounds.Overlaps(b.Bounds) && ownersOverlap(&a, &b, new(collision.Gathered))
 }

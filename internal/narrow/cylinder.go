@@ -119,13 +119,23 @@ func (f *Finder) nearsRidge(t *facet) bool {
 	return false
 }
 
-// steadyCylinder gives each manifold of a round cylinder points that do not move as it rolls or slides.
-func (f *Finder) steadyCylinder(body *Collider) {
+// steadyCylinders gives each manifold of a round cylinder points that hold it steady as it rolls, slides or rocks.
+func (f *Finder) steadyCylinders(body *Collider) {
 	for i := range f.Manifolds {
-		if m := &f.Manifolds[i]; !body.presentsCap(m.Normal) {
+		m := &f.Manifolds[i]
+		feature := &f.Features[m.Feature].Collider
+		if feature.isRound() {
+			feature.flattenRim(m, body, 1)
+		}
+		switch {
+		case !body.isRound():
+		case !body.presentsCap(m.Normal):
 			body.moveToAxis(m)
-		} else if len(f.Features) > 1 {
-			f.moveToCorners(body, m)
+		default:
+			if len(f.Features) > 1 {
+				f.moveToCorners(body, m)
+			}
+			body.flattenRim(m, feature, 0)
 		}
 	}
 }

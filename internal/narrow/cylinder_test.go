@@ -144,6 +144,22 @@ func TestACapsPointsStayPutAsItTremblesAndSpins(t *testing.T) {
 	}
 }
 
+func TestATiltedCapStandsOnAShortChordAboutItsLowestPoint(t *testing.T) {
+	for _, tilt := range []float64{0.02, 0.2, 0.6} {
+		turn, height := geom.AxisAngle(geom.V(0, 0, 1), tilt), 0.5+0.1*geom.Cos(tilt)+0.4*geom.Sin(tilt)
+		m := manifoldOn(t, shape.Box(geom.V(3, 0.5, 3)), geom.Identity(), shape.Cylinder(0.4, 0.1), turn, geom.V(0, height, 0))
+		var ends []geom.Vec3
+		for _, p := range m.Points[:m.Count] {
+			if require.InDelta(t, p.OnBody.Y-0.5, p.Separation, 1e-9); p.Separation < faceBias {
+				ends = append(ends, p.OnBody)
+			}
+		}
+		require.Len(t, ends, 2)
+		assert.InDelta(t, 0, ends[0].Z+ends[1].Z, 1e-9)
+		assert.InDelta(t, 0.06, math.Abs(ends[0].Z), 0.055)
+	}
+}
+
 func TestASideTouchesWithTwoPointsOfItsAxis(t *testing.T) {
 	pipe, lying := shape.Cylinder(0.2, 1), geom.AxisAngle(geom.V(1, 0, 0), math.Pi/2)
 	for name, c := range map[string]struct {

@@ -70,6 +70,51 @@ func (f *Finder) moveToCorners(body *Collider, m *Manifold) {
 	m.Points = points
 }
 
+// flattenRim replaces the point at which a tilted cap stands on a face of another shape by the two ends of a short
+// chord, as if the rim gave a little. side is 0 if c is the body, and 1 if it is the feature.
+//
+// The less a cap is tilted, the farther the least turn sends its lowest point. A force that follows that point from step
+// to step overshoots, and the cap would chatter. Between the ends of a chord the solver can put it where it is needed.
+func (c *Collider) flattenRim(m *Manifold, other *Collider, side int) {
+	// The rim gives this share of its radius, and nothing by the time that the cylinder is on its side.
+	const give = 0.001
+	sign := float64(1 - 2*side)
+	n, radius := m.Normal.Scale(sign), c.convex.half.X
+	if !c.presentsCap(n) {
+		return
+	}
+	d := c.lowestCap(n)
+	down := d.normal.Scale(n.Dot(d.normal)).Sub(n)
+	tilt := down.Len()
+	depth := float64(min(faceBias/2, float64(give*radius)) * (1 - float64(tilt/onCap)))
+	if tilt*radius < 4*depth {
+		return
+	}
+	down = down.Scale(1 / tilt)
+	lowest, found, highest := d.centre.AddScaled(down, radius), -1, 0
+	for i, p := range m.Points[:m.Count] {
+		if [2]geom.Vec3{p.OnBody, p.OnFeature}[side].Sub(lowest).LenSq() < radius*radius/1e4 {
+			found = i
+		}
+		if p.Separation > m.Points[highest].Separation {
+			highest = i
+		}
+	}
+	if _, along := other.faceAlong(n); found < 0 || along < 1-1e-9 || m.Count == maxPoints && highest == found {
+		return
+	}
+	if m.Count < maxPoints {
+		highest, m.Count = m.Count, m.Count+1
+	}
+	inset, p := depth/tilt, m.Points[found]
+	half := d.normal.Cross(down).Scale(math.Sqrt(inset * (float64(2*radius) - inset)))
+	for k, move := range [2]geom.Vec3{half.AddScaled(down, -inset), half.Neg().AddScaled(down, -inset)} {
+		level := move.AddScaled(n, -depth)
+		moves := [2]geom.Vec3{move, level}
+		m.Points[[2]int{found, highest}[k]] = ManifoldPoint{p.OnBody.Add(moves[side]), p.Separation + depth, p.OnFeature.Add(moves[1-side])}
+	}
+}
+
 // capContact collects the points at which a cap meets another shape.
 type capContact struct {
 	disc

@@ -110,9 +110,7 @@ func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear f
 	if len(f.Manifolds) > 1 {
 		f.merge(travel)
 	}
-	if body.isRound() {
-		f.steadyCylinder(body)
-	}
+	f.steadyCylinders(body)
 	return clear
 }
 

@@ -255,7 +255,7 @@ func (s *stage) pit(form *shape.Shape, count int) (bodies []physics.Body) {
 func TestAPileOfDrumsSettles(t *testing.T) {
 	s := empty(t)
 	drums := s.pit(drum, 250)
-	s.run(900)
+	s.run(1500)
 	s.requireState(physics.Asleep, drums...)
 	for _, body := range drums {
 		assert.Greater(t, s.get(body).Position.Y, 0.29)

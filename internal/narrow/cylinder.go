@@ -125,7 +125,7 @@ func (f *Finder) steadyCylinders(body *Collider) {
 		m := &f.Manifolds[i]
 		feature := &f.Features[m.Feature].Collider
 		if feature.isRound() {
-			feature.flattenRim(m, body, 1)
+			f.flattenRim(m, feature, body, 1)
 		}
 		switch {
 		case !body.isRound():
@@ -135,7 +135,7 @@ func (f *Finder) steadyCylinders(body *Collider) {
 			if len(f.Features) > 1 {
 				f.moveToCorners(body, m)
 			}
-			body.flattenRim(m, feature, 0)
+			f.flattenRim(m, body, feature, 0)
 		}
 	}
 }

@@ -75,7 +75,7 @@ func (f *Finder) moveToCorners(body *Collider, m *Manifold) {
 //
 // The less a cap is tilted, the farther the least turn sends its lowest point. A force that follows that point from step
 // to step overshoots, and the cap would chatter. Between the ends of a chord the solver can put it where it is needed.
-func (c *Collider) flattenRim(m *Manifold, other *Collider, side int) {
+func (f *Finder) flattenRim(m *Manifold, c, other *Collider, side int) {
 	// The rim gives this share of its radius, and nothing by the time that the cylinder is on its side.
 	const give = 0.001
 	sign := float64(1 - 2*side)
@@ -100,19 +100,27 @@ func (c *Collider) flattenRim(m *Manifold, other *Collider, side int) {
 			highest = i
 		}
 	}
-	if _, along := other.faceAlong(n); found < 0 || along < 1-1e-9 || m.Count == maxPoints && highest == found {
+	face, along := other.faceAlong(n)
+	if found < 0 || along < 1-1e-9 || m.Count == maxPoints && highest == found {
+		return
+	}
+	inset, ends := depth/tilt, [2]ManifoldPoint{m.Points[found], m.Points[found]}
+	half := d.normal.Cross(down).Scale(math.Sqrt(inset * (float64(2*radius) - inset)))
+	for k, move := range [2]geom.Vec3{half.AddScaled(down, -inset), half.Neg().AddScaled(down, -inset)} {
+		p, moves := ends[k], [2]geom.Vec3{move, move.AddScaled(n, -depth)}
+		p.OnBody, p.OnFeature, p.Separation = p.OnBody.Add(moves[side]), p.OnFeature.Add(moves[1-side]), p.Separation+depth
+		// An end that nothing is under stays at the lowest point.
+		if other.overFace(face, [2]geom.Vec3{p.OnFeature, p.OnBody}[side], 0) || side == 0 && f.covered(m.Feature, p.OnFeature, geom.Vec3{}) {
+			ends[k] = p
+		}
+	}
+	if ends[0] == ends[1] {
 		return
 	}
 	if m.Count < maxPoints {
 		highest, m.Count = m.Count, m.Count+1
 	}
-	inset, p := depth/tilt, m.Points[found]
-	half := d.normal.Cross(down).Scale(math.Sqrt(inset * (float64(2*radius) - inset)))
-	for k, move := range [2]geom.Vec3{half.AddScaled(down, -inset), half.Neg().AddScaled(down, -inset)} {
-		level := move.AddScaled(n, -depth)
-		moves := [2]geom.Vec3{move, level}
-		m.Points[[2]int{found, highest}[k]] = ManifoldPoint{p.OnBody.Add(moves[side]), p.Separation + depth, p.OnFeature.Add(moves[1-side])}
-	}
+	m.Points[found], m.Points[highest] = ends[0], ends[1]
 }
 
 // capContact collects the points at which a cap meets another shape.

@@ -264,9 +264,10 @@ func (b *boxCast) visitOwner(q *Search, thing Ref, o *shadow.Placement) {
 		return
 	}
 	rot := o.Rot.Matrix()
-	for i := range o.Pieces {
-		frame := o.Pieces[i].Placed(&rot, o.Pos.Sub(b.origin))
-		b.visitShape(q, o.Pieces[i].Shape, &frame, &f)
-		f.Number += o.Pieces[i].Numbers()
-	}
+	pos := o.Pos.Sub(b.origin)
+	o.EachPieceAlong(&rot, b.centre.Sub(pos).AddScaled(b.dir, b.near), b.dir, b.half, max(0, b.far-b.near), func(p *shadow.Piece, number int32) {
+		frame := p.Placed(&rot, pos)
+		f.Number = number
+		b.visitShape(q, p.Shape, &frame, &f)
+	})
 }

@@ -229,16 +229,15 @@ func (s *Searcher) rayPast(q *Search, origin, dir geom.Vec3) {
 
 func (r *raySearch) testOwner(q *Search, thing Ref, owner *shadow.Placement) {
 	bounds := owner.Bounds.Grow(shape.Slack)
-	if in, out := clipToBox(&bounds, r.origin, r.dir, 0, q.limit); in > out || !q.accepts(thing, owner.Surface) {
+	in, out := clipToBox(&bounds, r.origin, r.dir, 0, q.limit)
+	if in > out || !q.accepts(thing, owner.Surface) {
 		return
 	}
 	rot, ray := owner.Rot.Matrix(), shape.Ray{Origin: r.origin.Sub(owner.Pos), Dir: r.dir, Near: r.near, Far: r.far}
-	number := int32(0)
-	for i := range owner.Pieces {
+	owner.EachPieceAlong(&rot, ray.Origin.AddScaled(r.dir, in), r.dir, geom.Vec3{}, out-in, func(p *shadow.Piece, number int32) {
 		var found shape.RayHit
-		if f := owner.Pieces[i].Placed(&rot, geom.Vec3{}); owner.Pieces[i].Shape.Raycast(&f, &ray, q.limit, &found) {
+		if f := p.Placed(&rot, geom.Vec3{}); p.Shape.Raycast(&f, &ray, q.limit, &found) {
 			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), thing, owner.Surface, number+max(found.Triangle, 0))
 		}
-		number += owner.Pieces[i].Numbers()
-	}
+	})
 }

@@ -260,8 +260,9 @@ func (c *Collider) normalsFrom(point, e geom.Vec3) (normals [2]geom.Vec3, count 
 	return [2]geom.Vec3{u, v.AddScaled(u, slope).Unit()}, 1 + bit(ok)
 }
 
-// ellipseNormal finds the normal (slope, 1) of an ellipse, with half axes a ≥ b, that passes through (x, y), where x ≥ 0.
-// If y < 0 there may be none. The normal (m, a) belongs to the point (a·m, b²)/√(b² + m²), and passes through (x, y) where
+// ellipseNormal finds the normal (slope, 1) of an ellipse, with half axes a ≥ b, that passes through (x, y), where
+// x ≥ 0. If y < 0 there may be none. The normal (m, a) belongs to the point (a·m, b²)/√(b² + m²), and passes through
+// (x, y) where
 //
 //	G(m) = a·x - y·m - (a² - b²)·m/√(b² + m²) = 0
 //

@@ -185,3 +185,35 @@ func TestMechanismsGoOnAlikeAfterARestoreAndWithAnyWorkers(t *testing.T) {
 		require.Equal(t, fixture.Must(s.Hash()), fixture.Must(twin.Hash()))
 	}
 }
+
+func TestAChainThatSnapsTautOverABeamThrowsNothingBack(t *testing.T) {
+	s := flat(t, block(v(50.8, 29, 48), v(51.2, 29.4, 52)))
+	bodies := s.string(rigid.Spherical, physics.Body{}, pivot, v(0.13, 0, 0), 24, 400)
+	least := s.energy(bodies...)
+	s.run(240, func() {
+		least = min(least, s.energy(bodies...))
+		require.Less(t, s.energy(bodies...)-least, 400*g*0.03, "as if it were lifted 3 cm")
+		for k := range bodies[1:] {
+			require.Less(t, s.get(bodies[k]).Position.Sub(s.get(bodies[k+1]).Position).Len(), 0.13+0.04, "a blow may open a joint by one sub-step of its speed")
+		}
+	})
+}
+
+func TestLightFeetUnderAHeavyFrameKeepTheirGrip(t *testing.T) {
+	s := flat(t)
+	var frame []physics.Body
+	for _, x := range []float64{49, 51} {
+		frame = append(frame, s.add(rigid.BodyDef{Shape: crate, Position: v(x, 0.7, 50), Mass: 1500}))
+		foot := s.add(rigid.BodyDef{Shape: shape.Box(v(0.2, 0.1, 0.6)), Position: v(x, 0.1, 50), Mass: 1})
+		s.join(rigid.JointDef{Kind: rigid.Weld, A: foot, B: frame[len(frame)-1], Anchor: v(x, 0.2, 50)})
+	}
+	rod := s.add(rigid.BodyDef{Shape: bead, Position: v(50, 0.7, 50), Mass: 1})
+	for _, end := range frame {
+		s.join(rigid.JointDef{Kind: rigid.Weld, A: rod, B: end, Anchor: v(50, 0.7, 50)})
+	}
+	s.run(25)
+	s.run(180, func() { require.NoError(t, s.AddForce(frame[0], v(0.4*3000*g, 0, 0))) })
+	s.near(v(49, 0.7, 50), s.get(frame[0]).Position, 0.02)
+	s.run(60, func() { require.NoError(t, s.AddForce(frame[0], v(0.8*3000*g, 0, 0))) })
+	assert.InEpsilon(t, 0.3*g, s.get(frame[0]).Velocity.X, 0.1, "and slide when they should")
+}

@@ -34,12 +34,17 @@ type row struct {
 	mobility float64
 }
 
+// complianceFor returns that of a joint's spring, tuned to a mass.
+func complianceFor(step *wide.JointStep, mass float64) float64 {
+	return float64(step.Softness.ImpulseScale) / (float64(step.Softness.MassScale) * mass)
+}
+
 func (m *mechanism) addRow(step *wide.JointStep, l *link, i int) {
 	mass, form := m.mass, l.joint.Form()
 	if i >= wide.FirstTurnRow {
 		mass = m.inertia
 	}
-	r := row{link: l, index: i, role: across, compliance: float64(step.Softness.ImpulseScale) / (float64(step.Softness.MassScale) * mass)}
+	r := row{link: l, index: i, role: across, compliance: complianceFor(step, float64(m.stiffness*mass))}
 	switch {
 	case form.Locked&(1<<i) != 0:
 		r.role = locked
@@ -48,6 +53,18 @@ func (m *mechanism) addRow(step *wide.JointStep, l *link, i int) {
 	}
 	m.rows = append(m.rows, r)
 	m.system.Rows = append(m.system.Rows, direct.Row{Child: l.child, Parent: l.a ^ l.b ^ l.child, Impulse: float64(l.joint.Impulses()[i])})
+}
+
+// violation returns how far a row is from where it is locked, or past a limit.
+func (r *row) violation() float64 {
+	switch {
+	case r.role != free:
+		return math.Abs(r.Position)
+	case r.index == wide.ConeRow:
+		return -r.Position
+	}
+	axis := r.link.joint.Axis(r.index)
+	return max(float64(axis.Low)-r.Position, r.Position-float64(axis.High))
 }
 
 // holding returns the law that holds a speed. Its compliance acts only on the change of the impulse, so it does not creep.
@@ -81,7 +98,6 @@ func (r *row) begin(system *direct.System, own *direct.Row, step *wide.JointStep
 
 // revise gives a free row another law if the last solve has taken it off its own, and reports whether it did.
 func (r *row) revise(system *direct.System, own *direct.Row, step *wide.JointStep, soft bool) bool {
-	const tolerance = 1e-5 // a speed
 	was, mobility := own.Law(), float64(caution*r.mobility)
 	if was.Compliance == r.compliance {
 		mobility = 0

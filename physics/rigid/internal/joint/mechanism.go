@@ -11,7 +11,9 @@ const (
 	// they are softer, or rounding would load them.
 	stiffness, redundantStiffness = 1e4, 16
 	// A pass solves again while rows change their laws, up to maxRounds times. If they still do, it iterates sweeps times.
-	maxRounds, sweeps = 12, 4
+	earlyRounds, maxRounds, sweeps = 7, 12, 4
+	// tolerance is the speed by which a row may be off its law.
+	tolerance = 1e-5
 )
 
 // mechanism is joints that are solved together, directly.
@@ -21,13 +23,16 @@ type mechanism struct {
 	// links has the order of the system's rows. The last few close loops.
 	links []link
 	loops int
-	// parts and rows have the order of the system's bodies and rows. The movable parts come first.
-	parts   []part
-	movable int
-	rows    []row
-	system  direct.System
-	// mass and inertia are what its joints are tuned to.
-	mass, inertia float64
+	// parts has the order of the system's bodies. The movable come first, then the rest of those joined, then those touched.
+	parts           []part
+	movable, joined int
+	// The system's rows are the stops, and then the joints'. rows and own are the latter.
+	stops  []Touch
+	rows   []row
+	own    []direct.Row
+	system direct.System
+	// Its joints are tuned to stiffness times its mass and its inertia.
+	mass, inertia, stiffness float64
 }
 
 // link is a joint of a mechanism.
@@ -64,12 +69,10 @@ func (s *Store) assemble(m *mechanism) {
 			m.loops++
 		}
 	}
-	times := float64(stiffness)
+	m.joined, m.mass, m.inertia, m.stiffness = len(m.parts), s.nodes[0].load.mass, s.nodes[0].load.inertia, stiffness
 	if len(m.links) >= len(m.parts) || s.anchors > 1 {
-		times = redundantStiffness
+		m.stiffness = redundantStiffness
 	}
-	m.mass, m.inertia = float64(times*s.nodes[0].load.mass), float64(times*s.nodes[0].load.inertia)
-	m.system.Bodies = index.Resize(m.system.Bodies, len(m.parts))
 }
 
 func (m *mechanism) addLink(at int32, childIsA bool, child, parent int32) {
@@ -82,10 +85,11 @@ func (m *mechanism) addLink(at int32, childIsA bool, child, parent int32) {
 
 // prepare reads the bodies and the joints, through a spare record, and builds the rows.
 func (m *mechanism) prepare(s *Store, record *wide.Joint) {
+	m.addStops(s)
 	for k := range m.parts {
 		m.parts[k].prepare(s, &m.system.Bodies[k])
 	}
-	m.rows, m.system.Rows, m.system.Loops = m.rows[:0], m.system.Rows[:0], 0
+	m.rows, m.system.Loops = m.rows[:0], 0
 	for k := range m.links {
 		l := &m.links[k]
 		j := &s.joints[l.at]
@@ -105,11 +109,12 @@ func (m *mechanism) prepare(s *Store, record *wide.Joint) {
 			}
 		}
 	}
+	m.own = m.system.Rows[stopRows*len(m.stops):]
 	m.buildRows()
 	m.noteSpeeds()
 	for k := range m.rows {
 		if r := &m.rows[k]; r.role == free {
-			r.mobility = m.system.Mobility(&m.system.Rows[k])
+			r.mobility = m.system.Mobility(&m.own[k])
 		}
 	}
 	m.measureLoads(s.h)
@@ -117,11 +122,12 @@ func (m *mechanism) prepare(s *Store, record *wide.Joint) {
 		p := &m.parts[k]
 		p.setAdded(&m.system.Bodies[k], p.needed())
 	}
+	m.findSliding()
 }
 
 func (m *mechanism) buildRows() {
 	for k := range m.rows {
-		r, own := &m.rows[k], &m.system.Rows[k]
+		r, own := &m.rows[k], &m.own[k]
 		r.link.joint.Row(r.index, &r.JointRow)
 		own.OnChild, own.OnParent = direct.Join(r.Linear, r.AngularA), direct.Join(r.Linear.Neg(), r.AngularB.Neg())
 		if r.link.child != r.link.a {
@@ -134,7 +140,7 @@ func (m *mechanism) buildRows() {
 func (m *mechanism) noteSpeeds() {
 	for k := range m.rows {
 		if r := &m.rows[k]; r.role == free {
-			r.speed = m.system.Speed(&m.system.Rows[k])
+			r.speed = m.system.Speed(&m.own[k])
 		}
 	}
 }
@@ -142,7 +148,7 @@ func (m *mechanism) noteSpeeds() {
 // warmStart applies the impulses of the previous sub-step.
 func (m *mechanism) warmStart(s *Store) {
 	m.load(s)
-	for k := range m.rows {
+	for k := range m.system.Rows {
 		if own := &m.system.Rows[k]; own.Impulse != 0 {
 			m.system.Apply(own, own.Impulse)
 		}
@@ -158,12 +164,18 @@ func (m *mechanism) solve(s *Store) {
 }
 
 // relax follows the bodies, which have moved, and takes back the speed that solve added.
+//
+// A heavy body that was drawn in by a taut chain could not be slowed by one that has since buckled, and would keep the
+// energy. So a strong pull is first taken back along the rows that gave it.
 func (m *mechanism) relax(s *Store) {
+	m.load(s)
+	if m.pulled(&s.step) {
+		m.settle(s, false)
+	}
 	for k := range m.links {
 		m.links[k].joint.Follow(&s.step)
 	}
 	m.buildRows()
-	m.load(s)
 	m.measureLoads(s.h)
 	for k := range m.movable {
 		m.parts[k].fit(&m.system.Bodies[k])
@@ -172,20 +184,33 @@ func (m *mechanism) relax(s *Store) {
 	m.store(s)
 }
 
+// pulled reports whether solve has drawn any row back at more than a gentle speed.
+func (m *mechanism) pulled(step *wide.JointStep) bool {
+	const gentle = 0.02
+	for k := range m.rows {
+		if m.rows[k].violation()*float64(step.Softness.BiasRate) > gentle {
+			return true
+		}
+	}
+	return false
+}
+
 // settle solves until every row is on the part of its law that the answer calls for, and the bodies are steady under it.
 func (m *mechanism) settle(s *Store, soft bool) {
 	for k := range m.rows {
-		r, own := &m.rows[k], &m.system.Rows[k]
+		r, own := &m.rows[k], &m.own[k]
 		r.begin(&m.system, own, &s.step, soft)
 		if r.role == across {
 			m.system.SetLaw(own, m.acrossLaw(k, s.h, soft))
 		}
 	}
+	m.beginStops(&s.step)
 	for round := 1; ; round++ {
 		m.system.Solve()
 		m.noteSpeeds()
 		steadied := round < maxRounds && m.steady(s.h, soft)
-		if revised := m.reviseLaws(&s.step, soft); !steadied && !revised {
+		stopped := round < maxRounds && m.reviseStops(&s.step, round < earlyRounds)
+		if revised := m.reviseLaws(&s.step, soft); !steadied && !stopped && !revised {
 			break
 		}
 		if round == maxRounds {
@@ -193,9 +218,10 @@ func (m *mechanism) settle(s *Store, soft bool) {
 			break
 		}
 	}
+	m.noteSliding()
 	for k := range m.rows {
 		if m.rows[k].role == across {
-			m.system.Rows[k].Impulse = 0
+			m.own[k].Impulse = 0
 		}
 	}
 }
@@ -203,7 +229,7 @@ func (m *mechanism) settle(s *Store, soft bool) {
 // reviseLaws changes the laws that a solve has shown to be wrong, and reports whether there were any.
 func (m *mechanism) reviseLaws(step *wide.JointStep, soft bool) (changed bool) {
 	for k := range m.rows {
-		if r := &m.rows[k]; r.role == free && r.revise(&m.system, &m.system.Rows[k], step, soft) {
+		if r := &m.rows[k]; r.role == free && r.revise(&m.system, &m.own[k], step, soft) {
 			changed = true
 		}
 	}
@@ -216,7 +242,7 @@ func (m *mechanism) reviseLaws(step *wide.JointStep, soft bool) (changed bool) {
 func (m *mechanism) iterate(step *wide.JointStep, soft bool) {
 	for sweep := range sweeps + 1 {
 		for k := range m.rows {
-			r, own := &m.rows[k], &m.system.Rows[k]
+			r, own := &m.rows[k], &m.own[k]
 			if r.role != free {
 				continue
 			}
@@ -250,7 +276,7 @@ func (m *mechanism) store(s *Store) {
 func (m *mechanism) finish(s *Store, record *wide.Joint) {
 	for k := range m.rows {
 		r := &m.rows[k]
-		r.link.joint.Impulses()[r.index] = float32(m.system.Rows[k].Impulse)
+		r.link.joint.Impulses()[r.index] = float32(m.own[k].Impulse)
 	}
 	for k := range m.links {
 		l := &m.links[k]

@@ -84,7 +84,7 @@ func (m *mechanism) measureLoads(h float64) {
 	var squares float64
 	for k := range m.rows {
 		r := &m.rows[k]
-		if impulse := m.system.Rows[k].Impulse; r.index < wide.FirstTurnRow {
+		if impulse := m.own[k].Impulse; r.index < wide.FirstTurnRow {
 			squares += float64(impulse * impulse)
 		}
 		if k+1 == len(m.rows) || m.rows[k+1].link != r.link {
@@ -108,7 +108,7 @@ func (m *mechanism) steady(h float64, soft bool) (changed bool) {
 		}
 	}
 	for k := range m.rows {
-		if r, own := &m.rows[k], &m.system.Rows[k]; r.role == across {
+		if r, own := &m.rows[k], &m.own[k]; r.role == across {
 			if law, was := m.acrossLaw(k, h, soft), own.Law(); !law.Fixed && (was.Fixed || float64(2*law.Compliance) < was.Compliance) {
 				m.system.SetLaw(own, law)
 				changed = true
@@ -123,7 +123,7 @@ func (m *mechanism) acrossLaw(k int, h float64, soft bool) direct.Law {
 	const shortest = 0.01
 	r, bodies := &m.rows[k], m.system.Bodies
 	along := k + wide.AxisRow - r.index
-	mass := h*math.Abs(m.system.Rows[along].Impulse)/max(m.rows[along].Position, shortest) - 0.5/(bodies[r.link.a].InvMass+bodies[r.link.b].InvMass)
+	mass := h*math.Abs(m.own[along].Impulse)/max(m.rows[along].Position, shortest) - 0.5/(bodies[r.link.a].InvMass+bodies[r.link.b].InvMass)
 	switch {
 	case !(mass > 0):
 		return direct.Law{Fixed: true}

@@ -63,6 +63,8 @@ type Store struct {
 	State
 	// Count is how many there are. It is saved too.
 	Count int
+	// Touches appends the points at which a body touches what cannot move. Workers call it.
+	Touches func(to []Touch, i int32) []Touch
 
 	world       *physics.BodyTable
 	bodies      *body.Table

@@ -96,6 +96,7 @@ type Solver struct {
 func New(in Inputs, subSteps int) *Solver {
 	s := &Solver{Inputs: in, world: in.Bodies.World, subSteps: subSteps, rate: float64(subSteps * physics.TickRate)}
 	s.step = wide.Step{MaxPushSpeed: maxPush, RestitutionThreshold: minBounce}
+	s.Joints.Touches = s.appendTouches
 	j := &s.jobs
 	j.load, j.prepare, j.wheels, j.accelerate = s.loadJob, s.prepareJob, s.wheelsJob, s.accelerateJob
 	j.solve, j.move, j.approach, j.store = s.solveJob, s.moveJob, s.approachJob, s.storeJob

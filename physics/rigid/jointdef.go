@@ -204,7 +204,7 @@ func (def *JointDef) check() error {
 		return badArgument("this %v joint needs a finite axis with a length, not %v", kind, def.Axis)
 	case def.AxisX != geom.Vec3{} && !(def.AxisX.Within(1e100) && def.AxisX.Unit().Cross(cmp.Or(def.Axis, geom.V(0, 0, 1)).Unit()).Len() > 1e-6):
 		return badArgument("AxisX must be finite and not along Axis, and is %v", def.AxisX)
-	case def.Rest != nil && !(finitePose(def.Rest.A) && finitePose(def.Rest.B)):
+	case def.Rest != nil && (!finitePose(def.Rest.A) || !finitePose(def.Rest.B)):
 		return badArgument("a joint's rest pose must be finite")
 	}
 	err := cmp.Or(checkLength(def.Length), axis.check(), def.Limits.suit(def.Kind))

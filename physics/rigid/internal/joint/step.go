@@ -92,7 +92,9 @@ func (s *Store) Begin(constrained []uint64, levels []uint8) {
 // Run and Store then act on those.
 func (s *Store) Prepare(level uint8, step *wide.Step, h float64, soft wide.Softness) (joints int) {
 	s.h, s.step = h, wide.JointStep{Motions: step.Motions, Frames: step.Frames, Movable: step.Movable, InvH: step.InvH, Places: s.places, Softness: soft}
-	s.places[s.slot(none)] = wide.NewPlace(vec{}, geom.Identity())
+	if len(s.solving) > 0 {
+		s.places[s.slot(none)] = wide.NewPlace(vec{}, geom.Identity())
+	}
 	s.bundles, s.records = index.Resize(s.bundles, len(s.colouring.Lanes)), index.Resize(s.records, s.bodies.Pool.Size())
 	s.stages, s.span = s.colouring.Level(level)
 	s.direct = s.direct[:0]

@@ -199,7 +199,7 @@ func (e edge) bodies() (a, b int32) {
 }
 
 func (s *Store) movable(i int32) bool {
-	return i != none && s.bodies.Pose(i).Kind == physics.DynamicBody
+	return uint(i) < uint(len(s.bodies.Poses)) && s.bodies.Pose(i).Kind == physics.DynamicBody
 }
 
 func (s *Store) edgeOf(j *Entry) edge {

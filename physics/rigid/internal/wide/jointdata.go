@@ -4,17 +4,21 @@ import "github.com/terrane/terrane/geom"
 
 // A joint has seven rows: travel along three axes, turns about three, and a cone.
 const (
-	// AxisRow is the travel along the joint's own axis, and TwistRow the turn about it.
-	AxisRow, TwistRow = 2, 5
+	// AxisRow is the travel along the joint's own axis.
+	AxisRow = 2
 	// FirstTurnRow is the first row that turns.
 	FirstTurnRow = 3
+	// TwistRow is the turn about the joint's own axis.
+	TwistRow = 5
 	// ConeRow bounds the swing.
 	ConeRow = 6
 	// JointRows is how many there are.
 	JointRows = 7
 
-	// TravelRows and TurnRows have a bit for each such row.
-	TravelRows, TurnRows = 0b111, 0b1111000
+	// TravelRows has a bit for each row of travel.
+	TravelRows = 0b111
+	// TurnRows has one for each of the others.
+	TurnRows = 0b1111000
 )
 
 // Travel says how a joint measures the travel of A's anchor from B's. jointrows.go derives each way.

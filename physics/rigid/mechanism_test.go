@@ -189,14 +189,19 @@ func TestMechanismsGoOnAlikeAfterARestoreAndWithAnyWorkers(t *testing.T) {
 func TestAChainThatSnapsTautOverABeamThrowsNothingBack(t *testing.T) {
 	s := flat(t, block(v(50.8, 29, 48), v(51.2, 29.4, 52)))
 	bodies := s.string(rigid.Spherical, physics.Body{}, pivot, v(0.13, 0, 0), 24, 400)
-	least := s.energy(bodies...)
+	least, openTicks := s.energy(bodies...), 0
 	s.run(240, func() {
 		least = min(least, s.energy(bodies...))
 		require.Less(t, s.energy(bodies...)-least, 400*g*0.03, "as if it were lifted 3 cm")
+		widest := 0.0
 		for k := range bodies[1:] {
-			require.Less(t, s.get(bodies[k]).Position.Sub(s.get(bodies[k+1]).Position).Len(), 0.13+0.04, "a blow may open a joint by one sub-step of its speed")
+			widest = max(widest, s.get(bodies[k]).Position.Sub(s.get(bodies[k+1]).Position).Len()-0.13)
+		}
+		if widest > 0.01 {
+			openTicks++
 		}
 	})
+	assert.LessOrEqual(t, openTicks, 4, "a link that whips against the beam is out of place only for a moment")
 }
 
 func TestLightFeetUnderAHeavyFrameKeepTheirGrip(t *testing.T) {

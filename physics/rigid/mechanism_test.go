@@ -186,8 +186,8 @@ func TestMechanismsGoOnAlikeAfterARestoreAndWithAnyWorkers(t *testing.T) {
 	}
 }
 
-func TestAChainThatSnapsTautOverABeamThrowsNothingBack(t *testing.T) {
-	s := flat(t, block(v(50.8, 29, 48), v(51.2, 29.4, 52)))
+func TestAChainThatSnapsTautOverAWallThrowsNothingBack(t *testing.T) {
+	s := flat(t, block(v(50.8, 20, 48), v(51.2, 29.4, 52)))
 	bodies := s.string(rigid.Spherical, physics.Body{}, pivot, v(0.13, 0, 0), 24, 400)
 	least, openTicks := s.energy(bodies...), 0
 	s.run(240, func() {
@@ -201,7 +201,7 @@ func TestAChainThatSnapsTautOverABeamThrowsNothingBack(t *testing.T) {
 			openTicks++
 		}
 	})
-	assert.LessOrEqual(t, openTicks, 4, "a link that whips against the beam is out of place only for a moment")
+	assert.LessOrEqual(t, openTicks, 4, "a link that whips against the wall is out of place only for a moment")
 }
 
 func TestLightFeetUnderAHeavyFrameKeepTheirGrip(t *testing.T) {

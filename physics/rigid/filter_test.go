@@ -318,3 +318,23 @@ func TestTheFilterFollowsAModelThroughRemovalsAndRestores(t *testing.T) {
 		}
 	})
 }
+
+func TestAFastBodyAndACharacterPassThroughAKinematicMeshThatTheyIgnore(t *testing.T) {
+	sheet := shape.Mesh([]geom.Vec3f{{X: -9, Z: -9}, {Z: 9}, {X: 9, Z: -9}}, [][3]uint32{{0, 1, 2}})
+	eachFilter(t, func(t *testing.T, pass filter) {
+		for _, ignored := range []bool{true, false} {
+			s := flat(t)
+			deck := s.kinematic(physics.KinematicDef{Shape: sheet, Position: v(50, 3, 50), Velocity: v(0.1, 0, 0)})
+			shot := s.add(rigid.BodyDef{Shape: ball, Position: v(50, 6, 48), Velocity: v(0, -80, 0)})
+			walker := fixture.Must(s.AddCharacter(physics.CharacterDef{Position: v(50, 3.02, 51)}))
+			for _, body := range []physics.Body{shot, walker.Body} {
+				if ignored {
+					pass(body, deck, true)
+				}
+			}
+			s.run(90)
+			assert.Equal(t, ignored, s.get(shot).Position.Y < 3)
+			assert.Equal(t, ignored, s.get(walker.Body).Position.Y < 3)
+		}
+	})
+}

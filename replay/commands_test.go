@@ -48,7 +48,7 @@ func furnished(t *testing.T) (w *terrane.World, receivers, arguments []any) {
 		fixture.Must(solver.AddVehicle(rigid.VehicleDef{})),
 	}
 	arguments = []any{
-		1.5, true, physics.Group(3), geom.V(1, 2, 3), []geom.Vec3{at}, geom.Quat{X: 1}, geom.Box{Max: at.Scale(2)}, time.Second,
+		0.9, true, physics.Group(3), geom.V(1, 2, 3), []geom.Vec3{at}, geom.Quat{X: 1}, geom.Box{Max: at.Scale(2)}, time.Second,
 		fixture.Must(w.Root().AddOwner(ownerDef)), ownerDef, collision.Probe{}, collision.EditBounds{Sunk: 1},
 		fixture.Must(solver.AddBody(bodyDef)), physics.Pose{Position: at.Neg()}, physics.KinematicDef{Shape: ball}, physics.Savings{Calm: true},
 		bodyDef, hinge, rigid.Wind{Turbulence: 1}, rigid.Motor{Max: 1}, &rigid.Limits{High: 1}, rigid.Controls{Brake: 1},

@@ -151,6 +151,7 @@ func (w *World) tick() (ran bool, err error) {
 		w.pacer.AfterTick()
 	}
 	err = w.stepSystems()
+	w.table.Owners.Settle()
 	if j := w.root.Journal(); j != nil {
 		j.EndedTick()
 	}

@@ -15,8 +15,9 @@ type pastPlacement struct {
 
 // history is where the owners were in the last ticks. It costs what moved.
 type history struct {
-	// now is the tick that a change belongs to: the one that is running, or else the next.
-	now uint64
+	// now is the tick whose bodies are moving, or else the next. open is the tick that a change belongs to: the same,
+	// except from EndTick until Settle, when it is the one before.
+	now, open uint64
 	// brief has a list for each tick that is kept, and one more, of the placements that held for that tick alone.
 	// lasting has those that held for longer, in the order in which they ended.
 	brief   [][]pastPlacement
@@ -25,7 +26,7 @@ type history struct {
 	oldest uint64
 }
 
-// Now returns the tick that a change belongs to: the one that is running, or else the next.
+// Now returns the tick whose bodies are moving, or else the next.
 func (t *Owners) Now() uint64 { return t.history.now }
 
 // KeepHistory starts keeping where the owners were in some ticks before the last.
@@ -46,18 +47,19 @@ func (t *Owners) HistoryTicks() uint64 {
 
 // change is called before an owner changes.
 func (h *history) change(index int32, o *Placement) {
-	if h.brief != nil && o.Since < h.now {
-		if was := (pastPlacement{*o, index, h.now}); o.Since == h.now-1 {
+	if h.brief != nil && o.Since < h.open {
+		if was := (pastPlacement{*o, index, h.open}); o.Since == h.open-1 {
 			list := &h.brief[o.Since%uint64(len(h.brief))]
 			*list = append(*list, was)
 		} else {
 			h.lasting = append(h.lasting, was)
 		}
 	}
-	o.Since = h.now
+	o.Since = h.open
 }
 
-// EndTick moves on to the next tick, and forgets the history that has become too old.
+// EndTick moves on to the next tick, and forgets the history that has become too old. Changes still belong to
+// the tick that has ended, whose systems have yet to step, until [Owners.Settle].
 func (t *Owners) EndTick() {
 	h := &t.history
 	h.now++
@@ -71,6 +73,9 @@ func (t *Owners) EndTick() {
 	}
 }
 
+// Settle makes the owners as they are now the outcome of the last tick. Later changes belong to the next.
+func (t *Owners) Settle() { t.history.open = t.history.now }
+
 // rewind takes the history to just after a tick, which the owners have been restored to. What came before is kept
 // only if that tick is in this table's own past.
 func (t *Owners) rewind(tick uint64, own bool) {
@@ -79,9 +84,9 @@ func (t *Owners) rewind(tick uint64, own bool) {
 	if !own || tick < h.oldest || tick >= h.now {
 		h.oldest = tick
 	}
-	h.now = tick + 1
+	h.now, h.open = tick+1, tick+1
 	undone := func(p pastPlacement) bool {
-		return h.oldest == tick || p.until > h.now || p.until == h.now && (p.index >= t.Len() || t.At(p.index).Since != h.now)
+		return h.oldest == tick || p.index >= t.Len() || t.At(p.index).Since < p.until
 	}
 	for i := range h.brief {
 		h.brief[i] = slices.DeleteFunc(h.brief[i], undone)

@@ -35,7 +35,7 @@ type Owners struct {
 
 // Init readies an empty table, whose owners will be listed in the given columns and kept within extent.
 func (t *Owners) Init(space landblock.Space, columns *column.Table, extent *geom.Box) {
-	t.space, t.table, t.extent, t.history.now = space, columns, extent, 1
+	t.space, t.table, t.extent, t.history = space, columns, extent, history{now: 1, open: 1}
 }
 
 // Len returns the number of indices, free ones included.
@@ -89,7 +89,7 @@ func (t *Owners) Add(o Placement, salt uint64) int32 {
 		t.grow(len(t.placements))
 	}
 	o.buildTree()
-	o.Since = t.history.now
+	o.Since = t.history.open
 	o.Generation = t.generations.Next(index, t.placements[index].Generation, o.hash(salt), t.Now()-1)
 	t.placements[index] = o
 	t.Touch(index)
@@ -104,7 +104,7 @@ func (t *Owners) Shift(index int32, pos geom.Vec3, rot geom.Quat, bounds geom.Bo
 	if o.Wanting || t.history.brief != nil || !t.shadows[index].box.Contains(bounds) {
 		return false
 	}
-	o.Pos, o.Rot, o.Bounds, o.Since = pos, rot, bounds, t.history.now
+	o.Pos, o.Rot, o.Bounds, o.Since = pos, rot, bounds, t.history.open
 	return true
 }
 
@@ -133,7 +133,8 @@ func (t *Owners) Move(index int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box
 // Remove frees an owner's index.
 func (t *Owners) Remove(index int32) {
 	t.unlink(index)
-	t.placements[index] = Placement{Generation: t.Changing(index).Generation}
+	o := t.Changing(index)
+	*o = Placement{Generation: o.Generation, Since: o.Since}
 	t.free = append(t.free, index)
 }
 

@@ -43,11 +43,6 @@ func (p *Packet) Corner(corner, lane int) geom.Vec3 {
 	return geom.V(float64(p.Corners[0][corner][lane]), float64(p.Corners[1][corner][lane]), float64(p.Corners[2][corner][lane]))
 }
 
-// SetLeaf makes a lane a leaf whose box holds b.
-func (n *Node) SetLeaf(lane int, leaf int32, b geom.Box) {
-	n.set(lane, ^leaf, outward(b))
-}
-
 // Leaf returns the leaf in a lane.
 func (n *Node) Leaf(lane int) int32 { return ^n.Child[lane] }
 

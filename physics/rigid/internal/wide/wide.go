@@ -1,7 +1,7 @@
-// Package wide solves contacts eight at a time, in single precision and relative to the bodies.
+// Package wide solves contacts and joints eight at a time, in single precision and relative to the bodies.
 //
-// Read contact.go for the equations. It solves one lane at a time, and is what runs on a CPU without AVX2. The compiler
-// in asm turns the same code into AVX2 for eight lanes, which gives the same bits.
+// Read contact.go, joint.go and jointrows.go for the equations. They solve one lane at a time, and are what runs on a CPU
+// without AVX2. The compiler in asm turns the same code into AVX2 for eight lanes, which gives the same bits.
 //
 // # Kernels
 //

@@ -3,6 +3,7 @@ package solver
 import (
 	"math"
 
+	"github.com/terrane/terrane/physics/rigid/internal/contact"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
 
@@ -16,21 +17,9 @@ const (
 	levels = 6
 	// Loads are reviewed this often. One that has lasted from one review to the next counts.
 	reviewTicks = 4
-	// To take out sag, an island may cost as much as so many constraints at level 0. One whose contacts are mostly between
-	// faces is masonry, which may buckle. In a heap nobody sees a few millimetres. To save a body from being crushed, any
-	// island may cost more.
-	masonryBudget, heapBudget = 16384, 1024
+	// A level goes down only with this much to spare, or a load near the line would shake the island.
+	spare = 1.5
 )
-
-// load is what an island asks for.
-type load struct {
-	borne, coming      strain
-	constraints, faces int32
-	level, wanted      uint8
-	// These are the body's own: whether it has a contact with another, and the weight that lies on it.
-	touches bool
-	weight  float64
-}
 
 // stacked is a body that may be part of a stack.
 type stacked struct {
@@ -46,11 +35,11 @@ type threat struct {
 
 // refining is the scratch of refinement.
 type refining struct {
-	// level and invMass are by body. present has a bit for each level that an awake body is at.
-	level   []uint8
-	invMass []float32
-	present uint8
-	forest  index.Forest
+	// level, wanted and invMass are by body. present has a bit for each level that an awake body is at.
+	level, wanted []uint8
+	invMass       []float32
+	present       uint8
+	forest        index.Forest
 	// loads is by body, and an island's is at its root. strains has the order of the awake contacts.
 	loads    []load
 	strains  []strain
@@ -77,18 +66,15 @@ func (s *Solver) refine() {
 	}
 	s.present = 1
 	for _, i := range s.Bodies.Moving {
+		// A root is the lowest of its island, and so comes first.
 		l := &s.loads[s.forest.Root(i)]
-		level := max(l.level, l.needs(l.coming, 1))
-		if review {
-			wanted := l.needs(l.borne, 1)
-			s.Bodies.At(i).Wanted, level = wanted, max(level, min(wanted, l.wanted))
-			// It goes down only with room to spare, or a load near the line would shake it.
-			const spare = 1.5
-			if level > max(l.needs(l.borne, spare), l.needs(l.coming, spare), l.wanted) {
-				level--
-			}
+		if l == &s.loads[i] {
+			l.decide(review)
 		}
-		s.setLevel(i, level)
+		if review && s.wanted[i] != l.wanted {
+			s.Bodies.At(i).Wanted = l.wanted
+		}
+		s.setLevel(i, l.level)
 	}
 }
 
@@ -99,7 +85,7 @@ func (s *Solver) readBodies() (placed bool) {
 	least, most := math.MaxFloat64, 0.0
 	for _, i := range s.Bodies.Moving {
 		b := s.Bodies.At(i)
-		s.level[i], s.invMass[i] = b.Refinement, float32(b.InvMass)
+		s.level[i], s.wanted[i], s.invMass[i] = b.Refinement, b.Wanted, float32(b.InvMass)
 		s.present |= 1 << b.Refinement
 		if b.Placed {
 			placed, b.Placed = true, false
@@ -131,37 +117,13 @@ func (s *Solver) strainJob(_, first, end int) {
 	}
 }
 
-// needs returns the level for a strain. With a margin above 1, every line is drawn in favour of a higher one.
-func (l *load) needs(s strain, margin float32) uint8 {
-	return max(min(levelFor(s.sag*margin), l.affords(margin)), levelFor(s.crush*margin))
-}
-
-// affords returns the highest level within the island's budget.
-func (l *load) affords(margin float32) (level uint8) {
-	budget := float32(heapBudget)
-	if float32(l.faces)*margin >= 0.75*float32(l.constraints) {
-		budget = masonryBudget
-	}
-	for level < levels-1 && float32(l.constraints<<(level+1)) <= budget*margin {
-		level++
-	}
-	return level
-}
-
-// levelFor returns the least level at which a strain is within what is allowed.
-func levelFor(strain float32) (level uint8) {
-	for allowed := float32(1); strain > allowed && level < levels-1; allowed *= 4 {
-		level++
-	}
-	return level
-}
-
 // weighIslands finds the islands, and the most that each one's contacts and bodies ask for.
 func (s *Solver) weighIslands() {
 	for _, i := range s.Bodies.Moving {
-		s.forest[i], s.loads[i] = i, load{level: s.level[i], wanted: s.Bodies.At(i).Wanted}
+		s.forest[i], s.loads[i] = i, load{level: s.level[i], wanted: s.wanted[i]}
 	}
 	edge := func(a, b int32) {
+		s.loads[b].resting++
 		if s.loads[b].constraints++; a != none && s.Bodies.Awake.Has(a) {
 			s.forest.Unite(a, b)
 		}
@@ -172,7 +134,9 @@ func (s *Solver) weighIslands() {
 		if l.A != none {
 			s.loads[l.A].touches, s.loads[l.B].touches = true, true
 		}
-		if l.Points > 2 {
+		if s.inMotion(l) {
+			s.loads[l.B].resting--
+		} else if l.Points > 2 {
 			s.loads[l.B].faces++
 		}
 		if k < len(s.strains) {
@@ -180,19 +144,25 @@ func (s *Solver) weighIslands() {
 		}
 	}
 	for _, t := range s.threats {
-		s.loads[t.body].coming.include(t.strain)
+		s.loads[t.body].threat.include(t.strain)
 	}
 	s.Joints.EachEdge(edge)
 	s.Vehicles.EachSupport(edge)
 	for _, i := range s.Bodies.Moving {
 		if root := s.forest.Root(i); root != i {
-			l, own := &s.loads[root], &s.loads[i]
-			l.borne.include(own.borne)
-			l.coming.include(own.coming)
-			l.constraints, l.faces = l.constraints+own.constraints, l.faces+own.faces
-			l.level, l.wanted = max(l.level, own.level), max(l.wanted, own.wanted)
+			s.loads[root].include(&s.loads[i])
 		}
 	}
+}
+
+// inMotion reports whether the bodies of a contact will move against each other by more than a stack's do as it settles.
+func (s *Solver) inMotion(l *contact.Link) bool {
+	const settling = 0.6 // m/s
+	travel := s.Bodies.Pose(l.B).Travel
+	if l.A != none {
+		travel = travel.Sub(s.Bodies.Pose(l.A).Travel)
+	}
+	return travel.LenSq() > settling*settling*s.Bodies.Seconds*s.Bodies.Seconds
 }
 
 // setLevel also scales the body's stored impulses, which are those of one sub-step.

@@ -35,18 +35,22 @@ func TestEachIslandHasOneLevelThatItsWeightAsksForAtOnce(t *testing.T) {
 	assert.Equal(t, 8+14+24, s.Refined())
 }
 
-func TestABudgetBoundsWhatSagMayCostButNotWhatCrushingMay(t *testing.T) {
+func TestABudgetBoundsAnIslandUnlessAHeavyBodyThreatensALightOne(t *testing.T) {
 	for _, c := range []struct {
 		load
 		want uint8
 	}{
-		{load{constraints: 100, borne: strain{sag: 1e6}}, 3},
-		{load{constraints: 600, borne: strain{sag: 1e6}}, 0},
-		{load{constraints: 600, faces: 500, borne: strain{sag: 1e6}}, 4},
+		{load{constraints: 100, resting: 100, borne: strain{sag: 1e6}}, 3},
+		{load{constraints: 100, resting: 50, borne: strain{sag: 1e6}}, 0},
+		{load{constraints: 100, resting: 50, borne: strain{crush: 1e6}}, 3},
+		{load{constraints: 100, resting: 50, threat: strain{sag: 1e6}}, 3},
+		{load{constraints: 600, resting: 600, borne: strain{sag: 1e6}}, 0},
+		{load{constraints: 600, faces: 500, stacked: strain{sag: 1e6}}, 4},
 		{load{constraints: 600, faces: 500, borne: strain{sag: 3}}, 1},
-		{load{constraints: 50_000, faces: 50_000, borne: strain{sag: 1e6, crush: 1}}, 0},
-		{load{constraints: 50_000, borne: strain{crush: 5}}, 2},
+		{load{constraints: 50_000, faces: 50_000, borne: strain{sag: 1e6, crush: 5}}, 0},
+		{load{constraints: 3000, resting: 3000, borne: strain{crush: 50}}, 2},
+		{load{constraints: 50_000, threat: strain{crush: 5}}, 2},
 	} {
-		assert.Equal(t, c.want, c.needs(c.borne, 1), "%+v", c.load)
+		assert.Equal(t, c.want, max(c.needs(c.borne, 1), c.foresees(1)), "%+v", c.load)
 	}
 }

@@ -108,7 +108,7 @@ func New(in Inputs, subSteps int) *Solver {
 func (s *Solver) Fit() {
 	n := len(s.Bodies.Bodies)
 	s.taken, s.level, s.invMass = index.Resize(s.taken, n), index.Resize(s.level, n), index.Resize(s.invMass, n)
-	s.forest, s.loads = index.Resize(s.forest, n), index.Resize(s.loads, n)
+	s.wanted, s.forest, s.loads = index.Resize(s.wanted, n), index.Resize(s.forest, n), index.Resize(s.loads, n)
 }
 
 // SubSteps returns the least number of sub-steps in a tick.

@@ -89,7 +89,10 @@ func (s *Solver) stackStrain(at int32, weight float64) strain {
 func (s *Solver) weighStacks() {
 	s.stacked = s.stacked[:0]
 	for _, i := range s.Bodies.Moving {
-		if s.loads[i].weight = 0; s.loads[i].touches && s.loads[s.forest.Root(i)].affords(1) > 0 {
+		if !s.loads[i].touches {
+			continue
+		}
+		if sag, _ := s.loads[s.forest.Root(i)].affords(spare); sag > 0 {
 			s.stacked = append(s.stacked, stacked{s.Bodies.Pose(i).Centre.Y, i})
 		}
 	}
@@ -99,7 +102,7 @@ func (s *Solver) weighStacks() {
 		s.supports = s.Contacts.AppendSupports(s.supports[:0], i)
 		force := (s.loads[i].weight + max(0, s.world.Gravity*b.GravityScale/b.InvMass)) / float64(max(1, len(s.supports)))
 		for _, at := range s.supports {
-			s.loads[s.forest.Root(i)].coming.include(s.stackStrain(at, force))
+			s.loads[s.forest.Root(i)].stacked.include(s.stackStrain(at, force))
 			if l := s.Contacts.Link(at); s.dynamic(l.A) {
 				s.loads[l.A^l.B^i].weight += force
 			}

@@ -1,0 +1,81 @@
+package solver
+
+// An island may cost as much as so many constraints at level 0. Masonry, whose contacts are mostly between faces at rest,
+// may buckle, and gets the most. In a heap nobody sees a few millimetres, and in one that is tumbling nobody sees sag at all.
+const masonryBudget, heapBudget = 16384, 1024
+
+// load is what an island asks for.
+type load struct {
+	// borne is from the forces that were measured, stacked from the weights that were added up, and threat from heavy
+	// bodies that are about to press light ones.
+	borne, stacked, threat strain
+	// resting counts the constraints that are no contact between bodies in relative motion, and faces those of them
+	// that are between faces.
+	constraints, resting, faces int32
+	level, wanted               uint8
+	// These are the body's own: whether it has a contact with another, and the weight that lies on it.
+	touches bool
+	weight  float64
+}
+
+// include adds the load of another body of the island.
+func (l *load) include(own *load) {
+	l.borne.include(own.borne)
+	l.threat.include(own.threat)
+	l.constraints, l.resting, l.faces = l.constraints+own.constraints, l.resting+own.resting, l.faces+own.faces
+	l.level, l.wanted = max(l.level, own.level), max(l.wanted, own.wanted)
+}
+
+// needs returns the level for a strain. With a margin above 1, every line is drawn in favour of a higher one.
+func (l *load) needs(s strain, margin float32) uint8 {
+	sag, crush := l.affords(margin)
+	return max(min(levelFor(s.sag*margin), sag), min(levelFor(s.crush*margin), crush))
+}
+
+// foresees returns the level for the loads that are coming. No budget holds for a light body that a heavy one would crush.
+func (l *load) foresees(margin float32) uint8 {
+	return max(l.needs(l.stacked, margin), min(levelFor(l.threat.sag*margin), l.within(heapBudget*margin)), levelFor(l.threat.crush*margin))
+}
+
+// affords returns the highest levels that may be spent against sag and against crushing.
+func (l *load) affords(margin float32) (sag, crush uint8) {
+	masonry, heap, most := l.within(masonryBudget*margin), l.within(heapBudget*margin), float32(0.75*float32(l.constraints))
+	switch {
+	case float32(l.faces)*margin >= most:
+		return masonry, masonry
+	case float32(l.resting)*margin >= most:
+		return heap, masonry
+	}
+	return 0, heap
+}
+
+// within returns the highest level at which the island keeps to a budget.
+func (l *load) within(budget float32) (level uint8) {
+	for level < levels-1 && float32(l.constraints<<(level+1)) <= budget {
+		level++
+	}
+	return level
+}
+
+// levelFor returns the least level at which a strain is within what is allowed.
+func levelFor(strain float32) (level uint8) {
+	for allowed := float32(1); strain > allowed && level < levels-1; allowed *= 4 {
+		level++
+	}
+	return level
+}
+
+// decide sets the island's level, and at a review what its borne load wants.
+func (l *load) decide(review bool) {
+	// A stack that falls on a heap must not bring all of the heap up to its level.
+	_, most := l.affords(spare)
+	l.level = max(min(l.level, max(most, l.foresees(spare))), l.foresees(1))
+	if review {
+		wanted := l.needs(l.borne, 1)
+		l.level = max(l.level, min(wanted, l.wanted))
+		if l.level > max(l.needs(l.borne, spare), l.foresees(spare), l.wanted) {
+			l.level--
+		}
+		l.wanted = wanted
+	}
+}

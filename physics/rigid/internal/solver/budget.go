@@ -12,7 +12,9 @@ type load struct {
 	// resting counts the constraints that are no contact between bodies in relative motion, and faces those of them
 	// that are between faces.
 	constraints, resting, faces int32
-	level, wanted               uint8
+	// refined counts those of its bodies that are above level 0.
+	bodies, refined int32
+	level, wanted   uint8
 	// These are the body's own: whether it has a contact with another, and the weight that lies on it.
 	touches bool
 	weight  float64
@@ -23,6 +25,7 @@ func (l *load) include(own *load) {
 	l.borne.include(own.borne)
 	l.threat.include(own.threat)
 	l.constraints, l.resting, l.faces = l.constraints+own.constraints, l.resting+own.resting, l.faces+own.faces
+	l.bodies, l.refined = l.bodies+own.bodies, l.refined+own.refined
 	l.level, l.wanted = max(l.level, own.level), max(l.wanted, own.wanted)
 }
 
@@ -67,9 +70,12 @@ func levelFor(strain float32) (level uint8) {
 
 // decide sets the island's level, and at a review what its borne load wants.
 func (l *load) decide(review bool) {
-	// A stack that falls on a heap must not bring all of the heap up to its level.
-	_, most := l.affords(spare)
-	l.level = max(min(l.level, max(most, l.foresees(spare))), l.foresees(1))
+	// A stack that falls on a heap must not bring all of the heap up to its level. One that a stone falls on keeps it.
+	most, _ := l.affords(1)
+	if 2*l.refined > l.bodies {
+		_, most = l.affords(spare)
+	}
+	l.level = max(min(l.level, max(most, levelFor(l.threat.crush*spare))), l.foresees(1))
 	if review {
 		wanted := l.needs(l.borne, 1)
 		l.level = max(l.level, min(wanted, l.wanted))

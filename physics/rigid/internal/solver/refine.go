@@ -120,7 +120,7 @@ func (s *Solver) strainJob(_, first, end int) {
 // weighIslands finds the islands, and the most that each one's contacts and bodies ask for.
 func (s *Solver) weighIslands() {
 	for _, i := range s.Bodies.Moving {
-		s.forest[i], s.loads[i] = i, load{level: s.level[i], wanted: s.wanted[i]}
+		s.forest[i], s.loads[i] = i, load{bodies: 1, refined: int32(min(s.level[i], 1)), level: s.level[i], wanted: s.wanted[i]}
 	}
 	edge := func(a, b int32) {
 		s.loads[b].resting++

@@ -26,9 +26,20 @@ type Traits struct {
 
 // Body is a body's mass and forces, and where its links into each stage begin.
 type Body struct {
+	// What loops over all bodies read comes first, in one cache line.
+	InvMass float64 `wire:"light"`
+	// StillTicks is its sleep timer.
+	StillTicks int32 `wire:"quiet"`
+	// Its island takes 2^Refinement times as many sub-steps as usual. Wanted is what its load asked for at the last review.
+	Refinement uint8 `wire:"refinement"`
+	Wanted     uint8 `wire:"wanted"`
+	Placed     bool  `wire:"placed"` // the game has added or moved it since its last step
+	// Blocked says that this step would take it into absent content, and Failed that its numbers are not finite.
+	Blocked bool `wire:"blocked"`
+	Failed  bool `wire:"failed"`
+
 	Traits `wire:"Traits"`
 	// The tensors are in the body's own axes.
-	InvMass    float64     `wire:"light"`
 	Inertia    geom.Tensor `wire:"inertia"`
 	InvInertia geom.Tensor `wire:"inverse"`
 	// MaxSpin is the constant MaxSpin, except for a ball or a cylinder, which may roll at any speed.
@@ -52,12 +63,7 @@ type Body struct {
 
 	// NextInIsland links, in a ring, the bodies that went to sleep or were parked together.
 	NextInIsland int32 `wire:"ring"`
-	// StillTicks is its sleep timer.
-	StillTicks int32 `wire:"quiet"`
-	Drift      Drift `wire:"drift"`
-	// Its island takes 2^Refinement times as many sub-steps as usual. Wanted is what its load asked for at the last review.
-	Refinement uint8 `wire:"refinement"`
-	Wanted     uint8 `wire:"wanted"`
+	Drift        Drift `wire:"drift"`
 	// WokenTick is the tick in which it was last woken, or found no room to go ballistic.
 	WokenTick uint64 `wire:"roused"`
 	// SupportHash covers the static things that it touched when it went to sleep.
@@ -66,15 +72,11 @@ type Body struct {
 	PushPoint geom.Vec3f `wire:"leanPoint"`
 	PushTick  uint64     `wire:"leanTick"`
 
-	Placed      bool `wire:"placed"`  // the game has added or moved it since its last step
 	Isotropic   bool `wire:"even"`    // its inertia is the same about every axis
 	HasMesh     bool `wire:"hasMesh"` // it is kinematic, and a piece is a mesh
 	HasCylinder bool `wire:"hasCylinder"`
 	WasAsleep   bool `wire:"dozing"` // it was asleep when it was parked
 	Buried      bool `wire:"buried"` // terrain may have risen over it
-	// Blocked says that this step would take it into absent content, and Failed that its numbers are not finite.
-	Blocked bool `wire:"blocked"`
-	Failed  bool `wire:"failed"`
 }
 
 // Options is how a body meets the air, and what it lets a governor do to it.

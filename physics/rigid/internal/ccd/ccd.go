@@ -7,6 +7,7 @@
 package ccd
 
 import (
+	"math"
 	"slices"
 
 	"github.com/terrane/terrane/collision"
@@ -104,6 +105,16 @@ func (s *Sweeper) against(pr *probe.Probe, motions []wide.Motion, i, j int32, in
 // contact. A worker may call it.
 func (s *Sweeper) MustSlide(pr *probe.Probe, motions []wide.Motion, i, j int32) bool {
 	return s.slideAlong(pr, motions, i, j) != vec{}
+}
+
+// MayPass reports whether two bodies that touch have moved against each other by enough for either to need a sweep. It reads
+// little, and leaves the rest to MustSlide. A worker may call it.
+func (s *Sweeper) MayPass(motions []wide.Motion, i, j int32) bool {
+	a, b, ofA, ofB := s.bodies.Form(i), s.bodies.Form(j), &motions[s.bodies.Slots[i]], &motions[s.bodies.Slots[j]]
+	apart := ofA.DeltaPos.Vec().Sub(ofB.DeltaPos.Vec()).Len()
+	turn := math.Sqrt(max(ofA.DeltaRot.Vec().LenSq(), ofB.DeltaRot.Vec().LenSq()))
+	// Their centres are no farther apart than their radii, and the travel and the margin of a speculative contact.
+	return apart+float64(turn*(float64(2*(a.Radius+b.Radius))+apart)) > min(a.InnerRadius, b.InnerRadius)/2
 }
 
 // AgainstBodies cuts short the motion of each fast body whose inner sphere's centre would enter a body that it has a

@@ -97,19 +97,22 @@ func (s *Store) warmStart(at int32, pending []candidate) {
 		return
 	}
 	match.Friction.Set(match.Friction.Vec().Add(old.Friction.Vec()))
-	match.Radii.W += old.Radii.W
+	match.Radii.W, match.Rolling = match.Radii.W+old.Radii.W, old.Rolling
 	for k := range old.Points[:int(old.Normal.W)] {
-		from := &old.Points[k]
-		nearest, _ := match.nearest(from.B.Vec())
-		match.Points[nearest].A.W += from.A.W
+		if from := &old.Points[k]; from.A.W > 0 {
+			nearest, _ := match.nearest(&from.B)
+			match.Points[nearest].A.W += from.A.W
+		}
 	}
 }
 
 // nearest returns which of a contact's points is nearest to a place in B's axes, and the square of the distance.
-func (c *Contact) nearest(place vec) (point int, least float64) {
-	least = math.MaxFloat64
+func (c *Contact) nearest(place *wide.Quad) (point int, least float32) {
+	least = math.MaxFloat32
 	for n := range c.Points[:int(c.Normal.W)] {
-		if d := c.Points[n].B.Vec().Sub(place).LenSq(); d < least {
+		own := &c.Points[n].B
+		x, y, z := own.X-place.X, own.Y-place.Y, own.Z-place.Z
+		if d := float32(x*x) + float32(y*y) + float32(z*z); d < least {
 			point, least = n, d
 		}
 	}
@@ -125,8 +128,8 @@ func (c *Contact) awayFrom(other *Contact) float64 {
 			most = &c.Points[k]
 		}
 	}
-	_, away := other.nearest(most.B.Vec())
-	return away
+	_, away := other.nearest(&most.B)
+	return float64(away)
 }
 
 // takeChanges returns the workers' changes in order. Their candidates last until a worker next makes one.

@@ -15,6 +15,8 @@ type load struct {
 	// refined counts those of its bodies that are above level 0.
 	bodies, refined int32
 	level, wanted   uint8
+	// weighed is true if its stacks are worth weighing.
+	weighed bool
 	// These are the body's own: whether it has a contact with another, and the weight that lies on it.
 	touches bool
 	weight  float64

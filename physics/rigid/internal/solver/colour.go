@@ -24,7 +24,7 @@ func (s *Solver) colour() {
 	s.colours.Begin(len(s.listed), bits.Len8(s.present), wide.MaxPoints)
 	for k, at := range s.listed {
 		l := s.Contacts.Link(at)
-		if l.A == none || s.Bodies.Pose(l.A).Kind == physics.KinematicBody {
+		if l.A == none || !s.Bodies.Awake.Has(l.A) && s.Bodies.Pose(l.A).Kind == physics.KinematicBody {
 			s.colours.Set(k, s.level[l.B], s.taken.Alone(l.B), int(l.Points)-1)
 			if l.A != none {
 				s.taken[l.A] = 1

@@ -89,10 +89,11 @@ func (s *Solver) stackStrain(at int32, weight float64) strain {
 func (s *Solver) weighStacks() {
 	s.stacked = s.stacked[:0]
 	for _, i := range s.Bodies.Moving {
-		if !s.loads[i].touches {
-			continue
+		if l := &s.loads[i]; s.forest[i] == i && l.bodies > 1 {
+			sag, _ := l.affords(1)
+			l.weighed = sag > 0 || l.level > 0
 		}
-		if sag, _ := s.loads[s.forest.Root(i)].affords(spare); sag > 0 {
+		if s.loads[i].touches && s.loads[s.forest.Root(i)].weighed {
 			s.stacked = append(s.stacked, stacked{s.Bodies.Pose(i).Centre.Y, i})
 		}
 	}

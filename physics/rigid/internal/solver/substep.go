@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 	"github.com/terrane/terrane/physics/rigid/internal/pool"
@@ -83,17 +84,28 @@ func (s *Solver) prepareJob(_, first, end int) {
 	for k := int(s.span.First) + first; k < int(s.span.First)+end; k++ {
 		bundle := &s.bundles[k]
 		bundle.Reset(still)
+		s.prefetchContacts(k + 1)
 		for _, at := range s.colours.Order[s.colours.Lanes[k].First:s.colours.Lanes[k].End] {
 			l, c := s.Contacts.Link(at), s.Contacts.At(at)
 			if l.A == none {
 				c.Offset.Set(s.Bodies.Pose(l.B).Centre.Sub(s.Bodies.At(l.B).Ground.Origin))
 				bundle.Add(&c.Contact, still, s.Bodies.Slots[l.B])
 			} else {
-				c.Offset.Set(s.Bodies.Pose(l.B).Centre.Sub(s.Bodies.Pose(l.A).Centre))
-				bundle.Add(&c.Contact, s.Bodies.Slots[l.A], s.Bodies.Slots[l.B])
+				a, b := s.Bodies.Slots[l.A], s.Bodies.Slots[l.B]
+				c.Offset.Set(s.seats[b].centre.Sub(s.seats[a].centre))
+				bundle.Add(&c.Contact, a, b)
 			}
 		}
 		bundle.Prepare(&s.step)
+	}
+}
+
+// prefetchContacts starts to fetch the contacts of a bundle, which lie anywhere.
+func (s *Solver) prefetchContacts(bundle int) {
+	if bundle < len(s.bundles) {
+		for _, at := range s.colours.Order[s.colours.Lanes[bundle].First:s.colours.Lanes[bundle].End] {
+			bvh.Prefetch(s.Contacts.At(at))
+		}
 	}
 }
 
@@ -153,6 +165,7 @@ func (s *Solver) approachJob(_, first, end int) {
 func (s *Solver) storeJob(_, first, end int) {
 	bundles := s.bundles[s.span.First:][first:end]
 	for k := range bundles {
+		s.prefetchContacts(int(s.span.First) + first + k + 1)
 		bundles[k].Store()
 	}
 }

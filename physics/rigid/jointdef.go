@@ -114,11 +114,7 @@ func (s *Solver) buildJoint(def *JointDef, a, b int32) (joint.Entry, error) {
 	anchorA, anchorB := space.In(def.Anchor), space.In(def.Anchor)
 	if joint.TraitsOf(def.Kind).Spans {
 		anchorB = space.In(def.AnchorB)
-		length := cmp.Or(def.Length, anchorA.Sub(anchorB).Len())
-		if def.Kind == Distance && def.Limits == nil && def.Spring.Frequency == 0 {
-			j.Limited = true
-		}
-		j.SetLength(length)
+		j.SetLength(cmp.Or(def.Length, anchorA.Sub(anchorB).Len()))
 	}
 	nowA, nowB := e.jointPose(a), e.jointPose(b)
 	restA, restB := nowA, nowB

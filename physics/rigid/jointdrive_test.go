@@ -136,6 +136,23 @@ func TestADistanceJointIsARodOrASpringBetweenTwoLengths(t *testing.T) {
 	})
 }
 
+func TestADistanceJointIsARodWheneverItHasNoSpringAndNoLimits(t *testing.T) {
+	onBothSolvers(t, func(t *testing.T, s *stage, base physics.Body, _ geom.Vec3) {
+		below := pivot.Add(v(0, -2, 0))
+		j := s.join(rigid.JointDef{Kind: rigid.Distance, A: s.drop(ball, below), B: base, Anchor: below, AnchorB: pivot})
+		settlesAt := func(length float64, err error) {
+			t.Helper()
+			require.NoError(t, err)
+			s.run(120)
+			assert.InDelta(t, length, s.state(j).Position, 0.003)
+		}
+		settlesAt(2+g/(4*math.Pi*math.Pi), j.SetSpring(rigid.Spring{Frequency: 1, Damping: 1}))
+		settlesAt(2, j.SetSpring(rigid.Spring{}))
+		settlesAt(2.5, j.SetLimits(&rigid.Limits{Low: 1, High: 2.5}))
+		settlesAt(2, j.SetLimits(nil))
+	})
+}
+
 func TestEachOfSixAxesIsLockedFreeLimitedOrDriven(t *testing.T) {
 	onBothSolvers(t, func(t *testing.T, s *stage, base physics.Body, _ geom.Vec3) {
 		body := s.add(rigid.BodyDef{Shape: ball, Position: pivot, Velocity: v(1, 0, 1), Spin: v(1, 1, 0), Mass: 3})

@@ -60,10 +60,11 @@ func (j *Joint) SetLength(length float64) {
 		j.High = length
 		return
 	}
-	if j.Target = length; j.Limited && j.Low == j.High {
-		j.Low, j.High = length, length
-	}
+	j.Target = length
 }
+
+// isRod reports whether it is a distance joint that has neither a spring nor limits, and so keeps its length.
+func (j *Joint) isRod() bool { return j.Kind == Distance && !j.Limited && j.Frequency == 0 }
 
 // SetTargetPose makes a joint's springs pull toward where it would be with its bodies at two poses.
 func (s *Store) SetTargetPose(j *Entry, a, b Pose) {

@@ -21,7 +21,9 @@ func (s *Store) formOf(j *Entry) wide.JointForm {
 	case Rope:
 		form.Acting = 1 << wide.AxisRow
 	case Prismatic, Distance:
-		j.addTo(&form, wide.AxisRow)
+		if j.addTo(&form, wide.AxisRow); j.isRod() {
+			form.Acting = 1 << wide.AxisRow
+		}
 	case Revolute:
 		j.addTo(&form, wide.TwistRow)
 	case Spherical:
@@ -141,6 +143,8 @@ func (s *Store) writeAxis(j *Entry, row int, r *wide.JointAxis, turns float64) {
 	}
 	if j.Kind == Rope {
 		r.High = float32(a.High)
+	} else if j.isRod() {
+		r.Low, r.High = max(r.Target, 0), max(r.Target, 0)
 	}
 	if a.Frequency == 0 {
 		return

@@ -109,3 +109,21 @@ func TestATallThinWallDoesNotBuckle(t *testing.T) {
 	assert.Less(t, v(moved.X, 0, moved.Z).Len(), 0.02)
 	assert.InDelta(t, 0, moved.Y, 0.005)
 }
+
+func TestASlickBrickGainsNoEnergyAsItBouncesOnItsCorners(t *testing.T) {
+	for k := range 10 {
+		s := flat(t)
+		def := rigid.BodyDef{Shape: shape.Box(v(0.2, 0.1, 0.35)), Position: v(50, 3, 50), Rotation: geom.AxisAngle(v(1, 2, 3), 0.4*float64(k+1)), Restitution: 1}
+		def.Friction = physics.None
+		brick := s.add(def)
+		mass, err := s.Mass(brick)
+		require.NoError(t, err)
+		for range 600 {
+			s.run(1)
+			m := s.get(brick)
+			spin := m.Rotation.Inverse().Rotate(m.Spin)
+			height := m.Position.Y + (m.Velocity.LenSq()+spin.Dot(mass.Inertia.Apply(spin))/mass.Mass)/(2*g)
+			require.Less(t, height, 3*1.15, k)
+		}
+	}
+}

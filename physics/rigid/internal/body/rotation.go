@@ -6,17 +6,23 @@ import (
 	"github.com/terrane/terrane/geom"
 )
 
+// mostGain is the factor by which a turn may raise the energy of a spin. Smaller errors go both ways, and cancel.
+const mostGain = 1.02
+
 // Turn rotates a pose by a rotation vector, and returns the spin after the gyroscopic torque of a step. A free body
 // turns by the mean of its spins before and after, which keeps its angular momentum to second order. Any other turns
-// as the solver said.
+// as the solver said. After a blow, that turn is not about the new spin, which may then hold more energy than the solver
+// gave it. If so, the spin is slowed.
 func (b *Body) Turn(p *Pose, spin, turned vec, seconds float64, free bool) vec {
 	if p.RollAxis != (geom.Vec3f{}) {
 		return b.roll(p, spin, turned, seconds, free)
 	}
-	var own vec
+	var before, own vec
+	if !b.Isotropic {
+		before = p.Axes.ApplyTransposed(spin)
+	}
 	turned = Clamp(turned, MaxSpin*dt)
 	if free && !b.Isotropic {
-		before := p.Axes.ApplyTransposed(spin)
 		own = precess(&b.Inertia, before, seconds)
 		turned = Clamp(turned.AddScaled(p.Axes.Apply(own.Sub(before)), float64(seconds/2)), MaxSpin*dt)
 	}
@@ -26,7 +32,11 @@ func (b *Body) Turn(p *Pose, spin, turned vec, seconds float64, free bool) vec {
 		return spin
 	}
 	if !free {
-		own = precess(&b.Inertia, p.Axes.ApplyTransposed(spin), seconds)
+		own = p.Axes.ApplyTransposed(spin)
+		if given, held := before.Dot(b.Inertia.Apply(before)), own.Dot(b.Inertia.Apply(own)); held > float64(given*mostGain) {
+			own = own.Scale(math.Sqrt(given / held))
+		}
+		own = precess(&b.Inertia, own, seconds)
 	}
 	return Clamp(p.Axes.Apply(own), MaxSpin)
 }

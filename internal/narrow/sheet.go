@@ -47,8 +47,8 @@ func closingTime(gap, rate float64) interval {
 	return interval{0, 1}
 }
 
-// negativePart is min(x, 0), without a branch.
-func negativePart(x float64) float64 { return float64((x - math.Abs(x)) / 2) }
+// negativePart is min(x, 0), without a branch. x is rounded first, since it may be a product.
+func negativePart(x float64) float64 { return float64((float64(x) - math.Abs(x)) / 2) }
 
 // findOnSheets adds the manifolds of the facets whose rims the body stays clear of, and marks the others for the general
 // path. It returns false if all must take that.

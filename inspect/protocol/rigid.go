@@ -86,11 +86,11 @@ type Joint struct {
 	Target   float64 `json:"target"`
 	Friction float64 `json:"friction"`
 	// Axes are a six-axis joint's: along X, Y and Z, and then about them.
-	Axes        []JointAxis `json:"axes"`
-	AxisX       *Vec        `json:"axisX"`
-	Cone        float64     `json:"cone"`
-	BreakForce  float64     `json:"breakForce"`
-	BreakTorque float64     `json:"breakTorque"`
+	Axes        *[]JointAxis `json:"axes"`
+	AxisX       *Vec         `json:"axisX"`
+	Cone        float64      `json:"cone"`
+	BreakForce  float64      `json:"breakForce"`
+	BreakTorque float64      `json:"breakTorque"`
 	// Collide lets A and B collide. It is true by default only for a rope.
 	Collide *bool `json:"collide"`
 }
@@ -180,10 +180,10 @@ func (c Joint) build() (def rigid.JointDef, err error) {
 	own := JointAxis{Limits: c.Limits, Motor: c.Motor, Spring: c.Spring}.build()
 	def.Limits, def.Motor, def.Spring, def.Target, def.Friction = own.Limits, own.Motor, own.Spring, c.Target, c.Friction
 	if c.Axes != nil {
-		if def.Axes = new([6]rigid.JointAxis); len(c.Axes) != len(def.Axes) {
-			return def, fmt.Errorf(`"axes" lists 6, not %d`, len(c.Axes))
+		if def.Axes = new([6]rigid.JointAxis); len(*c.Axes) != len(def.Axes) {
+			return def, fmt.Errorf(`"axes" lists 6, not %d`, len(*c.Axes))
 		}
-		for k, axis := range c.Axes {
+		for k, axis := range *c.Axes {
 			def.Axes[k] = axis.build()
 		}
 	}

@@ -34,9 +34,11 @@ func TestABallOnTheGentlestSlopeRollsOnOrBack(t *testing.T) {
 }
 
 func TestAPendulumSleepsOnlyInPlumb(t *testing.T) {
-	for _, c := range []struct{ length, swing, gravity float64 }{{3, 0.6, 0.05}, {8, 0.03, 1}, {2, 0.02, 0.1}, {1, 0.012, 1}} {
+	for _, c := range []struct{ length, swing, gravity, damping float64 }{
+		{3, 0.6, 0.05, 0}, {8, 0.03, 1, 0}, {2, 0.02, 0.1, 0}, {1, 0.012, 1, 0}, {8, 0.006, 1, 0.3}, {18, 0.004, 1, 0.5}, {2, 0.05, 0.1, 2},
+	} {
 		s, pivot := flat(t), v(50, 20, 50)
-		bob := s.add(rigid.BodyDef{Shape: shape.Sphere(0.1), Position: pivot.AddScaled(v(math.Sin(c.swing), -math.Cos(c.swing), 0), c.length), GravityScale: c.gravity})
+		bob := s.add(rigid.BodyDef{Shape: shape.Sphere(0.1), Position: pivot.AddScaled(v(math.Sin(c.swing), -math.Cos(c.swing), 0), c.length), GravityScale: c.gravity, LinearDamping: c.damping})
 		s.join(rigid.JointDef{Kind: rigid.Spherical, A: bob, Anchor: pivot})
 		s.run(900)
 		if m := s.get(bob); m.State == physics.Asleep {

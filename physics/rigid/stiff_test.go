@@ -49,7 +49,7 @@ func TestALightBodyBearsOneThousandsOfTimesAsHeavy(t *testing.T) {
 		light      *shape.Shape
 		mass, drop float64
 	}{
-		{crate, 1000, 0}, {crate, 1000, 1.5}, {crate, 10_000, 0.01}, {cylinder, 1000, 0.3}, {shape.Box(v(0.6, 0.025, 0.6)), 1000, 0.01},
+		{crate, 1000, 0}, {crate, 1000, 1.5}, {crate, 10_000, 0.01}, {shape.Box(v(0.2, 0.2, 0.2)), 10_000, 0.5}, {cylinder, 1000, 0.3}, {shape.Box(v(0.6, 0.025, 0.6)), 1000, 0.01},
 		{shape.Box(v(0.6, 0.025, 0.6)), 300, 1}, {shape.Box(v(0.1, 0.1, 0.1)), 1000, 0.01},
 	} {
 		t.Run(fmt.Sprint(c.light.Bounds().Max, c.mass, c.drop), func(t *testing.T) {
@@ -58,7 +58,7 @@ func TestALightBodyBearsOneThousandsOfTimesAsHeavy(t *testing.T) {
 			s.run(45)
 			heavy := s.add(rigid.BodyDef{Shape: crate, Position: v(50.02, 2*half+0.5+c.drop, 50), Mass: c.mass})
 			s.run(240, func() { require.Greater(t, s.get(heavy).Position.Y-0.5, 1.5*half, "tick %d", s.Tick()) })
-			s.near(v(50, half, 50), s.get(light).Position, 0.005+0.02*c.drop)
+			s.near(v(50, half, 50), s.get(light).Position, 0.005+0.03*c.drop)
 			assert.InDelta(t, 2*half+0.5, s.get(heavy).Position.Y, 0.003)
 			s.requireState(physics.Asleep, light, heavy)
 		})

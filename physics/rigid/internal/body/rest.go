@@ -2,6 +2,7 @@ package body
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics"
@@ -21,8 +22,11 @@ const (
 	// An acceleration is steady if it changes by less than this share from one tick to the next. That of a body which
 	// rocks or settles changes faster.
 	steadyShare = 0.05
-	// A body is accelerating from steadyTicks steady ticks. Twice as many are remembered, to bridge a bump.
+	// A body is accelerating from steadyTicks steady ticks. A swinging one is unsteady from 1/steadyShare ticks before it
+	// passes its rest, so as many more are remembered. That also bridges a bump.
 	steadyTicks = 4
+	// dampingError is the share by which the effect of damping may be misjudged.
+	dampingError = 0.2
 )
 
 // Drift tells a slow body that is at rest from one that is still accelerating, such as a ball at the top of its run. The
@@ -43,6 +47,16 @@ func (b *Body) StillSpeed(touching bool) float64 {
 	return speed
 }
 
+// dampingRate returns the rate at which damping slows a body whose travel and spin are tied, as when it rolls or swings.
+// That is the mean of its two rates, weighted by their energies. The inertia is taken to be the mean about its axes.
+func (b *Body) dampingRate(vel, spin vec) float64 {
+	if b.LinearDamping+b.AngularDamping == 0 {
+		return 0
+	}
+	travel, turn := vel.LenSq(), float64((b.Inertia.XX+b.Inertia.YY+b.Inertia.ZZ)/3*b.InvMass*spin.LenSq())
+	return (float64(b.LinearDamping*travel) + float64(b.AngularDamping*turn)) / (travel + turn + 1e-300)
+}
+
 // CountStill returns a body's sleep timer after a step of some ticks that left it slow. The timer cannot run out while
 // the body accelerates steadily. Once it has, only speed restarts it, so bodies that sway gently need not all pass through
 // their rest at the same moment.
@@ -50,17 +64,17 @@ func (b *Body) CountStill(timer int32, d *Drift, vel, spin vec, ticks int) int32
 	if timer >= SleepTicks {
 		return SleepTicks
 	}
-	seconds, velocity := float64(dt*float64(ticks)), vel.AddScaled(spin, b.Radius)
-	change := velocity.Sub(d.velocity.Wide())
-	size := change.Len()
-	// Damping slows a body for ever, and never turns it back.
-	if change.Dot(velocity) < 0 {
-		size -= float64((b.LinearDamping + b.AngularDamping) * seconds * velocity.Len())
-	}
-	if size > minAcceleration*seconds*b.StillSpeed(true) && change.Sub(d.change.Wide()).Len() < steadyShare*float64(ticks)*change.Len() {
-		d.steady = min(d.steady+1, 2*steadyTicks)
+	// Spin counts at the least radius of gyration, or a pole would seem fast when it only rolls.
+	gyration := math.Sqrt(min(b.Inertia.XX, b.Inertia.YY, b.Inertia.ZZ) * b.InvMass)
+	seconds, velocity := float64(dt*float64(ticks)), vel.AddScaled(spin, gyration)
+	// Damping slows a body for ever and never turns it back, so only the rest of the change counts.
+	damped := velocity.Scale(float64(b.dampingRate(vel, spin) * seconds))
+	change := velocity.Sub(d.velocity.Wide()).Add(damped)
+	least := float64(minAcceleration*seconds*b.StillSpeed(true)) + float64(dampingError*damped.Len())
+	if size := change.Len(); size > least && change.Sub(d.change.Wide()).Len() < steadyShare*float64(ticks)*size {
+		d.steady = min(d.steady+int32(ticks), steadyTicks+1/steadyShare)
 	} else {
-		d.steady = max(d.steady-1, 0)
+		d.steady = max(d.steady-int32(ticks), 0)
 	}
 	d.velocity, d.change = velocity.Narrow(), change.Narrow()
 	if d.steady >= steadyTicks {

@@ -2,7 +2,8 @@ package solver
 
 // An island may cost as much as so many constraints at level 0. Masonry, whose contacts are mostly between faces at rest,
 // may buckle, and gets the most. In a heap nobody sees a few millimetres, and in one that is tumbling nobody sees sag at all.
-const masonryBudget, heapBudget = 16384, 1024
+// To save a light body from a heavy one, any island may cost more still.
+const masonryBudget, heapBudget, threatBudget = 16384, 1024, 65536
 
 // load is what an island asks for.
 type load struct {
@@ -37,9 +38,13 @@ func (l *load) needs(s strain, margin float32) uint8 {
 	return max(min(levelFor(s.sag*margin), sag), min(levelFor(s.crush*margin), crush))
 }
 
-// foresees returns the level for the loads that are coming. No budget holds for a light body that a heavy one would crush.
+// foresees returns the level for the loads that are coming.
 func (l *load) foresees(margin float32) uint8 {
-	return max(l.needs(l.stacked, margin), min(levelFor(l.threat.sag*margin), l.within(heapBudget*margin)), levelFor(l.threat.crush*margin))
+	return max(l.needs(l.stacked, margin), min(levelFor(l.threat.sag*margin), l.within(heapBudget*margin)), l.againstThreat(margin))
+}
+
+func (l *load) againstThreat(margin float32) uint8 {
+	return min(levelFor(l.threat.crush*margin), l.within(threatBudget*margin))
 }
 
 // affords returns the highest levels that may be spent against sag and against crushing.
@@ -56,7 +61,7 @@ func (l *load) affords(margin float32) (sag, crush uint8) {
 
 // within returns the highest level at which the island keeps to a budget.
 func (l *load) within(budget float32) (level uint8) {
-	for level < levels-1 && float32(l.constraints<<(level+1)) <= budget {
+	for level < levels-1 && float32(int64(l.constraints)<<(level+1)) <= budget {
 		level++
 	}
 	return level
@@ -77,7 +82,7 @@ func (l *load) decide(review bool) {
 	if 2*l.refined > l.bodies {
 		_, most = l.affords(spare)
 	}
-	l.level = max(min(l.level, max(most, levelFor(l.threat.crush*spare))), l.foresees(1))
+	l.level = max(min(l.level, max(most, l.againstThreat(spare))), l.foresees(1))
 	if review {
 		wanted := l.needs(l.borne, 1)
 		l.level = max(l.level, min(wanted, l.wanted))

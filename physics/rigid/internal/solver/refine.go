@@ -13,8 +13,8 @@ import (
 // frequency grows with the rate of the sub-steps. An island at level n takes 2ⁿ times as many, and sags 4ⁿ times less.
 
 const (
-	// levels is how many there are. The finest has 32 times the sub-steps.
-	levels = 6
+	// levels is how many there are. The finest has 128 times the sub-steps.
+	levels = 8
 	// Loads are reviewed this often. One that has lasted from one review to the next counts.
 	reviewTicks = 4
 	// A level goes down only with this much to spare, or a load near the line would shake the island.

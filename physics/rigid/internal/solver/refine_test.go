@@ -35,7 +35,7 @@ func TestEachIslandHasOneLevelThatItsWeightAsksForAtOnce(t *testing.T) {
 	assert.Equal(t, 8+14+24, s.Refined())
 }
 
-func TestABudgetBoundsAnIslandUnlessAHeavyBodyThreatensALightOne(t *testing.T) {
+func TestAnIslandsBudgetDependsOnItsKindAndOnTheDanger(t *testing.T) {
 	for _, c := range []struct {
 		load
 		want uint8
@@ -49,7 +49,7 @@ func TestABudgetBoundsAnIslandUnlessAHeavyBodyThreatensALightOne(t *testing.T) {
 		{load{constraints: 600, faces: 500, borne: strain{sag: 3}}, 1},
 		{load{constraints: 50_000, faces: 50_000, borne: strain{sag: 1e6, crush: 5}}, 0},
 		{load{constraints: 3000, resting: 3000, borne: strain{crush: 50}}, 2},
-		{load{constraints: 50_000, threat: strain{crush: 5}}, 2},
+		{load{constraints: 10_000, threat: strain{crush: 1e6}}, 2},
 	} {
 		assert.Equal(t, c.want, max(c.needs(c.borne, 1), c.foresees(1)), "%+v", c.load)
 	}

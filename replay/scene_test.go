@@ -41,7 +41,7 @@ func (*downs) Layout() landblock.Layout { return landblock.Layout{Grid: grid, Ov
 
 func (d *downs) Load(_ context.Context, id landblock.ID, _ landblock.Detail) (landblock.Content, error) {
 	c := landblock.Content{Terrain: fixture.Terrain(grid, id, 8, func(x, z float64) float64 { return d.lift + float64(0.1*fixture.Hills(x, z)) })}
-	for r, k := rng.New(uint64(id.I), uint64(id.J)), 0; k < 5 && id.I != 0; k++ {
+	for r, k := rng.New(uint64(id.I), uint64(id.J)), 0; k < len(d.rocks) && id.I != 0; k++ {
 		c.Statics = append(c.Statics, landblock.Static{Shape: d.rocks[k], Position: v(r.Range(0, 32), 0, r.Range(0, 32)), Rotation: r.Rotation()})
 	}
 	return c, nil

@@ -85,10 +85,7 @@ func (l *load) decide(review bool) {
 	l.level = max(min(l.level, max(most, l.againstThreat(spare))), l.foresees(1))
 	if review {
 		wanted := l.needs(l.borne, 1)
-		l.level = max(l.level, min(wanted, l.wanted))
-		if l.level > max(l.needs(l.borne, spare), l.foresees(spare), l.wanted) {
-			l.level--
-		}
+		l.level = min(max(l.level, min(wanted, l.wanted)), max(l.needs(l.borne, spare), l.foresees(spare), l.wanted))
 		l.wanted = wanted
 	}
 }

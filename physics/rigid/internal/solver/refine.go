@@ -16,7 +16,7 @@ const (
 	// levels is how many there are. The finest has 128 times the sub-steps.
 	levels = 8
 	// Loads are reviewed this often. One that has lasted from one review to the next counts.
-	reviewTicks = 4
+	reviewTicks = 8
 	// A level goes down only with this much to spare, or a load near the line would shake the island.
 	spare = 1.5
 )
@@ -53,7 +53,7 @@ type refining struct {
 func (s *Solver) refine() {
 	review := s.Bodies.Every(reviewTicks, 0)
 	placed := s.readBodies()
-	if s.present == 1 && !review && !placed && len(s.threats) == 0 {
+	if s.present == 1 && (len(s.listed) == 0 || !review && !placed && len(s.threats) == 0) {
 		return
 	}
 	if s.strains = s.strains[:0]; review {

@@ -2,7 +2,6 @@ package solver
 
 import (
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
@@ -63,7 +62,6 @@ func (s *Solver) advanceJob(worker, first, end int) {
 	for k := first; k < end; k++ {
 		i := s.Bodies.Moving[k]
 		s.shifted[k] = false
-		s.prefetchBody(s.Bodies.Moving, k+2)
 		b, p, shared := s.Bodies.At(i), s.Bodies.Pose(i), &s.world.Bodies[i]
 		var vel, spin, moved, turned vec
 		if slot := s.Bodies.Slots[i]; slot == none {
@@ -111,18 +109,6 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		} else {
 			b.StillTicks = b.CountStill(b.StillTicks, &b.Drift, vel, spin, s.Bodies.Ticks)
 		}
-	}
-}
-
-// prefetchBody starts to fetch the records of the kth body of a list, if there is one.
-func (s *Solver) prefetchBody(list []int32, k int) {
-	if k < len(list) {
-		b := s.Bodies.At(list[k])
-		bvh.Prefetch(b)
-		bvh.Prefetch(&b.Ground)
-		bvh.Prefetch(s.Bodies.Pose(list[k]))
-		bvh.Prefetch(&s.world.Bodies[list[k]])
-		bvh.Prefetch(s.world.Owners.At(list[k]))
 	}
 }
 

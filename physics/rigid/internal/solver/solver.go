@@ -189,7 +189,6 @@ func (s *Solver) subStepOf(i int32) float64 { return 1 / float64(s.rate*float64(
 
 func (s *Solver) loadJob(_, first, end int) {
 	for k := first; k < end; k++ {
-		s.prefetchBody(s.members, k+2)
 		i := s.members[k]
 		b, axes := s.Bodies.At(i), &s.Bodies.Pose(i).Axes
 		inverse := b.InvInertia

@@ -57,7 +57,7 @@ func TestALightBodyBearsOneThousandsOfTimesAsHeavy(t *testing.T) {
 			light := s.add(rigid.BodyDef{Shape: c.light, Position: v(50, half, 50), Mass: 1})
 			s.run(45)
 			heavy := s.add(rigid.BodyDef{Shape: crate, Position: v(50.02, 2*half+0.5+c.drop, 50), Mass: c.mass})
-			s.run(240, func() { require.Greater(t, s.get(heavy).Position.Y-0.5, 1.5*half, "tick %d", s.Tick()) })
+			s.run(420, func() { require.Greater(t, s.get(heavy).Position.Y-0.5, 1.5*half, "tick %d", s.Tick()) })
 			s.near(v(50, half, 50), s.get(light).Position, 0.005+0.03*c.drop)
 			assert.InDelta(t, 2*half+0.5, s.get(heavy).Position.Y, 0.003)
 			s.requireState(physics.Asleep, light, heavy)

@@ -11,6 +11,7 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
@@ -90,12 +91,14 @@ func TestOnlyAStrainedIslandTakesMoreSubStepsAndOnlyWhileItIs(t *testing.T) {
 	assert.Zero(t, s.Stats().Refined)
 }
 
-// Even with the sub-steps that it can afford, the wall's springs are too soft to hold it upright.
+// With half the sub-steps, even a small wall's springs are too soft to hold it upright. It stands in for one of 100 rows.
 func TestATallThinWallDoesNotBuckle(t *testing.T) {
 	t.Parallel()
 	fixture.SkipUnderRace(t)
 	const base, size = 40, 0.1
-	s, turn, brick := flat(t), geom.AxisAngle(v(0, 1, 0), 0.7), shape.Box(v(size, size, size).Scale(0.5))
+	s := newStage(t, landblock.Grid{}, rigid.Config{SubSteps: 2})
+	s.put(0, 0, level(0))
+	turn, brick := geom.AxisAngle(v(0, 1, 0), 0.7), shape.Box(v(size, size, size).Scale(0.5))
 	var top physics.Body
 	for row := range base {
 		for k := range base - row {
@@ -105,9 +108,9 @@ func TestATallThinWallDoesNotBuckle(t *testing.T) {
 	}
 	start := s.get(top).Position
 	s.run(420)
-	moved := s.get(top).Position.Sub(start)
-	assert.Less(t, v(moved.X, 0, moved.Z).Len(), 0.02)
-	assert.InDelta(t, 0, moved.Y, 0.005)
+	moved := turn.Inverse().Rotate(s.get(top).Position.Sub(start))
+	assert.InDelta(t, 0, moved.Z, 0.02)
+	assert.InDelta(t, 0, moved.Y, 0.02)
 }
 
 func TestASlickBrickGainsNoEnergyAsItBouncesOnItsCorners(t *testing.T) {

@@ -178,7 +178,6 @@ func (f *Finder) clipByPlane(outline []geom.Vec3, out geom.Vec3, offset float64)
 
 // appendPoint appends to f.points. It writes in place, since the processor would wait to copy a struct that is just made.
 func (f *Finder) appendPoint(onBody geom.Vec3, separation float64) {
-	f.points = append(f.points, ManifoldPoint{})
-	added := &f.points[len(f.points)-1]
+	added := f.newPoint()
 	added.OnBody, added.Separation = onBody, separation
 }

@@ -112,7 +112,7 @@ func (f *Finder) fenceSide(body *Collider, travel geom.Vec3) {
 // nearsRidge reports whether a body that has fences may touch a ridge of a facet.
 func (f *Finder) nearsRidge(t *facet) bool {
 	for k := range t.sides {
-		if t.sides[k].kind == ridge && !t.sides[k].fenced && f.polytopeNearsRim(t, k) {
+		if t.sides[k].nearRidge() && f.polytopeNearsRim(t, k) {
 			return true
 		}
 	}

@@ -140,7 +140,7 @@ func (k *capContact) add(p geom.Vec3, height float64) {
 		if !k.isBody {
 			p = p.AddScaled(k.normal, -height)
 		}
-		k.finder.points = append(k.finder.points, ManifoldPoint{OnBody: p, Separation: separation})
+		k.finder.appendPoint(p, separation)
 	}
 }
 

@@ -46,22 +46,20 @@ func (s *Solver) JointsOf(b physics.Body) iter.Seq[Joint] {
 
 // Kind returns the joint's kind.
 func (j Joint) Kind() (JointKind, error) {
-	if j.solver != nil {
-		if own, _ := j.solver.stepper.joints.Find(j.id); own != nil {
-			return own.Kind, nil
-		}
+	own := j.find()
+	if own == nil {
+		return 0, errStaleJoint
 	}
-	return 0, errStaleJoint
+	return own.Kind, nil
 }
 
 // Bodies returns the A and the B of the joint's definition. The zero b is the world.
 func (j Joint) Bodies() (a, b physics.Body, err error) {
-	if j.solver != nil {
-		if own, _ := j.solver.stepper.joints.Find(j.id); own != nil {
-			return j.solver.handle(own.Bodies[0]), j.solver.handle(own.Bodies[1]), nil
-		}
+	own := j.find()
+	if own == nil {
+		return a, b, errStaleJoint
 	}
-	return a, b, errStaleJoint
+	return j.solver.handle(own.Bodies[0]), j.solver.handle(own.Bodies[1]), nil
 }
 
 // handle returns the body at an index, or the zero Body for body.None.

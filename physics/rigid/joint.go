@@ -5,6 +5,7 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/physics/rigid/internal/joint"
 )
 
 var errStaleJoint = fmt.Errorf("%w: the joint has broken or been removed", collision.ErrStale)
@@ -32,17 +33,25 @@ type JointState struct {
 
 // State returns how the joint stands.
 func (j Joint) State() (JointState, error) {
-	if j.solver != nil {
-		if own, _ := j.solver.stepper.joints.Find(j.id); own != nil {
-			space := j.solver.stepper.world.Space
-			state := JointState{Position: own.Position, Force: space.Out(own.Force), Torque: space.Out(own.Torque)}
-			if own.Kind == SixAxis {
-				state.Axes = j.solver.stepper.joints.AxesOf(own).Position
-			}
-			return state, nil
-		}
+	own := j.find()
+	if own == nil {
+		return JointState{}, errStaleJoint
 	}
-	return JointState{}, errStaleJoint
+	space := j.solver.stepper.world.Space
+	state := JointState{Position: own.Position, Force: space.Out(own.Force), Torque: space.Out(own.Torque)}
+	if own.Kind == SixAxis {
+		state.Axes = j.solver.stepper.joints.AxesOf(own).Position
+	}
+	return state, nil
+}
+
+// find returns the joint behind the handle, or nil if the handle is zero or stale.
+func (j Joint) find() *joint.Entry {
+	if j.solver == nil {
+		return nil
+	}
+	own, _ := j.solver.stepper.joints.Find(j.id)
+	return own
 }
 
 // applyToJoint applies a command that changes a joint.

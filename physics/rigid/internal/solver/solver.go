@@ -184,8 +184,11 @@ func (s *Solver) assignSlots() {
 	s.step.Motions[n], s.step.Frames[n] = wide.Motion{}, wide.Frame{X: wide.Quad{X: 1}, Y: wide.Quad{Y: 1}, Z: wide.Quad{Z: 1}}
 }
 
+// rateAt returns how many sub-steps a level takes in a second.
+func (s *Solver) rateAt(level uint8) float64 { return float64(s.rate * float64(int(1)<<level)) }
+
 // subStepOf returns the length of a dynamic body's sub-steps, in seconds.
-func (s *Solver) subStepOf(i int32) float64 { return 1 / float64(s.rate*float64(int(1)<<s.level[i])) }
+func (s *Solver) subStepOf(i int32) float64 { return 1 / s.rateAt(s.level[i]) }
 
 func (s *Solver) loadJob(_, first, end int) {
 	for k := first; k < end; k++ {

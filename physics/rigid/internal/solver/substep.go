@@ -54,7 +54,7 @@ func (s *Solver) solveLevel(level uint8) {
 
 // prepareLevel tunes the springs to a level's sub-steps, and works out its constraints. It returns how many joints it has.
 func (s *Solver) prepareLevel(level uint8, bundles index.Span) (joints int) {
-	rate := float64(s.rate * float64(int(1)<<level))
+	rate := s.rateAt(level)
 	s.h = 1 / rate
 	s.step.Dynamic = wide.NewSoftness(float64(contactShare*rate), contactDamping, s.h)
 	s.step.Static = wide.NewSoftness(float64(groundShare*rate), contactDamping, s.h)

@@ -30,11 +30,21 @@ const (
 	// FrameEntered and FrameLeft are Body starting and ceasing to ride in the frame that Other carries.
 	FrameEntered
 	FrameLeft
+	// Crushed is Body, a dynamic body or a character, beginning to be squeezed by Other with nowhere to go.
+	Crushed
+	// Landed is the character Body coming down on Other. HitWall and HitCeiling are it beginning to press on Other.
+	Landed
+	HitWall
+	HitCeiling
+	// WaterEntered and WaterLeft are Body starting and ceasing to touch water.
+	WaterEntered
+	WaterLeft
 )
 
 func (k EventKind) String() string {
 	return [...]string{"none", "contact began", "contact ended", "sensor entered", "sensor left", "fell asleep", "woke",
-		"parked", "resumed", "joint broke", "stopped", "frame entered", "frame left"}[min(k, FrameLeft)]
+		"parked", "resumed", "joint broke", "stopped", "frame entered", "frame left",
+		"crushed", "landed", "hit wall", "hit ceiling", "water entered", "water left"}[min(k, WaterLeft)]
 }
 
 // Event is something that happened to a body.
@@ -48,6 +58,8 @@ type Event struct {
 	// Point, Normal (from Other to Body) and Impulse, in N·s, describe a contact that began.
 	Point, Normal geom.Vec3
 	Impulse       float64
+	// Speed is how fast a character met what it landed on or hit, or a body the water, in m/s.
+	Speed float64
 	// Joint is the ID of the joint that broke.
 	Joint uint64
 }

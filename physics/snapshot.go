@@ -49,6 +49,7 @@ type savedEvent struct {
 	point   geom.Vec3       `wire:"Point"`
 	normal  geom.Vec3       `wire:"Normal"`
 	impulse float64         `wire:"Impulse"`
+	speed   float64         `wire:"Speed"`
 	joint   uint64          `wire:"Joint"`
 }
 
@@ -123,7 +124,7 @@ func (w *World) save(to *Snapshot, authoritative bool) error {
 	to.ignored = t.exclusions.appendIgnored(to.ignored[:0])
 	to.streams, to.events = append(to.streams[:0], w.streams...), to.events[:0]
 	for _, e := range t.events {
-		to.events = append(to.events, savedEvent{e.Kind, e.Tick, e.Body.owner, e.Other, e.Point, e.Normal, e.Impulse, e.Joint})
+		to.events = append(to.events, savedEvent{e.Kind, e.Tick, e.Body.owner, e.Other, e.Point, e.Normal, e.Impulse, e.Speed, e.Joint})
 	}
 	to.systems = slices.DeleteFunc(to.systems, func(saved SystemState) bool { return w.system(saved.Name) == nil })
 	for _, s := range w.systems {
@@ -180,7 +181,7 @@ func (w *World) restore(from *Snapshot) error {
 	t.Characters, w.sensors.pairs = append(t.Characters[:0], from.characters...), append(w.sensors.pairs[:0], from.sensed...)
 	w.streams, w.events, t.events = append(w.streams[:0], from.streams...), w.events[:0], t.events[:0]
 	for _, e := range from.events {
-		t.events = append(t.events, Event{e.kind, e.tick, Body{w, e.body}, e.other, e.point, e.normal, e.impulse, e.joint})
+		t.events = append(t.events, Event{e.kind, e.tick, Body{w, e.body}, e.other, e.point, e.normal, e.impulse, e.speed, e.joint})
 	}
 	t.exclusions.reset(from.ignored)
 	t.resetSurvey()

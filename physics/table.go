@@ -40,6 +40,8 @@ type BodyTable struct {
 	// also covers.
 	Stepper Stepper
 	Skipped uint8
+	// Liquid is the world's water, or nil.
+	Liquid Liquid
 
 	levelOfDetail
 	Meter

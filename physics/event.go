@@ -14,7 +14,7 @@ const (
 	ContactBegan EventKind = iota + 1
 	ContactEnded
 	// SensorEntered and SensorLeft are Other starting and ceasing to overlap the sensor Body. Removing either is
-	// leaving.
+	// leaving. What crosses within one tick does both, in that order.
 	SensorEntered
 	SensorLeft
 	// FellAsleep and Woke are a dynamic Body coming to rest and being disturbed.

@@ -29,6 +29,7 @@ const (
 	characterCost = 4 * time.Microsecond
 	kinematicCost = 200 * time.Nanosecond
 	sensorCost    = time.Microsecond
+	sensingCost   = 200 * time.Nanosecond // for a pair, or a step of its sweep
 )
 
 // Cost is what some ticks took.

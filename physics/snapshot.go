@@ -34,6 +34,7 @@ type Snapshot struct {
 	controllers []character.State `wire:"walkers"`
 	ignored     [][2]int32        `wire:"ignored"`
 	sensed      []sensorPair      `wire:"sensed"`
+	placed      []uint64          `wire:"placed"`
 	streams     []stream          `wire:"streams"`
 	// events are those that the game's own calls have caused since the last tick.
 	events  []savedEvent  `wire:"events"`
@@ -121,7 +122,7 @@ func (w *World) save(to *Snapshot, authoritative bool) error {
 	to.bodies, to.controllers = append(to.bodies[:0], t.Bodies...), append(to.controllers[:0], t.states...)
 	to.kinematics, to.sensors = append(to.kinematics[:0], t.Kinematics...), append(to.sensors[:0], t.Sensors...)
 	to.characters, to.sensed = append(to.characters[:0], t.Characters...), append(to.sensed[:0], w.sensors.pairs...)
-	to.ignored = t.exclusions.appendIgnored(to.ignored[:0])
+	to.ignored, to.placed = t.exclusions.appendIgnored(to.ignored[:0]), append(to.placed[:0], w.sensors.placed...)
 	to.streams, to.events = append(to.streams[:0], w.streams...), to.events[:0]
 	for _, e := range t.events {
 		to.events = append(to.events, savedEvent{e.Kind, e.Tick, e.Body.owner, e.Other, e.Point, e.Normal, e.Impulse, e.Speed, e.Joint})
@@ -183,6 +184,7 @@ func (w *World) restore(from *Snapshot) error {
 	for _, e := range from.events {
 		t.events = append(t.events, Event{e.kind, e.tick, Body{w, e.body}, e.other, e.point, e.normal, e.impulse, e.speed, e.joint})
 	}
+	w.sensors.placed = append(w.sensors.placed[:0], from.placed...)
 	t.exclusions.reset(from.ignored)
 	t.resetSurvey()
 	w.restoreSystems(from)

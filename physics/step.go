@@ -21,6 +21,8 @@ type Stepper interface {
 	Disturbed(body int32, cause shadow.Cause)
 	// CatchUp says that the game is about to change a dynamic body, which must first take any ticks that it skipped.
 	CatchUp(body int32)
+	// KeepUp has a body at the reduced rate take the ticks that it owes now, because a sensor is near.
+	KeepUp(body int32)
 	// Changed says that a body of any kind has been added, or that the game has set its pose or velocity.
 	Changed(body int32)
 	// FilterChanged says that the game has changed what a body of any kind may collide with.
@@ -60,6 +62,7 @@ func (w *World) simulate() error {
 	t, journal := &w.table, w.root.Journal()
 	t.Tick++
 	t.beginTick()
+	w.sensors.search.beginTick()
 	if t.Surveying() && (t.Savings.Far > 0 || t.Savings.Stride > 1) {
 		t.survey()
 	}
@@ -81,9 +84,9 @@ func (w *World) simulate() error {
 	}
 	t.Spent[Walking] += t.Lap(time.Duration(len(t.Characters))*characterCost + time.Duration(len(t.Kinematics))*kinematicCost)
 
-	w.sensors.update(t)
+	sensing := w.sensors.update(t)
 	t.Owners.EndTick()
-	t.Spent[Other] += t.Lap(time.Duration(len(t.Sensors)) * sensorCost)
+	t.Spent[Other] += t.Lap(sensing)
 	t.endTick()
 	w.takeEvents()
 	if invariants.On {

@@ -111,6 +111,7 @@ func (w *BodyTable) Add(o shadow.Placement, b BodyData) int32 {
 	}
 	w.Bodies[i] = b
 	w.addToSurvey(i)
+	w.notePlaced(i)
 	if b.Kind == KinematicBody {
 		w.Kinematics = insertSorted(w.Kinematics, i)
 	}
@@ -180,13 +181,20 @@ func (w *BodyTable) Changed(i int32) {
 // Move records where a body has gone in this tick. bounds must hold it there, and pass Owners.Holds.
 func (w *BodyTable) Move(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) {
 	w.savePrevPose(i)
+	w.noteStray(i)
 	w.Owners.Move(i, pos, rot, bounds)
+}
+
+// Pad is Owners.Pad for a body, whose last step the box need not hold.
+func (w *BodyTable) Pad(i int32, box geom.Box) {
+	w.noteStray(i)
+	w.Owners.Pad(i, box)
 }
 
 // Shift is Move for the workers of a step, each with bodies of its own. It reports false if the body needs Move after
 // all. Call Owners.Shifted afterward.
 func (w *BodyTable) Shift(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) bool {
-	if w.Bodies[i].Moved+1 != w.Tick {
+	if w.Bodies[i].Moved+1 != w.Tick || len(w.Sensors) > 0 && w.swingsWide(i, rot) {
 		return false
 	}
 	w.savePrevPose(i)
@@ -227,6 +235,7 @@ func (w *BodyTable) Teleport(i int32, pos geom.Vec3, rot geom.Quat, bounds geom.
 	w.catchUp(i)
 	b := &w.Bodies[i]
 	b.PrevPos, b.PrevRot = pos, rot
+	w.notePlaced(i)
 	w.invalidateSurvey(i)
 	w.Owners.Move(i, pos, rot, bounds)
 	if b.Kind == CharacterBody {

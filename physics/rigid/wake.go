@@ -65,6 +65,8 @@ func (s *stepper) CatchUp(i int32) {
 	}
 }
 
+func (s *stepper) KeepUp(i int32) { s.ballistic.KeepUp(i) }
+
 // setWind changes the wind, and wakes the sleepers that feel it. Those that owe ticks take them in the new wind.
 func (s *stepper) setWind(wind Wind) {
 	if wind == s.air.Wind {

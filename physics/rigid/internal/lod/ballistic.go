@@ -19,6 +19,7 @@ import (
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
 	"github.com/terrane/terrane/physics/rigid/internal/ccd"
 	"github.com/terrane/terrane/physics/rigid/internal/probe"
+	"github.com/terrane/terrane/shadow"
 )
 
 type vec = geom.Vec3
@@ -149,9 +150,16 @@ func (s *Ballistic) stepSimple(i int32, c *flight) {
 		centre = centre.Add(moved)
 	}
 	shared.Vel, p.Centre = vel, centre
-	o := s.world.Moving(i)
+	o := s.moving(i, ticks)
 	o.Pos = centre.Sub(c.lever)
 	c.bound(&o.Bounds, centre)
+}
+
+// moving returns the owner of a body that has taken some ticks, and notes how many its move in this tick covers.
+func (s *Ballistic) moving(i int32, ticks uint64) *shadow.Placement {
+	o := s.world.Moving(i)
+	s.world.Bodies[i].Skipped = uint8(s.world.Tick - s.tick + ticks - 1)
+	return o
 }
 
 // step steps any ballistic body, and renews its trajectory if need be.
@@ -263,10 +271,10 @@ func (s *Ballistic) integrate(i int32) bool {
 	place, expected := path.after(s.tick - path.since)
 	off, room := p.Centre.Sub(place), path.radius-c.half
 	c.drifting = max(off.LenSq(), off.AddScaled(vel.Sub(expected), physics.MaxStride*dt).LenSq()) > room*room/4
+	o := s.moving(i, uint64(ticks))
 	if c.obstructed || off.LenSq() > room*room {
 		return s.sweepOffCourse(i, from)
 	}
-	o := s.world.Moving(i)
 	o.Pos, o.Rot = p.Centre.Sub(p.Axes.Apply(shared.Centre)), p.Rot
 	c.bound(&o.Bounds, p.Centre)
 	return true
@@ -300,7 +308,7 @@ func (s *Ballistic) Leave(i int32) {
 	s.pairs.RemoveLeaf(i)
 	o.Bounds = s.bodies.BoundsAt(i, o.Pos)
 	s.bodies.SetMotion(i, vec{}, vec{})
-	s.world.Owners.Pad(i, o.Bounds)
+	s.world.Pad(i, o.Bounds)
 }
 
 // Recheck activates a ballistic body if a commit has put something in its way.

@@ -1,6 +1,8 @@
 package lod
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
@@ -57,14 +59,26 @@ func (s *Pacer) needsEveryTick() bool {
 	if s.vehicles.AnyAwake() || s.carriers.AnyMoving() {
 		return true
 	}
+	fastest := -1.0 // not yet known
 	for _, list := range [...][]int32{w.Kinematics, w.Characters} {
 		for _, i := range list {
-			if s.nearsBodies(i) {
+			sensed := len(w.Sensors) > 0 && w.InMotion(i)
+			if sensed && fastest < 0 {
+				fastest = s.fastest()
+			}
+			if s.nearsBodies(i) || sensed && w.SensesSoon(i, float64(float64(s.owed)*dt), fastest) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// fastest returns the greatest speed of the bodies that take the ordinary steps.
+func (s *Pacer) fastest() float64 {
+	most := 0.0
+	s.bodies.Awake.Each(func(i int32) { most = max(most, s.world.Bodies[i].Vel.LenSq()) })
+	return math.Sqrt(most)
 }
 
 // nearsBodies reports whether a kinematic body or a character may meet a dynamic body before the next long step ends.

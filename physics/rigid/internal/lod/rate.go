@@ -34,6 +34,13 @@ func (s *RateState) CopyFrom(from *RateState) {
 // LastStep returns the tick that a ballistic body's pose is of.
 func (s *Ballistic) LastStep(i int32) uint64 { return s.flights[i].tick }
 
+// KeepUp steps a body out of its turn, if it is at the reduced rate.
+func (s *Ballistic) KeepUp(i int32) {
+	if s.Reduced.Has(i) {
+		s.step(i)
+	}
+}
+
 // turnOf returns a body's index in the schedule. In a crowd, 64 neighbours in memory share one: every fourth body
 // would be fetched at nearly the cost of all.
 func turnOf(slot int) uint64 {

@@ -108,7 +108,7 @@ func (s *Ballistic) reserve(i int32, ticks uint64, room float64) bool {
 	}
 	box = c.box(ticks)
 	s.pairs.Tree.Set(i, box)
-	world.Owners.Pad(i, box)
+	world.Pad(i, box)
 	s.trajectories[i], s.flights[i].until = c, s.tick+ticks
 	return true
 }

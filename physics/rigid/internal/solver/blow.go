@@ -1,10 +1,6 @@
 package solver
 
-import (
-	"math"
-
-	"github.com/terrane/terrane/physics"
-)
+import "math"
 
 // A blow passes along a row of elastic balls, from each to the next, and only the last one leaves. The sub-steps solve all
 // contacts at once, so to them the row is one block. Where one blow has pressed on several elastic contacts, their impulses
@@ -50,16 +46,14 @@ type row struct {
 	visited []int32
 }
 
-// passBlows corrects the velocities of the rows that were struck in this step, given its elastic bundles.
-func (s *Solver) passBlows(elastic []int32) {
-	for _, k := range elastic {
-		for _, at := range s.colours.Order[s.colours.Lanes[k].First:s.colours.Lanes[k].End] {
-			if l := s.Contacts.Link(at); s.dynamic(l.A) && !s.Bodies.Marks[l.B] && s.speedChange(at) > minBounce && s.central(at) {
-				s.gatherRow(l.B)
-				if speed := s.row.fastest(); len(s.row.impacts) > 1 && len(s.row.impacts) <= maxRow && speed > minBounce && s.undisturbed(speed) {
-					s.row.rebound(speed)
-					s.replaceImpulses()
-				}
+// passBlows corrects the velocities of the rows that were struck in this step, given the contacts that bore a blow.
+func (s *Solver) passBlows(struck []int32) {
+	for _, at := range struck {
+		if l := s.Contacts.Link(at); !s.Bodies.Marks[l.B] && s.central(at) {
+			s.gatherRow(l.B)
+			if speed := s.row.fastest(); len(s.row.impacts) > 1 && len(s.row.impacts) <= maxRow && speed > minBounce && s.undisturbed(speed) {
+				s.row.rebound(speed)
+				s.replaceImpulses()
 			}
 		}
 	}
@@ -67,18 +61,17 @@ func (s *Solver) passBlows(elastic []int32) {
 	s.row.visited = s.row.visited[:0]
 }
 
-func (s *Solver) dynamic(i int32) bool {
-	return i != none && s.Bodies.Pose(i).Kind == physics.DynamicBody
-}
+// dynamic reports whether a body of an awake contact is.
+func (s *Solver) dynamic(i int32) bool { return s.Bodies.Awake.Has(i) }
 
 // speedChange returns what a contact's impulse in this step added to the speed at which its bodies part.
 func (s *Solver) speedChange(at int32) float64 {
 	l := s.Contacts.Link(at)
-	invMass := s.Bodies.At(l.B).InvMass
+	invMass := s.invMass[l.B]
 	if s.dynamic(l.A) {
-		invMass += s.Bodies.At(l.A).InvMass
+		invMass += s.invMass[l.A]
 	}
-	return float64(float64(s.Contacts.At(at).Friction.W) * invMass)
+	return float64(float32(s.Contacts.At(at).Friction.W * invMass))
 }
 
 // central reports whether a contact has restitution, and its middle lies on the normal through each dynamic body's centre.

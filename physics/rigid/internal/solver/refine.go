@@ -39,13 +39,14 @@ type refining struct {
 	level, wanted []uint8
 	invMass       []float32
 	present       uint8
-	forest        index.Forest
 	// loads is by body, and an island's is at its root. strains has the order of the awake contacts.
 	loads    []load
 	strains  []strain
 	threats  []threat
 	stacked  []stacked
 	supports []int32
+	// weighed lists the bodies whose level may change in this step.
+	weighed []int32
 }
 
 // refine gives all the bodies of each island one level. It rises at once for a load that is foreseen, and otherwise
@@ -60,12 +61,12 @@ func (s *Solver) refine() {
 		s.strains = index.Resize(s.strains, len(s.listed))
 		s.Bodies.Pool.Run(s.jobs.strain, len(s.listed), 256)
 	}
-	s.weighIslands()
+	s.weighIslands(review || placed)
 	if review || placed {
 		s.weighStacks()
 	}
 	s.present = 1
-	for _, i := range s.Bodies.Moving {
+	for _, i := range s.weighed {
 		// A root is the lowest of its island, and so comes first.
 		l := &s.loads[s.forest.Root(i)]
 		if l == &s.loads[i] {
@@ -117,19 +118,51 @@ func (s *Solver) strainJob(_, first, end int) {
 	}
 }
 
-// weighIslands finds the islands, and the most that each one's contacts and bodies ask for.
-func (s *Solver) weighIslands() {
-	for _, i := range s.Bodies.Moving {
-		s.forest[i], s.loads[i] = i, load{bodies: 1, refined: int32(min(s.level[i], 1)), level: s.level[i], wanted: s.wanted[i]}
-	}
-	edge := func(a, b int32) {
-		s.loads[b].resting++
-		if s.loads[b].constraints++; a != none && s.Bodies.Awake.Has(a) {
+// listWeighed joins the islands that joints and wheels link. It lists and marks the bodies of all, or else only of those that
+// are refined or threatened, since the others stay at level 0.
+func (s *Solver) listWeighed(all bool) {
+	unite := func(a, b int32) {
+		if s.Bodies.Awake.Has(a) {
 			s.forest.Unite(a, b)
+		}
+	}
+	s.Joints.EachEdge(unite)
+	s.Vehicles.EachSupport(unite)
+	marks := s.Bodies.Marks
+	for _, t := range s.threats {
+		marks[s.forest.Root(t.body)] = true
+	}
+	for _, i := range s.Bodies.Moving {
+		if all || s.level[i] > 0 {
+			marks[s.forest.Root(i)] = true
+		}
+	}
+	s.weighed = s.weighed[:0]
+	for _, i := range s.Bodies.Moving {
+		if marks[s.forest.Root(i)] {
+			marks[i], s.weighed = true, append(s.weighed, i)
+		}
+	}
+}
+
+// weighIslands finds the most that each island's contacts and bodies ask for.
+func (s *Solver) weighIslands(all bool) {
+	s.listWeighed(all)
+	defer s.Bodies.Unmark(s.weighed)
+	for _, i := range s.weighed {
+		s.loads[i] = load{bodies: 1, refined: int32(min(s.level[i], 1)), level: s.level[i], wanted: s.wanted[i]}
+	}
+	edge := func(_, b int32) {
+		if s.Bodies.Marks[b] {
+			s.loads[b].resting++
+			s.loads[b].constraints++
 		}
 	}
 	for k, at := range s.listed {
 		l := s.Contacts.Link(at)
+		if !s.Bodies.Marks[l.B] {
+			continue
+		}
 		edge(l.A, l.B)
 		if l.A != none {
 			s.loads[l.A].touches, s.loads[l.B].touches = true, true
@@ -148,7 +181,7 @@ func (s *Solver) weighIslands() {
 	}
 	s.Joints.EachEdge(edge)
 	s.Vehicles.EachSupport(edge)
-	for _, i := range s.Bodies.Moving {
+	for _, i := range s.weighed {
 		if root := s.forest.Root(i); root != i {
 			s.loads[root].include(&s.loads[i])
 		}

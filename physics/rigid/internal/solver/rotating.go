@@ -24,9 +24,10 @@ type rotatingFrames struct {
 	rotating []rotating
 }
 
-// seat is what the search for rotating bodies reads of a member, packed so that it stays in cache.
+// seat is what contacts and the search for rotating bodies read of a member, packed so that it stays in cache.
 type seat struct {
-	centre vec
+	// fromGround is its centre, from the point that stands for the static world's.
+	centre, fromGround vec
 	// radius is infinite for a body that cannot be carried round, or already is.
 	radius     float64
 	firstTouch int32
@@ -47,7 +48,8 @@ func (s *Solver) seatOf(i int32) seat {
 	if b.FirstJoint == none && b.Ground.FirstContact == none && s.Bodies.Awake.Has(i) {
 		radius = b.Radius
 	}
-	return seat{s.Bodies.Pose(i).Centre, radius, none, s.turntable(i)}
+	centre := s.Bodies.Pose(i).Centre
+	return seat{centre, centre.Sub(b.Ground.Origin), radius, none, s.turntable(i)}
 }
 
 // turntable reports whether a body turns, and is not just tumbling.
@@ -81,7 +83,7 @@ func (s *Solver) enterRotatingFrames() {
 	for k := 0; k < len(s.rotating); k++ {
 		w := s.rotating[k]
 		s.addNeighbours(w.slot, w.about)
-		gain := &s.gains[w.slot].vel
+		gain := &s.gains[w.slot].vel.add
 		gain.Set(gain.Vec().AddScaled(w.inward, -s.subStepOf(s.members[w.slot])))
 	}
 }

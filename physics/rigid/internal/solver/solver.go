@@ -4,12 +4,14 @@
 // as soft springs, integrates positions, and then relaxes: it solves again without the springs, so that undoing an
 // overlap gives no energy. Restitution comes after the last. Packages wide, joint and vehicle derive the constraints.
 //
-// Islands that bear heavy loads take more sub-steps than the rest: see refine.go.
+// Islands that bear heavy loads take more sub-steps than the rest: see refine.go. Small ones go to one worker each: see batch.go.
 //
 // Bodies with a constraint are copied into compact single-precision arrays. The rest fly free, in double precision.
 package solver
 
 import (
+	"slices"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
@@ -42,10 +44,6 @@ const (
 	heavyLoad = 20
 )
 
-// gain is what one sub-step does to a body's velocity and spin. It adds each vector, and then scales by its W, which is
-// 1/(1 + h·c): an implicit Euler step of damping at the rate c.
-type gain struct{ vel, spin wide.Quad }
-
 // Inputs is the stages that a solver reads.
 type Inputs struct {
 	Bodies   *body.Table
@@ -67,19 +65,22 @@ type Solver struct {
 	rate     float64 // the sub-steps in a second, at level 0
 
 	refining
-	colouring
+	batching
 	rotatingFrames
-	// members lists the bodies with a contact, a joint or a wheel: the dynamic ones level by level, and from driven on the
-	// characters and then the kinematic bodies. The step's motions and gains have the same order. One more motion, the
-	// last, is the static world's.
-	members      []int32
-	levelMembers [levels]index.Span
-	driven       int32
-	step         wide.Step
-	gains        []gain
-	bundles      []wide.Bundle
-	row          row
-	work         int
+	// members lists the bodies with a contact, a joint or a wheel: the dynamic ones batch by batch, and from driven on the
+	// characters and then the kinematic bodies. The step's motions, gains and taken colours have the same order. One more
+	// motion, the last, is the static world's.
+	members []int32
+	driven  int32
+	step    wide.Step
+	gains   []struct{ vel, spin gain }
+	taken   index.Taken
+	// common solves the common batches, and runners has one for each worker.
+	common  *runner
+	runners []*runner
+	// struck lists, for each worker, the elastic contacts between dynamic bodies that bore a blow.
+	struck [][]int32
+	row    row
 	// shifted and results have the order of the table's Moving. A body that a worker has shifted has no result.
 	shifted []bool
 	results []result
@@ -88,8 +89,7 @@ type Solver struct {
 	// anyMesh says that some kinematic body has a mesh.
 	anyMesh bool
 
-	subStepping
-	jobs struct{ strain, load, prepare, wheels, accelerate, solve, move, approach, store, sweep, advance pool.Job }
+	jobs struct{ strain, load, batch, sweep, advance pool.Job }
 }
 
 // New returns a solver that takes at least some sub-steps in each tick.
@@ -97,17 +97,20 @@ func New(in Inputs, subSteps int) *Solver {
 	s := &Solver{Inputs: in, world: in.Bodies.World, subSteps: subSteps, rate: float64(subSteps * physics.TickRate)}
 	s.step = wide.Step{MaxPushSpeed: maxPush, RestitutionThreshold: minBounce}
 	s.Joints.Touches = s.appendTouches
+	s.common, s.struck = newRunner(s, in.Bodies.Pool, 0), make([][]int32, in.Bodies.Pool.Size())
+	for worker := range s.struck {
+		s.runners = append(s.runners, newRunner(s, pool.New(1), worker))
+	}
 	j := &s.jobs
-	j.load, j.prepare, j.wheels, j.accelerate = s.loadJob, s.prepareJob, s.wheelsJob, s.accelerateJob
-	j.solve, j.move, j.approach, j.store = s.solveJob, s.moveJob, s.approachJob, s.storeJob
-	j.strain, j.sweep, j.advance = s.strainJob, s.sweepJob, s.advanceJob
+	j.strain, j.load, j.batch, j.sweep, j.advance = s.strainJob, s.loadJob, s.batchJob, s.sweepJob, s.advanceJob
 	return s
 }
 
 // Fit sizes the scratch for the bodies that there are.
 func (s *Solver) Fit() {
 	n := len(s.Bodies.Bodies)
-	s.taken, s.level, s.invMass = index.Resize(s.taken, n), index.Resize(s.level, n), index.Resize(s.invMass, n)
+	s.constrained, s.linked, s.islands = index.Resize(s.constrained, n), index.Resize(s.linked, n), index.Resize(s.islands, n)
+	s.level, s.invMass = index.Resize(s.level, n), index.Resize(s.invMass, n)
 	s.wanted, s.forest, s.loads = index.Resize(s.wanted, n), index.Resize(s.forest, n), index.Resize(s.loads, n)
 }
 
@@ -116,72 +119,74 @@ func (s *Solver) SubSteps() int { return s.subSteps }
 
 // Counts returns how many contacts and how many bodies this step solved, and the sum of its constraints' sub-steps.
 func (s *Solver) Counts() (contacts, bodies, work int) {
-	return len(s.colours.Order), len(s.members), s.work
+	for _, r := range s.runners {
+		work += r.work
+	}
+	return len(s.listed), len(s.members), work + s.common.work
 }
 
 // Refined returns how many bodies took more sub-steps than the least in this step.
-func (s *Solver) Refined() int { return int(s.driven - s.levelMembers[0].End) }
+func (s *Solver) Refined() (bodies int) {
+	for _, b := range s.batches {
+		if b.level > 0 {
+			bodies += int(b.members.End - b.members.First)
+		}
+	}
+	return bodies
+}
 
 // Unreported lists the contacts of this step that the game has not been told of.
 func (s *Solver) Unreported() []int32 { return s.unreported }
 
 // Solve runs the sub-steps.
 func (s *Solver) Solve() {
-	s.listed, s.work = s.Contacts.Awake.List(s.listed), 0
+	s.common.work = 0
+	for _, r := range s.runners {
+		r.work = 0
+	}
+	s.findIslands()
 	s.refine()
-	s.colour()
-	s.assignSlots()
-	if len(s.members) == 0 {
+	s.makeBatches()
+	if s.driven == 0 {
 		return
 	}
-	s.bundles, s.elastic = index.Resize(s.bundles, len(s.colours.Lanes)), s.elastic[:0]
-	s.Bodies.Pool.Run(s.jobs.load, len(s.members), 128)
+	s.numberDriven()
+	s.load()
 	s.enterRotatingFrames()
-	for level := range uint8(levels) {
-		if members := s.levelMembers[level]; members.End > members.First {
-			s.solveLevel(level)
+	for _, b := range s.batches[:levels] {
+		if b.members.End > b.members.First {
+			s.common.solve(b)
 		}
 	}
-	s.passBlows(s.elastic)
+	s.Bodies.Pool.Run(s.jobs.batch, len(s.batches)-levels, 1)
+	s.passBlows(s.takeStruck())
 	s.leaveRotatingFrames()
 }
 
-// assignSlots numbers the bodies that have a constraint.
-func (s *Solver) assignSlots() {
-	s.Joints.Begin(s.taken, s.level)
-	s.Vehicles.Begin(s.taken)
-	s.members = s.members[:0]
-	number := func(i int32) {
-		if s.Bodies.Slots[i] = none; s.taken[i] != 0 {
-			s.Bodies.Slots[i], s.taken[i], s.members = int32(len(s.members)), 0, append(s.members, i)
-		}
+func (s *Solver) batchJob(worker, first, end int) {
+	for _, b := range s.batches[levels:][first:end] {
+		s.runners[worker].solve(b)
 	}
-	for level := range uint8(levels) {
-		first := int32(len(s.members))
-		if s.present>>level&1 != 0 {
-			for _, i := range s.Bodies.Moving {
-				if s.level[i] == level {
-					number(i)
-				}
-			}
-		}
-		s.levelMembers[level] = index.Span{First: first, End: int32(len(s.members))}
-	}
-	if s.driven = int32(len(s.members)); s.driven == 0 {
-		return
-	}
-	for _, i := range s.world.Characters {
-		number(i)
-	}
-	s.step.Movable = int32(len(s.members))
-	for _, i := range s.world.Kinematics {
-		number(i)
-	}
+}
 
+// takeStruck returns the workers' struck contacts in order. They last until the next step.
+func (s *Solver) takeStruck() []int32 {
+	all := s.struck[0]
+	for k := 1; k < len(s.struck); k++ {
+		all, s.struck[k] = append(all, s.struck[k]...), s.struck[k][:0]
+	}
+	slices.Sort(all)
+	s.struck[0] = all[:0]
+	return all
+}
+
+// load copies the members into the step.
+func (s *Solver) load() {
 	n := len(s.members)
 	s.step.Motions, s.step.Frames, s.gains = index.Resize(s.step.Motions, n+1), index.Resize(s.step.Frames, n+1), index.Resize(s.gains, n)
-	s.seats = index.Resize(s.seats, n)
+	s.seats, s.taken = index.Resize(s.seats, n), index.Resize(s.taken, n)
 	s.step.Motions[n], s.step.Frames[n] = wide.Motion{}, wide.Frame{X: wide.Quad{X: 1}, Y: wide.Quad{Y: 1}, Z: wide.Quad{Z: 1}}
+	s.Bodies.Pool.Run(s.jobs.load, n, 128)
 }
 
 // rateAt returns how many sub-steps a level takes in a second.
@@ -212,7 +217,8 @@ func (s *Solver) loadJob(_, first, end int) {
 		h := s.subStepOf(i)
 		share := h / s.Bodies.Seconds
 		m.DeltaPos.W, m.DeltaRot.W = float32(linear.Len()/s.Bodies.Seconds), float32(b.RollingResistance)
-		s.gains[k] = gain{wide.Pack(linear.Scale(share), 1/(1+float64(h*b.LinearDamping))), wide.Pack(angular.Scale(share), 1/(1+float64(h*b.AngularDamping)))}
+		s.gains[k].vel.add = wide.Pack(linear.Scale(share), 1/(1+float64(h*b.LinearDamping)))
+		s.gains[k].spin.add = wide.Pack(angular.Scale(share), 1/(1+float64(h*b.AngularDamping)))
 	}
 }
 

@@ -41,19 +41,18 @@ func TestNoBodyIsInAStageTwiceAndEveryContactIsInOne(t *testing.T) {
 	w.Ground(0)
 	// The deck has more contacts than there are colours.
 	w.Add(physics.CommonDef{Shape: shape.Box(geom.V(4, 0.1, 4)), Position: geom.V(50, 0.1, 50)})
-	for range 128 {
+	for range 144 {
 		w.Ball(geom.V(r.Range(46, 54), 0.7, r.Range(46, 54)))
 	}
 	s := prepared(w)
-	s.listed = s.Contacts.Awake.List(nil)
-	s.refine()
-	s.colour()
+	s.Solve()
+	colours := &s.common.colours
 	var solved []int32
-	for _, stage := range s.colours.Stages {
+	for _, stage := range colours.Stages {
 		seen := map[int32]bool{}
-		for _, lanes := range s.colours.Lanes[stage.First:stage.End] {
+		for _, lanes := range colours.Lanes[stage.First:stage.End] {
 			require.LessOrEqual(t, int(lanes.End-lanes.First), wide.Lanes)
-			for _, at := range s.colours.Order[lanes.First:lanes.End] {
+			for _, at := range colours.Order[lanes.First:lanes.End] {
 				l := s.Contacts.Link(at)
 				require.False(t, seen[l.A] || seen[l.B])
 				seen[l.A], seen[l.B], solved = l.A != none, true, append(solved, at)
@@ -61,10 +60,9 @@ func TestNoBodyIsInAStageTwiceAndEveryContactIsInOne(t *testing.T) {
 		}
 	}
 	assert.ElementsMatch(t, s.Contacts.Awake.List(nil), solved)
-	assert.Greater(t, len(s.colours.Stages), 128)
-	s.assignSlots()
+	assert.Greater(t, len(colours.Stages), 128)
 	assert.Len(t, s.members, len(w.Moving))
-	assert.Zero(t, slices.Max(s.taken), "the next step starts clean")
+	assert.Zero(t, slices.Max(s.constrained), "the next step starts clean")
 }
 
 func TestAHeadOnCollisionFollowsNewtonsLawOfRestitution(t *testing.T) {

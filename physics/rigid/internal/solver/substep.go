@@ -1,7 +1,6 @@
 package solver
 
 import (
-	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 	"github.com/terrane/terrane/physics/rigid/internal/pool"
@@ -9,124 +8,148 @@ import (
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
 
-// subStepping is the arguments of the jobs that solve one level.
-type subStepping struct {
-	h float64 // a sub-step, in seconds
+// runner takes batches through their sub-steps, one at a time. The common one has all the workers, and each worker has
+// another to itself.
+type runner struct {
+	*Solver
+	pool *pool.Pool
+	// worker is the first of its own.
+	worker int
+
+	batch batch
+	h       float64 // a sub-step, in seconds
+	tuned   wide.Step
+	colours index.Colouring
+	bundles []wide.Bundle
+	wheels  []int32
+	// elastic lists the bundles in which something may rebound.
+	elastic []int32
+	// work counts the sub-steps of the constraints that it has solved in this step.
+	work int
+
 	// span is the members or the bundles that a job's items count from.
-	span   index.Span
-	pass   func(*wide.Bundle, *wide.Step)
-	wheels []int32
-	// elastic lists the bundles with restitution. Those from firstElastic on are this level's.
-	elastic      []int32
-	firstElastic int
+	span index.Span
+	pass func(*wide.Bundle, *wide.Step)
+	// repeats has the next accelerateJob do the warm start too.
+	repeats bool
+	jobs    struct{ prepare, wheels, accelerate, solve, move, approach, store pool.Job }
+	_       [64]byte // keeps workers out of each other's cache lines
 }
 
-// solveLevel runs the sub-steps of the islands at one level of refinement.
-func (s *Solver) solveLevel(level uint8) {
-	members, driven := s.levelMembers[level], index.Span{First: s.driven, End: int32(len(s.members))}
-	stages, bundles := s.colours.Level(level)
-	count := s.subSteps * s.Bodies.Ticks << level
-	for k := driven.First; k < driven.End && members.First > 0; k++ {
-		s.loadMotion(int(k)) // another level has moved it
-	}
-	s.work += (s.colours.Count(bundles) + s.prepareLevel(level, bundles)) * count
+func newRunner(s *Solver, workers *pool.Pool, first int) *runner {
+	r := &runner{Solver: s, pool: workers, worker: first}
+	j := &r.jobs
+	j.prepare, j.wheels, j.accelerate, j.solve = r.prepareJob, r.wheelsJob, r.accelerateJob, r.solveJob
+	j.move, j.approach, j.store = r.moveJob, r.approachJob, r.storeJob
+	return r
+}
 
+// solve runs the sub-steps of a batch.
+func (r *runner) solve(b batch) {
+	r.batch = b
+	r.tune()
+	constraints, others := r.prepareContacts(), 0
+	if r == r.common {
+		others = r.prepareCommon()
+	}
+	count := r.subSteps * r.Bodies.Ticks << r.batch.level
+	r.work += (constraints + others) * count
+
+	// Without these, the contacts' impulses are all that has changed a velocity since the last warm start. See accelerateJob.
+	mayRepeat := !r.tuned.Releases && (r != r.common || others+len(r.wheels) == 0 && r.tuned.Movable == r.driven)
 	for subStep := range count {
-		s.runOn(s.jobs.accelerate, members, 512)
-		s.Carriers.Ramp(s.step.Motions, float64((float64(subStep)-float64(float64(count-1)/2))*s.h))
-		s.runPass(stages, (*vehicle.Solver).WarmStart, joint.WarmStart, (*wide.Bundle).WarmStart)
+		r.repeats = mayRepeat && subStep > 0
+		r.runOn(r.jobs.accelerate, r.batch.members, 512)
+		if r == r.common {
+			r.Carriers.Ramp(r.tuned.Motions, float64((float64(subStep)-float64(float64(count-1)/2))*r.h))
+		}
+		if !r.repeats {
+			r.runPass((*vehicle.Solver).WarmStart, joint.WarmStart, (*wide.Bundle).WarmStart)
+		}
 		if subStep == 0 {
-			s.Bodies.Pool.Run(s.jobs.approach, len(s.elastic)-s.firstElastic, 32)
+			r.pool.Run(r.jobs.approach, len(r.elastic), 32)
 		}
-		s.runPass(stages, (*vehicle.Solver).Solve, joint.Solve, (*wide.Bundle).Solve)
-		s.runOn(s.jobs.move, members, 512)
-		s.runOn(s.jobs.move, driven, 512)
-		s.runPass(stages, (*vehicle.Solver).Relax, joint.Relax, (*wide.Bundle).Relax)
-	}
-	if len(s.elastic) > s.firstElastic {
-		for range bouncePasses {
-			s.runContacts(stages, (*wide.Bundle).ApplyRestitution)
+		r.runPass((*vehicle.Solver).Solve, joint.Solve, (*wide.Bundle).Solve)
+		r.runOn(r.jobs.move, r.batch.members, 512)
+		if r == r.common {
+			r.runOn(r.jobs.move, index.Span{First: r.driven, End: int32(len(r.members))}, 512)
 		}
+		r.runPass((*vehicle.Solver).Relax, joint.Relax, (*wide.Bundle).Relax)
 	}
-	s.runOn(s.jobs.store, bundles, 64)
-	s.Joints.Store()
+	for pass := 0; pass < bouncePasses && len(r.elastic) > 0; pass++ {
+		r.runContacts((*wide.Bundle).ApplyRestitution)
+	}
+	r.pool.Run(r.jobs.store, len(r.bundles), 32)
+	if r == r.common {
+		r.Joints.Store()
+	}
 }
 
-// prepareLevel tunes the springs to a level's sub-steps, and works out its constraints. It returns how many joints it has.
-func (s *Solver) prepareLevel(level uint8, bundles index.Span) (joints int) {
-	rate := s.rateAt(level)
-	s.h = 1 / rate
-	s.step.Dynamic = wide.NewSoftness(float64(contactShare*rate), contactDamping, s.h)
-	s.step.Static = wide.NewSoftness(float64(groundShare*rate), contactDamping, s.h)
-	s.step.InvH, s.step.HeavyLoad = float32(rate), float32(heavyLoad*s.h)
-	s.step.Releases = level > 0
+// tune tunes the springs to the batch's sub-steps.
+func (r *runner) tune() {
+	rate := r.rateAt(r.batch.level)
+	r.h, r.tuned = 1/rate, r.step
+	r.tuned.Dynamic = wide.NewSoftness(float64(contactShare*rate), contactDamping, r.h)
+	r.tuned.Static = wide.NewSoftness(float64(groundShare*rate), contactDamping, r.h)
+	r.tuned.InvH, r.tuned.HeavyLoad, r.tuned.Releases = float32(rate), float32(heavyLoad*r.h), r.batch.level > 0
+}
 
-	s.runOn(s.jobs.prepare, bundles, 16)
-	s.firstElastic = len(s.elastic)
-	for k := bundles.First; k < bundles.End; k++ {
-		if s.bundles[k].HasRestitution() {
-			s.elastic = append(s.elastic, k)
-		}
+// prepareCommon readies what only a common batch has: driven bodies, wheels and joints. It returns the number of joints.
+func (r *runner) prepareCommon() (joints int) {
+	for k := int(r.driven); k < len(r.members); k++ {
+		r.loadMotion(k) // another level may have moved it
 	}
-	s.wheels = s.Vehicles.Select(level)
-	s.Bodies.Pool.Run(s.jobs.wheels, len(s.wheels), 16)
-	return s.Joints.Prepare(level, &s.step, s.h, wide.NewSoftness(float64(jointShare*rate), jointDamping, s.h))
+	r.wheels = r.Vehicles.Select(r.batch.level)
+	r.pool.Run(r.jobs.wheels, len(r.wheels), 16)
+	return r.Joints.Prepare(r.batch.level, &r.tuned, r.h, wide.NewSoftness(float64(jointShare*r.rateAt(r.batch.level)), jointDamping, r.h))
 }
 
 // runOn runs a job on a part of the members or of the bundles.
-func (s *Solver) runOn(job pool.Job, span index.Span, grain int) {
-	s.span = span
-	s.Bodies.Pool.Run(job, int(span.End-span.First), grain)
+func (r *runner) runOn(job pool.Job, span index.Span, grain int) {
+	r.span = span
+	r.pool.Run(job, int(span.End-span.First), grain)
 }
 
-func (s *Solver) prepareJob(_, first, end int) {
-	still := int32(len(s.members))
-	for k := int(s.span.First) + first; k < int(s.span.First)+end; k++ {
-		bundle := &s.bundles[k]
-		bundle.Reset(still)
-		s.prefetchContacts(k + 1)
-		for _, at := range s.colours.Order[s.colours.Lanes[k].First:s.colours.Lanes[k].End] {
-			l, c := s.Contacts.Link(at), s.Contacts.At(at)
-			if l.A == none {
-				c.Offset.Set(s.Bodies.Pose(l.B).Centre.Sub(s.Bodies.At(l.B).Ground.Origin))
-				bundle.Add(&c.Contact, still, s.Bodies.Slots[l.B])
-			} else {
-				a, b := s.Bodies.Slots[l.A], s.Bodies.Slots[l.B]
-				c.Offset.Set(s.seats[b].centre.Sub(s.seats[a].centre))
-				bundle.Add(&c.Contact, a, b)
-			}
-		}
-		bundle.Prepare(&s.step)
+func (r *runner) wheelsJob(_, first, end int) {
+	for _, k := range r.wheels[first:end] {
+		air, _ := r.Carriers.Medium(r.Vehicles.Active[k])
+		r.Vehicles.Prepare(int(k), &r.tuned, air, r.h)
 	}
 }
 
-// prefetchContacts starts to fetch the contacts of a bundle, which lie anywhere.
-func (s *Solver) prefetchContacts(bundle int) {
-	if bundle < len(s.bundles) {
-		for _, at := range s.colours.Order[s.colours.Lanes[bundle].First:s.colours.Lanes[bundle].End] {
-			bvh.Prefetch(s.Contacts.At(at))
-		}
-	}
-}
-
-func (s *Solver) wheelsJob(_, first, end int) {
-	for _, k := range s.wheels[first:end] {
-		air, _ := s.Carriers.Medium(s.Vehicles.Active[k])
-		s.Vehicles.Prepare(int(k), &s.step, air, s.h)
-	}
-}
-
-func (s *Solver) accelerateJob(_, first, end int) {
-	motions, gains := s.step.Motions[s.span.First:][first:end], s.gains[s.span.First:][first:end]
+// accelerateJob integrates the velocities.
+//
+// A contact's J is fixed for the step. So a sub-step's three passes together add M⁻¹ Jᵀ λ to the velocities, where λ is the
+// impulses that it ends with, and that is just what the next warm start adds. It need not go through the contacts: each body
+// repeats its own change.
+func (r *runner) accelerateJob(_, first, end int) {
+	motions, gains, repeats := r.tuned.Motions[r.span.First:][first:end], r.gains[r.span.First:][first:end], r.repeats
 	for k := range motions {
-		m, b := &motions[k], &gains[k]
-		m.Vel.X, m.Vel.Y, m.Vel.Z = float32((m.Vel.X+b.vel.X)*b.vel.W), float32((m.Vel.Y+b.vel.Y)*b.vel.W), float32((m.Vel.Z+b.vel.Z)*b.vel.W)
-		m.Spin.X, m.Spin.Y, m.Spin.Z = float32((m.Spin.X+b.spin.X)*b.spin.W), float32((m.Spin.Y+b.spin.Y)*b.spin.W), float32((m.Spin.Z+b.spin.Z)*b.spin.W)
+		gains[k].vel.apply(&motions[k].Vel, repeats)
+		gains[k].spin.apply(&motions[k].Spin, repeats)
 	}
 }
 
-func (s *Solver) moveJob(_, first, end int) {
-	h, motions := float32(s.h), s.step.Motions[s.span.First:][first:end]
+// gain is what one sub-step does to a body's velocity or its spin.
+type gain struct {
+	// It adds this vector, and then scales by its W, which is 1/(1 + h·c): an implicit Euler step of damping at the rate c.
+	add wide.Quad
+	// free is what that last gave, before any constraint.
+	free wide.Quad
+}
+
+func (g *gain) apply(v *wide.Quad, repeats bool) {
+	x, y, z := float32((v.X+g.add.X)*g.add.W), float32((v.Y+g.add.Y)*g.add.W), float32((v.Z+g.add.Z)*g.add.W)
+	if repeats {
+		v.X, v.Y, v.Z = x+(v.X-g.free.X), y+(v.Y-g.free.Y), z+(v.Z-g.free.Z)
+	} else {
+		v.X, v.Y, v.Z = x, y, z
+	}
+	g.free.X, g.free.Y, g.free.Z = x, y, z
+}
+
+func (r *runner) moveJob(_, first, end int) {
+	h, motions := float32(r.h), r.tuned.Motions[r.span.First:][first:end]
 	for k := range motions {
 		m := &motions[k]
 		m.DeltaPos.X, m.DeltaPos.Y, m.DeltaPos.Z = m.DeltaPos.X+float32(m.Vel.X*h), m.DeltaPos.Y+float32(m.Vel.Y*h), m.DeltaPos.Z+float32(m.Vel.Z*h)
@@ -135,37 +158,10 @@ func (s *Solver) moveJob(_, first, end int) {
 }
 
 // runPass solves the wheels, the joints and the contacts once each.
-func (s *Solver) runPass(stages []index.Span, wheels func(*vehicle.Solver), joints joint.Pass, contacts func(*wide.Bundle, *wide.Step)) {
-	s.Vehicles.Run(wheels)
-	s.Joints.Run(joints)
-	s.runContacts(stages, contacts)
-}
-
-// runContacts solves the contacts, a colour at a time.
-func (s *Solver) runContacts(stages []index.Span, pass func(*wide.Bundle, *wide.Step)) {
-	s.pass = pass
-	for _, stage := range stages {
-		s.runOn(s.jobs.solve, stage, 16)
+func (r *runner) runPass(wheels func(*vehicle.Solver), joints joint.Pass, contacts func(*wide.Bundle, *wide.Step)) {
+	if r == r.common {
+		r.Vehicles.Run(wheels)
+		r.Joints.Run(joints)
 	}
-}
-
-func (s *Solver) solveJob(_, first, end int) {
-	bundles := s.bundles[s.span.First:][first:end]
-	for k := range bundles {
-		s.pass(&bundles[k], &s.step)
-	}
-}
-
-func (s *Solver) approachJob(_, first, end int) {
-	for _, k := range s.elastic[s.firstElastic:][first:end] {
-		s.bundles[k].MeasureApproach(&s.step)
-	}
-}
-
-func (s *Solver) storeJob(_, first, end int) {
-	bundles := s.bundles[s.span.First:][first:end]
-	for k := range bundles {
-		s.prefetchContacts(int(s.span.First) + first + k + 1)
-		bundles[k].Store()
-	}
+	r.runContacts(contacts)
 }

@@ -1,22 +1,28 @@
 package wide
 
+import "slices"
+
 // Bundle is up to eight contacts, no two of which share a movable body.
 type Bundle struct {
 	contacts       [Lanes]*Contact
 	a, b           [Lanes]int32 // the bodies, as indexes into the step's motions and frames
 	lanes, points  int32        // how many lanes are in use, and the most points in any
 	hasRestitution bool
+	rebounds       bool
 	rolls          bool     // some body has rolling resistance
-	_              [22]byte // constraints start on a multiple of 32 bytes
+	static         bool     // every first body is the static world
+	_              [20]byte // constraints start on a multiple of 32 bytes
 
 	// The AVX2 kernels keep the same numbers here transposed: each field's eight values lie side by side, at eight
 	// times the field's offset. So one kind of kernel must serve a bundle from Prepare to Store.
 	constraints [Lanes]constraint
+	// approach is the speed of each lane's fastest point, of those that may rebound.
+	approach [Lanes]float32
 }
 
-// Reset empties the bundle. Unused lanes read the immovable body at index still.
+// Reset empties the bundle. still is the index of the static world, which unused lanes read too.
 func (b *Bundle) Reset(still int32) {
-	b.lanes, b.points, b.hasRestitution = 0, 0, false
+	b.lanes, b.points, b.hasRestitution, b.static = 0, 0, false, true
 	for l := range Lanes {
 		b.a[l], b.b[l] = still, still
 	}
@@ -24,14 +30,18 @@ func (b *Bundle) Reset(still int32) {
 
 // Add puts a contact between two indexes of the step in the next lane. Only the first may be immovable.
 func (b *Bundle) Add(c *Contact, first, second int32) {
+	b.static = b.static && first == b.a[b.lanes]
 	b.contacts[b.lanes], b.a[b.lanes], b.b[b.lanes] = c, first, second
 	b.lanes++
 	b.points = max(b.points, int32(c.Normal.W))
 	b.hasRestitution = b.hasRestitution || c.Radii.Z > 0
 }
 
-// HasRestitution reports whether any contact has restitution.
-func (b *Bundle) HasRestitution() bool { return b.hasRestitution }
+// MayRebound reports whether any point of a prepared bundle has restitution, and is closing fast enough for it.
+func (b *Bundle) MayRebound() bool { return b.rebounds }
+
+// IsElasticPair reports whether some contact has restitution, and some is between two bodies.
+func (b *Bundle) IsElasticPair() bool { return b.hasRestitution && !b.static }
 
 // Prepare works out what stays fixed for the step. The bundle may not be empty.
 func (b *Bundle) Prepare(s *Step) {
@@ -43,79 +53,95 @@ func (b *Bundle) Prepare(s *Step) {
 		b.rolls = b.rolls || s.Motions[b.a[l]].DeltaRot.W+s.Motions[b.b[l]].DeltaRot.W > 0
 	}
 	b.prepare(s)
+	b.rebounds = b.hasRestitution && slices.ContainsFunc(b.approach[:b.lanes], func(speed float32) bool { return speed > 0 })
 }
 
 // ApplyRestitution applies restitution, after the last sub-step.
 func (b *Bundle) ApplyRestitution(s *Step) {
-	if b.hasRestitution {
+	if b.rebounds {
 		b.applyRestitution(s)
+	}
+}
+
+// run loads a lane and does a pass on it. The assembly has the pass twice, once for the static world.
+func (b *Bundle) run(s *Step, l int32, pass func(c *lane)) {
+	var c lane
+	if b.static {
+		c.load(b, s, l, true)
+		pass(&c)
+	} else {
+		c.load(b, s, l, false)
+		pass(&c)
 	}
 }
 
 //wide:kernel prepare
 func (b *Bundle) prepareLane(s *Step, l int32) {
-	var c lane
-	c.load(b, s, l)
-	c.prepare(s, b.contacts[l])
-	if b.hasRestitution {
-		c.prepareRestitution(s, b.contacts[l])
-	}
-	if b.rolls {
-		c.prepareRolling(s, b.contacts[l])
-	}
+	b.run(s, l, func(c *lane) {
+		c.prepare(s, b.contacts[l])
+		if b.hasRestitution {
+			c.prepareRestitution(s, b.contacts[l])
+			var fastest float32
+			for i := range c.points {
+				fastest = greater(fastest, c.points[i].approachSpeed)
+			}
+			b.approach[l] = fastest
+		}
+		if b.rolls {
+			c.prepareRolling(s, b.contacts[l])
+		}
+	})
 }
 
 // warmStartLane applies the impulses of the previous sub-step.
 //
 //wide:kernel WarmStart
 func (b *Bundle) warmStartLane(s *Step, l int32) {
-	var c lane
-	c.load(b, s, l)
-	c.warmStart()
-	if b.rolls {
-		c.warmStartRolling()
-	}
-	c.store(s)
+	b.run(s, l, func(c *lane) {
+		c.warmStart()
+		if b.rolls {
+			c.warmStartRolling()
+		}
+		c.store(s)
+	})
 }
 
 // solveLane stops the bodies from closing and pushes them out of overlap.
 //
 //wide:kernel Solve
 func (b *Bundle) solveLane(s *Step, l int32) {
-	var c lane
-	c.load(b, s, l)
-	c.solve(s)
-	c.store(s)
+	b.run(s, l, func(c *lane) {
+		c.solve(s)
+		c.store(s)
+	})
 }
 
 // relaxLane takes back the speed that Solve added, once the bodies have moved, and applies friction.
 //
 //wide:kernel Relax
 func (b *Bundle) relaxLane(s *Step, l int32) {
-	var c lane
-	c.load(b, s, l)
-	c.relax(s)
-	if b.rolls {
-		c.solveRolling()
-	}
-	c.store(s)
+	b.run(s, l, func(c *lane) {
+		c.relax(s)
+		if b.rolls {
+			c.solveRolling()
+		}
+		c.store(s)
+	})
 }
 
 // measureApproachLane is for a bundle with restitution, after the first warm start.
 //
 //wide:kernel MeasureApproach
 func (b *Bundle) measureApproachLane(s *Step, l int32) {
-	var c lane
-	c.load(b, s, l)
-	c.measureApproach(s)
+	b.run(s, l, func(c *lane) { c.measureApproach(s) })
 }
 
 //wide:kernel applyRestitution
 func (b *Bundle) applyRestitutionLane(s *Step, l int32) {
-	var c lane
-	c.load(b, s, l)
-	c.applyRestitution()
-	c.store(s)
+	b.run(s, l, func(c *lane) {
+		c.applyRestitution()
+		c.store(s)
+	})
 }
 
 // storeLane writes the impulses back to the contact, for the next step to start from.

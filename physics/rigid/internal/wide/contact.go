@@ -36,7 +36,13 @@ func (c *lane) prepare(s *Step, contact *Contact) {
 	inertiaA, inertiaB := frameA.invInertia(), frameB.invInertia()
 	invMassA, invMassB := frameA.InvInertia.W, frameB.InvInertia.W
 	count, radiusA, radiusB := contact.Normal.W, contact.Radii.X, contact.Radii.Y
-	actual := frameA.rotate(contact.Normal.xyz())
+	fromA := func(v vec) vec {
+		if !c.static {
+			v = frameA.rotate(v)
+		}
+		return v
+	}
+	actual := fromA(contact.Normal.xyz())
 	normal := upright(s, contact, actual, lesser(invMassA, invMassB))
 	lean := normal.cross(actual)
 
@@ -51,7 +57,7 @@ func (c *lane) prepare(s *Step, contact *Contact) {
 	var armsB [MaxPoints]vec
 	for i := range c.points {
 		p, point := &c.points[i], &contact.Points[i]
-		coreA, coreB := frameA.rotate(point.A.xyz()), frameB.rotate(point.B.xyz())
+		coreA, coreB := fromA(point.A.xyz()), frameB.rotate(point.B.xyz())
 		separation := contact.Offset.xyz().plus(coreB).minus(coreA).dot(actual) - (radiusA + radiusB)
 		armA := coreA.minus(lean.cross(coreA)).plus(normal.times(radiusA))
 		armB := coreB.minus(lean.cross(coreB)).minus(normal.times(radiusB))
@@ -60,8 +66,7 @@ func (c *lane) prepare(s *Step, contact *Contact) {
 		k := c.setJacobian(&p.jacobian, &inertiaA, &inertiaB, armA.cross(normal), armB.cross(normal))
 		p.effectiveMass, p.impulse = ifAbove(count, float32(i), reciprocal(k)), ifAbove(count, float32(i), point.A.W)
 		for j := range i {
-			onA, onB := p.jacobian.angularCoupling(&c.points[j].jacobian)
-			c.coupling[i*(i-1)/2+j] = invMassA + invMassB + onA + onB
+			c.coupling[i*(i-1)/2+j] = invMassA + invMassB + c.angularCoupling(&p.jacobian, &c.points[j].jacobian)
 		}
 
 		p.restitutionImpulse = 0
@@ -112,8 +117,7 @@ func (c *lane) prepareFriction(contact *Contact, inertiaA, inertiaB *mat, armA, 
 		k[i] = c.setJacobian(&t.jacobian, inertiaA, inertiaB, armA.cross(direction), armB.cross(direction))
 		t.impulse = contact.Friction.xyz().dot(direction)
 	}
-	onA, onB := c.tangent[0].jacobian.angularCoupling(&c.tangent[1].jacobian)
-	c.tangentMass = reciprocal(greater(k[0], k[1]) + greater(onA+onB, 0-(onA+onB)))
+	c.tangentMass = reciprocal(greater(k[0], k[1]) + abs(c.angularCoupling(&c.tangent[0].jacobian, &c.tangent[1].jacobian)))
 
 	responseA, responseB := inertiaA.apply(normal), inertiaB.apply(normal)
 	c.twistResponseA, c.twistResponseB = responseA, responseB
@@ -201,11 +205,10 @@ func (c *lane) keep(share float32) {
 // for a rolling ball, whose point of contact does not turn with it.
 func (c *lane) updateSeparations() {
 	a, b := c.motionA, c.motionB
-	linear := b.DeltaPos.xyz().minus(a.DeltaPos.xyz()).dot(c.normal)
+	linear := c.relative(a.DeltaPos.xyz(), b.DeltaPos.xyz()).dot(c.normal)
 	for i := range c.points {
 		p := &c.points[i]
-		angular := b.DeltaRot.xyz().dot(p.jacobian.angularB) - a.DeltaRot.xyz().dot(p.jacobian.angularA)
-		p.separation = linear + angular + p.baseSeparation
+		p.separation = linear + c.angular(&p.jacobian, a.DeltaRot.xyz(), b.DeltaRot.xyz()) + p.baseSeparation
 	}
 }
 
@@ -223,11 +226,11 @@ type goal struct {
 // One after another, the first corner of a box that lands flat would take most of the blow and tip it. So sweep
 // first lets the points share the load, and the impulses are then applied once: v += M⁻¹ Jᵀ Δλ.
 func (c *lane) solveNormals(goals *[MaxPoints]goal) {
-	linear, wA, wB := c.velB.minus(c.velA).dot(c.normal), c.spinA, c.spinB
+	linear, wA, wB := c.relative(c.velA, c.velB).dot(c.normal), c.spinA, c.spinB
 	var unclamped, impulse, mass, change [MaxPoints]float32
 	for i := range c.points {
 		p, g := &c.points[i], &goals[i]
-		speed := linear + (wB.dot(p.jacobian.angularB) - wA.dot(p.jacobian.angularA))
+		speed := linear + c.angular(&p.jacobian, wA, wB)
 		unclamped[i] = float32((*g.impulse - float32((speed+g.bias)*p.effectiveMass)) * g.massScale)
 		impulse[i], mass[i] = *g.impulse, float32(p.effectiveMass*g.massScale)
 	}
@@ -246,26 +249,34 @@ func (c *lane) solveNormals(goals *[MaxPoints]goal) {
 }
 
 // sweep is projected Gauss-Seidel on the manifold's 4×4 K, which costs far less than going through the bodies'
-// velocities. Each point in turn clamps the impulse u that it asks for. Its change d adds Kᵢⱼ·d to the speed of every
-// other point j, where Kᵢⱼ = Jᵢ M⁻¹ Jⱼᵀ, and so that point asks for mⱼ·Kᵢⱼ·d less. Written as loops, it is far slower.
+// velocities. Each point in turn takes the change u that it asks for, or as much as leaves it an impulse. That change d adds
+// Kᵢⱼ·d to the speed of every other point j, where Kᵢⱼ = Jᵢ M⁻¹ Jⱼᵀ, and so that point asks for mⱼ·Kᵢⱼ·d less. Written as
+// loops, it is far slower.
 func (c *lane) sweep(impulse, unclamped, m *[MaxPoints]float32) {
 	k := &c.coupling
 	k01, k02, k12, k03, k13, k23 := k[0], k[1], k[2], k[3], k[4], k[5]
-	u0, u1, u2, u3 := unclamped[0], unclamped[1], unclamped[2], unclamped[3]
+	u0, u1, u2, u3 := unclamped[0]-impulse[0], unclamped[1]-impulse[1], unclamped[2]-impulse[2], unclamped[3]-impulse[3]
 	for range sweeps {
-		d := replace(&impulse[0], greater(u0, 0))
-		u1, u2, u3 = u1-float32(m[1]*k01*d), u2-float32(m[2]*k02*d), u3-float32(m[3]*k03*d)
-		d = replace(&impulse[1], greater(u1, 0))
-		u0, u2, u3 = u0-float32(m[0]*k01*d), u2-float32(m[2]*k12*d), u3-float32(m[3]*k13*d)
+		d := take(&impulse[0], u0)
+		u0, u1, u2, u3 = u0-d, u1-float32(m[1]*k01*d), u2-float32(m[2]*k02*d), u3-float32(m[3]*k03*d)
+		d = take(&impulse[1], u1)
+		u0, u1, u2, u3 = u0-float32(m[0]*k01*d), u1-d, u2-float32(m[2]*k12*d), u3-float32(m[3]*k13*d)
 		if len(c.points) > 2 {
-			d = replace(&impulse[2], greater(u2, 0))
-			u0, u1, u3 = u0-float32(m[0]*k02*d), u1-float32(m[1]*k12*d), u3-float32(m[3]*k23*d)
+			d = take(&impulse[2], u2)
+			u0, u1, u2, u3 = u0-float32(m[0]*k02*d), u1-float32(m[1]*k12*d), u2-d, u3-float32(m[3]*k23*d)
 		}
 		if len(c.points) > 3 {
-			d = replace(&impulse[3], greater(u3, 0))
-			u0, u1, u2 = u0-float32(m[0]*k03*d), u1-float32(m[1]*k13*d), u2-float32(m[2]*k23*d)
+			d = take(&impulse[3], u3)
+			u0, u1, u2, u3 = u0-float32(m[0]*k03*d), u1-float32(m[1]*k13*d), u2-float32(m[2]*k23*d), u3-d
 		}
 	}
+}
+
+// take adds as much of a change to an impulse as keeps it from being negative, and returns that.
+func take(impulse *float32, change float32) float32 {
+	change = greater(change, 0-*impulse)
+	*impulse += change
+	return change
 }
 
 // solveFriction asks for Ċ = 0 of twisting and then of sliding: λ -= Ċ/K, within Coulomb's bounds. With λᵢ the normal
@@ -283,14 +294,13 @@ func (c *lane) solveFriction(tangentMass float32) (normalImpulse float32) {
 		maxTwist += float32(p.impulse * p.twistRadius)
 	}
 	maxTwist = float32(maxTwist * c.friction)
-	twist := c.twistImpulse - float32(c.spinB.minus(c.spinA).dot(c.normal)*c.twistMass)
+	twist := c.twistImpulse - float32(c.relative(c.spinA, c.spinB).dot(c.normal)*c.twistMass)
 	twist = greater(lesser(twist, maxTwist), 0-maxTwist)
 	c.applyTwist(replace(&c.twistImpulse, twist))
 
 	t, u := &c.tangent[0], &c.tangent[1]
-	v, wA, wB := c.velB.minus(c.velA), c.spinA, c.spinB
-	onT := t.impulse - float32((v.dot(t.direction)+(wB.dot(t.jacobian.angularB)-wA.dot(t.jacobian.angularA)))*tangentMass)
-	onU := u.impulse - float32((v.dot(u.direction)+(wB.dot(u.jacobian.angularB)-wA.dot(u.jacobian.angularA)))*tangentMass)
+	onT := t.impulse - float32(c.speed(t.direction, &t.jacobian)*tangentMass)
+	onU := u.impulse - float32(c.speed(u.direction, &u.jacobian)*tangentMass)
 	scale := intoCircle(onT, onU, float32(normalImpulse*c.friction))
 	c.applySliding(replace(&t.impulse, float32(onT*scale)), replace(&u.impulse, float32(onU*scale)))
 	return normalImpulse

@@ -47,10 +47,11 @@ func newFixture(seed uint64, maxPoints int, withStatic bool) *fixture {
 		f.step.Frames[i] = Frame{Pack(axes[i].X, inv.XY), Pack(axes[i].Y, inv.XZ), Pack(axes[i].Z, inv.YZ), Pack(geom.V(inv.XX, inv.YY, inv.ZZ), invMass)}
 	}
 	f.contacts = make([]Contact, 1+f.IntN(Lanes))
+	allStatic := seed%5 == 4
 	f.bundle.Reset(world)
 	for l := range f.contacts {
 		c, a, b := &f.contacts[l], int32(2*l), int32(2*l+1)
-		if withStatic && f.IntN(3) == 0 {
+		if withStatic && (f.IntN(3) == 0 || allStatic) {
 			a = world
 		}
 		normal, offset, count := f.vec(1).Unit(), f.vec(0.5), 1+f.IntN(maxPoints)

@@ -47,10 +47,13 @@ type lane struct {
 	a, b                     int32
 	motionA, motionB         *Motion
 	velA, spinA, velB, spinB vec
+	// static says that A is the static world. Its motion is then neither read nor stored, and so the assembly does none of
+	// the work for it.
+	static bool
 }
 
-func (c *lane) load(bundle *Bundle, s *Step, l int32) {
-	c.constraint, c.a, c.b = &bundle.constraints[l], bundle.a[l], bundle.b[l]
+func (c *lane) load(bundle *Bundle, s *Step, l int32, static bool) {
+	c.constraint, c.a, c.b, c.static = &bundle.constraints[l], bundle.a[l], bundle.b[l], static
 	a, b := &s.Motions[c.a], &s.Motions[c.b]
 	c.points, c.motionA, c.motionB = c.point[:max(1, bundle.points)], a, b
 	c.velA, c.spinA, c.velB, c.spinB = a.Vel.xyz(), a.Spin.xyz(), b.Vel.xyz(), b.Spin.xyz()
@@ -58,8 +61,10 @@ func (c *lane) load(bundle *Bundle, s *Step, l int32) {
 
 // store writes the velocities back. It leaves alone the immovable bodies, which workers share.
 func (c *lane) store(s *Step) {
-	if c.a < s.Movable {
-		c.motionA.Vel, c.motionA.Spin = c.velA.quad(), c.spinA.quad()
+	if !c.static {
+		if c.a < s.Movable {
+			c.motionA.Vel, c.motionA.Spin = c.velA.quad(), c.spinA.quad()
+		}
 	}
 	if c.b < s.Movable {
 		c.motionB.Vel, c.motionB.Spin = c.velB.quad(), c.spinB.quad()
@@ -68,7 +73,24 @@ func (c *lane) store(s *Step) {
 
 // speed is Ċ = J·v: how fast B's point leaves A's along a direction.
 func (c *lane) speed(direction vec, j *jacobian) float32 {
-	return c.velB.minus(c.velA).dot(direction) + (c.spinB.dot(j.angularB) - c.spinA.dot(j.angularA))
+	return c.relative(c.velA, c.velB).dot(direction) + c.angular(j, c.spinA, c.spinB)
+}
+
+// relative returns B's vector less A's.
+func (c *lane) relative(ofA, ofB vec) vec {
+	if !c.static {
+		ofB = ofB.minus(ofA)
+	}
+	return ofB
+}
+
+// angular returns the angular part of J times the bodies' spins, or their turns.
+func (c *lane) angular(j *jacobian, ofA, ofB vec) float32 {
+	sum := ofB.dot(j.angularB)
+	if !c.static {
+		sum -= ofA.dot(j.angularA)
+	}
+	return sum
 }
 
 // applyLinear gives B an impulse at its centre, and A its opposite.
@@ -92,14 +114,19 @@ func (c *lane) applyTwist(impulse float32) {
 
 // setJacobian fills j from each body's r×d, and returns K = J M⁻¹ Jᵀ.
 func (c *lane) setJacobian(j *jacobian, inertiaA, inertiaB *mat, angularA, angularB vec) float32 {
-	responseA, responseB := inertiaA.apply(angularA), inertiaB.apply(angularB)
-	j.angularA, j.angularB, j.responseA, j.responseB = angularA, angularB, responseA, responseB
-	return c.invMassA + c.invMassB + angularA.dot(responseA) + angularB.dot(responseB)
+	if j.angularB, j.responseB = angularB, inertiaB.apply(angularB); !c.static {
+		j.angularA, j.responseA = angularA, inertiaA.apply(angularA)
+	}
+	return c.invMassA + c.invMassB + c.angularCoupling(j, j)
 }
 
-// angularCoupling returns what the turning of each body adds to J M⁻¹ otherᵀ.
-func (j *jacobian) angularCoupling(other *jacobian) (onA, onB float32) {
-	return j.angularA.dot(other.responseA), j.angularB.dot(other.responseB)
+// angularCoupling returns what the turning of the bodies adds to J M⁻¹ otherᵀ.
+func (c *lane) angularCoupling(j, other *jacobian) float32 {
+	sum := j.angularB.dot(other.responseB)
+	if !c.static {
+		sum += j.angularA.dot(other.responseA)
+	}
+	return sum
 }
 
 // replace sets an accumulated impulse, and returns the change.

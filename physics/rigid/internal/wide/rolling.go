@@ -38,7 +38,7 @@ func (c *lane) applyRolling(onT, onU float32) {
 func (c *lane) warmStartRolling() { c.applyRolling(c.rolling.impulse[0], c.rolling.impulse[1]) }
 
 func (c *lane) solveRolling() {
-	r, spin := &c.rolling, c.spinB.minus(c.spinA)
+	r, spin := &c.rolling, c.relative(c.spinA, c.spinB)
 	var load float32
 	for i := range c.points {
 		load += c.points[i].impulse

@@ -182,6 +182,7 @@ func (c *Change) uninstall() {
 		s.table.Release(s.table.Get(b.Visits()[i].Home))
 	}
 	s.table.Release(home)
+	s.placed -= int(bit(b.HasPlacedLayers()))
 	r.resident--
 }
 
@@ -203,5 +204,6 @@ func (c *Change) install() {
 		square.Min.Y, square.Max.Y = b.Heightfield().Range()
 		s.include(square.Union(b.LocalBounds().Shift(s.space.Origin(b.Square()))))
 	}
+	s.placed += int(bit(b.HasPlacedLayers()))
 	r.resident++
 }

@@ -23,6 +23,8 @@ func (c *Change) disturbOwners() {
 		}
 	}
 	if !c.ReplacesAll() {
+		c.disturbLayers(c.Old, c.New)
+		c.disturbLayers(c.New, c.Old)
 		if !slices.Equal(c.Old.Visits(), c.New.Visits()) {
 			c.disturbVisited(c.Old.Visits(), c.New.Visits())
 			c.disturbVisited(c.New.Visits(), c.Old.Visits())
@@ -47,6 +49,17 @@ func (c *Change) disturbOwners() {
 					s.owners.Disturb(watcher, v.Bounds.Shift(s.space.Origin(watcher)), shadow.ContentChanged)
 				}
 			}
+		}
+	}
+}
+
+// disturbLayers finds the owners in those placed layers of one record that another does not have.
+func (c *Change) disturbLayers(b, other *landblock.Record) {
+	space, layers := b.Space(), b.DataLayers()
+	for i := range layers {
+		l := &layers[i]
+		if twin := other.DataLayer(l.Name); l.Placed() && (twin == nil || !twin.Same(l)) {
+			c.root.disturb(space.InBox(l.Bounds).Shift(space.Origin(b.Square())), shadow.ContentChanged)
 		}
 	}
 }

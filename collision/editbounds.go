@@ -1,6 +1,7 @@
 package collision
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -27,6 +28,8 @@ type EditBounds struct {
 	Levelled bool    `wire:"Levelled"`
 	// Filled is true if holes have been closed. A manifest says nothing of the heights in those.
 	Filled bool `wire:"Filled"`
+	// Layers is a box of the world around the placed layers, or zero if there are none.
+	Layers geom.Box `wire:"Layers"`
 }
 
 // Include widens the bounds to hold some of the column's edits too.
@@ -37,6 +40,10 @@ func (u *EditBounds) Include(space landblock.Space, edits *landblock.Edits) {
 	}
 	for _, v := range edits.Visits() {
 		u.IncludeParts(v.Home, v.Bounds.Shift(origin))
+	}
+	if layers := edits.LayerBounds(space); !layers.Empty() {
+		layers = layers.Shift(origin)
+		u.Layers = layers.Union(cmp.Or(u.Layers, layers))
 	}
 	sunk, raised, levelled := edits.Rises()
 	u.Sunk, u.Raised, u.Levelled = u.Sunk+sunk, u.Raised+raised, u.Levelled || levelled
@@ -56,7 +63,8 @@ func (u *EditBounds) IncludeParts(home landblock.Square, box geom.Box) {
 type editBoundsMap = *immutable.Map[landblock.Square, *EditBounds]
 
 func (u *EditBounds) equal(to *EditBounds) bool {
-	return u.Sunk == to.Sunk && u.Raised == to.Raised && u.Levelled == to.Levelled && u.Filled == to.Filled && slices.Equal(u.Parts, to.Parts)
+	return u.Sunk == to.Sunk && u.Raised == to.Raised && u.Levelled == to.Levelled && u.Filled == to.Filled &&
+		u.Layers == to.Layers && slices.Equal(u.Parts, to.Parts)
 }
 
 var noEdits EditBounds
@@ -89,6 +97,9 @@ func (s *Residency) includeEdits(u *EditBounds) {
 	if ground := s.movedGround(u); !ground.Empty() {
 		s.include(ground)
 	}
+	if u.Layers != (geom.Box{}) {
+		s.include(u.Layers)
+	}
 }
 
 // movedGround returns a box that holds a column's terrain, or an empty one if that is the source's.
@@ -117,6 +128,9 @@ func (s *Residency) eachAbsentEdit(id landblock.Square, box geom.Box, kinds Kind
 		if ground := s.movedGround(u); !ground.Empty() && ground.Overlaps(box) {
 			yield(ground)
 		}
+	}
+	if u.Layers != (geom.Box{}) && s.Record(id) == nil && u.Layers.Overlaps(box) {
+		yield(u.Layers)
 	}
 	for i := 0; i < len(u.Parts) && kinds&Parts != 0; i++ {
 		p := &u.Parts[i]

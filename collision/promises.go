@@ -22,6 +22,8 @@ type Reach struct {
 	// bounds is in the world. It holds some points of the content, one of which is on the part key.
 	bounds geom.Box
 	key    landblock.Key
+	// layer is the name of the layer that it is, if it is no part.
+	layer string
 }
 
 // CheckPromises returns an error if a record from the source is outside the layout's bounds or a manifest, and
@@ -37,6 +39,7 @@ func (s *Residency) CheckPromises(r *landblock.Record) ([]Reach, error) {
 				c.checkPart(p)
 			}
 		}
+		c.checkLayers()
 	}
 	return c.reaches, c.err
 }
@@ -50,6 +53,9 @@ type promiseCheck struct {
 	// low and high are the Heights of column, which is the last that was asked about.
 	column    landblock.Square
 	low, high float64
+
+	// layer is the name of the one that is being checked, if any.
+	layer string
 
 	reaches []Reach
 	err     error
@@ -119,6 +125,25 @@ func (c *promiseCheck) checkPart(p *landblock.Part) {
 	}
 }
 
+// checkLayers checks two corners of each placed layer's bounds in each landblock that they are over.
+func (c *promiseCheck) checkLayers() {
+	inset := geom.V(2*promiseSlack, 0, 2*promiseSlack)
+	for _, l := range c.record.DataLayers() {
+		if !l.Placed() {
+			continue
+		}
+		c.layer = l.Name
+		bounds := c.s.space.InBox(l.Bounds).Shift(c.origin)
+		for id := range c.s.space.Under(bounds).All {
+			square := c.s.square(id)
+			if over := intersect(bounds, geom.Box{Min: square.Min.Add(inset), Max: square.Max.Sub(inset)}); !over.Empty() {
+				c.checkPoint(over.Min, 0)
+				c.checkPoint(over.Max, 0)
+			}
+		}
+	}
+}
+
 func (c *promiseCheck) checkPoint(p geom.Vec3, key landblock.Key) {
 	home, point := c.record.Square(), geom.Box{Min: p, Max: p}
 	if !c.s.bounds.Grow(promiseSlack).Contains(point) {
@@ -135,7 +160,7 @@ func (c *promiseCheck) checkPoint(p geom.Vec3, key landblock.Key) {
 	if i := slices.IndexFunc(c.reaches, func(r Reach) bool { return r.into == id }); i >= 0 {
 		c.reaches[i].bounds = c.reaches[i].bounds.Include(p)
 	} else {
-		c.reaches = append(c.reaches, Reach{id, point, key})
+		c.reaches = append(c.reaches, Reach{id, point, key, c.layer})
 	}
 }
 
@@ -153,6 +178,8 @@ func (c *promiseCheck) broken(p geom.Vec3, key landblock.Key, where string) {
 	what := fmt.Sprintf("its part with key %d", key)
 	if key == landblock.TerrainKey {
 		what = "its terrain"
+	} else if c.layer != "" {
+		what = fmt.Sprintf("its layer %q", c.layer)
 	}
 	if c.err == nil {
 		c.err = fmt.Errorf("%w %v: %s reaches %.2f, %s", landblock.ErrInvalid, c.record.ID(), what, c.s.space.Out(p), where)
@@ -177,6 +204,10 @@ func (s *Residency) CheckListed(r *Reach, home landblock.Square, host *landblock
 		}
 		fault = "the bounds in its Visitors do not hold it"
 	}
-	return fmt.Errorf("%w %v: its content (key %d, within %.2f) reaches into landblock %v by more than the source's Overhang of %g m, and %s",
-		landblock.ErrInvalid, s.space.OutID(home), r.key, s.space.OutBox(r.bounds), host.ID(), s.overhang, fault)
+	what := fmt.Sprintf("key %d", r.key)
+	if r.layer != "" {
+		what = fmt.Sprintf("layer %q", r.layer)
+	}
+	return fmt.Errorf("%w %v: its content (%s, within %.2f) reaches into landblock %v by more than the source's Overhang of %g m, and %s",
+		landblock.ErrInvalid, s.space.OutID(home), what, s.space.OutBox(r.bounds), host.ID(), s.overhang, fault)
 }

@@ -23,6 +23,9 @@ type Residency struct {
 	overhang  float64
 	bounds    geom.Box
 	manifests landblock.Manifests
+	sea       *landblock.Sea
+	// placed counts the installed records that have placed layers.
+	placed int
 	// panicked is the first panic of a manifest in a query that nobody has taken. Views share it.
 	panicked *atomic.Pointer[manifestPanic]
 	// layers is read by workers.
@@ -45,6 +48,9 @@ func (s *Residency) init(layout landblock.Layout, manifests landblock.Manifests)
 	if layout.Bounds != (geom.Box{}) {
 		s.bounds = s.space.InBox(layout.Bounds)
 	}
+	if layout.Sea != nil {
+		s.sea = new(*layout.Sea)
+	}
 	s.extent, s.layers = s.bounds, new(atomic.Pointer[[]landblock.LayerDecoder])
 	s.panicked = new(atomic.Pointer[manifestPanic])
 	s.layers.Store(new([]landblock.LayerDecoder))
@@ -52,6 +58,15 @@ func (s *Residency) init(layout landblock.Layout, manifests landblock.Manifests)
 
 // Overhang returns how far, in metres, a landblock's content may reach beyond it unannounced.
 func (s *Residency) Overhang() float64 { return s.overhang }
+
+// Sea returns the layout's, which is in the game's axes and must not be changed, or nil.
+func (s *Residency) Sea() *landblock.Sea { return s.sea }
+
+// Space returns the world's grid as the inner axes have it.
+func (s *Residency) Space() landblock.Space { return s.space }
+
+// AnyPlacedLayers reports whether any installed record has a placed layer.
+func (s *Residency) AnyPlacedLayers() bool { return s.placed > 0 }
 
 func (s *Residency) include(box geom.Box) { s.extent = s.extent.Union(box) }
 

@@ -53,6 +53,9 @@ func NewRoot(layout landblock.Layout, manifests landblock.Manifests) (*Root, err
 	if b := layout.Bounds; b.Empty() && b != geom.EmptyBox() || !b.Min.Finite() || !b.Max.Finite() {
 		return nil, fmt.Errorf("%w: the world's bounds are %v", ErrArgument, b)
 	}
+	if err := layout.Sea.Err(); err != nil {
+		return nil, fmt.Errorf("%w: the sea: %w", ErrArgument, err)
+	}
 	r := new(Root)
 	s := &r.search
 	s.init(layout, manifests)

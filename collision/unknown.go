@@ -131,6 +131,25 @@ func (s *Residency) Known(box geom.Box, kinds Kind) bool {
 	return known
 }
 
+// PlacedLayersKnown reports whether every placed layer that may be in a box is resident. Far detail is enough for that.
+func (s *Residency) PlacedLayersKnown(box geom.Box) bool {
+	for id := range s.space.Under(box.Grow(s.overhang)).All {
+		b := s.Record(id)
+		if b == nil {
+			if low, high := s.Heights(id); s.overhang > 0 && low <= high {
+				return false
+			}
+			continue
+		}
+		for _, v := range b.Visits() {
+			if s.Record(v.Home) == nil && v.Bounds.Shift(s.space.Origin(id)).Overlaps(box) {
+				return false
+			}
+		}
+	}
+	return s.Known(box, Terrain)
+}
+
 // Beneath reports whether a point is under all that an absent landblock may hold. Nothing there is unknown, but
 // terrain may yet arrive overhead and lift what is there, so a body there must wait as if it were unknown.
 func (s *Residency) Beneath(p geom.Vec3) bool {

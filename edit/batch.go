@@ -205,5 +205,5 @@ func (b *Batch) Revert(id landblock.ID) {
 		origin, side := b.grid.Origin(id), b.grid.Side()
 		b.RevertTerrain(Rect(geom.Box{Min: origin, Max: origin.Add(b.grid.Point(side, side, 0))}.Grow(float64(b.grid.LatticeSpacing() / 4))))
 	}
-	b.set.put(id, b.set.Of(id).WithoutStatics())
+	b.set.put(id, b.set.Of(id).WithoutStatics().WithoutLayers())
 }

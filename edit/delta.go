@@ -23,18 +23,18 @@ var (
 )
 
 // A delta is the magic, the version in one byte, the CRC-32 of the rest, and the body that format.go describes. A file is
-// the delta from no edits.
+// the delta from no edits. One that changes no layer is written as version 1.
 const (
 	magic         = "terrane edits\n"
-	formatVersion = 1
+	formatVersion = 2
 	headerSize    = len(magic) + 1 + 4
 )
 
 // Since returns what has changed from an earlier set of the same world, for [Batch.Apply]. Its size and its cost follow
 // from that alone.
 func (s Set) Since(earlier Set) []byte {
-	body := s.encode(earlier)
-	header := binary.LittleEndian.AppendUint32(append([]byte(magic), formatVersion), crc32.ChecksumIEEE(body))
+	body, version := s.encode(earlier)
+	header := binary.LittleEndian.AppendUint32(append([]byte(magic), version), crc32.ChecksumIEEE(body))
 	return append(header, body...)
 }
 
@@ -50,12 +50,12 @@ func (s Set) apply(delta []byte) (Set, error) {
 	switch {
 	case len(delta) < headerSize || !bytes.HasPrefix(delta, []byte(magic)):
 		return s, fmt.Errorf("%w: it does not begin as they do", ErrFormat)
-	case delta[len(magic)] != formatVersion:
-		return s, fmt.Errorf("%w: the edits are version %d, and this terrane reads version %d", ErrVersion, delta[len(magic)], formatVersion)
+	case delta[len(magic)] < 1 || delta[len(magic)] > formatVersion:
+		return s, fmt.Errorf("%w: the edits are version %d, and this terrane reads up to version %d", ErrVersion, delta[len(magic)], formatVersion)
 	case binary.LittleEndian.Uint32(delta[headerSize-4:]) != crc32.ChecksumIEEE(delta[headerSize:]):
 		return s, fmt.Errorf("%w: they are damaged or cut short", ErrFormat)
 	}
-	return s.decode(delta[headerSize:])
+	return s.decode(delta[headerSize:], delta[len(magic)])
 }
 
 // MarshalBinary returns the bytes of the set's file.
@@ -99,7 +99,7 @@ type change struct {
 // changes lists how the landblocks' own edits differ. The visits between them follow from those.
 func (s Set) changes(earlier Set, space landblock.Space) (all []change) {
 	s.blocks.Since(earlier.blocks, func(at place, was, now *landblock.Edits) {
-		if d := now.Since(space, was); len(d.Statics)+len(d.Dropped)+len(d.Lattice) > 0 {
+		if d := now.Since(space, was); len(d.Statics)+len(d.Dropped)+len(d.Lattice)+len(d.Layers)+len(d.DroppedLayers) > 0 {
 			all = append(all, change{at.id(), d})
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
@@ -16,7 +17,9 @@ import (
 // its length as a varint, and then its items. The structs below are stored field by field, in little-endian order.
 //
 //	shape      storedShape, a list of vertices, a list of triangles
-//	landblock  its id, a list of dropped keys, a list of storedStatic, a list of the bytes of its packed lattice
+//	landblock  its id, a list of dropped keys, a list of storedStatic, a list of the bytes of its packed lattice;
+//	           and since version 2, a list of the names of dropped layers and a list of layers
+//	layer      its name, its bytes, its bounds
 
 type header struct {
 	// From and To are the hashes of the two sets.
@@ -74,7 +77,19 @@ func writeList[T any](out []byte, list []T) []byte {
 	return write(binary.AppendUvarint(out, uint64(len(list))), list)
 }
 
-func (s Set) encode(earlier Set) []byte {
+func writeLayers(out []byte, d *landblock.Delta) []byte {
+	out = binary.AppendUvarint(out, uint64(len(d.DroppedLayers)))
+	for _, name := range d.DroppedLayers {
+		out = writeList(out, []byte(name))
+	}
+	out = binary.AppendUvarint(out, uint64(len(d.Layers)))
+	for _, l := range d.Layers {
+		out = write(writeList(writeList(out, []byte(l.Name)), []byte(l.Encoded)), l.Bounds)
+	}
+	return out
+}
+
+func (s Set) encode(earlier Set) (body []byte, version byte) {
 	space := cmp.Or(s.space, earlier.space)
 	var shapes []*shape.Shape
 	s.shapes.Since(earlier.shapes, func(_ uint64, was, now shapeUse) {
@@ -88,6 +103,10 @@ func (s Set) encode(earlier Set) []byte {
 		out = writeList(writeList(write(out, storedShape{form.Kind(), form.Radius(), form.Half()}), vertices), triangles)
 	}
 	changes := s.changes(earlier, space)
+	version = 1
+	if slices.ContainsFunc(changes, func(c change) bool { return len(c.Layers)+len(c.DroppedLayers) > 0 }) {
+		version = 2
+	}
 	out = binary.AppendUvarint(out, uint64(len(changes)))
 	for _, c := range changes {
 		statics := make([]storedStatic, len(c.Statics))
@@ -95,8 +114,11 @@ func (s Set) encode(earlier Set) []byte {
 			statics[i] = storeStatic(&c.Statics[i])
 		}
 		out = writeList(writeList(writeList(write(out, c.id), c.Dropped), statics), []byte(c.Lattice))
+		if version >= 2 {
+			out = writeLayers(out, &c.Delta)
+		}
 	}
-	return out
+	return out, version
 }
 
 // reader keeps its first error, and then reads zeros.
@@ -129,7 +151,7 @@ func readList[T any](in *reader) []T {
 }
 
 // decode returns the set with a delta's body applied.
-func (s Set) decode(body []byte) (Set, error) {
+func (s Set) decode(body []byte, version byte) (Set, error) {
 	in, earlier := &reader{Reader: bytes.NewReader(body)}, s
 	head := read[header](in)
 	space := landblock.Space{Size: head.Size, ZUp: head.ZUp}
@@ -148,6 +170,9 @@ func (s Set) decode(body []byte) (Set, error) {
 	shapes := readShapes(in)
 	for range in.length(binary.Size(landblock.ID{})) {
 		c := readChange(in, func(hash uint64) *shape.Shape { return cmp.Or(shapes[hash], earlier.shapes.Get(hash).shape) })
+		if version >= 2 {
+			readLayers(in, &c.Delta)
+		}
 		if in.err == nil {
 			var edits *landblock.Edits
 			edits, in.err = s.Of(c.id).Apply(space, &c.Delta)
@@ -185,4 +210,14 @@ func readChange(in *reader, shapeOf func(hash uint64) *shape.Shape) (c change) {
 	}
 	c.Lattice = string(readList[byte](in))
 	return c
+}
+
+func readLayers(in *reader, d *landblock.Delta) {
+	text := func() string { return string(readList[byte](in)) }
+	for range in.length(1) {
+		d.DroppedLayers = append(d.DroppedLayers, text())
+	}
+	for range in.length(binary.Size(geom.Box{})) {
+		d.Layers = append(d.Layers, landblock.DataLayer{Name: text(), Encoded: text(), Bounds: read[geom.Box](in)})
+	}
 }

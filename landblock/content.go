@@ -25,8 +25,8 @@ type Content struct {
 	// Overhang: a long bridge, a dungeon. The streamer loads them with it, and until they have arrived a query
 	// that enters their bounds answers unknown.
 	Visitors []Visitor
-	// Bare may be set when Far was asked for, to say that nothing was left out: the landblock has only terrain
-	// and visitors. The streamer checks that at once by asking for Near, unless the source is a pack itself. The far
+	// Bare may be set when Far was asked for, to say that nothing was left out: the landblock has only terrain,
+	// visitors and placed layers. The streamer checks that at once by asking for Near, unless the source is a pack itself. The far
 	// ring then answers every query there, and nothing more is loaded on approach.
 	Bare bool
 	// Payload is the game's own, such as a render mesh built off the frame. It comes back in the load event.
@@ -36,9 +36,9 @@ type Content struct {
 	from *Record `wire:"-"`
 }
 
-// OnlyTerrain reports whether c has nothing but terrain and visitors.
+// OnlyTerrain reports whether c has nothing but terrain, visitors and placed layers: what far detail has.
 func (c *Content) OnlyTerrain() bool {
-	return len(c.Statics)+len(c.Buildings)+len(c.Cells)+len(c.DataLayers) == 0
+	return len(c.Statics)+len(c.Buildings)+len(c.Cells)+countNearLayers(c.DataLayers) == 0
 }
 
 // Key names a static, a building or a cell within its landblock. The three share one set of keys.

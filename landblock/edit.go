@@ -1,6 +1,7 @@
 package landblock
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -78,19 +79,24 @@ func rebuild(r *Record, s Static) (*Record, error) {
 	return rebuilt, nil
 }
 
-// Far returns what the far ring holds of r: its terrain, shared and not copied.
+// Far returns what the far ring holds of r: its terrain and its placed layers, shared and not copied.
 func (r *Record) Far() *Record {
 	base := r.Base()
-	if len(base.parts)+len(base.rooms)+len(base.layers) == 0 {
+	if len(base.parts)+len(base.rooms)+countNearLayers(base.layers) == 0 {
 		return r
 	}
 	far := &Record{
 		bounds: geom.EmptyBox(), reach: NoRect(), square: r.square, space: r.space,
-		terrain: base.terrain, terrainHash: base.terrainHash, visits: base.visits,
+		terrain: base.terrain, terrainHash: base.terrainHash, visits: base.visits, layers: placedLayers(base.layers),
+	}
+	for i := range far.layers {
+		far.ledger = append(far.ledger, far.layers[i].leaf())
 	}
 	if far.terrain.n > 0 {
-		far.ledger = []Leaf{{TerrainKey, far.terrainHash}}
+		far.ledger = append(far.ledger, Leaf{TerrainKey, far.terrainHash})
 	}
+	slices.SortFunc(far.ledger, func(a, b Leaf) int { return cmp.Compare(a.Key, b.Key) })
+	_ = far.measureReach() // it is within the whole record's
 	far.total()
 	return far.WithOverlays(r.overlays)
 }

@@ -62,6 +62,10 @@ func (r *Record) WithEdits(name string, edits *Edits) *Record {
 		edits.read().statics.Since(was.read().statics, func(key Key, _, _ *placed) { next.refreshPart(key) })
 		next.bound()
 	}
+	if edits.read().layersHash != was.read().layersHash {
+		next.gatherLayers()
+		next.bound()
+	}
 	if r.terrain.n > 0 && edits.read().latticeHash != was.read().latticeHash {
 		next.sculpt(was, edits)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/terrane/terrane/internal/rng"
 )
 
-// Edits is how one landblock differs from whatever its source gives: statics by key, changes to the terrain, and the
+// Edits is how one landblock differs from whatever its source gives: statics by key, changes to the terrain, layers, and the
 // edits of other landblocks that reach in. It is immutable, and nil is no edits. A change returns new Edits, which share
 // the rest with the old. A game makes them through package edit.
 type Edits struct {
@@ -22,8 +22,9 @@ type Edits struct {
 	// lattice has the boxes of its tiles' ranges: Level along X, Rise along Y, and Hole along Z.
 	lattice persist.Map[tileKey, *latticeTile]
 	visits  []Visit
+	layers  []DataLayer
 
-	staticsHash, latticeHash uint64
+	staticsHash, latticeHash, layersHash uint64
 
 	memo      any
 	memoBytes int
@@ -75,7 +76,7 @@ func (e *Edits) draft() Edits {
 
 // orNil returns e unless it changes nothing.
 func (e *Edits) orNil() *Edits {
-	if e.statics.Len()+e.lattice.Len()+len(e.visits) == 0 {
+	if e.statics.Len()+e.lattice.Len()+len(e.visits)+len(e.layers) == 0 {
 		return nil
 	}
 	return e
@@ -86,7 +87,7 @@ func (e *Edits) Hash() uint64 {
 	if e == nil {
 		return 0
 	}
-	return rng.Hash(e.staticsHash, e.latticeHash, hashVisits(e.visits)) | 1
+	return rng.Hash(e.staticsHash+e.layersHash, e.latticeHash, hashVisits(e.visits)) | 1
 }
 
 // With returns the edits with one more, in place of any for its key, which must not be 0.
@@ -235,9 +236,12 @@ type Delta struct {
 	Dropped []Key `wire:"Dropped"`
 	// Lattice is the points that have changed, packed.
 	Lattice string `wire:"Lattice"`
+	// Layers is those that have changed, and DroppedLayers the names that no longer have an edit.
+	Layers        []DataLayer `wire:"Layers"`
+	DroppedLayers []string    `wire:"DroppedLayers"`
 }
 
-// Since returns how the statics and the terrain have changed from earlier edits. It costs what has.
+// Since returns how the statics, the terrain and the layers have changed from earlier edits. It costs what has.
 func (e *Edits) Since(space Space, earlier *Edits) (d Delta) {
 	e.read().statics.Since(earlier.read().statics, func(key Key, was, now *placed) {
 		if now == nil {
@@ -247,6 +251,7 @@ func (e *Edits) Since(space Space, earlier *Edits) (d Delta) {
 		}
 	})
 	d.Lattice = string(e.packLattice(earlier))
+	d.Layers, d.DroppedLayers = e.layersSince(earlier)
 	return d
 }
 
@@ -261,6 +266,12 @@ func (e *Edits) Apply(space Space, d *Delta) (_ *Edits, err error) {
 	}
 	for i := 0; i < len(d.Statics) && err == nil; i++ {
 		e, err = e.With(space, d.Statics[i])
+	}
+	for _, name := range d.DroppedLayers {
+		e = e.WithoutLayer(name)
+	}
+	for i := 0; i < len(d.Layers) && err == nil; i++ {
+		e, err = e.WithLayer(space, d.Layers[i])
 	}
 	if err != nil {
 		return nil, err

@@ -31,8 +31,8 @@ func named(id ID, err error) error {
 	return fmt.Errorf("%w %v: %w", ErrInvalid, id, err)
 }
 
-// PrepareFar is [Prepare] for the far ring: it takes only the terrain and the visitors, and the record knows
-// that the rest is missing unless c is Bare.
+// PrepareFar is [Prepare] for the far ring: it takes only the terrain, the visitors and the placed layers, and the record
+// knows that the rest is missing unless c is Bare.
 func PrepareFar(grid Grid, id ID, c Content) (*Record, error) {
 	return PrepareAt(grid, id, c, Far, Provenance{})
 }
@@ -45,7 +45,7 @@ func PrepareAt(grid Grid, id ID, c Content, detail Detail, from Provenance) (*Re
 	}
 	if detail == Far {
 		r.complete = c.Bare && c.OnlyTerrain()
-		c = Content{Terrain: c.Terrain, Visitors: c.Visitors}
+		c = Content{Terrain: c.Terrain, Visitors: c.Visitors, DataLayers: placedLayers(c.DataLayers)}
 	}
 	if err := build(r, grid, id, &c); err != nil {
 		return nil, named(id, err)
@@ -128,8 +128,9 @@ func (d *draft) finish() error {
 	return b.measureReach()
 }
 
-// measureReach widens the bounds of the parts to hold the rooms, and finds the landblocks under them.
+// measureReach widens the bounds of the parts to hold the rooms and the layers, and finds the landblocks under them.
 func (r *Record) measureReach() error {
+	r.bounds = r.bounds.Union(layerBounds(r.space, r.layers))
 	for i := range r.rooms {
 		r.bounds = r.bounds.Union(r.rooms[i].Bounds)
 	}

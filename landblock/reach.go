@@ -44,7 +44,7 @@ func (s Space) EachVisit(home Square, was, now geom.Box, yield func(host Square,
 // Visits returns the content of other landblocks that reaches into r's.
 func (r *Record) Visits() []Visit { return r.visits }
 
-// Reach returns the landblocks that r's parts and rooms lie over.
+// Reach returns the landblocks that r's parts, rooms and placed layers lie over.
 func (r *Record) Reach() Rect { return r.reach }
 
 // Prefetch starts to bring into the cache what a commit reads of r.

@@ -108,7 +108,7 @@ func (r *Record) Bytes() int {
 	}
 	bytes, statics := r.bytes+int(unsafe.Sizeof(*r)), 0
 	for _, o := range r.overlays {
-		bytes, statics = bytes+o.Edits.memoBytes, statics+o.Edits.statics.Len()
+		bytes, statics = bytes+o.Edits.memoBytes+layerBytes(o.Edits.layers), statics+o.Edits.statics.Len()
 	}
 	if statics >= foldAfter && r.complete {
 		bytes += r.leaves * int(unsafe.Sizeof(Part{})+unsafe.Sizeof(Leaf{})+unsafe.Sizeof(bvh.Node{})/4)
@@ -129,9 +129,14 @@ func (r *Record) total() {
 	for i := range r.rooms {
 		r.bytes += sizeOf(r.rooms[i].Portals)
 	}
-	for _, l := range r.layers {
-		r.bytes += len(l.Encoded) + l.size
+	r.bytes += layerBytes(r.layers)
+}
+
+func layerBytes(layers []DataLayer) (bytes int) {
+	for i := range layers {
+		bytes += len(layers[i].Encoded) + layers[i].size
 	}
+	return bytes
 }
 
 func sizeOf[T any](s []T) int { return len(s) * int(unsafe.Sizeof(*new(T))) }

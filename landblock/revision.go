@@ -42,9 +42,9 @@ func (r revision) count(key Key, hash uint64, sign int) {
 // bound keeps the bounds of the source's statics even if they are removed, so that it does not matter how or in what
 // order the edits came.
 func (r revision) bound() {
-	r.bounds = r.base.bounds
-	for _, o := range r.overlays {
-		r.bounds = r.bounds.Union(o.Edits.Bounds())
+	r.bounds = r.base.bounds.Union(layerBounds(r.space, r.layers))
+	for i := 0; i < len(r.overlays) && r.complete; i++ {
+		r.bounds = r.bounds.Union(r.overlays[i].Edits.Bounds())
 	}
 	if r.reach = NoRect(); !r.bounds.Empty() {
 		r.reach = r.space.Under(r.bounds.Shift(r.space.Origin(r.square)))

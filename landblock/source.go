@@ -2,6 +2,8 @@ package landblock
 
 import (
 	"context"
+	"fmt"
+	"math"
 
 	"github.com/terrane/terrane/geom"
 )
@@ -13,7 +15,7 @@ type Detail uint8
 const (
 	// Absent is none of it.
 	Absent Detail = iota
-	// Far is the terrain alone.
+	// Far is the terrain and the placed layers, such as water.
 	Far
 	// Near is everything.
 	Near
@@ -30,8 +32,8 @@ type Source interface {
 	// Layout is called once, when the world opens.
 	Layout() Layout
 	// Load returns a landblock. It may take its time, and should give up when ctx ends. Asked for Far, it may
-	// leave out everything but the terrain and the visitors. A place with nothing in it is the zero Content,
-	// not an error. The caller does not change what it is given.
+	// leave out everything but the terrain, the visitors and the placed layers, such as water. A place with nothing in
+	// it is the zero Content, not an error. The caller does not change what it is given.
 	Load(ctx context.Context, id ID, detail Detail) (Content, error)
 }
 
@@ -43,6 +45,39 @@ type Layout struct {
 	Overhang float64
 	// Bounds holds all the content; beyond it queries are clear. The zero box means that the world has no end.
 	Bounds geom.Box
+	// Sea is the world's, or nil. It has no end, whatever the Bounds.
+	Sea *Sea
+}
+
+// Sea is water that fills all the outdoors beneath a level, where a landblock has no water of its own. Only package water
+// gives it any effect.
+type Sea struct {
+	// Level is the height of its surface.
+	Level float64
+	// Density is in kg/m³. 0 means 1,000.
+	Density float64
+	// Current is its velocity.
+	Current geom.Vec3
+}
+
+// The most that water may have, in kg/m³ and m/s.
+const (
+	MaxDensity = 1e5
+	MaxCurrent = 100
+)
+
+// Err says why the sea cannot be used, or is nil. It may be called on a nil sea.
+func (s *Sea) Err() error {
+	switch {
+	case s == nil:
+	case !(math.Abs(s.Level) <= MaxHeight):
+		return fmt.Errorf("the level must be within %g m of 0, not %g", MaxHeight, s.Level)
+	case !(s.Density >= 0 && s.Density <= MaxDensity):
+		return fmt.Errorf("the density must be from 0 to %g kg/m³, not %g", MaxDensity, s.Density)
+	case !s.Current.Within(MaxCurrent):
+		return fmt.Errorf("the current must be within %d m/s along each axis, not %v", MaxCurrent, s.Current)
+	}
+	return nil
 }
 
 // Manifest says what is in a landblock's column without loading it, counting whatever reaches in from others.

@@ -19,6 +19,7 @@ func (r *Record) Unedited() (*Record, error) {
 	}
 	if own(r.staticsFrom) {
 		uneditStatics(&c, r, r.staticsFrom)
+		uneditLayers(&c, r.staticsFrom)
 	}
 	return PrepareAt(r.space.Grid(), r.ID(), c, r.Detail(), Provenance{})
 }

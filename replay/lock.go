@@ -3,6 +3,7 @@ package replay
 import (
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
@@ -46,8 +47,8 @@ func (l *Lock) check(source landblock.Source, grid landblock.Grid) error {
 		return l.wrongWorld("this one has no source")
 	case !l.Sourced && given.Sourced:
 		return l.wrongWorld("that had no source, and this one has")
-	case given.Layout != l.Layout:
-		return l.wrongWorld("this one has another grid or other bounds")
+	case !reflect.DeepEqual(given.Layout, l.Layout):
+		return l.wrongWorld("this one has another grid, other bounds or another sea")
 	case given.Content != l.Content && given.Content != 0 && l.Content != 0:
 		return l.wrongWorld(fmt.Sprintf("its content had the hash %016x, and this one's has %016x", l.Content, given.Content))
 	}

@@ -117,7 +117,7 @@ func (b *baker) bake(ctx context.Context, file io.WriterAt) (err error) {
 			return err
 		}
 	}
-	if b.Landblocks == 0 {
+	if b.Landblocks == 0 && b.scene.Sea == nil {
 		b.note("nothing in the input collides, so the pack is empty")
 	}
 	b.Shapes = len(b.shapes)
@@ -136,7 +136,7 @@ func (b *baker) store(form *place.Form) packfile.Ref {
 		ref = b.out.Put(form.Blob)
 		b.shapes[form.Hash] = ref
 		if form.Kind == shape.KindCylinder {
-			b.out.Version = 2
+			b.out.Version = max(b.out.Version, 2)
 		}
 	}
 	return ref

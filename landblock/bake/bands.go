@@ -101,16 +101,17 @@ func (b *baker) holesIn(j int32) []terrain.Hole {
 func (b *baker) farPart(id landblock.ID, hasTerrain bool, holes []terrain.Hole) (far farPart, err error) {
 	var tile *landblock.Terrain
 	var visitors []landblock.Visitor
+	var placed []landblock.DataLayer
 	if far.ground = geom.EmptyBox(); hasTerrain {
 		if tile, far.ground = b.sheet.Tile(id, holes); tile != nil {
 			tile.Surface = b.scene.Terrain.Surface
 		}
 	}
 	if c := b.columns[id]; c != nil {
-		visitors = c.visitors
+		visitors, placed = c.visitors, c.placed
 	}
-	if tile != nil || len(visitors) > 0 {
-		far.blob, err = b.compressor.Blob(packfile.EncodeFar(tile, visitors))
+	if tile != nil || len(visitors)+len(placed) > 0 {
+		far.blob, err = b.compressor.Blob(packfile.EncodeFar(tile, visitors, placed...))
 	}
 	return far, err
 }

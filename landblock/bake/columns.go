@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/waterlayer"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/bake/internal/place"
 	"github.com/terrane/terrane/landblock/bake/internal/terrain"
@@ -27,6 +28,7 @@ type column struct {
 	near     packfile.Near
 	ref      packfile.Ref
 	visitors []landblock.Visitor
+	placed   []landblock.DataLayer
 	// low and high bound the heights of what lies in the column, whatever its home.
 	low, high float64
 }
@@ -63,24 +65,60 @@ func (b *baker) occupy(home landblock.ID, portions []place.Portion) *column {
 	return b.column(home, geom.Box{})
 }
 
-// placeLayers widens the pack's bounds to each landblock that has layers, since nothing is loaded beyond them.
+// placeLayers gives the landblocks their water and the game's layers.
 func (b *baker) placeLayers(context.Context) error {
-	for _, id := range slices.SortedFunc(maps.Keys(b.scene.DataLayers), place.ByRow) {
-		record, err := landblock.Prepare(b.grid, id, landblock.Content{DataLayers: b.scene.DataLayers[id]})
+	if b.out.Sea = b.scene.Sea; b.out.Sea != nil {
+		b.out.Version = 3
+	}
+	water := b.scene.splitWater()
+	ids := slices.AppendSeq(slices.Collect(maps.Keys(water)), maps.Keys(b.scene.DataLayers))
+	slices.SortFunc(ids, place.ByRow)
+	for _, id := range slices.Compact(ids) {
+		layers := b.scene.DataLayers[id]
+		if volumes := water[id]; volumes != nil {
+			layer, err := waterlayer.New(waterlayer.Name, volumes)
+			if err != nil {
+				return fmt.Errorf("landblock %v: %w", id, err)
+			}
+			layers = append(slices.Clip(layers), layer)
+		}
+		record, err := landblock.Prepare(b.grid, id, landblock.Content{DataLayers: layers})
 		if err != nil {
 			return err
 		}
 		if record.Leaves() > packfile.MaxLayers {
 			return fmt.Errorf("landblock %v has over %d layers", id, packfile.MaxLayers)
 		}
-		if record.Leaves() > 0 {
-			half := float64(b.grid.Side() / 2)
-			middle := b.grid.Origin(id).Add(b.grid.Point(half, half, 0))
-			c := b.occupy(id, []place.Portion{{ID: id, Bounds: geom.Box{Min: middle, Max: middle}}})
-			c.near.Layers, b.out.Version = record.Content().DataLayers, 2
+		for _, layer := range record.DataLayers() {
+			b.placeLayer(id, layer)
 		}
 	}
 	return nil
+}
+
+// placeLayer widens the pack's bounds even to a layer that has no place, since nothing is loaded beyond them.
+func (b *baker) placeLayer(home landblock.ID, layer landblock.DataLayer) {
+	if !layer.Placed() {
+		half := float64(b.grid.Side() / 2)
+		middle := b.grid.Origin(home).Add(b.grid.Point(half, half, 0))
+		c := b.occupy(home, []place.Portion{{ID: home, Bounds: geom.Box{Min: middle, Max: middle}}})
+		c.near.Layers, b.out.Version = append(c.near.Layers, layer), max(b.out.Version, 2)
+		return
+	}
+	space, origin := b.grid.Space(), b.grid.Origin(home)
+	var portions []place.Portion
+	for offset := range space.Under(space.InBox(layer.Bounds)).All {
+		if part, ok := waterlayer.Clip(space, offset, waterlayer.Volume{Bounds: layer.Bounds}); ok {
+			step := space.OutID(offset)
+			id := landblock.ID{I: home.I + step.I, J: home.J + step.J}
+			portions = append(portions, place.Portion{ID: id, Bounds: part.Bounds.Shift(b.grid.Origin(id))})
+		}
+	}
+	if portions == nil { // its bounds are flat
+		portions = []place.Portion{{ID: home, Bounds: layer.Bounds.Shift(origin)}}
+	}
+	c := b.occupy(home, portions)
+	c.placed, b.out.Version = append(c.placed, layer), 3
 }
 
 // inBandOrder returns the columns in the order that the height map's rows reach them.

@@ -15,12 +15,16 @@ type Scene struct {
 	Holes     []Hole
 	Cells     []Cell
 	Portals   []Portal
+	Water     []Water
+	// Sea fills the outdoors beneath a level, unless it is nil.
+	Sea *landblock.Sea
 	// DataLayers has those of each landblock.
 	DataLayers map[landblock.ID][]landblock.DataLayer
 
 	// file is the scene file, if there was one, and notes what gathering had to say.
-	file  string
-	notes []string
+	file    string
+	notes   []string
+	seaLine int
 }
 
 // Terrain places a height map. Its columns run toward +x. Its rows run toward +z, or toward -y if Z is up.
@@ -105,7 +109,7 @@ func (s *Scene) where(kind string, index, line int) string {
 	switch {
 	case line > 0:
 		return fmt.Sprintf("%s: line %d: %s", s.file, line, kind)
-	case kind != "terrain":
+	case kind != "terrain" && kind != "sea":
 		kind = fmt.Sprintf("%s %d", kind, index+1)
 	}
 	if s.file != "" {

@@ -23,6 +23,8 @@ type sceneTable struct {
 	Holes         []holeTable     `toml:"hole"`
 	Cells         []cellTable     `toml:"cell"`
 	Portals       []portalTable   `toml:"portal"`
+	Water         []waterTable    `toml:"water"`
+	Sea           *seaTable       `toml:"sea"`
 }
 
 type terrainTable struct {
@@ -110,7 +112,7 @@ func (doc *sceneTable) scene(path string, at lines, r Reading) (*Scene, error) {
 	if doc.Version < 0 || doc.Version > sceneVersion {
 		c.err = newerScene(doc.Version)
 	}
-	if doc.Terrain == nil && len(doc.Instances)+len(doc.Cells)+len(doc.Holes)+len(doc.Portals) == 0 {
+	if doc.Terrain == nil && doc.Sea == nil && len(doc.Water)+len(doc.Instances)+len(doc.Cells)+len(doc.Holes)+len(doc.Portals) == 0 {
 		c.err = cmp.Or(c.err, errors.New("it places nothing: a scene needs a [terrain] or an [[instance]]"))
 	}
 	if err := cmp.Or(c.err, c.grid.Err()); err != nil {
@@ -122,11 +124,17 @@ func (doc *sceneTable) scene(path string, at lines, r Reading) (*Scene, error) {
 			return nil, s.locate("terrain", 0, s.Terrain.line, c.err)
 		}
 	}
-	var errs [4]error
+	if doc.Sea != nil {
+		if s.Sea, s.seaLine = c.sea(doc.Sea), at.of("sea", 0); c.err != nil {
+			return nil, s.locate("sea", 0, s.seaLine, c.err)
+		}
+	}
+	var errs [5]error
 	s.Instances, errs[0] = convertAll(s, &c, at, "instance", doc.Instances, c.instance)
 	s.Holes, errs[1] = convertAll(s, &c, at, "hole", doc.Holes, c.hole)
 	s.Cells, errs[2] = convertAll(s, &c, at, "cell", doc.Cells, c.cell)
 	s.Portals, errs[3] = convertAll(s, &c, at, "portal", doc.Portals, c.portal)
+	s.Water, errs[4] = convertAll(s, &c, at, "water", doc.Water, c.water)
 	return s, cmp.Or(errs[:]...)
 }
 

@@ -43,7 +43,7 @@ func (s *Scene) validate() error {
 			return s.locate("portal", i, s.Portals[i].line, err)
 		}
 	}
-	return nil
+	return s.checkWater()
 }
 
 func (s *Scene) checkInstance(in *Instance, names map[string]bool) error {

@@ -14,7 +14,7 @@ import (
 // bytes a landblock, and a request for each would make a ring slow to arrive over a network.
 const maxRow = 32 << 10
 
-// Load reads one landblock. For landblock.Far it reads nothing but terrain and visitors.
+// Load reads one landblock. For landblock.Far it reads nothing but terrain, visitors and placed layers.
 func (p *Pack) Load(ctx context.Context, id landblock.ID, detail landblock.Detail) (landblock.Content, error) {
 	var c landblock.Content
 	if err := p.load(ctx, id, detail, &c); err != nil {
@@ -117,7 +117,7 @@ func (p *Pack) loadNear(ctx context.Context, ref packfile.Ref, c *landblock.Cont
 		return fmt.Errorf("a shape: %w", err)
 	}
 	c.Statics, c.Portals, c.Destructibles = make([]landblock.Static, len(near.Statics)), near.Portals, near.Destructibles
-	c.DataLayers = near.Layers
+	c.DataLayers = append(c.DataLayers, near.Layers...)
 	for i := range near.Statics {
 		s := &near.Statics[i]
 		c.Statics[i] = landblock.Static{

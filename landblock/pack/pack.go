@@ -30,14 +30,18 @@ var (
 	_ landblock.Manifests = (*Pack)(nil)
 )
 
-// Layout returns the grid that the pack was baked on, and the bounds of its content. Nothing overhangs: whatever
-// crosses a border is listed as a visitor.
+// Layout returns the grid that the pack was baked on, the bounds of its content and its sea. Nothing overhangs:
+// whatever crosses a border is listed as a visitor.
 func (p *Pack) Layout() landblock.Layout {
 	bounds := p.file.header.Bounds
 	if bounds.Empty() {
 		bounds = geom.Box{}
 	}
-	return landblock.Layout{Grid: p.file.header.Grid, Bounds: bounds.Grow(margin)}
+	layout := landblock.Layout{Grid: p.file.header.Grid, Bounds: bounds.Grow(margin)}
+	if sea := p.directory.Sea; sea != nil {
+		layout.Sea = new(*sea)
+	}
+	return layout
 }
 
 // Manifest says whether a landblock's column is empty. The heights are those of the 8×8 landblocks around it.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -97,6 +98,7 @@ type Directory struct {
 	// Pages is sorted by key.
 	Pages     []Page
 	Landmarks []landblock.ID
+	Sea       *landblock.Sea
 }
 
 // Encode returns the directory's bytes.
@@ -119,6 +121,11 @@ func (dir *Directory) Encode() []byte {
 	e.count(len(dir.Landmarks))
 	for _, id := range dir.Landmarks {
 		e.id(id)
+	}
+	if sea := dir.Sea; sea != nil {
+		for _, x := range [...]float64{sea.Level, sea.Density, sea.Current.X, sea.Current.Y, sea.Current.Z} {
+			e.f64(x)
+		}
 	}
 	return e
 }
@@ -146,6 +153,12 @@ func DecodeDirectory(data []byte) (Directory, error) {
 	}
 	for range d.upTo(maxLandmarks) {
 		dir.Landmarks = append(dir.Landmarks, d.id())
+	}
+	if len(d.data) > 0 {
+		dir.Sea = &landblock.Sea{Level: d.f64(), Density: d.f64(), Current: geom.V(d.f64(), d.f64(), d.f64())}
+	}
+	if dir.Sea.Err() != nil {
+		d.fail("its sea is out of range")
 	}
 	return dir, d.finish()
 }

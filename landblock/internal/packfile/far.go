@@ -16,7 +16,7 @@ const (
 )
 
 // EncodeFar returns the part of a landblock that the far ring reads. The terrain may be nil.
-func EncodeFar(t *landblock.Terrain, visitors []landblock.Visitor) []byte {
+func EncodeFar(t *landblock.Terrain, visitors []landblock.Visitor, placed ...landblock.DataLayer) []byte {
 	var e encoder
 	if t == nil {
 		e.count(0)
@@ -33,6 +33,11 @@ func EncodeFar(t *landblock.Terrain, visitors []landblock.Visitor) []byte {
 		e.id(v.Home)
 		e.box(v.Bounds)
 	}
+	for _, l := range placed {
+		e.text(l.Name)
+		e.text(l.Encoded)
+		e.box(l.Bounds)
+	}
 	return e
 }
 
@@ -45,6 +50,9 @@ func DecodeFar(data []byte, c *landblock.Content) error {
 	}
 	for range d.count(50) {
 		c.Visitors = append(c.Visitors, landblock.Visitor{Home: d.id(), Bounds: d.box()})
+	}
+	for len(d.data) > 0 && len(c.DataLayers) < MaxLayers {
+		c.DataLayers = append(c.DataLayers, landblock.DataLayer{Name: d.text(), Encoded: d.text(), Bounds: d.box()})
 	}
 	return d.finish()
 }

@@ -12,8 +12,9 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
-// Version is the latest version of the format. A pack with no data layers and no cylinders is written as version 1.
-const Version = 2
+// Version is the latest version of the format. A pack is written as the earliest that can hold it: 3 added placed layers
+// and the sea, and 2 other layers and cylinders.
+const Version = 3
 
 // Magic starts every pack. The high bit and the line end show a transfer that took the file for text.
 const Magic = "\x89TRNPK\r\n"

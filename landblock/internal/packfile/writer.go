@@ -18,6 +18,8 @@ import (
 type Writer struct {
 	// Version is 1, unless the caller raises it for what it puts.
 	Version uint32
+	// Sea goes in the directory, unless it is nil.
+	Sea *landblock.Sea
 
 	file       io.WriterAt
 	out        *bufio.Writer
@@ -103,7 +105,7 @@ func (w *Writer) closePages() {
 func (w *Writer) Finish(grid landblock.Grid, bounds geom.Box, landmarks []landblock.ID) (int64, error) {
 	w.closePages()
 	slices.SortFunc(w.pages, func(a, b Page) int { return cmp.Compare(a.Key, b.Key) })
-	dir := Directory{w.pages, landmarks[:min(len(landmarks), maxLandmarks)]}
+	dir := Directory{w.pages, landmarks[:min(len(landmarks), maxLandmarks)], w.Sea}
 	h := Header{Version: w.Version, Grid: grid, Bounds: bounds, Directory: w.Put(w.compress(dir.Encode()))}
 	h.Size = w.offset
 	if err := cmp.Or(w.err, w.out.Flush()); err != nil {

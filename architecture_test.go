@@ -42,7 +42,7 @@ const ranks = `
 	internal: atomicfile guard invariants kernel wire
 	internal: bvh closed digest rng tomlfile
 	geom/shape internal/generation internal/persist
-	internal/narrow
+	internal: narrow submerged
 	landblock
 	edit internal/fixture internal/waterlayer landblock/demo landblock/internal/packfile
 	landblock/pack
@@ -62,7 +62,7 @@ const ranks = `
 	physics
 	physics/rigid/internal: index pool wide
 	physics/rigid/internal: body direct
-	physics/rigid/internal: bodytest joint probe
+	physics/rigid/internal: bodytest buoyancy joint probe
 	physics/rigid/internal: broadphase vehicle
 	physics/rigid/internal: ccd contact
 	physics/rigid/internal: island
@@ -75,7 +75,7 @@ const ranks = `
 	.
 	destruction/internal: crater support voxel
 	destruction/internal: shatter
-	destruction
+	destruction water
 	config replay destruction/ladder
 	inspect: calibrate debugdraw metrics protocol
 	inspect soak/internal/chart
@@ -119,7 +119,7 @@ func TestTheSimulationDoesNotKnowHowLandblocksArrive(t *testing.T) {
 
 func TestAGameThatStreamsQueriesAndWalksLinksNothingElse(t *testing.T) {
 	optional := regexp.MustCompile(`^(physics/rigid|destruction|landblock/bake|landblock/pack/packhttp|inspect|replay|soak|net/http|runtime/cgo|config|github.com/pelletier|github.com/fsnotify|github.com/prometheus)`)
-	for _, pkg := range []string{".", "landblock/pack", "landblock/demo"} {
+	for _, pkg := range []string{".", "landblock/pack", "landblock/demo", "water"} {
 		for _, linked := range dependencies(t, pkg) {
 			assert.NotRegexp(t, optional, linked, pkg)
 		}
@@ -128,7 +128,7 @@ func TestAGameThatStreamsQueriesAndWalksLinksNothingElse(t *testing.T) {
 
 // simulation lists the packages whose results must be the same on every CPU.
 func simulation(t *testing.T) (packages []string) {
-	for _, top := range []string{".", "physics/rigid/ragdoll", "destruction", "landblock/demo", "landblock/pack", "landblock/bake", "inspect/protocol"} {
+	for _, top := range []string{".", "physics/rigid/ragdoll", "destruction", "water", "landblock/demo", "landblock/pack", "landblock/bake", "inspect/protocol"} {
 		for _, pkg := range strings.Fields(goTool(t, nil, "list", "-deps", "./"+top)) {
 			if strings.HasPrefix(pkg, module) && !slices.Contains(packages, pkg) {
 				packages = append(packages, pkg)

@@ -43,6 +43,8 @@ type BodyData struct {
 	Relevance Relevance `wire:"Relevance"`
 	// Skipped is the number of ticks before Moved that its last step also covered.
 	Skipped uint8 `wire:"Skipped"`
+	// Wet is true from WaterEntered until WaterLeft.
+	Wet bool `wire:"Wet"`
 }
 
 // CommonDef is what every kind of body is made from, in the game's axes and with its defaults still to be filled in.

@@ -67,6 +67,7 @@ func (w *BodyTable) Digest(t *digest.Tally, i int32) {
 		return
 	}
 	w.digestFilter(t, i)
+	w.digestWater(t, i)
 	if w.Stepper != nil {
 		w.Stepper.Digest(t, i)
 	}

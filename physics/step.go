@@ -82,6 +82,7 @@ func (w *World) simulate() error {
 	if t.Stepper != nil {
 		t.Stepper.Board()
 	}
+	t.trackWaterOfDriven()
 	t.Spent[Walking] += t.Lap(time.Duration(len(t.Characters))*characterCost + time.Duration(len(t.Kinematics))*kinematicCost)
 
 	sensing := w.sensors.update(t)

@@ -126,6 +126,9 @@ func (w *BodyTable) Add(o shadow.Placement, b BodyData) int32 {
 
 // Remove removes a body of any kind.
 func (w *BodyTable) Remove(i int32) {
+	if w.Bodies[i].Wet {
+		w.Emit(WaterLeft, i).Point = w.Owners.At(i).Pos
+	}
 	if w.Stepper != nil {
 		w.Stepper.Removing(i)
 	}

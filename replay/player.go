@@ -14,6 +14,7 @@ import (
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/staging"
+	"github.com/terrane/terrane/water"
 )
 
 // ErrUnverifiable is wrapped by the error for playing a recording from another version of the simulation.
@@ -175,6 +176,9 @@ func (p *Player) open(subSteps int, systems []string) (err error) {
 
 func (p *Player) addSystem(name string) error {
 	add := p.recording.Systems[name]
+	if add == nil && name == water.SystemName {
+		add = water.Attach
+	}
 	if add == nil {
 		return fmt.Errorf("%w: it needs the game's system %q, which Recording.Systems does not have", ErrUnverifiable, name)
 	}

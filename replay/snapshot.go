@@ -31,8 +31,8 @@ func WriteSnapshot(out io.Writer, snapshot *terrane.Snapshot, of *terrane.World,
 }
 
 // ReadSnapshot reads a snapshot for a world to restore, and loads its landblocks from the world's source. If the
-// snapshot had a rigid-body solver, attach one with the same settings first, and likewise destruction and the
-// game's own systems.
+// snapshot had a rigid-body solver, attach one with the same settings first, and likewise destruction, water and
+// the game's own systems.
 // Call it where the world may be queried.
 func ReadSnapshot(ctx context.Context, in io.Reader, into *terrane.World) (*terrane.Snapshot, error) {
 	if into == nil {

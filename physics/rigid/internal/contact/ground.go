@@ -198,7 +198,7 @@ func (s *Store) NearsGround(i int32) bool {
 	return near
 }
 
-// SupportHash hashes the static things that a body at rest touches, and the terrain over it.
+// SupportHash hashes the static things that a body at rest touches, the terrain over it and the water that it is in.
 func (s *Store) SupportHash(i int32) (sum uint64) {
 	w, p := &s.workers[0], s.bodies.Pose(i)
 	var c course
@@ -216,7 +216,7 @@ func (s *Store) SupportHash(i int32) (sum uint64) {
 	if hit, ok := s.world.Search.TerrainAt(p.Centre); ok && hit.Distance < 0 && s.Outdoors(i) {
 		sum += probe.Mix(1, math.Float64bits(hit.Distance))
 	}
-	return sum + s.vehicles.SupportHash(i)
+	return sum + s.vehicles.SupportHash(i) + s.world.WaterHash(i)
 }
 
 // Outdoors reports whether a body's centre is in no cell.

@@ -94,11 +94,12 @@ func (s *Freezer) Sleep() {
 	s.thawBelow(freezing)
 }
 
-// stayedSlow reports whether a far body has been slow, and on something, both now and at the last check.
+// stayedSlow reports whether a far body has been slow, dry and on something, both now and at the last check.
 func (s *Freezer) stayedSlow(i int32) bool {
 	o, b, shared := &s.bodies.Extras[i], s.bodies.At(i), &s.world.Bodies[i]
 	was := o.Slow
-	o.Slow = shared.Relevance >= physics.Far && !b.NeverSleep && s.bodies.Slots[i] != none && shared.Vel.Len()+float64(shared.Spin.Len()*b.Radius) < slowSpeed
+	o.Slow = shared.Relevance >= physics.Far && !b.NeverSleep && s.bodies.Slots[i] != none && !shared.Wet &&
+		shared.Vel.Len()+float64(shared.Spin.Len()*b.Radius) < slowSpeed
 	return was && o.Slow || b.StillTicks >= body.SleepTicks
 }
 

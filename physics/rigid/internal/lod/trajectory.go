@@ -160,10 +160,10 @@ func (s *Ballistic) top(p vec) float64 {
 	return top
 }
 
-// empty reports whether a box is known to hold nothing static that a body collides with.
+// empty reports whether a box is known to hold no water, and nothing static that a body collides with.
 func (s *Ballistic) empty(i int32, box geom.Box) bool {
 	pr, world, centre := s.probe, s.world, box.Centre()
-	if !world.Owners.Holds(box) || !world.Search.Known(box, s.bodies.At(i).Kinds) {
+	if !world.Owners.Holds(box) || !world.Search.Known(box, s.bodies.At(i).Kinds) || world.Liquid != nil && world.Liquid.MayTouch(box) {
 		return false
 	}
 	return !pr.Any(i, collision.Fixed, centre, box.Shift(centre.Neg()))

@@ -62,12 +62,18 @@ func (s *Searcher) Gather(p *Gathered, q *Search, origin geom.Vec3, box geom.Box
 
 // Any reports whether Gather would find anything, and stops when it does. It uses p as scratch.
 func (s *Searcher) Any(p *Gathered, q *Search, origin geom.Vec3, box geom.Box) bool {
+	return !s.GatherTriangles(p, q, origin, box, 0)
+}
+
+// GatherTriangles is Gather for a box that holds no more than some triangles, and no convex shape. It reports false, and
+// stops early, for any other.
+func (s *Searcher) GatherTriangles(p *Gathered, q *Search, origin geom.Vec3, box geom.Box, most int) bool {
 	s.list(p, q, origin, &box)
 	if len(p.Shapes) == 0 {
-		p.addTriangles(&box, 1)
+		p.addTriangles(&box, most+1)
 	}
 	p.Release()
-	return len(p.Triangles)+len(p.Shapes) > 0
+	return len(p.Shapes) == 0 && len(p.Triangles) <= most
 }
 
 // Survey prepares to gather from many small boxes within a large one, by [Gathered.Select]. It finds the things in the

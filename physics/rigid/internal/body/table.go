@@ -98,7 +98,7 @@ type Table struct {
 
 	// CoarseSwept follows each pose's Swept.
 	CoarseSwept []CoarseBox
-	Clearances  []Clearance
+	Patches     Patches
 	forms       []Form
 }
 
@@ -111,7 +111,7 @@ func (t *Table) Pose(i int32) *Pose { return &t.Poses[i] }
 // Fit sizes the scratch for the bodies that there are.
 func (t *Table) Fit() {
 	t.Marks, t.Slots = index.Resize(t.Marks, len(t.Bodies)), index.Resize(t.Slots, len(t.Bodies))
-	t.Clearances = index.Resize(t.Clearances, len(t.Bodies))
+	t.Patches.Of = index.Resize(t.Patches.Of, len(t.Bodies))
 	t.CoarseSwept, t.forms = index.Resize(t.CoarseSwept, len(t.Bodies)), index.Resize(t.forms, len(t.Bodies))
 }
 

@@ -74,6 +74,7 @@ type Store struct {
 	bodies   *body.Table
 	pairs    *broadphase.Pairs
 	vehicles *vehicle.Store
+	probes   []probe.Probe
 
 	// notable says which of the table's Moving have failed, are blocked, or have left their boxes.
 	notable []bool
@@ -103,7 +104,7 @@ type worker struct {
 
 // NewStore returns a store with no contacts. A vehicle's wheels count as part of its body's hold on the ground.
 func NewStore(bodies *body.Table, probes []probe.Probe, pairs *broadphase.Pairs, vehicles *vehicle.Store) *Store {
-	s := &Store{world: bodies.World, bodies: bodies, pairs: pairs, vehicles: vehicles}
+	s := &Store{world: bodies.World, bodies: bodies, pairs: pairs, vehicles: vehicles, probes: probes}
 	for k := range probes {
 		s.workers = append(s.workers, worker{Probe: &probes[k], index: int32(k)})
 	}

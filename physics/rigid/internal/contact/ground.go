@@ -11,11 +11,10 @@ import (
 	"github.com/terrane/terrane/physics/rigid/internal/probe"
 )
 
-var halfMargin = geom.V(body.Margin/2, body.Margin/2, body.Margin/2)
-
 // CollideGround predicts the motion of each body in Moving, and brings its contacts with the static world up to date.
 // It marks as blocked those that would reach absent content, and queues for the broad phase those that left their boxes.
 func (s *Store) CollideGround() {
+	probe.RenewPatches(s.probes)
 	s.notable = index.Resize(s.notable, len(s.bodies.Moving))
 	s.bodies.Pool.Run(s.jobs.ground, len(s.bodies.Moving), max(1, s.bodies.Grain))
 	s.setGrain()
@@ -52,9 +51,9 @@ func (s *Store) groundJob(worker, first, end int) {
 		turn := s.bodies.Predict(i)
 		b, p := s.bodies.At(i), s.bodies.Pose(i)
 		if !b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, p.Travel.Len()+p.TurnTravel) {
-			clear := b.Ground.FirstContact == none && b.Vehicle == 0 && w.InClear(i)
-			if b.Blocked = !clear && !s.GroundKnown(i); !b.Blocked {
-				s.findGround(w, i, turn, clear)
+			patch := w.Cover(i)
+			if b.Blocked = (patch == nil || b.Vehicle != 0) && !s.GroundKnown(i); !b.Blocked {
+				s.findGround(w, i, turn, patch != nil && len(patch.Triangles) == 0 && b.Ground.FirstContact == none)
 			}
 		}
 		s.notable[k] = s.pairs.CheckBox(i) || b.Failed || b.Blocked
@@ -75,9 +74,11 @@ func (s *Store) prefetchGround(k int) {
 
 // Region returns the box in which a body must know the static world to take its step.
 func (s *Store) Region(i int32) geom.Box {
-	swept := &s.bodies.Pose(i).Swept
-	return s.vehicles.WithRays(i, geom.Box{Min: swept.Min.Sub(halfMargin), Max: swept.Max.Add(halfMargin)})
+	return s.vehicles.WithRays(i, reach(s.bodies.Pose(i)))
 }
+
+// reach returns the box in which a body may touch something in this step.
+func reach(p *body.Pose) geom.Box { return p.Swept.Grow(body.Margin / 2) }
 
 // GroundKnown reports whether enough of the static world is resident for a body to take its step.
 func (s *Store) GroundKnown(i int32) bool {
@@ -90,7 +91,7 @@ func (s *Store) GroundKnown(i int32) bool {
 func (s *Store) findGround(w *worker, i int32, turn vec, clear bool) {
 	b, p := s.bodies.At(i), s.bodies.Pose(i)
 	g, start := &b.Ground, len(w.pending)
-	g.Origin, g.Box.Min, g.Box.Max = p.Centre, p.Swept.Min.Sub(halfMargin).Sub(p.Centre), p.Swept.Max.Add(halfMargin).Sub(p.Centre)
+	g.Origin, g.Box = p.Centre, reach(p).Shift(p.Centre.Neg())
 	g.Set(vec{}, p.Rot, 0, b.InnerRadius, p.Travel.Len()+p.TurnTravel)
 	w.leading = b.HasCylinder && g.FirstContact != none && s.setLead(&w.lead, none, i)
 	if w.leading {
@@ -188,7 +189,7 @@ func (s *Store) NearsGround(i int32) bool {
 	}
 	w, p, near := &s.workers[0], s.bodies.Pose(i), false
 	var c course
-	region := p.Swept.Grow(body.Margin / 2).Shift(p.Centre.Neg())
+	region := reach(p).Shift(p.Centre.Neg())
 	s.setCourse(&c, i, &region)
 	s.eachPiece(w, i, p.Centre, &c, func(piece int) {
 		s.load(w, i, piece)

@@ -28,7 +28,12 @@ type Probe struct {
 	bodies *body.Table
 	query  collision.Search
 	pieces []int32
-	_      [64]byte // keeps workers out of each other's cache lines
+	// Patches get their triangles from the end of block. used counts all that they have been given in this era.
+	block []body.Triangle
+	used  int
+	found []body.Triangle
+	order []int32
+	_     [64]byte // keeps workers out of each other's cache lines
 }
 
 // New returns a probe for each worker. The first is that of the goroutine that runs the step.
@@ -40,12 +45,7 @@ func New(bodies *body.Table) []Probe {
 	return probes
 }
 
-// Gather fills Gathered with the static things of some kinds that a body collides with, in a box about origin.
-func (p *Probe) Gather(i int32, kinds collision.Kind, origin vec, box geom.Box) {
-	p.bodies.World.Search.Gather(&p.Gathered, p.queryOf(i, kinds), origin, box)
-}
-
-// Any reports whether Gather would find anything.
+// Any reports whether Gather may find anything.
 func (p *Probe) Any(i int32, kinds collision.Kind, origin vec, box geom.Box) bool {
 	return p.bodies.World.Search.Any(&p.Gathered, p.queryOf(i, kinds), origin, box)
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
@@ -55,27 +57,61 @@ func TestTheHashCoversWhatIsNearAndNothingElse(t *testing.T) {
 	assert.Equal(t, hash(collision.Fixed, 0), hash(collision.Terrain, 0, wall))
 }
 
-func TestAClearanceHoldsNothingStaticOrUnknownAndEndsWithACommit(t *testing.T) {
-	w, r, clear := bodytest.New(t), rng.New(1), 0
-	w.Ground(0, fixture.Box(geom.V(4, 0, 4), geom.V(6, 5, 6)))
-	p, i := &New(w.Table)[0], w.Ball(geom.V(50, 50, 50))
+func TestAPatchGivesTheBitsOfASearchAndEndsWithACommit(t *testing.T) {
+	w, r, empty, filled := bodytest.New(t), rng.New(1), 0, 0
+	var points []geom.Vec3f
+	var faces [][3]uint32
+	for k := range uint32(300) {
+		at := r.In(geom.Box{}.Grow(5))
+		points = append(points, at.Narrow(), at.Add(r.Direction()).Narrow(), at.Add(r.Direction()).Narrow())
+		faces = append(faces, [3]uint32{3 * k, 3*k + 1, 3*k + 2})
+	}
+	scatter := landblock.Static{Key: 7, Shape: shape.Mesh(points, faces), Position: geom.V(64, 3, 4), Rotation: geom.AxisAngle(geom.V(1, 2, 3), 1)}
+	w.Ground(0, fixture.Box(geom.V(54, 0, 4), geom.V(56, 5, 6)), scatter)
+	probes, i := New(w.Table), w.Ball(geom.V(50, 50, 50))
+	p, searcher := &probes[0], w.Ball(geom.V(50, 50, 50))
 	for range 3000 {
-		at := w.Pose(i).Centre.AddScaled(r.Direction(), 0.2)
+		at := w.Pose(i).Centre.AddScaled(r.Direction(), 0.1)
 		if r.Intn(20) == 0 {
-			at = r.In(geom.Box{Min: geom.V(-1, 0, -1), Max: geom.V(10, 8, 10)})
+			at = r.In(geom.Box{Min: geom.V(50, 0, -1), Max: geom.V(70, 8, 10)})
 		}
 		w.Put(i, at)
-		if region := w.Pose(i).Swept.Grow(body.Margin / 2); p.InClear(i) {
-			clear++
-			require.True(t, w.World.Search.Known(region, collision.Fixed))
-			require.False(t, p.Any(i, collision.Fixed, at, region.Shift(at.Neg())))
+		RenewPatches(probes)
+		patch, region := p.Cover(i), w.Pose(i).Swept.Grow(body.Margin/2)
+		if patch == nil {
+			continue
 		}
+		require.True(t, w.World.Search.Known(region, collision.Fixed))
+		kinds := []collision.Kind{collision.Fixed, collision.Terrain}[r.Intn(2)]
+		p.Gather(searcher, kinds, at, region.Shift(at.Neg()))
+		want := append([]collision.Triangle{}, p.Gathered.Triangles...)
+		require.Empty(t, p.Gathered.Shapes)
+		p.Gather(i, kinds, at, region.Shift(at.Neg()))
+		require.Equal(t, want, append([]collision.Triangle{}, p.Gathered.Triangles...))
+		empty, filled = empty+1-min(1, len(patch.Triangles)), filled+min(1, len(want))
 	}
-	assert.Greater(t, clear, 500)
+	assert.Greater(t, min(empty, filled), 100)
 
 	w.Put(i, geom.V(50, 50, 50))
-	w.Clearances[i].Wait = 0
-	require.True(t, p.InClear(i))
+	w.Patches.Of[i].Wait = 0
+	require.NotNil(t, p.Cover(i))
+	require.True(t, w.IsClear(i, &w.Pose(i).Swept))
 	w.Ground(50)
-	assert.False(t, p.InClear(i))
+	assert.False(t, w.IsClear(i, &w.Pose(i).Swept))
+}
+
+func TestATriangleOverlapsABoxWhenNoDistancePartsThem(t *testing.T) {
+	r, hits := rng.New(1), 0
+	for range 5000 {
+		corners := [3]vec{r.In(geom.Box{}.Grow(3)), r.In(geom.Box{}.Grow(3)), r.In(geom.Box{}.Grow(3))}
+		centre, half := r.Direction(), r.Direction().Abs()
+		var c narrow.Contact
+		box := narrow.BoxConvex(geom.BoxAround(centre, half))
+		want := narrow.ClosestTriangle(&box, &corners, 0, &c)
+		require.Equal(t, want, geom.BoxAround(centre, half).Overlaps(geom.EmptyBox().Include(corners[0]).Include(corners[1]).Include(corners[2])) && crosses(&corners, centre, half))
+		if want {
+			hits++
+		}
+	}
+	assert.Greater(t, hits, 500)
 }

@@ -1,0 +1,174 @@
+package probe
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
+)
+
+// A body keeps the triangles around it in a patch, and picks from those in each step. A patch may be dropped at any time, so
+// a search of the world must give the same bits. Both therefore take the corners from one anchor, sort the triangles, and
+// keep those that pass one exact test.
+
+const (
+	// A patch holds stepsAhead steps of a body's motion, and has room to spare all round, in metres.
+	stepsAhead, room = 8, 0.25
+	// retrySteps is how long a body waits to look for a patch when the last was of no use.
+	retrySteps = 16
+	// mostTriangles is the most in a patch.
+	mostTriangles = 32
+	// anchorSpacing is that of the grid that anchors lie on, in metres.
+	anchorSpacing = 64
+	// searchSlack is how much larger a box is searched, so that rounding cannot hide what the exact test would keep.
+	searchSlack = 1e-3
+)
+
+// anchorOf returns the middle of the cell of the grid that a point is in. Cells are centred on the level 0, where ground often is.
+func anchorOf(p vec) vec {
+	p = p.Scale(1.0 / anchorSpacing)
+	return geom.V(math.Floor(p.X)+0.5, math.Floor(p.Y+0.5), math.Floor(p.Z)+0.5).Scale(anchorSpacing)
+}
+
+// RenewPatches starts a new era after a commit, or when most of the probes' triangles are of bodies that no longer move.
+func RenewPatches(probes []Probe) {
+	t, used := probes[0].bodies, 0
+	for k := range probes {
+		used += probes[k].used
+	}
+	if t.Patches.Era == 0 || t.Patches.Commits != t.World.Commits() || used > mostTriangles*(len(t.Moving)+64) {
+		t.Patches.Era, t.Patches.Commits = t.Patches.Era+1, t.World.Commits()
+		for k := range probes {
+			probes[k].block, probes[k].used = probes[k].block[:0], 0
+		}
+	}
+}
+
+// Cover returns a patch that holds a body's step, or nil. It finds another for a body that has left its own. A worker may
+// call it, after RenewPatches.
+func (p *Probe) Cover(i int32) *body.Patch {
+	own, pose, world := &p.bodies.Patches.Of[i], p.bodies.Pose(i), p.bodies.World
+	if p.bodies.PatchOver(i, &pose.Swept) != nil && (len(own.Triangles) == 0 || own.Anchor == anchorOf(pose.Centre)) {
+		own.Wait = 0
+		return own
+	}
+	// One that has merely moved on need not wait.
+	if own.Wait > 0 && (own.Era != p.bodies.Patches.Era || own.Box.Empty()) {
+		own.Wait--
+		return nil
+	}
+	if own.Era != p.bodies.Patches.Era {
+		own.Era, own.Triangles = p.bodies.Patches.Era, nil
+	}
+	box := body.Sweep(pose.Swept.Grow(room), pose.Travel.Scale(stepsAhead))
+	own.Box, own.Wait, own.Anchor = geom.EmptyBox(), retrySteps, anchorOf(pose.Centre)
+	p.query.Kinds, p.query.Layers = collision.Fixed, ^landblock.Layers(0)
+	if !world.Search.Settled(box) || !world.Search.GatherTriangles(&p.Gathered, &p.query, own.Anchor, box.Shift(own.Anchor.Neg()), mostTriangles) {
+		return nil
+	}
+	own.Box, own.Triangles = box.Grow(-body.Margin), p.reserve(own.Triangles, len(p.Gathered.Triangles))
+	p.sortInto(own.Triangles)
+	return own
+}
+
+// reserve returns room for some triangles. It reuses the old room if that is enough.
+func (p *Probe) reserve(old []body.Triangle, count int) []body.Triangle {
+	if count <= cap(old) {
+		return old[:count]
+	}
+	size := (count + 7) &^ 7
+	if len(p.block)+size > cap(p.block) {
+		p.block = make([]body.Triangle, 0, 2*cap(p.block)+8*mostTriangles)
+	}
+	first := len(p.block)
+	p.block, p.used = p.block[:first+size], p.used+size
+	return p.block[first : first+count : first+size]
+}
+
+// sortInto copies the triangles that a search has gathered, in an order that does not depend on its box.
+func (p *Probe) sortInto(sorted []body.Triangle) {
+	found := p.Gathered.Triangles
+	p.order = p.order[:0]
+	for k := range found {
+		p.order = append(p.order, int32(k))
+	}
+	slices.SortFunc(p.order, func(j, k int32) int {
+		a, b := &found[j], &found[k]
+		if a.Ref != b.Ref {
+			return a.Compare(b.Ref)
+		}
+		return cmp.Or(int(a.Number)-int(b.Number), int(j-k))
+	})
+	for k, from := range p.order {
+		t, c := &sorted[k], &found[from].Corners
+		t.Triangle, t.Low, t.High = found[from], c[0].Min(c[1]).Min(c[2]).Narrow(), c[0].Max(c[1]).Max(c[2]).Narrow()
+	}
+}
+
+// Gather fills Gathered with the static things of some kinds that a body collides with, in a box about origin.
+func (p *Probe) Gather(i int32, kinds collision.Kind, origin vec, box geom.Box) {
+	const spare = body.Margin - 2*searchSlack // of what a patch has beyond its box
+	g, q, anchor := &p.Gathered, p.queryOf(i, kinds), anchorOf(origin)
+	shift := anchor.Sub(origin)
+	var needed geom.Box
+	needed.Min, needed.Max = box.Min.Add(origin).Add(geom.V(spare, spare, spare)), box.Max.Add(origin).Sub(geom.V(spare, spare, spare))
+	box.Min, box.Max = box.Min.Sub(shift), box.Max.Sub(shift)
+	if patch := p.bodies.PatchOver(i, &needed); patch != nil && patch.Anchor == anchor {
+		g.Shapes = g.Shapes[:0]
+		p.pick(patch.Triangles, &box, shift)
+		return
+	}
+	p.bodies.World.Search.Gather(g, q, anchor, box.Grow(searchSlack))
+	for k := range g.Shapes {
+		g.Shapes[k].Frame.Pos = g.Shapes[k].Frame.Pos.Add(shift)
+	}
+	p.found = index.Resize(p.found, len(g.Triangles))
+	p.sortInto(p.found)
+	p.pick(p.found, &box, shift)
+}
+
+// pick gathers those of some triangles that the query accepts and that overlap a box, and shifts them.
+func (p *Probe) pick(triangles []body.Triangle, box *geom.Box, shift vec) {
+	// The bounds rule out about half, in no order, so that loop does not branch.
+	low, high, near, count := box.Min.Narrow(), box.Max.Narrow(), index.Resize(p.order, len(triangles)), 0
+	for k := range triangles {
+		t, sign := &triangles[k], math.Float32bits
+		near[count] = int32(k)
+		count += int(^(sign(high.X-t.Low.X) | sign(high.Y-t.Low.Y) | sign(high.Z-t.Low.Z) | sign(t.High.X-low.X) | sign(t.High.Y-low.Y) | sign(t.High.Z-low.Z)) >> 31)
+	}
+	picked, centre, half := index.Resize(p.Gathered.Triangles, count), box.Min.Add(box.Max).Scale(0.5), box.Max.Sub(box.Min).Scale(0.5)
+	p.order, near, count = near, near[:count], 0
+	for _, k := range near {
+		if t := &triangles[k]; t.Kind&p.query.Kinds != 0 && t.Layers&p.query.Layers != 0 && crosses(&t.Corners, centre, half) {
+			to := &picked[count]
+			to.Corners[0], to.Corners[1], to.Corners[2], to.Feature = t.Corners[0].Add(shift), t.Corners[1].Add(shift), t.Corners[2].Add(shift), t.Feature
+			count++
+		}
+	}
+	p.Gathered.Triangles = picked[:count]
+}
+
+// crosses is the separating axis test of a box, and a triangle whose bounds overlap it.
+func crosses(t *[3]vec, centre, half vec) bool {
+	// n is half the triangle's normal. Along the three axes that are square to an edge e from a corner v, the triangle
+	// reaches |n| each way from v × e - n.
+	n := t[1].Sub(t[0]).Cross(t[2].Sub(t[1])).Scale(0.5)
+	size := n.Abs()
+	if math.Abs(n.Dot(t[0].Sub(centre))) > size.Dot(half) {
+		return false
+	}
+	var apart uint64
+	for k, next := range [3]int{1, 2, 0} {
+		e := t[next].Sub(t[k])
+		middle, along := t[k].Sub(centre).Cross(e).Sub(n).Abs(), e.Abs()
+		apart |= math.Float64bits(float64(half.Y*along.Z)+float64(half.Z*along.Y)+size.X-middle.X) |
+			math.Float64bits(float64(half.Z*along.X)+float64(half.X*along.Z)+size.Y-middle.Y) |
+			math.Float64bits(float64(half.X*along.Y)+float64(half.Y*along.X)+size.Z-middle.Z)
+	}
+	return apart>>63 == 0
+}

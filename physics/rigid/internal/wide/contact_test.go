@@ -36,10 +36,11 @@ func newFixture(seed uint64, maxPoints int, withStatic bool) *fixture {
 	}}
 	axes := make([]geom.Mat3, world+1)
 	for i := range axes {
-		axes[i] = geom.AxisAngle(f.vec(1).Unit(), 3*f.Float64()).Matrix()
+		axes[i] = geom.Identity().Matrix()
 		var inv geom.Tensor
 		var invMass float64
 		if i != world {
+			axes[i] = geom.AxisAngle(f.vec(1).Unit(), 3*f.Float64()).Matrix()
 			own := geom.Tensor{XX: 1 + f.Float64(), YY: 1 + f.Float64(), ZZ: 1 + f.Float64()}
 			inv, invMass = own.Rotated(&axes[i]), 0.2+f.Float64()
 			f.step.Motions[i] = Motion{Vel: Pack(f.vec(2), 0), Spin: Pack(f.vec(2), 0)}

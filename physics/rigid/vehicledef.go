@@ -54,6 +54,8 @@ type WheelDef struct {
 	Position geom.Vec3
 	// Radius is 0.33 m by default, and Travel, how far the hub can rise from there, 0.15 m.
 	Radius, Travel float64
+	// Width is 0.6 of the radius by default.
+	Width float64
 	// Frequency is that at which the chassis bounces on the spring, 1.5 Hz by default. Damping is 0.5 of critical.
 	Frequency, Damping float64
 	// AntiRoll is the stiffness of a bar to the wheel opposite, if there is one, as a share of the spring's. 0 means 0.5.
@@ -159,6 +161,7 @@ func (w *WheelDef) build(s *settings, borne, gravity float64) vehicle.Build {
 	spring := float64(borne * omega * omega)
 	return vehicle.Build{
 		Radius: s.take("a wheel's radius", w.Radius, 0.33, 0.001, 100), Travel: s.take("a wheel's travel", w.Travel, 0.15, 0, 100),
+		Width:   s.take("a wheel's width", w.Width, 0, 0.001, 100),
 		Preload: float64(borne * gravity), Droop: float64(borne*gravity) / spring, Spring: spring,
 		Damper:   float64(2 * borne * omega * s.take("a wheel's damping", w.Damping, 0.5, 0, 10)),
 		AntiRoll: float64(spring * s.take("a wheel's anti-roll", w.AntiRoll, 0.5, 0, 5)),

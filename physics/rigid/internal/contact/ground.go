@@ -74,7 +74,7 @@ func (s *Store) prefetchGround(k int) {
 
 // Region returns the box in which a body must know the static world to take its step.
 func (s *Store) Region(i int32) geom.Box {
-	return s.vehicles.WithRays(i, reach(s.bodies.Pose(i)))
+	return s.vehicles.WithWheels(i, reach(s.bodies.Pose(i)))
 }
 
 // reach returns the box in which a body may touch something in this step.

@@ -25,7 +25,7 @@ type Body struct {
 	Centre vec
 }
 
-// Ground is what a wheel's ray found.
+// Ground is what a wheel's cast found.
 type Ground struct {
 	// Body has no Motion for the static world.
 	Body
@@ -47,11 +47,18 @@ type row struct {
 	k                             float64 // K: the speed that a unit impulse adds
 }
 
-// Tyre is a wheel during a step. The caller sets Ground.
-type Tyre struct {
+// Patch is a point at which a wheel meets something, and its three rows.
+type Patch struct {
 	Ground
 	normal, forward, side row
 	groundInvMass         float64
+}
+
+// Tyre is a wheel during a step. The caller sets Ground and Wrap.
+type Tyre struct {
+	Patch
+	// Wrap is the slope of the step that it wraps round.
+	Wrap float64
 	// motionRatio is the compression that a metre of motion into the ground gives, and travelSpeed the wheel's over it.
 	motionRatio, travelSpeed float64
 	// compression is as of this sub-step, startRimSpeed as of its start, and driveImpulse is the engine's in it.
@@ -63,6 +70,7 @@ type Solver struct {
 	car     *Car
 	wheels  []Wheel
 	tyres   []Tyre
+	stops   []Stop
 	chassis *wide.Motion
 	invMass float64
 	air     vec
@@ -95,7 +103,7 @@ func (s *Solver) Prepare(c *Car, wheels []Wheel, tyres []Tyre, chassis *Body, ax
 		t.setRows(t.Point.Sub(chassis.Centre), s.invMass, &invInertia)
 		t.motionRatio, t.compression = 1/max(minCosine, t.Normal.Dot(axes.Y)), t.Compression
 
-		forwardSpeed, sideSpeed := s.speed(t, &t.forward), s.speed(t, &t.side)
+		forwardSpeed, sideSpeed := s.speed(&t.Patch, &t.forward), s.speed(&t.Patch, &t.side)
 		if c.VelocitySet {
 			w.RimSpeed = forwardSpeed
 		}
@@ -110,7 +118,7 @@ func (s *Solver) Prepare(c *Car, wheels []Wheel, tyres []Tyre, chassis *Body, ax
 	}
 }
 
-func (t *Tyre) setRows(arm vec, invMass float64, invInertia *geom.Tensor) {
+func (t *Patch) setRows(arm vec, invMass float64, invInertia *geom.Tensor) {
 	rows := [...]*row{&t.normal, &t.forward, &t.side}
 	for _, r := range rows {
 		r.angular = arm.Cross(r.direction)
@@ -138,7 +146,7 @@ func (s *Solver) store() {
 }
 
 // speed is Ċ = J·v.
-func (s *Solver) speed(t *Tyre, r *row) float64 {
+func (s *Solver) speed(t *Patch, r *row) float64 {
 	speed := r.direction.Dot(s.vel) + r.angular.Dot(s.spin)
 	if m := t.Motion; m != nil {
 		speed -= r.direction.Dot(m.Vel.Vec()) + r.groundAngular.Dot(m.Spin.Vec())
@@ -147,7 +155,7 @@ func (s *Solver) speed(t *Tyre, r *row) float64 {
 }
 
 // applyImpulse gives the chassis an impulse, and what the wheel stands on its opposite.
-func (s *Solver) applyImpulse(t *Tyre, r *row, impulse float64) {
+func (s *Solver) applyImpulse(t *Patch, r *row, impulse float64) {
 	s.vel, s.spin = s.vel.AddScaled(r.direction, float64(impulse*s.invMass)), s.spin.AddScaled(r.response, impulse)
 	if m := t.Motion; t.groundInvMass > 0 {
 		m.Vel.Set(m.Vel.Vec().AddScaled(r.direction, float64(-impulse*t.groundInvMass)))
@@ -168,10 +176,16 @@ func (s *Solver) WarmStart() {
 			t.driveImpulse = float64(s.car.engineForce(w.RimSpeed) * w.Drive * s.h)
 		}
 		if t.Found {
-			s.applyImpulse(t, &t.normal, w.springImpulse+w.bumpImpulse)
-			s.applyImpulse(t, &t.forward, w.forwardImpulse)
-			s.applyImpulse(t, &t.side, w.sideImpulse)
+			s.applyImpulse(&t.Patch, &t.normal, w.springImpulse+w.bumpImpulse)
+			s.applyImpulse(&t.Patch, &t.forward, w.forwardImpulse)
+			s.applyImpulse(&t.Patch, &t.side, w.sideImpulse)
 		}
+	}
+	for k := range s.stops {
+		t := &s.stops[k]
+		s.applyImpulse(&t.Patch, &t.normal, t.normalImpulse)
+		s.applyImpulse(&t.Patch, &t.forward, t.forwardImpulse)
+		s.applyImpulse(&t.Patch, &t.side, t.sideImpulse)
 	}
 	s.store()
 }
@@ -185,15 +199,24 @@ func (s *Solver) Relax() {
 	moved, turned := s.chassis.DeltaPos.Vec(), s.chassis.DeltaRot.Vec()
 	for k := range s.tyres {
 		if t := &s.tyres[k]; t.Found {
-			r := &t.normal
-			rise := r.direction.Dot(moved) + r.angular.Dot(turned)
-			if m := t.Motion; m != nil {
-				rise -= r.direction.Dot(m.DeltaPos.Vec()) + r.groundAngular.Dot(m.DeltaRot.Vec())
-			}
-			t.compression = t.Compression - float64(rise*t.motionRatio)
+			t.compression = t.Compression - float64(t.rise(moved, turned)*t.motionRatio)
 		}
 	}
+	for k := range s.stops {
+		t := &s.stops[k]
+		t.overlap = t.Compression - t.rise(moved, turned)
+	}
 	s.solveWheels(false)
+}
+
+// rise is J·Δx along the normal, for a chassis that has moved and turned since the step began.
+func (t *Patch) rise(moved, turned vec) float64 {
+	r := &t.normal
+	rise := r.direction.Dot(moved) + r.angular.Dot(turned)
+	if m := t.Motion; m != nil {
+		rise -= r.direction.Dot(m.DeltaPos.Vec()) + r.groundAngular.Dot(m.DeltaRot.Vec())
+	}
+	return rise
 }
 
 func (s *Solver) solveWheels(beforeMove bool) {
@@ -206,6 +229,9 @@ func (s *Solver) solveWheels(beforeMove bool) {
 	}
 	for k := range s.wheels {
 		s.solveTyre(&s.wheels[k], &s.tyres[k])
+	}
+	for k := range s.stops {
+		s.solveStop(&s.stops[k], beforeMove)
 	}
 	s.store()
 }

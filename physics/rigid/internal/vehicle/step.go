@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
@@ -18,12 +19,13 @@ func (s *Store) Begin(constrained []uint64) {
 	}
 	s.EachSupport(func(support, _ int32) { constrained[support] = 1 })
 	s.solvers, s.tyres = index.Resize(s.solvers, len(s.Active)), index.Resize(s.tyres, len(s.wheels))
+	s.stops = index.Resize(s.stops, maxObstacles*len(s.wheels))
 }
 
 // Select picks the active vehicles at one level of refinement, for Run. It returns their places in Active.
 func (s *Store) Select(level uint8) []int32 {
 	s.EachSupport(func(support, chassis int32) {
-		if s.bodies.Pose(support).Kind == physics.DynamicBody {
+		if s.bodies.Pose(support).Kind != physics.KinematicBody {
 			s.bodies.Marks[support], s.bodies.Marks[chassis] = true, true
 		}
 	})
@@ -59,15 +61,37 @@ func (s *Store) Prepare(k int, step *wide.Step, air vec, h float64) {
 	v := s.Of(i)
 	wheels, hits := s.Wheels(v)
 	tyres := s.tyres[v.wheels.First:v.wheels.End]
+	stops := s.stops[maxObstacles*v.wheels.First:][:0]
 	for n := range hits {
 		t := &hits[n]
 		tyres[n].Ground = Ground{Point: t.Point, Normal: t.direction, Compression: t.compression, Friction: v.grip(&wheels[n], t), Found: t.Kind != 0}
-		if support := s.support(t); support != none {
-			tyres[n].Body = s.solverBody(step, support)
+		tyres[n].Body, tyres[n].Wrap = s.otherBody(step, t.Ref, t.Generation, true), t.wrap
+		for _, o := range t.obstacles[:] {
+			if o.Kind == 0 {
+				break
+			}
+			pinned := o.Separation < -pinnedDepth && s.isCharacter(o.Ref)
+			if pinned {
+				o.Separation = 0
+			}
+			stops = append(stops, Stop{Patch: Patch{Ground: Ground{s.otherBody(step, o.Ref, o.Generation, pinned), o.Point, o.Normal, -o.Separation, o.Friction, true}}})
 		}
 	}
-	chassis := s.solverBody(step, i)
-	s.solvers[k].Prepare(&v.Car, wheels, tyres, &chassis, &s.bodies.Pose(i).Axes, air, s.bodies.Seconds, h)
+	chassis, axes := s.solverBody(step, i), &s.bodies.Pose(i).Axes
+	s.solvers[k].Prepare(&v.Car, wheels, tyres, &chassis, axes, air, s.bodies.Seconds, h)
+	s.solvers[k].PrepareStops(stops, &chassis, axes.Y)
+}
+
+// pinnedDepth is the overlap, in metres, from which a character is taken to have nowhere to go.
+const pinnedDepth = 0.05
+
+// otherBody returns what a wheel meets. The solver knows neither the floor under a character nor a wall behind it, so one
+// that is pinned to those counts as part of the static world.
+func (s *Store) otherBody(step *wide.Step, ref collision.Ref, generation uint32, pinned bool) Body {
+	if i := s.bodyOf(ref, generation); i != none && !(pinned && s.isCharacter(ref)) {
+		return s.solverBody(step, i)
+	}
+	return Body{}
 }
 
 func (s *Store) solverBody(step *wide.Step, i int32) Body {
@@ -101,12 +125,30 @@ func (s *Store) passJob(_, first, end int) {
 	}
 }
 
-// Finish turns the wheels, and keeps a vehicle awake while its throttle is open.
+// Finish turns the wheels, reports what they met, and keeps a vehicle awake while its throttle is open.
 func (s *Store) Finish() {
 	for k, i := range s.Active {
+		v := s.Of(i)
 		s.solvers[k].Finish(s.bodies.Seconds)
-		if s.Of(i).Throttle != 0 {
+		s.report(v, s.solvers[k].stops)
+		s.liftOntoSteps(v)
+		if v.Throttle != 0 {
 			s.bodies.At(i).StillTicks = 0
+		}
+	}
+}
+
+// liftOntoSteps raises the wheels that have rolled into something static during the step, so that none is drawn inside it.
+func (s *Store) liftOntoSteps(v *Vehicle) {
+	_, hits := s.Wheels(v)
+	for n := range hits {
+		if hits[n].rough {
+			s.castStill(v.body, true, func(w *Wheel, t *Hit) {
+				if t.Kind != 0 {
+					w.Compression = clamp(t.compression, w.Compression, w.Travel)
+				}
+			})
+			return
 		}
 	}
 }

@@ -19,30 +19,36 @@ func (s *Solver) solveSpring(w *Wheel, t *Tyre, beforeMove bool) {
 		if beforeMove {
 			damping += float64(w.Spring * s.h)
 		}
-		explicit := float64(s.h * (force - float64(damping*s.speed(t, r))))
+		explicit := float64(s.h * (force - float64(damping*s.speed(&t.Patch, r))))
 		next = max(0, w.springImpulse+(explicit-w.springImpulse)/(1+float64(s.h*damping*r.k)))
 	}
-	s.applyImpulse(t, r, next-w.springImpulse)
+	s.applyImpulse(&t.Patch, r, next-w.springImpulse)
 	w.springImpulse = next
 }
 
-// solveBumpStop makes the end of the travel a rigid contact, on the normal row:
+// solveBumpStop makes the end of the travel a rigid contact, whose separation is (Travel - compression)/motionRatio.
+func (s *Solver) solveBumpStop(w *Wheel, t *Tyre, beforeMove bool) {
+	w.bumpImpulse = s.solveContact(&t.Patch, (w.Travel-t.compression)/t.motionRatio, w.bumpImpulse, beforeMove)
+}
+
+// solveContact keeps a separation C ≥ 0 on the normal row. It takes the impulse so far, and returns the next.
 //
-//	C = (Travel - compression)/motionRatio ≥ 0
 //	Δλ = -(Ċ + bias)/K, with λ ≥ 0
 //
-// While C ≥ 0 the bias is C/h, so the end may just be reached. Past it, only the pass before the move pushes back.
-func (s *Solver) solveBumpStop(w *Wheel, t *Tyre, beforeMove bool) {
-	r, c, bias := &t.normal, (w.Travel-t.compression)/t.motionRatio, 0.0
+// While C ≥ 0 the bias is C/h, so the gap may just be closed. Past that, only the pass before the move pushes back.
+func (s *Solver) solveContact(t *Patch, c, impulse float64, beforeMove bool) float64 {
+	r, bias := &t.normal, 0.0
 	switch {
 	case !(c < 0):
 		bias = c / s.h
 	case beforeMove:
 		bias = max(float64(c*bumpBiasRate), -bumpMaxSpeed)
 	}
-	if closing := -s.speed(t, r) - bias; closing > 0 || w.bumpImpulse > 0 {
-		next := max(0, w.bumpImpulse+closing/r.k)
-		s.applyImpulse(t, r, next-w.bumpImpulse)
-		w.bumpImpulse = next
+	closing := -s.speed(t, r) - bias
+	if !(closing > 0 || impulse > 0) {
+		return impulse
 	}
+	next := max(0, impulse+closing/r.k)
+	s.applyImpulse(t, r, next-impulse)
+	return next
 }

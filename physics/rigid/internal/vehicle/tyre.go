@@ -5,6 +5,8 @@ import "math"
 const (
 	// rollingResistance is a share of the load, and bearingDrag what slows a wheel in the air, in m/s².
 	rollingResistance, bearingDrag = 0.015, 1
+	// A tyre that is dented by a step resists more, by this share of its slope. Otherwise it would rock in a gap for ever.
+	wrapResistance = 0.3
 	// With assists, the engine and the brake use at most assistShare of the grip, and in the hardest turn
 	// assistShare·(1 - turnShare), so that the wheel neither spins nor locks and still steers.
 	assistShare, turnShare = 0.9, 0.65
@@ -32,7 +34,7 @@ func (s *Solver) solveTyre(w *Wheel, t *Tyre) {
 		brake = min(brake, spare+math.Abs(drive))
 		drive = clamp(drive, -spare-brake, spare+brake)
 	}
-	brake += float64((float64(s.car.Handbrake*w.Handbrake)+float64(bearingDrag*w.Mass))*s.h) + float64(rollingResistance*load)
+	brake += float64((float64(s.car.Handbrake*w.Handbrake)+float64(bearingDrag*w.Mass))*s.h) + float64((rollingResistance+float64(wrapResistance*t.Wrap))*load)
 	momentum := float64(t.startRimSpeed*w.Mass) + drive
 
 	if t.Found {
@@ -40,8 +42,8 @@ func (s *Solver) solveTyre(w *Wheel, t *Tyre) {
 		if limit > 0 {
 			forward, side = s.tyreImpulses(w, t, t.travelSpeed/float64(w.Stiffness*load), momentum, brake, limit)
 		}
-		s.applyImpulse(t, &t.forward, forward-w.forwardImpulse)
-		s.applyImpulse(t, &t.side, side-w.sideImpulse)
+		s.applyImpulse(&t.Patch, &t.forward, forward-w.forwardImpulse)
+		s.applyImpulse(&t.Patch, &t.side, side-w.sideImpulse)
 		w.forwardImpulse, w.sideImpulse = forward, side
 	}
 	momentum -= w.forwardImpulse
@@ -58,8 +60,8 @@ func (s *Solver) solveTyre(w *Wheel, t *Tyre) {
 // The two impulses are then scaled into the circle of friction.
 func (s *Solver) tyreImpulses(w *Wheel, t *Tyre, compliance, momentum, brake, limit float64) (forward, side float64) {
 	// These are the speeds without this tyre's impulses.
-	forwardSpeed := s.speed(t, &t.forward) - float64(w.forwardImpulse*t.forward.k)
-	sideSpeed := s.speed(t, &t.side) - float64(w.sideImpulse*t.side.k)
+	forwardSpeed := s.speed(&t.Patch, &t.forward) - float64(w.forwardImpulse*t.forward.k)
+	sideSpeed := s.speed(&t.Patch, &t.side) - float64(w.sideImpulse*t.side.k)
 	forward, side = -forwardSpeed/(t.forward.k+compliance), -sideSpeed/(t.side.k+compliance)
 	if left := momentum - clamp(forward, -limit, limit); math.Abs(left) > brake {
 		forward = ((momentum-math.Copysign(brake, left))/w.Mass - forwardSpeed) / (t.forward.k + compliance + 1/w.Mass)

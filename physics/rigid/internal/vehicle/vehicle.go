@@ -1,7 +1,8 @@
-// Package vehicle holds a chassis up on rays, and drives it by the grip of its tyres.
+// Package vehicle holds a chassis up on wheels, and drives it by the grip of its tyres.
 //
-// A wheel meets the ground at one point, which cast.go finds once a step, and the ground is taken to be a plane there.
-// Three speeds at that point are solved in each sub-step, among the joints and contacts: along the ground's normal for
+// A wheel is a cylinder. Once a step, tread.go lowers it along its suspension to find the one point that bears it, and the
+// ground is taken to be a plane there. What is too high to roll onto is an obstacle, and makes a rigid contact.
+// Three speeds at the point are solved in each sub-step, among the joints and contacts: along the ground's normal for
 // the suspension, and along and across the wheel for the tyre. In a chassis's axes Z is forward and Y up. In the
 // derivations, h is the sub-step and λ an impulse.
 package vehicle
@@ -11,6 +12,7 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/digest"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
@@ -39,6 +41,8 @@ type Vehicle struct {
 
 	body   int32      `wire:"body"`
 	wheels index.Span `wire:"wheels" digest:"-"`
+	// touched is what the game has been told that its wheels touch. An entry with no Kind is free.
+	touched [maxTouched]collision.Thing `wire:"touched" digest:"-"`
 }
 
 // State is the saved part of a [Store].
@@ -58,36 +62,32 @@ func (s *State) CopyFrom(from *State) {
 // Store is the vehicles of a world.
 type Store struct {
 	State
-	// Active lists the chassis that take part in this step. The first cast of them have had their rays cast.
+	// Active lists the chassis that take part in this step. The first cast of them have had their wheels cast.
 	Active []int32
 	cast   int
 
-	world   *physics.BodyTable
-	bodies  *body.Table
-	workers []worker
-	// solvers has the order of Active, and tyres that of the wheels. Of the solvers that are selected, the first independent
+	world  *physics.BodyTable
+	bodies *body.Table
+	probes []probe
+	// solvers has the order of Active, and tyres and stops that of the wheels. Of the solvers that are selected, the first independent
 	// share no movable body with another, so a worker may take any.
 	solvers     []Solver
 	independent int
 	selected    []int32
 	tyres       []Tyre
+	stops       []Stop
 	pass        func(*Solver)
 	jobs        struct{ cast, pass pool.Job }
 }
 
-// worker is the scratch of one goroutine.
-type worker struct {
-	ray     collision.Search
-	chassis int32
-	_       [64]byte // keeps workers out of each other's cache lines
-}
-
 // NewStore returns a store with no vehicles.
 func NewStore(bodies *body.Table) *Store {
-	s := &Store{world: bodies.World, bodies: bodies, workers: make([]worker, bodies.Pool.Size())}
-	for k := range s.workers {
-		w := &s.workers[k]
-		w.ray.Accept = func(t collision.Ref, _ landblock.Surface) bool { return s.canStandOn(w.chassis, t) }
+	s := &Store{world: bodies.World, bodies: bodies, probes: make([]probe, bodies.Pool.Size())}
+	cylinder, cube := shape.Cylinder(1, 1), shape.Box(geom.V(1, 1, 1))
+	for k := range s.probes {
+		p := &s.probes[k]
+		p.cylinder, p.cube = cylinder, cube
+		p.query.Accept = func(t collision.Ref, _ landblock.Surface) bool { return s.canMeet(p.chassis, t) }
 	}
 	s.jobs.cast, s.jobs.pass = s.castJob, s.passJob
 	return s
@@ -128,6 +128,7 @@ func (s *Store) Remove(i int32) {
 	if at < 0 {
 		return
 	}
+	s.endTouches(&s.vehicles[at], new([maxTouched]bool))
 	first, end := s.vehicles[at].wheels.First, s.vehicles[at].wheels.End
 	s.wheels, s.hits = slices.Delete(s.wheels, int(first), int(end)), slices.Delete(s.hits, int(first), int(end))
 	s.vehicles = slices.Delete(s.vehicles, at, at+1)

@@ -50,7 +50,7 @@ func TestAWheelFindsTheGroundOrABodyOrIsBlocked(t *testing.T) {
 	_, hits := s.Wheels(s.Of(chassis))
 	assert.InDelta(t, -0.1, hits[0].compression, 1e-6)
 	assert.InDelta(t, 0.1, hits[1].compression, 1e-6)
-	assert.EqualValues(t, none, s.support(&hits[0]))
-	assert.Equal(t, raft, s.support(&hits[1]))
+	assert.EqualValues(t, none, s.bodyOf(hits[0].Ref, hits[0].Generation))
+	assert.Equal(t, raft, s.bodyOf(hits[1].Ref, hits[1].Generation))
 	assert.Equal(t, []int32{raft}, w.Woken)
 }

@@ -1,6 +1,7 @@
 package vehicle
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/terrane/terrane/geom"
@@ -22,6 +23,8 @@ type Build struct {
 	// Hub is where its centre is at rest, from the chassis's centre of mass. It may rise by Travel and drop by Droop.
 	Hub    vec     `wire:"Hub"`
 	Radius float64 `wire:"Radius"`
+	// Width is 0 for the default.
+	Width  float64 `wire:"Width"`
 	Travel float64 `wire:"Travel"`
 	Droop  float64 `wire:"Droop"`
 	// The suspension pushes with Preload + Spring·x + Damper·ẋ + AntiRoll·(x - the Partner's x), at compression x.
@@ -90,6 +93,9 @@ type Car struct {
 	// VelocitySet is true if the game has set the chassis's motion, so that the wheels should take it up without a skid.
 	VelocitySet bool `wire:"Thrown"`
 }
+
+// width returns the wheel's, which by default is that of a road car's for its radius.
+func (b *Build) width() float64 { return cmp.Or(b.Width, float64(0.6*b.Radius)) }
 
 // Frame returns a wheel's axes within the chassis's, without its roll.
 func (w *Wheel) Frame() geom.Quat { return geom.AxisAngle(vec{Y: 1}, w.SteerAngle) }

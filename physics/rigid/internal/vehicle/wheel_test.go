@@ -32,7 +32,7 @@ func newFixture(seed uint64, speed float64, edit func(*fixture)) *fixture {
 	}
 	f := &fixture{chassis: body(1), raft: body(-1)}
 	wheels := []Wheel{{Build: Build{Radius: 0.3, Travel: 0.2, Droop: 0.2, Preload: 4000, Spring: 4e4, Damper: 3000, Stiffness: 10, Mass: 20, Brake: 1e7}}}
-	tyres := []Tyre{{Ground: Ground{Body: f.raft, Normal: vec{Y: 1}, Compression: 0.1 * r.Float64(), Friction: 1, Found: true}}}
+	tyres := []Tyre{{Patch: Patch{Ground: Ground{Body: f.raft, Normal: vec{Y: 1}, Compression: 0.1 * r.Float64(), Friction: 1, Found: true}}}}
 	f.wheel, f.tyre = &wheels[0], &tyres[0]
 	edit(f)
 	axes := geom.Identity().Matrix()

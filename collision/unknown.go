@@ -1,6 +1,8 @@
 package collision
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/column"
@@ -58,16 +60,7 @@ func bit(b bool) int32 {
 func (s *Residency) eachUnknown(id landblock.Square, box geom.Box, kinds Kind, yield func(geom.Box)) {
 	b := s.Record(id)
 	yieldColumn := func(home landblock.Square, reach float64) {
-		absent := s.square(home).Grow(reach)
-		if absent.Min.Y, absent.Max.Y = s.Heights(home); absent.Min.Y > absent.Max.Y {
-			return
-		}
-		if home != id {
-			// What hangs over this column is in this column's manifest, and need not be in its home's.
-			low, high := s.Heights(id)
-			absent.Min.Y, absent.Max.Y = min(absent.Min.Y, low), max(absent.Max.Y, high)
-		}
-		if absent.Overlaps(box) {
+		if absent := s.overhanging(home, id, reach); absent.Overlaps(box) {
 			yield(absent)
 		}
 	}
@@ -93,6 +86,21 @@ func (s *Residency) eachUnknown(id landblock.Square, box geom.Box, kinds Kind, y
 			}
 		}
 	}
+}
+
+// overhanging returns a box that holds all that one landblock may have over another, or over itself, if it reaches some
+// metres beyond its borders. It overlaps nothing if there is nothing.
+func (s *Residency) overhanging(home, over landblock.Square, reach float64) geom.Box {
+	box := s.square(home).Grow(reach)
+	if box.Min.Y, box.Max.Y = s.Heights(home); box.Min.Y > box.Max.Y {
+		return geom.Box{Min: geom.V(math.Inf(1), 0, 0), Max: geom.V(math.Inf(-1), 0, 0)}
+	}
+	if home != over {
+		// What hangs over a column is in that column's manifest, and need not be in its home's.
+		low, high := s.Heights(over)
+		box.Min.Y, box.Max.Y = min(box.Min.Y, low), max(box.Max.Y, high)
+	}
+	return box
 }
 
 func intersect(a, b geom.Box) geom.Box { return geom.Box{Min: a.Min.Max(b.Min), Max: a.Max.Min(b.Max)} }
@@ -133,16 +141,18 @@ func (s *Residency) Known(box geom.Box, kinds Kind) bool {
 
 // PlacedLayersKnown reports whether every placed layer that may be in a box is resident. Far detail is enough for that.
 func (s *Residency) PlacedLayersKnown(box geom.Box) bool {
-	for id := range s.space.Under(box.Grow(s.overhang)).All {
+	for id := range s.space.Under(box).All {
 		b := s.Record(id)
 		if b == nil {
-			if low, high := s.Heights(id); s.overhang > 0 && low <= high {
-				return false
-			}
 			continue
 		}
 		for _, v := range b.Visits() {
-			if s.Record(v.Home) == nil && v.Bounds.Shift(s.space.Origin(id)).Overlaps(box) {
+			if v.Bounds.Shift(s.space.Origin(id)).Overlaps(box) && s.Record(v.Home) == nil {
+				return false
+			}
+		}
+		for other := range s.space.Under(intersect(box, s.square(id)).Grow(s.overhang)).All {
+			if s.Record(other) == nil && s.overhanging(other, id, s.overhang).Overlaps(box) {
 				return false
 			}
 		}

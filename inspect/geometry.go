@@ -22,6 +22,8 @@ const (
 	batchTriangles, maxTriangles = 100_000, 2_000_000
 	// roundTriangles is the most that a round shape is drawn with.
 	roundTriangles = 256
+	// groundKinds is what far detail has.
+	groundKinds = debugdraw.Terrain | debugdraw.Water
 )
 
 // drawing is a debugdraw.Geometry for the page. Its arrays are little-endian, and base64 in JSON.
@@ -77,23 +79,23 @@ func drawingOf(g *debugdraw.Geometry, record *landblock.Record) drawing {
 
 // records returns the landblocks' records, with nil for any that is absent, and takes the drawing lock. Records
 // never change, so they are drawn off the frame. Unless it fails, the caller must call done.
-func (in *Inspector) records(ctx context.Context, ids []landblock.ID) (records []*landblock.Record, grid landblock.Grid, done func(), err error) {
+func (in *Inspector) records(ctx context.Context, ids []landblock.ID) (records []*landblock.Record, layout landblock.Layout, done func(), err error) {
 	records = make([]*landblock.Record, len(ids))
 	err = in.queue.ask(ctx, func(s *protocol.Session) error {
 		for i, id := range ids {
 			records[i] = s.World().Record(id)
 		}
-		grid = s.World().Grid()
+		layout = landblock.Layout{Grid: s.World().Grid(), Sea: s.World().Searcher().Sea()}
 		return nil
 	})
 	if err != nil {
-		return nil, grid, nil, err
+		return nil, layout, nil, err
 	}
 	select {
 	case in.drawing <- struct{}{}:
-		return records, grid, func() { <-in.drawing }, nil
+		return records, layout, func() { <-in.drawing }, nil
 	case <-ctx.Done():
-		return nil, grid, nil, ctx.Err()
+		return nil, layout, nil, ctx.Err()
 	}
 }
 
@@ -104,7 +106,7 @@ func trianglesIn(record *landblock.Record, kinds debugdraw.Kind) int {
 		return 0
 	}
 	count := 2 * b.Heightfield().Side() * b.Heightfield().Side()
-	for i, parts := 0, b.Parts(); i < len(parts) && kinds != debugdraw.Terrain; i++ {
+	for i, parts := 0, b.Parts(); i < len(parts) && kinds != groundKinds; i++ {
 		solid := parts[i].Shape
 		if _, triangles := solid.Triangles(); len(triangles) > 0 || solid.Kind() == shape.KindBox {
 			count += max(12, len(triangles))
@@ -130,7 +132,7 @@ func (in *Inspector) geometry(r *http.Request) ([]landblockDrawing, error) {
 		return nil, fmt.Errorf("ask for at most %d landblocks", maxBatch)
 	}
 	if query.Has("terrainOnly") {
-		kinds = debugdraw.Terrain
+		kinds = groundKinds
 	}
 	ids, errs := make([]landblock.ID, len(query["at"])), make([]error, len(query["at"]))
 	for i, at := range query["at"] {
@@ -139,7 +141,7 @@ func (in *Inspector) geometry(r *http.Request) ([]landblockDrawing, error) {
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	records, grid, done, err := in.records(r.Context(), ids)
+	records, layout, done, err := in.records(r.Context(), ids)
 	if err != nil {
 		return nil, err
 	}
@@ -150,10 +152,11 @@ func (in *Inspector) geometry(r *http.Request) ([]landblockDrawing, error) {
 		if record == nil || triangles > batchTriangles {
 			continue
 		}
-		g.Reset(grid.Origin(record.ID()))
+		g.Reset(layout.Grid.Origin(record.ID()))
 		tooLarge := trianglesIn(record, kinds) > maxTriangles
 		if !tooLarge {
 			g.AddRecord(record, kinds)
+			g.AddSea(record, layout.Sea)
 		}
 		reply = append(reply, landblockDrawing{addressOf(record.ID()), hex(record.Hash()), tooLarge, drawingOf(&g, record)})
 		triangles += len(g.Triangles)
@@ -177,7 +180,7 @@ func (in *Inspector) export(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (in *Inspector) drawWhole(ctx context.Context, ids []landblock.ID) (*debugdraw.Geometry, error) {
-	records, grid, done, err := in.records(ctx, ids)
+	records, layout, done, err := in.records(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +188,7 @@ func (in *Inspector) drawWhole(ctx context.Context, ids []landblock.ID) (*debugd
 	if !slices.ContainsFunc(records, func(record *landblock.Record) bool { return record != nil }) {
 		return nil, refusal(http.StatusNotFound, "no landblock of the region is resident")
 	}
-	g := &debugdraw.Geometry{Origin: grid.Origin(ids[len(ids)/2])}
+	g := &debugdraw.Geometry{Origin: layout.Grid.Origin(ids[len(ids)/2])}
 	for _, record := range records {
 		if len(g.Triangles)+trianglesIn(record, debugdraw.Solid) > maxTriangles {
 			return nil, fmt.Errorf("the region has over %d triangles", maxTriangles)

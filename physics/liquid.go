@@ -80,6 +80,11 @@ func (w *BodyTable) Floats(i int32) bool {
 	return w.Bodies[i].Aboard == 0 && w.Owners.At(i).Kind != shadow.Sensor
 }
 
+// MayBeWet reports whether a box holds water, or water that is not resident may be there.
+func (w *BodyTable) MayBeWet(box geom.Box) bool {
+	return w.Liquid != nil && (w.Liquid.MayTouch(box) || !w.Search.PlacedLayersKnown(box))
+}
+
 // displaced returns the water that a dynamic body would displace, some metres lower than it is.
 func (w *BodyTable) displaced(i int32, lower float64) Displacement {
 	o := w.Owners.At(i)

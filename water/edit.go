@@ -16,9 +16,9 @@ import (
 
 // Fill makes a box of the world hold a volume's water, in place of any that was there. Its landblocks may be absent.
 func Fill(b *edit.Batch, volume Volume) {
-	change(b, volume.Resolved(), volume.Err(), func(edits []Volume, part Volume) []Volume {
-		// Indoors, an outdoor volume hides nothing.
-		return append(cut(edits, part.Bounds, part.Outdoors), part)
+	change(b, volume, func(edits []Volume, part Volume) []Volume {
+		whole, pieces := cut(edits, part.Bounds, part.Outdoors) // indoors, an outdoor volume hides nothing
+		return join(whole, append(pieces, part.Resolved()))
 	})
 }
 
@@ -27,14 +27,14 @@ func Drain(b *edit.Batch, box geom.Box) { Fill(b, Volume{Bounds: box, Dry: true}
 
 // Revert makes the water in a box of the world as the source has it.
 func Revert(b *edit.Batch, box geom.Box) {
-	change(b, Volume{Bounds: box}, nil, func(edits []Volume, part Volume) []Volume { return cut(edits, part.Bounds, false) })
+	change(b, Volume{Bounds: box}, func(edits []Volume, part Volume) []Volume { return join(cut(edits, part.Bounds, false)) })
 }
 
-// change applies a function to the edits of each landblock under a volume, unless there has been an error.
-func change(b *edit.Batch, volume Volume, refusal error, apply func(edits []Volume, part Volume) []Volume) {
+// change applies a function to the edits of each landblock under a volume.
+func change(b *edit.Batch, volume Volume, apply func(edits []Volume, part Volume) []Volume) {
 	space := b.Grid().Space()
 	rect, err := waterlayer.Reach(space, &volume)
-	if err = cmp.Or(refusal, err); err != nil {
+	if err != nil {
 		b.Fail(fmt.Errorf("%w: water: %w", landblock.ErrInvalid, err))
 		return
 	}
@@ -45,7 +45,7 @@ func change(b *edit.Batch, volume Volume, refusal error, apply func(edits []Volu
 		}
 		id := space.OutID(square)
 		was, _ := b.Layer(id, waterlayer.EditsName)
-		edits := tidy(apply(waterlayer.List(was.Encoded).Volumes(), part))
+		edits := apply(waterlayer.List(was.Encoded).Volumes(), part)
 		if len(edits) == 0 {
 			b.RestoreLayer(id, waterlayer.EditsName)
 			continue
@@ -59,32 +59,35 @@ func change(b *edit.Batch, volume Volume, refusal error, apply func(edits []Volu
 	}
 }
 
-// cut returns some volumes less a box. It may be asked to cut only the outdoor ones.
-func cut(volumes []Volume, box geom.Box, onlyOutdoors bool) (left []Volume) {
+// cut returns the volumes that a box leaves whole, and the pieces of the others. It may be asked to cut only outdoor ones.
+func cut(volumes []Volume, box geom.Box, onlyOutdoors bool) (whole, pieces []Volume) {
+	whole = volumes[:0]
 	for _, v := range volumes {
 		hole := waterlayer.Intersect(v.Bounds, box)
 		if !waterlayer.HasVolume(hole) || onlyOutdoors && !v.Outdoors {
-			left = append(left, v)
+			whole = append(whole, v)
 			continue
 		}
 		for _, v.Bounds = range waterlayer.Around(v.Bounds, hole) {
 			if waterlayer.HasVolume(v.Bounds) {
-				left = append(left, v)
+				pieces = append(pieces, v)
 			}
 		}
 	}
-	return left
+	return whole, pieces
 }
 
-// tidy joins the volumes that together make a box of the same water, and sorts them. Only an outdoor volume can overlap
-// another, which was there before it, so the outdoor ones go last.
-func tidy(volumes []Volume) []Volume {
-	for i := 0; i < len(volumes); i++ {
-		if k := slices.IndexFunc(volumes[:i], func(v Volume) bool { return joins(v, volumes[i]) }); k >= 0 {
-			volumes[i].Bounds = volumes[i].Bounds.Union(volumes[k].Bounds)
-			volumes = slices.Delete(volumes, k, k+1)
-			i -= 2 // the joined volume is looked at again
+// join adds some volumes to others, and joins each to any with which it makes one box of the same water. Only an outdoor
+// volume can overlap another, which was there before it, so the outdoor ones go last.
+func join(volumes, added []Volume) []Volume {
+	for _, v := range added {
+		for k := 0; k < len(volumes); k++ {
+			if joins(volumes[k], v) {
+				v.Bounds = v.Bounds.Union(volumes[k].Bounds)
+				volumes, k = slices.Delete(volumes, k, k+1), -1 // it may now join one that it did not
+			}
 		}
+		volumes = append(volumes, v)
 	}
 	slices.SortFunc(volumes, func(a, b Volume) int {
 		p, q := a.Bounds.Min, b.Bounds.Min

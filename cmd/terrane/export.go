@@ -27,7 +27,7 @@ type exportCmd struct {
 	Output string     `short:"o" required:"" help:"The OBJ file to write." placeholder:"FILE.obj"`
 	At     planePoint `required:"" help:"The middle of the region, in metres: x and z, or x and y if Z is up." placeholder:"X,Z"`
 	Radius float64    `default:"96" help:"How far the region reaches to each side, in metres. It has no top or bottom."`
-	Kinds  []string   `default:"terrain,static,building,walls" enum:"terrain,static,building,walls,cell,portal" help:"What to write: terrain, static, building and walls, which are the default, or cell and portal, which are lines." placeholder:"KIND"`
+	Kinds  []string   `default:"terrain,static,building,walls" enum:"terrain,static,building,walls,cell,portal,water" help:"What to write: terrain, static, building and walls, which are the default; cell and portal, which are lines; or water." placeholder:"KIND"`
 }
 
 // planePoint is two numbers, of which the first may be negative: kong would take that for a flag.
@@ -82,7 +82,7 @@ func (c *exportCmd) draw(source landblock.Source) (*debugdraw.Geometry, error) {
 		return nil, err
 	}
 	var kinds debugdraw.Kind
-	for kind := debugdraw.Terrain; kind <= debugdraw.Portal; kind <<= 1 {
+	for kind := debugdraw.Terrain; kind <= debugdraw.Water; kind <<= 1 {
 		if slices.Contains(c.Kinds, kind.String()) {
 			kinds |= kind
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/bake"
 	"github.com/terrane/terrane/landblock/pack"
 )
@@ -78,6 +79,13 @@ func aabbFact(b geom.Box) fact {
 	return fact{"aabb", boxFact{[3]float64{b.Min.X, b.Min.Y, b.Min.Z}, [3]float64{b.Max.X, b.Max.Y, b.Max.Z}}}
 }
 
+func seaFact(sea *landblock.Sea) fact {
+	if sea == nil {
+		return fact{"sea_level", nil}
+	}
+	return fact{"sea_level", sea.Level}
+}
+
 func meshFacts(s *streams, path string, r bake.MeshReading) ([]fact, error) {
 	m, err := bake.DescribeMesh(path, r)
 	printNotes(s, m.Notes)
@@ -105,6 +113,7 @@ func sceneFacts(path string, r bake.Reading) ([]fact, error) {
 	return []fact{
 		{"kind", "scene"}, {"terrain", scene.Terrain != nil}, {"instances", len(scene.Instances)},
 		{"holes", len(scene.Holes)}, {"cells", len(scene.Cells)}, {"portals", len(scene.Portals)},
+		{"water", len(scene.Water)}, seaFact(scene.Sea),
 	}, nil
 }
 
@@ -120,6 +129,6 @@ func packFacts(s *streams, name string) ([]fact, error) {
 	return []fact{
 		{"kind", "pack"}, {"version", v.Version}, {"landblocks", v.Landblocks}, aabbFact(v.Bounds),
 		{"landblock_size", v.Grid.Side()}, {"up", [...]string{"y", "z"}[v.Grid.Up]}, {"terrain", v.Terrain},
-		{"statics", v.Statics}, {"cells", v.Cells}, {"portals", v.Portals}, {"bytes", v.Bytes},
+		{"statics", v.Statics}, {"cells", v.Cells}, {"portals", v.Portals}, {"water", v.Water}, seaFact(p.Layout().Sea), {"bytes", v.Bytes},
 	}, err
 }

@@ -19,7 +19,7 @@ const (
 	Cell
 	Portal
 
-	// Owner is one that the game moves itself. It and the kinds after it move.
+	// Owner is one that the game moves itself. It and the kinds after it move, apart from Water.
 	Owner
 	Kinematic
 	// Body is a dynamic one.
@@ -31,18 +31,21 @@ const (
 	Shadow
 	// Contact is a line from each point at which a dynamic body is pressed on, a quarter of a metre along the normal.
 	Contact
+
+	// Water is the surface of each volume of a landblock's water, as triangles, and its edges, as lines.
+	Water
 )
 
 // Sets of kinds.
 const (
-	// Solid is whatever blocks: all the kinds that are drawn as triangles.
+	// Solid is whatever blocks: all the kinds that are drawn as triangles, apart from Water.
 	Solid = Terrain | Static | Building | Walls | Owner | Kinematic | Body | Character
 	// All is every kind, and any that is added later.
 	All = ^Kind(0)
 )
 
 var kindNames = [...]string{
-	"terrain", "static", "building", "walls", "cell", "portal", "owner", "kinematic", "body", "character", "sensor", "shadow", "contact",
+	"terrain", "static", "building", "walls", "cell", "portal", "owner", "kinematic", "body", "character", "sensor", "shadow", "contact", "water",
 }
 
 // String returns the kind's name in lower case. Several are joined by commas.

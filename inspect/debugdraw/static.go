@@ -31,7 +31,10 @@ func (g *Geometry) AddStatic(world *collision.Querier, region geom.Box, kinds Ki
 		return err
 	}
 	s.EachRecord(world.Grid().Space().Under(region), func(b *landblock.Record) {
-		g.record(b, region.Shift(world.Grid().Space().Origin(b.Square()).Neg()), kinds)
+		local := region.Shift(world.Grid().Space().Origin(b.Square()).Neg())
+		if g.record(b, local, kinds); kinds&Water != 0 {
+			g.sea(b, s.Sea(), local)
+		}
 	})
 	return nil
 }
@@ -45,6 +48,9 @@ func (g *Geometry) record(b *landblock.Record, box geom.Box, kinds Kind) {
 	if kinds&Terrain != 0 && b.Heightfield().Side() > 0 {
 		g.terrain(b.Heightfield(), box, origin)
 		finish(Terrain, landblock.TerrainKey, b.Heightfield().Surface())
+	}
+	if kinds&Water != 0 {
+		g.water(b, box)
 	}
 	parts := b.Parts()
 	for k := range parts {

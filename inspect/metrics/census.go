@@ -10,6 +10,8 @@ type Bodies struct {
 	Dynamic    States `json:"dynamic"`
 	Kinematic  States `json:"kinematic"`
 	Characters States `json:"characters"`
+	// InWater is those of any kind that touch water.
+	InWater int `json:"inWater"`
 }
 
 // States counts bodies by physics.State.
@@ -21,17 +23,20 @@ type States struct {
 
 // census is a count of bodies that is under way.
 type census struct {
-	next   int
-	counts [physics.CharacterBody + 1][physics.Parked + 1]int
+	next, wet int
+	counts    [physics.CharacterBody + 1][physics.Parked + 1]int
 }
 
 // advance counts one batch, and after the last writes the result and starts again.
 func (c *census) advance(bodies []physics.BodyData, result *Bodies) {
 	for end := min(c.next+censusBatch, len(bodies)); c.next < end; c.next++ {
 		c.counts[bodies[c.next].Kind][bodies[c.next].State]++
+		if bodies[c.next].Wet {
+			c.wet++
+		}
 	}
 	if c.next >= len(bodies) {
-		*result, *c = Bodies{c.states(physics.DynamicBody), c.states(physics.KinematicBody), c.states(physics.CharacterBody)}, census{}
+		*result, *c = Bodies{c.states(physics.DynamicBody), c.states(physics.KinematicBody), c.states(physics.CharacterBody), c.wet}, census{}
 	}
 }
 

@@ -68,6 +68,7 @@ func (b *Bodies) each(to sink) {
 		bodies(float64(states.Asleep), kind, "asleep")
 		bodies(float64(states.Parked), kind, "parked")
 	}
+	to.gauge("bodies_in_water", "Bodies of any kind that touch water.")(float64(b.InWater))
 }
 
 func (g *Governor) each(to sink) {

@@ -281,6 +281,8 @@ type Motion struct {
 	State string `json:"state"`
 	// Grounded is for a character.
 	Grounded *bool `json:"grounded,omitempty"`
+	// InWater is true of any body that touches water.
+	InWater bool `json:"inWater,omitempty"`
 	// Wheels is for a vehicle, Acceleration for a body with a frame, and Local for what rides in one.
 	Wheels       []Wheel `json:"wheels,omitempty"`
 	Acceleration *Vec    `json:"acceleration,omitempty"`
@@ -300,6 +302,9 @@ func (c Get) run(s *Session) (Motion, error) {
 	m, err := e.body.Motion()
 	reply := Motion{Pos: vecOf(m.Position), Rot: quatOf(m.Rotation), Vel: vecOf(m.Velocity), Spin: vecOf(m.Spin), State: m.State.String()}
 	s.addRiding(&reply, e.body)
+	if err == nil {
+		reply.InWater, err = e.body.InWater()
+	}
 	if e.character && err == nil {
 		var footing physics.Footing
 		footing, err = physics.Character{Body: e.body}.Footing()

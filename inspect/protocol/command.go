@@ -100,6 +100,7 @@ func ops() map[string]handler {
 		"cancel": changes(Cancel{}),
 
 		"sculpt":    changes(Sculpt{}),
+		"flood":     changes(Flood{}),
 		"revert":    changes(Revert{}),
 		"edits":     reads(Edits{}).as("data"),
 		"loadEdits": changes(LoadEdits{}),
@@ -117,6 +118,7 @@ func ops() map[string]handler {
 		"overlap": reads(Overlap{}),
 		"closest": reads(Closest{}),
 		"ground":  reads(Ground{}),
+		"water":   reads(WaterAt{}),
 		"cell":    reads(CellAt{}),
 		"shadows": reads(Shadows{}).as("cells"),
 

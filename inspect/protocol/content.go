@@ -7,6 +7,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/water"
 )
 
 // Content is a landblock as a script gives it, with positions in the world.
@@ -20,6 +21,7 @@ type Content struct {
 	Buildings []Static  `json:"buildings"`
 	Cells     []Cell    `json:"cells"`
 	Portals   []Portal  `json:"portals"`
+	Water     []Water   `json:"water"`
 }
 
 // Static is a shape that is placed in the world.
@@ -91,17 +93,26 @@ func buildAll[From, To any](what string, list []From, origin geom.Vec3, build fu
 
 func (c *Content) prepare(grid landblock.Grid, id landblock.ID) (*landblock.Record, error) {
 	var built landblock.Content
-	var errs [5]error
+	var errs [6]error
 	origin := grid.Origin(id)
 	built.Terrain, errs[0] = c.terrain()
 	built.Statics, errs[1] = buildAll("static", c.Statics, origin, (*Static).build)
 	built.Buildings, errs[2] = buildAll("building", c.Buildings, origin, (*Static).build)
 	built.Cells, errs[3] = buildAll("cell", c.Cells, origin, (*Cell).build)
 	built.Portals, errs[4] = buildAll("portal", c.Portals, origin, (*Portal).build)
+	built.DataLayers, errs[5] = c.water(origin)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, err
 	}
 	return landblock.Prepare(grid, id, built)
+}
+
+func (c *Content) water(origin geom.Vec3) ([]landblock.DataLayer, error) {
+	volumes, err := buildAll("water", c.Water, origin, (*Water).build)
+	if err != nil {
+		return nil, err
+	}
+	return water.Layer(volumes...)
 }
 
 func (c *Content) terrain() (*landblock.Terrain, error) {

@@ -19,6 +19,7 @@ import (
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/replay"
 	"github.com/terrane/terrane/staging"
+	"github.com/terrane/terrane/water"
 )
 
 // Config sets up a session that [New] opens. The zero value works. Its functions are called on the session's goroutine.
@@ -54,7 +55,7 @@ type Session struct {
 	rigidState
 }
 
-// New opens a headless world, with rigid bodies and destruction, and a session on it, which the caller must close.
+// New opens a headless world, with rigid bodies, destruction and water, and a session on it, which the caller must close.
 // With a nil source nothing streams, and every landblock is unknown until it is put.
 func New(source landblock.Source, config Config) (*Session, error) {
 	settings := config.Settings
@@ -69,6 +70,9 @@ func New(source landblock.Source, config Config) (*Session, error) {
 		return nil, errors.Join(err, world.Close())
 	}
 	if _, err := destruction.Attach(world, s.solver, destruction.Config{Synchronous: true}); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	if err := water.Attach(world.Physics()); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	if config.Record != nil {

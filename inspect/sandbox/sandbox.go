@@ -13,6 +13,7 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/water"
 )
 
 // Config sets up a sandbox. The zero value works.
@@ -49,6 +50,9 @@ func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox
 	}
 	solver, err := rigid.Attach(world.Physics(), rigid.Config{Workers: config.Workers})
 	if err != nil {
+		return nil, errors.Join(err, world.Close())
+	}
+	if err := water.Attach(world.Physics()); err != nil {
 		return nil, errors.Join(err, world.Close())
 	}
 	breaking, err := destruction.Attach(world, solver, destruction.Config{Specks: 2048})

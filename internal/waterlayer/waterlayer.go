@@ -100,7 +100,8 @@ func (v Volume) Resolved() Volume {
 	return v
 }
 
-func encode(volumes []Volume) (out []byte) {
+func encode(volumes []Volume) []byte {
+	out := make([]byte, 0, len(volumes)*volumeBytes)
 	for _, v := range volumes {
 		v = v.Resolved()
 		low, high := v.Bounds.Min, v.Bounds.Max

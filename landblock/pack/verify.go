@@ -1,11 +1,13 @@
 package pack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/waterlayer"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/internal/packfile"
 )
@@ -21,6 +23,8 @@ type Summary struct {
 	// Landblocks counts the columns that are not empty, and Terrain those of them that have terrain.
 	Landblocks, Terrain     int64
 	Statics, Cells, Portals int64
+	// Water counts volumes. One that crosses borders counts in each of its landblocks.
+	Water int64
 }
 
 // Verify reads the whole pack, checks every checksum and prepares every landblock. If any is damaged, the error
@@ -86,12 +90,14 @@ func (v *verifier) landblock(ctx context.Context, id landblock.ID) error {
 	if err != nil {
 		return err
 	}
-	if _, err := landblock.Prepare(v.Grid, id, c); err != nil {
+	record, err := landblock.Prepare(v.Grid, id, c)
+	if err = cmp.Or(err, c.DecodeLayers([]landblock.LayerDecoder{waterlayer.Checker()})); err != nil {
 		return fmt.Errorf("%s: %w: %w", v.pack.name, ErrDamaged, err)
 	}
 	if c.Terrain != nil {
 		v.Terrain++
 	}
+	v.Water += int64(waterlayer.Of(record, waterlayer.Name).Len())
 	v.Statics += int64(len(c.Statics))
 	v.Cells += int64(len(c.Cells))
 	v.Portals += int64(len(c.Portals))

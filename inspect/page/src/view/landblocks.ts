@@ -76,6 +76,8 @@ export class Landblocks {
       const geometry = decoded.cut("triangles", kind, kind === Kind.terrain ? undefined : paint);
       if (geometry) group.add(Object.assign(new Mesh(geometry, material), { castShadow: kind !== Kind.terrain, receiveShadow: true }));
     }
+    const water = decoded.cut("triangles", Kind.water);
+    if (water) group.add(new Mesh(water, this.surfaces.water));
     addLines(group, decoded, this.surfaces);
     group.position.fromArray(drawing.origin);
     this.remove(String(drawing.at));

@@ -52,6 +52,7 @@ function surface(cut: Plane, vertexColors: boolean, tint: string): MeshLambertMa
 /** The materials of what landblocks hold. Terrain is ruled in outdoor cells, and more strongly at borders. */
 export class Surfaces {
   readonly solids: Map<number, MeshLambertMaterial>;
+  readonly water: MeshLambertMaterial;
   readonly lines: Map<number, LineBasicMaterial>;
 
   constructor(grid: Grid, cut: Plane, lineCut: Plane) {
@@ -67,6 +68,7 @@ export class Surfaces {
       [Kind.building, surface(cut, true, `diffuseColor.rgb *= mix(vec3(1.0), ${glsl("#d9785c")}, step(0.35, upness));`)],
       [Kind.walls, surface(cut, true, "diffuseColor.rgb *= 1.0 - 0.45 * step(0.35, upness);")],
     ]);
+    this.water = new MeshLambertMaterial({ color: "#2f7fd0", opacity: 0.55, transparent: true, depthWrite: false, flatShading: true, side: DoubleSide, clippingPlanes: [cut] });
     const line = (color: string, opacity: number) => new LineBasicMaterial({ color, opacity, transparent: true, clippingPlanes: [lineCut] });
     this.lines = new Map([
       [Kind.cell, line("#19c8ff", 0.8)],
@@ -78,6 +80,7 @@ export class Surfaces {
 
   choose(chosen: (layer: string) => boolean): void {
     for (const material of this.solids.values()) Object.assign(material, { wireframe: chosen("wire"), needsUpdate: true });
+    this.water.visible = chosen("water");
     for (const name of ["cell", "portal", "shadow", "contact"] as const) {
       // A contact is between two things, so it would never be seen otherwise.
       this.lines.get(Kind[name])?.setValues({ visible: chosen(name), depthTest: !chosen("through") && name !== "contact" });

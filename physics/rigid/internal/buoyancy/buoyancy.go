@@ -37,7 +37,7 @@ type Floats struct {
 
 	// These are the arguments of the jobs.
 	motions            []wide.Motion
-	level              uint8
+	selected           []*float
 	h                  float64
 	applyJob, crossJob pool.Job
 }
@@ -53,14 +53,14 @@ func New(bodies *body.Table) *Floats {
 // Count returns how many bodies were in or near water in the last step.
 func (s *Floats) Count() int { return len(s.floats) }
 
-// BlockUnknown marks as blocked the wet bodies that need only terrain, if the water that they were in may have gone with
-// a neighbour. Any other body already waits for all that is near it.
+// BlockUnknown marks as blocked the bodies that need only terrain, if water may reach them from an absent
+// neighbour. Any other body already waits for all that is near it.
 func (s *Floats) BlockUnknown() {
 	if s.world.Liquid == nil {
 		return
 	}
 	for _, i := range s.bodies.Moving {
-		if s.world.Bodies[i].Wet && s.bodies.At(i).Kinds == collision.Terrain && !s.world.Search.PlacedLayersKnown(s.bodies.Pose(i).Swept) {
+		if s.bodies.At(i).Kinds == collision.Terrain && !s.world.Search.PlacedLayersKnown(s.bodies.Pose(i).Swept) && !s.bodies.Sheltered(i) {
 			s.bodies.At(i).Blocked, s.bodies.MayBeBlocked = true, true
 		}
 	}
@@ -77,7 +77,7 @@ func (s *Floats) Begin(linked []uint64) {
 	for _, i := range s.bodies.Moving {
 		switch shared := &s.world.Bodies[i]; {
 		case !none && s.world.Floats(i) && liquid.Touches(s.bodies.Pose(i).Swept, s.world.Owners.At(i).Bounds):
-			s.floats = append(s.floats, float{body: i, entryVel: shared.Vel, age: math.Inf(1)})
+			s.floats = append(s.floats, float{body: i, entryVel: shared.Vel, vel: shared.Vel, age: math.Inf(1)})
 			linked[i] |= 1
 		case shared.Wet:
 			s.ashore = append(s.ashore, i)
@@ -85,27 +85,29 @@ func (s *Floats) Begin(linked []uint64) {
 	}
 }
 
-// Apply has the water act for one sub-step of h seconds on the bodies at a level of refinement. Their other constraints
-// must have been warm started.
-func (s *Floats) Apply(motions []wide.Motion, level uint8, h float64) {
-	if len(s.floats) > 0 {
-		s.motions, s.level, s.h = motions, level, h
-		s.bodies.Pool.Run(s.applyJob, len(s.floats), grain)
+// Select chooses the bodies at a level of refinement, for Apply and EndLevel, and returns how many they are.
+func (s *Floats) Select(level uint8) int {
+	s.selected = s.selected[:0]
+	for k := range s.floats {
+		if f := &s.floats[k]; s.bodies.At(f.body).Refinement == level {
+			s.selected = append(s.selected, f)
+		}
 	}
+	return len(s.selected)
 }
 
-// EndLevel follows the last sub-step of the level that Apply was last given.
-func (s *Floats) EndLevel() {
-	if len(s.floats) > 0 {
-		s.bodies.Pool.Run(s.crossJob, len(s.floats), grain)
-	}
+// Apply has the water act for one sub-step of h seconds. The bodies' other constraints must have been warm started.
+func (s *Floats) Apply(motions []wide.Motion, h float64) {
+	s.motions, s.h = motions, h
+	s.bodies.Pool.Run(s.applyJob, len(s.selected), grain)
 }
+
+// EndLevel follows the last sub-step.
+func (s *Floats) EndLevel() { s.bodies.Pool.Run(s.crossJob, len(s.selected), grain) }
 
 func (s *Floats) each(first, end int, do func(*Floats, *float, *wide.Motion)) {
-	for k := first; k < end; k++ {
-		if f := &s.floats[k]; s.bodies.At(f.body).Refinement == s.level {
-			do(s, f, &s.motions[s.bodies.Slots[f.body]])
-		}
+	for _, f := range s.selected[first:end] {
+		do(s, f, &s.motions[s.bodies.Slots[f.body]])
 	}
 }
 

@@ -26,9 +26,9 @@ import (
 //     overshooting its draught, however light it is.
 
 const (
-	// creep is the speed, in m/s, under which drag goes as the speed and not as its square. Without it a drifting body
-	// would never stop.
-	creep = 0.5
+	// Under the creep speed, drag goes as the speed and not as its square. Without it a drifting body would never stop.
+	// It is leastCreep, in m/s, or creepRate times the body's radius, so that even a ship stops within a minute or two.
+	leastCreep, creepRate = 0.5, 0.25
 	// waveRatio is ζ.
 	waveRatio = 0.35
 	// The displacement is measured again once a body has moved by this share of its draught or its thickness.
@@ -38,8 +38,8 @@ const (
 // float is a body in or near water.
 type float struct {
 	body int32
-	// entryVel is its velocity at the start of the step.
-	entryVel vec
+	// entryVel is its velocity at the start of the step, and vel that with which the water last left it.
+	entryVel, vel vec
 	// water was measured age seconds ago, when the body had moved and turned this much in the step. It holds until the
 	// body has moved by reach.
 	water         physics.Displacement
@@ -67,11 +67,24 @@ func (s *Floats) measure(f *float, m *wide.Motion) {
 	if !body.Finite(moved, turned) || !moved.Within(2*body.MaxSpeed*s.bodies.Seconds) {
 		return // it is about to be stopped or slowed
 	}
+	if s.shootsOut(f.body, centre, m.Vel.Vec().Scale(s.h)) {
+		return
+	}
 	f.water = s.world.Liquid.Displace(s.world.Owners.At(f.body).Pieces, axes, centre.Sub(axes.Apply(s.world.Bodies[f.body].Centre)), centre)
 	if f.water.Heave > 0 {
 		f.reach = min(f.reach, f.water.Mass/f.water.Heave)
 	}
 	f.reach, f.inertia = float64(f.reach*remeasureShare), b.Inertia.Rotated(&p.Axes)
+}
+
+// shootsOut reports whether a body's next sub-step takes it from water to well beyond. The drag of a whole sub-step would
+// be too much, so it counts as dry, and cross slows it afterward.
+func (s *Floats) shootsOut(i int32, centre, travel vec) bool {
+	if travel.Len() <= 2*s.bodies.At(i).Radius || !travel.Within(body.MaxSpeed) {
+		return false
+	}
+	path := s.world.Liquid.Cross(centre, centre.Add(travel), s.world.Owners.At(i).Bounds)
+	return path.Mass > 0 && path.Leave < 1
 }
 
 func (s *Floats) apply(f *float, m *wide.Motion) {
@@ -86,14 +99,15 @@ func (s *Floats) apply(f *float, m *wide.Motion) {
 		waves = stale + float64(2*waveRatio*math.Sqrt(math.Abs(gravity)*water.Mass/water.Heave))
 	}
 
-	before := m.Vel.Vec().Sub(current)
-	momentum := before.Scale(mass).Add(vec{Y: float64(h * gravity * water.Mass)})
-	speed := creep + max(before.Len(), endSpeed(momentum, mass, &water.Drag, h))
+	momentum := m.Vel.Vec().Sub(current).Scale(mass).Add(vec{Y: float64(h * gravity * water.Mass)})
+	creep := max(leastCreep, float64(creepRate*b.Radius))
+	speed := creep + max(f.vel.Sub(current).Len(), endSpeed(momentum, mass, &water.Drag, creep, h))
 	resistance := water.Drag.Scale(h * speed / 2).Add(uniform(mass))
 	heave := float64(h * waves * water.Heave)
 	resistance.YY += heave
 	momentum.Y -= float64(heave * current.Y) // the surface does not move with the current
-	m.Vel.Set(solve(resistance, momentum).Add(current))
+	f.vel = solve(resistance, momentum).Add(current)
+	m.Vel.Set(f.vel)
 
 	// The buoyancy's arm turns with the body, which is a spring too.
 	spin := m.Spin.Vec()
@@ -104,7 +118,7 @@ func (s *Floats) apply(f *float, m *wide.Motion) {
 
 // endSpeed returns about the speed s at which a sub-step ends that gives a body some momentum p. It is the root of
 // m·s + h·q·(s + creep)·s = |p|, where q is half the drag along p.
-func endSpeed(momentum vec, mass float64, drag *geom.Tensor, h float64) float64 {
+func endSpeed(momentum vec, mass float64, drag *geom.Tensor, creep, h float64) float64 {
 	along, size := momentum.Unit(), momentum.Len()
 	q := float64(h * along.Dot(drag.Apply(along)) / 2)
 	linear := mass + float64(q*creep)
@@ -126,7 +140,8 @@ func (s *Floats) cross(f *float, m *wide.Motion) {
 	}
 	through := m.Vel.Vec().Sub(path.Current)
 	x := float64(path.Mass * s.area(f.body, through.Unit()) * b.InvMass / 2)
-	m.Vel.Set(path.Current.AddScaled(through, 1/(1+float64(x*(1+float64(x/2))))))
+	f.vel = path.Current.AddScaled(through, 1/(1+float64(x*(1+float64(x/2)))))
+	m.Vel.Set(f.vel)
 }
 
 // area returns what a whole body presents along a direction, as a Displacement's Drag has it.

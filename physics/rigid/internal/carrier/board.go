@@ -79,6 +79,9 @@ func (s *Frames) setCarrier(i, carrier int32) {
 		s.riders = append(s.riders, rider{})
 	}
 	s.world.Bodies[i].Aboard, s.riders[i] = carrier+1, rider{}
+	if s.world.Bodies[i].Wet || s.world.WaterHash(i) != 0 {
+		s.bodies.Wake(i) // a frame keeps the water out
+	}
 	if was != none {
 		s.Aboard.Remove(i)
 		s.world.Emit(physics.FrameLeft, i).Other = s.world.Search.Thing(body.Ref(was))

@@ -163,7 +163,7 @@ func (s *Ballistic) top(p vec) float64 {
 // empty reports whether a box is known to hold no water, and nothing static that a body collides with.
 func (s *Ballistic) empty(i int32, box geom.Box) bool {
 	pr, world, centre := s.probe, s.world, box.Centre()
-	if !world.Owners.Holds(box) || !world.Search.Known(box, s.bodies.At(i).Kinds) || world.Liquid != nil && world.Liquid.MayTouch(box) {
+	if !world.Owners.Holds(box) || !world.Search.Known(box, s.bodies.At(i).Kinds) || world.MayBeWet(box) {
 		return false
 	}
 	return !pr.Any(i, collision.Fixed, centre, box.Shift(centre.Neg()))

@@ -75,6 +75,13 @@ func (c *Collider) place(s *shape.Shape, rot *geom.Mat3, scale, pos geom.Vec3) {
 	}
 }
 
+// borrow makes c a hull in its own axes. It shares the hull's memory, and so may never be Set.
+func (c *Collider) borrow(hull *shape.Shape) {
+	h := hull.Polytope()
+	c.convex.place(hull, &identity, geom.V(1, 1, 1), geom.Vec3{})
+	c.centre, c.vertices, c.planes, c.faces, c.edges = h.Centre, h.Vertices, h.Planes, h.Faces, h.Edges
+}
+
 // SetSphere makes c a sphere.
 func (c *Collider) SetSphere(centre geom.Vec3, radius float64) {
 	c.convex.SetCapsule(centre, centre, radius)
@@ -179,7 +186,7 @@ func (c *Collider) minAlong(n geom.Vec3) float64 {
 	}
 	least := math.MaxFloat64
 	for i := range c.vertices {
-		least = min(least, n.Dot(c.vertices[i]))
+		least = lesser(least, n.Dot(c.vertices[i]))
 	}
 	return least
 }

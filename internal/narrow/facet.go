@@ -87,7 +87,7 @@ func (f *Finder) listFacets(body *Collider, travel geom.Vec3) (clear float64) {
 			continue
 		}
 		plane := &c.planes[0]
-		separation := body.planeSeparation(plane.Normal, plane.Offset)
+		separation := body.separationFrom(plane)
 		if separation+negativePart(plane.Normal.Dot(travel)) > f.margin {
 			f.remote, clear = append(f.remote, i), lesser(clear, separation)
 			continue

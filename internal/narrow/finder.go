@@ -118,24 +118,18 @@ func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear f
 // bound on the distance to it.
 func (f *Finder) findOn(i int, body *Collider, travel geom.Vec3, reach float64) (clear float64) {
 	var x axis
-	feature := &f.Features[i]
+	feature, placed := &f.Features[i], body
 	f.findAxis(&feature.Collider, body, reach, &x)
 	if clear = x.separation; clear > reach {
 		return clear
 	}
-	placed, done := f.advance(&feature.Collider, body, travel, arrival, reach, &x)
-	left := x.separation + negativePart(x.normal.Dot(travel)*(1-done))
-	if left > f.margin {
+	done, near := x.approach(travel, f.margin, func(shift geom.Vec3) {
+		placed = &f.moved
+		placed.setShifted(body, shift)
+		f.findAxis(&feature.Collider, placed, reach, &x)
+	})
+	if !near {
 		return clear
-	}
-	if x.separation > f.margin && left > 0 {
-		// The body comes near the feature only at the end of its travel. The contact is made there, because the
-		// neighbours that show whether an edge is a seam were gathered only close to the body's path.
-		placed, done = &f.moved, 1
-		placed.setShifted(body, travel)
-		if f.findAxis(&feature.Collider, placed, reach, &x); x.separation > f.margin || x.normal.Dot(travel) > 0 {
-			return clear
-		}
 	}
 	normal, shift := f.findPoints(&feature.Collider, placed, &x, reach), travel.Scale(done)
 	if len(f.points) > 0 && len(f.Features) > 1 && f.hidden(i, placed, &x, normal) {
@@ -152,23 +146,33 @@ func (f *Finder) findOn(i int, body *Collider, travel geom.Vec3, reach float64) 
 	return clear
 }
 
+// approach takes a body along its travel to where its contact should be made, and returns the share of travel done. It
+// reports whether the body comes within a margin at all. find sets x again, with the body shifted.
+func (x *axis) approach(travel geom.Vec3, margin float64, find func(shift geom.Vec3)) (done float64, near bool) {
+	done = x.advance(travel, arrival, find)
+	left := x.separation + negativePart(x.normal.Dot(travel)*(1-done))
+	if left > margin || x.separation <= margin || left <= 0 {
+		return done, left <= margin
+	}
+	// The body comes near only at the end of its travel. The contact is made there, because the neighbours that show whether
+	// an edge is a seam were gathered only close to the body's path.
+	find(travel)
+	return 1, x.separation <= margin && x.normal.Dot(travel) <= 0
+}
+
 // advance is conservative advancement: while travel would take the body across the plane of x, it moves the body up to
-// that plane and finds the axis again, until the separation is about target. It returns the moved body, with x its
-// axis, and the share of travel done. A contact taken at the start of a long path would stop a body that only passes
-// close by.
-func (f *Finder) advance(feature, body *Collider, travel geom.Vec3, target, limit float64, x *axis) (*Collider, float64) {
-	placed, done := body, 0.0
+// that plane and finds the axis again, until the separation is about target. It returns the share of travel done. A contact
+// taken at the start of a long path would stop a body that only passes close by.
+func (x *axis) advance(travel geom.Vec3, target float64, find func(shift geom.Vec3)) (done float64) {
 	for range maxAdvances {
 		closing := -x.normal.Dot(travel)
 		if x.separation <= 1.5*target || closing*(1-done) <= x.separation-target {
 			break
 		}
 		done += (x.separation - target) / closing
-		placed = &f.moved
-		placed.setShifted(body, travel.Scale(done))
-		f.findAxis(feature, placed, limit, x)
+		find(travel.Scale(done))
 	}
-	return placed, done
+	return done
 }
 
 // newManifold adds a manifold with no points.
@@ -186,11 +190,16 @@ func (f *Finder) addManifold(feature int, body *Collider, normal, shift geom.Vec
 
 // fill gives a manifold the best of some points, which were found with the body moved by shift.
 func (p *Manifold) fill(points []ManifoldPoint, shift geom.Vec3) {
-	normal := p.Normal
 	p.reduce(points)
+	p.unshift(shift)
+}
+
+// unshift takes the points back from where the body had moved by shift, and finds their places on the feature.
+func (p *Manifold) unshift(shift geom.Vec3) {
+	normal, radii, rise := p.Normal, p.RadiusA+p.RadiusB, p.Normal.Dot(shift)
 	for i := range p.Points[:p.Count] {
 		q := &p.Points[i]
-		q.OnFeature, q.OnBody, q.Separation = q.OnBody.AddScaled(normal, -q.Separation-p.RadiusA-p.RadiusB), q.OnBody.Sub(shift), q.Separation-normal.Dot(shift)
+		q.OnFeature, q.OnBody, q.Separation = q.OnBody.AddScaled(normal, -q.Separation-radii), q.OnBody.Sub(shift), q.Separation-rise
 	}
 }
 
@@ -215,7 +224,10 @@ func (f *Finder) Cast(body *Collider, travel geom.Vec3, target float64) (share f
 		if f.findAxis(feature, body, reach, &x); x.separation > reach || x.separation < 0 {
 			continue
 		}
-		_, done := f.advance(feature, body, travel, target, reach, &x)
+		done := x.advance(travel, target, func(shift geom.Vec3) {
+			f.moved.setShifted(body, shift)
+			f.findAxis(feature, &f.moved, reach, &x)
+		})
 		if closing := float64(-x.normal.Dot(travel) * (1 - done)); done < share && closing > max(x.separation-target, 1e-9) {
 			share, normal = done, x.normal
 		}

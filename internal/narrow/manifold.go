@@ -98,6 +98,31 @@ func (p *Manifold) reduce(points []ManifoldPoint) {
 	}
 }
 
+// takeOutline is reduce for the corners of a convex outline, in order. It reports false unless there are three or four, and
+// all are worth having.
+func (p *Manifold) takeOutline(points []ManifoldPoint) bool {
+	// least is twice the area, in m², that each corner must add.
+	const least = 1e-4
+	count := len(points)
+	if count != 3 && count != maxPoints {
+		return false
+	}
+	deepest, run := 0, points[0].OnBody.Sub(points[count-1].OnBody)
+	for i := range points {
+		next := points[(i+1)*bit(i+1 < count)].OnBody.Sub(points[i].OnBody)
+		if math.Abs(run.Cross(next).Dot(p.Normal)) < least {
+			return false
+		}
+		deepest, run = deepest+(i-deepest)*bit(points[i].Separation < points[deepest].Separation), next
+	}
+	// The deepest comes first, and then the one opposite.
+	for k, step := range []int{0, 2, 1, 3}[:count] {
+		p.Points[k] = points[deepest+step-count*bit(deepest+step >= count)]
+	}
+	p.Count = count
+	return true
+}
+
 // protects reports whether q is redundant: it cannot penetrate unless one of the manifold's own points does.
 func (p *Manifold) protects(q ManifoldPoint) bool {
 	// minBump is the height of a bump that counts.

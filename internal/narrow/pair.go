@@ -21,6 +21,9 @@ type Pair struct {
 	boxes [2]placedBox
 	hulls hullPair
 	ends  geom.Vec3 // from the middle of a capsule B to its end
+	// first is the A of a mixed pair: either placed, or borrowed, which has a hull's own vertices.
+	first                    *Collider
+	placed, borrowed, second Collider
 }
 
 type pairKind uint8
@@ -29,47 +32,34 @@ const (
 	capsulePair pairKind = iota
 	boxPair
 	polytopePair
+	mixedPair // a sphere or a capsule, and a box or a hull
 )
 
-// FindPair is [Finder.Find] for two capsules or spheres, or two boxes or hulls. It reports false for other shapes and for
+// FindPair is [Finder.Find] for any two of spheres, capsules, boxes and hulls. It reports false for other shapes and for
 // a few awkward poses, which need Find.
 func (f *Finder) FindPair(p *Pair, travel geom.Vec3, margin float64) (clear float64, ok bool) {
 	f.Manifolds = f.Manifolds[:0]
 	reach := margin + travel.Len()
 	var x axis
-	if !p.prepare() || !p.findAxis(p.Pos, reach, &x) {
+	if !p.prepare() || !f.findPairAxis(p, p.Pos, reach, &x) {
 		return 0, false
 	}
-	if clear = x.separation; clear > reach {
+	if clear, ok = x.separation, true; clear > reach {
 		return clear, true
 	}
-	// The body is advanced as in Finder.advance.
-	done := 0.0
-	for range maxAdvances {
-		closing := -x.normal.Dot(travel)
-		if x.separation <= 1.5*arrival || closing*(1-done) <= x.separation-arrival {
-			break
-		}
-		if done += (x.separation - arrival) / closing; !p.findAxis(p.Pos.AddScaled(travel, done), reach, &x) {
-			return 0, false
-		}
-	}
-	left := x.separation + min(0, x.normal.Dot(travel)*(1-done))
-	if left > margin {
-		return clear, true
-	}
-	if x.separation > margin && left > 0 {
-		if done = 1; !p.findAxis(p.Pos.Add(travel), reach, &x) {
-			return 0, false
-		}
-		if x.separation > margin || x.normal.Dot(travel) > 0 {
-			return clear, true
-		}
+	done, near := x.approach(travel, margin, func(shift geom.Vec3) { ok = ok && f.findPairAxis(p, p.Pos.Add(shift), reach, &x) })
+	if !ok || !near {
+		return clear, ok
 	}
 	normal, ok := f.findPairPoints(p, &x, reach)
 	if ok && len(f.points) > 0 {
-		f.Manifolds = append(f.Manifolds, Manifold{Normal: normal, RadiusA: p.A.Radius(), RadiusB: p.B.Radius()})
-		f.Manifolds[0].fill(f.points, travel.Scale(done))
+		f.Manifolds = resize(f.Manifolds, 1)
+		m := &f.Manifolds[0]
+		m.Normal, m.Feature, m.RadiusA, m.RadiusB = normal, 0, p.A.Radius(), p.B.Radius()
+		if !m.takeOutline(f.points) {
+			m.reduce(f.points)
+		}
+		m.unshift(travel.Scale(done))
 	}
 	return clear, ok
 }
@@ -77,16 +67,24 @@ func (f *Finder) FindPair(p *Pair, travel geom.Vec3, margin float64) (clear floa
 // prepare reports whether the shapes are of kinds that FindPair takes.
 func (p *Pair) prepare() bool {
 	a, b := p.A.Kind(), p.B.Kind()
+	round := func(k shape.Kind) bool { return k == shape.KindSphere || k == shape.KindCapsule }
+	faced := func(k shape.Kind) bool { return k == shape.KindBox || k == shape.KindHull }
 	switch {
 	case a == shape.KindBox && b == shape.KindBox:
 		p.kind = boxPair
 		p.boxes[0].set(p.A.Half(), &identity)
 		p.boxes[1].set(p.B.Half(), &p.Rot)
-	case (a == shape.KindBox || a == shape.KindHull) && (b == shape.KindBox || b == shape.KindHull):
+	case faced(a) && faced(b):
 		p.kind = polytopePair
 		p.hulls.set(p)
-	case (a == shape.KindSphere || a == shape.KindCapsule) && (b == shape.KindSphere || b == shape.KindCapsule):
+	case round(a) && round(b):
 		p.kind, p.ends = capsulePair, p.Rot.Y.Scale(p.B.Half().Y)
+	case a == shape.KindHull && round(b):
+		p.kind, p.first = mixedPair, &p.borrowed
+		p.borrowed.borrow(p.A)
+	case faced(a) && round(b), round(a) && faced(b):
+		p.kind, p.first = mixedPair, &p.placed
+		p.placed.Set(p.A, &identity, geom.Vec3{})
 	default:
 		return false
 	}
@@ -95,8 +93,8 @@ func (p *Pair) prepare() bool {
 
 var identity = geom.Mat3{X: geom.Vec3{X: 1}, Y: geom.Vec3{Y: 1}, Z: geom.Vec3{Z: 1}}
 
-// findAxis is Finder.findAxis with B at a position. It reports false if it cannot be sure.
-func (p *Pair) findAxis(pos geom.Vec3, limit float64, x *axis) bool {
+// findPairAxis is findAxis with B at a position. It reports false if it cannot be sure.
+func (f *Finder) findPairAxis(p *Pair, pos geom.Vec3, limit float64, x *axis) bool {
 	switch p.kind {
 	case boxPair:
 		p.boxes[1].centre = pos
@@ -107,6 +105,9 @@ func (p *Pair) findAxis(pos geom.Vec3, limit float64, x *axis) bool {
 		end := geom.Vec3{Y: p.A.Half().Y}
 		x.onA[0], x.onA[1], x.onB[0], x.onB[1] = end.Neg(), end, pos.Sub(p.ends), pos.Add(p.ends)
 		x.setSegments(p.A.Radius() + p.B.Radius())
+	case mixedPair:
+		p.second.Set(p.B, &p.Rot, pos)
+		f.findAxis(p.first, &p.second, limit, x)
 	}
 	return true
 }
@@ -121,6 +122,8 @@ func (f *Finder) findPairPoints(p *Pair, x *axis, reach float64) (normal geom.Ve
 		return f.findHullPoints(&p.hulls, x, reach), true
 	case capsulePair:
 		f.addSegmentPoints(x, p.A.Radius()+p.B.Radius(), reach)
+	case mixedPair:
+		return f.findPoints(p.first, &p.second, x, reach), true
 	}
 	return x.normal, true
 }

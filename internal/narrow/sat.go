@@ -96,7 +96,7 @@ func perpendicularUp(v geom.Vec3) geom.Vec3 {
 	return geom.Vec3{Y: 1}.AddScaled(v, -v.Y).Unit()
 }
 
-func clamp01(t float64) float64 { return max(0, min(1, t)) }
+func clamp01(t float64) float64 { return fraction(t, 1) }
 
 // nearestOnSegment returns the point of a segment that is nearest to p.
 func nearestOnSegment(from, to, p geom.Vec3) geom.Vec3 {
@@ -149,18 +149,7 @@ func polytopeCapsuleAxis(a, b *Collider, limit float64, x *axis) {
 	}
 
 	// The cores are apart, and an edge is nearest.
-	least, apart := math.MaxFloat64, geom.Vec3{}
-	for i := range a.edges {
-		e := &a.edges[i]
-		if a.convex.kind != triangle && !a.inFrontOfEdge(e, ends[0]) && !a.inFrontOfEdge(e, ends[1]) {
-			continue
-		}
-		side := [2]geom.Vec3{a.vertices[e.A], a.vertices[e.B]}
-		p, q := nearestPoints(&side, ends)
-		if d := q.Sub(p).LenSq(); d < least {
-			least, apart, x.onA = d, q.Sub(p), side
-		}
-	}
+	apart := a.nearestEdge(face, b, &x.onA)
 	if size := apart.Len(); size > 1e-9 {
 		x.onB, x.separation, x.crossed = *ends, size-b.convex.radius, true
 		// A capsule that lies across the rim of a face needs two points to lie still.
@@ -168,6 +157,40 @@ func polytopeCapsuleAxis(a, b *Collider, limit float64, x *axis) {
 			x.source = segmentPair
 		}
 	}
+}
+
+// nearestEdge writes the edge that is nearest to the core of a capsule, and returns the vector from one to the other. It is
+// most often the side of the given face that the capsule's lower end is farthest beyond.
+func (c *Collider) nearestEdge(face int, capsule *Collider, edge *[2]geom.Vec3) (apart geom.Vec3) {
+	ends, loop, up := (*[2]geom.Vec3)(capsule.vertices), c.faces[face], c.winding(face)
+	low, most, from := capsule.lowestVertex(c.planes[face].Normal), -math.MaxFloat64, &c.vertices[loop[len(loop)-1]]
+	for _, i := range loop {
+		to := &c.vertices[i]
+		run := to.Sub(*from)
+		beyond := run.Cross(up).Dot(low.Sub(*from))
+		if score := beyond * math.Abs(beyond) / run.LenSq(); score > most {
+			most, edge[0], edge[1] = score, *from, *to
+		}
+		from = to
+	}
+	p, q := nearestPoints(edge, ends)
+	apart = q.Sub(p)
+	least := apart.LenSq()
+	if -c.minAlong(apart.Neg())-apart.Dot(p) <= 1e-9*least {
+		return apart // no vertex is nearer
+	}
+	for i := range c.edges {
+		e := &c.edges[i]
+		if c.convex.kind != triangle && !c.inFrontOfEdge(e, ends[0]) && !c.inFrontOfEdge(e, ends[1]) {
+			continue
+		}
+		side := [2]geom.Vec3{c.vertices[e.A], c.vertices[e.B]}
+		p, q := nearestPoints(&side, ends)
+		if d := q.Sub(p).LenSq(); d < least {
+			least, apart, *edge = d, q.Sub(p), side
+		}
+	}
+	return apart
 }
 
 // inFrontOfEdge reports whether p is in front of either face of an edge.

@@ -279,20 +279,6 @@ func (f *Finder) newLonePoint(feature int, body *Collider, normal geom.Vec3) *Ma
 	return &m.Points[0]
 }
 
-// planeSeparation is separationFrom for the many triangles that it rules out.
-func (c *Collider) planeSeparation(normal geom.Vec3, offset float64) float64 {
-	if c.smooth() || c.convex.kind == box {
-		return c.minAlong(normal) - offset - c.convex.radius
-	}
-	least := math.MaxFloat64
-	for i := range c.vertices {
-		if d := normal.Dot(c.vertices[i]); d < least {
-			least = d
-		}
-	}
-	return least - offset - c.convex.radius
-}
-
 // lesser is min without the care for NaN and -0, which makes that slow.
 func lesser(a, b float64) float64 {
 	if b < a {

@@ -15,7 +15,10 @@ import (
 // dealPair makes p two shapes that FindPair takes, at a separation. It returns them as GJK takes them, and GJK's answer.
 func dealPair(r *rng.Rand, p *Pair, separation float64) (a, b Convex, c Contact) {
 	if p.A, p.B = randomShape(r, 2+r.Intn(2)*r.Intn(3)), randomShape(r, 2+r.Intn(2)*r.Intn(3)); r.Intn(5) == 0 {
-		p.A, p.B = randomShape(r, r.Intn(2)), randomShape(r, r.Intn(2))
+		p.A, p.B = randomShape(r, r.Intn(4)), randomShape(r, r.Intn(2))
+		if r.Intn(4) == 0 {
+			p.A, p.B = p.B, p.A
+		}
 	}
 	frame := shape.Frame{Rot: r.Rotation().Matrix(), Scale: one, Pos: r.Direction().Scale(5)}
 	if r.Intn(3) == 0 { // as things lie in a stack

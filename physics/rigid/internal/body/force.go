@@ -1,6 +1,8 @@
 package body
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/geom"
 )
 
@@ -39,10 +41,16 @@ func (t *Table) angularAcceleration(i int32) vec {
 // has been added lasts for one tick.
 func (t *Table) Gains(i int32, ticks int) (linear, angular vec) {
 	b := &t.Bodies[i]
+	fall := float64(t.World.Gravity * b.GravityScale * dt * float64(ticks))
+	if b.unforced() && math.Abs(fall) <= 2*MaxSpeed {
+		return vec{Y: -fall}, vec{}
+	}
 	linear = b.Force.Scale(b.InvMass * dt)
-	linear.Y -= float64(t.World.Gravity * b.GravityScale * dt * float64(ticks))
+	linear.Y -= fall
 	return Clamp(linear, 2*MaxSpeed), Clamp(t.angularAcceleration(i).Scale(dt), 2*MaxSpin)
 }
+
+func (b *Body) unforced() bool { return b.Force.LenSq()+b.Torque.LenSq() == 0 }
 
 // ForcesFinite reports whether the accelerations that a body's force and torque give are finite.
 func (t *Table) ForcesFinite(i int32) bool {
@@ -56,7 +64,7 @@ func (t *Table) Predict(i int32) (turn vec) {
 	// Four sub-steps of semi-implicit Euler move a body as if it had had this share of its gain all along.
 	const meanGain = 0.625
 	b, shared := &t.Bodies[i], &t.World.Bodies[i]
-	if b.Failed = !Finite(shared.Vel, shared.Spin) || !t.ForcesFinite(i); b.Failed {
+	if b.Failed = !Finite(shared.Vel, shared.Spin) || !b.unforced() && !t.ForcesFinite(i); b.Failed {
 		shared.Vel, shared.Spin, b.Force, b.Torque = vec{}, vec{}, vec{}, vec{}
 	}
 	shared.Vel, shared.Spin = Clamp(shared.Vel, MaxSpeed), Clamp(shared.Spin, b.MaxSpin)
@@ -86,8 +94,10 @@ func Finite(a, b vec) bool { return a.LenSq()+b.LenSq() < 1e300 }
 
 // Clamp shortens a vector that is longer than a limit.
 func Clamp(v vec, limit float64) vec {
-	if v.LenSq() > limit*limit {
-		return v.Scale(limit / v.Len())
+	// It is spelt out so that it inlines.
+	if square := float64(v.X*v.X) + float64(v.Y*v.Y) + float64(v.Z*v.Z); square > limit*limit {
+		k := limit / math.Sqrt(square)
+		return vec{X: float64(v.X * k), Y: float64(v.Y * k), Z: float64(v.Z * k)}
 	}
 	return v
 }

@@ -9,23 +9,27 @@ import (
 //
 // A shape is a core, inflated by a radius: a sphere's core is a point, and a capsule's a segment.
 type Pose struct {
-	// Swept holds the body all through this step, with half the margin.
-	Swept geom.Box         `wire:"sweep"`
-	Kind  physics.BodyKind `wire:"kind"`
-	// Snapshots of version 1 have these two flags, which lasted only within a step. Nothing reads them.
-	OldLeftBox   bool `wire:"refitted"`
-	OldSearching bool `wire:"searching"`
+	// A test of two bodies reads these, which fill three cache lines.
+	Centre vec       `wire:"centre"`
+	Rot    geom.Quat `wire:"rot"`
 	// CoreRadius is how far the core reaches from the centre.
 	CoreRadius float64 `wire:"core"`
 	// Travel is how far the centre will go in this step if nothing stops it, and TurnTravel how far turning can take
 	// any other point of the core.
-	Travel     vec       `wire:"travel"`
-	TurnTravel float64   `wire:"sway"`
-	Centre     vec       `wire:"centre"`
-	Rot        geom.Quat `wire:"rot"`
-	Axes       geom.Mat3 `wire:"axes"`
+	Travel     vec              `wire:"travel"`
+	TurnTravel float64          `wire:"sway"`
+	Axes       geom.Mat3        `wire:"axes"`
+	Kind       physics.BodyKind `wire:"kind"`
+	// Snapshots of version 1 have these two flags, which lasted only within a step. Nothing reads them.
+	OldLeftBox   bool `wire:"refitted"`
+	OldSearching bool `wire:"searching"`
 	// RollAxis is the axis, in the body's own, about which it is round like a cylinder, or zero.
 	RollAxis geom.Vec3f `wire:"rollAxis"`
+	_        [8]byte    `wire:"-"`
+
+	// Swept holds the body all through this step, with half the margin.
+	Swept geom.Box `wire:"sweep"`
+	_     [16]byte `wire:"-"`
 }
 
 // Identity is no rotation.
@@ -43,16 +47,20 @@ func (t *Table) ReadPose(i int32) {
 // SetMotion sets a body's motion in this step, and sweeps its bounds along it. A worker may call it.
 func (t *Table) SetMotion(i int32, travel, turn vec) {
 	p := &t.Poses[i]
-	turn = p.Swing(turn)
-	p.Travel, p.TurnTravel = travel, float64(min(turn.Len(), 1)*p.CoreRadius)
+	p.Travel, p.TurnTravel = travel, float64(min(p.Swing(turn).Len(), 1)*p.CoreRadius)
 	bounds, grown := &t.World.Owners.At(i).Bounds, Margin/2+p.TurnTravel
-	ahead := travel.Add(travel.Abs()).Scale(0.5)
-	p.Swept.Min, p.Swept.Max = bounds.Min.Sub(geom.V(grown, grown, grown)).Add(travel.Sub(ahead)), bounds.Max.Add(geom.V(grown, grown, grown)).Add(ahead)
+	p.Swept.Min, p.Swept.Max = sweep(bounds.Min.Sub(geom.V(grown, grown, grown)), bounds.Max.Add(geom.V(grown, grown, grown)), travel)
 	t.CoarseSwept[i] = Coarsen(&p.Swept)
 }
 
 // Sweep returns the box that b covers as it moves.
 func Sweep(b geom.Box, by vec) geom.Box {
-	size := by.Abs()
-	return geom.Box{Min: b.Min.AddScaled(by.Sub(size), 0.5), Max: b.Max.AddScaled(by.Add(size), 0.5)}
+	b.Min, b.Max = sweep(b.Min, b.Max, by)
+	return b
+}
+
+// sweep is Sweep for a box's corners, which travel in registers.
+func sweep(low, high, by vec) (vec, vec) {
+	ahead := by.Add(by.Abs()).Scale(0.5)
+	return low.Add(by.Sub(ahead)), high.Add(ahead)
 }

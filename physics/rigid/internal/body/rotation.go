@@ -51,14 +51,14 @@ func (b *Body) Turn(p *Pose, spin, turned vec, seconds float64, free bool) vec {
 // which Cramer's rule solves. The result is scaled to keep the energy w·Iw, so that no speed of spin gains any.
 func precess(t *geom.Tensor, spin geom.Vec3, dt float64) geom.Vec3 {
 	momentum, h := t.Apply(spin), float64(dt/2)
-	column := func(axis, inertia geom.Vec3) geom.Vec3 {
-		return inertia.AddScaled(spin.Cross(inertia).Sub(momentum.Cross(axis)), h)
-	}
-	x := column(geom.V(1, 0, 0), geom.V(t.XX, t.XY, t.XZ))
-	y := column(geom.V(0, 1, 0), geom.V(t.XY, t.YY, t.YZ))
-	z := column(geom.V(0, 0, 1), geom.V(t.XZ, t.YZ, t.ZZ))
+	// The columns of J. Those of skew(Iw) are spelt out, since a third of each is 0.
+	w, m := spin.Scale(h), momentum.Scale(h)
+	x, y, z := geom.V(t.XX, t.XY, t.XZ), geom.V(t.XY, t.YY, t.YZ), geom.V(t.XZ, t.YZ, t.ZZ)
+	x, y, z = x.Add(w.Cross(x)), y.Add(w.Cross(y)), z.Add(w.Cross(z))
+	x.Y, x.Z, y.X, y.Z, z.X, z.Y = x.Y-m.Z, x.Z+m.Y, y.X+m.Z, y.Z-m.X, z.X-m.Y, z.Y+m.X
 	torque, yz := momentum.Cross(spin), y.Cross(z)
-	next := spin.AddScaled(geom.V(torque.Dot(yz), torque.Dot(z.Cross(x)), torque.Dot(x.Cross(y))), dt/x.Dot(yz))
+	across := x.Cross(torque)
+	next := spin.AddScaled(geom.V(torque.Dot(yz), across.Dot(z), -across.Dot(y)), dt/x.Dot(yz))
 	energy := next.Dot(t.Apply(next))
 	if !(energy > 0 && energy <= math.MaxFloat64) {
 		return spin

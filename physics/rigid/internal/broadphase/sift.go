@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
 
@@ -51,8 +52,8 @@ func (s *Pairs) ListActive() int {
 	return len(s.listed)
 }
 
-// Sift returns those of a range of the active pairs that have contacts or may get some. It notes which have parted. A
-// worker may call it. Most pairs are neither, in no order, so its loops do not branch.
+// Sift returns those of a range of the active pairs that have contacts or may get some. It notes which have parted, and
+// starts to fetch the poses of the others. A worker may call it. Most pairs are neither, in no order, so its loops do not branch.
 func (s *Pairs) Sift(first, end int, into *[SiftBatch]int32) []int32 {
 	listed, parted, poses, coarse := s.listed[first:end], s.parted[first:end], s.bodies.Poses, s.bodies.CoarseSwept
 	briefs, leftBox := s.briefs, s.leftBox
@@ -71,9 +72,14 @@ func (s *Pairs) Sift(first, end int, into *[SiftBatch]int32) []int32 {
 	}
 	kept := 0
 	for _, k := range into[:near] {
-		p := &s.pairs[listed[k]]
 		into[kept] = listed[k]
-		kept += (bit(p.FirstContact != none) | overlap(&poses[p.Bodies[0]].Swept, &poses[p.Bodies[1]].Swept)) & bit(parted[k] == 0)
+		kept += bit(parted[k] == 0)
+	}
+	for _, at := range into[:kept] {
+		ends := &briefs[at].bodies
+		bvh.Prefetch(&s.pairs[at])
+		bvh.Prefetch(&poses[ends[0]])
+		bvh.Prefetch(&poses[ends[1]])
 	}
 	return into[:kept]
 }

@@ -83,7 +83,7 @@ func (b *Bundle) prepareLane(s *Step, l int32) {
 			c.prepareRestitution(s, b.contacts[l])
 			var fastest float32
 			for i := range c.points {
-				fastest = greater(fastest, c.points[i].approachSpeed)
+				fastest = greater(fastest, c.rebound[i].approachSpeed)
 			}
 			b.approach[l] = fastest
 		}

@@ -33,7 +33,9 @@ const (
 // A lane with fewer points than the bundle gives the others no mass and no impulse, and so they do nothing.
 func (c *lane) prepare(s *Step, contact *Contact) {
 	frameA, frameB := &s.Frames[c.a], &s.Frames[c.b]
-	inertiaA, inertiaB := frameA.invInertia(), frameB.invInertia()
+	if c.inertiaB = frameB.symmetricInvInertia(); !c.static {
+		c.inertiaA = frameA.symmetricInvInertia()
+	}
 	invMassA, invMassB := frameA.InvInertia.W, frameB.InvInertia.W
 	count, radiusA, radiusB := contact.Normal.W, contact.Radii.X, contact.Radii.Y
 	fromA := func(v vec) vec {
@@ -63,13 +65,13 @@ func (c *lane) prepare(s *Step, contact *Contact) {
 		armB := coreB.minus(lean.cross(coreB)).minus(normal.times(radiusB))
 		p.separation, p.baseSeparation, armsB[i] = separation, separation, armB
 
-		k := c.setJacobian(&p.jacobian, &inertiaA, &inertiaB, armA.cross(normal), armB.cross(normal))
+		k := c.setJacobian(&p.jacobian, armA.cross(normal), armB.cross(normal))
 		p.effectiveMass, p.impulse = ifAbove(count, float32(i), reciprocal(k)), ifAbove(count, float32(i), point.A.W)
 		for j := range i {
 			c.coupling[i*(i-1)/2+j] = invMassA + invMassB + c.angularCoupling(&p.jacobian, &c.points[j].jacobian)
 		}
 
-		p.restitutionImpulse = 0
+		c.rebound[i].impulse = 0
 
 		far := greater(float32(separation*(1/touchingDistance)), 1)
 		weight := ifAbove(count, float32(i), 1/float32(far*far))
@@ -80,7 +82,7 @@ func (c *lane) prepare(s *Step, contact *Contact) {
 		arm := armsB[i].minus(centreB)
 		c.points[i].twistRadius = sqrt(arm.dot(arm)) + float32(greater(radiusA, radiusB)*footprint)
 	}
-	c.prepareFriction(contact, &inertiaA, &inertiaB, centreA, centreB)
+	c.prepareFriction(contact, centreA, centreB)
 }
 
 // upright returns the normal that a contact pushes along.
@@ -108,31 +110,28 @@ func upright(s *Step, contact *Contact, actual vec, invMass float32) vec {
 //	Ċ = (wB - wA)·n
 //	J = [0, -n, 0, n]
 //	K = n·(IA⁻¹ + IB⁻¹)n
-func (c *lane) prepareFriction(contact *Contact, inertiaA, inertiaB *mat, armA, armB vec) {
+func (c *lane) prepareFriction(contact *Contact, armA, armB vec) {
 	normal := c.normal
 	var k [2]float32
 	for i, direction := range tangents(normal) {
 		t := &c.tangent[i]
 		t.direction = direction
-		k[i] = c.setJacobian(&t.jacobian, inertiaA, inertiaB, armA.cross(direction), armB.cross(direction))
+		k[i] = c.setJacobian(&t.jacobian, armA.cross(direction), armB.cross(direction))
 		t.impulse = contact.Friction.xyz().dot(direction)
 	}
 	c.tangentMass = reciprocal(greater(k[0], k[1]) + abs(c.angularCoupling(&c.tangent[0].jacobian, &c.tangent[1].jacobian)))
 
-	responseA, responseB := inertiaA.apply(normal), inertiaB.apply(normal)
-	c.twistResponseA, c.twistResponseB = responseA, responseB
-	c.twistMass, c.twistImpulse = reciprocal(responseA.plus(responseB).dot(normal)), contact.Radii.W
+	twist := jacobian{normal, normal}
+	c.twistMass, c.twistImpulse = reciprocal(c.angularCoupling(&twist, &twist)), contact.Radii.W
 }
 
 // warmStart applies the impulses of the previous sub-step, v += M⁻¹ Jᵀ λ, so that the passes only correct them.
 func (c *lane) warmStart() {
-	wA, wB, sum := c.spinA, c.spinB, float32(0)
+	var impulses [MaxPoints]float32
 	for i := range c.points {
-		j, impulse := &c.points[i].jacobian, c.points[i].impulse
-		wA, wB, sum = wA.minus(j.responseA.times(impulse)), wB.plus(j.responseB.times(impulse)), sum+impulse
+		impulses[i] = c.points[i].impulse
 	}
-	c.spinA, c.spinB = wA, wB
-	c.applyLinear(c.normal, sum)
+	c.applyNormals(&impulses)
 	c.applySliding(c.tangent[0].impulse, c.tangent[1].impulse)
 	c.applyTwist(c.twistImpulse)
 }
@@ -240,12 +239,21 @@ func (c *lane) solveNormals(goals *[MaxPoints]goal) {
 		c.sweep(&impulse, &unclamped, &mass)
 	}
 	for i := range c.points {
-		j := &c.points[i].jacobian
 		change[i] = replace(goals[i].impulse, impulse[i])
-		wA, wB = wA.minus(j.responseA.times(change[i])), wB.plus(j.responseB.times(change[i]))
 	}
-	c.spinA, c.spinB = wA, wB
-	c.applyLinear(c.normal, (change[0]+change[1])+(change[2]+change[3]))
+	c.applyNormals(&change)
+}
+
+// applyNormals applies an impulse at each point.
+func (c *lane) applyNormals(impulses *[MaxPoints]float32) {
+	sum, angular := impulses[0], c.point[0].jacobian.times(impulses[0])
+	for i := range c.points {
+		if i > 0 {
+			sum, angular = sum+impulses[i], angular.plus(c.points[i].jacobian.times(impulses[i]))
+		}
+	}
+	c.applyLinear(c.normal, sum)
+	c.applyAngular(angular)
 }
 
 // sweep is projected Gauss-Seidel on the manifold's 4×4 K, which costs far less than going through the bodies'
@@ -315,7 +323,7 @@ func intoCircle(x, y, radius float32) float32 {
 func (c *constraint) storeImpulses(contact *Contact, points int32) {
 	var rebound float32
 	for i := range c.point[:points] {
-		rebound += c.point[i].restitutionImpulse
+		rebound += c.rebound[i].impulse
 	}
 	kept := ifAboveElse(rebound, 0, 0, 1) // bodies that have bounced have parted
 	for i := range c.point[:points] {

@@ -2,18 +2,21 @@ package wide
 
 // jacobian is the angular part of J = [-d, -(rA×d), d, rB×d], for a direction d at a point.
 type jacobian struct {
-	angularA, angularB   vec // r×d
-	responseA, responseB vec // I⁻¹(r×d): the angular velocity that a unit impulse adds
+	angularA, angularB vec // r×d
 }
 
 // pointConstraint is the normal constraint of one point.
 type pointConstraint struct {
-	jacobian                            jacobian
-	effectiveMass, impulse              float32
-	separation, baseSeparation          float32 // now, and at the start of the step
-	twistRadius                         float32 // the distance from the centre of friction
+	jacobian                   jacobian
+	effectiveMass, impulse     float32
+	separation, baseSeparation float32 // now, and at the start of the step
+	twistRadius                float32 // the distance from the centre of friction
+}
+
+// rebound is the restitution of one point.
+type rebound struct {
 	approachSpeed, approachAcceleration float32 // how it was closing when the step began, if it may rebound
-	restitutionImpulse                  float32
+	impulse                             float32
 }
 
 // tangentConstraint is sliding friction along one direction.
@@ -23,21 +26,23 @@ type tangentConstraint struct {
 	impulse   float32
 }
 
-// constraint is a contact during a step. It holds nothing but float32s: see Bundle.constraints.
+// constraint is a contact during a step. It holds nothing but float32s: see Bundle.constraints. A pass over a large
+// heap waits for memory, so it keeps little that is quick to work out again.
 type constraint struct {
-	normal                         vec
-	invMassA, invMassB             float32
-	biasRate, massScale            float32
-	coupling                       [MaxPoints * (MaxPoints - 1) / 2]float32 // the points' K below its diagonal, by rows
-	friction, restitution          float32
-	totalImpulse                   float32 // along the normal, over all points and sub-steps
-	kept                           float32 // the share of the impulses that the next sub-step starts from
-	tangentMass                    float32
-	twistMass, twistImpulse        float32
-	twistResponseA, twistResponseB vec // I⁻¹n
-	tangent                        [2]tangentConstraint
-	point                          [MaxPoints]pointConstraint
-	rolling                        rollingConstraint
+	normal                  vec
+	invMassA, invMassB      float32
+	biasRate, massScale     float32
+	coupling                [MaxPoints * (MaxPoints - 1) / 2]float32 // the points' K below its diagonal, by rows
+	friction, restitution   float32
+	totalImpulse            float32 // along the normal, over all points and sub-steps
+	kept                    float32 // the share of the impulses that the next sub-step starts from
+	tangentMass             float32
+	twistMass, twistImpulse float32
+	inertiaA, inertiaB      symmetric // I⁻¹
+	tangent                 [2]tangentConstraint
+	point                   [MaxPoints]pointConstraint
+	rebound                 [MaxPoints]rebound
+	rolling                 rollingConstraint
 }
 
 // lane is one constraint of a bundle during a pass, with its two bodies.
@@ -104,27 +109,47 @@ func (c *lane) applySliding(onT, onU float32) {
 	t, u := &c.tangent[0], &c.tangent[1]
 	c.velA = c.velA.minus(t.direction.times(float32(onT * c.invMassA))).minus(u.direction.times(float32(onU * c.invMassA)))
 	c.velB = c.velB.plus(t.direction.times(float32(onT * c.invMassB))).plus(u.direction.times(float32(onU * c.invMassB)))
-	c.spinA = c.spinA.minus(t.jacobian.responseA.times(onT)).minus(u.jacobian.responseA.times(onU))
-	c.spinB = c.spinB.plus(t.jacobian.responseB.times(onT)).plus(u.jacobian.responseB.times(onU))
+	c.applyAngular(t.jacobian.times(onT).plus(u.jacobian.times(onU)))
 }
 
 func (c *lane) applyTwist(impulse float32) {
-	c.spinA, c.spinB = c.spinA.minus(c.twistResponseA.times(impulse)), c.spinB.plus(c.twistResponseB.times(impulse))
+	response := c.response(jacobian{c.normal, c.normal})
+	c.spinA, c.spinB = c.spinA.minus(response.angularA.times(impulse)), c.spinB.plus(response.angularB.times(impulse))
+}
+
+// applyAngular applies the angular part of Jᵀ λ.
+func (c *lane) applyAngular(impulse jacobian) {
+	response := c.response(impulse)
+	c.spinA, c.spinB = c.spinA.minus(response.angularA), c.spinB.plus(response.angularB)
+}
+
+// response returns I⁻¹(r×d): the spins that a unit impulse adds.
+func (c *lane) response(j jacobian) jacobian {
+	return jacobian{c.inertiaA.apply(j.angularA), c.inertiaB.apply(j.angularB)}
+}
+
+func (j jacobian) times(k float32) jacobian {
+	return jacobian{j.angularA.times(k), j.angularB.times(k)}
+}
+
+func (j jacobian) plus(other jacobian) jacobian {
+	return jacobian{j.angularA.plus(other.angularA), j.angularB.plus(other.angularB)}
 }
 
 // setJacobian fills j from each body's r×d, and returns K = J M⁻¹ Jᵀ.
-func (c *lane) setJacobian(j *jacobian, inertiaA, inertiaB *mat, angularA, angularB vec) float32 {
-	if j.angularB, j.responseB = angularB, inertiaB.apply(angularB); !c.static {
-		j.angularA, j.responseA = angularA, inertiaA.apply(angularA)
+func (c *lane) setJacobian(j *jacobian, angularA, angularB vec) float32 {
+	if j.angularB = angularB; !c.static {
+		j.angularA = angularA
 	}
 	return c.invMassA + c.invMassB + c.angularCoupling(j, j)
 }
 
 // angularCoupling returns what the turning of the bodies adds to J M⁻¹ otherᵀ.
 func (c *lane) angularCoupling(j, other *jacobian) float32 {
-	sum := j.angularB.dot(other.responseB)
+	response := c.response(*j)
+	sum := other.angularB.dot(response.angularB)
 	if !c.static {
-		sum += j.angularA.dot(other.responseA)
+		sum += other.angularA.dot(response.angularA)
 	}
 	return sum
 }

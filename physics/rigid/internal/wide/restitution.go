@@ -12,9 +12,9 @@ package wide
 func (c *lane) prepareRestitution(s *Step, contact *Contact) {
 	c.restitution = contact.Radii.Z
 	for i := range c.points {
-		p := &c.points[i]
+		p, r := &c.points[i], &c.rebound[i]
 		closing := -c.speed(c.normal, &p.jacobian)
-		p.approachSpeed = ifAbove(closing, s.RestitutionThreshold, ifAbove(c.restitution, 0, closing))
+		r.approachSpeed = ifAbove(closing, s.RestitutionThreshold, ifAbove(c.restitution, 0, closing))
 	}
 }
 
@@ -23,9 +23,9 @@ func (c *lane) prepareRestitution(s *Step, contact *Contact) {
 func (c *lane) measureApproach(s *Step) {
 	most := greater(c.motionA.DeltaPos.W, c.motionB.DeltaPos.W)
 	for i := range c.points {
-		p := &c.points[i]
-		gained := -c.speed(c.normal, &p.jacobian) - p.approachSpeed
-		p.approachAcceleration = greater(lesser(float32(gained*s.InvH), most), -most)
+		p, r := &c.points[i], &c.rebound[i]
+		gained := -c.speed(c.normal, &p.jacobian) - r.approachSpeed
+		r.approachAcceleration = greater(lesser(float32(gained*s.InvH), most), -most)
 	}
 }
 
@@ -34,11 +34,11 @@ func (c *lane) measureApproach(s *Step) {
 func (c *lane) applyRestitution() {
 	var goals [MaxPoints]goal
 	for i := range c.points {
-		p := &c.points[i]
-		gained := float32(p.approachAcceleration * (p.baseSeparation - p.separation))
-		arrival := sqrt(greater(float32(p.approachSpeed*p.approachSpeed)+(gained+gained), 0))
-		collided := ifAbove(lesser(p.approachSpeed, c.totalImpulse), 0, ifAbove(touchingDistance, p.separation, 1))
-		goals[i] = goal{&p.restitutionImpulse, -float32(arrival * c.restitution), collided}
+		p, r := &c.points[i], &c.rebound[i]
+		gained := float32(r.approachAcceleration * (p.baseSeparation - p.separation))
+		arrival := sqrt(greater(float32(r.approachSpeed*r.approachSpeed)+(gained+gained), 0))
+		collided := ifAbove(lesser(r.approachSpeed, c.totalImpulse), 0, ifAbove(touchingDistance, p.separation, 1))
+		goals[i] = goal{&r.impulse, -float32(arrival * c.restitution), collided}
 	}
 	c.solveNormals(&goals)
 }

@@ -9,30 +9,24 @@ package wide
 // With μ a body's rolling resistance and r the height of its centre over the contact, the impulse lies in the circle
 // |λ| ≤ μ·r·Σ λᵢ. The body with the larger μ·r counts. Both tangents get one mass, as they do for sliding.
 type rollingConstraint struct {
-	responseA, responseB [2]vec // I⁻¹t
-	impulse              [2]float32
-	mass, arm            float32 // arm is μ·r
+	impulse   [2]float32
+	mass, arm float32 // arm is μ·r
 }
 
 func (c *lane) prepareRolling(s *Step, contact *Contact) {
 	frameA, frameB, r := &s.Frames[c.a], &s.Frames[c.b], &c.rolling
-	inertiaA, inertiaB := frameA.invInertia(), frameB.invInertia()
 	heightA := frameA.rotate(contact.Points[0].A.xyz()).dot(c.normal) + contact.Radii.X
 	heightB := contact.Radii.Y - frameB.rotate(contact.Points[0].B.xyz()).dot(c.normal)
 	r.arm = greater(greater(float32(heightA*c.motionA.DeltaRot.W), float32(heightB*c.motionB.DeltaRot.W)), 0)
-	for i := range c.tangent {
-		t := c.tangent[i].direction
-		r.responseA[i], r.responseB[i], r.impulse[i] = inertiaA.apply(t), inertiaB.apply(t), contact.Rolling.xyz().dot(t)
-	}
 	t, u := c.tangent[0].direction, c.tangent[1].direction
-	aboutT, aboutU := r.responseA[0].plus(r.responseB[0]), r.responseA[1].plus(r.responseB[1])
-	r.mass = reciprocal(greater(aboutT.dot(t), aboutU.dot(u)) + abs(aboutT.dot(u)))
+	r.impulse[0], r.impulse[1] = contact.Rolling.xyz().dot(t), contact.Rolling.xyz().dot(u)
+	aboutT, aboutU := jacobian{t, t}, jacobian{u, u}
+	r.mass = reciprocal(greater(c.angularCoupling(&aboutT, &aboutT), c.angularCoupling(&aboutU, &aboutU)) + abs(c.angularCoupling(&aboutT, &aboutU)))
 }
 
 func (c *lane) applyRolling(onT, onU float32) {
-	r := &c.rolling
-	c.spinA = c.spinA.minus(r.responseA[0].times(onT)).minus(r.responseA[1].times(onU))
-	c.spinB = c.spinB.plus(r.responseB[0].times(onT)).plus(r.responseB[1].times(onU))
+	impulse := c.tangent[0].direction.times(onT).plus(c.tangent[1].direction.times(onU))
+	c.applyAngular(jacobian{impulse, impulse})
 }
 
 func (c *lane) warmStartRolling() { c.applyRolling(c.rolling.impulse[0], c.rolling.impulse[1]) }

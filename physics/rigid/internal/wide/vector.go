@@ -32,11 +32,6 @@ type mat struct{ x, y, z vec }
 
 func (m *mat) apply(v vec) vec { return vec{m.x.dot(v), m.y.dot(v), m.z.dot(v)} }
 
-func (f *Frame) invInertia() mat {
-	d, xy, xz, yz := &f.InvInertia, f.X.W, f.Y.W, f.Z.W
-	return mat{vec{d.X, xy, xz}, vec{xy, d.Y, yz}, vec{xz, yz, d.Z}}
-}
-
 func (f *Frame) rotate(v vec) vec {
 	return f.X.xyz().times(v.x).plus(f.Y.xyz().times(v.y)).plus(f.Z.xyz().times(v.z))
 }

@@ -69,7 +69,8 @@ func (c WaterAt) run(s *Session) (Sample, error) {
 	reply := Sample{Status: found.Status.String(), Depth: found.Depth, Density: found.Density}
 	if found.Status == collision.Refused {
 		return Sample{}, errors.New("the position is outside the world")
-	} else if found.Status == collision.Hit {
+	}
+	if found.Status == collision.Hit {
 		reply.Surface, reply.Current = &found.Surface, new(vecOf(found.Current))
 	}
 	return reply, nil

@@ -18,8 +18,10 @@ import (
 )
 
 const (
-	// Name is that of the layer that a source gives. EditsName is that of the one that edits lay over it.
-	Name, EditsName = "water", "water.edits"
+	// Name is that of the layer that a source gives.
+	Name = "water"
+	// EditsName is that of the layer that edits lay over it.
+	EditsName = "water.edits"
 	// MaxVolumes is the most that one layer may have.
 	MaxVolumes = 1024
 	// DefaultDensity is in kg/m³.

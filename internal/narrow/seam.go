@@ -87,7 +87,8 @@ func (f *Finder) buried(feature, face int, body *Collider) bool {
 func (f *Finder) covered(own int, p, toward geom.Vec3) bool {
 	for i := range f.Features {
 		c := &f.Features[i]
-		if i == own || !c.mayContain(p) {
+		// Most are ruled out by their first plane.
+		if i == own || len(c.planes) == 0 || height(&c.planes[0], p) > seamWidth || !c.mayContain(p) {
 			continue
 		}
 		if at, ok := c.contains(p); ok && (toward == geom.Vec3{} || c.extendsToward(at, toward, levelSlope)) {
@@ -100,12 +101,9 @@ func (f *Finder) covered(own int, p, toward geom.Vec3) bool {
 	return false
 }
 
-// mayContain rules out most features by their first plane, and then by their bounds.
+// mayContain rules out a point by the feature's bounds.
 func (c *Feature) mayContain(p geom.Vec3) bool {
-	if len(c.planes) == 0 {
-		return false
-	}
-	if h := height(&c.planes[0], p); h > seamWidth || h < -underSheet && c.convex.kind == triangle {
+	if c.convex.kind == triangle && height(&c.planes[0], p) < -underSheet {
 		return false
 	}
 	if !c.bounded {

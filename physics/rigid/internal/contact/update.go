@@ -9,6 +9,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
@@ -39,12 +40,18 @@ func (w *worker) addCandidate(p *narrow.Manifold, a, b *geom.Mat3, offset vec, p
 	w.pending = append(w.pending, candidate{})
 	c := &w.pending[len(w.pending)-1]
 	c.thing, c.piece = s.thing, int32(piece)
-	c.Normal = wide.Pack(a.ApplyTransposed(p.Normal), float64(p.Count))
+	inA := func(v vec) vec {
+		if a == &body.Identity {
+			return v
+		}
+		return a.ApplyTransposed(v)
+	}
+	c.Normal = wide.Pack(inA(p.Normal), float64(p.Count))
 	c.Offset.W = float32(math.Sqrt(float64(s.friction) * float64(friction)))
 	c.Radii = wide.Quad{X: float32(p.RadiusA), Y: float32(p.RadiusB), Z: s.restitution}
-	for k, point := range p.Points[:p.Count] {
-		c.Points[k].A.Set(a.ApplyTransposed(point.OnFeature.Add(offset)))
-		c.Points[k].B.Set(b.ApplyTransposed(point.OnBody))
+	for k := range p.Points[:p.Count] {
+		c.Points[k].A.Set(inA(p.Points[k].OnFeature.Add(offset)))
+		c.Points[k].B.Set(b.ApplyTransposed(p.Points[k].OnBody))
 	}
 }
 
@@ -74,7 +81,6 @@ func (s *Store) warmStart(at int32, pending []candidate) {
 	const alike = 0.9 // the cosine between normals
 	old := &s.contacts[at]
 	var match *candidate
-	least := math.MaxFloat64
 	for k := range pending {
 		c := &pending[k]
 		if !same(&old.thing, &c.thing) {
@@ -83,13 +89,9 @@ func (s *Store) warmStart(at int32, pending []candidate) {
 		if s.links[at].Begun {
 			c.begun, c.thing = true, old.thing
 		}
-		if likeness := c.Normal.Vec().Dot(old.Normal.Vec()); c.piece == old.piece && likeness > alike {
-			unlike := 1 - likeness
-			if len(pending) > 1 {
-				unlike += old.awayFrom(&c.Contact)
-			}
-			if unlike < least {
-				match, least = c, unlike
+		if c.piece == old.piece && c.Normal.Vec().Dot(old.Normal.Vec()) > alike {
+			if match == nil || old.unlike(&c.Contact) < old.unlike(&match.Contact) {
+				match = c
 			}
 		}
 	}
@@ -119,9 +121,9 @@ func (c *Contact) nearest(place *wide.Quad) (point int, least float32) {
 	return point, least
 }
 
-// awayFrom returns the squared distance from the point with the greatest impulse to another contact's nearest point.
-// It tells apart manifolds that share a normal.
-func (c *Contact) awayFrom(other *Contact) float64 {
+// unlike measures how far another contact's normal is from c's. To tell apart manifolds that share one, it adds the squared
+// distance from the point with the greatest impulse to the other's nearest.
+func (c *Contact) unlike(other *Contact) float64 {
 	most := &c.Points[0]
 	for k := range c.Points[:int(c.Normal.W)] {
 		if c.Points[k].A.W > most.A.W {
@@ -129,7 +131,7 @@ func (c *Contact) awayFrom(other *Contact) float64 {
 		}
 	}
 	_, away := other.nearest(&most.B)
-	return float64(away)
+	return float64(away) - c.Normal.Vec().Dot(other.Normal.Vec())
 }
 
 // takeChanges returns the workers' changes in order. Their candidates last until a worker next makes one.

@@ -155,20 +155,19 @@ func (p *Probe) pick(triangles []body.Triangle, box *geom.Box, shift vec) {
 
 // crosses is the separating axis test of a box, and a triangle whose bounds overlap it.
 func crosses(t *[3]vec, centre, half vec) bool {
-	// n is half the triangle's normal. Along the three axes that are square to an edge e from a corner v, the triangle
-	// reaches |n| each way from v × e - n.
-	n := t[1].Sub(t[0]).Cross(t[2].Sub(t[1])).Scale(0.5)
-	size := n.Abs()
-	if math.Abs(n.Dot(t[0].Sub(centre))) > size.Dot(half) {
+	n := t[1].Sub(t[0]).Cross(t[2].Sub(t[1]))
+	if math.Abs(n.Dot(t[0].Sub(centre))) > n.Abs().Dot(half) {
 		return false
 	}
-	var apart uint64
-	for k, next := range [3]int{1, 2, 0} {
-		e := t[next].Sub(t[k])
-		middle, along := t[k].Sub(centre).Cross(e).Sub(n).Abs(), e.Abs()
-		apart |= math.Float64bits(float64(half.Y*along.Z)+float64(half.Z*along.Y)+size.X-middle.X) |
-			math.Float64bits(float64(half.Z*along.X)+float64(half.X*along.Z)+size.Y-middle.Y) |
-			math.Float64bits(float64(half.X*along.Y)+float64(half.Y*along.X)+size.Z-middle.Z)
+	// Seen along each axis, the box may lie wholly beyond an edge. The sign of n says which side is out.
+	sign := geom.V(math.Copysign(1, n.X), math.Copysign(1, n.Y), math.Copysign(1, n.Z))
+	for k, to := range [3]*vec{&t[1], &t[2], &t[0]} {
+		e := to.Sub(t[k])
+		inside, along := t[k].Sub(centre).Cross(e).Mul(sign), e.Abs()
+		if inside.X+float64(half.Y*along.Z)+float64(half.Z*along.Y) < 0 || inside.Y+float64(half.Z*along.X)+float64(half.X*along.Z) < 0 ||
+			inside.Z+float64(half.X*along.Y)+float64(half.Y*along.X) < 0 {
+			return false
+		}
 	}
-	return apart>>63 == 0
+	return true
 }

@@ -26,7 +26,7 @@ type Traits struct {
 
 // Body is a body's mass and forces, and where its links into each stage begin.
 type Body struct {
-	// What loops over all bodies read comes first, in one cache line.
+	// The fields are in the order of how often they are read. What loops over all bodies read comes first, in one cache line.
 	InvMass float64 `wire:"light"`
 	// StillTicks is its sleep timer.
 	StillTicks int32 `wire:"quiet"`
@@ -35,48 +35,47 @@ type Body struct {
 	Wanted     uint8 `wire:"wanted"`
 	Placed     bool  `wire:"placed"` // the game has added or moved it since its last step
 	// Blocked says that this step would take it into absent content, and Failed that its numbers are not finite.
-	Blocked bool `wire:"blocked"`
-	Failed  bool `wire:"failed"`
+	Blocked     bool `wire:"blocked"`
+	Failed      bool `wire:"failed"`
+	Isotropic   bool `wire:"even"`    // its inertia is the same about every axis
+	HasMesh     bool `wire:"hasMesh"` // it is kinematic, and a piece is a mesh
+	HasCylinder bool `wire:"hasCylinder"`
 
-	Traits `wire:"Traits"`
-	// The tensors are in the body's own axes.
-	Inertia    geom.Tensor `wire:"inertia"`
-	InvInertia geom.Tensor `wire:"inverse"`
+	FirstPair  int32 `wire:"pairs"`
+	FirstJoint int32 `wire:"joints"`
+	// Vehicle and Frame are its own, counting from 1, or 0.
+	Vehicle int32 `wire:"vehicle"`
+	Frame   int32 `wire:"frame"`
 	// MaxSpin is the constant MaxSpin, except for a ball or a cylinder, which may roll at any speed.
 	MaxSpin float64 `wire:"maxSpin"`
-	// Force and Torque are for the next step.
-	Force  vec `wire:"force"`
-	Torque vec `wire:"torque"`
 	// Radius is that of the bounding sphere about the centre of mass. The inner sphere fits inside the shape.
 	Radius      float64 `wire:"reach"`
 	InnerRadius float64 `wire:"inner"`
 	InnerCentre vec     `wire:"heart"`
 
-	// OldLeaf is where a snapshot of version 1 has its padded box. Nothing else reads it.
-	OldLeaf    int32  `wire:"leaf"`
-	FirstPair  int32  `wire:"pairs"`
-	FirstJoint int32  `wire:"joints"`
-	Ground     Ground `wire:"ground"`
-	// Vehicle and Frame are its own, counting from 1, or 0.
-	Vehicle int32 `wire:"vehicle"`
-	Frame   int32 `wire:"frame"`
+	Traits `wire:"Traits"`
+	// Force and Torque are for the next step.
+	Force  vec    `wire:"force"`
+	Torque vec    `wire:"torque"`
+	Drift  Drift  `wire:"drift"`
+	Ground Ground `wire:"ground"`
+	// The tensors are in the body's own axes.
+	InvInertia geom.Tensor `wire:"inverse"`
+	Inertia    geom.Tensor `wire:"inertia"`
 
+	// OldLeaf is where a snapshot of version 1 has its padded box. Nothing else reads it.
+	OldLeaf int32 `wire:"leaf"`
 	// NextInIsland links, in a ring, the bodies that went to sleep or were parked together.
 	NextInIsland int32 `wire:"ring"`
-	Drift        Drift `wire:"drift"`
 	// WokenTick is the tick in which it was last woken, or found no room to go ballistic.
 	WokenTick uint64 `wire:"roused"`
 	// SupportHash covers the static things that it touched when it went to sleep.
 	SupportHash uint64 `wire:"bed"`
 	// A character last pushed it at PushPoint, in its own axes, in PushTick.
-	PushPoint geom.Vec3f `wire:"leanPoint"`
 	PushTick  uint64     `wire:"leanTick"`
-
-	Isotropic   bool `wire:"even"`    // its inertia is the same about every axis
-	HasMesh     bool `wire:"hasMesh"` // it is kinematic, and a piece is a mesh
-	HasCylinder bool `wire:"hasCylinder"`
-	WasAsleep   bool `wire:"dozing"` // it was asleep when it was parked
-	Buried      bool `wire:"buried"` // terrain may have risen over it
+	PushPoint geom.Vec3f `wire:"leanPoint"`
+	WasAsleep bool       `wire:"dozing"` // it was asleep when it was parked
+	Buried    bool       `wire:"buried"` // terrain may have risen over it
 }
 
 // Options is how a body meets the air, and what it lets a governor do to it.

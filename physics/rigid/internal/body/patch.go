@@ -14,15 +14,15 @@ type Patch struct {
 	Era uint32
 	// Wait is the number of steps before another is looked for.
 	Wait int32
-	// Triangles are all that come within Margin of the box, of any kind or layer. Their corners are from Anchor.
-	Triangles []Triangle
-	Anchor    vec
+	// Soup is all the triangles that come within Margin of the box, of any kind or layer. Their corners are from Anchor.
+	Soup
+	Anchor vec
 }
 
-// Triangle is one of a patch, with its bounds.
-type Triangle struct {
-	Low, High geom.Vec3f
-	collision.Triangle
+// Soup is some triangles. Their bounds lie apart, since most triangles are read no further.
+type Soup struct {
+	Triangles []collision.Triangle
+	Bounds    [][2]geom.Vec3f
 }
 
 // Patches is each body's patch.

@@ -77,7 +77,6 @@ func (s *Pairs) Sift(first, end int, into *[SiftBatch]int32) []int32 {
 	}
 	for _, at := range into[:kept] {
 		ends := &briefs[at].bodies
-		bvh.Prefetch(&s.pairs[at])
 		bvh.Prefetch(&poses[ends[0]])
 		bvh.Prefetch(&poses[ends[1]])
 	}

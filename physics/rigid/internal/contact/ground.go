@@ -70,6 +70,9 @@ func (s *Store) prefetchGround(k int) {
 	bvh.Prefetch(&s.bodies.At(i).Ground)
 	bvh.Prefetch(s.bodies.Pose(i))
 	bvh.Prefetch(s.world.Owners.At(i))
+	if patch := &s.bodies.Patches.Of[s.bodies.Moving[k+1]]; len(patch.Bounds) > 0 {
+		bvh.Prefetch(&patch.Bounds[0])
+	}
 }
 
 // Region returns the box in which a body must know the static world to take its step.

@@ -17,7 +17,7 @@ import (
 // keep those that pass one exact test.
 
 const (
-	// A patch holds stepsAhead steps of a body's motion, and has room to spare all round, in metres.
+	// A patch holds stepsAhead steps of a body's motion, and has up to room to spare all round, in metres.
 	stepsAhead, room = 8, 0.25
 	// retrySteps is how long a body waits to look for a patch when the last was of no use.
 	retrySteps = 16
@@ -44,7 +44,7 @@ func RenewPatches(probes []Probe) {
 	if t.Patches.Era == 0 || t.Patches.Commits != t.World.Commits() || used > mostTriangles*(len(t.Moving)+64) {
 		t.Patches.Era, t.Patches.Commits = t.Patches.Era+1, t.World.Commits()
 		for k := range probes {
-			probes[k].block, probes[k].used = probes[k].block[:0], 0
+			probes[k].taken, probes[k].used = 0, 0
 		}
 	}
 }
@@ -63,36 +63,38 @@ func (p *Probe) Cover(i int32) *body.Patch {
 		return nil
 	}
 	if own.Era != p.bodies.Patches.Era {
-		own.Era, own.Triangles = p.bodies.Patches.Era, nil
+		own.Era, own.Soup = p.bodies.Patches.Era, body.Soup{}
 	}
-	box := body.Sweep(pose.Swept.Grow(room), pose.Travel.Scale(stepsAhead))
+	box := body.Sweep(pose.Swept.Grow(min(room, p.bodies.Form(i).Radius/2+body.Margin)), pose.Travel.Scale(stepsAhead))
 	own.Box, own.Wait, own.Anchor = geom.EmptyBox(), retrySteps, anchorOf(pose.Centre)
 	p.query.Kinds, p.query.Layers = collision.Fixed, ^landblock.Layers(0)
 	if !world.Search.Settled(box) || !world.Search.GatherTriangles(&p.Gathered, &p.query, own.Anchor, box.Shift(own.Anchor.Neg()), mostTriangles) {
 		return nil
 	}
-	own.Box, own.Triangles = box.Grow(-body.Margin), p.reserve(own.Triangles, len(p.Gathered.Triangles))
-	p.sortInto(own.Triangles)
+	own.Box = box.Grow(-body.Margin)
+	p.reserve(&own.Soup, len(p.Gathered.Triangles))
+	p.sortInto(&own.Soup)
 	return own
 }
 
-// reserve returns room for some triangles. It reuses the old room if that is enough.
-func (p *Probe) reserve(old []body.Triangle, count int) []body.Triangle {
-	if count <= cap(old) {
-		return old[:count]
+// reserve gives a soup room for some triangles, unless it has enough.
+func (p *Probe) reserve(soup *body.Soup, count int) {
+	if count <= cap(soup.Triangles) {
+		return
 	}
-	size := (count + 7) &^ 7
-	if len(p.block)+size > cap(p.block) {
-		p.block = make([]body.Triangle, 0, 2*cap(p.block)+8*mostTriangles)
+	size := (count + 3) &^ 3
+	if p.taken+size > len(p.block.Triangles) {
+		room := 2*len(p.block.Triangles) + 8*mostTriangles
+		p.block, p.taken = body.Soup{Triangles: make([]collision.Triangle, room), Bounds: make([][2]geom.Vec3f, room)}, 0
 	}
-	first := len(p.block)
-	p.block, p.used = p.block[:first+size], p.used+size
-	return p.block[first : first+count : first+size]
+	first, end := p.taken, p.taken+size
+	soup.Triangles, soup.Bounds, p.taken, p.used = p.block.Triangles[first:end:end], p.block.Bounds[first:end:end], end, p.used+size
 }
 
 // sortInto copies the triangles that a search has gathered, in an order that does not depend on its box.
-func (p *Probe) sortInto(sorted []body.Triangle) {
+func (p *Probe) sortInto(sorted *body.Soup) {
 	found := p.Gathered.Triangles
+	sorted.Triangles, sorted.Bounds = index.Resize(sorted.Triangles, len(found)), index.Resize(sorted.Bounds, len(found))
 	p.order = p.order[:0]
 	for k := range found {
 		p.order = append(p.order, int32(k))
@@ -105,8 +107,8 @@ func (p *Probe) sortInto(sorted []body.Triangle) {
 		return cmp.Or(int(a.Number)-int(b.Number), int(j-k))
 	})
 	for k, from := range p.order {
-		t, c := &sorted[k], &found[from].Corners
-		t.Triangle, t.Low, t.High = found[from], c[0].Min(c[1]).Min(c[2]).Narrow(), c[0].Max(c[1]).Max(c[2]).Narrow()
+		c := &found[from].Corners
+		sorted.Triangles[k], sorted.Bounds[k] = found[from], [2]geom.Vec3f{c[0].Min(c[1]).Min(c[2]).Narrow(), c[0].Max(c[1]).Max(c[2]).Narrow()}
 	}
 }
 
@@ -120,31 +122,30 @@ func (p *Probe) Gather(i int32, kinds collision.Kind, origin vec, box geom.Box) 
 	box.Min, box.Max = box.Min.Sub(shift), box.Max.Sub(shift)
 	if patch := p.bodies.PatchOver(i, &needed); patch != nil && patch.Anchor == anchor {
 		g.Shapes = g.Shapes[:0]
-		p.pick(patch.Triangles, &box, shift)
+		p.pick(&patch.Soup, &box, shift)
 		return
 	}
 	p.bodies.World.Search.Gather(g, q, anchor, box.Grow(searchSlack))
 	for k := range g.Shapes {
 		g.Shapes[k].Frame.Pos = g.Shapes[k].Frame.Pos.Add(shift)
 	}
-	p.found = index.Resize(p.found, len(g.Triangles))
-	p.sortInto(p.found)
-	p.pick(p.found, &box, shift)
+	p.sortInto(&p.found)
+	p.pick(&p.found, &box, shift)
 }
 
 // pick gathers those of some triangles that the query accepts and that overlap a box, and shifts them.
-func (p *Probe) pick(triangles []body.Triangle, box *geom.Box, shift vec) {
+func (p *Probe) pick(soup *body.Soup, box *geom.Box, shift vec) {
 	// The bounds rule out about half, in no order, so that loop does not branch.
-	low, high, near, count := box.Min.Narrow(), box.Max.Narrow(), index.Resize(p.order, len(triangles)), 0
-	for k := range triangles {
-		t, sign := &triangles[k], math.Float32bits
+	low, high, near, count := box.Min.Narrow(), box.Max.Narrow(), index.Resize(p.order, len(soup.Bounds)), 0
+	for k := range soup.Bounds {
+		from, to, sign := &soup.Bounds[k][0], &soup.Bounds[k][1], math.Float32bits
 		near[count] = int32(k)
-		count += int(^(sign(high.X-t.Low.X) | sign(high.Y-t.Low.Y) | sign(high.Z-t.Low.Z) | sign(t.High.X-low.X) | sign(t.High.Y-low.Y) | sign(t.High.Z-low.Z)) >> 31)
+		count += int(^(sign(high.X-from.X) | sign(high.Y-from.Y) | sign(high.Z-from.Z) | sign(to.X-low.X) | sign(to.Y-low.Y) | sign(to.Z-low.Z)) >> 31)
 	}
 	picked, centre, half := index.Resize(p.Gathered.Triangles, count), box.Min.Add(box.Max).Scale(0.5), box.Max.Sub(box.Min).Scale(0.5)
 	p.order, near, count = near, near[:count], 0
 	for _, k := range near {
-		if t := &triangles[k]; t.Kind&p.query.Kinds != 0 && t.Layers&p.query.Layers != 0 && crosses(&t.Corners, centre, half) {
+		if t := &soup.Triangles[k]; t.Kind&p.query.Kinds != 0 && t.Layers&p.query.Layers != 0 && crosses(&t.Corners, centre, half) {
 			to := &picked[count]
 			to.Corners[0], to.Corners[1], to.Corners[2], to.Feature = t.Corners[0].Add(shift), t.Corners[1].Add(shift), t.Corners[2].Add(shift), t.Feature
 			count++

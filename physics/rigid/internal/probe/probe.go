@@ -28,12 +28,12 @@ type Probe struct {
 	bodies *body.Table
 	query  collision.Search
 	pieces []int32
-	// Patches get their triangles from the end of block. used counts all that they have been given in this era.
-	block []body.Triangle
-	used  int
-	found []body.Triangle
-	order []int32
-	_     [64]byte // keeps workers out of each other's cache lines
+	// Patches get their triangles from block, up to taken. used counts all that they have been given in this era.
+	block       body.Soup
+	taken, used int
+	found       body.Soup
+	order       []int32
+	_           [64]byte // keeps workers out of each other's cache lines
 }
 
 // New returns a probe for each worker. The first is that of the goroutine that runs the step.

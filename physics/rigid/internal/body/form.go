@@ -4,7 +4,6 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/shadow"
 )
 
 // Form is what a test of two bodies reads of each, beyond its pose. It is a copy, in one cache line, of things that are
@@ -50,7 +49,7 @@ func (t *Table) readForm(i int32) {
 func (t *Table) BoundsAt(i int32, pos vec) geom.Box {
 	p, f := &t.Poses[i], &t.forms[i]
 	if f.Shape == nil || f.Turn != nil || f.Origin != t.World.Bodies[i].Centre.Neg() {
-		return shadow.BoundsIn(t.World.Owners.At(i).Pieces, &p.Axes, pos)
+		return t.World.Owners.At(i).BoundsAt(&p.Axes, pos)
 	}
 	var frame shape.Frame
 	frame.Rot.X, frame.Rot.Y, frame.Rot.Z, frame.Scale, frame.Pos = p.Axes.X, p.Axes.Y, p.Axes.Z, geom.V(1, 1, 1), pos

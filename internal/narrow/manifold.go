@@ -107,14 +107,15 @@ func (p *Manifold) takeOutline(points []ManifoldPoint) bool {
 	if count != 3 && count != maxPoints {
 		return false
 	}
-	deepest, run := 0, points[0].OnBody.Sub(points[count-1].OnBody)
-	for i := range points {
-		next := points[(i+1)*bit(i+1 < count)].OnBody.Sub(points[i].OnBody)
-		if math.Abs(run.Cross(next).Dot(p.Normal)) < least {
-			return false
-		}
-		deepest, run = deepest+(i-deepest)*bit(points[i].Separation < points[deepest].Separation), next
+	// Of three, the last counts twice. A corner adds the area between its two neighbours and itself.
+	a, b, c, d := &points[0], &points[1], &points[2], &points[count-1]
+	first, second := c.OnBody.Sub(a.OnBody).Cross(p.Normal), d.OnBody.Sub(b.OnBody).Cross(p.Normal)
+	ab, cd := b.OnBody.Sub(a.OnBody), d.OnBody.Sub(c.OnBody)
+	if math.Abs(first.Dot(ab)) < least || count == maxPoints && (math.Abs(first.Dot(cd)) < least || math.Abs(second.Dot(ab)) < least || math.Abs(second.Dot(cd)) < least) {
+		return false
 	}
+	early, late := bit(b.Separation < a.Separation), 2+bit(d.Separation < c.Separation)
+	deepest := early + (late-early)*bit(points[late].Separation < points[early].Separation)
 	// The deepest comes first, and then the one opposite.
 	for k, step := range []int{0, 2, 1, 3}[:count] {
 		p.Points[k] = points[deepest+step-count*bit(deepest+step >= count)]

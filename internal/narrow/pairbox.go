@@ -2,6 +2,7 @@ package narrow
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/terrane/terrane/geom"
 )
@@ -11,6 +12,8 @@ type placedBox struct {
 	centre geom.Vec3
 	axes   [3]geom.Vec3
 	half   [3]float64
+	// crossing is the axis of its edge, if the separating axis is square to an edge of each box.
+	crossing int
 }
 
 // clipRoom is the room for the outline of a box's face. It gains at most a point at each side, unless rounding dents it.
@@ -48,16 +51,17 @@ func (b *placedBox) edgeToward(axis int, d geom.Vec3, edge *[2]geom.Vec3) {
 
 // facesCorner reports whether the lowest corner of another box lies over the face across an axis, which has a normal.
 func (b *placedBox) facesCorner(axis int, normal geom.Vec3, other *placedBox) bool {
-	corner := other.centre.Sub(b.centre).Sub(other.reachAlong(0, normal)).Sub(other.reachAlong(1, normal)).Sub(other.reachAlong(2, normal))
+	up := other.along(normal)
+	corner := other.centre.Sub(b.centre).AddScaled(other.axes[0], -math.Copysign(other.half[0], up.X)).
+		AddScaled(other.axes[1], -math.Copysign(other.half[1], up.Y)).AddScaled(other.axes[2], -math.Copysign(other.half[2], up.Z))
 	u, v := after[axis][0], after[axis][1]
 	return bit(math.Abs(corner.Dot(b.axes[u])) <= b.half[u])&bit(math.Abs(corner.Dot(b.axes[v])) <= b.half[v]) != 0
 }
 
 // greatest returns which component of v is greatest, and its value. It takes no branch.
 func greatest(v geom.Vec3) (int, float64) {
-	second := bit(v.Y > v.X)
-	values := [3]float64{v.X, v.Y, v.Z}
-	best := second + bit(v.Z > values[second])*(2-second)
+	third, values := bit(v.Z > v.X)&bit(v.Z > v.Y), [3]float64{v.X, v.Y, v.Z}
+	best := third<<1 | bit(v.Y > v.X)&^third
 	return best, values[best]
 }
 
@@ -108,8 +112,7 @@ func tryBoxEdges(a, b *placedBox, x *axis) {
 	}
 	normal := a.axes[ofA].Cross(b.axes[ofB[ofA]])
 	normal = normal.Scale(math.Copysign(1/normal.Len(), normal.Dot(b.centre)))
-	a.edgeToward(ofA, normal, &x.onA)
-	b.edgeToward(ofB[ofA], normal.Neg(), &x.onB)
+	a.crossing, b.crossing = ofA, ofB[ofA]
 	if best > x.separation+faceBias && normal.Dot(x.normal) < nearlyFace {
 		x.source = segmentPair
 	}
@@ -128,6 +131,8 @@ func (f *Finder) findBoxPoints(a, b *placedBox, x *axis, reach float64) (normal 
 	if f.hasPointAt(x.separation) {
 		return normal, true
 	}
+	a.edgeToward(a.crossing, x.normal, &x.onA)
+	b.edgeToward(b.crossing, x.normal.Neg(), &x.onB)
 	if !x.edgesCross(0) {
 		return normal, x.separation > 1.5*arrival
 	}
@@ -140,7 +145,8 @@ func (f *Finder) findBoxPoints(a, b *placedBox, x *axis, reach float64) (normal 
 func (f *Finder) clipBoxes(reference *placedBox, face int, incident *placedBox, reach float64, swapped bool) geom.Vec3 {
 	across := face - 3*bit(face >= 3)
 	u, v := after[across][0], after[across][1]
-	frame := geom.Mat3{X: reference.axes[u], Y: reference.axes[v], Z: reference.axes[across].Scale(float64(1 - 2*bit(face >= 3)))}
+	var frame geom.Mat3
+	frame.X, frame.Y, frame.Z = reference.axes[u], reference.axes[v], reference.axes[across].Scale(float64(1-2*bit(face >= 3)))
 	origin := reference.centre.AddScaled(frame.Z, reference.half[across])
 
 	opposed, _ := greatest(incident.along(frame.Z).Abs())
@@ -148,28 +154,49 @@ func (f *Finder) clipBoxes(reference *placedBox, face int, incident *placedBox, 
 	middle := frame.ApplyTransposed(incident.centre.Sub(origin).Sub(incident.reachAlong(opposed, frame.Z)))
 	p, q := frame.ApplyTransposed(incident.axes[j]).Scale(incident.half[j]), frame.ApplyTransposed(incident.axes[k]).Scale(incident.half[k])
 	outline, kept, count := &f.corners[0], &f.corners[1], 4
-	outline[0], outline[1], outline[2], outline[3] = middle.Add(p).Add(q), middle.Sub(p).Add(q), middle.Sub(p).Sub(q), middle.Add(p).Sub(q)
+	set := func(k int, at geom.Vec3) { outline[k][0], outline[k][1] = at.X, at.Y }
+	set(0, middle.Add(p).Add(q))
+	set(1, middle.Sub(p).Add(q))
+	set(2, middle.Sub(p).Sub(q))
+	set(3, middle.Add(p).Sub(q))
 
-	// Each round cuts at +X, and gives the outline a quarter turn.
-	limit, other := reference.half[u]+float64(2*sideAllowance*reference.half[v]), reference.half[v]+float64(2*sideAllowance*reference.half[u])
-	for range 4 {
-		n, from := 0, outline[(count-1)&(clipRoom-1)]
-		for _, to := range outline[:count] {
-			if (from.X > limit) != (to.X > limit) {
-				share := (limit - from.X) / (to.X - from.X)
-				kept[n&(clipRoom-1)] = geom.V(from.Y+float64(share*(to.Y-from.Y)), -limit, from.Z+float64(share*(to.Z-from.Z)))
-				n++
-			}
-			kept[n&(clipRoom-1)] = geom.V(to.Y, -to.X, to.Z)
-			n, from = n+bit(to.X <= limit), to
-		}
-		outline, kept, count, limit, other = kept, outline, min(n, clipRoom), other, limit
+	// The outline is cut as it is seen from above, by those sides that it reaches past.
+	limits := [2]float64{reference.half[u] + float64(2*sideAllowance*reference.half[v]), reference.half[v] + float64(2*sideAllowance*reference.half[u])}
+	roomX, roomY := limits[0]-math.Abs(p.X)-math.Abs(q.X), limits[1]-math.Abs(p.Y)-math.Abs(q.Y)
+	for sides := bit(middle.X > roomX) | bit(middle.Y > roomY)<<1 | bit(-middle.X > roomX)<<2 | bit(-middle.Y > roomY)<<3; sides != 0; sides &= sides - 1 {
+		side := bits.TrailingZeros(uint(sides))
+		count = cutOutline(outline[:count], kept, side&1, float64(1-side&2), limits[side&1])
+		outline, kept = kept, outline
 	}
-	up := frame.Z.Scale(float64(bit(!swapped)))
-	for _, at := range outline[:count] {
-		if at.Z <= reach {
-			f.appendPoint(origin.AddScaled(frame.X, at.X).AddScaled(frame.Y, at.Y).AddScaled(up, at.Z), at.Z)
-		}
+	tilt, up := p.Cross(q), frame.Z.Scale(float64(bit(!swapped)))
+	slopeX, slopeY := -tilt.X/tilt.Z, -tilt.Y/tilt.Z
+	points := resize(f.points, count)
+	count = 0
+	for i := range outline[:len(points)] {
+		at := &outline[i]
+		z := middle.Z + float64(slopeX*(at[0]-middle.X)) + float64(slopeY*(at[1]-middle.Y))
+		points[count].OnBody, points[count].Separation = origin.AddScaled(frame.X, at[0]).AddScaled(frame.Y, at[1]).AddScaled(up, z), z
+		count += bit(z <= reach)
 	}
+	f.points = points[:count]
 	return frame.Z
+}
+
+// cutOutline writes the part of a flat outline where a coordinate, times a sign, is within a limit. It returns the number of
+// its points. Which are cut is hard to foresee, so it takes no branch.
+func cutOutline(outline [][2]float64, kept *[clipRoom][2]float64, axis int, sign, limit float64) (n int) {
+	if len(outline) == 0 {
+		return 0
+	}
+	own, other, from := axis&1, ^axis&1, &outline[len(outline)-1]
+	before := float64(sign*from[own]) - limit
+	for i := range outline {
+		to := &outline[i]
+		after, crossing := float64(sign*to[own])-limit, &kept[n&(clipRoom-1)]
+		crossing[own], crossing[other] = float64(sign*limit), from[other]+float64(before/(before-after)*(to[other]-from[other]))
+		n += bit(before > 0) ^ bit(after > 0)
+		kept[n&(clipRoom-1)][0], kept[n&(clipRoom-1)][1] = to[0], to[1]
+		n, from, before = n+bit(after <= 0), to, after
+	}
+	return min(n, clipRoom)
 }

@@ -14,7 +14,7 @@ type Span struct {
 // Resize returns s with n items. Those that it had are kept, and it grows by more than it must.
 func Resize[T any](s []T, n int) []T {
 	if n > cap(s) {
-		return append(make([]T, 0, n+n/4+8), s[:cap(s)]...)[:n]
+		return append(make([]T, 0, n+n/2+8), s[:cap(s)]...)[:n]
 	}
 	return s[:n]
 }
@@ -27,7 +27,8 @@ func Take[T any](items *[]T, free *[]int32) int32 {
 		return i
 	}
 	var zero T
-	*items = append(*items, zero)
+	*items = Resize(*items, len(*items)+1)
+	(*items)[len(*items)-1] = zero
 	return int32(len(*items) - 1)
 }
 

@@ -227,3 +227,13 @@ func TestJoinedBodiesCollideOnlyIfAskedOrOnceParted(t *testing.T) {
 		assert.InDelta(t, 1.5, s.get(high).Position.Y, 0.01)
 	}
 }
+
+func TestAShortTreeOfJointsIsFirmerThanALongOneAndNeitherRings(t *testing.T) {
+	for links, widest := range map[int]float64{4: 1.2e-4, 9: 1.3e-3} {
+		s := flat(t)
+		beads := s.string(rigid.Spherical, physics.Body{}, pivot, v(0, -0.25, 0), links, 0)
+		require.NoError(t, s.AddImpulse(beads[links-1], v(0, -0.5, 0)))
+		s.until(1.5, func() bool { return s.get(beads[0]).State == physics.Asleep })
+		assert.InDelta(t, 0.25, s.get(beads[0]).Position.Y-s.get(beads[1]).Position.Y, 1.5*widest, "%d links", links)
+	}
+}

@@ -19,16 +19,17 @@ type plan struct {
 	mechanisms []mechanism
 	iterated   []int32
 	colouring  index.Colouring
-	// solvable says, by joint, whether the direct solver could take its mechanism.
-	solvable []bool
+	// solvable says, by joint, whether the direct solver could take its mechanism, and firm whether it is iterated with
+	// the stiffer springs.
+	solvable, firm []bool
 
 	awake []int32
 	taken index.Taken
 	survey
 }
 
-// classes is how many forms of joint cannot share a bundle: the kinds, and then each choice of six axes.
-const classes = int(SixAxis) + 1<<6
+// classes is how many forms of joint cannot share a bundle: the firm kinds, the kinds, and each choice of six axes.
+const classes = 2*int(SixAxis) + 1<<6
 
 // replan brings the plan up to date, given each body's level of refinement.
 func (s *Store) replan(levels []uint8) {
@@ -49,6 +50,7 @@ func (s *Store) replan(levels []uint8) {
 func (s *Store) routeAll() {
 	s.members, s.iterated, s.mechanisms = s.members[:0], s.iterated[:0], s.mechanisms[:0]
 	s.solvable, s.outcomes = index.Resize(s.solvable, len(s.joints)), index.Resize(s.outcomes, len(s.joints))
+	s.firm = index.Resize(s.firm, len(s.joints))
 	for _, at := range s.solving {
 		if i, _ := s.DynamicBodies(at); s.nodeOf[i] == 0 {
 			s.route(i)
@@ -64,8 +66,9 @@ func (s *Store) routeAll() {
 func (s *Store) route(i int32) {
 	solvable := s.explore(i)
 	solved := solvable && s.needsDirectSolver()
+	firm := solvable && !solved && s.isFirm()
 	for _, at := range s.found {
-		s.solvable[at] = solvable
+		s.solvable[at], s.firm[at] = solvable, firm && s.joints[at].Kind != SixAxis
 	}
 	member := len(s.members)
 	for k := range s.nodes {
@@ -94,6 +97,9 @@ func (s *Store) colour(levels []uint8) {
 		class := int(j.Kind)
 		if j.Kind == SixAxis {
 			class += int(s.AxesOf(j).Free)
+		}
+		if !s.firm[at] {
+			class += int(SixAxis)
 		}
 		if a, b := s.DynamicBodies(at); a == b {
 			s.colouring.Set(k, levels[a], s.taken.Alone(a), class)

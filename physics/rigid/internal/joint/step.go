@@ -29,9 +29,12 @@ var (
 // stepping is the scratch of the sub-steps.
 type stepping struct {
 	plan
-	step   wide.JointStep
-	h      float64
-	places []wide.Place
+	step wide.JointStep
+	// firmStep is step with the stiffer springs, and stepOf has one or the other for each bundle.
+	firmStep wide.JointStep
+	stepOf   []*wide.JointStep
+	h        float64
+	places   []wide.Place
 	// A bundle keeps its joints from step to step, until the plan or one of them changes.
 	bundles []wide.JointBundle
 	// records has a bundle's worth for each worker, and outcomes is by joint.
@@ -44,7 +47,7 @@ type stepping struct {
 	span   index.Span
 
 	// stage and pass are the arguments of the jobs.
-	stage []wide.JointBundle
+	stage index.Span
 	pass  Pass
 	jobs  struct{ prepare, solve, finish, prepareDirect, solveDirect, finishDirect pool.Job }
 }
@@ -92,6 +95,8 @@ func (s *Store) Begin(constrained []uint64, levels []uint8) {
 // Run and Store then act on those.
 func (s *Store) Prepare(level uint8, step *wide.Step, h float64, soft wide.Softness) (joints int) {
 	s.h, s.step = h, wide.JointStep{Motions: step.Motions, Frames: step.Frames, Movable: step.Movable, InvH: step.InvH, Places: s.places, Softness: soft}
+	s.firmStep, s.stepOf = s.step, index.Resize(s.stepOf, len(s.colouring.Lanes))
+	s.firmStep.Softness = soft.Stiffer(firmness)
 	if len(s.solving) > 0 {
 		s.places[s.slot(none)] = wide.NewPlace(vec{}, geom.Identity())
 	}
@@ -124,6 +129,9 @@ func (s *Store) prepareJob(worker, first, end int) {
 		if outcomes&changed != 0 {
 			s.fill(bundle, lanes, s.records[worker][:len(lanes)])
 		}
+		if s.stepOf[k] = &s.step; s.firm[lanes[0]] {
+			s.stepOf[k] = &s.firmStep
+		}
 		bundle.Prepare(&s.step)
 	}
 }
@@ -153,14 +161,14 @@ func (s *Store) Run(pass Pass) {
 		if pass.backward {
 			stage = s.stages[len(s.stages)-1-k]
 		}
-		s.stage = s.bundles[stage.First:stage.End]
-		s.bodies.Pool.Run(s.jobs.solve, len(s.stage), 16)
+		s.stage = stage
+		s.bodies.Pool.Run(s.jobs.solve, int(stage.End-stage.First), 16)
 	}
 }
 
 func (s *Store) solveJob(_, first, end int) {
-	for k := first; k < end; k++ {
-		s.pass.bundle(&s.stage[k], &s.step)
+	for k := int(s.stage.First) + first; k < int(s.stage.First)+end; k++ {
+		s.pass.bundle(&s.bundles[k], s.stepOf[k])
 	}
 }
 

@@ -1,6 +1,8 @@
 package joint
 
 import (
+	"slices"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/wide"
@@ -15,6 +17,9 @@ import (
 const (
 	// maxGive is the greatest sum of those ratios, along any path from the root, that is left to iteration.
 	maxGive = 100
+	// A tree within maxFirmGive, such as a ragdoll, has springs firmness times as stiff. A longer one would ring on those,
+	// since a pass carries a load only one joint further, and so would a net.
+	maxFirmGive, firmness = 30, 2.5
 	// maxLeverage is how many times more easily an anchor may move by turning its body than by pushing it, before single
 	// precision loses the difference.
 	maxLeverage = 2e4
@@ -130,6 +135,11 @@ func (s *Store) needsDirectSolver() bool {
 		}
 	}
 	return false
+}
+
+// isFirm reports whether a mechanism that has been judged, and left to iteration, can have the stiffer springs.
+func (s *survey) isFirm() bool {
+	return len(s.found) == len(s.nodes)-1+min(int(s.anchors), 1) && !slices.ContainsFunc(s.nodes, func(n node) bool { return n.give > maxFirmGive })
 }
 
 // ownLoad returns a body's load about its centre.

@@ -25,3 +25,10 @@ func NewSoftness(hertz, damping, h float64) Softness {
 	b := float64(h * omega * a)
 	return Softness{float32(omega / a), float32(b / (1 + b)), float32(1 / (1 + b))}
 }
+
+// Stiffer returns a spring that gives by so many times less under a load, and closes a gap at the same rate. Its ω and ζ are
+// both √times as great.
+func (s Softness) Stiffer(times float32) Softness {
+	b := float32(times*s.MassScale) / s.ImpulseScale
+	return Softness{s.BiasRate, b / (1 + b), 1 / (1 + b)}
+}

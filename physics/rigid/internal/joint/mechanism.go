@@ -278,6 +278,7 @@ func (m *mechanism) finish(s *Store, record *wide.Joint) {
 		r := &m.rows[k]
 		r.link.joint.Impulses()[r.index] = float32(m.own[k].Impulse)
 	}
+	m.correct(s)
 	for k := range m.links {
 		l := &m.links[k]
 		l.joint.Finish(&s.step, record)

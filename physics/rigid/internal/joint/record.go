@@ -169,6 +169,8 @@ const (
 	broken
 	// rerouted says that it has begun or ceased to ask for the direct solver.
 	rerouted
+	// overrun says that it is driven against its limits, and is past one.
+	overrun
 	// changed says that it is no longer as its bundle has it.
 	changed
 )
@@ -177,13 +179,7 @@ const (
 // is driven can have a motor.
 func (s *Store) read(at int32, r *wide.Joint, driven bool) (result outcome) {
 	j, rate := &s.joints[at], 1/s.h
-	position := float64(r.Position[wide.AxisRow])
-	switch {
-	case j.Kind.twists():
-		position = wholeTurns(j.Position) + float64(r.Position[wide.TwistRow])
-	case j.Kind == Weld:
-		position = 0
-	}
+	position := j.positionIn(r)
 	j.Force, j.Torque, j.Impulses = r.Linear.Vec().Scale(rate), r.Angular.Vec().Scale(rate), [impulseSlots]float64{}
 	force, torque := j.Force.LenSq(), j.Torque.LenSq()
 	if !(force+torque+math.Abs(position) <= math.MaxFloat64) {
@@ -202,6 +198,9 @@ func (s *Store) read(at int32, r *wide.Joint, driven bool) (result outcome) {
 	if j.Position, j.last = position, position; j.Kind == SixAxis && s.AxesOf(j).follow(r, position) {
 		result |= driving
 	}
+	if driven && r.Angular.W > 2*slack && s.solvable[at] && s.drivenAgainstLimits(j) {
+		result |= overrun
+	}
 	if j.BreakForce > 0 && math.Sqrt(force) > j.BreakForce || j.BreakTorque > 0 && math.Sqrt(torque) > j.BreakTorque {
 		result |= broken
 	}
@@ -209,6 +208,17 @@ func (s *Store) read(at int32, r *wide.Joint, driven bool) (result outcome) {
 		result |= rerouted
 	}
 	return result
+}
+
+// positionIn returns the joint's position as its record has it.
+func (j *Joint) positionIn(r *wide.Joint) float64 {
+	switch {
+	case j.Kind.twists():
+		return wholeTurns(j.Position) + float64(r.Position[wide.TwistRow])
+	case j.Kind == Weld:
+		return 0
+	}
+	return float64(r.Position[wide.AxisRow])
 }
 
 // drives reports whether a motor has moved its axis by as much as it means to in a step, or nearly.

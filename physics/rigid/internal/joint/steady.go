@@ -28,6 +28,8 @@ type part struct {
 	stiffness, added float64
 	// spin is what the mechanism last left it with.
 	spin vec
+	// before is its motion before a correction.
+	before wide.Motion
 }
 
 func (p *part) prepare(s *Store, b *direct.Body) {

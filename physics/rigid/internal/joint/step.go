@@ -40,6 +40,8 @@ type stepping struct {
 	// records has a bundle's worth for each worker, and outcomes is by joint.
 	records  [][wide.Lanes]wide.Joint
 	outcomes []outcome
+	// borrowed is an iterated mechanism while it is corrected.
+	borrowed mechanism
 
 	// These are the parts of the plan that are at the level being solved.
 	direct []int32
@@ -176,6 +178,7 @@ func (s *Store) solveJob(_, first, end int) {
 func (s *Store) Store() {
 	s.runDirect(s.jobs.finishDirect)
 	s.bodies.Pool.Run(s.jobs.finish, int(s.span.End-s.span.First), 8)
+	s.correctOverruns()
 }
 
 func (s *Store) finishJob(worker, first, end int) {

@@ -148,12 +148,12 @@ func (s *Store) WakeBodies(at int32) {
 	s.bodies.Wake(s.joints[at].Bodies[1])
 }
 
-// Change changes a joint's settings, and wakes its bodies. Another spring may hand its mechanism to the other solver.
+// Change changes a joint's settings, and wakes its bodies. Another drive may hand its mechanism to the other solver.
 func (s *Store) Change(at int32, do func(*Entry)) {
 	j := &s.joints[at]
-	was := j.Frequency
+	was, motor, driven := j.Frequency, j.hasMotor(), s.drivenAgainstLimits(j)
 	do(j)
-	s.stale = s.stale || j.Kind == Spherical && j.Frequency != was
+	s.stale = s.stale || j.Kind == Spherical && (j.Frequency != was || j.hasMotor() != motor) || s.drivenAgainstLimits(j) != driven
 	if int(at) < len(s.outcomes) {
 		s.outcomes[at] |= changed
 	}

@@ -123,7 +123,7 @@ func (s *Store) needsDirectSolver() bool {
 	}
 	s.weigh()
 	for _, at := range s.found {
-		if j := &s.joints[at]; j.DirectTicks > 0 || max(s.leverage(j, 0), s.leverage(j, 1)) > maxLeverage {
+		if j := &s.joints[at]; j.DirectTicks > 0 || max(s.leverage(j, 0), s.leverage(j, 1)) > maxLeverage || s.fights(j) {
 			return true
 		}
 	}

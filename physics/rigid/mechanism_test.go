@@ -11,6 +11,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
@@ -83,6 +84,16 @@ func TestARigidBoomDoesNotDroop(t *testing.T) {
 	}
 }
 
+func TestAWeldedPostThatIsShotThrowsNothingBack(t *testing.T) {
+	for _, height := range []float64{1, 2, 2.3, 3} {
+		s := yard(t)
+		bodies := s.string(rigid.Weld, physics.Body{}, pivot, v(0, 0.3, 0), 12, 0)
+		bodies = append(bodies, s.add(rigid.BodyDef{Shape: ball, Position: pivot.Add(v(-5, height, 0)), Velocity: v(80, 0, 0), Mass: 20}))
+		first := s.energy(bodies...)
+		s.run(15, func() { require.Less(t, s.energy(bodies...), 1.02*first, height) })
+	}
+}
+
 func TestABridgeOfPlanksOnTwoPinsEachHoldsALoad(t *testing.T) {
 	s := flat(t)
 	const planks = 16
@@ -104,6 +115,27 @@ func TestABridgeOfPlanksOnTwoPinsEachHoldsALoad(t *testing.T) {
 	load := s.add(rigid.BodyDef{Shape: shape.Box(v(0.2, 0.2, 0.4)), Position: s.get(middle).Position.Add(v(0, 0.25, 0)), Mass: 400})
 	s.run(240, func() { require.Greater(t, s.get(middle).Position.Y, pivot.Y-0.35, "a stretch of 0.4%") })
 	assert.InDelta(t, 0.25, s.get(load).Position.Y-s.get(middle).Position.Y, 0.02)
+}
+
+func TestAHingedBridgeWithNoSagComesToRest(t *testing.T) {
+	fixture.SkipUnderRace(t)
+	for _, c := range []struct {
+		planks              int
+		length, mass, cargo float64
+	}{{20, 0.5, 20, 0}, {20, 1, 10, 2000}, {12, 1, 30, 2000}, {30, 0.5, 5, 2000}} {
+		s := yard(t)
+		var last physics.Body
+		for k := range c.planks {
+			hinge := pivot.Add(v(c.length*float64(k), 0, 0))
+			plank := s.add(rigid.BodyDef{Shape: shape.Box(v(0.48*c.length, 0.05, 1)), Position: hinge.Add(v(c.length/2, 0, 0)), Mass: c.mass})
+			s.link(rigid.Revolute, plank, last, hinge, geom.Vec3{})
+			if last = plank; k == c.planks/2 && c.cargo > 0 {
+				s.add(rigid.BodyDef{Shape: crate, Position: s.get(plank).Position.Add(v(0, 0.55, 0)), Mass: c.cargo})
+			}
+		}
+		s.link(rigid.Revolute, last, physics.Body{}, pivot.Add(v(c.length*float64(c.planks), 0, 0)), geom.Vec3{})
+		s.until(4, func() bool { return s.Stats().Awake == 0 })
+	}
 }
 
 func TestASlingOfFourChainsSharesItsLoad(t *testing.T) {
@@ -202,6 +234,34 @@ func TestAChainThatSnapsTautOverAWallThrowsNothingBack(t *testing.T) {
 		}
 	})
 	assert.LessOrEqual(t, openTicks, 4, "a link that whips against the wall is out of place only for a moment")
+}
+
+func TestAChainThatWrapsRightRoundABeamStaysClosed(t *testing.T) {
+	fixture.SkipUnderRace(t)
+	wrapped := map[float64]bool{}
+	for _, beam := range []*shape.Shape{shape.Cylinder(0.15, 2), shape.Box(v(0.15, 2, 0.15))} {
+		for _, c := range []struct{ mass, below float64 }{{5, 1.6}, {50, 1.6}, {400, 2}} {
+			centre := pivot.Add(v(0, -c.below, 0))
+			s := yard(t, landblock.Static{Shape: beam, Position: centre, Rotation: onSide})
+			links := s.string(rigid.Spherical, physics.Body{}, pivot, v(0.13, 0, 0), 24, c.mass)
+			least, wound := s.energy(links...), 0.0
+			s.run(130, func() {
+				least = min(least, s.energy(links...))
+				require.Less(t, s.energy(links...)-least, (c.mass+12)*g*0.03, "as if it were lifted 3 cm")
+				for k := range links[1:] {
+					a, b, half := s.get(links[k]), s.get(links[k+1]), v(0.065, 0, 0)
+					s.near(a.Position.Add(a.Rotation.Rotate(half)), b.Position.Sub(b.Rotation.Rotate(half)), 0.012, c, s.Tick())
+					require.Greater(t, a.Position.Sub(centre).Len(), 0.16, "a link is in the beam")
+				}
+				arm := s.get(links[23]).Position.Sub(centre)
+				wound += math.Remainder(math.Atan2(arm.Y, arm.X)-wound, 2*math.Pi)
+				if wound < -1.5*math.Pi { // it has come up over the top
+					wrapped[c.mass] = true
+				}
+			})
+		}
+	}
+	assert.Len(t, wrapped, 3)
 }
 
 func TestLightFeetUnderAHeavyFrameKeepTheirGrip(t *testing.T) {

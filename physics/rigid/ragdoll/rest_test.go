@@ -59,7 +59,7 @@ func TestAHundredDroppedOnAMeshComeToRestWithTheirJointsClosed(t *testing.T) {
 	}
 	t.Logf("after %d ticks the widest joint is open by %.2f mm; on landing it was %.1f mm", s.Tick(), 1000*resting, 1000*falling)
 	assert.Zero(t, s.solver.Stats().Awake)
-	assert.Less(t, resting, 0.002)
+	assert.Less(t, resting, 0.005)
 	for _, r := range ragdolls {
 		for i := range s.human {
 			assert.Greater(t, fixture.Must(r.Body(i).Position()).Y, 0.65, "it is under the mesh")

@@ -17,14 +17,20 @@ import (
 const (
 	// slack is how far a row may be off, in metres or radians, and be left to its spring.
 	slack = 0.004
+	// Here a stop also pushes out, and is tuned to so many times the mechanism's mass. So the load moves, and not the link.
+	stopStiffness = 1000
 	// Newton's method takes up to corrections steps. None turns a body by over maxCorrection radians.
 	corrections, maxCorrection = 6, 0.5
 )
 
 // correct moves the bodies until no row is off by much more than the slack. It spoils the system's impulses.
 func (m *mechanism) correct(s *Store) {
-	for k, off := 0, m.excess(); k < corrections && off > slack*slack/4; k++ {
-		m.solveDisplacements(&s.step, s.h)
+	for k, off := 0, m.excess(&s.step); k < corrections && off > slack*slack/4; k++ {
+		m.solveDisplacements(&s.step)
+		// Without the inertia that its load calls for, a light link would be swung far to gain a little length.
+		for try := 0; try < 3 && m.steadyParts(1); try++ {
+			m.solveDisplacements(&s.step)
+		}
 		share := 1.0
 		for p := range m.movable {
 			share = min(share, maxCorrection/m.system.Bodies[p].Velocity.Angular().Len())
@@ -79,10 +85,15 @@ func (s *Store) correctIterated(at int32) {
 	}
 }
 
-// excess returns the sum of the squares by which rows are off, beyond the slack.
-func (m *mechanism) excess() (sum float64) {
+// excess returns the sum of the squares by which rows and stops are off, beyond the slack.
+func (m *mechanism) excess(step *wide.JointStep) (sum float64) {
 	for k := range m.rows {
 		if over := m.rows[k].violation() - slack; over > 0 {
+			sum += float64(over * over)
+		}
+	}
+	for k := range m.stops {
+		if over := -m.stopRoom(step, k) - slack; over > 0 {
 			sum += float64(over * over)
 		}
 	}
@@ -105,7 +116,7 @@ func (r *row) room() (least, most float64) {
 
 // solveDisplacements leaves each body's displacement as its velocity in the system. Locked rows hold from the start. A limit or
 // a stop holds once a solve has passed it.
-func (m *mechanism) solveDisplacements(step *wide.JointStep, h float64) {
+func (m *mechanism) solveDisplacements(step *wide.JointStep) {
 	for k := range m.system.Bodies {
 		m.system.Bodies[k].Velocity = direct.Six{}
 	}
@@ -126,7 +137,7 @@ func (m *mechanism) solveDisplacements(step *wide.JointStep, h float64) {
 			hold(&m.own[k], m.rows[k].role == locked, least, most, m.rows[k].compliance)
 		}
 		for k := range m.stops {
-			hold(&m.system.Rows[stopRows*k], false, float64(m.leastSpeed(step, k)*h), math.Inf(1), complianceFor(step, m.mass))
+			hold(&m.system.Rows[stopRows*k], false, -m.stopRoom(step, k), math.Inf(1), complianceFor(step, float64(stopStiffness*m.mass)))
 		}
 		if !changed {
 			return
@@ -149,7 +160,7 @@ func (m *mechanism) displace(step *wide.JointStep, share float64) float64 {
 		m.links[k].joint.Follow(step)
 	}
 	m.buildRows()
-	return m.excess()
+	return m.excess(step)
 }
 
 // turnOn returns the rotation vector of one turn and then a small one, to second order.

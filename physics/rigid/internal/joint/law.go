@@ -26,13 +26,17 @@ type row struct {
 	link  *link
 	index int
 	role  role
-	// compliance is that of a law that holds a speed.
-	compliance float64
+	// compliance is that of a law that holds a speed, and fastest the most speed at which it is drawn back.
+	compliance, fastest float64
 	// speed is Ċ after the last solve, start the impulse before this pass, and pull the spring's C before the bodies moved.
 	speed, start, pull float64
 	// mobility is the speed that a unit impulse would give it alone, as the step began.
 	mobility float64
 }
+
+// A contact or a stop that lets go cannot take back the speed that closing a joint gives a load. So a joint closes at no more
+// than these speeds, in m/s or rad/s, and a wide gap is left to correct.go. The first must outdo a contact that pushes out.
+const fastestClosing, fastestAtStops = 5, 1
 
 // complianceFor returns that of a joint's spring, tuned to a mass.
 func complianceFor(step *wide.JointStep, mass float64) float64 {
@@ -45,6 +49,9 @@ func (m *mechanism) addRow(step *wide.JointStep, l *link, i int) {
 		mass = m.inertia
 	}
 	r := row{link: l, index: i, role: across, compliance: complianceFor(step, float64(m.stiffness*mass))}
+	if r.fastest = fastestClosing; len(m.stops) > 0 {
+		r.fastest = fastestAtStops
+	}
 	switch {
 	case form.Locked&(1<<i) != 0:
 		r.role = locked
@@ -77,7 +84,7 @@ func (r *row) restoring(step *wide.JointStep, soft bool, wrong float64) direct.L
 	if !soft {
 		return r.holding(0)
 	}
-	return direct.Law{Compliance: r.compliance, Goal: -float64(float64(step.Softness.BiasRate) * wrong)}
+	return r.holding(max(-r.fastest, min(r.fastest, -float64(float64(step.Softness.BiasRate)*wrong)-float64(r.compliance*r.start))))
 }
 
 // begin gives a row its law for a pass, from how the last one ended.

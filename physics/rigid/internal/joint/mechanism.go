@@ -23,6 +23,8 @@ type mechanism struct {
 	// links has the order of the system's rows. The last few close loops.
 	links []link
 	loops int
+	// spans is true if it is fixed in several places to what cannot move.
+	spans bool
 	// parts has the order of the system's bodies. The movable come first, then the rest of those joined, then those touched.
 	parts           []part
 	movable, joined int
@@ -70,7 +72,7 @@ func (s *Store) assemble(m *mechanism) {
 		}
 	}
 	m.joined, m.mass, m.inertia, m.stiffness = len(m.parts), s.nodes[0].load.mass, s.nodes[0].load.inertia, stiffness
-	if len(m.links) >= len(m.parts) || s.anchors > 1 {
+	if m.spans = s.anchors > 1; m.spans || len(m.links) >= len(m.parts) {
 		m.stiffness = redundantStiffness
 	}
 }
@@ -123,6 +125,7 @@ func (m *mechanism) prepare(s *Store, record *wide.Joint) {
 		p.setAdded(&m.system.Bodies[k], p.needed())
 	}
 	m.findSliding()
+	m.findSwivels()
 }
 
 func (m *mechanism) buildRows() {
@@ -168,6 +171,7 @@ func (m *mechanism) solve(s *Store) {
 // A heavy body that was drawn in by a taut chain could not be slowed by one that has since buckled, and would keep the
 // energy. So a strong pull is first taken back along the rows that gave it.
 func (m *mechanism) relax(s *Store) {
+	m.slowSwivels(s)
 	m.load(s)
 	if m.pulled(&s.step) {
 		m.settle(s, false)
@@ -179,6 +183,9 @@ func (m *mechanism) relax(s *Store) {
 	m.measureLoads(s.h)
 	for k := range m.movable {
 		m.parts[k].fit(&m.system.Bodies[k])
+	}
+	if m.spans {
+		m.calm(s.h)
 	}
 	m.settle(s, false)
 	m.store(s)

@@ -18,6 +18,9 @@ import (
 // A taut rope of length L is likewise a spring of |F|/L across itself. Its two rows across it damp what the masses at its
 // ends cannot follow.
 
+// pinFriction is the radius of a pin times its friction, over the arm that it is on.
+const pinFriction = 5e-4
+
 // part is a body of a mechanism.
 type part struct {
 	body, slot int32
@@ -28,6 +31,9 @@ type part struct {
 	stiffness, added float64
 	// spin is what the mechanism last left it with.
 	spin vec
+	// ends is 2 if it is a link that is free to spin between the two joints of end.
+	ends int
+	end  [2]linkEnd
 	// before is its motion before a correction.
 	before wide.Motion
 }
@@ -101,14 +107,7 @@ func (m *mechanism) measureLoads(h float64) {
 // steady answers a load that a solve has found to be far greater than was foreseen, as when a chain snaps taut. It reports
 // whether it has, and so the solve must be made again.
 func (m *mechanism) steady(h float64, soft bool) (changed bool) {
-	m.measureLoads(h)
-	for k := range m.movable {
-		if p := &m.parts[k]; p.stiffness > float64(2*(p.least+p.added)) {
-			p.fit(&m.system.Bodies[k])
-			m.system.Changed()
-			changed = true
-		}
-	}
+	changed = m.steadyParts(h)
 	for k := range m.rows {
 		if r, own := &m.rows[k], &m.own[k]; r.role == across {
 			if law, was := m.acrossLaw(k, h, soft), own.Law(); !law.Fixed && (was.Fixed || float64(2*law.Compliance) < was.Compliance) {
@@ -118,6 +117,36 @@ func (m *mechanism) steady(h float64, soft bool) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// steadyParts is steady for the bodies alone.
+func (m *mechanism) steadyParts(h float64) (changed bool) {
+	m.measureLoads(h)
+	for k := range m.movable {
+		if p := &m.parts[k]; p.stiffness > float64(2*(p.least+p.added)) {
+			p.fit(&m.system.Bodies[k])
+			m.system.Changed()
+			changed = true
+		}
+	}
+	return changed
+}
+
+// calm takes from each body's spin what friction in its pins would.
+//
+// Links that are pulled straight between two fixed points bear many times their weight, and ring on that tension like a string.
+// Nothing in the rows damps that. A real pin resists with a torque that grows with its load, so here a body loses up to
+// pinFriction·Σ|F|·|r|. That stops a tremor within a few swings, and takes only that share of the work of a crank.
+func (m *mechanism) calm(h float64) {
+	for k := range m.movable {
+		b := &m.system.Bodies[k]
+		spin := b.Velocity.Angular()
+		if slowing := b.InvInertia.Apply(spin); slowing != (vec{}) {
+			// The impulse is -share·spin. The greatest share leaves none of the spin along itself.
+			share := min(float64(pinFriction*m.parts[k].stiffness)/float64(h*spin.Len()), spin.LenSq()/spin.Dot(slowing))
+			b.Velocity = direct.Join(b.Velocity.Linear(), spin.AddScaled(slowing, -share))
+		}
+	}
 }
 
 // acrossLaw returns the law of a row across a rope. Before the bodies move it is a damper, and afterwards a mass.

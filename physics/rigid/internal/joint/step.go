@@ -30,11 +30,11 @@ var (
 type stepping struct {
 	plan
 	step wide.JointStep
-	// firmStep is step with the stiffer springs, and stepOf has one or the other for each bundle.
-	firmStep wide.JointStep
-	stepOf   []*wide.JointStep
-	h        float64
-	places   []wide.Place
+	// step is for the direct solver. The iterated joints have softStep or firmStep, and stepOf says which for each bundle.
+	softStep, firmStep wide.JointStep
+	stepOf             []*wide.JointStep
+	h                  float64
+	places             []wide.Place
 	// A bundle keeps its joints from step to step, until the plan or one of them changes.
 	bundles []wide.JointBundle
 	// records has a bundle's worth for each worker, and outcomes is by joint.
@@ -97,8 +97,11 @@ func (s *Store) Begin(constrained []uint64, levels []uint8) {
 // Run and Store then act on those.
 func (s *Store) Prepare(level uint8, step *wide.Step, h float64, soft wide.Softness) (joints int) {
 	s.h, s.step = h, wide.JointStep{Motions: step.Motions, Frames: step.Frames, Movable: step.Movable, InvH: step.InvH, Places: s.places, Softness: soft}
-	s.firmStep, s.stepOf = s.step, index.Resize(s.stepOf, len(s.colouring.Lanes))
+	s.softStep, s.firmStep, s.stepOf = s.step, s.step, index.Resize(s.stepOf, len(s.colouring.Lanes))
 	s.firmStep.Softness = soft.Stiffer(firmness)
+	// A refined mechanism bears a load through contacts, which follow it a pass late. Were it also to close its gaps faster,
+	// the load would rock on it for ever.
+	s.step.Softness = soft.Slower(float32(int(1) << level))
 	if len(s.solving) > 0 {
 		s.places[s.slot(none)] = wide.NewPlace(vec{}, geom.Identity())
 	}
@@ -131,7 +134,7 @@ func (s *Store) prepareJob(worker, first, end int) {
 		if outcomes&changed != 0 {
 			s.fill(bundle, lanes, s.records[worker][:len(lanes)])
 		}
-		if s.stepOf[k] = &s.step; s.firm[lanes[0]] {
+		if s.stepOf[k] = &s.softStep; s.firm[lanes[0]] {
 			s.stepOf[k] = &s.firmStep
 		}
 		bundle.Prepare(&s.step)

@@ -71,15 +71,19 @@ func (t *Touch) directions() [stopRows]vec {
 	return [stopRows]vec{t.Normal, side, side.Cross(t.Normal)}
 }
 
-// leastSpeed returns the speed at which a stop would just be reached within a sub-step. As for a contact, C = C₀ + J·Δx.
+// leastSpeed returns the speed at which a stop would just be reached within a sub-step.
 func (m *mechanism) leastSpeed(step *wide.JointStep, k int) float64 {
+	return -float64(max(m.stopRoom(step, k), 0) * float64(step.InvH))
+}
+
+// stopRoom returns how far off a stop is. As for a contact, C = C₀ + J·Δx.
+func (m *mechanism) stopRoom(step *wide.JointStep, k int) float64 {
 	r := &m.system.Rows[stopRows*k]
 	moved := func(part int32, by *direct.Six) float64 {
 		motion := &step.Motions[m.parts[part].slot]
 		return by.Linear().Dot(motion.DeltaPos.Vec()) + by.Angular().Dot(motion.DeltaRot.Vec())
 	}
-	room := m.stops[k].Separation + stopDepth + moved(r.Child, &r.OnChild) + moved(r.Parent, &r.OnParent)
-	return -float64(max(room, 0) * float64(step.InvH))
+	return m.stops[k].Separation + stopDepth + moved(r.Child, &r.OnChild) + moved(r.Parent, &r.OnParent)
 }
 
 func (m *mechanism) hold(step *wide.JointStep, k int) {

@@ -32,3 +32,10 @@ func (s Softness) Stiffer(times float32) Softness {
 	b := float32(times*s.MassScale) / s.ImpulseScale
 	return Softness{s.BiasRate, b / (1 + b), 1 / (1 + b)}
 }
+
+// Slower returns a spring that closes a gap so many times more slowly, and gives as much under a load. Its ζ is greater.
+func (s Softness) Slower(times float32) Softness {
+	s = s.Stiffer(times)
+	s.BiasRate /= times
+	return s
+}

@@ -101,10 +101,10 @@ func (t *Owners) Add(o Placement, salt uint64) int32 {
 // reports false unless the owner's placement is all that must change. Call [Owners.Shifted] afterward.
 func (t *Owners) Shift(index int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) bool {
 	o := &t.placements[index]
-	if o.Wanting || t.history.brief != nil || !t.shadows[index].box.Contains(bounds) {
+	if o.Wanting || t.history.brief != nil || !bvh.Holds(&t.shadows[index].box, bounds.Min, bounds.Max) {
 		return false
 	}
-	o.Pos, o.Rot, o.Bounds, o.Since = pos, rot, bounds, t.history.open
+	o.Pos, o.Rot, o.Bounds.Min, o.Bounds.Max, o.Since = pos, rot, bounds.Min, bounds.Max, t.history.open
 	return true
 }
 
@@ -122,7 +122,7 @@ func (t *Owners) Shifted(owners []int32) {
 func (t *Owners) Move(index int32, pos geom.Vec3, rot geom.Quat, bounds geom.Box) {
 	o := t.Changing(index)
 	moved := pos.Sub(o.Pos)
-	o.Pos, o.Rot, o.Bounds = pos, rot, bounds
+	o.Pos, o.Rot, o.Bounds.Min, o.Bounds.Max = pos, rot, bounds.Min, bounds.Max
 	if o.Wanting {
 		o.Wanting = false
 		t.unlink(index)
@@ -144,7 +144,7 @@ func (t *Owners) Padded(index int32) *geom.Box { return &t.shadows[index].box }
 // Pad gives an owner padded bounds around a box that holds its own. It keeps them until it leaves them.
 func (t *Owners) Pad(index int32, box geom.Box) {
 	t.place(index, box.Grow(Margin), t.placements[index].Bounds.Centre())
-	t.include(t.shadows[index].box)
+	t.include(&t.shadows[index].box)
 }
 
 // Want makes commits anywhere in a box disturb an owner, until it next moves. The box holds its bounds. A body that
@@ -160,20 +160,20 @@ func (t *Owners) Want(index int32, box geom.Box) {
 // it has just moved, so it has most of its padding on that side.
 func (t *Owners) cover(index int32, bounds geom.Box, moved geom.Vec3) {
 	const ticksAhead, mostLead = 8, 0.75 * Margin
-	if s := &t.shadows[index]; len(s.links) == 0 || !s.box.Contains(bounds) {
+	if s := &t.shadows[index]; len(s.links) == 0 || !bvh.Holds(&s.box, bounds.Min, bounds.Max) {
 		box := bounds.Grow(Margin)
 		if t.placements[index].Managed {
 			most := geom.V(mostLead, mostLead, mostLead)
 			box = box.Shift(moved.Scale(ticksAhead).Min(most).Max(most.Neg()))
 		}
 		t.place(index, box, bounds.Centre())
-		t.include(s.box)
+		t.include(&s.box)
 	}
 }
 
-func (t *Owners) include(box geom.Box) {
-	if !t.extent.Contains(box) {
-		*t.extent = t.extent.Union(box)
+func (t *Owners) include(box *geom.Box) {
+	if !bvh.Holds(t.extent, box.Min, box.Max) {
+		*t.extent = t.extent.Union(*box)
 	}
 }
 

@@ -47,7 +47,7 @@ func (t *Owners) Restore(from *Snapshot) {
 		was, s := &from.floods[i], &t.shadows[i]
 		if len(s.links) == 0 || s.box != was.box || s.centre != was.centre {
 			t.place(i, was.box, was.centre)
-			t.include(was.box)
+			t.include(&was.box)
 		}
 		t.mark(i, was.cause)
 	}

@@ -49,3 +49,8 @@ func (c *Collector) overlapping(nodes []Node, b *bounds) (found int) {
 	}
 	return found
 }
+
+// Holds is [geom.Box.Contains] for hot loops. A Box is copied through memory, and its corners travel in registers.
+func Holds(b *geom.Box, low, high geom.Vec3) bool {
+	return b.Min.X <= low.X && high.X <= b.Max.X && b.Min.Z <= low.Z && high.Z <= b.Max.Z && b.Min.Y <= low.Y && high.Y <= b.Max.Y
+}

@@ -3,6 +3,7 @@ package body
 import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
 )
 
 // Patch is a box of the static world that is all resident, and in which there is nothing but a few triangles, or nothing at
@@ -35,7 +36,7 @@ type Patches struct {
 
 // PatchOver returns a body's patch if that holds a box, and otherwise nil.
 func (t *Table) PatchOver(i int32, box *geom.Box) *Patch {
-	if p := &t.Patches.Of[i]; p.Box.Contains(*box) && p.Era == t.Patches.Era && t.Patches.Commits == t.World.Commits() {
+	if p := &t.Patches.Of[i]; bvh.Holds(&p.Box, box.Min, box.Max) && p.Era == t.Patches.Era && t.Patches.Commits == t.World.Commits() {
 		return p
 	}
 	return nil

@@ -1,7 +1,10 @@
 package body
 
 import (
+	"unsafe"
+
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics"
 )
 
@@ -35,6 +38,13 @@ type Pose struct {
 // Identity is no rotation.
 var Identity = geom.Mat3{X: vec{X: 1}, Y: vec{Y: 1}, Z: vec{Z: 1}}
 
+// Prefetch starts to fetch what a step reads of a body: its record, its pose and its velocity.
+func (t *Table) Prefetch(i int32) {
+	b := &t.Bodies[i]
+	bvh.PrefetchThree(uintptr(unsafe.Pointer(b)), uintptr(unsafe.Pointer(&b.Ground)), uintptr(unsafe.Pointer(&t.Poses[i])))
+	bvh.Prefetch(&t.World.Bodies[i])
+}
+
 // ReadPose takes a body's pose from its owner, with no predicted motion.
 func (t *Table) ReadPose(i int32) {
 	p, o := &t.Poses[i], t.World.Owners.At(i)
@@ -49,18 +59,24 @@ func (t *Table) SetMotion(i int32, travel, turn vec) {
 	p := &t.Poses[i]
 	p.Travel, p.TurnTravel = travel, float64(min(p.Swing(turn).Len(), 1)*p.CoreRadius)
 	bounds, grown := &t.World.Owners.At(i).Bounds, Margin/2+p.TurnTravel
-	p.Swept.Min, p.Swept.Max = sweep(bounds.Min.Sub(geom.V(grown, grown, grown)), bounds.Max.Add(geom.V(grown, grown, grown)), travel)
+	p.Swept.Min, p.Swept.Max = SweepCorners(bounds.Min.Sub(geom.V(grown, grown, grown)), bounds.Max.Add(geom.V(grown, grown, grown)), travel)
 	t.CoarseSwept[i] = Coarsen(&p.Swept)
+}
+
+// Reach returns the corners of the box in which the body may touch something in this step.
+func (p *Pose) Reach() (low, high vec) {
+	half := geom.V(Margin/2, Margin/2, Margin/2)
+	return p.Swept.Min.Sub(half), p.Swept.Max.Add(half)
 }
 
 // Sweep returns the box that b covers as it moves.
 func Sweep(b geom.Box, by vec) geom.Box {
-	b.Min, b.Max = sweep(b.Min, b.Max, by)
+	b.Min, b.Max = SweepCorners(b.Min, b.Max, by)
 	return b
 }
 
-// sweep is Sweep for a box's corners, which travel in registers.
-func sweep(low, high, by vec) (vec, vec) {
+// SweepCorners is Sweep for a box's corners, which travel in registers.
+func SweepCorners(low, high, by vec) (vec, vec) {
 	ahead := by.Add(by.Abs()).Scale(0.5)
 	return low.Add(by.Sub(ahead)), high.Add(ahead)
 }

@@ -27,7 +27,8 @@ func (b *Body) Turn(p *Pose, spin, turned vec, seconds float64, free bool) vec {
 		turned = Clamp(turned.AddScaled(p.Axes.Apply(own.Sub(before)), float64(seconds/2)), MaxSpin*dt)
 	}
 	p.Rot = geom.RotationVector(turned).Mul(p.Rot).Unit()
-	p.Axes = p.Rot.Matrix()
+	axes := p.Rot.Matrix()
+	p.Axes.X, p.Axes.Y, p.Axes.Z = axes.X, axes.Y, axes.Z
 	if b.Isotropic {
 		return spin
 	}

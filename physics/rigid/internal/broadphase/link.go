@@ -67,8 +67,10 @@ func (s *Pairs) fillJob(_, first, end int) {
 		if a, b := s.bodies.Pose(e.bodies[0]), s.bodies.Pose(e.bodies[1]); b.Kind != physics.DynamicBody || a.Kind == physics.DynamicBody && b.CoreRadius > a.CoreRadius {
 			e.bodies[0], e.bodies[1] = e.bodies[1], e.bodies[0]
 		}
-		s.pairs[e.at] = Pair{Bodies: e.bodies, previous: [2]int32{none, none}, FirstContact: none}
-		s.briefs[e.at] = brief{bodies: e.bodies}
+		p, first, second := &s.pairs[e.at], e.bodies[0], e.bodies[1]
+		*p, s.briefs[e.at] = Pair{}, brief{}
+		p.Bodies[0], p.Bodies[1], p.previous[0], p.previous[1], p.FirstContact = first, second, none, none, none
+		s.briefs[e.at].bodies[0], s.briefs[e.at].bodies[1] = first, second
 	}
 }
 

@@ -54,9 +54,9 @@ func (s *Pairs) Fit() {
 	s.Tree.fit(n)
 }
 
-func (s *Pairs) padded(i int32) geom.Box {
-	p := s.bodies.Pose(i)
-	return body.Sweep(p.Swept.Grow(min(padShare*s.bodies.At(i).Radius, MaxPad)), p.Travel.Scale(stepsAhead))
+func (s *Pairs) padded(i int32) (low, high vec) {
+	p, pad := s.bodies.Pose(i), geom.V(1, 1, 1).Scale(min(padShare*s.bodies.At(i).Radius, MaxPad))
+	return body.SweepCorners(p.Swept.Min.Sub(pad), p.Swept.Max.Add(pad), p.Travel.Scale(stepsAhead))
 }
 
 // CheckBox notes and reports whether a body has left its padded box, or slowed so much that the box is far too long. A
@@ -64,9 +64,10 @@ func (s *Pairs) padded(i int32) geom.Box {
 func (s *Pairs) CheckBox(i int32) bool {
 	p, box := s.bodies.Pose(i), s.Tree.Box(i)
 	spare := box.Max.Sub(box.Min).Sub(p.Swept.Max.Sub(p.Swept.Min))
-	left := !box.Contains(p.Swept) || spare.LenSq() > float64(8*stepsAhead*stepsAhead*p.Travel.LenSq())+64*MaxPad*MaxPad
+	left := !bvh.Holds(box, p.Swept.Min, p.Swept.Max) || spare.LenSq() > float64(8*stepsAhead*stepsAhead*p.Travel.LenSq())+64*MaxPad*MaxPad
 	if left && (s.Tree.Has(i) || s.world.Owners.At(i).Kind != shadow.Sensor) {
-		s.leftBox[i], s.spare[i] = 1, s.padded(i)
+		s.leftBox[i] = 1
+		s.spare[i].Min, s.spare[i].Max = s.padded(i)
 	}
 	return s.leftBox[i] != 0
 }

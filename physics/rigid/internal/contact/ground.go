@@ -66,9 +66,7 @@ func (s *Store) prefetchGround(k int) {
 		return
 	}
 	i := s.bodies.Moving[k+2]
-	bvh.Prefetch(s.bodies.At(i))
-	bvh.Prefetch(&s.bodies.At(i).Ground)
-	bvh.Prefetch(s.bodies.Pose(i))
+	s.bodies.Prefetch(i)
 	bvh.Prefetch(s.world.Owners.At(i))
 	if patch := &s.bodies.Patches.Of[s.bodies.Moving[k+1]]; len(patch.Bounds) > 0 {
 		bvh.Prefetch(&patch.Bounds[0])
@@ -77,11 +75,9 @@ func (s *Store) prefetchGround(k int) {
 
 // Region returns the box in which a body must know the static world to take its step.
 func (s *Store) Region(i int32) geom.Box {
-	return s.vehicles.WithWheels(i, reach(s.bodies.Pose(i)))
+	low, high := s.bodies.Pose(i).Reach()
+	return s.vehicles.WithWheels(i, geom.Box{Min: low, Max: high})
 }
-
-// reach returns the box in which a body may touch something in this step.
-func reach(p *body.Pose) geom.Box { return p.Swept.Grow(body.Margin / 2) }
 
 // GroundKnown reports whether enough of the static world is resident for a body to take its step.
 func (s *Store) GroundKnown(i int32) bool {
@@ -94,7 +90,8 @@ func (s *Store) GroundKnown(i int32) bool {
 func (s *Store) findGround(w *worker, i int32, turn vec, clear bool) {
 	b, p := s.bodies.At(i), s.bodies.Pose(i)
 	g, start := &b.Ground, len(w.pending)
-	g.Origin, g.Box = p.Centre, reach(p).Shift(p.Centre.Neg())
+	low, high := p.Reach()
+	g.Origin, g.Box.Min, g.Box.Max = p.Centre, low.Sub(p.Centre), high.Sub(p.Centre)
 	g.Set(vec{}, p.Rot, 0, b.InnerRadius, p.Travel.Len()+p.TurnTravel)
 	w.leading = b.HasCylinder && g.FirstContact != none && s.setLead(&w.lead, none, i)
 	if w.leading {
@@ -192,7 +189,8 @@ func (s *Store) NearsGround(i int32) bool {
 	}
 	w, p, near := &s.workers[0], s.bodies.Pose(i), false
 	var c course
-	region := reach(p).Shift(p.Centre.Neg())
+	low, high := p.Reach()
+	region := geom.Box{Min: low.Sub(p.Centre), Max: high.Sub(p.Centre)}
 	s.setCourse(&c, i, &region)
 	s.eachPiece(w, i, p.Centre, &c, func(piece int) {
 		s.load(w, i, piece)

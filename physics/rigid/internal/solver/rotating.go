@@ -43,13 +43,13 @@ type rotating struct {
 	inward      vec
 }
 
-func (s *Solver) seatOf(i int32) seat {
-	b, radius := s.Bodies.At(i), math.Inf(1)
+// setSeat writes a field at a time, since the processor would wait to copy a struct that is just made.
+func (s *Solver) setSeat(own *seat, i int32) {
+	b, centre := s.Bodies.At(i), s.Bodies.Pose(i).Centre
+	own.centre, own.fromGround, own.radius, own.firstTouch, own.turntable = centre, centre.Sub(b.Ground.Origin), math.Inf(1), none, s.turntable(i)
 	if b.FirstJoint == none && b.Ground.FirstContact == none && s.Bodies.Awake.Has(i) {
-		radius = b.Radius
+		own.radius = b.Radius
 	}
-	centre := s.Bodies.Pose(i).Centre
-	return seat{centre, centre.Sub(b.Ground.Origin), radius, none, s.turntable(i)}
 }
 
 // turntable reports whether a body turns, and is not just tumbling.

@@ -199,15 +199,19 @@ func (s *Solver) loadJob(_, first, end int) {
 	for k := first; k < end; k++ {
 		i := s.members[k]
 		b, axes := s.Bodies.At(i), &s.Bodies.Pose(i).Axes
-		inverse := b.InvInertia
+		if k+2 < end {
+			s.Bodies.Prefetch(s.members[k+2])
+		}
+		inverse := &b.InvInertia
 		if !b.Isotropic {
-			inverse = b.InvInertia.Rotated(axes)
+			rotated := b.InvInertia.Rotated(axes)
+			inverse = &rotated
 		}
 		f, m := &s.step.Frames[k], &s.step.Motions[k]
 		f.X, f.Y, f.Z = wide.Pack(axes.X, inverse.XY), wide.Pack(axes.Y, inverse.XZ), wide.Pack(axes.Z, inverse.YZ)
 		f.InvInertia = wide.Pack(vec{X: inverse.XX, Y: inverse.YY, Z: inverse.ZZ}, b.InvMass)
 		s.loadMotion(k)
-		if s.seats[k] = s.seatOf(i); b.FirstJoint != none {
+		if s.setSeat(&s.seats[k], i); b.FirstJoint != none {
 			s.Joints.Place(k, s.Bodies.Pose(i))
 		}
 		if k >= int(s.driven) {

@@ -134,7 +134,7 @@ func (w *BodyTable) SensesSoon(i int32, seconds, fastest float64) (soon bool) {
 		}
 		// Whichever way it bounces.
 		owed := path{Placement: other, centre: other.Pos, turn: w.Bodies[j].Spin.Scale(seconds)}
-		soon = owed.bounds().Grow(float64(w.Bodies[j].Vel.Len()*seconds)).Overlaps(box)
+		soon = owed.bounds().Grow(float64(w.Bodies[j].Vel.Len() * seconds)).Overlaps(box)
 	})
 	return soon
 }

@@ -320,8 +320,8 @@ func TestSensorsAgreeWithFineSteps(t *testing.T) {
 }
 
 func TestSensingCostsWhatIsNearAndDoesNotAllocate(t *testing.T) {
-	cost := func(far int) (spent int64, s *stage) {
-		s = sky(t, rigid.Config{})
+	cost := func(far int) (spent int64) {
+		s := sky(t, rigid.Config{})
 		for k := range 1 + far {
 			s.add(drifter(aloft.Add(v(0, 0, 20*float64(k))), v(200, 0, 0)))
 			s.kinematic(physics.KinematicDef{Shape: football, Position: aloft.Add(v(0, 2, 20*float64(k))), Velocity: v(190, 0, 0)})
@@ -331,11 +331,9 @@ func TestSensingCostsWhatIsNearAndDoesNotAllocate(t *testing.T) {
 		}
 		s.run(50, func() { spent += int64(s.Table().Spent[physics.Other]) })
 		require.Len(t, s.told(physics.SensorLeft), 60)
-		return spent, s
+		return spent
 	}
-	crowded, _ := cost(300)
-	alone, _ := cost(0)
-	assert.Equal(t, alone, crowded)
+	assert.Equal(t, cost(0), cost(300))
 
 	fixture.SkipUnderRace(t)
 	s := flat(t, block(v(47, 0, 40), v(48, 10, 60)), block(v(53, 0, 40), v(54, 10, 60)))

@@ -50,10 +50,10 @@ func (m *mechanism) correct(s *Store) {
 
 // correctOverruns corrects the iterated mechanisms in which a drive has carried a joint past a limit.
 func (s *Store) correctOverruns() {
+	if !s.anyOverrun.Swap(false) {
+		return
+	}
 	for k := int(s.span.First); k < int(s.span.End); k++ {
-		if !s.bundles[k].Driven() {
-			continue
-		}
 		for _, at := range s.lanesOf(k) {
 			if s.outcomes[at]&overrun != 0 {
 				s.correctIterated(at)

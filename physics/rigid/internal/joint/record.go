@@ -200,6 +200,7 @@ func (s *Store) read(at int32, r *wide.Joint, driven bool) (result outcome) {
 	}
 	if driven && r.Angular.W > 2*slack && s.solvable[at] && s.drivenAgainstLimits(j) {
 		result |= overrun
+		s.anyOverrun.Store(true)
 	}
 	if j.BreakForce > 0 && math.Sqrt(force) > j.BreakForce || j.BreakTorque > 0 && math.Sqrt(torque) > j.BreakTorque {
 		result |= broken

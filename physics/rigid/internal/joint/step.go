@@ -1,6 +1,8 @@
 package joint
 
 import (
+	"sync/atomic"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics"
@@ -41,7 +43,8 @@ type stepping struct {
 	records  [][wide.Lanes]wide.Joint
 	outcomes []outcome
 	// borrowed is an iterated mechanism while it is corrected.
-	borrowed mechanism
+	borrowed   mechanism
+	anyOverrun atomic.Bool
 
 	// These are the parts of the plan that are at the level being solved.
 	direct []int32

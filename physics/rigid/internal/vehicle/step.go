@@ -88,7 +88,7 @@ const pinnedDepth = 0.05
 // otherBody returns what a wheel meets. The solver knows neither the floor under a character nor a wall behind it, so one
 // that is pinned to those counts as part of the static world.
 func (s *Store) otherBody(step *wide.Step, ref collision.Ref, generation uint32, pinned bool) Body {
-	if i := s.bodyOf(ref, generation); i != none && !(pinned && s.isCharacter(ref)) {
+	if i := s.bodyOf(ref, generation); i != none && (!pinned || !s.isCharacter(ref)) {
 		return s.solverBody(step, i)
 	}
 	return Body{}

@@ -38,7 +38,7 @@ func TestABlowPassesToTheLastBallOfARow(t *testing.T) {
 	for _, c := range []struct {
 		moving, resting int
 		gap, speed      float64
-	}{{1, 2, 0, 3}, {1, 5, 0, 2}, {1, 6, 0.002, 6}, {1, 20, 0.0005, 5}, {1, 4, 0.03, 3}, {2, 3, 0, 3}, {3, 2, 0.001, 4}} {
+	}{{1, 2, 0, 3}, {1, 5, 0, 2}, {1, 6, 0.002, 6}, {1, 20, 0.0005, 5}, {1, 4, 0.03, 3}, {1, 6, 0.03, 12}, {1, 9, 0.03, 20}, {1, 5, 0.08, 30}, {1, 12, 0.01, 50}, {1, 8, 0.025, 8}, {2, 6, 0.03, 12}, {2, 3, 0, 3}, {3, 2, 0.001, 4}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			s := flat(t)
 			var row []physics.Body

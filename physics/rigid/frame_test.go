@@ -317,8 +317,8 @@ func TestAKinematicFrameTakesItsRidersOverAbsentGround(t *testing.T) {
 	require.NoError(t, s.AddImpulse(stack[1], v(0, 0, 600)))
 	s.run(60)
 	// What leaves it waits for the ground.
-	s.requireState(physics.Parked, stack[1], rider.Body)
-	assert.Greater(t, s.get(stack[1]).Position.Y, 1.0)
+	s.requireState(physics.Parked, rider.Body)
+	assert.Equal(t, c.Body, s.ride(stack[1]).Carrier)
 	assert.InDelta(t, 2, s.ride(stack[0]).Position.X, 0.1)
 }
 

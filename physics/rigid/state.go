@@ -100,10 +100,11 @@ type hashedBody struct {
 type hashedRate struct{ lastStep uint64 }
 
 var (
-	bodyDigest  = digest.Of[hashedBody]()
-	extraDigest = digest.Of[body.Extra]()
-	rateDigest  = digest.Of[hashedRate]()
-	windDigest  = digest.Of[Wind]()
+	bodyDigest    = digest.Of[hashedBody]()
+	extraDigest   = digest.Of[body.Extra]()
+	rateDigest    = digest.Of[hashedRate]()
+	squeezeDigest = digest.Of[body.Squeeze]()
+	windDigest    = digest.Of[Wind]()
 )
 
 // Digest takes a body into a tally, with the contacts and joints of which it is the last dynamic body. Whatever
@@ -124,6 +125,9 @@ func (s *stepper) Digest(t *digest.Tally, i int32) {
 		if s.air.Affected.Has(i) {
 			windDigest.Add(t, "wind", &s.air.Wind)
 		}
+	}
+	for at, _ := s.bodies.FindSqueeze(i, 0); at < len(s.bodies.Squeezes) && s.bodies.Squeezes[at].Body == i; at++ {
+		squeezeDigest.Add(t, "body", &s.bodies.Squeezes[at])
 	}
 	s.contacts.Digest(t, i)
 	s.joints.Digest(t, i)

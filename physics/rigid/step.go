@@ -49,6 +49,7 @@ func (s *stepper) Step() {
 	s.solver.Solve()
 	s.chargeSolving(predicting)
 	s.solver.Advance()
+	s.parking.WatchHeld(s.resolver.Held())
 	s.vehicles.Finish()
 	s.charge(physics.Integrating, len(s.bodies.Moving), bodyCost)
 	s.contacts.ReportBegun(s.solver.Unreported())

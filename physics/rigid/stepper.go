@@ -32,6 +32,7 @@ type stepper struct {
 	contacts  *contact.Store
 	islands   *island.Islands
 	carriers  *carrier.Frames
+	resolver  *ccd.Resolver
 	solver    *solver.Solver
 	air       *air.Air
 	ballistic *lod.Ballistic
@@ -56,10 +57,11 @@ func newStepper(world *physics.BodyTable, workers, subSteps int) *stepper {
 	s.contacts = contact.NewStore(s.bodies, probes, s.pairs, s.vehicles)
 	s.islands = island.New(s.bodies, s.pairs, s.contacts, s.joints, s.vehicles)
 	s.carriers = carrier.New(s.bodies, s.pairs, s.contacts, s.vehicles, s.islands)
-	sweeper := ccd.New(s.bodies, s.pairs)
+	sweeper := ccd.New(s.bodies)
+	s.resolver = ccd.NewResolver(s.bodies, s.pairs, probes, s.carriers)
 	s.solver = solver.New(solver.Inputs{
 		Bodies: s.bodies, Probes: probes, Pairs: s.pairs, Contacts: s.contacts, Joints: s.joints, Vehicles: s.vehicles,
-		Carriers: s.carriers, Sweeper: sweeper,
+		Carriers: s.carriers, Sweeper: sweeper, Resolver: s.resolver,
 	}, subSteps)
 	s.air = air.New(s.bodies, s.carriers)
 	s.ballistic = lod.NewBallistic(s.bodies, &probes[0], s.pairs, sweeper, s.air)
@@ -83,6 +85,7 @@ func (s *stepper) fit() {
 	s.joints.Fit()
 	s.pairs.Fit()
 	s.islands.Fit()
+	s.resolver.Fit()
 	s.solver.Fit()
 }
 
@@ -139,6 +142,7 @@ func (s *stepper) Removing(i int32) {
 	}
 	s.contacts.RemoveBody(i)
 	s.pairs.RemoveLeaf(i)
+	s.bodies.EndSqueezes(i)
 	s.ballistic.Decimatable.Remove(i)
 	s.freezer.Expendable.Remove(i)
 	s.air.Affected.Remove(i)

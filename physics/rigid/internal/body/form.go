@@ -36,6 +36,7 @@ func (t *Table) readForm(i int32) {
 	if *f = (Form{}); t.World.Kind(i) == physics.NoBody {
 		return
 	}
+	t.readThinnest(i)
 	b, shared, o := &t.Bodies[i], &t.World.Bodies[i], t.World.Owners.At(i)
 	f.Radius, f.InnerRadius, f.Friction, f.Restitution = b.Radius, b.InnerRadius, o.Friction, shared.Restitution
 	if piece := &o.Pieces[0]; len(o.Pieces) == 1 && shared.Kind != physics.CharacterBody {

@@ -58,6 +58,10 @@ type State struct {
 	Carried index.Set `wire:"stowed"`
 	// Driven holds the bodies that move without the solver: kinematic bodies, characters and carried bodies.
 	Driven index.Set `wire:"driving"`
+	// Squeezes is in the order of the bodies, and then of the presses.
+	Squeezes []Squeeze `wire:"squeezes"`
+	// Thinnest is the least inner radius of any piece that a dynamic body has had.
+	Thinnest float32 `wire:"thinnest"`
 }
 
 // CopyFrom makes s the same as from, reusing its memory.
@@ -67,6 +71,7 @@ func (s *State) CopyFrom(from *State) {
 	s.Ballistic.CopyFrom(&from.Ballistic)
 	s.Carried.CopyFrom(&from.Carried)
 	s.Driven.CopyFrom(&from.Driven)
+	s.Squeezes, s.Thinnest = append(s.Squeezes[:0], from.Squeezes...), from.Thinnest
 }
 
 // Table is the bodies of one world, of every kind.
@@ -100,6 +105,8 @@ type Table struct {
 	CoarseSwept []CoarseBox
 	Patches     Patches
 	forms       []Form
+	// thinnest is, by body, the least inner radius of a piece.
+	thinnest []float32
 }
 
 // At returns a body's record.
@@ -111,7 +118,7 @@ func (t *Table) Pose(i int32) *Pose { return &t.Poses[i] }
 // Fit sizes the scratch for the bodies that there are.
 func (t *Table) Fit() {
 	t.Marks, t.Slots = index.Resize(t.Marks, len(t.Bodies)), index.Resize(t.Slots, len(t.Bodies))
-	t.Patches.Of = index.Resize(t.Patches.Of, len(t.Bodies))
+	t.Patches.Of, t.thinnest = index.Resize(t.Patches.Of, len(t.Bodies)), index.Resize(t.thinnest, len(t.Bodies))
 	t.CoarseSwept, t.forms = index.Resize(t.CoarseSwept, len(t.Bodies)), index.Resize(t.forms, len(t.Bodies))
 }
 
@@ -153,16 +160,20 @@ func (t *Table) Independent(i int32) bool {
 
 // Sheltered reports whether a body may go on where the static world is absent. Nothing stops a kinematic carrier,
 // so a rider that was parked would be left behind, or run through by a wall.
-func (t *Table) Sheltered(i int32) bool {
+func (t *Table) Sheltered(i int32) bool { return t.Shelter(i) != none }
+
+// Shelter returns the outermost kinematic carrier that shelters a body, or None.
+func (t *Table) Shelter(i int32) int32 {
+	shelter := int32(none)
 	if t.Bodies[i].Ground.FirstContact != none {
-		return false
+		return none
 	}
 	for i = t.World.Carrier(i); i != none; i = t.World.Carrier(i) {
 		if t.World.Kind(i) == physics.KinematicBody && t.World.InMotion(i) {
-			return true
+			shelter = i
 		}
 	}
-	return false
+	return shelter
 }
 
 // Middle returns the point of a body that decides which frame it is in.

@@ -2,6 +2,7 @@ package broadphase
 
 import (
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -29,9 +30,29 @@ func (s *Pairs) PredictDriven() {
 			if shared.State == physics.Awake {
 				s.bodies.SetMotion(i, shared.Vel.Scale(s.bodies.Seconds), shared.Spin.Scale(s.bodies.Seconds))
 			}
+			s.widenSwept(i)
 			s.CheckBox(i)
 			s.Queue(i)
 		}
+	}
+}
+
+// widenSwept has a kinematic body's swept box hold what a dynamic one's need not: a part that is far from the axis and turns by
+// over a radian, and the places to which a press has given way.
+func (s *Pairs) widenSwept(i int32) {
+	p := s.bodies.Pose(i)
+	own := p.Swept
+	if p.TurnTravel > 0 && p.TurnTravel == p.CoreRadius {
+		own = own.Grow(p.CoreRadius)
+	}
+	swept := own
+	for k := range s.bodies.Squeezes {
+		if q := &s.bodies.Squeezes[k]; q.Press == i {
+			swept = swept.Union(own.Shift(p.Axes.Apply(q.Give)).Grow(float64(p.TurnTravel / (p.CoreRadius + 1e-30) * q.Give.Len())))
+		}
+	}
+	if swept != p.Swept {
+		p.Swept, s.bodies.CoarseSwept[i] = swept, body.Coarsen(&swept)
 	}
 }
 

@@ -93,6 +93,9 @@ func (s *Frames) Of(i int32) *Frame {
 	return nil
 }
 
+// Volume returns that of the frame that a body carries.
+func (s *Frames) Volume(i int32) geom.Box { return s.Of(i).Volume }
+
 // Set gives a kinematic or dynamic body a volume, or another one.
 func (s *Frames) Set(i int32, volume geom.Box) {
 	if s.Of(i) == nil {

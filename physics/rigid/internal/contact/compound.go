@@ -27,11 +27,12 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 	if l := &w.lead; w.leading {
 		axesA, axesB, originA, originB, travel = &l.first.axes, &l.second.axes, l.first.origin, l.second.origin, travel.Sub(l.slide)
 	}
+	originA = originA.Add(axesA.Apply(m.give))
 	separation, ahead := math.MaxFloat64, float64(lookAhead*(m.near+m.travel.Len()))
 	compound := len(first.Pieces) > 1 || len(second.Pieces) > 1
 	if w.ofSecond = append(w.ofSecond[:0], 0); compound {
 		separation = ahead
-		w.ofSecond = second.PiecesIn(shadow.InAxes(&b.Axes, first.Bounds.Shift(second.Pos.Neg())).Grow(ahead), w.ofSecond[:0])
+		w.ofSecond = second.PiecesIn(shadow.InAxes(&b.Axes, first.Bounds.Shift(second.Pos.Neg())).Grow(ahead+m.astray), w.ofSecond[:0])
 	}
 	for _, k := range w.ofSecond {
 		piece := &second.Pieces[k]

@@ -99,7 +99,9 @@ type worker struct {
 	pair       narrow.Pair
 	// ofFirst and ofSecond list the pieces of two bodies that are near each other.
 	ofFirst, ofSecond []int32
-	_                 [64]byte // keeps workers out of each other's cache lines
+	// watched lists the pairs whose contacts may not be enough to keep them apart.
+	watched []int32
+	_       [64]byte // keeps workers out of each other's cache lines
 }
 
 // NewStore returns a store with no contacts. A vehicle's wheels count as part of its body's hold on the ground.

@@ -57,7 +57,11 @@ func (s *Store) setLead(l *lead, i, j int32) bool {
 }
 
 func (s *Store) setLeadPose(p *leadPose, i int32, centre, move, turn vec) {
-	p.centre, p.ahead, p.turn = centre, centre.Add(move), geom.RotationVector(turn).Matrix()
+	s.placeAhead(p, i, centre, move, geom.RotationVector(turn))
+}
+
+func (s *Store) placeAhead(p *leadPose, i int32, centre, move vec, turn geom.Quat) {
+	p.centre, p.ahead, p.turn = centre, centre.Add(move), turn.Matrix()
 	p.axes = p.turn.Mul(&s.bodies.Pose(i).Axes)
 	p.origin = p.ahead.Sub(p.axes.Apply(s.world.Bodies[i].Centre))
 }

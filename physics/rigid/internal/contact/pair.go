@@ -86,7 +86,10 @@ type meeting struct {
 	// ownTravel are the same in the axes of i.
 	offset, travel, place, ownTravel vec
 	// near is the separation under which they get a contact.
-	near    float64
+	near float64
+	// give is that of a press. astray bounds how far the two are tested from where their bounds are.
+	give    vec
+	astray  float64
 	surface surface
 }
 
@@ -103,26 +106,67 @@ func (s *Store) collidePair(w *worker, at int32) {
 	}
 	m.place, m.near = a.Axes.ApplyTransposed(m.offset), body.Margin+turnTravel
 	start, radii := len(w.pending), formA.Radius+formB.Radius
-	separation := m.offset.Len() - radii
+	squeeze := s.squeezeOf(p)
+	if squeeze != nil {
+		m.give, m.astray = squeeze.Give, squeeze.Give.Len()
+	}
+	separation := m.offset.Len() - radii - m.astray
 	w.leading = false
-	if m.comesWithin(radii + m.near) {
+	swings, watched := a.Kind != physics.CharacterBody && s.swings(&m), squeeze != nil
+	if swings {
+		m.travel, m.near = b.Travel.Sub(a.Travel), body.Margin
+	}
+	if m.comesWithin(radii + m.near + m.astray) {
 		w.collided++
 		m.ownTravel = a.Axes.ApplyTransposed(m.travel)
 		m.surface.friction, m.surface.restitution, m.surface.thing = formA.Friction, max(formA.Restitution, formB.Restitution), body.Ref(m.i)
 		var found bool
-		if separation, found = s.collideShapes(w, &m, p); !found {
+		if swings {
+			m.astray += m.travel.Len() + float64(2*radii)
+			s.collideSwing(w, &m)
+			watched = true
+		} else if separation, found = s.collideShapes(w, &m, p); !found {
 			w.leading = p.FirstContact != none && s.setLead(&w.lead, m.i, m.j)
 			separation = s.collidePieces(w, &m)
 		}
 	}
 	p.Set(m.place, a.Rot.Inverse().Mul(b.Rot), separation, min(formA.InnerRadius, formB.InnerRadius), m.travel.Len()+turnTravel)
-	if w.leading {
+	if watched = watched || s.isDeep(&m, separation); watched {
+		w.watched = append(w.watched, at)
+	}
+	if w.leading || watched {
 		p.Slack = 0
 	}
 	if p.FirstContact != none || len(w.pending) > start {
 		// A sleeper must be woken even if its contacts are like the old ones.
 		s.update(w, at, p.FirstContact, start, !s.bodies.Awake.Has(m.j) || a.Kind == physics.DynamicBody && !s.bodies.Awake.Has(m.i))
 	}
+}
+
+// squeezeOf returns the squeeze of a pair's second body by its first, or nil.
+func (s *Store) squeezeOf(p *broadphase.Pair) *body.Squeeze {
+	if len(s.bodies.Squeezes) == 0 {
+		return nil
+	}
+	return s.bodies.SqueezeOf(p.Bodies[1], p.Bodies[0])
+}
+
+// isDeep reports whether two bodies at a separation are near the most that they may overlap by.
+func (s *Store) isDeep(m *meeting, separation float64) bool {
+	const near = 0.5
+	return separation < -float64(near*s.bodies.FirmOverlap(m.i, m.j)) && separation < -float64(near*s.bodies.MaxOverlap(m.i, m.j))
+}
+
+// TakeWatched returns the pairs, found since the last call, whose contacts may not be enough to keep them apart. They are in no
+// order, and the list lasts until the next step.
+func (s *Store) TakeWatched() []int32 {
+	all := s.workers[0].watched
+	for k := range s.workers[1:] {
+		w := &s.workers[k+1]
+		all, w.watched = append(all, w.watched...), w.watched[:0]
+	}
+	s.workers[0].watched = all[:0]
+	return all
 }
 
 // comesWithin reports whether the two centres come within a distance in this step.
@@ -135,7 +179,7 @@ func (m *meeting) comesWithin(distance float64) bool {
 // narrow phase has no short way for them.
 func (s *Store) collideShapes(w *worker, m *meeting, p *broadphase.Pair) (separation float64, found bool) {
 	a, b, pair := s.bodies.Form(m.i), s.bodies.Form(m.j), &w.pair
-	if a.Shape == nil || b.Shape == nil {
+	if a.Shape == nil || b.Shape == nil || m.give != (vec{}) {
 		return 0, false
 	}
 	var axes geom.Mat3 // of j, in those of i

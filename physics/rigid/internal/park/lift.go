@@ -2,6 +2,7 @@ package park
 
 import (
 	"math"
+	"slices"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
@@ -16,6 +17,15 @@ import (
 
 // QueueBuried has the next step check whether terrain has risen over a body.
 func (s *Parking) QueueBuried(i int32) { s.Bodies.At(i).Buried, s.buried = true, append(s.buried, i) }
+
+// WatchHeld queues the riders that are being kept from getting off into absent content. They may hang below the ground to come.
+func (s *Parking) WatchHeld(held []int32) {
+	for _, i := range held {
+		if !slices.Contains(s.buried, i) {
+			s.QueueBuried(i)
+		}
+	}
+}
 
 // LiftBuried puts on top of the terrain the bodies that it has risen over, and raises what they carry with them.
 func (s *Parking) LiftBuried() {
@@ -32,7 +42,8 @@ func (s *Parking) LiftBuried() {
 			}
 		}
 	}
-	s.buried = s.buried[:0]
+	// A rider may come to resident ground with no commit to tell of it.
+	s.buried = slices.DeleteFunc(s.buried, func(i int32) bool { return !s.Bodies.At(i).Buried || !s.Bodies.Sheltered(i) })
 
 	for next := 0; next < len(s.lifted); next++ {
 		i := s.lifted[next]

@@ -3,6 +3,7 @@ package solver
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
+	"github.com/terrane/terrane/physics/rigid/internal/ccd"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
 
@@ -14,8 +15,6 @@ type result struct {
 
 // Advance moves the awake bodies as far as continuous collision lets them, and runs their sleep timers.
 func (s *Solver) Advance() {
-	s.sweepAgainstBodies()
-	s.anyMesh = s.Sweeper.AnyMesh()
 	s.results, s.shifted = index.Resize(s.results, len(s.Bodies.Moving)), index.Resize(s.shifted, len(s.Bodies.Moving))
 	s.Bodies.Pool.Run(s.jobs.advance, len(s.Bodies.Moving), max(1, s.Bodies.Grain))
 	s.world.Owners.Shifted(s.Bodies.Moving)
@@ -29,30 +28,16 @@ func (s *Solver) Advance() {
 			s.world.Move(i, s.results[k].pos, s.Bodies.Pose(i).Rot, s.results[k].bounds)
 		}
 	}
-}
-
-// sweepAgainstBodies has the workers find the few bodies that would pass into one that they touch, and stops those.
-func (s *Solver) sweepAgainstBodies() {
-	s.slides = index.Resize(s.slides, len(s.listed))
+	s.Resolver.EaseSqueezes()
 	s.Bodies.Pool.Run(s.jobs.sweep, len(s.listed), 256)
-	marked := false
-	for k, slides := range s.slides {
-		if slides != [2]bool{} {
-			l, marks := s.Contacts.Link(s.listed[k]), s.Bodies.Marks
-			marks[l.A], marks[l.B], marked = marks[l.A] || slides[0], marks[l.B] || slides[1], true
-		}
-	}
-	if marked {
-		s.Sweeper.AgainstBodies(&s.Probes[0], s.step.Motions)
-	}
+	s.Resolver.Resolve(s.Contacts.TakeWatched(), &s.Carriers.Aboard)
 }
 
+// sweepJob tests the few bodies that may have passed into one that they touch.
 func (s *Solver) sweepJob(worker, first, end int) {
-	pr, motions := &s.Probes[worker], s.step.Motions
-	for k := first; k < end; k++ {
-		s.slides[k] = [2]bool{}
-		if l := s.Contacts.Link(s.listed[k]); l.A != none && s.Sweeper.MayPass(motions, l.A, l.B) {
-			s.slides[k] = [2]bool{s.Bodies.Awake.Has(l.A) && s.Sweeper.MustSlide(pr, motions, l.A, l.B), s.Sweeper.MustSlide(pr, motions, l.B, l.A)}
+	for _, at := range s.listed[first:end] {
+		if l := s.Contacts.Link(at); l.A != none && s.Resolver.MayPass(s.step.Motions, l.A, l.B) {
+			s.Resolver.Test(worker, l.A, l.B)
 		}
 	}
 }
@@ -72,6 +57,7 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		}
 		b.Force, b.Torque = vec{}, vec{}
 		if b.Failed = !body.Finite(vel, spin) || !body.Finite(moved, turned); b.Failed {
+			s.Resolver.Strayed(worker, i, p.Travel.Len())
 			continue
 		}
 		vel, spin, moved = body.Clamp(vel, body.MaxSpeed), body.Clamp(spin, b.MaxSpin), body.Clamp(moved, float64(body.MaxSpeed*s.Bodies.Seconds))
@@ -80,17 +66,12 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		if turned != (vec{}) {
 			spin = b.Turn(p, spin, turned, s.Bodies.Seconds, s.Bodies.Slots[i] == none)
 		}
-		if shared.Aboard != 0 && s.Bodies.Slots[i] != none {
-			moved = s.Sweeper.AgainstCarrier(&s.Probes[worker], s.step.Motions, i, p.Centre.Add(inner), moved)
-		}
-		if s.anyMesh && s.Bodies.Slots[i] != none {
-			moved = s.Sweeper.AgainstMeshes(&s.Probes[worker], s.step.Motions, i, p.Centre.Add(inner), moved)
-		}
-		// The centre of the inner sphere is at least twice this far from anything static.
-		if room := float64((b.InnerRadius + float64(b.Ground.Separation)) / 2); (s.Bodies.Slots[i] != none || b.Ground.Separation < 0) && (room <= 0 || moved.LenSq() > room*room) {
-			swing := p.Axes.Apply(b.InnerCentre).Sub(inner)
+		solved, swing := moved, p.Axes.Apply(b.InnerCentre).Sub(inner)
+		if room := ccd.Room(b); (s.Bodies.Slots[i] != none || b.Ground.Separation < 0) && (room <= 0 || moved.Add(swing).LenSq() > room*room) {
 			moved = s.Sweeper.AgainstStatic(&s.Probes[worker], i, p.Centre.Add(inner), moved.Add(swing)).Sub(swing)
 		}
+		// Being stopped short counts besides, since what it touches has been told of the solver's motion only.
+		s.Resolver.Strayed(worker, i, moved.Sub(p.Travel).Len()+moved.Sub(solved).Len()+max(0, float64(p.Swing(turned).Len()*p.CoreRadius)-p.TurnTravel))
 		p.Centre = p.Centre.Add(moved)
 		pos := p.Centre.Sub(p.Axes.Apply(shared.Centre))
 		bounds := s.Bodies.BoundsAt(i, pos)

@@ -162,4 +162,5 @@ func (s *Solver) numberDriven() {
 	number(s.world.Characters)
 	s.step.Movable = int32(len(s.members))
 	number(s.world.Kinematics)
+	s.numberPresses()
 }

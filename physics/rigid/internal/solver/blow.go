@@ -22,8 +22,10 @@ const (
 
 // impact is an elastic contact that took part in a blow.
 type impact struct {
-	at     int32
-	a, b   int // in the row's bodies
+	at   int32
+	a, b int // in the row's bodies
+	// solved is a and b as the sub-steps had them.
+	solved [2]int
 	normal vec
 	// closing is its speed when the step began, and impulse what it is given in the rounds.
 	closing, impulse, restitution float64
@@ -52,6 +54,7 @@ func (s *Solver) passBlows(struck []int32) {
 		if l := s.Contacts.Link(at); !s.Bodies.Marks[l.B] && s.central(at) {
 			s.gatherRow(l.B)
 			if speed := s.row.fastest(); len(s.row.impacts) > 1 && len(s.row.impacts) <= maxRow && speed > minBounce && s.undisturbed(speed) {
+				s.relink()
 				s.row.rebound(speed)
 				s.replaceImpulses()
 			}
@@ -101,7 +104,7 @@ func (s *Solver) gatherRow(first int32) {
 			}
 			// A contact is added from its second body.
 			if a, b := s.joinRow(l.A), s.joinRow(l.B); l.B == i {
-				r.impacts = append(r.impacts, impact{at: at, a: a, b: b, normal: s.Contacts.Normal(at), closing: s.closing(at), restitution: float64(s.Contacts.At(at).Radii.Z)})
+				r.impacts = append(r.impacts, impact{at: at, a: a, b: b, solved: [2]int{a, b}, normal: s.Contacts.Normal(at), closing: s.closing(at), restitution: float64(s.Contacts.At(at).Radii.Z)})
 			}
 		})
 	}
@@ -158,11 +161,39 @@ func (s *Solver) undisturbed(speed float64) bool {
 	return true
 }
 
+// relink passes on the contacts that a fast body has with those beyond the one that it hits first. Its path went through all of
+// them, but the blow comes to each from the one before.
+func (s *Solver) relink() {
+	r := &s.row
+	for k := range r.impacts {
+		m := &r.impacts[k]
+		for n := 1; n < len(r.bodies) && m.a != 0; n++ {
+			if i, a, b := r.bodies[n].body, r.bodies[m.a].body, r.bodies[m.b].body; s.liesBetween(i, a, b, m.normal) {
+				velA, velB := s.world.Bodies[i].Vel.Sub(s.world.Bodies[a].Vel).Dot(m.normal), s.world.Bodies[b].Vel.Sub(s.world.Bodies[i].Vel).Dot(m.normal)
+				// The one in between takes the place of the end that is closing on it faster.
+				if velA < velB {
+					m.a, m.closing = n, m.closing+velA
+				} else {
+					m.b, m.closing = n, m.closing+velB
+				}
+				n = 0
+			}
+		}
+	}
+}
+
+// liesBetween reports whether the centre of a body is on the line from that of a to that of b, which is along a normal.
+func (s *Solver) liesBetween(i, a, b int32, normal vec) bool {
+	fromA, toB := s.Bodies.Pose(i).Centre.Sub(s.Bodies.Pose(a).Centre), s.Bodies.Pose(b).Centre.Sub(s.Bodies.Pose(i).Centre)
+	return fromA.Dot(normal) > 0 && toB.Dot(normal) > 0 && fromA.Cross(normal).Len() < float64(2*offCentre*s.Bodies.At(i).Radius)
+}
+
 // replaceImpulses gives the row's contacts the impulses of the rounds in place of those of the sub-steps.
 func (s *Solver) replaceImpulses() {
 	r := &s.row
 	for k := range r.impacts {
 		m, c := &r.impacts[k], s.Contacts.At(r.impacts[k].at)
+		m.a, m.b = m.solved[0], m.solved[1]
 		r.apply(m, -float64(c.Friction.W))
 		c.ScaleImpulses(0)
 		c.Friction.W = float32(m.impulse)

@@ -56,7 +56,7 @@ func (r *runner) prepareJob(_, first, end int) {
 				c.Offset.Set(r.seats[b].fromGround)
 				bundle.Add(&c.Contact, still, b)
 			} else {
-				a := r.Bodies.Slots[l.A]
+				a := r.firstSlot(l)
 				c.Offset.Set(r.seats[b].centre.Sub(r.seats[a].centre))
 				bundle.Add(&c.Contact, a, b)
 			}

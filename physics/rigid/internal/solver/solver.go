@@ -54,6 +54,7 @@ type Inputs struct {
 	Vehicles *vehicle.Store
 	Carriers *carrier.Frames
 	Sweeper  *ccd.Sweeper
+	Resolver *ccd.Resolver
 }
 
 // Solver is the scratch of the sub-steps. Nothing in it lasts from one step to the next.
@@ -72,9 +73,11 @@ type Solver struct {
 	// motion, the last, is the static world's.
 	members []int32
 	driven  int32
-	step    wide.Step
-	gains   []struct{ vel, spin gain }
-	taken   index.Taken
+	// firstPress is where the members of press.go begin.
+	firstPress int
+	step       wide.Step
+	gains      []struct{ vel, spin gain }
+	taken      index.Taken
 	// common solves the common batches, and runners has one for each worker.
 	common  *runner
 	runners []*runner
@@ -84,10 +87,6 @@ type Solver struct {
 	// shifted and results have the order of the table's Moving. A body that a worker has shifted has no result.
 	shifted []bool
 	results []result
-	// slides says, for each listed contact, which of its two bodies would pass into the other.
-	slides [][2]bool
-	// anyMesh says that some kinematic body has a mesh.
-	anyMesh bool
 
 	jobs struct{ strain, load, batch, sweep, advance pool.Job }
 }
@@ -232,5 +231,8 @@ func (s *Solver) loadMotion(k int) {
 	if *m = (wide.Motion{}); shared.State == physics.Awake {
 		m.Vel.Set(shared.Vel)
 		m.Spin.Set(shared.Spin)
+	}
+	if k >= s.firstPress {
+		m.Vel.Set(m.Vel.Vec().Add(s.Bodies.GiveRate(&s.Bodies.Squeezes[k-s.firstPress])))
 	}
 }

@@ -60,7 +60,7 @@ func (c *lane) prepare(s *Step, contact *Contact) {
 	for i := range c.points {
 		p, point := &c.points[i], &contact.Points[i]
 		coreA, coreB := fromA(point.A.xyz()), frameB.rotate(point.B.xyz())
-		separation := contact.Offset.xyz().plus(coreB).minus(coreA).dot(actual) - (radiusA + radiusB)
+		separation := contact.Offset.xyz().plus(coreB).minus(coreA).dot(actual) - (radiusA + radiusB) + point.B.W
 		armA := coreA.minus(lean.cross(coreA)).plus(normal.times(radiusA))
 		armB := coreB.minus(lean.cross(coreB)).minus(normal.times(radiusB))
 		p.separation, p.baseSeparation, armsB[i] = separation, separation, armB

@@ -94,7 +94,7 @@ func (f *Frame) InvTensor() geom.Tensor {
 // Point is one point of a contact, on the core of each shape and in the axes of its body.
 type Point struct {
 	A Quad `wire:"A"` // W is the normal impulse of a sub-step
-	B Quad `wire:"B"`
+	B Quad `wire:"B"` // W is added to the separation
 }
 
 // Contact is a manifold: the points where two bodies touch or soon may. It stays valid while they move a little.

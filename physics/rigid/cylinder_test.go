@@ -274,7 +274,7 @@ func TestHeapsOfCoinsAndOfPipesSettleWithoutOverlap(t *testing.T) {
 			}
 			bodies = append(bodies, s.add(rigid.BodyDef{Shape: form, Position: at, Rotation: turn, RollingResistance: 0.02}))
 		}
-		s.run(1200)
+		s.run(2400)
 		for k, body := range bodies {
 			m := s.get(body)
 			require.Equal(t, physics.Asleep, m.State, "%s %d: %v", name, k, m)

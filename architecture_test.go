@@ -58,6 +58,7 @@ const ranks = `
 	streamer/internal: budget interest queue
 	streamer/internal: loader
 	streamer
+	physics/internal/cave
 	physics/internal/character
 	physics
 	physics/rigid/internal: index pool wide

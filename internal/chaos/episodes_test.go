@@ -19,7 +19,7 @@ import (
 // them again and again, in a new order each time.
 var episodes = []func(*run){
 	(*run).changeWeather, (*run).configure, (*run).editConfiguration, (*run).rewatch, (*run).changeSource,
-	(*run).saveOverlay, (*run).loadOverlay, (*run).record, (*run).frames, (*run).crossSensors,
+	(*run).saveOverlay, (*run).loadOverlay, (*run).record, (*run).frames, (*run).crossSensors, (*run).pressBodies,
 	(*run).rollBack, (*run).rollBack, (*run).rollBack, (*run).rollBackThroughAFile,
 }
 

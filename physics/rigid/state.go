@@ -94,6 +94,7 @@ type hashedBody struct {
 	drift              body.Drift
 	refinement, wanted uint8
 	placed, wasAsleep  bool
+	under              bool
 }
 
 // hashedRate is what is hashed of a body at the reduced rate.
@@ -116,7 +117,7 @@ func (s *stepper) Digest(t *digest.Tally, i int32) {
 		return
 	}
 	b := s.bodies.At(i)
-	bodyDigest.Add(t, "body", &hashedBody{b.Traits, b.InvMass, b.Inertia, b.Force, b.Torque, b.StillTicks, b.Drift, b.Refinement, b.Wanted, b.Placed, b.WasAsleep})
+	bodyDigest.Add(t, "body", &hashedBody{b.Traits, b.InvMass, b.Inertia, b.Force, b.Torque, b.StillTicks, b.Drift, b.Refinement, b.Wanted, b.Placed, b.WasAsleep, s.parking.Under.Has(i)})
 	if extras := s.bodies.Extras; int(i) < len(extras) && extras[i].Options != (body.Options{}) {
 		extraDigest.Add(t, "body", &extras[i])
 		if s.ballistic.Reduced.Has(i) {

@@ -59,6 +59,7 @@ func (s *stepper) Step() {
 	// Move the bodies in free flight, and decide which bodies the next step can do without.
 	s.ballistic.Advance(s.pacer.Skipping())
 	s.charge(physics.Integrating, s.ballistic.Steps, bodyCost)
+	s.parking.NoteCaves()
 	s.freezer.Sleep()
 	s.ballistic.Launch()
 	s.charge(physics.Other, 0, 0)

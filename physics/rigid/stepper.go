@@ -94,7 +94,7 @@ func (s *stepper) add(o shadow.Placement, b physics.BodyData, m shape.MassProper
 	i := s.bodies.AddDynamic(o, b, m, traits)
 	s.fit()
 	s.carriers.Placed(i)
-	s.parking.CheckSunk(i)
+	s.parking.Placed(i)
 	if options != (body.Options{}) {
 		s.bodies.SetOptions(i, options)
 	}
@@ -116,11 +116,14 @@ func (s *stepper) Changed(i int32) {
 		s.bodies.Init(i)
 		s.fit()
 	}
+	was := *s.bodies.Pose(i)
 	s.bodies.ReadPose(i)
-	if s.bodies.Pose(i).Kind == physics.DynamicBody {
+	if now := s.bodies.Pose(i); now.Kind == physics.DynamicBody {
 		s.Wake(i)
 		s.bodies.At(i).Placed = true
-		s.parking.CheckSunk(i)
+		if now.Rot != was.Rot || now.Centre.Sub(was.Centre).Len() > body.MaxDrift {
+			s.parking.Placed(i)
+		}
 	} else {
 		s.pairs.Drive(i)
 	}

@@ -2,6 +2,7 @@ package rigid_test
 
 import (
 	"fmt"
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -128,5 +129,52 @@ func TestASlickBrickGainsNoEnergyAsItBouncesOnItsCorners(t *testing.T) {
 			height := m.Position.Y + (m.Velocity.LenSq()+spin.Dot(mass.Inertia.Apply(spin))/mass.Mass)/(2*g)
 			require.Less(t, height, 3*1.15, k)
 		}
+	}
+}
+
+func TestALightBodyIsNotSwallowedByAHeavyOneFromAnyHeight(t *testing.T) {
+	for name, light := range map[string]*shape.Shape{"crate": crate, "box": shape.Box(v(0.1, 0.1, 0.1)), "board": shape.Box(v(0.6, 0.025, 0.6)), "prism": cylinder} {
+		for _, drop := range []float64{2, 3.3, 5, 20, 100} {
+			for _, mass := range []float64{1e4, 1e6} {
+				t.Run(fmt.Sprint(name, " ", drop, " ", mass), func(t *testing.T) {
+					s, half := bare(t), light.Bounds().Max.Y
+					under := s.add(rigid.BodyDef{Shape: light, Position: v(50, half, 50), Mass: 1})
+					s.run(45)
+					heavy := s.add(rigid.BodyDef{Shape: crate, Position: v(50.02, 2*half+0.7, 50), Velocity: v(0, -math.Sqrt(2*g*drop), 0), Mass: mass})
+					s.run(120, func() { require.Greater(t, s.get(heavy).Position.Y-0.5, half, "tick %d", s.Tick()) })
+					s.near(v(50, half, 50), s.get(under).Position, 0.1)
+					assert.InDelta(t, 2*half+0.5, s.get(heavy).Position.Y, 0.003*math.Sqrt(mass/1e4))
+				})
+			}
+		}
+	}
+}
+
+func TestABodyInsideAnotherOnTheGroundComesOut(t *testing.T) {
+	for name, form := range map[string]*shape.Shape{"box": shape.Box(v(0.1, 0.1, 0.1)), "ball": shape.Sphere(0.1), "drum": shape.Cylinder(0.1, 0.1)} {
+		for _, at := range []geom.Vec3{v(0, 0.1, 0), v(0.2, 0.1, -0.1), v(0.1, 0.3, 0), v(0, 0.5, 0)} {
+			for _, mass := range []float64{1, 50, 1000} {
+				s := bare(t)
+				outer, inner := s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5, 50), Mass: 1000}), s.add(rigid.BodyDef{Shape: form, Position: v(50, 0, 50).Add(at), Mass: mass})
+				s.run(180)
+				m := s.get(outer)
+				assert.False(t, m.Rotation.Inverse().Rotate(s.get(inner).Position.Sub(m.Position)).Within(0.59), "%s at %v, %g kg", name, at, mass)
+				assert.Greater(t, s.get(inner).Position.Y, 0.09)
+			}
+		}
+	}
+}
+
+func TestASlickCubeKeepsToItsEnergyAsItTumbles(t *testing.T) {
+	for k := range 20 {
+		s, size := bare(t), []geom.Vec3{v(0.25, 0.25, 0.25), v(0.5, 0.5, 0.5), v(0.05, 0.05, 0.05), v(0.2, 0.1, 0.35)}[k%4]
+		cube := s.add(rigid.BodyDef{Shape: shape.Box(size), Position: v(50, 2, 50), Rotation: geom.AxisAngle(v(1, 0.3, 2), 0.3*float64(k+1)), Restitution: 1, Surface: slick, Mass: 1})
+		most, last := 0.0, 0.0
+		s.run(1800, func() {
+			_, _, kinetic := s.momenta(cube)
+			last = (kinetic/g + s.get(cube).Position.Y) / 2
+			most = max(most, last)
+		})
+		assert.Less(t, most, 1.03, "%d: %g", k, last)
 	}
 }

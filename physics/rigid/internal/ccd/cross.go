@@ -32,10 +32,10 @@ type tester struct {
 	world        *physics.BodyTable
 	bodies       *body.Table
 	pieces, near []int32
-	// strays lists the bodies that have strayed, and faulty the pairs of bodies that have gone wrong.
-	strays []int32
-	faulty [][2]int32
-	_      [64]byte // keeps workers out of each other's cache lines
+	// strays and tumbled list the bodies that it has been told of, and faulty the pairs of bodies that have gone wrong.
+	strays, tumbled []int32
+	faulty          [][2]int32
+	_               [64]byte // keeps workers out of each other's cache lines
 }
 
 // meeting is a dynamic body b, and an obstacle a of any kind.

@@ -72,6 +72,15 @@ func (s *Resolver) Test(worker int, i, j int32) {
 	}
 }
 
+// Tumbled notes that an awake compound has moved and turned by so much. If a piece may have got into something static, which
+// the sweep of the largest does not show, it is tested. A worker may call it.
+func (s *Resolver) Tumbled(worker int, i int32, distance float64) {
+	ground := &s.bodies.At(i).Ground
+	if (ground.FirstContact != none || s.strays[i] > trustedMargin) && distance > float64(s.bodies.Thinner(none, i)/2)+float64(ground.Separation) {
+		s.testers[worker].tumbled = append(s.testers[worker].tumbled, i)
+	}
+}
+
 // concerns reports whether it is the resolver's business to keep a dynamic body j out of another.
 func (s *Resolver) concerns(i, j int32) bool {
 	switch s.bodies.Pose(i).Kind {
@@ -88,13 +97,16 @@ func (s *Resolver) concerns(i, j int32) bool {
 
 // findSuspects has the workers test the watched pairs and the bodies that have strayed, and queues those that have gone wrong.
 func (s *Resolver) findSuspects(watched []int32) {
-	s.watched, s.list = watched, s.list[:0]
+	s.watched, s.list, s.tumbled = watched, s.list[:0], s.tumbled[:0]
 	for k := range s.testers {
 		w := &s.testers[k]
 		s.list, w.strays = append(s.list, w.strays...), w.strays[:0]
+		s.tumbled, w.tumbled = append(s.tumbled, w.tumbled...), w.tumbled[:0]
 	}
 	slices.Sort(s.list)
-	s.bodies.Pool.Run(s.job, len(s.watched)+len(s.list), 16)
+	s.bodies.Pool.Run(s.jobs.watched, len(s.watched), 16)
+	s.bodies.Pool.Run(s.jobs.strays, len(s.list), 16)
+	s.bodies.Pool.Run(s.jobs.tumbled, len(s.tumbled), 4)
 
 	// One that has left its padded box may have met what it has no pair with, or another that has left its own.
 	escaped := slices.DeleteFunc(s.list, func(i int32) bool {
@@ -117,14 +129,23 @@ func (s *Resolver) findSuspects(watched []int32) {
 	slices.SortFunc(s.faulty, func(a, b [2]int32) int { return slices.Compare(a[:], b[:]) })
 }
 
-func (s *Resolver) suspectJob(worker, first, end int) {
-	for k := first; k < end; k++ {
-		if k < len(s.watched) {
-			p := s.pairs.At(s.watched[k])
-			s.Test(worker, p.Bodies[0], p.Bodies[1])
-			continue
+func (s *Resolver) watchedJob(worker, first, end int) {
+	for _, at := range s.watched[first:end] {
+		s.Test(worker, s.pairs.At(at).Bodies[0], s.pairs.At(at).Bodies[1])
+	}
+}
+
+func (s *Resolver) tumbledJob(worker, first, end int) {
+	w := &s.testers[worker]
+	for _, i := range s.tumbled[first:end] {
+		if own := s.pathOf(i); w.crossing(&meeting{a: &staticPath, b: &own}) != (vec{}) {
+			w.faulty = append(w.faulty, [2]int32{none, i})
 		}
-		i := s.list[k-len(s.watched)]
+	}
+}
+
+func (s *Resolver) straysJob(worker, first, end int) {
+	for _, i := range s.list[first:end] {
 		own := s.pathOf(i)
 		reached := s.boundsOf(&own)
 		for at := s.bodies.At(i).FirstPair; at != none; at = s.pairs.At(at).Next(i) {

@@ -75,15 +75,6 @@ func (s *Parking) LiftBuried() {
 	}
 }
 
-// CheckSunk queues a body that has been placed through the terrain with its centre beneath or barely over it, where
-// its contacts could push it out on the underside. One that is wholly beneath is left there.
-func (s *Parking) CheckSunk(i int32) {
-	b, centre, world := s.Bodies.At(i), s.Bodies.Pose(i).Centre, s.world
-	if hit, ok := world.Search.TerrainAt(centre); ok && !b.Buried && hit.Distance < b.InnerRadius/2 && centre.Y-hit.Distance < world.Owners.At(i).Bounds.Max.Y {
-		s.QueueBuried(i)
-	}
-}
-
 // raise queues a dynamic body to be lifted, unless it is to go about as far already.
 func (s *Parking) raise(i int32, by float64) {
 	if i == none || s.Bodies.Pose(i).Kind != physics.DynamicBody || by <= s.rise[i]+body.MaxDrift || s.heldDown(i) {
@@ -107,21 +98,11 @@ func (s *Parking) heldDown(i int32) bool {
 	return false
 }
 
-// inTunnel reports whether a body at a depth under the terrain has a static for a floor, and another for a roof.
-func (s *Parking) inTunnel(i int32, depth float64) bool {
-	hits := func(up, distance float64) bool {
-		q := collision.Search{Kinds: collision.Parts & s.Bodies.At(i).Kinds, Layers: s.world.Bodies[i].Mask, Any: true}
-		s.world.Search.Raycast(&q, s.Bodies.Pose(i).Centre, vec{Y: up}, distance)
-		return q.Found
-	}
-	return depth > 0 && hits(1, depth) && hits(-1, collision.Never)
-}
-
 // depth returns how far an outdoor body must rise to lie on the terrain: it is lowered onto that from above.
 func (s *Parking) depth(i int32) float64 {
 	pr, p, o := s.Probe, s.Bodies.Pose(i), s.world.Owners.At(i)
 	ground, ok := s.world.Search.TerrainAt(p.Centre)
-	if !ok && !s.Contacts.OnTerrain(i) || !s.Contacts.Outdoors(i) || ok && s.inTunnel(i, -ground.Distance) {
+	if !ok && !s.Contacts.OnTerrain(i) || !s.Contacts.Outdoors(i) || ok && s.inCave(i, -ground.Distance) {
 		return 0
 	}
 	shaft := o.Bounds.Shift(p.Centre.Neg())

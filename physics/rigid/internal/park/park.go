@@ -12,6 +12,7 @@ import (
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/carrier"
 	"github.com/terrane/terrane/physics/rigid/internal/contact"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
 	"github.com/terrane/terrane/physics/rigid/internal/island"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 	"github.com/terrane/terrane/physics/rigid/internal/lod"
@@ -28,10 +29,15 @@ const none = body.None
 type State struct {
 	// buried lists the awake bodies that terrain may have risen over.
 	buried []int32 `wire:"buried"`
+	// Under holds the bodies that were under the terrain when that was last resident over them.
+	Under index.Set `wire:"under"`
 }
 
 // CopyFrom makes s the same as from, reusing its memory.
-func (s *State) CopyFrom(from *State) { s.buried = append(s.buried[:0], from.buried...) }
+func (s *State) CopyFrom(from *State) {
+	s.buried = append(s.buried[:0], from.buried...)
+	s.Under.CopyFrom(&from.Under)
+}
 
 // Inputs is the stages that parking reads.
 type Inputs struct {

@@ -70,8 +70,12 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		if room := ccd.Room(b); (s.Bodies.Slots[i] != none || b.Ground.Separation < 0) && (room <= 0 || moved.Add(swing).LenSq() > room*room) {
 			moved = s.Sweeper.AgainstStatic(&s.Probes[worker], i, p.Centre.Add(inner), moved.Add(swing)).Sub(swing)
 		}
+		turnTravel := float64(p.Swing(turned).Len() * p.CoreRadius)
 		// Being stopped short counts besides, since what it touches has been told of the solver's motion only.
-		s.Resolver.Strayed(worker, i, moved.Sub(p.Travel).Len()+moved.Sub(solved).Len()+max(0, float64(p.Swing(turned).Len()*p.CoreRadius)-p.TurnTravel))
+		s.Resolver.Strayed(worker, i, moved.Sub(p.Travel).Len()+moved.Sub(solved).Len()+max(0, turnTravel-p.TurnTravel))
+		if s.Bodies.Form(i).Shape == nil {
+			s.Resolver.Tumbled(worker, i, moved.Len()+turnTravel)
+		}
 		p.Centre = p.Centre.Add(moved)
 		pos := p.Centre.Sub(p.Axes.Apply(shared.Centre))
 		bounds := s.Bodies.BoundsAt(i, pos)

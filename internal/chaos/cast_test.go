@@ -103,16 +103,11 @@ func (r *run) nearby(within float64) geom.Vec3 {
 	return get(centre.Motion()).Position.Add(r.grid.Point(r.dice.Range(-within, within), r.dice.Range(-within, within), 0))
 }
 
-// landing returns a place over or under another, from which something must end up on the ground. Only a body that is
-// put wholly beneath terrain that is there stays beneath it.
-func (r *run) landing(p geom.Vec3, character bool) geom.Vec3 {
+// landing returns a place over or under another, from which something must end up on the ground.
+func (r *run) landing(p geom.Vec3) geom.Vec3 {
 	a, b, _ := r.grid.Split(p)
 	heights := [...]float64{r.dice.Range(-8, 8), r.dice.Range(-8, 8), floor - 20, ceiling + 5}
-	height := heights[r.dice.Intn(len(heights))]
-	if ground := r.GroundHeight(r.grid.Point(a, b, 0)); ground.Status == collision.Hit && !character {
-		height = max(height, r.height(ground.Point))
-	}
-	return r.grid.Point(a, b, height)
+	return r.grid.Point(a, b, heights[r.dice.Intn(len(heights))])
 }
 
 func (m *member) put(at geom.Vec3) {

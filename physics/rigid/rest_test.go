@@ -37,7 +37,7 @@ func TestABodyPlacedThroughTheTerrainEndsOnTop(t *testing.T) {
 	s.run(60)
 	s.near(v(50, 0.5, 50), s.get(added).Position, 0.01)
 	s.near(v(60, 0.5, 50), s.get(moved).Position, 0.01)
-	assert.Less(t, s.get(beneath).Position.Y, -5.0)
+	s.near(v(70, 0.5, 50), s.get(beneath).Position, 0.01)
 }
 
 func TestRaisedGroundLiftsALidOverAHole(t *testing.T) {

@@ -127,7 +127,7 @@ func TestASlickBrickGainsNoEnergyAsItBouncesOnItsCorners(t *testing.T) {
 			m := s.get(brick)
 			spin := m.Rotation.Inverse().Rotate(m.Spin)
 			height := m.Position.Y + (m.Velocity.LenSq()+spin.Dot(mass.Inertia.Apply(spin))/mass.Mass)/(2*g)
-			require.Less(t, height, 3*1.15, k)
+			require.Less(t, height, 3*1.02, k)
 		}
 	}
 }
@@ -151,15 +151,19 @@ func TestALightBodyIsNotSwallowedByAHeavyOneFromAnyHeight(t *testing.T) {
 }
 
 func TestABodyInsideAnotherOnTheGroundComesOut(t *testing.T) {
-	for name, form := range map[string]*shape.Shape{"box": shape.Box(v(0.1, 0.1, 0.1)), "ball": shape.Sphere(0.1), "drum": shape.Cylinder(0.1, 0.1)} {
-		for _, at := range []geom.Vec3{v(0, 0.1, 0), v(0.2, 0.1, -0.1), v(0.1, 0.3, 0), v(0, 0.5, 0)} {
-			for _, mass := range []float64{1, 50, 1000} {
+	forms := map[string]*shape.Shape{
+		"box": shape.Box(v(0.1, 0.1, 0.1)), "large box": shape.Box(v(0.3, 0.3, 0.3)), "die": shape.Box(v(0.02, 0.02, 0.02)), "ball": shape.Sphere(0.1), "drum": shape.Cylinder(0.1, 0.1),
+	}
+	for name, form := range forms {
+		half := form.Bounds().Max.Y
+		for _, at := range []geom.Vec3{v(0, half, 0), v(0.15, half, -0.1), v(0.1, 0.3, 0), v(0, 0.5, 0)} {
+			for _, mass := range []float64{0.01, 1, 50, 1000} {
 				s := bare(t)
 				outer, inner := s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5, 50), Mass: 1000}), s.add(rigid.BodyDef{Shape: form, Position: v(50, 0, 50).Add(at), Mass: mass})
 				s.run(180)
 				m := s.get(outer)
-				assert.False(t, m.Rotation.Inverse().Rotate(s.get(inner).Position.Sub(m.Position)).Within(0.59), "%s at %v, %g kg", name, at, mass)
-				assert.Greater(t, s.get(inner).Position.Y, 0.09)
+				assert.False(t, m.Rotation.Inverse().Rotate(s.get(inner).Position.Sub(m.Position)).Within(0.49+half), "%s at %v, %g kg", name, at, mass)
+				assert.Greater(t, s.get(inner).Position.Y, 0.9*half, "%s at %v, %g kg", name, at, mass)
 			}
 		}
 	}
@@ -175,6 +179,6 @@ func TestASlickCubeKeepsToItsEnergyAsItTumbles(t *testing.T) {
 			last = (kinetic/g + s.get(cube).Position.Y) / 2
 			most = max(most, last)
 		})
-		assert.Less(t, most, 1.03, "%d: %g", k, last)
+		assert.Less(t, most, 1.02, "%d: %g", k, last)
 	}
 }

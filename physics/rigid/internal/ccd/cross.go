@@ -1,6 +1,8 @@
 package ccd
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
@@ -32,10 +34,10 @@ type tester struct {
 	world        *physics.BodyTable
 	bodies       *body.Table
 	pieces, near []int32
-	// strays and tumbled list the bodies that it has been told of, and faulty the pairs of bodies that have gone wrong.
-	strays, tumbled []int32
-	faulty          [][2]int32
-	_               [64]byte // keeps workers out of each other's cache lines
+	// strays and grounded list the bodies that it has been told of, and faulty the pairs of bodies that have gone wrong.
+	strays, grounded []int32
+	faulty           [][2]int32
+	_                [64]byte // keeps workers out of each other's cache lines
 }
 
 // meeting is a dynamic body b, and an obstacle a of any kind.
@@ -53,14 +55,15 @@ func (w *tester) meet(a, b *path) meeting {
 	return m
 }
 
-// fault returns the push on the second body that puts right the first thing that has gone wrong, or zero.
+// fault returns the push on the second body that puts right the first thing that has gone wrong, or zero. The
+// overlap that is allowed may be the largest number, for any.
 func (w *tester) fault(a, b *path, allowed float64) vec {
 	m := w.meet(a, b)
 	if push := w.crossing(&m); push != (vec{}) {
 		return push
 	}
 	switch kind := w.kindOf(a); {
-	case kind == physics.CharacterBody:
+	case kind == physics.CharacterBody || allowed == math.MaxFloat64:
 		return vec{}
 	case kind == physics.DynamicBody:
 		if push := w.crossing(&meeting{a: b, b: a}); push != (vec{}) {

@@ -57,7 +57,7 @@ type Resolver struct {
 	pairs   *broadphase.Pairs
 	volumes Volumes
 	testers []tester
-	jobs    struct{ watched, strays, tumbled pool.Job }
+	jobs    struct{ watched, strays, grounded pool.Job }
 
 	// strays and places are by body. A place counts the tracks from 1, and is 0 between steps.
 	strays []float32
@@ -66,16 +66,16 @@ type Resolver struct {
 	tracks []*track
 	used   int
 	// displaced has the paths of the bodies that may be outside their padded boxes.
-	displaced                                 broadphase.Tree
-	watched, tumbled, list, hits, queue, held []int32
-	faulty                                    [][2]int32
+	displaced                                  broadphase.Tree
+	watched, grounded, list, hits, queue, held []int32
+	faulty                                     [][2]int32
 }
 
 // NewResolver returns a resolver that has a probe for each worker.
 func NewResolver(bodies *body.Table, pairs *broadphase.Pairs, probes []probe.Probe, volumes Volumes) *Resolver {
 	s := &Resolver{world: bodies.World, bodies: bodies, pairs: pairs, volumes: volumes, used: 1}
 	s.tracks = []*track{{path: staticPath, led: staticPath, anchor: none}}
-	s.jobs.watched, s.jobs.strays, s.jobs.tumbled = s.watchedJob, s.straysJob, s.tumbledJob
+	s.jobs.watched, s.jobs.strays, s.jobs.grounded = s.watchedJob, s.straysJob, s.groundedJob
 	for k := range probes {
 		s.testers = append(s.testers, tester{Probe: &probes[k], world: bodies.World, bodies: bodies})
 	}

@@ -72,12 +72,15 @@ func (s *Resolver) Test(worker int, i, j int32) {
 	}
 }
 
-// Tumbled notes that an awake compound has moved and turned by so much. If a piece may have got into something static, which
-// the sweep of the largest does not show, it is tested. A worker may call it.
-func (s *Resolver) Tumbled(worker int, i int32, distance float64) {
-	ground := &s.bodies.At(i).Ground
-	if (ground.FirstContact != none || s.strays[i] > trustedMargin) && distance > float64(s.bodies.Thinner(none, i)/2)+float64(ground.Separation) {
-		s.testers[worker].tumbled = append(s.testers[worker].tumbled, i)
+// Moved notes how far any point of an awake body has gone, if it is a compound or bears a heavy load. The sweep of its inner
+// sphere is then not enough, so it is tested if it may have got too far into something static. A worker may call it.
+func (s *Resolver) Moved(worker int, i int32, distance float64) {
+	b, room := s.bodies.At(i), float64(s.bodies.Thinner(none, i)/2)
+	if b.Refinement > 0 {
+		room = s.bodies.FirmOverlap(none, i)
+	}
+	if (b.Ground.FirstContact != none || s.strays[i] > trustedMargin) && distance > room+float64(b.Ground.Separation) {
+		s.testers[worker].grounded = append(s.testers[worker].grounded, i)
 	}
 }
 
@@ -97,16 +100,16 @@ func (s *Resolver) concerns(i, j int32) bool {
 
 // findSuspects has the workers test the watched pairs and the bodies that have strayed, and queues those that have gone wrong.
 func (s *Resolver) findSuspects(watched []int32) {
-	s.watched, s.list, s.tumbled = watched, s.list[:0], s.tumbled[:0]
+	s.watched, s.list, s.grounded = watched, s.list[:0], s.grounded[:0]
 	for k := range s.testers {
 		w := &s.testers[k]
 		s.list, w.strays = append(s.list, w.strays...), w.strays[:0]
-		s.tumbled, w.tumbled = append(s.tumbled, w.tumbled...), w.tumbled[:0]
+		s.grounded, w.grounded = append(s.grounded, w.grounded...), w.grounded[:0]
 	}
 	slices.Sort(s.list)
 	s.bodies.Pool.Run(s.jobs.watched, len(s.watched), 16)
 	s.bodies.Pool.Run(s.jobs.strays, len(s.list), 16)
-	s.bodies.Pool.Run(s.jobs.tumbled, len(s.tumbled), 4)
+	s.bodies.Pool.Run(s.jobs.grounded, len(s.grounded), 4)
 
 	// One that has left its padded box may have met what it has no pair with, or another that has left its own.
 	escaped := slices.DeleteFunc(s.list, func(i int32) bool {
@@ -135,10 +138,14 @@ func (s *Resolver) watchedJob(worker, first, end int) {
 	}
 }
 
-func (s *Resolver) tumbledJob(worker, first, end int) {
+func (s *Resolver) groundedJob(worker, first, end int) {
 	w := &s.testers[worker]
-	for _, i := range s.tumbled[first:end] {
-		if own := s.pathOf(i); w.crossing(&meeting{a: &staticPath, b: &own}) != (vec{}) {
+	for _, i := range s.grounded[first:end] {
+		own, allowed := s.pathOf(i), math.MaxFloat64
+		if s.bodies.At(i).Refinement > 0 {
+			allowed = s.bodies.FirmOverlap(none, i)
+		}
+		if w.fault(&staticPath, &own, allowed) != (vec{}) {
 			w.faulty = append(w.faulty, [2]int32{none, i})
 		}
 	}

@@ -53,6 +53,9 @@ func (s *Solver) advanceJob(worker, first, end int) {
 			vel, spin, moved, turned = s.fly(i)
 		} else {
 			m := &s.step.Motions[slot]
+			if shared.Restitution > 0 {
+				s.capRebound(i, m)
+			}
 			vel, spin, moved, turned = m.Vel.Vec(), m.Spin.Vec(), m.DeltaPos.Vec(), m.DeltaRot.Vec()
 		}
 		b.Force, b.Torque = vec{}, vec{}
@@ -73,8 +76,8 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		turnTravel := float64(p.Swing(turned).Len() * p.CoreRadius)
 		// Being stopped short counts besides, since what it touches has been told of the solver's motion only.
 		s.Resolver.Strayed(worker, i, moved.Sub(p.Travel).Len()+moved.Sub(solved).Len()+max(0, turnTravel-p.TurnTravel))
-		if s.Bodies.Form(i).Shape == nil {
-			s.Resolver.Tumbled(worker, i, moved.Len()+turnTravel)
+		if s.Bodies.Form(i).Shape == nil || b.Refinement > 0 {
+			s.Resolver.Moved(worker, i, moved.Len()+turnTravel)
 		}
 		p.Centre = p.Centre.Add(moved)
 		pos := p.Centre.Sub(p.Axes.Apply(shared.Centre))

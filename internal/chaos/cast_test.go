@@ -1,7 +1,6 @@
 package chaos
 
 import (
-	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/physics"
@@ -70,9 +69,9 @@ func (r *run) spawn() {
 	case len(r.cast) >= maxCast:
 		r.despawn()
 	case kind < 2:
-		r.addCharacter(r.landing(r.nearby(30), true))
+		r.addCharacter(r.landing(r.nearby(30)))
 	case kind < 4:
-		r.addBody(r.landing(r.nearby(30), false), loose)
+		r.addBody(r.landing(r.nearby(30)), loose)
 	default:
 		a, b, _ := r.grid.Split(r.nearby(20))
 		var last physics.Body

@@ -88,12 +88,12 @@ func (r *run) teleport() {
 		m = &r.cast[theHero]
 	}
 	if m.role == walker || m.role == loose {
-		m.put(r.landing(r.destination(), m.role == walker))
+		m.put(r.landing(r.destination()))
 	}
 }
 
 func (r *run) teleportCar() {
-	at := r.landing(r.destination(), false).Add(r.grid.Point(0, 0, 1))
+	at := r.landing(r.destination()).Add(r.grid.Point(0, 0, 1))
 	r.cast[theCar].put(at)
 	r.cast[theRider].put(r.seat(at))
 	must(r.car.SetVelocity(geom.Vec3{}, geom.Vec3{}))

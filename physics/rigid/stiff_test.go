@@ -147,7 +147,7 @@ func TestALightBodyIsNotSwallowedByAHeavyOneFromAnyHeight(t *testing.T) {
 					require.Greater(t, at.Y, half/2, "tick %d", s.Tick())
 				})
 				if k < 4 {
-					s.near(v(50, half, 50), s.get(under).Position, 0.1)
+					s.near(v(50, half, 50), s.get(under).Position, 0.02*c.drop)
 					assert.InDelta(t, 2*half+0.5, s.get(heavy).Position.Y, 0.003)
 				}
 			})

@@ -104,6 +104,9 @@ func (w *tester) crossing(m *meeting) vec {
 	for k := range pieces {
 		centre, radius := pieces[k].Shape.InnerSphere()
 		arm := pieces[k].Frame.Rot.Apply(centre).Add(pieces[k].Frame.Pos).Sub(w.world.Bodies[m.b.body].Centre)
+		if m.a.body != none && !comesWithin(m.a, m.b, w.bodies.Form(m.a.body).Radius+m.give[0].Len()+m.give[1].Len()+arm.Len()+float64(radius/4)) {
+			continue
+		}
 		if push := w.slide(m, arm, radius); push != (vec{}) {
 			return push
 		}

@@ -25,8 +25,12 @@ var staticPath = path{body: none, from: place{rot: geom.Identity()}, to: place{r
 // at returns the place at a share of the step.
 func (p *path) at(share float64) place {
 	at := place{p.from.centre.AddScaled(p.shift(), share), p.from.rot}
-	if p.turn != (vec{}) && share > 0 {
-		at.rot = geom.AxisAngle(p.turn, float64(p.turn.Len()*share)).Mul(at.rot)
+	const slight = 0.5 // radians, up to which a short series is exact enough
+	switch turn := p.turn.Scale(share); {
+	case turn.LenSq() > slight*slight:
+		at.rot = geom.AxisAngle(turn, turn.Len()).Mul(at.rot)
+	case turn != (vec{}):
+		at.rot = geom.RotationVector(turn).Mul(at.rot)
 	}
 	return at
 }
@@ -40,6 +44,13 @@ func (p *path) carry(from place) place {
 	}
 	turn := p.to.rot.Mul(p.from.rot.Inverse())
 	return place{p.to.centre.Add(turn.Rotate(from.centre.Sub(p.from.centre))), turn.Mul(from.rot).Unit()}
+}
+
+// comesWithin reports whether the centres of two bodies are ever within a distance.
+func comesWithin(a, b *path, distance float64) bool {
+	offset, shift := b.from.centre.Sub(a.from.centre), b.shift().Sub(a.shift())
+	share := max(0, min(1, -offset.Dot(shift)/(shift.LenSq()+1e-30)))
+	return offset.AddScaled(shift, share).LenSq() < distance*distance
 }
 
 // pathOf returns the path that an awake body has taken, or that any other is about to take. A worker may call it.

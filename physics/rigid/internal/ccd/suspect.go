@@ -72,14 +72,19 @@ func (s *Resolver) Test(worker int, i, j int32) {
 	}
 }
 
-// Moved notes how far any point of an awake body has gone, if it is a compound or bears a heavy load. The sweep of its inner
-// sphere is then not enough, so it is tested if it may have got too far into something static. A worker may call it.
-func (s *Resolver) Moved(worker int, i int32, distance float64) {
-	b, room := s.bodies.At(i), float64(s.bodies.Thinner(none, i)/2)
-	if b.Refinement > 0 {
-		room = s.bodies.FirmOverlap(none, i)
+// Pressed notes how far any point has gone of an awake body that bears a heavy load. It is tested if it may be too deep in something
+// static. A worker may call it.
+func (s *Resolver) Pressed(worker int, i int32, distance float64) {
+	if ground := &s.bodies.At(i).Ground; ground.FirstContact != none && distance > s.bodies.FirmOverlap(none, i)+float64(ground.Separation) {
+		s.testers[worker].grounded = append(s.testers[worker].grounded, i)
 	}
-	if (b.Ground.FirstContact != none || s.strays[i] > trustedMargin) && distance > room+float64(b.Ground.Separation) {
+}
+
+// Tumbled notes how far turning has taken the pieces of an awake compound off their paths, after Strayed. The sweep of its inner
+// sphere stands for only one of them, so it is tested if another may have got into something static. A worker may call it.
+func (s *Resolver) Tumbled(worker int, i int32, distance float64) {
+	ground := &s.bodies.At(i).Ground
+	if distance += float64(s.strays[i]); s.bodies.Slots[i] != none && distance > float64(s.bodies.Thinner(none, i)/2)+float64(ground.Separation) {
 		s.testers[worker].grounded = append(s.testers[worker].grounded, i)
 	}
 }
@@ -170,14 +175,12 @@ func (s *Resolver) mayReach(i int32, own *path, reached *geom.Box) bool {
 		return s.bodies.Pose(i).Swept.Overlaps(*reached)
 	}
 	other := s.pathOf(i)
-	return s.spheresMeet(&other, own) && s.approach(&other, own) > float64(s.bodies.Thinner(i, own.body)/2)
+	return s.spheresMeet(&other, own) && !s.stayApart(&other, own) && s.approach(&other, own) > float64(s.bodies.Thinner(i, own.body)/2)
 }
 
 // spheresMeet reports whether the bounding spheres of two bodies overlap at any time.
 func (s *Resolver) spheresMeet(a, b *path) bool {
-	offset, shift := b.from.centre.Sub(a.from.centre), b.shift().Sub(a.shift())
-	share, radii := max(0, min(1, -offset.Dot(shift)/(shift.LenSq()+1e-30))), s.bodies.Form(a.body).Radius+s.bodies.Form(b.body).Radius
-	return offset.AddScaled(shift, share).LenSq() < radii*radii
+	return comesWithin(a, b, s.bodies.Form(a.body).Radius+s.bodies.Form(b.body).Radius)
 }
 
 // neighbours returns, in order, the bodies that one may meet along a path. The list lasts until the next call.

@@ -36,7 +36,8 @@ func (s *Solver) Advance() {
 // sweepJob tests the few bodies that may have passed into one that they touch.
 func (s *Solver) sweepJob(worker, first, end int) {
 	for _, at := range s.listed[first:end] {
-		if l := s.Contacts.Link(at); l.A != none && s.Resolver.MayPass(s.step.Motions, l.A, l.B) {
+		if l := s.Contacts.Link(at); l.A != none && s.Resolver.MayPass(s.step.Motions, l.A, l.B) &&
+			!s.Resolver.EndApart(l.A, l.B, &s.Contacts.At(at).Contact, s.step.Motions) {
 			s.Resolver.Test(worker, l.A, l.B)
 		}
 	}
@@ -76,8 +77,12 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		turnTravel := float64(p.Swing(turned).Len() * p.CoreRadius)
 		// Being stopped short counts besides, since what it touches has been told of the solver's motion only.
 		s.Resolver.Strayed(worker, i, moved.Sub(p.Travel).Len()+moved.Sub(solved).Len()+max(0, turnTravel-p.TurnTravel))
-		if s.Bodies.Form(i).Shape == nil || b.Refinement > 0 {
-			s.Resolver.Moved(worker, i, moved.Len()+turnTravel)
+		if b.Refinement > 0 {
+			s.Resolver.Pressed(worker, i, moved.Len()+turnTravel)
+		}
+		if s.Bodies.Form(i).Shape == nil {
+			// A piece also strays as the turn changes, and as it curves away from its tangent.
+			s.Resolver.Tumbled(worker, i, float64(p.Swing(turned.AddScaled(shared.Spin, -s.Bodies.Seconds)).Len()*p.CoreRadius)+float64(turnTravel*p.Swing(turned).Len()/2))
 		}
 		p.Centre = p.Centre.Add(moved)
 		pos := p.Centre.Sub(p.Axes.Apply(shared.Centre))

@@ -14,7 +14,7 @@ import (
 // capRebound slows a member that has bounced, if it has gained energy.
 func (s *Solver) capRebound(i int32, m *wide.Motion) {
 	b, shared, axes := s.Bodies.At(i), &s.world.Bodies[i], &s.Bodies.Pose(i).Axes
-	if b.FirstJoint != none || !s.Bodies.Independent(i) {
+	if m.Vel.Vec().Sub(shared.Vel).LenSq() < minBounce*minBounce/4.0 || b.FirstJoint != none || !s.Bodies.Independent(i) {
 		return
 	}
 	// Energies are twice those of a unit of mass.

@@ -132,7 +132,7 @@ func TestACrushedStackKeepsItsOrder(t *testing.T) {
 func TestARowIsPushedAlongAndCrushedOnlyAtTheWall(t *testing.T) {
 	for _, speed := range []float64{2, 10, 60} {
 		t.Run(fmt.Sprint(speed), func(t *testing.T) {
-			s := bare(t, landblock.Static{Shape: quad(20), Position: v(60, 0, 50), Rotation: geom.AxisAngle(v(0, 0, 1), math.Pi/2)})
+			s := bare(t, landblock.Static{Shape: quad(49), Position: v(60, 0, 50), Rotation: geom.AxisAngle(v(0, 0, 1), math.Pi/2)})
 			var row []physics.Body
 			for k, mass := range []float64{1, 2000, 5, 5, 300, 1} {
 				row = append(row, s.add(rigid.BodyDef{Shape: shape.Box(v(0.25, 0.25, 0.4)), Position: v(53+0.6*float64(k), 0.25, 50), Mass: mass}))

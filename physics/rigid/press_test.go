@@ -156,6 +156,20 @@ func TestARowIsPushedAlongAndCrushedOnlyAtTheWall(t *testing.T) {
 	}
 }
 
+func TestWhatWasCrushedIsHeldAndThenNotThrownAfterThePress(t *testing.T) {
+	for _, speed := range []float64{1, 13, 60} {
+		s := bare(t, landblock.Static{Shape: quad(20), Position: v(60, 0, 50), Rotation: geom.AxisAngle(v(0, 0, 1), math.Pi/2)})
+		victim := s.add(rigid.BodyDef{Shape: crate, Position: v(59.5, 5, 50), Mass: 5})
+		press := s.kinematic(physics.KinematicDef{Shape: shape.Box(v(0.1, 20, 9)), Position: v(58.89, 0, 50)})
+		s.stroke(press, v(speed, 0, 0), 0.9, func() {
+			m := s.get(victim)
+			require.Less(t, math.Abs(m.Velocity.X), 1.5, "%g m/s, tick %d", speed, s.Tick())
+			require.True(t, s.get(press).Position.X < 59.2 || m.Position.Y > 4.95, "%g m/s, tick %d: %v", speed, s.Tick(), m)
+		})
+		s.crushedOnce(press, victim)
+	}
+}
+
 func TestALiftStillCarriesWhatItHasCrushedAgainstACeiling(t *testing.T) {
 	for _, beyond := range []float64{-0.1, 0.3} {
 		s := bare(t, landblock.Static{Shape: quad(20), Position: v(50, 5, 50)})

@@ -7,8 +7,12 @@ import "github.com/terrane/terrane/physics/rigid/internal/contact"
 
 func (s *Solver) numberPresses() {
 	s.firstPress = len(s.members)
-	for k := range s.Bodies.Squeezes {
-		s.members = append(s.members, s.Bodies.Squeezes[k].Press)
+	for _, q := range s.Bodies.Squeezes {
+		s.members = append(s.members, q.Press)
+		if s.world.InMotion(q.Press) {
+			// The impulses with which it was crushed have no limit, and would throw it after a press that draws back.
+			s.Contacts.ClearImpulses(q.Body)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -216,7 +217,7 @@ func (j *judged) between(share float64) physics.Pose {
 // enters reports whether a point of a body begins the step outside a core, and meets it both if each moves steadily and if the
 // point goes straight as the core sees it. The second is the path of what is carried round.
 func enters(j *judged, point geom.Vec3, other *judged, c core) bool {
-	const slices = 100
+	const steps = 100
 	seen := func(share float64) geom.Vec3 {
 		own, theirs := j.between(share), other.between(share)
 		return theirs.Rotation.Inverse().Rotate(own.Position.Add(own.Rotation.Rotate(point)).Sub(theirs.Position)).Sub(c.middle)
@@ -225,8 +226,8 @@ func enters(j *judged, point geom.Vec3, other *judged, c core) bool {
 	if crosses(from, from, c.half) || !crosses(from, seen(1), c.half) {
 		return false
 	}
-	for k := range slices {
-		to := seen(float64(k+1) / slices)
+	for k := range steps {
+		to := seen(float64(k+1) / steps)
 		if crosses(from, to, c.half) {
 			return true
 		}
@@ -272,4 +273,26 @@ func TestAMillGivesTheSameBitsWithAnyWorkers(t *testing.T) {
 			require.Equal(t, fixture.Must(one.Hash()), fixture.Must(many.Hash()), "seed %d, tick %d", seed, one.Tick())
 		}
 	}
+}
+
+func TestAMillGoesOnAlikeAfterARestore(t *testing.T) {
+	squeezed := 0
+	for seed := range uint64(4) {
+		m := newMill(t, seed, 1)
+		for range 15 {
+			for range 10 {
+				m.step()
+				squeezed += len(slices.DeleteFunc(slices.Clone(m.Events()), func(e physics.Event) bool { return e.Kind != physics.Crushed }))
+			}
+			var snapshot physics.Snapshot
+			require.NoError(t, m.Save(&snapshot))
+			m.run(4)
+			want := fixture.Must(m.Hash())
+			require.NoError(t, m.Restore(&snapshot))
+			m.run(4)
+			require.Equal(t, want, fixture.Must(m.Hash()), "seed %d, tick %d", seed, m.Tick())
+			require.NoError(t, m.Restore(&snapshot))
+		}
+	}
+	require.Positive(t, squeezed)
 }

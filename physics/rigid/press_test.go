@@ -10,6 +10,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -211,4 +212,15 @@ func TestADoorCrushesABallAgainstAWallAndLeavesItInFront(t *testing.T) {
 	m := s.get(door)
 	assert.Negative(t, m.Rotation.Inverse().Rotate(s.get(victim).Position.Sub(m.Position)).Z)
 	s.crushedOnce(door, victim)
+}
+
+func TestCrushingAllocatesNothing(t *testing.T) {
+	fixture.SkipUnderRace(t)
+	s := anvils["mesh"](t)
+	s.drop(crate, v(50, 5.5, 50))
+	s.drop(crate, v(50, 6.5, 50))
+	s.kinematic(physics.KinematicDef{Shape: shape.Box(v(3, 5, 3)), Position: v(50, 12, 50), Velocity: v(0, -1, 0)})
+	s.run(60)
+	require.Len(t, s.told(physics.Crushed), 2)
+	assert.Zero(t, testing.AllocsPerRun(50, func() { _ = s.Step() }))
 }

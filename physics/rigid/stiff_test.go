@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
@@ -155,21 +156,23 @@ func TestALightBodyIsNotSwallowedByAHeavyOneFromAnyHeight(t *testing.T) {
 	}
 }
 
-func TestABodyInsideAnotherOnTheGroundComesOut(t *testing.T) {
-	forms := map[string]*shape.Shape{
-		"box": shape.Box(v(0.1, 0.1, 0.1)), "large box": shape.Box(v(0.3, 0.3, 0.3)), "die": shape.Box(v(0.02, 0.02, 0.02)), "ball": shape.Sphere(0.1), "drum": shape.Cylinder(0.1, 0.1),
-	}
-	for name, form := range forms {
-		half := form.Bounds().Max.Y
-		for _, at := range []geom.Vec3{v(0, half, 0), v(0.15, half, -0.1), v(0.1, 0.3, 0), v(0, 0.5, 0)} {
-			for _, mass := range []float64{0.01, 1, 50, 1000} {
-				s := bare(t)
-				outer, inner := s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5, 50), Mass: 1000}), s.add(rigid.BodyDef{Shape: form, Position: v(50, 0, 50).Add(at), Mass: mass})
-				s.run(180)
-				m := s.get(outer)
-				assert.False(t, m.Rotation.Inverse().Rotate(s.get(inner).Position.Sub(m.Position)).Within(0.49+half), "%s at %v, %g kg", name, at, mass)
-				assert.Greater(t, s.get(inner).Position.Y, 0.9*half, "%s at %v, %g kg", name, at, mass)
-			}
+func TestABoxInsideAnotherOnTheGroundComesOut(t *testing.T) {
+	r, masses := rng.New(1), []float64{1, 100, 1e4}
+	for k := range 60 {
+		s, outer := bare(t), r.In(geom.Box{Min: v(0.3, 0.3, 0.3), Max: v(2, 2, 2)})
+		half := outer.Mul(r.In(geom.Box{Min: v(0.05, 0.05, 0.05), Max: v(0.9, 0.9, 0.9)}))
+		at := r.In(geom.BoxAround(geom.Vec3{}, outer.Sub(half))).Scale(float64(k % 2))
+		if at.Y += outer.Y; k%5 < 3 {
+			at.Y = half.Y
+		}
+		s.add(rigid.BodyDef{Shape: shape.Box(outer), Position: v(50, outer.Y, 50), Mass: masses[k%3]})
+		form := shape.Box(half)
+		inner := s.add(rigid.BodyDef{Shape: form, Position: v(50, 0, 50).Add(at), Mass: masses[k/3%3]})
+		s.run(200)
+		m := s.get(inner)
+		found := s.root.OverlapAll(collision.Probe{Shape: form, Position: m.Position, Rotation: m.Rotation}, collision.Filter{}, make([]collision.Answer, 4))
+		for _, other := range found.Hits {
+			assert.True(t, other.Thing == inner.Thing() || other.Distance > -0.02, "%d: %g", k, other.Distance)
 		}
 	}
 }

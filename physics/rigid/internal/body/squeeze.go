@@ -81,10 +81,16 @@ func (t *Table) FirmOverlap(i, j int32) float64 { return min(t.Thinner(i, j)/4, 
 
 // MaxOverlap returns how far a dynamic body j and another may sink into each other before continuous collision steps in.
 func (t *Table) MaxOverlap(i, j int32) float64 {
-	if a, b := t.Bodies[i].InvMass, t.Bodies[j].InvMass; t.Poses[i].Kind != physics.DynamicBody || max(a, b) > unevenMasses*min(a, b) {
+	if t.Poses[i].Kind != physics.DynamicBody || t.Uneven(i, j) {
 		return t.FirmOverlap(i, j)
 	}
 	return t.Thinner(i, j) / 2
+}
+
+// Uneven reports whether one of two dynamic bodies is far heavier than the other.
+func (t *Table) Uneven(i, j int32) bool {
+	a, b := t.Bodies[i].InvMass, t.Bodies[j].InvMass
+	return max(a, b) > unevenMasses*min(a, b)
 }
 
 // Thinner returns the least inner radius of any dynamic piece of two bodies. The first may be None.

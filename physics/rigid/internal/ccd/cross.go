@@ -24,6 +24,8 @@ const (
 	stretchTurn, maxStretches = 0.1, 64
 	// overshoot is the share of the allowed overlap that a push undoes besides what the step added, so that pushes come to an end.
 	overshoot = 0.1
+	// partingSpeed is the least at which a light body and a heavy one come out of each other, in m/s.
+	partingSpeed = 1
 	// negligible is a length, in metres, that is only rounding.
 	negligible = 1e-9
 )
@@ -75,10 +77,19 @@ func (w *tester) fault(a, b *path, allowed float64) vec {
 		return vec{}
 	}
 	before, _ := w.depth(&m, 0, 0)
+	if w.mustPart(a, b) {
+		before -= float64(partingSpeed * w.bodies.Seconds)
+	}
 	if depth <= before+negligible {
 		return vec{}
 	}
 	return normal.Scale(depth - max(0, before-float64(overshoot*allowed)))
+}
+
+// mustPart reports whether two bodies that overlap need help to come apart. A contact is too soft for a light body to lift a
+// heavy one off itself.
+func (w *tester) mustPart(a, b *path) bool {
+	return w.kindOf(a) == physics.DynamicBody && w.bodies.Uneven(a.body, b.body) && w.bodies.At(a.body).FirstJoint == none && w.bodies.At(b.body).FirstJoint == none
 }
 
 func (w *tester) kindOf(p *path) physics.BodyKind {

@@ -38,9 +38,13 @@ type judged struct {
 	crushedBy, gaveWay map[*judged]bool
 }
 
-// mill is a room of thin walls, in which pushers, presses and bats throw bodies about.
+// mill is a room of thin walls, in which pushers, presses and bats throw bodies about. Every third is a kinematic carrier,
+// which soon leaves the ground behind.
 type mill struct {
 	*stage
+	drift geom.Vec3
+	// calm is how many ticks a body is left alone for, on average.
+	calm   int
 	r      *rng.Rand
 	things []*judged
 	drives []func()
@@ -50,7 +54,7 @@ var millCentre = v(50, 5, 50)
 
 func newMill(t testing.TB, seed uint64, workers int) *mill {
 	r := rng.New(seed)
-	m := &mill{r: &r}
+	m := &mill{r: &r, calm: []int{300, 5000}[seed%2]}
 	var statics []landblock.Static
 	static := func(form *shape.Shape, at geom.Vec3, rot geom.Quat) {
 		pose := physics.Pose{Position: millCentre.Add(at), Rotation: rot}
@@ -65,6 +69,10 @@ func newMill(t testing.TB, seed uint64, workers int) *mill {
 	}
 	static(shape.Box(v(0.6, 0.01, 0.6)), m.r.In(geom.Box{Min: v(-2, 0, -2), Max: v(2, 1, 2)}), m.r.Rotation())
 	m.stage = newStage(t, landblock.Grid{}, rigid.Config{Workers: workers})
+	if seed%3 == 0 {
+		m.drift, m.things, statics = v(40, 0, 3), nil, nil
+		m.addCarrier()
+	}
 	m.publish(m.record(0, 0, landblock.Content{Terrain: &landblock.Terrain{Heights: make([]float32, 4)}, Statics: statics}))
 	for k := range 24 {
 		m.addLoose(k)
@@ -83,13 +91,28 @@ func (m *mill) watch(name string, body physics.Body, dynamic bool, cores ...core
 	m.things = append(m.things, j)
 }
 
+func (m *mill) addCarrier() {
+	walls := []core{{half: v(3, 0.005, 3)}, {v(0, 3, 0), v(3, 0.005, 3)}}
+	for _, sign := range []float64{-1, 1} {
+		walls = append(walls, core{v(2.5*sign, 1.5, 0), v(0.005, 3, 3)}, core{v(0, 1.5, 2.5*sign), v(3, 3, 0.005)})
+	}
+	def := physics.KinematicDef{Position: millCentre, Velocity: m.drift}
+	for _, c := range walls {
+		def.Parts = append(def.Parts, physics.Part{Shape: shape.Box(c.half), Position: c.middle})
+	}
+	room := m.kinematic(def)
+	require.NoError(m.t, m.SetFrame(room, geom.Box{Min: v(-3, -1, -3), Max: v(3, 4, 3)}))
+	m.watch("room", room, false, walls...)
+}
+
 // addLoose adds a dynamic body in a place of its own.
 func (m *mill) addLoose(place int) {
 	r := m.r
 	size := r.Range(0.02, 0.2)
 	def := rigid.BodyDef{
 		Position: millCentre.Add(v(float64(place%4)-1.5, 0.6+1.3*float64(place/16), float64(place/4%4)-1.5)), Rotation: r.Rotation(),
-		Mass: math.Pow(10, r.Range(-1, 2.5)), Restitution: max(0, r.Range(-1, 0.9)), Surface: landblock.Surface{Friction: float32(r.Range(0.05, 1))},
+		Velocity: m.drift, Mass: math.Pow(10, r.Range(-1, 2.5)), Restitution: max(0, r.Range(-1, 0.9)), Surface: landblock.Surface{Friction: float32(r.Range(0.05, 1))},
+		RollingResistance: 0.1,
 	}
 	within := []core{{half: v(size, size, size).Scale(0.5)}}
 	kind := [...]string{"ball", "box", "log", "drum", "prism", "plate", "dumbbell"}[r.Intn(7)]
@@ -123,12 +146,12 @@ func (m *mill) addMachine() {
 	if r.Intn(3) == 0 {
 		blade := core{v(1, 0, 0), v(1, r.Range(0.01, 0.8), r.Range(0.003, 0.05))}
 		bat := m.kinematic(physics.KinematicDef{
-			Parts: []physics.Part{{Shape: shape.Box(blade.half), Position: blade.middle}}, Position: millCentre.Add(v(0, r.Range(0, 1), 0)),
+			Parts: []physics.Part{{Shape: shape.Box(blade.half), Position: blade.middle}}, Position: millCentre.Add(v(0, r.Range(0, 1), 0)), Velocity: m.drift,
 		})
 		m.watch("bat", bat, false, blade)
 		m.drives = append(m.drives, func() {
 			if r.Intn(30) == 0 {
-				require.NoError(m.t, bat.SetVelocity(geom.Vec3{}, v(r.Range(-0.05, 0.05), 1, 0).Scale(r.Range(-1, 1)*r.Range(0, 120))))
+				require.NoError(m.t, bat.SetVelocity(m.drift, v(r.Range(-0.05, 0.05), 1, 0).Scale(r.Range(-1, 1)*r.Range(0, 120))))
 			}
 		})
 		return
@@ -140,13 +163,14 @@ func (m *mill) addMachine() {
 	}
 	rot := [...]geom.Quat{geom.Identity(), onSide, geom.AxisAngle(v(0, 0, 1), math.Pi/2), r.Rotation()}[r.Intn(4)]
 	axis, middle := rot.Rotate(v(0, 1, 0)), millCentre.Add(v(0, 1.5, 0))
-	ram := m.kinematic(physics.KinematicDef{Shape: form, Position: middle.AddScaled(axis, 3.2), Rotation: rot})
+	ram := m.kinematic(physics.KinematicDef{Shape: form, Position: middle.AddScaled(axis, 3.2), Rotation: rot, Velocity: m.drift})
 	m.watch("ram", ram, false, face)
-	left := 0
+	left := r.Intn(150) // long enough, at times, for the bodies to fall asleep
 	m.drives = append(m.drives, func() {
 		if left--; left <= 0 {
 			left = 2 + r.Intn(1+r.Intn(120))
-			m.throw(ram, middle.AddScaled(axis, r.Range(-3, 3)).Sub(m.get(ram).Position).Scale(1/(float64(left)*dt)))
+			goal := middle.AddScaled(axis, r.Range(-3, 3)).AddScaled(m.drift, float64(m.Tick())*dt)
+			m.throw(ram, m.drift.AddScaled(goal.Sub(m.get(ram).Position), 1/(float64(left)*dt)))
 		}
 	})
 }
@@ -157,8 +181,8 @@ func (m *mill) step() (bodies int) {
 		drive()
 	}
 	for _, j := range m.things {
-		if j.dynamic && m.r.Intn(300) == 0 {
-			require.NoError(m.t, j.body.SetVelocity(m.r.Direction().Scale(math.Pow(10, m.r.Range(0.5, 2.3))), m.r.Direction().Scale(m.r.Range(0, 40))))
+		if j.dynamic && m.r.Intn(m.calm) == 0 {
+			require.NoError(m.t, j.body.SetVelocity(m.drift.AddScaled(m.r.Direction(), math.Pow(10, m.r.Range(0.5, 2.3))), m.r.Direction().Scale(m.r.Range(0, 40))))
 		}
 	}
 	require.NoError(m.t, m.Step())
@@ -182,7 +206,7 @@ func (m *mill) judge(j *judged) {
 		if other == j {
 			continue
 		}
-		if !other.dynamic && other.name != "static" {
+		if other.name == "ram" || other.name == "bat" {
 			for _, e := range m.Events() {
 				j.crushedBy[other] = j.crushedBy[other] || e.Kind == physics.Crushed && e.Body == j.body && e.Other == other.body.Thing()
 			}

@@ -16,7 +16,7 @@ type runner struct {
 	// worker is the first of its own.
 	worker int
 
-	batch   batch
+	batch batch
 	h       float64 // a sub-step, in seconds
 	tuned   wide.Step
 	colours index.Colouring

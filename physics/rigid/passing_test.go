@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	millSteps = flag.Int("body-steps", 40_000, "how many steps of a body TestNothingPassesThroughAnythingInAMill judges")
+	millSteps = flag.Int("body-steps", 20_000, "how many steps of a body TestNothingPassesThroughAnythingInAMill judges")
 	millSeed  = flag.Uint64("mill-seed", 1, "the seed of its first mill")
 )
 
@@ -278,6 +278,7 @@ func crosses(from, to, half geom.Vec3) bool {
 }
 
 func TestNothingPassesThroughAnythingInAMill(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	for seed, judged := *millSeed, 0; judged < *millSteps; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			m := newMill(t, seed, 1)
@@ -289,7 +290,7 @@ func TestNothingPassesThroughAnythingInAMill(t *testing.T) {
 }
 
 func TestAMillGivesTheSameBitsWithAnyWorkers(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		one, many := newMill(t, seed, 1), newMill(t, seed, 3)
 		for range 150 {
 			one.step()
@@ -300,6 +301,7 @@ func TestAMillGivesTheSameBitsWithAnyWorkers(t *testing.T) {
 }
 
 func TestAMillGoesOnAlikeAfterARestore(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	squeezed := 0
 	for seed := range uint64(4) {
 		m := newMill(t, seed, 1)

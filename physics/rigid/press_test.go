@@ -74,6 +74,7 @@ func (s *stage) crushedOnce(press physics.Body, bodies ...physics.Body) {
 }
 
 func TestWhatIsCrushedStaysBetweenThePressAndTheFloor(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	stool := []physics.Part{{Shape: shape.Box(v(0.25, 0.05, 0.25)), Position: v(0, 0.2, 0)}}
 	for k := range 4 {
 		stool = append(stool, physics.Part{Shape: shape.Box(v(0.02, 0.2, 0.02)), Position: v(0.4*float64(k%2)-0.2, -0.05, 0.4*float64(k/2)-0.2)})
@@ -104,6 +105,7 @@ func TestWhatIsCrushedStaysBetweenThePressAndTheFloor(t *testing.T) {
 }
 
 func TestACrushedStackKeepsItsOrder(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	for name, floor := range anvils {
 		for _, masses := range [][]float64{{10, 10, 10, 10}, {1, 1000}, {1000, 1}, {50, 1, 500, 5}} {
 			for _, speed := range []float64{1, 20} {

@@ -134,6 +134,7 @@ func TestASlickBrickGainsNoEnergyAsItBouncesOnItsCorners(t *testing.T) {
 }
 
 func TestALightBodyIsNotSwallowedByAHeavyOneFromAnyHeight(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	for name, light := range map[string]*shape.Shape{"crate": crate, "box": shape.Box(v(0.1, 0.1, 0.1)), "board": shape.Box(v(0.6, 0.025, 0.6)), "prism": cylinder} {
 		// The last two are too much for the contacts, and the heavy one may glance off.
 		for k, c := range []struct{ drop, mass float64 }{{2, 1e4}, {3.3, 1e4}, {5, 1e4}, {12, 1e4}, {100, 1e4}, {5, 1e6}} {

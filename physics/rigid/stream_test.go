@@ -275,7 +275,7 @@ func TestNoBodyOfAPileEndsUnderTheTerrain(t *testing.T) {
 	s.run(200)
 	least := math.MaxFloat64
 	for _, m := range s.motions(bodies) {
-		least = min(least, m.Position.Y-bowl(m.Position.X, m.Position.Z))
+		least = min(least, s.root.GroundHeight(m.Position).Distance)
 	}
 	assert.Greater(t, least, 0.05)
 	assert.Empty(t, s.told(physics.Stopped))

@@ -26,6 +26,8 @@ const (
 	overshoot = 0.1
 	// partingSpeed is the least at which a light body and a heavy one come out of each other, in m/s.
 	partingSpeed = 1
+	// anyOverlap is allowed of two bodies that are only to be kept from passing.
+	anyOverlap = math.MaxFloat64
 	// negligible is a length, in metres, that is only rounding.
 	negligible = 1e-9
 )
@@ -57,20 +59,22 @@ func (w *tester) meet(a, b *path) meeting {
 	return m
 }
 
-// fault returns the push on the second body that puts right the first thing that has gone wrong, or zero. The
-// overlap that is allowed may be the largest number, for any.
+// fault returns the push on the second body that puts right the first thing that has gone wrong, or zero.
 func (w *tester) fault(a, b *path, allowed float64) vec {
 	m := w.meet(a, b)
 	if push := w.crossing(&m); push != (vec{}) {
 		return push
 	}
 	switch kind := w.kindOf(a); {
-	case kind == physics.CharacterBody || allowed == math.MaxFloat64:
+	case kind == physics.CharacterBody:
 		return vec{}
 	case kind == physics.DynamicBody:
 		if push := w.crossing(&meeting{a: b, b: a}); push != (vec{}) {
 			return push.Neg()
 		}
+	}
+	if allowed == anyOverlap {
+		return vec{}
 	}
 	depth, normal := w.depth(&m, 1, 0)
 	if depth <= allowed {

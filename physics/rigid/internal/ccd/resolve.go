@@ -165,7 +165,7 @@ func (s *Resolver) separate(a, b *track) {
 	}
 	allowed := s.bodies.FirmOverlap(a.body, b.body)
 	if a.anchor == nothing && b.anchor == nothing && a.backed+b.backed == 0 {
-		allowed = s.bodies.MaxOverlap(a.body, b.body)
+		allowed = s.allowed(a.body, b.body)
 	}
 	push := s.testers[0].fault(&a.path, &b.path, allowed)
 	if push == (vec{}) || !push.Finite() {

@@ -67,7 +67,7 @@ func (s *Resolver) Test(worker int, i, j int32) {
 		return
 	}
 	w, a, b := &s.testers[worker], s.pathOf(i), s.pathOf(j)
-	if w.fault(&a, &b, s.bodies.MaxOverlap(i, j)) != (vec{}) {
+	if w.fault(&a, &b, s.allowed(i, j)) != (vec{}) {
 		w.faulty = append(w.faulty, [2]int32{i, j})
 	}
 }
@@ -87,6 +87,15 @@ func (s *Resolver) Tumbled(worker int, i int32, distance float64) {
 	if distance += float64(s.strays[i]); s.bodies.Slots[i] != none && distance > float64(s.bodies.Thinner(none, i)/2)+float64(ground.Separation) {
 		s.testers[worker].grounded = append(s.testers[worker].grounded, i)
 	}
+}
+
+// allowed returns how far a dynamic body j and another may overlap, when nothing firm is behind either. A push would pull a joint
+// apart, so dynamic bodies with one are only kept from passing.
+func (s *Resolver) allowed(i, j int32) float64 {
+	if s.bodies.Pose(i).Kind == physics.DynamicBody && (s.bodies.At(i).FirstJoint != none || s.bodies.At(j).FirstJoint != none) {
+		return anyOverlap
+	}
+	return s.bodies.MaxOverlap(i, j)
 }
 
 // concerns reports whether it is the resolver's business to keep a dynamic body j out of another.
@@ -146,8 +155,8 @@ func (s *Resolver) watchedJob(worker, first, end int) {
 func (s *Resolver) groundedJob(worker, first, end int) {
 	w := &s.testers[worker]
 	for _, i := range s.grounded[first:end] {
-		own, allowed := s.pathOf(i), math.MaxFloat64
-		if s.bodies.At(i).Refinement > 0 {
+		own, allowed := s.pathOf(i), anyOverlap
+		if b := s.bodies.At(i); b.Refinement > 0 && b.FirstJoint == none {
 			allowed = s.bodies.FirmOverlap(none, i)
 		}
 		if w.fault(&staticPath, &own, allowed) != (vec{}) {

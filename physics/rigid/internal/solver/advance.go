@@ -77,7 +77,7 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		turnTravel := float64(p.Swing(turned).Len() * p.CoreRadius)
 		// Being stopped short counts besides, since what it touches has been told of the solver's motion only.
 		s.Resolver.Strayed(worker, i, moved.Sub(p.Travel).Len()+moved.Sub(solved).Len()+max(0, turnTravel-p.TurnTravel))
-		if b.Refinement > 0 && b.FirstPair != none {
+		if b.Refinement > 0 && b.FirstPair != none && b.FirstJoint == none {
 			s.Resolver.Pressed(worker, i, moved.Len()+turnTravel)
 		}
 		if s.Bodies.Form(i).Shape == nil {

@@ -192,6 +192,9 @@ func (s *Resolver) separate(a, b *track) {
 		s.push(a, push.Neg(), behindB.anchor, b)
 	default:
 		ofA, ofB := s.bodies.At(a.body).InvMass, s.bodies.At(b.body).InvMass
+		if s.bodies.At(a.body).FirstJoint != none && s.bodies.At(b.body).FirstJoint != none {
+			ofA, ofB = 1, 1 // what holds them is not their masses, and this opens their joints least
+		}
 		s.push(a, push.Scale(-ofA/(ofA+ofB)), nothing, b)
 		s.push(b, push.Scale(ofB/(ofA+ofB)), nothing, a)
 	}

@@ -56,6 +56,13 @@ func standingRoom(t testing.TB, w *terrane.World, r *rng.Rand, in geom.Box) geom
 	return geom.Vec3{}
 }
 
+// requireClear requires a character that has moved to be clear of everything fixed.
+func requireClear(t *testing.T, w *terrane.World, from, to geom.Vec3) {
+	if inside := w.Overlap(collision.Probe{Shape: body, Position: to.Add(waist)}, fixed); inside.Status == collision.Hit {
+		require.Failf(t, "inside", "from %v to %v: %+v", from, to, inside)
+	}
+}
+
 // wander lets characters run and jump at random in a box. After every step, each must be clear of everything
 // fixed, and no point of its axis may have passed through anything: so none is ever inside or below geometry.
 func wander(t *testing.T, w *terrane.World, r *rng.Rand, in geom.Box, steps int) {
@@ -81,9 +88,7 @@ func wander(t *testing.T, w *terrane.World, r *rng.Rand, in geom.Box, steps int)
 		require.NoError(t, w.Update(frame))
 		for i, c := range walkers {
 			at, _ := c.Position()
-			if inside := w.Overlap(collision.Probe{Shape: body, Position: at.Add(waist)}, fixed); inside.Status == collision.Hit {
-				require.Failf(t, "inside", "from %v to %v: %+v", was[i], at, inside)
-			}
+			requireClear(t, w, was[i], at)
 			// A slide can round a corner within a tick, but not by more than the radius in a move this short.
 			if move := at.Sub(was[i]); move.Len() > 0 && move.Len() < 1.2 {
 				if through := w.Raycast(was[i].Add(waist), move, move.Len(), fixed); through.Status == collision.Hit {

@@ -145,8 +145,7 @@ func (c setPose) Run() error {
 }
 
 // SetVelocity sets the body's velocity and spin, and wakes it. It throws a character, which keeps that velocity,
-// on top of its own walk, until it lands. So to copy a character, give it the other's [Footing].Thrown, and not the
-// Velocity of its Motion, which includes the walk.
+// on top of its own walk, until it lands. To copy a character, use [Character.State].
 func (b Body) SetVelocity(velocity, spin geom.Vec3) error {
 	return apply(b, setVelocity{b, velocity, spin})
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/internal/character"
-	"github.com/terrane/terrane/shadow"
 )
 
 // MaxCharacterSpeed bounds each part of a character's velocity, in m/s.
@@ -26,8 +25,8 @@ type CharacterDef struct {
 	StepUp float64
 	// MaxSlope is the steepest ground that it can stand on, in radians. 0 means 0.87, which is 50°.
 	MaxSlope float64
-	// Mass is what it puts on a dynamic body that it stands on, 80 kg by default. Strength is the force with
-	// which it pushes one, 500 N by default.
+	// Mass is what dynamic bodies meet, 80 kg by default. Strength is the force with which it pushes one, 500 N by
+	// default.
 	Mass, Strength float64
 	landblock.Surface
 	// Mask is the layers that block it. 0 means all, so characters block each other unless they are put on a
@@ -104,8 +103,7 @@ var (
 	errNotCharacter = fmt.Errorf("%w: the body is not a character", collision.ErrArgument)
 )
 
-// changing returns the state of a character that a command is about to change.
-func (c Character) changing() (*BodyTable, *character.State, error) {
+func (c Character) state() (*BodyTable, *character.State, error) {
 	t, i, err := c.find()
 	if err != nil {
 		return nil, nil, err
@@ -113,12 +111,20 @@ func (c Character) changing() (*BodyTable, *character.State, error) {
 	if t.Kind(i) != CharacterBody {
 		return nil, nil, errNotCharacter
 	}
-	t.Owners.Touch(i)
 	return t, t.Character(i), nil
 }
 
-// Move sets the horizontal velocity that the character wishes for. It is reached at once, and held until the next
-// Move. The vertical part is ignored.
+// changing returns the state of a character that a command is about to change.
+func (c Character) changing() (*BodyTable, *character.State, error) {
+	t, state, err := c.state()
+	if err == nil {
+		t.Owners.Touch(state.Owner)
+	}
+	return t, state, err
+}
+
+// Move sets the velocity that the character wishes for. It is reached at once, and held until the next Move. The
+// vertical part counts only while it swims, climbs or flies.
 func (c Character) Move(velocity geom.Vec3) error { return apply(c.Body, move{c, velocity}) }
 
 type move struct {
@@ -136,13 +142,12 @@ func (c move) Run() error {
 	if !c.velocity.Within(MaxCharacterSpeed) {
 		return errSpeed
 	}
-	state.Wish = t.Space.In(c.velocity)
-	state.Wish.Y = 0
+	state.SetWish(t.Space.In(c.velocity))
 	return nil
 }
 
-// Jump makes the character leave the ground in the next tick, at an upward speed on top of the ground's own. If
-// it is in the air then, nothing happens.
+// Jump makes the character leave the ground in the next tick, at an upward speed on top of the ground's own. A
+// swimmer at the surface leaps out, and a climber lets go and is OnFoot again. In the air, nothing happens.
 func (c Character) Jump(speed float64) error { return apply(c.Body, jump{c, speed}) }
 
 type jump struct {
@@ -190,45 +195,45 @@ func (c setHeight) Run() error {
 	if err := checkParams(&params); err != nil {
 		return err
 	}
-	return t.resize(state, &params)
+	if !t.controlNow(state).Fits(state, t.Owners.At(state.Owner).Pos, c.height) {
+		return errNoRoom
+	}
+	return t.resize(state, c.height)
 }
 
-// Footing is where a character stands, as of the last tick.
-type Footing struct {
-	// Grounded is false in the air and on ground too steep to stand on. Then only Thrown, Cell and Height are set.
-	Grounded bool
-	// Thrown is its velocity, apart from its walk, while it is not Grounded: from a jump, a fall or SetVelocity.
-	// SetPose, and then SetVelocity with this if it is not Grounded, make a client's character go on as the server's.
-	Thrown geom.Vec3
-	// Ground is what it stands on, at Point, where the surface has Normal and moves at Velocity.
-	Ground                  collision.Thing
-	Point, Normal, Velocity geom.Vec3
-	landblock.Surface
-	// Cell holds the middle of the character.
-	Cell   shadow.Cell
-	Height float64
+// Mode is how a character moves.
+type Mode = character.Mode
+
+// The modes.
+const (
+	// OnFoot walks, falls, and swims in deep water.
+	OnFoot = character.OnFoot
+	// Climbing goes as it wishes in all directions, with no gravity, and moves with the body that it holds.
+	Climbing = character.Climbing
+	// Flying goes as it wishes in all directions, with no gravity.
+	Flying = character.Flying
+)
+
+var errMode = fmt.Errorf("%w: a character's mode must be OnFoot, Climbing or Flying", collision.ErrArgument)
+
+// SetMode changes how the character moves, until the next SetMode. It collides in the same way in each.
+func (c Character) SetMode(mode Mode) error { return apply(c.Body, setMode{c, mode}) }
+
+type setMode struct {
+	character Character `wire:"character"`
+	mode      Mode      `wire:"mode"`
 }
 
-// Footing returns where the character stands.
-func (c Character) Footing() (Footing, error) {
-	s, i, err := c.find()
+func (setMode) Name() string { return "physics.Character.SetMode" }
+
+func (c setMode) Run() error {
+	_, state, err := c.character.changing()
 	if err != nil {
-		return Footing{}, err
+		return err
 	}
-	if s.Kind(i) != CharacterBody {
-		return Footing{}, errNotCharacter
+	if c.mode > Flying {
+		return errMode
 	}
-	w, space := s.Character(i), s.Space
-	f := Footing{Grounded: w.Grounded, Cell: s.Search.NameCell(s.Owners.At(i).Bounds.Centre()), Height: w.Height}
-	if g := &w.Ground; w.Grounded {
-		f.Ground, f.Point, f.Normal = s.Search.Thing(g.Ref), space.Out(g.Point), space.Out(g.Normal)
-		f.Surface = g.Surface
-		if f.Ground.Kind == collision.Owner {
-			f.Ground.Owner.Generation = g.Generation
-			f.Velocity = space.Out(s.PointVelocity(int32(g.Key), g.Point))
-		}
-	} else {
-		f.Thrown = space.Out(w.Drift.Add(geom.V(0, w.Rise, 0)))
-	}
-	return f, nil
+	state.SetMode(c.mode)
+	return nil
 }

@@ -29,7 +29,7 @@ type stage struct {
 
 func newStage(grid landblock.Grid) *stage {
 	root := fixture.Must(collision.NewRoot(landblock.Layout{Grid: grid}, nil))
-	return &stage{World: fixture.Must(physics.New(root, physics.Config{})), root: root}
+	return &stage{World: fixture.Must(physics.New(root, physics.Config{History: 16})), root: root}
 }
 
 func (s *stage) put(i int32, c landblock.Content) {

@@ -45,6 +45,7 @@ func (w *World) systemOf(command string) *system {
 func (w *World) Commands() []collision.Command {
 	all := append(collision.Commands(),
 		&addKinematic{}, setPose{}, setVelocity{}, removeBody{}, setGroup{}, setIgnored{}, &addCharacter{}, move{}, jump{}, setHeight{},
+		setMode{}, setState{},
 		setSavings{}, setObservers{}, draw{}, setSystemHash{})
 	for _, s := range w.systems {
 		all = append(all, s.commands...)

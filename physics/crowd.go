@@ -1,14 +1,11 @@
 package physics
 
 import (
-	"cmp"
-
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/physics/internal/character"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -18,6 +15,16 @@ type crowd struct {
 	Characters []int32
 	states     []character.State
 	controller character.Controller
+
+	// stepBodies is the table as characters see it in this tick, and recent has what they saw in the last few.
+	stepBodies stepBodies
+	recent     []tickLog
+	// The rest is scratch. pending is indexed by Slot, and stepping is the character whose turn it is.
+	pending  []pendingMove
+	stepping int32
+	sweeps   []sweep
+	sweeping []int32
+	rerun    rerun
 }
 
 // Character returns the state of a character.
@@ -28,6 +35,7 @@ func (w *BodyTable) addCharacter(o shadow.Placement, b BodyData, params characte
 	b.Slot = int32(len(w.states))
 	i := w.Add(o, b)
 	w.states = append(w.states, character.State{Params: params, Owner: i, Placed: true})
+	w.pending = append(w.pending, pendingMove{})
 	w.Characters = insertSorted(w.Characters, i)
 	return i
 }
@@ -36,7 +44,7 @@ func (w *BodyTable) removeCharacter(i int32) {
 	slot, last := w.Bodies[i].Slot, len(w.states)-1
 	w.states[slot] = w.states[last]
 	w.Bodies[w.states[slot].Owner].Slot = slot
-	w.states, w.Characters = w.states[:last], removeSorted(w.Characters, i)
+	w.states, w.pending, w.Characters = w.states[:last], w.pending[:last], removeSorted(w.Characters, i)
 }
 
 // capsule returns the shape of a character.
@@ -44,120 +52,36 @@ func (w *BodyTable) capsule(b *character.Params) Part {
 	return Part{Shape: shape.Capsule(b.Radius, float64(b.Height/2)-b.Radius), Position: w.Space.Out(geom.V(0, float64(b.Height/2), 0))}
 }
 
-// resize gives a character another height, if there is room.
-func (w *BodyTable) resize(c *character.State, b *character.Params) error {
-	o := w.Owners.At(c.Owner)
-	part := w.capsule(b)
+// resize gives a character another height.
+func (w *BodyTable) resize(c *character.State, height float64) error {
+	params := c.Params
+	params.Height = height
+	o, part := w.Owners.At(c.Owner), w.capsule(&params)
 	piece, err := shadow.NewPiece(w.Space, part.Shape, part.Position, part.Rotation)
-	ctl := w.resetController()
-	ctl.IgnoreAbsent = w.Carrier(c.Owner) >= 0 && w.InMotion(w.Carrier(c.Owner))
-	if err != nil || !ctl.Fits(c, o.Pos, b.Height, w.Bodies[c.Owner].Mask) {
-		return cmp.Or(err, errNoRoom)
+	if err != nil {
+		return err
 	}
-	c.Params, w.Owners.Changing(c.Owner).Pieces = *b, []shadow.Piece{piece}
-	w.Owners.Move(c.Owner, o.Pos, o.Rot, b.Bounds(o.Pos))
+	c.Params, w.Owners.Changing(c.Owner).Pieces = params, []shadow.Piece{piece}
+	w.Owners.Move(c.Owner, o.Pos, o.Rot, params.Bounds(o.Pos))
 	w.Changed(c.Owner)
 	return nil
 }
 
-func (w *BodyTable) resetController() *character.Controller {
-	ctl := &w.controller
-	ctl.Carrier, ctl.IgnoreAbsent = -1, false
-	ctl.Search, ctl.Owners, ctl.Bodies, ctl.Gravity, ctl.Dt = w.Search, w.Owners, (*characterBodies)(w), w.Gravity, TickSeconds
+// control returns the controller, set up for a character and a view of the other bodies.
+func (w *BodyTable) control(c *character.State, bodies characterView) *character.Controller {
+	ctl, carrier := &w.controller, w.Carrier(c.Owner)
+	ctl.World = character.World{Search: w.Search, Owners: w.Owners, Bodies: bodies, Gravity: w.Gravity, Dt: TickSeconds}
+	ctl.Situation = character.Situation{Mask: w.Bodies[c.Owner].Mask, Carrier: carrier}
+	ctl.Ago, ctl.Past = bodies.ticksAgo()
+	if carrier < 0 {
+		carrier = c.Ride.Find(w.Owners)
+	}
+	ctl.IgnoreAbsent = carrier >= 0 && bodies.underway(carrier) && (!c.Grounded || c.Ground.Kind == collision.Owner)
 	return ctl
 }
 
-func (w *BodyTable) moveCharacters() {
-	ctl := w.resetController()
-	for _, i := range w.Characters {
-		c, b, o := w.Character(i), &w.Bodies[i], w.Owners.At(i)
-		if w.setCarrier(i, ctl); c.Parked && !c.Recheck {
-			continue
-		}
-		w.Owners.Touch(i)
-		feet, velocity := o.Pos, geom.Vec3{}
-		// It waits with its carrier, even in the middle of a jump.
-		if c.Parked, c.Recheck = true, true; ctl.Carrier < 0 || w.Bodies[ctl.Carrier].State != Parked {
-			feet, velocity = ctl.Step(c, o.Pos, b.Mask)
-		}
-		switch {
-		case c.Parked && b.State != Parked:
-			b.State = Parked
-			w.Emit(WasParked, i)
-		case !c.Parked && b.State == Parked:
-			b.State = Awake
-			w.Emit(Resumed, i)
-		}
-		b.Vel = velocity
-		if bounds := c.Bounds(feet); c.Parked {
-			// What it waits for may be far below, such as a dungeon that reaches in.
-			bounds.Min.Y = -landblock.MaxHeight
-			w.Owners.Want(i, bounds.Union(o.Bounds))
-		} else if feet != o.Pos && w.Owners.Holds(bounds) {
-			w.Move(i, feet, o.Rot, bounds)
-		}
-	}
-}
-
-// setCarrier tells the controller which body's frame a character is in. One that has just been put there starts at
-// rest in that frame.
-func (w *BodyTable) setCarrier(i int32, ctl *character.Controller) {
-	c := w.Character(i)
-	ctl.Carrier = w.Carrier(i)
-	if ctl.IgnoreAbsent = ctl.Carrier >= 0 && w.InMotion(ctl.Carrier) && (!c.Grounded || c.Ground.Kind == collision.Owner); !ctl.IgnoreAbsent {
-		return
-	}
-	if c.Recheck = true; c.Placed && c.Drift == (geom.Vec3{}) && c.Rise == 0 {
-		c.Drift = (*characterBodies)(w).Carry(ctl.Carrier, w.Owners.At(i).Pos).Scale(TickRate)
-	}
-}
-
-// Anticipate gives a character the velocity that it will have in this tick if its own walk stays the same. Without
-// it, cargo that starts or stops with a carriage would run into a passenger who had yet to.
-func (w *BodyTable) Anticipate(i int32) {
-	c, b := w.Character(i), &w.Bodies[i]
-	ground := c.GroundOwner()
-	if c.Placed && c.Drift == (geom.Vec3{}) && c.Rise == 0 {
-		ground = w.Carrier(i)
-	} else if ground >= 0 && w.Owners.At(ground).Generation != c.Ground.Generation {
-		return
-	}
-	if ground >= 0 && b.State == Awake {
-		carried := w.PointVelocity(ground, w.Owners.At(i).Pos)
-		b.Vel, c.Carried = b.Vel.Sub(c.Carried).Add(carried), carried
-	}
-}
-
-// StandsOn returns the owner that a character stands on, or -1.
-func (w *BodyTable) StandsOn(i int32) int32 { return w.Character(i).GroundOwner() }
-
-// characterBodies is the table as a [character.Bodies].
-type characterBodies BodyTable
-
-func (n *characterBodies) Blocks(i, character int32) bool {
-	return (*BodyTable)(n).Kind(i) == NoBody || (*BodyTable)(n).MayCollide(character, i)
-}
-
-func (n *characterBodies) Yields(i int32) bool { return (*BodyTable)(n).Kind(i) == DynamicBody }
-
-func (n *characterBodies) Carry(i int32, p geom.Vec3) geom.Vec3 {
-	if (*BodyTable)(n).Kind(i) == NoBody || n.Bodies[i].Moved != n.Tick {
-		return geom.Vec3{}
-	}
-	b, o := &n.Bodies[i], n.Owners.At(i)
-	carry := o.Pos.Sub(b.PrevPos)
-	if arm := p.Sub(b.PrevPos); o.Rot != b.PrevRot {
-		carry = carry.Add(o.Rot.Mul(b.PrevRot.Inverse()).Rotate(arm).Sub(arm))
-	}
-	return carry
-}
-
-func (n *characterBodies) PointVelocity(i int32, p geom.Vec3) geom.Vec3 {
-	return (*BodyTable)(n).PointVelocity(i, p)
-}
-
-func (n *characterBodies) Push(i int32, point, direction geom.Vec3, speed, most float64) {
-	if n.Yields(i) {
-		n.Stepper.Push(i, point, direction, speed, most)
-	}
+// controlNow is control for the present.
+func (w *BodyTable) controlNow(c *character.State) *character.Controller {
+	w.stepBodies.BodyTable = w
+	return w.control(c, &w.stepBodies)
 }

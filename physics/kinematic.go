@@ -5,6 +5,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics/internal/character"
 	"github.com/terrane/terrane/shadow"
 )
 
@@ -57,21 +58,43 @@ func (c *addKinematic) Run() error {
 	return err
 }
 
-func (w *BodyTable) moveKinematics() {
+// kinematicMove is where a kinematic body goes in one tick.
+type kinematicMove struct {
+	character.Motion
+	body int32
+	// bounds hold it at the end, and swept all the way there.
+	bounds, swept geom.Box
+}
+
+// planKinematics appends the moves of this tick, in the order of the bodies. It stops one that would leave the world.
+func (w *BodyTable) planKinematics(moves []kinematicMove) []kinematicMove {
 	for _, i := range w.Kinematics {
 		b, o := &w.Bodies[i], w.Owners.At(i)
 		if b.Vel == (geom.Vec3{}) && b.Spin == (geom.Vec3{}) {
 			continue
 		}
-		pos, rot := o.Pos.AddScaled(b.Vel, TickSeconds), o.Rot
+		m := kinematicMove{body: i, Motion: character.Motion{FromPos: o.Pos, FromRot: o.Rot, ToPos: o.Pos.AddScaled(b.Vel, TickSeconds), ToRot: o.Rot}}
+		bulge := 0.0
 		if b.Spin != (geom.Vec3{}) {
-			rot = geom.AxisAngle(b.Spin, float64(b.Spin.Len()*TickSeconds)).Mul(rot).Unit()
+			angle := float64(b.Spin.Len() * TickSeconds)
+			m.ToRot = geom.AxisAngle(b.Spin, angle).Mul(o.Rot).Unit()
+			// An arc is no farther than this from its chord.
+			bulge = float64(o.Bounds.Max.Sub(o.Pos).Max(o.Pos.Sub(o.Bounds.Min)).Len() * min(2, angle*angle/8))
 		}
-		if bounds := shadow.BoundsOf(o.Pieces, pos, rot); w.Owners.Holds(bounds) {
-			w.Move(i, pos, rot, bounds)
+		if m.bounds = shadow.BoundsOf(o.Pieces, m.ToPos, m.ToRot); w.Owners.Holds(m.bounds) {
+			m.swept = m.bounds.Union(o.Bounds).Grow(bulge)
+			moves = append(moves, m)
 		} else {
 			b.Vel, b.Spin = geom.Vec3{}, geom.Vec3{}
 			w.Emit(Stopped, i)
 		}
+	}
+	return moves
+}
+
+func (w *BodyTable) moveKinematics(moves []kinematicMove) {
+	for k := range moves {
+		m := &moves[k]
+		w.Move(m.body, m.ToPos, m.ToRot, m.bounds)
 	}
 }

@@ -29,9 +29,10 @@ type Stepper interface {
 	FilterChanged(body int32)
 	// Removing says that a body of any kind is about to be removed.
 	Removing(body int32)
-	// Push is a character leaning or standing on a dynamic body. It should apply, at the point, the impulse along
-	// the unit direction that brings the point up to speed, but no more than most.
-	Push(body int32, point, direction geom.Vec3, speed, most float64)
+	// Push is a character walking into a dynamic body. It should apply, at the point, the impulse along the unit direction
+	// that brings the point up to speed, but no more than most, and return it. If mass is not 0, the character has just
+	// arrived at that speed, and what a collision of that mass would give comes on top of most.
+	Push(body int32, point, direction geom.Vec3, speed, most, mass float64) float64
 
 	// Tuning returns a number above 0 that stands for those of its settings that affect results.
 	Tuning() int
@@ -67,6 +68,9 @@ func (w *World) simulate() error {
 		t.survey()
 	}
 	t.Owners.TakeDisturbed(t.resting, t.disturb)
+	log := t.beginLog()
+	log.moves = t.planKinematics(log.moves)
+	t.prepareCharacters(log)
 	t.Spent[Other] += t.Lap(0)
 
 	// Dynamic bodies go first. The others are still where the last tick left them, and their velocities say where
@@ -74,11 +78,11 @@ func (w *World) simulate() error {
 	if t.Stepper != nil {
 		t.Stepper.Step()
 	}
-	t.moveKinematics()
+	t.moveKinematics(log.moves)
 	if t.Stepper != nil {
 		t.Stepper.Carry()
 	}
-	t.moveCharacters()
+	t.moveCharacters(log)
 	if t.Stepper != nil {
 		t.Stepper.Board()
 	}

@@ -33,8 +33,8 @@ type Config struct {
 	MaxCatchUp int
 	// Seed is that of every system's [Random].
 	Seed uint64
-	// History is how many ticks back a query's filter may look, up to MaxHistory. It costs memory for each owner
-	// that moves in each of them.
+	// History is how many ticks back a query's filter may look, or [Character.Resimulate] go, up to MaxHistory. It costs
+	// memory for each owner that moves in each of them.
 	History int
 }
 
@@ -78,6 +78,7 @@ func New(root *collision.Root, config Config) (*World, error) {
 	}
 	w := &World{root: root, maxCatchUp: int64(cmp.Or(config.MaxCatchUp, 4))}
 	w.table = BodyTable{Space: root.Space(), Owners: root.Owners(), Search: root.Searcher(), Gravity: gravity, Seed: config.Seed, world: w}
+	w.table.recent = make([]tickLog, config.History+1)
 	root.Owners().KeepHistory(config.History)
 	return w, nil
 }

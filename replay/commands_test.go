@@ -47,8 +47,11 @@ func furnished(t *testing.T) (w *terrane.World, receivers, arguments []any) {
 		fixture.Must(solver.AddJoint(rigid.JointDef{Kind: rigid.SixAxis, A: body, Anchor: at, Axes: &[6]rigid.JointAxis{}})),
 		fixture.Must(solver.AddVehicle(rigid.VehicleDef{})),
 	}
+	state := fixture.Must(character.State())
+	state.Position = at
 	arguments = []any{
-		0.9, true, physics.Group(3), geom.V(1, 2, 3), []geom.Vec3{at}, geom.Quat{X: 1}, geom.Box{Max: at.Scale(2)}, time.Second,
+		0.9, true, physics.Group(3), physics.Flying, physics.CharacterInput{Move: at}, []physics.CharacterInput{}, []physics.CharacterState{}, state,
+		geom.V(1, 2, 3), []geom.Vec3{at}, geom.Quat{X: 1}, geom.Box{Max: at.Scale(2)}, time.Second,
 		fixture.Must(w.Root().AddOwner(ownerDef)), ownerDef, collision.Probe{}, collision.EditBounds{Sunk: 1},
 		fixture.Must(solver.AddBody(bodyDef)), physics.Pose{Position: at.Neg()}, physics.KinematicDef{Shape: ball}, physics.Savings{Calm: true},
 		bodyDef, hinge, rigid.Wind{Turbulence: 1}, rigid.Motor{Max: 1}, &rigid.Limits{High: 1}, rigid.Controls{Brake: 1},

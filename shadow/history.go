@@ -99,6 +99,26 @@ func (t *Owners) Unchanged(o *Placement, ago uint64) bool {
 	return ago == 0 || o.Since <= t.history.now-1-ago
 }
 
+// Past returns an owner as it was some ticks before the last. The history must go back that far.
+func (t *Owners) Past(index int32, ago uint64) *Placement {
+	if o := t.At(index); t.Unchanged(o, ago) {
+		return o
+	}
+	h := &t.history
+	then := h.now - 1 - ago
+	for _, list := range [...][]pastPlacement{h.brief[then%uint64(len(h.brief))], h.lasting} {
+		for i := range list {
+			if p := &list[i]; p.index == index && p.Since <= then && then < p.until {
+				return &p.Placement
+			}
+		}
+	}
+	return &unborn
+}
+
+// unborn is an owner before its index was first used.
+var unborn Placement
+
 // EachPast yields the owners that were in a box some ticks before the last and have changed since, as they were then.
 func (t *Owners) EachPast(ago uint64, box geom.Box, yield func(index int32, o *Placement)) {
 	h := &t.history

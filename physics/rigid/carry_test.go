@@ -1,7 +1,6 @@
 package rigid_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -59,21 +58,6 @@ func TestASmallBallRollsAtAnySpeed(t *testing.T) {
 		s.run(300)
 		assert.InDelta(t, 15, s.get(marble).Velocity.X, 0.1, "five sevenths of its speed, at radius %g", radius)
 		assert.InEpsilon(t, -15/radius, s.get(marble).Spin.Z, 0.01)
-	}
-}
-
-func TestACharacterDoesNotPressLightBoxesIntoTheFloor(t *testing.T) {
-	for _, mass := range []float64{0.01, 0.1, 1} {
-		for layers := 1; layers <= 2; layers++ {
-			s := flat(t)
-			var top physics.Body
-			for k := range layers {
-				top = s.add(rigid.BodyDef{Shape: shape.Box(v(0.5, 0.15, 0.5)), Position: v(50, 0.15+0.3*float64(k), 50), Mass: mass})
-			}
-			fixture.Must(s.AddCharacter(physics.CharacterDef{Position: v(50.1, 0.3*float64(layers)+0.05, 50)}))
-			s.run(180)
-			s.near(v(50, 0.3*float64(layers)-0.15, 50), s.get(top).Position, 0.0125*float64(layers), fmt.Sprint(layers, " of ", mass, " kg"))
-		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -118,7 +119,8 @@ func TestAStandingCharacterDriftsUnderAMillimetreAMinute(t *testing.T) {
 func TestWalkingAndJumpingInACarriageMatchSolidGround(t *testing.T) {
 	// It walks, turns, jumps, and jumps again against a wall.
 	play := func(s *stage, origin func() geom.Vec3) (path []geom.Vec3) {
-		rider := s.character(origin().Add(v(0, 0.1, 0)))
+		// It is too light for the carriage to recoil.
+		rider := fixture.Must(s.AddCharacter(physics.CharacterDef{Position: origin().Add(v(0, 0.1, 0)), Mass: 1}))
 		s.run(60)
 		for tick := range 420 {
 			require.NoError(t, rider.Move([]geom.Vec3{v(1.5, 0, 0), v(-3, 0, 0.1)}[min(1, tick/90)]))
@@ -316,8 +318,7 @@ func TestAKinematicFrameTakesItsRidersOverAbsentGround(t *testing.T) {
 	require.NoError(t, rider.Move(v(0, 0, 4)))
 	require.NoError(t, s.AddImpulse(stack[1], v(0, 0, 600)))
 	s.run(60)
-	// What leaves it waits for the ground.
-	s.requireState(physics.Parked, rider.Body)
+	s.near(v(0, 0, 2), s.get(rider.Body).Position.Sub(c.now().Position), 0.35, "a character cannot step off")
 	assert.Equal(t, c.Body, s.ride(stack[1]).Carrier)
 	assert.InDelta(t, 2, s.ride(stack[0]).Position.X, 0.1)
 }

@@ -129,52 +129,6 @@ func TestMasksAndSensorsLetBodiesThrough(t *testing.T) {
 	assert.Equal(t, ghost.Owner(), s.told(physics.SensorEntered)[0].Other.Owner)
 }
 
-func (s *stage) character(feet geom.Vec3) physics.Character {
-	c, err := s.AddCharacter(physics.CharacterDef{Position: feet})
-	require.NoError(s.t, err)
-	return c
-}
-
-func TestACharacterPushesALightBodyButNotAHeavyOne(t *testing.T) {
-	for mass, moves := range map[float64]bool{10: true, 5000: false} {
-		s := flat(t)
-		body := s.add(rigid.BodyDef{Shape: shape.Box(v(1, 0.5, 3)), Position: v(53, 0.5, 50), Mass: mass})
-		c := s.character(v(50, 0, 50))
-		s.run(60)
-		require.NoError(t, c.Move(v(2, 0, 0)))
-		s.run(180)
-		if gone := s.get(body).Position.X - 53; moves {
-			assert.InDelta(t, 4, gone, 0.6)
-		} else {
-			assert.InDelta(t, 0, gone, 0.01)
-		}
-		assert.InDelta(t, 1.4, s.get(body).Position.X-s.get(c.Body).Position.X, 0.1)
-	}
-}
-
-func TestACharacterStandsOnABodyAndWeighsOnIt(t *testing.T) {
-	s := flat(t)
-	stool := s.add(rigid.BodyDef{Shape: crate, Position: v(40, 0.5, 50), Mass: 5})
-	sitter := s.character(v(40.1, 1.05, 50))
-	plank := s.add(rigid.BodyDef{Shape: shape.Box(v(3, 0.1, 1)), Position: v(50, 1, 50), Mass: 50})
-	hinge := s.join(rigid.JointDef{Kind: rigid.Revolute, A: plank, Anchor: v(50, 1, 50), Axis: v(0, 0, 1), Limits: &rigid.Limits{Low: -0.2, High: 0.2}})
-	s.run(90)
-	s.requireState(physics.Asleep, stool, plank)
-	s.character(v(52, 1.15, 50))
-	s.run(120)
-	s.near(v(40, 0.5, 50), s.get(stool).Position, 0.01)
-	s.near(v(40.1, 1, 50), s.get(sitter.Body).Position, 0.06)
-	assert.InDelta(t, -0.2, s.state(hinge).Position, 0.01)
-}
-
-func TestABallBouncesOffACharacter(t *testing.T) {
-	s := flat(t)
-	s.character(v(50, 0, 50))
-	body := s.add(rigid.BodyDef{Shape: shape.Sphere(0.1), Position: v(45, 1, 50), Velocity: v(20, 0, 0), Mass: 0.5, Restitution: 0.5, Weightless: true})
-	s.run(30)
-	s.near(v(-10, 0, 0), s.get(body).Velocity, 0.3)
-}
-
 func TestQueriesFindABodyWhereItHasGone(t *testing.T) {
 	s := flat(t)
 	body := s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5, 50), Velocity: v(30, 0, 0), Surface: slick})

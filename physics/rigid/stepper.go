@@ -179,8 +179,8 @@ func (s *stepper) removeJoint(at int32) {
 
 func (s *stepper) Disturbed(i int32, cause shadow.Cause) { s.parking.Disturbed(i, cause) }
 
-func (s *stepper) Push(i int32, point, direction geom.Vec3, speed, most float64) {
-	s.contacts.Push(i, point, direction, speed, most)
+func (s *stepper) Push(i int32, point, direction geom.Vec3, speed, most, mass float64) float64 {
+	return s.contacts.Push(i, point, direction, speed, most, mass)
 }
 
 func (s *stepper) Tuning() int { return s.solver.SubSteps() }

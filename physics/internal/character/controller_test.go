@@ -33,7 +33,7 @@ func newRig(feet geom.Vec3, terrain *landblock.Terrain, statics ...landblock.Sta
 	owner := fixture.Must(root.AddOwner(collision.OwnerDef{Shape: shape.Sphere(radius), Position: feet}))
 	r := &rig{root: root, feet: feet}
 	r.State = State{Params: Params{Radius: radius, Height: height, StepUp: stepHeight, MinUp: MinUpFor(math.Pi / 4)}, Owner: int32(owner.Index), Placed: true}
-	r.controller = Controller{Search: root.Searcher(), Owners: root.Owners(), Gravity: 10, Dt: dt, Carrier: -1}
+	r.controller = Controller{World: World{Search: root.Searcher(), Owners: root.Owners(), Gravity: 10, Dt: dt}, Situation: Situation{Mask: ^landblock.Layers(0), Carrier: -1}}
 	r.publish(0, terrain, statics...)
 	return r
 }
@@ -46,7 +46,7 @@ func (r *rig) publish(i int32, terrain *landblock.Terrain, statics ...landblock.
 func (r *rig) walk(wish geom.Vec3, ticks int) {
 	r.Wish = wish
 	for range ticks {
-		r.feet, _ = r.controller.Step(&r.State, r.feet, ^landblock.Layers(0))
+		r.feet, _ = r.controller.Step(&r.State, r.feet)
 	}
 }
 

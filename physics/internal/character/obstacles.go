@@ -20,6 +20,8 @@ const (
 	castMargin = 0.01
 	// contactDistance is the separation up to which something counts as touched.
 	contactDistance = Skin + 0.002
+	// planeSlack allows for the rounding of a separating plane.
+	planeSlack = 1e-5
 )
 
 // obstacle is one convex thing near the character, relative to where the tick began.
@@ -28,8 +30,8 @@ type obstacle struct {
 	bounds geom.Box
 	// Feature has no Kind for a wall that stands in for absent content.
 	collision.Feature
-	// fixed is false for an owner. excluded is true for one that casts skip while the set is excluding.
-	fixed, excluded bool
+	// fixed is false for an owner.
+	fixed bool
 
 	// closest caches the closest points to the capsule with its feet at closestFeet, since a tick asks about one
 	// place several times.
@@ -45,34 +47,60 @@ type obstacle struct {
 
 // fartherThan reports that the capsule is certain to be more than a gap from the obstacle.
 func (o *obstacle) fartherThan(feet geom.Vec3, gap float64) bool {
-	return feet.Dot(o.planeNormal)-o.planeOffset > gap+1e-5
+	return feet.Dot(o.planeNormal)-o.planeOffset > gap+planeSlack
 }
 
-// setSeparatingPlane gives a triangle a plane that faces the capsule at the origin. That is far cheaper than
-// finding the closest points.
+// setSeparatingPlane gives a triangle a plane that faces the capsule at the origin. That is far cheaper than finding the
+// closest points. The triangle's own plane is best under the feet, and one square to the way to its middle is best for one
+// that is small or off to the side.
 func (set *obstacleSet) setSeparatingPlane(o *obstacle, corners *[3]geom.Vec3) {
 	low, high := set.params.Radius, set.params.Height-set.params.Radius
 	away := corners[0].Add(corners[1]).Add(corners[2]).Scale(-1.0 / 3)
 	away.Y += min(max(-away.Y, low), high)
-	o.planeNormal = away.Scale(1 / (away.Len() + 1e-9))
-	reach := max(corners[0].Dot(o.planeNormal), corners[1].Dot(o.planeNormal), corners[2].Dot(o.planeNormal))
-	o.planeOffset = reach + set.params.Radius - min(float64(low*o.planeNormal.Y), float64(high*o.planeNormal.Y))
+	if o.planeNormal, o.planeOffset = set.planeAlong(away, corners); o.planeOffset < -gatherMargin {
+		return
+	}
+	face := corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0]))
+	if face.Dot(away) < 0 {
+		face = face.Neg()
+	}
+	if normal, offset := set.planeAlong(face, corners); offset < o.planeOffset {
+		o.planeNormal, o.planeOffset = normal, offset
+	}
+}
+
+// planeAlong returns the plane that a triangle lies behind, for a direction of any length.
+func (set *obstacleSet) planeAlong(dir geom.Vec3, corners *[3]geom.Vec3) (normal geom.Vec3, offset float64) {
+	normal, end := dir.Scale(1/(dir.Len()+1e-30)), set.params.Radius
+	if normal.Y < 0 {
+		end = set.params.Height - end
+	}
+	reach := corners[0].Dot(normal)
+	for k := 1; k < len(corners); k++ {
+		if other := corners[k].Dot(normal); other > reach {
+			reach = other
+		}
+	}
+	return normal, reach + set.params.Radius - float64(end*normal.Y)
 }
 
 // obstacleSet is the obstacles of one character for one tick, and the tests against them.
 type obstacleSet struct {
-	params    Params
-	obstacles []obstacle
-	gathered  collision.Gathered
-	touched   []*obstacle
-	// excluding makes casts skip the obstacles that are marked excluded.
-	excluding bool
+	params     Params
+	obstacles  []obstacle
+	gathered   collision.Gathered
+	touched    []*obstacle
+	candidates []candidate
+	// filter says which obstacles a cast meets. only and passing are owners.
+	filter  filter
+	only    int32
+	passing []int32
 }
 
 // gather lists what q accepts in a box relative to origin.
 func (set *obstacleSet) gather(s *collision.Searcher, q *collision.Search, origin geom.Vec3, box geom.Box) {
 	s.Gather(&set.gathered, q, origin, box)
-	set.obstacles, set.excluding = set.obstacles[:0], false
+	set.obstacles = set.obstacles[:0]
 	for i := range set.gathered.Triangles {
 		t := &set.gathered.Triangles[i]
 		o := set.add(&t.Feature)
@@ -108,12 +136,20 @@ func (set *obstacleSet) add(f *collision.Feature) *obstacle {
 		set.obstacles = set.obstacles[:len(set.obstacles)+1]
 	}
 	o := &set.obstacles[len(set.obstacles)-1]
-	o.Feature, o.fixed, o.excluded, o.hasClosest = *f, f.Kind&collision.Owner == 0, false, false
+	o.Feature, o.fixed, o.hasClosest = *f, f.Kind&collision.Owner == 0, false
 	o.planeNormal, o.planeOffset = geom.Vec3{}, math.MaxFloat32
 	return o
 }
 
 func (o *obstacle) absent() bool { return o.Kind == 0 }
+
+// owner returns the owner that the obstacle is part of, or -1.
+func (o *obstacle) owner() int32 {
+	if o.fixed {
+		return -1
+	}
+	return int32(o.Key)
+}
 
 func (set *obstacleSet) capsule(feet geom.Vec3, margin float64) (c narrow.Convex) {
 	r := set.params.Radius
@@ -162,73 +198,10 @@ func (set *obstacleSet) eachContact(feet geom.Vec3, gap float64, yield func(*obs
 	}
 }
 
-// castHit is where a cast stopped. Its Distance is how far the capsule may go and keep its skin.
-type castHit struct {
-	narrow.Contact
-	obstacle *obstacle // nil if there was none
-}
-
-// cast sweeps the capsule along a unit direction, and returns the first hit.
-func (set *obstacleSet) cast(feet, dir geom.Vec3, length float64) castHit {
-	// Looking a little farther finds what the skin would reach by the end.
-	first := castHit{Contact: narrow.Contact{Distance: length + 2*(Skin-castMargin)}}
-	end := feet.AddScaled(dir, first.Distance)
-	var box geom.Box
-	set.sweptBounds(&box, feet.Min(end), feet.Max(end), castMargin)
-	capsule := set.capsule(feet, castMargin)
+// touchesOwner reports whether the capsule is within its skin of an owner.
+func (set *obstacleSet) touchesOwner(owner int32, feet geom.Vec3) bool {
 	for i := range set.obstacles {
-		o := &set.obstacles[i]
-		if set.excluding && o.excluded || o.fartherThan(feet, castMargin) && o.fartherThan(end, castMargin) || !landblock.Overlap(&o.bounds, &box) {
-			continue
-		}
-		// An obstacle is convex, so it lies behind the plane through its closest point.
-		near := set.closestTo(o, feet)
-		closing := -dir.Dot(near.Normal)
-		if closing < 1e-6 || near.Distance-castMargin > closing*first.Distance {
-			continue
-		}
-		if near.Distance > castMargin+1e-6 {
-			var c narrow.Contact
-			if narrow.Sweep(&capsule, &o.Convex, dir, first.Distance, &c) && c.Distance < first.Distance {
-				first, end = castHit{c, o}, feet.AddScaled(dir, c.Distance)
-			}
-		} else if first.Distance > 0 || closing > -dir.Dot(first.Normal) {
-			first = castHit{narrow.Contact{Point: near.Point, Normal: near.Normal}, o}
-		}
-	}
-	if first.obstacle != nil {
-		first.Distance = set.backOff(&first, feet, dir, length)
-	}
-	if first.obstacle == nil || first.Distance > length {
-		return castHit{Contact: narrow.Contact{Distance: length}}
-	}
-	return first
-}
-
-// backOff returns how far along a cast the capsule is a skin away from what it hit. Backing off from the plane of
-// the hit is exact for a face. It goes too far for an edge, and Newton's method then closes in, always from outside.
-func (set *obstacleSet) backOff(hit *castHit, feet, dir geom.Vec3, length float64) float64 {
-	t := hit.Distance - (Skin-castMargin)/max(1e-9, -dir.Dot(hit.Normal))
-	if t < 1e-6 {
-		t = 0
-	}
-	for i := 0; i < 8 && t <= length; i++ {
-		near := set.closestTo(hit.obstacle, feet.AddScaled(dir, t))
-		if near.Distance < Skin+1e-5 {
-			break
-		}
-		t = min(hit.Distance, t+(near.Distance-Skin)/max(1e-9, -dir.Dot(near.Normal)))
-	}
-	return t
-}
-
-// floorWithin reports whether there is anything straight below a point, within a depth.
-func (set *obstacleSet) floorWithin(p geom.Vec3, depth float64) bool {
-	var probe narrow.Convex
-	var c narrow.Contact
-	probe.SetCapsule(p, p, castMargin)
-	for i := range set.obstacles {
-		if narrow.Sweep(&probe, &set.obstacles[i].Convex, down, depth, &c) {
+		if o := &set.obstacles[i]; o.owner() == owner && set.closestTo(o, feet).Distance < contactDistance {
 			return true
 		}
 	}

@@ -1,282 +1,231 @@
 package character
 
 import (
-	"math"
-
-	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/narrow"
-	"github.com/terrane/terrane/shadow"
-
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/shadow"
 )
 
 // MaxSpeed bounds each part of a character's velocity, and terminalSpeed its fall, in m/s.
 const MaxSpeed, terminalSpeed = 1000, 100
 
-const (
-	// gatherMargin is gathered around a move, for the skin and for being pushed a little way out of things.
-	gatherMargin = 0.15
-	// maxPushOut bounds one push out of something, and so what must be gathered for it.
-	maxPushOut = 1.0
-	// maxClimbOut is how far up a character that is stuck in something looks for room.
-	maxClimbOut = 16
-)
-
-// Bodies is what a character needs to know of the other owners.
-type Bodies interface {
-	// Blocks reports whether an owner collides with a character, which is another owner.
-	Blocks(owner, character int32) bool
-	// Yields reports whether an owner is a dynamic body, which moves out of a character's way and not it.
-	Yields(owner int32) bool
-	// Carry returns how far the point of an owner that was at p has gone in this tick.
-	Carry(owner int32, p geom.Vec3) geom.Vec3
-	// PointVelocity returns the velocity of the point of an owner that is at p.
-	PointVelocity(owner int32, p geom.Vec3) geom.Vec3
-	// Push applies to a dynamic body the impulse that brings a point up to speed. most bounds the impulse.
-	Push(owner int32, point, direction geom.Vec3, speed, most float64)
-}
-
-// Controller moves characters, one at a time. It holds only scratch space between calls.
-type Controller struct {
+// World is what characters move in.
+type World struct {
 	Search      *collision.Searcher
 	Owners      *shadow.Owners
 	Bodies      Bodies
 	Gravity, Dt float64
-	// Carrier is the owner in whose frame the next character rides, or -1. IgnoreAbsent is true if the carrier is
-	// moving it, so that absent content must not stop it.
+	// Past is true if the tick has already run. Then Ago is how many have since.
+	Past bool
+	Ago  uint64
+}
+
+// Situation is what a controller is told of the character that it is about to move.
+type Situation struct {
+	Mask landblock.Layers
+	// Carrier is the owner in whose frame it rides, or -1. IgnoreAbsent is true if what it rides is moving, so that absent
+	// content must not stop it.
 	Carrier      int32
 	IgnoreAbsent bool
+	// Sweeping lists the kinematic bodies whose paths in this tick come near it.
+	Sweeping []int32
+	// Shoved is how far other characters have pushed it in this tick.
+	Shoved geom.Vec3
+	Blow   Blow
+	Water  Water
+}
+
+// Controller moves characters, one at a time. It holds only scratch space between calls.
+type Controller struct {
+	World
+	Situation
+	Impacts Impacts
 
 	obstacleSet
-	// origin is where the feet were when the obstacles were gathered.
-	origin geom.Vec3
-	// gatherBox is what the tick needs gathered if the character is not pushed far.
-	gatherBox geom.Box
+	// The obstacles are those of some kinds in box, which is relative to origin, where the feet were. ownBox is what the
+	// character needs of that around any place that it is taken to.
+	origin      geom.Vec3
+	box, ownBox geom.Box
+	kinds       collision.Kind
+	roomToStep  bool
+
+	pushers []int32
+	// shoves is how many more characters the push in hand may be passed on to. pace is how far it can drive them in a tick,
+	// or 0 if a dynamic body could stop it.
+	shoves int
+	pace   float64
+	// shovers lists the characters that have passed it on to this one.
+	shovers []int32
+
+	wasAtWall bool
+	spare     *Controller
+}
+
+// helper returns a controller for a search that must leave this one's obstacles as they are.
+func (ctl *Controller) helper() *Controller {
+	if ctl.spare == nil {
+		ctl.spare = new(Controller)
+	}
+	ctl.spare.World, ctl.spare.Situation = ctl.World, Situation{Mask: ctl.Mask, Carrier: -1}
+	return ctl.spare
+}
+
+// outcome is where a move takes the feet, relative to the origin, and what they then stand on.
+type outcome struct {
+	at geom.Vec3
+	support
 }
 
 // Step runs one tick, and returns where the character's feet have gone and its velocity. If it is parked, that is
 // where they were.
-func (ctl *Controller) Step(ch *State, feet geom.Vec3, mask landblock.Layers) (geom.Vec3, geom.Vec3) {
+func (ctl *Controller) Step(ch *State, feet geom.Vec3) (geom.Vec3, geom.Vec3) {
 	start := feet
 	if ch.Placed || ch.Buried {
-		feet = ctl.liftOntoTerrain(ch, feet, mask)
+		feet = ctl.liftOntoTerrain(ch, feet)
 	}
-	carry := ctl.groundMotion(ch, feet)
-	ctl.gatherForTick(ch, feet, carry, mask)
+	if ch.StartsAtRest() && ctl.Carrier >= 0 {
+		ch.Drift = ctl.carryBy(ctl.Carrier, feet).Scale(1 / ctl.Dt)
+	}
+	ch.takeBlow(&ctl.Blow)
+	carry := ctl.GroundMotion(ch, feet)
+	ctl.gatherForTick(ch, feet, ctl.listPushers(ch, feet).Include(carry).Include(carry.Add(ctl.Shoved)))
 	if ch.Recheck, ch.Parked = false, ctl.inAbsent() || ctl.Search.Beneath(feet); ch.Parked {
 		return start, geom.Vec3{}
 	}
-	if ch.Placed && ch.Rise == 0 && ch.Drift == (geom.Vec3{}) {
+	if ctl.addGatheredPushers(); ch.StartsAtRest() {
 		// One that was put on fixed ground, and not thrown, can walk and jump in this tick, as if it had stood there.
 		if sup := ctl.findSupport(geom.Vec3{}, walkingEdgeMinUp); sup.obstacle != nil && sup.obstacle.fixed {
 			ctl.setGround(ch, &sup)
 		}
 	}
 	ch.Placed, ch.Buried, ch.Carried = false, false, carry.Scale(1/ctl.Dt)
+	ctl.wasAtWall, ch.AtWall, ch.AtCeiling = ch.AtWall, false, false
+	ctl.immerse(ch, carry)
 
-	// A move may end beneath the next landblock's terrain. Borders lie along the axes, so the character slides along
-	// one by trying again without X, without Z, and without both.
+	end, ok := ctl.moveWithinBounds(ch, carry)
+	if !ok {
+		ch.Parked, ch.Walked = ctl.IgnoreAbsent, geom.Vec3{}
+		return feet, geom.Vec3{}
+	}
+	return feet.Add(end.at), ctl.finish(ch, &end)
+}
+
+// moveWithinBounds makes the tick's move. That may end beneath the next landblock's terrain, or off a carrier over absent
+// content. Borders lie along the axes, so the character slides along one by trying again without X, without Z, and without
+// both. A rider first tries with only its own motion cut.
+func (ctl *Controller) moveWithinBounds(ch *State, carry geom.Vec3) (end outcome, ok bool) {
 	before := *ch
-	at, sup := ctl.move(ch, carry, mask)
-	for i := 0; !ctl.staysAbove(ch, feet.Add(at), mask); i++ {
-		if *ch = before; i == len(axisMasks) {
-			return feet, geom.Vec3{}
+	end = ctl.move(ch, carry)
+	for try := 0; !ctl.staysAboard(ch, ctl.origin.Add(end.at), &end.support) || !ctl.staysAbove(ch, ctl.origin.Add(end.at)); try++ {
+		if *ch = before; try == 2*len(axisMasks) {
+			return end, false
 		}
-		keep := axisMasks[i]
-		ch.Wish, ch.Drift = ch.Wish.Mul(keep), ch.Drift.Mul(keep)
-		at, sup = ctl.move(ch, carry.Mul(keep), mask)
+		keep := axisMasks[try%len(axisMasks)]
+		var common geom.Vec3
+		if try < len(axisMasks) && ctl.IgnoreAbsent {
+			common = ctl.rideMotion(ch, carry)
+		}
+		cut := common.Add(carry.Sub(common).Mul(keep))
+		if ch.Wish, ch.Drift = ch.Wish.Mul(keep), ch.Drift.Mul(keep); !ch.attached() {
+			ch.Drift = cut.Scale(1 / ctl.Dt)
+		}
+		end = ctl.move(ch, cut)
 		ch.Wish = before.Wish
 	}
-	ctl.setGround(ch, &sup)
-	velocity := at.Scale(1 / ctl.Dt)
-	if !ch.Grounded {
-		velocity.Y = ch.Drift.Y + ch.Rise
-	}
-	return feet.Add(at), velocity
+	return end, true
 }
 
 var axisMasks = [...]geom.Vec3{{Y: 1, Z: 1}, {X: 1, Y: 1}, {Y: 1}}
 
-// move returns where the tick takes the character, relative to the origin, and what it then stands on.
-func (ctl *Controller) move(ch *State, carry geom.Vec3, mask landblock.Layers) (geom.Vec3, support) {
-	at := ctl.depenetrate(ch, ctl.moveWithGround(ch, carry), mask)
-	if ch.Grounded && ch.Jump > 0 {
-		ctl.leaveGround(ch, carry)
-		ch.Rise = ch.Jump
+// rideMotion returns how far what the character rides takes it in this tick.
+func (ctl *Controller) rideMotion(ch *State, carry geom.Vec3) geom.Vec3 {
+	if ride := ch.Ride.Find(ctl.Owners); ride >= 0 && !ch.attached() {
+		return ctl.carryBy(ride, ctl.origin)
 	}
-	ch.Jump = 0
-	var sup support
-	if ch.Grounded {
-		if at, sup = ctl.walk(ch, at); sup.obstacle == nil {
+	return carry
+}
+
+// move has the character carried, pushed, and then go its own way.
+func (ctl *Controller) move(ch *State, carry geom.Vec3) (end outcome) {
+	ctl.Impacts = Impacts{}
+	at := ctl.moveWithGround(ch, carry)
+	if len(ctl.pushers) > 0 {
+		at = ctl.giveWayToPushers(ch, at)
+	} else if ch.Squeezes[0].By.Slot != 0 {
+		ch.Squeezes = Squeezes{}
+	}
+	pushedTo := at
+	if ch.Squeezed = ch.Squeezes.deep(); !ch.Squeezed {
+		at = ctl.depenetrate(ch, at)
+		ctl.pushOff(ch, carry)
+	}
+	switch {
+	case ch.Squeezed:
+		end.at = ctl.creep(ch, at)
+	case ch.Mode != OnFoot || ch.Swimming:
+		end.at, end.support = ctl.moveFreely(ch, at, carry)
+	case !ch.Grounded:
+		end.at, end.support = ctl.moveInAir(ch, at)
+	default:
+		if end.at, end.support = ctl.walk(ch, at); end.obstacle == nil {
 			ctl.leaveGround(ch, carry)
 		}
+	}
+	ctl.followSqueezes(ch, pushedTo, end.at)
+	if ch.Walked = end.at.Sub(at).Scale(1 / ctl.Dt); ch.falls() {
+		ch.Walked.Y = 0
+	}
+	return end
+}
+
+// finish records how the move ended, and returns the character's velocity.
+func (ctl *Controller) finish(ch *State, end *outcome) geom.Vec3 {
+	velocity := end.at.Scale(1 / ctl.Dt)
+	ctl.setMomentum(ch, &end.support)
+	if ctl.Blow.Crushing {
+		ctl.Impacts.Crusher = ctl.Blow.By
+	}
+	ch.Crushed = ctl.Impacts.Crusher != 0
+	if ch.Squeezed {
+		ch.Ground.Point = ch.Ground.Point.Add(end.at)
 	} else {
-		at, sup = ctl.moveInAir(ch, at)
+		ctl.setGround(ch, &end.support)
 	}
-	return at, sup
+	ctl.slowSkid(ch)
+	ctl.setRide(ch)
+	if ch.falls() {
+		velocity.Y = ch.Drift.Y + ch.Rise
+	}
+	return velocity
 }
 
-// groundMotion returns how far the character is taken in this tick by what it stands on, or last stood on.
-func (ctl *Controller) groundMotion(ch *State, feet geom.Vec3) geom.Vec3 {
-	if !ch.Grounded {
-		return ch.Drift.Scale(ctl.Dt)
-	}
-	if g := &ch.Ground; g.Kind == collision.Owner && ctl.Owners.At(int32(g.Key)).Generation == g.Generation {
-		// Ground that was teleported or runs away leaves the character behind.
-		if carry := ctl.Bodies.Carry(int32(g.Key), feet); carry.Within(float64(MaxSpeed * ctl.Dt)) {
-			return carry
-		}
-	}
-	return geom.Vec3{}
-}
-
-// gatherForTick gathers all that the character could touch in this tick.
-func (ctl *Controller) gatherForTick(ch *State, feet, carry geom.Vec3, mask landblock.Layers) {
-	reach := float64(ch.Wish.Len() * ctl.Dt)
-	// A move along a slope rises or falls by at most this. Then there is a step, or a jump or a fall.
-	vertical := float64(2*reach*ch.maxGradient()) + float64((math.Abs(ch.Rise)+ch.Jump+float64(ctl.Gravity*ctl.Dt))*ctl.Dt)
-	if !ch.Grounded {
-		reach += vertical // a fall can be turned aside
-	}
-	room := geom.V(reach+gatherMargin, vertical+ch.StepUp+gatherMargin, reach+gatherMargin)
-	box := ch.Bounds(geom.Vec3{}).Union(ch.Bounds(carry))
-	ctl.gatherBox = geom.Box{Min: box.Min.Sub(room), Max: box.Max.Add(room)}
-	ctl.gatherFor(ch, feet, ctl.gatherBox, mask)
-}
-
-func (ctl *Controller) gatherFor(ch *State, feet geom.Vec3, box geom.Box, mask landblock.Layers) {
-	q := collision.Search{Kinds: collision.Fixed | collision.Owner, Layers: mask}
-	q.Accept = func(t collision.Ref, _ landblock.Surface) bool {
-		return t.Kind != collision.Owner || int32(t.Key) != ch.Owner && ctl.Bodies.Blocks(int32(t.Key), ch.Owner)
-	}
-	ctl.params, ctl.origin = ch.Params, feet
-	if ctl.gather(ctl.Search, &q, feet, box); !ctl.IgnoreAbsent {
-		ctl.wallOffAbsent(ctl.Search, feet, box)
-	}
-}
-
-// inAbsent reports whether the capsule is in, or over, content that is not resident.
-func (ctl *Controller) inAbsent() bool {
-	for i := range ctl.obstacles {
-		if o := &ctl.obstacles[i]; o.absent() && ctl.closestTo(o, geom.Vec3{}).Distance < 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// Fits reports whether a character could be of another height where it is.
-func (ctl *Controller) Fits(ch *State, feet geom.Vec3, height float64, mask landblock.Layers) bool {
-	if height <= ch.Height {
-		return true
-	}
-	grown := ch.Params
-	grown.Height = height
-	ctl.gatherFor(ch, feet, grown.Bounds(geom.Vec3{}).Grow(2*Skin), mask)
-	return !ctl.inAbsent() && ctl.cast(geom.Vec3{}, up, height-ch.Height).Distance >= height-ch.Height-Skin/2
-}
-
-// moveWithGround moves the character with its ground. The owners have all moved already, so those that move with it,
-// such as the walls of the same carriage, are not in its way.
-func (ctl *Controller) moveWithGround(ch *State, carry geom.Vec3) geom.Vec3 {
-	if carry == (geom.Vec3{}) {
-		return carry
-	}
-	velocity := carry.Scale(1 / ctl.Dt)
-	for i := range ctl.obstacles {
-		if o := &ctl.obstacles[i]; !o.fixed {
-			own := ctl.Bodies.PointVelocity(int32(o.Key), ctl.origin)
-			o.excluded = own.Sub(velocity).LenSq() < own.LenSq() || ch.Grounded && o.Ref == ch.Ground.Ref || int32(o.Key) == ctl.Carrier
-		}
-	}
-	ctl.excluding = true
-	at, hit := ctl.slide(geom.Vec3{}, carry, false)
-	ctl.excluding = false
-	if hit.obstacle != nil && !ch.Grounded {
-		// Drift is lost against what it meets, but is never turned into a climb.
-		side := hit.Normal
-		if side.Y > 0 && side.Y < ch.MinUp {
-			side = horizontal(side).Unit()
-		}
-		ch.Drift = ch.Drift.AddScaled(side, -min(0, ch.Drift.Dot(side)))
-	}
-	return at
-}
-
-// depenetrate moves the capsule out of whatever it is in, and never through anything fixed to do so.
-func (ctl *Controller) depenetrate(ch *State, at geom.Vec3, mask landblock.Layers) geom.Vec3 {
-	pushed := 0.0
-	for range 4 {
-		deepest, fixed := narrow.Contact{Distance: castMargin / 2}, false
-		ctl.eachContact(at, deepest.Distance, func(o *obstacle, c *narrow.Contact) {
-			yields := !o.fixed && c.Normal.Y < ctl.params.MinUp && c.Distance > -0.1 && ctl.Bodies.Yields(int32(o.Key))
-			if c.Distance < deepest.Distance && !yields {
-				deepest, fixed = *c, o.fixed
-			}
-		})
-		if deepest.Normal == (geom.Vec3{}) {
-			break
-		}
-		out := deepest.Normal.Scale(Skin - deepest.Distance)
-		if deepest.Normal.Y >= ctl.params.MinUp {
-			out = up.Scale((Skin - deepest.Distance) / deepest.Normal.Y) // so that it does not creep downhill
-		}
-		out = out.Scale(min(1, maxPushOut/out.Len()))
-		if pushed += out.Len(); pushed > gatherMargin/2 {
-			ctl.gatherWider(ch, pushed, mask)
-		}
-		for i := range ctl.obstacles {
-			ctl.obstacles[i].excluded = !ctl.obstacles[i].fixed
-		}
-		ctl.excluding = true
-		moved, _ := ctl.slide(at, out, false)
-		ctl.excluding = false
-		if blocked := moved.Sub(at).Dot(out) < out.LenSq()/100; blocked && fixed && deepest.Distance < castMargin-ch.Radius {
-			return ctl.climbOut(ch, at, mask)
-		}
-		if moved == at {
-			break
-		}
-		at = moved
-	}
-	return at
-}
-
-// climbOut frees a capsule whose middle is in something fixed, and whose shortest way out is blocked, as it is by the
-// ground under a crate. It goes up to the first place with room, if there is one within maxClimbOut.
-func (ctl *Controller) climbOut(ch *State, at geom.Vec3, mask landblock.Layers) geom.Vec3 {
-	box := ctl.gatherBox.Union(ctl.gatherBox.Shift(at))
-	box.Max.Y += maxClimbOut
-	ctl.gatherFor(ch, ctl.origin, box, mask)
-	for rise := gatherMargin; rise <= maxClimbOut; rise += gatherMargin {
-		to, free := at.AddScaled(up, rise), true
-		ctl.eachContact(to, castMargin, func(*obstacle, *narrow.Contact) { free = false })
-		if free {
-			return to
-		}
-	}
-	return at
-}
-
-// gatherWider gathers again, so that the rest of the tick can start from anywhere within a distance.
-func (ctl *Controller) gatherWider(ch *State, by float64, mask landblock.Layers) {
-	ctl.gatherFor(ch, ctl.origin, ctl.gatherBox.Grow(by), mask)
-}
-
-func (ctl *Controller) leaveGround(ch *State, carry geom.Vec3) {
-	ch.Grounded, ch.Drift, ch.Rise = false, carry.Scale(1/ctl.Dt), 0
-}
-
-// setGround records the support that the tick ended on, and puts the character's weight on it.
+// setGround records the support that the character has.
 func (ctl *Controller) setGround(ch *State, sup *support) {
-	if ch.Grounded = sup.obstacle != nil; !ch.Grounded {
+	if sup.obstacle == nil {
+		ch.Grounded = false
 		return
 	}
-	ch.Drift, ch.Rise = geom.Vec3{}, 0
-	ch.Ground = Ground{Feature: sup.obstacle.Feature, Point: sup.point.Add(ctl.origin), Normal: sup.normal, Slope: sup.slope}
-	if owner := int32(ch.Ground.Key); !sup.obstacle.fixed {
-		ch.Ground.Generation = ctl.Owners.At(owner).Generation
-		ctl.Bodies.Push(owner, ch.Ground.Point, down, MaxSpeed, float64(ch.Mass*ctl.Gravity*ctl.Dt))
+	if !ch.attached() {
+		ch.Drift = geom.Vec3{}
+	}
+	ch.Grounded, ch.Holding, ch.Rise, ch.Ground = true, ch.Mode == Climbing, 0, ctl.groundOf(sup)
+}
+
+func (ctl *Controller) groundOf(sup *support) Ground {
+	g := Ground{Feature: sup.obstacle.Feature, Point: sup.point.Add(ctl.origin), Normal: sup.normal, Slope: sup.slope}
+	g.Ref, g.Generation = ctl.identify(sup.obstacle)
+	return g
+}
+
+// setRide follows what the character rides: its carrier, or else the kinematic body that it last stood on or held.
+func (ctl *Controller) setRide(ch *State) {
+	switch ground := ch.Ground.Owner(ctl.Owners); {
+	case ch.attached() && ground < 0:
+		ch.Ride = Link{}
+	case ctl.Carrier >= 0:
+		ch.Ride = LinkTo(ctl.Owners, ctl.Carrier)
+	case ch.attached() && ctl.Bodies.IsKinematic(ground):
+		ch.Ride = LinkTo(ctl.Owners, ground)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/terrane/terrane/geom"
 
 	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/landblock"
 )
 
 // Terrain is a sheet, and a character may rightly be beneath it, in a cave or a dungeon. This file keeps it from
@@ -12,14 +11,14 @@ import (
 
 // liftOntoTerrain puts a character on top of terrain that has arrived or risen over it, or that it was placed beneath
 // with nothing to stand on.
-func (ctl *Controller) liftOntoTerrain(ch *State, feet geom.Vec3, mask landblock.Layers) geom.Vec3 {
+func (ctl *Controller) liftOntoTerrain(ch *State, feet geom.Vec3) geom.Vec3 {
 	ground, ok := ctl.Search.TerrainAt(feet)
-	if !ok || ground.Layers&mask == 0 || ch.Under {
+	if !ok || ground.Layers&ctl.Mask == 0 || ch.Under {
 		return feet
 	}
 	// The ball at the capsule's foot rests this far above a slope.
 	resting := (ch.Radius+Skin)/max(ground.Normal.Y, 0.2) - ch.Radius
-	if ground.Distance >= resting-Skin || ctl.indoors(ch, feet) || ch.Placed && ground.Distance < -ch.Radius && ctl.inCave(ch, feet, -ground.Distance, mask) {
+	if ground.Distance >= resting-Skin || ctl.indoors(ch, feet) || ch.Placed && ground.Distance < -ch.Radius && ctl.inCave(ch, feet, -ground.Distance) {
 		return feet
 	}
 	if ch.Grounded {
@@ -35,28 +34,28 @@ func (ctl *Controller) indoors(ch *State, feet geom.Vec3) bool {
 
 // inCave reports whether a character that was placed at a depth under terrain was meant to be there. A floor shows
 // that, unless the terrain came afterwards: then it takes a roof too.
-func (ctl *Controller) inCave(ch *State, feet geom.Vec3, depth float64, mask landblock.Layers) bool {
-	return ctl.hasFloor(ch, feet, mask) && (!ch.Buried || ctl.rayMayHit(feet.AddScaled(up, ch.Radius), up, depth-ch.Radius, mask))
+func (ctl *Controller) inCave(ch *State, feet geom.Vec3, depth float64) bool {
+	return ctl.hasFloor(ch, feet) && (!ch.Buried || ctl.rayMayHit(feet.AddScaled(up, ch.Radius), up, depth-ch.Radius))
 }
 
-func (ctl *Controller) hasFloor(ch *State, feet geom.Vec3, mask landblock.Layers) bool {
-	return ctl.rayMayHit(feet.AddScaled(up, ch.Radius), down, collision.Never, mask)
+func (ctl *Controller) hasFloor(ch *State, feet geom.Vec3) bool {
+	return ctl.rayMayHit(feet.AddScaled(up, ch.Radius), down, collision.Never)
 }
 
 // rayMayHit reports whether there is, or may yet be, something other than terrain along a ray.
-func (ctl *Controller) rayMayHit(from, dir geom.Vec3, distance float64, mask landblock.Layers) bool {
-	q := collision.Search{Kinds: collision.Parts, Layers: mask, Any: true}
+func (ctl *Controller) rayMayHit(from, dir geom.Vec3, distance float64) bool {
+	q := collision.Search{Kinds: collision.Parts, Layers: ctl.Mask, Any: true}
 	ctl.Search.Raycast(&q, from, dir, distance)
 	return q.Found || q.Unknown != collision.Never
 }
 
 // staysAbove notes which side of the terrain a move ends on. It refuses one that goes from over terrain to
 // beneath it with nothing below, as is possible where two landblocks' terrains do not meet.
-func (ctl *Controller) staysAbove(ch *State, feet geom.Vec3, mask landblock.Layers) bool {
+func (ctl *Controller) staysAbove(ch *State, feet geom.Vec3) bool {
 	ground, ok := ctl.Search.TerrainAt(feet)
-	ok = ok && ground.Layers&mask != 0
+	ok = ok && ground.Layers&ctl.Mask != 0
 	under := ok && ground.Distance < -ch.Radius
-	if under && ch.Over && !ctl.hasFloor(ch, feet, mask) {
+	if under && ch.Over && !ctl.hasFloor(ch, feet) {
 		return false
 	}
 	ch.Over, ch.Under = ok && !under, under

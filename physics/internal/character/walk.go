@@ -13,6 +13,9 @@ func (ctl *Controller) walk(ch *State, at geom.Vec3) (geom.Vec3, support) {
 		level += at.Y // it has been carried up or down
 	}
 	s := ctl.slideHorizontally(at, move, ch.Ground.Slope)
+	if s.wall.obstacle != nil && ctl.gatherForStep(ch, at) {
+		s = ctl.slideHorizontally(at, move, ch.Ground.Slope)
+	}
 	end, sup := ctl.stickToFloor(ch, s.feet, move)
 	slidBack := end.Sub(at).Dot(move) < -1e-3*move.LenSq()
 	if slidBack || sup.obstacle == nil && s.wall.obstacle != nil && ctl.findSupport(at, walkingEdgeMinUp).obstacle == nil {
@@ -27,10 +30,10 @@ func (ctl *Controller) walk(ch *State, at geom.Vec3) (geom.Vec3, support) {
 	if sup.obstacle != nil && !sup.onEdge {
 		level = max(level, sup.point.Y)
 	}
-	if over, g := ctl.stepUp(ch, at, move, level, s.wall.Point.Y); g.obstacle != nil && over.Sub(end).Dot(move) > 1e-3*move.LenSq() {
+	if over, g := ctl.stepUp(ch, at, end, move, level, s.wall.Point.Y); g.obstacle != nil {
 		return over, g
 	}
-	ctl.pushBody(ch, &s.wall)
+	ctl.meetWall(ch, &s.wall)
 	return end, sup
 }
 
@@ -67,7 +70,8 @@ func (ctl *Controller) stickToFloor(ch *State, at, move geom.Vec3) (geom.Vec3, s
 
 // stepUp tries the move from a step higher, and comes down on ground no more than a step above level, the
 // height of the present ground. Under a low ceiling, it rises only enough to clear edge, the height of the obstacle.
-func (ctl *Controller) stepUp(ch *State, at, move geom.Vec3, level, edge float64) (geom.Vec3, support) {
+// It finds no support unless that gets farther than stopped, where the plain move ended.
+func (ctl *Controller) stepUp(ch *State, at, stopped, move geom.Vec3, level, edge float64) (geom.Vec3, support) {
 	if ch.StepUp == 0 {
 		return at, support{}
 	}
@@ -77,6 +81,9 @@ func (ctl *Controller) stepUp(ch *State, at, move geom.Vec3, level, edge float64
 		s = ctl.slideHorizontally(at.AddScaled(up, least), move, up)
 	}
 	raised := s.feet
+	if raised.Sub(stopped).Dot(move) <= 1e-3*move.LenSq() {
+		return at, support{}
+	}
 	end, sup := ctl.drop(raised, raised.Y-at.Y+Skin, false)
 	if sup.obstacle == nil {
 		sup = ctl.supportOnLowObstacle(ch, end, raised.Y, level)
@@ -103,8 +110,8 @@ func (ctl *Controller) supportOnLowObstacle(ch *State, at geom.Vec3, height, lev
 			side = support{obstacle: o, point: c.Point, slope: up, onEdge: true, contactNormal: c.Normal}
 		}
 	})
-	if side.obstacle == nil {
-		return side
+	if side.obstacle == nil || side.point.Y > level+ch.StepUp+1e-3 {
+		return support{}
 	}
 	ahead := ctl.slideHorizontally(geom.V(at.X, height, at.Z), horizontal(side.contactNormal).Unit().Scale(-max(ch.Radius, min(ch.StepUp, 2*ch.Radius))), up).feet
 	_, top := ctl.drop(ahead, ahead.Y-at.Y, false)
@@ -115,24 +122,17 @@ func (ctl *Controller) supportOnLowObstacle(ch *State, at geom.Vec3, height, lev
 	return side
 }
 
-// pushBody pushes a dynamic body that is in the way. Pushing the wall of what it rides in moves nothing.
-func (ctl *Controller) pushBody(ch *State, wall *castHit) {
-	if o := wall.obstacle; o != nil && !o.fixed && ch.Strength > 0 && int32(o.Key) != ctl.Carrier && int32(o.Key) != ch.GroundOwner() {
-		dir := horizontal(wall.Normal).Unit().Neg()
-		ctl.Bodies.Push(int32(o.Key), wall.Point.Add(ctl.origin), dir, ch.Wish.Add(ch.Carried).Dot(dir), float64(ch.Strength*ctl.Dt))
-	}
-}
-
 // moveInAir moves a character that is in the air: horizontally first, so that pushing at a steep slope gains it no
 // height, and then up or down.
 func (ctl *Controller) moveInAir(ch *State, at geom.Vec3) (geom.Vec3, support) {
 	s := ctl.slideHorizontally(at, ch.Wish.Scale(ctl.Dt), up)
-	ctl.pushBody(ch, &s.wall)
+	ctl.meetWall(ch, &s.wall)
 	before := ch.Rise
 	ch.Rise = max(min(before, -terminalSpeed), before-float64(ctl.Gravity*ctl.Dt))
 	climb := float64((before + ch.Rise) / 2 * ctl.Dt)
 	at, hit := ctl.slide(s.feet, up.Scale(climb), true)
-	if hit.obstacle != nil && climb > 0 && hit.Normal.Y < -0.5 {
+	if hit.obstacle != nil && climb > 0 && hit.Normal.Y < -ceilingMinDown {
+		ctl.touch(ch, &hit, before)
 		ch.Rise, ch.Drift.Y = 0, min(0, ch.Drift.Y)
 	}
 	sup := ctl.findSupport(at, fallingEdgeMinUp)
@@ -144,10 +144,11 @@ func (ctl *Controller) moveInAir(ch *State, at geom.Vec3) (geom.Vec3, support) {
 	}
 	rising := ch.Rise + ch.Drift.Y
 	if !sup.obstacle.fixed {
-		rising -= ctl.Bodies.PointVelocity(int32(sup.obstacle.Key), sup.point.Add(ctl.origin)).Y
+		rising -= ctl.carryBy(sup.obstacle.owner(), sup.point.Add(ctl.origin)).Y / ctl.Dt
 	}
 	if rising > 0 {
 		return at, support{}
 	}
+	ctl.Impacts.Ground = -rising
 	return at, sup
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/terrane/terrane/shadow"
 )
 
-// characterMass is what a character weighs to a body that hits it, in kg.
-const characterMass = 80
-
 // Traits is what a dynamic body has beyond its shape and its mass.
 type Traits struct {
 	LinearDamping  float64 `wire:"LinearDamping"`
@@ -117,9 +114,6 @@ func (t *Table) Init(i int32) {
 	t.Fit()
 	b, p, shared := &t.Bodies[i], &t.Poses[i], &t.World.Bodies[i]
 	*b, *p = Body{FirstPair: none, FirstJoint: none, NextInIsland: i, Ground: Ground{FirstContact: none}}, Pose{Kind: shared.Kind}
-	if shared.Kind == physics.CharacterBody {
-		b.InvMass = 1.0 / characterMass
-	}
 	pieces := t.World.Owners.At(i).Pieces
 	for k := range pieces {
 		s, f := pieces[k].Shape, &pieces[k].Frame

@@ -50,6 +50,7 @@ func (s *Store) isStale(p *broadphase.Pair) bool {
 	i, j := p.Bodies[0], p.Bodies[1]
 	a, b := s.bodies.Pose(i), s.bodies.Pose(j)
 	if a.Kind != physics.DynamicBody && !s.bodies.Awake.Has(j) && s.world.Bodies[j].State == physics.Parked ||
+		a.Kind == physics.CharacterBody && s.restsUnder(i, j, p.FirstContact) ||
 		!s.bodies.Carried.Unused() && (s.ridesWith(i, j) || s.ridesWith(j, i)) {
 		return false
 	}
@@ -125,6 +126,8 @@ func (s *Store) collidePair(w *worker, at int32) {
 			m.astray += m.travel.Len() + float64(2*radii)
 			s.collideSwing(w, &m)
 			watched = true
+		} else if a.Kind == physics.CharacterBody {
+			separation = s.collideCharacter(w, &m)
 		} else if separation, found = s.collideShapes(w, &m, p); !found {
 			w.leading = p.FirstContact != none && s.setLead(&w.lead, m.i, m.j)
 			separation = s.collidePieces(w, &m)
@@ -224,16 +227,4 @@ func turnInto(seen, axes, rot *geom.Mat3) {
 func (s *Store) ridesWith(i, j int32) bool {
 	carrier := s.world.Carrier(i)
 	return carrier != none && s.bodies.Carried.Has(i) && (j == carrier || s.bodies.Carried.Has(j) && s.world.Carrier(j) == carrier)
-}
-
-// meetsCharacter reports whether a contact is the solver's business: the body lies on the character or runs into
-// it. A character that stands on a body or walks into one says how hard by Push.
-func (s *Store) meetsCharacter(character, i int32, normal vec) bool {
-	const steep, closing = 0.5, 0.05
-	w := s.world
-	if w.Carrier(character) == i || w.StandsOn(character) == i {
-		return false
-	}
-	vel := w.Bodies[i].Vel.Sub(w.Character(character).Carried)
-	return normal.Y > steep || normal.Y > -steep && normal.Dot(vel) < -closing
 }

@@ -5,15 +5,17 @@ import (
 	"github.com/terrane/terrane/physics"
 )
 
-// Push is a character leaning or standing on a body. With the arm r and the direction d, the point's speed is
-// d·v + (r × d)·w, and an impulse λ changes it by K·λ, where K = 1/m + (r × d)·I⁻¹(r × d). The impulse that brings it
-// up to speed is spread over the next step, so that contacts bear it as a steady load. A body that has gone to sleep
-// under a load sleeps on until the load moves.
-func (s *Store) Push(i int32, point, direction geom.Vec3, speed, most float64) {
+// Push is a character leaning on a body. With the arm r and the direction d, the point's speed is d·v + (r × d)·w, and an
+// impulse λ changes it by K·λ, where K = 1/m + (r × d)·I⁻¹(r × d). A character of mass M that has just arrived, faster than
+// the point by u, also gives the u/(K + 1/M) of a collision.
+//
+// The impulse is spread over the next step, so that contacts bear it as a steady load. A body that has gone to sleep under a
+// load sleeps on until the load moves.
+func (s *Store) Push(i int32, point, direction geom.Vec3, speed, most, mass float64) (impulse float64) {
 	const shifted = 0.01
 	b, p, shared := s.bodies.At(i), s.bodies.Pose(i), &s.world.Bodies[i]
 	if shared.State == physics.Parked {
-		return
+		return 0
 	}
 	if s.bodies.Ballistic.Has(i) {
 		s.bodies.Wake(i)
@@ -22,18 +24,20 @@ func (s *Store) Push(i int32, point, direction geom.Vec3, speed, most float64) {
 	local := p.Axes.ApplyTransposed(lever)
 	if shared.State == physics.Asleep && s.world.Tick-b.PushTick <= 1 && local.Sub(b.PushPoint.Wide()).LenSq() < shifted*shifted {
 		b.PushTick = s.world.Tick
-		return
+		return most
 	}
 	arm := lever.Cross(direction)
 	turn := s.bodies.SpinFrom(i, arm)
 	now := direction.Dot(shared.Vel.AddScaled(b.Force, float64(b.InvMass*dt))) + arm.Dot(shared.Spin) + float64(turn.Dot(b.Torque)*dt)
-	if impulse := min(most, (speed-now)/(b.InvMass+arm.Dot(turn))); impulse > 0 {
+	k := b.InvMass + arm.Dot(turn)
+	if impulse = max(0, min((speed-now)/k, most+(speed-now)*mass/(float64(k*mass)+1))); impulse > 0 {
 		b.PushPoint, b.PushTick = local.Narrow(), s.world.Tick
 		if shared.State == physics.Asleep {
 			s.bodies.Wake(i)
 		}
 		s.passDown(i, point, direction, impulse/dt)
 	}
+	return impulse
 }
 
 // passDown applies a force along a direction. Contacts are springs tuned to a body's own mass, so a light body would be
@@ -59,15 +63,15 @@ func (s *Store) passDown(i int32, point, direction vec, force float64) {
 func (s *Store) AppendSupports(supports []int32, i int32) []int32 {
 	s.Each(i, func(at int32) {
 		l, normal := &s.links[at], s.Normal(at)
-		if (l.B == i && normal.Y > SupportCosine || l.A == i && normal.Y < -SupportCosine) && s.separation(at, normal) < s.bodies.At(i).InnerRadius/2 {
+		if (l.B == i && normal.Y > SupportCosine || l.A == i && normal.Y < -SupportCosine) && s.Separation(at, normal) < s.bodies.At(i).InnerRadius/2 {
 			supports = append(supports, at)
 		}
 	})
 	return supports
 }
 
-// separation returns that of a contact's first point.
-func (s *Store) separation(at int32, normal vec) float64 {
+// Separation returns that of a contact's first point.
+func (s *Store) Separation(at int32, normal vec) float64 {
 	l, c := &s.links[at], &s.contacts[at]
 	onA, b := c.Points[0].A.Vec(), s.bodies.Pose(l.B)
 	if l.A == none {

@@ -50,7 +50,7 @@ func (s *Islands) Find() {
 		case a == none:
 		case s.bodies.Awake.Has(a):
 			s.Unite(a, b)
-		case s.bodies.Driven.Has(a):
+		case s.bodies.Driven.Has(a) && !s.world.RestsOn(a, b):
 			s.bodies.At(b).StillTicks = 0
 		}
 	}

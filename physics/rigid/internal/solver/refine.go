@@ -98,18 +98,23 @@ func (s *Solver) readBodies() (placed bool) {
 			most = b.InvMass
 		}
 	}
-	if most < uneven*least {
+	if s.foreseeCharacters(); most < uneven*least {
 		return placed
 	}
 	for _, at := range s.listed {
 		l := s.Contacts.Link(at)
 		if l.A != none && s.Bodies.Awake.Has(l.A) && (s.invMass[l.A] > uneven*s.invMass[l.B] || s.invMass[l.B] > uneven*s.invMass[l.A]) {
-			if coming := s.comingStrain(at); max(coming.sag, coming.crush) > 1 {
-				s.threats = append(s.threats, threat{l.B, coming})
-			}
+			s.foresee(at)
 		}
 	}
 	return placed
+}
+
+// foresee lists a contact's coming strain, if that is a threat.
+func (s *Solver) foresee(at int32) {
+	if coming := s.comingStrain(at); max(coming.sag, coming.crush) > 1 {
+		s.threats = append(s.threats, threat{s.Contacts.Link(at).B, coming})
+	}
 }
 
 func (s *Solver) strainJob(_, first, end int) {

@@ -68,6 +68,7 @@ type Solver struct {
 	refining
 	batching
 	rotatingFrames
+	characterScratch
 	// members lists the bodies with a contact, a joint or a wheel: the dynamic ones batch by batch, and from driven on the
 	// characters and then the kinematic bodies. The step's motions, gains and taken colours have the same order. One more
 	// motion, the last, is the static world's.
@@ -144,6 +145,7 @@ func (s *Solver) Solve() {
 		r.work = 0
 	}
 	s.findIslands()
+	s.listCharacters()
 	s.refine()
 	s.makeBatches()
 	if s.driven == 0 {
@@ -160,6 +162,7 @@ func (s *Solver) Solve() {
 	s.Bodies.Pool.Run(s.jobs.batch, len(s.batches)-levels, 1)
 	s.passBlows(s.takeStruck())
 	s.leaveRotatingFrames()
+	s.strikeCharacters()
 }
 
 func (s *Solver) batchJob(worker, first, end int) {

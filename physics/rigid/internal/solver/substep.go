@@ -16,7 +16,7 @@ type runner struct {
 	// worker is the first of its own.
 	worker int
 
-	batch batch
+	batch   batch
 	h       float64 // a sub-step, in seconds
 	tuned   wide.Step
 	colours index.Colouring
@@ -61,6 +61,7 @@ func (r *runner) solve(b batch) {
 		r.repeats = mayRepeat && subStep > 0
 		r.runOn(r.jobs.accelerate, r.batch.members, 512)
 		if r == r.common {
+			r.weighCharacters()
 			r.Carriers.Ramp(r.tuned.Motions, float64((float64(subStep)-float64(float64(count-1)/2))*r.h))
 		}
 		if !r.repeats {
@@ -82,6 +83,7 @@ func (r *runner) solve(b batch) {
 	r.pool.Run(r.jobs.store, len(r.bundles), 32)
 	if r == r.common {
 		r.Joints.Store()
+		r.storeCharacters()
 	}
 }
 

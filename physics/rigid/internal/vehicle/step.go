@@ -70,11 +70,7 @@ func (s *Store) Prepare(k int, step *wide.Step, air vec, h float64) {
 			if o.Kind == 0 {
 				break
 			}
-			pinned := o.Separation < -pinnedDepth && s.isCharacter(o.Ref)
-			if pinned {
-				o.Separation = 0
-			}
-			stops = append(stops, Stop{Patch: Patch{Ground: Ground{s.otherBody(step, o.Ref, o.Generation, pinned), o.Point, o.Normal, -o.Separation, o.Friction, true}}})
+			stops = append(stops, Stop{Patch: Patch{Ground: Ground{s.otherBody(step, o.Ref, o.Generation, false), o.Point, o.Normal, -o.Separation, o.Friction, true}}})
 		}
 	}
 	chassis, axes := s.solverBody(step, i), &s.bodies.Pose(i).Axes
@@ -82,13 +78,28 @@ func (s *Store) Prepare(k int, step *wide.Step, air vec, h float64) {
 	s.solvers[k].PrepareStops(stops, &chassis, axes.Y)
 }
 
-// pinnedDepth is the overlap, in metres, from which a character is taken to have nowhere to go.
-const pinnedDepth = 0.05
+// EachCharacterStop yields the obstacles of this step's wheels that are characters, each with the number of its stop.
+func (s *Store) EachCharacterStop(yield func(chassis int32, o *Obstacle, stop int32)) {
+	for _, i := range s.Active {
+		v := s.Of(i)
+		_, hits := s.Wheels(v)
+		for n, stop := 0, maxObstacles*v.wheels.First; n < len(hits) && s.bodies.Awake.Has(i); n++ {
+			for k := 0; k < maxObstacles && hits[n].obstacles[k].Kind != 0; k, stop = k+1, stop+1 {
+				if o := &hits[n].obstacles[k]; s.isCharacter(o.Ref) && s.bodyOf(o.Ref, o.Generation) != none {
+					yield(i, o, stop)
+				}
+			}
+		}
+	}
+}
 
-// otherBody returns what a wheel meets. The solver knows neither the floor under a character nor a wall behind it, so one
-// that is pinned to those counts as part of the static world.
-func (s *Store) otherBody(step *wide.Step, ref collision.Ref, generation uint32, pinned bool) Body {
-	if i := s.bodyOf(ref, generation); i != none && (!pinned || !s.isCharacter(ref)) {
+// StopImpulse returns the normal impulse that a stop gave in the step that has been solved.
+func (s *Store) StopImpulse(stop int32) float64 { return s.stops[stop].total }
+
+// otherBody returns what a wheel meets. The solver does not know the floor under a character, so one that a wheel bears down
+// on counts as part of the static world.
+func (s *Store) otherBody(step *wide.Step, ref collision.Ref, generation uint32, bearsDown bool) Body {
+	if i := s.bodyOf(ref, generation); i != none && (!bearsDown || !s.isCharacter(ref)) {
 		return s.solverBody(step, i)
 	}
 	return Body{}

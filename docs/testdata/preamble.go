@@ -41,7 +41,9 @@ var (
 	g      debugdraw.Geometry
 
 	observer *streamer.Observer
-	footing  physics.Footing
+	truth    physics.CharacterState
+	input    physics.CharacterInput
+	inputs   []physics.CharacterInput
 
 	crate, leaf, wheel, cart, carriage physics.Body
 )

@@ -1,70 +1,49 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
-	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/physics"
 )
 
-const (
-	// kept is how many ticks the client can go back. It must cover a round trip.
-	kept = 32
-	// tolerance is the error, in metres and in m/s, that is not worth a rollback.
-	tolerance = 1e-3
-)
+// kept is how many ticks the client can go back. It must cover a round trip.
+const kept = 32
 
-// client predicts its player, and remembers each recent tick so that it can run them again.
+// client predicts its player. It remembers the inputs that the server has yet to answer, and what came of each.
 type client struct {
 	peer
-	history [kept]moment
+	inputs    []physics.CharacterInput
+	predicted []physics.CharacterState
 }
 
-// moment is one tick: its input, and what came of it. Its snapshot is reused, so saving does not allocate.
-type moment struct {
-	input     input
-	predicted state
-	after     terrane.Snapshot
-}
-
-// correction is what a rollback did. A game hides it by drawing the player where it was, and easing toward the truth.
+// correction is what a wrong guess cost. A game hides it by drawing the player where it was, and easing toward the truth.
 type correction struct {
 	replayed int
 	moved    geom.Vec3
 }
 
 // predict runs the next tick without waiting for the server.
-func (c *client) predict(in input) error { return c.advance(in, c.world.Step) }
-
-func (c *client) advance(in input, step func() error) (err error) {
-	m := &c.history[(c.world.Physics().Tick()+1)%kept]
-	m.input = in
-	m.predicted, err = c.tick(in, step)
-	return errors.Join(err, c.world.Save(&m.after))
+func (c *client) predict(in physics.CharacterInput) error {
+	guess, err := c.tick(in)
+	c.inputs, c.predicted = append(c.inputs, in), append(c.predicted, guess.state)
+	return err
 }
 
-// reconcile compares the server's state with what was predicted for that tick. If they differ it goes back there,
-// takes the server's word, and replays the inputs since.
-func (c *client) reconcile(truth state) (correction, error) {
-	m := &c.history[truth.tick%kept]
-	if m.predicted.tick != truth.tick {
-		return correction{}, fmt.Errorf("the server's tick %d is not among the last %d", truth.tick, kept)
+// reconcile compares the server's state with what was predicted for that tick. If they differ it takes the server's
+// word, and steps the player through the inputs since.
+func (c *client) reconcile(truth report) (correction, error) {
+	since := int(c.world.Physics().Tick() - truth.tick)
+	answered := len(c.inputs) - since
+	if since < 0 || answered < 1 {
+		return correction{}, fmt.Errorf("the server's tick %d is not one that waits for an answer", truth.tick)
 	}
-	if m.predicted.position.Sub(truth.position).Within(tolerance) && m.predicted.thrown.Sub(truth.thrown).Within(tolerance) {
+	guess := c.predicted[answered-1]
+	if c.inputs, c.predicted = c.inputs[answered:], c.predicted[answered:]; guess == truth.state {
 		return correction{}, nil
 	}
-	present := c.world.Physics().Tick()
 	was, _ := c.player.Position()
-	if err := errors.Join(c.world.Restore(&m.after), c.setState(truth)); err != nil {
-		return correction{}, err
-	}
-	for tick := truth.tick + 1; tick <= present; tick++ {
-		// The simulation's own Step spends no time on streaming. Landblocks still arrive before the same ticks.
-		if err := c.advance(c.history[tick%kept].input, c.world.Physics().Step); err != nil {
-			return correction{}, err
-		}
-	}
+	err := c.player.Resimulate(truth.state, c.inputs, c.predicted)
 	now, _ := c.player.Position()
-	return correction{int(present - truth.tick), now.Sub(was)}, nil
+	return correction{since, now.Sub(was)}, err
 }

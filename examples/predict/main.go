@@ -1,4 +1,4 @@
-// Predict shows a client that moves at once, and rolls back when the server's word differs.
+// Predict shows a client that moves at once, and corrects its player when the server's word differs.
 //
 // The server and the client are two worlds in one process, with 100 ms between them each way. The server blows the
 // player into the air, which the client cannot foresee.
@@ -13,6 +13,7 @@ import (
 	"os"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/physics"
 )
 
 const (
@@ -39,8 +40,8 @@ func run(ctx context.Context, out io.Writer) error {
 	}
 	defer client.world.Close()
 
-	var inputs wire[input]
-	var states wire[state]
+	var inputs wire[physics.CharacterInput]
+	var states wire[report]
 	for now := range ticks + 2*latency {
 		if now < ticks {
 			in := joystick(now)
@@ -66,26 +67,28 @@ func run(ctx context.Context, out io.Writer) error {
 			}
 		}
 	}
-	ours, err := client.state()
-	theirs, theirErr := server.state()
-	fmt.Fprintf(out, "after tick %d the client is %.6f m from the server\n", ours.tick, ours.position.Sub(theirs.position).Len())
+	ours, err := client.player.Position()
+	theirs, theirErr := server.player.Position()
+	fmt.Fprintf(out, "after tick %d the client is %.6f m from the server\n", client.world.Physics().Tick(), ours.Sub(theirs).Len())
 	return errors.Join(err, theirErr)
 }
 
 // joystick runs in a circle, and jumps now and then.
-func joystick(now int) input {
+func joystick(now int) physics.CharacterInput {
 	angle := float64(now) / 40
-	return input{wish: geom.V(geom.Cos(angle), 0, geom.Sin(angle)).Scale(4), jump: now%90 == 30}
+	in := physics.CharacterInput{Move: geom.V(geom.Cos(angle), 0, geom.Sin(angle)).Scale(4)}
+	if now%90 == 30 {
+		in.Jump = 4
+	}
+	return in
 }
 
 // serve runs the server's tick for one input.
-func serve(server peer, in input) (state, error) {
+func serve(server peer, in physics.CharacterInput) (report, error) {
 	if server.world.Physics().Tick()+1 == blastTick {
-		if err := server.player.SetVelocity(geom.V(-5, 6, 0), geom.Vec3{}); err != nil {
-			return state{}, err
-		}
+		in.Throw = geom.V(-5, 6, 0)
 	}
-	return server.tick(in, server.world.Step)
+	return server.tick(in)
 }
 
 // wire stands in for the network: it delivers messages in order, and late.

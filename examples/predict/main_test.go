@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestOnlyTheBlastIsMispredictedAndOneRollbackMendsIt(t *testing.T) {
+func TestOnlyTheBlastIsMispredictedAndOneCorrectionMendsIt(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, run(t.Context(), &out))
 	assert.Equal(t, `tick 100 was mispredicted: replayed 12 ticks, and moved the player 1.5 m

@@ -11,17 +11,10 @@ import (
 	"github.com/terrane/terrane/streamer"
 )
 
-// input is what the client sends for each tick.
-type input struct {
-	wish geom.Vec3
-	jump bool
-}
-
-// state is what the server sends after each tick: all that a character's next one depends on.
-type state struct {
-	tick             uint64
-	position, thrown geom.Vec3
-	grounded         bool
+// report is what the server sends after each tick.
+type report struct {
+	tick  uint64
+	state physics.CharacterState
 }
 
 // peer is what the server and the client both have.
@@ -31,7 +24,7 @@ type peer struct {
 }
 
 func join(ctx context.Context) (p peer, err error) {
-	if p.world, err = terrane.New(demo.New(1), terrane.Config{}); err != nil {
+	if p.world, err = terrane.New(demo.New(1), terrane.Config{Physics: physics.Config{History: kept}}); err != nil {
 		return peer{}, err
 	}
 	if p.player, err = p.world.AddCharacter(physics.CharacterDef{Position: geom.V(96, 0, 96)}); err == nil {
@@ -43,28 +36,11 @@ func join(ctx context.Context) (p peer, err error) {
 	return p, nil
 }
 
-// tick applies an input, and has step run one tick.
-func (p peer) tick(in input, step func() error) (state, error) {
-	err := p.player.Move(in.wish)
-	if in.jump {
-		err = errors.Join(err, p.player.Jump(4))
+// tick runs one tick with an input.
+func (p peer) tick(in physics.CharacterInput) (report, error) {
+	if err := errors.Join(p.player.Control(in), p.world.Step()); err != nil {
+		return report{}, err
 	}
-	if err = errors.Join(err, step()); err != nil {
-		return state{}, err
-	}
-	return p.state()
-}
-
-func (p peer) state() (state, error) {
-	position, _ := p.player.Position()
-	footing, err := p.player.Footing()
-	return state{p.world.Physics().Tick(), position, footing.Thrown, footing.Grounded}, err
-}
-
-// setState undoes state, apart from the tick.
-func (p peer) setState(s state) error {
-	if err := p.player.SetPose(physics.Pose{Position: s.position}); err != nil || s.grounded {
-		return err
-	}
-	return p.player.SetVelocity(s.thrown, geom.Vec3{})
+	state, err := p.player.State()
+	return report{p.world.Physics().Tick(), state}, err
 }

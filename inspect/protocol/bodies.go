@@ -132,79 +132,6 @@ func (s *Session) countBodies() (bodies, awake int) {
 	return bodies, awake
 }
 
-// Character adds a character, with its feet at Pos.
-type Character struct {
-	ID  string `json:"id" need:""`
-	Pos Vec    `json:"pos" need:""`
-	// These are 0.4 m, 1.8 m, 0.4 m and 0.87 radians by default.
-	Radius   *float64 `json:"radius"`
-	Height   *float64 `json:"height"`
-	StepUp   *float64 `json:"stepUp"`
-	MaxSlope *float64 `json:"maxSlope"`
-	// Mask is the layers that block it. 0 means all.
-	Mask landblock.Layers `json:"mask"`
-	// Group, unless it is 0, is shared with the bodies that it passes through.
-	Group physics.Group `json:"group"`
-	Surface
-}
-
-func (c Character) run(s *Session) (none, error) {
-	def := physics.CharacterDef{Position: c.Pos.get(), Mask: c.Mask, Group: c.Group}
-	errs := [6]error{s.names.free(c.ID)}
-	def.Radius, errs[1] = amount("radius", c.Radius, 0)
-	def.Height, errs[2] = amount("height", c.Height, 0)
-	def.StepUp, errs[3] = amount("stepUp", c.StepUp, physics.None)
-	def.MaxSlope, errs[4] = amount("maxSlope", c.MaxSlope, physics.None)
-	def.Surface, errs[5] = c.build()
-	if err := errors.Join(errs[:]...); err != nil {
-		return none{}, err
-	}
-	character, err := s.world.AddCharacter(def)
-	if err == nil {
-		s.names.addBody(c.ID, character.Body, true)
-	}
-	return none{}, err
-}
-
-// Move sets a character's wished velocity, which is held, and may make it jump.
-type Move struct {
-	ID  string `json:"id" need:""`
-	Vel Vec    `json:"vel" need:""`
-	// Jump is an upward speed, given once.
-	Jump float64 `json:"jump"`
-}
-
-func (c Move) run(s *Session) (none, error) {
-	character, err := s.names.character(c.ID)
-	if err != nil {
-		return none{}, err
-	}
-	// Both are checked before either is set.
-	if !c.Vel.get().Within(physics.MaxCharacterSpeed) {
-		return none{}, character.Move(c.Vel.get())
-	}
-	if c.Jump != 0 {
-		if err := character.Jump(c.Jump); err != nil {
-			return none{}, err
-		}
-	}
-	return none{}, character.Move(c.Vel.get())
-}
-
-// Height crouches or stands a character. Its reply is whether it fits.
-type Height struct {
-	ID     string  `json:"id" need:""`
-	Height float64 `json:"height" need:""`
-}
-
-func (c Height) run(s *Session) (fits bool, err error) {
-	character, err := s.names.character(c.ID)
-	if err == nil {
-		fits, err = character.SetHeight(c.Height)
-	}
-	return fits, err
-}
-
 // Set changes what is given of the pose, velocity and group of a body or a character, and wakes it.
 type Set struct {
 	ID    string         `json:"id" need:""`
@@ -279,8 +206,10 @@ type Motion struct {
 	Spin Vec  `json:"spin"`
 	// State is "awake", "asleep" or "parked".
 	State string `json:"state"`
-	// Grounded is for a character.
+	// These are for a character.
 	Grounded *bool `json:"grounded,omitempty"`
+	Swimming *bool `json:"swimming,omitempty"`
+	Crushed  bool  `json:"crushed,omitempty"`
 	// InWater is true of any body that touches water.
 	InWater bool `json:"inWater,omitempty"`
 	// Wheels is for a vehicle, Acceleration for a body with a frame, and Local for what rides in one.
@@ -308,7 +237,7 @@ func (c Get) run(s *Session) (Motion, error) {
 	if e.character && err == nil {
 		var footing physics.Footing
 		footing, err = physics.Character{Body: e.body}.Footing()
-		reply.Grounded = &footing.Grounded
+		reply.Grounded, reply.Swimming, reply.Crushed = &footing.Grounded, &footing.Swimming, footing.Crushed
 	}
 	return reply, err
 }

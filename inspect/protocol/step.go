@@ -39,6 +39,7 @@ type Event struct {
 	ID      string  `json:"id,omitempty"`
 	Other   string  `json:"other,omitempty"`
 	Impulse float64 `json:"impulse,omitempty"`
+	Speed   float64 `json:"speed,omitempty"`
 }
 
 func (c Step) run(s *Session) (Stepped, error) {
@@ -114,7 +115,7 @@ func (r *Stepped) note(s *Session) error {
 		return nil
 	}
 	for _, e := range s.world.Events() {
-		r.Events = append(r.Events, Event{e.Kind.String(), e.Tick, s.names.of(e.Body.Owner()), s.names.of(e.Other.Owner), e.Impulse})
+		r.Events = append(r.Events, Event{e.Kind.String(), e.Tick, s.names.of(e.Body.Owner()), s.names.of(e.Other.Owner), e.Impulse, e.Speed})
 	}
 	if s.attached && len(r.Events) > maxWatched {
 		return fmt.Errorf("there were over %d events, so step in parts", maxWatched)

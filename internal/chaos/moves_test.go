@@ -55,6 +55,10 @@ func (r *run) walk() {
 		must(c.Move(d.Direction().Scale(d.Range(0, 20))))
 		must(c.Jump(d.Range(0, 8)))
 		get(c.SetHeight(d.Range(1, 2)))
+		must(c.SetMode(physics.Mode(d.Intn(3) * d.Intn(2))))
+		if d.Intn(4) == 0 {
+			must(c.SetState(get(c.State())))
+		}
 	}
 }
 

@@ -170,6 +170,7 @@ func (r *run) judgeLeaks() {
 	}
 	get(r.Root().View())
 	for try := 0; r.records.alive() > 0; try++ {
+		must(r.Streamer().Update()) // a fold that was under way holds its record until the frame after it ends
 		if time.Sleep(20 * time.Millisecond); try == 50 {
 			failf("leak: %d records outlive their landblocks, such as that of %v", len(r.records), r.records[0].Value().ID())
 		}

@@ -39,7 +39,7 @@ func (s *stepper) Step() {
 
 	// Find the contacts, and hold back what would reach absent content.
 	s.contacts.Collide()
-	s.vehicles.CastRays()
+	s.vehicles.CastWheels()
 	s.parking.ParkBlocked()
 	s.carriers.ApplyWeight()
 	s.work.collided = s.contacts.TakeTestCount()

@@ -129,9 +129,9 @@ func (s *Store) WakeUnsupported() {
 	}
 }
 
-// CastRays finds what the wheels of the awake vehicles stand on and against, and wakes those bodies. They may be
+// CastWheels finds what the wheels of the awake vehicles stand on and against, and wakes those bodies. They may be
 // vehicles too.
-func (s *Store) CastRays() {
+func (s *Store) CastWheels() {
 	s.Active, s.bodies.Activated = s.Active[:0], false
 	for s.cast = 0; ; s.cast = len(s.Active) {
 		for k := range s.vehicles {

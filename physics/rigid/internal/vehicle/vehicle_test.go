@@ -40,13 +40,13 @@ func TestAWheelFindsTheGroundOrABodyOrIsBlocked(t *testing.T) {
 		return Wheel{Build: Build{Hub: geom.V(x, -0.5, 0), Radius: 0.3, Travel: 0.3, Droop: 0.2}}
 	}
 	s.Add(chassis, Vehicle{}, []Wheel{wheel(-2), wheel(2)})
-	s.CastRays()
+	s.CastWheels()
 	assert.True(t, w.At(chassis).Blocked)
 
 	w.Ground(0)
 	raft := w.Add(physics.CommonDef{Shape: shape.Box(geom.V(1, 0.1, 1)), Position: geom.V(52, 0.1, 50)})
 	w.Awake.Remove(raft)
-	s.CastRays()
+	s.CastWheels()
 	_, hits := s.Wheels(s.Of(chassis))
 	assert.InDelta(t, -0.1, hits[0].compression, 1e-6)
 	assert.InDelta(t, 0.1, hits[1].compression, 1e-6)

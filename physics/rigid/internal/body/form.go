@@ -46,13 +46,14 @@ func (t *Table) readForm(i int32) {
 	}
 }
 
-// BoundsAt returns the bounds of a body with its pose's axes and centre, where its position is pos.
-func (t *Table) BoundsAt(i int32, pos vec) geom.Box {
+// BoundsAt writes the bounds of a body with its pose's axes and centre, where its position is pos.
+func (t *Table) BoundsAt(i int32, pos vec, bounds *geom.Box) {
 	p, f := &t.Poses[i], &t.forms[i]
 	if f.Shape == nil || f.Turn != nil || f.Origin != t.World.Bodies[i].Centre.Neg() {
-		return t.World.Owners.At(i).BoundsAt(&p.Axes, pos)
+		*bounds = t.World.Owners.At(i).BoundsAt(&p.Axes, pos)
+		return
 	}
 	var frame shape.Frame
 	frame.Rot.X, frame.Rot.Y, frame.Rot.Z, frame.Scale, frame.Pos = p.Axes.X, p.Axes.Y, p.Axes.Z, geom.V(1, 1, 1), pos
-	return f.Shape.BoundsIn(&frame)
+	bounds.Min, bounds.Max = f.Shape.Corners(&frame)
 }

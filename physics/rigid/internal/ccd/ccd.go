@@ -38,15 +38,16 @@ func Room(b *body.Body) float64 {
 func (s *Sweeper) AgainstStatic(pr *probe.Probe, i int32, inner, motion vec) vec {
 	b, world := s.bodies.At(i), s.world
 	keep := float64(b.InnerRadius / 4)
-	box := body.Sweep(geom.Box{}, motion).Grow(keep)
-	inWorld := box.Shift(inner)
+	low, high := body.SweepCorners(geom.V(-keep, -keep, -keep), geom.V(keep, keep, keep), motion)
+	var inWorld geom.Box
+	inWorld.Min, inWorld.Max = low.Add(inner), high.Add(inner)
 	if s.bodies.IsClear(i, &inWorld) {
 		return vec{}.Add(motion) // as Slide would, to the sign of a zero
 	}
 	if !world.Search.Known(inWorld, b.Kinds) && !s.bodies.Sheltered(i) {
 		return vec{}
 	}
-	pr.Gather(i, collision.Fixed, inner, box)
+	pr.Gather(i, collision.Fixed, inner, geom.Box{Min: low, Max: high})
 	pr.LoadGathered()
 	return pr.Slide(motion, keep)
 }

@@ -55,13 +55,23 @@ func comesWithin(a, b *path, distance float64) bool {
 
 // pathOf returns the path that an awake body has taken, or that any other is about to take. A worker may call it.
 func (s *Resolver) pathOf(i int32) path {
+	var p path
+	if s.setEnds(&p, i) {
+		s.findTurn(&p)
+	}
+	return p
+}
+
+// setEnds is pathOf, less a turn that is costly to find. It reports whether the path needs findTurn.
+func (s *Resolver) setEnds(p *path, i int32) (unturned bool) {
 	pose, shared := s.bodies.Pose(i), &s.world.Bodies[i]
-	p := path{body: i, from: place{pose.Centre, pose.Rot}, to: place{pose.Centre, pose.Rot}}
+	p.body, p.from.centre, p.from.rot, p.to.centre, p.to.rot, p.turn = i, pose.Centre, pose.Rot, pose.Centre, pose.Rot, vec{}
 	switch flying := s.bodies.Ballistic.Has(i); {
 	case s.bodies.Awake.Has(i):
-		if shared.Moved == s.world.Tick {
-			p.from = place{shared.PrevPos.Add(shared.PrevRot.Rotate(shared.Centre)), shared.PrevRot}
-			s.findTurn(&p)
+		if unturned = shared.Moved == s.world.Tick; unturned {
+			if p.from.centre, p.from.rot = shared.PrevPos, shared.PrevRot; shared.Centre != (vec{}) {
+				p.from.centre = p.from.centre.Add(shared.PrevRot.Rotate(shared.Centre))
+			}
 		}
 	case flying || s.bodies.Carried.Has(i) || s.world.InMotion(i):
 		if flying {
@@ -72,7 +82,7 @@ func (s *Resolver) pathOf(i int32) path {
 		p.to.rot = p.at(1).rot
 		p.turn = pose.Swing(p.turn)
 	}
-	return p
+	return unturned
 }
 
 // findTurn sets the turn of a dynamic body's path from its two ends.

@@ -331,7 +331,8 @@ func (s *Resolver) move(i int32, to place) {
 	p := s.bodies.Pose(i)
 	p.Centre, p.Rot, p.Axes = to.centre, to.rot, to.rot.Matrix()
 	pos := p.Centre.Sub(p.Axes.Apply(s.world.Bodies[i].Centre))
-	if bounds := s.bodies.BoundsAt(i, pos); s.world.Owners.Holds(bounds) {
+	var bounds geom.Box
+	if s.bodies.BoundsAt(i, pos, &bounds); s.world.Owners.Holds(bounds) {
 		s.world.Move(i, pos, p.Rot, bounds)
 	} else {
 		s.bodies.ReadPose(i)

@@ -183,8 +183,15 @@ func (s *Resolver) mayReach(i int32, own *path, reached *geom.Box) bool {
 	if s.bodies.Pose(i).Kind != physics.DynamicBody {
 		return s.bodies.Pose(i).Swept.Overlaps(*reached)
 	}
-	other := s.pathOf(i)
-	return s.spheresMeet(&other, own) && !s.stayApart(&other, own) && s.approach(&other, own) > float64(s.bodies.Thinner(i, own.body)/2)
+	var other path
+	unturned := s.setEnds(&other, i)
+	if !s.spheresMeet(&other, own) {
+		return false
+	}
+	if unturned {
+		s.findTurn(&other)
+	}
+	return !s.stayApart(&other, own) && s.approach(&other, own) > float64(s.bodies.Thinner(i, own.body)/2)
 }
 
 // spheresMeet reports whether the bounding spheres of two bodies overlap at any time.

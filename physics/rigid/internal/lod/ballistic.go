@@ -289,7 +289,8 @@ func (s *Ballistic) sweepOffCourse(i int32, from vec) bool {
 		p.Centre = from.Add(s.ccd.AgainstStatic(s.probe, i, from.Add(p.Axes.Apply(b.InnerCentre)), p.Centre.Sub(from)))
 	}
 	pos := p.Centre.Sub(p.Axes.Apply(s.world.Bodies[i].Centre))
-	bounds := s.bodies.BoundsAt(i, pos)
+	var bounds geom.Box
+	s.bodies.BoundsAt(i, pos, &bounds)
 	if !world.Owners.Holds(bounds) {
 		s.bodies.ReadPose(i)
 		s.bodies.Stop(i)
@@ -306,7 +307,7 @@ func (s *Ballistic) Leave(i int32) {
 	s.Reduced.Remove(i)
 	o := s.world.Owners.At(i)
 	s.pairs.RemoveLeaf(i)
-	o.Bounds = s.bodies.BoundsAt(i, o.Pos)
+	s.bodies.BoundsAt(i, o.Pos, &o.Bounds)
 	s.bodies.SetMotion(i, vec{}, vec{})
 	s.world.Pad(i, o.Bounds)
 }

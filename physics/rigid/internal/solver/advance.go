@@ -2,6 +2,7 @@ package solver
 
 import (
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/ccd"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
@@ -45,7 +46,14 @@ func (s *Solver) sweepJob(worker, first, end int) {
 
 func (s *Solver) advanceJob(worker, first, end int) {
 	world := s.world
+	var bounds geom.Box
 	for k := first; k < end; k++ {
+		if k+2 < end {
+			next := s.Bodies.Moving[k+2]
+			s.Bodies.Prefetch(next)
+			bvh.Prefetch(world.Owners.At(next))
+			bvh.Prefetch(world.Owners.Padded(next))
+		}
 		i := s.Bodies.Moving[k]
 		s.shifted[k] = false
 		b, p, shared := s.Bodies.At(i), s.Bodies.Pose(i), &s.world.Bodies[i]
@@ -86,13 +94,14 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		}
 		p.Centre = p.Centre.Add(moved)
 		pos := p.Centre.Sub(p.Axes.Apply(shared.Centre))
-		bounds := s.Bodies.BoundsAt(i, pos)
-		if b.Failed = !world.Owners.Padded(i).Contains(bounds) && !world.Owners.Holds(bounds); b.Failed {
+		s.Bodies.BoundsAt(i, pos, &bounds)
+		if b.Failed = !bvh.Holds(world.Owners.Padded(i), bounds.Min, bounds.Max) && !world.Owners.Holds(bounds); b.Failed {
 			continue
 		}
 		// Other workers read where a carrier was, so it moves later.
 		if s.shifted[k] = b.Frame == 0 && world.Shift(i, pos, p.Rot, bounds); !s.shifted[k] {
-			s.results[k] = result{pos, bounds}
+			r := &s.results[k]
+			r.pos, r.bounds.Min, r.bounds.Max = pos, bounds.Min, bounds.Max
 		}
 		shared.Vel, shared.Spin = vel, spin
 

@@ -32,6 +32,7 @@ var moves = [...]struct {
 	{"teleport the car", 90, (*run).teleportCar},
 	{"edit a static", 15, (*run).editStatic},
 	{"sculpt", 10, (*run).sculpt},
+	{"flood", 12, (*run).flood},
 	{"edit terrain", 40, (*run).editTerrain},
 	{"give back", 30, (*run).giveBack},
 	{"blast", 25, (*run).blast},

@@ -20,6 +20,7 @@ import (
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/streamer"
+	"github.com/terrane/terrane/water"
 )
 
 const (
@@ -183,6 +184,7 @@ func (r *run) open() {
 	}
 	r.World = get(terrane.New(r.source, terrane.Config{Streaming: streaming, Physics: physics.Config{Seed: r.seed, History: 8}}))
 	r.solver = get(rigid.Attach(r.Physics(), rigid.Config{Workers: r.solvers}))
+	must(water.Attach(r.Physics()))
 	r.damage = get(destruction.Attach(r.World, r.solver, destruction.Config{Synchronous: r.synchronous, Specks: 64}))
 	must(os.WriteFile(r.path("terrane.toml"), []byte("version = 1\n"), 0o600))
 	r.watcher = get(config.Watch(r.path("terrane.toml")))
@@ -226,6 +228,7 @@ func (r *run) play(ticks int) (hashes []uint64) {
 
 // tick runs one, however long that must wait, and judges the world.
 func (r *run) tick() uint64 {
+	wet := r.wetness()
 	for start := time.Now(); !must(r.Step(), physics.ErrWaiting); r.rest(start, "a tick in lockstep") {
 		r.follows(r.Streamer().Events())
 	}
@@ -236,6 +239,7 @@ func (r *run) tick() uint64 {
 	r.follows(r.Streamer().Events())
 	r.judgeFalls()
 	r.judgeQueries()
+	r.judgeWater(wet)
 	return get(r.Hash())
 }
 

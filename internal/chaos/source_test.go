@@ -45,7 +45,7 @@ func newCountry(s *setting) *country {
 }
 
 func (c *country) Layout() landblock.Layout {
-	layout := landblock.Layout{Grid: c.grid, Overhang: 3}
+	layout := landblock.Layout{Grid: c.grid, Overhang: 3, Sea: &landblock.Sea{Level: seaLevel}}
 	if c.bounded {
 		layout.Bounds = geom.Box{Min: c.grid.Point(-extent, -extent, floor), Max: c.grid.Point(extent, extent, ceiling)}
 	}
@@ -99,6 +99,7 @@ func (c *country) content(id landblock.ID, raised float64) landblock.Content {
 	if r.Intn(3) == 0 {
 		content.Cells, content.Portals = fixture.Rooms(g, 9, 4, g.Point(22, 8, 3.5))
 	}
+	content.DataLayers = c.ponds(id)
 	if hasBridge(id) {
 		content.Statics = append(content.Statics, landblock.Static{Shape: c.bridge, Position: g.Point(28, 4, 9)})
 	}

@@ -130,6 +130,8 @@ type Stats struct {
 	Contacts int
 	// Refined is the bodies to which the last step gave more sub-steps, because their islands bear heavy loads.
 	Refined int
+	// Floating is the bodies that the last step found in or about to enter water.
+	Floating int
 	// Collided is how often the last step tested a body against another or against the static world.
 	Collided int
 	// Examined is the bodies that the last step looked at because of commits.
@@ -144,7 +146,7 @@ func (s *Solver) Stats() Stats {
 	return Stats{
 		Bodies: e.bodies.Dynamic, Awake: e.countAwake(), Parked: e.bodies.Parked, Joints: e.joints.Count,
 		Contacts: e.work.contacts, Refined: e.work.refined, Collided: e.work.collided, Examined: e.work.examined,
-		Reduced: e.ballistic.Reduced.Count(), Frozen: e.freezer.Frozen.Count(),
+		Reduced: e.ballistic.Reduced.Count(), Frozen: e.freezer.Frozen.Count(), Floating: e.floats.Count(),
 	}
 }
 

@@ -40,6 +40,7 @@ func (s *stepper) Step() {
 	// Find the contacts, and hold back what would reach absent content.
 	s.contacts.Collide()
 	s.vehicles.CastWheels()
+	s.floats.BlockUnknown()
 	s.parking.ParkBlocked()
 	s.carriers.ApplyWeight()
 	s.work.collided = s.contacts.TakeTestCount()
@@ -51,6 +52,7 @@ func (s *stepper) Step() {
 	s.solver.Advance()
 	s.parking.WatchHeld(s.resolver.Held())
 	s.vehicles.Finish()
+	s.floats.Finish()
 	s.charge(physics.Integrating, len(s.bodies.Moving), bodyCost)
 	s.contacts.ReportBegun(s.solver.Unreported())
 	s.joints.Finish(s.removeJoint)

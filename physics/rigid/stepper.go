@@ -7,6 +7,7 @@ import (
 	"github.com/terrane/terrane/physics/rigid/internal/air"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
+	"github.com/terrane/terrane/physics/rigid/internal/buoyancy"
 	"github.com/terrane/terrane/physics/rigid/internal/carrier"
 	"github.com/terrane/terrane/physics/rigid/internal/ccd"
 	"github.com/terrane/terrane/physics/rigid/internal/contact"
@@ -33,6 +34,7 @@ type stepper struct {
 	islands   *island.Islands
 	carriers  *carrier.Frames
 	resolver  *ccd.Resolver
+	floats    *buoyancy.Floats
 	solver    *solver.Solver
 	air       *air.Air
 	ballistic *lod.Ballistic
@@ -59,9 +61,10 @@ func newStepper(world *physics.BodyTable, workers, subSteps int) *stepper {
 	s.carriers = carrier.New(s.bodies, s.pairs, s.contacts, s.vehicles, s.islands)
 	sweeper := ccd.New(s.bodies)
 	s.resolver = ccd.NewResolver(s.bodies, s.pairs, probes, s.carriers)
+	s.floats = buoyancy.New(s.bodies)
 	s.solver = solver.New(solver.Inputs{
 		Bodies: s.bodies, Probes: probes, Pairs: s.pairs, Contacts: s.contacts, Joints: s.joints, Vehicles: s.vehicles,
-		Carriers: s.carriers, Sweeper: sweeper, Resolver: s.resolver,
+		Carriers: s.carriers, Floats: s.floats, Sweeper: sweeper, Resolver: s.resolver,
 	}, subSteps)
 	s.air = air.New(s.bodies, s.carriers)
 	s.ballistic = lod.NewBallistic(s.bodies, &probes[0], s.pairs, sweeper, s.air)

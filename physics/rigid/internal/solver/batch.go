@@ -107,6 +107,7 @@ func (s *Solver) makeBatches() {
 func (s *Solver) measureIslands() (small int32) {
 	s.Joints.Begin(s.linked, s.level)
 	s.Vehicles.Begin(s.linked)
+	s.Floats.Begin(s.linked)
 	for _, i := range s.Bodies.Moving {
 		own := &s.islands[i]
 		if s.linked[i] != 0 {

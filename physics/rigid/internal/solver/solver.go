@@ -16,6 +16,7 @@ import (
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
+	"github.com/terrane/terrane/physics/rigid/internal/buoyancy"
 	"github.com/terrane/terrane/physics/rigid/internal/carrier"
 	"github.com/terrane/terrane/physics/rigid/internal/ccd"
 	"github.com/terrane/terrane/physics/rigid/internal/contact"
@@ -53,6 +54,7 @@ type Inputs struct {
 	Joints   *joint.Store
 	Vehicles *vehicle.Store
 	Carriers *carrier.Frames
+	Floats   *buoyancy.Floats
 	Sweeper  *ccd.Sweeper
 	Resolver *ccd.Resolver
 }

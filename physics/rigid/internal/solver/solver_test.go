@@ -13,6 +13,7 @@ import (
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/bodytest"
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
+	"github.com/terrane/terrane/physics/rigid/internal/buoyancy"
 	"github.com/terrane/terrane/physics/rigid/internal/carrier"
 	"github.com/terrane/terrane/physics/rigid/internal/ccd"
 	"github.com/terrane/terrane/physics/rigid/internal/contact"
@@ -28,7 +29,7 @@ func prepared(w *bodytest.World) *Solver {
 	pairs := broadphase.New(w.Table, joints)
 	contacts := contact.NewStore(w.Table, probes, pairs, vehicles)
 	frames := carrier.New(w.Table, pairs, contacts, vehicles, nil)
-	s := New(Inputs{w.Table, probes, pairs, contacts, joints, vehicles, frames, ccd.New(w.Table), ccd.NewResolver(w.Table, pairs, probes, frames)}, 4)
+	s := New(Inputs{w.Table, probes, pairs, contacts, joints, vehicles, frames, buoyancy.New(w.Table), ccd.New(w.Table), ccd.NewResolver(w.Table, pairs, probes, frames)}, 4)
 	s.Resolver.Fit()
 	pairs.Fit()
 	s.Fit()

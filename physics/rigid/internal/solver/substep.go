@@ -50,7 +50,7 @@ func (r *runner) solve(b batch) {
 	r.tune()
 	constraints, others := r.prepareContacts(), 0
 	if r == r.common {
-		others = r.prepareCommon()
+		others = r.prepareCommon() + r.Floats.Select(b.level)
 	}
 	count := r.subSteps * r.Bodies.Ticks << r.batch.level
 	r.work += (constraints + others) * count
@@ -70,6 +70,9 @@ func (r *runner) solve(b batch) {
 		if subStep == 0 {
 			r.pool.Run(r.jobs.approach, len(r.elastic), 32)
 		}
+		if r == r.common {
+			r.Floats.Apply(r.tuned.Motions, r.h)
+		}
 		r.runPass((*vehicle.Solver).Solve, joint.Solve, (*wide.Bundle).Solve)
 		r.runOn(r.jobs.move, r.batch.members, 512)
 		if r == r.common {
@@ -83,6 +86,7 @@ func (r *runner) solve(b batch) {
 	r.pool.Run(r.jobs.store, len(r.bundles), 32)
 	if r == r.common {
 		r.Joints.Store()
+		r.Floats.EndLevel()
 		r.storeCharacters()
 	}
 }

@@ -2,8 +2,7 @@ package character
 
 import (
 	"github.com/terrane/terrane/geom"
-
-	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/physics/internal/cave"
 )
 
 // Terrain is a sheet, and a character may rightly be beneath it, in a cave or a dungeon. This file keeps it from
@@ -32,21 +31,9 @@ func (ctl *Controller) indoors(ch *State, feet geom.Vec3) bool {
 	return cell != nil
 }
 
-// inCave reports whether a character that was placed at a depth under terrain was meant to be there. A floor shows
-// that, unless the terrain came afterwards: then it takes a roof too.
+// inCave reports whether a character that was placed at a depth under terrain was meant to be there.
 func (ctl *Controller) inCave(ch *State, feet geom.Vec3, depth float64) bool {
-	return ctl.hasFloor(ch, feet) && (!ch.Buried || ctl.rayMayHit(feet.AddScaled(up, ch.Radius), up, depth-ch.Radius))
-}
-
-func (ctl *Controller) hasFloor(ch *State, feet geom.Vec3) bool {
-	return ctl.rayMayHit(feet.AddScaled(up, ch.Radius), down, collision.Never)
-}
-
-// rayMayHit reports whether there is, or may yet be, something other than terrain along a ray.
-func (ctl *Controller) rayMayHit(from, dir geom.Vec3, distance float64) bool {
-	q := collision.Search{Kinds: collision.Parts, Layers: ctl.Mask, Any: true}
-	ctl.Search.Raycast(&q, from, dir, distance)
-	return q.Found || q.Unknown != collision.Never
+	return cave.Holds(ctl.Search, feet.AddScaled(up, ch.Radius), depth-ch.Radius, ctl.Mask, ch.Buried)
 }
 
 // staysAbove notes which side of the terrain a move ends on. It refuses one that goes from over terrain to
@@ -55,7 +42,7 @@ func (ctl *Controller) staysAbove(ch *State, feet geom.Vec3) bool {
 	ground, ok := ctl.Search.TerrainAt(feet)
 	ok = ok && ground.Layers&ctl.Mask != 0
 	under := ok && ground.Distance < -ch.Radius
-	if under && ch.Over && !ctl.hasFloor(ch, feet) {
+	if under && ch.Over && !cave.HasFloor(ctl.Search, feet.AddScaled(up, ch.Radius), ctl.Mask) {
 		return false
 	}
 	ch.Over, ch.Under = ok && !under, under

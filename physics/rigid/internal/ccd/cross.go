@@ -65,10 +65,11 @@ func (w *tester) fault(a, b *path, allowed float64) vec {
 	if push := w.crossing(&m); push != (vec{}) {
 		return push
 	}
-	switch kind := w.kindOf(a); {
-	case kind == physics.CharacterBody:
+	switch w.kindOf(a) {
+	case physics.NoBody, physics.KinematicBody:
+	case physics.CharacterBody:
 		return vec{}
-	case kind == physics.DynamicBody:
+	case physics.DynamicBody:
 		if push := w.crossing(&meeting{a: b, b: a}); push != (vec{}) {
 			return push.Neg()
 		}

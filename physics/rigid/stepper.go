@@ -123,7 +123,7 @@ func (s *stepper) Changed(i int32) {
 	s.bodies.ReadPose(i)
 	if now := s.bodies.Pose(i); now.Kind == physics.DynamicBody {
 		s.Wake(i)
-		s.bodies.At(i).Placed = true
+		s.bodies.SetPlaced(i)
 		if now.Rot != was.Rot || now.Centre.Sub(was.Centre).Len() > body.MaxDrift {
 			s.parking.Placed(i)
 		}

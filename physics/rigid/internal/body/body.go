@@ -147,10 +147,16 @@ func (t *Table) AddDynamic(o shadow.Placement, b physics.BodyData, m shape.MassP
 	if o.Kind == shadow.Sensor {
 		own.Kinds = 0
 	}
-	own.Placed = true
+	t.SetPlaced(i)
 	t.Awake.Add(i)
 	t.Dynamic++
 	return i
+}
+
+// SetPlaced notes that the game has added or moved a dynamic body.
+func (t *Table) SetPlaced(i int32) {
+	t.Bodies[i].Placed = true
+	t.Fresh.Add(i)
 }
 
 // SetOptions gives a body that has just been added its options, which are not zero.

@@ -27,6 +27,7 @@ func (t *Table) Restored() {
 	t.Fit()
 	for i := range int32(len(t.Bodies)) {
 		t.readForm(i)
+		t.Fresh.Add(i)
 		t.CoarseSwept[i] = Coarsen(&t.Poses[i].Swept)
 	}
 }

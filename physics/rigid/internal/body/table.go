@@ -98,6 +98,8 @@ type Table struct {
 	Grain int
 	// Slots is each body's index among the solver's motions in this step, or None if nothing constrains it.
 	Slots []int32
+	// Fresh holds the bodies that have been placed or restored since the solver last read their masses and their levels.
+	Fresh index.Set
 	// Marks is a flag for each body. Whoever sets any clears them again.
 	Marks []bool
 

@@ -2,9 +2,11 @@ package broadphase
 
 import (
 	"bytes"
+	"unsafe"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
 
@@ -52,10 +54,10 @@ func (s *Pairs) ListActive() int {
 	return len(s.listed)
 }
 
-// Sift returns those of a range of the active pairs that have contacts or may get some. It notes which have parted, and
-// starts to fetch the poses of the others. A worker may call it. Most pairs are neither, in no order, so its loops do not branch.
+// Sift returns those of a range of the active pairs that have contacts or may get some. It notes which have parted. A
+// worker may call it. Most pairs are neither, in no order, so its loops do not branch.
 func (s *Pairs) Sift(first, end int, into *[SiftBatch]int32) []int32 {
-	listed, parted, poses, coarse := s.listed[first:end], s.parted[first:end], s.bodies.Poses, s.bodies.CoarseSwept
+	listed, parted, coarse := s.listed[first:end], s.parted[first:end], s.bodies.CoarseSwept
 	briefs, leftBox := s.briefs, s.leftBox
 	clear(parted)
 	var left [SiftBatch]uint8
@@ -75,12 +77,13 @@ func (s *Pairs) Sift(first, end int, into *[SiftBatch]int32) []int32 {
 		into[kept] = listed[k]
 		kept += bit(parted[k] == 0)
 	}
-	for _, at := range into[:kept] {
-		ends := &briefs[at].bodies
-		bvh.Prefetch(&poses[ends[0]])
-		bvh.Prefetch(&poses[ends[1]])
-	}
 	return into[:kept]
+}
+
+// Prefetch starts to fetch a pair, and the poses of its bodies.
+func (s *Pairs) Prefetch(at int32) {
+	ends, address := &s.briefs[at].bodies, func(p *body.Pose) uintptr { return uintptr(unsafe.Pointer(p)) }
+	bvh.PrefetchThree(uintptr(unsafe.Pointer(&s.pairs[at])), address(s.bodies.Pose(ends[0])), address(s.bodies.Pose(ends[1])))
 }
 
 // RemoveParted removes the pairs that have parted. It leaves those that have contacts to a function. Every active pair

@@ -25,23 +25,35 @@ func (s *Store) Collide() {
 	}
 }
 
-// collideJob takes each batch through a series of short loops, so that many cache misses are waited for at once.
+// collideJob fetches each pair's poses a few pairs ahead, and its contacts one test ahead, so that it seldom waits for memory.
 func (s *Store) collideJob(worker, first, end int) {
-	w := &s.workers[worker]
+	const ahead = 4
+	w, waiting := &s.workers[worker], int32(none)
 	var batch [broadphase.SiftBatch]int32
 	for ; first < end; first += len(batch) {
-		stale := batch[:0]
-		for _, at := range s.pairs.Sift(first, min(first+len(batch), end), &batch) {
-			if p := s.pairs.At(at); s.isStale(p) {
-				stale = append(stale, at)
-				if p.FirstContact != none {
-					bvh.Prefetch(&s.contacts[p.FirstContact])
-				}
+		near := s.pairs.Sift(first, min(first+len(batch), end), &batch)
+		for _, at := range near[:min(ahead, len(near))] {
+			s.pairs.Prefetch(at)
+		}
+		for k, at := range near {
+			if k+ahead < len(near) {
+				s.pairs.Prefetch(near[k+ahead])
 			}
+			p := s.pairs.At(at)
+			if !s.isStale(p) {
+				continue
+			}
+			if p.FirstContact != none {
+				bvh.Prefetch(&s.contacts[p.FirstContact])
+			}
+			if waiting != none {
+				s.collidePair(w, waiting)
+			}
+			waiting = at
 		}
-		for _, at := range stale {
-			s.collidePair(w, at)
-		}
+	}
+	if waiting != none {
+		s.collidePair(w, waiting)
 	}
 }
 
@@ -57,19 +69,16 @@ func (s *Store) isStale(p *broadphase.Pair) bool {
 	if p.Slack == 0 || a.Kind != physics.DynamicBody && p.FirstContact != none && (a.Kind != physics.KinematicBody || !s.bodies.Awake.Has(j)) {
 		return true
 	}
-	travel, turnTravel := b.Travel.Sub(a.Travel), a.TurnTravel+b.TurnTravel
-	if a.Kind == physics.KinematicBody {
-		travel, turnTravel = s.followTurn(i, j, travel, turnTravel)
-	}
+	travel, turnTravel := s.relativeTravel(i, j)
 	return !p.Valid(a.Axes.ApplyTransposed(b.Centre.Sub(a.Centre)), a.Rot.Inverse().Mul(b.Rot), b.CoreRadius, travel.Len()+turnTravel)
 }
 
-// followTurn takes the travel of j against the centre of a kinematic body i, and how far their turning may take any
-// point off that path. It returns the same against the part of i that is near j, if that is closer. So what lies on a
-// ship that turns needs no margin for the swing of its bow.
-func (s *Store) followTurn(i, j int32, travel vec, turnTravel float64) (vec, float64) {
+// relativeTravel returns the travel of j against i, and how far their turning may take any point off that path. It is
+// against the centre of i or, if i is kinematic and that is closer, against its part that is near j. So what lies on a ship
+// that turns needs no margin for the swing of its bow.
+func (s *Store) relativeTravel(i, j int32) (travel vec, turnTravel float64) {
 	a, b := s.bodies.Pose(i), s.bodies.Pose(j)
-	if a.TurnTravel == 0 {
+	if travel, turnTravel = b.Travel.Sub(a.Travel), a.TurnTravel+b.TurnTravel; a.Kind != physics.KinematicBody || a.TurnTravel == 0 {
 		return travel, turnTravel
 	}
 	turn := s.world.Bodies[i].Spin.Scale(s.bodies.Seconds)
@@ -100,11 +109,8 @@ func (s *Store) collidePair(w *worker, at int32) {
 	var m meeting
 	m.i, m.j = p.Bodies[0], p.Bodies[1]
 	a, b, formA, formB := s.bodies.Pose(m.i), s.bodies.Pose(m.j), s.bodies.Form(m.i), s.bodies.Form(m.j)
-	m.offset, m.travel = b.Centre.Sub(a.Centre), b.Travel.Sub(a.Travel)
-	turnTravel := a.TurnTravel + b.TurnTravel
-	if a.Kind == physics.KinematicBody {
-		m.travel, turnTravel = s.followTurn(m.i, m.j, m.travel, turnTravel)
-	}
+	travel, turnTravel := s.relativeTravel(m.i, m.j)
+	m.offset, m.travel = b.Centre.Sub(a.Centre), travel
 	m.place, m.near = a.Axes.ApplyTransposed(m.offset), body.Margin+turnTravel
 	start, radii := len(w.pending), formA.Radius+formB.Radius
 	squeeze := s.squeezeOf(p)

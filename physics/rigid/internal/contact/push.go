@@ -59,15 +59,18 @@ func (s *Store) passDown(i int32, point, direction vec, force float64) {
 	}
 }
 
-// AppendSupports appends the contacts that a body lies on, or is just above.
-func (s *Store) AppendSupports(supports []int32, i int32) []int32 {
-	s.Each(i, func(at int32) {
-		l, normal := &s.links[at], s.Normal(at)
-		if (l.B == i && normal.Y > SupportCosine || l.A == i && normal.Y < -SupportCosine) && s.Separation(at, normal) < s.bodies.At(i).InnerRadius/2 {
-			supports = append(supports, at)
-		}
-	})
-	return supports
+// Supported returns the body that lies on a contact, or is just above it, or else body.None.
+func (s *Store) Supported(at int32) int32 {
+	normal, upper := s.Normal(at), int32(none)
+	if normal.Y > SupportCosine {
+		upper = s.links[at].B
+	} else if normal.Y < -SupportCosine {
+		upper = s.links[at].A
+	}
+	if upper == none || s.Separation(at, normal) >= s.bodies.Form(upper).InnerRadius/2 {
+		return none
+	}
+	return upper
 }
 
 // Separation returns that of a contact's first point.

@@ -18,9 +18,10 @@ type load struct {
 	level, wanted   uint8
 	// weighed is true if its stacks are worth weighing.
 	weighed bool
-	// These are the body's own: whether it has a contact with another, and the weight that lies on it.
-	touches bool
-	weight  float64
+	// These are the body's own: whether it has a contact with another, the list of its supports, and the weight that lies on it.
+	touches                bool
+	supports, firstSupport int32
+	weight                 float64
 }
 
 // include adds the load of another body of the island.

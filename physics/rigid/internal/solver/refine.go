@@ -27,6 +27,9 @@ type stacked struct {
 	body   int32
 }
 
+// support is the body that lies on a contact, or none. next is the place of that body's next support, counting from 1.
+type support struct{ body, next int32 }
+
 // threat is a strain that is coming to a body.
 type threat struct {
 	body int32
@@ -35,16 +38,18 @@ type threat struct {
 
 // refining is the scratch of refinement.
 type refining struct {
-	// level, wanted and invMass are by body. present has a bit for each level that an awake body is at.
+	// level, wanted and invMass are copies, by body, which last until it is fresh again. present has a bit for each level that an awake body is at.
 	level, wanted []uint8
 	invMass       []float32
 	present       uint8
 	// loads is by body, and an island's is at its root. strains has the order of the awake contacts.
-	loads    []load
-	strains  []strain
-	threats  []threat
-	stacked  []stacked
-	supports []int32
+	loads   []load
+	strains []strain
+	threats []threat
+	stacked []stacked
+	// supports has the order of the awake contacts too.
+	supports []support
+	fresh    []int32
 	// weighed lists the bodies whose level may change in this step.
 	weighed []int32
 }
@@ -73,7 +78,7 @@ func (s *Solver) refine() {
 			l.decide(review)
 		}
 		if review && s.wanted[i] != l.wanted {
-			s.Bodies.At(i).Wanted = l.wanted
+			s.wanted[i], s.Bodies.At(i).Wanted = l.wanted, l.wanted
 		}
 		s.setLevel(i, l.level)
 	}
@@ -83,19 +88,21 @@ func (s *Solver) refine() {
 // placed a body since.
 func (s *Solver) readBodies() (placed bool) {
 	s.present, s.threats = 1, s.threats[:0]
-	least, most := math.MaxFloat64, 0.0
-	for _, i := range s.Bodies.Moving {
+	least, most := float32(math.MaxFloat32), float32(0)
+	s.fresh = s.Bodies.Fresh.ListBoth(&s.Bodies.Awake, s.fresh)
+	for _, i := range s.fresh {
 		b := s.Bodies.At(i)
 		s.level[i], s.wanted[i], s.invMass[i] = b.Refinement, b.Wanted, float32(b.InvMass)
-		s.present |= 1 << b.Refinement
-		if b.Placed {
-			placed, b.Placed = true, false
+		placed, b.Placed = placed || b.Placed, false
+		s.Bodies.Fresh.Remove(i)
+	}
+	for _, i := range s.Bodies.Moving {
+		s.present |= 1 << s.level[i]
+		if s.invMass[i] < least {
+			least = s.invMass[i]
 		}
-		if b.InvMass < least {
-			least = b.InvMass
-		}
-		if b.InvMass > most {
-			most = b.InvMass
+		if s.invMass[i] > most {
+			most = s.invMass[i]
 		}
 	}
 	if s.foreseeCharacters(); most < uneven*least {

@@ -91,7 +91,7 @@ type Solver struct {
 	shifted []bool
 	results []result
 
-	jobs struct{ strain, load, batch, sweep, advance pool.Job }
+	jobs struct{ strain, support, load, batch, sweep, advance pool.Job }
 }
 
 // New returns a solver that takes at least some sub-steps in each tick.
@@ -104,7 +104,8 @@ func New(in Inputs, subSteps int) *Solver {
 		s.runners = append(s.runners, newRunner(s, pool.New(1), worker))
 	}
 	j := &s.jobs
-	j.strain, j.load, j.batch, j.sweep, j.advance = s.strainJob, s.loadJob, s.batchJob, s.sweepJob, s.advanceJob
+	j.strain, j.support = s.strainJob, s.supportJob
+	j.load, j.batch, j.sweep, j.advance = s.loadJob, s.batchJob, s.sweepJob, s.advanceJob
 	return s
 }
 

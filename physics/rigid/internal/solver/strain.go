@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
 
 // A contact is a spring of a frequency ω, tuned to the masses of its own two bodies. A force F compresses it by
@@ -93,20 +94,45 @@ func (s *Solver) weighStacks() {
 			sag, _ := l.affords(1)
 			l.weighed = sag > 0 || l.level > 0
 		}
-		if s.loads[i].touches && s.loads[s.forest.Root(i)].weighed {
+		if l := &s.loads[i]; s.loads[s.forest.Root(i)].weighed && l.touches {
+			l.weighed = true
 			s.stacked = append(s.stacked, stacked{s.Bodies.Pose(i).Centre.Y, i})
 		}
 	}
+	if len(s.stacked) == 0 {
+		return
+	}
+	s.findSupports()
 	slices.SortFunc(s.stacked, func(a, b stacked) int { return cmp.Or(cmp.Compare(b.height, a.height), cmp.Compare(a.body, b.body)) })
 	for _, top := range s.stacked {
 		i, b := top.body, s.Bodies.At(top.body)
-		s.supports = s.Contacts.AppendSupports(s.supports[:0], i)
-		force := (s.loads[i].weight + max(0, s.world.Gravity*b.GravityScale/b.InvMass)) / float64(max(1, len(s.supports)))
-		for _, at := range s.supports {
+		force := (s.loads[i].weight + max(0, s.world.Gravity*b.GravityScale/b.InvMass)) / float64(max(1, s.loads[i].supports))
+		for k := s.loads[i].firstSupport; k != 0; k = s.supports[k-1].next {
+			at := s.listed[k-1]
 			s.loads[s.forest.Root(i)].stacked.include(s.stackStrain(at, force))
 			if l := s.Contacts.Link(at); s.dynamic(l.A) {
 				s.loads[l.A^l.B^i].weight += force
 			}
+		}
+	}
+}
+
+// findSupports lists, for each body of the islands that are weighed, the contacts that it lies on.
+func (s *Solver) findSupports() {
+	s.supports = index.Resize(s.supports, len(s.listed))
+	s.Bodies.Pool.Run(s.jobs.support, len(s.listed), 256)
+	for k := range s.supports {
+		if own := &s.supports[k]; s.dynamic(own.body) {
+			l := &s.loads[own.body]
+			own.next, l.firstSupport, l.supports = l.firstSupport, int32(k+1), l.supports+1
+		}
+	}
+}
+
+func (s *Solver) supportJob(_, first, end int) {
+	for k := first; k < end; k++ {
+		if s.supports[k].body = none; s.loads[s.Contacts.Link(s.listed[k]).B].weighed {
+			s.supports[k].body = s.Contacts.Supported(s.listed[k])
 		}
 	}
 }

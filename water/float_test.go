@@ -35,6 +35,7 @@ func shareUnder(s *shape.Shape, pose physics.Pose) float64 {
 }
 
 func TestEveryShapeComesToRestDisplacingItsWeight(t *testing.T) {
+	skipIfShort(t)
 	r, l := rng.New(1), flooded(t, lake)
 	type floater struct {
 		physics.Body
@@ -88,6 +89,7 @@ func TestBodiesRightThemselves(t *testing.T) {
 }
 
 func TestLightThinTinyAndHugeBodiesSettle(t *testing.T) {
+	skipIfShort(t)
 	r := rng.New(2)
 	for _, s := range []*shape.Shape{
 		shape.Sphere(0.02), shape.Sphere(0.3), shape.Box(geom.V(1, 0.002, 1)), shape.Box(geom.V(0.5, 0.02, 0.5)), shape.Box(geom.V(0.01, 0.01, 0.01)),
@@ -246,7 +248,6 @@ func TestACarFordsAndThenFloats(t *testing.T) {
 	_, dry := travel(0.01)
 	_, fording := travel(0.55)
 	afloat, swimming := travel(5)
-	t.Log(dry, fording, swimming)
 	assert.Less(t, fording, dry)
 	assert.Greater(t, fording, 3.0)
 	assert.InDelta(t, 0, swimming, 1)
@@ -325,6 +326,7 @@ func BenchmarkFloating(b *testing.B) {
 }
 
 func TestCrowdsJointedBodiesAndFloatsUnderARoofSleep(t *testing.T) {
+	skipIfShort(t)
 	r, l := rng.New(5), flooded(t, lake)
 	l.edit(func(b *edit.Batch) { b.Put(fixture.Box(geom.V(90, -3, 90), geom.V(110, -2.99, 110))) })
 	var trapped, loose []physics.Body
@@ -344,7 +346,6 @@ func TestCrowdsJointedBodiesAndFloatsUnderARoofSleep(t *testing.T) {
 		loose = append(loose, link)
 	}
 	l.rest(120)
-	t.Log(l.Physics().Tick())
 	for _, b := range trapped {
 		assert.InDelta(t, -3.1, height(b), 0.02)
 	}

@@ -128,3 +128,9 @@ func height(b physics.Body) float64 { return motion(b).Position.Y }
 
 // upness is 1 for a body that is upright.
 func upness(b physics.Body) float64 { return motion(b).Rotation.Rotate(geom.V(0, 1, 0)).Y }
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for many bodies to settle")
+	}
+}

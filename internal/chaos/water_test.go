@@ -69,7 +69,7 @@ func (r *run) allWater() []water.Volume {
 // densityAt is that of the last volume that holds a point, or 0.
 func densityAt(all []water.Volume, p geom.Vec3, indoors bool) float64 {
 	for _, v := range slices.Backward(all) {
-		if v.Bounds.Contains(geom.Box{Min: p, Max: p}) && !(v.Outdoors && indoors) {
+		if v.Bounds.Contains(geom.Box{Min: p, Max: p}) && (!v.Outdoors || !indoors) {
 			return v.Density
 		}
 	}

@@ -245,7 +245,7 @@ func TestAWheelDoesNotPassThroughACharacterAndTheGameIsTold(t *testing.T) {
 			c.drive(rigid.Controls{Throttle: 0.3})
 			s.run(120, func() {
 				lift = max(lift, c.wheels()[0].Position.Y-0.5)
-				if height > 1 && speed < 2 {
+				if height > 1 {
 					middle := s.get(walker.Body).Position.Add(v(0, height/2, 0))
 					require.Less(t, c.sunk(0.5, 0.3, shape.Capsule(0.15, height/2-0.15), middle), 0.1, "%g m/s", speed)
 				}

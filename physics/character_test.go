@@ -467,3 +467,38 @@ func TestTheSliverBetweenTerrainsOfDifferentResolutionIsAWall(t *testing.T) {
 	assert.InDelta(t, 191.6-skin, walk.high.X, 0.011)
 	assert.InDelta(t, 86, walk.end.Z, 0.01)
 }
+
+// A restore forgets which characters are at rest, so the twin that is restored in every tick runs every step.
+func TestSkippingTheStepsOfCharactersAtRestChangesNoBit(t *testing.T) {
+	ledge := cuboid(v(51, 0, 48), v(54, 0.3, 52))
+	twins := [2]*stage{}
+	for k := range twins {
+		twins[k] = level(ledge, cuboid(v(48, 2, 48), v(54, 3, 52)), cuboid(v(40, 0, 40), v(41, 3, 60)))
+	}
+	var hashes [2][]uint64
+	for k, s := range twins {
+		var saved physics.Snapshot
+		stuck, idle, visitor := s.spawn(v(49, 0, 50)), s.spawn(v(42, 0, 45)), s.spawn(v(42, 0, 55))
+		must(stuck.Move(v(2, 0, 0)))
+		for tick := range 700 {
+			switch tick {
+			case 100: // the ceiling goes, and so it can step up
+				s.put(0, landblock.Content{Terrain: fixture.Flat(0), Statics: []landblock.Static{ledge}})
+			case 200:
+				must(visitor.Move(v(0, 0, -5)))
+			case 400:
+				s.kinematic(shape.Box(v(0.1, 1, 1)), v(39, 1, 45), v(2, 0, 0))
+			case 600:
+				must(idle.Jump(3))
+			}
+			if s.run(1); k == 1 {
+				must(s.Save(&saved))
+				must(s.Restore(&saved))
+			}
+			hashes[k] = append(hashes[k], fixture.Must(s.Hash()))
+		}
+		assert.Greater(t, stuck.at().X, 54.0)
+		assert.Greater(t, idle.at().X, 45.0)
+	}
+	assert.Equal(t, hashes[0], hashes[1])
+}

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/physics/internal/character"
@@ -19,8 +21,9 @@ type crowd struct {
 	// stepBodies is the table as characters see it in this tick, and recent has what they saw in the last few.
 	stepBodies stepBodies
 	recent     []tickLog
-	// The rest is scratch. pending is indexed by Slot, and stepping is the character whose turn it is.
+	// The rest is scratch. pending and rests are indexed by Slot, and stepping is the character whose turn it is.
 	pending  []pendingMove
+	rests    []rest
 	stepping int32
 	sweeps   []sweep
 	sweeping []int32
@@ -35,7 +38,7 @@ func (w *BodyTable) addCharacter(o shadow.Placement, b BodyData, params characte
 	b.Slot = int32(len(w.states))
 	i := w.Add(o, b)
 	w.states = append(w.states, character.State{Params: params, Owner: i, Placed: true})
-	w.pending = append(w.pending, pendingMove{})
+	w.pending, w.rests = append(w.pending, pendingMove{}), append(w.rests, rest{})
 	w.Characters = insertSorted(w.Characters, i)
 	return i
 }
@@ -44,7 +47,15 @@ func (w *BodyTable) removeCharacter(i int32) {
 	slot, last := w.Bodies[i].Slot, len(w.states)-1
 	w.states[slot] = w.states[last]
 	w.Bodies[w.states[slot].Owner].Slot = slot
-	w.states, w.pending, w.Characters = w.states[:last], w.pending[:last], removeSorted(w.Characters, i)
+	w.pending[slot] = pendingMove{}
+	w.states, w.pending, w.rests, w.Characters = w.states[:last], w.pending[:last], w.rests[:last], removeSorted(w.Characters, i)
+}
+
+// resetCrowd fits the scratch to the characters that a snapshot has brought back.
+func (w *BodyTable) resetCrowd() {
+	n := len(w.states)
+	w.pending, w.rests = slices.Grow(w.pending[:0], n)[:n], slices.Grow(w.rests[:0], n)[:n]
+	clear(w.pending)
 }
 
 // capsule returns the shape of a character.

@@ -18,7 +18,11 @@ const sweepMargin = 2 * character.Skin
 type sweep struct{ character, body int32 }
 
 // pendingMove is how far a character that has yet to step is expected to go, by no will of its own.
-type pendingMove struct{ carried, shoved geom.Vec3 }
+type pendingMove struct {
+	carried, shoved geom.Vec3
+	// resting is true while its rest is up to date.
+	resting bool
+}
 
 // prepareCharacters is called before anything moves. It finds the platforms of those that have been placed, and the
 // kinematic bodies that are coming for each.
@@ -75,7 +79,7 @@ func (w *BodyTable) moveCharacters(log *tickLog) {
 	for _, i := range w.Characters {
 		p := &w.pending[w.Bodies[i].Slot]
 		shoved := p.shoved
-		if *p, w.stepping = (pendingMove{}), i; shoved != (geom.Vec3{}) {
+		if *p, w.stepping = (pendingMove{resting: p.resting}), i; shoved != (geom.Vec3{}) {
 			log.shoved = append(log.shoved, logged[geom.Vec3]{i, shoved})
 		}
 		w.moveCharacter(i, log)
@@ -88,10 +92,13 @@ func (w *BodyTable) moveCharacter(i int32, log *tickLog) {
 	if c.Parked && !c.Recheck && !ctl.IgnoreAbsent {
 		return
 	}
+	if ctl.Sweeping, ctl.Blow, ctl.Shoved = w.sweepingOf(i), lookUp(log.blows, i), lookUp(log.shoved, i); w.atRest(c, ctl) {
+		return
+	}
 	w.Owners.Touch(i)
-	ctl.Sweeping, ctl.Blow, ctl.Shoved = w.sweepingOf(i), lookUp(log.blows, i), lookUp(log.shoved, i)
 	was := touching{c.Grounded || c.Placed || c.Swimming, c.AtWall, c.AtCeiling, c.Crushed}
 	feet, velocity := w.stepCharacter(ctl, c, o.Pos)
+	w.noteRest(c, ctl, feet != o.Pos || c.Parked)
 	switch {
 	case c.Parked && b.State != Parked:
 		b.State = Parked

@@ -178,7 +178,7 @@ func (w *World) restore(from *Snapshot) error {
 	t.Tick, t.Gravity, t.Seed = from.tick, from.gravity, from.seed
 	t.Savings, t.Observers = from.savings, append(t.Observers[:0], from.observers...)
 	t.Bodies, t.states = append(t.Bodies[:0], from.bodies...), append(t.states[:0], from.controllers...)
-	t.pending = slices.Grow(t.pending[:0], len(t.states))[:len(t.states)]
+	t.resetCrowd()
 	t.Kinematics, t.Sensors = append(t.Kinematics[:0], from.kinematics...), append(t.Sensors[:0], from.sensors...)
 	t.Characters, w.sensors.pairs = append(t.Characters[:0], from.characters...), append(w.sensors.pairs[:0], from.sensed...)
 	w.streams, w.events, t.events = append(w.streams[:0], from.streams...), w.events[:0], t.events[:0]

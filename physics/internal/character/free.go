@@ -87,7 +87,7 @@ func (ctl *Controller) moveFreely(ch *State, at, carry geom.Vec3) (geom.Vec3, su
 	ctl.gatherForStep(ch, at)
 	s := ctl.slideHorizontally(at, move, up)
 	if s.wall.obstacle != nil {
-		if over, g := ctl.stepUp(ch, at, s.feet, move, at.Y, s.wall.Point.Y); g.obstacle != nil {
+		if over, g := ctl.stepUp(ch, at, s.feet, move, at.Y, &s); g.obstacle != nil {
 			s = slideResult{feet: over}
 		}
 		ctl.meetWall(ch, &s.wall)

@@ -89,6 +89,17 @@ func (ctl *Controller) cover(ch *State, at geom.Vec3) {
 	}
 }
 
+// Alone returns the box of the world that the last step looked at, and reports whether all that it found there was fixed and
+// resident.
+func (ctl *Controller) Alone() (geom.Box, bool) {
+	for i := range ctl.obstacles {
+		if o := &ctl.obstacles[i]; !o.fixed || o.absent() {
+			return geom.Box{}, false
+		}
+	}
+	return ctl.box.Shift(ctl.origin), true
+}
+
 // inAbsent reports whether the capsule is in, or over, content that is not resident.
 func (ctl *Controller) inAbsent() bool {
 	for i := len(ctl.obstacles) - 1; i >= 0 && ctl.obstacles[i].absent(); i-- {

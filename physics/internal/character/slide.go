@@ -21,6 +21,8 @@ type slideResult struct {
 	feet geom.Vec3
 	// wall is the first thing in its way that was not ground.
 	wall castHit
+	// lowest is the height of the lowest point at which it met any such thing.
+	lowest float64
 }
 
 // slideHorizontally makes a horizontal move, rising and falling with the plane whose normal is floor and with
@@ -48,8 +50,9 @@ func (set *obstacleSet) slideHorizontally(feet, move, floor geom.Vec3) slideResu
 			continue
 		}
 		if walls = append(walls, hit.Normal); s.wall.obstacle == nil {
-			s.wall = hit
+			s.wall, s.lowest = hit, hit.Point.Y
 		}
+		s.lowest = min(s.lowest, hit.Point.Y)
 	}
 	return s
 }

@@ -30,7 +30,7 @@ func (ctl *Controller) walk(ch *State, at geom.Vec3) (geom.Vec3, support) {
 	if sup.obstacle != nil && !sup.onEdge {
 		level = max(level, sup.point.Y)
 	}
-	if over, g := ctl.stepUp(ch, at, end, move, level, s.wall.Point.Y); g.obstacle != nil {
+	if over, g := ctl.stepUp(ch, at, end, move, level, &s); g.obstacle != nil {
 		return over, g
 	}
 	ctl.meetWall(ch, &s.wall)
@@ -69,15 +69,15 @@ func (ctl *Controller) stickToFloor(ch *State, at, move geom.Vec3) (geom.Vec3, s
 }
 
 // stepUp tries the move from a step higher, and comes down on ground no more than a step above level, the
-// height of the present ground. Under a low ceiling, it rises only enough to clear edge, the height of the obstacle.
-// It finds no support unless that gets farther than stopped, where the plain move ended.
-func (ctl *Controller) stepUp(ch *State, at, stopped, move geom.Vec3, level, edge float64) (geom.Vec3, support) {
-	if ch.StepUp == 0 {
+// height of the present ground. Under a low ceiling, it rises only enough to clear what stopped the plain move.
+// It finds no support unless that gets farther than stopped, where that one ended.
+func (ctl *Controller) stepUp(ch *State, at, stopped, move geom.Vec3, level float64, plain *slideResult) (geom.Vec3, support) {
+	if ch.StepUp == 0 || plain.lowest > level+ch.StepUp+Skin {
 		return at, support{}
 	}
 	lift := ctl.cast(at, up, ch.StepUp).Distance
 	s := ctl.slideHorizontally(at.AddScaled(up, lift), move, up)
-	if least := edge + Skin - at.Y; s.wall.obstacle != nil && s.wall.Point.Y > s.feet.Y+ch.Height-ch.Radius && least > 0 && least < lift {
+	if least := plain.wall.Point.Y + Skin - at.Y; s.wall.obstacle != nil && s.wall.Point.Y > s.feet.Y+ch.Height-ch.Radius && least > 0 && least < lift {
 		s = ctl.slideHorizontally(at.AddScaled(up, least), move, up)
 	}
 	raised := s.feet

@@ -46,7 +46,9 @@ func (s *Store) setGrain() {
 func (s *Store) groundJob(worker, first, end int) {
 	w := &s.workers[worker]
 	for k := first; k < end; k++ {
-		s.prefetchGround(k)
+		if k+2 < end {
+			s.prefetchGround(k)
+		}
 		i := s.bodies.Moving[k]
 		turn := s.bodies.Predict(i)
 		b, p := s.bodies.At(i), s.bodies.Pose(i)
@@ -60,11 +62,9 @@ func (s *Store) groundJob(worker, first, end int) {
 	}
 }
 
-// prefetchGround starts to fetch what will be read of the bodies that come after one of Moving.
+// prefetchGround starts to fetch what will be read of the bodies that come after one of Moving. It reads a patch, so the next
+// two must be the same worker's.
 func (s *Store) prefetchGround(k int) {
-	if k+2 >= len(s.bodies.Moving) {
-		return
-	}
 	i := s.bodies.Moving[k+2]
 	s.bodies.Prefetch(i)
 	bvh.Prefetch(s.world.Owners.At(i))

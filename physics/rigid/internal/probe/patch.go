@@ -65,7 +65,7 @@ func (p *Probe) Cover(i int32) *body.Patch {
 	if own.Era != p.bodies.Patches.Era {
 		own.Era, own.Soup = p.bodies.Patches.Era, body.Soup{}
 	}
-	box := body.Sweep(pose.Swept.Grow(min(room, p.bodies.Form(i).Radius/2+body.Margin)), pose.Travel.Scale(stepsAhead))
+	box := body.Sweep(pose.Swept.Grow(min(room, float64(p.bodies.Form(i).Radius/2)+body.Margin)), pose.Travel.Scale(stepsAhead))
 	own.Box, own.Wait, own.Anchor = geom.EmptyBox(), retrySteps, anchorOf(pose.Centre)
 	p.query.Kinds, p.query.Layers = collision.Fixed, ^landblock.Layers(0)
 	if !world.Search.Settled(box) || !world.Search.GatherTriangles(&p.Gathered, &p.query, own.Anchor, box.Shift(own.Anchor.Neg()), mostTriangles) {

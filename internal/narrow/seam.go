@@ -87,8 +87,13 @@ func (f *Finder) buried(feature, face int, body *Collider) bool {
 func (f *Finder) covered(own int, p, toward geom.Vec3) bool {
 	for i := range f.Features {
 		c := &f.Features[i]
-		// Most are ruled out by their first plane.
-		if i == own || len(c.planes) == 0 || height(&c.planes[0], p) > seamWidth || !c.mayContain(p) {
+		if i == own || len(c.planes) == 0 || height(&c.planes[0], p) > seamWidth {
+			continue // most are ruled out by their first plane
+		}
+		if !c.bounded {
+			c.setBounds()
+		}
+		if !isWithin(p, c.bounds.Min, c.bounds.Max) {
 			continue
 		}
 		if at, ok := c.contains(p); ok && (toward == geom.Vec3{} || c.extendsToward(at, toward, levelSlope)) {
@@ -101,22 +106,21 @@ func (f *Finder) covered(own int, p, toward geom.Vec3) bool {
 	return false
 }
 
-// mayContain rules out a point by the feature's bounds.
-func (c *Feature) mayContain(p geom.Vec3) bool {
-	if c.convex.kind == triangle && height(&c.planes[0], p) < -underSheet {
-		return false
+// setBounds finds a box that holds all the points that the feature contains.
+func (c *Feature) setBounds() {
+	low, high, room := c.centre, c.centre, underSheet
+	for _, v := range c.vertices {
+		low, high = low.Min(v), high.Max(v)
 	}
-	if !c.bounded {
-		c.bounded, c.bounds = true, geom.EmptyBox()
-		for _, v := range c.vertices {
-			c.bounds = c.bounds.Include(v)
-		}
-		if c.isCylinder() {
-			c.bounds = geom.Box{Min: c.centre, Max: c.centre}.Grow(c.convex.half.Len())
-		}
-		c.bounds = c.bounds.Grow(underSheet)
+	if c.isCylinder() {
+		room += c.convex.half.Len()
 	}
-	return c.bounds.Overlaps(geom.Box{Min: p, Max: p})
+	c.bounded, c.bounds.Min, c.bounds.Max = true, low.Sub(geom.V(room, room, room)), high.Add(geom.V(room, room, room))
+}
+
+// isWithin reports whether a point is between two corners. It takes no branch, where six would be mispredicted.
+func isWithin(p, low, high geom.Vec3) bool {
+	return bit(p.X >= low.X)&bit(p.X <= high.X)&bit(p.Y >= low.Y)&bit(p.Y <= high.Y)&bit(p.Z >= low.Z)&bit(p.Z <= high.Z) != 0
 }
 
 // contains reports whether p is in a solid or just behind a triangle, and returns it brought out from behind.

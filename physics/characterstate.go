@@ -17,6 +17,7 @@ import (
 // CharacterState is all that a character's next tick depends on, apart from its definition and the world. It can be copied
 // and compared. Send it by MarshalBinary, which gives about 200 bytes, or in JSON.
 type CharacterState struct {
+	// These are to be read. To move a character, use its own methods.
 	Position geom.Vec3 `wire:"Position"`
 	Velocity geom.Vec3 `wire:"Velocity"`
 	Height   float64   `wire:"Height"`
@@ -25,13 +26,16 @@ type CharacterState struct {
 	// it is by then. If the receiver knows the body by another handle, it puts that here.
 	Platform shadow.Owner `wire:"Platform"`
 
-	flags uint16 `wire:"flags"`
+	flags    uint16 `wire:"flags"`
+	strained uint8  `wire:"strained"`
 	// These are in the inner axes. onPlatform is the position in the platform's own.
 	onPlatform geom.Vec3              `wire:"onPlatform"`
 	wish       geom.Vec3              `wire:"wish"`
 	jump       float64                `wire:"jump"`
 	drift      geom.Vec3              `wire:"drift"`
 	rise       float64                `wire:"rise"`
+	carried    geom.Vec3              `wire:"carried"`
+	runUp      geom.Vec3              `wire:"runUp"`
 	walked     geom.Vec3              `wire:"walked"`
 	momentum   geom.Vec3              `wire:"momentum"`
 	point      geom.Vec3              `wire:"point"`
@@ -64,6 +68,7 @@ func (w *BodyTable) exportState(c *character.State, feet, velocity geom.Vec3, ag
 	s := CharacterState{
 		Position: w.Space.Out(feet), Velocity: w.Space.Out(velocity), Height: c.Height, Mode: c.Mode,
 		wish: geom.V(c.Wish.X, c.Lift, c.Wish.Z), jump: c.Jump, drift: c.Drift, rise: c.Rise, walked: c.Walked, momentum: c.Momentum,
+		carried: c.Carried, runUp: c.RunUp, strained: c.Strained,
 	}
 	platform, onOwner, onEdge := c.Ride.Find(w.Owners), false, false
 	if c.Grounded || c.Holding {
@@ -95,6 +100,7 @@ func (w *BodyTable) importState(now *character.State, s *CharacterState, ago uin
 	c = character.State{
 		Params: now.Params, Owner: now.Owner, Parked: now.Parked, Buried: now.Buried, Recheck: true,
 		Mode: s.Mode, Jump: s.jump, Drift: s.drift, Rise: s.rise, Walked: s.walked, Momentum: s.momentum, Depth: now.Depth,
+		Carried: s.carried, RunUp: s.runUp, Strained: s.strained,
 	}
 	c.SetWish(s.wish)
 	c.Height, feet = s.Height, w.Space.In(s.Position)
@@ -143,7 +149,7 @@ func (s *CharacterState) check(c *character.State) error {
 			return errState
 		}
 	}
-	for _, v := range [...]geom.Vec3{s.Velocity, s.drift, s.walked, s.momentum, {X: s.jump, Y: s.rise}} {
+	for _, v := range [...]geom.Vec3{s.Velocity, s.drift, s.carried, s.runUp, s.walked, s.momentum, {X: s.jump, Y: s.rise}} {
 		if !v.Within(fastest) {
 			return errState
 		}
@@ -190,11 +196,11 @@ func (c setState) Run() error {
 }
 
 // numbers lists the numbers of a state, in the order in which they are sent.
-func (s *CharacterState) numbers() (all [39]*float64) {
+func (s *CharacterState) numbers() (all [45]*float64) {
 	all[0], all[1], all[2] = &s.Height, &s.jump, &s.rise
 	for k, v := range [...]*geom.Vec3{
 		&s.Position, &s.Velocity, &s.onPlatform, &s.wish, &s.drift, &s.walked, &s.momentum, &s.point, &s.normal,
-		&s.squeezes[0], &s.squeezes[1], &s.squeezes[2],
+		&s.carried, &s.runUp, &s.squeezes[0], &s.squeezes[1], &s.squeezes[2],
 	} {
 		all[3*k+3], all[3*k+4], all[3*k+5] = &v.X, &v.Y, &v.Z
 	}
@@ -206,6 +212,7 @@ type stateHeader struct {
 	Version   uint8
 	Mode      Mode
 	Flags     uint16
+	Strained  uint8
 	Present   uint64
 	Platform  shadow.Owner
 	Squeezers [squeezes]shadow.Owner
@@ -215,7 +222,7 @@ const stateVersion = 1
 
 // MarshalBinary returns the state as bytes.
 func (s CharacterState) MarshalBinary() ([]byte, error) {
-	header, present := stateHeader{stateVersion, s.Mode, s.flags, 0, s.Platform, s.squeezers}, []float64{}
+	header, present := stateHeader{stateVersion, s.Mode, s.flags, s.strained, 0, s.Platform, s.squeezers}, []float64{}
 	for bit, n := range s.numbers() {
 		if math.Float64bits(*n) != 0 {
 			header.Present, present = header.Present|1<<bit, append(present, *n)
@@ -235,7 +242,7 @@ func (s *CharacterState) UnmarshalBinary(data []byte) error {
 	if err != nil || header.Version != stateVersion || header.Present>>len(s.numbers()) != 0 || len(data) != size+8*bits.OnesCount64(header.Present) {
 		return fmt.Errorf("%w: the %d bytes are not a character's state of version %d", collision.ErrArgument, len(data), stateVersion)
 	}
-	*s = CharacterState{Mode: header.Mode, flags: header.Flags, Platform: header.Platform, squeezers: header.Squeezers}
+	*s = CharacterState{Mode: header.Mode, flags: header.Flags, strained: header.Strained, Platform: header.Platform, squeezers: header.Squeezers}
 	for bit, n := range s.numbers() {
 		if header.Present>>bit&1 != 0 {
 			*n, size = math.Float64frombits(binary.LittleEndian.Uint64(data[size:])), size+8

@@ -27,7 +27,9 @@ type crowd struct {
 	stepping int32
 	sweeps   []sweep
 	sweeping []int32
-	rerun    rerun
+	// shoved lists the characters that have been shoved before their steps.
+	shoved []int32
+	rerun  rerun
 }
 
 // Character returns the state of a character.

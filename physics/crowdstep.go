@@ -19,7 +19,10 @@ type sweep struct{ character, body int32 }
 
 // pendingMove is how far a character that has yet to step is expected to go, by no will of its own.
 type pendingMove struct {
-	carried, shoved geom.Vec3
+	// It will be carried by its ground, has been shoved by other characters, and is foreseen to be driven by a kinematic body.
+	carried, shoved, driven geom.Vec3
+	// passive is the velocity that the solver takes all that to give it.
+	passive geom.Vec3
 	// resting is true while its rest is up to date.
 	resting bool
 }
@@ -27,7 +30,7 @@ type pendingMove struct {
 // prepareCharacters is called before anything moves. It finds the platforms of those that have been placed, and the
 // kinematic bodies that are coming for each.
 func (w *BodyTable) prepareCharacters(log *tickLog) {
-	if w.sweeps = w.sweeps[:0]; len(w.states) == 0 {
+	if w.sweeps, w.shoved, w.stepping = w.sweeps[:0], w.shoved[:0], -1; len(w.states) == 0 {
 		return
 	}
 	for k := range w.states {
@@ -49,6 +52,9 @@ func (w *BodyTable) prepareCharacters(log *tickLog) {
 	slices.SortFunc(w.sweeps, func(a, b sweep) int {
 		return cmp.Or(cmp.Compare(a.character, b.character), cmp.Compare(a.body, b.body))
 	})
+	if w.Stepper != nil {
+		w.foreseeDrives()
+	}
 }
 
 // sweepingOf lists the kinematic bodies that are coming for a character. The next call reuses the list.
@@ -65,10 +71,6 @@ func (w *BodyTable) sweepingOf(i int32) []int32 {
 func (w *BodyTable) moveCharacters(log *tickLog) {
 	for _, i := range w.Characters {
 		c := w.Character(i)
-		if c.Shove != (geom.Vec3{}) {
-			c.Shove = geom.Vec3{}
-			w.Owners.Touch(i)
-		}
 		if c.Parked || c.Stalled || c.Grounded && c.Ground.Kind != collision.Owner {
 			continue
 		}
@@ -160,7 +162,7 @@ func (w *BodyTable) reportImpacts(c *character.State, was touching, impacts *cha
 	}
 	if c.Crushed && !was.crushed {
 		e := w.Emit(Crushed, c.Owner)
-		e.Other = collision.Thing{Kind: collision.Owner, Owner: w.Owners.Handle(impacts.Crusher - 1)}
+		e.Other = collision.Thing{Kind: collision.Owner, Owner: w.Owners.Handle(impacts.Crusher.Find(w.Owners))}
 		e.Point, e.Normal = w.Owners.At(c.Owner).Bounds.Centre(), c.Squeezes[0].Offset.Unit()
 	}
 }

@@ -114,6 +114,9 @@ func (v *stepBodies) Waits(i int32) bool { return i > v.stepping }
 
 func (v *stepBodies) Place(i int32, by geom.Vec3) {
 	if p := &v.pending[v.Bodies[i].Slot]; v.Waits(i) {
+		if p.shoved == (geom.Vec3{}) {
+			v.shoved = append(v.shoved, i)
+		}
 		p.shoved = p.shoved.Add(by)
 	} else {
 		v.placeCharacter(v.Character(i), v.Owners.At(i).Pos.Add(by))
@@ -154,6 +157,13 @@ func (v *pastBodies) Ahead(i int32) geom.Vec3 {
 		return ahead.Add(m.FromPos.Sub(m.ToPos))
 	}
 	return ahead
+}
+
+func (v *pastBodies) Velocity(i int32, p geom.Vec3) geom.Vec3 {
+	if m, moves := v.Motion(i); moves {
+		return m.Carry(p).Scale(TickRate)
+	}
+	return geom.Vec3{}
 }
 
 func (v *pastBodies) Push(int32, character.Push) float64               { return 0 }

@@ -147,7 +147,6 @@ func (r *rerun) step(in *CharacterInput) (velocity geom.Vec3) {
 	blow, shoved := lookUp(r.log().blows, c.Owner), lookUp(r.log().shoved, c.Owner)
 	if (blow != Blow{} || shoved != geom.Vec3{}) && r.Owners.Past(c.Owner, r.ago+1).Pos.Sub(r.feet).Within(c.Radius) {
 		ctl.Blow, ctl.Shoved = blow, shoved
-		ctl.Blow.Bore = blow.Bore && c.GroundOwner() >= 0
 	}
 	r.feet, velocity = r.stepCharacter(ctl, c, r.feet)
 	return velocity

@@ -72,7 +72,7 @@ func TestAStateThatWasSentGoesOnBitForBit(t *testing.T) {
 			continue
 		}
 		data := fixture.Must(want.MarshalBinary())
-		require.Less(t, len(data), 320)
+		require.Less(t, len(data), 360)
 		var sent physics.CharacterState
 		require.NoError(t, json.Unmarshal(fixture.Must(json.Marshal(want)), &sent))
 		must(client.player.SetPose(physics.Pose{Position: v(20, 5, 20)}))
@@ -242,4 +242,19 @@ func BenchmarkResimulateEightTicks(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestAClimbersStateHasTheVelocityThatItLetsGoWith(t *testing.T) {
+	s := level()
+	deck := s.kinematic(shape.Box(v(3, 0.1, 3)), v(20, 5, 50), v(8, 0, 0))
+	a := s.spawn(v(20, 5.12, 50))
+	must(a.SetMode(physics.Climbing))
+	a.walk(v(0, 2, 0), 60)
+	must(a.SetState(fixture.Must(a.State())))
+	must(a.SetMode(physics.OnFoot))
+	assert.InDelta(t, 0, a.walk(geom.Vec3{}, 60).end.Sub(placeOf(deck)).Sub(v(0, 0.12, 0)).Len(), 0.011)
+
+	must(a.SetMode(physics.Flying))
+	a.walk(v(0, 1, 5), 120)
+	assert.Zero(t, fixture.Must(a.State()).Platform, "it has left")
 }

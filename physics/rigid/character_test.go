@@ -239,7 +239,7 @@ func TestSmallThingsUnderfootAreNotShotAway(t *testing.T) {
 func TestRunningIntoABodyGivesItTheCharactersMomentum(t *testing.T) {
 	s := flat(t)
 	block := s.add(rigid.BodyDef{Shape: shape.Box(v(1, 1, 1)), Position: v(53, 1, 50), Mass: 720, Surface: slick})
-	c := s.character(v(50, 0, 50))
+	c := s.character(v(45, 0, 50))
 	require.NoError(t, c.Move(v(5, 0, 0)))
 	for s.get(block).Velocity.X < 0.01 {
 		s.run(1)
@@ -276,5 +276,118 @@ func TestACarKnocksACharacterAheadWithItsBodyOrAWheel(t *testing.T) {
 		s.run(3)
 		assert.Greater(t, s.get(c.Body).Velocity.Z, 4.0, name)
 		assert.Less(t, s.get(car.Body).Velocity.Z, 9.8, name)
+	}
+}
+
+func TestAKinematicWallDrivesAQueueOfCharactersAndACrateInAnyOrder(t *testing.T) {
+	for _, speed := range []float64{2, 12, 45, 100} {
+		for _, order := range [][]int{{0, 1, 2}, {2, 1, 0}} {
+			for _, mass := range []float64{1, 100} {
+				s, queue, name := flat(t), make([]physics.Character, 3), fmt.Sprint(order, " and ", mass, " kg at ", speed, " m/s")
+				wall := s.kinematic(physics.KinematicDef{Shape: shape.Box(v(0.025, 2, 20)), Position: v(18, 2, 50), Velocity: v(speed, 0, 0)})
+				for _, place := range order {
+					queue[place] = s.character(v(19+0.9*float64(place), 0, 50))
+				}
+				s.add(rigid.BodyDef{Shape: shape.Box(v(1, 0.6, 1)), Position: v(22.7, 0.6, 50), Mass: mass})
+				s.run(int(math.Min(180, 6000/speed)), func() {
+					behind := s.get(wall).Position.X - 0.4
+					for _, c := range queue {
+						require.Greater(t, s.get(c.Body).Position.X-behind, 0.6, "%s, tick %d", name, s.Tick())
+						behind = s.get(c.Body).Position.X
+					}
+				})
+				assert.Empty(t, s.told(physics.Crushed), name)
+			}
+		}
+	}
+}
+
+func TestACarStopsAgainstARowOfCharactersAtAWall(t *testing.T) {
+	for _, speed := range []float64{3, 40} {
+		s := flat(t, block(v(40, 0, 52.9), v(60, 5, 53)))
+		first := s.character(v(50, 0, 50))
+		for k := range 3 {
+			s.character(v(50, 0, 50.82+0.82*float64(k)))
+		}
+		car := fixture.Must(s.AddVehicle(rigid.VehicleDef{Chassis: rigid.BodyDef{Position: v(50, 0.65, 46), Velocity: v(0, 0, speed)}}))
+		require.NoError(t, car.Drive(rigid.Controls{Throttle: 1}))
+		s.run(180, func() { require.Greater(t, s.get(first.Body).Position.Z-s.get(car.Body).Position.Z, 2.4, speed) })
+		assert.Len(t, s.told(physics.Crushed), 1, speed)
+	}
+}
+
+func TestALightBodyThatFliesByDoesNotCarryOffACharacter(t *testing.T) {
+	for _, half := range []float64{0.3, 3} {
+		s := flat(t)
+		s.add(rigid.BodyDef{Shape: shape.Box(v(half, 0.02, half)), Position: v(49.7, 10, 50), Velocity: v(20, 0, 0), Mass: 0.1, Weightless: true})
+		c := s.character(v(50, 10.1, 50))
+		require.NoError(t, c.SetVelocity(v(0, -3, 0), geom.Vec3{}))
+		s.run(60)
+		require.NotEmpty(t, s.told(physics.Landed))
+		assert.InDelta(t, 50, s.get(c.Body).Position.X, 0.2)
+	}
+}
+
+func TestACharacterStandsFirmAgainstWhatLeansOnIt(t *testing.T) {
+	s := flat(t)
+	door := s.add(rigid.BodyDef{Shape: shape.Box(v(0.05, 1.2, 0.5)), Position: v(49.3, 1.2, 50), Rotation: geom.AxisAngle(v(0, 0, 1), -0.2), Mass: 50})
+	c := s.character(v(50, 0, 50))
+	s.run(600)
+	s.requireState(physics.Asleep, door)
+	s.near(v(50, 0.02, 50), s.get(c.Body).Position, 0.02)
+}
+
+func TestAJumpSharesItsMomentumWithWhatIsOverhead(t *testing.T) {
+	for _, mass := range []float64{0.05, 80} {
+		s, top := flat(t), 0.0
+		c := s.character(v(50, 0, 50))
+		s.add(rigid.BodyDef{Shape: shape.Box(v(0.3, 0.05, 0.3)), Position: v(50, 1.88, 50), Mass: mass})
+		s.run(20)
+		require.NoError(t, c.Jump(5))
+		s.run(60, func() { top = max(top, s.get(c.Body).Position.Y) })
+		speed := 5 * 80 / (80 + mass)
+		assert.InDelta(t, speed*speed/(2*g), top, 0.08, mass)
+	}
+}
+
+func TestShortRunsAtAHeavyCrateMoveItNoMoreThanPushing(t *testing.T) {
+	s := flat(t)
+	box, c := s.add(rigid.BodyDef{Shape: shape.Box(v(1, 1, 1)), Position: v(51.5, 1, 50), Mass: 400}), s.character(v(50, 0, 50))
+	for tick := range 300 {
+		require.NoError(t, c.Move(v(5*math.Copysign(1, float64(tick%6)-0.5), 0, 0)))
+		s.run(1)
+	}
+	assert.InDelta(t, 51.5, s.get(box).Position.X, 0.05)
+}
+
+func TestAClimberKeepsItsHoldWhenABodyFallsOnIt(t *testing.T) {
+	s := flat(t, block(v(50.5, 0, 48), v(51, 20, 52)))
+	c := s.character(v(50.03, 10, 50))
+	require.NoError(t, c.SetMode(physics.Climbing))
+	s.add(rigid.BodyDef{Shape: shape.Sphere(0.05), Position: v(50.03, 13, 50.49), Mass: 0.05})
+	s.add(rigid.BodyDef{Shape: shape.Box(v(0.4, 0.05, 0.6)), Position: v(50, 15, 50.3), Mass: 0.4})
+	s.run(180)
+	s.near(v(50.03, 10, 50), s.get(c.Body).Position, 0.01)
+}
+
+func TestABridgeOfLightPlanksComesToRestUnderACharacter(t *testing.T) {
+	fixture.SkipUnderRace(t)
+	for _, mass := range []float64{2, 5, 10} {
+		s := flat(t)
+		planks := make([]physics.Body, 22) // with the world at both ends
+		for k := range 20 {
+			planks[k+1] = s.add(rigid.BodyDef{Shape: shape.Box(v(0.23, 0.03, 0.6)), Position: v(50.25+0.5*float64(k), 4.97, 50), Mass: mass})
+		}
+		for k := range 21 {
+			def := rigid.JointDef{Kind: rigid.Revolute, A: planks[k+1], B: planks[k], Anchor: v(50+0.5*float64(k), 4.97, 50), Axis: v(0, 0, 1)}
+			if k == 20 {
+				def.A, def.B = def.B, def.A
+			}
+			s.join(def)
+		}
+		s.run(120)
+		s.character(v(52.3, 5.02, 50))
+		s.run(900)
+		s.requireState(physics.Asleep, planks[10])
 	}
 }

@@ -143,7 +143,11 @@ func TestWalkingAndJumpingInACarriageMatchSolidGround(t *testing.T) {
 
 func TestACharacterPushesAPropAlongAFastCarriageAsOnSolidGround(t *testing.T) {
 	s, slab := flat(t), shape.Box(v(1, 0.5, 1))
-	character, ashore := s.character(v(50, 0.1, 50)), s.add(rigid.BodyDef{Shape: slab, Position: v(51.5, 0.5, 50), Mass: 20})
+	// No character pushes harder than its feet grip a dynamic floor.
+	add := func(s *stage, feet geom.Vec3) physics.Character {
+		return fixture.Must(s.AddCharacter(physics.CharacterDef{Position: feet, Strength: 300}))
+	}
+	character, ashore := add(s, v(50, 0.1, 50)), s.add(rigid.BodyDef{Shape: slab, Position: v(51.5, 0.5, 50), Mass: 20})
 	s.run(60)
 	require.NoError(t, character.Move(v(1.5, 0, 0)))
 	s.run(120)
@@ -151,13 +155,12 @@ func TestACharacterPushesAPropAlongAFastCarriageAsOnSolidGround(t *testing.T) {
 	require.Greater(t, want, 3.5)
 	for _, way := range []float64{1, -1} {
 		eitherCarrier(t, func(t *testing.T, s *stage, c carriage) {
-			rider := s.character(depot.Add(v(0, 0.1, 0)))
+			rider := add(s, depot.Add(v(0, 0.1, 0)))
 			prop := c.load(rigid.BodyDef{Shape: slab, Position: v(1.5*way, 0.5, 0), Mass: 20})
 			s.run(60)
 			require.NoError(t, rider.Move(v(1.5*way, 0, 0)))
 			s.run(120)
-			// A push sticks and slips, so that on solid ground too rounding changes it by up to 0.17 m.
-			s.near(v(want*way, 0.5, 0), s.ride(prop).Position, 0.2)
+			s.near(v(want*way, 0.5, 0), s.ride(prop).Position, 0.05)
 			s.near(express, c.now().Velocity, 0.02)
 		})
 	}

@@ -9,8 +9,8 @@ import (
 
 // This file moves a character by all but its own legs: its ground, and its drift.
 
-// skidDeceleration is how fast a character that has been knocked along the ground stops, in m/s².
-const skidDeceleration = 8
+// SkidDeceleration is how fast a character that has been knocked along the ground stops, in m/s². Its feet hold against less.
+const SkidDeceleration = 8
 
 // GroundMotion returns how far the character is taken in this tick by what it stands on or holds, or last stood on.
 func (ctl *Controller) GroundMotion(ch *State, feet geom.Vec3) geom.Vec3 {
@@ -20,7 +20,7 @@ func (ctl *Controller) GroundMotion(ch *State, feet geom.Vec3) geom.Vec3 {
 	if owner := ch.Ground.Owner(ctl.Owners); owner >= 0 {
 		if m, moves := ctl.Bodies.Motion(owner); moves {
 			if ctl.underfoot(ch, owner) {
-				m.ToRot = m.FromRot
+				return ctl.followSmall(ch, m.ToPos.Sub(m.FromPos))
 			}
 			// Ground that runs away leaves the character behind.
 			if carry := m.Carry(feet); carry.Within(float64(MaxSpeed * ctl.Dt)) {
@@ -29,6 +29,13 @@ func (ctl *Controller) GroundMotion(ch *State, feet geom.Vec3) geom.Vec3 {
 		}
 	}
 	return geom.Vec3{}
+}
+
+// followSmall returns how far a small body that goes some way takes the character, which it cannot jerk sideways.
+func (ctl *Controller) followSmall(ch *State, travel geom.Vec3) geom.Vec3 {
+	kept := horizontal(ch.Carried).Scale(ctl.Dt)
+	jerk, most := horizontal(travel).Sub(kept), float64(SkidDeceleration*ctl.Dt*ctl.Dt)
+	return kept.AddScaled(jerk.Unit(), min(most, jerk.Len())).AddScaled(up, travel.Y)
 }
 
 // underfoot reports whether an owner is a dynamic body so small that a stride goes over it. Its turning does not carry the
@@ -136,13 +143,13 @@ func (ctl *Controller) bump(ch *State, owner int32, normal geom.Vec3, closing fl
 // slowSkid is the friction of the character's feet, or hands.
 func (ctl *Controller) slowSkid(ch *State) {
 	if speed := ch.Skid().Len(); speed > 0 {
-		ch.Drift = ch.Drift.Scale(max(0, 1-float64(skidDeceleration*ctl.Dt)/speed))
+		ch.Drift = ch.Drift.Scale(max(0, 1-float64(SkidDeceleration*ctl.Dt)/speed))
 	}
 }
 
 // leaveGround lets go of the ground, and keeps its velocity.
 func (ctl *Controller) leaveGround(ch *State, carry geom.Vec3) {
-	if ch.Drift = carry.Scale(1 / ctl.Dt).Add(ch.Skid()); ctl.Blow.Bore {
+	if ch.Drift = carry.Scale(1 / ctl.Dt).Add(ch.Skid()); ctl.Blow.Standing {
 		ch.Drift.Y = ch.Momentum.Y // how far a body gave under it says little of its speed
 	}
 	ch.Grounded, ch.Holding, ch.Rise = false, false, 0
@@ -154,18 +161,20 @@ func (ctl *Controller) FindPlatform(ch *State, feet geom.Vec3) {
 	if !ch.StartsAtRest() {
 		return
 	}
-	ctl.gatherFor(ch, feet, ch.Bounds(geom.Vec3{}).Grow(gatherMargin), collision.Owner)
+	ctl.gatherFor(ch, feet, ch.Bounds(geom.Vec3{}).Grow(gatherMargin+armReach), collision.Owner)
 	if sup := ctl.findSupport(geom.Vec3{}, walkingEdgeMinUp); sup.obstacle != nil && !sup.obstacle.fixed {
 		ch.Drift = ctl.Bodies.Velocity(sup.obstacle.owner(), feet)
-		ctl.setMomentum(ch, &sup)
+		ch.Carried = ch.Drift
 		ctl.setGround(ch, &sup)
+	} else if ch.Mode == Climbing {
+		ctl.takeHold(ch, geom.Vec3{})
 	}
 }
 
 // staysAboard reports whether a rider may end a move at a place. Over absent content it must have a body under it.
 func (ctl *Controller) staysAboard(ch *State, feet geom.Vec3, sup *support) bool {
 	const deepest = 50
-	if !ctl.IgnoreAbsent || ch.Holding || sup.obstacle != nil && !sup.obstacle.fixed && !sup.onEdge {
+	if held := ch.Ground.Owner(ctl.Owners); !ctl.IgnoreAbsent || ch.Holding && held >= 0 && ctl.beside(held, feet) || sup.obstacle != nil && !sup.obstacle.fixed && !sup.onEdge {
 		return true
 	}
 	box := ch.Bounds(geom.Vec3{})

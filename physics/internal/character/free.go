@@ -1,6 +1,8 @@
 package character
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/narrow"
 )
@@ -73,7 +75,10 @@ func (ctl *Controller) pushOff(ch *State, carry geom.Vec3) {
 		}
 		ch.Mode, ch.Rise = OnFoot, ch.Jump
 	case ch.Swimming && ch.Depth < ch.Height:
-		ch.Swimming, ch.Rise = false, ch.Jump
+		if ch.Swimming, ch.Rise = false, ch.Jump; ctl.wasAtWall {
+			// It hauls itself up the bank as far as the surface, and jumps from there.
+			ch.Rise = math.Sqrt(float64(ch.Jump*ch.Jump) + float64(2*ctl.Gravity*ch.Depth))
+		}
 	case ch.Grounded && ch.Mode == OnFoot:
 		ctl.leaveGround(ch, carry)
 		ch.Rise = ch.Jump
@@ -96,12 +101,17 @@ func (ctl *Controller) moveFreely(ch *State, at, carry geom.Vec3) (geom.Vec3, su
 	at, hit := ctl.slide(s.feet, up.Scale(float64((lift+ch.Rise)*ctl.Dt)), true)
 	if hit.obstacle != nil && hit.Normal.Y < -ceilingMinDown {
 		ctl.touch(ch, &hit, max(0, lift+ch.Rise))
-		ch.Rise = min(0, ch.Rise)
+		if ch.Rise = min(0, ch.Rise); !hit.obstacle.fixed && ctl.Bodies.IsDynamic(hit.obstacle.owner()) && hit.obstacle.owner() != ctl.Carrier {
+			ctl.Bodies.Push(hit.obstacle.owner(), Push{Point: hit.Point.Add(ctl.origin), Direction: up, Speed: ch.Carried.Y + lift, Most: float64(ch.Strength * ctl.Dt)})
+		}
 	}
 
 	var sup support
 	if lift <= 0 {
 		sup = ctl.findSupport(at, fallingEdgeMinUp)
+	}
+	if sup.obstacle != nil && ch.Mode == Climbing && !ctl.mayHold(ch, sup.obstacle) {
+		sup = support{}
 	}
 	if sup.obstacle != nil {
 		ctl.Impacts.Ground = max(0, -lift-ch.Rise)
@@ -141,12 +151,21 @@ func (ctl *Controller) settleInMedium(ch *State) (lift float64) {
 	return lift
 }
 
+// mayHold reports whether a climber may take hold of an obstacle. It does not leave what it holds for a loose body.
+func (ctl *Controller) mayHold(ch *State, o *obstacle) bool {
+	if !ctl.isMovable(o) {
+		return !o.absent()
+	}
+	return ctl.Bodies.IsDynamic(o.owner()) && !ctl.underfoot(ch, o.owner()) &&
+		(!ch.Holding || ch.Grounded || o.owner() == ch.Ground.Owner(ctl.Owners) || o.owner() == ctl.Carrier)
+}
+
 // takeHold has a climber hold the nearest thing in reach, and so move with it.
 func (ctl *Controller) takeHold(ch *State, at geom.Vec3) {
 	var nearest support
 	least := float64(armReach)
 	ctl.eachContact(at, armReach, func(o *obstacle, c *narrow.Contact) {
-		if c.Distance < least && !o.absent() && (o.fixed || !ctl.Bodies.IsCharacter(o.owner())) {
+		if c.Distance < least && ctl.mayHold(ch, o) {
 			nearest, least = support{obstacle: o, point: c.Point, normal: up, slope: up}, c.Distance
 		}
 	})

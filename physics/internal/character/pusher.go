@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 )
 
@@ -21,8 +20,6 @@ const (
 	minWayOut = 0.3
 	// maxShoves bounds the characters that one push is passed on to.
 	maxShoves = 64
-	// catchUpSpeed is how fast a squeezed character presses on the bodies that hold it, in m/s.
-	catchUpSpeed = 1
 )
 
 // listPushers starts the list of pushers with those that are known before the gathering, and returns where the feet would
@@ -36,7 +33,7 @@ func (ctl *Controller) listPushers(ch *State, feet geom.Vec3) (reach geom.Box) {
 	for _, owner := range ctl.Sweeping {
 		ctl.addPusher(owner)
 	}
-	ctl.addPusher(ctl.Blow.By - 1)
+	ctl.addPusher(ctl.Blow.By.Find(ctl.Owners))
 	for k := range ch.Squeezes {
 		if by := ch.Squeezes[k].By.Find(ctl.Owners); by >= 0 && ctl.Bodies.Blocks(by, ch.Owner) {
 			ctl.pushers = append(slices.DeleteFunc(ctl.pushers, func(p int32) bool { return p == by }), by)
@@ -78,17 +75,13 @@ func (ctl *Controller) pivot(ch *State, pusher int32, feet geom.Vec3) geom.Vec3 
 // giveWayToPushers moves a character from at, where its ground has left it, out of the way of each pusher in turn.
 func (ctl *Controller) giveWayToPushers(ch *State, at geom.Vec3) geom.Vec3 {
 	old := ch.Squeezes
-	ch.Squeezes, ctl.shoves = Squeezes{}, maxShoves
+	ch.Squeezes, ctl.budget = Squeezes{}, maxShoves
 	for k := 0; k < len(ctl.pushers); k++ {
 		owner := ctl.pushers[k]
 		from := old.offsetBy(ctl.Owners, owner)
 		room, pushed := ctl.followPusher(ch, owner, from, at, 1)
 		if !pushed {
 			continue
-		}
-		ctl.pace = 0
-		if ctl.Bodies.IsKinematic(owner) {
-			ctl.pace = ctl.carryBy(owner, ctl.origin).Len() + float64(catchUpSpeed*ctl.Dt)
 		}
 		start, yields := at, false
 		// Sliding out of the way of one part of a pusher may bring the character to another.
@@ -104,7 +97,7 @@ func (ctl *Controller) giveWayToPushers(ch *State, at geom.Vec3) geom.Vec3 {
 	}
 	// One pusher may have driven it into another.
 	if deepest := &ch.Squeezes[0]; deepest.Offset.Len() > ch.Radius/2 {
-		ctl.Impacts.Crusher = deepest.By.Slot
+		ctl.Impacts.Crusher = deepest.By
 	}
 	return at
 }
@@ -158,7 +151,9 @@ func (ctl *Controller) giveWay(ch *State, at, push geom.Vec3) (end geom.Vec3, yi
 	for slides := 0; slides < 2*maxSlides && left > minMove; slides++ {
 		length := left / dir.Dot(toward)
 		ctl.cover(ch, at.AddScaled(dir, length))
-		ctl.filter = allButPassing
+		if ctl.filter = allButPassing; ctl.rehearsing {
+			ctl.passDynamic()
+		}
 		hit := ctl.cast(at, dir, length)
 		if at, left = at.AddScaled(dir, hit.Distance), left-float64(hit.Distance*dir.Dot(toward)); hit.obstacle == nil {
 			return at, false
@@ -184,7 +179,7 @@ func (ctl *Controller) giveWay(ch *State, at, push geom.Vec3) (end geom.Vec3, yi
 
 // shove passes a push on to an obstacle, if that is a character, and reports whether it moved.
 func (ctl *Controller) shove(ch *State, o *obstacle, push geom.Vec3) bool {
-	if ctl.shoves == 0 || !ctl.Bodies.IsCharacter(o.owner()) {
+	if ctl.budget == 0 || !ctl.Bodies.IsCharacter(o.owner()) {
 		return false
 	}
 	other, mask := ctl.Bodies.Other(o.owner())
@@ -192,57 +187,21 @@ func (ctl *Controller) shove(ch *State, o *obstacle, push geom.Vec3) bool {
 		return false
 	}
 	next, feet, ahead := ctl.helper(), ctl.Owners.At(other.Owner).Pos, ctl.Bodies.Ahead(other.Owner)
-	next.Mask, next.shoves, next.pace, next.IgnoreAbsent = mask, ctl.shoves-1, ctl.pace, ctl.IgnoreAbsent && other.Ride != Link{}
+	next.Mask, next.budget, next.rehearsing = mask, ctl.budget-1, ctl.rehearsing
+	next.IgnoreAbsent = ctl.IgnoreAbsent && other.Ride != Link{}
 	next.gatherFor(other, feet.Add(ahead), other.Bounds(geom.Vec3{}).Union(other.Bounds(push)).Grow(gatherMargin), solids)
 	// The characters that have yet to take their places in this push are not in the way.
-	next.shovers = append(append(next.shovers[:0], ctl.shovers...), ch.Owner)
-	next.passing = append(next.passing[:0], next.shovers...)
+	next.chain = append(append(next.chain[:0], ctl.chain...), ch.Owner)
+	next.passing = append(next.passing[:0], next.chain...)
 	if ctl.Bodies.Waits(other.Owner) {
 		next.passDriven(-1) // it will give way to those in its own step
 	}
 	moved, _ := next.giveWay(other, geom.Vec3{}, push)
-	if ctl.shoves = next.shoves; ctl.pace > 0 {
-		other.Shove = push.Scale(min(1, ctl.pace/push.Len()))
-	}
-	if moved.Within(minMove) || !next.staysAbove(other, feet.Add(ahead).Add(moved)) {
+	if ctl.budget = next.budget; moved.Within(minMove) || !ctl.rehearsing && !next.staysAbove(other, feet.Add(ahead).Add(moved)) {
 		return false
 	}
 	ctl.Bodies.Place(other.Owner, moved)
 	// It may have shoved others in its turn.
 	ctl.gatherFor(ch, ctl.origin, ctl.box, solids)
 	return true
-}
-
-// Foresee sets a character's Shove to how far the kinematic bodies in Sweeping are about to push it, if it goes on at a
-// velocity. It is called before they move, so that the solver can clear the dynamic bodies out of its way.
-func (ctl *Controller) Foresee(ch *State, feet, velocity geom.Vec3) {
-	travel := velocity.Scale(ctl.Dt)
-	for _, owner := range ctl.Sweeping {
-		from := ch.Squeezes.offsetBy(ctl.Owners, owner)
-		if owner == ch.GroundOwner() && from == (geom.Vec3{}) {
-			continue
-		}
-		m, _ := ctl.Bodies.Motion(owner)
-		back, pivot := m.between(1, 0), ctl.pivot(ch, owner, feet)
-		goal := travel.Add(back.Carry(pivot.Add(travel)))
-		if !goal.Within(float64(2 * MaxSpeed * ctl.Dt)) {
-			continue
-		}
-		ctl.gatherFor(ch, feet, ch.Bounds(from).Union(ch.Bounds(goal)).Grow(gatherMargin), collision.Owner)
-		if room, pushed := ctl.followPusher(ch, owner, from, travel, 0); pushed {
-			push := room.Add(m.Carry(pivot.Add(room))).Sub(travel)
-			ch.Shove = push.AddScaled(from.Unit(), -max(0, min(from.Len(), push.Dot(from.Unit()))-float64(catchUpSpeed*ctl.Dt)))
-		}
-	}
-}
-
-// Room returns how far a character can give way along a push, which is relative to what it rides. It is called before the
-// bodies move, and counts only those that will stay where they are to the character.
-func (ctl *Controller) Room(ch *State, feet, push geom.Vec3) float64 {
-	ctl.gatherFor(ch, feet, ch.Bounds(geom.Vec3{}).Union(ch.Bounds(push)).Grow(gatherMargin), solids)
-	ctl.passing, ctl.shoves = ctl.passing[:0], 0
-	ctl.passMovable()
-	ctl.passDriven(ch.Ride.Find(ctl.Owners))
-	end, _ := ctl.giveWay(ch, geom.Vec3{}, push)
-	return end.Dot(push.Unit())
 }

@@ -55,7 +55,7 @@ func (ctl *Controller) squeeze(ch *State, owner int32, at, room geom.Vec3, heldB
 	offset := room.Sub(at)
 	// A body takes a moment to get going, so a character that one holds is crushed only by half its radius.
 	if offset.Len() > crushDepth && !heldByBody || offset.Len() > ch.Radius/2 {
-		ctl.Impacts.Crusher = owner + 1
+		ctl.Impacts.Crusher = LinkTo(ctl.Owners, owner)
 	}
 	if offset.Within(maxSqueeze) && (heldByBody || ctl.touchesOwner(owner, at)) {
 		ch.Squeezes.Add(Squeeze{LinkTo(ctl.Owners, owner), offset})

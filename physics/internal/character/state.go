@@ -75,13 +75,15 @@ type State struct {
 	Stalled bool      `wire:"Stalled"`
 	// Momentum is the velocity of its mass, as a dynamic body under its feet feels it. See mass.go.
 	Momentum geom.Vec3 `wire:"Momentum"`
+	// RunUp is the part of its walk that has momentum.
+	RunUp geom.Vec3 `wire:"RunUp"`
 
-	// Shove is how far a kinematic body is expected to push it in the next tick.
-	Shove    geom.Vec3 `wire:"Shove"`
-	Squeezes Squeezes  `wire:"Squeezes"`
+	Squeezes Squeezes `wire:"Squeezes"`
 	// Squeezed is true while a squeeze pins it. Crushed is true while that is hopeless, or a body is too heavy for it.
 	Squeezed bool `wire:"Squeezed"`
 	Crushed  bool `wire:"Crushed"`
+	// Strained counts down the ticks for which a dynamic body leaves it crushed.
+	Strained uint8 `wire:"Strained"`
 	// AtWall and AtCeiling say whether it pressed on its Wall and its Ceiling in the last tick.
 	AtWall    bool  `wire:"AtWall"`
 	AtCeiling bool  `wire:"AtCeiling"`

@@ -51,12 +51,10 @@ type Controller struct {
 	roomToStep  bool
 
 	pushers []int32
-	// shoves is how many more characters the push in hand may be passed on to. pace is how far it can drive them in a tick,
-	// or 0 if a dynamic body could stop it.
-	shoves int
-	pace   float64
-	// shovers lists the characters that have passed it on to this one.
-	shovers []int32
+	// chain lists the characters that have passed the push in hand on to this one, and budget is to how many more it may go.
+	chain      []int32
+	budget     int
+	rehearsing bool
 
 	wasAtWall bool
 	spare     *Controller
@@ -87,7 +85,7 @@ func (ctl *Controller) Step(ch *State, feet geom.Vec3) (geom.Vec3, geom.Vec3) {
 	if ch.StartsAtRest() && ctl.Carrier >= 0 {
 		ch.Drift = ctl.carryBy(ctl.Carrier, feet).Scale(1 / ctl.Dt)
 	}
-	ch.takeBlow(&ctl.Blow)
+	ctl.takeBlow(ch)
 	carry := ctl.GroundMotion(ch, feet)
 	ctl.gatherForTick(ch, feet, ctl.listPushers(ch, feet).Include(carry).Include(carry.Add(ctl.Shoved)))
 	if ch.Recheck, ch.Parked = false, ctl.inAbsent() || ctl.Search.Beneath(feet); ch.Parked {
@@ -182,50 +180,18 @@ func (ctl *Controller) move(ch *State, carry geom.Vec3) (end outcome) {
 // finish records how the move ended, and returns the character's velocity.
 func (ctl *Controller) finish(ch *State, end *outcome) geom.Vec3 {
 	velocity := end.at.Scale(1 / ctl.Dt)
-	ctl.setMomentum(ch, &end.support)
-	if ctl.Blow.Crushing {
-		ctl.Impacts.Crusher = ctl.Blow.By
-	}
-	ch.Crushed = ctl.Impacts.Crusher != 0
-	if ch.Squeezed {
+	if ctl.noteCrush(ch); ch.Squeezed {
 		ch.Ground.Point = ch.Ground.Point.Add(end.at)
 	} else {
 		ctl.setGround(ch, &end.support)
 	}
-	ctl.slowSkid(ch)
-	ctl.setRide(ch)
+	if !ctl.Blow.Standing {
+		ctl.slowSkid(ch)
+	}
+	ctl.runUp(ch)
+	ctl.setRide(ch, ctl.origin.Add(end.at))
 	if ch.falls() {
 		velocity.Y = ch.Drift.Y + ch.Rise
 	}
 	return velocity
-}
-
-// setGround records the support that the character has.
-func (ctl *Controller) setGround(ch *State, sup *support) {
-	if sup.obstacle == nil {
-		ch.Grounded = false
-		return
-	}
-	if !ch.attached() {
-		ch.Drift = geom.Vec3{}
-	}
-	ch.Grounded, ch.Holding, ch.Rise, ch.Ground = true, ch.Mode == Climbing, 0, ctl.groundOf(sup)
-}
-
-func (ctl *Controller) groundOf(sup *support) Ground {
-	g := Ground{Feature: sup.obstacle.Feature, Point: sup.point.Add(ctl.origin), Normal: sup.normal, Slope: sup.slope}
-	g.Ref, g.Generation = ctl.identify(sup.obstacle)
-	return g
-}
-
-// setRide follows what the character rides: its carrier, or else the kinematic body that it last stood on or held.
-func (ctl *Controller) setRide(ch *State) {
-	switch ground := ch.Ground.Owner(ctl.Owners); {
-	case ch.attached() && ground < 0:
-		ch.Ride = Link{}
-	case ctl.Carrier >= 0:
-		ch.Ride = LinkTo(ctl.Owners, ctl.Carrier)
-	case ch.attached() && ctl.Bodies.IsKinematic(ground):
-		ch.Ride = LinkTo(ctl.Owners, ground)
-	}
 }

@@ -42,8 +42,8 @@ type Touch struct {
 type Impacts struct {
 	// These are the speeds at which it met its ground, its Wall and its Ceiling, if it had not been touching them.
 	Ground, Wall, Ceiling float64
-	// Crusher is one more than the owner that crushed it, or 0.
-	Crusher int32
+	// Crusher is the owner that crushed it, if any did.
+	Crusher Link
 }
 
 // identify returns the name of an obstacle as the present knows it, and its generation if it is an owner.

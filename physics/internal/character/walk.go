@@ -2,6 +2,7 @@ package character
 
 import (
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/narrow"
 )
 
@@ -85,6 +86,9 @@ func (ctl *Controller) stepUp(ch *State, at, stopped, move geom.Vec3, level floa
 		return at, support{}
 	}
 	end, sup := ctl.drop(raised, raised.Y-at.Y+Skin, false)
+	if end.Y < stopped.Y+shape.Slack && horizontal(raised.Sub(stopped)).Within(castMargin/10) {
+		return at, support{} // it has only crept into its skin
+	}
 	if sup.obstacle == nil {
 		sup = ctl.supportOnLowObstacle(ch, end, raised.Y, level)
 	}
@@ -133,7 +137,10 @@ func (ctl *Controller) moveInAir(ch *State, at geom.Vec3) (geom.Vec3, support) {
 	at, hit := ctl.slide(s.feet, up.Scale(climb), true)
 	if hit.obstacle != nil && climb > 0 && hit.Normal.Y < -ceilingMinDown {
 		ctl.touch(ch, &hit, before)
-		ch.Rise, ch.Drift.Y = 0, min(0, ch.Drift.Y)
+		// The solver shares its momentum with a dynamic body.
+		if o := hit.obstacle; o.fixed || o.owner() == ctl.Carrier || !ctl.Bodies.IsDynamic(o.owner()) {
+			ch.Rise, ch.Drift.Y = 0, min(0, ch.Drift.Y)
+		}
 	}
 	sup := ctl.findSupport(at, fallingEdgeMinUp)
 	if sup.obstacle == nil {

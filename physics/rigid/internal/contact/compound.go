@@ -59,7 +59,7 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 		probe.Place(&w.Collider, piece, axesB, originB)
 		separation = min(separation, w.Finder.Find(&w.Collider, travel, m.near))
 		for n := range w.Finder.Manifolds {
-			if manifold := &w.Finder.Manifolds[n]; a.Kind != physics.CharacterBody || s.meetsCharacter(m.i, m.j, manifold.Normal, b.Centre.Add(manifold.Points[0].OnBody)) {
+			if manifold := &w.Finder.Manifolds[n]; a.Kind != physics.CharacterBody || s.meetsCharacter(m, manifold.Normal, b.Centre.Add(manifold.Points[0].OnBody)) {
 				if w.leading {
 					w.lead.undo(manifold)
 				}

@@ -101,6 +101,8 @@ type meeting struct {
 	give    vec
 	astray  float64
 	surface surface
+	// touched is true for a character and a body that had a contact in the last step.
+	touched bool
 }
 
 // collidePair finds the contacts of a pair.
@@ -133,7 +135,7 @@ func (s *Store) collidePair(w *worker, at int32) {
 			s.collideSwing(w, &m)
 			watched = true
 		} else if a.Kind == physics.CharacterBody {
-			separation = s.collideCharacter(w, &m)
+			separation = s.collideCharacter(w, &m, p.FirstContact != none)
 		} else if separation, found = s.collideShapes(w, &m, p); !found {
 			w.leading = p.FirstContact != none && s.setLead(&w.lead, m.i, m.j)
 			separation = s.collidePieces(w, &m)

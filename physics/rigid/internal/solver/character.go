@@ -38,8 +38,9 @@ type struckCharacter struct {
 	meetings []meeting
 	// ground is the dynamic body that it has a foot contact with, or none.
 	ground int32
-	braced bool
-	blow   physics.Blow
+	// planted is true if its feet are expected to hold against all that leans on it.
+	braced, planted bool
+	blow            physics.Blow
 }
 
 // characterScratch lists the meetings and their characters, both in the order of the characters.
@@ -60,8 +61,8 @@ func (s *Solver) listCharacters() {
 		}
 		invMass := 1 / state.Mass
 		if count > 0 {
-			c := struckCharacter{body: i, meetings: rest[:count], ground: none, braced: state.Parked || state.Shove != vec{}}
-			if s.support(&c); c.braced {
+			c := struckCharacter{body: i, meetings: rest[:count], ground: none, braced: state.Parked || s.world.Driven(i)}
+			if s.support(&c); c.braced || c.planted {
 				invMass = 0
 			}
 			s.characters, rest = append(s.characters, c), rest[count:]
@@ -107,6 +108,27 @@ func (s *Solver) support(c *struckCharacter) {
 			c.braced = s.brace(m)
 		}
 	}
+	c.planted = !c.braced && ground == none && s.standsFirm(c)
+}
+
+// standsFirm reports whether a character that stands still meets only gentle bodies, and bore them in the last step.
+func (s *Solver) standsFirm(c *struckCharacter) bool {
+	state := s.world.Character(c.body)
+	if !state.Grounded || state.Skid() != (vec{}) || state.Jump > 0 {
+		return false
+	}
+	load := 0.0 // the sideways impulse of a tick
+	for k := range c.meetings {
+		m := &c.meetings[k]
+		if m.wheel != nil {
+			return false
+		}
+		other, p := s.Bodies.At(m.other), &s.Contacts.At(m.at).Points
+		closing := s.world.Bodies[c.body].Vel.Sub(s.world.PointVelocity(m.other, m.point)).Dot(m.normal)
+		borne := float64(float64((p[0].A.W+p[1].A.W)+(p[2].A.W+p[3].A.W)) * s.rateAt(other.Refinement) * dt)
+		load += float64((borne + max(0, closing)/other.InvMass) * vec{X: m.normal.X, Z: m.normal.Z}.Len())
+	}
+	return load < physics.FootHold*state.Mass*dt
 }
 
 // brace reports whether a meeting would drive a character farther than it can go. A heavier body may still take it as far as
@@ -120,7 +142,11 @@ func (s *Solver) brace(m *meeting) bool {
 	}
 	// They go on together, once the gap has closed.
 	share := 1 / (1 + float64(s.world.Character(m.character).Mass*s.Bodies.At(m.other).InvMass))
-	give := max(leastGive, float64(share*overlap)-float64(own*s.Bodies.Seconds))
+	give := float64(share*overlap) - float64(own*s.Bodies.Seconds)
+	if give < -leastGive {
+		return false // it goes on its own way
+	}
+	give = max(leastGive, give)
 	room := s.world.Room(m.character, m.normal.Scale(-give))
 	if room > 0.99*give {
 		return false
@@ -145,7 +171,9 @@ func (s *Solver) foreseeCharacters() {
 	for k := range s.meetings {
 		m := &s.meetings[k]
 		own, theirs := s.Bodies.At(m.character).InvMass, s.Bodies.At(m.other).InvMass
-		if m.wheel == nil && own > 0 && (own > uneven*theirs || theirs > uneven*own) {
+		// A plank of a bridge turns under a foot as if it were far lighter than it is.
+		slight := theirs > uneven*own || theirs > own && s.Bodies.At(m.other).FirstJoint != none
+		if m.wheel == nil && own > 0 && (slight || own > uneven*theirs) {
 			s.foresee(m.at)
 		}
 	}
@@ -166,7 +194,7 @@ func (r *runner) storeCharacters() {
 		if c := &r.characters[k]; c.ground != none && r.level[c.ground] == r.batch.level {
 			m, state := &r.tuned.Motions[r.Bodies.Slots[c.ground]], r.world.Character(c.body)
 			arm := state.Ground.Point.Sub(r.Bodies.Pose(c.ground).Centre)
-			c.blow.Bore, c.blow.Ground = true, m.Vel.Vec().Add(m.Spin.Vec().Cross(arm))
+			c.blow.Standing, c.blow.Ground = true, m.Vel.Vec().Add(m.Spin.Vec().Cross(arm))
 			if c.blow.Velocity = r.tuned.Motions[r.Bodies.Slots[c.body]].Vel.Vec(); c.braced {
 				c.blow.Velocity = c.blow.Ground
 			}
@@ -192,11 +220,11 @@ func (s *Solver) strikeCharacters() {
 			}
 			c.blow.Knock = c.blow.Knock.AddScaled(m.normal, -float64(impulse*s.Bodies.At(c.body).InvMass))
 			// A light body counts as heavy if something is behind it.
-			if _, backed := s.Contacts.Beyond(m.other, m.normal); impulse > hardest && (backed || float64(state.Mass*s.Bodies.At(m.other).InvMass) < 1) {
-				hardest, c.blow.By = impulse, m.other+1
+			if _, backed := s.Contacts.Beyond(m.other, m.normal); !c.planted && impulse > hardest && (backed || float64(state.Mass*s.Bodies.At(m.other).InvMass) < 1) {
+				hardest, c.blow.By = impulse, s.world.LinkTo(m.other)
 			}
 		}
-		c.blow.Crushing = c.braced && state.Shove == vec{} && hardest > crushingLoad*state.Mass*s.Bodies.Seconds
+		c.blow.Crushing = c.braced && !s.world.Driven(c.body) && hardest > crushingLoad*state.Mass*s.Bodies.Seconds
 		if c.blow.Knock.Within(2*physics.MaxCharacterSpeed) && c.blow.Velocity.Finite() && c.blow.Ground.Finite() {
 			s.world.Strike(c.body, c.blow)
 		}

@@ -146,7 +146,8 @@ func (s *Solver) comingStrain(at int32) strain {
 	if s.Bodies.At(heavy).InvMass > s.Bodies.At(light).InvMass {
 		heavy, light, toward = light, heavy, toward.Neg()
 	}
-	if _, backed := s.Contacts.Beyond(light, toward); !backed {
+	// A joint backs what a character stands on, as the next plank of a bridge does.
+	if _, backed := s.Contacts.Beyond(light, toward); !backed && (s.dynamic(heavy) || s.Bodies.At(light).FirstJoint == none) {
 		return strain{}
 	}
 	give, inner := s.Bodies.At(light).InvMass/s.Bodies.At(heavy).InvMass*s.compliance(contactShare), s.Bodies.At(light).InnerRadius

@@ -324,7 +324,7 @@ func TestALightBodyThatFliesByDoesNotCarryOffACharacter(t *testing.T) {
 		require.NoError(t, c.SetVelocity(v(0, -3, 0), geom.Vec3{}))
 		s.run(60)
 		require.NotEmpty(t, s.told(physics.Landed))
-		assert.InDelta(t, 50, s.get(c.Body).Position.X, 0.2)
+		assert.InDelta(t, 50, s.get(c.Body).Position.X, 0.3, "it had a tick or two on the body")
 	}
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/inspect/debugdraw"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
@@ -45,16 +46,18 @@ var (
 	input    physics.CharacterInput
 	inputs   []physics.CharacterInput
 
-	crate, leaf, wheel, cart, carriage physics.Body
+	crate, leaf, wheel, cart, carriage, ball physics.Body
 )
 
 // The game's own.
 var (
-	spawn, at, eye, aim, wish, hinge, hub, camera geom.Vec3
+	spawn, at, eye, aim, wish, hinge, hub, camera, line geom.Vec3
 
 	elapsed        time.Duration
 	zone, region   geom.Box
 	registry       *prometheus.Registry
+	score          int
+	mouth          *shape.Shape
 	stick          float64
 	latencyInTicks uint16
 	embedded       embed.FS

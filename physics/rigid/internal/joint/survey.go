@@ -19,7 +19,7 @@ const (
 	maxGive = 100
 	// A tree within maxFirmGive, such as a ragdoll, has springs firmness times as stiff. A longer one would ring on those,
 	// since a pass carries a load only one joint further, and so would a net.
-	maxFirmGive, firmness = 30, 2.5
+	maxFirmGive, firmness = 30, 2
 	// maxLeverage is how many times more easily an anchor may move by turning its body than by pushing it, before single
 	// precision loses the difference.
 	maxLeverage = 2e4

@@ -69,12 +69,8 @@ func (w *BodyTable) touchOf(touching bool, t *character.Touch) Touch {
 
 // thingOf names something that a character met. An owner may have been removed since.
 func (w *BodyTable) thingOf(r collision.Ref, generation uint32) collision.Thing {
-	switch r.Kind {
-	case 0:
-		return collision.Thing{}
-	case collision.Owner:
-		return collision.Thing{Kind: r.Kind, Owner: shadow.Owner{Index: uint32(r.Key), Generation: generation}}
-	default:
+	if r.Kind&collision.Fixed != 0 {
 		return w.Search.Thing(r)
 	}
+	return collision.Thing{Kind: r.Kind, Owner: shadow.Owner{Index: uint32(r.Key), Generation: generation}}
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/edit"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 )
@@ -203,6 +205,10 @@ func TestLeavingTheWorldIsAFallThrough(t *testing.T) {
 		config.tamper = during(c.stop, func(s *session, frame int) {
 			for _, m := range s.crowd.members {
 				if at, _ := m.body.Position(); frame == dwellFrames-20 && (m.deep || c.stop == 1) {
+					if c.stop == 1 { // with no floor under it, it would be put back on top
+						cellar := landblock.Static{Shape: shape.Box(geom.V(0.3, 0.1, 0.3)), Position: at.Add(c.by.Scale(2))}
+						require.NoError(t, s.world.Edit(func(b *edit.Batch) { b.Put(cellar) }))
+					}
 					require.NoError(t, m.body.SetPose(physics.Pose{Position: at.Add(c.by)}))
 				}
 			}

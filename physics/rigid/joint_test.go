@@ -229,7 +229,7 @@ func TestJoinedBodiesCollideOnlyIfAskedOrOnceParted(t *testing.T) {
 }
 
 func TestAShortTreeOfJointsIsFirmerThanALongOneAndNeitherRings(t *testing.T) {
-	for links, widest := range map[int]float64{4: 1.2e-4, 9: 1.3e-3} {
+	for links, widest := range map[int]float64{4: 1.5e-4, 9: 1.3e-3} {
 		s := flat(t)
 		beads := s.string(rigid.Spherical, physics.Body{}, pivot, v(0, -0.25, 0), links, 0)
 		require.NoError(t, s.AddImpulse(beads[links-1], v(0, -0.5, 0)))

@@ -44,7 +44,7 @@ const ranks = `
 	geom/shape internal/generation internal/persist
 	internal: narrow submerged
 	landblock
-	edit internal/fixture internal/waterlayer landblock/demo landblock/internal/packfile
+	edit internal/fixture internal/waterlayer landblock/demo landblock/internal/packfile landblock/marker
 	landblock/pack
 	landblock/pack/packhttp
 	landblock/bake/internal: meshopt model pngrows polygon words work

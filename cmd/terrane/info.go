@@ -113,7 +113,7 @@ func sceneFacts(path string, r bake.Reading) ([]fact, error) {
 	return []fact{
 		{"kind", "scene"}, {"terrain", scene.Terrain != nil}, {"instances", len(scene.Instances)},
 		{"holes", len(scene.Holes)}, {"cells", len(scene.Cells)}, {"portals", len(scene.Portals)},
-		{"water", len(scene.Water)}, seaFact(scene.Sea),
+		{"markers", len(scene.Markers)}, {"water", len(scene.Water)}, seaFact(scene.Sea),
 	}, nil
 }
 
@@ -129,6 +129,7 @@ func packFacts(s *streams, name string) ([]fact, error) {
 	return []fact{
 		{"kind", "pack"}, {"version", v.Version}, {"landblocks", v.Landblocks}, aabbFact(v.Bounds),
 		{"landblock_size", v.Grid.Side()}, {"up", [...]string{"y", "z"}[v.Grid.Up]}, {"terrain", v.Terrain},
-		{"statics", v.Statics}, {"cells", v.Cells}, {"portals", v.Portals}, {"water", v.Water}, seaFact(p.Layout().Sea), {"bytes", v.Bytes},
+		{"statics", v.Statics}, {"cells", v.Cells}, {"portals", v.Portals}, {"markers", v.Markers}, {"water", v.Water},
+		seaFact(p.Layout().Sea), {"bytes", v.Bytes},
 	}, err
 }

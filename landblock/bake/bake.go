@@ -31,6 +31,8 @@ type Config struct {
 type Report struct {
 	// Landblocks counts the columns that are not empty, and Shapes the distinct shapes.
 	Landblocks, Statics, Shapes, Cells, Portals int
+	// Markers counts the spawn markers and the triggers.
+	Markers int
 	// Bounds is the least box that holds the content. It is empty if there is none.
 	Bounds geom.Box
 	Bytes  int64
@@ -89,12 +91,13 @@ type baker struct {
 	out        *packfile.Writer
 
 	sheet *terrain.Sheet
-	// groundHeights holds how far each instance is raised to stand on the terrain.
+	// groundHeights holds how far each instance is raised to stand on the terrain, and then each of the scene's markers.
 	groundHeights []float64
 	shapes        map[xxh3.Uint128]packfile.Ref
 	columns       map[landblock.ID]*column
 	visits        map[visit]geom.Box
 	interior      interior
+	markers       []foundMarker
 	// keys has the instance that each belongs to.
 	keys map[landblock.Key]int
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/terrane/terrane/landblock/bake/internal/terrain"
 	"github.com/terrane/terrane/landblock/bake/internal/work"
 	"github.com/terrane/terrane/landblock/internal/packfile"
+	"github.com/terrane/terrane/landblock/marker"
 )
 
 // visitorMargin pads a visitor's bounds, in metres, since a query may hit a little outside a surface.
@@ -65,22 +66,31 @@ func (b *baker) occupy(home landblock.ID, portions []place.Portion) *column {
 	return b.column(home, geom.Box{})
 }
 
-// placeLayers gives the landblocks their water and the game's layers.
+// placeLayers gives the landblocks their water, their markers and the game's layers.
 func (b *baker) placeLayers(context.Context) error {
 	if b.out.Sea = b.scene.Sea; b.out.Sea != nil {
 		b.out.Version = 3
 	}
+	markers, err := b.splitMarkers()
+	if err != nil {
+		return err
+	}
 	water := b.scene.splitWater()
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(water)), maps.Keys(b.scene.DataLayers))
+	ids = slices.AppendSeq(ids, maps.Keys(markers))
 	slices.SortFunc(ids, place.ByRow)
 	for _, id := range slices.Compact(ids) {
-		layers := b.scene.DataLayers[id]
+		layers, err := marker.LayerIn(b.grid, id, markers[id]...)
+		if err != nil {
+			return err
+		}
+		layers = append(layers, b.scene.DataLayers[id]...)
 		if volumes := water[id]; volumes != nil {
 			layer, err := waterlayer.New(waterlayer.Name, volumes)
 			if err != nil {
 				return fmt.Errorf("landblock %v: %w", id, err)
 			}
-			layers = append(slices.Clip(layers), layer)
+			layers = append(layers, layer)
 		}
 		record, err := landblock.Prepare(b.grid, id, landblock.Content{DataLayers: layers})
 		if err != nil {

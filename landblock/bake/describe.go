@@ -1,8 +1,6 @@
 package bake
 
 import (
-	"fmt"
-
 	"github.com/terrane/terrane/geom"
 )
 
@@ -27,11 +25,7 @@ func DescribeMesh(path string, r MeshReading) (MeshInfo, error) {
 		return MeshInfo{}, err
 	}
 	s := m.Summary()
-	info := MeshInfo{s.Triangles, s.Bounds, s.SurfaceArea, prefixed(path, m.Notes)}
-	if len(m.Markers) > 0 {
-		info.Notes = append(info.Notes, fmt.Sprintf("%s: %s", path, markerNote(m)))
-	}
-	return info, nil
+	return MeshInfo{s.Triangles, s.Bounds, s.SurfaceArea, prefixed(path, append(m.Notes, nodeNotes(m)...))}, nil
 }
 
 // TerrainInfo describes a height map, in its own units.

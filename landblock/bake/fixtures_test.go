@@ -85,7 +85,7 @@ func bakeScene(t *testing.T, scene *Scene) baked {
 			id := landblock.ID{I: i, J: j}
 			c, err := p.Load(t.Context(), id, landblock.Near)
 			require.NoError(t, err)
-			empty := c.Terrain == nil && len(c.Statics)+len(c.Cells)+len(c.Visitors) == 0
+			empty := c.Terrain == nil && len(c.Statics)+len(c.Cells)+len(c.Visitors)+len(c.DataLayers) == 0
 			require.Equal(t, empty, p.Manifest(id).Empty, id)
 			if !empty {
 				w.blocks[id] = c

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/heightmap"
 	"github.com/terrane/terrane/landblock/bake/internal/terrain"
 )
@@ -63,33 +64,45 @@ func (b *baker) spacing(t *Terrain, m *heightmap.Map) (column, row float64, err 
 	return 0, 0, fmt.Errorf("%s: %s", t.File, cmp.Or(m.Spacing.Note, "it does not say how far apart its samples are: give --spacing"))
 }
 
-// findGround makes a pass over the height map for the instances that stand on it.
+// standing is an instance or a marker whose height counts from the terrain.
+type standing struct {
+	position    geom.Vec3
+	height      *float64
+	table       string
+	index, line int
+}
+
+// findGround makes a pass over the height map for what stands on it.
 func (b *baker) findGround(ctx context.Context) error {
-	instances := b.scene.Instances
-	b.groundHeights = make([]float64, len(instances))
-	var standing []int
+	instances, markers := b.scene.Instances, b.scene.Markers
+	b.groundHeights = make([]float64, len(instances)+len(markers))
+	var all []standing
 	for i := range instances {
-		if instances[i].OnGround {
-			standing = append(standing, i)
+		if in := &instances[i]; in.OnGround {
+			all = append(all, standing{in.Position, &b.groundHeights[i], "instance", i, in.line})
 		}
 	}
-	if len(standing) == 0 {
+	for i := range markers {
+		if m := &markers[i]; m.OnGround {
+			all = append(all, standing{m.Position, &b.groundHeights[len(instances)+i], m.table(), i, m.line})
+		}
+	}
+	if len(all) == 0 {
 		return nil
 	}
-	band := func(i int) int32 { return b.sheet.BandAt(instances[i].Position) }
-	slices.SortStableFunc(standing, func(i, j int) int { return cmp.Compare(band(i), band(j)) })
-	for n, i := range standing {
-		if n == 0 || band(i) != band(standing[n-1]) {
-			if err := cmp.Or(ctx.Err(), b.terrainError(b.sheet.Advance(band(i)))); err != nil {
+	band := func(s standing) int32 { return b.sheet.BandAt(s.position) }
+	slices.SortStableFunc(all, func(x, y standing) int { return cmp.Compare(band(x), band(y)) })
+	for n, s := range all {
+		if n == 0 || band(s) != band(all[n-1]) {
+			if err := cmp.Or(ctx.Err(), b.terrainError(b.sheet.Advance(band(s)))); err != nil {
 				return err
 			}
 		}
-		in := &instances[i]
-		if b.groundHeights[i] = b.sheet.Height(in.Position); math.IsNaN(b.groundHeights[i]) {
-			x, z, _ := b.grid.Split(in.Position)
-			return b.scene.locate("instance", i, in.line, fmt.Errorf("it is on the ground, but there is no terrain at (%g, %g)", x, z))
+		if *s.height = b.sheet.Height(s.position); math.IsNaN(*s.height) {
+			x, z, _ := b.grid.Split(s.position)
+			return b.scene.locate(s.table, s.index, s.line, fmt.Errorf("it is on the ground, but there is no terrain at (%g, %g)", x, z))
 		}
-		b.progress("finding the ground", n+1, len(standing))
+		b.progress("finding the ground", n+1, len(all))
 	}
 	b.sheet.Rewind()
 	return nil

@@ -18,21 +18,21 @@ import (
 // derivedIDs is the least id that bake makes up.
 const derivedIDs = 1 << 62
 
-func (in *Instance) checkID() error {
-	if in.ID >= derivedIDs {
-		return fmt.Errorf("its id must be under 2⁶², not %d", in.ID)
+func checkID(id uint64) error {
+	if id >= derivedIDs {
+		return fmt.Errorf("its id must be under 2⁶², not %d", id)
 	}
 	return nil
 }
 
-func (c *converter) id(t *instanceTable) uint64 {
-	if t.ID == nil {
+func (c *converter) id(id *uint64) uint64 {
+	if id == nil {
 		return 0
 	}
-	if *t.ID == 0 {
+	if *id == 0 {
 		c.fail("id must not be 0")
 	}
-	return *t.ID
+	return *id
 }
 
 // giveKeys gives them to the statics of one of an instance's colliders, which are several if that was split. It leaves 0

@@ -117,9 +117,9 @@ func readModel(path string, r MeshReading) (*model.Model, error) {
 	if strings.EqualFold(filepath.Ext(path), ".obj") {
 		return obj.Read(path)
 	}
-	opts := gltf.Options{AllMeshes: r.AllMeshes, AllowOutside: r.AllowOutside}
+	opts := gltf.Options{AllMeshes: r.AllMeshes, AllowOutside: r.AllowOutside, IsMarkerTree: markerNode.MatchString}
 	if !r.AllMeshes {
-		opts.IsMarker = isMarker
+		opts.IsMarker = isCellOrPortal
 	}
 	return gltf.Read(path, opts)
 }

@@ -16,6 +16,7 @@ type Scene struct {
 	Cells     []Cell
 	Portals   []Portal
 	Water     []Water
+	Markers   []Marker
 	// Sea fills the outdoors beneath a level, unless it is nil.
 	Sea *landblock.Sea
 	// DataLayers has those of each landblock.

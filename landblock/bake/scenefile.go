@@ -111,6 +111,9 @@ func tableLines(text []byte) lines {
 			keys := e.Key()
 			keys.Next()
 			key := keys.Node()
+			if !keys.IsLast() { // it is part of a table, as [marker.properties] is
+				continue
+			}
 			line, counted = line+bytes.Count(text[counted:key.Raw.Offset], []byte("\n")), key.Raw.Offset
 			name := strings.ToLower(string(key.Data))
 			found[name] = append(found[name], line)

@@ -24,6 +24,8 @@ type sceneTable struct {
 	Cells         []cellTable     `toml:"cell"`
 	Portals       []portalTable   `toml:"portal"`
 	Water         []waterTable    `toml:"water"`
+	Markers       []markerTable   `toml:"marker"`
+	Triggers      []triggerTable  `toml:"trigger"`
 	Sea           *seaTable       `toml:"sea"`
 }
 
@@ -112,7 +114,7 @@ func (doc *sceneTable) scene(path string, at lines, r Reading) (*Scene, error) {
 	if doc.Version < 0 || doc.Version > sceneVersion {
 		c.err = newerScene(doc.Version)
 	}
-	if doc.Terrain == nil && doc.Sea == nil && len(doc.Water)+len(doc.Instances)+len(doc.Cells)+len(doc.Holes)+len(doc.Portals) == 0 {
+	if doc.Terrain == nil && doc.Sea == nil && len(doc.Water)+len(doc.Instances)+len(doc.Cells)+len(doc.Holes)+len(doc.Portals)+len(doc.Markers)+len(doc.Triggers) == 0 {
 		c.err = cmp.Or(c.err, errors.New("it places nothing: a scene needs a [terrain] or an [[instance]]"))
 	}
 	if err := cmp.Or(c.err, c.grid.Err()); err != nil {
@@ -129,12 +131,16 @@ func (doc *sceneTable) scene(path string, at lines, r Reading) (*Scene, error) {
 			return nil, s.locate("sea", 0, s.seaLine, c.err)
 		}
 	}
-	var errs [5]error
+	var errs [7]error
+	var triggers []Marker
 	s.Instances, errs[0] = convertAll(s, &c, at, "instance", doc.Instances, c.instance)
 	s.Holes, errs[1] = convertAll(s, &c, at, "hole", doc.Holes, c.hole)
 	s.Cells, errs[2] = convertAll(s, &c, at, "cell", doc.Cells, c.cell)
 	s.Portals, errs[3] = convertAll(s, &c, at, "portal", doc.Portals, c.portal)
 	s.Water, errs[4] = convertAll(s, &c, at, "water", doc.Water, c.water)
+	s.Markers, errs[5] = convertAll(s, &c, at, "marker", doc.Markers, c.marker)
+	triggers, errs[6] = convertAll(s, &c, at, "trigger", doc.Triggers, c.trigger)
+	s.Markers = append(s.Markers, triggers...)
 	return s, cmp.Or(errs[:]...)
 }
 
@@ -162,7 +168,7 @@ func (c *converter) instance(t *instanceTable, line int) Instance {
 	in := Instance{
 		File: c.path(t.File), Reading: c.reading.Mesh, Name: t.Name, Hull: t.Collider == "hull", OnGround: t.OnGround,
 		Position: c.vector("position", t.Position), Rotation: c.rotation(&t.poseKeys), Surface: c.surface(&t.surfaceKeys), line: line,
-		Box: c.vector("box", t.Box), ID: c.id(t), Destructible: c.destructible(t),
+		Box: c.vector("box", t.Box), ID: c.id(t.ID), Destructible: c.destructible(t),
 	}
 	if in.Reading.Up = c.axis("source_up", t.SourceUp, in.Reading.Up); t.AllMeshes != nil {
 		in.Reading.AllMeshes = *t.AllMeshes

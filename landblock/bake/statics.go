@@ -44,7 +44,8 @@ type static struct {
 type placedFile struct {
 	statics []static
 	interior
-	notes []string
+	markers []foundMarker
+	notes   []string
 }
 
 // placeFiles reads each file once, and lets go of it when its shapes are written. So a world that comes in tiles
@@ -60,6 +61,7 @@ func (b *baker) placeFiles(ctx context.Context) error {
 		b.Notes = append(b.Notes, prefixed(files[i].path, placed.notes)...)
 		b.interior.rooms = append(b.interior.rooms, placed.rooms...)
 		b.interior.doors = append(b.interior.doors, placed.doors...)
+		b.markers = append(b.markers, placed.markers...)
 		// Writing shapes in the order of their landblocks lets one read fetch those that a landblock has to itself.
 		slices.SortStableFunc(placed.statics, func(x, y static) int { return place.ByRow(x.home, y.home) })
 		for _, s := range placed.statics {
@@ -122,9 +124,11 @@ func (b *baker) placeFile(ctx context.Context, file *meshFile) (*placedFile, err
 		return nil, err
 	}
 	for _, i := range file.instances {
-		if err := b.placeMarkers(placer, m, i, &out.interior); err != nil {
+		markers, err := b.findMarkers(m, i)
+		if err = cmp.Or(err, b.placeCellNodes(placer, m, i, &out.interior)); err != nil {
 			return nil, b.instanceError(i, fmt.Errorf("%s: %w", file.path, err))
 		}
+		out.markers = append(out.markers, markers...)
 	}
 	for _, tally := range []struct {
 		count int64
@@ -140,9 +144,7 @@ func (b *baker) placeFile(ctx context.Context, file *meshFile) (*placedFile, err
 			out.notes = append(out.notes, fmt.Sprintf("%s: %d", tally.what, tally.count))
 		}
 	}
-	if len(m.Markers) > 0 {
-		out.notes = append(out.notes, markerNote(m))
-	}
+	out.notes = append(out.notes, nodeNotes(m)...)
 	if len(m.Instances)+len(m.Markers) == 0 {
 		out.notes = append(out.notes, "it has no triangles")
 	}
@@ -226,17 +228,22 @@ func atNode(name string, err error) error {
 // transform takes the coordinates of an instance's file to the world.
 func (b *baker) transform(i int) model.Affine {
 	in := &b.scene.Instances[i]
-	unit := cmp.Or(in.Reading.Scale, 1)
-	stand := model.Affine{X: geom.V(unit, 0, 0), Y: geom.V(0, unit, 0), Z: geom.V(0, 0, unit)}
-	// Either way it is a quarter turn about x.
-	if in.File == "" {
-		stand = pose(geom.Vec3{}, geom.Quat{}, geom.V(1, 1, 1))
-	} else if in.Reading.Up == landblock.ZUp && b.grid.Up == landblock.YUp {
-		stand.Y, stand.Z = geom.V(0, 0, -unit), geom.V(0, unit, 0)
-	} else if in.Reading.Up == landblock.YUp && b.grid.Up == landblock.ZUp {
-		stand.Y, stand.Z = geom.V(0, 0, unit), geom.V(0, -unit, 0)
+	stand := model.Identity()
+	if in.File != "" {
+		stand = quarterTurn(in.Reading.Up, b.grid.Up, cmp.Or(in.Reading.Scale, 1))
 	}
 	return pose(in.Position.Add(b.grid.Point(0, 0, b.groundHeights[i])), in.Rotation, cmp.Or(in.Scale, geom.V(1, 1, 1))).Mul(stand)
+}
+
+// quarterTurn scales by unit, and turns about x so that one up axis becomes another.
+func quarterTurn(from, to landblock.Axis, unit float64) model.Affine {
+	turn := model.Affine{X: geom.V(unit, 0, 0), Y: geom.V(0, unit, 0), Z: geom.V(0, 0, unit)}
+	if from == landblock.ZUp && to == landblock.YUp {
+		turn.Y, turn.Z = geom.V(0, 0, -unit), geom.V(0, unit, 0)
+	} else if from == landblock.YUp && to == landblock.ZUp {
+		turn.Y, turn.Z = geom.V(0, 0, unit), geom.V(0, -unit, 0)
+	}
+	return turn
 }
 
 func pose(position geom.Vec3, rotation geom.Quat, scale geom.Vec3) model.Affine {

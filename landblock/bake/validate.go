@@ -43,14 +43,21 @@ func (s *Scene) validate() error {
 			return s.locate("portal", i, s.Portals[i].line, err)
 		}
 	}
+	for i := range s.Markers {
+		if m := &s.Markers[i]; s.checkMarker(m) != nil {
+			return s.locate(m.table(), i, m.line, s.checkMarker(m))
+		}
+	}
 	return s.checkWater()
 }
+
+var errNoGround = errors.New("it is on the ground, but the scene has no terrain")
 
 func (s *Scene) checkInstance(in *Instance, names map[string]bool) error {
 	size := in.Scale.Abs()
 	switch {
 	case in.OnGround && s.Terrain == nil:
-		return errors.New("it is on the ground, but the scene has no terrain")
+		return errNoGround
 	case in.Scale != geom.Vec3{} && !(size.Within(1e9) && min(size.X, size.Y, size.Z) > 0):
 		return fmt.Errorf("its scale %v must be a number other than 0 along each axis, up to 1e9", asList(in.Scale))
 	case strings.Contains(in.Name, "/"):
@@ -60,7 +67,7 @@ func (s *Scene) checkInstance(in *Instance, names map[string]bool) error {
 	case in.Name != "":
 		names[in.Name] = true
 	}
-	return cmp.Or(in.checkSource(), in.checkID(), in.Destructible.err(), in.Reading.err(), checkPose(in.Position, in.Rotation), checkSurface(in.Surface))
+	return cmp.Or(in.checkSource(), checkID(in.ID), in.Destructible.err(), in.Reading.err(), checkPose(in.Position, in.Rotation), checkSurface(in.Surface))
 }
 
 func (s *Scene) checkHole(h *Hole) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/internal/waterlayer"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/internal/packfile"
+	"github.com/terrane/terrane/landblock/marker"
 )
 
 // Summary describes a pack that has been verified.
@@ -25,6 +26,8 @@ type Summary struct {
 	Statics, Cells, Portals int64
 	// Water counts volumes. One that crosses borders counts in each of its landblocks.
 	Water int64
+	// Markers counts the spawn markers and the triggers.
+	Markers int64
 }
 
 // Verify reads the whole pack, checks every checksum and prepares every landblock. If any is damaged, the error
@@ -94,6 +97,11 @@ func (v *verifier) landblock(ctx context.Context, id landblock.ID) error {
 	if err = cmp.Or(err, c.DecodeLayers([]landblock.LayerDecoder{waterlayer.Checker()})); err != nil {
 		return fmt.Errorf("%s: %w: %w", v.pack.name, ErrDamaged, err)
 	}
+	markers, err := marker.Of(record)
+	if err != nil {
+		return fmt.Errorf("%s: %w: landblock %v: %w", v.pack.name, ErrDamaged, id, err)
+	}
+	v.Markers += int64(len(markers))
 	if c.Terrain != nil {
 		v.Terrain++
 	}

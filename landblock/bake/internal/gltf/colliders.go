@@ -25,7 +25,7 @@ func (r *reader) chooseColliders(scene []sceneNode) []collider {
 	for i := range scene {
 		n := &scene[i]
 		switch {
-		case n.isMarker:
+		case n.isMarker || n.inMarkerTree:
 			continue
 		case r.opts.AllMeshes:
 			if n.Mesh != nil {

@@ -22,6 +22,8 @@ type Options struct {
 	AllowOutside bool
 	// IsMarker, if set, claims nodes by name. They become Model.Markers instead of colliding.
 	IsMarker func(name string) bool
+	// IsMarkerTree is IsMarker for nodes whose children do not collide either.
+	IsMarkerTree func(name string) bool
 }
 
 // Read reads the .gltf or .glb file at path. Every error names the file.

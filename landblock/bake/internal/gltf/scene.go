@@ -20,6 +20,8 @@ type sceneNode struct {
 	// marker is the nearest marker at or above the node, or -1.
 	marker   int
 	isMarker bool
+	// inMarkerTree is set at and under a marker whose children do not collide.
+	inMarkerTree bool
 	// excluded is set under a -noimp name, and motion is that of the nearest physics body.
 	excluded bool
 	motion   string
@@ -162,7 +164,9 @@ func (w *walker) enter(n *sceneNode) error {
 	if motion := n.Extensions.Body.motion(); motion != "" {
 		n.motion = motion
 	}
-	if n.isMarker = w.opts.IsMarker != nil && n.Name != "" && w.opts.IsMarker(n.Name); !n.isMarker {
+	startsTree := w.opts.IsMarkerTree != nil && w.opts.IsMarkerTree(n.Name)
+	n.inMarkerTree = n.inMarkerTree || startsTree
+	if n.isMarker = startsTree || w.opts.IsMarker != nil && n.Name != "" && w.opts.IsMarker(n.Name); !n.isMarker {
 		return nil
 	}
 	marker := model.Marker{Name: n.Name, Transform: n.world, Mesh: model.NoMesh, Parent: n.marker, Extras: n.Extras}

@@ -52,7 +52,7 @@ type Instance struct {
 }
 
 // Marker is a node that the caller claimed by its name, such as an indoor cell or a portal.
-// It does not collide; its children still do.
+// It does not collide.
 type Marker struct {
 	Name      string
 	Transform Affine

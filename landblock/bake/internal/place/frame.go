@@ -79,6 +79,20 @@ func decompose(t model.Affine, local extent) (Frame, bool) {
 	return f, moved <= 1e-5+float64(1e-6*scale.Abs().Dot(reach))
 }
 
+// Orientation returns how a transform turns, and the lengths that it gives the axes. Where it shears, they are not
+// square, and z is the one that the rotation follows. Where it mirrors, x is reversed. Where it flattens, the rotation is NaN.
+func Orientation(t model.Affine) (rotation geom.Quat, lengths geom.Vec3, square bool) {
+	lengths = geom.V(t.X.Len(), t.Y.Len(), t.Z.Len())
+	if t.Determinant() == 0 {
+		return geom.Quat{W: math.NaN()}, lengths, false
+	}
+	z, x := t.Z.Scale(1/lengths.Z), t.Y.Cross(t.Z)
+	x = x.Scale(1 / x.Len())
+	y := z.Cross(x)
+	const nearlyOne = 1 - 1e-10
+	return quaternion(x, y, z), lengths, math.Abs(x.Dot(t.X))/lengths.X > nearlyOne && y.Dot(t.Y)/lengths.Y > nearlyOne
+}
+
 // quaternion returns the rotation with the given axes. Each candidate is the quaternion times four times one of
 // its components; the largest component gives the most exact.
 func quaternion(x, y, z geom.Vec3) geom.Quat {

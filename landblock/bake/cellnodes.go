@@ -1,0 +1,96 @@
+package bake
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock/bake/internal/model"
+	"github.com/terrane/terrane/landblock/bake/internal/place"
+)
+
+// The names of glTF nodes that are cells and portals. Blender numbers a second portal between the same cells.
+var (
+	cellNode   = regexp.MustCompile(`^CELL_(.+)$`)
+	portalNode = regexp.MustCompile(`^PORTAL_(.+?)_TO_(.+)$`)
+	copyNumber = regexp.MustCompile(`\.\d{3,}$`)
+)
+
+func isCellOrPortal(name string) bool {
+	return cellNode.MatchString(name) || portalNode.MatchString(name)
+}
+
+// nodeNotes says what the names of a model's nodes have made of them.
+func nodeNotes(m *model.Model) (notes []string) {
+	cells := 0
+	for i := range m.Markers {
+		if isCellOrPortal(m.Markers[i].Name) {
+			cells++
+		}
+	}
+	if cells > 0 {
+		notes = append(notes, fmt.Sprintf("nodes named CELL_… or PORTAL_…_TO_… are cells and portals, and do not collide unless --all-meshes is given: %d", cells))
+	}
+	if markers := len(m.Markers) - cells; markers > 0 {
+		notes = append(notes, fmt.Sprintf("nodes named SPAWN_… or TRIGGER_… are markers, and neither they nor their children collide: %d", markers))
+	}
+	return notes
+}
+
+// placeCellNodes adds the cells and portals of a model, as one instance places them.
+func (b *baker) placeCellNodes(placer *place.Placer, m *model.Model, instance int, out *interior) error {
+	if len(m.Markers) == 0 {
+		return nil
+	}
+	in, world := &b.scene.Instances[instance], b.transform(instance)
+	scope := cmp.Or(in.Name, fmt.Sprint("/", instance)) + "/" // no name has a slash of its own
+	cells := map[string]bool{}
+	for _, marker := range m.Markers {
+		if name, ok := strings.CutPrefix(marker.Name, "CELL_"); ok {
+			cells[name] = true
+		}
+	}
+	for _, marker := range m.Markers {
+		if !isCellOrPortal(marker.Name) {
+			continue
+		}
+		locate := func(err error) error {
+			return b.instanceError(instance, fmt.Errorf("%s: %w", in.File, atNode(marker.Name, err)))
+		}
+		// A node with no mesh is the cube that editors draw for it, which reaches 1 along each axis.
+		c := place.Collider{Instance: model.Instance{Kind: model.KindBox, HalfExtents: geom.V(1, 1, 1), Transform: world.Mul(marker.Transform)}}
+		if marker.Mesh != model.NoMesh && len(m.Meshes[marker.Mesh].Vertices) > 0 {
+			c.Kind, c.HalfExtents, c.Source = model.KindHull, geom.Vec3{}, &m.Meshes[marker.Mesh]
+		}
+		if name, ok := strings.CutPrefix(marker.Name, "CELL_"); ok {
+			part, err := volume(placer, c)
+			if strings.EqualFold(name, Outside) {
+				err = fmt.Errorf("a cell cannot be named %q", Outside)
+			}
+			if err != nil {
+				return atNode(marker.Name, err)
+			}
+			out.rooms = append(out.rooms, room{scope: scope, name: name, part: part, surface: in.Surface, locate: locate})
+			continue
+		}
+		ends := portalNode.FindStringSubmatch(marker.Name)
+		if !cells[ends[2]] {
+			ends[2] = copyNumber.ReplaceAllString(ends[2], "")
+		}
+		out.doors = append(out.doors, door{scope: scope, ends: [2]string{ends[1], ends[2]}, bounds: opening(c), locate: locate})
+	}
+	return nil
+}
+
+func opening(c place.Collider) geom.Box {
+	if c.Source == nil {
+		return place.Bounds(c.Transform, geom.Box{}.Grow(1))
+	}
+	bounds := geom.EmptyBox()
+	for _, v := range c.Source.Vertices {
+		bounds = bounds.Include(c.Transform.Point(v))
+	}
+	return bounds
+}

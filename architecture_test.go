@@ -44,6 +44,8 @@ const ranks = `
 	geom/shape internal/generation internal/persist
 	internal: narrow submerged
 	landblock
+	store
+	store: storetest
 	edit internal/fixture internal/waterlayer landblock/demo landblock/internal/packfile landblock/marker
 	landblock/pack
 	landblock/pack/packhttp

@@ -13,6 +13,7 @@ import (
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/streamer"
 )
 
@@ -25,13 +26,18 @@ type World struct {
 	root     *collision.Root
 	streamer *streamer.Streamer
 	physics  *physics.World
+	saver    *store.Saver
 	pacer    pacer
 	guard    guard.Guard
 }
 
 // New opens a world on a source. Nothing is loaded until there is an observer or a pin. With a nil source nothing
 // streams, and every landblock is unknown until it is put.
-func New(source landblock.Source, config Config) (*World, error) {
+func New(source landblock.Source, config Config) (*World, error) { return Open(source, nil, config) }
+
+// Open is New for a world that lasts: it begins as the last save in a store left it, and its [World.Saver] saves there.
+// The store may be nil. Close it after the world.
+func Open(source landblock.Source, saves store.Store, config Config) (*World, error) {
 	if given := reflect.ValueOf(source); given.Kind() == reflect.Pointer && given.IsNil() {
 		return nil, fmt.Errorf("%w: the source is a nil %T, as after a failure to open it", collision.ErrArgument, source)
 	}
@@ -47,7 +53,7 @@ func New(source landblock.Source, config Config) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &World{Querier: &root.Querier, source: source, opened: config, root: root}
+	w := &World{Querier: &root.Querier, source: source, opened: config, root: root, saver: store.NewSaver(saves)}
 	if w.physics, err = physics.New(root, config.Physics); err != nil {
 		return nil, err
 	}
@@ -59,7 +65,7 @@ func New(source landblock.Source, config Config) (*World, error) {
 	}
 	// The streamer saves the edits. This puts those of absent landblocks in the hash too.
 	edits := physics.SystemDef[struct{}]{Name: "terrane.edits", Class: physics.Authoritative, Hash: func() uint64 { return w.streamer.Edits().Hash() }}
-	return w, physics.AddSystem(w.physics, edits)
+	return w, errors.Join(physics.AddSystem(w.physics, edits), w.snapshotRecords())
 }
 
 // Edit changes statics and terrain, all at once or not at all. See [streamer.Streamer.Edit].
@@ -80,6 +86,7 @@ func (w *World) Update(elapsed time.Duration) error {
 		return err
 	}
 	_, err := w.physics.Advance(w.pacer.dilate(elapsed))
+	w.saver.Update(elapsed)
 	return err
 }
 
@@ -94,7 +101,9 @@ func (w *World) Step() error {
 	if err := w.streamer.Update(); err != nil {
 		return err
 	}
-	return w.physics.Step()
+	err := w.physics.Step()
+	w.saver.Update(time.Second / physics.TickRate)
+	return err
 }
 
 // Settle streams, and runs no tick, until all that the observers and pins want is resident. It is for a server that
@@ -115,7 +124,7 @@ func (w *World) Close() error {
 		return err
 	}
 	defer w.guard.Leave()
-	return errors.Join(w.physics.Close(), w.streamer.Close())
+	return errors.Join(w.saver.Close(), w.physics.Close(), w.streamer.Close())
 }
 
 // Source returns the source that the world was opened on, or nil.

@@ -1,0 +1,169 @@
+package store
+
+import (
+	"context"
+	"sync"
+)
+
+// The records as each save left them form a tree of versions. One is the root, which lies on the store, and each other
+// is a layer of changes over its parent. A commit makes another version the root, and turns the old root into a layer
+// of the records that it replaces (Baker's rerooting of persistent arrays). So a version always reads the same, taking
+// and restoring one cost nothing, and the garbage collector frees those that no view holds.
+
+// base is what the versions of one store share.
+type base struct {
+	store Store
+	// links guards the parent and the layer of every version. It is never held while the store is called.
+	links sync.Mutex
+	// committing keeps commits and scans apart.
+	committing sync.RWMutex
+	root       *version
+}
+
+type version struct {
+	base *base
+	// parent is nil for the root, and for a version that has nothing beneath its layer.
+	parent *version
+	layer  layer
+
+	// shares go into the layer before it is first read.
+	shares  []Share
+	encoded sync.Once
+	// err is why a change in a share was left out.
+	err error
+}
+
+func newBase(s Store) *base {
+	b := &base{store: s}
+	b.root = &version{base: b}
+	return b
+}
+
+func (v *version) encode() {
+	v.encoded.Do(func() {
+		if len(v.shares) == 0 {
+			return
+		}
+		l := v.layer
+		for _, share := range v.shares {
+			for _, c := range share() {
+				if err := c.Err(); err != nil {
+					v.err = err
+					continue
+				}
+				l = l.with(&c, v.parent == nil)
+			}
+		}
+		v.base.links.Lock()
+		defer v.base.links.Unlock()
+		v.layer, v.shares = l, nil
+	})
+}
+
+// path appends the layers from a version down. It returns the root too, if they lie on the store.
+func (v *version) path(layers stack) (stack, *version) {
+	for v != nil {
+		v.encode()
+		v.base.links.Lock()
+		l, parent, isRoot := v.layer, v.parent, v == v.base.root
+		v.base.links.Unlock()
+		if len(l) > 0 {
+			layers = append(layers, l)
+		}
+		if isRoot {
+			return layers, v
+		}
+		v = parent
+	}
+	return layers, nil
+}
+
+// commit makes the store hold a version, and returns what it wrote. If it fails, the next one writes that too.
+func (b *base) commit(ctx context.Context, to *version) ([]Change, error) {
+	b.committing.Lock()
+	defer b.committing.Unlock()
+	write, err := b.changesTo(ctx, to)
+	if err != nil {
+		return nil, err
+	}
+	undo, err := b.replaced(ctx, write)
+	if err != nil {
+		return nil, err
+	}
+	b.links.Lock()
+	b.root.layer, b.root.parent = undo, to
+	b.root, to.layer, to.parent = to, write, nil
+	b.links.Unlock()
+
+	changes := make([]Change, 0, write.len())
+	for c := range write.all {
+		changes = append(changes, *c)
+	}
+	if len(changes) > 0 {
+		if err := b.store.Commit(ctx, changes); err != nil {
+			return nil, err
+		}
+	}
+	b.links.Lock()
+	defer b.links.Unlock()
+	to.layer = nil
+	return changes, nil
+}
+
+// changesTo returns what to write for the store to hold a version. One that does not lie on this store replaces all of it.
+func (b *base) changesTo(ctx context.Context, to *version) (layer, error) {
+	layers, root := to.path(nil)
+	write := layers.merged("")
+	if root == b.root {
+		return write, nil
+	}
+	if root != nil {
+		other := View{top: layers.merged(""), under: root}
+		err := other.Scan(ctx, "", func(r Record) error {
+			write = write.with(&Change{Record: r}, false)
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	drop := func(r Record) error {
+		if write.of(r.Kind).byID.Get(r.ID) == nil {
+			write = write.with(&Change{Record: Record{Kind: r.Kind, ID: r.ID}, Delete: true}, false)
+		}
+		return nil
+	}
+	for c := range b.root.layer.all {
+		_ = drop(c.Record)
+	}
+	err := b.store.Scan(ctx, "", drop)
+	return write, err
+}
+
+// replaced returns the layer that gives the root's records back once another has been written.
+func (b *base) replaced(ctx context.Context, write layer) (layer, error) {
+	undo := b.root.layer
+	for _, t := range write {
+		var ids []uint64
+		for id := range t.byID.All {
+			if undo.of(t.kind).byID.Get(id) == nil {
+				ids = append(ids, id)
+			}
+		}
+		if len(ids) == 0 {
+			continue
+		}
+		stored, err := b.store.Find(ctx, t.kind, ids...)
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range ids {
+			was := &Change{Record: Record{Kind: t.kind, ID: id}, Delete: true}
+			if len(stored) > 0 && stored[0].ID == id {
+				was, stored = &Change{Record: stored[0]}, stored[1:]
+			}
+			undo = undo.with(was, false)
+		}
+	}
+	return undo, nil
+}

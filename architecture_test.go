@@ -45,7 +45,7 @@ const ranks = `
 	internal: narrow submerged
 	landblock
 	store
-	store: storetest
+	store: boltstore storetest
 	edit internal/fixture internal/waterlayer landblock/demo landblock/internal/packfile landblock/marker
 	landblock/pack
 	landblock/pack/packhttp
@@ -121,7 +121,7 @@ func TestTheSimulationDoesNotKnowHowLandblocksArrive(t *testing.T) {
 }
 
 func TestAGameThatStreamsQueriesAndWalksLinksNothingElse(t *testing.T) {
-	optional := regexp.MustCompile(`^(physics/rigid|destruction|landblock/bake|landblock/pack/packhttp|inspect|replay|soak|net/http|runtime/cgo|config|github.com/pelletier|github.com/fsnotify|github.com/prometheus)`)
+	optional := regexp.MustCompile(`^(physics/rigid|destruction|landblock/bake|landblock/pack/packhttp|inspect|replay|soak|net/http|runtime/cgo|config|github.com/pelletier|github.com/fsnotify|github.com/prometheus|go.etcd.io|github.com/jackc)`)
 	for _, pkg := range []string{".", "landblock/pack", "landblock/demo", "water"} {
 		for _, linked := range dependencies(t, pkg) {
 			assert.NotRegexp(t, optional, linked, pkg)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"sync"
 )
 
@@ -31,6 +32,8 @@ type version struct {
 	encoded sync.Once
 	// err is why a change in a share was left out.
 	err error
+	// lost is why the version cannot be read: a commit has replaced a damaged record of its.
+	lost error
 }
 
 func newBase(s Store) *base {
@@ -61,21 +64,24 @@ func (v *version) encode() {
 }
 
 // path appends the layers from a version down. It returns the root too, if they lie on the store.
-func (v *version) path(layers stack) (stack, *version) {
+func (v *version) path(layers stack) (stack, *version, error) {
 	for v != nil {
 		v.encode()
 		v.base.links.Lock()
-		l, parent, isRoot := v.layer, v.parent, v == v.base.root
+		l, parent, isRoot, lost := v.layer, v.parent, v == v.base.root, v.lost
 		v.base.links.Unlock()
+		if lost != nil {
+			return nil, nil, lost
+		}
 		if len(l) > 0 {
 			layers = append(layers, l)
 		}
 		if isRoot {
-			return layers, v
+			return layers, v, nil
 		}
 		v = parent
 	}
-	return layers, nil
+	return layers, nil, nil
 }
 
 // commit makes the store hold a version, and returns what it wrote. If it fails, the next one writes that too.
@@ -86,12 +92,12 @@ func (b *base) commit(ctx context.Context, to *version) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	undo, err := b.replaced(ctx, write)
-	if err != nil {
-		return nil, err
+	undo, lost := b.replaced(ctx, write)
+	if lost != nil && !errors.Is(lost, ErrDamaged) {
+		return nil, lost
 	}
 	b.links.Lock()
-	b.root.layer, b.root.parent = undo, to
+	b.root.layer, b.root.parent, b.root.lost = undo, to, lost
 	b.root, to.layer, to.parent = to, write, nil
 	b.links.Unlock()
 
@@ -112,10 +118,10 @@ func (b *base) commit(ctx context.Context, to *version) ([]Change, error) {
 
 // changesTo returns what to write for the store to hold a version. One that does not lie on this store replaces all of it.
 func (b *base) changesTo(ctx context.Context, to *version) (layer, error) {
-	layers, root := to.path(nil)
+	layers, root, err := to.path(nil)
 	write := layers.merged("")
-	if root == b.root {
-		return write, nil
+	if root == b.root || err != nil {
+		return write, err
 	}
 	if root != nil {
 		other := View{top: layers.merged(""), under: root}
@@ -136,7 +142,7 @@ func (b *base) changesTo(ctx context.Context, to *version) (layer, error) {
 	for c := range b.root.layer.all {
 		_ = drop(c.Record)
 	}
-	err := b.store.Scan(ctx, "", drop)
+	err = b.store.Scan(ctx, "", drop)
 	return write, err
 }
 

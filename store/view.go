@@ -25,16 +25,16 @@ func ViewOf(records []Record) (v View) {
 
 // read returns the layers that lie over what a function has read from the store, if it had to.
 func (v View) read(from func(Store, stack) error) (stack, error) {
-	layers, root := v.under.path(stack{v.top})
+	layers, root, err := v.under.path(stack{v.top})
 	if root == nil {
-		return layers, nil
+		return layers, err
 	}
 	if err := from(root.base.store, layers); err != nil {
 		return nil, err
 	}
 	// A commit may have begun meanwhile. It has then left what it replaces on the path from the old root.
-	layers, _ = root.path(layers)
-	return layers, nil
+	layers, _, err = root.path(layers)
+	return layers, err
 }
 
 // Load implements [Reader].
@@ -71,7 +71,10 @@ func (v View) Scan(ctx context.Context, kind Kind, yield func(Record) error) err
 		v.under.base.committing.RLock()
 		defer v.under.base.committing.RUnlock()
 	}
-	layers, root := v.under.path(stack{v.top})
+	layers, root, err := v.under.path(stack{v.top})
+	if err != nil {
+		return err
+	}
 	over := slices.Collect(layers.merged(kind).all)
 	// yieldUpTo yields the changes as far as a record, or all of them, and reports whether one hides it.
 	yieldUpTo := func(r *Record) (hidden bool, err error) {
@@ -93,6 +96,6 @@ func (v View) Scan(ctx context.Context, kind Kind, yield func(Record) error) err
 			return err
 		}
 	}
-	_, err := yieldUpTo(nil)
+	_, err = yieldUpTo(nil)
 	return err
 }

@@ -19,6 +19,9 @@ type Config struct {
 	Governor  governor.Config
 	// Grid is that of a world with no source. A source gives its own, and any other is an error.
 	Grid landblock.Grid
+	// Name is what a store knows the world by, through every patch. One that was saved under another is refused. Without
+	// it, a [landblock.Named] source gives its own.
+	Name string
 }
 
 // Config returns the settings as they are now, so that one can be changed and the rest kept. Those that Configure
@@ -62,6 +65,7 @@ func (w *World) keepsFixed(config Config) error {
 		kept bool
 	}{
 		{"Grid", agrees(config.Grid, w.Grid())},
+		{"Name", zeroOr(config.Name, w.opened.Name)},
 		{"Physics", zeroOr(config.Physics, w.opened.Physics)},
 		{"Streaming.Workers", zeroOr(s.Workers, was.Workers)},
 		{"Streaming.LoadTimeout", zeroOr(s.LoadTimeout, was.LoadTimeout)},

@@ -27,6 +27,7 @@ type World struct {
 	streamer *streamer.Streamer
 	physics  *physics.World
 	saver    *store.Saver
+	saving   saving
 	pacer    pacer
 	guard    guard.Guard
 }
@@ -36,8 +37,11 @@ type World struct {
 func New(source landblock.Source, config Config) (*World, error) { return Open(source, nil, config) }
 
 // Open is New for a world that lasts: it begins as the last save in a store left it, and its [World.Saver] saves there.
-// The store may be nil. Close it after the world.
+// The store may be nil. Close it after the world. For another world's, the error wraps [ErrOtherWorld].
 func Open(source landblock.Source, saves store.Store, config Config) (*World, error) {
+	if given := reflect.ValueOf(saves); given.Kind() == reflect.Pointer && given.IsNil() {
+		return nil, fmt.Errorf("%w: the store is a nil %T, as after a failure to open it", collision.ErrArgument, saves)
+	}
 	if given := reflect.ValueOf(source); given.Kind() == reflect.Pointer && given.IsNil() {
 		return nil, fmt.Errorf("%w: the source is a nil %T, as after a failure to open it", collision.ErrArgument, source)
 	}
@@ -65,7 +69,10 @@ func Open(source landblock.Source, saves store.Store, config Config) (*World, er
 	}
 	// The streamer saves the edits. This puts those of absent landblocks in the hash too.
 	edits := physics.SystemDef[struct{}]{Name: "terrane.edits", Class: physics.Authoritative, Hash: func() uint64 { return w.streamer.Edits().Hash() }}
-	return w, errors.Join(physics.AddSystem(w.physics, edits), w.snapshotRecords())
+	if err := errors.Join(physics.AddSystem(w.physics, edits), w.saving.open(w, identify(source, layout, config.Name))); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
 }
 
 // Edit changes statics and terrain, all at once or not at all. See [streamer.Streamer.Edit].
@@ -117,7 +124,7 @@ func (w *World) Settle(ctx context.Context) error {
 }
 
 // Close stops the goroutines of the world, and of the systems that are attached to it, and waits
-// for them. It does not close the source. From then on, whatever streams, saves, restores or breaks gets
+// for them and for its saves. It does not close the source or the store. From then on, whatever streams, saves, restores or breaks gets
 // [collision.ErrClosed]. What was resident can still be queried, and bodies can still be read.
 func (w *World) Close() error {
 	if err := w.guard.Enter(guard.Close); err != nil {

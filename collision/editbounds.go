@@ -34,20 +34,24 @@ type EditBounds struct {
 
 // Include widens the bounds to hold some of the column's edits too.
 func (u *EditBounds) Include(space landblock.Space, edits *landblock.Edits) {
+	u.IncludeOutline(space, edits.Outline(space))
+}
+
+// IncludeOutline is Include for edits that may be in a store.
+func (u *EditBounds) IncludeOutline(space landblock.Space, edits landblock.Outline) {
 	origin := space.Origin(u.ID)
-	if own := edits.Bounds(); !own.Empty() {
-		u.IncludeParts(u.ID, own.Shift(origin))
+	if !edits.Bounds.Empty() {
+		u.IncludeParts(u.ID, edits.Bounds.Shift(origin))
 	}
-	for _, v := range edits.Visits() {
+	for _, v := range edits.Visits {
 		u.IncludeParts(v.Home, v.Bounds.Shift(origin))
 	}
-	if layers := edits.LayerBounds(space); !layers.Empty() {
-		layers = layers.Shift(origin)
+	if !edits.LayerBounds.Empty() {
+		layers := edits.LayerBounds.Shift(origin)
 		u.Layers = layers.Union(cmp.Or(u.Layers, layers))
 	}
-	sunk, raised, levelled := edits.Rises()
-	u.Sunk, u.Raised, u.Levelled = u.Sunk+sunk, u.Raised+raised, u.Levelled || levelled
-	u.Filled = u.Filled || edits.Fills()
+	u.Sunk, u.Raised = u.Sunk+edits.Sunk, u.Raised+edits.Raised
+	u.Levelled, u.Filled = u.Levelled || edits.Levelled, u.Filled || edits.Fills
 }
 
 // IncludeParts widens the bounds to hold statics of some landblock, within a box of the world.

@@ -96,6 +96,15 @@ func (d *delta) applyTo(to *damage) error {
 	if to.hash != d.From {
 		return fmt.Errorf("%w: it needs the overlay with the hash %016x, and this one has %016x", ErrOutOfStep, d.From, to.hash)
 	}
+	d.change(to)
+	if to.hash != d.To {
+		return fmt.Errorf("%w: it does not give the damage that it names", ErrFormat)
+	}
+	return nil
+}
+
+// change is applyTo without the checks of the hashes.
+func (d *delta) change(to *damage) {
 	for _, w := range d.Wounds {
 		scars := slices.Clone(w.Scars)
 		if was := to.wounds.Get(w.Object); was != nil && !w.Afresh {
@@ -114,10 +123,6 @@ func (d *delta) applyTo(to *damage) error {
 		to.dust.Set(total.Object, 0)
 		to.addDust(total.Object, total.Volume)
 	}
-	if to.hash != d.To {
-		return fmt.Errorf("%w: it does not give the damage that it names", ErrFormat)
-	}
-	return nil
 }
 
 // check is for a delta that was read, and finishes its lumps.

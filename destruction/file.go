@@ -45,13 +45,27 @@ var (
 	})
 )
 
-func (d *delta) encode() []byte {
-	body := compressor().EncodeAll(new(wire.Codec).Append(nil, d), nil)
+func (d *delta) encode() []byte { return seal(d) }
+
+// seal encodes a value, compresses it, and gives it the header.
+func seal[T any](value *T) []byte {
+	body := compressor().EncodeAll(new(wire.Codec).Append(nil, value), nil)
 	header := binary.LittleEndian.AppendUint32([]byte(magic), formatVersion)
 	return append(binary.LittleEndian.AppendUint64(header, xxh3.Hash(body)), body...)
 }
 
 func decodeDelta(data []byte) (*delta, error) {
+	d, err := unseal[delta](data)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.check(); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrFormat, err)
+	}
+	return d, nil
+}
+
+func unseal[T any](data []byte) (*T, error) {
 	if len(data) < headerSize || !bytes.HasPrefix(data, []byte(magic)) {
 		return nil, fmt.Errorf("%w: it does not begin as one", ErrFormat)
 	}
@@ -62,15 +76,12 @@ func decodeDelta(data []byte) (*delta, error) {
 		return nil, fmt.Errorf("%w: it is damaged or cut short", ErrFormat)
 	}
 	plain, err := expander().DecodeAll(data[headerSize:], nil)
-	var d *delta
+	var d *T
 	if err == nil {
 		r := new(wire.Codec).Reader(plain)
 		if r.Read(&d); r.Err() != nil || d == nil {
 			err = cmp.Or(r.Err(), wire.ErrCorrupt)
 		}
-	}
-	if err == nil {
-		err = d.check()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrFormat, err)

@@ -54,7 +54,7 @@ func (s *System) Load(o Overlay) error {
 		if err := s.showEverywhere(&next); err != nil {
 			return err
 		}
-		s.batch, s.work, s.doubts = nil, work{}, nil
+		s.batch, s.work, s.held, s.doubts = nil, work{}, work{}, nil
 		return errors.Join(s.drop(func(*piece) bool { return true }), s.spawn(o.loose))
 	})
 }

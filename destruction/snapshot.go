@@ -12,24 +12,30 @@ import (
 // snapshot is a system in a snapshot.
 type snapshot struct {
 	scenery *scenery
+	saved   saved
 	state
 }
 
+func (w *work) copy(from *work) {
+	*w = work{w.Strikes[:0], w.Craters[:0], w.Rechecks[:0], w.Unheaped[:0]}
+	w.add(from)
+}
+
 func (to *state) copy(from *state) {
-	w, v := &to.work, &from.work
-	w.Strikes, w.Craters = append(w.Strikes[:0], v.Strikes...), append(w.Craters[:0], v.Craters...)
-	w.Rechecks, w.Unheaped = append(w.Rechecks[:0], v.Rechecks...), append(w.Unheaped[:0], v.Unheaped...)
+	to.work.copy(&from.work)
+	to.held.copy(&from.held)
 	to.doubts = append(to.doubts[:0], from.doubts...)
 	to.pieces, to.batch, to.paidUntil = append(to.pieces[:0], from.pieces...), from.batch, from.paidUntil
 }
 
 func (s *System) save(into *snapshot) {
-	into.scenery = s.shown.Load()
+	into.scenery, into.saved = s.shown.Load(), s.saved
 	into.copy(&s.state)
 }
 
 func (s *System) load(from *snapshot) {
 	s.copy(&from.state)
+	s.saved = from.saved
 	s.outlooks.undone, s.outlooks.latest = max(s.outlooks.undone, s.outlooks.latest), s.world.Physics().Tick()
 	next := from.scenery
 	if next == nil {
@@ -49,11 +55,13 @@ type stored struct {
 	Pieces    []piece        `wire:"Pieces"`
 	Work      work           `wire:"Work"`
 	Doubts    []doubt        `wire:"Doubts"`
+	Held      work           `wire:"Held"`
 	PaidUntil uint64         `wire:"PaidUntil"`
-	// Result is that of the batch, if there is one, and Next takes Damage to what the batch leaves.
+	// Result is that of the batch, if there is one, and Given its work. Next takes Damage to what the batch leaves.
 	Due    uint64  `wire:"Due"`
 	Result *result `wire:"Result"`
 	Next   *delta  `wire:"Next"`
+	Given  work    `wire:"Given"`
 }
 
 type storedObject struct {
@@ -65,7 +73,7 @@ type storedObject struct {
 }
 
 func (m *snapshot) empty() bool {
-	return m.scenery.objects.Len()+m.scenery.dust.Len()+len(m.pieces)+len(m.doubts) == 0 && m.scenery.hash|m.paidUntil == 0 && m.batch == nil && m.work.empty()
+	return m.scenery.objects.Len()+m.scenery.dust.Len()+len(m.pieces)+len(m.doubts) == 0 && m.scenery.hash|m.paidUntil == 0 && m.batch == nil && m.work.empty() && m.held.empty()
 }
 
 // encode waits for the batch.
@@ -73,7 +81,7 @@ func (m *snapshot) encode() any {
 	if m.empty() {
 		return nil
 	}
-	s := stored{Damage: between(new(damage), &m.scenery.damage), Pieces: m.pieces, Work: m.work, Doubts: m.doubts, PaidUntil: m.paidUntil}
+	s := stored{Damage: between(new(damage), &m.scenery.damage), Pieces: m.pieces, Work: m.work, Doubts: m.doubts, Held: m.held, PaidUntil: m.paidUntil}
 	numbers := map[*Model]uint32{}
 	for _, o := range m.scenery.objects.All {
 		if _, ok := numbers[o.Model]; !ok {
@@ -82,7 +90,7 @@ func (m *snapshot) encode() any {
 		s.Objects = append(s.Objects, storedObject{o.ID, numbers[o.Model], o.Position, o.Rotation, o.Surface})
 	}
 	if m.batch != nil {
-		s.Due, s.Result = m.batch.due, m.batch.result()
+		s.Due, s.Given, s.Result = m.batch.due, m.batch.work, m.batch.result()
 		s.Next = between(&m.scenery.damage, &s.Result.next)
 	}
 	return s
@@ -93,7 +101,7 @@ func (s *System) decode(read func(into any) error) (*snapshot, error) {
 	if err := read(&from); err != nil || from.Damage == nil || (from.Result == nil) != (from.Next == nil) {
 		return nil, cmp.Or(err, wire.ErrCorrupt)
 	}
-	m := &snapshot{scenery: new(scenery), state: state{pieces: from.Pieces, work: from.Work, doubts: from.Doubts, paidUntil: from.PaidUntil}}
+	m := &snapshot{scenery: new(scenery), state: state{pieces: from.Pieces, work: from.Work, doubts: from.Doubts, held: from.Held, paidUntil: from.PaidUntil}}
 	if err := s.rebuild(&from, m); err != nil {
 		return nil, fmt.Errorf("its destruction: %w", err)
 	}
@@ -132,7 +140,7 @@ func (s *System) rebuild(from *stored, m *snapshot) (err error) {
 	}
 	s.spread(m.scenery, sites)
 	if r := from.Result; r != nil && err == nil {
-		r.next, m.batch = m.scenery.damage, &batch{due: from.Due, result: func() *result { return r }}
+		r.next, m.batch = m.scenery.damage, &batch{due: from.Due, work: from.Given, result: func() *result { return r }}
 		if err = cmp.Or(from.Next.check(), checkLoose(r.Loose)); err == nil {
 			err = from.Next.applyTo(&r.next)
 		}

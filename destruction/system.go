@@ -76,6 +76,7 @@ type System struct {
 	// shown is the scenery that the root has. The streamer's workers read it.
 	shown atomic.Pointer[scenery]
 	state
+	saved saved
 
 	models   models
 	meshes   meshes
@@ -88,7 +89,7 @@ type System struct {
 }
 
 // Attach gives a world its destruction, which then runs after each tick and is part of its snapshots, hash and
-// recordings. solver must be the world's.
+// recordings, and of its saves. It begins with the damage in the world's store. solver must be the world's.
 func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System, error) {
 	switch {
 	case world == nil || solver == nil || solver.World() != world.Physics():
@@ -110,10 +111,17 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 	s := &System{world: world, solver: solver, config: config, grid: world.Grid(), space: world.Root().Space()}
 	s.meshes.last = map[ID]*objectMesh{}
 	s.shown.Store(new(scenery))
-	err := physics.AddSystem(world.Physics(), physics.SystemDef[snapshot]{
+	stored, underWay, err := s.readSaved()
+	if err != nil {
+		return nil, err
+	}
+	err = physics.AddSystem(world.Physics(), physics.SystemDef[snapshot]{
 		Name: systemName, Class: physics.Authoritative, Value: s, Step: s.step, Hash: s.hash, Close: s.Close,
 		Save: s.save, Load: s.load, Encode: (*snapshot).encode, Decode: s.decode,
 	})
+	if err == nil && world.Saver().Store() != nil {
+		err = s.resumeSaved(stored, &underWay)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,8 @@ type state struct {
 	batch *batch // or nil
 	// doubts wait for landblocks to arrive.
 	doubts []doubt
+	// held is work from a save, which waits for them too.
+	held work
 	// paidUntil is the tick by which the limit will have forgotten every large blast.
 	paidUntil uint64
 }
@@ -66,7 +68,9 @@ func (w *work) delay(grid landblock.Grid) uint64 {
 // batch is work that has begun. Its result follows from what it was given alone, so snapshots share it, and when the
 // goroutine happens to finish changes nothing.
 type batch struct {
-	due     uint64
+	due uint64
+	// work is what it was given.
+	work    work
 	result  func() *result
 	running atomic.Bool
 }
@@ -100,13 +104,15 @@ type dust struct {
 
 func (s *System) hash() uint64 {
 	now, sum := s.shown.Load(), s.paidUntil
-	for _, b := range s.work.Strikes {
-		sum = rng.Hash(sum, hashPose(b.Position, geom.Quat{X: b.Radius, Y: b.Speed}))
+	for _, strikes := range [...][]strike{s.work.Strikes, s.held.Strikes} {
+		for _, b := range strikes {
+			sum = rng.Hash(sum, hashPose(b.Position, geom.Quat{X: b.Radius, Y: b.Speed}))
+		}
 	}
 	for _, c := range s.work.Craters {
 		sum = rng.Hash(sum, hashPose(geom.V(c.A, c.B, c.Radius), geom.Quat{X: c.Depth}))
 	}
-	for _, boxes := range [...][]geom.Box{s.work.Rechecks, s.work.Unheaped} {
+	for _, boxes := range [...][]geom.Box{s.work.Rechecks, s.work.Unheaped, s.held.Rechecks} {
 		for _, box := range boxes {
 			sum = rng.Hash(sum, hashPose(box.Min, geom.Quat{}), hashPose(box.Max, geom.Quat{}))
 		}
@@ -146,6 +152,7 @@ func (s *System) step() error {
 		}
 		if tick%resumeTicks == 0 {
 			s.resume()
+			s.release()
 		}
 		if s.batch != nil {
 			return nil
@@ -172,7 +179,7 @@ func (s *System) begin(offFrame bool) error {
 	}
 	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, outlook: s.outlook(), live: len(s.pieces)}
 	j.settled, j.observers = s.takeSettled(), slices.Clone(j.observers)
-	b := &batch{due: s.world.Physics().Tick() + s.work.delay(s.grid), result: sync.OnceValue(j.run)}
+	b := &batch{work: s.work, due: s.world.Physics().Tick() + s.work.delay(s.grid), result: sync.OnceValue(j.run)}
 	if s.batch, s.work = b, (work{}); offFrame {
 		b.running.Store(true)
 		s.workers.Go(func() {

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 
@@ -37,8 +38,15 @@ type Ref struct {
 // Begin starts a batch from some edits of a world. A game lets the streamer's Edit do that.
 func (s Set) Begin(world World) Batch {
 	b := Batch{world: world, grid: world.Grid()}
-	b.Load(s)
+	b.set = b.onGrid(s)
 	return b
+}
+
+// of returns a landblock's edits as the batch has left them. If they cannot be read, that spoils it.
+func (b *Batch) of(id landblock.ID) *landblock.Edits {
+	edits, err := b.set.Read(context.Background(), id)
+	b.Fail(err)
+	return edits
 }
 
 // End returns the edits as the batch leaves them, or its first error.
@@ -58,10 +66,27 @@ func (b *Batch) invalid(id landblock.ID, format string, args ...any) {
 
 // Load puts a set in place of all edits. The zero Set reverts the whole world.
 func (b *Batch) Load(s Set) {
-	if s.blocks.Len() > 0 && s.space != b.grid.Space() {
+	if s = b.onGrid(s); s.records == nil && b.set.records == nil {
+		b.set = s
+		return
+	}
+	// What is in one store cannot stand for what is in another, or in the same one at another time.
+	for _, id := range s.AppendChanged(nil, b.set) {
+		edits, err := s.Read(context.Background(), id)
+		if b.Fail(err); b.err != nil {
+			return
+		}
+		edits.EachShapeSince(b.set.blocks.Get(placeOf(id)), b.set.countShape)
+		b.set.store(id, edits)
+	}
+}
+
+func (b *Batch) onGrid(s Set) Set {
+	if s.blocks.Len()+s.pages.Len() > 0 && s.space != b.grid.Space() {
 		b.Fail(fmt.Errorf("%w: they are of a world with another grid", ErrOutOfStep))
 	}
-	b.set, b.set.space = s, b.grid.Space()
+	s.space = b.grid.Space()
+	return s
 }
 
 // Put adds a static to the landblock under its position, in place of any with its key there. With no key it gets one.
@@ -101,13 +126,13 @@ func (b *Batch) PutIn(id landblock.ID, static landblock.Static) Ref {
 		b.invalid(id, "static: %w", err)
 		return Ref{}
 	}
-	b.set.put(id, edits)
+	b.Fail(b.set.put(id, edits))
 	return Ref{id, static.Key}
 }
 
 // with returns a landblock's edits with one more static. It gives that a key if it has none.
 func (b *Batch) with(id landblock.ID, static *landblock.Static) (_ *landblock.Edits, err error) {
-	space, edits, source := b.set.space, b.set.Of(id), b.whole(id)
+	space, edits, source := b.set.space, b.of(id), b.whole(id)
 	if err := static.Shape.Err(); err != nil {
 		return nil, err
 	}
@@ -136,7 +161,7 @@ func (b *Batch) with(id landblock.ID, static *landblock.Static) (_ *landblock.Ed
 // Static returns a static as the batch has left it, with its position in the world. It reports false if there is none,
 // or if it is the source's and is not resident.
 func (b *Batch) Static(ref Ref) (static landblock.Static, ok bool) {
-	if edit, _, edited := b.set.Of(ref.Landblock).Static(b.set.space, ref.Key); edited {
+	if edit, _, edited := b.of(ref.Landblock).Static(b.set.space, ref.Key); edited {
 		static, ok = edit.Static, edit.Shape != nil
 	} else if source := b.whole(ref.Landblock); source != nil && source.Editable(ref.Key) {
 		static, ok = source.Static(ref.Key)
@@ -159,7 +184,7 @@ func (b *Batch) Move(ref Ref, position geom.Vec3, rotation geom.Quat) {
 }
 
 func (b *Batch) missing(ref Ref) {
-	if _, _, edited := b.set.Of(ref.Landblock).Static(b.set.space, ref.Key); !edited && b.whole(ref.Landblock) == nil {
+	if _, _, edited := b.of(ref.Landblock).Static(b.set.space, ref.Key); !edited && b.whole(ref.Landblock) == nil {
 		b.Fail(fmt.Errorf("landblock %v is %w with its statics", ref.Landblock, ErrNotResident))
 	}
 	b.invalid(ref.Landblock, "no static has the key %d", ref.Key)
@@ -170,7 +195,7 @@ func (b *Batch) Remove(ref Ref) {
 	if !b.holds(ref.Landblock) {
 		return
 	}
-	edits, source := b.set.Of(ref.Landblock), b.whole(ref.Landblock)
+	edits, source := b.of(ref.Landblock), b.whole(ref.Landblock)
 	was, _, _ := edits.Static(b.set.space, ref.Key)
 	if _, there := b.Static(ref); !there && source != nil {
 		b.missing(ref)
@@ -185,13 +210,13 @@ func (b *Batch) Remove(ref Ref) {
 		b.invalid(ref.Landblock, "static: %w", err)
 		return
 	}
-	b.set.put(ref.Landblock, edits)
+	b.Fail(b.set.put(ref.Landblock, edits))
 }
 
 // Restore forgets what was done to one static, so that it is as the source has it, or is gone if the source has none.
 func (b *Batch) Restore(ref Ref) {
 	if b.holds(ref.Landblock) {
-		b.set.put(ref.Landblock, b.set.Of(ref.Landblock).Without(ref.Key))
+		b.Fail(b.set.put(ref.Landblock, b.of(ref.Landblock).Without(ref.Key)))
 	}
 }
 
@@ -201,9 +226,9 @@ func (b *Batch) Revert(id landblock.ID) {
 	if !b.holds(id) {
 		return
 	}
-	if b.set.Of(id).Sculpted() {
+	if b.of(id).Sculpted() {
 		origin, side := b.grid.Origin(id), b.grid.Side()
 		b.RevertTerrain(Rect(geom.Box{Min: origin, Max: origin.Add(b.grid.Point(side, side, 0))}.Grow(float64(b.grid.LatticeSpacing() / 4))))
 	}
-	b.set.put(id, b.set.Of(id).WithoutStatics().WithoutLayers())
+	b.Fail(b.set.put(id, b.of(id).WithoutStatics().WithoutLayers()))
 }

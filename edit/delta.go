@@ -2,12 +2,15 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/terrane/terrane/internal/atomicfile"
 	"github.com/terrane/terrane/landblock"
@@ -31,11 +34,16 @@ const (
 )
 
 // Since returns what has changed from an earlier set of the same world, for [Batch.Apply]. Its size and its cost follow
-// from that alone.
+// from that alone. If edits cannot be read from a store, Apply refuses the delta.
 func (s Set) Since(earlier Set) []byte {
-	body, version := s.encode(earlier)
+	delta, _ := s.since(earlier)
+	return delta
+}
+
+func (s Set) since(earlier Set) ([]byte, error) {
+	body, version, err := s.encode(earlier)
 	header := binary.LittleEndian.AppendUint32(append([]byte(magic), version), crc32.ChecksumIEEE(body))
-	return append(header, body...)
+	return append(header, body...), err
 }
 
 // Apply makes the changes in a delta from [Set.Since]. The batch must have the edits that the delta was made from, or the
@@ -59,7 +67,7 @@ func (s Set) apply(delta []byte) (Set, error) {
 }
 
 // MarshalBinary returns the bytes of the set's file.
-func (s Set) MarshalBinary() ([]byte, error) { return s.Since(Set{}), nil }
+func (s Set) MarshalBinary() ([]byte, error) { return s.since(Set{}) }
 
 // UnmarshalBinary undoes MarshalBinary, and keeps none of data. An error wraps [ErrFormat] or [ErrVersion], or
 // [ErrOutOfStep] for a delta from other edits, and leaves the set as it was.
@@ -74,7 +82,10 @@ func (s *Set) UnmarshalBinary(data []byte) error {
 // WriteFile writes the set atomically: after an error or a crash, whatever was at path is still there.
 func (s Set) WriteFile(path string) error {
 	return atomicfile.Replace(path, func(file io.WriterAt) error {
-		_, err := file.WriteAt(s.Since(Set{}), 0)
+		data, err := s.MarshalBinary()
+		if err == nil {
+			_, err = file.WriteAt(data, 0)
+		}
 		return err
 	})
 }
@@ -97,11 +108,18 @@ type change struct {
 }
 
 // changes lists how the landblocks' own edits differ. The visits between them follow from those.
-func (s Set) changes(earlier Set, space landblock.Space) (all []change) {
-	s.blocks.Since(earlier.blocks, func(at place, was, now *landblock.Edits) {
-		if d := now.Since(space, was); len(d.Statics)+len(d.Dropped)+len(d.Lattice)+len(d.Layers)+len(d.DroppedLayers) > 0 {
-			all = append(all, change{at.id(), d})
+func (s Set) changes(earlier Set, space landblock.Space) (all []change, err error) {
+	ids := s.AppendChanged(nil, earlier)
+	slices.SortFunc(ids, func(a, b landblock.ID) int { return cmp.Compare(placeOf(a), placeOf(b)) })
+	for _, id := range ids {
+		was, err1 := earlier.Read(context.Background(), id)
+		now, err2 := s.Read(context.Background(), id)
+		if err = cmp.Or(err1, err2); err != nil {
+			break
 		}
-	})
-	return all
+		if d := now.Since(space, was); len(d.Statics)+len(d.Dropped)+len(d.Lattice)+len(d.Layers)+len(d.DroppedLayers) > 0 {
+			all = append(all, change{id, d})
+		}
+	}
+	return all, err
 }

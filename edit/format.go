@@ -3,6 +3,7 @@ package edit
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -89,36 +90,55 @@ func writeLayers(out []byte, d *landblock.Delta) []byte {
 	return out
 }
 
-func (s Set) encode(earlier Set) (body []byte, version byte) {
-	space := cmp.Or(s.space, earlier.space)
-	var shapes []*shape.Shape
-	s.shapes.Since(earlier.shapes, func(_ uint64, was, now shapeUse) {
-		if was.statics == 0 {
-			shapes = append(shapes, now.shape)
-		}
-	})
-	out := binary.AppendUvarint(write(nil, header{earlier.hash, s.hash, space.Size, space.ZUp}), uint64(len(shapes)))
+func writeShapes(out []byte, shapes []*shape.Shape) []byte {
+	out = binary.AppendUvarint(out, uint64(len(shapes)))
 	for _, form := range shapes {
 		vertices, triangles := form.Triangles()
 		out = writeList(writeList(write(out, storedShape{form.Kind(), form.Radius(), form.Half()}), vertices), triangles)
 	}
-	changes := s.changes(earlier, space)
+	return out
+}
+
+func writeChange(out []byte, c *change, version byte) []byte {
+	statics := make([]storedStatic, len(c.Statics))
+	for i := range statics {
+		statics[i] = storeStatic(&c.Statics[i])
+	}
+	out = writeList(writeList(writeList(write(out, c.id), c.Dropped), statics), []byte(c.Lattice))
+	if version >= 2 {
+		out = writeLayers(out, &c.Delta)
+	}
+	return out
+}
+
+// shapesOf returns those that some changes put, in the order of their hashes.
+func shapesOf(changes []change) (shapes []*shape.Shape) {
+	for _, c := range changes {
+		for i := range c.Statics {
+			if form := c.Statics[i].Shape; form != nil {
+				shapes = append(shapes, form)
+			}
+		}
+	}
+	slices.SortFunc(shapes, func(a, b *shape.Shape) int { return cmp.Compare(a.Hash(), b.Hash()) })
+	return slices.CompactFunc(shapes, func(a, b *shape.Shape) bool { return a.Hash() == b.Hash() })
+}
+
+// encode leaves out the landblocks that cannot be read. The body then does not give the hash that it names.
+func (s Set) encode(earlier Set) (body []byte, version byte, err error) {
+	space := cmp.Or(s.space, earlier.space)
+	changes, err := s.changes(earlier, space)
+	shapes := slices.DeleteFunc(shapesOf(changes), func(form *shape.Shape) bool { return earlier.shapes.Get(form.Hash()).statics > 0 })
 	version = 1
 	if slices.ContainsFunc(changes, func(c change) bool { return len(c.Layers)+len(c.DroppedLayers) > 0 }) {
 		version = 2
 	}
+	out := writeShapes(write(nil, header{earlier.hash, s.hash, space.Size, space.ZUp}), shapes)
 	out = binary.AppendUvarint(out, uint64(len(changes)))
-	for _, c := range changes {
-		statics := make([]storedStatic, len(c.Statics))
-		for i := range statics {
-			statics[i] = storeStatic(&c.Statics[i])
-		}
-		out = writeList(writeList(writeList(write(out, c.id), c.Dropped), statics), []byte(c.Lattice))
-		if version >= 2 {
-			out = writeLayers(out, &c.Delta)
-		}
+	for i := range changes {
+		out = writeChange(out, &changes[i], version)
 	}
-	return out, version
+	return out, version, err
 }
 
 // reader keeps its first error, and then reads zeros.
@@ -169,14 +189,25 @@ func (s Set) decode(body []byte, version byte) (Set, error) {
 	s.space = space
 	shapes := readShapes(in)
 	for range in.length(binary.Size(landblock.ID{})) {
-		c := readChange(in, func(hash uint64) *shape.Shape { return cmp.Or(shapes[hash], earlier.shapes.Get(hash).shape) })
+		c := readChange(in, func(hash uint64) *shape.Shape {
+			if shapes[hash] == nil {
+				shapes[hash] = earlier.shape(hash)
+			}
+			return shapes[hash]
+		})
 		if version >= 2 {
 			readLayers(in, &c.Delta)
 		}
-		if in.err == nil {
-			var edits *landblock.Edits
-			edits, in.err = s.Of(c.id).Apply(space, &c.Delta)
-			s.put(c.id, edits)
+		if in.err != nil {
+			break
+		}
+		edits, err := s.Read(context.Background(), c.id)
+		if err == nil {
+			edits, in.err = edits.Apply(space, &c.Delta)
+			err = s.put(c.id, edits)
+		}
+		if err != nil {
+			return earlier, err
 		}
 	}
 	switch {

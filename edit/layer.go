@@ -10,17 +10,17 @@ func (b *Batch) PutLayer(id landblock.ID, layer landblock.DataLayer) {
 	if !b.holds(id) {
 		return
 	}
-	edits, err := b.set.Of(id).WithLayer(b.set.space, layer)
+	edits, err := b.of(id).WithLayer(b.set.space, layer)
 	if err != nil {
 		b.invalid(id, "%w", err)
 		return
 	}
-	b.set.put(id, edits)
+	b.Fail(b.set.put(id, edits))
 }
 
 // Layer returns what PutLayer last gave a landblock under a name. It reports false if that is nothing.
 func (b *Batch) Layer(id landblock.ID, name string) (landblock.DataLayer, bool) {
-	if l := b.set.Of(id).Layer(name); l != nil {
+	if l := b.of(id).Layer(name); l != nil {
 		return *l, true
 	}
 	return landblock.DataLayer{}, false
@@ -29,6 +29,6 @@ func (b *Batch) Layer(id landblock.ID, name string) (landblock.DataLayer, bool) 
 // RestoreLayer undoes PutLayer, so that the layer is as the source has it, or is gone if the source has none.
 func (b *Batch) RestoreLayer(id landblock.ID, name string) {
 	if b.holds(id) {
-		b.set.put(id, b.set.Of(id).WithoutLayer(name))
+		b.Fail(b.set.put(id, b.of(id).WithoutLayer(name)))
 	}
 }

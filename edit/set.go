@@ -1,19 +1,27 @@
 package edit
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"iter"
 
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/persist"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/store"
 )
 
-// Set is the edits of a world at one moment. The zero value has none.
+// Set is the edits of a world at one moment. The zero value has none. That of a world with a store reads from there, so it
+// can be used only while the store is open.
 type Set struct {
-	space  landblock.Space
-	blocks persist.Map[place, *landblock.Edits]
-	// shapes counts the statics of each shape, by its hash. A delta need not describe those again.
+	space landblock.Space
+	// A landblock's edits are in blocks, or if they are in a store's records it has a page. records is nil with no store.
+	blocks  persist.Map[place, *landblock.Edits]
+	pages   persist.Map[place, *page]
+	records store.Reader
+	// shapes counts the statics of each shape, by its hash, unless there is a store. A delta need not describe those again.
 	shapes persist.Map[uint64, shapeUse]
 	hash   uint64
 }
@@ -35,50 +43,126 @@ func (s Set) Hash() uint64 { return s.hash }
 // Landblocks yields those that are edited, or that an edit reaches into.
 func (s Set) Landblocks() iter.Seq[landblock.ID] {
 	return func(yield func(landblock.ID) bool) {
-		s.blocks.All(func(at place, _ *landblock.Edits) bool { return yield(at.id()) })
+		more := true
+		s.blocks.All(func(at place, _ *landblock.Edits) bool { more = yield(at.id()); return more })
+		s.pages.All(func(at place, _ *page) bool { return more && yield(at.id()) })
 	}
 }
 
-// Of returns one landblock's edits, as a record takes them. It is nil if there are none.
-func (s Set) Of(id landblock.ID) *landblock.Edits { return s.blocks.Get(placeOf(id)) }
+// Of is [Set.Read] for edits that are not in a store. It is nil if they are, and cannot be read.
+func (s Set) Of(id landblock.ID) *landblock.Edits {
+	edits, _ := s.Read(context.Background(), id)
+	return edits
+}
 
-// AppendChanged appends the landblocks whose edits are not those of an earlier set. It costs only those.
+// Read returns one landblock's edits, as a record takes them, or nil if there are none. It waits for the store if they are
+// there and are not resident.
+func (s Set) Read(ctx context.Context, id landblock.ID) (*landblock.Edits, error) {
+	p := s.pages.Get(placeOf(id))
+	if p == nil {
+		return s.blocks.Get(placeOf(id)), nil
+	}
+	edits, err := p.read(ctx, s.records, s.space, placeOf(id))
+	if err != nil {
+		return nil, fmt.Errorf("the edits of landblock %v: %w", id, err)
+	}
+	return edits, nil
+}
+
+// Outline returns that of one landblock's edits. It never waits.
+func (s Set) Outline(id landblock.ID) landblock.Outline {
+	if p := s.pages.Get(placeOf(id)); p != nil {
+		outline, _ := p.decode()
+		return outline
+	}
+	return s.blocks.Get(placeOf(id)).Outline(s.space)
+}
+
+// Stored reports whether the set reads from a store.
+func (s Set) Stored() bool { return s.records != nil }
+
+func (s Set) hashOf(at place) uint64 {
+	if p := s.pages.Get(at); p != nil {
+		return p.hash
+	}
+	return s.blocks.Get(at).Hash()
+}
+
+// AppendChanged appends the landblocks whose edits are not those of an earlier set. It costs only those, and any that a
+// save has since written.
 func (s Set) AppendChanged(ids []landblock.ID, earlier Set) []landblock.ID {
-	s.blocks.Since(earlier.blocks, func(at place, _, _ *landblock.Edits) { ids = append(ids, at.id()) })
+	s.blocks.Since(earlier.blocks, func(at place, was, now *landblock.Edits) {
+		if was != nil && now != nil || s.hashOf(at) != earlier.hashOf(at) {
+			ids = append(ids, at.id())
+		}
+	})
+	s.pages.Since(earlier.pages, func(at place, _, _ *page) {
+		if s.blocks.Get(at) == nil && earlier.blocks.Get(at) == nil && s.hashOf(at) != earlier.hashOf(at) {
+			ids = append(ids, at.id())
+		}
+	})
 	return ids
 }
 
 // put gives a landblock new edits, and tells the landblocks that its statics reach into, or did.
-func (s *Set) put(id landblock.ID, now *landblock.Edits) {
-	was := s.Of(id)
-	if was == now {
-		return
+func (s *Set) put(id landblock.ID, now *landblock.Edits) error {
+	was, err := s.Read(context.Background(), id)
+	if was == now || err != nil {
+		return err
 	}
 	now.EachShapeSince(was, s.countShape)
 	s.store(id, now)
 	s.space.EachVisit(s.space.InID(id), was.Reaching(), now.Reaching(), func(column landblock.Square, v landblock.Visit) {
 		host := s.space.OutID(column)
-		s.store(host, s.Of(host).WithVisit(v))
+		edits, failed := s.Read(context.Background(), host)
+		if err = cmp.Or(err, failed); err == nil {
+			s.store(host, edits.WithVisit(v))
+		}
 	})
+	return err
 }
 
 func (s *Set) store(id landblock.ID, now *landblock.Edits) {
 	at := placeOf(id)
-	share := func(e *landblock.Edits) uint64 {
-		if e == nil {
-			return 0
-		}
-		return rng.Hash(uint64(at), e.Hash())
-	}
-	if was := s.blocks.Get(at); was != now {
-		s.hash += share(now) - share(was)
+	if s.blocks.Get(at) != now || s.pages.Get(at) != nil {
+		s.hash += share(at, now.Hash()) - share(at, s.hashOf(at))
 		s.blocks.Set(at, now)
+		s.pages.Set(at, nil)
 	}
+}
+
+// share is what a landblock's edits, with some hash, add to that of a set.
+func share(at place, hash uint64) uint64 {
+	if hash == 0 {
+		return 0
+	}
+	return rng.Hash(uint64(at), hash)
+}
+
+// shape returns one that a static has, by its hash, or nil.
+func (s Set) shape(hash uint64) (found *shape.Shape) {
+	if s.records == nil || hash == 0 {
+		return s.shapes.Get(hash).shape
+	}
+	for id := range s.Landblocks() {
+		if p := s.pages.Get(placeOf(id)); p != nil && !p.hasShape(hash) {
+			continue
+		}
+		s.Of(id).EachShapeSince(nil, func(_, now *shape.Shape) {
+			if now != nil && now.Hash() == hash {
+				found = now
+			}
+		})
+		if found != nil {
+			break
+		}
+	}
+	return found
 }
 
 func (s *Set) countShape(was, now *shape.Shape) {
 	add := func(form *shape.Shape, n int) {
-		if form == nil {
+		if form == nil || s.records != nil {
 			return
 		}
 		use := shapeUse{form, s.shapes.Get(form.Hash()).statics + n}

@@ -159,7 +159,7 @@ func (b *Batch) sculpt(region Region, visit func(site)) {
 			if !id.InWorld() {
 				continue
 			}
-			s.sculptor, s.resident = b.set.Of(id).Sculpt(b.set.space), b.world.Record(id)
+			s.sculptor, s.resident = b.of(id).Sculpt(b.set.space), b.world.Record(id)
 			for j := max(firstJ, blockJ*n); j <= min(lastJ, blockJ*n+n); j++ {
 				for i := max(firstI, blockI*n); i <= min(lastI, blockI*n+n); i++ {
 					visit(site{s, int(i - blockI*n), int(j - blockJ*n), float64(float64(i) * s.spacing), float64(float64(j) * s.spacing)})

@@ -26,7 +26,7 @@ func (d Detail) String() string { return [...]string{"absent", "far", "near"}[mi
 
 // Source supplies a world's content. Its methods are called from several goroutines at once.
 //
-// A source may also implement [Manifests], [Hashed] and [Landmarks]. One that wraps another has only those that it
+// A source may also implement [Manifests], [Hashed], [Named] and [Landmarks]. One that wraps another has only those that it
 // passes on.
 type Source interface {
 	// Layout is called once, when the world opens.
@@ -102,6 +102,12 @@ type Manifests interface {
 type Hashed interface {
 	// ContentHash is the same for the same content in every process. 0 means that it is not known.
 	ContentHash() uint64
+}
+
+// Named is implemented by a Source that knows which world it is, so that another world's store is refused.
+type Named interface {
+	// Name is the same for every version of the world.
+	Name() string
 }
 
 // Landmarks is implemented by a Source that knows its busiest places. The soak and the inspector start from them.

@@ -19,6 +19,8 @@ type content struct {
 	payload any
 	// reaches is what other landblocks must list as visitors.
 	reaches []collision.Reach
+	// orphans is as in an OrphanError.
+	orphans []landblock.Key
 }
 
 // entry is the streamer's state for one landblock that is claimed, resident or busy.

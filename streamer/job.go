@@ -35,6 +35,8 @@ type job struct {
 
 	// These are the worker's until it is done.
 	fetched landblock.Content
+	// edits keeps in memory those that were read from the store.
+	edits *landblock.Edits
 	content
 	size int64 // in bytes, with the shapes
 	// composed is the overlays that the content has.
@@ -50,8 +52,11 @@ const (
 	ended
 )
 
-// Fetch asks the source, off the frame.
+// Fetch asks the store and the source, off the frame.
 func (j *job) Fetch(ctx context.Context) (err error) {
+	if j.edits, err = j.table.overlays.Load().edits.Read(ctx, j.ID); err != nil {
+		return err
+	}
 	j.fetched, err = j.table.world.Residency.Fetch(ctx, j.table.source, j.ID, j.detail)
 	return err
 }
@@ -77,7 +82,13 @@ func (j *job) Prepare() error {
 	} else {
 		j.asked = j.detail
 	}
-	j.compose(j.table.overlays.Load())
+	overlays := j.table.overlays.Load()
+	if err := j.compose(overlays); err != nil {
+		return err
+	}
+	if overlays.edits.Stored() && record.Detail() == landblock.Near {
+		j.orphans = j.record.Edits(editsName).Orphans(record)
+	}
 	j.record = j.record.Folded()
 	j.size = new(budget.Memory).Growth(j.bytes, j.shapes)
 	return nil

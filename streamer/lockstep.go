@@ -86,7 +86,11 @@ func (t *table) setDue(e *entry, frame uint64) {
 
 // commitNow publishes content from the source, whatever the budget.
 func (s *Streamer) commitNow(e *entry, c content) error {
-	c = c.with(s.Overlays().Compose(c.record))
+	record, err := s.Overlays().compose(c.record)
+	if err != nil {
+		return err
+	}
+	c = c.with(record)
 	if err := s.immediate.Admit(s.root, c.record); err != nil {
 		return err
 	}

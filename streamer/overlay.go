@@ -2,6 +2,7 @@ package streamer
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -68,9 +69,22 @@ func (o *Overlays) With(name string, overlay Overlay) *Overlays {
 func (o *Overlays) withEdits(edits edit.Set) *Overlays { return &Overlays{o.space, edits, o.list} }
 
 // Compose returns a record with the edits of all the overlays, in place of any that it has. It returns the record itself if
-// those are the same.
+// those are the same. The record must be resident, since edits that are only in a store may be unreadable.
 func (o *Overlays) Compose(record *landblock.Record) *landblock.Record {
-	record = record.WithEdits(editsName, o.edits.Of(record.ID()))
+	return o.composeWith(record, o.edits.Of(record.ID()))
+}
+
+// compose is Compose for any record.
+func (o *Overlays) compose(record *landblock.Record) (*landblock.Record, error) {
+	edits, err := o.edits.Read(context.Background(), record.ID())
+	if err != nil {
+		return nil, err
+	}
+	return o.composeWith(record, edits), nil
+}
+
+func (o *Overlays) composeWith(record *landblock.Record, edits *landblock.Edits) *landblock.Record {
+	record = record.WithEdits(editsName, edits)
 	for _, n := range o.list {
 		record = record.WithEdits(n.name, n.Edits(record, record.Edits(n.name)))
 	}
@@ -97,7 +111,7 @@ func (o *Overlays) recompose(record *landblock.Record, name string) *landblock.R
 // bounds returns what the overlays may put in a column.
 func (o *Overlays) bounds(id landblock.ID) collision.EditBounds {
 	bounds := collision.EditBounds{ID: o.space.InID(id)}
-	bounds.Include(o.space, o.edits.Of(id))
+	bounds.IncludeOutline(o.space, o.edits.Outline(id))
 	for _, n := range o.list {
 		n.Bound(&bounds)
 	}
@@ -202,16 +216,31 @@ func (c content) with(record *landblock.Record) content {
 }
 
 // compose brings a job's content up to date with the overlays.
-func (j *job) compose(overlays *Overlays) {
-	if j.composed != overlays {
-		j.content, j.composed = j.with(overlays.Compose(j.record)), overlays
+func (j *job) compose(overlays *Overlays) error {
+	if j.composed == overlays {
+		return nil
 	}
+	record, err := overlays.compose(j.record)
+	if err == nil {
+		j.content, j.composed = j.with(record), overlays
+	}
+	return err
 }
 
-// recompose starts a lane's seal again if an overlay has changed what it holds.
+// composeOrFail is for a job that has finished, and reports whether it goes on.
+func (s *Streamer) composeOrFail(j *job) bool {
+	err := j.compose(s.Overlays())
+	if err != nil {
+		s.cancelJob(j.entry)
+		s.fail(j.entry, err)
+	}
+	return err == nil
+}
+
+// recompose starts a lane's seal again if an overlay has changed what it holds. It may leave the lane with no job.
 func (s *Streamer) recompose(l *lane) error {
 	j := l.current
-	if j.compose(s.Overlays()); j.record == l.publication.Staged() {
+	if !s.composeOrFail(j) || j.record == l.publication.Staged() {
 		return nil
 	}
 	if err := l.publication.Cancel(); err != nil {
@@ -226,5 +255,5 @@ func (s *Streamer) composePut(record *landblock.Record) (*landblock.Record, erro
 	if err != nil {
 		return nil, err
 	}
-	return s.Overlays().Compose(record), nil
+	return s.Overlays().compose(record)
 }

@@ -58,8 +58,8 @@ func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
 		}
 	}
 	s.changed()
-	if err := s.recompose(l); err != nil {
-		return false, err
+	if err := s.recompose(l); err != nil || l.current == nil {
+		return err == nil, err
 	}
 	before := l.publication.Progress().Units
 	units := sealBatch
@@ -91,11 +91,10 @@ func (s *Streamer) publishSome(l *lane, quarters int) (bool, error) {
 func (s *Streamer) admitNext(l *lane, quarters int) (bool, error) {
 	for waiting := l.finished.Items(); len(waiting) > 0; waiting = l.finished.Items() {
 		j := waiting[0]
-		if j.entry.job != j {
+		if j.entry.job != j || !s.composeOrFail(j) {
 			l.finished.Pop()
 			continue
 		}
-		j.compose(s.Overlays())
 		bytes := s.memory.Growth(j.bytes, j.shapes)
 		if !s.meter.Admits(bytes, quarters, s.config.Budget.Completions, s.config.Budget.Bytes) {
 			break

@@ -178,7 +178,11 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 func (s *Streamer) composeRestored() error {
 	var changed []*landblock.Record
 	for _, resident := range slices.SortedFunc(s.root.Records(), func(a, b *landblock.Record) int { return compareIDs(a.Square(), b.Square()) }) {
-		if record := s.Overlays().Compose(resident); record.Hash() != resident.Hash() {
+		record, err := s.Overlays().compose(resident)
+		if err != nil {
+			return err
+		}
+		if record.Hash() != resident.Hash() {
 			changed = append(changed, record)
 		} else if err := s.exchange(s.entry(record.Square()), record); err != nil {
 			return err

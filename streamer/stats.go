@@ -159,7 +159,7 @@ type Event struct {
 	// Work counts what the publication did, and Time is what it cost the frames.
 	Work staging.Result
 	Time time.Duration
-	// Err is why a load failed.
+	// Err is why a load failed. A landblock that was Loaded may have an [OrphanError].
 	Err error
 }
 

@@ -154,6 +154,9 @@ func (t *table) book(e *entry, now content, work staging.Result, spent time.Dura
 	if now.record == nil {
 		event.Kind = Unloaded
 	}
+	if now.orphans != nil {
+		event.Err, now.orphans = &OrphanError{event.ID, now.orphans}, nil
+	}
 	t.gathering = append(t.gathering, event)
 	t.stats.SealedLeaves += uint64(work.Visited)
 	t.stats.AppliedLeaves += uint64(work.Installed + work.Removed)

@@ -77,7 +77,7 @@ func (c Pin) run(s *Session) (none, error) {
 func (s *Session) stream() error {
 	err := s.world.Streamer().Update()
 	for _, e := range s.world.Streamer().Events() {
-		if e.Kind == streamer.Failed && s.config.Warn != nil {
+		if e.Err != nil && s.config.Warn != nil {
 			s.config.Warn(e.Err)
 		}
 	}

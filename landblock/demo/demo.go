@@ -2,6 +2,7 @@ package demo
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/rng"
@@ -32,6 +33,7 @@ const (
 
 // Source is a [landblock.Source] with [landblock.Manifests]. Any number of goroutines and worlds may share one.
 type Source struct {
+	seed    uint64
 	seeds   [streams]uint64
 	shapes  *shapes
 	regions []region
@@ -39,13 +41,16 @@ type Source struct {
 
 // New returns the world of a seed.
 func New(seed uint64) *Source {
-	w := &Source{shapes: newShapes()}
+	w := &Source{seed: seed, shapes: newShapes()}
 	for i := range w.seeds {
 		w.seeds[i] = rng.Hash(seed, uint64(i))
 	}
 	w.planRegions()
 	return w
 }
+
+// Name implements [landblock.Named]. It is "demo" and the seed.
+func (w *Source) Name() string { return "demo " + strconv.FormatUint(w.seed, 10) }
 
 // Layout gives the default grid and the world's bounds.
 func (w *Source) Layout() landblock.Layout {

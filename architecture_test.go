@@ -78,7 +78,7 @@ const ranks = `
 	.
 	destruction/internal: crater support voxel
 	destruction/internal: shatter
-	destruction water
+	destruction entity water
 	config replay destruction/ladder
 	inspect: calibrate debugdraw metrics protocol
 	inspect soak/internal/chart

@@ -1,6 +1,7 @@
 package terrane
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,7 @@ type World struct {
 	physics  *physics.World
 	saver    *store.Saver
 	saving   saving
+	settlers []func(context.Context) error
 	pacer    pacer
 	guard    guard.Guard
 }
@@ -113,14 +115,23 @@ func (w *World) Step() error {
 	return err
 }
 
-// Settle streams, and runs no tick, until all that the observers and pins want is resident. It is for a server that
-// is starting, a tool or a test. See [streamer.Streamer.Settle] for its errors.
+// Settle streams, and runs no tick, until all that the observers and pins want is resident, with its entities. It is for a
+// server that is starting, a tool or a test. See [streamer.Streamer.Settle] for its errors.
 func (w *World) Settle(ctx context.Context) error {
 	if err := w.guard.Enter(guard.Update); err != nil {
 		return err
 	}
 	defer w.guard.Leave()
-	return w.streamer.Settle(ctx)
+	err := w.streamer.Settle(ctx)
+	for _, settle := range w.settlers {
+		err = cmp.Or(err, settle(ctx))
+	}
+	return err
+}
+
+// AddSettler adds a function that Settle calls once streaming has settled, for a system that follows the rings.
+func (w *World) AddSettler(settle func(context.Context) error) {
+	w.settlers = append(w.settlers, settle)
 }
 
 // Close stops the goroutines of the world, and of the systems that are attached to it, and waits

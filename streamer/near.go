@@ -33,6 +33,22 @@ func (s *Streamer) AppendNearEvents(to []NearEvent) []NearEvent {
 	return to
 }
 
+// WatchNear is for a system, which must leave the near events to the game. It calls tell for each landblock that is near now, and
+// from then on whenever one comes near or is near no longer, by a restore too. tell may not call the world.
+func (s *Streamer) WatchNear(tell func(id landblock.ID, near bool)) {
+	s.nearWatchers = append(s.nearWatchers, func(id landblock.Square, near bool) { tell(s.space.OutID(id), near) })
+	for id, e := range s.entries {
+		if e.notedNear {
+			tell(s.space.OutID(id), true)
+		}
+	}
+}
+
+// Mode returns the Synchronous and the Lockstep of the configuration.
+func (s *Streamer) Mode() (synchronous bool, lockstep int) {
+	return s.config.Synchronous, s.config.Lockstep
+}
+
 // checkNear notes whether an entry has come near, or is near no longer.
 func (t *table) checkNear(e *entry) {
 	inRing := e.Claims[interest.NearRing] > 0 || e.near && e.Claims[interest.KeepNear] > 0
@@ -41,6 +57,9 @@ func (t *table) checkNear(e *entry) {
 		return
 	}
 	e.notedNear = e.near
+	for _, tell := range t.nearWatchers {
+		tell(e.id, e.near)
+	}
 	if _, untaken := t.nearChanges[e.id]; untaken {
 		delete(t.nearChanges, e.id)
 	} else {

@@ -50,6 +50,8 @@ type table struct {
 	gathering []Event
 	// nearChanges has the near events that the game has not taken: true for those that entered.
 	nearChanges map[landblock.Square]bool
+	// nearWatchers are told of each at once.
+	nearWatchers []func(landblock.Square, bool)
 }
 
 func (t *table) entry(id landblock.Square) *entry {

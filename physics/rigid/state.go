@@ -9,6 +9,7 @@ import (
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
 	"github.com/terrane/terrane/physics/rigid/internal/carrier"
 	"github.com/terrane/terrane/physics/rigid/internal/contact"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
 	"github.com/terrane/terrane/physics/rigid/internal/joint"
 	"github.com/terrane/terrane/physics/rigid/internal/lod"
 	"github.com/terrane/terrane/physics/rigid/internal/park"
@@ -27,6 +28,7 @@ type state struct {
 	carriers  carrier.State      `wire:"inline"`
 	ballistic lod.BallisticState `wire:"inline"`
 	parking   park.State         `wire:"inline"`
+	arrivals  index.Set          `wire:"arrivals"`
 	optional  struct {
 		extras  []body.Extra     `wire:"options"`
 		air     air.State        `wire:"inline"`
@@ -55,6 +57,7 @@ func (s *stepper) save(into *state) {
 	into.carriers.CopyFrom(&s.carriers.State)
 	into.ballistic.CopyFrom(&s.ballistic.BallisticState)
 	into.parking.CopyFrom(&s.parking.State)
+	into.arrivals.CopyFrom(&s.arrivals.Set)
 	o := &into.optional
 	o.air.CopyFrom(&s.air.State)
 	o.rate.CopyFrom(&s.ballistic.RateState)
@@ -73,6 +76,7 @@ func (s *stepper) load(from *state) {
 	s.carriers.CopyFrom(&from.carriers)
 	s.ballistic.BallisticState.CopyFrom(&from.ballistic)
 	s.parking.CopyFrom(&from.parking)
+	s.arrivals.CopyFrom(&from.arrivals)
 	o, n := &from.optional, from.counts
 	s.air.CopyFrom(&o.air)
 	s.ballistic.RateState.CopyFrom(&o.rate)
@@ -130,6 +134,7 @@ func (s *stepper) Digest(t *digest.Tally, i int32) {
 	for at, _ := s.bodies.FindSqueeze(i, 0); at < len(s.bodies.Squeezes) && s.bodies.Squeezes[at].Body == i; at++ {
 		squeezeDigest.Add(t, "body", &s.bodies.Squeezes[at])
 	}
+	s.digestArrival(t, i)
 	s.contacts.Digest(t, i)
 	s.joints.Digest(t, i)
 }

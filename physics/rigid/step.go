@@ -24,6 +24,7 @@ func (s *stepper) Step() {
 	defer s.endStep()
 
 	// Predict where everything is going, and find what it may meet.
+	s.admitArrivals()
 	s.parking.LiftBuried()
 	s.pairs.PredictDriven()
 	s.vehicles.WakeUnsupported()
@@ -41,6 +42,7 @@ func (s *stepper) Step() {
 	s.contacts.Collide()
 	s.vehicles.CastWheels()
 	s.floats.BlockUnknown()
+	s.restArrivals()
 	s.parking.ParkBlocked()
 	s.carriers.ApplyWeight()
 	s.work.collided = s.contacts.TakeTestCount()
@@ -64,6 +66,7 @@ func (s *stepper) Step() {
 	s.parking.NoteCaves()
 	s.freezer.Sleep()
 	s.ballistic.Launch()
+	s.checkArrivals()
 	s.charge(physics.Other, 0, 0)
 }
 

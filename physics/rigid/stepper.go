@@ -42,7 +42,9 @@ type stepper struct {
 	pacer     *lod.Pacer
 	parking   *park.Parking
 
-	work work
+	work     work
+	arrivals arrivals
+	capture  capture
 }
 
 // work counts what the last step did, for [Stats].
@@ -152,6 +154,7 @@ func (s *stepper) Removing(i int32) {
 	s.ballistic.Decimatable.Remove(i)
 	s.freezer.Expendable.Remove(i)
 	s.air.Affected.Remove(i)
+	s.arrivals.Remove(i)
 	s.bodies.Remove(i)
 }
 
@@ -180,7 +183,12 @@ func (s *stepper) removeJoint(at int32) {
 	s.joints.Remove(at)
 }
 
-func (s *stepper) Disturbed(i int32, cause shadow.Cause) { s.parking.Disturbed(i, cause) }
+// Disturbed leaves a body that has just arrived to its first step.
+func (s *stepper) Disturbed(i int32, cause shadow.Cause) {
+	if !s.arrivals.Has(i) {
+		s.parking.Disturbed(i, cause)
+	}
+}
 
 func (s *stepper) Push(i int32, point, direction geom.Vec3, speed, most, mass float64) float64 {
 	return s.contacts.Push(i, point, direction, speed, most, mass)

@@ -114,7 +114,7 @@ func (s *Parking) depth(i int32) float64 {
 		top = max(top, t[0].Y, t[1].Y, t[2].Y)
 	}
 	if top <= shaft.Min.Y {
-		return 0
+		return s.wheelDepth(i)
 	}
 	pr.LoadGathered()
 	above, share := top-shaft.Min.Y+body.Margin, 1.0
@@ -123,5 +123,5 @@ func (s *Parking) depth(i int32) float64 {
 		fall, _ := pr.Finder.Cast(&pr.Collider, geom.V(0, -above, 0), body.MaxDrift/5)
 		share = min(share, fall)
 	}
-	return float64(above * (1 - share))
+	return max(float64(above*(1-share)), s.wheelDepth(i))
 }

@@ -21,6 +21,9 @@ const (
 	spare = 1.5
 )
 
+// Levels bounds a body's Refinement.
+const Levels = levels
+
 // stacked is a body that may be part of a stack.
 type stacked struct {
 	height float64

@@ -1,0 +1,120 @@
+package rigid
+
+import (
+	"math"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/digest"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
+	"github.com/terrane/terrane/shadow"
+)
+
+// The dynamic bodies of an assembly arrive without contacts, and the ground may have changed while they were away. Their first
+// step sees to both. The sleepers among them take part in it as far as finding their contacts, and go back to sleep before it is
+// solved, so they do not move by a bit. Lifting waits for the second step, since it follows contacts to raise a stack as one.
+
+// arrivals is the bodies that have not had their first step. The set is saved.
+type arrivals struct {
+	index.Set
+	list []int32
+}
+
+// arrive notes the bodies of an assembly that has been added, and puts its islands to sleep.
+func (s *stepper) arrive(a *Assembly, added []int32) {
+	for k := range a.bodies {
+		saved, i := &a.bodies[k], added[k+1]
+		if saved.build.Kind != physics.DynamicBody {
+			continue
+		}
+		if s.arrivals.Add(i); saved.island != 0 {
+			s.islands.Forest[i], s.islands.Forest[added[saved.island]] = added[saved.island], added[saved.island]
+			s.world.Bodies[i].State, s.bodies.At(i).SupportHash = physics.Asleep, saved.support
+			s.islands.Deactivate(i)
+		}
+	}
+}
+
+// admitArrivals begins a step. A sleeper keeps its state, and stays so unless something restarts its timer.
+func (s *stepper) admitArrivals() {
+	s.arrivals.list = s.arrivals.List(s.arrivals.list)
+	for _, i := range s.arrivals.list {
+		b := s.bodies.At(i)
+		if b.Buried = false; s.world.Bodies[i].State == physics.Asleep {
+			s.islands.Activate(i)
+			b.StillTicks = body.SleepTicks
+		}
+	}
+}
+
+// restArrivals is for when the contacts have been found. It puts back to sleep the sleepers whose islands hold nothing awake.
+func (s *stepper) restArrivals() {
+	if len(s.arrivals.list) == 0 {
+		return
+	}
+	s.islands.Find()
+	for _, i := range s.bodies.Moving {
+		if s.world.Bodies[i].State != physics.Asleep || s.bodies.At(i).StillTicks < body.SleepTicks {
+			s.islands.Mark(i)
+		}
+	}
+	for _, i := range s.arrivals.list {
+		b, shared := s.bodies.At(i), &s.world.Bodies[i]
+		switch {
+		case !s.bodies.Awake.Has(i):
+		case !s.islands.Marked(i):
+			b.Blocked, b.Force, b.Torque = false, geom.Vec3{}, geom.Vec3{}
+			b.SupportHash -= s.platformHash(i)
+			s.bodies.SetMotion(i, geom.Vec3{}, geom.Vec3{})
+			s.islands.Deactivate(i)
+		case shared.State == physics.Asleep:
+			shared.State, b.StillTicks = physics.Awake, 0
+			s.world.Emit(physics.Woke, i)
+			fallthrough
+		default:
+			s.parking.QueueBuried(i)
+		}
+	}
+	s.bodies.Unmark(s.bodies.Moving)
+	s.bodies.ListAwake()
+}
+
+// checkArrivals ends the step. To a sleeper, the time away is like a commit that may have changed anything near it.
+func (s *stepper) checkArrivals() {
+	for _, i := range s.arrivals.list {
+		s.arrivals.Remove(i)
+		s.world.Owners.Touch(i)
+		if !s.bodies.At(i).Buried {
+			s.parking.Disturbed(i, shadow.TerrainChanged)
+		}
+	}
+	s.arrivals.list = s.arrivals.list[:0]
+}
+
+// platformHash covers where the kinematic bodies are that a body touches. They may be gone when it comes back.
+func (s *stepper) platformHash(i int32) (sum uint64) {
+	add := func(j, _ int32) {
+		if o, bits := s.world.Owners.At(j), math.Float64bits; s.world.Kind(j) == physics.KinematicBody {
+			sum += rng.Hash(o.Pieces[0].Shape.Hash(), bits(o.Pos.X), bits(o.Pos.Y), bits(o.Pos.Z), bits(o.Rot.X), bits(o.Rot.Y), bits(o.Rot.Z))
+		}
+	}
+	for at := s.bodies.At(i).FirstPair; at != body.None; at = s.pairs.At(at).Next(i) {
+		if p := s.pairs.At(at); p.FirstContact != body.None {
+			add(p.Other(i), i)
+		}
+	}
+	s.vehicles.EachUnder(i, add)
+	return sum
+}
+
+type hashedArrival struct{ support uint64 }
+
+var arrivalDigest = digest.Of[hashedArrival]()
+
+func (s *stepper) digestArrival(t *digest.Tally, i int32) {
+	if s.arrivals.Has(i) {
+		arrivalDigest.Add(t, "arrival", &hashedArrival{s.bodies.At(i).SupportHash})
+	}
+}

@@ -46,6 +46,7 @@ func (s *System) leave(sharing bool) error {
 			}
 		}
 	}
+	s.unchecked = 0
 	return nil
 }
 

@@ -185,6 +185,8 @@ func (s *System) Settle(ctx context.Context) error {
 // Stats counts a system's entities, and what it has done.
 type Stats struct {
 	Live int
+	// Settled is true if nothing waits to come or go, but for landblocks that cannot be read.
+	Settled bool
 	// Pending is the near landblocks whose entities have not all arrived, and Unreadable those of them that wait to be read again.
 	Pending, Unreadable int
 	// Arrived, Left and Spawned count entities, and Failures the events of that kind.
@@ -203,5 +205,6 @@ func (s *System) Stats() Stats {
 			stats.Unreadable++
 		}
 	}
+	stats.Settled = stats.Pending == stats.Unreadable && s.unchecked+len(s.suspects) == 0 && s.near == s.nearNow
 	return stats
 }

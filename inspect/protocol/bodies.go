@@ -29,6 +29,8 @@ type Body struct {
 	Parts  []Part `json:"parts"`
 	// Frame, if it is set, makes it carry the bodies within.
 	Frame *Frame `json:"frame"`
+	// Keep makes it an entity, which is stored while it is in no near ring.
+	Keep bool `json:"keep"`
 	Surface
 
 	// The rest are for a dynamic body, and mean what they do in a rigid.BodyDef. Mass is in kg and Density in kg/m³; with
@@ -82,7 +84,7 @@ func (c *Body) define() (physics.KinematicDef, error) {
 }
 
 func (c *Body) add(s *Session, def physics.KinematicDef) (none, error) {
-	if err := errors.Join(s.names.free(c.ID), s.needSolver(c.Frame != nil)); err != nil {
+	if err := errors.Join(s.names.free(c.ID), s.needSolver(c.Frame != nil), s.names.mayKeep(c.Keep)); err != nil {
 		return none{}, err
 	}
 	var body physics.Body
@@ -98,7 +100,7 @@ func (c *Body) add(s *Session, def physics.KinematicDef) (none, error) {
 	if err != nil {
 		return none{}, err
 	}
-	return none{}, s.admitBody(c.ID, body, c.Frame)
+	return none{}, s.admitBody(c.ID, body, c.Frame, c.Keep)
 }
 
 // Part is a further shape of a body, in its own axes.
@@ -143,7 +145,7 @@ type Set struct {
 }
 
 func (c Set) run(s *Session) (none, error) {
-	e, err := s.names.body(c.ID)
+	e, err := s.names.changing(c.ID)
 	if err != nil {
 		return none{}, err
 	}
@@ -190,8 +192,8 @@ type Ignore struct {
 }
 
 func (c Ignore) run(s *Session) (none, error) {
-	e, errBody := s.names.body(c.ID)
-	other, errOther := s.names.body(c.Other)
+	e, errBody := s.names.changing(c.ID)
+	other, errOther := s.names.changing(c.Other)
 	if err := errors.Join(errBody, errOther); err != nil {
 		return none{}, err
 	}
@@ -204,7 +206,7 @@ type Motion struct {
 	Rot  Quat `json:"rot"`
 	Vel  Vec  `json:"vel"`
 	Spin Vec  `json:"spin"`
-	// State is "awake", "asleep" or "parked".
+	// State is "awake", "asleep", "parked" or "stored".
 	State string `json:"state"`
 	// These are for a character.
 	Grounded *bool `json:"grounded,omitempty"`
@@ -218,6 +220,10 @@ type Motion struct {
 	Local        *Ride   `json:"local,omitempty"`
 }
 
+func motionOf(m *physics.Motion, state string) Motion {
+	return Motion{Pos: vecOf(m.Position), Rot: quatOf(m.Rotation), Vel: vecOf(m.Velocity), Spin: vecOf(m.Spin), State: state}
+}
+
 // Get reads a body or a character. Its reply is its [Motion].
 type Get struct {
 	ID string `json:"id" need:""`
@@ -225,11 +231,13 @@ type Get struct {
 
 func (c Get) run(s *Session) (Motion, error) {
 	e, err := s.names.body(c.ID)
-	if err != nil {
+	if errors.Is(err, errStored) {
+		return motionOf(e.stored, "stored"), nil
+	} else if err != nil {
 		return Motion{}, err
 	}
 	m, err := e.body.Motion()
-	reply := Motion{Pos: vecOf(m.Position), Rot: quatOf(m.Rotation), Vel: vecOf(m.Velocity), Spin: vecOf(m.Spin), State: m.State.String()}
+	reply := motionOf(&m, m.State.String())
 	s.addRiding(&reply, e.body)
 	if err == nil {
 		reply.InWater, err = e.body.InWater()

@@ -25,12 +25,14 @@ type Character struct {
 	Mask landblock.Layers `json:"mask"`
 	// Group, unless it is 0, is shared with the bodies that it passes through.
 	Group physics.Group `json:"group"`
+	// Keep makes it an entity, which is stored while it is in no near ring.
+	Keep bool `json:"keep"`
 	Surface
 }
 
 func (c Character) run(s *Session) (none, error) {
 	def := physics.CharacterDef{Position: c.Pos.get(), Mask: c.Mask, Group: c.Group}
-	errs := [8]error{s.names.free(c.ID)}
+	errs := [9]error{s.names.free(c.ID), 8: s.names.mayKeep(c.Keep)}
 	def.Radius, errs[1] = amount("radius", c.Radius, 0)
 	def.Height, errs[2] = amount("height", c.Height, 0)
 	def.StepUp, errs[3] = amount("stepUp", c.StepUp, physics.None)
@@ -43,7 +45,7 @@ func (c Character) run(s *Session) (none, error) {
 	}
 	character, err := s.world.AddCharacter(def)
 	if err == nil {
-		s.names.addBody(c.ID, character.Body, true)
+		err = s.names.nameBody(c.ID, character.Body, true, c.Keep)
 	}
 	return none{}, err
 }

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"errors"
 )
 
@@ -33,7 +34,8 @@ var errRunning = errors.New("this world runs its own frames")
 // command, and the reply is the caller's own.
 func Call[Reply any](s *Session, command Command[Reply]) (Reply, error) {
 	s.reload()
-	return command.run(s)
+	reply, err := command.run(s)
+	return reply, cmp.Or(err, s.names.release())
 }
 
 func (s *Session) reload() {

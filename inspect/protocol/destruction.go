@@ -107,7 +107,7 @@ func (c *Destructible) add(s *Session, system *destruction.System, model *destru
 		return err
 	}
 	if err = system.Add(object); err == nil {
-		s.objects[object.ID], s.names.byID[c.ID] = c.ID, &entity{kind: "a destructible", remove: func() error {
+		s.objects[object.ID], s.names.byID[c.ID] = c.ID, &named{kind: "a destructible", remove: func() error {
 			if err := system.Remove(object.ID); err != nil {
 				return err
 			}

@@ -76,6 +76,11 @@ func (c Entities) run(s *Session) (Listing, error) {
 			reply.Entities = append(reply.Entities, Entity{ID: id, Kind: kind})
 		}
 	}
+	for _, id := range s.names.keptJoints() {
+		if listed("joint") {
+			reply.Entities = append(reply.Entities, Entity{ID: id, Kind: "joint"})
+		}
+	}
 	return reply, nil
 }
 

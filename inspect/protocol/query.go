@@ -27,6 +27,9 @@ func (s *Session) filter(f *Filter) (collision.Filter, error) {
 	}
 	for _, id := range f.Ignore {
 		e, err := s.names.body(id)
+		if errors.Is(err, errStored) {
+			continue
+		}
 		if err != nil {
 			return built, err
 		}

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -75,7 +76,7 @@ func (r *Request) Answer(s *Session) error { return s.handle(r, s.attached) }
 
 func (s *Session) handle(r *Request, mayWait bool) error {
 	s.reload()
-	if err := r.run(s, mayWait); err != nil {
+	if err := cmp.Or(r.run(s, mayWait), s.names.release()); err != nil {
 		return fmt.Errorf("%s: %w", r.op, err)
 	}
 	return nil

@@ -12,9 +12,13 @@ import (
 // rigidState is the session's rigid-body solver.
 type rigidState struct{ solver *rigid.Solver }
 
+// openRigid attaches the solver, and the entities that need it.
 func (s *Session) openRigid() (err error) {
 	s.solver, err = rigid.Attach(s.world.Physics(), rigid.Config{Workers: s.config.Workers})
-	return err
+	if err != nil {
+		return err
+	}
+	return s.openEntities()
 }
 
 func (s *Session) closeRigid() error { return s.solver.Close() }
@@ -55,7 +59,7 @@ type Impulse struct {
 }
 
 func (c Impulse) run(s *Session) (none, error) {
-	e, err := s.names.body(c.ID)
+	e, err := s.names.changing(c.ID)
 	switch err = errors.Join(err, s.needSolver(true)); {
 	case err != nil:
 		return none{}, err
@@ -145,15 +149,11 @@ func (c Joint) run(s *Session) (none, error) {
 	if err != nil {
 		return none{}, err
 	}
-	s.names.byID[c.ID] = &entity{kind: "a joint", remove: joint.Remove, ended: func() bool {
-		_, err := joint.State()
-		return err != nil
-	}}
-	return none{}, nil
+	return none{}, s.names.nameJoint(c.ID, joint, def.A, def.B)
 }
 
 func (s *Session) jointBody(id string) (physics.Body, error) {
-	e, err := s.names.body(id)
+	e, err := s.names.changing(id)
 	if err != nil {
 		return physics.Body{}, err
 	}

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -50,6 +51,7 @@ func (c Step) run(s *Session) (Stepped, error) {
 	for i := uint32(0); err == nil && i < c.Ticks; i++ {
 		if err = s.stream(); err == nil {
 			err = s.world.Physics().Step()
+			s.warnOfEntities()
 		}
 		if err == nil {
 			reply.Moves = append(reply.Moves, s.world.Governor().TakeMoves()...)
@@ -93,7 +95,7 @@ func (c Step) begin(s *Session) (Stepped, error) {
 		reply.Events = []Event{}
 	}
 	for _, id := range traced {
-		if _, err := s.names.body(id); err != nil {
+		if _, err := s.names.body(id); err != nil && !errors.Is(err, errStored) {
 			return reply, err
 		}
 		reply.Trace[id] = make([]Motion, 0, c.Ticks)

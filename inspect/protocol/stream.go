@@ -27,7 +27,7 @@ func (c Observer) run(s *Session) (none, error) {
 	}
 	def := streamer.ObserverDef{Position: c.Pos.get(), Near: near, Far: far}
 	if c.Follow != "" {
-		followed, err := s.names.body(c.Follow)
+		followed, err := s.names.changing(c.Follow)
 		if err != nil {
 			return none{}, err
 		}
@@ -68,7 +68,7 @@ func (c Pin) run(s *Session) (none, error) {
 	}
 	pin, err := s.world.Streamer().Pin(geom.Box{Min: c.Min.get(), Max: c.Max.get()}, detail)
 	if err == nil {
-		s.names.byID[c.ID] = &entity{kind: "a pin", remove: pin.Release}
+		s.names.byID[c.ID] = &named{kind: "a pin", remove: pin.Release}
 	}
 	return none{}, err
 }
@@ -84,7 +84,7 @@ func (s *Session) stream() error {
 	return err
 }
 
-// Settle streams, without physics, until nothing is pending. Its reply is the number of frames.
+// Settle streams, without physics, until nothing is pending and entities have come and gone. Its reply is the number of frames.
 type Settle struct{}
 
 func (Settle) run(s *Session) (frames int, err error) {
@@ -95,13 +95,16 @@ func (Settle) run(s *Session) (frames int, err error) {
 		err = s.stream()
 		frames++
 	}
+	if err == nil {
+		err = s.settleEntities()
+	}
 	return frames, err
 }
 
 func (Settle) watch(s *Session) (func() (int, error), error) {
 	began := s.world.Streamer().Stats().Frames
 	return func() (int, error) {
-		if now := s.world.Streamer().Stats(); now.Frames != began && now.Idle() {
+		if now := s.world.Streamer().Stats(); now.Frames != began && now.Idle() && s.entityStats().Settled {
 			return int(now.Frames - began), nil
 		}
 		return 0, ErrLater
@@ -132,6 +135,11 @@ type Counters struct {
 	// Bodies and Awake leave out characters.
 	Bodies int `json:"bodies"`
 	Awake  int `json:"awake"`
+	// These are the Live, Pending, Unreadable and Failures of an entity.Stats.
+	LiveEntities               int    `json:"liveEntities"`
+	PendingEntityLandblocks    int    `json:"pendingEntityLandblocks"`
+	UnreadableEntityLandblocks int    `json:"unreadableEntityLandblocks"`
+	EntityFailures             uint64 `json:"entityFailures"`
 
 	LoadFactor    float64 `json:"loadFactor"`
 	PhysicsStride int     `json:"physicsStride"`
@@ -161,6 +169,9 @@ func (Stats) run(s *Session) (Counters, error) {
 		bodies := s.solver.Stats()
 		reply.Reduced, reply.Frozen = bodies.Reduced, bodies.Frozen
 	}
+	kept := s.entityStats()
+	reply.LiveEntities, reply.EntityFailures = kept.Live, kept.Failures
+	reply.PendingEntityLandblocks, reply.UnreadableEntityLandblocks = kept.Pending, kept.Unreadable
 	reply.Bodies, reply.Awake = s.countBodies()
 	return reply, nil
 }

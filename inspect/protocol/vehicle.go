@@ -28,9 +28,9 @@ func (v *Frame) check() error {
 }
 
 // admitBody names a new body, and gives it its frame if it has one.
-func (s *Session) admitBody(id string, body physics.Body, frame *Frame) error {
-	if s.names.addBody(id, body, false); frame == nil {
-		return nil
+func (s *Session) admitBody(id string, body physics.Body, frame *Frame, keep bool) error {
+	if err := s.names.nameBody(id, body, false, keep); err != nil || frame == nil {
+		return err
 	}
 	return s.solver.SetFrame(body, geom.Box{Min: frame.Min.get(), Max: frame.Max.get()})
 }
@@ -43,17 +43,19 @@ type Vehicle struct {
 	Vel   *Vec          `json:"vel"`
 	Frame *Frame        `json:"frame"`
 	Group physics.Group `json:"group"`
+	// Keep makes it an entity, which is stored while it is in no near ring.
+	Keep bool `json:"keep"`
 }
 
 func (c Vehicle) run(s *Session) (none, error) {
-	if err := errors.Join(s.names.free(c.ID), s.needSolver(true), c.Frame.check()); err != nil {
+	if err := errors.Join(s.names.free(c.ID), s.needSolver(true), c.Frame.check(), s.names.mayKeep(c.Keep)); err != nil {
 		return none{}, err
 	}
 	vehicle, err := s.solver.AddVehicle(rigid.VehicleDef{Chassis: rigid.BodyDef{Position: c.Pos.get(), Rotation: c.Rot.get(), Velocity: c.Vel.get(), Group: c.Group}})
 	if err != nil {
 		return none{}, err
 	}
-	return none{}, s.admitBody(c.ID, vehicle.Body, c.Frame)
+	return none{}, s.admitBody(c.ID, vehicle.Body, c.Frame, c.Keep)
 }
 
 // Drive sets all of a vehicle's controls, which are held. Throttle and Steer are from -1 to 1, and the brakes from 0.
@@ -66,7 +68,7 @@ type Drive struct {
 }
 
 func (c Drive) run(s *Session) (none, error) {
-	e, err := s.names.body(c.ID)
+	e, err := s.names.changing(c.ID)
 	if err != nil {
 		return none{}, err
 	}

@@ -38,6 +38,8 @@ var moves = [...]struct {
 	{"blast", 25, (*run).blast},
 	{"dig", 50, (*run).dig},
 	{"heal", 80, (*run).heal},
+	{"keep", 15, (*run).keep},
+	{"change what is kept", 12, (*run).changeKept},
 	{"bad call", 40, (*run).badCall},
 }
 

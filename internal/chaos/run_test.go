@@ -14,6 +14,7 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/config"
 	"github.com/terrane/terrane/destruction"
+	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
@@ -72,6 +73,9 @@ type game struct {
 	// edited lists the landblocks that have been put, and may still be.
 	edited []landblock.ID
 	door   rigid.Joint
+	// kept lists the entities, and keptBuried has those that slept under the terrain when they were last judged.
+	kept       []entity.ID
+	keptBuried map[entity.ID]bool
 }
 
 const (
@@ -82,7 +86,7 @@ const (
 )
 
 func (g game) clone() game {
-	g.cast, g.edited = slices.Clone(g.cast), slices.Clone(g.edited)
+	g.cast, g.edited, g.kept = slices.Clone(g.cast), slices.Clone(g.edited), slices.Clone(g.kept)
 	return g
 }
 
@@ -91,13 +95,14 @@ type run struct {
 	setting
 	*terrane.World
 	game
-	source  *country
-	grid    landblock.Grid
-	solver  *rigid.Solver
-	damage  *destruction.System
-	car     rigid.Vehicle
-	watcher *config.Watcher
-	folder  string
+	source   *country
+	grid     landblock.Grid
+	solver   *rigid.Solver
+	damage   *destruction.System
+	entities *entity.System
+	car      rigid.Vehicle
+	watcher  *config.Watcher
+	folder   string
 
 	// fate decides what happens between the game's ticks, and never goes back.
 	fate      rng.Rand
@@ -186,6 +191,7 @@ func (r *run) open() {
 	r.solver = get(rigid.Attach(r.Physics(), rigid.Config{Workers: r.solvers}))
 	must(water.Attach(r.Physics()))
 	r.damage = get(destruction.Attach(r.World, r.solver, destruction.Config{Synchronous: r.synchronous, Specks: 64}))
+	r.entities = get(entity.Attach(r.World, r.solver, entity.Config{Budget: 100 * time.Microsecond}))
 	must(os.WriteFile(r.path("terrane.toml"), []byte("version = 1\n"), 0o600))
 	r.watcher = get(config.Watch(r.path("terrane.toml")))
 	r.readers = startReaders()
@@ -240,6 +246,7 @@ func (r *run) tick() uint64 {
 	r.judgeFalls()
 	r.judgeQueries()
 	r.judgeWater(wet)
+	r.judgeKept()
 	return get(r.Hash())
 }
 

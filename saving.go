@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/edit"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/store"
 )
@@ -68,6 +70,9 @@ func (s *saving) open(w *World, identity Identity) error {
 	saved := edits.Saved()
 	s.last, s.pagedOut, def.Step = &savedEdits{work: func() edit.Saved { return saved }}, true, s.pageOut
 	w.saver.AddPart(s.cut)
+	if _, shared := w.saver.Store().(store.Shared); shared {
+		w.streamer.SetGate(func(id landblock.ID) error { return fmt.Errorf("%w %v", store.ErrNotHeld, id) })
+	}
 	return errors.Join(w.streamer.SetEdits(edits), physics.AddSystem(w.physics, def))
 }
 
@@ -75,11 +80,15 @@ func (s *saving) open(w *World, identity Identity) error {
 func (s *saving) cut() store.Share {
 	_ = s.pageOut() // it fails only in a world that is closed, which need let go of nothing
 	edits, before, named, this := s.world.Edits(), s.last, s.named, new(savedEdits)
+	gate := s.world.streamer.Gate()
 	this.work = sync.OnceValue(func() (saved edit.Saved) {
 		if before != nil {
 			saved = before.work()
 		}
-		if this.changes, saved = edits.Save(saved); !named {
+		this.changes, saved = edits.Save(saved)
+		// Another server's edits came from the store.
+		this.changes = slices.DeleteFunc(this.changes, func(c store.Change) bool { return gate.Check(c.Home) != nil })
+		if !named {
 			this.changes = append(this.changes, s.identity.change())
 		}
 		this.done.Store(true)

@@ -56,7 +56,11 @@ func (s *System) Blast(b Blast) error {
 			return badArgument("a blast's speed must be from 0 to %g, not %g", float64(rigid.MaxSpeed), b.Speed)
 		case !s.holds(b.bounds(pushReach)):
 			return badArgument("the blast at %v is outside the world, or covers over %d landblocks", b.Position, maxCovered)
-		case !s.allow(b.Radius):
+		}
+		if err := s.holdsAny(b.bounds(pushReach)); err != nil {
+			return err
+		}
+		if !s.allow(b.Radius) {
 			return ErrLimited
 		}
 		s.work.Strikes = append(s.work.Strikes, strike{Blast: b})
@@ -96,6 +100,9 @@ func (s *System) Dig(c Crater) error {
 		a, b, _ := s.grid.Split(c.Position)
 		dent := crater.Crater{A: a, B: b, Radius: c.Radius, Depth: c.Depth}
 		err := s.checkCrater(dent)
+		if err == nil {
+			err = s.holdsAll(s.column(dent))
+		}
 		if err == nil {
 			s.work.Craters = append(s.work.Craters, dent)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/destruction/internal/voxel"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/streamer"
 )
 
 // job works out one batch. It reads a frozen view and its own copy of the scenery, so it may run on any goroutine.
@@ -18,6 +19,7 @@ type job struct {
 	view   *collision.Querier
 	scenery
 	work work
+	gate streamer.Gate
 	outlook
 	// live is the number of pieces that were bodies, and settled those of them that are to freeze.
 	live    int
@@ -38,6 +40,8 @@ type target struct {
 	left []voxel.Bits
 	// changed is true if it has lost voxels, and shaken if its support must be worked out.
 	changed, shaken bool
+	// foreign is true if it is another server's. It holds others up, and does not change.
+	foreign bool
 	// first is the number of its first chunk in its structure, once grouped is true.
 	first   int32
 	grouped bool
@@ -98,6 +102,9 @@ const weakestReach = 4.7
 
 func (j *job) carve(b *Blast) {
 	for _, t := range j.within(b.bounds(weakestReach)) {
+		if t.foreign {
+			continue
+		}
 		m, centre := t.Model, t.frame.Local(b.Position)
 		near := geom.Box{Min: centre, Max: centre}.Grow(float64(b.Radius * m.reach))
 		var cleared float64
@@ -149,7 +156,7 @@ func (j *job) scar(t *target) {
 		}
 	}
 	j.setWound(t.ID, t.Model.layout, scars)
-	j.out.Changed = append(j.out.Changed, t.home)
+	j.out.Changed, j.out.scarred = append(j.out.Changed, t.home), append(j.out.scarred, t.object)
 }
 
 // prepare meshes what has changed, and builds the records that the commit will need if streaming has not moved on.

@@ -138,6 +138,7 @@ func (s *System) Remove(id ID) error {
 		if o == nil {
 			return badArgument("no object with the id %d has been added", id)
 		}
+		s.noteHome(id, o.home)
 		next.placed -= o.hash
 		next.setObject(id, o.home, nil, geom.Box{})
 		err := s.heal(&next, id, o.home)

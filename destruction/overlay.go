@@ -1,6 +1,7 @@
 package destruction
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -46,7 +47,7 @@ func (o Overlay) Hash() uint64 { return o.damage.hash }
 // may be added before or after. The zero Overlay resets the world.
 func (s *System) Load(o Overlay) error {
 	return s.guarded(func() error {
-		if err := s.checkOverlay(&o); err != nil {
+		if err := cmp.Or(s.checkAlone(), s.checkOverlay(&o)); err != nil {
 			return err
 		}
 		next := *s.shown.Load()
@@ -82,7 +83,7 @@ func (s *System) checkOverlay(o *Overlay) error {
 // delta was made from, or the error wraps [ErrOutOfStep]. It keeps none of the bytes.
 func (s *System) Apply(delta []byte) error {
 	d, err := decodeDelta(delta)
-	if err != nil {
+	if err = cmp.Or(err, s.checkAlone()); err != nil {
 		return err
 	}
 	return s.change(func() error {
@@ -100,7 +101,12 @@ func (s *System) Apply(delta []byte) error {
 // Reset makes one object whole again, takes away its pieces and rubble, and commits at once. It need not be resident,
 // and an id that has no damage is not an error.
 func (s *System) Reset(id ID) error {
-	return s.change(func() error { return s.heal(new(*s.shown.Load()), id) })
+	return s.change(func() error {
+		if err := s.holdsObject(id); err != nil {
+			return err
+		}
+		return s.heal(new(*s.shown.Load()), id)
+	})
 }
 
 // heal shows some scenery without the damage to an object. left is the landblocks that the object has been taken out of.
@@ -109,6 +115,9 @@ func (s *System) heal(next *scenery, id ID, left ...landblock.ID) error {
 	next.dust.Set(id, 0)
 	var emptied []geom.Box
 	for at := range next.sites.All {
+		if s.gate().Check(at.id()) != nil {
+			continue
+		}
 		next.changeRubble(at, func(l *lump) bool {
 			if l.Object == id {
 				emptied = append(emptied, l.bounds)

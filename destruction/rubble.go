@@ -14,7 +14,11 @@ func (j *job) freeze() {
 	lying := map[place][]*lump{}
 	for _, l := range j.settled {
 		at := placeOf(j.system.grid.At(l.Position))
-		lying[at] = append(lying[at], l)
+		if j.gate.Check(at.id()) == nil {
+			lying[at] = append(lying[at], l)
+		} else {
+			j.vaporise(l.Object, burst{l.Position, l.Volume, l.Material.Debris})
+		}
 	}
 	for _, at := range slices.Sorted(maps.Keys(lying)) {
 		j.changeRubble(at, func(*lump) bool { return false }, lying[at])
@@ -68,7 +72,7 @@ func (j *job) rubbleAround(boxes []geom.Box) (places []landblock.ID, rubble []*l
 			places, seen[corners] = slices.AppendSeq(places, under(grid, box)), true
 		}
 	}
-	places = sortedIDs(places)
+	places = slices.DeleteFunc(sortedIDs(places), func(id landblock.ID) bool { return j.gate.Check(id) != nil })
 	for _, id := range places {
 		rubble = append(rubble, j.site(placeOf(id)).rubble...)
 	}

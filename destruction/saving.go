@@ -47,6 +47,9 @@ type moving struct {
 
 // cut copies the pieces that are bodies and the work that is not yet published. The damage itself is immutable.
 func (s *System) cut() store.Share {
+	if s.isShared() {
+		return s.cutShared()
+	}
 	now, was := s.shown.Load().damage, s.saved
 	pieces := make([]moving, len(s.pieces))
 	for i := range s.pieces {
@@ -90,33 +93,46 @@ func (d *damage) changesSince(earlier *damage) (changes []store.Change) {
 			changes = append(changes, p.change(siteKind, uint64(at), at.id(), d.sites.Get(at) == nil))
 		}
 	})
-	var objects []ID
+	for _, id := range d.objectsSince(earlier) {
+		changes = append(changes, d.objectPart(id).change(objectKind, uint64(id), store.Nowhere, d.wounds.Get(id) == nil && d.dust.Get(id) == 0))
+	}
+	return changes
+}
+
+// objectsSince returns those that have lost something else than in earlier damage.
+func (d *damage) objectsSince(earlier *damage) (objects []ID) {
 	d.wounds.Since(earlier.wounds, func(id ID, _, _ *wound) { objects = append(objects, id) })
 	d.dust.Since(earlier.dust, func(id ID, _, _ float64) { objects = append(objects, id) })
 	slices.Sort(objects)
-	for _, id := range slices.Compact(objects) {
-		w, volume := d.wounds.Get(id), d.dust.Get(id)
-		p := part{Delta: delta{Wounds: []woundDelta{woundBetween(id, nil, w)}, Dust: []dust{{id, volume}}}}
-		changes = append(changes, p.change(objectKind, uint64(id), store.Nowhere, w == nil && volume == 0))
+	return slices.Compact(objects)
+}
+
+func (d *damage) objectPart(id ID) *part {
+	return &part{Delta: delta{Wounds: []woundDelta{woundBetween(id, nil, d.wounds.Get(id))}, Dust: []dust{{id, d.dust.Get(id)}}}}
+}
+
+func readPart(r store.Record) (*part, error) {
+	p, err := unseal[part](r.Data)
+	if err == nil {
+		err = p.Delta.check()
 	}
-	return changes
+	if err != nil {
+		return nil, fmt.Errorf("the %s record %d: %w", r.Kind, r.ID, err)
+	}
+	return p, nil
 }
 
 // readSaved returns the damage that the world's store has, and what was under way.
 func (s *System) readSaved() (all damage, underWay part, err error) {
 	for _, kind := range []store.Kind{siteKind, objectKind, underWayKind} {
 		err = s.world.Saver().View().Scan(context.Background(), kind, func(r store.Record) error {
-			p, err := unseal[part](r.Data)
-			if err == nil {
-				err = p.Delta.check()
-			}
-			switch {
+			switch p, err := readPart(r); {
 			case err != nil:
-				return fmt.Errorf("the %s record %d: %w", r.Kind, r.ID, err)
-			case kind == underWayKind:
-				underWay = *p
-			default:
+				return err
+			case kind != underWayKind:
 				p.Delta.change(&all)
+			case !s.isShared():
+				underWay = *p
 			}
 			return nil
 		})

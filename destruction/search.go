@@ -79,7 +79,7 @@ func (j *job) open(c *candidate) *target {
 	o := c.object
 	t := j.targets[o.ID]
 	if t == nil {
-		t = &target{object: o, left: o.Model.voxels(j.wounds.Get(o.ID))}
+		t = &target{object: o, left: o.Model.voxels(j.wounds.Get(o.ID)), foreign: j.gate.Check(o.home) != nil}
 		j.targets[o.ID], j.opened = t, append(j.opened, t)
 	}
 	if t.hash != o.hash {

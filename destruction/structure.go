@@ -97,7 +97,7 @@ func (j *job) collapse(g *group) {
 	}
 	structure.Collapse()
 	for i, f := range fragments {
-		if !structure.Members[i].Fallen {
+		if !structure.Members[i].Fallen || f.of.foreign {
 			continue
 		}
 		j.take(f.of, f.chunk, &f.bits)

@@ -77,6 +77,8 @@ type System struct {
 	shown atomic.Pointer[scenery]
 	state
 	saved saved
+	// unsavedHomes has the landblocks of the objects that have changed since the last save to a shared store.
+	unsavedHomes homesByObject
 
 	models   models
 	meshes   meshes
@@ -207,7 +209,7 @@ type Stats struct {
 func (s *System) Stats() Stats {
 	stats, now := s.counts, s.shown.Load()
 	stats.Objects, stats.Damaged, stats.Pieces, stats.Meshed = now.objects.Len(), now.wounds.Len(), len(s.pieces), s.meshes.netted.Load()
-	stats.Pending, stats.Working = s.batch != nil || !s.work.empty(), s.batch != nil && s.batch.running.Load()
+	stats.Pending, stats.Working = s.Pending(), s.batch != nil && s.batch.running.Load()
 	for _, site := range now.sites.All {
 		stats.Rubble += len(site.rubble)
 	}

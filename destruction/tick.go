@@ -93,8 +93,9 @@ type result struct {
 	// Cap is the most pieces that there may be.
 	Cap int `wire:"Cap"`
 
-	bursts      []burst `wire:"-"`
-	unbreakable error   `wire:"-"`
+	scarred     []*object `wire:"-"`
+	bursts      []burst   `wire:"-"`
+	unbreakable error     `wire:"-"`
 }
 
 type dust struct {
@@ -177,7 +178,7 @@ func (s *System) begin(offFrame bool) error {
 	if err != nil {
 		return err
 	}
-	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, outlook: s.outlook(), live: len(s.pieces)}
+	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, gate: s.gate(), outlook: s.outlook(), live: len(s.pieces)}
 	j.settled, j.observers = s.takeSettled(), slices.Clone(j.observers)
 	b := &batch{work: s.work, due: s.world.Physics().Tick() + s.work.delay(s.grid), result: sync.OnceValue(j.run)}
 	if s.batch, s.work = b, (work{}); offFrame {
@@ -200,6 +201,9 @@ func (s *System) publish() (int, error) {
 	next.wounds, next.sites, next.hash = r.next.wounds, r.next.sites, r.next.hash
 	for _, d := range r.Dust {
 		next.addDust(d.Object, d.Volume)
+	}
+	for _, o := range r.scarred {
+		s.noteHome(o.ID, o.home)
 	}
 	spared := s.spare(&next, r.Changed)
 	if err := s.show(&next, slices.Clone(r.Changed), r.prepared); err != nil {

@@ -30,7 +30,11 @@ func (s *Streamer) Edit(change func(*edit.Batch)) error {
 	if err != nil {
 		return err
 	}
-	return s.show(was.withEdits(edits), editsName, edits.AppendChanged(make([]landblock.ID, 0, 4), was.edits), nil)
+	changed := edits.AppendChanged(make([]landblock.ID, 0, 4), was.edits)
+	if err := s.gate.checkEdits(was.edits, edits, changed); err != nil {
+		return err
+	}
+	return s.show(was.withEdits(edits), editsName, changed, nil)
 }
 
 // Edits returns all the edits that have been made, to save or to send. Any goroutine may call it.

@@ -23,6 +23,7 @@ type Streamer struct {
 	watch   watch
 	history history
 	meter   meter
+	gate    Gate
 	// immediate is for what is sealed and committed in one go.
 	immediate staging.Publication
 

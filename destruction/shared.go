@@ -1,0 +1,180 @@
+package destruction
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/persist"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/store"
+	"github.com/terrane/terrane/streamer"
+)
+
+// Where servers share a store, each damages only the landblocks that the streamer's gate allows, and takes up the others'
+// damage from the store. Nothing that is under way is saved, since it has no one holder.
+
+type homesByObject = persist.Map[ID, *landblock.ID]
+
+func (s *System) gate() streamer.Gate { return s.world.Streamer().Gate() }
+
+func (s *System) isShared() bool {
+	_, shared := s.world.Saver().Store().(store.Shared)
+	return shared
+}
+
+// Pending reports whether anything waits to be published.
+func (s *System) Pending() bool { return s.batch != nil || !s.work.empty() }
+
+// holdsAll returns the gate's first refusal of a landblock under a box.
+func (s *System) holdsAll(box geom.Box) error {
+	for id := range under(s.grid, box) {
+		if err := s.gate().Check(id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// holdsAny returns the gate's refusal of the landblock in the middle of a box, unless it allows one under the box.
+func (s *System) holdsAny(box geom.Box) error {
+	for id := range under(s.grid, box) {
+		if s.gate().Check(id) == nil {
+			return nil
+		}
+	}
+	return s.gate().Check(s.grid.At(box.Centre()))
+}
+
+// holdsObject returns the gate's refusal of an object's landblock.
+func (s *System) holdsObject(id ID) error {
+	if !s.isShared() {
+		return nil
+	}
+	home, known := s.homeOf(id)
+	if !known {
+		return fmt.Errorf("%w of object %d, which is not resident", store.ErrNotHeld, id)
+	}
+	s.noteHome(id, home)
+	return s.gate().Check(home)
+}
+
+// checkAlone refuses a change to all the damage.
+func (s *System) checkAlone() error {
+	if s.isShared() {
+		return fmt.Errorf("%w of every object: servers that share a store get each other's damage from there", store.ErrNotHeld)
+	}
+	return nil
+}
+
+// noteHome remembers an object's landblock until the next save, by when that may not be resident.
+func (s *System) noteHome(id ID, home landblock.ID) {
+	if s.isShared() {
+		s.unsavedHomes.Set(id, &home)
+	}
+}
+
+func (s *System) homeOf(id ID) (landblock.ID, bool) {
+	if home := s.unsavedHomes.Get(id); home != nil {
+		return *home, true
+	}
+	if o := s.find(id); o != nil {
+		return o.home, true
+	}
+	return landblock.ID{}, false
+}
+
+// cutShared is cut for a shared store. An object's record is in its landblock, so that only the holder writes it, and it
+// stays when the object is whole again, so that the others learn of that.
+func (s *System) cutShared() store.Share {
+	if s.Pending() {
+		_, _ = s.Flush() // if it fails, so does the next tick
+	}
+	now, was, gate := s.shown.Load().damage, s.saved.damage, s.gate()
+	homes := map[ID]landblock.ID{}
+	for _, id := range now.objectsSince(&was) {
+		if home, known := s.homeOf(id); known {
+			homes[id] = home
+		}
+	}
+	s.saved.damage, s.unsavedHomes = now, homesByObject{}
+	return func() []store.Change {
+		changes := now.changesSince(&was)
+		for i := range changes {
+			if home, known := homes[ID(changes[i].ID)]; known && changes[i].Kind == objectKind {
+				changes[i] = now.objectPart(ID(changes[i].ID)).change(objectKind, changes[i].ID, home, false)
+			}
+		}
+		return slices.DeleteFunc(changes, func(c store.Change) bool { return gate.Check(c.Home) != nil })
+	}
+}
+
+// Revision is the damage in some landblocks as another server has left it in a shared store. Package zone uses it.
+type Revision struct {
+	blocks []revised
+}
+
+type revised struct {
+	id    landblock.ID
+	parts []*part
+	err   error
+}
+
+// ReadRevision reads the damage in some landblocks. Any goroutine may call it.
+func ReadRevision(ctx context.Context, from store.Reader, ids []landblock.ID) (r Revision, _ error) {
+	for _, id := range ids {
+		block := revised{id: id}
+		for _, kind := range []store.Kind{siteKind, objectKind} {
+			records, err := from.Load(ctx, kind, id)
+			if err != nil {
+				return Revision{}, err
+			}
+			for _, record := range records {
+				p, err := readPart(record)
+				block.parts, block.err = append(block.parts, p), cmp.Or(block.err, err)
+			}
+		}
+		r.blocks = append(r.blocks, block)
+	}
+	return r, nil
+}
+
+// Revise takes up another server's damage, and commits at once. It returns the landblocks that it could not take up, and
+// the first reason.
+func (s *System) Revise(r Revision) (failed []landblock.ID, err error) {
+	for _, block := range r.blocks {
+		why := block.err
+		if why == nil && s.differs(&block) {
+			why = s.change(func() error {
+				next := *s.shown.Load()
+				block.applyTo(&next.damage)
+				if err := s.checkOverlay(&Overlay{damage: next.damage, grid: filled(s.grid)}); err != nil {
+					return err
+				}
+				return s.showEverywhere(&next)
+			})
+		}
+		if why != nil {
+			failed, err = append(failed, block.id), cmp.Or(err, fmt.Errorf("another server's damage in landblock %v: %w", block.id, why))
+		}
+	}
+	return failed, err
+}
+
+func (s *System) differs(block *revised) bool {
+	was := s.shown.Load().damage
+	next := was
+	block.applyTo(&next)
+	changed := next.hash != was.hash
+	next.dust.Since(was.dust, func(ID, float64, float64) { changed = true })
+	return changed
+}
+
+func (block *revised) applyTo(d *damage) {
+	d.setSite(placeOf(block.id), nil, nil)
+	for _, p := range block.parts {
+		p.Delta.change(d)
+	}
+}

@@ -39,13 +39,13 @@ func dependencies(t *testing.T, pkg string) []string {
 // those on one line do not know each other. A line that starts with "dir:" names packages under that folder.
 const ranks = `
 	geom
-	internal: atomicfile guard invariants kernel wire
+	internal: atomicfile guard invariants kernel pgtest wire
 	internal: bvh closed digest rng tomlfile
 	geom/shape internal/generation internal/persist
 	internal: narrow submerged
 	landblock
 	store
-	store: boltstore storetest
+	store: boltstore pgstore storetest
 	edit internal/fixture internal/waterlayer landblock/demo landblock/internal/packfile landblock/marker
 	landblock/pack
 	landblock/pack/packhttp

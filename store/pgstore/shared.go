@@ -1,0 +1,80 @@
+package pgstore
+
+import (
+	"context"
+
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/store"
+)
+
+// Shared is a [store.Shared] in PostgreSQL.
+type Shared struct{ *Store }
+
+var _ store.Shared = (*Shared)(nil)
+
+// Join opens a world as one of many servers, with a new lease and no landblocks. It fails with [ErrInUse] while a
+// server has the world to itself.
+func Join(ctx context.Context, url string, config Config) (*Shared, error) {
+	s, err := open(ctx, url, config, false)
+	if err != nil {
+		return nil, err
+	}
+	return &Shared{s}, nil
+}
+
+// Fence implements [store.Shared].
+func (s *Shared) Fence() uint64 { return uint64(s.lease.fence) }
+
+// Number implements [store.Shared].
+func (s *Shared) Number() uint16 { return s.lease.number }
+
+// Lease implements [store.Shared].
+func (s *Shared) Lease() error { return s.lease.err() }
+
+// Claim implements [store.Shared].
+func (s *Shared) Claim(ctx context.Context, claims []store.Claim) ([]store.Holding, []landblock.ID, error) {
+	i, j, wants := make([]int32, len(claims)), make([]int32, len(claims)), make([]int32, len(claims))
+	for n, c := range claims {
+		i[n], j[n], wants[n] = c.Landblock.I, c.Landblock.J, int32(c.Want)
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if err := s.lease.lost(); err != nil {
+		return nil, nil, s.wrap(err)
+	}
+	s.claims++
+	var a answer
+	err := s.request(ctx, patience, func(ctx context.Context) error {
+		return s.pool.QueryRow(ctx, `SELECT * FROM terrane_claim($1, $2, $3, $4, $5, $6)`, s.lease.fence, s.claims, i, j, wants, s.lease.seen).
+			Scan(&a.fences, &a.holders, &a.asked, &a.arrivals, &a.revisedI, &a.revisedJ, &a.seen)
+	})
+	if err != nil {
+		return nil, nil, s.wrap(err)
+	}
+	s.lease.seen = a.seen
+	return a.holdings(), a.revised(), nil
+}
+
+// answer is the row that terrane_claim returns.
+type answer struct {
+	fences, arrivals   []uint64
+	holders            []string
+	asked              []bool
+	revisedI, revisedJ []int32
+	seen               string
+}
+
+func (a *answer) holdings() []store.Holding {
+	holdings := make([]store.Holding, len(a.fences))
+	for n := range holdings {
+		holdings[n] = store.Holding{Fence: a.fences[n], Holder: a.holders[n], Asked: a.asked[n], Arrivals: a.arrivals[n]}
+	}
+	return holdings
+}
+
+func (a *answer) revised() (ids []landblock.ID) {
+	for n := range a.revisedI {
+		ids = append(ids, landblock.ID{I: a.revisedI[n], J: a.revisedJ[n]})
+	}
+	return ids
+}

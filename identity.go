@@ -14,11 +14,10 @@ import (
 // ErrOtherWorld is wrapped by the error for opening a world on the store of another.
 var ErrOtherWorld = errors.New("the store is another world's")
 
-const (
-	identityKind store.Kind = landKinds + "world"
-	// recordsVersion is that of the library's records.
-	recordsVersion = 1
-)
+// StoreVersion is that of the records which this release saves, in any kind of store.
+const StoreVersion = 1
+
+const identityKind store.Kind = landKinds + "world"
 
 // Identity says which world a store is of. It is what a patch leaves alone.
 type Identity struct {
@@ -53,7 +52,7 @@ func identify(source landblock.Source, layout landblock.Layout, name string) Ide
 	if named, ok := source.(landblock.Named); ok && name == "" {
 		name = named.Name()
 	}
-	id := Identity{Version: recordsVersion, Name: name, LandblockSize: layout.Grid.Side(), ZUp: layout.Grid.Up == landblock.ZUp}
+	id := Identity{Version: StoreVersion, Name: name, LandblockSize: layout.Grid.Side(), ZUp: layout.Grid.Up == landblock.ZUp}
 	if layout.Bounds != (geom.Box{}) {
 		low, high := layout.Grid.At(layout.Bounds.Min), layout.Grid.At(layout.Bounds.Max)
 		id.Span = &[4]int32{low.I, low.J, high.I, high.J}
@@ -70,8 +69,8 @@ func ReadIdentity(ctx context.Context, records store.Reader) (id *Identity, _ er
 	if err := json.Unmarshal(found[0].Data, &id); err != nil || id == nil {
 		return nil, fmt.Errorf("%w: the record that names its world cannot be read", store.ErrDamaged)
 	}
-	if id.Version != recordsVersion {
-		return nil, fmt.Errorf("%w: the store's records are version %d, and this terrane reads version %d", store.ErrVersion, id.Version, recordsVersion)
+	if id.Version != StoreVersion {
+		return nil, fmt.Errorf("%w: the store's records are version %d, and this terrane reads version %d", store.ErrVersion, id.Version, StoreVersion)
 	}
 	return id, nil
 }

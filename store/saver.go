@@ -116,7 +116,7 @@ func (s *Saver) Update(elapsed time.Duration) {
 // Events returns what had become of saves by the last Update, in order. The next one reuses the slice.
 func (s *Saver) Events() []Event { return s.events }
 
-// Stats returns the counts.
+// Stats returns the counts. It does not lock or allocate.
 func (s *Saver) Stats() (stats Stats) {
 	if s.writer != nil {
 		stats = s.writer.counts()

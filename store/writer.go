@@ -52,6 +52,9 @@ type writer struct {
 	// busy is true while the goroutine runs, and news while there are events.
 	busy, news atomic.Bool
 
+	// progress is what counts reads, without the lock. It is nil until a save has begun.
+	progress atomic.Pointer[progress]
+
 	mutex sync.Mutex
 	// next waits for the commit in hand. A later version takes its place.
 	next     *version
@@ -59,6 +62,12 @@ type writer struct {
 	started  time.Time
 	events   []Event
 	stats    Stats
+}
+
+// progress is the counts, and when the commit in hand began.
+type progress struct {
+	stats   Stats
+	started time.Time
 }
 
 func (w *writer) queue(v *version) *Save {
@@ -93,6 +102,7 @@ func (w *writer) take() (*version, *Save) {
 	v, save := w.next, w.nextSave
 	if w.next, w.nextSave = nil, nil; v != nil {
 		w.started = time.Now()
+		w.progress.Store(&progress{w.stats, w.started})
 	}
 	w.busy.Store(v != nil)
 	return v, save
@@ -119,6 +129,7 @@ func (w *writer) report(e Event, written []Change) {
 	for i := range written {
 		w.stats.Records, w.stats.Bytes = w.stats.Records+1, w.stats.Bytes+uint64(len(written[i].Data))
 	}
+	w.progress.Store(&progress{w.stats, w.started})
 	w.events = append(w.events, e)
 	w.news.Store(true)
 }
@@ -134,12 +145,11 @@ func (w *writer) takeEvents(into []Event) []Event {
 	return into
 }
 
-func (w *writer) counts() Stats {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	stats := w.stats
-	if !w.started.IsZero() {
-		stats.Writing = time.Since(w.started)
+func (w *writer) counts() (stats Stats) {
+	if p := w.progress.Load(); p != nil {
+		if stats = p.stats; !p.started.IsZero() {
+			stats.Writing = time.Since(p.started)
+		}
 	}
 	return stats
 }

@@ -29,10 +29,18 @@ func (*bakeCmd) Help() string {
 }
 
 func (*infoCmd) Help() string {
-	return `A source file is read as bake would read it. A pack has every checksum verified.
+	return `A source file is read as bake would read it. A pack or a store has every checksum verified.
 
 	terrane info village.glb
-	terrane info world.pack --json`
+	terrane info world.pack --json
+	terrane info world.store`
+}
+
+func (*copyCmd) Help() string {
+	return `The copy is made in one transaction. A file that a game has open cannot be copied.
+
+	terrane copy world.store backup.store
+	terrane copy world.store postgres://game@db.example/world`
 }
 
 func (*exportCmd) Help() string {
@@ -59,6 +67,7 @@ func (*serveCmd) Help() string {
 	return `It prints the page's URL, and runs until it is interrupted. The page has a map of what is streaming, charts, a 3D view and a console. Prometheus can scrape /metrics.
 
 	terrane serve
+	terrane serve --store world.store
 	terrane serve world.pack --listen 127.0.0.1:8000 --read-only`
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 type infoCmd struct {
-	File         string `arg:"" help:"A mesh, a height map, a scene, or a pack's path or URL."`
+	File         string `arg:"" help:"A mesh, a height map, a scene, or a pack's or a store's path or URL."`
 	JSON         bool   `name:"json" help:"Print one JSON object."`
 	readingFlags `embed:""`
 }
@@ -31,6 +31,8 @@ func (c *infoCmd) Run(s *streams) error {
 	}
 	var facts []fact
 	switch kind := bake.KindOf(c.File); {
+	case isStore(c.File):
+		facts, err = storeFacts(s.ctx, c.File)
 	case isURL(c.File) || kind == bake.KindUnknown:
 		facts, err = packFacts(s, c.File)
 	case kind == bake.KindMesh:

@@ -16,7 +16,8 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Bake   bakeCmd   `cmd:"" help:"Bake meshes, a height map or a scene into a pack."`
-	Info   infoCmd   `cmd:"" help:"Describe a source file or check a pack."`
+	Info   infoCmd   `cmd:"" help:"Describe a source file, or check a pack or a store."`
+	Copy   copyCmd   `cmd:"" help:"Copy a store to another."`
 	Export exportCmd `cmd:"" help:"Write the collision geometry around a place as an OBJ file."`
 	Run    runCmd    `cmd:"" help:"Drive a headless world with JSON commands, one to a line."`
 	Serve  serveCmd  `cmd:"" help:"Run a world, and show it in a browser."`

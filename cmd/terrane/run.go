@@ -16,6 +16,8 @@ type runCmd struct {
 	Config  string `help:"Take streaming and governor settings from this TOML file, and follow edits to it." placeholder:"FILE.toml"`
 	Record  string `help:"Record the run to this file, for terrane replay." placeholder:"FILE"`
 	Workers uint8  `help:"Goroutines that step rigid bodies. Any number gives the same replies." placeholder:"N"`
+
+	storeFlags `embed:""`
 }
 
 func (c *runCmd) Run(s *streams) (err error) {
@@ -45,7 +47,16 @@ func (c *runCmd) Run(s *streams) (err error) {
 		defer func() { err = errors.Join(err, watcher.Close()) }()
 		config.Settings, config.Reload = settings, func(session *protocol.Session) { reload(watcher, session.World(), s) }
 	}
+	saves, closeStore, err := c.open(s.ctx, c.World, c.Script, c.Config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, closeStore()) }()
+	config.Store, config.Settings.Name = saves, c.Name
 	if c.Record != "" {
+		if err := checkOutput("--record", c.Record, c.Store); err != nil {
+			return err
+		}
 		file, failed := os.Create(c.Record)
 		if failed != nil {
 			return failed

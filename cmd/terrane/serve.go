@@ -26,6 +26,8 @@ type serveCmd struct {
 	ReadOnly bool   `help:"Refuse the commands that change the world."`
 	Config   string `help:"Take streaming and governor settings from this TOML file, and follow edits to it." placeholder:"FILE.toml"`
 	Workers  uint8  `help:"Goroutines that step rigid bodies." placeholder:"N"`
+
+	storeFlags `embed:""`
 }
 
 func (c *serveCmd) Run(s *streams) (err error) {
@@ -46,6 +48,13 @@ func (c *serveCmd) Run(s *streams) (err error) {
 	}
 	ctx, stop := signal.NotifyContext(s.ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	saves, closeStore, err := c.open(ctx, c.World, c.Config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, closeStore()) }()
+	setup.Store, setup.Settings.Name = saves, c.Name
+	setup.Warn = func(err error) { fmt.Fprintln(s.err, "terrane: warning:", err) }
 	box, err := sandbox.Open(ctx, source, setup)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.World, err)

@@ -71,3 +71,11 @@ groups:
         annotations:
           summary: "Free bodies overload the step on {{ $labels.instance }}."
           description: Raise max_physics_stride, make more bodies eligible for it, or have fewer.
+
+      - alert: TerraneNotSaving
+        expr: terrane_store_failing == 1 or terrane_save_writing_seconds > 10
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "The world on {{ $labels.instance }} is not being saved."
+          description: Its store is full, failed or very slow. A crash now loses all since the last save.

@@ -30,6 +30,7 @@ func (s *sample) each(to sink) {
 	s.Backlog.each(to)
 	s.Bodies.each(to)
 	s.Governor.each(to)
+	s.Store.each(to)
 	s.Totals.each(to)
 	to.gauge("streaming_budget_seconds", "The time that streaming had in the last frame.")(s.StreamingBudget)
 	to(s.streaming.metric(describe("streaming_frame_seconds", "The time that streaming took in a frame.")))
@@ -84,6 +85,16 @@ func (g *Governor) each(to sink) {
 	to.gauge("integrate_bound", "1 if free bodies have overloaded the step for a minute, and otherwise 0.")(bound)
 }
 
+func (s *Store) each(to sink) {
+	to.gauge("unsaved_records", "Records that have been put or deleted since the last save began.")(float64(s.Unsaved))
+	to.gauge("save_writing_seconds", "How long the save that is being written has taken, or 0.")(s.Writing)
+	failing := 0.0
+	if s.Failing {
+		failing = 1
+	}
+	to.gauge("store_failing", "1 if the last save failed, and otherwise 0.")(failing)
+}
+
 func (t *Totals) each(to sink) {
 	to.counter("frames_total", "Frames that were observed.")(float64(t.Frames))
 	to.counter("streaming_overruns_total", "Frames in which streaming went over its budget.")(float64(t.Overruns))
@@ -94,6 +105,12 @@ func (t *Totals) each(to sink) {
 	to.counter("refloods_total", "Owners that commits disturbed.")(float64(t.Refloods))
 	to.counter("ticks_total", "Ticks that were run, including any that a rollback undid.")(float64(t.Ticks))
 	to.counter("dropped_ticks_total", "Ticks that were dropped rather than caught up on.")(float64(t.DroppedTicks))
+
+	saves := to.counter("saves_total", "Saves that have ended, by result.", "result")
+	saves(float64(t.Saves), "saved")
+	saves(float64(t.FailedSaves), "failed")
+	to.counter("slow_saves_total", "Saves that took over two seconds.")(float64(t.SlowSaves))
+	to.counter("saved_bytes_total", "The data that saves have made durable.")(float64(t.SavedBytes))
 
 	stage := to.counter("streaming_seconds_total", "The update thread's time in streaming, by stage.", "stage")
 	stage(t.Stages.Plan, "plan")

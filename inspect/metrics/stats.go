@@ -16,6 +16,7 @@ type Stats struct {
 	StreamingBudget float64  `json:"streamingBudgetSeconds"`
 	Bodies          Bodies   `json:"bodies"`
 	Governor        Governor `json:"governor"`
+	Store           Store    `json:"store"`
 	Totals          Totals   `json:"totals"`
 }
 
@@ -56,6 +57,14 @@ type Governor struct {
 	IntegrateBound bool    `json:"integrateBound"`
 }
 
+// Store is the state of saving. The fields are those of a store.Stats.
+type Store struct {
+	Unsaved int     `json:"unsaved"`
+	Writing float64 `json:"writingSeconds"`
+	// Failing is true if the last save failed.
+	Failing bool `json:"failing"`
+}
+
 // Totals only ever rise: a rollback takes nothing back, and each world that is observed adds to the last.
 type Totals struct {
 	// Frames is those that were observed, and Overruns those in which streaming went over its budget.
@@ -70,8 +79,13 @@ type Totals struct {
 	Refloods      uint64 `json:"refloods"`
 	Ticks         uint64 `json:"ticks"`
 	DroppedTicks  uint64 `json:"droppedTicks"`
-	Stages        Stages `json:"stageSeconds"`
-	Phases        Phases `json:"phaseSeconds"`
+	// Saves became durable, with SavedBytes of data in all.
+	Saves       uint64 `json:"saves"`
+	FailedSaves uint64 `json:"failedSaves"`
+	SlowSaves   uint64 `json:"slowSaves"`
+	SavedBytes  uint64 `json:"savedBytes"`
+	Stages      Stages `json:"stageSeconds"`
+	Phases      Phases `json:"phaseSeconds"`
 }
 
 // Stages is streaming's time, by streamer.Stage.
@@ -105,6 +119,8 @@ func (s *Stats) read(world *terrane.World, stream *streamer.Stats) {
 		HeldObservers: stream.HeldObservers, LongestHold: stream.LongestHold.Seconds(),
 	}
 	s.StreamingBudget = stream.LastFrame.Budget.Seconds()
+	saves := world.Saver().Stats()
+	s.Store = Store{Unsaved: saves.Unsaved, Writing: saves.Writing.Seconds(), Failing: saves.Err != nil}
 	report := world.Governor().Report()
 	s.Governor = Governor{
 		LoadFactor: report.LoadFactor, PhysicsStride: report.PhysicsStride, RuleLevel: report.Level, TimeScale: report.TimeScale,
@@ -123,6 +139,11 @@ func (t Totals) plus(world *terrane.World, stream *streamer.Stats) Totals {
 	t.Refloods += stream.Refloods
 	t.Ticks += steps.Ticks
 	t.DroppedTicks += world.Physics().DroppedTicks()
+	saves := world.Saver().Stats()
+	t.Saves += saves.Saves
+	t.FailedSaves += saves.Failures
+	t.SlowSaves += saves.SlowSaves
+	t.SavedBytes += saves.Bytes
 	add := func(total *float64, spent time.Duration) { *total += spent.Seconds() }
 	add(&t.Stages.Plan, stream.Spent(streamer.Planning))
 	add(&t.Stages.Admit, stream.Spent(streamer.Admitting))

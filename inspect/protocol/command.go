@@ -18,7 +18,7 @@ type watcher[Reply any] interface {
 
 var (
 	_ = []watcher[int]{Settle{}, Blast{}, Crater{}}
-	_ = []watcher[none]{Destructible{}, Body{}, Admit{}}
+	_ = []watcher[none]{Destructible{}, Body{}, Admit{}, Save{}}
 	_ = []watcher[Delta]{Put{}, EditStatic{}}
 	_ = []watcher[[]byte]{Damage{}, Edits{}}
 	_ = []watcher[Answer]{Sweep{}, Closest{}}
@@ -92,6 +92,7 @@ func ops() map[string]handler {
 		"hash":     reads(Hash{}).as("hash"),
 		"snapshot": changes(Snapshot{}),
 		"restore":  changes(Restore{}),
+		"save":     changes(Save{}),
 
 		"put":    changes(Put{}),
 		"retire": changes(Retire{}),

@@ -112,8 +112,9 @@ func (c *Destructible) add(s *Session, system *destruction.System, model *destru
 				return err
 			}
 			_, err := system.Flush()
-			return err
+			return errors.Join(err, s.keepObject(object.ID, nil))
 		}}
+		err = s.keepObject(object.ID, c)
 	}
 	return err
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/replay"
 	"github.com/terrane/terrane/staging"
+	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/water"
 )
 
@@ -32,6 +33,9 @@ type Config struct {
 	// session.
 	Record io.Writer
 	World  string
+	// Store, if it is set, is where the world lasts. It is saved by [Save], and when the session closes. The caller closes
+	// it, after the session.
+	Store store.Store
 	// Settings gives the streaming budget and the governor's settings. Its clocks are ignored.
 	Settings terrane.Config
 	// Reload, if it is set, is called before each command, to give the world new settings.
@@ -52,6 +56,10 @@ type Session struct {
 	backgroundBusy atomic.Bool
 	// objects has the id of every destructible that there has been.
 	objects map[destruction.ID]string
+	// keepsObjects is true if the store has the commands that made them.
+	keepsObjects bool
+	// savesAtClose is true once a world with a store has opened whole.
+	savesAtClose bool
 	rigidState
 }
 
@@ -60,7 +68,7 @@ type Session struct {
 func New(source landblock.Source, config Config) (*Session, error) {
 	settings := config.Settings
 	settings.Streaming.Synchronous, settings.Governor.Clock = true, nil
-	world, err := terrane.New(source, settings)
+	world, err := terrane.Open(source, config.Store, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -75,12 +83,16 @@ func New(source landblock.Source, config Config) (*Session, error) {
 	if err := water.Attach(world.Physics()); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	if err := s.KeepObjects(); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
 	if config.Record != nil {
 		if s.recorder, err = replay.Record(world, config.Record, replay.Config{World: config.World}); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
 		s.names.added = s.recorder.Label
 	}
+	s.savesAtClose = config.Store != nil
 	return s, nil
 }
 
@@ -118,10 +130,14 @@ func (s *Session) Name(id string, body physics.Body) error {
 // World returns the session's world.
 func (s *Session) World() *terrane.World { return s.world }
 
-// Close ends any recording, and closes a world that [New] opened, but not its source. After [Attach] it does nothing.
+// Close ends any recording, and saves and closes a world that [New] opened, but not its source or its store. After
+// [Attach] it does nothing.
 func (s *Session) Close() (err error) {
 	if s.attached {
 		return nil
+	}
+	if s.savesAtClose {
+		s.world.Saver().Save() // closing the world waits for it
 	}
 	if s.recorder != nil {
 		err = s.recorder.Close()

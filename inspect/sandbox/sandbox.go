@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/store"
+	"github.com/terrane/terrane/streamer"
 	"github.com/terrane/terrane/water"
 )
 
@@ -20,6 +23,11 @@ import (
 type Config struct {
 	// Settings are the world's.
 	Settings terrane.Config
+	// Store, if it is set, is where the world lasts: it is saved every second, and when the sandbox closes. The caller
+	// closes it after that. Warn, if it is set, is told on Run's goroutine when saves begin to fail, and of edits whose
+	// statics have gone.
+	Store store.Store
+	Warn  func(error)
 	// Workers is the number of goroutines that step rigid bodies.
 	Workers int
 	// Inspector must be Writable for the player to walk. Its Places come before those that are found in the source,
@@ -39,12 +47,15 @@ type Sandbox struct {
 	breaking  *destruction.System
 	player    *player // or nil
 	frame     func(*terrane.World)
+	warn      func(error) // or nil
+	// failing is true if the last save failed.
+	failing bool
 }
 
 // Open makes a world on a source, in a sandbox that the caller must close. It loads a few landblocks to find places worth a visit,
 // for up to 5 s or until ctx is done. With a nil source it is empty, and has no player unless a place is given.
 func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox, error) {
-	world, err := terrane.New(source, config.Settings)
+	world, err := terrane.Open(source, config.Store, config.Settings)
 	if err != nil {
 		return nil, err
 	}
@@ -59,18 +70,23 @@ func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox
 	if err != nil {
 		return nil, errors.Join(err, solver.Close(), world.Close())
 	}
-	s, session := &Sandbox{world: world, solver: solver, breaking: breaking, frame: config.Frame}, protocol.Attach(world, solver)
+	s, session := &Sandbox{world: world, solver: solver, breaking: breaking, frame: config.Frame, warn: config.Warn}, protocol.Attach(world, solver)
+	saved, err := terrane.ReadIdentity(context.WithoutCancel(ctx), world.Saver().View())
+	if err = errors.Join(err, session.KeepObjects()); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
 	if source != nil {
 		config.Inspector.Places = slices.Concat(config.Inspector.Places, findPlaces(ctx, source))
 	}
 	if places := config.Inspector.Places; len(places) > 0 {
 		if s.player, err = addPlayer(session, source, places[0].Position); err == nil && config.Toys {
-			err = addToys(session, places[0].Position)
+			err = addToys(session, places[0].Position, saved == nil)
 		}
 		if err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
+	world.Saver().SetInterval(time.Second)
 	s.inspector = inspect.New(session, config.Inspector)
 	return s, nil
 }
@@ -107,10 +123,27 @@ func (s *Sandbox) update(elapsed time.Duration) error {
 		return err
 	}
 	s.inspector.Update(time.Since(started))
+	if s.warn != nil {
+		s.reportStore()
+	}
 	return nil
 }
 
-// Close closes the world, and not its source. Call it when Run has returned.
+func (s *Sandbox) reportStore() {
+	for _, e := range s.world.Saver().Events() {
+		if e.Kind == store.Failed && !s.failing {
+			s.warn(fmt.Errorf("the world is not being saved: %w", e.Err))
+		}
+		s.failing = e.Kind == store.Failed || e.Kind == store.Slow && s.failing
+	}
+	for _, e := range s.world.Streamer().Events() {
+		if e.Kind == streamer.Loaded && e.Err != nil {
+			s.warn(e.Err)
+		}
+	}
+}
+
+// Close closes the world, and not its source or its store. Call it when Run has returned.
 func (s *Sandbox) Close() error {
-	return errors.Join(s.breaking.Close(), s.solver.Close(), s.world.Close())
+	return errors.Join(s.world.Close(), s.breaking.Close(), s.solver.Close())
 }

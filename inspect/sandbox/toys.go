@@ -19,14 +19,20 @@ type yard struct {
 	err     error
 }
 
-func addToys(session *protocol.Session, centre geom.Vec3) error {
+// addToys builds the tower only in a new world, since a store keeps it. In a saved one it leaves out a toy whose id is taken.
+func addToys(session *protocol.Session, centre geom.Vec3, newWorld bool) error {
 	y := yard{session: session, grid: session.World().Grid(), centre: centre}
-	y.tower(3, -5)
+	if newWorld {
+		y.tower(3, -5)
+	}
 	y.pyramid(-5, -1.5)
 	y.roundabout(5.5, 2)
 	y.dominoes(7)
 	y.do(protocol.Vehicle{ID: "car", Pos: y.at(-1.2, -5.5, 0.65)})
 	y.do(protocol.Drive{ID: "car", Handbrake: 1})
+	if !newWorld {
+		return nil
+	}
 	return y.err
 }
 

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/store/boltstore"
+)
+
+const (
+	// building makes a shed, a pond, a crater and a wall with a hole, high over the demo's ground, and removes another wall.
+	building = `{"op":"observer","id":"eye","pos":[96,0,96],"near":1,"far":1}
+		{"op":"settle"}
+		{"op":"static","at":[0,0],"put":{"shape":{"box":[2,2,2]},"pos":[20,900,20]}}
+		{"op":"flood","box":[5,5,5],"pos":[45,895,45]}
+		{"op":"crater","pos":[120,0,120],"radius":6,"depth":2}
+		{"op":"static","at":[0,0],"put":{"shape":{"box":[9,1,9]},"pos":[60,895,60]}}
+		{"op":"destructible","id":"wall","box":[8,4,0.2],"pos":[60,900,60]}
+		{"op":"destructible","id":"gone","parts":[{"shape":{"box":[1,1,1]}}],"pos":[80,900,80]}
+		{"op":"remove","id":"gone"}
+		{"op":"blast","pos":[60,900,60],"radius":1.5}
+		{"op":"save"}`
+	looking = `{"op":"observer","id":"again","pos":[96,0,96],"near":1,"far":1}
+		{"op":"settle"}
+		{"op":"ray","from":[20,950,20],"dir":[0,-1,0],"max":100}
+		{"op":"water","pos":[45,895,45]}
+		{"op":"ray","from":[120,500,120],"dir":[0,-1,0],"max":1000}
+		{"op":"ray","from":[60,900,50],"dir":[0,0,1],"max":20}
+		{"op":"ray","from":[66,900,50],"dir":[0,0,1],"max":20}
+		{"op":"ray","from":[80,950,80],"dir":[0,-1,0],"max":100}`
+)
+
+// sights returns the replies to the last six commands of looking.
+func sights(replies string) [][]byte {
+	lines := bytes.Split(bytes.TrimSpace([]byte(replies)), []byte("\n"))
+	return lines[max(0, len(lines)-6):]
+}
+
+func succeed(t *testing.T, line, input string) string {
+	status, out, complaint := invoke(t, line, input)
+	require.Zero(t, status, complaint)
+	assert.Empty(t, complaint)
+	return out
+}
+
+func TestRunServeAndACopyBringBackWhatWasBuiltAndBlownUp(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv(tokenVariable, "")
+	want := sights(succeed(t, "run --store a.store", building+"\n"+looking))
+	assert.NotEqual(t, want, sights(succeed(t, "run", looking)))
+	assert.Equal(t, want, sights(succeed(t, "run --store a.store --record a.rec", looking+"\n")))
+	succeed(t, "replay a.rec", "")
+
+	assert.Contains(t, succeed(t, "copy a.store b.store", ""), "copied")
+	facts := succeed(t, "info a.store --json", "")
+	assert.Contains(t, facts, `{"kind":"store","version":1,"world":{"version":1,"name":"demo 1"`)
+	assert.Equal(t, facts, succeed(t, "info b.store --json", ""))
+	t.Run("serve", func(t *testing.T) {
+		url := serving(t, "serve --listen 127.0.0.1:0 --store b.store", 0)
+		assert.Equal(t, want, sights(post(t, url, looking)))
+		assert.NotContains(t, post(t, url, `{"op":"save"}`+"\n"+`{"op":"remove","id":"wall"}`), "error")
+	})
+	assert.NotContains(t, succeed(t, "info b.store", ""), "destructible", "serve saves as it ends")
+}
+
+func TestAStoreThatCannotBeUsedIsRefusedAndSaysWhy(t *testing.T) {
+	t.Chdir(t.TempDir())
+	succeed(t, "run --store a.store", building)
+	succeed(t, "run empty --store b.store --name north", "")
+	held, err := boltstore.Open("held.store")
+	require.NoError(t, err)
+	defer held.Close()
+	file, err := os.ReadFile("a.store")
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile("bad.store", bytes.ReplaceAll(file, []byte(`"wall"`), []byte(`"well"`)), 0o600))
+	require.NoError(t, os.WriteFile("notes", []byte("some notes"), 0o600))
+	for line, want := range map[string]string{
+		"run empty --store a.store":                `saved by "demo 1"`,
+		"run empty --store b.store --name south":   `saved by "north"`,
+		"run --store held.store":                   "in use",
+		"run --store notes":                        "not a terrane store",
+		"run --store world.pack":                   "has the name of a pack",
+		"run --store a.store --record a.store":     "would write over",
+		"run --store new.store --record new.store": "would write over",
+		"run --store bad.store":                    "damaged",
+		"info bad.store":                           "damaged",
+		"copy a.store b.store":                     "--replace",
+		"copy a.store a.store":                     "would write over",
+		"copy missing.store c.store":               "missing.store",
+		"run empty":                                "the world has no store",
+	} {
+		status, _, complaint := invoke(t, line, `{"op":"save"}`)
+		assert.NotZero(t, status, line)
+		assert.Contains(t, complaint, want, line)
+	}
+	succeed(t, "copy a.store b.store --replace", "")
+}

@@ -86,7 +86,7 @@ const ranks = `
 	bench/internal/scene
 	bench/internal/ours
 	bench/internal/judge
-	bench cmd/terrane docs internal/chaos internal/stored
+	bench cmd/terrane docs internal/chaos internal/crash internal/stored
 	examples: endless predict server walk
 `
 

@@ -149,7 +149,7 @@ func (s *System) takeRecord(j *job, it *item) bool {
 	case !s.current(j, it.id):
 	case it.err != nil:
 		s.fail(it.id, j.home, it.err)
-	case g != nil && s.current(j, g.id()) && s.allows(g.home):
+	case g != nil && s.current(j, g.id()) && s.readable(j, g):
 		if !s.meter.take(g.arrivalCost()) {
 			return false
 		}

@@ -92,11 +92,15 @@ func TestAGateDecidesWhereEntitiesAreLive(t *testing.T) {
 	assert.Equal(t, 2, g.solver.Stats().Bodies+len(g.world.Physics().Table().Kinematics))
 
 	g.save()
+	held[east] = false
 	require.NoError(t, g.Move(stays, physics.Pose{Position: g.at(400, 300, 0.5)}))
-	held[west] = false
-	require.NoError(t, g.Abandon(west))
+	fresh := g.crate(g.at(410, 300, 0.5))
 	g.save()
-	assert.False(t, g.find(stays).Live)
-	assert.Equal(t, west, g.find(stays).Home, "it goes on from the last save")
-	assert.True(t, g.find(crosses).Live)
+	for _, r := range fixture.Must(saves.Load(t.Context(), entity.RecordKind, east)) {
+		assert.False(t, entity.ID(r.ID) != crosses && g.find(entity.ID(r.ID)).Live, "a save hands over nothing that is live")
+	}
+	assert.Len(t, fixture.Must(saves.Find(t.Context(), entity.RecordKind, uint64(stays), uint64(fresh))), 2)
+	assert.True(t, g.Occupied()[west])
+	g.step(1)
+	assert.Empty(t, g.Occupied())
 }

@@ -72,7 +72,7 @@ func (s *System) Keep(def Def) (ID, error) {
 	}
 	var taken *origin
 	if def.ID == 0 {
-		def.ID = ID(1<<63 | uint64(s.config.Server)<<serialBits | s.serial)
+		def.ID = ID(1<<63 | uint64(s.server)<<serialBits | s.serial)
 		s.serial++
 	} else if g, recorded, err := s.lookUp(def.ID); err != nil {
 		return 0, err

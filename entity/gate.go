@@ -8,10 +8,11 @@ import (
 // It is called often, on the goroutine that changes the world, and must not wait.
 //
 // A group is live only if the gate allows its home, which is that of the entity with the lowest id. One that travels to where it is
-// refused is stored there.
+// refused is stored there, even if an observer follows it or it is joined to a body that is not kept.
 type Gate func(landblock.ID) bool
 
-// SetGate sets the gate. With nil, as at first, every landblock is allowed. Call [System.Refresh] whenever an answer changes.
+// SetGate sets the gate. With nil every landblock is allowed, as it is at first unless the store is shared.
+// Call [System.Refresh] whenever an answer changes.
 func (s *System) SetGate(gate Gate) {
 	s.gate = gate
 	for key := range s.near.All {
@@ -28,24 +29,51 @@ func (s *System) Refresh(id landblock.ID) {
 	s.reread(id, s.near.Get(keyOf(id)))
 }
 
-// Abandon takes out of the world, without storing them, the live entities that the store last had in a landblock, and those there that
-// it has never had. It is for a server that has lost the landblock to another, which goes on from the last save. Have the gate refuse
-// the landblock first.
-func (s *System) Abandon(id landblock.ID) error {
-	if err := s.changing(); err != nil {
-		return err
-	}
+// Occupied returns the landblocks in which a live entity's group stands, or was last written. A server that shares a store must
+// hold those until the entities have left, or a save has found them elsewhere. It looks at every live entity.
+func (s *System) Occupied() map[landblock.ID]bool {
+	occupied := map[landblock.ID]bool{}
 	for slot := range s.live {
-		e := &s.live[slot]
-		if s.locate(e); e.id == 0 || e.written != nil && e.written.home != id || e.written == nil && e.home != id {
-			continue
+		if e := &s.live[slot]; e.written != nil {
+			occupied[e.written.home] = true
+		} else if e.id != 0 {
+			occupied[e.home] = true
 		}
-		if err := s.removeParts(e); err != nil {
-			return err
-		}
-		s.noteWrite(e.id, false)
-		s.forget(int32(slot), Left)
 	}
-	s.Refresh(id)
-	return nil
+	return occupied
+}
+
+// To write a group in a landblock that the gate refuses is to hand it over, so no save may do that while the group is live.
+
+// storeNewStrays stores the entities that have never been written, and are where the gate refuses them.
+func (s *System) storeNewStrays() {
+	first := len(s.suspects)
+	for slot := 0; s.gate != nil && slot < len(s.live); slot++ {
+		if e := &s.live[slot]; e.id != 0 && e.written == nil && s.locate(e) && !s.allows(e.home) {
+			s.suspect(e.id)
+		}
+	}
+	if len(s.suspects) > first {
+		s.report(0, landblock.ID{}, s.releaseSince(first))
+	}
+}
+
+// keepBack gives a stray group the home that it was last written in, until a tick stores it. It reports false if it has none.
+func (s *System) keepBack(w *walk, g *group) bool {
+	for _, slot := range w.slots {
+		if record := s.live[slot].written; record != nil {
+			for k := range g.homes {
+				g.homes[k] = record.home
+			}
+			g.home = record.home
+			return true
+		}
+	}
+	return false
+}
+
+// readable reports whether a job's copy of a group may be made live. With a gate, a group that has its home in another landblock
+// may have been another server's when it was read, so it is left to the read of its home.
+func (s *System) readable(j *job, g *group) bool {
+	return s.allows(g.home) && (s.gate == nil || g.home == j.home)
 }

@@ -104,7 +104,7 @@ func (s *System) wanted(w *walk) bool {
 		s.locate(&s.live[slot])
 	}
 	near := slices.ContainsFunc(w.slots, func(slot int32) bool { return s.near.Get(keyOf(s.live[slot].home)) })
-	return w.tied || near && s.allows(s.live[w.slots[0]].home) || s.followed(w)
+	return s.allows(s.live[w.slots[0]].home) && (w.tied || near || s.followed(w))
 }
 
 // putAway stores the group that a walk has found, and takes it out of the world.

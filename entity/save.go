@@ -36,9 +36,10 @@ func (s *System) stamp(e *entry) uint64 {
 // cut copies the live groups that have changed since they were written, for a save. It changes nothing that the simulation or the hash
 // can tell, so peers in lockstep may save when they like.
 func (s *System) cut() store.Share {
+	s.storeNewStrays()
 	var changes []store.Change
 	if s.serial != s.savedSerial {
-		changes = append(changes, store.Change{Record: numberRecord(serialKind, uint64(s.config.Server), store.Nowhere, serialForm, s.serial)})
+		changes = append(changes, store.Change{Record: numberRecord(serialKind, uint64(s.server), store.Nowhere, serialForm, s.serial)})
 		s.savedSerial = s.serial
 	}
 	var changed []int32
@@ -60,9 +61,9 @@ func (s *System) cut() store.Share {
 			changes = append(changes, s.live[slot].removal(true))
 		} else if g, err := s.capture(w); err != nil {
 			s.fail(s.live[slot].id, s.live[slot].home, err)
-		} else {
+		} else if stray := !s.allows(g.home); !stray || s.keepBack(w, g) {
 			groups = append(groups, g)
-			s.noteWritten(w, g)
+			s.noteWritten(w, g, stray)
 		}
 	}
 	if len(changes)+len(groups) == 0 {
@@ -88,14 +89,14 @@ func (s *System) appendRecordMates(slots []int32, w *walk) []int32 {
 	return slots
 }
 
-func (s *System) noteWritten(w *walk, g *group) {
+func (s *System) noteWritten(w *walk, g *group, stray bool) {
 	record := &written{home: g.home}
 	for k := 0; k < len(g.members) && len(g.members) > 1; k++ {
 		record.members = append(record.members, g.members[k].id)
 	}
 	for _, slot := range w.slots {
 		e := &s.live[slot]
-		e.written, e.dirty, e.stamp = record, false, s.stamp(e)
+		e.written, e.dirty, e.stamp = record, stray, s.stamp(e)
 	}
 }
 

@@ -70,7 +70,7 @@ func (s *System) takeMarker(j *job, it *item) bool {
 		}
 	case current && g != nil:
 		m, space := g.member(it.id), s.table.Space
-		if m.firstBody() < 0 || !s.allows(g.home) || !m.origin.outdated(space.In(g.assembly.Motion(space, m.firstBody()).Position), j.home, it.marker) {
+		if m.firstBody() < 0 || !s.readable(j, g) || !m.origin.outdated(space.In(g.assembly.Motion(space, m.firstBody()).Position), j.home, it.marker) {
 			return true
 		}
 		if !s.meter.take(spawnCost + g.arrivalCost()) {

@@ -39,8 +39,6 @@ type Config struct {
 	// Budget is the most that arriving and leaving may take of a tick. 0 means 1 ms. It counts work at the rates of a slow CPU and
 	// reads no clock, so peers in lockstep need the same.
 	Budget time.Duration
-	// Server keeps apart the ids that are chosen by servers which share a store. Each needs its own.
-	Server uint16
 }
 
 // System is the entities of one world. Its methods belong to the goroutine that may change the world.
@@ -51,6 +49,8 @@ type System struct {
 	saver  *store.Saver
 	config Config
 	gate   Gate
+	// server keeps apart the ids that are chosen by servers which share a store.
+	server uint16
 
 	state
 	// nearNow is the landblocks that the streamer has near.
@@ -84,8 +84,11 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 	}
 	config.Budget = cmp.Or(config.Budget, time.Millisecond)
 	s := &System{world: world, solver: solver, table: world.Physics().Table(), saver: world.Saver(), config: config}
+	if shared, ok := s.saver.Store().(store.Shared); ok {
+		s.server, s.gate = shared.Number(), func(landblock.ID) bool { return false }
+	}
 	var err error
-	if s.firstSerial, err = readSerial(s.saver.View(), config.Server); err != nil {
+	if s.firstSerial, err = readSerial(s.saver.View(), s.server); err != nil {
 		return nil, err
 	}
 	s.serial, s.savedSerial = s.firstSerial, s.firstSerial

@@ -1,0 +1,244 @@
+package zone_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/destruction"
+	"github.com/terrane/terrane/edit"
+	"github.com/terrane/terrane/entity"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/internal/pgtest"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/store"
+	"github.com/terrane/terrane/store/pgstore"
+	"github.com/terrane/terrane/zone"
+)
+
+// cluster is servers in this process.
+type cluster struct {
+	*testing.T
+	url   string
+	games []*game
+}
+
+func newCluster(t *testing.T) *cluster { return &cluster{T: t, url: pgtest.URL(t)} }
+
+func (c *cluster) join(number int) *game {
+	g, err := join(c.url, number, nil, pgstore.Config{Name: fmt.Sprint("zone ", number)}, 20*time.Millisecond)
+	require.NoError(c, err)
+	c.Cleanup(func() { assert.NoError(c, g.close()) })
+	require.NoError(c, g.Settle(c.Context()))
+	c.games = append(c.games, g)
+	return g
+}
+
+// pair returns the server of the first zone, which also borrows the third, and that of the second.
+func (c *cluster) pair() (west, east *game) {
+	west, east = c.join(0), c.join(1)
+	c.until(func() bool { return west.Stats().Held == 8 && east.Stats().Held == 4 })
+	return west, east
+}
+
+// until steps the servers, and checks after each step that no entity is live on two.
+func (c *cluster) until(done func() bool) {
+	c.Helper()
+	for start := time.Now(); !done(); time.Sleep(2 * time.Millisecond) {
+		require.Less(c, time.Since(start), 30*time.Second)
+		live := map[entity.ID]bool{}
+		for _, g := range c.games {
+			require.NoError(c, g.Step())
+			require.NoError(c, g.Stats().Err)
+		}
+		for _, g := range c.games {
+			for e := range g.entities.Live() {
+				require.False(c, live[e.ID], "entity %d is live twice", e.ID)
+				live[e.ID] = true
+			}
+		}
+	}
+}
+
+// rounds lets every server end some.
+func (c *cluster) rounds(n uint64) {
+	c.Helper()
+	for _, g := range c.games {
+		until := g.Stats().Rounds + n
+		c.until(func() bool { return g.Stats().Rounds >= until })
+	}
+}
+
+func (g *game) hits(at geom.Vec3) bool {
+	return g.world.Raycast(at.Sub(geom.V(0, 0, 2)), geom.V(0, 0, 1), 4, collision.Filter{Only: collision.Static}).Status == collision.Hit
+}
+
+func (g *game) put(static landblock.Static) (ref edit.Ref, err error) {
+	err = g.world.Edit(func(b *edit.Batch) { ref = b.Put(static) })
+	return ref, err
+}
+
+func (g *game) keep(at, velocity geom.Vec3) entity.ID {
+	body := fixture.Must(g.solver.AddBody(rigid.BodyDef{Shape: cube, Position: at, Velocity: velocity, Weightless: true}))
+	return fixture.Must(g.entities.Keep(entity.Def{Bodies: []physics.Body{body}, Data: []byte("cargo")}))
+}
+
+func (g *game) runs(id entity.ID) bool {
+	for e := range g.entities.Live() {
+		if e.ID == id {
+			return true
+		}
+	}
+	return false
+}
+
+func TestEditsAreTheHoldersAndTheOthersSeeThem(t *testing.T) {
+	c := newCluster(t)
+	west, east := c.pair()
+	before := east.world.Edits().Hash()
+	_, err := east.put(landblock.Static{Shape: cube, Position: geom.V(10, 5, 10)})
+	refusal, _ := errors.AsType[*zone.NotHeldError](err)
+	assert.Equal(t, &zone.NotHeldError{Holder: "zone 0"}, refusal)
+	require.ErrorIs(t, east.world.Edit(func(b *edit.Batch) { b.Raise(edit.Circle(geom.V(zoneSide, 0, 10), 5), 1) }), store.ErrNotHeld)
+	assert.Equal(t, before, east.world.Edits().Hash())
+
+	// The bridge is the west's, and reaches over ground that the east has raised.
+	overTheBorder := geom.V(zoneSide+5, 5, 10)
+	bridge := fixture.Must(west.put(landblock.Static{Shape: shape.Box(geom.V(10, 0.5, 1)), Position: geom.V(zoneSide-2, 5, 10)}))
+	require.NoError(t, east.world.Edit(func(b *edit.Batch) { b.Raise(edit.Circle(geom.V(80, 0, 16), 5), 2) }))
+	c.rounds(3)
+	assert.True(t, east.hits(overTheBorder))
+	assert.InDelta(t, 2, west.world.GroundHeight(geom.V(80, 9, 16)).Point.Y, 1e-3)
+	assert.Equal(t, west.world.Edits().Hash(), east.world.Edits().Hash())
+
+	require.NoError(t, west.world.Edit(func(b *edit.Batch) { b.Remove(bridge) }))
+	c.rounds(3)
+	assert.False(t, east.hits(overTheBorder))
+	assert.Equal(t, west.world.Edits().Hash(), east.world.Edits().Hash())
+	assert.Equal(t, west.world.Edits().Hash(), c.join(2).world.Edits().Hash())
+}
+
+func TestAnEditOfLandThatIsNotResidentIsThereWhenItLoads(t *testing.T) {
+	c := newCluster(t)
+	west, east := c.pair()
+	fixture.Must(west.put(landblock.Static{Shape: cube, Position: geom.V(10, 5, 10)}))
+	require.NoError(t, east.pin.Release())
+	c.until(func() bool { return west.Stats().Held == landblocks })
+	fixture.Must(west.put(landblock.Static{Shape: cube, Position: geom.V(14, 5, 10)}))
+	c.rounds(4)
+	fixture.Must(east.world.Streamer().Pin(everywhere, landblock.Near))
+	c.until(func() bool { return east.Stats().Held == 4 })
+	assert.True(t, east.hits(geom.V(10, 5, 10)) && east.hits(geom.V(14, 5, 10)))
+}
+
+func TestDamageIsTheHoldersAndTheOthersSeeIt(t *testing.T) {
+	c := newCluster(t)
+	west, east := c.pair()
+	wall := fixture.Must(destruction.NewModel(destruction.ModelDef{Parts: []destruction.Part{{Shape: shape.Box(geom.V(2, 2, 0.2)), Material: destruction.Brick()}}}))
+	westWall, eastWall := geom.V(zoneSide-2.5, 2, 10), geom.V(zoneSide+2.5, 2, 10)
+	for _, g := range c.games {
+		require.NoError(t, g.damage.Add(destruction.Object{ID: 1, Model: wall, Position: westWall}, destruction.Object{ID: 2, Model: wall, Position: eastWall}))
+	}
+	require.ErrorIs(t, east.damage.Blast(destruction.Blast{Position: geom.V(10, 2, 10), Radius: 1}), store.ErrNotHeld)
+	require.ErrorIs(t, east.damage.Dig(destruction.Crater{Position: eastWall, Radius: 5, Depth: 1}), store.ErrNotHeld)
+	require.ErrorIs(t, east.damage.Reset(1), store.ErrNotHeld)
+
+	require.NoError(t, west.damage.Blast(destruction.Blast{Position: geom.V(zoneSide-1, 2, 10), Radius: 4, Speed: 10}))
+	require.NoError(t, east.damage.Dig(destruction.Crater{Position: geom.V(80, 0, 48), Radius: 5, Depth: 1}))
+	require.NoError(t, west.world.Saver().Save().Wait(t.Context()))
+	assert.False(t, c.join(2).hits(westWall), "a save has the blasts that came before it")
+	c.until(func() bool { return west.damage.Stats().Pieces == 0 })
+	c.rounds(3)
+	for _, g := range c.games[:2] {
+		assert.False(t, g.hits(westWall))
+		assert.True(t, g.hits(eastWall.Sub(geom.V(1.5, 0, 0))), "a server damages only what it holds")
+		assert.InDelta(t, -1, g.world.GroundHeight(geom.V(80, 9, 48)).Point.Y, 0.05)
+	}
+	assert.Equal(t, west.damage.Overlay().Hash(), east.damage.Overlay().Hash())
+
+	require.NoError(t, west.damage.Reset(1))
+	c.rounds(3)
+	assert.True(t, east.hits(westWall))
+	assert.Equal(t, west.damage.Overlay().Hash(), east.damage.Overlay().Hash())
+}
+
+func TestAnEntityThatCrossesIsHandedOver(t *testing.T) {
+	c := newCluster(t)
+	west, east := c.pair()
+	walker, native := west.keep(geom.V(zoneSide-1, 5, 10), geom.V(5, 0, 0)), east.keep(geom.V(80, 5, 20), geom.Vec3{})
+	assert.NotEqual(t, walker, native)
+	c.until(func() bool { return east.runs(walker) })
+	arrived := fixture.Must(east.entities.Find(walker))
+	assert.Equal(t, "cargo", string(arrived.Data))
+	assert.InDelta(t, 5, arrived.Velocity.X, 1e-3)
+	require.ErrorIs(t, west.entities.Remove(walker), entity.ErrNotAllowed)
+
+	// A save comes before any tick has seen that these are in another's land.
+	require.NoError(t, east.entities.Move(native, physics.Pose{Position: geom.V(10, 5, 20)}))
+	gift := east.keep(geom.V(20, 5, 20), geom.Vec3{})
+	require.NoError(t, east.world.Saver().Save().Wait(t.Context()))
+	require.NoError(t, west.Settle(t.Context()))
+	assert.True(t, west.runs(gift))
+	assert.False(t, east.runs(gift) || east.runs(native) && west.runs(native))
+	c.until(func() bool { return west.runs(native) })
+}
+
+func TestAJoinedPairFromOneServersStoreIsRunByOneOfMany(t *testing.T) {
+	c := newCluster(t)
+	alone := fixture.Must(open(fixture.Must(pgstore.Open(t.Context(), c.url)), nil))
+	require.NoError(t, alone.world.Settle(t.Context()))
+	first, second := alone.keep(geom.V(zoneSide-1, 5, 10), geom.Vec3{}), alone.keep(geom.V(zoneSide+1, 5, 10), geom.Vec3{})
+	a, b := fixture.Must(alone.entities.Find(first)).Bodies[0], fixture.Must(alone.entities.Find(second)).Bodies[0]
+	fixture.Must(alone.solver.AddJoint(rigid.JointDef{Kind: rigid.Revolute, A: a, B: b, Anchor: geom.V(zoneSide, 5, 10), Axis: geom.V(0, 1, 0)}))
+	require.NoError(t, errors.Join(alone.world.Saver().Save().Wait(t.Context()), alone.close()))
+
+	west, east := c.pair()
+	c.until(func() bool { return west.runs(first) && west.runs(second) })
+	for _, id := range []entity.ID{first, second} {
+		require.NoError(t, fixture.Must(west.entities.Find(id)).Bodies[0].SetVelocity(geom.V(5, 0, 0), geom.Vec3{}))
+	}
+	c.until(func() bool { return east.runs(first) && east.runs(second) })
+}
+
+func TestLandAndItsEntitiesPassToWhoeverIsLeftAndBack(t *testing.T) {
+	c := newCluster(t)
+	west, east := c.pair()
+	crate := east.keep(geom.V(80, 5, 20), geom.Vec3{})
+	require.NoError(t, east.close())
+	c.games = c.games[:1]
+	c.until(func() bool { return west.runs(crate) })
+	require.NoError(t, west.entities.SetData(crate, []byte("changed")))
+	fixture.Must(west.put(landblock.Static{Shape: cube, Position: geom.V(80, 5, 10)}))
+
+	east = c.join(1)
+	c.until(func() bool { return east.runs(crate) })
+	assert.Equal(t, "changed", string(fixture.Must(east.entities.Find(crate)).Data))
+	assert.True(t, east.hits(geom.V(80, 5, 10)))
+	c.rounds(2)
+	assert.Equal(t, "zone 1", west.Holder(grid.At(geom.V(80, 5, 10))))
+}
+
+func TestAWorldOnASharedStoreChangesNoLandUntilItIsAServer(t *testing.T) {
+	g := fixture.Must(open(fixture.Must(pgstore.Join(t.Context(), pgtest.URL(t), pgstore.Config{})), herd(10)))
+	defer g.close()
+	require.NoError(t, g.world.Settle(t.Context()))
+	_, err := g.put(landblock.Static{Shape: cube, Position: geom.V(10, 5, 10)})
+	require.ErrorIs(t, err, store.ErrNotHeld)
+	assert.Zero(t, g.entities.Stats().Live)
+}
+
+func TestAServerNeedsASharedStore(t *testing.T) {
+	g := fixture.Must(open(new(store.Memory), nil))
+	defer g.close()
+	_, err := zone.Attach(g.world, zone.Config{})
+	assert.ErrorContains(t, err, "not a shared one")
+}

@@ -1,0 +1,142 @@
+package zone
+
+import (
+	"fmt"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/store"
+)
+
+// phase is how a server stands with a landblock. It goes round in this order.
+type phase uint8
+
+const (
+	// foreign is for one that is another server's, or nobody's.
+	foreign phase = iota
+	held
+	// vacating waits for its entities to leave. It may still be edited.
+	vacating
+	// releasing waits for the save that has its last changes.
+	releasing
+)
+
+// tenure is what a server knows of a landblock that it has near, or has not yet given up.
+type tenure struct {
+	phase phase
+	near  bool
+	// Holding is as of the last round.
+	store.Holding
+	// unread is true if entities may have been handed to it since it was last read.
+	unread bool
+}
+
+func (s *Server) noteNear(id landblock.ID, near bool) {
+	if s.land[id] == nil {
+		s.land[id] = new(tenure)
+	}
+	s.land[id].near = near
+}
+
+func (s *Server) owns(id landblock.ID) bool {
+	grid, zone := s.world.Grid(), s.config.Zone
+	a, b, _ := grid.Split(grid.Origin(id).Add(grid.Point(grid.Side()/2, grid.Side()/2, 0)))
+	lowA, lowB, _ := grid.Split(zone.Min)
+	highA, highB, _ := grid.Split(zone.Max)
+	return zone != geom.Box{} && lowA <= a && a < highA && lowB <= b && b < highB
+}
+
+// Holds reports whether this server runs a landblock's entities, and may edit and damage it.
+func (s *Server) Holds(id landblock.ID) bool {
+	t := s.land[id]
+	return t != nil && t.phase == held
+}
+
+// Holder returns the name of the server that held a landblock in the last round, which may be this one. It is empty if
+// none did, or this server does not have the landblock near.
+func (s *Server) Holder(id landblock.ID) string {
+	if t := s.land[id]; t != nil {
+		return t.Holder
+	}
+	return ""
+}
+
+// NotHeldError is the error for an edit or a blast in a landblock that this server does not hold. It wraps [store.ErrNotHeld].
+type NotHeldError struct {
+	Landblock landblock.ID
+	// Holder is the name of the other server that holds it, to which the game can pass the request on. It is empty if this
+	// server knows of none.
+	Holder string
+}
+
+func (e *NotHeldError) Error() string {
+	if e.Holder == "" {
+		return fmt.Sprintf("%v %v: it holds only those that it has had near for a moment", store.ErrNotHeld, e.Landblock)
+	}
+	return fmt.Sprintf("%v %v: the server %q does", store.ErrNotHeld, e.Landblock, e.Holder)
+}
+
+func (e *NotHeldError) Unwrap() error { return store.ErrNotHeld }
+
+// setGate tells the world where it may change the land. Workers ask too, so the answers are a copy.
+func (s *Server) setGate() {
+	refusals := make(map[landblock.ID]error, len(s.land))
+	for id, t := range s.land {
+		if t.phase == held || t.phase == vacating {
+			refusals[id] = nil
+		} else if t.Fence != s.shared.Fence() {
+			refusals[id] = &NotHeldError{id, t.Holder}
+		}
+	}
+	s.world.Streamer().SetGate(func(id landblock.ID) error {
+		if err, known := refusals[id]; known {
+			return err
+		}
+		return &NotHeldError{Landblock: id}
+	})
+}
+
+// vacate has the entities leave the landblocks that are no longer near, or that their owners have asked for. It returns
+// those that they have left.
+func (s *Server) vacate() (empty []*tenure) {
+	var occupied map[landblock.ID]bool
+	for id, t := range s.land {
+		wanted := t.near && (!t.Asked || s.owns(id))
+		if t.phase == held && !wanted {
+			t.phase = vacating
+			s.refresh(id)
+		} else if t.phase == vacating && wanted {
+			t.phase = held
+			s.refresh(id)
+		}
+		if t.phase != vacating {
+			continue
+		}
+		if occupied == nil && s.entities != nil {
+			occupied = s.entities.Occupied()
+		}
+		if !occupied[id] {
+			empty = append(empty, t)
+		}
+	}
+	return empty
+}
+
+func (s *Server) refresh(id landblock.ID) {
+	if s.entities != nil {
+		s.entities.Refresh(id)
+	}
+}
+
+// readArrivals has the entities of a landblock read again, if some have been handed to it. A read that is under way ends
+// first, or a busy border would let none end.
+func (s *Server) readArrivals(id landblock.ID, t *tenure, saving bool) {
+	if !t.unread || t.phase != held || s.entities == nil {
+		return
+	}
+	if ready, _ := s.entities.Ready(id); ready {
+		// A save in hand may hide an entity that it hands over, and that has already been handed back.
+		t.unread = saving
+		s.entities.Refresh(id)
+	}
+}

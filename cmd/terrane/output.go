@@ -10,7 +10,7 @@ import (
 // checkOutput refuses an output that would destroy a pack, or one of the command's inputs. "terrane run --record
 // world.pack" is an easy slip.
 func checkOutput(flag, path string, inputs ...string) error {
-	if strings.EqualFold(filepath.Ext(path), ".pack") {
+	if strings.EqualFold(filepath.Ext(path), ".pack") && !strings.Contains(path, "://") {
 		return usageError{fmt.Errorf("%s %s has the name of a pack, which only bake writes: name another file", flag, path)}
 	}
 	for _, input := range inputs {

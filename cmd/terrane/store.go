@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/store/boltstore"
+	"github.com/terrane/terrane/store/pgstore"
 )
 
 // storeFlags are those of a command that runs a world.
@@ -32,11 +34,19 @@ func (f *storeFlags) open(ctx context.Context, inputs ...string) (store.Store, f
 	return saves, saves.Close, nil
 }
 
-func isStore(name string) bool { return boltstore.Is(name) }
+func isStore(name string) bool { return pgstore.IsURL(name) || boltstore.Is(name) }
 
 // openStore opens the store that an argument names. Unless it is only to be read, it is made if it is new.
-func openStore(_ context.Context, name string, readOnly bool) (store.Store, error) {
-	if readOnly {
+func openStore(ctx context.Context, name string, readOnly bool) (store.Store, error) {
+	switch {
+	case pgstore.IsURL(name) && readOnly:
+		return pgstore.Inspect(ctx, name)
+	case pgstore.IsURL(name):
+		return pgstore.Open(ctx, name)
+	case strings.Contains(name, "://"):
+		// The name is not repeated, since it may hold a password.
+		return nil, usageError{errors.New("a store is the path of a file, or a URL that starts with postgres://")}
+	case readOnly:
 		return boltstore.OpenReadOnly(name)
 	}
 	return boltstore.Open(name)

@@ -8,11 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/internal/pgtest"
 	"github.com/terrane/terrane/store/boltstore"
 )
 
 const (
-	// building makes a shed, a pond, a crater and a wall with a hole, high over the demo's ground, and removes another wall.
+	// building makes a shed with a crate on it, a pond, a crater and a wall with a hole, high over the demo's ground, and removes another wall.
 	building = `{"op":"observer","id":"eye","pos":[96,0,96],"near":1,"far":1}
 		{"op":"settle"}
 		{"op":"static","at":[0,0],"put":{"shape":{"box":[2,2,2]},"pos":[20,900,20]}}
@@ -23,6 +24,7 @@ const (
 		{"op":"destructible","id":"gone","parts":[{"shape":{"box":[1,1,1]}}],"pos":[80,900,80]}
 		{"op":"remove","id":"gone"}
 		{"op":"blast","pos":[60,900,60],"radius":1.5}
+		{"op":"body","id":"crate","shape":{"box":[1,1,1]},"pos":[20,903,20],"kind":"kinematic","keep":true}
 		{"op":"save"}`
 	looking = `{"op":"observer","id":"again","pos":[96,0,96],"near":1,"far":1}
 		{"op":"settle"}
@@ -67,6 +69,17 @@ func TestRunServeAndACopyBringBackWhatWasBuiltAndBlownUp(t *testing.T) {
 	assert.NotContains(t, succeed(t, "info b.store", ""), "destructible", "serve saves as it ends")
 }
 
+func TestAWorldMovesFromAFileToPostgreSQLAndBack(t *testing.T) {
+	url := pgtest.URL(t)
+	t.Chdir(t.TempDir())
+	want := sights(succeed(t, "run --store a.store", building+"\n"+looking))
+	succeed(t, "copy a.store "+url, "")
+	assert.Equal(t, succeed(t, "info a.store", ""), succeed(t, "info "+url, ""))
+	assert.Equal(t, want, sights(succeed(t, "run --store "+url, looking)))
+	succeed(t, "copy "+url+" b.store", "")
+	assert.Equal(t, want, sights(succeed(t, "run --store b.store", looking)))
+}
+
 func TestAStoreThatCannotBeUsedIsRefusedAndSaysWhy(t *testing.T) {
 	t.Chdir(t.TempDir())
 	succeed(t, "run --store a.store", building)
@@ -91,11 +104,13 @@ func TestAStoreThatCannotBeUsedIsRefusedAndSaysWhy(t *testing.T) {
 		"copy a.store b.store":                     "--replace",
 		"copy a.store a.store":                     "would write over",
 		"copy missing.store c.store":               "missing.store",
+		"run --store mysql://me:secret@db":         "starts with postgres://",
 		"run empty":                                "the world has no store",
 	} {
 		status, _, complaint := invoke(t, line, `{"op":"save"}`)
 		assert.NotZero(t, status, line)
 		assert.Contains(t, complaint, want, line)
+		assert.NotContains(t, complaint, "secret")
 	}
 	succeed(t, "copy a.store b.store --replace", "")
 }

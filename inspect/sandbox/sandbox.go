@@ -9,9 +9,11 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/destruction"
+	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/inspect"
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/landblock/marker"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/store"
@@ -24,8 +26,8 @@ type Config struct {
 	// Settings are the world's.
 	Settings terrane.Config
 	// Store, if it is set, is where the world lasts: it is saved every second, and when the sandbox closes. The caller
-	// closes it after that. Warn, if it is set, is told on Run's goroutine when saves begin to fail, and of edits whose
-	// statics have gone.
+	// closes it after that. Warn, if it is set, is told on Run's goroutine when saves begin to fail, of entities that
+	// cannot be read, and of edits whose statics have gone.
 	Store store.Store
 	Warn  func(error)
 	// Workers is the number of goroutines that step rigid bodies.
@@ -45,6 +47,7 @@ type Sandbox struct {
 	world     *terrane.World
 	solver    *rigid.Solver
 	breaking  *destruction.System
+	entities  *entity.System
 	player    *player // or nil
 	frame     func(*terrane.World)
 	warn      func(error) // or nil
@@ -70,7 +73,14 @@ func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox
 	if err != nil {
 		return nil, errors.Join(err, solver.Close(), world.Close())
 	}
-	s, session := &Sandbox{world: world, solver: solver, breaking: breaking, frame: config.Frame, warn: config.Warn}, protocol.Attach(world, solver)
+	// A trigger becomes a sensor, by its name. Other markers mean something only to a game.
+	entities, err := entity.Attach(world, solver, entity.Config{Spawn: func(m marker.Marker) (entity.Def, error) {
+		return entity.Def{Data: []byte(m.Name)}, nil
+	}})
+	if err != nil {
+		return nil, errors.Join(err, world.Close())
+	}
+	s, session := &Sandbox{world: world, entities: entities, solver: solver, breaking: breaking, frame: config.Frame, warn: config.Warn}, protocol.Attach(world, solver)
 	saved, err := terrane.ReadIdentity(context.WithoutCancel(ctx), world.Saver().View())
 	if err = errors.Join(err, session.KeepObjects()); err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -123,13 +133,20 @@ func (s *Sandbox) update(elapsed time.Duration) error {
 		return err
 	}
 	s.inspector.Update(time.Since(started))
-	if s.warn != nil {
-		s.reportStore()
-	}
+	s.reportStore()
 	return nil
 }
 
 func (s *Sandbox) reportStore() {
+	entityEvents := s.entities.AppendEvents(nil) // they wait until they are taken
+	if s.warn == nil {
+		return
+	}
+	for _, e := range entityEvents {
+		if e.Kind == entity.Failed {
+			s.warn(e.Err)
+		}
+	}
 	for _, e := range s.world.Saver().Events() {
 		if e.Kind == store.Failed && !s.failing {
 			s.warn(fmt.Errorf("the world is not being saved: %w", e.Err))

@@ -20,6 +20,7 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/streamer"
 	"github.com/terrane/terrane/water"
 )
@@ -187,7 +188,12 @@ func (r *run) open() {
 	if r.lockstep {
 		streaming.Lockstep = 6
 	}
-	r.World = get(terrane.New(r.source, terrane.Config{Streaming: streaming, Physics: physics.Config{Seed: r.seed, History: 8}}))
+	var saves store.Store
+	if r.seed%3 != 0 {
+		saves = new(store.Memory)
+	}
+	r.World = get(terrane.Open(r.source, saves, terrane.Config{Streaming: streaming, Physics: physics.Config{Seed: r.seed, History: 8}}))
+	r.Saver().SetInterval(7 * time.Second / physics.TickRate)
 	r.solver = get(rigid.Attach(r.Physics(), rigid.Config{Workers: r.solvers}))
 	must(water.Attach(r.Physics()))
 	r.damage = get(destruction.Attach(r.World, r.solver, destruction.Config{Synchronous: r.synchronous, Specks: 64}))
@@ -239,6 +245,7 @@ func (r *run) tick() uint64 {
 		r.follows(r.Streamer().Events())
 	}
 	r.done["tick"]++
+	must(r.Saver().Stats().Err)
 	if r.sabotage != nil {
 		r.sabotage(r)
 	}

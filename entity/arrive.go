@@ -57,7 +57,7 @@ func (s *System) start(r *read) {
 		return
 	}
 	record := s.world.Record(r.home)
-	j := &job{jobKey: jobKey{home: r.home, writes: s.writes, storedHash: s.storedHash}, done: make(chan struct{})}
+	j := &job{jobKey: jobKey{home: r.home, writes: s.writes, storedHash: s.storedHash}, space: s.table.Space, done: make(chan struct{})}
 	if record != nil {
 		j.content = record.Hash()
 	}

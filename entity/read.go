@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -57,6 +58,7 @@ func (r *reader) run(j *job, view store.View, record *landblock.Record) {
 // job reads one landblock from one view of the store. Once it is done it never changes, so snapshots share it.
 type job struct {
 	jobKey
+	space landblock.Space
 	done  chan struct{}
 	items []item
 	err   error
@@ -80,16 +82,18 @@ type item struct {
 	fresh  bool
 }
 
-// position orders the items of a landblock: its records, and then its markers.
+// position orders the items of a landblock: its records, and then its markers from the lowest up, so that none is spawned before
+// what it stands on.
 type position struct {
-	isMarker bool `wire:"isMarker"`
-	id       ID   `wire:"id"`
+	isMarker bool    `wire:"isMarker"`
+	height   float64 `wire:"height"`
+	id       ID      `wire:"id"`
 }
 
 func (a position) compare(b position) int {
 	switch {
 	case a.isMarker == b.isMarker:
-		return cmp.Compare(a.id, b.id)
+		return cmp.Or(cmp.Compare(a.height, b.height), cmp.Compare(a.id, b.id))
 	case a.isMarker:
 		return 1
 	}
@@ -145,7 +149,7 @@ func (j *job) readMarkers(ctx context.Context, f *finder, markers []marker.Marke
 		}
 		_, there := slices.BinarySearchFunc(markers, it.id, func(m marker.Marker, id ID) int { return cmp.Compare(ID(m.ID), id) })
 		if o := it.group.member(it.id).origin; !there && o != nil && o.home == j.home {
-			j.items = append(j.items, item{position: position{true, it.id}, group: it.group})
+			j.items = append(j.items, item{position: position{true, -math.MaxFloat64, it.id}, group: it.group})
 		}
 	}
 	var elsewhere []uint64
@@ -161,7 +165,7 @@ func (j *job) readMarkers(ctx context.Context, f *finder, markers []marker.Marke
 	for k := range markers {
 		id := ID(markers[k].ID)
 		it, recorded := known[id]
-		j.items = append(j.items, item{position: position{true, id}, group: it.group, marker: &markers[k], fresh: !recorded})
+		j.items = append(j.items, item{position: position{true, j.space.In(markers[k].Position).Y, id}, group: it.group, marker: &markers[k], fresh: !recorded})
 	}
 	return err
 }

@@ -129,7 +129,8 @@ func (s *System) spawn(home landblock.ID, m *marker.Marker) (err error) {
 	if err != nil {
 		return fmt.Errorf("spawning marker %d %q: %w", m.ID, m.Name, err)
 	}
-	e := &s.live[s.adopt(&def)]
+	slot := s.adopt(&def)
+	e := &s.live[slot]
 	at, _ := s.position(e)
 	e.origin = &origin{home, hashMarker(m), at}
 	s.stats.Spawned++

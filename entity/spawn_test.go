@@ -65,6 +65,19 @@ func TestAPatchChangesOnlyWhatThePlayerHasLeftAlone(t *testing.T) {
 	assert.Equal(t, 410, g.places()["taken"])
 }
 
+func TestAStackOfMarkersIsSpawnedFromTheBottom(t *testing.T) {
+	s := setup{config: slow}
+	for k := range uint64(60) {
+		s.markers = append(s.markers, marker.Marker{ID: 60 - k, Position: geom.V(4900+3*float64(k%30), 0.5+float64(k/30), 4900)})
+	}
+	g := open(t, s)
+	g.look(g.away())
+	g.step(120)
+	for _, m := range s.markers {
+		assert.InDelta(t, 0, g.find(entity.ID(m.ID)).Position.Sub(m.Position).Len(), 0.01)
+	}
+}
+
 func TestATriggerIsASensorUntilItIsRemoved(t *testing.T) {
 	g := open(t, setup{plain: plain{markers: []marker.Marker{{Name: "ambush", Position: geom.V(300, 1, 300), Shape: cube}}}})
 	g.roundTrip()

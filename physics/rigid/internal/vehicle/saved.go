@@ -1,6 +1,11 @@
 package vehicle
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+)
 
 // Saved is a vehicle out of any world, without its chassis.
 type Saved struct {
@@ -19,9 +24,13 @@ func (s *Store) Save(i int32) *Saved {
 	return &Saved{v.Car, slices.Clone(v.Grips[:v.GripCount]), slices.Clone(wheels)}
 }
 
-// Valid reports whether the vehicle has wheels, and its lists fit.
+// Valid reports whether the vehicle has wheels of a size that it can have, and its lists fit.
 func (v *Saved) Valid() bool {
-	unfit := func(w Wheel) bool { return uint(w.Partner) >= uint(len(v.wheels)) || !(w.Radius > 0) }
+	unfit := func(w Wheel) bool {
+		const largest, longestDroop = 1000, 1e7 // metres, beyond what a definition can give
+		return uint(w.Partner) >= uint(len(v.wheels)) || !(w.Radius > 0) || !w.Hub.Within(8*shape.MaxSize) ||
+			!geom.V(w.Radius, w.Width, w.Travel).Within(largest) || !geom.V(w.Droop, w.Compression, 0).Within(longestDroop)
+	}
 	return len(v.grips) <= MaxGrips && len(v.wheels) > 0 && !slices.ContainsFunc(v.wheels, unfit)
 }
 

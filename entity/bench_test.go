@@ -1,0 +1,128 @@
+package entity_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/store"
+	"github.com/terrane/terrane/store/boltstore"
+	"github.com/terrane/terrane/streamer"
+)
+
+// crowd puts some crates in the landblock at home, none of which touch.
+func (g *game) crowd(crates int) {
+	for k := range crates {
+		g.crate(g.at(200+float64(k%50)*3, 200+float64(k/50)*3, 0.5))
+	}
+}
+
+// BenchmarkCrowd reports the ticks in which 2,000 sleeping entities come and go, with the solver's step.
+func BenchmarkCrowd(b *testing.B) {
+	g := open(b, setup{streaming: &streamer.Config{}})
+	g.crowd(2000)
+	g.step(60)
+	var took [2][]time.Duration
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	for b.Loop() {
+		for leg, to := range [...]geom.Vec3{g.away(), g.home()} {
+			g.look(to)
+			require.NoError(b, g.world.Streamer().Settle(context.Background()))
+			for g.Stats().Live != 2000*leg {
+				live, start := g.Stats().Live, time.Now()
+				if g.step(1); g.Stats().Live != live {
+					took[leg] = append(took[leg], time.Since(start))
+				} else {
+					time.Sleep(time.Millisecond)
+				}
+			}
+		}
+	}
+	for leg, name := range [...]string{"leave", "arrive"} {
+		slices.Sort(took[leg])
+		b.ReportMetric(float64(len(took[leg]))/float64(b.N), name+"-ticks")
+		b.ReportMetric(took[leg][len(took[leg])/2].Seconds()*1e3, name+"-p50-ms")
+		b.ReportMetric(took[leg][len(took[leg])*99/100].Seconds()*1e3, name+"-p99-ms")
+	}
+}
+
+// BenchmarkSave reports what a save costs the update thread, when 1,000 live entities have changed and when none has.
+func BenchmarkSave(b *testing.B) {
+	g := open(b, setup{store: new(store.Memory)})
+	g.crowd(1000)
+	g.step(60)
+	live := slices.Collect(g.Live())
+	var took [2][]time.Duration
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	for b.Loop() {
+		for _, e := range live {
+			require.NoError(b, g.SetData(e.ID, nil))
+		}
+		for k := range took {
+			start := time.Now()
+			save := g.world.Saver().Save()
+			took[k] = append(took[k], time.Since(start))
+			require.NoError(b, save.Wait(context.Background()))
+		}
+	}
+	for k, name := range [...]string{"changed-ms", "unchanged-ms"} {
+		slices.Sort(took[k])
+		b.ReportMetric(took[k][len(took[k])/2].Seconds()*1e3, name)
+	}
+}
+
+func heapBytes() float64 {
+	var m runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&m)
+	return float64(m.HeapAlloc)
+}
+
+// BenchmarkMillion opens a file of 1,000,000 entities, 100 to a landblock, and reports the heap that the settled world holds. Making the
+// file takes a minute.
+func BenchmarkMillion(b *testing.B) {
+	const side, each = 100, 100
+	path := filepath.Join(b.TempDir(), "world.store")
+	saves := fixture.Must(boltstore.Open(path))
+	g := open(b, setup{store: saves})
+	for k := range side * side * each {
+		block := k / each
+		g.crate(g.at(float64(block%side*192+10+k%10*3), float64(block/side*192+10+k%each/10*3), 0.5))
+		if require.NoError(b, g.Release()); k%20000 == 0 {
+			g.save()
+		}
+	}
+	g.save()
+	require.NoError(b, g.world.Close())
+	require.NoError(b, saves.Close())
+	held := 0.0
+	for b.Loop() {
+		b.StopTimer()
+		before := heapBytes()
+		b.StartTimer()
+		saves := fixture.Must(boltstore.Open(path))
+		g := open(b, setup{store: saves, streaming: &streamer.Config{}})
+		b.StopTimer()
+		require.Equal(b, 9*each, g.Stats().Live)
+		for x := range side {
+			g.visit(g.at(float64(x*192), 288, 0))
+		}
+		g.save()
+		held = heapBytes() - before
+		require.NoError(b, g.world.Close())
+		require.NoError(b, saves.Close())
+		b.StartTimer()
+	}
+	b.ReportMetric(held/(1<<20), "heap-MiB")
+	b.ReportMetric(float64(fixture.Must(os.Stat(path)).Size())/(1<<20), "file-MiB")
+}

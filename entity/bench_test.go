@@ -31,16 +31,15 @@ func BenchmarkCrowd(b *testing.B) {
 	g.crowd(2000)
 	g.step(60)
 	var took [2][]time.Duration
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	clock := fixture.Clock()
 	for b.Loop() {
 		for leg, to := range [...]geom.Vec3{g.away(), g.home()} {
 			g.look(to)
 			require.NoError(b, g.world.Streamer().Settle(context.Background()))
 			for g.Stats().Live != 2000*leg {
-				live, start := g.Stats().Live, time.Now()
+				live, start := g.Stats().Live, clock()
 				if g.step(1); g.Stats().Live != live {
-					took[leg] = append(took[leg], time.Since(start))
+					took[leg] = append(took[leg], clock()-start)
 				} else {
 					time.Sleep(time.Millisecond)
 				}
@@ -62,16 +61,15 @@ func BenchmarkSave(b *testing.B) {
 	g.step(60)
 	live := slices.Collect(g.Live())
 	var took [2][]time.Duration
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	clock := fixture.Clock()
 	for b.Loop() {
 		for _, e := range live {
 			require.NoError(b, g.SetData(e.ID, nil))
 		}
 		for k := range took {
-			start := time.Now()
+			start := clock()
 			save := g.world.Saver().Save()
-			took[k] = append(took[k], time.Since(start))
+			took[k] = append(took[k], clock()-start)
 			require.NoError(b, save.Wait(context.Background()))
 		}
 	}

@@ -1,6 +1,7 @@
 package vehicle
 
 import (
+	"math"
 	"slices"
 
 	"github.com/terrane/terrane/geom"
@@ -29,7 +30,8 @@ func (v *Saved) Valid() bool {
 	unfit := func(w Wheel) bool {
 		const largest, longestDroop = 1000, 1e7 // metres, beyond what a definition can give
 		return uint(w.Partner) >= uint(len(v.wheels)) || !(w.Radius > 0) || !w.Hub.Within(8*shape.MaxSize) ||
-			!geom.V(w.Radius, w.Width, w.Travel).Within(largest) || !geom.V(w.Droop, w.Compression, 0).Within(longestDroop)
+			!geom.V(w.Radius, w.Width, w.Travel).Within(largest) || !geom.V(w.Droop, w.Compression, 0).Within(longestDroop) ||
+			!geom.V(w.Steer, w.SteerAngle, v.car.Steering).Within(math.Pi)
 	}
 	return len(v.grips) <= MaxGrips && len(v.wheels) > 0 && !slices.ContainsFunc(v.wheels, unfit)
 }

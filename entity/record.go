@@ -113,6 +113,14 @@ func unseal(r *store.Record) (form, []byte, error) {
 	return f, body, nil
 }
 
+// CheckRecord returns an error if a record is an entity's, and is damaged or of a later version. It is for a tool that checks a store.
+func CheckRecord(r store.Record) (err error) {
+	if r.Kind == RecordKind || r.Kind == serialKind {
+		_, _, err = unseal(&r)
+	}
+	return err
+}
+
 func damaged(r *store.Record, why any) error {
 	return fmt.Errorf("%w: %s %d: %v", store.ErrDamaged, r.Kind, r.ID, why)
 }

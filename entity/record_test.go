@@ -151,6 +151,8 @@ func TestADamagedRecordIsReportedAndLeftAsItIs(t *testing.T) {
 			bad := &records[spawned]
 			bad.Data = slices.Clone(bad.Data)
 			c.spoil(bad)
+			assert.ErrorIs(t, entity.CheckRecord(*bad), c.want)
+			assert.NoError(t, entity.CheckRecord(s.Records[spawned]))
 			saves, id := storeOf(t, records), entity.ID(bad.ID)
 			g := open(t, setup{store: saves, plain: sampleLand})
 			events := g.AppendEvents(nil)

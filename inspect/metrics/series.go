@@ -31,6 +31,7 @@ func (s *sample) each(to sink) {
 	s.Bodies.each(to)
 	s.Governor.each(to)
 	s.Store.each(to)
+	s.Entities.each(to)
 	s.Totals.each(to)
 	to.gauge("streaming_budget_seconds", "The time that streaming had in the last frame.")(s.StreamingBudget)
 	to(s.streaming.metric(describe("streaming_frame_seconds", "The time that streaming took in a frame.")))
@@ -95,6 +96,13 @@ func (s *Store) each(to sink) {
 	to.gauge("store_failing", "1 if the last save failed, and otherwise 0.")(failing)
 }
 
+func (e *Entities) each(to sink) {
+	to.gauge("live_entities", "Entities that are in the simulation.")(float64(e.Live))
+	waiting := to.gauge("entity_landblocks", "Near landblocks whose entities have not all arrived, by why.", "state")
+	waiting(float64(e.Arriving), "arriving")
+	waiting(float64(e.Unreadable), "unreadable")
+}
+
 func (t *Totals) each(to sink) {
 	to.counter("frames_total", "Frames that were observed.")(float64(t.Frames))
 	to.counter("streaming_overruns_total", "Frames in which streaming went over its budget.")(float64(t.Overruns))
@@ -111,6 +119,11 @@ func (t *Totals) each(to sink) {
 	saves(float64(t.FailedSaves), "failed")
 	to.counter("slow_saves_total", "Saves that took over two seconds.")(float64(t.SlowSaves))
 	to.counter("saved_bytes_total", "The data that saves have made durable.")(float64(t.SavedBytes))
+
+	moves := to.counter("entity_moves_total", "Entities that arrived from the store or a marker, and that left for the store.", "way")
+	moves(float64(t.EntitiesArrived), "arrived")
+	moves(float64(t.EntitiesLeft), "left")
+	to.counter("entity_failures_total", "Landblocks and records that could not be read, and markers that could not be spawned.")(float64(t.EntityFailures))
 
 	stage := to.counter("streaming_seconds_total", "The update thread's time in streaming, by stage.", "stage")
 	stage(t.Stages.Plan, "plan")

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/physics/governor"
 	"github.com/terrane/terrane/streamer"
 )
@@ -17,6 +18,7 @@ type Stats struct {
 	Bodies          Bodies   `json:"bodies"`
 	Governor        Governor `json:"governor"`
 	Store           Store    `json:"store"`
+	Entities        Entities `json:"entities"`
 	Totals          Totals   `json:"totals"`
 }
 
@@ -65,6 +67,21 @@ type Store struct {
 	Failing bool `json:"failing"`
 }
 
+// Entities is those that are live, and the near landblocks that still lack theirs.
+type Entities struct {
+	Live       int `json:"live"`
+	Arriving   int `json:"arrivingLandblocks"`
+	Unreadable int `json:"unreadableLandblocks"`
+}
+
+// entityStats is zero for a world that has no entities attached.
+func entityStats(world *terrane.World) (stats entity.Stats) {
+	if system := entity.Of(world); system != nil {
+		stats = system.Stats()
+	}
+	return stats
+}
+
 // Totals only ever rise: a rollback takes nothing back, and each world that is observed adds to the last.
 type Totals struct {
 	// Frames is those that were observed, and Overruns those in which streaming went over its budget.
@@ -84,8 +101,12 @@ type Totals struct {
 	FailedSaves uint64 `json:"failedSaves"`
 	SlowSaves   uint64 `json:"slowSaves"`
 	SavedBytes  uint64 `json:"savedBytes"`
-	Stages      Stages `json:"stageSeconds"`
-	Phases      Phases `json:"phaseSeconds"`
+	// These count entities that came from the store or a marker, those that were stored, and the events of failure.
+	EntitiesArrived uint64 `json:"entitiesArrived"`
+	EntitiesLeft    uint64 `json:"entitiesLeft"`
+	EntityFailures  uint64 `json:"entityFailures"`
+	Stages          Stages `json:"stageSeconds"`
+	Phases          Phases `json:"phaseSeconds"`
 }
 
 // Stages is streaming's time, by streamer.Stage.
@@ -118,6 +139,8 @@ func (s *Stats) read(world *terrane.World, stream *streamer.Stats) {
 		PendingPublications: stream.PendingPublications, PendingObservers: stream.PendingObservers,
 		HeldObservers: stream.HeldObservers, LongestHold: stream.LongestHold.Seconds(),
 	}
+	kept := entityStats(world)
+	s.Entities = Entities{kept.Live, kept.Pending - kept.Unreadable, kept.Unreadable}
 	s.StreamingBudget = stream.LastFrame.Budget.Seconds()
 	saves := world.Saver().Stats()
 	s.Store = Store{Unsaved: saves.Unsaved, Writing: saves.Writing.Seconds(), Failing: saves.Err != nil}
@@ -144,6 +167,10 @@ func (t Totals) plus(world *terrane.World, stream *streamer.Stats) Totals {
 	t.FailedSaves += saves.Failures
 	t.SlowSaves += saves.SlowSaves
 	t.SavedBytes += saves.Bytes
+	kept := entityStats(world)
+	t.EntitiesArrived += kept.Arrived + kept.Spawned
+	t.EntitiesLeft += kept.Left
+	t.EntityFailures += kept.Failures
 	add := func(total *float64, spent time.Duration) { *total += spent.Seconds() }
 	add(&t.Stages.Plan, stream.Spent(streamer.Planning))
 	add(&t.Stages.Admit, stream.Spent(streamer.Admitting))

@@ -3,6 +3,8 @@ package main
 import (
 	"bytes"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -113,4 +115,34 @@ func TestAStoreThatCannotBeUsedIsRefusedAndSaysWhy(t *testing.T) {
 		assert.NotContains(t, complaint, "secret")
 	}
 	succeed(t, "copy a.store b.store --replace", "")
+}
+
+func TestAStoreOfVersion1OpensWhole(t *testing.T) {
+	file, err := os.ReadFile("../../testdata/v1/hill.store")
+	require.NoError(t, err)
+	path := filepath.Join(t.TempDir(), "hill.store")
+	require.NoError(t, os.WriteFile(path, file, 0o600))
+	var script strings.Builder
+	var want []string
+	for _, step := range [][2]string{
+		{`{"op":"observer","id":"eye","pos":[40,0,40],"near":3,"far":3}`, ""},
+		{`{"op":"settle"}`, ""},
+		{`{"op":"ray","from":[18.5,110,18.5],"dir":[0,-1,0],"max":20}`, `"distance":8,`},
+		{`{"op":"ray","from":[775,210,20],"dir":[0,-1,0],"max":20}`, `"status":"unknown"`},
+		{`{"op":"ground","pos":[12,0,12]}`, `"point":[12,6.5,12]`},
+		{`{"op":"water","pos":[45,145,45]}`, `150`},
+		{`{"op":"get","id":"crate"}`, `"state":"asleep"`},
+		{`{"op":"volumes","id":"felled"}`, `"standing":0,"pieces":0,"rubble":1.3125`},
+		{`{"op":"volumes","id":"falling"}`, `"standing":0.8125,"pieces":2.8125,"rubble":0`},
+		{`{"op":"observer","id":"far","pos":[775,0,20],"near":1,"far":1}`, ""},
+		{`{"op":"settle"}`, ""},
+		{`{"op":"ray","from":[775,210,20],"dir":[0,-1,0],"max":20}`, `"distance":9,`},
+	} {
+		script.WriteString(step[0] + "\n")
+		want = append(want, step[1])
+	}
+	replies := strings.Split(succeed(t, "run ../../testdata/v1/hill.pack --name hill --store "+path, script.String()), "\n")
+	for i := range want {
+		assert.Contains(t, replies[i], want[i], "reply %d", i)
+	}
 }

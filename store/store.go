@@ -25,8 +25,11 @@ var (
 // are the library's.
 type Kind string
 
-// MaxKind is the most bytes in a kind, and MaxData in a record's data.
-const MaxKind, MaxData = 64, 1 << 28
+// The most bytes in a kind, and in a record's data.
+const (
+	MaxKind = 64
+	MaxData = 1 << 28
+)
 
 // Nowhere is the home of a record that belongs to no landblock.
 var Nowhere = landblock.ID{I: math.MinInt32, J: math.MinInt32}

@@ -133,16 +133,18 @@ func (b *base) changesTo(ctx context.Context, to *version) (layer, error) {
 			return nil, err
 		}
 	}
-	drop := func(r Record) error {
+	drop := func(r Record) {
 		if write.of(r.Kind).byID.Get(r.ID) == nil {
 			write = write.with(&Change{Record: Record{Kind: r.Kind, ID: r.ID}, Delete: true}, false)
 		}
-		return nil
 	}
 	for c := range b.root.layer.all {
-		_ = drop(c.Record)
+		drop(c.Record)
 	}
-	err = b.store.Scan(ctx, "", drop)
+	err = b.store.Scan(ctx, "", func(r Record) error {
+		drop(r)
+		return nil
+	})
 	return write, err
 }
 

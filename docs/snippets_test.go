@@ -154,7 +154,7 @@ func TestGoSnippets(t *testing.T) {
 			"hash := world.Hash()":                         "assignment mismatch",
 			"world.Update(undeclared)":                     "undefined: undeclared",
 			"for {":                                        "expected",
-			"func f() { terrane.Open() }":                  "undefined: terrane.Open",
+			"func f() { terrane.Shut() }":                  "undefined: terrane.Shut",
 			"package main\nfunc main() { world.Close() }":  "page.md:5: undefined: world",
 			"package main\nimport \"fmt\"\nfunc main() {}": "imported and not used",
 		} {

@@ -57,7 +57,7 @@ func execute(args []string, s *streams) int {
 	} else if err = command.Run(s); err == nil {
 		return 0
 	}
-	fmt.Fprintln(s.err, "terrane:", strings.ReplaceAll(err.Error(), "\n", "; "))
+	fmt.Fprintln(s.err, "terrane:", strings.ReplaceAll(hidePasswords(err.Error(), args), "\n", "; "))
 	if errors.As(err, new(usageError)) {
 		return 2
 	}

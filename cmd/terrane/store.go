@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/terrane/terrane"
@@ -43,13 +44,27 @@ func openStore(ctx context.Context, name string, readOnly bool) (store.Store, er
 		return pgstore.Inspect(ctx, name)
 	case pgstore.IsURL(name):
 		return pgstore.Open(ctx, name)
-	case strings.Contains(name, "://"):
+	case strings.Contains(name, "://") || strings.Contains(name, "password="):
 		// The name is not repeated, since it may hold a password.
 		return nil, usageError{errors.New("a store is the path of a file, or a URL that starts with postgres://")}
 	case readOnly:
 		return boltstore.OpenReadOnly(name)
 	}
 	return boltstore.Open(name)
+}
+
+// secretURL matches a database's URL that may have a password, even once it has been cleaned as a path.
+var secretURL = regexp.MustCompile(`(?i)postgres\w*:[/\\]\S*(@|password=)\S*`)
+
+// hidePasswords is for a message that may repeat an argument, as when a URL is given where a file should be.
+func hidePasswords(message string, args []string) string {
+	const hidden = "postgres://…"
+	for _, arg := range args {
+		if url := strings.TrimPrefix(arg, "--store="); pgstore.IsURL(url) && strings.Contains(url, "@") { // it may hold spaces
+			message = strings.ReplaceAll(message, url, hidden)
+		}
+	}
+	return secretURL.ReplaceAllString(message, hidden)
 }
 
 type kindFact struct {

@@ -66,16 +66,18 @@ CREATE FUNCTION terrane_lapsed(lease terrane_leases) RETURNS boolean LANGUAGE sq
 $$;
 
 -- Makes this transaction wait for the disk, even in a database whose others do not.
-CREATE FUNCTION terrane_durable() RETURNS void LANGUAGE sql AS $$
-	SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'
-$$;
+CREATE FUNCTION terrane_durable() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+	PERFORM set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';
+END $$;
 
 -- Deletes those of some leases that have lapsed. It leaves one that is in the middle of a write for the next time.
-CREATE FUNCTION terrane_revoke(fences bigint[]) RETURNS void LANGUAGE sql AS $$
+CREATE FUNCTION terrane_revoke(fences bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
 	DELETE FROM terrane_leases WHERE fence IN (
 		SELECT fence FROM terrane_leases lease JOIN terrane_writes USING (fence)
-		WHERE fence = ANY (fences) AND terrane_lapsed(lease) FOR UPDATE SKIP LOCKED)
-$$;
+		WHERE fence = ANY (fences) AND terrane_lapsed(lease) FOR UPDATE SKIP LOCKED);
+END $$;
 
 -- Returns a new lease, or the one that is in its way.
 CREATE FUNCTION terrane_join(my_name text, i_am_alone boolean, my_term interval)
@@ -95,14 +97,12 @@ BEGIN
 	END IF;
 END $$;
 
-CREATE FUNCTION terrane_may_write(me bigint, home_i integer, home_j integer) RETURNS boolean LANGUAGE plpgsql STABLE AS $$
-BEGIN
-	RETURN (home_i, home_j) = (-2147483648, -2147483648) OR EXISTS (SELECT FROM terrane_holds WHERE (i, j, fence) = (home_i, home_j, me));
-END $$;
+-- The two functions below are planned once, to look each thing up by its index however small the tables were then.
 
 -- Makes a lease's commit with a serial number, unless it has been made. A null in datas deletes the record.
 CREATE FUNCTION terrane_commit(me bigint, serial bigint, kinds text[], ids bigint[], homes_i integer[], homes_j integer[], datas bytea[])
-RETURNS void LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
+RETURNS void LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $$
 DECLARE
 	made bigint;
 	shared boolean;
@@ -127,7 +127,8 @@ BEGIN
 			SELECT r.i, r.j, r.kind FROM unnest(kinds, ids) c (kind, id) JOIN terrane_records r USING (kind, id)
 			WHERE kind <> 'terrane.entity' OR substring(r.data FROM 2 FOR 1) = '\x01'
 			UNION SELECT i, j, kind FROM unnest(homes_i, homes_j, kinds, datas) c (i, j, kind, data) WHERE data IS NOT NULL AND kind LIKE 'terrane.land.%')
-		SELECT (SELECT format('a record of %s is in landblock [%s,%s]', kind, i, j) FROM homes WHERE NOT terrane_may_write(me, i, j) LIMIT 1),
+		SELECT (SELECT format('a record of %s is in landblock [%s,%s]', kind, i, j) FROM homes
+			WHERE i <> -2147483648 AND (SELECT fence FROM terrane_holds h WHERE (h.i, h.j) = (homes.i, homes.j)) IS DISTINCT FROM me LIMIT 1),
 			array_agg(i), array_agg(j) INTO refusal, revised_i, revised_j FROM homes WHERE kind LIKE 'terrane.land.%';
 		IF refusal IS NOT NULL THEN
 			RAISE '%', refusal USING ERRCODE = 'TR002';
@@ -144,7 +145,7 @@ BEGIN
 		-- In order, so that two servers that hand records to the same landblocks do not deadlock.
 		INSERT INTO terrane_arrivals AS a SELECT i, j, 1
 		FROM (SELECT DISTINCT i, j FROM unnest(homes_i, homes_j, datas) c (i, j, data) WHERE data IS NOT NULL OFFSET 0) homes
-		WHERE NOT terrane_may_write(me, i, j) ORDER BY i, j
+		WHERE i <> -2147483648 AND (SELECT fence FROM terrane_holds h WHERE (h.i, h.j) = (homes.i, homes.j)) IS DISTINCT FROM me ORDER BY i, j
 		ON CONFLICT (i, j) DO UPDATE SET arrivals = a.arrivals + 1;
 	END IF;
 END $$;
@@ -152,7 +153,8 @@ END $$;
 -- A want is 0 to watch, 1 to borrow and 2 to own.
 CREATE FUNCTION terrane_claim(me bigint, serial bigint, claims_i integer[], claims_j integer[], wants integer[], last_seen text,
 	OUT fences bigint[], OUT holders text[], OUT asked boolean[], OUT arrived bigint[], OUT revised_i integer[], OUT revised_j integer[], OUT seen text)
-LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
+LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off AS $$
 DECLARE
 	made bigint;
 BEGIN
@@ -168,7 +170,7 @@ BEGIN
 	-- What it no longer wants goes to the server that asked for it, or is free.
 	WITH released AS (
 		DELETE FROM terrane_holds h WHERE fence = me
-		AND NOT EXISTS (SELECT FROM unnest(claims_i, claims_j, wants) c (i, j, want) WHERE want > 0 AND (c.i, c.j) = (h.i, h.j)) RETURNING *)
+		AND (i, j) NOT IN (SELECT i, j FROM unnest(claims_i, claims_j, wants) c (i, j, want) WHERE want > 0) RETURNING *)
 	INSERT INTO terrane_holds SELECT i, j, asked_by, true FROM released
 	WHERE asked_by IN (SELECT fence FROM terrane_leases lease WHERE fence IN (SELECT asked_by FROM released) AND NOT terrane_lapsed(lease) FOR KEY SHARE SKIP LOCKED);
 

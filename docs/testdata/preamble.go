@@ -54,7 +54,7 @@ var (
 	spawn, at, eye, aim, wish, hinge, hub, camera, line geom.Vec3
 
 	elapsed        time.Duration
-	zone, region   geom.Box
+	region         geom.Box
 	registry       *prometheus.Registry
 	score          int
 	mouth          *shape.Shape

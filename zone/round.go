@@ -40,6 +40,13 @@ func (r *round) ended() bool {
 	}
 }
 
+func compareIDs(a, b landblock.ID) int { return cmp.Or(cmp.Compare(a.J, b.J), cmp.Compare(a.I, b.I)) }
+
+func (r *round) revises(id landblock.ID) bool {
+	_, found := slices.BinarySearchFunc(r.revised, id, compareIDs)
+	return found
+}
+
 func (s *Server) beginRound() {
 	empty := s.vacate()
 	r := &round{save: s.world.Saver().Save(), revised: slices.Clone(s.revised), done: make(chan struct{})}
@@ -81,7 +88,7 @@ func (r *round) run(ctx context.Context, shared store.Shared, grid landblock.Gri
 		return err
 	}
 	r.holdings, r.revised = holdings, append(r.revised, revised...)
-	slices.SortFunc(r.revised, func(a, b landblock.ID) int { return cmp.Or(cmp.Compare(a.J, b.J), cmp.Compare(a.I, b.I)) })
+	slices.SortFunc(r.revised, compareIDs)
 	r.revised = slices.Compact(r.revised)
 	if r.edits, err = edit.ReadRevision(ctx, shared, grid, r.revised); err != nil || !damaged {
 		return err
@@ -104,7 +111,7 @@ func (s *Server) finishRound() {
 			s.stats.Released++
 		}
 		if r.holdings != nil {
-			changed = s.noteHolding(claim, r.holdings[n]) || changed
+			changed = s.noteHolding(claim, r.holdings[n], r.revises(claim.Landblock)) || changed
 		}
 	}
 	if changed {
@@ -139,11 +146,12 @@ func (s *Server) takeUp(r *round) error {
 	return err
 }
 
-// noteHolding reports whether the landblock has another holder. The server changes none before it has that one's last changes.
-func (s *Server) noteHolding(claim store.Claim, now store.Holding) (changed bool) {
+// noteHolding reports whether the landblock has another holder. One that has just been revised waits a round: a save writes how
+// the land differs from the save before, so there must be one between the last holder's changes and this one's.
+func (s *Server) noteHolding(claim store.Claim, now store.Holding, revised bool) (changed bool) {
 	id, t := claim.Landblock, s.land[claim.Landblock]
 	changed, t.unread, t.Holding = t.Fence != now.Fence, t.unread || t.Arrivals != now.Arrivals, now
-	if t.phase == foreign && claim.Want != store.Watch && now.Fence == s.shared.Fence() && !slices.Contains(s.revised, id) {
+	if t.phase == foreign && claim.Want != store.Watch && now.Fence == s.shared.Fence() && !revised {
 		t.phase, t.unread, changed = held, true, true
 		s.stats.Gained++
 		s.refresh(id)

@@ -131,7 +131,8 @@ func (s *Server) roundIsDue() bool {
 
 // Settle is the world's Settle. When it returns, the server also holds the near landblocks that were free, with their entities.
 func (s *Server) Settle(ctx context.Context) error {
-	for range 2 { // the first round brings the edits up to date, and the second claims what has then loaded
+	// The first round brings the edits up to date, and the second claims what has then loaded.
+	for rounds := 0; rounds < 2 || s.gaining(); rounds++ {
 		if err := s.waitForRound(ctx); err != nil {
 			return err
 		}

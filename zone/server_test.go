@@ -242,3 +242,16 @@ func TestAServerNeedsASharedStore(t *testing.T) {
 	_, err := zone.Attach(g.world, zone.Config{})
 	assert.ErrorContains(t, err, "not a shared one")
 }
+
+func TestUndoingTheLastHoldersLastEditIsSaved(t *testing.T) {
+	c := newCluster(t)
+	west, east := c.pair()
+	at := geom.V(80, 5, 10)
+	require.NoError(t, west.Settle(t.Context())) // so that one round brings both the edit and the land
+	ref := fixture.Must(east.put(landblock.Static{Shape: cube, Position: at}))
+	require.NoError(t, east.close())
+	c.games = c.games[:1]
+	c.until(func() bool { return west.world.Edit(func(b *edit.Batch) { b.Remove(ref) }) == nil })
+	require.NoError(t, west.world.Saver().Save().Wait(t.Context()))
+	assert.False(t, c.join(2).hits(at))
+}

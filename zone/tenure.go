@@ -52,6 +52,16 @@ func (s *Server) Holds(id landblock.ID) bool {
 	return t != nil && t.phase == held
 }
 
+// gaining reports whether the store has given this server a near landblock that it has yet to open.
+func (s *Server) gaining() bool {
+	for _, t := range s.land {
+		if t.phase == foreign && t.near && t.Fence == s.shared.Fence() {
+			return true
+		}
+	}
+	return false
+}
+
 // Holder returns the name of the server that held a landblock in the last round, which may be this one. It is empty if
 // none did, or this server does not have the landblock near.
 func (s *Server) Holder(id landblock.ID) string {

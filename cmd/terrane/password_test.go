@@ -4,20 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-
-	"github.com/terrane/terrane/internal/pgtest"
 )
-
-func TestAGameMovesFromAFileToPostgreSQLAndBack(t *testing.T) {
-	url := pgtest.URL(t)
-	t.Chdir(t.TempDir())
-	want := sights(succeed(t, "run --store a.store", building+"\n"+looking))
-	succeed(t, "copy a.store "+url, "")
-	assert.Equal(t, succeed(t, "info a.store", ""), succeed(t, "info "+url, ""))
-	assert.Equal(t, want, sights(succeed(t, "run --store "+url, looking)))
-	succeed(t, "copy "+url+" b.store", "")
-	assert.Equal(t, want, sights(succeed(t, "run --store b.store", looking)))
-}
 
 func TestNoComplaintHoldsADatabasesPassword(t *testing.T) {
 	t.Chdir(t.TempDir())

@@ -110,7 +110,11 @@ func (m *model) checkSettled(g *game) {
 var slow = entity.Config{Budget: 20 * time.Microsecond}
 
 func TestNoEntityIsDoubledOrLostBySavesCrashesAndRollbacks(t *testing.T) {
-	for seed := range uint64(6) {
+	seeds := uint64(6)
+	if testing.Short() {
+		seeds = 2
+	}
+	for seed := range seeds {
 		r, s := new(rng.New(seed)), setup{store: new(store.Memory), config: slow}
 		if seed%2 == 1 {
 			s.streaming = &streamer.Config{}

@@ -12,6 +12,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -254,4 +255,52 @@ func TestEventsSayWhatHasChangedSinceTheyWereTaken(t *testing.T) {
 	require.NoError(t, g.world.Restore(before))
 	is(entity.Arrived)
 	assert.Equal(t, "empty", string(slices.Collect(g.Live())[0].Data))
+}
+
+func TestASleeperThatWaitedForItsGroundStandsOnIt(t *testing.T) {
+	g := open(t, setup{})
+	g.visit(g.at(500, 300, 0))
+	id := g.crate(g.at(575.9, 300, 0.5))
+	g.step(60)
+	before := g.find(id).Motion
+	g.roundTrip()
+	g.step(5)
+	require.Equal(t, physics.Parked, g.find(id).State, "part of it is over a landblock that is absent")
+	g.visit(g.at(500, 300, 0))
+	g.step(5)
+	require.Equal(t, before, g.find(id).Motion)
+	fixture.Must(g.solver.AddBody(rigid.BodyDef{Shape: cube, Position: g.at(575.9, 300, 1.51), Velocity: g.at(0, 0, -4)}))
+	g.step(1)
+	assert.InDelta(t, 0.5, g.height(id), 0.005)
+}
+
+func TestAHeapAndATowerSurviveTheTripAndTheWaking(t *testing.T) {
+	g, r := open(t, setup{workers: 2}), new(rng.New(1))
+	tower := g.stack(300, 300, 10)
+	tower = append(tower, g.keep(fixture.Must(g.solver.AddBody(rigid.BodyDef{Shape: cube, Mass: 50000, Position: g.at(300, 300, 10.5)}))))
+	all := slices.Clone(tower)
+	for k := range 60 {
+		form := [...]*shape.Shape{cube, shape.Sphere(0.5), shape.Capsule(0.3, 0.3), shape.Cylinder(0.5, 0.4)}[k%4]
+		all = append(all, g.keep(fixture.Must(g.solver.AddBody(rigid.BodyDef{
+			Shape: form, Position: g.at(384+r.Range(-1, 1), 384+r.Range(-1, 1), 1+1.3*float64(k)/3), Rotation: r.Rotation(), RollingResistance: 0.3, LinearDamping: 0.5,
+		}))))
+	}
+	for tick := 0; tick == 0 || g.solver.Stats().Awake > 0; tick++ {
+		require.Less(t, tick, 3000)
+		g.step(1)
+	}
+	before := map[entity.ID]physics.Motion{}
+	for _, id := range all {
+		before[id] = g.find(id).Motion
+	}
+	g.roundTrip()
+	g.step(5)
+	for _, id := range all {
+		require.Equal(t, before[id], g.find(id).Motion)
+	}
+	require.NoError(t, g.solver.Wake(g.find(tower[0]).Bodies[0]))
+	g.step(300)
+	for _, id := range tower {
+		assert.InDelta(t, 0, g.find(id).Position.Sub(before[id].Position).Len(), 0.005)
+	}
 }

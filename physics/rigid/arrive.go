@@ -2,6 +2,7 @@ package rigid
 
 import (
 	"math"
+	"slices"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/digest"
@@ -14,7 +15,8 @@ import (
 
 // The dynamic bodies of an assembly arrive without contacts, and the ground may have changed while they were away. Their first
 // step sees to both. The sleepers among them take part in it as far as finding their contacts, and go back to sleep before it is
-// solved, so they do not move by a bit. Lifting waits for the second step, since it follows contacts to raise a stack as one.
+// solved, so they do not move by a bit. Lifting waits for the second step, since it follows contacts to raise a stack as one. A
+// sleeper that is parked for want of its ground goes through all this again when that has come.
 
 // arrivals is the bodies that have not had their first step. The set is saved.
 type arrivals struct {
@@ -37,14 +39,16 @@ func (s *stepper) arrive(a *Assembly, added []int32) {
 	}
 }
 
+func (s *stepper) parked(i int32) bool { return s.world.Bodies[i].State == physics.Parked }
+
 // admitArrivals begins a step. A sleeper keeps its state, and stays so unless something restarts its timer.
 func (s *stepper) admitArrivals() {
-	s.arrivals.list = s.arrivals.List(s.arrivals.list)
+	s.arrivals.list = slices.DeleteFunc(s.arrivals.List(s.arrivals.list), s.parked)
 	for _, i := range s.arrivals.list {
 		b := s.bodies.At(i)
 		if b.Buried = false; s.world.Bodies[i].State == physics.Asleep {
 			s.islands.Activate(i)
-			b.StillTicks = body.SleepTicks
+			b.StillTicks, b.SupportHash = body.SleepTicks, b.SupportHash+s.platformHash(i)
 		}
 	}
 }
@@ -84,10 +88,14 @@ func (s *stepper) restArrivals() {
 // checkArrivals ends the step. To a sleeper, the time away is like a commit that may have changed anything near it.
 func (s *stepper) checkArrivals() {
 	for _, i := range s.arrivals.list {
-		s.arrivals.Remove(i)
 		s.world.Owners.Touch(i)
 		if !s.bodies.At(i).Buried {
 			s.parking.Disturbed(i, shadow.TerrainChanged)
+		}
+	}
+	for _, i := range s.arrivals.list {
+		if !s.parked(i) || !s.bodies.At(i).WasAsleep {
+			s.arrivals.Remove(i)
 		}
 	}
 	s.arrivals.list = s.arrivals.list[:0]

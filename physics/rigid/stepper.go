@@ -185,7 +185,7 @@ func (s *stepper) removeJoint(at int32) {
 
 // Disturbed leaves a body that has just arrived to its first step.
 func (s *stepper) Disturbed(i int32, cause shadow.Cause) {
-	if !s.arrivals.Has(i) {
+	if !s.arrivals.Has(i) || s.parked(i) {
 		s.parking.Disturbed(i, cause)
 	}
 }

@@ -2,6 +2,7 @@ package crash
 
 import (
 	"bufio"
+	"errors"
 	"flag"
 	"os"
 	"os/exec"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/fixture"
@@ -117,4 +119,23 @@ func TestASecondProcessIsRefused(t *testing.T) {
 		_, err := boltstore.Open(path)
 		assert.ErrorIs(t, err, boltstore.ErrInUse)
 	})
+}
+
+func TestTheLastSaveIsWholeIfTheSystemsAreClosedBeforeTheWorld(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "world.store")
+	g := open(path)
+	g.Saver().SetInterval(time.Hour)
+	fixture.Must(g.AddObserver(streamer.ObserverDef{Near: row, Far: row}))
+	require.NoError(t, g.Settle(t.Context()))
+	g.throw(1)
+	require.NoError(t, g.damage.Dig(destruction.Crater{Position: pit, Radius: 2, Depth: 1}))
+	require.NoError(t, g.Step())
+	want := fixture.Must(g.entities.Find(1))
+	require.True(t, want.Live)
+	require.NoError(t, errors.Join(g.damage.Close(), g.solver.Close(), g.close()))
+
+	g = open(path)
+	defer g.close()
+	assert.Equal(t, want.Position, fixture.Must(g.entities.Find(1)).Position)
+	assert.True(t, g.damage.Stats().Pending, "the crater is still to be dug")
 }

@@ -110,7 +110,7 @@ func (s *System) capture(w *walk) (*group, error) {
 		}
 		at, _ := s.position(e)
 		// Nothing is written to another server's landblock, unless the whole group goes there.
-		if g.members[k], g.homes[k] = m, s.homeAt(at); k > 0 && !(s.allows(g.homes[k]) && s.allows(g.homes[0])) {
+		if g.members[k], g.homes[k] = m, s.homeAt(at); k > 0 && (!s.allows(g.homes[k]) || !s.allows(g.homes[0])) {
 			g.homes[k] = g.homes[0]
 		}
 	}

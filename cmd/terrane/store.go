@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/store/boltstore"
@@ -93,7 +94,7 @@ func storeFacts(ctx context.Context, name string) (_ []fact, err error) {
 	err = saves.Scan(ctx, "", func(r store.Record) error {
 		kinds[r.Kind] = kindFact{kinds[r.Kind].Records + 1, kinds[r.Kind].Bytes + len(r.Data)}
 		all, homes[r.Home] = kindFact{all.Records + 1, all.Bytes + len(r.Data)}, true
-		return nil
+		return entity.CheckRecord(r)
 	})
 	delete(homes, store.Nowhere)
 	return []fact{

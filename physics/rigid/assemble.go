@@ -72,8 +72,8 @@ func (a *Assembly) valid() bool {
 		switch dynamic := own == physics.DynamicBody; {
 		case own == physics.NoBody, (own == physics.CharacterBody) != (b.character != nil), b.refinement >= solver.Levels,
 			b.frame != nil && (b.character != nil || !b.frame.Min.Within(MaxFrameReach) || !b.frame.Max.Within(MaxFrameReach)),
-			b.vehicle != nil && !(dynamic && b.vehicle.Valid()),
-			b.island != 0 && !(dynamic && kind(b.island) == own && a.bodies[b.island-1].island == b.island),
+			b.vehicle != nil && (!dynamic || !b.vehicle.Valid()),
+			b.island != 0 && (!dynamic || kind(b.island) != own || a.bodies[b.island-1].island != b.island),
 			b.platform != 0 && kind(b.platform) == physics.NoBody,
 			dynamic && !b.build.weighs():
 			return false

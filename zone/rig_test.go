@@ -94,7 +94,7 @@ func (g *game) spawn(m marker.Marker) (entity.Def, error) {
 
 func (g *game) close() (err error) {
 	if g.Server != nil {
-		err = g.Server.Close()
+		err = g.Close()
 	}
 	return errors.Join(err, g.world.Close(), g.store.Close())
 }

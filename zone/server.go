@@ -165,12 +165,12 @@ func (s *Server) waitForRound(ctx context.Context) error {
 
 // Close saves once more, and waits for that. Close the world after it, and then the store, which frees the land at once.
 func (s *Server) Close() error {
-	s.shut()
-	s.running.Wait()
-	fatal := s.fatal
-	if s.fatal = collision.ErrClosed; fatal != nil || errors.Is(s.shared.Lease(), store.ErrFenced) {
+	if s.open.Err() != nil {
 		return nil
 	}
+	s.shut()
+	s.running.Wait()
+	s.fatal = collision.ErrClosed
 	return s.world.Saver().Save().Wait(context.Background())
 }
 

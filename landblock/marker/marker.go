@@ -73,7 +73,7 @@ func (m *Marker) Err() error {
 		return fmt.Errorf("its rotation is %v", m.Rotation)
 	case len(m.Name)+len(m.Kind)+len(m.Properties) > MaxText:
 		return fmt.Errorf("its name, kind and properties are over the limit of %d bytes", MaxText)
-	case m.Properties != "" && !(strings.HasPrefix(strings.TrimSpace(m.Properties), "{") && json.Valid([]byte(m.Properties))):
+	case m.Properties != "" && !isJSONObject(m.Properties):
 		return errors.New("its properties are not a JSON object")
 	case m.Shape == nil:
 		return nil
@@ -81,6 +81,10 @@ func (m *Marker) Err() error {
 		return errors.New("a trigger needs an inside, so its shape cannot be a mesh")
 	}
 	return m.Shape.Err()
+}
+
+func isJSONObject(text string) bool {
+	return strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text))
 }
 
 // LayerIn returns those of the markers that are in one landblock, for its Content.DataLayers at near detail. So a source

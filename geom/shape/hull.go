@@ -25,6 +25,7 @@ func Hull(points []geom.Vec3f) *Shape {
 		s.vertices, s.bounds = append(s.vertices, v.Narrow()), s.bounds.Include(v)
 	}
 	s.cylinder = fitCylinder(s.bounds, slices.Values(polytope.Vertices))
+	polytope.innerCentre, polytope.innerRadius = hull{&s}.fitInnerSphere()
 	return finish(s)
 }
 
@@ -82,6 +83,10 @@ func (h hull) mass() MassProperties {
 }
 
 func (h hull) innerSphere() (geom.Vec3, float64) {
+	return h.polytope.innerCentre, h.polytope.innerRadius
+}
+
+func (h hull) fitInnerSphere() (geom.Vec3, float64) {
 	centre, radius := h.mass().Centre, math.MaxFloat64
 	for _, plane := range h.polytope.Planes {
 		radius = min(radius, plane.Offset-plane.Normal.Dot(centre))

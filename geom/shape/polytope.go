@@ -31,6 +31,10 @@ type Polytope struct {
 	Spokes [][]Spoke
 	// Centre is a point well inside.
 	Centre geom.Vec3
+
+	// A hull's inner sphere is about its centre of mass.
+	innerCentre geom.Vec3
+	innerRadius float64
 }
 
 // newPolytope returns the convex hull of the points, which must be finite, and its surface as triangles. The

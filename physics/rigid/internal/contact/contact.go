@@ -120,6 +120,9 @@ func (s *Store) At(at int32) *Contact { return &s.contacts[at] }
 // Link returns the link at an index.
 func (s *Store) Link(at int32) *Link { return &s.links[at] }
 
+// IsLastOfPair holds for one of the contacts of each pair.
+func (s *Store) IsLastOfPair(at int32) bool { return s.links[at].next == none }
+
 // Each yields a body's contacts.
 func (s *Store) Each(i int32, yield func(int32)) {
 	for c := s.bodies.At(i).Ground.FirstContact; c != none; c = s.links[c].next {

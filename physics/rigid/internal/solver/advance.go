@@ -37,7 +37,7 @@ func (s *Solver) Advance() {
 // sweepJob tests the few bodies that may have passed into one that they touch.
 func (s *Solver) sweepJob(worker, first, end int) {
 	for _, at := range s.listed[first:end] {
-		if l := s.Contacts.Link(at); l.A != none && s.Resolver.MayPass(s.step.Motions, l.A, l.B) &&
+		if l := s.Contacts.Link(at); l.A != none && s.Contacts.IsLastOfPair(at) && s.Resolver.MayPass(s.step.Motions, l.A, l.B) &&
 			!s.Resolver.EndApart(l.A, l.B, &s.Contacts.At(at).Contact, s.step.Motions) {
 			s.Resolver.Test(worker, l.A, l.B)
 		}

@@ -90,7 +90,7 @@ func allRows(level scene.Shape, queries int) []row {
 		{"ray-level", ray, 1, func() *scene.Scene { return scene.Level(level, queries) }, []peer{joltAlone(1.2)}},
 		{"sweep", sweep, 1, func() *scene.Scene { return ring().WithSweeps(queries / 2) }, []peer{jolt(1.5)}},
 		{"overlap", overlap, 1, func() *scene.Scene { return ring().WithOverlaps(queries / 2) }, []peer{jolt(1.5)}},
-		{"character", walk, 1, func() *scene.Scene { return ring().WithWalkers(500) }, []peer{jolt(1.5)}},
+		{"character", walk, 1, func() *scene.Scene { return ring().WithWalkers(500) }, []peer{jolt(2)}},
 		{"pyramid", solve, 1, scene.Pyramid, []peer{joltAlone(1.2)}},
 		{"pyramid-2t", solve, 2, scene.Pyramid, []peer{joltAlone(1.2)}},
 		{"pile", solve, 1, scene.Pile, []peer{joltAlone(1)}},

@@ -11,7 +11,6 @@ import (
 	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/store"
-	"github.com/terrane/terrane/store/boltstore"
 	"github.com/terrane/terrane/store/pgstore"
 )
 
@@ -36,7 +35,7 @@ func (f *storeFlags) open(ctx context.Context, inputs ...string) (store.Store, f
 	return saves, saves.Close, nil
 }
 
-func isStore(name string) bool { return pgstore.IsURL(name) || boltstore.Is(name) }
+func isStore(name string) bool { return pgstore.IsURL(name) || isStoreFile(name) }
 
 // openStore opens the store that an argument names. Unless it is only to be read, it is made if it is new.
 func openStore(ctx context.Context, name string, readOnly bool) (store.Store, error) {
@@ -48,10 +47,8 @@ func openStore(ctx context.Context, name string, readOnly bool) (store.Store, er
 	case strings.Contains(name, "://") || strings.Contains(name, "password="):
 		// The name is not repeated, since it may hold a password.
 		return nil, usageError{errors.New("a store is the path of a file, or a URL that starts with postgres://")}
-	case readOnly:
-		return boltstore.OpenReadOnly(name)
 	}
-	return boltstore.Open(name)
+	return openStoreFile(name, readOnly)
 }
 
 // secretURL matches a database's URL that may have a password, even once it has been cleaned as a path.
@@ -80,7 +77,7 @@ func storeFacts(ctx context.Context, name string) (_ []fact, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, saves.Close()) }()
-	if file, ok := saves.(*boltstore.Store); ok {
+	if file, ok := saves.(interface{ Check(context.Context) error }); ok {
 		if err := file.Check(ctx); err != nil {
 			return nil, err
 		}

@@ -1,3 +1,5 @@
+//go:build !wasm
+
 // Package boltstore keeps a world's records in one file, with nothing to set up. It is the [store.Store] for a save game,
 // or for a world on one server.
 package boltstore

@@ -131,6 +131,23 @@ func TestASaveWritesOnlyWhatHasChanged(t *testing.T) {
 	assert.EqualValues(t, 4, written(), "the ship, what is on it, and what ignores that")
 }
 
+func TestASaveHasAChangeThatWakesNothing(t *testing.T) {
+	kept := setup{store: new(store.Memory)}
+	g := open(t, kept)
+	cart := g.box(g.at(300, 300, 0.5))
+	require.NoError(t, g.solver.SetFrame(cart, geom.Box{Max: geom.V(1, 2, 1)}))
+	id := g.keep(cart)
+	g.step(120)
+	g.save()
+	require.NoError(t, g.solver.RemoveFrame(cart))
+	require.Equal(t, physics.Asleep, g.find(id).State)
+	g.save()
+
+	g = open(t, kept)
+	_, framed := g.solver.Frame(g.find(id).Bodies[0])
+	assert.False(t, framed)
+}
+
 func TestADamagedRecordIsReportedAndLeftAsItIs(t *testing.T) {
 	s := makeSample(t)
 	reseal := func(r *store.Record) {

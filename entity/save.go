@@ -9,7 +9,7 @@ import (
 const restless = 0
 
 // stamp returns a number that changes whenever an entity does. Whatever changes a dynamic body wakes it, and it then moves before it
-// sleeps again. Other bodies have no such rule, and are hashed.
+// sleeps again. Only its frame can go while it sleeps. Other bodies have no such rule, and are hashed.
 func (s *System) stamp(e *entry) uint64 {
 	stamp := uint64(1)
 	for _, b := range e.bodies {
@@ -22,7 +22,11 @@ func (s *System) stamp(e *entry) uint64 {
 		case s.table.Bodies[i].State != physics.Asleep:
 			return restless
 		default:
-			stamp = stamp*31 + o.Since + 1
+			stamp = stamp*31 + 2*(o.Since+1)
+			body, _ := s.world.Physics().Body(b)
+			if _, framed := s.solver.Frame(body); framed {
+				stamp++
+			}
 		}
 	}
 	for _, id := range e.joints {

@@ -165,7 +165,7 @@ func (s *Server) waitForRound(ctx context.Context) error {
 
 // Close saves once more, and waits for that. Close the world after it, and then the store, which frees the land at once.
 func (s *Server) Close() error {
-	if s.open.Err() != nil {
+	if errors.Is(s.open.Err(), context.Canceled) {
 		return nil
 	}
 	s.shut()

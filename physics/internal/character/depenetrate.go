@@ -52,7 +52,7 @@ func (ctl *Controller) depenetrate(ch *State, at geom.Vec3) geom.Vec3 {
 func (ctl *Controller) climbOut(ch *State, at geom.Vec3) geom.Vec3 {
 	box := ctl.box.Union(ctl.ownBox.Shift(at))
 	box.Max.Y += maxClimbOut
-	ctl.gatherFor(ch, ctl.origin, box, solids)
+	ctl.gatherAgain(ch, box)
 	for rise := climbOutStep; rise <= maxClimbOut; rise += climbOutStep {
 		to, free := at.AddScaled(up, rise), true
 		ctl.eachContact(to, castMargin, func(*obstacle, *narrow.Contact) { free = false })

@@ -50,21 +50,24 @@ func (ctl *Controller) gatherForStep(ch *State, at geom.Vec3) bool {
 		return false
 	}
 	ctl.roomToStep, ctl.ownBox = true, ch.withStep(ctl.ownBox)
-	ctl.gatherFor(ch, ctl.origin, ctl.box.Union(ctl.ownBox.Shift(at)), solids)
+	ctl.gatherAgain(ch, ctl.box.Union(ctl.ownBox.Shift(at)))
 	return true
 }
 
 // gatherFor lists the things of some kinds that are in a character's way in a box, which is relative to its feet.
 func (ctl *Controller) gatherFor(ch *State, feet geom.Vec3, box geom.Box, kinds collision.Kind) {
+	ctl.params, ctl.origin, ctl.kinds, ctl.ownBox = ch.Params, feet, kinds, ch.Bounds(geom.Vec3{}).Grow(gatherMargin)
+	ctl.gatherAgain(ch, box)
+}
+
+// gatherAgain is gatherFor with another box.
+func (ctl *Controller) gatherAgain(ch *State, box geom.Box) {
+	feet, kinds := ctl.origin, ctl.kinds
 	q := collision.Search{Kinds: kinds, Layers: ctl.Mask, Ago: ctl.Ago}
 	q.Accept = func(t collision.Ref, _ landblock.Surface) bool {
 		return t.Kind != collision.Owner || int32(t.Key) != ch.Owner && ctl.Bodies.Blocks(int32(t.Key), ch.Owner)
 	}
-	if feet != ctl.origin || ch.Params != ctl.params || !box.Contains(ctl.ownBox) {
-		ctl.ownBox = ch.Bounds(geom.Vec3{}).Grow(gatherMargin)
-	}
-	ctl.params, ctl.origin, ctl.box, ctl.kinds = ch.Params, feet, box, kinds
-	if ctl.Past {
+	if ctl.box = box; ctl.Past {
 		ctl.gather(ctl.Search, &q, feet, box.Grow(pastMargin))
 	} else {
 		ctl.gather(ctl.Search, &q, feet, box)
@@ -85,7 +88,7 @@ func (ctl *Controller) gatherFor(ch *State, feet geom.Vec3, box geom.Box, kinds 
 // cover gathers again, if it must, so that the rest of the tick can start from a place.
 func (ctl *Controller) cover(ch *State, at geom.Vec3) {
 	if needed := ctl.ownBox.Shift(at); !ctl.box.Grow(gatherMargin / 2).Contains(needed) {
-		ctl.gatherFor(ch, ctl.origin, ctl.box.Union(needed), ctl.kinds)
+		ctl.gatherAgain(ch, ctl.box.Union(needed))
 	}
 }
 

@@ -73,7 +73,7 @@ func (ctl *Controller) takeBlow(ch *State) {
 	ch.Drift = along.Scale(max(0, min(ch.Drift.Len(), slip.Dot(along))))
 	switch excess := speed - maxSlip; {
 	case ctl.underfoot(ch, ch.GroundOwner()):
-		ctl.slowSkid(ch) // it does not move with that, and so does not skid on it
+		ctl.slowSkid(ch) // a small body hardly carries it, so their slip is no skid
 	case excess > ch.Drift.Len() && ctl.Carrier >= 0:
 		slip = slip.AddScaled(horizontal(slip), -excess/speed)
 	case excess > ch.Drift.Len():

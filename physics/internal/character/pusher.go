@@ -202,6 +202,6 @@ func (ctl *Controller) shove(ch *State, o *obstacle, push geom.Vec3) bool {
 	}
 	ctl.Bodies.Place(other.Owner, moved)
 	// It may have shoved others in its turn.
-	ctl.gatherFor(ch, ctl.origin, ctl.box, solids)
+	ctl.gatherAgain(ch, ctl.box)
 	return true
 }

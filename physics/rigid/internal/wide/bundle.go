@@ -64,20 +64,21 @@ func (b *Bundle) ApplyRestitution(s *Step) {
 }
 
 // run loads a lane and does a pass on it. The assembly has the pass twice, once for the static world.
-func (b *Bundle) run(s *Step, l int32, pass func(c *lane)) {
-	var c lane
+// The pass captures the lane: given as an argument, the lane would escape to the heap.
+func (b *Bundle) run(c *lane, s *Step, l int32, pass func()) {
 	if b.static {
 		c.load(b, s, l, true)
-		pass(&c)
+		pass()
 	} else {
 		c.load(b, s, l, false)
-		pass(&c)
+		pass()
 	}
 }
 
 //wide:kernel prepare
 func (b *Bundle) prepareLane(s *Step, l int32) {
-	b.run(s, l, func(c *lane) {
+	var c lane
+	b.run(&c, s, l, func() {
 		c.prepare(s, b.contacts[l])
 		if b.hasRestitution {
 			c.prepareRestitution(s, b.contacts[l])
@@ -97,7 +98,8 @@ func (b *Bundle) prepareLane(s *Step, l int32) {
 //
 //wide:kernel WarmStart
 func (b *Bundle) warmStartLane(s *Step, l int32) {
-	b.run(s, l, func(c *lane) {
+	var c lane
+	b.run(&c, s, l, func() {
 		c.warmStart()
 		if b.rolls {
 			c.warmStartRolling()
@@ -110,7 +112,8 @@ func (b *Bundle) warmStartLane(s *Step, l int32) {
 //
 //wide:kernel Solve
 func (b *Bundle) solveLane(s *Step, l int32) {
-	b.run(s, l, func(c *lane) {
+	var c lane
+	b.run(&c, s, l, func() {
 		c.solve(s)
 		c.store(s)
 	})
@@ -120,7 +123,8 @@ func (b *Bundle) solveLane(s *Step, l int32) {
 //
 //wide:kernel Relax
 func (b *Bundle) relaxLane(s *Step, l int32) {
-	b.run(s, l, func(c *lane) {
+	var c lane
+	b.run(&c, s, l, func() {
 		c.relax(s)
 		if b.rolls {
 			c.solveRolling()
@@ -133,12 +137,14 @@ func (b *Bundle) relaxLane(s *Step, l int32) {
 //
 //wide:kernel MeasureApproach
 func (b *Bundle) measureApproachLane(s *Step, l int32) {
-	b.run(s, l, func(c *lane) { c.measureApproach(s) })
+	var c lane
+	b.run(&c, s, l, func() { c.measureApproach(s) })
 }
 
 //wide:kernel applyRestitution
 func (b *Bundle) applyRestitutionLane(s *Step, l int32) {
-	b.run(s, l, func(c *lane) {
+	var c lane
+	b.run(&c, s, l, func() {
 		c.applyRestitution()
 		c.store(s)
 	})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/streamer"
 )
 
@@ -22,7 +23,11 @@ func (s *Snapshot) Tick() uint64 { return s.simulation.Tick() }
 // Physics returns the part of the snapshot that holds the simulation, its systems and the root.
 func (s *Snapshot) Physics() *physics.Snapshot { return &s.simulation }
 
-var errNoSnapshot = fmt.Errorf("%w: the snapshot is nil", collision.ErrArgument)
+var (
+	errNoSnapshot  = fmt.Errorf("%w: the snapshot is nil", collision.ErrArgument)
+	errSharedStore = fmt.Errorf("%w: a world on a shared store cannot be restored, since the other servers would not go back with it",
+		collision.ErrArgument)
+)
 
 // Save fills a snapshot. Into one that has been as large before, it does not allocate.
 func (w *World) Save(into *Snapshot) error {
@@ -50,9 +55,14 @@ func (w *World) Save(into *Snapshot) error {
 //
 // The snapshot may be another world's, with the same source and configuration. Then the observers and pins are new
 // ones, which follow nothing: take them from the streamer's Observers.
+//
+// A world on a [store.Shared] is refused: an entity that it had handed over would then be on two servers.
 func (w *World) Restore(from *Snapshot) error {
 	if from == nil {
 		return errNoSnapshot
+	}
+	if _, shared := w.saver.Store().(store.Shared); shared {
+		return errSharedStore
 	}
 	if err := w.streamer.Restore(&from.streaming, func() error { return w.physics.Restore(&from.simulation) }); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/edit"
@@ -99,6 +100,18 @@ func (g *game) runs(id entity.ID) bool {
 		}
 	}
 	return false
+}
+
+func TestASnapshotCannotBringBackWhatWasHandedOver(t *testing.T) {
+	c := newCluster(t)
+	west, east := c.pair()
+	cargo := west.keep(geom.V(zoneSide-2, 5, 10), geom.V(10, 0, 0))
+	var before terrane.Snapshot
+	require.NoError(t, west.world.Save(&before))
+	c.until(func() bool { return east.runs(cargo) })
+
+	require.ErrorIs(t, west.world.Restore(&before), collision.ErrArgument)
+	assert.False(t, west.runs(cargo))
 }
 
 func TestEditsAreTheHoldersAndTheOthersSeeThem(t *testing.T) {

@@ -79,7 +79,7 @@ const ranks = `
 	destruction/internal: crater support voxel
 	destruction/internal: shatter
 	destruction entity water
-	config replay destruction/ladder zone
+	config replay destruction/ladder zones
 	inspect: calibrate debugdraw metrics protocol
 	inspect soak/internal/chart
 	inspect/sandbox soak

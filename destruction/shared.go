@@ -111,7 +111,7 @@ func (s *System) cutShared() store.Share {
 	}
 }
 
-// Revision is the damage in some landblocks as another server has left it in a shared store. Package zone uses it.
+// Revision is the damage in some landblocks as another server has left it in a shared store. Package zones uses it.
 type Revision struct {
 	blocks []revised
 }

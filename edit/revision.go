@@ -10,7 +10,7 @@ import (
 	"github.com/terrane/terrane/store"
 )
 
-// Revision is the edits of some landblocks as another server has left them in a shared store. Package zone uses it.
+// Revision is the edits of some landblocks as another server has left them in a shared store. Package zones uses it.
 type Revision struct {
 	blocks []revised
 }

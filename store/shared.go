@@ -16,7 +16,7 @@ var (
 	ErrFenced = errors.New("this server has lost its lease")
 )
 
-// Shared is one server's way into a store that many use at once. Package zone runs a world on one.
+// Shared is one server's way into a store that many use at once. Package zones runs a world on one.
 //
 // The server has a lease, and holds landblocks under it. A commit fails with [ErrNotHeld] if it changes a record whose
 // home is a landblock that the server does not hold. It may give a record any new home, which hands it over, unless that

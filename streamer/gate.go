@@ -7,7 +7,7 @@ import (
 )
 
 // Gate says why a world may not edit or damage a landblock, as when another server holds it, or returns nil. Its answers
-// never change, and any goroutine may ask. Package zone sets it.
+// never change, and any goroutine may ask. Package zones sets it.
 type Gate func(landblock.ID) error
 
 // Check is calling the gate. A nil one allows everything.

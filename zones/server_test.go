@@ -1,4 +1,4 @@
-package zone_test
+package zones_test
 
 import (
 	"errors"
@@ -23,7 +23,7 @@ import (
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/store/pgstore"
-	"github.com/terrane/terrane/zone"
+	"github.com/terrane/terrane/zones"
 )
 
 // cluster is servers in this process.
@@ -119,8 +119,8 @@ func TestEditsAreTheHoldersAndTheOthersSeeThem(t *testing.T) {
 	west, east := c.pair()
 	before := east.world.Edits().Hash()
 	_, err := east.put(landblock.Static{Shape: cube, Position: geom.V(10, 5, 10)})
-	refusal, _ := errors.AsType[*zone.NotHeldError](err)
-	assert.Equal(t, &zone.NotHeldError{Holder: "zone 0"}, refusal)
+	refusal, _ := errors.AsType[*zones.NotHeldError](err)
+	assert.Equal(t, &zones.NotHeldError{Holder: "zone 0"}, refusal)
 	require.ErrorIs(t, east.world.Edit(func(b *edit.Batch) { b.Raise(edit.Circle(geom.V(zoneSide, 0, 10), 5), 1) }), store.ErrNotHeld)
 	assert.Equal(t, before, east.world.Edits().Hash())
 
@@ -252,7 +252,7 @@ func TestAWorldOnASharedStoreChangesNoLandUntilItIsAServer(t *testing.T) {
 func TestAServerNeedsASharedStore(t *testing.T) {
 	g := fixture.Must(open(new(store.Memory), nil))
 	defer g.close()
-	_, err := zone.Attach(g.world, zone.Config{})
+	_, err := zones.Attach(g.world, zones.Config{})
 	assert.ErrorContains(t, err, "not a shared one")
 }
 

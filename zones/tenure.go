@@ -1,4 +1,4 @@
-package zone
+package zones
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package zone_test
+package zones_test
 
 import (
 	"encoding/binary"
@@ -23,7 +23,7 @@ import (
 	"github.com/terrane/terrane/store/pgstore"
 )
 
-var long = flag.Int("zone.rounds", 0, "run the long form, with 5,000 entities and the default term, for this many rounds of faults")
+var long = flag.Int("zones.rounds", 0, "run the long form, with 5,000 entities and the default term, for this many rounds of faults")
 
 // stay is a time for which an entity is known to have been live on one server.
 type stay struct{ from, to time.Time }
@@ -129,28 +129,30 @@ func TestNothingIsLostOrDoubledWhileServersAndTheDatabaseFail(t *testing.T) {
 		o.Entities, o.Term, rounds = 5000, pgstore.DefaultTerm, *long
 	}
 	l := &ledger{T: t, stays: map[entity.ID][]stay{}, counts: map[entity.ID][]uint64{}, changed: map[entity.ID]time.Time{}}
-	var servers [zones]*process
-	for o.Zone = range zones {
+	var servers [zoneCount]*process
+	for o.Zone = range zoneCount {
 		servers[o.Zone] = l.start(o)
 	}
 	atHome := func() bool { return servers[0].held == 4 && servers[1].held == 4 && servers[2].held == 4 }
 	var takeOvers []time.Duration
 	takeOver := func(victim int) {
-		took := l.await("the others take over", func() bool { return servers[(victim+1)%zones].held+servers[(victim+2)%zones].held == landblocks })
+		took := l.await("the others take over", func() bool {
+			return servers[(victim+1)%zoneCount].held+servers[(victim+2)%zoneCount].held == landblocks
+		})
 		takeOvers = append(takeOvers, took.Round(10*time.Millisecond))
 	}
 	for round := range rounds {
 		l.await("each server has its zone", atHome)
 		l.awaitAll(o.Entities)
-		o.Zone = (round + 1) % zones
+		o.Zone = (round + 1) % zoneCount
 		servers[o.Zone].kill()
 		takeOver(o.Zone)
 		servers[o.Zone] = l.start(o)
 		l.await("the new server gets its zone back", atHome)
 
-		paused := servers[round%zones]
+		paused := servers[round%zoneCount]
 		require.NoError(t, paused.Process.Signal(syscall.SIGSTOP))
-		takeOver(round % zones)
+		takeOver(round % zoneCount)
 		l.awaitAll(o.Entities)
 		var before int
 		l.await("", func() bool { before = paused.fenced; return true })

@@ -1,4 +1,4 @@
-package zone_test
+package zones_test
 
 import (
 	"context"
@@ -18,15 +18,15 @@ import (
 	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/store/pgstore"
 	"github.com/terrane/terrane/streamer"
-	"github.com/terrane/terrane/zone"
+	"github.com/terrane/terrane/zones"
 )
 
 // The world is three zones in a row along x, each of two landblocks by two.
-const zoneSide, zones, landblocks = 64, 3, 12
+const zoneSide, zoneCount, landblocks = 64, 3, 12
 
 var (
 	grid       = landblock.Grid{Size: zoneSide / 2}
-	everywhere = geom.Box{Min: geom.V(1, -20, 1), Max: geom.V(zones*zoneSide-1, 200, zoneSide-1)}
+	everywhere = geom.Box{Min: geom.V(1, -20, 1), Max: geom.V(zoneCount*zoneSide-1, 200, zoneSide-1)}
 	ball, cube = shape.Sphere(0.2), shape.Box(geom.V(0.5, 0.5, 0.5))
 )
 
@@ -49,7 +49,7 @@ type game struct {
 	entities *entity.System
 	damage   *destruction.System
 	// Server is nil in a game that has its store to itself.
-	*zone.Server
+	*zones.Server
 }
 
 func open(s store.Store, source plain) (g *game, err error) {
@@ -79,7 +79,7 @@ func join(url string, number int, source plain, config pgstore.Config, interval 
 		return nil, err
 	}
 	low := float64(number * zoneSide)
-	g.Server, err = zone.Attach(g.world, zone.Config{Zone: geom.Box{Min: geom.V(low, 0, 0), Max: geom.V(low+zoneSide, 0, zoneSide)}, Interval: interval})
+	g.Server, err = zones.Attach(g.world, zones.Config{Zone: geom.Box{Min: geom.V(low, 0, 0), Max: geom.V(low+zoneSide, 0, zoneSide)}, Interval: interval})
 	return g, err
 }
 

@@ -1,4 +1,4 @@
-package zone_test
+package zones_test
 
 import (
 	"context"
@@ -17,7 +17,7 @@ import (
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/store/pgstore"
-	"github.com/terrane/terrane/zone"
+	"github.com/terrane/terrane/zones"
 )
 
 // The test binary is also the server of the test that kills servers. It reads its orders from stdin, and ends with that.
@@ -60,7 +60,7 @@ func TestMain(m *testing.M) {
 		os.Exit(0)
 	}()
 	for out := gob.NewEncoder(os.Stdout); ; time.Sleep(100 * time.Millisecond) {
-		g, err := join(o.URL, o.Zone, herd(o.Entities), pgstore.Config{Term: o.Term}, zone.DefaultInterval)
+		g, err := join(o.URL, o.Zone, herd(o.Entities), pgstore.Config{Term: o.Term}, zones.DefaultInterval)
 		if err != nil {
 			continue // the database is down
 		}
@@ -116,7 +116,7 @@ func (h *herder) play(r *report) (err error) {
 		return nil
 	}
 	for e := range h.entities.Live() {
-		if x, v := e.Position.X, e.Velocity; x < 16 && v.X < 0 || x > zones*zoneSide-16 && v.X > 0 {
+		if x, v := e.Position.X, e.Velocity; x < 16 && v.X < 0 || x > zoneCount*zoneSide-16 && v.X > 0 {
 			err = errors.Join(err, e.Bodies[0].SetVelocity(v.Neg(), geom.Vec3{}))
 		}
 	}
@@ -141,7 +141,7 @@ func (h *herder) change() (err error) {
 		h.unsaved.Counts[e.ID] = binary.LittleEndian.Uint64(e.Data) + 1
 		err = errors.Join(err, h.entities.SetData(e.ID, binary.LittleEndian.AppendUint64(nil, h.unsaved.Counts[e.ID])))
 	}
-	for i := range zones * 2 {
+	for i := range zoneCount * 2 {
 		at := geom.V(float64(i*zoneSide/2+16), 1, 1+float64(time.Now().UnixMicro()%60_000)/1000)
 		if _, refused := h.put(landblock.Static{Shape: ball, Position: at}); refused == nil {
 			h.unsaved.Statics = append(h.unsaved.Statics, at)

@@ -79,21 +79,13 @@ func (g *Governor) each(to sink) {
 	to.gauge("rule_level", "The number of the governor's rules that are in force.")(float64(g.RuleLevel))
 	to.gauge("time_scale", "How fast simulated time runs: 1 unless the governor has slowed it.")(g.TimeScale)
 	to.gauge("step_budget_seconds", "The time that a tick may take.")(g.StepBudget)
-	bound := 0.0
-	if g.IntegrateBound {
-		bound = 1
-	}
-	to.gauge("integrate_bound", "1 if free bodies have overloaded the step for a minute, and otherwise 0.")(bound)
+	to.gauge("integrate_bound", "1 if free bodies have overloaded the step for a minute, and otherwise 0.")(oneIf(g.IntegrateBound))
 }
 
 func (s *Store) each(to sink) {
 	to.gauge("unsaved_records", "Records that have been put or deleted since the last save began.")(float64(s.Unsaved))
 	to.gauge("save_writing_seconds", "How long the save that is being written has taken, or 0.")(s.Writing)
-	failing := 0.0
-	if s.Failing {
-		failing = 1
-	}
-	to.gauge("store_failing", "1 if the last save failed, and otherwise 0.")(failing)
+	to.gauge("store_failing", "1 if the last save failed, and otherwise 0.")(oneIf(s.Failing))
 }
 
 func (e *Entities) each(to sink) {
@@ -136,4 +128,12 @@ func (t *Totals) each(to sink) {
 	phase(t.Phases.Solve, "solve")
 	phase(t.Phases.Characters, "characters")
 	phase(t.Phases.Other, "other")
+}
+
+// oneIf is the value of a gauge that says whether something holds.
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
 }

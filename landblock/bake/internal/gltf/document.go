@@ -23,6 +23,7 @@ type document struct {
 	Scenes             []struct{ Nodes []integer }
 	Nodes              []node
 	Meshes             []mesh
+	Materials          []struct{ Name string }
 	Accessors          []accessor
 	BufferViews        []bufferView
 	Buffers            []buffer
@@ -52,9 +53,9 @@ type mesh struct {
 }
 
 type primitive struct {
-	Attributes    struct{ Position *integer }
-	Indices, Mode *integer
-	Extensions    struct {
+	Attributes              struct{ Position *integer }
+	Indices, Mode, Material *integer
+	Extensions              struct {
 		Draco *struct{} `json:"KHR_draco_mesh_compression"`
 	}
 }

@@ -3,6 +3,7 @@ package gltf
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -111,6 +112,27 @@ func TestInstancesStayInstances(t *testing.T) {
 	assert.Len(t, m.Meshes, 1)
 	assert.Len(t, m.Instances, 3)
 	assert.Equal(t, model.Summary{Triangles: 6, SurfaceArea: 17, Bounds: geom.Box{Min: geom.V(-6, -2, 0), Max: geom.V(2, 2, 10)}}, m.Summary())
+}
+
+func TestEachTriangleHasItsPrimitivesMaterial(t *testing.T) {
+	mesh := func(materials ...int) string {
+		var primitives []string
+		for _, m := range materials {
+			primitives = append(primitives, fmt.Sprintf(`{"attributes":{"POSITION":0},"indices":1,"material":%d}`, m))
+		}
+		return `{"primitives":[` + strings.Join(primitives, ",") + `]}`
+	}
+	m := square().set("materials", `[{"name":"oak"},{"name":"ice"},{}]`).
+		set("meshes", "["+strings.Join([]string{mesh(0), mesh(1), mesh(0, 1), mesh(2, 0)}, ",")+"]").
+		roots(`{"mesh":0}`, `{"mesh":1}`, `{"mesh":2}`, `{"mesh":3}`).read(t, Options{})
+	var got []string
+	for _, in := range m.Instances {
+		for i := range m.Meshes[in.Mesh].Triangles {
+			got = append(got, m.MaterialOf(&in, i))
+		}
+	}
+	assert.Equal(t, []string{"oak", "oak", "ice", "ice", "oak", "oak", "ice", "ice", "", "", "oak", "oak"}, got)
+	assert.Len(t, m.Meshes, 3, "meshes of one material each are shared")
 }
 
 func TestDeformationIsNoted(t *testing.T) {

@@ -70,7 +70,7 @@ func (r *reader) plan(c collider) (p placement, err error) {
 		p.what, err = r.shape(c.shape)
 		return p, err
 	}
-	if p.what.Mesh, err = r.mesh(*c.node.Mesh, c.kind); err != nil {
+	if err := r.setMesh(&p.what, *c.node.Mesh); err != nil {
 		return p, err
 	}
 	r.noteDeformation(c.node)

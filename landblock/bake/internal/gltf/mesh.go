@@ -19,8 +19,8 @@ const (
 
 // meshCache lets instances share what they can.
 type meshCache struct {
-	byIndex map[meshUse]int
-	// byContent finds meshes that differ only in their materials.
+	byIndex map[meshUse]meshRef
+	// byContent finds meshes that differ only in their looks.
 	byContent map[string]int
 	byShape   map[integer]int
 	// renumbered holds, for each vertex of the primitive being read, one more than its number in the mesh, or 0.
@@ -34,40 +34,72 @@ type meshUse struct {
 	points bool
 }
 
-func newMeshCache() meshCache {
-	return meshCache{byIndex: map[meshUse]int{}, byContent: map[string]int{}, byShape: map[integer]int{}}
+// meshRef is the place of a mesh in the model, or NoMesh, and its material if it has only one.
+type meshRef struct {
+	at       int
+	material string
 }
 
-// mesh returns the place in the model of one of the file's meshes, or NoMesh if it holds nothing of that kind.
-func (r *reader) mesh(index integer, kind model.Kind) (int, error) {
-	at, err := r.meshFor(meshUse{index: index})
-	if err == nil && at == model.NoMesh && kind == model.KindHull {
+func newMeshCache() meshCache {
+	return meshCache{byIndex: map[meshUse]meshRef{}, byContent: map[string]int{}, byShape: map[integer]int{}}
+}
+
+// mesh reads one of the file's meshes. It gives NoMesh for one that holds nothing of that kind.
+func (r *reader) mesh(index integer, kind model.Kind) (meshRef, error) {
+	ref, err := r.meshFor(meshUse{index: index})
+	if err == nil && ref.at == model.NoMesh && kind == model.KindHull {
 		return r.meshFor(meshUse{index: index, points: true})
 	}
-	return at, err
+	return ref, err
 }
 
-func (r *reader) meshFor(use meshUse) (int, error) {
-	if at, ok := r.byIndex[use]; ok {
-		return at, nil
+func (r *reader) meshFor(use meshUse) (meshRef, error) {
+	if ref, ok := r.byIndex[use]; ok {
+		return ref, nil
 	}
 	source, err := lookup(r.doc.Meshes, use.index, "mesh")
 	if err != nil {
-		return 0, err
+		return meshRef{}, err
 	}
-	key := contentKey(source, use.points)
+	runs := make([]model.Run, len(source.Primitives))
+	for i := range runs {
+		runs[i].Material = r.materialName(&source.Primitives[i])
+	}
+	material, sole := model.SoleMaterial(runs)
+	key := contentKey(source, use.points, !sole)
 	at, ok := r.byContent[key]
 	if !ok {
 		var m model.Mesh
 		for i := range source.Primitives {
+			before := len(m.Triangles)
 			if err := r.appendPrimitive(&m, &source.Primitives[i], use.points); err != nil {
-				return 0, fmt.Errorf("mesh %d, primitive %d: %w", use.index, i, err)
+				return meshRef{}, fmt.Errorf("mesh %d, primitive %d: %w", use.index, i, err)
 			}
+			runs[i].Triangles = len(m.Triangles) - before
+		}
+		if !sole {
+			m.SetMaterials(runs)
 		}
 		at = r.addMesh(m)
 	}
-	r.byIndex[use], r.byContent[key] = at, at
-	return at, nil
+	r.byIndex[use], r.byContent[key] = meshRef{at, material}, at
+	return r.byIndex[use], nil
+}
+
+// materialName is empty for a material that does not exist, as in a file that was stripped of its looks.
+func (r *reader) materialName(p *primitive) string {
+	material, err := lookup(r.doc.Materials, or(p.Material, -1), "material")
+	if err != nil {
+		return ""
+	}
+	return material.Name
+}
+
+// setMesh makes an instance place one of the file's meshes.
+func (r *reader) setMesh(in *model.Instance, index integer) error {
+	ref, err := r.mesh(index, in.Kind)
+	in.Mesh, in.Material = ref.at, ref.material
+	return err
 }
 
 func (r *reader) addMesh(m model.Mesh) int {
@@ -78,11 +110,14 @@ func (r *reader) addMesh(m model.Mesh) int {
 	return len(r.out.Meshes) - 1
 }
 
-func contentKey(m *mesh, points bool) string {
-	key := fmt.Append(nil, points)
+func contentKey(m *mesh, points, withMaterials bool) string {
+	key := fmt.Append(nil, points, withMaterials)
 	for _, p := range m.Primitives {
 		for _, n := range [...]integer{or(p.Attributes.Position, -1), or(p.Indices, -1), or(p.Mode, modeTriangles)} {
 			key = binary.AppendVarint(key, int64(n))
+		}
+		if withMaterials {
+			key = binary.AppendVarint(key, int64(or(p.Material, -1)))
 		}
 	}
 	return string(key)

@@ -70,9 +70,9 @@ func (r *reader) shape(index integer) (model.Instance, error) {
 		err = r.roundShape(&in, index, s.Cylinder, false)
 	case "convex":
 		in.Kind = model.KindHull
-		in.Mesh, err = r.mesh(or(s.Convex.Mesh, -1), in.Kind)
+		err = r.setMesh(&in, or(s.Convex.Mesh, -1))
 	case "trimesh":
-		in.Mesh, err = r.mesh(or(s.Trimesh.Mesh, -1), in.Kind)
+		err = r.setMesh(&in, or(s.Trimesh.Mesh, -1))
 	default:
 		err = fmt.Errorf("type %.40q is not supported: --all-meshes takes the drawn meshes instead", s.Type)
 	}

@@ -171,7 +171,9 @@ func (w *walker) enter(n *sceneNode) error {
 	}
 	marker := model.Marker{Name: n.Name, Transform: n.world, Mesh: model.NoMesh, Parent: n.marker, Extras: n.Extras}
 	if n.Mesh != nil {
-		marker.Mesh, err = w.mesh(*n.Mesh, model.KindHull)
+		var ref meshRef
+		ref, err = w.mesh(*n.Mesh, model.KindHull)
+		marker.Mesh = ref.at
 	}
 	n.marker = len(w.out.Markers)
 	w.out.Markers = append(w.out.Markers, marker)

@@ -20,6 +20,10 @@ type Model struct {
 type Mesh struct {
 	Vertices  []geom.Vec3
 	Triangles [][3]uint32
+	// Materials holds an index into MaterialNames for each triangle. Both are nil unless the triangles differ in
+	// material: a mesh of one material leaves it to its instances, and so can be shared by more of them.
+	Materials     []uint32
+	MaterialNames []string
 }
 
 // Kind says what an instance collides as.
@@ -49,6 +53,8 @@ type Instance struct {
 	Mesh               int
 	HalfExtents        geom.Vec3
 	Radius, HalfHeight float64
+	// Material is the name of the whole collider's material. If it is empty, those of the mesh's triangles count.
+	Material string
 }
 
 // Marker is a node that the caller claimed by its name, such as an indoor cell or a portal.

@@ -50,7 +50,11 @@ func decode(r io.Reader) (*model.Model, error) {
 		m.Notes = append(m.Notes, fmt.Sprintf("polygons that cross themselves were split as fans: %d", splitter.Tangled))
 	}
 	m.Meshes = []model.Mesh{dropUnusedVertices(p.vertices, triangles)}
-	m.Instances = []model.Instance{{Transform: model.Identity()}}
+	material, sole := model.SoleMaterial(p.runs)
+	if !sole {
+		m.Meshes[0].SetMaterials(p.runs)
+	}
+	m.Instances = []model.Instance{{Transform: model.Identity(), Material: material}}
 	return m, nil
 }
 

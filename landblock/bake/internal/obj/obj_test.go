@@ -61,7 +61,7 @@ func TestEveryWayToWriteAQuadGivesTheSameMesh(t *testing.T) {
 		"number forms":      strings.ReplaceAll(strings.ReplaceAll(clean, "1.5", "+.15E+1"), "v 2", "v 2."),
 		"negative indices":  corners + "f -4/-1 -3 -2 -1\nv 9 9 9\n",
 		"face first":        "f 1 2 3 4\n" + corners,
-		"lines and points":  "v 7 7 7\n" + corners + "p 1\nl 1 2\nvn 0 0 1\nvt 0 0\ng a b\ns off\nusemtl x\nf 2 3 4 5\n",
+		"lines and points":  "v 7 7 7\n" + corners + "p 1\nl 1 2\nvn 0 0 1\nvt 0 0\ng a b\ns off\nmtllib x\nf 2 3 4 5\n",
 		"blank and indents": strings.ReplaceAll(clean, "\n", " \n\n  "),
 	} {
 		assert.Equal(t, want, parse(t, text), name)
@@ -74,6 +74,16 @@ func TestConcavePolygonsKeepTheirTrueArea(t *testing.T) {
 	assert.InDelta(t, 5, ell.SurfaceArea, 1e-12)
 	dart := parse(t, "v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 4 0\nf 1 2 3 4\n").Summary()
 	assert.InDelta(t, 6, dart.SurfaceArea, 1e-12)
+}
+
+func TestEachTriangleHasTheMaterialLastNamed(t *testing.T) {
+	m := parse(t, clean+"usemtl Material #25 # oak\r\nf 1 2 3\nusemtl unused\nUSEMTL\tcaf\xe9 \nf 1 2 3 4\nusemtl Material #25\nf 1 2 3")
+	var got []string
+	for i := range m.Meshes[0].Triangles {
+		got = append(got, m.MaterialOf(&m.Instances[0], i))
+	}
+	assert.Equal(t, []string{"", "", "Material #25", "café", "café", "Material #25"}, got)
+	assert.Equal(t, "stone", parse(t, "usemtl stone\n"+clean).Instances[0].Material)
 }
 
 func TestWhatIsLeftOutIsNoted(t *testing.T) {

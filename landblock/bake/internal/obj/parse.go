@@ -34,6 +34,9 @@ type parser struct {
 	corners   []uint32
 	faces     []face
 	triangles int
+	// material is the last that usemtl named.
+	material string
+	runs     []model.Run
 	// highest is the largest vertex number that a face names, and highestLine is where.
 	highest, highestLine int
 	// continued is set when the last word read ended in a backslash.
@@ -74,6 +77,10 @@ func (p *parser) statement() error {
 		return p.face()
 	case "vt", "vn":
 	default:
+		if bytes.EqualFold(keyword, []byte("usemtl")) {
+			p.material = p.in.Name()
+			return nil
+		}
 		if !wrapped {
 			if err := p.other(string(keyword)); err != nil {
 				return err
@@ -91,7 +98,7 @@ func (p *parser) statement() error {
 // other accepts a statement that holds no polygons.
 func (p *parser) other(keyword string) error {
 	switch strings.ToLower(keyword) {
-	case "vt", "vn", "vp", "vc", "vw", "l", "p", "o", "g", "s", "mg", "mtllib", "usemtl", "maplib", "usemap",
+	case "vt", "vn", "vp", "vc", "vw", "l", "p", "o", "g", "s", "mg", "mtllib", "maplib", "usemap",
 		"bevel", "c_interp", "d_interp", "lod", "shadow_obj", "trace_obj", "ctech", "stech",
 		"cstype", "deg", "bmat", "step", "curv", "curv2", "parm", "trim", "hole", "scrv", "sp", "end", "con":
 	case "surf":
@@ -189,6 +196,10 @@ func (p *parser) face() error {
 		return fmt.Errorf("over the limit of %d triangles", model.MaxTriangles)
 	}
 	p.triangles += count - 2
+	if len(p.runs) == 0 || p.runs[len(p.runs)-1].Material != p.material {
+		p.runs = append(p.runs, model.Run{Material: p.material})
+	}
+	p.runs[len(p.runs)-1].Triangles += count - 2
 	p.faces = append(p.faces, face{end: uint32(len(p.corners)), line: uint32(line)})
 	return nil
 }

@@ -17,6 +17,11 @@ type ID struct{ I, J int32 }
 // String returns "[i,j]".
 func (id ID) String() string { return fmt.Sprintf("[%d,%d]", id.I, id.J) }
 
+// Compare orders landblocks by row: by J, and then by I.
+func (id ID) Compare(other ID) int {
+	return cmp.Or(cmp.Compare(id.J, other.J), cmp.Compare(id.I, other.I))
+}
+
 // InWorld reports whether both indices are within ±[MaxIndex].
 func (id ID) InWorld() bool { return max(id.I, id.J) <= MaxIndex && min(id.I, id.J) >= -MaxIndex }
 

@@ -40,10 +40,8 @@ func (r *round) ended() bool {
 	}
 }
 
-func compareIDs(a, b landblock.ID) int { return cmp.Or(cmp.Compare(a.J, b.J), cmp.Compare(a.I, b.I)) }
-
 func (r *round) revises(id landblock.ID) bool {
-	_, found := slices.BinarySearchFunc(r.revised, id, compareIDs)
+	_, found := slices.BinarySearchFunc(r.revised, id, landblock.ID.Compare)
 	return found
 }
 
@@ -88,7 +86,7 @@ func (r *round) run(ctx context.Context, shared store.Shared, grid landblock.Gri
 		return err
 	}
 	r.holdings, r.revised = holdings, append(r.revised, revised...)
-	slices.SortFunc(r.revised, compareIDs)
+	slices.SortFunc(r.revised, landblock.ID.Compare)
 	r.revised = slices.Compact(r.revised)
 	if r.edits, err = edit.ReadRevision(ctx, shared, grid, r.revised); err != nil || !damaged {
 		return err

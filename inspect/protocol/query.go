@@ -143,7 +143,7 @@ func (c Shadows) run(s *Session) ([]CellName, error) {
 	}
 	flood, err := s.world.Root().Shadows(e.body.Owner(), nil)
 	slices.SortStableFunc(flood.Cells, func(a, b shadow.Cell) int {
-		return cmp.Or(cmp.Compare(a.Landblock.J, b.Landblock.J), cmp.Compare(a.Landblock.I, b.Landblock.I), cmp.Compare(a.Key, b.Key))
+		return cmp.Or(a.Landblock.Compare(b.Landblock), cmp.Compare(a.Key, b.Key))
 	})
 	reply := []CellName{}
 	for _, cell := range flood.Cells {

@@ -78,7 +78,7 @@ func (b *baker) placeLayers(context.Context) error {
 	water := b.scene.splitWater()
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(water)), maps.Keys(b.scene.DataLayers))
 	ids = slices.AppendSeq(ids, maps.Keys(markers))
-	slices.SortFunc(ids, place.ByRow)
+	slices.SortFunc(ids, landblock.ID.Compare)
 	for _, id := range slices.Compact(ids) {
 		layers, err := marker.LayerIn(b.grid, id, markers[id]...)
 		if err != nil {
@@ -159,7 +159,7 @@ func (b *baker) listVisitors() {
 		c.visitors = append(c.visitors, landblock.Visitor{Home: v.home, Bounds: bounds.Shift(b.grid.Origin(v.host).Neg()).Grow(visitorMargin)})
 	}
 	for _, c := range b.columns {
-		slices.SortFunc(c.visitors, func(x, y landblock.Visitor) int { return place.ByRow(x.Home, y.Home) })
+		slices.SortFunc(c.visitors, func(x, y landblock.Visitor) int { return x.Home.Compare(y.Home) })
 	}
 }
 

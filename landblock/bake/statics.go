@@ -63,7 +63,7 @@ func (b *baker) placeFiles(ctx context.Context) error {
 		b.interior.doors = append(b.interior.doors, placed.doors...)
 		b.markers = append(b.markers, placed.markers...)
 		// Writing shapes in the order of their landblocks lets one read fetch those that a landblock has to itself.
-		slices.SortStableFunc(placed.statics, func(x, y static) int { return place.ByRow(x.home, y.home) })
+		slices.SortStableFunc(placed.statics, func(x, y static) int { return x.home.Compare(y.home) })
 		for _, s := range placed.statics {
 			s.Shape = b.store(s.form)
 			c := b.occupy(s.home, s.portions)

@@ -1,7 +1,6 @@
 package place
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -16,9 +15,6 @@ type Portion struct {
 	ID     landblock.ID
 	Bounds geom.Box // in the world
 }
-
-// ByRow orders landblocks by J and then by I.
-func ByRow(a, b landblock.ID) int { return cmp.Or(cmp.Compare(a.J, b.J), cmp.Compare(a.I, b.I)) }
 
 // Home returns the landblock under the middle of a part.
 func (p *Part) Home(grid landblock.Grid) landblock.ID { return grid.At(p.Bounds().Centre()) }

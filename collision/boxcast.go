@@ -119,7 +119,7 @@ func (b *boxCast) visitTerrain(q *Search, home *landblock.Record, offset geom.Ve
 		if !accepted {
 			return
 		}
-		f.Material = g.Quad(col, row).Material
+		f.Material, f.Friction = g.Material(col, row)
 		g.SetTriangles(&triangles, col, row, offset)
 		for halves := g.Halves(col, row, local); halves != 0; halves &= halves - 1 {
 			half := bits.TrailingZeros(halves) & 1
@@ -233,6 +233,9 @@ func (b *boxCast) visitMesh(q *Search, s *shape.Shape, frame *shape.Frame, mesh 
 		for ; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
 			f.Number = max(mesh.Number, 0) + int32(p.Triangle[lane])
+			if s.HasMaterials() {
+				f.Surface = mesh.OfTriangle(s, int32(p.Triangle[lane]))
+			}
 			for i := range corners {
 				corners[i] = m.Apply(p.Corner(i, lane)).Add(frame.Pos)
 			}

@@ -19,7 +19,8 @@ type Filter struct {
 	Ago uint16
 	// Ignore lists things to pass through.
 	Ignore []Thing
-	// Accept, if it is set, is asked about what the rest lets through, perhaps more than once. It must be pure.
+	// Accept, if it is set, is asked about what the rest lets through, perhaps more than once. It must be pure. It
+	// is given the surface of the whole thing, and not that of a triangle or a quad.
 	Accept func(Thing, landblock.Surface) bool
 }
 

@@ -65,7 +65,7 @@ func (s *Residency) NameCell(p geom.Vec3) shadow.Cell {
 func (s *Residency) groundFeature(b *landblock.Record, found *landblock.TerrainHit) (surface landblock.Surface, triangle int32) {
 	g := b.Heightfield()
 	surface = g.Surface()
-	surface.Material = g.Quad(found.Col, found.Row).Material
+	surface.Material, surface.Friction = g.Material(found.Col, found.Row)
 	return surface, g.TriangleNumber(found.Col, found.Row, found.Half, s.space.ZUp)
 }
 

@@ -117,12 +117,12 @@ func (r *raySearch) testPart(q *Search, b *landblock.Record, p *landblock.Part, 
 	var found shape.RayHit
 	if s := p.Shape; p.Unturned() && s.Kind() == shape.KindMesh {
 		if s.RaycastMesh(p.Pos.Wide(), ray, q.limit, &found) {
-			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Normal, partRef(b, p), p.Surface(), found.Triangle)
+			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Normal, partRef(b, p), p.Surface().OfTriangle(p.Shape, found.Triangle), found.Triangle)
 		}
 		return
 	}
 	var frame shape.Frame
 	if p.SetFrame(&frame); p.Shape.Raycast(&frame, ray, q.limit, &found) {
-		q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&frame, r.dir), partRef(b, p), p.Surface(), found.Triangle)
+		q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&frame, r.dir), partRef(b, p), p.Surface().OfTriangle(p.Shape, found.Triangle), found.Triangle)
 	}
 }

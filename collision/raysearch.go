@@ -237,7 +237,7 @@ func (r *raySearch) testOwner(q *Search, thing Ref, owner *shadow.Placement) {
 	owner.EachPieceAlong(&rot, ray.Origin.AddScaled(r.dir, in), r.dir, geom.Vec3{}, out-in, func(p *shadow.Piece, number int32) {
 		var found shape.RayHit
 		if f := p.Placed(&rot, geom.Vec3{}); p.Shape.Raycast(&f, &ray, q.limit, &found) {
-			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), thing, owner.Surface, number+max(found.Triangle, 0))
+			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&f, r.dir), thing, owner.OfTriangle(p.Shape, found.Triangle), number+max(found.Triangle, 0))
 		}
 	})
 }

@@ -52,7 +52,7 @@ func (s *Searcher) seamFeature(q *Search, m *seam, h *[2]landblock.TerrainHit) (
 	}
 	f.Ref = terrainRef(m.sides[higher])
 	f.Surface, f.Number = s.groundFeature(m.sides[higher], &h[higher])
-	return f, higher, q.accepts(f.Ref, f.Surface)
+	return f, higher, q.accepts(f.Ref, m.sides[higher].Heightfield().Surface())
 }
 
 // raySeam stops a ray that crosses a seam above one side and below the other.

@@ -17,7 +17,8 @@ import (
 // The body of a delta is a header, a list of the shapes that the earlier set lacks, and a list of landblocks. A list is
 // its length as a varint, and then its items. The structs below are stored field by field, in little-endian order.
 //
-//	shape      storedShape, a list of vertices, a list of triangles
+//	shape      storedShape, a list of vertices, a list of triangles; and if its kind has the bit hasMaterials, a list
+//	           of the bytes of its packed materials
 //	landblock  its id, a list of dropped keys, a list of storedStatic, a list of the bytes of its packed lattice;
 //	           and since version 2, a list of the names of dropped layers and a list of layers
 //	layer      its name, its bytes, its bounds
@@ -34,6 +35,9 @@ type storedShape struct {
 	Radius float64
 	Half   geom.Vec3
 }
+
+// hasMaterials is added to the kind of a mesh that has some, since version 2.
+const hasMaterials shape.Kind = 0x80
 
 type storedStatic struct {
 	Key landblock.Key
@@ -93,8 +97,14 @@ func writeLayers(out []byte, d *landblock.Delta) []byte {
 func writeShapes(out []byte, shapes []*shape.Shape) []byte {
 	out = binary.AppendUvarint(out, uint64(len(shapes)))
 	for _, form := range shapes {
-		vertices, triangles := form.Triangles()
-		out = writeList(writeList(write(out, storedShape{form.Kind(), form.Radius(), form.Half()}), vertices), triangles)
+		d := form.Def()
+		if d.Materials != "" {
+			d.Kind |= hasMaterials
+		}
+		out = writeList(writeList(write(out, storedShape{d.Kind, d.Radius, d.Half}), d.Vertices), d.Triangles)
+		if d.Materials != "" {
+			out = writeList(out, []byte(d.Materials))
+		}
 	}
 	return out
 }
@@ -130,7 +140,8 @@ func (s Set) encode(earlier Set) (body []byte, version byte, err error) {
 	changes, err := s.changes(earlier, space)
 	shapes := slices.DeleteFunc(shapesOf(changes), func(form *shape.Shape) bool { return earlier.shapes.Get(form.Hash()).statics > 0 })
 	version = 1
-	if slices.ContainsFunc(changes, func(c change) bool { return len(c.Layers)+len(c.DroppedLayers) > 0 }) {
+	if slices.ContainsFunc(changes, func(c change) bool { return len(c.Layers)+len(c.DroppedLayers) > 0 }) ||
+		slices.ContainsFunc(shapes, (*shape.Shape).HasMaterials) {
 		version = 2
 	}
 	out := writeShapes(write(nil, header{earlier.hash, s.hash, space.Size, space.ZUp}), shapes)
@@ -223,7 +234,11 @@ func readShapes(in *reader) map[uint64]*shape.Shape {
 	shapes := map[uint64]*shape.Shape{}
 	for range in.length(binary.Size(storedShape{})) {
 		stored := read[storedShape](in)
-		form := shape.Def{Kind: stored.Kind, Radius: stored.Radius, Half: stored.Half, Vertices: readList[geom.Vec3f](in), Triangles: readList[[3]uint32](in)}.Build()
+		d := shape.Def{Kind: stored.Kind &^ hasMaterials, Radius: stored.Radius, Half: stored.Half, Vertices: readList[geom.Vec3f](in), Triangles: readList[[3]uint32](in)}
+		if stored.Kind&hasMaterials != 0 {
+			d.Materials = string(readList[byte](in))
+		}
+		form := d.Build()
 		if in.err = cmp.Or(in.err, form.Err()); in.err == nil {
 			shapes[form.Hash()] = form
 		}

@@ -1,8 +1,6 @@
 package landblock
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 
 	"github.com/terrane/terrane/geom"
@@ -51,39 +49,6 @@ const (
 	TerrainKey Key = math.MaxUint64
 )
 
-// Layers is a set of up to 32 collision layers, whose meaning is the game's.
-type Layers uint32
-
-// DefaultLayer is the layer of whatever names none.
-const DefaultLayer Layers = 1
-
-// None is the Friction of a surface that has none, since 0 means the default.
-const None = -1
-
-// Surface is what a hit or a contact reports of what it touched.
-type Surface struct {
-	// Tag is the game's own.
-	Tag uint64
-	// Layers are those that it is on. 0 means DefaultLayer.
-	Layers Layers
-	// Friction is the coefficient of friction. 0 means 0.5; see None.
-	Friction float32
-	// Material is the game's own.
-	Material uint16
-}
-
-// Resolved returns the surface as queries report it: with its defaults filled in, and None as 0.
-func (s Surface) Resolved() (Surface, error) {
-	s.Layers, s.Friction = cmp.Or(s.Layers, DefaultLayer), cmp.Or(s.Friction, 0.5)
-	if s.Friction == None {
-		s.Friction = 0
-	}
-	if !(s.Friction >= 0 && s.Friction <= 1e6) {
-		return Surface{}, fmt.Errorf("its friction is %g", s.Friction)
-	}
-	return s, nil
-}
-
 // MaxTerrainQuads is the most quads along one side of a landblock's terrain.
 const MaxTerrainQuads = 2048
 
@@ -95,6 +60,8 @@ type Terrain struct {
 	// Quads is n rows of n, or nil if none is special.
 	Quads []Quad
 	Surface
+	// Frictions gives that of some materials. A quad of any other has the friction of the Surface.
+	Frictions []shape.Friction
 
 	// from is the edited record that this is a copy of, if it is.
 	from *Record `wire:"-"`

@@ -38,7 +38,8 @@ type Heightfield struct {
 	step, perStep float64       // a quad's side, and its reciprocal
 	tiles         []heightRange // nil if one tile covers it
 	surface       Surface
-	plain         bool // no quad is special
+	plain         bool             // no quad is special
+	frictions     []shape.Friction // sorted; only those that differ from the surface's
 }
 
 // index works out the height ranges, once the heights and quads are in place.
@@ -207,12 +208,14 @@ func (g *Heightfield) Step() float64 { return g.step }
 // Stored returns the samples, in rows along Z, for prefetching. It is nil while edits have yet to be folded in.
 func (g *Heightfield) Stored() []float32 { return g.heights }
 
-// SameQuad reports whether a quad and its heights are the same in another terrain of the same side.
+// SameQuad reports whether a quad, its heights and its friction are the same in another terrain of the same side.
 func (g *Heightfield) SameQuad(other *Heightfield, col, row int) bool {
 	bits := func(h00, h10, h01, h11 float64) [4]uint64 {
 		return [4]uint64{math.Float64bits(h00), math.Float64bits(h10), math.Float64bits(h01), math.Float64bits(h11)}
 	}
-	return bits(g.corners(col, row)) == bits(other.corners(col, row)) && g.Quad(col, row) == other.Quad(col, row)
+	_, friction := g.Material(col, row)
+	_, otherFriction := other.Material(col, row)
+	return bits(g.corners(col, row)) == bits(other.corners(col, row)) && g.Quad(col, row) == other.Quad(col, row) && friction == otherFriction
 }
 
 // Range returns the least and the greatest height. If there is none, low is above high.
@@ -220,3 +223,16 @@ func (g *Heightfield) Range() (low, high float64) { return float64(g.low), float
 
 // Surface returns that of the terrain, apart from the materials of its quads.
 func (g *Heightfield) Surface() Surface { return g.surface }
+
+// Material returns that of a quad, and its friction.
+func (g *Heightfield) Material(col, row int) (material uint16, friction float32) {
+	if g.plain {
+		return g.surface.Material, g.surface.Friction
+	}
+	return g.specialMaterial(col, row)
+}
+
+func (g *Heightfield) specialMaterial(col, row int) (material uint16, friction float32) {
+	material = g.specialQuad(col, row).Material
+	return material, shape.FrictionOf(g.frictions, material, g.surface.Friction)
+}

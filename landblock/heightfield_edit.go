@@ -119,7 +119,7 @@ func (s *sculpted) tileRange(col, row int) heightRange {
 func (s *sculpted) heightfield(size float64) Heightfield {
 	g := Heightfield{
 		sculpted: s, n: s.n, step: size / float64(s.n), perStep: float64(s.n) / size,
-		heightRange: s.source.heightRange, surface: s.source.surface, plain: s.plain(),
+		heightRange: s.source.heightRange, surface: s.source.surface, plain: s.plain(), frictions: s.source.frictions,
 	}
 	if edited := s.patches.Bounds(); !edited.Empty() {
 		g.low, g.high = min(g.low, float32(edited.Min.Y)), max(g.high, float32(edited.Max.Y))

@@ -125,7 +125,7 @@ func (r *Record) total() {
 	r.hash, r.leaves = rng.Hash(r.hashSum), len(r.ledger)
 	r.bytes = int(unsafe.Sizeof(*r)) + sizeOf(r.parts) + sizeOf(r.ledger) + sizeOf(r.rooms) + sizeOf(r.entrances) + sizeOf(r.visits) +
 		sizeOf(r.tree) + sizeOf(r.roomTree) + sizeOf(r.destructibles) +
-		sizeOf(r.terrain.heights) + sizeOf(r.terrain.quads) + sizeOf(r.terrain.tiles)
+		sizeOf(r.terrain.heights) + sizeOf(r.terrain.quads) + sizeOf(r.terrain.tiles) + sizeOf(r.terrain.frictions)
 	for i := range r.rooms {
 		r.bytes += sizeOf(r.rooms[i].Portals)
 	}
@@ -224,7 +224,7 @@ func terrainOf(space Space, stored *Heightfield) *Terrain {
 		return nil
 	}
 	g := stored.folded()
-	t := &Terrain{Heights: slices.Clone(g.heights), Quads: slices.Clone(g.quads), Surface: unresolved(g.surface)}
+	t := &Terrain{Heights: slices.Clone(g.heights), Quads: slices.Clone(g.quads), Surface: unresolved(g.surface), Frictions: slices.Clone(g.frictions)}
 	if space.ZUp {
 		transpose(t.Heights, g.n+1)
 		transpose(t.Quads, g.n)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/rng"
 )
 
@@ -37,6 +38,9 @@ func (d *draft) addTerrain(t *Terrain) error {
 			*special(g, i) = Quad(q)
 		}
 	}
+	if err := g.setFrictions(t.Frictions); err != nil {
+		return err
+	}
 	for i, h := range g.heights {
 		if math.Abs(float64(h)) <= MaxHeight {
 			continue
@@ -60,6 +64,28 @@ func (d *draft) addTerrain(t *Terrain) error {
 	g.index()
 	d.record.terrainHash = d.hashGround(g)
 	d.leaves = append(d.leaves, draftLeaf{Leaf: Leaf{Key: TerrainKey, Hash: d.record.terrainHash}, part: -1})
+	return nil
+}
+
+// setFrictions keeps only those that make a difference, so that a friction which a landblock does not use is no part of
+// its hash.
+func (g *Heightfield) setFrictions(frictions []shape.Friction) error {
+	sorted, err := shape.SortFrictions(frictions)
+	if len(sorted) == 0 {
+		return err
+	}
+	if shape.FrictionOf(sorted, g.surface.Material, g.surface.Friction) != g.surface.Friction {
+		special(g, 0) // plain terrain does not look at its frictions
+	}
+	var used [(math.MaxUint16 + 1) / 64]uint64
+	for _, q := range g.quads {
+		used[q.Material/64] |= 1 << (q.Material % 64)
+	}
+	for _, f := range sorted {
+		if used[f.Material/64]>>(f.Material%64)&1 != 0 && f.Coefficient != g.surface.Friction {
+			g.frictions = append(g.frictions, f)
+		}
+	}
 	return nil
 }
 
@@ -96,6 +122,9 @@ func (d *draft) hashGround(g *Heightfield) uint64 {
 			flags |= 2
 		}
 		bytes = append(le.AppendUint16(bytes, q.Material), flags)
+	}
+	for _, f := range g.frictions {
+		bytes = le.AppendUint32(le.AppendUint16(bytes, f.Material), floatBits(f.Coefficient))
 	}
 	d.bytes = bytes
 	return rng.Hash(xxh3.Hash(bytes), g.surface.Tag, uint64(g.surface.Layers)<<32|uint64(floatBits(g.surface.Friction)), uint64(g.surface.Material))

@@ -82,7 +82,7 @@ func readError(r *wire.Reader) error {
 
 func (f *file) add(a *assets) {
 	for _, s := range a.Shapes {
-		f.shapes[s.Hash] = shape.Def{Kind: s.Kind, Radius: s.Radius, Half: s.Half, Vertices: s.Vertices, Triangles: s.Triangles}.Build()
+		f.shapes[s.Hash] = shape.Def{Kind: s.Kind, Radius: s.Radius, Half: s.Half, Vertices: s.Vertices, Triangles: s.Triangles, Materials: s.Materials}.Build()
 	}
 	for _, r := range a.Records {
 		f.records[r.Version] = r

@@ -32,6 +32,7 @@ type shapeAsset struct {
 	Half      geom.Vec3    `wire:"Half"`
 	Vertices  []geom.Vec3f `wire:"Vertices"`
 	Triangles [][3]uint32  `wire:"Triangles"`
+	Materials string       `wire:"Materials"`
 }
 
 // version names one version of a landblock, without its edits. The zero value is none.
@@ -205,8 +206,8 @@ func (w *writer) encoded(kind chunkKind, tick uint64, plain []byte, refers used)
 	}
 	for _, s := range append(refers.shapes, w.take().shapes...) {
 		if !w.shapes[s.Hash()] {
-			asset := shapeAsset{Hash: s.Hash(), Kind: s.Kind(), Radius: s.Radius(), Half: s.Half()}
-			asset.Vertices, asset.Triangles = s.Triangles()
+			d := s.Def()
+			asset := shapeAsset{s.Hash(), d.Kind, d.Radius, d.Half, d.Vertices, d.Triangles, d.Materials}
 			w.shapes[s.Hash()], fresh.Shapes = true, append(fresh.Shapes, asset)
 		}
 	}

@@ -37,6 +37,13 @@ type Def struct {
 	Half      geom.Vec3
 	Vertices  []geom.Vec3f
 	Triangles [][3]uint32
+	// Materials is what [PackMaterials] makes of a mesh's.
+	Materials string
+}
+
+// Def returns the numbers that make s. Its slices belong to s and must not be changed.
+func (s *Shape) Def() Def {
+	return Def{s.kind, s.radius, s.half, s.vertices, s.triangles, PackMaterials(s.Materials())}
 }
 
 // Build calls the constructor of d's kind with the fields that it needs.
@@ -53,7 +60,7 @@ func (d Def) Build() *Shape {
 	case KindHull:
 		return Hull(d.Vertices)
 	case KindMesh:
-		return Mesh(d.Vertices, d.Triangles)
+		return Mesh(d.Vertices, d.Triangles).withPacked(d.Materials)
 	}
 	return invalid(d.Kind, "kind %d is not known", d.Kind)
 }

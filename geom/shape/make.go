@@ -23,7 +23,7 @@ func firstBad(points []geom.Vec3f) int {
 }
 
 func invalid(kind Kind, format string, args ...any) *Shape {
-	return &Shape{kind: kind, err: fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))}
+	return &Shape{kind: kind, err: new(fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...)))}
 }
 
 func finish(s Shape) *Shape {

@@ -17,6 +17,8 @@ type Shape struct {
 	// nodes and packets are a mesh's tree. Both are nil if none of its triangles has an area.
 	nodes   []bvh.Node
 	packets []bvh.Packet
+	// materials is nil unless it is a mesh that has some.
+	materials *materials
 	// Unless it is a hull, a convex shape is all within radius of a core that reaches half from the origin along each
 	// axis. A capsule's core is a segment along Y, and a box or a cylinder is all core.
 	radius   float64
@@ -29,7 +31,8 @@ type Shape struct {
 	vertices  []geom.Vec3f
 	triangles [][3]uint32
 	hash      uint64
-	err       error
+	// err is a pointer because that is half the size of an error, which keeps a Shape in a smaller block of memory.
+	err *error
 }
 
 // Err says why the shape cannot be used, or is nil. It may be called on a nil shape.
@@ -37,7 +40,10 @@ func (s *Shape) Err() error {
 	if s == nil || s.kind == 0 {
 		return errMissing
 	}
-	return s.err
+	if s.err != nil {
+		return *s.err
+	}
+	return nil
 }
 
 // Kind returns what sort of shape s is.
@@ -71,6 +77,9 @@ func (s *Shape) Bytes() int {
 		len(s.nodes)*int(unsafe.Sizeof(bvh.Node{})) + len(s.packets)*int(unsafe.Sizeof(bvh.Packet{}))
 	if h := s.polytope; h != nil {
 		bytes += 48*len(h.Vertices) + 56*len(h.Planes) + 20*len(h.Edges)
+	}
+	if m := s.materials; m != nil {
+		bytes += int(unsafe.Sizeof(*m)) + 2*len(m.ofTriangle) + 8*len(m.frictions)
 	}
 	return bytes
 }

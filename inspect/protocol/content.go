@@ -15,13 +15,16 @@ type Content struct {
 	// Heights is n+1 rows along z of n+1 numbers, with nil for no data.
 	Heights [][]*float64 `json:"heights"`
 	// Holes and Flips list quads as [column, row].
-	Holes     []Address `json:"holes"`
-	Flips     []Address `json:"flips"`
-	Statics   []Static  `json:"statics"`
-	Buildings []Static  `json:"buildings"`
-	Cells     []Cell    `json:"cells"`
-	Portals   []Portal  `json:"portals"`
-	Water     []Water   `json:"water"`
+	Holes []Address `json:"holes"`
+	Flips []Address `json:"flips"`
+	// Materials is n rows of n, one for each quad, and Frictions gives that of some.
+	Materials [][]uint16 `json:"materials"`
+	Frictions []Friction `json:"frictions"`
+	Statics   []Static   `json:"statics"`
+	Buildings []Static   `json:"buildings"`
+	Cells     []Cell     `json:"cells"`
+	Portals   []Portal   `json:"portals"`
+	Water     []Water    `json:"water"`
 }
 
 // Static is a shape that is placed in the world.
@@ -116,10 +119,10 @@ func (c *Content) water(origin geom.Vec3) ([]landblock.DataLayer, error) {
 }
 
 func (c *Content) terrain() (*landblock.Terrain, error) {
-	if len(c.Heights)+len(c.Holes)+len(c.Flips) == 0 {
+	if len(c.Heights)+len(c.Holes)+len(c.Flips)+len(c.Materials)+len(c.Frictions) == 0 {
 		return nil, nil
 	}
-	t, n := &landblock.Terrain{}, len(c.Heights)-1
+	t, n := &landblock.Terrain{Frictions: frictionsOf(c.Frictions)}, len(c.Heights)-1
 	for i, row := range c.Heights {
 		if len(row) != n+1 {
 			return nil, fmt.Errorf("heights has %d rows, but row %d has %d numbers", n+1, i, len(row))
@@ -130,6 +133,14 @@ func (c *Content) terrain() (*landblock.Terrain, error) {
 			} else {
 				t.Heights = append(t.Heights, float32(*h))
 			}
+		}
+	}
+	for _, row := range c.Materials {
+		if len(c.Materials) != n || len(row) != n {
+			return nil, fmt.Errorf("%d rows of heights need %d rows of %[2]d materials", n+1, n)
+		}
+		for _, material := range row {
+			t.Quads = append(t.Quads, landblock.Quad{Material: material})
 		}
 	}
 	for i, at := range append(c.Holes[:len(c.Holes):len(c.Holes)], c.Flips...) {

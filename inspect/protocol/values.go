@@ -98,6 +98,34 @@ type Shape struct {
 type Mesh struct {
 	Vertices  []Vec      `json:"vertices" need:""`
 	Triangles []Triangle `json:"triangles" need:""`
+	// Materials, if it is given, has one for each triangle. 0 is that of the static or the body.
+	Materials []uint16   `json:"materials"`
+	Frictions []Friction `json:"frictions"`
+}
+
+func (m *Mesh) build() *shape.Shape {
+	triangles := make([][3]uint32, len(m.Triangles))
+	for i, t := range m.Triangles {
+		triangles[i] = t
+	}
+	mesh := shape.Mesh(narrowed(m.Vertices), triangles)
+	if m.Materials == nil && m.Frictions == nil {
+		return mesh
+	}
+	return mesh.WithMaterials(m.Materials, frictionsOf(m.Frictions)...)
+}
+
+// Friction is that of one material of a mesh or of terrain.
+type Friction struct {
+	Material uint16  `json:"material" need:""`
+	Friction float32 `json:"friction" need:""`
+}
+
+func frictionsOf(list []Friction) (frictions []shape.Friction) {
+	for _, f := range list {
+		frictions = append(frictions, shape.Friction{Material: f.Material, Coefficient: f.Friction})
+	}
+	return frictions
 }
 
 // build returns nil for a shape that was left out.
@@ -122,11 +150,7 @@ func (f *Shape) build() (*shape.Shape, error) {
 		shapes = append(shapes, shape.Hull(narrowed(f.Hull)))
 	}
 	if f.Mesh != nil {
-		triangles := make([][3]uint32, len(f.Mesh.Triangles))
-		for i, t := range f.Mesh.Triangles {
-			triangles[i] = t
-		}
-		shapes = append(shapes, shape.Mesh(narrowed(f.Mesh.Vertices), triangles))
+		shapes = append(shapes, f.Mesh.build())
 	}
 	if len(shapes) != 1 {
 		return nil, errors.New("a shape has exactly one of sphere, capsule, cylinder, box, hull and mesh")

@@ -23,6 +23,7 @@ type storedShape struct {
 	half      geom.Vec3    `wire:"half"`
 	vertices  []geom.Vec3f `wire:"vertices"`
 	triangles [][3]uint32  `wire:"triangles"`
+	materials string       `wire:"materials"`
 }
 
 // table is one that is being written or read.
@@ -104,19 +105,20 @@ type AssemblyCodec struct {
 const maxBuiltBytes = 4 << 20
 
 type shapeKey struct {
-	kind   shape.Kind
-	radius float64
-	half   geom.Vec3
-	points string
+	kind      shape.Kind
+	radius    float64
+	half      geom.Vec3
+	points    string
+	materials string
 }
 
 func (c *AssemblyCodec) build(s *storedShape) *shape.Shape {
 	points, _ := binary.Append(binary.AppendUvarint(nil, uint64(len(s.vertices))), binary.LittleEndian, s.vertices) // their size is fixed
 	points, _ = binary.Append(points, binary.LittleEndian, s.triangles)
-	key := shapeKey{s.kind, s.radius, s.half, string(points)}
+	key := shapeKey{s.kind, s.radius, s.half, string(points), s.materials}
 	form := c.built[key]
 	if form == nil {
-		form = shape.Def{Kind: s.kind, Radius: s.radius, Half: s.half, Vertices: s.vertices, Triangles: s.triangles}.Build()
+		form = shape.Def{Kind: s.kind, Radius: s.radius, Half: s.half, Vertices: s.vertices, Triangles: s.triangles, Materials: s.materials}.Build()
 		if c.builtBytes += form.Bytes() + len(points); c.builtBytes > maxBuiltBytes {
 			clear(c.built)
 			c.builtBytes = form.Bytes() + len(points)
@@ -143,11 +145,11 @@ func (c *AssemblyCodec) open() {
 	c.shapes, c.builds, c.built = shapes, builds, map[shapeKey]*shape.Shape{}
 	c.tables = []table{
 		newRows(codec, func(s *shape.Shape) storedShape {
-			vertices, triangles := s.Triangles()
-			if s.Kind() == shape.KindHull {
-				triangles = nil // they follow from its vertices
+			d := s.Def()
+			if d.Kind == shape.KindHull {
+				d.Triangles = nil // they follow from its vertices
 			}
-			return storedShape{s.Kind(), s.Radius(), s.Half(), vertices, triangles}
+			return storedShape{d.Kind, d.Radius, d.Half, d.Vertices, d.Triangles, d.Materials}
 		}, c.build, func(s *shape.Shape, have []*shape.Shape) int {
 			place := shapes[s.Hash()]
 			shapes[s.Hash()] = cmp.Or(place, len(have)+1)

@@ -63,6 +63,9 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 				if w.leading {
 					w.lead.undo(manifold)
 				}
+				if s.bodies.At(m.i).HasMesh {
+					m.surface.friction = w.PieceFriction(first, &w.Finder.Features[manifold.Feature])
+				}
 				w.addCandidate(manifold, &a.Axes, &b.Axes, m.offset, int(k), &m.surface, second.Friction)
 			}
 		}

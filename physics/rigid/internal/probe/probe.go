@@ -97,9 +97,21 @@ func (p *Probe) AddPiece(o *shadow.Placement, k int32, axes *geom.Mat3, origin v
 	frame := piece.Placed(axes, origin)
 	p.Gathered.SetMesh(piece.Shape, &frame, box)
 	for i := range p.Gathered.Triangles {
-		corners := &p.Gathered.Triangles[i].Corners
-		p.Finder.AddTriangle(0, int(k), false, corners[0], corners[1], corners[2])
+		t := &p.Gathered.Triangles[i]
+		friction := o.OfTriangle(piece.Shape, t.Number).Friction
+		p.Finder.AddTriangle(uint64(math.Float32bits(friction))|meshGroup, int(k), false, t.Corners[0], t.Corners[1], t.Corners[2])
 	}
+}
+
+// meshGroup marks the group of a triangle that AddPiece gave. The low half of that is its friction.
+const meshGroup = 1 << 63
+
+// PieceFriction returns the friction of a feature that AddPiece gave for a body.
+func (p *Probe) PieceFriction(o *shadow.Placement, feature *narrow.Feature) float32 {
+	if feature.Group&meshGroup == 0 {
+		return o.Friction
+	}
+	return math.Float32frombits(uint32(feature.Group))
 }
 
 // Feature returns what was gathered as a source.
@@ -110,12 +122,13 @@ func (p *Probe) Feature(source int) *collision.Feature {
 	return &p.Gathered.Triangles[source].Feature
 }
 
-// group is the same for the features of one leaf, and for terrain of one friction on both sides of a border.
+// group is the same for the features of one friction in one leaf, or in terrain on both sides of a border.
 func group(f *collision.Feature) uint64 {
+	friction := uint64(math.Float32bits(f.Friction))
 	if f.Kind == collision.Terrain {
-		return uint64(math.Float32bits(f.Friction))
+		return friction
 	}
-	return Mix(Mix(1, f.Key), uint64(uint32(f.Home.X))<<32|uint64(uint32(f.Home.Z)))
+	return Mix(Mix(1, f.Key), uint64(uint32(f.Home.X))<<32|uint64(uint32(f.Home.Z))) + friction
 }
 
 // Place sets c to a piece of a body whose origin is at origin.

@@ -18,12 +18,16 @@ import (
 // once, and a type that is not used is not even described.
 
 type storedShape struct {
+	plainShape `wire:"inline"`
+	materials  string `wire:"materials"`
+}
+
+type plainShape struct {
 	kind      shape.Kind   `wire:"kind"`
 	radius    float64      `wire:"radius"`
 	half      geom.Vec3    `wire:"half"`
 	vertices  []geom.Vec3f `wire:"vertices"`
 	triangles [][3]uint32  `wire:"triangles"`
-	materials string       `wire:"materials"`
 }
 
 // table is one that is being written or read.
@@ -88,6 +92,22 @@ func (t *rows[T, Row]) read(in *wire.Reader) error {
 
 func (t *rows[T, Row]) reset() { t.rows, t.items = nil, nil }
 
+// shapeRows is the table of shapes. It does not describe materials unless a shape has some.
+type shapeRows struct {
+	*rows[shape.Shape, storedShape]
+}
+
+func (t shapeRows) write() []byte {
+	if len(t.items) == 0 || slices.ContainsFunc(t.items, (*shape.Shape).HasMaterials) {
+		return t.rows.write()
+	}
+	plain := make([]plainShape, len(t.items))
+	for i := range plain {
+		plain[i] = t.rows.rows[i].plainShape
+	}
+	return t.codec.Append(make([]byte, 0, 1024), plain)
+}
+
 // AssemblyCodec turns assemblies into bytes and back, on one goroutine. The zero value works. Those that one codec reads share
 // their shapes.
 type AssemblyCodec struct {
@@ -144,17 +164,17 @@ func (c *AssemblyCodec) open() {
 	codec, shapes, builds := &c.codec, map[uint64]int{}, map[buildKey][]int{}
 	c.shapes, c.builds, c.built = shapes, builds, map[shapeKey]*shape.Shape{}
 	c.tables = []table{
-		newRows(codec, func(s *shape.Shape) storedShape {
+		shapeRows{newRows(codec, func(s *shape.Shape) storedShape {
 			d := s.Def()
 			if d.Kind == shape.KindHull {
 				d.Triangles = nil // they follow from its vertices
 			}
-			return storedShape{d.Kind, d.Radius, d.Half, d.Vertices, d.Triangles, d.Materials}
+			return storedShape{plainShape{d.Kind, d.Radius, d.Half, d.Vertices, d.Triangles}, d.Materials}
 		}, c.build, func(s *shape.Shape, have []*shape.Shape) int {
 			place := shapes[s.Hash()]
 			shapes[s.Hash()] = cmp.Or(place, len(have)+1)
 			return place
-		}),
+		})},
 		newRows(codec, func(b *savedBuild) savedBuild { return *b }, func(b *savedBuild) *savedBuild { return b }, func(b *savedBuild, have []*savedBuild) int {
 			key := buildKey{b.buildValue, b.pieces[0].Shape.Hash()}
 			for _, place := range builds[key] {

@@ -3,29 +3,37 @@ package config
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/internal/tomlfile"
 )
 
-// debounce is how long after a change the file is read, so that an editor has finished saving it.
-const debounce = 100 * time.Millisecond
+// The file is read again and again, by its path. Notifications would follow a folder that has been moved away, or the old
+// target of a link, and some file systems send none.
+const (
+	pollInterval = 100 * time.Millisecond
+	// A text is taken once this many more readings have agreed with it: few if it looks finished, and otherwise many.
+	settledPolls  = 1
+	doubtfulPolls = 10
+)
 
 // Watcher reads a file, on a goroutine of its own, whenever it changes.
 type Watcher struct {
-	path    string
-	notify  *fsnotify.Watcher
-	exited  sync.WaitGroup
-	pending atomic.Pointer[reading]
-	// text and fault are what the last reading gave.
-	text  []byte
-	fault string
+	// name is the path as it was given, for errors.
+	name, path string
+	stop       func()
+	exited     sync.WaitGroup
+	pending    atomic.Pointer[reading]
+
+	// good is the last text that gave settings.
+	good []byte
+	last sighting
 }
 
 type reading struct {
@@ -33,71 +41,106 @@ type reading struct {
 	err    error
 }
 
-// Watch starts to watch a file, until [Watcher.Close]. The first Apply gives a world the file as it is now, so an
-// edit between Load and Watch is not lost.
+// sighting is what some readings in a row have found at the path.
+type sighting struct {
+	text []byte
+	err  error
+	file fs.FileInfo
+	// inPlace is true if the file had another text before, so it is written where a reader can see it half done.
+	inPlace bool
+	polls   int
+	judged  bool
+}
+
+// Watch starts to watch whatever file a path leads to, until [Watcher.Close]. The first Apply gives a world the file as it
+// is now, so an edit between Load and Watch is not lost.
 func Watch(path string) (*Watcher, error) {
-	notify, err := fsnotify.NewWatcher()
+	w, err := newWatcher(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
-	// Editors save by replacing a file, so it is the folder that is watched; and that of a link's target too.
-	err = notify.Add(filepath.Dir(path))
-	if target, failed := filepath.EvalSymlinks(path); err == nil && failed == nil {
-		err = notify.Add(filepath.Dir(target))
-	}
-	if err != nil {
-		_ = notify.Close() // the first error is the one that matters
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	w := &Watcher{path: path, notify: notify}
-	w.reload()
-	w.exited.Go(w.run)
+	stopped := make(chan struct{})
+	w.stop = sync.OnceFunc(func() { close(stopped) })
+	w.exited.Go(func() {
+		for {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(pollInterval):
+				w.poll()
+			}
+		}
+	})
 	return w, nil
 }
 
-func (w *Watcher) run() {
-	var settled <-chan time.Time
-	for {
-		select {
-		case event, open := <-w.notify.Events:
-			if !open {
-				return
-			}
-			// Other files' events do not restart the timer, or a busy log in the folder would put the reading off for ever.
-			if settled == nil || filepath.Base(event.Name) == filepath.Base(w.path) {
-				settled = time.After(debounce)
-			}
-		case _, open := <-w.notify.Errors:
-			if !open {
-				return
-			}
-			settled = time.After(debounce) // events were lost
-		case <-settled:
-			settled = nil
-			w.reload()
-		}
+func newWatcher(path string) (*Watcher, error) {
+	absolute, err := filepath.Abs(path)
+	if err == nil {
+		_, err = os.Stat(filepath.Dir(absolute))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	w := &Watcher{name: path, path: absolute}
+	w.look()
+	w.publish(w.judge())
+	return w, nil
+}
+
+// look reads the file, and counts how long it has been the same.
+func (w *Watcher) look() {
+	var now sighting
+	now.text, now.err = tomlfile.Read(w.path)
+	now.file, _ = os.Stat(w.path) // the reading has the error
+	if bytes.Equal(now.text, w.last.text) && fmt.Sprint(now.err) == fmt.Sprint(w.last.err) && (now.file == nil || os.SameFile(now.file, w.last.file)) {
+		w.last.polls++
+		return
+	}
+	now.inPlace = os.SameFile(now.file, w.last.file)
+	w.last = now
+}
+
+func (w *Watcher) poll() {
+	if w.look(); w.last.judged || w.last.polls < settledPolls {
+		return
+	}
+	if w.last.err == nil && w.good != nil && bytes.Equal(w.last.text, w.good) {
+		w.last.judged = true
+		return
+	}
+	if r := w.judge(); w.last.polls >= doubtfulPolls || r.err == nil && !mayBeUnfinished(w.good, w.last.text) {
+		w.publish(r)
 	}
 }
 
-func (w *Watcher) reload() {
-	var r reading
-	text, err := tomlfile.Read(w.path)
-	if err != nil {
-		if w.fault != err.Error() {
-			w.text, w.fault = nil, err.Error()
-			w.pending.Store(&reading{err: err})
-		}
+// judge returns the settings that the file has now, or why it has none.
+func (w *Watcher) judge() (r reading) {
+	if r.err = w.last.err; r.err != nil {
+		return r
+	}
+	if r.config, r.err = parseFile(w.name, w.last.text); r.err != nil {
+		return r
+	}
+	if err := checkWhole(w.good, w.last.text, w.last.inPlace); err != nil {
+		r.err = fmt.Errorf("%s: %w", w.name, err)
+	}
+	return r
+}
+
+func (w *Watcher) publish(r reading) {
+	if w.last.judged = true; r.err == nil {
+		w.good = w.last.text
+	} else if untaken := w.pending.Load(); untaken != nil && untaken.err == nil {
+		w.last.judged = false // the last good settings go first
 		return
 	}
-	if w.text == nil || !bytes.Equal(text, w.text) {
-		w.text, w.fault = text, ""
-		r.config, r.err = parseFile(w.path, text)
-		w.pending.Store(&r)
-	}
+	w.pending.Store(&r)
 }
 
 // Apply gives a world the file's values if it has changed, and reports whether it did. Call it between updates; with
-// nothing new it costs one atomic swap. After a bad edit the world keeps its values, and Apply says why, once.
+// nothing new it costs one atomic swap. After a bad edit, or if the file is missing, empty or cut short, the world keeps its
+// values, and Apply says why, once.
 func (w *Watcher) Apply(world *terrane.World) (bool, error) {
 	r := w.pending.Swap(nil)
 	if r == nil {
@@ -108,14 +151,14 @@ func (w *Watcher) Apply(world *terrane.World) (bool, error) {
 		if err = world.Configure(r.config); err == nil {
 			return true, nil
 		}
-		err = fmt.Errorf("%s: %w", w.path, err)
+		err = fmt.Errorf("%s: %w", w.name, err)
 	}
 	return false, fmt.Errorf("%w; the old values stay", err)
 }
 
 // Close stops watching.
 func (w *Watcher) Close() error {
-	err := w.notify.Close()
+	w.stop()
 	w.exited.Wait()
-	return err
+	return nil
 }

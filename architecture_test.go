@@ -39,7 +39,7 @@ func dependencies(t *testing.T, pkg string) []string {
 // those on one line do not know each other. A line that starts with "dir:" names packages under that folder.
 const ranks = `
 	geom
-	internal: atomicfile guard invariants kernel pgtest wire
+	internal: atomicfile diskcache guard invariants kernel keylock pgtest redact wire
 	internal: bvh closed digest rng tomlfile
 	geom/shape internal/generation internal/persist
 	internal: narrow submerged
@@ -121,7 +121,7 @@ func TestTheSimulationDoesNotKnowHowLandblocksArrive(t *testing.T) {
 }
 
 func TestAGameThatStreamsQueriesAndWalksLinksNothingElse(t *testing.T) {
-	optional := regexp.MustCompile(`^(physics/rigid|destruction|landblock/bake|landblock/pack/packhttp|inspect|replay|soak|net/http|runtime/cgo|config|github.com/pelletier|github.com/fsnotify|github.com/prometheus|go.etcd.io|github.com/jackc)`)
+	optional := regexp.MustCompile(`^(physics/rigid|destruction|landblock/bake|landblock/pack/packhttp|inspect|replay|soak|net/http|runtime/cgo|config|github.com/pelletier|github.com/prometheus|go.etcd.io|github.com/jackc)`)
 	for _, pkg := range []string{".", "landblock/pack", "landblock/demo", "water"} {
 		for _, linked := range dependencies(t, pkg) {
 			assert.NotRegexp(t, optional, linked, pkg)

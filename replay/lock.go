@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/terrane/terrane/internal/redact"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 )
@@ -14,7 +15,7 @@ var ErrWrongWorld = errors.New("wrong world")
 
 // Lock says what a file was made on. The seed and the rest of the configuration are in its states.
 type Lock struct {
-	// World is the name that the game gave its source.
+	// World is the name that the game gave its source. Of a URL it lacks the user, the password and the query.
 	World string
 	// Sourced is false if the world had no source.
 	Sourced bool
@@ -29,7 +30,7 @@ type Lock struct {
 func (l Lock) Verifiable() bool { return l.Simulation == physics.SimulationVersion }
 
 func lockOf(name string, source landblock.Source, grid landblock.Grid) Lock {
-	l := Lock{World: name, Sourced: source != nil, Simulation: physics.SimulationVersion}
+	l := Lock{World: redact.URL(name), Sourced: source != nil, Simulation: physics.SimulationVersion}
 	if source != nil {
 		l.Layout = source.Layout()
 		grid = l.Layout.Grid

@@ -49,7 +49,7 @@ func (c *exportCmd) Run(s *streams) (err error) {
 	if err := checkOutput("--output", c.Output, c.World); err != nil {
 		return err
 	}
-	source, closeSource, err := openWorld(c.World)
+	source, closeSource, err := cacheFlags{}.openWorld(c.World)
 	if err != nil {
 		return err
 	}

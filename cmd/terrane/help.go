@@ -36,6 +36,13 @@ func (*infoCmd) Help() string {
 	terrane info world.store`
 }
 
+func (*fetchCmd) Help() string {
+	return `Only what the cache lacks is read. Without --at, the region is the whole world.
+
+	terrane fetch https://example.com/world.pack --cache cache --at 400,-250 --radius 3000
+	terrane run https://example.com/world.pack --cache cache`
+}
+
 func (*copyCmd) Help() string {
 	return `The copy is made in one transaction. A file that a game has open cannot be copied.
 

@@ -120,7 +120,7 @@ func sceneFacts(path string, r bake.Reading) ([]fact, error) {
 }
 
 func packFacts(s *streams, name string) ([]fact, error) {
-	p, err := openPack(name)
+	p, err := cacheFlags{}.openPack(name)
 	if errors.Is(err, pack.ErrNotPack) && !isURL(name) {
 		return nil, fmt.Errorf("%w (a source file's name ends in .obj, .gltf, .glb, .hgt, .asc, .png, .raw, .r16 or .toml)", err)
 	} else if err != nil {

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/terrane/terrane/internal/redact"
 )
 
 type commands struct {
@@ -17,6 +19,7 @@ type commands struct {
 
 	Bake   bakeCmd   `cmd:"" help:"Bake meshes, a height map or a scene into a pack."`
 	Info   infoCmd   `cmd:"" help:"Describe a source file, or check a pack or a store."`
+	Fetch  fetchCmd  `cmd:"" help:"Fetch a region of a pack's URL into a cache, to play it offline."`
 	Copy   copyCmd   `cmd:"" help:"Copy a store to another."`
 	Export exportCmd `cmd:"" help:"Write the collision geometry around a place as an OBJ file."`
 	Run    runCmd    `cmd:"" help:"Drive a headless world with JSON commands, one to a line."`
@@ -57,7 +60,7 @@ func execute(args []string, s *streams) int {
 	} else if err = command.Run(s); err == nil {
 		return 0
 	}
-	fmt.Fprintln(s.err, "terrane:", strings.ReplaceAll(hidePasswords(err.Error(), args), "\n", "; "))
+	fmt.Fprintln(s.err, "terrane:", strings.ReplaceAll(redact.Text(hidePasswords(err.Error(), args), args...), "\n", "; "))
 	if errors.As(err, new(usageError)) {
 		return 2
 	}

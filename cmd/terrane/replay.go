@@ -19,6 +19,8 @@ type replayCmd struct {
 	Against string  `help:"Find the first tick at which this other recording differs, and what does." placeholder:"OTHER" xor:"task"`
 	Seek    *uint64 `help:"Go to just after this tick from the nearest keyframe, and stop." placeholder:"TICK" xor:"task"`
 	World   string  `help:"The world to play on, if it is no longer where the recording says." placeholder:"WORLD"`
+
+	cacheFlags `embed:""`
 }
 
 type replayReport struct {
@@ -112,7 +114,7 @@ func (c *replayCmd) play(path string, recording *replay.Recording, s *streams, d
 	if !lock.Verifiable() || !lock.Sourced && c.World == "" {
 		name = "empty"
 	}
-	source, closeSource, err := openWorld(name)
+	source, closeSource, err := c.openWorld(name)
 	if err != nil {
 		return fmt.Errorf("%s was made on %q; say where that is with --world: %w", path, lock.World, err)
 	}

@@ -18,6 +18,7 @@ type runCmd struct {
 	Workers uint8  `help:"Goroutines that step rigid bodies. Any number gives the same replies." placeholder:"N"`
 
 	storeFlags `embed:""`
+	cacheFlags `embed:""`
 }
 
 func (c *runCmd) Run(s *streams) (err error) {
@@ -33,7 +34,7 @@ func (c *runCmd) Run(s *streams) (err error) {
 		defer file.Close()
 		script, name = file, c.Script
 	}
-	source, closeSource, err := openWorld(c.World)
+	source, closeSource, err := c.openWorld(c.World)
 	if err != nil {
 		return err
 	}

@@ -8,13 +8,13 @@ import (
 	"os/signal"
 	"path"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/config"
 	"github.com/terrane/terrane/inspect"
 	"github.com/terrane/terrane/inspect/sandbox"
+	"github.com/terrane/terrane/internal/redact"
 )
 
 // tokenVariable holds the inspector's token, which as a flag any user of the machine could read.
@@ -28,10 +28,11 @@ type serveCmd struct {
 	Workers  uint8  `help:"Goroutines that step rigid bodies." placeholder:"N"`
 
 	storeFlags `embed:""`
+	cacheFlags `embed:""`
 }
 
 func (c *serveCmd) Run(s *streams) (err error) {
-	source, closeSource, err := openWorld(c.World)
+	source, closeSource, err := c.openWorld(c.World)
 	if err != nil {
 		return err
 	}
@@ -69,10 +70,7 @@ func (c *serveCmd) Run(s *streams) (err error) {
 
 // inspectorOf shows only a world's last name, since the rest of a path or a URL may be private.
 func inspectorOf(world string) inspect.Config {
-	if isURL(world) {
-		world, _, _ = strings.Cut(world, "?")
-	}
-	return inspect.Config{Name: path.Base(filepath.ToSlash(world)), Token: os.Getenv(tokenVariable)}
+	return inspect.Config{Name: path.Base(filepath.ToSlash(redact.URL(world))), Token: os.Getenv(tokenVariable)}
 }
 
 // listen starts an inspector's server, and prints its URL.

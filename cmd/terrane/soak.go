@@ -41,7 +41,7 @@ func (c *soakCmd) Run(s *streams) (err error) {
 	if err != nil {
 		return err
 	}
-	source, closeSource, err := openWorld(c.World)
+	source, closeSource, err := cacheFlags{}.openWorld(c.World)
 	if err != nil {
 		return err
 	}

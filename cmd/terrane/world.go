@@ -9,7 +9,7 @@ import (
 const demoSeed = 1
 
 // openWorld returns the source that a WORLD argument names, which is nil for empty, and a function to close it.
-func openWorld(name string) (landblock.Source, func() error, error) {
+func (f cacheFlags) openWorld(name string) (landblock.Source, func() error, error) {
 	nothing := func() error { return nil }
 	switch name {
 	case "empty":
@@ -17,7 +17,7 @@ func openWorld(name string) (landblock.Source, func() error, error) {
 	case "demo":
 		return demo.New(demoSeed), nothing, nil
 	}
-	p, err := openPack(name)
+	p, err := f.openPack(name)
 	if err != nil {
 		return nil, nil, err
 	}

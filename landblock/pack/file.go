@@ -13,12 +13,15 @@ import (
 
 // file reads and checks the blobs of a pack.
 type file struct {
-	r        io.ReaderAt
+	r io.ReaderAt
+	// cache is r if that is one, or nil.
+	cache    cache
 	header   packfile.Header
 	expander packfile.Expander
 }
 
 func (f *file) open(ctx context.Context, size int64) error {
+	f.cache, _ = f.r.(cache)
 	data := make([]byte, max(0, min(size, packfile.HeaderSize)))
 	err := f.readAt(ctx, data, 0)
 	if err != nil {
@@ -37,15 +40,19 @@ func (f *file) open(ctx context.Context, size int64) error {
 }
 
 func (f *file) readAt(ctx context.Context, data []byte, offset int64) error {
+	return readAt(ctx, f.r, data, offset)
+}
+
+func readAt(ctx context.Context, r io.ReaderAt, data []byte, offset int64) error {
 	if err := ctx.Err(); err != nil || len(data) == 0 {
 		return err
 	}
 	var n int
 	var err error
-	if slow, ok := f.r.(ContextReaderAt); ok {
+	if slow, ok := r.(ContextReaderAt); ok {
 		n, err = slow.ReadAtContext(ctx, data, offset)
 	} else {
-		n, err = f.r.ReadAt(data, offset)
+		n, err = r.ReadAt(data, offset)
 	}
 	switch {
 	case n == len(data):
@@ -73,25 +80,47 @@ func (f *file) read(ctx context.Context, first, last packfile.Ref) (run, error) 
 
 // expand returns the data of a blob that lies in r.
 func (f *file) expand(r run, ref packfile.Ref) ([]byte, error) {
-	return f.expander.Expand(ref, r.bytes[ref.Offset-r.offset:][:ref.Size])
+	data, err := f.expander.Expand(ref, r.bytes[ref.Offset-r.offset:][:ref.Size])
+	if err != nil && f.cache != nil {
+		f.cache.Forget(ref)
+	}
+	return data, err
 }
 
-// fetch returns the data of one blob.
+// fetch returns the data of one blob. A cache that had it wrong has forgotten it, and is asked once more.
 func (f *file) fetch(ctx context.Context, ref packfile.Ref) ([]byte, error) {
-	r, err := f.read(ctx, ref, ref)
-	if err != nil {
-		return nil, err
+	for retry := f.cache != nil; ; retry = false {
+		r, err := f.read(ctx, ref, ref)
+		if err != nil {
+			return nil, err
+		}
+		if data, err := f.expand(r, ref); err == nil || !retry {
+			return data, err
+		}
 	}
-	return f.expand(r, ref)
 }
 
 // explain reads the header again, to tell a pack that was overwritten from one that is damaged.
 func (f *file) explain(ctx context.Context, err error) error {
 	if errors.Is(err, ErrDamaged) {
 		now := make([]byte, packfile.HeaderSize)
-		if f.readAt(ctx, now, 0) == nil && !bytes.Equal(now, f.header.Encode()) {
+		if readAt(ctx, f.origin(), now, 0) == nil && !bytes.Equal(now, f.header.Encode()) {
 			return fmt.Errorf("%w: open it again", ErrChanged)
 		}
 	}
 	return err
+}
+
+// origin returns the file itself, and not a cache of it.
+func (f *file) origin() io.ReaderAt {
+	if f.cache != nil {
+		return f.cache.Origin()
+	}
+	return f.r
+}
+
+func (f *file) markIndex(ref packfile.Ref) {
+	if f.cache != nil && ref.Within(f.header.Size) == nil {
+		f.cache.MarkIndex(ref)
+	}
 }

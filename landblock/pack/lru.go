@@ -4,50 +4,16 @@ import (
 	"context"
 	"slices"
 	"sync"
+
+	"github.com/terrane/terrane/internal/keylock"
 )
-
-// keyLocks lets one goroutine at a time work on a key, so that the others find its result and do not repeat it.
-type keyLocks[K comparable] struct {
-	mu   sync.Mutex
-	busy map[K]chan struct{}
-}
-
-// lock waits until the key is free or ctx ends. Unless it fails, the caller must unlock the key.
-func (t *keyLocks[K]) lock(ctx context.Context, key K) error {
-	for {
-		t.mu.Lock()
-		done, taken := t.busy[key]
-		if !taken {
-			if t.busy == nil {
-				t.busy = map[K]chan struct{}{}
-			}
-			t.busy[key] = make(chan struct{})
-		}
-		t.mu.Unlock()
-		if !taken {
-			return nil
-		}
-		select {
-		case <-done:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-func (t *keyLocks[K]) unlock(key K) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	close(t.busy[key])
-	delete(t.busy, key)
-}
 
 // lruSize is how many values an lru keeps. A ring of radius 12 lies on at most 4 pages and 50 of their rows.
 const lruSize = 64
 
 // lru caches the values that were most recently asked for. Errors are not cached.
 type lru[K comparable, V any] struct {
-	locks  keyLocks[K]
+	locks  keylock.Locks[K]
 	mu     sync.Mutex
 	keys   []K // oldest first
 	values []V
@@ -57,10 +23,10 @@ func (r *lru[K, V]) get(ctx context.Context, key K, read func() (V, error)) (val
 	if value, ok := r.find(key); ok {
 		return value, nil
 	}
-	if err := r.locks.lock(ctx, key); err != nil {
+	if err := r.locks.Lock(ctx, key); err != nil {
 		return value, err
 	}
-	defer r.locks.unlock(key)
+	defer r.locks.Unlock(key)
 	if value, ok := r.find(key); ok {
 		return value, nil
 	}

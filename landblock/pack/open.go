@@ -79,6 +79,7 @@ func (p *Pack) open(ctx context.Context, size int64) error {
 	if err := p.file.open(ctx, size); err != nil {
 		return err
 	}
+	p.file.markIndex(p.file.header.Directory)
 	data, err := p.file.fetch(ctx, p.file.header.Directory)
 	if err == nil {
 		p.directory, err = packfile.DecodeDirectory(data)
@@ -88,6 +89,7 @@ func (p *Pack) open(ctx context.Context, size int64) error {
 	}
 	for i := range p.directory.Pages {
 		p.keys = append(p.keys, p.directory.Pages[i].Key)
+		p.file.markIndex(p.directory.Pages[i].Index)
 	}
 	return nil
 }

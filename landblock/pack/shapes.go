@@ -7,6 +7,7 @@ import (
 	"weak"
 
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/keylock"
 	"github.com/terrane/terrane/landblock/internal/packfile"
 )
 
@@ -15,7 +16,7 @@ const maxRun = 4 << 20
 
 // shapeCache holds weak pointers: it finds the shapes that are still in use, and keeps none alive.
 type shapeCache struct {
-	locks keyLocks[packfile.Ref]
+	locks keylock.Locks[packfile.Ref]
 	mu    sync.Mutex
 	live  map[packfile.Ref]weak.Pointer[shape.Shape]
 }
@@ -49,10 +50,10 @@ func (c *shapeCache) load(ctx context.Context, f *file, refs []packfile.Ref) (ma
 func (c *shapeCache) loadRun(ctx context.Context, f *file, refs []packfile.Ref, shapes map[packfile.Ref]*shape.Shape) error {
 	var missing []packfile.Ref
 	for _, ref := range refs {
-		if err := c.locks.lock(ctx, ref); err != nil {
+		if err := c.locks.Lock(ctx, ref); err != nil {
 			return err
 		}
-		defer c.locks.unlock(ref)
+		defer c.locks.Unlock(ref)
 		if shapes[ref] = c.find(ref); shapes[ref] == nil {
 			missing = append(missing, ref)
 		}
@@ -66,6 +67,9 @@ func (c *shapeCache) loadRun(ctx context.Context, f *file, refs []packfile.Ref, 
 	}
 	for _, ref := range missing {
 		data, err := f.expand(r, ref)
+		if err != nil {
+			data, err = f.fetch(ctx, ref) // the fault may have been in the reading
+		}
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/waterlayer"
@@ -34,14 +36,18 @@ type Summary struct {
 // names the first and counts the rest.
 func (p *Pack) Verify(ctx context.Context) (Summary, error) {
 	// A second Pack on the same file remembers nothing that this one has read.
-	fresh, err := New(ctx, p.name, p.file.r, p.file.header.Size)
+	r := p.file.origin()
+	if _, slow := r.(ContextReaderAt); slow {
+		r = newBulkReader(r, p.file.header.Size)
+	}
+	fresh, err := New(ctx, p.name, r, p.file.header.Size)
 	if err != nil {
 		return Summary{}, err
 	}
 	h := &fresh.file.header
 	v := verifier{pack: fresh, Summary: Summary{Version: int(h.Version), Grid: h.Grid, Bounds: h.Bounds, Bytes: h.Size}}
-	for i := range fresh.directory.Pages {
-		if err := v.page(ctx, &fresh.directory.Pages[i]); err != nil {
+	for pages := range strips(fresh.directory.Pages) {
+		if err := v.strip(ctx, pages); err != nil {
 			return Summary{}, err
 		}
 	}
@@ -71,18 +77,47 @@ func (v *verifier) note(err error) error {
 	return nil
 }
 
-func (v *verifier) page(ctx context.Context, page *packfile.Page) error {
+// strips yields runs of pages that lie side by side, and are few enough for their indexes to stay in memory.
+func strips(pages []packfile.Page) iter.Seq[[]packfile.Page] {
+	return func(yield func([]packfile.Page) bool) {
+		for len(pages) > 0 {
+			n := 1
+			for n < min(len(pages), lruSize) && pages[n].Key.Corner().J == pages[0].Key.Corner().J {
+				n++
+			}
+			if !yield(pages[:n]) {
+				return
+			}
+			pages = pages[n:]
+		}
+	}
+}
+
+// strip checks some pages a row of landblocks at a time, which is how they lie in the file.
+func (v *verifier) strip(ctx context.Context, pages []packfile.Page) error {
+	var ids []landblock.ID
+	for i := range pages {
+		if err := v.indexes(ctx, &pages[i]); err != nil {
+			return err
+		}
+		ids = slices.AppendSeq(ids, pages[i].All())
+	}
+	slices.SortStableFunc(ids, func(a, b landblock.ID) int { return cmp.Compare(a.J, b.J) })
+	for _, id := range ids {
+		v.Landblocks++
+		if err := v.note(v.landblock(ctx, id)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *verifier) indexes(ctx context.Context, page *packfile.Page) error {
 	for _, ref := range [...]packfile.Ref{page.Index, page.Spare()} {
 		if _, err := v.pack.file.fetch(ctx, ref); err != nil {
 			if err := v.note(fmt.Errorf("%s: a copy of the index from landblock %v: %w", v.pack.name, page.Key.Corner(), err)); err != nil {
 				return err
 			}
-		}
-	}
-	for id := range page.All() {
-		v.Landblocks++
-		if err := v.note(v.landblock(ctx, id)); err != nil {
-			return err
 		}
 	}
 	return nil

@@ -7,20 +7,25 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
-	"github.com/terrane/terrane/landblock/internal/packfile"
+	"github.com/terrane/terrane/internal/redact"
 	"github.com/terrane/terrane/landblock/pack"
 )
 
-// ErrNoRanges is wrapped by the error for a server that does not send the bytes that were asked for.
-var ErrNoRanges = errors.New("the server does not answer range requests, which a pack needs")
+var (
+	// ErrNoRanges is wrapped by the error for a server that does not send the bytes that were asked for.
+	ErrNoRanges = errors.New("the server does not answer range requests, which a pack needs")
+	// ErrCacheFull is wrapped by the error for fetching more ahead than the cache can keep.
+	ErrCacheFull = errors.New("the region does not fit under the cache's cap")
+)
 
 // Config adjusts how a pack is fetched. The zero value works.
 type Config struct {
 	// Client sends the requests. If it is nil the pack has one of its own, whose connections it closes.
 	Client *http.Client
-	// Header is added to every request, as for authorization.
+	// Header is added to every request, as for authorization. After a redirect to another server, only its User-Agent is.
 	Header http.Header
 	// Timeout ends an attempt once the server has sent nothing for this long. The default is 10 s.
 	Timeout time.Duration
@@ -28,26 +33,34 @@ type Config struct {
 	Attempts int
 	// Backoff is about the wait before the second attempt, and doubles after each. The default is 200 ms.
 	Backoff time.Duration
+	// Cache is a folder that keeps what is read, so that it opens and loads with the server gone. It is made if it is
+	// new. Packs and processes may share one.
+	Cache string
+	// CacheBytes caps all that the folder keeps. The default is 1 GiB, and the least 1 MiB.
+	CacheBytes int64
 }
 
 // idleConnections is how many connections are kept between reads: enough for a streamer's workers.
 const idleConnections = 32
 
-// Open opens the pack at an http or https URL. ctx covers only the opening. Errors leave out the URL's password
-// and query, which may be secret.
+const minCacheBytes = 1 << 20
+
+// Open opens the pack at an http or https URL. ctx covers only the opening. Errors leave out the URL's user,
+// password and query, which may be secret.
 func Open(ctx context.Context, address string, config Config) (*pack.Pack, error) {
+	name := redact.URL(address)
 	u, err := url.Parse(address)
-	if err != nil {
-		return nil, fmt.Errorf("the pack's URL is not valid: %w", withoutURL(err))
-	}
-	name := (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
-	if u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+	switch {
+	case err != nil: // its text may quote a password
+		return nil, fmt.Errorf("%s: the URL is not valid: check its port, and that %%, /, ? and # are escaped in a password", name)
+	case u.Scheme != "http" && u.Scheme != "https" || u.Host == "":
 		return nil, fmt.Errorf("%s: not an http or https URL", name)
-	}
-	if config.Timeout < 0 || config.Attempts < 0 || config.Backoff < 0 {
+	case config.Timeout < 0 || config.Attempts < 0 || config.Backoff < 0:
 		return nil, fmt.Errorf("%s: the time-out, attempts and back-off must not be negative", name)
+	case config.CacheBytes != 0 && config.CacheBytes < minCacheBytes:
+		return nil, fmt.Errorf("%s: the cache's cap must be at least 1 MiB, not %d bytes", name, config.CacheBytes)
 	}
-	r := newRemote(address, config)
+	r := newRemote(u, config)
 	p, err := r.open(ctx, name)
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
@@ -55,34 +68,20 @@ func Open(ctx context.Context, address string, config Config) (*pack.Pack, error
 	return p, nil
 }
 
-func newRemote(address string, config Config) *remote {
-	r := &remote{address: address, size: -1, Config: Config{
-		Client: config.Client, Header: config.Header.Clone(), Timeout: cmp.Or(config.Timeout, 10*time.Second),
-		Attempts: cmp.Or(config.Attempts, 4), Backoff: cmp.Or(config.Backoff, 200*time.Millisecond),
-	}}
-	r.life, r.end = context.WithCancel(context.Background())
-	if r.Client == nil {
-		r.ownsClient, r.Client = true, &http.Client{Transport: &http.Transport{
+func newRemote(home *url.URL, config Config) *remote {
+	r := &remote{home: home, size: unknown, ownsClient: config.Client == nil, Config: config}
+	r.Timeout, r.Attempts, r.Backoff = cmp.Or(r.Timeout, 10*time.Second), cmp.Or(r.Attempts, 4), cmp.Or(r.Backoff, 200*time.Millisecond)
+	r.CacheBytes, r.Header = cmp.Or(r.CacheBytes, 1<<30), http.Header{}
+	for name, values := range config.Header {
+		r.Header[http.CanonicalHeaderKey(name)] = slices.Clone(values)
+	}
+	if r.ownsClient {
+		r.Client = &http.Client{Transport: &http.Transport{
 			Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true,
 			MaxIdleConnsPerHost: idleConnections, IdleConnTimeout: 90 * time.Second,
 		}}
 	}
+	r.Client = guardRedirects(*r.Client, home)
+	r.life, r.end = context.WithCancel(context.Background())
 	return r
-}
-
-// open learns the size from a range request, since a URL that is signed for GET refuses HEAD.
-func (r *remote) open(ctx context.Context, name string) (*pack.Pack, error) {
-	_, size, err := r.read(ctx, make([]byte, packfile.HeaderSize), 0)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	r.size = size
-	return pack.New(ctx, name, r, size)
-}
-
-func withoutURL(err error) error {
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		return wrapped.Err
-	}
-	return err
 }

@@ -103,11 +103,12 @@ func TestLastingFaultsAreNamedAndKeepSecrets(t *testing.T) {
 	}
 }
 
-func TestAServerThatIgnoresRangesIsRefusedAtOnce(t *testing.T) {
+func TestOnlyAServerThatAlwaysIgnoresRangesIsRefused(t *testing.T) {
 	f := newFaulty(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 999)) })
-	f.faults.Store(1)
-	_, err := Open(t.Context(), f.url, Config{})
-	assert.ErrorIs(t, err, ErrNoRanges)
+	f.faults.Store(3)
+	assert.NoError(t, verify(t, f.url, Config{}))
+	f.faults.Store(4)
+	assert.ErrorIs(t, verify(t, f.url, Config{}), ErrNoRanges)
 }
 
 func TestALoadEndsWithItsContextOrThePack(t *testing.T) {

@@ -8,25 +8,25 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"net/http"
+	"net/url"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
-
-	"github.com/terrane/terrane/landblock/pack"
 )
-
-// maxBackoff bounds the wait between attempts.
-const maxBackoff = 30 * time.Second
 
 // remote is a file on a server. It sends no validators, which may differ between a CDN's mirrors: the pack's own
 // checksums show whether the bytes belong to it.
 type remote struct {
 	Config
-	address    string
-	size       int64 // -1 until it is known
+	home *url.URL
+	// target is where home last redirected to, or nil.
+	target atomic.Pointer[url.URL]
+	// size is unknown until the pack has opened.
+	size       int64
+	health     health
 	ownsClient bool
 	life       context.Context
 	end        context.CancelFunc
@@ -36,6 +36,11 @@ type remote struct {
 type transient struct{ error }
 
 func (t transient) Unwrap() error { return t.error }
+
+// unanswered marks the error of a request that got no reply at all.
+type unanswered struct{ error }
+
+func (u unanswered) Unwrap() error { return u.error }
 
 // Close ends the requests that are under way.
 func (r *remote) Close() error {
@@ -57,111 +62,175 @@ func (r *remote) ReadAtContext(ctx context.Context, p []byte, offset int64) (int
 	return n, err
 }
 
-// read fills p, or as much of it as the file has, and returns the size of the file too.
+// transfer is a read that is under way. It may take several replies.
+type transfer struct {
+	// rest is what is still to be filled, from offset in the file.
+	rest     []byte
+	offset   int64
+	fileSize int64
+}
+
+func (t *transfer) done() bool {
+	return len(t.rest) == 0 || t.fileSize != unknown && t.offset >= t.fileSize
+}
+
+// read fills p, or as much of it as the file has, and returns the size of the file too, which may be unknown.
 func (r *remote) read(ctx context.Context, p []byte, offset int64) (n int, size int64, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(r.life, func() { cancel(fs.ErrClosed) })()
 
-	// The jitter keeps the clients of a server that stumbled from all coming back together.
-	waits := &backoff.ExponentialBackOff{InitialInterval: min(r.Backoff, maxBackoff), Multiplier: 2, MaxInterval: maxBackoff, RandomizationFactor: 0.5}
-	n, err = backoff.Retry(ctx, func() (n int, err error) {
-		if n, size, err = r.attempt(ctx, p, offset); errors.As(err, new(transient)) {
-			return 0, fmt.Errorf("%w (attempts: %d)", err, r.Attempts) // only the last attempt's is returned
+	t := transfer{rest: p, offset: offset, fileSize: r.size}
+	for !t.done() {
+		if err := r.retry(ctx, &t); err != nil {
+			return 0, 0, cmp.Or(context.Cause(ctx), err)
 		}
-		return n, backoff.Permanent(err)
-	}, backoff.WithBackOff(waits), backoff.WithMaxTries(uint(r.Attempts)), backoff.WithMaxElapsedTime(0))
-	if err != nil {
-		return 0, 0, cmp.Or(context.Cause(ctx), err)
 	}
-	return n, size, nil
+	return len(p) - len(t.rest), t.fileSize, nil
 }
 
-func (r *remote) attempt(ctx context.Context, p []byte, offset int64) (n int, size int64, err error) {
+// retry makes attempts until one has a whole reply. While the server is down it makes only one, or a game that plays from its
+// cache would wait for each landblock that is not there.
+func (r *remote) retry(ctx context.Context, t *transfer) error {
+	// The jitter keeps the clients of a server that stumbled from all coming back together.
+	waits := backoff.ExponentialBackOff{InitialInterval: min(r.Backoff, maxWait), Multiplier: 2, MaxInterval: maxWait, RandomizationFactor: 0.5}
+	var wait time.Duration
+	for attempts := 1; ; attempts++ {
+		if err := r.health.await(ctx, wait); err != nil {
+			return err
+		}
+		err := r.attempt(ctx, t)
+		if !errors.As(err, new(transient)) || ctx.Err() != nil {
+			return err
+		}
+		if attempts >= r.Attempts || r.health.isDown() {
+			r.noteDown(err)
+			return fmt.Errorf("%w (attempts: %d)", err, attempts)
+		}
+		wait = waits.NextBackOff()
+	}
+}
+
+// noteDown is told why a read gave up. A server that is silent is left alone for as long as it takes to find that out.
+func (r *remote) noteDown(err error) {
+	switch {
+	case !errors.As(err, new(unanswered)):
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		r.health.setDown(err, r.Timeout)
+	default:
+		r.health.setDown(err, 0)
+	}
+}
+
+// attempt asks where the last redirect led. If that fails, as when its own signature has expired, it asks the way again.
+func (r *remote) attempt(ctx context.Context, t *transfer) error {
+	if target := r.target.Load(); target != nil {
+		err := r.request(ctx, target, t)
+		if err == nil || ctx.Err() != nil {
+			return err
+		}
+		if r.target.CompareAndSwap(target, nil); errors.As(err, new(transient)) && r.Attempts > 1 {
+			return err
+		}
+	}
+	return r.request(ctx, r.home, t)
+}
+
+func (r *remote) request(ctx context.Context, to *url.URL, t *transfer) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := time.AfterFunc(r.Timeout, func() {
-		cancel(fmt.Errorf("the server sent nothing for %v: %w", r.Timeout, os.ErrDeadlineExceeded))
-	})
+	silence := time.AfterFunc(r.Timeout, func() { cancel(r.silent()) })
 	defer silence.Stop()
 
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, r.address, nil)
-	if err != nil {
-		return 0, 0, withoutURL(err)
-	}
-	maps.Copy(request.Header, r.Header)
-	request.Header.Set("Range", fmt.Sprintf("bytes=%d-%d", offset, offset+int64(len(p))-1))
-	request.Header.Set("Accept-Encoding", "identity")
+	request := (&http.Request{Method: http.MethodGet, URL: to, Header: r.headerFor(to, t)}).WithContext(ctx)
 	response, err := r.Client.Do(request)
 	if err != nil {
-		return 0, 0, transportError(ctx, err)
+		return r.transportError(ctx, to, err)
 	}
 	defer response.Body.Close()
+	r.health.setDown(nil, 0)
+	reached := cmp.Or(response.Request, request).URL
 
-	if size, err = r.check(response, offset, int64(len(p))); err != nil {
-		return 0, 0, err
-	}
-	for p = p[:min(int64(len(p)), size-offset)]; n < len(p); {
-		silence.Reset(r.Timeout)
-		got, err := response.Body.Read(p[n:])
-		if n += got; err != nil && n < len(p) {
-			return 0, 0, transportError(ctx, fmt.Errorf("the reply broke off after %d of %d bytes: %w", n, len(p), err))
+	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusPartialContent {
+		err := statusError(response, t.offset, r.secrets(to, reached))
+		if errors.As(err, new(transient)) {
+			r.health.pause(retryAfter(response.Header), err)
 		}
+		return err
 	}
-	return n, size, nil
+	sent, err := spanOf(response, t.offset, int64(len(t.rest)), t.fileSize)
+	if err != nil {
+		return err
+	}
+	if *reached != *to {
+		r.target.Store(reached)
+	}
+	if err := t.take(sent, watchedReader{response.Body, silence, r.Timeout}); err != nil {
+		return transient{cmp.Or(context.Cause(ctx), err)}
+	}
+	return nil
 }
 
-// transportError names the cause of a request that got no whole reply. All but a bad certificate are worth retrying.
-func transportError(ctx context.Context, err error) error {
+func (r *remote) silent() error {
+	return fmt.Errorf("the server sent nothing for %v: %w", r.Timeout, os.ErrDeadlineExceeded)
+}
+
+func (r *remote) headerFor(to *url.URL, t *transfer) http.Header {
+	header := r.Header.Clone()
+	if !sameServer(r.home, to) {
+		header = onlyPublic(header)
+	}
+	header.Set("Range", fmt.Sprintf("bytes=%d-%d", t.offset, t.offset+int64(len(t.rest))-1))
+	header.Set("Accept-Encoding", "identity")
+	return header
+}
+
+// take copies what a reply has of the transfer. What came before a break is kept.
+func (t *transfer) take(sent span, body io.Reader) error {
+	t.fileSize = max(t.fileSize, sent.fileSize)
+	wanted, n := min(int64(len(t.rest)), sent.end-t.offset), 0
+	_, err := io.CopyN(io.Discard, body, t.offset-sent.first)
+	if err == nil {
+		n, err = io.ReadFull(body, t.rest[:wanted])
+	}
+	if t.rest, t.offset = t.rest[n:], t.offset+int64(n); err != nil {
+		return fmt.Errorf("the reply broke off after %d of %d bytes: %w", n, wanted, err)
+	}
+	return nil
+}
+
+// watchedReader starts a timer again at each read.
+type watchedReader struct {
+	io.Reader
+	silence *time.Timer
+	timeout time.Duration
+}
+
+func (w watchedReader) Read(p []byte) (int, error) {
+	w.silence.Reset(w.timeout)
+	return w.Reader.Read(p)
+}
+
+// transportError names the cause of a request that got no reply. All but a bad certificate and endless redirects are worth retrying.
+func (r *remote) transportError(ctx context.Context, to *url.URL, err error) error {
 	if ctx.Err() != nil {
-		return transient{context.Cause(ctx)}
+		return transient{unanswered{context.Cause(ctx)}}
 	}
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return withoutURL(err)
+	if quoting, ok := errors.AsType[*url.Error](err); ok {
+		err = quoting.Err
 	}
-	return transient{withoutURL(err)}
+	err = hiddenError{r.secrets(to).hide(err.Error()), err}
+	if errors.As(err, new(*tls.CertificateVerificationError)) || errors.Is(err, errRedirects) {
+		return err
+	}
+	return transient{unanswered{err}}
 }
 
-// check returns the size of the file, if the reply holds the bytes that were asked for.
-func (r *remote) check(response *http.Response, offset, length int64) (size int64, err error) {
-	whole := response.StatusCode == http.StatusOK
-	if !whole && response.StatusCode != http.StatusPartialContent {
-		return 0, r.statusError(response)
+// secrets returns those of the pack's own URL and headers, and of some URLs that it has led to.
+func (r *remote) secrets(others ...*url.URL) (all secrets) {
+	all.addHeader(r.Header)
+	for _, u := range append(others, r.home) {
+		all.addURL(u)
 	}
-	if encoding := response.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
-		return 0, fmt.Errorf("%w: it sends the pack as %q; turn that compression off", ErrNoRanges, encoding)
-	}
-	if whole {
-		// A server may answer so if the range covers the file, as it does an empty one.
-		if size = response.ContentLength; r.size >= 0 || size < 0 || size > length {
-			return 0, fmt.Errorf("%w: it sent the whole file", ErrNoRanges)
-		}
-		return size, nil
-	}
-	var first, last int64
-	stated := response.Header.Get("Content-Range")
-	_, err = fmt.Sscanf(stated, "bytes %d-%d/%d", &first, &last, &size)
-	switch {
-	case err == nil && r.size >= 0 && size != r.size:
-		return 0, fmt.Errorf("%w: it had %d bytes and now has %d; open it again", pack.ErrChanged, r.size, size)
-	case err != nil || first != offset || last < first || last != min(offset+length, size)-1:
-		return 0, fmt.Errorf("%w: asked for bytes %d-%d, it sent the range %q", ErrNoRanges, offset, offset+length-1, stated)
-	}
-	return size, nil
-}
-
-func (r *remote) statusError(response *http.Response) error {
-	code := response.StatusCode
-	err := fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
-	switch {
-	case code == http.StatusRequestedRangeNotSatisfiable && r.size < 0:
-		return fmt.Errorf("%w: the file is empty", pack.ErrNotPack)
-	case code == http.StatusRequestedRangeNotSatisfiable:
-		return fmt.Errorf("%w: it is shorter; open it again", pack.ErrChanged)
-	case code == http.StatusNotFound || code == http.StatusGone:
-		return fmt.Errorf("%w: %w", err, fs.ErrNotExist)
-	case code >= 500 && code != http.StatusNotImplemented, code == http.StatusTooManyRequests, code == http.StatusRequestTimeout:
-		return transient{err}
-	}
-	return err
+	return all
 }

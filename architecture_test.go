@@ -48,7 +48,7 @@ const ranks = `
 	store: boltstore pgstore storetest
 	edit internal/fixture internal/waterlayer landblock/demo landblock/internal/packfile landblock/marker
 	landblock/pack
-	landblock/pack/packhttp
+	landblock/pack: packhttp packpatch
 	landblock/bake/internal: meshopt model pngrows polygon words work
 	landblock/bake/internal: gltf heightmap obj place
 	landblock/bake/internal/terrain

@@ -36,6 +36,18 @@ func (*infoCmd) Help() string {
 	terrane info world.store`
 }
 
+func (*diffCmd) Help() string {
+	return `The patch costs about what changed.
+
+	terrane diff world-1.pack world-2.pack -o 1-to-2.patch`
+}
+
+func (*patchCmd) Help() string {
+	return `The result has the same bytes as the pack that the patch was made from. Any other old pack is refused. The output is replaced whole or not at all.
+
+	terrane patch world-1.pack 1-to-2.patch -o world-2.pack`
+}
+
 func (*fetchCmd) Help() string {
 	return `Only what the cache lacks is read. Without --at, the region is the whole world.
 

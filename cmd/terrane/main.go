@@ -19,6 +19,8 @@ type commands struct {
 
 	Bake   bakeCmd   `cmd:"" help:"Bake meshes, a height map or a scene into a pack."`
 	Info   infoCmd   `cmd:"" help:"Describe a source file, or check a pack or a store."`
+	Diff   diffCmd   `cmd:"" help:"Write a patch that turns one pack into another."`
+	Patch  patchCmd  `cmd:"" help:"Apply a patch to a pack."`
 	Fetch  fetchCmd  `cmd:"" help:"Fetch a region of a pack's URL into a cache, to play it offline."`
 	Copy   copyCmd   `cmd:"" help:"Copy a store to another."`
 	Export exportCmd `cmd:"" help:"Write the collision geometry around a place as an OBJ file."`

@@ -11,7 +11,7 @@ import (
 // world.pack" is an easy slip.
 func checkOutput(flag, path string, inputs ...string) error {
 	if strings.EqualFold(filepath.Ext(path), ".pack") && !strings.Contains(path, "://") {
-		return usageError{fmt.Errorf("%s %s has the name of a pack, which only bake writes: name another file", flag, path)}
+		return usageError{fmt.Errorf("%s %s has the name of a pack, which only bake and patch write: name another file", flag, path)}
 	}
 	for _, input := range inputs {
 		if sameFile(path, input) {

@@ -167,11 +167,9 @@ func (g *group) arrivalCost() time.Duration {
 
 // bring makes a group live. Its records stay as they are until it changes.
 func (s *System) bring(g *group) error {
-	record := &written{g.home, make([]ID, len(g.members))}
 	for k := range g.members {
-		record.members[k] = g.members[k].id
-		if _, live := s.index.byID[record.members[k]]; live {
-			return fmt.Errorf("entity %d is in the record of %d, but %w", record.members[k], g.id(), ErrExists)
+		if _, live := s.index.byID[g.members[k].id]; live {
+			return fmt.Errorf("entity %d is in the record of %d, but %w", g.members[k].id, g.id(), ErrExists)
 		}
 	}
 	bodies, joints, err := s.solver.AddAssembly(g.assembly)
@@ -180,7 +178,8 @@ func (s *System) bring(g *group) error {
 	}
 	for k := range g.members {
 		m := &g.members[k]
-		e := entry{identity: m.identity, bodies: make([]shadow.Owner, len(m.bodies)), joints: make([]uint64, len(m.joints)), written: record}
+		e := entry{identity: m.identity, bodies: make([]shadow.Owner, len(m.bodies)), joints: make([]uint64, len(m.joints))}
+		e.written = written{exists: true, home: g.home}
 		for n, place := range m.bodies {
 			if place != 0 {
 				e.bodies[n] = bodies[place-1].Owner()
@@ -192,7 +191,8 @@ func (s *System) bring(g *group) error {
 			}
 		}
 		e.stamp = s.stamp(&e)
-		s.insert(e)
+		slot := s.insert(e)
+		s.addMate(s.index.byID[g.id()], slot)
 	}
 	s.storedHash -= g.hash
 	s.stats.Arrived += uint64(len(g.members))

@@ -54,28 +54,40 @@ func BenchmarkCrowd(b *testing.B) {
 	}
 }
 
-// BenchmarkSave reports what a save costs the update thread, when 1,000 live entities have changed and when none has.
+// BenchmarkSave reports what a save costs the update thread, when 1,000 of 10,000 live entities have changed and when none has.
 func BenchmarkSave(b *testing.B) {
-	g := open(b, setup{store: new(store.Memory)})
-	g.crowd(1000)
-	g.step(60)
-	live := slices.Collect(g.Live())
-	var took [2][]time.Duration
-	clock := fixture.Clock()
-	for b.Loop() {
-		for _, e := range live {
-			require.NoError(b, g.SetData(e.ID, nil))
-		}
-		for k := range took {
-			start := clock()
-			save := g.world.Saver().Save()
-			took[k] = append(took[k], clock()-start)
-			require.NoError(b, save.Wait(context.Background()))
-		}
-	}
-	for k, name := range [...]string{"changed-ms", "unchanged-ms"} {
-		slices.Sort(took[k])
-		b.ReportMetric(took[k][len(took[k])/2].Seconds()*1e3, name)
+	for _, how := range []string{"data", "pushed", "stacked"} {
+		b.Run(how, func(b *testing.B) {
+			g := open(b, setup{store: new(store.Memory)})
+			for k := 0; g.Stats().Live < 10_000; k++ {
+				g.stack(10+float64(k%100)*3, 10+float64(k/100)*3, map[bool]int{false: 1, true: 4}[how == "stacked"])
+			}
+			g.step(60)
+			g.save()
+			changed := slices.Collect(g.Live())[:1000]
+			var took [2][]time.Duration
+			clock := fixture.Clock()
+			for b.Loop() {
+				for _, e := range changed {
+					if how == "data" {
+						require.NoError(b, g.SetData(e.ID, nil))
+					} else {
+						require.NoError(b, e.Bodies[0].SetVelocity(geom.V(0.1, 0, 0), geom.Vec3{}))
+					}
+				}
+				g.step(1)
+				for k := range took {
+					start := clock()
+					save := g.world.Saver().Save()
+					took[k] = append(took[k], clock()-start)
+					require.NoError(b, save.Wait(context.Background()))
+				}
+			}
+			for k, name := range [...]string{"changed-ms", "unchanged-ms"} {
+				slices.Sort(took[k])
+				b.ReportMetric(took[k][len(took[k])/2].Seconds()*1e3, name)
+			}
+		})
 	}
 }
 

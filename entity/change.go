@@ -115,6 +115,7 @@ func (s *System) SetData(id ID, data []byte) error {
 		s.liveHash -= e.hash()
 		e.data, e.origin, e.dirty = string(data), e.origin.touched(), true
 		s.liveHash += e.hash()
+		s.unsaved.add(slot)
 		return nil
 	})
 }

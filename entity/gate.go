@@ -34,7 +34,7 @@ func (s *System) Refresh(id landblock.ID) {
 func (s *System) Occupied() map[landblock.ID]bool {
 	occupied := map[landblock.ID]bool{}
 	for slot := range s.live {
-		if e := &s.live[slot]; e.written != nil {
+		if e := &s.live[slot]; e.written.exists {
 			occupied[e.written.home] = true
 		} else if e.id != 0 {
 			occupied[e.home] = true
@@ -48,8 +48,8 @@ func (s *System) Occupied() map[landblock.ID]bool {
 // storeNewStrays stores the entities that have never been written, and are where the gate refuses them.
 func (s *System) storeNewStrays() {
 	first := len(s.suspects)
-	for slot := 0; s.gate != nil && slot < len(s.live); slot++ {
-		if e := &s.live[slot]; e.id != 0 && e.written == nil && s.locate(e) && !s.allows(e.home) {
+	for k := 0; s.gate != nil && k < len(s.unsaved.slots); k++ {
+		if e := &s.live[s.unsaved.slots[k]]; e.id != 0 && !e.written.exists && s.locate(e) && !s.allows(e.home) {
 			s.suspect(e.id)
 		}
 	}
@@ -59,13 +59,12 @@ func (s *System) storeNewStrays() {
 }
 
 // keepBack gives a stray group the home that it was last written in, until a tick stores it. It reports false if it has none.
-func (s *System) keepBack(w *walk, g *group) bool {
-	for _, slot := range w.slots {
-		if record := s.live[slot].written; record != nil {
-			for k := range g.homes {
-				g.homes[k] = record.home
+func (s *System) keepBack(c *captured, first int32) bool {
+	for k := first; k >= 0; k = c.entities[k].next {
+		if record := s.live[c.entities[k].slot].written; record.exists {
+			for k := first; k >= 0; k = c.entities[k].next {
+				c.entities[k].home = record.home
 			}
-			g.home = record.home
 			return true
 		}
 	}

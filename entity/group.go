@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
 )
@@ -20,7 +19,7 @@ type walk struct {
 	// seen has, by slot, the number of the last walk that reached it.
 	seen   []uint64
 	number uint64
-	linked []physics.Body
+	linked []shadow.Owner
 }
 
 func (w *walk) reach(slot int32) {
@@ -39,7 +38,8 @@ func (s *System) findGroup(slot int32) *walk {
 	w.slots, w.tied = w.slots[:0], false
 	w.reach(slot)
 	for next := 0; next < len(w.slots); next++ {
-		s.reachFrom(&s.live[w.slots[next]])
+		tied := s.eachLinked(&s.live[w.slots[next]], false, w.reach)
+		w.tied = w.tied || tied
 	}
 	slices.SortFunc(w.slots, func(a, b int32) int { return cmp.Compare(s.live[a].id, s.live[b].id) })
 	w.bodies = w.bodies[:0]
@@ -49,73 +49,44 @@ func (s *System) findGroup(slot int32) *walk {
 	return w
 }
 
-func (s *System) reachFrom(e *entry) {
-	w := &s.walk
-	w.bodies, w.linked = s.appendBodies(w.bodies[:0], e), w.linked[:0]
-	for _, b := range w.bodies {
-		w.linked = s.solver.AppendLinked(w.linked, b)
+// eachLinked yields the slots of the entities that belong with one, as [rigid.Solver.AppendLinked] finds them. It reports whether
+// that is joined to a body that is not kept.
+func (s *System) eachLinked(e *entry, quick bool, yield func(slot int32)) (tied bool) {
+	linked := s.walk.linked[:0]
+	for _, owner := range e.bodies {
+		before := len(linked)
+		linked = s.solver.AppendLinked(linked, owner, quick)
+		if len(s.index.byJoint) == 0 && (quick || len(linked) == before) {
+			continue
+		}
+		b, _ := s.world.Physics().Body(owner)
 		for j := range s.solver.JointsOf(b) {
 			if slot, kept := s.index.byJoint[j.ID()]; kept {
-				w.reach(slot)
+				yield(slot)
 			}
 			first, second, _ := j.Bodies() // it is live
-			w.tied = w.tied || !s.keeps(first) || !s.keeps(second)
+			tied = tied || !s.keeps(first) || !s.keeps(second)
 		}
 	}
 	for _, id := range e.joints {
 		if j, ok := s.solver.Joint(id); ok {
 			first, _, _ := j.Bodies()
-			w.linked = append(w.linked, first)
+			linked = append(linked, first.Owner())
 		}
 	}
-	for _, b := range w.linked {
-		if slot, kept := s.index.ofBody(b.Owner()); kept {
-			w.reach(slot)
+	for _, owner := range linked {
+		if slot, kept := s.index.ofBody(owner); kept {
+			yield(slot)
 		}
 	}
+	s.walk.linked = linked
+	return tied
 }
 
 // keeps reports whether a body is an entity's, or stands for the world.
 func (s *System) keeps(b physics.Body) bool {
 	_, kept := s.index.ofBody(b.Owner())
 	return kept || b == physics.Body{}
-}
-
-// capture returns the group that a walk has found, as it is now.
-func (s *System) capture(w *walk) (*group, error) {
-	assembly, joints, err := s.solver.Capture(w.bodies)
-	if err != nil {
-		return nil, err
-	}
-	var jointPlaces map[uint64]int32
-	if len(joints) > 0 {
-		jointPlaces = make(map[uint64]int32, len(joints))
-	}
-	for k, j := range joints {
-		jointPlaces[j.ID()] = int32(k + 1)
-	}
-	g := &group{members: make([]member, len(w.slots)), homes: make([]landblock.ID, len(w.slots)), assembly: assembly}
-	place := int32(0)
-	for k, slot := range w.slots {
-		e := &s.live[slot]
-		m := member{e.identity, make([]int32, len(e.bodies)), make([]int32, len(e.joints))}
-		for n, b := range e.bodies {
-			if s.table.Owners.Find(b) != nil {
-				place++
-				m.bodies[n] = place
-			}
-		}
-		for n, id := range e.joints {
-			m.joints[n] = jointPlaces[id]
-		}
-		at, _ := s.position(e)
-		// Nothing is written to another server's landblock, unless the whole group goes there.
-		if g.members[k], g.homes[k] = m, s.homeAt(at); k > 0 && (!s.allows(g.homes[k]) || !s.allows(g.homes[0])) {
-			g.homes[k] = g.homes[0]
-		}
-	}
-	g.home = g.homes[0]
-	return g, nil
 }
 
 // followed reports whether an observer follows one of a walk's bodies.

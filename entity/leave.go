@@ -109,11 +109,11 @@ func (s *System) wanted(w *walk) bool {
 
 // putAway stores the group that a walk has found, and takes it out of the world.
 func (s *System) putAway(w *walk) error {
-	g, err := s.capture(w)
-	if err != nil {
+	c := new(captured)
+	if err := s.capture(c, w.slots, func(int32) int32 { return 0 }); err != nil {
 		return err
 	}
-	records, hash := s.codec.appendRecords(nil, g)
+	records, hash := s.codec.appendRecords(nil, &c.groups()[0])
 	for _, r := range records {
 		if err := s.write(store.Change{Record: r}); err != nil {
 			return err
@@ -123,7 +123,7 @@ func (s *System) putAway(w *walk) error {
 		return err
 	}
 	for _, slot := range w.slots {
-		s.outdate(s.live[slot].written)
+		s.outdate(slot)
 		s.forget(slot, Left)
 	}
 	s.storedHash += hash
@@ -168,7 +168,7 @@ func (s *System) remove(slot int32, taken bool) error {
 	if err := s.removeParts(e); err != nil {
 		return err
 	}
-	s.outdate(e.written)
+	s.outdate(slot)
 	s.forget(slot, Removed)
 	return nil
 }

@@ -1,6 +1,7 @@
 package entity
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -32,16 +33,18 @@ type entry struct {
 	// staying is one more than the epoch in which its group was last found to be wanted.
 	staying uint64 `wire:"staying"`
 
-	// written is the record that has it, or nil. Unless it is dirty, that is how it was when its stamp was this.
-	written *written `wire:"written"`
-	stamp   uint64   `wire:"stamp"`
-	dirty   bool     `wire:"dirty"`
+	// written is the record that has it. Unless it is dirty, that is how it was when its stamp was this.
+	written written `wire:"written"`
+	stamp   uint64  `wire:"stamp"`
+	dirty   bool    `wire:"dirty"`
 }
 
 // written is a record whose entities have since arrived, or never left.
 type written struct {
-	home    landblock.ID `wire:"home"`
-	members []ID         `wire:"members"`
+	exists bool         `wire:"exists"`
+	home   landblock.ID `wire:"home"`
+	// mate is the slot of the next of its entities in a ring, counting from 1, or 0 if it has no other.
+	mate int32 `wire:"mate"`
 }
 
 func (e *entry) hash() uint64 {
@@ -117,7 +120,13 @@ func (s *System) insert(e entry) int32 {
 	s.locate(&e)
 	s.live[slot] = e
 	s.liveHash += e.hash()
+	for _, b := range e.bodies {
+		s.noteOwner(int32(b.Index)) // the entity that last had the index has lost a body
+	}
 	s.index.add(&e, slot, s.table.Owners)
+	if e.dirty {
+		s.unsaved.add(slot)
+	}
 	s.news.arrived(e.id)
 	return slot
 }
@@ -131,15 +140,19 @@ func (s *System) forget(slot int32, kind EventKind) {
 	*e, s.free = entry{}, append(s.free, slot)
 }
 
-// outdate marks all that a record holds as changed, since one of them has been written elsewhere or removed.
-func (s *System) outdate(record *written) {
-	if record == nil {
-		return
+// outdate marks as changed all that share a record with an entity, since it is being written elsewhere or removed.
+func (s *System) outdate(slot int32) {
+	for e := &s.live[slot]; e.written.mate != 0; e = &s.live[slot] {
+		s.unsaved.add(slot)
+		slot, e.written.mate, e.dirty = e.written.mate-1, 0, true
 	}
-	for _, id := range record.members {
-		if slot, ok := s.index.byID[id]; ok && s.live[slot].written != nil {
-			s.live[slot].dirty, s.live[slot].written = true, &written{home: s.live[slot].written.home}
-		}
+}
+
+// addMate puts an entity in the ring of those that share a record with another.
+func (s *System) addMate(first, slot int32) {
+	if first != slot {
+		ring := &s.live[first].written.mate
+		s.live[slot].written.mate, *ring = cmp.Or(*ring, first+1), slot+1
 	}
 }
 

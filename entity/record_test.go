@@ -246,3 +246,19 @@ func TestASlowReadHoldsUpNoTickAndBringsNothingStale(t *testing.T) {
 	assert.True(t, g.find(ids[2]).Live)
 	assert.EqualValues(t, 3, g.Stats().Arrived, "two were fetched")
 }
+
+func TestASaveGroupsWhatWasPlacedSinceTheLastTickWithWhatItTouches(t *testing.T) {
+	kept := setup{store: new(store.Memory)}
+	g := open(t, kept)
+	under := g.crate(g.at(383.9, 300, 0.5))
+	g.step(60)
+	g.save()
+	over := g.crate(g.at(384.1, 300, 1.5))
+	require.NoError(t, g.SetData(under, []byte("changed")))
+	g.save()
+	g = open(t, kept)
+	g.visit(g.away())
+	g.visit(g.at(100, 300, 0)) // only the lower one's landblock is near
+	assert.True(t, g.find(over).Live)
+	assert.Equal(t, 2, g.solver.Stats().Bodies)
+}

@@ -1,11 +1,14 @@
 package entity
 
 import (
+	"cmp"
+	"sync/atomic"
+
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/store"
 )
 
-// restless is the stamp of an entity that is taken to change in every tick.
+// restless is the stamp of an entity that is taken to have changed whenever the simulation has touched it.
 const restless = 0
 
 // stamp returns a number that changes whenever an entity does. Whatever changes a dynamic body wakes it, and it then moves before it
@@ -16,6 +19,8 @@ func (s *System) stamp(e *entry) uint64 {
 		o, i := s.table.Owners.Find(b), int32(b.Index)
 		switch {
 		case o == nil:
+		case s.table.Kind(i) != physics.DynamicBody && s.table.InMotion(i):
+			return restless
 		case s.table.Kind(i) != physics.DynamicBody:
 			s.table.Digest(&s.tally, i)
 			stamp, s.tally.Hash = stamp*31+s.tally.Hash, 0
@@ -23,8 +28,7 @@ func (s *System) stamp(e *entry) uint64 {
 			return restless
 		default:
 			stamp = stamp*31 + 2*(o.Since+1)
-			body, _ := s.world.Physics().Body(b)
-			if _, framed := s.solver.Frame(body); framed {
+			if s.solver.HasFrame(b) {
 				stamp++
 			}
 		}
@@ -37,79 +41,179 @@ func (s *System) stamp(e *entry) uint64 {
 	return stamp
 }
 
+// slotSet lists slots, each once.
+type slotSet struct {
+	slots []int32
+	// place is by slot where it is in the list, counting from 1.
+	place []int32
+}
+
+// add returns the slot's place in the list.
+func (x *slotSet) add(slot int32) int32 {
+	for int(slot) >= len(x.place) {
+		x.place = append(x.place, 0)
+	}
+	if x.place[slot] == 0 {
+		x.slots = append(x.slots, slot)
+		x.place[slot] = int32(len(x.slots))
+	}
+	return x.place[slot] - 1
+}
+
+func (x *slotSet) pop() int32 {
+	slot := x.slots[len(x.slots)-1]
+	x.slots, x.place[slot] = x.slots[:len(x.slots)-1], 0
+	return slot
+}
+
+func (x *slotSet) clear() {
+	for _, slot := range x.slots {
+		x.place[slot] = 0
+	}
+	x.slots = x.slots[:0]
+}
+
+// unsaved is the entities that may have changed since the last save, besides those whose bodies the simulation has touched.
+type unsaved struct {
+	slotSet
+	// changed is those that a save writes, and leaders a union-find forest of their groups, by their places.
+	changed slotSet
+	leaders []int32
+	// spare is the copy of an earlier save, once that has been encoded.
+	spare atomic.Pointer[captured]
+}
+
+// noteOwner has the next save look at the entity that has, or last had, a body with an index.
+func (s *System) noteOwner(index int32) {
+	if int(index) < len(s.index.byOwner) && s.index.byOwner[index].slot != 0 {
+		s.unsaved.add(s.index.byOwner[index].slot - 1)
+	}
+}
+
 // cut copies the live groups that have changed since they were written, for a save. It changes nothing that the simulation or the hash
 // can tell, so peers in lockstep may save when they like.
 func (s *System) cut() store.Share {
+	touched, complete := s.table.Owners.TakeUnsaved()
+	for _, index := range touched {
+		s.noteOwner(index)
+	}
+	for slot := 0; !complete && slot < len(s.live); slot++ {
+		s.unsaved.add(int32(slot))
+	}
 	s.storeNewStrays()
 	var changes []store.Change
 	if s.serial != s.savedSerial {
 		changes = append(changes, store.Change{Record: numberRecord(serialKind, uint64(s.server), store.Nowhere, serialForm, s.serial)})
 		s.savedSerial = s.serial
 	}
-	var changed []int32
-	for slot := range s.live {
-		if e := &s.live[slot]; e.id != 0 && (e.dirty || e.stamp == restless || s.stamp(e) != e.stamp) {
-			changed = append(changed, int32(slot))
-		}
-	}
-	var groups []*group
-	firstWalk := s.walk.number + 1
-	for next := 0; next < len(changed); next++ {
-		slot := changed[next]
-		if int(slot) < len(s.walk.seen) && s.walk.seen[slot] >= firstWalk {
-			continue
-		}
-		w := s.findGroup(slot)
-		changed = s.appendRecordMates(changed, w)
-		if _, there := s.position(&s.live[slot]); !there {
-			changes = append(changes, s.live[slot].removal(true))
-		} else if g, err := s.capture(w); err != nil {
-			s.fail(s.live[slot].id, s.live[slot].home, err)
-		} else if stray := !s.allows(g.home); !stray || s.keepBack(w, g) {
-			groups = append(groups, g)
-			s.noteWritten(w, g, stray)
-		}
-	}
-	if len(changes)+len(groups) == 0 {
+	changes = s.findChanged(changes)
+	if len(changes)+len(s.unsaved.changed.slots) == 0 {
 		return nil
 	}
-	return func() []store.Change { return appendGroups(changes, groups) }
+	c := cmp.Or(s.unsaved.spare.Swap(nil), new(captured))
+	if err := s.capture(c, s.unsaved.changed.slots, s.unsaved.leaderOf); err != nil {
+		s.fail(0, store.Nowhere, err)
+		return nil
+	}
+	for k := range c.entities {
+		if c.entities[k].first {
+			s.noteWritten(c, int32(k))
+		}
+	}
+	return func() []store.Change {
+		defer s.unsaved.spare.Store(c)
+		return c.appendChanges(changes)
+	}
 }
 
-// appendRecordMates appends the slots of the entities that were last written with those of a walk, and so must be written again.
-func (s *System) appendRecordMates(slots []int32, w *walk) []int32 {
-	for _, slot := range w.slots {
-		record := s.live[slot].written
-		if record == nil || len(record.members) < 2 {
+// findChanged lists the entities that have changed, and all that belong with one or share a record with one. It appends the removals
+// of those of which nothing is left.
+func (s *System) findChanged(removals []store.Change) []store.Change {
+	u := &s.unsaved
+	u.changed.clear()
+	u.leaders = u.leaders[:0]
+	for next := 0; len(u.slots) > 0; {
+		removals = s.takeUnsaved(removals)
+		for ; next < len(u.changed.slots); next++ {
+			s.outdate(u.changed.slots[next])
+			s.eachLinked(&s.live[u.changed.slots[next]], true, func(other int32) { s.unite(int32(next), u.include(other)) })
+		}
+	}
+	return removals
+}
+
+// takeUnsaved moves to the changed entities those that have indeed changed.
+func (s *System) takeUnsaved(removals []store.Change) []store.Change {
+	for u := &s.unsaved; len(u.slots) > 0; {
+		slot := u.pop()
+		switch e := &s.live[slot]; {
+		case e.id == 0 || !e.dirty && e.stamp != restless && s.stamp(e) == e.stamp:
+		case s.remains(e):
+			u.include(slot)
+		default:
+			s.outdate(slot)
+			removals = append(removals, e.removal(true))
+		}
+	}
+	return removals
+}
+
+func (s *System) remains(e *entry) bool {
+	_, there := s.position(e)
+	return there
+}
+
+// include adds a slot to the changed ones, and returns its place.
+func (u *unsaved) include(slot int32) int32 {
+	place := u.changed.add(slot)
+	if int(place) == len(u.leaders) {
+		u.leaders = append(u.leaders, place)
+	}
+	return place
+}
+
+func (u *unsaved) leaderOf(place int32) int32 {
+	for ; u.leaders[place] != place; place = u.leaders[place] {
+		u.leaders[place] = u.leaders[u.leaders[place]]
+	}
+	return place
+}
+
+// unite makes one group of those of two changed entities. The lowest id leads it.
+func (s *System) unite(a, b int32) {
+	u := &s.unsaved
+	if a, b = u.leaderOf(a), u.leaderOf(b); s.live[u.changed.slots[a]].id < s.live[u.changed.slots[b]].id {
+		u.leaders[b] = a
+	} else {
+		u.leaders[a] = b
+	}
+}
+
+// noteWritten notes the record of a captured group. One that has strayed to where the gate refuses it stays changed.
+func (s *System) noteWritten(c *captured, first int32) {
+	leader := &c.entities[first]
+	stray := !s.allows(leader.home)
+	leader.withheld = stray && !s.keepBack(c, first)
+	for k := first; k >= 0; k = c.entities[k].next {
+		saved := &c.entities[k]
+		e := &s.live[saved.slot]
+		if e.dirty = stray; stray {
+			s.unsaved.add(saved.slot)
+		}
+		if leader.withheld {
 			continue
 		}
-		for _, id := range record.members {
-			if mate, live := s.index.byID[id]; live {
-				slots = append(slots, mate)
-			}
-		}
-		s.outdate(record)
-	}
-	return slots
-}
-
-func (s *System) noteWritten(w *walk, g *group, stray bool) {
-	record := &written{home: g.home}
-	for k := 0; k < len(g.members) && len(g.members) > 1; k++ {
-		record.members = append(record.members, g.members[k].id)
-	}
-	for _, slot := range w.slots {
-		e := &s.live[slot]
-		e.written, e.dirty, e.stamp = record, stray, s.stamp(e)
+		e.written, e.stamp = written{exists: true, home: leader.home}, s.stamp(e)
+		s.addMate(leader.slot, saved.slot)
 	}
 }
 
-// appendGroups encodes groups, off the frame.
-func appendGroups(changes []store.Change, groups []*group) []store.Change {
-	var c codec
+// appendChanges encodes the groups, off the frame.
+func (c *captured) appendChanges(changes []store.Change) []store.Change {
+	var codec codec
 	var records []store.Record
-	for _, g := range groups {
-		records, _ = c.appendRecords(records[:0], g)
+	for _, g := range c.groups() {
+		records, _ = codec.appendRecords(records[:0], &g)
 		for _, r := range records {
 			changes = append(changes, store.Change{Record: r})
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/edit"
 	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/fixture"
@@ -112,20 +113,36 @@ func TestAMarkerThatFailsIsReportedAndOfferedAgain(t *testing.T) {
 
 func TestRaisedGroundSwallowsNothing(t *testing.T) {
 	bothAxes(t, func(t *testing.T, s setup) {
-		for _, rise := range []float64{0.3, 0.7, 1, 25, -2} {
+		for _, rise := range []float64{0.3, 0.7, 1, 2.2, 25, -2} {
 			s.store, s.level = new(store.Memory), 0
 			g := open(t, s)
 			ids := append(g.stack(384, 300, 3), g.keep(fixture.Must(g.world.AddCharacter(physics.CharacterDef{Position: g.at(250, 250, 0.02)})).Body),
 				g.keep(fixture.Must(g.solver.AddVehicle(rigid.VehicleDef{Chassis: rigid.BodyDef{Position: g.at(270, 230, 0.65)}})).Body))
+			g.stack(330, 300, 2)
+			ids = append(ids, g.keep(fixture.Must(g.world.AddCharacter(physics.CharacterDef{Position: g.at(330, 300, 2.02)})).Body))
 			g.step(120)
 			ids = append(ids, g.stack(300, 300, 2)...) // these are awake
 			g.save()
 			s.level = rise
 			g = open(t, s)
 			g.step(180)
-			for k, height := range []float64{0.5, 1.5, 2.5, 0, 0.65, 0.5, 1.5} {
+			for k, height := range []float64{0.5, 1.5, 2.5, 0, 0.65, 2, 0.5, 1.5} {
 				assert.InDelta(t, rise+height, g.height(ids[k]), 0.05, "entity %d, with a rise of %g", k, rise)
 			}
 		}
 	})
+}
+
+func TestAnEditThatRaisesTheGroundLiftsACharacterWithItsStack(t *testing.T) {
+	for _, rise := range []float64{0.7, 2.2, 9} {
+		g := open(t, setup{})
+		g.stack(300, 300, 2)
+		id := g.keep(fixture.Must(g.world.AddCharacter(physics.CharacterDef{Position: g.at(300, 300, 2.02)})).Body)
+		g.step(120)
+		require.NoError(t, g.world.Edit(func(b *edit.Batch) {
+			b.Raise(edit.Rect(geom.Box{Min: g.at(250, 250, 0), Max: g.at(350, 350, 0)}), rise)
+		}))
+		g.step(60)
+		assert.InDelta(t, rise+2, g.height(id), 0.05)
+	}
 }

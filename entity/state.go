@@ -73,6 +73,7 @@ func (s *System) load(from *state) {
 		}
 	}
 	s.copyFrom(from)
+	s.unsaved.clear() // the next save looks at every entity
 	s.serial = max(s.serial, s.firstSerial)
 	if !same {
 		clear(s.index.byID)
@@ -121,7 +122,8 @@ func decodeState(read func(into any) error) (*state, error) {
 	for _, id := range stored.near {
 		s.near.Set(keyOf(id), true)
 	}
-	if s.patrol < 0 || slices.ContainsFunc(s.free, func(slot int32) bool { return uint(slot) >= uint(len(s.live)) || s.live[slot].id != 0 }) {
+	strayMate := func(e entry) bool { return uint(e.written.mate) > uint(len(s.live)) }
+	if s.patrol < 0 || slices.ContainsFunc(s.live, strayMate) || slices.ContainsFunc(s.free, func(slot int32) bool { return uint(slot) >= uint(len(s.live)) || s.live[slot].id != 0 }) {
 		return nil, wire.ErrCorrupt
 	}
 	return s, nil

@@ -63,6 +63,7 @@ type System struct {
 	history history
 	news    news
 	walk    walk
+	unsaved unsaved
 	codec   codec
 	meter   meter
 	tally   digest.Tally

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/edit"
 	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
@@ -17,6 +18,7 @@ import (
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/streamer"
+	"github.com/terrane/terrane/water"
 )
 
 func TestSleepersDoNotMoveOrWakeInRoundTrips(t *testing.T) {
@@ -302,5 +304,32 @@ func TestAHeapAndATowerSurviveTheTripAndTheWaking(t *testing.T) {
 	g.step(300)
 	for _, id := range tower {
 		assert.InDelta(t, 0, g.find(id).Position.Sub(before[id].Position).Len(), 0.005)
+	}
+}
+
+func TestEachHandleThatLeavesTheWaterHasEnteredIt(t *testing.T) {
+	g := open(t, setup{})
+	require.NoError(t, water.Attach(g.world.Physics()))
+	require.NoError(t, g.world.Edit(func(b *edit.Batch) {
+		water.Fill(b, water.Volume{Bounds: geom.Box{Min: g.at(280, 280, 0), Max: g.at(320, 320, 3)}})
+	}))
+	g.keep(fixture.Must(g.solver.AddBody(rigid.BodyDef{Shape: cube, Mass: 500, Position: g.at(300, 300, 3)})))
+	g.keep(fixture.Must(g.world.AddCharacter(physics.CharacterDef{Position: g.at(290, 300, 1)})).Body)
+	wet := map[physics.Body]bool{}
+	for trip, want := range []int{2, 0, 2, 0, 2} {
+		g.look([...]geom.Vec3{g.home(), g.away()}[trip%2])
+		for range 120 {
+			g.step(1)
+			for _, e := range g.world.Events() {
+				if e.Kind == physics.WaterEntered || e.Kind == physics.WaterLeft {
+					require.Equal(t, e.Kind == physics.WaterLeft, wet[e.Body])
+					require.False(t, trip > 0 && e.Speed > 0, "a splash")
+					if wet[e.Body] = true; e.Kind == physics.WaterLeft {
+						delete(wet, e.Body)
+					}
+				}
+			}
+		}
+		require.Len(t, wet, want)
 	}
 }

@@ -70,9 +70,9 @@ func (w *BodyTable) exportState(c *character.State, feet, velocity geom.Vec3, ag
 		wish: geom.V(c.Wish.X, c.Lift, c.Wish.Z), jump: c.Jump, drift: c.Drift, rise: c.Rise, walked: c.Walked, momentum: c.Momentum,
 		carried: c.Carried, runUp: c.RunUp, strained: c.Strained,
 	}
-	platform, onOwner, onEdge := c.Ride.Find(w.Owners), false, false
+	platform, onOwner, onEdge := w.platformOf(c), false, false
 	if c.Grounded || c.Holding {
-		platform, s.point, s.normal = c.Ground.Owner(w.Owners), c.Ground.Point, c.Ground.Normal
+		s.point, s.normal = c.Ground.Point, c.Ground.Normal
 		onOwner, onEdge = c.Ground.Kind == collision.Owner, c.Ground.Slope != c.Ground.Normal
 	}
 	if platform >= 0 {
@@ -89,6 +89,13 @@ func (w *BodyTable) exportState(c *character.State, feet, velocity geom.Vec3, ag
 		}
 	}
 	return s
+}
+
+func (w *BodyTable) platformOf(c *character.State) int32 {
+	if c.Grounded || c.Holding {
+		return c.Ground.Owner(w.Owners)
+	}
+	return c.Ride.Find(w.Owners)
 }
 
 // within returns a point in an owner's own axes.

@@ -96,6 +96,9 @@ func (w *BodyTable) SaveCharacter(i int32) (saved *SavedCharacter, platform int3
 	return saved, platform
 }
 
+// Platform returns the owner that a character stands on, holds or has jumped from, or -1.
+func (w *BodyTable) Platform(i int32) int32 { return w.platformOf(w.Character(i)) }
+
 // CheckCharacter returns an error unless a saved character can be added.
 func (w *BodyTable) CheckCharacter(saved *SavedCharacter) error {
 	_, _, err := w.importState(&character.State{Params: saved.params, Owner: -1}, &saved.state, 0)

@@ -30,11 +30,17 @@ func (c *changeList) take() (owners []int32, complete bool) {
 }
 
 // Touch notes that an owner's state has changed, here or in a simulation's own tables.
-func (t *Owners) Touch(index int32) { t.touched.note(index) }
+func (t *Owners) Touch(index int32) {
+	t.touched.note(index)
+	t.unsaved.note(index)
+}
 
 // TakeTouched returns the owners that were touched since it was last called, so that a hash need cover only those
 // again. It reports false if any may have been: at first, and after a restore.
 func (t *Owners) TakeTouched() (owners []int32, complete bool) { return t.touched.take() }
+
+// TakeUnsaved is TakeTouched with a list of its own, so that a save need look at only those.
+func (t *Owners) TakeUnsaved() (owners []int32, complete bool) { return t.unsaved.take() }
 
 // TakeMoved is TakeTouched for the owners that were added, moved, flooded or removed.
 func (t *Owners) TakeMoved() (owners []int32, complete bool) { return t.moved.take() }

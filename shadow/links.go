@@ -55,6 +55,7 @@ func (t *Owners) grow(owners int) {
 		t.queue = slices.Grow(t.queue, len(t.shadows)-len(t.queue))
 		t.disturbed = slices.Grow(t.disturbed, len(t.shadows)-len(t.disturbed))
 		t.touched.grow(len(t.shadows))
+		t.unsaved.grow(len(t.shadows))
 		t.moved.grow(len(t.shadows))
 	}
 }

@@ -29,8 +29,8 @@ type Owners struct {
 	flooder
 
 	history history
-	// touched is the owners whose state has changed, and moved those whose place may have.
-	touched, moved changeList
+	// touched and unsaved are the owners whose state has changed, and moved those whose place may have.
+	touched, unsaved, moved changeList
 }
 
 // Init readies an empty table, whose owners will be listed in the given columns and kept within extent.
@@ -110,9 +110,9 @@ func (t *Owners) Shift(index int32, pos geom.Vec3, rot geom.Quat, bounds geom.Bo
 
 // Shifted notes that some owners may have been shifted.
 func (t *Owners) Shifted(owners []int32) {
-	if t.touched.on || t.moved.on {
+	if t.touched.on || t.unsaved.on || t.moved.on {
 		for _, index := range owners {
-			t.touched.note(index)
+			t.Touch(index)
 			t.moved.note(index)
 		}
 	}

@@ -51,6 +51,6 @@ func (t *Owners) Restore(from *Snapshot) {
 		}
 		t.mark(i, was.cause)
 	}
-	t.touched.on, t.moved.on = false, false
+	t.touched.on, t.unsaved.on, t.moved.on = false, false, false
 	t.rewind(from.now-1, from.of == t)
 }

@@ -15,7 +15,7 @@ import (
 
 // The dynamic bodies of an assembly arrive without contacts, and the ground may have changed while they were away. Their first
 // step sees to both. The sleepers among them take part in it as far as finding their contacts, and go back to sleep before it is
-// solved, so they do not move by a bit. Lifting waits for the second step, since it follows contacts to raise a stack as one. A
+// solved, so they do not move by a bit. Lifting comes at its end, since it follows contacts to raise a stack as one. A
 // sleeper that is parked for want of its ground goes through all this again when that has come.
 
 // arrivals is the bodies that have not had their first step. The set is saved.
@@ -24,10 +24,15 @@ type arrivals struct {
 	list []int32
 }
 
-// arrive notes the bodies of an assembly that has been added, and puts its islands to sleep.
+// arrive notes the bodies of an assembly that has been added, and puts its islands to sleep. One that is afloat enters the water at
+// no speed, since it left that when it was removed.
 func (s *stepper) arrive(a *Assembly, added []int32) {
 	for k := range a.bodies {
 		saved, i := &a.bodies[k], added[k+1]
+		if saved.Wet {
+			e := s.world.Emit(physics.WaterEntered, i)
+			e.Point, e.Normal = saved.Pos, geom.Vec3{Y: 1}
+		}
 		if saved.build.Kind != physics.DynamicBody {
 			continue
 		}
@@ -97,6 +102,9 @@ func (s *stepper) checkArrivals() {
 		if !s.parked(i) || !s.bodies.At(i).WasAsleep {
 			s.arrivals.Remove(i)
 		}
+	}
+	if len(s.arrivals.list) > 0 {
+		s.parking.LiftBuried() // before the characters that stand on them move
 	}
 	s.arrivals.list = s.arrivals.list[:0]
 }

@@ -81,24 +81,40 @@ func (a *Assembly) Motion(space landblock.Space, index int) physics.Motion {
 // Capture returns some bodies as they are, and changes nothing. It also returns the joints that it took: those among the bodies,
 // and between them and the world. A sleeper that leans on a dynamic body which is left out is captured awake.
 func (s *Solver) Capture(bodies []physics.Body) (*Assembly, []Joint, error) {
+	owners := make([]shadow.Owner, len(bodies))
+	for k, b := range bodies {
+		if _, err := s.find(b); err != nil {
+			return nil, nil, err
+		}
+		owners[k] = b.Owner()
+	}
+	a := new(Assembly)
+	joints, err := s.CaptureInto(a, owners)
+	if err != nil {
+		return nil, nil, err
+	}
+	return a, joints, nil
+}
+
+// CaptureInto is Capture for a save. It reuses the memory of an assembly that nothing reads any more.
+func (s *Solver) CaptureInto(a *Assembly, bodies []shadow.Owner) ([]Joint, error) {
 	e := s.stepper
 	c := &e.capture
 	defer c.reset()
 	for _, b := range bodies {
-		i, err := s.find(b)
-		if err != nil {
-			return nil, nil, err
+		if e.world.Owners.Find(b) == nil || e.world.Kind(int32(b.Index)) == physics.NoBody {
+			return nil, physics.ErrRemoved
 		}
-		if !c.include(i) {
-			return nil, nil, badArgument("a body is listed twice")
+		if !c.include(int32(b.Index)) {
+			return nil, badArgument("a body is listed twice")
 		}
 	}
-	a := &Assembly{bodies: make([]savedBody, len(bodies))}
+	*a = Assembly{bodies: slices.Grow(a.bodies[:0], len(bodies))[:len(bodies)]}
 	for k, i := range c.members {
 		e.saveBody(i, &a.bodies[k])
 	}
 	e.saveIslands(a)
-	return a, s.saveLinks(a), nil
+	return s.saveLinks(a), nil
 }
 
 // capture is the scratch of Capture.
@@ -108,11 +124,19 @@ type capture struct {
 	ids            []uint64
 	// last is the build of the last body, which the next is likely to share.
 	last *savedBuild
+	// builds has, by body, the one that it was last captured with.
+	builds []knownBuild
+}
+
+// knownBuild has pieces like a body's own, which start at some address and never change.
+type knownBuild struct {
+	*savedBuild
+	own *shadow.Piece
 }
 
 func (c *capture) include(i int32) bool {
 	for int(i) >= len(c.place) {
-		c.place = append(c.place, 0)
+		c.place, c.builds = append(c.place, 0), append(c.builds, knownBuild{})
 	}
 	if c.place[i] != 0 {
 		return false
@@ -139,6 +163,7 @@ func (c *capture) reset() {
 
 func (s *stepper) saveBody(i int32, to *savedBody) {
 	var build buildValue
+	*to = savedBody{}
 	build.SavedBuild, to.SavedState = s.world.SaveBody(i)
 	if f := s.carriers.Of(i); f != nil {
 		to.frame = new(f.Volume)
@@ -159,11 +184,19 @@ func (s *stepper) saveBody(i int32, to *savedBody) {
 		to.platform = s.capture.placeOf(platform)
 	case physics.NoBody, physics.KinematicBody:
 	}
-	pieces := s.world.Owners.At(i).Pieces
-	if last := s.capture.last; last == nil || last.buildValue != build || !slices.Equal(last.pieces, pieces) {
-		s.capture.last = &savedBuild{pieces, build}
+	to.build = s.capture.buildOf(i, &build, s.world.Owners.At(i).Pieces)
+}
+
+// buildOf returns a build that is shared with an earlier capture of a body, or with the last body, if it can be.
+func (c *capture) buildOf(i int32, value *buildValue, pieces []shadow.Piece) *savedBuild {
+	if known := c.builds[i]; known.own == &pieces[0] && known.buildValue == *value {
+		return known.savedBuild
 	}
-	to.build = s.capture.last
+	if c.last == nil || c.last.buildValue != *value || !slices.Equal(c.last.pieces, pieces) {
+		c.last = &savedBuild{pieces, *value}
+	}
+	c.builds[i] = knownBuild{c.last, &pieces[0]}
+	return c.last
 }
 
 // sleeps reports whether a body is at rest of its own accord, whether or not it waits for its ground.
@@ -178,6 +211,10 @@ func (s *stepper) saveIslands(a *Assembly) {
 	c := &s.capture
 	for k, i := range c.members {
 		if s.bodies.Marks[i] || !s.sleeps(i) {
+			continue
+		}
+		if b := s.bodies.At(i); b.NextInIsland == i && b.FirstJoint == body.None {
+			a.bodies[k].island, a.bodies[k].support = int32(k+1), b.SupportHash+s.platformHash(i)
 			continue
 		}
 		whole := true
@@ -226,49 +263,4 @@ func (s *Solver) saveLinks(a *Assembly) (joints []Joint) {
 		a.links = new(links)
 	}
 	return joints
-}
-
-// wheelReach is how far beyond a chassis AppendLinked looks for its wheels, in metres.
-const wheelReach = 1
-
-// AppendLinked appends, in no order and some more than once, the bodies that belong with one: those whose bounds it touches, that
-// it is joined to, sleeps with or ignores, and its carrier and riders. A sensor touches nothing.
-func (s *Solver) AppendLinked(to []physics.Body, b physics.Body) []physics.Body {
-	i, err := s.find(b)
-	if err != nil {
-		return to
-	}
-	e, w := s.stepper, s.stepper.world
-	link := func(j int32) {
-		if j != i && j != body.None && w.Kind(j) != physics.NoBody {
-			to = append(to, s.handle(j))
-		}
-	}
-	if w.Owners.At(i).Kind == shadow.Solid {
-		reach := e.reach(i)
-		search := reach.Grow(body.Margin)
-		if e.vehicles.Any() {
-			search = search.Grow(wheelReach)
-		}
-		w.Owners.Each(search, func(j int32) {
-			if w.Kind(j) != physics.NoBody && w.Owners.At(j).Kind == shadow.Solid && e.reach(j).Overlaps(reach) {
-				link(j)
-			}
-		})
-	}
-	for at := e.bodies.At(i).FirstJoint; at != body.None; at = e.joints.At(at).Next(i) {
-		link(e.joints.At(at).Other(i))
-	}
-	link(e.bodies.At(i).NextInIsland)
-	link(w.Carrier(i))
-	if e.carriers.Of(i) != nil {
-		e.carriers.EachRider(i, link)
-	}
-	w.EachIgnored(i, link)
-	return to
-}
-
-// reach returns the box in which a body and its wheels may touch another's.
-func (s *stepper) reach(i int32) geom.Box {
-	return s.vehicles.WithWheels(i, s.world.Owners.At(i).Bounds.Grow(body.Margin))
 }

@@ -65,12 +65,23 @@ func (s *Parking) LiftBuried() {
 			}
 		})
 	}
+	s.raiseCharacters()
 	s.Carriers.Lifting = true
 	defer func() { s.Carriers.Lifting = false }()
 	for _, i := range s.lifted {
 		o, by := s.world.Owners.At(i), vec{Y: s.rise[i]}
 		if s.rise[i] = 0; by.Y > 0 && s.world.Owners.Holds(o.Bounds.Shift(by)) {
 			s.world.Teleport(i, o.Pos.Add(by), o.Rot, o.Bounds.Shift(by))
+		}
+	}
+}
+
+// raiseCharacters queues the characters that stand on a body which is to be lifted.
+func (s *Parking) raiseCharacters() {
+	for k := 0; k < len(s.world.Characters) && len(s.lifted) > 0; k++ {
+		i := s.world.Characters[k]
+		if platform := s.world.Platform(i); platform != none && s.world.Kind(platform) == physics.DynamicBody && s.rise[platform] > 0 {
+			s.rise[i], s.lifted = s.rise[platform], append(s.lifted, i)
 		}
 	}
 }

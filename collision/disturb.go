@@ -32,7 +32,7 @@ func (c *Change) disturbOwners() {
 		return
 	}
 	r.disturb(s.square(id).Grow(s.overhang), shadow.ContentChanged)
-	for _, p := range s.editBounds(id).Parts {
+	for _, p := range s.editBounds(id, new([1]landblock.Visit)).Parts {
 		if p.Home == id { // owners in any column may be waiting for these
 			r.disturb(p.Bounds.Grow(1), shadow.ContentChanged)
 		}

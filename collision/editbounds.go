@@ -5,11 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/benbjohnson/immutable"
-
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-
+	"github.com/terrane/terrane/internal/persist"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
 )
@@ -63,35 +61,42 @@ func (u *EditBounds) IncludeParts(home landblock.Square, box geom.Box) {
 	}
 }
 
-// editBoundsMap is nil until there has been one.
-type editBoundsMap = *immutable.Map[landblock.Square, *EditBounds]
+// editBoundsMap is by editKey. A world with a store has an entry for every landblock that was ever edited, so the commonest
+// is kept small: one that has only the column's own statics is ownStatics, with their box as the entry's.
+type editBoundsMap = persist.Map[uint64, *EditBounds]
+
+var ownStatics = new(EditBounds)
+
+func editKey(id landblock.Square) uint64 { return uint64(uint32(id.Z))<<32 | uint64(uint32(id.X)) }
 
 func (u *EditBounds) equal(to *EditBounds) bool {
 	return u.Sunk == to.Sunk && u.Raised == to.Raised && u.Levelled == to.Levelled && u.Filled == to.Filled &&
 		u.Layers == to.Layers && slices.Equal(u.Parts, to.Parts)
 }
 
-var noEdits EditBounds
-
-func (s *Residency) editBounds(id landblock.Square) *EditBounds {
-	if s.edits != nil {
-		if u, ok := s.edits.Get(id); ok {
-			return u
-		}
+// editBounds returns a column's, whose Parts may be in the room that it is given.
+func (s *Residency) editBounds(id landblock.Square, room *[1]landblock.Visit) EditBounds {
+	switch u, box := s.edits.Find(editKey(id)); u {
+	case nil:
+		return EditBounds{}
+	case ownStatics:
+		room[0] = landblock.Visit{Home: id, Bounds: *box}
+		return EditBounds{ID: id, Parts: room[:]}
+	default:
+		return *u
 	}
-	return &noEdits
 }
 
-func (s *Residency) putEditBounds(u *EditBounds) {
-	if s.edits == nil {
-		s.edits = immutable.NewMap[landblock.Square, *EditBounds](idHasher{})
+func (s *Residency) putEditBounds(u EditBounds) {
+	switch key := editKey(u.ID); {
+	case u.equal(&EditBounds{}):
+		s.edits.Set(key, nil)
+	case len(u.Parts) == 1 && u.Parts[0].Home == u.ID && u.equal(&EditBounds{Parts: u.Parts}):
+		s.edits.Place(key, ownStatics, u.Parts[0].Bounds)
+	default:
+		s.edits.Set(key, new(u))
 	}
-	if u.equal(&noEdits) {
-		s.edits = s.edits.Delete(u.ID)
-		return
-	}
-	s.edits = s.edits.Set(u.ID, u)
-	s.includeEdits(u)
+	s.includeEdits(&u)
 }
 
 func (s *Residency) includeEdits(u *EditBounds) {
@@ -127,9 +132,9 @@ func (s *Residency) movedGround(u *EditBounds) geom.Box {
 
 // eachAbsentEdit is eachUnknown for the edits of a column that is not whole. A whole one lists it as visitors.
 func (s *Residency) eachAbsentEdit(id landblock.Square, box geom.Box, kinds Kind, yield func(geom.Box)) {
-	u := s.editBounds(id)
+	u := s.editBounds(id, new([1]landblock.Visit))
 	if kinds&Terrain != 0 && s.Record(id) == nil {
-		if ground := s.movedGround(u); !ground.Empty() && ground.Overlaps(box) {
+		if ground := s.movedGround(&u); !ground.Empty() && ground.Overlaps(box) {
 			yield(ground)
 		}
 	}
@@ -150,38 +155,37 @@ func (s *Residency) eachAbsentEdit(id landblock.Square, box geom.Box, kinds Kind
 type savedEditBounds struct {
 	List []EditBounds  `wire:"List"`
 	all  editBoundsMap `wire:"-"`
+	// own has the Parts of those that are ownStatics.
+	own [][1]landblock.Visit `wire:"-"`
 }
 
-func (to *savedEditBounds) save(all editBoundsMap) {
-	if all != nil && to.all == all {
+func (to *savedEditBounds) save(from *Residency) {
+	if from.edits.Len() > 0 && to.all == from.edits {
 		return
 	}
-	if to.all, to.List = all, to.List[:0]; all == nil {
-		return
-	}
-	for each := all.Iterator(); !each.Done(); {
-		_, u, _ := each.Next()
-		to.List = append(to.List, *u)
+	to.all, to.List, to.own = from.edits, to.List[:0], slices.Grow(to.own[:0], from.edits.Len())[:from.edits.Len()]
+	for key := range from.edits.All {
+		to.List = append(to.List, from.editBounds(landblock.Square{X: int32(key), Z: int32(key >> 32)}, &to.own[len(to.List)]))
 	}
 }
 
 func (s *Residency) restoreEditBounds(from *savedEditBounds) {
-	if from.all != nil && from.all == s.edits {
+	if from.all.Len() > 0 && from.all == s.edits {
 		return
 	}
 	s.edits = from.all
-	for i := range from.List {
-		if from.all != nil {
-			s.includeEdits(&from.List[i]) // it may be another root's
+	for _, u := range from.List {
+		if from.all.Len() > 0 {
+			s.includeEdits(&u) // it may be another root's
 		} else {
-			s.putEditBounds(new(from.List[i]))
+			s.putEditBounds(u)
 		}
 	}
 }
 
 // SetEditBounds replaces a column's.
 func (r *Root) SetEditBounds(bounds EditBounds) error {
-	if bounds.equal(r.search.editBounds(bounds.ID)) {
+	if was := r.search.editBounds(bounds.ID, new([1]landblock.Visit)); bounds.equal(&was) {
 		return nil
 	}
 	return Apply(r, setEditBounds{r, bounds})
@@ -196,7 +200,7 @@ func (setEditBounds) Name() string { return "collision.Root.SetEditBounds" }
 
 func (c setEditBounds) Run() error {
 	s, id := &c.root.search, c.bounds.ID
-	s.putEditBounds(&c.bounds)
+	s.putEditBounds(c.bounds)
 	if !s.Whole(id) {
 		c.root.disturb(s.square(id), shadow.ContentChanged)
 	}

@@ -47,7 +47,7 @@ func (r *Root) Save(to *Snapshot) {
 			to.records = append(to.records, record)
 		}
 	}
-	to.edits.save(r.search.edits)
+	to.edits.save(&r.search.Residency)
 	r.Owners().Save(&to.owners)
 }
 

@@ -3,6 +3,7 @@ package edit
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -84,12 +85,10 @@ func encodeOutline(space landblock.Space, edits *landblock.Edits) string {
 // words reads numbers of eight bytes, and zeros once there are none.
 type words string
 
-func (w *words) next() (word uint64) {
-	for i := range min(8, len(*w)) {
-		word |= uint64((*w)[i]) << (8 * i)
-	}
-	*w = (*w)[min(8, len(*w)):]
-	return word
+func (w *words) next() uint64 {
+	var first [8]byte
+	*w = (*w)[copy(first[:], *w):]
+	return binary.LittleEndian.Uint64(first[:])
 }
 
 func (w *words) float() float64 { return math.Float64frombits(w.next()) }

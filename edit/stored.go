@@ -46,9 +46,10 @@ func Open(ctx context.Context, records store.Reader, grid landblock.Grid) (Set, 
 	return s, nil
 }
 
+// setPage is for a set that is being opened.
 func (s *Set) setPage(at place, p *page) {
 	s.hash += share(at, p.hash) - share(at, s.hashOf(at))
-	s.pages.Set(at, p)
+	s.pages.Fill(at, p)
 }
 
 // Saved is some edits as a store has them. It holds only their outlines. The zero value is no edits.

@@ -73,15 +73,21 @@ func (m Map[K, V]) Bounds() geom.Box {
 }
 
 // Get returns the value of a key.
-func (m Map[K, V]) Get(key K) (value V) {
+func (m Map[K, V]) Get(key K) V {
+	value, _ := m.Find(key)
+	return value
+}
+
+// Find is Get that also returns the entry's box, to read, or nil if there is no entry.
+func (m Map[K, V]) Find(key K) (value V, box *geom.Box) {
 	n := m.root
 	for n != nil && n.children != nil {
 		n = n.children[digit(uint64(key), n.shift)]
 	}
 	if n != nil && n.key == uint64(key) {
-		value = n.value
+		return n.value, &n.box
 	}
-	return value
+	return value, nil
 }
 
 // Set changes this copy of the map. The zero value removes the key.
@@ -94,6 +100,19 @@ func (m *Map[K, V]) Place(key K, value V, box geom.Box) {
 		entry = &node[V]{key: uint64(key), value: value, count: 1, shift: entryShift, box: box}
 	}
 	m.root = m.root.with(uint64(key), entry)
+}
+
+// Fill is Set for a map that is being built, and of which there is no copy yet. It copies no path.
+func (m *Map[K, V]) Fill(key K, value V) {
+	if value == *new(V) || m.Get(key) != *new(V) {
+		m.Set(key, value)
+		return
+	}
+	at := &m.root
+	for n := *at; n != nil && n.children != nil && parting(n.key, uint64(key)) <= n.shift; n = *at {
+		n.count, at = n.count+1, &n.children[digit(uint64(key), n.shift)]
+	}
+	*at = (*at).with(uint64(key), &node[V]{key: uint64(key), value: value, count: 1, shift: entryShift, box: geom.EmptyBox()})
 }
 
 // with returns the tree with an entry for a key, or none.

@@ -32,6 +32,13 @@ func TestAnyTwoVersionsDifferAsTheirModelsDo(t *testing.T) {
 		require.Equal(t, models[i], maps.Collect(versions[i].All))
 		require.Equal(t, len(models[i]), versions[i].Len())
 
+		var filled Map[uint64, int]
+		for _, key := range keys {
+			filled.Fill(key, models[i][key])
+		}
+		require.Equal(t, len(models[i]), filled.Len())
+		filled.Since(versions[i], func(uint64, int, int) { t.Fatal("a filled map differs") })
+
 		var changed []uint64
 		rebuilt, bounds, threes := maps.Clone(models[j]), geom.EmptyBox(), 0
 		versions[i].Since(versions[j], func(key uint64, was, now int) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/fingerprint"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/store"
 )
@@ -19,7 +20,7 @@ const StoreVersion = 1
 
 const identityKind store.Kind = landKinds + "world"
 
-// Identity says which world a store is of. It is what a patch leaves alone.
+// Identity says which world a store is of.
 type Identity struct {
 	// Version is that of the store's records.
 	Version int `json:"version"`
@@ -30,6 +31,8 @@ type Identity struct {
 	// Span is the least I and J and then the greatest, of the source's landblocks at the last save. It is nil if they
 	// have no end.
 	Span *[4]int32 `json:"span"`
+	// Fingerprint is that of the pack at the last save. It is nil for any other source.
+	Fingerprint *landblock.Fingerprint `json:"fingerprint,omitempty"`
 }
 
 // String names the world, for a message.
@@ -40,6 +43,9 @@ func (id Identity) String() string {
 	}
 	if id.ZUp {
 		up = "z"
+	}
+	if id.Fingerprint != nil {
+		name += " in " + id.Fingerprint.File
 	}
 	text := fmt.Sprintf("%s (landblocks of %g m, %s up", name, id.LandblockSize, up)
 	if s := id.Span; s != nil {
@@ -53,6 +59,9 @@ func identify(source landblock.Source, layout landblock.Layout, name string) Ide
 		name = named.Name()
 	}
 	id := Identity{Version: StoreVersion, Name: name, LandblockSize: layout.Grid.Side(), ZUp: layout.Grid.Up == landblock.ZUp}
+	if pack, ok := source.(landblock.Fingerprinted); ok {
+		id.Fingerprint = new(pack.Fingerprint())
+	}
 	if layout.Bounds != (geom.Box{}) {
 		low, high := layout.Grid.At(layout.Bounds.Min), layout.Grid.At(layout.Bounds.Max)
 		id.Span = &[4]int32{low.I, low.J, high.I, high.J}
@@ -75,18 +84,33 @@ func ReadIdentity(ctx context.Context, records store.Reader) (id *Identity, _ er
 	return id, nil
 }
 
-// check refuses a store whose world has another name or grid, or none of the same ground.
-func (id Identity) check(ctx context.Context, records store.Reader) error {
+// check refuses another world's store. If adopt is set, it refuses only one whose records would be in the wrong places.
+func (id Identity) check(ctx context.Context, records store.Reader, adopt bool) error {
 	saved, err := ReadIdentity(ctx, records)
 	if saved == nil {
 		return err
 	}
-	a, b := id.Span, saved.Span
-	apart := a != nil && b != nil && (a[0] > b[2] || b[0] > a[2] || a[1] > b[3] || b[1] > a[3])
-	if saved.Name != id.Name || saved.LandblockSize != id.LandblockSize || saved.ZUp != id.ZUp || apart {
-		return fmt.Errorf("%w: it was saved by %v, and this is %v", ErrOtherWorld, saved, id)
+	remedy := "bake it with the same landblock size and up axis"
+	if saved.LandblockSize == id.LandblockSize && saved.ZUp == id.ZUp {
+		if adopt || id.follows(saved) {
+			return nil
+		}
+		remedy = "open it once with --adopt-store or Config.AdoptStore, and save"
 	}
-	return nil
+	return fmt.Errorf("%w: it was saved by %v, and this is %v; if they are the same world, %s", ErrOtherWorld, saved, id, remedy)
+}
+
+// follows reports whether a world is a version of one that was saved on the same grid.
+func (id Identity) follows(saved *Identity) bool {
+	was, now := saved.Fingerprint, id.Fingerprint
+	switch a, b := id.Span, saved.Span; {
+	case a != nil && b != nil && (a[0] > b[2] || b[0] > a[2] || a[1] > b[3] || b[1] > a[3]):
+		return false
+	case saved.Name != "" || was == nil && now == nil:
+		return saved.Name == id.Name
+	}
+	// A pack may be given a name in any patch.
+	return was != nil && now != nil && fingerprint.Alike(string(was.Data), string(now.Data))
 }
 
 func (id Identity) change() store.Change {

@@ -60,7 +60,7 @@ func (s *saving) open(w *World, identity Identity) error {
 		return physics.AddSystem(w.physics, def)
 	}
 	ctx, records := context.Background(), w.saver.View()
-	if err := identity.check(ctx, records); err != nil {
+	if err := identity.check(ctx, records, w.opened.AdoptStore); err != nil {
 		return err
 	}
 	edits, err := edit.Open(ctx, records, w.Grid())

@@ -21,7 +21,6 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
-	"github.com/terrane/terrane/landblock/demo"
 	"github.com/terrane/terrane/replay"
 	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/streamer"
@@ -295,44 +294,5 @@ func TestAnEditWhoseStaticAPatchHasTakenIsReportedAndKept(t *testing.T) {
 		}
 		assert.Equal(t, want, got)
 		assert.Equal(t, collision.Hit, underCloud(w, 0))
-	}
-}
-
-// island is acres with an end.
-type island struct {
-	acres
-	from float64
-}
-
-func (a island) Layout() landblock.Layout {
-	return landblock.Layout{Grid: a.grid, Bounds: geom.Box{Min: geom.V(a.from, -30, 0), Max: geom.V(a.from+500, 30, 500)}}
-}
-
-func TestAnotherWorldsStoreIsRefusedByName(t *testing.T) {
-	type world struct {
-		source landblock.Source
-		name   string
-	}
-	for _, c := range []struct {
-		saved, opened world
-		says          string
-	}{
-		{world{demo.New(1), ""}, world{demo.New(2), ""}, `saved by "demo 1" (landblocks of 192 m, y up`},
-		{world{savedAcres, "north"}, world{savedAcres, "south"}, `and this is "south"`},
-		{world{savedAcres, ""}, world{acres{landblock.Grid{Size: 32}}, ""}, "32 m"},
-		{world{savedAcres, ""}, world{acres{landblock.Grid{Size: acreSide, Up: landblock.ZUp}}, ""}, "z up"},
-		{world{island{savedAcres, 0}, ""}, world{island{savedAcres, 1600}, ""}, "from [100,0]"},
-		{world{island{savedAcres, 0}, ""}, world{island{savedAcres, 160}, ""}, ""},
-	} {
-		disk := new(store.Memory)
-		w := fixture.Must(terrane.Open(c.saved.source, disk, terrane.Config{Name: c.saved.name}))
-		require.NoError(t, errors.Join(w.Saver().Save().Wait(t.Context()), w.Close()))
-		w, err := terrane.Open(c.opened.source, disk, terrane.Config{Name: c.opened.name})
-		if c.says == "" {
-			require.NoError(t, errors.Join(err, w.Close()))
-			continue
-		}
-		require.ErrorIs(t, err, terrane.ErrOtherWorld)
-		assert.ErrorContains(t, err, c.says)
 	}
 }

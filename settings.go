@@ -20,8 +20,11 @@ type Config struct {
 	// Grid is that of a world with no source. A source gives its own, and any other is an error.
 	Grid landblock.Grid
 	// Name is what a store knows the world by, through every patch. One that was saved under another is refused. Without
-	// it, a [landblock.Named] source gives its own.
+	// it, a [landblock.Named] source gives its own, and a pack that has none is known by what it holds.
 	Name string
+	// AdoptStore opens a store that would be refused as another world's, unless it has another grid. It is this world's from
+	// the next save on.
+	AdoptStore bool
 }
 
 // Config returns the settings as they are now, so that one can be changed and the rest kept. Those that Configure
@@ -66,6 +69,7 @@ func (w *World) keepsFixed(config Config) error {
 	}{
 		{"Grid", agrees(config.Grid, w.Grid())},
 		{"Name", zeroOr(config.Name, w.opened.Name)},
+		{"AdoptStore", zeroOr(config.AdoptStore, w.opened.AdoptStore)},
 		{"Physics", zeroOr(config.Physics, w.opened.Physics)},
 		{"Streaming.Workers", zeroOr(s.Workers, was.Workers)},
 		{"Streaming.LoadTimeout", zeroOr(s.LoadTimeout, was.LoadTimeout)},

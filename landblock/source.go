@@ -26,8 +26,8 @@ func (d Detail) String() string { return [...]string{"absent", "far", "near"}[mi
 
 // Source supplies a world's content. Its methods are called from several goroutines at once.
 //
-// A source may also implement [Manifests], [Hashed], [Named] and [Landmarks]. One that wraps another has only those that it
-// passes on.
+// A source may also implement [Manifests], [Hashed], [Named], [Fingerprinted] and [Landmarks]. One that wraps another
+// has only those that it passes on.
 type Source interface {
 	// Layout is called once, when the world opens.
 	Layout() Layout
@@ -106,8 +106,21 @@ type Hashed interface {
 
 // Named is implemented by a Source that knows which world it is, so that another world's store is refused.
 type Named interface {
-	// Name is the same for every version of the world.
+	// Name is the same for every version of the world. It is empty if there is none.
 	Name() string
+}
+
+// Fingerprinted is implemented by a pack, so that a store can tell a later version of a world that has no name from
+// another world.
+type Fingerprinted interface {
+	Fingerprint() Fingerprint
+}
+
+// Fingerprint is a small sample of what a pack holds.
+type Fingerprint struct {
+	// File is the name of the pack's file. It is only for messages.
+	File string `json:"file"`
+	Data []byte `json:"data"`
 }
 
 // Landmarks is implemented by a Source that knows its busiest places. The soak and the inspector start from them.

@@ -324,7 +324,7 @@ func bakeIsland(t *testing.T) *pack.Pack {
 func TestABakedSeaFillsTheOutdoorsAndHasNoEnd(t *testing.T) {
 	p := bakeIsland(t)
 	summary := fixture.Must(p.Verify(context.Background()))
-	assert.Equal(t, []int64{3, 4}, []int64{int64(summary.Version), summary.Water})
+	assert.Equal(t, int64(4), summary.Water)
 	l := open(t, p)
 	assert.Equal(t, collision.Unknown, l.status(200, 99, 150))
 	assert.Equal(t, collision.Unknown, l.status(30, -500, 150), "it may be under the ground")

@@ -109,6 +109,7 @@ func (n *number) Decode(ctx *kong.DecodeContext) error {
 type bakeCmd struct {
 	Inputs        []string `arg:"" name:"input" help:"Meshes (.obj, .gltf, .glb) and at most one height map (.hgt, .asc, .png, .raw, .r16), or one scene (.toml)."`
 	Output        string   `short:"o" required:"" placeholder:"WORLD.pack" help:"The pack to write."`
+	Name          string   `placeholder:"NAME" help:"The name that saved games know the world by, through every patch."`
 	LandblockSize *number  `placeholder:"M" help:"The side of a landblock (192)."`
 	Up            string   `placeholder:"y|z" help:"The up axis of the baked world (y)."`
 	Workers       int      `placeholder:"N" help:"Goroutines to bake with (one for each CPU)."`
@@ -155,6 +156,7 @@ func (c *bakeCmd) override(scene *bake.Scene) error {
 	if c.HeightOffset != nil && scene.Terrain != nil { // to Gather, 0 means that none was given
 		scene.Terrain.Offset = float64(*c.HeightOffset)
 	}
+	scene.Name = cmp.Or(c.Name, scene.Name)
 	grid, written := &scene.Grid, scene.Grid.Up
 	err := firstUsage(setNumber(&grid.Size, "--landblock-size", c.LandblockSize), setAxis(&grid.Up, "--up", c.Up), grid.Err())
 	if err == nil && grid.Up != written && bake.KindOf(c.Inputs[0]) == bake.KindScene {

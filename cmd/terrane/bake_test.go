@@ -26,7 +26,7 @@ func TestBakeAndInfoKeepTheirContract(t *testing.T) {
 		{"bake a.raw -o w.pack --raw-size 3x2", 0, "1 m was assumed"},
 		{"bake a.obj -o w.pack --scale 5 --source-up z", 0, "w.pack: 2 landblocks"},
 		{"bake a.raw a.obj -o w.pack --raw-size 3x2 --spacing 4 --height-offset -50 --height-scale 2 --scale 5", 0, "1 statics"},
-		{"info w.pack --json", 0, `{"kind":"pack","version":1,"landblocks":1,"aabb":{"min":[0,-48,0],"max":[10,5,4]},`},
+		{"info w.pack --json", 0, `{"kind":"pack","version":4,"landblocks":1,"aabb":{"min":[0,-48,0],"max":[10,5,4]},`},
 		{"bake a.toml -o w.pack --height-offset 0 --up y", 0, "1 landblocks"},
 		{"info w.pack --json", 0, `"aabb":{"min":[0,1,0],"max":[2,6,1]}`},
 		{"bake a.toml -o w.pack --up z", 2, `write up = "z"`},

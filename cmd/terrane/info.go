@@ -132,6 +132,6 @@ func packFacts(s *streams, name string) ([]fact, error) {
 		{"kind", "pack"}, {"version", v.Version}, {"landblocks", v.Landblocks}, aabbFact(v.Bounds),
 		{"landblock_size", v.Grid.Side()}, {"up", [...]string{"y", "z"}[v.Grid.Up]}, {"terrain", v.Terrain},
 		{"statics", v.Statics}, {"cells", v.Cells}, {"portals", v.Portals}, {"markers", v.Markers}, {"water", v.Water},
-		seaFact(p.Layout().Sea), {"bytes", v.Bytes},
+		seaFact(p.Layout().Sea), {"bytes", v.Bytes}, {"name", p.Name()}, {"buildings", v.Buildings},
 	}, err
 }

@@ -53,7 +53,7 @@ func (c *runCmd) Run(s *streams) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, closeStore()) }()
-	config.Store, config.Settings.Name = saves, c.Name
+	config.Store, config.Settings.Name, config.Settings.AdoptStore = saves, c.Name, c.AdoptStore
 	if c.Record != "" {
 		if err := checkOutput("--record", c.Record, c.Store); err != nil {
 			return err

@@ -54,7 +54,7 @@ func (c *serveCmd) Run(s *streams) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, closeStore()) }()
-	setup.Store, setup.Settings.Name = saves, c.Name
+	setup.Store, setup.Settings.Name, setup.Settings.AdoptStore = saves, c.Name, c.AdoptStore
 	setup.Warn = func(err error) { fmt.Fprintln(s.err, "terrane: warning:", err) }
 	box, err := sandbox.Open(ctx, source, setup)
 	if err != nil {

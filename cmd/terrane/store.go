@@ -16,8 +16,9 @@ import (
 
 // storeFlags are those of a command that runs a world.
 type storeFlags struct {
-	Store string `help:"Keep edits, damage and kept things in this store: a file, which is made if it is new, or a postgres:// URL." placeholder:"FILE|URL"`
-	Name  string `help:"The world's name in the store. One that was saved under another is refused." placeholder:"NAME"`
+	Store      string `help:"Keep edits, damage and kept things in this store: a file, which is made if it is new, or a postgres:// URL." placeholder:"FILE|URL"`
+	Name       string `help:"The world's name in the store (the pack's). One that was saved under another is refused." placeholder:"NAME"`
+	AdoptStore bool   `help:"Open a store that is refused as another world's, and make it this world's when it is saved."`
 }
 
 // open returns nil if there is no store, and a function to close it.

@@ -146,3 +146,24 @@ func TestAStoreOfVersion1OpensWhole(t *testing.T) {
 		assert.Contains(t, replies[i], want[i], "reply %d", i)
 	}
 }
+
+func TestAnotherPacksStoreIsLeftAloneUntilItIsAdopted(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("a.toml", []byte("[[instance]]\nbox = [9, 1, 9]\n"), 0o600))
+	require.NoError(t, os.WriteFile("b.toml", []byte("[[instance]]\nbox = [5, 2, 5]\n"), 0o600))
+	succeed(t, "bake a.toml -o a.pack", "")
+	succeed(t, "bake b.toml -o b.pack --name moor", "")
+	succeed(t, "run a.pack --store a.store", `{"op":"save"}`)
+	before, err := os.ReadFile("a.store")
+	require.NoError(t, err)
+
+	status, _, complaint := invoke(t, "run b.pack --store a.store", `{"op":"save"}`)
+	assert.Equal(t, 1, status)
+	assert.Regexp(t, `no name in a\.pack .* "moor" in b\.pack .* --adopt-store`, complaint)
+	after, err := os.ReadFile("a.store")
+	require.NoError(t, err)
+	assert.True(t, bytes.Equal(before, after), "the store was written to")
+
+	succeed(t, "run b.pack --store a.store --adopt-store", "")
+	succeed(t, "run b.pack --store a.store", "")
+}

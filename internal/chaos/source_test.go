@@ -29,16 +29,21 @@ type country struct {
 	bounded, hashed bool
 	rocks           []*shape.Shape
 	wall, bridge    *shape.Shape
+	rink            *shape.Shape
 	// raised is how far the middle of a landblock has been changed at the source. The map is never written to.
 	raised atomic.Pointer[map[landblock.ID]float64]
 	storm  storm
 }
+
+var icy = shape.Friction{Material: 5, Coefficient: 0.05}
 
 func newCountry(s *setting) *country {
 	r, grid := rng.New(s.seed), landblock.Grid{Size: side, Up: s.up}
 	c := &country{
 		grid: grid, bounded: s.bounded, hashed: s.hashed, rocks: fixture.Shapes(&r)[:5],
 		wall: shape.Box(grid.Point(2, 0.3, 3)), bridge: shape.Box(grid.Point(24, 1, 0.3)),
+		rink: shape.Mesh([]geom.Vec3f{{}, grid.Point(4, 0, 0).Narrow(), grid.Point(0, 4, 0).Narrow(), grid.Point(4, 4, 0).Narrow()}, [][3]uint32{{0, 1, 2}, {1, 3, 2}}).
+			WithMaterials([]uint16{0, icy.Material}, icy),
 	}
 	c.raised.Store(&map[landblock.ID]float64{})
 	return c
@@ -90,6 +95,11 @@ func (c *country) content(id landblock.ID, raised float64) landblock.Content {
 	content := landblock.Content{Terrain: fixture.Terrain(g, id, 8, func(a, b float64) float64 {
 		return fixture.Hills(a, b) + raised*min(a-a0, a0+side-a, b-b0, b0+side-b)/(side/2)
 	})}
+	if id.I&1 != 0 {
+		content.Terrain.Quads, content.Terrain.Frictions = make([]landblock.Quad, 64), []shape.Friction{icy}
+		content.Terrain.Quads[9].Material, content.Terrain.Quads[36].Material = icy.Material, icy.Material
+		content.Statics = append(content.Statics, landblock.Static{Shape: c.rink, Position: g.Point(2, 2, fixture.Hills(a0+4, b0+4))})
+	}
 	for _, rock := range c.rocks[:r.Intn(5)] {
 		a, b := r.Range(0, side), r.Range(0, side)
 		content.Statics = append(content.Statics, landblock.Static{Shape: rock, Position: g.Point(a, b, fixture.Hills(a0+a, b0+b)), Rotation: r.Rotation()})

@@ -209,7 +209,7 @@ func TestAnAuthoredCapsuleStandsUprightOnEitherAxis(t *testing.T) {
 	}
 }
 
-func TestACylinderStandsUprightOnEitherAxisInAPackOfVersionTwo(t *testing.T) {
+func TestACylinderStandsUprightOnEitherAxis(t *testing.T) {
 	file := folder(t, "a.gltf", tetraGLTF("0", `{"extensions":{"OMI_physics_body":{"collider":{"shape":0}}}}`,
 		`"extensions":{"OMI_physics_shape":{"shapes":[{"type":"cylinder","cylinder":{"radius":0.5,"height":4}}]}},`))
 	for _, up := range bothAxes {
@@ -223,7 +223,6 @@ func TestACylinderStandsUprightOnEitherAxisInAPackOfVersionTwo(t *testing.T) {
 			require.NoError(t, err)
 			assert.InDelta(t, 0, record.Bounds().Half().Sub(grid.Point(1.5, 0.5, 4)).Len(), 1e-3)
 			assert.InDelta(t, 0, w.Bounds.Half().Sub(grid.Point(1.5, 0.5, 4)).Len(), 1e-3)
-			assert.Equal(t, 2, w.version)
 		}
 	}
 }
@@ -232,7 +231,6 @@ func TestACylinderThatIsDestructibleBecomesAHull(t *testing.T) {
 	w := bakeFile(t, folder(t, "a.toml", "[[instance]]\ncylinder = [1, 2]\nposition = [9, 9, 9]\ndestructible = \"concrete\"\n"))
 	assert.Equal(t, shape.KindHull, w.blocks[landblock.ID{}].Statics[0].Shape.Kind())
 	assert.Equal(t, geom.V(1, 2, 1), w.Bounds.Half())
-	assert.Equal(t, 1, w.version)
 }
 
 func TestTheBytesDoNotDependOnTheWorkers(t *testing.T) {

@@ -12,6 +12,17 @@ import (
 	"github.com/terrane/terrane/landblock/internal/packfile"
 )
 
+// land is where terrain comes from. A band is a row of landblocks, as terrain.Band numbers them.
+type land interface {
+	bands() (first, last int32)
+	// advance moves on to a band, and returns the least and the greatest I in it.
+	advance(band int32) (first, last int32, err error)
+	// tile returns the terrain of a landblock in that band, or nil, and the box in the world around it. Several goroutines
+	// may call it.
+	tile(ctx context.Context, id landblock.ID) (*landblock.Terrain, geom.Box, error)
+	finish() error
+}
+
 // writeFar writes and lists every landblock, a band at a time.
 func (b *baker) writeFar(ctx context.Context) error {
 	b.listVisitors()
@@ -22,8 +33,8 @@ func (b *baker) writeFar(ctx context.Context) error {
 		objects[band], bands = append(objects[band], id.I), append(bands, band)
 	}
 	first, last := int32(0), int32(-1)
-	if b.sheet != nil {
-		first, last = b.sheet.Bands()
+	if b.land != nil {
+		first, last = b.land.bands()
 	}
 	bands = withRange(bands, first, last)
 	for n, band := range bands {
@@ -32,14 +43,10 @@ func (b *baker) writeFar(ctx context.Context) error {
 		}
 		b.progress("writing landblocks", n+1, len(bands))
 	}
-	if b.sheet != nil {
-		return b.terrainError(b.sheet.Drain())
+	if b.land != nil {
+		return b.land.finish()
 	}
 	return nil
-}
-
-func (b *baker) terrainError(err error) error {
-	return b.scene.locate("terrain", 0, b.scene.Terrain.line, err)
 }
 
 // withRange returns the numbers in a list or in a range, in order and each once.
@@ -57,19 +64,16 @@ type farPart struct {
 	ground geom.Box
 }
 
-func (b *baker) writeBand(ctx context.Context, band int32, columns []int32, hasTerrain bool) error {
+func (b *baker) writeBand(ctx context.Context, band int32, columns []int32, hasTerrain bool) (err error) {
 	j, first, last := terrain.Band(b.grid, band), int32(0), int32(-1)
-	var holes []terrain.Hole
 	if hasTerrain {
-		if err := b.sheet.Advance(band); err != nil {
-			return b.terrainError(err)
+		if first, last, err = b.land.advance(band); err != nil {
+			return err
 		}
-		first, last = b.sheet.Columns()
-		holes = b.holesIn(j)
 	}
 	columns = withRange(columns, first, last)
 	return work.InOrder(ctx, b.workers, work.Batch, len(columns), func(i int) (farPart, error) {
-		return b.farPart(landblock.ID{I: columns[i], J: j}, first <= columns[i] && columns[i] <= last, holes)
+		return b.farPart(ctx, landblock.ID{I: columns[i], J: j}, first <= columns[i] && columns[i] <= last)
 	}, func(i int, far farPart) error {
 		id := landblock.ID{I: columns[i], J: j}
 		c := b.columns[id]
@@ -81,31 +85,23 @@ func (b *baker) writeBand(ctx context.Context, band int32, columns []int32, hasT
 		_, _, low := b.grid.Split(far.ground.Min)
 		_, _, high := b.grid.Split(far.ground.Max)
 		b.out.Add(id, far.blob, c.ref, min(low, c.low), max(high, c.high))
-		b.Bounds = b.Bounds.Union(far.ground)
+		b.Bounds, b.terrainBounds = b.Bounds.Union(far.ground), b.terrainBounds.Union(far.ground)
 		b.Landblocks++
 		return b.out.Err()
 	})
 }
 
-func (b *baker) holesIn(j int32) []terrain.Hole {
-	var holes []terrain.Hole
-	low := float64(float64(j) * b.grid.Side())
-	for i := range b.scene.Holes {
-		if h := b.scene.Holes[i].inner(); h.Cuts(math.Inf(-1), low, math.Inf(1), low+b.grid.Side()) {
-			holes = append(holes, h)
-		}
-	}
-	return holes
-}
-
-func (b *baker) farPart(id landblock.ID, hasTerrain bool, holes []terrain.Hole) (far farPart, err error) {
+func (b *baker) farPart(ctx context.Context, id landblock.ID, hasTerrain bool) (far farPart, err error) {
 	var tile *landblock.Terrain
 	var visitors []landblock.Visitor
 	var placed []landblock.DataLayer
 	if far.ground = geom.EmptyBox(); hasTerrain {
-		if tile, far.ground = b.sheet.Tile(id, holes); tile != nil {
-			tile.Surface = b.scene.Terrain.Surface
+		if tile, far.ground, err = b.land.tile(ctx, id); err != nil {
+			return far, err
 		}
+	}
+	if tile != nil {
+		b.sampleTerrain(id, tile)
 	}
 	if c := b.columns[id]; c != nil {
 		visitors, placed = c.visitors, c.placed

@@ -39,19 +39,17 @@ func nodeNotes(m *model.Model) (notes []string) {
 	return notes
 }
 
+// scopeOf returns what goes before the names of an instance's cells. No name has a slash of its own.
+func (b *baker) scopeOf(instance int) string {
+	return cmp.Or(b.scene.Instances[instance].Name, fmt.Sprint("/", instance)) + "/"
+}
+
 // placeCellNodes adds the cells and portals of a model, as one instance places them.
 func (b *baker) placeCellNodes(placer *place.Placer, m *model.Model, instance int, out *interior) error {
 	if len(m.Markers) == 0 {
 		return nil
 	}
-	in, world := &b.scene.Instances[instance], b.transform(instance)
-	scope := cmp.Or(in.Name, fmt.Sprint("/", instance)) + "/" // no name has a slash of its own
-	cells := map[string]bool{}
-	for _, marker := range m.Markers {
-		if name, ok := strings.CutPrefix(marker.Name, "CELL_"); ok {
-			cells[name] = true
-		}
-	}
+	in, world, scope, cells := &b.scene.Instances[instance], b.transform(instance), b.scopeOf(instance), cellsOf(m)
 	for _, marker := range m.Markers {
 		if !isCellOrPortal(marker.Name) {
 			continue
@@ -65,14 +63,14 @@ func (b *baker) placeCellNodes(placer *place.Placer, m *model.Model, instance in
 			c.Kind, c.HalfExtents, c.Source = model.KindHull, geom.Vec3{}, &m.Meshes[marker.Mesh]
 		}
 		if name, ok := strings.CutPrefix(marker.Name, "CELL_"); ok {
-			part, err := volume(placer, c)
+			volume, err := volumeOf(placer, c)
 			if strings.EqualFold(name, Outside) {
 				err = fmt.Errorf("a cell cannot be named %q", Outside)
 			}
 			if err != nil {
 				return atNode(marker.Name, err)
 			}
-			out.rooms = append(out.rooms, room{scope: scope, name: name, part: part, surface: in.Surface, locate: locate})
+			out.rooms = append(out.rooms, room{scope: scope, name: name, instance: instance, volume: volume, surface: in.Surface, locate: locate})
 			continue
 		}
 		ends := portalNode.FindStringSubmatch(marker.Name)

@@ -26,10 +26,12 @@ const landmarkCount = 32
 
 // column is what a landblock has besides terrain.
 type column struct {
-	near     packfile.Near
-	ref      packfile.Ref
-	visitors []landblock.Visitor
-	placed   []landblock.DataLayer
+	near packfile.Near
+	// Once near has been written at ref, only the counts of its leaves and its cells are kept.
+	ref           packfile.Ref
+	leaves, cells int
+	visitors      []landblock.Visitor
+	placed        []landblock.DataLayer
 	// low and high bound the heights of what lies in the column, whatever its home.
 	low, high float64
 }
@@ -68,9 +70,6 @@ func (b *baker) occupy(home landblock.ID, portions []place.Portion) *column {
 
 // placeLayers gives the landblocks their water, their markers and the game's layers.
 func (b *baker) placeLayers(context.Context) error {
-	if b.out.Sea = b.scene.Sea; b.out.Sea != nil {
-		b.out.Version = 3
-	}
 	markers, err := b.splitMarkers()
 	if err != nil {
 		return err
@@ -96,12 +95,19 @@ func (b *baker) placeLayers(context.Context) error {
 		if err != nil {
 			return err
 		}
-		if record.Leaves() > packfile.MaxLayers {
-			return fmt.Errorf("landblock %v has over %d layers", id, packfile.MaxLayers)
+		if err := b.placeDataLayers(record); err != nil {
+			return fmt.Errorf("landblock %v: %w", id, err)
 		}
-		for _, layer := range record.DataLayers() {
-			b.placeLayer(id, layer)
-		}
+	}
+	return nil
+}
+
+func (b *baker) placeDataLayers(r *landblock.Record) error {
+	if len(r.DataLayers()) > packfile.MaxLayers {
+		return fmt.Errorf("it has over %d layers", packfile.MaxLayers)
+	}
+	for _, layer := range r.DataLayers() {
+		b.placeLayer(r.ID(), layer)
 	}
 	return nil
 }
@@ -112,7 +118,7 @@ func (b *baker) placeLayer(home landblock.ID, layer landblock.DataLayer) {
 		half := float64(b.grid.Side() / 2)
 		middle := b.grid.Origin(home).Add(b.grid.Point(half, half, 0))
 		c := b.occupy(home, []place.Portion{{ID: home, Bounds: geom.Box{Min: middle, Max: middle}}})
-		c.near.Layers, b.out.Version = append(c.near.Layers, layer), max(b.out.Version, 2)
+		c.near.Layers = append(c.near.Layers, layer)
 		return
 	}
 	space, origin := b.grid.Space(), b.grid.Origin(home)
@@ -128,7 +134,7 @@ func (b *baker) placeLayer(home landblock.ID, layer landblock.DataLayer) {
 		portions = []place.Portion{{ID: home, Bounds: layer.Bounds.Shift(origin)}}
 	}
 	c := b.occupy(home, portions)
-	c.placed, b.out.Version = append(c.placed, layer), 3
+	c.placed = append(c.placed, layer)
 }
 
 // inBandOrder returns the columns in the order that the height map's rows reach them.
@@ -139,7 +145,7 @@ func (b *baker) inBandOrder() []landblock.ID {
 }
 
 func (b *baker) writeNear(ctx context.Context) error {
-	ids := slices.DeleteFunc(b.inBandOrder(), func(id landblock.ID) bool { return b.columns[id].leaves() == 0 })
+	ids := slices.DeleteFunc(b.inBandOrder(), func(id landblock.ID) bool { return b.columns[id].near.Leaves() == 0 })
 	return work.InOrder(ctx, b.workers, work.Batch, len(ids), func(i int) (packfile.Blob, error) {
 		blob, err := b.compressor.Blob(b.columns[ids[i]].near.Encode())
 		if err = cmp.Or(err, b.columns[ids[i]].checkKeys()); err != nil {
@@ -147,10 +153,15 @@ func (b *baker) writeNear(ctx context.Context) error {
 		}
 		return blob, nil
 	}, func(i int, blob packfile.Blob) error {
-		b.columns[ids[i]].ref = b.out.Put(blob)
+		b.putNear(b.columns[ids[i]], blob)
 		b.progress("writing statics", i+1, len(ids))
 		return b.out.Err()
 	})
+}
+
+func (b *baker) putNear(c *column, blob packfile.Blob) {
+	c.ref, c.leaves, c.cells = b.out.Put(blob), c.near.Leaves(), len(c.near.Cells)
+	c.near = packfile.Near{}
 }
 
 func (b *baker) listVisitors() {
@@ -163,12 +174,10 @@ func (b *baker) listVisitors() {
 	}
 }
 
-func (c *column) leaves() int { return len(c.near.Statics) + len(c.near.Cells) + len(c.near.Layers) }
-
 // landmarks returns the landblocks with the most leaves, and then those with the most cells.
 func (b *baker) landmarks() []landblock.ID {
 	var marks []landblock.ID
-	for _, count := range []func(*column) int{(*column).leaves, func(c *column) int { return len(c.near.Cells) }} {
+	for _, count := range []func(*column) int{func(c *column) int { return c.leaves }, func(c *column) int { return c.cells }} {
 		ids := slices.DeleteFunc(b.inBandOrder(), func(id landblock.ID) bool { return count(b.columns[id]) == 0 })
 		slices.SortStableFunc(ids, func(x, y landblock.ID) int { return cmp.Compare(count(b.columns[y]), count(b.columns[x])) })
 		for _, id := range ids[:min(len(ids), landmarkCount)] {

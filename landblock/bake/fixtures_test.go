@@ -57,9 +57,8 @@ func folder(t testing.TB, files ...string) string {
 type baked struct {
 	*pack.Pack
 	Report
-	grid    landblock.Grid
-	blocks  map[landblock.ID]landblock.Content
-	version int
+	grid   landblock.Grid
+	blocks map[landblock.ID]landblock.Content
 }
 
 func bakeFile(t *testing.T, path string) baked {
@@ -78,14 +77,14 @@ func bakeScene(t *testing.T, scene *Scene) baked {
 	summary, err := p.Verify(t.Context())
 	require.NoError(t, err)
 
-	w := baked{p, report, scene.Grid, map[landblock.ID]landblock.Content{}, summary.Version}
+	w := baked{p, report, scene.Grid, map[landblock.ID]landblock.Content{}}
 	first, last := w.grid.At(p.Layout().Bounds.Min), w.grid.At(p.Layout().Bounds.Max)
 	for j := first.J - 1; j <= last.J+1; j++ {
 		for i := first.I - 1; i <= last.I+1; i++ {
 			id := landblock.ID{I: i, J: j}
 			c, err := p.Load(t.Context(), id, landblock.Near)
 			require.NoError(t, err)
-			empty := c.Terrain == nil && len(c.Statics)+len(c.Cells)+len(c.Visitors)+len(c.DataLayers) == 0
+			empty := c.Terrain == nil && len(c.Statics)+len(c.Buildings)+len(c.Cells)+len(c.Visitors)+len(c.DataLayers) == 0
 			require.Equal(t, empty, p.Manifest(id).Empty, id)
 			if !empty {
 				w.blocks[id] = c

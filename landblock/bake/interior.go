@@ -16,25 +16,38 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 	"github.com/terrane/terrane/landblock/bake/internal/place"
+	"github.com/terrane/terrane/landblock/internal/packfile"
 )
 
 // portalReach is how far, in metres, a portal may be from a cell that it opens: the half of a thick wall.
 const portalReach = 1
 
-// interior is cells and portals, from the scene or from a file's nodes, before they are joined.
+// interior is cells, portals, walls and buildings, from the scene or from a file's nodes, before they are joined.
 type interior struct {
-	rooms []room
-	doors []door
+	rooms     []room
+	doors     []door
+	walls     []wall
+	buildings []*building
+}
+
+func (in *interior) add(more *interior) {
+	in.rooms, in.doors = append(in.rooms, more.rooms...), append(in.doors, more.doors...)
+	in.walls, in.buildings = append(in.walls, more.walls...), append(in.buildings, more.buildings...)
 }
 
 type room struct {
 	// scope tells apart the cells of different instances. It is empty for the scene's own.
 	scope, name string
 	key         landblock.Key
-	part        place.Part
+	volume      place.Volume
+	walls       []place.Wall
 	surface     landblock.Surface
 	locate      func(error) error
-	// parent links the rooms that portals join into a union-find tree, whose root is the first of them.
+	// building is found by the instance whose file has the cell, or by the name that the scene gives.
+	building     *building
+	instance     int
+	buildingName string
+	// parent links the rooms that portals or a building join into a union-find tree, whose root is the first of them.
 	parent int
 	home   landblock.ID
 }
@@ -48,12 +61,12 @@ type door struct {
 	rooms [2]int
 }
 
-func volume(placer *place.Placer, c place.Collider) (place.Part, error) {
-	part, err := placer.Volume(c)
+func volumeOf(placer *place.Placer, c place.Collider) (place.Volume, error) {
+	volume, err := placer.Volume(c)
 	if errors.Is(err, place.ErrFlat) {
 		err = errors.New("a cell needs a volume, and this one is flat")
 	}
-	return part, err
+	return volume, err
 }
 
 // placeInteriors gives all the cells that portals join one home, since a portal cannot lead to another landblock.
@@ -62,7 +75,11 @@ func (b *baker) placeInteriors(ctx context.Context) error {
 	if err := b.addSceneInterior(ctx); err != nil {
 		return err
 	}
-	if err := in.join(); err != nil {
+	named, err := in.join()
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(b.findWalls(named), b.findBuildings()); err != nil {
 		return err
 	}
 	type keyed struct {
@@ -72,18 +89,17 @@ func (b *baker) placeInteriors(ctx context.Context) error {
 	taken := map[keyed]bool{}
 	for i := range in.rooms {
 		r := &in.rooms[i]
-		r.home, r.key = in.rooms[in.root(i)].part.Home(b.grid), cmp.Or(r.key, r.deriveKey())
+		r.home, r.key = in.rooms[in.root(i)].volume.Home(b.grid), cmp.Or(r.key, r.deriveKey())
 		if taken[keyed{r.home, r.key}] {
 			return r.locate(fmt.Errorf("another cell of landblock %v has the same key, or the same name and position", r.home))
 		}
 		taken[keyed{r.home, r.key}] = true
-		if err := b.checkReach(r.home, r.part.Bounds()); err != nil {
+		if err := b.placeRoom(r); err != nil {
 			return r.locate(err)
 		}
-		placed, portions := r.part.InLandblock(b.grid, r.home)
-		placed.Key, placed.Shape, placed.Surface = r.key, b.store(r.part.Form), r.surface
-		c := b.occupy(r.home, portions)
-		c.near.Cells = append(c.near.Cells, placed)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 	}
 	for _, d := range in.doors {
 		home := in.rooms[max(d.rooms[0], d.rooms[1])].home
@@ -97,6 +113,25 @@ func (b *baker) placeInteriors(ctx context.Context) error {
 	return nil
 }
 
+// placeRoom takes one that has its key and its home.
+func (b *baker) placeRoom(r *room) (err error) {
+	if err := b.checkReach(r.home, r.volume.Bounds()); err != nil {
+		return err
+	}
+	b.sampleThing(0, []place.Part{r.volume.Part}, false)
+	placed, portions := r.volume.InLandblock(b.grid, r.home)
+	placed.Key, placed.Shape, placed.Surface = r.key, b.store(r.volume.Form), b.palette.resolve(r.surface)
+	var fitting packfile.Fitting
+	if fitting.Building, err = b.house(r); err != nil {
+		return err
+	}
+	if fitting.Walls, err = b.placeWalls(r); err != nil {
+		return err
+	}
+	b.occupy(r.home, portions).near.AddCell(placed, fitting)
+	return nil
+}
+
 func (b *baker) addSceneInterior(ctx context.Context) error {
 	in, one := &b.interior, geom.V(1, 1, 1)
 	placer := &place.Placer{Grid: b.grid, Compressor: b.compressor}
@@ -107,11 +142,11 @@ func (b *baker) addSceneInterior(ctx context.Context) error {
 			c.Kind, c.Source = model.KindHull, &model.Mesh{Vertices: slices.Clone(cell.Hull)}
 		}
 		locate := func(err error) error { return b.scene.locate("cell", i, cell.line, err) }
-		part, err := volume(placer, c)
+		volume, err := volumeOf(placer, c)
 		if err := cmp.Or(ctx.Err(), locate(err)); err != nil {
 			return err
 		}
-		in.rooms = append(in.rooms, room{name: cell.Name, key: cell.Key, part: part, surface: cell.Surface, locate: locate})
+		in.rooms = append(in.rooms, room{name: cell.Name, key: cell.Key, volume: volume, buildingName: cell.Building, surface: cell.Surface, locate: locate})
 	}
 	for i, p := range b.scene.Portals {
 		in.doors = append(in.doors, door{
@@ -122,13 +157,13 @@ func (b *baker) addSceneInterior(ctx context.Context) error {
 	return nil
 }
 
-// join finds the rooms that each door names, and merges their trees.
-func (in *interior) join() error {
+// join finds the rooms that each door names, and merges their trees. It returns the rooms by their scopes and names.
+func (in *interior) join() (map[string]int, error) {
 	named := map[string]int{}
 	for i := range in.rooms {
 		r := &in.rooms[i]
 		if _, ok := named[r.scope+r.name]; ok {
-			return r.locate(fmt.Errorf("another cell is named %q", r.name))
+			return nil, r.locate(fmt.Errorf("another cell is named %q", r.name))
 		}
 		named[r.scope+r.name], r.parent = i, i
 	}
@@ -140,21 +175,25 @@ func (in *interior) join() error {
 			case strings.EqualFold(name, Outside):
 				index = -1
 			case !ok:
-				return d.locate(fmt.Errorf("no cell is named %q", name))
-			case !d.bounds.Grow(portalReach).Overlaps(in.rooms[index].part.Bounds()):
-				return d.locate(fmt.Errorf("it is over %d m from the cell %q", portalReach, name))
+				return nil, d.locate(fmt.Errorf("no cell is named %q", name))
+			case !d.bounds.Grow(portalReach).Overlaps(in.rooms[index].volume.Bounds()):
+				return nil, d.locate(fmt.Errorf("it is over %d m from the cell %q", portalReach, name))
 			}
 			d.rooms[side] = index
 		}
 		if d.rooms[0] == d.rooms[1] {
-			return d.locate(fmt.Errorf("both its sides are %q", d.ends[0]))
+			return nil, d.locate(fmt.Errorf("both its sides are %q", d.ends[0]))
 		}
 		if min(d.rooms[0], d.rooms[1]) >= 0 {
-			x, y := in.root(d.rooms[0]), in.root(d.rooms[1])
-			in.rooms[max(x, y)].parent = min(x, y)
+			in.unite(d.rooms[0], d.rooms[1])
 		}
 	}
-	return nil
+	return named, nil
+}
+
+func (in *interior) unite(a, b int) {
+	x, y := in.root(a), in.root(b)
+	in.rooms[max(x, y)].parent = min(x, y)
 }
 
 func (in *interior) root(i int) int {
@@ -174,7 +213,7 @@ func (in *interior) key(room int) landblock.Key {
 
 // deriveKey returns a key far above those that people choose, and below those that statics derive.
 func (r *room) deriveKey() landblock.Key {
-	p := r.part.Position
+	p := r.volume.Position
 	return landblock.Key(rng.Hash(xxh3.HashString(r.name), math.Float64bits(p.X+0), math.Float64bits(p.Y+0), math.Float64bits(p.Z+0))>>3 | 1<<61)
 }
 

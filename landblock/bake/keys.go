@@ -70,7 +70,10 @@ func (b *baker) listKey(s *static) error {
 
 // checkKeys refuses an instance whose id is the key of a cell in its landblock.
 func (c *column) checkKeys() error {
-	for _, s := range c.near.Statics {
+	if len(c.near.Cells) == 0 {
+		return nil
+	}
+	for _, s := range slices.Concat(c.near.Statics, c.near.Buildings) {
 		if s.Key != 0 && slices.ContainsFunc(c.near.Cells, func(cell packfile.Placed) bool { return cell.Key == s.Key }) {
 			return fmt.Errorf("%d is both the id of an instance and the key of a cell", s.Key)
 		}

@@ -63,6 +63,7 @@ func (b *baker) splitMarkers() (map[landblock.ID][]marker.Marker, error) {
 		if err := cmp.Or(m.Err(), place.Check(b.grid, geom.Box{Min: m.Position, Max: m.Position})); err != nil {
 			return nil, fmt.Errorf("%s: %w", m.where, err)
 		}
+		b.sampleMarker(id, m.Position)
 		home := b.grid.At(m.Position)
 		owners[id], split[home] = m.where, append(split[home], m.Marker)
 	}

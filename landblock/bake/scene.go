@@ -9,6 +9,8 @@ import (
 
 // Scene is what goes into a pack. Positions are in the world, whose up axis is the grid's.
 type Scene struct {
+	// Name is what a store knows the world by, through every patch. Without one, a store goes by what the world holds.
+	Name      string
 	Grid      landblock.Grid
 	Terrain   *Terrain
 	Instances []Instance
@@ -17,6 +19,7 @@ type Scene struct {
 	Portals   []Portal
 	Water     []Water
 	Markers   []Marker
+	Materials []Material
 	// Sea fills the outdoors beneath a level, unless it is nil.
 	Sea *landblock.Sea
 	// DataLayers has those of each landblock.
@@ -34,6 +37,9 @@ type Terrain struct {
 	HeightReading
 	// Position moves the whole map. Without it, the first sample is over the origin.
 	Position geom.Vec3
+	// MaterialMap, if it is set, is a PNG that is stretched over the whole map, and gives each quad a material: by the colours of
+	// the scene's Materials or, if none has one, by its grey values.
+	MaterialMap string
 	landblock.Surface
 
 	line int
@@ -62,6 +68,10 @@ type Instance struct {
 	OnGround bool
 	// Destructible, if it is set, lets it break.
 	Destructible *Destructible
+	// Building makes it the shell of a building, which holds the cells in its file and those that name it.
+	Building bool
+	// WallsOf, if it is set, makes it the walls of the cell with that name, in place of statics.
+	WallsOf string
 	landblock.Surface
 
 	line int
@@ -86,6 +96,8 @@ type Cell struct {
 	// The volume is either the box that reaches Box from the position, or the hull of the points in Hull.
 	Box  geom.Vec3
 	Hull []geom.Vec3
+	// Building is the Name of the instance that the cell is in, or is empty.
+	Building string
 	landblock.Surface
 
 	line int

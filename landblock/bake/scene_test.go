@@ -1,6 +1,8 @@
 package bake
 
 import (
+	"image"
+	"image/color"
 	"os"
 	"path/filepath"
 	"strings"
@@ -135,7 +137,13 @@ func TestAFaultInASceneIsNamedWithItsLine(t *testing.T) {
 // FuzzScene also bakes the scenes that are small and use only its own files, and verifies their packs.
 func FuzzScene(f *testing.F) {
 	path := villageFolder(f, "")
+	stripes := picture(f, image.NewGray(image.Rect(0, 0, 5, 7)), func(x, y int) color.Color { return color.Gray{Y: uint8(x * y * 8)} })
+	for name, text := range map[string]string{"a.png": stripes, "street.obj": street(2, "ice", "stone"), "inn.gltf": inn()} {
+		require.NoError(f, os.WriteFile(filepath.Join(filepath.Dir(path), name), []byte(text), 0o600))
+	}
 	f.Add(village)
+	f.Add("name='v'\n[terrain]\nfile='a.asc'\nmaterial_map='a.png'\n[[instance]]\nfile='street.obj'\nscale=9\n" + materialTables)
+	f.Add("[[instance]]\nfile='inn.gltf'\nname='inn'\nbuilding=true\n[[cell]]\nname='a'\nbox=[1,2,3]\nbuilding='inn'\n[[instance]]\nfile='street.obj'\nwalls_of='a'")
 	f.Add("up='z'\ninstance=[{file='a.obj',scale=[1,-2,3],rotation=[0,0,0,1],source_up='z'}]\n[[cell]]\nname='a'\nhull=[[0,0,0],[1,0,0],[0,1,0],[0,0,1]]")
 	f.Add("[terrain]\nfile='a.asc'\nspacing=7\nposition=[-3,1,9]\n[[hole]]\nposition=[1,12]\nradius=3")
 	f.Fuzz(func(t *testing.T, text string) {
@@ -145,6 +153,9 @@ func FuzzScene(f *testing.F) {
 			return
 		}
 		small := scene.Terrain == nil || filepath.Dir(scene.Terrain.File) == filepath.Dir(path) && scene.Terrain.Spacing < 20
+		if t := scene.Terrain; t != nil && t.MaterialMap != "" {
+			small = small && filepath.Dir(t.MaterialMap) == filepath.Dir(path)
+		}
 		for _, in := range scene.Instances {
 			small = small && filepath.Dir(in.File) == filepath.Dir(path) && in.Scale.Within(50)
 		}
@@ -154,7 +165,7 @@ func FuzzScene(f *testing.F) {
 		file, err := os.Create(path + ".pack")
 		require.NoError(t, err)
 		defer file.Close()
-		if report, err := scene.write(t.Context(), file, Config{Workers: 1}); err == nil {
+		if report, err := scene.write(file, Config{Workers: 1}, func(b *baker) error { return b.bake(t.Context()) }); err == nil {
 			p, err := pack.New(t.Context(), "w.pack", file, report.Bytes)
 			require.NoError(t, err)
 			_, err = p.Verify(t.Context())

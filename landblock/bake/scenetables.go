@@ -16,6 +16,7 @@ import (
 // pad or cut an array without a word.
 type sceneTable struct {
 	Version       int             `toml:"version"`
+	Name          string          `toml:"name"`
 	LandblockSize *float64        `toml:"landblock_size"`
 	Up            string          `toml:"up"`
 	Terrain       *terrainTable   `toml:"terrain"`
@@ -26,6 +27,7 @@ type sceneTable struct {
 	Water         []waterTable    `toml:"water"`
 	Markers       []markerTable   `toml:"marker"`
 	Triggers      []triggerTable  `toml:"trigger"`
+	Materials     []materialTable `toml:"material"`
 	Sea           *seaTable       `toml:"sea"`
 }
 
@@ -37,6 +39,7 @@ type terrainTable struct {
 	Encoding     string    `toml:"encoding"`
 	RawSize      []int     `toml:"raw_size"`
 	ByteOrder    string    `toml:"byte_order"`
+	MaterialMap  string    `toml:"material_map"`
 	Position     []float64 `toml:"position"`
 	surfaceKeys
 }
@@ -56,6 +59,8 @@ type instanceTable struct {
 	Destructible *string   `toml:"destructible"`
 	ID           *uint64   `toml:"id"`
 	Voxel        *float64  `toml:"voxel"`
+	Building     bool      `toml:"building"`
+	WallsOf      string    `toml:"walls_of"`
 	poseKeys
 	surfaceKeys
 }
@@ -68,10 +73,11 @@ type holeTable struct {
 }
 
 type cellTable struct {
-	Name string      `toml:"name"`
-	Key  uint64      `toml:"key"`
-	Box  []float64   `toml:"box"`
-	Hull [][]float64 `toml:"hull"`
+	Name     string      `toml:"name"`
+	Key      uint64      `toml:"key"`
+	Box      []float64   `toml:"box"`
+	Hull     [][]float64 `toml:"hull"`
+	Building string      `toml:"building"`
 	poseKeys
 	surfaceKeys
 }
@@ -117,12 +123,13 @@ func (doc *sceneTable) scene(path string, at lines, r Reading) (*Scene, error) {
 	if doc.Terrain == nil && doc.Sea == nil && len(doc.Water)+len(doc.Instances)+len(doc.Cells)+len(doc.Holes)+len(doc.Portals)+len(doc.Markers)+len(doc.Triggers) == 0 {
 		c.err = cmp.Or(c.err, errors.New("it places nothing: a scene needs a [terrain] or an [[instance]]"))
 	}
-	if err := cmp.Or(c.err, c.grid.Err()); err != nil {
+	if err := cmp.Or(c.err, c.grid.Err(), checkName(doc.Name)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	s := &Scene{Grid: c.grid, file: path}
+	s := &Scene{Name: doc.Name, Grid: c.grid, file: path}
 	if doc.Terrain != nil {
-		if s.Terrain = c.terrain(doc.Terrain, at.of("terrain", 0)); c.err != nil {
+		s.Terrain = c.terrain(doc.Terrain, at.of("terrain", 0))
+		if s.Terrain.MaterialMap = c.path(doc.Terrain.MaterialMap); c.err != nil {
 			return nil, s.locate("terrain", 0, s.Terrain.line, c.err)
 		}
 	}
@@ -131,7 +138,7 @@ func (doc *sceneTable) scene(path string, at lines, r Reading) (*Scene, error) {
 			return nil, s.locate("sea", 0, s.seaLine, c.err)
 		}
 	}
-	var errs [7]error
+	var errs [8]error
 	var triggers []Marker
 	s.Instances, errs[0] = convertAll(s, &c, at, "instance", doc.Instances, c.instance)
 	s.Holes, errs[1] = convertAll(s, &c, at, "hole", doc.Holes, c.hole)
@@ -140,6 +147,7 @@ func (doc *sceneTable) scene(path string, at lines, r Reading) (*Scene, error) {
 	s.Water, errs[4] = convertAll(s, &c, at, "water", doc.Water, c.water)
 	s.Markers, errs[5] = convertAll(s, &c, at, "marker", doc.Markers, c.marker)
 	triggers, errs[6] = convertAll(s, &c, at, "trigger", doc.Triggers, c.trigger)
+	s.Materials, errs[7] = convertAll(s, &c, at, "material", doc.Materials, c.material)
 	s.Markers = append(s.Markers, triggers...)
 	return s, cmp.Or(errs[:]...)
 }
@@ -168,7 +176,7 @@ func (c *converter) instance(t *instanceTable, line int) Instance {
 	in := Instance{
 		File: c.path(t.File), Reading: c.reading.Mesh, Name: t.Name, Hull: t.Collider == "hull", OnGround: t.OnGround,
 		Position: c.vector("position", t.Position), Rotation: c.rotation(&t.poseKeys), Surface: c.surface(&t.surfaceKeys), line: line,
-		Box: c.vector("box", t.Box), ID: c.id(t.ID), Destructible: c.destructible(t),
+		Box: c.vector("box", t.Box), ID: c.id(t.ID), Destructible: c.destructible(t), Building: t.Building, WallsOf: t.WallsOf,
 	}
 	if in.Reading.Up = c.axis("source_up", t.SourceUp, in.Reading.Up); t.AllMeshes != nil {
 		in.Reading.AllMeshes = *t.AllMeshes
@@ -203,7 +211,7 @@ func (c *converter) hole(t *holeTable, line int) Hole {
 func (c *converter) cell(t *cellTable, line int) Cell {
 	cell := Cell{
 		Name: t.Name, Key: landblock.Key(t.Key), Position: c.vector("position", t.Position), Rotation: c.rotation(&t.poseKeys),
-		Box: c.vector("box", t.Box), Surface: c.surface(&t.surfaceKeys), line: line,
+		Box: c.vector("box", t.Box), Building: t.Building, Surface: c.surface(&t.surfaceKeys), line: line,
 	}
 	for _, point := range t.Hull {
 		cell.Hull = append(cell.Hull, c.vector("each point of hull", append([]float64{}, point...)))

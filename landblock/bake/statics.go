@@ -59,8 +59,7 @@ func (b *baker) placeFiles(ctx context.Context) error {
 		return b.placeFile(ctx, &files[i])
 	}, func(i int, placed *placedFile) error {
 		b.Notes = append(b.Notes, prefixed(files[i].path, placed.notes)...)
-		b.interior.rooms = append(b.interior.rooms, placed.rooms...)
-		b.interior.doors = append(b.interior.doors, placed.doors...)
+		b.interior.add(&placed.interior)
 		b.markers = append(b.markers, placed.markers...)
 		// Writing shapes in the order of their landblocks lets one read fetch those that a landblock has to itself.
 		slices.SortStableFunc(placed.statics, func(x, y static) int { return x.home.Compare(y.home) })
@@ -75,7 +74,14 @@ func (b *baker) placeFiles(ctx context.Context) error {
 				c.near.Destructibles = append(c.near.Destructibles, *s.mark)
 			}
 		}
-		if b.Statics += len(placed.statics); b.Statics > maxStatics || len(b.visits) > maxVisits {
+		for _, shell := range placed.buildings {
+			for i := range shell.statics {
+				s := &shell.statics[i]
+				s.Shape, s.form = b.store(s.form), nil
+			}
+			b.Buildings += len(shell.statics)
+		}
+		if b.Statics += len(placed.statics); b.Statics+b.Buildings > maxStatics || len(b.visits) > maxVisits {
 			return fmt.Errorf("%s: %w", files[i].path, errCrowded)
 		}
 		b.progress("reading meshes", i+1, len(files))
@@ -151,6 +157,13 @@ func (b *baker) placeFile(ctx context.Context, file *meshFile) (*placedFile, err
 	return out, nil
 }
 
+// placedCollider is what one collider of an instance becomes: statics, a building or a wall. It is nothing if it is flat.
+type placedCollider struct {
+	statics  []static
+	building *building
+	wall     *wall
+}
+
 // placeColliders places each of the model's colliders for each instance, and counts those that were flat.
 func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *meshFile, m *model.Model, out *placedFile) (flat int64, err error) {
 	uses := make([]int, len(m.Meshes))
@@ -159,38 +172,35 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 			uses[node.Mesh] += len(file.instances)
 		}
 	}
-	nodes, portions := len(m.Instances), 0
-	out.statics = make([]static, 0, len(file.instances)*nodes)
-	err = work.InOrder(ctx, b.workers, work.Batch, len(file.instances)*nodes, func(job int) ([]static, error) {
-		i := file.instances[job/nodes]
-		in, c := &b.scene.Instances[i], place.Collider{Instance: m.Instances[job%nodes]}
-		if c.Transform = b.transform(i).Mul(c.Transform); c.Mesh != model.NoMesh {
+	materials, notes := b.palette.lookUp(m)
+	nodes, cells, count, portions := len(m.Instances), cellsOf(m), 0, 0
+	out.statics, out.notes = make([]static, 0, len(file.instances)*nodes), append(out.notes, notes...)
+	err = work.InOrder(ctx, b.workers, work.Batch, len(file.instances)*nodes, func(job int) (placedCollider, error) {
+		i, c := file.instances[job/nodes], place.Collider{Instance: m.Instances[job%nodes]}
+		if c.Mesh != model.NoMesh {
 			c.Source, c.Repeated = &m.Meshes[c.Mesh], uses[c.Mesh] > 1
 		}
-		if in.Hull && c.Kind == model.KindMesh {
-			c.Kind = model.KindHull
-		}
-		if in.Destructible != nil && c.Kind == model.KindCylinder {
-			c.MakeHull()
-		}
-		parts, err := placer.Place(ctx, c)
-		statics := b.assignHomes(parts, i)
-		if err == nil {
-			b.giveKeys(in, job%nodes, statics)
-			err = in.Destructible.mark(statics)
-		}
+		surface := materials.apply(&c, b.scene.Instances[i].Surface)
+		placed, err := b.placeCollider(ctx, placer, colliderJob{c, surface, i, job % nodes}, cells)
 		if err != nil && !errors.Is(err, place.ErrFlat) {
-			return nil, b.instanceError(i, fmt.Errorf("%s: %w", file.path, atNode(c.Name, err)))
+			return placed, b.instanceError(i, fmt.Errorf("%s: %w", file.path, atNode(c.Name, err)))
 		}
-		return statics, nil
-	}, func(_ int, statics []static) error {
-		if len(statics) == 0 {
+		return placed, nil
+	}, func(_ int, placed placedCollider) error {
+		switch {
+		case placed.wall != nil:
+			out.walls = append(out.walls, *placed.wall)
+		case len(placed.statics) == 0:
 			flat++
+		case placed.building != nil:
+			out.buildings = append(out.buildings, placed.building)
+		default:
+			out.statics = append(out.statics, placed.statics...)
 		}
-		for i := range statics {
-			portions += len(statics[i].portions)
+		for i := range placed.statics {
+			portions += len(placed.statics[i].portions)
 		}
-		if out.statics = append(out.statics, statics...); len(out.statics) > maxStatics || portions > maxStatics+maxVisits {
+		if count += len(placed.statics); count > maxStatics || portions > maxStatics+maxVisits {
 			return fmt.Errorf("%s: %w", file.path, errCrowded)
 		}
 		return nil
@@ -198,7 +208,39 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 	return flat, err
 }
 
-func (b *baker) assignHomes(parts []place.Part, instance int) []static {
+// colliderJob is the collider with some number in a file, as one instance is to place it.
+type colliderJob struct {
+	place.Collider
+	surface          landblock.Surface
+	instance, number int
+}
+
+func (b *baker) placeCollider(ctx context.Context, placer *place.Placer, job colliderJob, cells cellNames) (placedCollider, error) {
+	in, c := &b.scene.Instances[job.instance], job.Collider
+	if c.Transform = b.transform(job.instance).Mul(c.Transform); in.Hull && c.Kind == model.KindMesh {
+		c.Kind = model.KindHull
+	}
+	if in.Destructible != nil && c.Kind == model.KindCylinder {
+		c.MakeHull()
+	}
+	wallsOf, isBuilding := b.roleOf(job.instance, c.Name, cells)
+	if wallsOf != "" {
+		return placedCollider{wall: &wall{place.Wall{Collider: c, Material: job.surface.Material}, wallsOf, job.instance}}, nil
+	}
+	parts, err := placer.Place(ctx, c)
+	if err != nil {
+		return placedCollider{}, err
+	}
+	placed := placedCollider{statics: b.assignHomes(parts, job.instance, job.surface)}
+	b.giveKeys(in, job.number, placed.statics)
+	b.sampleThing(placed.statics[0].Key, parts, c.Source != nil && !c.Repeated)
+	if isBuilding {
+		placed.building = newBuilding(placed.statics, parts)
+	}
+	return placed, in.Destructible.mark(placed.statics)
+}
+
+func (b *baker) assignHomes(parts []place.Part, instance int, surface landblock.Surface) []static {
 	statics := make([]static, len(parts))
 	for i := range parts {
 		s := &statics[i]
@@ -209,7 +251,7 @@ func (b *baker) assignHomes(parts []place.Part, instance int) []static {
 			s.home = s.portions[0].ID
 			s.Placed, s.portions = parts[i].InLandblock(b.grid, s.home)
 		}
-		s.Surface, s.instance = b.scene.Instances[instance].Surface, instance
+		s.Surface, s.instance = surface, instance
 	}
 	return statics
 }

@@ -14,7 +14,7 @@ import (
 
 // validate finds what is wrong with a scene before any file is read.
 func (s *Scene) validate() error {
-	if err := s.Grid.Err(); err != nil {
+	if err := cmp.Or(s.Grid.Err(), usage(checkName(s.Name))); err != nil {
 		return err
 	}
 	if t := s.Terrain; t != nil {
@@ -48,7 +48,8 @@ func (s *Scene) validate() error {
 			return s.locate(m.table(), i, m.line, s.checkMarker(m))
 		}
 	}
-	return s.checkWater()
+	_, err := s.palette()
+	return cmp.Or(err, s.checkWater())
 }
 
 var errNoGround = errors.New("it is on the ground, but the scene has no terrain")
@@ -67,7 +68,7 @@ func (s *Scene) checkInstance(in *Instance, names map[string]bool) error {
 	case in.Name != "":
 		names[in.Name] = true
 	}
-	return cmp.Or(in.checkSource(), checkID(in.ID), in.Destructible.err(), in.Reading.err(), checkPose(in.Position, in.Rotation), checkSurface(in.Surface))
+	return cmp.Or(in.checkSource(), in.checkRole(), checkID(in.ID), in.Destructible.err(), in.Reading.err(), checkPose(in.Position, in.Rotation), checkSurface(in.Surface))
 }
 
 func (s *Scene) checkHole(h *Hole) error {

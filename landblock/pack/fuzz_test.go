@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zeebo/xxh3"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/internal/packfile"
@@ -35,6 +36,15 @@ func FuzzPack(f *testing.F) {
 	f.Add(byte(shapePart), fetch(near.Cells[0].Shape))
 	f.Add(byte(shapePart), append([]byte{byte(shape.KindHull)}, fetch(near.Statics[0].Shape)[1:50]...))
 	f.Add(byte(filePart), whole)
+
+	ice := []shape.Friction{{Material: 5, Coefficient: 0.1}}
+	f.Add(byte(shapePart), packfile.EncodeShape(new(shape.Mesh([]geom.Vec3f{{}, {X: 1}, {Z: 1}}, [][3]uint32{{0, 1, 2}, {2, 1, 0}}).WithMaterials([]uint16{0, 5}, ice...).Def())))
+	f.Add(byte(farPart), packfile.EncodeFar(&landblock.Terrain{Heights: make([]float32, 4), Quads: []landblock.Quad{{Material: 5}}, Frictions: ice}, nil))
+	f.Add(byte(directoryPart), (&packfile.Directory{Pages: good.directory.Pages, Name: "hill", Fingerprint: "some bytes"}).Encode())
+	housed := near
+	housed.Buildings = []packfile.Placed{near.Statics[0]}
+	housed.Buildings[0].Key, housed.Fittings = 99, []packfile.Fitting{{Building: 99, Walls: near.Statics[0].Shape}}
+	f.Add(byte(nearPart), housed.Encode())
 
 	f.Fuzz(func(t *testing.T, part byte, input []byte) {
 		data := slices.Clone(whole)

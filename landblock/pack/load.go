@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/internal/packfile"
 )
@@ -116,19 +118,24 @@ func (p *Pack) loadNear(ctx context.Context, ref packfile.Ref, c *landblock.Cont
 	if err != nil {
 		return fmt.Errorf("a shape: %w", err)
 	}
-	c.Statics, c.Portals, c.Destructibles = make([]landblock.Static, len(near.Statics)), near.Portals, near.Destructibles
-	c.DataLayers = append(c.DataLayers, near.Layers...)
-	for i := range near.Statics {
-		s := &near.Statics[i]
-		c.Statics[i] = landblock.Static{
-			Key: s.Key, Shape: shapes[s.Shape], Position: s.Position.Wide(), Rotation: s.Quat(), Scale: s.Scale.Wide(), Surface: s.Surface,
-		}
+	c.Statics, c.Buildings = staticsOf(near.Statics, shapes), staticsOf(near.Buildings, shapes)
+	c.Portals, c.Destructibles, c.DataLayers = near.Portals, near.Destructibles, append(c.DataLayers, near.Layers...)
+	for _, s := range staticsOf(near.Cells, shapes) {
+		c.Cells = append(c.Cells, landblock.Cell{Key: s.Key, Volume: s.Shape, Position: s.Position, Rotation: s.Rotation, Scale: s.Scale, Surface: s.Surface})
 	}
-	for i := range near.Cells {
-		s := &near.Cells[i]
-		c.Cells = append(c.Cells, landblock.Cell{
-			Key: s.Key, Volume: shapes[s.Shape], Position: s.Position.Wide(), Rotation: s.Quat(), Scale: s.Scale.Wide(), Surface: s.Surface,
-		})
+	for i, f := range near.Fittings {
+		c.Cells[i].Building, c.Cells[i].Walls = f.Building, shapes[f.Walls]
 	}
 	return nil
+}
+
+func staticsOf(list []packfile.Placed, shapes map[packfile.Ref]*shape.Shape) []landblock.Static {
+	statics := slices.Grow([]landblock.Static(nil), len(list))
+	for i := range list {
+		s := &list[i]
+		statics = append(statics, landblock.Static{
+			Key: s.Key, Shape: shapes[s.Shape], Position: s.Position.Wide(), Rotation: s.Quat(), Scale: s.Scale.Wide(), Surface: s.Surface,
+		})
+	}
+	return statics
 }

@@ -54,7 +54,7 @@ func TestAVersionOnePackStillReads(t *testing.T) {
 	require.NoError(t, err)
 	summary, err := p.Verify(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, Summary{1, landblock.Grid{Size: 16}, geom.Box{Min: geom.V(-600, -7, -4), Max: geom.V(48, 9, 16)}, int64(len(v1(t))), 4, 3, 4, 1, 1, 0, 0}, summary)
+	assert.Equal(t, Summary{1, landblock.Grid{Size: 16}, geom.Box{Min: geom.V(-600, -7, -4), Max: geom.V(48, 9, 16)}, int64(len(v1(t))), 4, 3, 4, 1, 1, 0, 0, 0}, summary)
 	c := load(t, p, landblock.ID{}, landblock.Near)
 	assert.Equal(t, []float32{1, 2, 3, 2, 4, 6, 9, 7, 5}, c.Terrain.Heights)
 	assert.Equal(t, []landblock.Quad{{Hole: true}, {}, {}, {}}, c.Terrain.Quads)

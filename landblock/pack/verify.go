@@ -30,6 +30,8 @@ type Summary struct {
 	Water int64
 	// Markers counts the spawn markers and the triggers.
 	Markers int64
+	// Buildings are not among the Statics.
+	Buildings int64
 }
 
 // Verify reads the whole pack, checks every checksum and prepares every landblock. If any is damaged, the error
@@ -142,6 +144,7 @@ func (v *verifier) landblock(ctx context.Context, id landblock.ID) error {
 	}
 	v.Water += int64(waterlayer.Of(record, waterlayer.Name).Len())
 	v.Statics += int64(len(c.Statics))
+	v.Buildings += int64(len(c.Buildings))
 	v.Cells += int64(len(c.Cells))
 	v.Portals += int64(len(c.Portals))
 	return nil

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -17,6 +16,8 @@ const (
 	tileSide     = 8
 	tilesPerSide = PageSide / tileSide
 	maxLandmarks = 64
+	// noSea stands in place of the bits of the sea's level.
+	noSea = math.MaxUint64
 )
 
 // PageKey names a page. Keys sort by row and then by column.
@@ -99,6 +100,8 @@ type Directory struct {
 	Pages     []Page
 	Landmarks []landblock.ID
 	Sea       *landblock.Sea
+	// Name may be empty. Fingerprint is from package fingerprint, and is empty before version 4.
+	Name, Fingerprint string
 }
 
 // Encode returns the directory's bytes.
@@ -122,10 +125,17 @@ func (dir *Directory) Encode() []byte {
 	for _, id := range dir.Landmarks {
 		e.id(id)
 	}
+	identified := dir.Name+dir.Fingerprint != ""
 	if sea := dir.Sea; sea != nil {
-		for _, x := range [...]float64{sea.Level, sea.Density, sea.Current.X, sea.Current.Y, sea.Current.Z} {
-			e.f64(x)
-		}
+		e.f64(sea.Level)
+		e.f64(sea.Density)
+		e.vec(sea.Current)
+	} else if identified {
+		e.u64(noSea)
+	}
+	if identified {
+		e.text(dir.Name)
+		e.text(dir.Fingerprint)
 	}
 	return e
 }
@@ -155,7 +165,12 @@ func DecodeDirectory(data []byte) (Directory, error) {
 		dir.Landmarks = append(dir.Landmarks, d.id())
 	}
 	if len(d.data) > 0 {
-		dir.Sea = &landblock.Sea{Level: d.f64(), Density: d.f64(), Current: geom.V(d.f64(), d.f64(), d.f64())}
+		if level := d.u64(); level != noSea {
+			dir.Sea = &landblock.Sea{Level: math.Float64frombits(level), Density: d.f64(), Current: d.vec()}
+		}
+	}
+	if len(d.data) > 0 {
+		dir.Name, dir.Fingerprint = d.text(), d.text()
 	}
 	if dir.Sea.Err() != nil {
 		d.fail("its sea is out of range")

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -15,6 +16,9 @@ const (
 	quadFlip
 )
 
+// hasFrictions is added to the number of quads along a side.
+const hasFrictions = 2 * landblock.MaxTerrainQuads
+
 // EncodeFar returns the part of a landblock that the far ring reads. The terrain may be nil.
 func EncodeFar(t *landblock.Terrain, visitors []landblock.Visitor, placed ...landblock.DataLayer) []byte {
 	var e encoder
@@ -23,10 +27,13 @@ func EncodeFar(t *landblock.Terrain, visitors []landblock.Visitor, placed ...lan
 	} else {
 		side := int(math.Sqrt(float64(len(t.Heights))))
 		e = make(encoder, 0, 32+3*len(t.Heights))
-		e.count(side - 1)
+		e.count(side - 1 + min(len(t.Frictions), 1)*hasFrictions)
 		e.surface(t.Surface)
 		e.heights(t.Heights, side)
 		e.quads(t.Quads)
+		if len(t.Frictions) > 0 {
+			e.frictions(t.Frictions)
+		}
 	}
 	e.count(len(visitors))
 	for _, v := range visitors {
@@ -44,9 +51,16 @@ func EncodeFar(t *landblock.Terrain, visitors []landblock.Visitor, placed ...lan
 // DecodeFar undoes [EncodeFar] into c.
 func DecodeFar(data []byte, c *landblock.Content) error {
 	d := decoder{data: data}
-	if n := int(d.upTo(landblock.MaxTerrainQuads)); n > 0 {
+	head := int(d.upTo(hasFrictions + landblock.MaxTerrainQuads))
+	switch n := head % hasFrictions; {
+	case n > landblock.MaxTerrainQuads || head == hasFrictions:
+		d.fail("the size of its terrain is out of range")
+	case n > 0:
 		c.Terrain = &landblock.Terrain{Surface: d.surface(), Heights: d.heights(n + 1)}
 		c.Terrain.Quads = d.quads(n * n)
+		if head >= hasFrictions {
+			c.Terrain.Frictions = d.frictions()
+		}
 	}
 	for range d.count(50) {
 		c.Visitors = append(c.Visitors, landblock.Visitor{Home: d.id(), Bounds: d.box()})
@@ -145,4 +159,20 @@ func (d *decoder) quads(count int) []landblock.Quad {
 		d.fail("its quads end early")
 	}
 	return quads
+}
+
+func (e *encoder) frictions(frictions []shape.Friction) {
+	e.count(len(frictions))
+	for _, f := range frictions {
+		e.uvarint(uint64(f.Material))
+		e.f32(f.Coefficient)
+	}
+}
+
+func (d *decoder) frictions() []shape.Friction {
+	frictions := make([]shape.Friction, d.count(5))
+	for i := range frictions {
+		frictions[i] = shape.Friction{Material: uint16(d.upTo(math.MaxUint16)), Coefficient: d.f32()}
+	}
+	return frictions
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
-// Version is the latest version of the format. A pack is written as the earliest that can hold it: 3 added placed layers
-// and the sea, and 2 other layers and cylinders.
-const Version = 3
+// Version is the version of the format that is written. Each has only added to the one before, so a part decodes the same
+// whichever version its pack is.
+const Version = 4
 
 // Magic starts every pack. The high bit and the line end show a transfer that took the file for text.
 const Magic = "\x89TRNPK\r\n"

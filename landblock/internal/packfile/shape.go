@@ -27,6 +27,7 @@ func EncodeShape(s *shape.Def) []byte {
 	case shape.KindMesh:
 		e.vertices(s.Vertices)
 		e.triangles(s.Triangles)
+		e = append(e, s.Materials...)
 	}
 	return e
 }
@@ -48,6 +49,7 @@ func DecodeShape(data []byte) (*shape.Shape, error) {
 		def.Vertices = d.vertices()
 	case shape.KindMesh:
 		def.Vertices, def.Triangles = d.vertices(), d.triangles()
+		def.Materials = string(d.take(len(d.data)))
 	default:
 		d.fail("a shape is of no known kind")
 	}

@@ -16,10 +16,9 @@ import (
 
 // Writer writes a pack from front to back, and then its header. It is for one goroutine.
 type Writer struct {
-	// Version is 1, unless the caller raises it for what it puts.
-	Version uint32
-	// Sea goes in the directory, unless it is nil.
-	Sea *landblock.Sea
+	// These go in the directory. Sea may be nil.
+	Sea               *landblock.Sea
+	Name, Fingerprint string
 
 	file       io.WriterAt
 	out        *bufio.Writer
@@ -41,7 +40,7 @@ type openPage struct {
 // NewWriter starts a pack in an empty file.
 func NewWriter(file io.WriterAt, c Compressor) *Writer {
 	out := bufio.NewWriterSize(io.NewOffsetWriter(file, HeaderSize), 1<<18)
-	return &Writer{Version: 1, file: file, out: out, compressor: c, offset: HeaderSize, open: map[PageKey]*openPage{}}
+	return &Writer{file: file, out: out, compressor: c, offset: HeaderSize, open: map[PageKey]*openPage{}}
 }
 
 // Err returns the first error in writing. After one, nothing more is written.
@@ -105,8 +104,8 @@ func (w *Writer) closePages() {
 func (w *Writer) Finish(grid landblock.Grid, bounds geom.Box, landmarks []landblock.ID) (int64, error) {
 	w.closePages()
 	slices.SortFunc(w.pages, func(a, b Page) int { return cmp.Compare(a.Key, b.Key) })
-	dir := Directory{w.pages, landmarks[:min(len(landmarks), maxLandmarks)], w.Sea}
-	h := Header{Version: w.Version, Grid: grid, Bounds: bounds, Directory: w.Put(w.compress(dir.Encode()))}
+	dir := Directory{w.pages, landmarks[:min(len(landmarks), maxLandmarks)], w.Sea, w.Name, w.Fingerprint}
+	h := Header{Version: Version, Grid: grid, Bounds: bounds, Directory: w.Put(w.compress(dir.Encode()))}
 	h.Size = w.offset
 	if err := cmp.Or(w.err, w.out.Flush()); err != nil {
 		return 0, err

@@ -22,6 +22,14 @@ func (p *Part) Home(grid landblock.Grid) landblock.ID { return grid.At(p.Bounds(
 // Bounds returns a box in the world that holds the part.
 func (p *Part) Bounds() geom.Box { return Bounds(p.affine(), p.Form.bounds) }
 
+// EachTriangle yields those of the part's outline, in the world.
+func (p *Part) EachTriangle(yield func(a, b, c geom.Vec3)) {
+	t, vertices := p.affine(), p.Form.vertices
+	for _, i := range p.Form.triangles {
+		yield(t.Point(vertices[i[0]].Wide()), t.Point(vertices[i[1]].Wide()), t.Point(vertices[i[2]].Wide()))
+	}
+}
+
 // InLandblock returns the part's placement relative to a landblock, rounded as a pack stores it, and its portion of
 // each column that it then lies in. The placement's Shape is not set.
 func (p *Part) InLandblock(grid landblock.Grid, home landblock.ID) (packfile.Placed, []Portion) {

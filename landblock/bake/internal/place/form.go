@@ -37,6 +37,9 @@ func (p *Placer) form(s shape.Def) (*Form, error) {
 	return f, err
 }
 
+// Triangles returns how many its outline has.
+func (f *Form) Triangles() int { return len(f.triangles) }
+
 // Solid returns an error unless the form is a box, a hull or a closed mesh.
 func (f *Form) Solid() error {
 	if f.round != nil {
@@ -48,9 +51,9 @@ func (f *Form) Solid() error {
 	return nil
 }
 
-// whole returns the one form of a mesh. Its triangles keep their numbers.
-func (p *Placer) whole(m *model.Mesh, pivot geom.Vec3) ([]*Form, error) {
-	form, err := p.mesh(m.Triangles, func(i uint32) geom.Vec3f { return m.Vertices[i].Sub(pivot).Narrow() })
+// whole returns the one form of a collider's mesh. Its triangles keep their numbers.
+func (p *Placer) whole(c Collider, m *model.Mesh, pivot geom.Vec3) ([]*Form, error) {
+	form, err := p.mesh(new(c.facesOf(m)), func(i uint32) geom.Vec3f { return m.Vertices[i].Sub(pivot).Narrow() })
 	if err != nil {
 		return nil, err
 	}
@@ -58,11 +61,12 @@ func (p *Placer) whole(m *model.Mesh, pivot geom.Vec3) ([]*Form, error) {
 }
 
 // mesh makes a form of triangles, welding the vertices that round to the same point.
-func (p *Placer) mesh(triangles [][3]uint32, vertex func(uint32) geom.Vec3f) (*Form, error) {
+func (p *Placer) mesh(of *faces, vertex func(uint32) geom.Vec3f) (*Form, error) {
+	triangles := of.triangles
 	if len(triangles) > shape.MaxTriangles {
 		return nil, fmt.Errorf("%d triangles in one landblock is over the limit of %d: use smaller landblocks", len(triangles), shape.MaxTriangles)
 	}
-	s := shape.Def{Kind: shape.KindMesh, Triangles: make([][3]uint32, len(triangles))}
+	s := shape.Def{Kind: shape.KindMesh, Triangles: make([][3]uint32, len(triangles)), Materials: of.packMaterials()}
 	welded, flat := make(map[geom.Vec3f]uint32, len(triangles)/2), true
 	for i, t := range triangles {
 		corners := [3]geom.Vec3f{vertex(t[0]), vertex(t[1]), vertex(t[2])}

@@ -35,6 +35,8 @@ type Collider struct {
 	Source *model.Mesh
 	// Repeated is set if other colliders have the same Source.
 	Repeated bool
+	// Palette is nil unless the triangles of Source are to have their own materials.
+	Palette *Palette
 }
 
 // Part is a placed form.
@@ -61,6 +63,7 @@ type Placer struct {
 type formKey struct {
 	kind               model.Kind
 	source             *model.Mesh
+	palette            *Palette
 	half, weight       geom.Vec3
 	radius, halfHeight float64
 }
@@ -96,17 +99,8 @@ func (p *Placer) Place(ctx context.Context, c Collider) ([]Part, error) {
 	case !rigid:
 		return p.sheared(c)
 	}
-	forms, err := p.forms.get(formKey{source: c.Source}, func() ([]*Form, error) { return p.whole(c.Source, local.pivot) })
+	forms, err := p.forms.get(formKey{source: c.Source, palette: c.Palette}, func() ([]*Form, error) { return p.whole(c, c.Source, local.pivot) })
 	return at(forms, frame), err
-}
-
-// Volume returns the part for the box or hull of a cell.
-func (p *Placer) Volume(c Collider) (Part, error) {
-	c, local, placed, err := p.measure(c)
-	if err != nil {
-		return Part{}, err
-	}
-	return p.solid(c, local, p.span(placed))
 }
 
 // measure returns c with its axes as the world wants them, its own extent, and a box around it in the world.
@@ -152,7 +146,7 @@ func (p *Placer) sheared(c Collider) ([]Part, error) {
 	}
 	mesh := transformed(c.Source, c.Transform)
 	pivot := extentOf(mesh.Vertices).pivot
-	forms, err := p.whole(mesh, pivot)
+	forms, err := p.whole(c, mesh, pivot)
 	if err == nil {
 		p.Sheared.Add(1)
 	}

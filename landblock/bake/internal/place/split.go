@@ -49,7 +49,7 @@ func (p *Placer) splitInWorld(ctx context.Context, c Collider) ([]Part, error) {
 		a, b, _ := p.Grid.Split(geom.V(float64(cell[0]), float64(cell[1]), float64(cell[2])))
 		return p.Grid.Point(snap(float64((a+0.5)*side), step), snap(float64((b+0.5)*side), step), level)
 	}
-	err := p.divide(ctx, mesh, p.Grid.Point(1/side, 1/side, 0), func(cell [3]int64) func(geom.Vec3) geom.Vec3f {
+	err := p.divide(ctx, c, mesh, p.Grid.Point(1/side, 1/side, 0), func(cell [3]int64) func(geom.Vec3) geom.Vec3f {
 		centre := centre(cell)
 		return func(v geom.Vec3) geom.Vec3f {
 			a, b, height := p.Grid.Split(v)
@@ -74,10 +74,10 @@ func (p *Placer) splitInModel(ctx context.Context, c Collider, local extent, fra
 	// Rounding the size of a chunk lets instances of nearly the same scale share too.
 	scale, side := frame.Scale.Wide().Abs(), p.Grid.Side()
 	weight := geom.V(powerAbove(scale.X/side), powerAbove(scale.Y/side), powerAbove(scale.Z/side))
-	forms, err := p.forms.get(formKey{source: c.Source, weight: weight}, func() (forms []*Form, err error) {
+	forms, err := p.forms.get(formKey{source: c.Source, palette: c.Palette, weight: weight}, func() (forms []*Form, err error) {
 		centred := model.Identity()
 		centred.Origin = local.pivot.Neg()
-		err = p.divide(ctx, transformed(c.Source, centred), weight, func([3]int64) func(geom.Vec3) geom.Vec3f {
+		err = p.divide(ctx, c, transformed(c.Source, centred), weight, func([3]int64) func(geom.Vec3) geom.Vec3f {
 			return func(v geom.Vec3) geom.Vec3f { return v.Narrow() }
 		}, func(_ [3]int64, form *Form) { forms = append(forms, form) })
 		return forms, err
@@ -87,15 +87,16 @@ func (p *Placer) splitInModel(ctx context.Context, c Collider, local extent, fra
 
 // divide makes a form of the triangles in each cell of a grid that has weight cells to a unit along each axis.
 // It may add to the mesh's vertices.
-func (p *Placer) divide(ctx context.Context, m *model.Mesh, weight geom.Vec3,
+func (p *Placer) divide(ctx context.Context, c Collider, m *model.Mesh, weight geom.Vec3,
 	store func(cell [3]int64) func(geom.Vec3) geom.Vec3f, use func(cell [3]int64, form *Form),
 ) error {
-	d := divider{vertices: m.Vertices, weight: weight, cells: map[[3]int64]*[][3]uint32{}}
+	d := divider{vertices: m.Vertices, weight: weight, whole: c.facesOf(m), cells: map[[3]int64]*faces{}}
 	if err := p.chargeCopies(d.cost(m.Triangles)); err != nil {
 		return err
 	}
-	for _, t := range m.Triangles {
+	for i, t := range m.Triangles {
 		if hasArea(d.vertices[t[0]], d.vertices[t[1]], d.vertices[t[2]]) {
+			d.cutting = i
 			d.add(t)
 		}
 	}
@@ -103,8 +104,8 @@ func (p *Placer) divide(ctx context.Context, m *model.Mesh, weight geom.Vec3,
 	made := 0
 	err := work.InOrder(ctx, p.Workers, work.Batch, len(cells), func(i int) (*Form, error) {
 		store := store(cells[i])
-		form, err := p.mesh(*d.cells[cells[i]], func(v uint32) geom.Vec3f { return store(d.vertices[v]) })
-		if *d.cells[cells[i]] = nil; errors.Is(err, ErrFlat) {
+		form, err := p.mesh(d.cells[cells[i]], func(v uint32) geom.Vec3f { return store(d.vertices[v]) })
+		if *d.cells[cells[i]] = (faces{}); errors.Is(err, ErrFlat) {
 			return nil, nil
 		}
 		return form, err
@@ -125,7 +126,10 @@ func (p *Placer) divide(ctx context.Context, m *model.Mesh, weight geom.Vec3,
 type divider struct {
 	vertices []geom.Vec3
 	weight   geom.Vec3
-	cells    map[[3]int64]*[][3]uint32
+	// cutting is the triangle of whole that is being added.
+	whole   faces
+	cutting int
+	cells   map[[3]int64]*faces
 }
 
 // longest returns a triangle's corners in cells, turned so that its longest edge comes first.
@@ -170,10 +174,13 @@ func (d *divider) add(t [3]uint32) {
 	cell := [3]int64{int64(math.Floor(centre.X)), int64(math.Floor(centre.Y)), int64(math.Floor(centre.Z))}
 	list := d.cells[cell]
 	if list == nil {
-		list = new([][3]uint32)
+		list = &faces{frictions: d.whole.frictions}
 		d.cells[cell] = list
 	}
-	*list = append(*list, t)
+	list.triangles = append(list.triangles, t)
+	if d.whole.materials != nil {
+		list.materials = append(list.materials, d.whole.materials[d.cutting])
+	}
 }
 
 // strip joins the cuts on a sliver's first edge, its longest, to those on the other two. Halving alone would

@@ -24,17 +24,22 @@ func isCellOrPortal(name string) bool {
 
 // nodeNotes says what the names of a model's nodes have made of them.
 func nodeNotes(m *model.Model) (notes []string) {
-	cells := 0
+	cells, markers := 0, 0
 	for i := range m.Markers {
 		if isCellOrPortal(m.Markers[i].Name) {
 			cells++
+		} else if markerNode.MatchString(m.Markers[i].Name) {
+			markers++
 		}
 	}
 	if cells > 0 {
 		notes = append(notes, fmt.Sprintf("nodes named CELL_… or PORTAL_…_TO_… are cells and portals, and do not collide unless --all-meshes is given: %d", cells))
 	}
-	if markers := len(m.Markers) - cells; markers > 0 {
+	if markers > 0 {
 		notes = append(notes, fmt.Sprintf("nodes named SPAWN_… or TRIGGER_… are markers, and neither they nor their children collide: %d", markers))
+	}
+	if triggers := len(m.Markers) - cells - markers; triggers > 0 {
+		notes = append(notes, fmt.Sprintf("triggers of physics extensions are markers: %d", triggers))
 	}
 	return notes
 }
@@ -57,10 +62,9 @@ func (b *baker) placeCellNodes(placer *place.Placer, m *model.Model, instance in
 		locate := func(err error) error {
 			return b.instanceError(instance, fmt.Errorf("%s: %w", in.File, atNode(marker.Name, err)))
 		}
-		// A node with no mesh is the cube that editors draw for it, which reaches 1 along each axis.
-		c := place.Collider{Instance: model.Instance{Kind: model.KindBox, HalfExtents: geom.V(1, 1, 1), Transform: world.Mul(marker.Transform)}}
-		if marker.Mesh != model.NoMesh && len(m.Meshes[marker.Mesh].Vertices) > 0 {
-			c.Kind, c.HalfExtents, c.Source = model.KindHull, geom.Vec3{}, &m.Meshes[marker.Mesh]
+		c := place.Collider{Instance: nodeVolume(m, &marker)}
+		if c.Transform = world.Mul(c.Transform); c.Kind == model.KindHull {
+			c.Source = &m.Meshes[c.Mesh]
 		}
 		if name, ok := strings.CutPrefix(marker.Name, "CELL_"); ok {
 			volume, err := volumeOf(placer, c)

@@ -3,15 +3,11 @@ package bake
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"regexp"
-	"strings"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
-	"github.com/terrane/terrane/landblock/bake/internal/model"
 	"github.com/terrane/terrane/landblock/bake/internal/place"
 	"github.com/terrane/terrane/landblock/marker"
 )
@@ -69,99 +65,6 @@ func (b *baker) splitMarkers() (map[landblock.ID][]marker.Marker, error) {
 	}
 	b.Markers = len(b.markers)
 	return split, nil
-}
-
-// markerNode matches the names of glTF nodes that are spawn markers and triggers. The rest of the name is the kind.
-var markerNode = regexp.MustCompile(`^(SPAWN|TRIGGER)_(.+)$`)
-
-// findMarkers returns the spawn markers and triggers of a model, as one instance places them.
-func (b *baker) findMarkers(m *model.Model, instance int) (found []foundMarker, err error) {
-	in := &b.scene.Instances[instance]
-	for i := range m.Markers {
-		node := &m.Markers[i]
-		if !markerNode.MatchString(node.Name) {
-			continue
-		}
-		made, err := b.markerAt(m, node, instance)
-		if err != nil {
-			return nil, atNode(node.Name, err)
-		}
-		where := fmt.Sprintf("%s: node %q", in.File, node.Name)
-		if in.line != fromInput {
-			where = b.scene.where("instance", instance, in.line) + ": " + where
-		}
-		found = append(found, foundMarker{made, where})
-	}
-	return found, nil
-}
-
-func (b *baker) markerAt(m *model.Model, node *model.Marker, instance int) (made marker.Marker, err error) {
-	in, parts := &b.scene.Instances[instance], markerNode.FindStringSubmatch(node.Name)
-	made = marker.Marker{Name: node.Name, Kind: copyNumber.ReplaceAllString(parts[2], "")}
-	if in.Name != "" {
-		made.Name = in.Name + "/" + node.Name
-	} else if in.ID != 0 {
-		made.Name = fmt.Sprint(in.ID, "/", node.Name)
-	}
-	if made.ID, made.Properties, err = readExtras(node.Extras); err != nil {
-		return made, err
-	}
-
-	// A node that is not turned stands upright, whichever axis is up in its file and in the world.
-	world := b.transform(instance).Mul(node.Transform)
-	upright := world.Mul(quarterTurn(b.grid.Up, in.Reading.Up, 1))
-	rotation, half, square := place.Orientation(upright)
-	if !rotation.Finite() {
-		return made, errors.New("its scale is 0 along an axis")
-	}
-	made.Position, made.Rotation = world.Origin, rotation
-
-	switch hasMesh := node.Mesh != model.NoMesh && len(m.Meshes[node.Mesh].Vertices) > 0; {
-	case parts[1] == "SPAWN":
-	case hasMesh:
-		made.Shape = hullIn(&made, world, m.Meshes[node.Mesh].Vertices)
-	case square:
-		made.Shape = shape.Box(half)
-	default:
-		made.Shape = hullIn(&made, world, cubeCorners)
-	}
-	return made, nil
-}
-
-var cubeCorners = []geom.Vec3{
-	{X: -1, Y: -1, Z: -1}, {X: 1, Y: -1, Z: -1}, {X: -1, Y: 1, Z: -1}, {X: 1, Y: 1, Z: -1},
-	{X: -1, Y: -1, Z: 1}, {X: 1, Y: -1, Z: 1}, {X: -1, Y: 1, Z: 1}, {X: 1, Y: 1, Z: 1},
-}
-
-// hullIn returns the hull of a node's points, in a marker's axes.
-func hullIn(m *marker.Marker, toWorld model.Affine, points []geom.Vec3) *shape.Shape {
-	toWorld.Origin = geom.Vec3{}
-	local := make([]geom.Vec3f, len(points))
-	for i, p := range points {
-		local[i] = m.Rotation.Inverse().Rotate(toWorld.Point(p)).Narrow()
-	}
-	return shape.Hull(local)
-}
-
-// readExtras takes a node's custom properties. glTF lets them be any JSON value, and one that is not an object is put in one.
-func readExtras(extras []byte) (id uint64, properties string, err error) {
-	properties = strings.TrimSpace(string(extras))
-	switch {
-	case properties == "" || properties == "null":
-		return 0, "", nil
-	case properties[0] != '{':
-		return 0, `{"extras":` + properties + "}", nil
-	}
-	var keys struct {
-		ID *uint64 `json:"marker_id"`
-	}
-	if err := json.Unmarshal(extras, &keys); err != nil || keys.ID != nil && *keys.ID == 0 {
-		return 0, "", errors.New("its marker_id must be a whole number above 0")
-	}
-	if keys.ID != nil {
-		id = *keys.ID
-	}
-	return id, properties, checkID(id)
 }
 
 type markerTable struct {

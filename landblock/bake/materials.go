@@ -170,5 +170,8 @@ func (f *fileMaterials) apply(c *place.Collider, s landblock.Surface) landblock.
 		}
 	}
 	s.Material = cmp.Or(f.full.IDs[c.Material], s.Material)
-	return f.resolve(s)
+	if s = f.resolve(s); c.HasFriction {
+		s.Friction = cmp.Or(s.Friction, c.Friction, landblock.None)
+	}
+	return s
 }

@@ -55,9 +55,12 @@ type Instance struct {
 	Radius, HalfHeight float64
 	// Material is the name of the whole collider's material. If it is empty, those of the mesh's triangles count.
 	Material string
+	// Friction is that of the collider's physics material, if HasFriction is set.
+	Friction    float32
+	HasFriction bool
 }
 
-// Marker is a node that the caller claimed by its name, such as an indoor cell or a portal.
+// Marker is a trigger, or a node that the caller claimed by its name, such as an indoor cell or a portal.
 // It does not collide.
 type Marker struct {
 	Name      string
@@ -68,4 +71,6 @@ type Marker struct {
 	Parent int
 	// Extras is the node's custom properties as JSON, or nil.
 	Extras []byte
+	// Triggers are the volumes, if a physics extension makes the node a trigger. Each is a hull or a primitive.
+	Triggers []Instance
 }

@@ -56,13 +56,17 @@ const ranks = `
 	internal/column
 	shadow
 	collision
-	staging
+	internal/watersearch staging
 	streamer/internal: budget interest queue
 	streamer/internal: loader
 	streamer
 	physics/internal/cave
 	physics/internal/character
 	physics
+	nav/internal/tile
+	nav/internal/build
+	nav/internal/route
+	nav/internal/crowd
 	physics/rigid/internal: index pool wide
 	physics/rigid/internal: body direct
 	physics/rigid/internal: bodytest buoyancy joint probe
@@ -78,7 +82,7 @@ const ranks = `
 	.
 	destruction/internal: crater support voxel
 	destruction/internal: shatter
-	destruction entity water
+	destruction entity nav water
 	config replay destruction/ladder zones
 	inspect: calibrate debugdraw metrics protocol
 	inspect soak/internal/chart
@@ -131,7 +135,7 @@ func TestAGameThatStreamsQueriesAndWalksLinksNothingElse(t *testing.T) {
 
 // simulation lists the packages whose results must be the same on every CPU.
 func simulation(t *testing.T) (packages []string) {
-	for _, top := range []string{".", "physics/rigid/ragdoll", "destruction", "water", "landblock/demo", "landblock/pack", "landblock/bake", "inspect/protocol"} {
+	for _, top := range []string{".", "physics/rigid/ragdoll", "destruction", "nav", "water", "landblock/demo", "landblock/pack", "landblock/bake", "inspect/protocol"} {
 		for _, pkg := range strings.Fields(goTool(t, nil, "list", "-deps", "./"+top)) {
 			if strings.HasPrefix(pkg, module) && !slices.Contains(packages, pkg) {
 				packages = append(packages, pkg)

@@ -30,6 +30,8 @@ type Change struct {
 	// crowd is the owners that are still to be given room for their shadows, from the first crowded columns reached.
 	crowd   []int32
 	crowded int
+	// logged is the room that it has reserved in the log of changes.
+	logged int
 }
 
 // Open starts a change, and supersedes any that is open for the landblock.
@@ -71,6 +73,8 @@ func (r *Root) Changing(id landblock.Square) bool {
 func (c *Change) Reserve() bool {
 	b := c.New
 	switch {
+	case c.root.changes.on && c.logged == 0:
+		c.reserveLog()
 	case b == nil:
 		return false
 	case len(c.reached) < b.Reach().Count():
@@ -133,6 +137,7 @@ func (c *Change) Drop() {
 
 func (c *Change) close() {
 	c.root.unlist(c)
+	c.root.changes.promised -= c.logged
 	clear(c.reached)
 	c.Old, c.New, c.home = nil, nil, nil
 }
@@ -140,7 +145,10 @@ func (c *Change) close() {
 // Apply installs a change that is wholly reserved, and marks the owners that it disturbs. It does not allocate.
 func (c *Change) Apply() {
 	r, s, home := c.root, &c.root.search, c.home
-	if s.owners.Count() > 0 {
+	if r.changes.on && c.ReplacesAll() {
+		r.changes.list = append(r.changes.list, Changed{Bounds: geom.EmptyBox(), Landblock: home.ID, Detail: c.New.Detail()})
+	}
+	if s.owners.Count() > 0 || r.changes.on {
 		c.disturbOwners()
 	}
 	whole := home.Whole

@@ -9,7 +9,7 @@ import (
 	"github.com/terrane/terrane/shadow"
 )
 
-// disturbOwners finds the owners through the columns that the change touches, and looks at no others.
+// disturbOwners finds the owners through the columns that the change touches, and looks at no others. It logs where it looks.
 func (c *Change) disturbOwners() {
 	r, s, id := c.root, &c.root.search, c.home.ID
 	origin := s.space.Origin(id)
@@ -17,7 +17,7 @@ func (c *Change) disturbOwners() {
 		box.Min.Y, box.Max.Y = -math.MaxInt32, math.MaxInt32
 		r.disturb(box.Shift(origin), shadow.ContentChanged|shadow.TerrainChanged)
 	}
-	if len(c.Edited) > 0 && (r.hasOwners(c.Old.Reach()) || r.hasOwners(c.New.Reach())) {
+	if len(c.Edited) > 0 && (r.changes.on || r.hasOwners(c.Old.Reach()) || r.hasOwners(c.New.Reach())) {
 		for _, box := range c.Edited {
 			r.disturb(box.Shift(origin), shadow.ContentChanged)
 		}
@@ -43,10 +43,10 @@ func (c *Change) disturbOwners() {
 		}
 	}
 	for watcher := range c.home.Watchers.All {
-		if col := s.table.Get(watcher); col != nil && col.OwnerTree != 0 && col.Record != nil {
+		if col := s.table.Get(watcher); col != nil && (col.OwnerTree != 0 || r.changes.on) && col.Record != nil {
 			for _, v := range col.Record.Visits() {
 				if v.Home == id {
-					s.owners.Disturb(watcher, v.Bounds.Shift(s.space.Origin(watcher)), shadow.ContentChanged)
+					r.disturbVisit(watcher, &v)
 				}
 			}
 		}
@@ -69,7 +69,7 @@ func (c *Change) disturbVisited(visits, others []landblock.Visit) {
 	s := &c.root.search
 	for _, v := range visits {
 		if !s.Whole(v.Home) && !slices.Contains(others, v) {
-			s.owners.Disturb(c.home.ID, v.Bounds.Shift(s.space.Origin(c.home.ID)), shadow.ContentChanged)
+			c.root.disturbVisit(c.home.ID, &v)
 		}
 	}
 }
@@ -84,7 +84,17 @@ func (r *Root) hasOwners(reach landblock.Rect) bool {
 	return false
 }
 
+// disturbVisit finds the owners over a landblock that are in one of its visitors.
+func (r *Root) disturbVisit(host landblock.Square, v *landblock.Visit) {
+	box := v.Bounds.Shift(r.Space().Origin(host))
+	r.changes.note(intersect(box, r.search.square(host)))
+	r.Owners().Disturb(host, box, shadow.ContentChanged)
+}
+
 func (r *Root) disturb(box geom.Box, cause shadow.Cause) {
+	if r.changes.note(box); r.Owners().Count() == 0 {
+		return
+	}
 	for id := range r.Space().Under(box).All {
 		r.Owners().Disturb(id, box, cause)
 	}

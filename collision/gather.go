@@ -103,6 +103,9 @@ func (s *Searcher) Survey(p *Gathered, q *Search, origin geom.Vec3, box geom.Box
 	return top
 }
 
+// Surveyed returns the meshes and the convex shapes that a survey found.
+func (p *Gathered) Surveyed() (meshes, convex []PlacedShape) { return p.meshes, p.convex }
+
 // Select is Gather for a box within the one that was surveyed.
 func (p *Gathered) Select(box *geom.Box) {
 	p.Triangles, p.Shapes = p.Triangles[:0], p.Shapes[:0]

@@ -37,6 +37,7 @@ type Root struct {
 	told    []whereabouts
 	views   viewLog
 	journal journal
+	changes changeLog
 	// opened lists the open changes, only under the invariants tag.
 	opened []*Change
 	rollback

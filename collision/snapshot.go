@@ -65,6 +65,7 @@ func (r *Root) Restore(from *Snapshot) {
 		}
 	}
 	r.Owners().Restore(&from.owners)
+	r.changes.list = r.changes.list[:0]
 }
 
 // Restored returns the landblocks that the last Restore changed.

@@ -59,6 +59,22 @@ func checkParams(b *character.Params) error {
 	return nil
 }
 
+// Build is a character's size and what it can climb, with the defaults filled in. It is for packages that simulate.
+type Build = character.Params
+
+// Build returns the build that a definition gives, or why it gives none.
+func (def CharacterDef) Build() (Build, error) {
+	slope := orDefault(def.MaxSlope, 0.87)
+	if !(slope >= 0 && slope <= math.Pi/2) {
+		return Build{}, fmt.Errorf("%w: a character's MaxSlope must be from 0 to π/2 radians, not %g", collision.ErrArgument, slope)
+	}
+	build := Build{
+		Radius: cmp.Or(def.Radius, 0.4), Height: cmp.Or(def.Height, 1.8), StepUp: orDefault(def.StepUp, 0.4),
+		MinUp: character.MinUpFor(slope), Mass: cmp.Or(def.Mass, 80), Strength: orDefault(def.Strength, 500),
+	}
+	return build, checkParams(&build)
+}
+
 // AddCharacter adds a character. If its ground is not resident it is parked until it is. If it is then beneath
 // terrain, outdoors and with no floor under it, it is put on top.
 func (w *World) AddCharacter(def CharacterDef) (Character, error) {
@@ -77,15 +93,8 @@ func (*addCharacter) Name() string { return "physics.World.AddCharacter" }
 
 func (c *addCharacter) Run() error {
 	t, def := &c.world.table, &c.def
-	slope := orDefault(def.MaxSlope, 0.87)
-	if !(slope >= 0 && slope <= math.Pi/2) {
-		return fmt.Errorf("%w: a character's MaxSlope must be from 0 to π/2 radians, not %g", collision.ErrArgument, slope)
-	}
-	build := character.Params{
-		Radius: cmp.Or(def.Radius, 0.4), Height: cmp.Or(def.Height, 1.8), StepUp: orDefault(def.StepUp, 0.4),
-		MinUp: character.MinUpFor(slope), Mass: cmp.Or(def.Mass, 80), Strength: orDefault(def.Strength, 500),
-	}
-	if err := checkParams(&build); err != nil {
+	build, err := def.Build()
+	if err != nil {
 		return err
 	}
 	owner, body, err := t.Check(&CommonDef{

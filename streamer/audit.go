@@ -25,7 +25,7 @@ func audit(streamer *Streamer) {
 func (s auditor) auditBytes() {
 	users, bytes := map[*shape.Shape]int{}, 0
 	for record := range s.root.Records() {
-		bytes += record.Bytes()
+		bytes += record.Bytes() + int(s.memory.Charges[record.Square()])
 		for _, solid := range record.Base().Shapes() {
 			if users[solid]++; users[solid] == 1 {
 				bytes += solid.Bytes()

@@ -13,7 +13,7 @@ import (
 // Config sets up a streamer. The zero value works.
 type Config struct {
 	Budget Budget
-	// MaxBytes caps the memory of resident landblocks and their shapes; past it the farthest go first. What is
+	// MaxBytes caps the memory of resident landblocks, their shapes and their navigation tiles; past it the farthest go first. What is
 	// pinned, put or next to an observer is kept even so. 0 means no cap.
 	MaxBytes int64
 	// Workers is the number of goroutines that load. More are started while loads wait on I/O. 0 means half the

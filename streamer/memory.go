@@ -14,6 +14,21 @@ func (t *table) account(c *content, n int) {
 	t.roomMade = t.roomMade || n < 0 && c.record != nil
 }
 
+// Charge counts toward MaxBytes what a system has derived from a landblock, in place of what it had. The charge ends when the
+// landblock is no longer resident at near detail. A system that is restored charges all its landblocks again, after DropCharges.
+func (s *Streamer) Charge(id landblock.ID, bytes int64) {
+	if home := s.space.InID(id); s.root.Record(id).Detail() == landblock.Near {
+		s.charge(home, bytes)
+	}
+}
+
+// DropCharges ends all charges.
+func (s *Streamer) DropCharges() { s.memory.DropCharges() }
+
+func (t *table) charge(id landblock.Square, bytes int64) {
+	t.roomMade = t.memory.Charge(id, bytes) > bytes || t.roomMade
+}
+
 // evictionRank is highest for what is evicted first: landblocks outside every ring, and then the farthest. It is 0 for
 // those that are never evicted.
 func (e *entry) evictionRank() int {
@@ -72,7 +87,7 @@ func (s *Streamer) evict(bytes int64, floor, quarters int) (room, error) {
 			return notYet, nil // the victim may be one that a new pin is about to claim
 		}
 		victim.stopWaiting()
-		s.starve(victim, victim.resident.bytes)
+		s.starve(victim, victim.resident.bytes+s.memory.Charges[victim.id])
 		if err := s.retire(victim); err != nil {
 			return notYet, err
 		}

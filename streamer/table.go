@@ -170,6 +170,9 @@ func (t *table) book(e *entry, now content, work staging.Result, spent time.Dura
 		t.account(&now, 1)
 		t.account(&e.resident, -1)
 	}
+	if len(t.memory.Charges) > 0 && now.record.Detail() != landblock.Near {
+		t.charge(e.id, 0)
+	}
 	e.resident, e.last, e.err = now, CommitCost{Frame: t.stats.Frames, Work: work, Time: spent}, nil
 	t.folder.note(e)
 }

@@ -3,15 +3,16 @@ package water
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/submerged"
+	"github.com/terrane/terrane/internal/watersearch"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
 )
 
 func (l *liquid) Displace(pieces []shadow.Piece, axes geom.Mat3, pos, centre geom.Vec3) (d physics.Displacement) {
 	bounds := shadow.BoundsIn(pieces, &axes, pos)
-	s := search{world: l.world, body: bounds}
+	s := watersearch.For(l.world, bounds)
 	// The margin keeps the faces of the box that is searched from cutting the body.
-	s.eachCell(bounds.Grow(0.01), func(v Volume) {
+	s.EachCell(bounds.Grow(0.01), func(v Volume) {
 		cell := v.Bounds.Shift(centre.Neg())
 		for k := range pieces {
 			frame := pieces[k].Placed(&axes, pos.Sub(centre))

@@ -3,6 +3,7 @@ package water
 import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/watersearch"
 	"github.com/terrane/terrane/physics"
 )
 
@@ -42,10 +43,10 @@ func At(world *collision.Querier, point geom.Vec3) Sample {
 // The density and the current are those of the last of them that the line reaches.
 func around(world *collision.Residency, feet geom.Vec3, height float64) (water physics.Immersion) {
 	line := geom.Box{Min: feet, Max: feet.Add(geom.Vec3{Y: height})}
-	s := search{world: world, body: line}
+	s := watersearch.For(world, line)
 	for p := feet; p.Y <= line.Max.Y || water.Density > 0; {
-		volume, next := s.at(p)
-		if next == endless || volume.Dry && water.Density > 0 {
+		volume, next := s.At(p)
+		if next == watersearch.Endless || volume.Dry && water.Density > 0 {
 			break
 		}
 		if !volume.Dry {

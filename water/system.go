@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/internal/waterlayer"
+	"github.com/terrane/terrane/internal/watersearch"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
 )
@@ -96,22 +97,21 @@ func (l *liquid) Around(feet geom.Vec3, height float64) physics.Immersion {
 
 func (l *liquid) None() bool { return l.world.Sea() == nil && !l.world.AnyPlacedLayers() }
 
-func (l *liquid) MayTouch(box geom.Box) (touches bool) {
-	s := search{world: l.world, decided: true}
-	s.each(box, func(v Volume, _ rank) { touches = touches || !v.Dry })
-	return touches
+func (l *liquid) MayTouch(box geom.Box) bool {
+	s := watersearch.ForAny(l.world, false)
+	return s.Touches(box)
 }
 
 func (l *liquid) Touches(box, body geom.Box) (touches bool) {
-	s := search{world: l.world, body: body}
-	s.eachCell(box, func(Volume) { touches = true })
+	s := watersearch.For(l.world, body)
+	s.EachCell(box, func(Volume) { touches = true })
 	return touches
 }
 
 func (l *liquid) Cross(from, to geom.Vec3, body geom.Box) (c physics.Crossing) {
-	s, path := search{world: l.world, body: body}, to.Sub(from)
+	s, path := watersearch.For(l.world, body), to.Sub(from)
 	// The box of a path along an axis has no volume.
-	s.eachCell(geom.Box{Min: from.Min(to), Max: from.Max(to)}.Grow(1e-3), func(v Volume) {
+	s.EachCell(geom.Box{Min: from.Min(to), Max: from.Max(to)}.Grow(1e-3), func(v Volume) {
 		low, high := v.Bounds.Min.Sub(from), v.Bounds.Max.Sub(from)
 		enter, leave := clipToSlab(low.X, high.X, path.X, 0, 1)
 		enter, leave = clipToSlab(low.Y, high.Y, path.Y, enter, leave)

@@ -212,6 +212,8 @@ type Motion struct {
 	Grounded *bool `json:"grounded,omitempty"`
 	Swimming *bool `json:"swimming,omitempty"`
 	Crushed  bool  `json:"crushed,omitempty"`
+	// Activity is what a character that has a goal is doing, such as "walking".
+	Activity string `json:"activity,omitempty"`
 	// InWater is true of any body that touches water.
 	InWater bool `json:"inWater,omitempty"`
 	// Wheels is for a vehicle, Acceleration for a body with a frame, and Local for what rides in one.
@@ -246,6 +248,7 @@ func (c Get) run(s *Session) (Motion, error) {
 		var footing physics.Footing
 		footing, err = physics.Character{Body: e.body}.Footing()
 		reply.Grounded, reply.Swimming, reply.Crushed = &footing.Grounded, &footing.Swimming, footing.Crushed
+		reply.Activity = s.activityOf(physics.Character{Body: e.body})
 	}
 	return reply, err
 }

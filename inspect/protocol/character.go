@@ -30,16 +30,23 @@ type Character struct {
 	Surface
 }
 
+// def returns a definition with the character's size and what it can climb.
+func (c Character) def() (def physics.CharacterDef, _ error) {
+	var errs [4]error
+	def.Radius, errs[0] = amount("radius", c.Radius, 0)
+	def.Height, errs[1] = amount("height", c.Height, 0)
+	def.StepUp, errs[2] = amount("stepUp", c.StepUp, physics.None)
+	def.MaxSlope, errs[3] = amount("maxSlope", c.MaxSlope, physics.None)
+	return def, errors.Join(errs[:]...)
+}
+
 func (c Character) run(s *Session) (none, error) {
-	def := physics.CharacterDef{Position: c.Pos.get(), Mask: c.Mask, Group: c.Group}
-	errs := [9]error{s.names.free(c.ID), 8: s.names.mayKeep(c.Keep)}
-	def.Radius, errs[1] = amount("radius", c.Radius, 0)
-	def.Height, errs[2] = amount("height", c.Height, 0)
-	def.StepUp, errs[3] = amount("stepUp", c.StepUp, physics.None)
-	def.MaxSlope, errs[4] = amount("maxSlope", c.MaxSlope, physics.None)
-	def.Mass, errs[5] = amount("mass", c.Mass, 0)
-	def.Strength, errs[6] = amount("strength", c.Strength, physics.None)
-	def.Surface, errs[7] = c.build()
+	def, err := c.def()
+	def.Position, def.Mask, def.Group = c.Pos.get(), c.Mask, c.Group
+	errs := [6]error{s.names.free(c.ID), err, 5: s.names.mayKeep(c.Keep)}
+	def.Mass, errs[2] = amount("mass", c.Mass, 0)
+	def.Strength, errs[3] = amount("strength", c.Strength, physics.None)
+	def.Surface, errs[4] = c.build()
 	if err := errors.Join(errs[:]...); err != nil {
 		return none{}, err
 	}

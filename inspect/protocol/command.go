@@ -125,6 +125,10 @@ func ops() map[string]handler {
 		"cell":    reads(CellAt{}),
 		"shadows": reads(Shadows{}).as("cells"),
 
+		"navigation": changes(Navigation{}),
+		"path":       reads(Path{}),
+		"send":       changes(Send{}),
+
 		"body":      changes(Body{}),
 		"joint":     changes(Joint{}),
 		"vehicle":   changes(Vehicle{}),

@@ -15,6 +15,7 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/nav"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/replay"
@@ -63,7 +64,7 @@ type Session struct {
 	rigidState
 }
 
-// New opens a headless world, with rigid bodies, destruction and water, and a session on it, which the caller must close.
+// New opens a headless world, with rigid bodies, destruction, water and navigation, and a session on it, which the caller must close.
 // With a nil source nothing streams, and every landblock is unknown until it is put.
 func New(source landblock.Source, config Config) (*Session, error) {
 	settings := config.Settings
@@ -81,6 +82,9 @@ func New(source landblock.Source, config Config) (*Session, error) {
 		return nil, errors.Join(err, s.Close())
 	}
 	if err := water.Attach(world.Physics()); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	if _, err := nav.Attach(world, nav.Config{}); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	if err := s.KeepObjects(); err != nil {

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/terrane/terrane/geom"
@@ -98,13 +99,13 @@ func (Settle) run(s *Session) (frames int, err error) {
 	if err == nil {
 		err = s.settleEntities()
 	}
-	return frames, err
+	return frames, cmp.Or(err, s.settleNavigation())
 }
 
 func (Settle) watch(s *Session) (func() (int, error), error) {
 	began := s.world.Streamer().Stats().Frames
 	return func() (int, error) {
-		if now := s.world.Streamer().Stats(); now.Frames != began && now.Idle() && s.entityStats().Settled {
+		if now := s.world.Streamer().Stats(); now.Frames != began && now.Idle() && s.entityStats().Settled && s.navigationStats().Pending == 0 {
 			return int(now.Frames - began), nil
 		}
 		return 0, ErrLater

@@ -23,7 +23,7 @@ const (
 func (ctl *Controller) gatherForTick(ch *State, feet geom.Vec3, carried geom.Box) {
 	reach := float64((ch.Wish.Len() + ch.Skid().Len()) * ctl.Dt)
 	// A move along a slope rises or falls by at most this. Then there is a step, or a jump or a fall.
-	vertical := float64(2*reach*ch.maxGradient()) + float64((math.Abs(ch.Rise)+ch.Jump+float64(ctl.Gravity*ctl.Dt))*ctl.Dt)
+	vertical := float64(2*reach*ch.MaxGradient()) + float64((math.Abs(ch.Rise)+ch.Jump+float64(ctl.Gravity*ctl.Dt))*ctl.Dt)
 	if ch.Mode != OnFoot || ctl.Water.Depth > 0 {
 		vertical += float64(max(math.Abs(ch.Lift), float64(buoyancy*ch.Height), math.Sqrt(float64(2*ctl.Gravity*ch.Height))) * ctl.Dt)
 	}

@@ -160,5 +160,11 @@ func (ch *State) Skid() geom.Vec3 {
 	return geom.Vec3{}
 }
 
-// maxGradient returns the rise over run of the steepest ground.
-func (b *Params) maxGradient() float64 { return math.Sqrt(1-float64(b.MinUp*b.MinUp)) / b.MinUp }
+// Reach returns how far the character keeps its axis from what it touches.
+func (b *Params) Reach() float64 { return b.Radius + Skin }
+
+// Draught returns how far beneath the surface its feet are when it floats.
+func (b *Params) Draught() float64 { return float64(floatDepth * b.Height) }
+
+// MaxGradient returns the rise over run of the steepest ground.
+func (b *Params) MaxGradient() float64 { return math.Sqrt(1-float64(b.MinUp*b.MinUp)) / b.MinUp }

@@ -56,7 +56,7 @@ func (ctl *Controller) stickToFloor(ch *State, at, move geom.Vec3) (geom.Vec3, s
 	if sup := ctl.findSupport(at, walkingEdgeMinUp); sup.obstacle != nil && !sup.onEdge && sup.obstacle.closest.Distance < Skin+1e-6 {
 		return at, sup
 	}
-	depth := max(ch.StepUp, Skin) + float64(move.Len()*ch.maxGradient())
+	depth := max(ch.StepUp, Skin) + float64(move.Len()*ch.MaxGradient())
 	end, sup := ctl.drop(at, depth, true)
 	// Over a crest the ground falls away by the slope that was left and the one that is landed on, and no more.
 	if sup.obstacle != nil && at.Y-end.Y > max(ch.StepUp, Skin)+Skin+max(0, -move.Dot(ch.Ground.Slope)/ch.Ground.Slope.Y)+max(0, move.Dot(sup.normal)/sup.normal.Y) {

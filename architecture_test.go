@@ -49,7 +49,7 @@ const ranks = `
 	edit internal/fixture internal/waterlayer landblock/demo landblock/internal/packfile landblock/marker
 	landblock/pack
 	landblock/pack: packhttp packpatch
-	landblock/bake/internal: meshopt model pngrows polygon words work
+	landblock/bake/internal: georef meshopt model pngrows polygon tiff tifftest words work
 	landblock/bake/internal: gltf heightmap obj place
 	landblock/bake/internal/terrain
 	landblock/bake

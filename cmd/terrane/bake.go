@@ -27,17 +27,18 @@ type readingFlags struct {
 	AllowOutside bool    `group:"Meshes" help:"Let a glTF file read buffers outside its own folder."`
 
 	Spacing      *number `group:"Height maps" placeholder:"M" help:"Metres between samples (from the file's georeference)."`
-	HeightScale  *number `group:"Height maps" placeholder:"K" help:"Metres in one unit of height (1)."`
+	HeightScale  *number `group:"Height maps" placeholder:"K" help:"Metres in one unit of height (from the file's georeference, or 1)."`
 	HeightOffset *number `group:"Height maps" placeholder:"M" help:"Metres added to every height (0)."`
-	Encoding     string  `group:"Height maps" placeholder:"E" help:"How a PNG holds heights: grey, terrain-rgb or terrarium."`
-	RawSize      string  `group:"Height maps" placeholder:"WxH" help:"Size of a .raw or .r16 file (square)."`
-	ByteOrder    string  `group:"Height maps" placeholder:"little|big" help:"Byte order of a .raw or .r16 file (little)."`
+	NoData       *number `group:"Height maps" placeholder:"V" help:"A value that means no data, which the file does not declare."`
+	Encoding     string  `group:"Height maps" placeholder:"E" help:"How an image holds heights: grey, terrain-rgb or terrarium."`
+	RawSize      string  `group:"Height maps" placeholder:"WxH" help:"Size of a .raw, .r16 or .r32 file (square)."`
+	ByteOrder    string  `group:"Height maps" placeholder:"little|big" help:"Byte order of such a file (little) or of an .hgt file (big)."`
 }
 
 func (f *readingFlags) reading() (bake.Reading, error) {
 	r := bake.Reading{
 		Mesh:   bake.MeshReading{AllMeshes: f.AllMeshes, AllowOutside: f.AllowOutside},
-		Height: bake.HeightReading{Encoding: f.Encoding, ByteOrder: f.ByteOrder},
+		Height: bake.HeightReading{Encoding: f.Encoding, ByteOrder: f.ByteOrder, NoData: (*float64)(f.NoData)},
 	}
 	if f.HeightOffset != nil {
 		r.Height.Offset = float64(*f.HeightOffset)
@@ -107,7 +108,7 @@ func (n *number) Decode(ctx *kong.DecodeContext) error {
 }
 
 type bakeCmd struct {
-	Inputs        []string `arg:"" name:"input" help:"Meshes (.obj, .gltf, .glb) and at most one height map (.hgt, .asc, .png, .raw, .r16), or one scene (.toml)."`
+	Inputs        []string `arg:"" name:"input" help:"Meshes (.obj, .gltf, .glb) and height maps (.tif, .hgt, .asc, .txt, .png, .raw, .r16, .r32, also in a .zip or .gz), or one scene (.toml)."`
 	Output        string   `short:"o" required:"" placeholder:"WORLD.pack" help:"The pack to write."`
 	Name          string   `placeholder:"NAME" help:"The name that saved games know the world by, through every patch."`
 	LandblockSize *number  `placeholder:"M" help:"The side of a landblock (192)."`

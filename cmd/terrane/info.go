@@ -104,7 +104,9 @@ func terrainFacts(s *streams, path string, r bake.HeightReading) ([]fact, error)
 	if t.Spacing[0] == 0 {
 		spacing.value = nil
 	}
-	return []fact{{"kind", "terrain"}, {"width", t.Width}, {"height", t.Height}, low, high, {"nodata_count", t.NoData}, spacing}, err
+	return []fact{
+		{"kind", "terrain"}, {"width", t.Width}, {"height", t.Height}, low, high, {"nodata_count", t.NoData}, spacing, {"height_unit", t.HeightUnit},
+	}, err
 }
 
 func sceneFacts(path string, r bake.Reading) ([]fact, error) {
@@ -122,7 +124,7 @@ func sceneFacts(path string, r bake.Reading) ([]fact, error) {
 func packFacts(s *streams, name string) ([]fact, error) {
 	p, err := cacheFlags{}.openPack(name)
 	if errors.Is(err, pack.ErrNotPack) && !isURL(name) {
-		return nil, fmt.Errorf("%w (a source file's name ends in .obj, .gltf, .glb, .hgt, .asc, .png, .raw, .r16 or .toml)", err)
+		return nil, fmt.Errorf("%w (a source file's name ends in .obj, .gltf, .glb, .tif, .hgt, .asc, .txt, .png, .raw, .r16, .r32, .zip, .gz or .toml)", err)
 	} else if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Bake   bakeCmd   `cmd:"" help:"Bake meshes, a height map or a scene into a pack."`
+	Bake   bakeCmd   `cmd:"" help:"Bake meshes, height maps or a scene into a pack."`
 	Info   infoCmd   `cmd:"" help:"Describe a source file, or check a pack or a store."`
 	Diff   diffCmd   `cmd:"" help:"Write a patch that turns one pack into another."`
 	Patch  patchCmd  `cmd:"" help:"Apply a patch to a pack."`
@@ -53,7 +53,7 @@ func execute(args []string, s *streams) int {
 	helped := false
 	parser := kong.Must(&commands{}, kong.Name("terrane"), kong.Writers(s.out, s.err), kong.Exit(func(int) { helped = true }),
 		kong.Description(overview), kong.Vars{"version": version()}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	command, err := parser.Parse(args)
+	command, err := parser.Parse(inputsTogether(parser.Model.Node, args))
 	if helped {
 		return 0
 	}

@@ -126,7 +126,7 @@ func (b *baker) bake(ctx context.Context) (err error) {
 		return err
 	}
 	if t := b.scene.Terrain; t != nil {
-		source, err := b.openTerrain(t)
+		source, err := b.openTerrain(ctx, t)
 		if err != nil {
 			return b.scene.locate("terrain", 0, t.line, err)
 		}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/landblock/bake/internal/tifftest"
 )
 
 // BenchmarkScaling bakes each kind of input at a real size and at ten times it. Ratios of 10 are linear.
@@ -24,6 +26,14 @@ func BenchmarkScaling(b *testing.B) {
 				data = binary.BigEndian.AppendUint16(data, uint16(hill(i%side, i/side)))
 			}
 			return folder(b, "s.toml", "[terrain]\nfile='a.hgt'\nspacing=96", "a.hgt", string(data))
+		})
+	})
+	b.Run("GeoTIFF", func(b *testing.B) {
+		scaling(b, 10_000_000, func(samples int) string {
+			side := int(math.Sqrt(float64(samples)))
+			image := tifftest.Image{Width: side, Height: side, TileWidth: 512, BlockHeight: 512, Compression: tifftest.Zstd, Predictor: 3}
+			image.Value = func(col, row, _ int) float64 { return math.Round(hill(col/8, row/8)) }
+			return folder(b, "a.tif", string(image.Bytes()))
 		})
 	})
 	b.Run("mesh", func(b *testing.B) {

@@ -1,6 +1,9 @@
 package bake
 
 import (
+	"cmp"
+	"context"
+
 	"github.com/terrane/terrane/geom"
 )
 
@@ -36,6 +39,8 @@ type TerrainInfo struct {
 	NoData   int64
 	// Spacing is the metres between columns and between rows that the file states, or zeros.
 	Spacing [2]float64
+	// HeightUnit is the metres in a value of 1, as the file states or as bake would assume.
+	HeightUnit float64
 	// Notes say what was assumed.
 	Notes []string
 }
@@ -45,18 +50,24 @@ func DescribeTerrain(path string, r HeightReading) (TerrainInfo, error) {
 	if err := usage(r.err()); err != nil {
 		return TerrainInfo{}, err
 	}
-	m, err := openHeights(path, r)
+	m, err := openHeights(context.Background(), []string{path}, r)
 	if err != nil {
 		return TerrainInfo{}, err
 	}
 	defer m.Close()
-	s, err := m.Summary()
+	s, err := m.Summary(context.Background())
 	if err != nil {
 		return TerrainInfo{}, err
 	}
-	info := TerrainInfo{Width: m.Width, Height: m.Height, Min: s.Min, Max: s.Max, NoData: s.NoData, Spacing: [2]float64{m.Spacing.Column, m.Spacing.Row}}
-	if info.Notes = prefixed(path, m.Notes); r.Spacing == 0 && m.Spacing.Note != "" {
-		info.Notes = append(info.Notes, path+": "+m.Spacing.Note)
+	info := TerrainInfo{m.Width, m.Height, s.Min, s.Max, s.NoData, [2]float64{m.Spacing.Column, m.Spacing.Row}, m.Unit, m.Notes}
+	if r.Spacing == 0 && m.Spacing.Note != "" {
+		info.Notes = append(info.Notes, m.Name+": "+m.Spacing.Note)
+	}
+	if m.UnitNote != "" {
+		info.Notes = append(info.Notes, m.Name+": "+m.UnitNote)
+	}
+	if err := m.CheckHeights(cmp.Or(r.Scale, m.Unit), r.Offset); err != nil {
+		info.Notes = append(info.Notes, err.Error())
 	}
 	return info, nil
 }

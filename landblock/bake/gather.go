@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// Gather returns the scene for some inputs: meshes and at most one height map, or else one TOML scene file.
+// Gather returns the scene for some inputs: meshes and height maps, or else one TOML scene file.
 //
 // With a scene file, what r.Height gives takes the place of what the file says of its terrain. r.Mesh.Scale
 // multiplies the size of every mesh, and the rest of r.Mesh is the default for instances that do not say.
@@ -36,10 +36,11 @@ func gather(inputs []string, r Reading) (*Scene, error) {
 		case KindMesh:
 			s.Instances = append(s.Instances, Instance{File: path, Reading: r.Mesh, line: fromInput})
 		case KindTerrain:
-			if s.Terrain != nil {
-				return nil, usage(fmt.Errorf("a pack takes one height map, not both %s and %s", s.Terrain.File, path))
+			if s.Terrain == nil {
+				s.Terrain = &Terrain{File: path, HeightReading: r.Height, line: fromInput}
+			} else {
+				s.Terrain.Files = append(s.Terrain.Files, path)
 			}
-			s.Terrain = &Terrain{File: path, HeightReading: r.Height, line: fromInput}
 		case KindScene:
 			if len(inputs) > 1 {
 				return nil, usage(fmt.Errorf("the scene %s must be the only input: list the other files in it", path))

@@ -14,26 +14,41 @@ import (
 	"github.com/terrane/terrane/landblock/bake/internal/terrain"
 )
 
-// openTerrain lays the height map on the grid, and returns what must be closed.
-func (b *baker) openTerrain(t *Terrain) (io.Closer, error) {
-	m, err := openHeights(t.File, t.HeightReading)
+// files returns the paths of the height maps.
+func (t *Terrain) files() []string {
+	if t.File == "" && len(t.Files) > 0 {
+		return t.Files
+	}
+	return append([]string{t.File}, t.Files...)
+}
+
+func (t *Terrain) checkFiles() (err error) {
+	for _, file := range t.files() {
+		err = cmp.Or(err, checkFile(file))
+	}
+	return err
+}
+
+// openTerrain lays the height maps on the grid, and returns what must be closed.
+func (b *baker) openTerrain(ctx context.Context, t *Terrain) (io.Closer, error) {
+	m, err := openHeights(ctx, t.files(), t.HeightReading)
 	if err != nil {
 		return nil, err
 	}
-	b.Notes = append(b.Notes, prefixed(t.File, m.Notes)...)
-	at := terrain.Placement{Position: t.Position.Add(b.grid.Point(0, 0, t.Offset)), Scale: cmp.Or(t.Scale, 1)}
+	b.Notes = append(b.Notes, m.Notes...)
+	at := terrain.Placement{Position: t.Position.Add(b.grid.Point(0, 0, t.Offset))}
 	if at.Column, at.Row, err = b.spacing(t, m); err == nil {
-		b.sheet, err = terrain.New(t.File, m, b.grid, at)
+		at.Scale, err = b.heightScale(t, m)
+	}
+	if err == nil {
+		b.sheet, err = terrain.New(m, b.grid, at)
 	}
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
-	if m.Unitless && t.Scale == 0 {
-		b.note("%s: its values have no unit, and were taken as metres; --height-scale sets the metres in one", t.File)
-	}
 	if side := b.grid.Side(); !b.sheet.Exact {
 		b.note("%s: its samples do not lie on a square grid that divides landblocks of %g m, so it was resampled to one of %.5g m; "+
-			"a --spacing that divides --landblock-size keeps them exactly", t.File, side, side/float64(b.sheet.Quads))
+			"a --spacing that divides --landblock-size keeps them exactly", m.Name, side, side/float64(b.sheet.Quads))
 	}
 	for i, h := range b.scene.Holes {
 		area, hole := b.sheet.Area(), h.inner()
@@ -53,15 +68,43 @@ func (b *baker) spacing(t *Terrain, m *heightmap.Map) (column, row float64, err 
 		return t.Spacing, t.Spacing, nil
 	case m.Spacing.Column > 0 && m.Spacing.Row > 0:
 		if m.Spacing.Note != "" {
-			b.note("%s: %s", t.File, m.Spacing.Note)
+			b.note("%s: %s", m.Name, m.Spacing.Note)
 		}
 		return m.Spacing.Column, m.Spacing.Row, nil
 	case m.Unitless:
-		b.note("%s: it does not say how far apart its samples are, so 1 m was assumed; --spacing sets that", t.File)
+		b.note("%s: it does not say how far apart its samples are, so 1 m was assumed; --spacing sets that", m.Name)
 		return 1, 1, nil
 	}
 	// Its heights are real metres, so a guess would give it the wrong slopes.
-	return 0, 0, fmt.Errorf("%s: %s", t.File, cmp.Or(m.Spacing.Note, "it does not say how far apart its samples are: give --spacing"))
+	return 0, 0, fmt.Errorf("%s: %s", m.Name, cmp.Or(m.Spacing.Note, "it does not say how far apart its samples are: give --spacing"))
+}
+
+// heightScale returns the metres in a value of 1. Heights that no ground has are an error, unless a scale was given.
+func (b *baker) heightScale(t *Terrain, m *heightmap.Map) (float64, error) {
+	if t.Scale != 0 {
+		if m.Unit != 1 && math.Abs(t.Scale/m.Unit-1) > 1e-3 {
+			b.note("%s: %s, and --height-scale %g takes the place of the %.7g that converts them", m.Name, m.UnitNote, t.Scale, m.Unit)
+		}
+		if err := m.CheckHeights(t.Scale, t.Offset); err != nil {
+			b.note("%v", err)
+		}
+		return t.Scale, nil
+	}
+	scale := m.Unit
+	switch {
+	case m.Unitless && m.Unit == 1:
+		b.note("%s: its values have no unit, and were taken as metres; --height-scale sets the metres in one", m.Name)
+	case m.Unit == 1:
+	case t.Spacing > 0:
+		scale = 1
+		b.note("%s: %s, but --spacing sets the file's units aside: give --height-scale %.7g too, for true heights", m.Name, m.UnitNote, m.Unit)
+	default:
+		b.note("%s: %s, and were converted to metres; --height-scale overrides this", m.Name, m.UnitNote)
+	}
+	if err := m.CheckHeights(scale, t.Offset); err != nil {
+		return 0, fmt.Errorf("%w; --height-scale %.7g takes them as they are", err, m.Unit)
+	}
+	return scale, nil
 }
 
 // standing is an instance or a marker whose height counts from the terrain.

@@ -2,6 +2,7 @@ package bake
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -46,13 +47,16 @@ type MeshReading struct {
 type HeightReading struct {
 	// Spacing is the metres between samples. 0 leaves it to the file's georeference.
 	Spacing float64
-	// A sample's height is its value times Scale, plus Offset. A Scale of 0 means 1.
+	// A sample's height is its value times Scale, plus Offset. A Scale of 0 means the metres in the file's own unit of
+	// height, or 1 if it has none or there is a Spacing.
 	Scale, Offset float64
-	// Encoding is how a PNG holds heights: "grey", "terrain-rgb" or "terrarium". Without one it must be grey.
+	// NoData, unless it is nil, is a stored value that means no data, besides any that the file declares.
+	NoData *float64
+	// Encoding is how an image holds heights: "grey", "terrain-rgb" or "terrarium". Without one it must be grey.
 	Encoding string
-	// RawWidth and RawHeight are the size of a .raw or .r16 file. With neither, it is square.
+	// RawWidth and RawHeight are the size of a .raw, .r16 or .r32 file. With neither, it is square.
 	RawWidth, RawHeight int
-	// ByteOrder of a .raw or .r16 file is "little", which is the default, or "big".
+	// ByteOrder of such a file, or of an .hgt file, is "little" or "big". The default is big for .hgt, and else little.
 	ByteOrder string
 }
 
@@ -107,7 +111,7 @@ func KindOf(path string) Kind {
 }
 
 func unknownKind(path string) error {
-	return fmt.Errorf("%s: not a mesh (.obj, .gltf, .glb), a height map (.hgt, .asc, .png, .raw, .r16) or a scene (.toml)", path)
+	return fmt.Errorf("%s: not a mesh (.obj, .gltf, .glb), a height map (%s) or a scene (.toml)", path, heightmap.Endings)
 }
 
 func readModel(path string, r MeshReading) (*model.Model, error) {
@@ -124,9 +128,9 @@ func readModel(path string, r MeshReading) (*model.Model, error) {
 	return gltf.Read(path, opts)
 }
 
-func openHeights(path string, r HeightReading) (*heightmap.Map, error) {
-	return heightmap.Open(path, heightmap.Options{
-		Encoding: heightmap.Encoding(r.Encoding), Width: r.RawWidth, Height: r.RawHeight, ByteOrder: r.ByteOrder,
+func openHeights(ctx context.Context, paths []string, r HeightReading) (*heightmap.Map, error) {
+	return heightmap.Open(ctx, paths, heightmap.Options{
+		Encoding: heightmap.Encoding(r.Encoding), Width: r.RawWidth, Height: r.RawHeight, ByteOrder: r.ByteOrder, NoData: r.NoData,
 	})
 }
 

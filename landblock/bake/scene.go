@@ -34,6 +34,9 @@ type Scene struct {
 // Terrain places a height map. Its columns run toward +x. Its rows run toward +z, or toward -y if Z is up.
 type Terrain struct {
 	File string
+	// Files are more height maps, or all of them. Several are laid out by their georeferences and count as one, whose
+	// first sample is at the north-west corner of them all.
+	Files []string
 	HeightReading
 	// Position moves the whole map. Without it, the first sample is over the origin.
 	Position geom.Vec3

@@ -32,7 +32,9 @@ type sceneTable struct {
 }
 
 type terrainTable struct {
-	File         string    `toml:"file"`
+	// File is a path or a list of them.
+	File         any       `toml:"file"`
+	NoData       *float64  `toml:"no_data"`
 	Spacing      *float64  `toml:"spacing"`
 	HeightScale  *float64  `toml:"height_scale"`
 	HeightOffset float64   `toml:"height_offset"`
@@ -169,7 +171,33 @@ func (c *converter) terrain(t *terrainTable, line int) *Terrain {
 	if size := sized(c, "raw_size", t.RawSize, 2); r.RawWidth == 0 && r.RawHeight == 0 {
 		r.RawWidth, r.RawHeight = size[0], size[1]
 	}
-	return &Terrain{File: c.path(t.File), HeightReading: r, Position: c.vector("position", t.Position), Surface: c.surface(&t.surfaceKeys), line: line}
+	r.NoData = cmp.Or(r.NoData, t.NoData)
+	file, more := c.paths(t.File)
+	return &Terrain{File: file, Files: more, HeightReading: r, Position: c.vector("position", t.Position), Surface: c.surface(&t.surfaceKeys), line: line}
+}
+
+// paths reads a path, or a list of them.
+func (c *converter) paths(value any) (first string, more []string) {
+	for i, item := range oneOrMany(value) {
+		file, ok := item.(string)
+		switch {
+		case !ok || file == "":
+			c.fail("file must be a path or a list of paths, not %#v", item)
+		case i == 0:
+			first = c.path(file)
+		default:
+			more = append(more, c.path(file))
+		}
+	}
+	return first, more
+}
+
+// oneOrMany returns the items of a key that may hold a list, or one item alone.
+func oneOrMany(value any) []any {
+	if list, ok := value.([]any); ok || value == nil {
+		return list
+	}
+	return []any{value}
 }
 
 func (c *converter) instance(t *instanceTable, line int) Instance {
@@ -245,12 +273,8 @@ func (c *converter) numbers(key string, value any) []float64 {
 	if value == nil {
 		return nil
 	}
-	list, ok := value.([]any)
-	if !ok {
-		list = []any{value}
-	}
 	numbers := []float64{}
-	for _, item := range list {
+	for _, item := range oneOrMany(value) {
 		switch n := item.(type) {
 		case int64:
 			numbers = append(numbers, float64(n))

@@ -18,7 +18,7 @@ func (s *Scene) validate() error {
 		return err
 	}
 	if t := s.Terrain; t != nil {
-		if err := cmp.Or(checkFile(t.File), t.err(), checkPose(t.Position, geom.Quat{}), checkSurface(t.Surface)); err != nil {
+		if err := cmp.Or(t.checkFiles(), t.err(), checkPose(t.Position, geom.Quat{}), checkSurface(t.Surface)); err != nil {
 			return s.locate("terrain", 0, t.line, err)
 		}
 	}

@@ -1,7 +1,7 @@
-// Package heightmap reads SRTM .hgt, ESRI .asc, PNG and headerless 16-bit height maps, a row at a time.
+// Package heightmap reads height maps a row at a time, and lays several out as one.
 //
-// Column 0, row 0 is the first sample in the file: the top left of an image, the north-west of a
-// DEM. Values are the file's own, with no scale or offset, and NaN where there is no data.
+// Column 0, row 0 is the top left of an image, or the north-west of a DEM. Values are in the file's own unit, and NaN
+// where there is no data.
 package heightmap
 
 import (
@@ -9,155 +9,85 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
+
+	"github.com/terrane/terrane/landblock/bake/internal/georef"
 )
 
-// Limits on one height map.
+// Limits on one height map, or on several that are laid out as one.
 const (
 	MaxSide    = 1 << 20
 	MaxSamples = 1 << 34
-	// MaxHeight bounds the magnitude of a sample.
+	// MaxHeight bounds the magnitude of a sample. Any beyond it is no data.
 	MaxHeight = 1e9
 )
 
-// Encoding says how the pixels of a PNG hold heights.
+// Encoding says how the pixels of an image hold heights.
 type Encoding string
 
-// With no Encoding, a PNG is read as Grey if every pixel is grey, and is refused otherwise.
+// With no Encoding, an image is read as Grey if every pixel is grey, and is refused otherwise.
 const (
-	Grey       Encoding = "grey"        // raw integers; the red channel of a colour image
+	Grey       Encoding = "grey"        // the stored numbers; the red channel of a colour image
 	TerrainRGB Encoding = "terrain-rgb" // -10000 + 0.1 (65536 R + 256 G + B) metres
 	Terrarium  Encoding = "terrarium"   // 256 R + G + B/256 - 32768 metres
 )
 
 // Options supply what a file cannot tell. Messages call them by their flags:
-// --encoding, --raw-size and --byte-order.
+// --encoding, --raw-size, --byte-order and --no-data.
 type Options struct {
 	Encoding Encoding
-	// Width and Height are those of a .raw or .r16 file. One implies the other; with neither it is square.
+	// Width and Height are those of a headerless file. One implies the other; with neither it is square.
 	Width, Height int
-	// ByteOrder of a .raw or .r16 file is "little" or "big". If empty, little is assumed, and a file
-	// that is plainly big-endian is refused.
+	// ByteOrder of a headerless or .hgt file is "little" or "big". If it is empty the format's usual order is
+	// assumed, and a file that is plainly in the other is refused.
 	ByteOrder string
-}
-
-// Spacing is the distance between samples that a file states.
-type Spacing struct {
-	// Column and Row are the metres from one column, or row, to the next. Both are 0 if the file does not say.
-	Column, Row float64
-	// Note says how they were found, or why they were not. Show it unless the user gave a spacing.
-	Note string
+	// NoData, unless it is nil, is one more stored value that means no data.
+	NoData *float64
 }
 
 // Map is an open height map. It is not safe for concurrent use.
 type Map struct {
+	// Name is that of its file, or of the first of several and their number.
+	Name          string
 	Width, Height int
-	Spacing       Spacing
-	// Unitless is set when values are bare integers rather than metres.
+	Spacing       georef.Spacing
+	// Unitless is set when values are bare numbers rather than lengths.
 	Unitless bool
-	// Notes tell the user what was assumed. Each is one line, without the file's name.
+	// Unit is the metres in a value of 1. If that is not a metre, UnitNote says how it is known.
+	Unit     float64
+	UnitNote string
+	// Notes tell the user what was assumed. Each is one line, which names the file.
 	Notes []string
 
-	name string
-	file io.Closer
-	// start begins a pass over the rows.
-	start func() (rowReader, error)
-	next  rowReader
-	row   int
+	grid   georef.Grid
+	system georef.System
+	values
+	// parts are the maps that this one is laid out from, if there are several.
+	parts []*Map
+
+	// start begins a pass over the stored rows, and release closes whatever a pass has opened.
+	start   func() (rowReader, error)
+	release func() error
+	next    rowReader
+	row     int
 }
 
 // rowReader fills dst with the given row. Rows are asked for in order, from 0.
 type rowReader func(row int, dst []float64) error
 
-// source is the file being read.
-type source struct {
-	io.ReaderAt
-	size int64
-	path string
-}
-
-func (s source) from(offset int64) io.Reader { return io.NewSectionReader(s, offset, s.size-offset) }
-
-type opener func(source, Options) (*Map, error)
-
-func openerFor(path string) opener {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".hgt":
-		return openHGT
-	case ".asc":
-		return openASC
-	case ".png":
-		return openPNG
-	case ".raw", ".r16":
-		return openRaw
-	}
-	return nil
-}
-
-// Handles reports whether path has the extension of a height map.
-func Handles(path string) bool { return openerFor(path) != nil }
-
-// Open reads the header of the height map at path, whose extension gives its format.
-// Every error from this package names the file.
-func Open(path string, opts Options) (*Map, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: not a regular file", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	m, err := open(source{file, info.Size(), path}, opts)
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	m.file = file
-	return m, nil
-}
-
-func open(src source, opts Options) (*Map, error) {
-	m, err := openFormat(src, opts)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", src.path, err)
-	}
-	m.name = src.path
-	return m, nil
-}
-
-func openFormat(src source, opts Options) (*Map, error) {
-	switch opts.Encoding {
-	case "", Grey, TerrainRGB, Terrarium:
-	default:
-		return nil, fmt.Errorf("unknown encoding %q: use grey, terrain-rgb or terrarium", opts.Encoding)
-	}
-	format := openerFor(src.path)
-	switch {
-	case format == nil:
-		return nil, errors.New("not a height map: the name must end in .hgt, .asc, .png, .raw or .r16")
-	case src.size == 0:
-		return nil, errors.New("the file is empty")
-	case opts.Encoding != "" && opts.Encoding != Grey && !strings.EqualFold(filepath.Ext(src.path), ".png"):
-		return nil, fmt.Errorf("--encoding %s applies only to a PNG", opts.Encoding)
-	}
-	return format(src, opts)
-}
-
-func checkSize(width, height int64) error {
+func newMap(width, height int64) (*Map, error) {
 	switch {
 	case width < 1 || height < 1:
-		return fmt.Errorf("a size of %d x %d holds no samples", width, height)
+		return nil, fmt.Errorf("a size of %d x %d holds no samples", width, height)
 	case width > MaxSide || height > MaxSide:
-		return fmt.Errorf("%d x %d samples is over the limit of %d a side", width, height, MaxSide)
+		return nil, fmt.Errorf("%d x %d samples is over the limit of %d a side", width, height, MaxSide)
 	case width*height > MaxSamples:
-		return fmt.Errorf("%d x %d samples is over the limit of %d in all", width, height, int64(MaxSamples))
+		return nil, fmt.Errorf("%d x %d samples is over the limit of %d in all", width, height, int64(MaxSamples))
 	}
-	return nil
+	return &Map{Width: int(width), Height: int(height), values: values{gain: 1}}, nil
+}
+
+func (m *Map) note(format string, args ...any) {
+	m.Notes = append(m.Notes, fmt.Sprintf(format, args...))
 }
 
 // ReadRows fills dst, whose length is a multiple of Width, with the next rows, and returns how many
@@ -165,68 +95,61 @@ func checkSize(width, height int64) error {
 // only when its row, or the last row, is read, so read them all. After an error, the next call starts at row 0.
 func (m *Map) ReadRows(dst []float64) (int, error) {
 	if len(dst) == 0 || len(dst)%m.Width != 0 {
-		return 0, fmt.Errorf("%s: a buffer of %d samples is not whole rows of %d", m.name, len(dst), m.Width)
+		return 0, fmt.Errorf("%s: a buffer of %d samples is not whole rows of %d", m.Name, len(dst), m.Width)
 	}
 	rows := min(len(dst)/m.Width, m.Height-m.row)
 	if rows == 0 {
 		return 0, io.EOF
 	}
-	if err := m.read(dst, rows); err != nil {
-		m.Rewind()
-		return 0, fmt.Errorf("%s: %w", m.name, err)
+	for i := range rows {
+		row := dst[i*m.Width:][:m.Width]
+		if err := m.readStored(row); err != nil {
+			return 0, err
+		}
+		m.toHeights(row)
 	}
 	return rows, nil
 }
 
-func (m *Map) read(dst []float64, rows int) (err error) {
+func (m *Map) readStored(dst []float64) (err error) {
 	if m.next == nil {
-		if m.next, err = m.start(); err != nil {
-			return err
-		}
+		m.next, err = m.start()
 	}
-	for i := range rows {
-		if err := m.next(m.row, dst[i*m.Width:][:m.Width]); err != nil {
-			return err
-		}
-		m.row++
+	if err == nil {
+		err = m.next(m.row, dst)
 	}
-	return nil
+	if m.row++; err == nil {
+		return nil
+	}
+	if m.Rewind(); m.parts != nil { // the part has named itself
+		return err
+	}
+	return fmt.Errorf("%s: %w", m.Name, err)
 }
 
 // Rewind makes the next ReadRows start at row 0.
 func (m *Map) Rewind() { m.next, m.row = nil, 0 }
 
-// Close releases the file.
-func (m *Map) Close() error { return m.file.Close() }
-
-// Summary describes all the samples of a map.
-type Summary struct {
-	// Min and Max leave out no-data samples, and are 0 if there are no others.
-	Min, Max float64
-	NoData   int64
+// Close releases the files and buffers. A later ReadRows opens them again, and starts at row 0.
+func (m *Map) Close() (err error) {
+	if m.Rewind(); m.release != nil {
+		err = m.release()
+	}
+	for _, part := range m.parts {
+		err = errors.Join(err, part.Close())
+	}
+	return err
 }
 
-// Summary reads every row, from the first, and rewinds.
-func (m *Map) Summary() (Summary, error) {
-	m.Rewind()
-	defer m.Rewind()
-	var s Summary
-	lo, hi := math.Inf(1), math.Inf(-1)
-	row := make([]float64, m.Width)
-	for range m.Height {
-		if _, err := m.ReadRows(row); err != nil {
-			return Summary{}, err
-		}
-		for _, v := range row {
-			if math.IsNaN(v) {
-				s.NoData++
-			} else {
-				lo, hi = min(lo, v), max(hi, v)
-			}
-		}
+// Interpolate returns the height within a quad that is split from its first corner to its last. It is NaN if any
+// corner is.
+func Interpolate[T float32 | float64](c00, c10, c01, c11 T, u, v float64) float64 {
+	h00, h10, h01, h11 := float64(c00), float64(c10), float64(c01), float64(c11)
+	if math.IsNaN(h10 + h01) {
+		return math.NaN()
 	}
-	if lo <= hi {
-		s.Min, s.Max = lo, hi
+	if u >= v {
+		return h00 + float64(u*(h10-h00)) + float64(v*(h11-h10))
 	}
-	return s, nil
+	return h00 + float64(v*(h01-h00)) + float64(u*(h11-h01))
 }

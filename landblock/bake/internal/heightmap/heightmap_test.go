@@ -2,6 +2,7 @@ package heightmap
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"fmt"
 	"image"
@@ -16,28 +17,80 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/landblock/bake/internal/tifftest"
 )
 
 // hole stands for NaN in expected values, which must compare equal.
 const hole = -1e99
 
 func memory(name string, data []byte) source {
-	return source{bytes.NewReader(data), int64(len(data)), filepath.Join("absent", name)}
+	return source{readerAtCloser: unclosed{bytes.NewReader(data)}, size: int64(len(data)), name: name, base: name}
+}
+
+type unclosed struct{ io.ReaderAt }
+
+func (unclosed) Close() error { return nil }
+
+// zeros is a file of any size that holds nothing else.
+type zeros struct{}
+
+func (zeros) ReadAt(dst []byte, _ int64) (int, error) {
+	clear(dst)
+	return len(dst), nil
+}
+
+func blank(name string, size int64) source {
+	return source{readerAtCloser: unclosed{zeros{}}, size: size, name: name, base: name}
+}
+
+// folder writes files, given as names and contents in turn, and returns the paths of the height maps among them.
+func folder(t testing.TB, files ...string) (paths []string) {
+	dir := t.TempDir()
+	for i := 0; i < len(files); i += 2 {
+		path := filepath.Join(dir, files[i])
+		require.NoError(t, os.WriteFile(path, []byte(files[i+1]), 0o600))
+		if Handles(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// mustOpen opens and reads the maps that folder writes.
+func mustOpen(t *testing.T, files ...string) (*Map, []float64) {
+	t.Helper()
+	m, err := Open(t.Context(), folder(t, files...), Options{})
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, m.Close()) })
+	values, err := readAll(m)
+	require.NoError(t, err)
+	return m, values
+}
+
+func refusal(t *testing.T, files ...string) error {
+	_, err := Open(t.Context(), folder(t, files...), Options{})
+	return err
 }
 
 func load(name string, data []byte, opts Options) (*Map, []float64, error) {
-	m, err := open(memory(name, data), opts)
+	m, err := open(context.Background(), memory(name, data), opts)
 	if err != nil {
 		return nil, nil, err
 	}
+	values, err := readAll(m)
+	return m, values, err
+}
+
+func readAll(m *Map) ([]float64, error) {
 	values := make([]float64, m.Width*m.Height)
-	_, err = m.ReadRows(values)
+	_, err := m.ReadRows(values)
 	for i, v := range values {
 		if math.IsNaN(v) {
 			values[i] = hole
 		}
 	}
-	return m, values, err
+	return values, err
 }
 
 func mustLoad(t *testing.T, name string, data []byte, opts Options) (*Map, []float64) {
@@ -65,6 +118,9 @@ func ramps(t testing.TB, side int) map[string][]byte {
 	big := pack(binary.BigEndian, values...)
 	return map[string][]byte{
 		"N10E020.HGT": big, "a.r16": pack(binary.LittleEndian, values...), "a.asc": text,
+		"a.tif": tifftest.Image{Width: side, Height: side, BlockHeight: 2, Compression: tifftest.Deflate, Predictor: 3, Value: func(col, row, _ int) float64 {
+			return float64(values[row*side+col])
+		}}.Bytes(),
 		"a.png": encodePNG(t, &image.Gray16{Pix: big, Stride: 2 * side, Rect: image.Rect(0, 0, side, side)}),
 	}
 }
@@ -80,7 +136,7 @@ func TestEveryFormatReadsInBandsAndRewinds(t *testing.T) {
 		path := filepath.Join(t.TempDir(), name)
 		require.NoError(t, os.WriteFile(path, data, 0o600))
 		require.True(t, Handles(path))
-		m, err := Open(path, Options{})
+		m, err := Open(t.Context(), []string{path}, Options{})
 		require.NoError(t, err)
 		for range 2 {
 			band := make([]float64, 6)
@@ -93,7 +149,7 @@ func TestEveryFormatReadsInBandsAndRewinds(t *testing.T) {
 			assert.Equal(t, io.EOF, err)
 			m.Rewind()
 		}
-		s, err := m.Summary()
+		s, err := m.Summary(t.Context())
 		require.NoError(t, err)
 		assert.Equal(t, Summary{Min: 0, Max: 8}, s)
 		_, err = m.ReadRows(make([]float64, 4))
@@ -110,9 +166,9 @@ func TestReadingAllocatesFarLessThanTheMap(t *testing.T) {
 	for name, data := range ramps(t, side) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		m, err := open(memory(name, data), Options{ByteOrder: "little"})
+		m, err := open(t.Context(), memory(name, data), Options{ByteOrder: map[bool]string{true: "big", false: "little"}[extension(name) == ".hgt"]})
 		require.NoError(t, err)
-		_, err = m.Summary()
+		_, err = m.Summary(t.Context())
 		require.NoError(t, err)
 		runtime.ReadMemStats(&after)
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(side*side/2), name)
@@ -133,12 +189,10 @@ func TestHGTNameGivesMetresPerColumnAndRow(t *testing.T) {
 		m, _ := mustLoad(t, name, make([]byte, 8), Options{})
 		assert.InDeltaSlice(t, want, []float64{m.Spacing.Column, m.Spacing.Row}, 1)
 	}
-	narrow, err := open(source{nil, 2 * 1801 * 3601, "N59E010.hgt"}, Options{})
+	narrow, err := openHGT(blank("N59E010.hgt", 2*1801*3601), Options{})
 	require.NoError(t, err)
+	narrow.measure()
 	assert.InDelta(t, 31.47, narrow.Spacing.Column, 0.01)
-	for x := -math.Pi / 2; x < math.Pi/2; x += 0.01 {
-		require.InDelta(t, math.Cos(x), cosine(x), 1e-15)
-	}
 }
 
 func TestRawTakesSizeAndByteOrder(t *testing.T) {
@@ -174,7 +228,7 @@ func TestBadFilesAndOptionsAreNamed(t *testing.T) {
 		opts Options
 		want string
 	}{
-		{"a.tif", 8, Options{}, "not a height map"},
+		{"a.jpg", 8, Options{}, "not a height map"},
 		{"a.hgt", 0, Options{}, "empty"},
 		{"a.hgt", 2884800, Options{}, "truncated"},
 		{"a.hgt", 8, Options{Encoding: Terrarium}, "only to a PNG"},
@@ -186,19 +240,19 @@ func TestBadFilesAndOptionsAreNamed(t *testing.T) {
 		{"a.raw", 4 * MaxSide, Options{Height: 1}, "over the limit"},
 		{"a.raw", 8 * MaxSamples, Options{}, "over the limit"},
 	} {
-		_, err := open(source{nil, c.size, c.name}, c.opts)
+		_, err := open(t.Context(), blank(c.name, c.size), c.opts)
 		assert.ErrorContains(t, err, c.name+": ")
 		assert.ErrorContains(t, err, c.want)
 	}
-	_, err := Open(t.TempDir(), Options{})
+	_, err := Open(t.Context(), []string{t.TempDir()}, Options{})
 	assert.ErrorContains(t, err, "not a regular file")
 }
 
 func checkAnyInput(t *testing.T, name string, data []byte, opts Options) {
-	m, err := open(memory(name, data), opts)
+	m, err := open(t.Context(), memory(name, data), opts)
 	var s Summary
 	if err == nil {
-		s, err = m.Summary()
+		s, err = m.Summary(t.Context())
 	}
 	if err != nil {
 		require.False(t, strings.ContainsAny(err.Error(), "\r\n"), "%q", err)
@@ -206,7 +260,9 @@ func checkAnyInput(t *testing.T, name string, data []byte, opts Options) {
 		return
 	}
 	require.True(t, m.Spacing.Column >= 0 && m.Spacing.Row >= 0 && !math.IsInf(m.Spacing.Column+m.Spacing.Row, 0))
-	require.LessOrEqual(t, max(-s.Min, s.Max), MaxHeight)
+	require.LessOrEqual(t, max(-s.Min, s.Max), 1e7*MaxHeight)
+	require.Positive(t, m.Unit)
+	require.Equal(t, m.Unitless || isGround(s.Min*m.Unit, s.Max*m.Unit), m.CheckHeights(m.Unit, 0) == nil)
 }
 
 func FuzzHGTAndRaw(f *testing.F) {
@@ -215,6 +271,7 @@ func FuzzHGTAndRaw(f *testing.F) {
 		name = strings.NewReplacer("\n", "", "\r", "").Replace(name)
 		checkAnyInput(t, name+".hgt", data, Options{})
 		checkAnyInput(t, name+".raw", data, Options{Width: width, Height: height})
+		checkAnyInput(t, name+".r32", data, Options{Width: width})
 	})
 }
 
@@ -225,13 +282,25 @@ func BenchmarkSummary(b *testing.B) {
 			b.Run(fmt.Sprint(filepath.Ext(name)[1:], "/", side), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					m, err := open(memory(name, data), Options{})
+					m, err := open(b.Context(), memory(name, data), Options{})
 					require.NoError(b, err)
-					_, err = m.Summary()
+					_, err = m.Summary(b.Context())
 					require.NoError(b, err)
 				}
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*side*side), "ns/sample")
 			})
+		}
+	}
+}
+
+func TestAQuadIsTwoPlanesAndAHoleIfAnyCornerIs(t *testing.T) {
+	assert.InDelta(t, 2, Interpolate(0.0, 4, 8, 0, 0.75, 0.25), 0)
+	assert.InDelta(t, 4, Interpolate(0.0, 4, 8, 0, 0.25, 0.75), 0)
+	for hole := range 4 {
+		var c [4]float32
+		c[hole] = float32(math.NaN())
+		for _, u := range []float64{0, 1} {
+			assert.True(t, math.IsNaN(Interpolate(c[0], c[1], c[2], c[3], u, 1-u)), "corner %d", hole)
 		}
 	}
 }

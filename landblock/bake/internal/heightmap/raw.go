@@ -5,53 +5,82 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"math/bits"
 )
 
-// openRaw reads headerless unsigned 16-bit samples.
+// openRaw reads headerless samples: unsigned 16-bit integers, or 32-bit floats.
 func openRaw(src source, opts Options) (*Map, error) {
-	width, height, err := rawSize(src.size, int64(opts.Width), int64(opts.Height))
+	sampleBytes, err := rawSampleBytes(src, opts)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkSize(width, height); err != nil {
+	width, height, err := rawSize(src.size, sampleBytes, int64(opts.Width), int64(opts.Height))
+	if err != nil {
 		return nil, err
 	}
-	m := &Map{Width: int(width), Height: int(height), Unitless: true}
-	m.Spacing.Note = "a headerless file has no spacing of its own: give --spacing"
-	if opts.Width == 0 && opts.Height == 0 {
-		m.Notes = append(m.Notes, fmt.Sprintf("assumed %d x %d unsigned 16-bit samples; --raw-size gives another size", width, height))
+	m, err := newMap(width, height)
+	if err != nil {
+		return nil, err
 	}
-	var order binary.ByteOrder = binary.LittleEndian
-	switch opts.ByteOrder {
-	case "little":
-	case "big":
-		order = binary.BigEndian
-	case "":
-		if err := checkLittleEndian(src); err != nil {
+	m.Unitless, m.bare, m.Spacing.Note = true, sampleBytes == 2, "a headerless file has no spacing of its own: give --spacing"
+	if opts.Width == 0 && opts.Height == 0 {
+		m.note("assumed %d x %d %s samples; --raw-size gives another size", width, height, sampleName(sampleBytes))
+	}
+	if opts.ByteOrder == "" {
+		m.note("assumed little-endian samples; --byte-order big reads the other kind")
+		if err := checkRawOrder(src, sampleBytes); err != nil {
 			return nil, err
 		}
-		m.Notes = append(m.Notes, "assumed little-endian samples; --byte-order big reads the other kind")
-	default:
-		return nil, fmt.Errorf("unknown byte order %q: use little or big", opts.ByteOrder)
 	}
-	m.start = wordRows(src, m.Width, func(dst []float64, words []byte) {
+	order := byteOrder(opts.ByteOrder, binary.LittleEndian)
+	m.start = packedRows(src, int(sampleBytes)*m.Width, func(dst []float64, words []byte) {
 		for i := range dst {
-			dst[i] = float64(order.Uint16(words[2*i:]))
+			if sampleBytes == 2 {
+				dst[i] = float64(order.Uint16(words[2*i:]))
+			} else {
+				dst[i] = float64(math.Float32frombits(order.Uint32(words[4*i:])))
+			}
 		}
 	})
 	return m, nil
 }
 
-func rawSize(size, width, height int64) (int64, int64, error) {
-	samples := size / 2
+func sampleName(sampleBytes int64) string {
+	if sampleBytes == 2 {
+		return "16-bit"
+	}
+	return "32-bit float"
+}
+
+// rawSampleBytes goes by the file's ending, or else by a size that was given in full, or else by the samples.
+func rawSampleBytes(src source, opts Options) (int64, error) {
+	width, height := int64(opts.Width), int64(opts.Height)
+	switch ending := extension(src.base); {
+	case ending == ".r32":
+		return 4, nil
+	case ending == ".r16" || src.size%4 != 0:
+		return 2, nil
+	case width > 0 && height > 0 && src.size/4%width == 0 && src.size/4/width == height:
+		return 4, nil
+	case width > 0 && height > 0:
+		return 2, nil
+	}
+	data, err := excerpt(src)
+	// A few samples prove nothing, so they are floats only if no square of integers has their size.
+	if _, square := squareSide(src.size, 2); looksLikeFloats(data) && (len(data) >= 4*enoughSamples || !square && width+height == 0) {
+		return 4, err
+	}
+	return 2, err
+}
+
+func rawSize(size, sampleBytes, width, height int64) (int64, int64, error) {
+	samples, name := size/sampleBytes, sampleName(sampleBytes)
 	switch {
-	case size%2 != 0:
-		return 0, 0, fmt.Errorf("%d bytes is not whole 16-bit samples: the file is truncated, or 8-bit and must be exported as 16-bit", size)
+	case size%sampleBytes != 0:
+		return 0, 0, fmt.Errorf("%d bytes is not whole %s samples: the file is truncated, or 8-bit and must be exported as 16-bit", size, name)
 	case width == 0 && height == 0:
-		side, square := squareSide(size)
+		side, square := squareSide(size, sampleBytes)
 		if !square {
-			return 0, 0, fmt.Errorf("%d 16-bit samples are not a square: give --raw-size WIDTHxHEIGHT, unless the file is truncated", samples)
+			return 0, 0, fmt.Errorf("%d %s samples are not a square: give --raw-size WIDTHxHEIGHT, unless the file is truncated", samples, name)
 		}
 		return side, side, nil
 	case width == 0:
@@ -60,52 +89,21 @@ func rawSize(size, width, height int64) (int64, int64, error) {
 		height = samples / width
 	}
 	if width < 1 || height < 1 || samples%width != 0 || samples/width != height {
-		return 0, 0, fmt.Errorf("the file holds %d 16-bit samples, not the %d x %d of --raw-size", samples, width, height)
+		return 0, 0, fmt.Errorf("the file holds %d %s samples, not the %d x %d of --raw-size", samples, name, width, height)
 	}
 	return width, height, nil
 }
 
-// squareSide returns the side of the square of 16-bit samples that fills size bytes, if there is one.
-func squareSide(size int64) (int64, bool) {
-	side := int64(math.Sqrt(float64(size / 2)))
-	return side, 2*side*side == size
+// squareSide returns the side of the square of samples that fills size bytes, if there is one.
+func squareSide(size, sampleBytes int64) (int64, bool) {
+	side := int64(math.Sqrt(float64(size / sampleBytes)))
+	return side, sampleBytes*side*side == size
 }
 
-// checkLittleEndian refuses samples that are noise as little-endian and smooth ground as big-endian.
-func checkLittleEndian(src source) error {
-	const (
-		window = 1 << 20 // bytes judged, from the middle of the file
-		// Fewer samples prove nothing. Noise steps by 21,845 on average, and swapping the bytes of a
-		// step of one makes it 256.
-		enough, roughStep, ratio = 256, 256, 8
-	)
-	words := make([]byte, min(src.size, window))
-	if _, err := io.ReadFull(src.from((src.size-int64(len(words)))/4*2), words); err != nil {
-		return err
-	}
-	var little, big, steps, lowBits int64
-	for i := 2; i < len(words); i += 2 {
-		a, b := binary.LittleEndian.Uint16(words[i-2:]), binary.LittleEndian.Uint16(words[i:])
-		if a != b {
-			steps++
-		}
-		lowBits |= int64(b & 0xff)
-		little += int64(max(a, b) - min(a, b))
-		a, b = bits.ReverseBytes16(a), bits.ReverseBytes16(b)
-		big += int64(max(a, b) - min(a, b))
-	}
-	// With every low byte zero, this is 8-bit ground widened by a shift.
-	if lowBits != 0 && steps >= enough && little > roughStep*steps && little > ratio*big {
-		return fmt.Errorf("the samples look big-endian (neighbours differ by %d on average, against %d as little-endian): "+
-			"give --byte-order big, or little to insist", big/steps, little/steps)
-	}
-	return nil
-}
-
-// wordRows reads rows of width 16-bit words from the start of the file.
-func wordRows(src source, width int, convert func(dst []float64, words []byte)) func() (rowReader, error) {
+// packedRows reads rows of a fixed size from the start of the file.
+func packedRows(src source, rowBytes int, convert func(dst []float64, words []byte)) func() (rowReader, error) {
 	return func() (rowReader, error) {
-		in, words := src.from(0), make([]byte, 2*width)
+		in, words := src.whole(), make([]byte, rowBytes)
 		return func(row int, dst []float64) error {
 			if _, err := io.ReadFull(in, words); err != nil {
 				return fmt.Errorf("row %d: the file is truncated or unreadable: %v", row, err) //nolint:errorlint // io.EOF must not pass for the last row.

@@ -40,7 +40,6 @@ type Sheet struct {
 	// Exact is set if every sample is a corner of those quads.
 	Exact bool
 
-	name          string
 	source        *heightmap.Map
 	grid          landblock.Grid
 	across, down  axis
@@ -76,12 +75,12 @@ func (a *axis) blocks(side float64) (first, last int32) {
 }
 
 // New lays a map on a grid. Errors, here and later, name the map.
-func New(name string, m *heightmap.Map, grid landblock.Grid, at Placement) (*Sheet, error) {
+func New(m *heightmap.Map, grid landblock.Grid, at Placement) (*Sheet, error) {
 	a, b, height := grid.Split(at.Position)
-	s := &Sheet{name: name, source: m, grid: grid, scale: at.Scale, offset: height}
+	s := &Sheet{source: m, grid: grid, scale: at.Scale, offset: height}
 	s.across, s.down = axis{origin: a, spacing: at.Column, count: m.Width}, axis{origin: s.southward(b), spacing: at.Row, count: m.Height}
 	if err := s.fit(); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", m.Name, err)
 	}
 	s.across.step = grid.Side() / float64(s.Quads)
 	s.down.step = s.across.step
@@ -203,7 +202,7 @@ func (s *Sheet) hold(first, last int) error {
 			height := float64(value*s.scale) + s.offset
 			if math.Abs(height) > place.MaxHeight {
 				return fmt.Errorf("%s: column %d, row %d is %g m high, over the limit of %g: check --height-scale and the no-data value",
-					s.name, col, s.next, height, place.MaxHeight)
+					s.source.Name, col, s.next, height, place.MaxHeight)
 			}
 			row[col] = float32(height)
 		}
@@ -218,20 +217,7 @@ func (s *Sheet) sample(u, v float64) float32 {
 		return float32(math.NaN())
 	}
 	col, right, top, bottom := int(u), int(math.Ceil(u)), s.window[int(v)-s.first], s.window[int(math.Ceil(v))-s.first]
-	return float32(interpolate(top[col], top[right], bottom[col], bottom[right], u-math.Floor(u), v-math.Floor(v)))
-}
-
-// interpolate returns the height within a quad that is split from its first corner to its last. It is NaN if any
-// corner is.
-func interpolate(c00, c10, c01, c11 float32, u, v float64) float64 {
-	h00, h10, h01, h11 := float64(c00), float64(c10), float64(c01), float64(c11)
-	if math.IsNaN(h10 + h01) {
-		return math.NaN()
-	}
-	if u >= v {
-		return h00 + float64(u*(h10-h00)) + float64(v*(h11-h10))
-	}
-	return h00 + float64(v*(h01-h00)) + float64(u*(h11-h01))
+	return float32(heightmap.Interpolate(top[col], top[right], bottom[col], bottom[right], u-math.Floor(u), v-math.Floor(v)))
 }
 
 // BandAt returns the band under a point of the world.
@@ -248,5 +234,5 @@ func (s *Sheet) Height(p geom.Vec3) float64 {
 	x, z := a/s.across.step, max(top, min(s.southward(b)/s.down.step, top+float64(s.Quads)))
 	corner := func(x, z float64) float32 { return s.sample(s.across.locate(int64(x)), s.down.locate(int64(z))) }
 	x0, x1, z0, z1 := math.Floor(x), math.Ceil(x), math.Floor(z), math.Ceil(z)
-	return interpolate(corner(x0, z0), corner(x1, z0), corner(x0, z1), corner(x1, z1), x-x0, z-z0)
+	return heightmap.Interpolate(corner(x0, z0), corner(x1, z0), corner(x0, z1), corner(x1, z1), x-x0, z-z0)
 }

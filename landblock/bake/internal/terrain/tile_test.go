@@ -1,7 +1,6 @@
 package terrain
 
 import (
-	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -21,16 +20,4 @@ func TestAHoleCutsOnlyTheQuadsThatItEnters(t *testing.T) {
 	assert.Equal(t, 4, cuts(Hole{Min: low, Max: low, Radius: 1}), "a circle that only touches the next quads")
 	assert.Equal(t, 12, cuts(Hole{Min: low, Max: low, Radius: 1.4}), "a circle that stops short of the diagonal quads")
 	assert.Equal(t, 20, cuts(Hole{Min: low, Max: high, Radius: 0.01}), "a rounded rectangle")
-}
-
-func TestAQuadIsTwoPlanesAndAHoleIfAnyCornerIs(t *testing.T) {
-	assert.InDelta(t, 2, interpolate(0, 4, 8, 0, 0.75, 0.25), 0)
-	assert.InDelta(t, 4, interpolate(0, 4, 8, 0, 0.25, 0.75), 0)
-	for hole := range 4 {
-		var c [4]float32
-		c[hole] = float32(math.NaN())
-		for _, u := range []float64{0, 1} {
-			assert.True(t, math.IsNaN(interpolate(c[0], c[1], c[2], c[3], u, 1-u)), "corner %d", hole)
-		}
-	}
 }

@@ -37,7 +37,7 @@ func TestPNGEncodings(t *testing.T) {
 
 func TestColourWithoutAnEncodingNamesTheChoices(t *testing.T) {
 	for _, alpha := range []byte{255, 0} {
-		_, err := open(memory("a.png", colourRow(t, 1, 1, 1, alpha, 1, 1, 2, alpha)), Options{})
+		_, err := open(t.Context(), memory("a.png", colourRow(t, 1, 1, 1, alpha, 1, 1, 2, alpha)), Options{})
 		assert.ErrorContains(t, err, "row 0, column 1")
 		assert.ErrorContains(t, err, "--encoding grey (the red channel), terrain-rgb or terrarium")
 	}

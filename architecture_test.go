@@ -41,7 +41,7 @@ const ranks = `
 	geom
 	internal: atomicfile diskcache guard invariants kernel keylock pgtest redact wire
 	internal: bvh closed digest rng tomlfile
-	geom/shape internal/generation internal/persist
+	geom/shape internal/fingerprint internal/generation internal/persist
 	internal: narrow submerged
 	landblock
 	store
@@ -50,7 +50,7 @@ const ranks = `
 	landblock/pack
 	landblock/pack: packhttp packpatch
 	landblock/bake/internal: georef meshopt model pngrows polygon tiff tifftest words work
-	landblock/bake/internal: gltf heightmap obj place
+	landblock/bake/internal: gltf heightmap obj paint place
 	landblock/bake/internal/terrain
 	landblock/bake
 	internal/column

@@ -50,6 +50,7 @@ const ranks = `
 	landblock/pack
 	landblock/pack: packhttp packpatch
 	landblock/bake/internal: georef meshopt model pngrows polygon tiff tifftest words work
+	landblock/bake/internal: draco naming
 	landblock/bake/internal: gltf heightmap obj paint place
 	landblock/bake/internal/terrain
 	landblock/bake

@@ -37,7 +37,7 @@ type MeshReading struct {
 	Scale float64
 	// Up is the file's up axis. The mesh is turned to stand upright in the world.
 	Up landblock.Axis
-	// AllMeshes takes every drawn mesh, ignoring authored colliders and the names of cells and portals.
+	// AllMeshes takes every drawn mesh, ignoring authored colliders, levels of detail and the names of cells and portals.
 	AllMeshes bool
 	// AllowOutside lets a glTF file read buffers outside its own folder tree.
 	AllowOutside bool
@@ -119,7 +119,7 @@ func readModel(path string, r MeshReading) (*model.Model, error) {
 		return nil, fmt.Errorf("%s: not a mesh: the name must end in .obj, .gltf or .glb", path)
 	}
 	if strings.EqualFold(filepath.Ext(path), ".obj") {
-		return obj.Read(path)
+		return obj.Read(path, r.AllMeshes)
 	}
 	opts := gltf.Options{AllMeshes: r.AllMeshes, AllowOutside: r.AllowOutside, IsMarkerTree: markerNode.MatchString}
 	if !r.AllMeshes {

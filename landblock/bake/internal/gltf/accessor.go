@@ -21,8 +21,11 @@ const (
 const maxStride = 256
 
 var (
+	componentOne = map[integer]float64{
+		typeInt8: math.MaxInt8, typeUint8: math.MaxUint8, typeInt16: math.MaxInt16, typeUint16: math.MaxUint16, typeUint32: math.MaxUint32,
+	}
 	componentBytes = map[integer]integer{typeInt8: 1, typeUint8: 1, typeInt16: 2, typeUint16: 2, typeUint32: 4, typeFloat32: 4}
-	componentCount = map[string]integer{"SCALAR": 1, "VEC3": 3, "VEC4": 4}
+	componentCount = map[string]integer{"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 )
 
 // array is an accessor whose bounds have been checked.
@@ -30,7 +33,8 @@ type array struct {
 	data          []byte
 	count, stride int
 	componentType integer
-	normalized    bool
+	// one is what stands for 1 in a normalized accessor, and 0 in any other.
+	one float64
 }
 
 func (a *array) holdsIndices() bool {
@@ -51,23 +55,23 @@ func (a *array) index(i int) uint32 {
 // component returns component k of element i.
 func (a *array) component(i, k int) float64 {
 	element := a.data[i*a.stride:]
-	var value, one float64
+	var value float64
 	switch a.componentType {
 	case typeFloat32:
-		return float64(math.Float32frombits(binary.LittleEndian.Uint32(element[4*k:])))
+		value = float64(math.Float32frombits(binary.LittleEndian.Uint32(element[4*k:])))
 	case typeInt8:
-		value, one = float64(int8(element[k])), math.MaxInt8
+		value = float64(int8(element[k]))
 	case typeUint8:
-		value, one = float64(element[k]), math.MaxUint8
+		value = float64(element[k])
 	case typeInt16:
-		value, one = float64(int16(binary.LittleEndian.Uint16(element[2*k:]))), math.MaxInt16
+		value = float64(int16(binary.LittleEndian.Uint16(element[2*k:])))
 	case typeUint16:
-		value, one = float64(binary.LittleEndian.Uint16(element[2*k:])), math.MaxUint16
+		value = float64(binary.LittleEndian.Uint16(element[2*k:]))
 	default:
-		value, one = float64(binary.LittleEndian.Uint32(element[4*k:])), math.MaxUint32
+		value = float64(binary.LittleEndian.Uint32(element[4*k:]))
 	}
-	if a.normalized {
-		return max(value/one, -1)
+	if a.one != 0 {
+		return max(value/a.one, -1)
 	}
 	return value
 }
@@ -76,14 +80,27 @@ func (a *array) vec3(i int) geom.Vec3 {
 	return geom.V(a.component(i, 0), a.component(i, 1), a.component(i, 2))
 }
 
+func (acc *accessor) one() float64 {
+	if !acc.Normalized {
+		return 0
+	}
+	return componentOne[acc.ComponentType]
+}
+
+// accessor finds an accessor, which must be of the given type.
+func (s *storage) accessor(index integer, want string) (*accessor, error) {
+	acc, err := lookup(s.doc.Accessors, index, "accessor")
+	if err == nil && acc.Type != want {
+		return nil, fmt.Errorf("accessor %d is %.20q, not %s", index, acc.Type, want)
+	}
+	return acc, err
+}
+
 // array reads an accessor, which must be of the given type.
 func (s *storage) array(index integer, want string) (*array, error) {
-	acc, err := lookup(s.doc.Accessors, index, "accessor")
+	acc, err := s.accessor(index, want)
 	if err != nil {
 		return nil, err
-	}
-	if acc.Type != want {
-		return nil, fmt.Errorf("accessor %d is %.20q, not %s", index, acc.Type, want)
 	}
 	if s.arrays[index] == nil {
 		if s.arrays[index], err = s.resolve(acc); err != nil {
@@ -108,7 +125,7 @@ func (s *storage) resolve(acc *accessor) (*array, error) {
 			return nil, err
 		}
 	}
-	a.componentType, a.normalized = acc.ComponentType, acc.Normalized
+	a.componentType, a.one = acc.ComponentType, acc.one()
 	if acc.BufferView != nil && acc.Sparse == nil {
 		return a, nil
 	}

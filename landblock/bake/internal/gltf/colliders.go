@@ -1,100 +1,126 @@
 package gltf
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/terrane/terrane/landblock/bake/internal/model"
+	"github.com/terrane/terrane/landblock/bake/internal/naming"
 )
 
-// collider is a node's mesh, or one of the document's physics shapes placed by a node.
+// collider is a node that collides: as a physics extension's volume if it has one, else as a proxy if its role is
+// one, else as its meshes.
 type collider struct {
-	node *sceneNode
-	kind model.Kind // of the node's mesh
-	// shape is noShape for the node's mesh.
-	shape integer
+	node   *sceneNode
+	volume *volume
+	role   naming.Role
+	kind   model.Kind
 }
 
-const noShape = -1
+// verdict is what a node's names and extensions say of it.
+type verdict uint8
+
+const (
+	nothing   verdict = iota // it has no mesh, or is a marker
+	drawn                    // its mesh collides unless the file has authored colliders
+	authored                 // a collider, which makes the file's drawn meshes mere looks
+	doubtful                 // its mesh collides, and says nothing of the others
+	hidden                   // its name says that it is not solid
+	inTrigger                // its mesh shows a trigger
+	emptyHint                // it is named as a collider, and has no mesh
+)
+
+func (r *reader) judge(n *sceneNode) (collider, verdict) {
+	c, h, hasMesh := collider{node: n}, r.hintOf(n), len(n.parts) > 0
+	ifMesh := func(v verdict) verdict {
+		if hasMesh {
+			return v
+		}
+		return nothing
+	}
+	switch {
+	case n.isMarker || n.inMarkerTree:
+		return c, nothing
+	case r.opts.AllMeshes:
+		return c, ifMesh(drawn)
+	case n.excluded || h == hintNotSolid:
+		return c, ifMesh(hidden)
+	case n.solid != nil:
+		c.volume = n.solid
+		return c, authored
+	case h >= hintMesh && !hasMesh:
+		return c, emptyHint
+	case h == hintHull:
+		c.kind = model.KindHull
+		return c, authored
+	case h == hintMesh:
+		return c, authored
+	case n.triggerBody != nil:
+		return c, ifMesh(inTrigger)
+	case h == hintDoubtful:
+		return c, ifMesh(doubtful)
+	}
+	return c, ifMesh(drawn)
+}
 
 // chooseColliders takes the colliders that the author made if there are any, and else what is drawn.
-func (r *reader) chooseColliders(scene []sceneNode) []collider {
-	var drawn, authored []collider
-	var shapes, hinted, moving, hidden, empties int
+// Either way a proxy collides in place of its own mesh, and only the finest level of detail collides.
+func (r *reader) chooseColliders(scene []sceneNode) (chosen []collider) {
+	colliders, verdicts := make([]collider, len(scene)), make([]verdict, len(scene))
+	for i := range scene {
+		colliders[i], verdicts[i] = r.judge(&scene[i])
+	}
+	roles, hasAuthored := r.roles(scene, verdicts), slices.Contains(verdicts, authored)
+	var report naming.Report
+	var byVerdict [emptyHint + 1]naming.List
+	var moving naming.List
+	for i, c := range colliders {
+		v, collides := verdicts[i], false
+		switch {
+		case v == nothing:
+		case (v == drawn || v == doubtful) && roles[i] != naming.Drawn:
+			report.Add(roles[i], c.node.label())
+			c.role, collides = roles[i], roles[i].IsProxy()
+		case v == drawn && !hasAuthored:
+			collides = true
+		default:
+			byVerdict[v].Add(c.node.label())
+			collides = v == authored || v == doubtful
+		}
+		if collides {
+			chosen = append(chosen, c)
+		}
+		if c.volume != nil && c.node.moving {
+			moving.Add(c.node.label())
+		}
+	}
+
+	notes := byVerdict[authored].AppendNote(r.out.Notes, "authored colliders, from physics extensions or names such as -col")
+	notes = byVerdict[drawn].AppendNote(notes, "meshes left out because the file has authored colliders (--all-meshes takes every drawn mesh instead)")
+	if !hasAuthored {
+		notes = byVerdict[doubtful].AppendNote(notes, "names not taken for collider hints, so other meshes collide too (end them in -col if they are hints)")
+	}
+	notes = byVerdict[hidden].AppendNote(notes, "meshes left out by a -noimp, -navmesh or -occonly name (--all-meshes takes them)")
+	notes = byVerdict[inTrigger].AppendNote(notes, "meshes left out because they belong to triggers (--all-meshes takes them)")
+	notes = byVerdict[emptyHint].AppendNote(notes, "collider names left out because their nodes have no mesh")
+	notes = moving.AppendNote(notes, "colliders of moving bodies, taken as static where they stand")
+	r.out.Notes = report.AppendNotes(notes)
+	return chosen
+}
+
+// roles finds the proxies and the levels of detail among the meshes that may collide.
+func (r *reader) roles(scene []sceneNode, verdicts []verdict) []naming.Role {
+	if r.opts.AllMeshes {
+		return make([]naming.Role, len(scene))
+	}
+	nodes := make([]naming.Node, len(scene))
 	for i := range scene {
 		n := &scene[i]
-		switch {
-		case n.isMarker || n.inMarkerTree:
-			continue
-		case r.opts.AllMeshes:
-			if n.Mesh != nil {
-				drawn = append(drawn, collider{n, model.KindMesh, noShape})
-			}
-			continue
-		case n.excluded || hasHint(n.Name, "navmesh") || hasHint(n.Name, "occonly"):
-			if n.Mesh != nil {
-				hidden++
-			}
-			continue
+		if len(n.parts) > 0 {
+			nodes[i].Alias = r.doc.Meshes[*n.parts[0].Mesh].Name
 		}
-		kind, hasKind := r.hintedKind(n)
-		shape := n.physicsShape()
-		switch {
-		case shape != noShape:
-			authored = append(authored, collider{node: n, shape: shape})
-			shapes++
-			if n.motion != "" && n.motion != "static" {
-				moving++
-			}
-		case hasKind && n.Mesh != nil:
-			authored = append(authored, collider{n, kind, noShape})
-			hinted++
-		case hasKind:
-			empties++
-		case n.Mesh != nil:
-			drawn = append(drawn, collider{n, model.KindMesh, noShape})
-		}
+		nodes[i].Name, nodes[i].Parent = cmp.Or(n.Name, nodes[i].Alias), n.parent
+		nodes[i].HasMesh = verdicts[i] == drawn || verdicts[i] == doubtful || verdicts[i] == authored
 	}
-	r.noteCount(hidden, "meshes left out by a -noimp, -navmesh or -occonly name (--all-meshes takes them)")
-	r.noteCount(empties, "collider names left out because their nodes have no mesh")
-	r.noteCount(moving, "colliders of moving bodies, taken as static where they stand")
-	if len(authored) == 0 {
-		return drawn
-	}
-	r.note(fmt.Sprintf("authored colliders used: %d from OMI_physics_shape and %d from names such as -col; "+
-		"%d other drawn meshes do not collide (--all-meshes takes every drawn mesh instead)", shapes, hinted, len(drawn)))
-	return authored
-}
-
-func (r *reader) noteCount(count int, what string) {
-	if count > 0 {
-		r.note(fmt.Sprintf("%s: %d", what, count))
-	}
-}
-
-// hintedKind reads Godot's collider hints from the name of a node, or else of its mesh.
-func (r *reader) hintedKind(n *sceneNode) (model.Kind, bool) {
-	names := [2]string{n.Name}
-	if n.Mesh != nil {
-		names[1] = r.doc.Meshes[*n.Mesh].Name
-	}
-	for _, name := range names {
-		switch {
-		case hasHint(name, "convcol") || hasHint(name, "convcolonly"):
-			return model.KindHull, true
-		case hasHint(name, "col") || hasHint(name, "colonly"):
-			return model.KindMesh, true
-		}
-	}
-	return 0, false
-}
-
-// hasHint reports whether name ends in -hint, _hint or $hint, in any case, before any copy number such as .001.
-func hasHint(name, hint string) bool {
-	// Many nodes may share one mesh's name, so the time spent on it is bounded.
-	const longestEnding = 64
-	name = strings.TrimRight(name[max(0, len(name)-longestEnding):], "0123456789._ ")
-	at := len(name) - len(hint)
-	return at > 0 && strings.EqualFold(name[at:], hint) && slices.Contains([]byte("-_$"), name[at-1])
+	return naming.Resolve(nodes)
 }

@@ -24,12 +24,21 @@ type document struct {
 	Nodes              []node
 	Meshes             []mesh
 	Materials          []struct{ Name string }
+	Skins              []skin
 	Accessors          []accessor
 	BufferViews        []bufferView
 	Buffers            []buffer
 	Extensions         struct {
-		Physics struct{ Shapes []shape } `json:"OMI_physics_shape"`
+		OMIShapes shapeList `json:"OMI_physics_shape"`
+		KHRShapes shapeList `json:"KHR_implicit_shapes"`
+		// EarlyShapes is what drafts called KHR_implicit_shapes.
+		EarlyShapes shapeList    `json:"KHR_collision_shapes"`
+		OMIBodies   materialList `json:"OMI_physics_body"`
+		KHRBodies   materialList `json:"KHR_physics_rigid_bodies"`
 	}
+
+	// parents has an entry for each node: its parent, or -1.
+	parents []integer
 }
 
 type node struct {
@@ -39,10 +48,11 @@ type node struct {
 	Matrix, Translation, Rotation, Scale, Weights []float64
 	Extras                                        json.RawMessage
 	Extensions                                    struct {
-		Instancing *struct{ Attributes instanceAttributes } `json:"EXT_mesh_gpu_instancing"`
-		Body       *body                                    `json:"OMI_physics_body"`
-		// Shape is how early versions of the physics extensions gave a collider.
-		Shape *shapeRef `json:"OMI_physics_shape"`
+		Instancing *struct{ Attributes attributes } `json:"EXT_mesh_gpu_instancing"`
+		OMIBody    *body                            `json:"OMI_physics_body"`
+		KHRBody    *body                            `json:"KHR_physics_rigid_bodies"`
+		// OMIShape is how early versions of the OMI extensions gave a collider.
+		OMIShape *volume `json:"OMI_physics_shape"`
 	}
 }
 
@@ -53,12 +63,16 @@ type mesh struct {
 }
 
 type primitive struct {
-	Attributes              struct{ Position *integer }
+	Attributes              attributes
+	Targets                 []struct{ Position *integer }
 	Indices, Mode, Material *integer
 	Extensions              struct {
-		Draco *struct{} `json:"KHR_draco_mesh_compression"`
+		Draco *dracoPrimitive `json:"KHR_draco_mesh_compression"`
 	}
 }
+
+// attributes are indices by name, such as POSITION.
+type attributes map[string]integer
 
 type accessor struct {
 	BufferView                       *integer

@@ -135,10 +135,6 @@ func TestEachTriangleHasItsPrimitivesMaterial(t *testing.T) {
 	assert.Len(t, m.Meshes, 3, "meshes of one material each are shared")
 }
 
-func TestDeformationIsNoted(t *testing.T) {
-	assert.Len(t, square().roots(`{"mesh":0,"skin":0,"weights":[1]}`, `{"mesh":0,"skin":0}`).read(t, Options{}).Notes, 2)
-}
-
 // BenchmarkDecode reads a grid at two sizes. Bytes a second, and bytes allocated a byte, should not worsen.
 func BenchmarkDecode(b *testing.B) {
 	for _, side := range []uint32{170, 540} {

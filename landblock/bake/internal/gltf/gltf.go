@@ -16,7 +16,7 @@ import (
 
 // Options say what to take from a file. Messages call them by their flags: --all-meshes and --allow-outside.
 type Options struct {
-	// AllMeshes takes every drawn mesh and ignores authored colliders and name hints.
+	// AllMeshes takes every drawn mesh and ignores authored colliders and triggers, and what names say of collision.
 	AllMeshes bool
 	// AllowOutside lets buffers lie outside the file's own folder tree.
 	AllowOutside bool
@@ -42,11 +42,13 @@ func Read(path string, opts Options) (*model.Model, error) {
 
 // reader builds one model.
 type reader struct {
-	doc  *document
-	opts Options
-	data *storage
-	out  model.Model
+	doc       *document
+	opts      Options
+	data      *storage
+	out       model.Model
+	meshNames []meshName
 	meshCache
+	skeleton skeleton
 }
 
 func decode(file *io.SectionReader, folder string, opts Options) (*model.Model, error) {
@@ -58,13 +60,16 @@ func decode(file *io.SectionReader, folder string, opts Options) (*model.Model, 
 	if err != nil {
 		return nil, err
 	}
-	r := reader{doc: doc, opts: opts, meshCache: newMeshCache()}
+	r := reader{doc: doc, opts: opts, meshNames: readMeshNames(doc), meshCache: newMeshCache(), skeleton: newSkeleton()}
 	r.data = newStorage(doc, bin, folder, opts.AllowOutside, file.Size())
 	if err := r.checkExtensions(); err != nil {
 		return nil, err
 	}
 	scene, err := r.walkScene()
 	if err != nil {
+		return nil, err
+	}
+	if err := r.addMarkers(scene); err != nil {
 		return nil, err
 	}
 	if err := r.place(r.chooseColliders(scene)); err != nil {

@@ -2,169 +2,185 @@ package gltf
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"math"
 
-	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
 )
 
-// body is OMI_physics_body on a node.
+// body is KHR_physics_rigid_bodies or OMI_physics_body on a node.
 type body struct {
-	Collider *shapeRef
-	Motion   struct{ Type string }
-	// Type is where early versions kept the motion, or "trigger".
+	Collider, Trigger *volume
+	// Motion has a Type only in OMI_physics_body.
+	Motion *struct{ Type string }
+	// Type is where early versions of OMI_physics_body kept the motion, or "trigger".
 	Type string
 }
 
-type shapeRef struct{ Shape *integer }
+// volume is a collider or a trigger.
+type volume struct {
+	Geometry struct {
+		Shape, Mesh, Node *integer
+		ConvexHull        bool
+	}
+	// Shape is where OMI_physics_body has it, as did drafts of KHR_physics_rigid_bodies.
+	Shape           *integer
+	PhysicsMaterial *integer
 
-// shape is an entry of OMI_physics_shape.
-type shape struct {
-	Type                                            string
-	Box, Sphere, Capsule, Cylinder, Convex, Trimesh dimensions
+	khr bool
 }
 
-type dimensions struct {
-	Size                                    []float64
-	Radius, RadiusTop, RadiusBottom, Height *float64
-	Mesh                                    *integer
+type materialList struct{ PhysicsMaterials []physicsMaterial }
+
+type physicsMaterial struct {
+	Name            string
+	DynamicFriction *float64
 }
 
-func (b *body) motion() string {
-	if b == nil {
-		return ""
-	}
-	return cmp.Or(b.Motion.Type, b.Type)
-}
+const (
+	defaultFriction = 0.6
+	maxFriction     = 1e6
+)
 
-// physicsShape returns the solid shape that a node places, or noShape. Triggers are not solid.
-func (n *sceneNode) physicsShape() integer {
-	switch ext := &n.Extensions; {
-	case ext.Body != nil && ext.Body.Collider != nil:
-		return or(ext.Body.Collider.Shape, noShape)
-	case ext.Shape != nil && n.motion != "trigger":
-		return or(ext.Shape.Shape, noShape)
-	}
-	return noShape
-}
+func (v *volume) shape() integer { return or(cmp.Or(v.Geometry.Shape, v.Shape), -1) }
 
-// shape returns one of the document's physics shapes as an instance that is yet to be placed.
-func (r *reader) shape(index integer) (model.Instance, error) {
-	s, err := lookup(r.doc.Extensions.Physics.Shapes, index, "physics shape")
-	if err != nil {
-		return model.Instance{}, err
-	}
-	in := model.Instance{Mesh: model.NoMesh}
-	switch s.Type {
-	case "box":
-		in.Kind = model.KindBox
-		in.HalfExtents, err = s.Box.halfExtents()
-	case "sphere":
-		in.Kind, in.Radius = model.KindSphere, or(s.Sphere.Radius, 0.5)
-		err = checkLengths(in.Radius)
-	case "capsule":
-		err = r.roundShape(&in, index, s.Capsule, true)
-	case "cylinder":
-		err = r.roundShape(&in, index, s.Cylinder, false)
-	case "convex":
-		in.Kind = model.KindHull
-		err = r.setMesh(&in, or(s.Convex.Mesh, -1))
-	case "trimesh":
-		err = r.setMesh(&in, or(s.Trimesh.Mesh, -1))
-	default:
-		err = fmt.Errorf("type %.40q is not supported: --all-meshes takes the drawn meshes instead", s.Type)
-	}
-	if err != nil {
-		return model.Instance{}, fmt.Errorf("physics shape %d: %w", index, err)
-	}
-	return in, nil
-}
-
-func (d dimensions) halfExtents() (geom.Vec3, error) {
-	switch {
-	case d.Size == nil:
-		return geom.V(0.5, 0.5, 0.5), nil
-	case len(d.Size) != 3:
-		return geom.Vec3{}, fmt.Errorf("size has %d numbers, not 3", len(d.Size))
-	}
-	return vec3(d.Size).Scale(0.5), checkLengths(d.Size...)
-}
-
-func checkLengths(lengths ...float64) error {
-	for _, x := range lengths {
-		if x < 0 || x > model.MaxCoordinate {
-			return fmt.Errorf("a length of %g is negative, or over the limit of %g", x, model.MaxCoordinate)
-		}
-	}
-	return nil
-}
-
-// roundShape makes a capsule or a cylinder, or the hull of one that tapers.
-func (r *reader) roundShape(in *model.Instance, index integer, d dimensions, capsule bool) error {
-	radius := or(d.Radius, 0.5)
-	top, bottom, height := or(d.RadiusTop, radius), or(d.RadiusBottom, radius), or(d.Height, 2)
-	if err := checkLengths(top, bottom, height); err != nil {
-		return err
-	}
-	if capsule {
-		// With one radius, as Godot writes it, the height includes the caps. With two it does not.
-		if d.Radius != nil && d.RadiusTop == nil && d.RadiusBottom == nil {
-			height = max(0, height-float64(2*radius))
-		} else {
-			height = or(d.Height, 1)
-		}
-	}
-	if top == bottom {
-		if in.Kind, in.Radius, in.HalfHeight = model.KindCylinder, top, float64(height/2); capsule {
-			in.Kind = model.KindCapsule
-		}
+// filled returns the volume, marked with its extension, or nil if it only gathers the volumes of its children.
+func (v *volume) filled(khr bool) *volume {
+	if v == nil || v.shape() == -1 && v.Geometry.Mesh == nil && v.Geometry.Node == nil {
 		return nil
 	}
-	if _, made := r.byShape[index]; !made {
-		points := appendEnd(appendEnd(nil, float64(height/2), top, capsule), float64(-height/2), bottom, capsule)
-		for _, p := range points {
-			if !p.Within(model.MaxCoordinate) {
-				return errors.New("it is too large")
-			}
-		}
-		r.byShape[index] = r.addMesh(model.Mesh{Vertices: points})
-		r.note("tapered cylinders and capsules are approximated by convex hulls")
-	}
-	in.Kind, in.Mesh = model.KindHull, r.byShape[index]
-	return nil
+	v.khr = khr
+	return v
 }
 
-// appendEnd adds points on a disc, or a ball, centred on the Y axis.
-func appendEnd(points []geom.Vec3, y, radius float64, ball bool) []geom.Vec3 {
-	ring := func(circle []geom.Vec3, y, radius float64) {
-		for _, p := range circle {
-			points = append(points, geom.V(float64(p.X*radius), y, float64(p.Z*radius)))
-		}
-	}
-	if !ball {
-		ring(unitCircle(32), y, radius)
-		return points
-	}
-	slant := float64(radius * math.Sqrt2 / 2)
-	ring(unitCircle(16), y, radius)
-	ring(unitCircle(8), y+slant, slant)
-	ring(unitCircle(8), y-slant, slant)
-	return append(points, geom.V(0, y+radius, 0), geom.V(0, y-radius, 0))
+func (n *node) hasPhysics() bool {
+	return n.Extensions.KHRBody != nil || n.Extensions.OMIBody != nil || n.Extensions.OMIShape != nil
 }
 
-// unitCircle returns a power of two of evenly spaced points. Halving arcs needs only square roots,
-// which are the same on every CPU.
-func unitCircle(sides int) []geom.Vec3 {
-	if sides <= 4 {
-		return []geom.Vec3{geom.V(1, 0, 0), geom.V(0, 0, 1), geom.V(-1, 0, 0), geom.V(0, 0, -1)}
+// bodyState is what the physics extensions make of a node.
+type bodyState struct {
+	// solid and trigger are the node's own volumes, or nil.
+	solid, trigger *volume
+	// triggerBody is the node of the trigger that this one is part of, or nil. A trigger's volumes are often its children.
+	triggerBody *node
+	moving      bool
+}
+
+// enterBody turns the state of a node's parent into its own. IsTriggerMesh says that a trigger takes its shape from it.
+func (s *bodyState) enterBody(n *node, isTriggerMesh bool) {
+	b, khr := cmp.Or(n.Extensions.KHRBody, n.Extensions.OMIBody, &body{}), n.Extensions.KHRBody != nil
+	motion := b.Type
+	if b.Motion != nil {
+		motion = cmp.Or(b.Motion.Type, motion, "dynamic")
 	}
-	coarse := unitCircle(sides / 2)
-	circle := make([]geom.Vec3, 0, sides)
-	for i, p := range coarse {
-		between := p.Add(coarse[(i+1)%len(coarse)])
-		circle = append(circle, p, between.Scale(1/between.Len()))
+	s.solid, s.trigger = b.Collider.filled(khr), b.Trigger.filled(khr)
+	switch {
+	case b.Trigger != nil && s.trigger == nil || motion == "trigger":
+		s.triggerBody = n
+	case b.Trigger != nil || isTriggerMesh:
+		s.triggerBody = cmp.Or(s.triggerBody, n)
+	case b.Collider != nil || motion != "":
+		s.triggerBody = nil
 	}
-	return circle
+	if motion != "" {
+		s.moving = motion != "static"
+	}
+	if early := n.Extensions.OMIShape.filled(false); s.triggerBody != nil {
+		s.trigger = cmp.Or(s.trigger, early)
+	} else {
+		s.solid = cmp.Or(s.solid, early)
+	}
+}
+
+// triggerMeshes finds the nodes that triggers take their shapes from.
+func (d *document) triggerMeshes() map[integer]bool {
+	found := map[integer]bool{}
+	for i := range d.Nodes {
+		if b := d.Nodes[i].Extensions.KHRBody; b != nil && b.Trigger != nil && b.Trigger.Geometry.Node != nil {
+			found[*b.Trigger.Geometry.Node] = true
+		}
+	}
+	return found
+}
+
+// planVolume places a collider, with its physics material.
+func (r *reader) planVolume(n *sceneNode, v *volume) ([]placement, error) {
+	placements, err := r.planGeometry(n, v)
+	if err != nil {
+		return nil, err
+	}
+	material, err := r.physicsMaterial(v)
+	if err != nil {
+		return nil, err
+	}
+	looks := ""
+	if len(n.parts) == 1 {
+		source := &r.doc.Meshes[*n.parts[0].Mesh]
+		if err := r.data.reserve(bytesPerStep * int64(len(source.Primitives))); err != nil {
+			return nil, err
+		}
+		looks, _ = r.soleMaterial(source)
+	}
+	for i := range placements {
+		in := &placements[i].what
+		if in.Mesh == model.NoMesh || r.out.Meshes[in.Mesh].Materials == nil {
+			in.Material = cmp.Or(in.Material, looks)
+		}
+		if material != nil {
+			in.Material = cmp.Or(material.Name, in.Material)
+			in.Friction, in.HasFriction = float32(or(material.DynamicFriction, defaultFriction)), true
+		}
+	}
+	return placements, nil
+}
+
+// physicsMaterial returns nil for a collider that has none.
+func (r *reader) physicsMaterial(v *volume) (*physicsMaterial, error) {
+	index, materials := or(v.PhysicsMaterial, -1), r.doc.Extensions.OMIBodies.PhysicsMaterials
+	if index == -1 {
+		return nil, nil
+	}
+	if v.khr {
+		materials = r.doc.Extensions.KHRBodies.PhysicsMaterials
+	}
+	material, err := lookup(materials, index, "physics material")
+	if err != nil {
+		return nil, err
+	}
+	if friction := or(material.DynamicFriction, 0); friction < 0 || friction > maxFriction {
+		return nil, fmt.Errorf("physics material %d: a friction of %g is not from 0 to %g", index, friction, maxFriction)
+	}
+	return material, nil
+}
+
+func (r *reader) planGeometry(n *sceneNode, v *volume) ([]placement, error) {
+	if index := v.shape(); index != -1 {
+		p, err := r.shape(index, v.khr)
+		if p.frame = n.world; v.Geometry.ConvexHull && p.what.Kind == model.KindMesh && !p.endlessX && !p.endlessZ {
+			p.what.Kind = model.KindHull
+		}
+		return []placement{p}, err
+	}
+	parts, err := r.geometryParts(n, v)
+	if err != nil {
+		return nil, err
+	}
+	if v.Geometry.ConvexHull {
+		return r.planParts(parts, n.world, model.KindHull)
+	}
+	return r.planParts(parts, n.world, model.KindMesh)
+}
+
+// geometryParts returns the meshes of a volume that is not a shape. A node lends its meshes, but not its own transform.
+func (r *reader) geometryParts(n *sceneNode, v *volume) ([]part, error) {
+	switch mesh := v.Geometry.Mesh; {
+	case mesh != nil && n.Mesh != nil && *mesh == *n.Mesh:
+		return n.parts, nil // in the node's own pose
+	case mesh != nil:
+		return []part{{node: &node{Mesh: mesh}, local: model.Identity()}}, nil
+	}
+	source, err := lookup(r.doc.Nodes, *v.Geometry.Node, "node")
+	if err != nil {
+		return nil, fmt.Errorf("geometry: %w", err)
+	}
+	return r.gather(nil, source, model.Identity(), 1)
 }

@@ -28,8 +28,14 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		"line 6, column 10: not valid glTF":    square().set("nodes", "[,]"),
 		"nodes.name: found number":             square().roots(`{"name":1}`),
 		`nodes.mesh: found "0.5"`:              square().roots(`{"mesh":0.5}`),
-		"Draco are not read: export without":   square().set("extensionsRequired", `["KHR_draco_mesh_compression"]`),
-		"primitive 0: meshes compressed with":  sparseSquare(true).replace("meshes", `"indices"`, `"extensions":{"KHR_draco_mesh_compression":{}},"indices"`),
+		"requires OMI_collider, whose":         square().set("extensionsRequired", `["OMI_collider"]`),
+		"compression: the data does not start": dracoMesh(t, "standard-previous").replace("meshes", `"bufferView":2`, `"bufferView":0`),
+		"physics material 0 does not exist":    khr(`{"shape":0}`, `{"type":"box"}`).replace("nodes", `"geometry"`, `"physicsMaterial":0,"geometry"`),
+		"geometry: node 9 does not exist":      khr(`{"node":9}`, ""),
+		"node 0: skin 0 does not exist":        square().roots(`{"mesh":0,"skin":0}`),
+		"names joint 1, but its skin has 1":    skinned().replace("skins", "[1,2]", "[1]"),
+		"morph target 0 has 3 elements":        morphed().replace("accessors", `"count":4,"name"`, `"count":3,"name"`),
+		"its attributes lack POSITION":         sparseSquare(true).replace("meshes", `"indices"`, `"extensions":{"KHR_draco_mesh_compression":{}},"indices"`),
 		`requires the extension "EXT_bend"`:    square().set("extensionsRequired", `["EXT_bend"]`),
 		"scene 3 does not exist":               square().set("scene", "3"),
 		`node 0 "a": mesh -1 does not exist`:   square().roots(`{"name":"a","mesh":-1}`),
@@ -95,6 +101,7 @@ func TestBlowUpsAreRefusedBeforeAllocating(t *testing.T) {
 		{forest(square(), 30, 100_000), "times the input"},
 		{forest(strip(30_000), 1, 100_000), "triangles after instancing"},
 		{strip(90_000_000), "times the input"},
+		{dracoBomb(), "times the input"},
 		{strip(1 << 30), "for one array"},
 		{meshoptSquare("EXT_meshopt_compression").replace("bufferViews", `"count":4`, `"count":400000000`), "times the input"},
 	} {
@@ -105,6 +112,25 @@ func TestBlowUpsAreRefusedBeforeAllocating(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		assert.ErrorContains(t, err, c.want)
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(8<<20), c.want)
+	}
+}
+
+func TestWorkThatASmallFileRepeatsIsRefused(t *testing.T) {
+	const n = 1500
+	list := func(format string) string {
+		items := make([]string, n)
+		for i := range items {
+			items[i] = strings.ReplaceAll(format, "#", fmt.Sprint(i+1))
+		}
+		return strings.Join(items, ",")
+	}
+	collider := `{"extensions":{"KHR_physics_rigid_bodies":{"collider":{"geometry":{"node":0}}}}}`
+	for name, f := range map[string]*fixture{
+		"one tree for many colliders": square().set("nodes", `[{"children":[`+list("#")+`]},`+list(collider)+`]`),
+		"one mesh in many poses":      square().set("nodes", `[`+list(`{"mesh":0,"weights":[#]}`)+`]`).set("meshes", `[{"primitives":[`+list("{}")+`]}]`),
+	} {
+		_, err := decodeBytes(f.set("scenes", "[]").glb(), Options{})
+		assert.ErrorContains(t, err, "times the input", name)
 	}
 }
 
@@ -150,6 +176,9 @@ func FuzzDecode(f *testing.F) {
 	seeds := squares()
 	seeds["instanced"], seeds["hints"] = instanced(), named("a-convcol", "cell")
 	seeds["cylinder"] = withShape(`{"type":"cylinder","cylinder":{"radius":2,"height":6}}`)
+	seeds["skinned"], seeds["morphed"], seeds["draco"] = skinned(), morphed(), dracoMesh(f, "standard-parallelogram")
+	seeds["carried"], seeds["triggers"] = carried("cell", "a_LOD0", "a_LOD1", "USP_a", "UCP_a"), compoundTrigger()
+	seeds["plane"], seeds["node"] = khr(`{"shape":0}`, `{"type":"plane"}`), khr(`{"node":2,"convexHull":true}`, "")
 	for _, seed := range seeds {
 		f.Add(seed.text(""), seed.bin)
 	}

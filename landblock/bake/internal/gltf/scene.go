@@ -3,28 +3,50 @@ package gltf
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
+	"github.com/terrane/terrane/landblock/bake/internal/naming"
 )
 
 const maxDepth = 4096
 
-var errTransformRange = fmt.Errorf("its transform is not finite, or is over the limit of %g", model.MaxCoordinate)
+var (
+	errTransformRange = fmt.Errorf("its transform is not finite, or is over the limit of %g", model.MaxCoordinate)
+	errTooDeep        = fmt.Errorf("nesting is over the limit of %d deep", maxDepth)
+)
 
 // sceneNode is a node of the scene, with what it inherits.
 type sceneNode struct {
 	*node
 	index integer
-	world model.Affine
-	// marker is the nearest marker at or above the node, or -1.
-	marker   int
-	isMarker bool
-	// inMarkerTree is set at and under a marker whose children do not collide.
-	inMarkerTree bool
-	// excluded is set under a -noimp name, and motion is that of the nearest physics body.
+	// parent is a place in the list of the scene's nodes, or -1, and order counts the nodes that were visited before.
+	parent, order int
+	world         model.Affine
+	// parts are the node's mesh, or those of the children that carry it.
+	parts []part
+	// isMarker is set if the caller claimed the node, and inMarkerTree at and under a marker whose children do not collide.
+	isMarker, inMarkerTree bool
+	// excluded is set at and under a -noimp name.
 	excluded bool
-	motion   string
+	bodyState
+}
+
+// part is a node with a mesh that belongs to a node of the scene: to itself, to its parent, or to a collider.
+type part struct {
+	*node
+	order int
+	// local is its transform in the axes of the node that it belongs to.
+	local model.Affine
+}
+
+// label names the node in a note.
+func (n *sceneNode) label() string {
+	if n.Name == "" {
+		return fmt.Sprint("node ", n.index)
+	}
+	return naming.Quote(n.Name)
 }
 
 func (n *sceneNode) wrap(err error) error {
@@ -34,15 +56,15 @@ func (n *sceneNode) wrap(err error) error {
 	return fmt.Errorf("node %d %.60q: %w", n.index, n.Name, err)
 }
 
-// walkScene lists the nodes of the default scene, parents first, and records the markers among them.
+// walkScene lists the nodes of the default scene, parents first.
 func (r *reader) walkScene() ([]sceneNode, error) {
 	roots, err := r.sceneRoots()
 	if err != nil {
 		return nil, err
 	}
-	w := walker{reader: r, visited: make([]bool, len(r.doc.Nodes))}
+	w := walker{reader: r, visited: make([]bool, len(r.doc.Nodes)), triggerMeshes: r.doc.triggerMeshes()}
 	for _, root := range roots {
-		if err := w.visit(root, &sceneNode{world: model.Identity(), marker: -1}, 1); err != nil {
+		if err := w.visit(root, -1, 1, false); err != nil {
 			return nil, err
 		}
 	}
@@ -77,14 +99,12 @@ func (r *reader) sceneRoots() ([]integer, error) {
 	return parentless, nil
 }
 
-// checkHierarchy makes sure that the nodes form trees, and returns their roots.
+// checkHierarchy makes sure that the nodes form trees, records their parents, and returns the roots.
 // Shared children would let a small file place exponentially many meshes.
 func (d *document) checkHierarchy() ([]integer, error) {
 	const none = -1
-	parent := make([]integer, len(d.Nodes))
-	for i := range parent {
-		parent[i] = none
-	}
+	parent := slices.Repeat([]integer{none}, len(d.Nodes))
+	d.parents = parent
 	for i := range d.Nodes {
 		for _, child := range d.Nodes[i].Children {
 			if _, err := lookup(d.Nodes, child, "node"); err != nil {
@@ -116,68 +136,85 @@ func (d *document) checkHierarchy() ([]integer, error) {
 
 type walker struct {
 	*reader
-	visited []bool
-	nodes   []sceneNode
+	visited       []bool
+	visits        int
+	triggerMeshes map[integer]bool
+	nodes         []sceneNode
 }
 
-func (w *walker) visit(index integer, parent *sceneNode, depth int) error {
+// visit adds a node and those under it. One that only carries its parent's mesh becomes a part of the parent.
+func (w *walker) visit(index integer, parent, depth int, carrier bool) error {
 	source, err := lookup(w.doc.Nodes, index, "node")
 	if err != nil {
 		return fmt.Errorf("scene: %w", err)
 	}
-	n := *parent
-	n.node, n.index = source, index
+	n := sceneNode{world: model.Identity()}
+	if parent >= 0 {
+		n = w.nodes[parent]
+	}
+	n.node, n.index, n.parent, n.order, n.parts = source, index, parent, w.visits, nil
 	switch {
 	case w.visited[index]:
 		return n.wrap(errors.New("it is in the scene twice"))
 	case depth > maxDepth:
-		return n.wrap(fmt.Errorf("nesting is over the limit of %d deep", maxDepth))
+		return n.wrap(errTooDeep)
 	}
-	w.visited[index] = true
-	if err := w.enter(&n); err != nil {
+	w.visited[index], w.visits = true, w.visits+1
+	local, err := w.enter(&n)
+	if err != nil {
 		return n.wrap(err)
 	}
+	if carrier {
+		w.nodes[parent].parts = append(w.nodes[parent].parts, part{n.node, n.order, local})
+		return nil
+	}
+	self, hasCarriers := len(w.nodes), w.hasCarriers(n.node)
 	w.nodes = append(w.nodes, n)
 	for _, child := range n.Children {
-		if err := w.visit(child, &n, depth+1); err != nil {
+		if err := w.visit(child, self, depth+1, hasCarriers && w.isBareMesh(child)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// enter turns what n inherited from its parent into its own.
-func (w *walker) enter(n *sceneNode) error {
+// enter turns what n inherited from its parent into its own, and returns its local transform.
+func (w *walker) enter(n *sceneNode) (model.Affine, error) {
 	local, err := n.localTransform()
 	if err != nil {
-		return err
+		return local, err
 	}
 	if n.world = n.world.Mul(local); !n.world.InRange() {
-		return errTransformRange
+		return local, errTransformRange
 	}
 	if n.Mesh != nil {
 		if _, err := lookup(w.doc.Meshes, *n.Mesh, "mesh"); err != nil {
-			return err
+			return local, err
 		}
+		n.parts = []part{{n.node, n.order, model.Identity()}}
 	}
-	n.excluded = n.excluded || hasHint(n.Name, "noimp")
-	if motion := n.Extensions.Body.motion(); motion != "" {
-		n.motion = motion
-	}
+	n.excluded = n.excluded || readHint(n.Name) == hintNoImport
+	n.enterBody(n.node, w.triggerMeshes[n.index])
 	startsTree := w.opts.IsMarkerTree != nil && w.opts.IsMarkerTree(n.Name)
 	n.inMarkerTree = n.inMarkerTree || startsTree
-	if n.isMarker = startsTree || w.opts.IsMarker != nil && n.Name != "" && w.opts.IsMarker(n.Name); !n.isMarker {
-		return nil
+	n.isMarker = startsTree || w.opts.IsMarker != nil && n.Name != "" && w.opts.IsMarker(n.Name)
+	return local, nil
+}
+
+// hasCarriers reports whether the bare meshes among a node's children are the node's own. A tool that quantizes a mesh,
+// such as gltfpack, moves it to a child, whose transform undoes the quantizing.
+func (w *walker) hasCarriers(n *node) bool {
+	speaksForItself := func(child integer) bool {
+		return w.isBareMesh(child) && w.meshNames[*w.doc.Nodes[child].Mesh].meansSomething
 	}
-	marker := model.Marker{Name: n.Name, Transform: n.world, Mesh: model.NoMesh, Parent: n.marker, Extras: n.Extras}
-	if n.Mesh != nil {
-		var ref meshRef
-		ref, err = w.mesh(*n.Mesh, model.KindHull)
-		marker.Mesh = ref.at
-	}
-	n.marker = len(w.out.Markers)
-	w.out.Markers = append(w.out.Markers, marker)
-	return err
+	return n.Mesh == nil && (n.Name != "" || n.hasPhysics()) && !slices.ContainsFunc(n.Children, speaksForItself)
+}
+
+// isBareMesh reports whether a node has a mesh, and no name, children or physics.
+func (w *walker) isBareMesh(index integer) bool {
+	n := &w.doc.Nodes[index]
+	_, err := lookup(w.doc.Meshes, or(n.Mesh, -1), "mesh")
+	return err == nil && n.Name == "" && len(n.Children) == 0 && !n.hasPhysics() && !w.triggerMeshes[index]
 }
 
 func (n *node) localTransform() (model.Affine, error) {

@@ -23,6 +23,10 @@ import (
 const (
 	freeBytes    = 64 << 20
 	maxExpansion = 256
+	// dracoWeight is how many times a byte of Draco data counts. Smooth terrain expands about 1,000 times.
+	dracoWeight = 8
+	// bytesPerStep is charged for a step of work that a small file could repeat very often, though it keeps no memory.
+	bytesPerStep = 64
 	// maxArrayBytes is the limit on one buffer view or accessor.
 	maxArrayBytes = math.MaxInt32
 )
@@ -39,7 +43,8 @@ type storage struct {
 	views    map[integer][]byte
 	arrays   map[integer]*array
 
-	inputBytes, decodedBytes int64
+	// inputBytes is the size of the files, and dracoBytes how much of that is Draco data.
+	inputBytes, dracoBytes, decodedBytes int64
 }
 
 func newStorage(doc *document, bin *io.SectionReader, folder string, allowOutside bool, fileBytes int64) *storage {
@@ -51,11 +56,12 @@ func newStorage(doc *document, bin *io.SectionReader, folder string, allowOutsid
 
 // reserve accounts for memory that is about to be allocated.
 func (s *storage) reserve(size int64) error {
-	if s.decodedBytes += size; s.decodedBytes > freeBytes+maxExpansion*s.inputBytes {
-		return fmt.Errorf("%d bytes of input would decode to %d, over the limit of %d MiB plus %d times the input",
-			s.inputBytes, s.decodedBytes, freeBytes>>20, maxExpansion)
+	s.decodedBytes += size
+	if s.decodedBytes <= freeBytes+maxExpansion*(s.inputBytes+(dracoWeight-1)*min(s.dracoBytes, s.inputBytes)) {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%d bytes of input would decode to %d, over the limit of %d MiB plus %d times the input (%d times for Draco data)",
+		s.inputBytes, s.decodedBytes, freeBytes>>20, maxExpansion, maxExpansion*dracoWeight)
 }
 
 func (s *storage) reserveArray(size integer) error {

@@ -23,7 +23,7 @@ const (
 
 func parse(t *testing.T, text string) *model.Model {
 	t.Helper()
-	m, err := decode(strings.NewReader(text))
+	m, err := decode(strings.NewReader(text), false)
 	require.NoError(t, err)
 	return m
 }
@@ -86,6 +86,32 @@ func TestEachTriangleHasTheMaterialLastNamed(t *testing.T) {
 	assert.Equal(t, "stone", parse(t, "usemtl stone\n"+clean).Instances[0].Material)
 }
 
+func TestProxiesAndLevelsReplaceOnlyTheirOwnFaces(t *testing.T) {
+	for _, names := range [][4]string{
+		{"o Tree", "o UCX_Tree_00", "o Rock_LOD0", "o Rock_LOD1"},
+		{"g Old Tree", "g UCX_Old Tree_00", "g Big Rock LOD0", "g Big Rock LOD1"},
+		{"g Tree park", "g UCX_Tree_00 park", "g Rock_LOD0 park", "g Rock_LOD1 park"},
+		{"g Tree park", "g park UCX_Tree_00", "g park Rock_LOD0", "g park Rock_LOD1"},
+		{"o Tree\ng bark", "o UCX_Tree\ng default", "o Rocks\ng LOD0", "g LOD1"},
+		{"o Tree", "o UCX_Tree", "o Rock_LOD0\ng a", "o Rock_LOD1\ng a"},
+	} {
+		text := clean
+		for i, name := range names {
+			text += fmt.Sprintf("%s\nv 0 0 %d\nf 1 2 -1\n", name, i+1)
+		}
+		m := parse(t, text)
+		require.Len(t, m.Instances, 2, names)
+		assert.Equal(t, []geom.Vec3{geom.V(0, 0, 3)}, m.Meshes[0].Vertices[4:], names)
+		assert.Equal(t, model.KindHull, m.Instances[1].Kind)
+		assert.Equal(t, []geom.Vec3{{}, geom.V(2, 0, 0), geom.V(0, 0, 2)}, m.Meshes[m.Instances[1].Mesh].Vertices, names)
+		assert.Len(t, m.Notes, 3)
+
+		all, err := decode(strings.NewReader(text), true)
+		require.NoError(t, err)
+		assert.Len(t, all.Meshes[0].Triangles, 6)
+	}
+}
+
 func TestWhatIsLeftOutIsNoted(t *testing.T) {
 	assert.Equal(t, []string{
 		"left out unknown statements: 2, the first on line 6",
@@ -119,7 +145,7 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "level.obj")
 		require.NoError(t, os.WriteFile(path, []byte(c.text), 0o600))
-		_, err := Read(path)
+		_, err := Read(path, false)
 		assert.ErrorContains(t, err, path+": ")
 		assert.ErrorContains(t, err, c.want)
 	}
@@ -129,8 +155,9 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte(clean))
 	f.Add([]byte("\xff\xfev\x00 \x001\x00"))
 	f.Add([]byte(corners + "v 1 .5 0 1\r\nf 1/1 2//2 \\\n3 -1 4 1 5 2 # x\nl 1 2\n"))
+	f.Add([]byte(clean + "o a\nusemtl b\nf 1 2 3\ng UCP_a c_LOD1\nf 1 2 4\no c_LOD0\nf 2 3 4\no USP_c\nf 1 3 4\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		m, err := decode(bytes.NewReader(data))
+		m, err := decode(bytes.NewReader(data), false)
 		if err != nil {
 			require.NotContains(t, err.Error(), "\n")
 			return
@@ -153,7 +180,7 @@ func BenchmarkDecode(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				_, err := decode(bytes.NewReader(text))
+				_, err := decode(bytes.NewReader(text), false)
 				require.NoError(b, err)
 			}
 		})

@@ -17,7 +17,11 @@ import (
 const maxCorners = 1_000_000
 
 // face is a polygon whose corners end at an offset into parser.corners.
-type face struct{ end, line uint32 }
+type face struct {
+	end, line uint32
+	// group and material index parser.groups and parser.materials.
+	group, material uint32
+}
 
 // tally counts lines of one kind that were left out.
 type tally struct{ count, firstLine int }
@@ -34,9 +38,12 @@ type parser struct {
 	corners   []uint32
 	faces     []face
 	triangles int
-	// material is the last that usemtl named.
-	material string
-	runs     []model.Run
+	// group and material are what the next face belongs to, and renamed is set if the last face may differ.
+	renamed   bool
+	group     group
+	material  string
+	groups    numbering[group]
+	materials numbering[string]
 	// highest is the largest vertex number that a face names, and highestLine is where.
 	highest, highestLine int
 	// continued is set when the last word read ended in a backslash.
@@ -77,8 +84,7 @@ func (p *parser) statement() error {
 		return p.face()
 	case "vt", "vn":
 	default:
-		if bytes.EqualFold(keyword, []byte("usemtl")) {
-			p.material = p.in.Name()
+		if p.name(strings.ToLower(string(keyword))) {
 			return nil
 		}
 		if !wrapped {
@@ -95,10 +101,28 @@ func (p *parser) statement() error {
 	return nil
 }
 
+// name reads a statement that names the faces after it, and reports whether it was one.
+func (p *parser) name(keyword string) bool {
+	var to *string
+	switch keyword {
+	case "o":
+		to, p.group.name = &p.group.object, ""
+	case "g":
+		to = &p.group.name
+	case "usemtl":
+		to = &p.material
+	default:
+		return false
+	}
+	*to = p.in.Name()
+	p.continued, p.renamed = strings.HasSuffix(*to, `\`), true
+	return true
+}
+
 // other accepts a statement that holds no polygons.
 func (p *parser) other(keyword string) error {
 	switch strings.ToLower(keyword) {
-	case "vt", "vn", "vp", "vc", "vw", "l", "p", "o", "g", "s", "mg", "mtllib", "maplib", "usemap",
+	case "vt", "vn", "vp", "vc", "vw", "l", "p", "s", "mg", "mtllib", "maplib", "usemap",
 		"bevel", "c_interp", "d_interp", "lod", "shadow_obj", "trace_obj", "ctech", "stech",
 		"cstype", "deg", "bmat", "step", "curv", "curv2", "parm", "trim", "hole", "scrv", "sp", "end", "con":
 	case "surf":
@@ -196,11 +220,13 @@ func (p *parser) face() error {
 		return fmt.Errorf("over the limit of %d triangles", model.MaxTriangles)
 	}
 	p.triangles += count - 2
-	if len(p.runs) == 0 || p.runs[len(p.runs)-1].Material != p.material {
-		p.runs = append(p.runs, model.Run{Material: p.material})
+	f := face{end: uint32(len(p.corners)), line: uint32(line)}
+	if last := len(p.faces) - 1; last >= 0 && !p.renamed {
+		f.group, f.material = p.faces[last].group, p.faces[last].material
+	} else {
+		f.group, f.material, p.renamed = p.groups.of(p.group), p.materials.of(p.material), false
 	}
-	p.runs[len(p.runs)-1].Triangles += count - 2
-	p.faces = append(p.faces, face{end: uint32(len(p.corners)), line: uint32(line)})
+	p.faces = append(p.faces, f)
 	return nil
 }
 

@@ -69,7 +69,7 @@ func (s Set) Revised(r Revision) (_ Set, failed []landblock.ID, err error) {
 }
 
 // with is put for edits that the store no longer has the earlier state of. It goes by the outlines of those.
-func (s Set) with(blocks []revised) (_ Set, err error) {
+func (s Set) with(blocks []revised) (Set, error) {
 	reached := make([]geom.Box, len(blocks))
 	for i, block := range blocks {
 		if block.err != nil {
@@ -81,13 +81,7 @@ func (s Set) with(blocks []revised) (_ Set, err error) {
 		}
 	}
 	for i, block := range blocks {
-		s.space.EachVisit(s.space.InID(block.id), reached[i], block.edits.Reaching(), func(column landblock.Square, v landblock.Visit) {
-			host := s.space.OutID(column)
-			edits, failed := s.Read(context.Background(), host)
-			if err = cmp.Or(err, failed); err == nil {
-				s.store(host, edits.WithVisit(v))
-			}
-		})
+		s.space.EachVisit(s.space.InID(block.id), reached[i], block.edits.Reaching(), s.visit)
 	}
-	return s, err
+	return s, nil
 }

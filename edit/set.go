@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -64,10 +63,21 @@ func (s Set) Read(ctx context.Context, id landblock.ID) (*landblock.Edits, error
 	}
 	edits, err := p.read(ctx, s.records, s.space, placeOf(id))
 	if err != nil {
-		return nil, fmt.Errorf("the edits of landblock %v: %w", id, err)
+		return nil, &ReadError{id, err}
 	}
 	return edits, nil
 }
+
+// ReadError is the error for a landblock whose edits cannot be read from the store.
+type ReadError struct {
+	Landblock landblock.ID
+	Err       error
+}
+
+func (e *ReadError) Error() string {
+	return fmt.Sprintf("the edits of landblock %v: %v", e.Landblock, e.Err)
+}
+func (e *ReadError) Unwrap() error { return e.Err }
 
 // Outline returns that of one landblock's edits. It never waits.
 func (s Set) Outline(id landblock.ID) landblock.Outline {
@@ -112,14 +122,24 @@ func (s *Set) put(id landblock.ID, now *landblock.Edits) error {
 	}
 	now.EachShapeSince(was, s.countShape)
 	s.store(id, now)
-	s.space.EachVisit(s.space.InID(id), was.Reaching(), now.Reaching(), func(column landblock.Square, v landblock.Visit) {
-		host := s.space.OutID(column)
-		edits, failed := s.Read(context.Background(), host)
-		if err = cmp.Or(err, failed); err == nil {
-			s.store(host, edits.WithVisit(v))
-		}
-	})
-	return err
+	s.space.EachVisit(s.space.InID(id), was.Reaching(), now.Reaching(), s.visit)
+	return nil
+}
+
+// visit tells a landblock what reaches into it. It does not read the store, where another server may have changed that.
+func (s *Set) visit(column landblock.Square, v landblock.Visit) {
+	host := s.space.OutID(column)
+	at := placeOf(host)
+	p := s.pages.Get(at)
+	if p == nil {
+		s.store(host, s.blocks.Get(at).WithVisit(v))
+	} else if edits := p.keep(nil); edits != nil || p.outline == "" {
+		s.store(host, edits.WithVisits(p.visits).WithVisit(v))
+	} else {
+		next := newPage(p.outline, edits.WithVisits(p.visits).WithVisit(v).Visits())
+		s.hash += share(at, next.hash) - share(at, p.hash)
+		s.pages.Set(at, next)
+	}
 }
 
 func (s *Set) store(id landblock.ID, now *landblock.Edits) {

@@ -102,6 +102,6 @@ func (s Set) PageOut(earlier Set, saved Saved, records store.Reader) Set {
 		next.blocks.Set(at, now)
 		next.pages.Set(at, nil)
 	})
-	s.pages.Since(earlier.pages, func(at place, _, _ *page) { next.pages.Set(at, nil) })
+	s.pages.Since(earlier.pages, func(at place, _, now *page) { next.pages.Set(at, now) })
 	return next
 }

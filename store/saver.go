@@ -3,7 +3,10 @@ package store
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
+
+	"github.com/terrane/terrane/landblock"
 )
 
 // ErrNoStore is the error of a save in a world that has no store.
@@ -18,6 +21,7 @@ type Share func() []Change
 type Saver struct {
 	now   View
 	parts []func() Share
+	gate  func(home landblock.ID) error
 	// writer is nil if there is no store.
 	writer *writer
 	closed bool
@@ -44,7 +48,17 @@ func (s *Saver) Store() Store {
 }
 
 // Put adds a record, in place of any with its Kind and ID, and keeps its Data. The next save makes it durable.
-func (s *Saver) Put(r Record) error { return s.change(&Change{Record: r}) }
+func (s *Saver) Put(r Record) error {
+	if s.gate != nil && r.Home != Nowhere && !strings.HasPrefix(string(r.Kind), "terrane.") {
+		if err := s.gate(r.Home); err != nil {
+			return err
+		}
+	}
+	return s.change(&Change{Record: r})
+}
+
+// SetGate sets a function that says why Put must refuse one of the game's own records in a landblock. Package zones sets it.
+func (s *Saver) SetGate(gate func(home landblock.ID) error) { s.gate = gate }
 
 // Delete removes a record, if it is there.
 func (s *Saver) Delete(kind Kind, id uint64) error {

@@ -23,6 +23,9 @@ var (
 // is the landblock's own edits or damage, whose kinds start with "terrane.land.". Every server may change the records
 // whose home is [Nowhere], and those that only say that an entity has been taken or which group has it.
 //
+// While a landblock's lock is granted, the server that has that may change its edits and damage, and the holder may not. That is
+// how one commit changes the land on both sides of a border.
+//
 // A commit that fails has changed nothing, unless the lease is lost.
 type Shared interface {
 	Store
@@ -54,6 +57,11 @@ const (
 type Claim struct {
 	Landblock landblock.ID
 	Want      Want
+	// Lock asks for the lock on its edits and damage, or keeps that. Otherwise the lock is given up. The new requests of one call
+	// are noted only if no other server has asked for any of them, so two servers never wait for each other.
+	Lock bool
+	// Grant is the holder's consent to any server that has asked for the lock. The holder must have saved its own changes.
+	Grant bool
 }
 
 // Holding is the state of a landblock in a shared store.
@@ -63,6 +71,9 @@ type Holding struct {
 	Holder string
 	// Asked is set if another server has asked for it. That one gets it when the holder gives it up.
 	Asked bool
+	// Locker is the lease of the server that has asked for its lock, or 0. Granted is set once a holder has consented.
+	Locker  uint64
+	Granted bool
 	// Arrivals counts the commits that have handed it a record.
 	Arrivals uint64
 }

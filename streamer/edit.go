@@ -28,7 +28,7 @@ func (s *Streamer) Edit(change func(*edit.Batch)) error {
 	change(&batch)
 	edits, err := batch.End()
 	if err != nil {
-		return err
+		return s.gate.explain(err)
 	}
 	changed := edits.AppendChanged(make([]landblock.ID, 0, 4), was.edits)
 	if err := s.gate.checkEdits(was.edits, edits, changed); err != nil {

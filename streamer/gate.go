@@ -1,6 +1,9 @@
 package streamer
 
 import (
+	"cmp"
+	"errors"
+
 	"github.com/terrane/terrane/edit"
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/landblock"
@@ -34,6 +37,14 @@ func (g Gate) checkEdits(was, now edit.Set, changed []landblock.ID) error {
 		}
 	}
 	return nil
+}
+
+// explain puts its refusal in place of a failure to read a landblock's edits, which another server may just have replaced.
+func (g Gate) explain(err error) error {
+	if unread, ok := errors.AsType[*edit.ReadError](err); ok {
+		return cmp.Or(g.Check(unread.Landblock), err)
+	}
+	return err
 }
 
 // Revise takes up another server's edits, whatever the gate, and commits at once. It returns the landblocks that it could

@@ -52,7 +52,7 @@ type game struct {
 	*zones.Server
 }
 
-func open(s store.Store, source plain) (g *game, err error) {
+func open(s store.Store, source landblock.Source) (g *game, err error) {
 	g = &game{store: s}
 	if g.world, err = terrane.Open(source, s, terrane.Config{}); err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -74,6 +74,10 @@ func join(url string, number int, source plain, config pgstore.Config, interval 
 	if err != nil {
 		return nil, err
 	}
+	return serve(shared, number, source, interval)
+}
+
+func serve(shared store.Shared, number int, source landblock.Source, interval time.Duration) (*game, error) {
 	g, err := open(shared, source)
 	if err != nil {
 		return nil, err
@@ -88,8 +92,20 @@ func (g *game) spawn(m marker.Marker) (entity.Def, error) {
 	if m.ID%2 == 0 {
 		speed = -speed
 	}
-	body, err := g.solver.AddBody(rigid.BodyDef{Shape: ball, Position: m.Position, Velocity: geom.V(speed, 0, 0), Weightless: true})
-	return entity.Def{Bodies: []physics.Body{body}, Data: make([]byte, 8)}, err
+	def := entity.Def{Data: make([]byte, 8)}
+	if m.Kind == "walker" {
+		walker := fixture.Must(g.world.AddCharacter(physics.CharacterDef{Position: m.Position}))
+		def.Bodies = []physics.Body{walker.Body}
+		return def, walker.Move(geom.V(speed, 0, 0))
+	}
+	add := func(at geom.Vec3) physics.Body {
+		return fixture.Must(g.solver.AddBody(rigid.BodyDef{Shape: ball, Position: at, Velocity: geom.V(speed, 0, 0), Weightless: true}))
+	}
+	if def.Bodies = []physics.Body{add(m.Position)}; m.Kind == "pair" {
+		def.Bodies = append(def.Bodies, add(m.Position.Add(geom.V(2, 0, 0))))
+		def.Joints = []rigid.Joint{fixture.Must(g.solver.AddJoint(rigid.JointDef{Kind: rigid.Revolute, A: def.Bodies[0], B: def.Bodies[1], Anchor: m.Position, Axis: geom.V(0, 1, 0)}))}
+	}
+	return def, nil
 }
 
 func (g *game) close() (err error) {
@@ -105,4 +121,10 @@ func herd(entities int) (markers plain) {
 		markers = append(markers, marker.Marker{ID: uint64(k + 1), Position: geom.V(float64(16+k*37%160), float64(5+k/60), float64(2+k%60))})
 	}
 	return markers
+}
+
+// kill ends a game with no last save.
+func (g *game) kill() {
+	_ = g.store.Close()
+	_ = g.close() // its save fails
 }

@@ -15,10 +15,9 @@ import (
 
 // round is one exchange with the store, off the frame: a save, a claim, and a read of what others have changed.
 type round struct {
-	save   *store.Save
-	claims []store.Claim
-	// releases are the places in claims of the landblocks to give up once the save is durable.
-	releases []int
+	save *store.Save
+	// claims is what to claim once the save is durable. If that fails, the server gives up nothing, and claims fallback.
+	claims, fallback []store.Claim
 	// revised is what is to be read. The claim adds to it.
 	revised []landblock.ID
 
@@ -46,26 +45,27 @@ func (r *round) revises(id landblock.ID) bool {
 }
 
 func (s *Server) beginRound() {
+	s.planLocks()
 	empty := s.vacate()
+	// A save leaves out the land that is closed, so it comes before any is.
 	r := &round{save: s.world.Saver().Save(), revised: slices.Clone(s.revised), done: make(chan struct{})}
 	for _, t := range empty {
 		t.phase = releasing
 	}
-	if len(empty) > 0 {
-		s.setGate()
-	}
+	closed := false
 	for id, t := range s.land {
-		claim := store.Claim{Landblock: id, Want: store.Borrow}
-		switch {
-		case t.phase == foreign && !t.near:
+		if t.open && !t.mayOpen(s.shared.Fence()) {
+			t.open, closed = false, true
+		}
+		if t.phase == foreign && !t.near && t.lock == unlocked {
 			delete(s.land, id)
 			continue
-		case t.phase == releasing:
-			r.releases = append(r.releases, len(r.claims))
-		case t.near && s.owns(id):
-			claim.Want = store.Own
 		}
-		r.claims = append(r.claims, claim)
+		claim, fallback := s.claimsOf(id, t)
+		r.claims, r.fallback = append(r.claims, claim), append(r.fallback, fallback)
+	}
+	if closed {
+		s.setGate()
 	}
 	s.round, s.begun = r, time.Now()
 	grid, damaged := s.world.Grid(), s.damage != nil
@@ -75,11 +75,21 @@ func (s *Server) beginRound() {
 	})
 }
 
+func (s *Server) claimsOf(id landblock.ID, t *tenure) (claim, fallback store.Claim) {
+	fallback = store.Claim{Landblock: id, Want: store.Borrow, Lock: t.lock != unlocked}
+	if t.near && t.phase != releasing && s.zone.has(id) {
+		fallback.Want = store.Own
+	}
+	claim = store.Claim{Landblock: id, Want: fallback.Want, Lock: t.lock == asking, Grant: t.lockedOut(s.shared.Fence())}
+	if t.phase == releasing {
+		claim.Want = store.Watch
+	}
+	return claim, fallback
+}
+
 func (r *round) run(ctx context.Context, shared store.Shared, grid landblock.Grid, damaged bool) error {
-	if r.saveErr = r.save.Wait(ctx); r.saveErr == nil {
-		for _, n := range r.releases {
-			r.claims[n].Want = store.Watch
-		}
+	if r.saveErr = r.save.Wait(ctx); r.saveErr != nil {
+		r.claims = r.fallback
 	}
 	holdings, revised, err := shared.Claim(ctx, r.claims)
 	if err != nil {
@@ -102,27 +112,16 @@ func (s *Server) finishRound() {
 	if err == nil {
 		err = s.takeUp(r)
 	}
-	changed := false
-	for n, claim := range r.claims {
-		if t := s.land[claim.Landblock]; claim.Want == store.Watch { // even a claim that failed may have given it up
-			t.phase, t.Asked, changed = foreign, false, true
-			s.stats.Released++
-		}
-		if r.holdings != nil {
-			changed = s.noteHolding(claim, r.holdings[n], r.revises(claim.Landblock)) || changed
-		}
-	}
-	if changed {
-		s.setGate()
-	}
+	s.noteClaims(r)
 	saving := s.world.Saver().Stats().Writing > 0
 	for id, t := range s.land {
 		s.readArrivals(id, t, saving)
 	}
 
 	if errors.Is(r.saveErr, store.ErrNotHeld) {
-		s.fatal = r.saveErr // every later save would have the same change
+		s.stop(r.saveErr) // every later save would have the same change
 	}
+	s.countLand()
 	s.stats.Rounds++
 	if s.stats.Err = cmp.Or(r.saveErr, err); s.stats.Err != nil {
 		s.stats.Failures++
@@ -139,20 +138,56 @@ func (s *Server) takeUp(r *round) error {
 		unread, damageErr := s.damage.Revise(r.damage)
 		failed, err = append(failed, unread...), cmp.Or(err, damageErr)
 	}
+	for _, id := range r.revised {
+		// A load that read the edits between their change and this round found that they did not match their outline.
+		if status, _ := s.world.Streamer().Status(id); errors.Is(status.Err, store.ErrDamaged) && !status.Put && !slices.Contains(failed, id) {
+			err = cmp.Or(err, s.world.Streamer().Reload(id))
+		}
+	}
 	s.revised = failed
 	s.stats.Revisions += uint64(max(0, len(r.revised)-len(failed)))
 	return err
 }
 
-// noteHolding reports whether the landblock has another holder. One that has just been revised waits a round: a save writes how
-// the land differs from the save before, so there must be one between the last holder's changes and this one's.
+// noteClaims takes up the answer to a round's claim.
+func (s *Server) noteClaims(r *round) {
+	changed, wasLocking := false, s.locking
+	s.locking, s.hurried = false, false
+	for n, claim := range r.claims {
+		t := s.land[claim.Landblock]
+		if claim.Want == store.Watch { // even a claim that failed may have given it up
+			t.phase, t.Asked, changed = foreign, false, true
+			s.stats.Released++
+		}
+		if r.holdings != nil {
+			changed = s.noteHolding(claim, r.holdings[n], r.revises(claim.Landblock)) || changed
+		}
+		s.locking = s.locking || t.lock != unlocked
+		s.hurried = s.hurried || t.lock != unlocked || t.holding() && (!t.open || t.lockedOut(s.shared.Fence()))
+	}
+	if wasLocking && !s.locking {
+		s.unlockedAt = time.Now()
+	}
+	if changed {
+		s.setGate()
+	}
+}
+
+// noteHolding reports whether the gate has another answer. A landblock that has just been revised waits a round: a save writes how
+// the land differs from the save before, so there must be one between another server's changes and this one's.
 func (s *Server) noteHolding(claim store.Claim, now store.Holding, revised bool) (changed bool) {
-	id, t := claim.Landblock, s.land[claim.Landblock]
+	id, t, me := claim.Landblock, s.land[claim.Landblock], s.shared.Fence()
 	changed, t.unread, t.Holding = t.Fence != now.Fence, t.unread || t.Arrivals != now.Arrivals, now
-	if t.phase == foreign && claim.Want != store.Watch && now.Fence == s.shared.Fence() && !revised {
+	if t.lock == unlocking && !claim.Lock {
+		t.lock = unlocked
+	}
+	if t.phase == foreign && claim.Want != store.Watch && now.Fence == me && !revised {
 		t.phase, t.unread, changed = held, true, true
 		s.stats.Gained++
 		s.refresh(id)
+	}
+	if !t.open && t.mayOpen(me) && !revised {
+		t.open, changed = true, true
 	}
 	return changed
 }

@@ -14,11 +14,18 @@ import (
 	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/store"
 )
 
-// DefaultInterval is the time between rounds, unless a Config says otherwise.
-const DefaultInterval = 250 * time.Millisecond
+const (
+	// DefaultInterval is the time between rounds, unless a Config says otherwise.
+	DefaultInterval = 250 * time.Millisecond
+	// hurry is how many times as often the rounds come while a lock is in use.
+	hurry = 8
+
+	systemName = "terrane.zones"
+)
 
 // Config sets up a server. The zero value works.
 type Config struct {
@@ -35,6 +42,7 @@ type Server struct {
 	world  *terrane.World
 	shared store.Shared
 	config Config
+	zone   zone
 	// entities and damage are nil if the world has none.
 	entities *entity.System
 	damage   *destruction.System
@@ -42,6 +50,13 @@ type Server struct {
 	land map[landblock.ID]*tenure
 	// revised is the landblocks that others have changed, and that this world has yet to take up.
 	revised []landblock.ID
+
+	changes []*change
+	// locking is true while any landblock is not unlocked, and unlockedAt is when that last ended.
+	locking    bool
+	unlockedAt time.Time
+	// hurried is true while this server waits for a lock, or another waits for it.
+	hurried bool
 
 	// round is the one in hand, or nil, and begun is when the last one began.
 	round   *round
@@ -58,8 +73,12 @@ type Server struct {
 // Attach makes a server of a world that was opened on a [store.Shared]. Attach the world's entities and destruction first.
 // From then on, call the server's Update, Step and Settle in place of the world's.
 func Attach(world *terrane.World, config Config) (*Server, error) {
-	if world == nil || config.Interval < 0 || config.Zone.Empty() {
-		return nil, fmt.Errorf("%w: a server needs a world, a zone that is not inside out, and an interval that is not negative", collision.ErrArgument)
+	if world == nil || config.Interval < 0 {
+		return nil, fmt.Errorf("%w: a server needs a world, and an interval that is not negative", collision.ErrArgument)
+	}
+	own := zoneIn(world.Grid(), config.Zone)
+	if config.Zone.Empty() || own.empty() && config.Zone != (geom.Box{}) {
+		return nil, fmt.Errorf("%w: the zone %v is inside out, or has the middle of no landblock", collision.ErrArgument, config.Zone)
 	}
 	shared, ok := world.Saver().Store().(store.Shared)
 	if !ok {
@@ -67,14 +86,28 @@ func Attach(world *terrane.World, config Config) (*Server, error) {
 	}
 	config.Interval = cmp.Or(config.Interval, DefaultInterval)
 	s := &Server{
-		world: world, shared: shared, config: config, entities: entity.Of(world), damage: destruction.Of(world), land: map[landblock.ID]*tenure{},
+		world: world, shared: shared, config: config, zone: own,
+		entities: entity.Of(world), damage: destruction.Of(world), land: map[landblock.ID]*tenure{},
+	}
+	if err := physics.AddSystem(world.Physics(), physics.SystemDef[struct{}]{Name: systemName, Class: physics.Cosmetic, Value: s}); err != nil {
+		return nil, err
 	}
 	s.open, s.shut = context.WithCancel(context.Background())
-	world.Streamer().WatchNear(s.noteNear)
+	world.Streamer().WatchNear(func(id landblock.ID, near bool) { s.tenureOf(id).near = near })
+	world.Saver().SetGate(s.checkRecord)
 	if s.entities != nil {
 		s.entities.SetGate(s.Holds)
 	}
 	return s, nil
+}
+
+// Of returns the server that is attached to a world, or nil.
+func Of(world *terrane.World) *Server {
+	if world == nil {
+		return nil
+	}
+	attached, _ := world.Physics().System(systemName).(*Server)
+	return attached
 }
 
 // Update is the world's Update, and waits for nothing. While the lease has lapsed it runs no tick, since another server
@@ -104,13 +137,23 @@ func (s *Server) attend() (running bool, err error) {
 	if s.round != nil && s.round.ended() {
 		s.finishRound()
 	}
-	if err := cmp.Or(s.err(), lease); err != nil {
+	if lease != nil {
+		s.stop(lease)
+	}
+	if err := s.err(); err != nil {
 		return false, err
 	}
+	s.makeChanges()
 	if s.round == nil && s.roundIsDue() {
 		s.beginRound()
 	}
 	return true, nil
+}
+
+// stop keeps the first reason why the server can go no further.
+func (s *Server) stop(why error) {
+	s.fatal = cmp.Or(s.fatal, why)
+	s.dropChanges()
 }
 
 func (s *Server) err() error {
@@ -125,29 +168,47 @@ func (s *Server) err() error {
 
 // roundIsDue lets a blast take effect first if it soon will, since a save would make the frame wait for it.
 func (s *Server) roundIsDue() bool {
-	since := time.Since(s.begun)
-	return since >= s.config.Interval && (s.damage == nil || !s.damage.Pending() || since >= s.config.Interval*3/2)
+	interval := s.config.Interval
+	if s.hurried || s.mayAsk() && len(s.changes) > 0 {
+		interval /= hurry
+	}
+	if s.damage != nil && s.damage.Pending() {
+		interval += s.config.Interval / 2
+	}
+	return time.Since(s.begun) >= interval
 }
 
 // Settle is the world's Settle. When it returns, the server also holds the near landblocks that were free, with their entities.
 func (s *Server) Settle(ctx context.Context) error {
+	var doubt error
 	// The first round brings the edits up to date, and the second claims what has then loaded.
-	for rounds := 0; rounds < 2 || s.gaining(); rounds++ {
-		if err := s.waitForRound(ctx); err != nil {
+	for rounds := 0; rounds < 2 || doubt != nil || s.gaining(); {
+		revisions := s.stats.Revisions
+		if err := s.runRound(ctx); err != nil {
 			return err
 		}
-		if err := s.err(); err != nil {
-			return err
-		}
-		s.beginRound()
-		if err := s.waitForRound(ctx); err != nil {
-			return err
-		}
-		if err := cmp.Or(s.stats.Err, s.world.Settle(ctx)); err != nil {
-			return err
+		switch err := cmp.Or(s.stats.Err, s.world.Settle(ctx)); {
+		case err == nil:
+			rounds, doubt = rounds+1, nil
+		case errors.Is(err, store.ErrDamaged) && (doubt == nil || s.stats.Revisions > revisions):
+			doubt = err // edits that another server has just changed seem damaged until the next round
+		default:
+			return errors.Join(doubt, err)
 		}
 	}
 	return nil
+}
+
+// runRound waits for the round in hand, and then for a new one.
+func (s *Server) runRound(ctx context.Context) error {
+	if err := s.waitForRound(ctx); err != nil {
+		return err
+	}
+	if err := s.err(); err != nil {
+		return err
+	}
+	s.beginRound()
+	return s.waitForRound(ctx)
 }
 
 func (s *Server) waitForRound(ctx context.Context) error {
@@ -170,32 +231,6 @@ func (s *Server) Close() error {
 	}
 	s.shut()
 	s.running.Wait()
-	s.fatal = collision.ErrClosed
+	s.stop(collision.ErrClosed)
 	return s.world.Saver().Save().Wait(context.Background())
-}
-
-// Stats counts what a server holds and has done. The world's saver counts its saves.
-type Stats struct {
-	// Held is the landblocks that it holds, and Foreign the other ones that it has near.
-	Held, Foreign int
-	// Gained and Released count landblocks, and Revisions the times that it has taken up another server's changes to one.
-	Gained, Released, Revisions uint64
-	// Rounds counts those that have ended, and Failures those of them that failed. Err is why the last did, or nil.
-	Rounds, Failures uint64
-	Err              error
-	// Paused is true while the lease has lapsed.
-	Paused bool
-}
-
-// Stats returns the counts.
-func (s *Server) Stats() Stats {
-	stats := s.stats
-	for _, t := range s.land {
-		if t.phase == held {
-			stats.Held++
-		} else if t.near {
-			stats.Foreign++
-		}
-	}
-	return stats
 }

@@ -1,8 +1,11 @@
 package zones_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"math"
+	"sync"
 	"testing"
 	"time"
 
@@ -29,16 +32,34 @@ import (
 // cluster is servers in this process.
 type cluster struct {
 	*testing.T
-	url   string
-	games []*game
+	connect func(name string) store.Shared
+	games   []*game
 }
 
-func newCluster(t *testing.T) *cluster { return &cluster{T: t, url: pgtest.URL(t)} }
+// newCluster is on PostgreSQL if there is a server, and otherwise in memory.
+func newCluster(t *testing.T) *cluster {
+	if pgtest.Available() {
+		return clusterOn(t, pgtest.URL(t))
+	}
+	return &cluster{T: t, connect: newModel().join}
+}
+
+func clusterOn(t *testing.T, url string) *cluster {
+	return &cluster{T: t, connect: func(name string) store.Shared {
+		return fixture.Must(pgstore.Join(t.Context(), url, pgstore.Config{Name: name}))
+	}}
+}
+
+const interval = 20 * time.Millisecond
 
 func (c *cluster) join(number int) *game {
-	g, err := join(c.url, number, nil, pgstore.Config{Name: fmt.Sprint("zone ", number)}, 20*time.Millisecond)
+	g, err := serve(c.connect(fmt.Sprint("zone ", number)), number, plain{}, interval)
 	require.NoError(c, err)
-	c.Cleanup(func() { assert.NoError(c, g.close()) })
+	c.Cleanup(func() {
+		if err := g.close(); !errors.Is(err, store.ErrClosed) { // as it is after kill
+			assert.NoError(c, err)
+		}
+	})
 	require.NoError(c, g.Settle(c.Context()))
 	c.games = append(c.games, g)
 	return g
@@ -206,8 +227,9 @@ func TestAnEntityThatCrossesIsHandedOver(t *testing.T) {
 }
 
 func TestAJoinedPairFromOneServersStoreIsRunByOneOfMany(t *testing.T) {
-	c := newCluster(t)
-	alone := fixture.Must(open(fixture.Must(pgstore.Open(t.Context(), c.url)), nil))
+	url := pgtest.URL(t)
+	c := clusterOn(t, url)
+	alone := fixture.Must(open(fixture.Must(pgstore.Open(t.Context(), url)), plain{}))
 	require.NoError(t, alone.world.Settle(t.Context()))
 	first, second := alone.keep(geom.V(zoneSide-1, 5, 10), geom.Vec3{}), alone.keep(geom.V(zoneSide+1, 5, 10), geom.Vec3{})
 	a, b := fixture.Must(alone.entities.Find(first)).Bodies[0], fixture.Must(alone.entities.Find(second)).Bodies[0]
@@ -241,7 +263,7 @@ func TestLandAndItsEntitiesPassToWhoeverIsLeftAndBack(t *testing.T) {
 }
 
 func TestAWorldOnASharedStoreChangesNoLandUntilItIsAServer(t *testing.T) {
-	g := fixture.Must(open(fixture.Must(pgstore.Join(t.Context(), pgtest.URL(t), pgstore.Config{})), herd(10)))
+	g := fixture.Must(open(newCluster(t).connect("idle"), herd(10)))
 	defer g.close()
 	require.NoError(t, g.world.Settle(t.Context()))
 	_, err := g.put(landblock.Static{Shape: cube, Position: geom.V(10, 5, 10)})
@@ -250,7 +272,7 @@ func TestAWorldOnASharedStoreChangesNoLandUntilItIsAServer(t *testing.T) {
 }
 
 func TestAServerNeedsASharedStore(t *testing.T) {
-	g := fixture.Must(open(new(store.Memory), nil))
+	g := fixture.Must(open(new(store.Memory), plain{}))
 	defer g.close()
 	_, err := zones.Attach(g.world, zones.Config{})
 	assert.ErrorContains(t, err, "not a shared one")
@@ -267,4 +289,115 @@ func TestUndoingTheLastHoldersLastEditIsSaved(t *testing.T) {
 	c.until(func() bool { return west.world.Edit(func(b *edit.Batch) { b.Remove(ref) }) == nil })
 	require.NoError(t, west.world.Saver().Save().Wait(t.Context()))
 	assert.False(t, c.join(2).hits(at))
+}
+
+func TestAZoneWithNoLandAndASecondServerAreRefused(t *testing.T) {
+	g := fixture.Must(open(newCluster(t).connect("only"), plain{}))
+	defer g.close()
+	for _, zone := range []geom.Box{{Max: geom.V(500, 500, 0)}, {Max: geom.V(15, 0, 15)}, {Min: geom.V(64, 0, 64)}, {Max: geom.V(math.NaN(), 0, 64)}} {
+		_, err := zones.Attach(g.world, zones.Config{Zone: zone})
+		require.ErrorIs(t, err, collision.ErrArgument, zone)
+	}
+	require.Nil(t, zones.Of(g.world))
+	g.Server = fixture.Must(zones.Attach(g.world, zones.Config{Zone: geom.Box{Max: geom.V(math.Inf(1), 0, 17)}}))
+	_, err := zones.Attach(g.world, zones.Config{})
+	require.ErrorIs(t, err, collision.ErrArgument)
+	assert.Same(t, g.Server, zones.Of(g.world))
+}
+
+func TestOfTwoServersWithOneZoneTheFirstKeepsIt(t *testing.T) {
+	c := newCluster(t)
+	first, spare := c.join(0), c.join(0)
+	crate := first.keep(geom.V(10, 5, 10), geom.Vec3{})
+	c.rounds(4)
+	assert.Zero(t, first.Stats().Released+spare.Stats().Gained)
+	require.NoError(t, first.close())
+	c.games = c.games[1:]
+	c.until(func() bool { return spare.runs(crate) })
+}
+
+func TestTheGamesRecordInAnothersLandIsRefusedAndCostsNothing(t *testing.T) {
+	c := newCluster(t)
+	west, east := c.pair()
+	chest := store.Record{Kind: "chest", ID: 1, Data: []byte("gold")}
+	require.NoError(t, west.world.Saver().Put(chest))
+	c.rounds(2)
+	refusal, _ := errors.AsType[*zones.NotHeldError](east.world.Saver().Put(store.Record{Kind: "chest", ID: 1}))
+	assert.Equal(t, &zones.NotHeldError{Holder: "zone 0"}, refusal)
+	require.NoError(t, east.world.Saver().Put(store.Record{Kind: "guild", Home: store.Nowhere}))
+	c.rounds(2)
+	assert.Equal(t, []store.Record{chest}, fixture.Must(east.store.Find(t.Context(), "chest", 1)))
+}
+
+// overtaken is a store in which something happens just before a landblock's edits are first read.
+type overtaken struct {
+	store.Shared
+	before func()
+}
+
+func (o overtaken) Find(ctx context.Context, kind store.Kind, ids ...uint64) ([]store.Record, error) {
+	if kind == "terrane.land.edits" {
+		o.before()
+	}
+	return o.Shared.Find(ctx, kind, ids...)
+}
+
+func TestAServerSettlesWhileAnotherEditsWhatItLoads(t *testing.T) {
+	c := newCluster(t)
+	west := c.join(0)
+	build := func(x float64) {
+		fixture.Must(west.put(landblock.Static{Shape: cube, Position: geom.V(x, 5, 10)}))
+		assert.NoError(t, west.world.Saver().Save().Wait(t.Context()))
+	}
+	build(10)
+	east := fixture.Must(serve(overtaken{c.connect("east"), sync.OnceFunc(func() { build(14) })}, 1, plain{}, interval))
+	defer east.close()
+	require.NoError(t, east.Settle(t.Context()))
+	assert.True(t, east.hits(geom.V(10, 5, 10)) && east.hits(geom.V(14, 5, 10)))
+}
+
+func TestSettlingReportsEditsThatAreReallyDamaged(t *testing.T) {
+	c := newCluster(t)
+	west := c.join(0)
+	fixture.Must(west.put(landblock.Static{Shape: cube, Position: geom.V(10, 5, 10)}))
+	require.NoError(t, west.world.Saver().Save().Wait(t.Context()))
+	require.NoError(t, west.store.Commit(t.Context(), []store.Change{{Record: store.Record{Kind: "terrane.land.edits"}, Delete: true}}))
+	east := fixture.Must(serve(c.connect("east"), 1, plain{}, interval))
+	defer east.close()
+	assert.ErrorIs(t, east.Settle(t.Context()), store.ErrDamaged)
+}
+
+func TestAnEditOfAbsentLandThatItsHolderHasJustChangedIsRefusedAsNotHeld(t *testing.T) {
+	c := newCluster(t)
+	west := c.join(0)
+	build := func(x float64) {
+		fixture.Must(west.put(landblock.Static{Shape: cube, Position: geom.V(x, 5, 10)}))
+		require.NoError(t, west.world.Saver().Save().Wait(t.Context()))
+	}
+	build(10)
+	east := fixture.Must(serve(c.connect("east"), 1, plain{}, interval))
+	defer east.close()
+	build(14)
+	_, err := east.put(landblock.Static{Shape: cube, Position: geom.V(18, 5, 10)})
+	assert.ErrorIs(t, err, store.ErrNotHeld)
+}
+
+func TestABridgeCanReachIntoAbsentLandThatItsHolderHasJustChanged(t *testing.T) {
+	c := newCluster(t)
+	east := c.join(1)
+	build := func(x float64) {
+		fixture.Must(east.put(landblock.Static{Shape: cube, Position: geom.V(x, 5, 10)}))
+		require.NoError(t, east.world.Saver().Save().Wait(t.Context()))
+	}
+	build(170)
+	west := fixture.Must(serve(c.connect("west"), 0, plain{}, interval))
+	defer west.close()
+	require.NoError(t, west.pin.Release())
+	fixture.Must(west.world.Streamer().Pin(around(geom.V(16, 0, 16), 1), landblock.Near))
+	c.games = append(c.games, west)
+	c.until(func() bool { return west.Holds(landblock.ID{}) })
+	build(174)
+	fixture.Must(west.put(landblock.Static{Shape: shape.Box(geom.V(160, 0.5, 1)), Position: geom.V(16, 9, 16)}))
+	c.rounds(4)
+	assert.Equal(t, east.world.Edits().Hash(), west.world.Edits().Hash())
 }

@@ -3,7 +3,6 @@ package zones
 import (
 	"fmt"
 
-	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/store"
 )
@@ -21,32 +20,39 @@ const (
 	releasing
 )
 
-// tenure is what a server knows of a landblock that it has near, or has not yet given up.
+// tenure is what a server knows of a landblock that it has near, is to change, or has not yet given up.
 type tenure struct {
 	phase phase
+	lock  lockPhase
 	near  bool
+	// open is true while this server may edit and damage it.
+	open bool
 	// Holding is as of the last round.
 	store.Holding
 	// unread is true if entities may have been handed to it since it was last read.
 	unread bool
 }
 
-func (s *Server) noteNear(id landblock.ID, near bool) {
+func (s *Server) tenureOf(id landblock.ID) *tenure {
 	if s.land[id] == nil {
 		s.land[id] = new(tenure)
 	}
-	s.land[id].near = near
+	return s.land[id]
 }
 
-func (s *Server) owns(id landblock.ID) bool {
-	grid, zone := s.world.Grid(), s.config.Zone
-	a, b, _ := grid.Split(grid.Origin(id).Add(grid.Point(grid.Side()/2, grid.Side()/2, 0)))
-	lowA, lowB, _ := grid.Split(zone.Min)
-	highA, highB, _ := grid.Split(zone.Max)
-	return zone != geom.Box{} && lowA <= a && a < highA && lowB <= b && b < highB
+// holding reports whether the server has a landblock, and has yet to begin the save after which it gives that up.
+func (t *tenure) holding() bool { return t != nil && (t.phase == held || t.phase == vacating) }
+
+// lockedOut reports whether another server than me has the landblock's lock, or has asked for it.
+func (t *tenure) lockedOut(me uint64) bool { return t.Locker != 0 && t.Locker != me }
+
+// mayOpen reports whether a landblock's edits and damage are the server me's to change.
+func (t *tenure) mayOpen(me uint64) bool {
+	return !t.lockedOut(me) && (t.holding() || t.lock == asking && t.Granted)
 }
 
-// Holds reports whether this server runs a landblock's entities, and may edit and damage it.
+// Holds reports whether this server runs a landblock's entities. It may then edit and damage it too, except during another
+// server's [Server.Change].
 func (s *Server) Holds(id landblock.ID) bool {
 	t := s.land[id]
 	return t != nil && t.phase == held
@@ -71,15 +77,20 @@ func (s *Server) Holder(id landblock.ID) string {
 	return ""
 }
 
-// NotHeldError is the error for an edit or a blast in a landblock that this server does not hold. It wraps [store.ErrNotHeld].
+// NotHeldError is the error for an edit or a blast in a landblock that this server may not change. It wraps [store.ErrNotHeld].
 type NotHeldError struct {
 	Landblock landblock.ID
 	// Holder is the name of the other server that holds it, to which the game can pass the request on. It is empty if this
 	// server knows of none.
 	Holder string
+	// Locked is true if this server does hold it, and has let another change it for a moment. [Server.Change] waits for that.
+	Locked bool
 }
 
 func (e *NotHeldError) Error() string {
+	if e.Locked {
+		return fmt.Sprintf("%v %v for a moment, while another server changes it", store.ErrNotHeld, e.Landblock)
+	}
 	if e.Holder == "" {
 		return fmt.Sprintf("%v %v: it holds only those that it has had near for a moment", store.ErrNotHeld, e.Landblock)
 	}
@@ -88,14 +99,31 @@ func (e *NotHeldError) Error() string {
 
 func (e *NotHeldError) Unwrap() error { return store.ErrNotHeld }
 
+// refusal returns why a landblock is not open.
+func (s *Server) refusal(id landblock.ID) error {
+	refusal := &NotHeldError{Landblock: id}
+	if t := s.land[id]; t != nil && t.Fence != s.shared.Fence() {
+		refusal.Holder = t.Holder
+	} else {
+		refusal.Locked = t.holding()
+	}
+	return refusal
+}
+
+// checkRecord refuses one of the game's records that the store would, since that would fail every later save.
+func (s *Server) checkRecord(home landblock.ID) error {
+	if s.land[home].holding() {
+		return nil
+	}
+	return s.refusal(home)
+}
+
 // setGate tells the world where it may change the land. Workers ask too, so the answers are a copy.
 func (s *Server) setGate() {
 	refusals := make(map[landblock.ID]error, len(s.land))
 	for id, t := range s.land {
-		if t.phase == held || t.phase == vacating {
-			refusals[id] = nil
-		} else if t.Fence != s.shared.Fence() {
-			refusals[id] = &NotHeldError{id, t.Holder}
+		if refusals[id] = nil; !t.open {
+			refusals[id] = s.refusal(id)
 		}
 	}
 	s.world.Streamer().SetGate(func(id landblock.ID) error {
@@ -111,7 +139,7 @@ func (s *Server) setGate() {
 func (s *Server) vacate() (empty []*tenure) {
 	var occupied map[landblock.ID]bool
 	for id, t := range s.land {
-		wanted := t.near && (!t.Asked || s.owns(id))
+		wanted := (t.near || t.lock == asking) && (!t.Asked || s.zone.has(id))
 		if t.phase == held && !wanted {
 			t.phase = vacating
 			s.refresh(id)

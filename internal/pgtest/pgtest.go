@@ -16,6 +16,9 @@ import (
 
 const howToStart = `start one with: eval "$(.ci/postgres start)"`
 
+// Available reports whether there is a server.
+func Available() bool { return os.Getenv("TERRANE_POSTGRES") != "" }
+
 // URL returns that of a new, empty world, which is dropped after the test. With no server, it skips the test.
 func URL(t testing.TB) string {
 	server := os.Getenv("TERRANE_POSTGRES")

@@ -43,6 +43,9 @@ func parseURL(url string) (*pgxpool.Config, error) {
 	if at := strings.LastIndex(rest, "@"); at >= 0 && strings.ContainsAny(rest[:at], "@/?#") {
 		return nil, errors.New("the PostgreSQL URL is ambiguous: in a user, a password or a parameter, write @ as %40, / as %2F, ? as %3F and # as %23")
 	}
+	if misplacesParameter(rest) {
+		return nil, errors.New("the PostgreSQL URL has a parameter in the wrong place: the first follows a ?, and each other an &")
+	}
 	config, err := pgxpool.ParseConfig(strings.ToLower(scheme) + "://" + rest)
 	if err != nil {
 		return nil, errors.New("the PostgreSQL URL is not valid: check its port, its parameters and the files that they name, and write % as %25")
@@ -54,6 +57,22 @@ func parseURL(url string) (*pgxpool.Config, error) {
 		config.MaxConns = 4
 	}
 	return config, nil
+}
+
+// misplacesParameter reports whether a URL, after its scheme, has a parameter that would be taken for part of a name or a value.
+func misplacesParameter(rest string) bool {
+	_, afterUser, hasUser := strings.Cut(rest, "@")
+	if hasUser {
+		rest = afterUser
+	}
+	names, parameters, _ := strings.Cut(rest, "?")
+	for parameter := range strings.SplitSeq(parameters, "&") {
+		name, value, _ := strings.Cut(parameter, "=")
+		if !strings.HasSuffix(name, "password") && (strings.Contains(value, "?") || strings.Contains(strings.ToLower(value), "password=")) {
+			return true
+		}
+	}
+	return strings.Contains(names, "=")
 }
 
 // connect returns a store with no lease. It makes the tables if they are new and it may.
@@ -80,13 +99,16 @@ func connect(ctx context.Context, url string, create bool) (*Store, error) {
 func checkSchema(ctx context.Context, tx pgx.Tx, create bool) error {
 	// The lock keeps apart servers that start together on a new database.
 	const lock = `SET LOCAL idle_in_transaction_session_timeout = '5s'; SELECT pg_advisory_xact_lock(hashtext('terrane'))`
-	const find = `SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'terrane_format')`
-	var exists bool
+	const find = `SELECT current_schema() IS NOT NULL, EXISTS (SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'terrane_format')`
+	var hasSchema, exists bool
 	if _, err := tx.Exec(ctx, lock); err != nil {
 		return err
 	}
-	if err := tx.QueryRow(ctx, find).Scan(&exists); err != nil {
+	if err := tx.QueryRow(ctx, find).Scan(&hasSchema, &exists); err != nil {
 		return err
+	}
+	if !hasSchema {
+		return errors.New("the search_path names no schema that this user may use: make it with CREATE SCHEMA")
 	}
 	if !exists && !create {
 		return errors.New("the database has no world")

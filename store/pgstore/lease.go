@@ -11,8 +11,12 @@ import (
 	"github.com/terrane/terrane/store"
 )
 
-// renewals is how many times a lease is renewed in its term.
-const renewals = 10
+const (
+	// renewals is how many times a lease is renewed in its term.
+	renewals = 10
+	// idleTerms is for how many terms a shared lease is renewed after it was last used.
+	idleTerms = 6
+)
 
 var errRevoked = fmt.Errorf("%w: it was silent for too long, and another server has taken over", store.ErrFenced)
 
@@ -32,6 +36,8 @@ type lease struct {
 	// until is a term after the last renewal was sent, which is before the database takes the lease to have lapsed.
 	until atomic.Pointer[time.Time]
 	loss  atomic.Pointer[error]
+	// used is set by the server, and cleared by the goroutine.
+	used atomic.Bool
 }
 
 // takeLease waits for leases that are in its way to lapse, and fails as soon as it sees that one is being renewed.
@@ -68,18 +74,26 @@ func (l *lease) start(ctx context.Context, config *pgxpool.Config) (err error) {
 		l.stop()
 		return err
 	}
-	go func() {
-		defer close(l.ended)
-		for tick := time.Tick(l.term / renewals); l.lost() == nil; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-tick:
-				l.renew(ctx)
-			}
-		}
-	}()
+	go l.keep(ctx)
 	return nil
+}
+
+func (l *lease) keep(ctx context.Context) {
+	defer close(l.ended)
+	idle := 0
+	for tick := time.Tick(l.term / renewals); l.lost() == nil; idle++ {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+		}
+		if l.used.Swap(false) || l.alone {
+			idle = 0
+		}
+		if idle < idleTerms*renewals {
+			l.renew(ctx)
+		}
+	}
 }
 
 // renew leaves a failure for the next time. A lease that has lapsed can be renewed until another server revokes it.
@@ -87,7 +101,7 @@ func (l *lease) renew(ctx context.Context) {
 	until := time.Now().Add(l.term)
 	ctx, cancel := context.WithTimeout(ctx, max(l.term/2, time.Second))
 	defer cancel()
-	done, err := l.pool.Exec(ctx, `UPDATE terrane_leases SET renewed = clock_timestamp() WHERE fence = $1`, l.fence)
+	done, err := l.pool.Exec(ctx, `UPDATE terrane_leases lease SET renewed = clock_timestamp(), resumed = terrane_steady(lease) WHERE fence = $1`, l.fence)
 	if err == nil && done.RowsAffected() == 0 {
 		_ = l.lose(errRevoked) // whoever writes next is told
 	} else if err == nil {

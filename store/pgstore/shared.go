@@ -28,15 +28,21 @@ func (s *Shared) Fence() uint64 { return uint64(s.lease.fence) }
 // Number implements [store.Shared].
 func (s *Shared) Number() uint16 { return s.lease.number }
 
-// Lease implements [store.Shared].
-func (s *Shared) Lease() error { return s.lease.err() }
+// Lease implements [store.Shared]. The lease is renewed only for six terms after the last call of Lease or Claim, so a
+// server whose frames have stopped loses its land although its process lives.
+func (s *Shared) Lease() error {
+	s.lease.used.Store(true)
+	return s.lease.err()
+}
 
 // Claim implements [store.Shared].
 func (s *Shared) Claim(ctx context.Context, claims []store.Claim) ([]store.Holding, []landblock.ID, error) {
 	i, j, wants := make([]int32, len(claims)), make([]int32, len(claims)), make([]int32, len(claims))
+	locks, grants := make([]bool, len(claims)), make([]bool, len(claims))
 	for n, c := range claims {
-		i[n], j[n], wants[n] = c.Landblock.I, c.Landblock.J, int32(c.Want)
+		i[n], j[n], wants[n], locks[n], grants[n] = c.Landblock.I, c.Landblock.J, int32(c.Want), c.Lock, c.Grant
 	}
+	s.lease.used.Store(true)
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	if err := s.lease.lost(); err != nil {
@@ -45,8 +51,9 @@ func (s *Shared) Claim(ctx context.Context, claims []store.Claim) ([]store.Holdi
 	s.claims++
 	var a answer
 	err := s.request(ctx, patience, func(ctx context.Context) error {
-		return s.pool.QueryRow(ctx, `SELECT * FROM terrane_claim($1, $2, $3, $4, $5, $6)`, s.lease.fence, s.claims, i, j, wants, s.lease.seen).
-			Scan(&a.fences, &a.holders, &a.asked, &a.arrivals, &a.revisedI, &a.revisedJ, &a.seen)
+		return s.pool.QueryRow(ctx, `SELECT * FROM terrane_claim($1, $2, $3, $4, $5, $6, $7, $8)`,
+			s.lease.fence, s.claims, i, j, wants, locks, grants, s.lease.seen).
+			Scan(&a.fences, &a.holders, &a.asked, &a.lockers, &a.granted, &a.arrivals, &a.revisedI, &a.revisedJ, &a.seen)
 	})
 	if err != nil {
 		return nil, nil, s.wrap(err)
@@ -57,17 +64,19 @@ func (s *Shared) Claim(ctx context.Context, claims []store.Claim) ([]store.Holdi
 
 // answer is the row that terrane_claim returns.
 type answer struct {
-	fences, arrivals   []uint64
-	holders            []string
-	asked              []bool
-	revisedI, revisedJ []int32
-	seen               string
+	fences, lockers, arrivals []uint64
+	holders                   []string
+	asked, granted            []bool
+	revisedI, revisedJ        []int32
+	seen                      string
 }
 
 func (a *answer) holdings() []store.Holding {
 	holdings := make([]store.Holding, len(a.fences))
 	for n := range holdings {
-		holdings[n] = store.Holding{Fence: a.fences[n], Holder: a.holders[n], Asked: a.asked[n], Arrivals: a.arrivals[n]}
+		holdings[n] = store.Holding{
+			Fence: a.fences[n], Holder: a.holders[n], Asked: a.asked[n], Locker: a.lockers[n], Granted: a.granted[n], Arrivals: a.arrivals[n],
+		}
 	}
 	return holdings
 }

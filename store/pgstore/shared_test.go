@@ -2,9 +2,11 @@ package pgstore_test
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"net"
 	"net/url"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -197,4 +199,73 @@ func TestAHandOverWhoseAnswerIsLostIsMadeOnce(t *testing.T) {
 	n.cut.Store(false)
 	require.NoError(t, <-done)
 	assert.Equal(t, "handed back", find(t, a, 1))
+}
+
+// lock asks for the locks of some landblocks, grants those of others, and returns the states of the west and the east.
+func lock(t *testing.T, s store.Shared, asked, granted []landblock.ID) []store.Holding {
+	var claims []store.Claim
+	for _, id := range []landblock.ID{west, east} {
+		claims = append(claims, store.Claim{Landblock: id, Want: store.Borrow, Lock: slices.Contains(asked, id), Grant: slices.Contains(granted, id)})
+	}
+	holdings, _, err := s.Claim(t.Context(), claims)
+	require.NoError(t, err)
+	return holdings
+}
+
+func TestALockThatTheHolderHasGrantedPassesTheLandAndNotItsOtherRecords(t *testing.T) {
+	world := pgtest.URL(t)
+	a, b := neighbours(t, world, world, 0)
+	both, justEast := []landblock.ID{west, east}, []landblock.ID{east}
+	edit := func(s store.Store) error {
+		return s.Commit(t.Context(), []store.Change{change("terrane.land.edits", 7, east, "edits")})
+	}
+	require.NoError(t, put(t, b, 1, east, "b's"))
+	assert.Equal(t, store.Holding{Fence: b.Fence(), Holder: "b", Locker: a.Fence()}, lock(t, a, justEast, nil)[1])
+	assert.False(t, lock(t, a, justEast, justEast)[1].Granted, "only the holder grants")
+	assert.Zero(t, lock(t, b, both, nil)[0].Locker, "it gets all or none")
+	require.ErrorIs(t, edit(a), store.ErrNotHeld)
+	require.NoError(t, edit(b))
+
+	assert.True(t, lock(t, b, nil, justEast)[1].Granted)
+	require.ErrorIs(t, edit(b), store.ErrNotHeld)
+	require.ErrorIs(t, put(t, a, 1, east, "a's"), store.ErrNotHeld)
+	require.NoError(t, errors.Join(edit(a), put(t, b, 1, east, "still b's")))
+
+	assert.Zero(t, lock(t, a, nil, nil)[1].Locker)
+	require.ErrorIs(t, edit(a), store.ErrNotHeld)
+	require.NoError(t, edit(b))
+}
+
+func TestASilentServerLosesItsLocks(t *testing.T) {
+	world := pgtest.URL(t)
+	n := proxy(t, world)
+	a, b := join(t, n.url, "a", shortTerm), join(t, world, "b", 0)
+	lock(t, b, nil, nil)
+	lock(t, a, []landblock.ID{east}, nil)
+	require.True(t, lock(t, b, nil, []landblock.ID{east})[1].Granted)
+	n.cut.Store(true)
+	require.Eventually(t, func() bool { return lock(t, b, nil, nil)[1].Locker == 0 }, 10*time.Second, 10*time.Millisecond)
+}
+
+// The database does not restart when its network fails, or a standby takes over.
+func TestAfterAnOutageOfAllEachHasAWholeTermToRenew(t *testing.T) {
+	const term = time.Second
+	world := pgtest.URL(t)
+	aNetwork, bNetwork := proxy(t, world), proxy(t, world)
+	a, b := join(t, aNetwork.url, "a", term), join(t, bNetwork.url, "b", term)
+	claim(t, a, store.Own, west)
+	aNetwork.cut.Store(true)
+	bNetwork.cut.Store(true)
+	time.Sleep(term * 3 / 2)
+	back := time.Now()
+	bNetwork.cut.Store(false)
+	require.Eventually(t, func() bool { return claim(t, b, store.Borrow, west).Holder == "b" }, 20*time.Second, 20*time.Millisecond)
+	assert.Greater(t, time.Since(back), term)
+}
+
+func TestAServerWhoseFramesHaveStoppedIsTakenOver(t *testing.T) {
+	world := pgtest.URL(t)
+	a, b := neighbours(t, world, world, 200*time.Millisecond)
+	require.Eventually(t, func() bool { return claim(t, b, store.Borrow, west).Holder == "b" }, 20*time.Second, 20*time.Millisecond)
+	assert.ErrorIs(t, put(t, a, 1, west, "late"), store.ErrFenced)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"strings"
 	"sync"
 	"testing"
 
@@ -93,6 +94,8 @@ func TestNoErrorHoldsThePassword(t *testing.T) {
 		"postgres://u:sesame@%s/db", "postgresql://u@%s/db?password=sesame", "postgres://u:sesame@%sx/db", "postgres://u:sesame%%zz@%s/db",
 		"postgres://u:open@sesame@%s/db", "postgres://u:12/sesame@%s/db", "postgres://u:1#sesame@%s/db", "postgres://u:1?sesame@%s/db",
 		"postgres://u:sesame@%s/db?sslmode=no", "postgres:/u:sesame@%s/db", " POSTGRES://u:sesame@%s/db\n",
+		"postgres://u@%s/db&password=sesame", "postgres://u@%s/db;password=sesame", "postgres://u@%s/?dbname=db?password=sesame",
+		"postgres://%s/db?user=u,password=sesame",
 	} {
 		text := fmt.Sprintf(form, listener.Addr())
 		assert.True(t, pgstore.IsURL(text), form)
@@ -111,4 +114,9 @@ func TestAWrongPasswordIsReportedAndNotShown(t *testing.T) {
 	_, err := pgstore.Open(t.Context(), u.String())
 	require.ErrorContains(t, err, "password authentication failed")
 	assert.NotContains(t, err.Error(), "sesame")
+}
+
+func TestASchemaThatIsNotThereIsExplained(t *testing.T) {
+	_, err := pgstore.Open(t.Context(), strings.Replace(pgtest.URL(t), "search_path=", "search_path=no_", 1))
+	assert.ErrorContains(t, err, "CREATE SCHEMA")
 }

@@ -119,7 +119,9 @@ func (b *boxCast) visitTerrain(q *Search, home *landblock.Record, offset geom.Ve
 		if !accepted {
 			return
 		}
-		f.Material, f.Friction = g.Material(col, row)
+		if !g.Plain() {
+			f.Material, f.Friction = g.Material(col, row)
+		}
 		g.SetTriangles(&triangles, col, row, offset)
 		for halves := g.Halves(col, row, local); halves != 0; halves &= halves - 1 {
 			half := bits.TrailingZeros(halves) & 1

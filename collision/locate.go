@@ -64,8 +64,9 @@ func (s *Residency) NameCell(p geom.Vec3) shadow.Cell {
 
 func (s *Residency) groundFeature(b *landblock.Record, found *landblock.TerrainHit) (surface landblock.Surface, triangle int32) {
 	g := b.Heightfield()
-	surface = g.Surface()
-	surface.Material, surface.Friction = g.Material(found.Col, found.Row)
+	if surface = g.Surface(); !g.Plain() {
+		surface.Material, surface.Friction = g.Material(found.Col, found.Row)
+	}
 	return surface, g.TriangleNumber(found.Col, found.Row, found.Half, s.space.ZUp)
 }
 

@@ -224,15 +224,11 @@ func (g *Heightfield) Range() (low, high float64) { return float64(g.low), float
 // Surface returns that of the terrain, apart from the materials of its quads.
 func (g *Heightfield) Surface() Surface { return g.surface }
 
+// Plain reports whether every quad has the surface of the terrain, with no hole or flip.
+func (g *Heightfield) Plain() bool { return g.plain }
+
 // Material returns that of a quad, and its friction.
 func (g *Heightfield) Material(col, row int) (material uint16, friction float32) {
-	if g.plain {
-		return g.surface.Material, g.surface.Friction
-	}
-	return g.specialMaterial(col, row)
-}
-
-func (g *Heightfield) specialMaterial(col, row int) (material uint16, friction float32) {
-	material = g.specialQuad(col, row).Material
+	material = g.Quad(col, row).Material
 	return material, shape.FrictionOf(g.frictions, material, g.surface.Friction)
 }

@@ -70,8 +70,11 @@ func (d *draft) addTerrain(t *Terrain) error {
 // setFrictions keeps only those that make a difference, so that a friction which a landblock does not use is no part of
 // its hash.
 func (g *Heightfield) setFrictions(frictions []shape.Friction) error {
+	if len(frictions) == 0 {
+		return nil
+	}
 	sorted, err := shape.SortFrictions(frictions)
-	if len(sorted) == 0 {
+	if err != nil {
 		return err
 	}
 	if shape.FrictionOf(sorted, g.surface.Material, g.surface.Friction) != g.surface.Friction {

@@ -128,14 +128,15 @@ func (p *palette) frictionsFor(s landblock.Surface) []shape.Friction {
 // fileMaterials is what the names of one file's materials stand for.
 type fileMaterials struct {
 	*palette
-	// bare leaves every triangle the friction of its static.
-	full, bare place.Palette
+	// full gives a triangle the friction of its material, stated does so only if the scene states one, and bare never does.
+	full, stated, bare place.Palette
 }
 
 // lookUp finds the names that a model uses. The notes list those that no material has.
 func (p *palette) lookUp(m *model.Model) (_ *fileMaterials, notes []string) {
 	ids := map[string]uint16{}
-	f := &fileMaterials{p, place.Palette{IDs: ids, Frictions: p.frictions}, place.Palette{IDs: ids}}
+	stated := slices.DeleteFunc(slices.Clone(p.frictions), func(f shape.Friction) bool { return p.surfaces[f.Material] == 0 })
+	f := &fileMaterials{p, place.Palette{IDs: ids, Frictions: p.frictions}, place.Palette{IDs: ids, Frictions: stated}, place.Palette{IDs: ids}}
 	if len(p.names) == 0 {
 		return f, nil
 	}
@@ -164,10 +165,14 @@ func (p *palette) lookUp(m *model.Model) (_ *fileMaterials, notes []string) {
 
 // apply gives a collider the materials of its triangles, and returns the surface of its statics. s is the instance's.
 func (f *fileMaterials) apply(c *place.Collider, s landblock.Surface) landblock.Surface {
-	if c.Material == "" && len(f.names) > 0 {
-		if c.Palette = &f.full; s.Friction != 0 {
-			c.Palette = &f.bare
-		}
+	switch {
+	case c.Material != "" || len(f.names) == 0:
+	case s.Friction != 0:
+		c.Palette = &f.bare
+	case c.HasFriction:
+		c.Palette = &f.stated
+	default:
+		c.Palette = &f.full
 	}
 	s.Material = cmp.Or(f.full.IDs[c.Material], s.Material)
 	if s = f.resolve(s); c.HasFriction {

@@ -14,8 +14,11 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/landblock/bake/internal/model"
+	"github.com/terrane/terrane/landblock/bake/internal/place"
 	"github.com/terrane/terrane/staging"
 )
 
@@ -181,4 +184,12 @@ func TestAFaultInMaterialsBuildingsOrWallsIsNamedWithItsLine(t *testing.T) {
 		}
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestTheFrictionOfAPhysicsMaterialGivesWayOnlyToOneThatTheSceneStates(t *testing.T) {
+	p := fixture.Must((&Scene{Materials: []Material{{ID: 3, Names: []string{"stone"}}, {ID: 5, Names: []string{"ice"}, Friction: landblock.None}}}).palette())
+	materials, _ := p.lookUp(&model.Model{Meshes: []model.Mesh{{MaterialNames: []string{"stone", "ice"}}}})
+	c := place.Collider{Instance: model.Instance{Friction: 0.9, HasFriction: true}}
+	assert.Equal(t, landblock.Surface{Friction: 0.9}, materials.apply(&c, landblock.Surface{}))
+	assert.Equal(t, []shape.Friction{{Material: 5}}, c.Palette.Frictions)
 }

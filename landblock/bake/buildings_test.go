@@ -10,7 +10,6 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/fixture"
-	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -28,7 +27,7 @@ func inn() string {
 }
 
 func TestNodesBecomeBuildingsAndWallsThatCollideWhereTheyDidAsStatics(t *testing.T) {
-	file, dice := folder(t, "inn.gltf", inn()), rng.New(1)
+	file := folder(t, "inn.gltf", inn())
 	for _, up := range bothAxes {
 		grid := landblock.Grid{Size: 40, Up: up}
 		scene := func(allMeshes bool) *Scene {
@@ -60,11 +59,11 @@ func TestNodesBecomeBuildingsAndWallsThatCollideWhereTheyDidAsStatics(t *testing
 		assert.Zero(t, plain.Buildings)
 		root, plainRoot := w.root(t), plain.root(t)
 		plain.triangles(func(_ landblock.ID, corners [3]geom.Vec3) {
-			dir := dice.Direction()
+			dir := corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0])).Unit()
 			from := corners[0].Add(corners[1]).Add(corners[2]).Scale(1.0/3).AddScaled(dir, -0.1)
 			got, want := root.Raycast(from, dir, 1, collision.Filter{}), plainRoot.Raycast(from, dir, 1, collision.Filter{})
 			require.Equal(t, collision.Hit, got.Status)
-			require.InDelta(t, want.Distance, got.Distance, 1e-3)
+			require.InDelta(t, want.Distance, got.Distance, 1e-4)
 			kinds |= got.Thing.Kind
 		})
 		assert.Equal(t, collision.Parts, kinds)

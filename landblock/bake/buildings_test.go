@@ -115,3 +115,11 @@ material = 3
 	assert.InDelta(t, 3, shell.Distance, 1e-6)
 	assert.Equal(t, int64(1), fixture.Must(w.Verify(t.Context())).Buildings)
 }
+
+func TestNamesCountThroughAnUnnamedChildAndOnlyInAFileWithCells(t *testing.T) {
+	const nodes = `{"name":"BUILDING_inn","children":[2]},{"name":"WALLS_hall","children":[3]},{"mesh":0,"scale":[9,9,9]},{"mesh":0},{"name":"CELL_hall","translation":[2,2,2]}`
+	with, without := bakeFile(t, folder(t, "a.gltf", tetraGLTF("0,1,4", nodes, ""))), bakeFile(t, folder(t, "a.gltf", tetraGLTF("0,1", nodes, "")))
+	assert.Equal(t, []int{0, 1, 2, 0}, []int{with.Statics, with.Buildings, without.Statics, without.Buildings})
+	cell := with.blocks[landblock.ID{}].Cells[0]
+	assert.True(t, cell.Walls != nil && cell.Building != 0)
+}

@@ -6,6 +6,8 @@
 //	scene, err := bake.Gather([]string{"island.hgt", "village.glb"}, bake.Reading{})
 //	report, err := scene.Bake(ctx, "island.pack", bake.Config{})
 //
+// [FromSource] writes a pack of any landblock.Source in the same way.
+//
 // The same scene and files give the same bytes, on any CPU and with any number of workers. Show the report's
 // notes to the user: they say what was assumed where a file cannot tell.
 //

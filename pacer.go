@@ -82,6 +82,11 @@ func (p *pacer) dilate(elapsed time.Duration) time.Duration {
 
 // BeforeTick lets the streamer make the next tick's commits, and then fixes what that tick gives up.
 func (p *pacer) BeforeTick() (bool, error) {
+	for _, late := range p.world.saving.waiters {
+		if late() {
+			return false, nil
+		}
+	}
 	if ready, err := p.world.streamer.BeforeTick(); !ready || err != nil {
 		return false, err
 	}

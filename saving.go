@@ -19,6 +19,10 @@ import (
 // Saver returns the world's way to its store. With no store, it keeps records in memory.
 func (w *World) Saver() *store.Saver { return w.saver }
 
+// AddWaiter adds a function that is asked before each tick whether something that the tick needs from the store is late. The tick is
+// then put off, as for a landblock in lockstep.
+func (w *World) AddWaiter(late func() bool) { w.saving.waiters = append(w.saving.waiters, late) }
+
 // landKinds begins the kinds of the records that a snapshot has in another form: the edits and the damage.
 const landKinds = "terrane.land."
 
@@ -26,6 +30,8 @@ const landKinds = "terrane.land."
 type saving struct {
 	world    *World
 	identity Identity
+	// waiters say whether the next tick needs something that the store has yet to give.
+	waiters []func() bool
 	savingState
 }
 
@@ -53,6 +59,8 @@ type savedEdits struct {
 // open checks that the store is this world's, and reads where its edits are.
 func (s *saving) open(w *World, identity Identity) error {
 	s.world, s.identity = w, identity
+	synchronous, lockstep := w.streamer.Mode()
+	w.saver.SetPatient(synchronous || lockstep > 0)
 	def := physics.SystemDef[savingState]{
 		Name: "terrane.store", Class: physics.Authoritative, Save: s.save, Load: s.load, Encode: encodeRecords, Decode: decodeRecords,
 	}
@@ -63,7 +71,7 @@ func (s *saving) open(w *World, identity Identity) error {
 	if err := identity.check(ctx, records, w.opened.AdoptStore); err != nil {
 		return err
 	}
-	edits, err := edit.Open(ctx, records, w.Grid())
+	edits, err := edit.Open(ctx, w.saver, w.Grid())
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -23,6 +26,8 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/replay"
 	"github.com/terrane/terrane/store"
+	"github.com/terrane/terrane/store/boltstore"
+	"github.com/terrane/terrane/store/storetest"
 	"github.com/terrane/terrane/streamer"
 	"github.com/terrane/terrane/water"
 )
@@ -31,6 +36,7 @@ import (
 func (f *farm) reopen(saves store.Store, streaming streamer.Config) {
 	_ = f.Close()
 	f.World = fixture.Must(terrane.Open(f.source, saves, terrane.Config{Streaming: streaming}))
+	f.Saver().SetPatient(true)
 	f.observer = fixture.Must(f.AddObserver(streamer.ObserverDef{Position: f.spot(), Near: 1, Far: 2}))
 }
 
@@ -203,6 +209,66 @@ func TestALandblockWhoseEditsCannotBeReadIsUnknownUntilTheyCan(t *testing.T) {
 		require.NoError(t, w.Step())
 	}
 	assert.Equal(t, collision.Hit, underCloud(w, 0))
+}
+
+func TestALandblockWhoseOutlineIsDamagedIsAloneUnknown(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "world.store")
+	file := fixture.Must(boltstore.Open(path))
+	w := openAcres(t, savedAcres, file)
+	putCloud(t, w, 0)
+	putCloud(t, w, 1)
+	putCloud(t, w, 2)
+	require.NoError(t, errors.Join(w.Saver().Save().Wait(t.Context()), w.Close()))
+	// One is damaged where the store can tell, and one where it cannot.
+	outlines := fixture.Must(file.Find(t.Context(), "terrane.land.outline", 0, 2))
+	outlines[1].Data[30]++
+	require.NoError(t, errors.Join(file.Commit(t.Context(), []store.Change{{Record: outlines[1]}}), file.Close()))
+	damaged := slices.Clone(outlines[0].Data)
+	damaged[30]++
+	require.NoError(t, os.WriteFile(path, bytes.ReplaceAll(fixture.Must(os.ReadFile(path)), outlines[0].Data, damaged), 0o600))
+
+	file = fixture.Must(boltstore.Open(path))
+	defer file.Close()
+	for range 2 {
+		w = openAcres(t, savedAcres, file)
+		require.ErrorIs(t, lookAt(t, w, 1), store.ErrDamaged)
+		assert.Equal(t, []collision.Status{collision.Unknown, collision.Hit, collision.Unknown}, []collision.Status{underCloud(w, 0), underCloud(w, 1), underCloud(w, 2)})
+		assert.Equal(t, 6+1, w.Root().Resident())
+		putCloud(t, w, 1)
+		require.NoError(t, errors.Join(w.Saver().Save().Wait(t.Context()), w.Close()))
+	}
+}
+
+func TestAnEditToAbsentLandblocksDoesNotWaitForAHungStore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		disk := &storetest.Faulty{Store: new(store.Memory)}
+		want := openAcres(t, savedAcres, disk)
+		clouds := func(b *edit.Batch) {
+			for i := range 20 {
+				b.Put(landblock.Static{Shape: post, Position: geom.V(float64(i*acreSide+4), 100, 4)})
+				b.Raise(edit.Circle(geom.V(float64(i*acreSide+8), 0, 8), 2), 1)
+			}
+		}
+		require.NoError(t, errors.Join(want.Edit(clouds), want.Saver().Save().Wait(t.Context()), want.Edit(clouds)))
+
+		w := fixture.Must(terrane.Open(savedAcres, disk, terrane.Config{}))
+		defer w.Close()
+		disk.Hang()
+		before := w.Edits().Hash()
+		require.NoError(t, w.Step())
+		require.ErrorIs(t, w.Edit(clouds), store.ErrPending)
+		_, err := w.Streamer().Put(fixture.Must(landblock.Prepare(w.Grid(), landblock.ID{}, landblock.Content{})))
+		require.ErrorIs(t, err, store.ErrPending)
+		result := w.Saver().Soon(func() error { return w.Edit(clouds) })
+		for range 200 {
+			require.NoError(t, w.Step())
+		}
+		require.Equal(t, before, w.Edits().Hash())
+		disk.Resume()
+		synctest.Wait()
+		require.NoError(t, errors.Join(w.Step(), <-result), "the first try asked for all of them")
+		assert.Equal(t, want.Edits().Hash(), w.Edits().Hash())
+	})
 }
 
 func TestASlowOrFailedStoreIsAnEventThatDelaysNoFrameAndLosesNothing(t *testing.T) {

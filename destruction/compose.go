@@ -1,6 +1,7 @@
 package destruction
 
 import (
+	"context"
 	"slices"
 
 	"github.com/terrane/terrane/internal/persist"
@@ -19,7 +20,8 @@ type composed struct {
 	base, under uint64
 	objects     persist.Map[ID, *object]
 	wounds      persist.Map[ID, *wound]
-	site        site
+	// site is whole.
+	site *site
 	// standing has the statics of each wounded object, and marked the ids of the source's marked statics that have a wound.
 	standing persist.Map[ID, *standing]
 	marked   persist.Map[ID, bool]
@@ -29,7 +31,9 @@ type composed struct {
 
 // standing is the keys that an object's edits have, when it has some hash.
 type standing struct {
-	hash  uint64
+	hash uint64
+	// wound is whole, and so stays in memory.
+	wound *wound
 	keys  []landblock.Key
 	bytes int
 }
@@ -40,33 +44,40 @@ type composer struct {
 	composed
 	record *landblock.Record
 	edits  *landblock.Edits
+	ctx    context.Context //nolint:containedctx // a composer lasts for one call
+	unread firstError
 }
 
 // Edits implements streamer.Overlay.
-func (o overlay) Edits(record *landblock.Record, was *landblock.Edits) *landblock.Edits {
-	c := composer{overlay: o, record: record, composed: composed{base: record.Base().Hash()}}
+func (o overlay) Edits(ctx context.Context, record *landblock.Record, was *landblock.Edits) (*landblock.Edits, error) {
+	c := composer{overlay: o, record: record, ctx: ctx, composed: composed{base: record.Base().Hash(), site: noSite}}
 	if last, ok := was.Memo().(*composed); ok && last.base == c.base {
 		c.composed, c.edits = *last, was
 	}
-	at := placeOf(record.ID())
-	site := o.scenery.site(at)
-	c.dig(&site)
+	at, near, site := placeOf(record.ID()), record.Detail() == landblock.Near, c.site
+	if outline := o.scenery.site(at); outline.ground != site.ground || near && outline.hash != site.hash {
+		var err error
+		if site, err = o.scenery.readSite(ctx, at); err != nil {
+			return nil, err
+		}
+	}
+	c.dig(site)
 	c.edits = c.edits.WithVisits(o.scenery.visits.Get(at).Visits())
-	if record.Detail() == landblock.Near {
-		c.heap(&site)
+	if near {
+		c.heap(site)
 		c.furnish(o.scenery.homes.Get(at))
 	}
-	if c.site = site; c.edits == was {
-		return was
+	if c.site = site; c.edits == was || c.unread.error != nil {
+		return was, c.unread.error
 	}
-	return c.edits.WithMemo(new(c.composed), c.bytes)
+	return c.edits.WithMemo(new(c.composed), c.bytes), nil
 }
 
 func (c *composer) dig(now *site) {
 	if now.ground == c.site.ground || c.record.Heightfield().Side() == 0 {
 		return
 	}
-	kept := sharedCraters(&c.site, now)
+	kept := sharedCraters(c.site, now)
 	if kept < len(c.site.craters) {
 		c.edits, kept = c.edits.WithoutTerrain(), 0
 	}
@@ -154,7 +165,11 @@ func (c *composer) refresh(id ID) {
 	}
 	var now *standing
 	if o != nil {
-		now = c.stand(o, w)
+		whole, err := c.scenery.readWound(c.ctx, id)
+		if c.unread.note(err); err != nil {
+			return
+		}
+		now = c.stand(o, whole)
 	}
 	if c.standing.Set(id, now); was == nil {
 		return
@@ -173,7 +188,7 @@ func (s *standing) has(key landblock.Key) bool {
 }
 
 func (c *composer) stand(o *object, w *wound) *standing {
-	now, statics := &standing{hash: o.hash + w.mark()}, c.statics(o, w)
+	now, statics := &standing{hash: o.hash + w.mark(), wound: w}, c.statics(o, w)
 	if c.marked.Get(o.ID) {
 		statics = append(statics, landblock.Static{Key: landblock.Key(o.ID)})
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/store"
 )
 
 // damage is how a world differs from what was authored. Copying it is cheap, and changing a copy changes no other:
@@ -23,6 +24,8 @@ type damage struct {
 	dust persist.Map[ID, float64]
 	// hash covers the wounds and the sites.
 	hash uint64
+	// records has the whole of those that are only outlines. It is nil with no store.
+	records store.Reader
 }
 
 // wound is what one object has lost.
@@ -31,7 +34,9 @@ type wound struct {
 	Layout uint64
 	// Scars are in the order of their chunks.
 	Scars []scar
-	hash  uint64 `codec:"-"`
+	hash  uint64
+	// page is set in an outline, which has no Scars.
+	page *page[wound]
 }
 
 type scar struct {
@@ -39,7 +44,10 @@ type scar struct {
 	Left  voxel.Bits `wire:"Left"`
 }
 
-func (w *wound) fits(m *Model) bool { return w != nil && w.Layout == m.layout }
+// fits is also true of a wound that is lost, since that may.
+func (w *wound) fits(m *Model) bool {
+	return w != nil && (w.Layout == m.layout || w.page != nil && w.page.lost)
+}
 
 func (w *wound) mark() uint64 {
 	if w == nil {
@@ -97,7 +105,12 @@ type site struct {
 	// bounds holds the rubble. The craters move the terrain at most sunk down, and raised up.
 	bounds       geom.Box
 	sunk, raised float64
+	// page and heaps are set in an outline, which has no rubble or craters.
+	page  *page[site]
+	heaps []heap
 }
+
+var noSite = &site{bounds: geom.EmptyBox()}
 
 func (s *site) lacks(l *lump) bool {
 	i, ok := slices.BinarySearchFunc(s.rubble, l.ID, func(l *lump, id uint64) int { return cmp.Compare(l.ID, id) })
@@ -117,7 +130,7 @@ func (d *damage) site(at place) site {
 	if s := d.sites.Get(at); s != nil {
 		return *s
 	}
-	return site{bounds: geom.EmptyBox()}
+	return *noSite
 }
 
 // setSite takes slices that nothing else will change.
@@ -142,7 +155,7 @@ func (d *damage) setSite(at place, rubble []*lump, craters []crater.Crater) {
 	d.sites.Set(at, s)
 }
 
-// changeRubble takes some out of a site, and then puts some in.
+// changeRubble takes some out of a site, and then puts some in. To an outline it can do neither.
 func (d *damage) changeRubble(at place, gone func(*lump) bool, added []*lump) {
 	was := d.site(at)
 	rubble := slices.DeleteFunc(slices.Clone(was.rubble), gone)

@@ -2,6 +2,7 @@ package destruction
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -40,7 +41,11 @@ type siteDelta struct {
 	Craters []crater.Crater `wire:"Craters"`
 }
 
-func between(from, to *damage) *delta {
+// between may wait for the store.
+func between(from, to damage) (*delta, error) {
+	if err := cmp.Or(from.openSince(context.Background(), &to), to.openSince(context.Background(), &from)); err != nil {
+		return nil, err
+	}
 	d := &delta{From: from.hash, To: to.hash}
 	to.wounds.Since(from.wounds, func(id ID, was, now *wound) {
 		if was.mark() != now.mark() {
@@ -53,7 +58,7 @@ func between(from, to *damage) *delta {
 		}
 	})
 	to.dust.Since(from.dust, func(id ID, _, now float64) { d.Dust = append(d.Dust, dust{id, now}) })
-	return d
+	return d, nil
 }
 
 func findScar(scars []scar, chunk int32) (int, bool) {
@@ -89,6 +94,20 @@ func siteBetween(at place, was, now *site) siteDelta {
 	d.Kept = uint32(sharedCraters(was, now))
 	d.Craters = now.craters[d.Kept:]
 	return d
+}
+
+// open makes whole the parts of some damage that the delta changes.
+func (d *delta) open(ctx context.Context, to *damage) error {
+	var unread firstError
+	for _, w := range d.Wounds {
+		if !w.Afresh {
+			unread.note(to.openWound(ctx, w.Object))
+		}
+	}
+	for _, s := range d.Sites {
+		unread.note(to.openSite(ctx, placeOf(s.At)))
+	}
+	return unread.error
 }
 
 // applyTo changes a copy of some damage, which is not to be used after an error.

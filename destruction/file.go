@@ -90,16 +90,23 @@ func unseal[T any](data []byte) (*T, error) {
 }
 
 // Since returns what has changed from an earlier overlay, for [System.Apply]. Its size follows from that alone. It
-// leaves out the pieces that are moving, which a game sends as it does any other bodies.
+// leaves out the pieces that are moving, which a game sends as it does any other bodies. If damage cannot be read from a store, it
+// returns nil, which Apply refuses.
 func (o Overlay) Since(earlier Overlay) []byte {
-	d := between(&earlier.damage, &o.damage)
+	d, err := between(earlier.damage, o.damage)
+	if err != nil {
+		return nil
+	}
 	d.Grid = o.grid
 	return d.encode()
 }
 
 // MarshalBinary returns the bytes of the overlay's file.
 func (o Overlay) MarshalBinary() ([]byte, error) {
-	d := between(new(damage), &o.damage)
+	d, err := between(damage{}, o.damage)
+	if err != nil {
+		return nil, err
+	}
 	d.Grid, d.Loose = o.grid, o.loose
 	return d.encode(), nil
 }

@@ -1,6 +1,7 @@
 package destruction
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/terrane/terrane/destruction/internal/voxel"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/streamer"
 )
 
@@ -74,12 +76,28 @@ func (j *job) run() *result {
 			j.scar(t)
 		}
 	}
+	if j.out.failed != nil {
+		return &result{failed: j.out.failed}
+	}
 	j.prepare()
 	// The copy lets go of the job, with its view.
 	out := j.out
 	out.next, out.Strikes, out.Cap = j.damage, j.work.Strikes, j.cap
 	return &out
 }
+
+// read reports whether some damage has been read. What is damaged is passed over, and after any other error the batch fails.
+func (j *job) read(err error) bool {
+	if errors.Is(err, store.ErrDamaged) || errors.Is(err, ErrVersion) {
+		j.out.lost = err
+	} else if err != nil {
+		j.out.failed = err
+	}
+	return err == nil
+}
+
+// opens reports whether a landblock's site can be changed.
+func (j *job) opens(id landblock.ID) bool { return j.read(j.openSite(j.system.open, placeOf(id))) }
 
 func (j *job) dig() {
 	dug := map[landblock.ID][]crater.Crater{}
@@ -91,6 +109,9 @@ func (j *job) dig() {
 		j.out.Rechecks = append(j.out.Rechecks, column)
 	}
 	for _, id := range slices.SortedFunc(maps.Keys(dug), compareIDs) {
+		if !j.opens(id) {
+			continue
+		}
 		was := j.site(placeOf(id))
 		j.setSite(placeOf(id), was.rubble, slices.Concat(was.craters, dug[id]))
 		j.out.Changed = append(j.out.Changed, id)
@@ -165,7 +186,9 @@ func (j *job) prepare() {
 	overlays := j.system.world.Streamer().Overlays().With(systemName, overlay{j.system, &j.scenery})
 	for _, id := range j.out.Changed {
 		if resident := j.view.Record(id); resident != nil {
-			j.out.prepared = append(j.out.prepared, overlays.Compose(resident))
+			if record, err := overlays.Compose(j.system.open, resident); err == nil {
+				j.out.prepared = append(j.out.prepared, record)
+			}
 		}
 	}
 }

@@ -86,7 +86,7 @@ type Piece struct {
 	physics.Pose
 }
 
-// Pieces yields those that are bodies, oldest first, and then all rubble, resident or not. Range over it. The loop may
+// Pieces yields those that are bodies, oldest first, and then all rubble: with a store, that which is resident. Range over it. The loop may
 // push and remove bodies. If it changes the system, some pieces may be missed.
 func (s *System) Pieces(yield func(Piece) bool) {
 	describe := func(l *lump) Piece {
@@ -101,7 +101,16 @@ func (s *System) Pieces(yield func(Piece) bool) {
 			}
 		}
 	}
-	for _, site := range s.shown.Load().sites.All {
+	now := s.shown.Load()
+	for at, site := range now.sites.All {
+		if now.records != nil {
+			var err error
+			if s.world.Record(at.id()).Detail() != landblock.Near {
+				continue
+			} else if site, err = now.readSite(s.world.Saver().NoWait(), at); err != nil {
+				continue // the edits of a resident landblock hold it
+			}
+		}
 		for _, l := range site.rubble {
 			if !yield(describe(l)) {
 				return

@@ -27,11 +27,15 @@ type Mesh struct {
 
 // Meshes returns the surfaces of an object, and whether it is damaged. Until it is, there are none: draw it as it was
 // authored. Ask when it is added or its landblock arrives, since it may come with damage, and again whenever
-// [System.TakeChanged] names it.
+// [System.TakeChanged] names it. With a store, one that is not resident may have none yet.
 func (s *System) Meshes(id ID) (meshes []Mesh, damaged bool) {
 	o, w := s.find(id), s.shown.Load().wounds.Get(id)
 	if o == nil || !w.fits(o.Model) {
 		return nil, false
+	}
+	w, err := s.shown.Load().readWound(s.world.Saver().NoWait(), id)
+	if err != nil {
+		return nil, true
 	}
 	for _, section := range s.meshes.of(o, w).sections {
 		if len(section.colliders) > 0 {

@@ -2,6 +2,7 @@ package destruction
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 
@@ -14,7 +15,7 @@ var ErrOutOfStep = errors.New("the delta follows from other damage")
 
 // Overlay is a world's damage at one moment: what each object has lost, by its id, and the rubble, the craters and the
 // pieces that were moving. It does not hold the objects. It is immutable, so any goroutine may encode it. The zero
-// value is no damage.
+// value is no damage. That of a world with a store reads from there, so it can be used only while the store is open.
 type Overlay struct {
 	damage damage
 	loose  []loose
@@ -51,13 +52,40 @@ func (s *System) Load(o Overlay) error {
 			return err
 		}
 		next := *s.shown.Load()
-		next.damage = o.damage
+		if err := next.become(s.world.Saver().NoWait(), o.damage); err != nil {
+			return err
+		}
 		if err := s.showEverywhere(&next); err != nil {
 			return err
 		}
 		s.batch, s.work, s.held, s.doubts = nil, work{}, work{}, nil
 		return errors.Join(s.drop(func(*piece) bool { return true }), s.spawn(o.loose))
 	})
+}
+
+// become makes the damage that of another. What is in one store cannot stand for what is in another, or in the same one at another time.
+func (d *damage) become(ctx context.Context, other damage) error {
+	if other.records == nil {
+		other.records = d.records
+		*d = other
+		return nil
+	}
+	if err := other.openSince(ctx, d); err != nil {
+		return err
+	}
+	was := *d
+	other.wounds.Since(was.wounds, func(id ID, was, now *wound) {
+		if was.mark() != now.mark() {
+			d.wounds.Set(id, now)
+		}
+	})
+	other.sites.Since(was.sites, func(at place, _, now *site) {
+		if was.site(at).hash != other.site(at).hash {
+			d.sites.Set(at, now)
+		}
+	})
+	d.dust, d.hash = other.dust, other.hash
+	return nil
 }
 
 // checkOverlay refuses one that this world could not show, if not now then when more of it has loaded.
@@ -88,6 +116,9 @@ func (s *System) Apply(delta []byte) error {
 	}
 	return s.change(func() error {
 		next := *s.shown.Load()
+		if err := d.open(s.world.Saver().NoWait(), &next.damage); err != nil {
+			return err
+		}
 		if err := d.applyTo(&next.damage); err != nil {
 			return err
 		}
@@ -114,9 +145,13 @@ func (s *System) heal(next *scenery, id ID, left ...landblock.ID) error {
 	next.setWound(id, 0, nil)
 	next.dust.Set(id, 0)
 	var emptied []geom.Box
-	for at := range next.sites.All {
+	var unread firstError
+	for at, site := range next.sites.All {
 		if s.gate().Check(at.id()) != nil {
 			continue
+		}
+		if _, has := findHeap(site.heaps, id); has {
+			unread.note(next.openSite(s.world.Saver().NoWait(), at))
 		}
 		next.changeRubble(at, func(l *lump) bool {
 			if l.Object == id {
@@ -124,6 +159,9 @@ func (s *System) heal(next *scenery, id ID, left ...landblock.ID) error {
 			}
 			return l.Object == id
 		}, nil)
+	}
+	if unread.error != nil {
+		return unread.error
 	}
 	if err := s.showEverywhere(next, left...); err != nil {
 		return err

@@ -14,7 +14,7 @@ func (j *job) freeze() {
 	lying := map[place][]*lump{}
 	for _, l := range j.settled {
 		at := placeOf(j.system.grid.At(l.Position))
-		if j.gate.Check(at.id()) == nil {
+		if j.gate.Check(at.id()) == nil && j.opens(at.id()) {
 			lying[at] = append(lying[at], l)
 		} else {
 			j.vaporise(l.Object, burst{l.Position, l.Volume, l.Material.Debris})
@@ -72,7 +72,9 @@ func (j *job) rubbleAround(boxes []geom.Box) (places []landblock.ID, rubble []*l
 			places, seen[corners] = slices.AppendSeq(places, under(grid, box)), true
 		}
 	}
-	places = slices.DeleteFunc(sortedIDs(places), func(id landblock.ID) bool { return j.gate.Check(id) != nil })
+	places = slices.DeleteFunc(sortedIDs(places), func(id landblock.ID) bool {
+		return j.gate.Check(id) != nil || j.site(placeOf(id)).bounds.Empty() || !j.opens(id)
+	})
 	for _, id := range places {
 		rubble = append(rubble, j.site(placeOf(id)).rubble...)
 	}

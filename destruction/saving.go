@@ -1,10 +1,10 @@
 package destruction
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
@@ -13,9 +13,14 @@ import (
 	"github.com/terrane/terrane/store"
 )
 
-// In a store, the damage is a record for each site, whose id is its place; one for each object that has lost anything, by its
-// id; and one, with the id 0, for all that was under way. Each is a part, in the envelope of an overlay's file.
-const siteKind, objectKind, underWayKind store.Kind = "terrane.land.site", "terrane.land.wound", "terrane.land.blasts"
+// In a store, the damage is a record for each site, whose id is its place; one for each object that has a wound, by its id; and one,
+// with the id 0, for all that was under way. Each is a part, in the envelope of an overlay's file. Each site, and each object that has
+// lost anything, also has the record of its outline, which page.go describes. A system reads only those when it is attached.
+const (
+	siteKind, siteOutlineKind    store.Kind = "terrane.land.site", "terrane.land.site.outline"
+	objectKind, woundOutlineKind store.Kind = "terrane.land.wound", "terrane.land.wound.outline"
+	underWayKind                 store.Kind = "terrane.land.blasts"
+)
 
 // part is one record. Its delta is from no damage, and names no hashes.
 type part struct {
@@ -36,6 +41,36 @@ func (p *part) change(kind store.Kind, id uint64, home landblock.ID, empty bool)
 type saved struct {
 	damage   damage
 	underWay bool
+	// outlines is the damage of the last save that the system has let go of. outlining is nil unless there has been a later one, and
+	// gets the outlines of that once it has been encoded.
+	outlines  damage
+	outlining *atomic.Pointer[damage]
+}
+
+// noteSaved notes the damage that a save has. It returns what to call when that has been encoded.
+func (s *System) noteSaved(now damage) (encoded func()) {
+	base, outlining := s.saved.outlines, new(atomic.Pointer[damage])
+	s.saved.damage, s.saved.outlining = now, outlining
+	return func() { outlining.Store(new(now.outlined(&base))) }
+}
+
+// pageOut lets go of the damage that the last save has encoded. That changes only where it is read from. There must be no batch.
+func (s *System) pageOut() {
+	if s.saved.outlining == nil || s.saved.outlining.Load() == nil {
+		return
+	}
+	outlines, next := *s.saved.outlining.Load(), *s.shown.Load()
+	outlines.records = s.world.Saver().View()
+	now := next.damage
+	next.wounds, next.sites, next.records = outlines.wounds, outlines.sites, outlines.records
+	now.wounds.Since(s.saved.damage.wounds, func(id ID, _, w *wound) { next.wounds.Set(id, w) })
+	now.sites.Since(s.saved.damage.sites, func(at place, _, site *site) { next.sites.Set(at, site) })
+	s.saved.damage, s.saved.outlines, s.saved.outlining = outlines, outlines, nil
+	if s.drawn == now.wounds {
+		s.drawn = next.wounds
+	}
+	s.shown.Store(&next)
+	s.world.Streamer().RestoreOverlay(systemName, overlay{s, &next})
 }
 
 // moving is a piece at the moment of a save.
@@ -63,9 +98,14 @@ func (s *System) cut() store.Share {
 	}
 	underWay.Work.add(&s.work)
 	busy := len(pieces)+len(s.doubts) > 0 || !underWay.Work.empty()
-	s.saved = saved{now, busy}
+	s.saved.underWay = busy
+	encoded := s.noteSaved(now)
 	return func() []store.Change {
-		changes := now.changesSince(&was.damage)
+		defer encoded()
+		changes := now.siteChanges(&was.damage)
+		for _, id := range now.objectsSince(&was.damage) {
+			changes = now.appendObject(changes, &was.damage, id, store.Nowhere, false)
+		}
 		for _, p := range pieces {
 			if p.gone {
 				underWay.Delta.Dust = append(underWay.Delta.Dust, dust{p.lump.Object, p.lump.Volume})
@@ -85,30 +125,41 @@ func (w *work) add(more *work) {
 	w.Rechecks, w.Unheaped = append(w.Rechecks, more.Rechecks...), append(w.Unheaped, more.Unheaped...)
 }
 
-// changesSince returns the records of the sites and the objects that differ from earlier damage.
-func (d *damage) changesSince(earlier *damage) (changes []store.Change) {
+// siteChanges returns the records of the sites that differ from earlier damage.
+func (d *damage) siteChanges(earlier *damage) (changes []store.Change) {
 	d.sites.Since(earlier.sites, func(at place, _, _ *site) {
 		if now := d.site(at); now.hash != earlier.site(at).hash {
-			p := part{Delta: delta{Sites: []siteDelta{siteBetween(at, new(site), &now)}}}
-			changes = append(changes, p.change(siteKind, uint64(at), at.id(), d.sites.Get(at) == nil))
+			p, gone := part{Delta: delta{Sites: []siteDelta{siteBetween(at, noSite, &now)}}}, d.sites.Get(at) == nil
+			outline := store.Record{Kind: siteOutlineKind, ID: uint64(at), Home: at.id(), Data: now.encodeOutline(at)}
+			changes = append(changes, p.change(siteKind, uint64(at), at.id(), gone), store.Change{Record: outline, Delete: gone})
 		}
 	})
-	for _, id := range d.objectsSince(earlier) {
-		changes = append(changes, d.objectPart(id).change(objectKind, uint64(id), store.Nowhere, d.wounds.Get(id) == nil && d.dust.Get(id) == 0))
-	}
 	return changes
 }
 
 // objectsSince returns those that have lost something else than in earlier damage.
 func (d *damage) objectsSince(earlier *damage) (objects []ID) {
-	d.wounds.Since(earlier.wounds, func(id ID, _, _ *wound) { objects = append(objects, id) })
+	d.wounds.Since(earlier.wounds, func(id ID, was, now *wound) {
+		if was.mark() != now.mark() {
+			objects = append(objects, id)
+		}
+	})
 	d.dust.Since(earlier.dust, func(id ID, _, _ float64) { objects = append(objects, id) })
 	slices.Sort(objects)
 	return slices.Compact(objects)
 }
 
-func (d *damage) objectPart(id ID) *part {
-	return &part{Delta: delta{Wounds: []woundDelta{woundBetween(id, nil, d.wounds.Get(id))}, Dust: []dust{{id, d.dust.Get(id)}}}}
+// appendObject appends an object's records. Unless they are lasting, it deletes those that would say nothing.
+func (d *damage) appendObject(changes []store.Change, earlier *damage, id ID, home landblock.ID, lasting bool) []store.Change {
+	w := d.wounds.Get(id)
+	if w.mark() != earlier.wounds.Get(id).mark() {
+		p := part{Delta: delta{Wounds: []woundDelta{woundBetween(id, nil, w)}}}
+		changes = append(changes, p.change(objectKind, uint64(id), home, w == nil && !lasting))
+	} else if w != nil && w.page != nil && w.page.lost {
+		return changes
+	}
+	outline := store.Record{Kind: woundOutlineKind, ID: uint64(id), Home: home, Data: d.encodeWoundOutline(id)}
+	return append(changes, store.Change{Record: outline, Delete: w == nil && d.dust.Get(id) == 0 && !lasting})
 }
 
 func readPart(r store.Record) (*part, error) {
@@ -117,35 +168,51 @@ func readPart(r store.Record) (*part, error) {
 		err = p.Delta.check()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the %s record %d: %w", r.Kind, r.ID, err)
+		return nil, fmt.Errorf("%w: the %s record %d: %w", store.ErrDamaged, r.Kind, r.ID, err)
 	}
 	return p, nil
 }
 
-// readSaved returns the damage that the world's store has, and what was under way.
+// readSaved returns the outlines of the damage that the world's store has, and what was under way.
 func (s *System) readSaved() (all damage, underWay part, err error) {
-	for _, kind := range []store.Kind{siteKind, objectKind, underWayKind} {
-		err = s.world.Saver().View().Scan(context.Background(), kind, func(r store.Record) error {
-			switch p, err := readPart(r); {
-			case err != nil:
-				return err
-			case kind != underWayKind:
-				p.Delta.change(&all)
-			case !s.isShared():
-				underWay = *p
+	if s.world.Saver().Store() == nil {
+		return all, underWay, nil
+	}
+	all.records = s.world.Saver().View()
+	err = errors.Join(
+		store.ScanSealed(s.open, all.records, woundOutlineKind, func(id uint64, data []byte) { all.addWoundOutline(ID(id), data) }),
+		store.ScanSealed(s.open, all.records, siteOutlineKind, func(id uint64, data []byte) {
+			if place(id).id().InWorld() {
+				all.addSiteOutline(s.grid, place(id), data)
 			}
-			return nil
-		})
-		if err != nil {
-			return all, underWay, fmt.Errorf("the damage in the store: %w", err)
+		}))
+	if err == nil && !s.isShared() {
+		underWay, err = s.readUnderWay(all.records)
+	}
+	if err != nil {
+		err = fmt.Errorf("the damage in the store: %w", err)
+	}
+	return all, underWay, err
+}
+
+// readUnderWay goes on without a record that is damaged, and reports that among the counts.
+func (s *System) readUnderWay(from store.Reader) (underWay part, _ error) {
+	records, err := from.Find(s.open, underWayKind, 0)
+	for _, r := range records {
+		var p *part
+		if p, err = readPart(r); err == nil {
+			underWay = *p
 		}
 	}
-	return all, underWay, s.checkOverlay(&Overlay{damage: all, grid: filled(s.grid)})
+	if errors.Is(err, store.ErrDamaged) && !errors.Is(err, ErrVersion) {
+		s.counts.Unread, err = err, nil
+	}
+	return underWay, err
 }
 
 // resumeSaved makes what readSaved returned the world's, and has every save include the system.
 func (s *System) resumeSaved(all damage, underWay *part) error {
-	s.saved = saved{all, true}
+	s.saved = saved{damage: all, outlines: all, underWay: true}
 	s.world.Saver().AddPart(s.cut)
 	next := *s.shown.Load()
 	next.damage = all
@@ -154,7 +221,17 @@ func (s *System) resumeSaved(all damage, underWay *part) error {
 	}
 	s.work, s.doubts = underWay.Work, underWay.Doubts
 	s.held.Strikes, s.held.Rechecks, s.work.Strikes, s.work.Rechecks = s.work.Strikes, s.work.Rechecks, nil, nil
-	return errors.Join(s.showEverywhere(&next), s.spawn(underWay.Delta.Loose))
+	return errors.Join(s.retireUnreadable(&next), s.showEverywhere(&next), s.spawn(underWay.Delta.Loose))
+}
+
+// retireUnreadable unloads the landblocks that came before the system, and whose damage cannot be read. They then fail to load.
+func (s *System) retireUnreadable(next *scenery) (err error) {
+	for _, record := range slices.Collect(s.world.Root().Records()) {
+		if _, unread := (overlay{s, next}).Edits(s.open, record, nil); unread != nil && err == nil {
+			_, err = s.world.Streamer().Retire(record.ID())
+		}
+	}
+	return err
 }
 
 // release lets the work that a save caught under way go on, wherever the land is now resident.

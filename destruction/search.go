@@ -67,7 +67,7 @@ func (j *job) candidates(id landblock.ID) []*candidate {
 	return all
 }
 
-// open returns nil for a marked static that cannot break.
+// open returns nil for a marked static that cannot break, and for an object whose damage cannot be read.
 func (j *job) open(c *candidate) *target {
 	if c.object == nil {
 		var err error
@@ -79,6 +79,9 @@ func (j *job) open(c *candidate) *target {
 	o := c.object
 	t := j.targets[o.ID]
 	if t == nil {
+		if !j.read(j.openWound(j.system.open, o.ID)) {
+			return nil
+		}
 		t = &target{object: o, left: o.Model.voxels(j.wounds.Get(o.ID)), foreign: j.gate.Check(o.home) != nil}
 		j.targets[o.ID], j.opened = t, append(j.opened, t)
 	}

@@ -99,12 +99,14 @@ func (s *System) cutShared() store.Share {
 			homes[id] = home
 		}
 	}
-	s.saved.damage, s.unsavedHomes = now, homesByObject{}
+	s.unsavedHomes = homesByObject{}
+	encoded := s.noteSaved(now)
 	return func() []store.Change {
-		changes := now.changesSince(&was)
-		for i := range changes {
-			if home, known := homes[ID(changes[i].ID)]; known && changes[i].Kind == objectKind {
-				changes[i] = now.objectPart(ID(changes[i].ID)).change(objectKind, changes[i].ID, home, false)
+		defer encoded()
+		changes := now.siteChanges(&was)
+		for _, id := range now.objectsSince(&was) {
+			if home, known := homes[id]; known {
+				changes = now.appendObject(changes, &was, id, home, true)
 			}
 		}
 		return slices.DeleteFunc(changes, func(c store.Change) bool { return gate.Check(c.Home) != nil })
@@ -126,19 +128,30 @@ type revised struct {
 func ReadRevision(ctx context.Context, from store.Reader, ids []landblock.ID) (r Revision, _ error) {
 	for _, id := range ids {
 		block := revised{id: id}
-		for _, kind := range []store.Kind{siteKind, objectKind} {
+		for _, kind := range []store.Kind{siteKind, objectKind, woundOutlineKind} {
 			records, err := from.Load(ctx, kind, id)
 			if err != nil {
 				return Revision{}, err
 			}
 			for _, record := range records {
-				p, err := readPart(record)
+				p, err := readRevised(record)
 				block.parts, block.err = append(block.parts, p), cmp.Or(block.err, err)
 			}
 		}
 		r.blocks = append(r.blocks, block)
 	}
 	return r, nil
+}
+
+// readRevised is readPart that also takes an object's outline, for its dust.
+func readRevised(r store.Record) (*part, error) {
+	if r.Kind != woundOutlineKind {
+		return readPart(r)
+	}
+	data, err := store.Unseal(r)
+	var alone damage
+	alone.addWoundOutline(ID(r.ID), data)
+	return &part{Delta: delta{Dust: []dust{{ID(r.ID), alone.dust.Get(ID(r.ID))}}}}, err
 }
 
 // Revise takes up another server's damage, and commits at once. It returns the landblocks that it could not take up, and

@@ -81,7 +81,11 @@ func (m *snapshot) encode() any {
 	if m.empty() {
 		return nil
 	}
-	s := stored{Damage: between(new(damage), &m.scenery.damage), Pieces: m.pieces, Work: m.work, Doubts: m.doubts, Held: m.held, PaidUntil: m.paidUntil}
+	all, err := between(damage{}, m.scenery.damage)
+	if err != nil {
+		return stored{} // which decode refuses
+	}
+	s := stored{Damage: all, Pieces: m.pieces, Work: m.work, Doubts: m.doubts, Held: m.held, PaidUntil: m.paidUntil}
 	numbers := map[*Model]uint32{}
 	for _, o := range m.scenery.objects.All {
 		if _, ok := numbers[o.Model]; !ok {
@@ -89,9 +93,13 @@ func (m *snapshot) encode() any {
 		}
 		s.Objects = append(s.Objects, storedObject{o.ID, numbers[o.Model], o.Position, o.Rotation, o.Surface})
 	}
-	if m.batch != nil {
+	switch {
+	case m.batch == nil:
+	case m.batch.result().failed != nil:
+		s.Work = m.batch.work.followedBy(&m.work)
+	default:
 		s.Due, s.Given, s.Result = m.batch.due, m.batch.work, m.batch.result()
-		s.Next = between(&m.scenery.damage, &s.Result.next)
+		s.Next, _ = between(m.scenery.damage, s.Result.next) // without it, decode refuses the rest
 	}
 	return s
 }

@@ -1,7 +1,10 @@
 package destruction_test
 
 import (
+	"errors"
+	"runtime"
 	"testing"
+	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -10,13 +13,19 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/store"
+	"github.com/terrane/terrane/store/storetest"
+	"github.com/terrane/terrane/streamer"
 )
 
 // stored opens a stage with the wall and the table, and no observer.
-func stored(t *testing.T, disk store.Store) *stage {
-	s := &stage{t: t, world: fixture.Must(terrane.Open(&plain{}, disk, counted))}
+func stored(t *testing.T, disk store.Store) *stage { return storedWith(t, disk, counted) }
+
+func storedWith(t *testing.T, disk store.Store, settings terrane.Config) *stage {
+	s := &stage{t: t, world: fixture.Must(terrane.Open(&plain{}, disk, settings))}
 	t.Cleanup(func() { assert.NoError(t, s.world.Close()) })
 	s.solver = fixture.Must(rigid.Attach(s.world.Physics(), rigid.Config{}))
 	s.System = fixture.Must(destruction.Attach(s.world, s.solver, destruction.Config{}))
@@ -70,5 +79,134 @@ func TestASaveAtAnyTickOfACollapseLosesNoBlastAndNoMatter(t *testing.T) {
 		back.requireAccounted(2, 3)
 		assert.Zero(t, back.volumes(3).Standing, "the slab has fallen, from a save at tick %d", ticks)
 		assert.InDelta(t, -2, back.top(65, 58), 0.05, "the crater is dug once")
+	}
+}
+
+// ruined returns a store with a ruin in landblock [0,0], and a crater in [9,0].
+func ruined(t *testing.T) *storetest.Faulty {
+	disk := &storetest.Faulty{Store: new(store.Memory)}
+	s := stored(t, disk).watch()
+	must(s.Dig(destruction.Crater{Position: v(1800, 0, 58), Radius: 5, Depth: 2}))
+	s.ruin()
+	s.save()
+	return disk
+}
+
+func TestDamageIsReadWithItsLandblockAndLeavesMemoryWithIt(t *testing.T) {
+	disk := ruined(t)
+	disk.Found.Store(0)
+	s := stored(t, disk)
+	assert.LessOrEqual(t, disk.Found.Load(), int64(2), "the world's name, and what was under way")
+	assert.Equal(t, 3, s.Stats().Damaged)
+	assert.Positive(t, s.Stats().Rubble)
+	disk.Found.Store(0)
+	s.watch()
+	assert.EqualValues(t, 4, disk.Found.Load(), "a site and three wounds")
+
+	s.blast(v(46, 4, 50), 1)
+	s.rest()
+	want := s.answers(yard)
+	s.save()
+	s.run(1)
+	s.goTo(v(9000, 0, 0))
+	s.run(300)
+	fixture.Must(s.world.Root().View()) // the root keeps its last view, with the records in it
+	runtime.GC()
+	disk.Found.Store(0)
+	s.goTo(v(0, 0, 0))
+	assert.EqualValues(t, 4, disk.Found.Load(), "what had been saved was let go")
+	assert.Equal(t, want, s.answers(yard))
+}
+
+func TestPagedDamageBehavesAsThatWhichStaysInMemory(t *testing.T) {
+	for seed := range uint64(3) {
+		paged, plain, r := stored(t, new(store.Memory)).watch(), stored(t, nil).watch(), rng.New(seed)
+		replica, sent := stored(t, new(store.Memory)), destruction.Overlay{}
+		var past [2]destruction.Overlay
+		var snapshots [2]terrane.Snapshot
+		for step := range 40 {
+			choice, at, id := r.Intn(10), r.In(yard), destruction.ID(1+r.Intn(3))
+			for k, s := range [...]*stage{paged, plain} {
+				switch {
+				case step%20 == 0:
+					past[k] = s.Overlay()
+					must(s.world.Save(&snapshots[k]))
+				case choice < 3:
+					s.blast(v(at.X, at.Y/2, 50), 2)
+					s.run(20)
+				case choice == 3:
+					must(s.Dig(destruction.Crater{Position: v(at.X, 0, at.Z), Radius: 3, Depth: 1}))
+					s.run(5)
+				case choice == 4:
+					must(s.Reset(id))
+				case choice == 5:
+					must(s.Load(past[k]))
+				case choice == 6:
+					must(s.world.Restore(&snapshots[k]))
+				default:
+					s.goTo(v(float64(choice%2*9000), 0, 0))
+				}
+			}
+			if r.Intn(2) == 0 {
+				paged.save()
+				replica.save()
+			}
+			replica.run(1)
+			require.Equal(t, plain.run(1), paged.run(1), "seed %d, step %d", seed, step)
+			runtime.GC()
+			require.Equal(t, plain.volumes(id), paged.volumes(id))
+			must(replica.Apply(paged.Overlay().Since(sent)))
+			sent = paged.Overlay()
+		}
+		assert.Equal(t, fixture.Must(plain.Overlay().MarshalBinary()), fixture.Must(paged.Overlay().MarshalBinary()))
+	}
+}
+
+func TestALandblockWhoseDamageCannotBeReadIsAloneUnknown(t *testing.T) {
+	for _, kind := range []store.Kind{"terrane.land.site", "terrane.land.site.outline", "terrane.land.wound", "terrane.land.wound.outline"} {
+		disk := ruined(t)
+		r := fixture.Must(disk.Find(t.Context(), kind, 0, 1))[0]
+		r.Data = append([]byte{}, r.Data...)
+		r.Data[len(r.Data)/2]++
+		must(disk.Commit(t.Context(), []store.Change{{Record: r}}))
+		s := stored(t, disk)
+		for _, x := range []float64{0, 1800} {
+			fixture.Must(s.world.AddObserver(streamer.ObserverDef{Position: v(x, 0, 0), Near: 1, Far: 1}))
+		}
+		require.ErrorIs(t, s.world.Settle(t.Context()), store.ErrDamaged, kind)
+		assert.Equal(t, collision.Unknown, s.world.Raycast(v(50, 4, 40), v(0, 0, 1), 20, collision.Filter{}).Status, kind)
+		assert.Nil(t, s.world.Record(landblock.ID{}), kind)
+		assert.Equal(t, 17, s.world.Root().Resident(), kind)
+		assert.InDelta(t, -2, s.top(1800, 58), 0.05)
+
+		must(s.Dig(destruction.Crater{Position: v(60, 0, 58), Radius: 5, Depth: 2}))
+		s.blast(v(46, 4, 50), 1)
+		require.ErrorIs(t, s.Stats().Unread, store.ErrDamaged)
+		s.save()
+		assert.Equal(t, r, fixture.Must(disk.Find(t.Context(), kind, r.ID))[0], "it is left as it is")
+	}
+}
+
+func TestACraterInAnAbsentLandblockOutlastsAHungOrFailedStore(t *testing.T) {
+	for _, fault := range []func(*storetest.Faulty){(*storetest.Faulty).Hang, func(f *storetest.Faulty) { f.Fail(errors.ErrUnsupported) }} {
+		synctest.Test(t, func(t *testing.T) {
+			disk := ruined(t)
+			s := storedWith(t, disk, terrane.Config{})
+			fault(disk)
+			must(s.world.Step())
+			require.ErrorIs(t, s.Reset(3), store.ErrPending, "its rubble is in the store")
+			must(s.Dig(destruction.Crater{Position: v(1830, 0, 58), Radius: 5, Depth: 3}))
+			for tick := range 100 {
+				if must(s.world.Step()); tick == 80 {
+					require.True(t, s.Pending())
+					disk.Resume()
+					synctest.Wait()
+				}
+			}
+			fixture.Must(s.world.AddObserver(streamer.ObserverDef{Position: v(1800, 0, 0), Near: 1, Far: 1}))
+			must(s.world.Settle(t.Context()))
+			assert.InDelta(t, -2, s.top(1800, 58), 0.05)
+			assert.InDelta(t, -3, s.top(1830, 58), 0.05)
+		})
 	}
 }

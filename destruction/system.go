@@ -1,6 +1,7 @@
 package destruction
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -30,7 +31,8 @@ const maxSpecks = 1 << 20
 type Config struct {
 	// Materials extends the table. One with the name of a built-in material takes its place. Attach copies them.
 	Materials []Material
-	// Synchronous does the work of blasts within the tick that publishes it, and starts no goroutine. It changes no bit.
+	// Synchronous does the work of blasts within the tick that publishes it, and starts no goroutine unless the world has a store
+	// that it may not wait for. It changes no bit.
 	Synchronous bool
 	// Specks is the most cosmetic debris to keep, up to 1,048,576. With 0 there is none.
 	Specks int
@@ -72,6 +74,8 @@ type System struct {
 	space  landblock.Space
 	guard  guard.Guard
 	closed bool
+	open   context.Context //nolint:containedctx // it ends the reads of batches when the system is closed
+	cancel context.CancelFunc
 
 	// shown is the scenery that the root has. The streamer's workers read it.
 	shown atomic.Pointer[scenery]
@@ -113,6 +117,7 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 	s := &System{world: world, solver: solver, config: config, grid: world.Grid(), space: world.Root().Space()}
 	s.meshes.last = map[ID]*objectMesh{}
 	s.shown.Store(new(scenery))
+	s.open, s.cancel = context.WithCancel(context.Background())
 	stored, underWay, err := s.readSaved()
 	if err != nil {
 		return nil, err
@@ -122,7 +127,7 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 		Save: s.save, Load: s.load, Encode: (*snapshot).encode, Decode: s.decode,
 	})
 	if err == nil && world.Saver().Store() != nil {
-		err = s.resumeSaved(stored, &underWay)
+		err = world.Saver().Await(s.open, func() error { return s.resumeSaved(stored, &underWay) })
 	}
 	if err != nil {
 		return nil, err
@@ -131,13 +136,7 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 }
 
 // Of returns the system that is attached to a world, or nil.
-func Of(world *terrane.World) *System {
-	if world == nil {
-		return nil
-	}
-	attached, _ := world.Physics().System(systemName).(*System)
-	return attached
-}
+func Of(world *terrane.World) *System { return terrane.SystemOf[*System](world, systemName) }
 
 // Close waits for the system's goroutine, as closing the world does. The world keeps its damage, and nothing more
 // breaks.
@@ -147,6 +146,7 @@ func (s *System) Close() error {
 	}
 	defer s.guard.Leave()
 	s.closed = true
+	s.cancel()
 	s.workers.Wait()
 	return nil
 }
@@ -203,6 +203,8 @@ type Stats struct {
 	// Unbreakable says why the last marked static that could not be broken could not, such as a material that is not in
 	// the table.
 	Unbreakable error
+	// Unread says why damage that a blast or a save's work in hand needed could not last be read from the store.
+	Unread error
 }
 
 // Stats returns the counts.
@@ -212,6 +214,9 @@ func (s *System) Stats() Stats {
 	stats.Pending, stats.Working = s.Pending(), s.batch != nil && s.batch.running.Load()
 	for _, site := range now.sites.All {
 		stats.Rubble += len(site.rubble)
+		for _, h := range site.heaps {
+			stats.Rubble += int(h.Pieces)
+		}
 	}
 	return stats
 }
@@ -219,27 +224,33 @@ func (s *System) Stats() Stats {
 // Volumes says where an object's matter is, in m³. Together they are its model's volume.
 type Volumes struct{ Standing, Pieces, Rubble, Vaporised float64 }
 
-// Volumes accounts for an object, as [System.Object] finds it. It looks at every piece and all rubble.
+// Volumes accounts for an object, as [System.Object] finds it. It looks at every piece and all rubble. It also reports false
+// if the object is not resident, and its damage has yet to be read from the store.
 func (s *System) Volumes(id ID) (v Volumes, ok bool) {
 	o, now := s.find(id), s.shown.Load()
 	if o == nil {
 		return v, false
 	}
-	for i, left := range o.Model.voxels(now.wounds.Get(id)) {
+	w, err := now.readWound(s.world.Saver().NoWait(), id)
+	if err != nil {
+		return v, false
+	}
+	for i, left := range o.Model.voxels(w) {
 		v.Standing += volumeOf(&o.Model.chunks[i].Chunk, &left)
 	}
-	for p := range s.Pieces {
-		switch {
-		case p.Object != id:
-		case p.Frozen:
-			v.Rubble += p.Volume
-		default:
-			v.Pieces += p.Volume
+	for _, site := range now.sites.All {
+		heaps := site.sumRubble()
+		if i, ok := findHeap(heaps, id); ok {
+			v.Rubble += heaps[i].Volume
 		}
 	}
 	v.Vaporised = now.dust.Get(id)
 	for _, p := range s.pieces {
-		if _, there := s.world.Physics().Body(p.Owner); !there && p.Lump.Object == id {
+		switch _, there := s.world.Physics().Body(p.Owner); {
+		case p.Lump.Object != id:
+		case there:
+			v.Pieces += p.Lump.Volume
+		default:
 			v.Vaporised += p.Lump.Volume // the game has removed it, since the last look
 		}
 	}

@@ -1,7 +1,10 @@
 package destruction
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -11,6 +14,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/store"
 )
 
 const (
@@ -52,6 +56,12 @@ func (w *work) empty() bool {
 	return len(w.Strikes)+len(w.Craters)+len(w.Rechecks)+len(w.Unheaped) == 0
 }
 
+func (w *work) followedBy(more *work) (all work) {
+	all.add(w)
+	all.add(more)
+	return all
+}
+
 // delay returns how many ticks the work is given. It is a count, so it is the same on every machine.
 func (w *work) delay(grid landblock.Grid) uint64 {
 	points, blocks := 0, 0
@@ -73,6 +83,31 @@ type batch struct {
 	work    work
 	result  func() *result
 	running atomic.Bool
+	// With a goroutine, done is closed when that ends, and stalled when it first asks the store.
+	done, stalled chan struct{}
+}
+
+// held reports whether the batch has had to ask the store, and has not ended. Otherwise it waits for that.
+func (b *batch) held() bool {
+	if b.done == nil {
+		return false
+	}
+	select {
+	case <-b.done:
+	case <-b.stalled:
+	}
+	return b.running.Load()
+}
+
+// stalling is a reader that says when it is first asked.
+type stalling struct {
+	store.Reader
+	stall func()
+}
+
+func (s stalling) Find(ctx context.Context, kind store.Kind, ids ...uint64) ([]store.Record, error) {
+	s.stall()
+	return s.Reader.Find(ctx, kind, ids...)
 }
 
 // result is what a batch changes.
@@ -96,6 +131,9 @@ type result struct {
 	scarred     []*object `wire:"-"`
 	bursts      []burst   `wire:"-"`
 	unbreakable error     `wire:"-"`
+	// failed is why the store gave no answer, and then the batch has changed nothing. lost is why it passed over some damage.
+	failed error `wire:"-"`
+	lost   error `wire:"-"`
 }
 
 type dust struct {
@@ -137,7 +175,7 @@ func (s *System) step() error {
 			return err
 		}
 		if s.batch != nil && tick >= s.batch.due {
-			if _, err := s.publish(); err != nil {
+			if _, err := s.publish(); err != nil && !errors.Is(err, errUnread) {
 				return err
 			}
 		}
@@ -158,6 +196,7 @@ func (s *System) step() error {
 		if s.batch != nil {
 			return nil
 		}
+		s.pageOut()
 		if tick%forgetTicks == 0 {
 			s.forgetMeshes()
 		}
@@ -181,23 +220,36 @@ func (s *System) begin(offFrame bool) error {
 	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, gate: s.gate(), outlook: s.outlook(), live: len(s.pieces)}
 	j.settled, j.observers = s.takeSettled(), slices.Clone(j.observers)
 	b := &batch{work: s.work, due: s.world.Physics().Tick() + s.work.delay(s.grid), result: sync.OnceValue(j.run)}
-	if s.batch, s.work = b, (work{}); offFrame {
+	if s.batch, s.work = b, (work{}); offFrame || !s.world.Saver().Waits() {
 		b.running.Store(true)
+		if b.done, b.stalled = make(chan struct{}), make(chan struct{}); j.records != nil {
+			j.records = stalling{j.records, sync.OnceFunc(func() { close(b.stalled) })}
+		}
 		s.workers.Go(func() {
 			b.result()
 			b.running.Store(false)
+			close(b.done)
 		})
 	}
 	return nil
 }
+
+// errUnread is wrapped by the error for a batch that waits for the store, or that is to be worked out again because that failed.
+var errUnread = errors.New("a blast needs damage that is in the store")
 
 // publish waits for the batch, if there is one, and makes its changes. It returns the number of new pieces.
 func (s *System) publish() (int, error) {
 	if s.batch == nil {
 		return 0, nil
 	}
-	r, next := s.batch.result(), *s.shown.Load()
-	s.batch = nil
+	if !s.world.Saver().Waits() && s.batch.held() {
+		return 0, fmt.Errorf("%w: %w", errUnread, store.ErrPending)
+	}
+	r, next, given := s.batch.result(), *s.shown.Load(), &s.batch.work
+	s.batch, s.counts.Unread = nil, cmp.Or(r.failed, r.lost, s.counts.Unread)
+	if r.failed != nil {
+		return 0, s.withdraw(given, r.failed)
+	}
 	next.wounds, next.sites, next.hash = r.next.wounds, r.next.sites, r.next.hash
 	for _, d := range r.Dust {
 		next.addDust(d.Object, d.Volume)
@@ -207,9 +259,10 @@ func (s *System) publish() (int, error) {
 	}
 	spared := s.spare(&next, r.Changed)
 	if err := s.show(&next, slices.Clone(r.Changed), r.prepared); err != nil {
-		for i := range s.pieces {
-			s.pieces[i].Freezing = false
+		if errors.Is(err, store.ErrPending) {
+			return 0, s.withdraw(given, err)
 		}
+		s.thaw()
 		return 0, err
 	}
 	s.work.Rechecks, s.work.Unheaped = append(s.work.Rechecks, r.Rechecks...), append(s.work.Unheaped, spared...)
@@ -224,4 +277,17 @@ func (s *System) publish() (int, error) {
 	return r.Made, errors.Join(
 		s.drop(func(p *piece) bool { return p.Freezing }),
 		s.clear(r.Strikes), s.trim(r.Cap-len(r.Loose)), s.spawn(s.unearthed(r.Loose)), s.push(r.Strikes))
+}
+
+// withdraw has the next batch do the work of one that the store has failed.
+func (s *System) withdraw(given *work, why error) error {
+	s.work = given.followedBy(&s.work)
+	s.thaw()
+	return fmt.Errorf("%w: %w", errUnread, why)
+}
+
+func (s *System) thaw() {
+	for i := range s.pieces {
+		s.pieces[i].Freezing = false
+	}
 }

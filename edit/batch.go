@@ -2,12 +2,12 @@ package edit
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/store"
 )
 
 // ErrNotResident is wrapped by the error for moving a static of the source's whose landblock is not resident at Near.
@@ -27,6 +27,8 @@ type Batch struct {
 	world World
 	grid  landblock.Grid
 	err   error
+	// pending is set once edits were still in the store. The batch goes on, to ask for all that it needs, but counts for nothing.
+	pending error
 }
 
 // Ref names a static. A hit has both parts.
@@ -44,21 +46,27 @@ func (s Set) Begin(world World) Batch {
 
 // of returns a landblock's edits as the batch has left them. If they cannot be read, that spoils it.
 func (b *Batch) of(id landblock.ID) *landblock.Edits {
-	edits, err := b.set.Read(context.Background(), id)
+	edits, err := b.set.Read(b.set.NoWait(), id)
 	b.Fail(err)
 	return edits
 }
 
-// End returns the edits as the batch leaves them, or its first error.
+// End returns the edits as the batch leaves them, or its first error. That is [store.ErrPending] if some had yet to be read.
 func (b *Batch) End() (Set, error) {
-	if b.err != nil {
-		return Set{}, b.err
+	if err := cmp.Or(b.pending, b.err); err != nil {
+		return Set{}, err
 	}
 	return b.set, nil
 }
 
 // Fail spoils the batch with an error of the game's own, unless that is nil.
-func (b *Batch) Fail(err error) { b.err = cmp.Or(b.err, err) }
+func (b *Batch) Fail(err error) {
+	if b.err == nil && errors.Is(err, store.ErrPending) {
+		b.pending = err
+	} else {
+		b.err = cmp.Or(b.err, err)
+	}
+}
 
 func (b *Batch) invalid(id landblock.ID, format string, args ...any) {
 	b.Fail(fmt.Errorf("%w %v: %w", landblock.ErrInvalid, id, fmt.Errorf(format, args...)))
@@ -72,7 +80,7 @@ func (b *Batch) Load(s Set) {
 	}
 	// What is in one store cannot stand for what is in another, or in the same one at another time.
 	for _, id := range s.AppendChanged(nil, b.set) {
-		edits, err := s.Read(context.Background(), id)
+		edits, err := s.Read(b.set.NoWait(), id)
 		if b.Fail(err); b.err != nil {
 			return
 		}

@@ -3,7 +3,6 @@ package edit
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -199,20 +198,26 @@ func (s Set) decode(body []byte, version byte) (Set, error) {
 	}
 	s.space = space
 	shapes := readShapes(in)
+	var unread error
 	for range in.length(binary.Size(landblock.ID{})) {
 		c := readChange(in, func(hash uint64) *shape.Shape {
 			if shapes[hash] == nil {
-				shapes[hash] = earlier.shape(hash)
+				var err error
+				shapes[hash], err = earlier.shape(hash)
+				unread = cmp.Or(unread, err)
 			}
 			return shapes[hash]
 		})
 		if version >= 2 {
 			readLayers(in, &c.Delta)
 		}
+		if unread != nil {
+			return s, unread
+		}
 		if in.err != nil {
 			break
 		}
-		edits, err := s.Read(context.Background(), c.id)
+		edits, err := s.Read(s.NoWait(), c.id)
 		if err == nil {
 			edits, in.err = edits.Apply(space, &c.Delta)
 			err = s.put(c.id, edits)

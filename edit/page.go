@@ -36,7 +36,7 @@ func newPage(outline string, visits []landblock.Visit) *page {
 }
 
 // An outline's record is a byte of the flags below, the two hashes, those of the three boxes and of the pair Sunk and Raised
-// that the flags name, and the hash of each shape. All are little-endian, in eight bytes.
+// that the flags name, and the hash of each shape. All are little-endian, in eight bytes. It is sealed by [store.Seal].
 const (
 	hasBounds = 1 << iota
 	hasReaching
@@ -44,6 +44,8 @@ const (
 	hasRises
 	levelled
 	fills
+	// lost is never stored. It marks the outline that stands for a damaged one.
+	lost
 )
 
 func outlineBoxes(o *landblock.Outline) [3]*geom.Box {
@@ -80,6 +82,13 @@ func encodeOutline(space landblock.Space, edits *landblock.Edits) string {
 	})
 	slices.Sort(shapes)
 	return string(write(out, slices.Compact(shapes)))
+}
+
+// lostOutline says that anything may be anywhere in a landblock.
+func lostOutline(space landblock.Space) string {
+	column := geom.Box{Min: geom.V(0, -landblock.MaxHeight, 0), Max: geom.V(space.Size, landblock.MaxHeight, space.Size)}
+	out := write([]byte{lost | hasBounds | hasLayers | fills}, [2]uint64{1, 1})
+	return string(write(out, [2]geom.Box{column, column}))
 }
 
 // words reads numbers of eight bytes, and zeros once there are none.
@@ -143,8 +152,15 @@ func (p *page) read(ctx context.Context, from store.Reader, space landblock.Spac
 	if edits := p.keep(nil); edits != nil {
 		return edits, nil
 	}
+	return store.Read(ctx, p, func(ctx context.Context) (*landblock.Edits, error) { return p.readRecord(ctx, from, space, at) })
+}
+
+func (p *page) readRecord(ctx context.Context, from store.Reader, space landblock.Space, at place) (*landblock.Edits, error) {
 	var edits *landblock.Edits
 	if p.outline != "" {
+		if p.outline[0]&lost != 0 {
+			return nil, fmt.Errorf("%w: their outline cannot be read", store.ErrDamaged)
+		}
 		records, err := from.Find(ctx, editsKind, uint64(at))
 		if err != nil {
 			return nil, err

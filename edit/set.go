@@ -20,6 +20,7 @@ type Set struct {
 	blocks  persist.Map[place, *landblock.Edits]
 	pages   persist.Map[place, *page]
 	records store.Reader
+	saver   *store.Saver
 	// shapes counts the statics of each shape, by its hash, unless there is a store. A delta need not describe those again.
 	shapes persist.Map[uint64, shapeUse]
 	hash   uint64
@@ -55,7 +56,7 @@ func (s Set) Of(id landblock.ID) *landblock.Edits {
 }
 
 // Read returns one landblock's edits, as a record takes them, or nil if there are none. It waits for the store if they are
-// there and are not resident.
+// there and are not resident, unless the context is [Set.NoWait].
 func (s Set) Read(ctx context.Context, id landblock.ID) (*landblock.Edits, error) {
 	p := s.pages.Get(placeOf(id))
 	if p == nil {
@@ -78,6 +79,14 @@ func (e *ReadError) Error() string {
 	return fmt.Sprintf("the edits of landblock %v: %v", e.Landblock, e.Err)
 }
 func (e *ReadError) Unwrap() error { return e.Err }
+
+// NoWait returns the context for reading on the goroutine that may change the set's world. See [store.Read].
+func (s Set) NoWait() context.Context {
+	if s.saver == nil {
+		return context.Background()
+	}
+	return s.saver.NoWait()
+}
 
 // Outline returns that of one landblock's edits. It never waits.
 func (s Set) Outline(id landblock.ID) landblock.Outline {
@@ -116,7 +125,7 @@ func (s Set) AppendChanged(ids []landblock.ID, earlier Set) []landblock.ID {
 
 // put gives a landblock new edits, and tells the landblocks that its statics reach into, or did.
 func (s *Set) put(id landblock.ID, now *landblock.Edits) error {
-	was, err := s.Read(context.Background(), id)
+	was, err := s.Read(s.NoWait(), id)
 	if was == now || err != nil {
 		return err
 	}
@@ -160,15 +169,19 @@ func share(at place, hash uint64) uint64 {
 }
 
 // shape returns one that a static has, by its hash, or nil.
-func (s Set) shape(hash uint64) (found *shape.Shape) {
+func (s Set) shape(hash uint64) (found *shape.Shape, _ error) {
 	if s.records == nil || hash == 0 {
-		return s.shapes.Get(hash).shape
+		return s.shapes.Get(hash).shape, nil
 	}
 	for id := range s.Landblocks() {
 		if p := s.pages.Get(placeOf(id)); p != nil && !p.hasShape(hash) {
 			continue
 		}
-		s.Of(id).EachShapeSince(nil, func(_, now *shape.Shape) {
+		edits, err := s.Read(s.NoWait(), id)
+		if err != nil {
+			return nil, err
+		}
+		edits.EachShapeSince(nil, func(_, now *shape.Shape) {
 			if now != nil && now.Hash() == hash {
 				found = now
 			}
@@ -177,7 +190,7 @@ func (s Set) shape(hash uint64) (found *shape.Shape) {
 			break
 		}
 	}
-	return found
+	return found, nil
 }
 
 func (s *Set) countShape(was, now *shape.Shape) {

@@ -2,7 +2,6 @@ package edit
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/persist"
@@ -15,23 +14,26 @@ import (
 // only the landblocks that were edited.
 const outlineKind, editsKind store.Kind = "terrane.land.outline", "terrane.land.edits"
 
-// Open returns the edits that some records hold, which must not change. It reads only where they are. A terrane.World
-// does this, and [Set.Save] and [Set.PageOut], for its own store.
-func Open(ctx context.Context, records store.Reader, grid landblock.Grid) (Set, error) {
-	s := Set{space: grid.Space(), records: records}
+// Open returns the edits that a saver's records have. It reads only where they are. A landblock whose outline is damaged is unknown, and
+// its edits cannot be read. A terrane.World does this, and [Set.Save] and [Set.PageOut], for its own store.
+func Open(ctx context.Context, saver *store.Saver, grid landblock.Grid) (Set, error) {
+	s := Set{space: grid.Space(), records: saver.View(), saver: saver}
 	visits := map[place]*landblock.Edits{}
-	err := records.Scan(ctx, outlineKind, func(r store.Record) error {
-		p := newPage(string(r.Data), nil)
-		o, _ := p.decode()
-		if p.hash == 0 || !r.Home.InWorld() || r.ID != uint64(placeOf(r.Home)) || !o.Reaching.Empty() && s.space.Under(o.Reaching).Count() > landblock.MaxReach {
-			return fmt.Errorf("%w: the outline of the edits of landblock %v is not one", store.ErrDamaged, r.Home)
+	err := store.ScanSealed(ctx, s.records, outlineKind, func(id uint64, data []byte) {
+		home := place(id).id()
+		if !home.InWorld() {
+			return
 		}
-		s.setPage(place(r.ID), p)
-		s.space.EachVisit(s.space.InID(r.Home), geom.EmptyBox(), o.Reaching, func(column landblock.Square, v landblock.Visit) {
+		p := newPage(string(data), nil)
+		o, _ := p.decode()
+		if p.hash == 0 || !o.Reaching.Empty() && s.space.Under(o.Reaching).Count() > landblock.MaxReach {
+			p, o.Reaching = newPage(lostOutline(s.space), nil), geom.EmptyBox()
+		}
+		s.setPage(place(id), p)
+		s.space.EachVisit(s.space.InID(home), geom.EmptyBox(), o.Reaching, func(column landblock.Square, v landblock.Visit) {
 			host := placeOf(s.space.OutID(column))
 			visits[host] = visits[host].WithVisit(v)
 		})
-		return nil
 	})
 	if err != nil {
 		return Set{}, err
@@ -80,7 +82,7 @@ func (s Set) Save(last Saved) ([]store.Change, Saved) {
 		outline := store.Change{Record: store.Record{Kind: outlineKind, ID: uint64(at), Home: at.id()}, Delete: now.ownOutline() == ""}
 		edits := outline
 		if edits.Kind = editsKind; !outline.Delete {
-			outline.Data, edits.Data = []byte(now.outline), encodeEdits(s.space, at.id(), s.Of(at.id()))
+			outline.Data, edits.Data = store.Seal(uint64(at), []byte(now.outline)), encodeEdits(s.space, at.id(), s.Of(at.id()))
 		}
 		changes = append(changes, outline, edits)
 	})
@@ -97,7 +99,7 @@ func (p *page) ownOutline() string {
 // PageOut returns the same edits, but lets go of those that have not changed since an earlier set was saved. It reads them
 // from records instead, which must have that save. It costs what has changed since.
 func (s Set) PageOut(earlier Set, saved Saved, records store.Reader) Set {
-	next := Set{space: s.space, hash: s.hash, pages: saved.pages, records: records}
+	next := Set{space: s.space, hash: s.hash, pages: saved.pages, records: records, saver: s.saver}
 	s.blocks.Since(earlier.blocks, func(at place, _, now *landblock.Edits) {
 		next.blocks.Set(at, now)
 		next.pages.Set(at, nil)

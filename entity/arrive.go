@@ -109,7 +109,19 @@ func (s *System) arrive(settling bool) {
 	}
 }
 
-// isDue reports whether this tick takes up a read. In lockstep it then waits for one that is late.
+// late reports whether the next tick in lockstep would take up a read that has not ended.
+func (s *System) late() (late bool) {
+	next := s.world.Physics().Tick() + 1
+	for k := range s.reads {
+		if r := &s.reads[k]; !s.closed && !s.transit.busy() && max(r.due, r.retry) <= next {
+			s.start(r)
+			late = late || !r.job.ended()
+		}
+	}
+	return late
+}
+
+// isDue reports whether this tick takes up a read.
 func (s *System) isDue(r *read, tick uint64) bool {
 	if s.reader.repeatable() {
 		return tick >= r.due
@@ -150,6 +162,10 @@ func (s *System) takeRecord(j *job, it *item) bool {
 	case it.err != nil:
 		s.fail(it.id, j.home, it.err)
 	case g != nil && s.current(j, g.id()) && s.readable(j, g):
+		if g.tiers != nil && s.meter.limit != unlimited {
+			s.transit, s.storedHash = transit{phase: arriving, parts: g.tiers, home: g.home}, s.storedHash-g.hash
+			return false
+		}
 		if !s.meter.take(g.arrivalCost()) {
 			return false
 		}

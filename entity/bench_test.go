@@ -2,6 +2,7 @@ package entity_test
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,8 +12,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/edit"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/store/boltstore"
 	"github.com/terrane/terrane/streamer"
@@ -27,8 +30,13 @@ func (g *game) crowd(crates int) {
 
 // BenchmarkCrowd reports the ticks in which 2,000 sleeping entities come and go, with the solver's step.
 func BenchmarkCrowd(b *testing.B) {
+	b.Run("apart", func(b *testing.B) { benchmarkCrowd(b, func(g *game) { g.crowd(2000) }) })
+	b.Run("heap", func(b *testing.B) { benchmarkCrowd(b, func(g *game) { g.heap(22, 5) }) })
+}
+
+func benchmarkCrowd(b *testing.B, fill func(*game)) {
 	g := open(b, setup{streaming: &streamer.Config{}})
-	g.crowd(2000)
+	fill(g)
 	g.step(60)
 	var took [2][]time.Duration
 	clock := fixture.Clock()
@@ -36,13 +44,12 @@ func BenchmarkCrowd(b *testing.B) {
 		for leg, to := range [...]geom.Vec3{g.away(), g.home()} {
 			g.look(to)
 			require.NoError(b, g.world.Streamer().Settle(context.Background()))
-			for g.Stats().Live != 2000*leg {
-				live, start := g.Stats().Live, clock()
-				if g.step(1); g.Stats().Live != live {
+			for first := true; first || !g.Stats().Settled; first = false {
+				start := clock()
+				if g.step(1); g.Stats().LastTick > 100*time.Microsecond {
 					took[leg] = append(took[leg], clock()-start)
-				} else {
-					time.Sleep(time.Millisecond)
 				}
+				time.Sleep(time.Millisecond)
 			}
 		}
 	}
@@ -51,6 +58,7 @@ func BenchmarkCrowd(b *testing.B) {
 		b.ReportMetric(float64(len(took[leg]))/float64(b.N), name+"-ticks")
 		b.ReportMetric(took[leg][len(took[leg])/2].Seconds()*1e3, name+"-p50-ms")
 		b.ReportMetric(took[leg][len(took[leg])*99/100].Seconds()*1e3, name+"-p99-ms")
+		b.ReportMetric(took[leg][len(took[leg])-1-b.N/2].Seconds()*1e3, name+"-worst-ms") // of a usual trip
 	}
 }
 
@@ -94,12 +102,13 @@ func BenchmarkSave(b *testing.B) {
 func heapBytes() float64 {
 	var m runtime.MemStats
 	runtime.GC()
+	runtime.GC() // the second empties the pools
 	runtime.ReadMemStats(&m)
 	return float64(m.HeapAlloc)
 }
 
-// BenchmarkMillion opens a file of 1,000,000 entities, 100 to a landblock, and reports the heap that the settled world holds. Making the
-// file takes a minute.
+// BenchmarkMillion opens a file of 1,000,000 entities, 100 to a landblock, and of 100,000 edits in as many landblocks. It reports how
+// much more heap the world holds than an empty one, once both have crossed 100 landblocks. Making the file takes a minute.
 func BenchmarkMillion(b *testing.B) {
 	const side, each = 100, 100
 	path := filepath.Join(b.TempDir(), "world.store")
@@ -112,27 +121,41 @@ func BenchmarkMillion(b *testing.B) {
 			g.save()
 		}
 	}
+	require.NoError(b, g.world.Edit(func(batch *edit.Batch) {
+		for k := range int32(100_000) {
+			batch.PutIn(landblock.ID{I: k % 316, J: k / 316}, landblock.Static{Shape: cube, Position: geom.V(100, 0.5, 100)})
+		}
+	}))
 	g.save()
-	require.NoError(b, g.world.Close())
-	require.NoError(b, saves.Close())
-	held := 0.0
-	for b.Loop() {
-		b.StopTimer()
-		before := heapBytes()
-		b.StartTimer()
-		saves := fixture.Must(boltstore.Open(path))
-		g := open(b, setup{store: saves, streaming: &streamer.Config{}})
-		b.StopTimer()
-		require.Equal(b, 9*each, g.Stats().Live)
+	require.NoError(b, errors.Join(g.world.Close(), saves.Close()))
+	cross := func(g *game, before float64) float64 {
 		for x := range side {
 			g.visit(g.at(float64(x*192), 288, 0))
 		}
 		g.save()
-		held = heapBytes() - before
+		g.step(1)
+		held := heapBytes() - before
 		require.NoError(b, g.world.Close())
+		return held
+	}
+	before, held, clock, opened := heapBytes(), 0.0, fixture.Clock(), time.Duration(0)
+	empty := cross(open(b, setup{store: new(store.Memory), streaming: &streamer.Config{}}), before)
+	for b.Loop() {
+		b.StopTimer()
+		before := heapBytes()
+		b.StartTimer()
+		start := clock()
+		saves := fixture.Must(boltstore.Open(path))
+		g := open(b, setup{store: saves, streaming: &streamer.Config{}})
+		opened = clock() - start
+		b.StopTimer()
+		require.Equal(b, 9*each, g.Stats().Live)
+		held = cross(g, before) - empty
 		require.NoError(b, saves.Close())
 		b.StartTimer()
 	}
+	b.ReportMetric(empty/(1<<20), "empty-MiB")
+	b.ReportMetric(opened.Seconds(), "open-cpu-s")
 	b.ReportMetric(held/(1<<20), "heap-MiB")
 	b.ReportMetric(float64(fixture.Must(os.Stat(path)).Size())/(1<<20), "file-MiB")
 }

@@ -33,8 +33,8 @@ type capturedEntity struct {
 }
 
 // capture copies some entities, of which something is left, and reuses c's memory. leaderOf gives the same for all of a group: the
-// place among the slots of the one with the lowest id.
-func (s *System) capture(c *captured, slots []int32, leaderOf func(place int32) int32) (err error) {
+// place among the slots of the one with the lowest id. It lists their bodies, and leaves copying those to the caller.
+func (s *System) capture(c *captured, slots []int32, leaderOf func(place int32) int32) {
 	c.entities, c.owners = slices.Grow(c.entities[:0], len(slots))[:len(slots)], slices.Grow(c.owners[:0], len(slots))
 	for k, slot := range slots {
 		e := &s.live[slot]
@@ -57,8 +57,6 @@ func (s *System) capture(c *captured, slots []int32, leaderOf func(place int32) 
 			e.home = leader.home
 		}
 	}
-	c.joints, err = s.solver.CaptureInto(&c.assembly, c.owners)
-	return err
 }
 
 // groups returns those that are to be written.
@@ -109,11 +107,7 @@ func (c *captured) split(groupOf []int32, groups int) ([]rigid.Assembly, []membe
 		placeOfJoint[j.ID()] = jointPlaces[k]
 	}
 	for k := range members {
-		for n, place := range members[k].bodies {
-			if place != 0 {
-				members[k].bodies[n] = bodyPlaces[place-1]
-			}
-		}
+		members[k].bodies = renumbered(members[k].bodies, bodyPlaces)
 		for n, id := range c.entities[k].joints {
 			members[k].joints[n] = placeOfJoint[id]
 		}

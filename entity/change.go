@@ -10,7 +10,7 @@ import (
 )
 
 // Fetch makes an entity live with its group, wherever it is, so that the game can change it by its handles. If it is in no near ring,
-// [System.Release] or the next tick stores it again. It waits for the store.
+// [System.Release] or the next tick stores it again.
 func (s *System) Fetch(id ID) (Entity, error) {
 	if _, _, err := s.fetch(id); err != nil {
 		return Entity{}, err
@@ -22,6 +22,11 @@ func (s *System) Fetch(id ID) (Entity, error) {
 func (s *System) fetch(id ID) (slot int32, brought *group, err error) {
 	if err := s.changing(); err != nil {
 		return 0, nil, err
+	}
+	if s.transit.find(id) != nil {
+		if err := s.finishTransit(); err != nil {
+			return 0, nil, err
+		}
 	}
 	if slot, live := s.index.byID[id]; live {
 		if !s.locate(&s.live[slot]) {

@@ -12,6 +12,7 @@ import (
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/shadow"
+	"github.com/terrane/terrane/store"
 )
 
 // ID names an entity for good, in every save and on every server. It is never 0. Those up to [marker.MaxID] are the markers' and the
@@ -54,7 +55,7 @@ type Entity struct {
 }
 
 // Keep makes an entity of bodies and joints that are in the world, and returns its id. If they are in no near ring, the next ticks store
-// them. With an ID of the game's, it waits for the store to say that there is no other.
+// them. With an ID of the game's, the store must say that there is no other, so the error may be [store.ErrPending].
 func (s *System) Keep(def Def) (ID, error) {
 	if err := s.changing(); err != nil {
 		return 0, err
@@ -134,20 +135,43 @@ func (s *System) adopt(def *Def) int32 {
 	return s.insert(e)
 }
 
+// lookUpKey names the read of an entity that is not live.
+type lookUpKey struct {
+	id ID
+	// era changes when any record may have changed behind the system's back.
+	era uint64
+}
+
 // lookUp reads the group of an entity that is not live. It is nil if there is no record, or the entity has been taken.
 func (s *System) lookUp(id ID) (g *group, recorded bool, err error) {
-	f := finder{view: s.saver.View(), codec: &s.codec}
-	found, err := f.view.Find(context.Background(), RecordKind, uint64(id))
-	if err != nil || len(found) == 0 {
-		return nil, false, err
+	type result struct {
+		group    *group
+		recorded bool
 	}
-	g, err = f.groupOf(context.Background(), &found[0])
-	return g, true, err
+	if g := s.transit.find(id); g != nil {
+		return g, true, nil
+	}
+	view := s.saver.View()
+	r, err := store.Read(s.saver.NoWait(), lookUpKey{id, s.era}, func(ctx context.Context) (result, error) {
+		found, err := view.Find(ctx, RecordKind, uint64(id))
+		if err != nil || len(found) == 0 {
+			return result{}, err
+		}
+		f := finder{view: view, codec: s.codecs.Get().(*codec)}
+		defer s.codecs.Put(f.codec)
+		g, err := f.groupOf(ctx, &found[0])
+		return result{g, true}, err
+	})
+	if err != nil {
+		err = fmt.Errorf("entity %d: %w", id, err)
+	}
+	return r.group, r.recorded, err
 }
 
 func notFound(id ID) error { return fmt.Errorf("%w: %d", ErrNotFound, id) }
 
-// Find returns an entity, and changes nothing. For one that is not live it waits for the store.
+// Find returns an entity, and changes nothing. For one that is not live, the error may be [store.ErrPending], as for every call
+// by id.
 func (s *System) Find(id ID) (Entity, error) {
 	if slot, live := s.index.byID[id]; live {
 		if e, there := s.describe(&s.live[slot]); there {

@@ -25,6 +25,7 @@ func (s *System) allows(id landblock.ID) bool { return s.gate == nil || s.gate(i
 // Refresh has the next ticks look at a landblock again: the gate's answer has changed, another server has stored entities there, or an
 // edit or a reload has changed its markers. No entity is doubled.
 func (s *System) Refresh(id landblock.ID) {
+	s.era++
 	s.history.forget()
 	s.reread(id, s.near.Get(keyOf(id)))
 }
@@ -33,6 +34,9 @@ func (s *System) Refresh(id landblock.ID) {
 // hold those until the entities have left, or a save has found them elsewhere. It looks at every live entity.
 func (s *System) Occupied() map[landblock.ID]bool {
 	occupied := map[landblock.ID]bool{}
+	if s.transit.busy() {
+		occupied[s.transit.home] = true
+	}
 	for slot := range s.live {
 		if e := &s.live[slot]; e.written.exists {
 			occupied[e.written.home] = true

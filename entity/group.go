@@ -1,62 +1,46 @@
 package entity
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/shadow"
 )
 
-// walk is the scratch in which a live entity's group is found.
+// walk finds a live entity's group.
 type walk struct {
-	// slots is the group in the order of the ids, and bodies its bodies in the same order.
-	slots  []int32
-	bodies []physics.Body
-	// tied is true if one of them is joined to a body that is not kept.
+	slotSet
+	// next is how many of them have been looked at.
+	next int
+	// tied is true if one of those is joined to a body that is not kept.
 	tied bool
-
-	// seen has, by slot, the number of the last walk that reached it.
-	seen   []uint64
-	number uint64
-	linked []shadow.Owner
 }
 
-func (w *walk) reach(slot int32) {
-	if w.seen[slot] != w.number {
-		w.seen[slot], w.slots = w.number, append(w.slots, slot)
-	}
+func (w *walk) reset() {
+	w.clear()
+	w.next, w.tied = 0, false
 }
 
-// findGroup fills the walk with the entities that touch or are joined to one, directly or not.
-func (s *System) findGroup(slot int32) *walk {
-	w := &s.walk
-	for len(w.seen) < len(s.live) {
-		w.seen = append(w.seen, 0)
-	}
-	w.number++
-	w.slots, w.tied = w.slots[:0], false
-	w.reach(slot)
-	for next := 0; next < len(w.slots); next++ {
-		tied := s.eachLinked(&s.live[w.slots[next]], false, w.reach)
+func (w *walk) begin(slot int32) {
+	w.reset()
+	w.add(slot)
+}
+
+// advance adds to a walk what touches or is joined to some more of its entities. It reports whether that has found the whole group.
+func (s *System) advance(w *walk, touching rigid.Touching, most int) bool {
+	for ; w.next < len(w.slots) && most > 0; w.next, most = w.next+1, most-1 {
+		tied := s.eachLinked(&s.live[w.slots[w.next]], touching, func(slot int32) { w.add(slot) })
 		w.tied = w.tied || tied
 	}
-	slices.SortFunc(w.slots, func(a, b int32) int { return cmp.Compare(s.live[a].id, s.live[b].id) })
-	w.bodies = w.bodies[:0]
-	for _, slot := range w.slots {
-		w.bodies = s.appendBodies(w.bodies, &s.live[slot])
-	}
-	return w
+	return w.next == len(w.slots)
 }
 
 // eachLinked yields the slots of the entities that belong with one, as [rigid.Solver.AppendLinked] finds them. It reports whether
 // that is joined to a body that is not kept.
-func (s *System) eachLinked(e *entry, quick bool, yield func(slot int32)) (tied bool) {
-	linked := s.walk.linked[:0]
+func (s *System) eachLinked(e *entry, touching rigid.Touching, yield func(slot int32)) (tied bool) {
+	linked := s.linked[:0]
 	for _, owner := range e.bodies {
-		before := len(linked)
-		linked = s.solver.AppendLinked(linked, owner, quick)
-		if len(s.index.byJoint) == 0 && (quick || len(linked) == before) {
+		linked = s.solver.AppendLinked(linked, owner, touching)
+		if !s.solver.HasJoints(owner) {
 			continue
 		}
 		b, _ := s.world.Physics().Body(owner)
@@ -79,7 +63,7 @@ func (s *System) eachLinked(e *entry, quick bool, yield func(slot int32)) (tied 
 			yield(slot)
 		}
 	}
-	s.walk.linked = linked
+	s.linked = linked
 	return tied
 }
 
@@ -93,7 +77,7 @@ func (s *System) keeps(b physics.Body) bool {
 func (s *System) followed(w *walk) bool {
 	for _, o := range s.world.Streamer().Observers() {
 		if body, ok := o.Def().Follow.(interface{ Owner() shadow.Owner }); ok {
-			if slot, kept := s.index.ofBody(body.Owner()); kept && w.seen[slot] == w.number {
+			if slot, kept := s.index.ofBody(body.Owner()); kept && w.has(slot) {
 				return true
 			}
 		}

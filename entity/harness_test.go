@@ -127,9 +127,13 @@ func (g *game) stack(a, b float64, crates int) (ids []entity.ID) {
 	return ids
 }
 
-func (g *game) find(id entity.ID) entity.Entity {
-	e, err := g.Find(id)
-	require.NoError(g.t, err)
+func (g *game) await(calls func() error) error { return g.world.Saver().Await(g.t.Context(), calls) }
+
+func (g *game) find(id entity.ID) (e entity.Entity) {
+	require.NoError(g.t, g.await(func() (err error) {
+		e, err = g.Find(id)
+		return err
+	}))
 	return e
 }
 

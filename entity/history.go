@@ -68,11 +68,9 @@ func (h *history) ready(j *job) bool {
 	if h.repeating {
 		return slices.Contains(h.now.ready, j.home)
 	}
-	select {
-	case <-j.done:
-		h.now.ready = append(h.now.ready, j.home)
-		return true
-	default:
+	if !j.ended() {
 		return false
 	}
+	h.now.ready = append(h.now.ready, j.home)
+	return true
 }

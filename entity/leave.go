@@ -1,12 +1,16 @@
 package entity
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/shadow"
 	"github.com/terrane/terrane/store"
 )
 
@@ -19,7 +23,12 @@ const (
 )
 
 // suspect has the next tick look at an entity first.
-func (s *System) suspect(id ID) { s.suspects = append(s.suspects, id) }
+func (s *System) suspect(id ID) {
+	if slot, live := s.index.byID[id]; live {
+		s.live[slot].staying = 0
+	}
+	s.suspects = append(s.suspects, id)
+}
 
 func (s *System) suspectAll(g *group) {
 	for k := range g.members {
@@ -32,6 +41,10 @@ func (s *System) leave(sharing bool) error {
 	if limit := s.meter.limit; sharing {
 		s.meter.limit /= 2
 		defer func() { s.meter.limit = limit }()
+	}
+	if len(s.surveying.slots) > 0 {
+		s.goOnSurveying()
+		return nil
 	}
 	if done, err := s.reviewSuspects(0); !done {
 		return err
@@ -78,57 +91,92 @@ func (s *System) review(slot int32) (done bool, err error) {
 	case !s.locate(e):
 		err = s.remove(slot, true)
 		return err == nil, err
-	case s.isNear(e.home) || e.staying == s.epoch+1:
+	case s.isNear(e.home) || e.staying > s.epoch:
 		return true, nil
 	}
-	w := s.findGroup(slot)
-	wanted, cost := s.wanted(w), time.Duration(len(w.bodies))*linkCost
+	w, most := &s.walk, math.MaxInt
+	if s.meter.limit != unlimited {
+		most = largeGroup
+	}
+	if w.begin(slot); !s.advance(w, rigid.ByBounds, most) {
+		s.meter.spent += largeGroup * linkCost
+		s.surveying.begin(slot)
+		return false, nil
+	}
+	bodies := time.Duration(s.countBodies(w))
+	wanted, cost := s.wanted(w), bodies*linkCost
 	if !wanted {
-		cost += leaveGroupCost + time.Duration(len(w.bodies))*leaveBodyCost
+		cost += leaveGroupCost + bodies*leaveBodyCost
 	}
 	if !s.meter.take(cost) {
 		return false, nil
 	}
-	for _, slot := range w.slots {
-		s.live[slot].staying = s.epoch + 1
-	}
+	s.stay(w, 1)
 	if !wanted {
 		s.report(e.id, e.home, s.putAway(w))
 	}
 	return true, nil
 }
 
-// wanted reports whether the group that a walk has found should stay live.
-func (s *System) wanted(w *walk) bool {
+func (s *System) countBodies(w *walk) (n int) {
 	for _, slot := range w.slots {
-		s.locate(&s.live[slot])
+		n += len(s.live[slot].bodies)
 	}
-	near := slices.ContainsFunc(w.slots, func(slot int32) bool { return s.near.Get(keyOf(s.live[slot].home)) })
-	return s.allows(s.live[w.slots[0]].home) && (w.tied || near || s.followed(w))
+	return n
 }
 
-// putAway stores the group that a walk has found, and takes it out of the world.
-func (s *System) putAway(w *walk) error {
-	c := new(captured)
-	if err := s.capture(c, w.slots, func(int32) int32 { return 0 }); err != nil {
-		return err
+// stay has a walk's entities let be for some epochs.
+func (s *System) stay(w *walk, epochs uint64) {
+	for _, slot := range w.slots {
+		s.live[slot].staying = s.epoch + epochs
 	}
-	records, hash := s.codec.appendRecords(nil, &c.groups()[0])
-	for _, r := range records {
-		if err := s.write(store.Change{Record: r}); err != nil {
-			return err
+}
+
+// wanted reports whether the group that a walk has found should stay live.
+func (s *System) wanted(w *walk) bool {
+	near, leader := false, &s.live[w.slots[0]]
+	for _, slot := range w.slots {
+		e := &s.live[slot]
+		if near = s.locate(e) && s.near.Get(keyOf(e.home)) || near; e.id < leader.id {
+			leader = e
 		}
 	}
-	if err := s.solver.RemoveBodies(w.bodies); err != nil {
-		return err
+	return s.allows(leader.home) && (w.tied || near || s.followed(w))
+}
+
+// takeOut takes the entities of a walk out of the world, and returns them as a group. It lets sleep the bodies that will follow.
+func (s *System) takeOut(w *walk, later []shadow.Owner) (_ *group, err error) {
+	slices.SortFunc(w.slots, func(a, b int32) int { return cmp.Compare(s.live[a].id, s.live[b].id) })
+	var c captured
+	s.capture(&c, w.slots, func(int32) int32 { return 0 })
+	if c.joints, err = s.solver.Take(&c.assembly, c.owners, later); err != nil {
+		return nil, err
 	}
 	for _, slot := range w.slots {
 		s.outdate(slot)
 		s.forget(slot, Left)
 	}
-	s.storedHash += hash
 	s.stats.Left += uint64(len(w.slots))
-	return nil
+	return &c.groups()[0], nil
+}
+
+// putAway stores the group that a walk has found, and takes it out of the world.
+func (s *System) putAway(w *walk) error {
+	g, err := s.takeOut(w, nil)
+	if err != nil {
+		return err
+	}
+	return s.store(g)
+}
+
+// store puts the records of a group that is not live.
+func (s *System) store(g *group) (err error) {
+	records, hash := s.codec.appendRecords(nil, g)
+	for _, r := range records {
+		err = cmp.Or(err, s.write(store.Change{Record: r}))
+	}
+	s.storedHash += hash
+	return err
 }
 
 // write changes a record, and outdates what any read in hand has of it.
@@ -141,6 +189,7 @@ func (s *System) write(c store.Change) error {
 }
 
 func (s *System) noteWrite(id ID, deleted bool) {
+	s.saver.Forget(lookUpKey{id, s.era})
 	if s.writes++; slices.ContainsFunc(s.reads, func(r read) bool { return r.job != nil }) {
 		s.rewritten.Set(id, rewrite{s.writes, deleted})
 	}

@@ -30,7 +30,7 @@ type entry struct {
 	joints []uint64       `wire:"joints"`
 	// home is where it was when it was last looked at.
 	home landblock.ID `wire:"home"`
-	// staying is one more than the epoch in which its group was last found to be wanted.
+	// staying is the epoch until which its group has been found to be wanted.
 	staying uint64 `wire:"staying"`
 
 	// written is the record that has it. Unless it is dirty, that is how it was when its stamp was this.
@@ -127,6 +127,7 @@ func (s *System) insert(e entry) int32 {
 	if e.dirty {
 		s.unsaved.add(slot)
 	}
+	s.saver.Forget(lookUpKey{e.id, s.era})
 	s.news.arrived(e.id)
 	return slot
 }

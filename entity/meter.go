@@ -15,6 +15,14 @@ const (
 	leaveBodyCost   = 10 * time.Microsecond
 	spawnCost       = 25 * time.Microsecond
 
+	// These are for each body or entity of a large group, which touches many others. A tick in which some leave also costs
+	// laterCost for each of the whole.
+	surveyCost   = 7 * time.Microsecond
+	tierBodyCost = 40 * time.Microsecond
+	dropBodyCost = 12 * time.Microsecond
+	laterCost    = 150 * time.Nanosecond
+	putCost      = 5 * time.Microsecond
+
 	unlimited = math.MaxInt64 / 2
 )
 
@@ -26,13 +34,23 @@ type meter struct {
 
 func (m *meter) begin(limit time.Duration) { *m = meter{limit: limit} }
 
-// take charges for moving a group, and reports false if it must wait. The first of a tick never does, since a group cannot be split.
+// take charges for moving a group, and reports false if it must wait. The first of a tick never does.
 func (m *meter) take(cost time.Duration) bool {
 	if m.moved && m.spent+cost > m.limit {
 		return false
 	}
 	m.spent, m.moved = m.spent+cost, true
 	return true
+}
+
+// takeSome charges for as many of some items as there is time for, and returns how many. The first of a tick never waits.
+func (m *meter) takeSome(items int, each time.Duration) int {
+	n := min(items, int(min(max(0, m.limit-m.spent)/each, math.MaxInt32)))
+	if !m.moved {
+		n = min(items, max(n, 1))
+	}
+	m.spent, m.moved = m.spent+time.Duration(n)*each, m.moved || n > 0
+	return n
 }
 
 // check charges for a look at an entity or a marker, and reports false if there is no time for it.

@@ -40,6 +40,16 @@ func spot(r *rng.Rand) geom.Vec3 {
 
 // act makes one random change.
 func (m *model) act(g *game, r *rng.Rand) {
+	_ = g.await(func() error { m.change(g, r); return nil })
+	for range r.Intn(6) {
+		for err := g.world.Step(); err != nil; err = g.world.Step() {
+			require.True(g.t, errors.Is(err, physics.ErrWaiting), err)
+			time.Sleep(100 * time.Microsecond)
+		}
+	}
+}
+
+func (m *model) change(g *game, r *rng.Rand) {
 	ids := slices.Sorted(maps.Keys(m.data))
 	choice := r.Intn(10)
 	if len(ids) < 2 {
@@ -71,12 +81,6 @@ func (m *model) act(g *game, r *rng.Rand) {
 	case 6, 7:
 		g.look(spot(r))
 	}
-	for range r.Intn(6) {
-		for err := g.world.Step(); err != nil; err = g.world.Step() {
-			require.True(g.t, errors.Is(err, physics.ErrWaiting), err)
-			time.Sleep(100 * time.Microsecond)
-		}
-	}
 }
 
 func (m *model) check(g *game) {
@@ -89,8 +93,7 @@ func (m *model) check(g *game) {
 	}
 	require.Equal(g.t, live, g.solver.Stats().Bodies)
 	for _, id := range m.removed {
-		_, err := g.Find(id)
-		require.ErrorIs(g.t, err, entity.ErrNotFound)
+		require.ErrorIs(g.t, g.await(func() error { _, err := g.Find(id); return err }), entity.ErrNotFound)
 	}
 	require.Zero(g.t, g.Stats().Failures)
 }

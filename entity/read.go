@@ -64,6 +64,15 @@ type job struct {
 	err   error
 }
 
+func (j *job) ended() bool {
+	select {
+	case <-j.done:
+		return true
+	default:
+		return false
+	}
+}
+
 // jobKey is what decides a job's result.
 type jobKey struct {
 	home               landblock.ID
@@ -102,6 +111,8 @@ func (a position) compare(b position) int {
 
 func (j *job) run(ctx context.Context, view store.View, record *landblock.Record) {
 	defer close(j.done)
+	ctx, cancel := context.WithTimeout(ctx, store.ReadTimeout)
+	defer cancel()
 	if err := j.read(ctx, &finder{view: view, codec: new(codec)}, record); err != nil {
 		j.items, j.err = nil, fmt.Errorf("the entities of landblock %v: %w", j.home, err)
 	}
@@ -121,7 +132,9 @@ func (j *job) read(ctx context.Context, f *finder, record *landblock.Record) err
 		if err != nil {
 			return err
 		}
-		j.items = append(j.items, it)
+		if j.items = append(j.items, it); it.group != nil && it.group.tiers == nil {
+			it.group.tiers = it.group.divide()
+		}
 	}
 	if record.Detail() == landblock.Near {
 		err = j.readMarkers(ctx, f, markers)

@@ -26,7 +26,6 @@ const (
 	serialKind store.Kind = "terrane.entity.serial"
 
 	formatVersion = 1
-	checksumBytes = 4
 	// maxPlain bounds a group's bytes before they are compressed.
 	maxPlain = 1<<31 - 1
 )
@@ -71,6 +70,8 @@ type group struct {
 	// homes has the members', in a group that is to be written. hash covers the bytes of one that was read.
 	homes []landblock.ID
 	hash  uint64
+	// tiers is set in a large group that was read for its landblock.
+	tiers []group
 }
 
 func (g *group) id() ID { return g.members[0].id }
@@ -93,20 +94,22 @@ func (m *member) firstBody() int {
 }
 
 func seal(kind store.Kind, id uint64, home landblock.ID, f form, body []byte) store.Record {
-	data := append(append(make([]byte, 0, 2+len(body)+checksumBytes), formatVersion, byte(f)), body...)
-	return store.Record{Kind: kind, ID: id, Home: home, Data: binary.LittleEndian.AppendUint32(data, uint32(xxh3.HashSeed(data, id)))}
+	data := append(append(make([]byte, 0, 2+len(body)+store.ChecksumBytes), formatVersion, byte(f)), body...)
+	return store.Record{Kind: kind, ID: id, Home: home, Data: store.Seal(id, data)}
 }
 
 // unseal returns what a record holds.
 func unseal(r *store.Record) (form, []byte, error) {
-	end := len(r.Data) - checksumBytes
+	data, err := store.Unseal(*r)
 	switch {
-	case end < 2 || binary.LittleEndian.Uint32(r.Data[end:]) != uint32(xxh3.HashSeed(r.Data[:end], r.ID)):
-		return 0, nil, damaged(r, "its checksum is wrong")
+	case err != nil:
+		return 0, nil, err
+	case len(data) < 2:
+		return 0, nil, damaged(r, "it is cut short")
 	case r.Data[0] != formatVersion:
 		return 0, nil, fmt.Errorf("%w: %s %d is of version %d, and this program reads %d", store.ErrVersion, r.Kind, r.ID, r.Data[0], formatVersion)
 	}
-	f, body := form(r.Data[1]), r.Data[2:end]
+	f, body := form(data[1]), data[2:]
 	if f < groupForm || f > serialForm || (f == serialForm) != (r.Kind == serialKind) || (f == pointerForm || f == serialForm) && len(body) != 8 {
 		return 0, nil, damaged(r, "it is of no known form")
 	}

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/store"
 )
 
@@ -41,38 +42,6 @@ func (s *System) stamp(e *entry) uint64 {
 	return stamp
 }
 
-// slotSet lists slots, each once.
-type slotSet struct {
-	slots []int32
-	// place is by slot where it is in the list, counting from 1.
-	place []int32
-}
-
-// add returns the slot's place in the list.
-func (x *slotSet) add(slot int32) int32 {
-	for int(slot) >= len(x.place) {
-		x.place = append(x.place, 0)
-	}
-	if x.place[slot] == 0 {
-		x.slots = append(x.slots, slot)
-		x.place[slot] = int32(len(x.slots))
-	}
-	return x.place[slot] - 1
-}
-
-func (x *slotSet) pop() int32 {
-	slot := x.slots[len(x.slots)-1]
-	x.slots, x.place[slot] = x.slots[:len(x.slots)-1], 0
-	return slot
-}
-
-func (x *slotSet) clear() {
-	for _, slot := range x.slots {
-		x.place[slot] = 0
-	}
-	x.slots = x.slots[:0]
-}
-
 // unsaved is the entities that may have changed since the last save, besides those whose bodies the simulation has touched.
 type unsaved struct {
 	slotSet
@@ -107,11 +76,14 @@ func (s *System) cut() store.Share {
 		s.savedSerial = s.serial
 	}
 	changes = s.findChanged(changes)
-	if len(changes)+len(s.unsaved.changed.slots) == 0 {
+	held := s.transit.share()
+	if len(changes)+len(s.unsaved.changed.slots) == 0 && held == nil {
 		return nil
 	}
 	c := cmp.Or(s.unsaved.spare.Swap(nil), new(captured))
-	if err := s.capture(c, s.unsaved.changed.slots, s.unsaved.leaderOf); err != nil {
+	s.capture(c, s.unsaved.changed.slots, s.unsaved.leaderOf)
+	var err error
+	if c.joints, err = s.solver.CaptureInto(&c.assembly, c.owners); err != nil {
 		s.fail(0, store.Nowhere, err)
 		return nil
 	}
@@ -122,7 +94,10 @@ func (s *System) cut() store.Share {
 	}
 	return func() []store.Change {
 		defer s.unsaved.spare.Store(c)
-		return c.appendChanges(changes)
+		if held != nil {
+			changes = append(changes, held()...)
+		}
+		return appendGroups(changes, c.groups())
 	}
 }
 
@@ -136,7 +111,7 @@ func (s *System) findChanged(removals []store.Change) []store.Change {
 		removals = s.takeUnsaved(removals)
 		for ; next < len(u.changed.slots); next++ {
 			s.outdate(u.changed.slots[next])
-			s.eachLinked(&s.live[u.changed.slots[next]], true, func(other int32) { s.unite(int32(next), u.include(other)) })
+			s.eachLinked(&s.live[u.changed.slots[next]], rigid.ByContacts, func(other int32) { s.unite(int32(next), u.include(other)) })
 		}
 	}
 	return removals
@@ -208,15 +183,20 @@ func (s *System) noteWritten(c *captured, first int32) {
 	}
 }
 
-// appendChanges encodes the groups, off the frame.
-func (c *captured) appendChanges(changes []store.Change) []store.Change {
-	var codec codec
+// appendGroups encodes groups, off the frame.
+func appendGroups(changes []store.Change, groups []group) []store.Change {
+	var c codec
 	var records []store.Record
-	for _, g := range c.groups() {
-		records, _ = codec.appendRecords(records[:0], &g)
-		for _, r := range records {
-			changes = append(changes, store.Change{Record: r})
-		}
+	for k := range groups {
+		records, _ = c.appendRecords(records[:0], &groups[k])
+		changes = appendPuts(changes, records)
+	}
+	return changes
+}
+
+func appendPuts(changes []store.Change, records []store.Record) []store.Change {
+	for _, r := range records {
+		changes = append(changes, store.Change{Record: r})
 	}
 	return changes
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/terrane/terrane/internal/persist"
 	"github.com/terrane/terrane/internal/wire"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/store"
 )
 
 // state is all that a snapshot has of a system. The stored entities are in the snapshot's view of the store.
@@ -33,6 +34,12 @@ type state struct {
 	suspects  []ID   `wire:"suspects"`
 	epoch     uint64 `wire:"epoch"`
 
+	transit transit `wire:"-"`
+	survey  survey  `wire:"survey"`
+	// surveyed is the slots of the survey's walk, and surveyedTo how many it has looked at. They are set only in a snapshot.
+	surveyed   []int32 `wire:"surveyed"`
+	surveyedTo int     `wire:"surveyedTo"`
+
 	// of and line say which history it is part of.
 	of   *System `wire:"-"`
 	line uint64  `wire:"-"`
@@ -50,14 +57,20 @@ func (s *state) copyFrom(from *state) {
 	clear(s.live[min(len(s.live), len(from.live)):])
 	clear(s.reads)
 	*s = *from
+	s.survey.clip()
+	s.transit.parts = slices.Clip(s.transit.parts)
 	s.live, s.free = append(live, from.live...), append(free, from.free...)
 	s.reads, s.suspects = append(reads, from.reads...), append(suspects, from.suspects...)
 }
 
-func (s *System) hash() uint64 { return s.liveHash + s.storedHash }
+func (s *System) hash() uint64 {
+	return s.liveHash + s.storedHash + uint64(len(s.transit.parts)+s.transit.put)
+}
 
 func (s *System) save(into *state) {
+	surveyed := append(into.surveyed[:0], s.surveying.slots...)
 	into.copyFrom(&s.state)
+	into.surveyed, into.surveyedTo = surveyed, s.surveying.next
 	into.of, into.line = s, s.history.line
 }
 
@@ -72,7 +85,15 @@ func (s *System) load(from *state) {
 			}
 		}
 	}
+	if !same || from.of != s || from.writes != s.writes || from.storedHash != s.storedHash {
+		s.era++
+	}
 	s.copyFrom(from)
+	s.surveying.reset()
+	for _, slot := range from.surveyed {
+		s.surveying.add(slot)
+	}
+	s.surveying.next, s.surveyed = min(from.surveyedTo, len(s.surveying.slots)), nil
 	s.unsaved.clear() // the next save looks at every entity
 	s.serial = max(s.serial, s.firstSerial)
 	if !same {
@@ -97,15 +118,16 @@ func (s *System) load(from *state) {
 
 // storedState is a state in a file.
 type storedState struct {
-	state state          `wire:"inline"`
-	near  []landblock.ID `wire:"near"`
+	state   state          `wire:"inline"`
+	near    []landblock.ID `wire:"near"`
+	transit storedTransit  `wire:"transit"`
 }
 
 func (s *state) encode() any {
-	if len(s.live)+len(s.reads) == 0 && s.writes == 0 && s.serial == 0 {
+	if len(s.live)+len(s.reads) == 0 && s.writes == 0 && s.serial == 0 && !s.transit.busy() {
 		return nil
 	}
-	stored := &storedState{state: *s}
+	stored := &storedState{state: *s, transit: s.transit.encode()}
 	for key := range s.near.All {
 		stored.near = append(stored.near, landblockOf(key))
 	}
@@ -123,8 +145,68 @@ func decodeState(read func(into any) error) (*state, error) {
 		s.near.Set(keyOf(id), true)
 	}
 	strayMate := func(e entry) bool { return uint(e.written.mate) > uint(len(s.live)) }
-	if s.patrol < 0 || slices.ContainsFunc(s.live, strayMate) || slices.ContainsFunc(s.free, func(slot int32) bool { return uint(slot) >= uint(len(s.live)) || s.live[slot].id != 0 }) {
+	straySlot := func(slot int32) bool { return uint(slot) >= uint(len(s.live)) }
+	if s.patrol < 0 || s.surveyedTo < 0 || slices.ContainsFunc(s.surveyed, straySlot) || slices.ContainsFunc(s.live, strayMate) ||
+		slices.ContainsFunc(s.free, func(slot int32) bool { return straySlot(slot) || s.live[slot].id != 0 }) {
 		return nil, wire.ErrCorrupt
 	}
-	return s, nil
+	var err error
+	s.transit, err = stored.transit.decode()
+	return s, err
+}
+
+// storedTransit is a transit in a file.
+type storedTransit struct {
+	transit transit `wire:"inline"`
+	// parts has the records of each.
+	parts [][]store.Record `wire:"parts"`
+}
+
+func (t *transit) encode() storedTransit {
+	stored := storedTransit{transit: *t}
+	var c codec
+	for k := range t.parts {
+		records, _ := c.appendRecords(nil, &t.parts[k])
+		stored.parts = append(stored.parts, records)
+	}
+	return stored
+}
+
+func (stored *storedTransit) decode() (transit, error) {
+	t := stored.transit
+	var c codec
+	for _, records := range stored.parts {
+		g, err := c.readWhole(records)
+		if err != nil {
+			return transit{}, err
+		}
+		t.parts = append(t.parts, *g)
+	}
+	if t.phase > putting || t.put < 0 || t.phase == putting && len(t.parts) == 0 {
+		return transit{}, wire.ErrCorrupt
+	}
+	if t.phase == putting {
+		t.merge()
+	}
+	return t, nil
+}
+
+// readWhole undoes appendRecords.
+func (c *codec) readWhole(records []store.Record) (*group, error) {
+	if len(records) == 0 {
+		return nil, wire.ErrCorrupt
+	}
+	_, body, err := unseal(&records[0])
+	if err != nil {
+		return nil, err
+	}
+	g, err := c.readGroup(&records[0], body)
+	if err != nil || len(g.members) != len(records) {
+		return nil, cmp.Or(err, wire.ErrCorrupt)
+	}
+	g.hash, g.homes = 0, make([]landblock.ID, len(records))
+	for k := range records {
+		g.homes[k] = records[k].Home
+	}
+	return g, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/terrane/terrane"
@@ -16,6 +17,7 @@ import (
 	"github.com/terrane/terrane/landblock/marker"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/shadow"
 	"github.com/terrane/terrane/store"
 )
 
@@ -62,13 +64,18 @@ type System struct {
 	reader  reader
 	history history
 	news    news
-	walk    walk
-	unsaved unsaved
-	codec   codec
-	meter   meter
-	tally   digest.Tally
-	stats   Stats
-	closed  bool
+	// walk is scratch. surveying is the walk of a large group, which takes several ticks, and is empty if there is none.
+	walk, surveying walk
+	linked          []shadow.Owner
+	unsaved         unsaved
+	codec           codec
+	// codecs has those of look-ups, which may run on other goroutines. era is for their keys.
+	codecs sync.Pool
+	era    uint64
+	meter  meter
+	tally  digest.Tally
+	stats  Stats
+	closed bool
 }
 
 // landblockSet is by [keyOf].
@@ -100,22 +107,20 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 	if err != nil {
 		return nil, err
 	}
+	s.codecs.New = func() any { return new(codec) }
 	s.index.open()
 	s.reader.open(world.Streamer())
 	s.saver.AddPart(s.cut)
 	world.AddSettler(s.Settle)
+	if s.reader.lockstep > 0 {
+		world.AddWaiter(s.late)
+	}
 	world.Streamer().WatchNear(func(id landblock.ID, near bool) { s.nearNow.Set(keyOf(id), near) })
 	return s, nil
 }
 
 // Of returns the system that is attached to a world, or nil.
-func Of(world *terrane.World) *System {
-	if world == nil {
-		return nil
-	}
-	attached, _ := world.Physics().System(systemName).(*System)
-	return attached
-}
+func Of(world *terrane.World) *System { return terrane.SystemOf[*System](world, systemName) }
 
 func (s *System) close() error {
 	s.closed = true
@@ -143,8 +148,12 @@ func (s *System) step() error {
 		s.epoch++
 	}
 	s.unchecked = max(s.unchecked, min(patrolled, len(s.live)))
-	err := s.leave(len(s.reads) > 0)
-	s.arrive(false)
+	var err error
+	if s.transit.busy() {
+		err = s.goOnInTransit()
+	} else if err = s.leave(len(s.reads) > 0); !s.transit.busy() {
+		s.arrive(false)
+	}
 	s.stats.LastTick = s.meter.spent
 	if s.meter.spent > s.config.Budget {
 		s.stats.Overruns++
@@ -158,10 +167,14 @@ func (s *System) Settle(ctx context.Context) error {
 	if err := s.changing(); err != nil {
 		return err
 	}
+	if err := s.finishTransit(); err != nil {
+		return err
+	}
+	s.endSurvey()
 	s.history.forget()
 	s.meter.begin(unlimited)
 	s.follow(s.nearNow)
-	s.epoch++
+	s.epoch += largeStay
 	for k := range s.reads {
 		s.reads[k].retry = 0
 		s.start(&s.reads[k])
@@ -209,6 +222,6 @@ func (s *System) Stats() Stats {
 			stats.Unreadable++
 		}
 	}
-	stats.Settled = stats.Pending == stats.Unreadable && s.unchecked+len(s.suspects) == 0 && s.near == s.nearNow
+	stats.Settled = stats.Pending == stats.Unreadable && s.unchecked+len(s.suspects)+len(s.surveying.slots) == 0 && !s.transit.busy() && s.near == s.nearNow
 	return stats
 }

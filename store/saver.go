@@ -25,6 +25,8 @@ type Saver struct {
 	// writer is nil if there is no store.
 	writer *writer
 	closed bool
+	ahead  ahead
+	noWait context.Context //nolint:containedctx // it only names the saver
 
 	interval, sinceSave time.Duration
 	events              []Event
@@ -32,11 +34,13 @@ type Saver struct {
 
 // NewSaver returns the saver of a store. With nil, the records stay in memory. A terrane.World has its own.
 func NewSaver(s Store) *Saver {
-	if s == nil {
-		return &Saver{}
+	saver := new(Saver)
+	saver.noWait = context.WithValue(context.Background(), saverKey{}, saver)
+	if s != nil {
+		b := newBase(s)
+		saver.now, saver.writer = View{under: b.root}, &writer{base: b}
 	}
-	b := newBase(s)
-	return &Saver{now: View{under: b.root}, writer: &writer{base: b}}
+	return saver
 }
 
 // Store returns the store, or nil. Writing to it behind the saver's back changes what views read.
@@ -95,6 +99,7 @@ func (s *Saver) cut(b *base) *version {
 		}
 	}
 	v := &version{base: b, parent: s.now.under, layer: s.now.top, shares: shares}
+	v.unencoded.Store(len(shares) > 0)
 	s.now = View{under: v}
 	return v
 }
@@ -116,9 +121,9 @@ func (s *Saver) Save() *Save {
 // 0, as at first, it saves only when it is told to.
 func (s *Saver) SetInterval(interval time.Duration) { s.interval = interval }
 
-// Update gathers the events, and saves if the interval has passed. A terrane.World calls it after each frame's ticks.
+// Update makes the calls of Soon, gathers the events, and saves if the interval has passed. A terrane.World calls it after each frame's ticks.
 func (s *Saver) Update(elapsed time.Duration) {
-	if s.writer == nil || s.closed {
+	if s.ahead.update(elapsed); s.writer == nil || s.closed {
 		return
 	}
 	s.events = s.writer.takeEvents(s.events[:0])
@@ -142,7 +147,7 @@ func (s *Saver) Stats() (stats Stats) {
 // Close waits for the saves that have begun, and returns the error of the last if it failed. With an interval, it saves
 // once more first. It leaves the store open. The Close of a terrane.World includes this.
 func (s *Saver) Close() error {
-	if s.closed || s.writer == nil {
+	if s.ahead.finish(); s.closed || s.writer == nil {
 		s.closed = true
 		return nil
 	}

@@ -77,7 +77,8 @@ type Reader interface {
 	// Find returns the records of a kind that have some ids, in the order given. It leaves out those that are not there.
 	Find(ctx context.Context, kind Kind, ids ...uint64) ([]Record, error)
 	// Scan yields the records of a kind, or with "" of all, in the order of their kinds' bytes and then of their ids. It
-	// stops at yield's first error, and returns it. yield must not call the store.
+	// stops at yield's first error, and returns it. yield must not call the store. It should go on past a record that is
+	// damaged, and then return a [DamagedError]; any other error keeps a world from opening.
 	Scan(ctx context.Context, kind Kind, yield func(Record) error) error
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 )
 
 // The records as each save left them form a tree of versions. One is the root, which lies on the store, and each other
@@ -30,6 +31,8 @@ type version struct {
 	// shares go into the layer before it is first read.
 	shares  []Share
 	encoded sync.Once
+	// unencoded is true until then.
+	unencoded atomic.Bool
 	// err is why a change in a share was left out.
 	err error
 	// lost is why the version cannot be read: a commit has replaced a damaged record of its.
@@ -60,12 +63,16 @@ func (v *version) encode() {
 		v.base.links.Lock()
 		defer v.base.links.Unlock()
 		v.layer, v.shares = l, nil
+		v.unencoded.Store(false)
 	})
 }
 
 // path appends the layers from a version down. It returns the root too, if they lie on the store.
-func (v *version) path(layers stack) (stack, *version, error) {
+func (v *version) path(ctx context.Context, layers stack) (stack, *version, error) {
 	for v != nil {
+		if v.unencoded.Load() && !mayWait(ctx) {
+			return nil, nil, ErrPending
+		}
 		v.encode()
 		v.base.links.Lock()
 		l, parent, isRoot, lost := v.layer, v.parent, v == v.base.root, v.lost
@@ -118,7 +125,7 @@ func (b *base) commit(ctx context.Context, to *version) ([]Change, error) {
 
 // changesTo returns what to write for the store to hold a version. One that does not lie on this store replaces all of it.
 func (b *base) changesTo(ctx context.Context, to *version) (layer, error) {
-	layers, root, err := to.path(nil)
+	layers, root, err := to.path(ctx, nil)
 	write := layers.merged("")
 	if root == b.root || err != nil {
 		return write, err

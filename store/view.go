@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/terrane/terrane/landblock"
@@ -24,8 +25,8 @@ func ViewOf(records []Record) (v View) {
 }
 
 // read returns the layers that lie over what a function has read from the store, if it had to.
-func (v View) read(from func(Store, stack) error) (stack, error) {
-	layers, root, err := v.under.path(stack{v.top})
+func (v View) read(ctx context.Context, from func(Store, stack) error) (stack, error) {
+	layers, root, err := v.under.path(ctx, stack{v.top})
 	if root == nil {
 		return layers, err
 	}
@@ -33,14 +34,17 @@ func (v View) read(from func(Store, stack) error) (stack, error) {
 		return nil, err
 	}
 	// A commit may have begun meanwhile. It has then left what it replaces on the path from the old root.
-	layers, _, err = root.path(layers)
+	layers, _, err = root.path(ctx, layers)
 	return layers, err
 }
 
 // Load implements [Reader].
 func (v View) Load(ctx context.Context, kind Kind, home landblock.ID) ([]Record, error) {
 	var stored []Record
-	layers, err := v.read(func(s Store, _ stack) (err error) {
+	layers, err := v.read(ctx, func(s Store, _ stack) (err error) {
+		if !mayWait(ctx) {
+			return ErrPending
+		}
 		stored, err = s.Load(ctx, kind, home)
 		return err
 	})
@@ -53,8 +57,11 @@ func (v View) Load(ctx context.Context, kind Kind, home landblock.ID) ([]Record,
 // Find implements [Reader]. It does not ask the store for a record that has been put or deleted since the last save.
 func (v View) Find(ctx context.Context, kind Kind, ids ...uint64) ([]Record, error) {
 	var stored []Record
-	layers, err := v.read(func(s Store, over stack) (err error) {
+	layers, err := v.read(ctx, func(s Store, over stack) (err error) {
 		if rest := slices.DeleteFunc(slices.Clone(ids), func(id uint64) bool { return over.get(kind, id) != nil }); len(rest) > 0 {
+			if !mayWait(ctx) {
+				return ErrPending
+			}
 			stored, err = s.Find(ctx, kind, rest...)
 		}
 		return err
@@ -68,10 +75,13 @@ func (v View) Find(ctx context.Context, kind Kind, ids ...uint64) ([]Record, err
 // Scan implements [Reader]. Saves wait for it.
 func (v View) Scan(ctx context.Context, kind Kind, yield func(Record) error) error {
 	if v.under != nil {
+		if !mayWait(ctx) {
+			return ErrPending
+		}
 		v.under.base.committing.RLock()
 		defer v.under.base.committing.RUnlock()
 	}
-	layers, root, err := v.under.path(stack{v.top})
+	layers, root, err := v.under.path(ctx, stack{v.top})
 	if err != nil {
 		return err
 	}
@@ -85,6 +95,7 @@ func (v View) Scan(ctx context.Context, kind Kind, yield func(Record) error) err
 		}
 		return hidden, err
 	}
+	var damaged []Record
 	if root != nil {
 		err := root.base.store.Scan(ctx, kind, func(r Record) error {
 			if hidden, err := yieldUpTo(&r); hidden || err != nil {
@@ -92,10 +103,14 @@ func (v View) Scan(ctx context.Context, kind Kind, yield func(Record) error) err
 			}
 			return yield(r)
 		})
-		if err != nil {
+		if some, ok := errors.AsType[*DamagedError](err); ok {
+			damaged = slices.DeleteFunc(slices.Clone(some.Records), func(r Record) bool { return layers.get(r.Kind, r.ID) != nil })
+		} else if err != nil {
 			return err
 		}
 	}
-	_, err = yieldUpTo(nil)
+	if _, err = yieldUpTo(nil); err == nil && len(damaged) > 0 {
+		err = &DamagedError{damaged}
+	}
 	return err
 }

@@ -86,7 +86,7 @@ func (t *table) setDue(e *entry, frame uint64) {
 
 // commitNow publishes content from the source, whatever the budget.
 func (s *Streamer) commitNow(e *entry, c content) error {
-	record, err := s.Overlays().compose(c.record)
+	record, err := s.Overlays().composeNow(c.record)
 	if err != nil {
 		return err
 	}

@@ -21,8 +21,9 @@ import (
 type Overlay interface {
 	// Edits returns what the overlay changes in a record, which already has the edits of the overlays before it. was is
 	// what the record has from this one, or nil. It should cost only what has changed since, and return was if that is
-	// nothing. It is asked again if an earlier overlay edits a static that is marked as destructible.
-	Edits(record *landblock.Record, was *landblock.Edits) *landblock.Edits
+	// nothing. It is asked again if an earlier overlay edits a static that is marked as destructible. If it needs
+	// something from a store, it gives the context to [store.Read]. After an error the landblock fails to load, or the change is refused.
+	Edits(ctx context.Context, record *landblock.Record, was *landblock.Edits) (*landblock.Edits, error)
 	// Bound widens some bounds to hold all that the overlay may put in their column.
 	Bound(bounds *collision.EditBounds)
 }
@@ -69,43 +70,53 @@ func (o *Overlays) With(name string, overlay Overlay) *Overlays {
 func (o *Overlays) withEdits(edits edit.Set) *Overlays { return &Overlays{o.space, edits, o.list} }
 
 // Compose returns a record with the edits of all the overlays, in place of any that it has. It returns the record itself if
-// those are the same. The record must be resident, since edits that are only in a store may be unreadable.
-func (o *Overlays) Compose(record *landblock.Record) *landblock.Record {
-	return o.composeWith(record, o.edits.Of(record.ID()))
-}
-
-// compose is Compose for any record.
-func (o *Overlays) compose(record *landblock.Record) (*landblock.Record, error) {
-	edits, err := o.edits.Read(context.Background(), record.ID())
+// those are the same. It may read from a store, and gives the context to [store.Read].
+func (o *Overlays) Compose(ctx context.Context, record *landblock.Record) (*landblock.Record, error) {
+	edits, err := o.edits.Read(ctx, record.ID())
 	if err != nil {
 		return nil, err
 	}
-	return o.composeWith(record, edits), nil
-}
-
-func (o *Overlays) composeWith(record *landblock.Record, edits *landblock.Edits) *landblock.Record {
 	record = record.WithEdits(editsName, edits)
 	for _, n := range o.list {
-		record = record.WithEdits(n.name, n.Edits(record, record.Edits(n.name)))
+		if edits, err = n.Edits(ctx, record, record.Edits(n.name)); err != nil {
+			return nil, err
+		}
+		record = record.WithEdits(n.name, edits)
 	}
 	for _, had := range record.Overlays() {
 		if _, ok := o.find(had.Name); !ok && had.Name != editsName {
 			record = record.WithEdits(had.Name, nil)
 		}
 	}
-	return record
+	return record, nil
 }
 
-// recompose is Compose for a record that is up to date with all but one overlay.
-func (o *Overlays) recompose(record *landblock.Record, name string) *landblock.Record {
-	was, now := record.Edits(name), o.edits.Of(record.ID())
-	if name != editsName {
-		now = o.Get(name).Edits(record, was)
+// compose is Compose for a call that waits for the store.
+func (o *Overlays) compose(record *landblock.Record) (*landblock.Record, error) {
+	return o.Compose(context.Background(), record)
+}
+
+// composeNow is Compose for the update thread.
+func (o *Overlays) composeNow(record *landblock.Record) (*landblock.Record, error) {
+	return o.Compose(o.edits.NoWait(), record)
+}
+
+// recompose is composeNow for a record that is up to date with all but one overlay.
+func (o *Overlays) recompose(record *landblock.Record, name string) (_ *landblock.Record, err error) {
+	var now *landblock.Edits
+	was := record.Edits(name)
+	if name == editsName {
+		now, err = o.edits.Read(o.edits.NoWait(), record.ID())
+	} else {
+		now, err = o.Get(name).Edits(o.edits.NoWait(), record, was)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if record = record.WithEdits(name, now); record.MarksChanged(was, now) {
-		return o.Compose(record)
+		return o.composeNow(record)
 	}
-	return record
+	return record, nil
 }
 
 // bounds returns what the overlays may put in a column.
@@ -152,10 +163,14 @@ func (s *Streamer) show(next *Overlays, name string, ids []landblock.ID, prepare
 			continue
 		}
 		var record *landblock.Record
+		var err error
 		if i := slices.IndexFunc(prepared, func(r *landblock.Record) bool { return r.Base() == resident.Base() }); i >= 0 {
-			record = next.Compose(prepared[i])
+			record, err = next.composeNow(prepared[i])
 		} else {
-			record = next.recompose(resident, name)
+			record, err = next.recompose(resident, name)
+		}
+		if err != nil {
+			return err
 		}
 		if record != resident {
 			records = append(records, record)
@@ -215,12 +230,14 @@ func (c content) with(record *landblock.Record) content {
 	return c
 }
 
-// compose brings a job's content up to date with the overlays.
-func (j *job) compose(overlays *Overlays) error {
+// compose brings a job's content up to date with the overlays, on its worker.
+func (j *job) compose(overlays *Overlays) error { return j.composeIn(context.Background(), overlays) }
+
+func (j *job) composeIn(ctx context.Context, overlays *Overlays) error {
 	if j.composed == overlays {
 		return nil
 	}
-	record, err := overlays.compose(j.record)
+	record, err := overlays.Compose(ctx, j.record)
 	if err == nil {
 		j.content, j.composed = j.with(record), overlays
 	}
@@ -229,7 +246,7 @@ func (j *job) compose(overlays *Overlays) error {
 
 // composeOrFail is for a job that has finished, and reports whether it goes on.
 func (s *Streamer) composeOrFail(j *job) bool {
-	err := j.compose(s.Overlays())
+	err := j.composeIn(s.Edits().NoWait(), s.Overlays())
 	if err != nil {
 		s.cancelJob(j.entry)
 		s.fail(j.entry, err)
@@ -255,5 +272,5 @@ func (s *Streamer) composePut(record *landblock.Record) (*landblock.Record, erro
 	if err != nil {
 		return nil, err
 	}
-	return s.Overlays().compose(record)
+	return s.Overlays().composeNow(record)
 }

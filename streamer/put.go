@@ -2,6 +2,7 @@ package streamer
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 
 	"github.com/terrane/terrane/internal/guard"
@@ -42,6 +43,16 @@ func (s *Streamer) Commit(group ...*staging.Publication) (staging.Result, error)
 	}
 	defer s.guard.Leave()
 	s.meter.begin(0)
+	for _, p := range group {
+		// What the overlays have in a store is read first, since the commit cannot be taken back.
+		if p != nil && p.Staged() != nil && s.Edits().Stored() {
+			held, err := s.composePut(p.Staged())
+			if err != nil {
+				return staging.Result{}, err
+			}
+			defer runtime.KeepAlive(held)
+		}
+	}
 	work, err := staging.CommitGroup(group...)
 	if err != nil {
 		return work, err

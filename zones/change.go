@@ -2,6 +2,7 @@ package zones
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/store"
 )
 
 const (
@@ -41,7 +43,8 @@ const (
 
 // Change calls a function that edits or damages the land under a box, whichever servers hold that. It is how to make a crater on
 // a border. The call is made between ticks, by a later Update or Step: the next, if this server holds all the land, and otherwise once
-// the holders have let it. Changes that share a landblock are made in order, and each is saved in one transaction.
+// the holders have let it. Changes that share a landblock are made in order, and each is saved in one transaction. One that returns
+// [store.ErrPending] is called again.
 //
 // The channel gets one value: what the function returned, or why it was not called. That is a [NotHeldError] if a holder has not
 // answered in 15 s. The change is durable once a later save is.
@@ -88,18 +91,22 @@ func (s *Server) makeChanges() {
 	s.changes = nil // a change may add another
 	queue = slices.DeleteFunc(queue, func(c *change) bool {
 		closed := slices.IndexFunc(c.land, func(id landblock.ID) bool { return awaited[id] || s.land[id] == nil || !s.land[id].open })
+		var err error
+		if closed < 0 {
+			err = c.apply()
+		}
 		switch {
-		case closed < 0:
-			s.stats.Changes++
-			c.result <- c.apply()
-		case now.After(c.deadline):
-			c.result <- s.refusal(c.land[closed])
-		default:
+		case (closed >= 0 || errors.Is(err, store.ErrPending)) && !now.After(c.deadline):
 			for _, id := range c.land {
 				awaited[id] = true
 			}
 			return false
+		case closed >= 0:
+			err = s.refusal(c.land[closed])
+		default:
+			s.stats.Changes++
 		}
+		c.result <- err
 		return true
 	})
 	s.changes = append(queue, s.changes...)

@@ -166,7 +166,7 @@ func (c *chaos) move(tick, zone int) {
 		}
 		if roll < 15 {
 			c.changes = append(c.changes, g.Change(around(at, 4), build))
-		} else if err := build(); !errors.Is(err, store.ErrNotHeld) {
+		} else if err := build(); !errors.Is(err, store.ErrNotHeld) && !errors.Is(err, store.ErrPending) {
 			c.expect(err)
 		}
 	case roll < 35:

@@ -214,7 +214,7 @@ func TestAnEntityThatCrossesIsHandedOver(t *testing.T) {
 	arrived := fixture.Must(east.entities.Find(walker))
 	assert.Equal(t, "cargo", string(arrived.Data))
 	assert.InDelta(t, 5, arrived.Velocity.X, 1e-3)
-	require.ErrorIs(t, west.entities.Remove(walker), entity.ErrNotAllowed)
+	require.ErrorIs(t, west.world.Saver().Await(t.Context(), func() error { return west.entities.Remove(walker) }), entity.ErrNotAllowed)
 
 	// A save comes before any tick has seen that these are in another's land.
 	require.NoError(t, east.entities.Move(native, physics.Pose{Position: geom.V(10, 5, 20)}))

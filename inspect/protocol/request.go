@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/terrane/terrane/store"
 )
 
 // ErrLater is the error of a [Request] that waits for more of a game's frames.
@@ -76,7 +79,14 @@ func (r *Request) Answer(s *Session) error { return s.handle(r, s.attached) }
 
 func (s *Session) handle(r *Request, mayWait bool) error {
 	s.reload()
-	if err := cmp.Or(r.run(s, mayWait), s.names.release()); err != nil {
+	run := func() error { return cmp.Or(r.run(s, mayWait), s.names.release()) }
+	var err error
+	if !mayWait {
+		err = s.world.Saver().Await(context.Background(), run)
+	} else if err = run(); errors.Is(err, store.ErrPending) {
+		err = ErrLater
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", r.op, err)
 	}
 	return nil

@@ -27,6 +27,7 @@ const (
 )
 
 func (r *run) populate() {
+	r.Saver().SetPatient(true) // each move must be made when it is drawn
 	at := r.grid.Point(16, 16, 5)
 	r.car = get(r.solver.AddVehicle(rigid.VehicleDef{Chassis: rigid.BodyDef{Position: at}, TopSpeed: 25}))
 	must(r.solver.SetFrame(r.car.Body, geom.Box{Min: r.grid.Point(-2, -2, 0), Max: r.grid.Point(2, 2, 3)}))

@@ -97,9 +97,11 @@ func (g *game) play() {
 	rounds := map[*store.Save]uint64{}
 	for {
 		g.round++
-		must(g.entities.Remove(entity.ID(g.round)))
-		g.throw(g.round + balls)
-		must(g.Edit(func(b *edit.Batch) { b.PutIn(postOf(g.round)) }))
+		must(g.Saver().Await(context.Background(), func() error {
+			must(g.entities.Remove(entity.ID(g.round)))
+			g.throw(g.round + balls)
+			return g.Edit(func(b *edit.Batch) { b.PutIn(postOf(g.round)) })
+		}))
 		must(g.damage.Dig(destruction.Crater{Position: pit, Radius: 2, Depth: scoop}))
 		must(g.Saver().Put(store.Record{Kind: roundKind, Home: store.Nowhere, Data: number(g.round)}))
 		if g.round%4 == 0 {

@@ -22,6 +22,8 @@ import (
 type arrivals struct {
 	index.Set
 	list []int32
+	// beside has each arrival with each sleeper that it has come to touch.
+	beside [][2]int32
 }
 
 // arrive notes the bodies of an assembly that has been added, and puts its islands to sleep. One that is afloat enters the water at
@@ -63,6 +65,7 @@ func (s *stepper) restArrivals() {
 	if len(s.arrivals.list) == 0 {
 		return
 	}
+	s.findSleepersBeside()
 	s.islands.Find()
 	for _, i := range s.bodies.Moving {
 		if s.world.Bodies[i].State != physics.Asleep || s.bodies.At(i).StillTicks < body.SleepTicks {
@@ -87,7 +90,74 @@ func (s *stepper) restArrivals() {
 		}
 	}
 	s.bodies.Unmark(s.bodies.Moving)
+	s.joinSleepersBeside()
 	s.bodies.ListAwake()
+}
+
+// touchedOnlyByArrivals reports whether a sleeper has contacts with arrivals that sleep, and nothing else near it is in the step. It
+// then sleeps on.
+func (s *stepper) touchedOnlyByArrivals(i int32) (touched bool) {
+	if shared := &s.world.Bodies[i]; shared.State != physics.Asleep || shared.Aboard != 0 || s.bodies.Awake.Has(i) {
+		return false
+	}
+	for at := s.bodies.At(i).FirstPair; at != body.None; at = s.pairs.At(at).Next(i) {
+		p := s.pairs.At(at)
+		switch j := p.Other(i); {
+		case s.bodies.Awake.Has(j) && s.world.Bodies[j].State == physics.Asleep:
+			touched = touched || p.FirstContact != body.None
+		case s.bodies.Awake.Has(j) || s.bodies.Driven.Has(j) && (p.FirstContact != body.None || s.world.InMotion(j)) || s.bodies.Ballistic.Has(j):
+			return false
+		}
+	}
+	return touched
+}
+
+// findSleepersBeside takes out of the step the contacts between arrivals and bodies that sleep on.
+func (s *stepper) findSleepersBeside() {
+	s.arrivals.beside = s.arrivals.beside[:0]
+	for _, i := range s.arrivals.list {
+		s.contacts.Each(i, func(at int32) {
+			l := s.contacts.Link(at)
+			if j := l.A ^ l.B ^ i; j != body.None && s.world.Kind(j) == physics.DynamicBody && !s.bodies.Awake.Has(j) && s.world.Bodies[j].Aboard == 0 {
+				s.contacts.Awake.Remove(at)
+				s.world.Owners.Touch(j)
+				s.arrivals.beside = append(s.arrivals.beside, [2]int32{i, j})
+			}
+		})
+	}
+}
+
+// joinSleepersBeside makes one island of each arrival that has gone back to sleep and those that it touches. Any other wakes them. So a
+// heap can arrive a little at a time.
+func (s *stepper) joinSleepersBeside() {
+	rings := s.islands.Forest
+	eachSleeping := func(yield func(i, j int32)) {
+		for _, pair := range s.arrivals.beside {
+			if !s.bodies.Awake.Has(pair[0]) {
+				yield(pair[0], pair[1])
+			}
+		}
+	}
+	mark := func(first int32, to bool) {
+		if s.bodies.Marks[first] != to {
+			s.islands.EachInRing(first, func(i int32) { s.bodies.Marks[i], rings[i] = to, first })
+		}
+	}
+	eachSleeping(func(i, j int32) {
+		mark(i, true)
+		mark(j, true)
+		if rings.Root(i) != rings.Root(j) {
+			a, b := s.bodies.At(i), s.bodies.At(j)
+			a.NextInIsland, b.NextInIsland = b.NextInIsland, a.NextInIsland
+			rings.Unite(i, j)
+		}
+	})
+	eachSleeping(func(i, _ int32) { mark(i, false) })
+	for _, pair := range s.arrivals.beside {
+		if s.world.Bodies[pair[0]].State != physics.Asleep {
+			s.bodies.WakeTouched(pair[1])
+		}
+	}
 }
 
 // checkArrivals ends the step. To a sleeper, the time away is like a commit that may have changed anything near it.

@@ -160,33 +160,3 @@ func (s *Solver) addLinks(links *savedLinks, added []int32) (joints []Joint) {
 	}
 	return joints
 }
-
-// RemoveBodies removes some bodies, all or none. Unlike removing them in turn, it gives no event for one waking another.
-func (s *Solver) RemoveBodies(bodies []physics.Body) error { return apply(s, removeBodies{s, bodies}) }
-
-type removeBodies struct {
-	solver *Solver        `wire:"solver"`
-	bodies []physics.Body `wire:"bodies"`
-}
-
-func (removeBodies) Name() string { return "rigid.Solver.RemoveBodies" }
-
-func (c removeBodies) Run() error {
-	w := c.solver.stepper.world
-	for _, b := range c.bodies {
-		if _, err := c.solver.find(b); err != nil {
-			return err
-		}
-	}
-	for _, b := range c.bodies {
-		if shared := &w.Bodies[b.Owner().Index]; shared.State == physics.Asleep {
-			shared.State = physics.Awake
-		}
-	}
-	for _, b := range c.bodies {
-		if i, err := c.solver.find(b); err == nil { // or it was listed twice
-			w.Remove(i)
-		}
-	}
-	return nil
-}

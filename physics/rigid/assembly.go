@@ -101,13 +101,8 @@ func (s *Solver) CaptureInto(a *Assembly, bodies []shadow.Owner) ([]Joint, error
 	e := s.stepper
 	c := &e.capture
 	defer c.reset()
-	for _, b := range bodies {
-		if e.world.Owners.Find(b) == nil || e.world.Kind(int32(b.Index)) == physics.NoBody {
-			return nil, physics.ErrRemoved
-		}
-		if !c.include(int32(b.Index)) {
-			return nil, badArgument("a body is listed twice")
-		}
+	if err := e.selectAll(&c.selection, bodies); err != nil {
+		return nil, err
 	}
 	*a = Assembly{bodies: slices.Grow(a.bodies[:0], len(bodies))[:len(bodies)]}
 	for k, i := range c.members {
@@ -119,9 +114,8 @@ func (s *Solver) CaptureInto(a *Assembly, bodies []shadow.Owner) ([]Joint, error
 
 // capture is the scratch of Capture.
 type capture struct {
-	// members lists the bodies, and place is by body where it is among them, counting from 1.
-	members, place []int32
-	ids            []uint64
+	selection
+	ids []uint64
 	// last is the build of the last body, which the next is likely to share.
 	last *savedBuild
 	// builds has, by body, the one that it was last captured with.
@@ -134,9 +128,27 @@ type knownBuild struct {
 	own *shadow.Piece
 }
 
-func (c *capture) include(i int32) bool {
+// selection is some bodies.
+type selection struct {
+	// members lists them, and place is by body where it is among them, counting from 1.
+	members, place []int32
+}
+
+func (s *stepper) selectAll(into *selection, bodies []shadow.Owner) error {
+	for _, b := range bodies {
+		if !s.isBody(b) {
+			return physics.ErrRemoved
+		}
+		if !into.include(int32(b.Index)) {
+			return badArgument("a body is listed twice")
+		}
+	}
+	return nil
+}
+
+func (c *selection) include(i int32) bool {
 	for int(i) >= len(c.place) {
-		c.place, c.builds = append(c.place, 0), append(c.builds, knownBuild{})
+		c.place = append(c.place, 0)
 	}
 	if c.place[i] != 0 {
 		return false
@@ -147,14 +159,14 @@ func (c *capture) include(i int32) bool {
 }
 
 // placeOf returns 0 for a body that is not included.
-func (c *capture) placeOf(i int32) int32 {
+func (c *selection) placeOf(i int32) int32 {
 	if uint(i) < uint(len(c.place)) {
 		return c.place[i]
 	}
 	return 0
 }
 
-func (c *capture) reset() {
+func (c *selection) reset() {
 	for _, i := range c.members {
 		c.place[i] = 0
 	}
@@ -189,6 +201,9 @@ func (s *stepper) saveBody(i int32, to *savedBody) {
 
 // buildOf returns a build that is shared with an earlier capture of a body, or with the last body, if it can be.
 func (c *capture) buildOf(i int32, value *buildValue, pieces []shadow.Piece) *savedBuild {
+	for int(i) >= len(c.builds) {
+		c.builds = append(c.builds, knownBuild{})
+	}
 	if known := c.builds[i]; known.own == &pieces[0] && known.buildValue == *value {
 		return known.savedBuild
 	}

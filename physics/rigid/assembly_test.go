@@ -14,6 +14,7 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
+	"github.com/terrane/terrane/shadow"
 )
 
 func bareSolver(config rigid.Config) *rigid.Solver {
@@ -48,7 +49,11 @@ func TestAnAssemblyGivesTheSameBytesInAnotherWorld(t *testing.T) {
 	again, _, err := s.Capture(bodies)
 	require.NoError(t, err)
 	assert.Equal(t, data, codec.Append(nil, again))
-	require.NoError(t, s.RemoveBodies(bodies))
+	var owners []shadow.Owner
+	for _, b := range bodies {
+		owners = append(owners, b.Owner())
+	}
+	fixture.Must(s.Take(nil, owners, nil))
 	assert.Equal(t, 1, s.World().Root().Owners().Count())
 }
 

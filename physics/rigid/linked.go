@@ -10,15 +10,23 @@ import (
 // wheelReach is how far beyond a chassis AppendLinked looks for its wheels, in metres.
 const wheelReach = 1
 
-// AppendLinked appends, in no order and some more than once, the bodies that belong with one: those whose bounds it touches, that
+// Touching says how [Solver.AppendLinked] finds the bodies that one touches.
+type Touching uint8
+
+const (
+	// ByBounds searches for those whose bounds it touches.
+	ByBounds Touching = iota
+	// ByContacts takes those of its contacts in the last step, which is quicker, unless it has been placed since.
+	ByContacts
+	// NotAtAll leaves them out, and those that it sleeps with.
+	NotAtAll
+)
+
+// AppendLinked appends, in no order and some more than once, the bodies that belong with one: those that it touches, that
 // it is joined to, sleeps with, stands on or ignores, and its carrier and riders. A sensor touches nothing.
-//
-// If quick, it takes what touches from the pairs of the last step, unless the body has been placed since. That leaves out what it
-// cannot collide with, and any body that has been placed beside it since.
-func (s *Solver) AppendLinked(to []shadow.Owner, of shadow.Owner, quick bool) []shadow.Owner {
+func (s *Solver) AppendLinked(to []shadow.Owner, of shadow.Owner, touching Touching) []shadow.Owner {
 	e, w, i := s.stepper, s.stepper.world, int32(of.Index)
-	o := w.Owners.Find(of)
-	if o == nil || w.Kind(i) == physics.NoBody {
+	if !e.isBody(of) {
 		return to
 	}
 	link := func(j int32) {
@@ -28,8 +36,8 @@ func (s *Solver) AppendLinked(to []shadow.Owner, of shadow.Owner, quick bool) []
 	}
 	b := e.bodies.At(i)
 	switch {
-	case o.Kind != shadow.Solid:
-	case quick && b.Vehicle == 0 && e.paired(i):
+	case w.Owners.At(i).Kind != shadow.Solid || touching == NotAtAll:
+	case touching == ByContacts && b.Vehicle == 0 && e.paired(i):
 		for at := b.FirstPair; at != body.None; at = e.pairs.At(at).Next(i) {
 			if p := e.pairs.At(at); p.FirstContact != body.None {
 				link(p.Other(i))
@@ -44,7 +52,9 @@ func (s *Solver) AppendLinked(to []shadow.Owner, of shadow.Owner, quick bool) []
 	if w.Kind(i) == physics.CharacterBody {
 		link(w.Platform(i))
 	}
-	link(b.NextInIsland)
+	if touching != NotAtAll {
+		link(b.NextInIsland)
+	}
 	link(w.Carrier(i))
 	if b.Frame != 0 {
 		e.carriers.EachRider(i, link)
@@ -82,6 +92,14 @@ func (s *stepper) reach(i int32) geom.Box {
 
 // HasFrame reports whether an owner is a body that carries a frame.
 func (s *Solver) HasFrame(of shadow.Owner) bool {
-	w, i := s.stepper.world, int32(of.Index)
-	return w.Owners.Find(of) != nil && w.Kind(i) != physics.NoBody && s.stepper.bodies.At(i).Frame != 0
+	return s.stepper.isBody(of) && s.stepper.bodies.At(int32(of.Index)).Frame != 0
+}
+
+// HasJoints reports whether an owner is a body with a joint.
+func (s *Solver) HasJoints(of shadow.Owner) bool {
+	return s.stepper.isBody(of) && s.stepper.bodies.At(int32(of.Index)).FirstJoint != body.None
+}
+
+func (s *stepper) isBody(of shadow.Owner) bool {
+	return s.world.Owners.Find(of) != nil && s.world.Kind(int32(of.Index)) != physics.NoBody
 }

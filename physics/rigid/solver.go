@@ -95,7 +95,7 @@ var commands = []collision.Command{
 	&addBody{}, wake{}, setDamping{}, setGravityScale{}, setSleepSpeed{}, setRollingResistance{}, setWind{}, setFrame{}, removeFrame{}, &addVehicle{}, drive{},
 	push{kind: addForce}, push{kind: addTorque}, push{kind: addImpulse}, push{kind: addAngularImpulse}, pushAt{}, pushAt{impulse: true},
 	&addJoint{}, setMotor{}, setLimits{}, setLength{}, removeJoint{},
-	setSpring{}, setFriction{}, setTarget{}, setTargetPose{}, setAxis{}, &addAssembly{}, removeBodies{},
+	setSpring{}, setFriction{}, setTarget{}, setTargetPose{}, setAxis{}, &addAssembly{}, &take{},
 }
 
 // Of returns the solver that is attached to a world, or nil.

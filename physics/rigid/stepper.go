@@ -45,6 +45,8 @@ type stepper struct {
 	work     work
 	arrivals arrivals
 	capture  capture
+	// departing is empty except within Take.
+	departing selection
 }
 
 // work counts what the last step did, for [Stats].

@@ -9,6 +9,9 @@ import (
 // These are the stepper's [body.Waker].
 
 func (s *stepper) Activate(i int32) {
+	if s.sleepsOn(i) {
+		return
+	}
 	for !s.bodies.Awake.Has(i) {
 		switch {
 		case s.bodies.Ballistic.Has(i):
@@ -30,7 +33,7 @@ func (s *stepper) Activate(i int32) {
 }
 
 func (s *stepper) Wake(i int32) {
-	if i == body.None || s.bodies.Pose(i).Kind != physics.DynamicBody {
+	if i == body.None || s.bodies.Pose(i).Kind != physics.DynamicBody || len(s.arrivals.list) > 0 && s.touchedOnlyByArrivals(i) {
 		return
 	}
 	b := s.bodies.At(i)

@@ -5,6 +5,7 @@ package boltstore
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"fmt"
 
 	bolt "go.etcd.io/bbolt"
@@ -94,13 +95,22 @@ func each(ctx context.Context, tx *bolt.Tx, kind store.Kind, do func(kind store.
 // Scan implements [store.Reader].
 func (s *Store) Scan(ctx context.Context, kind store.Kind, yield func(store.Record) error) error {
 	return s.view(ctx, func(tx *bolt.Tx) error {
-		return each(ctx, tx, kind, func(kind store.Kind, key, value []byte) error {
+		var damaged []store.Record
+		err := each(ctx, tx, kind, func(kind store.Kind, key, value []byte) error {
 			r, err := decode(kind, key, value)
-			if err != nil {
+			if err == nil {
+				return yield(r)
+			}
+			if len(key) != idSize {
 				return err
 			}
-			return yield(r)
+			damaged = append(damaged, store.Record{Kind: kind, ID: binary.BigEndian.Uint64(key)})
+			return nil
 		})
+		if err == nil && len(damaged) > 0 {
+			return &store.DamagedError{Records: damaged}
+		}
+		return err
 	})
 }
 

@@ -37,9 +37,9 @@ type capturedEntity struct {
 func (s *System) capture(c *captured, slots []int32, leaderOf func(place int32) int32) {
 	c.entities, c.owners = slices.Grow(c.entities[:0], len(slots))[:len(slots)], slices.Grow(c.owners[:0], len(slots))
 	for k, slot := range slots {
-		e := &s.live[slot]
+		e, to := &s.live[slot], &c.entities[k]
 		at, _ := s.position(e)
-		c.entities[k] = capturedEntity{identity: e.identity, bodies: e.bodies, joints: e.joints, home: s.homeAt(at), slot: slot, next: -1}
+		to.identity, to.bodies, to.joints, to.home, to.slot, to.next, to.withheld = e.identity, e.bodies, e.joints, s.homeAt(at), slot, -1, false
 		for _, owner := range e.bodies {
 			if s.table.Owners.Find(owner) != nil {
 				c.owners = append(c.owners, owner)

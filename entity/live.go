@@ -174,6 +174,14 @@ func (s *System) position(e *entry) (geom.Vec3, bool) {
 	return geom.Vec3{}, false
 }
 
+// remains reports whether anything is left of an entity.
+func (s *System) remains(e *entry) (there bool) {
+	if there = len(e.bodies) > 0 && s.table.Owners.Find(e.bodies[0]) != nil; !there {
+		_, there = s.position(e)
+	}
+	return there
+}
+
 // locate brings an entity's home up to date, and reports whether anything is left of it.
 func (s *System) locate(e *entry) bool {
 	at, ok := s.position(e)

@@ -133,11 +133,6 @@ func (s *System) takeUnsaved(removals []store.Change) []store.Change {
 	return removals
 }
 
-func (s *System) remains(e *entry) bool {
-	_, there := s.position(e)
-	return there
-}
-
 // include adds a slot to the changed ones, and returns its place.
 func (u *unsaved) include(slot int32) int32 {
 	place := u.changed.add(slot)

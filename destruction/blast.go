@@ -60,6 +60,9 @@ func (s *System) Blast(b Blast) error {
 		if err := s.holdsAny(b.bounds(pushReach)); err != nil {
 			return err
 		}
+		if err := s.readAround(b.bounds(pushReach)); err != nil {
+			return err
+		}
 		if !s.allow(b.Radius) {
 			return ErrLimited
 		}
@@ -102,6 +105,9 @@ func (s *System) Dig(c Crater) error {
 		err := s.checkCrater(dent)
 		if err == nil {
 			err = s.holdsAll(s.column(dent))
+		}
+		if err == nil {
+			err = s.readAround(s.column(dent))
 		}
 		if err == nil {
 			s.work.Craters = append(s.work.Craters, dent)

@@ -3,6 +3,7 @@ package destruction
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -48,6 +49,34 @@ func (s *System) holdsAny(box geom.Box) error {
 	return s.gate().Check(s.grid.At(box.Centre()))
 }
 
+// readAround keeps in memory the damage that work in a box will change, until no work waits. A save to a shared store finishes the
+// work first, and may not wait for the store to do so.
+func (s *System) readAround(box geom.Box) error {
+	if !s.isShared() {
+		return nil
+	}
+	var unread firstError
+	hold := func(whole any, err error) {
+		if !errors.Is(err, store.ErrDamaged) { // the batch passes over that
+			unread.note(err)
+		}
+		s.inMemory = append(s.inMemory, whole)
+	}
+	now, ctx := s.shown.Load(), s.world.Saver().NoWait()
+	for id := range under(s.grid, box.Grow(s.grid.Side())) {
+		if s.gate().Check(id) != nil {
+			continue
+		}
+		hold(now.readSite(ctx, placeOf(id)))
+		for object, o := range now.homes.Get(placeOf(id)).All {
+			if o.bounds.Overlaps(box) {
+				hold(now.readWound(ctx, object))
+			}
+		}
+	}
+	return unread.error
+}
+
 // holdsObject returns the gate's refusal of an object's landblock.
 func (s *System) holdsObject(id ID) error {
 	if !s.isShared() {
@@ -90,7 +119,7 @@ func (s *System) homeOf(id ID) (landblock.ID, bool) {
 // stays when the object is whole again, so that the others learn of that.
 func (s *System) cutShared() store.Share {
 	if s.Pending() {
-		_, _ = s.Flush() // if it fails, so does the next tick
+		_, _ = s.Flush() // what it leaves is pending, and package zones keeps the land until that is saved
 	}
 	now, was, gate := s.shown.Load().damage, s.saved.damage, s.gate()
 	homes := map[ID]landblock.ID{}

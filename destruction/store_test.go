@@ -1,6 +1,7 @@
 package destruction_test
 
 import (
+	"context"
 	"errors"
 	"runtime"
 	"testing"
@@ -89,6 +90,7 @@ func ruined(t *testing.T) *storetest.Faulty {
 	must(s.Dig(destruction.Crater{Position: v(1800, 0, 58), Radius: 5, Depth: 2}))
 	s.ruin()
 	s.save()
+	stored(t, disk).watch() // so that no bubble of synctest is the first to expand a record, and owns the expander's channel
 	return disk
 }
 
@@ -189,8 +191,8 @@ func TestALandblockWhoseDamageCannotBeReadIsAloneUnknown(t *testing.T) {
 
 func TestACraterInAnAbsentLandblockOutlastsAHungOrFailedStore(t *testing.T) {
 	for _, fault := range []func(*storetest.Faulty){(*storetest.Faulty).Hang, func(f *storetest.Faulty) { f.Fail(errors.ErrUnsupported) }} {
+		disk := ruined(t)
 		synctest.Test(t, func(t *testing.T) {
-			disk := ruined(t)
 			s := storedWith(t, disk, terrane.Config{})
 			fault(disk)
 			must(s.world.Step())
@@ -209,4 +211,42 @@ func TestACraterInAnAbsentLandblockOutlastsAHungOrFailedStore(t *testing.T) {
 			assert.InDelta(t, -3, s.top(1830, 58), 0.05)
 		})
 	}
+}
+
+// sharedStore is a store that a world takes to be shared.
+type sharedStore struct {
+	store.Shared
+	disk store.Store
+}
+
+func (s sharedStore) Find(ctx context.Context, kind store.Kind, ids ...uint64) ([]store.Record, error) {
+	return s.disk.Find(ctx, kind, ids...)
+}
+
+func (s sharedStore) Scan(ctx context.Context, kind store.Kind, yield func(store.Record) error) error {
+	return s.disk.Scan(ctx, kind, yield)
+}
+
+func (s sharedStore) Commit(ctx context.Context, changes []store.Change) error {
+	return s.disk.Commit(ctx, changes)
+}
+
+func TestASaveToASharedStoreHasEveryCraterThatWasTaken(t *testing.T) {
+	disk := ruined(t)
+	synctest.Test(t, func(t *testing.T) {
+		s := storedWith(t, sharedStore{disk: disk}, terrane.Config{})
+		s.world.Streamer().SetGate(nil)
+		must(s.world.Step())
+		crater := destruction.Crater{Position: v(1830, 0, 58), Radius: 5, Depth: 3}
+		require.ErrorIs(t, s.Dig(crater), store.ErrPending)
+		synctest.Wait()
+		require.NoError(t, s.Dig(crater))
+		disk.Hang()
+		save := s.world.Saver().Save()
+		disk.Resume()
+		require.NoError(t, save.Wait(t.Context()))
+		back := stored(t, disk).watch()
+		back.goTo(v(1800, 0, 0))
+		assert.InDelta(t, -3, back.top(1830, 58), 0.05)
+	})
 }

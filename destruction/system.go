@@ -83,6 +83,8 @@ type System struct {
 	saved saved
 	// unsavedHomes has the landblocks of the objects that have changed since the last save to a shared store.
 	unsavedHomes homesByObject
+	// inMemory holds the wounds and sites that the work in hand needs, for such a save.
+	inMemory []any
 
 	models   models
 	meshes   meshes

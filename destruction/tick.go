@@ -196,7 +196,9 @@ func (s *System) step() error {
 		if s.batch != nil {
 			return nil
 		}
-		s.pageOut()
+		if s.pageOut(); s.work.empty() {
+			s.inMemory = nil
+		}
 		if tick%forgetTicks == 0 {
 			s.forgetMeshes()
 		}

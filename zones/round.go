@@ -45,6 +45,12 @@ func (r *round) revises(id landblock.ID) bool {
 }
 
 func (s *Server) beginRound() {
+	if s.damage != nil && s.damage.Pending() {
+		if _, err := s.damage.Flush(); err != nil {
+			s.stats.Err = err // no land may be given up before its damage is saved
+			return
+		}
+	}
 	s.planLocks()
 	empty := s.vacate()
 	// A save leaves out the land that is closed, so it comes before any is.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // The first half of a file is often valid TOML, and would put the keys of the second half back to their defaults. So a new
@@ -20,7 +21,7 @@ var capKeys = []string{"resident_mib", "tier"}
 
 // narrow makes the keys and line ends of a text in any encoding readable as ASCII.
 func narrow(text []byte) string {
-	return strings.TrimLeft(strings.ReplaceAll(string(text), "\x00", ""), "\xef\xbb\xbf\xfe\xff")
+	return strings.TrimLeftFunc(strings.ReplaceAll(string(text), "\x00", ""), func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 // keyChanges is how the keys of two texts differ.
@@ -64,17 +65,17 @@ func mayBeUnfinished(was, now []byte) bool {
 	return compareKeys(was, now).lost != nil || lostLineEnd(was, now) || bytes.HasPrefix(was, now)
 }
 
-// checkWhole returns an error if a text that has stopped changing looks like that of a writer that has stalled or died. One that
-// was put in place by a rename or a link is whole, unless it is empty.
+// checkWhole returns an error if a text that has stopped changing looks like that of a writer that has stalled or died. A new file
+// may have come whole, by a rename or a link, so it is doubted only if it is the start of the old one.
 func checkWhole(was, now []byte, inPlace bool) error {
 	if strings.TrimSpace(narrow(now)) == "" && len(was) > 0 {
 		return errors.New("it is empty (for all the defaults, write version = 1 and comment out the other keys)")
-	} else if !inPlace {
+	} else if !inPlace && !bytes.HasPrefix(was, now) {
 		return nil
 	}
 	c := compareKeys(was, now)
 	capAt := slices.IndexFunc(c.lost, func(key string) bool { return slices.Contains(capKeys, key) })
-	if capAt >= 0 || c.lostLast && !c.added {
+	if capAt >= 0 || inPlace && c.lostLast && !c.added {
 		key := c.lost[max(0, capAt)]
 		return fmt.Errorf("it looks half written, since %s is gone (to give a key its default, put a # before it)", key)
 	}

@@ -13,15 +13,20 @@ const (
 	blockSize  = 4 << 20
 	blockParts = 4
 	blocksKept = 8
+	// A block that was dropped is read whole again once this many pieces in a row have been from it.
+	piecesAlone = 8
 )
 
 // bulkReader is for one goroutine that reads all of a slow file, in small pieces and roughly in order. It reads each block whole
-// when it is first touched. A piece of a block that has since been dropped is read alone, so no order costs much.
+// when it is first touched. A stray piece of a block that has since been dropped is read alone.
 type bulkReader struct {
 	r    io.ReaderAt
 	size int64
 	kept []run // the least recently used first
 	seen map[int64]bool
+	// missed is the dropped block that the last pieces were from, and misses their number.
+	missed int64
+	misses int
 }
 
 func newBulkReader(r io.ReaderAt, size int64) *bulkReader {
@@ -57,9 +62,14 @@ func (b *bulkReader) block(ctx context.Context, start int64) ([]byte, error) {
 		block := b.kept[i]
 		b.kept = append(slices.Delete(b.kept, i, i+1), block)
 		return block.bytes, nil
-	} else if b.seen[start] {
+	}
+	if b.missed != start {
+		b.missed, b.misses = start, 0
+	}
+	if b.misses++; b.seen[start] && b.misses <= piecesAlone {
 		return nil, nil
 	}
+	b.misses = 0
 	const partSize = blockSize / blockParts
 	data := make([]byte, min(blockSize, b.size-start))
 	var reads sync.WaitGroup

@@ -88,7 +88,7 @@ func (s *saving) open(w *World, identity Identity) error {
 func (s *saving) cut() store.Share {
 	_ = s.pageOut() // it fails only in a world that is closed, which need let go of nothing
 	edits, before, named, this := s.world.Edits(), s.last, s.named, new(savedEdits)
-	gate := s.world.streamer.Gate()
+	gate, identity := s.world.streamer.Gate(), s.identity
 	this.work = sync.OnceValue(func() (saved edit.Saved) {
 		if before != nil {
 			saved = before.work()
@@ -97,7 +97,7 @@ func (s *saving) cut() store.Share {
 		// Another server's edits came from the store.
 		this.changes = slices.DeleteFunc(this.changes, func(c store.Change) bool { return gate.Check(c.Home) != nil })
 		if !named {
-			this.changes = append(this.changes, s.identity.change())
+			this.changes = append(this.changes, identity.change())
 		}
 		this.done.Store(true)
 		return saved

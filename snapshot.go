@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/store"
 	"github.com/terrane/terrane/streamer"
@@ -22,6 +23,9 @@ func (s *Snapshot) Tick() uint64 { return s.simulation.Tick() }
 
 // Physics returns the part of the snapshot that holds the simulation, its systems and the root.
 func (s *Snapshot) Physics() *physics.Snapshot { return &s.simulation }
+
+// Source returns the one that the world had, or nil if the snapshot was read from a file.
+func (s *Snapshot) Source() landblock.Source { return s.streaming.Source() }
 
 var (
 	errNoSnapshot  = fmt.Errorf("%w: the snapshot is nil", collision.ErrArgument)
@@ -55,6 +59,8 @@ func (w *World) Save(into *Snapshot) error {
 //
 // The snapshot may be another world's, with the same source and configuration. Then the observers and pins are new
 // ones, which follow nothing: take them from the streamer's Observers.
+//
+// After a [World.Switch], a snapshot of the other source is refused.
 //
 // A world on a [store.Shared] is refused: an entity that it had handed over would then be on two servers.
 func (w *World) Restore(from *Snapshot) error {

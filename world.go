@@ -22,7 +22,6 @@ import (
 // of the root.
 type World struct {
 	*collision.Querier
-	source   landblock.Source
 	opened   Config
 	root     *collision.Root
 	streamer *streamer.Streamer
@@ -59,7 +58,7 @@ func Open(source landblock.Source, saves store.Store, config Config) (*World, er
 	if err != nil {
 		return nil, err
 	}
-	w := &World{Querier: &root.Querier, source: source, opened: config, root: root, saver: store.NewSaver(saves)}
+	w := &World{Querier: &root.Querier, opened: config, root: root, saver: store.NewSaver(saves)}
 	if w.physics, err = physics.New(root, config.Physics); err != nil {
 		return nil, err
 	}
@@ -69,6 +68,7 @@ func Open(source landblock.Source, saves store.Store, config Config) (*World, er
 	if w.streamer, err = streamer.New(root, source, config.Streaming); err != nil {
 		return nil, err
 	}
+	w.streamer.WatchSwitches(w.switched)
 	// The streamer saves the edits. This puts those of absent landblocks in the hash too.
 	edits := physics.SystemDef[struct{}]{Name: "terrane.edits", Class: physics.Authoritative, Hash: func() uint64 { return w.streamer.Edits().Hash() }}
 	if err := errors.Join(physics.AddSystem(w.physics, edits), w.saving.open(w, identify(source, layout, config.Name))); err != nil {
@@ -145,8 +145,8 @@ func (w *World) Close() error {
 	return errors.Join(w.saver.Close(), w.physics.Close(), w.streamer.Close())
 }
 
-// Source returns the source that the world was opened on, or nil.
-func (w *World) Source() landblock.Source { return w.source }
+// Source returns the source that the world was opened on or has last switched to, or nil.
+func (w *World) Source() landblock.Source { return w.streamer.Source() }
 
 // Root returns the active root, for owners, views and what is resident.
 func (w *World) Root() *collision.Root { return w.root }

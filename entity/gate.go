@@ -30,6 +30,15 @@ func (s *System) Refresh(id landblock.ID) {
 	s.reread(id, s.near.Get(keyOf(id)))
 }
 
+// refreshNear follows a switch of the world's source.
+func (s *System) refreshNear(replaced []landblock.ID) {
+	for _, id := range replaced {
+		if s.near.Get(keyOf(id)) {
+			s.Refresh(id)
+		}
+	}
+}
+
 // Occupied returns the landblocks in which a live entity's group stands, or was last written. A server that shares a store must
 // hold those until the entities have left, or a save has found them elsewhere. It looks at every live entity.
 func (s *System) Occupied() map[landblock.ID]bool {

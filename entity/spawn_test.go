@@ -32,6 +32,17 @@ func (g *game) places() map[string]int {
 	return places
 }
 
+func TestASwitchSpawnsTheNewMarkersAndDoublesNone(t *testing.T) {
+	g := open(t, setup{plain: plain{markers: []marker.Marker{mark("same", 200, 200), mark("moved", 250, 200), mark("gone", 270, 200)}}})
+	g.step(30)
+	_, err := g.world.Switch(t.Context(), plain{markers: []marker.Marker{mark("same", 200, 200), mark("moved", 255, 200), mark("new", 290, 200)}})
+	require.NoError(t, err)
+	g.step(30)
+	assert.Equal(t, map[string]int{"same": 200, "moved": 255, "gone": 270, "new": 290}, g.places())
+	g.roundTrip()
+	assert.Equal(t, map[string]int{"same": 200, "moved": 255, "new": 290}, g.places())
+}
+
 func TestAPatchChangesOnlyWhatThePlayerHasLeftAlone(t *testing.T) {
 	saves := new(store.Memory)
 	g := open(t, setup{store: saves, plain: plain{markers: []marker.Marker{

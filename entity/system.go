@@ -115,6 +115,7 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 	if s.reader.lockstep > 0 {
 		world.AddWaiter(s.late)
 	}
+	world.Streamer().WatchSwitches(s.refreshNear)
 	world.Streamer().WatchNear(func(id landblock.ID, near bool) { s.nearNow.Set(keyOf(id), near) })
 	return s, nil
 }

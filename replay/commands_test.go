@@ -52,7 +52,7 @@ func furnished(t *testing.T) (w *terrane.World, receivers, arguments []any) {
 	assembly, _, err := solver.Capture([]physics.Body{body})
 	require.NoError(t, err)
 	arguments = []any{
-		assembly, []physics.Body{body},
+		assembly, []physics.Body{body}, w.Root().Promises(),
 		0.9, true, physics.Group(3), physics.Flying, physics.CharacterInput{Move: at}, []physics.CharacterInput{}, []physics.CharacterState{}, state,
 		geom.V(1, 2, 3), []geom.Vec3{at}, geom.Quat{X: 1}, geom.Box{Max: at.Scale(2)}, time.Second,
 		fixture.Must(w.Root().AddOwner(ownerDef)), ownerDef, collision.Probe{}, collision.EditBounds{Sunk: 1},

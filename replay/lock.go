@@ -62,3 +62,10 @@ func (l *Lock) wrongWorld(why string) error {
 	}
 	return fmt.Errorf("%w: it was made on %q; %s", ErrWrongWorld, l.World, why)
 }
+
+// era says which source a state of a recording is on, once the world has switched.
+type era struct {
+	// Switches counts from the start of the recording.
+	Switches uint64 `wire:"Switches"`
+	Lock     Lock   `wire:"Lock"`
+}

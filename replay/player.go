@@ -31,7 +31,10 @@ func (d DivergedError) Error() string {
 type Player struct {
 	*decoder
 	recording *Recording
-	tick      uint64
+	// first is the source that the recording starts on, and era that of the player's world.
+	first landblock.Source
+	era   era
+	tick  uint64
 	// next is the chunk to play after what is left of log.
 	next int
 	log  *wire.Reader
@@ -47,7 +50,7 @@ func (r *Recording) Play(ctx context.Context, source landblock.Source) (*Player,
 	if err := lock.check(source, lock.Layout.Grid); err != nil {
 		return nil, err
 	}
-	p := &Player{decoder: newDecoder(ctx, r.file, source), recording: r}
+	p := &Player{decoder: newDecoder(ctx, r.file, source), recording: r, first: source}
 	return p, p.guarded(func() error { return p.jump(0) })
 }
 
@@ -138,7 +141,11 @@ func (p *Player) jump(index int) error {
 	if err := p.read(&p.codec, c, &tuning, nil, &systems); err != nil {
 		return err
 	}
-	if p.world == nil || p.world.Table().Tuning() != tuning || !slices.Equal(systems, p.world.Systems(physics.Deterministic)) {
+	switched, err := p.enterEra(c)
+	if err != nil {
+		return err
+	}
+	if p.world == nil || switched || p.world.Table().Tuning() != tuning || !slices.Equal(systems, p.world.Systems(physics.Deterministic)) {
 		if err := p.open(tuning, systems); err != nil {
 			return err
 		}
@@ -151,10 +158,40 @@ func (p *Player) jump(index int) error {
 	return p.world.Restore(snapshot)
 }
 
+// enterEra takes the source that a state is on, and reports whether that is another.
+func (p *Player) enterEra(c *chunk) (bool, error) {
+	plain, err := p.plain(c)
+	if err != nil {
+		return false, err
+	}
+	r, now, source := p.codec.Reader(plain), era{Lock: p.lock}, p.first
+	for range 3 {
+		r.Read(nil) // the tuning, the snapshot and the systems
+	}
+	if r.More() {
+		now = next[era](r)
+	}
+	if err := readError(r); err != nil {
+		return false, err
+	}
+	if now.Switches > uint64(len(p.recording.Next)) {
+		return false, fmt.Errorf("%w: by tick %d the world had made switch %d, to a source with the hash %016x, and %d next sources were given",
+			ErrWrongWorld, c.tick, now.Switches, now.Lock.Content, len(p.recording.Next))
+	} else if now.Switches > 0 {
+		source, now.Lock.World = p.recording.Next[now.Switches-1], fmt.Sprintf("the source of switch %d", now.Switches)
+		if err := now.Lock.check(source, now.Lock.Layout.Grid); err != nil {
+			return false, err
+		}
+	}
+	switched := now.Switches != p.era.Switches
+	p.source, p.era = source, now
+	return switched, nil
+}
+
 // open makes a new world, with the given deterministic systems in order.
 func (p *Player) open(subSteps int, systems []string) (err error) {
 	manifests, _ := p.source.(landblock.Manifests)
-	if p.root, err = collision.NewRoot(p.lock.Layout, manifests); err != nil {
+	if p.root, err = collision.NewRoot(p.era.Lock.Layout, manifests); err != nil {
 		return err
 	}
 	if p.world, err = physics.New(p.root, physics.Config{}); err != nil {

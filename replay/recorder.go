@@ -14,6 +14,7 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
+	"github.com/terrane/terrane/streamer"
 )
 
 // ErrRecording is the error for recording a world that is already being recorded.
@@ -47,6 +48,9 @@ type Config struct {
 // fails or stalls, the recording ends there and the game goes on.
 type Recorder struct {
 	world    *physics.World
+	streamer *streamer.Streamer
+	// switches is how often the world had switched sources before the recording.
+	switches uint64
 	interval uint64
 	ticks    uint64
 
@@ -64,11 +68,12 @@ func Record(world *terrane.World, out io.Writer, config Config) (*Recorder, erro
 	if world == nil || out == nil {
 		return nil, fmt.Errorf("%w: a recording needs a world and a writer", collision.ErrArgument)
 	}
-	r := &Recorder{world: world.Physics(), interval: uint64(cmp.Or(config.KeyframeTicks, 600)), encoder: newEncoder()}
+	r := &Recorder{world: world.Physics(), streamer: world.Streamer(), interval: uint64(cmp.Or(config.KeyframeTicks, 600)), encoder: newEncoder()}
 	root := r.world.Root()
 	if err := root.Guard().Check(guard.Snapshot); err != nil {
 		return nil, err
 	}
+	r.switches = r.streamer.Stats().Switches
 	if root.Journal() != nil {
 		return nil, ErrRecording
 	}
@@ -157,7 +162,11 @@ func (r *Recorder) state(kind chunkKind) {
 	snapshot, tick, systems := new(physics.Snapshot), r.ticks, r.world.Systems(physics.Deterministic)
 	r.handOver()
 	err, tuning := r.world.SaveKeyframe(snapshot), r.world.Table().Tuning()
-	r.work <- func(w *writer) error { return cmp.Or(err, w.value(kind, tick, tuning, snapshot, systems)) }
+	values := []any{tuning, snapshot, systems}
+	if switches := r.streamer.Stats().Switches - r.switches; switches > 0 {
+		values = append(values, era{switches, lockOf("", r.streamer.Source(), r.world.Root().Grid())})
+	}
+	r.work <- func(w *writer) error { return cmp.Or(err, w.value(kind, tick, values...)) }
 }
 
 // hash returns the world's hash. If that fails, so does the recording.

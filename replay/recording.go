@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/terrane/terrane/internal/wire"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
@@ -16,6 +17,8 @@ type Recording struct {
 	// Systems has, by name, a function that adds each of the game's deterministic systems to a world. Set it before
 	// Play, if the game added any.
 	Systems map[string]func(*physics.World) error
+	// Next has the sources that the world switched to, in order. Set it before Play, if it switched.
+	Next []landblock.Source
 
 	file *file
 	// hashes has the hash after each tick, and last that after everything.

@@ -21,7 +21,11 @@ func WriteSnapshot(out io.Writer, snapshot *terrane.Snapshot, of *terrane.World,
 	case snapshot == nil || reflect.ValueOf(snapshot).Elem().IsZero():
 		return fmt.Errorf("%w: the snapshot is empty: fill it with the world's Save first", collision.ErrArgument)
 	}
-	lock := lockOf(name, of.Source(), of.Grid())
+	source := snapshot.Source() // the world may have switched since
+	if source == nil {
+		source = of.Source()
+	}
+	lock := lockOf(name, source, of.Grid())
 	w, err := newWriter(out, snapshotMagic, lock)
 	if err != nil {
 		return err

@@ -63,3 +63,11 @@ func (c Config) filled() (_ Config, err error) {
 	c.Budget, err = c.Budget.filled()
 	return c, err
 }
+
+// workers returns how many goroutines prepare landblocks.
+func (c *Config) workers() int {
+	if c.Synchronous {
+		return 0
+	}
+	return c.Workers
+}

@@ -27,6 +27,7 @@ type job struct {
 	loader.Job[*job]
 	jobState
 	table *table
+	feed  *feed
 	entry *entry
 	// repeatable is true if the source would give the same again, so a recording need not keep it.
 	repeatable bool
@@ -57,13 +58,13 @@ func (j *job) Fetch(ctx context.Context) (err error) {
 	if j.edits, err = j.table.overlays.Load().edits.Read(ctx, j.ID); err != nil {
 		return err
 	}
-	j.fetched, err = j.table.world.Residency.Fetch(ctx, j.table.source, j.ID, j.detail)
+	j.fetched, err = j.feed.promises.Fetch(ctx, j.feed.source, j.ID, j.detail)
 	return err
 }
 
 // Prepare builds the record of what was fetched, off the frame.
 func (j *job) Prepare() error {
-	world, fetched := j.table.world.Residency, j.fetched
+	world, fetched := j.feed.promises, j.fetched
 	j.fetched = landblock.Content{}
 	var from landblock.Provenance
 	if j.repeatable {
@@ -96,7 +97,7 @@ func (j *job) Prepare() error {
 
 // newJob gives an entry a job that is not yet queued.
 func (t *table) newJob(e *entry, state jobState) *job {
-	j := &job{jobState: state, table: t, entry: e, repeatable: !t.reloaded[e.id], askedAt: t.now}
+	j := &job{jobState: state, table: t, feed: t.feed.Load(), entry: e, repeatable: !t.reloaded[e.id], askedAt: t.now}
 	j.ID, j.Task, j.stage, e.job = t.world.Space.OutID(e.id), j, loading, j
 	t.tally(j, 1)
 	return j

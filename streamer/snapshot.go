@@ -3,6 +3,7 @@ package streamer
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -21,6 +22,9 @@ import (
 type Snapshot struct {
 	// of is the streamer that was saved, or nil if this was read from a file.
 	of *Streamer `wire:"-"`
+	// feed is nil likewise, and content is its hash.
+	feed    *feed  `wire:"-"`
+	content uint64 `wire:"source"`
 	// version is that of entries, which are copied only if it has changed.
 	version uint64       `wire:"-"`
 	entries []savedEntry `wire:"entries"`
@@ -75,6 +79,24 @@ type savedPin struct {
 
 var errNoSnapshot = fmt.Errorf("%w: the snapshot is nil", collision.ErrArgument)
 
+// Source returns the source that was being streamed, or nil if there was none or the snapshot was read from a file.
+func (s *Snapshot) Source() landblock.Source {
+	if s.feed == nil {
+		return nil
+	}
+	return s.feed.source
+}
+
+// isOf reports whether a snapshot's landblocks are those of a feed.
+func (s *Snapshot) isOf(f *feed) bool {
+	if s.content != 0 && f.content != 0 {
+		return s.content == f.content
+	}
+	// A file stores all the landblocks of a source that has no hash, and is taken on trust.
+	source := reflect.ValueOf(f.source)
+	return s.feed == nil || s.feed == f || source.Comparable() && s.feed.source == f.source
+}
+
 // Save fills a snapshot. Into one that has been as large before, it does not allocate. It is for a game that
 // wires the packages itself: the Save of a terrane.World includes it.
 func (s *Streamer) Save(to *Snapshot) error {
@@ -88,6 +110,8 @@ func (s *Streamer) Save(to *Snapshot) error {
 	s.history.remembering = !s.config.Synchronous && s.config.Lockstep == 0
 	to.synchronous, to.lockstep, to.now, to.frames = s.config.Synchronous, s.config.Lockstep, s.now, s.stats.Frames
 	to.order, to.serial, to.turn, to.roomMade = s.order, s.history.serial, s.watch.turn, s.roomMade
+	to.feed = s.feed.Load()
+	to.content = to.feed.content
 	to.overlays, to.edits = s.Overlays(), s.Edits()
 	to.observers, to.pins = to.observers[:0], to.pins[:0]
 	for i, o := range s.watch.observers {
@@ -137,6 +161,9 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 		return err
 	}
 	defer s.guard.Leave()
+	if s.stats.Switches > 0 && !from.isOf(s.feed.Load()) {
+		return fmt.Errorf("%w: the snapshot is of another version of the source: switch back to that first", collision.ErrArgument)
+	}
 	repeatable := s.config.Synchronous || s.config.Lockstep > 0
 	if repeatable && (from.lockstep != s.config.Lockstep || from.lockstep == 0 && !from.synchronous) {
 		return fmt.Errorf("%w: the snapshot is of a world that streams in another mode", collision.ErrArgument)

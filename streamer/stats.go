@@ -69,6 +69,8 @@ type Stats struct {
 
 	// These count from the start.
 	Frames, Commits, Failures uint64
+	// Switches is the number of times that the source has been switched.
+	Switches uint64
 	// SealedLeaves were visited by publications, and AppliedLeaves installed or removed. Refloods is the owners
 	// that they disturbed.
 	SealedLeaves, AppliedLeaves, Refloods uint64

@@ -26,6 +26,9 @@ type Streamer struct {
 	gate    Gate
 	// immediate is for what is sealed and committed in one go.
 	immediate staging.Publication
+	// switching is the switch that is under way, or nil.
+	switching      *Switch
+	switchWatchers []func([]landblock.ID)
 
 	guard   guard.Guard
 	closed  bool
@@ -44,20 +47,19 @@ func New(root *collision.Root, source landblock.Source, config Config) (*Streame
 		return nil, err
 	}
 	s := &Streamer{root: root, space: root.Space(), started: time.Now()}
-	s.world, s.config, s.source = interest.World{Space: s.space, Residency: &root.Searcher().Residency}, config, source
+	s.world, s.config = interest.World{Space: s.space, Residency: &root.Searcher().Residency}, config
+	s.feed.Store(newFeed(source, root.Promises()))
 	s.entries, s.reloaded = map[landblock.Square]*entry{}, map[landblock.Square]bool{}
 	s.overlays.Store(&Overlays{space: s.space})
 	s.nearChanges = map[landblock.Square]bool{}
 	s.watch = watch{root: root, table: &s.table, meter: &s.meter}
-	workers := 0
 	if !config.Synchronous {
-		workers = config.Workers
 		if s.meter.Clock = config.Clock; config.Clock == nil {
 			s.meter.Clock = func() time.Duration { return time.Since(s.started) }
 		}
 	}
 	if source != nil {
-		s.loader = loader.New[*job](workers, framesAhead*config.Budget.Completions, config.LoadTimeout)
+		s.loader = loader.New[*job](config.workers(), framesAhead*config.Budget.Completions, config.LoadTimeout)
 	}
 	return s, nil
 }
@@ -175,7 +177,7 @@ func (s *Streamer) Close() error {
 	}
 	s.closed = true
 	s.folder.running.Wait()
-	err := errors.Join(s.lanes[0].publication.Cancel(), s.lanes[1].publication.Cancel())
+	err := errors.Join(s.lanes[0].publication.Cancel(), s.lanes[1].publication.Cancel(), s.endSwitch())
 	if s.loader != nil {
 		err = errors.Join(err, s.loader.Close())
 	}

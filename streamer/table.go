@@ -17,7 +17,7 @@ import (
 type table struct {
 	world    interest.World
 	config   Config
-	source   landblock.Source
+	feed     atomic.Pointer[feed]
 	loader   *loader.Loader[*job] // nil without a source
 	overlays atomic.Pointer[Overlays]
 

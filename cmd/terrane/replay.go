@@ -15,10 +15,11 @@ import (
 )
 
 type replayCmd struct {
-	File    string  `arg:"" help:"A recording."`
-	Against string  `help:"Find the first tick at which this other recording differs, and what does." placeholder:"OTHER" xor:"task"`
-	Seek    *uint64 `help:"Go to just after this tick from the nearest keyframe, and stop." placeholder:"TICK" xor:"task"`
-	World   string  `help:"The world to play on, if it is no longer where the recording says." placeholder:"WORLD"`
+	File    string   `arg:"" help:"A recording."`
+	Against string   `help:"Find the first tick at which this other recording differs, and what does." placeholder:"OTHER" xor:"task"`
+	Seek    *uint64  `help:"Go to just after this tick from the nearest keyframe, and stop." placeholder:"TICK" xor:"task"`
+	World   string   `help:"The world to play on, if it is no longer where the recording says." placeholder:"WORLD"`
+	Next    []string `help:"A pack that the world switched to. Give one for each switch, in order." placeholder:"WORLD" sep:"none"`
 
 	cacheFlags `embed:""`
 }
@@ -120,6 +121,14 @@ func (c *replayCmd) play(path string, recording *replay.Recording, s *streams, d
 	}
 	if soaked && source != nil {
 		source = soak.ReplaySource(source)
+	}
+	for _, name := range c.Next {
+		next, closeNext, err := c.openWorld(name)
+		if err != nil {
+			return errors.Join(err, closeSource())
+		}
+		defer closeNext() //nolint:errcheck // it was only read
+		recording.Next = append(recording.Next, next)
 	}
 	player, err := recording.Play(s.ctx, source)
 	if err == nil {

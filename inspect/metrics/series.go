@@ -99,6 +99,7 @@ func (t *Totals) each(to sink) {
 	to.counter("frames_total", "Frames that were observed.")(float64(t.Frames))
 	to.counter("streaming_overruns_total", "Frames in which streaming went over its budget.")(float64(t.Overruns))
 	to.counter("source_errors_total", "Loads that failed, panicked, timed out or gave bad content.")(float64(t.SourceErrors))
+	to.counter("source_switches_total", "Switches to another version of the source.")(float64(t.Switches))
 	to.counter("commits_total", "Landblocks that were installed, replaced or retired.")(float64(t.Commits))
 	to.counter("leaves_sealed_total", "Leaves that publications visited.")(float64(t.SealedLeaves))
 	to.counter("leaves_applied_total", "Leaves that commits installed or removed.")(float64(t.AppliedLeaves))

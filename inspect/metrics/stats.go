@@ -88,6 +88,7 @@ type Totals struct {
 	Frames       uint64 `json:"frames"`
 	Overruns     uint64 `json:"overruns"`
 	SourceErrors uint64 `json:"sourceErrors"`
+	Switches     uint64 `json:"switches"`
 	Commits      uint64 `json:"commits"`
 	// SealedLeaves were visited by publications, and AppliedLeaves installed or removed. Refloods is the owners
 	// that they disturbed.
@@ -156,6 +157,7 @@ func (t Totals) plus(world *terrane.World, stream *streamer.Stats) Totals {
 	steps := &world.Physics().Table().Lifetime
 	t.Overruns += stream.Overruns
 	t.SourceErrors += stream.Failures
+	t.Switches += stream.Switches
 	t.Commits += stream.Commits
 	t.SealedLeaves += stream.SealedLeaves
 	t.AppliedLeaves += stream.AppliedLeaves

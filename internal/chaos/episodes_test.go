@@ -18,7 +18,7 @@ import (
 // episodes are what happens between the game's ticks, and is not repeated after a rollback. A run goes through all of
 // them again and again, in a new order each time.
 var episodes = []func(*run){
-	(*run).changeWeather, (*run).configure, (*run).editConfiguration, (*run).rewatch, (*run).changeSource,
+	(*run).changeWeather, (*run).configure, (*run).editConfiguration, (*run).rewatch, (*run).changeSource, (*run).switchSource,
 	(*run).saveOverlay, (*run).loadOverlay, (*run).record, (*run).frames, (*run).crossSensors, (*run).pressBodies,
 	(*run).rollBack, (*run).rollBack, (*run).rollBack, (*run).rollBackThroughAFile,
 }
@@ -178,12 +178,14 @@ func (r *run) goBack(through func(*terrane.Snapshot) *terrane.Snapshot, same boo
 type recording struct {
 	*replay.Recorder
 	file bytes.Buffer
+	// sources has the one that it began on, and those that the world has switched to.
+	sources []landblock.Source
 }
 
 // record verifies the recording that is on, and starts another.
 func (r *run) record() {
 	r.endRecording()
-	next := new(recording)
+	next := &recording{sources: []landblock.Source{r.copyOfSource()}}
 	next.Recorder = get(replay.Record(r.World, &next.file, replay.Config{KeyframeTicks: 100}))
 	r.recording = next
 }
@@ -195,8 +197,9 @@ func (r *run) endRecording() {
 	r.note("replay")
 	must(r.recording.Close())
 	opened := get(replay.ReadRecording(&r.recording.file))
-	r.recording = nil
-	player := get(opened.Play(context.Background(), newCountry(&r.setting)))
+	first := r.recording.sources[0]
+	opened.Next, r.recording = r.recording.sources[1:], nil
+	player := get(opened.Play(context.Background(), first))
 	hash, err := player.Finish()
 	if err == nil && opened.Ticks() > 0 {
 		last := opened.Ticks()

@@ -116,24 +116,24 @@ func position(c physics.Character) geom.Vec3 { return fixture.Must(c.Position())
 func (l *lab) walk(points []geom.Vec3, speed float64) error {
 	grid, build := l.Grid(), fixture.Must(l.def.Character.Build())
 	up := grid.Point(0, 0, 1)
-	c := l.add(points[0].AddScaled(up, 0.25*build.Height))
+	c := l.add(points[0].AddScaled(up, 0.05))
 	defer func() { require.NoError(l.t, c.Remove()) }()
 	for i := 0; i < 40 && !fixture.Must(c.Footing()).Grounded; i++ {
 		require.NoError(l.t, l.Physics().Step())
 	}
-	footing := position(c).Dot(up)
+	footing := position(c)
 	for i, point := range points[1:] {
 		across := func() geom.Vec3 { way := point.Sub(position(c)); return way.AddScaled(up, -way.Dot(up)) }
 		for ticks := int(90*across().Len()/speed) + 30; across().Len() > 0.05; ticks-- {
 			if ticks == 0 {
-				return fmt.Errorf("stuck at %.3f on the way from %.3f to %.3f", position(c), points[i], point)
+				return fmt.Errorf("stuck at %.3f on the way from %.3f to %.3f at %.1f m/s", position(c), points[i], point, speed)
 			}
 			_ = c.Move(across().Scale(min(speed/across().Len(), physics.TickRate)))
 			_ = l.Physics().Step()
-			if f, y := fixture.Must(c.Footing()), position(c).Dot(up); f.Grounded || f.Swimming {
-				footing = y
-			} else if footing-y > build.StepUp+0.2 {
-				return fmt.Errorf("fell at %.3f on the way from %.3f to %.3f", position(c), points[i], point)
+			if f := fixture.Must(c.Footing()); f.Grounded || f.Swimming {
+				footing = position(c)
+			} else if footing.Sub(position(c)).Dot(up) > build.StepUp+0.2 {
+				return fmt.Errorf("fell from %.3f on the way from %.3f to %.3f at %.1f m/s", footing, points[i], point, speed)
 			}
 		}
 	}

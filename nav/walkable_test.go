@@ -147,8 +147,9 @@ func crags(r *rng.Rand) landblock.Content {
 	return landblock.Content{Terrain: terrain}
 }
 
+var agents = []physics.CharacterDef{{}, {}, {Radius: 0.25, Height: 1, StepUp: 0.25}, {Radius: 0.6, Height: 2.6, StepUp: 0.5, MaxSlope: 0.7}}
+
 func TestTheControllerWalksEveryPathOverRandomScenes(t *testing.T) {
-	agents := []physics.CharacterDef{{}, {}, {Radius: 0.25, Height: 1, StepUp: 0.25}, {Radius: 0.6, Height: 2.6, StepUp: 0.5, MaxSlope: 0.7}}
 	for name, scene := range map[string]func(*rng.Rand) landblock.Content{"rubble": rubble, "stairs": stairs, "crags": crags} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

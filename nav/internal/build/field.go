@@ -33,8 +33,9 @@ const (
 
 // surface is what a floor is made of.
 type surface struct {
-	area    uint16
-	terrain bool
+	area uint16
+	// afloat is true of the level at which a swimmer's feet are.
+	terrain, afloat bool
 }
 
 // top is how the capsule rests on a span.

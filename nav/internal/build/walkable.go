@@ -3,6 +3,8 @@ package build
 import (
 	"math"
 
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/nav/internal/tile"
 )
 
@@ -48,19 +50,20 @@ func (f *field) linkTo(floor int32, side tile.Side, x, z int) {
 			if other.low <= s.high+f.Build.StepUp+f.maxRise {
 				s.links[side] = unknownFloor
 			}
-		case other.links[side.Opposite()] == noFloor && other.high < ceiling && s.high < f.ceiling(other) && f.joined(&s.top, &other.top):
+		case other.links[side.Opposite()] == noFloor && f.joined(&s.top, &other.top, min(ceiling, f.ceiling(other))):
 			s.links[side], other.links[side.Opposite()] = i, floor
 			return
 		}
 	}
 }
 
-// joined reports whether the capsule goes from one floor to the next, and back, along a slope or by a step.
-func (f *field) joined(a, b *top) bool {
+// joined reports whether the capsule goes from one floor to the next, and back, along a slope or by a step, under a ceiling.
+func (f *field) joined(a, b *top, ceiling float64) bool {
 	if a.support <= onCrest && b.support <= onCrest && math.Abs(a.high-b.high) <= f.maxRise {
-		return true
+		return max(a.high, b.high) < ceiling
 	}
-	return math.Abs(a.contact-b.contact) <= f.stepFrom(a)-f.drift(b)
+	// To take a step, the controller first lifts the capsule clear of it.
+	return max(a.contact, b.contact) < ceiling && math.Abs(a.contact-b.contact) <= f.stepFrom(a)-f.drift(b)
 }
 
 // stepFrom returns the highest step that is sure to be climbed from a floor.
@@ -77,17 +80,16 @@ func (f *field) drift(t *top) float64 {
 
 // findWalkable decides which floors the agent can stand on. link has done so for those that are not steep.
 func (b *Builder) findWalkable() {
-	b.queue = b.queue[:0]
 	b.eachFloor(b.bounds, func(_, _ int, floor int32) {
 		if s := &b.spans[floor]; s.support == onSteep {
 			s.walkable = b.onLowBank(s)
-		} else if s.support == onEdge {
-			b.queue = append(b.queue, floor)
 		}
 	})
-	for _, floor := range b.queue {
-		b.spans[floor].walkable = b.onStair(&b.spans[floor])
-	}
+	b.eachFloor(b.bounds, func(x, z int, floor int32) {
+		if s := &b.spans[floor]; s.support == onEdge {
+			s.walkable = b.onStair(s, x, z)
+		}
+	})
 	b.keepFromLedges()
 }
 
@@ -118,38 +120,61 @@ func (f *field) follow(s *span, dirX, dirZ float32, cells float64, yield func(*s
 }
 
 // onLowBank reports whether a steep floor is on the side of something that the controller steps over, such as a log or a
-// bevelled kerb. That has ground at its foot, and more within a radius uphill that is no more than a step higher.
+// bevelled kerb. That has ground at its foot, and a straight top within a radius uphill that is no more than a step higher.
 func (f *field) onLowBank(s *span) bool {
-	var foot *span
-	f.follow(s, s.leanX, s.leanZ, f.bankCells, func(below *span) bool {
-		if below.support != onSteep {
-			foot = below
-		}
-		return foot == nil
-	})
-	if foot == nil {
-		return false
+	firstGround := func(dirX, dirZ float32) (ground *span) {
+		f.follow(s, dirX, dirZ, f.bankCells, func(next *span) bool {
+			if next.support != onSteep {
+				ground = next
+			}
+			return ground == nil
+		})
+		return ground
 	}
-	highest, topped := s.contact, false
-	whole := f.follow(s, -s.leanX, -s.leanZ, f.bankCells, func(above *span) bool {
-		highest, topped = max(highest, above.contact), topped || above.support <= onCrest
-		return true
-	})
-	return whole && topped && highest-foot.contact <= f.stepFrom(&foot.top)
+	foot, brow := firstGround(s.leanX, s.leanZ), firstGround(-s.leanX, -s.leanZ)
+	return foot != nil && brow != nil && brow.contact >= s.contact-tie && brow.contact-foot.contact <= f.stepFrom(&foot.top) && f.isStraight(s)
+}
+
+// isStraight reports whether a bank runs on to both sides, or ends at a wall. A capsule that skirts a round one slips back.
+func (f *field) isStraight(s *span) bool {
+	const leastCosine = 0.95
+	// The bank may be narrower than a cell, so it is followed a cell farther up.
+	var above *span
+	f.follow(s, -s.leanX, -s.leanZ, 1, func(next *span) bool { above = next; return true })
+	straight := above != nil
+	for sign := float32(-1); sign <= 1 && straight; sign += 2 {
+		f.follow(above, float32(-sign*s.leanZ), float32(sign*s.leanX), f.bankCells, func(next *span) bool {
+			along := float32(next.leanX*s.leanX) + float32(next.leanZ*s.leanZ)
+			straight = along > 0 && along*along >= leastCosine*leastCosine*next.leanSq()*s.leanSq() || next.contact >= s.contact && next.leanSq() < 0.1
+			return straight
+		})
+	}
+	return straight
 }
 
 // onStair reports whether a capsule that rolls off an edge comes to other ground within a step. If not, it is falling.
-func (f *field) onStair(s *span) (lands bool) {
+func (b *Builder) onStair(s *span, x, z int) bool {
+	var lower *span
 	lean := s.leanSq()
-	f.follow(s, s.leanX, s.leanZ, f.bankCells, func(below *span) bool {
+	b.follow(s, s.leanX, s.leanZ, b.bankCells, func(below *span) bool {
 		if below.support == onEdge && below.leanSq() >= lean-1e-3 && float32(below.leanX*s.leanX)+float32(below.leanZ*s.leanZ) > 0 {
 			lean = below.leanSq()
 			return true // it is on the same edge
 		}
-		lands = below.support != onSteep || below.walkable
+		lower = below
 		return false
 	})
-	return lands
+	return lower != nil && (lower.support != onSteep || lower.walkable) && (lower.afloat || b.hasFloorBeyond(s, x, z))
+}
+
+// hasFloorBeyond reports whether there is anything within a step beneath the edge that a floor rests on. The controller lets go of
+// one over a gap, even if the far side would catch it.
+func (b *Builder) hasFloorBeyond(s *span, x, z int) bool {
+	lean, skin := geom.V(float64(s.leanX), 0, float64(s.leanZ)), b.reach-b.Build.Radius
+	beyond := geom.V(b.centre(x), s.contact, b.centre(z)).AddScaled(lean, -b.reach).AddScaled(lean.Unit(), 2*skin)
+	q := collision.Search{Kinds: collision.Fixed, Layers: b.Mask, Any: true}
+	b.World.Raycast(&q, beyond.Add(b.origin), geom.V(0, -1, 0), b.Build.StepUp+stepSlack)
+	return q.Found
 }
 
 // keepFromLedges takes away the floors that are near one from which the capsule would fall or slide. Walls need no such margin,

@@ -81,7 +81,7 @@ func (b *Builder) addWater() {
 			}
 		}
 		if afloat := level - b.Build.Draught(); afloat > s.high+tie {
-			b.add(column(x, z), s.high, &top{high: afloat, contact: afloat, surface: surface{area: swim}})
+			b.add(column(x, z), s.high, &top{high: afloat, contact: afloat, surface: surface{area: swim, afloat: true}})
 		} else if level > s.high+ankleDepth && b.areas.list[s.area].Cost < b.Wade {
 			s.area = wade
 		}

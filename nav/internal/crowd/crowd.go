@@ -34,6 +34,7 @@ type Crowd struct {
 	windows []route.Window
 	stances []stance
 	near    surroundings
+	limits  limits
 }
 
 // State is all that decides what a crowd does next.

@@ -14,6 +14,8 @@ const (
 	lookTicks   = 8
 	cornerRange = 1.0
 	atPoint     = 0.05
+	// Its course is toward the point that is courseRadii of its radius along its path.
+	courseRadii = 25
 	// It asks for a path no sooner than replanTicks after the last, unless that one no longer holds.
 	replanTicks = physics.TickRate / 2
 	// It makes headway when it gets a stride nearer. It asks for a new path after patience ticks with none, and is Blocked after three times that.
@@ -64,6 +66,7 @@ func (c *Crowd) follow(w *Walker, s *stance) error {
 		w.Activity, w.Flowed = Waiting, c.table.Tick
 	case distance > 0:
 		w.Heading, s.room = inPlan(to).Scale(1/distance), distance
+		w.Course = inPlan(w.pointAlong(s.feet, float64(courseRadii*s.build.Radius)).Sub(s.feet)).Unit()
 		c.noteHeadway(w, w.Beyond+to.Len())
 	}
 	return nil
@@ -120,7 +123,12 @@ func (c *Crowd) noteHeadway(w *Walker, left float64) {
 	if left <= w.Least-min(stride, w.Goal.Speed/2) {
 		w.Least, w.Flowed = left, tick
 	}
-	switch idle := tick - min(tick, w.Flowed); {
+	idle := tick - min(tick, w.Flowed)
+	if idle > 0 && idle%patience == 0 && w.Rank == w.Serial {
+		c.Serial++
+		w.Serial, w.Rank = c.Serial, c.Serial
+	}
+	switch {
 	case idle <= patience:
 		w.Activity = Walking
 	case !w.Path.Whole && left <= waitingRoom || w.Activity == Waiting:

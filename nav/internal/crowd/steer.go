@@ -1,24 +1,24 @@
 package crowd
 
 import (
-	"slices"
-
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/nav/internal/tile"
 	"github.com/terrane/terrane/physics"
 )
 
 // Of two walkers that meet, one has the right of way, and the other keeps a little room around it. So the first can always move,
 // and nobody presses on a queue from behind. Of two that go the same way, the one in front is first. Otherwise the one that has had
 // its goal for longer is, with all those that go its way near it: a stream passes through a door together, and then it is the
-// other side's turn.
+// other side's turn. So it is if the stream gets nowhere.
 
 const (
 	// A walker keeps roomShare of its radius from one that has the right of way, and closes any gap within about closingTime seconds.
 	roomShare, closingTime = 0.5, 0.25
 	// It turns aside for a walker that it would meet within foresight seconds.
 	foresight = 1.5
-	// sameWay is the least cosine between the headings of two that go the same way.
-	sameWay = 0.2
+	// sameWay is the least cosine between the courses of two that go the same way.
+	sameWay = 0.3
 	// A rank that is not heard again from its owner is forgotten after rankTicks.
 	rankTicks = 2 * physics.TickRate
 )
@@ -33,13 +33,14 @@ func (c *Crowd) steer(w *Walker, s *stance) geom.Vec3 {
 			velocity = velocity.Add(sidestep(velocity, n, s))
 		}
 	}
-	velocity = keepClear(velocity, near, s, speed)
-	if length := velocity.Len(); length > speed {
-		velocity = velocity.Scale(speed / length)
-	} else if length < speed/100 && w.Heading == (geom.Vec3{}) {
+	if velocity = c.keepClear(w, s, near, velocity); w.Heading == (geom.Vec3{}) && velocity.Len() < speed/100 {
 		return geom.Vec3{}
 	}
-	return keepOnMesh(velocity, s, speed)
+	if s.onMesh && s.hold.Off == (geom.Vec3{}) {
+		// So nobody is jostled off a ledge, or into a locked volume.
+		velocity = s.window.Slide(&s.hold, velocity.Scale(dt)).Scale(1 / dt)
+	}
+	return velocity
 }
 
 // settleRights decides which of its neighbours a walker gives way to, and passes on what a stream shares.
@@ -60,8 +61,11 @@ func (c *Crowd) settleRights(w *Walker, s *stance, near []neighbour) {
 			if n.first && close && other.Activity == Waiting {
 				w.Flowed = c.table.Tick
 			}
-		case w.Heading.Dot(other.Heading) >= sameWay:
+		case w.Course.Dot(other.Course) >= sameWay:
 			ahead := n.centre.Dot(w.Heading.Add(other.Heading))
+			if w.Heading.Dot(other.Heading) < sameWay {
+				ahead = s.room - c.stances[c.slots[n.owner]-1].room // they come to a door from its two sides
+			}
 			n.first = ahead > 0 || ahead == 0 && other.Serial < w.Serial
 			if close && (other.Rank < w.Rank && other.RankAge < rankTicks || other.Rank == w.Rank && other.RankAge < w.RankAge) {
 				w.Rank, w.RankAge = other.Rank, other.RankAge+1
@@ -94,43 +98,54 @@ func sidestep(velocity geom.Vec3, n *neighbour, s *stance) geom.Vec3 {
 	return left.Scale(-share * max(0, wanted-miss) / max(time, closingTime))
 }
 
-// keepClear takes from a velocity what would close on a neighbour too fast. Those with the right of way have the last word.
-func keepClear(velocity geom.Vec3, near []neighbour, s *stance, speed float64) geom.Vec3 {
-	const rounds = 3
-	limit := func(n *neighbour, most float64) {
-		if excess := velocity.Dot(n.toward) - max(most, -speed); excess > 0 {
-			velocity = velocity.AddScaled(n.toward, -excess)
+// keepClear returns the velocity nearest to a wished one that runs into no walker, and makes room for those that have the right
+// of way. The controller stops it at a body, or lets it push.
+func (c *Crowd) keepClear(w *Walker, s *stance, near []neighbour, wish geom.Vec3) geom.Vec3 {
+	l, room := &c.limits, float64(roomShare*s.build.Radius)
+	l.begin(wish, w.Goal.Speed)
+	unhindered, pressed := l.best, false
+	for i := range near {
+		if n := &near[i]; n.walker != nil {
+			most := n.mostClosing(room)
+			l.add(n.toward, max(0, most))
+			pressed = pressed || most < 0
 		}
 	}
-	for range rounds {
-		before := velocity
-		for i := range slices.Backward(near) {
-			// The controller stops it at a body, or lets it push.
-			if n := &near[i]; !n.first && n.walker != nil {
-				limit(n, float64(max(0, n.gap)/closingTime)+max(0, n.velocity.Dot(n.toward)))
-			}
-		}
-		for i := range slices.Backward(near) {
-			if n := &near[i]; n.first {
-				limit(n, float64((n.gap-float64(roomShare*s.build.Radius))/closingTime)+n.velocity.Dot(n.toward))
-			}
-		}
-		if velocity == before {
-			break
+	if pressed || l.best != unhindered {
+		c.keepOffWalls(w, s)
+	}
+	if off := s.hold.Off.Len(); s.onMesh && off > 0 {
+		l.retreat(s.hold.Off.Scale(-1/off), float64(off/closingTime))
+	}
+	for i := 0; i < len(near) && pressed; i++ {
+		if n := &near[i]; n.first && n.mostClosing(room) < 0 {
+			l.retreat(n.toward, min(w.Goal.Speed/2, -n.mostClosing(room)))
 		}
 	}
-	return velocity
+	return l.best
 }
 
-// keepOnMesh turns a velocity along the mesh's edges, so that nobody is jostled off a ledge or into a locked volume. One that is
-// off the mesh goes back.
-func keepOnMesh(velocity geom.Vec3, s *stance, speed float64) geom.Vec3 {
-	if !s.onMesh {
-		return velocity
+// mostClosing returns how fast a walker may go toward another. It is negative if it must draw back.
+func (n *neighbour) mostClosing(room float64) float64 {
+	if leaving := n.velocity.Dot(n.toward); n.first {
+		return float64((n.gap-room)/closingTime) + leaving
+	} else if leaving > 0 {
+		return float64(n.gap/closingTime) + leaving
 	}
-	velocity = s.window.Slide(&s.hold, velocity.Scale(dt)).Scale(1/dt).AddScaled(s.hold.Off, 1/closingTime)
-	if length := velocity.Len(); length > speed {
-		velocity = velocity.Scale(speed / length)
+	return float64(max(0, n.gap) / closingTime)
+}
+
+// keepOffWalls limits the velocity by the edges of the mesh, and by what the character presses on. So one that must give way does
+// so along a wall, and not into it.
+func (c *Crowd) keepOffWalls(w *Walker, s *stance) {
+	const ticks = 3
+	if s.onMesh {
+		for side, room := range s.window.Room(&s.hold, float64(ticks*dt*w.Goal.Speed)) {
+			dx, dz := tile.Side(side).Step()
+			c.limits.add(geom.V(float64(dx), 0, float64(dz)), float64(room/(ticks*dt)))
+		}
 	}
-	return velocity
+	if state := c.table.Character(int32(w.Owner.Index)); state.AtWall && state.Wall.Kind&collision.Fixed != 0 {
+		c.limits.add(inPlan(state.Wall.Normal).Unit().Neg(), 0)
+	}
 }

@@ -93,7 +93,9 @@ type Walker struct {
 
 	// Heading is the unit direction, in plan, in which its path goes; or zero.
 	Heading geom.Vec3 `wire:"heading"`
-	// Serial counts walkers as they are added. Rank is the least of a walker that is going the same way near it, as of RankAge ticks ago.
+	// Course is that of a point well along its path, which is the same for all who go one way through a door.
+	Course geom.Vec3 `wire:"course"`
+	// Serial counts walkers as they are added, or lose their turn. Rank is the least of a walker that is going the same way near it, as of RankAge ticks ago.
 	Serial  uint64 `wire:"serial"`
 	Rank    uint64 `wire:"rank"`
 	RankAge int    `wire:"rankAge"`
@@ -131,6 +133,18 @@ func (w *Walker) headFor(point int) {
 	for i := point + 1; i < len(w.Path.Points); i++ {
 		w.Beyond += w.Path.Points[i].Sub(w.Path.Points[i-1]).Len()
 	}
+}
+
+// pointAlong returns the point of its path that is some metres on from its feet, or else the last.
+func (w *Walker) pointAlong(feet geom.Vec3, distance float64) geom.Vec3 {
+	for _, p := range w.Path.Points[w.Next:] {
+		length := p.Sub(feet).Len()
+		if length > distance {
+			return feet.AddScaled(p.Sub(feet), distance/length)
+		}
+		feet, distance = p, distance-length
+	}
+	return feet
 }
 
 func (c *Crowd) emit(w *Walker, kind EventKind) *Event {

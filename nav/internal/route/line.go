@@ -163,6 +163,19 @@ func (w *Window) Sees(from *Foothold, to geom.Vec3) bool {
 	return w.arrives(&tr, to.Y)
 }
 
+// Room returns how far the agent can go toward each side, up to some metres, and still be at the centre of a cell or within.
+func (w *Window) Room(from *Foothold, most float64) (room [tile.Sides]float64) {
+	cells := most/w.grid.Cell + 0.5
+	for side := range tile.Sides {
+		dx, dz := side.Step()
+		room[side] = most
+		if tr := w.cast(from.spot, point{from.x + float64(cells*float64(dx)), from.z + float64(cells*float64(dz))}); !tr.whole {
+			room[side] = float64(max(0, from.distance(tr.end.point)-0.5) * w.grid.Cell)
+		}
+	}
+	return room
+}
+
 // Slide returns how much of a move stays on the mesh, if it slides along the edges that it meets.
 func (w *Window) Slide(from *Foothold, move geom.Vec3) geom.Vec3 {
 	const slides = 3

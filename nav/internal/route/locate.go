@@ -106,7 +106,9 @@ func (w *Window) locateIn(index int32, at point, y float64, reach Reach, best *l
 		if awaySq += float64(off * off); above > reach.Down || -above > reach.Up || awaySq >= best.distanceSq || blocked(v.cost(int32(i))) {
 			continue
 		}
-		best.spot = spot{point{on.x + v.corner.x, on.z + v.corner.z}, index, int32(i)}
+		if best.spot = (spot{at, index, int32(i)}); on != local {
+			best.point = point{on.x + v.corner.x, on.z + v.corner.z}
+		}
 		if best.found, best.distanceSq = true, awaySq; awaySq == 0 {
 			return
 		}

@@ -41,7 +41,7 @@ func (p *Path) Sound() bool {
 // pullString turns the chain of nodes, which runs from the last to the first, into the points of the path.
 func (s *Search) pullString() {
 	slices.Reverse(s.chain)
-	if s.start.distanceSq > 0 && s.start.distance(s.pointOf(s.from)) > 0 {
+	if s.start.point != s.pointOf(s.from) {
 		s.Path.Points = append(s.Path.Points, s.from)
 	}
 	first := 0

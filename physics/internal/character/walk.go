@@ -118,13 +118,19 @@ func (ctl *Controller) supportOnLowObstacle(ch *State, at geom.Vec3, height, lev
 		return support{}
 	}
 	ahead := ctl.slideHorizontally(geom.V(at.X, height, at.Z), horizontal(side.contactNormal).Unit().Scale(-max(ch.Radius, min(ch.StepUp, 2*ch.Radius))), up).feet
-	_, top := ctl.drop(ahead, ahead.Y-at.Y, false)
-	if top.obstacle == nil || top.point.Y < side.point.Y || top.point.Y > level+ch.StepUp+1e-3 {
-		return support{}
+	// Higher ground may lie behind the top, as on bevelled stairs, so it looks nearer too.
+	back := horizontal(side.contactNormal).Unit().Scale(ch.Radius / topProbes)
+	for ; horizontal(at.Sub(ahead)).Dot(back) > 0; ahead = ahead.Add(back) {
+		if _, top := ctl.drop(ahead, ahead.Y-at.Y, false); top.obstacle != nil && top.point.Y >= side.point.Y-shape.Slack && top.point.Y <= level+ch.StepUp+1e-3 {
+			side.normal = top.normal
+			return side
+		}
 	}
-	side.normal = top.normal
-	return side
+	return support{}
 }
+
+// topProbes is how many places within its radius a character tries for the top of something low.
+const topProbes = 6
 
 // moveInAir moves a character that is in the air: horizontally first, so that pushing at a steep slope gains it no
 // height, and then up or down.

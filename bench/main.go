@@ -1,4 +1,4 @@
-// Command bench measures terrane against Jolt and Embree. Start it with bench/run, which builds their drivers.
+// Command bench measures terrane against Jolt, Embree and Recast. Start it with bench/run, which builds their drivers.
 // docs/performance.md gives the method.
 package main
 
@@ -19,7 +19,7 @@ type options struct {
 	Quick   bool     `help:"Take the median of 3 rounds, not 21, with fewer queries. Play each solver scene once, not 3 times."`
 	JSON    bool     `help:"Print the results as JSON."`
 	Rows    []string `help:"Run only these rows." placeholder:"ROW"`
-	Level   string   `help:"Cast the rays of ray-level in this mesh." placeholder:"FILE.obj"`
+	Level   string   `help:"Use this mesh for ray-level and nav-level." placeholder:"FILE.obj"`
 	Profile string   `help:"Run terrane alone on the one row given, and write a CPU profile." placeholder:"FILE"`
 	Chart   string   `help:"Also draw the ratios to Jolt." placeholder:"FILE.svg"`
 	Drivers string   `hidden:"" required:""`
@@ -27,7 +27,7 @@ type options struct {
 
 func main() {
 	var o options
-	parser := kong.Must(&o, kong.Name("bench/run"), kong.Description("Measure terrane against Jolt and Embree."))
+	parser := kong.Must(&o, kong.Name("bench/run"), kong.Description("Measure terrane against Jolt, Embree and Recast."))
 	if _, err := parser.Parse(os.Args[1:]); err != nil {
 		exit(2, err)
 	}

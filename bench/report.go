@@ -41,6 +41,11 @@ func (r *result) print(w io.Writer) {
 			note += ": ours is worse"
 		}
 	}
+	if r.Lengths > 0 {
+		note += fmt.Sprintf(", and the %d paths of both are %.3f times as long", r.Hits, r.Lengths)
+	} else if r.Headway > 0 {
+		note = fmt.Sprintf("the walkers got %.3f times as far", r.Headway)
+	}
 	if r.Void != "" {
 		ratio, note = "void", r.Void
 	}

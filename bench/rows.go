@@ -37,6 +37,10 @@ var (
 	overlap = work{"overlap", "ns", ours.Overlaps, judge.Probes, steady}
 	walk    = work{"walk", "ns", ours.Walkers, judge.Walkers, steady}
 	solve   = work{"solve", "ns", ours.Solver, judge.Bodies, fromStart}
+	mapAll  = work{"map", "ns", ours.Maps, judge.Paths, steady}
+	remap   = work{"remap", "ns", ours.Remaps, judge.Paths, steady}
+	path    = work{"path", "ns", ours.Paths, judge.Paths, steady}
+	steer   = work{"crowd", "ns", ours.Crowd, judge.Crowds, steady}
 )
 
 // peer is a driver, the ways of laying the scene out that it tries, and the ratio that we aim for against its best.
@@ -53,6 +57,13 @@ func jolt(target float64) peer { return peer{"jolt", []string{"compound", "split
 func joltAlone(target float64) peer { return peer{"jolt", []string{"bodies"}, target} }
 
 func embree(target float64) peer { return peer{"embree", []string{"instances"}, target} }
+
+// recast tries each of its ways of dividing a tile into regions. Its searches are on the mesh that its manual calls the best.
+func recast(target float64) peer {
+	return peer{"recast", []string{"watershed", "monotone", "layers"}, target}
+}
+
+func detour(target float64) peer { return peer{"recast", []string{"watershed"}, target} }
 
 type row struct {
 	name    string
@@ -101,5 +112,11 @@ func allRows(level scene.Shape, queries int) []row {
 		{"ragdolls-2t", solve, 2, scene.Ragdolls, []peer{joltAlone(1.2)}},
 		{"compounds", solve, 1, scene.Compounds, []peer{joltAlone(1.2)}},
 		{"compounds-2t", solve, 2, scene.Compounds, []peer{joltAlone(1.2)}},
+		{"nav-level", mapAll, 1, func() *scene.Scene { return scene.Explored(level, 300) }, []peer{recast(2)}},
+		{"nav-terrain", mapAll, 1, func() *scene.Scene { return scene.Rough().WithPaths(300, 100) }, []peer{recast(5)}},
+		{"nav-edit", remap, 1, func() *scene.Scene { return scene.Rough().WithPaths(300, 100) }, []peer{recast(3)}},
+		{"nav-path", path, 1, func() *scene.Scene { return scene.Ring(3, 3).WithPaths(queries/20, 100) }, []peer{detour(1.5)}},
+		{"nav-far", path, 1, func() *scene.Scene { return scene.Ring(9, 3).WithPaths(queries/1000, 1500) }, []peer{detour(10)}},
+		{"nav-crowd", steer, 1, func() *scene.Scene { return scene.Ring(1, 1).WithCrowd(500) }, []peer{detour(1.5)}},
 	}
 }

@@ -25,6 +25,8 @@ type batch struct {
 	// taken counts the jobs that have been started, and finished those that are done. done is closed after the last.
 	taken, finished atomic.Int64
 	done            chan struct{}
+	// built counts the jobs for which no tile at hand would do.
+	built atomic.Uint64
 
 	key, started uint64
 	// waited is the last tick that found it unfinished.
@@ -79,7 +81,11 @@ func (w *builders) work(b *batch, most int) {
 			return
 		}
 		j, world := &b.jobs[i], b.view.Searcher()
-		j.built = builder.Tile(build.Job{Agent: j.agent, World: world, ID: j.id, Volumes: j.volumes, Water: b.wet}, j.was, bakedTile(world, j.agent, j.id))
+		known := []*tile.Tile{j.was, bakedTile(world, j.agent, j.id), j.agent.Empty}
+		j.built = builder.Tile(build.Job{Agent: j.agent, World: world, ID: j.id, Volumes: j.volumes, Water: b.wet}, known...)
+		if !slices.Contains(known, j.built) {
+			b.built.Add(1)
+		}
 		if j.was = nil; int(b.finished.Add(1)) == len(b.jobs) {
 			b.view = nil
 			close(b.done)

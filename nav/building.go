@@ -93,7 +93,7 @@ func (s *System) publish() {
 		slot.Tile = j.built
 		return slot
 	})
-	s.published += uint64(len(s.batch.jobs))
+	s.published, s.built = s.published+uint64(len(s.batch.jobs)), s.built+s.batch.built.Load()
 	s.batch, s.due = nil, 0
 }
 

@@ -54,7 +54,9 @@ func TestWaterCostsByItsDepthAndASwimmerGetsAcross(t *testing.T) {
 			}
 			return 0
 		})})
-		require.NoError(t, l.Edit(func(b *edit.Batch) { water.Fill(b, water.Volume{Bounds: geom.Box{Min: geom.V(22, -9, 22), Max: geom.V(42, 0, 42)}}) }))
+		require.NoError(t, l.Edit(func(b *edit.Batch) {
+			water.Fill(b, water.Volume{Bounds: geom.Box{Min: geom.V(22, -9, 22), Max: geom.V(42, 0, 42)}})
+		}))
 		assert.InDelta(t, straight, l.path(west, east).Length(), 0.1, "water does nothing until it is attached")
 		require.NoError(t, water.Attach(l.Physics()))
 		assert.InDelta(t, c.want, l.walked(west, east), 1.5, "%+v", c)

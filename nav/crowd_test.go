@@ -107,6 +107,14 @@ func TestTwoCrowdsTakeTurnsAtADoorForOne(t *testing.T) {
 	}
 }
 
+func TestOneWhoIsCorneredInADeadEndIsLetOut(t *testing.T) {
+	l := yard(t, nav.MapDef{}, box(30, 0, 30, 36, 3, 31.5), box(30, 0, 32.6, 36, 3, 34), box(35, 0, 30, 36, 3, 34))
+	l.settle()
+	l.send(geom.V(32, 0, 32), geom.V(34.4, 0, 32))
+	l.send(geom.V(31, 0, 32), geom.V(33.4, 0, 32))
+	l.arrives(l.send(geom.V(34, 0, 32), geom.V(20, 0, 32)), geom.V(20, 0, 32), 20)
+}
+
 func TestWalkersWhoCrossInTheOpenHardlySlowEachOther(t *testing.T) {
 	l := yard(t, nav.MapDef{})
 	l.settle()

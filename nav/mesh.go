@@ -21,6 +21,14 @@ func (m Mesh) Hash() uint64 {
 	return m.mesh.Hash()
 }
 
+// Sizes returns the side of the mesh's cells, which is about a third of the agent's radius, and that of its tiles.
+func (m Mesh) Sizes() (cell, tile float64) {
+	if m.mesh == nil {
+		return 0, 0
+	}
+	return m.mesh.Agent.Grid.Cell, m.mesh.Agent.Grid.Side()
+}
+
 // Stale reports whether a path from an earlier mesh should be looked for again. One that was Found is stale if a tile that it
 // crosses has changed, or is about to. Any other is stale if anything has.
 func (m Mesh) Stale(path *Path) bool {

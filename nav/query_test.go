@@ -106,12 +106,12 @@ func TestAbsentGroundLeavesTheAnswerOpenOnlyIfItCouldMatter(t *testing.T) {
 		from, to geom.Vec3
 		want     nav.Status
 	}{
-		"to absent ground":                {outOfPen, absent, nav.Unknown},
-		"from absent ground":              {absent, outOfPen, nav.Unknown},
-		"past a wall from rim to rim":     {outOfPen, beyondWall, nav.Unknown},
-		"into a closed pen":               {outOfPen, inPen, nav.None},
-		"out of it":                       {inPen, outOfPen, nav.None},
-		"out of it, to absent ground":     {inPen, absent, nav.None},
+		"to absent ground":                 {outOfPen, absent, nav.Unknown},
+		"from absent ground":               {absent, outOfPen, nav.Unknown},
+		"past a wall from rim to rim":      {outOfPen, beyondWall, nav.Unknown},
+		"into a closed pen":                {outOfPen, inPen, nav.None},
+		"out of it":                        {inPen, outOfPen, nav.None},
+		"out of it, to absent ground":      {inPen, absent, nav.None},
 		"to a point high above the ground": {outOfPen, geom.V(40, 30, 40), nav.None},
 	} {
 		assert.Equal(t, c.want, l.path(c.from, c.to).Status, name)

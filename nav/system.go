@@ -43,9 +43,9 @@ type System struct {
 	history  history
 	// meshes is room for what the crowd is given.
 	meshes []crowd.Map
-	// published counts tiles.
-	published uint64
-	closed    bool
+	// These count tiles.
+	published, built uint64
+	closed           bool
 }
 
 // Attach gives a world navigation. Nothing is built until it has a map. Attach it before anything loads, so that tiles that were
@@ -177,14 +177,15 @@ type Stats struct {
 	Bytes          int64
 	// Walkers is the characters that have a goal. Of those, Waiting wait for ground or for a path, and Stuck are Blocked or Stranded.
 	Walkers, Waiting, Stuck int
-	// These count from the start: the tiles that were published, and the crowd's searches and their nodes.
-	Published, Searches, SearchedNodes uint64
+	// These count from the start: the tiles that were published; those of them that had to be built, since neither the last one nor
+	// a baked one would do; and the crowd's searches and their nodes.
+	Published, Built, Searches, SearchedNodes uint64
 }
 
 // Stats returns the counts.
 func (s *System) Stats() Stats {
 	s.followCommits()
-	stats := Stats{Maps: len(s.maps), Published: s.published, Searches: s.crowd.Planned, SearchedNodes: s.crowd.Work}
+	stats := Stats{Maps: len(s.maps), Published: s.published, Built: s.built, Searches: s.crowd.Planned, SearchedNodes: s.crowd.Work}
 	for i := range s.maps {
 		total := s.maps[i].mesh.Total()
 		stats.Tiles, stats.Pending, stats.Bytes = stats.Tiles+total.Built, stats.Pending+total.Pending, stats.Bytes+int64(total.Bytes)

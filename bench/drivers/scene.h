@@ -17,6 +17,13 @@ enum Kind { Sphere, Capsule, Box, Hull, Mesh, Compound };
 enum JointKind { Ball, Socket, Hinge };
 constexpr int world = -1; // as a joint's parent
 
+inline Vec cross(Vec a, Vec b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
+
+inline Vec rotate(Quat q, Vec v) {
+	Vec u{q.x, q.y, q.z}, t = cross(u, v), c = cross(u, t);
+	return {v.x + 2 * (q.w * t.x + c.x), v.y + 2 * (q.w * t.y + c.y), v.z + 2 * (q.w * t.z + c.z)};
+}
+
 struct Placement { unsigned shape; Vec position; Quat rotation; };
 struct Shape {
 	Kind kind;
@@ -38,6 +45,8 @@ struct Joint { JointKind kind; int child, parent; Vec anchor, axis; float cone, 
 struct Scene {
 	float side;
 	unsigned resident, probe, batch, batches, ticks;
+	float cell;
+	unsigned tileCells;
 	std::vector<Shape> shapes;
 	std::vector<Landblock> landblocks;
 	std::vector<Query> queries, walkers;
@@ -46,7 +55,7 @@ struct Scene {
 
 	explicit Scene(const char *path) : file(fopen(path, "rb")) {
 		if (!file) fail("cannot open the scene");
-		read(side), read(resident), read(probe), read(batch), read(batches), read(ticks);
+		read(side), read(resident), read(probe), read(batch), read(batches), read(ticks), read(cell), read(tileCells);
 		shapes.resize(count());
 		for (Shape &s : shapes) read(s.kind), read(s.size), read(s.vertices), read(s.triangles), read(s.parts);
 		landblocks.resize(count());

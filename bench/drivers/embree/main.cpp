@@ -57,13 +57,6 @@ private:
 	RTCScene world = newScene();
 	std::vector<scene::Quat> rotations; // by instance
 
-	static Vec cross(Vec a, Vec b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
-
-	static Vec rotate(scene::Quat q, Vec v) {
-		Vec u{q.x, q.y, q.z}, t = cross(u, v), c = cross(u, t);
-		return {v.x + 2 * (q.w * t.x + c.x), v.y + 2 * (q.w * t.y + c.y), v.z + 2 * (q.w * t.z + c.z)};
-	}
-
 	// Embree's normal is in the shape's axes and of any length.
 	Vec normal(const RTCHit &hit) const {
 		Vec n{hit.Ng_x, hit.Ng_y, hit.Ng_z};

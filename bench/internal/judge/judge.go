@@ -23,6 +23,9 @@ type Verdict struct {
 	Differing int `json:"differing"`
 	// Hits is how many of our queries hit.
 	Hits int `json:"hits,omitempty"`
+	// Lengths is our paths' over theirs, and Headway our crowd's over theirs.
+	Lengths float64 `json:"lengths,omitempty"`
+	Headway float64 `json:"headway,omitempty"`
 	// OurQuality and TheirQuality are given for the solver rows.
 	OurQuality   *Quality `json:"oursQuality,omitempty"`
 	TheirQuality *Quality `json:"theirsQuality,omitempty"`

@@ -83,9 +83,10 @@ func (s *Scene) sampled(i, j, n int, height func(x, z float64) float64) Landbloc
 
 // ground returns the height of a ring landblock's triangles at a place within it.
 func (l *Landblock) ground(x, z float64) float64 {
-	col, u := math.Modf(x * quads / side)
-	row, v := math.Modf(z * quads / side)
-	at := func(dc, dr int) float64 { return float64(l.Heights[(int(row)+dr)*(quads+1)+int(col)+dc]) }
+	n := int(l.Samples)
+	col, u := math.Modf(x * float64(n-1) / side)
+	row, v := math.Modf(z * float64(n-1) / side)
+	at := func(dc, dr int) float64 { return float64(l.Heights[(int(row)+dr)*n+int(col)+dc]) }
 	if u > v {
 		return at(0, 0) + u*(at(1, 0)-at(0, 0)) + v*(at(1, 1)-at(1, 0))
 	}

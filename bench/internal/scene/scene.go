@@ -37,6 +37,9 @@ type Plan struct {
 	Batch, Batches uint32
 	// A round of a simulation is Ticks ticks.
 	Ticks uint32
+	// Cell is the side of a navigation mesh's cells, and TileCells how many are along a tile.
+	Cell      float32
+	TileCells uint32
 }
 
 // Landblock has Samples × Samples heights, and statics placed from its low corner.

@@ -106,7 +106,7 @@ func (s *State) Hash() uint64 {
 	h := rng.Hash(s.Serial, uint64(s.Spent), uint64(s.Turn))
 	for i := range s.Walkers {
 		w := &s.Walkers[i]
-		h = rng.Hash(h, uint64(w.Owner.Index)<<32|uint64(w.Next)<<8|uint64(w.Activity), w.Map, w.Rank, w.Flowed,
+		h = rng.Hash(h, uint64(w.Owner.Index)<<32|uint64(w.Next)<<8|uint64(w.Activity), w.Map, uint64(w.Rank), w.Flowed,
 			tile.HashOf(w.Goal.Position), tile.HashOf(w.Heading), math.Float64bits(w.Goal.Speed+w.Goal.Radius+w.Beyond))
 	}
 	return h
@@ -137,7 +137,7 @@ func (c *Crowd) Send(owner shadow.Owner, mapID uint64, goal Goal) {
 			w = &c.Walkers[len(c.Walkers)-1]
 		}
 		c.Serial++
-		*w = Walker{Owner: owner, Serial: c.Serial, Rank: c.Serial, Activity: Planning, Flowed: c.table.Tick}
+		*w = Walker{Owner: owner, Serial: c.Serial, OwnRank: int64(c.Serial), Rank: int64(c.Serial), Activity: Planning, Flowed: c.table.Tick}
 	}
 	if w.Map != mapID || w.Goal.Position != goal.Position {
 		w.Outdated, w.PlanAt, w.Least = true, c.table.Tick+1, math.MaxFloat64

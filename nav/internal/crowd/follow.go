@@ -123,12 +123,7 @@ func (c *Crowd) noteHeadway(w *Walker, left float64) {
 	if left <= w.Least-min(stride, w.Goal.Speed/2) {
 		w.Least, w.Flowed = left, tick
 	}
-	idle := tick - min(tick, w.Flowed)
-	if idle > 0 && idle%patience == 0 && w.Rank == w.Serial {
-		c.Serial++
-		w.Serial, w.Rank = c.Serial, c.Serial
-	}
-	switch {
+	switch idle := tick - min(tick, w.Flowed); {
 	case idle <= patience:
 		w.Activity = Walking
 	case !w.Path.Whole && left <= waitingRoom || w.Activity == Waiting:

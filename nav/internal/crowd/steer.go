@@ -1,6 +1,8 @@
 package crowd
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/nav/internal/tile"
@@ -10,7 +12,7 @@ import (
 // Of two walkers that meet, one has the right of way, and the other keeps a little room around it. So the first can always move,
 // and nobody presses on a queue from behind. Of two that go the same way, the one in front is first. Otherwise the one that has had
 // its goal for longer is, with all those that go its way near it: a stream passes through a door together, and then it is the
-// other side's turn. So it is if the stream gets nowhere.
+// other side's turn. One that cannot give way, so that the stream gets nowhere, takes the right of way for its own side.
 
 const (
 	// A walker keeps roomShare of its radius from one that has the right of way, and closes any gap within about closingTime seconds.
@@ -21,6 +23,8 @@ const (
 	sameWay = 0.3
 	// A rank that is not heard again from its owner is forgotten after rankTicks.
 	rankTicks = 2 * physics.TickRate
+	// A stream that has stood for corneredTicks loses the right of way after as many more. One stands at under standingShare of its speed.
+	corneredTicks, standingShare = 2 * physics.TickRate / 3, 0.05
 )
 
 // steer chooses a walker's velocity.
@@ -45,9 +49,10 @@ func (c *Crowd) steer(w *Walker, s *stance) geom.Vec3 {
 
 // settleRights decides which of its neighbours a walker gives way to, and passes on what a stream shares.
 func (c *Crowd) settleRights(w *Walker, s *stance, near []neighbour) {
-	if w.RankAge++; w.RankAge > rankTicks || w.Rank == w.Serial {
-		w.Rank, w.RankAge = w.Serial, 0
+	if w.RankAge++; w.RankAge > rankTicks || w.Rank >= w.OwnRank {
+		w.Rank, w.RankAge = w.OwnRank, 0
 	}
+	pressedBy := int64(math.MaxInt64)
 	for i := range near {
 		n := &near[i]
 		other := n.walker
@@ -72,10 +77,18 @@ func (c *Crowd) settleRights(w *Walker, s *stance, near []neighbour) {
 			}
 		default:
 			n.first = other.Rank < w.Rank || other.Rank == w.Rank && other.Serial < w.Serial
+			if n.first && n.gap < s.build.Radius && n.velocity.Dot(other.Heading) < standingShare*other.Goal.Speed {
+				pressedBy = min(pressedBy, other.Rank)
+			}
 		}
 		if n.first && close {
 			w.Flowed = max(w.Flowed, other.Flowed)
 		}
+	}
+	if pressedBy == math.MaxInt64 || c.table.Tick < w.Flowed+corneredTicks {
+		w.Cornered = max(0, w.Cornered-1)
+	} else if w.Cornered++; w.Cornered > corneredTicks {
+		w.OwnRank, w.Rank, w.RankAge, w.Cornered = pressedBy-1, pressedBy-1, 0, 0
 	}
 }
 

@@ -95,10 +95,14 @@ type Walker struct {
 	Heading geom.Vec3 `wire:"heading"`
 	// Course is that of a point well along its path, which is the same for all who go one way through a door.
 	Course geom.Vec3 `wire:"course"`
-	// Serial counts walkers as they are added, or lose their turn. Rank is the least of a walker that is going the same way near it, as of RankAge ticks ago.
-	Serial  uint64 `wire:"serial"`
-	Rank    uint64 `wire:"rank"`
-	RankAge int    `wire:"rankAge"`
+	// Serial counts walkers as they are added.
+	Serial uint64 `wire:"serial"`
+	// The lower rank has the right of way. OwnRank is at first the serial. Rank is the least in its stream, as of RankAge ticks ago.
+	OwnRank int64 `wire:"ownRank"`
+	Rank    int64 `wire:"rank"`
+	RankAge int   `wire:"rankAge"`
+	// Cornered counts the ticks for which it has given way to a stream that gets nowhere.
+	Cornered int `wire:"cornered"`
 	// Side is 1 or -1 while it goes round something to the left or to the right.
 	Side float64 `wire:"side"`
 	// Throng is how far away its farthest neighbour was, if it had too many to heed them all; or 0.

@@ -24,7 +24,7 @@ func TestChaos(t *testing.T) {
 			done, err := abuse(s, *ticks, t.TempDir(), nil)
 			require.NoError(t, err)
 			t.Log(done)
-			for _, what := range []string{"loaded", "unloaded", "awake", "parked", "restore", "replay", "blast", "teleport", "water entered", "water left", "entity arrived", "entity left"} {
+			for _, what := range []string{"loaded", "unloaded", "awake", "parked", "restore", "replay", "blast", "teleport", "water entered", "water left", "entity arrived", "entity left", "tile compared", "walker walking"} {
 				assert.Positive(t, done[what], what)
 			}
 		})

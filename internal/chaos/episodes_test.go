@@ -20,7 +20,7 @@ import (
 var episodes = []func(*run){
 	(*run).changeWeather, (*run).configure, (*run).editConfiguration, (*run).rewatch, (*run).changeSource, (*run).switchSource,
 	(*run).saveOverlay, (*run).loadOverlay, (*run).record, (*run).frames, (*run).crossSensors, (*run).pressBodies,
-	(*run).rollBack, (*run).rollBack, (*run).rollBack, (*run).rollBackThroughAFile,
+	(*run).rollBack, (*run).rollBack, (*run).rollBack, (*run).rollBackThroughAFile, (*run).judgeMesh,
 }
 
 func (r *run) changeWeather() {

@@ -168,6 +168,9 @@ func (r *run) judgeLeaks() {
 	if s := r.Streamer().Stats(); s.Resident != 0 || s.ResidentBytes != 0 || s.Wanted != 0 {
 		failf("leak: nothing is wanted, and the streamer has %+v", s)
 	}
+	if s := r.ways.Stats(); s.Tiles != 0 || s.Pending != 0 || s.Bytes != 0 {
+		failf("leak: nothing is resident, and navigation has %+v", s)
+	}
 	get(r.Root().View())
 	for try := 0; r.records.alive() > 0; try++ {
 		must(r.Streamer().Update()) // a fold that was under way holds its record until the frame after it ends

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/edit"
+	"github.com/terrane/terrane/nav"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction"
@@ -40,6 +41,9 @@ var moves = [...]struct {
 	{"heal", 80, (*run).heal},
 	{"keep", 15, (*run).keep},
 	{"change what is kept", 12, (*run).changeKept},
+	{"send", 6, (*run).send},
+	{"link", 20, (*run).link},
+	{"fence", 20, (*run).fence},
 	{"bad call", 40, (*run).badCall},
 }
 
@@ -189,6 +193,7 @@ func (r *run) badCall() {
 	for i, err := range []error{
 		add, r.anyone().SetPose(physics.Pose{Position: nan}), r.anyone().SetVelocity(nan, nan),
 		r.damage.Blast(destruction.Blast{Position: nan, Radius: 1}), r.Streamer().Observers()[0].MoveTo(nan),
+		r.ground().Send(physics.Character{Body: r.cast[theHero].Body}, nav.Goal{Position: nan}), r.ground().PutLink(nav.Link{ID: 1, To: nan}),
 	} {
 		if !errors.Is(err, collision.ErrArgument) {
 			failf("bad call %d returned %v", i, err)

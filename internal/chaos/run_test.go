@@ -18,6 +18,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/nav"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/store"
@@ -77,6 +78,7 @@ type game struct {
 	// kept lists the entities, and keptBuried has those that slept under the terrain when they were last judged.
 	kept       []entity.ID
 	keptBuried map[entity.ID]bool
+	marks
 }
 
 const (
@@ -101,6 +103,7 @@ type run struct {
 	solver   *rigid.Solver
 	damage   *destruction.System
 	entities *entity.System
+	ways     *nav.System
 	car      rigid.Vehicle
 	watcher  *config.Watcher
 	folder   string
@@ -166,6 +169,7 @@ func abuse(s setting, ticks int, folder string, sabotage func(*run)) (done map[s
 	}
 	r.endRecording()
 	r.judgeRecovery()
+	r.judgeMesh()
 	r.judgeLeaks()
 	return r.done, nil
 }
@@ -198,6 +202,8 @@ func (r *run) open() {
 	must(water.Attach(r.Physics()))
 	r.damage = get(destruction.Attach(r.World, r.solver, destruction.Config{Synchronous: r.synchronous, Specks: 64}))
 	r.entities = get(entity.Attach(r.World, r.solver, entity.Config{Budget: 100 * time.Microsecond}))
+	r.ways = get(nav.Attach(r.World, nav.Config{Workers: r.solvers, PathWork: 200}))
+	get(r.ways.AddMap(agent))
 	must(os.WriteFile(r.path("terrane.toml"), []byte("version = 1\n"), 0o600))
 	r.watcher = get(config.Watch(r.path("terrane.toml")))
 	r.readers = startReaders()
@@ -254,6 +260,7 @@ func (r *run) tick() uint64 {
 	r.judgeQueries()
 	r.judgeWater(wet)
 	r.judgeKept()
+	r.judgeWalkers()
 	return get(r.Hash())
 }
 

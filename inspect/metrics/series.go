@@ -32,6 +32,7 @@ func (s *sample) each(to sink) {
 	s.Governor.each(to)
 	s.Store.each(to)
 	s.Entities.each(to)
+	s.Navigation.each(to)
 	s.Totals.each(to)
 	to.gauge("streaming_budget_seconds", "The time that streaming had in the last frame.")(s.StreamingBudget)
 	to(s.streaming.metric(describe("streaming_frame_seconds", "The time that streaming took in a frame.")))
@@ -95,6 +96,16 @@ func (e *Entities) each(to sink) {
 	waiting(float64(e.Unreadable), "unreadable")
 }
 
+func (n *Navigation) each(to sink) {
+	to.gauge("navigation_tiles", "The tiles that navigation meshes have.")(float64(n.Tiles))
+	to.gauge("pending_navigation_tiles", "Tiles that wait to be built, or to be built again.")(float64(n.Pending))
+	to.gauge("navigation_bytes", "The memory that navigation meshes hold.")(float64(n.Bytes))
+	walkers := to.gauge("walkers", "Characters that have a goal, by how they are getting on.", "state")
+	walkers(float64(n.Walking), "walking")
+	walkers(float64(n.Waiting), "waiting")
+	walkers(float64(n.Stuck), "stuck")
+}
+
 func (t *Totals) each(to sink) {
 	to.counter("frames_total", "Frames that were observed.")(float64(t.Frames))
 	to.counter("streaming_overruns_total", "Frames in which streaming went over its budget.")(float64(t.Overruns))
@@ -117,6 +128,10 @@ func (t *Totals) each(to sink) {
 	moves(float64(t.EntitiesArrived), "arrived")
 	moves(float64(t.EntitiesLeft), "left")
 	to.counter("entity_failures_total", "Landblocks and records that could not be read, and markers that could not be spawned.")(float64(t.EntityFailures))
+
+	to.counter("published_navigation_tiles_total", "Tiles that were given to a navigation mesh, new or in place of another.")(float64(t.PublishedTiles))
+	to.counter("path_searches_total", "Searches for walkers' paths that have ended.")(float64(t.PathSearches))
+	to.counter("path_nodes_total", "The nodes that those searches took.")(float64(t.SearchedNodes))
 
 	stage := to.counter("streaming_seconds_total", "The update thread's time in streaming, by stage.", "stage")
 	stage(t.Stages.Plan, "plan")

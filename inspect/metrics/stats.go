@@ -5,6 +5,7 @@ import (
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/entity"
+	"github.com/terrane/terrane/nav"
 	"github.com/terrane/terrane/physics/governor"
 	"github.com/terrane/terrane/streamer"
 )
@@ -14,12 +15,13 @@ type Stats struct {
 	Landblocks Landblocks `json:"landblocks"`
 	Backlog    Backlog    `json:"backlog"`
 	// StreamingBudget is the time that streaming had in the last frame.
-	StreamingBudget float64  `json:"streamingBudgetSeconds"`
-	Bodies          Bodies   `json:"bodies"`
-	Governor        Governor `json:"governor"`
-	Store           Store    `json:"store"`
-	Entities        Entities `json:"entities"`
-	Totals          Totals   `json:"totals"`
+	StreamingBudget float64    `json:"streamingBudgetSeconds"`
+	Bodies          Bodies     `json:"bodies"`
+	Governor        Governor   `json:"governor"`
+	Store           Store      `json:"store"`
+	Entities        Entities   `json:"entities"`
+	Navigation      Navigation `json:"navigation"`
+	Totals          Totals     `json:"totals"`
 }
 
 // Landblocks is what is resident, and what should be. The fields are those of a streamer.Stats.
@@ -82,6 +84,26 @@ func entityStats(world *terrane.World) (stats entity.Stats) {
 	return stats
 }
 
+// Navigation is the tiles of all maps, and the characters that have a goal.
+type Navigation struct {
+	Tiles int `json:"tiles"`
+	// Pending tiles wait to be built, or to be built again.
+	Pending int   `json:"pendingTiles"`
+	Bytes   int64 `json:"bytes"`
+	// Each walker is one of these. Waiting ones wait for ground or for a path, and Stuck ones are blocked or have no path.
+	Walking int `json:"walking"`
+	Waiting int `json:"waiting"`
+	Stuck   int `json:"stuck"`
+}
+
+// navigationStats is zero for a world that has no navigation attached.
+func navigationStats(world *terrane.World) (stats nav.Stats) {
+	if system := nav.Of(world); system != nil {
+		stats = system.Stats()
+	}
+	return stats
+}
+
 // Totals only ever rise: a rollback takes nothing back, and each world that is observed adds to the last.
 type Totals struct {
 	// Frames is those that were observed, and Overruns those in which streaming went over its budget.
@@ -106,8 +128,12 @@ type Totals struct {
 	EntitiesArrived uint64 `json:"entitiesArrived"`
 	EntitiesLeft    uint64 `json:"entitiesLeft"`
 	EntityFailures  uint64 `json:"entityFailures"`
-	Stages          Stages `json:"stageSeconds"`
-	Phases          Phases `json:"phaseSeconds"`
+	// These count the tiles that navigation published, and the crowd's searches and their nodes.
+	PublishedTiles uint64 `json:"publishedTiles"`
+	PathSearches   uint64 `json:"pathSearches"`
+	SearchedNodes  uint64 `json:"searchedNodes"`
+	Stages         Stages `json:"stageSeconds"`
+	Phases         Phases `json:"phaseSeconds"`
 }
 
 // Stages is streaming's time, by streamer.Stage.
@@ -142,6 +168,8 @@ func (s *Stats) read(world *terrane.World, stream *streamer.Stats) {
 	}
 	kept := entityStats(world)
 	s.Entities = Entities{kept.Live, kept.Pending - kept.Unreadable, kept.Unreadable}
+	ways := navigationStats(world)
+	s.Navigation = Navigation{ways.Tiles, ways.Pending, ways.Bytes, ways.Walkers - ways.Waiting - ways.Stuck, ways.Waiting, ways.Stuck}
 	s.StreamingBudget = stream.LastFrame.Budget.Seconds()
 	saves := world.Saver().Stats()
 	s.Store = Store{Unsaved: saves.Unsaved, Writing: saves.Writing.Seconds(), Failing: saves.Err != nil}
@@ -173,6 +201,10 @@ func (t Totals) plus(world *terrane.World, stream *streamer.Stats) Totals {
 	t.EntitiesArrived += kept.Arrived + kept.Spawned
 	t.EntitiesLeft += kept.Left
 	t.EntityFailures += kept.Failures
+	ways := navigationStats(world)
+	t.PublishedTiles += ways.Published
+	t.PathSearches += ways.Searches
+	t.SearchedNodes += ways.SearchedNodes
 	add := func(total *float64, spent time.Duration) { *total += spent.Seconds() }
 	add(&t.Stages.Plan, stream.Spent(streamer.Planning))
 	add(&t.Stages.Admit, stream.Spent(streamer.Admitting))

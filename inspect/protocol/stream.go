@@ -141,6 +141,13 @@ type Counters struct {
 	PendingEntityLandblocks    int    `json:"pendingEntityLandblocks"`
 	UnreadableEntityLandblocks int    `json:"unreadableEntityLandblocks"`
 	EntityFailures             uint64 `json:"entityFailures"`
+	// These are the Tiles, Pending, Bytes, Walkers, Waiting and Stuck of a nav.Stats.
+	NavigationTiles int   `json:"navigationTiles"`
+	PendingTiles    int   `json:"pendingNavigationTiles"`
+	NavigationBytes int64 `json:"navigationBytes"`
+	Walkers         int   `json:"walkers"`
+	WaitingWalkers  int   `json:"waitingWalkers"`
+	StuckWalkers    int   `json:"stuckWalkers"`
 
 	LoadFactor    float64 `json:"loadFactor"`
 	PhysicsStride int     `json:"physicsStride"`
@@ -173,6 +180,9 @@ func (Stats) run(s *Session) (Counters, error) {
 	kept := s.entityStats()
 	reply.LiveEntities, reply.EntityFailures = kept.Live, kept.Failures
 	reply.PendingEntityLandblocks, reply.UnreadableEntityLandblocks = kept.Pending, kept.Unreadable
+	ways := s.navigationStats()
+	reply.NavigationTiles, reply.PendingTiles, reply.NavigationBytes = ways.Tiles, ways.Pending, ways.Bytes
+	reply.Walkers, reply.WaitingWalkers, reply.StuckWalkers = ways.Walkers, ways.Waiting, ways.Stuck
 	reply.Bodies, reply.Awake = s.countBodies()
 	return reply, nil
 }

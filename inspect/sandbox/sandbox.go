@@ -14,6 +14,7 @@ import (
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/marker"
+	"github.com/terrane/terrane/nav"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/store"
@@ -67,6 +68,9 @@ func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox
 		return nil, errors.Join(err, world.Close())
 	}
 	if err := water.Attach(world.Physics()); err != nil {
+		return nil, errors.Join(err, world.Close())
+	}
+	if _, err := nav.Attach(world, nav.Config{}); err != nil {
 		return nil, errors.Join(err, world.Close())
 	}
 	breaking, err := destruction.Attach(world, solver, destruction.Config{Specks: 2048})

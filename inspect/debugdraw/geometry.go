@@ -30,6 +30,7 @@ type Geometry struct {
 	space   landblock.Space
 	cells   []shadow.Cell
 	touches []physics.ContactPoint
+	ahead   []geom.Vec3
 }
 
 // Span is the elements of a slice from First up to End.
@@ -38,16 +39,19 @@ type Span struct{ First, End int }
 // Item is one thing that was drawn.
 type Item struct {
 	Kind Kind
-	// Landblock and Key name what a landblock holds. A portal has the key of one of its cells.
+	// Landblock and Key name what a landblock holds. A portal has the key of one of its cells, and a link its id.
 	Landblock landblock.ID
 	Key       landblock.Key
-	// Owner names what moves, or whose shadow or contacts these are. State and Relevance are its, if it is a body.
+	// Owner names what moves, or whose shadow, contacts or path these are. State and Relevance are its, if it is a body.
 	Owner     shadow.Owner
 	State     physics.State
 	Relevance physics.Relevance
 	// Tag and Material are those of its surface.
 	Tag      uint64
 	Material uint16
+	// Cost is that of a metre of a navigation mesh or a link, or nav.Forbidden. Outdated is true of a mesh that waits to be built again.
+	Cost     float64
+	Outdated bool
 	// Its triangles and lines use only its own vertices.
 	Vertices, Triangles, Lines Span
 }

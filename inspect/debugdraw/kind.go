@@ -19,7 +19,7 @@ const (
 	Cell
 	Portal
 
-	// Owner is one that the game moves itself. It and the kinds after it move, apart from Water.
+	// Owner is one that the game moves itself. It and the kinds up to Contact move.
 	Owner
 	Kinematic
 	// Body is a dynamic one.
@@ -34,11 +34,18 @@ const (
 
 	// Water is the surface of each volume of a landblock's water, as triangles, and its edges, as lines.
 	Water
+
+	// Navigation is the pieces of a navigation mesh, as triangles, and their edges, as lines.
+	Navigation
+	// Link is a line from one end of a link or a drop to the other, with an arrow's head if it is one-way.
+	Link
+	// Path is a line from a walker's feet through the points that it has yet to pass.
+	Path
 )
 
 // Sets of kinds.
 const (
-	// Solid is whatever blocks: all the kinds that are drawn as triangles, apart from Water.
+	// Solid is whatever blocks: all the kinds that are drawn as triangles, apart from Water and Navigation.
 	Solid = Terrain | Static | Building | Walls | Owner | Kinematic | Body | Character
 	// All is every kind, and any that is added later.
 	All = ^Kind(0)
@@ -46,6 +53,7 @@ const (
 
 var kindNames = [...]string{
 	"terrain", "static", "building", "walls", "cell", "portal", "owner", "kinematic", "body", "character", "sensor", "shadow", "contact", "water",
+	"navigation", "link", "path",
 }
 
 // String returns the kind's name in lower case. Several are joined by commas.

@@ -38,7 +38,7 @@ func (item *Item) name() string {
 	switch id := item.Landblock; {
 	case item.Owner.Generation != 0:
 		return fmt.Sprintf("%v_%d", item.Kind, item.Owner.Index)
-	case item.Kind == Terrain:
+	case item.Kind == Terrain || item.Kind == Navigation:
 		return fmt.Sprintf("%v_%d_%d", item.Kind, id.I, id.J)
 	default:
 		return fmt.Sprintf("%v_%d_%d_%x", item.Kind, id.I, id.J, uint64(item.Key))

@@ -84,7 +84,7 @@ const ranks = `
 	destruction/internal: crater support voxel
 	destruction/internal: shatter
 	destruction entity nav water
-	config replay destruction/ladder zones
+	config replay destruction/ladder landblock/bake/navbake zones
 	inspect: calibrate debugdraw metrics protocol
 	inspect soak/internal/chart
 	inspect/sandbox soak

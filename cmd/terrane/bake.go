@@ -17,6 +17,7 @@ import (
 
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/bake"
+	"github.com/terrane/terrane/landblock/bake/navbake"
 )
 
 // readingFlags say how to read source files. A pointer is nil if its flag was left out.
@@ -114,6 +115,7 @@ type bakeCmd struct {
 	LandblockSize *number  `placeholder:"M" help:"The side of a landblock (192)."`
 	Up            string   `placeholder:"y|z" help:"The up axis of the baked world (y)."`
 	Workers       int      `placeholder:"N" help:"Goroutines to bake with (one for each CPU)."`
+	Navigation    bool     `help:"Put navigation tiles in the pack, for the default character, unless the scene has [[navigation]] tables."`
 	readingFlags  `embed:""`
 }
 
@@ -139,7 +141,7 @@ func (c *bakeCmd) Run(s *streams) error {
 	if isTerminal(s.err) {
 		opts.Progress = line.show
 	}
-	report, err := scene.Bake(ctx, c.Output, opts)
+	report, err := navbake.Bake(ctx, scene, c.Output, opts)
 	line.erase()
 	if errors.Is(err, context.Canceled) {
 		return fmt.Errorf("%s: interrupted, and left as it was", c.Output)
@@ -156,6 +158,9 @@ func (c *bakeCmd) Run(s *streams) error {
 func (c *bakeCmd) override(scene *bake.Scene) error {
 	if c.HeightOffset != nil && scene.Terrain != nil { // to Gather, 0 means that none was given
 		scene.Terrain.Offset = float64(*c.HeightOffset)
+	}
+	if c.Navigation && len(scene.Agents) == 0 {
+		scene.Agents = []bake.Agent{{}}
 	}
 	scene.Name = cmp.Or(c.Name, scene.Name)
 	grid, written := &scene.Grid, scene.Grid.Up

@@ -15,6 +15,9 @@ func TestBakeAndInfoKeepTheirContract(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.obj"), []byte("v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n"), 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.raw"), []byte{1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0}, 0o600))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "a.toml"), []byte("[terrain]\nfile = 'a.raw'\nraw_size = [3, 2]\nheight_offset = 9\n"), 0o600))
+	for name, keys := range map[string]string{"wide": "radius = 0.8\nstep_up = 0", "short": "height = 0.1"} {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name+".toml"), []byte("[[instance]]\nbox = [4, 1, 4]\n[[navigation]]\n"+keys), 0o600))
+	}
 	t.Chdir(dir)
 	for _, c := range []struct {
 		line   string
@@ -29,6 +32,12 @@ func TestBakeAndInfoKeepTheirContract(t *testing.T) {
 		{"info w.pack --json", 0, `{"kind":"pack","version":4,"landblocks":1,"aabb":{"min":[0,-48,0],"max":[10,5,4]},`},
 		{"bake a.toml -o w.pack --height-offset 0 --up y", 0, "1 landblocks"},
 		{"info w.pack --json", 0, `"aabb":{"min":[0,1,0],"max":[2,6,1]}`},
+		{"bake a.toml -o w.pack --navigation", 0, "1 landblocks"},
+		{"bake wide.toml -o w.pack", 0, "4 landblocks"},
+		{"bake short.toml -o w.pack", 1, "short.toml: line 3: navigation: "},
+		{"bake a.obj -o w.pack --navigation --landblock-size 9000", 1, "too thin for landblocks"},
+		{"bake a.obj -o no/w.pack --navigation", 1, "write no/w.pack"},
+		{"bake a.obj -o a.obj --navigation", 2, "name of a source file"},
 		{"bake a.toml -o w.pack --up z", 2, `write up = "z"`},
 		{"bake a.raw a.raw -o w.pack --raw-size 3x2", 1, "a.raw: it does not say where it lies"},
 		{"bake --all-meshes a.obj --height-offset -50 a.raw -ow.pack --raw-size=3x2 --no-data 6 -- a.obj", 0, "2 statics"},

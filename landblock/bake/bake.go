@@ -116,6 +116,8 @@ type baker struct {
 	keys map[landblock.Key]int
 
 	sampler fingerprint.Sampler
+	// fingerprint, unless it is empty, is kept in place of the sampler's.
+	fingerprint string
 	// terrainBounds holds the terrain that has been written.
 	terrainBounds geom.Box
 }
@@ -124,6 +126,9 @@ type baker struct {
 func (b *baker) bake(ctx context.Context) (err error) {
 	if b.palette, err = b.scene.palette(); err != nil {
 		return err
+	}
+	if len(b.scene.Agents) > 0 {
+		b.note("the pack has no navigation tiles: bake the scene with package navbake")
 	}
 	if t := b.scene.Terrain; t != nil {
 		source, err := b.openTerrain(ctx, t)
@@ -154,7 +159,7 @@ func (b *baker) run(ctx context.Context, stages ...func(context.Context) error) 
 	}
 	b.Shapes = len(b.shapes)
 	space := b.grid.Space()
-	b.out.Name, b.out.Sea, b.out.Fingerprint = b.scene.Name, b.scene.Sea, b.sampler.Finish(space.InBox(b.Bounds), space.InBox(b.terrainBounds))
+	b.out.Name, b.out.Sea, b.out.Fingerprint = b.scene.Name, b.scene.Sea, cmp.Or(b.fingerprint, b.sampler.Finish(space.InBox(b.Bounds), space.InBox(b.terrainBounds)))
 	b.Bytes, err = b.out.Finish(b.grid, b.Bounds, b.landmarks())
 	return err
 }

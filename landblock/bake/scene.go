@@ -20,6 +20,8 @@ type Scene struct {
 	Water     []Water
 	Markers   []Marker
 	Materials []Material
+	// Agents are the kinds of character to bake navigation tiles for. That takes package navbake.
+	Agents []Agent
 	// Sea fills the outdoors beneath a level, unless it is nil.
 	Sea *landblock.Sea
 	// DataLayers has those of each landblock.

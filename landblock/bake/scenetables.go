@@ -29,6 +29,7 @@ type sceneTable struct {
 	Triggers      []triggerTable  `toml:"trigger"`
 	Materials     []materialTable `toml:"material"`
 	Sea           *seaTable       `toml:"sea"`
+	Agents        []agentTable    `toml:"navigation"`
 }
 
 type terrainTable struct {
@@ -140,7 +141,7 @@ func (doc *sceneTable) scene(path string, at lines, r Reading) (*Scene, error) {
 			return nil, s.locate("sea", 0, s.seaLine, c.err)
 		}
 	}
-	var errs [8]error
+	var errs [9]error
 	var triggers []Marker
 	s.Instances, errs[0] = convertAll(s, &c, at, "instance", doc.Instances, c.instance)
 	s.Holes, errs[1] = convertAll(s, &c, at, "hole", doc.Holes, c.hole)
@@ -150,6 +151,7 @@ func (doc *sceneTable) scene(path string, at lines, r Reading) (*Scene, error) {
 	s.Markers, errs[5] = convertAll(s, &c, at, "marker", doc.Markers, c.marker)
 	triggers, errs[6] = convertAll(s, &c, at, "trigger", doc.Triggers, c.trigger)
 	s.Materials, errs[7] = convertAll(s, &c, at, "material", doc.Materials, c.material)
+	s.Agents, errs[8] = convertAll(s, &c, at, "navigation", doc.Agents, c.agent)
 	s.Markers = append(s.Markers, triggers...)
 	return s, cmp.Or(errs[:]...)
 }

@@ -22,8 +22,8 @@ import (
 const maxLandblocks = 1 << 28
 
 // FromSource writes a pack at path, as [Scene.Bake] does, of every landblock within the bounds of a source. It has all
-// that they hold but their payloads, and the source's sea and name. Each landblock is loaded twice. To bake a part of
-// a world, or one with no end, wrap the source in one whose Layout has other bounds.
+// that they hold but their payloads, and the source's sea, name and fingerprint. Each landblock is loaded twice. To bake
+// a part of a world, or one with no end, wrap the source in one whose Layout has other bounds.
 func FromSource(ctx context.Context, source landblock.Source, path string, config Config) (Report, error) {
 	if source == nil {
 		return Report{}, usage(errors.New("there is no source"))
@@ -37,6 +37,9 @@ func FromSource(ctx context.Context, source landblock.Source, path string, confi
 		land := &sourceLand{source: source, grid: layout.Grid}
 		if err := land.cover(layout.Bounds); err != nil {
 			return err
+		}
+		if pack, ok := source.(landblock.Fingerprinted); ok {
+			b.fingerprint = string(pack.Fingerprint().Data)
 		}
 		b.land = land
 		return b.run(ctx, func(ctx context.Context) error { return b.copyNear(ctx, land) }, b.writeFar)

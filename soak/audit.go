@@ -57,13 +57,29 @@ func (a *auditor) audit(root *collision.Root, c *crowd, frame int, changed bool)
 			a.mismatched[m] = true
 			a.mismatches.add("in frame %d, the %s at %.2f %s", frame, m.kind(), bounds.Centre(), fault)
 		}
-		if fault := a.checkFall(root, m, bounds, changed); fault != "" && !a.fallen[m] {
-			a.fallen[m] = true
-			a.falls.add("in frame %d, the %s at %.2f %s", frame, m.kind(), bounds.Centre(), fault)
-		}
+		a.noteFall(a.checkFall(root, m, bounds, changed), m, bounds, frame)
 		a.checkResume(root, m, bounds, frame)
 	}
 	return nil
+}
+
+// auditFalls is the audit of a tick of overtime, in which nothing is committed.
+func (a *auditor) auditFalls(root *collision.Root, c *crowd, frame int) error {
+	for _, m := range c.members {
+		bounds, err := m.bounds(c.up)
+		if err != nil {
+			return err
+		}
+		a.noteFall(a.checkFall(root, m, bounds, false), m, bounds, frame)
+	}
+	return nil
+}
+
+func (a *auditor) noteFall(fault string, m *member, bounds geom.Box, frame int) {
+	if fault != "" && !a.fallen[m] {
+		a.fallen[m] = true
+		a.falls.add("in frame %d, the %s at %.2f %s", frame, m.kind(), bounds.Centre(), fault)
+	}
 }
 
 const (

@@ -58,7 +58,7 @@ func (s *session) rerunDoubtful(ctx context.Context, trials []*trial, report *Re
 			return fmt.Errorf("before running %v again: %w", t.stop, err)
 		}
 		v, err := s.visit(ctx, t.stop, &publications{})
-		if err != nil {
+		if err = errors.Join(err, s.dismissGuide()); err != nil {
 			return err
 		}
 		c := &report.Checkpoints[i]

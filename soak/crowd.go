@@ -9,6 +9,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/rng"
+	"github.com/terrane/terrane/nav"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 )
@@ -45,14 +46,16 @@ type member struct {
 	// These are set for a character.
 	character *physics.Character
 	heading   geom.Vec3
+	errand
 }
 
 // crowd is everything that moves.
 type crowd struct {
-	world  *terrane.World
-	solver *rigid.Solver
-	random rng.Rand
-	up     geom.Vec3
+	world      *terrane.World
+	solver     *rigid.Solver
+	navigation *nav.System
+	random     rng.Rand
+	up         geom.Vec3
 	// The first previousCount members are of the last stop.
 	members       []*member
 	previousCount int
@@ -61,7 +64,11 @@ type crowd struct {
 
 func newCrowd(world *terrane.World, seed uint64) (*crowd, error) {
 	solver, err := rigid.Attach(world.Physics(), rigid.Config{})
-	return &crowd{world: world, solver: solver, random: rng.New(seed), up: world.Grid().Point(0, 0, 1)}, err
+	if err != nil {
+		return nil, err
+	}
+	navigation, err := nav.Attach(world, nav.Config{})
+	return &crowd{world: world, solver: solver, navigation: navigation, random: rng.New(seed), up: world.Grid().Point(0, 0, 1)}, err
 }
 
 // arrive puts a new crowd on its spots, before their ground has loaded. The old one stays while its ground is
@@ -132,7 +139,7 @@ func (c *crowd) anyHeading() geom.Vec3 {
 	return c.world.Grid().Point(geom.Cos(angle), geom.Sin(angle), 0)
 }
 
-// steer has each character look about and choose its way. If they are to be still, they only look.
+// steer has each character look about and, unless it has a goal, choose its way. If they are to be still, those only look.
 func (c *crowd) steer(still bool) error {
 	for _, m := range c.members[c.previousCount:] {
 		if m.character == nil || m.driven {
@@ -142,7 +149,9 @@ func (c *crowd) steer(still bool) error {
 		chest := feet.Add(m.centre)
 		ahead := c.world.Raycast(chest.AddScaled(m.heading, characterRadius+0.01), m.heading, sight, collision.Filter{})
 		floor := c.world.Raycast(chest.AddScaled(m.heading, stride), c.up.Neg(), 2*characterHeight, collision.Filter{Only: collision.Fixed})
-		c.rays += 2
+		if c.rays += 2; m.walking {
+			continue
+		}
 
 		// It walks on toward the unknown, since stopping there is the controller's job.
 		wish := m.heading.Scale(walkSpeed)

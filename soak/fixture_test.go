@@ -58,9 +58,19 @@ func (p *plain) Load(_ context.Context, id landblock.ID, _ landblock.Detail) (c 
 func (p *plain) digCrypt(c *landblock.Content) {
 	const half, middle, floor = cryptRoomSide / 2, 10, -20
 	at := p.grid.Point
+	// Each room has a wall along both sides, and the last one across its end, to keep in what the crowd pushes about.
+	var corners []geom.Vec3f
+	for _, c := range [][2]float64{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}} {
+		corners = append(corners, at(c[0], c[1], -1).Narrow(), at(c[0], c[1], 1).Narrow())
+	}
+	sides := [][3]uint32{{0, 1, 2}, {1, 3, 2}, {4, 5, 6}, {5, 7, 6}}
+	walls := shape.Mesh(corners, sides)
 	for i := range cryptRooms {
+		if i == cryptRooms-1 {
+			walls = shape.Mesh(corners, append(sides, [3]uint32{2, 3, 4}, [3]uint32{3, 5, 4}))
+		}
 		key, a := landblock.Key(100+i), float64(half+1+i*cryptRoomSide)
-		c.Cells = append(c.Cells, landblock.Cell{Key: key, Volume: unitBox, Position: at(a, middle, floor+2), Scale: at(half, half, 2)})
+		c.Cells = append(c.Cells, landblock.Cell{Key: key, Volume: unitBox, Walls: walls, Position: at(a, middle, floor+2), Scale: at(half, half, 2)})
 		c.Statics = append(c.Statics, landblock.Static{Shape: unitBox, Position: at(a, middle, floor-1), Scale: at(half, half, 1)})
 		before := key - 1
 		if i == 0 {

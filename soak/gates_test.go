@@ -202,6 +202,7 @@ func TestLeavingTheWorldIsAFallThrough(t *testing.T) {
 		by   geom.Vec3
 	}{"through a surface": {1, geom.V(0, -4, 0)}, "outside every cell": {4, geom.V(0, 0, 30)}} {
 		config := upTo(c.stop)
+		config.Wander = true // those that have fallen would not arrive either
 		config.tamper = during(c.stop, func(s *session, frame int) {
 			for _, m := range s.crowd.members {
 				if at, _ := m.body.Position(); frame == dwellFrames-20 && (m.deep || c.stop == 1) {

@@ -18,6 +18,7 @@ type plan struct {
 	Near       *float64 `toml:"near"`
 	Far        *float64 `toml:"far"`
 	Characters *float64 `toml:"characters"`
+	Wander     bool     `toml:"wander"`
 	Limits     struct {
 		P99     *float64 `toml:"p99_ms"`
 		Worst   *float64 `toml:"worst_ms"`
@@ -59,6 +60,7 @@ func (p *plan) config() (config Config, _ error) {
 	config.Far = c.Whole("far", p.Far, streamer.MaxRadius)
 	config.Near = c.Whole("near", p.Near, float64(cmp.Or(config.Far, streamer.MaxRadius)))
 	config.Characters = c.Whole("characters", p.Characters, 1e4)
+	config.Wander = p.Wander
 	config.Limits = Limits{
 		P99:     c.Duration("limits.p99_ms", p.Limits.P99),
 		Worst:   c.Duration("limits.worst_ms", p.Limits.Worst),

@@ -24,6 +24,7 @@ var gateLegends = [][2]string{
 	{"fall-through", "owners"},
 	{"shadows", "owners that mismatch"},
 	{"resume", "owners left parked"},
+	{"arrival", "of the walkers sent"},
 	{"drive", "with all aboard"},
 	{"frame CPU", "p99"},
 	{"worst frame", "running or blocked"},

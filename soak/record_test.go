@@ -17,7 +17,7 @@ func TestARecordedSoakReplays(t *testing.T) {
 
 	recording, err := replay.ReadRecording(&file)
 	require.NoError(t, err)
-	require.Equal(t, uint64(9*dwellFrames), recording.Ticks())
+	require.Greater(t, recording.Ticks(), uint64(9*dwellFrames), "each stop has its overtime")
 	player, err := recording.Play(t.Context(), ReplaySource(&plain{}))
 	require.NoError(t, err)
 	hash, err := player.Finish()

@@ -47,6 +47,8 @@ type session struct {
 	crowd    *crowd
 	// van is that of this stop, or nil.
 	van *van
+	// guide is that of this stop, or nil.
+	guide *guide
 	// due is when the next frame starts.
 	due   time.Time
 	watch stopwatch
@@ -94,7 +96,12 @@ func (s *session) tour(ctx context.Context, route []stop, report *Report) (trial
 		}
 		t := newTrial(v, s.config)
 		checkpoint := v.checkpoint(s)
-		checkpoint.Gates = slices.Concat(v.streamingGates(&checkpoint, s.config), v.costGates(&checkpoint, s.config, report.Checkpoints))
+		arrival, err := s.overtime(ctx, v)
+		if err = errors.Join(err, s.dismissGuide()); err != nil {
+			return nil, fmt.Errorf("%v, after its checkpoint: %w", stop, err)
+		}
+		v.finish(s, &checkpoint)
+		checkpoint.Gates = slices.Concat(v.streamingGates(&checkpoint, s.config), arrival, v.costGates(&checkpoint, s.config, report.Checkpoints))
 		if s.van != nil {
 			checkpoint.setGates(s.van.gate(&checkpoint))
 		}
@@ -134,6 +141,7 @@ func (s *session) reopen(ctx context.Context, at *place, report *Report) (err er
 		}
 	}
 	report.Reopened = v.checkpoint(s)
+	v.finish(s, &report.Reopened)
 	report.Reopened.Gates = v.streamingGates(&report.Reopened, s.config)
 	return nil
 }
@@ -210,6 +218,7 @@ func (s *session) play(at *place, frame int) error {
 	} else if step := frame - arrivalFrames; step >= 0 && step < len(at.path) {
 		err = errors.Join(err, s.moveObserver(at.path[step]))
 	}
+	err = errors.Join(err, s.walk(frame))
 	if turn, ok := nth(frame-arrivalFrames-replaceEvery/2, replaceEvery, 2*replacedCount); ok && turn%replacedCount < len(at.replaced) {
 		id := at.replaced[turn%replacedCount]
 		s.source.toggle(id)

@@ -35,6 +35,8 @@ type Config struct {
 	// Characters is the size of the crowd, 300 by default. There is a prop for every eight of them. A place with
 	// too little room gets fewer.
 	Characters int
+	// Wander gives the crowd no goals, for a game that has no use for navigation. Then nothing is mapped, and there is no gate on arrival.
+	Wander bool
 	// Against, if it is set, is built and run in turns with this soak, and each stop must keep to its p99 CPU time.
 	Against *Commit
 	// Baseline is for the same gate without Against: a report that was made earlier on the same machine.

@@ -60,7 +60,7 @@ func TestEndlessWorldsPassOnAnyGrid(t *testing.T) {
 
 func TestDemoPassesWithCharactersIndoors(t *testing.T) {
 	config := upTo(4)
-	config.Characters = 24
+	config.Characters, config.Wander = 24, true // mapping the demo takes seconds
 	report := mustRun(t, demo.New(1), config)
 	require.Empty(t, report.Failures)
 	assert.Positive(t, report.Checkpoints[0].CharactersIndoors)

@@ -74,7 +74,7 @@ func (v *visit) recordEvent(e *streamer.Event) {
 	v.all.times = append(v.all.times, microseconds(e.Time))
 }
 
-// checkpoint ends the visit.
+// checkpoint ends the frames of the visit.
 func (v *visit) checkpoint(s *session) Checkpoint {
 	stats := s.world.Streamer().Stats()
 	expected, indoor := v.expected, v.indoor
@@ -100,13 +100,17 @@ func (v *visit) checkpoint(s *session) Checkpoint {
 			Overruns:         stats.Overruns, SlowestStage: stats.SlowestFrame.SlowestStage.String(),
 		},
 		Work: v.work, Replacements: v.replacements, Refloods: v.reflooded, Rays: s.crowd.rays,
-		Safety: Safety{FallThroughs: v.falls.count, ShadowMismatches: v.mismatches.count},
 	}
-	s.crowd.rays = 0
 	c.countCrowd(s.crowd)
+	return c
+}
+
+// finish adds to the checkpoint what is counted after any overtime.
+func (v *visit) finish(s *session, c *Checkpoint) {
+	c.Safety = Safety{FallThroughs: v.falls.count, ShadowMismatches: v.mismatches.count}
+	s.crowd.rays = 0
 	v.model = floodModel{} // its copies of the content are not the world's memory
 	c.HeapBytes = liveHeap()
-	return c
 }
 
 func (c *Checkpoint) countCrowd(crowd *crowd) {

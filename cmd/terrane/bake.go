@@ -149,8 +149,8 @@ func (c *bakeCmd) Run(s *streams) error {
 		return asUsage(err)
 	}
 	printNotes(s, report.Notes)
-	_, err = fmt.Fprintf(s.out, "%s: %d landblocks, %d statics of %d shapes, %d cells, %d portals, %d bytes\n",
-		c.Output, report.Landblocks, report.Statics, report.Shapes, report.Cells, report.Portals, report.Bytes)
+	_, err = fmt.Fprintf(s.out, "%s: %d landblocks, %d statics of %d shapes, %d buildings, %d cells, %d portals, %d bytes\n",
+		c.Output, report.Landblocks, report.Statics, report.Shapes, report.Buildings, report.Cells, report.Portals, report.Bytes)
 	return err
 }
 

@@ -13,7 +13,7 @@ const (
 	cleanBias = 4
 )
 
-// location is a register, or a place in memory that an instruction can read eight numbers from.
+// location is a register, or a place in memory that an instruction can read a row from.
 type location struct {
 	kind  locationKind
 	index int  // of a register or a slot; the bits of a constant

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"go/token"
+	"slices"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
@@ -14,7 +15,7 @@ import (
 var (
 	parameters = [2]reg.GPPhysical{reg.RDI, reg.RSI}
 	stack      = reg.RBX // the slots, aligned to a row
-	records    = [lanes]reg.GPPhysical{reg.RDX, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13, reg.R14}
+	records    = [single]reg.GPPhysical{reg.RDX, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13, reg.R14}
 	vectors    = [registers]reg.VecPhysical{
 		reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7, reg.Y8, reg.Y9, reg.Y10, reg.Y11, reg.Y12, reg.Y13, reg.Y14, reg.Y15,
 	}
@@ -31,9 +32,13 @@ func memoryOperand(op operation) int {
 // assembler writes the functions of one file.
 type assembler struct {
 	*build.Context
+	width
 	constants map[int]Mem
 	labels    int
 	addressed addressed
+	// bundleSize is the kernel's, and fetched lists the cache lines of the next bundle that have been prefetched.
+	bundleSize int64
+	fetched    []int64
 	// scratch is where on the stack the stores go that a guard keeps from a record, and frame is where the stack ends.
 	scratch, frame int
 }
@@ -51,6 +56,7 @@ func newAssembler(c *build.Context) *assembler {
 func (a *assembler) function(k kernel, graph block) {
 	code, slots := allocate(graph)
 	a.labels, a.addressed, a.scratch, a.frame = 0, addressed{}, slots*rowSize, slots*rowSize
+	a.width, a.bundleSize, a.fetched = k.Width, k.size, nil
 	names, signature := []string{"b"}, "func(b *byte)"
 	if k.Step != "" {
 		names, signature = []string{"b", "s"}, "func(b, s *byte)"
@@ -62,6 +68,9 @@ func (a *assembler) function(k kernel, graph block) {
 	}
 	a.LEAQ(NewStackAddr(rowSize-1), stack)
 	a.ANDQ(I8(-rowSize), stack)
+	for offset := int64(0); offset < k.head; offset += lineSize {
+		a.prefetch(offset)
+	}
 	a.block(code)
 	a.VZEROUPPER()
 	a.RET()
@@ -75,19 +84,30 @@ func (a *assembler) operand(l location) Op {
 	case inSlot:
 		return Mem{Base: stack, Disp: l.index * rowSize}
 	case inRow:
-		return a.address(l.row.from.plus(lanes * l.row.offset))
+		at := l.row.from.plus(int64(a.width) * l.row.offset)
+		a.prefetch(at.offset)
+		return a.address(at)
 	case inConstant:
 		if _, ok := a.constants[l.index]; !ok {
-			a.constants[l.index] = a.StaticGlobal(fmt.Sprintf("k%08x", l.index))
+			a.constants[l.index] = a.StaticGlobal(fmt.Sprintf("k%016x", uint64(l.index)))
 			a.DataAttributes(attr.RODATA | attr.NOPTR)
-			for range lanes / 2 {
-				a.AppendDatum(U64(uint64(l.index) * (1<<32 + 1)))
+			for range double {
+				a.AppendDatum(U64(l.index))
 			}
 		}
 		return a.constants[l.index]
 	case unset:
 	}
 	panic("a value has no location")
+}
+
+// prefetch starts to fetch a part of the bundle that follows in memory, which is most often the next to be run. Spread through the
+// arithmetic like this, it costs little, where a whole bundle at once would stall.
+func (a *assembler) prefetch(offset int64) {
+	if line := offset / lineSize; !slices.Contains(a.fetched, line) {
+		a.fetched = append(a.fetched, line)
+		a.PREFETCHT0(Mem{Base: parameters[0], Disp: int(offset + a.bundleSize)})
+	}
 }
 
 // address returns a cell of shared memory. It follows pointers in RAX.
@@ -114,60 +134,6 @@ func (a *assembler) block(code []instruction) {
 	}
 }
 
-func (a *assembler) step(in instruction) {
-	const above = 0x1e
-	// Go's assembler takes the arguments backward, and then the result.
-	var ops []Op
-	for i := range in.args {
-		ops = append(ops, a.operand(in.args[len(in.args)-1-i]))
-	}
-	if in.out.kind != unset {
-		ops = append(ops, a.operand(in.out))
-	}
-	switch n := in.step; n.op {
-	case opAdd:
-		a.VADDPS(ops...)
-	case opSubtract:
-		a.VSUBPS(ops...)
-	case opMultiply:
-		a.VMULPS(ops...)
-	case opDivide:
-		a.VDIVPS(ops...)
-	case opGreater:
-		a.VMAXPS(ops...)
-	case opLesser:
-		a.VMINPS(ops...)
-	case opSqrt:
-		a.VSQRTPS(ops...)
-	case opAbove:
-		a.VCMPPS(U8(above), ops[0], ops[1], ops[2])
-	case opAnd:
-		a.VANDPS(ops...)
-	case opXor:
-		a.VXORPS(ops...)
-	case opBlend:
-		a.VBLENDVPS(ops[0], ops[1], ops[2], ops[3])
-	case opShuffle:
-		a.VSHUFPS(U8(n.bits), ops[0], ops[1], ops[2])
-	case opBroadcast:
-		a.VBROADCASTSS(a.address(n.at), ops[0])
-	case opLoadPair:
-		a.VMOVUPS(a.record(n, n.lane), vectors[in.out.index].AsX())
-		a.VINSERTF128(U8(1), a.record(n, n.lane+4), ops[0], ops[0])
-	case opStorePair:
-		a.VEXTRACTF128(U8(1), ops[0], a.record(n, n.lane+4))
-		a.VMOVUPS(vectors[in.args[0].index].AsX(), a.record(n, n.lane))
-	case opStoreNumber:
-		for lane := lanes - 1; lane >= 0; lane-- {
-			to := a.record(n, lane)
-			a.MOVL(ops[0].(Mem).Offset(lane*floatSize), reg.EAX)
-			a.MOVL(reg.EAX, to)
-		}
-	case opConstant, opLoadRow, opMerge, opStoreRow, opBranch:
-		panic("the allocator left a step that is no instruction")
-	}
-}
-
 // record returns the cell that a step names in one lane's record.
 func (a *assembler) record(n *node, lane int) Mem {
 	if want := (addressed{n.at.object, n.limit}); a.addressed != want {
@@ -179,25 +145,25 @@ func (a *assembler) record(n *node, lane int) Mem {
 
 func (a *assembler) addressRecords(o *object, limit *uniform) {
 	if o.storage == pointed {
-		for lane, r := range records {
+		for lane, r := range records[:a.width] {
 			a.MOVQ(a.address(o.from.plus(int64(8*lane))), r)
 		}
 		return
 	}
 	a.LEAQ(a.address(o.base), reg.RCX)
-	for lane, r := range records {
-		a.IMUL3L(U32(o.size), a.address(o.from.plus(int64(4*lane))), r.As32())
+	for lane, r := range records[:a.width] {
+		a.IMUL3L(U32(o.size()), a.address(o.from.plus(int64(4*lane))), r.As32())
 		a.ADDQ(reg.RCX, r)
 	}
 	if limit == nil {
 		return
 	}
 	a.loadInteger(limit.source)
-	a.IMUL3Q(U32(o.size), reg.RAX, reg.RAX)
+	a.IMUL3Q(U32(o.size()), reg.RAX, reg.RAX)
 	a.ADDQ(reg.RCX, reg.RAX)
 	a.LEAQ(Mem{Base: stack, Disp: a.scratch}, reg.RCX)
-	a.frame = max(a.frame, a.scratch+int(o.size+7)/8*8)
-	for _, r := range records {
+	a.frame = max(a.frame, a.scratch+int(o.size()+7)/8*8)
+	for _, r := range records[:a.width] {
 		a.CMPQ(r, reg.RAX)
 		a.CMOVQCC(reg.RCX, r)
 	}
@@ -231,10 +197,16 @@ func (a *assembler) newLabel() string {
 
 func (a *assembler) branch(in instruction) {
 	otherwise, end, before := a.newLabel(), a.newLabel(), a.addressed
-	a.jump(in.step.condition, false, otherwise)
+	if in.step.condition != nil {
+		a.jump(in.step.condition, false, otherwise)
+	} else {
+		a.VTESTPS(a.operand(in.args[0]), a.operand(in.args[0]))
+		a.JEQ(LabelRef(otherwise))
+	}
+	fetched := len(a.fetched)
 	a.block(in.arms[0])
 	after := a.addressed
-	a.addressed = before
+	a.addressed, a.fetched = before, a.fetched[:fetched]
 	if len(in.arms[1]) > 0 {
 		a.JMP(LabelRef(end))
 		a.Label(otherwise)

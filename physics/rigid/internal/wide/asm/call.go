@@ -20,11 +20,14 @@ type evaluator struct {
 	*program
 	path
 	*frame
+	width
 	ids       int
-	constants map[uint32]*node
+	constants map[uint64]*node
 	objects   map[origin]cell
-	unwritten map[cell]*node // assigned to records, and not yet scattered
+	unwritten map[cell]written // not yet scattered
 	guard     *guard
+	// running is the mask of the lanes that take the arm being evaluated, or nil for all.
+	running *node
 }
 
 // path is the state that each arm of a branch has a copy of.
@@ -71,7 +74,7 @@ func (p *program) evaluate(k kernel) (graph block, err error) {
 	}()
 	e := &evaluator{
 		program: p, path: path{cells: map[cell]scalar{}, computed: map[formula]*node{}}, frame: &frame{position: k.Pos()},
-		ids: 1, constants: map[uint32]*node{}, objects: map[origin]cell{}, unwritten: map[cell]*node{},
+		width: k.Width, ids: 1, constants: map[uint64]*node{}, objects: map[origin]cell{}, unwritten: map[cell]written{},
 	}
 	args := value{cell{object: &object{origin{storage: parameter}, 0}}}
 	if k.Step != "" {
@@ -83,6 +86,9 @@ func (p *program) evaluate(k kernel) (graph block, err error) {
 }
 
 func (e *evaluator) declared(f *types.Func) *function {
+	if f.Pkg() != nil && f.Pkg().Path() == "math" {
+		return &function{name: f.FullName(), signature: f.Signature()}
+	}
 	d, ok := e.functions[f]
 	if !ok || f.Signature().Variadic() || f.Signature().TypeParams() != nil {
 		e.fail("a kernel cannot call %s", f.FullName())
@@ -105,10 +111,13 @@ func (e *evaluator) call(x *ast.CallExpr) value {
 	}
 	f := as[*function](e, e.eval(x.Fun))
 	args := slices.Concat(f.receiver, e.evalAll(x.Args))
-	if f.pkg.Name == "wide" && f.signature.Recv() == nil {
+	if f.body == nil || f.pkg.Name == "wide" && f.signature.Recv() == nil {
 		if n := e.intrinsic(f.name, args); n != nil {
 			return value{number{node: n}}
 		}
+	}
+	if f.body == nil {
+		e.fail("a kernel cannot call %s", f.name)
 	}
 	return e.inline(f, args)
 }
@@ -149,7 +158,7 @@ func take(v *value, t types.Type) value {
 	return first
 }
 
-// intrinsic returns the instructions for one of package wide's functions that branch or leave float32, or nil.
+// intrinsic returns the instructions for one of package math's functions or of those in wide's intrinsic.go, or nil.
 func (e *evaluator) intrinsic(name string, args value) *node {
 	arg := func(i int) *node { return as[number](e, args[i:i+1]).node }
 	switch strings.ToLower(name) {
@@ -157,14 +166,16 @@ func (e *evaluator) intrinsic(name string, args value) *node {
 		return e.apply(opGreater, arg(0), arg(1))
 	case "lesser":
 		return e.apply(opLesser, arg(0), arg(1))
-	case "sqrt":
+	case "sqrt", "math.sqrt":
 		return e.apply(opSqrt, arg(0))
-	case "abs":
-		return e.apply(opAnd, arg(0), e.constantBits(signBit-1))
+	case "abs", "math.abs":
+		return e.apply(opAnd, arg(0), e.constantBits(e.signBit()-1))
+	case "math.copysign":
+		return e.apply(opOr, e.intrinsic("abs", args), e.apply(opAnd, arg(1), e.constantBits(e.signBit())))
 	case "ifabove":
-		return e.apply(opAnd, e.apply(opAbove, arg(0), arg(1)), arg(2))
+		return e.apply(opAnd, e.compare(above, arg(0), arg(1)).node, arg(2))
 	case "ifaboveelse":
-		return e.apply(opBlend, arg(3), arg(2), e.apply(opAbove, arg(0), arg(1)))
+		return e.apply(opBlend, arg(3), arg(2), e.compare(above, arg(0), arg(1)).node)
 	}
 	return nil
 }
@@ -176,8 +187,12 @@ func (e *evaluator) builtin(name string, args value) scalar {
 	if (name != "min" && name != "max") || len(args) != 2 {
 		e.fail("a kernel cannot use %s like this", name)
 	}
-	if _, ok := args[0].(number); ok {
-		e.fail("use greater and lesser: Go's max and min treat zero and NaN otherwise than the CPU")
+	if a, ok := args[0].(number); ok {
+		b := as[number](e, args[1:])
+		if name == "max" {
+			return number{node: e.negate(e.least(e.negate(a.node), e.negate(b.node)))}
+		}
+		return number{node: e.least(a.node, b.node)}
 	}
 	if _, ok := args[1].(uniform); ok {
 		args = value{args[1], args[0]}
@@ -195,18 +210,26 @@ func (e *evaluator) builtin(name string, args value) scalar {
 	return integer(limit(int64(as[integer](e, args[:1]))))
 }
 
+// least is Go's min. The CPU's gives its second argument for two zeros or a NaN, so it is taken both ways.
+func (e *evaluator) least(a, b *node) *node {
+	return e.apply(opOr, e.apply(opLesser, a, b), e.apply(opLesser, b, a))
+}
+
 func (e *evaluator) convert(v value, to types.Type) value {
 	if _, ok := to.Underlying().(*types.Basic); !ok {
 		return v
 	}
 	switch x := v[0].(type) {
 	case number:
-		if isFloat32(to) {
+		if e.isNumber(to) {
 			return value{number{node: x.node}}
 		}
+		if e.holds(to) {
+			return value{number{node: e.apply(opWiden, e.narrow(x.node))}}
+		}
 	case integer:
-		if isFloat32(to) {
-			return value{e.constant(float32(x))}
+		if e.isNumber(to) {
+			return value{e.constant(float64(x))}
 		}
 		if isBasic(to, types.IsInteger) {
 			return value{wrap(x, to)}

@@ -85,6 +85,8 @@ func (a *author) statements(count, depth int) {
 			a.WriteString("for range min(b.count, 3) {\n")
 			a.statements(a.IntN(6), 1)
 			a.WriteString("}\n")
+		case kind == 5 && depth > 0:
+			a.divergent(depth, func() { fmt.Fprintf(a, "%s = %s\n", a.writable(), a.expression()) }, a.operand)
 		case kind == 4:
 			side := a.pick("a", "b")
 			fmt.Fprintf(a, "if b.%s[l] < s.Movable {\nfor i := range %d {\ns.Bodies[b.%[1]s[l]].F[i+%[3]d] = v[i]\n}\n}\n", side, 1+a.IntN(5), a.IntN(7))
@@ -94,6 +96,52 @@ func (a *author) statements(count, depth int) {
 			fmt.Fprintf(a, "%s = %s\n", a.writable(), a.expression())
 		}
 	}
+}
+
+// divergent writes a branch that differs by lane, in a function that may return from within it.
+func (a *author) divergent(depth int, assign func(), operand func() string) {
+	test := func() string { return operand() + a.pick(" < ", " <= ", " == ", " != ", " > ", " >= ") + a.variable() }
+	arm := func() {
+		for range a.IntN(2) * a.IntN(12) {
+			if a.IntN(8) == 0 && depth > 1 {
+				a.divergent(depth-1, assign, operand)
+			}
+			assign()
+		}
+	}
+	fmt.Fprintf(a, "func() {\nif %s {\n", a.pick(test(), test()+" && "+test(), "!("+test()+") || "+test()))
+	arm()
+	a.WriteString(a.pick("", "return\n") + "} else {\n")
+	arm()
+	a.WriteString("}\n")
+	arm()
+	a.WriteString("}()\n")
+}
+
+// doubleKernel writes one for four lanes, on records of every type that those can have.
+func (a *author) doubleKernel(n int) {
+	writable := func() string {
+		return a.pick(a.variable(), a.variable(), fmt.Sprintf("r.F[%d]", a.IntN(5)), fmt.Sprintf("q.F[%d]", a.IntN(5)), "r.Last")
+	}
+	operand := func() string {
+		return a.pick(writable(), writable(), writable(), a.pick("float64(r.Small)", "float64(q.Count)", "float64(r.Kind)", "s.Scale", "float64(0)"))
+	}
+	assign := func() {
+		fmt.Fprintf(a, a.pick("r.Small = float32(%[2]s)", "r.On = %[1]s > %[2]s || !q.On && r.Kind != 1", "if r.On { %[1]s = %[2]s }", "on = !on && r.F != q.F",
+			"%s = %s - %s", "%s = min(%s, %s)", "%s = max(%s, -%s)", "%s = math.Copysign(%s, %s)", "%s = float64(%s / (1 + math.Sqrt(math.Abs(%s))))",
+			"%s = float64(float32(%s)) + %s", "if on { %[1]s = float64(%[2]s * 0.75) }", "on = %[1]s < %[2]s")+"%.0[3]s\n", writable(), operand(), operand())
+	}
+	a.variables = 5 + a.IntN(30)
+	fmt.Fprintf(a, "\n//wide:kernel Random%d\nfunc (b *Doubles) random%[1]d(s *Step, l int32) {\n", n)
+	fmt.Fprintf(a, "r, q, on := b.first[l], b.second[l], false\nvar v [%d]float64\n", a.variables)
+	for i := range a.variables {
+		fmt.Fprintf(a, "v[%d] = %s\n", i, operand())
+	}
+	for range 8 {
+		assign()
+		a.divergent(3, assign, operand)
+	}
+	a.WriteString("for _, x := range v {\nr.Last = float64(r.Last*0.75) + x\n}\nq.On = on\n}\n")
 }
 
 func (a *author) kernel(n int) {
@@ -113,22 +161,24 @@ func TestCompiledKernelsGiveGosBits(t *testing.T) {
 	}
 	const kernels = 16
 	a := author{Rand: rand.New(rand.NewPCG(1, 0))}
+	a.WriteString("import \"math\"\n")
 	for n := range kernels {
 		a.kernel(n)
+		a.doubleKernel(n)
 	}
 	dir := sampleModule(t, a.String())
 	require.NoError(t, generate(dir, []string{"wide"}))
 	out, err := exec.Command("go", "run", "-C", dir, ".").CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	assert.Equal(t, fmt.Sprint(kernels+1), string(out))
+	assert.Equal(t, fmt.Sprint(2*kernels+1), string(out))
 }
 
 func TestCodeOutsideTheSubsetIsRefusedWithItsPosition(t *testing.T) {
 	cases := [][2]string{
-		{"if r.Last > 0 { r.Last = 0 }", "lanes cannot branch apart"},
+		{"if r.Last > 0 { if s.On { r.Last = 0 } }", "cannot branch on what they share"},
+		{"i := 0; if r.Last > 0 { i = 1 }; r.Last = r.F[i]", "depends on an earlier branch"},
 		{"x := r.F[0] * r.F[1]; r.Last += x", "write float32(a*b)"},
-		{"r.Last = max(r.Last, 0)", "use greater and lesser"},
-		{"r.Last = float32(float64(r.Last))", "cannot convert a float32 to float64"},
+		{"r.Last = float32(float64(r.Last))", "cannot convert a number to float64"},
 		{"r.Last = float32(r.Name)", "only the float32s of a lane's record"},
 		{"r.Last = r.F[b.count]", "expected a constant integer"},
 		{"for range b.count { r.Last++ }", "needs a constant bound"},

@@ -135,6 +135,9 @@ func (e *evaluator) branch(c *condition, then, otherwise func()) {
 		otherwise()
 		return
 	}
+	if e.running != nil {
+		e.fail("where lanes have branched apart, a kernel cannot branch on what they share")
+	}
 	e.scatter()
 	n, before := e.emit(formula{op: opBranch}), e.path
 	n.condition = c
@@ -159,10 +162,19 @@ func (e *evaluator) merge(branch *node, after [2]map[cell]scalar) {
 	}
 	slices.SortFunc(changed, compareCells)
 	merges := map[formula]*node{}
+	merged := func(a, b *node) *node {
+		f := formula{op: opMerge, args: [3]*node{a, b}}
+		if merges[f] == nil {
+			merges[f] = e.newNode(f)
+			branch.merges = append(branch.merges, merges[f])
+		}
+		return merges[f]
+	}
 	for _, c := range changed {
 		a, b := after[0][c], after[1][c]
 		x, isNumber := a.(number)
 		y, alsoNumber := b.(number)
+		_, isMask := a.(mask)
 		switch {
 		case c.storage != local:
 			delete(e.cells, c)
@@ -171,12 +183,9 @@ func (e *evaluator) merge(branch *node, after [2]map[cell]scalar) {
 		case a == null{}:
 			e.cells[c] = b
 		case isNumber && alsoNumber:
-			f := formula{op: opMerge, args: [3]*node{x.node, y.node}}
-			if merges[f] == nil {
-				merges[f] = e.newNode(f)
-				branch.merges = append(branch.merges, merges[f])
-			}
-			e.cells[c] = number{merges[f], x.fusable || y.fusable}
+			e.cells[c] = number{merged(x.node, y.node), x.fusable || y.fusable}
+		case isMask && isTruth(b):
+			e.cells[c] = mask{merged(e.maskOf(a).node, e.maskOf(b).node)}
 		default:
 			e.cells[c] = conflict{}
 		}

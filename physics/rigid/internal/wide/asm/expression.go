@@ -69,8 +69,8 @@ func (e *evaluator) evalHere(x ast.Expr) value {
 
 func (e *evaluator) literal(t types.TypeAndValue) scalar {
 	switch {
-	case isFloat32(t.Type):
-		x, _ := constant.Float32Val(t.Value)
+	case e.holds(t.Type):
+		x, _ := constant.Float64Val(t.Value) // the type checker has rounded it to its type
 		return e.constant(x)
 	case isBasic(t.Type, types.IsBoolean):
 		return truth(constant.BoolVal(t.Value))

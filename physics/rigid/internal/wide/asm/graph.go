@@ -6,11 +6,21 @@ import (
 )
 
 const (
-	lanes     = 8
 	floatSize = 4
 	quadSize  = 4 * floatSize
-	rowSize   = lanes * floatSize
+	lineSize  = 64
+	rowSize   = 2 * quadSize
 )
+
+// width is how many lanes a kernel has. Its numbers are float32s or float64s, whichever fill a row.
+type width int
+
+const single, double width = 8, 4
+
+func (w width) numberSize() int64 { return rowSize / int64(w) }
+
+// The predicates of opCompare. Only unequal holds for a NaN.
+const above, atLeast, equal, unequal = 0x1e, 0x1d, 0x00, 0x04
 
 type operation int
 
@@ -22,34 +32,41 @@ const (
 	opGreater
 	opLesser
 	opSqrt
-	opAbove // all bits set where the first argument is above the second
+	opCompare // all bits set where the predicate in bits holds
 	opAnd
+	opOr
 	opXor
 	opBlend   // the second argument where the third has its bits set, and elsewhere the first
 	opShuffle // in each half, two numbers of each argument, picked by bits
+	opUnpack  // in each half, the float64 of each argument that bits picks
+	opNarrow  // four float64s as float32s, in the lower half
+	opWiden   // the reverse
+	opUpper   // the upper half, in the lower
 
 	opConstant  // bits, in every lane
 	opBroadcast // the shared number at a cell
 	opLoadRow   // the row at a cell
-	opLoadPair  // the quads at a cell of the records of lane and of lane+4
+	opLoadPair  // the quads at a cell of the records of lane and of that half a row on
+	opLoadSmall // as float64s, the small numbers at a cell of the records, whose types.BasicKind is in bits
 	opMerge     // its first argument if its branch was taken, and otherwise its second
 
 	// These have an effect and no value.
 	opStoreRow
 	opStorePair
 	opStoreNumber // each lane's number to a cell of its record
+	opStoreHalf   // the same for the lanes in a lower half, from lane on, as the types.BasicKind in bits
 	opBranch
 )
 
 func (op operation) commutes() bool {
-	return op == opAdd || op == opMultiply || op == opAnd || op == opXor
+	return op == opAdd || op == opMultiply || op == opAnd || op == opOr || op == opXor
 }
 
-// formula is an operation on eight lanes. Equal formulas of arithmetic give equal values.
+// formula is an operation on all lanes. Equal formulas of arithmetic give equal values.
 type formula struct {
 	op   operation
 	args [3]*node
-	bits uint32
+	bits uint64
 	at   cell
 	lane int
 	// limit, if set, keeps a store from the records at that index and beyond.
@@ -61,7 +78,8 @@ type node struct {
 	formula
 	id int
 
-	// A branch runs its first arm if the condition holds, and otherwise its second.
+	// A branch runs its first arm if the condition holds, and otherwise its second. With a mask for its argument
+	// it has no condition, and runs the first if any lane is set.
 	condition *condition
 	arms      [2]block
 	merges    []*node
@@ -105,15 +123,24 @@ func (e *evaluator) apply(op operation, args ...*node) *node {
 	return e.compute(f)
 }
 
-func (e *evaluator) constantBits(bits uint32) *node {
+// constantBits returns a row of numbers with some bits. In single precision, those are the lowest 32.
+func (e *evaluator) constantBits(bits uint64) *node {
+	if e.width == single {
+		bits = uint64(uint32(bits)) * (1<<32 + 1)
+	}
 	if e.constants[bits] == nil {
 		e.constants[bits] = e.newNode(formula{op: opConstant, bits: bits})
 	}
 	return e.constants[bits]
 }
 
-func (e *evaluator) constant(x float32) number {
-	return number{node: e.constantBits(math.Float32bits(x))}
+func (e *evaluator) signBit() uint64 { return 1 << (8*e.numberSize() - 1) }
+
+func (e *evaluator) constant(x float64) number {
+	if e.width == single {
+		return number{node: e.constantBits(uint64(math.Float32bits(float32(x))))}
+	}
+	return number{node: e.constantBits(math.Float64bits(x))}
 }
 
 // removeDead drops the steps on which no store depends.

@@ -10,6 +10,10 @@ type transfer struct{ from, to location }
 
 // branch allocates both arms from the same placement, and ends each with the moves that bring them to a common one.
 func (a *allocator) branch(n *node) {
+	var test []location
+	if lanes := n.args[0]; lanes != nil {
+		test = []location{a.fetch(lanes, nil)}
+	}
 	before, ends := a.placement, a.ends[n]
 	var arms [2]placement
 	for i, arm := range n.arms {
@@ -46,7 +50,7 @@ func (a *allocator) branch(n *node) {
 	for i := range arms {
 		a.transfer(&arms[i], transfers[i])
 	}
-	a.code = append(a.code, instruction{step: n, arms: [2][]instruction{arms[0].code, arms[1].code}})
+	a.code = append(a.code, instruction{step: n, args: test, arms: [2][]instruction{arms[0].code, arms[1].code}})
 }
 
 // join chooses where v is after a branch, given which value it is in each arm. It favours the first arm.

@@ -1,13 +1,13 @@
-// Command asm compiles kernels, which are written in Go for one lane, to AVX2 for eight. Its arguments are the
+// Command asm compiles kernels, which are written in Go for one lane, to AVX2 for eight or four. Its arguments are the
 // directories of the packages that hold them. Package wide's comment says what a kernel may contain.
 //
 // It works in three stages:
 //
 //   - The evaluator runs the Go code on symbols in place of numbers (statement.go, expression.go, call.go). Calls, loops,
-//     structs and pointers all disappear (memory.go, record.go). What is left is a graph of operations on eight
-//     numbers at once (graph.go), with branches on what all lanes share (condition.go).
+//     structs and pointers all disappear (memory.go, record.go). What is left is a graph of operations on all
+//     lanes at once (graph.go), with branches on what they share (condition.go) and blends where they differ (mask.go).
 //   - The allocator keeps the values that are needed soonest in registers (allocate.go, join.go).
-//   - avx2.go chooses the instructions.
+//   - avx2.go and instruction.go choose the instructions.
 package main
 
 import (

@@ -3,6 +3,7 @@ package main
 import (
 	"go/types"
 	"math"
+	"slices"
 )
 
 type storage int
@@ -22,8 +23,10 @@ const (
 type origin struct {
 	storage    storage
 	from, base cell
-	size       int64 // of a record
+	record     types.Type
 }
+
+func (o *origin) size() int64 { return sizes.Sizeof(o.record) }
 
 // object is a piece of memory, as one lane sees it. The ids of the parameters are their positions.
 type object struct {
@@ -78,7 +81,7 @@ func (e *evaluator) newVariable(t types.Type, v value) place {
 
 func (e *evaluator) zero(t types.Type) scalar {
 	switch {
-	case isFloat32(t):
+	case e.holds(t):
 		return e.constant(0)
 	case isBasic(t, types.IsInteger):
 		return integer(0)
@@ -110,13 +113,9 @@ func (e *evaluator) read(c cell, t types.Type) scalar {
 	case indexes:
 		return laneIndex{c.from}
 	case pointers:
-		return e.objectAt(origin{storage: pointed, from: c.from, size: sizes.Sizeof(t.Underlying().(*types.Pointer).Elem())})
+		return e.objectAt(origin{storage: pointed, from: c.from, record: t.Underlying().(*types.Pointer).Elem()})
 	case pointed, indexed:
-		if !isFloat32(t) {
-			e.fail("only the float32s of a lane's record can be read, and this is a %s", t)
-		}
-		e.gather(c)
-		return e.cells[c]
+		return e.readRecord(c, t)
 	case local:
 	}
 	return conflict{}
@@ -131,7 +130,7 @@ func (e *evaluator) readShared(c cell, t types.Type) scalar {
 		return slice{first: e.objectAt(origin{storage: shared, from: c})}
 	}
 	switch {
-	case isFloat32(t):
+	case e.isNumber(t):
 		return number{node: e.emit(formula{op: opBroadcast, at: c})}
 	case isBasic(t, types.IsBoolean):
 		return whole.equals(0).negated()
@@ -149,17 +148,18 @@ func (e *evaluator) store(p place, v value) {
 			e.fail("under a test of a lane's index, only the record at that index can be written")
 		}
 	}
+	v = slices.Clone(v)
 	for i, leaf := range leavesOf(p.typ, 0) {
 		c := p.plus(leaf.offset)
 		switch c.storage {
 		case local:
 		case rows:
-			e.emit(formula{op: opStoreRow, at: c, args: [3]*node{as[number](e, v[i:i+1]).node}})
+			e.emit(formula{op: opStoreRow, at: c, args: [3]*node{e.storedAt(place{c, leaf.typ}, &v[i])}})
 		case pointed, indexed:
 			if c.storage == indexed && e.guard == nil {
 				e.fail("a record that is found by index must be written under `if index < limit`, since lanes share the others")
 			}
-			e.unwritten[c] = as[number](e, v[i:i+1]).node
+			e.unwritten[c] = written{e.storedAt(place{c, leaf.typ}, &v[i]), kindOf(leaf.typ)}
 		case parameter, shared, indexes, pointers:
 			e.fail("a kernel can write only to its lane's constraint and records")
 		}
@@ -167,20 +167,35 @@ func (e *evaluator) store(p place, v value) {
 	}
 }
 
+// storedAt returns the row that real memory is given for a scalar. Lanes that are not running keep what they had, and so it
+// may change the scalar.
+func (e *evaluator) storedAt(p place, s *scalar) *node {
+	if e.running != nil {
+		*s = e.blend(e.load(p)[0], *s, e.running)
+	}
+	if e.width == double && isBasic(p.typ, types.IsBoolean) {
+		return e.maskOf(*s).node
+	}
+	if !e.holds(p.typ) {
+		e.fail("a kernel cannot write a %s", p.typ)
+	}
+	return as[number](e, value{*s}).node
+}
+
 // element returns one element of the array at first.
 func (e *evaluator) element(first cell, length int64, t types.Type, index value) place {
 	isShared := first.storage == parameter || first.storage == shared
 	switch i := index[0].(type) {
 	case laneNumber:
-		if first.storage != parameter || length != lanes {
-			e.fail("the lane's number can index only an array of %d in the bundle", lanes)
+		if first.storage != parameter || length != int64(e.width) {
+			e.fail("the lane's number can index only an array of %d in the bundle", e.width)
 		}
 		return place{e.objectAt(origin{storage: e.laneStorage(t), from: first}), t}
 	case laneIndex:
 		if !isShared {
 			e.fail("an integer that differs by lane can index only what all lanes share")
 		}
-		return place{e.objectAt(origin{indexed, i.array, first, sizes.Sizeof(t)}), t}
+		return place{e.objectAt(origin{indexed, i.array, first, t}), t}
 	}
 	i := int64(as[integer](e, index))
 	if i < 0 || i >= length {
@@ -198,8 +213,8 @@ func (e *evaluator) laneStorage(t types.Type) storage {
 		return indexes
 	}
 	for _, leaf := range leavesOf(t, 0) {
-		if !isFloat32(leaf.typ) {
-			e.fail("a lane may have an int32, a pointer, or nothing but float32s, and this holds a %s", leaf.typ)
+		if !e.isNumber(leaf.typ) {
+			e.fail("a lane may have an int32, a pointer, or nothing but numbers, and this holds a %s", leaf.typ)
 		}
 	}
 	return rows

@@ -7,8 +7,6 @@ import (
 	"go/types"
 )
 
-const signBit = 1 << 31
-
 func (e *evaluator) unary(x *ast.UnaryExpr) scalar {
 	if x.Op == token.AND {
 		return e.place(x.X).cell
@@ -17,33 +15,44 @@ func (e *evaluator) unary(x *ast.UnaryExpr) scalar {
 	i, isInteger := v[0].(integer)
 	switch {
 	case x.Op == token.NOT:
-		return as[*condition](e, v).negated()
+		return e.not(v[0])
 	case x.Op == token.ADD:
 		return v[0]
 	case x.Op == token.SUB && isInteger:
 		return wrap(-i, e.info.TypeOf(x))
 	case x.Op == token.SUB:
 		n := as[number](e, v)
-		return number{e.apply(opXor, n.node, e.constantBits(signBit)), n.fusable}
+		return number{e.negate(n.node), n.fusable}
 	}
 	e.fail("a kernel cannot use %s", x.Op)
 	return nil
 }
 
+func (e *evaluator) negate(n *node) *node { return e.apply(opXor, n, e.constantBits(e.signBit())) }
+
 // logical evaluates the right side of && or || only where Go would.
-func (e *evaluator) logical(x *ast.BinaryExpr) *condition {
-	left, right := as[*condition](e, e.eval(x.X)), truth(x.Op == token.LOR)
-	evalRight := func() { right = as[*condition](e, e.eval(x.Y)) }
-	if x.Op == token.LAND {
-		e.branch(left, evalRight, nothing)
-		return both(left, right)
+func (e *evaluator) logical(x *ast.BinaryExpr) scalar {
+	left, right := e.eval(x.X)[0], scalar(truth(x.Op == token.LOR))
+	undecided := left
+	if x.Op == token.LOR {
+		undecided = e.not(left)
 	}
-	e.branch(left, nothing, evalRight)
-	return either(left, right)
+	if lanes, differs := undecided.(mask); differs {
+		result := e.newVariable(types.Typ[types.Bool], value{left})
+		e.inLanes(lanes, func() { e.store(result, e.eval(x.Y)) })
+		return e.load(result)[0]
+	}
+	c := as[*condition](e, value{undecided})
+	e.branch(c, func() { right = e.eval(x.Y)[0] }, nothing)
+	if _, differs := right.(mask); differs && e.simplify(c) == always {
+		return right
+	}
+	return e.combine(x.Op, left, right)
 }
 
 var (
 	arithmetic = map[token.Token]operation{token.ADD: opAdd, token.SUB: opSubtract, token.MUL: opMultiply, token.QUO: opDivide}
+	predicates = map[token.Token]uint64{token.GTR: above, token.GEQ: atLeast, token.EQL: equal, token.NEQ: unequal}
 	// mirrored gives the operator that does the same with its sides swapped.
 	mirrored = map[token.Token]token.Token{
 		token.LSS: token.GTR, token.GTR: token.LSS, token.LEQ: token.GEQ, token.GEQ: token.LEQ,
@@ -53,12 +62,18 @@ var (
 
 // binary applies an operator. t is the type of its result, which a comparison does not need.
 func (e *evaluator) binary(op token.Token, a, b value, t types.Type) value {
-	if len(a) != 1 {
-		e.fail("a kernel cannot compare structs or arrays")
+	if op == token.NEQ && len(a) > 1 {
+		return value{e.not(e.binary(token.EQL, a, b, t)[0])}
+	}
+	if len(a) > 1 {
+		return value{e.combine(token.LAND, e.binary(op, a[:1], b[:1], t)[0], e.binary(op, a[1:], b[1:], t)[0])}
 	}
 	switch x := a[0].(type) {
 	case number:
-		return value{e.onNumbers(op, x, as[number](e, b))}
+		if k, ok := b[0].(integer); ok {
+			b = value{e.constant(float64(k))}
+		}
+		return value{e.onNumbers(op, x, as[number](e, b), t)}
 	case integer:
 		if u, ok := b[0].(uniform); ok && mirrored[op] != token.ILLEGAL {
 			return value{e.onUniform(mirrored[op], u, int64(x))}
@@ -75,13 +90,19 @@ func (e *evaluator) binary(op token.Token, a, b value, t types.Type) value {
 	return nil
 }
 
-func (e *evaluator) onNumbers(operator token.Token, a, b number) number {
+func (e *evaluator) onNumbers(operator token.Token, a, b number, t types.Type) scalar {
+	if operator == token.LSS || operator == token.LEQ {
+		operator, a, b = mirrored[operator], b, a
+	}
+	if predicate, ok := predicates[operator]; ok {
+		return e.compare(predicate, a.node, b.node)
+	}
 	op, ok := arithmetic[operator]
-	if !ok {
-		e.fail("lanes cannot branch apart: in place of %s, use ifAbove, ifAboveElse, greater or lesser", operator)
+	if !ok || !e.isNumber(t) {
+		e.fail("a kernel of %d lanes cannot use %s on a %s", e.width, operator, t)
 	}
 	if (op == opAdd || op == opSubtract) && (a.fusable || b.fusable) {
-		e.fail("a product is added unconverted, so some CPUs would fuse the two: write float32(a*b)")
+		e.fail("a product is added unconverted, so some CPUs would fuse the two: write %s(a*b)", t)
 	}
 	// Go may turn a division by a constant into a product.
 	return number{e.apply(op, a.node, b.node), op == opMultiply || op == opDivide && b.op == opConstant}

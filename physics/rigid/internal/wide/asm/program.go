@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -42,6 +43,11 @@ type kernel struct {
 	Lane, Method, Symbol string // its name, that of the generated method, and that of the assembly
 	Bundle, Step         string // the types of its receiver and its parameter; Step may be empty
 	StepImport           string // the package of Step, if it is another
+	Width                width
+	// Padded names the arrays of pointers whose unused lanes the generated method fills.
+	Padded []string
+	// size is that of the bundle, and head that of the part before its rows, or 0 if it has none.
+	size, head int64
 }
 
 func load(dir string, directories []string) (*program, error) {
@@ -133,6 +139,7 @@ func newKernel(d declaration, signature *types.Signature, method string) (kernel
 		return k, errForm
 	}
 	k.Bundle, k.Symbol = bundle.Name(), strings.ToLower(bundle.Name()[:1])+bundle.Name()[1:]+strings.ToUpper(method[:1])+method[1:]+"AVX2"
+	k.readLanes(bundle)
 	if params.Len() == 2 {
 		step := pointee(params.At(0).Type())
 		if step == nil {
@@ -144,6 +151,29 @@ func newKernel(d declaration, signature *types.Signature, method string) (kernel
 		}
 	}
 	return k, nil
+}
+
+// readLanes finds the layout of the kernel's bundle. Its width is double if it begins with an array of that length.
+func (k *kernel) readLanes(bundle *types.TypeName) {
+	k.Width, k.size = single, sizes.Sizeof(bundle.Type())
+	fields, _ := bundle.Type().Underlying().(*types.Struct)
+	for i := 0; fields != nil && i < fields.NumFields(); i++ {
+		array, ok := fields.Field(i).Type().Underlying().(*types.Array)
+		if !ok {
+			continue
+		}
+		if i == 0 && array.Len() == int64(double) {
+			k.Width = double
+		}
+		switch array.Elem().Underlying().(type) {
+		case *types.Pointer:
+			if k.Width == double {
+				k.Padded = append(k.Padded, fields.Field(i).Name())
+			}
+		case *types.Struct:
+			k.head = cmp.Or(k.head, offsetOf(fields, i))
+		}
+	}
 }
 
 // pointee returns the named type that t points at, or nil.

@@ -96,7 +96,7 @@ func (e *evaluator) ifStatement(s *ast.IfStmt, next func()) {
 		next()
 		return
 	}
-	e.branch(as[*condition](e, test), func() { e.statement(s.Body, next) }, func() { e.statement(s.Else, next) })
+	e.choose(test[0], func() { e.statement(s.Body, next) }, func() { e.statement(s.Else, next) })
 }
 
 func (e *evaluator) switchStatement(s *ast.SwitchStmt, next func()) {
@@ -111,7 +111,7 @@ func (e *evaluator) switchStatement(s *ast.SwitchStmt, next func()) {
 			e.run(otherwise, next)
 			return
 		}
-		clause, matches := clauses[0].(*ast.CaseClause), never
+		clause, matches := clauses[0].(*ast.CaseClause), scalar(never)
 		if clause.List == nil {
 			otherwise = clause.Body
 		}
@@ -120,9 +120,9 @@ func (e *evaluator) switchStatement(s *ast.SwitchStmt, next func()) {
 			if tag != nil {
 				test = e.binary(token.EQL, tag, test, nil)
 			}
-			matches = either(matches, as[*condition](e, test))
+			matches = e.combine(token.LOR, matches, test[0])
 		}
-		e.branch(matches, func() { e.run(clause.Body, next) }, func() { try(clauses[1:], otherwise) })
+		e.choose(matches, func() { e.run(clause.Body, next) }, func() { try(clauses[1:], otherwise) })
 	}
 	try(s.Body.List, nil)
 }

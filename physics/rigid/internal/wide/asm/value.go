@@ -13,12 +13,15 @@ type value []scalar
 // scalar is what the evaluator knows of a number, pointer or the like. Its description is for messages.
 type scalar interface{ description() string }
 
-// number is a float32 in each lane.
+// number is one in each lane. In double precision it may also stand for a float32 or a small integer, which it holds exactly.
 type number struct {
 	*node
 	// fusable marks a product that has not been converted, which Go may fuse with a sum on some CPUs.
 	fusable bool
 }
+
+// mask is a bool in each lane, with all its bits set or none.
+type mask struct{ *node }
 
 // integer is known when compiling, such as the counter of an unrolled loop.
 type integer int64
@@ -54,22 +57,23 @@ type function struct {
 // null is a nil pointer, slice or function.
 type null struct{}
 
-// conflict is in a variable, other than a float32, to which the arms of a branch gave different values.
+// conflict is in a variable, other than a number, to which the arms of a branch gave different values.
 type conflict struct{}
 
-func (number) description() string     { return "a float32" }
+func (number) description() string     { return "a number" }
+func (mask) description() string       { return "a condition that differs by lane" }
 func (integer) description() string    { return "a constant integer" }
 func (uniform) description() string    { return "an integer of the whole bundle" }
 func (*condition) description() string { return "a condition on the whole bundle" }
 func (laneNumber) description() string { return "the lane's number" }
 func (laneIndex) description() string  { return "an integer that differs by lane" }
-func (indexBelow) description() string { return "a condition that differs by lane" }
+func (indexBelow) description() string { return "a test of a lane's index" }
 func (cell) description() string       { return "a pointer" }
 func (slice) description() string      { return "a slice" }
 func (*function) description() string  { return "a function" }
 func (null) description() string       { return "nil" }
 func (conflict) description() string {
-	return "a value that depends on an earlier branch, as only a float32 may"
+	return "a value that depends on an earlier branch, as only a number may"
 }
 
 // as returns a value's only scalar, which must be a T.
@@ -117,7 +121,20 @@ func offsetOf(s *types.Struct, field int) int64 {
 	return sizes.Offsetsof(fields)[field]
 }
 
-func isFloat32(t types.Type) bool { return t.Underlying() == types.Typ[types.Float32] }
+func kindOf(t types.Type) types.BasicKind {
+	if basic, ok := t.Underlying().(*types.Basic); ok {
+		return basic.Kind()
+	}
+	return types.Invalid
+}
+
+// isNumber reports whether t is the type in which a kernel of this width does arithmetic.
+func (w width) isNumber(t types.Type) bool {
+	return isBasic(t, types.IsFloat) && sizes.Sizeof(t) == w.numberSize()
+}
+
+// holds reports whether its numbers can stand for the floats of type t.
+func (w width) holds(t types.Type) bool { return w.isNumber(t) || kindOf(t) == types.Float32 }
 
 func isBasic(t types.Type, info types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)

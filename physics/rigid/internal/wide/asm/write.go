@@ -32,6 +32,13 @@ import (
 func (b *{{.Bundle}}) {{.Method}}({{with .Step}}s *{{.}}{{end}}) {
 {{- if $.AVX2}}
 	if kernel.AVX2 {
+	{{- if .Padded}}
+		for l := b.lanes; l < {{.Width}}; l++ {
+		{{- range .Padded}}
+			b.{{.}}[l] = b.{{.}}[0]
+		{{- end}}
+		}
+	{{- end}}
 		{{.Symbol}}(b{{if .Step}}, s{{end}})
 		return
 	}

@@ -10,22 +10,24 @@ import (
 	"github.com/terrane/terrane/wide"
 )
 
-func main() {
-	compared := 0
-	for method := range reflect.TypeFor[*wide.Bundle]().Methods() {
-		run, ok := method.Func.Interface().(func(*wide.Bundle, *wide.Step))
+func main() { print(compare(wide.Run) + compare(wide.RunDoubles)) }
+
+// compare returns how many kernels a bundle has.
+func compare[Bundle any, Bits comparable](run func(uint64, func(*Bundle, *wide.Step)) []Bits) (compared int) {
+	for method := range reflect.TypeFor[*Bundle]().Methods() {
+		pass, ok := method.Func.Interface().(func(*Bundle, *wide.Step))
 		if !ok {
 			continue
 		}
 		for seed := range uint64(200) {
 			kernel.AVX2 = false
-			want := wide.Run(seed, run)
+			want := run(seed, pass)
 			kernel.AVX2 = true
-			if !slices.Equal(want, wide.Run(seed, run)) {
-				log.Fatalf("%s differs with seed %d", method.Name, seed)
+			if !slices.Equal(want, run(seed, pass)) {
+				log.Fatalf("%s of %T differs with seed %d", method.Name, new(Bundle), seed)
 			}
 		}
 		compared++
 	}
-	print(compared)
+	return compared
 }

@@ -22,6 +22,7 @@ type Step struct {
 	Movable  int32
 	Settings *Settings
 	On       bool
+	Scale    float64
 }
 
 type Bundle struct {
@@ -139,4 +140,42 @@ func (b *Bundle) language(s *Step, l int32) {
 	if s.On && b.count != 2 {
 		*last = ifAboveElse(total, 3, r.F[0], r.F[9]) + r.Last
 	}
+}
+
+// Mixed is a record of a kernel with four lanes.
+type Mixed struct {
+	F     [5]float64
+	Small float32
+	Count int32
+	Kind  uint8
+	On    bool
+	Last  float64
+}
+
+type Doubles struct {
+	first, second [4]*Mixed
+	lanes         int32
+}
+
+// RunDoubles is Run for those.
+func RunDoubles(seed uint64, kernel func(*Doubles, *Step)) (bits []uint64) {
+	r := rand.New(rand.NewPCG(seed, 0))
+	b, s := &Doubles{lanes: 1 + r.Int32N(4)}, &Step{Scale: r.NormFloat64()}
+	records := make([]Mixed, 8)
+	for i := range records {
+		records[i] = Mixed{Small: float32(r.NormFloat64()), Count: r.Int32N(5) - 2, Kind: uint8(r.IntN(3) * r.IntN(100)), On: r.IntN(2) == 0}
+		for k := range records[i].F {
+			records[i].F[k] = r.NormFloat64()
+		}
+	}
+	for l := range b.lanes {
+		b.first[l], b.second[l] = &records[l], &records[4+l]
+	}
+	kernel(b, s)
+	for _, m := range records {
+		for _, x := range append(m.F[:], m.Last, float64(m.Small), float64(m.Count), float64(m.Kind), map[bool]float64{true: 1}[m.On]) {
+			bits = append(bits, math.Float64bits(x))
+		}
+	}
+	return bits
 }

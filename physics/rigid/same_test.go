@@ -64,6 +64,32 @@ func TestResultsDependOnNeitherAHelperNorKernelNorArrivalOrder(t *testing.T) {
 	assert.Equal(t, want, tumble(t, 3, 0, 1, 2, 3), "portable")
 }
 
+func TestAMechanismMovesAlikeAloneAndAmongMany(t *testing.T) {
+	const links = 3
+	// With 120, the joints are shared out among groups.
+	swing := func(chains, workers int) []physics.Motion {
+		s := newStage(t, landblock.Grid{}, rigid.Config{Workers: workers})
+		s.put(0, 0, hills)
+		var last []physics.Body
+		for k := 120 - chains; k < 120; k++ {
+			last = last[:0]
+			var above physics.Body
+			for n := range links {
+				at := v(20+float64(n), 50, 20+float64(k))
+				link := s.drop(shape.Sphere(0.25), at.Add(v(0.5, 0, 0)))
+				s.join(rigid.JointDef{Kind: rigid.Spherical, A: link, B: above, Anchor: at})
+				above, last = link, append(last, link)
+			}
+		}
+		s.run(30)
+		return s.motions(last)
+	}
+	want := swing(1, 1)
+	assert.Less(t, want[links-1].Position.Y, 49.5)
+	assert.Equal(t, want, swing(120, 1))
+	assert.Equal(t, want, swing(120, 3))
+}
+
 func TestACommitThatChangesNothingNearABodyLeavesItsBitsAlone(t *testing.T) {
 	run := func(edit bool) []physics.Motion {
 		s := flat(t)

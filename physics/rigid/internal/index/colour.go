@@ -32,28 +32,28 @@ func (t Taken) Alone(body int32) int {
 
 // Colouring is the order in which a step solves one sort of constraint.
 type Colouring struct {
-	// Order is the constraints by level, then colour, then class. Each of Lanes is the part of it in one bundle, and
+	// Order is the constraints by section, then colour, then class. Each of Lanes is the part of it in one bundle, and
 	// each of Stages is the bundles of one colour. Each constraint that overflows is a stage of its own.
 	Order         []int32
 	Lanes, Stages []Span
 
-	levels  []Span // of Stages
-	classes int
-	keys    []uint16
-	next    []int32 // by key: first how many have it, and then where the next of them goes
+	sections []Span // of Stages
+	classes  int
+	keys     []int32
+	next     []int32 // by key: first how many have it, and then where the next of them goes
 }
 
-// Begin makes room for some constraints, each of which is at one of a few levels and has one of a few classes.
-func (c *Colouring) Begin(count, levels, classes int) {
-	c.levels, c.classes, c.keys, c.Order = Resize(c.levels, levels), classes, Resize(c.keys, count), Resize(c.Order, count)
-	c.next = Resize(c.next, levels*(colours+1)*classes)
+// Begin makes room for some constraints, each of which is in one of a few sections and has one of a few classes.
+func (c *Colouring) Begin(count, sections, classes int) {
+	c.sections, c.classes, c.keys, c.Order = Resize(c.sections, sections), classes, Resize(c.keys, count), Resize(c.Order, count)
+	c.next = Resize(c.next, sections*(colours+1)*classes)
 	clear(c.next)
 }
 
-// Set notes the level, the colour and the class of the constraint at a place in the list.
-func (c *Colouring) Set(k int, level uint8, colour, class int) {
-	key := (int(level)*(colours+1)+colour)*c.classes + class
-	c.keys[k] = uint16(key)
+// Set notes the section, the colour and the class of the constraint at a place in the list.
+func (c *Colouring) Set(k int, section, colour, class int) {
+	key := (section*(colours+1)+colour)*c.classes + class
+	c.keys[k] = int32(key)
 	c.next[key]++
 }
 
@@ -61,8 +61,8 @@ func (c *Colouring) Set(k int, level uint8, colour, class int) {
 func (c *Colouring) Sort(list []int32, width int32, mixed bool) {
 	c.Lanes, c.Stages = c.Lanes[:0], c.Stages[:0]
 	counts, end := c.next, int32(0)
-	for level := range c.levels {
-		c.levels[level].First = int32(len(c.Stages))
+	for section := range c.sections {
+		c.sections[section].First = int32(len(c.Stages))
 		for colour := range colours + 1 {
 			first, bundles := end, int32(len(c.Lanes))
 			for class, count := range counts[:c.classes] {
@@ -79,7 +79,7 @@ func (c *Colouring) Sort(list []int32, width int32, mixed bool) {
 			}
 			counts = counts[c.classes:]
 		}
-		c.levels[level].End = int32(len(c.Stages))
+		c.sections[section].End = int32(len(c.Stages))
 	}
 	for k, item := range list {
 		c.Order[c.next[c.keys[k]]] = item
@@ -95,12 +95,12 @@ func (c *Colouring) bundle(first, end, width int32) int32 {
 	return end
 }
 
-// Level returns the stages of a level, and the span of their bundles.
-func (c *Colouring) Level(level uint8) (stages []Span, bundles Span) {
-	if int(level) >= len(c.levels) || c.levels[level].First == c.levels[level].End {
+// Sections returns the stages of the sections from first up to end, and the span of their bundles.
+func (c *Colouring) Sections(first, end int) (stages []Span, bundles Span) {
+	if end > len(c.sections) || c.sections[first].First == c.sections[end-1].End {
 		return nil, Span{}
 	}
-	stages = c.Stages[c.levels[level].First:c.levels[level].End]
+	stages = c.Stages[c.sections[first].First:c.sections[end-1].End]
 	return stages, Span{stages[0].First, stages[len(stages)-1].End}
 }
 

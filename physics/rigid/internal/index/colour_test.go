@@ -18,15 +18,15 @@ func TestAStageHasNoBodyTwiceAndABundleOneClassUnlessTheyMix(t *testing.T) {
 		for k := range int32(count) {
 			a, b := k%levels*bodies+r.Int32N(bodies), k%levels*bodies+r.Int32N(bodies)
 			if list, ends = append(list, k), append(ends, [2]int32{a, b}); a == b {
-				c.Set(int(k), uint8(k%levels), taken.Alone(a), int(k%classes))
+				c.Set(int(k), int(k%levels), taken.Alone(a), int(k%classes))
 			} else {
-				c.Set(int(k), uint8(k%levels), taken.Between(a, b), int(k%classes))
+				c.Set(int(k), int(k%levels), taken.Between(a, b), int(k%classes))
 			}
 		}
 		c.Sort(list, width, mixed)
 		var solved []int32
-		for level := range uint8(levels) {
-			stages, bundles := c.Level(level)
+		for level := range levels {
+			stages, bundles := c.Sections(level, level+1)
 			require.Equal(t, count/levels, c.Count(bundles))
 			require.Greater(t, len(stages), colours)
 			for _, stage := range stages {

@@ -2,6 +2,7 @@ package joint
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/terrane/terrane/physics/rigid/internal/index"
@@ -22,6 +23,10 @@ type plan struct {
 	// solvable says, by joint, whether the direct solver could take its mechanism, and firm whether it is iterated with
 	// the stiffer springs.
 	solvable, firm []bool
+	// The colouring has a section for each of the groups, and then one for each level. grouped counts the joints of the small
+	// mechanisms that are iterated. before is, by joint, how many of those come before its mechanism, or none for any other.
+	groups, grouped int
+	before          []int32
 
 	awake []int32
 	taken index.Taken
@@ -30,6 +35,16 @@ type plan struct {
 
 // classes is how many forms of joint cannot share a bundle: the firm kinds, the kinds, and each choice of six axes.
 const classes = 2*int(SixAxis) + 1<<6
+
+// The small mechanisms at level 0 are shared out among groups. One worker takes a group through all the colours of a pass, so it
+// waits for no other, and the bodies stay in its cache. The groups follow from the joints alone, and not from the workers.
+const (
+	// smallMechanism is the most joints in a mechanism of a group, and groupSize about the most in a group.
+	smallMechanism, groupSize = 64, 512
+	// leastGrouped is the number of joints under which groups would only leave lanes empty.
+	leastGrouped = 256
+	mostGroups   = 32
+)
 
 // replan brings the plan up to date, given each body's level of refinement.
 func (s *Store) replan(levels []uint8) {
@@ -50,7 +65,7 @@ func (s *Store) replan(levels []uint8) {
 func (s *Store) routeAll() {
 	s.members, s.iterated, s.mechanisms = s.members[:0], s.iterated[:0], s.mechanisms[:0]
 	s.solvable, s.outcomes = index.Resize(s.solvable, len(s.joints)), index.Resize(s.outcomes, len(s.joints))
-	s.firm = index.Resize(s.firm, len(s.joints))
+	s.firm, s.before, s.grouped = index.Resize(s.firm, len(s.joints)), index.Resize(s.before, len(s.joints)), 0
 	for _, at := range s.solving {
 		if i, _ := s.DynamicBodies(at); s.nodeOf[i] == 0 {
 			s.route(i)
@@ -60,6 +75,10 @@ func (s *Store) routeAll() {
 		s.nodeOf[i] = 0
 	}
 	slices.Sort(s.iterated)
+	// A power of two is what workers can most often share evenly.
+	if s.groups = 0; s.grouped >= leastGrouped {
+		s.groups = min(1<<max(1, bits.Len(uint(s.grouped/groupSize))), mostGroups)
+	}
 }
 
 // route gives the mechanism that a body is part of to one solver or the other.
@@ -67,8 +86,12 @@ func (s *Store) route(i int32) {
 	solvable := s.explore(i)
 	solved := solvable && s.needsDirectSolver()
 	firm := solvable && !solved && s.isFirm()
+	before := int32(none)
+	if !solved && len(s.found) <= smallMechanism {
+		before, s.grouped = int32(s.grouped), s.grouped+len(s.found)
+	}
 	for _, at := range s.found {
-		s.solvable[at], s.firm[at] = solvable, firm && s.joints[at].Kind != SixAxis
+		s.solvable[at], s.firm[at], s.before[at] = solvable, firm && s.joints[at].Kind != SixAxis, before
 	}
 	member := len(s.members)
 	for k := range s.nodes {
@@ -88,7 +111,7 @@ func (s *Store) route(i int32) {
 func (s *Store) colour(levels []uint8) {
 	count := 0
 	if len(s.iterated) > 0 {
-		count = 1 + int(slices.Max(s.levels))
+		count = s.groups + 1 + int(slices.Max(s.levels))
 	}
 	s.colouring.Begin(len(s.iterated), count, classes)
 	for k, at := range s.iterated {
@@ -101,10 +124,15 @@ func (s *Store) colour(levels []uint8) {
 		if !s.firm[at] {
 			class += int(SixAxis)
 		}
-		if a, b := s.DynamicBodies(at); a == b {
-			s.colouring.Set(k, levels[a], s.taken.Alone(a), class)
+		a, b := s.DynamicBodies(at)
+		section := s.groups + int(levels[a])
+		if levels[a] == 0 && s.before[at] != none {
+			section = int(s.before[at]) * s.groups / s.grouped
+		}
+		if a == b {
+			s.colouring.Set(k, section, s.taken.Alone(a), class)
 		} else {
-			s.colouring.Set(k, levels[a], s.taken.Between(a, b), class)
+			s.colouring.Set(k, section, s.taken.Between(a, b), class)
 		}
 	}
 	s.colouring.Sort(s.iterated, wide.Lanes, false)

@@ -48,18 +48,20 @@ type stepping struct {
 
 	// These are the parts of the plan that are at the level being solved.
 	direct []int32
-	stages []index.Span
-	span   index.Span
+	// levelGroups is groups at level 0, and otherwise none. stages are those of the other iterated joints, and span has the bundles of all.
+	levelGroups int
+	stages      []index.Span
+	span        index.Span
 
 	// stage and pass are the arguments of the jobs.
 	stage index.Span
 	pass  Pass
-	jobs  struct{ prepare, solve, finish, prepareDirect, solveDirect, finishDirect pool.Job }
+	jobs  struct{ prepare, solve, solveGroups, finish, prepareDirect, solveDirect, finishDirect pool.Job }
 }
 
 func (s *Store) initJobs() {
 	j := &s.jobs
-	j.prepare, j.solve, j.finish = s.prepareJob, s.solveJob, s.finishJob
+	j.prepare, j.solve, j.solveGroups, j.finish = s.prepareJob, s.solveJob, s.groupsJob, s.finishJob
 	j.prepareDirect = s.eachMechanism(func(m *mechanism, worker int) { m.prepare(s, &s.records[worker][0]) })
 	j.solveDirect = s.eachMechanism(func(m *mechanism, _ int) { s.pass.mechanism(m, s) })
 	j.finishDirect = s.eachMechanism(func(m *mechanism, worker int) { m.finish(s, &s.records[worker][0]) })
@@ -109,7 +111,12 @@ func (s *Store) Prepare(level uint8, step *wide.Step, h float64, soft wide.Softn
 		s.places[s.slot(none)] = wide.NewPlace(vec{}, geom.Identity())
 	}
 	s.bundles, s.records = index.Resize(s.bundles, len(s.colouring.Lanes)), index.Resize(s.records, s.bodies.Pool.Size())
-	s.stages, s.span = s.colouring.Level(level)
+	section := s.groups + int(level)
+	if s.levelGroups = 0; level == 0 {
+		s.levelGroups = s.groups
+	}
+	s.stages, _ = s.colouring.Sections(section, section+1)
+	_, s.span = s.colouring.Sections(section-s.levelGroups, section+1)
 	s.direct = s.direct[:0]
 	for k := range s.mechanisms {
 		if m := &s.mechanisms[k]; s.levels[m.member] == level {
@@ -161,21 +168,41 @@ func (s *Store) fill(bundle *wide.JointBundle, lanes []int32, records []wide.Joi
 	bundle.Read(form, records)
 }
 
-// Run makes one pass over the joints. Mechanisms share no movable body, and nor do the bundles of a stage.
+// Run makes one pass over the joints. Mechanisms share no movable body, and nor do groups, or the bundles of a stage.
 func (s *Store) Run(pass Pass) {
 	s.pass = pass
 	s.runDirect(s.jobs.solveDirect)
-	for k, stage := range s.stages {
-		if pass.backward {
-			stage = s.stages[len(s.stages)-1-k]
+	s.bodies.Pool.Run(s.jobs.solveGroups, s.levelGroups, 1)
+	for k := range s.stages {
+		s.stage = pass.stage(s.stages, k)
+		s.bodies.Pool.Run(s.jobs.solve, int(s.stage.End-s.stage.First), 16)
+	}
+}
+
+// stage returns the one of some stages that the pass takes after k others.
+func (p *Pass) stage(stages []index.Span, k int) index.Span {
+	if p.backward {
+		k = len(stages) - 1 - k
+	}
+	return stages[k]
+}
+
+func (s *Store) groupsJob(_, first, end int) {
+	for group := first; group < end; group++ {
+		stages, _ := s.colouring.Sections(group, group+1)
+		for k := range stages {
+			stage := s.pass.stage(stages, k)
+			s.solveBundles(int(stage.First), int(stage.End))
 		}
-		s.stage = stage
-		s.bodies.Pool.Run(s.jobs.solve, int(stage.End-stage.First), 16)
 	}
 }
 
 func (s *Store) solveJob(_, first, end int) {
-	for k := int(s.stage.First) + first; k < int(s.stage.First)+end; k++ {
+	s.solveBundles(int(s.stage.First)+first, int(s.stage.First)+end)
+}
+
+func (s *Store) solveBundles(first, end int) {
+	for k := first; k < end; k++ {
 		s.pass.bundle(&s.bundles[k], s.stepOf[k])
 	}
 }

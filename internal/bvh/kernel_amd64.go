@@ -31,3 +31,6 @@ func bestLaneAVX2(node *Node, b *bounds) int
 func prefetch(at uintptr)
 
 func prefetchThree(a, b, c uintptr)
+
+//go:noescape
+func prefetchLines(addresses *[8]uintptr)

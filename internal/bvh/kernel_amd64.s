@@ -1377,3 +1377,25 @@ TEXT ·prefetchThree(SB), NOSPLIT, $0-24
 	PREFETCHT0 128(AX)
 	PREFETCHT0 192(AX)
 	RET
+
+// func prefetchLines(addresses *[8]uintptr)
+// Requires: MMX+
+TEXT ·prefetchLines(SB), NOSPLIT, $0-8
+	MOVQ       addresses+0(FP), AX
+	MOVQ       (AX), CX
+	PREFETCHT0 (CX)
+	MOVQ       8(AX), CX
+	PREFETCHT0 (CX)
+	MOVQ       16(AX), CX
+	PREFETCHT0 (CX)
+	MOVQ       24(AX), CX
+	PREFETCHT0 (CX)
+	MOVQ       32(AX), CX
+	PREFETCHT0 (CX)
+	MOVQ       40(AX), CX
+	PREFETCHT0 (CX)
+	MOVQ       48(AX), CX
+	PREFETCHT0 (CX)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (AX)
+	RET

@@ -19,3 +19,4 @@ func bestLaneAVX2(*Node, *bounds) int                    { return 0 }
 
 func prefetch(uintptr)                        {}
 func prefetchThree(uintptr, uintptr, uintptr) {}
+func prefetchLines(*[8]uintptr)               {}

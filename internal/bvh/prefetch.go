@@ -20,3 +20,13 @@ func PrefetchThree(a, b, c uintptr) {
 		prefetchThree(a, b, c)
 	}
 }
+
+// PrefetchLines starts to fetch the one cache line at each of some addresses. A core waits if it is asked for many more at once.
+func PrefetchLines(addresses *[8]uintptr) {
+	if kernel.AVX2 {
+		prefetchLines(addresses)
+	}
+}
+
+// Address returns where something is, for a prefetch.
+func Address[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }

@@ -18,5 +18,5 @@
 // (facet.go), and finds their contacts directly, with none of those steps but the last (sheet.go and ridge.go).
 //
 // Two bodies of one shape each have no seams, and need few of their vertices placed. A [Pair] takes the same steps in the
-// axes of one of them, for capsules against anything (pair.go), boxes (pairbox.go) and hulls (pairhull.go).
+// axes of one of them, for capsules against anything (pair.go), boxes (pairbox*.go, four at a time) and hulls (pairhull.go).
 package narrow

@@ -39,7 +39,6 @@ type Finder struct {
 	margin         float64
 	points         []ManifoldPoint
 	outline, spare []geom.Vec3
-	corners        [2][clipRoom][2]float64
 	edgesA, edgesB []placedEdge
 	ranked         []rankedFace
 	sure, doubtful []int

@@ -29,15 +29,19 @@ type Manifold struct {
 	RadiusA, RadiusB float64 // the feature's and the body's
 }
 
+const (
+	// samePoint is the distance under which two points are one.
+	samePoint = 1e-4
+	// spreadWeight is the depth, in metres, that a point is credited for each metre from the middle.
+	spreadWeight = 0.02
+)
+
+// depthWeight prefers the points that touch to those that only might. It is given a point's height over the deepest.
+func depthWeight(height float64) float64 { return 1 / (1 + float64(height*25)) }
+
 // reduce gives the manifold the points that hold the body best: a deep one far from the middle, the farthest from
 // that, and those that add most area on either side.
 func (p *Manifold) reduce(points []ManifoldPoint) {
-	const (
-		// apart is the distance under which two points are one.
-		apart = 1e-4
-		// spreadWeight is the depth, in metres, that a point is credited for each metre from the middle.
-		spreadWeight = 0.02
-	)
 	if len(points) == 1 {
 		p.Points[0], p.Count = points[0], 1
 		return
@@ -47,8 +51,7 @@ func (p *Manifold) reduce(points []ManifoldPoint) {
 		middle, deepest = middle.Add(points[i].OnBody), min(deepest, points[i].Separation)
 	}
 	middle = middle.Scale(1 / float64(len(points)))
-	// weight prefers the points that touch to those that only might.
-	weight := func(q *ManifoldPoint) float64 { return 1 / (1 + float64((q.Separation-deepest)*25)) }
+	weight := func(q *ManifoldPoint) float64 { return depthWeight(q.Separation - deepest) }
 
 	first, most := 0, -math.MaxFloat64
 	for i := range points {
@@ -61,7 +64,7 @@ func (p *Manifold) reduce(points []ManifoldPoint) {
 
 	second, most := -1, 0.0
 	for i := range points {
-		if d := points[i].OnBody.Sub(origin).LenSq(); d > apart*apart && d*weight(&points[i]) > most {
+		if d := points[i].OnBody.Sub(origin).LenSq(); d > samePoint*samePoint && d*weight(&points[i]) > most {
 			second, most = i, float64(d*weight(&points[i]))
 		}
 	}
@@ -73,7 +76,7 @@ func (p *Manifold) reduce(points []ManifoldPoint) {
 	// The third is the farthest from the line of the first two, and the fourth the farthest outside all three.
 	var sides [3]geom.Vec3
 	sides[0] = points[second].OnBody.Sub(origin).Cross(p.Normal)
-	least := float64(apart * sides[0].Len())
+	least := float64(samePoint * sides[0].Len())
 	third, most := -1, 0.0
 	for i := range points {
 		if d := math.Abs(sides[0].Dot(points[i].OnBody.Sub(origin))); d > least && d*weight(&points[i]) > most {

@@ -18,7 +18,7 @@ type Pair struct {
 	Nearest Nearest
 
 	kind  pairKind
-	boxes [2]placedBox
+	boxes [1]Boxes
 	hulls hullPair
 	ends  geom.Vec3 // from the middle of a capsule B to its end
 	// first is the A of a mixed pair: either placed, or borrowed, which has a hull's own vertices.
@@ -30,7 +30,6 @@ type pairKind uint8
 
 const (
 	capsulePair pairKind = iota
-	boxPair
 	polytopePair
 	mixedPair // a sphere or a capsule, and a box or a hull
 )
@@ -39,6 +38,9 @@ const (
 // a few awkward poses, which need Find.
 func (f *Finder) FindPair(p *Pair, travel geom.Vec3, margin float64) (clear float64, ok bool) {
 	f.Manifolds = f.Manifolds[:0]
+	if p.A.Kind() == shape.KindBox && p.B.Kind() == shape.KindBox {
+		return f.findBoxPair(p, travel, margin)
+	}
 	reach := margin + travel.Len()
 	var x axis
 	if !p.prepare() || !f.findPairAxis(p, p.Pos, reach, &x) {
@@ -51,8 +53,7 @@ func (f *Finder) FindPair(p *Pair, travel geom.Vec3, margin float64) (clear floa
 	if !ok || !near {
 		return clear, ok
 	}
-	normal, ok := f.findPairPoints(p, &x, reach)
-	if ok && len(f.points) > 0 {
+	if normal := f.findPairPoints(p, &x, reach); len(f.points) > 0 {
 		f.Manifolds = resize(f.Manifolds, 1)
 		m := &f.Manifolds[0]
 		m.Normal, m.Feature, m.RadiusA, m.RadiusB = normal, 0, p.A.Radius(), p.B.Radius()
@@ -61,7 +62,16 @@ func (f *Finder) FindPair(p *Pair, travel geom.Vec3, margin float64) (clear floa
 		}
 		m.unshift(travel.Scale(done))
 	}
-	return clear, ok
+	return clear, true
+}
+
+func (f *Finder) findBoxPair(p *Pair, travel geom.Vec3, margin float64) (clear float64, ok bool) {
+	t := &p.boxes[0]
+	t.Rot, t.HalfA, t.HalfB, t.Pos, t.Travel, t.Margin = p.Rot, p.A.Half(), p.B.Half(), p.Pos, travel, margin
+	if f.FindBoxes(p.boxes[:]); t.Found && t.Manifold.Count > 0 {
+		f.Manifolds = append(f.Manifolds, t.Manifold)
+	}
+	return t.Clear, t.Found
 }
 
 // prepare reports whether the shapes are of kinds that FindPair takes.
@@ -70,10 +80,6 @@ func (p *Pair) prepare() bool {
 	round := func(k shape.Kind) bool { return k == shape.KindSphere || k == shape.KindCapsule }
 	faced := func(k shape.Kind) bool { return k == shape.KindBox || k == shape.KindHull }
 	switch {
-	case a == shape.KindBox && b == shape.KindBox:
-		p.kind = boxPair
-		p.boxes[0].set(p.A.Half(), &identity)
-		p.boxes[1].set(p.B.Half(), &p.Rot)
 	case faced(a) && faced(b):
 		p.kind = polytopePair
 		p.hulls.set(p)
@@ -96,9 +102,6 @@ var identity = geom.Mat3{X: geom.Vec3{X: 1}, Y: geom.Vec3{Y: 1}, Z: geom.Vec3{Z:
 // findPairAxis is findAxis with B at a position. It reports false if it cannot be sure.
 func (f *Finder) findPairAxis(p *Pair, pos geom.Vec3, limit float64, x *axis) bool {
 	switch p.kind {
-	case boxPair:
-		p.boxes[1].centre = pos
-		boxesAxis(&p.boxes[0], &p.boxes[1], limit, x)
 	case polytopePair:
 		return p.hulls.findAxis(pos, limit, &p.Nearest, x)
 	case capsulePair:
@@ -113,17 +116,15 @@ func (f *Finder) findPairAxis(p *Pair, pos geom.Vec3, limit float64, x *axis) bo
 }
 
 // findPairPoints is findPoints, where the axis was last found.
-func (f *Finder) findPairPoints(p *Pair, x *axis, reach float64) (normal geom.Vec3, ok bool) {
+func (f *Finder) findPairPoints(p *Pair, x *axis, reach float64) (normal geom.Vec3) {
 	f.points = f.points[:0]
 	switch p.kind {
-	case boxPair:
-		return f.findBoxPoints(&p.boxes[0], &p.boxes[1], x, reach)
 	case polytopePair:
-		return f.findHullPoints(&p.hulls, x, reach), true
+		return f.findHullPoints(&p.hulls, x, reach)
 	case capsulePair:
 		f.addSegmentPoints(x, p.A.Radius()+p.B.Radius(), reach)
 	case mixedPair:
-		return f.findPoints(p.first, &p.second, x, reach), true
+		return f.findPoints(p.first, &p.second, x, reach)
 	}
-	return x.normal, true
+	return x.normal
 }

@@ -1,7 +1,9 @@
 package narrow
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/kernel"
 	"github.com/terrane/terrane/internal/rng"
 )
 
@@ -120,7 +123,7 @@ func TestTwoBoxesGetTheSameManifoldAsAPairAndAsAFeature(t *testing.T) {
 	var body Collider
 	for try := range tries {
 		dealPair(&r, &p, r.Range(-0.1, 0.03))
-		if _, ok := f.FindPair(&p, geom.Vec3{}, 0.02); !ok || p.kind != boxPair {
+		if _, ok := f.FindPair(&p, geom.Vec3{}, 0.02); !ok || p.A.Kind() != shape.KindBox || p.B.Kind() != shape.KindBox {
 			continue
 		}
 		general.Reset()
@@ -134,4 +137,34 @@ func TestTwoBoxesGetTheSameManifoldAsAPairAndAsAFeature(t *testing.T) {
 			require.Equal(t, want.Count, got.Count, "try %d", try)
 		}
 	}
+}
+
+func TestBoxesGiveTheSameBitsTogetherAsAloneAndWithoutTheAssembly(t *testing.T) {
+	defer func(was bool) { kernel.AVX2 = was }(kernel.AVX2)
+	r, assembly, touching := rng.New(4), kernel.AVX2, 0
+	var f Finder
+	var p Pair
+	for range tries / 10 {
+		var tests []Boxes
+		for count := 1 + r.Intn(11); len(tests) < count; {
+			if dealPair(&r, &p, r.Range(-0.05, 0.1)); p.A.Kind() == shape.KindBox && p.B.Kind() == shape.KindBox {
+				tests = append(tests, Boxes{Rot: p.Rot, HalfA: p.A.Half(), HalfB: p.B.Half(), Pos: p.Pos, Travel: r.Direction().Scale(r.Range(0, 0.2)), Margin: 0.02})
+			}
+		}
+		alone := slices.Clone(tests)
+		kernel.AVX2 = assembly
+		f.FindBoxes(tests)
+		kernel.AVX2 = false
+		for k := range alone {
+			f.FindBoxes(alone[k : k+1])
+			want, got := &alone[k], &tests[k]
+			count := want.Manifold.Count
+			require.Equal(t, fmt.Sprint(want.Found, want.Clear, count), fmt.Sprint(got.Found, got.Clear, got.Manifold.Count))
+			if count > 0 {
+				touching++
+				require.Equal(t, fmt.Sprint(want.Manifold.Normal, want.Manifold.Points[:count]), fmt.Sprint(got.Manifold.Normal, got.Manifold.Points[:count]))
+			}
+		}
+	}
+	assert.Greater(t, touching, tries/10)
 }

@@ -2,201 +2,137 @@ package narrow
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/terrane/terrane/geom"
 )
 
-// placedBox is a box by its middle, its unit axes, and half its size along each. Its faces are numbered as a Collider's.
-type placedBox struct {
-	centre geom.Vec3
-	axes   [3]geom.Vec3
-	half   [3]float64
-	// crossing is the axis of its edge, if the separating axis is square to an edge of each box.
-	crossing int
+// Boxes is a test of two boxes, as [Finder.FindPair] makes it. It is all in the axes of the first.
+type Boxes struct {
+	// Rot and Pos place the second, which is about to move by Travel.
+	Rot                       geom.Mat3
+	HalfA, HalfB, Pos, Travel geom.Vec3
+	Margin                    float64
+
+	// Clear and Found are what FindPair returns. Manifold has no points if the boxes stay apart.
+	Clear    float64
+	Found    bool
+	Manifold Manifold
+
+	// shift is how far the second has been taken along its travel, and reach the separation up to which a point counts.
+	shift geom.Vec3
+	reach float64
+	boxAxis
+	// count is that of the points that clipping found, and deepest their least separation.
+	count, deepest float64
 }
 
-// clipRoom is the room for the outline of a box's face. It gains at most a point at each side, unless rounding dents it.
-const clipRoom = 16
+// boxLanes is how many tests the kernels take at once.
+const boxLanes = 4
 
-// after holds the axis that follows each, and then the one that follows that.
-var after = [3][2]int{{1, 2}, {2, 0}, {0, 1}}
-
-func (b *placedBox) set(half geom.Vec3, rot *geom.Mat3) {
-	b.axes[0], b.axes[1], b.axes[2] = rot.X, rot.Y, rot.Z
-	b.half[0], b.half[1], b.half[2] = half.X, half.Y, half.Z
+// boxBundle is the tests that a kernel is to take. Package wide of the solver has the compiler, and says what they may contain.
+type boxBundle struct {
+	tests [boxLanes]*Boxes
+	lanes int32
 }
 
-// along returns a direction in the box's axes.
-func (b *placedBox) along(d geom.Vec3) geom.Vec3 {
-	return geom.Vec3{X: b.axes[0].Dot(d), Y: b.axes[1].Dot(d), Z: b.axes[2].Dot(d)}
+//wide:kernel findAxes
+func (b *boxBundle) findAxesLane(l int32) { b.tests[l].findAxis() }
+
+//wide:kernel clipFaces
+func (b *boxBundle) clipFacesLane(l int32) { b.tests[l].clipFaces() }
+
+// FindBoxes makes some tests. Each has the result that it would have alone, and several take little longer than one.
+func (f *Finder) FindBoxes(tests []Boxes) {
+	var b boxBundle
+	for k := range tests {
+		t := &tests[k]
+		t.shift, t.reach, t.Manifold.Count = geom.Vec3{}, t.Margin+t.Travel.Len(), 0
+		if b.tests[k%boxLanes], b.lanes = t, int32(k%boxLanes+1); b.lanes == boxLanes || k+1 == len(tests) {
+			b.findAxes()
+		}
+	}
+	b.lanes = 0
+	for k := range tests {
+		if t := &tests[k]; t.approach() {
+			t.Found, t.count, t.deepest = false, 0, unlimited
+			if !t.edgewise {
+				b.tests[b.lanes], b.lanes = t, b.lanes+1
+			}
+		}
+		if b.lanes == boxLanes || b.lanes > 0 && k+1 == len(tests) {
+			b.clipFaces()
+			b.lanes = 0
+		}
+	}
+	for k := range tests {
+		if t := &tests[k]; !t.Found {
+			t.Manifold.Count, t.Found = int(t.count), true
+			if t.deepest > t.separation+2*faceBias {
+				f.crossEdges(t)
+			}
+		}
+	}
 }
 
-// faceToward returns the face across an axis that is on the side of a direction, and its normal.
-func (b *placedBox) faceToward(axis int, d geom.Vec3) (int, geom.Vec3) {
-	side := b.axes[axis].Dot(d)
-	return axis + 3*int(math.Float64bits(side)>>63), b.axes[axis].Scale(math.Copysign(1, side))
+// approach takes the second box to where the contact should be made, and reports whether they come near enough for one.
+func (t *Boxes) approach() (near bool) {
+	if t.Clear, t.Found = t.separation, true; t.Clear > t.reach {
+		return false
+	}
+	if t.separation <= 1.5*arrival && t.separation <= t.Margin {
+		return true
+	}
+	x := axis{normal: t.normal, separation: t.separation}
+	_, near = x.approach(t.Travel, t.Margin, func(shift geom.Vec3) {
+		t.shift = shift
+		t.findAxis()
+		x.normal, x.separation = t.normal, t.separation
+	})
+	return near
 }
 
-// reachAlong returns the half of an axis that points with a direction.
-func (b *placedBox) reachAlong(axis int, d geom.Vec3) geom.Vec3 {
-	return b.axes[axis].Scale(math.Copysign(b.half[axis], b.axes[axis].Dot(d)))
-}
-
-// edgeToward writes the edge along an axis that is farthest in a direction.
-func (b *placedBox) edgeToward(axis int, d geom.Vec3, edge *[2]geom.Vec3) {
-	middle := b.centre.Add(b.reachAlong(after[axis][0], d)).Add(b.reachAlong(after[axis][1], d))
-	edge[0], edge[1] = middle.AddScaled(b.axes[axis], -b.half[axis]), middle.AddScaled(b.axes[axis], b.half[axis])
-}
-
-// facesCorner reports whether the lowest corner of another box lies over the face across an axis, which has a normal.
-func (b *placedBox) facesCorner(axis int, normal geom.Vec3, other *placedBox) bool {
-	up := other.along(normal)
-	corner := other.centre.Sub(b.centre).AddScaled(other.axes[0], -math.Copysign(other.half[0], up.X)).
-		AddScaled(other.axes[1], -math.Copysign(other.half[1], up.Y)).AddScaled(other.axes[2], -math.Copysign(other.half[2], up.Z))
-	u, v := after[axis][0], after[axis][1]
-	return bit(math.Abs(corner.Dot(b.axes[u])) <= b.half[u])&bit(math.Abs(corner.Dot(b.axes[v])) <= b.half[v]) != 0
-}
-
-// greatest returns which component of v is greatest, and its value. It takes no branch.
-func greatest(v geom.Vec3) (int, float64) {
-	third, values := bit(v.Z > v.X)&bit(v.Z > v.Y), [3]float64{v.X, v.Y, v.Z}
-	best := third<<1 | bit(v.Y > v.X)&^third
-	return best, values[best]
-}
-
-// boxesAxis is polytopeAxis for two boxes, of which a is square to the axes at the origin. Along a unit direction n, they
-// are apart by |n·t| - Σ hᵢ|n·uᵢ|, where t is between their middles and the sum is over the axes u of both.
-func boxesAxis(a, b *placedBox, limit float64, x *axis) {
-	t, halfA, halfB := b.centre, geom.V(a.half[0], a.half[1], a.half[2]), geom.V(b.half[0], b.half[1], b.half[2])
-	u, v, w := b.axes[0].Abs(), b.axes[1].Abs(), b.axes[2].Abs()
-	across, separation := greatest(t.Abs().Sub(halfA).Sub(u.Scale(halfB.X).AddScaled(v, halfB.Y).AddScaled(w, halfB.Z)))
-	face, normal := a.faceToward(across, t)
-	if x.setFace(faceOfA, face, normal, separation); separation > limit {
+// crossEdges is for two boxes that do not meet over a face. Where their edges do not cross either, only GJK can tell.
+func (f *Finder) crossEdges(t *Boxes) {
+	x := axis{normal: t.normal, separation: t.separation, crossed: t.crossed}
+	if x.crossed {
+		x.onA = boxEdge(&identity, geom.Vec3{}, t.HalfA, t.edgeA, x.normal)
+		x.onB = boxEdge(&t.Rot, t.Pos.Add(t.shift), t.HalfB, t.edgeB, x.normal.Neg())
+	}
+	if !x.crossed || !x.edgesCross(0) {
+		t.Found = x.separation > 1.5*arrival
 		return
-	}
-	settled := separation > -shallow && a.facesCorner(across, normal, b)
-	if settled && separation > -faceBias {
-		return
-	}
-	if across, other := greatest(b.along(t).Abs().Sub(halfB).Sub(geom.V(u.Dot(halfA), v.Dot(halfA), w.Dot(halfA)))); other > separation+faceBias {
-		face, normal = b.faceToward(across, t.Neg())
-		x.setFace(faceOfB, face, normal.Neg(), other)
-		settled = other > limit || other > -shallow && b.facesCorner(across, normal, a)
-	}
-	if !settled {
-		tryBoxEdges(a, b, x)
-	}
-}
-
-// tryBoxEdges tries the nine directions that are square to an axis of each box, those of one axis of a at a time.
-func tryBoxEdges(a, b *placedBox, x *axis) {
-	// doubt keeps a separation between parallel edges, which is only rounding, from counting.
-	doubt := float64(1e-12 * (b.half[0] + b.half[1] + b.half[2]))
-	u, v, w := &b.axes[0], &b.axes[1], &b.axes[2]
-	rows, t := [3]geom.Vec3{{X: u.X, Y: v.X, Z: w.X}, {X: u.Y, Y: v.Y, Z: w.Y}, {X: u.Z, Y: v.Z, Z: w.Z}}, [3]float64{b.centre.X, b.centre.Y, b.centre.Z}
-	var ofB [3]int
-	var separations [3]float64
-	for i := range 3 {
-		j, k := after[i][0], after[i][1]
-		own, p, q := rows[i].Abs(), rows[j], rows[k]
-		reachB := geom.V(own.Z, own.X, own.Y).Mul(geom.V(b.half[1], b.half[2], b.half[0])).Add(geom.V(own.Y, own.Z, own.X).Mul(geom.V(b.half[2], b.half[0], b.half[1])))
-		apart := p.Scale(t[k]).AddScaled(q, -t[j]).Abs().AddScaled(q.Abs(), -a.half[j]).AddScaled(p.Abs(), -a.half[k]).Sub(reachB)
-		square := p.Mul(p).Add(q.Mul(q))
-		ofB[i], separations[i] = greatest(geom.V(
-			(apart.X-doubt)/math.Sqrt(square.X), (apart.Y-doubt)/math.Sqrt(square.Y), (apart.Z-doubt)/math.Sqrt(square.Z)))
-	}
-	ofA, best := greatest(geom.V(separations[0], separations[1], separations[2]))
-	if !(best > x.separation+1e-9) {
-		return
-	}
-	normal := a.axes[ofA].Cross(b.axes[ofB[ofA]])
-	normal = normal.Scale(math.Copysign(1/normal.Len(), normal.Dot(b.centre)))
-	a.crossing, b.crossing = ofA, ofB[ofA]
-	if best > x.separation+faceBias && normal.Dot(x.normal) < nearlyFace {
-		x.source = segmentPair
-	}
-	x.normal, x.separation, x.crossed = normal, best, true
-}
-
-// findBoxPoints is findPoints for two boxes. It reports false where that would ask GJK.
-func (f *Finder) findBoxPoints(a, b *placedBox, x *axis, reach float64) (normal geom.Vec3, ok bool) {
-	switch normal = x.normal; x.source {
-	case segmentPair: // below
-	case faceOfA:
-		normal = f.clipBoxes(a, x.face, b, reach, false)
-	case faceOfB:
-		normal = f.clipBoxes(b, x.face, a, reach, true).Neg()
-	}
-	if f.hasPointAt(x.separation) {
-		return normal, true
-	}
-	a.edgeToward(a.crossing, x.normal, &x.onA)
-	b.edgeToward(b.crossing, x.normal.Neg(), &x.onB)
-	if !x.edgesCross(0) {
-		return normal, x.separation > 1.5*arrival
 	}
 	f.points = f.points[:0]
-	f.addSegmentPoints(x, 0, reach)
-	return x.normal, true
+	f.addSegmentPoints(&x, 0, t.reach)
+	t.Manifold.Normal = x.normal
+	t.Manifold.fill(f.points, t.shift)
 }
 
-// clipBoxes is clip for two boxes, and returns the face's normal. It works in the face's axes, where Z is the height.
-func (f *Finder) clipBoxes(reference *placedBox, face int, incident *placedBox, reach float64, swapped bool) geom.Vec3 {
-	across := face - 3*bit(face >= 3)
-	u, v := after[across][0], after[across][1]
-	var frame geom.Mat3
-	frame.X, frame.Y, frame.Z = reference.axes[u], reference.axes[v], reference.axes[across].Scale(float64(1-2*bit(face >= 3)))
-	origin := reference.centre.AddScaled(frame.Z, reference.half[across])
-
-	opposed, _ := greatest(incident.along(frame.Z).Abs())
-	j, k := after[opposed][0], after[opposed][1]
-	middle := frame.ApplyTransposed(incident.centre.Sub(origin).Sub(incident.reachAlong(opposed, frame.Z)))
-	p, q := frame.ApplyTransposed(incident.axes[j]).Scale(incident.half[j]), frame.ApplyTransposed(incident.axes[k]).Scale(incident.half[k])
-	outline, kept, count := &f.corners[0], &f.corners[1], 4
-	set := func(k int, at geom.Vec3) { outline[k][0], outline[k][1] = at.X, at.Y }
-	set(0, middle.Add(p).Add(q))
-	set(1, middle.Sub(p).Add(q))
-	set(2, middle.Sub(p).Sub(q))
-	set(3, middle.Add(p).Sub(q))
-
-	// The outline is cut as it is seen from above, by those sides that it reaches past.
-	limits := [2]float64{reference.half[u] + float64(2*sideAllowance*reference.half[v]), reference.half[v] + float64(2*sideAllowance*reference.half[u])}
-	roomX, roomY := limits[0]-math.Abs(p.X)-math.Abs(q.X), limits[1]-math.Abs(p.Y)-math.Abs(q.Y)
-	for sides := bit(middle.X > roomX) | bit(middle.Y > roomY)<<1 | bit(-middle.X > roomX)<<2 | bit(-middle.Y > roomY)<<3; sides != 0; sides &= sides - 1 {
-		side := bits.TrailingZeros(uint(sides))
-		count = cutOutline(outline[:count], kept, side&1, float64(1-side&2), limits[side&1])
-		outline, kept = kept, outline
-	}
-	tilt, up := p.Cross(q), frame.Z.Scale(float64(bit(!swapped)))
-	slopeX, slopeY := -tilt.X/tilt.Z, -tilt.Y/tilt.Z
-	points := resize(f.points, count)
-	count = 0
-	for i := range outline[:len(points)] {
-		at := &outline[i]
-		z := middle.Z + float64(slopeX*(at[0]-middle.X)) + float64(slopeY*(at[1]-middle.Y))
-		points[count].OnBody, points[count].Separation = origin.AddScaled(frame.X, at[0]).AddScaled(frame.Y, at[1]).AddScaled(up, z), z
-		count += bit(z <= reach)
-	}
-	f.points = points[:count]
-	return frame.Z
+// boxEdge returns the edge of a box that is along one of its axes, and farthest in a direction.
+func boxEdge(rot *geom.Mat3, centre, half, along, toward geom.Vec3) [2]geom.Vec3 {
+	middle, run := centre.Add(rot.Apply(withSigns(half, rot.ApplyTransposed(toward)).Mul(others(along)))), rot.Apply(half.Mul(along))
+	return [2]geom.Vec3{middle.Sub(run), middle.Add(run)}
 }
 
-// cutOutline writes the part of a flat outline where a coordinate, times a sign, is within a limit. It returns the number of
-// its points. Which are cut is hard to foresee, so it takes no branch.
-func cutOutline(outline [][2]float64, kept *[clipRoom][2]float64, axis int, sign, limit float64) (n int) {
-	if len(outline) == 0 {
-		return 0
+// Lanes cannot index by a number, so one of a box's axes is named by its unit vector. These functions work with such.
+
+// greatest returns the axis along which v is greatest, and that component.
+func greatest(v geom.Vec3) (axis geom.Vec3, most float64) {
+	if axis, most = (geom.Vec3{X: 1}), v.X; v.Y > most {
+		axis, most = geom.Vec3{Y: 1}, v.Y
 	}
-	own, other, from := axis&1, ^axis&1, &outline[len(outline)-1]
-	before := float64(sign*from[own]) - limit
-	for i := range outline {
-		to := &outline[i]
-		after, crossing := float64(sign*to[own])-limit, &kept[n&(clipRoom-1)]
-		crossing[own], crossing[other] = float64(sign*limit), from[other]+float64(before/(before-after)*(to[other]-from[other]))
-		n += bit(before > 0) ^ bit(after > 0)
-		kept[n&(clipRoom-1)][0], kept[n&(clipRoom-1)][1] = to[0], to[1]
-		n, from, before = n+bit(after <= 0), to, after
+	if v.Z > most {
+		axis, most = geom.Vec3{Z: 1}, v.Z
 	}
-	return min(n, clipRoom)
+	return axis, most
+}
+
+// following returns the next axis: Y for X, and so on.
+func following(axis geom.Vec3) geom.Vec3 { return geom.V(axis.Z, axis.X, axis.Y) }
+
+// others returns the sum of the other two axes.
+func others(axis geom.Vec3) geom.Vec3 { return geom.V(1, 1, 1).Sub(axis) }
+
+func withSigns(size, of geom.Vec3) geom.Vec3 {
+	return geom.V(math.Copysign(size.X, of.X), math.Copysign(size.Y, of.Y), math.Copysign(size.Z, of.Z))
 }

@@ -49,6 +49,14 @@ func main() {
 		prefetch(Load(Param(name), GP64()), 256)
 	}
 	RET()
+	TEXT("prefetchLines", NOSPLIT, "func(addresses *[8]uintptr)")
+	addresses := Load(Param("addresses"), GP64())
+	for i := range 8 {
+		address := GP64()
+		MOVQ(Mem{Base: addresses, Disp: 8 * i}, address)
+		prefetch(address, 1)
+	}
+	RET()
 	Generate()
 	includeOffsets(output)
 }

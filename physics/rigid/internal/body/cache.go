@@ -35,12 +35,15 @@ func (c *Cache) Valid(place vec, turn geom.Quat, core, coming float64) bool {
 // Set remembers a pose at which the bodies had at least a separation. inner is the inner radius of the smaller.
 func (c *Cache) Set(place vec, turn geom.Quat, separation, inner, coming float64) {
 	slack := max(min(MaxDrift, inner/20), separation-Margin+MaxDrift)
-	if coming > slow && separation < Margin+coming {
+	if IsFast(coming) && separation < Margin+coming {
 		slack = 0 // the contacts were found along a path
 	}
 	c.place, c.Slack = place.Narrow(), float32(slack)
 	c.turn[0], c.turn[1], c.turn[2], c.turn[3] = float32(turn.X), float32(turn.Y), float32(turn.Z), float32(turn.W)
 }
+
+// IsFast reports whether a body that is about to move by coming can reuse no contacts that are found now.
+func IsFast(coming float64) bool { return coming > slow }
 
 // Turn returns the rotation that was remembered.
 func (c *Cache) Turn() geom.Quat {

@@ -15,8 +15,16 @@ type Form struct {
 	Turn   *geom.Mat3
 	Origin vec
 
-	Radius, InnerRadius   float64
+	Radius                float64
+	InnerRadius           float32
 	Friction, Restitution float32
+	// Plain says that the body is a box, a sphere or a capsule, about its own origin and square to its axes.
+	Plain bool
+}
+
+// IsPlainBox reports whether the body is a box about its own centre, and square to its axes.
+func (f *Form) IsPlainBox() bool {
+	return f.Plain && f.Shape.Kind() == shape.KindBox && f.Origin == vec{}
 }
 
 // Form returns a body's form.
@@ -37,19 +45,27 @@ func (t *Table) readForm(i int32) {
 	if *f = (Form{}); t.World.Kind(i) == physics.NoBody {
 		return
 	}
-	t.readThinnest(i)
+	t.readSize(i)
 	b, shared, o := &t.Bodies[i], &t.World.Bodies[i], t.World.Owners.At(i)
-	f.Radius, f.InnerRadius, f.Friction, f.Restitution = b.Radius, b.InnerRadius, o.Friction, shared.Restitution
+	f.Radius, f.InnerRadius, f.Friction, f.Restitution = b.Radius, float32(b.InnerRadius), o.Friction, shared.Restitution
 	if piece := &o.Pieces[0]; len(o.Pieces) == 1 && shared.Kind != physics.CharacterBody {
 		if f.Shape, f.Origin = piece.Shape, piece.Frame.Pos.Sub(shared.Centre); piece.Frame.Rot != Identity {
 			f.Turn = &piece.Frame.Rot
 		}
+		kind := f.Shape.Kind()
+		f.Plain = f.Turn == nil && piece.Frame.Pos == vec{} && (kind == shape.KindBox || kind == shape.KindSphere || kind == shape.KindCapsule)
 	}
 }
 
 // BoundsAt writes the bounds of a body with its pose's axes and centre, where its position is pos.
 func (t *Table) BoundsAt(i int32, pos vec, bounds *geom.Box) {
 	p, f := &t.Poses[i], &t.forms[i]
+	if f.Plain {
+		core, radius := f.Shape.Half(), f.Shape.Radius()
+		half := p.Axes.X.Abs().Scale(core.X).AddScaled(p.Axes.Y.Abs(), core.Y).AddScaled(p.Axes.Z.Abs(), core.Z).Add(geom.V(radius, radius, radius))
+		bounds.Min, bounds.Max = pos.Sub(half), pos.Add(half)
+		return
+	}
 	if f.Shape == nil || f.Turn != nil || f.Origin != t.World.Bodies[i].Centre.Neg() {
 		*bounds = t.World.Owners.At(i).BoundsAt(&p.Axes, pos)
 		return

@@ -20,9 +20,12 @@ func rollAxis(pieces []shadow.Piece, centre vec) geom.Vec3f {
 	return axis.Narrow()
 }
 
+// Rolls reports whether the body has a roll axis.
+func (p *Pose) Rolls() bool { return p.RollAxis != geom.Vec3f{} }
+
 // Swing returns the part of a spin or a turn that moves the body's surface: all of it, less any roll.
 func (p *Pose) Swing(turn vec) vec {
-	if p.RollAxis != (geom.Vec3f{}) {
+	if p.Rolls() {
 		_, turn = p.splitRoll(turn)
 	}
 	return turn

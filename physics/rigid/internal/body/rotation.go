@@ -14,9 +14,14 @@ const mostGain = 1.02
 // as the solver said. After a blow, that turn is not about the new spin, which may then hold more energy than the solver
 // gave it. If so, the spin is slowed.
 func (b *Body) Turn(p *Pose, spin, turned vec, seconds float64, free bool) vec {
-	if p.RollAxis != (geom.Vec3f{}) {
+	if p.Rolls() {
 		return b.roll(p, spin, turned, seconds, free)
 	}
+	return b.Tumble(p, spin, turned, seconds, free)
+}
+
+// Tumble is Turn for a body that has no roll axis.
+func (b *Body) Tumble(p *Pose, spin, turned vec, seconds float64, free bool) vec {
 	var before, own vec
 	if !b.Isotropic {
 		before = p.Axes.ApplyTransposed(spin)

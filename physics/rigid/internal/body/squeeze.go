@@ -79,6 +79,9 @@ func (t *Table) GiveRate(q *Squeeze) vec {
 // FirmOverlap returns how far two bodies may sink into each other when one cannot yield. The first may be None.
 func (t *Table) FirmOverlap(i, j int32) float64 { return min(t.Thinner(i, j)/4, maxFirmOverlap) }
 
+// LeastOverlap is at most the FirmOverlap of any two bodies.
+func (t *Table) LeastOverlap() float64 { return min(float64(t.Thinnest)/4, maxFirmOverlap) }
+
 // MaxOverlap returns how far a dynamic body j and another may sink into each other before continuous collision steps in.
 func (t *Table) MaxOverlap(i, j int32) float64 {
 	if t.Poses[i].Kind != physics.DynamicBody || t.Uneven(i, j) {
@@ -93,16 +96,25 @@ func (t *Table) Uneven(i, j int32) bool {
 	return max(a, b) > unevenMasses*min(a, b)
 }
 
-// Thinner returns the least inner radius of any dynamic piece of two bodies. The first may be None.
-func (t *Table) Thinner(i, j int32) float64 {
-	if i == none {
-		return float64(t.thinnest[j])
-	}
-	return float64(min(t.thinnest[i], t.thinnest[j]))
+// size is what is read of both bodies of every contact, packed so that it stays in cache.
+type size struct {
+	// thinnest is the least inner radius of a piece.
+	thinnest, radius float32
 }
 
-// readThinnest finds the least inner radius of a body's pieces.
-func (t *Table) readThinnest(i int32) {
+// Thinner returns the least inner radius of any dynamic piece of two bodies. The first may be None.
+func (t *Table) Thinner(i, j int32) float64 {
+	if i == none || t.sizes[j].thinnest < t.sizes[i].thinnest {
+		i = j
+	}
+	return float64(t.sizes[i].thinnest)
+}
+
+// RoughRadius returns a body's radius, in single precision.
+func (t *Table) RoughRadius(i int32) float64 { return float64(t.sizes[i].radius) }
+
+// readSize finds the least inner radius of a body's pieces.
+func (t *Table) readSize(i int32) {
 	const unlimited = 1e30
 	least := float32(unlimited)
 	if t.World.Kind(i) == physics.DynamicBody {
@@ -111,7 +123,7 @@ func (t *Table) readThinnest(i int32) {
 			least = min(least, float32(radius))
 		}
 	}
-	if t.thinnest[i] = least; t.Thinnest == 0 || least < t.Thinnest {
+	if t.sizes[i] = (size{least, float32(t.Bodies[i].Radius)}); t.Thinnest == 0 || least < t.Thinnest {
 		t.Thinnest = least
 	}
 }

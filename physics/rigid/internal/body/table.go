@@ -100,6 +100,8 @@ type Table struct {
 	Slots []int32
 	// Fresh holds the bodies that have been placed or restored since the solver last read their masses and their levels.
 	Fresh index.Set
+	// Restless says, by body, that its sleep timer has not run out. It is set as the body is moved, and lasts until that step ends.
+	Restless []bool
 	// Marks is a flag for each body. Whoever sets any clears them again.
 	Marks []bool
 
@@ -107,8 +109,7 @@ type Table struct {
 	CoarseSwept []CoarseBox
 	Patches     Patches
 	forms       []Form
-	// thinnest is, by body, the least inner radius of a piece.
-	thinnest []float32
+	sizes       []size
 }
 
 // At returns a body's record.
@@ -120,7 +121,8 @@ func (t *Table) Pose(i int32) *Pose { return &t.Poses[i] }
 // Fit sizes the scratch for the bodies that there are.
 func (t *Table) Fit() {
 	t.Marks, t.Slots = index.Resize(t.Marks, len(t.Bodies)), index.Resize(t.Slots, len(t.Bodies))
-	t.Patches.Of, t.thinnest = index.Resize(t.Patches.Of, len(t.Bodies)), index.Resize(t.thinnest, len(t.Bodies))
+	t.Restless = index.Resize(t.Restless, len(t.Bodies))
+	t.Patches.Of, t.sizes = index.Resize(t.Patches.Of, len(t.Bodies)), index.Resize(t.sizes, len(t.Bodies))
 	t.CoarseSwept, t.forms = index.Resize(t.CoarseSwept, len(t.Bodies)), index.Resize(t.forms, len(t.Bodies))
 }
 

@@ -115,8 +115,14 @@ func (s *Pairs) searchJob(worker, first, end int) {
 	for k := first; k < end; k++ {
 		i, start := s.queue[s.searched+k], len(w.found)
 		w.hits = s.Tree.query(&w.collector, s.Tree.Box(i), w.hits[:0])
+		// Which are new is hard to foresee. With that done first, the filters of the rest can all be on their way from memory at once.
+		fresh := 0
 		for _, j := range w.hits {
-			if s.isNew(i, j) && s.bodies.MayCollide(i, j) {
+			w.hits[fresh] = j
+			fresh += s.isNew(i, j)
+		}
+		for _, j := range w.hits[:fresh] {
+			if s.bodies.MayCollide(i, j) {
 				w.found = append(w.found, j)
 			}
 		}
@@ -125,19 +131,14 @@ func (s *Pairs) searchJob(worker, first, end int) {
 	}
 }
 
-// isNew reports whether the search of i is the one to report j, whose box overlaps its own. Two bodies whose boxes
+// isNew returns 1 if the search of i is the one to report j, whose box overlaps its own, and otherwise 0. Two bodies whose boxes
 // overlapped before have a pair already, if they may, and no others do. So there is no list to look through, unless
-// one has lost its box.
-func (s *Pairs) isNew(i, j int32) bool {
-	mine, theirs := &s.spare[i], s.Tree.Box(j)
-	if s.Tree.leaves[j].searching {
-		if j <= i {
-			return false // of two that both search, the lower finds the pair
-		}
-		theirs = &s.spare[j]
-	}
+// one has lost its box. Of two that both search, the lower finds the pair.
+func (s *Pairs) isNew(i, j int32) int {
+	searching := bit(s.Tree.leaves[j].searching)
+	mine, theirs, reports := &s.spare[i], [2]*geom.Box{s.Tree.Box(j), &s.spare[j]}[searching], 1&^searching|bit(j > i)
 	if mine.Min == mine.Max || theirs.Min == theirs.Max {
-		return s.Between(i, j) == none
+		return bit(reports != 0 && s.Between(i, j) == none)
 	}
-	return overlap(mine, theirs) == 0 || s.bodies.Ballistic.Has(j)
+	return reports & (1 - overlap(mine, theirs) | bit(s.bodies.Ballistic.Has(j)))
 }

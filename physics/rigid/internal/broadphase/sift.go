@@ -6,7 +6,6 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
-	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
 
@@ -82,8 +81,9 @@ func (s *Pairs) Sift(first, end int, into *[SiftBatch]int32) []int32 {
 
 // Prefetch starts to fetch a pair, and the poses of its bodies.
 func (s *Pairs) Prefetch(at int32) {
-	ends, address := &s.briefs[at].bodies, func(p *body.Pose) uintptr { return uintptr(unsafe.Pointer(p)) }
-	bvh.PrefetchThree(uintptr(unsafe.Pointer(&s.pairs[at])), address(s.bodies.Pose(ends[0])), address(s.bodies.Pose(ends[1])))
+	ends, pair := &s.briefs[at].bodies, bvh.Address(&s.pairs[at])
+	a, b := bvh.Address(s.bodies.Pose(ends[0])), bvh.Address(s.bodies.Pose(ends[1]))
+	bvh.PrefetchLines(&[8]uintptr{pair, pair + unsafe.Sizeof(Pair{}) - 1, a, a + 64, a + 128, b, b + 64, b + 128})
 }
 
 // RemoveParted removes the pairs that have parted. It leaves those that have contacts to a function. Every active pair

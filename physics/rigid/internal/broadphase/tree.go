@@ -5,6 +5,7 @@ import (
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
 
 // The tree is in single precision, and a world is too large for that. So space is cut into cubic tiles, and the tree holds
@@ -141,12 +142,13 @@ func (t *Tree) query(c *bvh.Collector, box *geom.Box, items []int32) []int32 {
 }
 
 func (t *Tree) queryTile(c *bvh.Collector, box *geom.Box, tile vec, items []int32) []int32 {
-	for _, i := range c.Overlapping(t.forest.Nodes, t.root, box.Shift(tile.Scale(-tileSize))) {
-		if overlap(&t.leaves[i].box, box) != 0 {
-			items = append(items, i)
-		}
+	hits, kept := c.Overlapping(t.forest.Nodes, t.root, box.Shift(tile.Scale(-tileSize))), len(items)
+	items = index.Resize(items, kept+len(hits))
+	for _, i := range hits {
+		items[kept] = i
+		kept += overlap(&t.leaves[i].box, box)
 	}
-	return items
+	return items[:kept]
 }
 
 func tileAt(p vec) vec {

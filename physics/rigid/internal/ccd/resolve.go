@@ -154,7 +154,7 @@ func (s *Resolver) check(t *track) {
 
 // known reports whether the static world is resident where a body ends.
 func (s *Resolver) known(t *track) bool {
-	end := geom.Box{Min: t.to.centre, Max: t.to.centre}.Grow(s.bodies.Form(t.body).InnerRadius)
+	end := geom.Box{Min: t.to.centre, Max: t.to.centre}.Grow(float64(s.bodies.Form(t.body).InnerRadius))
 	return s.world.Search.Known(end, s.bodies.At(t.body).Kinds) && !s.world.Search.Beneath(t.to.centre)
 }
 

@@ -22,15 +22,15 @@ const trustedMargin = body.Margin - 2*body.MaxDrift
 // MayPass reports whether two bodies that touch have moved against each other by enough to need [Resolver.Test]. It reads
 // little. A worker may call it.
 func (s *Resolver) MayPass(motions []wide.Motion, i, j int32) bool {
-	a, b, ofA, ofB := s.bodies.Form(i), s.bodies.Form(j), &motions[s.bodies.Slots[i]], &motions[s.bodies.Slots[j]]
+	a, b, ofA, ofB := s.bodies.RoughRadius(i), s.bodies.RoughRadius(j), &motions[s.bodies.Slots[i]], &motions[s.bodies.Slots[j]]
 	shift, turnA, turnB := ofB.DeltaPos.Vec().Sub(ofA.DeltaPos.Vec()), ofA.DeltaRot.Vec(), ofB.DeltaRot.Vec()
 	apart, turn, least := shift.Len(), math.Sqrt(max(turnA.LenSq(), turnB.LenSq())), float64(s.bodies.Thinner(i, j)/2)
 	// Their centres are no farther apart than their radii, and the travel and the margin of a speculative contact.
-	if apart+float64(turn*(float64(2*(a.Radius+b.Radius))+apart)) <= least {
+	if apart+float64(turn*(float64(2*(a+b))+apart)) <= least {
 		return false
 	}
 	p, q := s.bodies.Pose(i), s.bodies.Pose(j)
-	if a.Radius < b.Radius {
+	if a < b {
 		p, q, shift, turnA, turnB = q, p, shift.Neg(), turnB, turnA
 	}
 	if p.CoreRadius == 0 {
@@ -106,7 +106,7 @@ func (s *Resolver) concerns(i, j int32) bool {
 	case physics.CharacterBody:
 		// A character keeps out of bodies by itself, so only one that is shot at it needs stopping.
 		return s.bodies.Awake.Has(j) && s.bodies.At(j).InvMass >= s.bodies.At(i).InvMass && s.world.Carrier(i) != j && s.world.StandsOn(i) != j &&
-			max(s.bodies.Pose(j).Travel.Len(), float64(s.strays[j])) > float64(s.bodies.Form(j).InnerRadius/2)
+			max(s.bodies.Pose(j).Travel.Len(), float64(s.strays[j])) > float64(float64(s.bodies.Form(j).InnerRadius)/2)
 	case physics.DynamicBody, physics.NoBody:
 	}
 	return s.world.Bodies[i].State != physics.Parked || s.world.Bodies[j].State != physics.Parked

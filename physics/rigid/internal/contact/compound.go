@@ -12,8 +12,8 @@ import (
 )
 
 // lookAhead is how far beyond the pieces that may touch a compound is searched, in steps of the motion and its margin.
-// Finding nothing there saves the next steps from looking.
-const lookAhead = 6
+// Finding nothing there saves the next steps from looking, and has the next search go twice as far, up to mostAhead.
+const lookAhead, mostAhead = 6, 48
 
 // collidePieces adds the contacts of any two bodies to the worker's candidates, and returns a lower bound on their
 // separation. Each piece of the second is tested against all the pieces of the first that are near it, so that the seams
@@ -28,7 +28,8 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 		axesA, axesB, originA, originB, travel = &l.first.axes, &l.second.axes, l.first.origin, l.second.origin, travel.Sub(l.slide)
 	}
 	originA = originA.Add(axesA.Apply(m.give))
-	separation, ahead := math.MaxFloat64, float64(lookAhead*(m.near+m.travel.Len()))
+	stride := m.near + m.travel.Len()
+	separation, ahead := math.MaxFloat64, max(float64(lookAhead*stride), min(float64(2*m.clearance), float64(mostAhead*stride)))
 	compound := len(first.Pieces) > 1 || len(second.Pieces) > 1
 	if w.ofSecond = append(w.ofSecond[:0], 0); compound {
 		separation = ahead

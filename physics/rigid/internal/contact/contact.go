@@ -97,6 +97,7 @@ type worker struct {
 	// groundCost counts the pieces and the static features that it has tested.
 	groundCost int
 	pair       narrow.Pair
+	boxes      boxQueue
 	// ofFirst and ofSecond list the pieces of two bodies that are near each other.
 	ofFirst, ofSecond []int32
 	// watched lists the pairs whose contacts may not be enough to keep them apart.

@@ -2,6 +2,7 @@ package contact
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
@@ -52,10 +53,10 @@ func (s *Store) groundJob(worker, first, end int) {
 		i := s.bodies.Moving[k]
 		turn := s.bodies.Predict(i)
 		b, p := s.bodies.At(i), s.bodies.Pose(i)
-		if !b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, p.Travel.Len()+p.TurnTravel) {
+		if coming := p.Travel.Len() + p.TurnTravel; b.Ground.Slack == 0 || !b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, coming) {
 			patch := w.Cover(i)
 			if b.Blocked = (patch == nil || b.Vehicle != 0) && !s.GroundKnown(i); !b.Blocked {
-				s.findGround(w, i, turn, patch != nil && len(patch.Triangles) == 0 && b.Ground.FirstContact == none)
+				s.updateGround(w, i, turn, patch, body.IsFast(coming))
 			}
 		}
 		s.notable[k] = s.pairs.CheckBox(i) || b.Failed || b.Blocked
@@ -65,11 +66,13 @@ func (s *Store) groundJob(worker, first, end int) {
 // prefetchGround starts to fetch what will be read of the bodies that come after one of Moving. It reads a patch, so the next
 // two must be the same worker's.
 func (s *Store) prefetchGround(k int) {
-	i := s.bodies.Moving[k+2]
+	i, next := s.bodies.Moving[k+2], s.bodies.Moving[k+1]
 	s.bodies.Prefetch(i)
 	bvh.Prefetch(s.world.Owners.At(i))
-	if patch := &s.bodies.Patches.Of[s.bodies.Moving[k+1]]; len(patch.Bounds) > 0 {
-		bvh.Prefetch(&patch.Bounds[0])
+	// One whose contacts were not good for reuse in the last step will most likely need its triangles again.
+	if patch := &s.bodies.Patches.Of[next]; len(patch.Bounds) > 0 && s.bodies.At(next).Ground.Slack == 0 {
+		triangles := uintptr(unsafe.Pointer(&patch.Triangles[0]))
+		bvh.PrefetchThree(uintptr(unsafe.Pointer(&patch.Bounds[0])), triangles, triangles+256)
 	}
 }
 
@@ -85,6 +88,20 @@ func (s *Store) GroundKnown(i int32) bool {
 	return world.Search.Known(s.Region(i), s.bodies.At(i).Kinds) && !world.Search.Beneath(s.bodies.Pose(i).Centre) || s.bodies.Sheltered(i)
 }
 
+// updateGround is findGround, given the body's patch or nil. A fast body that is in the clear remembers nothing.
+func (s *Store) updateGround(w *worker, i int32, turn vec, patch *body.Patch, fast bool) {
+	g, start := &s.bodies.At(i).Ground, len(w.pending)
+	w.collided++
+	clear := patch != nil && len(patch.Triangles) == 0 && g.FirstContact == none
+	if !clear || !fast {
+		s.findGround(w, i, turn, clear)
+	}
+	if fast && g.FirstContact == none && len(w.pending) == start && (clear || g.Separation == 0) {
+		*g = body.Ground{}
+		g.FirstContact = none
+	}
+}
+
 // findGround finds the contacts with the static world of a body that is about to turn by a rotation vector.
 // One that is in the clear has none.
 func (s *Store) findGround(w *worker, i int32, turn vec, clear bool) {
@@ -97,7 +114,6 @@ func (s *Store) findGround(w *worker, i int32, turn vec, clear bool) {
 	if w.leading {
 		g.Slack = 0
 	}
-	w.collided++
 	if clear {
 		g.Hash, g.Separation = 0, 0
 		return

@@ -43,9 +43,7 @@ func (s *Store) collideJob(worker, first, end int) {
 			if !s.isStale(p) {
 				continue
 			}
-			if p.FirstContact != none {
-				bvh.Prefetch(&s.contacts[p.FirstContact])
-			}
+			s.prefetchTest(p)
 			if waiting != none {
 				s.collidePair(w, waiting)
 			}
@@ -55,6 +53,18 @@ func (s *Store) collideJob(worker, first, end int) {
 	if waiting != none {
 		s.collidePair(w, waiting)
 	}
+	s.collideBoxes(w)
+}
+
+// prefetchTest starts to fetch what a pair's test reads beyond its poses.
+func (s *Store) prefetchTest(p *broadphase.Pair) {
+	a, b := bvh.Address(s.bodies.Form(p.Bodies[0])), bvh.Address(s.bodies.Form(p.Bodies[1]))
+	if p.FirstContact == none {
+		bvh.PrefetchLines(&[8]uintptr{a, b, a, a, a, a, a, a})
+		return
+	}
+	c := bvh.Address(&s.contacts[p.FirstContact])
+	bvh.PrefetchLines(&[8]uintptr{a, b, c, c + 64, c + 128, c + 192, bvh.Address(&s.links[p.FirstContact]), a})
 }
 
 // isStale reports whether a pair's contacts must be found again.
@@ -91,66 +101,86 @@ func (s *Store) relativeTravel(i, j int32) (travel vec, turnTravel float64) {
 
 // meeting is two bodies that are being tested.
 type meeting struct {
-	i, j int32
+	// at is their pair.
+	at, i, j int32
 	// offset is from the centre of i to that of j, and travel is how far that changes in this step. place and
 	// ownTravel are the same in the axes of i.
 	offset, travel, place, ownTravel vec
 	// near is the separation under which they get a contact.
 	near float64
+	// turnTravel is how far their turning may take any point off its path.
+	turnTravel float64
+	// clearance is how far they could move after their last test, and not need another.
+	clearance float64
 	// give is that of a press. astray bounds how far the two are tested from where their bounds are.
 	give    vec
 	astray  float64
 	surface surface
 	// touched is true for a character and a body that had a contact in the last step.
 	touched bool
+	// watched says that contacts may not be enough to keep them apart.
+	watched bool
 }
 
-// collidePair finds the contacts of a pair.
+// collidePair finds the contacts of a pair, or leaves it to wait for other pairs of boxes.
 func (s *Store) collidePair(w *worker, at int32) {
-	p := s.pairs.At(at)
-	var m meeting
-	m.i, m.j = p.Bodies[0], p.Bodies[1]
+	p, m := s.pairs.At(at), &w.boxes.meetings[w.boxes.count]
+	m.at, m.i, m.j = at, p.Bodies[0], p.Bodies[1]
 	a, b, formA, formB := s.bodies.Pose(m.i), s.bodies.Pose(m.j), s.bodies.Form(m.i), s.bodies.Form(m.j)
-	travel, turnTravel := s.relativeTravel(m.i, m.j)
-	m.offset, m.travel = b.Centre.Sub(a.Centre), travel
-	m.place, m.near = a.Axes.ApplyTransposed(m.offset), body.Margin+turnTravel
+	m.travel, m.turnTravel = s.relativeTravel(m.i, m.j)
+	m.offset, m.clearance, m.give, m.astray, m.touched = b.Centre.Sub(a.Centre), float64(p.Slack), vec{}, 0, false
+	m.place, m.near = a.Axes.ApplyTransposed(m.offset), body.Margin+m.turnTravel
 	start, radii := len(w.pending), formA.Radius+formB.Radius
 	squeeze := s.squeezeOf(p)
 	if squeeze != nil {
 		m.give, m.astray = squeeze.Give, squeeze.Give.Len()
 	}
-	separation := m.offset.Len() - radii - m.astray
-	w.leading = false
-	swings, watched := a.Kind != physics.CharacterBody && s.swings(&m), squeeze != nil
-	if swings {
+	swings := a.Kind != physics.CharacterBody && s.swings(m)
+	if w.leading, m.watched = false, squeeze != nil; swings {
 		m.travel, m.near = b.Travel.Sub(a.Travel), body.Margin
 	}
-	if m.comesWithin(radii + m.near + m.astray) {
-		w.collided++
-		m.ownTravel = a.Axes.ApplyTransposed(m.travel)
-		m.surface.friction, m.surface.restitution, m.surface.thing = formA.Friction, max(formA.Restitution, formB.Restitution), body.Ref(m.i)
-		var found bool
-		if swings {
-			m.astray += m.travel.Len() + float64(2*radii)
-			s.collideSwing(w, &m)
-			watched = true
-		} else if a.Kind == physics.CharacterBody {
-			separation = s.collideCharacter(w, &m, p.FirstContact != none)
-		} else if separation, found = s.collideShapes(w, &m, p); !found {
-			w.leading = p.FirstContact != none && s.setLead(&w.lead, m.i, m.j)
-			separation = s.collidePieces(w, &m)
-		}
+	if !m.comesWithin(radii + m.near + m.astray) {
+		s.finishPair(w, m, start, m.offset.Len()-radii-m.astray)
+		return
 	}
-	p.Set(m.place, a.Rot.Inverse().Mul(b.Rot), separation, min(formA.InnerRadius, formB.InnerRadius), m.travel.Len()+turnTravel)
-	if watched = watched || s.isDeep(&m, separation); watched {
-		w.watched = append(w.watched, at)
+	w.collided++
+	m.ownTravel = a.Axes.ApplyTransposed(m.travel)
+	m.surface.friction, m.surface.restitution, m.surface.thing = formA.Friction, max(formA.Restitution, formB.Restitution), body.Ref(m.i)
+	switch {
+	case swings:
+		separation := m.offset.Len() - radii - m.astray
+		m.astray, m.watched = m.astray+m.travel.Len()+float64(2*radii), true
+		s.collideSwing(w, m)
+		s.finishPair(w, m, start, separation)
+	case a.Kind == physics.CharacterBody:
+		s.finishPair(w, m, start, s.collideCharacter(w, m, p.FirstContact != none))
+	case squeeze == nil && formA.IsPlainBox() && formB.IsPlainBox():
+		s.queueBoxes(w)
+	default:
+		separation, found := s.collideShapes(w, m, p)
+		if !found {
+			w.leading = p.FirstContact != none && s.setLead(&w.lead, m.i, m.j)
+			separation = s.collidePieces(w, m)
+		}
+		s.finishPair(w, m, start, separation)
+	}
+}
+
+// finishPair stores what a pair's test has found: a separation, and the worker's candidates from start on.
+func (s *Store) finishPair(w *worker, m *meeting, start int, separation float64) {
+	p, a, b := s.pairs.At(m.at), s.bodies.Pose(m.i), s.bodies.Pose(m.j)
+	inner := float64(min(s.bodies.Form(m.i).InnerRadius, s.bodies.Form(m.j).InnerRadius))
+	p.Set(m.place, a.Rot.Inverse().Mul(b.Rot), separation, inner, m.travel.Len()+m.turnTravel)
+	watched := m.watched || s.isDeep(m, separation)
+	if watched {
+		w.watched = append(w.watched, m.at)
 	}
 	if w.leading || watched {
 		p.Slack = 0
 	}
 	if p.FirstContact != none || len(w.pending) > start {
 		// A sleeper must be woken even if its contacts are like the old ones.
-		s.update(w, at, p.FirstContact, start, !s.bodies.Awake.Has(m.j) || a.Kind == physics.DynamicBody && !s.bodies.Awake.Has(m.i))
+		s.update(w, m.at, p.FirstContact, start, !s.bodies.Awake.Has(m.j) || a.Kind == physics.DynamicBody && !s.bodies.Awake.Has(m.i))
 	}
 }
 
@@ -165,7 +195,7 @@ func (s *Store) squeezeOf(p *broadphase.Pair) *body.Squeeze {
 // isDeep reports whether two bodies at a separation are near the most that they may overlap by.
 func (s *Store) isDeep(m *meeting, separation float64) bool {
 	const near = 0.5
-	return separation < -float64(near*s.bodies.FirmOverlap(m.i, m.j)) && separation < -float64(near*s.bodies.MaxOverlap(m.i, m.j))
+	return separation < -float64(near*s.bodies.LeastOverlap()) && separation < -float64(near*s.bodies.FirmOverlap(m.i, m.j)) && separation < -float64(near*s.bodies.MaxOverlap(m.i, m.j))
 }
 
 // TakeWatched returns the pairs, found since the last call, whose contacts may not be enough to keep them apart. They are in no

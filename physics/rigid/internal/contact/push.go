@@ -67,7 +67,7 @@ func (s *Store) Supported(at int32) int32 {
 	} else if normal.Y < -SupportCosine {
 		upper = s.links[at].A
 	}
-	if upper == none || s.Separation(at, normal) >= s.bodies.Form(upper).InnerRadius/2 {
+	if upper == none || s.Separation(at, normal) >= float64(s.bodies.Form(upper).InnerRadius)/2 {
 		return none
 	}
 	return upper

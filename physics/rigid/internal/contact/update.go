@@ -141,9 +141,7 @@ func (s *Store) takeChanges() []change {
 		w := &s.workers[i]
 		s.changes, w.changes, w.pending = append(s.changes, w.changes...), w.changes[:0], w.pending[:0]
 	}
-	if len(s.workers) > 1 {
-		slices.SortFunc(s.changes, func(a, b change) int { return cmp.Compare(a.id, b.id) })
-	}
+	slices.SortFunc(s.changes, func(a, b change) int { return cmp.Compare(a.id, b.id) })
 	return s.changes
 }
 

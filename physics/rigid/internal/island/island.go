@@ -6,6 +6,8 @@
 package island
 
 import (
+	"slices"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
@@ -75,19 +77,12 @@ func (s *Islands) Marked(i int32) bool { return s.bodies.Marks[s.Root(i)] }
 
 // Sleep puts to sleep the islands in which every body has been still for long enough.
 func (s *Islands) Sleep() {
-	ready := false
-	for _, i := range s.bodies.Moving {
-		if s.bodies.At(i).StillTicks >= body.SleepTicks {
-			ready = true
-			break
-		}
-	}
-	if !ready {
+	if !slices.ContainsFunc(s.bodies.Moving, s.isStill) {
 		return
 	}
 	s.Find()
 	for _, i := range s.bodies.Moving {
-		if s.bodies.At(i).StillTicks < body.SleepTicks {
+		if !s.Marked(i) && !s.isStill(i) {
 			s.Mark(i)
 		}
 	}
@@ -103,6 +98,11 @@ func (s *Islands) Sleep() {
 		}
 	}
 	s.bodies.Unmark(s.bodies.Moving)
+}
+
+// isStill reports whether a body's sleep timer has run out. For most that move, it need not read the body.
+func (s *Islands) isStill(i int32) bool {
+	return !s.bodies.Restless[i] && s.bodies.At(i).StillTicks >= body.SleepTicks
 }
 
 // Deactivate takes a body and its constraints out of the steps, and links it into its island's ring. Bodies must come

@@ -80,7 +80,7 @@ func (s *Freezer) Sleep() {
 				o.Vel, o.Spin = shared.Vel, shared.Spin
 				s.Frozen.Add(i)
 			}
-			s.bodies.At(i).StillTicks = body.SleepTicks
+			s.bodies.At(i).StillTicks, s.bodies.Restless[i] = body.SleepTicks, false
 		}
 	}
 	s.bodies.Unmark(s.bodies.Moving)

@@ -19,6 +19,8 @@ import (
 const (
 	// A patch holds stepsAhead steps of a body's motion, and has up to room to spare all round, in metres.
 	stepsAhead, room = 8, 0.25
+	// After an empty patch, one that is inTheOpen times as large is tried first.
+	inTheOpen = 3
 	// retrySteps is how long a body waits to look for a patch when the last was of no use.
 	retrySteps = 16
 	// mostTriangles is the most in a patch.
@@ -41,7 +43,9 @@ func RenewPatches(probes []Probe) {
 	for k := range probes {
 		used += probes[k].used
 	}
-	if t.Patches.Era == 0 || t.Patches.Commits != t.World.Commits() || used > mostTriangles*(len(t.Moving)+64) {
+	// Moving may be only the bodies that have just rejoined the step, so the awake ones are counted before any patch is dropped.
+	wasteful := func(bodies int) bool { return used > mostTriangles*(bodies+64) }
+	if t.Patches.Era == 0 || t.Patches.Commits != t.World.Commits() || wasteful(len(t.Moving)) && wasteful(t.Awake.Count()) {
 		t.Patches.Era, t.Patches.Commits = t.Patches.Era+1, t.World.Commits()
 		for k := range probes {
 			probes[k].taken, probes[k].used = 0, 0
@@ -52,7 +56,7 @@ func RenewPatches(probes []Probe) {
 // Cover returns a patch that holds a body's step, or nil. It finds another for a body that has left its own. A worker may
 // call it, after RenewPatches.
 func (p *Probe) Cover(i int32) *body.Patch {
-	own, pose, world := &p.bodies.Patches.Of[i], p.bodies.Pose(i), p.bodies.World
+	own, pose := &p.bodies.Patches.Of[i], p.bodies.Pose(i)
 	if p.bodies.PatchOver(i, &pose.Swept) != nil && (len(own.Triangles) == 0 || own.Anchor == anchorOf(pose.Centre)) {
 		own.Wait = 0
 		return own
@@ -62,13 +66,22 @@ func (p *Probe) Cover(i int32) *body.Patch {
 		own.Wait--
 		return nil
 	}
+	if own.Era == p.bodies.Patches.Era && len(own.Triangles) == 0 && !own.Box.Empty() && p.findPatch(i, inTheOpen, 0) != nil {
+		return own
+	}
+	return p.findPatch(i, 1, mostTriangles)
+}
+
+// findPatch looks for a body's next patch, at some times the usual size and with at most some triangles.
+func (p *Probe) findPatch(i int32, scale float64, most int) *body.Patch {
+	own, pose, world := &p.bodies.Patches.Of[i], p.bodies.Pose(i), p.bodies.World
 	if own.Era != p.bodies.Patches.Era {
 		own.Era, own.Soup = p.bodies.Patches.Era, body.Soup{}
 	}
-	box := body.Sweep(pose.Swept.Grow(min(room, float64(p.bodies.Form(i).Radius/2)+body.Margin)), pose.Travel.Scale(stepsAhead))
+	box := body.Sweep(pose.Swept.Grow(float64(scale*min(room, float64(p.bodies.Form(i).Radius/2)+body.Margin))), pose.Travel.Scale(scale*stepsAhead))
 	own.Box, own.Wait, own.Anchor = geom.EmptyBox(), retrySteps, anchorOf(pose.Centre)
 	p.query.Kinds, p.query.Layers = collision.Fixed, ^landblock.Layers(0)
-	if !world.Search.Settled(box) || !world.Search.GatherTriangles(&p.Gathered, &p.query, own.Anchor, box.Shift(own.Anchor.Neg()), mostTriangles) {
+	if !world.Search.Settled(box) || !world.Search.GatherTriangles(&p.Gathered, &p.query, own.Anchor, box.Shift(own.Anchor.Neg()), most) {
 		return nil
 	}
 	own.Box = box.Grow(-body.Margin)

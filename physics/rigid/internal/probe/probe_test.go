@@ -100,6 +100,23 @@ func TestAPatchGivesTheBitsOfASearchAndEndsWithACommit(t *testing.T) {
 	assert.False(t, w.IsClear(i, &w.Pose(i).Swept))
 }
 
+func TestPatchesOutlastAPassOverAFewOfTheAwakeBodies(t *testing.T) {
+	const count = 200
+	w := bodytest.New(t)
+	for range count {
+		w.Ball(geom.V(50, 50, 50))
+	}
+	probes := New(w.Table)
+	RenewPatches(probes)
+	era := w.Patches.Era
+	w.Moving, probes[0].used = []int32{0}, count*mostTriangles
+	RenewPatches(probes)
+	assert.Equal(t, era, w.Patches.Era)
+	probes[0].used *= 2
+	RenewPatches(probes)
+	assert.NotEqual(t, era, w.Patches.Era)
+}
+
 func TestATriangleOverlapsABoxWhenNoDistancePartsThem(t *testing.T) {
 	r, hits := rng.New(1), 0
 	for range 5000 {

@@ -6,6 +6,7 @@ import (
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/ccd"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
+	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
 
 // result is where a body has gone.
@@ -19,9 +20,17 @@ func (s *Solver) Advance() {
 	s.results, s.shifted = index.Resize(s.results, len(s.Bodies.Moving)), index.Resize(s.shifted, len(s.Bodies.Moving))
 	s.Bodies.Pool.Run(s.jobs.advance, len(s.Bodies.Moving), max(1, s.Bodies.Grain))
 	s.world.Owners.Shifted(s.Bodies.Moving)
-	for k, i := range s.Bodies.Moving {
-		switch {
-		case s.shifted[k]:
+	s.unshifted = index.Resize(s.unshifted, len(s.shifted))[:0]
+	for k, shifted := range s.shifted {
+		if !shifted {
+			s.unshifted = append(s.unshifted, int32(k))
+		}
+	}
+	for n, k := range s.unshifted {
+		if n+1 < len(s.unshifted) {
+			s.prefetchMove(s.unshifted[n+1])
+		}
+		switch i := s.Bodies.Moving[k]; {
 		case s.Bodies.At(i).Failed:
 			s.Bodies.ReadPose(i)
 			s.Bodies.Stop(i)
@@ -34,6 +43,15 @@ func (s *Solver) Advance() {
 	s.Resolver.Resolve(s.Contacts.TakeWatched(), &s.Carriers.Aboard)
 }
 
+// prefetchMove starts to fetch what is read to move one of Moving that has not been shifted.
+func (s *Solver) prefetchMove(k int32) {
+	i := s.Bodies.Moving[k]
+	owner, padded := bvh.Address(s.world.Owners.At(i)), bvh.Address(s.world.Owners.Padded(i))
+	bvh.PrefetchLines(&[8]uintptr{
+		bvh.Address(s.Bodies.At(i)), bvh.Address(s.Bodies.Pose(i)), bvh.Address(&s.world.Bodies[i].Moved), owner, owner + 64, owner + 128, padded, padded + 64,
+	})
+}
+
 // sweepJob tests the few bodies that may have passed into one that they touch.
 func (s *Solver) sweepJob(worker, first, end int) {
 	for _, at := range s.listed[first:end] {
@@ -44,74 +62,134 @@ func (s *Solver) sweepJob(worker, first, end int) {
 	}
 }
 
+// move is a body on its way to where the step leaves it.
+type move struct {
+	// vel and spin are those that it ends with, and moved and turned how far it has come.
+	spin, turned, vel, moved vec
+	// inner is the centre of its inner sphere, from its own, as the step began.
+	inner vec
+	// free says that nothing constrains it.
+	free bool
+}
+
 func (s *Solver) advanceJob(worker, first, end int) {
-	world := s.world
-	var bounds geom.Box
-	for k := first; k < end; k++ {
-		if k+2 < end {
-			next := s.Bodies.Moving[k+2]
-			s.Bodies.Prefetch(next)
-			bvh.Prefetch(world.Owners.At(next))
-			bvh.Prefetch(world.Owners.Padded(next))
-		}
-		i := s.Bodies.Moving[k]
-		s.shifted[k] = false
-		b, p, shared := s.Bodies.At(i), s.Bodies.Pose(i), &s.world.Bodies[i]
-		var vel, spin, moved, turned vec
-		if slot := s.Bodies.Slots[i]; slot == none {
-			vel, spin, moved, turned = s.fly(i)
-		} else {
-			m := &s.step.Motions[slot]
-			if shared.Restitution > 0 {
-				s.capRebound(i, m)
+	var moves [wide.Doubles]move
+	var turning turner
+	for ; first < end; first += len(moves) {
+		bodies := s.Bodies.Moving[first:min(first+len(moves), end)]
+		turning.lanes = 0
+		for l, i := range bodies {
+			m, b, p := &moves[l], s.Bodies.At(i), s.Bodies.Pose(i)
+			if s.beginMove(i, m); b.Failed || m.turned == (vec{}) {
+				continue
 			}
-			vel, spin, moved, turned = m.Vel.Vec(), m.Spin.Vec(), m.DeltaPos.Vec(), m.DeltaRot.Vec()
+			if p.Rolls() {
+				m.spin = b.Turn(p, m.spin, m.turned, s.Bodies.Seconds, m.free)
+			} else {
+				n := turning.lanes % wide.Doubles
+				turning.bodies[n], turning.poses[n], turning.moves[n], turning.lanes = b, p, m, n+1
+			}
 		}
-		b.Force, b.Torque = vec{}, vec{}
-		if b.Failed = !body.Finite(vel, spin) || !body.Finite(moved, turned); b.Failed {
-			s.Resolver.Strayed(worker, i, p.Travel.Len())
-			continue
+		if turning.lanes > 0 {
+			turning.turn(s.Bodies)
 		}
-		vel, spin, moved = body.Clamp(vel, body.MaxSpeed), body.Clamp(spin, b.MaxSpin), body.Clamp(moved, float64(body.MaxSpeed*s.Bodies.Seconds))
-
-		inner := p.Axes.Apply(b.InnerCentre)
-		if turned != (vec{}) {
-			spin = b.Turn(p, spin, turned, s.Bodies.Seconds, s.Bodies.Slots[i] == none)
-		}
-		solved, swing := moved, p.Axes.Apply(b.InnerCentre).Sub(inner)
-		if room := ccd.Room(b); (s.Bodies.Slots[i] != none || b.Ground.Separation < 0) && (room <= 0 || moved.Add(swing).LenSq() > room*room) {
-			moved = s.Sweeper.AgainstStatic(&s.Probes[worker], i, p.Centre.Add(inner), moved.Add(swing)).Sub(swing)
-		}
-		turnTravel := float64(p.Swing(turned).Len() * p.CoreRadius)
-		// Being stopped short counts besides, since what it touches has been told of the solver's motion only.
-		s.Resolver.Strayed(worker, i, moved.Sub(p.Travel).Len()+moved.Sub(solved).Len()+max(0, turnTravel-p.TurnTravel))
-		if b.Refinement > 0 && b.FirstPair != none && b.FirstJoint == none {
-			s.Resolver.Pressed(worker, i, moved.Len()+turnTravel)
-		}
-		if s.Bodies.Form(i).Shape == nil {
-			// A piece also strays as the turn changes, and as it curves away from its tangent.
-			s.Resolver.Tumbled(worker, i, float64(p.Swing(turned.AddScaled(shared.Spin, -s.Bodies.Seconds)).Len()*p.CoreRadius)+float64(turnTravel*p.Swing(turned).Len()/2))
-		}
-		p.Centre = p.Centre.Add(moved)
-		pos := p.Centre.Sub(p.Axes.Apply(shared.Centre))
-		s.Bodies.BoundsAt(i, pos, &bounds)
-		if b.Failed = !bvh.Holds(world.Owners.Padded(i), bounds.Min, bounds.Max) && !world.Owners.Holds(bounds); b.Failed {
-			continue
-		}
-		// Other workers read where a carrier was, so it moves later.
-		if s.shifted[k] = b.Frame == 0 && world.Shift(i, pos, p.Rot, bounds); !s.shifted[k] {
-			r := &s.results[k]
-			r.pos, r.bounds.Min, r.bounds.Max = pos, bounds.Min, bounds.Max
-		}
-		shared.Vel, shared.Spin = vel, spin
-
-		// Being pushed out of an overlap moves a body and leaves it no speed.
-		if b.NeverSleep || max(vel.Len()+float64(spin.Len()*b.Radius), (moved.Len()+float64(turned.Len()*b.Radius))*(0.5/s.Bodies.Seconds)) > b.StillSpeed(s.Bodies.Slots[i] != none) {
-			b.StillTicks, b.Drift = 0, body.Drift{}
-		} else {
-			b.StillTicks = b.CountStill(b.StillTicks, &b.Drift, vel, spin, s.Bodies.Ticks)
+		for l, i := range bodies {
+			if ahead := first + l + len(moves); ahead < end {
+				next := s.Bodies.Moving[ahead]
+				s.Bodies.Prefetch(next)
+				bvh.Prefetch(s.world.Owners.At(next))
+				bvh.Prefetch(s.world.Owners.Padded(next))
+			}
+			s.finishMove(worker, first+l, &moves[l])
+			s.Bodies.Restless[i] = s.Bodies.At(i).StillTicks < body.SleepTicks
 		}
 	}
+}
+
+// beginMove finds a body's motion, and whether its numbers have failed.
+func (s *Solver) beginMove(i int32, m *move) {
+	b, slot := s.Bodies.At(i), s.Bodies.Slots[i]
+	var vel, spin, moved vec
+	if m.free = slot == none; m.free {
+		vel, spin, moved, m.turned = s.fly(i)
+	} else {
+		solved := &s.step.Motions[slot]
+		if s.world.Bodies[i].Restitution > 0 {
+			s.capRebound(i, solved)
+		}
+		vel, spin, moved, m.turned = solved.Vel.Vec(), solved.Spin.Vec(), solved.DeltaPos.Vec(), solved.DeltaRot.Vec()
+	}
+	b.Force, b.Torque, b.Failed = vec{}, vec{}, !body.Finite(vel, spin) || !body.Finite(moved, m.turned)
+	m.vel, m.spin, m.moved = body.Clamp(vel, body.MaxSpeed), body.Clamp(spin, b.MaxSpin), body.Clamp(moved, float64(body.MaxSpeed*s.Bodies.Seconds))
+	if m.inner = b.InnerCentre; m.inner != (vec{}) {
+		m.inner = s.Bodies.Pose(i).Axes.Apply(m.inner)
+	}
+}
+
+// finishMove takes one of Moving, which has been turned, to where it ends.
+func (s *Solver) finishMove(worker, k int, m *move) {
+	i, world := s.Bodies.Moving[k], s.world
+	b, p, shared := s.Bodies.At(i), s.Bodies.Pose(i), &world.Bodies[i]
+	if s.shifted[k] = false; b.Failed {
+		s.Resolver.Strayed(worker, i, p.Travel.Len())
+		return
+	}
+	stoppedShort, swing := 0.0, vec{}
+	if b.InnerCentre != (vec{}) {
+		swing = p.Axes.Apply(b.InnerCentre).Sub(m.inner)
+	}
+	if room := ccd.Room(b); (!m.free || b.Ground.Separation < 0) && (room <= 0 || m.moved.Add(swing).LenSq() > room*room) {
+		solved := m.moved
+		m.moved = s.Sweeper.AgainstStatic(&s.Probes[worker], i, p.Centre.Add(m.inner), solved.Add(swing)).Sub(swing)
+		stoppedShort = m.moved.Sub(solved).Len()
+	}
+	s.noteStraying(worker, i, m, stoppedShort)
+
+	p.Centre = p.Centre.Add(m.moved)
+	pos := p.Centre
+	if shared.Centre != (vec{}) {
+		pos = pos.Sub(p.Axes.Apply(shared.Centre))
+	}
+	var bounds geom.Box
+	s.Bodies.BoundsAt(i, pos, &bounds)
+	inPlace := bvh.Holds(world.Owners.Padded(i), bounds.Min, bounds.Max)
+	if b.Failed = !inPlace && !world.Owners.Holds(bounds); b.Failed {
+		return
+	}
+	// Other workers read where a carrier was, so it moves later.
+	if s.shifted[k] = inPlace && b.Frame == 0 && world.Shift(i, pos, p.Rot, bounds); !s.shifted[k] {
+		r := &s.results[k]
+		r.pos, r.bounds.Min, r.bounds.Max = pos, bounds.Min, bounds.Max
+	}
+	shared.Vel, shared.Spin = m.vel, m.spin
+	if b.NeverSleep || m.exceeds(b.StillSpeed(!m.free), b.Radius, s.Bodies.Seconds) {
+		b.StillTicks, b.Drift = 0, body.Drift{}
+	} else {
+		b.StillTicks = b.CountStill(b.StillTicks, &b.Drift, m.vel, m.spin, s.Bodies.Ticks)
+	}
+}
+
+// noteStraying tells continuous collision how far a body has ended from where it was predicted to. Being stopped short counts
+// besides, since what it touches has been told of the solver's motion only.
+func (s *Solver) noteStraying(worker int, i int32, m *move, stoppedShort float64) {
+	b, p := s.Bodies.At(i), s.Bodies.Pose(i)
+	turnTravel := float64(p.Swing(m.turned).Len() * p.CoreRadius)
+	s.Resolver.Strayed(worker, i, m.moved.Sub(p.Travel).Len()+stoppedShort+max(0, turnTravel-p.TurnTravel))
+	if b.Refinement > 0 && b.FirstPair != none && b.FirstJoint == none {
+		s.Resolver.Pressed(worker, i, m.moved.Len()+turnTravel)
+	}
+	if s.Bodies.Form(i).Shape == nil {
+		// A piece also strays as the turn changes, and as it curves away from its tangent.
+		changed := p.Swing(m.turned.AddScaled(s.world.Bodies[i].Spin, -s.Bodies.Seconds))
+		s.Resolver.Tumbled(worker, i, float64(changed.Len()*p.CoreRadius)+float64(turnTravel*p.Swing(m.turned).Len()/2))
+	}
+}
+
+// exceeds reports whether any point of a body of some radius may be above a speed. Being pushed out of an overlap moves a
+// body and leaves it no speed, so that counts too.
+func (m *move) exceeds(speed, radius, seconds float64) bool {
+	return m.vel.LenSq() > speed*speed || m.vel.Len()+float64(m.spin.Len()*radius) > speed ||
+		(m.moved.Len()+float64(m.turned.Len()*radius))*(0.5/seconds) > speed
 }
 
 // fly advances a body that touches nothing, in double precision. Without damping it follows its parabola exactly.

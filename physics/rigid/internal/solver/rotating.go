@@ -2,6 +2,7 @@ package solver
 
 import (
 	"math"
+	"slices"
 
 	"github.com/terrane/terrane/physics"
 )
@@ -18,16 +19,21 @@ const maxCentripetal = 20
 
 // rotatingFrames is the scratch of the correction.
 type rotatingFrames struct {
-	// seats has the order of the members.
+	// seats and riders have the order of the members.
 	seats    []seat
+	riders   []rider
 	touches  []touch
 	rotating []rotating
 }
 
-// seat is what contacts and the search for rotating bodies read of a member, packed so that it stays in cache.
+// seat is what contacts read of a member, packed so that it stays in cache.
 type seat struct {
 	// fromGround is its centre, from the point that stands for the static world's.
 	centre, fromGround vec
+}
+
+// rider is the same for the search for rotating bodies.
+type rider struct {
 	// radius is infinite for a body that cannot be carried round, or already is.
 	radius     float64
 	firstTouch int32
@@ -43,10 +49,11 @@ type rotating struct {
 	inward      vec
 }
 
-// setSeat writes a field at a time, since the processor would wait to copy a struct that is just made.
-func (s *Solver) setSeat(own *seat, i int32) {
-	b, centre := s.Bodies.At(i), s.Bodies.Pose(i).Centre
-	own.centre, own.fromGround, own.radius, own.firstTouch, own.turntable = centre, centre.Sub(b.Ground.Origin), math.Inf(1), none, s.turntable(i)
+// setSeat writes a member's seat and rider a field at a time, since the processor would wait to copy a struct that is just made.
+func (s *Solver) setSeat(slot int, i int32) {
+	b, centre, own := s.Bodies.At(i), s.Bodies.Pose(i).Centre, &s.riders[slot]
+	s.seats[slot].centre, s.seats[slot].fromGround = centre, centre.Sub(b.Ground.Origin)
+	own.radius, own.firstTouch, own.turntable = math.Inf(1), none, s.turntable(i)
 	if b.FirstJoint == none && b.Ground.FirstContact == none && s.Bodies.Awake.Has(i) {
 		own.radius = b.Radius
 	}
@@ -61,6 +68,9 @@ func (s *Solver) turntable(i int32) bool {
 // enterRotatingFrames finds the bodies that are carried round, and pulls them outward.
 func (s *Solver) enterRotatingFrames() {
 	s.rotating, s.touches = s.rotating[:0], s.touches[:0]
+	if !slices.ContainsFunc(s.riders, func(r rider) bool { return r.radius <= math.MaxFloat64 }) {
+		return
+	}
 	linked := false
 	link := func() {
 		if !linked {
@@ -68,8 +78,8 @@ func (s *Solver) enterRotatingFrames() {
 		}
 		linked = true
 	}
-	for slot := range s.seats {
-		if s.seats[slot].turntable {
+	for slot := range s.riders {
+		if s.riders[slot].turntable {
 			link()
 			s.addNeighbours(int32(slot), s.members[slot])
 		}
@@ -93,27 +103,26 @@ func (s *Solver) linkTouches() {
 	for _, at := range s.listed {
 		if l := s.Contacts.Link(at); l.A != none {
 			a, b, n := s.Bodies.Slots[l.A], s.Bodies.Slots[l.B], int32(len(s.touches))
-			s.touches = append(s.touches, touch{b, s.seats[a].firstTouch}, touch{a, s.seats[b].firstTouch})
-			s.seats[a].firstTouch, s.seats[b].firstTouch = n, n+1
+			s.touches = append(s.touches, touch{b, s.riders[a].firstTouch}, touch{a, s.riders[b].firstTouch})
+			s.riders[a].firstTouch, s.riders[b].firstTouch = n, n+1
 		}
 	}
 }
 
 func (s *Solver) addNeighbours(slot, about int32) {
-	radius := s.Bodies.At(about).Radius
-	for at := s.seats[slot].firstTouch; at != none; at = s.touches[at].next {
-		if other := s.touches[at].slot; s.seats[other].radius <= radius {
+	for at := s.riders[slot].firstTouch; at != none; at = s.touches[at].next {
+		if other := s.touches[at].slot; s.riders[other].radius <= math.MaxFloat64 {
 			s.addRotating(other, about)
 		}
 	}
 }
 
 func (s *Solver) addRotating(slot, about int32) {
-	own, spin := &s.seats[slot], s.world.Bodies[about].Spin
+	own, spin := &s.riders[slot], s.world.Bodies[about].Spin
 	if own.radius > s.Bodies.At(about).Radius || s.members[slot] == about {
 		return
 	}
-	if inward := spin.Cross(spin.Cross(own.centre.Sub(s.Bodies.Pose(about).Centre))); inward.LenSq() < maxCentripetal*maxCentripetal {
+	if inward := spin.Cross(spin.Cross(s.seats[slot].centre.Sub(s.Bodies.Pose(about).Centre))); inward.LenSq() < maxCentripetal*maxCentripetal {
 		own.radius, s.rotating = math.Inf(1), append(s.rotating, rotating{slot, about, inward})
 	}
 }

@@ -11,6 +11,7 @@ package solver
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics"
@@ -81,15 +82,19 @@ type Solver struct {
 	step       wide.Step
 	gains      []struct{ vel, spin gain }
 	taken      index.Taken
+	// rolling is set as a member with rolling resistance is loaded.
+	rolling atomic.Bool
 	// common solves the common batches, and runners has one for each worker.
 	common  *runner
 	runners []*runner
 	// struck lists, for each worker, the elastic contacts between dynamic bodies that bore a blow.
 	struck [][]int32
 	row    row
-	// shifted and results have the order of the table's Moving. A body that a worker has shifted has no result.
-	shifted []bool
-	results []result
+	// shifted and results have the order of the table's Moving. A body that a worker has shifted has no result, and
+	// unshifted lists the places of the others.
+	shifted   []bool
+	unshifted []int32
+	results   []result
 
 	jobs struct{ strain, support, load, batch, sweep, advance pool.Job }
 }
@@ -189,9 +194,11 @@ func (s *Solver) takeStruck() []int32 {
 func (s *Solver) load() {
 	n := len(s.members)
 	s.step.Motions, s.step.Frames, s.gains = index.Resize(s.step.Motions, n+1), index.Resize(s.step.Frames, n+1), index.Resize(s.gains, n)
-	s.seats, s.taken = index.Resize(s.seats, n), index.Resize(s.taken, n)
+	s.seats, s.riders, s.taken = index.Resize(s.seats, n), index.Resize(s.riders, n), index.Resize(s.taken, n)
 	s.step.Motions[n], s.step.Frames[n] = wide.Motion{}, wide.Frame{X: wide.Quad{X: 1}, Y: wide.Quad{Y: 1}, Z: wide.Quad{Z: 1}}
+	s.rolling.Store(false)
 	s.Bodies.Pool.Run(s.jobs.load, n, 128)
+	s.step.NoRolling = !s.rolling.Load()
 }
 
 // rateAt returns how many sub-steps a level takes in a second.
@@ -216,13 +223,16 @@ func (s *Solver) loadJob(_, first, end int) {
 		f.X, f.Y, f.Z = wide.Pack(axes.X, inverse.XY), wide.Pack(axes.Y, inverse.XZ), wide.Pack(axes.Z, inverse.YZ)
 		f.InvInertia = wide.Pack(vec{X: inverse.XX, Y: inverse.YY, Z: inverse.ZZ}, b.InvMass)
 		s.loadMotion(k)
-		if s.setSeat(&s.seats[k], i); b.FirstJoint != none {
+		if s.setSeat(k, i); b.FirstJoint != none {
 			s.Joints.Place(k, s.Bodies.Pose(i))
 		}
 		if k >= int(s.driven) {
 			continue
 		}
 		linear, angular := s.Carriers.Gains(i)
+		if b.RollingResistance > 0 && !s.rolling.Load() {
+			s.rolling.Store(true)
+		}
 		h := s.subStepOf(i)
 		share := h / s.Bodies.Seconds
 		m.DeltaPos.W, m.DeltaRot.W = float32(linear.Len()/s.Bodies.Seconds), float32(b.RollingResistance)

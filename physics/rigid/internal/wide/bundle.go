@@ -49,7 +49,7 @@ func (b *Bundle) Prepare(s *Step) {
 		b.contacts[l] = b.contacts[0]
 	}
 	b.rolls = false
-	for l := range b.lanes {
+	for l := int32(0); l < b.lanes && !s.NoRolling; l++ {
 		b.rolls = b.rolls || s.Motions[b.a[l]].DeltaRot.W+s.Motions[b.b[l]].DeltaRot.W > 0
 	}
 	b.prepare(s)

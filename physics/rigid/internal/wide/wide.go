@@ -14,14 +14,16 @@
 // out. The kernels of x.go go to x_amd64.s, x_amd64.go and x_other.go. The compiler inlines every call and unrolls every
 // loop. It refuses, with the position, whatever is not listed here.
 //
-//   - Numbers are float32s, with + - * / and the functions greater, lesser, ifAbove, ifAboveElse, abs and sqrt. A product
+//   - Numbers are float32s, with + - * /, min, max and the functions greater, lesser, ifAbove, ifAboveElse, abs and sqrt. A product
 //     must be converted before it is added, float32(a*b) + c, or some CPUs would fuse the two.
 //   - Structs, arrays, slices of arrays, pointers, methods, closures and functions as arguments are free. An index must
 //     be known once the loops are unrolled.
-//   - Lanes cannot branch apart. An if, a switch or a loop may test constants, and the bools and integers of the bundle
-//     or the step. Such an integer can be masked with &, limited with min and max, and compared with a constant.
+//   - An if, a switch or a loop may test constants, and the bools and integers of the bundle or the step. Such an integer
+//     can be masked with &, limited with min and max, and compared with a constant.
+//   - An if or a switch may also compare numbers. All lanes then pay for every arm that any takes, and inside the arms
+//     only constants and numbers can be tested.
 //   - A loop needs a constant bound, such as the length of the array that a slice is part of. It may continue, but not
-//     break or return. Of the variables that a branch changes, only float32s and what was nil can be used after it.
+//     break or return. Of the variables that a branch changes, only numbers, their comparisons and what was nil can be used after it.
 //
 // A kernel sees four kinds of memory:
 //
@@ -33,16 +35,26 @@
 //
 // The assembly always runs all eight lanes, and checks no index. So an unused lane needs the index of an immovable body,
 // and a pointer to the first lane's record or to a spare one. No two lanes in use may write to the same record.
+//
+// # Double precision
+//
+// A bundle that begins with an array of [Doubles] has that many lanes, and its numbers are float64s. Its kernels may call
+// package geom, and math's Sqrt, Abs and Copysign. They also read the float32s, int32s, bytes and bools of a lane's records,
+// and write the float32s and bools. The generated method points the unused lanes at the first one's records. A gather
+// costs about what the arithmetic saves, so this pays only for long chains of it.
 package wide
 
 import (
 	"github.com/terrane/terrane/geom"
 )
 
-//go:generate go run -C asm . ..
+//go:generate go run -C asm . .. ../../solver ../../../../../internal/narrow
 
 // Lanes is how many contacts a bundle holds.
 const Lanes = 8
+
+// Doubles is how many lanes a kernel has in double precision.
+const Doubles = 4
 
 // MaxPoints is how many points a contact may have.
 const MaxPoints = 4
@@ -124,6 +136,8 @@ type Step struct {
 	HeavyLoad float32
 	// Releases makes a contact that is springing open let go of its load.
 	Releases bool
+	// NoRolling says that no body has rolling resistance, which saves looking.
+	NoRolling bool
 }
 
 // ScaleImpulses multiplies the impulses that the next sub-step starts from.

@@ -185,6 +185,8 @@ func (m Map) Remove() error {
 	}
 	s.replaceMesh(state, route.New(state.mesh.Agent))
 	s.maps = slices.DeleteFunc(s.maps, func(other mapState) bool { return other.id == m.id })
+	s.meshes = nil
+	s.crowd.DropMeshes()
 	return err
 }
 

@@ -181,6 +181,11 @@ func (c *Crowd) Step(maps []Map, work int) error {
 	return nil
 }
 
+// DropMeshes lets go of the meshes that the last step used. A search in hand starts again, and ends as it would have.
+func (c *Crowd) DropMeshes() {
+	c.maps, c.windows, c.stances, c.planner = nil, nil, nil, planner{}
+}
+
 // dropIdle forgets the walkers that have no goal, or whose character has gone. It returns how many are left.
 func (c *Crowd) dropIdle() int {
 	had := len(c.Walkers)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/physics"
@@ -137,4 +138,26 @@ func TestASnapshotOfAHeapOnItsWayGoesOnAlike(t *testing.T) {
 	require.NoError(t, recorder.Close())
 	player := fixture.Must(fixture.Must(replay.ReadRecording(&recorded)).Play(t.Context(), s.plain))
 	assert.Equal(t, g.hash(), fixture.Must(player.Finish()))
+}
+
+func TestAWallThatHasNeverSleptComesBackStandingWithWhatIsOnIt(t *testing.T) {
+	g := open(t, setup{})
+	floor := shape.Box(geom.V(20, 0.5, 2))
+	ids := []entity.ID{g.keep(fixture.Must(g.world.Physics().AddKinematic(physics.KinematicDef{Shape: floor, Position: g.at(4915, 4900, 0.5)})))}
+	for k := range 120 {
+		ids = append(ids, g.crate(g.at(4900+float64(k%30), 4900, 1.5+float64(k/30))))
+	}
+	ids = append(ids, g.keep(fixture.Must(g.world.AddCharacter(physics.CharacterDef{Position: g.at(4910, 4900, 5.02)})).Body))
+	var before []geom.Vec3
+	for _, id := range ids {
+		before = append(before, g.find(id).Position)
+	}
+	for trip := range 4 {
+		g.travel([...]geom.Vec3{g.home(), g.away()}[trip%2], func() { require.LessOrEqual(t, g.Stats().LastTick, time.Millisecond) })
+		require.Equal(t, trip%2*len(ids), g.Stats().Live)
+		g.step(trip % 2 * 90)
+		for k, id := range ids {
+			require.InDelta(t, 0, before[k].Sub(g.find(id).Position).Len(), 0.03, "entity %d, trip %d", k, trip)
+		}
+	}
 }

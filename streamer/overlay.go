@@ -11,6 +11,7 @@ import (
 	"github.com/terrane/terrane/internal/guard"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/staging"
+	"github.com/terrane/terrane/store"
 )
 
 // Whatever way a record takes into the root, it gets the edits of every overlay first. A load does so on its worker, and
@@ -231,7 +232,11 @@ func (c content) with(record *landblock.Record) content {
 }
 
 // compose brings a job's content up to date with the overlays, on its worker.
-func (j *job) compose(overlays *Overlays) error { return j.composeIn(context.Background(), overlays) }
+func (j *job) compose(overlays *Overlays) error {
+	ctx, cancel := context.WithTimeout(context.Background(), store.ReadTimeout)
+	defer cancel()
+	return j.composeIn(ctx, overlays)
+}
 
 func (j *job) composeIn(ctx context.Context, overlays *Overlays) error {
 	if j.composed == overlays {

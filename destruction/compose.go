@@ -1,6 +1,7 @@
 package destruction
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -46,6 +47,24 @@ type composer struct {
 	edits  *landblock.Edits
 	ctx    context.Context //nolint:containedctx // a composer lasts for one call
 	unread firstError
+}
+
+// Fetch implements streamer.StoredOverlay.
+func (o overlay) Fetch(ctx context.Context, id landblock.ID, detail landblock.Detail, content *landblock.Content) (any, error) {
+	d, at := o.scenery.damage, placeOf(id)
+	if d.records == nil || detail != landblock.Near && d.site(at).ground == 0 {
+		return nil, nil //nolint:nilnil // there is nothing to hold
+	}
+	err := d.openSite(ctx, at)
+	if detail == landblock.Near {
+		for id := range o.scenery.homes.Get(at).All {
+			err = cmp.Or(err, d.openWound(ctx, id))
+		}
+		for _, mark := range content.Destructibles {
+			err = cmp.Or(err, d.openWound(ctx, ID(mark.Key)))
+		}
+	}
+	return [...]any{d.wounds, d.sites}, err
 }
 
 // Edits implements streamer.Overlay.

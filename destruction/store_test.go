@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -202,8 +203,8 @@ func TestACraterInAnAbsentLandblockOutlastsAHungOrFailedStore(t *testing.T) {
 				if must(s.world.Step()); tick == 80 {
 					require.True(t, s.Pending())
 					disk.Resume()
-					synctest.Wait()
 				}
+				synctest.Wait()
 			}
 			fixture.Must(s.world.AddObserver(streamer.ObserverDef{Position: v(1800, 0, 0), Near: 1, Far: 1}))
 			must(s.world.Settle(t.Context()))
@@ -248,5 +249,20 @@ func TestASaveToASharedStoreHasEveryCraterThatWasTaken(t *testing.T) {
 		back := stored(t, disk).watch()
 		back.goTo(v(1800, 0, 0))
 		assert.InDelta(t, -3, back.top(1830, 58), 0.05)
+	})
+}
+
+func TestALandblockWhoseDamageHangsHoldsUpNoOther(t *testing.T) {
+	disk := ruined(t)
+	synctest.Test(t, func(t *testing.T) {
+		s := storedWith(t, disk, terrane.Config{Streaming: streamer.Config{Workers: 1}})
+		disk.Hang()
+		fixture.Must(s.world.AddObserver(streamer.ObserverDef{Near: 1, Far: 1}))
+		for range 50 {
+			must(s.world.Step())
+			time.Sleep(time.Second / 60)
+		}
+		assert.Nil(t, s.world.Record(landblock.ID{}))
+		assert.Equal(t, 8, s.world.Root().Resident())
 	})
 }

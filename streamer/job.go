@@ -36,8 +36,9 @@ type job struct {
 
 	// These are the worker's until it is done.
 	fetched landblock.Content
-	// edits keeps in memory those that were read from the store.
+	// edits and held keep in memory what was read from the store.
 	edits *landblock.Edits
+	held  []any
 	content
 	size int64 // in bytes, with the shapes
 	// composed is the overlays that the content has.
@@ -58,8 +59,10 @@ func (j *job) Fetch(ctx context.Context) (err error) {
 	if j.edits, err = j.table.overlays.Load().edits.Read(ctx, j.ID); err != nil {
 		return err
 	}
-	j.fetched, err = j.feed.promises.Fetch(ctx, j.feed.source, j.ID, j.detail)
-	return err
+	if j.fetched, err = j.feed.promises.Fetch(ctx, j.feed.source, j.ID, j.detail); err != nil {
+		return err
+	}
+	return j.table.overlays.Load().fetch(ctx, j)
 }
 
 // Prepare builds the record of what was fetched, off the frame.

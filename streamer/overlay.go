@@ -29,6 +29,14 @@ type Overlay interface {
 	Bound(bounds *collision.EditBounds)
 }
 
+// StoredOverlay is an overlay that has some of its data in a store.
+type StoredOverlay interface {
+	Overlay
+	// Fetch reads what Edits will need for some content, so that a slow store holds up no worker. That stays in memory while the load
+	// holds what it returns.
+	Fetch(ctx context.Context, id landblock.ID, detail landblock.Detail, content *landblock.Content) (held any, err error)
+}
+
 // editsName is that of the overlay that holds the game's own edits. It is the first in order.
 const editsName = ""
 
@@ -118,6 +126,20 @@ func (o *Overlays) recompose(record *landblock.Record, name string) (_ *landbloc
 		return o.composeNow(record)
 	}
 	return record, nil
+}
+
+// fetch reads what the overlays have in a store for a job's content.
+func (o *Overlays) fetch(ctx context.Context, j *job) error {
+	for _, n := range o.list {
+		if stored, ok := n.Overlay.(StoredOverlay); ok {
+			held, err := stored.Fetch(ctx, j.ID, j.detail, &j.fetched)
+			if err != nil {
+				return err
+			}
+			j.held = append(j.held, held)
+		}
+	}
+	return nil
 }
 
 // bounds returns what the overlays may put in a column.

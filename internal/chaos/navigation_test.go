@@ -119,18 +119,33 @@ func (r *run) judgeMesh() {
 	must(fresh.Remove())
 	r.done["tile compared"] += r.ways.Stats().Tiles
 	if got.Hash() != want.Hash() {
-		failf("navigation: the mesh is not the one that is built afresh")
+		// The first edit of a landblock's terrain puts all of it on a finer grid, with the same surface. Tiles that the edit did
+		// not touch are rightly kept, and differ from fresh ones by rounding.
+		r.note("mesh differs in its bits")
+		if a, b := outline(got), outline(want); !slices.EqualFunc(a, b, alike) {
+			failf("navigation: the mesh, of %d points, is not the one of %d that is built afresh", len(a), len(b))
+		}
 	}
 	var query nav.Query
 	var paths [2]nav.Path
 	for _, m := range r.cast {
 		from := r.onTerrain(get(m.Position()))
 		to := r.onTerrain(from.Add(r.grid.Point(r.fate.Range(-30, 30), r.fate.Range(-30, 30), 0)))
-		if query.Path(got, from, to, &paths[0]) != query.Path(want, from, to, &paths[1]) || !slices.Equal(paths[0].Points, paths[1].Points) {
+		if query.Path(got, from, to, &paths[0]) != query.Path(want, from, to, &paths[1]) || !slices.EqualFunc(paths[0].Points, paths[1].Points, alike) {
 			failf("navigation: the path from %v to %v is %v, and on a fresh mesh %v", from, to, paths[0].Points, paths[1].Points)
 		}
 		r.done["path "+paths[0].Status.String()]++
 	}
+}
+
+func alike(a, b geom.Vec3) bool { return a.Sub(b).Len() < 1e-3 }
+
+// outline lists the corners and the cost of each piece of a mesh, and the ends and the cost of each link.
+func outline(mesh nav.Mesh) (points []geom.Vec3) {
+	everywhere := geom.Box{}.Grow(extent)
+	mesh.EachQuad(everywhere, func(q nav.Quad) { points = append(append(points, q.Corners[:]...), geom.V(q.Cost, 0, 0)) })
+	mesh.EachLink(everywhere, func(l nav.Link) { points = append(points, l.From, l.To, geom.V(l.Cost, 0, 0)) })
+	return points
 }
 
 func TestTheJudgesOfNavigationCanFail(t *testing.T) {

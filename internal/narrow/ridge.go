@@ -23,12 +23,14 @@ func (f *Finder) addRidgePoints(index int, body *Collider, travel geom.Vec3) boo
 		return true
 	}
 	low, heights := f.margin-negativePart(t.normal.Dot(travel)), f.heights
-	f.lowEdges = f.lowEdges[:0]
+	// Which edges are low is hard to foresee, so this loop does not branch.
+	edges, count := resize(f.lowEdges, len(body.edges)), 0
 	for i := range body.edges {
-		if e := &body.edges[i]; heights[e.A] <= low || heights[e.B] <= low {
-			f.lowEdges = append(f.lowEdges, [2]uint16{e.A, e.B})
-		}
+		e := &body.edges[i]
+		edges[count] = [2]uint16{e.A, e.B}
+		count += bit(heights[e.A] <= low) | bit(heights[e.B] <= low)
 	}
+	f.lowEdges = edges[:count]
 	for k := range t.sides {
 		if s := &t.sides[k]; s.nearRidge() && (!f.addCrossings(index, k, body, travel) || !s.cornerFenced && !f.addPeak(sideRef(index<<2|k), body, travel)) {
 			return false

@@ -23,14 +23,18 @@ type Cache struct {
 
 // Valid reports whether the contacts are still good, with the body now at place and turn and about to move by coming.
 func (c *Cache) Valid(place vec, turn geom.Quat, core, coming float64) bool {
-	left := float64(c.Slack) - max(0, coming-slow)
-	if left <= 0 {
-		return false
-	}
+	return Allows(float64(c.Slack), coming) && Allows(c.Left(place, turn, core), coming)
+}
+
+// Left returns how much of the slack is left, with the body now at place and turn.
+func (c *Cache) Left(place vec, turn geom.Quat, core float64) float64 {
 	// The distance between two quaternions is half the angle between them.
 	x, y, z, w := turn.X-float64(c.turn[0]), turn.Y-float64(c.turn[1]), turn.Z-float64(c.turn[2]), turn.W-float64(c.turn[3])
-	return place.Sub(c.place.Wide()).Len()+float64(2*core*math.Sqrt(float64(x*x)+float64(y*y)+float64(z*z)+float64(w*w))) < left
+	return float64(c.Slack) - place.Sub(c.place.Wide()).Len() - float64(2*core*math.Sqrt(float64(x*x)+float64(y*y)+float64(z*z)+float64(w*w)))
 }
+
+// Allows reports whether some slack is enough for a body that is about to move by coming.
+func Allows(slack, coming float64) bool { return slack > 0 && slack > coming-slow }
 
 // Set remembers a pose at which the bodies had at least a separation. inner is the inner radius of the smaller.
 func (c *Cache) Set(place vec, turn geom.Quat, separation, inner, coming float64) {

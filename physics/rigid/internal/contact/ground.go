@@ -53,7 +53,7 @@ func (s *Store) groundJob(worker, first, end int) {
 		i := s.bodies.Moving[k]
 		turn := s.bodies.Predict(i)
 		b, p := s.bodies.At(i), s.bodies.Pose(i)
-		if coming := p.Travel.Len() + p.TurnTravel; b.Ground.Slack == 0 || !b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, coming) {
+		if coming := p.Travel.Len() + p.TurnTravel; !b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, coming) {
 			patch := w.Cover(i)
 			if b.Blocked = (patch == nil || b.Vehicle != 0) && !s.GroundKnown(i); !b.Blocked {
 				s.updateGround(w, i, turn, patch, body.IsFast(coming))

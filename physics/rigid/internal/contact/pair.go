@@ -79,8 +79,13 @@ func (s *Store) isStale(p *broadphase.Pair) bool {
 	if p.Slack == 0 || a.Kind != physics.DynamicBody && p.FirstContact != none && (a.Kind != physics.KinematicBody || !s.bodies.Awake.Has(j)) {
 		return true
 	}
+	// Most are settled by the travel of the centres, which is quicker to find than the closer bound for a kinematic body.
+	left := p.Left(a.Axes.ApplyTransposed(b.Centre.Sub(a.Centre)), a.Rot.Inverse().Mul(b.Rot), b.CoreRadius)
+	if left <= 0 || body.Allows(left, b.Travel.Sub(a.Travel).Len()+a.TurnTravel+b.TurnTravel) {
+		return left <= 0
+	}
 	travel, turnTravel := s.relativeTravel(i, j)
-	return !p.Valid(a.Axes.ApplyTransposed(b.Centre.Sub(a.Centre)), a.Rot.Inverse().Mul(b.Rot), b.CoreRadius, travel.Len()+turnTravel)
+	return !body.Allows(left, travel.Len()+turnTravel)
 }
 
 // relativeTravel returns the travel of j against i, and how far their turning may take any point off that path. It is

@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
+	"github.com/terrane/terrane/physics/rigid/internal/wide"
 )
 
 // A body keeps the triangles around it in a patch, and picks from those in each step. A patch may be dropped at any time, so
@@ -155,33 +156,22 @@ func (p *Probe) pick(soup *body.Soup, box *geom.Box, shift vec) {
 		near[count] = int32(k)
 		count += int(^(sign(high.X-from.X) | sign(high.Y-from.Y) | sign(high.Z-from.Z) | sign(to.X-low.X) | sign(to.Y-low.Y) | sign(to.Z-low.Z)) >> 31)
 	}
-	picked, centre, half := index.Resize(p.Gathered.Triangles, count), box.Min.Add(box.Max).Scale(0.5), box.Max.Sub(box.Min).Scale(0.5)
+	picked, centred := index.Resize(p.Gathered.Triangles, count), centredBox{box.Min.Add(box.Max).Scale(0.5), box.Max.Sub(box.Min).Scale(0.5)}
 	p.order, near, count = near, near[:count], 0
-	for _, k := range near {
-		if t := &soup.Triangles[k]; t.Kind&p.query.Kinds != 0 && t.Layers&p.query.Layers != 0 && crosses(&t.Corners, centre, half) {
-			to := &picked[count]
-			to.Corners[0], to.Corners[1], to.Corners[2], to.Feature = t.Corners[0].Add(shift), t.Corners[1].Add(shift), t.Corners[2].Add(shift), t.Feature
-			count++
+	var b sieve
+	for ; len(near) > 0; near = near[b.lanes:] {
+		b.lanes = int32(min(len(near), wide.Doubles))
+		for l, k := range near[:b.lanes] {
+			b.corners[l] = &soup.Triangles[k].Corners
+		}
+		b.test(&centred)
+		for l, k := range near[:b.lanes] {
+			if t := &soup.Triangles[k]; b.crossing[l] != 0 && t.Kind&p.query.Kinds != 0 && t.Layers&p.query.Layers != 0 {
+				to := &picked[count]
+				to.Corners[0], to.Corners[1], to.Corners[2], to.Feature = t.Corners[0].Add(shift), t.Corners[1].Add(shift), t.Corners[2].Add(shift), t.Feature
+				count++
+			}
 		}
 	}
 	p.Gathered.Triangles = picked[:count]
-}
-
-// crosses is the separating axis test of a box, and a triangle whose bounds overlap it.
-func crosses(t *[3]vec, centre, half vec) bool {
-	n := t[1].Sub(t[0]).Cross(t[2].Sub(t[1]))
-	if math.Abs(n.Dot(t[0].Sub(centre))) > n.Abs().Dot(half) {
-		return false
-	}
-	// Seen along each axis, the box may lie wholly beyond an edge. The sign of n says which side is out.
-	sign := geom.V(math.Copysign(1, n.X), math.Copysign(1, n.Y), math.Copysign(1, n.Z))
-	for k, to := range [3]*vec{&t[1], &t[2], &t[0]} {
-		e := to.Sub(t[k])
-		inside, along := t[k].Sub(centre).Cross(e).Mul(sign), e.Abs()
-		if inside.X+float64(half.Y*along.Z)+float64(half.Z*along.Y) < 0 || inside.Y+float64(half.Z*along.X)+float64(half.X*along.Z) < 0 ||
-			inside.Z+float64(half.X*along.Y)+float64(half.Y*along.X) < 0 {
-			return false
-		}
-	}
-	return true
 }

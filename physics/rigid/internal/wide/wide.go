@@ -48,7 +48,7 @@ import (
 	"github.com/terrane/terrane/geom"
 )
 
-//go:generate go run -C asm . .. ../../solver ../../../../../internal/narrow
+//go:generate go run -C asm . .. ../../probe ../../solver ../../../../../internal/narrow
 
 // Lanes is how many contacts a bundle holds.
 const Lanes = 8

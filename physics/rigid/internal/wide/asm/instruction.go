@@ -102,12 +102,12 @@ func (a *assembler) loadSmall(n *node, out location) {
 }
 
 func (a *assembler) storeHalf(n *node, half reg.Register) {
-	switch kind := types.BasicKind(n.bits); {
-	case kind == types.Float32:
+	switch types.BasicKind(n.bits) { //nolint:exhaustive // A kernel writes no other kind.
+	case types.Float32:
 		for lane := int(double) - 1; lane >= 0; lane-- {
 			a.VEXTRACTPS(U8(lane), half, a.record(n, lane))
 		}
-	case kind == types.Bool:
+	case types.Bool:
 		a.VPEXTRB(U8(8), half, a.record(n, n.lane+1))
 		a.VPEXTRB(U8(0), half, a.record(n, n.lane))
 	default:

@@ -137,7 +137,7 @@ func (c Config) farRadius() int32 {
 	return int32(max(0, cmp.Or(c.Far, max(c.Near, streamer.DefaultFar))))
 }
 
-// Run soaks a source, which takes about 40 s with the default route. A gate that fails is in the report, and is no
+// Run soaks a source, which takes under a minute with the default route. A gate that fails is in the report, and is no
 // error: an error means that the soak could not be run. It measures the heap of the whole process, so run nothing else
 // meanwhile.
 func Run(ctx context.Context, source landblock.Source, config Config) (_ *Report, err error) {

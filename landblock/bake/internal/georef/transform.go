@@ -43,16 +43,30 @@ func (t Transform) Grid(width, height int) (Grid, Flips, error) {
 
 // ParseWorldFile reads the six numbers of a .tfw, .pgw or .wld file.
 func ParseWorldFile(text string) (Transform, error) {
-	var v [6]float64
-	words := strings.Fields(text)
+	v, err := sixNumbers(strings.Fields(text))
+	return Transform{Column: geom.V(v[0], v[1], 0), Row: geom.V(v[2], v[3], 0), First: geom.V(v[4], v[5], 0), Cells: true}, err
+}
+
+// ParseGeoTransform reads GDAL's six numbers, which start from the corner of the first cell. It returns the zero value for
+// those of a plain image.
+func ParseGeoTransform(text string) (Transform, error) {
+	v, err := sixNumbers(strings.Fields(strings.ReplaceAll(text, ",", " ")))
+	if v == [...]float64{0, 1, 0, 0, 0, 1} {
+		return Transform{}, err
+	}
+	t := Transform{Column: geom.V(v[1], v[4], 0), Row: geom.V(v[2], v[5], 0), Cells: true}
+	t.First = geom.V(v[0], v[3], 0).AddScaled(t.Column.Add(t.Row), 0.5)
+	return t, err
+}
+
+func sixNumbers(words []string) (v [6]float64, err error) {
 	if len(words) < len(v) {
-		return Transform{}, fmt.Errorf("it has %d words, not six numbers", len(words))
+		return v, fmt.Errorf("it has %d words, not six numbers", len(words))
 	}
 	for i := range v {
-		var err error
 		if v[i], err = strconv.ParseFloat(strings.Replace(words[i], ",", ".", 1), 64); err != nil {
-			return Transform{}, fmt.Errorf("%.40q is not a number", words[i])
+			return v, fmt.Errorf("%.40q is not a number", words[i])
 		}
 	}
-	return Transform{Column: geom.V(v[0], v[1], 0), Row: geom.V(v[2], v[3], 0), First: geom.V(v[4], v[5], 0), Cells: true}, nil
+	return v, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -27,12 +28,19 @@ func excerpt(src source) ([]byte, error) {
 	data, stride := make([]byte, min(src.size, runs*runBytes)), max(runBytes, src.size/runs/4*4)
 	var at int64
 	for run := range slices.Chunk(data, runBytes) {
-		if n, err := src.ReadAt(run, at); n < len(run) {
-			return nil, fmt.Errorf("byte %d: the file is truncated or unreadable: %v", at, err) //nolint:errorlint // io.EOF must not pass for the last row.
+		if err := readRun(src, run, at); err != nil {
+			return nil, err
 		}
 		at += stride
 	}
 	return data, nil
+}
+
+func readRun(src source, run []byte, at int64) error {
+	if n, err := src.ReadAt(run, at); n < len(run) {
+		return fmt.Errorf("byte %d: the file is truncated or unreadable: %v", at, err) //nolint:errorlint // io.EOF must not pass for the last row.
+	}
+	return nil
 }
 
 // relief describes 16-bit samples as one byte order reads them.
@@ -40,37 +48,53 @@ type relief struct {
 	span
 	// steps counts the neighbours that differ, and climb adds up their differences.
 	steps, climb float64
+	last         float64
 }
 
-// reliefOf leaves out, if the samples are signed, those that are SRTM's void in either order.
-func reliefOf(data []byte, order binary.ByteOrder, signed bool) relief {
-	r, before := relief{span: emptySpan()}, math.NaN()
-	for i := 0; i+2 <= len(data); i += 2 {
-		word := order.Uint16(data[i:])
-		x := float64(word)
-		if signed {
-			if x = float64(int16(word)); word == 0x8000 || word == 0x0080 {
-				continue
+func (r *relief) add(word uint16, signed bool) {
+	x := float64(word)
+	if signed {
+		x = float64(int16(word))
+	}
+	if step := math.Abs(x - r.last); step > 0 {
+		r.steps, r.climb = r.steps+1, r.climb+step
+	}
+	if r.last = x; !r.holds(x) {
+		r.span = r.with(x)
+	}
+}
+
+// reliefsOf reads a file until it has seen plenty of slopes, which may be to its end if it is mostly sea. If the samples are
+// signed, it leaves out those that are SRTM's void in either order.
+func reliefsOf(src source, signed bool) (little, big relief, err error) {
+	const plenty = 1 << 16
+	little = relief{span: emptySpan(), last: math.NaN()}
+	big, buffer := little, make([]byte, min(src.size, 1<<16))
+	for at := int64(0); at < src.size && little.steps < plenty; at += int64(len(buffer)) {
+		data := buffer[:min(int64(len(buffer)), src.size-at)]
+		if err := readRun(src, data, at); err != nil {
+			return little, big, err
+		}
+		for i := 0; i+2 <= len(data); i += 2 {
+			if word := binary.LittleEndian.Uint16(data[i:]); !signed || word != 0x8000 && word != 0x0080 {
+				little.add(word, signed)
+				big.add(bits.ReverseBytes16(word), signed)
 			}
 		}
-		if step := math.Abs(x - before); step > 0 {
-			r.steps, r.climb = r.steps+1, r.climb+step
-		}
-		r.span, before = r.with(x), x
 	}
-	return r
+	return little, big, nil
 }
 
 // isNoiseBeside reports whether samples are noise in this order, and smooth ground in the other. Noise steps by 21,845
 // on average, and swapping the bytes of a step of one makes it 256.
-func (r relief) isNoiseBeside(other relief) bool {
-	return r.steps >= enoughSamples && r.climb >= 256*r.steps && r.climb > 8*other.climb
+func (r *relief) isNoiseBeside(other relief, fewestSteps float64) bool {
+	return r.steps >= fewestSteps && r.climb >= 256*r.steps && r.climb > 8*other.climb
 }
 
 func checkHGTOrder(src source) error {
-	data, err := excerpt(src)
-	big, little := reliefOf(data, binary.BigEndian, true), reliefOf(data, binary.LittleEndian, true)
-	if big.isNoiseBeside(little) || !isGround(big.low, big.high) && isGround(little.low, little.high) {
+	const isletSteps = 16 // these are metres, so a few cliffs of 256 are enough
+	little, big, err := reliefsOf(src, true)
+	if err == nil && (big.isNoiseBeside(little, isletSteps) || !isGround(big.low, big.high) && isGround(little.low, little.high)) {
 		return fmt.Errorf("its bytes look swapped: no ground has its heights, of about %g to %g m, and as little-endian they are %g to %g m: "+
 			"give --byte-order little, or big to insist", big.low, big.high, little.low, little.high)
 	}
@@ -80,9 +104,8 @@ func checkHGTOrder(src source) error {
 // checkRawOrder refuses samples that make no sense as little-endian.
 func checkRawOrder(src source, sampleBytes int64) error {
 	const choose = "give --byte-order big, or little to insist"
-	data, err := excerpt(src)
 	if sampleBytes == 4 {
-		switch {
+		switch data, err := excerpt(src); {
 		case areHeights(data, binary.LittleEndian):
 			return err
 		case areHeights(data, binary.BigEndian):
@@ -90,11 +113,9 @@ func checkRawOrder(src source, sampleBytes int64) error {
 		}
 		return errors.New("the samples are not heights as 32-bit floats in either byte order: they may be integers, or colours")
 	}
-	shifted := true // with every low byte zero, this is 8-bit ground widened by a shift
-	for i := 0; i < len(data); i += 2 {
-		shifted = shifted && data[i] == 0
-	}
-	if little, big := reliefOf(data, binary.LittleEndian, false), reliefOf(data, binary.BigEndian, false); !shifted && little.isNoiseBeside(big) {
+	little, big, err := reliefsOf(src, false)
+	shifted := big.high < 256 // with every low byte zero, this is 8-bit ground widened by a shift
+	if err == nil && !shifted && little.isNoiseBeside(big, enoughSamples) {
 		return fmt.Errorf("the samples look big-endian (neighbours differ by %.0f on average, against %.0f as little-endian): %s",
 			big.climb/big.steps, little.climb/little.steps, choose)
 	}

@@ -122,13 +122,18 @@ func (t *tiffImage) readNoData(m *Map) (err error) {
 	if t.absent = math.NaN(); notANumber.MatchString(text) {
 		return nil
 	}
-	if t.noData, err = strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); errors.Is(err, strconv.ErrSyntax) {
-		return fmt.Errorf("its no-data value, %.40q, is not a number", text)
-	}
-	if !t.colour {
+	if t.noData, err = parseNoData(text); err == nil && !t.colour {
 		m.voids = append(m.voids, t.noData)
 	}
-	return nil
+	return err
+}
+
+func parseNoData(text string) (float64, error) {
+	void, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if errors.Is(err, strconv.ErrSyntax) {
+		return 0, fmt.Errorf("its no-data value, %.40q, is not a number", text)
+	}
+	return void, nil
 }
 
 // channels reads some bands of a TIFF, each into a row of its own.

@@ -121,7 +121,15 @@ func openFormat(src source, opts Options) (*Map, error) {
 	if _, err := src.ReadAt(make([]byte, 1), 0); err != nil { // so that a format does not take this for damage
 		return nil, err
 	}
-	return format.open(src, opts)
+	var err error
+	if src.aux, err = src.readAuxiliary(); err != nil {
+		return nil, err
+	}
+	m, err := format.open(src, opts)
+	if err != nil || opts.Encoding.packed() { // a band of such an image is a colour
+		return m, err
+	}
+	return m, src.aux.describeValues(m)
 }
 
 // measure works out the metres between samples and in a value.

@@ -31,6 +31,7 @@ type source struct {
 	name, base string
 	// folders are where the files that describe it may be.
 	folders []fs.FS
+	aux     auxiliary
 }
 
 type readerAtCloser interface {
@@ -67,7 +68,10 @@ func sourcesIn(name string) ([]source, error) {
 	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: not a regular file", name)
 	}
-	src := source{&lazyFile{path: name}, info.Size(), name, withoutGzip(filepath.Base(name)), []fs.FS{diskFolder(filepath.Dir(name))}}
+	src := source{
+		readerAtCloser: &lazyFile{path: name}, size: info.Size(),
+		name: name, base: withoutGzip(filepath.Base(name)), folders: []fs.FS{diskFolder(filepath.Dir(name))},
+	}
 	sources := []source{src}
 	switch {
 	case extension(name) == ".zip":

@@ -116,6 +116,24 @@ func TestASwappedHGTIsRefusedUntilItsOrderIsGiven(t *testing.T) {
 	}
 }
 
+func TestSwappedBytesAreFoundWhereverAnIslandLies(t *testing.T) {
+	const side = 1201
+	sea := func(row, radius, slope int) []int16 {
+		heights := make([]int16, side*side)
+		for i := range heights {
+			heights[i] = int16(max(0, slope*(radius-max(i%side-600, 600-i%side, i/side-row, row-i/side))))
+		}
+		return heights
+	}
+	for _, row := range []int{20, 1185} {
+		_, _, err := load("a.hgt", pack(binary.LittleEndian, sea(row, 3, 1)...), Options{})
+		assert.ErrorContains(t, err, "bytes look swapped")
+		_, _, err = load("a.r16", pack(binary.BigEndian, sea(row, 14, 25)...), Options{})
+		assert.ErrorContains(t, err, "look big-endian")
+	}
+	mustLoad(t, "a.hgt", pack(binary.BigEndian, sea(20, 3, 100)...), Options{})
+}
+
 func TestTheWrongEncodingIsRefusedWithTheRightOne(t *testing.T) {
 	_, _, err := load("a.png", colourRow(t, 2, 25, 38, 255), Options{Encoding: Terrarium})
 	assert.ErrorContains(t, err, "give --encoding terrain-rgb")

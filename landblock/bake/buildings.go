@@ -13,6 +13,7 @@ import (
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/landblock/bake/internal/model"
+	"github.com/terrane/terrane/landblock/bake/internal/naming"
 	"github.com/terrane/terrane/landblock/bake/internal/place"
 	"github.com/terrane/terrane/landblock/internal/packfile"
 )
@@ -48,10 +49,10 @@ func (in *Instance) checkRole() error {
 // cellNames is the set of a model's cells.
 type cellNames map[string]bool
 
-func cellsOf(m *model.Model) cellNames {
+func cellsOf(markers []model.Marker) cellNames {
 	cells := cellNames{}
-	for i := range m.Markers {
-		if name, ok := strings.CutPrefix(m.Markers[i].Name, "CELL_"); ok {
+	for i := range markers {
+		if name, ok := strings.CutPrefix(markers[i].Name, "CELL_"); ok {
 			cells[name] = true
 		}
 	}
@@ -70,17 +71,32 @@ func (cells cellNames) walledBy(node string) string {
 	return name
 }
 
-// roleOf says whether a collider of an instance is the walls of a cell, or a building. The names of nodes count only in
-// a file that has cells, since many others have such names too.
+// roleOf says whether a node, or the one that it is a proxy for, is the walls of a cell or a building. Names count only in a
+// file that has cells, since many others have such names too.
+func (cells cellNames) roleOf(node string) (wallsOf string, isBuilding bool) {
+	node = naming.WithoutProxy(node)
+	return cells.walledBy(node), len(cells) > 0 && strings.HasPrefix(node, "BUILDING_")
+}
+
+// solidNames returns a test for the nodes that are walls or buildings, given the markers of their file.
+func solidNames(markers []model.Marker) func(node string) bool {
+	cells := cellsOf(markers)
+	return func(node string) bool {
+		wallsOf, isBuilding := cells.roleOf(node)
+		return wallsOf != "" || isBuilding
+	}
+}
+
+// roleOf says whether a collider of an instance is the walls of a cell, or a building.
 func (b *baker) roleOf(instance int, node string, cells cellNames) (wallsOf string, isBuilding bool) {
 	in := &b.scene.Instances[instance]
-	if in.WallsOf != "" || len(cells) == 0 || in.Destructible != nil {
+	if in.WallsOf != "" || in.Destructible != nil {
 		return in.WallsOf, in.Building
 	}
-	if cell := cells.walledBy(node); cell != "" {
-		return b.scopeOf(instance) + cell, false
+	if wallsOf, isBuilding = cells.roleOf(node); wallsOf != "" {
+		return b.scopeOf(instance) + wallsOf, false
 	}
-	return "", in.Building || strings.HasPrefix(node, "BUILDING_")
+	return "", in.Building || isBuilding
 }
 
 func newBuilding(statics []static, parts []place.Part) *building {

@@ -123,3 +123,19 @@ func TestNamesCountThroughAnUnnamedChildAndOnlyInAFileWithCells(t *testing.T) {
 	cell := with.blocks[landblock.ID{}].Cells[0]
 	assert.True(t, cell.Walls != nil && cell.Building != 0)
 }
+
+func TestWallsAndBuildingsCollideBesideAuthoredColliders(t *testing.T) {
+	const hall = `{"name":"CELL_hall","translation":[2,2,2]},{"name":"Table-col","mesh":0},{"name":"WALLS_of_the_town","mesh":0},`
+	for nodes, want := range map[string][]int{
+		`{"name":"BUILDING_inn","mesh":0,"scale":[9,9,9]},{"name":"WALLS_hall","mesh":0}`: {1, 1, 1},
+		`{"name":"BUILDING_inn","mesh":0},{"name":"BUILDING_inn-colonly","mesh":0}`:       {1, 1, 0},
+		`{"name":"BUILDING_inn_LOD0","mesh":0},{"name":"BUILDING_inn_LOD1","mesh":0}`:     {1, 1, 0},
+		`{"name":"WALLS_hall","mesh":0},{"name":"UCX_WALLS_hall_00","mesh":0}`:            {1, 0, 1},
+	} {
+		w, walls := bakeFile(t, folder(t, "a.gltf", tetraGLTF("0,1,2,3,4", hall+nodes, ""))), 0
+		if w.blocks[landblock.ID{}].Cells[0].Walls != nil {
+			walls++
+		}
+		assert.Equal(t, want, []int{w.Statics, w.Buildings, walls}, nodes)
+	}
+}

@@ -54,7 +54,7 @@ func (b *baker) placeCellNodes(placer *place.Placer, m *model.Model, instance in
 	if len(m.Markers) == 0 {
 		return nil
 	}
-	in, world, scope, cells := &b.scene.Instances[instance], b.transform(instance), b.scopeOf(instance), cellsOf(m)
+	in, world, scope, cells := &b.scene.Instances[instance], b.transform(instance), b.scopeOf(instance), cellsOf(m.Markers)
 	for _, marker := range m.Markers {
 		if !isCellOrPortal(marker.Name) {
 			continue

@@ -123,7 +123,7 @@ func readModel(path string, r MeshReading) (*model.Model, error) {
 	}
 	opts := gltf.Options{AllMeshes: r.AllMeshes, AllowOutside: r.AllowOutside, IsMarkerTree: markerNode.MatchString}
 	if !r.AllMeshes {
-		opts.IsMarker = isCellOrPortal
+		opts.IsMarker, opts.SolidNames = isCellOrPortal, solidNames
 	}
 	return gltf.Read(path, opts)
 }

@@ -173,7 +173,7 @@ func (b *baker) placeColliders(ctx context.Context, placer *place.Placer, file *
 		}
 	}
 	materials, notes := b.palette.lookUp(m)
-	nodes, cells, count, portions := len(m.Instances), cellsOf(m), 0, 0
+	nodes, cells, count, portions := len(m.Instances), cellsOf(m.Markers), 0, 0
 	out.statics, out.notes = make([]static, 0, len(file.instances)*nodes), append(out.notes, notes...)
 	err = work.InOrder(ctx, b.workers, work.Batch, len(file.instances)*nodes, func(job int) (placedCollider, error) {
 		i, c := file.instances[job/nodes], place.Collider{Instance: m.Instances[job%nodes]}

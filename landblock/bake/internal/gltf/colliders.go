@@ -25,10 +25,14 @@ const (
 	drawn                    // its mesh collides unless the file has authored colliders
 	authored                 // a collider, which makes the file's drawn meshes mere looks
 	doubtful                 // its mesh collides, and says nothing of the others
+	claimed                  // its mesh collides among authored colliders, since the caller knows its name
 	hidden                   // its name says that it is not solid
 	inTrigger                // its mesh shows a trigger
 	emptyHint                // it is named as a collider, and has no mesh
 )
+
+// alwaysCollides reports whether authored colliders elsewhere in the file leave the node alone.
+func (v verdict) alwaysCollides() bool { return v == authored || v == doubtful || v == claimed }
 
 func (r *reader) judge(n *sceneNode) (collider, verdict) {
 	c, h, hasMesh := collider{node: n}, r.hintOf(n), len(n.parts) > 0
@@ -71,6 +75,10 @@ func (r *reader) chooseColliders(scene []sceneNode) (chosen []collider) {
 		colliders[i], verdicts[i] = r.judge(&scene[i])
 	}
 	roles, hasAuthored := r.roles(scene, verdicts), slices.Contains(verdicts, authored)
+	if hasAuthored {
+		r.claimSolids(scene, verdicts, roles)
+		r.rankColliders(scene, verdicts, roles)
+	}
 	var report naming.Report
 	var byVerdict [emptyHint + 1]naming.List
 	var moving naming.List
@@ -78,14 +86,14 @@ func (r *reader) chooseColliders(scene []sceneNode) (chosen []collider) {
 		v, collides := verdicts[i], false
 		switch {
 		case v == nothing:
-		case (v == drawn || v == doubtful) && roles[i] != naming.Drawn:
+		case (v == drawn || v.alwaysCollides()) && roles[i] != naming.Drawn:
 			report.Add(roles[i], c.node.label())
 			c.role, collides = roles[i], roles[i].IsProxy()
 		case v == drawn && !hasAuthored:
 			collides = true
 		default:
 			byVerdict[v].Add(c.node.label())
-			collides = v == authored || v == doubtful
+			collides = v.alwaysCollides()
 		}
 		if collides {
 			chosen = append(chosen, c)
@@ -113,6 +121,20 @@ func (r *reader) roles(scene []sceneNode, verdicts []verdict) []naming.Role {
 	if r.opts.AllMeshes {
 		return make([]naming.Role, len(scene))
 	}
+	nodes := r.namesOf(scene)
+	for i, v := range verdicts {
+		nodes[i].HasMesh = v == drawn || v.alwaysCollides()
+	}
+	roles := naming.Resolve(nodes)
+	for i, v := range verdicts {
+		if v == authored {
+			roles[i] = naming.Drawn
+		}
+	}
+	return roles
+}
+
+func (r *reader) namesOf(scene []sceneNode) []naming.Node {
 	nodes := make([]naming.Node, len(scene))
 	for i := range scene {
 		n := &scene[i]
@@ -120,7 +142,45 @@ func (r *reader) roles(scene []sceneNode, verdicts []verdict) []naming.Role {
 			nodes[i].Alias = r.doc.Meshes[*n.parts[0].Mesh].Name
 		}
 		nodes[i].Name, nodes[i].Parent = cmp.Or(n.Name, nodes[i].Alias), n.parent
-		nodes[i].HasMesh = verdicts[i] == drawn || verdicts[i] == doubtful || verdicts[i] == authored
 	}
-	return naming.Resolve(nodes)
+	return nodes
+}
+
+// claimSolids finds the drawn meshes that the caller takes for solid, unless a collider of their name stands for them.
+func (r *reader) claimSolids(scene []sceneNode, verdicts []verdict, roles []naming.Role) {
+	if r.opts.SolidNames == nil {
+		return
+	}
+	isSolid, hasCollider := r.opts.SolidNames(r.out.Markers), map[string]bool{}
+	for i, v := range verdicts {
+		if v == authored && isSolid(scene[i].Name) {
+			hasCollider[withoutHint(scene[i].Name)] = true
+		}
+	}
+	for i, v := range verdicts {
+		if v == drawn && !roles[i].IsProxy() && isSolid(scene[i].Name) && !hasCollider[scene[i].Name] {
+			verdicts[i] = claimed
+		}
+	}
+}
+
+// rankColliders finds the levels of detail again, among the meshes that collide by their names. One gives way only to a finer
+// level that collides too, since a coarse level is often the collider of a fine one.
+func (r *reader) rankColliders(scene []sceneNode, verdicts []verdict, roles []naming.Role) {
+	nodes := r.namesOf(scene)
+	for i, v := range verdicts {
+		nodes[i].HasMesh = v.alwaysCollides() && scene[i].solid == nil && (roles[i] == naming.Drawn || roles[i] == naming.Coarse)
+		if !nodes[i].HasMesh && len(scene[i].parts) > 0 {
+			nodes[i].Name = "" // or it would pass for a group, and speak for its children
+		} else if v == authored && scene[i].Name != "" { // a mesh's name may be long, and shared by many nodes
+			nodes[i].Name = withoutHint(scene[i].Name)
+		}
+	}
+	for i, role := range naming.Resolve(nodes) {
+		if nodes[i].HasMesh {
+			if roles[i] = naming.Drawn; role == naming.Coarse {
+				roles[i] = role
+			}
+		}
+	}
 }

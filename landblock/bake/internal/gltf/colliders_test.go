@@ -2,6 +2,8 @@ package gltf
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -120,6 +122,25 @@ func TestProxiesAndLevelsReplaceOnlyTheirOwnMeshes(t *testing.T) {
 
 	assert.Len(t, named("Floor-col", "Bush", "Tree", "UCX_Tree").read(t, Options{}).Instances, 2)
 	assert.Len(t, named("Rock_LOD0-noimp", "Rock_LOD1").read(t, Options{}).Instances, 1)
+}
+
+func TestAColliderGivesWayOnlyToAFinerLevelThatCollides(t *testing.T) {
+	for names, want := range map[string]string{
+		"Rock_LOD0-col Rock_LOD1-col Rock_LOD2-convcolonly": "Rock_LOD0-col",
+		"Rock-col Rock_LOD1-col Rock_LOD1-col.001":          "Rock-col Rock_LOD1-col.001",
+		"Rock$col_LOD0 Rock$col_LOD1":                       "Rock$col_LOD0",
+		"Rock_LOD0 Rock_LOD1-colonly Rock_LOD2-col":         "Rock_LOD1-colonly",
+		"Floor-col Rock_LOD0 Rock_LOD1_Col":                 "Floor-col Rock_LOD1_Col",
+	} {
+		m := named(strings.Fields(names)...).read(t, Options{})
+		assert.ElementsMatch(t, strings.Fields(want), slices.Collect(maps.Keys(kinds(m))), names)
+	}
+	assert.Contains(t, notes(named("a_LOD0-col", "a_LOD1-col").read(t, Options{})), `level of detail (--all-meshes takes them): "a_LOD1-col"`)
+
+	furnished := square().set("scenes", "[]").set("nodes", `[
+		{"name":"a_LOD0","mesh":0,"children":[1]},{"name":"Door-col","mesh":0},
+		{"name":"a_LOD1","mesh":0,"children":[3]},{"name":"Lamp-col","mesh":0}]`)
+	assert.Len(t, furnished.read(t, Options{}).Instances, 2)
 }
 
 func TestAHintWithNoMeshLeavesTheDrawnMeshes(t *testing.T) {

@@ -24,6 +24,9 @@ type Options struct {
 	IsMarker func(name string) bool
 	// IsMarkerTree is IsMarker for nodes whose children do not collide either.
 	IsMarkerTree func(name string) bool
+	// SolidNames, if set, is given the markers. It returns a test for the names of meshes that collide even in a file with
+	// authored colliders.
+	SolidNames func(markers []model.Marker) func(name string) bool
 }
 
 // Read reads the .gltf or .glb file at path. Every error names the file.

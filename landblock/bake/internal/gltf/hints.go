@@ -51,6 +51,12 @@ func readHint(name string) hint {
 	return noHint
 }
 
+// colliderHint matches the hints that make a collider.
+var colliderHint = regexp.MustCompile(`(?i)\$(?:conv)?col(?:only)?|[-_](?:conv)?col(?:only)?([0-9._ ]*)$`)
+
+// withoutHint returns the name that a collider would have if it were only drawn.
+func withoutHint(name string) string { return colliderHint.ReplaceAllString(name, "$1") }
+
 // meshName is what the name of a mesh says. Many nodes may share it, so it is read once.
 type meshName struct {
 	hint           hint

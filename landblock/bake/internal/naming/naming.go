@@ -5,6 +5,7 @@
 package naming
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -39,8 +40,8 @@ func (r Role) IsProxy() bool { return r >= Convex }
 
 var (
 	proxyPrefixes = map[string]Role{"ucx_": Convex, "ubx_": Convex, "usp_": Sphere, "ucp_": Capsule}
-	// levelName captures the stem, the level, and the number that an editor gives to a copy. Any other ending is dropped.
-	levelName = regexp.MustCompile(`^(?:(.*?)[_ -])?lod_?(\d\d?)(?:([._]\d+| ?\(\d+\))|[^0-9a-z].*)?$`)
+	// levelName captures the stem, the level, and then the number that an editor gives to a copy or else any other ending.
+	levelName = regexp.MustCompile(`^(?:(.*?)[_ .-])?lod_?(\d\d?)(?:([._]\d+| ?\(\d+\))|[^0-9a-z](.*))?$`)
 	// proxyName captures the name of the mesh, the proxy's own number, and the number of a copy.
 	proxyName = regexp.MustCompile(`^(.+?)(_\d+)?(\.\d+| ?\(\d+\))?$`)
 )
@@ -69,7 +70,8 @@ func parse(text string) name {
 	}
 	if n.proxy == Drawn && strings.Contains(text, "lod") {
 		if parts := levelName.FindStringSubmatch(text); parts != nil {
-			n.family, n.hasLevel = parts[1]+parts[3], true
+			// An ending is that of a part, as in Tree_LOD2_Billboard, unless it is all the name that there is, as in LOD2_Tree.
+			n.family, n.hasLevel = cmp.Or(parts[1], parts[4])+parts[3], true
 			n.level, _ = strconv.Atoi(parts[2])
 		}
 	}
@@ -89,6 +91,14 @@ func (n *name) targets() []string {
 func Speaks(text string) bool {
 	n := parse(text)
 	return n.proxy != Drawn || n.hasLevel
+}
+
+// WithoutProxy returns a name without the prefix that makes it a proxy's, if it has one.
+func WithoutProxy(text string) string {
+	if size := len("ucx_"); len(text) > size && proxyPrefixes[strings.ToLower(text[:size])] != Drawn {
+		return text[size:]
+	}
+	return text
 }
 
 // Resolve gives each node its role.

@@ -9,7 +9,7 @@ import (
 	"github.com/terrane/terrane/soak"
 )
 
-// Soak a source, and keep the report. It runs in real time, for about 40 seconds.
+// Soak a source, and keep the report. It runs in real time, for under a minute.
 func ExampleRun() {
 	report, err := soak.Run(context.Background(), demo.New(1), soak.Config{
 		Progress: func(stop soak.Checkpoint) { fmt.Println(stop.Name, stop.LoadedLandblocks) },

@@ -98,7 +98,7 @@ func (*replayCmd) Help() string {
 }
 
 func (*soakCmd) Help() string {
-	return `It takes about 40 s, at 60 Hz with a crowd of 300. It prints a table of the stops, and ends with status 1 if streaming falls behind, costs too much or lets anything fall through.
+	return `It takes under a minute, at 60 Hz with a crowd of 300. It prints a table of the stops, and ends with status 1 if streaming falls behind, costs too much or lets anything fall through, or if the crowd does not reach its goals.
 
 	terrane soak
 	terrane soak world.pack --report before

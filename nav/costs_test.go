@@ -110,6 +110,13 @@ func TestALinkJoinsWhatCannotBeWalked(t *testing.T) {
 	assert.Equal(t, nav.None, l.pathNow(west, top).Status)
 }
 
+func TestATeleporterIsTakenThoughItLeadsAwayFirst(t *testing.T) {
+	l := yard(t, nav.MapDef{})
+	require.NoError(t, l.people.PutLink(nav.Link{ID: 1, From: geom.V(2, 0, 2), To: geom.V(60, 0, 2), Cost: 0.01}))
+	assert.Len(t, l.path(geom.V(2, 0, 20), geom.V(60, 0, 20)).Crossings, 1)
+	assert.Empty(t, l.path(geom.V(2, 0, 40), geom.V(60, 0, 40)).Crossings)
+}
+
 func TestDropsAreFoundUpToTheirLimitAndOnlyGoDown(t *testing.T) {
 	for limit, want := range map[float64]nav.Status{0: nav.None, 1.9: nav.None, 2: nav.Found} {
 		// Its sides are at the borders of tiles, or near them.

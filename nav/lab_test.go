@@ -116,7 +116,7 @@ func position(c physics.Character) geom.Vec3 { return fixture.Must(c.Position())
 func (l *lab) walk(points []geom.Vec3, speed float64) error {
 	grid, build := l.Grid(), fixture.Must(l.def.Character.Build())
 	up := grid.Point(0, 0, 1)
-	c := l.add(points[0].AddScaled(up, 0.05))
+	c := l.add(points[0].AddScaled(up, 0.02))
 	defer func() { require.NoError(l.t, c.Remove()) }()
 	for i := 0; i < 40 && !fixture.Must(c.Footing()).Grounded; i++ {
 		require.NoError(l.t, l.Physics().Step())

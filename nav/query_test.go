@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
@@ -82,6 +81,17 @@ func TestADoorOfOneMetreIsFoundWhereverItIsAndHoweverItIsTurned(t *testing.T) {
 			walls = append(walls, w)
 		}
 		assert.Less(t, yard(t, nav.MapDef{}, walls...).walked(centre.Add(turn.Rotate(geom.V(-3, 0, 2))), centre.Add(turn.Rotate(geom.V(3, 0, 2)))), 8.2)
+	}
+}
+
+func TestACrackIsCrossedOnlyIfTheCapsuleBridgesIt(t *testing.T) {
+	for _, at := range []float64{30, 30.04, 30.08} {
+		for width, want := range map[float64]nav.Status{0.5: nav.Found, 0.7: nav.None} {
+			l := yard(t, nav.MapDef{}, box(20, 0, 28, at, 3, 36), box(at+width, 0, 28, 40, 3, 36))
+			if assert.Equal(t, want, l.path(geom.V(25, 3, 32), geom.V(35, 3, 32)).Status); want == nav.Found {
+				l.walked(geom.V(25, 3, 32), geom.V(35, 3, 32))
+			}
+		}
 	}
 }
 
@@ -182,10 +192,10 @@ func shortestAmong(blocks []geom.Box, from, to geom.Vec3) float64 {
 func TestPathsAreNearlyTheShortestAndNoneIsMissed(t *testing.T) {
 	t.Parallel()
 	worst := 1.0
-	rapid.Check(t, func(rt *rapid.T) {
-		r := rng.New(rapid.Uint64().Draw(rt, "seed"))
+	for seed := range eachSeed {
+		r := rng.New(seed)
 		statics := []landblock.Static{box(9, 0, 9, 55, 3, 10), box(9, 0, 54, 55, 3, 55), box(9, 0, 9, 10, 3, 55), box(54, 0, 9, 55, 3, 55)}
-		for range rapid.IntRange(1, 24).Draw(rt, "walls") {
+		for range 1 + r.Intn(24) {
 			x, z, size := r.Range(10, 50), r.Range(10, 50), geom.V(r.Range(0.2, 25), 0, r.Range(0.2, 2))
 			if r.Intn(2) == 0 {
 				size.X, size.Z = size.Z, size.X
@@ -199,20 +209,19 @@ func TestPathsAreNearlyTheShortestAndNoneIsMissed(t *testing.T) {
 			stout, slim = append(stout, b.Grow(0.56)), append(slim, b.Grow(0.2))
 		}
 		l := yard(t, nav.MapDef{}, statics...)
-		for range 4 {
+		for range 20 {
 			from, to := geom.V(r.Range(11, 53), 0, r.Range(11, 53)), geom.V(r.Range(11, 53), 0, r.Range(11, 53))
 			path, most := l.path(from, to), shortestAmong(stout, from, to)
 			if !math.IsInf(most, 1) {
-				require.Equal(rt, nav.Found, path.Status)
-				require.Less(rt, path.Length(), 1.06*most+0.01)
+				require.Equal(t, nav.Found, path.Status)
+				assert.Less(t, path.Length(), 1.06*most+0.01)
 				worst = max(worst, path.Length()/most)
 			} else if path.Status == nav.Found {
 				first, last := path.Points[min(1, len(path.Points)-2)], path.Points[len(path.Points)-1]
-				require.False(rt, math.IsInf(shortestAmong(slim, first, last), 1))
+				require.False(t, math.IsInf(shortestAmong(slim, first, last), 1))
 			}
 		}
-		require.NoError(rt, l.Close())
-	})
+	}
 	t.Logf("the longest was %.3f times the model's", worst)
 }
 

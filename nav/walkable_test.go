@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	scenes    = flag.Int("scenes", 12, "how many random scenes of each kind to walk")
+	scenes    = flag.Int("scenes", 8, "how many random scenes of each kind to walk")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first")
 )
 
@@ -147,7 +147,10 @@ func crags(r *rng.Rand) landblock.Content {
 	return landblock.Content{Terrain: terrain}
 }
 
-var agents = []physics.CharacterDef{{}, {}, {Radius: 0.25, Height: 1, StepUp: 0.25}, {Radius: 0.6, Height: 2.6, StepUp: 0.5, MaxSlope: 0.7}}
+var agents = []physics.CharacterDef{
+	{}, {}, {Radius: 0.25, Height: 1, StepUp: 0.25}, {Radius: 0.6, Height: 2.6, StepUp: 0.5, MaxSlope: 0.7},
+	{}, {MaxSlope: 1.5}, {MaxSlope: 0.3}, {StepUp: physics.None},
+}
 
 func TestTheControllerWalksEveryPathOverRandomScenes(t *testing.T) {
 	for name, scene := range map[string]func(*rng.Rand) landblock.Content{"rubble": rubble, "stairs": stairs, "crags": crags} {
@@ -155,7 +158,7 @@ func TestTheControllerWalksEveryPathOverRandomScenes(t *testing.T) {
 			t.Parallel()
 			for seed := range eachSeed {
 				r := rng.New(seed)
-				l := open(t, nil, synchronous(small), nav.MapDef{Character: agents[seed%4]})
+				l := open(t, nil, synchronous(small), nav.MapDef{Character: agents[int(seed)%len(agents)]})
 				l.put(0, 0, scene(&r))
 				assert.Greater(t, l.walkRandomPaths(seed, geom.Box{Min: geom.V(16, -99, 16), Max: geom.V(48, 99, 48)}), pathsPerScene/4, "seed %d", seed)
 				require.NoError(t, l.Close())

@@ -15,6 +15,9 @@ import (
 // version is raised whenever the same inputs come to give another tile, so that tiles in old packs are built again.
 const version = 1
 
+// leastUp is the Y of the normal of the steepest ground that is mapped, at 69°. On anything steeper a ledge is no different from a slope.
+const leastUp = 0.36
+
 // Spec is a kind of agent, with its defaults filled in.
 type Spec struct {
 	Build physics.Build    `wire:"build"`
@@ -43,6 +46,7 @@ type Agent struct {
 
 	// reach is the radius of the capsule with its skin, and axis the length of its segment.
 	reach, axis float64
+	perCell float64
 	// maxRise is the most that walkable ground rises from one cell to the next.
 	maxRise float64
 	// These are in cells. A bank is followed for bankCells. The agent keeps ledgeCells from where it would slip. border is
@@ -54,11 +58,13 @@ type Agent struct {
 // NewAgent returns the agent of a checked spec.
 func NewAgent(space landblock.Space, spec Spec) (*Agent, error) {
 	build := &spec.Build
+	build.MinUp = max(build.MinUp, leastUp)
 	grid, err := tile.NewGrid(space, build.Reach())
 	if err != nil {
 		return nil, err
 	}
 	a := &Agent{Spec: spec, Grid: grid, reach: build.Reach(), axis: build.Height - float64(2*build.Radius)}
+	a.perCell = 1 / grid.Cell
 	a.Empty = new(tile.Tile)
 	a.Empty.Index()
 	a.maxRise = float64(1.05 * grid.Cell * build.MaxGradient())

@@ -92,17 +92,24 @@ func (b *Builder) markBusy() {
 	b.clearBusy()
 }
 
-// fill adds the spans.
+// fill adds the spans. The walls of meshes come after all the floors, since they matter only near one.
 func (b *Builder) fill() {
 	b.addTerrain()
 	for i := range b.gathered.Shapes {
 		b.addConvex(&b.gathered.Shapes[i])
 	}
+	b.queue = b.queue[:0]
 	for i := range b.triangles {
-		t := &b.triangles[i]
-		b.addSheet(&t.Corners, 0, surface{area: b.areas.ofMaterial(t.Material), terrain: t.Kind == collision.Terrain}, &b.busy)
+		if t := &b.triangles[i]; t.Kind != collision.Terrain && b.isWall(&t.Corners) {
+			b.queue = append(b.queue, int32(i))
+		} else {
+			b.addSheet(&t.Corners, 0, surface{area: b.areas.ofMaterial(t.Material), terrain: t.Kind == collision.Terrain}, &b.busy)
+		}
 	}
 	b.addWater()
+	for _, i := range b.queue {
+		b.addWall(&b.triangles[i].Corners, b.areas.ofMaterial(b.triangles[i].Material))
+	}
 	for _, box := range b.unknown {
 		b.addUnknown(box)
 	}

@@ -147,11 +147,11 @@ func (b *Builder) addFace(p, q, r geom.Vec3) {
 	cells.z0, cells.z1 = max(cells.z0, s.cells.z0), min(cells.z1, s.cells.z1)
 	b.eachRow(&t.dome, &t.bounds, cells, func(x0, x1, z int) {
 		for x := max(x0, s.cells.x0); x < min(x1, s.cells.x1); x++ {
-			switch c := s.at(x, z); {
-			case !t.drop(b.centre(x), b.centre(z), &at):
-			case normal.Y < 0:
-				c.low = min(c.low, b.beneath(-at.centre))
-			case at.centre-b.reach > c.high-tie:
+			if c := s.at(x, z); normal.Y < 0 {
+				if t.drop(b.centre(x), b.centre(z), b.beneath(-c.low), &at) {
+					c.low = b.beneath(-at.centre)
+				}
+			} else if t.drop(b.centre(x), b.centre(z), c.high+b.reach-tie, &at) {
 				b.topOf(&t, &at, &over)
 				c.raise(&over)
 			}

@@ -25,6 +25,8 @@ type edge struct {
 	dirX, dirZ, length float64
 	// slope is its rise over run, and sine that of its angle with the horizontal.
 	slope, sine float64
+	// highest is the height of its higher end.
+	highest float64
 	// A ball that rests on the face's plane touches it on the inner side of the edge if its centre is this far to the left.
 	inside float64
 }
@@ -66,7 +68,7 @@ func (d *dome) setEdge(e *edge, from, to geom.Vec3) {
 	perRun := 1 / e.length
 	e.dirX, e.dirZ, e.slope = float64(span.X*perRun), float64(span.Z*perRun), float64(span.Y*perRun)
 	e.sine = span.Y / math.Sqrt(runSq+float64(span.Y*span.Y))
-	e.inside = math.MaxFloat64
+	e.highest, e.inside = max(from.Y, to.Y), math.MaxFloat64
 	if d.hasFace {
 		e.inside = float64(d.radius * (float64(e.dirX*d.normal.Z) - float64(e.dirZ*d.normal.X)))
 	}
@@ -95,12 +97,12 @@ func (d *dome) row(z, low, high float64) (float64, float64) {
 // plane returns the height of the centre of a ball that rests on the face's plane. The dome is never higher.
 func (d *dome) plane(x, z float64) float64 { return d.base + float64(d.slopeX*x) + float64(d.slopeZ*z) }
 
-// drop finds how a ball over a place rests, and reports false if it misses.
+// drop finds how a ball over a place rests, and reports false if it misses, or if its centre would be below some least height.
 //
 // The height of the centre is concave in the point touched. So if the best point of the plane is outside the triangle, the best
 // of the triangle is on an edge that it is outside of.
-func (d *dome) drop(x, z float64, r *rest) bool {
-	r.centre, r.onFace = -math.MaxFloat64, true
+func (d *dome) drop(x, z, least float64, r *rest) bool {
+	r.centre, r.onFace = least, true
 	for i := range d.edges {
 		e := &d.edges[i]
 		left := e.left(x, z)
@@ -110,7 +112,7 @@ func (d *dome) drop(x, z float64, r *rest) bool {
 		// The upright plane of the edge cuts the ball in a circle, which touches the edge's line uphill of its centre.
 		r.onFace = false
 		circleSq := float64(d.radius*d.radius) - float64(left*left)
-		if circleSq <= 0 {
+		if short := r.centre - e.highest; circleSq <= 0 || short > 0 && circleSq <= short*short {
 			continue
 		}
 		along := float64(e.dirX*(x-e.from.X)) + float64(e.dirZ*(z-e.from.Z))
@@ -135,5 +137,5 @@ func (d *dome) drop(x, z float64, r *rest) bool {
 		r.centre, r.x, r.z = d.plane(x, z), float64(d.radius*d.normal.X), float64(d.radius*d.normal.Z)
 		r.contact = r.centre - float64(d.radius*d.normal.Y)
 	}
-	return r.centre > -math.MaxFloat64
+	return r.centre > least
 }

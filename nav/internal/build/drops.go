@@ -60,7 +60,7 @@ func (f *field) dropFrom(start *span, x, z int, side tile.Side) (drop tile.Drop,
 		if x, z = x+dx, z+dz; !f.inBounds(x, z) || !f.busy.has(x, z) {
 			return drop, false
 		}
-		if landing = f.floorBeneath(column(x, z), rim.high); landing == nil || f.ceiling(landing) < math.Max(start.high, rim.high) {
+		if landing = f.floorUnder(column(x, z), rim.high); landing == nil || f.ceiling(landing) < math.Max(start.high, rim.high) {
 			return drop, false
 		}
 	}
@@ -68,10 +68,3 @@ func (f *field) dropFrom(start *span, x, z int, side tile.Side) (drop tile.Drop,
 	return drop, landing.walkable && start.high-landing.high <= f.MaxDrop+stepSlack
 }
 
-// floorBeneath returns the first floor of a column that the capsule comes to as it falls from a height, or nil.
-func (f *field) floorBeneath(col int, y float64) (floor *span) {
-	for i := f.lowest[col]; i != 0 && f.spans[i].high < y; i = f.spans[i].next {
-		floor = &f.spans[i]
-	}
-	return floor
-}

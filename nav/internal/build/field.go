@@ -28,6 +28,8 @@ const (
 	// onEdge is the edge of a walkable face, met more steeply, as a stair is.
 	onEdge
 	onSteep
+	// onWall is too far above any floor to be stepped on. Its height may be lower than the truth.
+	onWall
 	onUnknown
 )
 
@@ -54,6 +56,9 @@ func (t *top) leanSq() float32 { return float32(t.leanX*t.leanX) + float32(t.lea
 type span struct {
 	top
 	low float64
+	// foot is the contact height of the floor that a wall has covered here, if one has.
+	foot    float64
+	covered bool
 	// next is the span above, or 0.
 	next int32
 	// links has, for each side, the floor that the capsule comes to there, or one of noFloor, openFloor and unknownFloor.
@@ -134,7 +139,14 @@ func (f *field) centre(i int) float64 { return float64((float64(i-padding) + 0.5
 
 // firstCell returns the first cell in bounds whose centre is at or beyond a coordinate, or else their end.
 func (f *field) firstCell(x float64) int {
-	return int(math.Ceil(max(float64(f.bounds.x0), min(float64(f.bounds.x1), x/f.Grid.Cell+(padding-0.5)))))
+	cell := float64(x*f.perCell) + (padding - 0.5)
+	if cell <= float64(f.bounds.x0) {
+		return f.bounds.x0
+	}
+	if cell >= float64(f.bounds.x1) {
+		return f.bounds.x1
+	}
+	return int(cell + (1 - 0x1p-30))
 }
 
 // cellsIn returns the cells whose centres are under a box.
@@ -196,28 +208,42 @@ func (f *field) spanAt(col int, y float64) *span {
 	return nil
 }
 
+// floorUnder returns the highest span of a column whose top is below a height, or nil.
+func (f *field) floorUnder(col int, y float64) (floor *span) {
+	for i := f.lowest[col]; i != 0 && f.spans[i].high < y; i = f.spans[i].next {
+		floor = &f.spans[i]
+	}
+	return floor
+}
+
 // ceiling returns the greatest height at which the capsule is free over a floor.
 func (f *field) ceiling(s *span) float64 { return f.spans[s.next].low }
 
-// add adds a span to a column, and merges it with those that it overlaps.
-func (f *field) add(col int, low float64, t *top) {
-	f.spans = slices.Grow(f.spans, 1)
+// add adds a span to a column, and merges it with those that it overlaps. It returns the result.
+func (f *field) add(col int, low float64, t *top) *span {
+	if len(f.spans) == cap(f.spans) {
+		f.spans = slices.Grow(f.spans, 1)
+	}
 	at := &f.lowest[col]
 	for *at != 0 && f.spans[*at].high < low {
 		at = &f.spans[*at].next
 	}
 	s := &f.spans[*at]
 	if s.low > t.high {
-		f.spans = append(f.spans, span{top: *t, low: low, next: *at})
-		*at = int32(len(f.spans) - 1)
-		return
+		f.spans = append(f.spans, span{})
+		added := &f.spans[len(f.spans)-1]
+		added.top, added.low, added.next, *at = *t, low, *at, int32(len(f.spans)-1)
+		return added
 	}
-	s.low = min(s.low, low)
+	if low < s.low {
+		s.low = low
+	}
 	s.raise(t)
 	for above := &f.spans[s.next]; above.low <= s.high; above = &f.spans[s.next] {
 		s.raise(&above.top)
 		s.next = above.next
 	}
+	return s
 }
 
 // raise takes another top if that is higher, or as high and a better support.

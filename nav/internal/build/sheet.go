@@ -75,6 +75,8 @@ func (f *field) addSheet(corners *[3]geom.Vec3, rounding float64, of surface, wi
 	var r rest
 	var over top
 	lowest, highest := f.beneath(t.bounds.Min.Y), t.bounds.Max.Y-f.reach
+	// Under a gentle triangle the capsule stops as far from the contact as over it, and lower by the tilt of that contact.
+	gentle, tilt := t.normal.Y > gentleUp, float64(2*f.reach*(1/max(t.normal.Y, gentleUp)-t.normal.Y))
 	f.eachRow(&t.dome, &t.bounds, cells, func(x0, x1, z int) {
 		pz := f.centre(z)
 		for x := x0; x < x1; x++ {
@@ -88,20 +90,33 @@ func (f *field) addSheet(corners *[3]geom.Vec3, rounding float64, of surface, wi
 					continue
 				}
 			}
-			if !t.drop(px, pz, &r) || r.centre-f.reach < filled-tie {
+			if !t.drop(px, pz, filled+f.reach-tie, &r) {
 				continue
 			}
 			f.topOf(&t, &r, &over)
 			low := f.beneath(r.centre)
-			if low > filled {
-				if under.radius == 0 {
-					t.lower(&under, f.reach)
-				}
-				if under.drop(px, pz, &r) {
-					low = min(low, f.beneath(-r.centre))
-				}
+			if low > filled && gentle {
+				low = f.beneath(float64(2*r.contact) - r.centre - tilt)
+			} else if low > filled {
+				low = f.bottom(&t, &under, px, pz, low)
 			}
 			f.add(col, low, &over)
 		}
 	})
+}
+
+// gentleUp is the Y of the normal above which a triangle is gentle.
+const gentleUp = 0.95
+
+// bottom returns the height at which the capsule over a place stops when it rises to a facet, or else some height that is known to
+// be in it. It sets under, the facet's mirror image, when that is first needed.
+func (f *field) bottom(t *facet, under *dome, x, z, known float64) float64 {
+	if under.radius == 0 {
+		t.lower(under, f.reach)
+	}
+	var r rest
+	if under.drop(x, z, f.beneath(-known), &r) {
+		return f.beneath(-r.centre)
+	}
+	return known
 }

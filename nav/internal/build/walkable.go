@@ -50,7 +50,7 @@ func (f *field) linkTo(floor int32, side tile.Side, x, z int) {
 			if other.low <= s.high+f.Build.StepUp+f.maxRise {
 				s.links[side] = unknownFloor
 			}
-		case other.links[side.Opposite()] == noFloor && f.joined(&s.top, &other.top, min(ceiling, f.ceiling(other))):
+		case other.links[side.Opposite()] == noFloor && f.joined(&s.top, &other.top, side, min(ceiling, f.ceiling(other))):
 			s.links[side], other.links[side.Opposite()] = i, floor
 			return
 		}
@@ -58,36 +58,50 @@ func (f *field) linkTo(floor int32, side tile.Side, x, z int) {
 }
 
 // joined reports whether the capsule goes from one floor to the next, and back, along a slope or by a step, under a ceiling.
-func (f *field) joined(a, b *top, ceiling float64) bool {
-	if a.support <= onCrest && b.support <= onCrest && math.Abs(a.high-b.high) <= f.maxRise {
+func (f *field) joined(a, b *top, side tile.Side, ceiling float64) bool {
+	if a.support <= onCrest && b.support <= onCrest && math.Abs(a.high-b.high) <= f.maxRise && !f.isLip(a, b, side) && !f.isLip(b, a, side.Opposite()) {
 		return max(a.high, b.high) < ceiling
 	}
+	if a.contact > b.contact {
+		a, b = b, a
+	}
 	// To take a step, the controller first lifts the capsule clear of it.
-	return max(a.contact, b.contact) < ceiling && math.Abs(a.contact-b.contact) <= f.stepFrom(a)-f.drift(b)
+	return b.contact < ceiling && b.contact-a.contact <= f.stepFrom(a)
 }
 
-// stepFrom returns the highest step that is sure to be climbed from a floor.
-func (f *field) stepFrom(t *top) float64 { return f.Build.StepUp + stepSlack - f.drift(t) }
+// isLip reports whether the capsule, on its way from one floor to the next, may first meet an edge too steeply to walk up it.
+func (f *field) isLip(from, to *top, side tile.Side) bool {
+	return to.contact-from.high > float64(f.reach*(1-f.Build.MinUp))-float64(f.maxRise/2) && f.contactJumps(from, to, side)
+}
 
-// drift returns how much the height of a floor's contact may differ within a cell of it.
-func (f *field) drift(t *top) float64 {
+// contactJumps reports whether two floors that are side by side rest on points that are far apart, and so on different things.
+func (f *field) contactJumps(from, to *top, side tile.Side) bool {
+	dx, dz := side.Step()
+	x, z := float64(dx)-float64(float64(to.leanX-from.leanX)*f.bankCells), float64(dz)-float64(float64(to.leanZ-from.leanZ)*f.bankCells)
+	return float64(x*x)+float64(z*z) > 2
+}
+
+// stepFrom returns the highest step that is sure to be climbed from a floor. On a slope, the ground may be lower where the step is met.
+func (f *field) stepFrom(t *top) float64 {
 	if t.support != onFace {
-		return 0
+		return f.Build.StepUp + stepSlack
 	}
 	leanSq := float64(t.leanSq())
-	return float64(f.Grid.Cell * math.Sqrt(leanSq/(1-leanSq)))
+	return f.Build.StepUp + stepSlack - float64(f.Grid.Cell*math.Sqrt(leanSq/(1-leanSq)))
 }
 
 // findWalkable decides which floors the agent can stand on. link has done so for those that are not steep.
 func (b *Builder) findWalkable() {
 	b.eachFloor(b.bounds, func(_, _ int, floor int32) {
-		if s := &b.spans[floor]; s.support == onSteep {
+		if s := &b.spans[floor]; s.support == onSteep && !s.terrain {
 			s.walkable = b.onLowBank(s)
 		}
 	})
 	b.eachFloor(b.bounds, func(x, z int, floor int32) {
 		if s := &b.spans[floor]; s.support == onEdge {
 			s.walkable = b.onStair(s, x, z)
+		} else if s.support == onCrest && b.bridges(s) {
+			s.walkable = b.hasFloorBeyond(s, x, z)
 		}
 	})
 	b.keepFromLedges()
@@ -124,7 +138,7 @@ func (f *field) follow(s *span, dirX, dirZ float32, cells float64, yield func(*s
 func (f *field) onLowBank(s *span) bool {
 	firstGround := func(dirX, dirZ float32) (ground *span) {
 		f.follow(s, dirX, dirZ, f.bankCells, func(next *span) bool {
-			if next.support != onSteep {
+			if next.support < onSteep {
 				ground = next
 			}
 			return ground == nil
@@ -164,7 +178,20 @@ func (b *Builder) onStair(s *span, x, z int) bool {
 		lower = below
 		return false
 	})
-	return lower != nil && (lower.support != onSteep || lower.walkable) && (lower.afloat || b.hasFloorBeyond(s, x, z))
+	return lower != nil && (lower.support < onSteep || lower.walkable) && (lower.afloat || b.hasFloorBeyond(s, x, z))
+}
+
+// bridges reports whether a capsule on a crest may roll over it before the next cell, where something else holds it up.
+func (f *field) bridges(s *span) bool {
+	if lean := math.Sqrt(float64(s.leanSq())) + 0.5/f.bankCells; lean*lean < 1-float64(f.Build.MinUp*f.Build.MinUp) {
+		return false
+	}
+	for side, to := range s.links {
+		if to > noFloor && f.contactJumps(&s.top, &f.spans[to].top, tile.Side(side)) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasFloorBeyond reports whether there is anything within a step beneath the edge that a floor rests on. The controller lets go of

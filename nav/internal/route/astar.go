@@ -9,8 +9,8 @@ import (
 
 const (
 	// greed multiplies the estimate of the cost that is left. So a search does not look at every way that is nearly as good as
-	// the best, and what it finds may cost that many times the best.
-	greed = 1.03
+	// the best, and what it finds may cost that many times the best. Pulling the string takes back most of that.
+	greed = 1.1
 	// maxWays is how many ways into one rectangle are kept, unless a later one is the best so far.
 	maxWays = 3
 )
@@ -63,7 +63,8 @@ type node struct {
 	// parent is the node before, sibling one more than an earlier way into the same rectangle, and hop one more than the link
 	// that it came by.
 	parent, sibling, hop int32
-	frontier             bool
+	// looked is true once the portal straight ahead has been tried.
+	frontier, looked bool
 }
 
 type funnel struct {
@@ -80,6 +81,7 @@ type ranked struct {
 func (s *Search) begin(plan sweepPlan) {
 	s.sweep = sweep{sweepPlan: plan, number: s.number + 1, nodes: s.nodes[:0], heap: s.heap[:0], ways: s.ways[:0], last: -1}
 	s.hops = s.hops[:0]
+	s.estimator.aim(&s.Window, plan.to.point)
 	at := plan.from.point
 	s.push(&node{funnel: funnel{at, at, at, 0}, left: at, right: at, spot: plan.from, rate: s.visits[plan.from.visit].cost(plan.from.rect), parent: -1})
 }
@@ -104,7 +106,7 @@ func (s *Search) advance() bool {
 	if len(s.heap) == 0 {
 		return false
 	}
-	index := s.pop()
+	index := s.heap[0].node
 	n := s.nodes[index]
 	if s.atGoal(&n) {
 		s.last = index
@@ -114,6 +116,12 @@ func (s *Search) advance() bool {
 	portals := t.PortalsOf(int(n.rect))
 	if s.coarse {
 		portals = t.ExitsOf(t.Region(int(n.rect)))
+	}
+	// In the open, the way straight on is better than the node itself, which then never comes up again for its other portals.
+	if ahead := s.portalAhead(&n, portals); ahead >= 0 {
+		portals, s.nodes[index].looked = portals[ahead:ahead+1], true
+	} else {
+		s.pop()
 	}
 	from := spot{visit: -1}
 	if n.parent >= 0 && n.hop == 0 {
@@ -131,8 +139,44 @@ func (s *Search) advance() bool {
 			s.meetFrontier(&n, index, p)
 		}
 	}
-	s.takeHops(&n, index)
+	if !n.looked {
+		s.takeHops(&n, index)
+	}
 	return true
+}
+
+// portalAhead returns the index of the portal that the straight line from a node to the goal leaves by. It is -1 if there is none,
+// or that has been tried.
+func (s *Search) portalAhead(n *node, portals []tile.Portal) int {
+	if n.looked || s.coarse || s.to.visit < 0 {
+		return -1
+	}
+	v := &s.visits[n.visit]
+	r, at, way := &v.Tile.Rects[n.rect], n.sub(v.corner), s.to.sub(n.point)
+	sideX, sideZ := tile.HighX, tile.HighZ
+	if way.x < 0 {
+		sideX = tile.LowX
+	}
+	if way.z < 0 {
+		sideZ = tile.LowZ
+	}
+	toX, toZ := float64(r.Edge(sideX))-at.x, float64(r.Edge(sideZ))-at.z
+	var side tile.Side
+	var along float64
+	switch byX, byZ := math.Abs(toX*way.z), math.Abs(toZ*way.x); {
+	case byX < byZ:
+		side, along = sideX, at.z+toX*way.z/way.x
+	case byZ < byX:
+		side, along = sideZ, at.x+toZ*way.x/way.z
+	default:
+		return -1
+	}
+	for i := range portals {
+		if p := &portals[i]; p.Side == side && float64(p.Low) <= along && along <= float64(p.High) {
+			return i
+		}
+	}
+	return -1
 }
 
 // crossBorder goes on to each rectangle of the next tile that a portal meets, but for the one that the way came from.
@@ -252,11 +296,10 @@ func (s *Search) push(n *node) {
 	if v := &s.visits[n.visit]; v.sweep != s.number {
 		s.enter(n.visit)
 	}
-	rate := float64(greed * s.mesh.leastCost)
+	estimate := n.spent + float64(greed*s.mesh.leastCost*s.estimator.left(n.point))
 	if !s.toFrontier && s.atGoal(n) {
-		rate = max(rate, n.rate)
+		estimate = max(estimate, n.spent+float64(n.rate*n.distance(s.to.point)))
 	}
-	estimate := n.spent + float64(rate*n.distance(s.to.point))
 	if !n.frontier {
 		latest := &s.ways[s.visits[n.visit].firstWay+s.key(n.visit, n.rect)]
 		if s.beaten(n, *latest) {
@@ -274,7 +317,7 @@ func (s *Search) beaten(n *node, sibling int32) bool {
 	ways, cheapest := 0, true
 	for ; sibling != 0; sibling = s.nodes[sibling-1].sibling {
 		o := &s.nodes[sibling-1]
-		if lead := (n.spent-o.spent)/n.rate + 1; lead >= 0 {
+		if lead := (n.spent-o.spent)/n.rate + 1e-6; lead >= 0 {
 			if cheapest = false; lead*lead >= n.distanceSq(o.point) {
 				return true
 			}
@@ -308,8 +351,8 @@ func (s *sweep) rank(r ranked) {
 	s.heap[i] = r
 }
 
-func (s *sweep) pop() int32 {
-	best, n := s.heap[0].node, len(s.heap)-1
+func (s *sweep) pop() {
+	n := len(s.heap) - 1
 	last, i := s.heap[n], 0
 	for child := 1; child < n; child = 2*i + 1 {
 		if child+1 < n && s.heap[child+1].estimate < s.heap[child].estimate {
@@ -321,5 +364,4 @@ func (s *sweep) pop() int32 {
 		s.heap[i], i = s.heap[child], child
 	}
 	s.heap[i], s.heap = last, s.heap[:n]
-	return best
 }

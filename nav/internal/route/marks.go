@@ -103,11 +103,19 @@ func (m *Mesh) markLink(l *Link, with ...*Link) {
 	}
 }
 
-// PutLink adds a link, in place of one with the same id and ends.
-func (m *Mesh) PutLink(l *Link) { m.markLink(l, l) }
+// PutLink adds a link.
+func (m *Mesh) PutLink(l *Link) {
+	m.markLink(l, l)
+	if way := l.To.Sub(l.From); l.Cost*way.Len() < m.leastCost*way.Mul(geom.V(1, 0, 1)).Len() {
+		m.shortcuts.Set(l.ID, l)
+	}
+}
 
 // RemoveLink takes a link away.
-func (m *Mesh) RemoveLink(l *Link) { m.markLink(l) }
+func (m *Mesh) RemoveLink(l *Link) {
+	m.markLink(l)
+	m.shortcuts.Set(l.ID, nil)
+}
 
 // VolumeBounds returns a box around the places where an agent touches a volume.
 func (m *Mesh) VolumeBounds(v *build.Volume) geom.Box {

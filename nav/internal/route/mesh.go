@@ -18,6 +18,8 @@ type Mesh struct {
 	Agent  *build.Agent
 	blocks persist.Map[uint64, *block]
 	marks  persist.Map[uint64, *marks]
+	// shortcuts has, by id, the links that cost less than any walk could.
+	shortcuts persist.Map[uint64, *Link]
 	// generation is one more than that of the mesh that it was copied from. Blocks and rows that have it are this mesh's own.
 	generation uint64
 	hash       uint64

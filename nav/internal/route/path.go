@@ -41,9 +41,7 @@ func (p *Path) Sound() bool {
 // pullString turns the chain of nodes, which runs from the last to the first, into the points of the path.
 func (s *Search) pullString() {
 	slices.Reverse(s.chain)
-	if s.start.point != s.pointOf(s.from) {
-		s.Path.Points = append(s.Path.Points, s.from)
-	}
+	s.addStart()
 	first := 0
 	for i := 1; i < len(s.chain); i++ {
 		if n := &s.nodes[s.chain[i]]; n.hop != 0 {
@@ -57,6 +55,13 @@ func (s *Search) pullString() {
 		end = s.nodes[s.last].spot
 	}
 	s.addLeg(s.chain[first:], end)
+}
+
+// addStart adds the point that was asked for, if that is off the mesh.
+func (s *Search) addStart() {
+	if s.start.point != s.pointOf(s.from) {
+		s.Path.Points = append(s.Path.Points, s.from)
+	}
 }
 
 // addLeg adds the points of a walk through some nodes, from the first one's spot to an end.

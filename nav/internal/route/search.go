@@ -8,18 +8,19 @@ import (
 )
 
 // A direct sweep gives up after directWork nodes, and directWorkPerTile more for each tile between its ends.
-const directWork, directWorkPerTile = 1024, 32
+const directWork, directWorkPerTile = 2048, 64
 
 // Search finds paths. It is scratch space for one goroutine, and stops allocating once it has been as large.
 //
-// Most paths are found by a direct sweep over rectangles. If that takes long, or fails, coarse sweeps over regions decide whether
+// A path that is not a straight line is mostly found by a direct sweep over rectangles. If that takes long, or fails, coarse sweeps over regions decide whether
 // there is a way: first back from the goal, since a goal that is shut in is soon proved so, and then on from the start. The way
 // that one finds is a corridor of tiles, and a last sweep over rectangles stays in that. If absent ground leaves the answer open,
 // the same steps find the best way to where that begins.
 type Search struct {
 	Window
 	sweep
-	hops []hop
+	hops      []hop
+	estimator estimator
 	// Path is the answer, once the search has ended.
 	Path Path
 
@@ -56,7 +57,9 @@ func (s *Search) Start(mesh *Mesh, from, to geom.Vec3, verdictOnly bool) {
 	case !s.start.found:
 		s.end(s.start.status())
 	case s.goal.found && !s.isAbsent(to):
-		s.beginDirect(false)
+		if !s.goesStraight() {
+			s.beginDirect(false)
+		}
 	case s.goal.unsure:
 		s.goal.point = s.pointOf(to)
 		s.beginDirect(true)
@@ -78,6 +81,24 @@ func (w *Window) isAbsent(p geom.Vec3) bool {
 		}
 	}
 	return false
+}
+
+// goesStraight ends the search if the straight way is open, and over the cheapest ground.
+func (s *Search) goesStraight() bool {
+	s.estimator.aim(&s.Window, s.goal.point)
+	tr := s.cast(s.start.spot, s.goal.point)
+	if !s.arrives(&tr, s.height(s.goal.spot)) || tr.cost > greed*s.mesh.leastCost*s.estimator.left(s.start.point) {
+		for i := range s.visits {
+			s.visits[i].onPath = false
+		}
+		return false
+	}
+	if s.toFrontier = false; !s.verdictOnly {
+		s.addStart()
+		s.Path.Points = append(s.Path.Points, s.position(s.start.spot), s.position(s.goal.spot))
+	}
+	s.answer()
+	return true
 }
 
 func (s *Search) beginDirect(toFrontier bool) {
@@ -151,6 +172,11 @@ func (s *Search) finish() {
 	if !s.verdictOnly {
 		s.pullString()
 	}
+	s.answer()
+}
+
+// answer ends a search whose points are in place.
+func (s *Search) answer() {
 	s.stage, s.Path.Status, s.Path.Whole = ended, Found, !s.toFrontier
 	for i := range s.visits {
 		if v := &s.visits[i]; s.toFrontier || v.onPath && v.State != Fresh {

@@ -19,6 +19,7 @@ import (
 	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/inspect/metrics"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/pgtest"
 	"github.com/terrane/terrane/landblock"
@@ -400,4 +401,16 @@ func TestABridgeCanReachIntoAbsentLandThatItsHolderHasJustChanged(t *testing.T) 
 	fixture.Must(west.put(landblock.Static{Shape: shape.Box(geom.V(160, 0.5, 1)), Position: geom.V(16, 9, 16)}))
 	c.rounds(4)
 	assert.Equal(t, east.world.Edits().Hash(), west.world.Edits().Hash())
+}
+
+func TestAServerIsInTheMetrics(t *testing.T) {
+	c := newCluster(t)
+	west, _ := c.pair()
+	c.rounds(2)
+	west.flatten(corner, 1)
+	collector := metrics.New()
+	collector.Observe(west.world, time.Millisecond)
+	stats := collector.Stats()
+	assert.Equal(t, metrics.Zone{Held: 8, Foreign: 4, Waiting: 1}, stats.Zone)
+	assert.Equal(t, []uint64{west.Stats().Rounds, landblocks, 4}, []uint64{stats.Totals.Rounds, stats.Totals.LandGained, stats.Totals.LandReleased})
 }

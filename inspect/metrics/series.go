@@ -33,6 +33,7 @@ func (s *sample) each(to sink) {
 	s.Store.each(to)
 	s.Entities.each(to)
 	s.Navigation.each(to)
+	s.Zone.each(to)
 	s.Totals.each(to)
 	to.gauge("streaming_budget_seconds", "The time that streaming had in the last frame.")(s.StreamingBudget)
 	to(s.streaming.metric(describe("streaming_frame_seconds", "The time that streaming took in a frame.")))
@@ -106,6 +107,15 @@ func (n *Navigation) each(to sink) {
 	walkers(float64(n.Stuck), "stuck")
 }
 
+func (z *Zone) each(to sink) {
+	land := to.gauge("zone_landblocks", "Landblocks that this server holds, and the other ones that it has near.", "state")
+	land(float64(z.Held), "held")
+	land(float64(z.Foreign), "foreign")
+	to.gauge("zone_locked_landblocks", "Landblocks that this server holds, and that another is changing.")(float64(z.Locked))
+	to.gauge("zone_waiting_changes", "Changes that wait for their land.")(float64(z.Waiting))
+	to.gauge("zone_paused", "1 while the server's lease has lapsed, and otherwise 0.")(oneIf(z.Paused))
+}
+
 func (t *Totals) each(to sink) {
 	to.counter("frames_total", "Frames that were observed.")(float64(t.Frames))
 	to.counter("streaming_overruns_total", "Frames in which streaming went over its budget.")(float64(t.Overruns))
@@ -132,6 +142,13 @@ func (t *Totals) each(to sink) {
 	to.counter("published_navigation_tiles_total", "Tiles that were given to a navigation mesh, new or in place of another.")(float64(t.PublishedTiles))
 	to.counter("path_searches_total", "Searches for walkers' paths that have ended.")(float64(t.PathSearches))
 	to.counter("path_nodes_total", "The nodes that those searches took.")(float64(t.SearchedNodes))
+
+	to.counter("zone_rounds_total", "Exchanges with the shared store that have ended.")(float64(t.Rounds))
+	to.counter("zone_failed_rounds_total", "Exchanges with the shared store that failed.")(float64(t.FailedRounds))
+	land := to.counter("zone_handovers_total", "Landblocks that this server gained and released.", "way")
+	land(float64(t.LandGained), "gained")
+	land(float64(t.LandReleased), "released")
+	to.counter("zone_revisions_total", "The times that another server's changes to a landblock were taken up.")(float64(t.Revisions))
 
 	stage := to.counter("streaming_seconds_total", "The update thread's time in streaming, by stage.", "stage")
 	stage(t.Stages.Plan, "plan")

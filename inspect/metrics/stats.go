@@ -8,6 +8,7 @@ import (
 	"github.com/terrane/terrane/nav"
 	"github.com/terrane/terrane/physics/governor"
 	"github.com/terrane/terrane/streamer"
+	"github.com/terrane/terrane/zones"
 )
 
 // Stats is the figures of one moment. Times are in seconds.
@@ -21,6 +22,7 @@ type Stats struct {
 	Store           Store      `json:"store"`
 	Entities        Entities   `json:"entities"`
 	Navigation      Navigation `json:"navigation"`
+	Zone            Zone       `json:"zone"`
 	Totals          Totals     `json:"totals"`
 }
 
@@ -104,6 +106,23 @@ func navigationStats(world *terrane.World) (stats nav.Stats) {
 	return stats
 }
 
+// Zone is how the world stands as one of many servers. The fields are those of a zones.Stats.
+type Zone struct {
+	Held    int  `json:"heldLandblocks"`
+	Foreign int  `json:"foreignLandblocks"`
+	Locked  int  `json:"lockedLandblocks"`
+	Waiting int  `json:"waitingChanges"`
+	Paused  bool `json:"paused"`
+}
+
+// zoneStats is zero for a world that is not one of many.
+func zoneStats(world *terrane.World) (stats zones.Stats) {
+	if server := zones.Of(world); server != nil {
+		stats = server.Stats()
+	}
+	return stats
+}
+
 // Totals only ever rise: a rollback takes nothing back, and each world that is observed adds to the last.
 type Totals struct {
 	// Frames is those that were observed, and Overruns those in which streaming went over its budget.
@@ -132,8 +151,14 @@ type Totals struct {
 	PublishedTiles uint64 `json:"publishedTiles"`
 	PathSearches   uint64 `json:"pathSearches"`
 	SearchedNodes  uint64 `json:"searchedNodes"`
-	Stages         Stages `json:"stageSeconds"`
-	Phases         Phases `json:"phaseSeconds"`
+	// These count a server's rounds, the landblocks that it gained and released, and the others' changes that it took up.
+	Rounds       uint64 `json:"rounds"`
+	FailedRounds uint64 `json:"failedRounds"`
+	LandGained   uint64 `json:"landGained"`
+	LandReleased uint64 `json:"landReleased"`
+	Revisions    uint64 `json:"revisions"`
+	Stages       Stages `json:"stageSeconds"`
+	Phases       Phases `json:"phaseSeconds"`
 }
 
 // Stages is streaming's time, by streamer.Stage.
@@ -170,6 +195,8 @@ func (s *Stats) read(world *terrane.World, stream *streamer.Stats) {
 	s.Entities = Entities{kept.Live, kept.Pending - kept.Unreadable, kept.Unreadable}
 	ways := navigationStats(world)
 	s.Navigation = Navigation{ways.Tiles, ways.Pending, ways.Bytes, ways.Walkers - ways.Waiting - ways.Stuck, ways.Waiting, ways.Stuck}
+	zone := zoneStats(world)
+	s.Zone = Zone{zone.Held, zone.Foreign, zone.Locked, zone.Waiting, zone.Paused}
 	s.StreamingBudget = stream.LastFrame.Budget.Seconds()
 	saves := world.Saver().Stats()
 	s.Store = Store{Unsaved: saves.Unsaved, Writing: saves.Writing.Seconds(), Failing: saves.Err != nil}
@@ -205,6 +232,12 @@ func (t Totals) plus(world *terrane.World, stream *streamer.Stats) Totals {
 	t.PublishedTiles += ways.Published
 	t.PathSearches += ways.Searches
 	t.SearchedNodes += ways.SearchedNodes
+	zone := zoneStats(world)
+	t.Rounds += zone.Rounds
+	t.FailedRounds += zone.Failures
+	t.LandGained += zone.Gained
+	t.LandReleased += zone.Released
+	t.Revisions += zone.Revisions
 	add := func(total *float64, spent time.Duration) { *total += spent.Seconds() }
 	add(&t.Stages.Plan, stream.Spent(streamer.Planning))
 	add(&t.Stages.Admit, stream.Spent(streamer.Admitting))

@@ -9,8 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane"
+	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/edit"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/nav"
@@ -116,7 +118,16 @@ func position(c physics.Character) geom.Vec3 { return fixture.Must(c.Position())
 func (l *lab) walk(points []geom.Vec3, speed float64) error {
 	grid, build := l.Grid(), fixture.Must(l.def.Character.Build())
 	up := grid.Point(0, 0, 1)
-	c := l.add(points[0].AddScaled(up, 0.02))
+	// A point may be a little below where the capsule rests, as on stairs.
+	start := points[0]
+	for range 12 {
+		probe := collision.Probe{Shape: shape.Capsule(build.Radius, build.Height/2-build.Radius), Position: start.AddScaled(up, build.Height/2)}
+		if l.OverlapAny(probe, collision.Filter{}).Status != collision.Hit {
+			break
+		}
+		start = start.AddScaled(up, 0.02)
+	}
+	c := l.add(start)
 	defer func() { require.NoError(l.t, c.Remove()) }()
 	for i := 0; i < 40 && !fixture.Must(c.Footing()).Grounded; i++ {
 		require.NoError(l.t, l.Physics().Step())

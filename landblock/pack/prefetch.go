@@ -44,7 +44,7 @@ func (p *Pack) Prefetch(ctx context.Context, region geom.Box) error {
 	}
 	fresh.file.cache = p.file.cache
 	grid := p.file.header.Grid
-	world := geom.Box{}.Grow(landblock.MaxIndex * grid.Side())
+	world := geom.Box{}.Grow(float64(landblock.MaxIndex * grid.Side()))
 	area := area{grid.At(region.Min.Max(world.Min).Min(world.Max)), grid.At(region.Max.Max(world.Min).Min(world.Max))}
 	visitors, err := fresh.loadAll(ctx, area.landblocks(fresh.directory.Pages), area)
 	if err == nil {

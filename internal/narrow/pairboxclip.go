@@ -147,8 +147,12 @@ func (o *overlap) reduce(reach float64) (chosen [maxPoints]flat, count, deepest 
 func (o *overlap) farthest(least float64, distance func(flat) float64) (best flat, found bool) {
 	most := 0.0
 	for k, p := range &o.points {
-		if d := distance(p); d > least && d*o.weights[k] > most {
-			best, most = p, float64(d*o.weights[k])
+		score := 0.0
+		if d := distance(p); d > least {
+			score = float64(d * o.weights[k])
+		}
+		if score > most {
+			best, most = p, score
 		}
 	}
 	return best, most > 0

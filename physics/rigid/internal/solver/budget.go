@@ -78,6 +78,12 @@ func levelFor(strain float32) (level uint8) {
 
 // decide sets the island's level, and at a review what its borne load wants.
 func (l *load) decide(review bool) {
+	worst := l.borne
+	worst.include(l.stacked)
+	worst.include(l.threat)
+	if l.level == 0 && l.wanted == 0 && levelFor(worst.sag*spare) == 0 && levelFor(worst.crush*spare) == 0 {
+		return // as nearly all do
+	}
 	// A stack that falls on a heap must not bring all of the heap up to its level. One that a stone falls on keeps it.
 	most, _ := l.affords(1)
 	if 2*l.refined > l.bodies {

@@ -129,7 +129,7 @@ func (a *author) doubleKernel(n int) {
 	assign := func() {
 		fmt.Fprintf(a, a.pick("r.Small = float32(%[2]s)", "r.On = %[1]s > %[2]s || !q.On && r.Kind != 1", "if r.On { %[1]s = %[2]s }", "on = !on && r.F != q.F",
 			"%s = %s - %s", "%s = min(%s, %s)", "%s = max(%s, -%s)", "%s = math.Copysign(%s, %s)", "%s = float64(%s / (1 + math.Sqrt(math.Abs(%s))))",
-			"%s = float64(float32(%s)) + %s", "if on { %[1]s = float64(%[2]s * 0.75) }", "on = %[1]s < %[2]s")+"%.0[3]s\n", writable(), operand(), operand())
+			"%s = float64(float32(%s)) + %s", "if on { %[1]s = float64(%[2]s * 0.75) }", "on = %[1]s < %[2]s", "if %[2]s > %[1]s { %[1]s = %[2]s }", "if %[2]s < %[1]s { %[1]s = %[2]s }")+"%.0[3]s\n", writable(), operand(), operand())
 	}
 	a.variables = 5 + a.IntN(30)
 	fmt.Fprintf(a, "\n//wide:kernel Random%d\nfunc (b *Doubles) random%[1]d(s *Step, l int32) {\n", n)

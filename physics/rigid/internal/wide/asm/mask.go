@@ -89,6 +89,10 @@ func (e *evaluator) blend(old, next scalar, lanes *node) scalar {
 func (e *evaluator) blendRows(old, next, lanes *node) *node {
 	opposite := slices.Index(lanes.args[:], e.maskOf(always).node)
 	switch {
+	case lanes.formula == formula{op: opCompare, args: [3]*node{next, old}, bits: above}:
+		return e.apply(opGreater, next, old)
+	case lanes.formula == formula{op: opCompare, args: [3]*node{old, next}, bits: above}:
+		return e.apply(opLesser, next, old)
 	case old == e.constantBits(0), old == lanes:
 		return e.apply(opAnd, next, lanes)
 	case lanes.op != opXor || opposite < 0:

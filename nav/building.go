@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/nav/internal/route"
+	"github.com/terrane/terrane/nav/internal/tile"
 )
 
 // Tiles are built in batches, one at a time. A batch has either all the tiles that are out of date, so that a change is
@@ -58,7 +59,8 @@ func (s *System) startBatch() bool {
 	if !slices.ContainsFunc(s.maps, func(m mapState) bool { return m.mesh.Total().Pending > 0 }) {
 		return false
 	}
-	tick, key := s.world.Physics().Tick(), s.batchKey()
+	observers := s.world.Streamer().AppendPositions(nil)
+	tick, key := s.world.Physics().Tick(), s.batchKey(observers)
 	synchronous, lockstep := s.world.Streamer().Mode()
 	b := s.history.find(key)
 	if b == nil {
@@ -67,7 +69,7 @@ func (s *System) startBatch() bool {
 			return false // another goroutine is changing the world, and has been told so
 		}
 		b = &batch{key: key, view: view, wet: s.wet, inline: synchronous, started: tick}
-		s.chooseJobs(b)
+		s.chooseJobs(b, observers)
 		s.history.keep(b)
 		s.builders.start(b, s.config.Workers)
 	}
@@ -79,9 +81,18 @@ func (s *System) startBatch() bool {
 	return true
 }
 
-// batchKey is the same for two batches that start in the same tick of the same world.
-func (s *System) batchKey() uint64 {
-	return rng.Hash(s.world.Physics().Tick(), s.world.Root().ResidentHash(), s.mapping.hash())
+// batchKey covers all that decides which tiles a batch has, and what they are built from.
+func (s *System) batchKey(observers []geom.Vec3) uint64 {
+	key := rng.Hash(s.world.Physics().Tick(), s.world.Root().ResidentHash(), s.mapping.hash())
+	for _, flag := range [...]bool{s.wet, s.renewed} {
+		if key <<= 1; flag {
+			key++
+		}
+	}
+	for _, at := range observers {
+		key = rng.Hash(key, tile.HashOf(at))
+	}
+	return key
 }
 
 // publish gives the maps the batch's tiles. One whose ground has changed again stays out of date.
@@ -118,9 +129,8 @@ type waiting struct {
 	distance float64
 }
 
-func (s *System) chooseJobs(b *batch) {
+func (s *System) chooseJobs(b *batch, observers []geom.Vec3) {
 	var outdated, unbuilt []waiting
-	observers := s.world.Streamer().AppendPositions(nil)
 	for i := range s.maps {
 		m := &s.maps[i]
 		tiles := m.mesh.Agent.Grid.Tiles * m.mesh.Agent.Grid.Tiles
@@ -144,7 +154,7 @@ func (s *System) chooseJobs(b *batch) {
 			return
 		}
 		for id := range mesh.Agent.Grid.Of(w.home).All {
-			if slot := mesh.Slot(id); slot.State == route.Dirty && (slot.Tile != nil) == b.renews && len(b.jobs) < most {
+			if slot := mesh.Slot(id); slot.State != route.Fresh && (slot.Tile != nil) == b.renews && len(b.jobs) < most {
 				b.jobs = append(b.jobs, job{mapID: w.m.id, id: id, agent: mesh.Agent, volumes: mesh.Volumes(id), was: slot.Tile})
 			}
 		}

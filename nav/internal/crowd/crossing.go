@@ -56,7 +56,7 @@ func (c *Crowd) cross(w *Walker, s *stance) error {
 	landed := (state.Grounded || state.Swimming) && tick > w.Began+1
 	there := across <= s.build.Radius && math.Abs(way.Y) <= s.build.Height/3
 	if tick > w.Flowed+patience || w.Link == route.Jump && landed || there && (landed || w.Link == route.Climb && across <= atPoint && way.Y > -2*climbClearance) {
-		return c.Resume(w)
+		return c.endCrossing(w, across <= float64(landingRadii*s.build.Radius) && math.Abs(way.Y) <= s.build.Height/2)
 	}
 	velocity, speed := geom.Vec3{}, w.Goal.Speed
 	if w.Link == route.Jump {
@@ -74,12 +74,28 @@ func (c *Crowd) cross(w *Walker, s *stance) error {
 	return c.move(w, velocity)
 }
 
+// endCrossing has a walker go on from a link. One that has failed to cross it maxMisses times running is Blocked for a while.
+func (c *Crowd) endCrossing(w *Walker, crossed bool) error {
+	const maxMisses = 3
+	if link := w.crossingFrom(w.Next - 1); link != nil && !crossed {
+		w.Misses, w.Missed = w.Misses+1, link.Link
+	} else if link != nil && link.Link == w.Missed {
+		w.Misses = 0
+	}
+	err := c.Resume(w)
+	if w.Misses >= maxMisses {
+		w.Activity, w.Misses, w.PlanAt = Blocked, 0, c.table.Tick+3*patience
+		c.emit(w, Stuck)
+	}
+	return err
+}
+
 // Resume ends a crossing. The walker looks for a path from wherever it is.
 func (c *Crowd) Resume(w *Walker) error {
 	if err := c.leaveLink(w); err != nil {
 		return err
 	}
-	w.Activity, w.Path, w.Heading, w.Least = Planning, nil, geom.Vec3{}, math.MaxFloat64
+	w.Activity, w.Path, w.Heading, w.Least, w.Flowed = Planning, nil, geom.Vec3{}, math.MaxFloat64, c.table.Tick
 	w.wantPlan(c.table.Tick)
 	return c.move(w, geom.Vec3{})
 }

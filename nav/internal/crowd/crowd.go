@@ -33,6 +33,7 @@ type Crowd struct {
 	maps    []Map
 	windows []route.Window
 	stances []stance
+	claims  []claim
 	near    surroundings
 	limits  limits
 }
@@ -106,7 +107,7 @@ func (s *State) Hash() uint64 {
 	h := rng.Hash(s.Serial, uint64(s.Spent), uint64(s.Turn))
 	for i := range s.Walkers {
 		w := &s.Walkers[i]
-		h = rng.Hash(h, uint64(w.Owner.Index)<<32|uint64(w.Next)<<8|uint64(w.Activity), w.Map, uint64(w.Rank), w.Flowed,
+		h = rng.Hash(h, uint64(w.Owner.Index)<<32|uint64(w.Next)<<8|uint64(w.Misses)<<4|uint64(w.Activity), w.Map, uint64(w.Rank), w.Flowed,
 			tile.HashOf(w.Goal.Position), tile.HashOf(w.Heading), math.Float64bits(w.Goal.Speed+w.Goal.Radius+w.Beyond))
 	}
 	return h
@@ -140,7 +141,11 @@ func (c *Crowd) Send(owner shadow.Owner, mapID uint64, goal Goal) {
 		*w = Walker{Owner: owner, Serial: c.Serial, OwnRank: int64(c.Serial), Rank: int64(c.Serial), Activity: Planning, Flowed: c.table.Tick}
 	}
 	if w.Map != mapID || w.Goal.Position != goal.Position {
-		w.Outdated, w.PlanAt, w.Least = true, c.table.Tick+1, math.MaxFloat64
+		w.Outdated, w.PlanAt = true, c.table.Tick+1
+		if w.Activity == Blocked || w.Activity == Stranded {
+			// It has reported the last goal, and is to report this one.
+			w.Activity, w.Path, w.Heading, w.Flowed = Planning, nil, geom.Vec3{}, c.table.Tick
+		}
 	}
 	w.Map, w.Goal = mapID, goal
 }
@@ -158,14 +163,13 @@ func (c *Crowd) Stop(w *Walker) error {
 func (c *Crowd) Step(maps []Map, work int) error {
 	if c.maps = maps; c.dropIdle() == 0 {
 		c.Plan, c.Spent, c.Turn = nil, 0, 0
+		c.openWindows(geom.Vec3{})
 		return nil
 	}
+	c.openWindows(c.feet(&c.Walkers[0]))
 	c.plan(work)
-	c.windows = slices.Grow(c.windows[:0], len(maps))[:len(maps)]
-	for i, m := range maps {
-		c.windows[i].Open(m.Mesh, c.feet(&c.Walkers[0]))
-	}
 	c.stances = slices.Grow(c.stances[:0], len(c.Walkers))[:len(c.Walkers)]
+	c.giveTurns()
 	for i := range c.Walkers {
 		if err := c.follow(&c.Walkers[i], &c.stances[i]); err != nil {
 			return err
@@ -179,6 +183,18 @@ func (c *Crowd) Step(maps []Map, work int) error {
 		}
 	}
 	return nil
+}
+
+// openWindows turns the scratch space to this tick's meshes, so that it keeps no tile of an earlier one alive.
+func (c *Crowd) openWindows(near geom.Vec3) {
+	c.windows = slices.Grow(c.windows[:0], len(c.maps))[:len(c.maps)]
+	for i, m := range c.maps {
+		c.windows[i].Open(m.Mesh, near)
+	}
+	if c.Plan == nil && len(c.maps) > 0 {
+		c.planner.plan = nil
+		c.planner.Open(c.maps[0].Mesh, near)
+	}
 }
 
 // DropMeshes lets go of the meshes that the last step used. A search in hand starts again, and ends as it would have.

@@ -33,19 +33,20 @@ type stance struct {
 	// steers is true if its velocity is yet to be chosen. It should not go farther than room along its heading.
 	steers bool
 	room   float64
+	turn   turn
 }
 
 // follow decides where a walker is heading.
 func (c *Crowd) follow(w *Walker, s *stance) error {
 	owner, m := int32(w.Owner.Index), c.mapOf(w)
-	*s = stance{feet: c.feet(w), build: &c.table.Character(owner).Params, window: &c.windows[m]}
+	*s = stance{feet: c.feet(w), build: &c.table.Character(owner).Params, window: &c.windows[m], turn: s.turn}
 	if w.Activity == Crossing {
 		return c.cross(w, s)
 	}
 	s.hold, s.onMesh = s.window.Stand(s.feet)
 	s.steers, w.Heading = true, geom.Vec3{}
 	c.checkPath(w, c.maps[m].Mesh)
-	if w.Path == nil || len(w.Path.Points) == 0 {
+	if !w.hasWay() {
 		return nil
 	}
 	if c.table.Character(owner).Parked {
@@ -56,7 +57,7 @@ func (c *Crowd) follow(w *Walker, s *stance) error {
 	to := w.Path.Points[w.Next].Sub(s.feet)
 	distance, level := inPlan(to).Len(), math.Abs(to.Y) < s.build.Height
 	switch last, link := w.Next == len(w.Path.Points)-1, w.crossingFrom(w.Next); {
-	case link != nil && level && distance <= atPoint+float64(s.build.Radius/4):
+	case link != nil && level && distance <= atPoint+float64(s.build.Radius/4) && (s.turn == goAcross || !takesTurns(link)):
 		return c.beginCrossing(w, s, link)
 	case w.Path.Whole && !w.Outdated && level && w.Beyond+distance <= w.Goal.Radius:
 		s.steers = false
@@ -64,10 +65,15 @@ func (c *Crowd) follow(w *Walker, s *stance) error {
 		return c.Stop(w)
 	case last && (!w.Path.Whole || w.Outdated) && (distance <= atPoint || w.Activity == Waiting && distance <= waitingRoom):
 		w.Activity, w.Flowed = Waiting, c.table.Tick
-	case distance > 0:
-		w.Heading, s.room = inPlan(to).Scale(1/distance), distance
-		w.Course = inPlan(w.pointAlong(s.feet, float64(courseRadii*s.build.Radius)).Sub(s.feet)).Unit()
-		c.noteHeadway(w, w.Beyond+to.Len())
+	case s.turn == standBack:
+		c.standBack(w, s)
+		c.noteHeadway(w, w.left(s.feet))
+	default:
+		if distance > 0 {
+			w.Heading, s.room = inPlan(to).Scale(1/distance), distance
+			w.Course = inPlan(w.pointAlong(s.feet, float64(courseRadii*s.build.Radius)).Sub(s.feet)).Unit()
+		}
+		c.noteHeadway(w, w.left(s.feet))
 	}
 	return nil
 }

@@ -2,9 +2,11 @@ package crowd
 
 import (
 	"math"
+	"slices"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/nav/internal/tile"
 	"github.com/terrane/terrane/physics"
 )
@@ -37,6 +39,9 @@ func (c *Crowd) steer(w *Walker, s *stance) geom.Vec3 {
 			velocity = velocity.Add(sidestep(velocity, n, s))
 		}
 	}
+	if out, ok := c.wayOut(w, s, near); ok {
+		velocity = out
+	}
 	if velocity = c.keepClear(w, s, near, velocity); w.Heading == (geom.Vec3{}) && velocity.Len() < speed/100 {
 		return geom.Vec3{}
 	}
@@ -45,6 +50,27 @@ func (c *Crowd) steer(w *Walker, s *stance) geom.Vec3 {
 		velocity = s.window.Slide(&s.hold, velocity.Scale(dt)).Scale(1 / dt)
 	}
 	return velocity
+}
+
+// wayOut returns a velocity for a walker that is getting nowhere, if it has another to try. One that hovers at the edge of the mesh
+// steps on to it. In a jam that the right of way has not cleared, each in turn shuffles aside or back, at random.
+func (c *Crowd) wayOut(w *Walker, s *stance, near []neighbour) (velocity geom.Vec3, ok bool) {
+	const shuffleTicks = 2 * physics.TickRate / 3
+	tick := c.table.Tick
+	if w.Heading == (geom.Vec3{}) || tick <= w.Flowed+patience {
+		return velocity, false
+	}
+	if s.onMesh && s.hold.Off != (geom.Vec3{}) {
+		return s.hold.Off.Scale(1 / dt), true
+	}
+	opposed := slices.ContainsFunc(near, func(n neighbour) bool {
+		return n.walker != nil && n.gap < s.build.Radius && n.walker.Heading.Dot(w.Heading) < sameWay
+	})
+	random := rng.New(w.Serial, (tick+w.Serial)/shuffleTicks)
+	if !opposed || random.Intn(2) == 0 {
+		return velocity, false
+	}
+	return leftOf(w.Heading).Scale(random.Range(-1, 1)).AddScaled(w.Heading, -random.Float()).Unit().Scale(w.Goal.Speed / 2), true
 }
 
 // settleRights decides which of its neighbours a walker gives way to, and passes on what a stream shares.

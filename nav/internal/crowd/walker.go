@@ -28,7 +28,7 @@ const (
 	Crossing
 	// Waiting has come as far as is known, and goes on when more ground is there.
 	Waiting
-	// Blocked has a path, and has long made no headway along it.
+	// Blocked has long made no headway along its path, or keeps failing to cross a link.
 	Blocked
 	// Stranded has no path, and looks for one again when the world changes.
 	Stranded
@@ -112,6 +112,9 @@ type Walker struct {
 	Link  route.LinkKind `wire:"link"`
 	Began uint64         `wire:"began"`
 	Leap  float64        `wire:"leap"`
+	// Misses counts the times running that it has failed to cross the link with the id Missed.
+	Misses uint8  `wire:"misses"`
+	Missed uint64 `wire:"missed"`
 }
 
 // wantPlan asks for a new path from some tick on, unless it has asked for one sooner.
@@ -137,6 +140,14 @@ func (w *Walker) headFor(point int) {
 	for i := point + 1; i < len(w.Path.Points); i++ {
 		w.Beyond += w.Path.Points[i].Sub(w.Path.Points[i-1]).Len()
 	}
+}
+
+// hasWay reports whether it has points to follow.
+func (w *Walker) hasWay() bool { return w.Path != nil && len(w.Path.Points) > 0 }
+
+// left returns how far it has to go along its path from some feet.
+func (w *Walker) left(feet geom.Vec3) float64 {
+	return w.Beyond + w.Path.Points[w.Next].Sub(feet).Len()
 }
 
 // pointAlong returns the point of its path that is some metres on from its feet, or else the last.

@@ -145,3 +145,16 @@ func TestWalkersInACrampedHouseDoNotJamForGood(t *testing.T) {
 		}
 	}
 }
+
+func TestALoneWalkerDoesNotCatchOnCorners(t *testing.T) {
+	l := yard(t, nav.MapDef{}, append(pen(), box(15, 0, 28, 17.3, 3, 36.1), box(33.1, 0, 15, 35, 3, 44.7))...)
+	l.settle()
+	r := rng.New(1)
+	for range 40 {
+		pick := func() geom.Vec3 { return l.query.Random(l.people.Mesh(), inPen, 20, uint64(r.Intn(1<<30))).Point }
+		from, to := pick(), pick()
+		c := l.send(from, to)
+		l.arrives(c, to, l.pathNow(from, to).Length()/3+0.5)
+		require.NoError(t, c.Remove())
+	}
+}

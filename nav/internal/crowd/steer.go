@@ -47,9 +47,25 @@ func (c *Crowd) steer(w *Walker, s *stance) geom.Vec3 {
 	}
 	if s.onMesh && s.hold.Off == (geom.Vec3{}) {
 		// So nobody is jostled off a ledge, or into a locked volume.
-		velocity = s.window.Slide(&s.hold, velocity.Scale(dt)).Scale(1 / dt)
+		velocity = keepOnMesh(w, s, velocity.Scale(dt)).Scale(1 / dt)
 	}
 	return velocity
+}
+
+// keepOnMesh returns how much of a move stays on the mesh. A path may graze a corner of that, and a walker that catches on one
+// steps aside by about half a cell.
+func keepOnMesh(w *Walker, s *stance, move geom.Vec3) geom.Vec3 {
+	slid := s.window.Slide(&s.hold, move)
+	if slid.Dot(move) >= move.LenSq()/4 || move.Dot(w.Heading) < 0.9*move.Len() {
+		return slid
+	}
+	for _, side := range [...]float64{1, -1} {
+		aside := leftOf(w.Heading).Scale(side * s.build.Radius / 6)
+		if hold, ok := s.window.Stand(s.feet.Add(aside)); ok && hold.Off == (geom.Vec3{}) && s.window.Slide(&hold, move) == move {
+			return s.window.Slide(&s.hold, aside.Scale(min(1, move.Len()/aside.Len())))
+		}
+	}
+	return slid
 }
 
 // wayOut returns a velocity for a walker that is getting nowhere, if it has another to try. One that hovers at the edge of the mesh

@@ -46,7 +46,7 @@ type Agent struct {
 
 	// reach is the radius of the capsule with its skin, and axis the length of its segment.
 	reach, axis float64
-	perCell float64
+	perCell     float64 // the reciprocal of a cell's side
 	// maxRise is the most that walkable ground rises from one cell to the next.
 	maxRise float64
 	// These are in cells. A bank is followed for bankCells. The agent keeps ledgeCells from where it would slip. border is

@@ -51,7 +51,7 @@ func (b *Builder) Tile(job Job, known ...*tile.Tile) *tile.Tile {
 		}
 	}
 	t := &tile.Tile{Inputs: inputs, Unknown: append([]geom.Box(nil), b.unknown...)}
-	b.field.reset(job.Agent)
+	b.reset(job.Agent)
 	b.areas.reset(job.Agent)
 	b.gather()
 	b.markBusy()

@@ -67,4 +67,3 @@ func (f *field) dropFrom(start *span, x, z int, side tile.Side) (drop tile.Drop,
 	drop.To = geom.V(f.centre(x), landing.high, f.centre(z)).Narrow()
 	return drop, landing.walkable && start.high-landing.high <= f.MaxDrop+stepSlack
 }
-

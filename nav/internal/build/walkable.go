@@ -107,8 +107,8 @@ func (b *Builder) findWalkable() {
 	b.keepFromLedges()
 }
 
-// follow yields the floors that links lead to from one, along a direction, for some cells. It reports false if they end first.
-func (f *field) follow(s *span, dirX, dirZ float32, cells float64, yield func(*span) bool) bool {
+// follow yields the floors that links lead to from one, along a direction, for some cells. They may end sooner.
+func (f *field) follow(s *span, dirX, dirZ float32, cells float64, yield func(*span) bool) {
 	alongX, alongZ := tile.HighX, tile.HighZ
 	if dirX < 0 {
 		alongX, dirX = tile.LowX, -dirX
@@ -124,13 +124,12 @@ func (f *field) follow(s *span, dirX, dirZ float32, cells float64, yield func(*s
 			z++
 		}
 		if s.links[side] <= noFloor {
-			return false
+			return
 		}
 		if s = &f.spans[s.links[side]]; !yield(s) {
-			break
+			return
 		}
 	}
-	return true
 }
 
 // onLowBank reports whether a steep floor is on the side of something that the controller steps over, such as a log or a

@@ -36,7 +36,8 @@ const (
 	Crossing = crowd.Crossing
 	// Waiting has come as far as is known, and goes on when more ground is there.
 	Waiting = crowd.Waiting
-	// Blocked has made no headway for six seconds, and is not in a queue that moves. It goes on trying.
+	// Blocked has made no headway for six seconds, and is not in a queue that moves; or it has failed three times to cross a link.
+	// It goes on trying.
 	Blocked = crowd.Blocked
 	// Stranded has no path. It looks for one again when the world changes.
 	Stranded = crowd.Stranded

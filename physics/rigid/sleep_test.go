@@ -98,6 +98,17 @@ func TestRollingResistanceStopsABallWhereItsTorqueSays(t *testing.T) {
 	}
 }
 
+func TestABodyThatBalancesOnAPointStopsSpinning(t *testing.T) {
+	s := flat(t)
+	top := s.add(rigid.BodyDef{
+		Shape:    shape.Hull([]geom.Vec3f{{}, {X: 1, Y: 1}, {X: -1, Y: 1}, {Y: 1, Z: 1}, {Y: 1, Z: -1}}),
+		Position: v(50, 0, 50), Spin: v(0, 0.5, 0), RollingResistance: 0.3,
+	})
+	s.run(300)
+	assert.InDelta(t, 1, s.get(top).Rotation.Rotate(v(0, 1, 0)).Y, 1e-3, "it is still upright")
+	assert.Zero(t, s.get(top).Spin)
+}
+
 func TestRollingResistanceHoldsABallOnASlopeThatIsLessSteep(t *testing.T) {
 	s, b, along := slope(t, 0.08, 0, rigid.BodyDef{RollingResistance: 0.1})
 	start := s.get(b).Position

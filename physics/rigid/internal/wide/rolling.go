@@ -18,6 +18,11 @@ func (c *lane) prepareRolling(s *Step, contact *Contact) {
 	heightA := frameA.rotate(contact.Points[0].A.xyz()).dot(c.normal) + contact.Radii.X
 	heightB := contact.Radii.Y - frameB.rotate(contact.Points[0].B.xyz()).dot(c.normal)
 	r.arm = greater(greater(float32(heightA*c.motionA.DeltaRot.W), float32(heightB*c.motionB.DeltaRot.W)), 0)
+	// What resists rolling can balance on a sharp point. That gets the footprint of a ball, or the body would spin there for ever.
+	spot := float32(greater(ifAbove(c.motionA.DeltaRot.W, 0, heightA), ifAbove(c.motionB.DeltaRot.W, 0, heightB)) * footprint)
+	for i := range c.points {
+		c.points[i].twistRadius = greater(c.points[i].twistRadius, spot)
+	}
 	t, u := c.tangent[0].direction, c.tangent[1].direction
 	r.impulse[0], r.impulse[1] = contact.Rolling.xyz().dot(t), contact.Rolling.xyz().dot(u)
 	aboutT, aboutU := jacobian{t, t}, jacobian{u, u}

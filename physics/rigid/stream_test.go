@@ -248,6 +248,21 @@ func TestTerrainThatArrivesOverABodyPutsItOnTopUnlessItIsIndoors(t *testing.T) {
 	s.near(v(50, -19.5, 50), s.get(inside).Position, 0.01)
 }
 
+func TestABodyWithinABuriedRockIsPutOnTopOfTheTerrain(t *testing.T) {
+	rock, within := block(v(49, -6, 49), v(51, -4, 51)), v(50, -5.5, 50)
+	s := empty(t)
+	early := s.drop(crate, within)
+	s.run(3)
+	s.put(0, 0, level(0), rock)
+	s.run(60)
+	s.near(v(50, 0.5, 50), s.get(early).Position, 0.01)
+
+	s = flat(t, rock)
+	late := s.drop(crate, within)
+	s.run(60)
+	s.near(v(50, 0.5, 50), s.get(late).Position, 0.01)
+}
+
 func TestASleeperInACaveIsLeftThereWhenItsLandblockReturns(t *testing.T) {
 	floor := block(v(45, -21, 45), v(55, -20, 55))
 	s := flat(t, floor)

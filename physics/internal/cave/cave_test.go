@@ -29,4 +29,9 @@ func TestACaveNeedsAFloorAndARoofTooIfTheTerrainCameLater(t *testing.T) {
 		at := geom.V(x, -19, 50)
 		assert.Equal(t, want, [2]bool{cave.Holds(search, at, 19, ^landblock.Layers(0), false), cave.Holds(search, at, 19, ^landblock.Layers(0), true)}, x)
 	}
+	// The floor that a point is within is not also its roof.
+	for x, want := range map[float64]bool{15: false, 25: true} {
+		at := geom.V(x, -20.5, 50)
+		assert.Equal(t, [2]bool{want, want}, [2]bool{cave.Holds(search, at, 20.5, ^landblock.Layers(0), false), cave.Holds(search, at, 20.5, ^landblock.Layers(0), true)}, x)
+	}
 }

@@ -1,12 +1,13 @@
 package protocol
 
 // inBackground returns a function to poll after each frame. It starts slow on a goroutine, fails with ErrLater until
-// that is done, and then calls finish. slow must not touch the world. A session has one such goroutine at a time, so
-// that clients which ask and leave cannot crowd out the game.
+// that is done, and then calls finish at each poll, since that may have to wait for the store. slow must not touch the world. A
+// session has one such goroutine at a time, so that clients which ask and leave cannot crowd out the game.
 func inBackground[Made, Reply any](s *Session, slow func() (Made, error), finish func(Made) (Reply, error)) func() (Reply, error) {
 	var made Made
 	var done chan error
-	return func() (reply Reply, err error) {
+	slowErr := ErrLater
+	return func() (reply Reply, _ error) {
 		if done == nil && s.backgroundBusy.CompareAndSwap(false, true) {
 			done = make(chan error, 1)
 			go func() {
@@ -18,12 +19,11 @@ func inBackground[Made, Reply any](s *Session, slow func() (Made, error), finish
 			return reply, ErrLater
 		}
 		select {
-		case err = <-done:
+		case slowErr = <-done:
 		default:
-			err = ErrLater
 		}
-		if err != nil {
-			return reply, err
+		if slowErr != nil {
+			return reply, slowErr
 		}
 		return finish(made)
 	}

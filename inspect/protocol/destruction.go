@@ -15,6 +15,7 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/store"
 )
 
 // usualSpeed is what a blast gives a body at its centre, in m/s, unless the command says.
@@ -111,7 +112,7 @@ func (c *Destructible) add(s *Session, system *destruction.System, model *destru
 			if err := system.Remove(object.ID); err != nil {
 				return err
 			}
-			_, err := system.Flush()
+			_, err := flush(system)
 			return errors.Join(err, s.keepObject(object.ID, nil))
 		}}
 		err = s.keepObject(object.ID, c)
@@ -203,9 +204,17 @@ func (s *Session) destroy(change func(*destruction.System) error) (pieces int, e
 		return 0, err
 	}
 	before := system.Stats().Unbreakable
-	pieces, err = system.Flush()
+	pieces, err = flush(system)
 	if why := system.Stats().Unbreakable; why != nil && (before == nil || why.Error() != before.Error()) && s.config.Warn != nil {
 		s.config.Warn(why)
+	}
+	return pieces, err
+}
+
+// flush leaves to a game's ticks what must wait for the store. The command has made its change, and must not be run again.
+func flush(system *destruction.System) (pieces int, err error) {
+	if pieces, err = system.Flush(); errors.Is(err, store.ErrPending) {
+		return pieces, nil
 	}
 	return pieces, err
 }

@@ -60,9 +60,11 @@ func parse[Reply any](like Command[Reply], keys object, r *Request) error {
 			return err
 		}
 		if poll == nil {
-			if poll, err = watching.watch(s); err != nil {
-				return err
+			begun, err := watching.watch(s)
+			if err != nil {
+				return err // if the store was pending, the next frame begins it again
 			}
+			poll = begun
 		}
 		r.reply, err = poll()
 		return err

@@ -122,7 +122,8 @@ func (s *Session) Name(id string, body physics.Body) error {
 	if _, err := body.Position(); err != nil || body.World() != s.world.Physics() {
 		return fmt.Errorf("%q: the body is not in this world", id)
 	}
-	if err := s.names.free(id); err != nil {
+	// A name is not worth a wait for the store. At worst it hides a stored entity from commands, while the body lasts.
+	if err := s.names.free(id); err != nil && !errors.Is(err, store.ErrPending) {
 		return err
 	}
 	owner := body.Owner()

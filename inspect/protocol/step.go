@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/physics/governor"
+	"github.com/terrane/terrane/store"
 )
 
 // maxTraced bounds the entries in one reply's trace, and maxWatched those in a world that runs its own frames.
@@ -108,7 +109,10 @@ func (r *Stepped) note(s *Session) error {
 	r.Tick = s.world.Physics().Tick()
 	for id, trace := range r.Trace {
 		motion, err := Get{id}.run(s)
-		if err != nil {
+		if errors.Is(err, store.ErrPending) && len(trace) > 0 {
+			motion = trace[len(trace)-1] // what is stored stays where it was
+			motion.State = "stored"
+		} else if err != nil {
 			return err
 		}
 		r.Trace[id] = append(trace, motion)

@@ -39,6 +39,8 @@ type strike struct {
 	Blast `wire:"Blast"`
 	// Secondary is true if a piece caused it by landing.
 	Secondary bool `wire:"Secondary"`
+	// needsLand is true if its land was resident when it was set off, and the store may hold it up until that has gone.
+	needsLand bool `wire:"-"`
 }
 
 func (b *Blast) bounds(radii float64) geom.Box {
@@ -66,7 +68,8 @@ func (s *System) Blast(b Blast) error {
 		if !s.allow(b.Radius) {
 			return ErrLimited
 		}
-		s.work.Strikes = append(s.work.Strikes, strike{Blast: b})
+		mayBeLate := !s.world.Saver().Waits() && !s.isShared()
+		s.work.Strikes = append(s.work.Strikes, strike{Blast: b, needsLand: mayBeLate && s.resident(b.bounds(pushReach))})
 		s.counts.Blasts++
 		return nil
 	})

@@ -45,7 +45,7 @@ func (s *System) hearImpacts(tick uint64) error {
 		if s.config.ForcefulImpacts {
 			b.Speed = float64(speed / 2)
 		}
-		s.work.Strikes, landed = append(s.work.Strikes, strike{b, true}), append(landed, owner)
+		s.work.Strikes, landed = append(s.work.Strikes, strike{Blast: b, Secondary: true}), append(landed, owner)
 		s.counts.Impacts++
 	}
 	if landed == nil || s.config.ForcefulImpacts {

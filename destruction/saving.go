@@ -234,20 +234,32 @@ func (s *System) retireUnreadable(next *scenery) (err error) {
 	return err
 }
 
-// release lets the work that a save caught under way go on, wherever the land is now resident.
+func (s *System) resident(box geom.Box) bool {
+	return s.world.Physics().Table().Search.Known(s.space.InBox(box), collision.Fixed)
+}
+
+// holdStranded holds the blasts whose land has gone while they waited, since they would pass over its marked statics.
+func (s *System) holdStranded() {
+	s.work.Strikes = slices.DeleteFunc(s.work.Strikes, func(b strike) bool {
+		stranded := b.needsLand && !s.resident(b.bounds(pushReach))
+		if stranded {
+			s.held.Strikes = append(s.held.Strikes, b)
+		}
+		return stranded
+	})
+}
+
+// release lets the work that is held go on, wherever the land is now resident.
 func (s *System) release() {
-	known := func(box geom.Box) bool {
-		return s.world.Physics().Table().Search.Known(s.space.InBox(box), collision.Fixed)
-	}
 	s.held.Strikes = slices.DeleteFunc(s.held.Strikes, func(b strike) bool {
-		ready := known(b.bounds(pushReach))
+		ready := s.resident(b.bounds(pushReach))
 		if ready {
 			s.work.Strikes = append(s.work.Strikes, b)
 		}
 		return ready
 	})
 	s.held.Rechecks = slices.DeleteFunc(s.held.Rechecks, func(box geom.Box) bool {
-		ready := known(box)
+		ready := s.resident(box)
 		if ready {
 			s.work.Rechecks = append(s.work.Rechecks, box)
 		}

@@ -27,7 +27,11 @@ import (
 func stored(t *testing.T, disk store.Store) *stage { return storedWith(t, disk, counted) }
 
 func storedWith(t *testing.T, disk store.Store, settings terrane.Config) *stage {
-	s := &stage{t: t, world: fixture.Must(terrane.Open(&plain{}, disk, settings))}
+	return storedOn(t, &plain{}, disk, settings)
+}
+
+func storedOn(t *testing.T, source *plain, disk store.Store, settings terrane.Config) *stage {
+	s := &stage{t: t, world: fixture.Must(terrane.Open(source, disk, settings))}
 	t.Cleanup(func() { assert.NoError(t, s.world.Close()) })
 	s.solver = fixture.Must(rigid.Attach(s.world.Physics(), rigid.Config{}))
 	s.System = fixture.Must(destruction.Attach(s.world, s.solver, destruction.Config{}))
@@ -210,6 +214,37 @@ func TestACraterInAnAbsentLandblockOutlastsAHungOrFailedStore(t *testing.T) {
 			must(s.world.Settle(t.Context()))
 			assert.InDelta(t, -2, s.top(1800, 58), 0.05)
 			assert.InDelta(t, -3, s.top(1830, 58), 0.05)
+		})
+	}
+}
+
+func TestABlastThatTheStoreHoldsUpStillBreaksWhatHasLeftMeanwhile(t *testing.T) {
+	for _, fault := range []func(*storetest.Faulty){(*storetest.Faulty).Hang, func(f *storetest.Faulty) { f.Fail(errors.ErrUnsupported) }} {
+		disk, source := ruined(t), withPillar()
+		source.grid = landblock.Grid{}
+		synctest.Test(t, func(t *testing.T) {
+			s := storedOn(t, source, disk, terrane.Config{})
+			run := func() {
+				for range 70 {
+					must(s.world.Step())
+					time.Sleep(time.Second / 60)
+				}
+			}
+			s.observer = fixture.Must(s.world.AddObserver(streamer.ObserverDef{Near: 1, Far: 1}))
+			run()
+			require.InDelta(t, 6, s.top(20.5, 20.5), 0.05)
+			fault(disk)
+			must(s.Dig(destruction.Crater{Position: v(1830, 0, 58), Radius: 5, Depth: 3}))
+			run()
+			must(s.Blast(destruction.Blast{Position: v(20.5, 6, 20.5), Radius: 2}))
+			must(s.observer.MoveTo(v(9000, 0, 0)))
+			fixture.Must(s.world.Streamer().Retire(landblock.ID{}))
+			run()
+			disk.Resume()
+			run()
+			must(s.observer.MoveTo(v(0, 0, 0)))
+			run()
+			assert.Less(t, s.top(20.5, 20.5), 5.0)
 		})
 	}
 }

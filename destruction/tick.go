@@ -37,7 +37,7 @@ type state struct {
 	batch *batch // or nil
 	// doubts wait for landblocks to arrive.
 	doubts []doubt
-	// held is work from a save, which waits for them too.
+	// held is work from a save, or that the store has made late. It waits for them too.
 	held work
 	// paidUntil is the tick by which the limit will have forgotten every large blast.
 	paidUntil uint64
@@ -219,6 +219,7 @@ func (s *System) begin(offFrame bool) error {
 	if err != nil {
 		return err
 	}
+	s.holdStranded()
 	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, gate: s.gate(), outlook: s.outlook(), live: len(s.pieces)}
 	j.settled, j.observers = s.takeSettled(), slices.Clone(j.observers)
 	b := &batch{work: s.work, due: s.world.Physics().Tick() + s.work.delay(s.grid), result: sync.OnceValue(j.run)}

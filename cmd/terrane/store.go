@@ -87,6 +87,10 @@ func storeFacts(ctx context.Context, name string) (_ []fact, err error) {
 	if err != nil {
 		return nil, err
 	}
+	var pack *string
+	if world != nil && world.Fingerprint != nil {
+		pack, world.Fingerprint = &world.Fingerprint.File, nil // its data means nothing to a reader
+	}
 	var all kindFact
 	kinds, homes := map[store.Kind]kindFact{}, map[landblock.ID]bool{}
 	err = saves.Scan(ctx, "", func(r store.Record) error {
@@ -96,7 +100,7 @@ func storeFacts(ctx context.Context, name string) (_ []fact, err error) {
 	})
 	delete(homes, store.Nowhere)
 	return []fact{
-		{"kind", "store"}, {"version", terrane.StoreVersion}, {"world", world}, {"landblocks", len(homes)},
+		{"kind", "store"}, {"version", terrane.StoreVersion}, {"world", world}, {"pack", pack}, {"landblocks", len(homes)},
 		{"records", all.Records}, {"bytes", all.Bytes}, {"kinds", kinds},
 	}, err
 }

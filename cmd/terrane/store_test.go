@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/internal/pgtest"
 	"github.com/terrane/terrane/store/boltstore"
 )
@@ -69,6 +70,16 @@ func TestRunServeAndACopyBringBackWhatWasBuiltAndBlownUp(t *testing.T) {
 		assert.NotContains(t, post(t, url, `{"op":"save"}`+"\n"+`{"op":"remove","id":"wall"}`), "error")
 	})
 	assert.NotContains(t, succeed(t, "info b.store", ""), "destructible", "serve saves as it ends")
+}
+
+func TestInfoNamesAStoresPackAndLeavesOutItsFingerprint(t *testing.T) {
+	packs := os.DirFS(fixture.Must(os.Getwd()) + "/../../testdata/v1")
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.CopyFS(".", packs))
+	succeed(t, "run hill.pack --store a.store", "")
+	facts := succeed(t, "info a.store --json", "")
+	assert.Contains(t, facts, `"pack":"hill.pack"`)
+	assert.NotContains(t, facts, "fingerprint")
 }
 
 func TestAWorldMovesFromAFileToPostgreSQLAndBack(t *testing.T) {

@@ -60,8 +60,12 @@ func (s *System) startBatch() bool {
 		return false
 	}
 	observers := s.world.Streamer().AppendPositions(nil)
-	tick, key := s.world.Physics().Tick(), s.batchKey(observers)
 	synchronous, lockstep := s.world.Streamer().Mode()
+	// With workers a restore leaves the observers where they are, and a tick that is run again must choose as it did.
+	tick, key := s.world.Physics().Tick(), s.batchKey(nil)
+	if synchronous || lockstep > 0 {
+		key = s.batchKey(observers)
+	}
 	b := s.history.find(key)
 	if b == nil {
 		view, err := s.world.Root().View()

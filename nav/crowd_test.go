@@ -101,8 +101,7 @@ func TestTwoCrowdsTakeTurnsAtADoorForOne(t *testing.T) {
 			side, x, z := float64(i%2*2-1), float64(i/8), float64(i/2%4)
 			l.send(geom.V(33+side*(4+1.5*x+r.Range(0, 0.5)), 0, 29+2*z+r.Range(0, 0.5)), geom.V(33-side*(14+2*x), 0, 29+2*z))
 		}
-		seconds := l.run(70)
-		t.Logf("seed %d: %.1f by %.1f m took %.0f s, with %d stuck", seed, width, depth, seconds, l.count(nav.Stuck))
+		l.run(70)
 		assert.Equal(t, 2*each, l.count(nav.Arrived), "seed %d", seed)
 	}
 }
@@ -144,20 +143,32 @@ func TestAWalkerGoesRoundBodiesAndBystandersWithNoRebuild(t *testing.T) {
 	assert.Equal(t, built, l.system.Stats().Published)
 }
 
-func TestNobodyIsJostledOffABridge(t *testing.T) {
-	l := yard(t, nav.MapDef{}, box(10, 0, 20, 25, 5, 44), box(40, 0, 20, 55, 5, 44), box(25, 4.8, 31, 40, 5, 33))
-	l.settle()
-	var all []physics.Character
-	for i := range 16 {
-		from := geom.V(20-2*float64(i/8), 5, 25+1.8*float64(i%8))
-		if i%2 == 1 {
-			from.X = 65 - from.X
-		}
-		all = append(all, l.send(from, geom.V(65-from.X, 5, from.Z)))
+func TestAWalkerSqueezesBetweenBystandersWhereThereIsJustRoom(t *testing.T) {
+	l := yard(t, nav.MapDef{})
+	for _, at := range []geom.Vec3{{X: 29.66, Z: 32.91}, {X: 31.39, Z: 32.87}, {X: 31.62, Z: 31.09}, {X: 29.77, Z: 30.87}} {
+		l.add(at)
 	}
-	l.run(90)
-	assert.Equal(t, 16, l.count(nav.Arrived))
-	assert.False(t, slices.ContainsFunc(all, func(c physics.Character) bool { return position(c).Y < 5 }))
+	l.arrives(l.send(geom.V(30, 0, 32), geom.V(39.76, 0, 30.75)), geom.V(39.76, 0, 30.75), 10)
+}
+
+func TestNobodyIsJostledOffABridge(t *testing.T) {
+	t.Parallel()
+	for seed := range eachSeed {
+		r := rng.New(seed)
+		l := yard(t, nav.MapDef{}, box(10, 0, 20, 25, 5, 44), box(40, 0, 20, 55, 5, 44), box(25, 4.8, 31, 40, 5, r.Range(32, 34)))
+		l.settle()
+		var all []physics.Character
+		for i := range 16 {
+			from := geom.V(20-2*float64(i/8)+r.Range(0, 0.5), 5, 25+1.8*float64(i%8))
+			if i%2 == 1 {
+				from.X = 65 - from.X
+			}
+			all = append(all, l.send(from, geom.V(65-from.X, 5, from.Z)))
+		}
+		l.run(90)
+		assert.Equal(t, 16, l.count(nav.Arrived), "seed %d", seed)
+		assert.False(t, slices.ContainsFunc(all, func(c physics.Character) bool { return position(c).Y < 5 }), "seed %d", seed)
+	}
 }
 
 func TestAWalkerPlansAgainWhenTheWorldChanges(t *testing.T) {

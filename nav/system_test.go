@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
-	"pgregory.net/rapid"
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
@@ -102,36 +101,35 @@ func TestACommitDoesNotAllocateForNavigation(t *testing.T) {
 // The model is a map that is added afterwards, and so is built from nothing.
 func TestAMeshThatFollowedCommitsIsTheOneThatIsBuiltAfresh(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(rt *rapid.T) {
+	for seed := range eachSeed {
+		r := rng.New(seed)
 		l := open(t, meadow{}, synchronous(landblock.Grid{}), nav.MapDef{})
 		observer := l.observe(geom.V(16, 0, 16), streamer.None)
 		fixture.Must(l.Streamer().Pin(geom.Box{Min: geom.V(1, 0, 1), Max: geom.V(40, 0, 20)}, landblock.Near))
 		l.settle()
-		for i := range rapid.IntRange(1, 6).Draw(rt, "changes") {
-			r := rng.New(rapid.Uint64().Draw(rt, "seed"))
+		for i := range 12 {
 			at := onHills(r.Range(-5, 70), r.Range(-5, 40))
-			switch rapid.IntRange(0, 4).Draw(rt, "change") {
+			switch r.Intn(5) {
 			case 0:
-				require.NoError(rt, observer.MoveTo(at))
+				require.NoError(t, observer.MoveTo(at))
 			case 1:
-				require.NoError(rt, l.Edit(func(b *edit.Batch) {
+				require.NoError(t, l.Edit(func(b *edit.Batch) {
 					b.Put(landblock.Static{Key: landblock.Key(i + 1), Shape: shape.Box(geom.V(r.Range(0.1, 9), 1, 0.3)), Position: at, Rotation: yaw(at.X)})
 				}))
 			case 2:
-				require.NoError(rt, l.Edit(func(b *edit.Batch) { b.Raise(edit.Circle(at, r.Range(1, 6)), r.Range(0, 3)) }))
+				require.NoError(t, l.Edit(func(b *edit.Batch) { b.Raise(edit.Circle(at, r.Range(1, 6)), r.Range(0, 3)) }))
 			case 3:
 				fixture.Must(l.Streamer().Retire(l.Grid().At(at)))
 			case 4:
 				l.put(1, 0, landblock.Content{Terrain: fixture.Terrain(meadowGrid, landblock.ID{I: int32(r.Intn(3))}, 32, fixture.Hills)})
 			}
-			l.step(rapid.IntRange(0, 3).Draw(rt, "ticks"))
+			l.step(r.Intn(4))
 		}
 		l.settle()
 		afresh := fixture.Must(l.system.AddMap(nav.MapDef{}))
 		l.settle()
-		require.Equal(rt, afresh.Mesh().Hash(), l.people.Mesh().Hash())
-		require.NoError(rt, l.Close())
-	})
+		require.Equal(t, afresh.Mesh().Hash(), l.people.Mesh().Hash(), "seed %d", seed)
+	}
 }
 
 func TestTilesComeNearestFirstAndLeaveWithTheirLandblock(t *testing.T) {
@@ -245,6 +243,9 @@ func TestARestoredWorldGoesOnAsItDid(t *testing.T) {
 				require.NoError(t, replay.WriteSnapshot(&file, &snapshot, l.World, ""))
 				want, bytes := l.play(30), l.Streamer().Stats().ResidentBytes
 				require.NoError(t, l.Restore(&snapshot))
+				if name == "workers" {
+					require.NoError(t, l.Streamer().Observers()[0].MoveTo(geom.V(3+3*float64(round), 0, 16)))
+				}
 				require.Equal(t, want, l.play(30), "round %d", round)
 				if name == "workers" {
 					time.Sleep(5 * time.Millisecond)

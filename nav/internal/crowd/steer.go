@@ -47,20 +47,20 @@ func (c *Crowd) steer(w *Walker, s *stance) geom.Vec3 {
 	}
 	if s.onMesh && s.hold.Off == (geom.Vec3{}) {
 		// So nobody is jostled off a ledge, or into a locked volume.
-		velocity = keepOnMesh(w, s, velocity.Scale(dt)).Scale(1 / dt)
+		velocity = keepOnMesh(s, velocity.Scale(dt)).Scale(1 / dt)
 	}
 	return velocity
 }
 
-// keepOnMesh returns how much of a move stays on the mesh. A path may graze a corner of that, and a walker that catches on one
-// steps aside by about half a cell.
-func keepOnMesh(w *Walker, s *stance, move geom.Vec3) geom.Vec3 {
+// keepOnMesh returns how much of a move stays on the mesh. Its edges are ragged, and a walker that catches on a corner steps aside by
+// up to a cell.
+func keepOnMesh(s *stance, move geom.Vec3) geom.Vec3 {
 	slid := s.window.Slide(&s.hold, move)
-	if slid.Dot(move) >= move.LenSq()/4 || move.Dot(w.Heading) < 0.9*move.Len() {
+	if slid.Dot(move) >= move.LenSq()/4 {
 		return slid
 	}
 	for _, side := range [...]float64{1, -1} {
-		aside := leftOf(w.Heading).Scale(side * s.build.Radius / 6)
+		aside := leftOf(move).Unit().Scale(side * s.build.Radius / 3)
 		if hold, ok := s.window.Stand(s.feet.Add(aside)); ok && hold.Off == (geom.Vec3{}) && s.window.Slide(&hold, move) == move {
 			return s.window.Slide(&s.hold, aside.Scale(min(1, move.Len()/aside.Len())))
 		}
@@ -69,7 +69,8 @@ func keepOnMesh(w *Walker, s *stance, move geom.Vec3) geom.Vec3 {
 }
 
 // wayOut returns a velocity for a walker that is getting nowhere, if it has another to try. One that hovers at the edge of the mesh
-// steps on to it. In a jam that the right of way has not cleared, each in turn shuffles aside or back, at random.
+// steps on to it. In a jam that the right of way has not cleared, each in turn shuffles aside or back, at random. One that
+// finds no way round bystanders tries to squeeze between them.
 func (c *Crowd) wayOut(w *Walker, s *stance, near []neighbour) (velocity geom.Vec3, ok bool) {
 	const shuffleTicks = 2 * physics.TickRate / 3
 	tick := c.table.Tick
@@ -83,8 +84,11 @@ func (c *Crowd) wayOut(w *Walker, s *stance, near []neighbour) (velocity geom.Ve
 		return n.walker != nil && n.gap < s.build.Radius && n.walker.Heading.Dot(w.Heading) < sameWay
 	})
 	random := rng.New(w.Serial, (tick+w.Serial)/shuffleTicks)
-	if !opposed || random.Intn(2) == 0 {
+	if random.Intn(2) == 0 {
 		return velocity, false
+	}
+	if !opposed {
+		return w.Heading.Scale(min(w.Goal.Speed, s.room/dt)), w.Side != 0
 	}
 	return leftOf(w.Heading).Scale(random.Range(-1, 1)).AddScaled(w.Heading, -random.Float()).Unit().Scale(w.Goal.Speed / 2), true
 }

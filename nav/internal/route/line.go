@@ -163,13 +163,21 @@ func (w *Window) Sees(from *Foothold, to geom.Vec3) bool {
 	return w.arrives(&tr, to.Y)
 }
 
-// Room returns how far the agent can go toward each side, up to some metres, and still be at the centre of a cell or within.
+// Room returns how far the agent can go toward each side, up to some metres, and still be at the centre of a cell or within. A
+// corner that juts out by one cell does not count.
 func (w *Window) Room(from *Foothold, most float64) (room [tile.Sides]float64) {
 	cells := most/w.grid.Cell + 0.5
-	for side := range tile.Sides {
+	toward := func(at spot, side tile.Side, cells float64) trace {
 		dx, dz := side.Step()
+		return w.cast(at, point{at.x + float64(cells*float64(dx)), at.z + float64(cells*float64(dz))})
+	}
+	for side := range tile.Sides {
+		openBeside := func(aside tile.Side) bool {
+			tr := toward(from.spot, aside, 1)
+			return tr.whole && toward(tr.end, side, cells+1).whole
+		}
 		room[side] = most
-		if tr := w.cast(from.spot, point{from.x + float64(cells*float64(dx)), from.z + float64(cells*float64(dz))}); !tr.whole {
+		if tr := toward(from.spot, side, cells); !tr.whole && !openBeside(side^1) && !openBeside(side.Opposite()^1) {
 			room[side] = float64(max(0, from.distance(tr.end.point)-0.5) * w.grid.Cell)
 		}
 	}

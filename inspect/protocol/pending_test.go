@@ -99,3 +99,10 @@ func TestNamingABodyDoesNotNeedTheStore(t *testing.T) {
 	require.NoError(t, g.Name("hero", fixture.Must(g.World().AddCharacter(physics.CharacterDef{})).Body))
 	g.ask(`{"op":"get","id":"hero"}`)
 }
+
+func TestDoWaitsForTheStoreAndCallDoesNot(t *testing.T) {
+	g := openSavedGame(t, builtOn(t))
+	_, err := protocol.Call(g.Session, protocol.Get{ID: "crate"})
+	require.ErrorIs(t, err, store.ErrPending)
+	assert.Contains(t, string(fixture.Must(g.Do([]byte(`{"op":"get","id":"crate"}`)))), `"stored"`)
+}

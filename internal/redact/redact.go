@@ -33,6 +33,8 @@ var (
 	query = regexp.MustCompile(`\?[^\s"'<>]*=([^\s"'<>]*[^\s"'<>:;,])?`)
 	// A URL that was taken for a path may have lost one of its slashes.
 	user = regexp.MustCompile(`(\w\w:[/\\]{1,2})[^\s/\\"'<>]*@`)
+	// One that was typed without its scheme still has a password.
+	bareUser = regexp.MustCompile(`(^|[\s"'])[^\s/\\"'<>:]+:[^\s/\\"'<>]+@`)
 )
 
 // Text returns a message without the secrets of whatever looks like a URL. It may repeat some arguments, which are found
@@ -43,5 +45,5 @@ func Text(message string, arguments ...string) string {
 			message = strings.ReplaceAll(message, argument[start:], URL(argument[start:]))
 		}
 	}
-	return user.ReplaceAllString(query.ReplaceAllString(message, "?"+Mark), "$1")
+	return bareUser.ReplaceAllString(user.ReplaceAllString(query.ReplaceAllString(message, "?"+Mark), "$1"), "$1")
 }

@@ -24,7 +24,7 @@ func TestNoSecretOfAURLIsLeft(t *testing.T) {
 		assert.Equal(t, "open "+want+": no", Text("open "+given+": no", given))
 	}
 	const url = "https://me:sesame@host/w.pack?a=b//c&sig=sesame"
-	for _, message := range []string{fmt.Sprintf("%q", url), filepath.Clean(url), "Cannot GET /w.pack?sig=sesame"} {
+	for _, message := range []string{fmt.Sprintf("%q", url), filepath.Clean(url), "Cannot GET /w.pack?sig=sesame", "open me:sesame@host/w.pack: no"} {
 		assert.NotContains(t, Text(message), "sesame")
 	}
 }

@@ -99,7 +99,7 @@ func (b *baker) heightScale(t *Terrain, m *heightmap.Map) (float64, error) {
 		scale = 1
 		b.note("%s: %s, but --spacing sets the file's units aside: give --height-scale %.7g too, for true heights", m.Name, m.UnitNote, m.Unit)
 	default:
-		b.note("%s: %s, and were converted to metres; --height-scale overrides this", m.Name, m.UnitNote)
+		b.note("%s: %s, and were converted to metres of height; --height-scale overrides this", m.Name, m.UnitNote)
 	}
 	if err := m.CheckHeights(scale, t.Offset); err != nil {
 		return 0, fmt.Errorf("%w; --height-scale %.7g takes them as they are", err, m.Unit)

@@ -34,6 +34,17 @@ func TestFeetBecomeMetresUnlessTheUserGivesTheScale(t *testing.T) {
 	}
 }
 
+func TestDepthsLieBeneathZero(t *testing.T) {
+	for prj, height := range map[string]float64{
+		"EPSG:32631+5715": -100, "EPSG:32631+5714": 100,
+		`PROJCS["x",UNIT["metre",1]],VERT_CS["y",UNIT["metre",1],AXIS["Depth",DOWN]]`:             -100,
+		`PROJCS["x",UNIT["metre",1]],VERTCS["y",PARAMETER["Direction",-1.0],UNIT["Foot",0.3048]]`: -30.48,
+	} {
+		w := bakeScene(t, &Scene{Terrain: &Terrain{File: folder(t, "a.asc", asc(21, 21, 10, level(100)), "a.prj", prj)}})
+		assert.InDelta(t, height, w.Bounds.Max.Y, 1e-4, prj)
+	}
+}
+
 func TestHeightsThatNoGroundHasNeedAScale(t *testing.T) {
 	scene := &Scene{Terrain: &Terrain{File: folder(t, "a.asc", asc(2, 2, 8, level(14000)))}}
 	_, err := scene.Bake(t.Context(), filepath.Join(t.TempDir(), "w.pack"), Config{})

@@ -38,17 +38,29 @@ var cylinders = map[int]cylinder{
 // unitOfSystem returns the metres in the unit of a projected or vertical system.
 func unitOfSystem(code int) float64 {
 	for _, list := range systemsByUnit {
-		for span := range strings.FieldsSeq(list.codes) {
-			from, to, _ := strings.Cut(span, "-")
-			first, _ := strconv.Atoi(from)
-			last, _ := strconv.Atoi(to)
-			if code >= first && code <= max(first, last) {
-				return lengthUnits[list.unit]
-			}
+		if isAmong(code, list.codes) {
+			return lengthUnits[list.unit]
 		}
 	}
 	return 1
 }
+
+// isAmong reports whether a code is among some codes and ranges of them.
+func isAmong(code int, codes string) bool {
+	for span := range strings.FieldsSeq(codes) {
+		from, to, _ := strings.Cut(span, "-")
+		first, _ := strconv.Atoi(from)
+		last, _ := strconv.Atoi(to)
+		if code >= first && code <= max(first, last) {
+			return true
+		}
+	}
+	return false
+}
+
+// depthSystems lists the vertical systems that count downward.
+const depthSystems = `5336 5612 5614 5706 5715 5734 5739 5789 5831 5861-5867 5873 6357-6359 7976 8051 8053 8358 8378 8897 9287-9288 9672
+	10150-10151 10349 10364 10370-10379 10547-10552 10649-10650 10678 11450-11451 11454-11455`
 
 // systemsByUnit lists the projected and vertical systems that are not in metres.
 var systemsByUnit = []struct {

@@ -61,6 +61,8 @@ type System struct {
 	Degrees bool
 	// HeightUnit is the metres in one unit of height, or 0 if it is not known.
 	HeightUnit float64
+	// Depths is set if values count downward, as on a chart of the sea bed.
+	Depths bool
 
 	// radius is that of the globe's equator, or 0 for the Earth's.
 	radius   float64
@@ -147,17 +149,17 @@ func (s System) checked() System {
 		s.radius = 0
 	}
 	if s.Unit == 0 {
-		return System{HeightUnit: s.HeightUnit}
+		return System{HeightUnit: s.HeightUnit, Depths: s.Depths}
 	}
 	return s
 }
 
 // Or returns s, with what it does not say taken from other.
 func (s System) Or(other System) System {
-	height := cmp.Or(s.HeightUnit, other.HeightUnit)
+	height, depths := cmp.Or(s.HeightUnit, other.HeightUnit), s.Depths || other.Depths
 	if s.Unit == 0 {
 		s = other
 	}
-	s.HeightUnit = height
+	s.HeightUnit, s.Depths = height, depths
 	return s
 }

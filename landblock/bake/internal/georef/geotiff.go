@@ -129,6 +129,7 @@ func (g *GeoTIFF) System() System {
 	s.radius = cmp.Or(g.number(keySemiMajorAxis), described.radius)
 	s.zone = cmp.Or(s.zone, zoneIn(g.text(keyCitation)+g.text(keyProjectedName)))
 	s.HeightUnit = cmp.Or(g.heightUnit(), described.HeightUnit)
+	s.Depths = described.Depths || isAmong(g.code(keyVertical), depthSystems)
 	return s.checked()
 }
 

@@ -33,7 +33,7 @@ func parseCodes(horizontal, vertical int) System {
 		s = System{Unit: 1, Degrees: true}
 	}
 	if vertical != 0 {
-		s.HeightUnit = unitOfSystem(vertical)
+		s.HeightUnit, s.Depths = unitOfSystem(vertical), isAmong(vertical, depthSystems)
 	}
 	return s
 }

@@ -89,6 +89,13 @@ func (n *node) thirdUnit() float64 {
 	return number(n.child("LINUNIT").value(1))
 }
 
+// countsDown reports whether a vertical system gives depths. ESRI's dialect says so by a parameter.
+func (n *node) countsDown() bool {
+	return n != nil && slices.ContainsFunc(n.children, func(c *node) bool {
+		return c.keyword == "AXIS" && strings.EqualFold(c.value(1), "down") || strings.EqualFold(c.value(0), "Direction") && number(c.value(1)) < 0
+	})
+}
+
 func parseWKT(text string) System {
 	root := parseNodes(text)
 	projected := root.find("PROJCS", "PROJCRS", "PROJECTEDCRS", "LOCAL_CS", "ENGCRS", "ENGINEERINGCRS")
@@ -102,7 +109,8 @@ func parseWKT(text string) System {
 	}
 	horizontal := cmp.Or(projected, geographic)
 	s.radius = number(horizontal.find("SPHEROID", "ELLIPSOID").value(1))
-	s.HeightUnit = cmp.Or(root.find("VERT_CS", "VERTCS", "VERTCRS", "VERTICALCRS").unit(), horizontal.thirdUnit())
+	vertical := root.find("VERT_CS", "VERTCS", "VERTCRS", "VERTICALCRS")
+	s.HeightUnit, s.Depths = cmp.Or(vertical.unit(), horizontal.thirdUnit()), vertical.countsDown()
 	return s
 }
 

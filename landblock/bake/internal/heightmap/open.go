@@ -145,6 +145,9 @@ func (m *Map) measure() {
 	default:
 		m.Unit, m.UnitNote = 1, ""
 	}
+	if m.system.Depths {
+		m.Unit, m.UnitNote = -m.Unit, "its values are depths in "+georef.UnitName(m.Unit)
+	}
 }
 
 // notesOf names the maps in their notes. Those that say the same share a line.

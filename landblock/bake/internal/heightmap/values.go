@@ -155,7 +155,7 @@ func (m *Map) CheckHeights(scale, offset float64) error {
 		return nil
 	}
 	s := m.summary
-	low, high := float64(s.Min*m.Unit), float64(s.Max*m.Unit)
+	low, high := min(s.Min*m.Unit, s.Max*m.Unit), max(s.Min*m.Unit, s.Max*m.Unit)
 	if isGround(low, high) || isGround(float64(s.Min*scale)+offset, float64(s.Max*scale)+offset) {
 		return nil
 	}

@@ -161,7 +161,10 @@ func (c *Cache) trim() error {
 		if err != nil || name[1] != "" && time.Since(info.ModTime()) > abandonedAfter && c.remove(info) == nil {
 			continue
 		}
-		files, total = append(files, info), total+onDisk(info.Size())
+		total += onDisk(info.Size())
+		if name[1] == "" { // another process may be about to name its draft
+			files = append(files, info)
+		}
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
 	for ; total > c.Room() && len(files) > 0; files = files[1:] {

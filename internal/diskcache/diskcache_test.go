@@ -67,6 +67,17 @@ func TestWhatAKillLeavesIsNeverRead(t *testing.T) {
 	assert.FileExists(t, foreign)
 }
 
+func TestTrimmingSparesADraftThatIsBeingWritten(t *testing.T) {
+	c := open(t, t.TempDir())
+	draft := c.path(Key{200}) + ".ABC"
+	require.NoError(t, os.WriteFile(draft, value(200), 0o600))
+	for n := range byte(200) {
+		require.NoError(t, c.Put(Key{n}, value(n)))
+	}
+	require.Nil(t, c.Get(Key{0}), "later values have been dropped")
+	assert.FileExists(t, draft)
+}
+
 func TestUsersOfOneFolderNeverSeeHalfAValue(t *testing.T) {
 	folder := t.TempDir()
 	var users sync.WaitGroup

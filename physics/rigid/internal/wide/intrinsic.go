@@ -2,7 +2,7 @@ package wide
 
 import "math"
 
-// The compiler in asm knows these functions by name, and writes instructions in place of their bodies.
+// The compiler in internal/kernel/asm/wide knows these functions by name, and writes instructions in place of their bodies.
 
 // greater, lesser and ifAbove are one lane of VMAXPS, VMINPS, and VCMPPS with VANDPS. Go's own max and min differ from
 // the first two in the sign of zero.

@@ -1,7 +1,7 @@
 // Package wide solves contacts and joints eight at a time, in single precision and relative to the bodies.
 //
 // Read contact.go, joint.go and jointrows.go for the equations. They solve one lane at a time, and are what runs on a CPU
-// without AVX2. The compiler in asm turns the same code into AVX2 for eight lanes, which gives the same bits.
+// without AVX2. The compiler in internal/kernel/asm/wide turns the same code into AVX2 for eight lanes, which gives the same bits.
 //
 // # Kernels
 //
@@ -48,7 +48,7 @@ import (
 	"github.com/terrane/terrane/geom"
 )
 
-//go:generate go run -C asm . .. ../../probe ../../solver ../../../../../internal/narrow
+//go:generate go run -C ../../../../internal/kernel/asm ./wide ../../../physics/rigid/internal/wide ../../../physics/rigid/internal/probe ../../../physics/rigid/internal/solver ../../narrow
 
 // Lanes is how many contacts a bundle holds.
 const Lanes = 8

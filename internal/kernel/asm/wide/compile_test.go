@@ -27,7 +27,7 @@ func sampleModule(t *testing.T, kernels string) (dir string) {
 		"main.go":                   read("testdata/compare.go"),
 		"internal/kernel/kernel.go": "package kernel\n\nvar AVX2 bool\n",
 		"wide/sample.go":            read("testdata/sample.go"),
-		"wide/intrinsic.go":         read("../intrinsic.go"),
+		"wide/intrinsic.go":         read("../../../../physics/rigid/internal/wide/intrinsic.go"),
 		"wide/more.go":              "package wide\n" + kernels,
 	} {
 		path := filepath.Join(dir, name)

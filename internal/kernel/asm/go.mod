@@ -1,4 +1,4 @@
-module github.com/terrane/terrane/physics/rigid/internal/wide/asm
+module github.com/terrane/terrane/internal/kernel/asm
 
 go 1.26.0
 

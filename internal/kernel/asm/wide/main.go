@@ -1,4 +1,4 @@
-// Command asm compiles kernels, which are written in Go for one lane, to AVX2 for eight or four. Its arguments are the
+// Command wide compiles kernels, which are written in Go for one lane, to AVX2 for eight or four. Its arguments are the
 // directories of the packages that hold them. Package wide's comment says what a kernel may contain.
 //
 // It works in three stages:

@@ -82,7 +82,7 @@ const ranks = `
 	physics/rigid/ragdoll
 	.
 	destruction/internal: crater support voxel
-	destruction/internal: shatter
+	destruction/internal: pile shatter
 	destruction entity nav water
 	config replay destruction/ladder landblock/bake/navbake zones
 	inspect: calibrate debugdraw metrics protocol

@@ -207,7 +207,7 @@ func (s *standing) has(key landblock.Key) bool {
 }
 
 func (c *composer) stand(o *object, w *wound) *standing {
-	now, statics := &standing{hash: o.hash + w.mark(), wound: w}, c.statics(o, w)
+	now, statics := &standing{hash: o.hash + w.mark(), wound: w}, c.system.statics(o, w)
 	if c.marked.Get(o.ID) {
 		statics = append(statics, landblock.Static{Key: landblock.Key(o.ID)})
 	}
@@ -231,9 +231,9 @@ func (c *composer) intactStatic(o *object) landblock.Static {
 }
 
 // statics returns those of a wounded object.
-func (c *composer) statics(o *object, w *wound) (statics []landblock.Static) {
-	origin, rotation := c.system.grid.Origin(o.home), o.Rotation.Unit()
-	for _, section := range c.system.meshes.of(o, w).sections {
+func (s *System) statics(o *object, w *wound) (statics []landblock.Static) {
+	origin, rotation := s.grid.Origin(o.home), o.Rotation.Unit()
+	for _, section := range s.meshes.of(o, w).sections {
 		for _, each := range section.colliders {
 			statics = append(statics, landblock.Static{
 				Key: chunkKey(o.ID, each.chunk), Shape: each.shape, Position: o.frame.Point(each.position).Sub(origin),

@@ -21,7 +21,7 @@ type fall struct {
 	wanted float64
 }
 
-// shatter makes pieces of what falls: fewer and larger far from the observers, and no more than there is room for.
+// shatter makes pieces of what falls: fewer and larger far from the observers, and where there is little room under the cap.
 func (j *job) shatter() {
 	var falls []fall
 	var wanted float64
@@ -30,25 +30,19 @@ func (j *job) shatter() {
 			falls, wanted = append(falls, f), wanted+f.wanted
 		}
 	}
-	room := j.room() - len(j.out.Loose)
+	room := j.room()
 	boxes := map[geom.Vec3]*shape.Shape{}
 	for _, f := range falls {
 		// Each fall has its share of the room that the ones before have left.
 		count := int(min(float64(room), math.Ceil(f.wanted*min(1, float64(room)/wanted))))
-		kept, rest := shatter.Largest(shatter.Merge(f.pieces, count), count)
-		room, wanted = room-len(kept), max(1, wanted-f.wanted)
+		kept := shatter.Merge(f.pieces, count)
+		room, wanted = max(0, room-len(kept)), max(1, wanted-f.wanted)
 		for i := range kept {
 			j.out.Loose = append(j.out.Loose, loose{Lump: f.of.lump(&kept[i], boxes)})
-		}
-		for i := range rest {
-			j.crumble(f.of, &rest[i])
 		}
 		j.out.Made += len(kept)
 	}
 }
-
-// room returns how many bodies the batch may add. It can always have a quarter of the cap, at the smallest ones' cost.
-func (j *job) room() int { return max(j.cap-j.live+len(j.settled), (j.cap+3)/4) }
 
 func (j *job) split(t *target) fall {
 	f, bounds := fall{of: t}, geom.EmptyBox()
@@ -58,7 +52,7 @@ func (j *job) split(t *target) fall {
 		pieces = shatter.Split(pieces[:0], shatter.Fragment{Chunk: &c.Chunk, Number: each.chunk, Bits: each.bits, Material: t.Model.materials[c.part]})
 		for i := range pieces {
 			p := &pieces[i]
-			if bits := &p.Fragments[0].Bits; t.material(p).Debris >= Shards || bits.Count() <= crumbVoxels && *bits != c.Whole {
+			if bits := &p.Fragments[0].Bits; t.material(p).Debris == Dust || bits.Count() <= crumbVoxels && *bits != c.Whole {
 				j.crumble(t, p)
 			} else {
 				f.pieces, bounds = append(f.pieces, *p), bounds.Union(p.Bounds)

@@ -23,9 +23,10 @@ type job struct {
 	work work
 	gate streamer.Gate
 	outlook
-	// live is the number of pieces that were bodies, and settled those of them that are to freeze.
-	live    int
-	settled []*lump
+	// settled is the pieces that are to freeze, and bodies the others. unheaped has the rubble that the job has taken away.
+	settled  []*lump
+	bodies   []moving
+	unheaped map[landblock.Key]bool
 
 	// nearby has the objects of each landblock that has been looked in, and targets those that have been opened.
 	nearby  map[landblock.ID][]*candidate
@@ -76,13 +77,14 @@ func (j *job) run() *result {
 			j.scar(t)
 		}
 	}
+	j.keepCap()
 	if j.out.failed != nil {
 		return &result{failed: j.out.failed}
 	}
 	j.prepare()
 	// The copy lets go of the job, with its view.
 	out := j.out
-	out.next, out.Strikes, out.Cap = j.damage, j.work.Strikes, j.cap
+	out.next, out.Strikes = j.damage, j.work.Strikes
 	return &out
 }
 

@@ -84,19 +84,21 @@ type Piece struct {
 	Frozen bool
 	Body   physics.Body
 	physics.Pose
+	// Drawn is where to draw frozen rubble. That is at Pose, but for a stand-in while it is shown falling there.
+	Drawn physics.Pose
 }
 
 // Pieces yields those that are bodies, oldest first, and then all rubble: with a store, that which is resident. Range over it. The loop may
 // push and remove bodies. If it changes the system, some pieces may be missed.
 func (s *System) Pieces(yield func(Piece) bool) {
 	describe := func(l *lump) Piece {
-		return Piece{ID: l.ID, Object: l.Object, Shape: l.shape, Volume: l.Volume, Material: l.Material, Frozen: true, Pose: l.Pose}
+		return Piece{ID: l.ID, Object: l.Object, Shape: l.shape, Volume: l.Volume, Material: l.Material, Frozen: true, Pose: l.Pose, Drawn: s.drawnAt(l)}
 	}
 	for i := 0; i < len(s.pieces); i++ { //nolint:intrange // the caller's loop may shorten it
 		p := describe(s.pieces[i].Lump)
 		p.Frozen, p.Body = false, s.body(&s.pieces[i])
 		if motion, err := p.Body.Motion(); err == nil {
-			if p.Pose = motion.Pose; !yield(p) {
+			if p.Pose, p.Drawn = motion.Pose, motion.Pose; !yield(p) {
 				return
 			}
 		}

@@ -10,12 +10,12 @@ import (
 // Debris is what a material breaks into.
 type Debris uint8
 
-// The kinds of debris. Each gives specks of its kind, and the first two also give pieces, which are bodies.
+// The kinds of debris. Each gives specks of its kind, and all but the last also give pieces.
 const (
 	Lumps Debris = iota
 	Splinters
-	// Shards and Dust are only cosmetic: what falls is vaporised.
 	Shards
+	// Dust is only cosmetic: what falls is vaporised.
 	Dust
 )
 

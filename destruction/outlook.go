@@ -16,9 +16,11 @@ const (
 
 // outlook is what the governor and the observers say to one tick.
 type outlook struct {
-	tick      uint64
-	cap       int
-	observers []geom.Vec3
+	tick uint64
+	// cap is the most pieces that may move, and farCap the most for any that are far from the observers to be among them.
+	cap, farCap int
+	fullDetail  bool
+	observers   []geom.Vec3
 }
 
 // outlooks is those of recent ticks.
@@ -34,26 +36,33 @@ func (s *System) outlook() outlook {
 	tick := s.world.Physics().Tick()
 	o := &s.outlooks.kept[tick%keptOutlooks]
 	if o.tick != tick || o.cap == 0 || tick > s.outlooks.undone || s.world.Physics().Table().Clock == nil {
-		if o.tick, o.cap = tick, math.MaxInt32; !s.config.NoCap {
+		o.tick, o.cap, o.farCap, o.fullDetail = tick, math.MaxInt32, math.MaxInt32, s.config.FullDetail
+		if !s.config.NoCap {
 			// The rules take seconds to lower the cap, and a collapse is over by then. The load factor takes a few ticks.
 			levers := s.world.Governor().Levers()
-			o.cap = max(1, int(float64(levers.Debris)*levers.LoadFactor))
+			o.cap, o.farCap = levers.Debris, int(float64(levers.Debris)*levers.LoadFactor)
 		}
-		if !s.config.FullDetail {
-			o.observers = s.world.Streamer().AppendPositions(o.observers[:0])
-		}
+		o.observers = s.world.Streamer().AppendPositions(o.observers[:0])
 	}
 	return *o
 }
 
-// detail returns the share of its pieces that a fall makes. With no observers it is 1.
-func (o *outlook) detail(at geom.Box) float64 {
+// distance returns that from a box to the nearest observer, up to leastRange. With no observers it is 0.
+func (o *outlook) distance(at geom.Box) float64 {
 	if len(o.observers) == 0 {
-		return 1
+		return 0
 	}
 	nearest := float64(leastRange)
 	for _, eye := range o.observers {
 		nearest = min(nearest, eye.Max(at.Min).Min(at.Max).Sub(eye).Len())
 	}
-	return 1 - float64(max(0, nearest-fullRange)*((1-leastDetail)/(leastRange-fullRange)))
+	return nearest
+}
+
+// detail returns the share of its pieces that a fall makes.
+func (o *outlook) detail(at geom.Box) float64 {
+	if o.fullDetail {
+		return 1
+	}
+	return 1 - float64(max(0, o.distance(at)-fullRange)*((1-leastDetail)/(leastRange-fullRange)))
 }

@@ -6,19 +6,34 @@ import (
 
 	"github.com/terrane/terrane/destruction/internal/voxel"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/landblock"
 )
 
 // freeze makes rubble of the pieces that have settled.
 func (j *job) freeze() {
-	lying := map[place][]*lump{}
-	for _, l := range j.settled {
-		at := placeOf(j.system.grid.At(l.Position))
-		if j.gate.Check(at.id()) == nil && j.opens(at.id()) {
-			lying[at] = append(lying[at], l)
-		} else {
+	j.heap(slices.DeleteFunc(slices.Clone(j.settled), func(l *lump) bool {
+		lost := !j.mayHeap(l)
+		if lost {
 			j.vaporise(l.Object, burst{l.Position, l.Volume, l.Material.Debris})
 		}
+		return lost
+	}))
+}
+
+// mayHeap reports whether the landblock that a lump is in can be given rubble.
+func (j *job) mayHeap(l *lump) bool {
+	id := j.system.grid.At(l.Position)
+	return j.gate.Check(id) == nil && j.opens(id)
+}
+
+// heap makes rubble of some lumps, which mayHeap allows.
+func (j *job) heap(lumps []*lump) {
+	lying := map[place][]*lump{}
+	for _, l := range lumps {
+		at := placeOf(j.system.grid.At(l.Position))
+		lying[at] = append(lying[at], l)
 	}
 	for _, at := range slices.Sorted(maps.Keys(lying)) {
 		j.changeRubble(at, func(*lump) bool { return false }, lying[at])
@@ -35,36 +50,28 @@ func (j *job) disturbRubble() {
 			boxes = append(boxes, b.bounds(pushReach))
 		}
 	}
-	places, rubble := j.rubbleAround(boxes)
-	if len(rubble) == 0 {
-		return
-	}
-	gone := map[*lump]bool{}
-	boxes = slices.Clone(j.emptied)
-	for _, l := range rubble {
-		boxes = append(boxes, l.bounds)
-	}
-	for _, k := range j.shift(rubble, voxel.Pairs(boxes, voxel.Gap)) {
-		l := rubble[k]
-		if gone[l] = true; j.cleared(l) || len(j.out.Loose) == j.room() {
+	j.unheaped = map[landblock.Key]bool{}
+	var changed []landblock.ID
+	for _, l := range j.shift(j.rubbleAround(boxes)) {
+		j.unheaped[rubbleKey(l.ID)], changed = true, append(changed, j.system.grid.At(l.Position))
+		if j.cleared(l) {
 			j.vaporise(l.Object, burst{l.Position, l.Volume, l.Material.Debris})
 		} else {
 			j.out.Loose = append(j.out.Loose, loose{Lump: l})
 		}
 	}
-	for _, id := range places {
-		before := j.site(placeOf(id)).hash
-		if j.changeRubble(placeOf(id), func(l *lump) bool { return gone[l] }, nil); j.site(placeOf(id)).hash != before {
-			j.out.Changed = append(j.out.Changed, id)
-		}
+	for _, id := range sortedIDs(changed) {
+		j.changeRubble(placeOf(id), func(l *lump) bool { return j.unheaped[rubbleKey(l.ID)] }, nil)
+		j.out.Changed = append(j.out.Changed, id)
 	}
 }
 
 // rubbleAround returns the rubble of the landblocks under some boxes, and of their neighbours.
-func (j *job) rubbleAround(boxes []geom.Box) (places []landblock.ID, rubble []*lump) {
+func (j *job) rubbleAround(boxes []geom.Box) (rubble []*lump) {
 	if j.sites.Len() == 0 {
-		return nil, nil
+		return nil
 	}
+	var places []landblock.ID
 	grid, seen := j.system.grid, map[[2]landblock.ID]bool{}
 	for _, box := range boxes {
 		box = box.Grow(grid.Side())
@@ -78,48 +85,66 @@ func (j *job) rubbleAround(boxes []geom.Box) (places []landblock.ID, rubble []*l
 	for _, id := range places {
 		rubble = append(rubble, j.site(placeOf(id)).rubble...)
 	}
-	return places, rubble
+	return rubble
 }
 
 func (j *job) cleared(l *lump) bool {
 	return slices.ContainsFunc(j.work.Strikes, func(b strike) bool { return !b.Secondary && l.clearedBy(&b.Blast, l.Position) })
 }
 
-// shift returns the indices of the rubble that cannot stay. pairs is of the emptied boxes and then the rubble.
-func (j *job) shift(rubble []*lump, pairs [][2]int32) (shifted []int32) {
-	first, listed, above := int32(len(j.emptied)), make([]bool, len(rubble)), make([][]int32, len(rubble))
-	list := func(k int32) {
-		if !listed[k] && (!j.buried(rubble[k]) || j.cleared(rubble[k])) {
-			shifted = append(shifted, k)
-		}
-		listed[k] = true
-	}
-	for k, l := range rubble {
-		pushed := func(b strike) bool {
-			return b.Speed > 0 && b.Position.Max(l.bounds.Min).Min(l.bounds.Max).Sub(b.Position).Len() < pushReach*b.Radius
-		}
-		if j.cleared(l) || slices.ContainsFunc(j.work.Strikes, pushed) {
-			list(int32(k))
-		}
-	}
+// shift returns those of some rubble that cannot stay. It overwrites the slice.
+func (j *job) shift(rubble []*lump) (shifted []*lump) {
 	height := j.system.height
-	for _, pair := range pairs {
-		switch a, b := pair[0]-first, pair[1]-first; {
-		case b < 0:
-		case a < 0:
-			if height(j.emptied[pair[0]].Min) < height(rubble[b].Position) {
-				list(b)
+	// take moves to shifted the rubble that touches any of some boxes and is disturbed by it.
+	take := func(boxes []geom.Box, disturbs func(box int32, l *lump) bool) {
+		if len(boxes) == 0 || len(rubble) == 0 {
+			return
+		}
+		near := voxel.NewNeighbours(boxes, 2*voxel.Gap)
+		rubble = slices.DeleteFunc(rubble, func(l *lump) bool {
+			goes := near.Any(&l.bounds, func(box int32) bool { return disturbs(box, l) }) && (!j.buried(l) || j.cleared(l))
+			if goes {
+				shifted = append(shifted, l)
 			}
-		case height(rubble[a].Position) < height(rubble[b].Position):
-			above[a] = append(above[a], b)
-		default:
-			above[b] = append(above[b], a)
-		}
+			return goes
+		})
 	}
-	for i := 0; i < len(shifted); i++ {
-		for _, k := range above[shifted[i]] {
-			list(k)
+	var boxes []geom.Box
+	for i := range j.work.Strikes {
+		boxes = append(boxes, j.work.Strikes[i].bounds(pushReach))
+	}
+	take(boxes, func(i int32, l *lump) bool {
+		b := &j.work.Strikes[i]
+		return !b.Secondary && l.clearedBy(&b.Blast, l.Position) ||
+			b.Speed > 0 && b.Position.Max(l.bounds.Min).Min(l.bounds.Max).Sub(b.Position).Len() < pushReach*b.Radius
+	})
+	take(j.emptied, func(i int32, l *lump) bool {
+		box := narrow.BoxConvex(j.emptied[i].Shift(l.Position.Neg()))
+		return j.liesOn(l, &box, height(j.emptied[i].Min))
+	})
+	for done := 0; done < len(shifted); {
+		gone := shifted[done:]
+		boxes, done = boxes[:0], len(shifted)
+		for _, l := range gone {
+			boxes = append(boxes, l.bounds)
 		}
+		take(boxes, func(i int32, l *lump) bool {
+			return j.liesOn(l, new(gone[i].convex(l.Position)), height(gone[i].Position))
+		})
 	}
 	return shifted
+}
+
+// liesOn reports whether rubble may be borne by a shape, which is placed relative to it. It may if they touch, and the
+// contact is beneath it or its middle is over some height.
+func (j *job) liesOn(l *lump, other *narrow.Convex, over float64) bool {
+	var c narrow.Contact
+	return narrow.Closest(new(l.convex(l.Position)), other, 2*voxel.Gap, &c) &&
+		(j.system.height(l.Position) > over || j.system.height(c.Normal) >= leastBearing)
+}
+
+// convex returns the lump's shape, relative to an origin.
+func (l *lump) convex(origin geom.Vec3) (c narrow.Convex) {
+	c.Set(l.shape, new(shape.Place(l.shape.Kind(), l.Position.Sub(origin), l.Rotation, geom.V(1, 1, 1), false)))
+	return c
 }

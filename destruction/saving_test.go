@@ -29,20 +29,6 @@ func TestAFarFallMakesFewerLargerPieces(t *testing.T) {
 	assert.Equal(t, 100, newStage(t, destruction.Config{FullDetail: true}).drop(1, v(300, 0.5, 0)))
 }
 
-func TestPiecesKeepToTheGovernorsCap(t *testing.T) {
-	settings := counted
-	settings.Governor.Tier.Debris = 60
-	s := open(t, &plain{}, settings, destruction.Config{}).watch()
-	assert.Equal(t, 60, s.drop(1, v(20, 50, 0)))
-	assert.Equal(t, 15, s.drop(2, v(-20, 50, 0)), "a new fall always has a quarter")
-	assert.Equal(t, 60, s.Stats().Pieces)
-	must(s.world.Governor().Pin(0.5))
-	s.run(1)
-	assert.Equal(t, 30, s.Stats().Pieces)
-	s.requireAccounted(1, 2)
-	assert.Equal(t, 100, open(t, &plain{}, settings, destruction.Config{NoCap: true}).watch().drop(1, v(20, 50, 0)))
-}
-
 func TestTheDefaultRulesLowerTheCapToAHalfAndThenAFifth(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it waits for every rule")

@@ -149,7 +149,7 @@ func (s *System) rebuild(from *stored, m *snapshot) (err error) {
 	s.spread(m.scenery, sites)
 	if r := from.Result; r != nil && err == nil {
 		r.next, m.batch = m.scenery.damage, &batch{due: from.Due, work: from.Given, result: func() *result { return r }}
-		if err = cmp.Or(from.Next.check(), checkLoose(r.Loose)); err == nil {
+		if err = cmp.Or(from.Next.check(), checkLoose(r.Loose), checkStandIns(r.StandIns)); err == nil {
 			err = from.Next.applyTo(&r.next)
 		}
 	}

@@ -91,6 +91,7 @@ type System struct {
 	workers  sync.WaitGroup
 	outlooks outlooks
 	specks   specks
+	flights  flights
 	// drawn is the wounds at the last TakeChanged.
 	drawn  persist.Map[ID, *wound]
 	counts Stats
@@ -202,6 +203,8 @@ type Stats struct {
 	// These count from the start, through any restores. Impacts is the secondary blasts, Limited the blasts of either
 	// kind that were refused, Made the pieces, and Meshed the damaged chunks.
 	Blasts, Impacts, Limited, Made, Meshed uint64
+	// StandIns counts likewise the pieces that were over the cap, and so were taken straight to the ground.
+	StandIns uint64
 	// Unbreakable says why the last marked static that could not be broken could not, such as a material that is not in
 	// the table.
 	Unbreakable error

@@ -125,8 +125,11 @@ type result struct {
 	// Rechecks are for the next batch, which will see the new terrain.
 	Rechecks []geom.Box `wire:"Rechecks"`
 	Doubts   []doubt    `wire:"Doubts"`
-	// Cap is the most pieces that there may be.
-	Cap int `wire:"Cap"`
+	// StandIns are rubble in next. Unheaped is where some was to lie, and does not.
+	StandIns []standIn  `wire:"StandIns"`
+	Unheaped []geom.Box `wire:"Unheaped"`
+	// OldCap is in snapshots of version 1, and has no use.
+	OldCap int `wire:"Cap"`
 
 	scarred     []*object `wire:"-"`
 	bursts      []burst   `wire:"-"`
@@ -184,11 +187,6 @@ func (s *System) step() error {
 				return err
 			}
 		}
-		if len(s.pieces) > 0 {
-			if err := s.trim(s.outlook().cap); err != nil {
-				return err
-			}
-		}
 		if tick%resumeTicks == 0 {
 			s.resume()
 			s.release()
@@ -201,8 +199,9 @@ func (s *System) step() error {
 		}
 		if tick%forgetTicks == 0 {
 			s.forgetMeshes()
+			s.flights.forget(tick)
 		}
-		if !s.work.empty() || tick%freezeTicks == 0 && slices.ContainsFunc(s.pieces, piece.settled) {
+		if !s.work.empty() || tick%freezeTicks == 0 && (slices.ContainsFunc(s.pieces, piece.settled) || s.overCap()) {
 			return s.begin(!s.config.Synchronous)
 		}
 		return nil
@@ -220,8 +219,9 @@ func (s *System) begin(offFrame bool) error {
 		return err
 	}
 	s.holdStranded()
-	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, gate: s.gate(), outlook: s.outlook(), live: len(s.pieces)}
+	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, gate: s.gate(), outlook: s.outlook()}
 	j.settled, j.observers = s.takeSettled(), slices.Clone(j.observers)
+	j.bodies = s.unfrozen()
 	b := &batch{work: s.work, due: s.world.Physics().Tick() + s.work.delay(s.grid), result: sync.OnceValue(j.run)}
 	if s.batch, s.work = b, (work{}); offFrame || !s.world.Saver().Waits() {
 		b.running.Store(true)
@@ -260,7 +260,7 @@ func (s *System) publish() (int, error) {
 	for _, o := range r.scarred {
 		s.noteHome(o.ID, o.home)
 	}
-	spared := s.spare(&next, r.Changed)
+	spared, refused := s.spare(&next, r)
 	if err := s.show(&next, slices.Clone(r.Changed), r.prepared); err != nil {
 		if errors.Is(err, store.ErrPending) {
 			return 0, s.withdraw(given, err)
@@ -268,7 +268,7 @@ func (s *System) publish() (int, error) {
 		s.thaw()
 		return 0, err
 	}
-	s.work.Rechecks, s.work.Unheaped = append(s.work.Rechecks, r.Rechecks...), append(s.work.Unheaped, spared...)
+	s.work.Rechecks, s.work.Unheaped = append(s.work.Rechecks, r.Rechecks...), slices.Concat(s.work.Unheaped, r.Unheaped, spared)
 	s.doubts = withDoubts(s.doubts, r.Doubts...)
 	s.counts.Made += uint64(r.Made)
 	if r.unbreakable != nil {
@@ -279,7 +279,7 @@ func (s *System) publish() (int, error) {
 	}
 	return r.Made, errors.Join(
 		s.drop(func(p *piece) bool { return p.Freezing }),
-		s.clear(r.Strikes), s.trim(r.Cap-len(r.Loose)), s.spawn(s.unearthed(r.Loose)), s.push(r.Strikes))
+		s.clear(r.Strikes), s.spawn(s.unearthed(slices.Concat(r.Loose, refused))), s.push(r.Strikes))
 }
 
 // withdraw has the next batch do the work of one that the store has failed.

@@ -110,7 +110,8 @@ func (*ladderCmd) Help() string {
 	return `Each rung is run with and without the savings that destruction makes. Leave other programs idle meanwhile.
 
 	terrane ladder --buildings 2,4 --only-on
-	terrane ladder --ticks 120 --json`
+	terrane ladder --ticks 120 --json
+	terrane ladder --spree`
 }
 
 func (*calibrateCmd) Help() string {

@@ -20,6 +20,7 @@ type ladderCmd struct {
 	Each      bool   `help:"Also measure each saving alone, on the top rung."`
 	Whole     bool   `help:"Run every tick, even of a rung that is slower than real time."`
 	OnlyOn    bool   `help:"Leave out the runs without savings."`
+	Spree     bool   `help:"Run only the spree: 60 charges across 25 offices, until all is still. It has two workers unless --workers is given."`
 }
 
 type ladderReport struct {
@@ -32,6 +33,9 @@ type ladderReport struct {
 }
 
 func (c *ladderCmd) Run(s *streams) error {
+	if c.Spree {
+		return c.spree(s)
+	}
 	counts := slices.Compact(slices.Sorted(slices.Values(c.Buildings)))
 	if len(counts) == 0 || c.Ticks == 0 {
 		return usageError{errors.New("--buildings takes at least one number, and --ticks one above 0")}
@@ -67,6 +71,19 @@ func (c *ladderCmd) Run(s *streams) error {
 	return report.print(s.out)
 }
 
+func (c *ladderCmd) spree(s *streams) error {
+	config := ladder.Spree()
+	config.Workers = cmp.Or(int(c.Workers), config.Workers)
+	rung, err := ladder.Measure(s.ctx, config)
+	switch {
+	case err != nil:
+		return err
+	case c.JSON:
+		return json.NewEncoder(s.out).Encode(map[string]ladder.Rung{"spree": rung})
+	}
+	return printRungs(s.out, rung)
+}
+
 func firstOver(rungs []ladder.Rung) *int {
 	if i := slices.IndexFunc(rungs, func(r ladder.Rung) bool { return !r.Held }); i >= 0 {
 		return &rungs[i].Buildings
@@ -74,30 +91,38 @@ func firstOver(rungs []ladder.Rung) *int {
 	return nil
 }
 
-func (r *ladderReport) print(out io.Writer) error {
+func printRungs(out io.Writer, rungs ...ladder.Rung) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "savings\toffices\tstep p50\tstep p95\tframe p95\tframe max\tpieces\tawake\trubble\tdown\tleast\tgates\t")
+	fmt.Fprintln(table, "savings\toffices\tstep p50\tstep p95\tframe p95\tframe max\tpieces\tstand-ins\tawake\trubble\tdown\tleast\tvaporised\tgates\t")
 	names := map[ladder.Savings]string{{}: "off", {Detail: true}: "detail", {Cap: true}: "cap", {Vaporise: true}: "vaporise", {Limit: true}: "limit"}
-	for _, rung := range slices.Concat(r.Rungs, r.WithoutSavings, r.EachSaving) {
+	for _, rung := range rungs {
 		name, verdict := cmp.Or(names[rung.Savings], "on"), "over"
 		if rung.Held {
 			verdict = "held"
 		} else if rung.CutShort {
 			verdict = fmt.Sprint("cut at ", rung.Ticks)
 		}
-		fmt.Fprintf(table, "%s\t%d\t%.2f\t%.2f\t%.2f\t%.1f\t%d\t%d\t%d\t%.0f%%\t%.0f%%\t%s\t\n", name, rung.Buildings, rung.StepMs.P50, rung.StepMs.P95,
-			rung.FrameMs.P95, rung.FrameMs.Max, rung.Pieces, rung.Awake, rung.Rubble, 100*rung.Down, 100*rung.LeastDown, verdict)
+		fmt.Fprintf(table, "%s\t%d\t%.2f\t%.2f\t%.2f\t%.1f\t%d\t%d\t%d\t%d\t%.0f%%\t%.0f%%\t%.0f%%\t%s\t\n", name, rung.Buildings, rung.StepMs.P50, rung.StepMs.P95,
+			rung.FrameMs.P95, rung.FrameMs.Max, rung.Pieces, rung.StandIns, rung.Awake, rung.Rubble, 100*rung.Down, 100*rung.LeastDown, 100*rung.Vaporised, verdict)
 	}
+	fmt.Fprintf(table, "\nTimes are in ms. The gates are %v a step and %v a frame, at p95.\n", ladder.StepGate, ladder.FrameGate)
+	return table.Flush()
+}
+
+func (r *ladderReport) print(out io.Writer) error {
 	over := func(first *int) string {
 		if first == nil {
 			return "none"
 		}
 		return fmt.Sprint(*first, " offices")
 	}
-	fmt.Fprintf(table, "\nTimes are in ms. The gates are %v a step and %v a frame, at p95.\nFirst rung over them, with savings: %s.\n",
-		ladder.StepGate, ladder.FrameGate, over(r.FirstOver))
+	summary := fmt.Sprintf("First rung over them, with savings: %s.\n", over(r.FirstOver))
 	if len(r.WithoutSavings) > 0 {
-		fmt.Fprintf(table, "Without: %s.\n", over(r.FirstOverWithoutSavings))
+		summary += fmt.Sprintf("Without: %s.\n", over(r.FirstOverWithoutSavings))
 	}
-	return table.Flush()
+	err := printRungs(out, slices.Concat(r.Rungs, r.WithoutSavings, r.EachSaving)...)
+	if err == nil {
+		_, err = io.WriteString(out, summary)
+	}
+	return err
 }

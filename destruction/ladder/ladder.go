@@ -41,8 +41,8 @@ const (
 
 // Savings says which are on.
 type Savings struct {
-	// Detail makes fewer pieces far from the observer. Cap keeps to the governor's cap on them. Vaporise has secondary
-	// blasts vaporise pieces and push none. Limit allows six large blasts, and then one a second.
+	// Detail makes fewer pieces far from the observer. Cap keeps to the governor's cap on those that move. Vaporise has
+	// secondary blasts vaporise pieces and push none. Limit allows six large blasts, and then one a second.
 	Detail   bool `json:"detail"`
 	Cap      bool `json:"cap"`
 	Vaporise bool `json:"vaporise"`
@@ -54,12 +54,22 @@ type Config struct {
 	// Buildings is the number of offices, from 1 to 100.
 	Buildings int
 	Savings   Savings
-	// Ticks is how many are timed, from the blasts, up to 65,535. 0 means 480.
+	// Charges, up to ten for each office, makes the rung a spree. They take the place of the blasts at the front columns, the
+	// observer goes from one to the next, and the rung ends when all is still.
+	Charges int
+	// Ticks is how many are timed, from the first blast, up to 65,535. 0 means 480, or for a spree as many as it needs.
 	Ticks int
 	// Workers is the number of goroutines that step the bodies, as in rigid.Config.
 	Workers int
 	// Whole runs every tick. Otherwise a rung ends once its frames have taken as long as all would at 60 Hz.
 	Whole bool
+	// Counted has the step's work counted and not timed, so that all but FrameMs and Held is the same on every machine.
+	Counted bool
+}
+
+// Spree returns the standard one: 60 charges across 25 offices, with every saving and two workers.
+func Spree() Config {
+	return Config{Buildings: 25, Charges: 60, Savings: Savings{Detail: true, Cap: true, Vaporise: true, Limit: true}, Workers: 2, Whole: true}
 }
 
 // Err says why the rung cannot be run, or is nil. It wraps collision.ErrArgument.
@@ -67,10 +77,20 @@ func (c Config) Err() error {
 	switch {
 	case c.Buildings < 1 || c.Buildings > maxBuildings:
 		return fmt.Errorf("%w: a rung needs from 1 to %d buildings, not %d", collision.ErrArgument, maxBuildings, c.Buildings)
+	case c.Charges < 0 || c.Charges > mostCharges*c.Buildings:
+		return fmt.Errorf("%w: a spree has up to %d charges for each building, not %d in all", collision.ErrArgument, mostCharges, c.Charges)
 	case c.Ticks < 0 || c.Ticks > math.MaxUint16:
 		return fmt.Errorf("%w: a rung lasts up to %d ticks, not %d", collision.ErrArgument, math.MaxUint16, c.Ticks)
 	}
 	return nil
+}
+
+// ticks returns the most that are timed. A spree has a second for each charge, and a minute to be still.
+func (c Config) ticks() int {
+	if c.Charges > 0 {
+		return cmp.Or(c.Ticks, (c.Charges+60)*physics.TickRate)
+	}
+	return cmp.Or(c.Ticks, 480)
 }
 
 // Times is the median, the 95th percentile and the longest, in milliseconds.
@@ -84,7 +104,8 @@ type Times struct {
 type Rung struct {
 	Buildings int     `json:"buildings"`
 	Savings   Savings `json:"savings"`
-	// Ticks is how many were timed, and CutShort is true if that is not all.
+	Charges   int     `json:"charges,omitempty"`
+	// Ticks is how many were timed, and CutShort is true if that is not all, or if a spree was not still by then.
 	Ticks    int  `json:"ticks"`
 	CutShort bool `json:"cutShort"`
 	// StepMs is the physics tick. FrameMs adds streaming, commits, adding and removing pieces, and any wait for the
@@ -95,6 +116,9 @@ type Rung struct {
 	Pieces int `json:"pieces"`
 	Awake  int `json:"awake"`
 	Rubble int `json:"rubble"`
+	// StandIns is how many pieces were over the cap, and so were taken straight to the ground. Moving is those left at the end.
+	StandIns int `json:"standIns"`
+	Moving   int `json:"moving"`
 	// Impacts is the secondary blasts.
 	Impacts int `json:"impacts"`
 	// Down is the share of all the buildings' volume that no longer stands, and LeastDown that of the least damaged.
@@ -125,7 +149,8 @@ type run struct {
 	system  *destruction.System
 	offices []destruction.Object
 	// blasts are those still to set off.
-	blasts []destruction.Blast
+	blasts   []destruction.Blast
+	observer *streamer.Observer
 }
 
 // Measure runs one rung, with the desktop tier's caps and with time never slowed. It builds a world of its own and
@@ -136,8 +161,10 @@ func Measure(ctx context.Context, config Config) (_ Rung, err error) {
 		return Rung{}, err
 	}
 	on := config.Savings
-	r := &run{Rung: Rung{Buildings: config.Buildings, Savings: on}}
-	if r.world, err = terrane.New(site{}, terrane.Config{Governor: governor.Config{Off: !on.Cap, Tier: governor.Tier{StepBudget: stepBudget}}}); err != nil {
+	r := &run{Rung: Rung{Buildings: config.Buildings, Savings: on, Charges: config.Charges}}
+	if r.world, err = terrane.New(site{}, terrane.Config{
+		Streaming: streamer.Config{Synchronous: config.Counted}, Governor: governor.Config{Off: !on.Cap, Tier: governor.Tier{StepBudget: stepBudget}},
+	}); err != nil {
 		return Rung{}, err
 	}
 	defer func() { err = errors.Join(err, r.world.Close()) }()
@@ -151,7 +178,7 @@ func Measure(ctx context.Context, config Config) (_ Rung, err error) {
 	}
 	defer func() { err = errors.Join(err, r.system.Close()) }()
 	if err = r.build(ctx); err == nil {
-		err = r.time(ctx, cmp.Or(config.Ticks, 480), config.Whole)
+		err = r.time(ctx, config.ticks(), config.Whole)
 	}
 	r.account()
 	return r.Rung, err
@@ -162,9 +189,14 @@ func (r *run) build(ctx context.Context) error {
 	for n := range r.Buildings {
 		at := geom.V(float64(n%across*pitchWide+pitchWide/2), 0, float64(n/across*pitchDeep+pitchDeep/2))
 		r.offices = append(r.offices, destruction.Object{ID: destruction.ID(n + 1), Model: model, Position: at})
-		r.blasts = append(r.blasts, frontColumns(at)...)
+		if r.Charges == 0 {
+			r.blasts = append(r.blasts, frontColumns(at)...)
+		} else {
+			r.blasts = append(r.blasts, charges(at, (n+1)*r.Charges/r.Buildings-n*r.Charges/r.Buildings)...)
+		}
 	}
-	_, err := r.world.AddObserver(streamer.ObserverDef{Position: geom.V(float64(across*pitchWide/2), 2, (pitchDeep-depth)/2-setBack), Near: 4, Far: 4})
+	var err error
+	r.observer, err = r.world.AddObserver(streamer.ObserverDef{Position: geom.V(float64(across*pitchWide/2), 2, (pitchDeep-depth)/2-setBack), Near: 4, Far: 4})
 	for ready := false; err == nil && !ready; time.Sleep(time.Millisecond) {
 		err = errors.Join(ctx.Err(), r.world.Streamer().Update())
 		ready = r.world.Streamer().Stats().Idle()
@@ -179,7 +211,7 @@ func (r *run) build(ctx context.Context) error {
 func (r *run) time(ctx context.Context, ticks int, whole bool) error {
 	runtime.GC()
 	steps, frames := make([]time.Duration, ticks), make([]time.Duration, ticks)
-	for left := time.Duration(max(ticks, physics.TickRate)) * frame; r.Ticks < ticks && (whole || left > 0); r.Ticks++ {
+	for left := time.Duration(max(ticks, physics.TickRate)) * frame; r.Ticks < ticks && (whole || left > 0) && !r.over(); r.Ticks++ {
 		i := r.Ticks
 		start := time.Now()
 		if err := errors.Join(ctx.Err(), r.setOff(), r.world.Streamer().Update(), r.world.Physics().Step()); err != nil {
@@ -197,8 +229,16 @@ func (r *run) time(ctx context.Context, ticks int, whole bool) error {
 		}
 	}
 	r.StepMs, r.FrameMs, r.CutShort = timesOf(steps[:r.Ticks]), timesOf(frames[:r.Ticks]), r.Ticks < ticks
+	if r.Charges > 0 {
+		r.CutShort = !r.over()
+	}
 	r.Held = !r.CutShort && r.StepMs.P95 <= milliseconds(StepGate) && r.FrameMs.P95 <= milliseconds(FrameGate)
 	return nil
+}
+
+// over reports whether a spree has fired its last charge, and all is still.
+func (r *run) over() bool {
+	return r.Charges > 0 && len(r.blasts) == 0 && !r.system.Pending() && r.solver.Stats().Awake == 0
 }
 
 // setOff sets off as many of the blasts as the limit allows.
@@ -209,6 +249,11 @@ func (r *run) setOff() error {
 		} else if err != nil {
 			return err
 		}
+		if r.Charges > 0 {
+			if err := r.observer.MoveTo(r.blasts[0].Position.Sub(geom.V(0, 0, depth/2+setBack))); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -216,6 +261,7 @@ func (r *run) setOff() error {
 func (r *run) account() {
 	stats := r.system.Stats()
 	r.Pieces, r.Rubble, r.Impacts, r.LeastDown = int(stats.Made), stats.Rubble, int(stats.Impacts), 1
+	r.StandIns, r.Moving = int(stats.StandIns), stats.Pieces
 	var vaporised float64
 	for _, o := range r.offices {
 		v, _ := r.system.Volumes(o.ID)

@@ -81,3 +81,15 @@ func frontColumns(office geom.Vec3) (blasts []destruction.Blast) {
 	}
 	return blasts
 }
+
+// A spree's charges have a radius of chargeRadius, in metres. An office may be given up to mostCharges.
+const chargeRadius, mostCharges = 8.4, 10
+
+// charges returns some for an office at a position. They are spread evenly along the middle of its ground floor.
+func charges(office geom.Vec3, count int) (blasts []destruction.Blast) {
+	for n := range count {
+		at := geom.V(float64((float64(n)+0.5)*width/float64(count))-width/2, (storey-slab)/2, 0)
+		blasts = append(blasts, destruction.Blast{Position: office.Add(at), Radius: chargeRadius, Speed: 10})
+	}
+	return blasts
+}

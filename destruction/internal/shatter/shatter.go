@@ -3,12 +3,10 @@ package shatter
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/terrane/terrane/destruction/internal/voxel"
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/rng"
 )
 
 const (
@@ -93,24 +91,6 @@ func Merge(pieces []Piece, target int) []Piece {
 		pieces = slices.DeleteFunc(pieces, func(p Piece) bool { return p.Fragments == nil })
 	}
 	return pieces
-}
-
-// Largest returns the n largest pieces, and the rest. Equal ones are chosen evenly from all over.
-func Largest(pieces []Piece, n int) (kept, rest []Piece) {
-	if len(pieces) <= n {
-		return pieces, nil
-	}
-	lot := func(p *Piece) uint64 {
-		at := p.Bounds.Min
-		return rng.Hash(math.Float64bits(at.X), math.Float64bits(at.Y), math.Float64bits(at.Z))
-	}
-	slices.SortStableFunc(pieces, func(a, b Piece) int {
-		if order := cmp.Compare(float32(b.Volume), float32(a.Volume)); order != 0 {
-			return order
-		}
-		return cmp.Compare(lot(&a), lot(&b))
-	})
-	return pieces[:n], pieces[n:]
 }
 
 // Outline returns the piece's shape about the centre of its bounds. If it fills those it is a box, and there are no

@@ -1,11 +1,6 @@
 package voxel
 
-import (
-	"slices"
-
-	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/bvh"
-)
+import "github.com/terrane/terrane/geom"
 
 // Frame turns points and then moves them.
 type Frame struct {
@@ -35,26 +30,6 @@ func (f *Frame) Holding(inner *Frame) Frame { return Frame{f.Rot.Mul(&inner.Rot)
 func (f *Frame) Within(outer *Frame) Frame {
 	in := outer.Rot.ApplyTransposed
 	return Frame{geom.Mat3{X: in(f.Rot.X), Y: in(f.Rot.Y), Z: in(f.Rot.Z)}, outer.Local(f.Pos)}
-}
-
-// Pairs returns the pairs of boxes that are within a gap of each other, in order and with the lesser index first.
-func Pairs(boxes []geom.Box, gap float64) (pairs [][2]int32) {
-	if len(boxes) < 2 {
-		return nil
-	}
-	tree := bvh.Build(boxes)
-	var walk bvh.Walk
-	for i := range boxes {
-		near, start := boxes[i].Grow(gap), len(pairs)
-		walk.AimBox(near)
-		for j := walk.Next(tree); j >= 0; j = walk.Next(tree) {
-			if j > i && near.Overlaps(boxes[j]) {
-				pairs = append(pairs, [2]int32{int32(i), int32(j)})
-			}
-		}
-		slices.SortFunc(pairs[start:], func(a, b [2]int32) int { return int(a[1] - b[1]) })
-	}
-	return pairs
 }
 
 // Volume returns that of a box.

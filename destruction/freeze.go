@@ -1,0 +1,187 @@
+package destruction
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/destruction/internal/voxel"
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/shadow"
+)
+
+const (
+	// Pieces are looked at every lookTicks. One has settled when no point of it has strayed by calmRange, in metres, in
+	// calmLooks of those. It freezes with the next batch, and one begins for that every freezeTicks.
+	lookTicks, calmLooks, freezeTicks = 5, 12, 10
+	calmRange                         = 0.06
+	// While the pieces are over 1/crowdedShare of the cap, crowdedLooks are enough.
+	crowdedShare, crowdedLooks = 8, 3
+	// struckSpeed is that at which a piece that was about to freeze does not.
+	struckSpeed = 1
+	// leastBearing is how much the normal of a contact must point up for it to bear a piece.
+	leastBearing = 0.1
+)
+
+func (p piece) settled() bool { return p.Calm >= calmLooks }
+
+// speed bounds that of any point of the piece.
+func (p piece) speed(m *physics.Motion) float64 {
+	return m.Velocity.Len() + float64(m.Spin.Len()*p.Lump.Half.Len())
+}
+
+// strayed bounds how far any point of the piece is from where it was when it became calm.
+func (p *piece) strayed(now physics.Pose) float64 {
+	turn := now.Rotation.Mul(p.CalmAt.Rotation.Inverse())
+	return now.Position.Sub(p.CalmAt.Position).Len() + float64(2*geom.V(turn.X, turn.Y, turn.Z).Len()*p.Lump.Half.Len())
+}
+
+// look notes which pieces are still, and accounts for those that the game has removed. It goes by where they are and not by
+// their speed, since one at the bottom of a heap trembles.
+func (s *System) look() error {
+	if len(s.pieces) == 0 {
+		return nil
+	}
+	worth := uint8(1)
+	if len(s.pieces) > s.outlook().farCap/crowdedShare {
+		worth = calmLooks / crowdedLooks
+	}
+	return s.vaporise(func(p *piece, m physics.Motion) bool {
+		if m.State == physics.Parked || p.strayed(m.Pose) > calmRange {
+			p.Calm, p.CalmAt = 0, m.Pose
+		} else if !p.settled() {
+			p.Calm += worth
+		}
+		return false
+	})
+}
+
+// lying is a piece that has settled, and what it lies on.
+type lying struct {
+	*piece
+	physics.Pose
+	// grounded is true if that is static. on has the bodies, and over those of them whose middle is lower than its own.
+	grounded bool
+	on, over []shadow.Owner
+}
+
+// takeSettled marks as freezing the settled pieces that would not be left in the air, and returns them as they lie. Each
+// must be borne by the static world, if only by way of others that freeze, and be over no body that does not.
+func (s *System) takeSettled() (settled []*lump) {
+	var calm []lying
+	touched := make([]collision.Answer, 0, 64)
+	for i := range s.pieces {
+		if p := &s.pieces[i]; p.settled() {
+			if m, err := s.body(p).Motion(); err == nil && s.holds(geom.Box{Min: m.Position, Max: m.Position}) {
+				calm = append(calm, s.feel(p, m.Pose, touched))
+			}
+			p.Calm = 0
+		}
+	}
+	slices.SortStableFunc(calm, func(a, b lying) int { return cmp.Compare(s.height(a.Position), s.height(b.Position)) })
+	for count := -1; count != len(calm); {
+		count, calm = len(calm), borne(calm)
+	}
+	for _, p := range calm {
+		p.Freezing, p.Calm, settled = true, calmLooks, append(settled, p.Lump.moved(p.Pose))
+	}
+	return settled
+}
+
+// feel finds what bears a piece.
+func (s *System) feel(p *piece, at physics.Pose, buffer []collision.Answer) lying {
+	l, lowered := lying{piece: p, Pose: at}, p.Lump.probe(at)
+	lowered.Position = at.Position.Sub(s.grid.Point(0, 0, min(voxel.Gap, p.Lump.Half.X, p.Lump.Half.Y, p.Lump.Half.Z)))
+	others := collision.Filter{Accept: func(t collision.Thing, _ landblock.Surface) bool { return t.Owner != p.Owner }}
+	for _, hit := range s.world.OverlapAll(lowered, others, buffer).Hits {
+		switch {
+		case s.height(hit.Normal) < leastBearing:
+		case hit.Thing.Kind != collision.Owner:
+			l.grounded = true
+		default:
+			l.on = append(l.on, hit.Thing.Owner)
+			other, _ := s.world.Physics().Body(hit.Thing.Owner)
+			if middle, err := other.Position(); err != nil || s.height(middle) < s.height(at.Position) {
+				l.over = append(l.over, hit.Thing.Owner)
+			}
+		}
+	}
+	return l
+}
+
+// borne drops from some pieces, which are in order from the lowest, those that are over a body that is not among them, and those
+// that no chain of them joins to the ground. What it leaves may have lain on what it drops.
+func borne(pieces []lying) []lying {
+	among, held := map[shadow.Owner]bool{}, map[shadow.Owner]bool{}
+	pieces = slices.DeleteFunc(pieces, func(p lying) bool {
+		among[p.Owner] = !slices.ContainsFunc(p.over, func(o shadow.Owner) bool { return !among[o] })
+		return !among[p.Owner]
+	})
+	for count := -1; count != len(held); {
+		count = len(held)
+		for _, p := range pieces {
+			if p.grounded || slices.ContainsFunc(p.on, func(o shadow.Owner) bool { return held[o] }) {
+				held[p.Owner] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(pieces, func(p lying) bool { return !held[p.Owner] })
+}
+
+// spare takes back the rubble that a batch has made of pieces that have since been removed, moved or struck, and of the
+// stand-ins that are not admitted. It returns where those lay, and the ones that are to be new bodies.
+func (s *System) spare(in *scenery, r *result) (emptied []geom.Box, bodies []loose) {
+	// A piece that the batch froze may also have been thawed by it, and then be a stand-in.
+	standIns := map[uint64]bool{}
+	for _, each := range r.StandIns {
+		standIns[each.Lump.ID] = true
+	}
+	var spared []*lump
+	for i := range s.pieces {
+		if p := &s.pieces[i]; p.Freezing && !standIns[p.Lump.ID] {
+			if l := in.findRubble(r.Changed, p.Lump.ID); l != nil && s.stirred(p, l) {
+				p.Freezing, p.Calm, spared = false, 0, append(spared, l)
+			}
+		}
+	}
+	bodies, refused := s.admit(r.StandIns)
+	gone, sites := map[uint64]bool{}, map[place]bool{}
+	for _, l := range append(spared, refused...) {
+		gone[l.ID], sites[placeOf(s.grid.At(l.Position))], emptied = true, true, append(emptied, l.bounds)
+	}
+	for _, at := range slices.Sorted(maps.Keys(sites)) {
+		in.changeRubble(at, func(l *lump) bool { return gone[l.ID] }, nil)
+	}
+	return emptied, bodies
+}
+
+// findRubble returns the lump with an id in some landblocks, or nil.
+func (d *damage) findRubble(in []landblock.ID, id uint64) *lump {
+	for _, block := range in {
+		rubble := d.site(placeOf(block)).rubble
+		if at, ok := slices.BinarySearchFunc(rubble, id, func(l *lump, id uint64) int { return cmp.Compare(l.ID, id) }); ok {
+			return rubble[at]
+		}
+	}
+	return nil
+}
+
+// stirred reports whether a piece is no longer at rest where its rubble is.
+func (s *System) stirred(p *piece, rubble *lump) bool {
+	m, err := s.body(p).Motion()
+	return err != nil || m.Position.Sub(rubble.Position).Len() > voxel.Gap || p.speed(&m) > struckSpeed
+}
+
+// unfrozen returns the pieces that are not freezing, as they are.
+func (s *System) unfrozen() []moving {
+	all := make([]moving, 0, len(s.pieces))
+	for i := range s.pieces {
+		if m, err := s.body(&s.pieces[i]).Motion(); err == nil && !s.pieces[i].Freezing {
+			all = append(all, moving{lump: s.pieces[i].Lump, motion: m})
+		}
+	}
+	return all
+}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -22,7 +23,7 @@ type entrant struct {
 }
 
 func (e *entrant) cost(p pace) (cost float64) {
-	if p == steady {
+	if p != fromStart {
 		return slices.Sorted(slices.Values(e.costs))[len(e.costs)/2]
 	}
 	for _, c := range e.costs {
@@ -41,8 +42,14 @@ type contest struct {
 // compete runs a row, with the drivers in one folder and its scene in another, and returns a result for each peer.
 // Of the runs of a row that is played from its start, that with the median ratio counts.
 func compete(r row, e effort, drivers, scratch string) (_ []result, err error) {
-	if r.work.pace == steady {
+	switch r.work.pace {
+	case steady:
 		return competeOnce(r, e.rounds, drivers, scratch)
+	case long:
+		return competeOnce(r, e.runs, drivers, scratch)
+	case exact:
+		return competeOnce(r, 1, drivers, scratch)
+	case fromStart:
 	}
 	runs := make([][]result, e.runs)
 	for i := range runs {
@@ -106,13 +113,13 @@ func (c *contest) enterPeers(drivers, path string) error {
 			c.entrants = append(c.entrants, &entrant{Side: d, peer: p.name, layout: layout})
 		}
 	}
-	return nil
+	return os.Remove(path) // a dense scene is 140 MB
 }
 
 // play gives the entrants a round each in turn. Round 0 only warms up.
 func (c *contest) play(rounds int) error {
 	start, firstAnswers := 0, 0
-	if c.row.work.pace == fromStart {
+	if c.row.work.pace != steady {
 		start, firstAnswers = 1, rounds-1
 	}
 	for round := start; round <= rounds; round++ {

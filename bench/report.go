@@ -23,7 +23,7 @@ type result struct {
 	judge.Verdict
 }
 
-const columns = "%-12s %-17s %10s %10s %7s %7s  %s\n"
+const columns = "%-15s %-17s %10s %10s %7s %7s  %s\n"
 
 func printHeading(w io.Writer) {
 	_, _ = fmt.Fprintf(w, columns, "row", "peer", "ours", "theirs", "ratio", "target", "answers")

@@ -23,6 +23,10 @@ const (
 	steady pace = iota
 	// fromStart work changes as its scene goes on. The mean of all sceneRounds rounds counts.
 	fromStart
+	// long work takes seconds a round, so it has only as many as a fromStart row has runs, and no warm-up.
+	long
+	// exact work gives the same figure in every round, so it has one.
+	exact
 )
 
 const sceneRounds = 10
@@ -31,7 +35,7 @@ var (
 	swap    = work{"swap", "ns", ours.Swaps, judge.Rays, steady}
 	prepare = work{"prepare", "ns", ours.Prepares, judge.Rays, steady}
 	edit    = work{"edit", "ns", ours.Edits, judge.Rays, steady}
-	memory  = work{"memory", "bytes", ours.Memory, judge.Rays, steady}
+	memory  = work{"memory", "bytes", ours.Memory, judge.Rays, exact}
 	ray     = work{"ray", "ns", ours.Rays, judge.Rays, steady}
 	sweep   = work{"sweep", "ns", ours.Sweeps, judge.Probes, steady}
 	overlap = work{"overlap", "ns", ours.Overlaps, judge.Probes, steady}
@@ -42,6 +46,12 @@ var (
 	path    = work{"path", "ns", ours.Paths, judge.Paths, steady}
 	steer   = work{"crowd", "ns", ours.Crowd, judge.Crowds, steady}
 )
+
+// at returns the work at another pace.
+func (w work) at(p pace) work {
+	w.pace = p
+	return w
+}
 
 // peer is a driver, the ways of laying the scene out that it tries, and the ratio that we aim for against its best.
 type peer struct {
@@ -88,17 +98,27 @@ var (
 
 func allRows(level scene.Shape, queries int) []row {
 	ring := func() *scene.Scene { return scene.Ring(25, 25) }
+	dense := func() *scene.Scene { return scene.Dense.Ring(25, 25).WithChecks() }
+	patch := func() *scene.Scene { return scene.Dense.Ring(5, 5) }
 	return []row{
-		{"swap", swap, 1, func() *scene.Scene { return scene.Sliding(25, 25, 8).WithChecks() }, []peer{jolt(5)}},
-		{"swap-6250", swap, 1, func() *scene.Scene { return scene.Sliding(125, 50, 8).WithChecks() }, []peer{jolt(10)}},
+		{"dense-swap", swap, 1, func() *scene.Scene { return scene.Dense.Sliding(25, 25, 1).WithChecks() }, []peer{jolt(10)}},
+		{"dense-swap-25", swap, 1, func() *scene.Scene { return scene.Dense.Sliding(5, 5, 1).WithChecks() }, []peer{jolt(1)}},
+		{"dense-prepare", prepare.at(long), 1, dense, []peer{jolt(2.5)}},
+		{"dense-memory", memory, 1, dense, []peer{jolt(1.5)}},
+		{"dense-probe", ray, 1, func() *scene.Scene { return patch().WithProbes(queries) }, []peer{jolt(3.5)}},
+		{"dense-100m", ray, 1, func() *scene.Scene { return patch().WithSights(queries/2, 100) }, []peer{jolt(2)}},
+		{"dense-sweep", sweep, 1, func() *scene.Scene { return patch().WithSweeps(queries / 5) }, []peer{jolt(2)}},
+		{"dense-character", walk, 1, func() *scene.Scene { return patch().WithWalkers(500) }, []peer{jolt(2.5)}},
+		{"swap", swap, 1, func() *scene.Scene { return scene.Sparse.Sliding(25, 25, 8).WithChecks() }, []peer{jolt(5)}},
+		{"swap-6250", swap, 1, func() *scene.Scene { return scene.Sparse.Sliding(125, 50, 8).WithChecks() }, []peer{jolt(10)}},
 		{"edit-200", edit, 1, func() *scene.Scene { return scene.Edited(200).WithChecks() }, []peer{joltAlone(0.1)}},
 		{"edit-20000", edit, 1, func() *scene.Scene { return scene.Edited(20000).WithChecks() }, []peer{joltAlone(0.1)}},
-		{"prepare", prepare, 1, func() *scene.Scene { return scene.Rebuilt(25, 25).WithChecks() }, []peer{jolt(0.5)}},
-		{"memory", memory, 1, func() *scene.Scene { return ring().WithChecks() }, []peer{jolt(0.5)}},
+		{"prepare", prepare, 1, func() *scene.Scene { return scene.Rebuilt(25, 25).WithChecks() }, []peer{jolt(1)}},
+		{"memory", memory, 1, func() *scene.Scene { return ring().WithChecks() }, []peer{jolt(1)}},
 		{"ray-probe", ray, 1, func() *scene.Scene { return ring().WithProbes(queries) }, []peer{jolt(3), embree(1.5)}},
 		{"ray-100m", ray, 1, func() *scene.Scene { return ring().WithSights(queries, 100) }, []peer{jolt(1.5), embree(1)}},
 		{"ray-1km", ray, 1, func() *scene.Scene { return ring().WithSights(queries, 1000) }, []peer{jolt(1)}},
-		{"ray-level", ray, 1, func() *scene.Scene { return scene.Level(level, queries) }, []peer{joltAlone(1.2)}},
+		{"ray-level", ray, 1, func() *scene.Scene { return scene.Level(level, queries) }, []peer{joltAlone(1.5)}},
 		{"sweep", sweep, 1, func() *scene.Scene { return ring().WithSweeps(queries / 2) }, []peer{jolt(1.5)}},
 		{"overlap", overlap, 1, func() *scene.Scene { return ring().WithOverlaps(queries / 2) }, []peer{jolt(1.5)}},
 		{"character", walk, 1, func() *scene.Scene { return ring().WithWalkers(500) }, []peer{jolt(2)}},

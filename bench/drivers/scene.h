@@ -24,7 +24,7 @@ inline Vec rotate(Quat q, Vec v) {
 	return {v.x + 2 * (q.w * t.x + c.x), v.y + 2 * (q.w * t.y + c.y), v.z + 2 * (q.w * t.z + c.z)};
 }
 
-struct Placement { unsigned shape; Vec position; Quat rotation; };
+struct Placement { unsigned shape; Vec position; Quat rotation; float scale; };
 struct Shape {
 	Kind kind;
 	Vec size;

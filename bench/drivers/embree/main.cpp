@@ -4,7 +4,9 @@
 #include <cmath>
 #include <cstring>
 #include <embree3/rtcore.h>
+#ifdef __x86_64__
 #include <pmmintrin.h>
+#endif
 
 #include "../scene.h"
 #include "../serve.h"
@@ -135,8 +137,10 @@ private:
 
 int main(int argc, char **argv) {
 	if (argc != 5 || strcmp(argv[1], "ray")) fail("usage: embree ray LAYOUT THREADS SCENE");
+#ifdef __x86_64__
 	_MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON); // as Embree's manual advises
 	_MM_SET_DENORMALS_ZERO_MODE(_MM_DENORMALS_ZERO_ON);
+#endif
 	scene::Scene s(argv[4]);
 	Rays rays(s);
 	serve(rays);

@@ -5,6 +5,7 @@
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/ScaledShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 
@@ -47,6 +48,11 @@ inline Shapes makeShapes(const scene::Scene &s) {
 	Shapes shapes;
 	for (const scene::Shape &shape : s.shapes) shapes.push_back(makeShape(shape, shapes));
 	return shapes;
+}
+
+// scaled returns the shape of a placement. Jolt scales a shared shape by wrapping it.
+inline const Shape *scaled(const Shapes &shapes, const scene::Placement &p) {
+	return p.scale == 1 ? shapes[p.shape].GetPtr() : new ScaledShape(shapes[p.shape], Vec3::sReplicate(p.scale));
 }
 
 inline ShapeRefC makeTerrain(const scene::Landblock &l, float side) {

@@ -87,7 +87,7 @@ public:
 		else compound.mSubShapes.reserve(l.statics.size() + 1);
 		if (l.samples > 0) add(setting.layout != Layout::Compound, makeTerrain(l, side), Vec3::sZero(), Quat::sIdentity());
 		for (const scene::Placement &p : l.statics)
-			add(setting.layout == Layout::Bodies, setting.shapes[p.shape], vec(p.position), quat(p.rotation));
+			add(setting.layout == Layout::Bodies, scaled(setting.shapes, p), vec(p.position), quat(p.rotation));
 		if (!compound.mSubShapes.empty()) add(true, created(compound.Create(setting.scratch)), Vec3::sZero(), Quat::sIdentity());
 		batch.state = bodies().AddBodiesPrepare(batch.ids.data(), batch.ids.size());
 		return batch;

@@ -65,6 +65,7 @@ func (w *World) content(l *scene.Landblock) landblock.Content {
 	for i, p := range l.Statics {
 		c.Statics[i] = landblock.Static{
 			Key: landblock.Key(i + 1), Shape: w.Shapes[p.Shape], Position: p.Position.Wide(), Rotation: p.Rotation.Wide(),
+			Scale: geom.V(1, 1, 1).Scale(float64(p.Scale)),
 		}
 	}
 	return c

@@ -17,16 +17,13 @@ func (q *Query) End() geom.Vec3 { return q.From.Wide().AddScaled(q.Dir.Wide(), f
 
 // Rough returns one landblock of 1 m terrain and 100 statics. Its Bodies are 20 more to put in.
 func Rough() *Scene {
-	s := ringOf(1, 1, 0)
-	s.Landblocks[0] = s.sampled(0, 0, side, func(x, z float64) float64 {
-		return hills(x, z) + 0.3*math.Sin(x/3.1)*math.Sin(z/2.7) + 0.05*math.Sin(1.3*x+0.9*z)
-	})
+	s := Land{shapes: scenery, quads: side, height: bumps}.Ring(1, 1)
 	l, d := &s.Landblocks[0], seeded(11)
-	for range placements + 20 {
+	for range Sparse.statics + 20 {
 		x, z := d.between(Overhang, side-Overhang), d.between(Overhang, side-Overhang)
 		l.Statics = append(l.Statics, place(d.IntN(len(s.Shapes)), geom.V(x, l.ground(x, z)+0.3, z), d.turn(0.1)))
 	}
-	l.Statics, s.Bodies = l.Statics[:placements], l.Statics[placements:]
+	l.Statics, s.Bodies = l.Statics[:Sparse.statics], l.Statics[Sparse.statics:]
 	return s
 }
 

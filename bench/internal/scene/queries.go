@@ -42,8 +42,8 @@ func (p *spots) free(l *Landblock, at geom.Vec3) bool {
 		if !offset.Within(2*Overhang) || !p.meshes && p.scene.Shapes[s.Shape].Kind == Mesh {
 			continue
 		}
-		local := s.Rotation.Wide().Inverse().Rotate(offset)
-		if p.bounds[s.Shape].Grow(p.clearance).Contains(geom.Box{Min: local, Max: local}) {
+		local := s.Rotation.Wide().Inverse().Rotate(offset).Scale(1 / float64(s.Scale))
+		if p.bounds[s.Shape].Grow(p.clearance / float64(s.Scale)).Contains(geom.Box{Min: local, Max: local}) {
 			return false
 		}
 	}

@@ -50,11 +50,12 @@ type Landblock struct {
 	Statics []Placement
 }
 
-// Placement is a shape, by its index, with a pose.
+// Placement is a shape, by its index, with a pose. Only the statics of the dense scene have a Scale other than 1.
 type Placement struct {
 	Shape    uint32
 	Position geom.Vec3f
 	Rotation Quat
+	Scale    float32
 }
 
 // Quat is a unit quaternion.
@@ -77,7 +78,7 @@ func (s *Scene) Origin(l *Landblock) geom.Vec3 {
 }
 
 func place(shape int, position geom.Vec3, q geom.Quat) Placement {
-	return Placement{uint32(shape), position.Narrow(), Quat{float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)}}
+	return Placement{uint32(shape), position.Narrow(), Quat{float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)}, 1}
 }
 
 type dice struct{ *rand.Rand }

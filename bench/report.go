@@ -43,6 +43,8 @@ func (r *result) print(w io.Writer) {
 	}
 	if r.Lengths > 0 {
 		note += fmt.Sprintf(", and the %d paths of both are %.3f times as long", r.Hits, r.Lengths)
+	} else if r.Headway > 0 && r.Peer == "jolt" {
+		note += fmt.Sprintf(", and the walkers got %.3f times as far", r.Headway)
 	} else if r.Headway > 0 {
 		note = fmt.Sprintf("the walkers got %.3f times as far", r.Headway)
 	}

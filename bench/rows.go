@@ -108,7 +108,7 @@ func allRows(level scene.Shape, queries int) []row {
 		{"dense-probe", ray, 1, func() *scene.Scene { return patch().WithProbes(queries) }, []peer{jolt(3.5)}},
 		{"dense-100m", ray, 1, func() *scene.Scene { return patch().WithSights(queries/2, 100) }, []peer{jolt(2)}},
 		{"dense-sweep", sweep, 1, func() *scene.Scene { return patch().WithSweeps(queries / 5) }, []peer{jolt(2)}},
-		{"dense-character", walk, 1, func() *scene.Scene { return patch().WithWalkers(500) }, []peer{jolt(2.5)}},
+		{"dense-character", walk, 1, func() *scene.Scene { return patch().WithZigzaggers(200) }, []peer{jolt(2.5)}},
 		{"swap", swap, 1, func() *scene.Scene { return scene.Sparse.Sliding(25, 25, 8).WithChecks() }, []peer{jolt(5)}},
 		{"swap-6250", swap, 1, func() *scene.Scene { return scene.Sparse.Sliding(125, 50, 8).WithChecks() }, []peer{jolt(10)}},
 		{"edit-200", edit, 1, func() *scene.Scene { return scene.Edited(200).WithChecks() }, []peer{joltAlone(0.1)}},

@@ -44,7 +44,7 @@ struct Joint { JointKind kind; int child, parent; Vec anchor, axis; float cone, 
 
 struct Scene {
 	float side;
-	unsigned resident, probe, batch, batches, ticks;
+	unsigned resident, probe, batch, batches, ticks, zigzag;
 	float cell;
 	unsigned tileCells;
 	std::vector<Shape> shapes;
@@ -55,7 +55,7 @@ struct Scene {
 
 	explicit Scene(const char *path) : file(fopen(path, "rb")) {
 		if (!file) fail("cannot open the scene");
-		read(side), read(resident), read(probe), read(batch), read(batches), read(ticks), read(cell), read(tileCells);
+		read(side), read(resident), read(probe), read(batch), read(batches), read(ticks), read(zigzag), read(cell), read(tileCells);
 		shapes.resize(count());
 		for (Shape &s : shapes) read(s.kind), read(s.size), read(s.vertices), read(s.triangles), read(s.parts);
 		landblocks.resize(count());

@@ -8,6 +8,7 @@ class Walkers : public Work {
 	Setting &setting;
 	World world{setting};
 	std::vector<Ref<CharacterVirtual>> walkers;
+	unsigned rounds = 0;
 
 public:
 	explicit Walkers(Setting &setting) : setting(setting) {
@@ -26,6 +27,7 @@ public:
 		stairs.mWalkStairsStepUp = Vec3(0, stepUp, 0);
 		stairs.mStickToFloorStepDown = Vec3(0, -stepUp, 0);
 		Vec3 gravity = world.system.GetGravity();
+		bool aside = rounds++ & setting.scene.zigzag;
 		double start = now();
 		for (unsigned t = 0; t < setting.scene.ticks; t++)
 			for (size_t i = 0; i < walkers.size(); i++) {
@@ -33,7 +35,8 @@ public:
 				const scene::Query &wish = setting.scene.walkers[i];
 				bool grounded = c.GetGroundState() == CharacterVirtual::EGroundState::OnGround;
 				Vec3 kept = grounded ? c.GetGroundVelocity() : Vec3(0, c.GetLinearVelocity().GetY(), 0);
-				c.SetLinearVelocity(kept + vec(wish.dir) * wish.length + gravity * tick);
+				Vec3 heading = aside ? Vec3(-wish.dir.z, 0, wish.dir.x) : vec(wish.dir);
+				c.SetLinearVelocity(kept + heading * wish.length + gravity * tick);
 				c.ExtendedUpdate(tick, gravity, stairs, {}, {}, {}, {}, setting.scratch);
 			}
 		return (now() - start) / (setting.scene.ticks * walkers.size());

@@ -23,7 +23,7 @@ type Verdict struct {
 	Differing int `json:"differing"`
 	// Hits is how many of our queries hit.
 	Hits int `json:"hits,omitempty"`
-	// Lengths is our paths' over theirs, and Headway our crowd's over theirs.
+	// Lengths is our paths' over theirs, and Headway our walkers' over theirs.
 	Lengths float64 `json:"lengths,omitempty"`
 	Headway float64 `json:"headway,omitempty"`
 	// OurQuality and TheirQuality are given for the solver rows.
@@ -117,6 +117,9 @@ func Walkers(s *scene.Scene, our, their Answers) (Verdict, error) {
 		if !(vec(our.First[3*i:]).Sub(vec(their.First[3*i:])).Len() <= stride) {
 			v.Differing++
 		}
+	}
+	if theirWay > 0 {
+		v.Headway = ourWay / theirWay
 	}
 	if !(math.Abs(ourWay-theirWay) <= 0.1*theirWay) {
 		v.Void = fmt.Sprintf("the walkers got %.1f m against %.1f m", ourWay, theirWay)

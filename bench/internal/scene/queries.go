@@ -50,6 +50,21 @@ func (p *spots) free(l *Landblock, at geom.Vec3) bool {
 	return true
 }
 
+// open reports whether the first metres of a walk that is well within a landblock are free.
+func (p *spots) open(walk Query, metres float64) bool {
+	for i := range p.scene.Landblocks {
+		l := &p.scene.Landblocks[i]
+		from := walk.From.Wide().Sub(p.scene.Origin(l))
+		for way := 0.5; way <= metres && min(from.X, from.Z) > 0 && max(from.X, from.Z) < side; way += 0.5 {
+			at := from.AddScaled(walk.Dir.Wide(), way)
+			if at.Y = l.ground(at.X, at.Z); !p.free(l, at) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func (s *Scene) ask(n int, next func() Query) *Scene {
 	for range n {
 		s.Queries = append(s.Queries, next())
@@ -95,13 +110,24 @@ func (s *Scene) WithOverlaps(n int) *Scene {
 }
 
 // WithWalkers adds characters that start in the open and walk at 3 m/s, for a second a round.
-func (s *Scene) WithWalkers(n int) *Scene {
+func (s *Scene) WithWalkers(n int) *Scene { return s.withWalkers(n, 0) }
+
+// WithZigzaggers is WithWalkers among many statics, where a walker that held its heading would soon be at rest against
+// one. They zigzag. Two controllers round an obstacle in their own ways, so the first second, after which their places are
+// compared, is in the open.
+func (s *Scene) WithZigzaggers(n int) *Scene {
+	s.Zigzag = 1
+	return s.withWalkers(n, 3)
+}
+
+// withWalkers adds walkers whose first metres are clear of statics.
+func (s *Scene) withWalkers(n int, metres float64) *Scene {
 	p := s.spots(8)
 	p.margin, p.clearance, p.meshes = 2*Overhang, 0.6, true
 	for len(s.Walkers) < n {
 		w := Query{p.next(0.05, 0.06), p.heading(0).Narrow(), 3}
 		// The ground ends at the rim, so none starts in its landblocks.
-		if from := w.From.Wide(); geom.V(from.X-side/2, 0, from.Z-side/2).Within(float64(-s.Landblocks[0].I)*side - side/2) {
+		if from := w.From.Wide(); geom.V(from.X-side/2, 0, from.Z-side/2).Within(float64(-s.Landblocks[0].I)*side-side/2) && p.open(w, metres) {
 			s.Walkers = append(s.Walkers, w)
 		}
 	}

@@ -37,6 +37,8 @@ type Plan struct {
 	Batch, Batches uint32
 	// A round of a simulation is Ticks ticks.
 	Ticks uint32
+	// Zigzag is 1 if the walkers go at right angles to their headings in every other round.
+	Zigzag uint32
 	// Cell is the side of a navigation mesh's cells, and TileCells how many are along a tile.
 	Cell      float32
 	TileCells uint32

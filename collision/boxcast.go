@@ -200,6 +200,9 @@ func (b *boxCast) visitShape(q *Search, s *shape.Shape, frame *shape.Frame, f *F
 		b.gathered.list(s, frame, f)
 	case s.Nodes() != nil:
 		b.visitMesh(q, s, frame, f)
+		if s.IsSolidMesh() {
+			b.probeInside(q, s, frame, f)
+		}
 	default:
 		var other narrow.Convex
 		other.Set(s, frame)

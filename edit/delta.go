@@ -26,7 +26,7 @@ var (
 )
 
 // A delta is the magic, the version in one byte, the CRC-32 of the rest, and the body that format.go describes. A file is
-// the delta from no edits. One that changes no layer, and puts no mesh with materials, is written as version 1.
+// the delta from no edits. One that changes no layer, and puts no mesh that is solid or has materials, is written as version 1.
 const (
 	magic         = "terrane edits\n"
 	formatVersion = 2

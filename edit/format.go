@@ -35,7 +35,7 @@ type storedShape struct {
 	Half   geom.Vec3
 }
 
-// hasMaterials is added to the kind of a mesh that has some, since version 2.
+// hasMaterials is added to the kind of a mesh that has some, or is solid, since version 2.
 const hasMaterials shape.Kind = 0x80
 
 type storedStatic struct {
@@ -140,7 +140,7 @@ func (s Set) encode(earlier Set) (body []byte, version byte, err error) {
 	shapes := slices.DeleteFunc(shapesOf(changes), func(form *shape.Shape) bool { return earlier.shapes.Get(form.Hash()).statics > 0 })
 	version = 1
 	if slices.ContainsFunc(changes, func(c change) bool { return len(c.Layers)+len(c.DroppedLayers) > 0 }) ||
-		slices.ContainsFunc(shapes, (*shape.Shape).HasMaterials) {
+		slices.ContainsFunc(shapes, (*shape.Shape).HasMaterials) || slices.ContainsFunc(shapes, (*shape.Shape).IsSolidMesh) {
 		version = 2
 	}
 	out := writeShapes(write(nil, header{earlier.hash, s.hash, space.Size, space.ZUp}), shapes)

@@ -37,13 +37,17 @@ type Def struct {
 	Half      geom.Vec3
 	Vertices  []geom.Vec3f
 	Triangles [][3]uint32
-	// Materials is what [PackMaterials] makes of a mesh's.
+	// Materials is what [PackMaterials] makes of a mesh's. For a solid mesh it is a mark that says so.
 	Materials string
 }
 
 // Def returns the numbers that make s. Its slices belong to s and must not be changed.
 func (s *Shape) Def() Def {
-	return Def{s.kind, s.radius, s.half, s.vertices, s.triangles, PackMaterials(s.Materials())}
+	d := Def{s.kind, s.radius, s.half, s.vertices, s.triangles, PackMaterials(s.Materials())}
+	if s.solid {
+		d.Materials = packedSolid
+	}
+	return d
 }
 
 // Build calls the constructor of d's kind with the fields that it needs.
@@ -86,7 +90,7 @@ func (s *Shape) Support(dir geom.Vec3) geom.Vec3 {
 	return geom.Vec3{}
 }
 
-// Contains reports whether s holds a point, to within [Slack]. A mesh holds none.
+// Contains reports whether s holds a point, to within [Slack]. A mesh holds none unless it is solid, and then has no slack.
 func (s *Shape) Contains(p geom.Vec3) bool {
 	switch s.kind {
 	case KindSphere, KindCapsule:
@@ -100,6 +104,7 @@ func (s *Shape) Contains(p geom.Vec3) bool {
 			return hull{s}.contains(p)
 		}
 	case KindMesh:
+		return s.solid && s.encloses(p)
 	}
 	return false
 }
@@ -140,8 +145,8 @@ func (s *Shape) InnerSphere() (centre geom.Vec3, radius float64) {
 	return centre, 0
 }
 
-// Raycast finds the first hit on the placed shape that is no farther than limit. Convex shapes are solid, so
-// a ray that starts inside one hits at 0. Of two triangles at one distance, the lower index wins.
+// Raycast finds the first hit on the placed shape that is no farther than limit. A ray that starts inside
+// a convex shape or a solid mesh hits at 0. Of two triangles at one distance, the lower index wins.
 func (s *Shape) Raycast(f *Frame, r *Ray, limit float64, hit *RayHit) bool {
 	o, d := f.Rot.ApplyTransposed(r.Origin.Sub(f.Pos)), f.Rot.ApplyTransposed(r.Dir)
 	k, slack := geom.V(1, 1, 1), Slack

@@ -67,6 +67,8 @@ func (s *Shape) WithMaterials(ofTriangle []uint16, frictions ...Friction) *Shape
 	switch {
 	case s.kind != KindMesh:
 		return invalid(s.kind, "only a mesh has a material for each triangle")
+	case s.solid:
+		return invalid(KindMesh, "a solid mesh cannot have materials")
 	case len(ofTriangle) != len(s.triangles):
 		return invalid(KindMesh, "%d triangles need as many materials, not %d", len(s.triangles), len(ofTriangle))
 	case err != nil:
@@ -154,6 +156,9 @@ func unpackMaterials(packed []byte, triangles int) (m materials, err error) {
 func (s *Shape) withPacked(packed string) *Shape {
 	if packed == "" || s.Err() != nil {
 		return s
+	}
+	if packed == packedSolid {
+		return s.Solid()
 	}
 	m, err := unpackMaterials([]byte(packed), len(s.triangles))
 	if err != nil {

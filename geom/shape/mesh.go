@@ -54,6 +54,10 @@ func (s *Shape) RaycastMesh(place geom.Vec3, r *Ray, limit float64, hit *RayHit)
 	if !s.rayMesh(r.Origin.Sub(place), r.Dir, Slack, r.Near, r.Far, limit, hit) {
 		return false
 	}
+	if hit.Triangle < 0 {
+		hit.Normal = r.Dir.Neg()
+		return true
+	}
 	hit.Normal = hit.Normal.Scale(math.Copysign(1/hit.Normal.Len(), 0-hit.Normal.Dot(r.Dir)))
 	return true
 }
@@ -61,6 +65,10 @@ func (s *Shape) RaycastMesh(place geom.Vec3, r *Ray, limit float64, hit *RayHit)
 func (s *Shape) rayMesh(o, d geom.Vec3, slack, near, far, limit float64, hit *RayHit) bool {
 	if s.nodes == nil {
 		return false
+	}
+	if s.solid && limit >= 0 && s.encloses(o) {
+		*hit = RayHit{Triangle: -1}
+		return true
 	}
 	var walk bvh.Walk
 	walk.AimRay(o.AddScaled(d, near), d, slack, max(0, min(far, limit)-near))

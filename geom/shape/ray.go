@@ -21,7 +21,7 @@ type RayHit struct {
 	Distance float64
 	// Normal is in the shape's axes, of any length and either sign. It is zero for a ray that starts inside.
 	Normal   geom.Vec3
-	Triangle int32 // -1 unless the shape is a mesh
+	Triangle int32 // -1 unless it hits a triangle of a mesh
 }
 
 // Facing returns the unit normal outside the frame, turned against dir.

@@ -14,6 +14,8 @@ var ErrInvalid = errors.New("invalid shape")
 // Shape is a collision shape in its own axes.
 type Shape struct {
 	kind Kind
+	// solid is true of a mesh that has an inside.
+	solid bool
 	// nodes and packets are a mesh's tree. Both are nil if none of its triangles has an area.
 	nodes   []bvh.Node
 	packets []bvh.Packet

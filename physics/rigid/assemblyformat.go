@@ -98,7 +98,7 @@ type shapeRows struct {
 }
 
 func (t shapeRows) write() []byte {
-	if len(t.items) == 0 || slices.ContainsFunc(t.items, (*shape.Shape).HasMaterials) {
+	if len(t.items) == 0 || slices.ContainsFunc(t.rows.rows, func(s storedShape) bool { return s.materials != "" }) {
 		return t.rows.write()
 	}
 	plain := make([]plainShape, len(t.items))

@@ -255,6 +255,22 @@ func (e *Edits) Since(space Space, earlier *Edits) (d Delta) {
 	return d
 }
 
+// Differences returns the keys whose edits are not those of earlier edits, and a local box, with no height, around the
+// terrain that is not. That is empty if there is none.
+func (e *Edits) Differences(space Space, earlier *Edits) (keys []Key, terrain geom.Box) {
+	e.read().statics.Since(earlier.read().statics, func(key Key, was, now *placed) {
+		if was.share() != now.share() {
+			keys = append(keys, key)
+		}
+	})
+	terrain, step := geom.EmptyBox(), space.Grid().LatticeSpacing()
+	corner := func(x, z int32) geom.Vec3 { return geom.V(float64(float64(x)*step), 0, float64(float64(z)*step)) }
+	e.latticeSince(earlier, func(points latticeRect) {
+		terrain = terrain.Include(corner(points.Min.X-1, points.Min.Z-1)).Include(corner(points.Max.X+1, points.Max.Z+1))
+	})
+	return keys, terrain
+}
+
 // Apply returns the edits with a delta from them applied. It leaves the visits as they are.
 func (e *Edits) Apply(space Space, d *Delta) (_ *Edits, err error) {
 	for _, key := range d.Dropped {

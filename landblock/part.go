@@ -98,6 +98,23 @@ func (r *Record) Parts() []Part {
 	return merge(r.recent, r.parts, func(p *Part) Key { return p.Key }, func(p *placed) Part { return p.Part })
 }
 
+// EachPartIn yields, in no promised order, the parts whose bounds meet a local box.
+func (r *Record) EachPartIn(box geom.Box, yield func(*Part)) {
+	if r.HasRecent() {
+		r.EachRecent(func(b *geom.Box) bool { return b.Overlaps(box) }, yield)
+	}
+	if r.tree == nil {
+		return
+	}
+	var walk bvh.Walk
+	walk.AimBox(box)
+	for i := walk.Next(r.tree); i >= 0; i = walk.Next(r.tree) {
+		if p := &r.parts[i]; !r.Hides(p) && p.Bounds().Overlaps(box) {
+			yield(p)
+		}
+	}
+}
+
 // StoredParts returns the parts as they were when r's tree was built. See [Record.HasRecent].
 func (r *Record) StoredParts() []Part { return r.parts }
 

@@ -203,7 +203,9 @@ func (s *Streamer) show(next *Overlays, name string, ids []landblock.ID, prepare
 	if err != nil {
 		return err
 	}
-	s.overlays.Store(next)
+	if was := s.overlays.Swap(next); name == editsName {
+		s.tellEdited(ids, was.edits, next.edits)
+	}
 	for i := range s.lanes {
 		if l := &s.lanes[i]; l.current != nil && slices.Contains(records, l.current.entry.resident.record) {
 			// The commit has superseded this seal. The load is still good.

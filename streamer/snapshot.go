@@ -168,6 +168,8 @@ func (s *Streamer) Restore(from *Snapshot, restoreRoot func() error) error {
 	if repeatable && (from.lockstep != s.config.Lockstep || from.lockstep == 0 && !from.synchronous) {
 		return fmt.Errorf("%w: the snapshot is of a world that streams in another mode", collision.ErrArgument)
 	}
+	s.restoring = true
+	defer func() { s.restoring = false }()
 	left, overlays := s.root.Owners().Now(), s.Overlays()
 	if from.of == s {
 		s.overlays.Store(from.overlays)

@@ -52,6 +52,9 @@ type table struct {
 	nearChanges map[landblock.Square]bool
 	// nearWatchers are told of each at once.
 	nearWatchers []func(landblock.Square, bool)
+	// listeners are told of commits, unless the world is restoring.
+	listeners []Listener
+	restoring bool
 }
 
 func (t *table) entry(id landblock.Square) *entry {
@@ -173,6 +176,7 @@ func (t *table) book(e *entry, now content, work staging.Result, spent time.Dura
 	if len(t.memory.Charges) > 0 && now.record.Detail() != landblock.Near {
 		t.charge(e.id, 0)
 	}
+	t.tellCommitted(e.resident.record, now.record)
 	e.resident, e.last, e.err = now, CommitCost{Frame: t.stats.Frames, Work: work, Time: spent}, nil
 	t.folder.note(e)
 }

@@ -82,7 +82,7 @@ func withDoubts(all []doubt, more ...doubt) []doubt {
 // resume has support looked at again wherever what was in doubt is now resident.
 func (s *System) resume() {
 	s.doubts = slices.DeleteFunc(s.doubts, func(d doubt) bool {
-		known := s.world.Physics().Table().Search.Known(s.space.InBox(d.Box), collision.Fixed)
+		known := s.resident(d.Box) && s.find(d.Object) != nil // after a load, the game may have yet to add it
 		if known {
 			s.work.Rechecks = append(s.work.Rechecks, d.Box)
 		}

@@ -39,8 +39,6 @@ type strike struct {
 	Blast `wire:"Blast"`
 	// Secondary is true if a piece caused it by landing.
 	Secondary bool `wire:"Secondary"`
-	// needsLand is true if its land was resident when it was set off, and the store may hold it up until that has gone.
-	needsLand bool `wire:"-"`
 }
 
 func (b *Blast) bounds(radii float64) geom.Box {
@@ -48,16 +46,11 @@ func (b *Blast) bounds(radii float64) geom.Box {
 }
 
 // Blast sets one off. It is worked out off the frame, and takes effect, all at once, a number of ticks later that
-// follows from the calls alone: usually three or four. It passes over marked statics that are not resident.
+// follows from the calls alone: usually three or four. Marked statics that are not resident get their damage when they arrive.
 func (s *System) Blast(b Blast) error {
 	return s.guarded(func() error {
-		switch {
-		case !(b.Radius > 0 && b.Radius <= MaxRadius):
-			return badArgument("a blast's radius must be above 0 and at most %d, not %g", MaxRadius, b.Radius)
-		case !(b.Speed >= 0 && b.Speed <= rigid.MaxSpeed):
-			return badArgument("a blast's speed must be from 0 to %g, not %g", float64(rigid.MaxSpeed), b.Speed)
-		case !s.holds(b.bounds(pushReach)):
-			return badArgument("the blast at %v is outside the world, or covers over %d landblocks", b.Position, maxCovered)
+		if err := s.checkBlast(b); err != nil {
+			return err
 		}
 		if err := s.holdsAny(b.bounds(pushReach)); err != nil {
 			return err
@@ -68,11 +61,22 @@ func (s *System) Blast(b Blast) error {
 		if !s.allow(b.Radius) {
 			return ErrLimited
 		}
-		mayBeLate := !s.world.Saver().Waits() && !s.isShared()
-		s.work.Strikes = append(s.work.Strikes, strike{Blast: b, needsLand: mayBeLate && s.resident(b.bounds(pushReach))})
+		s.work.Strikes, s.agreed = append(s.work.Strikes, strike{Blast: b}), nil
 		s.counts.Blasts++
 		return nil
 	})
+}
+
+func (s *System) checkBlast(b Blast) error {
+	switch {
+	case !(b.Radius > 0 && b.Radius <= MaxRadius):
+		return badArgument("a blast's radius must be above 0 and at most %d, not %g", MaxRadius, b.Radius)
+	case !(b.Speed >= 0 && b.Speed <= rigid.MaxSpeed):
+		return badArgument("a blast's speed must be from 0 to %g, not %g", float64(rigid.MaxSpeed), b.Speed)
+	case !s.holds(b.bounds(pushReach)):
+		return badArgument("the blast at %v is outside the world, or covers over %d landblocks", b.Position, maxCovered)
+	}
+	return nil
 }
 
 // allow reports whether the limit lets a blast through, and counts it.
@@ -113,7 +117,7 @@ func (s *System) Dig(c Crater) error {
 			err = s.readAround(s.column(dent))
 		}
 		if err == nil {
-			s.work.Craters = append(s.work.Craters, dent)
+			s.work.Craters, s.agreed = append(s.work.Craters, dent), nil
 		}
 		return err
 	})
@@ -138,14 +142,15 @@ func (s *System) column(c crater.Crater) geom.Box {
 	return geom.BoxAround(s.grid.Point(c.A, c.B, 0), s.grid.Point(reach, reach, height))
 }
 
-// Recheck lets fall whatever in a box is no longer held up, as late as [System.Blast] takes effect. Call it after
-// taking away a static of the game's own that objects or rubble stood on.
+// Recheck lets fall whatever in a box is no longer held up, as late as [System.Blast] takes effect. Use it for
+// an object that was placed in the air: what an edit or new content undermines falls without it.
 func (s *System) Recheck(box geom.Box) error {
 	return s.guarded(func() error {
 		if !s.holds(box) {
 			return badArgument("the box %v is empty, or outside the world, or covers over %d landblocks", box, maxCovered)
 		}
-		s.work.Rechecks = append(s.work.Rechecks, box)
+		s.work.Rechecks, s.agreed = append(s.work.Rechecks, box), nil
+		s.deferVoid(box)
 		return nil
 	})
 }

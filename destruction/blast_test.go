@@ -28,7 +28,7 @@ func TestAnIntactObjectIsOneStaticOfTheAuthoredShape(t *testing.T) {
 		destruction.Object{ID: 1, Model: model(destruction.Part{Shape: round}), Position: v(50, 2, 50), Surface: landblock.Surface{Tag: 9}},
 		destruction.Object{ID: 2, Model: model(part(v(1, 1, 1), v(0, 1, 0)), part(v(2, 0.1, 2), v(0, 2.1, 0))), Position: v(70, 0, 50)}))
 	assert.Equal(t, leaves+2, s.world.Record(landblock.ID{}).Leaves())
-	assert.Contains(t, s.world.Record(landblock.ID{}).Shapes(), round)
+	assert.Contains(t, s.world.Record(landblock.ID{}).Shapes(), round.Solid())
 	assert.InDelta(t, 2.2, s.top(71.9, 50), 1e-6)
 
 	hit := s.world.Raycast(v(50, 2, 40), v(0, 0, 1), 20, collision.Filter{})

@@ -30,6 +30,12 @@ type composed struct {
 	bytes int
 }
 
+// composedIn returns nil for a record that has no edits from this package.
+func composedIn(record *landblock.Record) *composed {
+	c, _ := record.Edits(systemName).Memo().(*composed)
+	return c
+}
+
 // standing is the keys that an object's edits have, when it has some hash.
 type standing struct {
 	hash uint64

@@ -46,7 +46,7 @@ type scar struct {
 
 // fits is also true of a wound that is lost, since that may.
 func (w *wound) fits(m *Model) bool {
-	return w != nil && (w.Layout == m.layout || w.page != nil && w.page.lost)
+	return w != nil && (w.Layout == m.layout || w.Layout == m.pattern || w.page != nil && w.page.lost)
 }
 
 func (w *wound) mark() uint64 {

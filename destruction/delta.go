@@ -21,6 +21,8 @@ type delta struct {
 	// Dust has the new totals.
 	Dust  []dust  `wire:"Dust"`
 	Loose []loose `wire:"Loose"`
+	// UnderWay is only in a file. It is encoded apart, so that a delta need not describe it.
+	UnderWay string `wire:"UnderWay"`
 }
 
 type woundDelta struct {

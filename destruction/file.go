@@ -90,8 +90,8 @@ func unseal[T any](data []byte) (*T, error) {
 }
 
 // Since returns what has changed from an earlier overlay, for [System.Apply]. Its size follows from that alone. It
-// leaves out the pieces that are moving, which a game sends as it does any other bodies. If damage cannot be read from a store, it
-// returns nil, which Apply refuses.
+// leaves out the pieces that are moving, which a game sends as it does any other bodies, and all that has yet to take
+// effect. If damage cannot be read from a store, it returns nil, which Apply refuses.
 func (o Overlay) Since(earlier Overlay) []byte {
 	d, err := between(earlier.damage, o.damage)
 	if err != nil {
@@ -107,7 +107,7 @@ func (o Overlay) MarshalBinary() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.Grid, d.Loose = o.grid, o.loose
+	d.Grid, d.Loose, d.UnderWay = o.grid, o.loose, o.underWay.encode()
 	return d.encode(), nil
 }
 
@@ -121,6 +121,9 @@ func (o *Overlay) UnmarshalBinary(data []byte) error {
 	read := Overlay{loose: d.Loose, grid: d.Grid}
 	if d.From != 0 {
 		return fmt.Errorf("%w: it is a delta from other damage", ErrFormat)
+	}
+	if read.underWay, err = decodeUnderWay(d.UnderWay); err != nil {
+		return err
 	}
 	if err = d.applyTo(&read.damage); err == nil {
 		*o = read

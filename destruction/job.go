@@ -65,6 +65,7 @@ func (j *job) run() *result {
 			t.shaken = true
 		}
 	}
+	j.catchUp()
 	for i := 0; i < len(j.opened); i++ {
 		if t := j.opened[i]; t.shaken && !t.grouped {
 			j.collapse(j.group(t))
@@ -123,8 +124,10 @@ func (j *job) dig() {
 // weakestReach is how far a blast clears the weakest material that there can be, in radii.
 const weakestReach = 4.7
 
-func (j *job) carve(b *Blast) {
-	for _, t := range j.within(b.bounds(weakestReach)) {
+func (j *job) carve(b *Blast) { j.carveOf(j.within(b.bounds(weakestReach)), b) }
+
+func (j *job) carveOf(targets []*target, b *Blast) {
+	for _, t := range targets {
 		if t.foreign {
 			continue
 		}
@@ -179,6 +182,7 @@ func (j *job) scar(t *target) {
 		}
 	}
 	j.setWound(t.ID, t.Model.layout, scars)
+	j.out.Harmed = append(j.out.Harmed, t.bounds)
 	j.out.Changed, j.out.scarred = append(j.out.Changed, t.home), append(j.out.scarred, t.object)
 }
 

@@ -78,7 +78,7 @@ func (c *chunk) mesh(left voxel.Bits) *chunkMesh {
 		return &chunkMesh{of: left}
 	}
 	net := c.Net(&left)
-	return &chunkMesh{left, shape.Mesh(net.Vertices, net.Triangles)}
+	return &chunkMesh{left, shape.Mesh(net.Vertices, net.Triangles).Solid()}
 }
 
 func (m *Model) meshWhole(section int) *sectionMesh {

@@ -62,8 +62,9 @@ type Model struct {
 	volume    float64
 	// reach is that of the weakest material.
 	reach float64
-	// layout is a hash of the voxels, which damage is only good for. hash also covers what they are.
-	layout, hash uint64
+	// layout is a hash of the voxels and their sizes, which damage is only good for. pattern leaves out the sizes, as
+	// the first release's damage does. hash also covers what they are made of.
+	layout, pattern, hash uint64
 	// links are the pairs of chunks that touch while they are whole.
 	links func() [][2]int32
 }
@@ -110,6 +111,9 @@ func NewModel(def ModelDef) (*Model, error) {
 	}
 	if m.intact = m.def.Parts[0]; len(def.Parts) > 1 {
 		m.intact = Part{Shape: shape.Mesh(surface.Vertices, surface.Triangles), Rotation: geom.Identity()}
+	}
+	if !m.intact.Shape.HasMaterials() { // one with materials keeps them, and cannot be solid
+		m.intact.Shape = m.intact.Shape.Solid()
 	}
 	if err := m.intact.Shape.Err(); err != nil {
 		return nil, badArgument("the parts together: %w", err)
@@ -196,7 +200,7 @@ func (m *Model) cut(i int32, surface *voxel.Mesh) error {
 			within, authored.Vertices[k] = append(within, scaled.Sub(local.Min)), frame.Point(scaled).Narrow()
 		}
 		chunks = lattice.Enclose(within, authored.Triangles)
-		surface.Append(&authored)
+		surface.Append(authored.Outward())
 	}
 	if len(chunks) == 0 {
 		return badArgument("part %d is too thin for voxels of %g m", i, m.def.Voxel)
@@ -208,8 +212,9 @@ func (m *Model) cut(i int32, surface *voxel.Mesh) error {
 	for _, c := range chunks {
 		m.chunks = append(m.chunks, chunk{c, c.Bounds(&c.Whole), i, reach})
 		m.volume += volumeOf(&c, &c.Whole)
-		m.layout = rng.Hash(m.layout, uint64(i), uint64(c.At[0]), uint64(c.At[1]), uint64(c.At[2]), rng.Hash(c.Whole[:]...))
+		m.pattern = rng.Hash(m.pattern, uint64(i), uint64(c.At[0]), uint64(c.At[1]), uint64(c.At[2]), rng.Hash(c.Whole[:]...))
 	}
+	m.layout = rng.Hash(m.layout, m.pattern, hashPose(lattice.Step, geom.Quat{}))
 	return nil
 }
 

@@ -113,7 +113,8 @@ func (in *scenery) setObject(id ID, home landblock.ID, o *object, bounds geom.Bo
 
 // Add places objects, all or none, and commits them at once. They stay, whatever is put, loaded or unloaded, and
 // collide whenever the landblock under their middle is resident. One whose id already has damage arrives with it.
-// Nothing falls until something near it breaks.
+// If that was done to other voxels, the object is whole, and the old pieces and rubble go in the next tick. Nothing falls until
+// something near it breaks or goes.
 func (s *System) Add(objects ...Object) error {
 	// The work in hand knows nothing of these, and so need not be published first.
 	return s.guarded(func() error {
@@ -126,7 +127,13 @@ func (s *System) Add(objects ...Object) error {
 			}
 			homes = append(homes, o.home)
 		}
-		return s.show(&next, homes, nil)
+		if err := s.show(&next, homes, nil); err != nil {
+			return err
+		}
+		for _, def := range objects {
+			s.noteOutdated(next.objects.Get(def.ID))
+		}
+		return nil
 	})
 }
 
@@ -144,6 +151,7 @@ func (s *System) Remove(id ID) error {
 		err := s.heal(&next, id, o.home)
 		if err == nil {
 			s.work.Rechecks = append(s.work.Rechecks, o.bounds)
+			s.deferVoid(o.bounds)
 		}
 		return err
 	})
@@ -211,10 +219,12 @@ func added(in *collision.Querier, thing collision.Thing, keys landblock.Key) boo
 		return false
 	}
 	record := in.Record(thing.Landblock)
-	if record == nil {
-		return false
-	}
-	_, _, ok := record.Edits(systemName).Static(record.Space(), thing.Key)
+	return record != nil && madeHere(record, thing.Key)
+}
+
+// madeHere reports whether a record has the static with a key from this package.
+func madeHere(record *landblock.Record, key landblock.Key) bool {
+	_, _, ok := record.Edits(systemName).Static(record.Space(), key)
 	return ok
 }
 

@@ -13,19 +13,20 @@ import (
 // ErrOutOfStep is wrapped by the error for a delta that was not made from the damage that a world has.
 var ErrOutOfStep = errors.New("the delta follows from other damage")
 
-// Overlay is a world's damage at one moment: what each object has lost, by its id, and the rubble, the craters and the
-// pieces that were moving. It does not hold the objects. It is immutable, so any goroutine may encode it. The zero
+// Overlay is a world's damage at one moment: what each object has lost, by its id, and the rubble, the craters, the
+// pieces that were moving, and the blasts and falls that had yet to take effect. It does not hold the objects. It is immutable, so any goroutine may encode it. The zero
 // value is no damage. That of a world with a store reads from there, so it can be used only while the store is open.
 type Overlay struct {
-	damage damage
-	loose  []loose
+	damage   damage
+	loose    []loose
+	underWay underWay
 	// grid is that of the world, whose landblocks the sites are.
 	grid landblock.Grid
 }
 
-// Overlay returns the damage that has been published. It costs only the pieces that are bodies.
+// Overlay returns the damage now. It costs only the pieces that are bodies, and the work in hand.
 func (s *System) Overlay() Overlay {
-	o := Overlay{damage: s.shown.Load().damage, grid: filled(s.grid)}
+	o := Overlay{damage: s.shown.Load().damage, underWay: s.underWay(), grid: filled(s.grid)}
 	for i := range s.pieces {
 		l := s.pieces[i].Lump
 		if m, err := s.body(&s.pieces[i]).Motion(); err == nil {
@@ -41,11 +42,11 @@ func filled(grid landblock.Grid) landblock.Grid {
 	return landblock.Grid{Size: grid.Side(), Up: grid.Up}
 }
 
-// Hash identifies the damage, apart from the pieces that were moving, the same in every process.
+// Hash identifies the damage, apart from what was moving or waiting, the same in every process.
 func (o Overlay) Hash() uint64 { return o.damage.hash }
 
-// Load puts an overlay in place of all damage and all pieces, and commits at once. Blasts that wait are dropped. Objects
-// may be added before or after. The zero Overlay resets the world.
+// Load puts an overlay in place of all damage and all pieces, and commits at once. What waited in it takes the place of what
+// waits now. Objects may be added before or after. The zero Overlay resets the world.
 func (s *System) Load(o Overlay) error {
 	return s.guarded(func() error {
 		if err := cmp.Or(s.checkAlone(), s.checkOverlay(&o)); err != nil {
@@ -58,7 +59,10 @@ func (s *System) Load(o Overlay) error {
 		if err := s.showEverywhere(&next); err != nil {
 			return err
 		}
-		s.batch, s.work, s.held, s.doubts = nil, work{}, work{}, nil
+		s.goOn(&o.underWay)
+		if s.agreed = nil; o.damage.records == nil {
+			s.agreed = &o.damage
+		}
 		return errors.Join(s.drop(func(*piece) bool { return true }), s.spawn(o.loose))
 	})
 }
@@ -90,10 +94,10 @@ func (d *damage) become(ctx context.Context, other damage) error {
 
 // checkOverlay refuses one that this world could not show, if not now then when more of it has loaded.
 func (s *System) checkOverlay(o *Overlay) error {
-	if o.damage.sites.Len()+len(o.loose) > 0 && o.grid != filled(s.grid) {
+	if (o.damage.sites.Len()+len(o.loose) > 0 || !o.underWay.empty()) && o.grid != filled(s.grid) {
 		return badArgument("the overlay is of a world with another grid")
 	}
-	var err error
+	err := s.checkUnderWay(&o.underWay)
 	o.damage.sites.Since(s.shown.Load().sites, func(at place, _, now *site) {
 		for i := 0; now != nil && err == nil && i < len(now.rubble); i++ {
 			if l := now.rubble[i]; !s.holds(geom.Box{Min: l.Position, Max: l.Position}) || s.grid.At(l.Position) != at.id() {
@@ -108,7 +112,8 @@ func (s *System) checkOverlay(o *Overlay) error {
 }
 
 // Apply makes the changes in a delta from [Overlay.Since], and commits at once. The world must have the damage that the
-// delta was made from, or the error wraps [ErrOutOfStep]. It keeps none of the bytes.
+// delta was made from, or the error wraps [ErrOutOfStep]. What has since fallen here of its own accord, as after an edit, is
+// first undone, since the sender has the last word. It keeps none of the bytes.
 func (s *System) Apply(delta []byte) error {
 	d, err := decodeDelta(delta)
 	if err = cmp.Or(err, s.checkAlone()); err != nil {
@@ -116,6 +121,12 @@ func (s *System) Apply(delta []byte) error {
 	}
 	return s.change(func() error {
 		next := *s.shown.Load()
+		ranAhead := d.From != next.hash && s.agreed != nil && d.From == s.agreed.hash
+		if ranAhead {
+			if err := next.become(s.world.Saver().NoWait(), *s.agreed); err != nil {
+				return err
+			}
+		}
 		if err := d.open(s.world.Saver().NoWait(), &next.damage); err != nil {
 			return err
 		}
@@ -125,7 +136,11 @@ func (s *System) Apply(delta []byte) error {
 		if err := s.checkOverlay(&Overlay{damage: next.damage, grid: d.Grid}); err != nil {
 			return err
 		}
-		return s.showEverywhere(&next)
+		if err := s.showEverywhere(&next); err != nil {
+			return err
+		}
+		s.agreed = &next.damage
+		return s.drop(func(*piece) bool { return ranAhead })
 	})
 }
 
@@ -136,7 +151,12 @@ func (s *System) Reset(id ID) error {
 		if err := s.holdsObject(id); err != nil {
 			return err
 		}
-		return s.heal(new(*s.shown.Load()), id)
+		next := *s.shown.Load()
+		err := s.heal(&next, id)
+		if err == nil && next.objects.Get(id) == nil {
+			s.backlog.spare(id)
+		}
+		return err
 	})
 }
 

@@ -128,5 +128,7 @@ func TestTheHashCoversDamageThatIsNotResident(t *testing.T) {
 	s.blast(v(9000, 3.1, 0), 1)
 	assert.NotEqual(t, before, fixture.Must(s.world.Hash()))
 	must(s.Reset(1))
+	assert.NotEqual(t, before, fixture.Must(s.world.Hash()), "the blast waits for any marked statics there")
+	must(s.Load(destruction.Overlay{}))
 	assert.Equal(t, before, fixture.Must(s.world.Hash()))
 }

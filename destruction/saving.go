@@ -6,15 +6,13 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/terrane/terrane/collision"
-	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/store"
 )
 
 // In a store, the damage is a record for each site, whose id is its place; one for each object that has a wound, by its id; and one,
-// with the id 0, for all that was under way. Each is a part, in the envelope of an overlay's file. Each site, and each object that has
+// with the id 0, for all that was under way but the backlog, which underway.go describes. Each is a part, in the envelope of an overlay's file. Each site, and each object that has
 // lost anything, also has the record of its outline, which page.go describes. A system reads only those when it is attached.
 const (
 	siteKind, siteOutlineKind    store.Kind = "terrane.land.site", "terrane.land.site.outline"
@@ -40,6 +38,7 @@ func (p *part) change(kind store.Kind, id uint64, home landblock.ID, empty bool)
 // saved is what the world's records have. It goes back with them in a restore.
 type saved struct {
 	damage   damage
+	backlog  backlog
 	underWay bool
 	// outlines is the damage of the last save that the system has let go of. outlining is nil unless there has been a later one, and
 	// gets the outlines of that once it has been encoded.
@@ -91,18 +90,14 @@ func (s *System) cut() store.Share {
 		motion, err := s.body(&s.pieces[i]).Motion()
 		pieces[i] = moving{s.pieces[i].Lump, motion, err != nil}
 	}
-	underWay := part{Doubts: slices.Clone(s.doubts)}
-	underWay.Work.add(&s.held)
-	if s.batch != nil {
-		underWay.Work.add(&s.batch.work)
-	}
-	underWay.Work.add(&s.work)
+	waiting := s.underWay()
+	underWay := part{Work: waiting.work, Doubts: waiting.doubts}
 	busy := len(pieces)+len(s.doubts) > 0 || !underWay.Work.empty()
-	s.saved.underWay = busy
+	s.saved.underWay, s.saved.backlog = busy, waiting.backlog
 	encoded := s.noteSaved(now)
 	return func() []store.Change {
 		defer encoded()
-		changes := now.siteChanges(&was.damage)
+		changes := append(now.siteChanges(&was.damage), waiting.backlog.changes(&was.backlog)...)
 		for _, id := range now.objectsSince(&was.damage) {
 			changes = now.appendObject(changes, &was.damage, id, store.Nowhere, false)
 		}
@@ -123,6 +118,8 @@ func (s *System) cut() store.Share {
 func (w *work) add(more *work) {
 	w.Strikes, w.Craters = append(w.Strikes, more.Strikes...), append(w.Craters, more.Craters...)
 	w.Rechecks, w.Unheaped = append(w.Rechecks, more.Rechecks...), append(w.Unheaped, more.Unheaped...)
+	w.Shaken, w.Arrived = append(w.Shaken, more.Shaken...), append(w.Arrived, more.Arrived...)
+	w.Overdue, w.Outdated = append(w.Overdue, more.Overdue...), append(w.Outdated, more.Outdated...)
 }
 
 // siteChanges returns the records of the sites that differ from earlier damage.
@@ -186,6 +183,9 @@ func (s *System) readSaved() (all damage, underWay part, err error) {
 				all.addSiteOutline(s.grid, place(id), data)
 			}
 		}))
+	if err == nil {
+		s.saved.backlog, err = s.readBacklog(all.records)
+	}
 	if err == nil && !s.isShared() {
 		underWay, err = s.readUnderWay(all.records)
 	}
@@ -211,17 +211,17 @@ func (s *System) readUnderWay(from store.Reader) (underWay part, _ error) {
 }
 
 // resumeSaved makes what readSaved returned the world's, and has every save include the system.
-func (s *System) resumeSaved(all damage, underWay *part) error {
-	s.saved = saved{damage: all, outlines: all, underWay: true}
+func (s *System) resumeSaved(all damage, from *part) error {
+	s.saved, s.agreed = saved{damage: all, backlog: s.saved.backlog, outlines: all, underWay: true}, nil
 	s.world.Saver().AddPart(s.cut)
 	next := *s.shown.Load()
 	next.damage = all
-	for _, d := range underWay.Delta.Dust {
+	for _, d := range from.Delta.Dust {
 		next.addDust(d.Object, d.Volume)
 	}
-	s.work, s.doubts = underWay.Work, underWay.Doubts
-	s.held.Strikes, s.held.Rechecks, s.work.Strikes, s.work.Rechecks = s.work.Strikes, s.work.Rechecks, nil, nil
-	return errors.Join(s.retireUnreadable(&next), s.showEverywhere(&next), s.spawn(underWay.Delta.Loose))
+	err := errors.Join(s.retireUnreadable(&next), s.showEverywhere(&next))
+	s.goOn(&underWay{from.Work, from.Doubts, s.saved.backlog})
+	return errors.Join(err, s.spawn(from.Delta.Loose))
 }
 
 // retireUnreadable unloads the landblocks that came before the system, and whose damage cannot be read. They then fail to load.
@@ -232,37 +232,4 @@ func (s *System) retireUnreadable(next *scenery) (err error) {
 		}
 	}
 	return err
-}
-
-func (s *System) resident(box geom.Box) bool {
-	return s.world.Physics().Table().Search.Known(s.space.InBox(box), collision.Fixed)
-}
-
-// holdStranded holds the blasts whose land has gone while they waited, since they would pass over its marked statics.
-func (s *System) holdStranded() {
-	s.work.Strikes = slices.DeleteFunc(s.work.Strikes, func(b strike) bool {
-		stranded := b.needsLand && !s.resident(b.bounds(pushReach))
-		if stranded {
-			s.held.Strikes = append(s.held.Strikes, b)
-		}
-		return stranded
-	})
-}
-
-// release lets the work that is held go on, wherever the land is now resident.
-func (s *System) release() {
-	s.held.Strikes = slices.DeleteFunc(s.held.Strikes, func(b strike) bool {
-		ready := s.resident(b.bounds(pushReach))
-		if ready {
-			s.work.Strikes = append(s.work.Strikes, b)
-		}
-		return ready
-	})
-	s.held.Rechecks = slices.DeleteFunc(s.held.Rechecks, func(box geom.Box) bool {
-		ready := s.resident(box)
-		if ready {
-			s.work.Rechecks = append(s.work.Rechecks, box)
-		}
-		return ready
-	})
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // Where servers share a store, each damages only the landblocks that the streamer's gate allows, and takes up the others'
-// damage from the store. Nothing that is under way is saved, since it has no one holder.
+// damage from the store. Of what is under way only the backlog is saved, since the rest has no one holder.
 
 type homesByObject = persist.Map[ID, *landblock.ID]
 
@@ -128,11 +128,12 @@ func (s *System) cutShared() store.Share {
 			homes[id] = home
 		}
 	}
-	s.unsavedHomes = homesByObject{}
+	waiting, waited := s.backlogWithDoubts(), s.saved.backlog
+	s.unsavedHomes, s.saved.backlog = homesByObject{}, waiting
 	encoded := s.noteSaved(now)
 	return func() []store.Change {
 		defer encoded()
-		changes := now.siteChanges(&was)
+		changes := append(now.siteChanges(&was), waiting.changes(&waited)...)
 		for _, id := range now.objectsSince(&was) {
 			if home, known := homes[id]; known {
 				changes = now.appendObject(changes, &was, id, home, true)
@@ -142,21 +143,46 @@ func (s *System) cutShared() store.Share {
 	}
 }
 
+// backlogWithDoubts returns the backlog, with each doubt as a void for whoever next holds the object's landblock.
+func (s *System) backlogWithDoubts() backlog {
+	all := s.backlog
+	for _, doubt := range s.doubts {
+		home, known := s.homeOf(doubt.Object)
+		if !known {
+			home = s.grid.At(doubt.Box.Centre())
+		}
+		d := all.of(home)
+		d.addVoid(doubt.Box)
+		all.set(d)
+	}
+	return all
+}
+
 // Revision is the damage in some landblocks as another server has left it in a shared store. Package zones uses it.
 type Revision struct {
 	blocks []revised
 }
 
 type revised struct {
-	id    landblock.ID
-	parts []*part
-	err   error
+	id      landblock.ID
+	parts   []*part
+	waiting deferred
+	err     error
 }
 
 // ReadRevision reads the damage in some landblocks. Any goroutine may call it.
 func ReadRevision(ctx context.Context, from store.Reader, ids []landblock.ID) (r Revision, _ error) {
 	for _, id := range ids {
-		block := revised{id: id}
+		block := revised{id: id, waiting: deferred{Home: id}}
+		records, err := from.Load(ctx, backlogKind, id)
+		if err != nil {
+			return Revision{}, err
+		}
+		for _, record := range records {
+			if d, err := readDeferred(record); err == nil { // one that is damaged is passed over, as when the store is opened
+				block.waiting = *d
+			}
+		}
 		for _, kind := range []store.Kind{siteKind, objectKind, woundOutlineKind} {
 			records, err := from.Load(ctx, kind, id)
 			if err != nil {
@@ -198,11 +224,30 @@ func (s *System) Revise(r Revision) (failed []landblock.ID, err error) {
 				return s.showEverywhere(&next)
 			})
 		}
+		if why == nil {
+			why = s.reviseBacklog(block.waiting)
+		}
 		if why != nil {
 			failed, err = append(failed, block.id), cmp.Or(err, fmt.Errorf("another server's damage in landblock %v: %w", block.id, why))
 		}
 	}
 	return failed, err
+}
+
+// reviseBacklog takes up what another server has left waiting for a landblock. It keeps the voids that this one has seen.
+func (s *System) reviseBacklog(d deferred) error {
+	return s.guarded(func() error {
+		if err := s.checkDeferred(&d); err != nil {
+			return err
+		}
+		s.saved.backlog.set(d)
+		d.add(&deferred{Voids: s.backlog.of(d.Home).Voids})
+		s.backlog.set(d)
+		if record := s.world.Record(d.Home); record.Detail() == landblock.Near {
+			s.arrived(record)
+		}
+		return nil
+	})
 }
 
 func (s *System) differs(block *revised) bool {

@@ -17,13 +17,14 @@ type snapshot struct {
 }
 
 func (w *work) copy(from *work) {
-	*w = work{w.Strikes[:0], w.Craters[:0], w.Rechecks[:0], w.Unheaped[:0]}
+	*w = work{w.Strikes[:0], w.Craters[:0], w.Rechecks[:0], w.Unheaped[:0], w.Shaken[:0], w.Arrived[:0], w.Overdue[:0], w.Outdated[:0]}
 	w.add(from)
 }
 
 func (to *state) copy(from *state) {
 	to.work.copy(&from.work)
 	to.held.copy(&from.held)
+	to.backlog, to.agreed = from.backlog, from.agreed
 	to.doubts = append(to.doubts[:0], from.doubts...)
 	to.pieces, to.batch, to.paidUntil = append(to.pieces[:0], from.pieces...), from.batch, from.paidUntil
 }
@@ -56,6 +57,7 @@ type stored struct {
 	Work      work           `wire:"Work"`
 	Doubts    []doubt        `wire:"Doubts"`
 	Held      work           `wire:"Held"`
+	Backlog   []deferred     `wire:"Backlog"`
 	PaidUntil uint64         `wire:"PaidUntil"`
 	// Result is that of the batch, if there is one, and Given its work. Next takes Damage to what the batch leaves.
 	Due    uint64  `wire:"Due"`
@@ -73,7 +75,7 @@ type storedObject struct {
 }
 
 func (m *snapshot) empty() bool {
-	return m.scenery.objects.Len()+m.scenery.dust.Len()+len(m.pieces)+len(m.doubts) == 0 && m.scenery.hash|m.paidUntil == 0 && m.batch == nil && m.work.empty() && m.held.empty()
+	return m.scenery.objects.Len()+m.scenery.dust.Len()+len(m.pieces)+len(m.doubts) == 0 && m.scenery.hash|m.paidUntil|m.backlog.hash == 0 && m.batch == nil && m.work.empty() && m.held.empty()
 }
 
 // encode waits for the batch.
@@ -85,7 +87,7 @@ func (m *snapshot) encode() any {
 	if err != nil {
 		return stored{} // which decode refuses
 	}
-	s := stored{Damage: all, Pieces: m.pieces, Work: m.work, Doubts: m.doubts, Held: m.held, PaidUntil: m.paidUntil}
+	s := stored{Damage: all, Pieces: m.pieces, Work: m.work, Doubts: m.doubts, Held: m.held, Backlog: m.backlog.list(), PaidUntil: m.paidUntil}
 	numbers := map[*Model]uint32{}
 	for _, o := range m.scenery.objects.All {
 		if _, ok := numbers[o.Model]; !ok {
@@ -110,6 +112,7 @@ func (s *System) decode(read func(into any) error) (*snapshot, error) {
 		return nil, cmp.Or(err, wire.ErrCorrupt)
 	}
 	m := &snapshot{scenery: new(scenery), state: state{pieces: from.Pieces, work: from.Work, doubts: from.Doubts, held: from.Held, paidUntil: from.PaidUntil}}
+	m.backlog, m.agreed = backlogOf(from.Backlog), &m.scenery.damage
 	if err := s.rebuild(&from, m); err != nil {
 		return nil, fmt.Errorf("its destruction: %w", err)
 	}

@@ -62,7 +62,6 @@ func TestAStaticHoldsAnObjectUpUntilItIsTakenAway(t *testing.T) {
 	must(s.world.Streamer().RemoveStatic(landblock.ID{}, key))
 	assert.InDelta(t, 6.25, s.top(49, 49), 1e-5, "an edit keeps the object and its damage")
 	assert.InDelta(t, 0, s.top(51.9, 51.9), 1e-5)
-	must(s.Recheck(geom.Box{Min: v(40, 0, 40), Max: v(48, 9, 60)}))
 	assert.Positive(t, fixture.Must(s.Flush()))
 }
 

@@ -120,6 +120,7 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 	s := &System{world: world, solver: solver, config: config, grid: world.Grid(), space: world.Root().Space()}
 	s.meshes.last = map[ID]*objectMesh{}
 	s.shown.Store(new(scenery))
+	s.agreed = new(damage)
 	s.open, s.cancel = context.WithCancel(context.Background())
 	stored, underWay, err := s.readSaved()
 	if err != nil {
@@ -129,6 +130,9 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 		Name: systemName, Class: physics.Authoritative, Value: s, Step: s.step, Hash: s.hash, Close: s.Close,
 		Save: s.save, Load: s.load, Encode: (*snapshot).encode, Decode: s.decode,
 	})
+	if err == nil {
+		world.Streamer().AddListener(&listener{System: s})
+	}
 	if err == nil && world.Saver().Store() != nil {
 		err = world.Saver().Await(s.open, func() error { return s.resumeSaved(stored, &underWay) })
 	}
@@ -235,6 +239,9 @@ func (s *System) Volumes(id ID) (v Volumes, ok bool) {
 	o, now := s.find(id), s.shown.Load()
 	if o == nil {
 		return v, false
+	}
+	if now.outdates(o) {
+		return Volumes{Standing: o.Model.volume}, true
 	}
 	w, err := now.readWound(s.world.Saver().NoWait(), id)
 	if err != nil {

@@ -37,8 +37,11 @@ type state struct {
 	batch *batch // or nil
 	// doubts wait for landblocks to arrive.
 	doubts []doubt
-	// held is work from a save, or that the store has made late. It waits for them too.
-	held work
+	// held is work from a save. It waits for them too, as does the backlog.
+	held    work
+	backlog backlog
+	// agreed is the damage as it was loaded or applied, or nil once the game has set off anything of its own.
+	agreed *damage
 	// paidUntil is the tick by which the limit will have forgotten every large blast.
 	paidUntil uint64
 }
@@ -50,10 +53,17 @@ type work struct {
 	// Objects and rubble may have lost their support in Rechecks, and only rubble in Unheaped.
 	Rechecks []geom.Box `wire:"Rechecks"`
 	Unheaped []geom.Box `wire:"Unheaped"`
+	// Only objects may have in Shaken.
+	Shaken []geom.Box `wire:"Shaken"`
+	// Arrived has landblocks that something in the backlog waits for. When a batch begins, that moves to Overdue.
+	Arrived []landblock.ID `wire:"Arrived"`
+	Overdue []deferred     `wire:"Overdue"`
+	// Outdated has the objects that are to be reset, since their models have changed.
+	Outdated []ID `wire:"Outdated"`
 }
 
 func (w *work) empty() bool {
-	return len(w.Strikes)+len(w.Craters)+len(w.Rechecks)+len(w.Unheaped) == 0
+	return len(w.Strikes)+len(w.Craters)+len(w.Rechecks)+len(w.Unheaped)+len(w.Shaken)+len(w.Arrived)+len(w.Overdue)+len(w.Outdated) == 0
 }
 
 func (w *work) followedBy(more *work) (all work) {
@@ -72,7 +82,7 @@ func (w *work) delay(grid landblock.Grid) uint64 {
 		blocks += grid.Space().Under(grid.Space().InBox(box)).Count() - 1
 	}
 	blasts := min(mostDelay, leastDelay+len(w.Strikes)/blastsPerTick)
-	return uint64(blasts + points/pointsPerTick + blocks/blocksPerTick + len(w.Rechecks)/boxesPerTick)
+	return uint64(blasts + points/pointsPerTick + blocks/blocksPerTick + (len(w.Rechecks)+len(w.Shaken))/boxesPerTick)
 }
 
 // batch is work that has begun. Its result follows from what it was given alone, so snapshots share it, and when the
@@ -128,6 +138,8 @@ type result struct {
 	// StandIns are rubble in next. Unheaped is where some was to lie, and does not.
 	StandIns []standIn  `wire:"StandIns"`
 	Unheaped []geom.Box `wire:"Unheaped"`
+	// Harmed has the bounds of the objects that have lost something.
+	Harmed []geom.Box `wire:"Harmed"`
 	// OldCap is in snapshots of version 1, and has no use.
 	OldCap int `wire:"Cap"`
 
@@ -165,7 +177,7 @@ func (s *System) hash() uint64 {
 	if s.batch != nil {
 		sum = rng.Hash(sum, s.batch.due)
 	}
-	return sum + now.placed + now.hash
+	return sum + s.hashWaiting() + now.placed + now.hash
 }
 
 // step publishes the batch that is due, and begins the next.
@@ -202,7 +214,9 @@ func (s *System) step() error {
 			s.flights.forget(tick)
 		}
 		if !s.work.empty() || tick%freezeTicks == 0 && (slices.ContainsFunc(s.pieces, piece.settled) || s.overCap()) {
-			return s.begin(!s.config.Synchronous)
+			if err := s.begin(!s.config.Synchronous); !errors.Is(err, errUnread) {
+				return err
+			}
 		}
 		return nil
 	})
@@ -214,11 +228,14 @@ func (s *System) step() error {
 
 // begin makes a batch of the work that waits and the pieces that have settled.
 func (s *System) begin(offFrame bool) error {
+	if err := s.resetOutdated(); err != nil {
+		return err
+	}
 	view, err := s.world.Root().View()
 	if err != nil {
 		return err
 	}
-	s.holdStranded()
+	s.exchangeBacklog()
 	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, gate: s.gate(), outlook: s.outlook()}
 	j.settled, j.observers = s.takeSettled(), slices.Clone(j.observers)
 	j.bodies = s.unfrozen()
@@ -270,6 +287,7 @@ func (s *System) publish() (int, error) {
 	}
 	s.work.Rechecks, s.work.Unheaped = append(s.work.Rechecks, r.Rechecks...), slices.Concat(s.work.Unheaped, r.Unheaped, spared)
 	s.doubts = withDoubts(s.doubts, r.Doubts...)
+	s.deferVoid(r.Harmed...)
 	s.counts.Made += uint64(r.Made)
 	if r.unbreakable != nil {
 		s.counts.Unbreakable = r.unbreakable

@@ -99,9 +99,48 @@ func TestASnapshotKeepsEveryValue(t *testing.T) {
 	}
 }
 
+// unwound identifies a mesh, whichever way each triangle is wound.
+func unwound(vertices []geom.Vec3f, triangles [][3]uint32) uint64 {
+	triangles = slices.Clone(triangles)
+	for i := range triangles {
+		slices.Sort(triangles[i][:])
+	}
+	return shape.Mesh(vertices, triangles).Hash()
+}
+
+// sheetsOf returns the hashes of a file's meshes, by what unwound makes of them.
+func sheetsOf(f fields) map[uint64]uint64 {
+	sheets := map[uint64]uint64{}
+	for _, hash := range f["assets.Shapes[].Hash"] {
+		numbers := func(path string) (all []float32) {
+			for _, s := range f["assets.Shapes[]."+path] {
+				if strings.HasPrefix(s.at, hash.at) {
+					all = append(all, float32(fixture.Must(strconv.ParseFloat(s.text, 32))))
+				}
+			}
+			return all
+		}
+		var vertices []geom.Vec3f
+		var triangles [][3]uint32
+		y, z := numbers("Vertices[].Y"), numbers("Vertices[].Z")
+		for i, x := range numbers("Vertices[].X") {
+			vertices = append(vertices, geom.Vec3f{X: x, Y: y[i], Z: z[i]})
+		}
+		for t := range slices.Chunk(numbers("Triangles[][]"), 3) {
+			triangles = append(triangles, [3]uint32{uint32(t[0]), uint32(t[1]), uint32(t[2])})
+		}
+		sheets[unwound(vertices, triangles)] = fixture.Must(strconv.ParseUint(hash.text, 10, 64))
+	}
+	return sheets
+}
+
 func TestDamagedLandblocksComeBackAsVersion1StoredThem(t *testing.T) {
 	var codec wire.Codec
+	var sheets map[uint64]uint64
 	wire.StandIn(&codec, func(s *shape.Shape) (hash uint64) {
+		if s != nil && s.IsSolidMesh() { // version 1 had the same triangles as a sheet, and a mirrored part's inside out
+			return sheets[unwound(s.Triangles())]
+		}
 		if s != nil {
 			hash = s.Hash()
 		}
@@ -113,6 +152,7 @@ func TestDamagedLandblocksComeBackAsVersion1StoredThem(t *testing.T) {
 		if !damaged(was) {
 			continue
 		}
+		sheets = sheetsOf(was)
 		for record := range restored(t, name).Root().Records() {
 			for _, r := range []*landblock.Record{record, record.Base()} {
 				now.add("content", "", decode(codec.Append(nil, r.Content()))[0])

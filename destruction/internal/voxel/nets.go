@@ -17,6 +17,20 @@ func (m *Mesh) Append(other *Mesh) {
 	}
 }
 
+// Outward returns a closed mesh, or if that is inside out a copy that is not.
+func (m *Mesh) Outward() *Mesh {
+	var volume float64
+	turned := &Mesh{Vertices: m.Vertices}
+	for _, t := range m.Triangles {
+		volume += m.Vertices[t[0]].Wide().Dot(m.Vertices[t[1]].Wide().Cross(m.Vertices[t[2]].Wide()))
+		turned.Triangles = append(turned.Triangles, [3]uint32{t[0], t[2], t[1]})
+	}
+	if volume < 0 {
+		return turned
+	}
+	return m
+}
+
 // faces lists, for each side of a cube, its corners in order. A corner has a bit for each axis, x lowest.
 var faces = [6][4]int{{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}
 

@@ -209,7 +209,7 @@ func (t *Owners) EachOver(id landblock.Square, box geom.Box, yield func(index in
 }
 
 // Next returns the next owner that a walk of a column's OwnerTree touches, or -1.
-func (t *Owners) Next(walk *bvh.Walk) int32 { return int32(walk.Next(t.trees.Nodes)) }
+func (t *Owners) Next(walk *bvh.Walk) int32 { return int32(walk.NextIn(&t.trees)) }
 
 // FirstColumn returns the first landblock of a rectangle that lists an owner. A search of the rectangle takes the
 // owner only there, and so only once.

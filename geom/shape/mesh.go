@@ -43,7 +43,7 @@ func Mesh(vertices []geom.Vec3f, triangles [][3]uint32) *Shape {
 }
 
 // Nodes returns the tree of a mesh, or nil.
-func (s *Shape) Nodes() []bvh.Node { return s.nodes }
+func (s *Shape) Nodes() []bvh.FloatNode { return s.nodes }
 
 // Packets returns the triangles at the leaves of a mesh's tree.
 func (s *Shape) Packets() []bvh.Packet { return s.packets }

@@ -17,7 +17,7 @@ type Shape struct {
 	// solid is true of a mesh that has an inside.
 	solid bool
 	// nodes and packets are a mesh's tree. Both are nil if none of its triangles has an area.
-	nodes   []bvh.Node
+	nodes   []bvh.FloatNode
 	packets []bvh.Packet
 	// materials is nil unless it is a mesh that has some.
 	materials *materials
@@ -76,7 +76,7 @@ func (s *Shape) Hash() uint64 { return s.hash }
 // Bytes returns about how much memory s holds.
 func (s *Shape) Bytes() int {
 	bytes := int(unsafe.Sizeof(*s)) + 12*(len(s.vertices)+len(s.triangles)) +
-		len(s.nodes)*int(unsafe.Sizeof(bvh.Node{})) + len(s.packets)*int(unsafe.Sizeof(bvh.Packet{}))
+		len(s.nodes)*int(unsafe.Sizeof(bvh.FloatNode{})) + len(s.packets)*int(unsafe.Sizeof(bvh.Packet{}))
 	if h := s.polytope; h != nil {
 		bytes += 48*len(h.Vertices) + 56*len(h.Planes) + 20*len(h.Edges)
 	}

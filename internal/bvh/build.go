@@ -1,9 +1,7 @@
 package bvh
 
 import (
-	"cmp"
 	"math"
-	mathbits "math/bits"
 	"slices"
 	"sync"
 
@@ -11,290 +9,230 @@ import (
 )
 
 // Build returns a tree whose leaf i has box i, or nil if there are none.
+//
+// A landblock's tree is built at each load and kept for as long as it is resident, so this is quick and wastes few lanes.
+// It only cuts the boxes at multiples of eight, which fills every node of leaves but one.
 func Build(boxes []geom.Box) []Node {
 	if len(boxes) == 0 {
 		return nil
 	}
-	b := newBuilder()
-	defer builders.Put(b)
-	for i := range boxes {
-		b.addItem(i, boxes[i].Min, boxes[i].Max)
-	}
-	b.node(b.span(0, len(boxes)), 0)
-	return slices.Clone(b.nodes)
+	p := packers.Get().(*packer)
+	defer packers.Put(p)
+	p.snap(boxes)
+	p.tree = append(p.tree[:0], Node{})
+	p.node(run{to: len(boxes)}, 0)
+	g, _ := open(p.tree)
+	*g = p.grid
+	return slices.Clone(p.tree)
 }
 
-// BuildMesh returns a tree whose leaves are packets of the triangles. Triangles with no area are left out, and
-// with none left the tree is nil.
-func BuildMesh(vertices []geom.Vec3f, triangles [][3]uint32) ([]Node, []Packet) {
-	b := newBuilder()
-	defer builders.Put(b)
-	b.packed = true
-	for i, t := range triangles {
-		p, q, r := vertices[t[0]].Wide(), vertices[t[1]].Wide(), vertices[t[2]].Wide()
-		if q.Sub(p).Cross(r.Sub(p)).LenSq() > 0 {
-			b.addItem(i, p.Min(q).Min(r), p.Max(q).Max(r))
-		}
-	}
-	if len(b.items) == 0 {
-		return nil, nil
-	}
-	b.node(b.span(0, len(b.items)), 0)
-	packets := make([]Packet, len(b.leaves))
-	for i, leaf := range b.leaves {
-		packets[i].fill(b.items[leaf.from:leaf.to], vertices, triangles)
-		x, y, z := leaf.size()
-		packets[i].Span = x + y + z
-	}
-	return slices.Clone(b.nodes), packets
+// gridBox is a box whose planes are lines of a grid.
+type gridBox struct{ lo, hi [3]uint16 }
+
+func (b *gridBox) add(c *gridBox) {
+	b.lo[0], b.lo[1], b.lo[2] = min(b.lo[0], c.lo[0]), min(b.lo[1], c.lo[1]), min(b.lo[2], c.lo[2])
+	b.hi[0], b.hi[1], b.hi[2] = max(b.hi[0], c.hi[0]), max(b.hi[1], c.hi[1]), max(b.hi[2], c.hi[2])
 }
 
-func (p *Packet) fill(items []item, vertices []geom.Vec3f, triangles [][3]uint32) {
-	p.Used = 1<<len(items) - 1
-	for lane := range Width {
-		index := items[0].index
-		if lane < len(items) {
-			index = items[lane].index
-		}
-		p.Triangle[lane] = uint32(index)
-		for c, v := range triangles[index] {
-			p.Corners[0][c][lane], p.Corners[1][c][lane], p.Corners[2][c][lane] = vertices[v].X, vertices[v].Y, vertices[v].Z
-		}
-	}
+// area is half the surface of a box, in square metres.
+func (g *grid) area(b *gridBox) float32 {
+	x, y, z := float32(float32(b.hi[0]-b.lo[0])*g.step[0]), float32(float32(b.hi[1]-b.lo[1])*g.step[1]), float32(float32(b.hi[2]-b.lo[2])*g.step[2])
+	return float32(x*y) + float32(y*z) + float32(z*x)
 }
 
-type item struct {
-	bounds
-	centre [3]float32 // doubled
-	index  int32
+// entry is a leaf that is waiting for its place.
+type entry struct {
+	gridBox
+	leaf int32
 }
 
-// span is a run of items and their box.
-type span struct {
-	bounds
+// centre is doubled.
+func (e *entry) centre(axis int) uint32 { return uint32(e.lo[axis]) + uint32(e.hi[axis]) }
+
+// run is some entries in a row, and their box.
+type run struct {
+	gridBox
 	from, to int
 }
 
-func (s *span) count() int { return s.to - s.from }
+func (r *run) count() int { return r.to - r.from }
 
-type builder struct {
-	items  []item
-	nodes  []Node
-	leaves []span // of a packed tree
-	packed bool   // a leaf is up to Width items, not one
+// eights is the number of nodes that the run's leaves fill.
+func (r *run) eights() int { return (r.count() + Width - 1) / Width }
+
+type packer struct {
+	grid    grid
+	entries []entry
+	tree    []Node
+	// These are scratch, for sorting a run and for weighing its cuts.
+	unsorted      []entry
+	eights, after []gridBox
 }
 
-var builders = sync.Pool{New: func() any { return new(builder) }}
+var packers = sync.Pool{New: func() any { return new(packer) }}
 
-func newBuilder() *builder {
-	b := builders.Get().(*builder)
-	*b = builder{items: b.items[:0], nodes: b.nodes[:0], leaves: b.leaves[:0]}
-	return b
-}
-
-func (b *builder) addItem(index int, low, high geom.Vec3) {
-	b.items = append(b.items, item{})
-	it, c := &b.items[len(b.items)-1], low.Add(high).Narrow()
-	it.lo, it.hi = outwardCorners(low, high)
-	it.centre[0], it.centre[1], it.centre[2], it.index = c.X, c.Y, c.Z, int32(index)
-}
-
-func (b *builder) span(from, to int) span {
-	s := span{nothing, from, to}
-	for i := from; i < to; i++ {
-		s.add(&b.items[i].bounds)
+// snap lays the grid over the boxes, and makes an entry of each.
+func (p *packer) snap(boxes []geom.Box) {
+	all := boxes[0]
+	for i := range boxes {
+		if b := &boxes[i]; !Holds(&all, b.Min, b.Max) {
+			all.Min, all.Max = all.Min.Min(b.Min), all.Max.Max(b.Max)
+		}
 	}
-	return s
+	p.grid.span(0, all.Min.X, all.Max.X)
+	p.grid.span(1, all.Min.Y, all.Max.Y)
+	p.grid.span(2, all.Min.Z, all.Max.Z)
+	p.entries = slices.Grow(p.entries[:0], len(boxes))[:len(boxes)]
+	for i := range boxes {
+		b, e := &boxes[i], &p.entries[i]
+		e.lo[0], e.hi[0] = p.grid.around(0, b.Min.X, b.Max.X)
+		e.lo[1], e.hi[1] = p.grid.around(1, b.Min.Y, b.Max.Y)
+		e.lo[2], e.hi[2] = p.grid.around(2, b.Min.Z, b.Max.Z)
+		e.leaf = int32(i)
+	}
 }
 
-// node builds the subtree over all, and returns its index.
-func (b *builder) node(all span, depth int) int32 {
-	index := int32(len(b.nodes))
-	b.nodes = append(b.nodes, Node{})
-	var storage [Width]span
-	parts := b.divide(append(storage[:0], all), depth)
+// filling is a node whose lanes are being given out.
+type filling struct {
+	index, depth int
+	// lane is the next to be used, and spare is how many no run has a claim to.
+	lane  uint
+	spare int
+}
 
-	lane, spare := 0, Width-len(parts)
-	for _, part := range parts {
-		switch n := part.count(); {
-		case b.packed && n <= Width:
-			b.nodes[index].set(lane, ^int32(len(b.leaves)), part.bounds)
-			b.leaves = append(b.leaves, part)
-			lane++
-		case !b.packed && n-1 <= spare:
-			spare -= n - 1
-			for i := part.from; i < part.to; i++ {
-				b.nodes[index].set(lane, ^b.items[i].index, b.items[i].bounds)
-				lane++
+// node builds the subtree over a run, and returns the index of its root.
+func (p *packer) node(all run, depth int) int32 {
+	f := filling{index: len(p.tree), depth: depth}
+	p.tree = append(p.tree, Node{})
+	var storage [Width]run
+	runs := p.divide(append(storage[:0], all), mustHalve(all.count(), depth))
+	f.spare = Width - len(runs)
+	for _, r := range runs {
+		p.place(&f, r)
+	}
+	return int32(f.index - 1)
+}
+
+// divide splits the largest run until there are Width of them, or each would fit in two levels of nodes.
+func (p *packer) divide(runs []run, halve bool) []run {
+	for len(runs) < Width {
+		largest, most := -1, float32(-1)
+		for i := range runs {
+			size := p.grid.area(&runs[i].gridBox)
+			if halve {
+				size = float32(runs[i].count())
 			}
-		default:
-			child := b.node(part, depth+1)
-			b.nodes[index].set(lane, child, part.bounds)
-			lane++
-		}
-	}
-	for ; lane < Width; lane++ {
-		b.nodes[index].Clear(lane)
-	}
-	return index
-}
-
-// divide splits the one span in parts until there are Width of them, or none is larger than Width.
-func (b *builder) divide(parts []span, depth int) []span {
-	// With k levels left a subtree can hold 8ᵏ items. Where a lopsided split might leave a child more than
-	// that, halve instead.
-	halve := int64(parts[0].count()) > 1<<(3*(maxDepth-depth-1))
-	// A part's weight is its claim to be split next, or -1 if it needs no split.
-	var weights [Width]float32
-	weigh := func(i int) {
-		switch n := parts[i].count(); {
-		case n <= Width:
-			weights[i] = -1
-		case halve:
-			weights[i] = float32(n)
-		default:
-			weights[i] = parts[i].area()
-		}
-	}
-	for weigh(0); len(parts) < Width; {
-		widest, most := -1, float32(-1)
-		for i, weight := range weights[:len(parts)] {
-			if weight > most {
-				widest, most = i, weight
+			if runs[i].eights() > Width && !(size <= most) {
+				largest, most = i, size
 			}
 		}
-		if widest < 0 {
+		if largest < 0 {
 			break
 		}
-		left, right, ok := span{}, span{}, false
-		// A few boxes fill two nodes however they are cut, so it is not worth weighing the cuts.
-		if !halve && (b.packed || parts[widest].count() > 2*Width) {
-			left, right, ok = b.splitByArea(&parts[widest])
-		}
-		if !ok {
-			left, right = b.splitInHalf(&parts[widest])
-		}
-		parts[widest] = left
-		parts = append(parts, right)
-		weigh(widest)
-		weigh(len(parts) - 1)
+		left, right := p.split(runs[largest], halve)
+		runs[largest], runs = left, append(runs, right)
 	}
-	return parts
+	return runs
 }
 
-func (s *span) longestAxis() int {
-	switch x, y, z := s.size(); {
+// place gives a run one lane, for a node of its own. If there are enough to spare, it saves that node by taking a lane
+// for each of its children.
+func (p *packer) place(f *filling, r run) {
+	switch {
+	case r.count() <= 1+f.spare:
+		f.spare -= r.count() - 1
+		for i := r.from; i < r.to; i++ {
+			p.tree[f.index].set(f.lane, ^p.entries[i].leaf, &p.entries[i].gridBox)
+			f.lane++
+		}
+	case r.count() > Width && r.eights() <= 1+f.spare:
+		f.spare--
+		left, right := p.split(r, false)
+		p.place(f, left)
+		p.place(f, right)
+	default:
+		child := p.node(r, f.depth+1)
+		p.tree[f.index].set(f.lane, child, &r.gridBox)
+		f.lane++
+	}
+}
+
+// split sorts a run of over Width entries, and cuts it where the surface area heuristic says, or else in half.
+func (p *packer) split(r run, halve bool) (left, right run) {
+	entries, n := p.entries[r.from:r.to], r.eights()
+	p.sort(entries)
+	p.eights, p.after = slices.Grow(p.eights[:0], n)[:n], slices.Grow(p.after[:0], n)[:n]
+	for i := n - 1; i >= 0; i-- {
+		p.eights[i].enclose(entries[i*Width : min(len(entries), (i+1)*Width)])
+		if p.after[i].enclose(nil); i+1 < n {
+			p.after[i].add(&p.after[i+1])
+		}
+		p.after[i].add(&p.eights[i])
+	}
+	before, best, least := p.eights[0], 0, float32(0)
+	for cut := 1; cut < n; cut++ {
+		cost := float32(p.grid.area(&before)*float32(cut)) + float32(p.grid.area(&p.after[cut])*float32(n-cut))
+		// Of cuts that cost the same, as they do among equal boxes, the middle one is best.
+		if cut == 1 || cut <= n/2 && (halve || cost <= least) || !halve && cost < least {
+			best, least, left.gridBox = cut, cost, before
+		}
+		before.add(&p.eights[cut])
+	}
+	left.from, left.to = r.from, r.from+best*Width
+	return left, run{p.after[best], left.to, r.to}
+}
+
+// enclose makes b the box around some entries.
+func (b *gridBox) enclose(entries []entry) {
+	var x0, y0, z0, x1, y1, z1 uint32 = lastLine, lastLine, lastLine, 0, 0, 0
+	for i := range entries {
+		e := &entries[i]
+		x0, y0, z0 = min(x0, uint32(e.lo[0])), min(y0, uint32(e.lo[1])), min(z0, uint32(e.lo[2]))
+		x1, y1, z1 = max(x1, uint32(e.hi[0])), max(y1, uint32(e.hi[1])), max(z1, uint32(e.hi[2]))
+	}
+	b.lo[0], b.lo[1], b.lo[2], b.hi[0], b.hi[1], b.hi[2] = uint16(x0), uint16(y0), uint16(z0), uint16(x1), uint16(y1), uint16(z1)
+}
+
+const mostBuckets = 256
+
+// sort puts entries roughly in order along the axis on which their centres are most spread. It counts them into
+// buckets, which takes no branch.
+func (p *packer) sort(entries []entry) {
+	axis, low, width := p.widest(entries)
+	buckets := min(mostBuckets, 2*len(entries))
+	per := uint32(buckets) << 16 / (width + 1)
+	bucket := func(e *entry) uint32 { return (e.centre(axis) - low) * per >> 16 % mostBuckets }
+
+	var next [mostBuckets]int32
+	for i := range entries {
+		next[bucket(&entries[i])]++
+	}
+	sum := int32(0)
+	for i, count := range next[:buckets] {
+		next[i], sum = sum, sum+count
+	}
+	p.unsorted = append(p.unsorted[:0], entries...)
+	for i := range p.unsorted {
+		e := &p.unsorted[i]
+		at := &next[bucket(e)]
+		entries[*at] = *e
+		*at++
+	}
+}
+
+// widest returns the axis on which some centres are most spread, the least of them there, and their range.
+func (p *packer) widest(entries []entry) (axis int, low, width uint32) {
+	var x0, y0, z0, x1, y1, z1 uint32 = math.MaxUint32, math.MaxUint32, math.MaxUint32, 0, 0, 0
+	for i := range entries {
+		x, y, z := entries[i].centre(0), entries[i].centre(1), entries[i].centre(2)
+		x0, y0, z0, x1, y1, z1 = min(x0, x), min(y0, y), min(z0, z), max(x1, x), max(y1, y), max(z1, z)
+	}
+	step := &p.grid.step
+	switch x, y, z := float32(x1-x0)*step[0], float32(y1-y0)*step[1], float32(z1-z0)*step[2]; {
 	case x >= y && x >= z:
-		return 0
+		return 0, x0, x1 - x0
 	case z >= y:
-		return 2
+		return 2, z0, z1 - z0
 	}
-	return 1
-}
-
-func (b *builder) splitInHalf(s *span) (left, right span) {
-	axis := s.longestAxis()
-	if items := b.items[s.from:s.to]; len(items) <= 2*Width {
-		sortFew(items, axis)
-	} else {
-		slices.SortFunc(items, func(p, q item) int { return cmp.Compare(p.rank(axis), q.rank(axis)) })
-	}
-	middle := s.from + s.count()/2
-	return b.span(s.from, middle), b.span(middle, s.to)
-}
-
-// rank orders items along an axis, with no ties.
-func (it *item) rank(axis int) int64 {
-	return int64(order(it.centre[axis]))<<31 | int64(it.index&math.MaxInt32)
-}
-
-// sortFew puts each item in its place by counting those before it, which takes no branch.
-func sortFew(items []item, axis int) {
-	var were [2 * Width]item
-	var storage [2 * Width]int64
-	ranks := storage[:copy(were[:], items)]
-	for i := range ranks {
-		ranks[i] = were[i].rank(axis)
-	}
-	for i, rank := range ranks {
-		place := int64(0)
-		for _, other := range ranks {
-			place -= (other - rank) >> 63
-		}
-		items[place] = were[i]
-	}
-}
-
-const maxBins = 16
-
-// cut is a plane between two bins of one axis.
-type cut struct {
-	axis, bin   int
-	start, per  float32
-	cost        float32
-	left, right bounds
-}
-
-func (c *cut) binOf(it *item) int { return int((it.centre[c.axis]-c.start)*c.per) & (maxBins - 1) }
-
-// splitByArea applies the binned surface area heuristic. Meshes are built once and shared, so they try every
-// axis; a landblock's tree is built at each load, and tries others only if its longest cannot be cut.
-func (b *builder) splitByArea(s *span) (left, right span, ok bool) {
-	items := b.items[s.from:s.to]
-	best := cut{cost: math.MaxFloat32}
-	for k, first := 0, s.longestAxis(); k < 3 && (b.packed || best.bin == 0); k++ {
-		tryAxis(items, (first+k)%3, &best)
-	}
-	if best.bin == 0 {
-		return left, right, false
-	}
-	middle := 0
-	for i := range items {
-		// Swapping an item that goes right does no harm, and costs less than a branch that cannot be predicted.
-		left := uint(best.binOf(&items[i])-best.bin) >> (mathbits.UintSize - 1)
-		items[i], items[middle] = items[middle], items[i]
-		middle += int(left)
-	}
-	return span{best.left, s.from, s.from + middle}, span{best.right, s.from + middle, s.to}, true
-}
-
-func tryAxis(items []item, axis int, best *cut) {
-	low, high := greatest, ^greatest
-	for i := range items {
-		c := order(items[i].centre[axis])
-		low, high = min(low, c), max(high, c)
-	}
-	width := high.float() - low.float()
-	if width < 1e-20 {
-		return
-	}
-	bins := min(maxBins, 4+len(items)/8)
-	c := cut{axis: axis, start: low.float(), per: (float32(bins) - 0.01) / width}
-
-	var boxes, after [maxBins]bounds
-	var counts [maxBins]int
-	for i := range bins {
-		boxes[i] = nothing
-	}
-	for i := range items {
-		bin := c.binOf(&items[i])
-		boxes[bin].add(&items[i].bounds)
-		counts[bin]++
-	}
-	c.left, c.right = nothing, nothing
-	for i := bins - 1; i > 0; i-- {
-		c.right.add(&boxes[i])
-		after[i] = c.right
-	}
-	// Work comes in eights, so a side costs its area times its packets.
-	eights := func(n int) float32 { return float32((n + Width - 1) / Width) }
-	before := 0
-	for c.bin = 1; c.bin < bins; c.bin++ {
-		c.left.add(&boxes[c.bin-1])
-		before += counts[c.bin-1]
-		c.right = after[c.bin]
-		if c.cost = float32(c.left.area()*eights(before)) + float32(c.right.area()*eights(len(items)-before)); c.cost < best.cost {
-			*best = c
-		}
-	}
+	return 1, y0, y1 - y0
 }

@@ -14,13 +14,14 @@ const Cells = Width * Width
 const maxCellHeight = maxDepth - 2
 
 // Forest holds trees whose leaves come, move and go, all in one slice of nodes. A tree is named by its root, or by 0 if
-// it is empty, and [Walk.Restart] walks it. A leaf is named by its place, as in [BoxAt]. The zero Forest is empty.
+// it is empty, and [Walk.Restart] and [Walk.NextIn] walk it. A leaf is named by its place, which is Width·node + lane.
+// The zero Forest is empty.
 //
 // The top two levels of a tree are a grid of 8×8 cells, and the caller says which cell a leaf belongs to. Under each
 // cell is an R-tree: a leaf goes into the node that it enlarges least, and a full node splits in half along its
 // longest side. A box holds all that is under it, wherever that reaches, so the cell matters only to speed.
 type Forest struct {
-	Nodes []Node
+	Nodes []FloatNode
 	heads []head
 	free  []int32
 }
@@ -98,7 +99,7 @@ func (f *Forest) Remove(root *int32, place int32) {
 func (f *Forest) newNode(height uint8) int32 {
 	for len(f.free) == 0 || len(f.Nodes) < 2 { // node 0 stands for none
 		f.free = append(f.free[:0], int32(len(f.Nodes)))
-		f.Nodes, f.heads = append(f.Nodes, EmptyNode()), append(f.heads, head{})
+		f.Nodes, f.heads = append(f.Nodes, emptyNode()), append(f.heads, head{})
 	}
 	node := f.free[len(f.free)-1]
 	f.free, f.heads[node] = f.free[:len(f.free)-1], head{height: height}
@@ -191,7 +192,7 @@ func (f *Forest) split(node, child int32, b bounds, placed func(leaf, place int3
 	sortFew(items[:], centres.longestAxis())
 
 	sibling := f.newNode(f.heads[node].height)
-	f.Nodes[node], f.heads[node].used = EmptyNode(), 0
+	f.Nodes[node], f.heads[node].used = emptyNode(), 0
 	for i := range items {
 		if it := &items[i]; i <= Width/2 {
 			f.put(node, i, it.index, it.bounds, placed)

@@ -44,7 +44,7 @@ func TestAForestFindsWhatAListOfItsBoxesDoes(t *testing.T) {
 			asked, found := draw().Grow(0.5), map[int32]bool{}
 			walk.AimBox(asked)
 			walk.Restart(int(*root))
-			for i := walk.Next(forest.Nodes); i >= 0; i = walk.Next(forest.Nodes) {
+			for i := walk.NextIn(&forest); i >= 0; i = walk.NextIn(&forest) {
 				require.False(t, found[int32(i)], "seed %d: leaf %d came twice", seed, i)
 				found[int32(i)] = true
 			}

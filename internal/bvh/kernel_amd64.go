@@ -11,22 +11,25 @@ func aimAVX2(w *Walk, origin, dir, half geom.Vec3, limit float64)
 func aimRayAVX2(w *Walk, origin, dir geom.Vec3, slack, limit float64)
 
 //go:noescape
-func nextAVX2(w *Walk, nodes *Node) int
+func nextAVX2(w *Walk, nodes *FloatNode) int
 
 //go:noescape
-func crossAVX2(w *Walk, nodes *Node, packets *Packet) int
+func nextOnGridAVX2(w *Walk, nodes *Node, lines *grid, items, itemBytes uintptr) int
 
 //go:noescape
-func nextTouchedAVX2(w *Walk, nodes *Node, packets *Packet) int
+func crossAVX2(w *Walk, nodes *FloatNode, packets *Packet) int
 
 //go:noescape
-func overlappingAVX2(nodes *Node, b *bounds, queue, leaves *int32) int
+func nextTouchedAVX2(w *Walk, nodes *FloatNode, packets *Packet) int
 
 //go:noescape
-func encloseAVX2(node *Node, b *bounds)
+func overlappingAVX2(nodes *FloatNode, b *bounds, queue, leaves *int32) int
 
 //go:noescape
-func bestLaneAVX2(node *Node, b *bounds) int
+func encloseAVX2(node *FloatNode, b *bounds)
+
+//go:noescape
+func bestLaneAVX2(node *FloatNode, b *bounds) int
 
 func prefetch(at uintptr)
 

@@ -160,13 +160,15 @@ visit:
 	POPCNTL      R11, R11
 	LEAQ         -1(R9)(R11*1), R9
 	MOVLQSX      192(R10)(R12*4), R10
-	MOVLQSX      Walk_children-4(AX)(R9*4), R11
+	MOVQ         R9, R11
+	SUBQ         $0x01, R11
+	CMOVQLT      R9, R11
+	MOVLQSX      Walk_children+0(AX)(R11*4), R11
 	IMUL3Q       $0x000000e0, R11, R12
+	ADDQ         nodes+8(FP), R12
 	MOVQ         nodes+8(FP), R13
-	ADDQ         R13, R12
-	NOTQ         R11
 	TESTQ        R11, R11
-	CMOVQPL      R13, R12
+	CMOVQMI      R13, R12
 	PREFETCHT0   (R12)
 	PREFETCHT0   64(R12)
 	PREFETCHT0   128(R12)
@@ -179,6 +181,214 @@ leaf:
 done:
 	MOVL R9, Walk_top+0(AX)
 	MOVQ R10, ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func nextOnGridAVX2(w *byte, nodes *byte, lines *byte, items uintptr, itemBytes uintptr) int
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
+TEXT ·nextOnGridAVX2(SB), NOSPLIT, $0-48
+	MOVQ         w+0(FP), AX
+	VBROADCASTSS Walk_near+0(AX), Y0
+	VBROADCASTSS Walk_far+0(AX), Y1
+	VBROADCASTSS Walk_inverse+0(AX), Y2
+	MOVL         Walk_plane+0(AX), CX
+	MOVL         CX, DX
+	XORL         $0x00000020, DX
+	VBROADCASTSS Walk_near+4(AX), Y3
+	VBROADCASTSS Walk_far+4(AX), Y4
+	VBROADCASTSS Walk_inverse+4(AX), Y5
+	MOVL         Walk_plane+4(AX), BX
+	MOVL         BX, SI
+	XORL         $0x00000020, SI
+	VBROADCASTSS Walk_near+8(AX), Y6
+	VBROADCASTSS Walk_far+8(AX), Y7
+	VBROADCASTSS Walk_inverse+8(AX), Y8
+	MOVL         Walk_plane+8(AX), DI
+	MOVL         DI, R8
+	XORL         $0x00000020, R8
+	MOVQ         lines+16(FP), R9
+	VBROADCASTSS grid_origin+0(R9), Y9
+	VBROADCASTSS grid_perStep+0(R9), Y10
+	VSUBPS       Y9, Y0, Y0
+	VMULPS       Y10, Y0, Y0
+	VSUBPS       Y9, Y1, Y1
+	VMULPS       Y10, Y1, Y1
+	VBROADCASTSS grid_step+0(R9), Y9
+	VMULPS       Y9, Y2, Y2
+	SHRL         $0x01, CX
+	SHRL         $0x01, DX
+	VBROADCASTSS grid_origin+4(R9), Y9
+	VBROADCASTSS grid_perStep+4(R9), Y10
+	VSUBPS       Y9, Y3, Y3
+	VMULPS       Y10, Y3, Y3
+	VSUBPS       Y9, Y4, Y4
+	VMULPS       Y10, Y4, Y4
+	VBROADCASTSS grid_step+4(R9), Y9
+	VMULPS       Y9, Y5, Y5
+	SHRL         $0x01, BX
+	SHRL         $0x01, SI
+	VBROADCASTSS grid_origin+8(R9), Y9
+	VBROADCASTSS grid_perStep+8(R9), Y10
+	VSUBPS       Y9, Y6, Y6
+	VMULPS       Y10, Y6, Y6
+	VSUBPS       Y9, Y7, Y7
+	VMULPS       Y10, Y7, Y7
+	VBROADCASTSS grid_step+8(R9), Y9
+	VMULPS       Y9, Y8, Y8
+	SHRL         $0x01, DI
+	SHRL         $0x01, R8
+	VBROADCASTSS Walk_limit+0(AX), Y9
+	MOVL         Walk_top+0(AX), R9
+
+pop:
+	MOVQ    $-1, R10
+	TESTQ   R9, R9
+	JZ      done
+	DECQ    R9
+	MOVL    Walk_ranks+0(AX)(R9*4), R11
+	ANDL    $-8, R11
+	CMPL    R11, Walk_limit+0(AX)
+	JGT     pop
+	MOVLQSX Walk_children+0(AX)(R9*4), R10
+
+visit:
+	TESTQ     R10, R10
+	JS        leaf
+	IMUL3Q    $0x00000080, R10, R10
+	MOVQ      nodes+8(FP), R11
+	ADDQ      R11, R10
+	VPXOR     Y10, Y10, Y10
+	VPMOVZXWD (R10)(CX*1), Y12
+	VCVTDQ2PS Y12, Y12
+	VSUBPS    Y0, Y12, Y12
+	VMULPS    Y2, Y12, Y12
+	VPMAXSD   Y12, Y10, Y10
+	VPMOVZXWD (R10)(DX*1), Y12
+	VCVTDQ2PS Y12, Y12
+	VSUBPS    Y1, Y12, Y12
+	VMULPS    Y2, Y12, Y12
+	VPMINSD   Y12, Y9, Y11
+	VPMOVZXWD (R10)(BX*1), Y12
+	VCVTDQ2PS Y12, Y12
+	VSUBPS    Y3, Y12, Y12
+	VMULPS    Y5, Y12, Y12
+	VPMAXSD   Y12, Y10, Y10
+	VPMOVZXWD (R10)(SI*1), Y12
+	VCVTDQ2PS Y12, Y12
+	VSUBPS    Y4, Y12, Y12
+	VMULPS    Y5, Y12, Y12
+	VPMINSD   Y12, Y11, Y11
+	VPMOVZXWD (R10)(DI*1), Y12
+	VCVTDQ2PS Y12, Y12
+	VSUBPS    Y6, Y12, Y12
+	VMULPS    Y8, Y12, Y12
+	VPMAXSD   Y12, Y10, Y10
+	VPMOVZXWD (R10)(R8*1), Y12
+	VCVTDQ2PS Y12, Y12
+	VSUBPS    Y7, Y12, Y12
+	VMULPS    Y8, Y12, Y12
+	VPMINSD   Y12, Y11, Y11
+	VPCMPGTD  Y11, Y10, Y12
+	VPXOR     Y11, Y11, Y11
+	VPCMPEQD  96(R10), Y11, Y11
+	VPOR      Y11, Y12, Y12
+	VMOVMSKPS Y12, R11
+	XORL      $0x000000ff, R11
+	JZ        pop
+
+	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
+	VPOR         laneBits<>+0(SB), Y10, Y10
+	VPXOR        laneNumbers<>+0(SB), Y10, Y10
+	VPOR         Y12, Y10, Y10
+	VEXTRACTI128 $0x01, Y10, X11
+	VPMINUD      X10, X11, X11
+	VPSHUFD      $0x4e, X11, X12
+	VPMINUD      X12, X11, X11
+	VPSHUFD      $0xb1, X11, X12
+	VPMINUD      X12, X11, X11
+	VMOVD        X11, R12
+	NOTL         R12
+	ANDL         $0x07, R12
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VPSHUFD      $0x1b, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xcc, Y12, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VPSHUFD      $0x1b, Y10, Y11
+	VPERM2I128   $0x01, Y11, Y11, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xf0, Y12, Y10, Y10
+	VPSHUFD      $0x4e, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xcc, Y12, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VMOVDQU      Y10, Walk_ranks+0(AX)(R9*4)
+	VPXOR        laneBits<>+0(SB), Y10, Y10
+	VPERMD       96(R10), Y10, Y10
+	VMOVDQU      Y10, Walk_children+0(AX)(R9*4)
+	POPCNTL      R11, R11
+	LEAQ         -1(R9)(R11*1), R9
+	MOVLQSX      96(R10)(R12*4), R10
+	MOVQ         R9, R11
+	MOVLQSX      Walk_children+0(AX)(R11*4), R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         nodes+8(FP), R12
+	MOVQ         R11, R13
+	NOTQ         R13
+	IMULQ        itemBytes+32(FP), R13
+	ADDQ         items+24(FP), R13
+	TESTQ        R11, R11
+	CMOVQMI      R13, R12
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	MOVQ         R9, R11
+	SUBQ         $0x01, R11
+	CMOVQLT      R9, R11
+	MOVLQSX      Walk_children+0(AX)(R11*4), R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         nodes+8(FP), R12
+	MOVQ         R11, R13
+	NOTQ         R13
+	IMULQ        itemBytes+32(FP), R13
+	ADDQ         items+24(FP), R13
+	TESTQ        R11, R11
+	CMOVQMI      R13, R12
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	MOVQ         R9, R11
+	SUBQ         $0x02, R11
+	CMOVQLT      R9, R11
+	MOVLQSX      Walk_children+0(AX)(R11*4), R11
+	IMUL3Q       $0x00000080, R11, R12
+	ADDQ         nodes+8(FP), R12
+	MOVQ         R11, R13
+	NOTQ         R13
+	IMULQ        itemBytes+32(FP), R13
+	ADDQ         items+24(FP), R13
+	TESTQ        R11, R11
+	CMOVQMI      R13, R12
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	JMP          visit
+
+leaf:
+	NOTQ R10
+
+done:
+	MOVL R9, Walk_top+0(AX)
+	MOVQ R10, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -300,16 +510,18 @@ visit:
 	POPCNTL      R11, R11
 	LEAQ         -1(R9)(R11*1), R9
 	MOVLQSX      192(R10)(R12*4), R10
-	MOVLQSX      Walk_children-4(AX)(R9*4), R11
+	MOVQ         R9, R11
+	SUBQ         $0x01, R11
+	CMOVQLT      R9, R11
+	MOVLQSX      Walk_children+0(AX)(R11*4), R11
 	IMUL3Q       $0x000000e0, R11, R12
-	MOVQ         nodes+8(FP), R13
-	ADDQ         R13, R12
-	NOTQ         R11
-	IMUL3Q       $0x00000160, R11, R13
-	MOVQ         packets+16(FP), R14
-	ADDQ         R14, R13
+	ADDQ         nodes+8(FP), R12
+	MOVQ         R11, R13
+	NOTQ         R13
+	IMUL3Q       $0x00000160, R13, R13
+	ADDQ         packets+16(FP), R13
 	TESTQ        R11, R11
-	CMOVQPL      R13, R12
+	CMOVQMI      R13, R12
 	PREFETCHT0   (R12)
 	PREFETCHT0   64(R12)
 	PREFETCHT0   128(R12)
@@ -608,16 +820,18 @@ visit:
 	POPCNTL      R11, R11
 	LEAQ         -1(R9)(R11*1), R9
 	MOVLQSX      192(R10)(R12*4), R10
-	MOVLQSX      Walk_children-4(AX)(R9*4), R11
+	MOVQ         R9, R11
+	SUBQ         $0x01, R11
+	CMOVQLT      R9, R11
+	MOVLQSX      Walk_children+0(AX)(R11*4), R11
 	IMUL3Q       $0x000000e0, R11, R12
-	MOVQ         nodes+8(FP), R13
-	ADDQ         R13, R12
-	NOTQ         R11
-	IMUL3Q       $0x00000160, R11, R13
-	MOVQ         packets+16(FP), R14
-	ADDQ         R14, R13
+	ADDQ         nodes+8(FP), R12
+	MOVQ         R11, R13
+	NOTQ         R13
+	IMUL3Q       $0x00000160, R13, R13
+	ADDQ         packets+16(FP), R13
 	TESTQ        R11, R11
-	CMOVQPL      R13, R12
+	CMOVQMI      R13, R12
 	PREFETCHT0   (R12)
 	PREFETCHT0   64(R12)
 	PREFETCHT0   128(R12)

@@ -6,16 +6,17 @@ import "github.com/terrane/terrane/geom"
 
 // kernel.AVX2 is false on these CPUs, so nothing calls these.
 
-func nextAVX2(*Walk, *Node) int                 { return -1 }
-func crossAVX2(*Walk, *Node, *Packet) int       { return 0 }
-func nextTouchedAVX2(*Walk, *Node, *Packet) int { return -1 }
+func nextAVX2(*Walk, *FloatNode) int                           { return -1 }
+func nextOnGridAVX2(*Walk, *Node, *grid, uintptr, uintptr) int { return -1 }
+func crossAVX2(*Walk, *FloatNode, *Packet) int                 { return 0 }
+func nextTouchedAVX2(*Walk, *FloatNode, *Packet) int           { return -1 }
 
 func aimAVX2(*Walk, geom.Vec3, geom.Vec3, geom.Vec3, float64)  {}
 func aimRayAVX2(*Walk, geom.Vec3, geom.Vec3, float64, float64) {}
 
-func overlappingAVX2(*Node, *bounds, *int32, *int32) int { return 0 }
-func encloseAVX2(*Node, *bounds)                         {}
-func bestLaneAVX2(*Node, *bounds) int                    { return 0 }
+func overlappingAVX2(*FloatNode, *bounds, *int32, *int32) int { return 0 }
+func encloseAVX2(*FloatNode, *bounds)                         {}
+func bestLaneAVX2(*FloatNode, *bounds) int                    { return 0 }
 
 func prefetch(uintptr)                        {}
 func prefetchThree(uintptr, uintptr, uintptr) {}

@@ -17,8 +17,8 @@ const Width = 8
 // maxDepth bounds the levels of nodes, and so the traversal's stack.
 const maxDepth = 11
 
-// Node holds the boxes of up to eight children, one to a lane.
-type Node struct {
+// FloatNode holds the boxes of up to eight children, one to a lane. The trees of meshes and of a [Forest] are made of these.
+type FloatNode struct {
 	// Planes is low x, high x, low y, high y, low z, high z. An unused lane is inside out.
 	Planes [6][Width]float32
 	// Child is the index of a node, or the complement of the index of a leaf.
@@ -44,21 +44,21 @@ func (p *Packet) Corner(corner, lane int) geom.Vec3 {
 }
 
 // Leaf returns the leaf in a lane.
-func (n *Node) Leaf(lane int) int32 { return ^n.Child[lane] }
+func (n *FloatNode) Leaf(lane int) int32 { return ^n.Child[lane] }
 
 // Clear marks a lane unused.
-func (n *Node) Clear(lane int) { n.set(lane, 0, nothing) }
+func (n *FloatNode) Clear(lane int) { n.set(lane, 0, nothing) }
 
-// EmptyNode returns a node with no lane in use.
-func EmptyNode() Node {
-	var n Node
+// emptyNode returns a node with no lane in use.
+func emptyNode() FloatNode {
+	var n FloatNode
 	for lane := range Width {
 		n.Clear(lane)
 	}
 	return n
 }
 
-func (n *Node) set(lane int, child int32, b bounds) {
+func (n *FloatNode) set(lane int, child int32, b bounds) {
 	n.Child[lane] = child
 	n.Planes[0][lane], n.Planes[1][lane] = b.lo.x.float(), b.hi.x.float()
 	n.Planes[2][lane], n.Planes[3][lane] = b.lo.y.float(), b.hi.y.float()
@@ -115,27 +115,7 @@ func (b *bounds) area() float32 {
 	return float32(x*y) + float32(y*z) + float32(z*x)
 }
 
-// Places yields each leaf of a tree, with the place that [BoxAt] takes.
-func Places(nodes []Node, yield func(leaf, place int32)) {
-	for i := range nodes {
-		for lane, child := range &nodes[i].Child {
-			if child < 0 {
-				yield(^child, int32(i*Width+lane))
-			}
-		}
-	}
-}
-
-// BoxAt returns the box that a tree holds for the leaf at a place.
-func BoxAt(nodes []Node, place int32) geom.Box {
-	p, lane := &nodes[place/Width].Planes, place%Width
-	return geom.Box{
-		Min: geom.Vec3f{X: p[0][lane], Y: p[2][lane], Z: p[4][lane]}.Wide(),
-		Max: geom.Vec3f{X: p[1][lane], Y: p[3][lane], Z: p[5][lane]}.Wide(),
-	}
-}
-
-func (n *Node) boundsAt(lane int) bounds {
+func (n *FloatNode) boundsAt(lane int) bounds {
 	p := &n.Planes
 	return bounds{
 		corner{order(p[0][lane]), order(p[2][lane]), order(p[4][lane])},
@@ -144,7 +124,7 @@ func (n *Node) boundsAt(lane int) bounds {
 }
 
 // enclose returns the bounds of all the lanes.
-func (n *Node) enclose() bounds {
+func (n *FloatNode) enclose() bounds {
 	all := nothing
 	for lane := range Width {
 		b := n.boundsAt(lane)
@@ -154,7 +134,7 @@ func (n *Node) enclose() bounds {
 }
 
 // bestLane returns the lane whose area grows least to hold b. Of those that need not grow, it is the smallest.
-func (n *Node) bestLane(b *bounds) int {
+func (n *FloatNode) bestLane(b *bounds) int {
 	least := uint32(math.MaxUint32)
 	for lane, child := range &n.Child {
 		if child != 0 {

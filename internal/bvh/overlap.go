@@ -15,7 +15,7 @@ type Collector struct {
 }
 
 // Overlapping returns the leaves below a node whose boxes may overlap a box. They last until it is next called.
-func (c *Collector) Overlapping(nodes []Node, root int32, box geom.Box) []int32 {
+func (c *Collector) Overlapping(nodes []FloatNode, root int32, box geom.Box) []int32 {
 	if len(c.queue) < len(nodes)+Width {
 		c.queue, c.leaves = make([]int32, cap(nodes)+Width), make([]int32, (cap(nodes)+1)*Width)
 	}
@@ -27,7 +27,7 @@ func (c *Collector) Overlapping(nodes []Node, root int32, box geom.Box) []int32 
 	return c.leaves[:c.overlapping(nodes, &b)]
 }
 
-func (c *Collector) overlapping(nodes []Node, b *bounds) (found int) {
+func (c *Collector) overlapping(nodes []FloatNode, b *bounds) (found int) {
 	loX, hiX, loY, hiY, loZ, hiZ := b.lo.x.float(), b.hi.x.float(), b.lo.y.float(), b.hi.y.float(), b.lo.z.float(), b.hi.z.float()
 	for next, end := 0, 1; next < end; next++ {
 		node, touched := &nodes[c.queue[next]], uint32(0)

@@ -42,54 +42,79 @@ func (w *Walk) aimRay(origin, dir geom.Vec3, slack, limit float64) {
 	w.shear[0], w.shear[1], w.shear[2] = d[x]/d[z], d[y]/d[z], 1/d[z]
 }
 
-// next pops entries until one is a leaf. A node's children go on the stack sorted, the nearest on top.
-func (w *Walk) next(nodes []Node) int {
+// pop returns the nearest child on the stack that is within the limit.
+func (w *Walk) pop() (child int32, ok bool) {
 	for w.top > 0 {
-		w.top--
-		child := w.children[w.top]
-		if w.ranks[w.top]&^laneBits > bits(w.limit) {
-			continue
-		}
-		if child < 0 {
-			return int(^child)
-		}
-		node, base := &nodes[child], w.top
-		var enter [Width]int32
-		for lane, touched := 0, w.slabs(&node.Planes, &enter); touched != 0; lane, touched = lane+1, touched>>1 {
-			if touched&1 == 0 {
-				continue
-			}
-			i, rank := w.top, (enter[lane]|laneBits)^int32(lane)
-			for ; i > base && w.ranks[i-1] < rank; i-- {
-				w.children[i], w.ranks[i] = w.children[i-1], w.ranks[i-1]
-			}
-			w.children[i], w.ranks[i] = node.Child[lane], rank
-			w.top++
+		if w.top--; w.ranks[w.top]&^laneBits <= bits(w.limit) {
+			return w.children[w.top], true
 		}
 	}
-	return -1
+	return 0, false
 }
 
-// slabs returns the lanes whose boxes are touched, and where each is entered. Floats are compared by their
+// descend returns the nearest of a node's children that have the given ranks, and stacks the others with the next
+// nearest on top. With none, it pops.
+func (w *Walk) descend(children *[Width]int32, ranks *[Width]int32, count uint) (child int32, ok bool) {
+	if count == 0 {
+		return w.pop()
+	}
+	nearest, base := ranks[0], w.top
+	for _, rank := range ranks[1:count] {
+		nearest, rank = min(nearest, rank), max(nearest, rank)
+		i := w.top
+		for ; i > base && w.ranks[i-1] < rank; i-- {
+			w.children[i], w.ranks[i] = w.children[i-1], w.ranks[i-1]
+		}
+		w.children[i], w.ranks[i] = children[^rank&laneBits], rank
+		w.top++
+	}
+	w.ranks[w.top] = nearest
+	return children[^nearest&laneBits], true
+}
+
+// next goes down to the next leaf.
+func (w *Walk) next(nodes []FloatNode) int {
+	var ranks [Width]int32
+	child, ok := w.pop()
+	for ok && child >= 0 {
+		node := &nodes[child]
+		child, ok = w.descend(&node.Child, &ranks, w.slabs(&node.Planes, &ranks))
+	}
+	return leafOrNone(child, ok)
+}
+
+func leafOrNone(child int32, ok bool) int {
+	if !ok {
+		return -1
+	}
+	return int(^child)
+}
+
+// slabs lists the ranks of the lanes whose boxes are touched, and returns how many there are. Floats are compared by their
 // bits: that order is wrong only among negative numbers, which the bound of 0 makes alike.
-func (w *Walk) slabs(planes *[6][Width]float32, enter *[Width]int32) (touched uint32) {
-	x, y, z := w.plane[0]/rowBytes, w.plane[1]/rowBytes, w.plane[2]/rowBytes
-	nearX, nearY, nearZ := &planes[x], &planes[y], &planes[z]
-	farX, farY, farZ := &planes[x^1], &planes[y^1], &planes[z^1]
+func (w *Walk) slabs(planes *[6][Width]float32, ranks *[Width]int32) (count uint) {
+	x, y, z := w.plane[0]/rowBytes&1, w.plane[1]/rowBytes&1, w.plane[2]/rowBytes&1
+	nearX, nearY, nearZ := &planes[x], &planes[2+y], &planes[4+z]
+	farX, farY, farZ := &planes[x^1], &planes[2+y^1], &planes[4+z^1]
 	for i := range Width {
 		in := max(0, bits(float32((nearX[i]-w.near[0])*w.inverse[0])), bits(float32((nearY[i]-w.near[1])*w.inverse[1])),
 			bits(float32((nearZ[i]-w.near[2])*w.inverse[2])))
 		out := min(bits(w.limit), bits(float32((farX[i]-w.far[0])*w.inverse[0])), bits(float32((farY[i]-w.far[1])*w.inverse[1])),
 			bits(float32((farZ[i]-w.far[2])*w.inverse[2])))
-		enter[i] = in
-		if in <= out {
-			touched |= 1 << i
-		}
+		ranks[count%Width] = (in | laneBits) ^ int32(i)
+		count += bit(in <= out)
 	}
-	return touched
+	return count
 }
 
-func (w *Walk) cross(nodes []Node, packets []Packet) (found int) {
+func bit(b bool) uint {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (w *Walk) cross(nodes []FloatNode, packets []Packet) (found int) {
 	for found < mostCrossings {
 		leaf := w.next(nodes)
 		if leaf < 0 {
@@ -155,9 +180,9 @@ func (w *Walk) crossed(p *Packet, found *Crossing) bool {
 
 func abs(f float32) float32 { return math.Float32frombits(math.Float32bits(f) &^ (1 << 31)) }
 
-func (w *Walk) nextTouched(nodes []Node, packets []Packet) int {
+func (w *Walk) nextTouched(nodes []FloatNode, packets []Packet) int {
 	var planes [6][Width]float32
-	var enter [Width]int32
+	var ranks [Width]int32
 	for {
 		leaf := w.next(nodes)
 		if leaf < 0 {
@@ -170,7 +195,11 @@ func (w *Walk) nextTouched(nodes []Node, packets []Packet) int {
 				planes[2*axis][i], planes[2*axis+1][i] = min(c[0][i], c[1][i], c[2][i]), max(c[0][i], c[1][i], c[2][i])
 			}
 		}
-		if w.lanes = w.slabs(&planes, &enter) & p.Used; w.lanes != 0 {
+		w.lanes = 0
+		for _, rank := range ranks[:w.slabs(&planes, &ranks)] {
+			w.lanes |= 1 << (^rank & laneBits)
+		}
+		if w.lanes &= p.Used; w.lanes != 0 {
 			return leaf
 		}
 	}

@@ -1,6 +1,8 @@
 package bvh
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/kernel"
 )
@@ -92,17 +94,33 @@ func (w *Walk) Restart(node int) {
 // Limit skips whatever the moving box reaches only after t.
 func (w *Walk) Limit(t float64) { w.limit = min(w.limit, float32(t)) }
 
-// Next returns the next leaf whose box is touched, or -1. nodes may not be empty.
-func (w *Walk) Next(nodes []Node) int {
+// Next returns the next leaf whose box is touched, or -1. The tree may not be empty.
+func (w *Walk) Next(tree []Node) int { return w.NextOf(tree, Address(&tree[0]), 0) }
+
+// NextOf is [Walk.Next] for leaves that stand for the items of an array, given its address and their size. It starts to
+// bring the next few into the cache.
+func (w *Walk) NextOf(tree []Node, items, itemBytes uintptr) int {
+	g, nodes := open(tree)
 	if kernel.AVX2 {
-		return nextAVX2(w, &nodes[0])
+		return nextOnGridAVX2(w, &nodes[0], g, items, itemBytes)
 	}
-	return w.next(nodes)
+	return w.nextOnGrid(nodes, g)
+}
+
+// Entered returns a time before which the last leaf's box is not touched.
+func (w *Walk) Entered() float32 { return math.Float32frombits(uint32(w.ranks[w.top] &^ laneBits)) }
+
+// NextIn is [Walk.Next] for a tree of a forest.
+func (w *Walk) NextIn(f *Forest) int {
+	if kernel.AVX2 {
+		return nextAVX2(w, &f.Nodes[0])
+	}
+	return w.next(f.Nodes)
 }
 
 // Cross walks on to the end, or until it has found a few crossings. It lowers the limit past each triangle that is
 // certain to be hit, so most often there is one, and the last is the nearest.
-func (w *Walk) Cross(nodes []Node, packets []Packet) []Crossing {
+func (w *Walk) Cross(nodes []FloatNode, packets []Packet) []Crossing {
 	if kernel.AVX2 {
 		return w.crossings[:crossAVX2(w, &nodes[0], &packets[0])]
 	}
@@ -116,7 +134,7 @@ func (w *Walk) Ended() bool { return w.top == 0 }
 func (w *Walk) Reaches(t float32) bool { return t <= w.limit }
 
 // NextTouched returns the next packet with triangles whose boxes are touched, and their lanes as bits; or nil.
-func (w *Walk) NextTouched(nodes []Node, packets []Packet) (*Packet, uint32) {
+func (w *Walk) NextTouched(nodes []FloatNode, packets []Packet) (*Packet, uint32) {
 	var index int
 	if kernel.AVX2 {
 		index = nextTouchedAVX2(w, &nodes[0], &packets[0])

@@ -162,6 +162,7 @@ func TestKernelsAgreeWithTheirTwins(t *testing.T) {
 			leaf = pairs[i%2][0](&fast)
 			require.Equal(t, pairs[i%2][1](&slow), leaf)
 			if leaf >= 0 {
+				require.Equal(t, slow.Entered(), fast.Entered())
 				require.Equal(t, slow.lanes, fast.lanes)
 			}
 			limit := r.Range(20, 200)
@@ -170,6 +171,76 @@ func TestKernelsAgreeWithTheirTwins(t *testing.T) {
 		}
 	}
 	require.Greater(t, yielded, 10000)
+}
+
+// scatter returns some boxes of many sizes, a few of them far from the rest, about a place.
+func scatter(r *rng.Rand, n int, place geom.Vec3) []geom.Box {
+	boxes := make([]geom.Box, n)
+	for i := range boxes {
+		boxes[i] = geom.BoxAround(r.In(room).Add(place), r.Direction().Abs().Scale(math.Pow(10, r.Range(-2, 1))))
+		if r.Intn(500) == 0 {
+			boxes[i] = boxes[i].Shift(r.Direction().Scale(3000))
+		}
+	}
+	return boxes
+}
+
+func TestATreeHoldsEachBoxCloselyAndWastesFewLanes(t *testing.T) {
+	r := rng.New(6)
+	for _, n := range []int{1, 7, 9, 64, 65, 100, 513, 2000} {
+		for _, place := range []geom.Vec3{{}, {X: -1e4, Y: 1e7, Z: 3}} {
+			boxes, all := scatter(&r, n, place), geom.EmptyBox()
+			for _, b := range boxes {
+				all = all.Union(b)
+			}
+			tree, placed := Build(boxes), 0
+			step := all.Half().Scale(2.0 / 16000).Max(place.Abs().Scale(0x1p-21)).Add(geom.V(1e-4, 1e-4, 1e-4))
+			Places(tree, func(leaf, place int32) {
+				b, held := boxes[leaf], BoxAt(tree, place)
+				require.True(t, held.Contains(b) && geom.Box{Min: b.Min.Sub(step), Max: b.Max.Add(step)}.Contains(held), "%v as %v", b, held)
+				placed++
+			})
+			require.Equal(t, n, placed)
+			require.LessOrEqual(t, len(tree), 5+n/6)
+		}
+	}
+}
+
+func TestTheWalkOnAGridAgreesWithItsTwin(t *testing.T) {
+	if !kernel.AVX2 {
+		t.Skip("the AVX2 kernels are not in use")
+	}
+	r := rng.New(7)
+	yielded := 0
+	for _, n := range []int{3, 100, 300, 1000} {
+		boxes := scatter(&r, n, geom.Vec3{})
+		tree := Build(boxes)
+		g, nodes := open(tree)
+		for i := range 1000 {
+			// Most lines pass through the corner of a box, where the twin's sieve has the least room.
+			var fast Walk
+			dir, back := direction(&r), math.Pow(10, r.Range(-2, 4))
+			half := r.Direction().Abs().Scale([]float64{0, 0, 0, 2}[i%4])
+			fast.Aim(BoxAt(tree, Width+int32(r.Intn(3))).Min.Sub(half).AddScaled(dir, -back), dir, half, back*float64(1+r.Intn(2)))
+			if i%3 == 0 {
+				fast.Aim(r.In(room), dir, half, back)
+			}
+			if i%100 == 0 {
+				fast.AimBox(geom.Box{}.Grow(1e9))
+			}
+			slow := fast
+			for leaf := 0; leaf >= 0; yielded++ {
+				leaf = fast.Next(tree)
+				if want := slow.nextOnGrid(nodes, g); want != leaf || leaf >= 0 && slow.Entered() != fast.Entered() {
+					t.Fatalf("walk %d of %d boxes: leaf %d, and its twin has %d", i, n, leaf, want)
+				}
+				limit := back * r.Range(0.8, 9)
+				fast.Limit(limit)
+				slow.Limit(limit)
+			}
+		}
+	}
+	require.Greater(t, yielded, 15000)
 }
 
 func TestAimsAgreeWithTheirTwins(t *testing.T) {
@@ -205,7 +276,7 @@ func TestLopsidedInputStaysWithinTheStack(t *testing.T) {
 		nodes := Build(boxes)
 		var depth func(int32) int
 		depth = func(i int32) (d int) {
-			for _, child := range nodes[i].Child {
+			for _, child := range nodes[1+i].child {
 				if child > 0 {
 					d = max(d, depth(child))
 				}

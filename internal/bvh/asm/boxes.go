@@ -8,7 +8,7 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// These are the twins of Collector.overlapping, Node.enclose and Node.bestLane.
+// These are the twins of Collector.overlapping, FloatNode.enclose and FloatNode.bestLane.
 
 func generateBoxes() {
 	generateOverlapping()

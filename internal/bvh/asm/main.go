@@ -1,5 +1,5 @@
 // Command asm generates the AVX2 traversal kernels of package bvh. portable.go there is their twin, and says
-// what they compute. The three walks share one loop and differ in what they do at a leaf.
+// what they compute. The walks share one loop and differ in their nodes and in what they do at a leaf.
 package main
 
 import (
@@ -20,6 +20,10 @@ const (
 	packetBytes = 11 * row
 	spanField   = 10 * row
 	usedField   = spanField + 4
+
+	// A Node, whose rows of planes are half as long as a FloatNode's.
+	gridNodeBytes = 4 * row
+	gridChildRow  = 3 * row
 )
 
 // leafTest looks at a packet, whose index is in leaf. It jumps to "pop" to go on. Otherwise the kernel returns what
@@ -36,9 +40,10 @@ func main() {
 	laneBits = rowOf("laneBits", func(int) int { return 7 })
 	signBits = rowOf("signBits", func(int) int { return 1 << 31 })
 	one = rowOf("one", func(int) int { return 0x3f800000 })
-	generate("nextAVX2", nil, false)
-	generate("crossAVX2", crossed, true)
-	generate("nextTouchedAVX2", touched, false)
+	generate(walk{name: "nextAVX2"})
+	generate(walk{name: "nextOnGridAVX2", onGrid: true})
+	generate(walk{name: "crossAVX2", test: crossed, counts: true})
+	generate(walk{name: "nextTouchedAVX2", test: touched})
 	generateAims()
 	generateBoxes()
 	TEXT("prefetch", NOSPLIT, "func(at uintptr)")
@@ -95,6 +100,7 @@ func includeOffsets(path string) {
 // kernel holds what stays in registers for a whole call.
 type kernel struct {
 	walk               Register
+	onGrid             bool
 	near, far, inverse [3]VecVirtual
 	nearRow, farRow    [3]GPVirtual
 	limit              VecVirtual
@@ -112,14 +118,56 @@ func (k *kernel) broadcast(name string, index int) VecVirtual {
 	return v
 }
 
-// generate makes a walk. One that counts returns the number of crossings, and the others a leaf or -1.
-func generate(name string, test leafTest, counts bool) {
-	if test == nil {
-		TEXT(name, NOSPLIT, "func(w, nodes *byte) int")
-	} else {
-		TEXT(name, NOSPLIT, "func(w, nodes, packets *byte) int")
+// walk describes one of the walks.
+type walk struct {
+	name string
+	// onGrid is true for a tree of Nodes, and false for one of FloatNodes.
+	onGrid bool
+	// test is nil unless the leaves are packets.
+	test leafTest
+	// A walk that counts returns the number of crossings, and the others a leaf or -1.
+	counts bool
+}
+
+// layout returns the size of the walk's nodes, and where their children are.
+func (w walk) layout() (bytes, children int) {
+	if w.onGrid {
+		return gridNodeBytes, gridChildRow
 	}
-	k := &kernel{walk: Load(Param("w"), GP64())}
+	return nodeBytes, childRow
+}
+
+// fitToGrid is the twin of gridWalk.fit.
+func (k *kernel) fitToGrid() {
+	g := Load(Param("lines"), GP64())
+	for axis := range 3 {
+		field := func(name string) VecVirtual {
+			v := YMM()
+			VBROADCASTSS(Mem{Symbol: Symbol{Name: "grid_" + name}, Disp: 4 * axis, Base: g}, v)
+			return v
+		}
+		origin, perStep := field("origin"), field("perStep")
+		for _, v := range []VecVirtual{k.near[axis], k.far[axis]} {
+			VSUBPS(origin, v, v)
+			VMULPS(perStep, v, v)
+		}
+		VMULPS(field("step"), k.inverse[axis], k.inverse[axis])
+		SHRL(U8(1), k.nearRow[axis].As32())
+		SHRL(U8(1), k.farRow[axis].As32())
+	}
+}
+
+func generate(w walk) {
+	switch {
+	case w.onGrid:
+		TEXT(w.name, NOSPLIT, "func(w, nodes, lines *byte, items, itemBytes uintptr) int")
+	case w.test != nil:
+		TEXT(w.name, NOSPLIT, "func(w, nodes, packets *byte) int")
+	default:
+		TEXT(w.name, NOSPLIT, "func(w, nodes *byte) int")
+	}
+	nodeBytes, childRow := w.layout()
+	k := &kernel{walk: Load(Param("w"), GP64()), onGrid: w.onGrid}
 	for axis := range 3 {
 		k.near[axis], k.far[axis] = k.broadcast("near", axis), k.broadcast("far", axis)
 		k.inverse[axis] = k.broadcast("inverse", axis)
@@ -128,12 +176,15 @@ func generate(name string, test leafTest, counts bool) {
 		MOVL(k.nearRow[axis].As32(), k.farRow[axis].As32())
 		XORL(U32(row), k.farRow[axis].As32())
 	}
+	if w.onGrid {
+		k.fitToGrid()
+	}
 	k.limit = k.broadcast("limit", 0)
 	top, child, scratch := GP64(), GP64(), GP64()
 	children, ranks := k.field("children", 0).Idx(top, 4), k.field("ranks", 0).Idx(top, 4)
 	MOVL(k.field("top", 0), top.As32())
 
-	if counts {
+	if w.counts {
 		k.found = AllocLocal(8)
 		MOVQ(U32(0), k.found)
 	}
@@ -171,21 +222,21 @@ func generate(name string, test leafTest, counts bool) {
 	POPCNTL(lanes.As32(), lanes.As32())
 	LEAQ(Mem{Base: top, Index: lanes, Scale: 1, Disp: -1}, top)
 	MOVLQSX(Mem{Base: node, Index: nearest, Scale: 4, Disp: childRow}, child)
-	prefetchChild(children.Offset(-4), test != nil)
+	w.prefetchChildren(k, top)
 	JMP(LabelRef("visit"))
 
 	Label("leaf")
 	NOTQ(child)
-	if test != nil {
+	if w.test != nil {
 		packet := GP64()
 		IMUL3Q(U32(packetBytes), child, packet)
 		ADDQ(Load(Param("packets"), scratch), packet)
-		test(k, packet, child)
+		w.test(k, packet, child)
 	}
 
 	Label("done")
 	MOVL(top.As32(), k.field("top", 0))
-	if counts {
+	if w.counts {
 		MOVQ(k.found, child)
 	}
 	Store(child, ReturnIndex(0))
@@ -227,22 +278,44 @@ func sortDown(v VecVirtual) {
 	}
 }
 
-// prefetchChild asks for the node or the packet that is next but one.
-func prefetchChild(entry Mem, packets bool) {
-	child, address, other := GP64(), GP64(), GP64()
-	MOVLQSX(entry, child)
-	IMUL3Q(U32(nodeBytes), child, address)
-	ADDQ(Load(Param("nodes"), other), address)
-	NOTQ(child)
-	size := nodeBytes
-	if packets {
-		size = packetBytes
-		IMUL3Q(U32(packetBytes), child, other)
-		ADDQ(Load(Param("packets"), GP64()), other)
+// prefetchChildren asks for what the entries at the top of the stack stand for. A landblock's nodes and parts are seldom
+// in the cache, so a walk on a grid asks for three. Any other asks for the one that is next but one.
+func (w walk) prefetchChildren(k *kernel, top GPVirtual) {
+	nodeBytes, _ := w.layout()
+	depths := []int{1}
+	if w.onGrid {
+		depths = []int{0, 1, 2}
 	}
-	TESTQ(child, child)
-	CMOVQPL(other, address)
-	prefetch(address, size)
+	for _, depth := range depths {
+		// Under the stack is no child, and asking for an address that is not mapped is slow.
+		child, node, leaf := GP64(), GP64(), GP64()
+		MOVQ(top, child)
+		if depth > 0 {
+			SUBQ(U8(depth), child)
+			CMOVQLT(top, child)
+		}
+		MOVLQSX(k.field("children", 0).Idx(child, 4), child)
+		IMUL3Q(U32(nodeBytes), child, node)
+		ADDQ(argument("nodes", ""), node)
+		size := nodeBytes
+		if w.onGrid || w.test != nil {
+			MOVQ(child, leaf)
+			NOTQ(leaf)
+			if w.onGrid {
+				IMULQ(argument("itemBytes", ""), leaf)
+				ADDQ(argument("items", ""), leaf)
+			} else {
+				size = packetBytes
+				IMUL3Q(U32(packetBytes), leaf, leaf)
+				ADDQ(argument("packets", ""), leaf)
+			}
+		} else {
+			MOVQ(argument("nodes", ""), leaf)
+		}
+		TESTQ(child, child)
+		CMOVQMI(leaf, node)
+		prefetch(node, size)
+	}
 }
 
 // slabs tests six rows of planes. It returns the touched lanes, with the zero flag set if there are none; the
@@ -252,11 +325,11 @@ func (k *kernel) slabs(planes Register) (GPVirtual, VecVirtual, VecVirtual) {
 	VPXOR(in, in, in)
 	bound := k.limit
 	for axis := range 3 {
-		VMOVUPS(Mem{Base: planes, Index: k.nearRow[axis], Scale: 1}, t)
+		k.loadRow(planes, k.nearRow[axis], t)
 		VSUBPS(k.near[axis], t, t)
 		VMULPS(k.inverse[axis], t, t)
 		VPMAXSD(t, in, in)
-		VMOVUPS(Mem{Base: planes, Index: k.farRow[axis], Scale: 1}, t)
+		k.loadRow(planes, k.farRow[axis], t)
 		VSUBPS(k.far[axis], t, t)
 		VMULPS(k.inverse[axis], t, t)
 		VPMINSD(t, bound, out)
@@ -264,9 +337,25 @@ func (k *kernel) slabs(planes Register) (GPVirtual, VecVirtual, VecVirtual) {
 	}
 	lanes := GP64()
 	VPCMPGTD(out, in, t)
+	if k.onGrid { // a box as large as the grid touches even a lane that is inside out
+		unused := YMM()
+		VPXOR(unused, unused, unused)
+		VPCMPEQD(Mem{Base: planes, Disp: gridChildRow}, unused, unused)
+		VPOR(unused, t, t)
+	}
 	VMOVMSKPS(t, lanes.As32())
 	XORL(U32(0xff), lanes.As32())
 	return lanes, in, t
+}
+
+func (k *kernel) loadRow(planes, offset Register, to VecVirtual) {
+	from := Mem{Base: planes, Index: offset, Scale: 1}
+	if k.onGrid {
+		VPMOVZXWD(from, to)
+		VCVTDQ2PS(to, to)
+	} else {
+		VMOVUPS(from, to)
+	}
 }
 
 // touched makes the triangles' boxes, and tests them as a node's.

@@ -133,45 +133,49 @@ func (b *boxCast) visitTerrain(q *Search, home *landblock.Record, offset geom.Ve
 
 func (s *Searcher) castParts(b *boxCast, q *Search, home *landblock.Record) {
 	offset := s.space.Origin(home.Square()).Sub(b.origin)
-	if b.gathered == nil {
-		b.eachPart(q, home, offset, func(p *landblock.Part) { b.visitPart(q, home, p, offset) })
+	if b.findParts(q, home, offset); b.gathered == nil {
 		return
 	}
 	// What is gathered, and in what order, reaches the simulation. So it must not depend on the shape of the tree, which
 	// for an edited record is an accident of when that was folded.
-	parts, local := b.gathered.parts[:0], geom.BoxAround(b.centre.Sub(offset), b.half)
-	b.eachPart(q, home, offset, func(p *landblock.Part) {
-		if home.Base() == home || p.Bounds().Overlaps(local) {
-			parts = append(parts, p)
-		}
-	})
-	slices.SortFunc(parts, func(p, q *landblock.Part) int { return cmp.Compare(p.Key, q.Key) })
-	for _, p := range parts {
-		b.visitPart(q, home, p, offset)
+	parts := b.gathered.parts
+	slices.SortFunc(parts, func(p, q landblock.Part) int { return cmp.Compare(p.Key, q.Key) })
+	for i := range parts {
+		b.visitPart(q, home, &parts[i], offset)
 	}
 	clear(parts)
-	b.gathered.parts = parts
+	b.gathered.parts = parts[:0]
 }
 
-// eachPart yields the parts of a record that the cast may touch. offset is the record's origin.
-func (b *boxCast) eachPart(q *Search, home *landblock.Record, offset geom.Vec3, yield func(*landblock.Part)) {
+// findParts meets the parts of a record that the cast may touch. offset is the record's origin.
+func (b *boxCast) findParts(q *Search, home *landblock.Record, offset geom.Vec3) {
 	if home.HasRecent() {
 		start, half := b.centre.Sub(offset), b.half.Add(geom.V(shape.Slack, shape.Slack, shape.Slack))
 		home.EachRecent(func(box *geom.Box) bool {
 			in, out := clipToBox(&geom.Box{Min: box.Min.Sub(half), Max: box.Max.Add(half)}, start, b.dir, b.near, max(b.near, b.far))
 			return in <= out && !q.done()
-		}, yield)
+		}, func(p *landblock.Part) { b.meetPart(q, home, p, offset) })
 	}
 	if home.Tree() == nil {
 		return
 	}
 	var walk bvh.Walk
+	var p landblock.Part
 	b.startWalk(&walk, offset)
 	for i := walk.Next(home.Tree()); i >= 0 && !q.done(); i = walk.Next(home.Tree()) {
-		if p := &home.StoredParts()[i]; !home.Hides(p) {
-			yield(p)
+		if home.ReadStored(i, &p) {
+			b.meetPart(q, home, &p, offset)
 			walk.Limit(max(0, b.far-b.near))
 		}
+	}
+}
+
+// meetPart visits a part, or keeps it for a gathering to visit in order.
+func (b *boxCast) meetPart(q *Search, home *landblock.Record, p *landblock.Part, offset geom.Vec3) {
+	if b.gathered == nil {
+		b.visitPart(q, home, p, offset)
+	} else if home.Base() == home || p.Bounds().Overlaps(geom.BoxAround(b.centre.Sub(offset), b.half)) {
+		b.gathered.parts = append(b.gathered.parts, *p)
 	}
 }
 

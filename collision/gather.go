@@ -42,7 +42,7 @@ type Gathered struct {
 	// box is that of the cast under way, which ends once there are most triangles.
 	box   geom.Box
 	most  int
-	parts []*landblock.Part
+	parts []landblock.Part
 }
 
 // terrain is that of a landblock with some origin.

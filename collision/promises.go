@@ -34,9 +34,9 @@ func (s *Residency) CheckPromises(r *landblock.Record) ([]Reach, error) {
 	c.band = s.square(c.column).Grow(s.overhang + promiseSlack)
 	c.checkTerrain()
 	if !r.LocalBounds().Empty() && !c.keepsPromises(r.LocalBounds().Shift(c.origin)) {
-		for i := range r.Parts() {
-			if p := &r.Parts()[i]; c.err == nil && !c.keepsPromises(p.Bounds().Shift(c.origin)) {
-				c.checkPart(p)
+		for p := range r.Parts {
+			if c.err == nil && !c.keepsPromises(p.Bounds().Shift(c.origin)) {
+				c.checkPart(&p)
 			}
 		}
 		c.checkLayers()

@@ -68,10 +68,10 @@ func (s *Searcher) rayParts(q *Search, r *raySearch, b *landblock.Record, ground
 			return
 		}
 	}
-	if ground == nil && len(b.StoredParts()) == 1 || ray.Far-ray.Near > 2*s.space.Size {
+	if ground == nil && b.StoredParts() == 1 || ray.Far-ray.Near > 2*s.space.Size {
 		ray.Near, ray.Far = clipToBox(b.LocalBounds(), ray.Origin, ray.Dir, ray.Near, ray.Far)
 	}
-	if ray.Far < ray.Near || len(b.StoredParts()) == 1 { // the record's bounds are all that its tree could tell
+	if ray.Far < ray.Near || b.StoredParts() == 1 { // the record's bounds are all that its tree could tell
 		if s.rayGround(q, r, b, ground); ray.Near <= ray.Far {
 			r.testStored(q, b, 0, &ray)
 		}
@@ -81,7 +81,7 @@ func (s *Searcher) rayParts(q *Search, r *raySearch, b *landblock.Record, ground
 	walk.Aim(ray.Origin.AddScaled(ray.Dir, ray.Near), ray.Dir, geom.Vec3{}, ray.Far-ray.Near)
 	i := walk.Next(b.Tree())
 	if i >= 0 {
-		bvh.Prefetch(&b.StoredParts()[i])
+		b.PrefetchStored(i)
 	}
 	for s.rayGround(q, r, b, ground); i >= 0; i = walk.Next(b.Tree()) {
 		// A hit in a later column does not end an any-hit search, since unknown space may yet come before it.
@@ -105,8 +105,9 @@ func (r *raySearch) testRecent(q *Search, b *landblock.Record, ray *shape.Ray) {
 }
 
 func (r *raySearch) testStored(q *Search, b *landblock.Record, index int, ray *shape.Ray) {
-	if p := &b.StoredParts()[index]; !b.Hides(p) {
-		r.testPart(q, b, p, ray)
+	var p landblock.Part
+	if b.ReadStored(index, &p) {
+		r.testPart(q, b, &p, ray)
 	}
 }
 

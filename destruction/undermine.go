@@ -134,7 +134,7 @@ func (s *System) partsIn(box geom.Box) (found []standingPart) {
 			return
 		}
 		origin := s.space.Origin(record.Square())
-		record.EachPartIn(inner.Shift(origin.Neg()), func(p *landblock.Part) {
+		record.EachPartIn(inner.Shift(origin.Neg()), func(p landblock.Part) {
 			if added := madeHere(record, p.Key); added || record.Base().Destructible(p.Key) != nil {
 				bounds := s.space.OutBox(p.Bounds().Shift(origin))
 				found = append(found, standingPart{record.ID(), p.Key, objectKey(p.Key), bounds, added && p.Key>>keyShift == rubbleKeys})
@@ -214,7 +214,7 @@ func (s *System) departed(record *landblock.Record) {
 	for id, o := range c.objects.All {
 		rests := ground.sankUnder(o.bounds, nil)
 		if !rests {
-			record.EachPartIn(s.space.InBox(o.bounds).Shift(origin.Neg()).Grow(voxel.Gap), func(p *landblock.Part) { rests = rests || !madeHere(record, p.Key) })
+			record.EachPartIn(s.space.InBox(o.bounds).Shift(origin.Neg()).Grow(voxel.Gap), func(p landblock.Part) { rests = rests || !madeHere(record, p.Key) })
 		}
 		if rests {
 			resting = append(resting, id)

@@ -106,8 +106,11 @@ func trianglesIn(record *landblock.Record, kinds debugdraw.Kind) int {
 		return 0
 	}
 	count := 2 * b.Heightfield().Side() * b.Heightfield().Side()
-	for i, parts := 0, b.Parts(); i < len(parts) && kinds != groundKinds; i++ {
-		solid := parts[i].Shape
+	if kinds == groundKinds {
+		return count
+	}
+	for p := range b.Parts {
+		solid := p.Shape
 		if _, triangles := solid.Triangles(); len(triangles) > 0 || solid.Kind() == shape.KindBox {
 			count += max(12, len(triangles))
 		} else {

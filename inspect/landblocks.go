@@ -147,7 +147,7 @@ func (in *Inspector) landblock(r *http.Request) (landblockReply, error) {
 
 func ledgerOf(record *landblock.Record) []leaf {
 	kinds := map[landblock.Key]string{landblock.TerrainKey: "terrain"}
-	for _, p := range record.Parts() {
+	for p := range record.Parts {
 		kinds[p.Key] = roleNames[p.Role]
 	}
 	for i := range record.Rooms() {

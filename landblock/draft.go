@@ -19,9 +19,13 @@ type draft struct {
 	leaves []draftLeaf
 	boxes  []geom.Box // for a tree
 	bytes  []byte
+	sorted []Part
+	runs   []run
+	packer packer
 }
 
 type draftLeaf struct {
+	// Leaf has no hash for a static or a building whose key is given.
 	Leaf
 	part    int32 // its index in parts, or -1
 	derived uint8 // 1 if the key came from the content
@@ -33,6 +37,14 @@ func newDraft(b *Record) *draft {
 	d := drafts.Get().(*draft)
 	d.record, d.parts, d.leaves = b, d.parts[:0], d.leaves[:0]
 	return d
+}
+
+// release returns the draft to the pool, where it must keep no shape alive.
+func (d *draft) release() {
+	clear(d.parts)
+	clear(d.sorted)
+	d.record, d.sorted = nil, d.sorted[:0]
+	drafts.Put(d)
 }
 
 // floatBits gives 0 and -0 the same bits: their sum with 0 is 0.
@@ -72,8 +84,14 @@ func sumRecord(b *Record) uint64 {
 	for i := range b.destructibles {
 		sum += hashMark(&b.destructibles[i])
 	}
-	for _, leaf := range b.ledger {
-		sum += rng.Hash(uint64(leaf.Key), leaf.Hash)
+	for _, run := range b.runs {
+		sum += run.sum
+	}
+	for _, leaf := range b.listed {
+		sum += leaf.share()
+	}
+	if b.terrain.n > 0 {
+		sum += Leaf{TerrainKey, b.terrainHash}.share()
 	}
 	if b.complete {
 		sum++

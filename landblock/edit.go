@@ -1,7 +1,6 @@
 package landblock
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -49,12 +48,12 @@ func FreeKey(space Space, s Static, taken func(Key) bool) (Key, error) {
 }
 
 // Has reports whether a key is that of one of r's statics, buildings, cells or layers.
-func (r *Record) Has(key Key) bool { return r.partHash(key) != 0 }
+func (r *Record) Has(key Key) bool { return r.leafHash(key) != 0 }
 
 // HasStatic reports whether r has a static exactly, to the precision at which it is stored.
 func (r *Record) HasStatic(s Static) bool {
 	var part Part
-	had := r.partHash(s.Key)
+	had := r.leafHash(s.Key)
 	return had != 0 && place(&part, r.space, &s, StaticRole) == nil && hashPart(&part) == had
 }
 
@@ -69,7 +68,7 @@ func rebuild(r *Record, s Static) (*Record, error) {
 		return nil, fmt.Errorf("key %d is a building's or a cell's", s.Key)
 	}
 	rebuilt := r.WithEdits("", edits)
-	rebuilt.destructibles, rebuilt.parts = rebuilt.Destructibles(), slices.Clone(rebuilt.parts)
+	rebuilt.destructibles = rebuilt.Destructibles()
 	revision{rebuilt}.foldParts()
 	rebuilt.base, rebuilt.overlays, rebuilt.provenance = nil, nil, Provenance{}
 	if err := rebuilt.measureReach(); err != nil {
@@ -82,7 +81,7 @@ func rebuild(r *Record, s Static) (*Record, error) {
 // Far returns what the far ring holds of r: its terrain and its placed layers, shared and not copied.
 func (r *Record) Far() *Record {
 	base := r.Base()
-	if len(base.parts)+len(base.rooms)+countNearLayers(base.layers) == 0 {
+	if base.parts.len()+len(base.rooms)+countNearLayers(base.layers) == 0 {
 		return r
 	}
 	far := &Record{
@@ -90,13 +89,11 @@ func (r *Record) Far() *Record {
 		terrain: base.terrain, terrainHash: base.terrainHash, visits: base.visits, layers: placedLayers(base.layers),
 	}
 	for i := range far.layers {
-		far.ledger = append(far.ledger, far.layers[i].leaf())
+		far.listed = append(far.listed, far.layers[i].leaf())
 	}
-	if far.terrain.n > 0 {
-		far.ledger = append(far.ledger, Leaf{TerrainKey, far.terrainHash})
-	}
-	slices.SortFunc(far.ledger, func(a, b Leaf) int { return cmp.Compare(a.Key, b.Key) })
+	slices.SortFunc(far.listed, compareLeaves)
 	_ = far.measureReach() // it is within the whole record's
+	far.leaves = len(far.listed) + bit(far.terrain.n > 0)
 	far.total()
 	return far.WithOverlays(r.overlays)
 }

@@ -16,7 +16,7 @@ func TestEditsAgreeWithPreparingFromScratch(t *testing.T) {
 		record := mustPrepare(t, grid, randomContent(uint64(seed)))
 		model := record.Content()
 		for range 200 {
-			old, oldParts := record, slices.Clone(record.parts)
+			old, oldParts := record, slices.Collect(record.Parts)
 			i, s := r.Intn(len(model.Statics)), randomStatic(&r)
 			var err error
 			switch r.Intn(3) {
@@ -36,8 +36,8 @@ func TestEditsAgreeWithPreparingFromScratch(t *testing.T) {
 			want := mustPrepare(t, grid, model)
 			require.Equal(t, want.Hash(), record.Hash())
 			require.Equal(t, want.Bounds(), record.Bounds())
-			require.True(t, slices.Equal(want.parts, record.parts))
-			require.True(t, slices.Equal(oldParts, old.parts))
+			require.True(t, slices.Equal(slices.Collect(want.Parts), slices.Collect(record.Parts)))
+			require.True(t, slices.Equal(oldParts, slices.Collect(old.Parts)))
 			_, has := record.Static(s.Key)
 			require.Equal(t, slices.ContainsFunc(model.Statics, func(m Static) bool { return m.Key == s.Key }), has)
 		}
@@ -72,7 +72,7 @@ func TestFarIsTheTerrainAndTheVisitors(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, []Detail{Near, Far, Far, Absent}, []Detail{near.Detail(), far.Detail(), near.Far().Detail(), (*Record)(nil).Detail()})
 			assert.Equal(t, far.Hash(), near.Far().Hash())
-			assert.Subset(t, near.ledger, far.ledger)
+			assert.Subset(t, near.Ledger(), far.Ledger())
 			assert.Equal(t, far.Content(), near.Far().Content())
 			assert.Less(t, far.Bytes(), near.Bytes())
 			assert.Empty(t, far.Shapes())

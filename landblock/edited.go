@@ -120,35 +120,15 @@ func findEdit(overlays []Overlaid, key Key) *placed {
 }
 
 // Editable reports whether a key is that of a static in r's source, or of nothing there.
-func (r *Record) Editable(key Key) bool {
-	_, editable := r.Base().sourceStatic(key)
-	return editable
-}
+func (r *Record) Editable(key Key) bool { return r.Base().sourceStatic(key, new(Part)) }
 
-// sourceStatic returns the static with a key in a record that has no edits, or nil. It reports false if something else
+// sourceStatic writes to p the static with a key, if a record that has no edits has one. It reports false if something else
 // has the key.
-func (r *Record) sourceStatic(key Key) (_ *Part, editable bool) {
-	if r.storedHash(key) == 0 {
-		return nil, true
+func (r *Record) sourceStatic(key Key, p *Part) (editable bool) {
+	if r.readStored(key, p) {
+		return p.Role == StaticRole
 	}
-	p := r.findStored(key)
-	return p, p != nil && p.Role == StaticRole
-}
-
-// storedHash returns that of the leaf with a key, as of when the record was built or folded; or 0.
-func (r *Record) storedHash(key Key) uint64 {
-	if i, ok := slices.BinarySearchFunc(r.ledger, key, func(l Leaf, key Key) int { return cmp.Compare(l.Key, key) }); ok {
-		return r.ledger[i].Hash
-	}
-	return 0
-}
-
-// partHash returns the hash of the leaf with a key, or 0.
-func (r *Record) partHash(key Key) uint64 {
-	if p := r.recent.find(key); p != nil {
-		return p.hash
-	}
-	return r.storedHash(key)
+	return r.listedHash(key) == 0 && (key != TerrainKey || r.terrain.n == 0)
 }
 
 // eachOverlayChange yields the edits, before and after, of each overlay that differs between two records.
@@ -163,28 +143,6 @@ func eachOverlayChange(r, earlier *Record, yield func(was, now *Edits)) {
 			yield(o.Edits, nil)
 		}
 	}
-}
-
-// AppendChanges appends, in order, the leaves that differ between r and an earlier record of the same Base: those that
-// it had to was, and those that r has to now. It costs only how their edits differ.
-func (r *Record) AppendChanges(was, now []Leaf, earlier *Record) (_, _ []Leaf) {
-	add := func(key Key, before, after uint64) {
-		if before != after && before != 0 {
-			was = append(was, Leaf{key, before})
-		}
-		if before != after && after != 0 {
-			now = append(now, Leaf{key, after})
-		}
-	}
-	eachOverlayChange(r, earlier, func(a, b *Edits) {
-		b.read().statics.Since(a.read().statics, func(key Key, _, _ *placed) { add(key, earlier.partHash(key), r.partHash(key)) })
-	})
-	add(TerrainKey, earlier.terrainHash, r.terrainHash)
-	ordered := func(leaves []Leaf) []Leaf {
-		slices.SortFunc(leaves, func(a, b Leaf) int { return cmp.Compare(a.Key, b.Key) })
-		return slices.Compact(leaves)
-	}
-	return ordered(was), ordered(now)
 }
 
 // AppendResculpted appends local boxes, with no height, that hold all the terrain whose surface differs between r and an

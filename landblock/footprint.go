@@ -58,7 +58,7 @@ func (f *footprint) meets(b *geom.Box) bool {
 
 // MayTouch reports cheaply whether a local box may touch any of the record's parts.
 func (r *Record) MayTouch(box *geom.Box) bool {
-	return r.tree != nil && (len(r.parts) == 1 || r.footprint.meets(box)) && Overlap(&r.bounds, box) ||
+	return r.tree != nil && (r.parts.len() == 1 || r.footprint.meets(box)) && Overlap(&r.bounds, box) ||
 		r.recent != nil && r.recent.mayTouch(box)
 }
 

@@ -1,11 +1,14 @@
 package landblock
 
 import (
-	"sort"
+	"cmp"
+	"slices"
 
-	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/internal/rng"
 )
+
+// A record does not store its ledger as a list, which would add half again to each static. The hash of a static or a
+// building is worked out from its part when it is needed. Only cells and layers have their leaves listed.
 
 // Leaf is one line of a ledger.
 type Leaf struct {
@@ -13,42 +16,82 @@ type Leaf struct {
 	Hash uint64
 }
 
-// Ledger returns the leaves that r installs, sorted by key. r may be nil. It makes a new list if r has recent edits.
+// share is what a leaf adds to the hash of its record.
+func (l Leaf) share() uint64 { return rng.Hash(uint64(l.Key), l.Hash) }
+
+func compareLeaves(a, b Leaf) int { return cmp.Compare(a.Key, b.Key) }
+
+// Ledger returns a new list of the leaves that r installs, sorted by key. r may be nil.
 func (r *Record) Ledger() []Leaf {
 	if r == nil {
 		return nil
 	}
-	ledger := merge(r.recent, r.ledger, func(l *Leaf) Key { return l.Key }, func(p *placed) Leaf { return Leaf{p.Key, p.hash} })
-	if last := len(ledger) - 1; r.terrain.n > 0 && ledger[last].Hash != r.terrainHash {
-		ledger = append(ledger[:last:last], Leaf{TerrainKey, r.terrainHash})
+	ledger := append(make([]Leaf, 0, r.leaves), r.listed...)
+	for p := range r.Parts {
+		if p.Role != WallsRole {
+			ledger = append(ledger, Leaf{p.Key, hashPart(&p)})
+		}
+	}
+	slices.SortFunc(ledger, compareLeaves)
+	if r.terrain.n > 0 {
+		ledger = append(ledger, Leaf{TerrainKey, r.terrainHash})
 	}
 	return ledger
 }
 
-// Cursor finds the bounds of a record's leaves, which it is asked for in the order of their keys.
-type Cursor struct{ part, cell int }
-
-// AppendBounds appends the box of the part and that of the cell with a key, if there are such.
-func (c *Cursor) AppendBounds(boxes []geom.Box, b *Record, key Key) []geom.Box {
-	if b.base != nil { // the box must not depend on whether the part has been folded into the tree
-		if p := b.FindPart(key); p != nil {
-			boxes = append(boxes, p.Bounds())
-		}
-	} else if c.part = seek(c.part, len(b.parts), func(i int) bool { return b.parts[i].Key < key }); c.part < len(b.parts) && b.parts[c.part].Key == key {
-		boxes = append(boxes, bvh.BoxAt(b.tree, b.parts[c.part].slot))
-		c.part++
+// leafHash returns the hash of the leaf with a key, or 0.
+func (r *Record) leafHash(key Key) uint64 {
+	if p := r.recent.find(key); p != nil {
+		return p.hash
 	}
-	if c.cell = seek(c.cell, len(b.rooms), func(i int) bool { return b.rooms[i].Volume.Key < key }); c.cell < len(b.rooms) && b.rooms[c.cell].Volume.Key == key {
-		boxes = append(boxes, b.rooms[c.cell].Bounds)
-		c.cell++
-	}
-	return boxes
+	return r.storedHash(key)
 }
 
-// seek returns the first index from start that is not early. That is most often start itself.
-func seek(start, end int, early func(int) bool) int {
-	if start == end || !early(start) {
-		return start
+// storedHash is leafHash as of when the record's tree was built.
+func (r *Record) storedHash(key Key) uint64 {
+	if key == TerrainKey {
+		return r.terrainHash
 	}
-	return start + sort.Search(end-start, func(i int) bool { return !early(start + i) })
+	if hash := r.listedHash(key); hash != 0 {
+		return hash
+	}
+	var p Part
+	if r.readStored(key, &p) {
+		return hashPart(&p)
+	}
+	return 0
+}
+
+// listedHash returns the hash of the cell or the layer with a key, or 0.
+func (r *Record) listedHash(key Key) uint64 {
+	if i, ok := slices.BinarySearchFunc(r.listed, Leaf{Key: key}, compareLeaves); ok {
+		return r.listed[i].Hash
+	}
+	return 0
+}
+
+// run is some consecutive stored parts. Two records that have the same run need not compare its parts.
+type run struct {
+	// sum is that of the shares of its statics and buildings, and end the index after its last part.
+	sum uint64
+	end int
+}
+
+// meanRun is the mean length of a run.
+const meanRun = 64
+
+// appendRuns cuts parts into runs. A part's own hash says whether it ends one, so adding or removing a part does not move
+// the runs after it.
+func appendRuns(runs []run, parts []Part) []run {
+	sum := uint64(0)
+	for i := range parts {
+		share := Leaf{parts[i].Key, hashPart(&parts[i])}.share()
+		if parts[i].Role != WallsRole {
+			sum += share
+		}
+		if share%meanRun == 0 || i == len(parts)-1 {
+			runs, sum = append(runs, run{sum, i + 1}), 0
+		}
+	}
+	return runs
 }

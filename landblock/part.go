@@ -1,9 +1,6 @@
 package landblock
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/bvh"
@@ -19,7 +16,7 @@ const (
 	WallsRole
 )
 
-// Part is a placed shape. It repeats the fields of Surface, because nesting it would cost 8 bytes of padding.
+// Part is a placed shape. A record keeps its parts packed, and gives out copies.
 type Part struct {
 	Shape    *shape.Shape
 	Key      Key
@@ -29,8 +26,6 @@ type Part struct {
 	Scale    geom.Vec3f
 	Layers   Layers
 	Friction float32
-	// slot is where its box is in the record's Tree.
-	slot     int32
 	Material uint16
 	Role     Role
 	ZUp      bool
@@ -75,48 +70,82 @@ func (p *Part) SetBounds(b *geom.Box) {
 	b.Min, b.Max = low.Sub(pad), high.Add(pad)
 }
 
-// FindPart returns the part with a key, or nil.
+// FindPart returns a copy of the part with a key, or nil.
 func (r *Record) FindPart(key Key) *Part {
-	switch p := r.recent.find(key); {
-	case p == nil:
-		return r.findStored(key)
-	case p.Shape != nil:
-		return &p.Part
+	if p := new(Part); r.readPart(key, p) {
+		return p
 	}
 	return nil
 }
 
-func (r *Record) findStored(key Key) *Part {
-	if i, ok := slices.BinarySearchFunc(r.parts, key, func(p Part, key Key) int { return cmp.Compare(p.Key, key) }); ok {
-		return &r.parts[i]
+func (r *Record) readPart(key Key, p *Part) bool {
+	if edit := r.recent.find(key); edit != nil {
+		*p = edit.Part
+		return p.Shape != nil
 	}
-	return nil
+	return r.readStored(key, p)
 }
 
-// Parts returns the statics, the buildings and the walls of cells, sorted by key. It makes a new list if r has recent edits.
-func (r *Record) Parts() []Part {
-	return merge(r.recent, r.parts, func(p *Part) Key { return p.Key }, func(p *placed) Part { return p.Part })
+func (r *Record) readStored(key Key, p *Part) bool {
+	i, ok := r.parts.find(key)
+	if ok {
+		r.parts.read(i, p)
+	}
+	return ok
 }
 
 // EachPartIn yields, in no promised order, the parts whose bounds meet a local box.
-func (r *Record) EachPartIn(box geom.Box, yield func(*Part)) {
+func (r *Record) EachPartIn(box geom.Box, yield func(Part)) {
 	if r.HasRecent() {
-		r.EachRecent(func(b *geom.Box) bool { return b.Overlaps(box) }, yield)
+		r.EachRecent(func(b *geom.Box) bool { return b.Overlaps(box) }, func(p *Part) { yield(*p) })
 	}
 	if r.tree == nil {
 		return
 	}
 	var walk bvh.Walk
+	var p Part
 	walk.AimBox(box)
 	for i := walk.Next(r.tree); i >= 0; i = walk.Next(r.tree) {
-		if p := &r.parts[i]; !r.Hides(p) && p.Bounds().Overlaps(box) {
+		if r.ReadStored(i, &p) && p.Bounds().Overlaps(box) {
 			yield(p)
 		}
 	}
 }
 
-// StoredParts returns the parts as they were when r's tree was built. See [Record.HasRecent].
-func (r *Record) StoredParts() []Part { return r.parts }
+// Parts yields the statics, the buildings and the walls of cells, in the order of their keys.
+func (r *Record) Parts(yield func(Part) bool) {
+	var p Part
+	next := 0
+	// storedBefore yields the stored parts with lower keys, and passes any with the key itself.
+	storedBefore := func(key Key) bool {
+		for ; next < r.parts.len() && r.parts.key(next) <= key; next++ {
+			if r.parts.read(next, &p); p.Key < key && !yield(p) {
+				return false
+			}
+		}
+		return true
+	}
+	if r.recent != nil {
+		for key, edit := range r.recent.byKey.All {
+			if !storedBefore(key) || edit.Shape != nil && !yield(edit.Part) {
+				return
+			}
+		}
+	}
+	storedBefore(TerrainKey)
+}
+
+// StoredParts returns how many parts r had when its tree was built. See [Record.HasRecent].
+func (r *Record) StoredParts() int { return r.parts.len() }
+
+// ReadStored writes the part that is a leaf of r's Tree to p. It reports false if an edit has since removed or replaced it.
+func (r *Record) ReadStored(leaf int, p *Part) bool {
+	r.parts.read(leaf, p)
+	return r.recent == nil || r.recent.byKey.Get(p.Key) == nil
+}
+
+// PrefetchStored starts to bring into the cache what [Record.ReadStored] needs.
+func (r *Record) PrefetchStored(leaf int) { r.parts.prefetch(leaf) }
 
 // Tree returns the tree that has a leaf for each stored part, or nil if there are none.
 func (r *Record) Tree() []bvh.Node { return r.tree }

@@ -63,7 +63,7 @@ func build(r *Record, grid Grid, id ID, c *Content) error {
 	r.square = r.space.InID(id)
 
 	d := newDraft(r)
-	defer drafts.Put(d)
+	defer d.release()
 	for i := range c.Statics {
 		if err := d.addStatic(&c.Statics[i], StaticRole); err != nil {
 			return fmt.Errorf("static %d: %w", i, err)
@@ -114,17 +114,18 @@ func (d *draft) finish() error {
 		return err
 	}
 	b := d.record
-	b.ledger, b.parts = make([]Leaf, len(d.leaves)), make([]Part, 0, len(d.parts))
-	for i, leaf := range d.leaves {
-		b.ledger[i] = leaf.Leaf
+	b.leaves = len(d.leaves) + bit(b.terrain.n > 0)
+	b.listed = slices.Grow(b.listed, len(b.rooms)+len(b.layers))
+	for _, leaf := range d.leaves {
+		if leaf.part < 0 || d.parts[leaf.part].Role == WallsRole {
+			b.listed = append(b.listed, leaf.Leaf)
+		}
 		if leaf.part >= 0 {
 			d.parts[leaf.part].Key = leaf.Key
-			b.parts = append(b.parts, d.parts[leaf.part])
+			d.sorted = append(d.sorted, d.parts[leaf.part])
 		}
 	}
-	clear(d.parts) // a pooled draft must not keep shapes alive
-
-	d.indexParts()
+	d.storeParts(d.sorted)
 	return b.measureReach()
 }
 
@@ -145,19 +146,21 @@ func (r *Record) measureReach() error {
 	return nil
 }
 
-// indexParts builds the tree and the footprint, and bounds the record by its parts.
-func (d *draft) indexParts() {
+// storeParts gives the record parts that are sorted by key, with their bounds, tree, runs and footprint.
+func (d *draft) storeParts(parts []Part) {
 	b := d.record
-	d.boxes = slices.Grow(d.boxes[:0], len(b.parts))[:len(b.parts)]
+	d.boxes = slices.Grow(d.boxes[:0], len(parts))[:len(parts)]
 	b.bounds = geom.EmptyBox()
 	for i := range d.boxes {
 		box := &d.boxes[i]
-		if b.parts[i].SetBounds(box); !boxContains(&b.bounds, box) {
+		if parts[i].SetBounds(box); !boxContains(&b.bounds, box) {
 			b.bounds.Min, b.bounds.Max = b.bounds.Min.Min(box.Min), b.bounds.Max.Max(box.Max)
 		}
 	}
 	b.tree = bvh.Build(d.boxes)
-	bvh.Places(b.tree, func(part, place int32) { b.parts[part].slot = place })
+	b.parts = d.packer.pack(parts, b.tree)
+	d.runs = appendRuns(d.runs[:0], parts)
+	b.runs = append([]run(nil), d.runs...)
 	b.footprint.reset(&b.bounds)
 	for i := range d.boxes {
 		b.footprint.mark(&d.boxes[i])
@@ -198,8 +201,9 @@ func (d *draft) addStatic(s *Static, role Role) error {
 	if err := place(part, d.record.space, s, role); err != nil {
 		return err
 	}
-	leaf := draftLeaf{Leaf: Leaf{Key: part.Key, Hash: hashPart(part)}, part: int32(len(d.parts) - 1)}
+	leaf := draftLeaf{Leaf: Leaf{Key: part.Key}, part: int32(len(d.parts) - 1)}
 	if leaf.Key == 0 {
+		leaf.Hash = hashPart(part)
 		leaf.Key, leaf.derived = deriveKey(leaf.Hash), 1
 	}
 	d.leaves = append(d.leaves, leaf)

@@ -81,7 +81,7 @@ func TestKeysAndHashesDoNotDependOnTheOrderOfLists(t *testing.T) {
 		shuffle(&r, c.Visitors)
 		c.Portals[0].A, c.Portals[0].B = c.Portals[0].B, c.Portals[0].A
 		got := mustPrepare(t, grid, c)
-		require.Equal(t, want.ledger, got.ledger)
+		require.Equal(t, want.Ledger(), got.Ledger())
 		require.Equal(t, want.parts, got.parts)
 		require.Equal(t, want.rooms, got.rooms)
 		require.Equal(t, want.visits, got.visits)
@@ -96,7 +96,7 @@ func TestIdenticalStaticsKeepKeysOfTheirOwn(t *testing.T) {
 		c.Statics = append(c.Statics, Static{Shape: cube})
 		after := mustPrepare(t, Grid{}, c)
 		require.Equal(t, count, after.Leaves())
-		require.Subset(t, after.ledger, before.ledger)
+		require.Subset(t, after.Ledger(), before.Ledger())
 		added, _, err := before.With(Static{Shape: cube})
 		require.NoError(t, err)
 		require.Equal(t, after.Hash(), added.Hash())
@@ -131,8 +131,8 @@ func TestAChangeAltersOnlyItsOwnLeaves(t *testing.T) {
 		before := mustPrepare(t, Grid{}, content)
 		c.change(&content)
 		after, changed := mustPrepare(t, Grid{}, content), 0
-		for _, leaf := range after.ledger {
-			if !slices.Contains(before.ledger, leaf) {
+		for _, leaf := range after.Ledger() {
+			if !slices.Contains(before.Ledger(), leaf) {
 				changed++
 			}
 		}

@@ -82,14 +82,19 @@ func (c *recent) mayTouch(box *geom.Box) bool {
 	return c.byPlace.Search(func(b *geom.Box) bool { return Overlap(b, box) }, nil)
 }
 
-// HasRecent reports whether some of r's statics differ from those in its Tree. A search must then skip the stored parts
-// that it Hides, and look through [Record.EachRecent] too.
+// appendKeys appends the keys that have changed. c may be nil.
+func (c *recent) appendKeys(keys []Key) []Key {
+	if c != nil {
+		for key := range c.byKey.All {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// HasRecent reports whether some of r's statics differ from those in its Tree. A search must then look through
+// [Record.EachRecent] too.
 func (r *Record) HasRecent() bool { return r.recent != nil }
-
-// Hides reports whether one of r's StoredParts has since been removed or replaced.
-func (r *Record) Hides(p *Part) bool { return r.recent != nil && r.recent.hides(p) }
-
-func (c *recent) hides(p *Part) bool { return c.byKey.Get(p.Key) != nil }
 
 // EachRecent yields the parts that are not in r's Tree, and whose local boxes are wanted. So must be any box around one.
 func (r *Record) EachRecent(wanted func(*geom.Box) bool, yield func(*Part)) {
@@ -98,24 +103,6 @@ func (r *Record) EachRecent(wanted func(*geom.Box) bool, yield func(*Part)) {
 			yield(&c.Part)
 		}
 	})
-}
-
-// merge returns a list that is sorted by key, with the recent changes made to it.
-func merge[T any](c *recent, stored []T, keyOf func(*T) Key, of func(*placed) T) []T {
-	if c == nil {
-		return stored
-	}
-	merged := make([]T, 0, len(stored)+c.byKey.Len())
-	for key, p := range c.byKey.All {
-		n := seek(0, len(stored), func(i int) bool { return keyOf(&stored[i]) < key })
-		if merged, stored = append(merged, stored[:n]...), stored[n:]; len(stored) > 0 && keyOf(&stored[0]) == key {
-			stored = stored[1:]
-		}
-		if p.Shape != nil {
-			merged = append(merged, of(p))
-		}
-	}
-	return append(merged, stored...)
 }
 
 // Unfolded reports whether r has enough recent edits that its queries would be faster after [Record.Folded].

@@ -18,20 +18,22 @@ import (
 type Record struct {
 	// What a search reads first is in the first 256 bytes.
 	tree      []bvh.Node
-	parts     []Part
 	bounds    geom.Box
 	square    Square
 	recent    *recent
 	terrain   Heightfield
+	parts     partTable
 	footprint footprint
 	reach     Rect
 	complete  bool
 	roomTree  []bvh.Node
 	rooms     []Room
 	entrances []int32
-	ledger    []Leaf
-	visits    []Visit
-	space     Space
+	// listed is the leaves of the cells and the layers, sorted by key.
+	listed []Leaf
+	runs   []run
+	visits []Visit
+	space  Space
 
 	// hash is made from hashSum, which each leaf, mark and visit adds to. bytes is what the base holds.
 	hash, hashSum, terrainHash uint64
@@ -111,7 +113,7 @@ func (r *Record) Bytes() int {
 		bytes, statics = bytes+o.Edits.memoBytes+layerBytes(o.Edits.layers), statics+o.Edits.statics.Len()
 	}
 	if statics >= foldAfter && r.complete {
-		bytes += r.leaves * int(unsafe.Sizeof(Part{})+unsafe.Sizeof(Leaf{})+unsafe.Sizeof(bvh.Node{})/4)
+		bytes += r.leaves * int(unsafe.Sizeof(Part{})+unsafe.Sizeof(bvh.Node{})/4)
 	}
 	if s := r.sculpted; s != nil {
 		bytes += 4*(s.n+1)*(s.n+1)*(2-bit(s.plain())) + s.patches.Len()*int(unsafe.Sizeof(patch{}))
@@ -119,11 +121,11 @@ func (r *Record) Bytes() int {
 	return bytes
 }
 
-// total works out the hash and the sizes of a record with no edits.
+// total works out the hash and the size of a record with no edits.
 func (r *Record) total() {
 	r.hashSum = sumRecord(r)
-	r.hash, r.leaves = rng.Hash(r.hashSum), len(r.ledger)
-	r.bytes = int(unsafe.Sizeof(*r)) + sizeOf(r.parts) + sizeOf(r.ledger) + sizeOf(r.rooms) + sizeOf(r.entrances) + sizeOf(r.visits) +
+	r.hash = rng.Hash(r.hashSum)
+	r.bytes = int(unsafe.Sizeof(*r)) + r.parts.bytes() + sizeOf(r.listed) + sizeOf(r.runs) + sizeOf(r.rooms) + sizeOf(r.entrances) + sizeOf(r.visits) +
 		sizeOf(r.tree) + sizeOf(r.roomTree) + sizeOf(r.destructibles) +
 		sizeOf(r.terrain.heights) + sizeOf(r.terrain.quads) + sizeOf(r.terrain.tiles) + sizeOf(r.terrain.frictions)
 	for i := range r.rooms {
@@ -143,6 +145,9 @@ func sizeOf[T any](s []T) int { return len(s) * int(unsafe.Sizeof(*new(T))) }
 
 // Shapes returns the distinct shapes that r uses.
 func (r *Record) Shapes() []*shape.Shape {
+	if r.recent == nil && len(r.rooms) == 0 {
+		return slices.Clone(r.parts.shapes)
+	}
 	var shapes []*shape.Shape
 	seen := map[*shape.Shape]bool{}
 	add := func(p *Part) {
@@ -150,8 +155,8 @@ func (r *Record) Shapes() []*shape.Shape {
 			shapes, seen[s] = append(shapes, s), true
 		}
 	}
-	for i, parts := 0, r.Parts(); i < len(parts); i++ {
-		add(&parts[i])
+	for p := range r.Parts {
+		add(&p)
 	}
 	for i := range r.rooms {
 		add(&r.rooms[i].Volume)
@@ -176,12 +181,12 @@ func (r *Record) Content() Content {
 			c.Terrain.from = r
 		}
 	}
-	for i, parts := 0, r.Parts(); i < len(parts); i++ {
-		switch p := &parts[i]; p.Role {
+	for p := range r.Parts {
+		switch p.Role {
 		case StaticRole:
-			c.Statics = append(c.Statics, staticOf(r.space, p))
+			c.Statics = append(c.Statics, staticOf(r.space, &p))
 		case BuildingRole:
-			c.Buildings = append(c.Buildings, staticOf(r.space, p))
+			c.Buildings = append(c.Buildings, staticOf(r.space, &p))
 		case WallsRole: // with their cell, below
 		}
 	}

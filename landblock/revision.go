@@ -11,13 +11,13 @@ type revision struct{ *Record }
 
 // refreshPart brings one key into line with the overlays.
 func (r revision) refreshPart(key Key) {
-	source, editable := r.base.sourceStatic(key)
-	if !editable {
+	var source Part
+	if !r.base.sourceStatic(key, &source) {
 		return
 	}
 	now := findEdit(r.overlays, key)
-	if now == nil && source != nil {
-		now = placedOf(source)
+	if now == nil && source.Shape != nil {
+		now = placedOf(&source)
 	} else if now == nil {
 		now = absent(key)
 	}
@@ -82,8 +82,9 @@ func (r revision) gatherVisits() {
 }
 
 func (r revision) foldParts() {
-	r.ledger, r.parts, r.recent = r.Ledger(), slices.Clip(r.Parts()), nil
 	d := newDraft(r.Record)
-	defer drafts.Put(d)
-	d.indexParts()
+	defer d.release()
+	d.sorted = slices.AppendSeq(d.sorted, r.Parts)
+	d.storeParts(d.sorted)
+	r.recent = nil
 }

@@ -63,7 +63,6 @@ func (d *draft) addTerrain(t *Terrain) error {
 	g.plain = g.quads == nil
 	g.index()
 	d.record.terrainHash = d.hashGround(g)
-	d.leaves = append(d.leaves, draftLeaf{Leaf: Leaf{Key: TerrainKey, Hash: d.record.terrainHash}, part: -1})
 	return nil
 }
 

@@ -61,7 +61,7 @@ func uneditTerrain(c *Content, r, edited *Record) {
 func uneditStatics(c *Content, r, edited *Record) {
 	fromEdits := func(key Key) bool {
 		p := edited.lastEdit(edited.overlays, key)
-		return p != nil && p.hash == r.partHash(key)
+		return p != nil && p.hash == r.leafHash(key)
 	}
 	c.Statics = slices.DeleteFunc(c.Statics, func(s Static) bool { return fromEdits(s.Key) })
 	c.Destructibles = slices.DeleteFunc(c.Destructibles, func(m Destructible) bool { return fromEdits(m.Key) })

@@ -117,7 +117,7 @@ func (l install) class() int {
 	return class
 }
 
-// costPlots are the time of each install, against what was resident and against what it sealed.
+// costPlots are the time of each install, against what was resident and against its leaves.
 func costPlots(installs []install) (byResidency, byLeaves *chart.Plot) {
 	const fastest = 0.1 // µs
 	var residency, leaves [classes][]chart.Point
@@ -130,7 +130,7 @@ func costPlots(installs []install) (byResidency, byLeaves *chart.Plot) {
 	}
 	y := chart.Log("µs on the update thread", float64(max(fastest, min(least.time, most.time))), float64(most.time))
 	byResidency = chart.New(halfWidth, 320, chart.Linear("landblocks resident", float64(most.resident), 1), y)
-	byLeaves = chart.New(halfWidth, 320, chart.Log("leaves sealed", 1, float64(most.leaves)), y)
+	byLeaves = chart.New(halfWidth, 320, chart.Log("leaves staged and replaced", 1, float64(most.leaves)), y)
 	for class := range classes {
 		byResidency.Dots(fmt.Sprint("class", class), residency[class]...)
 		byLeaves.Dots(fmt.Sprint("class", class), leaves[class]...)

@@ -71,7 +71,7 @@ func (t *trace) percentiles(of func(frameTrace) float32) Percentiles {
 
 // install is a publication that installed a landblock or changed it.
 type install struct {
-	// resident is the landblocks that there were before it, and leaves those that it sealed.
+	// resident is the landblocks that there were before it, and leaves those that it staged and replaced.
 	resident, leaves int32
 	time             float32 // in µs
 	reflooded        bool
@@ -88,7 +88,7 @@ func (p *publications) recordInstalls(events []streamer.Event, resident int) {
 			if e.Was == landblock.Absent {
 				resident--
 			}
-			p.installs = append(p.installs, install{int32(resident), int32(e.Work.Visited), microseconds(e.Time), e.Work.Reflooded > 0})
+			p.installs = append(p.installs, install{int32(resident), int32(e.Work.Staged + e.Work.Held), microseconds(e.Time), e.Work.Reflooded > 0})
 		}
 	}
 }

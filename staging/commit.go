@@ -40,7 +40,7 @@ func CommitGroup(group ...*Publication) (Result, error) {
 	var total Result
 	for _, p := range group {
 		p.change.Apply()
-		p.state, p.staged, p.sealProgress = Committed, nil, sealProgress{}
+		p.end(Committed)
 		total.add(&p.result)
 	}
 	total.Reflooded = root.Owners().Reflood()

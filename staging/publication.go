@@ -39,10 +39,12 @@ type Publication struct {
 	state  State
 	staged *landblock.Record
 	change collision.Change
-	sealProgress
-	// changes is room for the lists of the seal.
-	changes [2][]landblock.Leaf
-	result  Result
+	result Result
+
+	// The seal holds only positions in two immutable records, so the root may change between its steps.
+	started  bool
+	diff     landblock.Diff
+	rowsLeft int // of two terrains that are being compared
 }
 
 // Result counts what a publication did, or all those of a group.
@@ -50,7 +52,8 @@ type Result struct {
 	// Installed, Removed and Unchanged count leaves. One whose content changed is both installed and removed.
 	Installed, Removed, Unchanged int
 	// Staged and Held are the leaves of the new record and of the ledger. Visited is how many of either the
-	// publication looked at, and is never more than their sum.
+	// publication looked at, and is never more than their sum. A run of unchanged statics counts as one, and of a
+	// landblock that comes or goes it looks only at the terrain.
 	Staged, Held, Visited int
 	// Units is the work of the seal.
 	Units int
@@ -72,7 +75,7 @@ func (p *Publication) State() State { return p.state }
 // Staged returns the record that waits to be committed. It is nil for a retirement, and once p is not open.
 func (p *Publication) Staged() *landblock.Record { return p.staged }
 
-// Progress returns the counts so far.
+// Progress returns the counts so far. Installed, Removed and Unchanged are 0 until every leaf has been compared.
 func (p *Publication) Progress() Result { return p.result }
 
 func (p *Publication) open() bool { return p.state == Admitted || p.state == Sealed }
@@ -113,7 +116,7 @@ func (p *Publication) admit(root *collision.Root, id landblock.ID, record *landb
 	if p.open() {
 		return p.wrongState("admit")
 	}
-	p.root, p.id, p.state, p.staged, p.sealProgress = root, id, Admitted, record, sealProgress{}
+	p.root, p.id, p.state, p.staged = root, id, Admitted, record
 	p.change.Open(root, root.Space().InID(id), record, (*supersession)(p))
 	p.result = Result{Staged: p.change.New.Leaves(), Held: p.change.Old.Leaves()}
 	return nil
@@ -134,5 +137,11 @@ func (p *Publication) Cancel() error {
 
 func (p *Publication) abandon(state State) {
 	p.change.Drop()
-	p.state, p.staged, p.sealProgress = state, nil, sealProgress{}
+	p.end(state)
+}
+
+// end revokes what was staged, and the seal's progress.
+func (p *Publication) end(state State) {
+	p.state, p.staged, p.started, p.rowsLeft = state, nil, false, 0
+	p.diff.Stop()
 }

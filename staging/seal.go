@@ -3,22 +3,10 @@ package staging
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/guard"
-	"github.com/terrane/terrane/landblock"
 )
 
-// sealProgress is how far a seal has got. It holds only positions in two immutable lists, so the root may change
-// between steps.
-type sealProgress struct {
-	// These are the leaves to compare, once listed is true.
-	stagedLeaves, heldLeaves []landblock.Leaf
-	listed                   bool
-	nextStaged, nextHeld     int
-	inStaged, inHeld         landblock.Cursor
-	rowsLeft                 int // of two terrains that are being compared
-}
-
 // Seal does at most the given units of work, and reports whether the publication is ready to commit. A unit
-// compares one key, compares one row of edited terrain, or reserves room in one landblock or for one owner.
+// compares one key or one run of unchanged statics, compares one row of edited terrain, or reserves room in one landblock or for one owner.
 func (p *Publication) Seal(units int) (sealed bool, err error) {
 	if !p.open() {
 		return false, p.wrongState("seal")
@@ -31,10 +19,14 @@ func (p *Publication) Seal(units int) (sealed bool, err error) {
 	if p.state == Sealed || units <= 0 {
 		return p.state == Sealed, nil
 	}
-	if !p.listed {
-		p.list()
+	left := units
+	if !p.started {
+		p.start()
+		left -= min(1, p.diff.Visited) // the terrain
 	}
-	left := p.compare(units)
+	for ; left > 0 && !p.diff.Done(); left-- {
+		p.change.Edited = p.diff.Step(p.change.Edited)
+	}
 	for ; left > 0 && p.rowsLeft > 0; left-- {
 		p.rowsLeft--
 		p.compareRow(p.rowsLeft)
@@ -45,65 +37,26 @@ func (p *Publication) Seal(units int) (sealed bool, err error) {
 			break
 		}
 	}
-	p.result.Units += units - left
-	p.result.Visited = p.nextHeld + p.nextStaged
+	p.count(units - left)
 	return p.state == Sealed, nil
 }
 
-// list finds the leaves to compare. If only the edits differ, they are just those that the edits change.
-func (p *Publication) list() {
-	c := &p.change
-	if p.listed = true; !c.OnlyEdits() {
-		p.stagedLeaves, p.heldLeaves = c.New.Ledger(), c.Old.Ledger()
-		return
+func (p *Publication) start() {
+	p.started = true
+	p.diff.Start(p.change.Old, p.change.New)
+	if p.diff.TerrainDiffers() {
+		p.terrainDiffers()
 	}
-	p.changes[0], p.changes[1] = c.New.AppendChanges(p.changes[0][:0], p.changes[1][:0], c.Old)
-	p.heldLeaves, p.stagedLeaves = p.changes[0], p.changes[1]
-	p.result.Unchanged = p.result.Held - len(p.heldLeaves)
 }
 
-// compare merges the staged leaves with the ledger, both sorted by key, and returns the units that are left.
-func (p *Publication) compare(units int) int {
-	staged, held := p.stagedLeaves, p.heldLeaves
-	r, edit := &p.result, !p.change.ReplacesAll()
-	for ; units > 0; units-- {
-		moreStaged, moreHeld := p.nextStaged < len(staged), p.nextHeld < len(held)
-		var before, after landblock.Leaf
-		if moreStaged && (!moreHeld || staged[p.nextStaged].Key <= held[p.nextHeld].Key) {
-			after = staged[p.nextStaged]
-			p.nextStaged++
-		}
-		if moreHeld && (after.Key == 0 || after.Key == held[p.nextHeld].Key) {
-			before = held[p.nextHeld]
-			p.nextHeld++
-		}
-		key := before.Key | after.Key
-		if key == 0 {
-			break
-		}
-		if before == after {
-			r.Unchanged++
-			continue
-		}
-		if before.Key != 0 {
-			r.Removed++
-		}
-		if after.Key != 0 {
-			r.Installed++
-		}
-		if key == landblock.TerrainKey {
-			p.terrainDiffers()
-		} else if edit {
-			p.leafDiffers(key)
-		}
+// count brings the result up to date after some units of work.
+func (p *Publication) count(units int) {
+	r := &p.result
+	r.Units, r.Visited = r.Units+units, p.diff.Visited
+	if p.diff.Done() {
+		r.Unchanged = p.diff.Unchanged
+		r.Installed, r.Removed = r.Staged-r.Unchanged, r.Held-r.Unchanged
 	}
-	return units
-}
-
-// leafDiffers notes where a leaf was and where it will be.
-func (p *Publication) leafDiffers(key landblock.Key) {
-	c := &p.change
-	c.Edited = p.inStaged.AppendBounds(p.inHeld.AppendBounds(c.Edited, c.Old, key), c.New, key)
 }
 
 func (p *Publication) terrainDiffers() {

@@ -107,7 +107,26 @@ func TestASealStepDoesAtMostOneUnit(t *testing.T) {
 		require.LessOrEqual(t, p.Progress().Units-before.Units, 1)
 		require.LessOrEqual(t, p.Progress().Visited-before.Visited, 2, "one key, on each side")
 	}
-	assert.Greater(t, steps, 1993+101)
+	assert.Greater(t, steps, 1993, "the huts are unchanged, and go by in runs")
+}
+
+func TestComingAndGoingCostTheSameHoweverManyTheStatics(t *testing.T) {
+	var units [2][]int
+	for k, huts := range []int{100, 300} {
+		root, near := world(0, 0), prepare(home, fixture.Village(huts))
+		for _, record := range []*landblock.Record{near, near.Far(), near, nil} {
+			var p staging.Publication
+			if record == nil {
+				require.NoError(t, p.Retire(root, home))
+			} else {
+				require.NoError(t, p.Admit(root, record))
+			}
+			work := fixture.Must(p.Finish())
+			assert.GreaterOrEqual(t, work.Installed+work.Removed, huts)
+			units[k] = append(units[k], work.Units-record.Reach().Count())
+		}
+	}
+	assert.Equal(t, units[0], units[1])
 }
 
 func TestNothingIsVisibleBeforeTheCommitAndEverythingAfter(t *testing.T) {

@@ -52,10 +52,9 @@ func (g *Geometry) record(b *landblock.Record, box geom.Box, kinds Kind) {
 	if kinds&Water != 0 {
 		g.water(b, box)
 	}
-	parts := b.Parts()
-	for k := range parts {
-		if p := &parts[k]; kinds&roleKinds[p.Role] != 0 && p.Bounds().Overlaps(box) {
-			f := frameOf(p, origin)
+	for p := range b.Parts {
+		if kinds&roleKinds[p.Role] != 0 && p.Bounds().Overlaps(box) {
+			f := frameOf(&p, origin)
 			g.surface(p.Shape, &f)
 			finish(roleKinds[p.Role], p.Key, p.Surface())
 		}

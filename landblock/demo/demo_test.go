@@ -122,8 +122,11 @@ func TestManifestsAndVisitorsAccountForEverything(t *testing.T) {
 		require.True(t, m.Low <= low && high <= m.High)
 		for _, leaf := range b.Ledger()[:len(b.Ledger())-1] {
 			bounds := geom.EmptyBox()
-			for _, box := range new(landblock.Cursor).AppendBounds(nil, b, leaf.Key) {
-				bounds = bounds.Union(box.Shift(origin(id)))
+			if p := b.FindPart(leaf.Key); p != nil {
+				bounds = p.Bounds().Shift(origin(id))
+			}
+			if i := b.FindRoom(leaf.Key); i >= 0 {
+				bounds = bounds.Union(b.Rooms()[i].Bounds.Shift(origin(id)))
 			}
 			require.True(t, layout.Bounds.Contains(bounds), "%v %v", id, bounds)
 			for under := range b.Space().Under(bounds).All {

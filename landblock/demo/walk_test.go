@@ -24,7 +24,9 @@ func cast(b *landblock.Record, from, dir geom.Vec3, limit float64) float64 {
 	walk.Aim(from, dir, geom.Vec3{}, limit)
 	for i := walk.Next(b.Tree()); i >= 0; i = walk.Next(b.Tree()) {
 		var hit shape.RayHit
-		if f := b.Parts()[i].Frame(); b.Parts()[i].Shape.Raycast(&f, &ray, limit, &hit) {
+		var p landblock.Part
+		b.ReadStored(i, &p)
+		if f := p.Frame(); p.Shape.Raycast(&f, &ray, limit, &hit) {
 			limit = hit.Distance
 		}
 	}

@@ -1,0 +1,182 @@
+package landblock
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"slices"
+	"sort"
+	"unsafe"
+
+	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/internal/bvh"
+)
+
+// partTable is a record's parts, sorted by key, in less than half the room of a []Part and with no change of value.
+//
+// A part is a row of bytes: its position and rotation, and then the rest of it as a few words. The parts of a
+// landblock have most of those bytes in common, so a row has only as many low bytes of each word as differ among them.
+// Parts with one surface, no tags and no scale pay for none of those.
+type partTable struct {
+	rows          []byte
+	shapes        []*shape.Shape // distinct
+	count, stride int32
+	// For each word: where it starts after the pose, how many of its bytes a row has, and the others.
+	offsets, widths [rowWords]uint8
+	common          [rowWords]uint64
+}
+
+// The words of a row.
+const (
+	keyWord     = iota
+	shapeWord   // an index in the table's shapes
+	tagWord     //
+	contactWord // the layers and the friction
+	kindWord    // the role, the up axis and the material
+	scaleWord   // along X
+	stretchWord // how the bits of the other two scales differ from that
+	placeWord   // of the part's box in the record's tree
+	rowWords
+)
+
+const poseBytes = 7 * 4
+
+// row is long enough to read eight bytes at any offset below 64. It runs on into the next row, or into padding.
+type row [poseBytes + 64 + 8]byte
+
+// lowBytes has a mask for each width. Its length spares the check of an index.
+var lowBytes = [16]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
+
+func (t *partTable) len() int { return int(t.count) }
+
+func (t *partTable) row(i int) *row { return (*row)(t.rows[i*int(t.stride):]) }
+
+func (t *partTable) word(r *row, w int) uint64 {
+	at := poseBytes + int(t.offsets[w]%64)
+	return t.common[w] | binary.LittleEndian.Uint64(r[at:at+8])&lowBytes[t.widths[w]%16]
+}
+
+func (r *row) float(i int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(r[4*i:])) }
+
+func (r *row) setFloat(i int, f float32) { binary.LittleEndian.PutUint32(r[4*i:], math.Float32bits(f)) }
+
+func (r *row) position() geom.Vec3f { return geom.Vec3f{X: r.float(0), Y: r.float(1), Z: r.float(2)} }
+
+func (t *partTable) key(i int) Key { return Key(t.word(t.row(i), keyWord)) }
+
+func (t *partTable) place(i int) int32 { return int32(t.word(t.row(i), placeWord)) }
+
+// read writes a part in place.
+func (t *partTable) read(i int, p *Part) {
+	r := t.row(i)
+	p.Shape, p.Key, p.Tag = t.shapes[t.word(r, shapeWord)], Key(t.word(r, keyWord)), t.word(r, tagWord)
+	p.Pos.X, p.Pos.Y, p.Pos.Z = r.float(0), r.float(1), r.float(2)
+	p.Rot[0], p.Rot[1], p.Rot[2], p.Rot[3] = r.float(3), r.float(4), r.float(5), r.float(6)
+	scale, stretch := uint32(t.word(r, scaleWord)), t.word(r, stretchWord)
+	p.Scale.X, p.Scale.Y, p.Scale.Z = math.Float32frombits(scale), math.Float32frombits(scale^uint32(stretch)), math.Float32frombits(scale^uint32(stretch>>32))
+	contact, kind := t.word(r, contactWord), t.word(r, kindWord)
+	p.Layers, p.Friction = Layers(contact), math.Float32frombits(uint32(contact>>32))
+	p.Role, p.ZUp, p.Material = Role(kind&3), kind&4 != 0, uint16(kind>>3)
+}
+
+// setWords is the reverse of read, but for the shape and the place.
+func setWords(words *[rowWords]uint64, p *Part) {
+	scale := math.Float32bits(p.Scale.X)
+	words[keyWord], words[tagWord], words[scaleWord] = uint64(p.Key), p.Tag, uint64(scale)
+	words[stretchWord] = uint64(scale^math.Float32bits(p.Scale.Y)) | uint64(scale^math.Float32bits(p.Scale.Z))<<32
+	words[contactWord] = uint64(p.Layers) | uint64(math.Float32bits(p.Friction))<<32
+	words[kindWord] = uint64(p.Role) | uint64(bit(p.ZUp))<<2 | uint64(p.Material)<<3
+}
+
+// find returns the index of the first part whose key is not below a key, and whether it is that key.
+func (t *partTable) find(key Key) (int, bool) {
+	i := sort.Search(t.len(), func(i int) bool { return t.key(i) >= key })
+	return i, i < t.len() && t.key(i) == key
+}
+
+// prefetch starts to bring into the cache what read needs for a part.
+func (t *partTable) prefetch(i int) {
+	row, shapes := bvh.Address(unsafe.SliceData(t.rows))+uintptr(i*int(t.stride)), bvh.Address(unsafe.SliceData(t.shapes))
+	bvh.PrefetchLines(&[8]uintptr{row, row + uintptr(t.stride), shapes, shapes + 64, shapes + 128, shapes + 192,
+		bvh.Address(&t.common[0]), bvh.Address(&t.common[rowWords-1])})
+}
+
+func (t *partTable) bytes() int { return len(t.rows) + sizeOf(t.shapes) }
+
+// packer is the scratch space for making a partTable.
+type packer struct {
+	words   [][rowWords]uint64
+	shapes  []*shape.Shape
+	indices map[*shape.Shape]uint64
+}
+
+// pack returns the table of some parts, which are the leaves of a tree.
+func (k *packer) pack(parts []Part, tree []bvh.Node) (t partTable) {
+	if len(parts) == 0 {
+		return t
+	}
+	k.words = slices.Grow(k.words[:0], len(parts))[:len(parts)]
+	for i := range parts {
+		setWords(&k.words[i], &parts[i])
+	}
+	bvh.Places(tree, func(part, place int32) { k.words[part][placeWord] = uint64(place) })
+	t.shapes = k.numberShapes(parts)
+	t.layOut(k.words)
+	t.fill(parts, k.words)
+	return t
+}
+
+// numberShapes returns the distinct shapes of some parts, and gives each part the index of its own.
+func (k *packer) numberShapes(parts []Part) []*shape.Shape {
+	if k.indices == nil {
+		k.indices = map[*shape.Shape]uint64{}
+	}
+	for i := range parts {
+		s := parts[i].Shape
+		index, seen := k.indices[s]
+		if !seen {
+			index, k.shapes = uint64(len(k.shapes)), append(k.shapes, s)
+			k.indices[s] = index
+		}
+		k.words[i][shapeWord] = index
+	}
+	shapes := slices.Clone(k.shapes)
+	clear(k.indices) // a pooled packer must not keep shapes alive
+	clear(k.shapes)
+	k.shapes = k.shapes[:0]
+	return shapes
+}
+
+// layOut finds the bytes of each word that the rows have in common.
+func (t *partTable) layOut(words [][rowWords]uint64) {
+	offset := 0
+	for w, first := range &words[0] {
+		differing := uint64(0)
+		for i := range words {
+			differing |= words[i][w] ^ first
+		}
+		width := (bits.Len64(differing) + 7) / 8
+		t.offsets[w], t.widths[w], t.common[w] = uint8(offset), uint8(width), first&^lowBytes[width]
+		offset += width
+	}
+	t.count, t.stride = int32(len(words)), int32(poseBytes+offset)
+}
+
+// fill writes each word whole. What comes after it then overwrites the bytes beyond its width.
+func (t *partTable) fill(parts []Part, words [][rowWords]uint64) {
+	t.rows = make([]byte, (len(parts)-1)*int(t.stride)+len(row{}))
+	for i := range parts {
+		p, r := &parts[i], t.row(i)
+		r.setFloat(0, p.Pos.X)
+		r.setFloat(1, p.Pos.Y)
+		r.setFloat(2, p.Pos.Z)
+		for k, f := range &p.Rot {
+			r.setFloat(3+k, f)
+		}
+		for w, word := range &words[i] {
+			at := poseBytes + int(t.offsets[w]%64)
+			binary.LittleEndian.PutUint64(r[at:at+8], word)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -153,11 +154,10 @@ func TestDamageSurvivesUnloadingInEveryModeOfStreaming(t *testing.T) {
 }
 
 func TestDamageThatChangesDuringASealIsInWhatIsCommitted(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it prepares 3,000 statics many times")
-	}
+	slow := fixture.Village(10) // each visitor takes a unit of the seal
+	slow.Visitors = slices.Repeat([]landblock.Visitor{{Home: landblock.ID{I: -1}, Bounds: geom.Box{Max: geom.V(1, 1, 1)}}}, 3000)
 	for frames := range 12 {
-		s := open(t, &plain{home: fixture.Village(3000)}, terrane.Config{Streaming: streamer.Config{Synchronous: true, Budget: streamer.Budget{Time: 30_000}}}, destruction.Config{})
+		s := open(t, &plain{home: slow}, terrane.Config{Streaming: streamer.Config{Synchronous: true, Budget: streamer.Budget{Time: 30_000}}}, destruction.Config{})
 		s.box(1, v(8, 4, 0.2), v(50, 14, 50))
 		fixture.Must(s.world.AddObserver(streamer.ObserverDef{Position: v(50, 0, 50), Near: streamer.None, Far: streamer.None}))
 		must(s.world.Configure(terrane.Config{Streaming: streamer.Config{Budget: streamer.Budget{Time: 30_000, HeldTime: 30_000}}}))

@@ -112,7 +112,7 @@ func TestASealStepDoesAtMostOneUnit(t *testing.T) {
 
 func TestComingAndGoingCostTheSameHoweverManyTheStatics(t *testing.T) {
 	var units [2][]int
-	for k, huts := range []int{100, 300} {
+	for k, huts := range []int{100, 200} {
 		root, near := world(0, 0), prepare(home, fixture.Village(huts))
 		for _, record := range []*landblock.Record{near, near.Far(), near, nil} {
 			var p staging.Publication
@@ -123,7 +123,10 @@ func TestComingAndGoingCostTheSameHoweverManyTheStatics(t *testing.T) {
 			}
 			work := fixture.Must(p.Finish())
 			assert.GreaterOrEqual(t, work.Installed+work.Removed, huts)
-			units[k] = append(units[k], work.Units-record.Reach().Count())
+			if record != nil {
+				work.Units -= record.Reach().Count()
+			}
+			units[k] = append(units[k], work.Units)
 		}
 	}
 	assert.Equal(t, units[0], units[1])

@@ -28,7 +28,7 @@ func (countryside) Load(_ context.Context, id landblock.ID, _ landblock.Detail) 
 	case ruin:
 		return landblock.Content{}, errors.New("unreadable")
 	case hamlet:
-		return fixture.Hamlet(200), nil
+		return slowToSeal(fixture.Hamlet(200), landblock.ID{I: 5, J: 5}, 200), nil
 	}
 	return landblock.Content{Terrain: fixture.Flat(0)}, nil
 }

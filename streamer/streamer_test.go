@@ -3,6 +3,7 @@ package streamer_test
 import (
 	"context"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -155,9 +156,15 @@ func TestAWorkerDoesNotStartOnARingThatIsStillBeingQueued(t *testing.T) {
 	assert.LessOrEqual(t, max(id.I, -id.I, id.J, -id.J), int32(1), id)
 }
 
+// slowToSeal gives content many visitors. Each takes a unit of the seal, which the statics of a new landblock do not.
+func slowToSeal(c landblock.Content, home landblock.ID, units int) landblock.Content {
+	c.Visitors = slices.Repeat([]landblock.Visitor{{Home: home, Bounds: geom.Box{Max: geom.V(1, 1, 1)}}}, units)
+	return c
+}
+
 func TestALargeLandblockIsSealedOverSeveralFrames(t *testing.T) {
 	s := &source{}
-	s.give(landblock.ID{}, fixture.Hamlet(5000))
+	s.give(landblock.ID{}, slowToSeal(fixture.Hamlet(50), landblock.ID{I: -1}, 5000))
 	r := open(t, s, streamer.Config{Synchronous: true, Budget: streamer.Budget{Time: 40 * time.Microsecond, HeldTime: 40 * time.Microsecond}})
 	o := r.watch(0, 0, streamer.None, streamer.None)
 	r.frame()

@@ -14,7 +14,8 @@ import (
 type listener struct {
 	*System
 	// These are scratch space.
-	was, now []landblock.Leaf
+	diff landblock.Diff
+	lost []landblock.Key
 }
 
 // Committed implements streamer.Listener.
@@ -36,15 +37,11 @@ func (l *listener) replaced(was, now *landblock.Record) {
 	if onlyDamageDiffers(was, now) && l.gate().Check(now.ID()) == nil {
 		return
 	}
-	if was.Base() == now.Base() {
-		l.was, l.now = now.AppendChanges(l.was[:0], l.now[:0], was)
-	} else {
-		l.was = appendMissing(l.was[:0], was.Ledger(), now.Ledger())
-	}
-	for _, leaf := range l.was {
-		if box, ok := boundsOf(was, leaf.Key); ok {
-			l.undermine(box, func(p *standingPart) bool { return p.object != objectKey(leaf.Key) })
-		} else if leaf.Key == landblock.TerrainKey {
+	l.lost = l.diff.AppendLost(l.lost[:0], was, now)
+	for _, key := range l.lost {
+		if box, ok := boundsOf(was, key); ok {
+			l.undermine(box, func(p *standingPart) bool { return p.object != objectKey(key) })
+		} else if key == landblock.TerrainKey {
 			l.resculpted(was, now)
 		}
 	}
@@ -56,19 +53,6 @@ func (l *listener) replaced(was, now *landblock.Record) {
 func onlyDamageDiffers(was, now *landblock.Record) bool {
 	differs := func(o landblock.Overlaid) bool { return o.Name != systemName && was.Edits(o.Name) != now.Edits(o.Name) }
 	return was.Base() == now.Base() && !slices.ContainsFunc(was.Overlays(), differs) && !slices.ContainsFunc(now.Overlays(), differs)
-}
-
-// appendMissing appends the leaves of one ledger that another does not have.
-func appendMissing(to, was, now []landblock.Leaf) []landblock.Leaf {
-	for _, leaf := range was {
-		for len(now) > 0 && now[0].Key < leaf.Key {
-			now = now[1:]
-		}
-		if len(now) == 0 || now[0] != leaf {
-			to = append(to, leaf)
-		}
-	}
-	return to
 }
 
 func (s *System) resculpted(was, now *landblock.Record) {

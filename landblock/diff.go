@@ -27,6 +27,8 @@ type Diff struct {
 	merging bool
 	// edited is true if every leaf but those of keys is the same, and located if Step says where leaves differ.
 	edited, located bool
+	// lost is the key of the last step, if the earlier record has a leaf there that the later does not.
+	lost Key
 }
 
 // Start begins to compare two records, of which either may be nil. It costs what their edits do.
@@ -87,7 +89,7 @@ func (d *Diff) Done() bool {
 // where that was and where it is now.
 func (d *Diff) Step(boxes []geom.Box) []geom.Box {
 	key := noKey
-	if d.next < len(d.keys) {
+	if d.lost = 0; d.next < len(d.keys) {
 		key = d.keys[d.next]
 	}
 	if d.merging {
@@ -108,7 +110,12 @@ func (d *Diff) Step(boxes []geom.Box) []geom.Box {
 	}
 	if before == after {
 		d.Unchanged += bit(before != 0)
-	} else if d.located {
+		return boxes
+	}
+	if before != 0 {
+		d.lost = key
+	}
+	if d.located {
 		boxes = d.now.appendBounds(d.was.appendBounds(boxes, key), key)
 	}
 	return boxes
@@ -127,7 +134,7 @@ func (d *Diff) stepStored(boxes []geom.Box, before, after, limit Key) []geom.Box
 	}
 	if before <= after {
 		boxes = append(boxes, was.storedBounds(was.part))
-		was.part++
+		was.part, d.lost = was.part+1, before
 		d.Visited++
 	}
 	if after <= before {
@@ -136,6 +143,22 @@ func (d *Diff) stepStored(boxes []geom.Box, before, after, limit Key) []geom.Box
 		d.Visited++
 	}
 	return boxes
+}
+
+// AppendLost compares two records at once. It appends, in order, the keys of the leaves of was that now lacks or has
+// changed. Neither may be nil, and they must have the same detail.
+func (d *Diff) AppendLost(keys []Key, was, now *Record) []Key {
+	var room [4]geom.Box
+	for d.Start(was, now); !d.Done(); {
+		if d.Step(room[:0]); d.lost != 0 {
+			keys = append(keys, d.lost)
+		}
+	}
+	if d.TerrainDiffers() && was.terrain.n > 0 {
+		keys = append(keys, TerrainKey)
+	}
+	d.Stop()
+	return keys
 }
 
 // noKey is after the key of every leaf that a cursor meets.

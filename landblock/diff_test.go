@@ -80,6 +80,15 @@ func TestADiffAgreesWithComparingWholeLedgers(t *testing.T) {
 				}
 			}
 		}
+		if was != nil && was.Detail() == now.Detail() {
+			var lost []Key
+			for _, leaf := range was.Ledger() {
+				if now.leafHash(leaf.Key) != leaf.Hash {
+					lost = append(lost, leaf.Key)
+				}
+			}
+			require.Equal(t, lost, new(Diff).AppendLost(nil, was, now), seed)
+		}
 		require.Equal(t, unchanged/2, d.Unchanged, seed)
 		require.Equal(t, terrainDiffers, d.TerrainDiffers(), seed)
 		require.ElementsMatch(t, want, boxes, seed)

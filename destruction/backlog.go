@@ -1,6 +1,7 @@
 package destruction
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/terrane/terrane/collision"
@@ -25,6 +26,8 @@ type deferred struct {
 	Voids    []geom.Box      `wire:"Voids"`
 	Keys     []landblock.Key `wire:"Keys"`
 	Sculpted []sculpting     `wire:"Sculpted"`
+	// Bed holds rubble that may have been laid on what has gone. It is the zero box if there is none.
+	Bed geom.Box `wire:"Bed"`
 	// Version is the hash of the content that its rubble and the added objects in Resting were last seen on, or 0.
 	// Patched is true once it has arrived with other content.
 	Version uint64 `wire:"Version"`
@@ -51,7 +54,7 @@ type sculpting struct {
 
 // due reports whether there is anything to work out.
 func (d *deferred) due() bool {
-	return d != nil && (len(d.Blasts)+len(d.Voids)+len(d.Keys)+len(d.Sculpted) > 0 || d.Patched)
+	return d != nil && (len(d.Blasts)+len(d.Voids)+len(d.Keys)+len(d.Sculpted) > 0 || d.Patched || d.Bed != geom.Box{})
 }
 
 func (d *deferred) mark() uint64 {
@@ -96,6 +99,8 @@ func (d *deferred) addSculpting(s sculpting) {
 	d.Sculpted = appended(d.Sculpted, s)
 }
 
+func (d *deferred) addBed(box geom.Box) { d.Bed = box.Union(cmp.Or(d.Bed, box)) }
+
 // add takes in what is due of another.
 func (d *deferred) add(more *deferred) {
 	for _, b := range more.Blasts {
@@ -106,6 +111,9 @@ func (d *deferred) add(more *deferred) {
 	}
 	for _, s := range more.Sculpted {
 		d.addSculpting(s)
+	}
+	if more.Bed != (geom.Box{}) {
+		d.addBed(more.Bed)
 	}
 	if d.Keys = union(d.Keys, more.Keys); more.Patched {
 		d.Patched, d.Resting = true, union(d.Resting, more.Resting)
@@ -134,7 +142,7 @@ func (d *deferred) sum() uint64 {
 		}
 		return 0
 	}
-	sum := hashIDs(hashIDs(rng.Hash(uint64(placeOf(d.Home)), d.Version, bit(d.Patched)), d.Keys), d.Resting)
+	sum := hashIDs(hashIDs(rng.Hash(uint64(placeOf(d.Home)), d.Version, bit(d.Patched), hashBox(d.Bed)), d.Keys), d.Resting)
 	for _, b := range d.Blasts {
 		sum = hashIDs(rng.Hash(sum, hashPose(b.Position, geom.Quat{X: b.Radius})), b.Spared)
 	}
@@ -245,6 +253,14 @@ func (s *System) addVoid(home landblock.ID, box geom.Box) {
 	s.backlog.set(d)
 }
 
+// doubtRubble has a later batch thaw the rubble in a box that lies on nothing.
+func (s *System) doubtRubble(home landblock.ID, box geom.Box) {
+	d := s.backlog.of(home)
+	d.addBed(box)
+	s.backlog.set(d)
+	s.call(home)
+}
+
 // reachOf returns a box around all that a blast may carve of marked statics.
 func (s *System) reachOf(b lateBlast) geom.Box {
 	var radii float64
@@ -323,7 +339,7 @@ func (s *System) takeUp(d deferred) {
 
 // checkDeferred is for one that was read.
 func (s *System) checkDeferred(d *deferred) error {
-	fine := d.Home.InWorld() && len(d.Voids) <= maxVoids && len(d.Sculpted) <= maxVoids && s.allBounded(d.Voids)
+	fine := d.Home.InWorld() && len(d.Voids) <= maxVoids && len(d.Sculpted) <= maxVoids && s.allBounded(append([]geom.Box{d.Bed}, d.Voids...))
 	for _, b := range d.Blasts {
 		fine = fine && s.checkBlast(Blast{Position: b.Position, Radius: b.Radius}) == nil
 	}

@@ -163,7 +163,9 @@ func TestABlastThatWaitsSparesWhatHasBeenResetOrAddedSince(t *testing.T) {
 	s.blast(v(50, 4, 50), 1.5)
 	must(s.Reset(1))
 	s.box(3, v(8, 4, 0.2), v(50, 4, 49.5))
+	assert.Equal(t, 1, s.Stats().Backlog)
 	s.visit(geom.Vec3{})
+	assert.Zero(t, s.Stats().Backlog)
 	assert.Equal(t, []destruction.ID{2}, s.TakeChanged())
 }
 
@@ -204,6 +206,12 @@ func TestAFallThatWaitsIsKeptUntilItsObjectIsAddedAgain(t *testing.T) {
 	other.table()
 	other.run(45)
 	assert.Zero(t, other.volumes(3).Standing)
+}
+
+func TestWhatWaitsInAnOverlayMustSuitTheWorld(t *testing.T) {
+	s, small := openAt(t, markedWall(), nil, faraway), openAt(t, &estate{grid: landblock.Grid{Size: 64}}, nil, faraway)
+	s.blast(v(50, 4, 50), 1.5)
+	assert.ErrorContains(t, small.Load(s.Overlay()), "another grid")
 }
 
 func TestAServerLearnsOfTheBlastsThatAnotherLeftWaiting(t *testing.T) {

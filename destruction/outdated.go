@@ -33,6 +33,15 @@ func (s *System) noteOutdatedMarks(record *landblock.Record) {
 	}
 }
 
+// doubtRubbleNear is for the rubble of other objects, which may have lain on the old model.
+func (s *System) doubtRubbleNear(o *object) {
+	for id := range under(s.grid, o.bounds) {
+		if rubble := s.shown.Load().site(placeOf(id)).bounds; !rubble.Empty() {
+			s.doubtRubble(id, rubble)
+		}
+	}
+}
+
 // resetOutdated must have no batch under way.
 func (s *System) resetOutdated() error {
 	for ; len(s.work.Outdated) > 0; s.work.Outdated = s.work.Outdated[1:] {
@@ -44,7 +53,9 @@ func (s *System) resetOutdated() error {
 		switch err := s.heal(new(*s.shown.Load()), o.ID); {
 		case errors.Is(err, store.ErrDamaged), errors.Is(err, ErrVersion):
 			s.counts.Unread = err
-		case err != nil:
+		case err == nil:
+			s.doubtRubbleNear(o)
+		default:
 			s.counts.Unread = err
 			return fmt.Errorf("%w: %w", errUnread, err)
 		}

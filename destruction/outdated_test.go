@@ -14,6 +14,19 @@ import (
 	"github.com/terrane/terrane/store"
 )
 
+func TestRubbleThatLayOnAnOldModelFalls(t *testing.T) {
+	s, other := newStage(t, destruction.Config{}), newStage(t, destruction.Config{})
+	s.box(1, v(2, 2, 2), v(50, 2, 50))
+	s.box(2, v(0.5, 0.25, 0.5), v(50, 4.35, 50))
+	must(s.Recheck(geom.BoxAround(v(50, 4.4, 50), v(0.1, 0.1, 0.1))))
+	s.blast(v(52, 2, 52), 0.5)
+	s.rest()
+	other.box(1, v(2, 1, 2), v(50, 1, 50))
+	must(other.Load(s.Overlay()))
+	other.rest()
+	assert.Less(t, other.top(50, 50), 3.0, "it lay at 4")
+}
+
 func TestAnObjectWhoseModelHasChangedHasNoOldLosses(t *testing.T) {
 	at := v(80, 3, 50)
 	// The second has as many voxels as the old pillar, of another size.

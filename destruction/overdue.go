@@ -58,6 +58,9 @@ func (j *job) shakeUndermined(record *landblock.Record, d *deferred) (voids []ge
 		j.shake(ground.bounds(), func(t *target) bool { return ground.sankUnder(t.bounds, record) })
 		voids = append(voids, ground.bounds())
 	}
+	if d.Bed != (geom.Box{}) {
+		voids = append(voids, d.Bed)
+	}
 	if !d.Patched {
 		return voids
 	}

@@ -199,6 +199,8 @@ func (s *System) change(do func() error) error {
 type Stats struct {
 	// Objects is those that were added, and Damaged those of any kind that have lost something.
 	Objects, Damaged int
+	// Backlog is the landblocks that blasts or falls wait for.
+	Backlog int
 	// Pieces are bodies, and Rubble is the pieces that have frozen.
 	Pieces, Rubble int
 	// Pending is true while anything waits to be published, and Working while the system's goroutine runs.
@@ -221,6 +223,11 @@ func (s *System) Stats() Stats {
 	stats, now := s.counts, s.shown.Load()
 	stats.Objects, stats.Damaged, stats.Pieces, stats.Meshed = now.objects.Len(), now.wounds.Len(), len(s.pieces), s.meshes.netted.Load()
 	stats.Pending, stats.Working = s.Pending(), s.batch != nil && s.batch.running.Load()
+	for _, d := range s.backlog.blocks.All {
+		if d.due() {
+			stats.Backlog++
+		}
+	}
 	for _, site := range now.sites.All {
 		stats.Rubble += len(site.rubble)
 		for _, h := range site.heaps {

@@ -75,6 +75,9 @@ func (w *work) followedBy(more *work) (all work) {
 // delay returns how many ticks the work is given. It is a count, so it is the same on every machine.
 func (w *work) delay(grid landblock.Grid) uint64 {
 	points, blocks := 0, 0
+	for i := range w.Overdue { // each late blast counts as a landblock
+		blocks += len(w.Overdue[i].Blasts)
+	}
 	for _, c := range w.Craters {
 		points += c.Points(grid)
 	}

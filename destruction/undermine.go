@@ -95,7 +95,9 @@ func objectKey(key landblock.Key) landblock.Key {
 // undermine has the next batch look at the chosen parts beside a box, from which something has gone.
 func (s *System) undermine(void geom.Box, chosen func(*standingPart) bool) {
 	s.deferVoid(void)
-	void = void.Grow(voxel.Gap)
+	if void = void.Grow(voxel.Gap); s.batch != nil { // it has the land as it was, and may lay rubble there
+		s.doubtRubble(s.grid.At(void.Centre()), void)
+	}
 	var last landblock.Key
 	for _, p := range s.partsIn(void) {
 		switch box := common(p.bounds, void); {

@@ -110,7 +110,7 @@ func TestWhatLosesItsSupportInAnyWayFallsAndWhatHungInTheAirStays(t *testing.T) 
 			c.harm(s, source)
 			s.visit(geom.Vec3{})
 			// A marked static that a patch brings in the air was authored so.
-			assert.Equal(t, [4]bool{true, !(c.patch && absent), true, false}, s.fallen(c.floor), "%s, absent %v, %v", name, absent, grid)
+			assert.Equal(t, [4]bool{true, !c.patch || !absent, true, false}, s.fallen(c.floor), "%s, absent %v, %v", name, absent, grid)
 		}
 	}
 }
@@ -143,6 +143,23 @@ func TestRubbleFallsIfAPatchTookItsGroundSinceTheLastSave(t *testing.T) {
 	back.addCrates(0)
 	back.run(45)
 	assert.True(t, back.fallen(0)[2])
+}
+
+func TestAPieceDoesNotFreezeOverWhatGoesAsItFreezes(t *testing.T) {
+	for ticks := range 3 {
+		s := newStage(t, destruction.Config{})
+		must(s.world.Edit(func(b *edit.Batch) { b.Put(plinth(landblock.Grid{})) }))
+		s.box(1, v(0.5, 0.25, 0.5), v(50, 4.35, 50))
+		must(s.Recheck(geom.BoxAround(v(50, 4, 50), v(1, 1, 1))))
+		require.Equal(t, 1, fixture.Must(s.Flush()))
+		for !s.Pending() {
+			s.run(1)
+		}
+		s.run(ticks)
+		must(s.world.Streamer().RemoveStatic(landblock.ID{}, plinthKey))
+		s.rest()
+		assert.Less(t, s.top(50, 50), 1.0, "after %d ticks", ticks)
+	}
 }
 
 func TestARollbackAcrossAnEditBringsDownTheSame(t *testing.T) {

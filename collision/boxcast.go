@@ -9,6 +9,7 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/internal/column"
+	"github.com/terrane/terrane/internal/kernel"
 	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/shadow"
@@ -202,6 +203,7 @@ func (b *boxCast) visitShape(q *Search, s *shape.Shape, frame *shape.Frame, f *F
 	case s.Kind() == shape.KindMesh && s.Nodes() == nil: // none of its triangles has an area
 	case b.probe == nil:
 		b.gathered.list(s, frame, f)
+	case b.needless(q, f):
 	case s.Nodes() != nil:
 		b.visitMesh(q, s, frame, f)
 		if s.IsSolidMesh() {
@@ -234,13 +236,24 @@ func (b *boxCast) visitMesh(q *Search, s *shape.Shape, frame *shape.Frame, mesh 
 	var m geom.Mat3
 	var corners [3]geom.Vec3
 	m.X, m.Y, m.Z = frame.Rot.X.Scale(frame.Scale.X), frame.Rot.Y.Scale(frame.Scale.Y), frame.Rot.Z.Scale(frame.Scale.Z)
+	var cull narrow.Cull
+	culls := b.radius > 0 && kernel.AVX2 // one lane at a time, the cull costs more than it saves
+	if culls {
+		cull.Aim(&b.probe.Convex, b.dir, s, &m, frame.Pos)
+	}
 	for {
 		p, lanes := walk.NextTouched(s.Nodes(), s.Packets())
 		if p == nil || b.far < 0 {
 			return
 		}
+		if culls {
+			lanes &= cull.Test(p, q.limit)
+		}
 		for ; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
+			if culls && !cull.Reaches(lane, q.limit) {
+				continue
+			}
 			f.Number = max(mesh.Number, 0) + int32(p.Triangle[lane])
 			if s.HasMaterials() {
 				f.Surface = mesh.OfTriangle(s, int32(p.Triangle[lane]))

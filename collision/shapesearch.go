@@ -1,6 +1,7 @@
 package collision
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/terrane/terrane/geom"
@@ -40,10 +41,16 @@ func (p *SearchShape) setCast(b *boxCast, margin float64) {
 
 func (b *boxCast) moves() bool { return b.dir != geom.Vec3{} }
 
+// needless reports whether no hit on a feature, or on those numbered after it, could change the answer. A sweep that starts in
+// contact has only ties left to break.
+func (b *boxCast) needless(q *Search, f *Feature) bool {
+	return q.done() || q.Found && q.Best.Distance == 0 && b.moves() && cmp.Or(f.Compare(q.Best.Ref), cmp.Compare(f.Number, q.Best.Triangle)) >= 0
+}
+
 func (b *boxCast) probeTriangle(q *Search, corners *[3]geom.Vec3, f *Feature) {
 	var c narrow.Contact
 	switch p := &b.probe.Convex; {
-	case q.done():
+	case b.needless(q, f):
 	case b.moves() && narrow.SweepTriangle(p, corners, b.dir, q.limit, &c), !b.moves() && narrow.ClosestTriangle(p, corners, q.limit, &c):
 		b.offer(q, &c, f)
 	}
@@ -51,9 +58,7 @@ func (b *boxCast) probeTriangle(q *Search, corners *[3]geom.Vec3, f *Feature) {
 
 func (b *boxCast) probeConvex(q *Search, other *narrow.Convex, f *Feature) {
 	var c narrow.Contact
-	switch p := &b.probe.Convex; {
-	case q.done():
-	case b.moves() && narrow.Sweep(p, other, b.dir, q.limit, &c), !b.moves() && narrow.Closest(p, other, q.limit, &c):
+	if p := &b.probe.Convex; b.moves() && narrow.Sweep(p, other, b.dir, q.limit, &c) || !b.moves() && narrow.Closest(p, other, q.limit, &c) {
 		b.offer(q, &c, f)
 	}
 }

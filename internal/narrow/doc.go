@@ -5,7 +5,7 @@
 // through GJK, with EPA for depth. Results are good to about a micrometre. Deep inside a nearly round ellipsoid or a
 // hull of hundreds of vertices, the way out is a true one but may not be the shortest. These functions do not
 // allocate, every loop is bounded, and one that returns false has not written its result. Input that is not finite
-// gives false, or some finite contact.
+// gives false, or some finite contact. A [Cull] tells which of a mesh's triangles a capsule need not be tested against.
 //
 // A [Finder] makes the contact manifolds of a rigid body. It works on [Collider]s, which add to a Convex its vertices
 // and faces in world axes, measured from a point near the body. For each nearby feature it finds the separating axis

@@ -103,7 +103,9 @@ func (e *evaluator) declared(f *types.Func) *function {
 
 func (e *evaluator) call(x *ast.CallExpr) value {
 	callee := e.info.Types[x.Fun]
-	switch {
+	switch radicand := e.radicand(x); {
+	case radicand != nil:
+		return value{number{node: e.intrinsic("math.Sqrt", e.eval(radicand))}}
 	case callee.IsType():
 		return e.convert(e.eval(x.Args[0]), callee.Type)
 	case callee.IsBuiltin():
@@ -120,6 +122,18 @@ func (e *evaluator) call(x *ast.CallExpr) value {
 		e.fail("a kernel cannot call %s", f.name)
 	}
 	return e.inline(f, args)
+}
+
+// radicand returns the x of float32(math.Sqrt(float64(x))), which is how Go writes a root in single precision, or else nil.
+func (e *evaluator) radicand(x ast.Expr) ast.Expr {
+	for _, name := range []string{"float32", "math.Sqrt", "float64"} {
+		call, ok := x.(*ast.CallExpr)
+		if !ok || e.width != single || types.ExprString(call.Fun) != name {
+			return nil
+		}
+		x = call.Args[0]
+	}
+	return x
 }
 
 // inline evaluates a function's body. A method's receiver comes first in args.
@@ -166,7 +180,7 @@ func (e *evaluator) intrinsic(name string, args value) *node {
 		return e.apply(opGreater, arg(0), arg(1))
 	case "lesser":
 		return e.apply(opLesser, arg(0), arg(1))
-	case "sqrt", "math.sqrt":
+	case "math.sqrt":
 		return e.apply(opSqrt, arg(0))
 	case "abs", "math.abs":
 		return e.apply(opAnd, arg(0), e.constantBits(e.signBit()-1))

@@ -14,8 +14,8 @@
 // out. The kernels of x.go go to x_amd64.s, x_amd64.go and x_other.go. The compiler inlines every call and unrolls every
 // loop. It refuses, with the position, whatever is not listed here.
 //
-//   - Numbers are float32s, with + - * /, min, max and the functions greater, lesser, ifAbove, ifAboveElse, abs and sqrt. A product
-//     must be converted before it is added, float32(a*b) + c, or some CPUs would fuse the two.
+//   - Numbers are float32s, with + - * /, min, max and the functions greater, lesser, ifAbove, ifAboveElse, abs and sqrt. Other
+//     packages write a root as float32(math.Sqrt(float64(x))). A product must be converted before it is added, float32(a*b) + c, or some CPUs would fuse the two.
 //   - Structs, arrays, slices of arrays, pointers, methods, closures and functions as arguments are free. An index must
 //     be known once the loops are unrolled.
 //   - An if, a switch or a loop may test constants, and the bools and integers of the bundle or the step. Such an integer
@@ -25,12 +25,13 @@
 //   - A loop needs a constant bound, such as the length of the array that a slice is part of. It may continue, but not
 //     break or return. Of the variables that a branch changes, only numbers, their comparisons and what was nil can be used after it.
 //
-// A kernel sees four kinds of memory:
+// A kernel sees five kinds of memory:
 //
 //   - Fields of the bundle and the step are the same in every lane, and are only read.
 //   - b.constraints[l], from an array of eight that holds nothing but float32s, is read and written. The assembly keeps
 //     it transposed, so only kernels may touch it.
 //   - s.Motions[b.a[l]], found by an int32 of each lane, is gathered. It is written only under `if b.a[l] < s.Movable`.
+//   - An array of eight float32s, in the bundle or the step, is a row as it stands, so any code may touch it.
 //   - b.contacts[l], a pointer of each lane, has its float32s gathered and scattered.
 //
 // The assembly always runs all eight lanes, and checks no index. So an unused lane needs the index of an immovable body,

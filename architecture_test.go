@@ -81,8 +81,8 @@ const ranks = `
 	physics/governor physics/rigid
 	physics/rigid/ragdoll
 	.
-	destruction/internal: crater support voxel
-	destruction/internal: pile shatter
+	destruction/internal: crater sparse voxel
+	destruction/internal: pile shatter support
 	destruction entity nav water
 	config replay destruction/ladder landblock/bake/navbake zones
 	inspect: calibrate debugdraw metrics protocol

@@ -24,21 +24,53 @@ func (j *job) grounded(o *object) []bool {
 	return grounded
 }
 
-func (j *job) anchored(o *object, c *chunk, bits *voxel.Bits) bool {
-	rotation := o.Rotation.Unit().Mul(o.Model.def.Parts[c.part].Rotation.Unit())
-	firm := func(r voxel.Range) bool {
-		box := c.Local(r)
-		return j.firm(o.ID, o.frame.Point(c.Point(box.Centre())), rotation, box.Half())
-	}
-	if !firm(bits.Bounds()) {
-		return false
-	}
-	for r := range bits.Boxes {
-		if firm(r) {
-			return true
+// anchor is what the job has found of a fragment and the ground.
+type anchor struct {
+	holds bool
+	// footing is empty until it is needed.
+	footing voxel.Range
+}
+
+// anchored reports whether a fragment touches something firm.
+func (j *job) anchored(f *fragment) bool {
+	a, known := j.anchors[*f]
+	if c, all := &f.of.Model.chunks[f.chunk], f.bits.Bounds(); !known && j.firmAt(f.of.object, c, all) {
+		for r := range f.bits.Boxes {
+			if a.holds = r == all || j.firmAt(f.of.object, c, r); a.holds {
+				break
+			}
 		}
 	}
-	return false
+	j.anchors[*f] = a
+	return a.holds
+}
+
+// footing returns the least range of an anchored fragment that has all its voxels which touch something firm.
+func (j *job) footing(f *fragment) voxel.Range {
+	if r := j.anchors[*f].footing; r.Count() > 0 {
+		return r
+	}
+	r, c := f.bits.Bounds(), &f.of.Model.chunks[f.chunk]
+	for k := range 3 {
+		bare := func(layer int) bool {
+			one := r
+			one.Low[k], one.High[k] = layer, layer+1
+			return r.High[k]-r.Low[k] > 1 && !j.firmAt(f.of.object, c, one)
+		}
+		for bare(r.Low[k]) {
+			r.Low[k]++
+		}
+		for bare(r.High[k] - 1) {
+			r.High[k]--
+		}
+	}
+	j.anchors[*f] = anchor{true, r}
+	return r
+}
+
+func (j *job) firmAt(o *object, c *chunk, r voxel.Range) bool {
+	box, rotation := c.Local(r), o.Rotation.Unit().Mul(o.Model.def.Parts[c.part].Rotation.Unit())
+	return j.firm(o.ID, o.frame.Point(c.Point(box.Centre())), rotation, box.Half())
 }
 
 // firm reports whether a box of an object touches something that can neither break nor fall, or is buried in

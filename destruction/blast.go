@@ -37,7 +37,7 @@ type Blast struct {
 // strike is a blast as it waits to be worked out.
 type strike struct {
 	Blast `wire:"Blast"`
-	// Secondary is true if a piece caused it by landing.
+	// Secondary is true if a body caused it by a hit.
 	Secondary bool `wire:"Secondary"`
 }
 

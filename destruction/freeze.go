@@ -94,7 +94,7 @@ func (s *System) takeSettled() (settled []*lump) {
 // feel finds what bears a piece.
 func (s *System) feel(p *piece, at physics.Pose, buffer []collision.Answer) lying {
 	l, lowered := lying{piece: p, Pose: at}, p.Lump.probe(at)
-	lowered.Position = at.Position.Sub(s.grid.Point(0, 0, min(voxel.Gap, p.Lump.Half.X, p.Lump.Half.Y, p.Lump.Half.Z)))
+	lowered.Position = at.Position.Sub(s.grid.Point(0, 0, min(2*voxel.Gap, p.Lump.Half.X, p.Lump.Half.Y, p.Lump.Half.Z)/2))
 	others := collision.Filter{Accept: func(t collision.Thing, _ landblock.Surface) bool { return t.Owner != p.Owner }}
 	for _, hit := range s.world.OverlapAll(lowered, others, buffer).Hits {
 		switch {

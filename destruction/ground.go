@@ -11,6 +11,9 @@ import (
 // leastSinking is how far terrain must sink, in metres, for that to count. Less is rounding.
 const leastSinking = 1e-3
 
+// deepestFooting is how far down, in metres, ground that has gone counts as having held anything.
+const deepestFooting = MaxRadius
+
 // formerGround is some of a landblock's terrain as it was: at most as high as the sculpting takes a record's.
 type formerGround struct {
 	record *landblock.Record
@@ -45,6 +48,24 @@ func (g formerGround) bounds() geom.Box {
 	_, high := g.record.Heightfield().Range()
 	box.Min.Y, box.Max.Y = -depth, max(-depth, min(depth, g.lift(high)))
 	return space.OutBox(box.Shift(space.Origin(g.record.Square())))
+}
+
+// appendUnder appends a box of the world around the ground that is under another, if any is. It samples the height.
+func (g formerGround) appendUnder(boxes []geom.Box, over geom.Box) []geom.Box {
+	const samples = 9
+	space, top := g.record.Space(), -math.MaxFloat64
+	origin := space.Origin(g.record.Square())
+	under := common(space.InBox(over).Shift(origin.Neg()), space.InBox(g.bounds()).Shift(origin.Neg()))
+	for n := 0; n < samples*samples && !under.Empty(); n++ {
+		at := under.Min.Add(under.Half().Mul(geom.V(float64(n%samples), 0, float64(n/samples))).Scale(2.0 / (samples - 1)))
+		top = max(top, heightAt(g.record, at.X, at.Z))
+	}
+	if top == -math.MaxFloat64 {
+		return boxes
+	}
+	under.Max.Y = g.lift(top)
+	under.Min.Y = under.Max.Y - deepestFooting
+	return append(boxes, space.OutBox(under.Shift(origin)))
 }
 
 // sankUnder reports whether the ground reached up to a box of the world anywhere that it is now lower, or gone. now may

@@ -6,7 +6,10 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/destruction/internal/voxel"
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
 )
@@ -14,47 +17,92 @@ import (
 const (
 	// toughness is the energy that clears concrete, in J/m³.
 	toughness = 1e5
-	// A piece breaks what it hits if that changes its speed by impactSpeed, in m/s, and would clear leastImpact metres.
-	impactSpeed, leastImpact = 2, 0.4
+	// A body breaks what it hits if that is at impactSpeed, in m/s, and would clear leastImpact metres of it.
+	impactSpeed, leastImpact = 4, 0.5
 	// mostImpacts is the most secondary blasts that wait for one batch.
 	mostImpacts = 64
 )
 
-// hearImpacts makes a secondary blast wherever a piece has hit an object hard in this tick. The blast clears half a
-// ball with the energy that the hit took from the piece.
+// hearImpacts makes a secondary blast wherever a body has hit an object hard in this tick, and splits the large pieces
+// that have hit anything hard.
 func (s *System) hearImpacts(tick uint64) error {
-	if len(s.pieces) == 0 {
-		return nil
-	}
 	first := len(s.work.Strikes)
-	var landed []shadow.Owner
-	for _, e := range s.world.Events() {
-		if e.Kind != physics.ContactBegan || e.Tick != tick || len(s.work.Strikes) >= mostImpacts || e.Other.Kind != collision.Static {
+	var landed, cracked []shadow.Owner
+	events := s.world.Events()
+	for i := range events {
+		e := &events[i]
+		if e.Kind != physics.ContactBegan || e.Tick != tick || e.Speed < impactSpeed {
 			continue
 		}
-		mass, err := s.solver.Mass(e.Body)
-		if err != nil || e.Impulse < impactSpeed*mass.Mass {
-			continue
+		cracked = s.appendCracked(cracked, e)
+		if owner := e.Body.Owner(); len(s.work.Strikes) < mostImpacts && !slices.Contains(landed, owner) {
+			if b, ok := s.impact(e); ok && s.allow(b.Radius) {
+				s.work.Strikes, landed = append(s.work.Strikes, strike{Blast: b, Secondary: true}), append(landed, owner)
+				s.counts.Impacts++
+			}
 		}
-		owner, speed := e.Body.Owner(), e.Impulse/mass.Mass
-		b := Blast{Position: e.Point, Radius: min(MaxRadius, cubeRoot(e.Impulse*speed*(0.75/math.Pi/toughness)))}
-		if b.Radius < leastImpact || slices.Contains(landed, owner) || !breakable(s.world.Querier, e.Other) ||
-			!slices.ContainsFunc(s.pieces, func(p piece) bool { return p.Owner == owner }) || !s.holds(b.bounds(pushReach)) || !s.allow(b.Radius) {
-			continue
-		}
-		if s.config.ForcefulImpacts {
-			b.Speed = float64(speed / 2)
-		}
-		s.work.Strikes, landed = append(s.work.Strikes, strike{Blast: b, Secondary: true}), append(landed, owner)
-		s.counts.Impacts++
 	}
-	if landed == nil || s.config.ForcefulImpacts {
-		return nil
+	var err error
+	if landed != nil && !s.config.ForcefulImpacts {
+		err = s.vaporise(func(p *piece, m physics.Motion) bool {
+			return slices.ContainsFunc(s.work.Strikes[first:], func(b strike) bool { return p.Lump.clearedBy(&b.Blast, m.Position) }) ||
+				slices.Contains(landed, p.Owner)
+		})
 	}
-	return s.vaporise(func(p *piece, m physics.Motion) bool {
-		return slices.Contains(landed, p.Owner) ||
-			slices.ContainsFunc(s.work.Strikes[first:], func(b strike) bool { return p.Lump.clearedBy(&b.Blast, m.Position) })
-	})
+	return cmp.Or(err, s.fracture(cracked))
+}
+
+// impact returns the blast of a contact that began, if it breaks anything. That clears half a ball with the energy of the hit.
+func (s *System) impact(e *physics.Event) (b Blast, breaks bool) {
+	if e.Other.Kind != collision.Static || !breakable(s.world.Querier, e.Other) {
+		return b, false
+	}
+	energy := float64(s.effectiveMass(e) * e.Speed * e.Speed / 2)
+	b = Blast{Position: e.Point, Radius: min(MaxRadius, cubeRoot(energy*(1.5/math.Pi/toughness)))}
+	if s.config.ForcefulImpacts {
+		b.Speed = float64(e.Speed / 2)
+	}
+	return b, b.Radius*weakestReach >= leastImpact && b.Radius*s.reachAt(e.Other, e.Point) >= leastImpact && s.holds(b.bounds(pushReach))
+}
+
+// effectiveMass returns the mass that a body has at a contact, which is less where it can turn away: 1/(1/m + cᵀ·I⁻¹·c), with c = r × n.
+func (s *System) effectiveMass(e *physics.Event) float64 {
+	mass, err := s.solver.Mass(e.Body)
+	if err != nil {
+		return 0
+	}
+	motion, _ := e.Body.Motion()
+	frame, inertia := voxel.FrameOf(motion.Position, motion.Rotation), &mass.Inertia
+	c := frame.Local(e.Point).Sub(mass.Centre).Cross(frame.Rot.ApplyTransposed(e.Normal))
+	adjugate := geom.Mat3{X: inertia.Y.Cross(inertia.Z), Y: inertia.Z.Cross(inertia.X), Z: inertia.X.Cross(inertia.Y)}
+	if determinant := inertia.X.Dot(adjugate.X); determinant > 0 {
+		return 1 / (1/mass.Mass + max(0, c.Dot(adjugate.Apply(c)))/determinant)
+	}
+	return mass.Mass
+}
+
+// reachAt returns how far a blast clears the weakest material of an object at a point, in radii. It makes no voxels.
+func (s *System) reachAt(thing collision.Thing, at geom.Vec3) (reach float64) {
+	id, _ := s.ObjectOf(thing)
+	o := s.shown.Load().objects.Get(id)
+	if o == nil {
+		if mark := s.world.Record(thing.Landblock).Base().Destructible(landblock.Key(id)); mark != nil {
+			if material, err := s.Material(mark.Material); err == nil {
+				return material.reach()
+			}
+		}
+		return 0
+	}
+	m, point := o.Model, o.frame.Local(at)
+	near := geom.Box{Min: point, Max: point}.Grow(m.def.Voxel)
+	for n := range m.sections {
+		for k := 0; k < len(m.sections[n].chunks) && m.sections[n].bounds.Overlaps(near); k++ {
+			if c := &m.chunks[m.sections[n].chunks[k]]; c.bounds.Overlaps(near) {
+				reach = max(reach, c.reach)
+			}
+		}
+	}
+	return reach
 }
 
 // clear vaporises the pieces within the game's own blasts.

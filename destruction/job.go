@@ -34,7 +34,8 @@ type job struct {
 	opened  []*target
 	// emptied is where something has gone that rubble may have lain on.
 	emptied []geom.Box
-	out     result
+	weighing
+	out result
 }
 
 // target is an object as the job changes it.
@@ -43,6 +44,10 @@ type target struct {
 	left []voxel.Bits
 	// changed is true if it has lost voxels, and shaken if its support must be worked out.
 	changed, shaken bool
+	// urgent is true if its loads should be worked out in this batch.
+	urgent bool
+	// grounded is nil until it is needed.
+	grounded []bool
 	// foreign is true if it is another server's. It holds others up, and does not change.
 	foreign bool
 	// first is the number of its first chunk in its structure, once grouped is true.
@@ -57,20 +62,16 @@ func (j *job) run() *result {
 	j.freeze()
 	j.dig()
 	for i := range j.work.Strikes {
-		j.carve(&j.work.Strikes[i].Blast)
+		j.carve(&j.work.Strikes[i])
 	}
 	for _, box := range j.work.Rechecks {
 		j.emptied = append(j.emptied, box)
 		for _, t := range j.within(box.Grow(voxel.Gap)) {
-			t.shaken = true
+			t.shaken, t.urgent = true, true
 		}
 	}
 	j.catchUp()
-	for i := 0; i < len(j.opened); i++ {
-		if t := j.opened[i]; t.shaken && !t.grouped {
-			j.collapse(j.group(t))
-		}
-	}
+	j.collapse()
 	j.disturbRubble()
 	j.shatter()
 	for _, t := range j.opened {
@@ -79,13 +80,14 @@ func (j *job) run() *result {
 		}
 	}
 	j.keepCap()
+	j.noteRubble()
 	if j.out.failed != nil {
 		return &result{failed: j.out.failed}
 	}
 	j.prepare()
 	// The copy lets go of the job, with its view.
 	out := j.out
-	out.next, out.Strikes = j.damage, j.work.Strikes
+	out.next, out.Strikes, out.Strains = j.damage, j.work.Strikes, j.strains
 	return &out
 }
 
@@ -108,6 +110,9 @@ func (j *job) dig() {
 		column := j.system.column(c)
 		for id := range under(j.system.grid, column) {
 			dug[id] = append(dug[id], c)
+			if record := j.view.Record(id); record != nil && c.Depth > 0 {
+				j.out.Removed = groundOf(record, wholeArea(j.system.space)).appendUnder(j.out.Removed, column)
+			}
 		}
 		j.out.Rechecks = append(j.out.Rechecks, column)
 	}
@@ -124,9 +129,9 @@ func (j *job) dig() {
 // weakestReach is how far a blast clears the weakest material that there can be, in radii.
 const weakestReach = 4.7
 
-func (j *job) carve(b *Blast) { j.carveOf(j.within(b.bounds(weakestReach)), b) }
+func (j *job) carve(b *strike) { j.carveOf(j.within(b.bounds(weakestReach)), b) }
 
-func (j *job) carveOf(targets []*target, b *Blast) {
+func (j *job) carveOf(targets []*target, b *strike) {
 	for _, t := range targets {
 		if t.foreign {
 			continue
@@ -148,7 +153,7 @@ func (j *job) carveOf(targets []*target, b *Blast) {
 			}
 		}
 		if cleared > 0 {
-			t.shaken = true
+			t.shaken, t.urgent = true, t.urgent || !b.Secondary
 			j.vaporise(t.ID, burst{b.Position, cleared, kind})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/destruction/internal/support"
 )
 
 // Debris is what a material breaks into.
@@ -29,10 +30,12 @@ type Material struct {
 	// Name is how packs and scripts know it.
 	Name string
 	// Strength is relative to concrete's, from 0.01 to 1e6. A blast clears a volume in inverse proportion to it.
+	// It bears 30 MPa times this in compression.
 	Strength float64
 	// Density is in kg/m³, from 1 to 1e5.
 	Density float64
 	// Span is how far a beam 1 m deep can reach out, from 0.01 to 1e6 m. It grows with the square root of the depth.
+	// What it bears in bending and in tension follows from that.
 	Span float64
 	// Debris is what it breaks into.
 	Debris Debris
@@ -96,6 +99,20 @@ func (m Material) fault() error {
 
 // reach returns how far a blast clears the material, in radii.
 func (m Material) reach() float64 { return 1 / cubeRoot(m.Strength) }
+
+const (
+	// gravity is what weights are worked out with, in m/s², whatever the world's is. So a span is the same everywhere.
+	gravity = 9.81
+	// concreteCrushing is what concrete bears in compression, in Pa.
+	concreteCrushing = 30e6
+)
+
+// bearing returns what the material weighs and bears. The root of a beam of depth h that reaches out L has the stress
+// 3·w·L²/h, where w is its weight per volume.
+func (m Material) bearing() support.Material {
+	weight := float64(m.Density * gravity)
+	return support.Material{Weight: weight, Crushing: float64(concreteCrushing * m.Strength), Tearing: float64(3 * weight * m.Span * m.Span)}
+}
 
 // cubeRoot gives the same bits on every CPU. The fourth root of x times itself, taken often, tends to it.
 func cubeRoot(x float64) float64 {

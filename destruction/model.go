@@ -66,7 +66,8 @@ type Model struct {
 	// the first release's damage does. hash also covers what they are made of.
 	layout, pattern, hash uint64
 	// links are the pairs of chunks that touch while they are whole.
-	links func() [][2]int32
+	links   func() [][2]int32
+	designs designs
 }
 
 type chunk struct {

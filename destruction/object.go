@@ -150,7 +150,7 @@ func (s *System) Remove(id ID) error {
 		next.setObject(id, o.home, nil, geom.Box{})
 		err := s.heal(&next, id, o.home)
 		if err == nil {
-			s.work.Rechecks = append(s.work.Rechecks, o.bounds)
+			s.work.Rechecks, s.work.Removed = append(s.work.Rechecks, o.bounds), append(s.work.Removed, o.bounds)
 			s.deferVoid(o.bounds)
 		}
 		return err

@@ -31,13 +31,15 @@ func (j *job) carveLate(record *landblock.Record, b lateBlast) {
 		near := home == record.Square() || slices.ContainsFunc(record.Visits(), func(v landblock.Visit) bool { return v.Home == home })
 		return !near || j.objects.Get(t.ID) != nil || slices.Contains(b.Spared, t.ID)
 	}
-	j.carveOf(slices.DeleteFunc(j.within(j.system.reachOf(b)), missed), &Blast{Position: b.Position, Radius: b.Radius})
+	j.carveOf(slices.DeleteFunc(j.within(j.system.reachOf(b)), missed), &strike{Blast: Blast{Position: b.Position, Radius: b.Radius}})
 }
 
 // shake has support worked out for the chosen objects beside a box.
 func (j *job) shake(box geom.Box, chosen func(*target) bool) {
 	for _, t := range j.within(box.Grow(voxel.Gap)) {
-		t.shaken = t.shaken || chosen(t)
+		if chosen(t) {
+			t.shaken, t.urgent = true, true
+		}
 	}
 }
 
@@ -50,13 +52,13 @@ func (j *job) shakeUndermined(record *landblock.Record, d *deferred) (voids []ge
 	for _, key := range d.Keys {
 		if box, ok := boundsOf(record.Base(), key); ok {
 			j.shake(box, func(t *target) bool { return t.ID != ID(key) })
-			voids = append(voids, box)
+			voids, j.work.Removed = append(voids, box), withBoxes(j.work.Removed, box)
 		}
 	}
 	for _, each := range d.Sculpted {
 		ground := each.before(record)
 		j.shake(ground.bounds(), func(t *target) bool { return ground.sankUnder(t.bounds, record) })
-		voids = append(voids, ground.bounds())
+		voids, j.work.Removed = append(voids, ground.bounds()), ground.appendUnder(slices.Clip(j.work.Removed), ground.bounds())
 	}
 	if d.Bed != (geom.Box{}) {
 		voids = append(voids, d.Bed)

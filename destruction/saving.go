@@ -120,6 +120,7 @@ func (w *work) add(more *work) {
 	w.Rechecks, w.Unheaped = append(w.Rechecks, more.Rechecks...), append(w.Unheaped, more.Unheaped...)
 	w.Shaken, w.Arrived = append(w.Shaken, more.Shaken...), append(w.Arrived, more.Arrived...)
 	w.Overdue, w.Outdated = append(w.Overdue, more.Overdue...), append(w.Outdated, more.Outdated...)
+	w.Removed, w.Strains = append(w.Removed, more.Removed...), append(w.Strains, more.Strains...)
 }
 
 // siteChanges returns the records of the sites that differ from earlier damage.

@@ -26,8 +26,8 @@ func (s *System) isShared() bool {
 	return shared
 }
 
-// Pending reports whether anything waits to be published.
-func (s *System) Pending() bool { return s.batch != nil || !s.work.empty() }
+// Pending reports whether anything waits to be published, or a collapse may go on.
+func (s *System) Pending() bool { return s.batch != nil || !s.work.empty() || s.straining() }
 
 // holdsAll returns the gate's first refusal of a landblock under a box.
 func (s *System) holdsAll(box geom.Box) error {

@@ -17,7 +17,10 @@ type snapshot struct {
 }
 
 func (w *work) copy(from *work) {
-	*w = work{w.Strikes[:0], w.Craters[:0], w.Rechecks[:0], w.Unheaped[:0], w.Shaken[:0], w.Arrived[:0], w.Overdue[:0], w.Outdated[:0]}
+	*w = work{
+		w.Strikes[:0], w.Craters[:0], w.Rechecks[:0], w.Unheaped[:0], w.Shaken[:0], w.Arrived[:0], w.Overdue[:0], w.Outdated[:0],
+		w.Removed[:0], w.Strains[:0],
+	}
 	w.add(from)
 }
 

@@ -1,16 +1,12 @@
 package destruction
 
 import (
-	"math"
 	"slices"
 
 	"github.com/terrane/terrane/destruction/internal/support"
 	"github.com/terrane/terrane/destruction/internal/voxel"
 	"github.com/terrane/terrane/geom"
 )
-
-// strainMargin is how much more than it was built with a member bears, if that was already too much.
-const strainMargin = 1.25
 
 // group is objects that touch each other when they are whole, and the pairs of their chunks that do.
 type group struct {
@@ -32,6 +28,14 @@ func (g *group) add(t *target) {
 	for _, link := range t.Model.links() {
 		g.links = append(g.links, [2]int32{t.first + link[0], t.first + link[1]})
 	}
+}
+
+func (g *group) bounds() geom.Box {
+	all := geom.EmptyBox()
+	for _, t := range g.targets {
+		all = all.Union(t.bounds)
+	}
+	return all
 }
 
 func (j *job) group(seed *target) *group {
@@ -86,96 +90,65 @@ func touch(a *object, i int32, ofA *voxel.Bits, b *object, k int32, ofB *voxel.B
 	return voxel.Touch(p, ofA, new(a.frame.Holding(&p.Frame)), q, ofB, new(b.frame.Holding(&q.Frame)))
 }
 
-// collapse lets fall what a group can no longer hold up.
-func (j *job) collapse(g *group) {
-	structure, fragments := j.structure(g, false)
-	for i := range fragments {
-		if structure.Overstrained(i) {
-			j.allowForDesign(g, structure, fragments)
-			break
-		}
-	}
-	structure.Collapse()
-	for i, f := range fragments {
-		if !structure.Members[i].Fallen || f.of.foreign {
-			continue
-		}
-		j.take(f.of, f.chunk, &f.bits)
-		var standing []fragment
-		for _, k := range structure.Touching(i) {
-			if !structure.Members[k].Fallen {
-				standing = append(standing, fragments[k])
-			}
-		}
-		if standing != nil {
-			j.breakAway(&f, standing)
-		}
-		f.of.falling = append(f.of.falling, f)
-	}
+// skeleton is the fragments of a group, and how they are held.
+type skeleton struct {
+	fragments []fragment
+	// pairs are those that touch. An anchored one touches something firm, and a held one has a path to that.
+	pairs          [][2]int32
+	anchored, held []bool
 }
 
-// breakAway crushes the end of a fragment that has snapped off some that still stand. It would otherwise stay wedged.
-func (j *job) breakAway(f *fragment, standing []fragment) {
-	c := &f.of.Model.chunks[f.chunk]
-	own, boxes := f.of.frame.Holding(&c.Frame), make([]geom.Box, len(standing))
-	for i, from := range standing {
-		stub := &from.of.Model.chunks[from.chunk]
-		placed := from.of.frame.Holding(&stub.Frame)
-		placed = placed.Within(&own)
-		boxes[i] = placed.Box(stub.Local(from.bits.Bounds())).Grow(voxel.Gap)
-	}
-	kept := c.Trim(f.bits, boxes)
-	if crushed := f.bits.Without(kept); !crushed.Empty() {
-		j.vaporise(f.of.ID, burst{f.of.frame.Point(c.Bounds(&crushed).Centre()), volumeOf(&c.Chunk, &crushed), f.of.Model.def.Parts[c.part].Material.Debris})
-		f.bits = kept
-	}
-}
-
-// allowForDesign raises the limits of members that were overstrained as they were authored, so that a scratch does
-// not bring down a bridge that is longer than its material allows.
-func (j *job) allowForDesign(g *group, structure *support.Structure, fragments []fragment) {
-	designed, whole := j.structure(g, true)
-	strains := make([]float64, g.chunks)
-	for i, f := range whole {
-		if strain := &strains[f.of.first+f.chunk]; designed.Strains[i] != support.Loose {
-			*strain = max(*strain, designed.Strains[i])
-		}
-	}
-	for i, f := range fragments {
-		structure.Members[i].Limit = max(1, float64(strainMargin*strains[f.of.first+f.chunk]))
-	}
-}
-
-// structure returns a group, solved, as it stands or as it was when whole, and the fragment that each member is.
-func (j *job) structure(g *group, whole bool) (*support.Structure, []fragment) {
-	space, up := j.system.space, j.system.grid.Point(0, 0, 1)
-	// Distances are measured along the first object's own axes if it is upright, so that its heading changes nothing.
-	axes := g.targets[0].frame
-	if axes.Rot.Apply(up).Dot(up) < 1-1e-9 {
-		axes = voxel.FrameOf(axes.Pos, geom.Identity())
-	}
-	members, fragments, starts := make([]support.Member, 0, g.chunks), make([]fragment, 0, g.chunks), make([]int32, 1, g.chunks+1)
+// skeleton returns a group's as it stands, or as it was when whole.
+func (j *job) skeleton(g *group, whole bool) *skeleton {
+	k := &skeleton{fragments: make([]fragment, 0, g.chunks), anchored: make([]bool, 0, g.chunks)}
+	starts := make([]int32, 1, g.chunks+1)
 	for _, t := range g.targets {
-		m, placed, grounded := t.Model, t.frame.Within(&axes), j.grounded(t.object)
-		for i := range m.chunks {
-			c, left := &m.chunks[i], &t.left[i]
+		if t.grounded == nil {
+			t.grounded = j.grounded(t.object)
+		}
+		for i := range t.Model.chunks {
+			left := &t.left[i]
 			if whole {
-				left = &c.Whole
+				left = &t.Model.chunks[i].Whole
 			}
-			depth := c.Depth(c.Rot.ApplyTransposed(t.frame.Rot.ApplyTransposed(up)))
 			for island := range left.Islands {
-				fragments = append(fragments, fragment{t, int32(i), island})
-				members = append(members, support.Member{
-					Bounds: space.InBox(placed.Box(c.Bounds(&island))), Span: float64(m.def.Parts[c.part].Material.Span * math.Sqrt(depth)),
-					Depth: depth, Limit: 1, Anchored: grounded[i] && j.anchored(t.object, c, &island),
-				})
+				k.fragments = append(k.fragments, fragment{t, int32(i), island})
+				k.anchored = append(k.anchored, t.grounded[i] && j.anchored(&k.fragments[len(k.fragments)-1]))
 			}
-			starts = append(starts, int32(len(members)))
+			starts = append(starts, int32(len(k.fragments)))
 		}
 	}
-	structure := support.New(members, touching(g.links, starts, fragments))
-	structure.Solve()
-	return structure, fragments
+	k.pairs = touching(g.links, starts, k.fragments)
+	k.held = support.Held(k.anchored, k.pairs)
+	return k
+}
+
+// keepHeld takes out the fragments that nothing holds, and returns them.
+func (k *skeleton) keepHeld() (loose []fragment) {
+	numbers, kept := make([]int32, len(k.fragments)), int32(0)
+	for i, f := range k.fragments {
+		if numbers[i] = kept; k.held[i] {
+			k.fragments[kept], k.anchored[kept], kept = f, k.anchored[i], kept+1
+		} else {
+			loose = append(loose, f)
+		}
+	}
+	k.pairs = slices.DeleteFunc(k.pairs, func(p [2]int32) bool { return !k.held[p[0]] })
+	for i, p := range k.pairs {
+		k.pairs[i] = [2]int32{numbers[p[0]], numbers[p[1]]}
+	}
+	k.fragments, k.anchored, k.held = k.fragments[:kept], k.anchored[:kept], nil
+	return loose
+}
+
+// letFall takes fragments out of their objects, to become pieces.
+func (j *job) letFall(fragments []fragment) {
+	for _, f := range fragments {
+		if !f.of.foreign {
+			j.take(f.of, f.chunk, &f.bits)
+			f.of.falling = append(f.of.falling, f)
+		}
+	}
 }
 
 // touching returns the pairs of fragments that do. starts has the index of each chunk's first.

@@ -69,7 +69,7 @@ func TestACantileverThatIsTooLongBreaksAtItsRoot(t *testing.T) {
 	for _, c := range []struct {
 		half  float64
 		falls bool
-	}{{3, false}, {7, true}} {
+	}{{2.5, false}, {7, true}} {
 		for _, heading := range []float64{0, 0.8} {
 			s, turn := newStage(t, destruction.Config{}), geom.AxisAngle(v(0, 1, 0), heading)
 			m := model(part(v(0.25, 2, 1), v(-c.half, 2, 0)), part(v(0.25, 2, 1), v(c.half, 2, 0)), part(v(c.half+0.25, 0.125, 1), v(0, 4.125, 0)))

@@ -203,7 +203,7 @@ type Stats struct {
 	Backlog int
 	// Pieces are bodies, and Rubble is the pieces that have frozen.
 	Pieces, Rubble int
-	// Pending is true while anything waits to be published, and Working while the system's goroutine runs.
+	// Pending is true while anything waits to be published or a collapse may go on, and Working while the system's goroutine runs.
 	Pending, Working bool
 
 	// These count from the start, through any restores. Impacts is the secondary blasts, Limited the blasts of either
@@ -211,6 +211,8 @@ type Stats struct {
 	Blasts, Impacts, Limited, Made, Meshed uint64
 	// StandIns counts likewise the pieces that were over the cap, and so were taken straight to the ground.
 	StandIns uint64
+	// Weighed is the chunks whose loads have been worked out, and Failures the sections that have given way under those.
+	Weighed, Failures uint64
 	// Unbreakable says why the last marked static that could not be broken could not, such as a material that is not in
 	// the table.
 	Unbreakable error

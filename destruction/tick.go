@@ -60,10 +60,13 @@ type work struct {
 	Overdue []deferred     `wire:"Overdue"`
 	// Outdated has the objects that are to be reset, since their models have changed.
 	Outdated []ID `wire:"Outdated"`
+	// Removed is what has gone from under the objects in Rechecks and Shaken, where that is known.
+	Removed []geom.Box `wire:"Removed"`
+	Strains []strain   `wire:"Strains"`
 }
 
 func (w *work) empty() bool {
-	return len(w.Strikes)+len(w.Craters)+len(w.Rechecks)+len(w.Unheaped)+len(w.Shaken)+len(w.Arrived)+len(w.Overdue)+len(w.Outdated) == 0
+	return len(w.Strikes)+len(w.Craters)+len(w.Rechecks)+len(w.Unheaped)+len(w.Shaken)+len(w.Arrived)+len(w.Overdue)+len(w.Outdated)+len(w.Strains) == 0
 }
 
 func (w *work) followedBy(more *work) (all work) {
@@ -84,7 +87,7 @@ func (w *work) delay(grid landblock.Grid) uint64 {
 	for _, box := range w.Rechecks {
 		blocks += grid.Space().Under(grid.Space().InBox(box)).Count() - 1
 	}
-	blasts := min(mostDelay, leastDelay+len(w.Strikes)/blastsPerTick)
+	blasts := max(min(mostDelay, leastDelay+len(w.Strikes)/blastsPerTick), costOfAll(w.Strains)/chunksPerTick)
 	return uint64(blasts + points/pointsPerTick + blocks/blocksPerTick + (len(w.Rechecks)+len(w.Shaken))/boxesPerTick)
 }
 
@@ -137,6 +140,7 @@ type result struct {
 	Strikes []strike `wire:"Strikes"`
 	// Rechecks are for the next batch, which will see the new terrain.
 	Rechecks []geom.Box `wire:"Rechecks"`
+	Removed  []geom.Box `wire:"Removed"`
 	Doubts   []doubt    `wire:"Doubts"`
 	// StandIns are rubble in next. Unheaped is where some was to lie, and does not.
 	StandIns []standIn  `wire:"StandIns"`
@@ -145,6 +149,10 @@ type result struct {
 	Harmed []geom.Box `wire:"Harmed"`
 	// OldCap is in snapshots of version 1, and has no use.
 	OldCap int `wire:"Cap"`
+	// Strains is all that wait after the batch. Weighed counts fragments, and Failures the sections that gave way.
+	Strains  []strain `wire:"Strains"`
+	Weighed  int      `wire:"Weighed"`
+	Failures int      `wire:"Failures"`
 
 	scarred     []*object `wire:"-"`
 	bursts      []burst   `wire:"-"`
@@ -169,11 +177,10 @@ func (s *System) hash() uint64 {
 	for _, c := range s.work.Craters {
 		sum = rng.Hash(sum, hashPose(geom.V(c.A, c.B, c.Radius), geom.Quat{X: c.Depth}))
 	}
-	for _, boxes := range [...][]geom.Box{s.work.Rechecks, s.work.Unheaped, s.held.Rechecks} {
-		for _, box := range boxes {
-			sum = rng.Hash(sum, hashPose(box.Min, geom.Quat{}), hashPose(box.Max, geom.Quat{}))
-		}
+	for _, boxes := range [...][]geom.Box{s.work.Rechecks, s.work.Unheaped, s.held.Rechecks, s.work.Removed, s.held.Removed} {
+		sum = hashBoxes(sum, boxes)
 	}
+	sum = hashStrains(sum, s.held.Strains)
 	for _, d := range s.doubts {
 		sum = rng.Hash(sum, uint64(d.Object), hashPose(d.Box.Min, geom.Quat{}), hashPose(d.Box.Max, geom.Quat{}))
 	}
@@ -209,6 +216,7 @@ func (s *System) step() error {
 		if s.batch != nil {
 			return nil
 		}
+		s.takeStrains(tick)
 		if s.pageOut(); s.work.empty() {
 			s.inMemory = nil
 		}
@@ -243,6 +251,7 @@ func (s *System) begin(offFrame bool) error {
 	j.settled, j.observers = s.takeSettled(), slices.Clone(j.observers)
 	j.bodies = s.unfrozen()
 	b := &batch{work: s.work, due: s.world.Physics().Tick() + s.work.delay(s.grid), result: sync.OnceValue(j.run)}
+	j.strains, j.due = slices.Clone(s.held.Strains), b.due
 	if s.batch, s.work = b, (work{}); offFrame || !s.world.Saver().Waits() {
 		b.running.Store(true)
 		if b.done, b.stalled = make(chan struct{}), make(chan struct{}); j.records != nil {
@@ -291,7 +300,8 @@ func (s *System) publish() (int, error) {
 	s.work.Rechecks, s.work.Unheaped = append(s.work.Rechecks, r.Rechecks...), slices.Concat(s.work.Unheaped, r.Unheaped, spared)
 	s.doubts = withDoubts(s.doubts, r.Doubts...)
 	s.deferVoid(r.Harmed...)
-	s.counts.Made += uint64(r.Made)
+	s.work.Removed, s.held.Strains = append(s.work.Removed, r.Removed...), append(s.held.Strains[:0], r.Strains...)
+	s.counts.Made, s.counts.Weighed, s.counts.Failures = s.counts.Made+uint64(r.Made), s.counts.Weighed+uint64(r.Weighed), s.counts.Failures+uint64(r.Failures)
 	if r.unbreakable != nil {
 		s.counts.Unbreakable = r.unbreakable
 	}

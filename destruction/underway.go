@@ -88,7 +88,10 @@ func (s *System) checkUnderWay(u *underWay) (err error) {
 	for _, d := range slices.Concat(u.work.Overdue, u.backlog.list()) {
 		err = cmp.Or(err, s.checkDeferred(&d))
 	}
-	boxes := slices.Concat(u.work.Rechecks, u.work.Unheaped, u.work.Shaken)
+	boxes := slices.Concat(u.work.Rechecks, u.work.Unheaped, u.work.Shaken, u.work.Removed)
+	for _, each := range u.work.Strains {
+		boxes = append(append(boxes, each.Box), each.Removed...)
+	}
 	for _, d := range u.doubts {
 		boxes = append(boxes, d.Box)
 	}
@@ -101,8 +104,12 @@ func (s *System) checkUnderWay(u *underWay) (err error) {
 // goOn puts what was under way in place of all that is. The damage that it follows from must be shown already.
 func (s *System) goOn(u *underWay) {
 	s.batch, s.work, s.doubts, s.backlog = nil, u.work.followedBy(new(work)), slices.Clone(u.doubts), u.backlog
-	s.held = work{Strikes: s.work.Strikes, Rechecks: s.work.Rechecks, Shaken: s.work.Shaken}
-	s.work.Strikes, s.work.Rechecks, s.work.Shaken = nil, nil, nil
+	s.held = work{Strikes: s.work.Strikes, Rechecks: s.work.Rechecks, Shaken: s.work.Shaken, Removed: s.work.Removed}
+	for _, each := range s.work.Strains {
+		each.Due = 0 // which was a tick of another run
+		s.held.Strains = withStrain(s.held.Strains, each)
+	}
+	s.work.Strikes, s.work.Rechecks, s.work.Shaken, s.work.Removed, s.work.Strains = nil, nil, nil, nil, nil
 	for _, record := range slices.SortedFunc(s.world.Root().Records(), func(a, b *landblock.Record) int { return compareIDs(a.ID(), b.ID()) }) {
 		if record.Detail() == landblock.Near {
 			s.arrived(record)
@@ -119,6 +126,7 @@ func (s *System) release() {
 	moveReady(&s.work.Strikes, &s.held.Strikes, func(b strike) bool { return s.resident(b.bounds(pushReach)) })
 	moveReady(&s.work.Rechecks, &s.held.Rechecks, s.resident)
 	moveReady(&s.work.Shaken, &s.held.Shaken, s.resident)
+	moveReady(&s.work.Removed, &s.held.Removed, s.resident)
 	if s.gate() != nil { // it may have opened
 		for at := range s.backlog.blocks.All {
 			s.call(at.id())

@@ -58,7 +58,8 @@ type Event struct {
 	// Point, Normal (from Other to Body) and Impulse, in N·s, describe a contact that began.
 	Point, Normal geom.Vec3
 	Impulse       float64
-	// Speed is how fast a character met what it landed on or hit, or a body the water, in m/s.
+	// Speed is how fast a character met what it landed on or hit, or a body the water, in m/s. For a contact that began, it
+	// is how fast the centres were closing along the normal.
 	Speed float64
 	// Joint is the ID of the joint that broke.
 	Joint uint64

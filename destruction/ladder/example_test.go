@@ -11,7 +11,7 @@ import (
 func Example() {
 	// A real rung leaves Ticks out, and reads StepMs, FrameMs and Held.
 	rung, err := ladder.Measure(context.Background(), ladder.Config{
-		Buildings: 1, Ticks: 5, Whole: true, Savings: ladder.Savings{Detail: true, Cap: true, Vaporise: true},
+		Buildings: 1, Ticks: 45, Whole: true, Savings: ladder.Savings{Detail: true, Cap: true, Vaporise: true},
 	})
 	if err != nil {
 		log.Fatal(err)

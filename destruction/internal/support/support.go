@@ -1,158 +1,211 @@
-// Package support finds which members of a structure still stand. Y is up.
+// Package support finds which members of a structure are held, and how hard they are loaded. Y is up.
 //
-// A member is held if a path of touching members leads to it from one that is anchored. Going up or down a path is
-// free. Going sideways uses up the span of each member that is crossed, and the fractions add up to the strain. A
-// member that cannot be wholly reached within a strain of 1 is a cantilever that is too long. That breaks at its root,
-// where the moment is greatest, and so takes with it the beams that lead to it.
+// It is the stiffness method of structural analysis, for a grillage: each member is a node that can sink and tilt, and
+// each bond between two that touch is a short beam with the section that they share. Sideways forces are left out, which
+// halves the unknowns and takes an eighth of the work. The forces that it finds balance the weights exactly.
 package support
 
 import (
-	"math"
-
+	"github.com/terrane/terrane/destruction/internal/sparse"
+	"github.com/terrane/terrane/destruction/internal/voxel"
 	"github.com/terrane/terrane/geom"
 )
 
-// Member is something rigid.
+// Material is what a member is made of.
+type Material struct {
+	// Weight is in N/m³.
+	Weight float64
+	// Crushing is the stress that it bears in compression, and Tearing in tension, in Pa.
+	Crushing, Tearing float64
+}
+
+// stiffness is relative. It goes with the lesser strength, so that materials side by side take load as they can bear it, and a
+// pane does not hold up a frame. Its range is narrow for the sake of rounding.
+func (m *Material) stiffness() float64 { return max(1e5, min(1e9, m.Crushing, m.Tearing)) }
+
+// Solid is what the members that were cut from one lattice share.
+type Solid struct {
+	// Frame places the lattice.
+	voxel.Frame
+	Material
+}
+
+// Member is voxels of one chunk that are joined.
 type Member struct {
-	Bounds geom.Box
-	// Span is how far it can carry sideways, and Depth how thick it is from top to bottom.
-	Span, Depth float64
-	// Limit is the most strain that it bears.
-	Limit    float64
-	Anchored bool
-	// Fallen members hold nothing.
-	Fallen bool
+	Solid *Solid
+	Chunk *voxel.Chunk
+	Bits  voxel.Bits
+	// Footing is the voxels that are fixed to the ground, if any are.
+	Footing voxel.Range
 }
 
-// Loose is the strain of a member that nothing holds.
-const Loose = math.MaxFloat64
-
-// maxRounds bounds how often Collapse looks for what the last fall has overstrained. What is loose always falls.
-const maxRounds = 8
-
-// area is a rectangle seen from above: the least and greatest x, and the same of z.
-type area [2][2]float64
-
-func areaOf(b *geom.Box) area { return area{{b.Min.X, b.Max.X}, {b.Min.Z, b.Max.Z}} }
-
-// path is the least strained way to a member.
-type path struct {
-	strain float64
-	// entry is where the load may enter the member at that strain.
-	entry area
-	from  int32
-	done  bool
-}
-
-// Structure is members and the pairs of them that touch.
-type Structure struct {
-	Members []Member
-	// Strains holds, after Solve, the strain at the far end of each member.
-	Strains []float64
-
-	starts, touching []int32
-	paths            []path
-	queue            queue
-}
-
-// New returns a structure.
-func New(members []Member, pairs [][2]int32) *Structure {
-	n := len(members)
-	s := &Structure{Members: members, Strains: make([]float64, n), starts: make([]int32, n+1), touching: make([]int32, 2*len(pairs)), paths: make([]path, n)}
+// Held reports, for each of some members, whether a path of pairs that touch leads to it from one that is anchored.
+func Held(anchored []bool, pairs [][2]int32) []bool {
+	joined := newSets(len(anchored))
 	for _, p := range pairs {
-		s.starts[p[0]]++
-		s.starts[p[1]]++
+		joined.join(p[0], p[1])
 	}
-	for i := range n {
-		s.starts[i+1] += s.starts[i]
-	}
-	for _, p := range pairs {
-		for k, member := range p {
-			s.starts[member]--
-			s.touching[s.starts[member]] = p[1-k]
+	held := make([]bool, len(anchored))
+	for i, is := range anchored {
+		if is {
+			held[joined.find(int32(i))] = true
 		}
+	}
+	for i := range held {
+		held[i] = held[joined.find(int32(i))]
+	}
+	return held
+}
+
+// sets is disjoint sets of numbers, each of which is named by its least.
+type sets []int32
+
+func newSets(n int) sets {
+	s := make(sets, n)
+	for i := range s {
+		s[i] = int32(i)
 	}
 	return s
 }
 
-// Touching returns the members that touch one.
-func (s *Structure) Touching(i int) []int32 { return s.touching[s.starts[i]:s.starts[i+1]] }
+func (s sets) find(i int32) int32 {
+	for ; s[i] != i; i = s[i] {
+		s[i] = s[s[i]]
+	}
+	return i
+}
 
-// Solve fills in Strains.
-func (s *Structure) Solve() {
-	for i := range s.Members {
-		s.paths[i], s.Strains[i] = path{strain: Loose, from: -1}, Loose
-		if m := &s.Members[i]; m.Anchored && !m.Fallen {
-			s.paths[i].strain, s.paths[i].entry, s.Strains[i] = 0, areaOf(&m.Bounds), 0
-			s.queue.push(waiting{0, int32(i)})
+func (s sets) join(a, b int32) {
+	a, b = s.find(a), s.find(b)
+	s[max(a, b)] = min(a, b)
+}
+
+// Structure is members that are all held, and the loads on them. The zero value is ready for Build, which reuses its memory.
+type Structure struct {
+	members []member
+	bonds   []bond
+	boxes   []box
+	// loads is the forces on members: those of Load, and after Solve those of the bonds too.
+	loads   []load
+	nodes   []node
+	springs []spring
+	// limits has the utilisation that each member bears.
+	limits []float64
+	matrix sparse.Matrix
+}
+
+// member is a Member with what follows from it. Its points are in its lattice's frame.
+type member struct {
+	*Member
+	boxes  []box
+	bounds box
+	centre geom.Vec3
+	volume float64
+	// up is the direction, and upright the axis that is nearest to it.
+	up      geom.Vec3
+	upright int
+	// layers is the depth of the solid here, in heights of the chunk. The layers of a deep beam bend as one.
+	layers float64
+	// crushing is less than the material's in a slender column.
+	crushing float64
+	node     int32
+	// lastLoad is the index of the last of its loads, or none.
+	lastLoad int32
+}
+
+const none = -1
+
+// load is a force and a moment that are spread over part of a member, in its lattice's frame.
+type load struct {
+	over box
+	// The force is upward, and acts at a point.
+	force      float64
+	at, moment geom.Vec3
+	previous   int32
+}
+
+// Build makes s the structure of some members, of which some pairs touch. It keeps the members.
+func (s *Structure) Build(members []Member, pairs [][2]int32) {
+	s.members, s.bonds, s.boxes, s.loads = s.members[:0], s.bonds[:0], s.boxes[:0], s.loads[:0]
+	for i := range members {
+		s.addMember(&members[i])
+	}
+	for _, p := range pairs {
+		s.bonds = append(s.bonds, s.bondBetween(p[0], p[1]))
+	}
+	s.stack()
+	for i := range members {
+		if members[i].Footing.Count() > 0 {
+			s.bonds = append(s.bonds, s.footing(int32(i)))
 		}
 	}
-	for len(s.queue) > 0 {
-		if i := s.queue.pop().member; !s.paths[i].done {
-			s.paths[i].done = true
-			for _, j := range s.Touching(int(i)) {
-				if !s.Members[j].Fallen {
-					s.cross(i, j)
-				}
+}
+
+func (s *Structure) addMember(def *Member) {
+	m := member{Member: def, up: def.Solid.Rot.ApplyTransposed(geom.V(0, 1, 0)), bounds: boxOf(def.Chunk.Local(def.Bits.Bounds())), lastLoad: none}
+	first := len(s.boxes)
+	for r := range def.Bits.Boxes {
+		b := def.Chunk.Local(r)
+		s.boxes, m.volume, m.centre = append(s.boxes, boxOf(b)), m.volume+voxel.Volume(b), m.centre.AddScaled(b.Centre(), voxel.Volume(b))
+	}
+	m.boxes, m.centre = s.boxes[first:], m.centre.Scale(1/m.volume)
+	up := array(m.up.Abs())
+	for k := range up {
+		if up[k] > up[m.upright] {
+			m.upright = k
+		}
+	}
+	s.members = append(s.members, m)
+}
+
+// Load puts a weight, in N, on a member at a point.
+func (s *Structure) Load(member int, at geom.Vec3, weight float64) {
+	at = s.members[member].Solid.Local(at)
+	s.addLoad(int32(member), load{over: box{array(at), array(at)}, force: -weight, at: at})
+}
+
+func (s *Structure) addLoad(to int32, l load) {
+	m := &s.members[to]
+	l.previous, m.lastLoad = m.lastLoad, int32(len(s.loads))
+	s.loads = append(s.loads, l)
+}
+
+// stack finds the members of one solid that lie one on another, and from those the depth of beams and the length of columns.
+func (s *Structure) stack() {
+	n := len(s.members)
+	stacks, columns, braced := newSets(n), newSets(n), make([]bool, n)
+	for i := range s.bonds {
+		if b := &s.bonds[i]; b.axis != s.members[b.a].upright {
+			braced[b.a], braced[b.b] = true, true
+		}
+	}
+	for i := range s.bonds {
+		if b := &s.bonds[i]; b.axis == s.members[b.a].upright && s.members[b.a].Solid == s.members[b.b].Solid {
+			if stacks.join(b.a, b.b); !braced[b.a] && !braced[b.b] {
+				columns.join(b.a, b.b)
 			}
 		}
 	}
-}
-
-// cross follows the path to member i on to j.
-func (s *Structure) cross(i, j int32) {
-	from, to := &s.paths[i], &s.paths[j]
-	a, b := areaOf(&s.Members[i].Bounds), areaOf(&s.Members[j].Bounds)
-	var entry area
-	var crossed, beyond float64
-	for k := range entry {
-		low, high := max(a[k][0], b[k][0]), min(a[k][1], b[k][1])
-		low, high = min(low, high), max(low, high)
-		entry[k] = [2]float64{max(low, min(high, from.entry[k][0])), max(low, min(high, from.entry[k][1]))}
-		gap, rest := max(0, low-from.entry[k][1], from.entry[k][0]-high), max(0, entry[k][0]-b[k][0], b[k][1]-entry[k][1])
-		crossed, beyond = crossed+float64(gap*gap), beyond+float64(rest*rest)
+	layers, lengths := make([]float64, n), make([]float64, n)
+	for i := range int32(n) {
+		m := &s.members[i]
+		layers[stacks.find(i)] += float64(m.Bits.Count()) / float64(voxel.Range{High: m.Chunk.Size}.Count())
+		lengths[columns.find(i)] += m.bounds.size(m.upright)
 	}
-	strain := from.strain + math.Sqrt(crossed)/s.Members[i].Span
-	s.Strains[j] = min(s.Strains[j], strain+math.Sqrt(beyond)/s.Members[j].Span)
-	if !to.done && strain < to.strain {
-		to.strain, to.entry, to.from = strain, entry, i
-		s.queue.push(waiting{strain, j})
-	}
-}
-
-// Overstrained reports whether a member that is held is strained past its limit.
-func (s *Structure) Overstrained(i int) bool {
-	return s.Strains[i] != Loose && s.Strains[i] > s.Members[i].Limit
-}
-
-// Collapse marks as Fallen whatever cannot stand. Call Solve first.
-func (s *Structure) Collapse() {
-	for round, broke := 0, true; broke && round < maxRounds; round++ {
-		broke = false
-		for i := range s.Members {
-			if s.Overstrained(i) {
-				s.snap(int32(i))
-				broke = true
-			}
-		}
-		if broke {
-			s.Solve()
+	for i := range int32(n) {
+		m := &s.members[i]
+		if m.layers, m.crushing = max(1, layers[stacks.find(i)]), m.Solid.Crushing; !braced[i] {
+			m.crushing = min(m.crushing, m.buckling(lengths[columns.find(i)]))
 		}
 	}
-	for i := range s.Members {
-		s.Members[i].Fallen = s.Strains[i] == Loose
-	}
 }
 
-// snap breaks a member, and the beams that reach out to it, back to the one that rests on something.
-func (s *Structure) snap(i int32) {
-	for s.Members[i].Fallen = true; s.paths[i].from >= 0; i = s.paths[i].from {
-		m, holder := &s.Members[i], &s.Members[s.paths[i].from]
-		shared := min(m.Bounds.Max.Y, holder.Bounds.Max.Y) - max(m.Bounds.Min.Y, holder.Bounds.Min.Y)
-		size := holder.Bounds.Max.Sub(holder.Bounds.Min)
-		if holder.Anchored || 4*shared < min(size.Y, m.Bounds.Max.Y-m.Bounds.Min.Y) || holder.Depth >= max(size.X, size.Z) {
-			return
-		}
-		holder.Fallen = true
-	}
+// buckling returns Euler's stress for a column with pinned ends: π²·E·I/(A·L²), where I/A is t²/12 for a thickness t.
+// Concrete, steel and timber all have an E of about a thousand times what crushes them.
+func (m *member) buckling(length float64) float64 {
+	const piSquaredOver12 = 0.8225
+	u, v := across(m.upright)
+	step := array(m.Chunk.Step)
+	slenderness := min(float64(m.Chunk.Lattice.Size[u])*step[u], float64(m.Chunk.Lattice.Size[v])*step[v]) / length
+	return float64(piSquaredOver12 * 1000 * m.Solid.Crushing * slenderness * slenderness)
 }

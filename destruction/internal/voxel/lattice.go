@@ -49,15 +49,6 @@ func NewLattice(frame *Frame, bounds geom.Box, voxel float64) *Lattice {
 // Voxel returns the volume of one voxel.
 func (l *Lattice) Voxel() float64 { return Volume(geom.Box{Max: l.Step}) }
 
-// Depth returns how thick the solid's bounds are along a direction in the lattice's axes.
-func (l *Lattice) Depth(direction geom.Vec3) float64 {
-	depth, d := math.MaxFloat64, array(direction.Abs())
-	for k, length := range array(vec(l.Size).Mul(l.Step)) {
-		depth = min(depth, length/max(d[k], 1e-9))
-	}
-	return depth
-}
-
 // Fill cuts the lattice into full chunks of nearly equal sizes.
 func (l *Lattice) Fill() (chunks []Chunk) {
 	var n [3]int

@@ -2,7 +2,6 @@ package voxel
 
 import (
 	"math"
-	"slices"
 
 	"github.com/terrane/terrane/geom"
 )
@@ -48,40 +47,14 @@ func (c *Chunk) reachedBy(own *Bits, other *Chunk, theirs *Bits, placed Frame, g
 	return false
 }
 
-// Trim returns voxels without the fewest whole slices that leave them clear of some boxes in the lattice's frame. It
-// passes over a box that would take half of them.
-func (c *Chunk) Trim(b Bits, boxes []geom.Box) Bits {
-	hits := make([]Range, len(boxes))
-	for i, box := range boxes {
-		low, high, step := array(box.Min), array(box.Max), array(c.Step)
-		for k := range 3 {
-			hits[i].Low[k], hits[i].High[k] = c.clamp(k, math.Floor(low[k]/step[k])), c.clamp(k, math.Ceil(high[k]/step[k]))
-		}
+// Covered returns the chunk's voxels that meet a box in the lattice's frame.
+func (c *Chunk) Covered(box geom.Box) (r Range) {
+	low, high, step := array(box.Min), array(box.Max), array(c.Step)
+	for k := range 3 {
+		r.Low[k] = c.clamp(k, math.Floor(low[k]/step[k]))
+		r.High[k] = max(r.Low[k], c.clamp(k, math.Ceil(high[k]/step[k])))
 	}
-	// The cut for a wide contact often clears the narrow ones too.
-	slices.SortStableFunc(hits, func(a, b Range) int { return b.Count() - a.Count() })
-	for _, hit := range hits {
-		if b.meets(hit) {
-			b = c.cut(b, hit)
-		}
-	}
-	return b
-}
-
-func (c *Chunk) cut(b Bits, hit Range) Bits {
-	best, most := b, b.Count()/2
-	for side := range 6 {
-		kept := Range{High: c.Size}
-		if k := side / 2; side%2 == 0 {
-			kept.Low[k] = hit.High[k]
-		} else {
-			kept.High[k] = hit.Low[k]
-		}
-		if left := b.And(kept.Bits()); left.Count() > most {
-			best, most = left, left.Count()
-		}
-	}
-	return best
+	return r
 }
 
 // clamp takes a whole number of the lattice's voxels along an axis to the nearest in the chunk.

@@ -22,6 +22,11 @@ func (s *Store) ReportBegun(unreported []int32) {
 		}
 		p := s.bodies.Pose(l.B)
 		event.Point = p.Centre.Add(p.Axes.Apply(sum.Scale(1/weights))).AddScaled(event.Normal, -float64(c.Radii.Y))
+		travel := p.Travel
+		if l.A != none {
+			travel = travel.Sub(s.bodies.Pose(l.A).Travel)
+		}
+		event.Speed = max(0, -travel.Dot(event.Normal)/s.bodies.Seconds)
 
 		first := s.bodies.At(l.B).Ground.FirstContact
 		if l.pair != none {

@@ -21,6 +21,11 @@ func (s *Store) report(v *Vehicle, stops []Stop) {
 			if at = slices.Index(v.touched[:], collision.Thing{}); at >= 0 {
 				event := s.world.Emit(physics.ContactBegan, v.body)
 				event.Other, event.Point, event.Normal, event.Impulse, v.touched[at] = thing, point, normal, impulse, thing
+				travel := s.bodies.Pose(v.body).Travel
+				if thing.Kind == collision.Owner {
+					travel = travel.Sub(s.bodies.Pose(int32(ref.Key)).Travel)
+				}
+				event.Speed = max(0, -travel.Dot(normal)/s.bodies.Seconds)
 			}
 		}
 		if at >= 0 {

@@ -2,6 +2,7 @@ package destruction
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/terrane/terrane/geom"
@@ -12,52 +13,35 @@ import (
 // much is taken straight to the ground, as stand-ins.
 
 // farBand is the difference in distance, in metres, that makes one object's debris farther than another's.
-const farBand = 32
+const farBand = fullRange / 3
 
 // debris is what is loose of one object.
 type debris struct {
 	object ID
-	// pieces has each as the stand-in that it may become. bodies counts those that are bodies already.
+	// pieces has each as the stand-in that it may become.
 	pieces []standIn
-	bodies int
 	bounds geom.Box
 	// distance is from the nearest observer.
 	distance float64
 }
 
-func (d *debris) near() bool { return d.distance <= fullRange }
+// room returns how many pieces the batch's falls should be merged to.
+func (j *job) room() int { return j.cap }
 
-// room returns how many pieces the batch's falls should be merged to. They can always have a quarter of the cap.
-func (j *job) room() int {
-	room := j.cap - len(j.out.Loose)
-	for i := range j.bodies {
-		if j.bodies[i].motion.State == physics.Awake {
-			room--
-		}
-	}
-	return max(room, (j.cap+3)/4)
-}
-
-// keepCap makes stand-ins of the pieces that are over the cap. Room goes first to the bodies that are near an observer, and
-// then to each object in the order of its distance. Of one that has too little, the lowest pieces go.
+// keepCap makes stand-ins of the pieces that are over the cap. Room goes to each object in the order of its distance. Of one
+// that has too little, the lowest pieces go.
 func (j *job) keepCap() {
 	if len(j.bodies)+len(j.out.Loose) <= j.farCap {
 		return
 	}
-	all, used := j.debris(), 0
-	for _, d := range all {
-		if d.near() {
-			used += d.bodies
-		}
-	}
 	var excess []standIn
-	for _, d := range all {
-		room := max(0, j.farCap-used)
-		if d.near() {
-			used -= d.bodies
-			room = max(j.cap-used, d.bodies)
+	used := 0
+	for _, d := range j.debris() {
+		room := j.farCap - used
+		if d.distance <= fullRange {
+			room = j.cap - used
 		}
-		over := max(0, len(d.pieces)-room)
+		over := max(0, len(d.pieces)-max(0, room))
 		if used += len(d.pieces) - over; over > 0 {
 			j.sortUpward(d.pieces)
 			excess = append(excess, d.pieces[:over]...)
@@ -85,9 +69,7 @@ func (j *job) debris() (all []*debris) {
 			d = &debris{object: piece.Lump.Object, bounds: geom.EmptyBox()}
 			of[d.object], all = d, append(all, d)
 		}
-		if d.pieces, d.bounds = append(d.pieces, piece), d.bounds.Include(piece.From.Position); piece.IsBody {
-			d.bodies++
-		}
+		d.pieces, d.bounds = append(d.pieces, piece), d.bounds.Include(piece.From.Position)
 	}
 	for _, b := range j.bodies {
 		if b.motion.State == physics.Awake {
@@ -100,19 +82,14 @@ func (j *job) debris() (all []*debris) {
 	for _, d := range all {
 		d.distance = j.distance(d.bounds)
 	}
-	rank := func(d *debris) int {
-		if d.near() {
-			return int(d.distance / farBand)
-		}
-		return int(d.distance/farBand) + 1
-	}
+	rank := func(d *debris) int { return int(math.Ceil(d.distance / farBand)) }
 	slices.SortFunc(all, func(a, b *debris) int {
 		return cmp.Or(rank(a)-rank(b), cmp.Compare(j.system.height(b.bounds.Max), j.system.height(a.bounds.Max)), cmp.Compare(a.object, b.object))
 	})
 	return all
 }
 
-// overCap reports whether too many pieces move, and some are far enough from the observers to become stand-ins for that.
+// overCap reports whether too many pieces move.
 func (s *System) overCap() bool {
 	if len(s.pieces) == 0 {
 		return false
@@ -123,5 +100,5 @@ func (s *System) overCap() bool {
 			awake, far = awake+1, far || outlook.distance(geom.Box{Min: m.Position, Max: m.Position}) > fullRange
 		}
 	}
-	return far && awake > outlook.farCap
+	return awake > outlook.cap || far && awake > outlook.farCap
 }

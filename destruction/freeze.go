@@ -2,7 +2,6 @@ package destruction
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/terrane/terrane/collision"
@@ -20,18 +19,11 @@ const (
 	calmRange                         = 0.06
 	// While the pieces are over 1/crowdedShare of the cap, crowdedLooks are enough.
 	crowdedShare, crowdedLooks = 8, 3
-	// struckSpeed is that at which a piece that was about to freeze does not.
-	struckSpeed = 1
 	// leastBearing is how much the normal of a contact must point up for it to bear a piece.
 	leastBearing = 0.1
 )
 
 func (p piece) settled() bool { return p.Calm >= calmLooks }
-
-// speed bounds that of any point of the piece.
-func (p piece) speed(m *physics.Motion) float64 {
-	return m.Velocity.Len() + float64(m.Spin.Len()*p.Lump.Half.Len())
-}
 
 // strayed bounds how far any point of the piece is from where it was when it became calm.
 func (p *piece) strayed(now physics.Pose) float64 {
@@ -129,50 +121,6 @@ func borne(pieces []lying) []lying {
 		}
 	}
 	return slices.DeleteFunc(pieces, func(p lying) bool { return !held[p.Owner] })
-}
-
-// spare takes back the rubble that a batch has made of pieces that have since been removed, moved or struck, and of the
-// stand-ins that are not admitted. It returns where those lay, and the ones that are to be new bodies.
-func (s *System) spare(in *scenery, r *result) (emptied []geom.Box, bodies []loose) {
-	// A piece that the batch froze may also have been thawed by it, and then be a stand-in.
-	standIns := map[uint64]bool{}
-	for _, each := range r.StandIns {
-		standIns[each.Lump.ID] = true
-	}
-	var spared []*lump
-	for i := range s.pieces {
-		if p := &s.pieces[i]; p.Freezing && !standIns[p.Lump.ID] {
-			if l := in.findRubble(r.Changed, p.Lump.ID); l != nil && s.stirred(p, l) {
-				p.Freezing, p.Calm, spared = false, 0, append(spared, l)
-			}
-		}
-	}
-	bodies, refused := s.admit(r.StandIns)
-	gone, sites := map[uint64]bool{}, map[place]bool{}
-	for _, l := range append(spared, refused...) {
-		gone[l.ID], sites[placeOf(s.grid.At(l.Position))], emptied = true, true, append(emptied, l.bounds)
-	}
-	for _, at := range slices.Sorted(maps.Keys(sites)) {
-		in.changeRubble(at, func(l *lump) bool { return gone[l.ID] }, nil)
-	}
-	return emptied, bodies
-}
-
-// findRubble returns the lump with an id in some landblocks, or nil.
-func (d *damage) findRubble(in []landblock.ID, id uint64) *lump {
-	for _, block := range in {
-		rubble := d.site(placeOf(block)).rubble
-		if at, ok := slices.BinarySearchFunc(rubble, id, func(l *lump, id uint64) int { return cmp.Compare(l.ID, id) }); ok {
-			return rubble[at]
-		}
-	}
-	return nil
-}
-
-// stirred reports whether a piece is no longer at rest where its rubble is.
-func (s *System) stirred(p *piece, rubble *lump) bool {
-	m, err := s.body(p).Motion()
-	return err != nil || m.Position.Sub(rubble.Position).Len() > voxel.Gap || p.speed(&m) > struckSpeed
 }
 
 // unfrozen returns the pieces that are not freezing, as they are.

@@ -11,6 +11,9 @@ import (
 	"github.com/terrane/terrane/landblock"
 )
 
+// touchGap is how far apart rubble and what it lies on may be, in metres.
+const touchGap = 2 * voxel.Gap
+
 // freeze makes rubble of the pieces that have settled.
 func (j *job) freeze() {
 	j.heap(slices.DeleteFunc(slices.Clone(j.settled), func(l *lump) bool {
@@ -93,54 +96,66 @@ func (j *job) cleared(l *lump) bool {
 }
 
 // shift returns those of some rubble that cannot stay. It overwrites the slice.
-func (j *job) shift(rubble []*lump) (shifted []*lump) {
-	height := j.system.height
-	// take moves to shifted the rubble that touches any of some boxes and is disturbed by it.
-	take := func(boxes []geom.Box, disturbs func(box int32, l *lump) bool) {
-		if len(boxes) == 0 || len(rubble) == 0 {
-			return
-		}
-		near := voxel.NewNeighbours(boxes, 2*voxel.Gap)
-		rubble = slices.DeleteFunc(rubble, func(l *lump) bool {
-			goes := near.Any(&l.bounds, func(box int32) bool { return disturbs(box, l) }) && (!j.buried(l) || j.cleared(l))
-			if goes {
-				shifted = append(shifted, l)
-			}
-			return goes
-		})
-	}
+func (j *job) shift(rubble lumps) (shifted []*lump) {
 	var boxes []geom.Box
 	for i := range j.work.Strikes {
 		boxes = append(boxes, j.work.Strikes[i].bounds(pushReach))
 	}
-	take(boxes, func(i int32, l *lump) bool {
+	loose := func(l *lump) bool { return !j.buried(l) || j.cleared(l) }
+	shifted = rubble.take(boxes, func(i int32, l *lump) bool {
 		b := &j.work.Strikes[i]
-		return !b.Secondary && l.clearedBy(&b.Blast, l.Position) ||
-			b.Speed > 0 && b.Position.Max(l.bounds.Min).Min(l.bounds.Max).Sub(b.Position).Len() < pushReach*b.Radius
+		pushed := b.Speed > 0 && b.Position.Max(l.bounds.Min).Min(l.bounds.Max).Sub(b.Position).Len() < pushReach*b.Radius
+		return (pushed || !b.Secondary && l.clearedBy(&b.Blast, l.Position)) && loose(l)
 	})
-	take(j.emptied, func(i int32, l *lump) bool {
+	shifted = append(shifted, rubble.take(j.emptied, func(i int32, l *lump) bool {
 		box := narrow.BoxConvex(j.emptied[i].Shift(l.Position.Neg()))
-		return j.liesOn(l, &box, height(j.emptied[i].Min))
-	})
-	for done := 0; done < len(shifted); {
-		gone := shifted[done:]
-		boxes, done = boxes[:0], len(shifted)
-		for _, l := range gone {
-			boxes = append(boxes, l.bounds)
-		}
-		take(boxes, func(i int32, l *lump) bool {
-			return j.liesOn(l, new(gone[i].convex(l.Position)), height(gone[i].Position))
-		})
+		return j.system.liesOn(l, &box, j.emptied[i].Min) && loose(l)
+	})...)
+	for gone := shifted; len(gone) > 0; shifted = append(shifted, gone...) {
+		gone = j.system.takeAbove(&rubble, gone, loose)
 	}
 	return shifted
 }
 
-// liesOn reports whether rubble may be borne by a shape, which is placed relative to it. It may if they touch, and the
-// contact is beneath it or its middle is over some height.
-func (j *job) liesOn(l *lump, other *narrow.Convex, over float64) bool {
+// lumps is rubble that is being sorted out.
+type lumps []*lump
+
+// take removes and returns those that are beside any of some boxes, and are disturbed by it.
+func (all *lumps) take(boxes []geom.Box, disturbed func(box int32, l *lump) bool) (taken []*lump) {
+	if len(boxes) == 0 || len(*all) == 0 {
+		return nil
+	}
+	near := voxel.NewNeighbours(boxes, touchGap)
+	*all = slices.DeleteFunc(*all, func(l *lump) bool {
+		goes := near.Any(&l.bounds, func(box int32) bool { return disturbed(box, l) })
+		if goes {
+			taken = append(taken, l)
+		}
+		return goes
+	})
+	return taken
+}
+
+// takeAbove removes from some rubble, and returns, what lies on some lumps and is free to go.
+func (s *System) takeAbove(rubble *lumps, gone []*lump, free func(*lump) bool) []*lump {
+	boxes := make([]geom.Box, len(gone))
+	for i, l := range gone {
+		boxes[i] = l.bounds
+	}
+	return rubble.take(boxes, func(i int32, l *lump) bool {
+		return s.liesOn(l, new(gone[i].convex(l.Position)), gone[i].Position) && free(l)
+	})
+}
+
+// liesOn reports whether rubble may be borne by a shape, which is placed relative to it. It may if it is inside that, or if they
+// touch beneath it, or side by side while its middle is higher than a point.
+func (s *System) liesOn(l *lump, other *narrow.Convex, point geom.Vec3) bool {
 	var c narrow.Contact
-	return narrow.Closest(new(l.convex(l.Position)), other, 2*voxel.Gap, &c) &&
-		(j.system.height(l.Position) > over || j.system.height(c.Normal) >= leastBearing)
+	if !narrow.Closest(new(l.convex(l.Position)), other, touchGap, &c) {
+		return false
+	}
+	up := s.height(c.Normal)
+	return c.Distance < -touchGap || up >= leastBearing || up > -0.5 && s.height(l.Position) > s.height(point)
 }
 
 // convex returns the lump's shape, relative to an origin.

@@ -10,7 +10,6 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/shadow"
 )
 
 // A stand-in is tipped up to nearTips times if it is near an observer, and else farTips.
@@ -108,52 +107,6 @@ func (j *job) ground(landing map[uint64]bool) *pile.Pile {
 		add(l.Lump, l.Lump.Pose, pile.Moving)
 	}
 	return heap
-}
-
-// admit checks a batch's stand-ins against the bodies as they are now, and marks as freezing the pieces that those replace.
-// One that would pass through a body of the game's, or lie in any, is refused, and so is whatever the batch has put on it.
-// admit returns those that are to be new bodies for that, and the lumps of all that are not to be rubble.
-func (s *System) admit(standIns []standIn) (bodies []loose, refused []*lump) {
-	if len(standIns) == 0 {
-		return nil, nil
-	}
-	byID, byOwner := make(map[uint64]*piece, len(s.pieces)), make(map[shadow.Owner]*piece, len(s.pieces))
-	for i := range s.pieces {
-		if p := &s.pieces[i]; s.body(p) != (physics.Body{}) {
-			byID[p.Lump.ID], byOwner[p.Owner] = p, p
-		}
-	}
-	for _, each := range standIns {
-		if p := byID[each.Lump.ID]; p != nil {
-			p.Freezing = true
-		}
-	}
-	owners := func(accept func(*piece) bool) collision.Filter {
-		return collision.Filter{Only: collision.Owner, Accept: func(t collision.Thing, _ landblock.Surface) bool { return accept(byOwner[t.Owner]) }}
-	}
-	others, staying := owners(func(p *piece) bool { return p == nil }), owners(func(p *piece) bool { return p == nil || !p.Freezing })
-	var blocked []geom.Box
-	for _, each := range standIns {
-		l, p := each.Lump, byID[each.Lump.ID]
-		way := l.Position.Sub(each.From.Position)
-		switch {
-		case each.IsBody && p == nil: // it has been vaporised or removed
-		case slices.ContainsFunc(blocked, l.bounds.Overlaps) || s.world.OverlapAny(l.probe(l.Pose), staying).Status == collision.Hit ||
-			s.world.SweepAny(l.probe(each.From), way, way.Len(), others).Status == collision.Hit:
-			start := l.moved(each.From)
-			if blocked = append(blocked, l.bounds.Union(start.bounds)); p != nil {
-				p.Freezing = false
-			} else {
-				bodies = append(bodies, loose{Lump: start})
-			}
-		default:
-			s.flights.add(&each, s.world.Physics().Tick())
-			s.counts.StandIns++
-			continue
-		}
-		refused = append(refused, l)
-	}
-	return bodies, refused
 }
 
 // flights has the falls of stand-ins, by the hash of the lump where it lies. They are only drawn, and are no part of the state.

@@ -289,7 +289,7 @@ func (s *System) publish() (int, error) {
 	for _, o := range r.scarred {
 		s.noteHome(o.ID, o.home)
 	}
-	spared, refused := s.spare(&next, r)
+	refused := s.spare(&next, r)
 	if err := s.show(&next, slices.Clone(r.Changed), r.prepared); err != nil {
 		if errors.Is(err, store.ErrPending) {
 			return 0, s.withdraw(given, err)
@@ -297,7 +297,7 @@ func (s *System) publish() (int, error) {
 		s.thaw()
 		return 0, err
 	}
-	s.work.Rechecks, s.work.Unheaped = append(s.work.Rechecks, r.Rechecks...), slices.Concat(s.work.Unheaped, r.Unheaped, spared)
+	s.work.Rechecks, s.work.Unheaped = append(s.work.Rechecks, r.Rechecks...), append(s.work.Unheaped, r.Unheaped...)
 	s.doubts = withDoubts(s.doubts, r.Doubts...)
 	s.deferVoid(r.Harmed...)
 	s.work.Removed, s.held.Strains = append(s.work.Removed, r.Removed...), append(s.held.Strains[:0], r.Strains...)

@@ -25,9 +25,6 @@ type debris struct {
 	distance float64
 }
 
-// room returns how many pieces the batch's falls should be merged to.
-func (j *job) room() int { return j.cap }
-
 // keepCap makes stand-ins of the pieces that are over the cap. Room goes to each object in the order of its distance. Of one
 // that has too little, the lowest pieces go.
 func (j *job) keepCap() {

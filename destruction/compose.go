@@ -123,17 +123,14 @@ func (c *composer) heap(now *site) {
 	if now.hash-now.ground == c.site.hash-c.site.ground {
 		return
 	}
-	for _, l := range c.site.rubble {
-		if now.lacks(l) {
-			c.edits, c.bytes = c.edits.Without(rubbleKey(l.ID)), c.bytes-l.shape.Bytes()
-		}
+	gone, added := now.rubbleSince(c.site)
+	for _, l := range gone {
+		c.edits, c.bytes = c.edits.Without(rubbleKey(l.ID)), c.bytes-l.shape.Bytes()
 	}
 	origin := c.system.grid.Origin(c.record.ID())
-	for _, l := range now.rubble {
-		if c.site.lacks(l) {
-			c.put(landblock.Static{Key: rubbleKey(l.ID), Shape: l.shape, Position: l.Position.Sub(origin), Rotation: l.Rotation, Surface: l.Surface})
-			c.bytes += l.shape.Bytes()
-		}
+	for _, l := range added {
+		c.put(landblock.Static{Key: rubbleKey(l.ID), Shape: l.shape, Position: l.Position.Sub(origin), Rotation: l.Rotation, Surface: l.Surface})
+		c.bytes += l.shape.Bytes()
 	}
 }
 

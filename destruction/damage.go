@@ -112,9 +112,26 @@ type site struct {
 
 var noSite = &site{bounds: geom.EmptyBox()}
 
-func (s *site) lacks(l *lump) bool {
-	i, ok := slices.BinarySearchFunc(s.rubble, l.ID, func(l *lump, id uint64) int { return cmp.Compare(l.ID, id) })
-	return !ok || s.rubble[i].hash != l.hash
+// rubbleSince returns the rubble that an earlier site has and this one lacks, and the other way round. It reads only the lumps
+// that the two do not share.
+func (s *site) rubbleSince(earlier *site) (gone, added []*lump) {
+	was, now := earlier.rubble, s.rubble
+	for len(was) > 0 && len(now) > 0 {
+		switch a, b := was[0], now[0]; {
+		case a == b || a.ID == b.ID && a.hash == b.hash:
+			was, now = was[1:], now[1:]
+		case a.ID <= b.ID:
+			gone, was = append(gone, a), was[1:]
+		default:
+			added, now = append(added, b), now[1:]
+		}
+	}
+	return append(gone, was...), append(added, now...)
+}
+
+// findLump returns where an id is or belongs in some rubble, and whether it is there.
+func findLump(rubble []*lump, id uint64) (int, bool) {
+	return slices.BinarySearchFunc(rubble, id, func(l *lump, id uint64) int { return cmp.Compare(l.ID, id) })
 }
 
 // sharedCraters returns how many craters two sites begin with in common.
@@ -158,10 +175,17 @@ func (d *damage) setSite(at place, rubble []*lump, craters []crater.Crater) {
 // changeRubble takes some out of a site, and then puts some in. To an outline it can do neither.
 func (d *damage) changeRubble(at place, gone func(*lump) bool, added []*lump) {
 	was := d.site(at)
-	rubble := slices.DeleteFunc(slices.Clone(was.rubble), gone)
-	if len(rubble) < len(was.rubble) || len(added) > 0 {
-		rubble = append(rubble, added...)
-		slices.SortStableFunc(rubble, func(a, b *lump) int { return cmp.Compare(a.ID, b.ID) })
-		d.setSite(at, slices.CompactFunc(rubble, func(a, b *lump) bool { return a.ID == b.ID }), was.craters)
+	kept := slices.DeleteFunc(slices.Clone(was.rubble), gone)
+	if len(kept) == len(was.rubble) && len(added) == 0 {
+		return
 	}
+	added = slices.SortedStableFunc(slices.Values(added), func(a, b *lump) int { return cmp.Compare(a.ID, b.ID) })
+	rubble := make([]*lump, 0, len(kept)+len(added))
+	for _, l := range slices.CompactFunc(added, func(a, b *lump) bool { return a.ID == b.ID }) {
+		before, there := findLump(kept, l.ID)
+		if rubble, kept = append(rubble, kept[:before]...), kept[before:]; !there {
+			rubble = append(rubble, l)
+		}
+	}
+	d.setSite(at, append(rubble, kept...), was.craters)
 }

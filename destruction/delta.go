@@ -82,16 +82,10 @@ func woundBetween(id ID, was, now *wound) woundDelta {
 }
 
 func siteBetween(at place, was, now *site) siteDelta {
-	d := siteDelta{At: at.id()}
-	for _, l := range was.rubble {
-		if now.lacks(l) {
-			d.Gone = append(d.Gone, l.ID)
-		}
-	}
-	for _, l := range now.rubble {
-		if was.lacks(l) {
-			d.Rubble = append(d.Rubble, l)
-		}
+	gone, added := now.rubbleSince(was)
+	d := siteDelta{At: at.id(), Rubble: added}
+	for _, l := range gone {
+		d.Gone = append(d.Gone, l.ID)
 	}
 	d.Kept = uint32(sharedCraters(was, now))
 	d.Craters = now.craters[d.Kept:]

@@ -10,8 +10,13 @@ import (
 	"github.com/terrane/terrane/physics"
 )
 
-// crumbVoxels is the most voxels in a broken fragment that is only dust.
-const crumbVoxels = 3
+const (
+	// crumbVoxels is the most voxels in a broken fragment that is only dust.
+	crumbVoxels = 3
+	// leastShare is the least of its pieces that the cap merges a fall to. Much larger ones would cost the solver more than
+	// they save, since each presses on many that are far lighter.
+	leastShare = 0.6
+)
 
 // fall is what one object lets go.
 type fall struct {
@@ -21,7 +26,7 @@ type fall struct {
 	wanted float64
 }
 
-// shatter makes pieces of what falls: fewer and larger far from the observers, and where there is little room under the cap.
+// shatter makes pieces of what falls: fewer and larger far from the observers, and if they alone would be over the cap.
 func (j *job) shatter() {
 	var falls []fall
 	var wanted float64
@@ -30,17 +35,14 @@ func (j *job) shatter() {
 			falls, wanted = append(falls, f), wanted+f.wanted
 		}
 	}
-	room := j.room()
 	boxes := map[geom.Vec3]*shape.Shape{}
 	for _, f := range falls {
-		// Each fall has its share of the room that the ones before have left.
-		count := int(min(float64(room), math.Ceil(f.wanted*min(1, float64(room)/wanted))))
-		kept := shatter.Merge(f.pieces, count)
-		room, wanted = max(0, room-len(kept)), max(1, wanted-f.wanted)
-		for i := range kept {
-			j.out.Loose = append(j.out.Loose, loose{Lump: f.of.lump(&kept[i], boxes)})
+		share := max(leastShare, min(1, float64(j.cap)/wanted))
+		pieces := shatter.Merge(f.pieces, int(math.Round(f.wanted*share)))
+		for i := range pieces {
+			j.out.Loose = append(j.out.Loose, loose{Lump: f.of.lump(&pieces[i], boxes)})
 		}
-		j.out.Made += len(kept)
+		j.out.Made += len(pieces)
 	}
 }
 

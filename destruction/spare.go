@@ -1,7 +1,6 @@
 package destruction
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -98,7 +97,7 @@ func (s *System) newRubble(in *scenery, r *result) (all []newRubble) {
 func (d *damage) findRubble(in []landblock.ID, id uint64) *lump {
 	for _, block := range in {
 		rubble := d.site(placeOf(block)).rubble
-		if at, ok := slices.BinarySearchFunc(rubble, id, func(l *lump, id uint64) int { return cmp.Compare(l.ID, id) }); ok {
+		if at, ok := findLump(rubble, id); ok {
 			return rubble[at]
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/terrane/terrane/internal/rng"
 )
 
-// foldAfter is how many recent edits of statics make a record worth folding.
-const foldAfter = 16
+// foldAfter is how many recent edits of statics make a record worth folding, and foldAtOnce how many make that urgent.
+const foldAfter, foldAtOnce = 16, 256
 
 // recent is the statics that have changed since a record's arrays and tree were built. nil is none.
 type recent struct {
@@ -107,6 +107,9 @@ func (r *Record) EachRecent(wanted func(*geom.Box) bool, yield func(*Part)) {
 
 // Unfolded reports whether r has enough recent edits that its queries would be faster after [Record.Folded].
 func (r *Record) Unfolded() bool { return r != nil && (r.recent.many() || r.terrain.sculpted != nil) }
+
+// Overgrown reports whether r has so many recent edits that it should be folded without waiting for them to pause.
+func (r *Record) Overgrown() bool { return r.recent != nil && r.recent.byKey.Len() >= foldAtOnce }
 
 func (c *recent) many() bool { return c != nil && c.byKey.Len() >= foldAfter }
 

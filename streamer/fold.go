@@ -11,7 +11,7 @@ import (
 // into the large one. A folded record gives the same answers and counts as the same bytes, so when that lands changes
 // nothing but the speed of queries.
 
-// A landblock is folded once it has had no edit for foldQuiet frames, or has waited foldLatest.
+// A landblock is folded once it has had no edit for foldQuiet frames, has waited foldLatest, or has very many.
 const foldQuiet, foldLatest = 8, 120
 
 // folder folds one record at a time.
@@ -45,7 +45,7 @@ func (f *folder) note(e *entry) {
 func (f *folder) next(hurry bool) *landblock.Record {
 	for range len(f.waiting.Items()) {
 		e, _ := f.waiting.Pop()
-		if e.resident.record.Unfolded() && !hurry && f.frame < e.fold.last+foldQuiet && f.frame < e.fold.first+foldLatest {
+		if r := e.resident.record; r.Unfolded() && !hurry && !r.Overgrown() && f.frame < e.fold.last+foldQuiet && f.frame < e.fold.first+foldLatest {
 			f.waiting.Push(e)
 			return nil
 		}

@@ -111,8 +111,8 @@ func TestATowerStandsOnTwoOppositeColumnsAndNotOnOne(t *testing.T) {
 func TestABridgeFallsHoweverItsPierGoes(t *testing.T) {
 	pier := geom.Box{Min: v(49.5, 0, 49), Max: v(50.5, 4, 51)}
 	for name, fell := range map[string]func(*stage){
-		"blasted":     func(s *stage) { s.solid(2, concrete, pier.Min, pier.Max); s.blast(v(50, 2, 50), 1.5) },
-		"removed":     func(s *stage) { s.solid(2, concrete, pier.Min, pier.Max); must(s.Remove(2)) },
+		"blasted": func(s *stage) { s.solid(2, concrete, pier.Min, pier.Max); s.blast(v(50, 2, 50), 1.5) },
+		"removed": func(s *stage) { s.solid(2, concrete, pier.Min, pier.Max); must(s.Remove(2)) },
 		"undermined": func(s *stage) {
 			s.solid(2, concrete, pier.Min, pier.Max)
 			must(s.Dig(destruction.Crater{Position: v(50, 0, 50), Radius: 5, Depth: 2}))

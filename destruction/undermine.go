@@ -51,8 +51,10 @@ func (l *listener) replaced(was, now *landblock.Record) {
 }
 
 func onlyDamageDiffers(was, now *landblock.Record) bool {
-	differs := func(o landblock.Overlaid) bool { return o.Name != systemName && was.Edits(o.Name) != now.Edits(o.Name) }
-	return was.Base() == now.Base() && !slices.ContainsFunc(was.Overlays(), differs) && !slices.ContainsFunc(now.Overlays(), differs)
+	differs := func(o landblock.Overlaid) bool {
+		return o.Name != systemName && was.Edits(o.Name).Hash() != now.Edits(o.Name).Hash()
+	}
+	return was.Base().Hash() == now.Base().Hash() && !slices.ContainsFunc(was.Overlays(), differs) && !slices.ContainsFunc(now.Overlays(), differs)
 }
 
 func (s *System) resculpted(was, now *landblock.Record) {

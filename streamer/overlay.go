@@ -179,6 +179,9 @@ func (s *Streamer) show(next *Overlays, name string, ids []landblock.ID, prepare
 	if err := s.root.Guard().Check(guard.Commit); err != nil {
 		return err
 	}
+	if name == editsName { // their order follows from which a save has paged out, and must not reach a listener
+		slices.SortFunc(ids, landblock.ID.Compare)
+	}
 	records := make([]*landblock.Record, 0, 4)
 	for _, id := range ids {
 		resident := s.root.Record(id)

@@ -83,14 +83,12 @@ func (a *airshow) litter(count int, model string) (debris []physics.Body) {
 	return debris
 }
 
-// busyAirshow has flyers, gusts, and debris that falls for a long time out of sight.
+// busyAirshow has flyers, gusts, and debris out of sight.
 func busyAirshow(t *testing.T, config governor.Config, injected bool) *airshow {
 	a := newAirshow(t, config, injected)
 	a.launch(40)
 	require.NoError(t, a.solver.SetWind(rigid.Wind{Velocity: geom.V(5, 0, 0), Turbulence: 2}))
-	for k := range 10 {
-		fixture.Must(a.solver.AddBody(rigid.BodyDef{Shape: shape.Sphere(1), Position: geom.V(float64(k)*5, 5000, 0), Expendable: true}))
-	}
+	a.litter(12, "")
 	return a
 }
 
@@ -127,7 +125,7 @@ func TestHealthyOrOffTheSimulationIsWhatItIsWithNoGovernor(t *testing.T) {
 }
 
 func TestAGovernedRunReplaysAndRollsBackExactly(t *testing.T) {
-	a, r := busyAirshow(t, governor.Config{MaxStride: 4}, true), rng.New(1)
+	a, r := busyAirshow(t, governor.Config{MaxStride: 4, Tier: governor.Tier{Awake: 1}}, true), rng.New(1)
 	var file bytes.Buffer
 	recorder := fixture.Must(replay.Record(a.World, &file, replay.Config{KeyframeTicks: 77}))
 	strides, frozen := map[int]bool{}, 0
@@ -147,7 +145,7 @@ func TestAGovernedRunReplaysAndRollsBackExactly(t *testing.T) {
 		require.Equal(t, report, a.Governor().Report())
 	}
 	assert.Subset(t, strides, map[int]bool{1: true, 2: true, 3: true})
-	assert.Equal(t, 10, frozen)
+	assert.Equal(t, 12, frozen)
 	require.NoError(t, recorder.Close())
 
 	recording := fixture.Must(replay.ReadRecording(&file))
@@ -248,39 +246,4 @@ func TestTheDefaultSettingsBringTwiceTheBudgetInsideIt(t *testing.T) {
 	assert.Less(t, o.p95, 1.0)
 	assert.Zero(t, o.changes)
 	assert.Less(t, o.recovered, 600)
-}
-
-// BenchmarkOverload is those tests by a real clock, with a budget of half of the median ungoverned step.
-// Those steps all do the same work, so what their p95 is over twice the budget is the machine's noise.
-func BenchmarkOverload(b *testing.B) {
-	for _, c := range []struct {
-		name                      string
-		flyers, debris, maxStride int
-	}{{"mostly debris", 2000, 3200, 0}, {"mixed", 6000, 2400, 0}, {"mostly flyers", 12000, 1200, 0}, {"flyers at stride 4", 20000, 0, 4}} {
-		b.Run(c.name, func(b *testing.B) {
-			for b.Loop() {
-				clock := fixture.Clock()
-				a := newAirshow(b, governor.Config{Off: true, Clock: clock}, false)
-				bodies := append(a.launch(c.flyers), a.litter(c.debris, "")...)
-				var costs []time.Duration
-				for tick := range 300 {
-					started := clock()
-					require.NoError(b, a.Physics().Step())
-					if tick >= 60 {
-						costs = append(costs, clock()-started)
-					}
-				}
-				slices.Sort(costs)
-				median := costs[len(costs)/2]
-				budget := median / 2
-				require.NoError(b, a.Configure(terrane.Config{Governor: governor.Config{MaxStride: c.maxStride, Tier: governor.Tier{StepBudget: budget}}}))
-				o := a.overload(b, bodies, clock)
-				b.ReportMetric(float64(budget)/1e6, "budget-ms")
-				b.ReportMetric(float64(costs[len(costs)*95/100])/float64(budget), "ungoverned-p95/budget")
-				b.ReportMetric(o.p95, "p95/budget")
-				b.ReportMetric(float64(o.changes), "changes")
-				b.ReportMetric(float64(o.recovered), "ticks-to-recover")
-			}
-		})
-	}
 }

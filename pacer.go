@@ -121,9 +121,17 @@ func (p *pacer) decide() error {
 
 // AfterTick gives the governor the cost of a tick, unless it has had it.
 func (p *pacer) AfterTick() {
-	if world := p.world.physics; !p.repeatingTick {
-		p.governor.Observe(governor.Sample{Spent: world.Table().Spent, Dropped: world.DroppedTicks()})
+	if p.repeatingTick {
+		return
 	}
+	world, stream := p.world.physics, p.world.streamer
+	t := world.Table()
+	sample := governor.Sample{Spent: t.Spent, Dropped: world.DroppedTicks(), Effort: t.Effort, Used: t.Used}
+	budget, maxBytes := stream.Budget()
+	stats := stream.Stats()
+	sample.Streaming = governor.Budget{Time: budget.Time, Bytes: maxBytes}
+	sample.Used[physics.StreamingLine] = governor.Budget{Time: stats.LastFrame.Time, Bytes: stats.ResidentBytes}
+	p.governor.Observe(sample)
 }
 
 // shareStreaming gives the streamer as much of its time as the rules leave it.

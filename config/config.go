@@ -34,6 +34,18 @@ type document struct {
 		Adopted     *float64 `toml:"adopted_mib"`
 		Resident    *float64 `toml:"resident_mib"`
 	} `toml:"streaming"`
+	Budgets struct {
+		SolverTime       *float64 `toml:"solver_ms"`
+		SolverBytes      *float64 `toml:"solver_mib"`
+		CharacterTime    *float64 `toml:"characters_ms"`
+		CharacterBytes   *float64 `toml:"characters_mib"`
+		DestructionTime  *float64 `toml:"destruction_ms"`
+		DestructionBytes *float64 `toml:"destruction_mib"`
+		NavigationTime   *float64 `toml:"navigation_ms"`
+		NavigationBytes  *float64 `toml:"navigation_mib"`
+		EntityTime       *float64 `toml:"entities_ms"`
+		EntityBytes      *float64 `toml:"entities_mib"`
+	} `toml:"budgets"`
 	Governor struct {
 		Enabled     *bool    `toml:"enabled"`
 		Tier        *string  `toml:"tier"`
@@ -49,6 +61,7 @@ type document struct {
 		ByteBudget  *float64 `toml:"bytes_per_second"`
 		AIStride    *float64 `toml:"max_ai_stride"`
 		Stride      *float64 `toml:"max_physics_stride"`
+		Overload    *float64 `toml:"overload_physics_stride"`
 		RadiusScale *float64 `toml:"lod_radius_scale"`
 		Altitude    *float64 `toml:"lod_min_agl_m"`
 		SlowAfter   *float64 `toml:"slow_after_ms"`
@@ -113,12 +126,14 @@ func (doc *document) build() (config terrane.Config, _ error) {
 	g.Tier.StepBudget = cmp.Or(c.Duration("governor.step_budget_ms", in.Budget), g.Tier.StepBudget)
 	g.Tier.Debris = cmp.Or(c.Whole("governor.max_debris", in.Debris, 1e7), g.Tier.Debris)
 	g.Tier.Awake = cmp.Or(c.Whole("governor.max_awake", in.Awake, 1e7), g.Tier.Awake)
+	doc.readBudgets(&c, &g.Tier)
 	g.InterestRadius, g.Far = c.Number("governor.interest_radius_m", in.Interest, 1, 1e6), c.Number("governor.far_m", in.Far, 0.1, 1e6)
 	g.Mid = c.Number("governor.mid_m", in.Mid, 0.1, cmp.Or(g.Far, 1e6))
 	g.Near = c.Number("governor.near_m", in.Near, 0.1, cmp.Or(g.Mid, g.Far, 1e6))
 	g.Floor, g.SendRate = c.Number("governor.min_load_factor", in.Floor, 0.05, 1), c.Number("governor.send_rate_hz", in.SendRate, 1, 1000)
 	g.ByteBudget, g.MaxAIStride = c.Whole("governor.bytes_per_second", in.ByteBudget, 1e9), c.Whole("governor.max_ai_stride", in.AIStride, 60)
 	g.MaxStride, g.RadiusScale = c.Whole("governor.max_physics_stride", in.Stride, 4), c.Number("governor.lod_radius_scale", in.RadiusScale, 1.1, 8)
+	g.OverloadStride = c.Whole("governor.overload_physics_stride", in.Overload, 4)
 	if in.Altitude != nil {
 		g.MinAltitude = cmp.Or(c.Number("governor.lod_min_agl_m", in.Altitude, 0, 50000), physics.None)
 	}
@@ -130,6 +145,19 @@ func (doc *document) build() (config terrane.Config, _ error) {
 		}
 	}
 	return config, cmp.Or(c.Err, g.Err())
+}
+
+func (doc *document) readBudgets(c *tomlfile.Checker, t *governor.Tier) {
+	read := func(line physics.Line, into *governor.Budget, ms, mib *float64) {
+		key := "budgets." + line.String()
+		into.Time, into.Bytes = c.Duration(key+"_ms", ms), cmp.Or(c.Bytes(key+"_mib", mib), into.Bytes)
+	}
+	in := &doc.Budgets
+	read(physics.SolverLine, &t.Solver, in.SolverTime, in.SolverBytes)
+	read(physics.CharacterLine, &t.Characters, in.CharacterTime, in.CharacterBytes)
+	read(physics.DestructionLine, &t.Destruction, in.DestructionTime, in.DestructionBytes)
+	read(physics.NavigationLine, &t.Navigation, in.NavigationTime, in.NavigationBytes)
+	read(physics.EntityLine, &t.Entities, in.EntityTime, in.EntityBytes)
 }
 
 // FormatTier returns a tier as the text of a file.

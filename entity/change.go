@@ -118,6 +118,7 @@ func (s *System) SetData(id ID, data []byte) error {
 	return s.change(id, func(slot int32) error {
 		e := &s.live[slot]
 		s.liveHash -= e.hash()
+		s.index.dataBytes += int64(len(data) - len(e.data))
 		e.data, e.origin, e.dirty = string(data), e.origin.touched(), true
 		s.liveHash += e.hash()
 		s.unsaved.add(slot)

@@ -61,6 +61,8 @@ type index struct {
 	byJoint map[uint64]int32
 	// byOwner counts slots from 1.
 	byOwner []claim
+	// dataBytes is the sum of the game's bytes.
+	dataBytes int64
 }
 
 // claim is the entity that has a body of some generation.
@@ -73,7 +75,7 @@ func (x *index) open() { x.byID, x.byJoint = map[ID]int32{}, map[uint64]int32{} 
 
 // add leaves out the bodies that have gone, whose indexes may be another entity's by now.
 func (x *index) add(e *entry, slot int32, owners *shadow.Owners) {
-	x.byID[e.id] = slot
+	x.byID[e.id], x.dataBytes = slot, x.dataBytes+int64(len(e.data))
 	for _, b := range e.bodies {
 		if owners.Find(b) == nil {
 			continue
@@ -92,6 +94,7 @@ func (x *index) add(e *entry, slot int32, owners *shadow.Owners) {
 
 func (x *index) remove(e *entry, slot int32) {
 	delete(x.byID, e.id)
+	x.dataBytes -= int64(len(e.data))
 	for _, b := range e.bodies {
 		if has, ok := x.ofBody(b); ok && has == slot {
 			x.byOwner[b.Index] = claim{}

@@ -101,6 +101,7 @@ func (s *System) load(from *state) {
 		clear(s.index.byJoint)
 	}
 	clear(s.index.byOwner) // even the same entities may have lost a body since
+	s.index.dataBytes = 0
 	for slot := range s.live {
 		if e := &s.live[slot]; e.id != 0 {
 			if s.index.add(e, int32(slot), s.table.Owners); !same {

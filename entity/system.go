@@ -38,8 +38,8 @@ type Config struct {
 	// the world and returns that, or else adds nothing. The entity gets the marker's id. If it returns no bodies, or is nil, a
 	// trigger becomes a sensor, and any other marker is offered again the next time.
 	Spawn func(marker.Marker) (Def, error)
-	// Budget is the most that arriving and leaving may take of a tick. 0 means 1 ms. It counts work at the rates of a slow CPU and
-	// reads no clock, so peers in lockstep need the same.
+	// Budget is the most that arriving and leaving may take of a tick. 0 means 1 ms, or less while the governor finds entities over
+	// their budget. It counts work at the rates of a slow CPU and reads no clock, so peers in lockstep need the same.
 	Budget time.Duration
 }
 
@@ -90,7 +90,6 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 	if world == nil || solver == nil || solver.World() != world.Physics() || config.Budget < 0 {
 		return nil, fmt.Errorf("%w: entities need a world, its rigid-body solver, and a budget that is not negative", collision.ErrArgument)
 	}
-	config.Budget = cmp.Or(config.Budget, time.Millisecond)
 	s := &System{world: world, solver: solver, table: world.Physics().Table(), saver: world.Saver(), config: config}
 	if shared, ok := s.saver.Store().(store.Shared); ok {
 		s.server, s.gate = shared.Number(), func(landblock.ID) bool { return false }
@@ -102,7 +101,7 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 	s.serial, s.savedSerial = s.firstSerial, s.firstSerial
 	err = physics.AddSystem(world.Physics(), physics.SystemDef[state]{
 		Name: systemName, Class: physics.Authoritative, Value: s, Step: s.step, Hash: s.hash, Close: s.close,
-		Save: s.save, Load: s.load, Encode: (*state).encode, Decode: decodeState,
+		Save: s.save, Load: s.load, Encode: (*state).encode, Decode: decodeState, Line: physics.EntityLine, Usage: s.usage,
 	})
 	if err != nil {
 		return nil, err
@@ -143,7 +142,9 @@ func (s *System) step() error {
 		return nil
 	}
 	tick := s.world.Physics().Tick()
-	s.meter.begin(s.config.Budget)
+	limit := s.table.Savings.Limits[physics.EntityLine]
+	budget := cmp.Or(s.config.Budget, time.Duration(limit.Of(int(time.Millisecond))))
+	s.meter.begin(budget)
 	s.follow(s.history.begin(tick, s.nearNow))
 	if tick%reviewTicks == 0 {
 		s.epoch++
@@ -152,14 +153,19 @@ func (s *System) step() error {
 	var err error
 	if s.transit.busy() {
 		err = s.goOnInTransit()
-	} else if err = s.leave(len(s.reads) > 0); !s.transit.busy() {
+	} else if err = s.leave(len(s.reads) > 0); !s.transit.busy() && !limit.Full {
 		s.arrive(false)
 	}
 	s.stats.LastTick = s.meter.spent
-	if s.meter.spent > s.config.Budget {
+	if s.meter.spent > budget {
 		s.stats.Overruns++
 	}
 	return err
+}
+
+func (s *System) usage() physics.Usage {
+	const entryBytes = 256 // with its places in the index
+	return physics.Usage{Time: s.stats.LastTick, Bytes: int64(len(s.index.byID))*entryBytes + s.index.dataBytes}
 }
 
 // Settle runs no tick, and returns once every entity has come or gone that should, whatever the budget. It waits for the store.

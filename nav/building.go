@@ -51,14 +51,15 @@ func (s *System) advanceBuilding() {
 		_ = s.builders.await(context.Background(), b) // it fails only if the context ends
 		s.publish()
 	}
-	s.startBatch()
+	s.startBatch(s.limit().Full)
 }
 
-// startBatch reports false if there is nothing to build.
-func (s *System) startBatch() bool {
-	if !slices.ContainsFunc(s.maps, func(m mapState) bool { return m.mesh.Total().Pending > 0 }) {
+// startBatch reports false if there is nothing to build. If memory is full, tiles that have never been built wait.
+func (s *System) startBatch(full bool) bool {
+	if !slices.ContainsFunc(s.maps, func(m mapState) bool { return m.mesh.Total().Pending > 0 && (!full || m.outdated()) }) {
 		return false
 	}
+	s.renewed = s.renewed && !full
 	observers := s.world.Streamer().AppendPositions(nil)
 	synchronous, lockstep := s.world.Streamer().Mode()
 	// With workers a restore leaves the observers where they are, and a tick that is run again must choose as it did.
@@ -83,6 +84,17 @@ func (s *System) startBatch() bool {
 	}
 	s.changeSlots(func(_ *job, slot route.Slot) route.Slot { return route.Slot{Tile: slot.Tile, State: route.Building} })
 	return true
+}
+
+// outdated reports whether a map has a tile that must be built again.
+func (m *mapState) outdated() bool {
+	tiles := m.mesh.Agent.Grid.Tiles * m.mesh.Agent.Grid.Tiles
+	for _, count := range m.mesh.Landblocks {
+		if count.Pending > tiles-count.Built {
+			return true
+		}
+	}
+	return false
 }
 
 // batchKey covers all that decides which tiles a batch has, and what they are built from.

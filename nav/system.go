@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
@@ -17,7 +18,12 @@ import (
 	"github.com/terrane/terrane/physics"
 )
 
-const systemName = "terrane.navigation"
+const (
+	systemName    = "terrane.navigation"
+	usualPathWork = 2000
+	// These are what work is taken to cost where there is no clock.
+	nodeCost, walkerCost = 200 * time.Nanosecond, time.Microsecond
+)
 
 // ErrAttached is the error for attaching navigation to a world twice.
 var ErrAttached = errors.New("the world already has navigation attached")
@@ -27,7 +33,7 @@ type Config struct {
 	// Workers is the number of goroutines that build tiles. 0 means half the CPUs, from 1 to 4. It changes no answer.
 	Workers int
 	// PathWork is how many nodes the crowd's searches may take in a tick. 0 means 2,000, which is under half a millisecond.
-	// Peers in lockstep need the same.
+	// The governor then cuts it while navigation is over its budget. Peers in lockstep need the same.
 	PathWork int
 }
 
@@ -45,7 +51,9 @@ type System struct {
 	meshes []crowd.Map
 	// These count tiles.
 	published, built uint64
-	closed           bool
+	// searched is the nodes of the last tick.
+	searched uint64
+	closed   bool
 }
 
 // Attach gives a world navigation. Nothing is built until it has a map. Attach it before anything loads, so that tiles that were
@@ -57,11 +65,11 @@ func Attach(world *terrane.World, config Config) (*System, error) {
 	case Of(world) != nil:
 		return nil, ErrAttached
 	}
-	config.Workers, config.PathWork = cmp.Or(config.Workers, max(1, min(4, runtime.GOMAXPROCS(0)/2))), cmp.Or(config.PathWork, 2000)
+	config.Workers = cmp.Or(config.Workers, max(1, min(4, runtime.GOMAXPROCS(0)/2)))
 	s := &System{world: world, space: world.Root().Space(), config: config, crowd: crowd.New(world.Physics())}
 	err := physics.AddSystem(world.Physics(), physics.SystemDef[state]{
 		Name: systemName, Class: physics.Authoritative, Value: s, Step: s.step, Hash: s.hash, Close: s.close,
-		Save: s.save, Load: s.load, Encode: s.encode, Decode: s.decode,
+		Save: s.save, Load: s.load, Encode: s.encode, Decode: s.decode, Line: physics.NavigationLine, Usage: s.usage,
 	})
 	if err != nil {
 		return nil, err
@@ -110,7 +118,22 @@ func (s *System) step() error {
 		s.meshes = append(s.meshes, crowd.Map{ID: s.maps[i].id, Mesh: s.maps[i].mesh})
 	}
 	s.trimEvents()
-	return s.crowd.Step(s.meshes, s.config.PathWork)
+	before := s.crowd.Work
+	err := s.crowd.Step(s.meshes, cmp.Or(s.config.PathWork, s.limit().Of(usualPathWork)))
+	s.searched = s.crowd.Work - before
+	return err
+}
+
+func (s *System) limit() physics.Limit {
+	return s.world.Physics().Table().Savings.Limits[physics.NavigationLine]
+}
+
+func (s *System) usage() physics.Usage {
+	used := physics.Usage{Time: time.Duration(s.searched)*nodeCost + time.Duration(len(s.crowd.Walkers))*walkerCost}
+	for i := range s.maps {
+		used.Bytes += int64(s.maps[i].mesh.Total().Bytes)
+	}
+	return used
 }
 
 // followCommits marks the tiles that commits have put out of date, and adds and removes landblocks. The result is the same
@@ -160,7 +183,7 @@ func (s *System) Settle(ctx context.Context) error {
 	if err := s.changing(); err != nil {
 		return err
 	}
-	for s.batch != nil || s.startBatch() {
+	for s.batch != nil || s.startBatch(false) {
 		if err := s.builders.await(ctx, s.batch); err != nil {
 			return err
 		}

@@ -94,6 +94,9 @@ func (*addCharacter) Name() string { return "physics.World.AddCharacter" }
 func (c *addCharacter) Run() error {
 	t, def := &c.world.table, &c.def
 	build, err := def.Build()
+	if err == nil {
+		err = t.Admit(CharacterLine)
+	}
 	if err != nil {
 		return err
 	}

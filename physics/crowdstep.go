@@ -67,8 +67,8 @@ func (w *BodyTable) sweepingOf(i int32) []int32 {
 	return w.sweeping
 }
 
-// moveCharacters steps each character in turn, once all else has moved.
-func (w *BodyTable) moveCharacters(log *tickLog) {
+// moveCharacters steps each character in turn, once all else has moved. It returns how many did not sit out the tick.
+func (w *BodyTable) moveCharacters(log *tickLog) (stepped int) {
 	for _, i := range w.Characters {
 		c := w.Character(i)
 		if c.Parked || c.Stalled || c.Grounded && c.Ground.Kind != collision.Owner {
@@ -84,11 +84,33 @@ func (w *BodyTable) moveCharacters(log *tickLog) {
 		if *p, w.stepping = (pendingMove{resting: p.resting}), i; shoved != (geom.Vec3{}) {
 			log.shoved = append(log.shoved, logged[geom.Vec3]{i, shoved})
 		}
-		w.moveCharacter(i, log)
+		if ticks := w.ticksOf(i, log); ticks > 0 {
+			w.moveCharacter(i, ticks, log)
+			stepped++
+		}
 	}
+	return stepped
 }
 
-func (w *BodyTable) moveCharacter(i int32, log *tickLog) {
+// ticksOf returns how many ticks a character takes in this one. While their line is cut, those that are not near, and only walk
+// on the static world, take turns at long steps: of two ticks, and of four if they are far and the cut is over a half.
+func (w *BodyTable) ticksOf(i int32, log *tickLog) int {
+	cut, b, c := w.Savings.Limits[CharacterLine].Cut, &w.Bodies[i], w.Character(i)
+	if cut == 0 || b.Relevance == Near || len(w.Observers) == 0 || !c.Grounded || c.Ground.Kind == collision.Owner || c.Jump > 0 || c.Placed ||
+		b.Aboard != 0 || b.Wet || len(w.sweepingOf(i)) > 0 || lookUp(log.blows, i) != (character.Blow{}) || lookUp(log.shoved, i) != (geom.Vec3{}) {
+		return 1
+	}
+	stride := 2
+	if cut > 0.5 && b.Relevance >= Far {
+		stride = MaxStride
+	}
+	if (w.Tick+uint64(i))%uint64(stride) != 0 {
+		return 0
+	}
+	return stride
+}
+
+func (w *BodyTable) moveCharacter(i int32, ticks int, log *tickLog) {
 	c, b, o := w.Character(i), &w.Bodies[i], w.Owners.At(i)
 	ctl := w.controlNow(c)
 	if c.Parked && !c.Recheck && !ctl.IgnoreAbsent {
@@ -99,6 +121,7 @@ func (w *BodyTable) moveCharacter(i int32, log *tickLog) {
 	}
 	w.Owners.Touch(i)
 	was := touching{c.Grounded || c.Placed || c.Swimming, c.AtWall, c.AtCeiling, c.Crushed}
+	ctl.Dt = float64(float64(ticks) * TickSeconds)
 	feet, velocity := w.stepCharacter(ctl, c, o.Pos)
 	w.noteRest(c, ctl, feet != o.Pos || c.Parked)
 	switch {
@@ -115,7 +138,9 @@ func (w *BodyTable) moveCharacter(i int32, log *tickLog) {
 		bounds.Min.Y = -landblock.MaxHeight
 		w.Owners.Want(i, bounds.Union(o.Bounds))
 	} else {
+		w.Skipped = uint8(ticks - 1)
 		w.placeCharacter(c, feet)
+		w.Skipped = 0
 		w.reportImpacts(c, was, &ctl.Impacts)
 	}
 }

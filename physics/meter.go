@@ -32,10 +32,19 @@ const (
 	sensingCost   = 200 * time.Nanosecond // for a pair, or a step of its sweep
 )
 
+// characterBytes is about what a character takes.
+const characterBytes = 2048
+
 // Cost is what some ticks took.
 type Cost struct {
 	Ticks uint64
 	Spent [Phases]time.Duration
+}
+
+// Effort is the work of a step of the rigid bodies, in the units of [Savings].MaxWork.
+type Effort struct {
+	// Done is what the step did, and Wanted about what it would have done with no savings.
+	Done, Wanted int
 }
 
 // Meter measures what each phase of a tick costs. That never reaches state, except through a [Pacer].
@@ -45,6 +54,9 @@ type Meter struct {
 	// Spent is for the last tick. Lifetime covers every tick that has run, even those that a restore has undone.
 	Spent    [Phases]time.Duration
 	Lifetime Cost
+	// Effort and Used are the last tick's too. Streaming's line is left to a [Pacer].
+	Effort Effort
+	Used   [Lines]Usage
 
 	lapped time.Duration
 }
@@ -61,10 +73,12 @@ func (m *Meter) Lap(work time.Duration) time.Duration {
 
 func (m *Meter) beginTick() {
 	m.Lap(0)
-	m.Spent = [Phases]time.Duration{}
+	m.Spent, m.Effort, m.Used = [Phases]time.Duration{}, Effort{}, [Lines]Usage{}
 }
 
 func (m *Meter) endTick() {
+	m.Used[SolverLine].Time = m.Spent[Integrating] + m.Spent[Colliding] + m.Spent[Solving]
+	m.Used[CharacterLine].Time = m.Spent[Walking]
 	m.Lifetime.Ticks++
 	for phase, spent := range m.Spent {
 		m.Lifetime.Spent[phase] += spent

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
@@ -12,6 +13,9 @@ const MaxStride = 4
 
 // maxRange bounds the distances of a Savings, in metres.
 const maxRange = 1e9
+
+// maxWork bounds [Savings].MaxWork.
+const maxWork = 1 << 27
 
 // Relevance says how near the observers something is.
 type Relevance uint8
@@ -42,16 +46,20 @@ type Savings struct {
 	// Return of one, and while it is over Altitude above the ground.
 	Leave, Return, Altitude float64
 
-	// Shed makes expendable bodies sleep sooner when far, and freeze when dormant. While over MaxAwake bodies are
-	// awake or frozen, if that is not 0, they freeze when far too.
-	Shed     bool
-	MaxAwake int
+	// Shed makes expendable bodies cheaper, the more so the less relevant they are. It also puts the next two in force, for
+	// bodies of any kind, unless they are 0. While over MaxAwake are awake, slow ones freeze where they lie. While a step would do
+	// over MaxWork, those in contact take turns. A body is 2 of that, and so is a contact or a joint.
+	Shed              bool
+	MaxAwake, MaxWork int
 	// Calm turns turbulence off.
 	Calm bool
 
 	// StepTicks is the most ticks, up to MaxStride, that the rigid-body solver takes in one step of all its bodies.
 	// 0 means 1.
 	StepTicks int
+
+	// Limits is indexed by [Line].
+	Limits [Lines]Limit
 }
 
 // Savings returns what is being given up.
@@ -74,10 +82,14 @@ func (c setSavings) Run() error {
 		return fmt.Errorf("%w: Near, Mid and Far must rise from 0 to %g, not %g, %g and %g", collision.ErrArgument, maxRange, d.Near, d.Mid, d.Far)
 	case !(0 <= d.Return && d.Return <= d.Leave && d.Leave <= maxRange && 0 <= d.Altitude && d.Altitude <= maxRange):
 		return fmt.Errorf("%w: Return, Leave and Altitude must be from 0 to %g, and Return at most Leave", collision.ErrArgument, maxRange)
-	case d.Stride < 0 || d.Stride > MaxStride || d.MaxAwake < 0:
-		return fmt.Errorf("%w: Stride must be from 0 to %d and MaxAwake not negative, not %d and %d", collision.ErrArgument, MaxStride, d.Stride, d.MaxAwake)
+	case d.Stride < 0 || d.Stride > MaxStride:
+		return fmt.Errorf("%w: Stride must be from 0 to %d, not %d", collision.ErrArgument, MaxStride, d.Stride)
+	case d.MaxAwake < 0 || d.MaxWork < 0 || d.MaxWork > maxWork:
+		return fmt.Errorf("%w: MaxAwake must not be negative, and MaxWork from 0 to %d, not %d and %d", collision.ErrArgument, maxWork, d.MaxAwake, d.MaxWork)
 	case d.StepTicks < 0 || d.StepTicks > MaxStride:
 		return fmt.Errorf("%w: StepTicks must be from 0 to %d, not %d", collision.ErrArgument, MaxStride, d.StepTicks)
+	case slices.ContainsFunc(d.Limits[:], func(l Limit) bool { return !(l.Cut >= 0 && l.Cut < 1) }):
+		return fmt.Errorf("%w: each Cut must be from 0 to under 1, not %v", collision.ErrArgument, d.Limits)
 	}
 	c.world.table.Savings = *d
 	return nil

@@ -82,12 +82,13 @@ func (w *World) simulate() error {
 	if t.Stepper != nil {
 		t.Stepper.Carry()
 	}
-	t.moveCharacters(log)
+	walked := t.moveCharacters(log)
 	if t.Stepper != nil {
 		t.Stepper.Board()
 	}
 	t.trackWaterOfDriven()
-	t.Spent[Walking] += t.Lap(time.Duration(len(t.Characters))*characterCost + time.Duration(len(t.Kinematics))*kinematicCost)
+	t.Spent[Walking] += t.Lap(time.Duration(walked)*characterCost + time.Duration(len(t.Kinematics))*kinematicCost)
+	t.Used[CharacterLine].Bytes = int64(len(t.Characters)) * characterBytes
 
 	sensing := w.sensors.update(t)
 	t.Owners.EndTick()

@@ -50,6 +50,10 @@ type SystemDef[S any] struct {
 	// as good as zero. Decode passes read a pointer to it.
 	Encode func(*S) any
 	Decode func(read func(into any) error) (*S, error)
+	// Usage is for a system that has a Line in the budget table. It is called after Step, and returns the memory that the system
+	// holds, and what the step is taken to have cost where there is no clock.
+	Usage func() Usage
+	Line  Line
 	// Value is what [World.System] returns.
 	Value any
 }
@@ -60,6 +64,8 @@ type system struct {
 	class       Class
 	step, close func() error
 	hash        func() uint64
+	usage       func() Usage
+	line        Line
 	commands    []collision.Command
 	value       any
 	state       stateFuncs // nil if it saves nothing
@@ -109,10 +115,11 @@ func (d *SystemDef[S]) decode(read func(into any) error) (any, error) {
 
 // AddSystem adds a system to a world, for good.
 func AddSystem[S any](w *World, def SystemDef[S]) error {
-	if w == nil || def.Name == "" || def.Class > Cosmetic || (def.Save == nil) != (def.Load == nil) || (def.Encode == nil) != (def.Decode == nil) {
+	if w == nil || def.Name == "" || def.Class > Cosmetic || def.Line >= Lines || (def.Save == nil) != (def.Load == nil) || (def.Encode == nil) != (def.Decode == nil) {
 		return fmt.Errorf("%w: a system needs a world, a name and a class; Save goes with Load, and Encode with Decode", collision.ErrArgument)
 	}
 	s := &system{name: def.Name, class: def.Class, step: def.Step, close: def.Close, commands: slices.Clone(def.Commands), value: def.Value}
+	s.usage, s.line = def.Usage, def.Line
 	if def.Class != Cosmetic {
 		s.hash = def.Hash
 		if def.Save != nil {
@@ -170,12 +177,19 @@ func (w *World) Systems(class Class) (names []string) {
 // stepSystems steps them all, even after one has failed, so that a replay does the same.
 func (w *World) stepSystems() (err error) {
 	for _, s := range w.systems {
+		if s.usage != nil {
+			w.table.Lap(0)
+		}
 		switch {
 		case s.step == nil:
 		case s.class == Deterministic:
 			err = errors.Join(err, w.root.Unrecorded(s.step))
 		default:
 			err = errors.Join(err, s.step())
+		}
+		if s.usage != nil {
+			own, used := s.usage(), &w.table.Used[s.line]
+			used.Time, used.Bytes = used.Time+w.table.Lap(own.Time), used.Bytes+own.Bytes
 		}
 	}
 	return err

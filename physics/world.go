@@ -94,7 +94,7 @@ func (w *World) Table() *BodyTable { return &w.table }
 type Pacer interface {
 	// BeforeTick reports false if the tick must wait for a landblock.
 	BeforeTick() (ready bool, err error)
-	// AfterTick is called once the bodies have moved, before the systems step.
+	// AfterTick is called once the bodies have moved and the systems have stepped.
 	AfterTick()
 }
 
@@ -148,10 +148,10 @@ func (w *World) tick() (ran bool, err error) {
 	if err := w.simulate(); err != nil {
 		return false, err
 	}
+	err = w.stepSystems()
 	if w.pacer != nil {
 		w.pacer.AfterTick()
 	}
-	err = w.stepSystems()
 	w.table.Owners.Settle()
 	if j := w.root.Journal(); j != nil {
 		j.EndedTick()

@@ -1,6 +1,10 @@
 package metrics
 
-import "github.com/prometheus/client_golang/prometheus"
+import (
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/terrane/terrane/physics"
+)
 
 // sink takes series.
 type sink func(prometheus.Metric)
@@ -82,6 +86,19 @@ func (g *Governor) each(to sink) {
 	to.gauge("time_scale", "How fast simulated time runs: 1 unless the governor has slowed it.")(g.TimeScale)
 	to.gauge("step_budget_seconds", "The time that a tick may take.")(g.StepBudget)
 	to.gauge("integrate_bound", "1 if free bodies have overloaded the step for a minute, and otherwise 0.")(oneIf(g.IntegrateBound))
+	used := to.gauge("system_seconds", "The mean time that each system takes of a tick.", "system")
+	budget := to.gauge("system_budget_seconds", "The time that each system may take of a tick.", "system")
+	bytes := to.gauge("system_bytes", "The memory that each system holds.", "system")
+	limit := to.gauge("system_limit_bytes", "The cap on each system's memory, or 0 if there is none.", "system")
+	cut := to.gauge("system_cut", "The share of its work that each system leaves out, to keep to its budget.", "system")
+	for k, s := range g.Systems.byLine() {
+		name := physics.Line(k).String()
+		used(s.Time, name)
+		budget(s.Budget, name)
+		bytes(float64(s.Bytes), name)
+		limit(float64(s.MaxBytes), name)
+		cut(s.Cut, name)
+	}
 }
 
 func (s *Store) each(to sink) {

@@ -6,6 +6,7 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/nav"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/governor"
 	"github.com/terrane/terrane/streamer"
 	"github.com/terrane/terrane/zones"
@@ -61,6 +62,31 @@ type Governor struct {
 	TimeScale      float64 `json:"timeScale"`
 	StepBudget     float64 `json:"stepBudgetSeconds"`
 	IntegrateBound bool    `json:"integrateBound"`
+	Systems        Systems `json:"systems"`
+}
+
+// Systems is the budget table.
+type Systems struct {
+	Streaming   System `json:"streaming"`
+	Solver      System `json:"solver"`
+	Characters  System `json:"characters"`
+	Destruction System `json:"destruction"`
+	Navigation  System `json:"navigation"`
+	Entities    System `json:"entities"`
+}
+
+// byLine returns them in the order of physics.Line.
+func (s *Systems) byLine() [physics.Lines]*System {
+	return [...]*System{&s.Streaming, &s.Solver, &s.Characters, &s.Destruction, &s.Navigation, &s.Entities}
+}
+
+// System is one line of the budget table. The fields are those of a governor.Spending.
+type System struct {
+	Time     float64 `json:"seconds"`
+	Budget   float64 `json:"budgetSeconds"`
+	Bytes    int64   `json:"bytes"`
+	MaxBytes int64   `json:"maxBytes"`
+	Cut      float64 `json:"cut"`
 }
 
 // Store is the state of saving. The fields are those of a store.Stats.
@@ -204,6 +230,9 @@ func (s *Stats) read(world *terrane.World, stream *streamer.Stats) {
 	s.Governor = Governor{
 		LoadFactor: report.LoadFactor, PhysicsStride: report.PhysicsStride, RuleLevel: report.Level, TimeScale: report.TimeScale,
 		StepBudget: report.Budget.Seconds(), IntegrateBound: report.IntegrateBound,
+	}
+	for k, l := range report.Lines {
+		*s.Governor.Systems.byLine()[k] = System{l.Used.Time.Seconds(), l.Budget.Time.Seconds(), l.Used.Bytes, l.Budget.Bytes, l.Cut}
 	}
 }
 

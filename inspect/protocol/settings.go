@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/governor"
 )
 
@@ -18,6 +19,16 @@ type Spending struct {
 	StepMs        Budget `json:"stepMs"`
 	ResidentBytes Budget `json:"residentBytes"`
 	Awake         Budget `json:"awake"`
+	// Systems is the budget table, by the name of each line.
+	Systems map[string]System `json:"systems"`
+}
+
+// System is one line of the budget table. The fields are those of a governor.Spending.
+type System struct {
+	Ms    Budget  `json:"ms"`
+	Bytes Budget  `json:"bytes"`
+	Cut   float64 `json:"cut"`
+	Full  bool    `json:"full"`
 }
 
 // Budget is what is used of a limit. A Limit of 0 is none.
@@ -32,7 +43,14 @@ func (Budgets) run(s *Session) (Spending, error) {
 	stats, report := s.world.Streamer().Stats(), s.world.Governor().Report()
 	budget, maxBytes := s.world.Streamer().Budget()
 	_, awake := s.countBodies()
+	systems := map[string]System{}
+	for k, l := range report.Lines {
+		systems[physics.Line(k).String()] = System{
+			Budget{milliseconds(l.Used.Time), milliseconds(l.Budget.Time)}, Budget{float64(l.Used.Bytes), float64(l.Budget.Bytes)}, l.Cut, l.Full,
+		}
+	}
 	return Spending{
+		Systems:       systems,
 		StreamMs:      Budget{milliseconds(stats.LastFrame.Time), milliseconds(max(budget.Time, stats.LastFrame.Budget))},
 		StepMs:        Budget{milliseconds(report.Mean), milliseconds(report.Budget)},
 		ResidentBytes: Budget{float64(stats.ResidentBytes), float64(maxBytes)},
@@ -81,6 +99,7 @@ func (Settings) run(s *Session) (Configure, error) {
 func (c Configure) run(s *Session) (Configure, error) {
 	config := s.world.Config()
 	b, g := &config.Streaming.Budget, &config.Governor
+	was := g.MaxStride
 	err := errors.Join(
 		setTime("streamMs", c.StreamMs, &b.Time), setTime("heldStreamMs", c.HeldStreamMs, &b.HeldTime),
 		set("completions", c.Completions, &b.Completions), set("adoptedBytes", c.AdoptedBytes, &b.Bytes),
@@ -92,6 +111,9 @@ func (c Configure) run(s *Session) (Configure, error) {
 	)
 	if c.ResidentBytes != nil {
 		config.Streaming.MaxBytes, g.Tier.StreamBytes = *c.ResidentBytes, 0
+	}
+	if c.MaxPhysicsStride != nil && *c.MaxPhysicsStride != was {
+		g.OverloadStride = 0
 	}
 	if c.Governed != nil {
 		g.Off = !*c.Governed

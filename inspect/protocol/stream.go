@@ -154,7 +154,8 @@ type Counters struct {
 	Level         int     `json:"governorLevel"`
 	StepMs        float64 `json:"meanStepMs"`
 	TimeScale     float64 `json:"timeScale"`
-	// Reduced bodies take long steps, and Frozen ones none.
+	// Reduced bodies take long steps, Slowed ones take turns, and Frozen ones take none.
+	Slowed  int `json:"slowedBodies"`
 	Reduced int `json:"reducedBodies"`
 	Frozen  int `json:"frozenBodies"`
 }
@@ -175,7 +176,7 @@ func (Stats) run(s *Session) (Counters, error) {
 	}
 	if s.solver != nil {
 		bodies := s.solver.Stats()
-		reply.Reduced, reply.Frozen = bodies.Reduced, bodies.Frozen
+		reply.Reduced, reply.Slowed, reply.Frozen = bodies.Reduced, bodies.Slowed, bodies.Frozen
 	}
 	kept := s.entityStats()
 	reply.LiveEntities, reply.EntityFailures = kept.Live, kept.Failures

@@ -13,7 +13,7 @@ import (
 type Config struct {
 	// Off makes it give up nothing. It still measures, and bodies still have a relevance.
 	Off bool
-	// Tier is the budget and the caps. What it leaves 0 is the desktop's.
+	// Tier is the budget and the caps. What it leaves 0 is the desktop's, but for memory, which then has no cap.
 	Tier Tier
 
 	// Near, Mid and Far are the distances, in metres, within which something has that relevance. The defaults are
@@ -32,6 +32,9 @@ type Config struct {
 
 	// MaxStride is the most ticks in a reduced-rate body's step, from 1 to 4. The default is 2.
 	MaxStride int
+	// OverloadStride takes its place if steps still overrun at the least load factor. The default is MaxStride if that is given,
+	// and otherwise 4. With a MaxStride of 1 it has no effect.
+	OverloadStride int
 	// RadiusScale times InterestRadius is how far such a body must be from every observer, from 1.1 to 8. It
 	// returns halfway between that and InterestRadius. The default is 1.5.
 	RadiusScale float64
@@ -80,12 +83,13 @@ func (c Config) filled() (Config, error) {
 	c.Mid = cmp.Or(c.Mid, min(c.Far, max(float64(c.InterestRadius*0.375), c.Near)))
 	c.Near = cmp.Or(c.Near, min(c.Mid, float64(c.InterestRadius/8)))
 	c.Floor, c.SendRate, c.ByteBudget = cmp.Or(c.Floor, 0.25), cmp.Or(c.SendRate, 30), cmp.Or(c.ByteBudget, 64<<10)
+	c.OverloadStride = cmp.Or(c.OverloadStride, c.MaxStride, physics.MaxStride)
 	c.MaxAIStride, c.MaxStride, c.RadiusScale = cmp.Or(c.MaxAIStride, 4), cmp.Or(c.MaxStride, 2), cmp.Or(c.RadiusScale, 1.5)
 	if c.MinAltitude = cmp.Or(c.MinAltitude, 1000); c.MinAltitude == physics.None {
 		c.MinAltitude = 0
 	}
 	c.SlowAfter = cmp.Or(c.SlowAfter, 12*time.Millisecond)
-	for _, r := range []RangeError{
+	ranges := []RangeError{
 		{"Tier.StepBudget", milliseconds(t.StepBudget), 0.01, 1000},
 		{"Tier.Debris", float64(t.Debris), 1, 1e7},
 		{"Tier.Awake", float64(t.Awake), 1, 1e7},
@@ -100,10 +104,17 @@ func (c Config) filled() (Config, error) {
 		{"ByteBudget", float64(c.ByteBudget), 1, 1e9},
 		{"MaxAIStride", float64(c.MaxAIStride), 1, 60},
 		{"MaxStride", float64(c.MaxStride), 1, physics.MaxStride},
+		{"OverloadStride", float64(c.OverloadStride), 1, physics.MaxStride},
 		{"RadiusScale", c.RadiusScale, 1.1, 8},
 		{"MinAltitude", c.MinAltitude, 0, 50000},
 		{"SlowAfter", milliseconds(c.SlowAfter), 0.01, 1000},
-	} {
+	}
+	for k, b := range [...]Budget{t.Solver, t.Characters, t.Destruction, t.Navigation, t.Entities} {
+		field := "Tier." + [...]string{"Solver", "Characters", "Destruction", "Navigation", "Entities"}[k]
+		ranges = append(ranges,
+			RangeError{field + ".Time", milliseconds(cmp.Or(b.Time, t.StepBudget)), 0.01, 1000}, RangeError{field + ".Bytes", float64(b.Bytes), 0, 1 << 50})
+	}
+	for _, r := range ranges {
 		if !(r.Value >= r.Low && r.Value <= r.High) {
 			return c, &r
 		}

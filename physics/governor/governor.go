@@ -27,6 +27,9 @@ const (
 	relapseWindows, patienceWindows = 6, 60
 	relapseShare                    = 0.8
 
+	// Nothing is given back if a step is then expected to take over fitShare of the budget.
+	fitShare = 0.85
+
 	minTimeScale = 0.25
 )
 
@@ -36,6 +39,11 @@ type Sample struct {
 	Spent [Phases]time.Duration
 	// Dropped is the number of ticks that have ever been dropped.
 	Dropped uint64
+	// Effort is the rigid bodies', and Used is indexed by physics.Line.
+	Effort physics.Effort
+	Used   [physics.Lines]Budget
+	// Streaming is the budget that the streamer has, if that is not the tier's.
+	Streaming Budget
 }
 
 // Snapshot is all that a governor has learnt. It is flat, and may be copied.
@@ -61,13 +69,21 @@ type Snapshot struct {
 	waryUntil  uint64        `wire:"waryUntil"`
 	gaveBackAt time.Duration `wire:"gaveBackAt"`
 
+	// overloaded is true while the stride is OverloadStride.
+	overloaded bool                `wire:"overloaded"`
+	allowance  allowance           `wire:"allowance"`
+	lines      [physics.Lines]line `wire:"lines"`
+	streaming  Budget              `wire:"streaming"`
+
 	accounts `wire:"accounts"`
 }
 
 // Governor decides what to give up.
 type Governor struct {
 	config Config
-	state  Snapshot
+	// budgets are those of the tier.
+	budgets [physics.Lines]Budget
+	state   Snapshot
 	registry
 	moves, taken []Move
 	// recent has the last moves, whether or not they have been taken, and moved counts them all.
@@ -101,8 +117,9 @@ func (g *Governor) Configure(config Config) error {
 		}
 	}
 	if g.config, s.shed, s.waryUntil = config, min(s.shed, 1-config.Floor), 0; config.Off {
-		s.shed, s.strain = 0, 0
+		s.shed, s.strain, s.overloaded = 0, 0, false
 	}
+	g.budgets = config.Tier.Budgets()
 	g.resolve()
 	return nil
 }
@@ -114,7 +131,7 @@ func (g *Governor) Save(into *Snapshot) { *into = g.state }
 func (g *Governor) Restore(from *Snapshot) {
 	s := *from
 	if g.config.Off {
-		s.shed, s.level = 0, 0
+		s.shed, s.level, s.overloaded = 0, 0, false
 	}
 	s.level = min(s.level, len(g.config.Rules))
 	g.state = s
@@ -155,12 +172,17 @@ func (g *Governor) Observe(sample Sample) {
 	}
 	oldest := &s.costs[s.steps%Window]
 	s.sum, *oldest = s.sum+cost-*oldest, cost
+	load := max(float64(cost)/float64(g.config.Tier.StepBudget), float64(sample.Used[physics.SolverLine].Time)/float64(g.budgets[physics.SolverLine].Time))
+	g.noteEffort(&sample, load)
+	g.noteLines(&sample)
 	s.steps++
 	if !g.config.Off && s.pinned == 0 {
-		g.bear(cost)
+		g.bear(load > 1, 3*sample.Spent[Integrating] > cost)
 	}
 	if s.steps%Window == 0 {
 		g.closeAccounts(sample.Dropped)
+		s.allowance.review(g.loadFactor() < 1)
+		g.closeLines()
 		if !g.config.Off {
 			g.judge()
 		}
@@ -169,13 +191,15 @@ func (g *Governor) Observe(sample Sample) {
 
 func (s *Snapshot) mean() time.Duration { return s.sum / Window }
 
-// bear cuts the load factor if steps keep overrunning.
-func (g *Governor) bear(cost time.Duration) {
+// bear cuts the load factor and the allowance if steps keep overrunning. inFlight says that bodies in flight may be why.
+func (g *Governor) bear(overran, inFlight bool) {
 	s := &g.state
-	if cost <= g.config.Tier.StepBudget {
+	if !overran {
 		s.strain = max(0, s.strain-1)
 	} else if s.strain += overrunWeight; s.strain >= maxStrain {
+		s.overloaded = s.overloaded || inFlight && g.loadFactor() <= g.config.Floor && g.stride(g.config.Floor, true) > g.stride(g.config.Floor, false)
 		s.strain, s.shed = 0, 1-max(g.config.Floor, float64(g.loadFactor()*cut))
+		s.allowance.lower(s.steps - 1)
 		s.gaveUp()
 	}
 }
@@ -199,8 +223,11 @@ func (g *Governor) judge() {
 		case s.level > 0 && s.under >= windowsUnder:
 			s.under = 0
 			g.revertRule()
-		case s.level == 0 && s.shed > 0 && s.pinned == 0:
-			s.shed = max(0, s.shed-restoration)
+		case s.level == 0 && s.shed > 0 && s.pinned == 0 && g.mayRestore():
+			if !s.overloaded {
+				s.shed = max(0, s.shed-restoration)
+			}
+			s.overloaded = false
 		default:
 			return
 		}
@@ -208,6 +235,29 @@ func (g *Governor) judge() {
 	default:
 		s.over, s.under = 0, 0
 	}
+}
+
+// mayRestore reports whether a step is expected to fit once the stride or the load factor has come back by one notch. A shorter
+// stride adds to integration. With the last notch, the solver does all the work that it has been spared.
+func (g *Governor) mayRestore() bool {
+	s, factor := &g.state, g.loadFactor()
+	if !s.overloaded {
+		factor = min(1, factor+restoration)
+	}
+	more := float64(float64(s.spent[Integrating]) * (float64(g.Levers().PhysicsStride)/float64(g.stride(factor, false)) - 1))
+	if effort := s.allowance.lastEffort; factor == 1 {
+		more += float64(float64(s.spent[Colliding]+s.spent[Solving]) * (float64(effort.Wanted+1)/float64(effort.Done+1) - 1))
+	}
+	return !s.allowance.binds() && float64(s.sum)+more < float64(fitShare*Window*float64(g.config.Tier.StepBudget))
+}
+
+// stride returns that of reduced-rate bodies at a load factor.
+func (g *Governor) stride(factor float64, overloaded bool) int {
+	c := &g.config
+	if overloaded && c.MaxStride > 1 {
+		return max(c.MaxStride, c.OverloadStride)
+	}
+	return min(int(math.Round(1/factor)), c.MaxStride)
 }
 
 func (s *Snapshot) gaveUp() {
@@ -247,26 +297,33 @@ type Levers struct {
 // Levers returns the levers for this tick.
 func (g *Governor) Levers() Levers {
 	c, factor := &g.config, g.loadFactor()
-	stride := int(math.Round(1 / factor))
+	thinking := min(factor, 1-g.limit(physics.CharacterLine).Cut)
 	share := func(n int, of float64) int { return max(1, int(float64(float64(n)*of))) }
 	return Levers{
 		LoadFactor: factor, SendRate: float64(c.SendRate * factor), ByteBudget: share(c.ByteBudget, factor),
-		AIStride: min(stride, c.MaxAIStride), InterestRadius: float64(c.InterestRadius * math.Sqrt(factor)),
-		Debris: share(c.Tier.Debris, g.values[debrisValue].now), Awake: share(c.Tier.Awake, g.values[awakeValue].now),
-		PhysicsStride: min(stride, c.MaxStride), StreamShare: g.values[streamValue].now,
+		AIStride: min(int(math.Round(1/thinking)), c.MaxAIStride), InterestRadius: float64(c.InterestRadius * math.Sqrt(factor)),
+		Debris: g.limit(physics.DestructionLine).Of(share(c.Tier.Debris, g.values[debrisValue].now)), Awake: share(c.Tier.Awake, g.values[awakeValue].now),
+		PhysicsStride: g.stride(factor, g.state.overloaded && g.state.pinned == 0), StreamShare: g.values[streamValue].now,
 	}
 }
 
 // Savings returns what the simulation should give up in this tick.
 func (g *Governor) Savings() physics.Savings {
 	c, levers, reach := &g.config, g.Levers(), g.values[rangeValue].now
-	return physics.Savings{
+	savings := physics.Savings{
 		Near: float64(c.Near * reach), Mid: float64(c.Mid * reach), Far: float64(c.Far * reach),
 		Stride: levers.PhysicsStride, Altitude: c.MinAltitude,
 		Leave: float64(c.InterestRadius * c.RadiusScale), Return: float64(c.InterestRadius * float64((1+c.RadiusScale)/2)),
 		Shed: levers.LoadFactor < 1, MaxAwake: levers.Awake, Calm: !g.capabilities[turbulenceCapability].on,
 		StepTicks: int(g.values[stepValue].now),
 	}
+	if savings.Shed {
+		savings.MaxWork = g.state.allowance.work
+	}
+	for which := range physics.Lines {
+		savings.Limits[which] = g.limit(which)
+	}
+	return savings
 }
 
 // Phase is a part of a tick. Package physics describes each.

@@ -49,6 +49,10 @@ type Report struct {
 	// Mean is that of the last 30 steps, and Spent that of each Phase in the last whole window.
 	Mean, Budget time.Duration
 	Spent        [Phases]time.Duration
+	// Lines is the budget table, indexed by physics.Line.
+	Lines [physics.Lines]Spending
+	// MaxWork is the allowance of the rigid bodies, or 0 if they have no limit. See physics.Savings.
+	MaxWork      int
 	TimeScale    float64
 	DroppedTicks uint64
 	// IntegrateBound says that for a minute the load factor has been at its floor, ticks have been dropped, and
@@ -61,6 +65,7 @@ func (g *Governor) Report() Report {
 	s := &g.state
 	r := Report{
 		Levers: g.Levers(), Level: s.inForce(), Mean: s.mean(), Budget: g.config.Tier.StepBudget,
+		Lines: g.table(), MaxWork: g.Savings().MaxWork,
 		TimeScale: g.TimeScale(), DroppedTicks: s.dropped, IntegrateBound: s.bound >= boundSeconds,
 	}
 	for phase, spent := range s.spent {
@@ -68,6 +73,27 @@ func (g *Governor) Report() Report {
 	}
 	return r
 }
+
+// Table returns the budget table as text, with a row for each line.
+func (r Report) Table() string {
+	var text strings.Builder
+	for k, l := range r.Lines {
+		fmt.Fprintf(&text, "%-11v %6.2f of %5.2f ms %8.1f", physics.Line(k), milliseconds(l.Used.Time), milliseconds(l.Budget.Time), mebibytes(l.Used.Bytes))
+		if l.Budget.Bytes > 0 {
+			fmt.Fprintf(&text, " of %.0f", mebibytes(l.Budget.Bytes))
+		}
+		if text.WriteString(" MiB"); l.Cut > 0 {
+			fmt.Fprintf(&text, ", cut by %.0f%%", float64(100*l.Cut))
+		}
+		if l.Full {
+			text.WriteString(", full")
+		}
+		text.WriteString("\n")
+	}
+	return text.String()
+}
+
+func mebibytes(bytes int64) float64 { return float64(float64(bytes) / (1 << 20)) }
 
 // String returns one line, for a log.
 func (r Report) String() string {

@@ -187,7 +187,7 @@ func (s *stepper) saveBody(i int32, to *savedBody) {
 			build.options = s.bodies.Extras[i].Options
 		}
 		if s.freezer.Frozen.Has(i) {
-			to.Vel, to.Spin = s.bodies.Extras[i].Vel, s.bodies.Extras[i].Spin
+			to.Vel, to.Spin = s.freezer.Motion(i)
 		}
 		to.refinement, to.under, to.vehicle = b.Refinement, s.parking.Under.Has(i), s.vehicles.Save(i)
 	case physics.CharacterBody:

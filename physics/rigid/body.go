@@ -79,7 +79,7 @@ type BodyDef struct {
 	// Decimatable lets it take long steps under load, while it is far from every observer and high in clear air.
 	// Never set it for a player.
 	Decimatable bool
-	// Expendable, for debris and props, lets it sleep sooner when far and freeze when dormant, under load.
+	// Expendable, for debris and props, has it slowed and put to sleep before other bodies, under load.
 	Expendable bool
 }
 
@@ -107,6 +107,9 @@ func (c *addBody) Run() error {
 // addBody adds a body, unless it is wrong or vet, if there is one, refuses it.
 func (s *Solver) addBody(def *BodyDef, vet func(*shape.MassProperties, *body.Traits) error) (added physics.Body, err error) {
 	w := s.stepper.world
+	if err := w.Admit(physics.SolverLine); err != nil {
+		return added, err
+	}
 	owner, shared, err := w.Check(&physics.CommonDef{
 		Kind: physics.DynamicBody, Shape: def.Shape, Parts: def.Parts, Position: def.Position, Rotation: def.Rotation, Velocity: def.Velocity, Spin: def.Spin,
 		Surface: def.Surface, Mask: def.Mask, Group: def.Group, Restitution: def.Restitution, Sensor: def.Sensor,

@@ -59,7 +59,7 @@ func (c *take) Run() (err error) {
 // sleepsOn reports whether a body is departing, and is at rest in a ring and nothing more. Nothing then wakes it.
 func (s *stepper) sleepsOn(i int32) bool {
 	return s.departing.placeOf(i) != 0 && s.world.Kind(i) == physics.DynamicBody && !s.bodies.Awake.Has(i) &&
-		!s.bodies.Carried.Has(i) && !s.bodies.Ballistic.Has(i) && !s.freezer.Frozen.Has(i)
+		!s.bodies.Carried.Has(i) && !s.bodies.Ballistic.Has(i) && !s.bodies.Held.Has(i) && !s.freezer.Frozen.Has(i)
 }
 
 // leaveIslands takes the first few of the departing bodies out of their rings. A ring with a body that stays is woken instead.

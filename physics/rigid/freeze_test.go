@@ -65,56 +65,78 @@ func TestRelevanceIsThatOfTheNearestObserverWithHysteresis(t *testing.T) {
 	assert.Len(t, seen, 4)
 }
 
-func TestDormantDebrisFreezesAndGoesOnAsItWas(t *testing.T) {
-	s := flat(t)
-	s.watchFrom(v(900, 0, 96))
-	s.forceSleep(false, 0)
-	debris := s.add(rigid.BodyDef{Shape: crate, Position: v(50, 90, 50), Velocity: v(1, 0, 0), Spin: v(0, 2, 0), Expendable: true})
-	other := s.drop(crate, v(60, 90, 60))
-	s.run(34)
-	s.requireState(physics.Awake, debris)
-	for _, thaw := range []func(){func() { s.watchFrom(v(50, 50, 50)) }, func() { s.forceSleep(false, 0) }} {
-		s.watchFrom(v(900, 0, 96))
-		s.forceSleep(true, 0)
-		s.run(31)
-		frozen := s.get(debris)
-		s.run(30)
-		assert.Equal(t, frozen, s.get(debris))
-		assert.Equal(t, 1, s.Stats().Frozen)
-		s.requireState(physics.Awake, other)
-		thaw()
-		s.run(30)
-		s.requireState(physics.Awake, debris)
-		assert.Equal(t, []float64{1, 2}, []float64{s.get(debris).Velocity.X, s.get(debris).Spin.Y})
-	}
-}
-
-func TestFarDebrisSleepsSoonerAndFreezesOverTheCap(t *testing.T) {
-	slept := func(distance float64, expendable bool, maxAwake int) uint64 {
+func TestTheLessRelevantDebrisIsTheSoonerItSleeps(t *testing.T) {
+	slept := func(distance float64, expendable bool) uint64 {
 		s := flat(t)
 		s.watchFrom(v(50, 0, 50+distance))
-		s.forceSleep(true, maxAwake)
-		s.add(rigid.BodyDef{Shape: ball, Position: v(90, 0.5, 90), NeverSleep: true})
-		s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5, 50), Velocity: v(8, 0, 0), Expendable: expendable})
+		s.forceSleep(true, 0)
+		s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5, 50), Velocity: v(2, 0, 0), Surface: slick, LinearDamping: 1.5, Expendable: expendable})
 		s.run(200)
 		return s.told(physics.FellAsleep)[0].Tick
 	}
-	usual := slept(300, false, 1)
-	assert.Equal(t, usual, slept(150, true, 1), "mid")
-	assert.InDelta(t, usual-30, slept(300, true, 0), 5, "far")
-	assert.Equal(t, uint64(30), slept(300, true, 1), "far, and over the cap")
+	usual := slept(900, false)
+	assert.Equal(t, usual, slept(50, true), "near")
+	// It has slowed to each speed of 0.25, 0.5 and 1 m/s by then, and sleeps after 8 ticks more.
+	for distance, speed := range map[float64]float64{150: 0.25, 300: 0.5, 900: 1} {
+		assert.InDelta(t, max(30, 60*math.Log(2/speed)/1.5)+8, slept(distance, true), 3, "at %g m", distance)
+	}
 }
 
-func TestSheddingChangesNoBodyThatHasNotOptedIn(t *testing.T) {
+func TestJustSoManyFreezeAsTheCapNeedsAndNoneInTheAir(t *testing.T) {
+	s := flat(t)
+	s.watchFrom(v(50, 0, 350))
+	var lying, falling []physics.Body
+	for k := range 60 {
+		def := rigid.BodyDef{Shape: crate, Position: v(50+float64(k%4), 0.5+float64(k/12), 50+float64(k/4%3)), Expendable: true, NeverSleep: true}
+		lying = append(lying, s.add(def))
+		if def.Position.X, def.Position.Y, def.GravityScale = 100+2*float64(k), 50, 0.001; k < 10 {
+			falling = append(falling, s.add(def))
+		}
+	}
+	for _, most := range []int{40, 20, 65, 5} {
+		s.forceSleep(true, most)
+		s.run(90)
+		assert.Equal(t, min(60, 70-most), s.Stats().Frozen, "under a cap of %d", most)
+		s.requireState(physics.Awake, falling...)
+	}
+
+	require.NoError(t, lying[0].Remove())
+	s.forceSleep(true, 0)
+	s.watchFrom(v(50, 0, 50))
+	s.run(60)
+	assert.Zero(t, s.Stats().Frozen, "they are near")
+	assert.InDelta(t, 3.5, s.get(lying[48]).Position.Y, 0.05)
+}
+
+func TestWhatIsFrozenFallsWhenItsSupportGoes(t *testing.T) {
+	s := flat(t)
+	s.watchFrom(v(50, 0, 350))
+	s.forceSleep(true, 1)
+	s.add(rigid.BodyDef{Shape: ball, Position: v(90, 0.5, 90), NeverSleep: true})
+	var stack []physics.Body
+	for k := range 5 {
+		stack = append(stack, s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5+float64(k), 50), Expendable: true, NeverSleep: true}))
+	}
+	s.run(90)
+	require.Equal(t, 5, s.Stats().Frozen)
+	require.NoError(t, stack[1].Remove())
+	assert.Equal(t, 1, s.Stats().Frozen)
+	s.run(120)
+	assert.Equal(t, 4, s.Stats().Frozen)
+	assert.InDelta(t, 3.5, s.get(stack[4]).Position.Y, 0.05)
+}
+
+func TestWithinItsCapsSheddingChangesNoBodyThatHasNotOptedIn(t *testing.T) {
 	run := func(on bool) (path []physics.Motion) {
 		s := flat(t)
 		s.watchFrom(v(900, 0, 96))
 		s.forceSleep(on, 0)
 		sledge := s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5, 50), Velocity: v(3, 0, 0), Surface: slick})
 		s.add(rigid.BodyDef{Shape: crate, Position: v(50, 1.5, 50), Velocity: v(3, 0, 0), Expendable: true})
-		s.add(rigid.BodyDef{Shape: crate, Position: v(20, 50, 20), Expendable: true})
-		s.run(120, func() { path = append(path, s.get(sledge)) })
-		assert.Equal(t, on, s.Stats().Frozen == 1)
+		s.add(rigid.BodyDef{Shape: crate, Position: v(20, 0.5, 20), Velocity: v(3, 0, 0), Surface: slick, Expendable: true})
+		slowed := 0
+		s.run(120, func() { path, slowed = append(path, s.get(sledge)), max(slowed, s.Stats().Slowed) })
+		assert.Equal(t, on, slowed == 1)
 		return path
 	}
 	assert.Equal(t, run(false), run(true))

@@ -1,8 +1,6 @@
 package rigid_test
 
 import (
-	"fmt"
-	"slices"
 	"testing"
 	"time"
 
@@ -104,31 +102,5 @@ func TestWhatIsSteeredOrCarriedKeepsTheFullPace(t *testing.T) {
 			return s.get(witness).Position
 		}
 		assert.Equal(t, end(1), end(4), name)
-	}
-}
-
-// BenchmarkPace times two seconds of a collapsing heap of 2,000 bodies at each pace.
-func BenchmarkPace(b *testing.B) {
-	for pace := 1; pace <= 4; pace++ {
-		b.Run(fmt.Sprint("ticks=", pace), func(b *testing.B) {
-			for b.Loop() {
-				s, clock := empty(b), fixture.Clock()
-				s.put(0, 0, bowl)
-				s.heap(2000, 18, v(85, 7, 85), true)
-				s.run(100)
-				s.pace(pace)
-				var costs []float64
-				var sum float64
-				for range 120 {
-					started := clock()
-					require.NoError(b, s.Step())
-					cost := (clock() - started).Seconds() * 1e3
-					costs, sum = append(costs, cost), sum+cost
-				}
-				slices.Sort(costs)
-				b.ReportMetric(sum/120, "mean-ms")
-				b.ReportMetric(costs[114], "p95-ms")
-			}
-		})
 	}
 }

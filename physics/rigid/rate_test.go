@@ -117,6 +117,8 @@ func TestAReducedBodyStepsOnItsTurnAndItsModelIsGivenAllTheTime(t *testing.T) {
 	assert.InDelta(t, float64(s.Tick())*dt, total, 1e-9)
 }
 
+func lift(f rigid.Flight) (force, _ geom.Vec3) { return v(0, g*f.Mass, 0), geom.Vec3{} }
+
 // bank holds a flyer up and turns it at a constant rate, with nothing to correct its radius or its speed.
 func bank(f rigid.Flight) (force, _ geom.Vec3) {
 	return v(0, 0.2, 0).Cross(f.Velocity).Add(v(0, g, 0)).Scale(f.Mass), geom.Vec3{}

@@ -136,8 +136,9 @@ type Stats struct {
 	Collided int
 	// Examined is the bodies that the last step looked at because of commits.
 	Examined int
-	// Reduced is the awake bodies that are at the reduced rate, and Frozen the sleeping ones that the governor froze.
-	Reduced, Frozen int
+	// Reduced is the awake bodies that are at the reduced rate, and Slowed those that take turns. Frozen is the sleeping ones that
+	// the governor froze.
+	Reduced, Slowed, Frozen int
 }
 
 // Stats returns the counts.
@@ -146,7 +147,7 @@ func (s *Solver) Stats() Stats {
 	return Stats{
 		Bodies: e.bodies.Dynamic, Awake: e.countAwake(), Parked: e.bodies.Parked, Joints: e.joints.Count,
 		Contacts: e.work.contacts, Refined: e.work.refined, Collided: e.work.collided, Examined: e.work.examined,
-		Reduced: e.ballistic.Reduced.Count(), Frozen: e.freezer.Frozen.Count(), Floating: e.floats.Count(),
+		Reduced: e.ballistic.Reduced.Count(), Slowed: e.freezer.Waiting(), Frozen: e.freezer.Frozen.Count(), Floating: e.floats.Count(),
 	}
 }
 

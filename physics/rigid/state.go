@@ -31,9 +31,11 @@ type state struct {
 	arrivals  index.Set          `wire:"arrivals"`
 	optional  struct {
 		extras  []body.Extra     `wire:"options"`
+		held    index.Set        `wire:"held"`
 		air     air.State        `wire:"inline"`
 		rate    lod.RateState    `wire:"inline"`
 		freezer lod.FreezerState `wire:"inline"`
+		turns   lod.TurnsState   `wire:"inline"`
 		pacer   lod.PacerState   `wire:"inline"`
 	} `wire:"thrift"`
 	counts counts `wire:"Tally"`
@@ -62,6 +64,8 @@ func (s *stepper) save(into *state) {
 	o.air.CopyFrom(&s.air.State)
 	o.rate.CopyFrom(&s.ballistic.RateState)
 	o.freezer.CopyFrom(&s.freezer.FreezerState)
+	o.held.CopyFrom(&s.bodies.Held)
+	o.turns.CopyFrom(&s.turns.TurnsState)
 	o.extras, o.pacer = append(o.extras[:0], s.bodies.Extras...), s.pacer.PacerState
 	into.counts = counts{s.bodies.Dynamic, s.bodies.Parked, s.joints.Count, s.parking.Examined}
 }
@@ -81,6 +85,8 @@ func (s *stepper) load(from *state) {
 	s.air.CopyFrom(&o.air)
 	s.ballistic.RateState.CopyFrom(&o.rate)
 	s.freezer.CopyFrom(&o.freezer)
+	s.bodies.Held.CopyFrom(&o.held)
+	s.turns.CopyFrom(&o.turns)
 	s.bodies.Extras, s.pacer.PacerState = append(s.bodies.Extras[:0], o.extras...), o.pacer
 	s.bodies.Dynamic, s.bodies.Parked, s.joints.Count, s.parking.Examined = n.dynamic, n.parked, n.joints, n.examined
 	s.restoreExclusions()
@@ -134,6 +140,7 @@ func (s *stepper) Digest(t *digest.Tally, i int32) {
 	for at, _ := s.bodies.FindSqueeze(i, 0); at < len(s.bodies.Squeezes) && s.bodies.Squeezes[at].Body == i; at++ {
 		squeezeDigest.Add(t, "body", &s.bodies.Squeezes[at])
 	}
+	s.turns.Digest(t, i)
 	s.digestArrival(t, i)
 	s.contacts.Digest(t, i)
 	s.joints.Digest(t, i)

@@ -11,11 +11,13 @@ const (
 	bodyCost      = 200 * time.Nanosecond
 	collisionCost = 300 * time.Nanosecond
 	contactCost   = 50 * time.Nanosecond // in each sub-step
+	turnCost      = 100 * time.Nanosecond
 )
 
 // Step advances the dynamic bodies to this tick, unless they skip it.
 func (s *stepper) Step() {
 	s.work, s.ballistic.Steps = work{examined: s.parking.BeginTick()}, 0
+	s.world.Used[physics.SolverLine].Bytes = s.bytes()
 	s.carriers.BeginTick()
 	if s.pacer.Skip() {
 		return
@@ -29,10 +31,11 @@ func (s *stepper) Step() {
 	s.pairs.PredictDriven()
 	s.vehicles.WakeUnsupported()
 	s.carriers.PredictRiders()
+	s.turns.Begin()
 	s.air.ApplyAll()
 	s.bodies.ListAwake()
 	s.contacts.CollideGround()
-	for s.ballistic.Interrupt(s.pairs.Find()) {
+	for s.ballistic.Interrupt(s.pairs.Find()) || s.turns.Interrupt(s.arrivals.list) {
 		s.contacts.CollideGround()
 		s.bodies.ListAwake()
 	}
@@ -43,15 +46,19 @@ func (s *stepper) Step() {
 	s.vehicles.CastWheels()
 	s.floats.BlockUnknown()
 	s.restArrivals()
+	s.turns.ReleaseBlocked()
 	s.parking.ParkBlocked()
 	s.carriers.ApplyWeight()
 	s.work.collided = s.contacts.TakeTestCount()
 	s.charge(physics.Colliding, s.work.collided, collisionCost)
 
 	// Solve, and move.
+	s.turns.Anchor()
 	s.solver.Solve()
+	s.unanchor()
 	s.chargeSolving(predicting)
 	s.solver.Advance()
+	s.turns.Finish()
 	s.parking.WatchHeld(s.resolver.Held())
 	s.vehicles.Finish()
 	s.floats.Finish()
@@ -64,10 +71,22 @@ func (s *stepper) Step() {
 	s.ballistic.Advance(s.pacer.Skipping())
 	s.charge(physics.Integrating, s.ballistic.Steps, bodyCost)
 	s.parking.NoteCaves()
-	s.freezer.Sleep()
+	s.turns.Sleep()
 	s.ballistic.Launch()
 	s.checkArrivals()
-	s.charge(physics.Other, 0, 0)
+	s.turns.End()
+	s.charge(physics.Other, s.turns.Visits, turnCost)
+}
+
+func (s *stepper) unanchor() {
+	contacts, _, subSteps := s.solver.Counts()
+	s.turns.Unanchor(contacts, subSteps/(s.solver.SubSteps()*s.bodies.Ticks))
+}
+
+// bytes returns about what the bodies take, with their pairs, contacts and joints, and a step's scratch for each.
+func (s *stepper) bytes() int64 {
+	const bodyBytes, pairBytes, contactBytes, jointBytes = 2048, 128, 768, 2048
+	return int64(s.bodies.Dynamic)*bodyBytes + int64(s.pairs.Count())*pairBytes + int64(s.contacts.Count())*contactBytes + int64(s.joints.Count)*jointBytes
 }
 
 func (s *stepper) endStep() {

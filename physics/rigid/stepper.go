@@ -39,6 +39,7 @@ type stepper struct {
 	air       *air.Air
 	ballistic *lod.Ballistic
 	freezer   *lod.Freezer
+	turns     *lod.Turns
 	pacer     *lod.Pacer
 	parking   *park.Parking
 
@@ -72,7 +73,9 @@ func newStepper(world *physics.BodyTable, workers, subSteps int) *stepper {
 	}, subSteps)
 	s.air = air.New(s.bodies, s.carriers)
 	s.ballistic = lod.NewBallistic(s.bodies, &probes[0], s.pairs, sweeper, s.air)
-	s.freezer = lod.NewFreezer(s.bodies, s.islands, s.ballistic)
+	stages := &lod.Inputs{Bodies: s.bodies, Pairs: s.pairs, Contacts: s.contacts, Joints: s.joints, Vehicles: s.vehicles, Islands: s.islands}
+	s.freezer = lod.NewFreezer(stages, s.ballistic)
+	s.turns = lod.NewTurns(stages, s.freezer)
 	s.pacer = lod.NewPacer(s.bodies, s.pairs, s.vehicles, s.carriers)
 	s.parking = park.New(park.Inputs{
 		Bodies: s.bodies, Probe: &probes[0], Contacts: s.contacts, Joints: s.joints, Vehicles: s.vehicles,
@@ -155,6 +158,7 @@ func (s *stepper) Removing(i int32) {
 	s.bodies.EndSqueezes(i)
 	s.ballistic.Decimatable.Remove(i)
 	s.freezer.Expendable.Remove(i)
+	s.turns.Remove(i)
 	s.air.Affected.Remove(i)
 	s.arrivals.Remove(i)
 	s.bodies.Remove(i)

@@ -9,11 +9,18 @@ import (
 // These are the stepper's [body.Waker].
 
 func (s *stepper) Activate(i int32) {
-	if s.sleepsOn(i) {
-		return
+	for ; i != body.None; i = s.turns.Pending() {
+		if !s.sleepsOn(i) {
+			s.activateRing(i)
+		}
 	}
+}
+
+func (s *stepper) activateRing(i int32) {
 	for !s.bodies.Awake.Has(i) {
 		switch {
+		case s.bodies.Held.Has(i):
+			s.turns.Release(i)
 		case s.bodies.Ballistic.Has(i):
 			s.ballistic.Leave(i)
 		case s.freezer.Frozen.Has(i):
@@ -63,7 +70,7 @@ func (s *stepper) Stop(i int32) {
 
 // CatchUp activates a body whose pose or velocity is behind the tick.
 func (s *stepper) CatchUp(i int32) {
-	if s.bodies.Ballistic.Has(i) || s.freezer.Frozen.Has(i) {
+	if s.bodies.Ballistic.Has(i) || s.bodies.Held.Has(i) || s.freezer.Frozen.Has(i) {
 		s.Activate(i)
 	}
 }
@@ -78,7 +85,7 @@ func (s *stepper) setWind(wind Wind) {
 	s.air.Wind = wind
 	s.air.Affected.Each(func(i int32) {
 		s.world.Owners.Touch(i)
-		if !s.bodies.Ballistic.Has(i) && !s.freezer.Frozen.Has(i) {
+		if !s.bodies.Ballistic.Has(i) && !s.bodies.Held.Has(i) && !s.freezer.Frozen.Has(i) {
 			s.Wake(i)
 		}
 	})
@@ -86,7 +93,7 @@ func (s *stepper) setWind(wind Wind) {
 
 // countAwake returns the number of dynamic bodies that are neither asleep nor parked.
 func (s *stepper) countAwake() int {
-	n := s.bodies.Ballistic.Count()
+	n := s.bodies.Ballistic.Count() + s.freezer.Waiting()
 	s.bodies.Awake.Each(func(i int32) {
 		if s.world.Bodies[i].State == physics.Awake {
 			n++

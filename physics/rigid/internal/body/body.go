@@ -90,8 +90,8 @@ type Extra struct {
 	// Acceleration is what the air and the force model gave it in its last step.
 	Acceleration vec `wire:"pull"`
 	Options      `wire:"Options"`
-	// Slow is true if it was slow enough for a forced sleep at the last check.
-	Slow bool `wire:"slow"`
+	// Snapshots of version 1 have this flag. Nothing reads it.
+	OldSlow bool `wire:"slow"`
 	// Vel and Spin are those that a frozen body had.
 	Vel  vec `wire:"vel"`
 	Spin vec `wire:"spin"`

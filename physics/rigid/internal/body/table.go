@@ -36,7 +36,7 @@ const (
 // Waker changes whether a body is simulated. That concerns every stage, so a stage asks for it here.
 type Waker interface {
 	// Activate returns a dynamic body and its island to the ordinary steps, whether it was asleep, parked, carried,
-	// frozen or ballistic. One that was parked stays so until a step finds that it can go on.
+	// held, frozen or ballistic. One that was parked stays so until a step finds that it can go on.
 	Activate(i int32)
 	// Wake is Activate, and also restarts the body's sleep timer. It ignores None, and a body that is not dynamic.
 	Wake(i int32)
@@ -89,6 +89,9 @@ type Table struct {
 	// Ticks and Seconds are the length of this step.
 	Ticks   int
 	Seconds float64
+	// Held holds the bodies that sit out steps under load, and are immovable meanwhile. One is in Awake only while the solver
+	// runs. It is saved.
+	Held index.Set
 	// Moving is Awake as of the last ListAwake. Activated is set whenever a body enters Awake.
 	Moving    []int32
 	Activated bool
@@ -100,6 +103,8 @@ type Table struct {
 	Slots []int32
 	// Fresh holds the bodies that have been placed or restored since the solver last read their masses and their levels.
 	Fresh index.Set
+	// Coarse holds the bodies whose islands get no more sub-steps against sag in this step.
+	Coarse index.Set
 	// Restless says, by body, that its sleep timer has not run out. It is set as the body is moved, and lasts until that step ends.
 	Restless []bool
 	// Marks is a flag for each body. Whoever sets any clears them again.

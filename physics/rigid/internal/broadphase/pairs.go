@@ -41,7 +41,7 @@ func (p *Pair) Other(i int32) int32 { return p.Bodies[0] ^ p.Bodies[1] ^ i }
 type State struct {
 	pairs []Pair  `wire:"pairs"`
 	free  []int32 `wire:"freePairs"`
-	// Active holds the pairs with a body that is awake or driven.
+	// Active holds the pairs with a body that is awake or driven, and most of those with one that is held.
 	Active index.Set `wire:"active"`
 }
 
@@ -77,6 +77,9 @@ func New(bodies *body.Table, joints *joint.Store) *Pairs {
 // At returns the pair at an index.
 func (s *Pairs) At(at int32) *Pair { return &s.pairs[at] }
 
+// Count returns the number of pairs.
+func (s *Pairs) Count() int { return len(s.pairs) - len(s.free) }
+
 // Between returns the index of the pair of two bodies, or body.None. It goes only as far as the shorter of their lists.
 func (s *Pairs) Between(a, b int32) int32 {
 	ofA, ofB := s.bodies.At(a).FirstPair, s.bodies.At(b).FirstPair
@@ -105,7 +108,7 @@ func (s *Pairs) Activate(i int32) {
 // Deactivate is for a body that has stopped. It takes out of the steps its pairs with others that have stopped too.
 func (s *Pairs) Deactivate(i int32) {
 	for at := s.bodies.At(i).FirstPair; at != none; at = s.pairs[at].Next(i) {
-		if j := s.pairs[at].Other(i); !s.bodies.Awake.Has(j) && !s.bodies.Driven.Has(j) {
+		if j := s.pairs[at].Other(i); !s.bodies.Awake.Has(j) && !s.bodies.Driven.Has(j) && !s.bodies.Held.Has(j) {
 			s.Active.Remove(at)
 		}
 	}

@@ -2,6 +2,7 @@ package broadphase
 
 import (
 	"bytes"
+	"math/bits"
 	"unsafe"
 
 	"github.com/terrane/terrane/geom"
@@ -29,6 +30,8 @@ type sifting struct {
 	// listed is the active pairs. parted has the same order, and is 0 where the padded boxes still overlap.
 	listed []int32
 	parted []uint8
+	// moves is by body, and all 0 between uses.
+	moves []uint8
 }
 
 // ContactsChanged is for when a pair's FirstContact has been set.
@@ -48,9 +51,40 @@ func (s *Pairs) Load(from *State, boxes []geom.Box) {
 
 // ListActive readies the active pairs for Sift, and returns how many there are.
 func (s *Pairs) ListActive() int {
-	s.listed = s.Active.List(s.listed)
+	if s.bodies.Held.Count() > 0 {
+		s.listMoving()
+	} else {
+		s.listed = s.Active.List(s.listed)
+	}
 	s.parted = index.Resize(s.parted, len(s.listed))
 	return len(s.listed)
+}
+
+// listMoving lists only the active pairs in which a body moves in this step.
+func (s *Pairs) listMoving() {
+	s.moves = index.Resize(s.moves, len(s.bodies.Bodies))
+	mark := func(to uint8) {
+		set := func(i int32) { s.moves[i] = to }
+		s.bodies.Awake.Each(set)
+		s.bodies.Driven.Each(set)
+	}
+	mark(1)
+	listed, moves, briefs, kept := index.Resize(s.listed, len(s.pairs)+1), s.moves, s.briefs, 0
+	for word := range (len(briefs) + 63) >> 6 {
+		for set := s.Active.Word(word); set != 0; set &= set - 1 {
+			at := word<<6 | bits.TrailingZeros64(set)
+			ends := &briefs[at].bodies
+			listed[kept] = int32(at)
+			kept += int(moves[ends[0]] | moves[ends[1]])
+		}
+	}
+	s.listed = listed[:kept]
+	mark(0)
+}
+
+// EachActive yields the two bodies of each active pair.
+func (s *Pairs) EachActive(yield func(a, b int32)) {
+	s.Active.Each(func(at int32) { yield(s.briefs[at].bodies[0], s.briefs[at].bodies[1]) })
 }
 
 // Sift returns those of a range of the active pairs that have contacts or may get some. It notes which have parted. A

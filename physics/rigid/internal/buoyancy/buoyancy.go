@@ -76,6 +76,7 @@ func (s *Floats) Begin(linked []uint64) {
 	none := liquid.None()
 	for _, i := range s.bodies.Moving {
 		switch shared := &s.world.Bodies[i]; {
+		case s.bodies.Held.Has(i):
 		case !none && s.world.Floats(i) && liquid.Touches(s.bodies.Pose(i).Swept, s.world.Owners.At(i).Bounds):
 			s.floats = append(s.floats, float{body: i, entryVel: shared.Vel, vel: shared.Vel, age: math.Inf(1)})
 			linked[i] |= 1

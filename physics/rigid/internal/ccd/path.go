@@ -73,7 +73,7 @@ func (s *Resolver) setEnds(p *path, i int32) (unturned bool) {
 				p.from.centre = p.from.centre.Add(shared.PrevRot.Rotate(shared.Centre))
 			}
 		}
-	case flying || s.bodies.Carried.Has(i) || s.world.InMotion(i):
+	case flying || s.bodies.Carried.Has(i) || s.world.InMotion(i) && !s.bodies.Held.Has(i):
 		if flying {
 			owed := max(0, int64(s.world.Tick-shared.Moved)-int64(s.bodies.Ticks))
 			p.from.centre = p.from.centre.AddScaled(shared.Vel, float64(float64(owed)*physics.TickSeconds))

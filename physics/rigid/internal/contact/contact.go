@@ -43,8 +43,9 @@ type Link struct {
 	A int32 `wire:"a"` // body.None for the static world
 	B int32 `wire:"b"`
 	// next links the contacts of a pair, or of one body with the static world, for which pair is none.
-	next   int32 `wire:"next"`
-	pair   int32 `wire:"pair"`
+	next int32 `wire:"next"`
+	pair int32 `wire:"pair"`
+	// Points is 0 in a link that is free.
 	Points uint8 `wire:"points"`
 	// Begun is true once the game has been told that the two things touch.
 	Begun bool `wire:"begun"`
@@ -118,6 +119,9 @@ func NewStore(bodies *body.Table, probes []probe.Probe, pairs *broadphase.Pairs,
 // At returns the contact at an index.
 func (s *Store) At(at int32) *Contact { return &s.contacts[at] }
 
+// Count returns the number of contacts.
+func (s *Store) Count() int { return len(s.contacts) - len(s.free) }
+
 // Link returns the link at an index.
 func (s *Store) Link(at int32) *Link { return &s.links[at] }
 
@@ -132,6 +136,22 @@ func (s *Store) Each(i int32, yield func(int32)) {
 	for at := s.bodies.At(i).FirstPair; at != none; at = s.pairs.At(at).Next(i) {
 		for c := s.pairs.At(at).FirstContact; c != none; c = s.links[c].next {
 			yield(c)
+		}
+	}
+}
+
+// EachFrom yields the contacts of one list: those of a pair, or of a body with the static world.
+func (s *Store) EachFrom(first int32, yield func(int32)) {
+	for c := first; c != none; c = s.links[c].next {
+		yield(c)
+	}
+}
+
+// EachLink yields the two bodies of every contact, awake or not.
+func (s *Store) EachLink(yield func(a, b int32)) {
+	for at := range s.links {
+		if l := &s.links[at]; l.Points > 0 {
+			yield(l.A, l.B)
 		}
 	}
 }
@@ -168,10 +188,15 @@ func (s *Store) RemoveBody(i int32) {
 	s.replace(&b.Ground.FirstContact, none, i, none, nil)
 }
 
-// wakePair wakes the bodies of a pair whose contacts have changed.
+// wakePair wakes the bodies of a pair whose contacts have changed, unless they are held.
 func (s *Store) wakePair(p *broadphase.Pair) {
-	s.bodies.WakeTouched(p.Bodies[0])
-	s.bodies.WakeTouched(p.Bodies[1])
+	for _, i := range p.Bodies {
+		if s.bodies.Held.Has(i) {
+			s.world.Owners.Touch(i)
+		} else {
+			s.bodies.WakeTouched(i)
+		}
+	}
 }
 
 // TakeTestCount returns how often a body has been tested against another, or against the static world, since the last call.

@@ -17,7 +17,7 @@ func (s *Store) Push(i int32, point, direction geom.Vec3, speed, most, mass floa
 	if shared.State == physics.Parked {
 		return 0
 	}
-	if s.bodies.Ballistic.Has(i) {
+	if s.bodies.Ballistic.Has(i) || s.bodies.Held.Has(i) {
 		s.bodies.Wake(i)
 	}
 	lever := point.Sub(p.Centre)
@@ -74,15 +74,26 @@ func (s *Store) Supported(at int32) int32 {
 }
 
 // Separation returns that of a contact's first point.
-func (s *Store) Separation(at int32, normal vec) float64 {
+func (s *Store) Separation(at int32, normal vec) float64 { return s.separationOf(at, 0, normal) }
+
+// LeastSeparation returns that of a contact's deepest point.
+func (s *Store) LeastSeparation(at int32, normal vec) float64 {
+	least := s.separationOf(at, 0, normal)
+	for point := uint8(1); point < s.links[at].Points; point++ {
+		least = min(least, s.separationOf(at, point, normal))
+	}
+	return least
+}
+
+func (s *Store) separationOf(at int32, point uint8, normal vec) float64 {
 	l, c := &s.links[at], &s.contacts[at]
-	onA, b := c.Points[0].A.Vec(), s.bodies.Pose(l.B)
+	onA, b := c.Points[point].A.Vec(), s.bodies.Pose(l.B)
 	if l.A == none {
 		onA = onA.Add(s.bodies.At(l.B).Ground.Origin)
 	} else {
 		onA = s.bodies.Pose(l.A).Axes.Apply(onA).Add(s.bodies.Pose(l.A).Centre)
 	}
-	return b.Axes.Apply(c.Points[0].B.Vec()).Add(b.Centre).Sub(onA).Dot(normal) - float64(c.Radii.X+c.Radii.Y)
+	return b.Axes.Apply(c.Points[point].B.Vec()).Add(b.Centre).Sub(onA).Dot(normal) - float64(c.Radii.X+c.Radii.Y)
 }
 
 // Beyond returns what a body would be pressed most squarely against by a push, if anything.

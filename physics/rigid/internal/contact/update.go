@@ -156,7 +156,7 @@ func (s *Store) replace(first *int32, a, b, pair int32, pending []candidate) {
 			s.world.Emit(physics.ContactEnded, b).Other = s.world.Search.Thing(s.contacts[at].thing)
 		}
 		s.Awake.Remove(at)
-		s.free = append(s.free, at)
+		s.free, s.links[at].Points = append(s.free, at), 0
 	}
 	*first = none
 	for k := len(pending) - 1; k >= 0; k-- {

@@ -32,6 +32,8 @@ type Islands struct {
 	joints   *joint.Store
 	vehicles *vehicle.Store
 	list     []int32
+	// leaning lists the awake bodies that the last EachEdge found to touch a held one.
+	leaning []int32
 }
 
 // New returns the islands of the bodies that contacts, joints and wheels connect.
@@ -61,10 +63,18 @@ func (s *Islands) Find() {
 }
 
 // EachEdge yields the two bodies of each awake contact and joint. The second is dynamic, and the first may be body.None.
+// It leaves out contacts with held bodies.
 func (s *Islands) EachEdge(yield func(a, b int32)) {
-	s.list = s.contacts.Awake.List(s.list)
+	s.list, s.leaning = s.contacts.Awake.List(s.list), s.leaning[:0]
 	for _, at := range s.list {
-		yield(s.contacts.Link(at).A, s.contacts.Link(at).B)
+		switch l := s.contacts.Link(at); {
+		case s.bodies.Held.Has(l.B):
+			s.leaning = append(s.leaning, l.A)
+		case s.bodies.Held.Has(l.A):
+			s.leaning = append(s.leaning, l.B)
+		default:
+			yield(l.A, l.B)
+		}
 	}
 	s.joints.EachEdge(yield)
 }
@@ -75,12 +85,17 @@ func (s *Islands) Mark(i int32) { s.bodies.Marks[s.Root(i)] = true }
 // Marked reports whether the island of a body is marked.
 func (s *Islands) Marked(i int32) bool { return s.bodies.Marks[s.Root(i)] }
 
-// Sleep puts to sleep the islands in which every body has been still for long enough.
+// Sleep puts to sleep the islands in which every body has been still for long enough, and none touches a held body.
 func (s *Islands) Sleep() {
 	if !slices.ContainsFunc(s.bodies.Moving, s.isStill) {
 		return
 	}
 	s.Find()
+	for _, i := range s.leaning {
+		if s.bodies.Awake.Has(i) {
+			s.Mark(i)
+		}
+	}
 	for _, i := range s.bodies.Moving {
 		if !s.Marked(i) && !s.isStill(i) {
 			s.Mark(i)
@@ -88,16 +103,21 @@ func (s *Islands) Sleep() {
 	}
 	for _, i := range s.bodies.Moving {
 		if !s.Marked(i) {
-			shared := &s.world.Bodies[i]
-			shared.Vel, shared.Spin, shared.State = vec{}, vec{}, physics.Asleep
-			s.bodies.SetMotion(i, vec{}, vec{})
-			s.bodies.At(i).SupportHash = s.contacts.SupportHash(i)
-			s.vehicles.StopWheels(i)
+			s.Stop(i)
 			s.Deactivate(i)
-			s.world.Emit(physics.FellAsleep, i)
 		}
 	}
 	s.bodies.Unmark(s.bodies.Moving)
+}
+
+// Stop has a body fall asleep. It is still to be taken out of the steps.
+func (s *Islands) Stop(i int32) {
+	shared := &s.world.Bodies[i]
+	shared.Vel, shared.Spin, shared.State = vec{}, vec{}, physics.Asleep
+	s.bodies.SetMotion(i, vec{}, vec{})
+	s.bodies.At(i).SupportHash = s.contacts.SupportHash(i)
+	s.vehicles.StopWheels(i)
+	s.world.Emit(physics.FellAsleep, i)
 }
 
 // isStill reports whether a body's sleep timer has run out. For most that move, it need not read the body.

@@ -5,7 +5,8 @@
 // if the governor has put it at the reduced rate. When it cannot have another trajectory, or something comes into the one
 // that it has, it takes the ticks that it owes and goes back.
 //
-// Under load, [Freezer] forces far, expendable bodies to sleep, and [Pacer] has the whole solver skip ticks.
+// Under load, [Freezer] puts slow bodies to sleep early, [Turns] has those in contact take turns, and [Pacer] has the whole
+// solver skip ticks.
 package lod
 
 import (
@@ -41,10 +42,12 @@ type flight struct {
 	// is too fast to sleep and too slow to be clamped. lever is from its position to its centre.
 	simple bool `wire:"coasting"`
 	// obstructed is true once a commit has put something in its way, and drifting if its next step may leave its trajectory.
-	obstructed bool    `wire:"spoilt"`
-	drifting   bool    `wire:"straying"`
-	fall       float64 `wire:"fall"`
-	lever      vec     `wire:"lever"`
+	obstructed bool `wire:"spoilt"`
+	drifting   bool `wire:"straying"`
+	// keyed is true while it has a keyframe from before its pose.
+	keyed bool    `wire:"keyed"`
+	fall  float64 `wire:"fall"`
+	lever vec     `wire:"lever"`
 	// half is the half extent of the cube about its centre that stands for its bounds, however it turns.
 	half float64 `wire:"half"`
 }
@@ -54,16 +57,18 @@ func (c *flight) bound(bounds *geom.Box, centre vec) {
 	bounds.Min, bounds.Max = centre.Sub(half), centre.Add(half)
 }
 
-// BallisticState is the saved part of [Ballistic], with [RateState]. Both slices are indexed by body, as far as any has
+// BallisticState is the saved part of [Ballistic], with [RateState]. Its slices are indexed by body, as far as any has
 // been ballistic.
 type BallisticState struct {
 	flights      []flight     `wire:"cruises"`
 	trajectories []trajectory `wire:"courses"`
+	keyframes    []keyframe   `wire:"keyframes"`
 }
 
 // CopyFrom makes s the same as from, reusing its memory.
 func (s *BallisticState) CopyFrom(from *BallisticState) {
 	s.flights, s.trajectories = append(s.flights[:0], from.flights...), append(s.trajectories[:0], from.trajectories...)
+	s.keyframes = append(s.keyframes[:0], from.keyframes...)
 }
 
 // Ballistic is the fast path for bodies in free flight.
@@ -214,6 +219,7 @@ func (s *Ballistic) enter(i int32) {
 	}
 	s.bodies.Awake.Remove(i)
 	s.bodies.Ballistic.Add(i)
+	s.flights[i].keyed = false
 }
 
 // renew gives a body a new trajectory, decides whether its flight is simple, and reports whether there was room.
@@ -259,12 +265,10 @@ func (s *Ballistic) integrate(i int32) bool {
 	from, spin := p.Centre, shared.Spin
 	for range ticks {
 		p.Centre = p.Centre.Add(moved)
-		if spin != (vec{}) || angular != (vec{}) {
-			after := body.Damp(spin, angular, b.AngularDamping)
-			spin = b.Turn(p, body.Clamp(after, b.MaxSpin), spin.Add(after).Scale(dt/2), dt, true)
-		}
 	}
-
+	if spin != (vec{}) || angular != (vec{}) {
+		spin = s.turn(i, ticks, angular)
+	}
 	shared.Vel, shared.Spin = body.Clamp(vel, body.MaxSpeed), spin
 
 	path := &s.trajectories[i]

@@ -12,13 +12,9 @@ import (
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/air"
-	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/bodytest"
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
 	"github.com/terrane/terrane/physics/rigid/internal/carrier"
-	"github.com/terrane/terrane/physics/rigid/internal/contact"
-	"github.com/terrane/terrane/physics/rigid/internal/island"
-	"github.com/terrane/terrane/physics/rigid/internal/joint"
 	"github.com/terrane/terrane/physics/rigid/internal/probe"
 	"github.com/terrane/terrane/physics/rigid/internal/vehicle"
 )
@@ -102,36 +98,4 @@ func TestThePacerLosesNoTickAndSkipsNoneWhileAVehicleIsAwake(t *testing.T) {
 	for range 10 {
 		require.False(t, s.Skip())
 	}
-}
-
-func TestOnlyDormantIslandsThatAreAllExpendableFreeze(t *testing.T) {
-	w, vel := bodytest.New(t), geom.V(5, 0, 0)
-	joints, vehicles := joint.NewStore(w.Table), vehicle.NewStore(w.Table)
-	pairs := broadphase.New(w.Table, joints)
-	s := NewFreezer(w.Table, island.New(w.Table, pairs, contact.NewStore(w.Table, probe.New(w.Table), pairs, vehicles), joints, vehicles), &Ballistic{})
-	add := func(relevance physics.Relevance, expendable bool) int32 {
-		i := w.Add(physics.CommonDef{Shape: shape.Sphere(0.5), Velocity: vel})
-		w.World.Bodies[i].Relevance = relevance
-		w.SetOptions(i, body.Options{Expendable: expendable})
-		if expendable {
-			s.Expendable.Add(i)
-		}
-		return i
-	}
-	debris := add(physics.Dormant, true)
-	add(physics.Far, true)
-	joints.Add(joint.Entry{}, add(physics.Dormant, true), add(physics.Dormant, false))
-	s.islands.Fit()
-	w.World.Savings.Shed, w.Woken = true, nil
-	s.Sleep()
-	assert.Equal(t, []int32{debris}, s.Frozen.List(nil))
-	assert.Equal(t, 3, w.Awake.Count())
-	assert.Zero(t, w.World.Bodies[debris].Vel)
-
-	w.World.Savings.Shed = false
-	w.ListAwake()
-	s.Sleep()
-	assert.Equal(t, []int32{debris}, w.Woken)
-	s.Thaw(debris)
-	assert.Equal(t, vel, w.World.Bodies[debris].Vel)
 }

@@ -153,6 +153,10 @@ func (s *Parking) Disturbed(i int32, cause shadow.Cause) {
 		return
 	case s.Bodies.Awake.Has(i):
 		s.Contacts.RecheckGround(i)
+	case s.Bodies.Held.Has(i) && (covered && s.world.Bodies[i].State == physics.Awake || !s.Contacts.GroundKnown(i)):
+		s.Bodies.Activate(i)
+	case s.Bodies.Held.Has(i) && s.world.Bodies[i].State == physics.Awake:
+		s.Contacts.RecheckGround(i)
 	case s.world.Bodies[i].State == physics.Parked:
 		s.review(i)
 	case !s.Contacts.GroundKnown(i):

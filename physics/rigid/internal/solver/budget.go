@@ -16,6 +16,8 @@ type load struct {
 	// refined counts those of its bodies that are above level 0.
 	bodies, refined int32
 	level, wanted   uint8
+	// coarse is true if any of its bodies is. It then keeps its level, and gains more only as a tumbling heap does.
+	coarse bool
 	// weighed is true if its stacks are worth weighing.
 	weighed bool
 	// These are the body's own: whether it has a contact with another, the list of its supports, and the weight that lies on it.
@@ -31,6 +33,7 @@ func (l *load) include(own *load) {
 	l.constraints, l.resting, l.faces = l.constraints+own.constraints, l.resting+own.resting, l.faces+own.faces
 	l.bodies, l.refined = l.bodies+own.bodies, l.refined+own.refined
 	l.level, l.wanted = max(l.level, own.level), max(l.wanted, own.wanted)
+	l.coarse = l.coarse || own.coarse
 }
 
 // needs returns the level for a strain. With a margin above 1, every line is drawn in favour of a higher one.
@@ -53,11 +56,16 @@ func (l *load) affords(margin float32) (sag, crush uint8) {
 	masonry, heap, most := l.within(masonryBudget*margin), l.within(heapBudget*margin), float32(0.75*float32(l.constraints))
 	switch {
 	case float32(l.faces)*margin >= most:
-		return masonry, masonry
+		sag, crush = masonry, masonry
 	case float32(l.resting)*margin >= most:
-		return heap, masonry
+		sag, crush = heap, masonry
+	default:
+		sag, crush = 0, heap
 	}
-	return 0, heap
+	if l.coarse {
+		return min(sag, l.level), min(crush, l.level)
+	}
+	return sag, crush
 }
 
 // within returns the highest level at which the island keeps to a budget.

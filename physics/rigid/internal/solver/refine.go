@@ -165,7 +165,7 @@ func (s *Solver) weighIslands(all bool) {
 	s.listWeighed(all)
 	defer s.Bodies.Unmark(s.weighed)
 	for _, i := range s.weighed {
-		s.loads[i] = load{bodies: 1, refined: int32(min(s.level[i], 1)), level: s.level[i], wanted: s.wanted[i]}
+		s.loads[i] = load{bodies: 1, refined: int32(min(s.level[i], 1)), level: s.level[i], wanted: s.wanted[i], coarse: s.Bodies.Coarse.Has(i)}
 	}
 	edge := func(_, b int32) {
 		if s.Bodies.Marks[b] {

@@ -62,7 +62,7 @@ func (s *Solver) setSeat(slot int, i int32) {
 // turntable reports whether a body turns, and is not just tumbling.
 func (s *Solver) turntable(i int32) bool {
 	b, shared := s.Bodies.At(i), &s.world.Bodies[i]
-	return (shared.Kind == physics.KinematicBody || b.FirstJoint != none || b.Frame != 0) && shared.Spin != vec{}
+	return (shared.Kind == physics.KinematicBody || b.FirstJoint != none || b.Frame != 0) && shared.Spin != vec{} && !s.Bodies.Held.Has(i)
 }
 
 // enterRotatingFrames finds the bodies that are carried round, and pulls them outward.

@@ -229,6 +229,11 @@ func (s *Solver) loadJob(_, first, end int) {
 		if k >= int(s.driven) {
 			continue
 		}
+		if s.Bodies.Held.Has(i) {
+			f.X.W, f.Y.W, f.Z.W, f.InvInertia, *m = 0, 0, 0, wide.Quad{}, wide.Motion{}
+			s.gains[k].vel, s.gains[k].spin = gain{}, gain{}
+			continue
+		}
 		linear, angular := s.Carriers.Gains(i)
 		if b.RollingResistance > 0 && !s.rolling.Load() {
 			s.rolling.Store(true)

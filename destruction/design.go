@@ -1,6 +1,7 @@
 package destruction
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/terrane/terrane/destruction/internal/support"
@@ -12,6 +13,8 @@ import (
 const (
 	// safetyFactor is how many times the stress that it was authored with a chunk bears at least.
 	safetyFactor = 1.5
+	// fineLinks is how far from damage a large structure is not coarsened. That reaches the next columns of a frame.
+	fineLinks = 3
 	// maxDesigns is how many a model keeps before it drops them all.
 	maxDesigns = 32
 )
@@ -48,11 +51,44 @@ func (d *designs) get(key uint64, find func() *design) *design {
 	return found
 }
 
-// design weighs a group when it is whole, has no rubble on it, and is still held by what has been removed.
+// design returns that of a group. If the solver must coarsen it, that has the same fine chunks as it will have with its damage.
 func (j *job) design(structure *support.Structure, g *group, removed []geom.Box) *design {
+	d := j.weighWhole(structure, g, removed)
+	if d.coarseness > 0 {
+		g.refine()
+		d = j.weighWhole(structure, g, removed)
+	}
+	return d
+}
+
+// refine marks as fine the chunks that are within a few links of damage.
+func (g *group) refine() {
+	g.fine = make([]bool, 0, g.chunks)
+	for _, t := range g.targets {
+		for i := range t.left {
+			g.fine = append(g.fine, t.left[i] != t.Model.chunks[i].Whole)
+		}
+	}
+	for range fineLinks {
+		was := slices.Clone(g.fine)
+		for _, link := range g.links {
+			if was[link[0]] || was[link[1]] {
+				g.fine[link[0]], g.fine[link[1]] = true, true
+			}
+		}
+	}
+}
+
+// weighWhole weighs a group when it is whole, has no rubble on it, and is still held by what has been removed.
+func (j *job) weighWhole(structure *support.Structure, g *group, removed []geom.Box) *design {
 	k := j.skeleton(g, true)
 	members := j.members(g, k)
 	var key uint64
+	for i, is := range g.fine {
+		if is {
+			key = rng.Hash(key, uint64(i))
+		}
+	}
 	for _, t := range g.targets {
 		at := j.placed(g, t)
 		key = rng.Hash(key, t.Model.hash, hashPose(at.Pos, geom.Quat{}), hashPose(at.Rot.X, geom.Quat{}), hashPose(at.Rot.Y, geom.Quat{}), hashPose(at.Rot.Z, geom.Quat{}))

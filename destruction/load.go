@@ -77,6 +77,7 @@ func (j *job) members(g *group, k *skeleton) []support.Member {
 		} else {
 			m.Solid = &support.Solid{Frame: new(j.placed(g, f.of)).Holding(&c.Frame), Material: f.of.Model.def.Parts[c.part].Material.bearing()}
 		}
+		m.Fine = g.fine != nil && g.fine[f.of.first+f.chunk]
 		if anchoredBeside[i] >= amidGround {
 			m.Footing = f.bits.Bounds()
 		} else if k.anchored[i] {

@@ -11,6 +11,7 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/destruction"
 	"github.com/terrane/terrane/destruction/ladder"
+	"github.com/terrane/terrane/edit"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/fixture"
 	"github.com/terrane/terrane/landblock"
@@ -111,8 +112,13 @@ func TestATowerStandsOnTwoOppositeColumnsAndNotOnOne(t *testing.T) {
 func TestABridgeFallsHoweverItsPierGoes(t *testing.T) {
 	pier := geom.Box{Min: v(49.5, 0, 49), Max: v(50.5, 4, 51)}
 	for name, fell := range map[string]func(*stage){
-		"blasted": func(s *stage) { s.solid(2, concrete, pier.Min, pier.Max); s.blast(v(50, 2, 50), 1.5) },
-		"removed": func(s *stage) { s.solid(2, concrete, pier.Min, pier.Max); must(s.Remove(2)) },
+		"blasted":     func(s *stage) { s.solid(2, concrete, pier.Min, pier.Max); s.blast(v(50, 2, 50), 1.5) },
+		"removed":     func(s *stage) { s.solid(2, concrete, pier.Min, pier.Max); must(s.Remove(2)) },
+		"edited away": func(s *stage) { must(s.world.Streamer().RemoveStatic(landblock.ID{}, s.static(pier.Min, pier.Max))) },
+		"sculpted away": func(s *stage) {
+			s.solid(2, concrete, pier.Min, pier.Max)
+			must(s.world.Edit(func(b *edit.Batch) { b.Raise(edit.Circle(v(50, 0, 50), 5), -2) }))
+		},
 		"undermined": func(s *stage) {
 			s.solid(2, concrete, pier.Min, pier.Max)
 			must(s.Dig(destruction.Crater{Position: v(50, 0, 50), Radius: 5, Depth: 2}))
@@ -220,13 +226,64 @@ func TestACollapseGoesOnTheSameFromAnyTick(t *testing.T) {
 	}
 }
 
-func TestAnOfficeSurvivesAScratchAnywhere(t *testing.T) {
+func TestAnOfficeSurvivesAScratchOrTheLossOfOneColumn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it weighs 1,079 chunks several times")
+	}
 	s, office := newStage(t, destruction.Config{}), ladder.Office()
 	must(s.Add(destruction.Object{ID: 1, Model: office, Position: v(50, 0, 50)}))
-	for _, at := range []geom.Vec3{v(48, 5, 43), v(52, 5, 43), v(46, 3.4, 47), v(50, 37, 51), v(26, 12, 45)} {
+	for _, at := range []geom.Vec3{v(48, 5, 43), v(46, 3.4, 47), v(50, 1.6, 51), v(26, 1.6, 43)} {
 		s.blast(at, 1)
 		s.weigh()
 		assert.Greater(t, s.standing(1), 0.98, at)
 		must(s.Reset(1))
 	}
+}
+
+func TestACollapseGoesOnAfterASave(t *testing.T) {
+	site := &estate{}
+	site.put(1, v(20, 0.25, 3), v(50, 3.25, 50), true)
+	for i := range 11 {
+		site.put(landblock.Key(i+2), v(0.055, 1.5, 0.055), v(30.1+3.98*float64(i), 1.5, 50), true)
+	}
+	eachKeeping(t, site, func(s *stage) {
+		s.visit(v(50, 0, 50))
+		s.blast(v(30.1, 1.5, 50), 0.5)
+		require.Greater(t, s.standing(1), 0.9)
+		s.goTo(faraway)
+	}, func(s *stage) {
+		s.visit(v(50, 0, 50))
+		s.weigh()
+		assert.Less(t, s.standing(1), 0.3)
+	})
+}
+
+func TestAStructureThatMustBeCoarsenedBearsAScratchAndNotTheLossOfItsColumns(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it weighs 3,400 chunks several times")
+	}
+	// The block is 17 MN, and each column bears 7.5.
+	s, parts := newStage(t, destruction.Config{}), []destruction.Part{part(v(4.5, 4.5, 4.5), v(0, 5.1, 0))}
+	for _, x := range []float64{-3, -1.5, 0, 1.5, 3} {
+		parts = append(parts, part(v(0.25, 0.3, 0.25), v(x, 0.3, 0)))
+	}
+	m := fixture.Must(destruction.NewModel(destruction.ModelDef{Parts: parts, Voxel: 0.075}))
+	must(s.Add(destruction.Object{ID: 1, Model: m, Position: v(50, 0, 50)}))
+	for x, fails := range []bool{false, true} {
+		s.blast(v(50-1.5*float64(x), 0.2, 50), 0.4)
+		s.blast(v(50+1.5*float64(x), 0.2, 50), 0.4)
+		for s.Stats().Pending && s.Stats().Failures == 0 {
+			s.run(1)
+		}
+		assert.Equal(t, fails, s.Stats().Failures > 0)
+	}
+}
+
+func TestOnlyWhatTouchesTheDamageIsWeighed(t *testing.T) {
+	s := newStage(t, destruction.Config{})
+	s.canopy()
+	s.table()
+	s.blast(v(81.9, 6.5, 51.9), 0.5)
+	s.run(60)
+	assert.EqualValues(t, 3+4, s.Stats().Weighed, "the table's chunks, once")
 }

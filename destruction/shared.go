@@ -143,7 +143,7 @@ func (s *System) cutShared() store.Share {
 	}
 }
 
-// backlogWithDoubts returns the backlog, with each doubt as a void for whoever next holds the object's landblock.
+// backlogWithDoubts returns the backlog, with each doubt and each collapse that is under way as a void for whoever next holds the object's landblock.
 func (s *System) backlogWithDoubts() backlog {
 	all := s.backlog
 	for _, doubt := range s.doubts {
@@ -154,6 +154,13 @@ func (s *System) backlogWithDoubts() backlog {
 		d := all.of(home)
 		d.addVoid(doubt.Box)
 		all.set(d)
+	}
+	for _, each := range s.held.Strains {
+		if home, known := s.homeOf(each.Object); known && each.Shaken {
+			d := all.of(home)
+			d.addVoid(each.Box)
+			all.set(d)
+		}
 	}
 	return all
 }

@@ -22,6 +22,8 @@ const (
 // strain is an object whose structure waits to be weighed. Only a batch changes the list of them.
 type strain struct {
 	Object ID `wire:"Object"`
+	// Shaken is false if only rubble has come, so that the object may be one that was placed in the air.
+	Shaken bool `wire:"Shaken"`
 	// Added is false for a marked static. It waits until Box, which meets the object, is resident.
 	Added bool     `wire:"Added"`
 	Box   geom.Box `wire:"Box"`
@@ -32,10 +34,9 @@ type strain struct {
 	Removed []geom.Box `wire:"Removed"`
 }
 
-// costOf returns what it counts as to weigh some chunks. The solver takes those of a large structure in clusters.
+// costOf returns what it counts as to weigh some chunks.
 func costOf(chunks int) int32 {
-	const fine = leastDelay * chunksPerTick
-	return int32(min(chunks, fine+(chunks-fine)/2, mostCost))
+	return int32(min(chunks, mostCost))
 }
 
 func costOfAll(strains []strain) (cost int) {
@@ -64,7 +65,7 @@ func hashBoxes(sum uint64, boxes []geom.Box) uint64 {
 func withStrain(all []strain, more strain) []strain {
 	if i := slices.IndexFunc(all, func(other strain) bool { return other.Object == more.Object }); i >= 0 {
 		more.Due, more.Cost, more.Removed = min(more.Due, all[i].Due), max(more.Cost, all[i].Cost), withBoxes(all[i].Removed, more.Removed...)
-		all = slices.Delete(all, i, i+1)
+		more.Shaken, all = more.Shaken || all[i].Shaken, slices.Delete(all, i, i+1)
 	}
 	at, _ := slices.BinarySearchFunc(all, more.Due+1, func(other strain, due uint64) int { return cmp.Compare(other.Due, due) })
 	return slices.Insert(all, at, more)
@@ -168,7 +169,7 @@ func (j *job) addStrain(each strain, of *target, at geom.Box) {
 
 // takeStrain takes those of a group's objects out of the list, and returns when the first was due and all that has been removed.
 func (j *job) takeStrain(g *group) strain {
-	all := strain{Due: j.due + roundTicks}
+	all := strain{Shaken: true, Due: j.due + roundTicks}
 	j.strains = slices.DeleteFunc(j.strains, func(each strain) bool {
 		t := j.targets[each.Object]
 		ours := t != nil && slices.Contains(g.targets, t)

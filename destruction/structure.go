@@ -13,6 +13,8 @@ type group struct {
 	targets []*target
 	chunks  int32
 	links   [][2]int32
+	// fine has the chunks that the solver should not coarsen, and is nil unless it must coarsen some.
+	fine []bool
 }
 
 // fragment is voxels of one chunk that are joined.

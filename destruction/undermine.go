@@ -40,7 +40,9 @@ func (l *listener) replaced(was, now *landblock.Record) {
 	l.lost = l.diff.AppendLost(l.lost[:0], was, now)
 	for _, key := range l.lost {
 		if box, ok := boundsOf(was, key); ok {
-			l.undermine(box, func(p *standingPart) bool { return p.object != objectKey(key) })
+			if shook := l.undermine(box, func(p *standingPart) bool { return p.object != objectKey(key) }); shook {
+				l.work.Removed = append(l.work.Removed, box)
+			}
 		} else if key == landblock.TerrainKey {
 			l.resculpted(was, now)
 		}
@@ -64,7 +66,9 @@ func (s *System) resculpted(was, now *landblock.Record) {
 	}
 	for _, area := range areas {
 		ground := groundOf(was, area)
-		s.undermine(ground.bounds(), func(p *standingPart) bool { return ground.sankUnder(p.bounds, now) })
+		if shook := s.undermine(ground.bounds(), func(p *standingPart) bool { return ground.sankUnder(p.bounds, now) }); shook {
+			s.work.Removed = ground.appendUnder(s.work.Removed, ground.bounds())
+		}
 	}
 }
 
@@ -94,8 +98,9 @@ func objectKey(key landblock.Key) landblock.Key {
 	return key >> chunkBits
 }
 
-// undermine has the next batch look at the chosen parts beside a box, from which something has gone.
-func (s *System) undermine(void geom.Box, chosen func(*standingPart) bool) {
+// undermine has the next batch look at the chosen parts beside a box, from which something has gone. It reports whether
+// any is of an object.
+func (s *System) undermine(void geom.Box, chosen func(*standingPart) bool) bool {
 	s.deferVoid(void)
 	if void = void.Grow(voxel.Gap); s.batch != nil { // it has the land as it was, and may lay rubble there
 		s.doubtRubble(s.grid.At(void.Centre()), void)
@@ -112,6 +117,7 @@ func (s *System) undermine(void geom.Box, chosen func(*standingPart) bool) {
 			s.work.Shaken, last = append(s.work.Shaken, box), p.object
 		}
 	}
+	return last != 0
 }
 
 // partsIn returns those that are resident and whose bounds meet a box, in order.

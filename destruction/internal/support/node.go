@@ -9,8 +9,15 @@ import (
 const (
 	// A structure is coarsened until it has at most mostNodes, and solving it takes at most mostWork products of blocks.
 	mostNodes, mostWork = 3000, 3 << 20
-	// From this coarseness on, a node may have damaged members and weak bonds in it.
-	roughest = 5
+	// Each rule for clusters but the last is tried with cubes of so many sizes.
+	sizesPerRule = 3
+)
+
+// The rules for which members a cluster may have, from the strictest.
+const (
+	sparingFine = iota
+	onlySound
+	anyMember
 )
 
 // node is members that move as one. Its motion has how far it rises in Y, and its slopes along x and z in X and Z.
@@ -70,9 +77,11 @@ func (s *Structure) plan(coarseness int) bool {
 	return (len(s.nodes) <= mostNodes || !coupled) && s.matrix.Plan(len(s.nodes), pairs, mostWork)
 }
 
-// cluster joins the members that are soundly bonded within each cube of a grid, whose side doubles with the coarseness.
-// So the nodes of a damaged structure are those of the whole one, except at the damage.
+// cluster joins the members that are bonded within each cube of a grid. As the coarseness rises the cubes double, and
+// then begin again under a looser rule. The grid does not depend on the members, so damage changes only the nodes that it is in.
 func (s *Structure) cluster(into sets, coarseness int) {
+	rule := min(anyMember, (coarseness-1)/sizesPerRule)
+	doublings := coarseness - rule*sizesPerRule
 	cell := func(m *member, side float64) geom.Vec3 {
 		at := m.Solid.Point(m.centre).Scale(1 / side)
 		return geom.V(math.Floor(at.X), math.Floor(at.Y), math.Floor(at.Z))
@@ -83,8 +92,9 @@ func (s *Structure) cluster(into sets, coarseness int) {
 			continue
 		}
 		p, q := &s.members[b.a], &s.members[b.b]
-		side := math.Ldexp(max(p.grain(), q.grain()), coarseness)
-		if (coarseness >= roughest || p.sound(b) && q.sound(b) && p.Solid.Material == q.Solid.Material) && (side > 1e6 || cell(p, side) == cell(q, side)) {
+		side := math.Ldexp(max(p.grain(), q.grain()), doublings)
+		sound := p.sound(b) && q.sound(b) && p.Solid.Material == q.Solid.Material
+		if (rule == anyMember || sound && (rule == onlySound || !p.Fine && !q.Fine)) && (side > 1e6 || cell(p, side) == cell(q, side)) {
 			into.join(b.a, b.b)
 		}
 	}
@@ -97,7 +107,7 @@ func (m *member) grain() float64 {
 	return math.Ldexp(1, exponent)
 }
 
-// sound reports whether a member is whole, and a bond has a quarter of the area of its smallest section.
+// sound reports whether a member is whole and has no footing that could be a weak point, and a bond has a quarter of the area of its smallest section.
 func (m *member) sound(b *bond) bool {
-	return m.Bits == m.Chunk.Whole && 4*b.area*max(m.bounds.size(0), m.bounds.size(1), m.bounds.size(2)) >= m.volume
+	return m.Bits == m.Chunk.Whole && (m.Footing.Count() == 0 || m.Footing == m.Bits.Bounds()) && 4*b.area*max(m.bounds.size(0), m.bounds.size(1), m.bounds.size(2)) >= m.volume
 }

@@ -37,6 +37,8 @@ type Member struct {
 	Bits  voxel.Bits
 	// Footing is the voxels that are fixed to the ground, if any are.
 	Footing voxel.Range
+	// Fine asks for it to be a node of its own, also in a structure that must be coarsened.
+	Fine bool
 }
 
 // Held reports, for each of some members, whether a path of pairs that touch leads to it from one that is anchored.

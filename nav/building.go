@@ -150,7 +150,7 @@ func (s *System) chooseJobs(b *batch, observers []geom.Vec3) {
 	for i := range s.maps {
 		m := &s.maps[i]
 		tiles := m.mesh.Agent.Grid.Tiles * m.mesh.Agent.Grid.Tiles
-		for home, count := range m.mesh.Landblocks {
+		for home, count := range m.mesh.Waiting {
 			if count.Pending > tiles-count.Built {
 				outdated = append(outdated, waiting{m: m, home: home})
 			}

@@ -18,6 +18,8 @@ type Mesh struct {
 	Agent  *build.Agent
 	blocks persist.Map[uint64, *block]
 	marks  persist.Map[uint64, *marks]
+	// waiting has the landblocks with a slot that is not Fresh.
+	waiting persist.Map[uint64, bool]
 	// shortcuts has, by id, the links that cost less than any walk could.
 	shortcuts persist.Map[uint64, *Link]
 	// generation is one more than that of the mesh that it was copied from. Blocks and rows that have it are this mesh's own.
@@ -138,6 +140,15 @@ func (m *Mesh) Landblocks(yield func(landblock.Square, Count) bool) {
 	}
 }
 
+// Waiting yields the landblocks that have tiles to build, in a fixed order.
+func (m *Mesh) Waiting(yield func(landblock.Square, Count) bool) {
+	for key := range m.waiting.All {
+		if !yield(Home(key), m.blocks.Get(key).Count) {
+			return
+		}
+	}
+}
+
 // Since yields the landblocks that are not the same in an earlier mesh.
 func (m *Mesh) Since(earlier *Mesh, yield func(landblock.Square)) {
 	m.blocks.Since(earlier.blocks, func(key uint64, _, _ *block) { yield(Home(key)) })
@@ -155,6 +166,7 @@ func (m *Mesh) Add(home landblock.Square) {
 		b := &block{generation: m.generation, hash: rng.Hash(Key(home)), rows: make([]row, n)}
 		b.Count = Count{Pending: n * n, Bytes: n * int(unsafe.Sizeof(row{})+uintptr(n)*unsafe.Sizeof(Slot{}))}
 		m.blocks.Set(Key(home), b)
+		m.waiting.Set(Key(home), true)
 		m.hash += b.hash
 		m.total.add(b.Count, 1)
 	}
@@ -164,6 +176,7 @@ func (m *Mesh) Add(home landblock.Square) {
 func (m *Mesh) Remove(home landblock.Square) {
 	if b := m.blocks.Get(Key(home)); b != nil {
 		m.blocks.Set(Key(home), nil)
+		m.waiting.Set(Key(home), false)
 		m.hash -= b.hash
 		m.total.add(b.Count, -1)
 	}
@@ -190,7 +203,10 @@ func (m *Mesh) Set(id tile.ID, now Slot) {
 	r.slots[col] = now
 	change := now.count()
 	change.add(was.count(), -1)
-	b.add(change, 1)
+	waited := b.Pending > 0
+	if b.add(change, 1); waited != (b.Pending > 0) {
+		m.waiting.Set(Key(home), !waited)
+	}
 	m.total.add(change, 1)
 	difference := now.hash(id) - was.hash(id)
 	b.hash, m.hash = b.hash+difference, m.hash+difference

@@ -28,21 +28,17 @@ type debris struct {
 // keepCap makes stand-ins of the pieces that are over the cap. Room goes to each object in the order of its distance. Of one
 // that has too little, the lowest pieces go.
 func (j *job) keepCap() {
-	if len(j.bodies)+len(j.out.Loose) <= j.farCap {
+	if len(j.bodies)+len(j.out.Loose) <= j.cap {
 		return
 	}
 	var excess []standIn
-	used := 0
+	room := j.cap
 	for _, d := range j.debris() {
-		room := j.farCap - used
-		if d.distance <= fullRange {
-			room = j.cap - used
-		}
-		over := max(0, len(d.pieces)-max(0, room))
-		if used += len(d.pieces) - over; over > 0 {
+		if over := len(d.pieces) - room; over > 0 {
 			j.sortUpward(d.pieces)
 			excess = append(excess, d.pieces[:over]...)
 		}
+		room = max(0, room-len(d.pieces))
 	}
 	if len(excess) > 0 {
 		j.sortUpward(excess)
@@ -91,11 +87,14 @@ func (s *System) overCap() bool {
 	if len(s.pieces) == 0 {
 		return false
 	}
-	outlook, awake, far := s.outlook(), 0, false
-	for i := 0; i < len(s.pieces) && len(s.pieces) > outlook.farCap; i++ {
+	room := s.outlook().cap
+	if len(s.pieces) <= room {
+		return false
+	}
+	for i := range s.pieces {
 		if m, err := s.body(&s.pieces[i]).Motion(); err == nil && m.State == physics.Awake {
-			awake, far = awake+1, far || outlook.distance(geom.Box{Min: m.Position, Max: m.Position}) > fullRange
+			room--
 		}
 	}
-	return awake > outlook.cap || far && awake > outlook.farCap
+	return room < 0
 }

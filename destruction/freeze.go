@@ -38,7 +38,7 @@ func (s *System) look() error {
 		return nil
 	}
 	worth := uint8(1)
-	if len(s.pieces) > s.outlook().farCap/crowdedShare {
+	if len(s.pieces) > s.outlook().cap/crowdedShare {
 		worth = calmLooks / crowdedLooks
 	}
 	return s.vaporise(func(p *piece, m physics.Motion) bool {

@@ -17,10 +17,10 @@ const (
 // outlook is what the governor and the observers say to one tick.
 type outlook struct {
 	tick uint64
-	// cap is the most pieces that may move, and farCap the most for any that are far from the observers to be among them.
-	cap, farCap int
-	fullDetail  bool
-	observers   []geom.Vec3
+	// cap is the most pieces that may move.
+	cap        int
+	fullDetail bool
+	observers  []geom.Vec3
 }
 
 // outlooks is those of recent ticks.
@@ -36,11 +36,11 @@ func (s *System) outlook() outlook {
 	tick := s.world.Physics().Tick()
 	o := &s.outlooks.kept[tick%keptOutlooks]
 	if o.tick != tick || o.cap == 0 || tick > s.outlooks.undone || s.world.Physics().Table().Clock == nil {
-		o.tick, o.cap, o.farCap, o.fullDetail = tick, math.MaxInt32, math.MaxInt32, s.config.FullDetail
+		o.tick, o.cap, o.fullDetail = tick, math.MaxInt32, s.config.FullDetail
 		if !s.config.NoCap {
 			// The rules take seconds to lower the cap, and a collapse is over by then. The load factor takes a few ticks.
 			levers := s.world.Governor().Levers()
-			o.cap, o.farCap = levers.Debris, int(float64(levers.Debris)*levers.LoadFactor)
+			o.cap = max(1, int(float64(levers.Debris)*levers.LoadFactor))
 		}
 		o.observers = s.world.Streamer().AppendPositions(o.observers[:0])
 	}

@@ -25,10 +25,21 @@ type debris struct {
 	distance float64
 }
 
+// room returns how many more pieces may move.
+func (j *job) room() int {
+	room := j.cap - len(j.out.Loose)
+	for i := range j.bodies {
+		if j.bodies[i].motion.State == physics.Awake {
+			room--
+		}
+	}
+	return room
+}
+
 // keepCap makes stand-ins of the pieces that are over the cap. Room goes to each object in the order of its distance. Of one
 // that has too little, the lowest pieces go.
 func (j *job) keepCap() {
-	if len(j.bodies)+len(j.out.Loose) <= j.cap {
+	if j.room() >= 0 {
 		return
 	}
 	var excess []standIn

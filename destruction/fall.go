@@ -26,7 +26,7 @@ type fall struct {
 	wanted float64
 }
 
-// shatter makes pieces of what falls: fewer and larger far from the observers, and if they alone would be over the cap.
+// shatter makes pieces of what falls: fewer and larger far from the observers, and if there is too little room under the cap.
 func (j *job) shatter() {
 	var falls []fall
 	var wanted float64
@@ -36,8 +36,8 @@ func (j *job) shatter() {
 		}
 	}
 	boxes := map[geom.Vec3]*shape.Shape{}
+	share := max(leastShare, min(1, float64(j.room())/max(1, wanted)))
 	for _, f := range falls {
-		share := max(leastShare, min(1, float64(j.cap)/wanted))
 		pieces := shatter.Merge(f.pieces, int(math.Round(f.wanted*share)))
 		for i := range pieces {
 			j.out.Loose = append(j.out.Loose, loose{Lump: f.of.lump(&pieces[i], boxes)})

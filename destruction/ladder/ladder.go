@@ -116,9 +116,8 @@ type Rung struct {
 	Pieces int `json:"pieces"`
 	Awake  int `json:"awake"`
 	Rubble int `json:"rubble"`
-	// StandIns is how many pieces were over the cap, and so were taken straight to the ground. Moving is those left at the end.
+	// StandIns is how often a piece was over the cap, and so was taken straight to the ground. One that thaws may count again.
 	StandIns int `json:"standIns"`
-	Moving   int `json:"moving"`
 	// Impacts is the secondary blasts.
 	Impacts int `json:"impacts"`
 	// Down is the share of all the buildings' volume that no longer stands, and LeastDown that of the least damaged.
@@ -261,7 +260,7 @@ func (r *run) setOff() error {
 func (r *run) account() {
 	stats := r.system.Stats()
 	r.Pieces, r.Rubble, r.Impacts, r.LeastDown = int(stats.Made), stats.Rubble, int(stats.Impacts), 1
-	r.StandIns, r.Moving = int(stats.StandIns), stats.Pieces
+	r.StandIns = int(stats.StandIns)
 	var vaporised float64
 	for _, o := range r.offices {
 		v, _ := r.system.Volumes(o.ID)

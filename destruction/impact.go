@@ -26,7 +26,6 @@ const (
 // hearImpacts makes a secondary blast wherever a body has hit an object hard in this tick, and splits the large pieces
 // that have hit anything hard.
 func (s *System) hearImpacts(tick uint64) error {
-	first := len(s.work.Strikes)
 	var landed, cracked []shadow.Owner
 	events := s.world.Events()
 	for i := range events {
@@ -42,14 +41,7 @@ func (s *System) hearImpacts(tick uint64) error {
 			}
 		}
 	}
-	var err error
-	if landed != nil && !s.config.ForcefulImpacts {
-		err = s.vaporise(func(p *piece, m physics.Motion) bool {
-			return slices.ContainsFunc(s.work.Strikes[first:], func(b strike) bool { return p.Lump.clearedBy(&b.Blast, m.Position) }) ||
-				slices.Contains(landed, p.Owner)
-		})
-	}
-	return cmp.Or(err, s.fracture(cracked))
+	return s.fracture(cracked)
 }
 
 // impact returns the blast of a contact that began, if it breaks anything. That clears half a ball with the energy of the hit.

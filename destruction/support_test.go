@@ -100,7 +100,7 @@ func TestAFallingPieceBreaksWhatItLandsOn(t *testing.T) {
 		s.rest()
 		assert.Positive(t, s.Stats().Impacts)
 		assert.Greater(t, s.volumes(1).Vaporised, 5.0)
-		assert.Equal(t, forceful, s.volumes(2).Rubble > 0, "only the saving vaporises the piece")
+		assert.Greater(t, s.volumes(2).Rubble, 7.0, "the piece is still there")
 		s.requireAccounted(1, 2)
 	}
 }

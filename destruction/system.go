@@ -41,7 +41,7 @@ type Config struct {
 	FullDetail bool
 	// NoCap ignores the governor's cap on debris.
 	NoCap bool
-	// ForcefulImpacts makes the secondary blast of a piece that lands push other pieces, and not vaporise them.
+	// ForcefulImpacts makes the secondary blast of a piece that lands push the bodies around it too.
 	ForcefulImpacts bool
 	// LimitBlasts allows a burst of six blasts of 2 m or more, and then one a second. See [ErrLimited].
 	LimitBlasts bool

@@ -42,7 +42,7 @@ const (
 // Savings says which are on.
 type Savings struct {
 	// Detail makes fewer pieces far from the observer. Cap keeps to the governor's cap on those that move. Vaporise has
-	// secondary blasts vaporise pieces and push none. Limit allows six large blasts, and then one a second.
+	// secondary blasts only vaporise what they hit, and push nothing. Limit allows six large blasts, and then one a second.
 	Detail   bool `json:"detail"`
 	Cap      bool `json:"cap"`
 	Vaporise bool `json:"vaporise"`

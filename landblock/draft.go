@@ -19,9 +19,10 @@ type draft struct {
 	leaves []draftLeaf
 	boxes  []geom.Box // for a tree
 	bytes  []byte
-	sorted []Part
+	spare  []Part // for sorting
 	runs   []run
-	packer packer
+	hashed []hashedPart
+	packer partPacker
 }
 
 type draftLeaf struct {
@@ -42,8 +43,7 @@ func newDraft(b *Record) *draft {
 // release returns the draft to the pool, where it must keep no shape alive.
 func (d *draft) release() {
 	clear(d.parts)
-	clear(d.sorted)
-	d.record, d.sorted = nil, d.sorted[:0]
+	d.record = nil
 	drafts.Put(d)
 }
 
@@ -52,7 +52,15 @@ func floatBits(f float32) uint32 { return math.Float32bits(f + 0) }
 
 // hashPart covers everything but the key.
 func hashPart(p *Part) uint64 {
-	var bytes [68]byte
+	var bytes hashedPart
+	bytes.set(p)
+	return xxh3.Hash(bytes[:])
+}
+
+// hashedPart is the bytes that a part's hash is of.
+type hashedPart [68]byte
+
+func (bytes *hashedPart) set(p *Part) {
 	le := binary.LittleEndian
 	le.PutUint64(bytes[0:], p.Shape.Hash())
 	le.PutUint64(bytes[8:], p.Tag)
@@ -64,7 +72,6 @@ func hashPart(p *Part) uint64 {
 	put(48, p.Rot[3], p.Scale.X)
 	put(56, p.Scale.Y, p.Scale.Z)
 	le.PutUint32(bytes[64:], floatBits(p.Friction))
-	return xxh3.Hash(bytes[:])
 }
 
 func hashBox(b geom.Box, seed uint64) uint64 {

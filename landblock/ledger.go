@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/terrane/terrane/internal/rng"
 )
 
@@ -80,18 +82,24 @@ type run struct {
 // meanRun is the mean length of a run.
 const meanRun = 64
 
-// appendRuns cuts parts into runs. A part's own hash says whether it ends one, so adding or removing a part does not move
+// cutRuns cuts parts into runs. A part's own hash says whether it ends one, so adding or removing a part does not move
 // the runs after it.
-func appendRuns(runs []run, parts []Part) []run {
+func (d *draft) cutRuns(parts []Part) []run {
+	// The hash reads across the words that set writes, and would wait for them if it came straight after.
+	d.hashed = slices.Grow(d.hashed[:0], len(parts))[:len(parts)]
+	for i := range parts {
+		d.hashed[i].set(&parts[i])
+	}
+	d.runs = d.runs[:0]
 	sum := uint64(0)
 	for i := range parts {
-		share := Leaf{parts[i].Key, hashPart(&parts[i])}.share()
+		share := Leaf{parts[i].Key, xxh3.Hash(d.hashed[i][:])}.share()
 		if parts[i].Role != WallsRole {
 			sum += share
 		}
 		if share%meanRun == 0 || i == len(parts)-1 {
-			runs, sum = append(runs, run{sum, i + 1}), 0
+			d.runs, sum = append(d.runs, run{sum, i + 1}), 0
 		}
 	}
-	return runs
+	return append([]run(nil), d.runs...)
 }

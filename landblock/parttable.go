@@ -3,8 +3,6 @@ package landblock
 import (
 	"encoding/binary"
 	"math"
-	"math/bits"
-	"slices"
 	"sort"
 	"unsafe"
 
@@ -59,8 +57,6 @@ func (t *partTable) word(r *row, w int) uint64 {
 
 func (r *row) float(i int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(r[4*i:])) }
 
-func (r *row) setFloat(i int, f float32) { binary.LittleEndian.PutUint32(r[4*i:], math.Float32bits(f)) }
-
 func (r *row) position() geom.Vec3f { return geom.Vec3f{X: r.float(0), Y: r.float(1), Z: r.float(2)} }
 
 func (t *partTable) key(i int) Key { return Key(t.word(t.row(i), keyWord)) }
@@ -80,15 +76,6 @@ func (t *partTable) read(i int, p *Part) {
 	p.Role, p.ZUp, p.Material = Role(kind&3), kind&4 != 0, uint16(kind>>3)
 }
 
-// setWords is the reverse of read, but for the shape and the place.
-func setWords(words *[rowWords]uint64, p *Part) {
-	scale := math.Float32bits(p.Scale.X)
-	words[keyWord], words[tagWord], words[scaleWord] = uint64(p.Key), p.Tag, uint64(scale)
-	words[stretchWord] = uint64(scale^math.Float32bits(p.Scale.Y)) | uint64(scale^math.Float32bits(p.Scale.Z))<<32
-	words[contactWord] = uint64(p.Layers) | uint64(math.Float32bits(p.Friction))<<32
-	words[kindWord] = uint64(p.Role) | uint64(bit(p.ZUp))<<2 | uint64(p.Material)<<3
-}
-
 // find returns the index of the first part whose key is not below a key, and whether it is that key.
 func (t *partTable) find(key Key) (int, bool) {
 	i := sort.Search(t.len(), func(i int) bool { return t.key(i) >= key })
@@ -103,80 +90,3 @@ func (t *partTable) prefetch(i int) {
 }
 
 func (t *partTable) bytes() int { return len(t.rows) + sizeOf(t.shapes) }
-
-// packer is the scratch space for making a partTable.
-type packer struct {
-	words   [][rowWords]uint64
-	shapes  []*shape.Shape
-	indices map[*shape.Shape]uint64
-}
-
-// pack returns the table of some parts, which are the leaves of a tree.
-func (k *packer) pack(parts []Part, tree []bvh.Node) (t partTable) {
-	if len(parts) == 0 {
-		return t
-	}
-	k.words = slices.Grow(k.words[:0], len(parts))[:len(parts)]
-	for i := range parts {
-		setWords(&k.words[i], &parts[i])
-	}
-	bvh.Places(tree, func(part, place int32) { k.words[part][placeWord] = uint64(place) })
-	t.shapes = k.numberShapes(parts)
-	t.layOut(k.words)
-	t.fill(parts, k.words)
-	return t
-}
-
-// numberShapes returns the distinct shapes of some parts, and gives each part the index of its own.
-func (k *packer) numberShapes(parts []Part) []*shape.Shape {
-	if k.indices == nil {
-		k.indices = map[*shape.Shape]uint64{}
-	}
-	for i := range parts {
-		s := parts[i].Shape
-		index, seen := k.indices[s]
-		if !seen {
-			index, k.shapes = uint64(len(k.shapes)), append(k.shapes, s)
-			k.indices[s] = index
-		}
-		k.words[i][shapeWord] = index
-	}
-	shapes := slices.Clone(k.shapes)
-	clear(k.indices) // a pooled packer must not keep shapes alive
-	clear(k.shapes)
-	k.shapes = k.shapes[:0]
-	return shapes
-}
-
-// layOut finds the bytes of each word that the rows have in common.
-func (t *partTable) layOut(words [][rowWords]uint64) {
-	offset := 0
-	for w, first := range &words[0] {
-		differing := uint64(0)
-		for i := range words {
-			differing |= words[i][w] ^ first
-		}
-		width := (bits.Len64(differing) + 7) / 8
-		t.offsets[w], t.widths[w], t.common[w] = uint8(offset), uint8(width), first&^lowBytes[width]
-		offset += width
-	}
-	t.count, t.stride = int32(len(words)), int32(poseBytes+offset)
-}
-
-// fill writes each word whole. What comes after it then overwrites the bytes beyond its width.
-func (t *partTable) fill(parts []Part, words [][rowWords]uint64) {
-	t.rows = make([]byte, (len(parts)-1)*int(t.stride)+len(row{}))
-	for i := range parts {
-		p, r := &parts[i], t.row(i)
-		r.setFloat(0, p.Pos.X)
-		r.setFloat(1, p.Pos.Y)
-		r.setFloat(2, p.Pos.Z)
-		for k, f := range &p.Rot {
-			r.setFloat(3+k, f)
-		}
-		for w, word := range &words[i] {
-			at := poseBytes + int(t.offsets[w]%64)
-			binary.LittleEndian.PutUint64(r[at:at+8], word)
-		}
-	}
-}

@@ -17,7 +17,7 @@ func TestPackedPartsComeBackTheSame(t *testing.T) {
 	for i := range shapes {
 		shapes[i] = shape.Sphere(1)
 	}
-	var k packer
+	var k partPacker
 	for seed := range uint64(200) {
 		// The parts of a table differ in a random number of the low bits of each field.
 		r := rng.New(seed)

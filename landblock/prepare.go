@@ -116,17 +116,33 @@ func (d *draft) finish() error {
 	b := d.record
 	b.leaves = len(d.leaves) + bit(b.terrain.n > 0)
 	b.listed = slices.Grow(b.listed, len(b.rooms)+len(b.layers))
-	for _, leaf := range d.leaves {
+	inOrder, next := true, int32(0)
+	for i := range d.leaves {
+		leaf := &d.leaves[i]
 		if leaf.part < 0 || d.parts[leaf.part].Role == WallsRole {
 			b.listed = append(b.listed, leaf.Leaf)
 		}
 		if leaf.part >= 0 {
 			d.parts[leaf.part].Key = leaf.Key
-			d.sorted = append(d.sorted, d.parts[leaf.part])
+			inOrder, next = inOrder && leaf.part == next, next+1
 		}
 	}
-	d.storeParts(d.sorted)
+	if !inOrder {
+		d.sortParts()
+	}
+	d.storeParts(d.parts)
 	return b.measureReach()
+}
+
+// sortParts puts the parts in the order of their leaves.
+func (d *draft) sortParts() {
+	for i := range d.leaves {
+		if part := d.leaves[i].part; part >= 0 {
+			d.spare = append(d.spare, d.parts[part])
+		}
+	}
+	clear(d.parts)
+	d.parts, d.spare = d.spare, d.parts[:0]
 }
 
 // measureReach widens the bounds of the parts to hold the rooms and the layers, and finds the landblocks under them.
@@ -152,15 +168,16 @@ func (d *draft) storeParts(parts []Part) {
 	d.boxes = slices.Grow(d.boxes[:0], len(parts))[:len(parts)]
 	b.bounds = geom.EmptyBox()
 	for i := range d.boxes {
-		box := &d.boxes[i]
-		if parts[i].SetBounds(box); !boxContains(&b.bounds, box) {
+		parts[i].SetBounds(&d.boxes[i])
+	}
+	for i := range d.boxes {
+		if box := &d.boxes[i]; !boxContains(&b.bounds, box) {
 			b.bounds.Min, b.bounds.Max = b.bounds.Min.Min(box.Min), b.bounds.Max.Max(box.Max)
 		}
 	}
 	b.tree = bvh.Build(d.boxes)
 	b.parts = d.packer.pack(parts, b.tree)
-	d.runs = appendRuns(d.runs[:0], parts)
-	b.runs = append([]run(nil), d.runs...)
+	b.runs = d.cutRuns(parts)
 	b.footprint.reset(&b.bounds)
 	for i := range d.boxes {
 		b.footprint.mark(&d.boxes[i])
@@ -169,7 +186,7 @@ func (d *draft) storeParts(parts []Part) {
 
 // sortLeaves also gives identical statics keys of their own, by hashing a repeated key again with its rank.
 func (d *draft) sortLeaves() error {
-	for again := true; again; {
+	for again := !d.ascending(); again; {
 		again = false
 		slices.SortFunc(d.leaves, func(a, b draftLeaf) int {
 			if a.Key != b.Key {
@@ -191,6 +208,16 @@ func (d *draft) sortLeaves() error {
 	return nil
 }
 
+// ascending reports whether each leaf has a higher key than the one before, as it has in most content.
+func (d *draft) ascending() bool {
+	for i := 1; i < len(d.leaves); i++ {
+		if d.leaves[i].Key <= d.leaves[i-1].Key {
+			return false
+		}
+	}
+	return true
+}
+
 // deriveKey makes a hash into a key that is neither Outside nor TerrainKey, and far above the small numbers
 // that games choose.
 func deriveKey(hash uint64) Key { return Key(hash>>2 | 1<<62) }
@@ -210,6 +237,8 @@ func (d *draft) addStatic(s *Static, role Role) error {
 	return nil
 }
 
+func validScale(k float64) bool { return math.Abs(k) >= 0x1p-20 && math.Abs(k) <= 0x1p20 }
+
 // place checks a static and writes it to p, rounded to how it is stored.
 func place(p *Part, space Space, s *Static, role Role) error {
 	if err := s.Shape.Err(); err != nil {
@@ -220,7 +249,6 @@ func place(p *Part, space Space, s *Static, role Role) error {
 	if scale == (geom.Vec3{}) {
 		scale = geom.V(1, 1, 1)
 	}
-	size := scale.Abs()
 	switch {
 	case err != nil:
 	case s.Key == TerrainKey:
@@ -229,7 +257,7 @@ func place(p *Part, space Space, s *Static, role Role) error {
 		err = fmt.Errorf("its position %v is not within %g m of the landblock", s.Position, MaxHeight)
 	case !s.Rotation.Finite():
 		err = fmt.Errorf("its rotation is %v", s.Rotation)
-	case s.Scale != geom.Vec3{} && !(min(size.X, size.Y, size.Z) >= 0x1p-20 && size.Within(0x1p20)):
+	case s.Scale != geom.Vec3{} && !(validScale(scale.X) && validScale(scale.Y) && validScale(scale.Z)):
 		err = fmt.Errorf("its scale %v must be from 1e-6 to 1e6 in magnitude along each axis", scale)
 	}
 	if err != nil {

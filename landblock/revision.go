@@ -84,7 +84,7 @@ func (r revision) gatherVisits() {
 func (r revision) foldParts() {
 	d := newDraft(r.Record)
 	defer d.release()
-	d.sorted = slices.AppendSeq(d.sorted, r.Parts)
-	d.storeParts(d.sorted)
+	d.parts = slices.AppendSeq(d.parts, r.Parts)
+	d.storeParts(d.parts)
 	r.recent = nil
 }

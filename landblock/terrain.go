@@ -108,12 +108,12 @@ func transpose[T any](square []T, side int) {
 }
 
 func (d *draft) hashGround(g *Heightfield) uint64 {
-	le, bytes := binary.LittleEndian, d.bytes[:0]
-	for _, h := range g.heights {
+	le, bytes := binary.LittleEndian, slices.Grow(d.bytes[:0], 4*len(g.heights))[:4*len(g.heights)]
+	for i, h := range g.heights {
 		if h == 0 {
 			h = 0 // not -0
 		}
-		bytes = le.AppendUint32(bytes, math.Float32bits(h))
+		le.PutUint32(bytes[4*i:4*i+4], math.Float32bits(h))
 	}
 	for _, q := range g.quads {
 		var flags byte

@@ -16,8 +16,8 @@ import (
 type draft struct {
 	record *Record
 	parts  []Part
-	leaves []draftLeaf
-	boxes  []geom.Box // for a tree
+	leaves []draftLeaf // of the cells and the layers, until the draft is ordered
+	boxes  []geom.Box  // for a tree
 	bytes  []byte
 	spare  []Part // for sorting
 	runs   []run
@@ -26,7 +26,6 @@ type draft struct {
 }
 
 type draftLeaf struct {
-	// Leaf has no hash for a static or a building whose key is given.
 	Leaf
 	part    int32 // its index in parts, or -1
 	derived uint8 // 1 if the key came from the content

@@ -18,22 +18,26 @@ func (r ruler) square(at float64) uint {
 	return uint(min(max(int64((at-float64(r.start))*float64(r.per)), 0), footprintSide-1))
 }
 
-// reset empties the grid and lays it over a box.
-func (f *footprint) reset(bounds *geom.Box) {
+// draw lays the grid over the bounds of some boxes, and sets just the squares under them.
+func (f *footprint) draw(bounds *geom.Box, boxes []geom.Box) {
 	// The added metre keeps the squares from being so small that a far coordinate overflows an integer.
 	f.x = ruler{float32(bounds.Min.X), float32(footprintSide / (bounds.Max.X - bounds.Min.X + 1))}
 	f.z = ruler{float32(bounds.Min.Z), float32(footprintSide / (bounds.Max.Z - bounds.Min.Z + 1))}
 	clear(f.rows[:])
+	x, z := f.x, f.z
+	for i := range boxes {
+		b := &boxes[i]
+		f.mark(2<<(x.square(b.Max.X)&63)-1<<(x.square(b.Min.X)&63), z.square(b.Min.Z), z.square(b.Max.Z))
+	}
 }
 
 func (f *footprint) under(b *geom.Box) (columns uint64, first, last uint) {
 	return 2<<(f.x.square(b.Max.X)&63) - 1<<(f.x.square(b.Min.X)&63), f.z.square(b.Min.Z), f.z.square(b.Max.Z)
 }
 
-// mark sets the squares under a box.
-func (f *footprint) mark(b *geom.Box) {
+// mark sets some columns of the rows from first to last.
+func (f *footprint) mark(columns uint64, first, last uint) {
 	// Most boxes have at most three rows, and marking those always saves a branch that could not be predicted.
-	columns, first, last := f.under(b)
 	f.rows[first%footprintSide] |= columns
 	f.rows[min(first+1, last)%footprintSide] |= columns
 	f.rows[last%footprintSide] |= columns
@@ -60,11 +64,6 @@ func (f *footprint) meets(b *geom.Box) bool {
 func (r *Record) MayTouch(box *geom.Box) bool {
 	return r.tree != nil && (r.parts.len() == 1 || r.footprint.meets(box)) && Overlap(&r.bounds, box) ||
 		r.recent != nil && r.recent.mayTouch(box)
-}
-
-// boxContains is geom.Box.Contains without copying the boxes.
-func boxContains(a, b *geom.Box) bool {
-	return a.Min.X <= b.Min.X && b.Max.X <= a.Max.X && a.Min.Z <= b.Min.Z && b.Max.Z <= a.Max.Z && a.Min.Y <= b.Min.Y && b.Max.Y <= a.Max.Y
 }
 
 // Overlap is geom.Box.Overlaps without copying the boxes.

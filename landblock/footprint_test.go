@@ -16,12 +16,11 @@ func TestFootprintMissesNoBoxAndSparesOpenGround(t *testing.T) {
 		return geom.BoxAround(r.In(in), geom.V(r.Range(0, size), 1, r.Range(0, size)))
 	}
 	var f footprint
-	f.reset(&field)
 	boxes := make([]geom.Box, 40)
 	for i := range boxes {
 		boxes[i] = draw(field, 4)
-		f.mark(&boxes[i])
 	}
+	f.draw(&field, boxes[:])
 	spared := 0
 	for i := range 5000 {
 		query := draw(field.Grow(10), []float64{0, 2, 30}[i%3])

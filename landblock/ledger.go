@@ -19,7 +19,7 @@ type Leaf struct {
 }
 
 // share is what a leaf adds to the hash of its record.
-func (l Leaf) share() uint64 { return rng.Hash(uint64(l.Key), l.Hash) }
+func (l Leaf) share() uint64 { return rng.HashPair(uint64(l.Key), l.Hash) }
 
 func compareLeaves(a, b Leaf) int { return cmp.Compare(a.Key, b.Key) }
 
@@ -86,20 +86,22 @@ const meanRun = 64
 // the runs after it.
 func (d *draft) cutRuns(parts []Part) []run {
 	// The hash reads across the words that set writes, and would wait for them if it came straight after.
-	d.hashed = slices.Grow(d.hashed[:0], len(parts))[:len(parts)]
+	hashed := slices.Grow(d.hashed[:0], len(parts))[:len(parts)]
 	for i := range parts {
-		d.hashed[i].set(&parts[i])
+		hashed[i].set(&parts[i])
 	}
-	d.runs = d.runs[:0]
-	sum := uint64(0)
+	runs, sum := d.runs[:0], uint64(0)
 	for i := range parts {
-		share := Leaf{parts[i].Key, xxh3.Hash(d.hashed[i][:])}.share()
-		if parts[i].Role != WallsRole {
+		hash := xxh3.Hash(hashed[i][:])
+		p := &parts[i]
+		share := Leaf{p.Key, hash}.share()
+		if p.Role != WallsRole {
 			sum += share
 		}
 		if share%meanRun == 0 || i == len(parts)-1 {
-			d.runs, sum = append(d.runs, run{sum, i + 1}), 0
+			runs, sum = append(runs, run{sum, i + 1}), 0
 		}
 	}
-	return append([]run(nil), d.runs...)
+	d.hashed, d.runs = hashed, runs
+	return append([]run(nil), runs...)
 }

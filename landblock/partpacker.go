@@ -69,35 +69,45 @@ func (k *partPacker) numberShapes(parts []Part) []*shape.Shape {
 // layOut finds the bytes of each word that the rows have in common.
 func (t *partTable) layOut(words [][rowWords]uint64) {
 	offset := 0
-	for w, first := range &words[0] {
-		differing := uint64(0)
-		for i := range words {
-			differing |= words[i][w] ^ first
-		}
+	for w, differing := range differingBits(words) {
 		width := (bits.Len64(differing) + 7) / 8
-		t.offsets[w], t.widths[w], t.common[w] = uint8(offset), uint8(width), first&^lowBytes[width]
+		t.offsets[w], t.widths[w], t.common[w] = uint8(offset), uint8(width), words[0][w]&^lowBytes[width]
 		offset += width
 	}
 	t.count, t.stride = int32(len(words)), int32(poseBytes+offset)
 }
 
-// fill writes each word whole. What comes after it then overwrites the bytes beyond its width.
+// differingBits returns the bits of each word that are not the same in every row. The compiler would not unroll a loop
+// over the words.
+func differingBits(words [][rowWords]uint64) [rowWords]uint64 {
+	var a, b, c, d, e, f, g, h uint64
+	first := &words[0]
+	for i := range words {
+		w := &words[i]
+		a, b, c, d = a|(w[0]^first[0]), b|(w[1]^first[1]), c|(w[2]^first[2]), d|(w[3]^first[3])
+		e, f, g, h = e|(w[4]^first[4]), f|(w[5]^first[5]), g|(w[6]^first[6]), h|(w[7]^first[7])
+	}
+	return [...]uint64{a, b, c, d, e, f, g, h}
+}
+
+// fill writes each word whole. The later words, and then the next pose, overwrite the bytes beyond its width.
 func (t *partTable) fill(parts []Part, words [][rowWords]uint64) {
-	t.rows = make([]byte, (len(parts)-1)*int(t.stride)+len(row{}))
-	stored := make([]int, 0, rowWords)
-	for w, width := range t.widths {
-		if width > 0 {
-			stored = append(stored, w)
+	stride := int(t.stride)
+	rows := make([]byte, (len(parts)-1)*stride+len(row{}))
+	for w := range rowWords {
+		if t.widths[w] == 0 {
+			continue
+		}
+		at := poseBytes + int(t.offsets[w])
+		for i := range words {
+			binary.LittleEndian.PutUint64(rows[at:at+8:at+8], words[i][w])
+			at += stride
 		}
 	}
 	for i := range parts {
-		r := t.row(i)
-		r.setPose(&parts[i])
-		for _, w := range stored {
-			at := poseBytes + int(t.offsets[w]%64)
-			binary.LittleEndian.PutUint64(r[at:at+8], words[i][w])
-		}
+		(*row)(rows[i*stride:]).setPose(&parts[i])
 	}
+	t.rows = rows
 }
 
 func (r *row) setPose(p *Part) {

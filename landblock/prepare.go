@@ -64,15 +64,11 @@ func build(r *Record, grid Grid, id ID, c *Content) error {
 
 	d := newDraft(r)
 	defer d.release()
-	for i := range c.Statics {
-		if err := d.addStatic(&c.Statics[i], StaticRole); err != nil {
-			return fmt.Errorf("static %d: %w", i, err)
-		}
+	if err := d.addStatics(c.Statics, StaticRole); err != nil {
+		return fmt.Errorf("static %w", err)
 	}
-	for i := range c.Buildings {
-		if err := d.addStatic(&c.Buildings[i], BuildingRole); err != nil {
-			return fmt.Errorf("building %d: %w", i, err)
-		}
+	if err := d.addStatics(c.Buildings, BuildingRole); err != nil {
+		return fmt.Errorf("building %w", err)
 	}
 	if err := d.addInterior(c); err != nil {
 		return err
@@ -110,39 +106,63 @@ func addVisitors(b *Record, visitors []Visitor) error {
 
 // finish orders the leaves by key, and builds the tree.
 func (d *draft) finish() error {
+	b := d.record
+	if b.leaves = len(d.parts); len(d.leaves) > 0 || !keyedInOrder(d.parts) {
+		if err := d.order(); err != nil {
+			return err
+		}
+		b.leaves = len(d.leaves)
+	}
+	b.leaves += bit(b.terrain.n > 0)
+	d.storeParts(d.parts)
+	return b.measureReach()
+}
+
+// keyedInOrder reports whether each part has a key, which is higher than the one before.
+func keyedInOrder(parts []Part) bool {
+	last := Outside
+	for i := range parts {
+		if parts[i].Key <= last {
+			return false
+		}
+		last = parts[i].Key
+	}
+	return true
+}
+
+// order gives every part a key of its own, sorts the parts, and lists the leaves of the cells and the layers.
+func (d *draft) order() error {
+	b := d.record
+	b.listed = slices.Grow(b.listed, len(d.leaves))
+	for i := range d.parts {
+		if p := &d.parts[i]; p.Role != WallsRole {
+			d.leaves = append(d.leaves, leafOf(p, i))
+		}
+	}
 	if err := d.sortLeaves(); err != nil {
 		return err
 	}
-	b := d.record
-	b.leaves = len(d.leaves) + bit(b.terrain.n > 0)
-	b.listed = slices.Grow(b.listed, len(b.rooms)+len(b.layers))
-	inOrder, next := true, int32(0)
-	for i := range d.leaves {
-		leaf := &d.leaves[i]
+	for _, leaf := range d.leaves {
 		if leaf.part < 0 || d.parts[leaf.part].Role == WallsRole {
 			b.listed = append(b.listed, leaf.Leaf)
 		}
 		if leaf.part >= 0 {
 			d.parts[leaf.part].Key = leaf.Key
-			inOrder, next = inOrder && leaf.part == next, next+1
-		}
-	}
-	if !inOrder {
-		d.sortParts()
-	}
-	d.storeParts(d.parts)
-	return b.measureReach()
-}
-
-// sortParts puts the parts in the order of their leaves.
-func (d *draft) sortParts() {
-	for i := range d.leaves {
-		if part := d.leaves[i].part; part >= 0 {
-			d.spare = append(d.spare, d.parts[part])
+			d.spare = append(d.spare, d.parts[leaf.part])
 		}
 	}
 	clear(d.parts)
 	d.parts, d.spare = d.spare, d.parts[:0]
+	return nil
+}
+
+// leafOf returns the leaf of a static or a building, which has a hash only if its key is derived from that.
+func leafOf(p *Part, index int) draftLeaf {
+	if p.Key != 0 {
+		return draftLeaf{Leaf: Leaf{Key: p.Key}, part: int32(index)}
+	}
+	hash := hashPart(p)
+	return draftLeaf{Leaf{deriveKey(hash), hash}, int32(index), 1}
 }
 
 // measureReach widens the bounds of the parts to hold the rooms and the layers, and finds the landblocks under them.
@@ -165,28 +185,20 @@ func (r *Record) measureReach() error {
 // storeParts gives the record parts that are sorted by key, with their bounds, tree, runs and footprint.
 func (d *draft) storeParts(parts []Part) {
 	b := d.record
-	d.boxes = slices.Grow(d.boxes[:0], len(parts))[:len(parts)]
-	b.bounds = geom.EmptyBox()
-	for i := range d.boxes {
-		parts[i].SetBounds(&d.boxes[i])
+	boxes := slices.Grow(d.boxes[:0], len(parts))[:len(parts)]
+	for i := range boxes {
+		parts[i].SetBounds(&boxes[i])
 	}
-	for i := range d.boxes {
-		if box := &d.boxes[i]; !boxContains(&b.bounds, box) {
-			b.bounds.Min, b.bounds.Max = b.bounds.Min.Min(box.Min), b.bounds.Max.Max(box.Max)
-		}
-	}
-	b.tree = bvh.Build(d.boxes)
+	d.boxes, b.bounds = boxes, bvh.Enclose(boxes)
+	b.tree = bvh.BuildIn(b.bounds, boxes)
 	b.parts = d.packer.pack(parts, b.tree)
 	b.runs = d.cutRuns(parts)
-	b.footprint.reset(&b.bounds)
-	for i := range d.boxes {
-		b.footprint.mark(&d.boxes[i])
-	}
+	b.footprint.draw(&b.bounds, boxes)
 }
 
 // sortLeaves also gives identical statics keys of their own, by hashing a repeated key again with its rank.
 func (d *draft) sortLeaves() error {
-	for again := !d.ascending(); again; {
+	for again := true; again; {
 		again = false
 		slices.SortFunc(d.leaves, func(a, b draftLeaf) int {
 			if a.Key != b.Key {
@@ -208,36 +220,21 @@ func (d *draft) sortLeaves() error {
 	return nil
 }
 
-// ascending reports whether each leaf has a higher key than the one before, as it has in most content.
-func (d *draft) ascending() bool {
-	for i := 1; i < len(d.leaves); i++ {
-		if d.leaves[i].Key <= d.leaves[i-1].Key {
-			return false
-		}
-	}
-	return true
-}
-
 // deriveKey makes a hash into a key that is neither Outside nor TerrainKey, and far above the small numbers
 // that games choose.
 func deriveKey(hash uint64) Key { return Key(hash>>2 | 1<<62) }
 
-func (d *draft) addStatic(s *Static, role Role) error {
-	d.parts = append(d.parts, Part{})
-	part := &d.parts[len(d.parts)-1]
-	if err := place(part, d.record.space, s, role); err != nil {
-		return err
+// addStatics returns an error that starts with the index of the static at fault.
+func (d *draft) addStatics(statics []Static, role Role) error {
+	first, space := len(d.parts), d.record.space
+	d.parts = slices.Grow(d.parts, len(statics))[:first+len(statics)]
+	for i, parts := 0, d.parts[first:]; i < len(statics); i++ {
+		if err := place(&parts[i], space, &statics[i], role); err != nil {
+			return fmt.Errorf("%d: %w", i, err)
+		}
 	}
-	leaf := draftLeaf{Leaf: Leaf{Key: part.Key}, part: int32(len(d.parts) - 1)}
-	if leaf.Key == 0 {
-		leaf.Hash = hashPart(part)
-		leaf.Key, leaf.derived = deriveKey(leaf.Hash), 1
-	}
-	d.leaves = append(d.leaves, leaf)
 	return nil
 }
-
-func validScale(k float64) bool { return math.Abs(k) >= 0x1p-20 && math.Abs(k) <= 0x1p20 }
 
 // place checks a static and writes it to p, rounded to how it is stored.
 func place(p *Part, space Space, s *Static, role Role) error {
@@ -245,32 +242,38 @@ func place(p *Part, space Space, s *Static, role Role) error {
 		return err
 	}
 	surface, err := s.Resolved()
-	scale := s.Scale
-	if scale == (geom.Vec3{}) {
-		scale = geom.V(1, 1, 1)
-	}
-	switch {
-	case err != nil:
-	case s.Key == TerrainKey:
-		err = errors.New("its key is that of the terrain")
-	case !s.Position.Within(MaxHeight):
-		err = fmt.Errorf("its position %v is not within %g m of the landblock", s.Position, MaxHeight)
-	case !s.Rotation.Finite():
-		err = fmt.Errorf("its rotation is %v", s.Rotation)
-	case s.Scale != geom.Vec3{} && !(validScale(scale.X) && validScale(scale.Y) && validScale(scale.Z)):
-		err = fmt.Errorf("its scale %v must be from 1e-6 to 1e6 in magnitude along each axis", scale)
-	}
 	if err != nil {
 		return err
 	}
+	p.Tag, p.Layers, p.Friction, p.Material = surface.Tag, surface.Layers, surface.Friction, surface.Material
+	p.Shape, p.Key, p.Role, p.ZUp = s.Shape, s.Key, role, space.ZUp
+	switch {
+	case s.Key == TerrainKey:
+		return errors.New("its key is that of the terrain")
+	case !s.Position.Within(MaxHeight):
+		return fmt.Errorf("its position %v is not within %g m of the landblock", s.Position, MaxHeight)
+	}
+	p.Pos = space.In(s.Position).Narrow()
+
 	// A rotation that is nearly unit is kept as it is, so that one read from a record is stored the same again.
 	q := s.Rotation
-	if math.Abs(float64(q.X*q.X)+float64(q.Y*q.Y)+float64(q.Z*q.Z)+float64(q.W*q.W)-1) > 1e-3 {
+	if off := float64(q.X*q.X) + float64(q.Y*q.Y) + float64(q.Z*q.Z) + float64(q.W*q.W) - 1; !(off >= -1e-3 && off <= 1e-3) {
+		if !q.Finite() {
+			return fmt.Errorf("its rotation is %v", s.Rotation)
+		}
 		q = q.Unit()
 	}
-	p.Shape, p.Key, p.Role, p.ZUp = s.Shape, s.Key, role, space.ZUp
-	p.Pos, p.Scale = space.In(s.Position).Narrow(), scale.Narrow()
 	p.Rot[0], p.Rot[1], p.Rot[2], p.Rot[3] = float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)
-	p.Tag, p.Layers, p.Friction, p.Material = surface.Tag, surface.Layers, surface.Friction, surface.Material
+
+	switch {
+	case validScale(s.Scale.X) && validScale(s.Scale.Y) && validScale(s.Scale.Z):
+		p.Scale = s.Scale.Narrow()
+	case s.Scale == geom.Vec3{}:
+		p.Scale = geom.Vec3f{X: 1, Y: 1, Z: 1}
+	default:
+		return fmt.Errorf("its scale %v must be from 1e-6 to 1e6 in magnitude along each axis", s.Scale)
+	}
 	return nil
 }
+
+func validScale(k float64) bool { return k >= 0x1p-20 && k <= 0x1p20 || k <= -0x1p-20 && k >= -0x1p20 }

@@ -35,7 +35,7 @@ func (r revision) refreshPart(key Key) {
 func (r revision) count(key Key, hash uint64, sign int) {
 	if hash != 0 {
 		r.leaves += sign
-		r.hashSum += uint64(sign) * (rng.Hash(uint64(key), hash) + hashMark(r.base.findMark(key)))
+		r.hashSum += uint64(sign) * (Leaf{key, hash}.share() + hashMark(r.base.findMark(key)))
 	}
 }
 
@@ -52,14 +52,14 @@ func (r revision) bound() {
 }
 
 func (r revision) sculpt(was, now *Edits) {
-	r.hashSum -= rng.Hash(uint64(TerrainKey), r.terrainHash)
+	r.hashSum -= Leaf{TerrainKey, r.terrainHash}.share()
 	r.terrainHash = r.base.terrainHash
 	for _, o := range r.overlays {
 		if o.Edits.Sculpted() {
 			r.terrainHash = rng.Hash(r.terrainHash, o.Edits.latticeHash)
 		}
 	}
-	r.hashSum += rng.Hash(uint64(TerrainKey), r.terrainHash)
+	r.hashSum += Leaf{TerrainKey, r.terrainHash}.share()
 	if r.terrainHash == r.base.terrainHash {
 		r.terrain, r.sculpted = r.base.terrain, nil
 		return

@@ -1,7 +1,6 @@
 package landblock
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/terrane/terrane/geom/shape"
@@ -30,11 +29,15 @@ type Surface struct {
 
 // Resolved returns the surface as queries report it: with its defaults filled in, and None as 0.
 func (s Surface) Resolved() (Surface, error) {
-	s.Layers, s.Friction = cmp.Or(s.Layers, DefaultLayer), cmp.Or(s.Friction, 0.5)
-	if s.Friction == None {
-		s.Friction = 0
+	if s.Layers == 0 {
+		s.Layers = DefaultLayer
 	}
-	if !(s.Friction >= 0 && s.Friction <= shape.MaxFriction) {
+	switch {
+	case s.Friction == 0:
+		s.Friction = 0.5
+	case s.Friction == None:
+		s.Friction = 0
+	case !(s.Friction > 0 && s.Friction <= shape.MaxFriction):
 		return Surface{}, fmt.Errorf("its friction is %g", s.Friction)
 	}
 	return s, nil

@@ -12,18 +12,36 @@ import (
 //
 // A landblock's tree is built at each load and kept for as long as it is resident, so this is quick and wastes few lanes.
 // It only cuts the boxes at multiples of eight, which fills every node of leaves but one.
-func Build(boxes []geom.Box) []Node {
+func Build(boxes []geom.Box) []Node { return BuildIn(Enclose(boxes), boxes) }
+
+// BuildIn is [Build] for a caller that has the box around them all.
+func BuildIn(all geom.Box, boxes []geom.Box) []Node {
 	if len(boxes) == 0 {
 		return nil
 	}
 	p := packers.Get().(*packer)
 	defer packers.Put(p)
-	p.snap(boxes)
+	p.snap(all, boxes)
 	p.tree = append(p.tree[:0], Node{})
 	p.node(run{to: len(boxes)}, 0)
 	g, _ := open(p.tree)
 	*g = p.grid
 	return slices.Clone(p.tree)
+}
+
+// Enclose returns the box around some boxes. Few of them widen it, so branches cost less here than min and max do.
+func Enclose(boxes []geom.Box) geom.Box {
+	all := geom.EmptyBox()
+	low, high := all.Min, all.Max
+	for i := range boxes {
+		if b := &boxes[i]; b.Min.X < low.X || b.Min.Y < low.Y || b.Min.Z < low.Z {
+			low = low.Min(b.Min)
+		}
+		if b := &boxes[i]; b.Max.X > high.X || b.Max.Y > high.Y || b.Max.Z > high.Z {
+			high = high.Max(b.Max)
+		}
+	}
+	return geom.Box{Min: low, Max: high}
 }
 
 // gridBox is a box whose planes are lines of a grid.
@@ -66,19 +84,14 @@ type packer struct {
 	tree    []Node
 	// These are scratch, for sorting a run and for weighing its cuts.
 	unsorted      []entry
+	buckets       []uint8
 	eights, after []gridBox
 }
 
 var packers = sync.Pool{New: func() any { return new(packer) }}
 
 // snap lays the grid over the boxes, and makes an entry of each.
-func (p *packer) snap(boxes []geom.Box) {
-	all := boxes[0]
-	for i := range boxes {
-		if b := &boxes[i]; !Holds(&all, b.Min, b.Max) {
-			all.Min, all.Max = all.Min.Min(b.Min), all.Max.Max(b.Max)
-		}
-	}
+func (p *packer) snap(all geom.Box, boxes []geom.Box) {
 	p.grid.span(0, all.Min.X, all.Max.X)
 	p.grid.span(1, all.Min.Y, all.Max.Y)
 	p.grid.span(2, all.Min.Z, all.Max.Z)
@@ -164,10 +177,9 @@ func (p *packer) split(r run, halve bool) (left, right run) {
 	p.eights, p.after = slices.Grow(p.eights[:0], n)[:n], slices.Grow(p.after[:0], n)[:n]
 	for i := n - 1; i >= 0; i-- {
 		p.eights[i].enclose(entries[i*Width : min(len(entries), (i+1)*Width)])
-		if p.after[i].enclose(nil); i+1 < n {
+		if p.after[i] = p.eights[i]; i > 0 && i+1 < n {
 			p.after[i].add(&p.after[i+1])
 		}
-		p.after[i].add(&p.eights[i])
 	}
 	before, best, least := p.eights[0], 0, float32(0)
 	for cut := 1; cut < n; cut++ {
@@ -201,22 +213,22 @@ func (p *packer) sort(entries []entry) {
 	axis, low, width := p.widest(entries)
 	buckets := min(mostBuckets, 2*len(entries))
 	per := uint32(buckets) << 16 / (width + 1)
-	bucket := func(e *entry) uint32 { return (e.centre(axis) - low) * per >> 16 % mostBuckets }
+	p.unsorted, p.buckets = append(p.unsorted[:0], entries...), slices.Grow(p.buckets[:0], len(entries))
+	unsorted, bucketOf := p.unsorted[:len(entries)], p.buckets[:len(entries)]
 
 	var next [mostBuckets]int32
 	for i := range entries {
-		next[bucket(&entries[i])]++
+		bucket := uint8((entries[i].centre(axis) - low) * per >> 16)
+		bucketOf[i] = bucket
+		next[bucket]++
 	}
 	sum := int32(0)
 	for i, count := range next[:buckets] {
 		next[i], sum = sum, sum+count
 	}
-	p.unsorted = append(p.unsorted[:0], entries...)
-	for i := range p.unsorted {
-		e := &p.unsorted[i]
-		at := &next[bucket(e)]
-		entries[*at] = *e
-		*at++
+	for i, bucket := range bucketOf {
+		entries[next[bucket]] = unsorted[i]
+		next[bucket]++
 	}
 }
 

@@ -19,10 +19,18 @@ func Hash(words ...uint64) uint64 {
 	return r.state
 }
 
+// HashPair is [Hash] of two words, with no loop.
+func HashPair(a, b uint64) uint64 { return mix((mix(a+gamma) ^ b) + gamma) }
+
 // Uint64 returns the next word.
 func (r *Rand) Uint64() uint64 {
-	r.state += 0x9e3779b97f4a7c15
-	z := r.state
+	r.state += gamma
+	return mix(r.state)
+}
+
+const gamma = 0x9e3779b97f4a7c15
+
+func mix(z uint64) uint64 {
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return z ^ z>>31

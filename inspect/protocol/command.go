@@ -3,6 +3,7 @@ package protocol
 import (
 	"cmp"
 	"errors"
+	"reflect"
 )
 
 // Command is one of this package's ops, with the type of its reply. One that has nothing to say replies struct{}.
@@ -44,22 +45,27 @@ func (s *Session) reload() {
 	}
 }
 
-// handler is how an op is read from JSON.
+// handler is how an op is read from JSON, and what help says of it.
 type handler struct {
-	parse    func(object, *Request) error
-	readOnly bool
+	op, does       string
+	command, reply reflect.Type
+	parse          func(object, *Request) error
+	readOnly       bool
 	// key, if it is set, is the one key of the reply.
 	key string
 }
 
 // changes returns the handler of a command that may change the world, and reads that of one that never changes a
 // game's.
-func changes[Reply any](like Command[Reply]) handler {
-	return handler{parse: func(keys object, r *Request) error { return parse(like, keys, r) }}
+func changes[Reply any](op string, like Command[Reply], does string) handler {
+	return handler{
+		op: op, does: does, command: reflect.TypeOf(like), reply: reflect.TypeFor[Reply](),
+		parse: func(keys object, r *Request) error { return parse(like, keys, r) },
+	}
 }
 
-func reads[Reply any](like Command[Reply]) handler {
-	h := changes(like)
+func reads[Reply any](op string, like Command[Reply], does string) handler {
+	h := changes(op, like, does)
 	h.readOnly = true
 	return h
 }
@@ -67,78 +73,4 @@ func reads[Reply any](like Command[Reply]) handler {
 func (h handler) as(key string) handler {
 	h.key = key
 	return h
-}
-
-var handlers = ops()
-
-func ops() map[string]handler {
-	return map[string]handler{
-		"observer": changes(Observer{}),
-		"pin":      changes(Pin{}),
-		"settle":   reads(Settle{}).as("frames"),
-		"stats":    reads(Stats{}),
-		"step":     reads(Step{}),
-		"remove":   changes(Remove{}),
-
-		"entities":  reads(Entities{}),
-		"budgets":   reads(Budgets{}),
-		"settings":  reads(Settings{}),
-		"configure": changes(Configure{}),
-
-		"load":      changes(Load{}),
-		"wind":      changes(Wind{}),
-		"relevance": reads(Relevance{}).as("relevance"),
-
-		"hash":     reads(Hash{}).as("hash"),
-		"snapshot": changes(Snapshot{}),
-		"restore":  changes(Restore{}),
-		"save":     changes(Save{}),
-
-		"put":    changes(Put{}),
-		"retire": changes(Retire{}),
-		"static": changes(EditStatic{}),
-		"admit":  changes(Admit{}),
-		"seal":   changes(Seal{}),
-		"commit": changes(Commit{}),
-		"cancel": changes(Cancel{}),
-
-		"sculpt":    changes(Sculpt{}),
-		"flood":     changes(Flood{}),
-		"revert":    changes(Revert{}),
-		"edits":     reads(Edits{}).as("data"),
-		"loadEdits": changes(LoadEdits{}),
-
-		"destructible": changes(Destructible{}),
-		"blast":        changes(Blast{}).as("pieces"),
-		"crater":       changes(Crater{}).as("pieces"),
-		"volumes":      reads(Volumes{}),
-		"damage":       reads(Damage{}).as("data"),
-		"loadDamage":   changes(LoadDamage{}),
-		"repair":       changes(Repair{}),
-
-		"ray":     reads(Ray{}),
-		"sweep":   reads(Sweep{}),
-		"overlap": reads(Overlap{}),
-		"closest": reads(Closest{}),
-		"ground":  reads(Ground{}),
-		"water":   reads(WaterAt{}),
-		"cell":    reads(CellAt{}),
-		"shadows": reads(Shadows{}).as("cells"),
-
-		"navigation": changes(Navigation{}),
-		"path":       reads(Path{}),
-		"send":       changes(Send{}),
-
-		"body":      changes(Body{}),
-		"joint":     changes(Joint{}),
-		"vehicle":   changes(Vehicle{}),
-		"drive":     changes(Drive{}),
-		"impulse":   changes(Impulse{}),
-		"character": changes(Character{}),
-		"move":      changes(Move{}),
-		"height":    changes(Height{}).as("fits"),
-		"set":       changes(Set{}),
-		"ignore":    changes(Ignore{}),
-		"get":       reads(Get{}),
-	}
 }

@@ -6,10 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
-	"slices"
-	"strings"
+	"regexp"
 
 	"github.com/terrane/terrane/store"
 )
@@ -20,25 +18,28 @@ var ErrLater = errors.New("the reply waits for another frame")
 // Request is one line of JSON, to be answered once. It splits [Session.Do] into three steps, of which only
 // [Request.Answer] needs the session's goroutine, so that a server keeps the other two out of a game's frame.
 type Request struct {
-	op string
 	handler
 	// run may fail with ErrLater only if it may wait.
 	run   func(s *Session, mayWait bool) error
-	reply any
+	value any
 }
+
+// typedHelp is the one command that need not be JSON.
+var typedHelp = regexp.MustCompile(`^\s*help(?:\s+(\w+))?\s*$`)
 
 // Parse reads one line of JSON. Any goroutine may call it.
 func Parse(line []byte) (*Request, error) {
 	var keys object
-	if err := json.Unmarshal(line, &keys); err != nil {
+	if err := json.Unmarshal(typedHelp.ReplaceAll(line, []byte(`{"op":"help","of":"$1"}`)), &keys); err != nil {
 		return nil, explain(err)
 	}
-	r := new(Request)
-	if op := keys["op"]; op != nil && json.Unmarshal(op, &r.op) != nil {
-		return nil, fmt.Errorf(`"op" is a string, not %.60s`, op)
+	var op string
+	if text := keys["op"]; text != nil && json.Unmarshal(text, &op) != nil {
+		return nil, fmt.Errorf(`"op" is a string, not %.60s`, text)
 	}
-	if r.handler = handlers[r.op]; r.parse == nil {
-		return nil, fmt.Errorf("%q is not an op; they are %s", r.op, strings.Join(slices.Sorted(maps.Keys(handlers)), ", "))
+	r := &Request{handler: handlers[op]}
+	if r.parse == nil {
+		return nil, notAnOp(op)
 	}
 	delete(keys, "op")
 	if err := r.parse(keys, r); err != nil {
@@ -56,7 +57,7 @@ func parse[Reply any](like Command[Reply], keys object, r *Request) error {
 	watching, waits := command.(watcher[Reply])
 	r.run = func(s *Session, mayWait bool) (err error) {
 		if !waits || !mayWait {
-			r.reply, err = command.run(s)
+			r.value, err = command.run(s)
 			return err
 		}
 		if poll == nil {
@@ -66,7 +67,7 @@ func parse[Reply any](like Command[Reply], keys object, r *Request) error {
 			}
 			poll = begun
 		}
-		r.reply, err = poll()
+		r.value, err = poll()
 		return err
 	}
 	return nil
@@ -97,7 +98,7 @@ func (s *Session) handle(r *Request, mayWait bool) error {
 // Reply returns the JSON reply of a request that has been answered. It does not use the session.
 func (r *Request) Reply() ([]byte, error) {
 	if r.key != "" {
-		return json.Marshal(map[string]any{r.key: r.reply})
+		return json.Marshal(map[string]any{r.key: r.value})
 	}
-	return json.Marshal(r.reply)
+	return json.Marshal(r.value)
 }

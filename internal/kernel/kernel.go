@@ -1,4 +1,4 @@
-// Package kernel decides, once, whether the assembly kernels run.
+// Package kernel decides, once, whether the assembly kernels run. Their generators are in the module asm.
 package kernel
 
 import (
@@ -8,14 +8,21 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// AVX2 is true when the AVX2 kernels are in use. Their portable twins give the same bits, so it changes speed
-// and nothing else.
-var AVX2 = runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && os.Getenv("TERRANE_KERNEL") != "portable"
+// SIMD is true when the kernels in assembly are in use: AVX2 on amd64, and on arm64 NEON, which every such CPU has. Their
+// portable twins give the same bits, so it changes speed and nothing else.
+var SIMD = (runtime.GOARCH == "arm64" || runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasBMI1) &&
+	os.Getenv("TERRANE_KERNEL") != "portable"
 
-// Name returns "avx2" or "portable".
+// AVX2 is for the kernels that have no NEON form: the tree walk and the terrain.
+var AVX2 = SIMD && runtime.GOARCH == "amd64"
+
+// Name returns "avx2", "neon" or "portable".
 func Name() string {
-	if AVX2 {
-		return "avx2"
+	switch {
+	case !SIMD:
+		return "portable"
+	case runtime.GOARCH == "arm64":
+		return "neon"
 	}
-	return "portable"
+	return "avx2"
 }

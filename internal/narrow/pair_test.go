@@ -140,8 +140,8 @@ func TestTwoBoxesGetTheSameManifoldAsAPairAndAsAFeature(t *testing.T) {
 }
 
 func TestBoxesGiveTheSameBitsTogetherAsAloneAndWithoutTheAssembly(t *testing.T) {
-	defer func(was bool) { kernel.AVX2 = was }(kernel.AVX2)
-	r, assembly, touching := rng.New(4), kernel.AVX2, 0
+	defer func(was bool) { kernel.SIMD = was }(kernel.SIMD)
+	r, assembly, touching := rng.New(4), kernel.SIMD, 0
 	var f Finder
 	var p Pair
 	for range tries / 10 {
@@ -152,9 +152,9 @@ func TestBoxesGiveTheSameBitsTogetherAsAloneAndWithoutTheAssembly(t *testing.T) 
 			}
 		}
 		alone := slices.Clone(tests)
-		kernel.AVX2 = assembly
+		kernel.SIMD = assembly
 		f.FindBoxes(tests)
-		kernel.AVX2 = false
+		kernel.SIMD = false
 		for k := range alone {
 			f.FindBoxes(alone[k : k+1])
 			want, got := &alone[k], &tests[k]

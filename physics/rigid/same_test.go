@@ -59,8 +59,8 @@ func TestResultsDependOnNeitherAHelperNorKernelNorArrivalOrder(t *testing.T) {
 	want := tumble(t, 1, 0, 1, 2, 3)
 	assert.Equal(t, want, tumble(t, 2, 0, 1, 2, 3), "2 workers")
 	assert.Equal(t, want, tumble(t, 1, 3, 1, 0, 2), "another order")
-	defer func(was bool) { kernel.AVX2 = was }(kernel.AVX2)
-	kernel.AVX2 = false
+	defer func(was bool) { kernel.SIMD = was }(kernel.SIMD)
+	kernel.SIMD = false
 	assert.Equal(t, want, tumble(t, 3, 0, 1, 2, 3), "portable")
 }
 

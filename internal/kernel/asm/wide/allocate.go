@@ -6,7 +6,6 @@ import (
 )
 
 const (
-	registers = 16
 	// nowhere is the next use of a value that has none.
 	nowhere = math.MaxInt
 	// cleanBias is how much sooner a value is evicted if it is in memory already, since that takes no store.
@@ -42,7 +41,7 @@ type instruction struct {
 
 // placement says where the live values are. A value may be both in a register and at a home in memory.
 type placement struct {
-	held  [registers]*node
+	held  []*node // by register
 	homes map[*node]location
 	code  []instruction
 }
@@ -56,7 +55,7 @@ func (p *placement) home(v *node) location {
 
 // find returns a value's register, or else its home.
 func (p *placement) find(v *node) location {
-	if i := slices.Index(p.held[:], v); i >= 0 {
+	if i := slices.Index(p.held, v); i >= 0 {
 		return register(i)
 	}
 	return p.home(v)
@@ -81,9 +80,9 @@ type allocator struct {
 }
 
 // allocate returns the instructions of a graph, and how many slots they use.
-func allocate(graph block) ([]instruction, int) {
+func allocate(graph block, registers int) ([]instruction, int) {
 	a := &allocator{
-		placement: placement{homes: map[*node]location{}},
+		placement: placement{held: make([]*node, registers), homes: map[*node]location{}},
 		times:     map[*node]int{}, ends: map[*node][2]int{}, uses: map[*node][]int{}, slots: map[*node]int{}, lastUse: map[*node]int{},
 	}
 	a.number(graph)
@@ -130,7 +129,7 @@ func (a *allocator) nextUse(v *node) int {
 func (a *allocator) releaseIfDead(v *node) {
 	if a.nextUse(v) == nowhere {
 		delete(a.homes, v)
-		if i := slices.Index(a.held[:], v); i >= 0 {
+		if i := slices.Index(a.held, v); i >= 0 {
 			a.held[i] = nil
 		}
 	}
@@ -163,7 +162,7 @@ func (a *allocator) spill(v *node) {
 
 // claim gives v a register, and leaves those of the pinned values alone.
 func (a *allocator) claim(v *node, pinned []*node) location {
-	best := slices.Index(a.held[:], nil)
+	best := slices.Index(a.held, nil)
 	if best < 0 {
 		furthest := -1
 		for i, other := range a.held {

@@ -16,7 +16,7 @@ var (
 	parameters = [2]reg.GPPhysical{reg.RDI, reg.RSI}
 	stack      = reg.RBX // the slots, aligned to a row
 	records    = [single]reg.GPPhysical{reg.RDX, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13, reg.R14}
-	vectors    = [registers]reg.VecPhysical{
+	vectors    = [...]reg.VecPhysical{
 		reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7, reg.Y8, reg.Y9, reg.Y10, reg.Y11, reg.Y12, reg.Y13, reg.Y14, reg.Y15,
 	}
 )
@@ -53,8 +53,8 @@ func newAssembler(c *build.Context) *assembler {
 	return &assembler{Context: c, constants: map[int]Mem{}}
 }
 
-func (a *assembler) function(k kernel, graph block) {
-	code, slots := allocate(graph)
+func (a *assembler) function(k kernel, graph block, registers int) {
+	code, slots := allocate(graph, registers)
 	a.labels, a.addressed, a.scratch, a.frame = 0, addressed{}, slots*rowSize, slots*rowSize
 	a.width, a.bundleSize, a.fetched = k.Width, k.size, nil
 	names, signature := []string{"b"}, "func(b *byte)"

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -25,7 +26,7 @@ func sampleModule(t *testing.T, kernels string) (dir string) {
 	for name, text := range map[string]string{
 		"go.mod":                    "module github.com/terrane/terrane\n\ngo 1.26.0\n",
 		"main.go":                   read("testdata/compare.go"),
-		"internal/kernel/kernel.go": "package kernel\n\nvar AVX2 bool\n",
+		"internal/kernel/kernel.go": "package kernel\n\nvar SIMD bool\n",
 		"wide/sample.go":            read("testdata/sample.go"),
 		"wide/intrinsic.go":         read("../../../../physics/rigid/internal/wide/intrinsic.go"),
 		"wide/more.go":              "package wide\n" + kernels,
@@ -156,9 +157,6 @@ func (a *author) kernel(n int) {
 }
 
 func TestCompiledKernelsGiveGosBits(t *testing.T) {
-	if !cpu.X86.HasAVX2 {
-		t.Skip("this CPU has no AVX2")
-	}
 	const kernels = 16
 	a := author{Rand: rand.New(rand.NewPCG(1, 0))}
 	a.WriteString("import \"math\"\n")
@@ -168,9 +166,21 @@ func TestCompiledKernelsGiveGosBits(t *testing.T) {
 	}
 	dir := sampleModule(t, a.String())
 	require.NoError(t, generate(dir, []string{"wide"}))
-	out, err := exec.Command("go", "run", "-C", dir, ".").CombinedOutput()
-	require.NoError(t, err, "%s", out)
-	assert.Equal(t, fmt.Sprint(2*kernels+1), string(out))
+	for arch, runs := range map[string]bool{"amd64": cpu.X86.HasAVX2, "arm64": runtime.GOARCH == "arm64"} {
+		t.Run(arch, func(t *testing.T) {
+			command := exec.Command("go", "run", "-C", dir, ".")
+			if !runs {
+				if _, err := exec.LookPath("qemu-aarch64-static"); err != nil || arch != "arm64" {
+					t.Skip("this machine cannot run that assembly")
+				}
+				command = exec.Command("go", "run", "-C", dir, "-exec", "qemu-aarch64-static", ".")
+			}
+			command.Env = append(os.Environ(), "GOARCH="+arch)
+			out, err := command.CombinedOutput()
+			require.NoError(t, err, "%s", out)
+			assert.Equal(t, fmt.Sprint(2*kernels+1), string(out))
+		})
+	}
 }
 
 func TestCodeOutsideTheSubsetIsRefusedWithItsPosition(t *testing.T) {

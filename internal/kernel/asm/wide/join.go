@@ -17,7 +17,7 @@ func (a *allocator) branch(n *node) {
 	before, ends := a.placement, a.ends[n]
 	var arms [2]placement
 	for i, arm := range n.arms {
-		a.placement = placement{held: before.held, homes: maps.Clone(before.homes)}
+		a.placement = placement{held: slices.Clone(before.held), homes: maps.Clone(before.homes)}
 		if i == 0 {
 			a.skipped = append(a.skipped, ends)
 		}
@@ -31,7 +31,7 @@ func (a *allocator) branch(n *node) {
 		a.now, arms[i] = ends[i], a.placement
 	}
 
-	a.placement = placement{homes: map[*node]location{}, code: before.code}
+	a.placement = placement{held: make([]*node, len(before.held)), homes: map[*node]location{}, code: before.code}
 	var transfers [2][]transfer
 	for _, v := range slices.Concat(before.live(), n.merges) {
 		sources := [2]*node{v, v}
@@ -60,7 +60,7 @@ func (a *allocator) join(v *node, sources [2]*node, arms *[2]placement) location
 		a.homes[v] = home
 	}
 	// One register stays free, for transfers from memory to memory.
-	free := slices.Index(a.held[:], nil)
+	free := slices.Index(a.held, nil)
 	if at := arms[0].find(sources[0]); at.kind == inRegister && a.held[at.index] == nil && slices.Contains(a.held[free+1:], nil) {
 		a.held[at.index] = v
 		return at

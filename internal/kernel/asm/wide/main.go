@@ -1,5 +1,5 @@
-// Command wide compiles kernels, which are written in Go for one lane, to AVX2 for eight or four. Its arguments are the
-// directories of the packages that hold them. Package wide's comment says what a kernel may contain.
+// Command wide compiles kernels, which are written in Go for one lane, to AVX2 and NEON for eight or four. Its arguments are
+// the directories of the packages that hold them. Package wide's comment says what a kernel may contain.
 //
 // It works in three stages:
 //
@@ -7,7 +7,7 @@
 //     structs and pointers all disappear (memory.go, record.go). What is left is a graph of operations on all
 //     lanes at once (graph.go), with branches on what they share (condition.go) and blends where they differ (mask.go).
 //   - The allocator keeps the values that are needed soonest in registers (allocate.go, join.go).
-//   - avx2.go and instruction.go choose the instructions.
+//   - avx2.go and instruction.go choose the instructions. For arm64, package neon translates them.
 package main
 
 import (

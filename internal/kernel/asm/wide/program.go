@@ -138,7 +138,7 @@ func newKernel(d declaration, signature *types.Signature, method string) (kernel
 	if bundle == nil || params.At(params.Len()-1).Type() != types.Typ[types.Int32] {
 		return k, errForm
 	}
-	k.Bundle, k.Symbol = bundle.Name(), strings.ToLower(bundle.Name()[:1])+bundle.Name()[1:]+strings.ToUpper(method[:1])+method[1:]+"AVX2"
+	k.Bundle, k.Symbol = bundle.Name(), strings.ToLower(bundle.Name()[:1])+bundle.Name()[1:]+strings.ToUpper(method[:1])+method[1:]+"SIMD"
 	k.readLanes(bundle)
 	if params.Len() == 2 {
 		step := pointee(params.At(0).Type())

@@ -120,12 +120,12 @@ func (f *fixture) firstPoint(l int) (separation, speed, k float64) {
 }
 
 func TestAssemblyGivesThePortableKernelsBits(t *testing.T) {
-	if !kernel.AVX2 {
+	if !kernel.SIMD {
 		t.Skip("the assembly is not in use")
 	}
-	defer func() { kernel.AVX2 = true }()
+	defer func() { kernel.SIMD = true }()
 	trace := func(seed uint64, assembly bool) (states []string) {
-		kernel.AVX2 = assembly
+		kernel.SIMD = assembly
 		f := newFixture(seed, 1+int(seed%MaxPoints), true)
 		f.step.Releases, f.step.HeavyLoad = seed%3 == 0, 0.5
 		for l := range f.contacts {

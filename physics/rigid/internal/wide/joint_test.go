@@ -150,12 +150,12 @@ func TestOnePassHoldsTheLockedRowsAndAMotorAndKeepsMomentum(t *testing.T) {
 }
 
 func TestJointAssemblyGivesThePortableKernelsBits(t *testing.T) {
-	if !kernel.AVX2 {
+	if !kernel.SIMD {
 		t.Skip("the assembly is not in use")
 	}
-	defer func() { kernel.AVX2 = true }()
+	defer func() { kernel.SIMD = true }()
 	trace := func(form JointForm, seed uint64, assembly bool) (states []string) {
-		kernel.AVX2 = assembly
+		kernel.SIMD = assembly
 		f := newJointFixture(form, seed)
 		some := func() float32 { return float32(f.IntN(2)) * f.Float32() }
 		for l := range f.bundle.lanes {

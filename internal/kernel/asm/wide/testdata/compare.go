@@ -20,9 +20,9 @@ func compare[Bundle any, Bits comparable](run func(uint64, func(*Bundle, *wide.S
 			continue
 		}
 		for seed := range uint64(200) {
-			kernel.AVX2 = false
+			kernel.SIMD = false
 			want := run(seed, pass)
-			kernel.AVX2 = true
+			kernel.SIMD = true
 			if !slices.Equal(want, run(seed, pass)) {
 				log.Fatalf("%s of %T differs with seed %d", method.Name, new(Bundle), seed)
 			}

@@ -13,7 +13,7 @@ type Report struct {
 	World string `json:"world,omitempty"`
 	// Failures has a line for each gate that failed, at each stop.
 	Failures []string `json:"failures"`
-	// Kernel is "avx2" or "portable". Clock is "thread-cpu", or "wall" on a system with no fine clock for threads.
+	// Kernel is "avx2", "neon" or "portable". Clock is "thread-cpu", or "wall" on a system with no fine clock for threads.
 	Kernel  string  `json:"kernel"`
 	Clock   string  `json:"clock"`
 	Seed    uint64  `json:"seed"`

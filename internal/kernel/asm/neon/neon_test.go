@@ -35,7 +35,7 @@ func forms() []string {
 		`VPSRLD 1 Y0 Y0;VSQRTPS Y0 y,VPSRLD 1 Y0 Y0;VSQRTPD Y0 y,VADDSUBPS X x x,VPERMD Y y y,VPERMPS Y y y,VPERMILPS Y y y,VPERMILPS X x x,`+
 		`VINSERTF128 k X y y,VINSERTI128 k X y y,VPERM2F128 1 Y y y,VPERM2I128 49 Y y y,VPERM2F128 18 Y y y,VINSERTPS 16 m x x,VINSERTPS 224 X x x,`+
 		`VPSRLD 23 Y0 Y0;VPCMPEQD Y1 Y1 Y1;VPGATHERDD Y1 gathered Y2,MOVQ Q q,MOVL L l,MOVL c l,MOVL l m,MOVQ q m,MOVL c m,LEAQ sum q,NOTQ q,NOTL l,`+
-		`INCQ m;CMOVQEQ q q,DECL l;CMOVQMI q q,IMUL3Q c Q q,IMUL3L 64 L l,POPCNTL L l,POPCNTQ Q q,TESTL c l;CMOVQEQ q q,TESTQ q q;CMOVQPL Q q,PREFETCHT0 m`, ",")
+		`INCQ m;CMOVQEQ q q,DECL l;CMOVQMI q q,IMULQ Q q,IMUL3Q c Q q,IMUL3L 64 L l,POPCNTL L l,POPCNTQ Q q,TESTL c l;CMOVQEQ q q,TESTQ q q;CMOVQPL Q q,PREFETCHT0 m`, ",")
 	add := func(names []string, operands ...string) {
 		slices.Sort(names)
 		for _, name := range names {
@@ -59,7 +59,7 @@ func forms() []string {
 		add([]string{"VCMPPS", "VCMPPD"}, fmt.Sprint(predicate+16*(predicate%2), " Y y y"))
 	}
 	for _, condition := range slices.Sorted(maps.Keys(conditions)) {
-		add([]string{"CMPQ q Q;", "CMPL L c;"}, "J"+condition+" skip;VXORPS y y y;VBROADCASTSS m y")
+		add([]string{"CMPQ q Q;", "CMPL L c;", "SUBL c l;"}, "J"+condition+" skip;VXORPS y y y;VBROADCASTSS m y")
 	}
 	return list
 }

@@ -19,7 +19,7 @@ var (
 	extensions = map[string]string{
 		"MOVBQSX": "MOVB", "MOVWQSX": "MOVH", "MOVLQSX": "MOVW", "MOVBLZX": "MOVBU", "MOVWLZX": "MOVHU", "MOVBQZX": "MOVBU", "MOVWQZX": "MOVHU",
 	}
-	arithmetic = map[string]string{"ADD": "ADD", "SUB": "SUB", "AND": "AND", "OR": "ORR", "XOR": "EOR", "SHL": "LSL", "SHR": "LSR", "SAR": "ASR"}
+	arithmetic = map[string]string{"ADD": "ADD", "AND": "AND", "OR": "ORR", "XOR": "EOR", "SHL": "LSL", "SHR": "LSR", "SAR": "ASR"}
 
 	conditions = map[string]string{
 		"EQ": "EQ", "Z": "EQ", "NE": "NE", "NZ": "NE", "S": "MI", "MI": "MI", "NS": "PL", "PL": "PL",
@@ -143,9 +143,15 @@ func (t *translator) onIntegers(name string, size int, w string, ops []Op) bool 
 	case name == "NOT":
 		t.assign(size, ops[0], func(to *variable) { t.emit("MVN%s %v, %v", w, t.integer(size, ops[0]), out(to)) })
 	case name == "INC" || name == "DEC":
-		return t.onIntegers(map[string]string{"INC": "ADD", "DEC": "SUB"}[name], size, w, []Op{U8(1), ops[0]})
+		return t.onIntegers("ADD", size, w, []Op{map[string]I8{"INC": 1, "DEC": -1}[name], ops[0]})
 	case name == "IMUL3":
 		t.multiply(size, w, ops)
+	case name == "IMUL" && len(ops) == 2:
+		t.emit("MUL%s %v, %v, %v", w, t.integer(size, ops[0]), t.variable(ops[1]), out(t.variable(ops[1])))
+	case name == "SUB":
+		t.assign(size, ops[1], func(to *variable) {
+			t.setFlags(false, "SUBS%s %v, %v, %v", w, t.second(size, ops[0]), t.integer(size, ops[1]), out(to))
+		})
 	case name == "POPCNT":
 		counts, s := temporary(vector), map[int]shape{4: words4, 8: doubles2}[size]
 		t.emit("%s %v, F%v", moveNumber(s), t.integer(size, ops[0]), out(counts))

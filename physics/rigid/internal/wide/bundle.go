@@ -13,7 +13,7 @@ type Bundle struct {
 	static         bool     // every first body is the static world
 	_              [20]byte // constraints start on a multiple of 32 bytes
 
-	// The AVX2 kernels keep the same numbers here transposed: each field's eight values lie side by side, at eight
+	// The kernels in assembly keep the same numbers here transposed: each field's eight values lie side by side, at eight
 	// times the field's offset. So one kind of kernel must serve a bundle from Prepare to Store.
 	constraints [Lanes]constraint
 	// approach is the speed of each lane's fastest point, of those that may rebound.

@@ -1,7 +1,7 @@
 // Package wide solves contacts and joints eight at a time, in single precision and relative to the bodies.
 //
 // Read contact.go, joint.go and jointrows.go for the equations. They solve one lane at a time, and are what runs on a CPU
-// without AVX2. The compiler in internal/kernel/asm/wide turns the same code into AVX2 for eight lanes, which gives the same bits.
+// without AVX2 or NEON. The compiler in internal/kernel/asm/wide turns the same code into both for eight lanes, with the same bits.
 //
 // # Kernels
 //
@@ -11,7 +11,7 @@
 //	func (b *Bundle) solveLane(s *Step, l int32)
 //
 // From it, go generate writes the method Solve(s *Step), which does every lane. s may point at any struct, or be left
-// out. The kernels of x.go go to x_amd64.s, x_amd64.go and x_other.go. The compiler inlines every call and unrolls every
+// out. The kernels of x.go go to x_amd64.s, x_arm64.s, x_simd.go and x_other.go. The compiler inlines every call and unrolls every
 // loop. It refuses, with the position, whatever is not listed here.
 //
 //   - Numbers are float32s, with + - * /, min, max and the functions greater, lesser, ifAbove, ifAboveElse, abs and sqrt. Other

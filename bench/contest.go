@@ -36,6 +36,7 @@ func (e *entrant) cost(p pace) (cost float64) {
 type contest struct {
 	row      row
 	scene    *scene.Scene
+	world    *ours.World
 	entrants []*entrant
 }
 
@@ -95,7 +96,7 @@ func (c *contest) enterOurs() error {
 	if err != nil {
 		return err
 	}
-	c.entrants = append(c.entrants, &entrant{Side: side})
+	c.world, c.entrants = w, append(c.entrants, &entrant{Side: side})
 	runtime.GC()
 	return nil
 }
@@ -105,6 +106,13 @@ func (c *contest) enterPeers(drivers, path string) error {
 		return err
 	}
 	for _, p := range c.row.peers {
+		if p.ours != nil {
+			side, err := p.ours(c.world, c.row.threads)
+			if err != nil {
+				return err
+			}
+			c.entrants = append(c.entrants, &entrant{Side: side, peer: p.name, layout: "calls"})
+		}
 		for _, layout := range p.layouts {
 			d, err := startDriver(filepath.Join(drivers, p.name), c.row.work.name, layout, strconv.Itoa(c.row.threads), path)
 			if err != nil {

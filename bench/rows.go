@@ -47,6 +47,11 @@ var (
 	steer   = work{"crowd", "ns", ours.Crowd, judge.Crowds, steady}
 )
 
+var (
+	rayBatch   = work{"ray", "ns", ours.RayBatch, judge.Rays, steady}
+	sweepBatch = work{"sweep", "ns", ours.SweepBatch, judge.Probes, steady}
+)
+
 // at returns the work at another pace.
 func (w work) at(p pace) work {
 	w.pace = p
@@ -58,22 +63,35 @@ type peer struct {
 	name    string
 	layouts []string
 	target  float64
+	// ours, if it is set, stands in for a driver: the peer is another way of calling terrane.
+	ours func(w *ours.World, threads int) (ours.Side, error)
 }
 
-func jolt(target float64) peer { return peer{"jolt", []string{"compound", "split", "bodies"}, target} }
+func jolt(target float64) peer {
+	return peer{name: "jolt", layouts: []string{"compound", "split", "bodies"}, target: target}
+}
 
 // joltAlone has a body for each static. That is the only layout in which one can be added or removed, and in a scene of
 // one static or one terrain every layout comes to it.
-func joltAlone(target float64) peer { return peer{"jolt", []string{"bodies"}, target} }
+func joltAlone(target float64) peer {
+	return peer{name: "jolt", layouts: []string{"bodies"}, target: target}
+}
 
-func embree(target float64) peer { return peer{"embree", []string{"instances"}, target} }
+func embree(target float64) peer {
+	return peer{name: "embree", layouts: []string{"instances"}, target: target}
+}
 
 // recast tries each of its ways of dividing a tile into regions. Its searches are on the mesh that its manual calls the best.
 func recast(target float64) peer {
-	return peer{"recast", []string{"watershed", "monotone", "layers"}, target}
+	return peer{name: "recast", layouts: []string{"watershed", "monotone", "layers"}, target: target}
 }
 
-func detour(target float64) peer { return peer{"recast", []string{"watershed"}, target} }
+func detour(target float64) peer {
+	return peer{name: "recast", layouts: []string{"watershed"}, target: target}
+}
+
+// singly is the peer of a batch: the same work, with a call for each query.
+func singly(w work, target float64) peer { return peer{name: "single", target: target, ours: w.ours} }
 
 type row struct {
 	name    string
@@ -109,6 +127,8 @@ func allRows(level scene.Shape, queries int) []row {
 		{"dense-100m", ray, 1, func() *scene.Scene { return patch().WithSights(queries/2, 100) }, []peer{jolt(2)}},
 		{"dense-sweep", sweep, 1, func() *scene.Scene { return patch().WithSweeps(queries / 5) }, []peer{jolt(2)}},
 		{"dense-character", walk, 1, func() *scene.Scene { return patch().WithZigzaggers(200) }, []peer{jolt(2.5)}},
+		{"batch-100m", rayBatch, 1, func() *scene.Scene { return patch().WithSights(queries/2, 100) }, []peer{singly(ray, 1.5)}},
+		{"batch-sweep", sweepBatch, 1, func() *scene.Scene { return patch().WithSweeps(queries / 5) }, []peer{singly(sweep, 1.5)}},
 		{"swap", swap, 1, func() *scene.Scene { return scene.Sparse.Sliding(25, 25, 8).WithChecks() }, []peer{jolt(5)}},
 		{"swap-6250", swap, 1, func() *scene.Scene { return scene.Sparse.Sliding(125, 50, 8).WithChecks() }, []peer{jolt(10)}},
 		{"edit-200", edit, 1, func() *scene.Scene { return scene.Edited(200).WithChecks() }, []peer{joltAlone(0.1)}},

@@ -79,5 +79,5 @@ func (s *Residency) groundHit(b *landblock.Record, found *landblock.TerrainHit) 
 func (s *Residency) bordersNear(p geom.Vec3) int32 {
 	const low = 2 * shape.Slack
 	high := s.space.Size - low
-	return (bit(p.X < low) | bit(p.X > high)) + (bit(p.Z < low) | bit(p.Z > high))
+	return bit((p.X-low)*(high-p.X) < 0) + bit((p.Z-low)*(high-p.Z) < 0)
 }

@@ -23,73 +23,99 @@ func (r *raySearch) firstVisit(b *landblock.Record) bool {
 	return true
 }
 
-// rayGuests searches a column's guests: the records of other landblocks whose parts reach into it.
-func (s *Searcher) rayGuests(q *Search, r *raySearch, c *column.Column, o geom.Vec3, box *geom.Box) {
-	if q.limit < r.far {
-		if r.remainingBounds(box, q, o); !c.NearGuests(box, s.space.Size) {
+// rayGuests searches the column's guests: the records of other landblocks whose parts reach into it.
+func (s *Searcher) rayGuests(q *Search, r *raySearch) {
+	c := r.column
+	if q.limit < r.Far {
+		if r.boundRest(q); !c.NearGuests(&r.box, s.space.Size) {
 			return
 		}
 	}
 	for i := range c.Guests {
-		if g := &c.Guests[i]; g.Overlaps(box) && s.mayHitGuest(q, r, g, o) && r.firstVisit(g.Record) {
-			s.rayParts(q, r, g.Record, nil)
+		if g := &c.Guests[i]; g.Overlaps(&r.box) && s.mayHitGuest(q, r, g) && r.firstVisit(g.Record) {
+			s.rayParts(q, r, g.Record)
 		}
 	}
 }
 
 // mayHitGuest reports whether a ray may touch a guest's parts in the present column. Only a short segment of it is
 // likely to be within the guest, so the guest's footprint can often tell.
-func (s *Searcher) mayHitGuest(q *Search, r *raySearch, g *column.Guest, o geom.Vec3) bool {
+func (s *Searcher) mayHitGuest(q *Search, r *raySearch, g *column.Guest) bool {
 	if r.hasSearched(g.Record) {
 		return false
 	}
-	if g.Record == r.nextRecord && q.limit > r.far {
+	if g.Record == r.nextRecord && q.limit > r.Far {
 		return g.Record.Tree() != nil || g.Record.HasRecent() // it is about to be searched anyway
 	}
 	var box geom.Box
 	box.Min, box.Max = g.Min.Wide(), g.Max.Wide()
-	in, out := clipToBox(&box, o, r.dir, r.near, min(r.far, q.limit))
+	in, out := clipToBox(&box, r.Origin, r.Dir, r.Near, min(r.Far, q.limit))
 	if in > out {
 		return false
 	}
-	box.Min, box.Max = segmentBounds(r.origin.Sub(s.space.Origin(g.ID)), r.dir, in, out)
+	box.Min, box.Max = segmentBounds(r.origin.Sub(s.space.Origin(g.ID)), r.Dir, in, out)
 	return g.Record.MayTouch(&box)
 }
 
-// rayParts searches a record's parts for all the rest of the ray. If the ray is in the record's own column, ground is
-// its segment there, which is tested against the terrain while the first part is being prefetched.
-func (s *Searcher) rayParts(q *Search, r *raySearch, b *landblock.Record, ground *shape.Ray) {
+// rayParts searches a record's parts for all the rest of the ray. If it is the present column's own record, it searches
+// the ground too.
+func (s *Searcher) rayParts(q *Search, r *raySearch, b *landblock.Record) {
 	var ray shape.Ray
-	r.localRay(&ray, s.space.Origin(b.Square()), r.near, min(r.end, q.limit))
+	r.localRay(&ray, s.space.Origin(b.Square()), r.Near, min(r.end, q.limit))
 	if b.HasRecent() {
 		r.testRecent(q, b, &ray)
-		if b.Tree() == nil {
-			s.rayGround(q, r, b, ground)
-			return
-		}
 	}
-	if ground == nil && b.StoredParts() == 1 || ray.Far-ray.Near > 2*s.space.Size {
+	home, parts := b == r.column.Record, b.StoredParts()
+	if !home && parts == 1 || ray.Far-ray.Near > 2*s.space.Size {
 		ray.Near, ray.Far = clipToBox(b.LocalBounds(), ray.Origin, ray.Dir, ray.Near, ray.Far)
 	}
-	if ray.Far < ray.Near || b.StoredParts() == 1 { // the record's bounds are all that its tree could tell
-		if s.rayGround(q, r, b, ground); ray.Near <= ray.Far {
-			r.testStored(q, b, 0, &ray)
-		}
+	ground := home && b.Heightfield().Side() > 0
+	if parts > 1 && ray.Near <= ray.Far {
+		s.rayTree(q, r, b, &ray, ground)
 		return
 	}
-	var walk bvh.Walk
-	walk.Aim(ray.Origin.AddScaled(ray.Dir, ray.Near), ray.Dir, geom.Vec3{}, ray.Far-ray.Near)
-	i := walk.Next(b.Tree())
-	if i >= 0 {
-		b.PrefetchStored(i)
+	if ground {
+		s.rayGround(q, r, b, &r.Ray)
 	}
-	for s.rayGround(q, r, b, ground); i >= 0; i = walk.Next(b.Tree()) {
-		// A hit in a later column does not end an any-hit search, since unknown space may yet come before it.
-		if r.testStored(q, b, i, &ray); q.done() && q.limit <= r.far {
-			return
+	// The record's bounds are all that a tree of one part could tell.
+	var p landblock.Part
+	if parts == 1 && ray.Near <= ray.Far && b.ReadStored(0, &p) {
+		r.testPart(q, b, &p, &ray)
+	}
+}
+
+// rayTree searches a record's tree, and perhaps its ground. The two keep pace, so that neither goes far past the other's
+// hit. Nodes and parts are seldom in the cache, so the walk stays one leaf ahead.
+func (s *Searcher) rayTree(q *Search, r *raySearch, b *landblock.Record, ray *shape.Ray, ground bool) {
+	var walk bvh.Walk
+	var p landblock.Part
+	walk.Aim(ray.Origin.AddScaled(ray.Dir, ray.Near), ray.Dir, geom.Vec3{}, ray.Far-ray.Near)
+	next := b.NextStored(&walk)
+	if next >= 0 {
+		b.PrefetchShapes()
+	}
+	if ground {
+		s.beginGround(q, r, b)
+	}
+	for next >= 0 {
+		leaf, entered := next, walk.Entered()
+		if distance := ray.Near + float64(entered); r.ground.MayHitBy(distance) {
+			s.continueGround(q, r, b, distance)
 		}
 		walk.Limit(max(0, q.limit-ray.Near))
+		if next = b.NextStored(&walk); entered <= walk.Reach() && b.ReadStored(leaf, &p) {
+			r.testPart(q, b, &p, ray)
+		}
+		// A hit in a later column does not end an any-hit search, since unknown space may yet come before it.
+		if q.done() && q.limit <= r.Far {
+			r.ground.End()
+			return
+		}
 	}
+	if r.ground.MayHitBy(q.limit) {
+		s.continueGround(q, r, b, q.limit)
+	}
+	r.ground.End()
 }
 
 // testRecent tests the parts that edits have put in a record since its tree was built.
@@ -104,26 +130,19 @@ func (r *raySearch) testRecent(q *Search, b *landblock.Record, ray *shape.Ray) {
 	})
 }
 
-func (r *raySearch) testStored(q *Search, b *landblock.Record, index int, ray *shape.Ray) {
-	var p landblock.Part
-	if b.ReadStored(index, &p) {
-		r.testPart(q, b, &p, ray)
-	}
-}
-
 func (r *raySearch) testPart(q *Search, b *landblock.Record, p *landblock.Part, ray *shape.Ray) {
-	if !q.accepts(partRef(b, p), p.Surface()) {
+	if q.Kinds&(Static<<p.Role) == 0 || q.Layers&p.Layers == 0 || q.Accept != nil && !q.Accept(partRef(b, p), p.Surface()) {
 		return
 	}
 	var found shape.RayHit
 	if s := p.Shape; p.Unturned() && s.Kind() == shape.KindMesh {
 		if s.RaycastMesh(p.Pos.Wide(), ray, q.limit, &found) {
-			q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Normal, partRef(b, p), p.Surface().OfTriangle(p.Shape, found.Triangle), found.Triangle)
+			q.offer(found.Distance, r.at(found.Distance), found.Normal, partRef(b, p), p.Surface().OfTriangle(p.Shape, found.Triangle), found.Triangle)
 		}
 		return
 	}
 	var frame shape.Frame
 	if p.SetFrame(&frame); p.Shape.Raycast(&frame, ray, q.limit, &found) {
-		q.offer(found.Distance, r.origin.AddScaled(r.dir, found.Distance), found.Facing(&frame, r.dir), partRef(b, p), p.Surface().OfTriangle(p.Shape, found.Triangle), found.Triangle)
+		q.offer(found.Distance, r.at(found.Distance), found.Facing(&frame, r.Dir), partRef(b, p), p.Surface().OfTriangle(p.Shape, found.Triangle), found.Triangle)
 	}
 }

@@ -58,13 +58,13 @@ func (s *Searcher) seamFeature(q *Search, m *seam, h *[2]landblock.TerrainHit) (
 // raySeam stops a ray that crosses a seam above one side and below the other.
 func (s *Searcher) raySeam(q *Search, r *raySearch, from, to landblock.Square) {
 	var m seam
-	if q.Kinds&Terrain == 0 || r.far > q.limit || !s.findSeam(&m, from, to) {
+	if q.Kinds&Terrain == 0 || r.Far > q.limit || !s.findSeam(&m, from, to) {
 		return
 	}
-	p := r.origin.AddScaled(r.dir, r.far)
+	p := r.at(r.Far)
 	if h, ok := m.heights(p.Sub(m.start).Dot(m.along)); ok && (p.Y > h[0].Distance) != (p.Y > h[1].Distance) {
 		if f, _, accepted := s.seamFeature(q, &m, &h); accepted {
-			q.offer(r.far, p, m.across.Neg(), f.Ref, f.Surface, f.Number)
+			q.offer(r.Far, p, m.across.Neg(), f.Ref, f.Surface, f.Number)
 		}
 	}
 }

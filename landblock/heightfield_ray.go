@@ -27,6 +27,29 @@ func (r *terrainRay) meets(f facet, u, v float64) float64 {
 
 // Raycast finds the first hit, from above or below, between r.Near and the lesser of r.Far and limit.
 func (g *Heightfield) Raycast(r *shape.Ray, limit float64, hit *TerrainHit) bool {
+	var t Trace
+	return g.Begin(&t, r, limit, hit) || t.pending && g.Continue(&t, r, t.far, hit)
+}
+
+// Trace is a [Heightfield.Raycast] that is taken a stretch at a time, so that it can be dropped once something else is
+// hit. How it is cut into stretches changes no bit of the hit. The zero Trace has ended.
+type Trace struct {
+	ray terrainRay
+	// Nothing is hit before near.
+	near, far, limit float64
+	// well is the least height over the terrain that rounding and the slack cannot account for.
+	well    float64
+	pending bool
+}
+
+// MayHitBy reports whether the terrain may yet be hit at or before a time.
+func (t *Trace) MayHitBy(time float64) bool { return t.pending && t.near-shape.Slack <= time }
+
+// End drops what is left of a trace.
+func (t *Trace) End() { t.pending = false }
+
+// Begin starts a trace that has ended. It reports whether that has already found the hit.
+func (g *Heightfield) Begin(t *Trace, r *shape.Ray, limit float64, hit *TerrainHit) bool {
 	near, far := r.Near, min(r.Far, limit)
 	if g.n == 0 || near > far {
 		return false
@@ -34,35 +57,84 @@ func (g *Heightfield) Raycast(r *shape.Ray, limit float64, hit *TerrainHit) bool
 	if above := float64(g.high) + shape.Slack - r.Origin.Y; r.Dir.Y*near > above && r.Dir.Y*far > above {
 		return false
 	}
-	var ray terrainRay
-	g.aim(&ray, r)
-	if found, ok := g.rayWithin(&ray, near, far, hit); ok {
+	g.aim(&t.ray, r)
+	if found, ok := g.rayWithin(&t.ray, near, far, hit); ok {
 		return found
 	}
-	for (math.Abs(ray.du)+math.Abs(ray.dv))*(far-near) <= longestSkim {
-		safe, doubt := g.skim(&ray, near, far)
-		if doubt <= far && g.rayCrossing(&ray, safe, doubt, hit) {
-			return true
+	t.near, t.far, t.limit = near, far, limit
+	if t.well, t.pending = g.wellAbove(&t.ray, near, far); t.pending {
+		return false
+	}
+	return g.rayQuads(t, r, hit)
+}
+
+// Continue goes on with a trace of the same ray, at least up to a time. It reports whether it has found the hit.
+func (g *Heightfield) Continue(t *Trace, r *shape.Ray, time float64, hit *TerrainHit) bool {
+	for t.MayHitBy(time) {
+		// Looking at the tiles would not save a ray that one skim finishes.
+		if g.n > tileQuads && (math.Abs(t.ray.du)+math.Abs(t.ray.dv))*(t.far-t.near) > skimLanes {
+			if t.near, t.pending = g.skipTiles(t); !t.MayHitBy(time) {
+				break
+			}
 		}
-		if near = safe; doubt <= far {
-			break
-		}
-		if near == far {
-			return false
+		safe, doubt := g.skim(t)
+		if t.near, t.pending = safe, safe != t.far && doubt > t.far; doubt <= t.far {
+			return g.rayCrossing(&t.ray, safe, doubt, hit) || g.rayQuads(t, r, hit)
 		}
 	}
-	found := false
-	g.Walk(r.Origin, r.Dir, geom.V(shape.Slack, shape.Slack, shape.Slack), near, &far, func(col, row int) {
-		if g.rayQuad(&ray, col, row, limit, hit) && (!found || hit.Distance < limit) {
+	return false
+}
+
+// wellAbove returns a trace's well. It reports false if the ray leaves the terrain's square, where it cannot be skimmed.
+func (g *Heightfield) wellAbove(r *terrainRay, near, far float64) (well float64, within bool) {
+	// A position is out by at most blur quads, and no quad rises by more than the whole terrain does.
+	middle := float64(float64(g.n) / 2)
+	blur := float64(4*r.slack) + float64(0x1p-19*middle)
+	inside := func(origin, rate float64) bool {
+		return math.Abs(origin+float64(rate*near)-middle) < middle+blur && math.Abs(origin+float64(rate*far)-middle) < middle+blur
+	}
+	heights := math.Abs(r.y+float64(r.dy*near)) + math.Abs(float64(2*r.dy*(far-near))) + math.Abs(float64(g.low)) + math.Abs(float64(g.high))
+	return float64(2*blur*float64(g.high-g.low)) + float64(0x1p-20*heights) + shape.Slack, inside(r.u, r.du) && inside(r.v, r.dv)
+}
+
+// skipTiles returns when the ray comes to the first tile that it is neither well above nor well below, if there is one.
+func (g *Heightfield) skipTiles(t *Trace) (time float64, found bool) {
+	r, last := &t.ray, g.tilesPerSide()-1
+	// Along one axis: the tile that the ray is over, the step to the next, when it gets there, and how long each takes.
+	start := func(origin, rate float64) (tile, step int, next, period float64) {
+		at, ahead := origin+float64(rate*t.near), bit(rate >= 0)
+		tile, period = min(int(at)/tileQuads, last), 1/(math.Abs(rate)+0x1p-400)
+		return tile, 2*ahead - 1, t.near + float64((math.Abs(float64((tile+ahead)*tileQuads)-at)+0x1p-200)*period), float64(period * tileQuads)
+	}
+	var tile, step [2]int
+	var next, period [2]float64
+	tile[0], step[0], next[0], period[0] = start(r.u, r.du)
+	tile[1], step[1], next[1], period[1] = start(r.v, r.dv)
+	for time = t.near; ; {
+		axis := bit(next[1] < next[0]) & 1
+		out, heights := min(next[axis], t.far), g.tileRange(tile[0], tile[1])
+		half := float64(r.dy * (out - time) / 2)
+		if y, reach := r.y+float64(r.dy*time)+half, math.Abs(half)+t.well; y-reach <= float64(heights.high) && y+reach >= float64(heights.low) {
+			return time, true
+		}
+		if out == t.far {
+			return out, false
+		}
+		time, tile[axis], next[axis] = out, max(0, min(tile[axis]+step[axis], last)), next[axis]+period[axis]
+	}
+}
+
+// rayQuads tests each quad along the rest of a trace. It is for a ray that passes close to an edge, or over a hole.
+func (g *Heightfield) rayQuads(t *Trace, r *shape.Ray, hit *TerrainHit) (found bool) {
+	far, limit := t.far, t.limit
+	g.Walk(r.Origin, r.Dir, geom.V(shape.Slack, shape.Slack, shape.Slack), t.near, &far, func(col, row int) {
+		if g.rayQuad(&t.ray, col, row, limit, hit) && (!found || hit.Distance < limit) {
 			found, limit = true, hit.Distance
 			far = min(far, limit)
 		}
 	})
 	return found
 }
-
-// longestSkim is the most quads that a ray is skimmed over. A longer one gains more from skipping tiles.
-const longestSkim = 8 * tileQuads
 
 // under finds the triangle that the ray is over at a time, if it is farther than a margin from its edges, along both
 // axes together. The quad may be a hole.

@@ -1,6 +1,8 @@
 package landblock
 
 import (
+	"unsafe"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/bvh"
@@ -144,8 +146,13 @@ func (r *Record) ReadStored(leaf int, p *Part) bool {
 	return r.recent == nil || r.recent.byKey.Get(p.Key) == nil
 }
 
-// PrefetchStored starts to bring into the cache what [Record.ReadStored] needs.
-func (r *Record) PrefetchStored(leaf int) { r.parts.prefetch(leaf) }
+// NextStored returns the next leaf of r's Tree on a walk, or -1. It starts to bring the next few parts into the cache.
+func (r *Record) NextStored(w *bvh.Walk) int {
+	return w.NextOf(r.tree, bvh.Address(unsafe.SliceData(r.parts.rows)), uintptr(r.parts.stride))
+}
+
+// PrefetchShapes starts to bring into the cache the list of shapes, which [Record.ReadStored] reads for any leaf.
+func (r *Record) PrefetchShapes() { bvh.Prefetch(unsafe.SliceData(r.parts.shapes)) }
 
 // Tree returns the tree that has a leaf for each stored part, or nil if there are none.
 func (r *Record) Tree() []bvh.Node { return r.tree }

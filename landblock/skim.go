@@ -4,7 +4,6 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/kernel"
 )
 
@@ -28,21 +27,12 @@ type skimmer struct {
 	safe, doubt float32
 }
 
-// skim returns the skimmer's safe and doubt for the ray from near. With no doubt, safe is far or some quads on.
-func (g *Heightfield) skim(r *terrainRay, near, far float64) (safe, doubt float64) {
-	u, v, y, length := r.u+float64(r.du*near), r.v+float64(r.dv*near), r.y+float64(r.dy*near), far-near
-	// A position is out by at most blur quads, and no quad rises by more than the whole terrain does.
-	n := float64(g.n)
-	blur := float64(4*r.slack) + float64(0x1p-20*n)
-	heights := math.Abs(y) + math.Abs(float64(r.dy*length)) + math.Abs(float64(g.low)) + math.Abs(float64(g.high))
+// skim returns the skimmer's safe and doubt for the rest of a trace. With no doubt, safe is its end or some quads on.
+func (g *Heightfield) skim(t *Trace) (safe, doubt float64) {
 	var s skimmer
-	s.u, s.v, s.y, s.du, s.dv, s.dy = float32(u), float32(v), float32(y), float32(r.du), float32(r.dv), float32(r.dy)
-	s.length, s.well = float32(length), float32(float64(2*blur*float64(g.high-g.low))+float64(0x1p-20*heights)+shape.Slack)
-	low, high := -blur, n+blur
-	if endU, endV := u+float64(r.du*length), v+float64(r.dv*length); !(u > low && v > low && u < high && v < high &&
-		endU > low && endV > low && endU < high && endV < high) {
-		return near, near
-	}
+	r, near, far := &t.ray, t.near, t.far
+	s.u, s.v, s.y = float32(r.u+float64(r.du*near)), float32(r.v+float64(r.dv*near)), float32(r.y+float64(r.dy*near))
+	s.du, s.dv, s.dy, s.length, s.well = float32(r.du), float32(r.dv), float32(r.dy), float32(far-near), float32(t.well)
 	if kernel.AVX2 && g.sculpted == nil {
 		skimAVX2(&s, &g.heights[0], unsafe.SliceData(g.quads), g.n)
 	} else {

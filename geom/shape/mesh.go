@@ -70,37 +70,60 @@ func (s *Shape) rayMesh(o, d geom.Vec3, slack, near, far, limit float64, hit *Ra
 		*hit = RayHit{Triangle: -1}
 		return true
 	}
+	var few bvh.Crossings
+	n, reach := few.Find(s.nodes, s.packets, o.AddScaled(d, near), d, slack, max(0, min(far, limit)-near))
+	if n == 0 {
+		return false
+	}
+	m := meshRay{o: o, d: d, slack: slack, limit: limit}
+	if n < len(few) {
+		m.decide(s.packets, few[:n], reach, hit)
+	} else {
+		m.walk(s, near, far, hit)
+	}
+	return m.found
+}
+
+// meshRay is a ray in a mesh's axes. limit is the distance of the hit, once one is found.
+type meshRay struct {
+	o, d         geom.Vec3
+	slack, limit float64
+	found        bool
+}
+
+// walk is for a ray that passes close to many edges.
+func (m *meshRay) walk(s *Shape, near, far float64, hit *RayHit) {
 	var walk bvh.Walk
-	walk.AimRay(o.AddScaled(d, near), d, slack, max(0, min(far, limit)-near))
-	found := false
-	for {
+	for walk.AimRay(m.o.AddScaled(m.d, near), m.d, m.slack, max(0, min(far, m.limit)-near)); !walk.Ended(); {
 		crossings := walk.Cross(s.nodes, s.packets)
-		for i := len(crossings) - 1; i >= 0; i-- {
-			crossing := &crossings[i]
-			p := &s.packets[crossing.Packet]
-			for lanes := crossing.Lanes; lanes != 0; lanes &= lanes - 1 {
-				lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
-				if !walk.Reaches(crossing.Earliest[lane]) {
-					continue
-				}
-				a, b, c := p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane)
-				normal := b.Sub(a).Cross(c.Sub(b))
-				t := normal.Dot(a.Sub(o)) / normal.Dot(d)
-				if !(t >= -1e-9 && t <= limit) {
-					continue
-				}
-				if t = max(t, 0); crossing.Inside>>lane&1 == 0 {
-					t, _ = rayTriangle(o, d, p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane), slack, limit)
-				}
-				if index := int32(p.Triangle[lane]); t < limit || t == limit && (!found || index < hit.Triangle) {
-					hit.Distance, hit.Normal, hit.Triangle, limit, found = t, normal, index, t, true
-				}
+		m.decide(s.packets, crossings, walk.Reach(), hit)
+		walk.Limit(max(0, m.limit-near))
+	}
+}
+
+// decide tests, in double precision, the triangles that a walk has left in reach.
+func (m *meshRay) decide(packets []bvh.Packet, crossings []bvh.Crossing, reach float32, hit *RayHit) {
+	for i := len(crossings) - 1; i >= 0; i-- {
+		crossing := &crossings[i]
+		p := &packets[crossing.Packet]
+		for lanes := crossing.Lanes; lanes != 0; lanes &= lanes - 1 {
+			lane := bits.TrailingZeros32(lanes) & (bvh.Width - 1)
+			if !(crossing.Earliest[lane] <= reach) {
+				continue
+			}
+			a, b, c := p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane)
+			normal := b.Sub(a).Cross(c.Sub(b))
+			t := normal.Dot(a.Sub(m.o)) / normal.Dot(m.d)
+			if !(t >= -1e-9 && t <= m.limit) {
+				continue
+			}
+			if t = max(t, 0); crossing.Inside>>lane&1 == 0 {
+				t, _ = rayTriangle(m.o, m.d, p.Corner(0, lane), p.Corner(1, lane), p.Corner(2, lane), m.slack, m.limit)
+			}
+			if index := int32(p.Triangle[lane]); t < m.limit || t == m.limit && (!m.found || index < hit.Triangle) {
+				hit.Distance, hit.Normal, hit.Triangle, m.limit, m.found = t, normal, index, t, true
 			}
 		}
-		if walk.Ended() {
-			return found
-		}
-		walk.Limit(max(0, limit-near))
 	}
 }
 

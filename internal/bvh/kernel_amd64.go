@@ -20,6 +20,9 @@ func nextOnGridAVX2(w *Walk, nodes *Node, lines *grid, items, itemBytes uintptr)
 func crossAVX2(w *Walk, nodes *FloatNode, packets *Packet) int
 
 //go:noescape
+func crossAllAVX2(nodes *FloatNode, packets *Packet, crossings *Crossings, origin, dir geom.Vec3, slack, limit float64) (int, float32)
+
+//go:noescape
 func nextTouchedAVX2(w *Walk, nodes *FloatNode, packets *Packet) int
 
 //go:noescape
@@ -32,6 +35,8 @@ func encloseAVX2(node *FloatNode, b *bounds)
 func bestLaneAVX2(node *FloatNode, b *bounds) int
 
 func prefetch(at uintptr)
+
+func prefetchTwoLines(a, b uintptr)
 
 func prefetchThree(a, b, c uintptr)
 

@@ -43,6 +43,191 @@ DATA one<>+24(SB)/4, $0x3f800000
 DATA one<>+28(SB)/4, $0x3f800000
 GLOBL one<>(SB), RODATA|NOPTR, $32
 
+DATA signs<>+0(SB)/8, $0x8000000000000000
+DATA signs<>+8(SB)/8, $0x8000000000000000
+DATA signs<>+16(SB)/8, $0x8000000000000000
+DATA signs<>+24(SB)/8, $0x8000000000000000
+GLOBL signs<>(SB), RODATA|NOPTR, $32
+
+DATA roundoffs<>+0(SB)/8, $0x3ea0000000000000
+DATA roundoffs<>+8(SB)/8, $0x3ea0000000000000
+DATA roundoffs<>+16(SB)/8, $0x3ea0000000000000
+DATA roundoffs<>+24(SB)/8, $0x3ea0000000000000
+GLOBL roundoffs<>(SB), RODATA|NOPTR, $32
+
+DATA specks<>+0(SB)/8, $0x3c30000000000000
+DATA specks<>+8(SB)/8, $0x3c30000000000000
+DATA specks<>+16(SB)/8, $0x3c30000000000000
+DATA specks<>+24(SB)/8, $0x3c30000000000000
+GLOBL specks<>(SB), RODATA|NOPTR, $32
+
+DATA planeRows<>+0(SB)/4, $0x00000000
+DATA planeRows<>+4(SB)/4, $0x00000040
+DATA planeRows<>+8(SB)/4, $0x00000080
+DATA planeRows<>+12(SB)/4, $0x00000000
+GLOBL planeRows<>(SB), RODATA|NOPTR, $16
+
+DATA rankBits<>+0(SB)/4, $0x7ffffffc
+DATA rankBits<>+4(SB)/4, $0x7ffffffc
+DATA rankBits<>+8(SB)/4, $0x7ffffffc
+DATA rankBits<>+12(SB)/4, $0x00000000
+GLOBL rankBits<>(SB), RODATA|NOPTR, $16
+
+DATA axisOrders<>+0(SB)/4, $0x00000001
+DATA axisOrders<>+4(SB)/4, $0x00000002
+DATA axisOrders<>+8(SB)/4, $0x00000000
+DATA axisOrders<>+12(SB)/4, $0x00000000
+DATA axisOrders<>+16(SB)/4, $0x00000002
+DATA axisOrders<>+20(SB)/4, $0x00000000
+DATA axisOrders<>+24(SB)/4, $0x00000001
+DATA axisOrders<>+28(SB)/4, $0x00000000
+DATA axisOrders<>+32(SB)/4, $0x00000000
+DATA axisOrders<>+36(SB)/4, $0x00000001
+DATA axisOrders<>+40(SB)/4, $0x00000002
+DATA axisOrders<>+44(SB)/4, $0x00000000
+GLOBL axisOrders<>(SB), RODATA|NOPTR, $48
+
+DATA axisStrides<>+0(SB)/4, $0x00000060
+DATA axisStrides<>+4(SB)/4, $0x000000c0
+DATA axisStrides<>+8(SB)/4, $0x00000000
+DATA axisStrides<>+12(SB)/4, $0x00000000
+DATA axisStrides<>+16(SB)/4, $0x000000c0
+DATA axisStrides<>+20(SB)/4, $0x00000000
+DATA axisStrides<>+24(SB)/4, $0x00000060
+DATA axisStrides<>+28(SB)/4, $0x00000000
+DATA axisStrides<>+32(SB)/4, $0x00000000
+DATA axisStrides<>+36(SB)/4, $0x00000060
+DATA axisStrides<>+40(SB)/4, $0x000000c0
+DATA axisStrides<>+44(SB)/4, $0x00000000
+GLOBL axisStrides<>(SB), RODATA|NOPTR, $48
+
+// func aimAVX2(w *byte, origin struct{X float64; Y float64; Z float64}, dir struct{X float64; Y float64; Z float64}, half struct{X float64; Y float64; Z float64}, limit float64)
+// Requires: AVX
+TEXT ·aimAVX2(SB), NOSPLIT, $0-88
+	MOVQ         w+0(FP), AX
+	VMOVSD       origin_X+8(FP), X0
+	VMOVHPD      origin_Y+16(FP), X0, X0
+	VMOVSD       origin_Z+24(FP), X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVSD       dir_X+32(FP), X1
+	VMOVHPD      dir_Y+40(FP), X1, X1
+	VMOVSD       dir_Z+48(FP), X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VMOVSD       half_X+56(FP), X2
+	VMOVHPD      half_Y+64(FP), X2, X2
+	VMOVSD       half_Z+72(FP), X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VMOVUPD      signs<>+0(SB), Y3
+	VANDPD       Y3, Y1, Y4
+	VORPD        specks<>+0(SB), Y4, Y7
+	VADDPD       Y7, Y1, Y7
+	VCVTPD2PSY   Y7, X6
+	VMOVUPS      one<>+0(SB), X5
+	VDIVPS       X6, X5, X5
+	VMOVUPS      X5, Walk_inverse+0(AX)
+	VPSRLD       $0x1f, X6, X6
+	VPSLLD       $0x05, X6, X6
+	VPADDD       planeRows<>+0(SB), X6, X6
+	VMOVDQU      X6, Walk_plane+0(AX)
+	VBROADCASTSD limit+80(FP), Y5
+	VCVTSD2SS    X5, X5, X6
+	VMOVSS       X6, Walk_limit+0(AX)
+	VANDNPD      Y0, Y3, Y6
+	VADDPD       Y2, Y6, Y6
+	VANDNPD      Y1, Y3, Y7
+	VMULPD       Y5, Y7, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       roundoffs<>+0(SB), Y6, Y6
+	VADDPD       Y6, Y2, Y1
+	VORPD        Y4, Y1, Y1
+	VADDPD       Y1, Y0, Y7
+	VCVTPD2PSY   Y7, X6
+	VMOVUPS      X6, Walk_near+0(AX)
+	VSUBPD       Y1, Y0, Y7
+	VCVTPD2PSY   Y7, X6
+	VMOVUPS      X6, Walk_far+0(AX)
+	VZEROUPPER
+	RET
+
+// func aimRayAVX2(w *byte, origin struct{X float64; Y float64; Z float64}, dir struct{X float64; Y float64; Z float64}, slack float64, limit float64)
+// Requires: AVX
+TEXT ·aimRayAVX2(SB), NOSPLIT, $0-72
+	MOVQ         w+0(FP), AX
+	VMOVSD       origin_X+8(FP), X0
+	VMOVHPD      origin_Y+16(FP), X0, X0
+	VMOVSD       origin_Z+24(FP), X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVSD       dir_X+32(FP), X1
+	VMOVHPD      dir_Y+40(FP), X1, X1
+	VMOVSD       dir_Z+48(FP), X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VBROADCASTSD slack+56(FP), Y2
+	VMOVUPD      signs<>+0(SB), Y3
+	VANDPD       Y3, Y1, Y4
+	VORPD        specks<>+0(SB), Y4, Y7
+	VADDPD       Y7, Y1, Y7
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      one<>+0(SB), X5
+	VDIVPS       X7, X5, X5
+	VMOVUPS      X5, Walk_inverse+0(AX)
+	VPSRLD       $0x1f, X7, X7
+	VPSLLD       $0x05, X7, X7
+	VPADDD       planeRows<>+0(SB), X7, X7
+	VMOVDQU      X7, Walk_plane+0(AX)
+	VBROADCASTSD limit+64(FP), Y5
+	VCVTSD2SS    X5, X5, X7
+	VMOVSS       X7, Walk_limit+0(AX)
+	VANDNPD      Y0, Y3, Y6
+	VADDPD       Y2, Y6, Y6
+	VANDNPD      Y1, Y3, Y7
+	VMULPD       Y5, Y7, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       roundoffs<>+0(SB), Y6, Y6
+	VADDPD       Y6, Y2, Y3
+	VORPD        Y4, Y3, Y3
+	VADDPD       Y3, Y0, Y7
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, Walk_near+0(AX)
+	VSUBPD       Y3, Y0, Y7
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, Walk_far+0(AX)
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	VPAND        rankBits<>+0(SB), X1, X3
+	VPOR         axisOrders<>+32(SB), X3, X3
+	VPSHUFD      $0x4e, X3, X4
+	VPMAXSD      X4, X3, X3
+	VPSHUFD      $0xb1, X3, X4
+	VPMAXSD      X4, X3, X3
+	VMOVD        X3, CX
+	ANDL         $0x03, CX
+	SHLL         $0x04, CX
+	LEAQ         axisStrides<>+0(SB), DX
+	VMOVDQU      (DX)(CX*1), X4
+	VMOVDQU      X4, Walk_axis+0(AX)
+	LEAQ         axisOrders<>+0(SB), DX
+	VMOVDQU      (DX)(CX*1), X4
+	VPERMILPS    X4, X0, X0
+	VMOVUPS      X0, Walk_origin+0(AX)
+	VPERMILPS    X4, X1, X1
+	VPERMILPS    $0xaa, X1, X4
+	VBLENDPS     $0x04, one<>+0(SB), X1, X1
+	VDIVPS       X4, X1, X1
+	VMOVUPS      X1, Walk_shear+0(AX)
+
+	// The slack is 4·(slack + the three margins).
+	VEXTRACTF128 $0x01, Y6, X0
+	VADDSD       X0, X6, X0
+	VPERMILPD    $0x01, X6, X1
+	VADDSD       X1, X0, X0
+	VADDSD       X2, X0, X0
+	VADDSD       X0, X0, X0
+	VADDSD       X0, X0, X0
+	VCVTSD2SS    X0, X0, X0
+	VMOVSS       X0, Walk_slack+0(AX)
+	VZEROUPPER
+	RET
+
 // func nextAVX2(w *byte, nodes *byte) int
 // Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·nextAVX2(SB), NOSPLIT, $0-24
@@ -415,8 +600,8 @@ TEXT ·crossAVX2(SB), NOSPLIT, $392-32
 	MOVL         DI, R8
 	XORL         $0x00000020, R8
 	VBROADCASTSS Walk_limit+0(AX), Y9
-	MOVL         Walk_top+0(AX), R9
 	MOVQ         $0x00000000, (SP)
+	MOVL         Walk_top+0(AX), R9
 
 pop:
 	MOVQ    $-1, R10
@@ -703,6 +888,393 @@ done:
 	VZEROUPPER
 	RET
 
+// func crossAllAVX2(nodes *byte, packets *byte, crossings *byte, origin struct{X float64; Y float64; Z float64}, dir struct{X float64; Y float64; Z float64}, slack float64, limit float64) (int, float32)
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT, SSE
+TEXT ·crossAllAVX2(SB), $1416-100
+	LEAQ         (SP), AX
+	VMOVSD       origin_X+24(FP), X0
+	VMOVHPD      origin_Y+32(FP), X0, X0
+	VMOVSD       origin_Z+40(FP), X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVSD       dir_X+48(FP), X1
+	VMOVHPD      dir_Y+56(FP), X1, X1
+	VMOVSD       dir_Z+64(FP), X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VBROADCASTSD slack+72(FP), Y2
+	VMOVUPD      signs<>+0(SB), Y3
+	VANDPD       Y3, Y1, Y4
+	VORPD        specks<>+0(SB), Y4, Y7
+	VADDPD       Y7, Y1, Y7
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      one<>+0(SB), X5
+	VDIVPS       X7, X5, X5
+	VMOVUPS      X5, Walk_inverse+0(AX)
+	VPSRLD       $0x1f, X7, X7
+	VPSLLD       $0x05, X7, X7
+	VPADDD       planeRows<>+0(SB), X7, X7
+	VMOVDQU      X7, Walk_plane+0(AX)
+	VBROADCASTSD limit+80(FP), Y5
+	VCVTSD2SS    X5, X5, X7
+	VMOVSS       X7, Walk_limit+0(AX)
+	VANDNPD      Y0, Y3, Y6
+	VADDPD       Y2, Y6, Y6
+	VANDNPD      Y1, Y3, Y7
+	VMULPD       Y5, Y7, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       roundoffs<>+0(SB), Y6, Y6
+	VADDPD       Y6, Y2, Y3
+	VORPD        Y4, Y3, Y3
+	VADDPD       Y3, Y0, Y7
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, Walk_near+0(AX)
+	VSUBPD       Y3, Y0, Y7
+	VCVTPD2PSY   Y7, X7
+	VMOVUPS      X7, Walk_far+0(AX)
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	VPAND        rankBits<>+0(SB), X1, X3
+	VPOR         axisOrders<>+32(SB), X3, X3
+	VPSHUFD      $0x4e, X3, X4
+	VPMAXSD      X4, X3, X3
+	VPSHUFD      $0xb1, X3, X4
+	VPMAXSD      X4, X3, X3
+	VMOVD        X3, CX
+	ANDL         $0x03, CX
+	SHLL         $0x04, CX
+	LEAQ         axisStrides<>+0(SB), DX
+	VMOVDQU      (DX)(CX*1), X4
+	VMOVDQU      X4, Walk_axis+0(AX)
+	LEAQ         axisOrders<>+0(SB), DX
+	VMOVDQU      (DX)(CX*1), X4
+	VPERMILPS    X4, X0, X0
+	VMOVUPS      X0, Walk_origin+0(AX)
+	VPERMILPS    X4, X1, X1
+	VPERMILPS    $0xaa, X1, X4
+	VBLENDPS     $0x04, one<>+0(SB), X1, X1
+	VDIVPS       X4, X1, X1
+	VMOVUPS      X1, Walk_shear+0(AX)
+
+	// The slack is 4·(slack + the three margins).
+	VEXTRACTF128 $0x01, Y6, X0
+	VADDSD       X0, X6, X0
+	VPERMILPD    $0x01, X6, X1
+	VADDSD       X1, X0, X0
+	VADDSD       X2, X0, X0
+	VADDSD       X0, X0, X0
+	VADDSD       X0, X0, X0
+	VCVTSD2SS    X0, X0, X0
+	VMOVSS       X0, Walk_slack+0(AX)
+	VBROADCASTSS Walk_near+0(AX), Y0
+	VBROADCASTSS Walk_far+0(AX), Y1
+	VBROADCASTSS Walk_inverse+0(AX), Y2
+	MOVL         Walk_plane+0(AX), CX
+	MOVL         CX, DX
+	XORL         $0x00000020, DX
+	VBROADCASTSS Walk_near+4(AX), Y3
+	VBROADCASTSS Walk_far+4(AX), Y4
+	VBROADCASTSS Walk_inverse+4(AX), Y5
+	MOVL         Walk_plane+4(AX), BX
+	MOVL         BX, SI
+	XORL         $0x00000020, SI
+	VBROADCASTSS Walk_near+8(AX), Y6
+	VBROADCASTSS Walk_far+8(AX), Y7
+	VBROADCASTSS Walk_inverse+8(AX), Y8
+	MOVL         Walk_plane+8(AX), DI
+	MOVL         DI, R8
+	XORL         $0x00000020, R8
+	VBROADCASTSS Walk_limit+0(AX), Y9
+	MOVQ         $0x00000000, 1024(SP)
+	XORL         R9, R9
+	XORL         R10, R10
+	JMP          visit
+
+pop:
+	MOVQ    $-1, R10
+	TESTQ   R9, R9
+	JZ      done
+	DECQ    R9
+	MOVL    Walk_ranks+0(AX)(R9*4), R11
+	ANDL    $-8, R11
+	CMPL    R11, Walk_limit+0(AX)
+	JGT     pop
+	MOVLQSX Walk_children+0(AX)(R9*4), R10
+
+visit:
+	TESTQ     R10, R10
+	JS        leaf
+	IMUL3Q    $0x000000e0, R10, R10
+	MOVQ      nodes+0(FP), R11
+	ADDQ      R11, R10
+	VPXOR     Y10, Y10, Y10
+	VMOVUPS   (R10)(CX*1), Y12
+	VSUBPS    Y0, Y12, Y12
+	VMULPS    Y2, Y12, Y12
+	VPMAXSD   Y12, Y10, Y10
+	VMOVUPS   (R10)(DX*1), Y12
+	VSUBPS    Y1, Y12, Y12
+	VMULPS    Y2, Y12, Y12
+	VPMINSD   Y12, Y9, Y11
+	VMOVUPS   (R10)(BX*1), Y12
+	VSUBPS    Y3, Y12, Y12
+	VMULPS    Y5, Y12, Y12
+	VPMAXSD   Y12, Y10, Y10
+	VMOVUPS   (R10)(SI*1), Y12
+	VSUBPS    Y4, Y12, Y12
+	VMULPS    Y5, Y12, Y12
+	VPMINSD   Y12, Y11, Y11
+	VMOVUPS   (R10)(DI*1), Y12
+	VSUBPS    Y6, Y12, Y12
+	VMULPS    Y8, Y12, Y12
+	VPMAXSD   Y12, Y10, Y10
+	VMOVUPS   (R10)(R8*1), Y12
+	VSUBPS    Y7, Y12, Y12
+	VMULPS    Y8, Y12, Y12
+	VPMINSD   Y12, Y11, Y11
+	VPCMPGTD  Y11, Y10, Y12
+	VMOVMSKPS Y12, R11
+	XORL      $0x000000ff, R11
+	JZ        pop
+
+	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
+	VPOR         laneBits<>+0(SB), Y10, Y10
+	VPXOR        laneNumbers<>+0(SB), Y10, Y10
+	VPOR         Y12, Y10, Y10
+	VEXTRACTI128 $0x01, Y10, X11
+	VPMINUD      X10, X11, X11
+	VPSHUFD      $0x4e, X11, X12
+	VPMINUD      X12, X11, X11
+	VPSHUFD      $0xb1, X11, X12
+	VPMINUD      X12, X11, X11
+	VMOVD        X11, R12
+	NOTL         R12
+	ANDL         $0x07, R12
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VPSHUFD      $0x1b, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xcc, Y12, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VPSHUFD      $0x1b, Y10, Y11
+	VPERM2I128   $0x01, Y11, Y11, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xf0, Y12, Y10, Y10
+	VPSHUFD      $0x4e, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xcc, Y12, Y10, Y10
+	VPSHUFD      $0xb1, Y10, Y11
+	VPMINSD      Y11, Y10, Y12
+	VPMAXSD      Y11, Y10, Y10
+	VPBLENDD     $0xaa, Y12, Y10, Y10
+	VMOVDQU      Y10, Walk_ranks+0(AX)(R9*4)
+	VPXOR        laneBits<>+0(SB), Y10, Y10
+	VPERMD       192(R10), Y10, Y10
+	VMOVDQU      Y10, Walk_children+0(AX)(R9*4)
+	POPCNTL      R11, R11
+	LEAQ         -1(R9)(R11*1), R9
+	MOVLQSX      192(R10)(R12*4), R10
+	MOVQ         R9, R11
+	SUBQ         $0x01, R11
+	CMOVQLT      R9, R11
+	MOVLQSX      Walk_children+0(AX)(R11*4), R11
+	IMUL3Q       $0x000000e0, R11, R12
+	ADDQ         nodes+0(FP), R12
+	MOVQ         R11, R13
+	NOTQ         R13
+	IMUL3Q       $0x00000160, R13, R13
+	ADDQ         packets+8(FP), R13
+	TESTQ        R11, R11
+	CMOVQMI      R13, R12
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
+	PREFETCHT0   128(R12)
+	PREFETCHT0   192(R12)
+	PREFETCHT0   256(R12)
+	PREFETCHT0   320(R12)
+	JMP          visit
+
+leaf:
+	NOTQ         R10
+	IMUL3Q       $0x00000160, R10, R12
+	MOVQ         packets+8(FP), R11
+	ADDQ         R11, R12
+	MOVL         Walk_axis+8(AX), R11
+	VBROADCASTSS Walk_origin+8(AX), Y10
+	VMOVUPS      (R12)(R11*1), Y11
+	VSUBPS       Y10, Y11, Y11
+	VMOVUPS      Y11, 1224(SP)
+	VMOVUPS      32(R12)(R11*1), Y12
+	VSUBPS       Y10, Y12, Y12
+	VMOVUPS      Y12, 1256(SP)
+	VMOVUPS      64(R12)(R11*1), Y13
+	VSUBPS       Y10, Y13, Y13
+	VMOVUPS      Y13, 1288(SP)
+	MOVL         Walk_axis+0(AX), R11
+	VBROADCASTSS Walk_origin+0(AX), Y10
+	VMOVUPS      (R12)(R11*1), Y14
+	VSUBPS       Y10, Y14, Y14
+	VBROADCASTSS Walk_shear+0(AX), Y15
+	VMULPS       Y11, Y15, Y15
+	VSUBPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 1032(SP)
+	VMOVUPS      32(R12)(R11*1), Y14
+	VSUBPS       Y10, Y14, Y14
+	VBROADCASTSS Walk_shear+0(AX), Y15
+	VMULPS       Y12, Y15, Y15
+	VSUBPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 1064(SP)
+	VMOVUPS      64(R12)(R11*1), Y14
+	VSUBPS       Y10, Y14, Y14
+	VBROADCASTSS Walk_shear+0(AX), Y10
+	VMULPS       Y13, Y10, Y10
+	VSUBPS       Y10, Y14, Y14
+	VMOVUPS      Y14, 1096(SP)
+	MOVL         Walk_axis+4(AX), R11
+	VBROADCASTSS Walk_origin+4(AX), Y10
+	VMOVUPS      (R12)(R11*1), Y14
+	VSUBPS       Y10, Y14, Y14
+	VBROADCASTSS Walk_shear+4(AX), Y15
+	VMULPS       Y11, Y15, Y15
+	VSUBPS       Y15, Y14, Y14
+	VMOVUPS      Y14, 1128(SP)
+	VMOVUPS      32(R12)(R11*1), Y11
+	VSUBPS       Y10, Y11, Y11
+	VBROADCASTSS Walk_shear+4(AX), Y14
+	VMULPS       Y12, Y14, Y14
+	VSUBPS       Y14, Y11, Y11
+	VMOVUPS      Y11, 1160(SP)
+	VMOVUPS      64(R12)(R11*1), Y11
+	VSUBPS       Y10, Y11, Y11
+	VBROADCASTSS Walk_shear+4(AX), Y10
+	VMULPS       Y13, Y10, Y10
+	VSUBPS       Y10, Y11, Y11
+	VMOVUPS      Y11, 1192(SP)
+	VMOVUPS      1032(SP), Y11
+	VMULPS       1160(SP), Y11, Y11
+	VMOVUPS      1128(SP), Y10
+	VMULPS       1064(SP), Y10, Y10
+	VSUBPS       Y10, Y11, Y11
+	VMOVUPS      Y11, 1320(SP)
+	VMOVAPS      Y11, Y10
+	VMOVAPS      Y11, Y11
+	VMOVUPS      1064(SP), Y12
+	VMULPS       1192(SP), Y12, Y12
+	VMOVUPS      1160(SP), Y13
+	VMULPS       1096(SP), Y13, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMOVUPS      Y12, 1352(SP)
+	VMINPS       Y12, Y10, Y10
+	VMAXPS       Y12, Y11, Y11
+	VMOVUPS      1096(SP), Y12
+	VMULPS       1128(SP), Y12, Y12
+	VMOVUPS      1192(SP), Y13
+	VMULPS       1032(SP), Y13, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMOVUPS      Y12, 1384(SP)
+	VMINPS       Y12, Y10, Y10
+	VMAXPS       Y12, Y11, Y11
+	VXORPS       signBits<>+0(SB), Y10, Y10
+	VMINPS       Y10, Y11, Y11
+	MOVL         $0x35000000, R11
+	VMOVD        R11, X10
+	VMULSS       320(R12), X10, X10
+	VADDSS       Walk_slack+0(AX), X10, X10
+	VXORPS       Y12, Y12, Y12
+	VMULSS       320(R12), X10, X12
+	VBROADCASTSS X12, Y12
+	VCMPPS       $0x12, Y12, Y11, Y13
+	VMOVMSKPS    Y13, R11
+	ANDL         324(R12), R11
+	JZ           pop
+
+	// A lane is inside if its discord is below minus the margin. Its mask waits where the first corner did.
+	VXORPS       signBits<>+0(SB), Y12, Y13
+	VCMPPS       $0x11, Y13, Y11, Y13
+	VMOVUPS      Y13, 1032(SP)
+	VADDPS       Y12, Y12, Y12
+	VADDPS       Y12, Y12, Y12
+	VMOVUPS      Y12, 1096(SP)
+	VBROADCASTSS Walk_shear+8(AX), Y11
+	VBROADCASTSS X10, Y10
+	VMULPS       Y11, Y10, Y10
+	VORPS        signBits<>+0(SB), Y10, Y10
+	VXORPS       signBits<>+0(SB), Y10, Y10
+	VMOVUPS      Y10, 1064(SP)
+	VMULPS       1224(SP), Y11, Y10
+	VMULPS       1256(SP), Y11, Y12
+	VMULPS       1288(SP), Y11, Y11
+	VMAXPS       Y12, Y10, Y13
+	VMAXPS       Y11, Y13, Y13
+	VMINPS       Y12, Y10, Y14
+	VMINPS       Y11, Y14, Y14
+	VSUBPS       Y14, Y13, Y13
+	VMULPS       1320(SP), Y11, Y14
+	VMULPS       1352(SP), Y10, Y10
+	VADDPS       Y10, Y14, Y14
+	VMULPS       1384(SP), Y12, Y12
+	VADDPS       Y12, Y14, Y14
+	VMOVUPS      1320(SP), Y10
+	VADDPS       1352(SP), Y10, Y10
+	VADDPS       1384(SP), Y10, Y10
+	VMOVUPS      one<>+0(SB), Y11
+	VDIVPS       Y10, Y11, Y11
+	VMULPS       Y11, Y14, Y14
+	VORPS        signBits<>+0(SB), Y11, Y11
+	VXORPS       signBits<>+0(SB), Y11, Y11
+	VADDPS       1064(SP), Y13, Y13
+	VMULPS       1096(SP), Y13, Y13
+	VMULPS       Y11, Y13, Y13
+	VADDPS       1064(SP), Y13, Y13
+	VSUBPS       Y13, Y14, Y10
+	VADDPS       Y13, Y14, Y14
+	VXORPS       Y11, Y11, Y11
+	VCMPPS       $0x15, Y11, Y14, Y12
+	VMOVMSKPS    Y12, R12
+	ANDL         R12, R11
+	VCMPPS       $0x11, Y10, Y11, Y12
+	VANDPS       Y12, Y10, Y10
+	VANDPS       1032(SP), Y12, Y12
+	VBLENDVPS    Y12, Y14, Y9, Y14
+	VPERM2F128   $0x01, Y14, Y14, Y11
+	VMINPS       Y11, Y14, Y14
+	VPERMILPS    $0x4e, Y14, Y11
+	VMINPS       Y11, Y14, Y14
+	VPERMILPS    $0xb1, Y14, Y11
+	VMINPS       Y11, Y14, Y14
+	VMINPS       Y14, Y9, Y9
+	VMOVSS       X9, Walk_limit+0(AX)
+	VCMPPS       $0x12, Y9, Y10, Y12
+	VMOVMSKPS    Y12, R12
+	ANDL         R12, R11
+	JZ           pop
+	IMUL3Q       $0x0000002c, 1024(SP), R13
+	ADDQ         crossings+16(FP), R13
+	VMOVUPS      Y10, (R13)
+	MOVL         R10, 32(R13)
+	MOVL         R11, 36(R13)
+	VMOVUPS      1032(SP), Y12
+	VMOVMSKPS    Y12, R12
+	ANDL         R12, R11
+	MOVL         R11, 40(R13)
+	INCQ         1024(SP)
+	CMPQ         1024(SP), $0x04
+	JLT          pop
+
+done:
+	MOVL  R9, Walk_top+0(AX)
+	MOVQ  1024(SP), R10
+	MOVQ  R10, ret+88(FP)
+	MOVSS X9, ret1+96(FP)
+	VZEROUPPER
+	RET
+
 // func nextTouchedAVX2(w *byte, nodes *byte, packets *byte) int
 // Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·nextTouchedAVX2(SB), NOSPLIT, $192-32
@@ -902,191 +1474,6 @@ leaf:
 done:
 	MOVL R9, Walk_top+0(AX)
 	MOVQ R10, ret+24(FP)
-	VZEROUPPER
-	RET
-
-DATA signs<>+0(SB)/8, $0x8000000000000000
-DATA signs<>+8(SB)/8, $0x8000000000000000
-DATA signs<>+16(SB)/8, $0x8000000000000000
-DATA signs<>+24(SB)/8, $0x8000000000000000
-GLOBL signs<>(SB), RODATA|NOPTR, $32
-
-DATA roundoffs<>+0(SB)/8, $0x3ea0000000000000
-DATA roundoffs<>+8(SB)/8, $0x3ea0000000000000
-DATA roundoffs<>+16(SB)/8, $0x3ea0000000000000
-DATA roundoffs<>+24(SB)/8, $0x3ea0000000000000
-GLOBL roundoffs<>(SB), RODATA|NOPTR, $32
-
-DATA specks<>+0(SB)/8, $0x3c30000000000000
-DATA specks<>+8(SB)/8, $0x3c30000000000000
-DATA specks<>+16(SB)/8, $0x3c30000000000000
-DATA specks<>+24(SB)/8, $0x3c30000000000000
-GLOBL specks<>(SB), RODATA|NOPTR, $32
-
-DATA planeRows<>+0(SB)/4, $0x00000000
-DATA planeRows<>+4(SB)/4, $0x00000040
-DATA planeRows<>+8(SB)/4, $0x00000080
-DATA planeRows<>+12(SB)/4, $0x00000000
-GLOBL planeRows<>(SB), RODATA|NOPTR, $16
-
-DATA rankBits<>+0(SB)/4, $0x7ffffffc
-DATA rankBits<>+4(SB)/4, $0x7ffffffc
-DATA rankBits<>+8(SB)/4, $0x7ffffffc
-DATA rankBits<>+12(SB)/4, $0x00000000
-GLOBL rankBits<>(SB), RODATA|NOPTR, $16
-
-DATA axisOrders<>+0(SB)/4, $0x00000001
-DATA axisOrders<>+4(SB)/4, $0x00000002
-DATA axisOrders<>+8(SB)/4, $0x00000000
-DATA axisOrders<>+12(SB)/4, $0x00000000
-DATA axisOrders<>+16(SB)/4, $0x00000002
-DATA axisOrders<>+20(SB)/4, $0x00000000
-DATA axisOrders<>+24(SB)/4, $0x00000001
-DATA axisOrders<>+28(SB)/4, $0x00000000
-DATA axisOrders<>+32(SB)/4, $0x00000000
-DATA axisOrders<>+36(SB)/4, $0x00000001
-DATA axisOrders<>+40(SB)/4, $0x00000002
-DATA axisOrders<>+44(SB)/4, $0x00000000
-GLOBL axisOrders<>(SB), RODATA|NOPTR, $48
-
-DATA axisStrides<>+0(SB)/4, $0x00000060
-DATA axisStrides<>+4(SB)/4, $0x000000c0
-DATA axisStrides<>+8(SB)/4, $0x00000000
-DATA axisStrides<>+12(SB)/4, $0x00000000
-DATA axisStrides<>+16(SB)/4, $0x000000c0
-DATA axisStrides<>+20(SB)/4, $0x00000000
-DATA axisStrides<>+24(SB)/4, $0x00000060
-DATA axisStrides<>+28(SB)/4, $0x00000000
-DATA axisStrides<>+32(SB)/4, $0x00000000
-DATA axisStrides<>+36(SB)/4, $0x00000060
-DATA axisStrides<>+40(SB)/4, $0x000000c0
-DATA axisStrides<>+44(SB)/4, $0x00000000
-GLOBL axisStrides<>(SB), RODATA|NOPTR, $48
-
-// func aimAVX2(w *byte, origin struct{X float64; Y float64; Z float64}, dir struct{X float64; Y float64; Z float64}, half struct{X float64; Y float64; Z float64}, limit float64)
-// Requires: AVX
-TEXT ·aimAVX2(SB), NOSPLIT, $0-88
-	MOVQ         w+0(FP), AX
-	VMOVSD       origin_X+8(FP), X0
-	VMOVHPD      origin_Y+16(FP), X0, X0
-	VMOVSD       origin_Z+24(FP), X1
-	VINSERTF128  $0x01, X1, Y0, Y0
-	VMOVSD       dir_X+32(FP), X1
-	VMOVHPD      dir_Y+40(FP), X1, X1
-	VMOVSD       dir_Z+48(FP), X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VMOVSD       half_X+56(FP), X2
-	VMOVHPD      half_Y+64(FP), X2, X2
-	VMOVSD       half_Z+72(FP), X3
-	VINSERTF128  $0x01, X3, Y2, Y2
-	VMOVUPD      signs<>+0(SB), Y3
-	VANDPD       Y3, Y1, Y4
-	VORPD        specks<>+0(SB), Y4, Y7
-	VADDPD       Y7, Y1, Y7
-	VCVTPD2PSY   Y7, X6
-	VMOVUPS      one<>+0(SB), X5
-	VDIVPS       X6, X5, X5
-	VMOVUPS      X5, Walk_inverse+0(AX)
-	VPSRLD       $0x1f, X6, X6
-	VPSLLD       $0x05, X6, X6
-	VPADDD       planeRows<>+0(SB), X6, X6
-	VMOVDQU      X6, Walk_plane+0(AX)
-	VBROADCASTSD limit+80(FP), Y5
-	VCVTSD2SS    X5, X5, X6
-	VMOVSS       X6, Walk_limit+0(AX)
-	VANDNPD      Y0, Y3, Y6
-	VADDPD       Y2, Y6, Y6
-	VANDNPD      Y1, Y3, Y7
-	VMULPD       Y5, Y7, Y7
-	VADDPD       Y7, Y6, Y6
-	VMULPD       roundoffs<>+0(SB), Y6, Y6
-	VADDPD       Y6, Y2, Y1
-	VORPD        Y4, Y1, Y1
-	VADDPD       Y1, Y0, Y7
-	VCVTPD2PSY   Y7, X6
-	VMOVUPS      X6, Walk_near+0(AX)
-	VSUBPD       Y1, Y0, Y7
-	VCVTPD2PSY   Y7, X6
-	VMOVUPS      X6, Walk_far+0(AX)
-	VZEROUPPER
-	RET
-
-// func aimRayAVX2(w *byte, origin struct{X float64; Y float64; Z float64}, dir struct{X float64; Y float64; Z float64}, slack float64, limit float64)
-// Requires: AVX
-TEXT ·aimRayAVX2(SB), NOSPLIT, $0-72
-	MOVQ         w+0(FP), AX
-	VMOVSD       origin_X+8(FP), X0
-	VMOVHPD      origin_Y+16(FP), X0, X0
-	VMOVSD       origin_Z+24(FP), X1
-	VINSERTF128  $0x01, X1, Y0, Y0
-	VMOVSD       dir_X+32(FP), X1
-	VMOVHPD      dir_Y+40(FP), X1, X1
-	VMOVSD       dir_Z+48(FP), X2
-	VINSERTF128  $0x01, X2, Y1, Y1
-	VBROADCASTSD slack+56(FP), Y2
-	VMOVUPD      signs<>+0(SB), Y3
-	VANDPD       Y3, Y1, Y4
-	VORPD        specks<>+0(SB), Y4, Y7
-	VADDPD       Y7, Y1, Y7
-	VCVTPD2PSY   Y7, X7
-	VMOVUPS      one<>+0(SB), X5
-	VDIVPS       X7, X5, X5
-	VMOVUPS      X5, Walk_inverse+0(AX)
-	VPSRLD       $0x1f, X7, X7
-	VPSLLD       $0x05, X7, X7
-	VPADDD       planeRows<>+0(SB), X7, X7
-	VMOVDQU      X7, Walk_plane+0(AX)
-	VBROADCASTSD limit+64(FP), Y5
-	VCVTSD2SS    X5, X5, X7
-	VMOVSS       X7, Walk_limit+0(AX)
-	VANDNPD      Y0, Y3, Y6
-	VADDPD       Y2, Y6, Y6
-	VANDNPD      Y1, Y3, Y7
-	VMULPD       Y5, Y7, Y7
-	VADDPD       Y7, Y6, Y6
-	VMULPD       roundoffs<>+0(SB), Y6, Y6
-	VADDPD       Y6, Y2, Y3
-	VORPD        Y4, Y3, Y3
-	VADDPD       Y3, Y0, Y7
-	VCVTPD2PSY   Y7, X7
-	VMOVUPS      X7, Walk_near+0(AX)
-	VSUBPD       Y3, Y0, Y7
-	VCVTPD2PSY   Y7, X7
-	VMOVUPS      X7, Walk_far+0(AX)
-	VCVTPD2PSY   Y0, X0
-	VCVTPD2PSY   Y1, X1
-	VPAND        rankBits<>+0(SB), X1, X3
-	VPOR         axisOrders<>+32(SB), X3, X3
-	VPSHUFD      $0x4e, X3, X4
-	VPMAXSD      X4, X3, X3
-	VPSHUFD      $0xb1, X3, X4
-	VPMAXSD      X4, X3, X3
-	VMOVD        X3, CX
-	ANDL         $0x03, CX
-	SHLL         $0x04, CX
-	LEAQ         axisStrides<>+0(SB), DX
-	VMOVDQU      (DX)(CX*1), X4
-	VMOVDQU      X4, Walk_axis+0(AX)
-	LEAQ         axisOrders<>+0(SB), DX
-	VMOVDQU      (DX)(CX*1), X4
-	VPERMILPS    X4, X0, X0
-	VMOVUPS      X0, Walk_origin+0(AX)
-	VPERMILPS    X4, X1, X1
-	VPERMILPS    $0xaa, X1, X4
-	VBLENDPS     $0x04, one<>+0(SB), X1, X1
-	VDIVPS       X4, X1, X1
-	VMOVUPS      X1, Walk_shear+0(AX)
-
-	// The slack is 4·(slack + the three margins).
-	VEXTRACTF128 $0x01, Y6, X0
-	VADDSD       X0, X6, X0
-	VPERMILPD    $0x01, X6, X1
-	VADDSD       X1, X0, X0
-	VADDSD       X2, X0, X0
-	VADDSD       X0, X0, X0
-	VADDSD       X0, X0, X0
-	VCVTSD2SS    X0, X0, X0
-	VMOVSS       X0, Walk_slack+0(AX)
 	VZEROUPPER
 	RET
 
@@ -1590,6 +1977,15 @@ TEXT ·prefetchThree(SB), NOSPLIT, $0-24
 	PREFETCHT0 64(AX)
 	PREFETCHT0 128(AX)
 	PREFETCHT0 192(AX)
+	RET
+
+// func prefetchTwoLines(a uintptr, b uintptr)
+// Requires: MMX+
+TEXT ·prefetchTwoLines(SB), NOSPLIT, $0-16
+	MOVQ       a+0(FP), AX
+	PREFETCHT0 (AX)
+	MOVQ       b+8(FP), AX
+	PREFETCHT0 (AX)
 	RET
 
 // func prefetchLines(addresses *[8]uintptr)

@@ -11,6 +11,10 @@ func nextOnGridAVX2(*Walk, *Node, *grid, uintptr, uintptr) int { return -1 }
 func crossAVX2(*Walk, *FloatNode, *Packet) int                 { return 0 }
 func nextTouchedAVX2(*Walk, *FloatNode, *Packet) int           { return -1 }
 
+func crossAllAVX2(*FloatNode, *Packet, *Crossings, geom.Vec3, geom.Vec3, float64, float64) (int, float32) {
+	return 0, 0
+}
+
 func aimAVX2(*Walk, geom.Vec3, geom.Vec3, geom.Vec3, float64)  {}
 func aimRayAVX2(*Walk, geom.Vec3, geom.Vec3, float64, float64) {}
 
@@ -19,5 +23,6 @@ func encloseAVX2(*FloatNode, *bounds)                         {}
 func bestLaneAVX2(*FloatNode, *bounds) int                    { return 0 }
 
 func prefetch(uintptr)                        {}
+func prefetchTwoLines(uintptr, uintptr)       {}
 func prefetchThree(uintptr, uintptr, uintptr) {}
 func prefetchLines(*[8]uintptr)               {}

@@ -114,13 +114,21 @@ func bit(b bool) uint {
 	return 0
 }
 
-func (w *Walk) cross(nodes []FloatNode, packets []Packet) (found int) {
+func (c *Crossings) find(nodes []FloatNode, packets []Packet, origin, dir geom.Vec3, slack, limit float64) (int, float32) {
+	var w Walk
+	w.Restart(0)
+	w.aimRay(origin, dir, slack, limit)
+	found := w.cross(nodes, packets, c)
+	return found, w.limit
+}
+
+func (w *Walk) cross(nodes []FloatNode, packets []Packet, crossings *Crossings) (found int) {
 	for found < mostCrossings {
 		leaf := w.next(nodes)
 		if leaf < 0 {
 			break
 		}
-		c := &w.crossings[found]
+		c := &crossings[found]
 		if c.Packet = uint32(leaf); w.crossed(&packets[leaf], c) {
 			found++
 		}

@@ -21,6 +21,13 @@ func PrefetchThree(a, b, c uintptr) {
 	}
 }
 
+// PrefetchTwoLines starts to fetch the one cache line at each of two addresses.
+func PrefetchTwoLines(a, b uintptr) {
+	if kernel.AVX2 {
+		prefetchTwoLines(a, b)
+	}
+}
+
 // PrefetchLines starts to fetch the one cache line at each of some addresses. A core waits if it is asked for many more at once.
 func PrefetchLines(addresses *[8]uintptr) {
 	if kernel.AVX2 {

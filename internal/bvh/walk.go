@@ -2,6 +2,7 @@ package bvh
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/kernel"
@@ -25,7 +26,7 @@ type Walk struct {
 	slack  float32
 
 	lanes     uint32 // of the last packet touched
-	crossings [mostCrossings]Crossing
+	crossings Crossings
 	// The stack of children to come, and the rank of each. A kernel writes a whole row at the top.
 	children, ranks [(Width-1)*maxDepth + Width + 3]int32
 }
@@ -39,7 +40,13 @@ type Crossing struct {
 	Lanes, Inside uint32
 }
 
+// Crossings is as many as a walk finds before it stops.
+type Crossings [mostCrossings]Crossing
+
 const mostCrossings = 4
+
+// The kernel behind [Crossings.Find] has this much room for a Walk.
+const _ = 1024 - unsafe.Sizeof(Walk{})
 
 // A rank is the bits of the distance at which a child is entered, which is not negative, with the last three
 // replaced by the complement of its lane. No two children of a node tie, so every sort gives one order.
@@ -124,14 +131,23 @@ func (w *Walk) Cross(nodes []FloatNode, packets []Packet) []Crossing {
 	if kernel.AVX2 {
 		return w.crossings[:crossAVX2(w, &nodes[0], &packets[0])]
 	}
-	return w.crossings[:w.cross(nodes, packets)]
+	return w.crossings[:w.cross(nodes, packets, &w.crossings)]
+}
+
+// Find is [Walk.AimRay] and the first [Walk.Cross], for less than it costs to clear a Walk. It returns how many
+// crossings there are, and the lowered limit. If they fill c there may be more, and it takes a Walk to find them all.
+func (c *Crossings) Find(nodes []FloatNode, packets []Packet, origin, dir geom.Vec3, slack, limit float64) (int, float32) {
+	if kernel.AVX2 {
+		return crossAllAVX2(&nodes[0], &packets[0], c, origin, dir, slack, limit)
+	}
+	return c.find(nodes, packets, origin, dir, slack, limit)
 }
 
 // Ended reports whether there is nothing more to walk.
 func (w *Walk) Ended() bool { return w.top == 0 }
 
-// Reaches reports whether a time is within the limit.
-func (w *Walk) Reaches(t float32) bool { return t <= w.limit }
+// Reach returns the limit.
+func (w *Walk) Reach() float32 { return w.limit }
 
 // NextTouched returns the next packet with triangles whose boxes are touched, and their lanes as bits; or nil.
 func (w *Walk) NextTouched(nodes []FloatNode, packets []Packet) (*Packet, uint32) {

@@ -104,7 +104,7 @@ func TestTheFirstTriangleIsKeptEvenAtACornerOrEdgeOn(t *testing.T) {
 					}
 				}
 			}
-			require.True(t, found && (first < 0 || w.Reaches(float32(at))), "triangle %d", first)
+			require.True(t, found && (first < 0 || float32(at) <= w.Reach()), "triangle %d", first)
 		}
 	}
 	require.Greater(t, hits, 2000)
@@ -120,10 +120,16 @@ func TestCrossingAgreesWithItsTwin(t *testing.T) {
 	crossings := 0
 	for range 3000 {
 		var fast Walk
-		fast.AimRay(r.In(room), direction(&r), r.Range(0, 0.1)*float64(r.Intn(2)), 80)
+		var first Crossings
+		origin, dir, slack := r.In(room), direction(&r), r.Range(0, 0.1)*float64(r.Intn(2))
+		count, limit := first.Find(nodes, packets, origin, dir, slack, 80)
+		fast.AimRay(origin, dir, slack, 80)
+		resumable := fast
+		require.Equal(t, resumable.Cross(nodes, packets), first[:count])
+		require.Equal(t, resumable.limit, limit)
 		for slow := fast; !fast.Ended() || !slow.Ended(); {
 			found := crossAVX2(&fast, &nodes[0], &packets[0])
-			require.Equal(t, slow.cross(nodes, packets), found)
+			require.Equal(t, slow.cross(nodes, packets, &slow.crossings), found)
 			require.Equal(t, slow.limit, fast.limit)
 			for i := range found {
 				want, got := slow.crossings[i], fast.crossings[i]

@@ -59,9 +59,12 @@ func (c *Column) Install(b *landblock.Record) {
 // Fetch starts to bring into the cache what a search reads first: the record, the root of its tree, and the heights
 // around a place that is the given shares of the way along X and Z.
 func (c *Column) Fetch(x, z float64) {
-	n := float64(c.Quads)
-	sample := int(z*n)*(int(c.Quads)+1) + int(x*n)
-	bvh.PrefetchThree(uintptr(unsafe.Pointer(c.Record)), c.root, c.heights+uintptr(4*sample-96))
+	record := uintptr(unsafe.Pointer(c.Record))
+	if bvh.PrefetchThree(record, c.root, record+192); c.Quads > 0 {
+		n, row := float64(c.Quads), 4*(uintptr(c.Quads)+1)
+		sample := c.heights + uintptr(int(z*n))*row + 4*uintptr(int(x*n))
+		bvh.PrefetchTwoLines(sample, sample+row)
+	}
 }
 
 // FetchAround starts to bring into the cache what a change to a column reads: its record, and its neighbours and their

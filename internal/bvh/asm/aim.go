@@ -50,6 +50,12 @@ func generateAims() {
 
 	TEXT("aimRayAVX2", NOSPLIT, "func(w *byte, origin, dir "+vector+", slack, limit float64)")
 	k = &kernel{walk: Load(Param("w"), GP64())}
+	k.aimRay()
+	VZEROUPPER()
+	RET()
+}
+
+func (k *kernel) aimRay() {
 	origin, dir, slack := loadVector("origin"), loadVector("dir"), YMM()
 	VBROADCASTSD(argument("slack", ""), slack)
 	margins := k.aim(origin, dir, slack)
@@ -66,8 +72,6 @@ func generateAims() {
 	VADDSD(sum, sum, sum)
 	VCVTSD2SS(sum, sum, sum)
 	VMOVSS(sum, k.field("slack", 0))
-	VZEROUPPER()
-	RET()
 }
 
 func argument(name, field string) Mem {

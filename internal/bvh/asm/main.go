@@ -21,6 +21,9 @@ const (
 	spanField   = 10 * row
 	usedField   = spanField + 4
 
+	// walkRoom is at least the size of a Walk, as walk.go checks.
+	walkRoom = 1024
+
 	// A Node, whose rows of planes are half as long as a FloatNode's.
 	gridNodeBytes = 4 * row
 	gridChildRow  = 3 * row
@@ -40,11 +43,12 @@ func main() {
 	laneBits = rowOf("laneBits", func(int) int { return 7 })
 	signBits = rowOf("signBits", func(int) int { return 1 << 31 })
 	one = rowOf("one", func(int) int { return 0x3f800000 })
+	generateAims()
 	generate(walk{name: "nextAVX2"})
 	generate(walk{name: "nextOnGridAVX2", onGrid: true})
 	generate(walk{name: "crossAVX2", test: crossed, counts: true})
+	generate(walk{name: "crossAllAVX2", test: crossed, counts: true, ownsWalk: true})
 	generate(walk{name: "nextTouchedAVX2", test: touched})
-	generateAims()
 	generateBoxes()
 	TEXT("prefetch", NOSPLIT, "func(at uintptr)")
 	prefetch(Load(Param("at"), GP64()), 256)
@@ -52,6 +56,11 @@ func main() {
 	TEXT("prefetchThree", NOSPLIT, "func(a, b, c uintptr)")
 	for _, name := range []string{"a", "b", "c"} {
 		prefetch(Load(Param(name), GP64()), 256)
+	}
+	RET()
+	TEXT("prefetchTwoLines", NOSPLIT, "func(a, b uintptr)")
+	for _, name := range []string{"a", "b"} {
+		prefetch(Load(Param(name), GP64()), 1)
 	}
 	RET()
 	TEXT("prefetchLines", NOSPLIT, "func(addresses *[8]uintptr)")
@@ -100,7 +109,7 @@ func includeOffsets(path string) {
 // kernel holds what stays in registers for a whole call.
 type kernel struct {
 	walk               Register
-	onGrid             bool
+	onGrid, ownsWalk   bool
 	near, far, inverse [3]VecVirtual
 	nearRow, farRow    [3]GPVirtual
 	limit              VecVirtual
@@ -127,6 +136,8 @@ type walk struct {
 	test leafTest
 	// A walk that counts returns the number of crossings, and the others a leaf or -1.
 	counts bool
+	// ownsWalk is true for one that is not resumed. It aims a Walk in its own frame, which nothing has to clear.
+	ownsWalk bool
 }
 
 // layout returns the size of the walk's nodes, and where their children are.
@@ -159,6 +170,8 @@ func (k *kernel) fitToGrid() {
 
 func generate(w walk) {
 	switch {
+	case w.ownsWalk:
+		TEXT(w.name, 0, "func(nodes, packets, crossings *byte, origin, dir "+vector+", slack, limit float64) (int, float32)")
 	case w.onGrid:
 		TEXT(w.name, NOSPLIT, "func(w, nodes, lines *byte, items, itemBytes uintptr) int")
 	case w.test != nil:
@@ -167,7 +180,13 @@ func generate(w walk) {
 		TEXT(w.name, NOSPLIT, "func(w, nodes *byte) int")
 	}
 	nodeBytes, childRow := w.layout()
-	k := &kernel{walk: Load(Param("w"), GP64()), onGrid: w.onGrid}
+	k := &kernel{walk: GP64(), onGrid: w.onGrid, ownsWalk: w.ownsWalk}
+	if w.ownsWalk {
+		LEAQ(AllocLocal(walkRoom), k.walk)
+		k.aimRay()
+	} else {
+		Load(Param("w"), k.walk)
+	}
 	for axis := range 3 {
 		k.near[axis], k.far[axis] = k.broadcast("near", axis), k.broadcast("far", axis)
 		k.inverse[axis] = k.broadcast("inverse", axis)
@@ -182,11 +201,16 @@ func generate(w walk) {
 	k.limit = k.broadcast("limit", 0)
 	top, child, scratch := GP64(), GP64(), GP64()
 	children, ranks := k.field("children", 0).Idx(top, 4), k.field("ranks", 0).Idx(top, 4)
-	MOVL(k.field("top", 0), top.As32())
-
 	if w.counts {
 		k.found = AllocLocal(8)
 		MOVQ(U32(0), k.found)
+	}
+	if w.ownsWalk {
+		XORL(top.As32(), top.As32())
+		XORL(child.As32(), child.As32())
+		JMP(LabelRef("visit"))
+	} else {
+		MOVL(k.field("top", 0), top.As32())
 	}
 
 	Label("pop")
@@ -240,6 +264,9 @@ func generate(w walk) {
 		MOVQ(k.found, child)
 	}
 	Store(child, ReturnIndex(0))
+	if w.ownsWalk {
+		Store(k.limit.AsX(), ReturnIndex(1))
+	}
 	VZEROUPPER()
 	RET()
 }

@@ -94,8 +94,9 @@ type meshRay struct {
 // walk is for a ray that passes close to many edges.
 func (m *meshRay) walk(s *Shape, near, far float64, hit *RayHit) {
 	var walk bvh.Walk
+	var few bvh.Crossings
 	for walk.AimRay(m.o.AddScaled(m.d, near), m.d, m.slack, max(0, min(far, m.limit)-near)); !walk.Ended(); {
-		crossings := walk.Cross(s.nodes, s.packets)
+		crossings := walk.Cross(s.nodes, s.packets, &few)
 		m.decide(s.packets, crossings, walk.Reach(), hit)
 		walk.Limit(max(0, m.limit-near))
 	}

@@ -17,7 +17,7 @@ func nextAVX2(w *Walk, nodes *FloatNode) int
 func nextOnGridAVX2(w *Walk, nodes *Node, lines *grid, items, itemBytes uintptr) int
 
 //go:noescape
-func crossAVX2(w *Walk, nodes *FloatNode, packets *Packet) int
+func crossAVX2(w *Walk, nodes *FloatNode, packets *Packet, crossings *Crossings) int
 
 //go:noescape
 func crossAllAVX2(nodes *FloatNode, packets *Packet, crossings *Crossings, origin, dir geom.Vec3, slack, limit float64) (int, float32)

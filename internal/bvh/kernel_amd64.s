@@ -577,9 +577,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func crossAVX2(w *byte, nodes *byte, packets *byte) int
+// func crossAVX2(w *byte, nodes *byte, packets *byte, crossings *byte) int
 // Requires: AVX, AVX2, CMOV, MMX+, POPCNT
-TEXT ·crossAVX2(SB), NOSPLIT, $392-32
+TEXT ·crossAVX2(SB), NOSPLIT, $392-40
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS Walk_near+0(AX), Y0
 	VBROADCASTSS Walk_far+0(AX), Y1
@@ -870,13 +870,14 @@ leaf:
 	ANDL         R12, R11
 	JZ           pop
 	IMUL3Q       $0x0000002c, (SP), R13
-	VMOVUPS      Y10, Walk_crossings+0(AX)(R13*1)
-	MOVL         R10, Walk_crossings+32(AX)(R13*1)
-	MOVL         R11, Walk_crossings+36(AX)(R13*1)
+	ADDQ         crossings+24(FP), R13
+	VMOVUPS      Y10, (R13)
+	MOVL         R10, 32(R13)
+	MOVL         R11, 36(R13)
 	VMOVUPS      8(SP), Y12
 	VMOVMSKPS    Y12, R12
 	ANDL         R12, R11
-	MOVL         R11, Walk_crossings+40(AX)(R13*1)
+	MOVL         R11, 40(R13)
 	INCQ         (SP)
 	CMPQ         (SP), $0x04
 	JLT          pop
@@ -884,7 +885,7 @@ leaf:
 done:
 	MOVL R9, Walk_top+0(AX)
 	MOVQ (SP), R10
-	MOVQ R10, ret+24(FP)
+	MOVQ R10, ret+32(FP)
 	VZEROUPPER
 	RET
 

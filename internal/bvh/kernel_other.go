@@ -8,7 +8,7 @@ import "github.com/terrane/terrane/geom"
 
 func nextAVX2(*Walk, *FloatNode) int                           { return -1 }
 func nextOnGridAVX2(*Walk, *Node, *grid, uintptr, uintptr) int { return -1 }
-func crossAVX2(*Walk, *FloatNode, *Packet) int                 { return 0 }
+func crossAVX2(*Walk, *FloatNode, *Packet, *Crossings) int     { return 0 }
 func nextTouchedAVX2(*Walk, *FloatNode, *Packet) int           { return -1 }
 
 func crossAllAVX2(*FloatNode, *Packet, *Crossings, geom.Vec3, geom.Vec3, float64, float64) (int, float32) {

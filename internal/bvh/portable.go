@@ -3,6 +3,7 @@ package bvh
 import (
 	"math"
 	mathbits "math/bits"
+	"unsafe"
 
 	"github.com/terrane/terrane/geom"
 )
@@ -14,28 +15,36 @@ func bits(f float32) int32 { return int32(math.Float32bits(f)) }
 // aim readies the slab test, and returns the sum over the axes of its margins for rounding.
 func (w *Walk) aim(origin, dir, half geom.Vec3, limit float64) float64 {
 	w.limit = float32(limit)
-	return w.aimAxis(0, origin.X, dir.X, half.X, limit) + w.aimAxis(2, origin.Z, dir.Z, half.Z, limit) + w.aimAxis(1, origin.Y, dir.Y, half.Y, limit)
+	margin := origin.Abs().Add(half).AddScaled(dir.Abs(), limit).Scale(roundoff)
+	w.aimAxis(0, origin.X, dir.X, half.X+margin.X)
+	w.aimAxis(1, origin.Y, dir.Y, half.Y+margin.Y)
+	w.aimAxis(2, origin.Z, dir.Z, half.Z+margin.Z)
+	return margin.X + margin.Z + margin.Y
 }
 
-func (w *Walk) aimAxis(axis int, origin, dir, half, limit float64) (margin float64) {
-	margin = float64(roundoff * (math.Abs(origin) + half + float64(math.Abs(dir)*limit)))
-	pad := math.Copysign(half+margin, dir)
-	w.near[axis], w.far[axis] = float32(origin+pad), float32(origin-pad)
+// sides is 1 and -1, by the sign bit of a direction.
+var sides = [2]float64{1, -1}
+
+func (w *Walk) aimAxis(axis uint32, origin, dir, pad float64) {
+	back := uint32(math.Float64bits(dir) >> 63)
+	pad = float64(pad * sides[back])
 	// Adding a speck keeps the reciprocal finite, so that 0·∞ never arises.
-	w.inverse[axis] = 1 / float32(dir+math.Copysign(0x1p-60, dir))
-	w.plane[axis] = (2*uint32(axis) + uint32(math.Float64bits(dir)>>63)) * rowBytes
-	return margin
+	w.near[axis], w.far[axis], w.inverse[axis] = float32(origin+pad), float32(origin-pad), 1/float32(dir+float64(0x1p-60*sides[back]))
+	w.plane[axis] = (2*axis + back) * rowBytes
 }
+
+// following is the axis after each, going round.
+var following = [...]uint32{1, 2, 0, 1, 2}
 
 // aimRay also readies the projection along the ray's greatest axis.
 func (w *Walk) aimRay(origin, dir geom.Vec3, slack, limit float64) {
 	w.slack = float32(4 * (slack + w.aim(origin, dir, geom.V(slack, slack, slack), limit)))
-	var o, d [3]float32
+	var o, d [4]float32
 	o[0], o[1], o[2], d[0], d[1], d[2] = float32(origin.X), float32(origin.Y), float32(origin.Z), float32(dir.X), float32(dir.Y), float32(dir.Z)
 	// The axis is chosen without a branch, since rays come in no order.
 	rank := func(axis int32) int32 { return bits(d[axis])&(math.MaxInt32&^3) | axis }
 	z := uint32(max(rank(0), rank(1), rank(2)) & 3)
-	x, y := (z+1)%3, (z+2)%3
+	x, y := following[z]&3, following[z+1]&3
 	const stride = 3 * rowBytes
 	w.axis[0], w.axis[1], w.axis[2] = x*stride, y*stride, z*stride
 	w.origin[0], w.origin[1], w.origin[2] = o[x], o[y], o[z]
@@ -93,18 +102,26 @@ func leafOrNone(child int32, ok bool) int {
 // slabs lists the ranks of the lanes whose boxes are touched, and returns how many there are. Floats are compared by their
 // bits: that order is wrong only among negative numbers, which the bound of 0 makes alike.
 func (w *Walk) slabs(planes *[6][Width]float32, ranks *[Width]int32) (count uint) {
-	x, y, z := w.plane[0]/rowBytes&1, w.plane[1]/rowBytes&1, w.plane[2]/rowBytes&1
-	nearX, nearY, nearZ := &planes[x], &planes[2+y], &planes[4+z]
-	farX, farY, farZ := &planes[x^1], &planes[2+y^1], &planes[4+z^1]
+	// Copying the rows in order costs less than the loop would lose by keeping six pointers.
+	x, y, z := w.backward()
+	nearX, nearY, nearZ, farX, farY, farZ := planes[x], planes[2+y], planes[4+z], planes[1-x], planes[3-y], planes[5-z]
+	limit := bits(w.limit)
 	for i := range Width {
-		in := max(0, bits(float32((nearX[i]-w.near[0])*w.inverse[0])), bits(float32((nearY[i]-w.near[1])*w.inverse[1])),
-			bits(float32((nearZ[i]-w.near[2])*w.inverse[2])))
-		out := min(bits(w.limit), bits(float32((farX[i]-w.far[0])*w.inverse[0])), bits(float32((farY[i]-w.far[1])*w.inverse[1])),
-			bits(float32((farZ[i]-w.far[2])*w.inverse[2])))
+		in := max(int32(math.Float32bits((nearX[i]-w.near[0])*w.inverse[0])), int32(math.Float32bits((nearY[i]-w.near[1])*w.inverse[1])),
+			int32(math.Float32bits((nearZ[i]-w.near[2])*w.inverse[2])), 0)
+		out := min(int32(math.Float32bits((farX[i]-w.far[0])*w.inverse[0])), int32(math.Float32bits((farY[i]-w.far[1])*w.inverse[1])),
+			int32(math.Float32bits((farZ[i]-w.far[2])*w.inverse[2])), limit)
 		ranks[count%Width] = (in | laneBits) ^ int32(i)
-		count += bit(in <= out)
+		if in <= out {
+			count++
+		}
 	}
 	return count
+}
+
+// backward returns, for each axis, 1 if the walk comes to a box's high plane first, and otherwise 0.
+func (w *Walk) backward() (x, y, z uint32) {
+	return w.plane[0] / rowBytes & 1, w.plane[1] / rowBytes & 1, w.plane[2] / rowBytes & 1
 }
 
 func bit(b bool) uint {
@@ -142,28 +159,32 @@ func (w *Walk) cross(nodes []FloatNode, packets []Packet, crossings *Crossings) 
 // The areas weigh the corners' times into that of the hit. Each is out by at most the margin, so that time is out
 // by at most three margins' share of their sum, times the spread of the corners' times.
 func (w *Walk) crossed(p *Packet, found *Crossing) bool {
-	const stride = 3 * rowBytes
-	px, py, pz := &p.Corners[w.axis[0]/stride], &p.Corners[w.axis[1]/stride], &p.Corners[w.axis[2]/stride]
+	// A row of rows is corner 0 of each lane, and then corners 1 and 2.
+	rows := func(axis int) *[3 * Width]float32 {
+		return (*[3 * Width]float32)(unsafe.Add(unsafe.Pointer(&p.Corners), w.axis[axis]))
+	}
+	px, py, pz := rows(0), rows(1), rows(2)
 	blur := w.slack + float32(p.Span*roundoff)
 	margin, lag := float32(blur*p.Span), float32(blur*abs(w.shear[2]))
+	above, below := bits(margin), math.Float32bits(-margin)
 	found.Lanes, found.Inside = 0, 0
-	for used := p.Used; used != 0; used &= used - 1 {
-		i := mathbits.TrailingZeros32(used) & laneBits
-		z0, z1, z2 := pz[0][i]-w.origin[2], pz[1][i]-w.origin[2], pz[2][i]-w.origin[2]
-		x0, y0 := px[0][i]-w.origin[0]-float32(z0*w.shear[0]), py[0][i]-w.origin[1]-float32(z0*w.shear[1])
-		x1, y1 := px[1][i]-w.origin[0]-float32(z1*w.shear[0]), py[1][i]-w.origin[1]-float32(z1*w.shear[1])
-		x2, y2 := px[2][i]-w.origin[0]-float32(z2*w.shear[0]), py[2][i]-w.origin[1]-float32(z2*w.shear[1])
+	for i := 0; i < Width && p.Used>>i != 0; i++ {
+		z0, z1, z2 := pz[i]-w.origin[2], pz[i+Width]-w.origin[2], pz[i+2*Width]-w.origin[2]
+		x0, y0 := px[i]-w.origin[0]-float32(z0*w.shear[0]), py[i]-w.origin[1]-float32(z0*w.shear[1])
+		x1, y1 := px[i+Width]-w.origin[0]-float32(z1*w.shear[0]), py[i+Width]-w.origin[1]-float32(z1*w.shear[1])
+		x2, y2 := px[i+2*Width]-w.origin[0]-float32(z2*w.shear[0]), py[i+2*Width]-w.origin[1]-float32(z2*w.shear[1])
 		a, b, c := float32(x0*y1)-float32(y0*x1), float32(x1*y2)-float32(y1*x2), float32(x2*y0)-float32(y2*x0)
-		// One branch is taken, on how far the areas are from agreeing.
-		least, most := min(order(a), order(b), order(c)), max(order(a), order(b), order(c))
-		discord := min(^least, most).float()
-		if discord > margin {
+		// One branch is taken, on whether the areas disagree by more than the margin. Of their bits, the greatest with a
+		// sign is the most positive, and the greatest without is the most negative.
+		ua, ub, uc := math.Float32bits(a), math.Float32bits(b), math.Float32bits(c)
+		if (int64(above)-int64(max(int32(ua), int32(ub), int32(uc))))&(int64(below)-int64(max(ua, ub, uc))) < 0 {
 			continue
 		}
 		t0, t1, t2 := float32(z0*w.shear[2]), float32(z1*w.shear[2]), float32(z2*w.shear[2])
+		o0, o1, o2 := order(t0), order(t1), order(t2)
 		per := 1 / (a + b + c)
 		t := float32((float32(a*t2) + float32(b*t0) + float32(c*t1)) * per)
-		doubt := float32(float32((max(t0, t1, t2)-min(t0, t1, t2)+lag)*float32(4*margin))*abs(per)) + lag
+		doubt := float32(float32((max(o0, o1, o2).float()-min(o0, o1, o2).float()+lag)*float32(4*margin))*abs(per)) + lag
 		if t+doubt < 0 {
 			continue
 		}
@@ -171,7 +192,7 @@ func (w *Walk) crossed(p *Packet, found *Crossing) bool {
 		if t-doubt > 0 {
 			found.Earliest[i] = t - doubt
 		}
-		if discord < -margin {
+		if min(int32(ua), int32(ub), int32(uc)) > above || min(ua, ub, uc) > below {
 			if found.Inside |= 1 << i; t-doubt > 0 && t+doubt < w.limit {
 				w.limit = t + doubt
 			}

@@ -3,12 +3,16 @@ package bvh
 import (
 	"math"
 	mathbits "math/bits"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 )
 
 // gridWalk is a walk's aim in the lines of a grid.
 type gridWalk struct {
 	near, far, inverse [3]float32
 	sieve
+	fitted bool
 }
 
 // nextOnGrid is the twin of the kernel of that name. The kernel tests every lane, and this only those that a sieve
@@ -18,9 +22,11 @@ func (w *Walk) nextOnGrid(nodes []Node, g *grid) int {
 	if !ok || child < 0 {
 		return leafOrNone(child, ok)
 	}
-	var on gridWalk
+	on := &w.onGrid
+	if !on.fitted {
+		on.fit(w, g)
+	}
 	var ranks [Width]int32
-	on.fit(w, g)
 	for ok && child >= 0 {
 		node := &nodes[child]
 		child, ok = w.descend(&node.child, &ranks, on.slabs(w, node, &ranks))
@@ -34,23 +40,28 @@ func (on *gridWalk) fit(w *Walk, g *grid) {
 		on.inverse[axis] = float32(w.inverse[axis] * g.step[axis])
 	}
 	on.sieve.set(on, w.limit)
+	on.fitted = true
 }
 
 // slabs is [Walk.slabs] for a Node.
 func (on *gridWalk) slabs(w *Walk, n *Node, ranks *[Width]int32) (count uint) {
-	x, y, z := w.plane[0]/rowBytes&1, w.plane[1]/rowBytes&1, w.plane[2]/rowBytes&1
-	lanes := on.inBox(n)
+	x, y, z := w.backward()
+	words := n.words()
+	lanes := on.inBox(words)
 	if on.long {
-		lanes &= on.ahead.passes(&n.planes[x], &n.planes[4+z^1]) & on.behind.passes(&n.planes[x^1], &n.planes[4+z])
+		lanes &= on.ahead.passes(&words[x], &words[5-z]) & on.behind.passes(&words[1-x], &words[4+z])
 	}
 	for ; lanes != 0; lanes &= lanes - 1 {
 		at := uint(mathbits.TrailingZeros64(lanes))
 		i := (at/16 + at%2*4) % Width
+		if cpu.IsBigEndian {
+			i ^= 3
+		}
 		time := func(row uint32, from float32, axis int) int32 {
 			return bits(float32((float32(int32(n.planes[row][i])) - from) * on.inverse[axis]))
 		}
 		in := max(0, time(x, on.near[0], 0), time(2+y, on.near[1], 1), time(4+z, on.near[2], 2))
-		out := min(bits(w.limit), time(x^1, on.far[0], 0), time(2+y^1, on.far[1], 1), time(4+z^1, on.far[2], 2))
+		out := min(bits(w.limit), time(1-x, on.far[0], 0), time(3-y, on.far[1], 1), time(5-z, on.far[2], 2))
 		ranks[count%Width] = (in | laneBits) ^ int32(i)
 		count += bit(in <= out) & bit(n.child[i] != 0)
 	}
@@ -100,17 +111,13 @@ func (s *sieve) set(on *gridWalk, limit float32) {
 	}
 }
 
-func four(row *[Width]uint16, half int) uint64 {
-	return uint64(row[4*half]) | uint64(row[4*half+1])<<16 | uint64(row[4*half+2])<<32 | uint64(row[4*half+3])<<48
-}
+// words returns the rows of a node's planes, each as two words of four lanes.
+func (n *Node) words() *[6][2]uint64 { return (*[6][2]uint64)(unsafe.Pointer(&n.planes)) }
 
-func (s *sieve) inBox(n *Node) uint64 {
-	p := &n.planes
-	half := func(h int) uint64 {
-		return (s.high[0] - four(&p[0], h)) & (s.low[0] + four(&p[1], h)) & (s.high[1] - four(&p[2], h)) & (s.low[1] + four(&p[3], h)) &
-			(s.high[2] - four(&p[4], h)) & (s.low[2] + four(&p[5], h)) & (everyFourth << 15)
-	}
-	return half(0)>>15 | half(1)>>14
+func (s *sieve) inBox(p *[6][2]uint64) uint64 {
+	first := (s.high[0] - p[0][0]) & (s.low[0] + p[1][0]) & (s.high[1] - p[2][0]) & (s.low[1] + p[3][0]) & (s.high[2] - p[4][0]) & (s.low[2] + p[5][0])
+	second := (s.high[0] - p[0][1]) & (s.low[0] + p[1][1]) & (s.high[1] - p[2][1]) & (s.low[1] + p[3][1]) & (s.high[2] - p[4][1]) & (s.low[2] + p[5][1])
+	return first>>15&everyFourth | second>>14&(everyFourth<<1)
 }
 
 // line passes the corners for which perX·x + perZ·z + bias has bit 31 set. That says that a box is entered on one axis
@@ -128,10 +135,10 @@ func (l *line) set(perX, x0, perZ, z0 float32) {
 	l.perX, l.perZ, l.bias = uint64(int64(perX)), uint64(int64(perZ)), uint64(1<<31+bias)*everyHalf
 }
 
-func (l *line) passes(xs, zs *[Width]uint16) uint64 {
+func (l *line) passes(xs, zs *[2]uint64) uint64 {
 	two := func(x, z uint64) uint64 {
 		return (x&(0xffff*everyHalf)*l.perX + z&(0xffff*everyHalf)*l.perZ + l.bias) & (everyHalf << 31)
 	}
-	x0, z0, x1, z1 := four(xs, 0), four(zs, 0), four(xs, 1), four(zs, 1)
+	x0, z0, x1, z1 := xs[0], zs[0], xs[1], zs[1]
 	return two(x0, z0)>>31 | two(x0>>16, z0>>16)>>15 | two(x1, z1)>>30 | two(x1>>16, z1>>16)>>14
 }

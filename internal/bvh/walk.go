@@ -25,8 +25,9 @@ type Walk struct {
 	shear  [4]float32
 	slack  float32
 
-	lanes     uint32 // of the last packet touched
-	crossings Crossings
+	lanes uint32 // of the last packet touched
+	// onGrid is the portable walk's.
+	onGrid gridWalk
 	// The stack of children to come, and the rank of each. A kernel writes a whole row at the top.
 	children, ranks [(Width-1)*maxDepth + Width + 3]int32
 }
@@ -70,6 +71,7 @@ func (w *Walk) Aim(origin, dir, half geom.Vec3, limit float64) {
 // Reaim is [Walk.Aim] for a walk that is under way, and goes on with a box that is within the last.
 func (w *Walk) Reaim(origin, dir, half geom.Vec3, limit float64) {
 	w.aim(origin, dir, half, limit)
+	w.onGrid.fitted = false
 }
 
 // AimBox starts at the root, for a box that does not move.
@@ -95,7 +97,7 @@ func (w *Walk) AimRay(origin, dir geom.Vec3, slack, limit float64) {
 // Restart begins again at a node, with the same aim and limit.
 func (w *Walk) Restart(node int) {
 	w.children[0], w.ranks[0] = int32(node), 0
-	w.top = 1
+	w.top, w.onGrid.fitted = 1, false
 }
 
 // Limit skips whatever the moving box reaches only after t.
@@ -127,11 +129,11 @@ func (w *Walk) NextIn(f *Forest) int {
 
 // Cross walks on to the end, or until it has found a few crossings. It lowers the limit past each triangle that is
 // certain to be hit, so most often there is one, and the last is the nearest.
-func (w *Walk) Cross(nodes []FloatNode, packets []Packet) []Crossing {
+func (w *Walk) Cross(nodes []FloatNode, packets []Packet, c *Crossings) []Crossing {
 	if kernel.AVX2 {
-		return w.crossings[:crossAVX2(w, &nodes[0], &packets[0])]
+		return c[:crossAVX2(w, &nodes[0], &packets[0], c)]
 	}
-	return w.crossings[:w.cross(nodes, packets, &w.crossings)]
+	return c[:w.cross(nodes, packets, c)]
 }
 
 // Find is [Walk.AimRay] and the first [Walk.Cross], for less than it costs to clear a Walk. It returns how many

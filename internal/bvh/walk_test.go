@@ -94,7 +94,7 @@ func TestTheFirstTriangleIsKeptEvenAtACornerOrEdgeOn(t *testing.T) {
 			w.AimRay(origin, dir, 0, 90)
 			found := first < 0
 			for !w.Ended() {
-				for _, c := range w.Cross(nodes, packets) {
+				for _, c := range w.Cross(nodes, packets, new(Crossings)) {
 					for lane := range Width {
 						if c.Lanes>>lane&1 != 0 && int(packets[c.Packet].Triangle[lane]) == first {
 							require.LessOrEqual(t, float64(c.Earliest[lane]), at)
@@ -120,19 +120,19 @@ func TestCrossingAgreesWithItsTwin(t *testing.T) {
 	crossings := 0
 	for range 3000 {
 		var fast Walk
-		var first Crossings
+		var first, fastFound, slowFound Crossings
 		origin, dir, slack := r.In(room), direction(&r), r.Range(0, 0.1)*float64(r.Intn(2))
 		count, limit := first.Find(nodes, packets, origin, dir, slack, 80)
 		fast.AimRay(origin, dir, slack, 80)
 		resumable := fast
-		require.Equal(t, resumable.Cross(nodes, packets), first[:count])
+		require.Equal(t, resumable.Cross(nodes, packets, &fastFound), first[:count])
 		require.Equal(t, resumable.limit, limit)
 		for slow := fast; !fast.Ended() || !slow.Ended(); {
-			found := crossAVX2(&fast, &nodes[0], &packets[0])
-			require.Equal(t, slow.cross(nodes, packets, &slow.crossings), found)
+			found := crossAVX2(&fast, &nodes[0], &packets[0], &fastFound)
+			require.Equal(t, slow.cross(nodes, packets, &slowFound), found)
 			require.Equal(t, slow.limit, fast.limit)
 			for i := range found {
-				want, got := slow.crossings[i], fast.crossings[i]
+				want, got := slowFound[i], fastFound[i]
 				for lane := range Width {
 					if want.Lanes>>lane&1 == 0 {
 						want.Earliest[lane] = got.Earliest[lane]

@@ -180,11 +180,8 @@ func (k *kernel) record(earliest, latest VecVirtual, inside Mem, kept, leaf GPVi
 
 	at := GP64()
 	IMUL3Q(U32(crossingBytes), k.found, at)
-	field := func(offset int) Mem { return k.field("crossings", offset).Idx(at, 1) }
-	if k.ownsWalk {
-		ADDQ(argument("crossings", ""), at)
-		field = func(offset int) Mem { return Mem{Base: at, Disp: offset} }
-	}
+	ADDQ(argument("crossings", ""), at)
+	field := func(offset int) Mem { return Mem{Base: at, Disp: offset} }
 	VMOVUPS(earliest, field(0))
 	MOVL(leaf.As32(), field(packetField))
 	MOVL(kept, field(lanesField))

@@ -109,7 +109,7 @@ func includeOffsets(path string) {
 // kernel holds what stays in registers for a whole call.
 type kernel struct {
 	walk               Register
-	onGrid, ownsWalk   bool
+	onGrid             bool
 	near, far, inverse [3]VecVirtual
 	nearRow, farRow    [3]GPVirtual
 	limit              VecVirtual
@@ -174,13 +174,15 @@ func generate(w walk) {
 		TEXT(w.name, 0, "func(nodes, packets, crossings *byte, origin, dir "+vector+", slack, limit float64) (int, float32)")
 	case w.onGrid:
 		TEXT(w.name, NOSPLIT, "func(w, nodes, lines *byte, items, itemBytes uintptr) int")
+	case w.counts:
+		TEXT(w.name, NOSPLIT, "func(w, nodes, packets, crossings *byte) int")
 	case w.test != nil:
 		TEXT(w.name, NOSPLIT, "func(w, nodes, packets *byte) int")
 	default:
 		TEXT(w.name, NOSPLIT, "func(w, nodes *byte) int")
 	}
 	nodeBytes, childRow := w.layout()
-	k := &kernel{walk: GP64(), onGrid: w.onGrid, ownsWalk: w.ownsWalk}
+	k := &kernel{walk: GP64(), onGrid: w.onGrid}
 	if w.ownsWalk {
 		LEAQ(AllocLocal(walkRoom), k.walk)
 		k.aimRay()

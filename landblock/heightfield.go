@@ -39,6 +39,7 @@ type Heightfield struct {
 	tiles         []heightRange // nil if one tile covers it
 	surface       Surface
 	plain         bool             // no quad is special
+	rise          float32          // the greatest range of a tile, if there are tiles
 	frictions     []shape.Friction // sorted; only those that differ from the surface's
 }
 
@@ -57,7 +58,7 @@ func (g *Heightfield) index() {
 		}
 		g.heightRange = heightRange{min(g.low, span.low), max(g.high, span.high)}
 		if side > 1 {
-			g.tiles[tile] = span
+			g.tiles[tile], g.rise = span, max(g.rise, span.high-span.low)
 		}
 	}
 }

@@ -87,14 +87,18 @@ func (g *Heightfield) Continue(t *Trace, r *shape.Ray, time float64, hit *Terrai
 
 // wellAbove returns a trace's well. It reports false if the ray leaves the terrain's square, where it cannot be skimmed.
 func (g *Heightfield) wellAbove(r *terrainRay, near, far float64) (well float64, within bool) {
-	// A position is out by at most blur quads, and no quad rises by more than the whole terrain does.
+	// A position is out by at most blur quads, and no quad rises by more than its tile does.
+	rise := g.rise
+	if g.tiles == nil {
+		rise = g.high - g.low
+	}
 	middle := float64(float64(g.n) / 2)
 	blur := float64(4*r.slack) + float64(0x1p-19*middle)
 	inside := func(origin, rate float64) bool {
 		return math.Abs(origin+float64(rate*near)-middle) < middle+blur && math.Abs(origin+float64(rate*far)-middle) < middle+blur
 	}
 	heights := math.Abs(r.y+float64(r.dy*near)) + math.Abs(float64(2*r.dy*(far-near))) + math.Abs(float64(g.low)) + math.Abs(float64(g.high))
-	return float64(2*blur*float64(g.high-g.low)) + float64(0x1p-20*heights) + shape.Slack, inside(r.u, r.du) && inside(r.v, r.dv)
+	return float64(2*blur*float64(rise)) + float64(0x1p-20*heights) + shape.Slack, inside(r.u, r.du) && inside(r.v, r.dv)
 }
 
 // skipTiles returns when the ray comes to the first tile that it is neither well above nor well below, if there is one.

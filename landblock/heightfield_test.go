@@ -174,6 +174,43 @@ func TestAWalkVisitsOnceEveryQuadThatABoxMayTouch(t *testing.T) {
 	})
 }
 
+func TestATraceInStretchesFindsWhatTestingEachQuadDoes(t *testing.T) {
+	forEachGround(func(g *Heightfield, r *rng.Rand) {
+		// Both ends are near the ground, on either side of it, and often on the lines between tiles or on the rim.
+		end := func() geom.Vec3 {
+			along := func() float64 {
+				return []float64{r.Range(0, groundSize), min(groundSize, float64(r.Intn(4)*tileQuads)*g.step)}[r.Intn(4)/3]
+			}
+			x, z := along(), along()
+			under, _ := g.Height(x, z)
+			return geom.V(x, under.Distance+r.Range(-2, 6)*[]float64{0.1, 1, 8}[r.Intn(3)], z)
+		}
+		hits, misses := 0, 0
+		for range 400 {
+			from := end()
+			line := end().Sub(from)
+			ray := shape.Ray{Origin: from, Dir: line.Unit(), Far: line.Len()}
+			var want, whole, got TerrainHit
+			slow := Trace{far: ray.Far, limit: ray.Far}
+			g.aim(&slow.ray, &ray)
+			met := g.rayQuads(&slow, &ray, &want)
+			require.Equal(t, met, g.Raycast(&ray, ray.Far, &whole), "%d quads, %v", g.n, ray)
+
+			var trace Trace
+			found := g.Begin(&trace, &ray, ray.Far, &got)
+			for time := 0.0; !found && trace.MayHitBy(ray.Far); time += r.Range(0, 30) {
+				found = g.Continue(&trace, &ray, time, &got)
+				require.False(t, met && !found && want.Distance <= time, "%d quads, %v", g.n, ray)
+			}
+			require.Equal(t, met, found)
+			require.Equal(t, whole, got)
+			require.InDelta(t, want.Distance, got.Distance, 1e-9)
+			hits, misses = hits+bit(met), misses+bit(!met)
+		}
+		require.Greater(t, min(hits, misses), 20)
+	})
+}
+
 func TestTheSkimAgreesWithItsTwin(t *testing.T) {
 	if !kernel.AVX2 {
 		t.Skip("the AVX2 kernels are not in use")

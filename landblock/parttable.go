@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"sort"
+	"unsafe"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
@@ -79,6 +80,13 @@ func (t *partTable) read(i int, p *Part) {
 func (t *partTable) find(key Key) (int, bool) {
 	i := sort.Search(t.len(), func(i int) bool { return t.key(i) >= key })
 	return i, i < t.len() && t.key(i) == key
+}
+
+// prefetch starts to bring into the cache what read needs for a part.
+func (t *partTable) prefetch(i int) {
+	row, shapes := bvh.Address(unsafe.SliceData(t.rows))+uintptr(i*int(t.stride)), bvh.Address(unsafe.SliceData(t.shapes))
+	bvh.PrefetchLines(&[8]uintptr{row, row + uintptr(t.stride), shapes, shapes + 64, shapes + 128, shapes + 192,
+		bvh.Address(&t.common[0]), bvh.Address(&t.common[rowWords-1])})
 }
 
 func (t *partTable) bytes() int { return len(t.rows) + sizeOf(t.shapes) }

@@ -50,40 +50,6 @@ func (o *obstacle) fartherThan(feet geom.Vec3, gap float64) bool {
 	return feet.Dot(o.planeNormal)-o.planeOffset > gap+planeSlack
 }
 
-// setSeparatingPlane gives a triangle a plane that faces the capsule at the origin. That is far cheaper than finding the
-// closest points. The triangle's own plane is best under the feet, and one square to the way to its middle is best for one
-// that is small or off to the side.
-func (set *obstacleSet) setSeparatingPlane(o *obstacle, corners *[3]geom.Vec3) {
-	low, high := set.params.Radius, set.params.Height-set.params.Radius
-	away := corners[0].Add(corners[1]).Add(corners[2]).Scale(-1.0 / 3)
-	away.Y += min(max(-away.Y, low), high)
-	if o.planeNormal, o.planeOffset = set.planeAlong(away, corners); o.planeOffset < -gatherMargin {
-		return
-	}
-	face := corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0]))
-	if face.Dot(away) < 0 {
-		face = face.Neg()
-	}
-	if normal, offset := set.planeAlong(face, corners); offset < o.planeOffset {
-		o.planeNormal, o.planeOffset = normal, offset
-	}
-}
-
-// planeAlong returns the plane that a triangle lies behind, for a direction of any length.
-func (set *obstacleSet) planeAlong(dir geom.Vec3, corners *[3]geom.Vec3) (normal geom.Vec3, offset float64) {
-	normal, end := dir.Scale(1/(dir.Len()+1e-30)), set.params.Radius
-	if normal.Y < 0 {
-		end = set.params.Height - end
-	}
-	reach := corners[0].Dot(normal)
-	for k := 1; k < len(corners); k++ {
-		if other := corners[k].Dot(normal); other > reach {
-			reach = other
-		}
-	}
-	return normal, reach + set.params.Radius - float64(end*normal.Y)
-}
-
 // obstacleSet is the obstacles of one character for one tick, and the tests against them.
 type obstacleSet struct {
 	params     Params
@@ -101,12 +67,18 @@ type obstacleSet struct {
 func (set *obstacleSet) gather(s *collision.Searcher, q *collision.Search, origin geom.Vec3, box geom.Box) {
 	s.Gather(&set.gathered, q, origin, box)
 	set.obstacles = set.obstacles[:0]
-	for i := range set.gathered.Triangles {
-		t := &set.gathered.Triangles[i]
-		o := set.add(&t.Feature)
-		o.bounds.Min, o.bounds.Max = t.Corners[0].Min(t.Corners[1]).Min(t.Corners[2]), t.Corners[0].Max(t.Corners[1]).Max(t.Corners[2])
-		o.SetTriangle(t.Corners[0], t.Corners[1], t.Corners[2])
-		set.setSeparatingPlane(o, &t.Corners)
+	triangles := set.gathered.Triangles
+	for i := range triangles {
+		t := &triangles[i]
+		set.add(&t.Feature).SetTriangle(t.Corners[0], t.Corners[1], t.Corners[2])
+	}
+	var b planeBundle
+	for i := range triangles {
+		b.corners[b.lanes], b.obstacles[b.lanes] = &triangles[i].Corners, &set.obstacles[i]
+		if b.lanes++; b.lanes == planeLanes || i+1 == len(triangles) {
+			b.enclose(&set.params)
+			b.lanes = 0
+		}
 	}
 	for i := range set.gathered.Shapes {
 		c := &set.gathered.Shapes[i]

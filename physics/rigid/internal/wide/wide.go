@@ -49,7 +49,7 @@ import (
 	"github.com/terrane/terrane/geom"
 )
 
-//go:generate go run -C ../../../../internal/kernel/asm ./wide ../../../physics/rigid/internal/wide ../../../physics/rigid/internal/probe ../../../physics/rigid/internal/solver ../../narrow
+//go:generate go run -C ../../../../internal/kernel/asm ./wide ../../../physics/rigid/internal/wide ../../../physics/rigid/internal/probe ../../../physics/rigid/internal/solver ../../../physics/internal/character ../../narrow
 
 // Lanes is how many contacts a bundle holds.
 const Lanes = 8

@@ -57,9 +57,10 @@ func (j *job) keepCap() {
 	}
 }
 
+// sortUpward goes by the lowest point of each, so that what bears a piece nearly always comes before it.
 func (j *job) sortUpward(pieces []standIn) {
 	slices.SortStableFunc(pieces, func(a, b standIn) int {
-		return cmp.Compare(j.system.height(a.From.Position), j.system.height(b.From.Position))
+		return cmp.Compare(j.system.height(a.Lump.bounds.Min), j.system.height(b.Lump.bounds.Min))
 	})
 }
 
@@ -77,7 +78,7 @@ func (j *job) debris() (all []*debris) {
 	}
 	for _, b := range j.bodies {
 		if b.motion.State == physics.Awake {
-			add(standIn{Lump: b.lump, From: b.motion.Pose, Velocity: b.motion.Velocity, IsBody: true})
+			add(standIn{Lump: b.lump.moved(b.motion.Pose), From: b.motion.Pose, Velocity: b.motion.Velocity, IsBody: true})
 		}
 	}
 	for _, l := range j.out.Loose {

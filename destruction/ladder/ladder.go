@@ -27,9 +27,8 @@ const (
 	FrameGate = 12500 * time.Microsecond
 )
 
-// stepBudget is the governor's. That lets one step in twenty overrun, so p95 settles at about the budget, and a game
-// that must stay under a limit asks for less.
-const stepBudget = StepGate * 3 / 4
+// stepBudget is the governor's. That holds p95 at about the budget, so a game that must stay under a limit asks for a little less.
+const stepBudget = StepGate * 9 / 10
 
 const (
 	// maxBuildings keeps the site within the observer's near ring.

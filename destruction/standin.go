@@ -12,8 +12,8 @@ import (
 	"github.com/terrane/terrane/physics"
 )
 
-// A stand-in is tipped up to nearTips times if it is near an observer, and else farTips.
-const nearTips, farTips = 6, 2
+// A stand-in tries up to nearPlaces and is tipped up to nearTips times, if it is near an observer. Else it has half as many.
+const nearPlaces, nearTips = 8, 4
 
 // standIn is a piece whose fall is not simulated. The batch sweeps it to the ground, and it is rubble there from the commit on.
 // Only its picture takes time to fall.
@@ -50,11 +50,11 @@ func (j *job) land(pieces []standIn) {
 	heap := j.ground(landing)
 	var landed []*lump
 	for _, p := range pieces {
-		tips := farTips
-		if j.distance(geom.Box{Min: p.From.Position, Max: p.From.Position}) <= fullRange {
-			tips = nearTips
+		places, tips := nearPlaces, nearTips
+		if j.distance(p.Lump.bounds) > fullRange {
+			places, tips = places/2, tips/2
 		}
-		at, ok := heap.Drop(p.Lump.probe(p.From), tips)
+		at, ok := heap.Drop(p.Lump.probe(p.From), places, tips)
 		moved := p.Lump.moved(physics.Pose{Position: at.Position, Rotation: at.Rotation})
 		if ok && j.mayHeap(moved) {
 			p.Lump = moved
@@ -76,7 +76,7 @@ func (j *job) ground(landing map[uint64]bool) *pile.Pile {
 	changed, marked := map[landblock.Key]bool{}, map[collision.Thing]bool{}
 	heap := pile.New(j.view, collision.Filter{Only: collision.Fixed, Accept: func(t collision.Thing, _ landblock.Surface) bool {
 		return t.Kind != collision.Static || !changed[t.Key>>chunkBits] && !marked[t] && !j.unheaped[t.Key]
-	}}, j.system.grid)
+	}}, func(t collision.Thing) bool { return t.Kind == collision.Static && t.Key>>keyShift == rubbleKeys }, j.system.grid)
 	for _, t := range j.opened {
 		if !t.changed {
 			continue

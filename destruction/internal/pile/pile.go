@@ -1,5 +1,5 @@
 // Package pile finds where convex pieces come to rest, without simulating them. Each is swept down onto what is there,
-// is tipped over while that lowers it, and is then in the way of the next.
+// is turned, slid and tipped while that lowers it, and is then in the way of the next.
 package pile
 
 import (
@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/narrow"
+	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -19,8 +20,8 @@ const (
 	columnSide, mostColumns = 4, 256
 	// slop is how deep two things may be in each other, in metres, and still only touch.
 	slop = 0.03
-	// leastSlope is how much the normal of a contact must point along a sweep to stop it at the start.
-	leastSlope = 0.1
+	// grazing is how much the normal of a contact may point against a sweep, and not stop it at the start.
+	grazing = 1e-4
 )
 
 // Kind says what a solid is to a piece that meets it.
@@ -48,8 +49,11 @@ type solid struct {
 type Pile struct {
 	world  *collision.Querier
 	filter collision.Filter
-	grid   landblock.Grid
-	up     geom.Vec3
+	// isRubble tells the things of the world that are part of a heap.
+	isRubble func(collision.Thing) bool
+	random   rng.Rand
+	grid     landblock.Grid
+	up       geom.Vec3
 
 	solids  []solid
 	columns map[[2]int64][]int32
@@ -59,9 +63,10 @@ type Pile struct {
 	triangles collision.Gathered
 }
 
-// New returns a pile of what a filter accepts of a world.
-func New(world *collision.Querier, filter collision.Filter, grid landblock.Grid) *Pile {
-	return &Pile{world: world, filter: filter, grid: grid, up: grid.Point(0, 0, 1), columns: map[[2]int64][]int32{}}
+// New returns a pile of what a filter accepts of a world. Pieces slide off those of its things that are rubble, as they do
+// off each other.
+func New(world *collision.Querier, filter collision.Filter, isRubble func(collision.Thing) bool, grid landblock.Grid) *Pile {
+	return &Pile{world: world, filter: filter, isRubble: isRubble, random: rng.New(1), grid: grid, up: grid.Point(0, 0, 1), columns: map[[2]int64][]int32{}}
 }
 
 // Add adds a box, a hull or a mesh, whose position is in the world.
@@ -106,8 +111,9 @@ type sweep struct {
 	// Contact is with the first thing that it has met so far, or else has only the distance that it may go.
 	narrow.Contact
 	hit bool
-	// by is the solid that it met, or nil for the world.
-	by *solid
+	// by is the solid that it met, or nil for the world. heaped is true if that is a piece or rubble.
+	by     *solid
+	heaped bool
 	// stuck is true if it starts inside that, or if what is in its way is not known.
 	stuck bool
 }
@@ -123,11 +129,11 @@ func newSweep(probe collision.Probe, dir geom.Vec3, distance float64) sweep {
 // path returns a box around the way that is left, relative to the start.
 func (s *sweep) path() geom.Box { return s.bounds.Union(s.bounds.Shift(s.dir.Scale(s.Distance))) }
 
-// run takes a sweep as far as it goes, which must be up or down.
+// run takes a sweep as far as it goes.
 func (p *Pile) run(s *sweep) {
 	p.sweeps++
 	p.sweepSolids(s, p.wide)
-	if low, high, few := p.columnsUnder(s.bounds.Shift(s.Position)); few {
+	if low, high, few := p.columnsUnder(s.path().Shift(s.Position)); few {
 		for a := low[0]; a <= high[0]; a++ {
 			for b := low[1]; b <= high[1]; b++ {
 				p.sweepSolids(s, p.columns[[2]int64{a, b}])
@@ -177,11 +183,11 @@ func (s *sweep) meet(convex *narrow.Convex, of *solid) {
 		return
 	}
 	if c.Distance == 0 {
-		if s.stuck = narrow.Closest(&s.convex, convex, -slop, &overlap); !s.stuck && -c.Normal.Dot(s.dir) < leastSlope {
+		if s.stuck = narrow.Closest(&s.convex, convex, -slop, &overlap); !s.stuck && -c.Normal.Dot(s.dir) < grazing {
 			return
 		}
 	}
-	s.Contact, s.hit, s.by = c, true, of
+	s.Contact, s.hit, s.by, s.heaped = c, true, of, of.kind == landed
 }
 
 func (p *Pile) sweepWorld(s *sweep) {
@@ -190,6 +196,7 @@ func (p *Pile) sweepWorld(s *sweep) {
 		return
 	}
 	s.Contact, s.hit, s.by = narrow.Contact{Point: found.Point.Sub(s.Position), Normal: found.Normal, Distance: found.Distance}, true, nil
+	s.heaped = p.isRubble(found.Thing)
 	s.stuck = found.Status != collision.Hit ||
-		found.Distance == 0 && (-found.Normal.Dot(s.dir) < leastSlope || p.world.Overlap(s.Probe, p.filter).Distance < -slop)
+		found.Distance == 0 && (-found.Normal.Dot(s.dir) < grazing || p.world.Overlap(s.Probe, p.filter).Distance < -slop)
 }

@@ -24,7 +24,7 @@ func onGround(t *testing.T) *pile.Pile {
 	world := fixture.Must(terrane.New(nil, terrane.Config{}))
 	t.Cleanup(func() { assert.NoError(t, world.Close()) })
 	fixture.Must(world.Streamer().Put(fixture.Must(landblock.Prepare(world.Grid(), landblock.ID{}, landblock.Content{Terrain: fixture.Flat(0)}))))
-	return pile.New(world.Querier, collision.Filter{}, world.Grid())
+	return pile.New(world.Querier, collision.Filter{}, func(collision.Thing) bool { return false }, world.Grid())
 }
 
 func gap(a, b collision.Probe) float64 {
@@ -46,7 +46,7 @@ func TestEveryPieceLiesOnAnEarlierOneAndInsideNone(t *testing.T) {
 			Shape: shape.Box(v(r.Range(0.1, 2), r.Range(0.1, 0.4), r.Range(0.1, 2))), Rotation: geom.AxisAngle(r.Direction(), r.Range(0, 3)),
 			Position: v(r.Range(45, 55), 3+float64(i)/50, r.Range(45, 55)),
 		}
-		at, ok := p.Drop(piece, i%7)
+		at, ok := p.Drop(piece, i%9, i%7)
 		require.True(t, ok, i)
 		nearest := 1e9
 		for _, other := range lying {
@@ -59,9 +59,9 @@ func TestEveryPieceLiesOnAnEarlierOneAndInsideNone(t *testing.T) {
 
 func TestAPostIsLaidFlatAndAPlankTipsOffIt(t *testing.T) {
 	p := onGround(t)
-	post, _ := p.Drop(collision.Probe{Shape: shape.Box(v(0.25, 2, 0.25)), Position: v(50, 9, 50), Rotation: geom.Identity()}, 0)
+	post, _ := p.Drop(collision.Probe{Shape: shape.Box(v(0.25, 2, 0.25)), Position: v(50, 9, 50), Rotation: geom.Identity()}, 0, 0)
 	assert.InDelta(t, 0.25, post.Position.Y, 0.01)
-	plank, _ := p.Drop(collision.Probe{Shape: shape.Box(v(3, 0.05, 3)), Position: v(52.5, 12, 52.5), Rotation: geom.Identity()}, 6)
+	plank, _ := p.Drop(collision.Probe{Shape: shape.Box(v(3, 0.05, 3)), Position: v(52.5, 12, 52.5), Rotation: geom.Identity()}, 0, 6)
 	assert.Less(t, plank.Position.Y, 0.48)
 }
 
@@ -70,12 +70,25 @@ func TestAMeshBearsAPieceAndWhatMovesOrIsAbsentDoesNot(t *testing.T) {
 	sheet := shape.Mesh([]geom.Vec3f{{X: -40, Z: -40}, {X: 40, Z: -40}, {Z: 40}}, [][3]uint32{{0, 1, 2}})
 	p.Add(&landblock.Static{Shape: sheet, Position: v(50, 5, 50)}, pile.Fixed)
 	p.Add(&landblock.Static{Shape: cube, Position: v(150, 2, 50)}, pile.Moving)
-	at, ok := p.Drop(collision.Probe{Shape: cube, Position: v(50, 20, 50), Rotation: geom.Identity()}, 6)
+	at, ok := p.Drop(collision.Probe{Shape: cube, Position: v(50, 20, 50), Rotation: geom.Identity()}, 0, 6)
 	assert.True(t, ok)
 	assert.InDelta(t, 5.5, at.Position.Y, 0.01)
 	for _, from := range []geom.Vec3{v(150, 20, 50), v(150.9, 30, 50), v(500, 20, 50)} {
-		at, ok = p.Drop(collision.Probe{Shape: cube, Position: from, Rotation: geom.Identity()}, 6)
+		at, ok = p.Drop(collision.Probe{Shape: cube, Position: from, Rotation: geom.Identity()}, 0, 6)
 		assert.False(t, ok, from)
 		assert.Equal(t, from, at.Position)
 	}
+}
+
+func TestAHeapSpreadsButNotThroughAWall(t *testing.T) {
+	p, slab := onGround(t), shape.Box(v(1, 0.25, 1))
+	p.Add(&landblock.Static{Shape: shape.Box(v(0.01, 50, 40)), Position: v(52, 50, 50)}, pile.Fixed)
+	top := 0.0
+	for i := range 40 {
+		at, ok := p.Drop(collision.Probe{Shape: slab, Position: v(50, 10+float64(i), 50), Rotation: geom.Identity()}, 8, 4)
+		require.True(t, ok)
+		require.Less(t, at.Position.X, 52.0)
+		top = max(top, at.Position.Y)
+	}
+	assert.Less(t, top, 10.0, "in one stack they would be 20 m high")
 }

@@ -2,6 +2,7 @@ package destruction_test
 
 import (
 	"bytes"
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -131,8 +132,8 @@ func TestAStandInPassesThroughNothing(t *testing.T) {
 	fixture.Must(s.Flush())
 	s.requireSound()
 	for p := range s.Pieces {
-		if p.Object == 3 {
-			assert.Greater(t, p.Position.Y, 4.5)
+		if p.Object == 3 && p.Position.Y < 4.5 {
+			assert.Greater(t, max(math.Abs(p.Position.X-22), math.Abs(p.Position.Z-21)), 4.0, "it must have gone over the shelf's edge")
 		} else if p.Object > 3 {
 			assert.Equal(t, p.Object != 6, p.Frozen, p.Object)
 		}

@@ -13,14 +13,14 @@ import (
 )
 
 type ladderCmd struct {
-	JSON      bool   `help:"Print JSON, not a table." name:"json"`
-	Buildings []int  `default:"2,4,9,16,25" help:"The offices on each rung." placeholder:"N"`
-	Ticks     uint16 `default:"480" help:"How many ticks to time, from the blasts."`
-	Workers   uint8  `help:"Goroutines that step rigid bodies." placeholder:"N"`
-	Each      bool   `help:"Also measure each saving alone, on the top rung."`
-	Whole     bool   `help:"Run every tick, even of a rung that is slower than real time."`
-	OnlyOn    bool   `help:"Leave out the runs without savings."`
-	Spree     bool   `help:"Run only the spree: 60 charges across 25 offices, until all is still. It has two workers unless --workers is given."`
+	JSON      bool    `help:"Print JSON, not a table." name:"json"`
+	Buildings []int   `help:"The offices on each rung: 2,4,9,16,25 by default, or 25 for the spree." placeholder:"N"`
+	Ticks     *uint16 `help:"How many ticks to time, from the first blast: 480 by default, or all of the spree." placeholder:"N"`
+	Workers   uint8   `help:"Goroutines that step rigid bodies." placeholder:"N"`
+	Each      bool    `help:"Also measure each saving alone, on the top rung."`
+	Whole     bool    `help:"Run every tick, even of a rung that is slower than real time."`
+	OnlyOn    bool    `help:"Leave out the runs without savings."`
+	Spree     bool    `help:"Run only the spree: 12 charges for every five offices, until all is still. It has two workers by default."`
 }
 
 type ladderReport struct {
@@ -33,23 +33,32 @@ type ladderReport struct {
 }
 
 func (c *ladderCmd) Run(s *streams) error {
-	if c.Spree {
-		return c.spree(s)
+	counts, ticks := slices.Compact(slices.Sorted(slices.Values(c.Buildings))), 0
+	if c.Ticks != nil {
+		ticks = int(*c.Ticks)
 	}
-	counts := slices.Compact(slices.Sorted(slices.Values(c.Buildings)))
-	if len(counts) == 0 || c.Ticks == 0 {
+	switch {
+	case c.Buildings != nil && len(counts) == 0 || c.Ticks != nil && ticks == 0:
 		return usageError{errors.New("--buildings takes at least one number, and --ticks one above 0")}
+	case c.Spree && (c.Each || len(counts) > 1):
+		return usageError{errors.New("--spree is one run, so it takes one number of --buildings, and no --each")}
 	}
 	for _, count := range counts {
 		if err := (ladder.Config{Buildings: count}).Err(); err != nil {
 			return usageError{fmt.Errorf("--buildings: %w", err)}
 		}
 	}
+	if c.Spree {
+		return c.spree(s, counts, ticks)
+	}
+	if len(counts) == 0 {
+		counts = []int{2, 4, 9, 16, 25}
+	}
 	var err error
 	climb := func(counts []int, savings ladder.Savings) []ladder.Rung {
 		rungs := make([]ladder.Rung, len(counts))
 		for i := 0; i < len(counts) && err == nil; i++ {
-			rungs[i], err = ladder.Measure(s.ctx, ladder.Config{Buildings: counts[i], Savings: savings, Ticks: int(c.Ticks), Workers: int(c.Workers), Whole: c.Whole})
+			rungs[i], err = ladder.Measure(s.ctx, ladder.Config{Buildings: counts[i], Savings: savings, Ticks: ticks, Workers: int(c.Workers), Whole: c.Whole})
 		}
 		return rungs
 	}
@@ -71,9 +80,12 @@ func (c *ladderCmd) Run(s *streams) error {
 	return report.print(s.out)
 }
 
-func (c *ladderCmd) spree(s *streams) error {
+func (c *ladderCmd) spree(s *streams, buildings []int, ticks int) error {
 	config := ladder.Spree()
-	config.Workers = cmp.Or(int(c.Workers), config.Workers)
+	if len(buildings) > 0 {
+		config.Buildings, config.Charges = buildings[0], config.Charges*buildings[0]/config.Buildings
+	}
+	config.Ticks, config.Workers = ticks, cmp.Or(int(c.Workers), config.Workers)
 	rung, err := ladder.Measure(s.ctx, config)
 	switch {
 	case err != nil:

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/terrane/terrane/destruction/ladder"
 )
 
 func TestTheLadderReportsEachRungWithAndWithoutSavings(t *testing.T) {
@@ -25,4 +27,12 @@ func TestTheLadderReportsEachRungWithAndWithoutSavings(t *testing.T) {
 	require.Zero(t, climb("--buildings", "1", "--only-on", "--each"))
 	assert.Contains(t, out.String(), "vaporise")
 	assert.Equal(t, 2, climb("--buildings", "0"))
+
+	require.Zero(t, climb("--spree", "--json", "--buildings", "1"), errs.String())
+	var spree struct{ Spree ladder.Rung }
+	require.NoError(t, json.Unmarshal(out.Bytes(), &spree))
+	assert.Equal(t, 2, spree.Spree.Charges)
+	assert.Positive(t, spree.Spree.Pieces)
+	assert.Positive(t, spree.Spree.Vaporised)
+	assert.Equal(t, 2, climb("--spree", "--each"))
 }

@@ -27,8 +27,8 @@ func capped(t *testing.T, source landblock.Source, debris int) *stage {
 	return open(t, source, settings, destruction.Config{})
 }
 
-// hail lets fall an object of some posts, panes and blocks that hang apart, over a place on the ground.
-func (s *stage) hail(id destruction.ID, count int, a, b, height float64) {
+// hail lets fall an object of some posts, panes and blocks that hang apart, over the ground at (a, 20).
+func (s *stage) hail(id destruction.ID, count int, a, height float64) {
 	p, r := s.world.Grid().Point, rng.New(uint64(id))
 	parts := make([]destruction.Part, count)
 	for i := range parts {
@@ -36,7 +36,7 @@ func (s *stage) hail(id destruction.ID, count int, a, b, height float64) {
 		parts[i] = part(half, p(float64(i%3)*2.2, float64(i/3%3)*1.2, float64(i/9)*2))
 		parts[i].Material = destruction.Materials()[i%len(destruction.Materials())]
 	}
-	o := destruction.Object{ID: id, Model: model(parts...), Position: p(a, b, height)}
+	o := destruction.Object{ID: id, Model: model(parts...), Position: p(a, 20, height)}
 	must(s.Add(o))
 	must(s.Recheck(o.Model.Bounds().Shift(o.Position)))
 }
@@ -61,7 +61,7 @@ func TestPiecesOverTheCapAreMergedOrLandedAndNoneIsVaporised(t *testing.T) {
 		s := capped(t, &plain{grid: grid}, 20).watch()
 		must(s.Dig(destruction.Crater{Position: grid.Point(22, 20, 0), Radius: 4, Depth: 1}))
 		fixture.Must(s.Flush())
-		s.hail(1, 54, 20, 20, 3)
+		s.hail(1, 54, 20, 3)
 		require.Equal(t, 54, fixture.Must(s.Flush()))
 		stats := s.Stats()
 		assert.Equal(t, []int{20, 34, 34}, []int{stats.Pieces, stats.Rubble, int(stats.StandIns)})
@@ -73,11 +73,11 @@ func TestPiecesOverTheCapAreMergedOrLandedAndNoneIsVaporised(t *testing.T) {
 		assert.Zero(t, s.volumes(1).Vaporised)
 	}
 	s := capped(t, &plain{}, 60).watch()
-	assert.Equal(t, 60, s.drop(1, v(20, 50, 0)), "a slab of 100 chunks is merged to fit")
+	assert.Equal(t, 60, s.drop(v(20, 50, 0)), "a slab of 100 chunks is merged to fit")
 	assert.Zero(t, s.Stats().StandIns)
 	settings := counted
 	settings.Governor.Tier.Debris = 60
-	assert.Equal(t, 100, open(t, &plain{}, settings, destruction.Config{NoCap: true}).watch().drop(1, v(20, 50, 0)))
+	assert.Equal(t, 100, open(t, &plain{}, settings, destruction.Config{NoCap: true}).watch().drop(v(20, 50, 0)))
 }
 
 // bodiesOf counts the pieces of each object that are bodies.
@@ -93,9 +93,9 @@ func (s *stage) bodiesOf() map[destruction.ID]int {
 
 func TestTheNearestPiecesAreTheOnesThatMove(t *testing.T) {
 	s := capped(t, &plain{}, 40).watch()
-	s.hail(1, 30, 150, 20, 60)
+	s.hail(1, 30, 150, 60)
 	fixture.Must(s.Flush())
-	s.hail(2, 30, 20, 20, 60)
+	s.hail(2, 30, 20, 60)
 	fixture.Must(s.Flush())
 	assert.Equal(t, map[destruction.ID]int{1: 10, 2: 30}, s.bodiesOf())
 	must(s.world.Governor().Pin(0.5))
@@ -109,10 +109,10 @@ func TestTheNearestPiecesAreTheOnesThatMove(t *testing.T) {
 func TestAPieceThatDoesNotMoveIsNotCounted(t *testing.T) {
 	s := capped(t, &plain{}, 9).watch()
 	fixture.Must(s.solver.AddBody(rigid.BodyDef{Shape: shape.Box(v(6, 0.5, 6)), Position: v(22, 0.5, 21), Density: 8000}))
-	s.hail(1, 9, 20, 20, 2)
+	s.hail(1, 9, 20, 2)
 	s.run(240)
 	require.Equal(t, []int{9, 0}, []int{s.Stats().Pieces, s.solver.Stats().Awake}, "they sleep on a body")
-	s.hail(2, 9, 40, 20, 9)
+	s.hail(2, 9, 40, 9)
 	fixture.Must(s.Flush())
 	assert.Equal(t, 18, s.Stats().Pieces)
 }
@@ -122,7 +122,7 @@ func TestAStandInPassesThroughNothing(t *testing.T) {
 	// The shelf is holed by the batch that drops them, and the far post has a character under it.
 	s.box(1, v(4, 0.25, 4), v(22, 4.25, 21))
 	s.box(2, v(1, 2, 1), v(22, 2, 21))
-	s.hail(3, 18, 20, 20, 8)
+	s.hail(3, 18, 20, 8)
 	must(s.Blast(destruction.Blast{Position: v(26, 4, 25), Radius: 0.6}))
 	for i := range 3 {
 		s.box(destruction.ID(4+i), v(0.2, 0.9, 0.2), v(60+5*float64(i), 9, 20))
@@ -143,7 +143,7 @@ func TestAStandInPassesThroughNothing(t *testing.T) {
 
 func TestAStandInIsDrawnFalling(t *testing.T) {
 	s := capped(t, &plain{}, 1).watch()
-	s.hail(1, 2, 20, 20, 20)
+	s.hail(1, 2, 20, 20)
 	fixture.Must(s.Flush())
 	for _, want := range []float64{20, 15.1, 0.4, 0} {
 		for p := range s.Pieces {
@@ -158,9 +158,9 @@ func TestAStandInIsDrawnFalling(t *testing.T) {
 
 func TestStandInsGoBackWithASnapshot(t *testing.T) {
 	s, other := capped(t, &plain{}, 12).watch(), capped(t, &plain{}, 12)
-	s.hail(1, 12, 150, 20, 9)
+	s.hail(1, 12, 150, 9)
 	s.run(10)
-	s.hail(2, 18, 20, 20, 3)
+	s.hail(2, 18, 20, 3)
 	s.run(2)
 	var snapshot terrane.Snapshot
 	var file bytes.Buffer
@@ -182,7 +182,7 @@ func TestAllMassIsAccountedForInEveryTickOfACrowdedFall(t *testing.T) {
 		switch {
 		case tick%25 == 0 && tick < 200:
 			ids = append(ids, destruction.ID(len(ids)+1))
-			s.hail(ids[len(ids)-1], 14, []float64{20, 150}[len(ids)%2], 20, 12)
+			s.hail(ids[len(ids)-1], 14, []float64{20, 150}[len(ids)%2], 12)
 		case tick%41 == 0:
 			must(s.Blast(destruction.Blast{Position: v(r.Range(20, 25), 0, 21), Radius: 1, Speed: 5}))
 		case tick%7 == 0:
@@ -202,7 +202,7 @@ func TestAllMassIsAccountedForInEveryTickOfACrowdedFall(t *testing.T) {
 
 func TestAPieceThatIsStillInTheAirDoesNotFreeze(t *testing.T) {
 	s := newStage(t, destruction.Config{})
-	s.hail(1, 2, 20, 20, 5)
+	s.hail(1, 2, 20, 5)
 	fixture.Must(s.Flush())
 	for p := range s.Pieces {
 		must(s.solver.SetGravityScale(p.Body, 0))
@@ -215,7 +215,7 @@ func TestRubbleCostsAStepNothing(t *testing.T) {
 	s := capped(t, &plain{}, 1).watch()
 	s.run(2)
 	idle := s.world.Physics().Table().Spent
-	s.hail(1, 300, 20, 20, 2)
+	s.hail(1, 300, 20, 2)
 	s.rest()
 	require.Equal(t, 300, s.Stats().Rubble)
 	s.run(2)

@@ -13,9 +13,9 @@ import (
 	"github.com/terrane/terrane/physics/governor"
 )
 
-// drop lets fall a floating slab of 100 chunks, and returns the number of pieces.
-func (s *stage) drop(id destruction.ID, at geom.Vec3) int {
-	s.box(id, v(10, 0.25, 10), at)
+// drop lets fall object 1, a floating slab of 100 chunks, and returns the number of pieces.
+func (s *stage) drop(at geom.Vec3) int {
+	s.box(1, v(10, 0.25, 10), at)
 	must(s.Recheck(geom.Box{Min: at, Max: at}))
 	return fixture.Must(s.Flush())
 }
@@ -23,10 +23,10 @@ func (s *stage) drop(id destruction.ID, at geom.Vec3) int {
 func TestAFarFallMakesFewerLargerPieces(t *testing.T) {
 	for gap, want := range map[float64]int{10: 100, 90: 100, 173.5: 68, 257: 35, 300: 35} {
 		s := newStage(t, destruction.Config{})
-		assert.Equal(t, want, s.drop(1, v(gap+10, 0.5, 0)), gap)
+		assert.Equal(t, want, s.drop(v(gap+10, 0.5, 0)), gap)
 		assert.InDelta(t, 200, s.volumes(1).Pieces, 1e-9, "nothing is lost by it")
 	}
-	assert.Equal(t, 100, newStage(t, destruction.Config{FullDetail: true}).drop(1, v(300, 0.5, 0)))
+	assert.Equal(t, 100, newStage(t, destruction.Config{FullDetail: true}).drop(v(300, 0.5, 0)))
 }
 
 func TestTheDefaultRulesLowerTheCapToAHalfAndThenAFifth(t *testing.T) {
@@ -35,7 +35,7 @@ func TestTheDefaultRulesLowerTheCapToAHalfAndThenAFifth(t *testing.T) {
 	}
 	settings := terrane.Config{Streaming: counted.Streaming, Governor: governor.Config{Floor: 1, Tier: governor.Tier{Debris: 100, StepBudget: 10_000}}}
 	s := open(t, &plain{}, settings, destruction.Config{FullDetail: true}).watch()
-	counts := []int{s.drop(1, v(20, 800, 0))}
+	counts := []int{s.drop(v(20, 800, 0))}
 	for range 600 {
 		if s.run(1); s.Stats().Pieces != counts[len(counts)-1] {
 			counts = append(counts, s.Stats().Pieces)

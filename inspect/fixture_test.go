@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -41,7 +42,9 @@ func (villages) Load(_ context.Context, id landblock.ID, _ landblock.Detail) (la
 		return landblock.Content{}, errors.New("unreadable")
 	}
 	if id == heavy {
-		return fixture.Hamlet(200), nil
+		content := fixture.Hamlet(200) // and each visitor takes a unit of the seal
+		content.Visitors = slices.Repeat([]landblock.Visitor{{Home: landblock.ID{I: 19, J: 7}, Bounds: geom.Box{Max: geom.V(1, 1, 1)}}}, 400)
+		return content, nil
 	}
 	return fixture.Hamlet(5), nil
 }

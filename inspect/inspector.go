@@ -37,6 +37,8 @@ type Config struct {
 type Place struct {
 	Name     string
 	Position geom.Vec3
+	// Facing, unless it is zero, is the way that the view turns on arrival.
+	Facing geom.Vec3
 }
 
 // Inspector serves one world at a time. Its paths are relative, so it may be mounted under a prefix that
@@ -77,6 +79,7 @@ func New(session *protocol.Session, config Config) *Inspector {
 	in.routes.Handle("GET /api/landblock", asJSON(in.landblock))
 	in.routes.Handle("GET /api/geometry", asJSON(in.geometry))
 	in.routes.Handle("GET /api/moving", asJSON(in.moving))
+	in.routes.Handle("GET /api/navigation", asJSON(in.navigation))
 	in.routes.Handle("GET /api/shapes", asJSON(in.shapes))
 	in.routes.Handle("GET /api/region.obj", endpoint(in.export))
 	in.routes.Handle("POST /api/command", endpoint(in.command))

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/terrane/terrane"
@@ -21,12 +22,15 @@ var (
 	roleNames   = [...]string{landblock.StaticRole: "static", landblock.BuildingRole: "building", landblock.WallsRole: "cell"}
 )
 
-func stateOf(s *streamer.Status) string {
+// stateOf takes the landblock's record, or nil.
+func stateOf(s *streamer.Status, record *landblock.Record) string {
 	switch {
 	case s.Progress != streamer.Settled:
 		return progressNames[s.Progress]
 	case s.Resident < s.Wanted && s.Resident == landblock.Absent:
 		return "wanted"
+	case record != nil && record.Leaves() == 0:
+		return "empty"
 	}
 	return detailNames[s.Resident]
 }
@@ -51,8 +55,9 @@ func (in *Inspector) landblockMap(r *http.Request) ([]tile, error) {
 	err = in.queue.ask(r.Context(), func(s *protocol.Session) error {
 		for _, id := range ids {
 			if status, ok := s.World().Streamer().Status(id); ok && status.Wanted+status.Resident != landblock.Absent {
-				t := tile{At: addressOf(id), State: stateOf(&status), Kept: status.Wanted == landblock.Absent}
-				if record := s.World().Record(id); record != nil {
+				record := s.World().Record(id)
+				t := tile{At: addressOf(id), State: stateOf(&status, record), Kept: status.Wanted == landblock.Absent}
+				if record != nil {
 					t.Leaves, t.Hash = record.Leaves(), hex(record.Hash())
 				}
 				tiles = append(tiles, t)
@@ -89,7 +94,7 @@ type commit struct {
 func loadStatusOf(world *terrane.World, id landblock.ID) loadStatus {
 	s, _ := world.Streamer().Status(id)
 	reply := loadStatus{
-		At: addressOf(id), State: stateOf(&s), Wanted: detailNames[s.Wanted], Resident: detailNames[s.Resident], Put: s.Put,
+		At: addressOf(id), State: stateOf(&s, world.Record(id)), Wanted: detailNames[s.Wanted], Resident: detailNames[s.Resident], Put: s.Put,
 		Pending: s.Progress != streamer.Settled, WaitedMs: milliseconds(s.Waited), RetryInMs: milliseconds(s.RetryIn), Failures: s.Failures,
 	}
 	if s.Err != nil {
@@ -106,8 +111,11 @@ func loadStatusOf(world *terrane.World, id landblock.ID) loadStatus {
 
 type landblockReply struct {
 	loadStatus
-	Hash  hex `json:"hash"`
-	Bytes int `json:"bytes"`
+	Hash hex `json:"hash"`
+	// Bytes is the landblock's own. Its shapes, which others may share, have ShapeBytes, and it places Triangles of theirs.
+	Bytes      int `json:"bytes"`
+	ShapeBytes int `json:"shapeBytes"`
+	Triangles  int `json:"triangles"`
 	// Ledger is the first of Leaves, and Owners of OwnerCount.
 	Leaves     int      `json:"leaves"`
 	Ledger     []leaf   `json:"ledger"`
@@ -141,6 +149,13 @@ func (in *Inspector) landblock(r *http.Request) (landblockReply, error) {
 	})
 	if record != nil {
 		reply.Hash, reply.Bytes, reply.Leaves, reply.Ledger = hex(record.Hash()), record.Bytes(), record.Leaves(), ledgerOf(record)
+		for _, s := range record.Shapes() {
+			reply.ShapeBytes += s.Bytes()
+		}
+		for p := range record.Parts {
+			_, triangles := p.Shape.Triangles()
+			reply.Triangles += len(triangles)
+		}
 	}
 	return reply, err
 }
@@ -155,7 +170,7 @@ func ledgerOf(record *landblock.Record) []leaf {
 	}
 	ledger := []leaf{}
 	for _, l := range record.Ledger()[:min(record.Leaves(), maxLeaves)] {
-		ledger = append(ledger, leaf{l.Key, kinds[l.Key], hex(l.Hash)})
+		ledger = append(ledger, leaf{l.Key, cmp.Or(kinds[l.Key], "layer"), hex(l.Hash)})
 	}
 	return ledger
 }

@@ -51,9 +51,9 @@ type movingReply struct {
 // moving gives the poses of the owners about pos, and those of their shadows and contacts that are asked for.
 func (in *Inspector) moving(r *http.Request) (reply movingReply, err error) {
 	query := r.URL.Query()
-	var centre geom.Vec3
-	if _, err := fmt.Sscanf(query.Get("pos"), "%g,%g,%g", &centre.X, &centre.Y, &centre.Z); err != nil {
-		return reply, errors.New("pos must be a position such as 96,20,-4.5")
+	centre, err := parsePosition(r)
+	if err != nil {
+		return reply, err
 	}
 	var kinds debugdraw.Kind
 	for _, kind := range []debugdraw.Kind{debugdraw.Shadow, debugdraw.Contact} {

@@ -84,6 +84,13 @@ func parseID(text string) (landblock.ID, error) {
 	return landblock.ID{I: int32(i), J: int32(j)}, nil
 }
 
+func parsePosition(r *http.Request) (p geom.Vec3, err error) {
+	if _, err := fmt.Sscanf(r.URL.Query().Get("pos"), "%g,%g,%g", &p.X, &p.Y, &p.Z); err != nil {
+		return p, errors.New("pos must be a position such as 96,20,-4.5")
+	}
+	return p, nil
+}
+
 // window reads the square of landblocks that at and radius give, and returns them in rows of equal J.
 func window(r *http.Request, usual, most int64) (ids []landblock.ID, err error) {
 	centre, errAt := parseID(r.URL.Query().Get("at"))

@@ -6,6 +6,7 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/inspect/protocol"
 	"github.com/terrane/terrane/landblock"
+	"github.com/terrane/terrane/store"
 )
 
 const maxObservers = 256
@@ -20,11 +21,37 @@ type worldReply struct {
 	Places    []place           `json:"places"`
 	Observers []observer        `json:"observers"`
 	Stats     protocol.Counters `json:"stats"`
+	// Here is the landblock that was asked for as at, if one was.
+	Here *loadStatus `json:"here,omitempty"`
+	// Mapped is true if there is a navigation map. Store is nil in a world that is not saved.
+	Mapped bool     `json:"mapped"`
+	Store  *backlog `json:"store,omitempty"`
+}
+
+// backlog is part of a store.Stats.
+type backlog struct {
+	Saves     uint64  `json:"saves"`
+	Unsaved   int     `json:"unsaved"`
+	WritingMs float64 `json:"writingMs"`
+	Error     string  `json:"error,omitempty"`
+}
+
+func backlogOf(saver *store.Saver) *backlog {
+	if saver.Store() == nil {
+		return nil
+	}
+	stats := saver.Stats()
+	b := &backlog{Saves: stats.Saves, Unsaved: stats.Unsaved, WritingMs: milliseconds(stats.Writing)}
+	if stats.Err != nil {
+		b.Error = stats.Err.Error()
+	}
+	return b
 }
 
 type place struct {
-	Name string       `json:"name"`
-	Pos  protocol.Vec `json:"pos"`
+	Name   string       `json:"name"`
+	Pos    protocol.Vec `json:"pos"`
+	Facing protocol.Vec `json:"facing"`
 }
 
 type observer struct {
@@ -41,7 +68,7 @@ type observer struct {
 func (in *Inspector) world(r *http.Request) (worldReply, error) {
 	reply := worldReply{Name: in.config.Name, Places: []place{}, Observers: []observer{}}
 	for _, p := range in.config.Places {
-		reply.Places = append(reply.Places, place{p.Name, vecOf(p.Position)})
+		reply.Places = append(reply.Places, place{p.Name, vecOf(p.Position), vecOf(p.Facing)})
 	}
 	if err := in.mayChange(r); err != nil {
 		reply.Refusal = err.Error()
@@ -58,6 +85,10 @@ func (in *Inspector) world(r *http.Request) (worldReply, error) {
 			}
 			reply.Observers = append(reply.Observers, seen)
 		}
+		if id, err := parseID(r.URL.Query().Get("at")); err == nil {
+			reply.Here = new(loadStatusOf(s.World(), id))
+		}
+		reply.Mapped, reply.Store = len(mapsOf(s)) > 0, backlogOf(s.World().Saver())
 		reply.Stats, err = protocol.Call(s, protocol.Stats{})
 		return err
 	})

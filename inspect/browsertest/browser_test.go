@@ -45,6 +45,11 @@ func TestMain(m *testing.M) {
 // serve runs `terrane serve` until the test ends, and returns its URL. The governor is off, or what happens in the
 // world would depend on how busy the machine is.
 func serve(t *testing.T, args ...string) string {
+	url, _ := start(t, args...)
+	return url
+}
+
+func start(t *testing.T, args ...string) (string, *os.Process) {
 	config := filepath.Join(t.TempDir(), "terrane.toml")
 	require.NoError(t, os.WriteFile(config, []byte("[governor]\nenabled = false\n"), 0o666))
 	command := exec.Command(terrane, append([]string{"serve", "--listen", "127.0.0.1:0", "--config", config}, args...)...)
@@ -58,7 +63,7 @@ func serve(t *testing.T, args ...string) string {
 	})
 	url, err := bufio.NewReader(out).ReadString('\n')
 	require.NoError(t, err)
-	return strings.TrimSpace(url)
+	return strings.TrimSpace(url), command.Process
 }
 
 type page struct {
@@ -186,10 +191,10 @@ func (p *page) share(selector string, passes func(r, g, b uint32) bool) float64 
 
 // reply has the keys that the tests read of any.
 type reply struct {
-	Pos, Vel [3]float64
-	Grounded bool
-	Bodies   int
-	Error    string
+	Pos, Vel      [3]float64
+	Grounded      bool
+	Bodies        int
+	Error, Status string
 }
 
 // ask asks the world itself, and not the page.

@@ -15,18 +15,19 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func grass(r, g, b uint32) bool  { return g > r+15 && g > b+25 }
-func orange(r, g, b uint32) bool { return r > 200 && g > 70 && g < 160 && b < 70 }
-func dark(r, g, b uint32) bool   { return r < 30 && g < 30 && b < 40 }
-func far(r, g, b uint32) bool    { return r == 0x2f && g == 0x62 && b == 0x88 }
-func red(r, g, b uint32) bool    { return r == 0xff && g == 0x5d && b == 0x5d }
-func budget(r, g, b uint32) bool { return r > 180 && r > g+60 && b > g-10 }
+func grass(r, g, b uint32) bool    { return g > r+15 && g > b+25 }
+func orange(r, g, b uint32) bool   { return r > 200 && g > 70 && g < 160 && b < 70 }
+func dark(r, g, b uint32) bool     { return r < 30 && g < 30 && b < 40 }
+func far(r, g, b uint32) bool      { return r == 0x2f && g == 0x62 && b == 0x88 }
+func red(r, g, b uint32) bool      { return r == 0xff && g == 0x5d && b == 0x5d }
+func walkable(r, g, b uint32) bool { return g > r+70 && b > r+40 && g > b }
+func budget(r, g, b uint32) bool   { return r > 180 && r > g+60 && b > g-10 }
 
 func TestTheDemoFillsDrawsAnswersAndTeleports(t *testing.T) {
 	p := open(t, serve(t))
 	p.await("#map-legend", `near121far504empty0wanted0`)
 	p.until("the far ring on the map", func() bool { return p.share("#map", far) > 0.3 })
-	p.await("#detail", `installed\d+.*Owners: \d+.*player.*Ledger: \d+ leaves.*building`)
+	p.await("#detail", `installed\d+ leaves.*Owners: \d+.*player.*Ledger: \d+ leaves.*building`)
 	p.until("grass in the view", func() bool { return p.share("#view", grass) > 0.2 })
 	p.until("awake bodies in the view", func() bool { return p.share("#view", orange) > 0.001 })
 	p.until("a budget in the charts", func() bool { return p.share("#charts canvas", budget) > 0.002 })
@@ -39,6 +40,17 @@ func TestTheDemoFillsDrawsAnswersAndTeleports(t *testing.T) {
 	p.typeCommand(fmt.Sprintf(`{"op":"blast","pos":[%g,%g,%g],"radius":3.5}`, start[0]+3, start[1]+1, start[2]-5))
 	p.await("#log", `{"pieces":[1-9]`)
 
+	p.await("#figures", `entities3 live`)
+	assert.Equal(t, "hit", p.ask(fmt.Sprintf(`{"op":"water","pos":[%g,%g,%g]}`, start[0]-1.5, start[1]+0.3, start[2]+3.4)).Status)
+	villager := p.ask(`{"op":"get","id":"villager-1"}`).Pos
+	p.until("a villager walk", func() bool { return math.Abs(p.ask(`{"op":"get","id":"villager-1"}`).Pos[0]-villager[0]) > 0.5 })
+	assert.Less(t, p.share("#view", walkable), 0.02)
+	p.press("[name=navigation]")
+	p.until("the navigation mesh in the view", func() bool { return p.share("#view", walkable) > 0.05 })
+	p.press("[name=navigation]")
+	p.press("[aria-controls=budgets]")
+	p.await("#budgets", `navigation[\d.]+ (ms|µs) of .*solver`)
+
 	from := p.await("#map-centre", `\[.*\]`)[0]
 	p.click("#map", 0.75, 0.3)
 	p.await("#detail", `^\[\d+, \d+\]far`)
@@ -47,7 +59,8 @@ func TestTheDemoFillsDrawsAnswersAndTeleports(t *testing.T) {
 	p.press("#go")
 	p.await("#map-centre", regexp.QuoteMeta(to))
 	p.await("#detail", "^"+regexp.QuoteMeta(to)+"near.*player")
-	p.await("#figures", `loaded625 / 625`)
+	p.await("#figures", `loaded625 of 625 wanted`)
+	p.await("#residence", `^Of [67]\d\d resident landblocks, 625 are wanted.* The other \d+ `)
 	p.until("the player on the ground", func() bool { return p.player().Grounded })
 }
 
@@ -85,11 +98,11 @@ func TestWithItsTokenThePageWalksCastsDropsAndBlasts(t *testing.T) {
 	}
 	p.press("[data-tool=drop]")
 	p.click("#view", 0.4, 0.7)
-	p.await("#drawn", `19 moving`)
+	p.await("#drawn", `19 owners`)
 	assert.Equal(t, 18, p.ask(`{"op":"stats"}`).Bodies)
 	p.press("[data-tool=blast]")
 	p.click("#view", 0.4, 0.7)
-	p.await("#answer", `^the blast`)
+	p.await("#answer", `^The blast threw any loose bodies near it. Only a destructible`)
 
 	start = p.player().Pos
 	p.press("[data-tool=teleport]")
@@ -108,7 +121,7 @@ func TestWithItsTokenThePageWalksCastsDropsAndBlasts(t *testing.T) {
 func TestAStuckPlayerIsExplainedAndNamesStayText(t *testing.T) {
 	pack := field(t)
 	p := open(t, serve(t, pack))
-	p.await("#figures", `loaded625 / 625`)
+	p.await("#figures", `loaded625 of 625 wanted`)
 	assert.Equal(t, markup, p.text("#name"))
 	p.click("#map", 0.75, 0.3)
 	p.await("#detail", "is in a far ring or pin, but whole")
@@ -125,6 +138,8 @@ func TestAStuckPlayerIsExplainedAndNamesStayText(t *testing.T) {
 		p.do(chromedp.EmulateViewport(width, 640))
 		assert.Empty(t, p.overlapping(".float"), "at a width of %d", width)
 		assert.Greater(t, p.box("#command").Dx(), 200, "at a width of %d", width)
+		assert.Greater(t, p.box("#log").Dy(), 10*18, "ten lines at a width of %d", width)
+		assert.Positive(t, p.box("#keys").Dx(), "at a width of %d", width)
 	}
 }
 
@@ -138,7 +153,7 @@ func TestAReadOnlyPageFliesAndChangesNothing(t *testing.T) {
 	p.until("a wireframe on a dark ground", func() bool { return p.share("#view", dark) > 0.5 && p.share("#view", grass) > 0.01 })
 	p.press("#view")
 	p.await("#keys", "fly")
-	assert.Equal(t, 3, result(p, chromedp.Evaluate[int](`document.querySelectorAll("#tools :disabled").length`)))
+	assert.Equal(t, 4, result(p, chromedp.Evaluate[int](`document.querySelectorAll("#tools :disabled").length`)))
 	start, from := p.standing(), p.await("#map-centre", `\[.*\]`)[0]
 	p.key("keyDown", "KeyD")
 	p.until("the map move", func() bool { return !strings.Contains(p.text("#map-centre"), from) })

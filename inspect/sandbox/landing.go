@@ -7,6 +7,7 @@ import (
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/inspect"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/staging"
 )
@@ -19,9 +20,16 @@ const (
 	sky                = 1e5
 )
 
-// landing returns where to stand in a landblock: in its middle if there is a footing there, or else on the footing
-// that is most amid the others, or else on anything.
-func landing(layout landblock.Layout, id landblock.ID, content landblock.Content) geom.Vec3 {
+// landing returns where to stand in a landblock, and which way to look.
+func landing(name string, layout landblock.Layout, id landblock.ID, content landblock.Content) inspect.Place {
+	sights := sightsOf(layout.Grid, id, content)
+	at := standpoint(layout, id, content, sights)
+	return inspect.Place{Name: name, Position: at, Facing: bestView(layout.Grid, at, sights)}
+}
+
+// standpoint returns the landblock's middle, if there is a footing there and the sights are around it. Otherwise it returns the footing
+// that is nearest to them and low, or else a point on anything.
+func standpoint(layout landblock.Layout, id landblock.ID, content landblock.Content, sights []geom.Vec3) geom.Vec3 {
 	grid := layout.Grid
 	_, _, top := grid.Split(layout.Bounds.Max)
 	middle := grid.Origin(id).Add(grid.Point(grid.Side()/2, grid.Side()/2, top))
@@ -33,15 +41,19 @@ func landing(layout landblock.Layout, id landblock.ID, content landblock.Content
 	if _, err := staging.Publish(root, record); err != nil {
 		return middle
 	}
-	if point, firm := footing(root, grid, middle); firm {
+	heart := middle
+	if len(sights) > 0 {
+		heart = meanOf(sights)
+	}
+	if point, firm := footing(root, grid, middle); firm && level(grid, heart.Sub(middle)).Len() < grid.Side()/8 {
 		return point
 	}
 	if all := footings(root, grid, id); len(all) > 0 {
-		var mean geom.Vec3
-		for _, point := range all {
-			mean = mean.AddScaled(point, 1/float64(len(all)))
+		cost := func(p geom.Vec3) float64 {
+			_, _, height := grid.Split(p)
+			return level(grid, p.Sub(heart)).Len() + height // so that a street wins over a roof
 		}
-		return slices.MinFunc(all, func(a, b geom.Vec3) int { return cmp.Compare(a.Sub(mean).Len(), b.Sub(mean).Len()) })
+		return slices.MinFunc(all, func(a, b geom.Vec3) int { return cmp.Compare(cost(a), cost(b)) })
 	}
 	spots := []geom.Vec3{middle}
 	for _, s := range slices.Concat(content.Statics, content.Buildings) {

@@ -39,7 +39,7 @@ func findPlaces(ctx context.Context, source landblock.Source) (places []inspect.
 		if things := len(content.Statics) + len(content.Buildings); things > 1 {
 			name = fmt.Sprintf("%d things at %v", things, id)
 		}
-		places = append(places, inspect.Place{Name: name, Position: landing(layout, id, content)})
+		places = append(places, landing(name, layout, id, content))
 		if len(content.Cells) >= largeInterior && len(content.Buildings) == 0 {
 			name = fmt.Sprintf("Inside %d cells at %v", len(content.Cells), id)
 			places = append(places, inspect.Place{Name: name, Position: layout.Grid.Origin(id).Add(content.Cells[len(content.Cells)/2].Position)})

@@ -53,6 +53,21 @@ func TestThePlayerStartsOnWhateverThereIsToStandOn(t *testing.T) {
 	}
 }
 
+func TestThePlayerStartsBesideWhatThereIsToSeeAndFacesIt(t *testing.T) {
+	for _, up := range []landblock.Axis{landblock.YUp, landblock.ZUp} {
+		source := uniform{grid: landblock.Grid{Up: up}, content: landblock.Content{Terrain: fixture.Flat(0)}}
+		for k := range 4 {
+			house := source.grid.Point(170, 10+5*float64(k), 0)
+			source.content.Statics = append(source.content.Statics, fixture.Box(house, house.Add(source.grid.Point(4, 4, 9))))
+		}
+		place := findPlaces(t.Context(), source)[0]
+		_, _, height := source.grid.Split(place.Position)
+		assert.InDelta(t, 0, height, 1e-6, "in the street")
+		assert.Less(t, place.Position.Sub(source.grid.Point(172, 19.5, 0)).Len(), 5.0)
+		assert.Positive(t, place.Facing.Dot(source.grid.Point(172, 19.5, 0).Sub(place.Position)))
+	}
+}
+
 func TestTheDemosInteriorsAreIndoors(t *testing.T) {
 	source := demo.New(1)
 	places := findPlaces(t.Context(), source)

@@ -36,7 +36,7 @@ type Config struct {
 	// Inspector must be Writable for the player to walk. Its Places come before those that are found in the source,
 	// and the player starts at the first.
 	Inspector inspect.Config
-	// Toys puts things to knock over and to blow up on the 8 m about the start, which should be level and open.
+	// Toys puts things to knock over and to blow up, a pool and some villagers on the 12 m about the start, which should be level and open.
 	Toys bool
 	// Frame, if it is set, is called before each frame, on Run's goroutine, and may change the world.
 	Frame func(*terrane.World)
@@ -49,7 +49,8 @@ type Sandbox struct {
 	solver    *rigid.Solver
 	breaking  *destruction.System
 	entities  *entity.System
-	player    *player // or nil
+	player    *player    // or nil
+	villagers *villagers // or nil
 	frame     func(*terrane.World)
 	warn      func(error) // or nil
 	// failing is true if the last save failed.
@@ -89,12 +90,15 @@ func Open(ctx context.Context, source landblock.Source, config Config) (*Sandbox
 	if err = errors.Join(err, session.KeepObjects()); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	config.Inspector.Places = slices.Clone(config.Inspector.Places)
 	if source != nil {
-		config.Inspector.Places = slices.Concat(config.Inspector.Places, findPlaces(ctx, source))
+		config.Inspector.Places = append(config.Inspector.Places, findPlaces(ctx, source)...)
 	}
 	if places := config.Inspector.Places; len(places) > 0 {
 		if s.player, err = addPlayer(session, source, places[0].Position); err == nil && config.Toys {
-			err = addToys(session, places[0].Position, saved == nil)
+			places[0].Facing = world.Grid().Point(-0.3, -1, 0) // which has the tower behind the other toys
+			s.villagers, err = addVillagers(session, places[0].Position)
+			err = errors.Join(err, addToys(session, places[0].Position, saved == nil))
 		}
 		if err != nil {
 			return nil, errors.Join(err, s.Close())
@@ -131,6 +135,9 @@ func (s *Sandbox) update(elapsed time.Duration) error {
 	}
 	if s.player != nil {
 		s.player.rescue()
+	}
+	if s.villagers != nil {
+		s.villagers.stroll()
 	}
 	started := time.Now()
 	if err := s.world.Update(elapsed); err != nil {

@@ -19,11 +19,12 @@ type yard struct {
 	err     error
 }
 
-// addToys builds the tower only in a new world, since a store keeps it. In a saved one it leaves out a toy whose id is taken.
+// addToys builds the tower and the pool only in a new world, since a store keeps them. In a saved one it leaves out a toy whose id is taken.
 func addToys(session *protocol.Session, centre geom.Vec3, newWorld bool) error {
 	y := yard{session: session, grid: session.World().Grid(), centre: centre}
 	if newWorld {
 		y.tower(3, -5)
+		y.pool(-1.5, 3.4)
 	}
 	y.pyramid(-5, -1.5)
 	y.roundabout(5.5, 2)
@@ -85,6 +86,25 @@ func (y *yard) tower(a, b float64) {
 		}
 	}
 	y.do(protocol.Destructible{ID: "tower", Parts: parts, Pos: y.at(a, b, 0)})
+}
+
+// pool is four walls full of water, in which some crates float. The crates are entities.
+func (y *yard) pool(a, b float64) {
+	const half, wall, depth = 1.4, 0.1, 0.7
+	at := y.grid.At(y.centre)
+	for _, side := range [...][2]float64{{half, 0}, {-half, 0}, {0, half}, {0, -half}} {
+		size := y.way(wall+math.Abs(side[1]), wall+math.Abs(side[0]), depth/2+0.05)
+		_, err := protocol.Call(y.session, protocol.EditStatic{
+			At: protocol.Address{at.I, at.J}, Put: &protocol.Static{Shape: protocol.Shape{Box: size}, Pos: y.at(a+side[0], b+side[1], depth/2+0.05)},
+		})
+		y.err = errors.Join(y.err, err)
+	}
+	y.do(protocol.Flood{Water: protocol.Water{Box: *y.way(half, half, depth/2), Pos: y.at(a, b, depth/2)}})
+	for k := range 3 {
+		y.do(protocol.Body{
+			ID: fmt.Sprint("raft-", k+1), Shape: protocol.Shape{Box: y.way(0.25, 0.25, 0.12)}, Pos: y.at(a+0.7*float64(k-1), b+0.4*float64(k%2), depth), Density: new(500.0), Keep: true,
+		})
+	}
 }
 
 // roundabout turns for ever, so that what is on it stays awake.

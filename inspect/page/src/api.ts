@@ -7,6 +7,7 @@ interface Endpoints {
   landblock: Landblock;
   geometry: LandblockDrawing[];
   moving: Moving;
+  navigation: Drawing;
   shapes: Drawing[];
 }
 

@@ -1,4 +1,4 @@
-import { begin, byId, el, show, swatch } from "./dom";
+import { begin, byId, el, explained, show, swatch } from "./dom";
 import { budgetOf, type History } from "./history";
 import type { Frame } from "./replies";
 import { count } from "./words";
@@ -13,6 +13,7 @@ interface Series {
 
 interface Chart {
   title: string;
+  meaning: string;
   digits: number;
   /** The axis goes at least this high. */
   least: number;
@@ -23,7 +24,7 @@ interface Chart {
 const limit = "#ff8f8f";
 const charts: Chart[] = [
   {
-    title: "Frame time, ms", digits: 2, least: 1,
+    title: "Frame time, ms", meaning: "What each update cost, and how much of that was physics.", digits: 2, least: 1,
     series: [
       { name: "all", colour: "#6fb4ff", of: (f) => f.ms },
       { name: "step", colour: "#ffb057", of: (f) => f.stepMs },
@@ -31,21 +32,21 @@ const charts: Chart[] = [
     ],
   },
   {
-    title: "Streaming, ms", digits: 2, least: 1,
+    title: "Streaming, ms", meaning: "What loading and unloading cost the update thread in each frame.", digits: 2, least: 1,
     series: [
       { name: "spent", colour: "#4fd1a1", of: (f) => f.streamMs },
       { name: "budget", colour: limit, of: (f) => f.streamBudgetMs, style: "limit" },
     ],
   },
   {
-    title: "Backlog, landblocks", digits: 0, least: 10,
+    title: "Backlog, landblocks", meaning: "Those that wait for a worker, and those that wait for a frame to commit them.", digits: 0, least: 10,
     series: [
       { name: "to load", colour: "#f6c453", of: (f) => f.loads },
       { name: "to publish", colour: "#c58bff", of: (f) => f.publications },
     ],
   },
   {
-    title: "Governor", digits: 2, least: 1, marksMoves: true,
+    title: "Governor", meaning: "The share of optional work that is allowed, from 0 to 1, and the number of rules in force.", digits: 2, least: 1, marksMoves: true,
     series: [
       { name: "load factor", colour: "#6fb4ff", of: (f) => f.loadFactor },
       { name: "rules", colour: "#ffb057", of: (f) => f.level, style: "line" },
@@ -73,7 +74,7 @@ class Plot {
     private readonly chart: Chart,
     private readonly history: History,
   ) {
-    this.figure = el("figure", "", el("figcaption", "", chart.title), this.legend, this.canvas);
+    this.figure = el("figure", "", explained(el("figcaption", "", chart.title), chart.meaning), this.legend, this.canvas);
     this.canvas.onpointermove = (e) => (this.hover = Math.round(e.offsetX - left));
     this.canvas.onpointerleave = () => (this.hover = undefined);
   }

@@ -1,6 +1,8 @@
-import { type Command, messageOf, script } from "./api";
+import { type Command, messageOf, run, script } from "./api";
 import { button, byId, el } from "./dom";
 import type { Focus } from "./focus";
+import { complete, type Completion, describeHelp } from "./help";
+import type { Manual } from "./replies";
 
 const keptLines = 400;
 const longestLine = 20_000;
@@ -10,33 +12,63 @@ export class Console {
   private readonly log = byId("log", HTMLElement);
   private readonly input = byId("command", HTMLTextAreaElement);
   private readonly sent: string[] = [];
+  private manual: Manual | undefined;
   private recalled = 0;
   private sending = Promise.resolve();
 
   constructor(focus: Focus) {
     const above = (height: number) => focus.grid.raised(focus.pos, height).map((n) => Number(n.toFixed(2)));
     const examples: Record<string, () => Omit<Command, "op">> = {
+      help: () => ({}),
       ray: () => ({ from: above(30), dir: focus.grid.point(0, 0, -1), max: 100 }),
       body: () => ({ id: `ball-${Date.now() % 1e5}`, shape: { sphere: 0.5 }, pos: above(8) }),
-      put: () => ({ at: focus.grid.at(focus.pos), heights: [[0, 0], [0, 0]] }),
+      static: () => ({ at: focus.grid.at(focus.pos), put: { key: 7, shape: { box: [1, 1, 1] }, pos: above(5) } }),
+      revert: () => ({ at: focus.grid.at(focus.pos) }),
       entities: () => ({ limit: 5 }),
-      budgets: () => ({}),
       configure: () => ({ stepMs: 6 }),
     };
     for (const [op, keys] of Object.entries(examples)) {
       byId("examples", HTMLElement).append(button(op, () => this.offer(JSON.stringify({ op, ...keys() }))));
     }
     this.input.onkeydown = (e) => this.key(e);
-    this.print("dim", "The commands of terrane run, one to a line. Shift+Enter adds a line, and ↑ recalls. An op that is not known lists those that are.");
+    this.input.oninput = () => this.showChoices();
+    this.input.onfocus = () => void run<Manual>({ op: "help" }).then((manual) => (this.manual = manual), () => {}); // the next focus tries again
+    this.print("dim", "Type help for the commands. Tab completes an op or a key, ↑ recalls, and Shift+Enter adds a line.");
+  }
+
+  /** What may be typed at the caret, with its start counted from that of the text. */
+  private get completion(): Completion | undefined {
+    const upToCaret = this.input.value.slice(0, this.input.selectionStart);
+    const lineStart = upToCaret.lastIndexOf("\n") + 1;
+    const found = this.manual && complete(this.manual, upToCaret.slice(lineStart));
+    return found && { ...found, start: lineStart + found.start };
+  }
+
+  private showChoices(): void {
+    byId("choices", HTMLElement).textContent = this.completion?.words.join("  ") ?? "";
+  }
+
+  /** Types the one word that fits, or as much as all that fit have in common. */
+  private fill({ start, words, spell }: Completion): void {
+    let common = words[0];
+    while (!words.every((word) => word.startsWith(common))) common = common.slice(0, -1);
+    const whole = words.length === 1 || this.input.value.slice(start, this.input.selectionStart) === words.find((word) => word === common);
+    this.input.setRangeText(whole ? spell(common) : common, start, this.input.selectionStart, "end");
+    this.showChoices();
   }
 
   private offer(text: string): void {
     this.input.value = text;
     this.input.focus();
+    this.showChoices();
   }
 
   private key(e: KeyboardEvent): void {
-    if (e.key === "Enter" && !e.shiftKey) {
+    const { completion } = this;
+    if (e.key === "Tab" && !e.shiftKey && completion?.words.length) {
+      e.preventDefault();
+      this.fill(completion);
+    } else if (e.key === "Enter" && !e.shiftKey) {
       e.preventDefault();
       this.submit(this.input.value.trim());
     } else if ((e.key === "ArrowUp" || e.key === "ArrowDown") && !this.input.value.includes("\n")) {
@@ -57,14 +89,21 @@ export class Console {
   private async send(text: string): Promise<void> {
     this.print("sent", text);
     try {
-      for (const line of await script(text)) this.print(line.startsWith('{"error"') ? "reply bad" : "reply", line);
+      for (const line of await script(text)) {
+        if (line.startsWith('{"ops"')) this.append(el("div", "reply", ...describeHelp(JSON.parse(line) as Manual)));
+        else this.print(line.startsWith('{"error"') ? "reply bad" : "reply", line);
+      }
     } catch (error) {
       this.print("reply bad", messageOf(error));
     }
   }
 
   private print(className: string, text: string): void {
-    this.log.append(el("div", className, text.length > longestLine ? `${text.slice(0, longestLine)}…` : text));
+    this.append(el("div", className, text.length > longestLine ? `${text.slice(0, longestLine)}…` : text));
+  }
+
+  private append(line: HTMLElement): void {
+    this.log.append(line);
     if (this.log.children.length > keptLines) this.log.firstElementChild?.remove();
     this.log.scrollTop = this.log.scrollHeight;
   }

@@ -27,8 +27,14 @@ export function swatch(colour: string, ...label: Child[]): HTMLElement {
   return el("span", "", mark, ...label);
 }
 
-export function facts(pairs: [string, string][]): HTMLElement[] {
-  return pairs.map(([name, value]) => el("div", "", el("dt", "", name), el("dd", "", value)));
+export function explained<T extends HTMLElement>(element: T, title: string): T {
+  return Object.assign(element, { title });
+}
+
+export type Fact = [name: string, value: string, meaning: string];
+
+export function facts(all: Fact[]): HTMLElement[] {
+  return all.map(([name, value, meaning]) => explained(el("div", "", el("dt", "", name), el("dd", "", value)), meaning));
 }
 
 export function table(className: string, heads: string[], rows: Child[][]): HTMLElement {
@@ -36,14 +42,17 @@ export function table(className: string, heads: string[], rows: Child[][]): HTML
   return el("table", className, row("th", heads), ...rows.map((cells) => row("td", cells)));
 }
 
-/** Replaces only the children that differ, so that a click, a selection or a scroll on the rest survives. */
-export function show(parent: HTMLElement, ...children: HTMLElement[]): void {
+/** Replaces only what differs, so that a click, a tooltip, a selection or a scroll on the rest survives. */
+export function show(parent: Element, ...children: ChildNode[]): void {
   children.forEach((child, i) => {
-    const old = parent.children[i];
+    const old = parent.childNodes[i];
     if (!old) parent.append(child);
-    else if (!old.isEqualNode(child)) old.replaceWith(child);
+    else if (old.isEqualNode(child)) return;
+    // A button must go with the text beside it, since that says what it acts on.
+    else if (old instanceof Element && !old.querySelector("button") && old.cloneNode().isEqualNode(child.cloneNode()) && old.tagName !== "BUTTON") show(old, ...child.childNodes);
+    else old.replaceWith(child);
   });
-  while (parent.children.length > children.length) parent.lastElementChild?.remove();
+  while (parent.childNodes.length > children.length) parent.lastChild?.remove();
 }
 
 export function wireTabs(): void {

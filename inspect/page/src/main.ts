@@ -1,4 +1,5 @@
 import { get, messageOf, poll } from "./api";
+import { refreshBudgets } from "./budgets";
 import { addCharts } from "./charts";
 import { Console } from "./console";
 import { Detail } from "./detail";
@@ -6,7 +7,8 @@ import { byId, openTab, wireTabs } from "./dom";
 import { Focus } from "./focus";
 import { History } from "./history";
 import { LandblockMap } from "./map";
-import { attempt, Places, showFailure, showStatus } from "./status";
+import type { World } from "./replies";
+import { attempt, Places, showFailure, showStatus, watched } from "./status";
 import { View } from "./view/view";
 
 const focus = new Focus();
@@ -30,10 +32,12 @@ async function refreshHistory(): Promise<void> {
 }
 
 /** Starts all that needs to know the world's grid. The rest of the page works without WebGL. */
-function start(): void {
+function start({ places }: World): void {
+  focus.face(places.at(0)?.facing);
   void poll(125, () => map.refresh(), showFailure);
   void poll(250, refreshHistory, showFailure);
   void poll(500, () => detail.refresh(map.selected), showFailure);
+  void poll(500, refreshBudgets, showFailure);
   try {
     new View(focus).start();
   } catch (error) {
@@ -44,13 +48,13 @@ function start(): void {
 let startedOn: string | undefined;
 
 async function refreshWorld(): Promise<void> {
-  const world = await get("world");
+  const world = await watched(get("world", startedOn ? [["at", focus.grid.at(focus.pos)]] : []));
   focus.see(world);
   places.see(world);
   map.observers = world.observers;
-  showStatus(world);
+  showStatus(world, focus);
   const grid = `${world.landblockSize} ${world.zUp}`;
-  if (startedOn === undefined) start();
+  if (startedOn === undefined) start(world);
   else if (startedOn !== grid) location.reload();
   startedOn = grid;
 }

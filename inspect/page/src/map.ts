@@ -1,18 +1,13 @@
 import { get } from "./api";
-import { begin, byId, el, pointer, show, swatch } from "./dom";
+import { begin, byId, el, explained, pointer, show, swatch } from "./dom";
 import type { Focus } from "./focus";
 import type { Address, Observer, State, Tile } from "./replies";
-import { address, count, stateColours } from "./words";
+import { address, count, stateColours, stateMeanings } from "./words";
 
 const leastRadius = 4;
 const mostRadius = 47;
 const glowMs = 700;
 const arrows: Record<string, Address | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-type Look = State | "empty";
-
-/** One that is resident and holds nothing has a look of its own, so that the map shows where the world is. */
-const lookOf = (tile: Tile): Look => ((tile.state === "near" || tile.state === "far") && !tile.leaves ? "empty" : tile.state);
 
 /** The landblocks by state, seen from above, with the observers and their rings. */
 export class LandblockMap {
@@ -74,9 +69,9 @@ export class LandblockMap {
         return [String(tile.at), { ...tile, since: was.size > 0 ? since : -glowMs }];
       }),
     );
-    const tally = (state: string) => el("b", "", count(tiles.filter((tile) => lookOf(tile) === state).length));
-    const states = (Object.keys(stateColours) as Look[]).filter((state) => state !== "absent");
-    show(byId("map-legend", HTMLElement), ...states.map((state) => swatch(stateColours[state], state, tally(state))));
+    const tally = (state: string) => el("b", "", count(tiles.filter((tile) => tile.state === state).length));
+    const states = (Object.keys(stateColours) as State[]).filter((state) => state !== "absent");
+    show(byId("map-legend", HTMLElement), ...states.map((state) => explained(swatch(stateColours[state], state, tally(state)), `${stateMeanings[state]}. This counts only what the map shows.`)));
     byId("map-centre", HTMLElement).textContent = `around ${address(at)}`;
     this.draw();
   }
@@ -128,9 +123,9 @@ export class LandblockMap {
     pen.fillRect(0, 0, width, height);
     for (const tile of this.tiles.values()) {
       // A near landblock is brighter the more it holds.
-      const weight = lookOf(tile) === "near" ? 0.5 + Math.min(0.5, Math.sqrt(tile.leaves ?? 0) / 48) : 1;
+      const weight = tile.state === "near" ? 0.5 + Math.min(0.5, Math.sqrt(tile.leaves ?? 0) / 48) : 1;
       pen.globalAlpha = tile.kept ? 0.3 : weight;
-      pen.fillStyle = stateColours[lookOf(tile)];
+      pen.fillStyle = stateColours[tile.state];
       pen.fillRect(...square(tile.at, 0, 0));
       pen.globalAlpha = 0.6 * Math.max(0, 1 - (performance.now() - tile.since) / glowMs);
       pen.fillStyle = "#fff";

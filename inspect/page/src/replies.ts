@@ -2,16 +2,19 @@
 
 export type Vec = [number, number, number];
 export type Address = [number, number];
-export type State = "wanted" | "preparing" | "sealing" | "far" | "near" | "failed" | "starved" | "absent";
+export type State = "wanted" | "preparing" | "sealing" | "far" | "near" | "empty" | "failed" | "starved" | "absent";
 
 export interface Stats {
   loadedLandblocks: number;
+  residentLandblocks: number;
   wantedLandblocks: number;
   failedLandblocks: number;
   residentBytes: number;
   commits: number;
   bodies: number;
   awake: number;
+  liveEntities: number;
+  pendingNavigationTiles: number;
   loadFactor: number;
   meanStepMs: number;
   timeScale: number;
@@ -32,9 +35,18 @@ export interface World {
   landblockSize: number;
   zUp: boolean;
   refusal: string;
-  places: { name: string; pos: Vec }[];
+  places: Place[];
   observers: Observer[];
   stats: Stats;
+  here?: Standing;
+  mapped: boolean;
+  store?: { saves: number; unsaved: number; writingMs: number; error?: string };
+}
+
+export interface Place {
+  name: string;
+  pos: Vec;
+  facing: Vec;
 }
 
 export interface Frame {
@@ -104,6 +116,8 @@ export interface Standing {
 export interface Landblock extends Standing {
   hash: string;
   bytes: number;
+  shapeBytes: number;
+  triangles: number;
   leaves: number;
   ledger: { key: string; kind: string; hash: string }[];
   ownerCount: number;
@@ -143,4 +157,28 @@ export interface Answer {
   id?: string;
   tag?: number;
   material?: number;
+}
+
+export interface Route {
+  status: "found" | "none" | "unknown";
+  points?: Vec[];
+}
+
+export interface Budget {
+  used: number;
+  limit: number;
+}
+
+export interface Spending {
+  systems: Record<string, { ms: Budget; bytes: Budget; cut: number; full: boolean }>;
+}
+
+export interface Keys {
+  keys: string[];
+  needs: string[];
+}
+
+export interface Manual {
+  ops: (Keys & { op: string; chapter: string; does: string; reply: string[] })[];
+  objects: (Keys & { in: string[] })[];
 }

@@ -1,49 +1,41 @@
 import { messageOf } from "./api";
-import { byId, facts, show } from "./dom";
+import { byId, show } from "./dom";
+import { showFigures } from "./figures";
 import type { Focus } from "./focus";
 import type { World } from "./replies";
-import { address, bytes, count, time, why } from "./words";
+import { showTrouble, trouble } from "./trouble";
 
-/** A hold that is shorter than this is an ordinary teleport. */
-const noticedMs = 150;
+/** A world is taken to be paused after so many looks with no answer. A page that is busy drawing takes no looks. */
+const [patience, lookEveryMs] = [10, 200];
 
-export function showStatus(world: World): void {
-  const { stats } = world;
+export function showStatus(world: World, focus: Focus): void {
   document.title = world.name ? `${world.name} · terrane` : "terrane";
+  document.body.classList.remove("stale");
   byId("name", HTMLElement).textContent = world.name;
   Object.assign(byId("mode", HTMLElement), { textContent: "read-only", title: world.refusal, hidden: world.refusal === "" });
   for (const tool of document.querySelectorAll<HTMLButtonElement>("[data-changes]")) tool.disabled = world.refusal !== "";
-  const figures = facts([
-    ["loaded", `${count(stats.loadedLandblocks)} / ${count(stats.wantedLandblocks)}`],
-    ["resident", bytes(stats.residentBytes)],
-    ["commits", count(stats.commits)],
-    ["awake", `${count(stats.awake)} / ${count(stats.bodies)}`],
-    ["mean step", time(stats.meanStepMs)],
-    ["load factor", stats.loadFactor.toFixed(2)],
-  ]);
-  show(byId("figures", HTMLElement), ...figures);
-  showAlert(trouble(world));
+  showFigures(world);
+  showTrouble(trouble(world, focus), attempt);
 }
 
-/** Says what is most wrong, if anything is. */
-function trouble({ observers, stats }: World): string {
-  const held = observers.toSorted((a, b) => (b.heldMs ?? 0) - (a.heldMs ?? 0)).at(0);
-  if (held?.waitsFor && held.heldMs && held.heldMs > noticedMs) {
-    return `${held.id} has been held for ${time(held.heldMs)} by landblock ${address(held.waitsFor.at)}, which ${why(held.waitsFor)}`;
-  }
-  if (stats.timeScale < 1) return `Steps take ${time(stats.meanStepMs)}, so the clock runs at ${Math.round(stats.timeScale * 100)}%.`;
-  if (stats.failedLandblocks > 0) return `Landblocks that have failed to load: ${count(stats.failedLandblocks)}. Click a red one for the cause.`;
-  if (observers.length === 0 && stats.residentBytes === 0) return "Nothing is loaded, and there is no observer. In the console, try put or observer.";
-  return "";
-}
-
-function showAlert(text: string): void {
-  const alert = byId("alert", HTMLElement);
-  if (alert.textContent !== text) Object.assign(alert, { textContent: text, hidden: text === "" });
+function showStale(why: string): void {
+  document.body.classList.add("stale");
+  showTrouble([`${why} What is shown is old.`]);
 }
 
 export function showFailure(error: unknown): void {
-  showAlert(`No answer from the world: ${messageOf(error)}`);
+  showStale(`No answer from the world: ${messageOf(error)}.`);
+}
+
+/** Waits for an answer from the world, and says so if that takes long. */
+export async function watched<T>(answer: Promise<T>): Promise<T> {
+  let looks = 0;
+  const alarm = setInterval(() => ++looks === patience && showStale("The world does not answer. It may be paused, as at a breakpoint."), lookEveryMs);
+  try {
+    return await answer;
+  } finally {
+    clearInterval(alarm);
+  }
 }
 
 let fading = 0;
@@ -55,7 +47,7 @@ export function showAnswer(text: string): void {
   fading = setTimeout(() => (answer.hidden = true), 8000);
 }
 
-export function attempt(action: Promise<void>): void {
+export function attempt(action: Promise<unknown>): void {
   action.catch((error: unknown) => showAnswer(messageOf(error)));
 }
 
@@ -77,7 +69,7 @@ export class Places {
   }
 
   see({ places, observers }: World): void {
-    const choices: [string, () => void][] = places.map((p) => [p.name, () => attempt(this.focus.goTo(p.pos))]);
+    const choices: [string, () => void][] = places.map((p) => [p.name, () => attempt(this.focus.arrive(p))]);
     if (this.focus.hasPlayer) choices.push(["Follow the player", () => this.focus.follow("")]);
     for (const { id } of observers) choices.push([`Follow ${id}`, () => this.focus.follow(id)]);
     this.actions = choices.map(([, action]) => action);

@@ -1,6 +1,6 @@
 import type { Address, Standing, State } from "./replies";
 
-export const stateColours: Record<State | "empty", string> = {
+export const stateColours: Record<State, string> = {
   near: "#3fbf8f",
   far: "#2f6288",
   empty: "#222d3d",
@@ -10,6 +10,18 @@ export const stateColours: Record<State | "empty", string> = {
   failed: "#ff5d5d",
   starved: "#b9764a",
   absent: "#1b2533",
+};
+
+export const stateMeanings: Record<State, string> = {
+  near: "Resident, with all that it holds",
+  far: "Resident, with only its terrain and water",
+  empty: "Resident, and the world has nothing there",
+  wanted: "Waits for a worker to load it",
+  preparing: "A worker is loading it",
+  sealing: "Loaded, and waits for its turn in a frame",
+  failed: "Its load failed, and will be tried again",
+  starved: "Waits for room under the cap on memory",
+  absent: "Not in memory, and not wanted",
 };
 
 export const count = (n: number): string => n.toLocaleString("en");
@@ -45,8 +57,10 @@ export function why(s: Standing): string {
       return "waits for room under the cap on resident bytes.";
     case "absent":
       return "is in no ring or pin.";
+    case "empty":
+      return "holds nothing: the world has no terrain or other content here.";
     default:
-      if (s.put) return "was put or edited, so it stays.";
+      if (s.put) return "was put by the game or the console, so it stays in place of the source's.";
       if (s.wanted === "absent") return "is kept until the observers are farther away.";
       if (s.wanted === "far" && s.resident === "near") return "is in a far ring or pin, but whole: it has only terrain, or was lately near.";
       return `is in a ${s.wanted} ring or pin.`;

@@ -145,7 +145,7 @@ export class Bodies {
     if (shape?.solid && (flock.mesh?.instanceMatrix.count ?? 0) < bodies.length) {
       this.empty(flock);
       const mesh = new InstancedMesh(shape.solid, this.material, 2 * bodies.length);
-      flock.mesh = Object.assign(mesh, { castShadow: true, receiveShadow: true, frustumCulled: false });
+      flock.mesh = Object.assign(mesh, { castShadow: true, receiveShadow: true, frustumCulled: false, renderOrder: 0.75 });
       this.group.add(mesh);
     }
     if (shape?.outline && flock.outlines.length !== bodies.length) {

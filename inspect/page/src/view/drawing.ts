@@ -2,7 +2,9 @@ import { BufferAttribute, BufferGeometry, type Color } from "three";
 import type { Drawing } from "../replies";
 
 /** The numbers of the bits of debugdraw's kinds. */
-export const Kind = { terrain: 0, static: 1, building: 2, walls: 3, cell: 4, portal: 5, sensor: 10, shadow: 11, contact: 12, water: 13 } as const;
+export const Kind = {
+  terrain: 0, static: 1, building: 2, walls: 3, cell: 4, portal: 5, sensor: 10, shadow: 11, contact: 12, water: 13, navigation: 14, link: 15, path: 16,
+} as const;
 
 export interface Item {
   index: number;

@@ -1,16 +1,24 @@
-import { AdditiveBlending, CylinderGeometry, DoubleSide, Group, Mesh, MeshBasicMaterial, RingGeometry, SphereGeometry, Vector3 } from "three";
+import {
+  AdditiveBlending, CapsuleGeometry, CylinderGeometry, DoubleSide, GreaterDepth, Group, Mesh, MeshBasicMaterial, RingGeometry, SphereGeometry, Vector3,
+} from "three";
+import type { Grid } from "../grid";
 import type { Vec } from "../replies";
 
 const blastMs = 550;
 const alongZ = new Vector3(0, 0, 1);
 
-/** Where the last ray hit, with its normal, and the flash of a blast. */
+/** Where the last ray hit, with its normal, the flash of a blast, and the player where a wall hides it. */
 export class Marks {
   readonly group = new Group();
   private readonly hit = new Group();
   private readonly flash = new Mesh(
     new SphereGeometry(1, 32, 16),
     new MeshBasicMaterial({ color: "#ff9d3c", transparent: true, blending: AdditiveBlending, depthWrite: false }),
+  );
+  /** It is drawn after the landblocks and before the bodies, wherever the landblocks are in front. */
+  private readonly silhouette = new Mesh(
+    new CapsuleGeometry(0.36, 1).translate(0, 0.92, 0),
+    new MeshBasicMaterial({ color: "#ff4fd8", depthFunc: GreaterDepth, depthWrite: false, fog: false }),
   );
   private blast = { at: -Infinity, radius: 0 };
 
@@ -22,7 +30,14 @@ export class Marks {
       new Mesh(new CylinderGeometry(0, 0.13, 0.35).rotateX(Math.PI / 2).translate(0, 0, 1.45), material),
     );
     this.hit.visible = false;
-    this.group.add(this.hit, this.flash);
+    this.silhouette.renderOrder = 0.5;
+    this.group.add(this.hit, this.flash, this.silhouette);
+  }
+
+  showPlayer(feet: Vector3 | undefined, grid: Grid): void {
+    this.silhouette.visible = feet !== undefined;
+    if (feet) this.silhouette.position.copy(feet);
+    this.silhouette.rotation.x = grid.zUp ? Math.PI / 2 : 0;
   }
 
   showHit(point?: Vec, normal?: Vec): void {

@@ -2,7 +2,7 @@ import {
   BackSide, Color, DirectionalLight, Fog, Group, HemisphereLight, MathUtils, Mesh, PerspectiveCamera, Plane, Scene,
   ShaderMaterial, SphereGeometry, Vector3, WebGLRenderer,
 } from "three";
-import type { Grid } from "../grid";
+import type { Focus } from "../focus";
 import type { Vec } from "../replies";
 
 const towardSun = new Vector3(-0.5, 0.52, 0.7).normalize();
@@ -54,7 +54,6 @@ export class Stage {
   indoors = false;
   /** Lines alone need a dark sky to be seen against. */
   wireframe = false;
-  yaw = 0.3;
   pitch = 0.24;
   distance = 27;
 
@@ -68,7 +67,7 @@ export class Stage {
 
   constructor(
     readonly canvas: HTMLCanvasElement,
-    grid: Grid,
+    private readonly focus: Focus,
     /** How far the ground is drawn, in metres. */
     private readonly reach: number,
   ) {
@@ -76,7 +75,7 @@ export class Stage {
     this.renderer.shadowMap.enabled = this.renderer.localClippingEnabled = this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(this.software ? 1024 : 2048);
     this.sun.shadow.radius = 2;
-    this.world.rotation.x = grid.zUp ? -Math.PI / 2 : 0;
+    this.world.rotation.x = focus.grid.zUp ? -Math.PI / 2 : 0;
     this.scene.fog = this.fog;
     this.scene.add(this.world, this.sun, this.sun.target, new HemisphereLight("#c4dcff", "#cdbfa6", 1.55), makeSky(this.fog.color, this.zenith));
     const fit = () => {
@@ -87,8 +86,12 @@ export class Stage {
     new ResizeObserver(fit).observe(canvas);
   }
 
+  get yaw(): number {
+    return -this.focus.heading;
+  }
+
   turn(dx: number, dy: number): void {
-    this.yaw -= dx / 220;
+    this.focus.heading += dx / 220;
     this.pitch = MathUtils.clamp(this.pitch + dy / 220, 0.03, 1.55);
   }
 

@@ -1,9 +1,11 @@
 import { type Command, run, script } from "../api";
 import type { Focus } from "../focus";
-import type { Answer, Vec } from "../replies";
+import type { Answer, Route, Vec } from "../replies";
 import { attempt, showAnswer } from "../status";
 import { counted } from "../words";
+import { Building } from "./building";
 import type { Marks } from "./marks";
+import type { Ways } from "./ways";
 
 const rayLength = 5000;
 const [blastRadius, blastSpeed] = [3.5, 11];
@@ -30,11 +32,14 @@ export class Tools {
   private readonly dropped: string[] = [];
   private readonly prefix = `drop-${Math.random().toString(36).slice(2, 6)}`;
   private drops = 0;
+  private readonly building: Building;
 
   constructor(
     private readonly focus: Focus,
     private readonly marks: Marks,
+    private readonly ways: Ways,
   ) {
+    this.building = new Building(focus);
     this.buttons.forEach((button, i) => (button.onclick = () => this.choose(i)));
   }
 
@@ -53,7 +58,10 @@ export class Tools {
     const answer = await run<Answer>({ op: "ray", ...ray, max: rayLength });
     const { point, normal } = answer;
     this.marks.showHit(tool === "ray" ? point : undefined, normal);
-    if (tool === "ray" || !point || !normal) return showAnswer(describe(answer));
+    if (tool === "ray") return showAnswer(describe(answer));
+    if (!point || !normal) return showAnswer(`Click on something solid. The way under the pointer is ${describe(answer)}.`);
+    if (tool === "path") return this.findPath(point);
+    if (tool === "build") return this.building.put(point, normal);
     if (tool === "drop") return this.drop(point);
     if (tool === "blast") return this.blast(point);
     return this.focus.teleport(point.map((n, axis) => n + 0.45 * normal[axis]) as Vec);
@@ -78,6 +86,27 @@ export class Tools {
   private async blast(pos: Vec): Promise<void> {
     this.marks.showBlast(pos, blastRadius);
     const { pieces } = await run<{ pieces: number }>({ op: "blast", pos, radius: blastRadius, speed: blastSpeed });
-    showAnswer(`the blast broke off ${counted(pieces, "piece")}`);
+    showAnswer(`The blast threw any loose bodies near it${pieces > 0 ? `, and broke off ${counted(pieces, "piece")}` : ". Only a destructible breaks into pieces"}.`);
+  }
+
+  /** Has the world mapped, unless it is. */
+  async map(): Promise<void> {
+    if (this.focus.mapped) return;
+    if (!this.focus.writable) throw new Error("The game has no navigation map, and a read-only page cannot add one.");
+    this.focus.mapped = true;
+    await run({ op: "navigation" });
+    showAnswer("The near landblocks are being mapped for a character, nearest first.");
+  }
+
+  private async findPath(to: Vec): Promise<void> {
+    await this.map();
+    const { status, points = [] } = await run<Route>({ op: "path", from: this.focus.pos, to });
+    const length = points.slice(1).reduce((sum, p, i) => sum + Math.hypot(...p.map((n, axis) => n - points[i][axis])), 0);
+    this.ways.showPath(points);
+    showAnswer({
+      found: `Found a path of ${length.toFixed(1)} m, with ${counted(Math.max(0, points.length - 2), "corner")}.`,
+      none: "There is no way to walk there.",
+      unknown: "The way is unknown, since some of the ground is not mapped yet, or is outside the game's map.",
+    }[status]);
   }
 }

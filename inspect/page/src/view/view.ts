@@ -3,8 +3,8 @@ import { get, poll, run } from "../api";
 import { byId, pointer, show, swatch } from "../dom";
 import { type Focus, player } from "../focus";
 import type { Answer } from "../replies";
-import { showFailure } from "../status";
-import { count, counted } from "../words";
+import { attempt, showFailure } from "../status";
+import { counted } from "../words";
 import { Bodies, type Colouring, colourings, Glide } from "./bodies";
 import { Decoded } from "./drawing";
 import { addLines, discard, drawnWithin, Landblocks } from "./landblocks";
@@ -14,6 +14,7 @@ import { Surfaces } from "./surfaces";
 import { Tools } from "./tools";
 import { Trimmings } from "./trimmings";
 import { Walker } from "./walker";
+import { Ways } from "./ways";
 
 /** Poses come this often, and what is drawn closes most of its gap to them in glideMs. */
 const [posesEveryMs, glideMs] = [33, 45];
@@ -26,6 +27,7 @@ export class View {
   private readonly surfaces: Surfaces;
   private readonly landblocks: Landblocks;
   private readonly walker: Walker;
+  private readonly ways: Ways;
   private readonly bodies = new Bodies();
   private readonly trimmings = new Trimmings(this.bodies);
   private readonly marks = new Marks();
@@ -36,18 +38,22 @@ export class View {
 
   constructor(private readonly focus: Focus) {
     const canvas = byId("view", HTMLCanvasElement);
-    const stage = (this.stage = new Stage(canvas, focus.grid, drawnWithin * focus.grid.size));
-    const tools = new Tools(focus, this.marks);
+    const stage = (this.stage = new Stage(canvas, focus, drawnWithin * focus.grid.size));
+    this.ways = new Ways(stage.cut);
+    const tools = new Tools(focus, this.marks, this.ways);
     this.surfaces = new Surfaces(focus.grid, stage.cut, stage.lineCut);
     this.landblocks = new Landblocks(this.surfaces);
     this.walker = new Walker(focus, stage, (digit) => tools.choose(digit - 1));
-    stage.world.add(this.landblocks.group, this.bodies.group, this.trimmings.group, this.marks.group, this.lines);
+    stage.world.add(this.landblocks.group, this.bodies.group, this.trimmings.group, this.marks.group, this.ways.group, this.lines);
     pointer(canvas, (dx, dy) => stage.turn(dx, dy), (x, y) => tools.use(stage.rayThrough(x, y)));
     canvas.onwheel = (e) => {
       e.preventDefault();
       stage.zoom(e.deltaY);
     };
-    byId("layers", HTMLElement).onchange = byId("colour-by", HTMLElement).onchange = () => this.choose();
+    byId("layers", HTMLElement).onchange = byId("colour-by", HTMLElement).onchange = () => {
+      this.choose();
+      if (chosen("navigation")) attempt(tools.map());
+    };
     this.choose();
   }
 
@@ -56,6 +62,7 @@ export class View {
     void poll(posesEveryMs, () => this.walker.send(), showFailure);
     void poll(posesEveryMs, () => this.bodies.fetchShapes(), showFailure);
     void poll(150, () => this.refreshStatic(), showFailure);
+    void poll(400, () => this.ways.refresh(this.focus.pos, chosen("navigation")), showFailure);
     requestAnimationFrame((now) => this.draw(now));
   }
 
@@ -83,8 +90,8 @@ export class View {
     this.stage.indoors = cell.status === "hit" || chosen("cut");
     const { landblocks, triangles, tooLarge } = this.landblocks.summary;
     const left = tooLarge > 0 ? ` (${tooLarge} too large to draw)` : "";
-    byId("drawn", HTMLElement).textContent = `${counted(landblocks, "landblock")}${left} · ${counted(triangles, "triangle")} · ${count(this.bodies.count)} moving`;
-    byId("keys", HTMLElement).textContent = `${this.focus.walking ? "WASD walks · Space jumps" : "WASD, Q and E fly"} · drag turns`;
+    byId("drawn", HTMLElement).textContent = `Drawn: the nearest ${counted(landblocks, "landblock")}${left} · ${counted(triangles, "triangle")} · ${counted(this.bodies.count, "owner")}`;
+    byId("keys", HTMLElement).textContent = `${this.focus.walking ? "WASD walks · Shift runs · Space jumps" : "WASD, Q and E fly · Shift is faster"} · drag turns · wheel zooms`;
   }
 
   private draw(now: number): void {
@@ -93,12 +100,12 @@ export class View {
     const share = 1 - Math.exp(-elapsed / glideMs);
     this.drawnAt = now;
     this.walker.fly(Math.min(0.25, elapsed / 1000));
-    this.focus.heading = -this.stage.yaw;
     this.target.aim(new Vector3(...this.focus.pos));
     this.target.advance(share);
     this.bodies.advance(share);
     this.trimmings.advance();
     this.marks.advance(this.stage.distance);
+    this.marks.showPlayer(this.focus.hasPlayer && !this.focus.roaming ? this.target.position : undefined, this.focus.grid);
     this.stage.render(this.target.position);
   }
 }

@@ -26,7 +26,7 @@ const (
 	mostCorners = 24
 )
 
-// appendCracked appends the large pieces that a contact which began has hit hard enough to split.
+// appendCracked appends the large pieces that a contact has hit hard enough to split.
 func (s *System) appendCracked(cracked []shadow.Owner, e *physics.Event) []shadow.Owner {
 	if len(s.pieces) == 0 || len(s.pieces) >= s.outlook().cap/crackShare {
 		return cracked

@@ -17,8 +17,8 @@ import (
 const (
 	// toughness is the energy that clears concrete, in J/m³.
 	toughness = 1e5
-	// A body breaks what it hits if that is at impactSpeed, in m/s, and would clear leastImpact metres of it.
-	impactSpeed, leastImpact = 4, 0.5
+	// leastImpact is how much a hit must clear, in metres, to break anything.
+	leastImpact = 0.5
 	// mostImpacts is the most secondary blasts that wait for one batch.
 	mostImpacts = 64
 )
@@ -30,12 +30,12 @@ func (s *System) hearImpacts(tick uint64) error {
 	events := s.world.Events()
 	for i := range events {
 		e := &events[i]
-		if e.Kind != physics.ContactBegan || e.Tick != tick || e.Speed < impactSpeed {
+		if e.Kind != physics.ContactBegan && e.Kind != physics.ContactHit || e.Tick != tick || e.Speed < physics.HitSpeed {
 			continue
 		}
 		cracked = s.appendCracked(cracked, e)
 		if owner := e.Body.Owner(); len(s.work.Strikes) < mostImpacts && !slices.Contains(landed, owner) {
-			if b, ok := s.impact(e); ok && s.allow(b.Radius) {
+			if b, ok := s.impact(e); ok && !s.awaited(&b) && s.allow(b.Radius) {
 				s.work.Strikes, landed = append(s.work.Strikes, strike{Blast: b, Secondary: true}), append(landed, owner)
 				s.counts.Impacts++
 			}
@@ -44,7 +44,7 @@ func (s *System) hearImpacts(tick uint64) error {
 	return s.fracture(cracked)
 }
 
-// impact returns the blast of a contact that began, if it breaks anything. That clears half a ball with the energy of the hit.
+// impact returns the blast of a hit, if it breaks anything. That clears half a ball with the energy of the hit.
 func (s *System) impact(e *physics.Event) (b Blast, breaks bool) {
 	if e.Other.Kind != collision.Static || !breakable(s.world.Querier, e.Other) {
 		return b, false
@@ -55,6 +55,14 @@ func (s *System) impact(e *physics.Event) (b Blast, breaks bool) {
 		b.Speed = float64(e.Speed / 2)
 	}
 	return b, b.Radius*weakestReach >= leastImpact && b.Radius*s.reachAt(e.Other, e.Point) >= leastImpact && s.holds(b.bounds(pushReach))
+}
+
+// awaited reports whether a blast that waits has the middle of another in it, and is no smaller. It may take a body two ticks to stop.
+func (s *System) awaited(b *Blast) bool {
+	covers := func(other strike) bool {
+		return other.Radius >= b.Radius && other.Position.Sub(b.Position).Len() < other.Radius/2
+	}
+	return slices.ContainsFunc(s.work.Strikes, covers) || s.batch != nil && slices.ContainsFunc(s.batch.work.Strikes, covers)
 }
 
 // effectiveMass returns the mass that a body has at a contact, which is less where it can turn away: 1/(1/m + cᵀ·I⁻¹·c), with c = r × n.

@@ -25,13 +25,27 @@ func TestABodyBreaksWhatItHitsByItsEnergyWhereverInATickThatIs(t *testing.T) {
 			s.solid(1, c.material, v(42, 0, 49.8), v(58, 8, 50))
 			start := v(50, 4, 49.4-c.speed/60*(1+float64(phase)/5))
 			body := fixture.Must(s.solver.AddBody(rigid.BodyDef{Shape: shape.Sphere(0.4), Position: start, Velocity: v(0, 0, c.speed), Mass: c.mass}))
+			before := s.Stats().Impacts
 			s.run(8)
 			assert.InDelta(t, 3.14*c.hole*c.hole*0.2, s.volumes(1).Vaporised, 0.15*c.hole, "%v, phase %d", c, phase)
+			assert.Equal(t, c.hole > 0, s.Stats().Impacts == before+1)
 			must(body.Remove())
 			must(s.Remove(1))
 			fixture.Must(s.Flush())
 		}
 	}
+}
+
+func TestABodyThatSlidesOnAFloorBreaksAWallOfTheSameObject(t *testing.T) {
+	s := newStage(t, destruction.Config{})
+	must(s.Add(destruction.Object{ID: 1, Model: model(part(v(2, 0.25, 6), v(0, 0.25, 0)), part(v(2, 2, 0.1), v(0, 2.5, 5))), Position: v(50, 0, 50)}))
+	crate := fixture.Must(s.solver.AddBody(rigid.BodyDef{Shape: shape.Box(v(0.5, 0.5, 0.5)), Position: v(50, 1, 45), Velocity: v(0, 0, 20), Mass: 1000}))
+	s.run(20)
+	assert.Zero(t, s.Stats().Impacts)
+	s.run(20)
+	assert.EqualValues(t, 1, s.Stats().Impacts)
+	must(crate.Remove())
+	assert.InDelta(t, 20, s.through(50, 1), 0)
 }
 
 func TestAHeavyLoadThatRestsOnALightBodyBreaksNothing(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"github.com/terrane/terrane/edit"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/fixture"
+	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/replay"
 )
@@ -286,4 +287,41 @@ func TestOnlyWhatTouchesTheDamageIsWeighed(t *testing.T) {
 	s.blast(v(81.9, 6.5, 51.9), 0.5)
 	s.run(60)
 	assert.EqualValues(t, 3+4, s.Stats().Weighed, "the table's chunks, once")
+}
+
+// jumble returns boxes and balls of any material at any angle, each of which begins within the one before.
+func jumble(r *rng.Rand) *destruction.Model {
+	var parts []destruction.Part
+	extremes := []destruction.Material{{Strength: 0.01, Density: 1e5, Span: 0.01}, {Strength: 1e6, Density: 1, Span: 1e6}}
+	materials, at := append(destruction.Materials(), extremes...), geom.Vec3{}
+	for range 8 {
+		p := part(v(r.Range(0.01, 0.6), r.Range(0.01, 0.6), r.Range(0.5, 2.5)), geom.Vec3{})
+		if r.Intn(6) == 0 {
+			p.Shape = ball(1)
+		}
+		p.Rotation, p.Material = geom.AxisAngle(r.Direction(), r.Range(0, 3)), materials[r.Intn(len(materials))]
+		along := p.Rotation.Rotate(v(0, 0, 0.8*p.Shape.Bounds().Max.Z))
+		along = along.Scale(math.Copysign(1, along.Y))
+		p.Position, at = at.Add(along), at.AddScaled(along, 2*float64(r.Intn(2)))
+		parts = append(parts, p)
+	}
+	return fixture.Must(destruction.NewModel(destruction.ModelDef{Parts: parts}))
+}
+
+func TestAnythingStandsAsAuthoredAndAnyCollapseEnds(t *testing.T) {
+	s := newStage(t, destruction.Config{})
+	for seed := range uint64(500) {
+		r := rng.New(seed)
+		m, failures := jumble(&r), s.Stats().Failures
+		must(s.Add(destruction.Object{ID: 1, Model: m, Position: v(50, 0, 50)}))
+		must(s.Recheck(m.Bounds().Shift(v(50, 0, 50))))
+		fixture.Must(s.Flush())
+		require.Equal(t, failures, s.Stats().Failures, "seed %d", seed)
+		for range 3 {
+			s.blast(r.In(m.Bounds()).Add(v(50, 0, 50)), r.Range(0.3, 1.5))
+			s.weigh()
+		}
+		s.requireAccounted(1)
+		must(s.Remove(1))
+	}
 }

@@ -39,12 +39,18 @@ const (
 	// WaterEntered and WaterLeft are Body starting and ceasing to touch water.
 	WaterEntered
 	WaterLeft
+	// ContactHit is a dynamic Body being stopped from [HitSpeed] or more by a static or the terrain that it already touches,
+	// such as by the wall of a room whose floor it rolls on.
+	ContactHit
 )
+
+// HitSpeed is the least speed of a [ContactHit], in m/s.
+const HitSpeed = 4
 
 func (k EventKind) String() string {
 	return [...]string{"none", "contact began", "contact ended", "sensor entered", "sensor left", "fell asleep", "woke",
 		"parked", "resumed", "joint broke", "stopped", "frame entered", "frame left",
-		"crushed", "landed", "hit wall", "hit ceiling", "water entered", "water left"}[min(k, WaterLeft)]
+		"crushed", "landed", "hit wall", "hit ceiling", "water entered", "water left", "contact hit"}[min(k, ContactHit)]
 }
 
 // Event is something that happened to a body.
@@ -55,10 +61,10 @@ type Event struct {
 	// Body may have been removed since.
 	Body  Body
 	Other collision.Thing
-	// Point, Normal (from Other to Body) and Impulse, in N·s, describe a contact that began.
+	// Point, Normal (from Other to Body) and Impulse, in N·s, describe a contact that began, or a hit.
 	Point, Normal geom.Vec3
 	Impulse       float64
-	// Speed is how fast a character met what it landed on or hit, or a body the water, in m/s. For a contact that began, it
+	// Speed is how fast a character met what it landed on or hit, or a body the water, in m/s. For a contact, it
 	// is how fast the centres were closing along the normal.
 	Speed float64
 	// Joint is the ID of the joint that broke.

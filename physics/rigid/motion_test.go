@@ -336,3 +336,20 @@ func TestThrownBodiesStayInARoomOfThinWalls(t *testing.T) {
 		}
 	})
 }
+
+func TestAContactTellsHowFastItClosedAlsoWithWhatWasAlreadyTouched(t *testing.T) {
+	s := flat(t)
+	b := s.add(rigid.BodyDef{Shape: crate, Position: v(50, 1, 50), Velocity: v(0, -20, 0)})
+	s.run(60)
+	require.NotEmpty(t, s.told(physics.ContactBegan))
+	assert.InDelta(t, 20, s.told(physics.ContactBegan)[0].Speed, 0.5)
+	for _, speed := range []float64{3, 9} {
+		before := len(s.told(physics.ContactHit))
+		require.NoError(t, b.SetVelocity(v(0, -speed, 0), geom.Vec3{}))
+		s.run(5)
+		hits := s.told(physics.ContactHit)[before:]
+		if assert.Equal(t, speed > physics.HitSpeed, len(hits) == 1) && len(hits) > 0 {
+			assert.InDelta(t, speed, hits[0].Speed, 0.2)
+		}
+	}
+}

@@ -11,23 +11,7 @@ func (s *Store) ReportBegun(unreported []int32) {
 		if l.Begun || !(c.Friction.W > 0) {
 			continue
 		}
-		event := s.world.Emit(physics.ContactBegan, l.B)
-		event.Other, event.Normal = s.world.Search.Thing(c.thing), s.Normal(at)
-		// The point is the mean of those that bear an impulse, or of all if the bodies have already rebounded.
-		var sum vec
-		weights := 0.0
-		for _, point := range c.Points[:l.Points] {
-			weight := float64(point.A.W) + float64(1e-6*float64(c.Friction.W))
-			sum, weights = sum.AddScaled(point.B.Vec(), weight), weights+weight
-		}
-		p := s.bodies.Pose(l.B)
-		event.Point = p.Centre.Add(p.Axes.Apply(sum.Scale(1/weights))).AddScaled(event.Normal, -float64(c.Radii.Y))
-		travel := p.Travel
-		if l.A != none {
-			travel = travel.Sub(s.bodies.Pose(l.A).Travel)
-		}
-		event.Speed = max(0, -travel.Dot(event.Normal)/s.bodies.Seconds)
-
+		event := s.emit(physics.ContactBegan, at)
 		first := s.bodies.At(l.B).Ground.FirstContact
 		if l.pair != none {
 			first = s.pairs.At(l.pair).FirstContact
@@ -39,6 +23,48 @@ func (s *Store) ReportBegun(unreported []int32) {
 			}
 		}
 	}
+}
+
+// ReportHits tells the game which of some solved contacts have stopped a fast body against a static that it already touched.
+// Call it before ReportBegun.
+func (s *Store) ReportHits(solved []int32) {
+	least := float64(physics.HitSpeed * s.bodies.Seconds)
+	for _, at := range solved {
+		if l := &s.links[at]; l.A == none && l.Begun && s.bodies.Pose(l.B).Travel.LenSq() >= least*least {
+			// A body that only swings about the contact is not stopped by it.
+			impulse := float64(s.contacts[at].Friction.W)
+			if impulse*s.bodies.At(l.B).InvMass >= physics.HitSpeed/2 && s.closingSpeed(at) >= physics.HitSpeed {
+				s.emit(physics.ContactHit, at).Impulse = impulse
+			}
+		}
+	}
+}
+
+// emit describes a solved contact in an event, but for its impulse.
+func (s *Store) emit(kind physics.EventKind, at int32) *physics.Event {
+	l, c := &s.links[at], &s.contacts[at]
+	event := s.world.Emit(kind, l.B)
+	event.Other, event.Normal, event.Speed = s.world.Search.Thing(c.thing), s.Normal(at), s.closingSpeed(at)
+	// The point is the mean of those that bear an impulse, or of all if the bodies have already rebounded.
+	var sum vec
+	weights := 0.0
+	for _, point := range c.Points[:l.Points] {
+		weight := float64(point.A.W) + float64(1e-6*float64(c.Friction.W))
+		sum, weights = sum.AddScaled(point.B.Vec(), weight), weights+weight
+	}
+	p := s.bodies.Pose(l.B)
+	event.Point = p.Centre.Add(p.Axes.Apply(sum.Scale(1/weights))).AddScaled(event.Normal, -float64(c.Radii.Y))
+	return event
+}
+
+// closingSpeed returns that of the centres of a contact's bodies along its normal, as the step began.
+func (s *Store) closingSpeed(at int32) float64 {
+	l := &s.links[at]
+	travel := s.bodies.Pose(l.B).Travel
+	if l.A != none {
+		travel = travel.Sub(s.bodies.Pose(l.A).Travel)
+	}
+	return max(0, -travel.Dot(s.Normal(at))/s.bodies.Seconds)
 }
 
 // AppendTouches appends the points that bore an impulse, of the contacts in which a body is the second.

@@ -143,6 +143,9 @@ func (s *Solver) Refined() (bodies int) {
 	return bodies
 }
 
+// Solved lists the contacts of this step.
+func (s *Solver) Solved() []int32 { return s.listed }
+
 // Unreported lists the contacts of this step that the game has not been told of.
 func (s *Solver) Unreported() []int32 { return s.unreported }
 

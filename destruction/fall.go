@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// crumbVoxels is the most voxels in a broken fragment that is only dust.
+	// crumbVoxels is the most voxels in a broken fragment that is only dust, if a blast has just carved its object.
 	crumbVoxels = 3
 	// leastShare is the least of its pieces that the cap merges a fall to. Much larger ones would cost the solver more than
 	// they save, since each presses on many that are far lighter.
@@ -54,7 +54,7 @@ func (j *job) split(t *target) fall {
 		pieces = shatter.Split(pieces[:0], shatter.Fragment{Chunk: &c.Chunk, Number: each.chunk, Bits: each.bits, Material: t.Model.materials[c.part]})
 		for i := range pieces {
 			p := &pieces[i]
-			if bits := &p.Fragments[0].Bits; t.material(p).Debris == Dust || bits.Count() <= crumbVoxels && *bits != c.Whole {
+			if bits := &p.Fragments[0].Bits; t.material(p).Debris == Dust || t.carved && bits.Count() <= crumbVoxels && *bits != c.Whole {
 				j.crumble(t, p)
 			} else {
 				f.pieces, bounds = append(f.pieces, *p), bounds.Union(p.Bounds)

@@ -54,7 +54,15 @@ func (s *System) impact(e *physics.Event) (b Blast, breaks bool) {
 	if s.config.ForcefulImpacts {
 		b.Speed = float64(e.Speed / 2)
 	}
-	return b, b.Radius*weakestReach >= leastImpact && b.Radius*s.reachAt(e.Other, e.Point) >= leastImpact && s.holds(b.bounds(pushReach))
+	if b.Radius*weakestReach < leastImpact {
+		return b, false
+	}
+	reach := s.reachAt(e.Other, e.Point)
+	if s.height(e.Normal) > 0.5 {
+		// The hole is at most half as deep as the fall, or a body that is dense enough would sink through anything, hole by hole.
+		b.Radius = min(b.Radius, e.Speed*e.Speed/(4*max(gravity, s.world.Physics().Table().Gravity)*reach))
+	}
+	return b, b.Radius*reach >= leastImpact && s.holds(b.bounds(pushReach))
 }
 
 // awaited reports whether a blast that waits has the middle of another in it, and is no smaller. It may take a body two ticks to stop.

@@ -48,6 +48,14 @@ func TestABodyThatSlidesOnAFloorBreaksAWallOfTheSameObject(t *testing.T) {
 	assert.InDelta(t, 20, s.through(50, 1), 0)
 }
 
+func TestADenseBodyDoesNotSinkThroughWhatItFallsOn(t *testing.T) {
+	s := newStage(t, destruction.Config{})
+	s.solid(1, concrete, v(47, 0, 47), v(53, 8, 53))
+	body := fixture.Must(s.solver.AddBody(rigid.BodyDef{Shape: shape.Sphere(0.5), Position: v(50, 11.5, 50), Mass: 1e5}))
+	s.run(240)
+	assert.InDelta(t, 6.25, fixture.Must(body.Position()).Y, 0.8, "3 m of fall, and holes of 1.5 and 0.75 m")
+}
+
 func TestAHeavyLoadThatRestsOnALightBodyBreaksNothing(t *testing.T) {
 	s := newStage(t, destruction.Config{})
 	s.solid(1, destruction.Glass(), v(45, 0, 45), v(55, 0.5, 55))

@@ -44,8 +44,8 @@ type target struct {
 	left []voxel.Bits
 	// changed is true if it has lost voxels, and shaken if its support must be worked out.
 	changed, shaken bool
-	// urgent is true if its loads should be worked out in this batch.
-	urgent bool
+	// carved is true if a blast has taken some, and urgent if its loads should be worked out in this batch.
+	carved, urgent bool
 	// grounded is nil until it is needed.
 	grounded []bool
 	// foreign is true if it is another server's. It holds others up, and does not change.
@@ -153,7 +153,7 @@ func (j *job) carveOf(targets []*target, b *strike) {
 			}
 		}
 		if cleared > 0 {
-			t.shaken, t.urgent = true, t.urgent || !b.Secondary
+			t.carved, t.shaken, t.urgent = true, true, t.urgent || !b.Secondary
 			j.vaporise(t.ID, burst{b.Position, cleared, kind})
 		}
 	}

@@ -2,6 +2,7 @@ package destruction
 
 import (
 	"math"
+	"slices"
 
 	"github.com/terrane/terrane/internal/persist"
 
@@ -131,7 +132,10 @@ func (s *System) Add(objects ...Object) error {
 			return err
 		}
 		for _, def := range objects {
-			s.noteOutdated(next.objects.Get(def.ID))
+			o := next.objects.Get(def.ID)
+			s.noteOutdated(o)
+			// It never stood on what it takes the place of.
+			s.work.Removed = slices.DeleteFunc(s.work.Removed, o.bounds.Grow(voxel.Gap).Overlaps)
 		}
 		return nil
 	})

@@ -120,7 +120,6 @@ func benchmarkOverload(b *testing.B, build func(*airshow) func(), mobile bool) {
 			costs = append(costs, clock()-started)
 			stats := a.solver.Stats()
 			slowed, frozen = max(slowed, stats.Slowed), max(frozen, stats.Frozen)
-			trace(a, costs)
 		}
 		return costs
 	}

@@ -43,9 +43,6 @@ func (s *Structure) Solve(coarseness int, limits []float64) int {
 	return coarseness
 }
 
-// Work returns how many products of blocks Solve took to factor its equations.
-func (s *Structure) Work() int { return s.matrix.Work }
-
 func (m *member) weight() float64 { return float64(m.volume * m.Solid.Weight) }
 
 // weights returns the force on each node.

@@ -199,7 +199,7 @@ func TestAnOverloadedBondYieldsIfOthersCanTakeItsLoad(t *testing.T) {
 func TestALargeStructureIsCoarsenedAndStillShowsItsWeakPoint(t *testing.T) {
 	s := new(site).box(v(0, 2, 0), v(32, 34, 32), plain).box(v(15.5, 0, 15.5), v(16.5, 2, 16.5), plain).fix(v(0, 0, 0), v(32, 0.25, 32)).build()
 	assert.Positive(t, s.Solve(0, nil))
-	assert.LessOrEqual(t, s.Work(), mostWork)
+	assert.LessOrEqual(t, s.matrix.Work, mostWork)
 	assert.InEpsilon(t, 32*32*32, s.Utilisations()[len(s.members)-1], 0.02)
 }
 

@@ -21,10 +21,9 @@ type Diff struct {
 	Unchanged, Visited int
 
 	was, now cursor
-	// keys[next:] are still to be looked up. If it is merging, so is every key that either record stores.
-	keys    []Key
-	next    int
-	merging bool
+	// keys[next:] are still to be looked up, besides those that the cursors have yet to pass.
+	keys []Key
+	next int
 	// edited is true if every leaf but those of keys is the same, and located if Step says where leaves differ.
 	edited, located bool
 	// lost is the key of the last step, if the earlier record has a leaf there that the later does not.
@@ -33,7 +32,8 @@ type Diff struct {
 
 // Start begins to compare two records, of which either may be nil. It costs what their edits do.
 func (d *Diff) Start(was, now *Record) {
-	*d = Diff{was: cursor{Record: was}, now: cursor{Record: now}, keys: d.keys[:0]}
+	d.Stop()
+	d.was.Record, d.now.Record = was, now
 	switch {
 	case was == nil || now == nil:
 	case was.complete != now.complete:
@@ -50,7 +50,9 @@ func (d *Diff) Start(was, now *Record) {
 			b.read().statics.Since(a.read().statics, func(key Key, _, _ *placed) { d.keys = append(d.keys, key) })
 		})
 	default:
-		d.merging, d.located = true, true
+		d.located = true
+		d.was.start()
+		d.now.start()
 		d.keys = now.recent.appendKeys(was.recent.appendKeys(d.keys))
 	}
 	slices.Sort(d.keys)
@@ -59,7 +61,7 @@ func (d *Diff) Start(was, now *Record) {
 }
 
 // Stop lets go of the records.
-func (d *Diff) Stop() { *d = Diff{keys: d.keys[:0]} }
+func (d *Diff) Stop() { *d = Diff{was: ended, now: ended, keys: d.keys[:0]} }
 
 func (d *Diff) countTerrain() {
 	before, after := d.was.groundHash(), d.now.groundHash()
@@ -81,25 +83,26 @@ func (r *Record) groundHash() uint64 {
 func (d *Diff) TerrainDiffers() bool { return d.was.groundHash() != d.now.groundHash() }
 
 // Done reports whether there is no step left to take.
-func (d *Diff) Done() bool {
-	return d.next == len(d.keys) && (!d.merging || d.was.done() && d.now.done())
+func (d *Diff) Done() bool { return min(d.was.partKey, d.now.partKey, d.otherKey()) == noKey }
+
+// otherKey returns the next key that must be looked up, since it is not just that of a stored static or building.
+func (d *Diff) otherKey() Key {
+	key := min(d.was.listedKey, d.now.listedKey)
+	if d.next < len(d.keys) {
+		return min(key, d.keys[d.next])
+	}
+	return key
 }
 
 // Step compares one key or one run. If a leaf differs between records of the same detail, it appends the local boxes of
 // where that was and where it is now.
 func (d *Diff) Step(boxes []geom.Box) []geom.Box {
-	key := noKey
-	if d.lost = 0; d.next < len(d.keys) {
-		key = d.keys[d.next]
+	key := d.otherKey()
+	if d.lost = 0; min(d.was.partKey, d.now.partKey) < key {
+		return d.stepStored(boxes, key)
 	}
-	if d.merging {
-		key = min(key, d.was.listedKey(), d.now.listedKey())
-		if before, after := d.was.partKey(), d.now.partKey(); min(before, after) < key {
-			return d.stepStored(boxes, before, after, key)
-		}
-		d.was.pass(key)
-		d.now.pass(key)
-	}
+	d.was.pass(key)
+	d.now.pass(key)
 	if d.next < len(d.keys) && d.keys[d.next] == key {
 		d.next++
 	}
@@ -121,25 +124,26 @@ func (d *Diff) Step(boxes []geom.Box) []geom.Box {
 	return boxes
 }
 
-// stepStored is Step for a static or a building that no recent edit hides. before and after are the keys of the next
-// stored parts, and limit is the next key of any other leaf.
-func (d *Diff) stepStored(boxes []geom.Box, before, after, limit Key) []geom.Box {
+// stepStored is Step for a static or a building that no recent edit hides. limit is the next key of any other leaf.
+func (d *Diff) stepStored(boxes []geom.Box, limit Key) []geom.Box {
 	was, now := &d.was, &d.now
-	if before == after {
+	before, after := was.partKey, now.partKey
+	if before == after && was.row.position() == now.row.position() {
 		if same := was.sameParts(now, limit); same > 0 {
-			was.part, now.part = was.part+same, now.part+same
+			was.moveTo(was.part + same)
+			now.moveTo(now.part + same)
 			d.Unchanged, d.Visited = d.Unchanged+same, d.Visited+2
 			return boxes
 		}
 	}
 	if before <= after {
-		boxes = append(boxes, was.storedBounds(was.part))
-		was.part, d.lost = was.part+1, before
-		d.Visited++
+		boxes = was.appendStoredBounds(boxes, was.part)
+		was.moveTo(was.part + 1)
+		d.Visited, d.lost = d.Visited+1, before
 	}
 	if after <= before {
-		boxes = append(boxes, now.storedBounds(now.part))
-		now.part++
+		boxes = now.appendStoredBounds(boxes, now.part)
+		now.moveTo(now.part + 1)
 		d.Visited++
 	}
 	return boxes
@@ -161,79 +165,21 @@ func (d *Diff) AppendLost(keys []Key, was, now *Record) []Key {
 	return keys
 }
 
-// noKey is after the key of every leaf that a cursor meets.
-const noKey = TerrainKey
-
-// cursor is how far a merge has got in a record's parts, its listed leaves and its runs.
-type cursor struct {
-	*Record
-	part, leaf, run int
-}
-
-func (c *cursor) done() bool { return c.part == c.parts.len() && c.leaf == len(c.listed) }
-
-func (c *cursor) partKey() Key {
-	if c.part == c.parts.len() {
-		return noKey
-	}
-	return c.parts.key(c.part)
-}
-
-func (c *cursor) listedKey() Key {
-	if c.leaf == len(c.listed) {
-		return noKey
-	}
-	return c.listed[c.leaf].Key
-}
-
-// pass moves on from a key, if the cursor is at it.
-func (c *cursor) pass(key Key) {
-	c.part += bit(c.partKey() == key)
-	c.leaf += bit(c.listedKey() == key)
-}
-
-// startsRun returns the run whose first part is the next one, or nil.
-func (c *cursor) startsRun() *run {
-	for c.runs[c.run].end <= c.part {
-		c.run++
-	}
-	if c.part == 0 || c.run > 0 && c.runs[c.run-1].end == c.part {
-		return &c.runs[c.run]
-	}
-	return nil
-}
-
-// sameParts returns how many of the next parts it can tell at once to be the same as another cursor's: a run whose keys
-// are all below a limit, one, or none.
-func (c *cursor) sameParts(other *cursor, limit Key) int {
-	if c.parts.row(c.part).position() != other.parts.row(other.part).position() {
-		return 0
-	}
-	if a, b := c.startsRun(), other.startsRun(); a != nil && b != nil && a.sum == b.sum &&
-		a.end-c.part == b.end-other.part && c.parts.key(a.end-1) < limit && other.parts.key(b.end-1) < limit {
-		return a.end - c.part
-	}
-	var p, q Part
-	c.parts.read(c.part, &p)
-	other.parts.read(other.part, &q)
-	return bit(hashPart(&p) == hashPart(&q))
-}
-
-// storedBounds returns the box of a stored part.
-func (r *Record) storedBounds(i int) geom.Box {
+// appendStoredBounds appends the box of a stored part.
+func (r *Record) appendStoredBounds(boxes []geom.Box, i int) []geom.Box {
 	if r.base == nil {
-		return bvh.BoxAt(r.tree, r.parts.place(i))
+		return append(boxes, bvh.BoxAt(r.tree, r.parts.place(i)))
 	}
 	var p Part // the box must not depend on whether an edit has been folded into the tree
 	r.parts.read(i, &p)
-	return p.Bounds()
+	return append(boxes, p.Bounds())
 }
 
 // appendBounds appends the box of the part and that of the cell with a key, if there are such.
 func (r *Record) appendBounds(boxes []geom.Box, key Key) []geom.Box {
 	if p := r.recent.find(key); p == nil {
 		if i, ok := r.parts.find(key); ok {
-			boxes = append(boxes, r.storedBounds(i))
+			boxes = r.appendStoredBounds(boxes, i)
 		}
 	} else if p.Shape != nil {
 		boxes = append(boxes, p.box)

@@ -4,11 +4,9 @@ import (
 	"encoding/binary"
 	"math"
 	"sort"
-	"unsafe"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
-	"github.com/terrane/terrane/internal/bvh"
 )
 
 // partTable is a record's parts, sorted by key, in less than half the room of a []Part and with no change of value.
@@ -51,8 +49,10 @@ func (t *partTable) len() int { return int(t.count) }
 func (t *partTable) row(i int) *row { return (*row)(t.rows[i*int(t.stride):]) }
 
 func (t *partTable) word(r *row, w int) uint64 {
-	at := poseBytes + int(t.offsets[w]%64)
-	return t.common[w] | binary.LittleEndian.Uint64(r[at:at+8])&lowBytes[t.widths[w]%16]
+	if t.widths[w] == 0 {
+		return t.common[w]
+	}
+	return t.common[w] | binary.LittleEndian.Uint64(r[poseBytes:][t.offsets[w]%64:])&lowBytes[t.widths[w]%16]
 }
 
 func (r *row) float(i int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(r[4*i:])) }
@@ -80,13 +80,6 @@ func (t *partTable) read(i int, p *Part) {
 func (t *partTable) find(key Key) (int, bool) {
 	i := sort.Search(t.len(), func(i int) bool { return t.key(i) >= key })
 	return i, i < t.len() && t.key(i) == key
-}
-
-// prefetch starts to bring into the cache what read needs for a part.
-func (t *partTable) prefetch(i int) {
-	row, shapes := bvh.Address(unsafe.SliceData(t.rows))+uintptr(i*int(t.stride)), bvh.Address(unsafe.SliceData(t.shapes))
-	bvh.PrefetchLines(&[8]uintptr{row, row + uintptr(t.stride), shapes, shapes + 64, shapes + 128, shapes + 192,
-		bvh.Address(&t.common[0]), bvh.Address(&t.common[rowWords-1])})
 }
 
 func (t *partTable) bytes() int { return len(t.rows) + sizeOf(t.shapes) }

@@ -16,7 +16,7 @@ import (
 // The methods that speak of parts, rooms and squares are for the packages that search records. They give what is
 // stored, in the inner axes of a [Space] and relative to the landblock's origin, and none of it may be changed.
 type Record struct {
-	// What a search reads first is in the first 256 bytes.
+	// What a search reads first is in the first 448 bytes.
 	tree      []bvh.Node
 	bounds    geom.Box
 	square    Square

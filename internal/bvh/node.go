@@ -43,9 +43,6 @@ func (p *Packet) Corner(corner, lane int) geom.Vec3 {
 	return geom.V(float64(p.Corners[0][corner][lane]), float64(p.Corners[1][corner][lane]), float64(p.Corners[2][corner][lane]))
 }
 
-// Leaf returns the leaf in a lane.
-func (n *FloatNode) Leaf(lane int) int32 { return ^n.Child[lane] }
-
 // Clear marks a lane unused.
 func (n *FloatNode) Clear(lane int) { n.set(lane, 0, nothing) }
 

@@ -61,17 +61,20 @@ func (w *Walk) pop() (child int32, ok bool) {
 	return 0, false
 }
 
-// descend returns the nearest of a node's children that have the given ranks, and stacks the others with the next
-// nearest on top. With none, it pops.
-func (w *Walk) descend(children *[Width]int32, ranks *[Width]int32, count uint) (child int32, ok bool) {
-	if count == 0 {
+// descend returns the nearest of a node's children in some lanes, and stacks the others with the next nearest on top. With
+// none, it pops.
+func (w *Walk) descend(children, enter *[Width]int32, lanes uint32) (child int32, ok bool) {
+	if lanes == 0 {
 		return w.pop()
 	}
-	nearest, base := ranks[0], w.top
-	for _, rank := range ranks[1:count] {
-		nearest, rank = min(nearest, rank), max(nearest, rank)
-		i := w.top
-		for ; i > base && w.ranks[i-1] < rank; i-- {
+	rankOfFirst := func(lanes uint32) int32 {
+		lane := mathbits.TrailingZeros32(lanes) & laneBits
+		return (enter[lane] | laneBits) ^ int32(lane)
+	}
+	nearest, base := rankOfFirst(lanes), w.top
+	for lanes &= lanes - 1; lanes != 0; lanes &= lanes - 1 {
+		i, rank := w.top, rankOfFirst(lanes)
+		for nearest, rank = min(nearest, rank), max(nearest, rank); i > base && w.ranks[i-1] < rank; i-- {
 			w.children[i], w.ranks[i] = w.children[i-1], w.ranks[i-1]
 		}
 		w.children[i], w.ranks[i] = children[^rank&laneBits], rank
@@ -83,11 +86,11 @@ func (w *Walk) descend(children *[Width]int32, ranks *[Width]int32, count uint) 
 
 // next goes down to the next leaf.
 func (w *Walk) next(nodes []FloatNode) int {
-	var ranks [Width]int32
+	var enter [Width]int32
 	child, ok := w.pop()
 	for ok && child >= 0 {
 		node := &nodes[child]
-		child, ok = w.descend(&node.Child, &ranks, w.slabs(&node.Planes, &ranks))
+		child, ok = w.descend(&node.Child, &enter, w.slabs(&node.Planes, &enter))
 	}
 	return leafOrNone(child, ok)
 }
@@ -99,24 +102,23 @@ func leafOrNone(child int32, ok bool) int {
 	return int(^child)
 }
 
-// slabs lists the ranks of the lanes whose boxes are touched, and returns how many there are. Floats are compared by their
-// bits: that order is wrong only among negative numbers, which the bound of 0 makes alike.
-func (w *Walk) slabs(planes *[6][Width]float32, ranks *[Width]int32) (count uint) {
+// slabs returns the lanes whose boxes are touched, and where each is entered. Floats are compared by their bits: that order
+// is wrong only among negative numbers, which the bound of 0 makes alike.
+func (w *Walk) slabs(planes *[6][Width]float32, enter *[Width]int32) (touched uint32) {
 	// Copying the rows in order costs less than the loop would lose by keeping six pointers.
-	x, y, z := w.backward()
-	nearX, nearY, nearZ, farX, farY, farZ := planes[x], planes[2+y], planes[4+z], planes[1-x], planes[3-y], planes[5-z]
-	limit := bits(w.limit)
-	for i := range Width {
+	type row = [Width]float32
+	base, x, y, z := unsafe.Pointer(planes), w.plane[0], w.plane[1], w.plane[2]
+	nearX, nearY, nearZ := *(*row)(unsafe.Add(base, x)), *(*row)(unsafe.Add(base, y)), *(*row)(unsafe.Add(base, z))
+	farX, farY, farZ := *(*row)(unsafe.Add(base, x^rowBytes)), *(*row)(unsafe.Add(base, y^rowBytes)), *(*row)(unsafe.Add(base, z^rowBytes))
+	limit, _ := bits(w.limit), enter[0]
+	for i := Width - 1; i >= 0; i-- {
 		in := max(int32(math.Float32bits((nearX[i]-w.near[0])*w.inverse[0])), int32(math.Float32bits((nearY[i]-w.near[1])*w.inverse[1])),
 			int32(math.Float32bits((nearZ[i]-w.near[2])*w.inverse[2])), 0)
 		out := min(int32(math.Float32bits((farX[i]-w.far[0])*w.inverse[0])), int32(math.Float32bits((farY[i]-w.far[1])*w.inverse[1])),
 			int32(math.Float32bits((farZ[i]-w.far[2])*w.inverse[2])), limit)
-		ranks[count%Width] = (in | laneBits) ^ int32(i)
-		if in <= out {
-			count++
-		}
+		enter[i], touched = in, 2*touched+bit(in <= out)
 	}
-	return count
+	return touched
 }
 
 // backward returns, for each axis, 1 if the walk comes to a box's high plane first, and otherwise 0.
@@ -124,7 +126,7 @@ func (w *Walk) backward() (x, y, z uint32) {
 	return w.plane[0] / rowBytes & 1, w.plane[1] / rowBytes & 1, w.plane[2] / rowBytes & 1
 }
 
-func bit(b bool) uint {
+func bit(b bool) uint32 {
 	if b {
 		return 1
 	}
@@ -211,7 +213,7 @@ func abs(f float32) float32 { return math.Float32frombits(math.Float32bits(f) &^
 
 func (w *Walk) nextTouched(nodes []FloatNode, packets []Packet) int {
 	var planes [6][Width]float32
-	var ranks [Width]int32
+	var enter [Width]int32
 	for {
 		leaf := w.next(nodes)
 		if leaf < 0 {
@@ -224,11 +226,7 @@ func (w *Walk) nextTouched(nodes []FloatNode, packets []Packet) int {
 				planes[2*axis][i], planes[2*axis+1][i] = min(c[0][i], c[1][i], c[2][i]), max(c[0][i], c[1][i], c[2][i])
 			}
 		}
-		w.lanes = 0
-		for _, rank := range ranks[:w.slabs(&planes, &ranks)] {
-			w.lanes |= 1 << (^rank & laneBits)
-		}
-		if w.lanes &= p.Used; w.lanes != 0 {
+		if w.lanes = w.slabs(&planes, &enter) & p.Used; w.lanes != 0 {
 			return leaf
 		}
 	}

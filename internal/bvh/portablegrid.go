@@ -26,10 +26,10 @@ func (w *Walk) nextOnGrid(nodes []Node, g *grid) int {
 	if !on.fitted {
 		on.fit(w, g)
 	}
-	var ranks [Width]int32
+	var enter [Width]int32
 	for ok && child >= 0 {
 		node := &nodes[child]
-		child, ok = w.descend(&node.child, &ranks, on.slabs(w, node, &ranks))
+		child, ok = w.descend(&node.child, &enter, on.slabs(w, node, &enter))
 	}
 	return leafOrNone(child, ok)
 }
@@ -44,7 +44,7 @@ func (on *gridWalk) fit(w *Walk, g *grid) {
 }
 
 // slabs is [Walk.slabs] for a Node.
-func (on *gridWalk) slabs(w *Walk, n *Node, ranks *[Width]int32) (count uint) {
+func (on *gridWalk) slabs(w *Walk, n *Node, enter *[Width]int32) (touched uint32) {
 	x, y, z := w.backward()
 	words := n.words()
 	lanes := on.inBox(words)
@@ -62,10 +62,9 @@ func (on *gridWalk) slabs(w *Walk, n *Node, ranks *[Width]int32) (count uint) {
 		}
 		in := max(0, time(x, on.near[0], 0), time(2+y, on.near[1], 1), time(4+z, on.near[2], 2))
 		out := min(bits(w.limit), time(1-x, on.far[0], 0), time(3-y, on.far[1], 1), time(5-z, on.far[2], 2))
-		ranks[count%Width] = (in | laneBits) ^ int32(i)
-		count += bit(in <= out) & bit(n.child[i] != 0)
+		enter[i], touched = in, touched|bit(in <= out)&bit(n.child[i] != 0)<<i
 	}
-	return count
+	return touched
 }
 
 // sieve turns down most of the lanes that the slab test would, and no other. It works on several lanes at once, in

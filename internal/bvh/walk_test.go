@@ -2,6 +2,7 @@ package bvh
 
 import (
 	"math"
+	mathbits "math/bits"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -127,6 +128,8 @@ func TestCrossingAgreesWithItsTwin(t *testing.T) {
 		resumable := fast
 		require.Equal(t, resumable.Cross(nodes, packets, &fastFound), first[:count])
 		require.Equal(t, resumable.limit, limit)
+		slowCount, slowLimit := slowFound.find(nodes, packets, origin, dir, slack, 80)
+		require.True(t, slowCount == count && slowLimit == limit)
 		for slow := fast; !fast.Ended() || !slow.Ended(); {
 			found := crossAVX2(&fast, &nodes[0], &packets[0], &fastFound)
 			require.Equal(t, slow.cross(nodes, packets, &slowFound), found)
@@ -298,4 +301,21 @@ func TestLopsidedInputStaysWithinTheStack(t *testing.T) {
 		}
 		require.Equal(t, n, count)
 	}
+}
+
+func TestAMeshThatNoPlaneCutsIsHalved(t *testing.T) {
+	const n = 1000
+	triangles := make([][3]uint32, n)
+	for i := range triangles {
+		triangles[i] = [3]uint32{0, 1, 2}
+	}
+	nodes, packets := BuildMesh([]geom.Vec3f{{}, {X: 1}, {Z: 1}}, triangles)
+	require.Less(t, len(nodes), n/Width)
+	var w Walk
+	w.AimBox(geom.Box{})
+	count := 0
+	for p, lanes := w.NextTouched(nodes, packets); p != nil; p, lanes = w.NextTouched(nodes, packets) {
+		count += mathbits.OnesCount32(lanes)
+	}
+	require.Equal(t, n, count)
 }

@@ -70,18 +70,16 @@ func (s *Searcher) castIn(b *boxCast, q *Search, rect landblock.Rect, box *geom.
 		localise(&local, box, origin)
 		if home := c.Record; home != nil {
 			s.fetch(c, local.Min)
-			near := q.Kinds&Parts != 0 && home.MayTouch(&local)
-			if q.Kinds&Terrain != 0 {
+			if q.Kinds&Parts != 0 && home.MayTouch(&local) {
+				s.castParts(b, q, home, &local)
+			} else {
 				s.castTerrain(b, q, home, origin.Sub(b.origin), &local)
-			}
-			if near {
-				s.castParts(b, q, home)
 			}
 		}
 		if q.Kinds&Parts != 0 && (rect.Min != rect.Max || c.NearGuests(&local, s.space.Size)) {
 			for i := range c.Guests {
 				if g := &c.Guests[i]; g.Overlaps(&local) && g.Takes(rect, id) && s.mayTouchGuest(g, box) {
-					s.castParts(b, q, g.Record)
+					s.castParts(b, q, g.Record, nil)
 				}
 			}
 		}
@@ -99,6 +97,9 @@ func (s *Searcher) mayTouchGuest(g *column.Guest, box *geom.Box) bool {
 }
 
 func (s *Searcher) castTerrain(b *boxCast, q *Search, home *landblock.Record, offset geom.Vec3, local *geom.Box) {
+	if q.Kinds&Terrain == 0 {
+		return
+	}
 	g := home.Heightfield()
 	if b.gathered == nil {
 		b.visitTerrain(q, home, offset, local, s.space.ZUp)
@@ -132,9 +133,21 @@ func (b *boxCast) visitTerrain(q *Search, home *landblock.Record, offset geom.Ve
 	})
 }
 
-func (s *Searcher) castParts(b *boxCast, q *Search, home *landblock.Record) {
-	offset := s.space.Origin(home.Square()).Sub(b.origin)
-	if b.findParts(q, home, offset); b.gathered == nil {
+// castParts searches a record's parts. In the record's own column, local is the cast's box there, and the terrain is searched
+// while the first part is on its way to the cache.
+func (s *Searcher) castParts(b *boxCast, q *Search, home *landblock.Record, local *geom.Box) {
+	var walk bvh.Walk
+	offset, first := s.space.Origin(home.Square()).Sub(b.origin), -1
+	if home.Tree() != nil {
+		b.startWalk(&walk, offset)
+		if first = home.NextStored(&walk); first >= 0 {
+			home.PrefetchShapes()
+		}
+	}
+	if local != nil {
+		s.castTerrain(b, q, home, offset, local)
+	}
+	if b.findParts(q, home, offset, &walk, first); b.gathered == nil {
 		return
 	}
 	// What is gathered, and in what order, reaches the simulation. So it must not depend on the shape of the tree, which
@@ -148,8 +161,9 @@ func (s *Searcher) castParts(b *boxCast, q *Search, home *landblock.Record) {
 	b.gathered.parts = parts[:0]
 }
 
-// findParts meets the parts of a record that the cast may touch. offset is the record's origin.
-func (b *boxCast) findParts(q *Search, home *landblock.Record, offset geom.Vec3) {
+// findParts meets the parts of a record that the cast may touch. offset is the record's origin. The walk of its tree has come
+// to its first leaf, which is -1 if there is none.
+func (b *boxCast) findParts(q *Search, home *landblock.Record, offset geom.Vec3, walk *bvh.Walk, first int) {
 	if home.HasRecent() {
 		start, half := b.centre.Sub(offset), b.half.Add(geom.V(shape.Slack, shape.Slack, shape.Slack))
 		home.EachRecent(func(box *geom.Box) bool {
@@ -157,14 +171,10 @@ func (b *boxCast) findParts(q *Search, home *landblock.Record, offset geom.Vec3)
 			return in <= out && !q.done()
 		}, func(p *landblock.Part) { b.meetPart(q, home, p, offset) })
 	}
-	if home.Tree() == nil {
-		return
-	}
-	var walk bvh.Walk
 	var p landblock.Part
-	b.startWalk(&walk, offset)
-	for i := walk.Next(home.Tree()); i >= 0 && !q.done(); i = walk.Next(home.Tree()) {
-		if home.ReadStored(i, &p) {
+	walk.Limit(max(0, b.far-b.near))
+	for leaf := first; leaf >= 0 && !q.done(); leaf = home.NextStored(walk) {
+		if walk.Entered() <= walk.Reach() && home.ReadStored(leaf, &p) {
 			b.meetPart(q, home, &p, offset)
 			walk.Limit(max(0, b.far-b.near))
 		}

@@ -247,7 +247,7 @@ func (b *boxCast) visitMesh(q *Search, s *shape.Shape, frame *shape.Frame, mesh 
 	var corners [3]geom.Vec3
 	m.X, m.Y, m.Z = frame.Rot.X.Scale(frame.Scale.X), frame.Rot.Y.Scale(frame.Scale.Y), frame.Rot.Z.Scale(frame.Scale.Z)
 	var cull narrow.Cull
-	culls := b.radius > 0 && kernel.AVX2 // one lane at a time, the cull costs more than it saves
+	culls := b.radius > 0 && kernel.SIMD // one lane at a time, the cull costs more than it saves
 	if culls {
 		cull.Aim(&b.probe.Convex, b.dir, s, &m, frame.Pos)
 	}

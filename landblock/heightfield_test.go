@@ -212,8 +212,8 @@ func TestATraceInStretchesFindsWhatTestingEachQuadDoes(t *testing.T) {
 }
 
 func TestTheSkimAgreesWithItsTwin(t *testing.T) {
-	if !kernel.AVX2 {
-		t.Skip("the AVX2 kernels are not in use")
+	if !kernel.SIMD {
+		t.Skip("the assembly is not in use")
 	}
 	forEachGround(func(g *Heightfield, r *rng.Rand) {
 		doubts := 0
@@ -226,7 +226,7 @@ func TestTheSkimAgreesWithItsTwin(t *testing.T) {
 			at, rate := from.Narrow(), place().Sub(from).Scale(1/length).Narrow()
 			fast := skimmer{u: at.X, v: at.Z, y: at.Y, du: rate.X, dv: rate.Z, dy: rate.Y, length: float32(length), well: 0.01}
 			slow := fast
-			skimAVX2(&fast, &g.heights[0], unsafe.SliceData(g.quads), g.n)
+			skimSIMD(&fast, &g.heights[0], unsafe.SliceData(g.quads), g.n)
 			slow.skim(g)
 			require.Equal(t, slow, fast)
 			doubts += bit(fast.doubt <= fast.length)

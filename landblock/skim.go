@@ -33,8 +33,8 @@ func (g *Heightfield) skim(t *Trace) (safe, doubt float64) {
 	r, near, far := &t.ray, t.near, t.far
 	s.u, s.v, s.y = float32(r.u+float64(r.du*near)), float32(r.v+float64(r.dv*near)), float32(r.y+float64(r.dy*near))
 	s.du, s.dv, s.dy, s.length, s.well = float32(r.du), float32(r.dv), float32(r.dy), float32(far-near), float32(t.well)
-	if kernel.AVX2 && g.sculpted == nil {
-		skimAVX2(&s, &g.heights[0], unsafe.SliceData(g.quads), g.n)
+	if kernel.SIMD && g.sculpted == nil {
+		skimSIMD(&s, &g.heights[0], unsafe.SliceData(g.quads), g.n)
 	} else {
 		s.skim(g)
 	}
@@ -47,7 +47,7 @@ func (g *Heightfield) skim(t *Trace) (safe, doubt float64) {
 	return at(s.safe), at(s.doubt)
 }
 
-// skim is the twin of the kernel that asm/main.go generates.
+// skim is the twin of the kernel that internal/kernel/asm/terrain generates.
 func (s *skimmer) skim(g *Heightfield) {
 	families := 4
 	if g.plain {

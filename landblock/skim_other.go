@@ -1,6 +1,6 @@
-//go:build !amd64
+//go:build !amd64 && !arm64
 
 package landblock
 
-// kernel.AVX2 is false on these CPUs, so nothing calls this.
-func skimAVX2(*skimmer, *float32, *Quad, int) {}
+// kernel.SIMD is false on these CPUs, so nothing calls this.
+func skimSIMD(*skimmer, *float32, *Quad, int) {}

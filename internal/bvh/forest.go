@@ -129,8 +129,8 @@ func (f *Forest) boundsAt(place int32) bounds {
 }
 
 func (f *Forest) boundsOf(node int32) (all bounds) {
-	if kernel.AVX2 {
-		encloseAVX2(&f.Nodes[node], &all)
+	if kernel.SIMD {
+		encloseSIMD(&f.Nodes[node], &all)
 		return all
 	}
 	return f.Nodes[node].enclose()
@@ -149,8 +149,8 @@ func (f *Forest) refit(node int32) {
 }
 
 func (f *Forest) bestLane(node int32, b *bounds) int {
-	if kernel.AVX2 {
-		return bestLaneAVX2(&f.Nodes[node], b)
+	if kernel.SIMD {
+		return bestLaneSIMD(&f.Nodes[node], b)
 	}
 	return f.Nodes[node].bestLane(b)
 }

@@ -1,26 +1,26 @@
-//go:build !amd64
+//go:build !amd64 && !arm64
 
 package bvh
 
 import "github.com/terrane/terrane/geom"
 
-// kernel.AVX2 is false on these CPUs, so nothing calls these.
+// kernel.SIMD is false on these CPUs, so nothing calls these.
 
-func nextAVX2(*Walk, *FloatNode) int                           { return -1 }
-func nextOnGridAVX2(*Walk, *Node, *grid, uintptr, uintptr) int { return -1 }
-func crossAVX2(*Walk, *FloatNode, *Packet, *Crossings) int     { return 0 }
-func nextTouchedAVX2(*Walk, *FloatNode, *Packet) int           { return -1 }
+func nextSIMD(*Walk, *FloatNode) int                           { return -1 }
+func nextOnGridSIMD(*Walk, *Node, *grid, uintptr, uintptr) int { return -1 }
+func crossSIMD(*Walk, *FloatNode, *Packet, *Crossings) int     { return 0 }
+func nextTouchedSIMD(*Walk, *FloatNode, *Packet) int           { return -1 }
 
-func crossAllAVX2(*FloatNode, *Packet, *Crossings, geom.Vec3, geom.Vec3, float64, float64) (int, float32) {
+func crossAllSIMD(*FloatNode, *Packet, *Crossings, geom.Vec3, geom.Vec3, float64, float64) (int, float32) {
 	return 0, 0
 }
 
-func aimAVX2(*Walk, geom.Vec3, geom.Vec3, geom.Vec3, float64)  {}
-func aimRayAVX2(*Walk, geom.Vec3, geom.Vec3, float64, float64) {}
+func aimSIMD(*Walk, geom.Vec3, geom.Vec3, geom.Vec3, float64)  {}
+func aimRaySIMD(*Walk, geom.Vec3, geom.Vec3, float64, float64) {}
 
-func overlappingAVX2(*FloatNode, *bounds, *int32, *int32) int { return 0 }
-func encloseAVX2(*FloatNode, *bounds)                         {}
-func bestLaneAVX2(*FloatNode, *bounds) int                    { return 0 }
+func overlappingSIMD(*FloatNode, *bounds, *int32, *int32) int { return 0 }
+func encloseSIMD(*FloatNode, *bounds)                         {}
+func bestLaneSIMD(*FloatNode, *bounds) int                    { return 0 }
 
 func prefetch(uintptr)                        {}
 func prefetchTwoLines(uintptr, uintptr)       {}

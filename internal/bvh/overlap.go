@@ -21,8 +21,8 @@ func (c *Collector) Overlapping(nodes []FloatNode, root int32, box geom.Box) []i
 	}
 	b := outward(box)
 	c.queue[0] = root
-	if kernel.AVX2 {
-		return c.leaves[:overlappingAVX2(&nodes[0], &b, &c.queue[0], &c.leaves[0])]
+	if kernel.SIMD {
+		return c.leaves[:overlappingSIMD(&nodes[0], &b, &c.queue[0], &c.leaves[0])]
 	}
 	return c.leaves[:c.overlapping(nodes, &b)]
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/terrane/terrane/geom"
 )
 
-// These are the twins of the kernels that asm/main.go generates. They yield the same leaves in the same order.
+// These are the twins of the kernels that internal/kernel/asm/tree generates. They yield the same leaves in the same order.
 
 func bits(f float32) int32 { return int32(math.Float32bits(f)) }
 

@@ -61,8 +61,8 @@ const roundoff = 0x1p-21
 // Aim starts at the root, for a box of the given half size whose centre is at origin + t·dir for t in
 // [0, limit]. The margin for rounding grows with |origin| + limit·|dir|, so keep the line short.
 func (w *Walk) Aim(origin, dir, half geom.Vec3, limit float64) {
-	if w.Restart(0); kernel.AVX2 {
-		aimAVX2(w, origin, dir, half, limit)
+	if w.Restart(0); kernel.SIMD {
+		aimSIMD(w, origin, dir, half, limit)
 	} else {
 		w.aim(origin, dir, half, limit)
 	}
@@ -87,8 +87,8 @@ func (w *Walk) AimBox(b geom.Box) {
 
 // AimRay is [Walk.Aim] for a ray that may miss by slack. It readies [Walk.Cross].
 func (w *Walk) AimRay(origin, dir geom.Vec3, slack, limit float64) {
-	if w.Restart(0); kernel.AVX2 {
-		aimRayAVX2(w, origin, dir, slack, limit)
+	if w.Restart(0); kernel.SIMD {
+		aimRaySIMD(w, origin, dir, slack, limit)
 	} else {
 		w.aimRay(origin, dir, slack, limit)
 	}
@@ -110,8 +110,8 @@ func (w *Walk) Next(tree []Node) int { return w.NextOf(tree, Address(&tree[0]), 
 // bring the next few into the cache.
 func (w *Walk) NextOf(tree []Node, items, itemBytes uintptr) int {
 	g, nodes := open(tree)
-	if kernel.AVX2 {
-		return nextOnGridAVX2(w, &nodes[0], g, items, itemBytes)
+	if kernel.SIMD {
+		return nextOnGridSIMD(w, &nodes[0], g, items, itemBytes)
 	}
 	return w.nextOnGrid(nodes, g)
 }
@@ -121,8 +121,8 @@ func (w *Walk) Entered() float32 { return math.Float32frombits(uint32(w.ranks[w.
 
 // NextIn is [Walk.Next] for a tree of a forest.
 func (w *Walk) NextIn(f *Forest) int {
-	if kernel.AVX2 {
-		return nextAVX2(w, &f.Nodes[0])
+	if kernel.SIMD {
+		return nextSIMD(w, &f.Nodes[0])
 	}
 	return w.next(f.Nodes)
 }
@@ -130,8 +130,8 @@ func (w *Walk) NextIn(f *Forest) int {
 // Cross walks on to the end, or until it has found a few crossings. It lowers the limit past each triangle that is
 // certain to be hit, so most often there is one, and the last is the nearest.
 func (w *Walk) Cross(nodes []FloatNode, packets []Packet, c *Crossings) []Crossing {
-	if kernel.AVX2 {
-		return c[:crossAVX2(w, &nodes[0], &packets[0], c)]
+	if kernel.SIMD {
+		return c[:crossSIMD(w, &nodes[0], &packets[0], c)]
 	}
 	return c[:w.cross(nodes, packets, c)]
 }
@@ -139,8 +139,8 @@ func (w *Walk) Cross(nodes []FloatNode, packets []Packet, c *Crossings) []Crossi
 // Find is [Walk.AimRay] and the first [Walk.Cross], for less than it costs to clear a Walk. It returns how many
 // crossings there are, and the lowered limit. If they fill c there may be more, and it takes a Walk to find them all.
 func (c *Crossings) Find(nodes []FloatNode, packets []Packet, origin, dir geom.Vec3, slack, limit float64) (int, float32) {
-	if kernel.AVX2 {
-		return crossAllAVX2(&nodes[0], &packets[0], c, origin, dir, slack, limit)
+	if kernel.SIMD {
+		return crossAllSIMD(&nodes[0], &packets[0], c, origin, dir, slack, limit)
 	}
 	return c.find(nodes, packets, origin, dir, slack, limit)
 }
@@ -154,8 +154,8 @@ func (w *Walk) Reach() float32 { return w.limit }
 // NextTouched returns the next packet with triangles whose boxes are touched, and their lanes as bits; or nil.
 func (w *Walk) NextTouched(nodes []FloatNode, packets []Packet) (*Packet, uint32) {
 	var index int
-	if kernel.AVX2 {
-		index = nextTouchedAVX2(w, &nodes[0], &packets[0])
+	if kernel.SIMD {
+		index = nextTouchedSIMD(w, &nodes[0], &packets[0])
 	} else {
 		index = w.nextTouched(nodes, packets)
 	}

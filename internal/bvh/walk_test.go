@@ -112,8 +112,8 @@ func TestTheFirstTriangleIsKeptEvenAtACornerOrEdgeOn(t *testing.T) {
 }
 
 func TestCrossingAgreesWithItsTwin(t *testing.T) {
-	if !kernel.AVX2 {
-		t.Skip("the AVX2 kernels are not in use")
+	if !kernel.SIMD {
+		t.Skip("the assembly is not in use")
 	}
 	r := rng.New(5)
 	vertices, triangles := soup(&r, 2000)
@@ -131,7 +131,7 @@ func TestCrossingAgreesWithItsTwin(t *testing.T) {
 		slowCount, slowLimit := slowFound.find(nodes, packets, origin, dir, slack, 80)
 		require.True(t, slowCount == count && slowLimit == limit)
 		for slow := fast; !fast.Ended() || !slow.Ended(); {
-			found := crossAVX2(&fast, &nodes[0], &packets[0], &fastFound)
+			found := crossSIMD(&fast, &nodes[0], &packets[0], &fastFound)
 			require.Equal(t, slow.cross(nodes, packets, &slowFound), found)
 			require.Equal(t, slow.limit, fast.limit)
 			for i := range found {
@@ -150,14 +150,14 @@ func TestCrossingAgreesWithItsTwin(t *testing.T) {
 }
 
 func TestKernelsAgreeWithTheirTwins(t *testing.T) {
-	if !kernel.AVX2 {
-		t.Skip("the AVX2 kernels are not in use")
+	if !kernel.SIMD {
+		t.Skip("the assembly is not in use")
 	}
 	r := rng.New(3)
 	nodes, packets := BuildMesh(soup(&r, 2000))
 	pairs := [][2]func(*Walk) int{
-		{func(w *Walk) int { return nextAVX2(w, &nodes[0]) }, func(w *Walk) int { return w.next(nodes) }},
-		{func(w *Walk) int { return nextTouchedAVX2(w, &nodes[0], &packets[0]) }, func(w *Walk) int { return w.nextTouched(nodes, packets) }},
+		{func(w *Walk) int { return nextSIMD(w, &nodes[0]) }, func(w *Walk) int { return w.next(nodes) }},
+		{func(w *Walk) int { return nextTouchedSIMD(w, &nodes[0], &packets[0]) }, func(w *Walk) int { return w.nextTouched(nodes, packets) }},
 	}
 	yielded := 0
 	for i := range 3000 {
@@ -216,8 +216,8 @@ func TestATreeHoldsEachBoxCloselyAndWastesFewLanes(t *testing.T) {
 }
 
 func TestTheWalkOnAGridAgreesWithItsTwin(t *testing.T) {
-	if !kernel.AVX2 {
-		t.Skip("the AVX2 kernels are not in use")
+	if !kernel.SIMD {
+		t.Skip("the assembly is not in use")
 	}
 	r := rng.New(7)
 	yielded := 0
@@ -253,18 +253,18 @@ func TestTheWalkOnAGridAgreesWithItsTwin(t *testing.T) {
 }
 
 func TestAimsAgreeWithTheirTwins(t *testing.T) {
-	if !kernel.AVX2 {
-		t.Skip("the AVX2 kernels are not in use")
+	if !kernel.SIMD {
+		t.Skip("the assembly is not in use")
 	}
 	r := rng.New(4)
 	for i := range 2000 {
 		origin, dir, half, limit := r.In(room), direction(&r).Scale(r.Range(-3, 3)), r.Direction().Abs(), r.Range(0, 500)
 		var fast, slow Walk
 		if i%2 == 0 {
-			aimAVX2(&fast, origin, dir, half, limit)
+			aimSIMD(&fast, origin, dir, half, limit)
 			slow.aim(origin, dir, half, limit)
 		} else {
-			aimRayAVX2(&fast, origin, dir, half.X, limit)
+			aimRaySIMD(&fast, origin, dir, half.X, limit)
 			slow.aimRay(origin, dir, half.X, limit)
 		}
 		fast.near[3], fast.far[3], fast.inverse[3], fast.plane[3], fast.origin[3], fast.shear[3] = 0, 0, 0, 0, 0, 0

@@ -13,9 +13,6 @@ import (
 var SIMD = (runtime.GOARCH == "arm64" || runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasBMI1) &&
 	os.Getenv("TERRANE_KERNEL") != "portable"
 
-// AVX2 is for the kernels that have no NEON form: the tree walk and the terrain.
-var AVX2 = SIMD && runtime.GOARCH == "amd64"
-
 // Name returns "avx2", "neon" or "portable".
 func Name() string {
 	switch {

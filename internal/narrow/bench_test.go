@@ -53,3 +53,19 @@ func BenchmarkClosest(b *testing.B) {
 func BenchmarkSweep(b *testing.B) {
 	benchPairs(b, func(a, b *Convex, dir geom.Vec3, out *Contact) bool { return Sweep(a, b, dir, 2, out) })
 }
+
+// BenchmarkBoxes times four pairs of boxes that touch.
+func BenchmarkBoxes(b *testing.B) {
+	r := rng.New(1)
+	var f Finder
+	var p Pair
+	var tests []Boxes
+	for len(tests) < 16 {
+		if dealPair(&r, &p, -0.01); p.A.Kind() == shape.KindBox && p.B.Kind() == shape.KindBox {
+			tests = append(tests, Boxes{Rot: p.Rot, HalfA: p.A.Half(), HalfB: p.B.Half(), Pos: p.Pos, Margin: 0.02})
+		}
+	}
+	for i := 0; b.Loop(); i += 4 {
+		f.FindBoxes(tests[i%len(tests):][:4])
+	}
+}

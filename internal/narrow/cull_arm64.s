@@ -1420,7 +1420,8 @@ l1:
 	WORD $0x4eab1d60 // mov v0.16b, v11.16b
 
 l2:
-	FSTPQ (F0, F21), 76(R2)
+	ADD $12, R2, R0
+	FSTPQ (F0, F21), 64(R0)
 	RET
 
 DATA constants<>+0(SB)/8, $0x8000000080000000

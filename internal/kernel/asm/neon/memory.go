@@ -64,8 +64,8 @@ func (t *translator) indexed(base, index *variable, scale uint8) *variable {
 	return sum
 }
 
-// One instruction loads or stores both halves of a row, but only within 1,024 bytes of its base. A window is a base
-// that has been moved on so as to reach further.
+// One instruction loads or stores both halves of a row, but only at a multiple of 16 within 1,024 bytes of its base.
+// A window is a base that has been moved so as to reach other places.
 type window struct {
 	base   *variable
 	offset int
@@ -75,7 +75,7 @@ const windowSize = 2048
 
 func (t *translator) rowAddress(op Op) address {
 	a := t.address(op)
-	offset := (a.offset + windowSize/2) &^ (windowSize - 1)
+	offset := (a.offset+windowSize/2)&^(windowSize-1) + a.offset&(halfSize-1)
 	if offset == 0 || a.symbol != "" {
 		return a
 	}

@@ -27,7 +27,7 @@ import (
 // y, x, q and l are registers of 32, 16, 8 and 4 bytes, and their capitals may also be memory. m is memory, k any byte, s a shift and
 // c a constant of four bytes. A number stands for itself.
 func forms() []string {
-	list := strings.Split(`VMOVUPS Y y,VMOVUPD X x,VMOVAPS y y,VMOVDQU y m,VMOVDQU x m,VMOVSS m x,VMOVSS x m,VMOVSD m x,VMOVSD x m,VMOVD L x,VMOVD x l,`+
+	list := strings.Split(`VMOVUPS Y y,VMOVUPD X x,VMOVAPS y y,VMOVDQU y m,VMOVDQU x m,VMOVSS m x,VMOVSS x m,MOVSS x m,VMOVSD m x,VMOVSD x m,VMOVD L x,VMOVD x l,`+
 		`VMOVQ Q x,VMOVQ x q,VMOVHPS m x x,VMOVHPD x m,VEXTRACTPS k x m,VPEXTRD k x l,VPEXTRB k x m,VPINSRB k L x x,VEXTRACTF128 k y m,VEXTRACTI128 k y x,`+
 		`VBROADCASTSS X y,VPBROADCASTD X x,VBROADCASTSD X y,VBLENDVPS y Y y y,VBLENDVPD y Y y y,VCMPPS 1 y y y;VBLENDVPS y Y y y,VCMPPS 1 y y y;VBLENDVPD y Y y y,`+
 		`VMAXPS Y y y,VMINPS Y y y,VMAXPD Y y y,VMINPD X x x,VMOVMSKPS y l,VMOVMSKPS x l,VPAND Y y y;VTESTPS y y;CMOVQEQ q q,VPAND Y y y;VPTEST x x;CMOVQNE q q,`+

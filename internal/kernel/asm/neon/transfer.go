@@ -40,6 +40,11 @@ func (t *translator) transfer(opcode string, ops []Op) bool {
 		t.moveFirst(words4, ops)
 	case "VMOVSD", "VMOVQ":
 		t.moveFirst(doubles2, ops)
+	case "MOVSS": // which avo writes to return a float32
+		if !IsMem(ops[1]) {
+			return false
+		}
+		t.moveFirst(words4, ops)
 	case "VMOVHPS", "VMOVHPD":
 		if len(ops) == 2 {
 			t.storeLane(doubles2, ops[1], t.variable(ops[0]), 1)

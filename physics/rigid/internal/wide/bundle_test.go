@@ -36,3 +36,16 @@ func BenchmarkBundle(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkJointBundle times the solving pass on a full bundle of hinges.
+func BenchmarkJointBundle(b *testing.B) {
+	f := newJointFixture(jointForms["hinge"], 0)
+	for seed := uint64(1); f.bundle.lanes < Lanes; seed++ {
+		f = newJointFixture(f.form, seed)
+	}
+	f.bundle.Read(f.form, f.joints[:])
+	f.bundle.Prepare(&f.jointStep)
+	for b.Loop() {
+		f.bundle.Solve(&f.jointStep)
+	}
+}

@@ -1,16 +1,16 @@
-// Command asm generates the AVX2 kernel that skims a ray over terrain. skim.go in package landblock is its twin, and says
-// what it computes. Each family of lines is one vector, whose times are clamped to the stretch. So its first lane is
+// Command terrain generates the kernel that skims a ray over terrain, in AVX2 and from that in NEON. skim.go in package landblock
+// is its twin, and says what it computes. Each family of lines is one vector, whose times are clamped to the stretch. So its first lane is
 // the start, and in some family the last is the end.
 package main
 
 import (
-	"flag"
-	"log"
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/terrane/terrane/internal/kernel/asm/neon"
 )
 
 // The offsets of skimmer's fields.
@@ -60,14 +60,11 @@ func (k *kernel) broadcast(field int) VecVirtual {
 }
 
 func main() {
-	if err := flag.Set("out", "../skim_amd64.s"); err != nil {
-		log.Fatal(err)
-	}
 	lanes, infinity := floats("lanes", func(lane int) float32 { return float32(lane) }), all("infinity", float32(math.Inf(1)))
 	k := &kernel{one: all("one", 1), signs: all("signs", float32(math.Copysign(0, -1))), last: YMM(), width: YMM()}
 	speck := all("speck", 0x1p-60)
 
-	TEXT("skimAVX2", NOSPLIT, "func(s, heights, quads *byte, n int)")
+	TEXT("skimSIMD", NOSPLIT, "func(s, heights, quads *byte, n int)")
 	k.s, k.heights, k.quads = Load(Param("s"), GP64()), Load(Param("heights"), GP64()), Load(Param("quads"), GP64())
 	n, minusOne := Load(Param("n"), GP64()).(GPVirtual), YMM()
 	k.nextRow, k.samples = GP64(), AllocLocal(row)
@@ -140,7 +137,7 @@ func main() {
 	VMOVSS(latest.AsX(), Mem{Base: k.s, Disp: safe})
 	VZEROUPPER()
 	RET()
-	Generate()
+	neon.Generate("../../../landblock/skim", neon.Options{Generator: "internal/kernel/asm/terrain"})
 }
 
 // spread gives every lane the least or the greatest of them.

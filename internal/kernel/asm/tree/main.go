@@ -1,16 +1,13 @@
-// Command asm generates the AVX2 traversal kernels of package bvh. portable.go there is their twin, and says
+// Command tree generates the kernels of package bvh, in AVX2 and from that in NEON. portable.go there is their twin, and says
 // what they compute. The walks share one loop and differ in their nodes and in what they do at a leaf.
 package main
 
 import (
-	"bytes"
-	"flag"
-	"log"
-	"os"
-
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/terrane/terrane/internal/kernel/asm/neon"
 )
 
 const (
@@ -33,22 +30,17 @@ const (
 // is then in leaf.
 type leafTest func(k *kernel, packet Register, leaf GPVirtual)
 
-const output = "../kernel_amd64.s"
-
 func main() {
-	if err := flag.Set("out", output); err != nil {
-		log.Fatal(err)
-	}
 	laneNumbers = rowOf("laneNumbers", func(lane int) int { return lane })
 	laneBits = rowOf("laneBits", func(int) int { return 7 })
 	signBits = rowOf("signBits", func(int) int { return 1 << 31 })
 	one = rowOf("one", func(int) int { return 0x3f800000 })
 	generateAims()
-	generate(walk{name: "nextAVX2"})
-	generate(walk{name: "nextOnGridAVX2", onGrid: true})
-	generate(walk{name: "crossAVX2", test: crossed, counts: true})
-	generate(walk{name: "crossAllAVX2", test: crossed, counts: true, ownsWalk: true})
-	generate(walk{name: "nextTouchedAVX2", test: touched})
+	generate(walk{name: "nextSIMD"})
+	generate(walk{name: "nextOnGridSIMD", onGrid: true})
+	generate(walk{name: "crossSIMD", test: crossed, counts: true})
+	generate(walk{name: "crossAllSIMD", test: crossed, counts: true, ownsWalk: true})
+	generate(walk{name: "nextTouchedSIMD", test: touched})
 	generateBoxes()
 	TEXT("prefetch", NOSPLIT, "func(at uintptr)")
 	prefetch(Load(Param("at"), GP64()), 256)
@@ -71,8 +63,7 @@ func main() {
 		prefetch(address, 1)
 	}
 	RET()
-	Generate()
-	includeOffsets(output)
+	neon.Generate("../../bvh/kernel", neon.Options{Generator: "internal/kernel/asm/tree"})
 }
 
 // Rows of constants.
@@ -91,18 +82,6 @@ func prefetch(address Register, size int) {
 	const line = 64
 	for offset := 0; offset < size; offset += line {
 		PREFETCHT0(Mem{Base: address, Disp: offset})
-	}
-}
-
-// includeOffsets adds the header in which the compiler gives the offsets of Walk's fields.
-func includeOffsets(path string) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		log.Fatal(err)
-	}
-	text = bytes.Replace(text, []byte("#include"), []byte("#include \"go_asm.h\"\n#include"), 1)
-	if err := os.WriteFile(path, text, 0o644); err != nil {
-		log.Fatal(err)
 	}
 }
 

@@ -49,7 +49,7 @@ func generateOverlapping() {
 		DATA(8*set, U64(numbers))
 	}
 
-	TEXT("overlappingAVX2", NOSPLIT, "func(nodes, b, queue, leaves *byte) int")
+	TEXT("overlappingSIMD", NOSPLIT, "func(nodes, b, queue, leaves *byte) int")
 	low, high := broadcastBounds()
 	nodes, next, leaves := Load(Param("nodes"), GP64()), Load(Param("queue"), GP64()), Load(Param("leaves"), GP64())
 	end, found, table, ones := GP64(), GP64(), GP64(), YMM()
@@ -95,7 +95,7 @@ func generateOverlapping() {
 }
 
 func generateEnclose() {
-	TEXT("encloseAVX2", NOSPLIT, "func(node, b *byte)")
+	TEXT("encloseSIMD", NOSPLIT, "func(node, b *byte)")
 	node, b := Load(Param("node"), GP64()), Load(Param("b"), GP64())
 	for side, fold := range []func(...Op){VMINPS, VMAXPS} {
 		x, y, z, low, high := YMM(), YMM(), YMM(), YMM(), YMM()
@@ -124,7 +124,7 @@ func generateEnclose() {
 
 func generateBestLane() {
 	credit := rowOf("areaCredit", func(int) int { return int(math.Float32bits(0.999)) })
-	TEXT("bestLaneAVX2", NOSPLIT, "func(node, b *byte) int")
+	TEXT("bestLaneSIMD", NOSPLIT, "func(node, b *byte) int")
 	low, high := broadcastBounds()
 	node := Load(Param("node"), GP64())
 	var size [3]VecVirtual

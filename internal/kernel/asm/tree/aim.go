@@ -42,13 +42,13 @@ func generateAims() {
 	axisOrders = words("axisOrders", 1, 2, 0, 0, 2, 0, 1, 0, 0, 1, 2, 0)
 	axisStrides = words("axisStrides", stride, 2*stride, 0, 0, 2*stride, 0, stride, 0, 0, stride, 2*stride, 0)
 
-	TEXT("aimAVX2", NOSPLIT, "func(w *byte, origin, dir, half "+vector+", limit float64)")
+	TEXT("aimSIMD", NOSPLIT, "func(w *byte, origin, dir, half "+vector+", limit float64)")
 	k := &kernel{walk: Load(Param("w"), GP64())}
 	k.aim(loadVector("origin"), loadVector("dir"), loadVector("half"))
 	VZEROUPPER()
 	RET()
 
-	TEXT("aimRayAVX2", NOSPLIT, "func(w *byte, origin, dir "+vector+", slack, limit float64)")
+	TEXT("aimRaySIMD", NOSPLIT, "func(w *byte, origin, dir "+vector+", slack, limit float64)")
 	k = &kernel{walk: Load(Param("w"), GP64())}
 	k.aimRay()
 	VZEROUPPER()

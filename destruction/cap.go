@@ -12,8 +12,12 @@ import (
 // The cap is on the pieces that move. It is never kept by vaporising them: a fall is made coarser, and what is still too
 // much is taken straight to the ground, as stand-ins.
 
-// farBand is the difference in distance, in metres, that makes one object's debris farther than another's.
-const farBand = fullRange / 3
+const (
+	// farBand is the difference in distance, in metres, that makes one object's debris farther than another's.
+	farBand = fullRange / 3
+	// landingTicks is about what a slow core needs for a thousand stand-ins.
+	landingTicks = 4
+)
 
 // debris is what is loose of one object.
 type debris struct {
@@ -34,6 +38,15 @@ func (j *job) room() int {
 		}
 	}
 	return room
+}
+
+// landingDelay returns how many more ticks the batch is given if it may fell something, and the cap is so full that it would
+// then have stand-ins to work out.
+func (j *job) landingDelay() uint64 {
+	if len(j.work.Strikes)+len(j.work.Strains) == 0 || j.room() > j.cap/2 {
+		return 0
+	}
+	return landingTicks
 }
 
 // keepCap makes stand-ins of the pieces that are over the cap. Room goes to each object in the order of its distance. Of one

@@ -250,7 +250,7 @@ func (s *System) begin(offFrame bool) error {
 	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, gate: s.gate(), outlook: s.outlook()}
 	j.settled, j.observers = s.takeSettled(), slices.Clone(j.observers)
 	j.bodies = s.unfrozen()
-	b := &batch{work: s.work, due: s.world.Physics().Tick() + s.work.delay(s.grid), result: sync.OnceValue(j.run)}
+	b := &batch{work: s.work, due: s.world.Physics().Tick() + s.work.delay(s.grid) + j.landingDelay(), result: sync.OnceValue(j.run)}
 	j.strains, j.due = slices.Clone(s.held.Strains), b.due
 	if s.batch, s.work = b, (work{}); offFrame || !s.world.Saver().Waits() {
 		b.running.Store(true)

@@ -115,6 +115,8 @@ type Rung struct {
 	Pieces int `json:"pieces"`
 	Awake  int `json:"awake"`
 	Rubble int `json:"rubble"`
+	// Simulated is how many pieces were bodies at some time.
+	Simulated int `json:"simulated"`
 	// StandIns is how often a piece was over the cap, and so was taken straight to the ground. One that thaws may count again.
 	StandIns int `json:"standIns"`
 	// Impacts is the secondary blasts.
@@ -149,6 +151,8 @@ type run struct {
 	// blasts are those still to set off.
 	blasts   []destruction.Blast
 	observer *streamer.Observer
+	// simulated has the pieces that have been bodies.
+	simulated map[uint64]bool
 }
 
 // Measure runs one rung, with the desktop tier's caps and with time never slowed. It builds a world of its own and
@@ -159,7 +163,7 @@ func Measure(ctx context.Context, config Config) (_ Rung, err error) {
 		return Rung{}, err
 	}
 	on := config.Savings
-	r := &run{Rung: Rung{Buildings: config.Buildings, Savings: on, Charges: config.Charges}}
+	r := &run{Rung: Rung{Buildings: config.Buildings, Savings: on, Charges: config.Charges}, simulated: map[uint64]bool{}}
 	if r.world, err = terrane.New(site{}, terrane.Config{
 		Streaming: streamer.Config{Synchronous: config.Counted}, Governor: governor.Config{Off: !on.Cap, Tier: governor.Tier{StepBudget: stepBudget}},
 	}); err != nil {
@@ -221,6 +225,12 @@ func (r *run) time(ctx context.Context, ticks int, whole bool) error {
 			steps[i] += spent
 		}
 		r.Awake, r.GovernorLevel = max(r.Awake, r.solver.Stats().Awake), max(r.GovernorLevel, r.world.Governor().Report().Level)
+		for p := range r.system.Pieces {
+			if p.Frozen {
+				break
+			}
+			r.simulated[p.ID] = true
+		}
 		// A game at 60 Hz would now be idle. Only the part of that in which there is work off the frame matters.
 		for r.system.Stats().Working && time.Since(start) < frame-time.Millisecond {
 			time.Sleep(200 * time.Microsecond)
@@ -259,7 +269,7 @@ func (r *run) setOff() error {
 func (r *run) account() {
 	stats := r.system.Stats()
 	r.Pieces, r.Rubble, r.Impacts, r.LeastDown = int(stats.Made), stats.Rubble, int(stats.Impacts), 1
-	r.StandIns = int(stats.StandIns)
+	r.Simulated, r.StandIns = len(r.simulated), int(stats.StandIns)
 	var vaporised float64
 	for _, o := range r.offices {
 		v, _ := r.system.Volumes(o.ID)

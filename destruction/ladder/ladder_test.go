@@ -29,6 +29,7 @@ func TestASmallSpreeKeepsItsMassWithinTheStepsGate(t *testing.T) {
 	require.NoError(t, err)
 	assert.Greater(t, rung.LeastDown, 0.9)
 	assert.GreaterOrEqual(t, rung.Pieces, 2*800, "as many for each office as the whole spree needs")
+	assert.Greater(t, rung.Simulated, rung.Pieces/2)
 	assert.LessOrEqual(t, rung.Vaporised, 0.25)
 	assert.LessOrEqual(t, rung.StepMs.P95, ladder.StepGate.Seconds()*1000)
 	assert.InDelta(t, governor.Desktop().Debris, rung.Awake, 200, "the cap is filled, and kept")

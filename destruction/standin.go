@@ -12,8 +12,8 @@ import (
 	"github.com/terrane/terrane/physics"
 )
 
-// A stand-in tries up to nearPlaces and is tipped up to nearTips times, if it is near an observer. Else it has half as many.
-const nearPlaces, nearTips = 8, 4
+// A stand-in tries up to standInPlaces, and is tipped up to standInTips times.
+const standInPlaces, standInTips = 8, 6
 
 // standIn is a piece whose fall is not simulated. The batch sweeps it to the ground, and it is rubble there from the commit on.
 // Only its picture takes time to fall.
@@ -50,11 +50,7 @@ func (j *job) land(pieces []standIn) {
 	heap := j.ground(landing)
 	var landed []*lump
 	for _, p := range pieces {
-		places, tips := nearPlaces, nearTips
-		if j.distance(p.Lump.bounds) > fullRange {
-			places, tips = places/2, tips/2
-		}
-		at, ok := heap.Drop(p.Lump.probe(p.From), places, tips)
+		at, ok := heap.Drop(p.Lump.probe(p.From), standInPlaces, standInTips)
 		moved := p.Lump.moved(physics.Pose{Position: at.Position, Rotation: at.Rotation})
 		if ok && j.mayHeap(moved) {
 			p.Lump = moved
@@ -101,10 +97,14 @@ func (j *job) ground(landing map[uint64]bool) *pile.Pile {
 		}
 	}
 	for _, b := range j.bodies {
-		add(b.lump, b.motion.Pose, pile.Moving)
+		if b.motion.State == physics.Awake {
+			add(b.lump, b.motion.Pose, pile.Falling)
+		} else {
+			add(b.lump, b.motion.Pose, pile.Moving)
+		}
 	}
 	for _, l := range j.out.Loose {
-		add(l.Lump, l.Lump.Pose, pile.Moving)
+		add(l.Lump, l.Lump.Pose, pile.Falling)
 	}
 	return heap
 }

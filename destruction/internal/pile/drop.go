@@ -34,22 +34,33 @@ type rest struct {
 
 // Drop lets a piece fall and lays it flat. If it lands on a heap it tries some other places near by, and it is then tipped up to
 // some times. Drop the lowest first. It returns where the piece lies, and adds it to the pile there. If it would meet something that
-// moves or is not resident, or finds no floor, Drop reports false. It then adds the piece as moving, and returns where that is
+// moves or is not resident, or finds no floor, Drop reports false. It then adds the piece as falling, and returns where that is
 // clear to start from.
 func (p *Pile) Drop(piece collision.Probe, places, tips int) (at collision.Probe, ok bool) {
+	from := piece.Position
 	piece, fall := p.climb(piece)
 	r, ok := p.restOf(&fall)
 	if ok {
 		p.layFlat(&r)
-		p.scatter(&r, piece.Position, places)
+		// One that the heap has grown past would have gone down its side.
+		fallen, risen := piece.Position.Sub(r.Position).Dot(p.up), piece.Position.Sub(from).Dot(p.up)
+		p.scatter(&r, piece.Position, float64(mostStray*fallen)+float64(risen/repose), places)
 		p.tip(&r, tips)
 	}
-	kind := Moving
-	if ok = ok && r.normal.Dot(p.up) >= sheer; ok {
+	kind := Falling
+	if ok = ok && r.normal.Dot(p.up) >= sheer && !p.crowded(r.Probe); ok {
 		piece, kind = r.Probe, landed
 	}
 	p.Add(&landblock.Static{Shape: piece.Shape, Position: piece.Position, Rotation: piece.Rotation}, kind)
 	return piece, ok
+}
+
+// crowded reports whether a piece would be inside a falling solid.
+func (p *Pile) crowded(piece collision.Probe) bool {
+	s := newSweep(piece, p.up.Neg(), 0)
+	s.passes = [...]bool{Fixed: true, Moving: true, landed: true}
+	p.run(&s)
+	return s.stuck && s.by != nil
 }
 
 func (p *Pile) fall(piece collision.Probe, distance float64) sweep {
@@ -93,7 +104,7 @@ func (p *Pile) try(r *rest, from collision.Probe, gain float64) bool {
 // reaches reports whether a piece can move by an offset, with nothing in its way but those that have landed.
 func (p *Pile) reaches(piece collision.Probe, offset geom.Vec3) bool {
 	s := newSweep(piece, offset.Unit(), offset.Len())
-	s.passes, s.passing = landed, true
+	s.passes[landed] = true
 	p.run(&s)
 	return !s.hit
 }
@@ -122,11 +133,10 @@ func (p *Pile) layFlat(r *rest) {
 	}
 }
 
-// scatter looks for a lower place, at random, for a piece that has fallen on a heap from a start. A farther one must be lower in
+// scatter looks for a lower place within reach, at random, for a piece that has fallen on a heap from a start. A farther one must be lower in
 // proportion, which gives the heap its slope.
-func (p *Pile) scatter(r *rest, start geom.Vec3, places int) {
+func (p *Pile) scatter(r *rest, start geom.Vec3, reach float64, places int) {
 	best, from := *r, r.Probe
-	reach := float64(mostStray * start.Sub(r.Position).Dot(p.up))
 	var stray geom.Vec3
 	for n := 0; n < places && best.heaped && reach > leastStray; n++ {
 		// The first places are anywhere within reach, and the later ones ever nearer to the best.

@@ -32,6 +32,8 @@ const (
 	Fixed Kind = iota
 	// Moving solids are in their way, and bear none.
 	Moving
+	// Falling solids go down with them, and so are in the way only where a piece is to lie.
+	Falling
 	// landed solids are pieces. They may have come to lie where another starts.
 	landed
 )
@@ -104,9 +106,8 @@ type sweep struct {
 	convex narrow.Convex
 	bounds geom.Box
 	dir    geom.Vec3
-	// passes is a kind that is not in its way, if passing is true.
-	passes  Kind
-	passing bool
+	// passes is true for each kind that is not in its way.
+	passes [landed + 1]bool
 
 	// Contact is with the first thing that it has met so far, or else has only the distance that it may go.
 	narrow.Contact
@@ -119,7 +120,7 @@ type sweep struct {
 }
 
 func newSweep(probe collision.Probe, dir geom.Vec3, distance float64) sweep {
-	s := sweep{Probe: probe, dir: dir}
+	s := sweep{Probe: probe, dir: dir, passes: [landed + 1]bool{Falling: true}}
 	frame := shape.Place(probe.Shape.Kind(), geom.Vec3{}, probe.Rotation, geom.V(1, 1, 1), false)
 	s.convex.Set(probe.Shape, &frame)
 	s.bounds, s.Distance = probe.Shape.BoundsIn(&frame), distance
@@ -154,7 +155,7 @@ func (p *Pile) sweepSolids(s *sweep, numbers []int32) {
 	path := s.path().Shift(s.Position)
 	for k := len(numbers) - 1; k >= 0 && !s.stuck; k-- {
 		other := &p.solids[numbers[k]]
-		if other.sweep == p.sweeps || s.passing && other.kind == s.passes || !path.Overlaps(other.bounds) {
+		if other.sweep == p.sweeps || s.passes[other.kind] || !path.Overlaps(other.bounds) {
 			continue
 		}
 		other.sweep = p.sweeps

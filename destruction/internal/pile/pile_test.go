@@ -70,10 +70,11 @@ func TestAMeshBearsAPieceAndWhatMovesOrIsAbsentDoesNot(t *testing.T) {
 	sheet := shape.Mesh([]geom.Vec3f{{X: -40, Z: -40}, {X: 40, Z: -40}, {Z: 40}}, [][3]uint32{{0, 1, 2}})
 	p.Add(&landblock.Static{Shape: sheet, Position: v(50, 5, 50)}, pile.Fixed)
 	p.Add(&landblock.Static{Shape: cube, Position: v(150, 2, 50)}, pile.Moving)
+	p.Add(&landblock.Static{Shape: cube, Position: v(170, 1, 50)}, pile.Falling)
 	at, ok := p.Drop(collision.Probe{Shape: cube, Position: v(50, 20, 50), Rotation: geom.Identity()}, 0, 6)
 	assert.True(t, ok)
 	assert.InDelta(t, 5.5, at.Position.Y, 0.01)
-	for _, from := range []geom.Vec3{v(150, 20, 50), v(150.9, 30, 50), v(500, 20, 50)} {
+	for _, from := range []geom.Vec3{v(150, 20, 50), v(170, 20, 50), v(500, 20, 50)} {
 		at, ok = p.Drop(collision.Probe{Shape: cube, Position: from, Rotation: geom.Identity()}, 0, 6)
 		assert.False(t, ok, from)
 		assert.Equal(t, from, at.Position)

@@ -142,7 +142,7 @@ func benchmarkOverload(b *testing.B, build func(*airshow) func(), mobile bool) {
 
 // benchmarkStride times the same flyers in two worlds by turns, at strides of 1 and 4, for long enough that each needs new trajectories.
 func benchmarkStride(b *testing.B, def rigid.BodyDef) {
-	const count, steps = 50_000, 128
+	const count, steps = 30_000, 256
 	if def.Shape == nil {
 		def.Shape = shape.Sphere(1)
 	}
@@ -163,7 +163,7 @@ func benchmarkStride(b *testing.B, def rigid.BodyDef) {
 			def.Position = geom.V(3000+float64(k%100)*30, 2000+float64(k/10000)*30, float64(k/100%100)*30)
 			fixture.Must(a.solver.AddBody(def))
 		}
-		run(a, 150) // in which trajectories grow
+		run(a, 150*stride) // in which trajectories grow
 		require.Equal(b, count*min(1, stride-1), a.solver.Stats().Reduced)
 		return a
 	}

@@ -44,9 +44,9 @@ func (g *Governor) noteEffort(sample *Sample, load float64) {
 	a.contacts[g.state.steps%recentSteps] = sample.Spent[Colliding] + sample.Spent[Solving]
 	contacts := float64(max(1, slices.Min(a.contacts[:]))) / float64(budget)
 	scale := max(aimShare/max(load, 1e-6), 1/float64(leastParts*contacts))
-	// What a step does beyond its allowance comes with it, as when a player stirs up a heap.
-	done = min(done, cmp.Or(a.work, noLimit))
-	afforded := max(int(min(float64(float64(done)*scale), noLimit)), 1)
+	// What a step does beyond its allowance comes with it, as when a player stirs up a heap. But if that is most of
+	// it, a lower allowance would save nothing.
+	afforded := max(int(min(float64(float64(min(done, cmp.Or(a.work, noLimit)))*scale), noLimit)), int(float64(float64(done/4)*min(scale, 1))), 1)
 	if scale >= 1 || done == 0 {
 		// Little work says little of what more would cost.
 		afforded = max(afforded, cmp.Or(a.work, noLimit))

@@ -203,6 +203,16 @@ func TestABodyReturnsToTheFullRateNearerThanItLeft(t *testing.T) {
 	}
 }
 
+func TestABodyThatSinksReturnsToTheFullRate(t *testing.T) {
+	s := sky(t, rigid.Config{})
+	body := s.add(drifter(v(96, 1120, 96), v(0, -10, 0)))
+	s.stride(4)
+	s.run(119)
+	assert.True(t, s.reduced(body))
+	s.run(32)
+	assert.False(t, s.reduced(body))
+}
+
 func TestAReducedBodyMeetsWhatItWouldHaveMet(t *testing.T) {
 	for name, meddle := range map[string]func(*stage, physics.Body){
 		"a bullet": func(s *stage, _ physics.Body) {

@@ -85,6 +85,9 @@ type Ballistic struct {
 	ccd        *ccd.Sweeper
 	air        *air.Air
 	list, hits []int32
+	tops       [64]knownTop
+	// reducedCount is that of Reduced as this tick began.
+	reducedCount int
 }
 
 // NewBallistic returns a fast path with no bodies on it.
@@ -100,20 +103,30 @@ func (s *Ballistic) Advance(skipping bool) {
 		stride = 1
 	}
 	s.tick, s.stride = s.world.Tick, int32(stride)
+	clear(s.tops[:])
+	if s.reducedCount = s.Reduced.Count(); len(s.renewals) > 0 {
+		*s.renewalsIn(0) = 0
+	}
 	for word, set := range s.bodies.Ballistic.EachWord {
 		nextDue := word + 1
 		if reduced := s.Reduced.Word(word); reduced != 0 {
 			set &^= reduced &^ s.due(word, stride, stride != was)
 			nextDue = word + int(stride)
 		}
-		for ; set != 0; set &= set - 1 {
-			i := int32(word<<6 | bits.TrailingZeros64(set))
+		for left := set; left != 0; left &= left - 1 {
+			i := int32(word<<6 | bits.TrailingZeros64(left))
 			if c := &s.flights[i]; c.simple && c.until >= s.tick+physics.MaxStride {
+				if nextDue > word+1 {
+					s.prefetchSimple(ahead(int(i), nextDue))
+				}
 				s.stepSimple(i, c)
 			} else {
-				s.prefetch(int(i), nextDue)
+				s.prefetch(ahead(int(i), nextDue))
 				s.step(i)
 			}
+		}
+		if nextDue > word+1 && (s.tick/stride+uint64(word))%heightSteps == 0 {
+			s.checkHeights(word, set)
 		}
 	}
 	if stride == 1 && was > 1 {
@@ -121,13 +134,26 @@ func (s *Ballistic) Advance(skipping bool) {
 	}
 }
 
-// prefetch starts to fetch the records of a body that is likely to be stepped soon after another. The CPU does not
-// foresee the jump from one word of the set to the next that is due.
-func (s *Ballistic) prefetch(i, nextWord int) {
-	const ahead = 6
-	if i += ahead; i&63 < ahead {
-		i = nextWord<<6 | i&63
+// ahead returns a body that is likely to be stepped soon after another. The CPU does not foresee the jump from one word of the
+// set to the next that is due.
+func ahead(i, nextWord int) int {
+	const bodies = 6
+	if i += bodies; i&63 < bodies {
+		return nextWord<<6 | i&63
 	}
+	return i
+}
+
+// prefetchSimple starts to fetch what stepSimple reads of a body.
+func (s *Ballistic) prefetchSimple(i int) {
+	if i < len(s.flights) {
+		own, shared, owner := bvh.Address(&s.flights[i]), bvh.Address(&s.world.Bodies[i]), bvh.Address(s.world.Owners.At(int32(i)))
+		bvh.PrefetchLines(&[8]uintptr{own, bvh.Address(&s.bodies.Poses[i]), shared, shared + 64, shared + 128, owner, owner + 64, owner + 128})
+	}
+}
+
+// prefetch does the same for step.
+func (s *Ballistic) prefetch(i int) {
 	if i >= len(s.flights) {
 		return
 	}
@@ -225,7 +251,7 @@ func (s *Ballistic) enter(i int32) {
 // renew gives a body a new trajectory, decides whether its flight is simple, and reports whether there was room.
 func (s *Ballistic) renew(i int32, ticks uint64) bool {
 	steered := s.air.Affected.Has(i) && s.Reduced.Has(i)
-	if !(steered && s.reserve(i, ticks, wideLeeway)) && !s.reserve(i, ticks, leeway) {
+	if !(steered && (s.reserve(i, ticks, widestLeeway) || s.reserve(i, ticks, wideLeeway))) && !s.reserve(i, ticks, leeway) {
 		return false
 	}
 	c, b, p, shared := &s.flights[i], s.bodies.At(i), s.bodies.Pose(i), &s.world.Bodies[i]

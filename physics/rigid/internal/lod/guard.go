@@ -13,7 +13,7 @@ import (
 const (
 	// guardedBodies is how many are guarded beyond those that are next to a player, by way of their contacts. So a row of crates
 	// is pushed as one.
-	guardedBodies = 48
+	guardedBodies = 24
 	// strikingSpeed is that from which a body at the full rate brings into the step the held ones that it nears, in m/s.
 	// For one that was itself disturbed it is higher, or all of a tumbling heap would soon be.
 	strikingSpeed, passingSpeed = 2, 8

@@ -28,7 +28,7 @@ const (
 	// movingSpeed is that from which a body is seen to move, in m/s.
 	movingSpeed = 0.5
 	// A plan lasts at least briefSteps, unless a step does several times the work that it expected.
-	briefSteps = 8
+	briefSteps = 15
 	// There are two ranks for each relevance, of which the later is for debris. The later a rank, the sooner it is slowed.
 	// The last is for units that are calm, whose slowness can hardly be seen.
 	calmRank = 2 * (int(physics.Dormant) + 1)

@@ -3,6 +3,7 @@ package lod
 import (
 	"math/bits"
 
+	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
@@ -12,6 +13,8 @@ const (
 	maxReducedSpin = 1
 	// singleTurns is the number of bodies, from the first, that take turns one by one.
 	singleTurns = 1024
+	// A body at the reduced rate has its height looked at in one of heightSteps of its steps.
+	heightSteps = 7
 )
 
 // RateState is what is saved of the reduced rate, at which a ballistic body steps once in stride ticks.
@@ -22,6 +25,8 @@ type RateState struct {
 	// tick is the last in which the fast path advanced, and stride is as it was then.
 	tick   uint64 `wire:"paced"`
 	stride int32  `wire:"stride"`
+	// renewals is a calendar of how many trajectories of reduced bodies end in each of the next ticks. It is empty until one does.
+	renewals []int32 `wire:"renewals"`
 }
 
 // CopyFrom makes s the same as from, reusing its memory.
@@ -29,6 +34,7 @@ func (s *RateState) CopyFrom(from *RateState) {
 	s.Decimatable.CopyFrom(&from.Decimatable)
 	s.Reduced.CopyFrom(&from.Reduced)
 	s.tick, s.stride = from.tick, from.stride
+	s.renewals = append(s.renewals[:0], from.renewals...)
 }
 
 // LastStep returns the tick that a ballistic body's pose is of.
@@ -73,6 +79,29 @@ func (s *Ballistic) due(word int, stride uint64, changed bool) uint64 {
 	return due
 }
 
+// renewalsIn returns the calendar's count for some ticks from now.
+func (s *Ballistic) renewalsIn(ticks uint64) *int32 {
+	const span = 2 * maxSteps * reducedLife * physics.MaxStride
+	for len(s.renewals) < span {
+		s.renewals = append(s.renewals, 0)
+	}
+	return &s.renewals[(s.tick+ticks)%span]
+}
+
+// leastBusy shortens a reduced body's trajectory, so that it ends in a turn that has no more than its share of renewals, or else in the
+// least busy. A renewal costs as much as twenty steps, and bodies that fly alike would otherwise all need one at once.
+func (s *Ballistic) leastBusy(ticks uint64) uint64 {
+	stride := uint64(s.stride)
+	ticks = max(minTicks, ticks-ticks%stride)
+	best, share := ticks, 1+int32(uint64(s.reducedCount)*9/8/ticks)
+	for sooner := ticks; sooner >= max(minTicks, ticks/8) && *s.renewalsIn(best) >= share; sooner -= stride {
+		if *s.renewalsIn(sooner) < *s.renewalsIn(best) {
+			best = sooner
+		}
+	}
+	return best
+}
+
 // chooseRates puts the bodies that are eligible on the reduced rate, and takes the rest off it.
 func (s *Ballistic) chooseRates() {
 	s.list = s.Decimatable.ListBoth(&s.bodies.Awake, s.list)
@@ -82,12 +111,18 @@ func (s *Ballistic) chooseRates() {
 		}
 	}
 	s.list = s.Decimatable.ListBoth(&s.bodies.Ballistic, s.list)
+	s.reducedCount = len(s.list)
 	for _, i := range s.list {
 		switch eligible := s.eligible(i); {
 		case s.Reduced.Has(i) == eligible:
 		case eligible:
 			s.Reduced.Add(i)
 			s.world.Owners.Touch(i)
+			if c := &s.flights[i]; c.until >= s.tick+minTicks {
+				ticks := s.leastBusy(c.until - s.tick)
+				c.until = s.tick + ticks
+				*s.renewalsIn(ticks)++
+			}
 		default:
 			s.step(i)
 			s.restoreRate(i)
@@ -95,13 +130,21 @@ func (s *Ballistic) chooseRates() {
 	}
 }
 
+// eligible is for a survey. The spin and the height of a body at the reduced rate are looked at as it steps.
 func (s *Ballistic) eligible(i int32) bool {
-	limit := s.world.Savings.Leave
 	if s.Reduced.Has(i) {
-		limit = s.world.Savings.Return
+		return s.world.Beyond(i, s.world.Savings.Return)
 	}
-	// One that is at the reduced rate has its spin looked at in each of its steps.
-	return s.world.Beyond(i, limit) && (s.Reduced.Has(i) || s.turnsSlowly(i)) && s.high(i)
+	return s.world.Beyond(i, s.world.Savings.Leave) && s.turnsSlowly(i) && s.high(i)
+}
+
+// checkHeights takes off the reduced rate those of one word of the set that have come too low. They have just stepped.
+func (s *Ballistic) checkHeights(word int, set uint64) {
+	for set &= s.Reduced.Word(word); set != 0; set &= set - 1 {
+		if i := int32(word<<6 | bits.TrailingZeros64(set)); !s.high(i) {
+			s.restoreRate(i)
+		}
+	}
 }
 
 // restoreRate takes a body that owes no ticks off the reduced rate.
@@ -114,10 +157,22 @@ func (s *Ballistic) turnsSlowly(i int32) bool {
 	return s.world.Bodies[i].Spin.LenSq() < maxReducedSpin*maxReducedSpin
 }
 
+// knownTop is the top of a landblock, as one tick found it.
+type knownTop struct {
+	id    landblock.Square
+	valid bool
+	top   float64
+}
+
 // high reports whether a body is far enough above the terrain or, where there is none, above whatever there may be.
 func (s *Ballistic) high(i int32) bool {
 	centre, least := s.bodies.Pose(i).Centre, s.world.Savings.Altitude
-	if centre.Y-s.top(centre) > least {
+	id := s.world.Space.At(centre)
+	known := &s.tops[uint32(id.X+17*id.Z)%uint32(len(s.tops))]
+	if !known.valid || known.id != id {
+		*known = knownTop{id, true, s.top(centre)}
+	}
+	if centre.Y-known.top > least {
 		return true
 	}
 	hit, ok := s.world.Search.TerrainAt(centre)

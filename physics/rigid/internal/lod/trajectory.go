@@ -18,10 +18,10 @@ import (
 // place at one time.
 
 const (
-	// A body may be leeway from its parabola, in metres, or wideLeeway if it is at the reduced rate and has room.
-	leeway, wideLeeway = broadphase.MaxPad, 3
-	// A trajectory lasts from minTicks to maxSteps of the body's own steps.
-	minTicks, maxSteps = 2 * physics.MaxStride, 128
+	// A body may be leeway from its parabola, in metres, or more if it is steered, is at the reduced rate and has room.
+	leeway, wideLeeway, widestLeeway = broadphase.MaxPad, 3, 10
+	// A trajectory lasts from minTicks to maxSteps of the body's own steps, or reducedLife times as many at the reduced rate.
+	minTicks, maxSteps, reducedLife = 2 * physics.MaxStride, 128, 2
 	// It is at most maxLowLength long, in metres, among the content of a landblock, and maxHighLength above it. The first
 	// bounds the triangles that are looked at, and the second the landblocks.
 	maxLowLength, maxHighLength = 32, 512
@@ -76,10 +76,28 @@ func (s *Ballistic) predict(i int32, room float64) trajectory {
 	return trajectory{s.bodies.Pose(i).Centre, vel, acceleration, b.Radius + body.Margin + room, s.tick}
 }
 
+// bestLead is how far into a trajectory its acceleration is best taken, if that changes steadily. The body then strays a sixth as
+// far as from the parabola of its first acceleration.
+const bestLead = 0.29
+
+// jerk returns how fast a body's acceleration changes, given its next trajectory. The mean over its last one is that of halfway.
+func (s *Ballistic) jerk(i int32, next *trajectory) vec {
+	last := &s.trajectories[i]
+	seconds := float64(float64(max(1, s.tick-last.since)) * dt)
+	return next.acceleration.AddScaled(next.vel.Sub(last.vel), -1/seconds).Scale(2 / seconds)
+}
+
 // reserve gives a body that owes no ticks a clear trajectory of up to some ticks, and reports whether there was one.
 func (s *Ballistic) reserve(i int32, ticks uint64, room float64) bool {
 	world, c := s.world, s.predict(i, room)
-	ticks = max(minTicks, ticks-ticks*(s.stagger(i)%64)/256)
+	if s.Reduced.Has(i) {
+		ticks = s.leastBusy(ticks)
+	} else {
+		ticks = max(minTicks, ticks-ticks*(s.stagger(i)%64)/256)
+	}
+	if room > leeway {
+		c.acceleration = c.acceleration.AddScaled(s.jerk(i, &c), float64(bestLead*dt*float64(ticks)))
+	}
 	top, box := s.top(c.from), c.box(ticks)
 	for ; !(short(box, c.radius, top, ticks) && s.empty(i, box)); box = c.box(ticks) {
 		if ticks /= 2; ticks < minTicks {
@@ -110,6 +128,9 @@ func (s *Ballistic) reserve(i int32, ticks uint64, room float64) bool {
 	s.pairs.Tree.Set(i, box)
 	world.Pad(i, box)
 	s.trajectories[i], s.flights[i].until = c, s.tick+ticks
+	if s.Reduced.Has(i) {
+		*s.renewalsIn(ticks)++
+	}
 	return true
 }
 
@@ -119,7 +140,7 @@ func (s *Ballistic) nextDuration(i int32) uint64 {
 	c, path := &s.flights[i], &s.trajectories[i]
 	lasted, most := s.tick-path.since+physics.MaxStride, uint64(maxSteps)
 	if s.Reduced.Has(i) {
-		most *= uint64(s.stride)
+		most *= reducedLife * uint64(s.stride)
 	}
 	place, _ := path.after(s.tick - path.since)
 	switch share := s.bodies.Pose(i).Centre.Sub(place).Len() / (path.radius - c.half); {

@@ -2,8 +2,10 @@ package destruction
 
 import (
 	"math"
+	"time"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/physics"
 )
 
 const (
@@ -45,6 +47,13 @@ func (s *System) outlook() outlook {
 		o.observers = s.world.Streamer().AppendPositions(o.observers[:0])
 	}
 	return *o
+}
+
+// usage is the system's line of the budget table. Its memory is that of the moving pieces, less their bodies, since damage and rubble
+// are in their landblocks. The governor keeps it to the line by the cap on debris.
+func (s *System) usage() physics.Usage {
+	const pieceCost, pieceBytes = 100 * time.Nanosecond, 2048
+	return physics.Usage{Time: time.Duration(len(s.pieces)) * pieceCost, Bytes: int64(len(s.pieces)) * pieceBytes}
 }
 
 // distance returns that from a box to the nearest observer, up to leastRange. With no observers it is 0.

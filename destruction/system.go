@@ -128,7 +128,7 @@ func Attach(world *terrane.World, solver *rigid.Solver, config Config) (*System,
 	}
 	err = physics.AddSystem(world.Physics(), physics.SystemDef[snapshot]{
 		Name: systemName, Class: physics.Authoritative, Value: s, Step: s.step, Hash: s.hash, Close: s.Close,
-		Save: s.save, Load: s.load, Encode: (*snapshot).encode, Decode: s.decode,
+		Save: s.save, Load: s.load, Encode: (*snapshot).encode, Decode: s.decode, Line: physics.DestructionLine, Usage: s.usage,
 	})
 	if err == nil {
 		world.Streamer().AddListener(&listener{System: s})

@@ -251,7 +251,7 @@ func (s *Ballistic) enter(i int32) {
 // renew gives a body a new trajectory, decides whether its flight is simple, and reports whether there was room.
 func (s *Ballistic) renew(i int32, ticks uint64) bool {
 	steered := s.air.Affected.Has(i) && s.Reduced.Has(i)
-	if !(steered && (s.reserve(i, ticks, widestLeeway) || s.reserve(i, ticks, wideLeeway))) && !s.reserve(i, ticks, leeway) {
+	if !(steered && s.reserve(i, ticks, wideLeeway)) && !s.reserve(i, ticks, leeway) {
 		return false
 	}
 	c, b, p, shared := &s.flights[i], s.bodies.At(i), s.bodies.Pose(i), &s.world.Bodies[i]

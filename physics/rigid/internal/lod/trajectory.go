@@ -18,8 +18,8 @@ import (
 // place at one time.
 
 const (
-	// A body may be leeway from its parabola, in metres, or more if it is steered, is at the reduced rate and has room.
-	leeway, wideLeeway, widestLeeway = broadphase.MaxPad, 3, 10
+	// A body may be leeway from its parabola, in metres, or wideLeeway if it is steered, is at the reduced rate and has room.
+	leeway, wideLeeway = broadphase.MaxPad, 4
 	// A trajectory lasts from minTicks to maxSteps of the body's own steps, or reducedLife times as many at the reduced rate.
 	minTicks, maxSteps, reducedLife = 2 * physics.MaxStride, 128, 2
 	// It is at most maxLowLength long, in metres, among the content of a landblock, and maxHighLength above it. The first

@@ -104,10 +104,11 @@ func ploughedHeap(a *airshow) func() {
 }
 
 // benchmarkOverload runs a world for 4 s with no governor, and another for 14 s with one. It reports the p95 of the first, and that of
-// the second from 2 s on, whole and in its worst two seconds, all in budgets.
+// the second from 2 s on, whole and in its worst two seconds, all in budgets. It also gives the most that were frozen, and the share
+// of the work on bodies in contact that was done in the third second.
 func benchmarkOverload(b *testing.B, build func(*airshow) func(), mobile bool) {
 	const second = physics.TickRate
-	clock, slowed, frozen := benchmarkClock(), 0, 0
+	clock, frozen, effort := benchmarkClock(), 0, physics.Effort{}
 	run := func(config governor.Config, seconds int) (costs []time.Duration) {
 		config.Clock = clock
 		a := newAirshow(b, config, false)
@@ -118,8 +119,10 @@ func benchmarkOverload(b *testing.B, build func(*airshow) func(), mobile bool) {
 			started := clock()
 			require.NoError(b, a.Step())
 			costs = append(costs, clock()-started)
-			stats := a.solver.Stats()
-			slowed, frozen = max(slowed, stats.Slowed), max(frozen, stats.Frozen)
+			frozen = max(frozen, a.solver.Stats().Frozen)
+			if now := a.Physics().Table().Effort; !config.Off && len(costs)/second == 2 {
+				effort.Done, effort.Wanted = effort.Done+now.Done, effort.Wanted+now.Wanted
+			}
 		}
 		return costs
 	}
@@ -135,7 +138,7 @@ func benchmarkOverload(b *testing.B, build func(*airshow) func(), mobile bool) {
 	b.ReportMetric(p95(free)/budget, "ungoverned-p95")
 	b.ReportMetric(p95(governed)/budget, "p95")
 	b.ReportMetric(worst/budget, "worst-p95")
-	b.ReportMetric(float64(slowed), "slowed")
+	b.ReportMetric(float64(effort.Done+1)/float64(effort.Wanted+1), "work-done")
 	b.ReportMetric(float64(frozen), "frozen")
 	b.ReportMetric(0, "ns/op")
 }

@@ -99,3 +99,13 @@ func TestACalibratedTierCanBePasted(t *testing.T) {
 	result.Tier.Name = "desktop"
 	assert.Equal(t, result.Tier, w.Governor().Config().Tier)
 }
+
+func TestBudgetsOverrideThoseOfTheTier(t *testing.T) {
+	c, err := config.Parse(strings.NewReader("[budgets]\nnavigation_ms = 0.5\nentities_mib = 3\n[governor]\ntier = \"mobile\"\noverload_physics_stride = 3\n"))
+	require.NoError(t, err)
+	want := governor.Mobile()
+	want.Navigation.Time, want.Entities.Bytes = 500*time.Microsecond, 3<<20
+	assert.Equal(t, governor.Config{Tier: want, OverloadStride: 3}, c.Governor)
+	_, err = config.Parse(strings.NewReader("[budgets]\nsolver_ms = 0\n"))
+	assert.ErrorContains(t, err, "budgets.solver_ms")
+}

@@ -33,7 +33,7 @@ const (
 )
 
 // characterBytes is about what a character takes.
-const characterBytes = 2048
+const characterBytes = 5120
 
 // Cost is what some ticks took.
 type Cost struct {

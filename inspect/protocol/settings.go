@@ -15,12 +15,21 @@ type Budgets struct{}
 // Spending is each budget as the governor's rules leave it.
 type Spending struct {
 	// StreamMs is the last frame's streaming, and StepMs the mean of the last 30 ticks.
-	StreamMs      Budget `json:"streamMs"`
-	StepMs        Budget `json:"stepMs"`
-	ResidentBytes Budget `json:"residentBytes"`
-	Awake         Budget `json:"awake"`
-	// Systems is the budget table, by the name of each line.
-	Systems map[string]System `json:"systems"`
+	StreamMs      Budget  `json:"streamMs"`
+	StepMs        Budget  `json:"stepMs"`
+	ResidentBytes Budget  `json:"residentBytes"`
+	Awake         Budget  `json:"awake"`
+	Systems       Systems `json:"systems"`
+}
+
+// Systems is the budget table.
+type Systems struct {
+	Streaming   System `json:"streaming"`
+	Solver      System `json:"solver"`
+	Characters  System `json:"characters"`
+	Destruction System `json:"destruction"`
+	Navigation  System `json:"navigation"`
+	Entities    System `json:"entities"`
 }
 
 // System is one line of the budget table. The fields are those of a governor.Spending.
@@ -43,14 +52,15 @@ func (Budgets) run(s *Session) (Spending, error) {
 	stats, report := s.world.Streamer().Stats(), s.world.Governor().Report()
 	budget, maxBytes := s.world.Streamer().Budget()
 	_, awake := s.countBodies()
-	systems := map[string]System{}
-	for k, l := range report.Lines {
-		systems[physics.Line(k).String()] = System{
-			Budget{milliseconds(l.Used.Time), milliseconds(l.Budget.Time)}, Budget{float64(l.Used.Bytes), float64(l.Budget.Bytes)}, l.Cut, l.Full,
-		}
+	line := func(which physics.Line) System {
+		l := &report.Lines[which]
+		return System{Budget{milliseconds(l.Used.Time), milliseconds(l.Budget.Time)}, Budget{float64(l.Used.Bytes), float64(l.Budget.Bytes)}, l.Cut, l.Full}
 	}
 	return Spending{
-		Systems:       systems,
+		Systems: Systems{
+			line(physics.StreamingLine), line(physics.SolverLine), line(physics.CharacterLine),
+			line(physics.DestructionLine), line(physics.NavigationLine), line(physics.EntityLine),
+		},
 		StreamMs:      Budget{milliseconds(stats.LastFrame.Time), milliseconds(max(budget.Time, stats.LastFrame.Budget))},
 		StepMs:        Budget{milliseconds(report.Mean), milliseconds(report.Budget)},
 		ResidentBytes: Budget{float64(stats.ResidentBytes), float64(maxBytes)},

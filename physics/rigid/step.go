@@ -86,7 +86,7 @@ func (s *stepper) unanchor() {
 
 // bytes returns about what the bodies take, with their pairs, contacts and joints, and a step's scratch for each.
 func (s *stepper) bytes() int64 {
-	const bodyBytes, pairBytes, contactBytes, jointBytes = 2048, 128, 768, 2048
+	const bodyBytes, pairBytes, contactBytes, jointBytes = 3072, 192, 1024, 2048
 	return int64(s.bodies.Dynamic)*bodyBytes + int64(s.pairs.Count())*pairBytes + int64(s.contacts.Count())*contactBytes + int64(s.joints.Count)*jointBytes
 }
 

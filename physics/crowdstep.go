@@ -92,22 +92,32 @@ func (w *BodyTable) moveCharacters(log *tickLog) (stepped int) {
 	return stepped
 }
 
-// ticksOf returns how many ticks a character takes in this one. While their line is cut, those that are not near, and only walk
-// on the static world, take turns at long steps: of two ticks, and of four if they are far and the cut is over a half.
+// ticksOf returns how many ticks a character takes in this one. While their line is cut, those that are not near and are strolling
+// take turns at long steps: of two ticks, and of four if they are far and the cut is over a half.
 func (w *BodyTable) ticksOf(i int32, log *tickLog) int {
-	cut, b, c := w.Savings.Limits[CharacterLine].Cut, &w.Bodies[i], w.Character(i)
-	if cut == 0 || b.Relevance == Near || len(w.Observers) == 0 || !c.Grounded || c.Ground.Kind == collision.Owner || c.Jump > 0 || c.Placed ||
-		b.Aboard != 0 || b.Wet || len(w.sweepingOf(i)) > 0 || lookUp(log.blows, i) != (character.Blow{}) || lookUp(log.shoved, i) != (geom.Vec3{}) {
+	cut, relevance := w.Savings.Limits[CharacterLine].Cut, w.Bodies[i].Relevance
+	if cut == 0 || relevance == Near || len(w.Observers) == 0 || !w.strolls(i, log) {
 		return 1
 	}
 	stride := 2
-	if cut > 0.5 && b.Relevance >= Far {
+	if cut > 0.5 && relevance >= Far {
 		stride = MaxStride
 	}
 	if (w.Tick+uint64(i))%uint64(stride) != 0 {
 		return 0
 	}
 	return stride
+}
+
+// strolls reports whether a character stands or walks on the static world, much as it did in its last step, and nothing else moves it.
+// One that is turning or stopping must answer at once, or it would overshoot its goal again and again.
+func (w *BodyTable) strolls(i int32, log *tickLog) bool {
+	const change = 0.25
+	b, c := &w.Bodies[i], w.Character(i)
+	lack := c.Wish.Sub(c.Walked)
+	lack.Y = 0
+	return c.Grounded && c.Ground.Kind != collision.Owner && c.Jump == 0 && !c.Placed && lack.LenSq() <= float64(change*change*c.Wish.LenSq()) &&
+		b.Aboard == 0 && !b.Wet && len(w.sweepingOf(i)) == 0 && lookUp(log.blows, i) == character.Blow{} && lookUp(log.shoved, i) == geom.Vec3{}
 }
 
 func (w *BodyTable) moveCharacter(i int32, ticks int, log *tickLog) {

@@ -84,7 +84,7 @@ const ranks = `
 	destruction/internal: crater sparse voxel
 	destruction/internal: pile shatter support
 	destruction entity nav water
-	config replay destruction/ladder landblock/bake/navbake zones
+	config kit replay destruction/ladder landblock/bake/navbake zones
 	inspect: calibrate debugdraw metrics protocol
 	inspect soak/internal/chart
 	inspect/sandbox soak

@@ -18,6 +18,7 @@
 //
 // These build on a World:
 //
+//   - kit: a World with every part attached and one list of events, which is the shortest way to start a game
 //   - destruction: buildings and ground that break
 //   - config: settings in a file, applied while the game runs
 //   - replay: recordings, and snapshots in files

@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
@@ -29,7 +31,7 @@ type Part struct {
 }
 
 // Body is the handle of a kinematic body, a dynamic body or a character. It can be copied and compared. Once the
-// body is removed, its methods return an error that wraps collision.ErrStale.
+// body is removed, those of its methods that can fail return an error that wraps collision.ErrStale.
 type Body struct {
 	world *World       `wire:"world"`
 	owner shadow.Owner `wire:"owner"`
@@ -115,6 +117,34 @@ func (b Body) Interpolated() (Pose, error) {
 	}
 	pos, rot := s.Drawn(i, b.world.Alpha())
 	return Pose{s.Space.Out(pos), s.Space.OutQuat(rot)}, nil
+}
+
+// nowhere is the position of a body that has been removed. Queries and setters refuse it, which they would not the origin.
+func nowhere() geom.Vec3 { return geom.V(math.NaN(), math.NaN(), math.NaN()) }
+
+// Exists reports whether the body is in a world. It is false once the body has been removed, and for the zero Body.
+func (b Body) Exists() bool {
+	_, _, err := b.find()
+	return err == nil
+}
+
+// At is [Body.Position] for use within an expression. For a body that has been removed, each coordinate is NaN.
+func (b Body) At() geom.Vec3 {
+	at, err := b.Position()
+	if err != nil {
+		return nowhere()
+	}
+	return at
+}
+
+// Drawn is [Body.Interpolated] for use within an expression. For a body that has been removed, each coordinate of the
+// position is NaN.
+func (b Body) Drawn() Pose {
+	pose, err := b.Interpolated()
+	if err != nil {
+		return Pose{nowhere(), geom.Identity()}
+	}
+	return pose
 }
 
 // SetPose teleports the body, and wakes it. A character stays upright, whatever the rotation, and stops

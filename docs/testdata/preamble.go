@@ -21,6 +21,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/inspect/debugdraw"
+	"github.com/terrane/terrane/kit"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
@@ -36,6 +37,8 @@ var (
 	err    error
 	source landblock.Source
 	world  *terrane.World
+	game   *kit.World
+	e      kit.Event
 	solver *rigid.Solver
 	player physics.Character
 	wheels []rigid.Wheel

@@ -7,7 +7,7 @@ import (
 )
 
 // sun points at the sun.
-var sun = geom.V(0.55, 0.62, -0.45).Unit()
+var sun = geom.V(-0.5, 0.62, -0.55).Unit()
 
 // Mesh is flat-shaded triangles, in pieces that are culled one by one. The zero value is empty.
 type Mesh struct {
@@ -26,6 +26,8 @@ type Look struct {
 	Paint func(middle, normal geom.Vec3) color.RGBA
 	// Ground has a texture, and casts no shadow.
 	Ground bool
+	// Water has ripples, mirrors the sky, and casts no shadow.
+	Water bool
 	// Range is the distance from which it is left out. 0 means from where it would be a speck.
 	Range float64
 }
@@ -58,11 +60,11 @@ func (m *Mesh) Add(vertices []geom.Vec3f, triangles [][3]uint32, first uint32, l
 	}
 	m.bounds = m.bounds.Union(box)
 	p := piece{
-		centre: box.Centre(), radius: box.Half().Len(), reach: look.Range, ground: look.Ground,
+		centre: box.Centre(), radius: box.Half().Len(), reach: look.Range, ground: look.Ground || look.Water,
 		vertices: [2]int{len(m.vertices), len(m.vertices) + len(vertices)}, faces: [2]int{len(m.faces), len(m.faces) + len(triangles)},
 	}
 	if p.reach == 0 {
-		p.reach = 110 * p.radius
+		p.reach = 200 * p.radius
 	}
 	m.pieces, m.vertices = append(m.pieces, p), append(m.vertices, vertices...)
 	for _, t := range triangles {
@@ -70,7 +72,7 @@ func (m *Mesh) Add(vertices []geom.Vec3f, triangles [][3]uint32, first uint32, l
 		a, b, c := vertices[t[0]].Wide(), vertices[t[1]].Wide(), vertices[t[2]].Wide()
 		normal := b.Sub(a).Cross(c.Sub(a)).Unit()
 		paint := look.Paint(a.Add(b).Add(c).Scale(1.0/3), normal)
-		m.faces = append(m.faces, face{t, [2]uint32{pixel(paint, normal, look.Ground), pixel(paint, normal.Neg(), look.Ground)}})
+		m.faces = append(m.faces, face{t, [2]uint32{pixel(paint, normal, &look), pixel(paint, normal.Neg(), &look)}})
 	}
 }
 
@@ -84,10 +86,12 @@ func Bounds(vertices []geom.Vec3f) geom.Box {
 }
 
 // pixel packs a surface for light.kage: its colour, dimmed as it turns from the sky; in 7 bits how squarely it faces
-// the sun; and in the last whether it is ground.
-func pixel(c color.RGBA, normal geom.Vec3, ground bool) uint32 {
-	sky, light := 0.84+0.14*normal.Y+0.05*normal.X, uint32(127*max(0, normal.Dot(sun)))
-	if ground {
+// the sun; and in the last whether it is ground. Water has all eight set.
+func pixel(c color.RGBA, normal geom.Vec3, look *Look) uint32 {
+	sky, light := 0.84+0.14*normal.Y+0.05*normal.X, uint32(126*max(0, normal.Dot(sun)))
+	if look.Water {
+		sky, light = 1, 255
+	} else if look.Ground {
 		light += 128
 	}
 	return uint32(float64(c.R)*sky) | uint32(float64(c.G)*sky)<<8 | uint32(float64(c.B)*sky)<<16 | light<<24

@@ -8,6 +8,7 @@ import (
 	_ "embed" // for the shader
 	"math"
 	"sync"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -17,7 +18,7 @@ import (
 const (
 	// Shadows are cast within a square of sunPixels, at sunScale of them a metre, and within sunReach metres of it.
 	sunPixels = 1024
-	sunScale  = 8
+	sunScale  = 14
 	sunReach  = 200
 	// texturePeriod is the distance at which the ground's texture repeats, in metres.
 	texturePeriod = 1024
@@ -32,6 +33,7 @@ type Renderer struct {
 	surfaces, depths, shadows *ebiten.Image
 	light                     *ebiten.Shader
 	horizon                   float64
+	began                     time.Time
 }
 
 // New returns a renderer in whose haze everything has vanished at the distance horizon.
@@ -42,7 +44,7 @@ func New(width, height int, horizon float64) (*Renderer, error) {
 		eye:      lens{canvas: canvas{width, height, make([]byte, size), make([]byte, size)}, perspective: true, scale: 0.85 * float64(height)},
 		sun:      lens{canvas: canvas{sunPixels, sunPixels, make([]byte, 4*sunPixels*sunPixels), nil}, scale: sunScale},
 		surfaces: ebiten.NewImage(width, height), depths: ebiten.NewImage(width, height), shadows: ebiten.NewImage(sunPixels, sunPixels),
-		light: light, horizon: horizon,
+		light: light, horizon: horizon, began: time.Now(),
 	}, err
 }
 
@@ -69,7 +71,7 @@ func (r *Renderer) Draw(screen *ebiten.Image, eye, forward geom.Vec3, meshes []*
 		Blend:  ebiten.BlendCopy,
 		Images: [4]*ebiten.Image{r.surfaces, r.depths, r.shadows},
 		Uniforms: map[string]any{
-			"Axes": flatten(r.eye.axes.X, r.eye.axes.Y, r.eye.axes.Z), "Scale": r.eye.scale, "Near": near, "Horizon": r.horizon,
+			"Axes": flatten(r.eye.axes.X, r.eye.axes.Y, r.eye.axes.Z), "Scale": r.eye.scale, "Near": near, "Time": time.Since(r.began).Seconds(), "Horizon": r.horizon,
 			"Eye":     flatten(geom.V(math.Mod(eye.X, texturePeriod), 0, math.Mod(eye.Z, texturePeriod))),
 			"SunAxes": flatten(r.sun.axes.X, r.sun.axes.Y, r.sun.axes.Z), "SunScale": r.sun.scale, "SunReach": float64(sunReach),
 			"SunToEye": flatten(eye.Sub(r.sun.eye)),

@@ -39,7 +39,7 @@ func (on *gridWalk) fit(w *Walk, g *grid) {
 		on.near[axis], on.far[axis] = float32((w.near[axis]-g.origin[axis])*g.perStep[axis]), float32((w.far[axis]-g.origin[axis])*g.perStep[axis])
 		on.inverse[axis] = float32(w.inverse[axis] * g.step[axis])
 	}
-	on.sieve.set(on, w.limit)
+	on.set(on, w.limit)
 	on.fitted = true
 }
 

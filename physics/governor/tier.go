@@ -17,27 +17,35 @@ type Tier struct {
 }
 
 // newTier gives the smaller lines their memory in proportion to the solver's and the landblocks'.
-func newTier(name string, stepMs time.Duration, debris, awake int, streamMs float64, residentMiB, solverMiB int64) Tier {
+func newTier(name string, step time.Duration, debris, awake int, stream time.Duration, residentMiB, solverMiB int64) Tier {
 	resident, solver := residentMiB<<20, solverMiB<<20
 	return Tier{
-		Name: name, StepBudget: stepMs * time.Millisecond, Debris: debris, Awake: awake,
-		StreamBudget: time.Duration(float64(streamMs * float64(time.Millisecond))), StreamBytes: resident,
+		Name: name, StepBudget: step, Debris: debris, Awake: awake,
+		StreamBudget: stream, StreamBytes: resident,
 		Solver: Budget{Bytes: solver}, Characters: Budget{Bytes: solver / 8}, Destruction: Budget{Bytes: solver / 4},
 		Navigation: Budget{Bytes: resident / 2}, Entities: Budget{Bytes: solver / 4},
 	}
 }
 
 // Mobile returns the tier for phones and handhelds.
-func Mobile() Tier { return newTier("mobile", 4, 200, 400, 1, 128, 128) }
+func Mobile() Tier {
+	return newTier("mobile", 4*time.Millisecond, 200, 400, time.Millisecond, 128, 128)
+}
 
 // Console returns the tier for games consoles.
-func Console() Tier { return newTier("console", 5, 800, 1500, 1.5, 512, 256) }
+func Console() Tier {
+	return newTier("console", 5*time.Millisecond, 800, 1500, 1500*time.Microsecond, 512, 256)
+}
 
 // Desktop returns the default tier.
-func Desktop() Tier { return newTier("desktop", 6, 1500, 3000, 2, 1024, 512) }
+func Desktop() Tier {
+	return newTier("desktop", 6*time.Millisecond, 1500, 3000, 2*time.Millisecond, 1024, 512)
+}
 
 // Server returns the tier for a machine that draws nothing.
-func Server() Tier { return newTier("server", 10, 3000, 6000, 4, 4096, 2048) }
+func Server() Tier {
+	return newTier("server", 10*time.Millisecond, 3000, 6000, 4*time.Millisecond, 4096, 2048)
+}
 
 // Tiers returns the table, least first.
 func Tiers() []Tier { return []Tier{Mobile(), Console(), Desktop(), Server()} }

@@ -9,8 +9,11 @@ import (
 // The keys by which the rooms name each other, and a save game knows the wall.
 const stairsKey, hallKey, vaultKey, wallKey = 1, 2, 3, 4
 
-// Stairs is the top of the stairs, and Vault the middle of the floor behind the brick wall.
-var Stairs, Vault = geom.V(26, 0, 4), geom.V(26, -4.5, 27)
+// Places in the dungeon.
+var (
+	Stairs = geom.V(26, 0, 4)     // their top
+	Vault  = geom.V(26, -4.5, 27) // the middle of the floor behind the brick wall
+)
 
 // The dungeon is all in landblock 0,0, whose coordinates are the world's. Its cells say what is indoors.
 var (

@@ -7,8 +7,11 @@ import (
 	"github.com/terrane/terrane/geom/shape"
 )
 
-// A doorway is this wide and high.
-const DoorWidth, DoorHeight = 1.5, 2.3
+// The size of a doorway.
+const (
+	DoorWidth  = 1.5
+	DoorHeight = 2.3
+)
 
 // Houses has the middle of each villager's floor, and Home that of the player's.
 var (

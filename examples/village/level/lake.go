@@ -12,8 +12,10 @@ var (
 	// The water is one box, which is wider than its shores.
 	lake = water.Volume{Bounds: geom.Box{Min: geom.V(-48, -4, 5), Max: geom.V(-10, lakeLevel, 43)}, Outdoors: true}
 
-	// Jetty is the end of the jetty, and Island the middle of the island.
-	Jetty, Island = geom.V(-17, 0.1, 22), geom.V(-35, 0, 24.2)
+	// Jetty is the end of the jetty.
+	Jetty = geom.V(-17, 0.1, 22)
+	// Island is the middle of the island.
+	Island = geom.V(-35, 0, 24.2)
 )
 
 func (v *Valley) addLake() {

@@ -6,8 +6,11 @@ import (
 	"github.com/terrane/terrane/geom"
 )
 
-// Start is where a new game begins, and Dummy where the straw man stands.
-var Start, Dummy = geom.V(1, 0.1, -13), geom.V(-4, 0.05, -8)
+// Places on the square.
+var (
+	Start = geom.V(1, 0.1, -13)  // where a new game begins
+	Dummy = geom.V(-4, 0.05, -8) // where the straw man stands
+)
 
 func (v *Valley) addSquare() {
 	s := v.site(geom.Vec3{}, 0)

@@ -6,10 +6,16 @@ import (
 )
 
 // The heights of the two places to stand.
-const TowerHeight, LookoutHeight = 10, 5
+const (
+	TowerHeight   = 10
+	LookoutHeight = 5
+)
 
-// Lift and Ladder are the foot of each. Both lead up and then toward +Z.
-var Lift, Ladder = geom.V(12, 0, 22.4), geom.V(-7.5, 0, 9)
+// The foot of each way up. Both lead up and then toward +Z.
+var (
+	Lift   = geom.V(12, 0, 22.4)
+	Ladder = geom.V(-7.5, 0, 9)
+)
 
 func (v *Valley) addTower() {
 	s := v.site(Lift, 0)

@@ -113,7 +113,7 @@ type chaos struct {
 
 func TestChaos(t *testing.T) {
 	for seed := range uint64(*seeds) {
-		t.Run(fmt.Sprint("memory/", seed), func(t *testing.T) { runChaos(&cluster{T: t, connect: newModel().join}, seed) })
+		t.Run(fmt.Sprint("memory/", seed), func(t *testing.T) { runChaos(clusterInMemory(t), seed) })
 		t.Run(fmt.Sprint("postgres/", seed), func(t *testing.T) { runChaos(clusterOn(t, pgtest.URL(t)), seed) })
 	}
 }

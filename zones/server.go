@@ -82,7 +82,7 @@ func Attach(world *terrane.World, config Config) (*Server, error) {
 	}
 	shared, ok := world.Saver().Store().(store.Shared)
 	if !ok {
-		return nil, fmt.Errorf("%w: the world's store is not a shared one, as pgstore.Join returns", collision.ErrArgument)
+		return nil, fmt.Errorf("%w: the world's store is not a shared one, as pgstore.Join and Memory.Join return", collision.ErrArgument)
 	}
 	config.Interval = cmp.Or(config.Interval, DefaultInterval)
 	s := &Server{

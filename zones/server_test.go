@@ -42,7 +42,12 @@ func newCluster(t *testing.T) *cluster {
 	if pgtest.Available() {
 		return clusterOn(t, pgtest.URL(t))
 	}
-	return &cluster{T: t, connect: newModel().join}
+	return clusterInMemory(t)
+}
+
+func clusterInMemory(t *testing.T) *cluster {
+	var memory zones.Memory
+	return &cluster{T: t, connect: func(name string) store.Shared { return fixture.Must(memory.Join(name)) }}
 }
 
 func clusterOn(t *testing.T, url string) *cluster {

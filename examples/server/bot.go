@@ -1,81 +1,76 @@
 package main
 
 import (
-	"math"
+	"encoding/json"
+	"errors"
 	"math/rand/v2"
-	"sync"
 
 	"github.com/terrane/terrane/collision"
+	"github.com/terrane/terrane/entity"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/physics"
 )
 
-const (
-	botSpeed = 4
-	// A bot turns when something is this near ahead, in metres, and otherwise about once in patience ticks.
-	lookAhead = 3
-	patience  = 300
-	thinkers  = 4
-)
+const botSpeed, roam = 4, 20 // m/s, and how many metres a bot goes from the middle of the border
 
-// bot walks straight until something is in the way.
+// bot is an entity, and its goal is the entity's data. So both go with it to the other zone.
 type bot struct {
-	body    physics.Character
-	notMe   collision.Filter
-	chance  *rand.Rand
-	heading geom.Vec3
-	walked  float64
-	turns   int
+	body physics.Character
+	goal geom.Vec3
 }
 
-func newBot(body physics.Character, seed uint64) bot {
-	b := bot{body: body, notMe: collision.Filter{Ignore: []collision.Thing{body.Thing()}}, chance: rand.New(rand.NewPCG(seed, 0))}
-	b.turn()
-	return b
+// somewhere returns a goal, and the same as an entity's data.
+func somewhere() (geom.Vec3, []byte) {
+	goal := border.AddScaled(geom.V(2*rand.Float64()-1, 0, 2*rand.Float64()-1), roam)
+	data, _ := json.Marshal(goal) // finite numbers cannot fail
+	return goal, data
 }
 
-// think only reads the world.
-func (b *bot) think(world *collision.Querier) {
-	motion, _ := b.body.Motion()
-	b.walked += math.Hypot(motion.Velocity.X, motion.Velocity.Z) / physics.TickRate
-	// Unknown is not Clear: a bot turns from ground that has not loaded as it does from a tree.
-	ahead := world.RaycastAny(motion.Position.Add(geom.V(0, 1, 0)), b.heading, lookAhead, b.notMe)
-	if ahead.Status != collision.Clear || b.chance.IntN(patience) == 0 {
-		b.turn()
-		b.turns++
-	}
-}
-
-func (b *bot) turn() {
-	angle := b.chance.Float64() * 2 * math.Pi
-	b.heading = geom.V(math.Cos(angle), 0, math.Sin(angle))
-}
-
-// steerBots has the bots think on several goroutines, and then moves them on this one. Between two changes any
-// number of goroutines may query the world itself, with no lock, and unlike a view it shows them the other bots.
-func (z *zone) steerBots() error {
-	var thinking sync.WaitGroup
-	for t := range thinkers {
-		share := z.bots[t*len(z.bots)/thinkers : (t+1)*len(z.bots)/thinkers]
-		thinking.Go(func() {
-			for i := range share {
-				share[i].think(z.world.Querier)
-			}
-		})
-	}
-	thinking.Wait()
-	for i := range z.bots {
-		if err := z.bots[i].body.Move(z.bots[i].heading.Scale(botSpeed)); err != nil {
+// addBots puts some just west of the border. What starts beneath the terrain is put on top of it.
+func (z *zone) addBots(count int) error {
+	for i := range count {
+		body, err := z.world.AddCharacter(physics.CharacterDef{Position: border.Add(geom.V(float64(-1-i/40), 0, float64(i%40-roam)))})
+		if err != nil {
+			return err
+		}
+		_, goal := somewhere()
+		if _, err := z.entities.Keep(entity.Def{Bodies: []physics.Body{body.Body}, Data: goal}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// totals returns how far the bots have walked, and how often they have turned.
-func (z *zone) totals() (walked float64, turns int) {
-	for i := range z.bots {
-		walked, turns = walked+z.bots[i].walked, turns+z.bots[i].turns
+// followBots keeps z.bots to those that are live here. Package zones does the handing over.
+func (z *zone) followBots() (err error) {
+	for _, e := range z.entities.AppendEvents(nil) {
+		switch e.Kind {
+		case entity.Arrived:
+			z.bots[e.ID] = &bot{body: physics.Character{Body: e.Bodies[0]}}
+			err = errors.Join(err, json.Unmarshal(e.Data, &z.bots[e.ID].goal))
+		case entity.Left, entity.Removed:
+			delete(z.bots, e.ID)
+			z.handedOver++
+		case entity.Failed:
+			z.out.Print(e.Err)
+		}
 	}
-	return walked, turns
+	return err
+}
+
+// steerBots walks each straight toward its goal, and gives it another when it is there or something is in the way.
+func (z *zone) steerBots() (err error) {
+	for id, b := range z.bots {
+		at := b.body.At()
+		way := geom.V(b.goal.X-at.X, 0, b.goal.Z-at.Z)
+		notMe := collision.Filter{Ignore: []collision.Thing{b.body.Thing()}}
+		if way.Len() > 1 && z.world.RaycastAny(at.Add(geom.V(0, 1, 0)), way.Unit(), 1, notMe).Status == collision.Clear {
+			err = errors.Join(err, b.body.Move(way.Unit().Scale(botSpeed)))
+			continue
+		}
+		var data []byte
+		b.goal, data = somewhere()
+		err = errors.Join(err, z.entities.SetData(id, data))
+	}
+	return err
 }

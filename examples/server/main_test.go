@@ -2,11 +2,12 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
+	"log"
 	"net"
 	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -15,40 +16,47 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestBotsWalkWhileOtherGoroutinesQueryAndScrape(t *testing.T) {
-	bots := 500
-	if testing.Short() {
-		bots = 20
-	}
+func TestBotsCrossBothWaysAndBothZonesHaveThePit(t *testing.T) {
+	const bots = 24
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
-	var out strings.Builder
 	ended := make(chan error, 1)
-	go func() { ended <- run(ctx, listener, bots, &out) }()
+	go func() { ended <- run(ctx, listener, bots, log.New(t.Output(), "", 0)) }()
+	defer func() {
+		stop()
+		assert.NoError(t, <-ended)
+	}()
 	get := func(path string) string {
 		response, err := http.Get("http://" + listener.Addr().String() + path)
 		require.NoError(t, err)
 		defer response.Body.Close()
 		body, err := io.ReadAll(response.Body)
 		require.NoError(t, err)
-		return string(body)
+		return strings.TrimSpace(string(body))
+	}
+	until := func(what string, holds func() bool) {
+		for began := time.Now(); !holds(); time.Sleep(20 * time.Millisecond) {
+			require.Less(t, time.Since(began), time.Minute, what)
+		}
+	}
+	sum := func(metrics, series string) (total int) {
+		for _, match := range regexp.MustCompile(series+`} (\d+)`).FindAllStringSubmatch(metrics, -1) {
+			n, _ := strconv.Atoi(match[1])
+			total += n
+		}
+		return total
 	}
 
-	for enough := regexp.MustCompile(`terrane_ticks_total ([3-9]\d|\d{3,})\n`); !enough.MatchString(get("/metrics")); {
-		require.Equal(t, "45.00\n", get("/ground?x=96&z=96"))
-		time.Sleep(10 * time.Millisecond)
+	// The demo world has its ground there at 45.46 m.
+	for _, name := range []string{"west", "east"} {
+		until(name+" has the pit", func() bool { return get("/"+name+"/ground?x=192&z=96") == "43.46" })
 	}
-	assert.Contains(t, get("/metrics"), fmt.Sprintf(`terrane_bodies{kind="character",state="awake"} %d`+"\n", bots))
-	assert.Equal(t, "unknown\n", get("/ground?x=-2000&z=-2000"))
-	assert.Contains(t, get("/ground?x=east&z=0"), `"east"`)
-
-	stop()
-	require.NoError(t, <-ended)
-	var ticks, walked float64
-	_, summary, _ := strings.Cut(out.String(), "\n")
-	_, err = fmt.Sscanf(summary, "in %f ticks the bots walked %f m", &ticks, &walked)
-	require.NoError(t, err, summary)
-	assert.InEpsilon(t, float64(bots)*botSpeed*ticks/60, walked, 0.15)
+	until("bots have crossed both ways, and none is missing", func() bool {
+		m := get("/metrics")
+		return sum(m, `terrane_entity_moves_total{way="arrived",zone="west"`) > 0 && sum(m, `terrane_entity_moves_total{way="arrived",zone="east"`) > 0 &&
+			sum(m, `terrane_live_entities{zone="\w+"`) == bots
+	})
+	assert.Equal(t, "unknown", get("/west/ground?x=-2000&z=-2000"))
+	assert.Contains(t, get("/east/ground?x=far&z=0"), `"far"`)
 }

@@ -74,6 +74,27 @@ func TestCharactersOverTheirLineTakeLongStepsUnlessNear(t *testing.T) {
 	assert.LessOrEqual(t, a.Governor().Report().Lines[physics.CharacterLine].Used.Time, line)
 }
 
+func TestTheHashOfCharactersThatTakeLongStepsDoesNotDependOnHowOftenItIsAsked(t *testing.T) {
+	play := func(everyTick bool) uint64 {
+		a := newAirshow(t, governor.Config{Near: 10, Mid: 100, Tier: governor.Tier{Characters: governor.Budget{Time: 10 * time.Microsecond}}}, false)
+		require.NoError(t, a.Settle(t.Context()))
+		// The solver looks at characters only if it has a body.
+		fixture.Must(a.solver.AddBody(rigid.BodyDef{Shape: shape.Sphere(0.5), Position: geom.V(50, 100, 0)}))
+		// Those on the ground fill the line. The others fall from heights that have one land in nearly every tick.
+		for k := range 120 {
+			walker := fixture.Must(a.AddCharacter(physics.CharacterDef{Position: geom.V(0, float64(k%2)*(15+float64(k)/12), 30+float64(k)/2)}))
+			require.NoError(t, walker.Move(geom.V(float64(1-k%2), 0, 0)))
+		}
+		for range 125 {
+			if a.step(1); everyTick {
+				fixture.Must(a.Hash())
+			}
+		}
+		return fixture.Must(a.Hash())
+	}
+	assert.Equal(t, play(false), play(true))
+}
+
 func TestALineThatIsFullTakesOnNothingMore(t *testing.T) {
 	a := newAirshow(t, governor.Config{}, false)
 	entities := fixture.Must(entity.Attach(a.World, a.solver, entity.Config{}))

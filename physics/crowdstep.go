@@ -87,6 +87,8 @@ func (w *BodyTable) moveCharacters(log *tickLog) (stepped int) {
 		if ticks := w.ticksOf(i, log); ticks > 0 {
 			w.moveCharacter(i, ticks, log)
 			stepped++
+		} else {
+			w.Owners.Touch(i) // Anticipate has set its velocity
 		}
 	}
 	return stepped

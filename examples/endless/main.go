@@ -122,6 +122,6 @@ func (g *game) play(ctx context.Context, what string, wish geom.Vec3) error {
 }
 
 func (g *game) feet() geom.Vec3 {
-	feet, _ := g.player.Position()
+	feet := g.player.At()
 	return feet
 }

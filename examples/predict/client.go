@@ -42,8 +42,8 @@ func (c *client) reconcile(truth report) (correction, error) {
 	if c.inputs, c.predicted = c.inputs[answered:], c.predicted[answered:]; guess == truth.state {
 		return correction{}, nil
 	}
-	was, _ := c.player.Position()
+	was := c.player.At()
 	err := c.player.Resimulate(truth.state, c.inputs, c.predicted)
-	now, _ := c.player.Position()
+	now := c.player.At()
 	return correction{since, now.Sub(was)}, err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"time"
 
 	"github.com/terrane/terrane/examples/village/play"
@@ -40,6 +41,10 @@ func (f *figures) pose(game *play.Game, elapsed time.Duration) error {
 			continue
 		}
 		gaits[body] = f.gaits[body].next(physics.Character{Body: body}, elapsed.Seconds())
+	}
+	if game.Boat != nil {
+		bow := game.Boat.Body.Drawn().Rotation.Rotate(geom.V(0, 0, 1))
+		gaits[game.Player.Body] = gait{heading: math.Atan2(bow.X, bow.Z)}
 	}
 	f.gaits = gaits
 	f.addSparks(game.Blasts, elapsed.Seconds())

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	keys = "WASD move  Shift run  Space jump  Arrows or drag look  F bomb  B build  X unbuild  Esc save and quit"
+	keys       = "WASD move  Shift run  Space jump  Arrows or drag look  F bomb  B build  X unbuild  Esc save and quit"
+	rowingKeys = "W and S row  A and D steer  Arrows or drag look"
 
 	// The size of a character of Ebitengine's own font, and the space around things, in pixels.
 	glyphWidth, glyphHeight, margin = 6, 16, 10
@@ -22,15 +23,23 @@ const (
 
 var shade = color.RGBA{10, 14, 20, 170}
 
-func drawHUD(screen *ebiten.Image, game *play.Game) {
-	label(screen, 0.5, 1, keys)
+func drawHUD(screen *ebiten.Image, game *play.Game, coins int) {
+	if game.Boat != nil {
+		label(screen, 0.5, 1, rowingKeys)
+	} else {
+		label(screen, 0.5, 1, keys)
+	}
 	if motion, _ := game.Player.Motion(); motion.State == physics.Parked {
 		label(screen, 0.5, 0.5, "Loading")
 		return
 	}
-	label(screen, 0, 0, fmt.Sprintf("Coins: %d of %d", game.Coins, game.Coins+game.CoinsLeft()))
+	if game.Coins < coins {
+		label(screen, 0, 0, fmt.Sprintf("Find the coins: %d of %d", game.Coins, coins))
+	} else {
+		label(screen, 0, 0, fmt.Sprintf("You have found all %d coins!", game.Coins))
+	}
 	if prompt := game.Prompt(); prompt != "" {
-		label(screen, 0.5, 0.85, "E: "+prompt)
+		label(screen, 0.5, 0.25, "E: "+prompt)
 	}
 }
 

@@ -38,10 +38,11 @@ func run(save string, patched bool, size image.Point) error {
 		return err
 	}
 	defer file.Close()
-	game, err := play.Open(level.New(patched), file, kit.Config{})
+	valley := level.New(patched)
+	game, err := play.Open(valley, file, kit.Config{})
 	if err != nil {
 		return err
 	}
-	err = show(game, size)
+	err = show(game, valley.Coins(), size)
 	return errors.Join(err, game.World.Close()) // which saves
 }

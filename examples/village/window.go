@@ -17,6 +17,7 @@ const horizon = 600
 // window is the ebiten.Game. Ebitengine calls all of it on one goroutine, which is the one that changes the world.
 type window struct {
 	game     *play.Game
+	coins    int // on the map
 	controls controls
 	last     time.Time
 
@@ -28,7 +29,7 @@ type window struct {
 }
 
 // show plays a game until its window is closed.
-func show(game *play.Game, size image.Point) error {
+func show(game *play.Game, coins int, size image.Point) error {
 	renderer, err := render.New(size.X, size.Y, horizon)
 	if err != nil {
 		return err
@@ -37,7 +38,7 @@ func show(game *play.Game, size image.Point) error {
 	ebiten.SetWindowSize(size.X, size.Y)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetTPS(ebiten.SyncWithFPS) // the world keeps its own ticks, and blends poses between them
-	return ebiten.RunGame(&window{game: game, last: time.Now(), size: size, scenery: scenery{}, renderer: renderer})
+	return ebiten.RunGame(&window{game: game, coins: coins, last: time.Now(), size: size, scenery: scenery{}, renderer: renderer})
 }
 
 func (w *window) Update() error {
@@ -59,7 +60,7 @@ func (w *window) Update() error {
 func (w *window) Draw(screen *ebiten.Image) {
 	w.meshes = w.scenery.appendMeshes(append(w.meshes[:0], &w.figures.mesh))
 	w.renderer.Draw(screen, w.game.Camera.Eye, w.game.Camera.Forward(), w.meshes)
-	drawHUD(screen, w.game)
+	drawHUD(screen, w.game, w.coins)
 }
 
 func (w *window) Layout(_, _ int) (int, int) { return w.size.X, w.size.Y }

@@ -9,12 +9,10 @@ import (
 	"os"
 	"time"
 
-	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/kit"
 	"github.com/terrane/terrane/landblock/demo"
-	"github.com/terrane/terrane/physics"
-	"github.com/terrane/terrane/streamer"
 )
 
 func main() {
@@ -24,18 +22,15 @@ func main() {
 }
 
 func run(out io.Writer) error {
-	world, err := terrane.New(demo.New(1), terrane.Config{})
+	world, err := kit.New(demo.New(1), kit.Config{})
 	if err != nil {
 		return err
 	}
 	defer world.Close()
 
 	// The player starts beneath the ground, and is put on top of it when it arrives.
-	player, err := world.AddCharacter(physics.CharacterDef{Position: geom.V(96, 0, 96)})
+	player, _, err := world.AddPlayer(kit.CharacterDef{Position: geom.V(96, 0, 96)})
 	if err != nil {
-		return err
-	}
-	if _, err := world.AddObserver(streamer.ObserverDef{Follow: player}); err != nil {
 		return err
 	}
 	notMe := collision.Filter{Ignore: []collision.Thing{player.Thing()}}
@@ -47,7 +42,7 @@ func run(out io.Writer) error {
 			return err
 		}
 		last = now
-		feet, _ := player.Position()
+		feet := player.At()
 		shot := world.Raycast(feet.Add(geom.V(0, 1.6, 0)), geom.V(2, -1, 0), 100, notMe)
 		if frame%30 == 0 {
 			fmt.Fprintf(out, "at %.1f: %v, %v after %.1f m\n", feet, shot.Status, shot.Thing.Kind, shot.Distance)

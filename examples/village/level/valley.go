@@ -37,6 +37,16 @@ func New(patched bool) *Valley {
 	return v
 }
 
+// Coins returns how many the map has.
+func (v *Valley) Coins() (count int) {
+	for _, m := range v.markers {
+		if m.Kind == "coin" {
+			count++
+		}
+	}
+	return count
+}
+
 // Name is what a save game knows the world by, through every patch.
 func (*Valley) Name() string { return "village" }
 

@@ -34,7 +34,7 @@ func (g *Game) spawnBoat(m marker.Marker) (entity.Def, error) {
 
 // row pushes the boat, and the player rides along. A force lasts one tick and a frame may run several, so it gives impulses.
 func (g *Game) row(in Input, elapsed time.Duration) error {
-	boat, solver, seconds := g.boat.Body, g.World.Solver, min(elapsed.Seconds(), 4.0/physics.TickRate)
+	boat, solver, seconds := g.Boat.Body, g.World.Solver, min(elapsed.Seconds(), 4.0/physics.TickRate)
 	ahead := flat(boat.Drawn().Rotation.Rotate(forward))
 	return errors.Join(
 		g.Player.Move(geom.Vec3{}),

@@ -11,13 +11,3 @@ func (g *Game) pickUp(coin *Thing) error {
 	g.forget(coin.ID)
 	return errors.Join(g.World.Entities.Remove(coin.ID), g.World.Entities.SetData(playerID, []byte(strconv.Itoa(g.Coins))))
 }
-
-// CoinsLeft counts those that are still to be found nearby.
-func (g *Game) CoinsLeft() (count int) {
-	for _, t := range g.Things {
-		if t.is("coin") {
-			count++
-		}
-	}
-	return count
-}

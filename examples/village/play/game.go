@@ -34,6 +34,8 @@ type Game struct {
 	Coins int
 	// Things is all that is near enough to be live, apart from the player.
 	Things []*Thing
+	// Boat is the one that the player is rowing, or nil.
+	Boat *Thing
 	// Blasts is where bombs went off in the last frame.
 	Blasts []geom.Vec3
 	// Problems is what went wrong in the last frame, such as a save that failed. The game goes on.
@@ -42,7 +44,6 @@ type Game struct {
 	paths  nav.Map
 	bombs  []physics.Body
 	ladder physics.Body // the trigger that the player is in
-	boat   *Thing       // the one that the player is rowing
 }
 
 // Update plays one frame.

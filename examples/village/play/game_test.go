@@ -1,6 +1,7 @@
 package play_test
 
 import (
+	"math"
 	"path/filepath"
 	"testing"
 
@@ -94,6 +95,25 @@ func TestThePlayerRowsToTheIslandAndSwimsBack(t *testing.T) {
 
 func TestVillagersVisitHousesAndGoRoundWhatIsBuilt(t *testing.T) {
 	p := newGame(t)
+	villager := p.find("villager 1")
+	// tour follows the villager to every house, and reports whether it crossed the place of the wall.
+	tour := func() (crossed bool) {
+		visited := map[geom.Vec3]bool{}
+		for frames := 0; len(visited) < len(level.Houses); frames++ {
+			at := villager.Body.At()
+			require.Less(t, frames, 150*60, "at %.1f", at)
+			p.press(play.Input{})
+			crossed = crossed || math.Abs(at.X+7) < 0.5 && math.Abs(at.Z+3) < 3.5
+			for _, house := range level.Houses {
+				if at.Sub(house).Len() < 2 {
+					visited[house] = true
+				}
+			}
+		}
+		return crossed
+	}
+	require.True(t, tour())
+
 	p.walk(-3, -6)
 	for z := -6.0; z <= 0; z++ { // a wall across the way to the first house
 		p.walk(-5.2, z)
@@ -104,17 +124,7 @@ func TestVillagersVisitHousesAndGoRoundWhatIsBuilt(t *testing.T) {
 		}
 	}
 	p.walk(-3, -6, level.Start.X, level.Start.Z)
-	villager := p.find("villager 1")
-	visited := map[geom.Vec3]bool{}
-	for frames := 0; len(visited) < len(level.Houses); frames++ {
-		require.Less(t, frames, 150*60, "at %.1f", villager.Body.At())
-		p.press(play.Input{})
-		for _, house := range level.Houses {
-			if villager.Body.At().Sub(house).Len() < 2 {
-				visited[house] = true
-			}
-		}
-	}
+	assert.False(t, tour())
 
 	p.walk(-3, -6, -5.2, -6)
 	p.face(-20, -6)
@@ -159,6 +169,7 @@ func TestAllThatWasDoneOutlastsARestartAndAPatch(t *testing.T) {
 		p.press(play.Input{Throw: true})
 		p.wait(4)
 		p.walk(level.Vault.X, level.Vault.Z)
+		require.InDelta(t, level.Vault.Y, p.Player.At().Y, 0.3, "it is down in the dungeon")
 		require.Equal(t, 2, p.Coins)
 		dummy, left = p.find("straw man").Body.At(), p.Player.At()
 		require.Less(t, dummy.Y, 0.4)
@@ -174,6 +185,13 @@ func TestAllThatWasDoneOutlastsARestartAndAPatch(t *testing.T) {
 			assert.True(t, p.solid(geom.V(1, 0.5, -15)))
 			p.walk(26, 19, level.Vault.X, level.Vault.Z) // through the hole
 
+			lying := 0
+			for _, thing := range p.Things {
+				if thing.Kind == "coin" {
+					lying++
+				}
+			}
+			assert.Equal(t, level.New(patched).Coins(), p.Coins+lying)
 			assert.Equal(t, patched, p.find("mound coin") != nil)
 			assert.Equal(t, patched, p.find("crate 3").Body.At().Y > 2, "the crate is on top of the mound")
 		})

@@ -17,11 +17,11 @@ func (g *Game) use() error {
 }
 
 func (g *Game) usable() (prompt string, do func() error) {
-	if g.boat != nil {
-		return "stop rowing", func() error { g.boat = nil; return nil }
+	if g.Boat != nil {
+		return "stop rowing", func() error { g.Boat = nil; return nil }
 	}
 	if t := g.underfoot(); t.is("boat") {
-		return "row", func() error { g.boat = t; return nil }
+		return "row", func() error { g.Boat = t; return nil }
 	}
 	for _, t := range g.Things {
 		switch offset := t.Body.At().Sub(g.Player.At()); {

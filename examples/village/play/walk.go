@@ -14,10 +14,10 @@ const walkSpeed, runSpeed, swimSpeed, jumpSpeed = 3.5, 7, 2.2, 5
 
 // move has the player row, climb, or else walk. In deep water the world turns a walk into a swim.
 func (g *Game) move(in Input, elapsed time.Duration) error {
-	if g.boat != nil && g.boat == g.underfoot() {
+	if g.Boat != nil && g.Boat == g.underfoot() {
 		return g.row(in, elapsed)
 	}
-	g.boat = nil
+	g.Boat = nil
 	ahead := g.Camera.Heading()
 	wish := ahead.Scale(in.Forward).AddScaled(up.Cross(ahead), in.Left)
 	if wish.Len() > 1 {

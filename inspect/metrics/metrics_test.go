@@ -114,7 +114,8 @@ func TestSeriesSayWhatTheWorldDid(t *testing.T) {
 	g.collector.Observe(g.World, time.Second)
 	assertSeries(t, g.collector, map[string]float64{
 		"resident_landblocks near": 9, "resident_landblocks far": 16, "loaded_landblocks": 25, "backlog far_loads": 0,
-		"commits_total": 25, "leaves_applied_total": 9*6 + 16, "leaves_sealed_total": 9*6 + 16, "refloods_total": 1,
+		"commits_total": 25, "leaves_applied_total": 9*6 + 16, "refloods_total": 1,
+		"leaves_sealed_total":   25, // a fresh landblock has no statics to compare with, so only its terrain is visited
 		"bodies dynamic asleep": 1, "bodies dynamic parked": 2, "bodies dynamic awake": 0, "bodies character parked": 1,
 		"frames_total": 101, "frame_seconds": 101, "ticks_total": 104, "dropped_ticks_total": 3,
 		"load_factor": 0.5, "physics_stride": float64(g.Governor().Levers().PhysicsStride), "time_scale": 1,

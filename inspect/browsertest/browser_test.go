@@ -27,7 +27,11 @@ import (
 // patience is only ever used up by a test that fails.
 const patience = time.Minute
 
-var terrane string
+// All the tests share one build of the command, and one browser.
+var (
+	terrane string
+	browser context.Context
+)
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "terrane")
@@ -38,6 +42,17 @@ func TestMain(m *testing.M) {
 	terrane = filepath.Join(dir, "terrane")
 	if out, err := exec.Command("go", "build", "-C", "../..", "-o", terrane, "./cmd/terrane").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v: %s", err, out))
+	}
+	// The defaults include a new profile, no background networking, and no sandbox only for root.
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath("chromium"), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
+	)...)
+	defer stop()
+	browser, stop = chromedp.NewContext(allocator)
+	defer stop()
+	if err := chromedp.Do(browser); err != nil {
+		panic(err)
 	}
 	m.Run()
 }
@@ -72,16 +87,9 @@ type page struct {
 	url string
 }
 
-// open shows a page in a browser of its own. The test fails if anything is logged as an error.
+// open shows a page in a tab of its own. The test fails if anything is logged as an error.
 func open(t *testing.T, url string) *page {
-	chromium, err := exec.LookPath("chromium")
-	require.NoError(t, err)
-	// The defaults include a new profile, no background networking, and no sandbox only for root.
-	allocator, stopBrowser := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(chromium), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
-	)...)
-	ctx, closeTab := chromedp.NewContext(allocator)
+	ctx, closeTab := chromedp.NewContext(browser)
 	var listening sync.WaitGroup
 	messages := chromedp.Console(ctx)
 	listening.Go(func() {
@@ -93,7 +101,6 @@ func open(t *testing.T, url string) *page {
 	})
 	t.Cleanup(func() {
 		closeTab()
-		stopBrowser()
 		listening.Wait()
 	})
 	p := &page{t: t, ctx: ctx}

@@ -40,6 +40,13 @@ func TestTheDemoFillsDrawsAnswersAndTeleports(t *testing.T) {
 	p.typeCommand(fmt.Sprintf(`{"op":"blast","pos":[%g,%g,%g],"radius":3.5}`, start[0]+3, start[1]+1, start[2]-5))
 	p.await("#log", `{"pieces":[1-9]`)
 
+	for example := range 7 {
+		p.press(fmt.Sprintf("#examples button:nth-child(%d)", example+1))
+		p.do(chromedp.KeyEvent("\r"))
+	}
+	p.await("#log", `"stepMs":6}{`)
+	assert.Empty(t, p.text("#log .bad"), "every example works as it is offered")
+
 	p.await("#figures", `entities3 live`)
 	assert.Equal(t, "hit", p.ask(fmt.Sprintf(`{"op":"water","pos":[%g,%g,%g]}`, start[0]-1.5, start[1]+0.3, start[2]+3.4)).Status)
 	villager := p.ask(`{"op":"get","id":"villager-1"}`).Pos
@@ -49,7 +56,9 @@ func TestTheDemoFillsDrawsAnswersAndTeleports(t *testing.T) {
 	p.until("the navigation mesh in the view", func() bool { return p.share("#view", walkable) > 0.05 })
 	p.press("[name=navigation]")
 	p.press("[aria-controls=budgets]")
-	p.await("#budgets", `navigation[\d.]+ (ms|µs) of .*solver`)
+	for _, system := range []string{"streaming", "solver", "navigation", "entities"} {
+		p.await("#budgets", system+`[\d.]+ (ms|µs) of [\d.]+ ms`)
+	}
 
 	from := p.await("#map-centre", `\[.*\]`)[0]
 	p.click("#map", 0.75, 0.3)

@@ -24,13 +24,20 @@ type Request struct {
 	value any
 }
 
-// typedHelp is the one command that need not be JSON.
-var typedHelp = regexp.MustCompile(`^\s*help(?:\s+(\w+))?\s*$`)
+var (
+	// typedHelp is the one command that need not be JSON.
+	typedHelp = regexp.MustCompile(`^\s*help(?:\s+(\w+))?\s*$`)
+	bareWord  = regexp.MustCompile(`^\s*[a-zA-Z]`)
+)
 
 // Parse reads one line of JSON. Any goroutine may call it.
 func Parse(line []byte) (*Request, error) {
+	line = typedHelp.ReplaceAll(line, []byte(`{"op":"help","of":"$1"}`))
+	if bareWord.Match(line) {
+		return nil, errors.New(`a command is a JSON object on one line, such as {"op":"stats"}. Type help to list them`)
+	}
 	var keys object
-	if err := json.Unmarshal(typedHelp.ReplaceAll(line, []byte(`{"op":"help","of":"$1"}`)), &keys); err != nil {
+	if err := json.Unmarshal(line, &keys); err != nil {
 		return nil, explain(err)
 	}
 	var op string

@@ -56,6 +56,9 @@ export function runAtExit(command: Command): void {
   request("command", { method: "POST", body: JSON.stringify(command), keepalive: true }).catch(() => {});
 }
 
+/** A key for a new static, far above those that a level numbers its own with. One that the world chose would not fit a JavaScript number. */
+export const unusedKey = (): number => 2 ** 40 + Math.floor(Math.random() * 2 ** 40);
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

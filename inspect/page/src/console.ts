@@ -1,4 +1,4 @@
-import { type Command, messageOf, run, script } from "./api";
+import { type Command, messageOf, run, script, unusedKey } from "./api";
 import { button, byId, el } from "./dom";
 import type { Focus } from "./focus";
 import { complete, type Completion, describeHelp } from "./help";
@@ -22,7 +22,7 @@ export class Console {
       help: () => ({}),
       ray: () => ({ from: above(30), dir: focus.grid.point(0, 0, -1), max: 100 }),
       body: () => ({ id: `ball-${Date.now() % 1e5}`, shape: { sphere: 0.5 }, pos: above(8) }),
-      static: () => ({ at: focus.grid.at(focus.pos), put: { key: 7, shape: { box: [1, 1, 1] }, pos: above(5) } }),
+      static: () => ({ at: focus.grid.at(focus.pos), put: { key: unusedKey(), shape: { box: [1, 1, 1] }, pos: above(5) } }),
       revert: () => ({ at: focus.grid.at(focus.pos) }),
       entities: () => ({ limit: 5 }),
       configure: () => ({ stepMs: 6 }),

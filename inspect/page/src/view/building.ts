@@ -1,4 +1,4 @@
-import { run } from "../api";
+import { messageOf, run, unusedKey } from "../api";
 import { byId } from "../dom";
 import type { Focus } from "../focus";
 import type { Address, Vec } from "../replies";
@@ -21,8 +21,7 @@ export class Building {
     const { grid } = this.focus;
     const [a, b, height] = grid.split(point.map((n, axis) => n + 0.5 * normal[axis]) as Vec);
     const pos = grid.point(Math.floor(a) + 0.5, Math.floor(b) + 0.5, height);
-    // The key that the world would choose does not fit a JavaScript number.
-    const block = { at: grid.at(pos), key: 2 ** 40 + Math.floor(Math.random() * 2 ** 40) };
+    const block = { at: grid.at(pos), key: unusedKey() };
     await run({ op: "static", at: block.at, put: { key: block.key, shape: { box: [0.5, 0.5, 0.5] }, pos, material: 4 } });
     this.undoButton.hidden = this.built.push(block) === 0;
     showAnswer("Built a block. Ctrl+Z takes it back.");
@@ -32,7 +31,9 @@ export class Building {
     const block = this.built.pop();
     this.undoButton.hidden = this.built.length === 0;
     if (!block) return;
-    await run({ op: "static", at: block.at, remove: block.key });
+    await run({ op: "static", at: block.at, remove: block.key }).catch((error: unknown) => {
+      throw /no static has the key/.test(messageOf(error)) ? new Error("The last block has gone already.") : error;
+    });
     showAnswer("Took the last block back.");
   }
 }

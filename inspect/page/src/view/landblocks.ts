@@ -8,7 +8,7 @@ import { paint, type Surfaces } from "./surfaces";
 export const drawnWithin = 6;
 const wholeWithin = 2;
 /** Landblocks are drawn nearest first, until they have this many triangles. */
-const mostTriangles = 3_000_000;
+const mostTriangles = { gpu: 3_000_000, software: 100_000 };
 const batch = 64;
 
 interface Drawn {
@@ -36,8 +36,13 @@ export function addLines(group: Group, decoded: Decoded, surfaces: Surfaces): vo
 export class Landblocks {
   readonly group = new Group();
   private readonly drawn = new Map<string, Drawn>();
+  /** The triangles of those in reach that have ever been fetched, so that one which does not fit is not fetched again. */
+  private sizes = new Map<string, number>();
 
-  constructor(private readonly surfaces: Surfaces) {}
+  constructor(
+    private readonly surfaces: Surfaces,
+    private readonly software: boolean,
+  ) {}
 
   get summary(): { landblocks: number; triangles: number; tooLarge: number } {
     const all = [...this.drawn.values()];
@@ -49,13 +54,16 @@ export class Landblocks {
     const tiles = (await get("map", [["at", centre], ["radius", drawnWithin]])).filter((tile) => tile.hash).sort((a, b) => away(a) - away(b));
     const kept = new Set<string>();
     const due: { whole: Tile[]; terrain: Tile[] } = { whole: [], terrain: [] };
+    const most = this.software ? mostTriangles.software : mostTriangles.gpu;
+    const inReach = new Set(tiles.map(({ hash }) => hash));
+    this.sizes = new Map([...this.sizes].filter(([version]) => inReach.has(version.split(" ")[0])));
     let [triangles, last] = [0, 0];
     for (const tile of tiles) {
       const have = this.drawn.get(String(tile.at));
       const whole = away(tile) < wholeWithin + (have?.whole ? 1.5 : 0.5);
-      // One that is not drawn yet is taken to be like the one before it.
-      last = have?.triangles ?? last;
-      if (kept.size > 0 && (triangles += last) > mostTriangles) break;
+      // One that has not been fetched yet is taken to be like the one before it.
+      last = this.sizes.get(`${tile.hash} ${whole}`) ?? have?.triangles ?? last;
+      if ((triangles += last) > most && kept.size > 0) break;
       kept.add(String(tile.at));
       if (have?.hash !== tile.hash || have?.whole !== whole) due[whole ? "whole" : "terrain"].push(tile);
     }
@@ -81,7 +89,9 @@ export class Landblocks {
     addLines(group, decoded, this.surfaces);
     group.position.fromArray(drawing.origin);
     this.remove(String(drawing.at));
-    this.drawn.set(String(drawing.at), { group, hash: drawing.hash, whole, triangles: decoded.triangles.length / 3, tooLarge: drawing.tooLarge });
+    const triangles = decoded.triangles.length / 3;
+    this.sizes.set(`${drawing.hash} ${whole}`, triangles);
+    this.drawn.set(String(drawing.at), { group, hash: drawing.hash, whole, triangles, tooLarge: drawing.tooLarge });
     this.group.add(group);
   }
 

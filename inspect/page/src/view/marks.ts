@@ -7,7 +7,7 @@ import type { Vec } from "../replies";
 const blastMs = 550;
 const alongZ = new Vector3(0, 0, 1);
 
-/** Where the last ray hit, with its normal, the flash of a blast, and the player where a wall hides it. */
+/** Where the last ray hit, with its normal, the flash of a blast, an arrow over the player, and the player where a wall hides it. */
 export class Marks {
   readonly group = new Group();
   private readonly hit = new Group();
@@ -20,6 +20,8 @@ export class Marks {
     new CapsuleGeometry(0.36, 1).translate(0, 0.92, 0),
     new MeshBasicMaterial({ color: "#ff4fd8", depthFunc: GreaterDepth, depthWrite: false, fog: false }),
   );
+  /** Tells the player from other characters. */
+  private readonly arrow = new Mesh(new CylinderGeometry(0.3, 0, 0.5).translate(0, 2.3, 0), new MeshBasicMaterial({ color: "#ffe14f", fog: false }));
   private blast = { at: -Infinity, radius: 0 };
 
   constructor() {
@@ -31,6 +33,7 @@ export class Marks {
     );
     this.hit.visible = false;
     this.silhouette.renderOrder = 0.5;
+    this.silhouette.add(this.arrow);
     this.group.add(this.hit, this.flash, this.silhouette);
   }
 

@@ -58,7 +58,7 @@ export class Stage {
   distance = 27;
 
   private readonly renderer: WebGLRenderer;
-  private readonly software = drawsInSoftware();
+  readonly software = drawsInSoftware();
   private restsUntil = 0;
   private readonly scene = new Scene();
   private readonly sun = new DirectionalLight("#ffeccf", 2.3);

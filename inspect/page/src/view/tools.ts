@@ -104,7 +104,7 @@ export class Tools {
     const length = points.slice(1).reduce((sum, p, i) => sum + Math.hypot(...p.map((n, axis) => n - points[i][axis])), 0);
     this.ways.showPath(points);
     showAnswer({
-      found: `Found a path of ${length.toFixed(1)} m, with ${counted(Math.max(0, points.length - 2), "corner")}.`,
+      found: `Found a path of ${length.toFixed(1)} m, ${points.length > 2 ? `with ${counted(points.length - 2, "corner")}` : "in a straight line"}.`,
       none: "There is no way to walk there.",
       unknown: "The way is unknown, since some of the ground is not mapped yet, or is outside the game's map.",
     }[status]);

@@ -42,7 +42,7 @@ export class View {
     this.ways = new Ways(stage.cut);
     const tools = new Tools(focus, this.marks, this.ways);
     this.surfaces = new Surfaces(focus.grid, stage.cut, stage.lineCut);
-    this.landblocks = new Landblocks(this.surfaces);
+    this.landblocks = new Landblocks(this.surfaces, stage.software);
     this.walker = new Walker(focus, stage, (digit) => tools.choose(digit - 1));
     stage.world.add(this.landblocks.group, this.bodies.group, this.trimmings.group, this.marks.group, this.ways.group, this.lines);
     pointer(canvas, (dx, dy) => stage.turn(dx, dy), (x, y) => tools.use(stage.rayThrough(x, y)));

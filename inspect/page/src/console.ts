@@ -18,17 +18,22 @@ export class Console {
 
   constructor(focus: Focus) {
     const above = (height: number) => focus.grid.raised(focus.pos, height).map((n) => Number(n.toFixed(2)));
-    const examples: Record<string, () => Omit<Command, "op">> = {
-      help: () => ({}),
-      ray: () => ({ from: above(30), dir: focus.grid.point(0, 0, -1), max: 100 }),
-      body: () => ({ id: `ball-${Date.now() % 1e5}`, shape: { sphere: 0.5 }, pos: above(8) }),
-      static: () => ({ at: focus.grid.at(focus.pos), put: { key: unusedKey(), shape: { box: [1, 1, 1] }, pos: above(5) } }),
-      revert: () => ({ at: focus.grid.at(focus.pos) }),
-      entities: () => ({ limit: 5 }),
-      configure: () => ({ stepMs: 6 }),
+    let last = { at: focus.grid.at(focus.pos), key: unusedKey() };
+    // None takes away anything that the world came with.
+    const examples: Record<string, () => Command> = {
+      help: () => ({ op: "help" }),
+      ray: () => ({ op: "ray", from: above(30), dir: focus.grid.point(0, 0, -1), max: 100 }),
+      body: () => ({ op: "body", id: `ball-${Date.now() % 1e5}`, shape: { sphere: 0.5 }, pos: above(8) }),
+      static: () => {
+        last = { at: focus.grid.at(focus.pos), key: unusedKey() };
+        return { op: "static", at: last.at, put: { key: last.key, shape: { box: [1, 1, 1] }, pos: above(5) } };
+      },
+      "undo static": () => ({ op: "static", at: last.at, remove: last.key }),
+      entities: () => ({ op: "entities", limit: 5 }),
+      configure: () => ({ op: "configure", stepMs: 6 }),
     };
-    for (const [op, keys] of Object.entries(examples)) {
-      byId("examples", HTMLElement).append(button(op, () => this.offer(JSON.stringify({ op, ...keys() }))));
+    for (const [label, command] of Object.entries(examples)) {
+      byId("examples", HTMLElement).append(button(label, () => this.offer(JSON.stringify(command()))));
     }
     this.input.onkeydown = (e) => this.key(e);
     this.input.oninput = () => this.showChoices();

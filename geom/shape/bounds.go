@@ -78,6 +78,15 @@ func (c *boundingCylinder) half(x, y, z geom.Vec3) geom.Vec3 {
 	return geom.V(math.Sqrt(squares.X), math.Sqrt(squares.Y), math.Sqrt(squares.Z)).Scale(c.radius).AddScaled(x.Abs(), c.length)
 }
 
+// OuterSphere returns a sphere that holds the shape. For a hull it is often far tighter than a box that has been turned.
+func (s *Shape) OuterSphere() (centre geom.Vec3, radius float64) {
+	centre = s.bounds.Min.Add(s.bounds.Max).Scale(0.5)
+	if s.kind == KindHull && s.polytope != nil {
+		return centre, s.polytope.outerRadius
+	}
+	return centre, s.bounds.Max.Sub(centre).Len()
+}
+
 // CoreReach returns a distance from the origin that holds the core of a shape when it is moved by offset. The
 // core is the shape less its [Shape.Radius].
 func (s *Shape) CoreReach(offset geom.Vec3) (reach float64) {

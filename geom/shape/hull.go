@@ -24,6 +24,7 @@ func Hull(points []geom.Vec3f) *Shape {
 	for _, v := range polytope.Vertices {
 		s.vertices, s.bounds = append(s.vertices, v.Narrow()), s.bounds.Include(v)
 	}
+	polytope.outerRadius = s.CoreReach(s.bounds.Centre().Neg())
 	s.cylinder = fitCylinder(s.bounds, slices.Values(polytope.Vertices))
 	polytope.innerCentre, polytope.innerRadius = hull{&s}.fitInnerSphere()
 	return finish(s)

@@ -35,6 +35,8 @@ type Polytope struct {
 	// A hull's inner sphere is about its centre of mass.
 	innerCentre geom.Vec3
 	innerRadius float64
+	// outerRadius is about the centre of its bounds.
+	outerRadius float64
 }
 
 // newPolytope returns the convex hull of the points, which must be finite, and its surface as triangles. The

@@ -17,9 +17,14 @@ const sideAllowance = 1e-7
 // edges that cross then give the point, or else GJK does.
 func (f *Finder) findPoints(a, b *Collider, x *axis, reach float64) geom.Vec3 {
 	f.points = f.points[:0]
+	a.unfold()
+	b.unfold()
+	if x.source == witnesses {
+		x.findFace(a, b)
+	}
 	radii, normal := a.convex.radius+b.convex.radius, x.normal
 	switch x.source {
-	case segmentPair: // below
+	case segmentPair, witnesses: // below
 	case faceOfA:
 		f.clip(a, x.face, b, reach, false)
 		normal = a.planes[x.face].Normal

@@ -2,6 +2,7 @@ package narrow
 
 import (
 	"math"
+	"slices"
 
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
@@ -20,7 +21,15 @@ type Collider struct {
 	planes   []shape.Plane
 	faces    [][]uint16
 	edges    []shape.Edge
+	// hull is that of one that is not scaled, or nil. Most tests of a hull of many vertices end with only a few of them seen. So
+	// it starts folded, with no vertices or planes placed, and top is where the last climb over it ended.
+	hull   *shape.Polytope
+	folded bool
+	top    uint16
 }
+
+// fewVertices is the most that a hull may have and be placed at once.
+const fewVertices = 8
 
 // The corners of a box are numbered by their bits, x first, and its faces run +x, +y, +z, -x, -y, -z.
 var (
@@ -30,12 +39,21 @@ var (
 		edge(0, 2, 5, 3), edge(1, 3, 0, 5), edge(4, 6, 3, 2), edge(5, 7, 2, 0),
 		edge(0, 4, 3, 4), edge(1, 5, 4, 0), edge(2, 6, 1, 3), edge(3, 7, 0, 1),
 	}
+	boxSpokes     = spokesOf(boxEdges, 8)
 	triangleFaces = [][]uint16{{0, 1, 2}}
 	triangleEdges = []shape.Edge{edge(0, 1, 0, 0), edge(1, 2, 0, 0), edge(2, 0, 0, 0)}
 )
 
 func edge(a, b, left, right uint16) shape.Edge {
 	return shape.Edge{A: a, B: b, Left: left, Right: right}
+}
+
+func spokesOf(edges []shape.Edge, vertices int) [][]shape.Spoke {
+	spokes := make([][]shape.Spoke, vertices)
+	for _, e := range edges {
+		spokes[e.A], spokes[e.B] = append(spokes[e.A], shape.Spoke{To: e.B, Face: e.Left}), append(spokes[e.B], shape.Spoke{To: e.A, Face: e.Right})
+	}
+	return spokes
 }
 
 func resize[T any](s []T, n int) []T {
@@ -45,10 +63,20 @@ func resize[T any](s []T, n int) []T {
 	return s[:n]
 }
 
+// extend adds an item to a slice, and returns it. It holds whatever was last there.
+func extend[T any](s *[]T) *T {
+	n := len(*s)
+	if n == cap(*s) {
+		*s = slices.Grow(*s, 1)
+	}
+	*s = (*s)[:n+1]
+	return &(*s)[n]
+}
+
 func (c *Collider) isCapsule() bool { return c.convex.kind == capsule }
 
 // smooth reports whether c has no vertices, like an ellipsoid or a cylinder.
-func (c *Collider) smooth() bool { return len(c.vertices) == 0 }
+func (c *Collider) smooth() bool { return len(c.vertices) == 0 && !c.folded }
 
 // Set places a convex shape, unscaled.
 func (c *Collider) Set(s *shape.Shape, rot *geom.Mat3, pos geom.Vec3) {
@@ -60,7 +88,7 @@ func (c *Collider) SetScaled(s *shape.Shape, f *shape.Frame) { c.place(s, &f.Rot
 
 func (c *Collider) place(s *shape.Shape, rot *geom.Mat3, scale, pos geom.Vec3) {
 	c.convex.place(s, rot, scale, pos)
-	c.sphere, c.mirrored, c.centre = false, false, pos
+	c.sphere, c.mirrored, c.centre, c.hull, c.folded = false, false, pos, nil, false
 	switch h := c.convex.polytope(); {
 	case c.isCapsule():
 		c.setEnds(s.Half().Y == 0)
@@ -69,7 +97,7 @@ func (c *Collider) place(s *shape.Shape, rot *geom.Mat3, scale, pos geom.Vec3) {
 	case c.isCylinder():
 		c.setCylinder()
 	case h != nil:
-		c.setPolytope(h, rot, scale, pos)
+		c.setHull(h, rot, scale)
 	default:
 		c.vertices, c.planes = c.vertices[:0], c.planes[:0]
 	}
@@ -85,7 +113,7 @@ func (c *Collider) borrow(hull *shape.Shape) {
 // SetSphere makes c a sphere.
 func (c *Collider) SetSphere(centre geom.Vec3, radius float64) {
 	c.convex.SetCapsule(centre, centre, radius)
-	c.centre = centre
+	c.centre, c.hull, c.folded = centre, nil, false
 	c.setEnds(true)
 }
 
@@ -108,40 +136,67 @@ func (c *Collider) setBox(half geom.Vec3, rot *geom.Mat3, pos geom.Vec3) {
 	p[2].Normal, p[2].Offset, p[5].Normal, p[5].Offset = rot.Z, half.Z+at.Z, rot.Z.Neg(), half.Z-at.Z
 }
 
-func (c *Collider) setPolytope(h *shape.Polytope, rot *geom.Mat3, scale, pos geom.Vec3) {
-	c.mirrored, c.faces, c.edges = scale.X*scale.Y*scale.Z < 0, h.Faces, h.Edges
-	c.vertices, c.planes = resize(c.vertices, len(h.Vertices)), resize(c.planes, len(h.Planes))
-	c.centre = rot.Apply(h.Centre.Mul(scale)).Add(pos)
-	vertices, planes := c.vertices[:len(h.Vertices)], c.planes[:len(h.Planes)]
-	for i := range h.Vertices {
-		vertices[i] = rot.Apply(h.Vertices[i].Mul(scale)).Add(pos)
-	}
-	scaled := scale != geom.V(1, 1, 1)
-	for i := range h.Planes {
-		n, offset := h.Planes[i].Normal, h.Planes[i].Offset
-		if scaled {
-			n = n.Mul(geom.V(1/scale.X, 1/scale.Y, 1/scale.Z))
-			n, offset = n.Unit(), offset/n.Len()
+func (c *Collider) setHull(h *shape.Polytope, rot *geom.Mat3, scale geom.Vec3) {
+	c.faces, c.edges, c.centre = h.Faces, h.Edges, c.convex.combine(h.Centre).Add(c.convex.origin)
+	if scale == geom.V(1, 1, 1) {
+		c.hull, c.folded, c.top, c.vertices, c.planes = h, true, 0, c.vertices[:0], c.planes[:0]
+		if len(h.Vertices) <= fewVertices {
+			c.unfold()
 		}
-		n = rot.Apply(n)
-		planes[i].Normal, planes[i].Offset = n, offset+n.Dot(pos)
+		return
+	}
+	c.mirrored, c.planes = scale.X*scale.Y*scale.Z < 0, resize(c.planes, len(h.Planes))
+	c.placeVertices(h.Vertices)
+	for i := range h.Planes {
+		n := h.Planes[i].Normal.Mul(geom.V(1/scale.X, 1/scale.Y, 1/scale.Z))
+		normal := rot.Apply(n.Unit())
+		c.planes[i].Normal, c.planes[i].Offset = normal, h.Planes[i].Offset/n.Len()+normal.Dot(c.convex.origin)
+	}
+}
+
+// unfold places the vertices and planes of a hull that is folded.
+func (c *Collider) unfold() {
+	if c.folded {
+		c.placeHull()
+	}
+}
+
+func (c *Collider) placeHull() {
+	c.folded, c.planes = false, resize(c.planes, len(c.hull.Planes))
+	c.placeVertices(c.hull.Vertices)
+	own, axes := c.hull.Planes, &c.convex.v
+	planes := c.planes[:len(own)]
+	for i := range own {
+		n := own[i].Normal
+		n = axes[0].Scale(n.X).AddScaled(axes[1], n.Y).AddScaled(axes[2], n.Z)
+		planes[i].Normal, planes[i].Offset = n, own[i].Offset+n.Dot(c.convex.origin)
+	}
+}
+
+func (c *Collider) placeVertices(own []geom.Vec3) {
+	c.vertices = resize(c.vertices, len(own))
+	vertices, axes := c.vertices[:len(own)], &c.convex.v
+	for i := range own {
+		vertices[i] = c.convex.origin.AddScaled(axes[0], own[i].X).AddScaled(axes[1], own[i].Y).AddScaled(axes[2], own[i].Z)
 	}
 }
 
 // setTriangle makes c a triangle, and reports whether it has an area.
-func (c *Collider) setTriangle(p, q, r geom.Vec3) bool {
-	n := q.Sub(p).Cross(r.Sub(p))
+func (c *Collider) setTriangle(corners *[3]geom.Vec3) bool {
+	n := corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0]))
 	size := n.Len()
 	if !(size > 1e-14) {
 		return false
 	}
+	if c.convex.kind != triangle { // most features were triangles the last time too
+		c.convex.kind, c.convex.radius, c.sphere, c.hull, c.folded = triangle, 0, false, nil, false
+		c.faces, c.edges, c.vertices, c.planes = triangleFaces, triangleEdges, resize(c.vertices, 3), resize(c.planes, 1)
+	}
+	c.convex.v = *corners
+	*(*[3]geom.Vec3)(c.vertices) = *corners
+	c.mirrored, c.centre = false, corners[0].Add(corners[1]).Add(corners[2]).Scale(1.0/3)
 	n = n.Scale(1 / size)
-	c.convex.SetTriangle(p, q, r)
-	c.sphere, c.mirrored, c.centre = false, false, p.Add(q).Add(r).Scale(1.0/3)
-	c.faces, c.edges = triangleFaces, triangleEdges
-	c.vertices, c.planes = resize(c.vertices, 3), resize(c.planes, 1)
-	c.vertices[0], c.vertices[1], c.vertices[2] = p, q, r
-	c.planes[0] = shape.Plane{Normal: n, Offset: n.Dot(p)}
+	c.planes[0].Normal, c.planes[0].Offset = n, n.Dot(corners[0])
 	return true
 }
 
@@ -181,12 +236,17 @@ func (c *Collider) minAlong(n geom.Vec3) float64 {
 	if c.isCylinder() {
 		return n.Dot(c.centre) - c.convex.cylinderReach(n)
 	}
+	if c.folded {
+		own := c.convex.along(n)
+		c.top = climb(c.hull, c.top, own.Neg())
+		return own.Dot(c.hull.Vertices[c.top]) + n.Dot(c.convex.origin)
+	}
 	if c.smooth() {
 		return n.Dot(c.convex.Support(n.Neg()))
 	}
 	least := math.MaxFloat64
 	for i := range c.vertices {
-		least = lesser(least, n.Dot(c.vertices[i]))
+		least = min(least, n.Dot(c.vertices[i]))
 	}
 	return least
 }

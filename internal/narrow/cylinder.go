@@ -105,7 +105,8 @@ func (c *Collider) nearestOnCap(face int, p geom.Vec3) geom.Vec3 {
 func (f *Finder) fenceSide(body *Collider, travel geom.Vec3) {
 	x, z := body.convex.v[0], body.convex.v[2]
 	for _, n := range [...]geom.Vec3{x, z, x.Neg(), z.Neg()} {
-		f.fences = append(f.fences, shape.Plane{Normal: n, Offset: f.margin - body.minAlong(n.Neg()) + max(0, n.Dot(travel))})
+		*f.fences.at(f.fences.count) = shape.Plane{Normal: n, Offset: f.margin - body.minAlong(n.Neg()) + max(0, n.Dot(travel))}
+		f.fences.count++
 	}
 }
 

@@ -39,7 +39,7 @@ func cylinderPair(r *rng.Rand, f *Finder, separation float64) (body Collider, fe
 	case kind < 8:
 		first = randomShape(r, kind-4)
 	case kind == 8:
-		f.AddTriangle(0, 0, false, frame.Point(geom.V(-1, 0, 0)), frame.Point(geom.V(1, 0, 0)), frame.Point(geom.V(r.Range(-1, 1), 0, 1)))
+		f.AddTriangle(0, 0, false, &[3]geom.Vec3{frame.Point(geom.V(-1, 0, 0)), frame.Point(geom.V(1, 0, 0)), frame.Point(geom.V(r.Range(-1, 1), 0, 1))})
 	}
 	if len(f.Features) == 0 {
 		if first.Kind() == shape.KindCylinder && r.Intn(8) == 0 {

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/geom/shape"
 )
 
 // This file finds which of the triangles near a body adjoin, and at what angles. Two adjoin if they have two corners in
@@ -22,8 +21,6 @@ const (
 	// pastValley is the same where the neighbour rises, and so hides the triangle's plane. A corner that lies in a crease
 	// needs both faces, though it is just under one or has crept since its contacts were found.
 	pastValley = shallow / 2
-	// maxFences is how many of a body's faces are used to rule triangles out.
-	maxFences = 64
 )
 
 // sideKind is what lies beyond a side of a triangle, as the body sees it.
@@ -50,15 +47,17 @@ type facet struct {
 // side is an edge of a facet. It runs from its corner to that of the next side.
 type side struct {
 	corner geom.Vec3
-	// out is the unit vector in the facet's plane that points away across it.
-	out geom.Vec3
+	// out is the unit vector in the facet's plane that points away across it. level is the side's place along that, and
+	// drift is the body's travel along it.
+	out          geom.Vec3
+	level, drift float64
 	// bend is the tangent of half the angle by which the neighbour falls away, and twin is the neighbour's side.
 	bend float64
 	// slack is how far beyond it a point still counts as over the facet.
 	slack float64
 	twin  sideRef
 	kind  sideKind
-	// fenced says that all of it is outside one fence, and cornerFenced that its corner is outside any.
+	// fenced says that the body does not come within the margin of it, and cornerFenced the same of its corner.
 	fenced, cornerFenced bool
 }
 
@@ -74,13 +73,19 @@ func (r sideRef) next() sideRef { return r&^3 | sideRef(next(r.side())) }
 func (f *Finder) side(r sideRef) *side { return &f.facets[r.facet()].sides[r.side()] }
 
 // outside returns how far a point is beyond the side.
-func (s *side) outside(p geom.Vec3) float64 { return s.out.Dot(p.Sub(s.corner)) }
+func (s *side) outside(p geom.Vec3) float64 { return s.out.Dot(p) - s.level }
+
+// nearTriangle is a feature whose plane the body comes near, with its separation from that.
+type nearTriangle struct {
+	feature    int
+	separation float64
+}
 
 // listFacets turns the triangles toward the body, and lists those that it may touch. It returns a lower bound on the
 // distance to the others.
 func (f *Finder) listFacets(body *Collider, travel geom.Vec3) (clear float64) {
 	f.turnTriangles(body)
-	f.facets, f.remote, f.second, f.fences, clear = f.facets[:0], f.remote[:0], f.second[:0], f.fences[:0], math.MaxFloat64
+	f.facets, f.near, f.remote, f.second, clear = f.facets[:0], f.near[:0], f.remote[:0], f.second[:0], math.MaxFloat64
 	for i := range f.Features {
 		c := &f.Features[i]
 		if c.convex.kind != triangle {
@@ -90,84 +95,43 @@ func (f *Finder) listFacets(body *Collider, travel geom.Vec3) (clear float64) {
 		separation := body.separationFrom(plane)
 		if separation+negativePart(plane.Normal.Dot(travel)) > f.margin {
 			f.remote, clear = append(f.remote, i), lesser(clear, separation)
-			continue
-		}
-		if body.isCapsule() && f.capsulePassesBy(c, body, travel, separation) {
-			clear = lesser(clear, f.margin)
-			continue
-		}
-		if len(f.fences) == 0 {
-			f.setFences(body, travel)
-		}
-		if p, q, r := f.fencesOff(&c.convex.v); p&q&r != 0 {
-			clear = lesser(clear, f.margin)
 		} else {
-			f.addFacet(i, separation, p, q, r)
+			f.near = append(f.near, nearTriangle{i, separation})
 		}
+	}
+	switch {
+	case len(f.near) == 0:
+	case body.isCapsule():
+		f.addCapsuleFacets(body, travel)
+	default:
+		f.addFencedFacets(body, travel)
+	}
+	if len(f.facets) < len(f.near) {
+		return lesser(clear, f.margin)
 	}
 	return clear
 }
 
-// capsulePassesBy reports whether a sphere or a capsule stays so far beyond one side of a triangle that, at the height
-// of its core, it never comes within the margin.
-func (f *Finder) capsulePassesBy(c *Feature, body *Collider, travel geom.Vec3, separation float64) bool {
-	v, ends, up := &c.convex.v, (*[2]geom.Vec3)(body.vertices), c.winding(0)
-	reach := body.convex.radius + f.margin
-	height := -negativePart(-separation - body.convex.radius - negativePart(c.planes[0].Normal.Dot(travel)))
-	room := float64(reach*reach) - float64(height*height)
-	for k := range v {
-		out := v[next(k)].Sub(v[k]).Cross(up)
-		beyond := out.Dot(ends[0].Sub(v[k])) + negativePart(out.Dot(ends[1].Sub(ends[0]))) + negativePart(out.Dot(travel))
-		if beyond > 0 && beyond*beyond > room*out.LenSq() {
-			return true
-		}
+// addFacet lists a triangle that has been turned toward the body. The caller says which of its sides are fenced.
+func (f *Finder) addFacet(near nearTriangle, travel geom.Vec3) *facet {
+	t, c := extend(&f.facets), &f.Features[near.feature]
+	t.feature, t.normal, t.separation, t.general, t.touched = near.feature, c.planes[0].Normal, near.separation, false, false
+	swap := bit(c.mirrored)
+	t.sides[0].corner, t.sides[1].corner, t.sides[2].corner = c.convex.v[0], c.convex.v[1+swap], c.convex.v[2-swap]
+	from := &t.sides[2]
+	for k := range t.sides {
+		to := &t.sides[k]
+		out := to.corner.Sub(from.corner).Cross(t.normal)
+		out = out.Scale(1 / out.Len())
+		from.out, from.level, from.drift, from.slack, from.kind = out, out.Dot(from.corner), out.Dot(travel), onSide, rim
+		from = to
 	}
-	return false
+	return t
 }
 
-// setFences moves the planes of the body's faces out, so that they hold its whole path and the margin.
-func (f *Finder) setFences(body *Collider, travel geom.Vec3) {
-	if body.isCylinder() {
-		f.fenceSide(body, travel)
-	}
-	for _, p := range body.planes[:min(len(body.planes), maxFences)] {
-		f.fences = append(f.fences, shape.Plane{Normal: p.Normal, Offset: p.Offset + f.margin - negativePart(-p.Normal.Dot(travel))})
-	}
-}
-
-// fencesOff returns, for each corner of a triangle, a bit for each fence that it is outside.
-func (f *Finder) fencesOff(corners *[3]geom.Vec3) (p, q, r uint64) {
-	for i := range f.fences {
-		normal, offset := f.fences[i].Normal, f.fences[i].Offset
-		p = p<<1 | math.Float64bits(offset-normal.Dot(corners[0]))>>63
-		q = q<<1 | math.Float64bits(offset-normal.Dot(corners[1]))>>63
-		r = r<<1 | math.Float64bits(offset-normal.Dot(corners[2]))>>63
-	}
-	return p, q, r
-}
-
-// addFacet lists a triangle, which has been turned toward the body, given the fences that its corners are outside.
-func (f *Finder) addFacet(feature int, separation float64, offP, offQ, offR uint64) {
-	f.facets = append(f.facets, facet{})
-	t, c := &f.facets[len(f.facets)-1], &f.Features[feature]
-	p, q, r, normal := &c.convex.v[0], &c.convex.v[1], &c.convex.v[2], c.planes[0].Normal
-	if c.mirrored {
-		q, r, offQ, offR = r, q, offR, offQ
-	}
-	t.feature, t.normal, t.separation = feature, normal, separation
-	t.sides[0].set(p, q, normal, offP, offQ)
-	t.sides[1].set(q, r, normal, offQ, offR)
-	t.sides[2].set(r, p, normal, offR, offP)
-}
-
-func (s *side) set(from, to *geom.Vec3, normal geom.Vec3, offFrom, offTo uint64) {
-	out := to.Sub(*from).Cross(normal)
-	s.corner, s.out, s.slack = *from, out.Scale(1/out.Len()), onSide
-	s.cornerFenced, s.fenced = offFrom != 0, offFrom&offTo != 0
-}
-
-// joinFacets pairs the sides that make a gentle edge, through a hash table of their corners.
-func (f *Finder) joinFacets() {
+// joinFacets pairs the sides that make a gentle edge, through a hash table of their corners. It leaves out those that are
+// fenced, unless it is to join all.
+func (f *Finder) joinFacets(all bool) {
 	if len(f.facets) < 2 {
 		return
 	}
@@ -177,9 +141,12 @@ func (f *Finder) joinFacets() {
 	clear(table)
 	for i := range f.facets {
 		sides := &f.facets[i].sides
-		keys := [3]uint64{cornerKey(&sides[0].corner), cornerKey(&sides[1].corner), cornerKey(&sides[2].corner)}
-		for k := range keys {
-			own, slot := sideRef(i<<2|k), int((keys[k]+keys[next(k)])>>(64-size))
+		for k := range sides {
+			s := &sides[k]
+			if s.fenced && !all || s.kind != rim {
+				continue
+			}
+			own, slot := sideRef(i<<2|k), int(middleKey(s.corner.Add(sides[next(k)].corner))>>((64-size)&63))
 			for table[slot] != 0 && !f.join(own, ^table[slot]) {
 				slot = (slot + 1) & (len(table) - 1)
 			}
@@ -190,7 +157,8 @@ func (f *Finder) joinFacets() {
 	}
 }
 
-func cornerKey(p *geom.Vec3) uint64 {
+// middleKey hashes the sum of a side's two corners, which is the same for its twin.
+func middleKey(p geom.Vec3) uint64 {
 	h := math.Float64bits(p.X) + bits.RotateLeft64(math.Float64bits(p.Y), 21) + bits.RotateLeft64(math.Float64bits(p.Z), 42)
 	return (h ^ h>>32) * 0x9e3779b97f4a7c15
 }

@@ -13,13 +13,47 @@ func axisByGJK(a, b *Collider, limit float64, x *axis) {
 		x.normal, x.separation = geom.Vec3{}, math.Nextafter(limit, math.MaxFloat64)
 		return
 	}
-	onB := c.Point.AddScaled(c.Normal, c.Distance+b.convex.radius)
-	*x = axis{normal: c.Normal, separation: c.Distance, onA: [2]geom.Vec3{c.Point, c.Point}, onB: [2]geom.Vec3{onB, onB}, crossed: true}
-	if a.smooth() || b.smooth() {
+	x.normal, x.separation = c.Normal, c.Distance
+	x.setWitnesses(c.Point, c.Point.AddScaled(c.Normal, c.Distance+b.convex.radius))
+}
+
+// mayClimb reports whether two shapes are boxes or unscaled hulls, and one has many vertices.
+func mayClimb(a, b *Collider) bool {
+	many := func(c *Collider) bool { return c.hull != nil && len(c.hull.Vertices) > fewVertices }
+	return many(a) && (b.hull != nil || b.convex.kind == box) || many(b) && (a.hull != nil || a.convex.kind == box)
+}
+
+// axisByClimbing is the GJK of a [Pair], which leaves hulls folded. It reports false if the two overlap by too much for it.
+func (f *Finder) axisByClimbing(a, b *Collider, limit float64, x *axis) bool {
+	h, own, rot := &f.hulls, &a.convex, &f.relative
+	rot.X, rot.Y, rot.Z = own.along(b.convex.v[0]), own.along(b.convex.v[1]), own.along(b.convex.v[2])
+	h.a.Polytope, h.a.rot, h.b.Polytope, h.b.rot = a.hull, &identity, b.hull, rot
+	if a.hull == nil {
+		h.a.Polytope = h.boxOf(own.half)
+	} else if b.hull == nil {
+		h.b.Polytope = h.boxOf(b.convex.half)
+	}
+	if !h.findAxis(own.along(b.convex.origin.Sub(own.origin)), limit, &x.nearest, x) {
+		return false
+	}
+	if x.normal = own.combine(x.normal); x.separation <= limit {
+		onB := own.combine(h.witness()).Add(own.origin)
+		x.setWitnesses(onB.AddScaled(x.normal, -x.separation), onB)
+	}
+	return true
+}
+
+func (x *axis) setWitnesses(onA, onB geom.Vec3) {
+	x.source, x.crossed, x.onA[0], x.onA[1], x.onB[0], x.onB[1] = witnesses, true, onA, onA, onB, onB
+}
+
+// findFace gives an axis that has only witnesses the face that is square to it, if there is one.
+func (x *axis) findFace(a, b *Collider) {
+	if x.source = segmentPair; a.smooth() || b.smooth() {
 		return
 	}
-	faceA, alongA := a.faceAlong(c.Normal)
-	faceB, alongB := b.faceAlong(c.Normal.Neg())
+	faceA, alongA := a.faceAlong(x.normal)
+	faceB, alongB := b.faceAlong(x.normal.Neg())
 	switch {
 	case alongA >= nearlyFace && alongA > alongB-1e-6:
 		x.source, x.face = faceOfA, faceA

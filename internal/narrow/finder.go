@@ -2,7 +2,6 @@ package narrow
 
 import (
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/geom/shape"
 )
 
 const (
@@ -23,10 +22,6 @@ type Feature struct {
 	Source int
 	// Open says that nothing can bury the feature's face, as for terrain. That saves looking.
 	Open bool
-
-	// bounds is set only once seams are looked for.
-	bounded bool
-	bounds  geom.Box
 }
 
 // Finder holds the features around one body, and scratch. It belongs to one goroutine.
@@ -44,15 +39,21 @@ type Finder struct {
 	sure, doubtful []int
 	covers         []int
 	bumps          []Manifold
+	// hulls is two that are being climbed, and relative is the rotation of the second in the axes of the first.
+	hulls    hullPair
+	relative geom.Mat3
 
 	// facets are the triangles that the body may touch, and remote lists those whose planes it does not come near.
 	facets        []facet
+	near          []nearTriangle
 	remote        []int
 	unjoined, fan []sideRef
 	second        []secondContact
-	fences        []shape.Plane
-	heights       []float64
-	lowEdges      [][2]uint16
+	fences        fences
+	// heights has the separation of each of the body's vertices from the facet in hand, and low lists those that come near it.
+	heights  []float64
+	low      []uint16
+	lowEdges [][2]uint16
 }
 
 // Reset forgets the features.
@@ -60,20 +61,15 @@ func (f *Finder) Reset() { f.Features = f.Features[:0] }
 
 // Add returns a new feature, for the caller to place.
 func (f *Finder) Add(group uint64, source int) *Feature {
-	n := len(f.Features)
-	if n == cap(f.Features) {
-		f.Features = append(f.Features, Feature{})
-	}
-	f.Features = f.Features[:n+1]
-	added := &f.Features[n]
-	added.Group, added.Source, added.Open, added.bounded = group, source, false, false
+	added := extend(&f.Features)
+	added.Group, added.Source, added.Open = group, source, false
 	return added
 }
 
 // AddTriangle adds a triangle, unless it has no area.
-func (f *Finder) AddTriangle(group uint64, source int, open bool, p, q, r geom.Vec3) {
+func (f *Finder) AddTriangle(group uint64, source int, open bool, corners *[3]geom.Vec3) {
 	added := f.Add(group, source)
-	if added.Open = open; !added.setTriangle(p, q, r) {
+	if added.Open = open; !added.setTriangle(corners) {
 		f.Features = f.Features[:len(f.Features)-1]
 	}
 }
@@ -176,9 +172,8 @@ func (x *axis) advance(travel geom.Vec3, target float64, find func(shift geom.Ve
 
 // newManifold adds a manifold with no points.
 func (f *Finder) newManifold(feature int, body *Collider, normal geom.Vec3) *Manifold {
-	f.Manifolds = append(f.Manifolds, Manifold{})
-	p := &f.Manifolds[len(f.Manifolds)-1]
-	p.Normal, p.Feature, p.RadiusA, p.RadiusB = normal, feature, f.Features[feature].convex.radius, body.convex.radius
+	p := extend(&f.Manifolds)
+	p.Count, p.Normal, p.Feature, p.RadiusA, p.RadiusB = 0, normal, feature, f.Features[feature].convex.radius, body.convex.radius
 	return p
 }
 
@@ -216,8 +211,8 @@ func (f *Finder) Within(feature int, body *Collider, distance float64) bool {
 func (f *Finder) Cast(body *Collider, travel geom.Vec3, target float64) (share float64, normal geom.Vec3) {
 	share = 1
 	reach := travel.Len() + target
-	var x axis
 	for i := range f.Features {
+		var x axis
 		feature := &f.Features[i].Collider
 		feature.turnToward(body.centre)
 		if f.findAxis(feature, body, reach, &x); x.separation > reach || x.separation < 0 {

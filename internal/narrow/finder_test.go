@@ -34,7 +34,7 @@ func randomPair(r *rng.Rand, f *Finder, separation float64) (body Collider, mode
 	f.Reset()
 	if kind := r.Intn(6); kind == 5 {
 		p, q, s := r.Direction(), r.Direction(), r.Direction()
-		f.AddTriangle(0, 0, false, p, q, s)
+		f.AddTriangle(0, 0, false, &[3]geom.Vec3{p, q, s})
 		modelA.SetTriangle(p, q, s)
 	} else {
 		s, frame := randomShape(r, kind), shape.Frame{Rot: r.Rotation().Matrix(), Scale: geom.V(1, 1, 1)}
@@ -145,8 +145,8 @@ func TestABoxOnAFineMeshHasItsFourCorners(t *testing.T) {
 	var f Finder
 	for k := range 100 {
 		x, z := float64(k%10)*0.2-1, float64(k/10)*0.2-1
-		f.AddTriangle(0, k, false, geom.V(x, 0, z), geom.V(x+0.2, 0, z), geom.V(x, 0, z+0.2))
-		f.AddTriangle(0, k, false, geom.V(x+0.2, 0, z+0.2), geom.V(x+0.2, 0, z), geom.V(x, 0, z+0.2))
+		f.AddTriangle(0, k, false, &[3]geom.Vec3{geom.V(x, 0, z), geom.V(x+0.2, 0, z), geom.V(x, 0, z+0.2)})
+		f.AddTriangle(0, k, false, &[3]geom.Vec3{geom.V(x+0.2, 0, z+0.2), geom.V(x+0.2, 0, z), geom.V(x, 0, z+0.2)})
 	}
 	var body Collider
 	rot := geom.AxisAngle(geom.V(0, 1, 0), 0.3).Matrix()
@@ -176,7 +176,7 @@ func TestABodyPressedIntoRoughGroundIsHeldWhereItIsDeepest(t *testing.T) {
 		for k := range (n - 1) * (n - 1) {
 			z, x := k/(n-1), k%(n-1)
 			for _, third := range []geom.Vec3{corners[z][x+1], corners[z+1][x]} {
-				f.AddTriangle(0, k, try%2 == 0, corners[z][x], corners[z+1][x+1], third)
+				f.AddTriangle(0, k, try%2 == 0, &[3]geom.Vec3{corners[z][x], corners[z+1][x+1], third})
 				ground = append(ground, Convex{})
 				ground[len(ground)-1].SetTriangle(corners[z][x], corners[z+1][x+1], third)
 			}
@@ -219,8 +219,8 @@ func TestASmoothBodyIsHeldAtItsLowestPoint(t *testing.T) {
 	var f Finder
 	for k := range 100 {
 		x, z := float64(k%10)*0.4-2, float64(k/10)*0.4-2
-		f.AddTriangle(0, k, false, geom.V(x, 0, z), geom.V(x+0.4, 0, z), geom.V(x, 0, z+0.4))
-		f.AddTriangle(0, k, false, geom.V(x+0.4, 0, z+0.4), geom.V(x+0.4, 0, z), geom.V(x, 0, z+0.4))
+		f.AddTriangle(0, k, false, &[3]geom.Vec3{geom.V(x, 0, z), geom.V(x+0.4, 0, z), geom.V(x, 0, z+0.4)})
+		f.AddTriangle(0, k, false, &[3]geom.Vec3{geom.V(x+0.4, 0, z+0.4), geom.V(x+0.4, 0, z), geom.V(x, 0, z+0.4)})
 	}
 	for try := range 100 {
 		var body Collider

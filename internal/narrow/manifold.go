@@ -166,20 +166,26 @@ func (f *Finder) merge(travel geom.Vec3) {
 	}
 	f.bumps = f.bumps[:0]
 	for i := 0; i < len(f.Manifolds); i++ {
-		first, rest := &f.Manifolds[i], f.Manifolds[:i+1]
-		f.points = append(f.points[:0], first.Points[:first.Count]...)
+		first, kept := &f.Manifolds[i], i+1
 		for j := i + 1; j < len(f.Manifolds); j++ {
-			if p := &f.Manifolds[j]; p.Normal.Dot(first.Normal) > parallel && f.Features[p.Feature].Group == f.Features[first.Feature].Group && p.mayTake(first.Normal, travel) {
+			p := &f.Manifolds[j]
+			if p.Normal.Dot(first.Normal) > parallel && f.Features[p.Feature].Group == f.Features[first.Feature].Group && p.mayTake(first.Normal, travel) {
+				if kept == j {
+					f.points = append(f.points[:0], first.Points[:first.Count]...)
+				}
 				f.points = append(f.points, p.Points[:p.Count]...)
-			} else {
-				rest = append(rest, *p)
+				continue
 			}
+			if kept < j {
+				f.Manifolds[kept] = *p
+			}
+			kept++
 		}
-		if len(rest) < len(f.Manifolds) {
+		if kept < len(f.Manifolds) {
 			first.reduce(f.points)
 			f.keepBumps(*first)
+			f.Manifolds = f.Manifolds[:kept]
 		}
-		f.Manifolds = rest
 	}
 	f.Manifolds = append(f.Manifolds, f.bumps...)
 }

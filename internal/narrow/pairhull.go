@@ -10,6 +10,8 @@ import (
 const (
 	// climbSteps is ample for two hulls that are apart or barely overlap.
 	climbSteps = 24
+	// scannedVertices is the most for which looking at all is quicker than a climb, whose steps cannot be foreseen.
+	scannedVertices = 16
 	// climbTolerance is the doubt in a separation, in metres, at which the search ends.
 	climbTolerance = 1e-6
 	// unhintedDepth is the overlap up to which an axis is trusted although the last contact had another.
@@ -27,23 +29,34 @@ type placedHull struct {
 
 func (h *placedHull) vertex(i uint16) geom.Vec3 { return h.rot.Apply(h.Vertices[i]).Add(h.pos) }
 
-// climb goes along edges to the vertex that is farthest in a direction of the hull's own axes.
-func (h *placedHull) climb(d geom.Vec3) {
-	// A rank is a height as an integer that sorts the same way, with the vertex in its last bits. So the highest
-	// neighbour is found without a branch.
+// climb moves top to the vertex that is farthest in a direction of the hull's own axes.
+func (h *placedHull) climb(d geom.Vec3) { h.top = climb(h.Polytope, h.top, d) }
+
+// climb goes along edges from one vertex, and returns the vertex that is farthest in a direction.
+func climb(h *shape.Polytope, top uint16, d geom.Vec3) uint16 {
 	vertices := h.Vertices
-	rank := func(i uint16) int64 {
-		bits := int64(math.Float64bits(vertices[i].Dot(d)))
-		return (bits^bits>>63&math.MaxInt64)&^math.MaxUint16 | int64(i)
-	}
-	for best := rank(h.top); ; h.top = uint16(best) {
-		for _, spoke := range h.Spokes[h.top] {
-			best = max(best, rank(spoke.To))
+	if len(vertices) <= scannedVertices {
+		best := int64(math.MinInt64)
+		for i := range vertices {
+			best = max(best, rankOf(vertices[i].Dot(d), uint16(i)))
 		}
-		if uint16(best) == h.top {
-			return
+		return uint16(best)
+	}
+	for best := rankOf(vertices[top].Dot(d), top); ; top = uint16(best) {
+		for _, spoke := range h.Spokes[top] {
+			best = max(best, rankOf(vertices[spoke.To].Dot(d), spoke.To))
+		}
+		if uint16(best) == top {
+			return top
 		}
 	}
+}
+
+// rankOf returns a vertex's height as an integer that sorts the same way, with the vertex in its last bits. So the highest is
+// found without a branch.
+func rankOf(height float64, vertex uint16) int64 {
+	bits := int64(math.Float64bits(height))
+	return (bits^int64(uint64(bits>>63)>>1))&^math.MaxUint16 | int64(vertex)
 }
 
 // faceAlong returns the face that is most along n, of those at the vertex that is farthest along it, and their cosine.
@@ -89,13 +102,18 @@ func (h *hullPair) polytopeOf(s *shape.Shape) *shape.Polytope {
 	if s.Kind() == shape.KindHull {
 		return s.Polytope()
 	}
+	return h.boxOf(s.Half())
+}
+
+// boxOf returns a box as a polytope. A pair has room for one.
+func (h *hullPair) boxOf(half geom.Vec3) *shape.Polytope {
 	box := &h.box
 	box.Vertices, box.Planes, box.Faces, box.Spokes = box.Vertices[:0], box.Planes[:0], cube.Faces, cube.Spokes
 	for _, v := range cube.Vertices {
-		box.Vertices = append(box.Vertices, v.Mul(s.Half()))
+		box.Vertices = append(box.Vertices, v.Mul(half))
 	}
 	for _, p := range cube.Planes {
-		box.Planes = append(box.Planes, shape.Plane{Normal: p.Normal, Offset: p.Normal.Abs().Dot(s.Half())})
+		box.Planes = append(box.Planes, shape.Plane{Normal: p.Normal, Offset: p.Normal.Abs().Dot(half)})
 	}
 	return box
 }

@@ -22,13 +22,17 @@ func (f *Finder) addRidgePoints(index int, body *Collider, travel geom.Vec3) boo
 	if !t.sides[0].nearRidge() && !t.sides[1].nearRidge() && !t.sides[2].nearRidge() {
 		return true
 	}
-	low, heights := f.margin-negativePart(t.normal.Dot(travel)), f.heights
-	// Which edges are low is hard to foresee, so this loop does not branch.
-	edges, count := resize(f.lowEdges, len(body.edges)), 0
-	for i := range body.edges {
-		e := &body.edges[i]
-		edges[count] = [2]uint16{e.A, e.B}
-		count += bit(heights[e.A] <= low) | bit(heights[e.B] <= low)
+	// An edge with two low ends is listed from the first. Which those are is hard to foresee, so that takes no branch.
+	low, heights, spokes := f.margin-negativePart(t.normal.Dot(travel)), f.heights, boxSpokes
+	if h := body.convex.polytope(); h != nil {
+		spokes = h.Spokes
+	}
+	edges, count := resize(f.lowEdges, len(body.edges)+1), 0
+	for _, i := range f.low {
+		for _, spoke := range spokes[i] {
+			edges[count] = [2]uint16{i, spoke.To}
+			count += bit(heights[spoke.To] > low) | bit(i < spoke.To)
+		}
 	}
 	f.lowEdges = edges[:count]
 	for k := range t.sides {
@@ -52,7 +56,7 @@ func (f *Finder) addCrossings(index, k int, body *Collider, travel geom.Vec3) bo
 	t := &f.facets[index]
 	s := &t.sides[k]
 	run := t.sides[next(k)].corner.Sub(s.corner)
-	level, outward, upward := s.out.Dot(s.corner), s.out.Dot(travel), t.normal.Dot(travel)
+	outward, upward := s.drift, t.normal.Dot(travel)
 	steepest := s.bend + flatBend
 	if f.facets[s.twin.facet()].general {
 		steepest = 2 * s.bend / (1 - float64(s.bend*s.bend))
@@ -60,12 +64,12 @@ func (f *Finder) addCrossings(index, k int, body *Collider, travel geom.Vec3) bo
 	least, most := negativePart(-outward), -negativePart(outward)
 	for _, e := range f.lowEdges {
 		i, j := e[0], e[1]
-		inner, outer := s.out.Dot(body.vertices[i])-level, s.out.Dot(body.vertices[j])-level
+		inner, outer := s.outside(body.vertices[i]), s.outside(body.vertices[j])
+		if bit(inner > most)&bit(outer > most)|bit(inner < least)&bit(outer < least) != 0 {
+			continue
+		}
 		if inner > outer {
 			i, j, inner, outer = j, i, outer, inner
-		}
-		if inner > most || outer < least {
-			continue
 		}
 		width, rise := outer-inner, f.heights[j]-f.heights[i]
 		if width < onSide || rise > width || rise < -steepest*width {

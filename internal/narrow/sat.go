@@ -24,6 +24,7 @@ const (
 	segmentPair axisSource = iota // onA and onB are edges, capsules or points
 	faceOfA
 	faceOfB
+	witnesses // onA and onB are the nearest points, and no face has been looked for yet
 )
 
 // axis is the direction along which two shapes are farthest apart or least deep in each other.
@@ -36,6 +37,8 @@ type axis struct {
 	onA, onB   [2]geom.Vec3
 	// crossed says that onA and onB hold a pair of edges to fall back on, if the faces turn out not to overlap.
 	crossed bool
+	// nearest is where a climb over two hulls ended, for the next between the same two to start from.
+	nearest Nearest
 }
 
 func (x *axis) setFace(from axisSource, face int, normal geom.Vec3, separation float64) {
@@ -52,6 +55,11 @@ func (x *axis) flip() {
 // findAxis is the separating axis test (SAT) between a feature a and a body b. Once the separation is known to exceed
 // limit, it returns with only the normal and the separation set.
 func (f *Finder) findAxis(a, b *Collider, limit float64, x *axis) {
+	if mayClimb(a, b) && f.axisByClimbing(a, b, limit, x) {
+		return
+	}
+	a.unfold()
+	b.unfold()
 	switch {
 	case a.isCylinder() || b.isCylinder():
 		cylinderAxis(a, b, limit, x)

@@ -87,14 +87,11 @@ func (f *Finder) buried(feature, face int, body *Collider) bool {
 func (f *Finder) covered(own int, p, toward geom.Vec3) bool {
 	for i := range f.Features {
 		c := &f.Features[i]
+		if c.folded && c.mayHold(p) {
+			c.unfold()
+		}
 		if i == own || len(c.planes) == 0 || height(&c.planes[0], p) > seamWidth {
 			continue // most are ruled out by their first plane
-		}
-		if !c.bounded {
-			c.setBounds()
-		}
-		if !isWithin(p, c.bounds.Min, c.bounds.Max) {
-			continue
 		}
 		if at, ok := c.contains(p); ok && (toward == geom.Vec3{} || c.extendsToward(at, toward, levelSlope)) {
 			if toward == (geom.Vec3{}) || c.extendsToward(at, toward, steepSlope) {
@@ -106,21 +103,10 @@ func (f *Finder) covered(own int, p, toward geom.Vec3) bool {
 	return false
 }
 
-// setBounds finds a box that holds all the points that the feature contains.
-func (c *Feature) setBounds() {
-	low, high, room := c.centre, c.centre, underSheet
-	for _, v := range c.vertices {
-		low, high = low.Min(v), high.Max(v)
-	}
-	if c.isCylinder() {
-		room += c.convex.half.Len()
-	}
-	c.bounded, c.bounds.Min, c.bounds.Max = true, low.Sub(geom.V(room, room, room)), high.Add(geom.V(room, room, room))
-}
-
-// isWithin reports whether a point is between two corners. It takes no branch, where six would be mispredicted.
-func isWithin(p, low, high geom.Vec3) bool {
-	return bit(p.X >= low.X)&bit(p.X <= high.X)&bit(p.Y >= low.Y)&bit(p.Y <= high.Y)&bit(p.Z >= low.Z)&bit(p.Z <= high.Z) != 0
+// mayHold reports whether a point is in the box of a hull that is not scaled.
+func (c *Collider) mayHold(p geom.Vec3) bool {
+	own := c.convex.along(p.Sub(c.convex.origin))
+	return c.convex.shape.Bounds().Grow(seamWidth).Contains(geom.Box{Min: own, Max: own})
 }
 
 // contains reports whether p is in a solid or just behind a triangle, and returns it brought out from behind.
@@ -183,6 +169,7 @@ type rankedFace struct {
 func (f *Finder) useOpenFace(feature int, body, placed *Collider, shift, travel, normal geom.Vec3, separation, reach float64) (geom.Vec3, geom.Vec3) {
 	c := &f.Features[feature].Collider
 	f.ranked = f.ranked[:0]
+	body.unfold()
 	for i := range c.planes {
 		p := &c.planes[i]
 		if height(p, placed.centre) <= 0 {

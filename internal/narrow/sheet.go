@@ -53,7 +53,7 @@ func negativePart(x float64) float64 { return float64((float64(x) - math.Abs(x))
 // findOnSheets adds the manifolds of the facets whose rims the body stays clear of, and marks the others for the general
 // path. It returns false if all must take that.
 func (f *Finder) findOnSheets(body *Collider, travel geom.Vec3, reach float64) bool {
-	f.joinFacets()
+	f.joinFacets(false)
 	for i := range f.facets {
 		f.facets[i].general = f.nearsRim(&f.facets[i], body, travel, reach)
 	}
@@ -101,11 +101,13 @@ func (f *Finder) leastSeparation() float64 {
 // nearsRim reports whether the body may touch a rim of a facet. To a sphere or a capsule, a ridge is one too.
 func (f *Finder) nearsRim(t *facet, body *Collider, travel geom.Vec3, reach float64) bool {
 	for k := range t.sides {
-		if kind := t.sides[k].kind; body.isCapsule() {
-			if kind != valley && f.capsuleNearsSide(t, k, body, travel, reach) {
+		switch s := &t.sides[k]; {
+		case s.fenced || s.kind == valley:
+		case body.isCapsule():
+			if f.capsuleNearsSide(t, k, body, travel, reach) {
 				return true
 			}
-		} else if kind == rim && !t.sides[k].fenced && f.polytopeNearsRim(t, k) {
+		case s.kind == rim && f.polytopeNearsRim(t, k):
 			return true
 		}
 	}
@@ -137,6 +139,7 @@ func (f *Finder) addSecondContacts(body *Collider) {
 	if len(f.second) == 0 {
 		return
 	}
+	f.joinFacets(true)
 	reached := f.fan[:0]
 	for i := range f.facets {
 		if f.facets[i].touched {
@@ -162,7 +165,7 @@ func (f *Finder) addSecondContacts(body *Collider) {
 func (f *Finder) capsuleNearsSide(t *facet, k int, body *Collider, travel geom.Vec3, reach float64) bool {
 	s, ends := &t.sides[k], (*[2]geom.Vec3)(body.vertices)
 	staysInside := func(s *side) bool {
-		room := negativePart(-s.out.Dot(travel))
+		room := negativePart(-s.drift)
 		return s.outside(ends[0]) < room && s.outside(ends[1]) < room
 	}
 	if t.separation > -body.convex.radius && staysInside(s) || s.kind == ridge && staysInside(f.side(s.twin)) {
@@ -179,8 +182,8 @@ func (f *Finder) capsuleNearsSide(t *facet, k int, body *Collider, travel geom.V
 func (f *Finder) polytopeNearsRim(t *facet, k int) bool {
 	from, to := t.sides[k].corner, t.sides[next(k)].corner
 	run, within := to.Sub(from), interval{0, 1}
-	for i := range f.fences {
-		p := &f.fences[i]
+	for i := range f.fences.count {
+		p := f.fences.at(i)
 		if within = within.while(height(p, from), p.Normal.Dot(run)); within.empty() {
 			return false
 		}
@@ -194,15 +197,19 @@ func (f *Finder) polytopeNearsRim(t *facet, k int) bool {
 	return true
 }
 
-// over narrows an interval to when a point that moves by travel is over the facet.
-func (t *facet) over(p, travel geom.Vec3, when interval) interval {
-	for k := range t.sides {
-		s := &t.sides[k]
-		if when = when.while(s.outside(p)-s.slack, s.out.Dot(travel)); when.empty() {
-			break
-		}
+// over narrows an interval to when a point of the body is over the facet.
+func (t *facet) over(p geom.Vec3, when interval) interval {
+	s := &t.sides
+	a, b, c := s[0].outside(p)-s[0].slack, s[1].outside(p)-s[1].slack, s[2].outside(p)-s[2].slack
+	// Most points are beyond one side all along, or inside them all. Which side it is cannot be foreseen, so this does not branch.
+	early, late := bit(a > 0)|bit(b > 0)<<1|bit(c > 0)<<2, bit(a+s[0].drift > 0)|bit(b+s[1].drift > 0)<<1|bit(c+s[2].drift > 0)<<2
+	switch {
+	case early&late != 0:
+		return interval{1, 0}
+	case early|late == 0:
+		return when
 	}
-	return when
+	return when.while(a, s[0].drift).while(b, s[1].drift).while(c, s[2].drift)
 }
 
 // under reports whether the facet is under a point.
@@ -228,15 +235,20 @@ func (f *Finder) addVertexPoints(index int, body *Collider, vertices []geom.Vec3
 	heights, normal := f.heights[:len(vertices)], t.normal
 	level, rate := normal.Dot(t.sides[0].corner)+radius, normal.Dot(travel)
 	low := f.margin - negativePart(rate)
+	// Which are low is hard to foresee, so this loop does not branch.
+	listed, count := resize(f.low, len(vertices)), 0
 	for i := range vertices {
 		gap := normal.Dot(vertices[i]) - level
-		if heights[i] = gap; gap > low {
-			continue
-		}
+		heights[i], listed[count] = gap, uint16(i)
+		count += bit(gap <= low)
+	}
+	f.low = listed[:count]
+	for _, i := range f.low {
+		gap := heights[i]
 		if depth := -gap - radius; gap < -shallow && depth > 0 && t.pierced(body.centre, vertices[i], depth) {
 			return false
 		}
-		when := t.over(vertices[i], travel, closingTime(gap, rate))
+		when := t.over(vertices[i], closingTime(gap, rate))
 		switch {
 		case when.empty(), when.from > 0 && gap < -seamWidth: // it is behind the plane only where there is no face
 		case gap < -shallow:
@@ -254,7 +266,7 @@ func (f *Finder) addVertexPoints(index int, body *Collider, vertices []geom.Vec3
 func (f *Finder) addRaisedVertices(t *facet, body *Collider, vertices []geom.Vec3, travel geom.Vec3, reach float64) {
 	low := f.margin - negativePart(t.normal.Dot(travel))
 	for i, gap := range f.heights {
-		if gap > low && gap <= reach && t.under(vertices[i]) {
+		if bit(gap > low)&bit(gap <= reach) != 0 && t.under(vertices[i]) {
 			f.newPoint().set(vertices[i], gap, body.convex.radius, t.normal, geom.Vec3{})
 		}
 	}
@@ -267,10 +279,7 @@ func (p *ManifoldPoint) set(onBody geom.Vec3, separation, radius float64, normal
 }
 
 // newPoint adds one to f.points, for the caller to set.
-func (f *Finder) newPoint() *ManifoldPoint {
-	f.points = append(f.points, ManifoldPoint{})
-	return &f.points[len(f.points)-1]
-}
+func (f *Finder) newPoint() *ManifoldPoint { return extend(&f.points) }
 
 // newLonePoint adds a manifold of one point, for the caller to set.
 func (f *Finder) newLonePoint(feature int, body *Collider, normal geom.Vec3) *ManifoldPoint {

@@ -36,7 +36,7 @@ func (h *hills) lay(r *rng.Rand, n int, pitch float64, height func(x, z float64)
 			a, b, c, d = b, c, d, a
 		}
 		for _, third := range []geom.Vec3{b, d} {
-			h.AddTriangle(0, k, false, a, c, third)
+			h.AddTriangle(0, k, false, &[3]geom.Vec3{a, c, third})
 			h.ground = append(h.ground, Convex{})
 			h.ground[len(h.ground)-1].SetTriangle(a, c, third)
 		}

@@ -63,7 +63,7 @@ func (s *stepper) Step() {
 	s.vehicles.Finish()
 	s.floats.Finish()
 	s.charge(physics.Integrating, len(s.bodies.Moving), bodyCost)
-	s.contacts.ReportHits(s.solver.Solved())
+	s.contacts.ReportHits(s.solver.Grounded())
 	s.contacts.ReportBegun(s.solver.Unreported())
 	s.joints.Finish(s.removeJoint)
 	s.charge(physics.Other, 0, 0)

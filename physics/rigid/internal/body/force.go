@@ -42,7 +42,7 @@ func (t *Table) angularAcceleration(i int32) vec {
 func (t *Table) Gains(i int32, ticks int) (linear, angular vec) {
 	b := &t.Bodies[i]
 	fall := float64(t.World.Gravity * b.GravityScale * dt * float64(ticks))
-	if b.unforced() && math.Abs(fall) <= 2*MaxSpeed {
+	if b.Unforced() && math.Abs(fall) <= 2*MaxSpeed {
 		return vec{Y: -fall}, vec{}
 	}
 	linear = b.Force.Scale(b.InvMass * dt)
@@ -50,7 +50,16 @@ func (t *Table) Gains(i int32, ticks int) (linear, angular vec) {
 	return Clamp(linear, 2*MaxSpeed), Clamp(t.angularAcceleration(i).Scale(dt), 2*MaxSpin)
 }
 
-func (b *Body) unforced() bool { return b.Force.LenSq()+b.Torque.LenSq() == 0 }
+// Unforced reports whether the body has no force and no torque.
+func (b *Body) Unforced() bool {
+	bits := math.Float64bits
+	return (bits(b.Force.X)|bits(b.Force.Y)|bits(b.Force.Z)|bits(b.Torque.X)|bits(b.Torque.Y)|bits(b.Torque.Z))<<1 == 0
+}
+
+// WithinLimits reports whether a velocity and a spin are finite, and no more than the body may have.
+func (b *Body) WithinLimits(vel, spin vec) bool {
+	return vel.LenSq() <= MaxSpeed*MaxSpeed && spin.LenSq() <= b.MaxSpin*b.MaxSpin
+}
 
 // ForcesFinite reports whether the accelerations that a body's force and torque give are finite.
 func (t *Table) ForcesFinite(i int32) bool {
@@ -64,10 +73,12 @@ func (t *Table) Predict(i int32) (turn vec) {
 	// Four sub-steps of semi-implicit Euler move a body as if it had had this share of its gain all along.
 	const meanGain = 0.625
 	b, shared := &t.Bodies[i], &t.World.Bodies[i]
-	if b.Failed = !Finite(shared.Vel, shared.Spin) || !b.unforced() && !t.ForcesFinite(i); b.Failed {
-		shared.Vel, shared.Spin, b.Force, b.Torque = vec{}, vec{}, vec{}, vec{}
+	if b.Failed = false; !b.WithinLimits(shared.Vel, shared.Spin) || !b.Unforced() {
+		if b.Failed = !Finite(shared.Vel, shared.Spin) || !t.ForcesFinite(i); b.Failed {
+			shared.Vel, shared.Spin, b.Force, b.Torque = vec{}, vec{}, vec{}, vec{}
+		}
+		shared.Vel, shared.Spin = Clamp(shared.Vel, MaxSpeed), Clamp(shared.Spin, b.MaxSpin)
 	}
-	shared.Vel, shared.Spin = Clamp(shared.Vel, MaxSpeed), Clamp(shared.Spin, b.MaxSpin)
 	linear, angular := t.Gains(i, t.Ticks)
 	vel := Clamp(shared.Vel.AddScaled(linear, meanGain), MaxSpeed)
 	turn = shared.Spin.Add(angular).Scale(t.Seconds)

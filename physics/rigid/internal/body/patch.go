@@ -20,10 +20,10 @@ type Patch struct {
 	Anchor vec
 }
 
-// Soup is some triangles. Their bounds lie apart, since most triangles are read no further.
+// Soup is some triangles. Their bounds, which are in the world, lie apart, since most triangles are read no further.
 type Soup struct {
 	Triangles []collision.Triangle
-	Bounds    [][2]geom.Vec3f
+	Bounds    []CoarseBox
 }
 
 // Patches is each body's patch.
@@ -40,6 +40,14 @@ func (t *Table) PatchOver(i int32, box *geom.Box) *Patch {
 		return p
 	}
 	return nil
+}
+
+// PrefetchPatch starts to fetch the first triangles of a body's patch.
+func (t *Table) PrefetchPatch(i int32) {
+	if p := &t.Patches.Of[i]; len(p.Bounds) > 0 {
+		triangles := bvh.Address(&p.Triangles[0])
+		bvh.PrefetchThree(bvh.Address(&p.Bounds[0]), triangles, triangles+256)
+	}
 }
 
 // IsClear reports whether a body's patch shows that there is nothing static within Margin of a box.

@@ -38,11 +38,19 @@ type Pose struct {
 // Identity is no rotation.
 var Identity = geom.Mat3{X: vec{X: 1}, Y: vec{Y: 1}, Z: vec{Z: 1}}
 
-// Prefetch starts to fetch what a step reads of a body: its record, its pose and its velocity.
+// Prefetch starts to fetch what a step reads of a body: its record and its pose.
 func (t *Table) Prefetch(i int32) {
 	b := &t.Bodies[i]
 	bvh.PrefetchThree(uintptr(unsafe.Pointer(b)), uintptr(unsafe.Pointer(&b.Ground)), uintptr(unsafe.Pointer(&t.Poses[i])))
-	bvh.Prefetch(&t.World.Bodies[i])
+}
+
+// PrefetchPrediction is Prefetch for only what is read to predict a body's motion.
+func (t *Table) PrefetchPrediction(i int32) {
+	b, p, o := &t.Bodies[i], &t.Poses[i], t.World.Owners.At(i)
+	bvh.PrefetchLines(&[8]uintptr{
+		bvh.Address(b), bvh.Address(&b.GravityScale), bvh.Address(&b.Torque), bvh.Address(&b.Ground.Slack),
+		bvh.Address(p), bvh.Address(&p.Travel), bvh.Address(&t.World.Bodies[i].Spin), bvh.Address(&o.Bounds.Max),
+	})
 }
 
 // ReadPose takes a body's pose from its owner, with no predicted motion.

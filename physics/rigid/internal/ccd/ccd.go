@@ -47,7 +47,7 @@ func (s *Sweeper) AgainstStatic(pr *probe.Probe, i int32, inner, motion vec) vec
 	if !world.Search.Known(inWorld, b.Kinds) && !s.bodies.Sheltered(i) {
 		return vec{}
 	}
-	pr.Gather(i, collision.Fixed, inner, geom.Box{Min: low, Max: high})
+	pr.Gather(i, collision.Fixed, inner, &geom.Box{Min: low, Max: high})
 	pr.LoadGathered()
 	return pr.Slide(motion, keep)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/terrane/terrane/internal/narrow"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
 	"github.com/terrane/terrane/physics/rigid/internal/probe"
 	"github.com/terrane/terrane/shadow"
 )
@@ -38,6 +39,7 @@ type tester struct {
 	world        *physics.BodyTable
 	bodies       *body.Table
 	pieces, near []int32
+	stations     []station
 	// strays and grounded list the bodies that it has been told of, and faulty the pairs of bodies that have gone wrong.
 	strays, grounded []int32
 	faulty           [][2]int32
@@ -117,6 +119,7 @@ func (w *tester) obstacleAt(m *meeting, share float64) place {
 // crossing returns the push that keeps the first of the body's inner spheres that needs it out of the obstacle.
 func (w *tester) crossing(m *meeting) vec {
 	pieces := w.world.Owners.At(m.b.body).Pieces
+	w.stations = w.stations[:0]
 	for k := range pieces {
 		centre, radius := pieces[k].Shape.InnerSphere()
 		arm := pieces[k].Frame.Rot.Apply(centre).Add(pieces[k].Frame.Pos).Sub(w.world.Bodies[m.b.body].Centre)
@@ -136,19 +139,38 @@ func (w *tester) slide(m *meeting, arm vec, radius float64) (push vec) {
 	if arm.LenSq() > negligible {
 		turn += m.b.turn.Len()
 	}
-	stretches := 1 + int(min(turn/stretchTurn, maxStretches))
+	w.setStations(m, 1+int(min(turn/stretchTurn, maxStretches)))
 	var from vec
-	for k := range stretches + 1 {
-		share := float64(k) / float64(stretches)
-		own, obstacle := m.b.at(share), w.obstacleAt(m, share)
-		to := obstacle.rot.Inverse().Rotate(own.centre.Sub(obstacle.centre).Add(own.rot.Rotate(arm)).Add(push))
+	for k := range w.stations {
+		at := &w.stations[k]
+		to := at.obstacle.ApplyTransposed(at.offset.Add(at.own.Apply(arm)).Add(push))
 		if k > 0 {
 			kept := w.deflect(m, from, to, radius)
-			push, to = push.Add(obstacle.rot.Rotate(kept.Sub(to))), kept
+			push, to = push.Add(at.obstacle.Apply(kept.Sub(to))), kept
 		}
 		from = to
 	}
 	return push
+}
+
+// station is where a body and an obstacle are at the end of a stretch: their axes, and the offset from the obstacle's origin to
+// the body's centre.
+type station struct {
+	own, obstacle geom.Mat3
+	offset        vec
+}
+
+// setStations splits a meeting into stretches, unless the last piece has done the same.
+func (w *tester) setStations(m *meeting, stretches int) {
+	if len(w.stations) == stretches+1 {
+		return
+	}
+	w.stations = index.Resize(w.stations, stretches+1)
+	for k := range w.stations {
+		share := float64(k) / float64(stretches)
+		own, obstacle, at := m.b.at(share), w.obstacleAt(m, share), &w.stations[k]
+		at.own, at.obstacle, at.offset = own.rot.Matrix(), obstacle.rot.Matrix(), own.centre.Sub(obstacle.centre)
+	}
 }
 
 // deflect returns a point near to that can be reached in a straight line from another.
@@ -189,7 +211,7 @@ func (w *tester) cast(m *meeting, from, to vec, radius float64) (first narrow.Co
 		}
 	}
 	if m.a.body == none {
-		w.Gather(m.b.body, collision.Fixed, m.b.from.centre, box)
+		w.Gather(m.b.body, collision.Fixed, m.b.from.centre, &box)
 		triangles()
 		for k := range w.Gathered.Shapes {
 			convex(w.Gathered.Shapes[k].Shape, &w.Gathered.Shapes[k].Frame)
@@ -224,12 +246,13 @@ func (w *tester) depth(m *meeting, share, reach float64) (depth float64, normal 
 	depth, w.pieces = -reach, o.PiecesIn(around, w.pieces[:0])
 	for _, k := range w.pieces {
 		frame := o.Pieces[k].Placed(&axes, ownOrigin)
-		box := o.Pieces[k].Shape.BoundsIn(&frame).Grow(reach + body.Margin)
+		box, sphere := probe.BoundsOf(o.Pieces[k].Shape, &frame)
+		box, sphere.Radius = box.Grow(reach+body.Margin), sphere.Radius+reach+body.Margin
 		if m.a.body == none {
-			w.Gather(m.b.body, collision.Fixed, own.centre, box)
+			w.Gather(m.b.body, collision.Fixed, own.centre, &box)
 			w.LoadGathered()
 		} else {
-			w.LoadPieces(w.world.Owners.At(m.a.body), &theirs, origin, box)
+			w.LoadPieces(w.world.Owners.At(m.a.body), &theirs, origin, box, sphere)
 		}
 		if len(w.Finder.Features) == 0 {
 			continue

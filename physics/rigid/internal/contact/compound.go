@@ -30,18 +30,24 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 	originA = originA.Add(axesA.Apply(m.give))
 	stride := m.near + m.travel.Len()
 	separation, ahead := math.MaxFloat64, max(float64(lookAhead*stride), min(float64(2*m.clearance), float64(mostAhead*stride)))
+	if s.pairs.At(m.at).FirstContact != none {
+		ahead = stride // they are most likely still touching
+	}
 	compound := len(first.Pieces) > 1 || len(second.Pieces) > 1
 	if w.ofSecond = append(w.ofSecond[:0], 0); compound {
 		separation = ahead
 		w.ofSecond = second.PiecesIn(shadow.InAxes(&b.Axes, first.Bounds.Shift(second.Pos.Neg())).Grow(ahead+m.astray), w.ofSecond[:0])
 	}
+	// These place the second in the axes of the first.
+	var axes geom.Mat3
+	turnInto(&axes, axesA, axesB)
+	origin := axesA.ApplyTransposed(originB.Sub(originA))
 	for _, k := range w.ofSecond {
 		piece := &second.Pieces[k]
 		w.Finder.Reset()
 		if compound {
-			var axes geom.Mat3
-			turnInto(&axes, axesA, axesB)
-			separation = min(separation, w.listNear(first, piece.Shape, piece.Placed(&axes, axesA.ApplyTransposed(originB.Sub(originA))), m, ahead))
+			frame := piece.Placed(&axes, origin)
+			separation = min(separation, w.listNear(first, piece.Shape, &frame, m, ahead))
 		} else {
 			w.ofFirst = append(w.ofFirst[:0], 0)
 		}
@@ -79,16 +85,21 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 
 // listNear sets ofFirst to the pieces of a body that a shape, placed in its axes, comes near in this step. It returns a
 // lower bound on the shape's distance from the others.
-func (w *worker) listNear(o *shadow.Placement, form *shape.Shape, frame shape.Frame, m *meeting, ahead float64) float64 {
-	box := form.BoundsIn(&frame)
+func (w *worker) listNear(o *shadow.Placement, form *shape.Shape, frame *shape.Frame, m *meeting, ahead float64) float64 {
+	box, sphere := probe.BoundsOf(form, frame)
 	reached, separation := body.Sweep(box.Grow(m.near), m.ownTravel), ahead
 	found := o.PiecesIn(box.Grow(ahead), w.ofFirst[:0])
 	w.ofFirst = found[:0]
 	for _, n := range found {
-		if bounds := o.PieceBounds(n); bounds.Overlaps(reached) {
+		if bounds := o.PieceBounds(n); !bounds.Overlaps(reached) {
+			separation = min(separation, bounds.Min.Sub(box.Max).Max(box.Min.Sub(bounds.Max)).Max(vec{}).Len())
+			continue
+		}
+		other := probe.SphereOf(o.Pieces[n].Shape, &o.Pieces[n].Frame)
+		if offset, radii := sphere.Centre.Sub(other.Centre), sphere.Radius+other.Radius; comesWithin(offset, m.ownTravel, radii+m.near) {
 			w.ofFirst = append(w.ofFirst, n)
 		} else {
-			separation = min(separation, bounds.Min.Sub(box.Max).Max(box.Min.Sub(bounds.Max)).Max(vec{}).Len())
+			separation = min(separation, offset.Len()-radii)
 		}
 	}
 	return separation

@@ -125,6 +125,12 @@ func (s *Store) Count() int { return len(s.contacts) - len(s.free) }
 // Link returns the link at an index.
 func (s *Store) Link(at int32) *Link { return &s.links[at] }
 
+// Links returns them all, for a loop that would otherwise look the slice up for each.
+func (s *Store) Links() []Link { return s.links }
+
+// Contacts is Links for the contacts.
+func (s *Store) Contacts() []Contact { return s.contacts }
+
 // IsLastOfPair holds for one of the contacts of each pair.
 func (s *Store) IsLastOfPair(at int32) bool { return s.links[at].next == none }
 

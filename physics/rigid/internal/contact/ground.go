@@ -2,7 +2,6 @@ package contact
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
@@ -44,35 +43,43 @@ func (s *Store) setGrain() {
 	s.bodies.Grain = max(1, min(most, costOfGrain*(len(s.bodies.Moving)+1)/(cost+1)))
 }
 
-func (s *Store) groundJob(worker, first, end int) {
-	w := &s.workers[worker]
-	for k := first; k < end; k++ {
-		if k+2 < end {
-			s.prefetchGround(k)
-		}
-		i := s.bodies.Moving[k]
-		turn := s.bodies.Predict(i)
-		b, p := s.bodies.At(i), s.bodies.Pose(i)
-		if coming := p.Travel.Len() + p.TurnTravel; !b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, coming) {
-			patch := w.Cover(i)
-			if b.Blocked = (patch == nil || b.Vehicle != 0) && !s.GroundKnown(i); !b.Blocked {
-				s.updateGround(w, i, turn, patch, body.IsFast(coming))
-			}
-		}
-		s.notable[k] = s.pairs.CheckBox(i) || b.Failed || b.Blocked
-	}
+// due is a body whose contacts with the static world must be found again, with the rotation vector by which it will turn.
+type due struct {
+	// place is where it is in Moving.
+	place int
+	turn  vec
 }
 
-// prefetchGround starts to fetch what will be read of the bodies that come after one of Moving. It reads a patch, so the next
-// two must be the same worker's.
-func (s *Store) prefetchGround(k int) {
-	i, next := s.bodies.Moving[k+2], s.bodies.Moving[k+1]
-	s.bodies.Prefetch(i)
-	bvh.Prefetch(s.world.Owners.At(i))
-	// One whose contacts were not good for reuse in the last step will most likely need its triangles again.
-	if patch := &s.bodies.Patches.Of[next]; len(patch.Bounds) > 0 && s.bodies.At(next).Ground.Slack == 0 {
-		triangles := uintptr(unsafe.Pointer(&patch.Triangles[0]))
-		bvh.PrefetchThree(uintptr(unsafe.Pointer(&patch.Bounds[0])), triangles, triangles+256)
+// groundJob predicts a run of bodies before it collides any. It then knows which will need their triangles, and fetches those
+// one body ahead.
+func (s *Store) groundJob(worker, first, end int) {
+	w, moving := &s.workers[worker], s.bodies.Moving
+	var run [64]due
+	for ; first < end; first += len(run) {
+		count := 0
+		for k := first; k < min(first+len(run), end); k++ {
+			if k+2 < end {
+				s.bodies.PrefetchPrediction(moving[k+2])
+			}
+			i := moving[k]
+			run[count].place, run[count].turn = k, s.bodies.Predict(i)
+			b, p := s.bodies.At(i), s.bodies.Pose(i)
+			count += index.Bit(!b.Ground.Valid(p.Centre.Sub(b.Ground.Origin), p.Rot, p.CoreRadius, p.Travel.Len()+p.TurnTravel))
+			s.notable[k] = s.pairs.CheckBox(i) || b.Failed || b.Blocked
+		}
+		for n := range run[:count] {
+			if n+1 < count {
+				s.bodies.PrefetchPatch(moving[run[n+1].place])
+			}
+			k := run[n].place
+			i := moving[k]
+			b, p, patch := s.bodies.At(i), s.bodies.Pose(i), w.Cover(i)
+			if b.Blocked = (patch == nil || b.Vehicle != 0) && !s.GroundKnown(i); b.Blocked {
+				s.notable[k] = true
+			} else {
+				s.updateGround(w, i, run[n].turn, patch, body.IsFast(p.Travel.Len()+p.TurnTravel))
+			}
+		}
 	}
 }
 
@@ -114,19 +121,44 @@ func (s *Store) findGround(w *worker, i int32, turn vec, clear bool) {
 	if w.leading {
 		g.Slack = 0
 	}
-	if clear {
-		g.Hash, g.Separation = 0, 0
+	if g.Hash, g.Separation = 0, 0; clear {
 		return
 	}
-	// These are read once the gathering is done.
-	bvh.Prefetch(&s.world.Owners.At(i).Pieces[0])
-	for at := g.FirstContact; at != none; at = s.links[at].next {
+	if form := s.bodies.Form(i); form.Shape != nil {
+		s.collideForm(w, i, form)
+	} else {
+		s.collideCompound(w, i, turn)
+	}
+	if g.FirstContact != none || len(w.pending) > start {
+		s.update(w, i, g.FirstContact, start, false)
+	}
+}
+
+// prefetchContacts starts to fetch a list of contacts.
+func (s *Store) prefetchContacts(first int32) {
+	for at := first; at != none; at = s.links[at].next {
 		bvh.Prefetch(&s.contacts[at])
 	}
+}
 
+// collideForm adds to the worker's candidates the contacts of a body of one shape with the static world.
+func (s *Store) collideForm(w *worker, i int32, form *body.Form) {
+	g, p := &s.bodies.At(i).Ground, s.bodies.Pose(i)
+	w.groundCost++
+	if w.Gather(i, collision.Fixed, g.Origin, &g.Box); w.Count() > 0 {
+		s.prefetchContacts(g.FirstContact)
+		probe.PlaceForm(&w.Collider, form, &p.Axes)
+		s.collideGathered(w, i, 0, p.Travel, body.Margin+p.TurnTravel)
+	}
+}
+
+// collideCompound is collideForm for a body of several pieces, which is about to turn by a rotation vector.
+func (s *Store) collideCompound(w *worker, i int32, turn vec) {
+	b, start := s.bodies.At(i), len(w.pending)
+	s.prefetchContacts(b.Ground.FirstContact)
 	var c course
-	s.setCourse(&c, i, &g.Box)
-	if p.TurnTravel > body.Margin && len(s.world.Owners.At(i).Pieces) > 1 {
+	s.setCourse(&c, i, &b.Ground.Box)
+	if s.bodies.Pose(i).TurnTravel > body.Margin {
 		c.turn, c.leeway = turn, body.Margin
 		if b.FirstPair != none || b.FirstJoint != none {
 			// Another body may stop it turning, or turn it back.
@@ -135,52 +167,57 @@ func (s *Store) findGround(w *worker, i int32, turn vec, clear bool) {
 	}
 	if blow := s.collideCourse(w, i, &c); blow > c.leeway && c.turn != (vec{}) {
 		// What stops one piece may send any other about as far off its path.
-		w.pending, c.leeway = w.pending[:start], blow
+		w.pending, c.leeway, b.Ground.Hash, b.Ground.Separation = w.pending[:start], blow, 0, 0
 		s.collideCourse(w, i, &c)
-	}
-	if g.FirstContact != none || len(w.pending) > start {
-		s.update(w, i, g.FirstContact, start, false)
 	}
 }
 
-// collideCourse adds a body's contacts with the static world to the worker's candidates. It returns the most by which
-// one of them will cut a piece's travel short.
+// collideCourse collides each piece of a compound. It returns the most by which a contact will cut a piece's travel short.
 func (s *Store) collideCourse(w *worker, i int32, c *course) (blow float64) {
 	g, p, o := &s.bodies.At(i).Ground, s.bodies.Pose(i), s.world.Owners.At(i)
 	gathering := c
-	if g.Slack > 0 && len(o.Pieces) > 1 {
+	if g.Slack > 0 {
 		cached := s.cachedCourse(i)
 		gathering = &cached
 	}
-	g.Hash, g.Separation = 0, 0
 	s.eachPiece(w, i, g.Origin, gathering, func(piece int) {
-		if g.Slack > 0 {
-			g.Hash += w.HashAll()
-		}
-		w.groundCost += w.Count()
-		s.load(w, i, piece)
 		travel, margin := c.of(o, piece)
-		if w.leading {
-			probe.Place(&w.Collider, &o.Pieces[piece], &w.lead.second.axes, w.lead.second.origin)
-			travel = travel.Sub(w.lead.slide)
-		}
-		if separation := float32(w.Finder.Find(&w.Collider, travel, margin)); separation < g.Separation {
-			g.Separation = separation
-		}
-		for n := range w.Finder.Manifolds {
+		probe.Place(&w.Collider, &o.Pieces[piece], &p.Axes, c.origin)
+		s.collideGathered(w, i, piece, travel, margin)
+		for n := 0; n < len(w.Finder.Manifolds) && c.turn != (vec{}); n++ {
 			m := &w.Finder.Manifolds[n]
-			f := w.Feature(w.Finder.Features[m.Feature].Source)
-			if w.leading {
-				w.lead.undo(m)
-			}
-			w.addCandidate(m, &body.Identity, &p.Axes, vec{}, piece, &surface{f.Friction, s.world.Bodies[i].Restitution, f.Ref}, o.Friction)
-			for k := 0; k < m.Count && c.turn != (vec{}); k++ {
+			for k := range m.Count {
 				blow = max(blow, -m.Normal.Dot(travel)-max(0, m.Points[k].Separation))
 			}
 		}
 	})
 	w.groundCost += len(o.Pieces)
 	return blow
+}
+
+// collideGathered adds to the worker's candidates the contacts of its collider, a piece of a body, with what has been gathered.
+func (s *Store) collideGathered(w *worker, i int32, piece int, travel vec, margin float64) {
+	g, axes, form := &s.bodies.At(i).Ground, &s.bodies.Pose(i).Axes, s.bodies.Form(i)
+	if g.Slack > 0 {
+		g.Hash += w.HashAll()
+	}
+	w.groundCost += w.Count()
+	w.LoadGathered()
+	if w.leading {
+		probe.Place(&w.Collider, &s.world.Owners.At(i).Pieces[piece], &w.lead.second.axes, w.lead.second.origin)
+		travel = travel.Sub(w.lead.slide)
+	}
+	if separation := float32(w.Finder.Find(&w.Collider, travel, margin)); separation < g.Separation {
+		g.Separation = separation
+	}
+	for n := range w.Finder.Manifolds {
+		m := &w.Finder.Manifolds[n]
+		f := w.Feature(w.Finder.Features[m.Feature].Source)
+		if w.leading {
+			w.lead.undo(m)
+		}
+		w.addCandidate(m, &body.Identity, axes, vec{}, piece, &surface{f.Friction, form.Restitution, f.Ref}, form.Friction)
+	}
 }
 
 // RecheckGround drops a body's cached contacts with the static world if a commit has changed what they were found

@@ -144,7 +144,7 @@ func (s *Store) collidePair(w *worker, at int32) {
 	if w.leading, m.watched = false, squeeze != nil; swings {
 		m.travel, m.near = b.Travel.Sub(a.Travel), body.Margin
 	}
-	if !m.comesWithin(radii + m.near + m.astray) {
+	if !comesWithin(m.offset, m.travel, radii+m.near+m.astray) {
 		s.finishPair(w, m, start, m.offset.Len()-radii-m.astray)
 		return
 	}
@@ -215,10 +215,13 @@ func (s *Store) TakeWatched() []int32 {
 	return all
 }
 
-// comesWithin reports whether the two centres come within a distance in this step.
-func (m *meeting) comesWithin(distance float64) bool {
-	share := max(0, min(1, -m.offset.Dot(m.travel)/(m.travel.LenSq()+1e-30)))
-	return m.offset.AddScaled(m.travel, share).LenSq() <= distance*distance
+// comesWithin reports whether two points come within a distance, as the offset between them changes by travel.
+func comesWithin(offset, travel vec, distance float64) bool {
+	if offset.LenSq() <= distance*distance {
+		return true
+	}
+	share := max(0, min(1, -offset.Dot(travel)/(travel.LenSq()+1e-30)))
+	return offset.AddScaled(travel, share).LenSq() <= distance*distance
 }
 
 // collideShapes is collidePieces for two bodies of one shape each. It reports false if the

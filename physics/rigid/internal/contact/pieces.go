@@ -73,7 +73,7 @@ func (c *course) greatestSwing(o *shadow.Placement) float64 {
 func (s *Store) eachPiece(w *worker, i int32, centre vec, c *course, yield func(piece int)) {
 	o := s.world.Owners.At(i)
 	if len(o.Pieces) == 1 {
-		w.Gather(i, collision.Fixed, centre, c.region)
+		w.Gather(i, collision.Fixed, centre, &c.region)
 		if w.Count() > 0 {
 			yield(0)
 		}
@@ -88,7 +88,8 @@ func (s *Store) eachPiece(w *worker, i int32, centre vec, c *course, yield func(
 		}
 		travel, margin := c.of(o, k)
 		frame := o.Pieces[k].Placed(&c.axes, c.origin)
-		box := body.Sweep(o.Pieces[k].Shape.BoundsIn(&frame).Grow(margin), travel)
+		box, _ := probe.BoundsOf(o.Pieces[k].Shape, &frame)
+		box = body.Sweep(box.Grow(margin), travel)
 		box.Min, box.Max = box.Min.Max(c.region.Min), box.Max.Min(c.region.Max)
 		w.Gathered.Select(&box)
 		if w.Count() > 0 {

@@ -30,7 +30,7 @@ func (s *Store) ReportBegun(unreported []int32) {
 func (s *Store) ReportHits(solved []int32) {
 	least := float64(physics.HitSpeed * s.bodies.Seconds)
 	for _, at := range solved {
-		if l := &s.links[at]; l.A == none && l.Begun && s.bodies.Pose(l.B).Travel.LenSq() >= least*least {
+		if l := &s.links[at]; s.bodies.Pose(l.B).Travel.LenSq() >= least*least && l.Begun {
 			// A body that only swings about the contact is not stopped by it.
 			impulse := float64(s.contacts[at].Friction.W)
 			if impulse*s.bodies.At(l.B).InvMass >= physics.HitSpeed/2 && s.closingSpeed(at) >= physics.HitSpeed {

@@ -39,18 +39,19 @@ func same(a, b *collision.Ref) bool {
 func (w *worker) addCandidate(p *narrow.Manifold, a, b *geom.Mat3, offset vec, piece int, s *surface, friction float32) {
 	w.pending = append(w.pending, candidate{})
 	c := &w.pending[len(w.pending)-1]
-	c.thing, c.piece = s.thing, int32(piece)
-	inA := func(v vec) vec {
-		if a == &body.Identity {
-			return v
-		}
-		return a.ApplyTransposed(v)
-	}
-	c.Normal = wide.Pack(inA(p.Normal), float64(p.Count))
+	c.thing, c.piece, c.Normal.W = s.thing, int32(piece), float32(p.Count)
 	c.Offset.W = float32(math.Sqrt(float64(s.friction) * float64(friction)))
-	c.Radii = wide.Quad{X: float32(p.RadiusA), Y: float32(p.RadiusB), Z: s.restitution}
+	c.Radii.X, c.Radii.Y, c.Radii.Z = float32(p.RadiusA), float32(p.RadiusB), s.restitution
+	turned := a != &body.Identity
+	if c.Normal.Set(p.Normal); turned {
+		c.Normal.Set(a.ApplyTransposed(p.Normal))
+	}
 	for k := range p.Points[:p.Count] {
-		c.Points[k].A.Set(inA(p.Points[k].OnFeature.Add(offset)))
+		onA := p.Points[k].OnFeature.Add(offset)
+		if turned {
+			onA = a.ApplyTransposed(onA)
+		}
+		c.Points[k].A.Set(onA)
 		c.Points[k].B.Set(b.ApplyTransposed(p.Points[k].OnBody))
 	}
 }
@@ -79,33 +80,49 @@ func (s *Store) update(w *worker, id, old int32, start int, mustRequest bool) {
 // impulse is lost, so a stack stays up however its points are renumbered.
 func (s *Store) warmStart(at int32, pending []candidate) {
 	const alike = 0.9 // the cosine between normals
-	old := &s.contacts[at]
+	old, begun := &s.contacts[at], s.links[at].Begun
 	var match *candidate
+	var least float32 // how unlike that is, once it has a rival
+	rivalled := false
 	for k := range pending {
 		c := &pending[k]
 		if !same(&old.thing, &c.thing) {
 			continue
 		}
-		if s.links[at].Begun {
+		if begun {
 			c.begun, c.thing = true, old.thing
 		}
-		if c.piece == old.piece && c.Normal.Vec().Dot(old.Normal.Vec()) > alike {
-			if match == nil || old.unlike(&c.Contact) < old.unlike(&match.Contact) {
-				match = c
+		switch {
+		case c.piece != old.piece || old.cosine(&c.Contact) <= alike:
+		case match == nil:
+			match = c
+		default:
+			if !rivalled {
+				least, rivalled = old.unlike(&match.Contact), true
+			}
+			if own := old.unlike(&c.Contact); own < least {
+				match, least = c, own
 			}
 		}
 	}
 	if match == nil {
 		return
 	}
-	match.Friction.Set(match.Friction.Vec().Add(old.Friction.Vec()))
-	match.Radii.W, match.Rolling = match.Radii.W+old.Radii.W, old.Rolling
-	for k := range old.Points[:int(old.Normal.W)] {
-		if from := &old.Points[k]; from.A.W > 0 {
-			nearest, _ := match.nearest(&from.B)
-			match.Points[nearest].A.W += from.A.W
+	to, from := &match.Friction, &old.Friction
+	to.X, to.Y, to.Z, match.Radii.W, match.Rolling = to.X+from.X, to.Y+from.Y, to.Z+from.Z, match.Radii.W+old.Radii.W, old.Rolling
+	for k := range old.Points[:s.links[at].Points] {
+		nearest := 0
+		if from := &old.Points[k]; match.Normal.W > 1 && from.A.W > 0 {
+			nearest, _ = match.nearest(&from.B)
 		}
+		match.Points[nearest].A.W += old.Points[k].A.W
 	}
+}
+
+// cosine returns that between the normals of two contacts.
+func (c *Contact) cosine(other *Contact) float32 {
+	a, b := &c.Normal, &other.Normal
+	return float32(a.X*b.X) + float32(a.Y*b.Y) + float32(a.Z*b.Z)
 }
 
 // nearest returns which of a contact's points is nearest to a place in B's axes, and the square of the distance.
@@ -123,7 +140,7 @@ func (c *Contact) nearest(place *wide.Quad) (point int, least float32) {
 
 // unlike measures how far another contact's normal is from c's. To tell apart manifolds that share one, it adds the squared
 // distance from the point with the greatest impulse to the other's nearest.
-func (c *Contact) unlike(other *Contact) float64 {
+func (c *Contact) unlike(other *Contact) float32 {
 	most := &c.Points[0]
 	for k := range c.Points[:int(c.Normal.W)] {
 		if c.Points[k].A.W > most.A.W {
@@ -131,7 +148,7 @@ func (c *Contact) unlike(other *Contact) float64 {
 		}
 	}
 	_, away := other.nearest(&most.B)
-	return float64(away) - c.Normal.Vec().Dot(other.Normal.Vec())
+	return away - c.cosine(other)
 }
 
 // takeChanges returns the workers' changes in order. Their candidates last until a worker next makes one.

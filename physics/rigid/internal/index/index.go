@@ -49,3 +49,11 @@ func (f Forest) Unite(i, j int32) {
 	i, j = f.Root(i), f.Root(j)
 	f[max(i, j)] = min(i, j)
 }
+
+// Bit returns 1 for true and 0 for false, without a branch.
+func Bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -118,7 +118,7 @@ func (s *Parking) depth(i int32) float64 {
 	}
 	shaft := o.Bounds.Shift(p.Centre.Neg())
 	shaft.Max.Y = max(shaft.Max.Y, landblock.MaxHeight-p.Centre.Y)
-	pr.Gather(i, collision.Terrain, p.Centre, shaft)
+	pr.Gather(i, collision.Terrain, p.Centre, &shaft)
 	top := -math.MaxFloat64
 	for k := range pr.Gathered.Triangles {
 		t := &pr.Gathered.Triangles[k].Corners

@@ -24,10 +24,12 @@ func (b *sieve) testLane(box *centredBox, l int32) {
 	}
 }
 
-// crosses is the separating axis test of a box, and a triangle whose bounds overlap it.
+// crosses is the separating axis test of a box and a triangle.
 func crosses(t *[3]vec, centre, half vec) bool {
 	n := t[1].Sub(t[0]).Cross(t[2].Sub(t[1]))
 	apart := math.Abs(n.Dot(t[0].Sub(centre))) > n.Abs().Dot(half)
+	low, high := t[0].Min(t[1]).Min(t[2]).Sub(centre), t[0].Max(t[1]).Max(t[2]).Sub(centre)
+	apart = low.X > half.X || low.Y > half.Y || low.Z > half.Z || high.X < -half.X || high.Y < -half.Y || high.Z < -half.Z || apart
 	// Seen along each axis, the box may lie wholly beyond an edge. The sign of n says which side is out.
 	sign := geom.V(math.Copysign(1, n.X), math.Copysign(1, n.Y), math.Copysign(1, n.Z))
 	for k := range t {

@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // func sieveTestSIMD(b *byte, s *byte)
-TEXT ·sieveTestSIMD(SB), $512-16
+TEXT ·sieveTestSIMD(SB), $704-16
 	MOVQ         b+0(FP), DI
 	MOVQ         s+8(FP), SI
 	LEAQ         31(SP), BX
@@ -75,151 +75,243 @@ TEXT ·sieveTestSIMD(SB), $512-16
 	VMULPD       Y6, Y14, Y6
 	VSUBPD       Y6, Y8, Y6
 	VSUBPD       Y1, Y13, Y8
-	VMOVUPS      Y10, 288(BX)
+	VMOVUPS      Y0, 288(BX)
+	VSUBPD       Y2, Y10, Y0
+	VMOVUPS      Y12, 320(BX)
+	VSUBPD       Y3, Y9, Y12
+	VMOVUPS      Y8, 352(BX)
+	VMULPD       Y8, Y5, Y8
+	VMOVUPS      Y14, 384(BX)
+	VMULPD       Y0, Y4, Y14
+	VADDPD       Y14, Y8, Y8
+	VMULPD       Y12, Y6, Y14
+	VADDPD       Y14, Y8, Y8
+	VANDPD       k7fffffffffffffff<>+0(SB), Y8, Y8
+	VANDPD       k7fffffffffffffff<>+0(SB), Y5, Y14
+	VMOVUPS      Y12, 416(BX)
+	VANDPD       k7fffffffffffffff<>+0(SB), Y4, Y12
+	VMOVUPS      Y0, 448(BX)
+	VANDPD       k7fffffffffffffff<>+0(SB), Y6, Y0
+	VMULPD       64(BX), Y14, Y14
+	VMULPD       32(BX), Y12, Y12
+	VADDPD       Y12, Y14, Y12
+	VMULPD       (BX), Y0, Y0
+	VADDPD       Y0, Y12, Y0
+	VCMPPD       $0x1e, Y0, Y8, Y0
+	VMINPD       Y7, Y13, Y8
+	VMINPD       Y13, Y7, Y12
+	VORPD        Y12, Y8, Y8
+	VMINPD       Y11, Y10, Y12
+	VMINPD       Y10, Y11, Y14
+	VORPD        Y14, Y12, Y12
+	VMINPD       192(BX), Y9, Y14
+	VMOVUPS      Y15, 480(BX)
+	VMOVUPS      192(BX), Y15
+	VMINPD       Y9, Y15, Y15
+	VORPD        Y15, Y14, Y14
+	VMINPD       160(BX), Y8, Y15
+	VMOVUPS      Y6, 512(BX)
+	VMOVUPS      160(BX), Y6
+	VMINPD       Y8, Y6, Y8
+	VORPD        Y8, Y15, Y8
+	VMINPD       96(BX), Y12, Y15
+	VMOVUPS      96(BX), Y6
+	VMINPD       Y12, Y6, Y12
+	VORPD        Y12, Y15, Y12
+	VMINPD       128(BX), Y14, Y15
+	VMOVUPS      128(BX), Y6
+	VMINPD       Y14, Y6, Y14
+	VORPD        Y14, Y15, Y14
+	VSUBPD       Y1, Y8, Y8
+	VSUBPD       Y2, Y12, Y12
+	VSUBPD       Y3, Y14, Y14
+	VXORPD       k8000000000000000<>+0(SB), Y13, Y15
+	VMOVUPS      Y13, 544(BX)
+	VXORPD       k8000000000000000<>+0(SB), Y7, Y13
+	VMINPD       Y13, Y15, Y6
+	VMINPD       Y15, Y13, Y13
+	VORPD        Y13, Y6, Y6
+	VXORPD       k8000000000000000<>+0(SB), Y6, Y6
+	VXORPD       k8000000000000000<>+0(SB), Y10, Y13
+	VXORPD       k8000000000000000<>+0(SB), Y11, Y15
+	VMOVUPS      Y10, 576(BX)
+	VMINPD       Y15, Y13, Y10
+	VMINPD       Y13, Y15, Y13
+	VORPD        Y13, Y10, Y10
+	VXORPD       k8000000000000000<>+0(SB), Y10, Y10
+	VXORPD       k8000000000000000<>+0(SB), Y9, Y13
+	VMOVUPS      k8000000000000000<>+0(SB), Y15
+	VMOVUPS      Y9, 608(BX)
+	VXORPD       192(BX), Y15, Y9
+	VMOVUPS      Y11, 640(BX)
+	VMINPD       Y9, Y13, Y11
+	VMINPD       Y13, Y9, Y9
+	VORPD        Y9, Y11, Y9
+	VXORPD       Y9, Y15, Y9
+	VXORPD       Y6, Y15, Y6
+	VXORPD       160(BX), Y15, Y11
+	VMINPD       Y11, Y6, Y13
+	VMINPD       Y6, Y11, Y6
+	VORPD        Y6, Y13, Y6
+	VXORPD       Y6, Y15, Y6
+	VXORPD       Y10, Y15, Y10
+	VXORPD       96(BX), Y15, Y11
+	VMINPD       Y11, Y10, Y13
+	VMINPD       Y10, Y11, Y10
+	VORPD        Y10, Y13, Y10
+	VXORPD       Y10, Y15, Y10
+	VXORPD       Y9, Y15, Y9
+	VXORPD       128(BX), Y15, Y11
+	VMINPD       Y11, Y9, Y13
+	VMINPD       Y9, Y11, Y9
+	VORPD        Y9, Y13, Y9
+	VXORPD       Y9, Y15, Y9
+	VSUBPD       Y1, Y6, Y6
 	VSUBPD       Y2, Y10, Y10
-	VMOVUPS      Y9, 320(BX)
 	VSUBPD       Y3, Y9, Y9
-	VMOVUPS      Y13, 352(BX)
-	VMULPD       Y8, Y5, Y13
-	VMOVUPS      Y0, 384(BX)
-	VMULPD       Y10, Y4, Y0
-	VADDPD       Y0, Y13, Y0
-	VMULPD       Y9, Y6, Y13
-	VADDPD       Y13, Y0, Y0
-	VANDPD       k7fffffffffffffff<>+0(SB), Y0, Y0
-	VANDPD       k7fffffffffffffff<>+0(SB), Y5, Y13
-	VMOVUPS      Y3, 416(BX)
-	VANDPD       k7fffffffffffffff<>+0(SB), Y4, Y3
-	VMOVUPS      Y2, 448(BX)
-	VANDPD       k7fffffffffffffff<>+0(SB), Y6, Y2
-	VMULPD       64(BX), Y13, Y13
-	VMULPD       32(BX), Y3, Y3
-	VADDPD       Y3, Y13, Y3
-	VMULPD       (BX), Y2, Y2
-	VADDPD       Y2, Y3, Y2
-	VCMPPD       $0x1e, Y2, Y0, Y0
-	VMOVUPS      k7fffffffffffffff<>+0(SB), Y2
-	VANDPD       k3ff0000000000000<>+0(SB), Y2, Y3
-	VANDPD       k8000000000000000<>+0(SB), Y5, Y5
-	VORPD        Y5, Y3, Y5
-	VANDPD       k8000000000000000<>+0(SB), Y4, Y4
-	VORPD        Y4, Y3, Y4
-	VANDPD       k8000000000000000<>+0(SB), Y6, Y6
-	VORPD        Y6, Y3, Y3
-	VMULPD       Y10, Y15, Y6
-	VMULPD       Y9, Y14, Y13
-	VSUBPD       Y13, Y6, Y6
-	VMULPD       Y9, Y12, Y9
-	VMULPD       Y8, Y15, Y13
-	VSUBPD       Y13, Y9, Y9
-	VMULPD       Y8, Y14, Y8
-	VMULPD       Y10, Y12, Y10
-	VSUBPD       Y10, Y8, Y8
-	VMULPD       Y6, Y5, Y6
-	VMULPD       Y9, Y4, Y9
-	VMULPD       Y8, Y3, Y8
-	VANDPD       Y2, Y12, Y10
-	VANDPD       Y2, Y14, Y12
-	VANDPD       Y2, Y15, Y13
-	VMULPD       32(BX), Y13, Y14
-	VADDPD       Y14, Y6, Y6
-	VMULPD       (BX), Y12, Y14
-	VADDPD       Y14, Y6, Y6
-	VXORPS       Y14, Y14, Y14
-	VCMPPD       $0x1e, Y6, Y14, Y6
-	VMULPD       (BX), Y10, Y15
-	VADDPD       Y15, Y9, Y9
-	VMULPD       64(BX), Y13, Y13
-	VADDPD       Y13, Y9, Y9
-	VCMPPD       $0x1e, Y9, Y14, Y9
-	VBLENDVPD    Y6, Y6, Y9, Y6
-	VMULPD       64(BX), Y12, Y9
-	VADDPD       Y9, Y8, Y8
-	VMULPD       32(BX), Y10, Y9
-	VADDPD       Y9, Y8, Y8
-	VCMPPD       $0x1e, Y8, Y14, Y8
+	VCMPPD       $0x1e, 64(BX), Y8, Y8
+	VCMPPD       $0x1e, 32(BX), Y12, Y11
+	VBLENDVPD    Y8, Y8, Y11, Y8
+	VCMPPD       $0x1e, (BX), Y14, Y11
+	VBLENDVPD    Y8, Y8, Y11, Y8
+	VXORPD       64(BX), Y15, Y11
+	VCMPPD       $0x1e, Y6, Y11, Y6
+	VBLENDVPD    Y8, Y8, Y6, Y6
+	VXORPD       32(BX), Y15, Y8
+	VCMPPD       $0x1e, Y10, Y8, Y8
+	VBLENDVPD    Y6, Y6, Y8, Y6
+	VXORPD       (BX), Y15, Y8
+	VCMPPD       $0x1e, Y9, Y8, Y8
 	VBLENDVPD    Y6, Y6, Y8, Y6
 	VBLENDVPD    Y6, Y6, Y0, Y0
+	VMOVUPS      k7fffffffffffffff<>+0(SB), Y6
+	VANDPD       k3ff0000000000000<>+0(SB), Y6, Y8
+	VANDPD       Y15, Y5, Y5
+	VORPD        Y5, Y8, Y5
+	VANDPD       Y15, Y4, Y4
+	VORPD        Y4, Y8, Y4
+	VANDPD       512(BX), Y15, Y9
+	VORPD        Y9, Y8, Y8
+	VMOVUPS      480(BX), Y9
+	VMULPD       448(BX), Y9, Y10
+	VMOVUPS      416(BX), Y11
+	VMULPD       384(BX), Y11, Y12
+	VSUBPD       Y12, Y10, Y10
+	VMULPD       320(BX), Y11, Y11
+	VMULPD       352(BX), Y9, Y12
+	VSUBPD       Y12, Y11, Y11
+	VMOVUPS      384(BX), Y12
+	VMULPD       352(BX), Y12, Y13
+	VMOVUPS      320(BX), Y14
+	VMULPD       448(BX), Y14, Y15
+	VSUBPD       Y15, Y13, Y13
+	VMULPD       Y10, Y5, Y10
+	VMULPD       Y11, Y4, Y11
+	VMULPD       Y13, Y8, Y13
+	VANDPD       Y6, Y14, Y14
+	VANDPD       Y6, Y12, Y12
+	VANDPD       Y6, Y9, Y9
+	VMULPD       32(BX), Y9, Y15
+	VADDPD       Y15, Y10, Y10
+	VMULPD       (BX), Y12, Y15
+	VADDPD       Y15, Y10, Y10
+	VXORPS       Y15, Y15, Y15
+	VCMPPD       $0x1e, Y10, Y15, Y10
+	VMULPD       (BX), Y14, Y6
+	VADDPD       Y6, Y11, Y6
+	VMULPD       64(BX), Y9, Y9
+	VADDPD       Y9, Y6, Y6
+	VCMPPD       $0x1e, Y6, Y15, Y6
+	VBLENDVPD    Y10, Y10, Y6, Y6
+	VMULPD       64(BX), Y12, Y9
+	VADDPD       Y9, Y13, Y9
+	VMULPD       32(BX), Y14, Y10
+	VADDPD       Y10, Y9, Y9
+	VCMPPD       $0x1e, Y9, Y15, Y9
+	VBLENDVPD    Y6, Y6, Y9, Y6
+	VBLENDVPD    Y6, Y6, Y0, Y0
 	VSUBPD       Y1, Y7, Y6
-	VSUBPD       448(BX), Y11, Y7
-	VMOVUPS      192(BX), Y8
-	VSUBPD       416(BX), Y8, Y8
-	VMULPD       224(BX), Y7, Y9
-	VMULPD       384(BX), Y8, Y10
-	VSUBPD       Y10, Y9, Y9
-	VMULPD       256(BX), Y8, Y8
-	VMULPD       224(BX), Y6, Y10
-	VSUBPD       Y10, Y8, Y8
-	VMULPD       384(BX), Y6, Y6
+	VMOVUPS      640(BX), Y7
+	VSUBPD       Y2, Y7, Y7
+	VMOVUPS      192(BX), Y9
+	VSUBPD       Y3, Y9, Y9
+	VMULPD       224(BX), Y7, Y10
+	VMULPD       288(BX), Y9, Y11
+	VSUBPD       Y11, Y10, Y10
+	VMULPD       256(BX), Y9, Y9
+	VMULPD       224(BX), Y6, Y11
+	VSUBPD       Y11, Y9, Y9
+	VMULPD       288(BX), Y6, Y6
 	VMULPD       256(BX), Y7, Y7
 	VSUBPD       Y7, Y6, Y6
-	VMULPD       Y9, Y5, Y7
-	VMULPD       Y8, Y4, Y8
-	VMULPD       Y6, Y3, Y6
-	VANDPD       256(BX), Y2, Y9
-	VANDPD       384(BX), Y2, Y10
-	VANDPD       224(BX), Y2, Y11
-	VMULPD       32(BX), Y11, Y12
-	VADDPD       Y12, Y7, Y7
-	VMULPD       (BX), Y10, Y12
-	VADDPD       Y12, Y7, Y7
-	VCMPPD       $0x1e, Y7, Y14, Y7
-	VMULPD       (BX), Y9, Y12
-	VADDPD       Y12, Y8, Y8
-	VMULPD       64(BX), Y11, Y11
-	VADDPD       Y11, Y8, Y8
-	VCMPPD       $0x1e, Y8, Y14, Y8
-	VBLENDVPD    Y7, Y7, Y8, Y7
-	VMULPD       64(BX), Y10, Y8
-	VADDPD       Y8, Y6, Y6
-	VMULPD       32(BX), Y9, Y8
-	VADDPD       Y8, Y6, Y6
-	VCMPPD       $0x1e, Y6, Y14, Y6
+	VMULPD       Y10, Y5, Y7
+	VMULPD       Y9, Y4, Y9
+	VMULPD       Y6, Y8, Y6
+	VMOVUPS      k7fffffffffffffff<>+0(SB), Y10
+	VANDPD       256(BX), Y10, Y11
+	VANDPD       288(BX), Y10, Y12
+	VANDPD       224(BX), Y10, Y13
+	VMULPD       32(BX), Y13, Y14
+	VADDPD       Y14, Y7, Y7
+	VMULPD       (BX), Y12, Y14
+	VADDPD       Y14, Y7, Y7
+	VCMPPD       $0x1e, Y7, Y15, Y7
+	VMULPD       (BX), Y11, Y14
+	VADDPD       Y14, Y9, Y9
+	VMULPD       64(BX), Y13, Y13
+	VADDPD       Y13, Y9, Y9
+	VCMPPD       $0x1e, Y9, Y15, Y9
+	VBLENDVPD    Y7, Y7, Y9, Y7
+	VMULPD       64(BX), Y12, Y9
+	VADDPD       Y9, Y6, Y6
+	VMULPD       32(BX), Y11, Y9
+	VADDPD       Y9, Y6, Y6
+	VCMPPD       $0x1e, Y6, Y15, Y6
 	VBLENDVPD    Y7, Y7, Y6, Y6
 	VBLENDVPD    Y6, Y6, Y0, Y0
-	VMOVUPS      352(BX), Y6
+	VMOVUPS      544(BX), Y6
 	VSUBPD       160(BX), Y6, Y6
-	VMOVUPS      288(BX), Y7
+	VMOVUPS      576(BX), Y7
 	VSUBPD       96(BX), Y7, Y7
-	VMOVUPS      320(BX), Y8
-	VSUBPD       128(BX), Y8, Y8
-	VMOVUPS      160(BX), Y9
-	VSUBPD       Y1, Y9, Y1
-	VMOVUPS      96(BX), Y9
-	VSUBPD       448(BX), Y9, Y9
-	VMOVUPS      128(BX), Y10
-	VSUBPD       416(BX), Y10, Y10
-	VMULPD       Y9, Y8, Y11
-	VMULPD       Y10, Y7, Y12
+	VMOVUPS      608(BX), Y9
+	VSUBPD       128(BX), Y9, Y9
+	VMOVUPS      160(BX), Y11
+	VSUBPD       Y1, Y11, Y1
+	VMOVUPS      96(BX), Y11
+	VSUBPD       Y2, Y11, Y2
+	VMOVUPS      128(BX), Y11
+	VSUBPD       Y3, Y11, Y3
+	VMULPD       Y2, Y9, Y11
+	VMULPD       Y3, Y7, Y12
 	VSUBPD       Y12, Y11, Y11
-	VMULPD       Y10, Y6, Y10
-	VMULPD       Y1, Y8, Y12
-	VSUBPD       Y12, Y10, Y10
+	VMULPD       Y3, Y6, Y3
+	VMULPD       Y1, Y9, Y12
+	VSUBPD       Y12, Y3, Y3
 	VMULPD       Y1, Y7, Y1
-	VMULPD       Y9, Y6, Y9
-	VSUBPD       Y9, Y1, Y1
-	VMULPD       Y11, Y5, Y5
-	VMULPD       Y10, Y4, Y4
-	VMULPD       Y1, Y3, Y1
-	VANDPD       Y6, Y2, Y3
-	VANDPD       Y7, Y2, Y6
-	VANDPD       Y8, Y2, Y2
-	VMULPD       32(BX), Y2, Y7
-	VADDPD       Y7, Y5, Y5
-	VMULPD       (BX), Y6, Y7
-	VADDPD       Y7, Y5, Y5
-	VCMPPD       $0x1e, Y5, Y14, Y5
-	VMULPD       (BX), Y3, Y7
-	VADDPD       Y7, Y4, Y4
-	VMULPD       64(BX), Y2, Y2
-	VADDPD       Y2, Y4, Y2
-	VCMPPD       $0x1e, Y2, Y14, Y2
-	VBLENDVPD    Y5, Y5, Y2, Y2
-	VMULPD       64(BX), Y6, Y4
-	VADDPD       Y4, Y1, Y1
-	VMULPD       32(BX), Y3, Y3
+	VMULPD       Y2, Y6, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMULPD       Y11, Y5, Y2
+	VMULPD       Y3, Y4, Y3
+	VMULPD       Y1, Y8, Y1
+	VANDPD       Y6, Y10, Y4
+	VANDPD       Y7, Y10, Y5
+	VANDPD       Y9, Y10, Y6
+	VMULPD       32(BX), Y6, Y7
+	VADDPD       Y7, Y2, Y2
+	VMULPD       (BX), Y5, Y7
+	VADDPD       Y7, Y2, Y2
+	VCMPPD       $0x1e, Y2, Y15, Y2
+	VMULPD       (BX), Y4, Y7
+	VADDPD       Y7, Y3, Y3
+	VMULPD       64(BX), Y6, Y6
+	VADDPD       Y6, Y3, Y3
+	VCMPPD       $0x1e, Y3, Y15, Y3
+	VBLENDVPD    Y2, Y2, Y3, Y2
+	VMULPD       64(BX), Y5, Y3
 	VADDPD       Y3, Y1, Y1
-	VCMPPD       $0x1e, Y1, Y14, Y1
+	VMULPD       32(BX), Y4, Y3
+	VADDPD       Y3, Y1, Y1
+	VCMPPD       $0x1e, Y1, Y15, Y1
 	VBLENDVPD    Y2, Y2, Y1, Y1
 	VBLENDVPD    Y1, Y1, Y0, Y0
 	VXORPD       kffffffffffffffff<>+0(SB), Y0, Y0
@@ -234,17 +326,17 @@ DATA k7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA k7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL k7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
-DATA k3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA k3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA k3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA k3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL k3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
 DATA k8000000000000000<>+0(SB)/8, $0x8000000000000000
 DATA k8000000000000000<>+8(SB)/8, $0x8000000000000000
 DATA k8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA k8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL k8000000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA k3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA k3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA k3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA k3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL k3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA kffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
 DATA kffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff

@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-TEXT ·sieveTestSIMD(SB), $552-16
+TEXT ·sieveTestSIMD(SB), $744-16
 	ADD $16, RSP, R0
 	MOVD $constants<>(SB), R1
 	MOVD b+0(FP), R2
@@ -108,152 +108,395 @@ TEXT ·sieveTestSIMD(SB), $552-16
 	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
 	WORD $0x4ee1d66a // fsub v10.2d, v19.2d, v1.2d
 	WORD $0x4ee1d689 // fsub v9.2d, v20.2d, v1.2d
-	FSTPQ (F13, F14), 320(R0)
+	FSTPQ (F5, F25), 320(R0)
+	WORD $0x4ee2d5d9 // fsub v25.2d, v14.2d, v2.2d
+	WORD $0x4ee2d5a5 // fsub v5.2d, v13.2d, v2.2d
+	FSTPQ (F17, F18), 352(R0)
+	FLDPQ 96(R0), (F17, F18)
+	WORD $0x4ef2d572 // fsub v18.2d, v11.2d, v18.2d
+	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
+	FSTPQ (F9, F10), 384(R0)
+	WORD $0x6e6adf4a // fmul v10.2d, v26.2d, v10.2d
+	WORD $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	FSTPQ (F22, F21), 416(R0)
+	WORD $0x6e79df75 // fmul v21.2d, v27.2d, v25.2d
+	WORD $0x6e65dc76 // fmul v22.2d, v3.2d, v5.2d
+	WORD $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x6e72df15 // fmul v21.2d, v24.2d, v18.2d
+	WORD $0x6e71dcd6 // fmul v22.2d, v6.2d, v17.2d
+	WORD $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
+	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	FMOVQ 0(R1), F21
+	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
+	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
+	FMOVQ 0(R1), F22
+	WORD $0x4e361f55 // and v21.16b, v26.16b, v22.16b
+	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
+	FSTPQ (F17, F18), 448(R0)
+	FMOVQ 0(R1), F17
+	WORD $0x4e311f72 // and v18.16b, v27.16b, v17.16b
+	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
+	FSTPQ (F0, F23), 480(R0)
+	FMOVQ 0(R1), F0
+	WORD $0x4e201f17 // and v23.16b, v24.16b, v0.16b
+	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
+	FLDPQ 64(R0), (F28, F29)
+	WORD $0x6e7ddeb5 // fmul v21.2d, v21.2d, v29.2d
+	WORD $0x6e7cded6 // fmul v22.2d, v22.2d, v28.2d
+	FLDPQ 32(R0), (F28, F29)
+	WORD $0x6e7dde52 // fmul v18.2d, v18.2d, v29.2d
+	WORD $0x6e7cde31 // fmul v17.2d, v17.2d, v28.2d
+	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
+	WORD $0x4e71d6d1 // fadd v17.2d, v22.2d, v17.2d
+	FLDPQ 0(R0), (F21, F22)
+	WORD $0x6e76def7 // fmul v23.2d, v23.2d, v22.2d
+	WORD $0x6e75dc00 // fmul v0.2d, v0.2d, v21.2d
+	WORD $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
+	WORD $0x4e60d620 // fadd v0.2d, v17.2d, v0.2d
+	WORD $0x6ef7e557 // fcmgt v23.2d, v10.2d, v23.2d
+	WORD $0x6ee0e520 // fcmgt v0.2d, v9.2d, v0.2d
+	WORD $0x6ef3e50a // fcmgt v10.2d, v8.2d, v19.2d
+	WORD $0x6e681e6a // bsl v10.16b, v19.16b, v8.16b
+	WORD $0x6ef4e4e9 // fcmgt v9.2d, v7.2d, v20.2d
+	WORD $0x6e671e89 // bsl v9.16b, v20.16b, v7.16b
+	WORD $0x6ee8e672 // fcmgt v18.2d, v19.2d, v8.2d
+	WORD $0x6e731d12 // bsl v18.16b, v8.16b, v19.16b
+	WORD $0x6ee7e691 // fcmgt v17.2d, v20.2d, v7.2d
+	WORD $0x6e741cf1 // bsl v17.16b, v7.16b, v20.16b
+	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
+	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
+	WORD $0x6eeee5f2 // fcmgt v18.2d, v15.2d, v14.2d
+	WORD $0x6e6f1dd2 // bsl v18.16b, v14.16b, v15.16b
+	WORD $0x6eede611 // fcmgt v17.2d, v16.2d, v13.2d
+	WORD $0x6e701db1 // bsl v17.16b, v13.16b, v16.16b
+	WORD $0x6eefe5d5 // fcmgt v21.2d, v14.2d, v15.2d
+	WORD $0x6e6e1df5 // bsl v21.16b, v15.16b, v14.16b
+	WORD $0x6ef0e5b6 // fcmgt v22.2d, v13.2d, v16.2d
+	WORD $0x6e6d1e16 // bsl v22.16b, v16.16b, v13.16b
+	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
+	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
+	FMOVQ 240(R0), F22
+	WORD $0x6eebe6d5 // fcmgt v21.2d, v22.2d, v11.2d
+	WORD $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
+	FMOVQ 224(R0), F28
+	WORD $0x6eece796 // fcmgt v22.2d, v28.2d, v12.2d
+	WORD $0x6e7c1d96 // bsl v22.16b, v12.16b, v28.16b
+	FSTPQ (F5, F25), 512(R0)
+	FLDPQ 224(R0), (F5, F25)
+	WORD $0x6ef9e57c // fcmgt v28.2d, v11.2d, v25.2d
+	WORD $0x6efc1d79 // bif v25.16b, v11.16b, v28.16b
+	WORD $0x6ee5e59c // fcmgt v28.2d, v12.2d, v5.2d
+	WORD $0x6efc1d85 // bif v5.16b, v12.16b, v28.16b
+	WORD $0x4eb91eb9 // orr v25.16b, v21.16b, v25.16b
+	WORD $0x4ea51ec5 // orr v5.16b, v22.16b, v5.16b
+	FMOVQ 208(R0), F22
+	WORD $0x6eeae6d5 // fcmgt v21.2d, v22.2d, v10.2d
+	WORD $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
+	FMOVQ 192(R0), F28
+	WORD $0x6ee9e796 // fcmgt v22.2d, v28.2d, v9.2d
+	WORD $0x6e7c1d36 // bsl v22.16b, v9.16b, v28.16b
+	FSTPQ (F6, F24), 544(R0)
+	FLDPQ 192(R0), (F6, F24)
+	WORD $0x6ef8e55c // fcmgt v28.2d, v10.2d, v24.2d
+	WORD $0x6ebc1f0a // bit v10.16b, v24.16b, v28.16b
+	WORD $0x6ee6e538 // fcmgt v24.2d, v9.2d, v6.2d
+	WORD $0x6eb81cc9 // bit v9.16b, v6.16b, v24.16b
+	WORD $0x4eaa1eaa // orr v10.16b, v21.16b, v10.16b
+	WORD $0x4ea91ec9 // orr v9.16b, v22.16b, v9.16b
+	FMOVQ 144(R0), F6
+	WORD $0x6ef2e4d5 // fcmgt v21.2d, v6.2d, v18.2d
+	WORD $0x6e661e55 // bsl v21.16b, v18.16b, v6.16b
+	FMOVQ 128(R0), F6
+	WORD $0x6ef1e4d6 // fcmgt v22.2d, v6.2d, v17.2d
+	WORD $0x6e661e36 // bsl v22.16b, v17.16b, v6.16b
+	FLDPQ 128(R0), (F6, F24)
+	WORD $0x6ef8e65c // fcmgt v28.2d, v18.2d, v24.2d
+	WORD $0x6ebc1f12 // bit v18.16b, v24.16b, v28.16b
+	WORD $0x6ee6e638 // fcmgt v24.2d, v17.2d, v6.2d
+	WORD $0x6eb81cd1 // bit v17.16b, v6.16b, v24.16b
+	WORD $0x4eb21eb2 // orr v18.16b, v21.16b, v18.16b
+	WORD $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
+	FMOVQ 176(R0), F6
+	WORD $0x6ef9e4d5 // fcmgt v21.2d, v6.2d, v25.2d
+	WORD $0x6e661f35 // bsl v21.16b, v25.16b, v6.16b
+	FMOVQ 160(R0), F6
+	WORD $0x6ee5e4d6 // fcmgt v22.2d, v6.2d, v5.2d
+	WORD $0x6e661cb6 // bsl v22.16b, v5.16b, v6.16b
+	FLDPQ 160(R0), (F6, F24)
+	WORD $0x6ef8e73c // fcmgt v28.2d, v25.2d, v24.2d
+	WORD $0x6ebc1f19 // bit v25.16b, v24.16b, v28.16b
+	WORD $0x6ee6e4b8 // fcmgt v24.2d, v5.2d, v6.2d
+	WORD $0x6eb81cc5 // bit v5.16b, v6.16b, v24.16b
+	WORD $0x4eb91eb9 // orr v25.16b, v21.16b, v25.16b
+	WORD $0x4ea51ec5 // orr v5.16b, v22.16b, v5.16b
+	WORD $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
+	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
+	WORD $0x4ee2d652 // fsub v18.2d, v18.2d, v2.2d
+	WORD $0x4ee2d631 // fsub v17.2d, v17.2d, v2.2d
+	FLDPQ 96(R0), (F6, F21)
+	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
+	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
+	FMOVQ 16(R1), F6
+	WORD $0x6e261e75 // eor v21.16b, v19.16b, v6.16b
+	WORD $0x6e261e96 // eor v22.16b, v20.16b, v6.16b
+	FSTPQ (F20, F19), 576(R0)
+	FMOVQ 16(R1), F6
+	WORD $0x6e261d13 // eor v19.16b, v8.16b, v6.16b
+	WORD $0x6e261cf4 // eor v20.16b, v7.16b, v6.16b
+	WORD $0x6ef5e678 // fcmgt v24.2d, v19.2d, v21.2d
+	WORD $0x6e731eb8 // bsl v24.16b, v21.16b, v19.16b
+	WORD $0x6ef6e686 // fcmgt v6.2d, v20.2d, v22.2d
+	WORD $0x6e741ec6 // bsl v6.16b, v22.16b, v20.16b
+	WORD $0x6ef3e6bc // fcmgt v28.2d, v21.2d, v19.2d
+	WORD $0x6efc1eb3 // bif v19.16b, v21.16b, v28.16b
+	WORD $0x6ef4e6d5 // fcmgt v21.2d, v22.2d, v20.2d
+	WORD $0x6ef51ed4 // bif v20.16b, v22.16b, v21.16b
+	WORD $0x4eb31f18 // orr v24.16b, v24.16b, v19.16b
+	WORD $0x4eb41cc6 // orr v6.16b, v6.16b, v20.16b
+	FMOVQ 16(R1), F19
+	WORD $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
+	WORD $0x6e331cc6 // eor v6.16b, v6.16b, v19.16b
+	FMOVQ 16(R1), F20
+	WORD $0x6e341dd3 // eor v19.16b, v14.16b, v20.16b
+	WORD $0x6e341db4 // eor v20.16b, v13.16b, v20.16b
+	FMOVQ 16(R1), F22
+	WORD $0x6e361df5 // eor v21.16b, v15.16b, v22.16b
+	WORD $0x6e361e16 // eor v22.16b, v16.16b, v22.16b
+	FSTPQ (F13, F14), 608(R0)
+	WORD $0x6ef3e6ae // fcmgt v14.2d, v21.2d, v19.2d
+	WORD $0x6e751e6e // bsl v14.16b, v19.16b, v21.16b
+	WORD $0x6ef4e6cd // fcmgt v13.2d, v22.2d, v20.2d
+	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
+	WORD $0x6ef5e67c // fcmgt v28.2d, v19.2d, v21.2d
+	WORD $0x6ebc1eb3 // bit v19.16b, v21.16b, v28.16b
+	WORD $0x6ef6e695 // fcmgt v21.2d, v20.2d, v22.2d
+	WORD $0x6eb51ed4 // bit v20.16b, v22.16b, v21.16b
+	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
+	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
+	FMOVQ 16(R1), F19
+	WORD $0x6e331dce // eor v14.16b, v14.16b, v19.16b
+	WORD $0x6e331dad // eor v13.16b, v13.16b, v19.16b
+	FMOVQ 16(R1), F20
+	WORD $0x6e341d73 // eor v19.16b, v11.16b, v20.16b
+	WORD $0x6e341d94 // eor v20.16b, v12.16b, v20.16b
+	FMOVQ 16(R1), F22
+	FSTPQ (F12, F11), 640(R0)
+	FLDPQ 224(R0), (F12, F11)
+	WORD $0x6e2b1ecb // eor v11.16b, v22.16b, v11.16b
+	WORD $0x6e2c1ecc // eor v12.16b, v22.16b, v12.16b
+	FSTPQ (F16, F15), 672(R0)
+	WORD $0x6ef3e56f // fcmgt v15.2d, v11.2d, v19.2d
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x6ef4e590 // fcmgt v16.2d, v12.2d, v20.2d
+	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
+	WORD $0x6eebe675 // fcmgt v21.2d, v19.2d, v11.2d
+	WORD $0x6ef51e6b // bif v11.16b, v19.16b, v21.16b
+	WORD $0x6eece693 // fcmgt v19.2d, v20.2d, v12.2d
+	WORD $0x6ef31e8c // bif v12.16b, v20.16b, v19.16b
+	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
+	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
+	WORD $0x6e2b1ecb // eor v11.16b, v22.16b, v11.16b
+	WORD $0x6e2c1ecc // eor v12.16b, v22.16b, v12.16b
+	WORD $0x6e381ed8 // eor v24.16b, v22.16b, v24.16b
+	WORD $0x6e261ec6 // eor v6.16b, v22.16b, v6.16b
+	FLDPQ 192(R0), (F16, F15)
+	WORD $0x6e2f1ecf // eor v15.16b, v22.16b, v15.16b
+	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
+	WORD $0x6ef8e5f3 // fcmgt v19.2d, v15.2d, v24.2d
+	WORD $0x6e6f1f13 // bsl v19.16b, v24.16b, v15.16b
+	WORD $0x6ee6e614 // fcmgt v20.2d, v16.2d, v6.2d
+	WORD $0x6e701cd4 // bsl v20.16b, v6.16b, v16.16b
+	WORD $0x6eefe715 // fcmgt v21.2d, v24.2d, v15.2d
+	WORD $0x6eb51df8 // bit v24.16b, v15.16b, v21.16b
+	WORD $0x6ef0e4cf // fcmgt v15.2d, v6.2d, v16.2d
+	WORD $0x6eaf1e06 // bit v6.16b, v16.16b, v15.16b
+	WORD $0x4eb81e78 // orr v24.16b, v19.16b, v24.16b
+	WORD $0x4ea61e86 // orr v6.16b, v20.16b, v6.16b
+	WORD $0x6e381ed8 // eor v24.16b, v22.16b, v24.16b
+	WORD $0x6e261ec6 // eor v6.16b, v22.16b, v6.16b
+	WORD $0x6e2e1ece // eor v14.16b, v22.16b, v14.16b
+	WORD $0x6e2d1ecd // eor v13.16b, v22.16b, v13.16b
+	FLDPQ 128(R0), (F16, F15)
+	WORD $0x6e2f1ecf // eor v15.16b, v22.16b, v15.16b
+	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
+	WORD $0x6eeee5f3 // fcmgt v19.2d, v15.2d, v14.2d
+	WORD $0x6e6f1dd3 // bsl v19.16b, v14.16b, v15.16b
+	WORD $0x6eede614 // fcmgt v20.2d, v16.2d, v13.2d
+	WORD $0x6e701db4 // bsl v20.16b, v13.16b, v16.16b
+	WORD $0x6eefe5d5 // fcmgt v21.2d, v14.2d, v15.2d
+	WORD $0x6eb51dee // bit v14.16b, v15.16b, v21.16b
+	WORD $0x6ef0e5af // fcmgt v15.2d, v13.2d, v16.2d
+	WORD $0x6eaf1e0d // bit v13.16b, v16.16b, v15.16b
+	WORD $0x4eae1e6e // orr v14.16b, v19.16b, v14.16b
+	WORD $0x4ead1e8d // orr v13.16b, v20.16b, v13.16b
+	WORD $0x6e2e1ece // eor v14.16b, v22.16b, v14.16b
+	WORD $0x6e2d1ecd // eor v13.16b, v22.16b, v13.16b
+	WORD $0x6e2b1ecb // eor v11.16b, v22.16b, v11.16b
+	WORD $0x6e2c1ecc // eor v12.16b, v22.16b, v12.16b
+	FLDPQ 160(R0), (F16, F15)
+	WORD $0x6e2f1ecf // eor v15.16b, v22.16b, v15.16b
+	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
+	WORD $0x6eebe5f3 // fcmgt v19.2d, v15.2d, v11.2d
+	WORD $0x6e6f1d73 // bsl v19.16b, v11.16b, v15.16b
+	WORD $0x6eece614 // fcmgt v20.2d, v16.2d, v12.2d
+	WORD $0x6e701d94 // bsl v20.16b, v12.16b, v16.16b
+	WORD $0x6eefe575 // fcmgt v21.2d, v11.2d, v15.2d
+	WORD $0x6eb51deb // bit v11.16b, v15.16b, v21.16b
+	WORD $0x6ef0e58f // fcmgt v15.2d, v12.2d, v16.2d
+	WORD $0x6eaf1e0c // bit v12.16b, v16.16b, v15.16b
+	WORD $0x4eab1e6b // orr v11.16b, v19.16b, v11.16b
+	WORD $0x4eac1e8c // orr v12.16b, v20.16b, v12.16b
+	WORD $0x6e2b1ecb // eor v11.16b, v22.16b, v11.16b
+	WORD $0x6e2c1ecc // eor v12.16b, v22.16b, v12.16b
+	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
+	WORD $0x4ee1d4c6 // fsub v6.2d, v6.2d, v1.2d
 	WORD $0x4ee2d5ce // fsub v14.2d, v14.2d, v2.2d
 	WORD $0x4ee2d5ad // fsub v13.2d, v13.2d, v2.2d
-	FSTPQ (F12, F11), 352(R0)
-	FLDPQ 96(R0), (F28, F29)
-	WORD $0x4efdd56b // fsub v11.2d, v11.2d, v29.2d
-	WORD $0x4efcd58c // fsub v12.2d, v12.2d, v28.2d
-	FSTPQ (F20, F19), 384(R0)
-	WORD $0x6e6adf53 // fmul v19.2d, v26.2d, v10.2d
-	WORD $0x6e69dc94 // fmul v20.2d, v4.2d, v9.2d
-	FSTPQ (F5, F25), 416(R0)
-	WORD $0x6e6edf79 // fmul v25.2d, v27.2d, v14.2d
-	WORD $0x6e6ddc65 // fmul v5.2d, v3.2d, v13.2d
-	WORD $0x4e79d679 // fadd v25.2d, v19.2d, v25.2d
-	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
-	WORD $0x6e6bdf13 // fmul v19.2d, v24.2d, v11.2d
-	WORD $0x6e6cdcd4 // fmul v20.2d, v6.2d, v12.2d
-	WORD $0x4e73d739 // fadd v25.2d, v25.2d, v19.2d
-	WORD $0x4e74d4a5 // fadd v5.2d, v5.2d, v20.2d
-	FMOVQ 0(R1), F19
-	WORD $0x4e331f39 // and v25.16b, v25.16b, v19.16b
-	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
-	FMOVQ 0(R1), F20
-	WORD $0x4e341f53 // and v19.16b, v26.16b, v20.16b
-	WORD $0x4e341c94 // and v20.16b, v4.16b, v20.16b
-	FSTPQ (F2, F2), 448(R0)
-	FMOVQ 0(R1), F2
-	WORD $0x4e221f7c // and v28.16b, v27.16b, v2.16b
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	FSTPQ (F16, F15), 480(R0)
-	FMOVQ 0(R1), F16
-	WORD $0x4e301f0f // and v15.16b, v24.16b, v16.16b
-	WORD $0x4e301cd0 // and v16.16b, v6.16b, v16.16b
-	FLDPQ 64(R0), (F29, F30)
-	WORD $0x6e7ede73 // fmul v19.2d, v19.2d, v30.2d
-	WORD $0x6e7dde94 // fmul v20.2d, v20.2d, v29.2d
-	FLDPQ 32(R0), (F29, F30)
-	WORD $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
-	WORD $0x6e7ddc42 // fmul v2.2d, v2.2d, v29.2d
-	WORD $0x4e7cd67c // fadd v28.2d, v19.2d, v28.2d
-	WORD $0x4e62d682 // fadd v2.2d, v20.2d, v2.2d
-	FLDPQ 0(R0), (F19, F20)
-	WORD $0x6e74ddef // fmul v15.2d, v15.2d, v20.2d
-	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	WORD $0x4e6fd79c // fadd v28.2d, v28.2d, v15.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
-	WORD $0x6efce73c // fcmgt v28.2d, v25.2d, v28.2d
-	WORD $0x6ee2e4a2 // fcmgt v2.2d, v5.2d, v2.2d
+	FLDPQ 96(R0), (F15, F16)
+	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
+	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
+	FLDPQ 64(R0), (F15, F16)
+	WORD $0x6ef0e54a // fcmgt v10.2d, v10.2d, v16.2d
+	WORD $0x6eefe529 // fcmgt v9.2d, v9.2d, v15.2d
+	FLDPQ 32(R0), (F16, F15)
+	WORD $0x6eefe64f // fcmgt v15.2d, v18.2d, v15.2d
+	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
+	WORD $0x6eea1dea // bif v10.16b, v15.16b, v10.16b
+	WORD $0x6ee91e09 // bif v9.16b, v16.16b, v9.16b
+	FLDPQ 0(R0), (F15, F16)
+	WORD $0x6ef0e739 // fcmgt v25.2d, v25.2d, v16.2d
+	WORD $0x6eefe4a5 // fcmgt v5.2d, v5.2d, v15.2d
+	WORD $0x6eaa1d59 // bit v25.16b, v10.16b, v10.16b
+	WORD $0x6ea91d25 // bit v5.16b, v9.16b, v9.16b
+	FLDPQ 64(R0), (F9, F10)
+	WORD $0x6e2a1eca // eor v10.16b, v22.16b, v10.16b
+	WORD $0x6e291ec9 // eor v9.16b, v22.16b, v9.16b
+	WORD $0x6ef8e558 // fcmgt v24.2d, v10.2d, v24.2d
+	WORD $0x6ee6e526 // fcmgt v6.2d, v9.2d, v6.2d
+	WORD $0x6ef91f19 // bif v25.16b, v24.16b, v25.16b
+	WORD $0x6ee51cc5 // bif v5.16b, v6.16b, v5.16b
+	FLDPQ 32(R0), (F6, F9)
+	WORD $0x6e291ed8 // eor v24.16b, v22.16b, v9.16b
+	WORD $0x6e261ec6 // eor v6.16b, v22.16b, v6.16b
+	WORD $0x6eeee718 // fcmgt v24.2d, v24.2d, v14.2d
+	WORD $0x6eede4c6 // fcmgt v6.2d, v6.2d, v13.2d
+	WORD $0x6ef91f19 // bif v25.16b, v24.16b, v25.16b
+	WORD $0x6ee51cc5 // bif v5.16b, v6.16b, v5.16b
+	FLDPQ 0(R0), (F6, F9)
+	WORD $0x6e291ed8 // eor v24.16b, v22.16b, v9.16b
+	WORD $0x6e261ec6 // eor v6.16b, v22.16b, v6.16b
+	WORD $0x6eebe718 // fcmgt v24.2d, v24.2d, v11.2d
+	WORD $0x6eece4c6 // fcmgt v6.2d, v6.2d, v12.2d
+	WORD $0x6ef91f19 // bif v25.16b, v24.16b, v25.16b
+	WORD $0x6ee51cc5 // bif v5.16b, v6.16b, v5.16b
+	WORD $0x6eb91f37 // bit v23.16b, v25.16b, v25.16b
+	WORD $0x6ea51ca0 // bit v0.16b, v5.16b, v5.16b
 	FMOVQ 0(R1), F5
-	FMOVQ 16(R1), F16
-	WORD $0x4e301caf // and v15.16b, v5.16b, v16.16b
-	WORD $0x4e301cb0 // and v16.16b, v5.16b, v16.16b
-	FMOVQ 32(R1), F19
-	WORD $0x4e331f5a // and v26.16b, v26.16b, v19.16b
-	WORD $0x4e331c84 // and v4.16b, v4.16b, v19.16b
-	WORD $0x4eba1dfa // orr v26.16b, v15.16b, v26.16b
-	WORD $0x4ea41e04 // orr v4.16b, v16.16b, v4.16b
-	FMOVQ 32(R1), F19
-	WORD $0x4e331f7b // and v27.16b, v27.16b, v19.16b
-	WORD $0x4e331c63 // and v3.16b, v3.16b, v19.16b
-	WORD $0x4ebb1dfb // orr v27.16b, v15.16b, v27.16b
-	WORD $0x4ea31e03 // orr v3.16b, v16.16b, v3.16b
-	FMOVQ 32(R1), F19
-	WORD $0x4e331f18 // and v24.16b, v24.16b, v19.16b
-	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
-	WORD $0x4eb81df8 // orr v24.16b, v15.16b, v24.16b
-	WORD $0x4ea61e06 // orr v6.16b, v16.16b, v6.16b
-	WORD $0x6e6edeef // fmul v15.2d, v23.2d, v14.2d
-	WORD $0x6e6ddc10 // fmul v16.2d, v0.2d, v13.2d
-	WORD $0x6e6bdeb3 // fmul v19.2d, v21.2d, v11.2d
-	WORD $0x6e6cded4 // fmul v20.2d, v22.2d, v12.2d
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	WORD $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
-	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
-	WORD $0x6e6adef3 // fmul v19.2d, v23.2d, v10.2d
-	WORD $0x6e69dc14 // fmul v20.2d, v0.2d, v9.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
-	WORD $0x6e6adeaa // fmul v10.2d, v21.2d, v10.2d
-	WORD $0x6e69dec9 // fmul v9.2d, v22.2d, v9.2d
-	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
-	WORD $0x6e6dde2d // fmul v13.2d, v17.2d, v13.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x6e6fdf4e // fmul v14.2d, v26.2d, v15.2d
-	WORD $0x6e70dc8d // fmul v13.2d, v4.2d, v16.2d
-	WORD $0x6e6bdf6b // fmul v11.2d, v27.2d, v11.2d
-	WORD $0x6e6cdc6c // fmul v12.2d, v3.2d, v12.2d
-	WORD $0x6e6adf0a // fmul v10.2d, v24.2d, v10.2d
-	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
-	WORD $0x4e251e4f // and v15.16b, v18.16b, v5.16b
-	WORD $0x4e251e30 // and v16.16b, v17.16b, v5.16b
-	WORD $0x4e251eb2 // and v18.16b, v21.16b, v5.16b
-	WORD $0x4e251ed1 // and v17.16b, v22.16b, v5.16b
-	WORD $0x4e251ef7 // and v23.16b, v23.16b, v5.16b
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	FLDPQ 32(R0), (F20, F19)
-	WORD $0x6e73def3 // fmul v19.2d, v23.2d, v19.2d
-	WORD $0x6e74dc14 // fmul v20.2d, v0.2d, v20.2d
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	WORD $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
-	FLDPQ 0(R0), (F20, F19)
-	WORD $0x6e73de53 // fmul v19.2d, v18.2d, v19.2d
-	WORD $0x6e74de34 // fmul v20.2d, v17.2d, v20.2d
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	WORD $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6eeee68e // fcmgt v14.2d, v20.2d, v14.2d
-	WORD $0x6eede68d // fcmgt v13.2d, v20.2d, v13.2d
-	FLDPQ 0(R0), (F19, F21)
-	WORD $0x6e75ddf5 // fmul v21.2d, v15.2d, v21.2d
-	WORD $0x6e73de16 // fmul v22.2d, v16.2d, v19.2d
+	FMOVQ 32(R1), F6
+	WORD $0x4e261cb8 // and v24.16b, v5.16b, v6.16b
+	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
+	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
+	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
+	WORD $0x4eba1f1a // orr v26.16b, v24.16b, v26.16b
+	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
+	WORD $0x4e361f7b // and v27.16b, v27.16b, v22.16b
+	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
+	WORD $0x4ebb1f1b // orr v27.16b, v24.16b, v27.16b
+	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
+	FLDPQ 544(R0), (F9, F10)
+	WORD $0x4e2a1eca // and v10.16b, v22.16b, v10.16b
+	WORD $0x4e291ec9 // and v9.16b, v22.16b, v9.16b
+	WORD $0x4eaa1f18 // orr v24.16b, v24.16b, v10.16b
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	FLDPQ 480(R0), (F9, F10)
+	FLDPQ 512(R0), (F12, F11)
+	WORD $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
+	WORD $0x6e6cdd2c // fmul v12.2d, v9.2d, v12.2d
+	FLDPQ 448(R0), (F13, F14)
+	FLDPQ 416(R0), (F16, F15)
+	WORD $0x6e6fddcf // fmul v15.2d, v14.2d, v15.2d
+	WORD $0x6e70ddb0 // fmul v16.2d, v13.2d, v16.2d
+	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
+	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
+	FLDPQ 352(R0), (F15, F16)
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	FLDPQ 384(R0), (F16, F15)
+	WORD $0x6e6fdd4f // fmul v15.2d, v10.2d, v15.2d
+	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
+	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
+	FLDPQ 416(R0), (F16, F15)
+	FLDPQ 384(R0), (F17, F18)
+	WORD $0x6e72ddf2 // fmul v18.2d, v15.2d, v18.2d
+	WORD $0x6e71de11 // fmul v17.2d, v16.2d, v17.2d
+	FLDPQ 352(R0), (F20, F19)
+	FLDPQ 512(R0), (F22, F21)
+	WORD $0x6e75de75 // fmul v21.2d, v19.2d, v21.2d
+	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
+	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
+	WORD $0x4ef6d631 // fsub v17.2d, v17.2d, v22.2d
+	WORD $0x6e6bdf4b // fmul v11.2d, v26.2d, v11.2d
+	WORD $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
+	WORD $0x6e6edf6e // fmul v14.2d, v27.2d, v14.2d
+	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
+	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
+	WORD $0x6e71dcd1 // fmul v17.2d, v6.2d, v17.2d
+	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
+	WORD $0x4e251e94 // and v20.16b, v20.16b, v5.16b
+	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
+	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
+	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
+	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
+	FLDPQ 32(R0), (F5, F21)
+	WORD $0x6e75dd55 // fmul v21.2d, v10.2d, v21.2d
+	WORD $0x6e65dd36 // fmul v22.2d, v9.2d, v5.2d
 	WORD $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
 	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	FLDPQ 64(R0), (F19, F21)
-	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
-	WORD $0x6e73dc00 // fmul v0.2d, v0.2d, v19.2d
-	WORD $0x4e77d577 // fadd v23.2d, v11.2d, v23.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	WORD $0x6ef7e697 // fcmgt v23.2d, v20.2d, v23.2d
-	WORD $0x6ee0e680 // fcmgt v0.2d, v20.2d, v0.2d
-	WORD $0x6eae1dd7 // bit v23.16b, v14.16b, v14.16b
-	WORD $0x6ead1da0 // bit v0.16b, v13.16b, v13.16b
-	FLDPQ 64(R0), (F12, F11)
-	WORD $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
-	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	FLDPQ 0(R0), (F5, F21)
+	WORD $0x6e75ddf5 // fmul v21.2d, v15.2d, v21.2d
+	WORD $0x6e65de16 // fmul v22.2d, v16.2d, v5.2d
+	WORD $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
+	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
+	WORD $0x6f00e416 // movi v22.2d, #0
+	WORD $0x6eebe6cb // fcmgt v11.2d, v22.2d, v11.2d
+	WORD $0x6eece6cc // fcmgt v12.2d, v22.2d, v12.2d
+	FLDPQ 0(R0), (F5, F21)
+	WORD $0x6e75de79 // fmul v25.2d, v19.2d, v21.2d
+	WORD $0x6e65de85 // fmul v5.2d, v20.2d, v5.2d
+	WORD $0x4e79d5d9 // fadd v25.2d, v14.2d, v25.2d
+	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
+	FLDPQ 64(R0), (F13, F14)
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	WORD $0x4e6ad739 // fadd v25.2d, v25.2d, v10.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6ef9e6d9 // fcmgt v25.2d, v22.2d, v25.2d
+	WORD $0x6ee5e6c5 // fcmgt v5.2d, v22.2d, v5.2d
+	WORD $0x6eab1d79 // bit v25.16b, v11.16b, v11.16b
+	WORD $0x6eac1d85 // bit v5.16b, v12.16b, v12.16b
+	FLDPQ 64(R0), (F9, F10)
+	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
+	WORD $0x6e69de09 // fmul v9.2d, v16.2d, v9.2d
+	WORD $0x4e6ad64a // fadd v10.2d, v18.2d, v10.2d
+	WORD $0x4e69d629 // fadd v9.2d, v17.2d, v9.2d
 	FLDPQ 32(R0), (F12, F11)
-	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
-	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
+	WORD $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
+	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
 	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	WORD $0x6eeae68a // fcmgt v10.2d, v20.2d, v10.2d
-	WORD $0x6ee9e689 // fcmgt v9.2d, v20.2d, v9.2d
-	WORD $0x6ef71d57 // bif v23.16b, v10.16b, v23.16b
-	WORD $0x6ee01d20 // bif v0.16b, v9.16b, v0.16b
-	WORD $0x6ef71f97 // bif v23.16b, v28.16b, v23.16b
-	WORD $0x6ee01c40 // bif v0.16b, v2.16b, v0.16b
-	WORD $0x4ee1d51c // fsub v28.2d, v8.2d, v1.2d
-	WORD $0x4ee1d4e2 // fsub v2.2d, v7.2d, v1.2d
-	FLDPQ 480(R0), (F7, F8)
-	FLDPQ 448(R0), (F9, F10)
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	WORD $0x6eeae6ca // fcmgt v10.2d, v22.2d, v10.2d
+	WORD $0x6ee9e6c9 // fcmgt v9.2d, v22.2d, v9.2d
+	WORD $0x6ef91d59 // bif v25.16b, v10.16b, v25.16b
+	WORD $0x6ee51d25 // bif v5.16b, v9.16b, v5.16b
+	WORD $0x6eb91f37 // bit v23.16b, v25.16b, v25.16b
+	WORD $0x6ea51ca0 // bit v0.16b, v5.16b, v5.16b
+	WORD $0x4ee1d519 // fsub v25.2d, v8.2d, v1.2d
+	WORD $0x4ee1d4e5 // fsub v5.2d, v7.2d, v1.2d
+	FLDPQ 672(R0), (F7, F8)
+	WORD $0x4ee2d508 // fsub v8.2d, v8.2d, v2.2d
+	WORD $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
 	FLDPQ 224(R0), (F9, F10)
 	FLDPQ 96(R0), (F11, F12)
 	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
@@ -261,7 +504,7 @@ TEXT ·sieveTestSIMD(SB), $552-16
 	FLDPQ 256(R0), (F12, F11)
 	WORD $0x6e6bdd0b // fmul v11.2d, v8.2d, v11.2d
 	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
-	FLDPQ 416(R0), (F13, F14)
+	FLDPQ 320(R0), (F13, F14)
 	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
 	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
 	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
@@ -270,174 +513,174 @@ TEXT ·sieveTestSIMD(SB), $552-16
 	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
 	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
 	FLDPQ 256(R0), (F13, F14)
-	WORD $0x6e6edf8e // fmul v14.2d, v28.2d, v14.2d
-	WORD $0x6e6ddc4d // fmul v13.2d, v2.2d, v13.2d
+	WORD $0x6e6edf2e // fmul v14.2d, v25.2d, v14.2d
+	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
 	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
 	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	FLDPQ 416(R0), (F13, F14)
-	WORD $0x6e6edf9c // fmul v28.2d, v28.2d, v14.2d
-	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
+	FLDPQ 320(R0), (F13, F14)
+	WORD $0x6e6edf39 // fmul v25.2d, v25.2d, v14.2d
+	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
 	FLDPQ 288(R0), (F13, F14)
 	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
 	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
-	WORD $0x4ee8d79c // fsub v28.2d, v28.2d, v8.2d
-	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	WORD $0x4ee8d739 // fsub v25.2d, v25.2d, v8.2d
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
 	WORD $0x6e6bdf48 // fmul v8.2d, v26.2d, v11.2d
 	WORD $0x6e6cdc87 // fmul v7.2d, v4.2d, v12.2d
 	WORD $0x6e6adf6a // fmul v10.2d, v27.2d, v10.2d
 	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
-	WORD $0x6e7cdf1c // fmul v28.2d, v24.2d, v28.2d
-	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
-	FLDPQ 288(R0), (F12, F11)
-	WORD $0x4e2b1cab // and v11.16b, v5.16b, v11.16b
-	WORD $0x4e2c1cac // and v12.16b, v5.16b, v12.16b
-	FLDPQ 416(R0), (F13, F14)
-	WORD $0x4e2e1cae // and v14.16b, v5.16b, v14.16b
-	WORD $0x4e2d1cad // and v13.16b, v5.16b, v13.16b
-	FLDPQ 256(R0), (F16, F15)
-	WORD $0x4e2f1caf // and v15.16b, v5.16b, v15.16b
-	WORD $0x4e301cb0 // and v16.16b, v5.16b, v16.16b
-	FLDPQ 32(R0), (F17, F18)
-	WORD $0x6e72ddf2 // fmul v18.2d, v15.2d, v18.2d
-	WORD $0x6e71de11 // fmul v17.2d, v16.2d, v17.2d
-	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
-	FLDPQ 0(R0), (F17, F18)
-	WORD $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
-	WORD $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
-	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
-	WORD $0x6ee8e688 // fcmgt v8.2d, v20.2d, v8.2d
-	WORD $0x6ee7e687 // fcmgt v7.2d, v20.2d, v7.2d
-	FLDPQ 0(R0), (F17, F18)
-	WORD $0x6e72dd72 // fmul v18.2d, v11.2d, v18.2d
-	WORD $0x6e71dd91 // fmul v17.2d, v12.2d, v17.2d
+	WORD $0x6e79df19 // fmul v25.2d, v24.2d, v25.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	FMOVQ 0(R1), F12
+	FLDPQ 288(R0), (F11, F13)
+	WORD $0x4e2d1d8e // and v14.16b, v12.16b, v13.16b
+	WORD $0x4e2b1d8d // and v13.16b, v12.16b, v11.16b
+	FLDPQ 320(R0), (F11, F15)
+	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
+	WORD $0x4e2b1d90 // and v16.16b, v12.16b, v11.16b
+	FLDPQ 256(R0), (F11, F17)
+	WORD $0x4e311d92 // and v18.16b, v12.16b, v17.16b
+	WORD $0x4e2b1d91 // and v17.16b, v12.16b, v11.16b
+	FLDPQ 32(R0), (F11, F19)
+	WORD $0x6e73de53 // fmul v19.2d, v18.2d, v19.2d
+	WORD $0x6e6bde34 // fmul v20.2d, v17.2d, v11.2d
+	WORD $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
+	WORD $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
+	FLDPQ 0(R0), (F11, F19)
+	WORD $0x6e73ddf3 // fmul v19.2d, v15.2d, v19.2d
+	WORD $0x6e6bde14 // fmul v20.2d, v16.2d, v11.2d
+	WORD $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
+	WORD $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
+	WORD $0x6ee8e6c8 // fcmgt v8.2d, v22.2d, v8.2d
+	WORD $0x6ee7e6c7 // fcmgt v7.2d, v22.2d, v7.2d
+	FLDPQ 0(R0), (F11, F19)
+	WORD $0x6e73ddd3 // fmul v19.2d, v14.2d, v19.2d
+	WORD $0x6e6bddb4 // fmul v20.2d, v13.2d, v11.2d
+	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
+	WORD $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
+	FLDPQ 64(R0), (F11, F19)
+	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
+	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
 	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
 	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	FLDPQ 64(R0), (F17, F18)
-	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
-	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	WORD $0x6eeae68a // fcmgt v10.2d, v20.2d, v10.2d
-	WORD $0x6ee9e689 // fcmgt v9.2d, v20.2d, v9.2d
+	WORD $0x6eeae6ca // fcmgt v10.2d, v22.2d, v10.2d
+	WORD $0x6ee9e6c9 // fcmgt v9.2d, v22.2d, v9.2d
 	WORD $0x6ee81d48 // bif v8.16b, v10.16b, v8.16b
 	WORD $0x6ee71d27 // bif v7.16b, v9.16b, v7.16b
 	FLDPQ 64(R0), (F9, F10)
+	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
+	WORD $0x6e69de09 // fmul v9.2d, v16.2d, v9.2d
+	WORD $0x4e6ad739 // fadd v25.2d, v25.2d, v10.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	FLDPQ 32(R0), (F9, F10)
 	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
 	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
-	WORD $0x4e6ad79c // fadd v28.2d, v28.2d, v10.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	FLDPQ 32(R0), (F9, F10)
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x6e69dd89 // fmul v9.2d, v12.2d, v9.2d
-	WORD $0x4e6ad79c // fadd v28.2d, v28.2d, v10.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x6efce69c // fcmgt v28.2d, v20.2d, v28.2d
-	WORD $0x6ee2e682 // fcmgt v2.2d, v20.2d, v2.2d
-	WORD $0x6ea81d1c // bit v28.16b, v8.16b, v8.16b
-	WORD $0x6ea71ce2 // bit v2.16b, v7.16b, v7.16b
-	WORD $0x6ebc1f97 // bit v23.16b, v28.16b, v28.16b
-	WORD $0x6ea21c40 // bit v0.16b, v2.16b, v2.16b
-	FLDPQ 384(R0), (F2, F28)
+	WORD $0x4e6ad739 // fadd v25.2d, v25.2d, v10.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x6ef9e6d9 // fcmgt v25.2d, v22.2d, v25.2d
+	WORD $0x6ee5e6c5 // fcmgt v5.2d, v22.2d, v5.2d
+	WORD $0x6ea81d19 // bit v25.16b, v8.16b, v8.16b
+	WORD $0x6ea71ce5 // bit v5.16b, v7.16b, v7.16b
+	WORD $0x6eb91f37 // bit v23.16b, v25.16b, v25.16b
+	WORD $0x6ea51ca0 // bit v0.16b, v5.16b, v5.16b
+	FLDPQ 576(R0), (F5, F25)
 	FLDPQ 192(R0), (F7, F8)
-	WORD $0x4ee8d79c // fsub v28.2d, v28.2d, v8.2d
-	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	FLDPQ 320(R0), (F7, F8)
+	WORD $0x4ee8d739 // fsub v25.2d, v25.2d, v8.2d
+	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
+	FLDPQ 608(R0), (F7, F8)
 	FLDPQ 128(R0), (F9, F10)
 	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
 	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
-	FLDPQ 352(R0), (F9, F10)
-	FLDPQ 160(R0), (F11, F12)
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	FLDPQ 640(R0), (F9, F10)
+	FLDPQ 160(R0), (F11, F13)
+	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
 	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	FLDPQ 192(R0), (F12, F11)
-	WORD $0x4ee1d573 // fsub v19.2d, v11.2d, v1.2d
-	WORD $0x4ee1d581 // fsub v1.2d, v12.2d, v1.2d
-	FLDPQ 128(R0), (F12, F11)
-	FLDPQ 448(R0), (F13, F14)
-	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
-	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
+	FLDPQ 192(R0), (F13, F14)
+	WORD $0x4ee1d5cb // fsub v11.2d, v14.2d, v1.2d
+	WORD $0x4ee1d5a1 // fsub v1.2d, v13.2d, v1.2d
+	FLDPQ 128(R0), (F13, F14)
+	WORD $0x4ee2d5d3 // fsub v19.2d, v14.2d, v2.2d
+	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
 	FLDPQ 160(R0), (F13, F14)
 	FLDPQ 96(R0), (F15, F16)
 	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
 	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	WORD $0x6e6bdd4f // fmul v15.2d, v10.2d, v11.2d
-	WORD $0x6e6cdd30 // fmul v16.2d, v9.2d, v12.2d
+	WORD $0x6e73dd4f // fmul v15.2d, v10.2d, v19.2d
+	WORD $0x6e62dd30 // fmul v16.2d, v9.2d, v2.2d
 	WORD $0x6e6edd12 // fmul v18.2d, v8.2d, v14.2d
 	WORD $0x6e6ddcf1 // fmul v17.2d, v7.2d, v13.2d
 	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
 	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
-	WORD $0x6e6edf8e // fmul v14.2d, v28.2d, v14.2d
-	WORD $0x6e6ddc4d // fmul v13.2d, v2.2d, v13.2d
-	WORD $0x6e73dd52 // fmul v18.2d, v10.2d, v19.2d
+	WORD $0x6e6edf2e // fmul v14.2d, v25.2d, v14.2d
+	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
+	WORD $0x6e6bdd52 // fmul v18.2d, v10.2d, v11.2d
 	WORD $0x6e61dd31 // fmul v17.2d, v9.2d, v1.2d
 	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
 	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x6e73dd13 // fmul v19.2d, v8.2d, v19.2d
+	WORD $0x6e6bdd0b // fmul v11.2d, v8.2d, v11.2d
 	WORD $0x6e61dce1 // fmul v1.2d, v7.2d, v1.2d
-	WORD $0x6e6bdf8b // fmul v11.2d, v28.2d, v11.2d
-	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
-	WORD $0x4eebd673 // fsub v19.2d, v19.2d, v11.2d
-	WORD $0x4eecd421 // fsub v1.2d, v1.2d, v12.2d
-	WORD $0x6e6fdf5a // fmul v26.2d, v26.2d, v15.2d
-	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
+	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
+	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
+	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x6e6fdf53 // fmul v19.2d, v26.2d, v15.2d
+	WORD $0x6e70dc82 // fmul v2.2d, v4.2d, v16.2d
 	WORD $0x6e6edf7b // fmul v27.2d, v27.2d, v14.2d
 	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
-	WORD $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
+	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
 	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
-	WORD $0x4e3c1cbc // and v28.16b, v5.16b, v28.16b
-	WORD $0x4e221ca2 // and v2.16b, v5.16b, v2.16b
-	WORD $0x4e281cb8 // and v24.16b, v5.16b, v8.16b
-	WORD $0x4e271ca6 // and v6.16b, v5.16b, v7.16b
-	WORD $0x4e2a1cb9 // and v25.16b, v5.16b, v10.16b
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e391d9a // and v26.16b, v12.16b, v25.16b
+	WORD $0x4e251d84 // and v4.16b, v12.16b, v5.16b
+	WORD $0x4e281d99 // and v25.16b, v12.16b, v8.16b
+	WORD $0x4e271d85 // and v5.16b, v12.16b, v7.16b
+	WORD $0x4e2a1d98 // and v24.16b, v12.16b, v10.16b
+	WORD $0x4e291d86 // and v6.16b, v12.16b, v9.16b
 	FLDPQ 32(R0), (F7, F8)
-	WORD $0x6e68df28 // fmul v8.2d, v25.2d, v8.2d
-	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
-	WORD $0x4e68d75a // fadd v26.2d, v26.2d, v8.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	FLDPQ 0(R0), (F7, F8)
 	WORD $0x6e68df08 // fmul v8.2d, v24.2d, v8.2d
 	WORD $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
-	WORD $0x4e68d75a // fadd v26.2d, v26.2d, v8.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x6efae69a // fcmgt v26.2d, v20.2d, v26.2d
-	WORD $0x6ee4e684 // fcmgt v4.2d, v20.2d, v4.2d
+	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
 	FLDPQ 0(R0), (F7, F8)
-	WORD $0x6e68df88 // fmul v8.2d, v28.2d, v8.2d
-	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
+	WORD $0x6e68df28 // fmul v8.2d, v25.2d, v8.2d
+	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
+	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
+	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
+	WORD $0x6ef3e6d3 // fcmgt v19.2d, v22.2d, v19.2d
+	WORD $0x6ee2e6c2 // fcmgt v2.2d, v22.2d, v2.2d
+	FLDPQ 0(R0), (F7, F8)
+	WORD $0x6e68df48 // fmul v8.2d, v26.2d, v8.2d
+	WORD $0x6e67dc87 // fmul v7.2d, v4.2d, v7.2d
 	WORD $0x4e68d77b // fadd v27.2d, v27.2d, v8.2d
 	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
 	FLDPQ 64(R0), (F7, F8)
-	WORD $0x6e68df39 // fmul v25.2d, v25.2d, v8.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x6efbe69b // fcmgt v27.2d, v20.2d, v27.2d
-	WORD $0x6ee3e683 // fcmgt v3.2d, v20.2d, v3.2d
-	WORD $0x6eba1f5b // bit v27.16b, v26.16b, v26.16b
-	WORD $0x6ea41c83 // bit v3.16b, v4.16b, v4.16b
-	FLDPQ 64(R0), (F4, F5)
-	WORD $0x6e65df1a // fmul v26.2d, v24.2d, v5.2d
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FLDPQ 32(R0), (F4, F5)
-	WORD $0x6e65df9c // fmul v28.2d, v28.2d, v5.2d
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e7cd673 // fadd v19.2d, v19.2d, v28.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6ef3e693 // fcmgt v19.2d, v20.2d, v19.2d
-	WORD $0x6ee1e681 // fcmgt v1.2d, v20.2d, v1.2d
-	WORD $0x6ebb1f73 // bit v19.16b, v27.16b, v27.16b
-	WORD $0x6ea31c61 // bit v1.16b, v3.16b, v3.16b
-	WORD $0x6eb31e77 // bit v23.16b, v19.16b, v19.16b
+	WORD $0x6e68df18 // fmul v24.2d, v24.2d, v8.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4e78d77b // fadd v27.2d, v27.2d, v24.2d
+	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6efbe6db // fcmgt v27.2d, v22.2d, v27.2d
+	WORD $0x6ee3e6c3 // fcmgt v3.2d, v22.2d, v3.2d
+	WORD $0x6ef31f73 // bif v19.16b, v27.16b, v19.16b
+	WORD $0x6ee21c62 // bif v2.16b, v3.16b, v2.16b
+	FLDPQ 64(R0), (F3, F6)
+	WORD $0x6e66df3b // fmul v27.2d, v25.2d, v6.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	FLDPQ 32(R0), (F3, F5)
+	WORD $0x6e65df5b // fmul v27.2d, v26.2d, v5.2d
+	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
+	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6eebe6cb // fcmgt v11.2d, v22.2d, v11.2d
+	WORD $0x6ee1e6c1 // fcmgt v1.2d, v22.2d, v1.2d
+	WORD $0x6eb31e6b // bit v11.16b, v19.16b, v19.16b
+	WORD $0x6ea21c41 // bit v1.16b, v2.16b, v2.16b
+	WORD $0x6eab1d77 // bit v23.16b, v11.16b, v11.16b
 	WORD $0x6ea11c20 // bit v0.16b, v1.16b, v1.16b
 	FMOVQ 48(R1), F1
 	WORD $0x6e211ef7 // eor v23.16b, v23.16b, v1.16b
 	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F1
 	WORD $0x4e211ef7 // and v23.16b, v23.16b, v1.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	FSTPQ (F0, F23), 32(R2)
@@ -445,10 +688,10 @@ TEXT ·sieveTestSIMD(SB), $552-16
 
 DATA constants<>+0(SB)/8, $0x7fffffffffffffff
 DATA constants<>+8(SB)/8, $0x7fffffffffffffff
-DATA constants<>+16(SB)/8, $0x3ff0000000000000
-DATA constants<>+24(SB)/8, $0x3ff0000000000000
-DATA constants<>+32(SB)/8, $0x8000000000000000
-DATA constants<>+40(SB)/8, $0x8000000000000000
+DATA constants<>+16(SB)/8, $0x8000000000000000
+DATA constants<>+24(SB)/8, $0x8000000000000000
+DATA constants<>+32(SB)/8, $0x3ff0000000000000
+DATA constants<>+40(SB)/8, $0x3ff0000000000000
 DATA constants<>+48(SB)/8, $0xffffffffffffffff
 DATA constants<>+56(SB)/8, $0xffffffffffffffff
 GLOBL constants<>(SB), RODATA|NOPTR, $64

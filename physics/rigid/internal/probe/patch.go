@@ -87,7 +87,7 @@ func (p *Probe) findPatch(i int32, scale float64, most int) *body.Patch {
 	}
 	own.Box = box.Grow(-body.Margin)
 	p.reserve(&own.Soup, len(p.Gathered.Triangles))
-	p.sortInto(&own.Soup)
+	p.sortInto(&own.Soup, own.Anchor)
 	return own
 }
 
@@ -99,14 +99,14 @@ func (p *Probe) reserve(soup *body.Soup, count int) {
 	size := (count + 3) &^ 3
 	if p.taken+size > len(p.block.Triangles) {
 		room := 2*len(p.block.Triangles) + 8*mostTriangles
-		p.block, p.taken = body.Soup{Triangles: make([]collision.Triangle, room), Bounds: make([][2]geom.Vec3f, room)}, 0
+		p.block, p.taken = body.Soup{Triangles: make([]collision.Triangle, room), Bounds: make([]body.CoarseBox, room)}, 0
 	}
 	first, end := p.taken, p.taken+size
 	soup.Triangles, soup.Bounds, p.taken, p.used = p.block.Triangles[first:end:end], p.block.Bounds[first:end:end], end, p.used+size
 }
 
-// sortInto copies the triangles that a search has gathered, in an order that does not depend on its box.
-func (p *Probe) sortInto(sorted *body.Soup) {
+// sortInto copies the triangles that a search has gathered about an anchor, in an order that does not depend on its box.
+func (p *Probe) sortInto(sorted *body.Soup, anchor vec) {
 	found := p.Gathered.Triangles
 	sorted.Triangles, sorted.Bounds = index.Resize(sorted.Triangles, len(found)), index.Resize(sorted.Bounds, len(found))
 	p.order = p.order[:0]
@@ -120,55 +120,61 @@ func (p *Probe) sortInto(sorted *body.Soup) {
 		}
 		return cmp.Or(int(a.Number)-int(b.Number), int(j-k))
 	})
+	var bounds geom.Box
 	for k, from := range p.order {
 		c := &found[from].Corners
-		sorted.Triangles[k], sorted.Bounds[k] = found[from], [2]geom.Vec3f{c[0].Min(c[1]).Min(c[2]).Narrow(), c[0].Max(c[1]).Max(c[2]).Narrow()}
+		bounds.Min, bounds.Max = c[0].Min(c[1]).Min(c[2]).Add(anchor), c[0].Max(c[1]).Max(c[2]).Add(anchor)
+		sorted.Triangles[k], sorted.Bounds[k] = found[from], body.Coarsen(&bounds)
 	}
 }
 
 // Gather fills Gathered with the static things of some kinds that a body collides with, in a box about origin.
-func (p *Probe) Gather(i int32, kinds collision.Kind, origin vec, box geom.Box) {
+func (p *Probe) Gather(i int32, kinds collision.Kind, origin vec, box *geom.Box) {
 	const spare = body.Margin - 2*searchSlack // of what a patch has beyond its box
 	g, q, anchor := &p.Gathered, p.queryOf(i, kinds), anchorOf(origin)
-	shift := anchor.Sub(origin)
 	var needed geom.Box
-	needed.Min, needed.Max = box.Min.Add(origin).Add(geom.V(spare, spare, spare)), box.Max.Add(origin).Sub(geom.V(spare, spare, spare))
-	box.Min, box.Max = box.Min.Sub(shift), box.Max.Sub(shift)
+	needed.Min, needed.Max = box.Min.Add(origin), box.Max.Add(origin)
+	coarse, shift, soup := body.Coarsen(&needed), anchor.Sub(origin), &p.found
+	needed.Min, needed.Max = needed.Min.Add(geom.V(spare, spare, spare)), needed.Max.Sub(geom.V(spare, spare, spare))
 	if patch := p.bodies.PatchOver(i, &needed); patch != nil && patch.Anchor == anchor {
-		g.Shapes = g.Shapes[:0]
-		p.pick(&patch.Soup, &box, shift)
-		return
+		g.Shapes, soup = g.Shapes[:0], &patch.Soup
+	} else {
+		p.bodies.World.Search.Gather(g, q, anchor, box.Shift(shift.Neg()).Grow(searchSlack))
+		for k := range g.Shapes {
+			g.Shapes[k].Frame.Pos = g.Shapes[k].Frame.Pos.Add(shift)
+		}
+		p.sortInto(soup, anchor)
 	}
-	p.bodies.World.Search.Gather(g, q, anchor, box.Grow(searchSlack))
-	for k := range g.Shapes {
-		g.Shapes[k].Frame.Pos = g.Shapes[k].Frame.Pos.Add(shift)
+	// The bounds rule out about half, in no order, so this loop does not branch.
+	near, count := index.Resize(p.order, len(soup.Bounds)), 0
+	for k, bounds := range soup.Bounds {
+		near[count] = int32(k)
+		count += coarse.MayOverlap(bounds)
 	}
-	p.sortInto(&p.found)
-	p.pick(&p.found, &box, shift)
+	if p.order, g.Triangles = near[:count], g.Triangles[:0]; count > 0 {
+		p.pick(soup.Triangles, box, shift)
+	}
 }
 
-// pick gathers those of some triangles that the query accepts and that overlap a box, and shifts them.
-func (p *Probe) pick(soup *body.Soup, box *geom.Box, shift vec) {
-	// The bounds rule out about half, in no order, so that loop does not branch.
-	low, high, near, count := box.Min.Narrow(), box.Max.Narrow(), index.Resize(p.order, len(soup.Bounds)), 0
-	for k := range soup.Bounds {
-		from, to, sign := &soup.Bounds[k][0], &soup.Bounds[k][1], math.Float32bits
-		near[count] = int32(k)
-		count += int(^(sign(high.X-from.X) | sign(high.Y-from.Y) | sign(high.Z-from.Z) | sign(to.X-low.X) | sign(to.Y-low.Y) | sign(to.Z-low.Z)) >> 31)
-	}
-	picked, centred := index.Resize(p.Gathered.Triangles, count), centredBox{box.Min.Add(box.Max).Scale(0.5), box.Max.Sub(box.Min).Scale(0.5)}
-	p.order, near, count = near, near[:count], 0
+// pick shifts the triangles that order lists, and gathers those that the query accepts and that overlap a box.
+func (p *Probe) pick(triangles []collision.Triangle, box *geom.Box, shift vec) {
+	var centred centredBox
+	centred.centre, centred.half = box.Min.Add(box.Max).Scale(0.5).Sub(shift), box.Max.Sub(box.Min).Scale(0.5)
+	picked, count := index.Resize(p.Gathered.Triangles, len(p.order)), 0
 	var b sieve
-	for ; len(near) > 0; near = near[b.lanes:] {
+	for near := p.order; len(near) > 0; near = near[b.lanes:] {
 		b.lanes = int32(min(len(near), wide.Doubles))
 		for l, k := range near[:b.lanes] {
-			b.corners[l] = &soup.Triangles[k].Corners
+			b.corners[l%wide.Doubles] = &triangles[k].Corners
 		}
 		b.test(&centred)
 		for l, k := range near[:b.lanes] {
-			if t := &soup.Triangles[k]; b.crossing[l] != 0 && t.Kind&p.query.Kinds != 0 && t.Layers&p.query.Layers != 0 {
+			if t := &triangles[k]; b.crossing[l%wide.Doubles] != 0 && t.Kind&p.query.Kinds != 0 && t.Layers&p.query.Layers != 0 {
 				to := &picked[count]
-				to.Corners[0], to.Corners[1], to.Corners[2], to.Feature = t.Corners[0].Add(shift), t.Corners[1].Add(shift), t.Corners[2].Add(shift), t.Feature
+				to.Feature = t.Feature
+				to.Corners[0] = t.Corners[0].Add(shift)
+				to.Corners[1] = t.Corners[1].Add(shift)
+				to.Corners[2] = t.Corners[2].Add(shift)
 				count++
 			}
 		}

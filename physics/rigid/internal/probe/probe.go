@@ -66,9 +66,14 @@ func (p *Probe) Count() int { return len(p.Gathered.Triangles) + len(p.Gathered.
 // LoadGathered gives the finder what was gathered. A feature's source counts the triangles and then the convex shapes.
 func (p *Probe) LoadGathered() {
 	p.Finder.Reset()
+	var last *collision.Feature
+	var shared uint64
 	for k := range p.Gathered.Triangles {
 		t := &p.Gathered.Triangles[k]
-		p.Finder.AddTriangle(group(&t.Feature), k, t.Kind == collision.Terrain, t.Corners[0], t.Corners[1], t.Corners[2])
+		if last == nil || t.Ref != last.Ref || t.Friction != last.Friction {
+			last, shared = &t.Feature, group(&t.Feature)
+		}
+		p.Finder.AddTriangle(shared, k, t.Kind == collision.Terrain, &t.Corners)
 	}
 	for k := range p.Gathered.Shapes {
 		c := &p.Gathered.Shapes[k]
@@ -76,12 +81,16 @@ func (p *Probe) LoadGathered() {
 	}
 }
 
-// LoadPieces gives the finder those pieces of a body that may overlap a box. The body's origin is at origin.
-func (p *Probe) LoadPieces(o *shadow.Placement, axes *geom.Mat3, origin vec, box geom.Box) {
+// LoadPieces gives the finder those pieces of a body that may overlap both a box and a sphere. The body's origin is at origin.
+func (p *Probe) LoadPieces(o *shadow.Placement, axes *geom.Mat3, origin vec, box geom.Box, sphere Sphere) {
 	p.Finder.Reset()
 	p.pieces = o.PiecesIn(shadow.InAxes(axes, box.Shift(origin.Neg())), p.pieces[:0])
+	centre := axes.ApplyTransposed(sphere.Centre.Sub(origin))
 	for _, k := range p.pieces {
-		p.AddPiece(o, k, axes, origin, &box)
+		own := SphereOf(o.Pieces[k].Shape, &o.Pieces[k].Frame)
+		if reach := own.Radius + sphere.Radius; own.Centre.Sub(centre).LenSq() <= reach*reach {
+			p.AddPiece(o, k, axes, origin, &box)
+		}
 	}
 }
 
@@ -99,7 +108,7 @@ func (p *Probe) AddPiece(o *shadow.Placement, k int32, axes *geom.Mat3, origin v
 	for i := range p.Gathered.Triangles {
 		t := &p.Gathered.Triangles[i]
 		friction := o.OfTriangle(piece.Shape, t.Number).Friction
-		p.Finder.AddTriangle(uint64(math.Float32bits(friction))|meshGroup, int(k), false, t.Corners[0], t.Corners[1], t.Corners[2])
+		p.Finder.AddTriangle(uint64(math.Float32bits(friction))|meshGroup, int(k), false, &t.Corners)
 	}
 }
 
@@ -143,6 +152,37 @@ func Place(c *narrow.Collider, piece *shadow.Piece, axes *geom.Mat3, origin vec)
 	}
 	rot := axes.Mul(&f.Rot)
 	c.Set(piece.Shape, &rot, origin)
+}
+
+// PlaceForm is Place for a body of one shape, about its centre.
+func PlaceForm(c *narrow.Collider, form *body.Form, axes *geom.Mat3) {
+	if form.Turn == nil {
+		c.Set(form.Shape, axes, axes.Apply(form.Origin))
+		return
+	}
+	rot := axes.Mul(form.Turn)
+	c.Set(form.Shape, &rot, axes.Apply(form.Origin))
+}
+
+// Sphere holds a piece. Between pieces that are turned, it rules out about half of what their boxes cannot.
+type Sphere struct {
+	Centre vec
+	Radius float64
+}
+
+// SphereOf returns that of a shape in a frame that does not stretch it.
+func SphereOf(s *shape.Shape, frame *shape.Frame) Sphere {
+	centre, radius := s.OuterSphere()
+	return Sphere{frame.Rot.Apply(centre.Mul(frame.Scale)).Add(frame.Pos), radius}
+}
+
+// BoundsOf returns the box of a piece in a frame, cut down to that of its sphere.
+func BoundsOf(s *shape.Shape, frame *shape.Frame) (box geom.Box, sphere Sphere) {
+	sphere = SphereOf(s, frame)
+	low, high := s.Corners(frame)
+	half := geom.V(sphere.Radius, sphere.Radius, sphere.Radius)
+	box.Min, box.Max = low.Max(sphere.Centre.Sub(half)), high.Min(sphere.Centre.Add(half))
+	return box, sphere
 }
 
 // Slide returns as much of a point's motion from the origin as stays about keep from the finder's features.

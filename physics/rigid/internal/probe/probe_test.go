@@ -21,7 +21,8 @@ var wall = fixture.Box(geom.V(51, 0, 40), geom.V(51.01, 20, 60))
 
 func gather(w *bodytest.World, i int32, kinds collision.Kind) *Probe {
 	p := &New(w.Table)[0]
-	p.Gather(i, kinds, w.Pose(i).Centre, geom.Box{}.Grow(4))
+	box := geom.Box{}.Grow(4)
+	p.Gather(i, kinds, w.Pose(i).Centre, &box)
 	p.LoadGathered()
 	return p
 }
@@ -83,10 +84,11 @@ func TestAPatchGivesTheBitsOfASearchAndEndsWithACommit(t *testing.T) {
 		}
 		require.True(t, w.World.Search.Known(region, collision.Fixed))
 		kinds := []collision.Kind{collision.Fixed, collision.Terrain}[r.Intn(2)]
-		p.Gather(searcher, kinds, at, region.Shift(at.Neg()))
+		box := region.Shift(at.Neg())
+		p.Gather(searcher, kinds, at, &box)
 		want := append([]collision.Triangle{}, p.Gathered.Triangles...)
 		require.Empty(t, p.Gathered.Shapes)
-		p.Gather(i, kinds, at, region.Shift(at.Neg()))
+		p.Gather(i, kinds, at, &box)
 		require.Equal(t, want, append([]collision.Triangle{}, p.Gathered.Triangles...))
 		empty, filled = empty+1-min(1, len(patch.Triangles)), filled+min(1, len(want))
 	}
@@ -125,7 +127,7 @@ func TestATriangleOverlapsABoxWhenNoDistancePartsThem(t *testing.T) {
 		var c narrow.Contact
 		box := narrow.BoxConvex(geom.BoxAround(centre, half))
 		want := narrow.ClosestTriangle(&box, &corners, 0, &c)
-		require.Equal(t, want, geom.BoxAround(centre, half).Overlaps(geom.EmptyBox().Include(corners[0]).Include(corners[1]).Include(corners[2])) && crosses(&corners, centre, half))
+		require.Equal(t, want, crosses(&corners, centre, half))
 		if want {
 			hits++
 		}

@@ -39,7 +39,7 @@ func (s *Solver) Advance() {
 		}
 	}
 	s.Resolver.EaseSqueezes()
-	s.Bodies.Pool.Run(s.jobs.sweep, len(s.listed), 256)
+	s.Bodies.Pool.Run(s.jobs.sweep, len(s.paired), 256)
 	s.Resolver.Resolve(s.Contacts.TakeWatched(), &s.Carriers.Aboard)
 }
 
@@ -54,8 +54,8 @@ func (s *Solver) prefetchMove(k int32) {
 
 // sweepJob tests the few bodies that may have passed into one that they touch.
 func (s *Solver) sweepJob(worker, first, end int) {
-	for _, at := range s.listed[first:end] {
-		if l := s.Contacts.Link(at); l.A != none && s.Contacts.IsLastOfPair(at) && s.Resolver.MayPass(s.step.Motions, l.A, l.B) &&
+	for _, at := range s.paired[first:end] {
+		if l := s.Contacts.Link(at); s.Contacts.IsLastOfPair(at) && s.Resolver.MayPass(s.step.Motions, l.A, l.B) &&
 			!s.Resolver.EndApart(l.A, l.B, &s.Contacts.At(at).Contact, s.step.Motions) {
 			s.Resolver.Test(worker, l.A, l.B)
 		}
@@ -79,6 +79,9 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		bodies := s.Bodies.Moving[first:min(first+len(moves), end)]
 		turning.lanes = 0
 		for l, i := range bodies {
+			if ahead := first + l + len(moves); ahead < end {
+				s.Bodies.Prefetch(s.Bodies.Moving[ahead])
+			}
 			m, b, p := &moves[l], s.Bodies.At(i), s.Bodies.Pose(i)
 			if s.beginMove(i, m); b.Failed || m.turned == (vec{}) {
 				continue
@@ -96,9 +99,7 @@ func (s *Solver) advanceJob(worker, first, end int) {
 		for l, i := range bodies {
 			if ahead := first + l + len(moves); ahead < end {
 				next := s.Bodies.Moving[ahead]
-				s.Bodies.Prefetch(next)
-				bvh.Prefetch(s.world.Owners.At(next))
-				bvh.Prefetch(s.world.Owners.Padded(next))
+				bvh.PrefetchThree(bvh.Address(&s.world.Bodies[next]), bvh.Address(s.world.Owners.At(next)), bvh.Address(s.world.Owners.Padded(next)))
 			}
 			s.finishMove(worker, first+l, &moves[l])
 			s.Bodies.Restless[i] = s.Bodies.At(i).StillTicks < body.SleepTicks
@@ -109,18 +110,23 @@ func (s *Solver) advanceJob(worker, first, end int) {
 // beginMove finds a body's motion, and whether its numbers have failed.
 func (s *Solver) beginMove(i int32, m *move) {
 	b, slot := s.Bodies.At(i), s.Bodies.Slots[i]
-	var vel, spin, moved vec
 	if m.free = slot == none; m.free {
-		vel, spin, moved, m.turned = s.fly(i)
+		m.vel, m.spin, m.moved, m.turned = s.fly(i)
 	} else {
 		solved := &s.step.Motions[slot]
-		if s.world.Bodies[i].Restitution > 0 {
+		if shared := &s.world.Bodies[i]; shared.Restitution > 0 && solved.Vel.Vec().Sub(shared.Vel).LenSq() >= minBounce*minBounce/4.0 {
 			s.capRebound(i, solved)
 		}
-		vel, spin, moved, m.turned = solved.Vel.Vec(), solved.Spin.Vec(), solved.DeltaPos.Vec(), solved.DeltaRot.Vec()
+		m.vel = solved.Vel.Vec()
+		m.spin = solved.Spin.Vec()
+		m.moved = solved.DeltaPos.Vec()
+		m.turned = solved.DeltaRot.Vec()
 	}
-	b.Force, b.Torque, b.Failed = vec{}, vec{}, !body.Finite(vel, spin) || !body.Finite(moved, m.turned)
-	m.vel, m.spin, m.moved = body.Clamp(vel, body.MaxSpeed), body.Clamp(spin, b.MaxSpin), body.Clamp(moved, float64(body.MaxSpeed*s.Bodies.Seconds))
+	b.Force, b.Torque, b.Failed = vec{}, vec{}, false
+	if farthest := float64(body.MaxSpeed * s.Bodies.Seconds); !b.WithinLimits(m.vel, m.spin) || !(m.moved.LenSq()+m.turned.LenSq() <= farthest*farthest) {
+		b.Failed = !body.Finite(m.vel, m.spin) || !body.Finite(m.moved, m.turned)
+		m.vel, m.spin, m.moved = body.Clamp(m.vel, body.MaxSpeed), body.Clamp(m.spin, b.MaxSpin), body.Clamp(m.moved, farthest)
+	}
 	if m.inner = b.InnerCentre; m.inner != (vec{}) {
 		m.inner = s.Bodies.Pose(i).Axes.Apply(m.inner)
 	}

@@ -38,6 +38,8 @@ type island struct {
 type batching struct {
 	// listed is the awake contacts, and batched the same by batch. The game has not been told of those in unreported.
 	listed, batched, unreported []int32
+	// grounded and paired split listed into the contacts with the static world, and those between bodies.
+	grounded, paired []int32
 	// These are by body. constrained is not zero for one with a constraint, and linked for one with a joint or a wheel. Both
 	// are all zero between steps.
 	forest      index.Forest
@@ -50,27 +52,38 @@ type batching struct {
 
 // findIslands groups the awake bodies by their contacts. It leaves each with its root as its parent.
 func (s *Solver) findIslands() {
-	s.listed, s.unreported = s.Contacts.Awake.List(s.listed), s.unreported[:0]
+	forest, islands := s.forest, s.islands
 	for _, i := range s.Bodies.Moving {
-		s.forest[i], s.islands[i] = i, island{}
+		forest[i], islands[i] = i, island{}
 	}
-	for _, at := range s.listed {
+	s.listContacts()
+	for _, at := range s.paired {
 		l := s.Contacts.Link(at)
-		s.islands[l.B].contacts++
-		if s.constrained[l.B] = 1; l.A != none {
-			if s.constrained[l.A] = 1; s.Bodies.Awake.Has(l.A) {
-				s.forest.Unite(l.A, l.B)
-			} else {
-				s.islands[l.B].common = true
-			}
-		}
-		if !l.Begun {
-			s.unreported = append(s.unreported, at)
+		if s.constrained[l.A] = 1; s.Bodies.Awake.Has(l.A) {
+			forest.Unite(l.A, l.B)
+		} else {
+			islands[l.B].common = true
 		}
 	}
 	for _, i := range s.Bodies.Moving {
-		s.forest[i] = s.forest[s.forest[i]] // a parent is lower, and so has been done
+		forest[i] = forest[forest[i]] // a parent is lower, and so has been done
 	}
+}
+
+// listContacts lists the awake contacts by kind, and counts each for its second body. The kinds come in no order, so this is
+// the one loop that meets them mixed, and it does not branch.
+func (s *Solver) listContacts() {
+	s.listed = s.Contacts.Awake.List(s.listed)
+	n, links, islands, constrained := len(s.listed), s.Contacts.Links(), s.islands, s.constrained
+	grounded, paired, unreported := index.Resize(s.grounded, n), index.Resize(s.paired, n), index.Resize(s.unreported, n)
+	pairs, unknown := 0, 0
+	for k, at := range s.listed {
+		l := &links[at]
+		islands[l.B].contacts++
+		constrained[l.B], grounded[k-pairs], paired[pairs], unreported[unknown] = 1, at, at, at
+		pairs, unknown = pairs+index.Bit(l.A != none), unknown+index.Bit(!l.Begun)
+	}
+	s.grounded, s.paired, s.unreported = grounded[:n-pairs], paired[:pairs], unreported[:unknown]
 }
 
 // makeBatches sorts the bodies that have a constraint, and their contacts, by batch.
@@ -96,9 +109,16 @@ func (s *Solver) makeBatches() {
 			span.End++
 		}
 	}
-	for _, at := range s.listed {
-		span := &s.batches[s.islands[s.Contacts.Link(at).B].batch].contacts
-		s.batched[span.End] = at
+	// Those that come first get the last colours, and the ground must have the last word over a kinematic body.
+	s.addToBatches(s.grounded)
+	s.addToBatches(s.paired)
+}
+
+func (s *Solver) addToBatches(contacts []int32) {
+	links, islands, batches, batched := s.Contacts.Links(), s.islands, s.batches, s.batched
+	for _, at := range contacts {
+		span := &batches[islands[links[at].B].batch].contacts
+		batched[span.End] = at
 		span.End++
 	}
 }

@@ -26,38 +26,46 @@ func (r *runner) colour() {
 		clear(r.taken[r.driven:])
 	}
 	r.colours.Begin(len(contacts), 1, wide.MaxPoints)
+	links, taken, movable := r.Contacts.Links(), r.taken, r.step.Movable
 	for k, at := range contacts {
-		if l := r.Contacts.Link(at); l.A == none || slots[l.A] >= r.step.Movable {
-			r.colours.Set(k, 0, r.taken.Alone(slots[l.B]), int(l.Points)-1)
+		if l := &links[at]; l.A == none || slots[l.A] >= movable {
+			r.colours.Set(k, 0, taken.Alone(slots[l.B]), int(l.Points)-1)
 		} else {
-			r.colours.Set(k, 0, r.taken.Between(slots[l.A], slots[l.B]), int(l.Points)-1)
+			r.colours.Set(k, 0, taken.Between(slots[l.A], slots[l.B]), int(l.Points)-1)
 		}
 	}
 	r.colours.Sort(contacts, wide.Lanes, true)
 }
 
-// contactsOf returns those of a bundle, and starts to fetch the next one's, which lie anywhere.
+// contactsOf returns those of a bundle.
 func (r *runner) contactsOf(bundle int) []int32 {
-	lanes, order := r.colours.Lanes[bundle], r.colours.Order
-	for _, at := range order[lanes.End:min(int(lanes.End)+wide.Lanes, len(order))] {
-		bvh.Prefetch(r.Contacts.At(at))
+	lanes := r.colours.Lanes[bundle]
+	return r.colours.Order[lanes.First:lanes.End]
+}
+
+// prefetch starts to fetch the contacts of a bundle, if there is one. They lie anywhere.
+func (r *runner) prefetch(bundle int) {
+	if contacts := r.Contacts.Contacts(); bundle < len(r.bundles) {
+		for _, at := range r.contactsOf(bundle) {
+			bvh.Prefetch(&contacts[at])
+		}
 	}
-	return order[lanes.First:lanes.End]
 }
 
 func (r *runner) prepareJob(_, first, end int) {
-	still := int32(len(r.members))
+	still, links, contacts, slots, seats := int32(len(r.members)), r.Contacts.Links(), r.Contacts.Contacts(), r.Bodies.Slots, r.seats
 	for k := first; k < end; k++ {
+		r.prefetch(k + 1)
 		bundle := &r.bundles[k]
 		bundle.Reset(still)
 		for _, at := range r.contactsOf(k) {
-			l, c := r.Contacts.Link(at), r.Contacts.At(at)
-			if b := r.Bodies.Slots[l.B]; l.A == none {
-				c.Offset.Set(r.seats[b].fromGround)
+			l, c := &links[at], &contacts[at]
+			if b := slots[l.B]; l.A == none {
+				c.Offset.Set(seats[b].fromGround)
 				bundle.Add(&c.Contact, still, b)
 			} else {
 				a := r.firstSlot(l)
-				c.Offset.Set(r.seats[b].centre.Sub(r.seats[a].centre))
+				c.Offset.Set(seats[b].centre.Sub(seats[a].centre))
 				bundle.Add(&c.Contact, a, b)
 			}
 		}
@@ -90,13 +98,15 @@ func (r *runner) approachJob(_, first, end int) {
 func (r *runner) storeJob(worker, first, end int) {
 	struck := &r.struck[r.worker+worker]
 	for k := first; k < end; k++ {
-		contacts := r.contactsOf(k)
+		if r == r.common { // the contacts of a small batch are still in the cache
+			r.prefetch(k + 1)
+		}
 		r.bundles[k].Store()
 		if !r.bundles[k].IsElasticPair() {
 			continue
 		}
-		for _, at := range contacts {
-			if r.dynamic(r.Contacts.Link(at).A) && r.speedChange(at) > minBounce {
+		for _, at := range r.contactsOf(k) {
+			if r.speedChange(at) > minBounce && r.dynamic(r.Contacts.Link(at).A) {
 				*struck = append(*struck, at)
 			}
 		}

@@ -11,10 +11,10 @@ import (
 // may throw the first up faster than it came, and being pushed out of an overlap lifts it for nothing. Things that stand still
 // can give a body no energy. So one that rebounds from those alone is left no more than it had, and what its forces have added.
 
-// capRebound slows a member that has bounced, if it has gained energy.
+// capRebound slows a member whose velocity has changed by enough for a bounce, if it has gained energy.
 func (s *Solver) capRebound(i int32, m *wide.Motion) {
 	b, shared, axes := s.Bodies.At(i), &s.world.Bodies[i], &s.Bodies.Pose(i).Axes
-	if m.Vel.Vec().Sub(shared.Vel).LenSq() < minBounce*minBounce/4.0 || b.FirstJoint != none || !s.Bodies.Independent(i) {
+	if b.FirstJoint != none || !s.Bodies.Independent(i) {
 		return
 	}
 	// Energies are twice those of a unit of mass.

@@ -111,9 +111,9 @@ func (s *Solver) readBodies() (placed bool) {
 	if s.foreseeCharacters(); most < uneven*least {
 		return placed
 	}
-	for _, at := range s.listed {
+	for _, at := range s.paired {
 		l := s.Contacts.Link(at)
-		if l.A != none && s.Bodies.Awake.Has(l.A) && (s.invMass[l.A] > uneven*s.invMass[l.B] || s.invMass[l.B] > uneven*s.invMass[l.A]) {
+		if s.Bodies.Awake.Has(l.A) && (s.invMass[l.A] > uneven*s.invMass[l.B] || s.invMass[l.B] > uneven*s.invMass[l.A]) {
 			s.foresee(at)
 		}
 	}

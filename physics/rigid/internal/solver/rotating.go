@@ -100,12 +100,11 @@ func (s *Solver) enterRotatingFrames() {
 
 // linkTouches lists what each member touches.
 func (s *Solver) linkTouches() {
-	for _, at := range s.listed {
-		if l := s.Contacts.Link(at); l.A != none {
-			a, b, n := s.Bodies.Slots[l.A], s.Bodies.Slots[l.B], int32(len(s.touches))
-			s.touches = append(s.touches, touch{b, s.riders[a].firstTouch}, touch{a, s.riders[b].firstTouch})
-			s.riders[a].firstTouch, s.riders[b].firstTouch = n, n+1
-		}
+	for _, at := range s.paired {
+		l := s.Contacts.Link(at)
+		a, b, n := s.Bodies.Slots[l.A], s.Bodies.Slots[l.B], int32(len(s.touches))
+		s.touches = append(s.touches, touch{b, s.riders[a].firstTouch}, touch{a, s.riders[b].firstTouch})
+		s.riders[a].firstTouch, s.riders[b].firstTouch = n, n+1
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/internal/bvh"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
@@ -143,8 +144,8 @@ func (s *Solver) Refined() (bodies int) {
 	return bodies
 }
 
-// Solved lists the contacts of this step.
-func (s *Solver) Solved() []int32 { return s.listed }
+// Grounded lists this step's contacts with the static world.
+func (s *Solver) Grounded() []int32 { return s.grounded }
 
 // Unreported lists the contacts of this step that the game has not been told of.
 func (s *Solver) Unreported() []int32 { return s.unreported }
@@ -210,12 +211,23 @@ func (s *Solver) rateAt(level uint8) float64 { return float64(s.rate * float64(i
 // subStepOf returns the length of a dynamic body's sub-steps, in seconds.
 func (s *Solver) subStepOf(i int32) float64 { return 1 / s.rateAt(s.level[i]) }
 
+// prefetchLoad starts to fetch what loadJob reads of a body.
+func (s *Solver) prefetchLoad(i int32) {
+	b, p := s.Bodies.At(i), s.Bodies.Pose(i)
+	bvh.PrefetchLines(&[8]uintptr{
+		bvh.Address(b), bvh.Address(&b.GravityScale), bvh.Address(&b.Torque), bvh.Address(&b.Ground.Cache), bvh.Address(&b.InvInertia.XY),
+		bvh.Address(p), bvh.Address(&p.Axes), bvh.Address(&p.Axes.Z),
+	})
+	shared := &s.world.Bodies[i]
+	bvh.PrefetchTwoLines(bvh.Address(&shared.Spin), bvh.Address(&shared.State))
+}
+
 func (s *Solver) loadJob(_, first, end int) {
 	for k := first; k < end; k++ {
 		i := s.members[k]
 		b, axes := s.Bodies.At(i), &s.Bodies.Pose(i).Axes
 		if k+2 < end {
-			s.Bodies.Prefetch(s.members[k+2])
+			s.prefetchLoad(s.members[k+2])
 		}
 		inverse := &b.InvInertia
 		if !b.Isotropic {

@@ -129,10 +129,22 @@ func (r *runner) wheelsJob(_, first, end int) {
 // impulses that it ends with, and that is just what the next warm start adds. It need not go through the contacts: each body
 // repeats its own change.
 func (r *runner) accelerateJob(_, first, end int) {
-	motions, gains, repeats := r.tuned.Motions[r.span.First:][first:end], r.gains[r.span.First:][first:end], r.repeats
+	motions, gains := r.tuned.Motions[r.span.First:][first:end], r.gains[r.span.First:][first:end]
+	if r.repeats {
+		for k := range motions {
+			m, g := &motions[k], &gains[k]
+			vel := g.vel.since(&m.Vel)
+			g.vel.apply(&m.Vel)
+			m.Vel.X, m.Vel.Y, m.Vel.Z = m.Vel.X+vel.X, m.Vel.Y+vel.Y, m.Vel.Z+vel.Z
+			spin := g.spin.since(&m.Spin)
+			g.spin.apply(&m.Spin)
+			m.Spin.X, m.Spin.Y, m.Spin.Z = m.Spin.X+spin.X, m.Spin.Y+spin.Y, m.Spin.Z+spin.Z
+		}
+		return
+	}
 	for k := range motions {
-		gains[k].vel.apply(&motions[k].Vel, repeats)
-		gains[k].spin.apply(&motions[k].Spin, repeats)
+		gains[k].vel.apply(&motions[k].Vel)
+		gains[k].spin.apply(&motions[k].Spin)
 	}
 }
 
@@ -144,14 +156,14 @@ type gain struct {
 	free wide.Quad
 }
 
-func (g *gain) apply(v *wide.Quad, repeats bool) {
+func (g *gain) apply(v *wide.Quad) {
 	x, y, z := float32((v.X+g.add.X)*g.add.W), float32((v.Y+g.add.Y)*g.add.W), float32((v.Z+g.add.Z)*g.add.W)
-	if repeats {
-		v.X, v.Y, v.Z = x+(v.X-g.free.X), y+(v.Y-g.free.Y), z+(v.Z-g.free.Z)
-	} else {
-		v.X, v.Y, v.Z = x, y, z
-	}
-	g.free.X, g.free.Y, g.free.Z = x, y, z
+	v.X, v.Y, v.Z, g.free.X, g.free.Y, g.free.Z = x, y, z, x, y, z
+}
+
+// since returns what the constraints have added since the last apply.
+func (g *gain) since(v *wide.Quad) wide.Quad {
+	return wide.Quad{X: v.X - g.free.X, Y: v.Y - g.free.Y, Z: v.Z - g.free.Z}
 }
 
 func (r *runner) moveJob(_, first, end int) {

@@ -66,8 +66,10 @@ type Joint struct {
 	// Force and Torque are what the joint last applied to A, at its anchor.
 	Force  vec `wire:"Force"`
 	Torque vec `wire:"Torque"`
-	A      End `wire:"A"`
-	B      End `wire:"B"`
+	// Preload is how far a firm joint has shortened its springs, along each row of travel, to be closed under its load.
+	Preload geom.Vec3f `wire:"Preload"`
+	A       End        `wire:"A"`
+	B       End        `wire:"B"`
 	// Cone, if above 0, bounds the angle between the two axes of a spherical joint.
 	Cone float64 `wire:"Cone"`
 	Axis `wire:"inline"`

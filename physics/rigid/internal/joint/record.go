@@ -75,6 +75,7 @@ func (s *Store) write(j *Entry, r *wide.Joint, acting int32) {
 	if j.Bodies[1] == none {
 		r.AnchorB, r.Base = wide.Quad{}, wide.NewPlace(j.B.Anchor, j.B.Rot)
 	}
+	r.Preload = wide.Pack(j.Preload.Wide(), 0)
 	own, turns := s.formOf(j), 0.0
 	if r.Target, r.Twist, r.ExactTwist, r.Cone = (wide.Quad{W: 1}), 0, 0, farLimit; j.Kind.twists() {
 		turns = wholeTurns(j.Position)
@@ -183,7 +184,7 @@ func (s *Store) read(at int32, r *wide.Joint, driven bool) (result outcome) {
 	j.Force, j.Torque, j.Impulses = r.Linear.Vec().Scale(rate), r.Angular.Vec().Scale(rate), [impulseSlots]float64{}
 	force, torque := j.Force.LenSq(), j.Torque.LenSq()
 	if !(force+torque+math.Abs(position) <= math.MaxFloat64) {
-		j.Force, j.Torque, j.Position, j.last = vec{}, vec{}, 0, 0
+		j.Force, j.Torque, j.Preload, j.Position, j.last = vec{}, vec{}, geom.Vec3f{}, 0, 0
 		return changed
 	}
 	if j.Kind.twists() && max(math.Abs(j.Position), math.Abs(position)) > math.Pi {
@@ -191,6 +192,9 @@ func (s *Store) read(at int32, r *wide.Joint, driven bool) (result outcome) {
 	}
 	for row, slot := range j.Kind.slots() {
 		j.Impulses[slot] = float64(r.Impulses[row])
+	}
+	if j.Preload = (geom.Vec3f{}); s.firm[at] {
+		j.Preload = geom.Vec3f{X: r.Preload.X, Y: r.Preload.Y, Z: r.Preload.Z}
 	}
 	if driven && j.drives(position-j.last) {
 		result |= driving

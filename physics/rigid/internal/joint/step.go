@@ -158,6 +158,7 @@ func (s *Store) fill(bundle *wide.JointBundle, lanes []int32, records []wide.Joi
 		bvh.Prefetch(&s.joints[at].A.Rot.Z)
 	}
 	form := s.formOf(&s.joints[lanes[0]])
+	form.Preloads = s.firm[lanes[0]]
 	for _, at := range lanes[1:] {
 		own := s.formOf(&s.joints[at])
 		form.Acting, form.Driven = form.Acting|own.Acting, form.Driven|own.Driven

@@ -38,6 +38,9 @@ func (c *jointLane) read(j *Joint) {
 	for row := range JointRows {
 		c.impulse[row] = j.Impulses[row]
 	}
+	if c.form.Preloads {
+		c.preload = [...]float32{j.Preload.X, j.Preload.Y, j.Preload.Z}
+	}
 	if c.form.Acting != 0 {
 		c.cone, c.exactTwist, c.target = j.Cone, j.ExactTwist, j.Target.quat()
 		for row := range ConeRow {
@@ -213,7 +216,7 @@ func (c *jointLane) solveLocked(s *JointStep, soft bool, rows int) {
 	for row := range rows {
 		if c.locked(row) {
 			if wanted[row] = speed[row]; soft {
-				wanted[row] = float32((speed[row] + float32(s.Softness.BiasRate*c.position[row])) * s.Softness.MassScale)
+				wanted[row] = float32((speed[row] + float32(s.Softness.BiasRate*c.extension(row))) * s.Softness.MassScale)
 			}
 		}
 	}
@@ -326,6 +329,9 @@ func (c *jointLane) finish(j *Joint, rows int) {
 	for row := range JointRows {
 		c.impulse[row] += 0 // storing loses the sign of a zero, so what stays here must too
 		j.Impulses[row] = c.impulse[row]
+	}
+	if c.form.Preloads {
+		c.adjustPreload(j)
 	}
 
 	rotA, rotB := turnedBy(c.motionA.DeltaRot.xyz()).after(c.startRotA), turnedBy(c.motionB.DeltaRot.xyz()).after(c.startRotB)

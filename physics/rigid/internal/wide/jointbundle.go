@@ -6,7 +6,7 @@ type JointBundle struct {
 	a, b   [Lanes]int32 // the bodies, as indexes into the step's motions and frames
 	lanes  int32
 	form   JointForm
-	_      [40]byte // constraints start on a cache line
+	_      [36]byte // constraints start on a cache line
 
 	constraints [Lanes]jointConstraint
 }

@@ -51,6 +51,8 @@ type JointForm struct {
 	Locked int32
 	// Acting is the other rows on which anything acts in any of the joints, and Driven those where that is more than a limit.
 	Acting, Driven int32
+	// Preloads has the locked rows of travel take up what they give under a steady load. preload.go says how.
+	Preloads bool
 }
 
 // JointAxis is what acts on a row that is not locked. Impulses are those of a sub-step.
@@ -95,6 +97,8 @@ type Joint struct {
 	Twist, ExactTwist, Cone float32
 	// Impulses is that of each row in the last sub-step.
 	Impulses [JointRows]float32
+	// Preload is added to C by the spring of each row of travel. Only a form that Preloads reads or writes it.
+	Preload Quad
 	// Linear and Angular are written only. They are the impulses on A at its anchor, in the world's axes. Their W are the greatest distance and
 	// angle by which the joint is open or past a limit.
 	Linear, Angular Quad
@@ -139,6 +143,8 @@ type jointConstraint struct {
 	mass [JointRows]float32
 	// The cone's row is coneX and coneY times the first two rows that turn.
 	cone, coneX, coneY float32
+
+	preload [FirstTurnRow]float32
 
 	target quat
 	// stretch is C as the spring counts it, and pull what it was before the bodies last moved.

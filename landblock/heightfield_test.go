@@ -224,6 +224,9 @@ func TestTheSkimAgreesWithItsTwin(t *testing.T) {
 			}
 			from, length := place(), r.Range(1, 200)
 			at, rate := from.Narrow(), place().Sub(from).Scale(1/length).Narrow()
+			if still := float32(r.Range(-1, 1)) * []float32{0, 1e-41}[r.Intn(2)]; i%5 == 0 { // a zero of either sign, or a denormal
+				rate = []geom.Vec3f{{X: still, Y: rate.Y, Z: rate.Z}, {X: rate.X, Y: still, Z: still}, {X: still, Y: rate.Y, Z: -still}}[r.Intn(3)]
+			}
 			fast := skimmer{u: at.X, v: at.Z, y: at.Y, du: rate.X, dv: rate.Z, dy: rate.Y, length: float32(length), well: 0.01}
 			slow := fast
 			skimSIMD(&fast, &g.heights[0], unsafe.SliceData(g.quads), g.n)

@@ -29,7 +29,9 @@ func soup(r *rng.Rand, n int) ([]geom.Vec3f, [][3]uint32) {
 
 func direction(r *rng.Rand) geom.Vec3 {
 	if r.Intn(3) == 0 {
-		return []geom.Vec3{{X: 1}, {Y: -1}, {Z: 1}, {X: -0.6, Z: 0.8}}[r.Intn(4)]
+		// The other components are zeros of either sign, or denormal in single or double precision.
+		rest := r.Direction().Scale([]float64{0, 0, 1e-41, 1e-310}[r.Intn(4)])
+		return []geom.Vec3{{X: 1, Y: rest.Y, Z: rest.Z}, {X: rest.X, Y: -1, Z: rest.Z}, {X: rest.X, Y: rest.Y, Z: 1}, {X: -0.6, Y: rest.Y, Z: 0.8}}[r.Intn(4)]
 	}
 	return r.Direction()
 }

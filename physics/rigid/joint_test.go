@@ -237,3 +237,35 @@ func TestAShortTreeOfJointsIsFirmerThanALongOneAndNeitherRings(t *testing.T) {
 		assert.InDelta(t, 0.25, s.get(beads[0]).Position.Y-s.get(beads[1]).Position.Y, 1.5*widest, "%d links", links)
 	}
 }
+
+func TestTheJointsOfAShortTreeCloseAtRestAndGainNoEnergyFromIt(t *testing.T) {
+	for _, kind := range []rigid.JointKind{rigid.Spherical, rigid.Revolute, rigid.Weld, rigid.Prismatic} {
+		s := flat(t)
+		def := rigid.BodyDef{Shape: shape.Sphere(0.24), Position: pivot.Add(v(0, -0.25, 0)), Mass: 1, NeverSleep: true}
+		upper := s.add(def)
+		def.Position.Y, def.Mass = def.Position.Y-0.5, 2
+		lower := s.add(def)
+		s.join(rigid.JointDef{Kind: kind, A: upper, Anchor: pivot, Axis: v(0, 0, 1)})
+		s.join(rigid.JointDef{Kind: rigid.Spherical, A: lower, B: upper, Anchor: pivot.Add(v(0, -0.5, 0))})
+		s.run(2)
+		require.Greater(t, def.Position.Y-s.get(lower).Position.Y, 1e-4, "%v gives at first", kind)
+		s.run(60)
+		s.near(def.Position, s.get(lower).Position, 2e-6, kind)
+
+		s.throw(lower, v(1, 0, 0))
+		first := s.energy(upper, lower)
+		s.run(120, func() { require.Less(t, s.energy(upper, lower), first+0.01, kind) })
+	}
+}
+
+func TestAJointThatIsHeldOpenPullsNoHarderAsTimePasses(t *testing.T) {
+	s := flat(t)
+	ball := s.add(rigid.BodyDef{Shape: shape.Sphere(0.1), Position: v(50, 0.1, 50), Mass: 1, NeverSleep: true})
+	joint := s.join(rigid.JointDef{Kind: rigid.Spherical, A: ball, Anchor: v(50, 0.1, 50)})
+	s.put(0, 0, level(0.004))
+	s.run(60)
+	early := s.state(joint).Force.Len()
+	s.run(120)
+	assert.Greater(t, early, 10*g)
+	assert.InEpsilon(t, early, s.state(joint).Force.Len(), 0.01)
+}

@@ -60,11 +60,14 @@ func TestAHundredDroppedOnAMeshComeToRestWithTheirJointsClosed(t *testing.T) {
 	t.Logf("after %d ticks the widest joint is open by %.2f mm; on landing it was %.1f mm", s.Tick(), 1000*resting, 1000*falling)
 	assert.Zero(t, s.solver.Stats().Awake)
 	assert.Less(t, resting, 0.005)
+	mean := 0.0
 	for _, r := range ragdolls {
+		mean += widestJoint(r, s.human) / float64(count)
 		for i := range s.human {
 			assert.Greater(t, fixture.Must(r.Body(i).Position()).Y, 0.65, "it is under the mesh")
 		}
 	}
+	assert.Less(t, mean, 8e-5, "the mean of their widest joints")
 }
 
 // BenchmarkStep is of one ragdoll in the air: hanging limp from its root, or driven through a walk.

@@ -28,6 +28,8 @@ type evaluator struct {
 	guard     *guard
 	// running is the mask of the lanes that take the arm being evaluated, or nil for all.
 	running *node
+	// flat makes the graph one of a single lane, for flat.go.
+	flat bool
 }
 
 // path is the state that each arm of a branch has a copy of.
@@ -62,7 +64,13 @@ func (e *evaluator) fail(format string, args ...any) {
 	panic(refusal(text.String()))
 }
 
-func (p *program) evaluate(k kernel) (graph block, err error) {
+func (e *evaluator) refuseIfFlat(action string) {
+	if e.flat {
+		e.fail("a flat kernel cannot %s", action)
+	}
+}
+
+func (p *program) evaluate(k kernel, flat bool) (graph block, err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -74,7 +82,7 @@ func (p *program) evaluate(k kernel) (graph block, err error) {
 	}()
 	e := &evaluator{
 		program: p, path: path{cells: map[cell]scalar{}, computed: map[formula]*node{}}, frame: &frame{position: k.Pos()},
-		width: k.Width, ids: 1, constants: map[uint64]*node{}, objects: map[origin]cell{}, unwritten: map[cell]written{},
+		flat: flat, width: k.Width, ids: 1, constants: map[uint64]*node{}, objects: map[origin]cell{}, unwritten: map[cell]written{},
 	}
 	args := value{cell{object: &object{origin{storage: parameter}, 0}}}
 	if k.Step != "" {
@@ -82,7 +90,7 @@ func (p *program) evaluate(k kernel) (graph block, err error) {
 	}
 	e.inline(e.declared(k.pkg.TypesInfo.Defs[k.Name].(*types.Func)), append(args, laneNumber{}))
 	e.scatter()
-	return e.block, nil
+	return removeDead(e.block), nil
 }
 
 func (e *evaluator) declared(f *types.Func) *function {
@@ -175,6 +183,14 @@ func take(v *value, t types.Type) value {
 // intrinsic returns the instructions for one of package math's functions or of those in wide's intrinsic.go, or nil.
 func (e *evaluator) intrinsic(name string, args value) *node {
 	arg := func(i int) *node { return as[number](e, args[i:i+1]).node }
+	switch {
+	case e.flat && name == "abs":
+		return e.apply(opAbs, arg(0))
+	case e.flat && name == "ifAbove":
+		return e.apply(opSelect, arg(0), arg(1), arg(2), e.constantBits(0))
+	case e.flat && name == "ifAboveElse":
+		return e.apply(opSelect, arg(0), arg(1), arg(2), arg(3))
+	}
 	switch strings.ToLower(name) {
 	case "greater":
 		return e.apply(opGreater, arg(0), arg(1))
@@ -202,6 +218,7 @@ func (e *evaluator) builtin(name string, args value) scalar {
 		e.fail("a kernel cannot use %s like this", name)
 	}
 	if a, ok := args[0].(number); ok {
+		e.refuseIfFlat("use " + name + " on numbers")
 		b := as[number](e, args[1:])
 		if name == "max" {
 			return number{node: e.negate(e.least(e.negate(a.node), e.negate(b.node)))}

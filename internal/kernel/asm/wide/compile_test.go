@@ -43,6 +43,8 @@ type author struct {
 	*rand.Rand
 	strings.Builder
 	variables int
+	// flat keeps to what a flat kernel may do.
+	flat bool
 }
 
 func (a *author) pick(choices ...string) string { return choices[a.IntN(len(choices))] }
@@ -58,7 +60,7 @@ func (a *author) operand() string {
 	return a.pick(a.writable(), a.writable(), a.writable(), a.pick(body, body, "s.Settings.F[1]", "float32(0)", "float32(1.5)"))
 }
 
-// expression keeps its numbers finite, since the bits of a NaN depend on the order of operands.
+// expression keeps finite numbers finite, since a NaN soon hides all else.
 func (a *author) expression() string {
 	return fmt.Sprintf(a.pick("%[1]s", "%[1]s", "-%[1]s", "%[1]s + %[2]s", "%[1]s - %[2]s", "float32(%[1]s * lesser(abs(%[2]s), 1))",
 		"float32(%[1]s / (1 + abs(%[2]s)))", "greater(%[1]s, %[2]s)", "sqrt(abs(%[1]s))", "ifAbove(%s, %s, %s)", "ifAboveElse(%s, %s, %s, %s)")+"%.0[4]s",
@@ -86,7 +88,7 @@ func (a *author) statements(count, depth int) {
 			a.WriteString("for range min(b.count, 3) {\n")
 			a.statements(a.IntN(6), 1)
 			a.WriteString("}\n")
-		case kind == 5 && depth > 0:
+		case kind == 5 && depth > 0 && !a.flat:
 			a.divergent(depth, func() { fmt.Fprintf(a, "%s = %s\n", a.writable(), a.expression()) }, a.operand)
 		case kind == 4:
 			side := a.pick("a", "b")
@@ -129,7 +131,7 @@ func (a *author) doubleKernel(n int) {
 	}
 	assign := func() {
 		fmt.Fprintf(a, a.pick("r.Small = float32(%[2]s)", "r.On = %[1]s > %[2]s || !q.On && r.Kind != 1", "if r.On { %[1]s = %[2]s }", "on = !on && r.F != q.F",
-			"%s = %s - %s", "%s = min(%s, %s)", "%s = max(%s, -%s)", "%s = math.Copysign(%s, %s)", "%s = float64(%s / (1 + math.Sqrt(math.Abs(%s))))",
+			"%s = %s - %s", "%s = min(%s, %s)", "%s = max(%s, -%s)", "if %[3]s == %[3]s { %[1]s = math.Copysign(%[2]s, %[3]s) }", "%s = float64(%s / (1 + math.Sqrt(math.Abs(%s))))",
 			"%s = float64(float32(%s)) + %s", "if on { %[1]s = float64(%[2]s * 0.75) }", "on = %[1]s < %[2]s", "if %[2]s > %[1]s { %[1]s = %[2]s }", "if %[2]s < %[1]s { %[1]s = %[2]s }")+"%.0[3]s\n", writable(), operand(), operand())
 	}
 	a.variables = 5 + a.IntN(30)
@@ -146,8 +148,11 @@ func (a *author) doubleKernel(n int) {
 }
 
 func (a *author) kernel(n int) {
-	a.variables = 5 + a.IntN(30)
-	fmt.Fprintf(a, "\n//wide:kernel Random%d\nfunc (b *Bundle) random%[1]d(s *Step, l int32) {\n", n)
+	a.variables, a.flat = 5+a.IntN(30), n%4 == 0
+	if a.flat {
+		fmt.Fprintf(a, "\nfunc init() {\nWritten[\"Random%d\"] = (*Bundle).random%[1]d\n}\n", n)
+	}
+	fmt.Fprintf(a, "\n//wide:kernel Random%d %s\nfunc (b *Bundle) random%[1]d(s *Step, l int32) {\n", n, map[bool]string{true: "flat"}[a.flat])
 	fmt.Fprintf(a, "c, r := &b.rows[l], b.records[l]\nvar v [%d]float32\n", a.variables)
 	for i := range a.variables {
 		fmt.Fprintf(a, "v[%d] = %s\n", i, a.expression())
@@ -202,6 +207,8 @@ func TestCodeOutsideTheSubsetIsRefusedWithItsPosition(t *testing.T) {
 		{"r.Last = global", "the package's variable global"},
 		{"defer twice(nil); r.Last = 0", "cannot have this statement"},
 		{"r.Last = missing", "undefined: missing"},
+		{"if r.Last > 0 { r.Last = 0 }", "a flat kernel cannot compare"},
+		{"r.Last = min(r.Last, 0)", "a flat kernel cannot use min"},
 	}
 	var source strings.Builder
 	for i, c := range cases {
@@ -210,7 +217,7 @@ func TestCodeOutsideTheSubsetIsRefusedWithItsPosition(t *testing.T) {
 	program, err := load(sampleModule(t, source.String()+"var global float32\n"), []string{"wide"})
 	require.NoError(t, err)
 	for i, c := range cases {
-		_, err := program.evaluate(program.files[0].Kernels[i])
+		_, err := program.evaluate(program.files[0].Kernels[i], strings.Contains(c[1], "flat"))
 		assert.ErrorContains(t, err, c[1], c[0])
 		assert.ErrorContains(t, err, fmt.Sprintf("more.go:%d:", 2*i+3), c[0])
 	}

@@ -125,7 +125,7 @@ func (e *evaluator) simplify(c *condition) *condition {
 	return u.equals(c.k)
 }
 
-// branch evaluates both arms from the same state, unless the condition is decided, and merges what they leave.
+// branch evaluates an if, or only the arm that is taken if its condition is decided.
 func (e *evaluator) branch(c *condition, then, otherwise func()) {
 	switch c = e.simplify(c); c {
 	case always:
@@ -139,12 +139,20 @@ func (e *evaluator) branch(c *condition, then, otherwise func()) {
 		e.fail("where lanes have branched apart, a kernel cannot branch on what they share")
 	}
 	e.scatter()
-	n, before := e.emit(formula{op: opBranch}), e.path
+	n := e.emit(formula{op: opBranch})
 	n.condition = c
+	e.fork(n, then, otherwise)
+}
+
+// fork evaluates both arms of a branch from the same state, and merges what they leave.
+func (e *evaluator) fork(n *node, then, otherwise func()) {
+	before := e.path
 	var after [2]map[cell]scalar
 	for i, arm := range []func(){then, otherwise} {
 		e.path = path{cells: maps.Clone(before.cells), computed: maps.Clone(before.computed), facts: slices.Clone(before.facts)}
-		e.assume(c, i == 0)
+		if n.condition != nil {
+			e.assume(n.condition, i == 0)
+		}
 		arm()
 		e.scatter()
 		n.arms[i], after[i] = e.block, e.cells
@@ -163,7 +171,7 @@ func (e *evaluator) merge(branch *node, after [2]map[cell]scalar) {
 	slices.SortFunc(changed, compareCells)
 	merges := map[formula]*node{}
 	merged := func(a, b *node) *node {
-		f := formula{op: opMerge, args: [3]*node{a, b}}
+		f := formula{op: opMerge, args: [4]*node{a, b}}
 		if merges[f] == nil {
 			merges[f] = e.newNode(f)
 			branch.merges = append(branch.merges, merges[f])

@@ -37,6 +37,9 @@ const (
 	opOr
 	opXor
 	opBlend   // the second argument where the third has its bits set, and elsewhere the first
+	opSelect  // in flat code, the third argument if the first is above the second, and otherwise the fourth
+	opNegate  // in flat code
+	opAbs     // in flat code
 	opShuffle // in each half, two numbers of each argument, picked by bits
 	opUnpack  // in each half, the float64 of each argument that bits picks
 	opNarrow  // four float64s as float32s, in the lower half
@@ -45,7 +48,7 @@ const (
 
 	opConstant  // bits, in every lane
 	opBroadcast // the shared number at a cell
-	opLoadRow   // the row at a cell
+	opLoadRow   // the row at a cell; in flat code, any number of the lane
 	opLoadPair  // the quads at a cell of the records of lane and of that half a row on
 	opLoadSmall // as float64s, the small numbers at a cell of the records, whose types.BasicKind is in bits
 	opMerge     // its first argument if its branch was taken, and otherwise its second
@@ -65,7 +68,7 @@ func (op operation) commutes() bool {
 // formula is an operation on all lanes. Equal formulas of arithmetic give equal values.
 type formula struct {
 	op   operation
-	args [3]*node
+	args [4]*node
 	bits uint64
 	at   cell
 	lane int
@@ -79,7 +82,8 @@ type node struct {
 	id int
 
 	// A branch runs its first arm if the condition holds, and otherwise its second. With a mask for its argument
-	// it has no condition, and runs the first if any lane is set.
+	// it has no condition, and runs the first if any lane is set. In flat code a guard is a branch too,
+	// which tests the index at its cell against its limit.
 	condition *condition
 	arms      [2]block
 	merges    []*node

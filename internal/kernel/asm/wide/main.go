@@ -7,7 +7,8 @@
 //     structs and pointers all disappear (memory.go, record.go). What is left is a graph of operations on all
 //     lanes at once (graph.go), with branches on what they share (condition.go) and blends where they differ (mask.go).
 //   - The allocator keeps the values that are needed soonest in registers (allocate.go, join.go).
-//   - avx2.go and instruction.go choose the instructions. For arm64, package neon translates them.
+//   - avx2.go and instruction.go choose the instructions. For arm64, package neon translates them. flat.go writes
+//     them as Go for one lane, for other CPUs.
 package main
 
 import (

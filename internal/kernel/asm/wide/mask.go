@@ -14,7 +14,8 @@ import (
 const cheapArm = 40
 
 func (e *evaluator) compare(predicate uint64, a, b *node) mask {
-	return mask{e.compute(formula{op: opCompare, args: [3]*node{a, b}, bits: predicate})}
+	e.refuseIfFlat("compare numbers, except with ifAbove and ifAboveElse")
+	return mask{e.compute(formula{op: opCompare, args: [4]*node{a, b}, bits: predicate})}
 }
 
 // isTruth reports whether a scalar is a mask, or a constant that can be made one.
@@ -89,9 +90,9 @@ func (e *evaluator) blend(old, next scalar, lanes *node) scalar {
 func (e *evaluator) blendRows(old, next, lanes *node) *node {
 	opposite := slices.Index(lanes.args[:], e.maskOf(always).node)
 	switch {
-	case lanes.formula == formula{op: opCompare, args: [3]*node{next, old}, bits: above}:
+	case lanes.formula == formula{op: opCompare, args: [4]*node{next, old}, bits: above}:
 		return e.apply(opGreater, next, old)
-	case lanes.formula == formula{op: opCompare, args: [3]*node{old, next}, bits: above}:
+	case lanes.formula == formula{op: opCompare, args: [4]*node{old, next}, bits: above}:
 		return e.apply(opLesser, next, old)
 	case old == e.constantBits(0), old == lanes:
 		return e.apply(opAnd, next, lanes)
@@ -135,7 +136,7 @@ func (e *evaluator) inLanes(lanes mask, arm func()) {
 	}
 	after := e.path
 	e.path = before
-	n := e.emit(formula{op: opBranch, args: [3]*node{running}})
+	n := e.emit(formula{op: opBranch, args: [4]*node{running}})
 	n.arms[0] = after.block
 	e.merge(n, [2]map[cell]scalar{after.cells, maps.Clone(before.cells)})
 }

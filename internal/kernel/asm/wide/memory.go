@@ -154,12 +154,16 @@ func (e *evaluator) store(p place, v value) {
 		switch c.storage {
 		case local:
 		case rows:
-			e.emit(formula{op: opStoreRow, at: c, args: [3]*node{e.storedAt(place{c, leaf.typ}, &v[i])}})
+			e.emit(formula{op: opStoreRow, at: c, args: [4]*node{e.storedAt(place{c, leaf.typ}, &v[i])}})
 		case pointed, indexed:
 			if c.storage == indexed && e.guard == nil {
 				e.fail("a record that is found by index must be written under `if index < limit`, since lanes share the others")
 			}
-			e.unwritten[c] = written{e.storedAt(place{c, leaf.typ}, &v[i]), kindOf(leaf.typ)}
+			if n := e.storedAt(place{c, leaf.typ}, &v[i]); e.flat {
+				e.emit(formula{op: opStoreRow, at: c, args: [4]*node{n}})
+			} else {
+				e.unwritten[c] = written{n, kindOf(leaf.typ)}
+			}
 		case parameter, shared, indexes, pointers:
 			e.fail("a kernel can write only to its lane's constraint and records")
 		}

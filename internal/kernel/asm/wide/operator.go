@@ -28,7 +28,12 @@ func (e *evaluator) unary(x *ast.UnaryExpr) scalar {
 	return nil
 }
 
-func (e *evaluator) negate(n *node) *node { return e.apply(opXor, n, e.constantBits(e.signBit())) }
+func (e *evaluator) negate(n *node) *node {
+	if e.flat {
+		return e.apply(opNegate, n)
+	}
+	return e.apply(opXor, n, e.constantBits(e.signBit()))
+}
 
 // logical evaluates the right side of && or || only where Go would.
 func (e *evaluator) logical(x *ast.BinaryExpr) scalar {

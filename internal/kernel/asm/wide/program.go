@@ -44,6 +44,8 @@ type kernel struct {
 	Bundle, Step         string // the types of its receiver and its parameter; Step may be empty
 	StepImport           string // the package of Step, if it is another
 	Width                width
+	// Flat names the method of flat code that stands in for Lane, if it has one.
+	Flat string
 	// Padded names the arrays of pointers whose unused lanes the generated method fills.
 	Padded []string
 	// size is that of the bundle, and head that of the part before its rows, or 0 if it has none.
@@ -112,8 +114,8 @@ func (p *program) addFile(pkg *packages.Package, file *ast.File, isRoot bool) er
 			continue
 		}
 		for _, line := range decl.Doc.List {
-			if method, ok := strings.CutPrefix(line.Text+" ", directive); ok {
-				k, err := newKernel(p.functions[f], f.Signature(), strings.TrimSpace(method))
+			if words, ok := strings.CutPrefix(line.Text+" ", directive); ok {
+				k, err := newKernel(p.functions[f], f.Signature(), strings.Fields(words))
 				if err != nil {
 					return fmt.Errorf("%s: %w", p.positions.Position(decl.Pos()), err)
 				}
@@ -127,9 +129,10 @@ func (p *program) addFile(pkg *packages.Package, file *ast.File, isRoot bool) er
 	return nil
 }
 
-func newKernel(d declaration, signature *types.Signature, method string) (kernel, error) {
+func newKernel(d declaration, signature *types.Signature, words []string) (kernel, error) {
+	method, flat := strings.CutSuffix(strings.Join(words, " "), " flat")
 	k := kernel{declaration: d, Lane: d.Name.Name, Method: method}
-	errForm := errors.New("a kernel is written `" + directive + "Name` above `func (b *Bundle) name(s *Step, l int32)`; s is optional")
+	errForm := errors.New("a kernel is written `" + directive + "Name [flat]` above `func (b *Bundle) name(s *Step, l int32)`; s is optional")
 	params := signature.Params()
 	if !token.IsIdentifier(method) || signature.Recv() == nil || signature.Results().Len() > 0 || params.Len() < 1 || params.Len() > 2 {
 		return k, errForm
@@ -139,7 +142,11 @@ func newKernel(d declaration, signature *types.Signature, method string) (kernel
 		return k, errForm
 	}
 	k.Bundle, k.Symbol = bundle.Name(), strings.ToLower(bundle.Name()[:1])+bundle.Name()[1:]+strings.ToUpper(method[:1])+method[1:]+"SIMD"
-	k.readLanes(bundle)
+	if k.readLanes(bundle); flat {
+		if k.Flat = k.Lane + "Flat"; k.Width != single || k.pkg.Name != "wide" {
+			return k, errors.New("only a kernel of package wide, in single precision, can be flat")
+		}
+	}
 	if params.Len() == 2 {
 		step := pointee(params.At(0).Type())
 		if step == nil {

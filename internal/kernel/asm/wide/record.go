@@ -19,6 +19,9 @@ type written struct {
 // readRecord returns what a cell of the records holds.
 func (e *evaluator) readRecord(c cell, t types.Type) scalar {
 	kind := kindOf(t)
+	if e.isNumber(t) && e.flat {
+		return number{node: e.emit(formula{op: opLoadRow, at: c})}
+	}
 	if e.isNumber(t) {
 		e.gather(c)
 		return e.cells[c]
@@ -75,7 +78,7 @@ func (e *evaluator) scatter() {
 		}
 		// Unused lanes may point at the first lane's record, so that is written last.
 		for lane, pair := range slices.Backward(e.transpose(quad)) {
-			e.emit(formula{op: opStorePair, at: c, lane: lane, limit: limit, args: [3]*node{pair}})
+			e.emit(formula{op: opStorePair, at: c, lane: lane, limit: limit, args: [4]*node{pair}})
 		}
 		cells = cells[len(quad):]
 	}
@@ -101,11 +104,11 @@ func (e *evaluator) quadAt(c cell) (quad []*node) {
 func (e *evaluator) scatterOne(c cell, limit *uniform) {
 	w := e.unwritten[c]
 	half := func(lane int, n *node) {
-		e.emit(formula{op: opStoreHalf, at: c, lane: lane, limit: limit, bits: uint64(w.kind), args: [3]*node{n}})
+		e.emit(formula{op: opStoreHalf, at: c, lane: lane, limit: limit, bits: uint64(w.kind), args: [4]*node{n}})
 	}
 	switch {
 	case e.width == single:
-		e.emit(formula{op: opStoreNumber, at: c, limit: limit, args: [3]*node{w.node}})
+		e.emit(formula{op: opStoreNumber, at: c, limit: limit, args: [4]*node{w.node}})
 	case w.kind == types.Float32:
 		half(0, e.narrow(w.node))
 	default:
@@ -130,12 +133,12 @@ func (e *evaluator) transpose(in []*node) []*node {
 	out := make([]*node, len(in))
 	if e.width == double {
 		for i := range out {
-			out[i] = e.compute(formula{op: opUnpack, args: [3]*node{in[0], in[1]}, bits: uint64(i)})
+			out[i] = e.compute(formula{op: opUnpack, args: [4]*node{in[0], in[1]}, bits: uint64(i)})
 		}
 		return out
 	}
 	shuffle := func(a, b *node, a0, a1, b0, b1 uint64) *node {
-		return e.compute(formula{op: opShuffle, args: [3]*node{a, b}, bits: a0 | a1<<2 | b0<<4 | b1<<6})
+		return e.compute(formula{op: opShuffle, args: [4]*node{a, b}, bits: a0 | a1<<2 | b0<<4 | b1<<6})
 	}
 	for i := uint64(0); i < 4; i += 2 {
 		upper := shuffle(in[0], in[1], i, i+1, i, i+1)
@@ -155,14 +158,17 @@ type guard struct {
 	firstID int // objects with greater ids were declared inside it
 }
 
-// guarded evaluates the body of a guard. All lanes run it, and those that fail the test store to scratch space.
+// guarded evaluates the body of a guard. In assembly all lanes run it, and those that fail the test store to scratch space.
 func (e *evaluator) guarded(test indexBelow, body func()) {
 	if e.guard != nil || test.limit.isLimited() {
 		e.fail("a lane's index can be tested only once, against a plain field")
 	}
 	e.scatter()
-	e.guard = &guard{test, e.ids}
-	body()
-	e.scatter()
+	if e.guard = (&guard{test, e.ids}); e.flat {
+		e.fork(e.emit(formula{op: opBranch, at: test.index.array, limit: &test.limit}), body, nothing)
+	} else {
+		body()
+		e.scatter()
+	}
 	e.guard = nil
 }

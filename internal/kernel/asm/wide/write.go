@@ -49,7 +49,7 @@ func (b *{{.Bundle}}) {{.Method}}({{with .Step}}s *{{.}}{{end}}) {
 	}
 {{- end}}
 	for l := range b.lanes {
-		b.{{.Lane}}({{if .Step}}s, {{end}}l)
+		b.{{or .Flat .Lane}}({{if .Step}}s, {{end}}l)
 	}
 }
 {{if $.SIMD}}
@@ -57,15 +57,15 @@ func (b *{{.Bundle}}) {{.Method}}({{with .Step}}s *{{.}}{{end}}) {
 func {{.Symbol}}(b *{{.Bundle}}{{with .Step}}, s *{{.}}{{end}})
 {{end}}{{end}}`))
 
-// write makes x_amd64.s, x_arm64.s, x_simd.go and x_other.go from the kernels of x.go.
+// write makes x_amd64.s, x_arm64.s, x_simd.go, x_other.go and perhaps x_flat.go from the kernels of x.go.
 func (p *program) write(file kernelFile) error {
 	var graphs []block
 	for _, k := range file.Kernels {
-		graph, err := p.evaluate(k)
+		graph, err := p.evaluate(k, false)
 		if err != nil {
 			return err
 		}
-		graphs = append(graphs, removeDead(graph))
+		graphs = append(graphs, graph)
 	}
 	stem := strings.TrimSuffix(file.Path, ".go")
 	for _, cpu := range cpus {
@@ -86,7 +86,7 @@ func (p *program) write(file kernelFile) error {
 			return err
 		}
 	}
-	return errors.Join(writeMethods(stem+"_simd.go", file, true), writeMethods(stem+"_other.go", file, false))
+	return errors.Join(writeMethods(stem+"_simd.go", file, true), writeMethods(stem+"_other.go", file, false), p.writeFlat(stem+"_flat.go", file))
 }
 
 var cpus = []struct {
@@ -109,7 +109,10 @@ func writeMethods(path string, file kernelFile, simd bool) error {
 	if err != nil {
 		return err
 	}
-	source := bytes.Replace(text.Bytes(), []byte("import (\n\n)"), nil, 1)
+	return writeGo(path, bytes.Replace(text.Bytes(), []byte("import (\n\n)"), nil, 1))
+}
+
+func writeGo(path string, source []byte) error {
 	formatted, err := format.Source(source)
 	if err != nil {
 		return err

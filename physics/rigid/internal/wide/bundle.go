@@ -75,7 +75,7 @@ func (b *Bundle) run(c *lane, s *Step, l int32, pass func()) {
 	}
 }
 
-//wide:kernel prepare
+//wide:kernel prepare flat
 func (b *Bundle) prepareLane(s *Step, l int32) {
 	var c lane
 	b.run(&c, s, l, func() {
@@ -96,7 +96,7 @@ func (b *Bundle) prepareLane(s *Step, l int32) {
 
 // warmStartLane applies the impulses of the previous sub-step.
 //
-//wide:kernel WarmStart
+//wide:kernel WarmStart flat
 func (b *Bundle) warmStartLane(s *Step, l int32) {
 	var c lane
 	b.run(&c, s, l, func() {
@@ -110,7 +110,7 @@ func (b *Bundle) warmStartLane(s *Step, l int32) {
 
 // solveLane stops the bodies from closing and pushes them out of overlap.
 //
-//wide:kernel Solve
+//wide:kernel Solve flat
 func (b *Bundle) solveLane(s *Step, l int32) {
 	var c lane
 	b.run(&c, s, l, func() {
@@ -121,7 +121,7 @@ func (b *Bundle) solveLane(s *Step, l int32) {
 
 // relaxLane takes back the speed that Solve added, once the bodies have moved, and applies friction.
 //
-//wide:kernel Relax
+//wide:kernel Relax flat
 func (b *Bundle) relaxLane(s *Step, l int32) {
 	var c lane
 	b.run(&c, s, l, func() {

@@ -7,28 +7,28 @@ package wide
 // prepare runs prepareLane on every lane.
 func (b *Bundle) prepare(s *Step) {
 	for l := range b.lanes {
-		b.prepareLane(s, l)
+		b.prepareLaneFlat(s, l)
 	}
 }
 
 // WarmStart runs warmStartLane on every lane.
 func (b *Bundle) WarmStart(s *Step) {
 	for l := range b.lanes {
-		b.warmStartLane(s, l)
+		b.warmStartLaneFlat(s, l)
 	}
 }
 
 // Solve runs solveLane on every lane.
 func (b *Bundle) Solve(s *Step) {
 	for l := range b.lanes {
-		b.solveLane(s, l)
+		b.solveLaneFlat(s, l)
 	}
 }
 
 // Relax runs relaxLane on every lane.
 func (b *Bundle) Relax(s *Step) {
 	for l := range b.lanes {
-		b.relaxLane(s, l)
+		b.relaxLaneFlat(s, l)
 	}
 }
 

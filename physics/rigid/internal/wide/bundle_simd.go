@@ -15,7 +15,7 @@ func (b *Bundle) prepare(s *Step) {
 		return
 	}
 	for l := range b.lanes {
-		b.prepareLane(s, l)
+		b.prepareLaneFlat(s, l)
 	}
 }
 
@@ -29,7 +29,7 @@ func (b *Bundle) WarmStart(s *Step) {
 		return
 	}
 	for l := range b.lanes {
-		b.warmStartLane(s, l)
+		b.warmStartLaneFlat(s, l)
 	}
 }
 
@@ -43,7 +43,7 @@ func (b *Bundle) Solve(s *Step) {
 		return
 	}
 	for l := range b.lanes {
-		b.solveLane(s, l)
+		b.solveLaneFlat(s, l)
 	}
 }
 
@@ -57,7 +57,7 @@ func (b *Bundle) Relax(s *Step) {
 		return
 	}
 	for l := range b.lanes {
-		b.relaxLane(s, l)
+		b.relaxLaneFlat(s, l)
 	}
 }
 

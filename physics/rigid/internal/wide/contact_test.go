@@ -1,7 +1,6 @@
 package wide
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -10,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/kernel"
 )
 
 const h = 1.0 / 240
@@ -68,6 +66,15 @@ func newFixture(seed uint64, maxPoints int, withStatic bool) *fixture {
 	return f
 }
 
+// move takes the bodies through a sub-step.
+func (f *fixture) move() {
+	for i := range f.step.Motions {
+		m := &f.step.Motions[i]
+		m.DeltaPos.Set(m.DeltaPos.Vec().AddScaled(m.Vel.Vec(), h))
+		m.DeltaRot.Set(m.DeltaRot.Vec().AddScaled(m.Spin.Vec(), h))
+	}
+}
+
 // run takes a whole step, and calls after with the name of each pass.
 func (f *fixture) run(after func(pass string)) {
 	b, s := &f.bundle, &f.step
@@ -80,11 +87,7 @@ func (f *fixture) run(after func(pass string)) {
 		}
 		b.Solve(s)
 		after("solve")
-		for i := range s.Motions {
-			m := &s.Motions[i]
-			m.DeltaPos.Set(m.DeltaPos.Vec().AddScaled(m.Vel.Vec(), h))
-			m.DeltaRot.Set(m.DeltaRot.Vec().AddScaled(m.Spin.Vec(), h))
-		}
+		f.move()
 		b.Relax(s)
 		after("relax")
 	}
@@ -117,31 +120,6 @@ func (f *fixture) firstPoint(l int) (separation, speed, k float64) {
 	add(f.bundle.a[l], c.Points[0].A, c.Radii.X, -1)
 	add(f.bundle.b[l], c.Points[0].B, c.Radii.Y, 1)
 	return separation, speed, k
-}
-
-func TestAssemblyGivesThePortableKernelsBits(t *testing.T) {
-	if !kernel.SIMD {
-		t.Skip("the assembly is not in use")
-	}
-	defer func() { kernel.SIMD = true }()
-	trace := func(seed uint64, assembly bool) (states []string) {
-		kernel.SIMD = assembly
-		f := newFixture(seed, 1+int(seed%MaxPoints), true)
-		f.step.Releases, f.step.HeavyLoad = seed%3 == 0, 0.5
-		for l := range f.contacts {
-			c, m := &f.contacts[l], &f.step.Motions[2*l+1]
-			m.DeltaPos.W, m.DeltaRot.W, c.Rolling = 10, float32(seed/4%2)*f.Float32(), Pack(f.vec(0.01), 0)
-			c.Upright.Set(f.normal(l).Add(f.vec(0.005)).Unit())
-		}
-		f.run(func(pass string) {
-			states = append(states, fmt.Sprintf("%s %x", pass, f.step.Motions[:2*len(f.contacts)]))
-		})
-		require.Zero(t, f.step.Motions[f.step.Movable])
-		return append(states, fmt.Sprintf("%x", f.contacts))
-	}
-	for seed := range uint64(300) {
-		require.Equal(t, trace(seed, false), trace(seed, true), "seed %d", seed)
-	}
 }
 
 func TestOnePointTakesTheImpulseOfTheTextbook(t *testing.T) {

@@ -19,8 +19,16 @@ type rowValues = [ConeRow]float32
 // turns reports whether any row that turns is in use.
 func (c *jointLane) turns() bool { return c.form.Locked&TurnRows != 0 || c.form.Acting&TurnRows != 0 }
 
-func (c *jointLane) locked(row int) bool { return c.form.Locked&(1<<row) != 0 }
+func (c *jointLane) locked(row int) bool {
+	return row < FirstTurnRow && c.form.Travel == Pinned || c.form.Locked&(1<<row) != 0
+}
+
 func (c *jointLane) acting(row int) bool { return c.form.Acting&(1<<row) != 0 }
+
+// anyActing reports whether anything acts on the first few rows.
+func (c *jointLane) anyActing(rows int) bool {
+	return (rows > FirstTurnRow || c.form.Travel != Pinned) && c.form.Acting != 0
+}
 
 // place reads the bodies, as a step begins.
 func (c *jointLane) place(s *JointStep, first, second int32) {
@@ -85,7 +93,7 @@ func (c *jointLane) factor(rows int) {
 			c.sweep(row, rows)
 		}
 	}
-	if c.form.Acting != 0 {
+	if c.anyActing(rows) {
 		for row := range rows {
 			if c.acting(row) {
 				c.mass[row] = reciprocal(c.k[at(row, row)])
@@ -177,8 +185,14 @@ func (c *jointLane) inWorld(impulse *rowValues, rows int) (linear, angular vec) 
 // apply is v += M⁻¹ Jᵀ λ.
 func (c *jointLane) apply(impulse *rowValues, rows int) {
 	linear, angular := c.inWorld(impulse, rows)
-	c.velA, c.spinA = c.velA.plus(linear.times(c.invMassA)), c.spinA.plus(c.invInertiaA.apply(c.armA.cross(linear).plus(angular)))
-	c.velB, c.spinB = c.velB.minus(linear.times(c.invMassB)), c.spinB.minus(c.invInertiaB.apply(c.armB.cross(linear).plus(angular)))
+	about := func(arm vec) vec {
+		if rows > FirstTurnRow {
+			return arm.cross(linear).plus(angular)
+		}
+		return arm.cross(linear)
+	}
+	c.velA, c.spinA = c.velA.plus(linear.times(c.invMassA)), c.spinA.plus(c.invInertiaA.apply(about(c.armA)))
+	c.velB, c.spinB = c.velB.minus(linear.times(c.invMassB)), c.spinB.minus(c.invInertiaB.apply(about(c.armB)))
 }
 
 // accumulated returns the impulses of the sub-step, with the cone's on the rows that make it up.
@@ -201,10 +215,10 @@ func (c *jointLane) warmStart(rows int) {
 // solve makes one pass. Before the bodies move it is soft, and draws the joint back to where it should be. After they
 // have moved it is rigid, and takes back the speed that this added.
 func (c *jointLane) solve(s *JointStep, soft bool, rows int) {
-	if c.form.Locked != 0 {
+	if c.form.Travel == Pinned || c.form.Locked != 0 {
 		c.solveLocked(s, soft, rows)
 	}
-	if c.form.Acting != 0 {
+	if c.anyActing(rows) {
 		c.solveFree(s, soft, rows)
 	}
 }
@@ -212,11 +226,11 @@ func (c *jointLane) solve(s *JointStep, soft bool, rows int) {
 // solveLocked is Δλ = -MassScale·K⁻¹(Ċ + BiasRate·C) - ImpulseScale·λ, which Softness derives.
 func (c *jointLane) solveLocked(s *JointStep, soft bool, rows int) {
 	var wanted, change rowValues
-	speed := c.speeds(rows)
+	speed, extension := c.speeds(rows), c.extensions()
 	for row := range rows {
 		if c.locked(row) {
 			if wanted[row] = speed[row]; soft {
-				wanted[row] = float32((speed[row] + float32(s.Softness.BiasRate*c.extension(row))) * s.Softness.MassScale)
+				wanted[row] = float32((speed[row] + float32(s.Softness.BiasRate*extension[row])) * s.Softness.MassScale)
 			}
 		}
 	}
@@ -224,10 +238,10 @@ func (c *jointLane) solveLocked(s *JointStep, soft bool, rows int) {
 		if !c.locked(i) {
 			continue
 		}
-		if soft {
-			change[i] = -float32(s.Softness.ImpulseScale * c.impulse[i])
+		if change[i] = float32(c.k[at(i, 0)] * wanted[0]); soft {
+			change[i] -= float32(s.Softness.ImpulseScale * c.impulse[i])
 		}
-		for j := range rows {
+		for j := 1; j < rows; j++ {
 			change[i] += float32(c.k[at(i, j)] * wanted[j])
 		}
 		c.impulse[i] += change[i]

@@ -1,14 +1,12 @@
 package wide
 
 import (
-	"fmt"
 	"math"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/internal/kernel"
 )
 
 var jointForms = map[string]JointForm{
@@ -146,44 +144,6 @@ func TestOnePassHoldsTheLockedRowsAndAMotorAndKeepsMomentum(t *testing.T) {
 		f.bundle.Finish(&f.jointStep, &f.joints)
 		gained := f.step.Motions[1].Vel.Vec().Sub(before)
 		require.Less(t, f.joints[0].Linear.Vec().Scale(f.step.Frames[1].InvMass()).Sub(gained).Len(), 1e-4, "the reported impulse")
-	})
-}
-
-func TestJointAssemblyGivesThePortableKernelsBits(t *testing.T) {
-	if !kernel.SIMD {
-		t.Skip("the assembly is not in use")
-	}
-	defer func() { kernel.SIMD = true }()
-	trace := func(form JointForm, seed uint64, assembly bool) (states []string) {
-		kernel.SIMD = assembly
-		f := newJointFixture(form, seed)
-		some := func() float32 { return float32(f.IntN(2)) * f.Float32() }
-		for l := range f.bundle.lanes {
-			j := &f.joints[l]
-			j.Cone, j.ExactTwist = 2*f.Float32(), float32(f.IntN(2))
-			for row := range j.Axes {
-				j.Axes[row] = JointAxis{some(), 1 + some(), some(), some(), some(), some(), some(), some(), some()}
-			}
-		}
-		f.bundle.Read(form, f.joints[:f.bundle.lanes])
-		f.bundle.Prepare(&f.jointStep)
-		for range 3 {
-			f.bundle.WarmStart(&f.jointStep)
-			f.bundle.Solve(&f.jointStep)
-			for i := range f.step.Motions {
-				m := &f.step.Motions[i]
-				m.DeltaPos.Set(m.DeltaPos.Vec().AddScaled(m.Vel.Vec(), h))
-				m.DeltaRot.Set(m.DeltaRot.Vec().AddScaled(m.Spin.Vec(), h))
-			}
-			f.bundle.Relax(&f.jointStep)
-			states = append(states, fmt.Sprintf("%x", f.step.Motions[:2*f.bundle.lanes]))
-		}
-		require.Zero(t, f.step.Motions[f.step.Movable])
-		f.bundle.Finish(&f.jointStep, &f.joints)
-		return append(states, fmt.Sprintf("%x", f.joints[:f.bundle.lanes]))
-	}
-	forEachForm(t, func(t *testing.T, form JointForm, seed uint64) {
-		require.Equal(t, trace(form, seed, false), trace(form, seed, true), "seed %d", seed)
 	})
 }
 

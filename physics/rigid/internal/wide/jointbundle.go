@@ -69,11 +69,15 @@ func (c *jointLane) store(b *JointBundle, s *JointStep, l int32) {
 	}
 }
 
-// withRows tells a function how many rows to go through: none that turn, if it can do without them.
+// withRows tells a function how many rows to go through: none that turn, if it can do without them. A plain ball joint has a
+// case to itself, so that it is compiled with no test left in it.
 func (c *jointLane) withRows(do func(rows int)) {
-	if c.turns() {
+	switch {
+	case c.turns():
 		do(ConeRow)
-	} else {
+	case c.form.Travel == Pinned:
+		do(FirstTurnRow)
+	default:
 		do(FirstTurnRow)
 	}
 }
@@ -84,13 +88,13 @@ func (b *JointBundle) readLane(l int32) {
 	c.read(b.joints[l])
 }
 
-//wide:kernel place
+//wide:kernel place flat
 func (b *JointBundle) placeLane(s *JointStep, l int32) {
 	c := jointLane{jointConstraint: &b.constraints[l]}
 	c.place(s, b.a[l], b.b[l])
 }
 
-//wide:kernel follow
+//wide:kernel follow flat
 func (b *JointBundle) followLane(s *JointStep, l int32) {
 	var c jointLane
 	c.load(b, s, l)
@@ -100,7 +104,7 @@ func (b *JointBundle) followLane(s *JointStep, l int32) {
 
 // warmStartLane applies the impulses of the previous sub-step.
 //
-//wide:kernel WarmStart
+//wide:kernel WarmStart flat
 func (b *JointBundle) warmStartLane(s *JointStep, l int32) {
 	var c jointLane
 	c.load(b, s, l)
@@ -110,7 +114,7 @@ func (b *JointBundle) warmStartLane(s *JointStep, l int32) {
 
 // solveLane holds the joint and draws it back to where it should be.
 //
-//wide:kernel Solve
+//wide:kernel Solve flat
 func (b *JointBundle) solveLane(s *JointStep, l int32) {
 	var c jointLane
 	c.load(b, s, l)
@@ -118,7 +122,7 @@ func (b *JointBundle) solveLane(s *JointStep, l int32) {
 	c.store(b, s, l)
 }
 
-//wide:kernel relax
+//wide:kernel relax flat
 func (b *JointBundle) relaxLane(s *JointStep, l int32) {
 	var c jointLane
 	c.load(b, s, l)
@@ -126,7 +130,7 @@ func (b *JointBundle) relaxLane(s *JointStep, l int32) {
 	c.store(b, s, l)
 }
 
-//wide:kernel finish
+//wide:kernel finish flat
 func (b *JointBundle) finishLane(s *JointStep, l int32) {
 	var c jointLane
 	c.load(b, s, l)

@@ -1820,206 +1820,196 @@ TEXT ·jointBundleFollowSIMD(SB), $456-16
 	WORD $0x6e22dc51 // fmul v17.4s, v2.4s, v2.4s
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	FMOVQ 0(R1), F16
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	FMOVQ 16(R1), F17
+	FMOVQ 0(R1), F17
 	WORD $0x6e31dd50 // fmul v16.4s, v10.4s, v17.4s
 	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	FMOVQ 32(R1), F23
+	FMOVQ 16(R1), F23
 	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
 	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
 	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
 	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	FMOVQ 48(R1), F29
+	FMOVQ 32(R1), F29
 	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
 	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
 	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
 	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
 	FSTPQ (F4, F5), 32(R0)
-	FMOVQ 64(R1), F4
+	FMOVQ 48(R1), F4
 	WORD $0x4eb0d490 // fsub v16.4s, v4.4s, v16.4s
 	WORD $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
 	FSTPQ (F9, F8), 64(R0)
-	FMOVQ 80(R1), F5
+	FMOVQ 64(R1), F5
 	WORD $0x6e25dd48 // fmul v8.4s, v10.4s, v5.4s
 	WORD $0x6e25dd69 // fmul v9.4s, v11.4s, v5.4s
 	FSTPQ (F21, F20), 96(R0)
-	FMOVQ 96(R1), F21
+	FMOVQ 80(R1), F21
 	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
 	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
 	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
-	WORD $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
-	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
 	FSTPQ (F13, F12), 128(R0)
-	FMOVQ 112(R1), F13
+	FMOVQ 96(R1), F13
 	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
 	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	FMOVQ 128(R1), F5
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
 	FSTPQ (F25, F24), 160(R0)
-	WORD $0x6e28dd18 // fmul v24.4s, v8.4s, v8.4s
-	WORD $0x6e29dd39 // fmul v25.4s, v9.4s, v9.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	FMOVQ 112(R1), F25
+	WORD $0x4ea8d728 // fsub v8.4s, v25.4s, v8.4s
+	WORD $0x4ea9d729 // fsub v9.4s, v25.4s, v9.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
+	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
 	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x6e2afdaa // fdiv v10.4s, v13.4s, v10.4s
-	WORD $0x6e2bfdab // fdiv v11.4s, v13.4s, v11.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x6e2aff2a // fdiv v10.4s, v25.4s, v10.4s
+	WORD $0x6e2bff2b // fdiv v11.4s, v25.4s, v11.4s
+	WORD $0x6e2ade0c // fmul v12.4s, v16.4s, v10.4s
+	WORD $0x6e2bde2d // fmul v13.4s, v17.4s, v11.4s
+	WORD $0x6e2cde50 // fmul v16.4s, v18.4s, v12.4s
+	WORD $0x6e2dde71 // fmul v17.4s, v19.4s, v13.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
 	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x6e21dc2a // fmul v10.4s, v1.4s, v1.4s
 	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
-	WORD $0x6e3adf50 // fmul v16.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf71 // fmul v17.4s, v27.4s, v27.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6e27dcf0 // fmul v16.4s, v7.4s, v7.4s
-	WORD $0x6e26dcd1 // fmul v17.4s, v6.4s, v6.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x6e3adf4c // fmul v12.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf6d // fmul v13.4s, v27.4s, v27.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e27dcec // fmul v12.4s, v7.4s, v7.4s
+	WORD $0x6e26dccd // fmul v13.4s, v6.4s, v6.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	FMOVQ 0(R1), F5
+	WORD $0x6e25dd4c // fmul v12.4s, v10.4s, v5.4s
+	WORD $0x6e25dd6d // fmul v13.4s, v11.4s, v5.4s
+	WORD $0x4eacd6ec // fsub v12.4s, v23.4s, v12.4s
+	WORD $0x4eadd6ed // fsub v13.4s, v23.4s, v13.4s
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4eacd7ac // fsub v12.4s, v29.4s, v12.4s
+	WORD $0x4eadd7ad // fsub v13.4s, v29.4s, v13.4s
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4eacd485 // fsub v5.4s, v4.4s, v12.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	FMOVQ 64(R1), F13
+	WORD $0x6e2ddd4c // fmul v12.4s, v10.4s, v13.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4eacd6ac // fsub v12.4s, v21.4s, v12.4s
+	WORD $0x4eadd6ad // fsub v13.4s, v21.4s, v13.4s
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	FMOVQ 96(R1), F19
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
+	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 16(R1), F5
-	WORD $0x6e25dd50 // fmul v16.4s, v10.4s, v5.4s
-	WORD $0x6e25dd71 // fmul v17.4s, v11.4s, v5.4s
-	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
-	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
-	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
-	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	WORD $0x4eb0d7b0 // fsub v16.4s, v29.4s, v16.4s
-	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
-	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
-	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	WORD $0x4eb0d490 // fsub v16.4s, v4.4s, v16.4s
-	WORD $0x4eb1d491 // fsub v17.4s, v4.4s, v17.4s
-	FMOVQ 80(R1), F5
-	WORD $0x6e25dd56 // fmul v22.4s, v10.4s, v5.4s
-	WORD $0x6e25dd77 // fmul v23.4s, v11.4s, v5.4s
-	WORD $0x4eb6d6b4 // fsub v20.4s, v21.4s, v22.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
-	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
-	WORD $0x4eb4d485 // fsub v5.4s, v4.4s, v20.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
-	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
-	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	FMOVQ 128(R1), F12
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6e25dcb4 // fmul v20.4s, v5.4s, v5.4s
-	WORD $0x6e24dc95 // fmul v21.4s, v4.4s, v4.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
+	WORD $0x6e2cdd92 // fmul v18.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb3 // fmul v19.4s, v13.4s, v13.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
 	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x6e2afdaa // fdiv v10.4s, v13.4s, v10.4s
-	WORD $0x6e2bfdab // fdiv v11.4s, v13.4s, v11.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	WORD $0x6e30df54 // fmul v20.4s, v26.4s, v16.4s
-	WORD $0x6e31df75 // fmul v21.4s, v27.4s, v17.4s
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e2aff2a // fdiv v10.4s, v25.4s, v10.4s
+	WORD $0x6e2bff2b // fdiv v11.4s, v25.4s, v11.4s
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25df52 // fmul v18.4s, v26.4s, v5.4s
+	WORD $0x6e24df73 // fmul v19.4s, v27.4s, v4.4s
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x6e2add87 // fmul v7.4s, v12.4s, v10.4s
+	WORD $0x6e2bdda6 // fmul v6.4s, v13.4s, v11.4s
 	PRFM 7488(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -992(R3), (F11, F10)
-	WORD $0x4e2ad550 // fadd v16.4s, v10.4s, v10.4s
-	WORD $0x4e2bd571 // fadd v17.4s, v11.4s, v11.4s
+	WORD $0x4e2ad54c // fadd v12.4s, v10.4s, v10.4s
+	WORD $0x4e2bd56d // fadd v13.4s, v11.4s, v11.4s
 	PRFM 7520(R2), PLDL1KEEP
-	FLDPQ -960(R3), (F23, F22)
-	WORD $0x4e36d6d8 // fadd v24.4s, v22.4s, v22.4s
-	WORD $0x4e37d6f9 // fadd v25.4s, v23.4s, v23.4s
+	FLDPQ -960(R3), (F21, F20)
+	WORD $0x4e34d696 // fadd v22.4s, v20.4s, v20.4s
+	WORD $0x4e35d6b7 // fadd v23.4s, v21.4s, v21.4s
 	FLDPQ -928(R3), (F27, F26)
 	WORD $0x4e3ad75c // fadd v28.4s, v26.4s, v26.4s
 	WORD $0x4e3bd77d // fadd v29.4s, v27.4s, v27.4s
-	WORD $0x6e3cddcc // fmul v12.4s, v14.4s, v28.4s
-	WORD $0x6e3ddded // fmul v13.4s, v15.4s, v29.4s
-	WORD $0x6e38dc7a // fmul v26.4s, v3.4s, v24.4s
-	WORD $0x6e39dc5b // fmul v27.4s, v2.4s, v25.4s
-	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
-	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
-	WORD $0x6e30dc7a // fmul v26.4s, v3.4s, v16.4s
-	WORD $0x6e31dc5b // fmul v27.4s, v2.4s, v17.4s
-	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
-	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
+	WORD $0x6e3cddd8 // fmul v24.4s, v14.4s, v28.4s
+	WORD $0x6e3dddf9 // fmul v25.4s, v15.4s, v29.4s
+	WORD $0x6e36dc7a // fmul v26.4s, v3.4s, v22.4s
+	WORD $0x6e37dc5b // fmul v27.4s, v2.4s, v23.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e2cdc7a // fmul v26.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc5b // fmul v27.4s, v2.4s, v13.4s
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
-	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
-	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
-	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
-	WORD $0x6e2cdd18 // fmul v24.4s, v8.4s, v12.4s
-	WORD $0x6e2ddd39 // fmul v25.4s, v9.4s, v13.4s
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4eacd6cc // fsub v12.4s, v22.4s, v12.4s
+	WORD $0x4eadd6ed // fsub v13.4s, v23.4s, v13.4s
+	WORD $0x6e38dd16 // fmul v22.4s, v8.4s, v24.4s
+	WORD $0x6e39dd37 // fmul v23.4s, v9.4s, v25.4s
 	WORD $0x6e3add1c // fmul v28.4s, v8.4s, v26.4s
 	WORD $0x6e3bdd3d // fmul v29.4s, v9.4s, v27.4s
 	FSTPQ (F9, F8), 192(R0)
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	FLDPQ -928(R3), (F24, F25)
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x6e30ddd8 // fmul v24.4s, v14.4s, v16.4s
-	WORD $0x6e31ddf9 // fmul v25.4s, v15.4s, v17.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	FLDPQ -928(R3), (F22, F23)
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e2cddd6 // fmul v22.4s, v14.4s, v12.4s
+	WORD $0x6e2dddf7 // fmul v23.4s, v15.4s, v13.4s
 	WORD $0x6e3adc7c // fmul v28.4s, v3.4s, v26.4s
 	WORD $0x6e3bdc5d // fmul v29.4s, v2.4s, v27.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x6e2cdc7c // fmul v28.4s, v3.4s, v12.4s
-	WORD $0x6e2ddc5d // fmul v29.4s, v2.4s, v13.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
-	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
-	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
-	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
-	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x4eacd74c // fsub v12.4s, v26.4s, v12.4s
-	WORD $0x4eadd76d // fsub v13.4s, v27.4s, v13.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
-	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x6e38dc7c // fmul v28.4s, v3.4s, v24.4s
+	WORD $0x6e39dc5d // fmul v29.4s, v2.4s, v25.4s
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4eacd78c // fsub v12.4s, v28.4s, v12.4s
+	WORD $0x4eadd7ad // fsub v13.4s, v29.4s, v13.4s
+	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	WORD $0x6e38ddd8 // fmul v24.4s, v14.4s, v24.4s
+	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
+	WORD $0x4eb8d758 // fsub v24.4s, v26.4s, v24.4s
+	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
+	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
 	PRFM 7584(R2), PLDL1KEEP
-	FLDPQ -896(R3), (F13, F12)
-	WORD $0x4e2cd596 // fadd v22.4s, v12.4s, v12.4s
-	WORD $0x4e2dd5b7 // fadd v23.4s, v13.4s, v13.4s
+	FLDPQ -896(R3), (F21, F20)
+	WORD $0x4e34d696 // fadd v22.4s, v20.4s, v20.4s
+	WORD $0x4e35d6b7 // fadd v23.4s, v21.4s, v21.4s
 	FLDPQ -864(R3), (F25, F24)
 	WORD $0x4e38d71a // fadd v26.4s, v24.4s, v24.4s
 	WORD $0x4e39d73b // fadd v27.4s, v25.4s, v25.4s
@@ -2029,76 +2019,76 @@ TEXT ·jointBundleFollowSIMD(SB), $456-16
 	WORD $0x4e3cd783 // fadd v3.4s, v28.4s, v28.4s
 	WORD $0x4e3dd7a2 // fadd v2.4s, v29.4s, v29.4s
 	FSTPQ (F15, F14), 256(R0)
-	WORD $0x6e23de8e // fmul v14.4s, v20.4s, v3.4s
-	WORD $0x6e22deaf // fmul v15.4s, v21.4s, v2.4s
-	FSTPQ (F19, F18), 288(R0)
-	WORD $0x6e3adcf2 // fmul v18.4s, v7.4s, v26.4s
-	WORD $0x6e3bdcd3 // fmul v19.4s, v6.4s, v27.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
-	WORD $0x6e36dcf2 // fmul v18.4s, v7.4s, v22.4s
-	WORD $0x6e37dcd3 // fmul v19.4s, v6.4s, v23.4s
+	WORD $0x6e23de4e // fmul v14.4s, v18.4s, v3.4s
+	WORD $0x6e22de6f // fmul v15.4s, v19.4s, v2.4s
+	FSTPQ (F17, F16), 288(R0)
+	WORD $0x6e3adcb0 // fmul v16.4s, v5.4s, v26.4s
+	WORD $0x6e3bdc91 // fmul v17.4s, v4.4s, v27.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e36dcb0 // fmul v16.4s, v5.4s, v22.4s
+	WORD $0x6e37dc91 // fmul v17.4s, v4.4s, v23.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
 	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
-	WORD $0x4ea2d662 // fsub v2.4s, v19.4s, v2.4s
-	WORD $0x6e3adc32 // fmul v18.4s, v1.4s, v26.4s
-	WORD $0x6e3bdc13 // fmul v19.4s, v0.4s, v27.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x6e2edcb6 // fmul v22.4s, v5.4s, v14.4s
-	WORD $0x6e2fdc97 // fmul v23.4s, v4.4s, v15.4s
-	WORD $0x6e23dcba // fmul v26.4s, v5.4s, v3.4s
-	WORD $0x6e22dc9b // fmul v27.4s, v4.4s, v2.4s
-	FSTPQ (F4, F5), 320(R0)
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x4e3ad716 // fadd v22.4s, v24.4s, v26.4s
-	WORD $0x4e3bd737 // fadd v23.4s, v25.4s, v27.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e24d7a4 // fadd v4.4s, v29.4s, v4.4s
-	WORD $0x6e32de98 // fmul v24.4s, v20.4s, v18.4s
-	WORD $0x6e33deb9 // fmul v25.4s, v21.4s, v19.4s
+	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
+	WORD $0x4ea2d622 // fsub v2.4s, v17.4s, v2.4s
+	WORD $0x6e3adc30 // fmul v16.4s, v1.4s, v26.4s
+	WORD $0x6e3bdc11 // fmul v17.4s, v0.4s, v27.4s
+	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x6e2edcf6 // fmul v22.4s, v7.4s, v14.4s
+	WORD $0x6e2fdcd7 // fmul v23.4s, v6.4s, v15.4s
 	WORD $0x6e23dcfa // fmul v26.4s, v7.4s, v3.4s
 	WORD $0x6e22dcdb // fmul v27.4s, v6.4s, v2.4s
+	FSTPQ (F6, F7), 320(R0)
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e3ad716 // fadd v22.4s, v24.4s, v26.4s
+	WORD $0x4e3bd737 // fadd v23.4s, v25.4s, v27.4s
+	WORD $0x4e27d787 // fadd v7.4s, v28.4s, v7.4s
+	WORD $0x4e26d7a6 // fadd v6.4s, v29.4s, v6.4s
+	WORD $0x6e30de58 // fmul v24.4s, v18.4s, v16.4s
+	WORD $0x6e31de79 // fmul v25.4s, v19.4s, v17.4s
+	WORD $0x6e23dcba // fmul v26.4s, v5.4s, v3.4s
+	WORD $0x6e22dc9b // fmul v27.4s, v4.4s, v2.4s
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
 	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e2edcfa // fmul v26.4s, v7.4s, v14.4s
-	WORD $0x6e2fdcdb // fmul v27.4s, v6.4s, v15.4s
-	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
-	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
-	WORD $0x4eb2d752 // fsub v18.4s, v26.4s, v18.4s
-	WORD $0x4eb3d773 // fsub v19.4s, v27.4s, v19.4s
+	WORD $0x6e2edcba // fmul v26.4s, v5.4s, v14.4s
+	WORD $0x6e2fdc9b // fmul v27.4s, v4.4s, v15.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
+	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
+	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
+	WORD $0x4eb1d771 // fsub v17.4s, v27.4s, v17.4s
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
 	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
-	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
+	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
 	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
 	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	WORD $0x4e32d6ce // fadd v14.4s, v22.4s, v18.4s
-	WORD $0x4e33d6ef // fadd v15.4s, v23.4s, v19.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	FLDPQ -800(R3), (F4, F5)
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4e38d68e // fadd v14.4s, v20.4s, v24.4s
+	WORD $0x4e39d6af // fadd v15.4s, v21.4s, v25.4s
+	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
+	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	FLDPQ -800(R3), (F6, F7)
+	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
 	PRFM 7712(R2), PLDL1KEEP
-	FLDPQ -768(R3), (F19, F18)
-	WORD $0x4e32d612 // fadd v18.4s, v16.4s, v18.4s
-	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
+	FLDPQ -768(R3), (F21, F20)
+	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
+	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
 	FLDPQ -736(R3), (F23, F22)
 	WORD $0x4e36d516 // fadd v22.4s, v8.4s, v22.4s
 	WORD $0x4e37d537 // fadd v23.4s, v9.4s, v23.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
 	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
 	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
 	FLDPQ 128(R0), (F25, F24)
@@ -2113,27 +2103,27 @@ TEXT ·jointBundleFollowSIMD(SB), $456-16
 	FLDPQ 32(R0), (F30, F31)
 	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
 	PRFM 7072(R2), PLDL1KEEP
 	FSTPQ (F11, F10), 640(R2)
-	FSTPQ (F17, F16), 672(R2)
+	FSTPQ (F13, F12), 672(R2)
 	PRFM 7136(R2), PLDL1KEEP
 	FSTPQ (F9, F8), 704(R2)
-	FSTPQ (F13, F12), 736(R2)
+	FSTPQ (F15, F14), 736(R2)
 	PRFM 7200(R2), PLDL1KEEP
-	FSTPQ (F15, F14), 768(R2)
+	FSTPQ (F17, F16), 768(R2)
 	FSTPQ (F2, F3), 800(R2)
 	MOVW 132(R2), R4
 	CMP $0, R4
 	BNE l1
 	PRFM 7776(R2), PLDL1KEEP
-	FSTPQ (F4, F5), -704(R3)
-	FSTPQ (F19, F18), -672(R3)
+	FSTPQ (F6, F7), -704(R3)
+	FSTPQ (F21, F20), -672(R3)
 	PRFM 7840(R2), PLDL1KEEP
 	FSTPQ (F23, F22), -640(R3)
 	B l2
@@ -2160,65 +2150,65 @@ l1:
 	WORD $0x6e23dc28 // fmul v8.4s, v1.4s, v3.4s
 	WORD $0x6e22dc09 // fmul v9.4s, v0.4s, v2.4s
 	FLDPQ -992(R4), (F2, F3)
-	WORD $0x6e23de90 // fmul v16.4s, v20.4s, v3.4s
-	WORD $0x6e22deb1 // fmul v17.4s, v21.4s, v2.4s
+	WORD $0x6e23de4c // fmul v12.4s, v18.4s, v3.4s
+	WORD $0x6e22de6d // fmul v13.4s, v19.4s, v2.4s
 	FLDPQ -992(R4), (F2, F3)
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
 	WORD $0x4e28d748 // fadd v8.4s, v26.4s, v8.4s
 	WORD $0x4e29d769 // fadd v9.4s, v27.4s, v9.4s
-	WORD $0x4e30d790 // fadd v16.4s, v28.4s, v16.4s
-	WORD $0x4e31d7b1 // fadd v17.4s, v29.4s, v17.4s
+	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
+	WORD $0x4e2dd7ad // fadd v13.4s, v29.4s, v13.4s
 	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
 	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
 	FLDPQ -1024(R4), (F11, F10)
-	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
-	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
-	FLDPQ 992(R3), (F12, F13)
-	WORD $0x6e2ddcfa // fmul v26.4s, v7.4s, v13.4s
-	WORD $0x6e2cdcdb // fmul v27.4s, v6.4s, v12.4s
+	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
+	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
+	FLDPQ 992(R3), (F14, F15)
+	WORD $0x6e2fdcba // fmul v26.4s, v5.4s, v15.4s
+	WORD $0x6e2edc9b // fmul v27.4s, v4.4s, v14.4s
 	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
 	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	FLDPQ 960(R3), (F12, F13)
-	WORD $0x6e2ddcfa // fmul v26.4s, v7.4s, v13.4s
-	WORD $0x6e2cdcdb // fmul v27.4s, v6.4s, v12.4s
-	FLDPQ -1024(R4), (F12, F13)
-	WORD $0x6e2ddc3c // fmul v28.4s, v1.4s, v13.4s
-	WORD $0x6e2cdc1d // fmul v29.4s, v0.4s, v12.4s
+	FLDPQ 960(R3), (F14, F15)
+	WORD $0x6e2fdcba // fmul v26.4s, v5.4s, v15.4s
+	WORD $0x6e2edc9b // fmul v27.4s, v4.4s, v14.4s
+	FLDPQ -1024(R4), (F14, F15)
+	WORD $0x6e2fdc3c // fmul v28.4s, v1.4s, v15.4s
+	WORD $0x6e2edc1d // fmul v29.4s, v0.4s, v14.4s
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	FLDPQ 992(R3), (F12, F13)
-	WORD $0x6e2ddc3c // fmul v28.4s, v1.4s, v13.4s
-	WORD $0x6e2cdc1d // fmul v29.4s, v0.4s, v12.4s
-	FLDPQ 960(R3), (F12, F13)
-	WORD $0x6e2dde8e // fmul v14.4s, v20.4s, v13.4s
-	WORD $0x6e2cdeaf // fmul v15.4s, v21.4s, v12.4s
-	WORD $0x4eaed78e // fsub v14.4s, v28.4s, v14.4s
-	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
+	FLDPQ 992(R3), (F14, F15)
+	WORD $0x6e2fdc3c // fmul v28.4s, v1.4s, v15.4s
+	WORD $0x6e2edc1d // fmul v29.4s, v0.4s, v14.4s
+	FLDPQ 960(R3), (F14, F15)
+	WORD $0x6e2fde50 // fmul v16.4s, v18.4s, v15.4s
+	WORD $0x6e2ede71 // fmul v17.4s, v19.4s, v14.4s
+	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
+	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e3ad60a // fadd v10.4s, v16.4s, v26.4s
-	WORD $0x4e3bd62b // fadd v11.4s, v17.4s, v27.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FLDPQ -992(R4), (F12, F13)
-	WORD $0x6e2ddf0e // fmul v14.4s, v24.4s, v13.4s
-	WORD $0x6e2cdf2f // fmul v15.4s, v25.4s, v12.4s
-	FLDPQ 960(R3), (F12, F13)
-	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
-	WORD $0x6e2cdc11 // fmul v17.4s, v0.4s, v12.4s
-	FLDPQ 992(R3), (F12, F13)
-	WORD $0x6e2dde9a // fmul v26.4s, v20.4s, v13.4s
-	WORD $0x6e2cdebb // fmul v27.4s, v21.4s, v12.4s
+	WORD $0x4e3ad58a // fadd v10.4s, v12.4s, v26.4s
+	WORD $0x4e3bd5ab // fadd v11.4s, v13.4s, v27.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	FLDPQ -992(R4), (F13, F12)
+	WORD $0x6e2cdf0c // fmul v12.4s, v24.4s, v12.4s
+	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
+	FLDPQ 960(R3), (F14, F15)
+	WORD $0x6e2fdc30 // fmul v16.4s, v1.4s, v15.4s
+	WORD $0x6e2edc11 // fmul v17.4s, v0.4s, v14.4s
+	FLDPQ 992(R3), (F14, F15)
+	WORD $0x6e2fde5a // fmul v26.4s, v18.4s, v15.4s
+	WORD $0x6e2ede7b // fmul v27.4s, v19.4s, v14.4s
 	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
 	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	FLDPQ -1024(R4), (F12, F13)
-	WORD $0x6e2ddcfa // fmul v26.4s, v7.4s, v13.4s
-	WORD $0x6e2cdcdb // fmul v27.4s, v6.4s, v12.4s
+	FLDPQ -1024(R4), (F14, F15)
+	WORD $0x6e2fdcba // fmul v26.4s, v5.4s, v15.4s
+	WORD $0x6e2edc9b // fmul v27.4s, v4.4s, v14.4s
 	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
 	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
 	WORD $0x4e28d510 // fadd v16.4s, v8.4s, v8.4s
 	WORD $0x4e29d531 // fadd v17.4s, v9.4s, v9.4s
 	WORD $0x4e2ad55a // fadd v26.4s, v10.4s, v10.4s
@@ -2227,57 +2217,57 @@ l1:
 	WORD $0x4e22d45d // fadd v29.4s, v2.4s, v2.4s
 	WORD $0x6e30dd18 // fmul v24.4s, v8.4s, v16.4s
 	WORD $0x6e31dd39 // fmul v25.4s, v9.4s, v17.4s
-	FSTPQ (F6, F7), 0(R0)
-	WORD $0x6e3add47 // fmul v7.4s, v10.4s, v26.4s
-	WORD $0x6e3bdd66 // fmul v6.4s, v11.4s, v27.4s
+	FSTPQ (F4, F5), 0(R0)
+	WORD $0x6e3add45 // fmul v5.4s, v10.4s, v26.4s
+	WORD $0x6e3bdd64 // fmul v4.4s, v11.4s, v27.4s
 	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
 	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
-	FSTPQ (F21, F20), 32(R0)
-	WORD $0x6e3add14 // fmul v20.4s, v8.4s, v26.4s
-	WORD $0x6e3bdd35 // fmul v21.4s, v9.4s, v27.4s
+	FSTPQ (F19, F18), 32(R0)
+	WORD $0x6e3add12 // fmul v18.4s, v8.4s, v26.4s
+	WORD $0x6e3bdd33 // fmul v19.4s, v9.4s, v27.4s
 	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
 	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
 	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
 	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
-	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
-	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
-	WORD $0x4e23d4fc // fadd v28.4s, v7.4s, v3.4s
-	WORD $0x4e22d4dd // fadd v29.4s, v6.4s, v2.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	WORD $0x4e23d4bc // fadd v28.4s, v5.4s, v3.4s
+	WORD $0x4e22d49d // fadd v29.4s, v4.4s, v2.4s
 	FSTPQ (F0, F1), 64(R0)
 	FMOVQ 112(R1), F0
 	WORD $0x4ebcd41c // fsub v28.4s, v0.4s, v28.4s
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
-	WORD $0x4e2ed68c // fadd v12.4s, v20.4s, v14.4s
-	WORD $0x4e2fd6ad // fadd v13.4s, v21.4s, v15.4s
-	FSTPQ (F13, F12), 96(R0)
-	WORD $0x4ebad50c // fsub v12.4s, v8.4s, v26.4s
-	WORD $0x4ebbd52d // fsub v13.4s, v9.4s, v27.4s
-	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
-	WORD $0x4eafd6af // fsub v15.4s, v21.4s, v15.4s
+	WORD $0x4e2cd64e // fadd v14.4s, v18.4s, v12.4s
+	WORD $0x4e2dd66f // fadd v15.4s, v19.4s, v13.4s
+	FSTPQ (F15, F14), 96(R0)
+	WORD $0x4ebad50e // fsub v14.4s, v8.4s, v26.4s
+	WORD $0x4ebbd52f // fsub v15.4s, v9.4s, v27.4s
+	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
 	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
 	WORD $0x4e22d722 // fadd v2.4s, v25.4s, v2.4s
 	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
 	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	WORD $0x4e30d554 // fadd v20.4s, v10.4s, v16.4s
-	WORD $0x4e31d575 // fadd v21.4s, v11.4s, v17.4s
+	WORD $0x4e30d552 // fadd v18.4s, v10.4s, v16.4s
+	WORD $0x4e31d573 // fadd v19.4s, v11.4s, v17.4s
 	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
 	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
 	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
 	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4e27d707 // fadd v7.4s, v24.4s, v7.4s
-	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	WORD $0x4e24d724 // fadd v4.4s, v25.4s, v4.4s
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	FLDPQ 736(R2), (F0, F1)
-	WORD $0x4e21d4b0 // fadd v16.4s, v5.4s, v1.4s
-	WORD $0x4e20d491 // fadd v17.4s, v4.4s, v0.4s
+	WORD $0x4e21d4f0 // fadd v16.4s, v7.4s, v1.4s
+	WORD $0x4e20d4d1 // fadd v17.4s, v6.4s, v0.4s
 	FLDPQ 768(R2), (F0, F1)
-	WORD $0x4e21d658 // fadd v24.4s, v18.4s, v1.4s
-	WORD $0x4e20d679 // fadd v25.4s, v19.4s, v0.4s
+	WORD $0x4e21d698 // fadd v24.4s, v20.4s, v1.4s
+	WORD $0x4e20d6b9 // fadd v25.4s, v21.4s, v0.4s
 	FLDPQ 800(R2), (F0, F1)
 	WORD $0x4e21d6da // fadd v26.4s, v22.4s, v1.4s
 	WORD $0x4e20d6fb // fadd v27.4s, v23.4s, v0.4s
@@ -2286,45 +2276,45 @@ l1:
 	FLDPQ 96(R0), (F0, F1)
 	PRFM 9952(R2), PLDL1KEEP
 	FSTPQ (F0, F1), -576(R4)
-	FSTPQ (F13, F12), -544(R4)
+	FSTPQ (F15, F14), -544(R4)
 	PRFM 10016(R2), PLDL1KEEP
-	FSTPQ (F15, F14), -512(R4)
+	FSTPQ (F13, F12), -512(R4)
 	FSTPQ (F2, F3), -480(R4)
 	PRFM 10080(R2), PLDL1KEEP
-	FSTPQ (F21, F20), -448(R4)
+	FSTPQ (F19, F18), -448(R4)
 	FSTPQ (F9, F8), -416(R4)
 	PRFM 10144(R2), PLDL1KEEP
 	FSTPQ (F11, F10), -384(R4)
-	FSTPQ (F6, F7), -352(R4)
+	FSTPQ (F4, F5), -352(R4)
 	FSTPQ (F17, F16), 736(R2)
 	FSTPQ (F25, F24), 768(R2)
 	FSTPQ (F27, F26), 800(R2)
-	WORD $0x6e3cdcb0 // fmul v16.4s, v5.4s, v28.4s
-	WORD $0x6e3ddc91 // fmul v17.4s, v4.4s, v29.4s
-	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
-	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	WORD $0x6e3cdcf0 // fmul v16.4s, v7.4s, v28.4s
+	WORD $0x6e3ddcd1 // fmul v17.4s, v6.4s, v29.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
 	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
 	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
-	WORD $0x6e2cdecc // fmul v12.4s, v22.4s, v12.4s
-	WORD $0x6e2ddeed // fmul v13.4s, v23.4s, v13.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
 	PRFM 11296(R2), PLDL1KEEP
-	FLDPQ 768(R4), (F13, F12)
-	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
-	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	FLDPQ 768(R4), (F15, F14)
+	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
 	PRFM 7776(R2), PLDL1KEEP
 	FSTPQ (F0, F1), -704(R3)
 	PRFM 10752(R2), PLDL1KEEP
-	FSTPQ (F13, F12), 224(R4)
-	WORD $0x6e2edca1 // fmul v1.4s, v5.4s, v14.4s
-	WORD $0x6e2fdc80 // fmul v0.4s, v4.4s, v15.4s
-	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
-	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
+	FSTPQ (F15, F14), 224(R4)
+	WORD $0x6e2cdce1 // fmul v1.4s, v7.4s, v12.4s
+	WORD $0x6e2ddcc0 // fmul v0.4s, v6.4s, v13.4s
+	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e34dec3 // fmul v3.4s, v22.4s, v20.4s
-	WORD $0x6e35dee2 // fmul v2.4s, v23.4s, v21.4s
+	WORD $0x6e32dec3 // fmul v3.4s, v22.4s, v18.4s
+	WORD $0x6e33dee2 // fmul v2.4s, v23.4s, v19.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	PRFM 11584(R2), PLDL1KEEP
@@ -2335,14 +2325,14 @@ l1:
 	FSTPQ (F0, F1), -672(R3)
 	PRFM 10784(R2), PLDL1KEEP
 	FSTPQ (F2, F3), 256(R4)
-	WORD $0x6e28dca1 // fmul v1.4s, v5.4s, v8.4s
-	WORD $0x6e29dc80 // fmul v0.4s, v4.4s, v9.4s
-	WORD $0x6e2ade43 // fmul v3.4s, v18.4s, v10.4s
-	WORD $0x6e2bde62 // fmul v2.4s, v19.4s, v11.4s
+	WORD $0x6e28dce1 // fmul v1.4s, v7.4s, v8.4s
+	WORD $0x6e29dcc0 // fmul v0.4s, v6.4s, v9.4s
+	WORD $0x6e2ade83 // fmul v3.4s, v20.4s, v10.4s
+	WORD $0x6e2bdea2 // fmul v2.4s, v21.4s, v11.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e27dec3 // fmul v3.4s, v22.4s, v7.4s
-	WORD $0x6e26dee2 // fmul v2.4s, v23.4s, v6.4s
+	WORD $0x6e25dec3 // fmul v3.4s, v22.4s, v5.4s
+	WORD $0x6e24dee2 // fmul v2.4s, v23.4s, v4.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	PRFM 11872(R2), PLDL1KEEP
@@ -2358,111 +2348,111 @@ l3:
 	MOVW 132(R2), R4
 	CMP $2, R4
 	BNE l5
-	FMOVQ 144(R1), F2
-	WORD $0x4e22d643 // fadd v3.4s, v18.4s, v2.4s
-	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
-	WORD $0x6e25dcac // fmul v12.4s, v5.4s, v5.4s
-	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
-	WORD $0x6e23dc6e // fmul v14.4s, v3.4s, v3.4s
-	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e36dece // fmul v14.4s, v22.4s, v22.4s
-	WORD $0x6e37deef // fmul v15.4s, v23.4s, v23.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	FMOVQ 112(R1), F15
-	WORD $0x6e2cfdf2 // fdiv v18.4s, v15.4s, v12.4s
-	WORD $0x6e2dfdf3 // fdiv v19.4s, v15.4s, v13.4s
-	FMOVQ 160(R1), F8
-	WORD $0x6ea8e598 // fcmgt v24.4s, v12.4s, v8.4s
-	WORD $0x6ea8e5b9 // fcmgt v25.4s, v13.4s, v8.4s
-	WORD $0x4e381e52 // and v18.16b, v18.16b, v24.16b
-	WORD $0x4e391e73 // and v19.16b, v19.16b, v25.16b
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
-	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
+	FMOVQ 128(R1), F2
+	WORD $0x4e22d683 // fadd v3.4s, v20.4s, v2.4s
+	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
+	WORD $0x6e27dcee // fmul v14.4s, v7.4s, v7.4s
+	WORD $0x6e26dccf // fmul v15.4s, v6.4s, v6.4s
+	WORD $0x6e23dc70 // fmul v16.4s, v3.4s, v3.4s
+	WORD $0x6e22dc51 // fmul v17.4s, v2.4s, v2.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e36ded0 // fmul v16.4s, v22.4s, v22.4s
+	WORD $0x6e37def1 // fmul v17.4s, v23.4s, v23.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	FMOVQ 112(R1), F17
+	WORD $0x6e2efe34 // fdiv v20.4s, v17.4s, v14.4s
+	WORD $0x6e2ffe35 // fdiv v21.4s, v17.4s, v15.4s
+	FMOVQ 144(R1), F8
+	WORD $0x6ea8e5d8 // fcmgt v24.4s, v14.4s, v8.4s
+	WORD $0x6ea8e5f9 // fcmgt v25.4s, v15.4s, v8.4s
+	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
+	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
 	WORD $0x6f00e408 // movi v8.2d, #0
-	WORD $0x6ea8e656 // fcmgt v22.4s, v18.4s, v8.4s
-	WORD $0x6ea8e677 // fcmgt v23.4s, v19.4s, v8.4s
-	FMOVQ 176(R1), F8
+	WORD $0x6ea8e696 // fcmgt v22.4s, v20.4s, v8.4s
+	WORD $0x6ea8e6b7 // fcmgt v23.4s, v21.4s, v8.4s
+	FMOVQ 160(R1), F8
 	WORD $0x4e281ed6 // and v22.16b, v22.16b, v8.16b
 	WORD $0x4e281ef7 // and v23.16b, v23.16b, v8.16b
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	WORD $0x4e36d658 // fadd v24.4s, v18.4s, v22.4s
-	WORD $0x4e37d679 // fadd v25.4s, v19.4s, v23.4s
-	FMOVQ 192(R1), F27
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x4e36d698 // fadd v24.4s, v20.4s, v22.4s
+	WORD $0x4e37d6b9 // fadd v25.4s, v21.4s, v23.4s
+	FMOVQ 176(R1), F27
 	WORD $0x6e38ff78 // fdiv v24.4s, v27.4s, v24.4s
 	WORD $0x6e39ff79 // fdiv v25.4s, v27.4s, v25.4s
-	WORD $0x6e23dcbc // fmul v28.4s, v5.4s, v3.4s
-	WORD $0x6e22dc9d // fmul v29.4s, v4.4s, v2.4s
+	WORD $0x6e23dcfc // fmul v28.4s, v7.4s, v3.4s
+	WORD $0x6e22dcdd // fmul v29.4s, v6.4s, v2.4s
 	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
-	WORD $0x6e36dcaa // fmul v10.4s, v5.4s, v22.4s
-	WORD $0x6e37dc8b // fmul v11.4s, v4.4s, v23.4s
-	WORD $0x6e2adca8 // fmul v8.4s, v5.4s, v10.4s
-	WORD $0x6e2bdc89 // fmul v9.4s, v4.4s, v11.4s
+	WORD $0x6e36dcea // fmul v10.4s, v7.4s, v22.4s
+	WORD $0x6e37dccb // fmul v11.4s, v6.4s, v23.4s
+	WORD $0x6e2adce8 // fmul v8.4s, v7.4s, v10.4s
+	WORD $0x6e2bdcc9 // fmul v9.4s, v6.4s, v11.4s
 	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
 	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	WORD $0x6e3cded0 // fmul v16.4s, v22.4s, v28.4s
-	WORD $0x6e3ddef1 // fmul v17.4s, v23.4s, v29.4s
-	WORD $0x6f00e40f // movi v15.2d, #0
-	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
-	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
+	WORD $0x4e28d628 // fadd v8.4s, v17.4s, v8.4s
+	WORD $0x4e29d629 // fadd v9.4s, v17.4s, v9.4s
+	WORD $0x6e3cdecc // fmul v12.4s, v22.4s, v28.4s
+	WORD $0x6e3ddeed // fmul v13.4s, v23.4s, v29.4s
+	WORD $0x6f00e411 // movi v17.2d, #0
+	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
 	WORD $0x6e23dc7a // fmul v26.4s, v3.4s, v3.4s
 	WORD $0x6e22dc5b // fmul v27.4s, v2.4s, v2.4s
 	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
 	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4ea3d5f8 // fsub v24.4s, v15.4s, v3.4s
-	WORD $0x4ea2d5f9 // fsub v25.4s, v15.4s, v2.4s
+	WORD $0x4ea3d638 // fsub v24.4s, v17.4s, v3.4s
+	WORD $0x4ea2d639 // fsub v25.4s, v17.4s, v2.4s
 	PRFM 9920(R2), PLDL1KEEP
 	ADD $4096, R2, R3
 	FSTPQ (F9, F8), -608(R3)
 	PRFM 9952(R2), PLDL1KEEP
-	FSTPQ (F17, F16), -576(R3)
+	FSTPQ (F13, F12), -576(R3)
 	FSTPQ (F11, F10), -544(R3)
 	PRFM 10016(R2), PLDL1KEEP
 	FSTPQ (F29, F28), -512(R3)
 	FSTPQ (F23, F22), -480(R3)
 	PRFM 10080(R2), PLDL1KEEP
 	FSTPQ (F25, F24), -448(R3)
-	FSTPQ (F4, F5), -416(R3)
+	FSTPQ (F6, F7), -416(R3)
 	PRFM 10144(R2), PLDL1KEEP
 	FSTPQ (F2, F3), -384(R3)
-	FSTPQ (F19, F18), -352(R3)
+	FSTPQ (F21, F20), -352(R3)
 	PRFM 7776(R2), PLDL1KEEP
 	ADD $2048, R2, R4
-	FSTPQ (F15, F15), -704(R4)
-	FSTPQ (F15, F15), -672(R4)
+	FSTPQ (F17, F17), -704(R4)
+	FSTPQ (F17, F17), -672(R4)
 	PRFM 11872(R2), PLDL1KEEP
 	ADD $6144, R2, R5
 	FLDPQ -704(R5), (F2, F3)
-	WORD $0x4ea3d583 // fsub v3.4s, v12.4s, v3.4s
-	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x4ea3d5c3 // fsub v3.4s, v14.4s, v3.4s
+	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
 	PRFM 7840(R2), PLDL1KEEP
-	FSTPQ (F13, F12), -640(R4)
+	FSTPQ (F15, F14), -640(R4)
 	PRFM 10816(R2), PLDL1KEEP
 	FSTPQ (F2, F3), 288(R3)
 
 l5:
 	FSTPQ (F0, F1), 64(R0)
-	FSTPQ (F21, F20), 32(R0)
-	FSTPQ (F6, F7), 0(R0)
+	FSTPQ (F19, F18), 32(R0)
+	FSTPQ (F4, F5), 0(R0)
 
 l4:
 	FLDPQ 64(R0), (F0, F1)
-	FLDPQ 32(R0), (F21, F20)
-	FLDPQ 0(R0), (F6, F7)
+	FLDPQ 32(R0), (F19, F18)
+	FLDPQ 0(R0), (F4, F5)
 
 l2:
 	MOVW 140(R2), R4
@@ -2481,32 +2471,32 @@ l9:
 	FLDPQ 192(R0), (F2, F3)
 	PRFM 9312(R2), PLDL1KEEP
 	ADD $2048, R2, R3
-	FLDPQ 832(R3), (F4, F5)
-	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	FLDPQ 832(R3), (F6, F7)
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
 	FLDPQ 864(R3), (F8, F9)
-	WORD $0x6e29dc6c // fmul v12.4s, v3.4s, v9.4s
-	WORD $0x6e28dc4d // fmul v13.4s, v2.4s, v8.4s
-	PRFM 9376(R2), PLDL1KEEP
-	FLDPQ 896(R3), (F8, F9)
 	WORD $0x6e29dc6e // fmul v14.4s, v3.4s, v9.4s
 	WORD $0x6e28dc4f // fmul v15.4s, v2.4s, v8.4s
-	FLDPQ 928(R3), (F19, F18)
+	PRFM 9376(R2), PLDL1KEEP
+	FLDPQ 896(R3), (F8, F9)
+	WORD $0x6e29dc70 // fmul v16.4s, v3.4s, v9.4s
+	WORD $0x6e28dc51 // fmul v17.4s, v2.4s, v8.4s
+	FLDPQ 928(R3), (F21, F20)
 	FLDPQ 288(R0), (F8, F9)
-	WORD $0x6e29de56 // fmul v22.4s, v18.4s, v9.4s
-	WORD $0x6e28de77 // fmul v23.4s, v19.4s, v8.4s
+	WORD $0x6e29de96 // fmul v22.4s, v20.4s, v9.4s
+	WORD $0x6e28deb7 // fmul v23.4s, v21.4s, v8.4s
 	FLDPQ 256(R0), (F8, F9)
-	WORD $0x6e29de58 // fmul v24.4s, v18.4s, v9.4s
-	WORD $0x6e28de79 // fmul v25.4s, v19.4s, v8.4s
+	WORD $0x6e29de98 // fmul v24.4s, v20.4s, v9.4s
+	WORD $0x6e28deb9 // fmul v25.4s, v21.4s, v8.4s
 	FLDPQ 224(R0), (F8, F9)
-	WORD $0x6e29de5a // fmul v26.4s, v18.4s, v9.4s
-	WORD $0x6e28de7b // fmul v27.4s, v19.4s, v8.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x6e29de9a // fmul v26.4s, v20.4s, v9.4s
+	WORD $0x6e28debb // fmul v27.4s, v21.4s, v8.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
 	FLDPQ 896(R3), (F23, F22)
 	FLDPQ 256(R0), (F8, F9)
 	WORD $0x6e29ded8 // fmul v24.4s, v22.4s, v9.4s
@@ -2529,22 +2519,22 @@ l9:
 	FLDPQ 864(R3), (F9, F8)
 	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
 	WORD $0x6e29dfa9 // fmul v9.4s, v29.4s, v9.4s
-	FLDPQ 832(R3), (F17, F16)
+	FLDPQ 832(R3), (F13, F12)
 	FLDPQ 256(R0), (F23, F22)
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
 	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
 	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x6e30df8c // fmul v12.4s, v28.4s, v16.4s
-	WORD $0x6e31dfad // fmul v13.4s, v29.4s, v17.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e2ad5ca // fadd v10.4s, v14.4s, v10.4s
+	WORD $0x4e2bd5eb // fadd v11.4s, v15.4s, v11.4s
+	WORD $0x4e28d608 // fadd v8.4s, v16.4s, v8.4s
+	WORD $0x4e29d629 // fadd v9.4s, v17.4s, v9.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
+	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
 	FLDPQ 256(R0), (F15, F14)
 	FLDPQ 864(R3), (F16, F17)
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
@@ -2568,35 +2558,35 @@ l9:
 	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	PRFM 9504(R2), PLDL1KEEP
 	ADD $4096, R2, R4
-	FLDPQ -1024(R4), (F19, F18)
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
+	FLDPQ -1024(R4), (F21, F20)
+	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
 	FLDPQ -992(R4), (F23, F22)
 	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
 	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
 	FLDPQ -992(R4), (F25, F24)
-	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
-	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
 	FLDPQ -992(R4), (F27, F26)
-	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
-	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
 	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	FLDPQ -1024(R4), (F23, F22)
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
+	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
 	FLDPQ 992(R3), (F25, F24)
-	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
-	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	FLDPQ 960(R3), (F25, F24)
-	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
-	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
 	FLDPQ -1024(R4), (F27, F26)
 	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
 	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
@@ -2606,16 +2596,16 @@ l9:
 	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
 	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
 	FLDPQ 960(R3), (F29, F28)
-	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
 	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
 	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	FLDPQ -992(R4), (F22, F23)
 	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
 	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
@@ -2623,101 +2613,101 @@ l9:
 	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
 	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
 	FLDPQ 992(R3), (F22, F23)
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	FLDPQ -1024(R4), (F20, F21)
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FLDPQ -1024(R4), (F18, F19)
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4ea1d581 // fsub v1.4s, v12.4s, v1.4s
 	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
-	FMOVQ 208(R1), F6
-	WORD $0x6e261dc7 // eor v7.16b, v14.16b, v6.16b
-	WORD $0x6e261de6 // eor v6.16b, v15.16b, v6.16b
-	FMOVQ 208(R1), F13
+	FMOVQ 192(R1), F4
+	WORD $0x6e241dc5 // eor v5.16b, v14.16b, v4.16b
+	WORD $0x6e241de4 // eor v4.16b, v15.16b, v4.16b
+	FMOVQ 192(R1), F13
 	WORD $0x6e2d1e0c // eor v12.16b, v16.16b, v13.16b
 	WORD $0x6e2d1e2d // eor v13.16b, v17.16b, v13.16b
-	FMOVQ 208(R1), F21
-	WORD $0x6e351e54 // eor v20.16b, v18.16b, v21.16b
-	WORD $0x6e351e75 // eor v21.16b, v19.16b, v21.16b
-	WORD $0x6e21dcb6 // fmul v22.4s, v5.4s, v1.4s
-	WORD $0x6e20dc97 // fmul v23.4s, v4.4s, v0.4s
+	FMOVQ 192(R1), F19
+	WORD $0x6e331e92 // eor v18.16b, v20.16b, v19.16b
+	WORD $0x6e331eb3 // eor v19.16b, v21.16b, v19.16b
+	WORD $0x6e21dcf6 // fmul v22.4s, v7.4s, v1.4s
+	WORD $0x6e20dcd7 // fmul v23.4s, v6.4s, v0.4s
 	WORD $0x6e21dd58 // fmul v24.4s, v10.4s, v1.4s
 	WORD $0x6e20dd79 // fmul v25.4s, v11.4s, v0.4s
 	WORD $0x6e21dd1a // fmul v26.4s, v8.4s, v1.4s
 	WORD $0x6e20dd3b // fmul v27.4s, v9.4s, v0.4s
-	WORD $0x6e27dc7c // fmul v28.4s, v3.4s, v7.4s
-	WORD $0x6e26dc5d // fmul v29.4s, v2.4s, v6.4s
-	FSTPQ (F19, F18), 0(R0)
-	WORD $0x6e2cdc72 // fmul v18.4s, v3.4s, v12.4s
-	WORD $0x6e2ddc53 // fmul v19.4s, v2.4s, v13.4s
+	WORD $0x6e25dc7c // fmul v28.4s, v3.4s, v5.4s
+	WORD $0x6e24dc5d // fmul v29.4s, v2.4s, v4.4s
+	FSTPQ (F21, F20), 0(R0)
+	WORD $0x6e2cdc74 // fmul v20.4s, v3.4s, v12.4s
+	WORD $0x6e2ddc55 // fmul v21.4s, v2.4s, v13.4s
 	FSTPQ (F17, F16), 32(R0)
-	WORD $0x6e34dc70 // fmul v16.4s, v3.4s, v20.4s
-	WORD $0x6e35dc51 // fmul v17.4s, v2.4s, v21.4s
+	WORD $0x6e32dc70 // fmul v16.4s, v3.4s, v18.4s
+	WORD $0x6e33dc51 // fmul v17.4s, v2.4s, v19.4s
 	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x4e32d712 // fadd v18.4s, v24.4s, v18.4s
-	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
+	WORD $0x4e34d714 // fadd v20.4s, v24.4s, v20.4s
+	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
 	WORD $0x4e30d750 // fadd v16.4s, v26.4s, v16.4s
 	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
 	WORD $0x6e2cdd18 // fmul v24.4s, v8.4s, v12.4s
 	WORD $0x6e2ddd39 // fmul v25.4s, v9.4s, v13.4s
-	WORD $0x6e34dd5a // fmul v26.4s, v10.4s, v20.4s
-	WORD $0x6e35dd7b // fmul v27.4s, v11.4s, v21.4s
+	WORD $0x6e32dd5a // fmul v26.4s, v10.4s, v18.4s
+	WORD $0x6e33dd7b // fmul v27.4s, v11.4s, v19.4s
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
 	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e34dcba // fmul v26.4s, v5.4s, v20.4s
-	WORD $0x6e35dc9b // fmul v27.4s, v4.4s, v21.4s
-	WORD $0x6e27dd1c // fmul v28.4s, v8.4s, v7.4s
-	WORD $0x6e26dd3d // fmul v29.4s, v9.4s, v6.4s
+	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
+	WORD $0x6e33dcdb // fmul v27.4s, v6.4s, v19.4s
+	WORD $0x6e25dd1c // fmul v28.4s, v8.4s, v5.4s
+	WORD $0x6e24dd3d // fmul v29.4s, v9.4s, v4.4s
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e27dd5c // fmul v28.4s, v10.4s, v7.4s
-	WORD $0x6e26dd7d // fmul v29.4s, v11.4s, v6.4s
+	WORD $0x6e25dd5c // fmul v28.4s, v10.4s, v5.4s
+	WORD $0x6e24dd7d // fmul v29.4s, v11.4s, v4.4s
 	FSTPQ (F15, F14), 64(R0)
-	WORD $0x6e2cdcae // fmul v14.4s, v5.4s, v12.4s
-	WORD $0x6e2ddc8f // fmul v15.4s, v4.4s, v13.4s
+	WORD $0x6e2cdcee // fmul v14.4s, v7.4s, v12.4s
+	WORD $0x6e2ddccf // fmul v15.4s, v6.4s, v13.4s
 	WORD $0x4eaed78e // fsub v14.4s, v28.4s, v14.4s
 	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	WORD $0x4e2ed60e // fadd v14.4s, v16.4s, v14.4s
 	WORD $0x4e2fd62f // fadd v15.4s, v17.4s, v15.4s
 	WORD $0x6e21dc70 // fmul v16.4s, v3.4s, v1.4s
 	WORD $0x6e20dc51 // fmul v17.4s, v2.4s, v0.4s
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
 	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
 	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x6e34dd0c // fmul v12.4s, v8.4s, v20.4s
-	WORD $0x6e35dd2d // fmul v13.4s, v9.4s, v21.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
-	WORD $0x4ea6d626 // fsub v6.4s, v17.4s, v6.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e32dd0c // fmul v12.4s, v8.4s, v18.4s
+	WORD $0x6e33dd2d // fmul v13.4s, v9.4s, v19.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
+	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
 	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x6ea7e5b0 // fcmgt v16.4s, v13.4s, v7.4s
-	WORD $0x6ea6e5b1 // fcmgt v17.4s, v13.4s, v6.4s
-	FMOVQ 112(R1), F21
-	FMOVQ 192(R1), F12
-	WORD $0x6e751d90 // bsl v16.16b, v12.16b, v21.16b
-	WORD $0x6e751d91 // bsl v17.16b, v12.16b, v21.16b
+	WORD $0x6ea5e5b0 // fcmgt v16.4s, v13.4s, v5.4s
+	WORD $0x6ea4e5b1 // fcmgt v17.4s, v13.4s, v4.4s
+	FMOVQ 112(R1), F19
+	FMOVQ 176(R1), F12
+	WORD $0x6e731d90 // bsl v16.16b, v12.16b, v19.16b
+	WORD $0x6e731d91 // bsl v17.16b, v12.16b, v19.16b
 	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
 	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
 	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
 	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	FMOVQ 224(R1), F12
-	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
+	FMOVQ 208(R1), F12
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
+	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
 	MOVW 144(R2), R4
 	AND $32, R4, R4
 	CMP $0, R4
@@ -2729,14 +2719,14 @@ l9:
 l12:
 	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	WORD $0x6e27dcf8 // fmul v24.4s, v7.4s, v7.4s
-	WORD $0x6e26dcd9 // fmul v25.4s, v6.4s, v6.4s
+	WORD $0x6e25dcb8 // fmul v24.4s, v5.4s, v5.4s
+	WORD $0x6e24dc99 // fmul v25.4s, v4.4s, v4.4s
 	WORD $0x4e38d618 // fadd v24.4s, v16.4s, v24.4s
 	WORD $0x4e39d639 // fadd v25.4s, v17.4s, v25.4s
 	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
 	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
-	WORD $0x4e38d4f8 // fadd v24.4s, v7.4s, v24.4s
-	WORD $0x4e39d4d9 // fadd v25.4s, v6.4s, v25.4s
+	WORD $0x4e38d4b8 // fadd v24.4s, v5.4s, v24.4s
+	WORD $0x4e39d499 // fadd v25.4s, v4.4s, v25.4s
 	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
 	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
 	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
@@ -2745,16 +2735,21 @@ l12:
 	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
 	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
 	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
-	FMOVQ 144(R1), F12
+	FMOVQ 128(R1), F12
 	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
 	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
 	WORD $0x6e30fdd0 // fdiv v16.4s, v14.4s, v16.4s
 	WORD $0x6e31fdf1 // fdiv v17.4s, v15.4s, v17.4s
 	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
 	WORD $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
-	FMOVQ 240(R1), F12
+	FMOVQ 224(R1), F12
 	WORD $0x6e2cdf1a // fmul v26.4s, v24.4s, v12.4s
 	WORD $0x6e2cdf3b // fmul v27.4s, v25.4s, v12.4s
+	FMOVQ 240(R1), F29
+	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
+	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	FMOVQ 256(R1), F29
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
 	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
@@ -2763,28 +2758,23 @@ l12:
 	FMOVQ 272(R1), F29
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
 	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
-	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
-	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
-	FMOVQ 288(R1), F29
-	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
-	FMOVQ 304(R1), F12
+	FMOVQ 288(R1), F12
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
 	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	FMOVQ 304(R1), F29
+	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
+	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
 	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	FMOVQ 320(R1), F29
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
 	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
-	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
-	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
-	FMOVQ 336(R1), F29
-	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
-	WORD $0x4ebbd7bb // fsub v27.4s, v29.4s, v27.4s
 	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
 	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
-	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
+	WORD $0x4eb8d678 // fsub v24.4s, v19.4s, v24.4s
+	WORD $0x4eb9d679 // fsub v25.4s, v19.4s, v25.4s
 	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
 	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
 	PRFM 9568(R2), PLDL1KEEP
@@ -2792,16 +2782,16 @@ l12:
 	FLDPQ -960(R3), (F25, F24)
 	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
 	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
-	FMOVQ 352(R1), F12
+	FMOVQ 336(R1), F12
 	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
 	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
-	FMOVQ 368(R1), F12
+	FMOVQ 352(R1), F12
 	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
 	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	FMOVQ 368(R1), F12
+	FMOVQ 352(R1), F12
 	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
 	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
-	FMOVQ 384(R1), F12
+	FMOVQ 368(R1), F12
 	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
 	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
@@ -2839,8 +2829,8 @@ l13:
 	WORD $0x4e2bd56d // fadd v13.4s, v11.4s, v11.4s
 	WORD $0x6e25dc70 // fmul v16.4s, v3.4s, v5.4s
 	WORD $0x6e24dc51 // fmul v17.4s, v2.4s, v4.4s
-	WORD $0x6e28dcf4 // fmul v20.4s, v7.4s, v8.4s
-	WORD $0x6e29dcd5 // fmul v21.4s, v6.4s, v9.4s
+	WORD $0x6e28dcf2 // fmul v18.4s, v7.4s, v8.4s
+	WORD $0x6e29dcd3 // fmul v19.4s, v6.4s, v9.4s
 	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	WORD $0x6e28dc78 // fmul v24.4s, v3.4s, v8.4s
@@ -2855,8 +2845,8 @@ l13:
 	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
 	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
 	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x4e2ad68c // fadd v12.4s, v20.4s, v10.4s
-	WORD $0x4e2bd6ad // fadd v13.4s, v21.4s, v11.4s
+	WORD $0x4e2ad64c // fadd v12.4s, v18.4s, v10.4s
+	WORD $0x4e2bd66d // fadd v13.4s, v19.4s, v11.4s
 	FMOVQ 112(R1), F27
 	WORD $0x4eacd76c // fsub v12.4s, v27.4s, v12.4s
 	WORD $0x4eadd76d // fsub v13.4s, v27.4s, v13.4s
@@ -2877,8 +2867,8 @@ l13:
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
 	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
-	WORD $0x4e34d607 // fadd v7.4s, v16.4s, v20.4s
-	WORD $0x4e35d626 // fadd v6.4s, v17.4s, v21.4s
+	WORD $0x4e32d607 // fadd v7.4s, v16.4s, v18.4s
+	WORD $0x4e33d626 // fadd v6.4s, v17.4s, v19.4s
 	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
 	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
 	PRFM 9632(R2), PLDL1KEEP
@@ -2898,8 +2888,8 @@ l13:
 	FSTPQ (F6, F7), -640(R3)
 	WORD $0x4e36d6c1 // fadd v1.4s, v22.4s, v22.4s
 	WORD $0x4e37d6e0 // fadd v0.4s, v23.4s, v23.4s
-	WORD $0x4e32d643 // fadd v3.4s, v18.4s, v18.4s
-	WORD $0x4e33d662 // fadd v2.4s, v19.4s, v19.4s
+	WORD $0x4e34d683 // fadd v3.4s, v20.4s, v20.4s
+	WORD $0x4e35d6a2 // fadd v2.4s, v21.4s, v21.4s
 	FLDPQ 96(R0), (F4, F5)
 	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
 	WORD $0x4e24d484 // fadd v4.4s, v4.4s, v4.4s
@@ -2917,18 +2907,18 @@ l15:
 	BNE l17
 	WORD $0x4e36d6c3 // fadd v3.4s, v22.4s, v22.4s
 	WORD $0x4e37d6e2 // fadd v2.4s, v23.4s, v23.4s
-	WORD $0x4e32d645 // fadd v5.4s, v18.4s, v18.4s
-	WORD $0x4e33d664 // fadd v4.4s, v19.4s, v19.4s
+	WORD $0x4e34d687 // fadd v7.4s, v20.4s, v20.4s
+	WORD $0x4e35d6a6 // fadd v6.4s, v21.4s, v21.4s
 	WORD $0x4e2ed5c8 // fadd v8.4s, v14.4s, v14.4s
 	WORD $0x4e2fd5e9 // fadd v9.4s, v15.4s, v15.4s
 	WORD $0x6e28deca // fmul v10.4s, v22.4s, v8.4s
 	WORD $0x6e29deeb // fmul v11.4s, v23.4s, v9.4s
-	WORD $0x6e28de48 // fmul v8.4s, v18.4s, v8.4s
-	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
 	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
 	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
@@ -2985,7 +2975,7 @@ l15:
 	WORD $0x4e35d66b // fadd v11.4s, v19.4s, v21.4s
 	WORD $0x4eaad72a // fsub v10.4s, v25.4s, v10.4s
 	WORD $0x4eabd72b // fsub v11.4s, v25.4s, v11.4s
-	FMOVQ 208(R1), F12
+	FMOVQ 192(R1), F12
 	WORD $0x6e2c1c63 // eor v3.16b, v3.16b, v12.16b
 	WORD $0x6e2c1c42 // eor v2.16b, v2.16b, v12.16b
 	PRFM 9632(R2), PLDL1KEEP
@@ -3014,68 +3004,68 @@ l17:
 	MOVW 136(R2), R4
 	CMP $3, R4
 	BNE l19
-	WORD $0x4e25d4ac // fadd v12.4s, v5.4s, v5.4s
-	WORD $0x4e24d48d // fadd v13.4s, v4.4s, v4.4s
+	WORD $0x4e27d4ec // fadd v12.4s, v7.4s, v7.4s
+	WORD $0x4e26d4cd // fadd v13.4s, v6.4s, v6.4s
 	WORD $0x4e2ad550 // fadd v16.4s, v10.4s, v10.4s
 	WORD $0x4e2bd571 // fadd v17.4s, v11.4s, v11.4s
-	WORD $0x4e28d514 // fadd v20.4s, v8.4s, v8.4s
-	WORD $0x4e29d535 // fadd v21.4s, v9.4s, v9.4s
-	WORD $0x6e2cdcb8 // fmul v24.4s, v5.4s, v12.4s
-	WORD $0x6e2ddc99 // fmul v25.4s, v4.4s, v13.4s
+	WORD $0x4e28d512 // fadd v18.4s, v8.4s, v8.4s
+	WORD $0x4e29d533 // fadd v19.4s, v9.4s, v9.4s
+	WORD $0x6e2cdcf8 // fmul v24.4s, v7.4s, v12.4s
+	WORD $0x6e2ddcd9 // fmul v25.4s, v6.4s, v13.4s
 	WORD $0x6e30dd5a // fmul v26.4s, v10.4s, v16.4s
 	WORD $0x6e31dd7b // fmul v27.4s, v11.4s, v17.4s
-	WORD $0x6e34dd1c // fmul v28.4s, v8.4s, v20.4s
-	WORD $0x6e35dd3d // fmul v29.4s, v9.4s, v21.4s
+	WORD $0x6e32dd1c // fmul v28.4s, v8.4s, v18.4s
+	WORD $0x6e33dd3d // fmul v29.4s, v9.4s, v19.4s
 	FSTPQ (F9, F8), 128(R0)
-	WORD $0x6e30dca8 // fmul v8.4s, v5.4s, v16.4s
-	WORD $0x6e31dc89 // fmul v9.4s, v4.4s, v17.4s
-	FSTPQ (F4, F5), 160(R0)
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x6e30dce8 // fmul v8.4s, v7.4s, v16.4s
+	WORD $0x6e31dcc9 // fmul v9.4s, v6.4s, v17.4s
+	FSTPQ (F6, F7), 160(R0)
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
 	FSTPQ (F11, F10), 192(R0)
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
-	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
 	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
 	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
 	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
 	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
+	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
 	FSTPQ (F2, F3), 224(R0)
 	WORD $0x4e3cd743 // fadd v3.4s, v26.4s, v28.4s
 	WORD $0x4e3dd762 // fadd v2.4s, v27.4s, v29.4s
-	FSTPQ (F6, F7), 256(R0)
-	FMOVQ 112(R1), F6
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	FSTPQ (F4, F5), 256(R0)
+	FMOVQ 112(R1), F4
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
 	FSTPQ (F15, F14), 96(R0)
-	WORD $0x4e34d50e // fadd v14.4s, v8.4s, v20.4s
-	WORD $0x4e35d52f // fadd v15.4s, v9.4s, v21.4s
-	FSTPQ (F19, F18), 288(R0)
-	WORD $0x4eb0d4b2 // fsub v18.4s, v5.4s, v16.4s
-	WORD $0x4eb1d493 // fsub v19.4s, v4.4s, v17.4s
-	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
-	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
-	WORD $0x4e3cd714 // fadd v20.4s, v24.4s, v28.4s
-	WORD $0x4e3dd735 // fadd v21.4s, v25.4s, v29.4s
-	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
-	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
+	WORD $0x4e32d50e // fadd v14.4s, v8.4s, v18.4s
+	WORD $0x4e33d52f // fadd v15.4s, v9.4s, v19.4s
+	FSTPQ (F21, F20), 288(R0)
+	WORD $0x4eb0d4f4 // fsub v20.4s, v7.4s, v16.4s
+	WORD $0x4eb1d4d5 // fsub v21.4s, v6.4s, v17.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
+	WORD $0x4e3cd712 // fadd v18.4s, v24.4s, v28.4s
+	WORD $0x4e3dd733 // fadd v19.4s, v25.4s, v29.4s
+	WORD $0x4eb2d492 // fsub v18.4s, v4.4s, v18.4s
+	WORD $0x4eb3d493 // fsub v19.4s, v4.4s, v19.4s
 	WORD $0x4e2cd55c // fadd v28.4s, v10.4s, v12.4s
 	WORD $0x4e2dd57d // fadd v29.4s, v11.4s, v13.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
 	WORD $0x4e3ad70c // fadd v12.4s, v24.4s, v26.4s
 	WORD $0x4e3bd72d // fadd v13.4s, v25.4s, v27.4s
-	WORD $0x4eacd4cc // fsub v12.4s, v6.4s, v12.4s
-	WORD $0x4eadd4cd // fsub v13.4s, v6.4s, v13.4s
+	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
 	FLDPQ 64(R0), (F17, F16)
 	WORD $0x4e30d618 // fadd v24.4s, v16.4s, v16.4s
 	WORD $0x4e31d639 // fadd v25.4s, v17.4s, v17.4s
 	FLDPQ 32(R0), (F27, F26)
-	WORD $0x4e3ad747 // fadd v7.4s, v26.4s, v26.4s
-	WORD $0x4e3bd766 // fadd v6.4s, v27.4s, v27.4s
+	WORD $0x4e3ad745 // fadd v5.4s, v26.4s, v26.4s
+	WORD $0x4e3bd764 // fadd v4.4s, v27.4s, v27.4s
 	FSTPQ (F23, F22), 320(R0)
 	FLDPQ 0(R0), (F23, F22)
 	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
@@ -3083,37 +3073,37 @@ l17:
 	FSTPQ (F29, F28), 352(R0)
 	WORD $0x6e38de1c // fmul v28.4s, v16.4s, v24.4s
 	WORD $0x6e39de3d // fmul v29.4s, v17.4s, v25.4s
-	FSTPQ (F21, F20), 384(R0)
-	WORD $0x6e27df54 // fmul v20.4s, v26.4s, v7.4s
-	WORD $0x6e26df75 // fmul v21.4s, v27.4s, v6.4s
+	FSTPQ (F19, F18), 384(R0)
+	WORD $0x6e25df52 // fmul v18.4s, v26.4s, v5.4s
+	WORD $0x6e24df73 // fmul v19.4s, v27.4s, v4.4s
 	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
 	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
 	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
 	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
 	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
 	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
-	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
+	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
 	WORD $0x4eb8d6d0 // fsub v16.4s, v22.4s, v24.4s
 	WORD $0x4eb9d6f1 // fsub v17.4s, v23.4s, v25.4s
-	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
-	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
+	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
+	WORD $0x4e33d7b3 // fadd v19.4s, v29.4s, v19.4s
 	FMOVQ 112(R1), F23
-	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
-	WORD $0x4eb5d6f5 // fsub v21.4s, v23.4s, v21.4s
-	WORD $0x6e27dcb8 // fmul v24.4s, v5.4s, v7.4s
-	WORD $0x6e26dc99 // fmul v25.4s, v4.4s, v6.4s
+	WORD $0x4eb2d6f2 // fsub v18.4s, v23.4s, v18.4s
+	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
+	WORD $0x6e25dcf8 // fmul v24.4s, v7.4s, v5.4s
+	WORD $0x6e24dcd9 // fmul v25.4s, v6.4s, v4.4s
 	WORD $0x6e30dd5c // fmul v28.4s, v10.4s, v16.4s
 	WORD $0x6e31dd7d // fmul v29.4s, v11.4s, v17.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e34dd9c // fmul v28.4s, v12.4s, v20.4s
-	WORD $0x6e35ddbd // fmul v29.4s, v13.4s, v21.4s
+	WORD $0x6e32dd9c // fmul v28.4s, v12.4s, v18.4s
+	WORD $0x6e33ddbd // fmul v29.4s, v13.4s, v19.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	FMOVQ 400(R1), F22
+	FMOVQ 384(R1), F22
 	WORD $0x6eb6e71c // fcmgt v28.4s, v24.4s, v22.4s
 	WORD $0x6eb6e73d // fcmgt v29.4s, v25.4s, v22.4s
 	PRFM 9600(R2), PLDL1KEEP
@@ -3121,18 +3111,18 @@ l17:
 	FLDPQ -928(R3), (F22, F30)
 	WORD $0x4e3e1f9c // and v28.16b, v28.16b, v30.16b
 	WORD $0x4e361fbd // and v29.16b, v29.16b, v22.16b
-	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
-	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
 	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
 	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
-	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
-	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
 	WORD $0x4e30d547 // fadd v7.4s, v10.4s, v16.4s
 	WORD $0x4e31d566 // fadd v6.4s, v11.4s, v17.4s
-	WORD $0x4e34d58a // fadd v10.4s, v12.4s, v20.4s
-	WORD $0x4e35d5ab // fadd v11.4s, v13.4s, v21.4s
+	WORD $0x4e32d58a // fadd v10.4s, v12.4s, v18.4s
+	WORD $0x4e33d5ab // fadd v11.4s, v13.4s, v19.4s
 	WORD $0x6e3cdf0c // fmul v12.4s, v24.4s, v28.4s
 	WORD $0x6e3ddf2d // fmul v13.4s, v25.4s, v29.4s
 	WORD $0x4e2cd6ec // fadd v12.4s, v23.4s, v12.4s
@@ -3149,7 +3139,7 @@ l17:
 	FSTPQ (F2, F3), -896(R3)
 	FSTPQ (F15, F14), -864(R3)
 	PRFM 9696(R2), PLDL1KEEP
-	FSTPQ (F19, F18), -832(R3)
+	FSTPQ (F21, F20), -832(R3)
 	FSTPQ (F9, F8), -800(R3)
 	FLDPQ 384(R0), (F13, F12)
 	PRFM 9760(R2), PLDL1KEEP
@@ -3161,17 +3151,17 @@ l17:
 	FSTPQ (F6, F7), -672(R3)
 	PRFM 9888(R2), PLDL1KEEP
 	FSTPQ (F11, F10), -640(R3)
-	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x6f00e413 // movi v19.2d, #0
 	PRFM 7872(R2), PLDL1KEEP
 	ADD $2048, R2, R5
-	FSTPQ (F21, F21), -608(R5)
+	FSTPQ (F19, F19), -608(R5)
 	PRFM 7904(R2), PLDL1KEEP
-	FSTPQ (F21, F21), -576(R5)
+	FSTPQ (F19, F19), -576(R5)
 	MOVW 144(R2), R4
 	AND $64, R4, R4
 	CMP $0, R4
 	BEQ l21
-	FMOVQ 208(R1), F25
+	FMOVQ 192(R1), F25
 	FLDPQ 320(R0), (F4, F5)
 	WORD $0x6e251f3c // eor v28.16b, v25.16b, v5.16b
 	WORD $0x6e241f3d // eor v29.16b, v25.16b, v4.16b
@@ -3209,7 +3199,7 @@ l17:
 	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	FMOVQ 144(R1), F8
+	FMOVQ 128(R1), F8
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x6e27fee7 // fdiv v7.4s, v23.4s, v7.4s
@@ -3261,42 +3251,42 @@ l17:
 	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 144(R1), F8
+	FMOVQ 128(R1), F8
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	WORD $0x6e27fca5 // fdiv v5.4s, v5.4s, v7.4s
 	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
 	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
 	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	FMOVQ 240(R1), F8
+	FMOVQ 224(R1), F8
 	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
 	WORD $0x6e28dccb // fmul v11.4s, v6.4s, v8.4s
-	FMOVQ 256(R1), F17
+	FMOVQ 240(R1), F17
 	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
 	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
 	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
 	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
-	FMOVQ 272(R1), F29
+	FMOVQ 256(R1), F29
 	WORD $0x4eaad7aa // fsub v10.4s, v29.4s, v10.4s
 	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
 	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
 	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
-	FMOVQ 288(R1), F13
+	FMOVQ 272(R1), F13
 	WORD $0x4eaad5aa // fsub v10.4s, v13.4s, v10.4s
 	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	FMOVQ 304(R1), F8
+	FMOVQ 288(R1), F8
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
 	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
-	FMOVQ 320(R1), F9
+	FMOVQ 304(R1), F9
 	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
 	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
 	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
 	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
-	FMOVQ 336(R1), F19
-	WORD $0x4eaad66a // fsub v10.4s, v19.4s, v10.4s
-	WORD $0x4eabd66b // fsub v11.4s, v19.4s, v11.4s
+	FMOVQ 320(R1), F21
+	WORD $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
+	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
 	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 	WORD $0x4ea7d6e7 // fsub v7.4s, v23.4s, v7.4s
@@ -3391,13 +3381,13 @@ l21:
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
 	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
 	WORD $0x6e2a1c84 // eor v4.16b, v4.16b, v10.16b
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
 	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1d08 // eor v8.16b, v8.16b, v10.16b
 	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
 	FLDPQ 224(R0), (F11, F10)
@@ -3476,7 +3466,7 @@ l21:
 	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	FMOVQ 112(R1), F6
-	FMOVQ 192(R1), F7
+	FMOVQ 176(R1), F7
 	WORD $0x6e661ce5 // bsl v5.16b, v7.16b, v6.16b
 	WORD $0x6e661ce4 // bsl v4.16b, v7.16b, v6.16b
 	WORD $0x6e25dd48 // fmul v8.4s, v10.4s, v5.4s
@@ -3485,7 +3475,7 @@ l21:
 	WORD $0x6e24ddab // fmul v11.4s, v13.4s, v4.4s
 	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
 	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
-	FMOVQ 224(R1), F7
+	FMOVQ 208(R1), F7
 	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
 	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
 	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
@@ -3518,16 +3508,21 @@ l21:
 	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	FMOVQ 144(R1), F7
+	FMOVQ 128(R1), F7
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x6e21fd81 // fdiv v1.4s, v12.4s, v1.4s
 	WORD $0x6e20fda0 // fdiv v0.4s, v13.4s, v0.4s
 	WORD $0x6e21dc30 // fmul v16.4s, v1.4s, v1.4s
 	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
-	FMOVQ 240(R1), F7
+	FMOVQ 224(R1), F7
 	WORD $0x6e27de12 // fmul v18.4s, v16.4s, v7.4s
 	WORD $0x6e27de33 // fmul v19.4s, v17.4s, v7.4s
+	FMOVQ 240(R1), F21
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
+	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
 	FMOVQ 256(R1), F21
 	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
 	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
@@ -3536,22 +3531,17 @@ l21:
 	FMOVQ 272(R1), F21
 	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
 	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	FMOVQ 288(R1), F21
-	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
-	FMOVQ 304(R1), F7
+	FMOVQ 288(R1), F7
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
 	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
 	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
 	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	FMOVQ 320(R1), F21
+	FMOVQ 304(R1), F21
 	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
 	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
 	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
 	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	FMOVQ 336(R1), F21
+	FMOVQ 320(R1), F21
 	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
 	WORD $0x4eb3d6b3 // fsub v19.4s, v21.4s, v19.4s
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
@@ -3560,7 +3550,7 @@ l21:
 	WORD $0x4eb1d4d1 // fsub v17.4s, v6.4s, v17.4s
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
 	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 144(R1), F6
+	FMOVQ 128(R1), F6
 	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
 	WORD $0x6e2cfc21 // fdiv v1.4s, v1.4s, v12.4s
@@ -3622,16 +3612,16 @@ l19:
 	CMP $4, R4
 	BNE l25
 	FLDPQ 64(R0), (F2, F3)
-	WORD $0x4e23d465 // fadd v5.4s, v3.4s, v3.4s
-	WORD $0x4e22d444 // fadd v4.4s, v2.4s, v2.4s
+	WORD $0x4e23d467 // fadd v7.4s, v3.4s, v3.4s
+	WORD $0x4e22d446 // fadd v6.4s, v2.4s, v2.4s
 	FLDPQ 32(R0), (F9, F8)
 	WORD $0x4e28d50a // fadd v10.4s, v8.4s, v8.4s
 	WORD $0x4e29d52b // fadd v11.4s, v9.4s, v9.4s
 	FLDPQ 0(R0), (F13, F12)
 	WORD $0x4e2cd590 // fadd v16.4s, v12.4s, v12.4s
 	WORD $0x4e2dd5b1 // fadd v17.4s, v13.4s, v13.4s
-	WORD $0x6e25dc74 // fmul v20.4s, v3.4s, v5.4s
-	WORD $0x6e24dc55 // fmul v21.4s, v2.4s, v4.4s
+	WORD $0x6e27dc72 // fmul v18.4s, v3.4s, v7.4s
+	WORD $0x6e26dc53 // fmul v19.4s, v2.4s, v6.4s
 	WORD $0x6e2add18 // fmul v24.4s, v8.4s, v10.4s
 	WORD $0x6e2bdd39 // fmul v25.4s, v9.4s, v11.4s
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
@@ -3642,8 +3632,8 @@ l19:
 	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
 	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
 	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
 	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
 	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
@@ -3661,68 +3651,68 @@ l19:
 	WORD $0x4eabd451 // fsub v17.4s, v2.4s, v11.4s
 	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
 	WORD $0x4ea0d760 // fsub v0.4s, v27.4s, v0.4s
-	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
-	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
 	WORD $0x4eacd7ac // fsub v12.4s, v29.4s, v12.4s
 	WORD $0x4eadd7ad // fsub v13.4s, v29.4s, v13.4s
-	WORD $0x4e25d51a // fadd v26.4s, v8.4s, v5.4s
-	WORD $0x4e24d53b // fadd v27.4s, v9.4s, v4.4s
+	WORD $0x4e27d51a // fadd v26.4s, v8.4s, v7.4s
+	WORD $0x4e26d53b // fadd v27.4s, v9.4s, v6.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
-	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
-	WORD $0x4e38d688 // fadd v8.4s, v20.4s, v24.4s
-	WORD $0x4e39d6a9 // fadd v9.4s, v21.4s, v25.4s
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
+	WORD $0x4e38d648 // fadd v8.4s, v18.4s, v24.4s
+	WORD $0x4e39d669 // fadd v9.4s, v19.4s, v25.4s
 	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
 	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
 	WORD $0x4e36d6ca // fadd v10.4s, v22.4s, v22.4s
 	WORD $0x4e37d6eb // fadd v11.4s, v23.4s, v23.4s
-	WORD $0x4e32d654 // fadd v20.4s, v18.4s, v18.4s
-	WORD $0x4e33d675 // fadd v21.4s, v19.4s, v19.4s
+	WORD $0x4e34d692 // fadd v18.4s, v20.4s, v20.4s
+	WORD $0x4e35d6b3 // fadd v19.4s, v21.4s, v21.4s
 	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
 	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
 	WORD $0x6e2aded8 // fmul v24.4s, v22.4s, v10.4s
 	WORD $0x6e2bdef9 // fmul v25.4s, v23.4s, v11.4s
 	FSTPQ (F9, F8), 64(R0)
-	WORD $0x6e34de48 // fmul v8.4s, v18.4s, v20.4s
-	WORD $0x6e35de69 // fmul v9.4s, v19.4s, v21.4s
+	WORD $0x6e32de88 // fmul v8.4s, v20.4s, v18.4s
+	WORD $0x6e33dea9 // fmul v9.4s, v21.4s, v19.4s
 	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
 	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
-	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
-	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x4e25d6c5 // fadd v5.4s, v22.4s, v5.4s
+	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
 	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
 	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
 	WORD $0x4e28d708 // fadd v8.4s, v24.4s, v8.4s
 	WORD $0x4e29d729 // fadd v9.4s, v25.4s, v9.4s
 	WORD $0x4ea8d7a8 // fsub v8.4s, v29.4s, v8.4s
 	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
-	FMOVQ 416(R1), F15
+	FMOVQ 400(R1), F15
 	WORD $0x4eaad5f2 // fsub v18.4s, v15.4s, v10.4s
 	WORD $0x4eabd5f3 // fsub v19.4s, v15.4s, v11.4s
 	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
 	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	WORD $0x6e27dcf6 // fmul v22.4s, v7.4s, v7.4s
-	WORD $0x6e26dcd7 // fmul v23.4s, v6.4s, v6.4s
+	WORD $0x6e25dcb6 // fmul v22.4s, v5.4s, v5.4s
+	WORD $0x6e24dc97 // fmul v23.4s, v4.4s, v4.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
 	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	FMOVQ 144(R1), F14
+	FMOVQ 128(R1), F14
 	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
 	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
 	WORD $0x6e34fe52 // fdiv v18.4s, v18.4s, v20.4s
 	WORD $0x6e35fe73 // fdiv v19.4s, v19.4s, v21.4s
-	WORD $0x6e34fcf6 // fdiv v22.4s, v7.4s, v20.4s
-	WORD $0x6e35fcd7 // fdiv v23.4s, v6.4s, v21.4s
+	WORD $0x6e34fcb6 // fdiv v22.4s, v5.4s, v20.4s
+	WORD $0x6e35fc97 // fdiv v23.4s, v4.4s, v21.4s
 	WORD $0x4e28d7b8 // fadd v24.4s, v29.4s, v8.4s
 	WORD $0x4e29d7b9 // fadd v25.4s, v29.4s, v9.4s
-	FMOVQ 224(R1), F14
+	FMOVQ 208(R1), F14
 	WORD $0x4e2e1f18 // and v24.16b, v24.16b, v14.16b
 	WORD $0x4e2e1f39 // and v25.16b, v25.16b, v14.16b
 	WORD $0x6e34de8e // fmul v14.4s, v20.4s, v20.4s
@@ -3743,41 +3733,41 @@ l19:
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
 	WORD $0x4e2ed70e // fadd v14.4s, v24.4s, v14.4s
 	WORD $0x4e2fd72f // fadd v15.4s, v25.4s, v15.4s
-	FMOVQ 144(R1), F24
+	FMOVQ 128(R1), F24
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
 	WORD $0x6e2efe8e // fdiv v14.4s, v20.4s, v14.4s
 	WORD $0x6e2ffeaf // fdiv v15.4s, v21.4s, v15.4s
 	WORD $0x6e2eddd8 // fmul v24.4s, v14.4s, v14.4s
 	WORD $0x6e2fddf9 // fmul v25.4s, v15.4s, v15.4s
-	FMOVQ 240(R1), F29
+	FMOVQ 224(R1), F29
 	WORD $0x6e3ddf1c // fmul v28.4s, v24.4s, v29.4s
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	FSTPQ (F21, F20), 96(R0)
-	FMOVQ 256(R1), F21
+	FMOVQ 240(R1), F21
 	WORD $0x4ebcd6b4 // fsub v20.4s, v21.4s, v28.4s
 	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	FMOVQ 256(R1), F29
+	WORD $0x4eb4d7b4 // fsub v20.4s, v29.4s, v20.4s
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
 	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
 	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
 	FMOVQ 272(R1), F29
 	WORD $0x4eb4d7b4 // fsub v20.4s, v29.4s, v20.4s
 	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
-	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
-	FMOVQ 288(R1), F29
-	WORD $0x4eb4d7b4 // fsub v20.4s, v29.4s, v20.4s
-	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
-	FMOVQ 304(R1), F28
+	FMOVQ 288(R1), F28
 	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
 	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
 	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
 	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
-	FMOVQ 320(R1), F29
+	FMOVQ 304(R1), F29
 	WORD $0x4eb4d7b4 // fsub v20.4s, v29.4s, v20.4s
 	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
 	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
 	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
-	FMOVQ 336(R1), F29
+	FMOVQ 320(R1), F29
 	WORD $0x4eb4d7b4 // fsub v20.4s, v29.4s, v20.4s
 	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
 	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
@@ -3814,8 +3804,8 @@ l19:
 	WORD $0x6e37dc76 // fmul v22.4s, v3.4s, v23.4s
 	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
 	WORD $0x6f00e419 // movi v25.2d, #0
-	WORD $0x6e39dcb8 // fmul v24.4s, v5.4s, v25.4s
-	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	WORD $0x6e39dcf8 // fmul v24.4s, v7.4s, v25.4s
+	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
 	FLDPQ 64(R0), (F29, F28)
 	WORD $0x6f00e41e // movi v30.2d, #0
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
@@ -3827,13 +3817,13 @@ l19:
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
 	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
 	FLDPQ 0(R0), (F23, F22)
-	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
-	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
 	FLDPQ 32(R0), (F25, F24)
-	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
-	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
-	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
 	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
 	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
@@ -3844,12 +3834,12 @@ l19:
 	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
 	WORD $0x4e2cd70c // fadd v12.4s, v24.4s, v12.4s
 	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	WORD $0x6e28dc6a // fmul v10.4s, v3.4s, v8.4s
 	WORD $0x6e29dc4b // fmul v11.4s, v2.4s, v9.4s
-	WORD $0x6e28dcb0 // fmul v16.4s, v5.4s, v8.4s
-	WORD $0x6e29dc91 // fmul v17.4s, v4.4s, v9.4s
+	WORD $0x6e28dcf0 // fmul v16.4s, v7.4s, v8.4s
+	WORD $0x6e29dcd1 // fmul v17.4s, v6.4s, v9.4s
 	FLDPQ 64(R0), (F22, F23)
 	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
 	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
@@ -3857,16 +3847,16 @@ l19:
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 	WORD $0x4e30d58a // fadd v10.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ab // fadd v11.4s, v13.4s, v17.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
 	WORD $0x6e2ade88 // fmul v8.4s, v20.4s, v10.4s
 	WORD $0x6e2bdea9 // fmul v9.4s, v21.4s, v11.4s
-	WORD $0x6e27ddcc // fmul v12.4s, v14.4s, v7.4s
-	WORD $0x6e26dded // fmul v13.4s, v15.4s, v6.4s
+	WORD $0x6e25ddcc // fmul v12.4s, v14.4s, v5.4s
+	WORD $0x6e24dded // fmul v13.4s, v15.4s, v4.4s
 	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
 	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6e27de4c // fmul v12.4s, v18.4s, v7.4s
-	WORD $0x6e26de6d // fmul v13.4s, v19.4s, v6.4s
+	WORD $0x6e25de4c // fmul v12.4s, v18.4s, v5.4s
+	WORD $0x6e24de6d // fmul v13.4s, v19.4s, v4.4s
 	WORD $0x6e21de90 // fmul v16.4s, v20.4s, v1.4s
 	WORD $0x6e20deb1 // fmul v17.4s, v21.4s, v0.4s
 	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
@@ -3881,7 +3871,7 @@ l19:
 	FLDPQ 96(R0), (F25, F24)
 	WORD $0x6e38fed8 // fdiv v24.4s, v22.4s, v24.4s
 	WORD $0x6e39fef9 // fdiv v25.4s, v23.4s, v25.4s
-	FMOVQ 432(R1), F22
+	FMOVQ 416(R1), F22
 	WORD $0x6eb8e6d7 // fcmgt v23.4s, v22.4s, v24.4s
 	WORD $0x6ef71ed8 // bif v24.16b, v22.16b, v23.16b
 	WORD $0x6eb9e6d7 // fcmgt v23.4s, v22.4s, v25.4s
@@ -3904,20 +3894,20 @@ l19:
 	FLDPQ 192(R0), (F23, F22)
 	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
 	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	FSTPQ (F6, F7), 0(R0)
-	FLDPQ 192(R0), (F6, F7)
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FSTPQ (F4, F5), 32(R0)
+	FSTPQ (F4, F5), 0(R0)
 	FLDPQ 192(R0), (F4, F5)
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
+	FSTPQ (F6, F7), 32(R0)
+	FLDPQ 192(R0), (F6, F7)
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
 	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
 	WORD $0x4eb7d737 // fsub v23.4s, v25.4s, v23.4s
-	WORD $0x4ea7d747 // fsub v7.4s, v26.4s, v7.4s
-	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
-	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
-	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
+	WORD $0x4ea5d745 // fsub v5.4s, v26.4s, v5.4s
+	WORD $0x4ea4d764 // fsub v4.4s, v27.4s, v4.4s
+	WORD $0x4ea7d787 // fsub v7.4s, v28.4s, v7.4s
+	WORD $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
 	FLDPQ 192(R0), (F24, F25)
 	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
 	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
@@ -3955,7 +3945,7 @@ l19:
 	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	FMOVQ 400(R1), F21
+	FMOVQ 384(R1), F21
 	WORD $0x6eb5e614 // fcmgt v20.4s, v16.4s, v21.4s
 	WORD $0x6eb5e635 // fcmgt v21.4s, v17.4s, v21.4s
 	FMOVQ 112(R1), F24
@@ -3992,9 +3982,9 @@ l19:
 	PRFM 9632(R2), PLDL1KEEP
 	ADD $4096, R2, R3
 	FSTPQ (F23, F22), -896(R3)
-	FSTPQ (F6, F7), -864(R3)
+	FSTPQ (F4, F5), -864(R3)
 	PRFM 9696(R2), PLDL1KEEP
-	FSTPQ (F4, F5), -832(R3)
+	FSTPQ (F6, F7), -832(R3)
 	FSTPQ (F9, F8), -800(R3)
 	PRFM 9760(R2), PLDL1KEEP
 	FSTPQ (F13, F12), -768(R3)
@@ -4512,7 +4502,7 @@ l31:
 	WORD $0x4e3bd662 // fadd v2.4s, v19.4s, v27.4s
 	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	FMOVQ 416(R1), F4
+	FMOVQ 400(R1), F4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4e23d645 // fadd v5.4s, v18.4s, v3.4s
@@ -4749,7 +4739,7 @@ l33:
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	PRFM 8288(R2), PLDL1KEEP
 	FSTPQ (F0, F1), -192(R0)
-	FMOVQ 448(R1), F4
+	FMOVQ 432(R1), F4
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	FSTPQ (F0, F1), -192(R0)
@@ -4984,7 +4974,7 @@ l35:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	FSTPQ (F0, F1), -32(R0)
-	FMOVQ 448(R1), F4
+	FMOVQ 432(R1), F4
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	FSTPQ (F0, F1), -32(R0)
@@ -5234,7 +5224,7 @@ l37:
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	FSTPQ (F0, F1), 160(R0)
-	FMOVQ 448(R1), F6
+	FMOVQ 432(R1), F6
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	FSTPQ (F0, F1), 160(R0)
@@ -5246,7 +5236,7 @@ l37:
 	WORD $0x6e28fcc8 // fdiv v8.4s, v6.4s, v8.4s
 	WORD $0x6e27fcc9 // fdiv v9.4s, v6.4s, v7.4s
 	FLDPQ -480(R0), (F15, F14)
-	FMOVQ 160(R1), F7
+	FMOVQ 144(R1), F7
 	WORD $0x6ea7e5ce // fcmgt v14.4s, v14.4s, v7.4s
 	WORD $0x6ea7e5ef // fcmgt v15.4s, v15.4s, v7.4s
 	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
@@ -5363,13 +5353,13 @@ l37:
 	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
 	FSTPQ (F0, F1), 160(R0)
 	FSTPQ (F15, F14), 0(R0)
-	FMOVQ 208(R1), F7
+	FMOVQ 192(R1), F7
 	WORD $0x6e271d08 // eor v8.16b, v8.16b, v7.16b
 	WORD $0x6e271d29 // eor v9.16b, v9.16b, v7.16b
 	FSTPQ (F9, F8), -480(R0)
 	WORD $0x6e30fcca // fdiv v10.4s, v6.4s, v16.4s
 	WORD $0x6e31fccb // fdiv v11.4s, v6.4s, v17.4s
-	FMOVQ 160(R1), F7
+	FMOVQ 144(R1), F7
 	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
 	WORD $0x6ea7e631 // fcmgt v17.4s, v17.4s, v7.4s
 	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
@@ -5484,13 +5474,13 @@ l37:
 	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
 	FSTPQ (F0, F1), 160(R0)
 	FSTPQ (F23, F22), 32(R0)
-	FMOVQ 208(R1), F7
+	FMOVQ 192(R1), F7
 	WORD $0x6e271d4a // eor v10.16b, v10.16b, v7.16b
 	WORD $0x6e271d6b // eor v11.16b, v11.16b, v7.16b
 	FSTPQ (F11, F10), -416(R0)
 	WORD $0x6e30fcd2 // fdiv v18.4s, v6.4s, v16.4s
 	WORD $0x6e31fcd3 // fdiv v19.4s, v6.4s, v17.4s
-	FMOVQ 160(R1), F6
+	FMOVQ 144(R1), F6
 	WORD $0x6ea6e610 // fcmgt v16.4s, v16.4s, v6.4s
 	WORD $0x6ea6e631 // fcmgt v17.4s, v17.4s, v6.4s
 	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
@@ -5605,16 +5595,21 @@ l37:
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	FSTPQ (F0, F1), 160(R0)
 	FSTPQ (F19, F18), 64(R0)
-	FMOVQ 208(R1), F0
+	FMOVQ 192(R1), F0
 	WORD $0x6e201e01 // eor v1.16b, v16.16b, v0.16b
 	WORD $0x6e201e20 // eor v0.16b, v17.16b, v0.16b
 	FSTPQ (F0, F1), -320(R0)
 
 l38:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l42
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
 	BEQ l40
+
+l42:
 	MOVW 132(R2), R4
 	CMP $0, R4
 	BEQ l40
@@ -5624,7 +5619,7 @@ l38:
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -480(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -5748,26 +5743,31 @@ l38:
 	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
 	FSTPQ (F6, F7), 160(R0)
 	FSTPQ (F4, F5), 0(R0)
-	FMOVQ 208(R1), F0
+	FMOVQ 192(R1), F0
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	FSTPQ (F2, F3), -480(R0)
 
 l40:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l45
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l42
+	BEQ l43
+
+l45:
 	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l42
+	BEQ l43
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -416(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -416(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -5891,26 +5891,31 @@ l40:
 	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
 	FSTPQ (F6, F7), 160(R0)
 	FSTPQ (F4, F5), 32(R0)
-	FMOVQ 208(R1), F0
+	FMOVQ 192(R1), F0
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	FSTPQ (F2, F3), -416(R0)
 
-l42:
+l43:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l48
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l44
+	BEQ l46
+
+l48:
 	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l44
+	BEQ l46
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -320(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -320(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -6034,23 +6039,23 @@ l42:
 	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
 	FSTPQ (F6, F7), 160(R0)
 	FSTPQ (F4, F5), 64(R0)
-	FMOVQ 208(R1), F0
+	FMOVQ 192(R1), F0
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	FSTPQ (F2, F3), -320(R0)
 
-l44:
+l46:
 	MOVW 140(R2), R4
 	AND $8, R4, R4
 	CMP $0, R4
-	BEQ l46
+	BEQ l49
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -192(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -192(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -6174,23 +6179,23 @@ l44:
 	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
 	FSTPQ (F6, F7), 160(R0)
 	FSTPQ (F4, F5), 96(R0)
-	FMOVQ 208(R1), F0
+	FMOVQ 192(R1), F0
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	FSTPQ (F2, F3), -192(R0)
 
-l46:
+l49:
 	MOVW 140(R2), R4
 	AND $16, R4, R4
 	CMP $0, R4
-	BEQ l48
+	BEQ l51
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -32(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -32(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -6314,23 +6319,23 @@ l46:
 	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
 	FSTPQ (F6, F7), 160(R0)
 	FSTPQ (F4, F5), 128(R0)
-	FMOVQ 208(R1), F0
+	FMOVQ 192(R1), F0
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	FSTPQ (F2, F3), -32(R0)
 
-l48:
+l51:
 	MOVW 140(R2), R4
 	AND $32, R4, R4
 	CMP $0, R4
-	BEQ l50
+	BEQ l53
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ 160(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ 160(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -6454,26 +6459,26 @@ l48:
 	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
 	FSTPQ (F6, F7), -32(R0)
 	FSTPQ (F4, F5), 128(R0)
-	FMOVQ 208(R1), F0
+	FMOVQ 192(R1), F0
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	FSTPQ (F2, F3), 160(R0)
 
-l50:
+l53:
 	MOVW 144(R2), R4
 	CMP $0, R4
-	BEQ l52
+	BEQ l55
 	MOVW 144(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l54
+	BEQ l57
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -480(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -480(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -6482,18 +6487,18 @@ l50:
 	ADD $4096, R2, R0
 	FSTPQ (F2, F3), -320(R0)
 
-l54:
+l57:
 	MOVW 144(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l56
+	BEQ l59
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -416(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -416(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -6502,18 +6507,18 @@ l54:
 	ADD $4096, R2, R0
 	FSTPQ (F2, F3), -288(R0)
 
-l56:
+l59:
 	MOVW 144(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l58
+	BEQ l61
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -320(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -320(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -6522,18 +6527,18 @@ l56:
 	ADD $4096, R2, R0
 	FSTPQ (F2, F3), -256(R0)
 
-l58:
+l61:
 	MOVW 144(R2), R4
 	AND $8, R4, R4
 	CMP $0, R4
-	BEQ l60
+	BEQ l63
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -192(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -192(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -6542,18 +6547,18 @@ l58:
 	ADD $4096, R2, R0
 	FSTPQ (F2, F3), -224(R0)
 
-l60:
+l63:
 	MOVW 144(R2), R4
 	AND $16, R4, R4
 	CMP $0, R4
-	BEQ l62
+	BEQ l65
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -32(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -32(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -6562,18 +6567,18 @@ l60:
 	ADD $4096, R2, R0
 	FSTPQ (F2, F3), -192(R0)
 
-l62:
+l65:
 	MOVW 144(R2), R4
 	AND $32, R4, R4
 	CMP $0, R4
-	BEQ l64
+	BEQ l67
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ 160(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ 160(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -6582,13 +6587,13 @@ l62:
 	ADD $4096, R2, R0
 	FSTPQ (F2, F3), -160(R0)
 
-l64:
+l67:
 
-l52:
+l55:
 	MOVW 144(R2), R4
 	AND $64, R4, R4
 	CMP $0, R4
-	BEQ l66
+	BEQ l69
 	PRFM 10464(R2), PLDL1KEEP
 	ADD $4096, R2, R0
 	FLDPQ -64(R0), (F0, F1)
@@ -6619,7 +6624,7 @@ l52:
 	FMOVQ 112(R1), F2
 	WORD $0x6e21fc43 // fdiv v3.4s, v2.4s, v1.4s
 	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
-	FMOVQ 160(R1), F4
+	FMOVQ 144(R1), F4
 	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
 	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
 	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
@@ -6627,10 +6632,13 @@ l52:
 	PRFM 10400(R2), PLDL1KEEP
 	FSTPQ (F0, F1), -128(R0)
 
-l66:
+l69:
 	B l28
 
 l27:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BNE l71
 	PRFM 6816(R2), PLDL1KEEP
 	FLDPQ 384(R2), (F0, F1)
 	FLDPQ 672(R2), (F2, F3)
@@ -6869,9 +6877,368 @@ l27:
 	FLDPQ 0(R0), (F11, F10)
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
 	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	MOVW 132(R2), R4
-	CMP $0, R4
-	BEQ l68
+	WORD $0x4e21d4ec // fadd v12.4s, v7.4s, v1.4s
+	WORD $0x4e20d4cd // fadd v13.4s, v6.4s, v0.4s
+	WORD $0x4e2cd4ac // fadd v12.4s, v5.4s, v12.4s
+	WORD $0x4e2dd48d // fadd v13.4s, v4.4s, v13.4s
+	FMOVQ 400(R1), F14
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	PRFM 8000(R2), PLDL1KEEP
+	ADD $2048, R2, R0
+	FSTPQ (F6, F7), -480(R0)
+	PRFM 8064(R2), PLDL1KEEP
+	FSTPQ (F0, F1), -416(R0)
+	PRFM 8160(R2), PLDL1KEEP
+	FSTPQ (F4, F5), -320(R0)
+	FSTPQ (F2, F3), -448(R0)
+	PRFM 8096(R2), PLDL1KEEP
+	FSTPQ (F9, F8), -384(R0)
+	FSTPQ (F11, F10), -352(R0)
+	FMOVQ 112(R1), F13
+	WORD $0x6e27fdae // fdiv v14.4s, v13.4s, v7.4s
+	WORD $0x6e26fdaf // fdiv v15.4s, v13.4s, v6.4s
+	FMOVQ 144(R1), F12
+	WORD $0x6eace4e7 // fcmgt v7.4s, v7.4s, v12.4s
+	WORD $0x6eace4c6 // fcmgt v6.4s, v6.4s, v12.4s
+	WORD $0x4e271dc7 // and v7.16b, v14.16b, v7.16b
+	WORD $0x4e261de6 // and v6.16b, v15.16b, v6.16b
+	WORD $0x6e27dc6e // fmul v14.4s, v3.4s, v7.4s
+	WORD $0x6e26dc4f // fmul v15.4s, v2.4s, v6.4s
+	WORD $0x6e2edc70 // fmul v16.4s, v3.4s, v14.4s
+	WORD $0x6e2fdc51 // fmul v17.4s, v2.4s, v15.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	FSTPQ (F0, F1), -416(R0)
+	FSTPQ (F15, F14), -448(R0)
+	WORD $0x6e27dd10 // fmul v16.4s, v8.4s, v7.4s
+	WORD $0x6e26dd31 // fmul v17.4s, v9.4s, v6.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
+	WORD $0x4ea2d562 // fsub v2.4s, v11.4s, v2.4s
+	FSTPQ (F2, F3), -352(R0)
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	FSTPQ (F4, F5), -320(R0)
+	FSTPQ (F17, F16), -384(R0)
+	FMOVQ 192(R1), F8
+	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
+	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
+	FSTPQ (F6, F7), -480(R0)
+	WORD $0x6e21fda8 // fdiv v8.4s, v13.4s, v1.4s
+	WORD $0x6e20fda9 // fdiv v9.4s, v13.4s, v0.4s
+	FMOVQ 144(R1), F10
+	WORD $0x6eaae421 // fcmgt v1.4s, v1.4s, v10.4s
+	WORD $0x6eaae400 // fcmgt v0.4s, v0.4s, v10.4s
+	WORD $0x4e211d01 // and v1.16b, v8.16b, v1.16b
+	WORD $0x4e201d20 // and v0.16b, v9.16b, v0.16b
+	WORD $0x6e21ddc8 // fmul v8.4s, v14.4s, v1.4s
+	WORD $0x6e20dde9 // fmul v9.4s, v15.4s, v0.4s
+	WORD $0x6e28ddca // fmul v10.4s, v14.4s, v8.4s
+	WORD $0x6e29ddeb // fmul v11.4s, v15.4s, v9.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	FSTPQ (F6, F7), -480(R0)
+	FSTPQ (F9, F8), -448(R0)
+	WORD $0x6e21dc6a // fmul v10.4s, v3.4s, v1.4s
+	WORD $0x6e20dc4b // fmul v11.4s, v2.4s, v0.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
+	FSTPQ (F15, F14), -384(R0)
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	FSTPQ (F2, F3), -320(R0)
+	FSTPQ (F11, F10), -352(R0)
+	FMOVQ 192(R1), F4
+	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
+	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
+	FSTPQ (F0, F1), -416(R0)
+	WORD $0x6e23fda5 // fdiv v5.4s, v13.4s, v3.4s
+	WORD $0x6e22fda4 // fdiv v4.4s, v13.4s, v2.4s
+	FMOVQ 144(R1), F12
+	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
+	WORD $0x6eace442 // fcmgt v2.4s, v2.4s, v12.4s
+	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
+	WORD $0x4e221c82 // and v2.16b, v4.16b, v2.16b
+	WORD $0x6e23ddc5 // fmul v5.4s, v14.4s, v3.4s
+	WORD $0x6e22dde4 // fmul v4.4s, v15.4s, v2.4s
+	WORD $0x6e25ddcc // fmul v12.4s, v14.4s, v5.4s
+	WORD $0x6e24dded // fmul v13.4s, v15.4s, v4.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	FSTPQ (F6, F7), -480(R0)
+	FSTPQ (F4, F5), -384(R0)
+	WORD $0x6e23dd45 // fmul v5.4s, v10.4s, v3.4s
+	WORD $0x6e22dd64 // fmul v4.4s, v11.4s, v2.4s
+	WORD $0x6e25ddc7 // fmul v7.4s, v14.4s, v5.4s
+	WORD $0x6e24dde6 // fmul v6.4s, v15.4s, v4.4s
+	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
+	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
+	FSTPQ (F6, F7), -448(R0)
+	WORD $0x6e25dd47 // fmul v7.4s, v10.4s, v5.4s
+	WORD $0x6e24dd66 // fmul v6.4s, v11.4s, v4.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	FSTPQ (F0, F1), -416(R0)
+	FSTPQ (F4, F5), -352(R0)
+	FMOVQ 192(R1), F0
+	WORD $0x6e201c61 // eor v1.16b, v3.16b, v0.16b
+	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
+	FSTPQ (F0, F1), -320(R0)
+	B l72
+
+l71:
+	PRFM 6816(R2), PLDL1KEEP
+	FLDPQ 384(R2), (F0, F1)
+	FLDPQ 672(R2), (F2, F3)
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	FLDPQ 704(R2), (F4, F5)
+	PRFM 6784(R2), PLDL1KEEP
+	FLDPQ 352(R2), (F6, F7)
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	PRFM 6688(R2), PLDL1KEEP
+	FLDPQ 256(R2), (F9, F8)
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	FLDPQ 640(R2), (F11, F10)
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	FLDPQ 640(R2), (F11, F10)
+	FLDPQ 352(R2), (F13, F12)
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	FLDPQ 672(R2), (F15, F14)
+	FLDPQ 256(R2), (F17, F16)
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	FLDPQ 416(R2), (F17, F16)
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
+	FLDPQ 288(R2), (F19, F18)
+	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	FLDPQ 416(R2), (F19, F18)
+	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	FLDPQ 288(R2), (F19, F18)
+	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	FLDPQ 352(R2), (F21, F20)
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FLDPQ 320(R2), (F21, F20)
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	FLDPQ 416(R2), (F23, F22)
+	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	FLDPQ 320(R2), (F23, F22)
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
+	WORD $0x6e34ddd6 // fmul v22.4s, v14.4s, v20.4s
+	WORD $0x6e35ddf7 // fmul v23.4s, v15.4s, v21.4s
+	WORD $0x6e30dcb8 // fmul v24.4s, v5.4s, v16.4s
+	WORD $0x6e31dc99 // fmul v25.4s, v4.4s, v17.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e23dcb8 // fmul v24.4s, v5.4s, v3.4s
+	WORD $0x6e22dc99 // fmul v25.4s, v4.4s, v2.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	WORD $0x4eb4d714 // fsub v20.4s, v24.4s, v20.4s
+	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
+	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
+	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
+	WORD $0x4ea2d622 // fsub v2.4s, v17.4s, v2.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
+	WORD $0x6e27dd45 // fmul v5.4s, v10.4s, v7.4s
+	WORD $0x6e26dd64 // fmul v4.4s, v11.4s, v6.4s
+	WORD $0x6e28ddc7 // fmul v7.4s, v14.4s, v8.4s
+	WORD $0x6e29dde6 // fmul v6.4s, v15.4s, v9.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6e32dd47 // fmul v7.4s, v10.4s, v18.4s
+	WORD $0x6e33dd66 // fmul v6.4s, v11.4s, v19.4s
+	WORD $0x6e2cddc8 // fmul v8.4s, v14.4s, v12.4s
+	WORD $0x6e2ddde9 // fmul v9.4s, v15.4s, v13.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	PRFM 7008(R2), PLDL1KEEP
+	FLDPQ 576(R2), (F9, F8)
+	FLDPQ 768(R2), (F11, F10)
+	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	FLDPQ 800(R2), (F13, F12)
+	PRFM 6976(R2), PLDL1KEEP
+	FLDPQ 544(R2), (F15, F14)
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	PRFM 6880(R2), PLDL1KEEP
+	FLDPQ 448(R2), (F17, F16)
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	FLDPQ 736(R2), (F19, F18)
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	FLDPQ 736(R2), (F19, F18)
+	FLDPQ 544(R2), (F8, F9)
+	WORD $0x6e29de58 // fmul v24.4s, v18.4s, v9.4s
+	WORD $0x6e28de79 // fmul v25.4s, v19.4s, v8.4s
+	FLDPQ 768(R2), (F27, F26)
+	FLDPQ 448(R2), (F8, F9)
+	WORD $0x6e29df5c // fmul v28.4s, v26.4s, v9.4s
+	WORD $0x6e28df7d // fmul v29.4s, v27.4s, v8.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	FLDPQ 608(R2), (F8, F9)
+	WORD $0x6e29df5c // fmul v28.4s, v26.4s, v9.4s
+	WORD $0x6e28df7d // fmul v29.4s, v27.4s, v8.4s
+	FLDPQ 480(R2), (F9, F8)
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
+	WORD $0x4ea8d788 // fsub v8.4s, v28.4s, v8.4s
+	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
+	FLDPQ 608(R2), (F29, F28)
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
+	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	FLDPQ 480(R2), (F29, F28)
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
+	FSTPQ (F4, F5), 0(R0)
+	FLDPQ 544(R2), (F4, F5)
+	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
+	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
+	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
+	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
+	FLDPQ 512(R2), (F29, F28)
+	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	FSTPQ (F2, F3), 32(R0)
+	FLDPQ 608(R2), (F2, F3)
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
+	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
+	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
+	FLDPQ 576(R2), (F29, F28)
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	FSTPQ (F21, F20), 64(R0)
+	FLDPQ 512(R2), (F21, F20)
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	WORD $0x4eb4d794 // fsub v20.4s, v28.4s, v20.4s
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	WORD $0x6e23df5c // fmul v28.4s, v26.4s, v3.4s
+	WORD $0x6e22df7d // fmul v29.4s, v27.4s, v2.4s
+	FSTPQ (F6, F7), 96(R0)
+	WORD $0x6e28dd87 // fmul v7.4s, v12.4s, v8.4s
+	WORD $0x6e29dda6 // fmul v6.4s, v13.4s, v9.4s
+	WORD $0x4ea7d787 // fsub v7.4s, v28.4s, v7.4s
+	WORD $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
+	WORD $0x6e2add9c // fmul v28.4s, v12.4s, v10.4s
+	WORD $0x6e2bddbd // fmul v29.4s, v13.4s, v11.4s
+	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
+	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
+	WORD $0x4ea3d783 // fsub v3.4s, v28.4s, v3.4s
+	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
+	WORD $0x6e28de48 // fmul v8.4s, v18.4s, v8.4s
+	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
+	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
+	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e30dd8a // fmul v10.4s, v12.4s, v16.4s
+	WORD $0x6e31ddab // fmul v11.4s, v13.4s, v17.4s
+	WORD $0x6e34de4c // fmul v12.4s, v18.4s, v20.4s
+	WORD $0x6e35de6d // fmul v13.4s, v19.4s, v21.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e2ede4c // fmul v12.4s, v18.4s, v14.4s
+	WORD $0x6e2fde6d // fmul v13.4s, v19.4s, v15.4s
+	WORD $0x6e30df4e // fmul v14.4s, v26.4s, v16.4s
+	WORD $0x6e31df6f // fmul v15.4s, v27.4s, v17.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
+	WORD $0x6e38df4e // fmul v14.4s, v26.4s, v24.4s
+	WORD $0x6e39df6f // fmul v15.4s, v27.4s, v25.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	PRFM 6624(R2), PLDL1KEEP
+	FLDPQ 192(R2), (F15, F14)
+	FLDPQ 224(R2), (F16, F17)
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
+	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
+	WORD $0x4e20d5e0 // fadd v0.4s, v15.4s, v0.4s
+	FLDPQ 96(R0), (F10, F11)
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
+	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
+	FLDPQ 64(R0), (F10, F11)
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FLDPQ 32(R0), (F10, F11)
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FLDPQ 0(R0), (F11, F10)
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
 	PRFM 9920(R2), PLDL1KEEP
 	ADD $4096, R2, R0
 	FLDPQ -608(R0), (F13, F12)
@@ -7073,28 +7440,11 @@ l27:
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	B l69
-
-l68:
-	WORD $0x4ea71cf2 // mov v18.16b, v7.16b
-	WORD $0x4ea61cd3 // mov v19.16b, v6.16b
-	WORD $0x4ea11c38 // mov v24.16b, v1.16b
-	WORD $0x4ea01c19 // mov v25.16b, v0.16b
-	WORD $0x4ea51ca1 // mov v1.16b, v5.16b
-	WORD $0x4ea41c80 // mov v0.16b, v4.16b
-	WORD $0x4ea31c74 // mov v20.16b, v3.16b
-	WORD $0x4ea21c55 // mov v21.16b, v2.16b
-	WORD $0x4ea81d0c // mov v12.16b, v8.16b
-	WORD $0x4ea91d2d // mov v13.16b, v9.16b
-	WORD $0x4eaa1d4e // mov v14.16b, v10.16b
-	WORD $0x4eab1d6f // mov v15.16b, v11.16b
-
-l69:
 	WORD $0x4e38d643 // fadd v3.4s, v18.4s, v24.4s
 	WORD $0x4e39d662 // fadd v2.4s, v19.4s, v25.4s
 	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
 	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	FMOVQ 416(R1), F4
+	FMOVQ 400(R1), F4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4e23d645 // fadd v5.4s, v18.4s, v3.4s
@@ -7114,15 +7464,16 @@ l69:
 	PRFM 8096(R2), PLDL1KEEP
 	FSTPQ (F13, F12), -384(R0)
 	FSTPQ (F15, F14), -352(R0)
-	MOVW 132(R2), R4
+	MOVW 140(R2), R4
+	AND $1, R4, R4
 	CMP $0, R4
-	BNE l70
+	BEQ l73
 	FMOVQ 112(R1), F2
 	WORD $0x6e25fc48 // fdiv v8.4s, v2.4s, v5.4s
 	WORD $0x6e24fc49 // fdiv v9.4s, v2.4s, v4.4s
-	FMOVQ 160(R1), F3
-	WORD $0x6ea3e4a5 // fcmgt v5.4s, v5.4s, v3.4s
-	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
+	FMOVQ 144(R1), F2
+	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
 	WORD $0x4e251d05 // and v5.16b, v8.16b, v5.16b
 	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
 	WORD $0x6e25de88 // fmul v8.4s, v20.4s, v5.4s
@@ -7133,156 +7484,36 @@ l69:
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
 	FSTPQ (F6, F7), -416(R0)
 	FSTPQ (F9, F8), -448(R0)
-	WORD $0x6e25dd8a // fmul v10.4s, v12.4s, v5.4s
-	WORD $0x6e24ddab // fmul v11.4s, v13.4s, v4.4s
-	WORD $0x6e2ade90 // fmul v16.4s, v20.4s, v10.4s
-	WORD $0x6e2bdeb1 // fmul v17.4s, v21.4s, v11.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FSTPQ (F15, F14), -352(R0)
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	WORD $0x6e25dd87 // fmul v7.4s, v12.4s, v5.4s
+	WORD $0x6e24dda6 // fmul v6.4s, v13.4s, v4.4s
+	WORD $0x6e27de88 // fmul v8.4s, v20.4s, v7.4s
+	WORD $0x6e26dea9 // fmul v9.4s, v21.4s, v6.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
+	FSTPQ (F9, F8), -352(R0)
+	WORD $0x6e27dd88 // fmul v8.4s, v12.4s, v7.4s
+	WORD $0x6e26dda9 // fmul v9.4s, v13.4s, v6.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
 	FSTPQ (F0, F1), -320(R0)
-	FSTPQ (F11, F10), -384(R0)
-	FMOVQ 208(R1), F3
-	WORD $0x6e231ca5 // eor v5.16b, v5.16b, v3.16b
-	WORD $0x6e231c84 // eor v4.16b, v4.16b, v3.16b
-	FSTPQ (F4, F5), -480(R0)
-	WORD $0x6e27fc4c // fdiv v12.4s, v2.4s, v7.4s
-	WORD $0x6e26fc4d // fdiv v13.4s, v2.4s, v6.4s
-	FMOVQ 160(R1), F3
-	WORD $0x6ea3e4e7 // fcmgt v7.4s, v7.4s, v3.4s
-	WORD $0x6ea3e4c6 // fcmgt v6.4s, v6.4s, v3.4s
-	WORD $0x4e271d87 // and v7.16b, v12.16b, v7.16b
-	WORD $0x4e261da6 // and v6.16b, v13.16b, v6.16b
-	WORD $0x6e27dd0c // fmul v12.4s, v8.4s, v7.4s
-	WORD $0x6e26dd2d // fmul v13.4s, v9.4s, v6.4s
-	WORD $0x6e2cdd10 // fmul v16.4s, v8.4s, v12.4s
-	WORD $0x6e2ddd31 // fmul v17.4s, v9.4s, v13.4s
-	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
-	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
-	FSTPQ (F4, F5), -480(R0)
-	FSTPQ (F13, F12), -448(R0)
-	WORD $0x6e27ddd0 // fmul v16.4s, v14.4s, v7.4s
-	WORD $0x6e26ddf1 // fmul v17.4s, v15.4s, v6.4s
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
-	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
-	FSTPQ (F9, F8), -384(R0)
-	WORD $0x6e30ddca // fmul v10.4s, v14.4s, v16.4s
-	WORD $0x6e31ddeb // fmul v11.4s, v15.4s, v17.4s
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	FSTPQ (F0, F1), -320(R0)
-	FSTPQ (F17, F16), -352(R0)
-	FMOVQ 208(R1), F3
-	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	FSTPQ (F6, F7), -416(R0)
-	WORD $0x6e21fc4a // fdiv v10.4s, v2.4s, v1.4s
-	WORD $0x6e20fc4b // fdiv v11.4s, v2.4s, v0.4s
-	FMOVQ 160(R1), F2
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x4e201d60 // and v0.16b, v11.16b, v0.16b
-	WORD $0x6e21dd0a // fmul v10.4s, v8.4s, v1.4s
-	WORD $0x6e20dd2b // fmul v11.4s, v9.4s, v0.4s
-	WORD $0x6e2add0e // fmul v14.4s, v8.4s, v10.4s
-	WORD $0x6e2bdd2f // fmul v15.4s, v9.4s, v11.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
-	FSTPQ (F4, F5), -480(R0)
-	FSTPQ (F11, F10), -384(R0)
-	WORD $0x6e21de05 // fmul v5.4s, v16.4s, v1.4s
-	WORD $0x6e20de24 // fmul v4.4s, v17.4s, v0.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
-	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	FSTPQ (F9, F8), -448(R0)
-	WORD $0x6e25de08 // fmul v8.4s, v16.4s, v5.4s
-	WORD $0x6e24de29 // fmul v9.4s, v17.4s, v4.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	FSTPQ (F6, F7), -416(R0)
-	FSTPQ (F4, F5), -352(R0)
-	FMOVQ 208(R1), F2
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	FSTPQ (F0, F1), -320(R0)
+	FSTPQ (F6, F7), -384(R0)
+	FMOVQ 192(R1), F0
+	WORD $0x6e201ca1 // eor v1.16b, v5.16b, v0.16b
+	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
+	FSTPQ (F0, F1), -480(R0)
 
-l70:
-	MOVW 140(R2), R4
-	AND $1, R4, R4
-	CMP $0, R4
-	BEQ l72
-	MOVW 132(R2), R4
-	CMP $0, R4
-	BEQ l72
-	FMOVQ 112(R1), F0
-	ADD $2048, R2, R0
-	FLDPQ -480(R0), (F1, F2)
-	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	FLDPQ -480(R0), (F4, F5)
-	FMOVQ 160(R1), F0
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
-	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	FLDPQ -448(R0), (F0, F1)
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	FLDPQ -448(R0), (F0, F1)
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x6e20dc86 // fmul v6.4s, v4.4s, v0.4s
-	FLDPQ -416(R0), (F9, F8)
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	FSTPQ (F6, F7), -416(R0)
-	FLDPQ -448(R0), (F6, F7)
-	FSTPQ (F4, F5), -448(R0)
-	FLDPQ -384(R0), (F0, F1)
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x6e20dc44 // fmul v4.4s, v2.4s, v0.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	FLDPQ -352(R0), (F9, F8)
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	FSTPQ (F6, F7), -352(R0)
-	FLDPQ -384(R0), (F0, F1)
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	WORD $0x6e20dc86 // fmul v6.4s, v4.4s, v0.4s
-	FLDPQ -320(R0), (F9, F8)
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	FSTPQ (F6, F7), -320(R0)
-	FSTPQ (F4, F5), -384(R0)
-	FMOVQ 208(R1), F0
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	FSTPQ (F2, F3), -480(R0)
-
-l72:
+l73:
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l74
-	MOVW 132(R2), R4
-	CMP $0, R4
-	BEQ l74
+	BEQ l75
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -416(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -416(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -7316,26 +7547,23 @@ l72:
 	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
 	FSTPQ (F6, F7), -320(R0)
 	FSTPQ (F4, F5), -352(R0)
-	FMOVQ 208(R1), F0
+	FMOVQ 192(R1), F0
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	FSTPQ (F2, F3), -416(R0)
 
-l74:
+l75:
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l76
-	MOVW 132(R2), R4
-	CMP $0, R4
-	BEQ l76
+	BEQ l77
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -320(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -320(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -7369,26 +7597,26 @@ l74:
 	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
 	FSTPQ (F6, F7), -416(R0)
 	FSTPQ (F4, F5), -352(R0)
-	FMOVQ 208(R1), F0
+	FMOVQ 192(R1), F0
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	FSTPQ (F2, F3), -320(R0)
 
-l76:
+l77:
 	MOVW 144(R2), R4
 	CMP $0, R4
-	BEQ l78
+	BEQ l79
 	MOVW 144(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l80
+	BEQ l81
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -480(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -480(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -7397,18 +7625,18 @@ l76:
 	ADD $4096, R2, R0
 	FSTPQ (F2, F3), -320(R0)
 
-l80:
+l81:
 	MOVW 144(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l82
+	BEQ l83
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -416(R0), (F1, F2)
 	WORD $0x6e22fc03 // fdiv v3.4s, v0.4s, v2.4s
 	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
 	FLDPQ -416(R0), (F4, F5)
-	FMOVQ 160(R1), F0
+	FMOVQ 144(R1), F0
 	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
 	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
@@ -7417,18 +7645,18 @@ l80:
 	ADD $4096, R2, R0
 	FSTPQ (F2, F3), -288(R0)
 
-l82:
+l83:
 	MOVW 144(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l84
+	BEQ l85
 	FMOVQ 112(R1), F0
 	ADD $2048, R2, R0
 	FLDPQ -320(R0), (F2, F1)
 	WORD $0x6e21fc01 // fdiv v1.4s, v0.4s, v1.4s
 	WORD $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
 	FLDPQ -320(R0), (F2, F3)
-	FMOVQ 160(R1), F4
+	FMOVQ 144(R1), F4
 	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
 	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
@@ -7437,14 +7665,16 @@ l82:
 	ADD $4096, R2, R0
 	FSTPQ (F0, F1), -256(R0)
 
-l84:
+l85:
 
-l78:
+l79:
+
+l72:
 
 l28:
 	RET
 
-TEXT ·jointBundleWarmStartSIMD(SB), $488-16
+TEXT ·jointBundleWarmStartSIMD(SB), $584-16
 	ADD $16, RSP, R0
 	MOVD b+0(FP), R1
 	MOVD s+8(FP), R2
@@ -7954,7 +8184,204 @@ l7:
 l1:
 	MOVW 132(R1), R3
 	CMP $0, R3
-	BEQ l8
+	BNE l8
+	PRFM 6624(R1), PLDL1KEEP
+	FLDPQ 192(R1), (F11, F10)
+	PRFM 7264(R1), PLDL1KEEP
+	FLDPQ 832(R1), (F17, F16)
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	FLDPQ 864(R1), (F23, F22)
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	PRFM 7328(R1), PLDL1KEEP
+	FLDPQ 896(R1), (F28, F29)
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	FLDPQ 896(R1), (F11, F10)
+	PRFM 7104(R1), PLDL1KEEP
+	FLDPQ 672(R1), (F17, F16)
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	PRFM 7136(R1), PLDL1KEEP
+	FLDPQ 704(R1), (F23, F22)
+	FLDPQ 864(R1), (F29, F28)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	FLDPQ 832(R1), (F28, F29)
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	FLDPQ 640(R1), (F29, F28)
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	FLDPQ 864(R1), (F29, F28)
+	FLDPQ 640(R1), (F11, F10)
+	WORD $0x6e2adf8a // fmul v10.4s, v28.4s, v10.4s
+	WORD $0x6e2bdfab // fmul v11.4s, v29.4s, v11.4s
+	FLDPQ 832(R1), (F29, F28)
+	FLDPQ 672(R1), (F30, F31)
+	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
+	PRFM 6688(R1), PLDL1KEEP
+	FLDPQ 256(R1), (F29, F28)
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
+	FSTPQ (F0, F1), 288(R0)
+	PRFM 6784(R1), PLDL1KEEP
+	FLDPQ 352(R1), (F0, F1)
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4e21d781 // fadd v1.4s, v28.4s, v1.4s
+	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
+	PRFM 6816(R1), PLDL1KEEP
+	FLDPQ 384(R1), (F29, F28)
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	FLDPQ 352(R1), (F29, F28)
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
+	FSTPQ (F9, F8), 320(R0)
+	FLDPQ 288(R1), (F9, F8)
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
+	WORD $0x4e29d7a9 // fadd v9.4s, v29.4s, v9.4s
+	FLDPQ 416(R1), (F29, F28)
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
+	FLDPQ 384(R1), (F28, F29)
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	FLDPQ 416(R1), (F28, F29)
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	FLDPQ 320(R1), (F22, F23)
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
+	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
+	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
+	WORD $0x4e20d660 // fadd v0.4s, v19.4s, v0.4s
+	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	FLDPQ 224(R1), (F11, F10)
+	FLDPQ 832(R1), (F15, F14)
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	FLDPQ 864(R1), (F17, F16)
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	FLDPQ 896(R1), (F18, F19)
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x4eaed70e // fsub v14.4s, v24.4s, v14.4s
+	WORD $0x4eafd72f // fsub v15.4s, v25.4s, v15.4s
+	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
+	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
+	FLDPQ 0(R0), (F19, F18)
+	WORD $0x4eaad64a // fsub v10.4s, v18.4s, v10.4s
+	WORD $0x4eabd66b // fsub v11.4s, v19.4s, v11.4s
+	FLDPQ 896(R1), (F19, F18)
+	PRFM 7200(R1), PLDL1KEEP
+	FLDPQ 768(R1), (F21, F20)
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	FLDPQ 800(R1), (F23, F22)
+	FLDPQ 864(R1), (F25, F24)
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	FLDPQ 832(R1), (F24, F25)
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	FLDPQ 736(R1), (F24, F25)
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
+	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
+	FLDPQ 864(R1), (F23, F22)
+	FLDPQ 736(R1), (F24, F25)
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	FLDPQ 832(R1), (F25, F24)
+	FLDPQ 768(R1), (F28, F29)
+	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	PRFM 6880(R1), PLDL1KEEP
+	FLDPQ 448(R1), (F25, F24)
+	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
+	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
+	PRFM 6976(R1), PLDL1KEEP
+	FLDPQ 544(R1), (F29, F28)
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	PRFM 7008(R1), PLDL1KEEP
+	FLDPQ 576(R1), (F29, F28)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FLDPQ 544(R1), (F29, F28)
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	FSTPQ (F0, F1), 352(R0)
+	FLDPQ 480(R1), (F0, F1)
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	WORD $0x4e21d781 // fadd v1.4s, v28.4s, v1.4s
+	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
+	FLDPQ 608(R1), (F29, F28)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	FLDPQ 576(R1), (F28, F29)
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	FLDPQ 608(R1), (F28, F29)
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x4e32d692 // fadd v18.4s, v20.4s, v18.4s
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	FLDPQ 512(R1), (F21, F20)
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
+	WORD $0x4eb9d484 // fsub v4.4s, v4.4s, v25.4s
+	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
+	WORD $0x4ea0d760 // fsub v0.4s, v27.4s, v0.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	B l9
+
+l8:
 	PRFM 7264(R1), PLDL1KEEP
 	FLDPQ 832(R1), (F11, F10)
 	PRFM 9920(R1), PLDL1KEEP
@@ -8007,18 +8434,6 @@ l1:
 	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
 	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
 	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	B l9
-
-l8:
-	FSTPQ (F27, F26), 64(R0)
-	FSTPQ (F6, F7), 32(R0)
-	PRFM 7264(R1), PLDL1KEEP
-	FLDPQ 832(R1), (F6, F7)
-	FLDPQ 864(R1), (F17, F16)
-	PRFM 7328(R1), PLDL1KEEP
-	FLDPQ 896(R1), (F11, F10)
-
-l9:
 	PRFM 6624(R1), PLDL1KEEP
 	FLDPQ 192(R1), (F23, F22)
 	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
@@ -8056,26 +8471,17 @@ l9:
 	FLDPQ 640(R1), (F29, F28)
 	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
 	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
-	FSTPQ (F0, F1), 288(R0)
+	FSTPQ (F0, F1), 384(R0)
 	FLDPQ 672(R1), (F0, F1)
 	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
 	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
 	WORD $0x4ea1d781 // fsub v1.4s, v28.4s, v1.4s
 	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
 	PRFM 6688(R1), PLDL1KEEP
 	FLDPQ 256(R1), (F29, F28)
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
 	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	FSTPQ (F9, F8), 320(R0)
+	FSTPQ (F9, F8), 416(R0)
 	PRFM 6784(R1), PLDL1KEEP
 	FLDPQ 352(R1), (F9, F8)
 	WORD $0x6e28df48 // fmul v8.4s, v26.4s, v8.4s
@@ -8091,7 +8497,7 @@ l9:
 	FLDPQ 352(R1), (F29, F28)
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
 	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	FSTPQ (F13, F12), 352(R0)
+	FSTPQ (F13, F12), 448(R0)
 	FLDPQ 288(R1), (F13, F12)
 	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
 	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
@@ -8162,34 +8568,25 @@ l9:
 	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
 	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
 	WORD $0x4ea6d626 // fsub v6.4s, v17.4s, v6.4s
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x4e31d690 // fadd v16.4s, v20.4s, v17.4s
-	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
 	PRFM 6880(R1), PLDL1KEEP
-	FLDPQ 448(R1), (F21, F20)
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	FLDPQ 448(R1), (F17, F16)
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
 	PRFM 6976(R1), PLDL1KEEP
 	FLDPQ 544(R1), (F23, F22)
 	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
 	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
 	PRFM 7008(R1), PLDL1KEEP
 	FLDPQ 576(R1), (F23, F22)
 	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
 	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
 	FLDPQ 544(R1), (F23, F22)
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
 	FLDPQ 480(R1), (F25, F24)
 	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
 	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
@@ -8201,38 +8598,68 @@ l9:
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	FLDPQ 576(R1), (F24, F25)
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
 	FLDPQ 608(R1), (F24, F25)
 	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
 	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	FLDPQ 512(R1), (F16, F17)
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
+	WORD $0x4e2bd6ab // fadd v11.4s, v21.4s, v11.4s
+	FLDPQ 512(R1), (F20, F21)
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
 	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
 	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
 	FLDPQ 64(R0), (F11, F10)
 	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
 	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
 	FLDPQ 32(R0), (F17, F16)
 	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
 	WORD $0x4ea6d626 // fsub v6.4s, v17.4s, v6.4s
-	FLDPQ 352(R0), (F17, F16)
-	FSTPQ (F17, F16), 256(R0)
-	FLDPQ 320(R0), (F17, F16)
-	FSTPQ (F17, F16), 224(R0)
-	FLDPQ 288(R0), (F17, F16)
-	FSTPQ (F17, F16), 192(R0)
-	WORD $0x4eb21e50 // mov v16.16b, v18.16b
-	WORD $0x4eb31e71 // mov v17.16b, v19.16b
-	FSTPQ (F4, F5), 0(R0)
+	FSTPQ (F9, F8), 352(R0)
+	FLDPQ 416(R0), (F9, F8)
+	FSTPQ (F9, F8), 320(R0)
+	FLDPQ 384(R0), (F9, F8)
+	FSTPQ (F9, F8), 288(R0)
+	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	WORD $0x4ea31c6e // mov v14.16b, v3.16b
+	WORD $0x4ea21c4f // mov v15.16b, v2.16b
+	WORD $0x4ea11c23 // mov v3.16b, v1.16b
+	WORD $0x4ea01c02 // mov v2.16b, v0.16b
+	WORD $0x4eaa1d41 // mov v1.16b, v10.16b
+	WORD $0x4eab1d60 // mov v0.16b, v11.16b
+	WORD $0x4eb21e4a // mov v10.16b, v18.16b
+	WORD $0x4eb31e6b // mov v11.16b, v19.16b
+	FLDPQ 448(R0), (F13, F12)
+
+l9:
+	FSTPQ (F13, F12), 256(R0)
+	FLDPQ 320(R0), (F13, F12)
+	FSTPQ (F13, F12), 224(R0)
+	FLDPQ 288(R0), (F13, F12)
+	FSTPQ (F13, F12), 192(R0)
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
+	FSTPQ (F2, F3), 0(R0)
+	WORD $0x4eae1dc3 // mov v3.16b, v14.16b
+	WORD $0x4eaf1de2 // mov v2.16b, v15.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x4eb11e2f // mov v15.16b, v17.16b
+	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
+	WORD $0x4eab1d71 // mov v17.16b, v11.16b
+	WORD $0x4ea11c2a // mov v10.16b, v1.16b
+	WORD $0x4ea01c0b // mov v11.16b, v0.16b
+	FSTPQ (F4, F5), 32(R0)
 	WORD $0x4ea71ce5 // mov v5.16b, v7.16b
 	WORD $0x4ea61cc4 // mov v4.16b, v6.16b
-	FLDPQ 0(R0), (F6, F7)
+	FLDPQ 352(R0), (F9, F8)
+	FLDPQ 0(R0), (F0, F1)
+	FLDPQ 32(R0), (F6, F7)
 
 l2:
 	FLDPQ 256(R0), (F19, F18)
@@ -8297,7 +8724,7 @@ l2:
 	MOVW 48(R2), R3
 	LSL $6, R3, R3
 	ADD R12, R3, R3
-	ADD $(384), R0, R12
+	ADD $(480), R0, R12
 	CMP R3, R4
 	CSEL HS, R12, R4, R4
 	CMP R3, R5
@@ -8401,7 +8828,7 @@ l2:
 	MOVW 48(R2), R3
 	LSL $6, R3, R3
 	ADD R12, R3, R3
-	ADD $(384), R0, R12
+	ADD $(480), R0, R12
 	CMP R3, R4
 	CSEL HS, R12, R4, R4
 	CMP R3, R5
@@ -8617,9 +9044,14 @@ TEXT ·jointBundleSolveSIMD(SB), $1096-16
 	BEQ l1
 
 l3:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l6
 	MOVW 140(R2), R4
 	CMP $0, R4
 	BEQ l4
+
+l6:
 	WORD $0x4eb8d58a // fsub v10.4s, v12.4s, v24.4s
 	WORD $0x4eb9d5ab // fsub v11.4s, v13.4s, v25.4s
 	WORD $0x4eb4d510 // fsub v16.4s, v8.4s, v20.4s
@@ -8696,7 +9128,7 @@ l3:
 	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
 	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l6
+	BEQ l7
 	PRFM 9920(R2), PLDL1KEEP
 	ADD $4096, R2, R4
 	FLDPQ -608(R4), (F17, F16)
@@ -8742,15 +9174,15 @@ l3:
 	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	B l7
+	B l8
 
-l6:
+l7:
 	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
 	WORD $0x4ea41c91 // mov v17.16b, v4.16b
 	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
 	WORD $0x4eab1d77 // mov v23.16b, v11.16b
 
-l7:
+l8:
 	WORD $0x4eb2d685 // fsub v5.4s, v20.4s, v18.4s
 	WORD $0x4eb3d6a4 // fsub v4.4s, v21.4s, v19.4s
 	WORD $0x4ebad5ca // fsub v10.4s, v14.4s, v26.4s
@@ -8803,132 +9235,124 @@ l7:
 	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	MOVB 152(R2), R4
+	CMP $0, R4
+	BEQ l9
+	PRFM 7776(R2), PLDL1KEEP
+	ADD $2048, R2, R4
+	FLDPQ -704(R4), (F11, F10)
+	PRFM 10528(R2), PLDL1KEEP
+	FLDPQ 0(R5), (F24, F25)
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	FLDPQ -672(R4), (F25, F24)
+	FLDPQ 32(R5), (F28, F29)
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	PRFM 7840(R2), PLDL1KEEP
+	FLDPQ -640(R4), (F29, F28)
+	PRFM 10592(R2), PLDL1KEEP
+	FLDPQ 64(R5), (F30, F31)
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	FSTPQ (F29, F28), 192(R0)
+	B l10
+
+l9:
+	PRFM 7840(R2), PLDL1KEEP
+	ADD $2048, R2, R4
+	FLDPQ -640(R4), (F11, F10)
+	FSTPQ (F11, F10), 192(R0)
+	PRFM 7776(R2), PLDL1KEEP
+	FLDPQ -704(R4), (F11, F10)
+	FLDPQ -672(R4), (F25, F24)
+
+l10:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l13
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l8
-	FMOVS 80(R3), F10
-	WORD $0x4e04054b // dup v11.4s, v10.s[0]
-	MOVB 152(R2), R4
-	CMP $0, R4
-	BEQ l10
-	PRFM 7776(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -704(R4), (F25, F24)
-	PRFM 10528(R2), PLDL1KEEP
-	FLDPQ 0(R5), (F10, F28)
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	B l11
+	BEQ l11
 
-l10:
-	PRFM 7776(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -704(R4), (F25, F24)
-
-l11:
-	WORD $0x6e38dd6a // fmul v10.4s, v11.4s, v24.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+l13:
+	FMOVS 80(R3), F28
+	WORD $0x4e04079d // dup v29.4s, v28.s[0]
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
 	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
 	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
 	FMOVS 84(R3), F16
 	WORD $0x4e040611 // dup v17.4s, v16.s[0]
 	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
 	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	B l9
+	B l12
 
-l8:
+l11:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x4eab1d6a // mov v10.16b, v11.16b
 
-l9:
+l12:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l16
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l12
+	BEQ l14
+
+l16:
 	FMOVS 80(R3), F16
 	WORD $0x4e040611 // dup v17.4s, v16.s[0]
-	MOVB 152(R2), R4
-	CMP $0, R4
-	BEQ l14
-	PRFM 7808(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -672(R4), (F25, F24)
-	PRFM 10560(R2), PLDL1KEEP
-	ADD $4096, R2, R4
-	FLDPQ 32(R4), (F16, F28)
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	B l15
-
-l14:
-	PRFM 7808(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -672(R4), (F25, F24)
-
-l15:
-	WORD $0x6e38de30 // fmul v16.4s, v17.4s, v24.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e31df10 // fmul v16.4s, v24.4s, v17.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
 	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
 	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
 	FMOVS 84(R3), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
 	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
 	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	B l13
+	B l15
 
-l12:
+l14:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x4eb11e30 // mov v16.16b, v17.16b
 
-l13:
+l15:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l19
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l16
-	FMOVS 80(R3), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	MOVB 152(R2), R4
-	CMP $0, R4
-	BEQ l18
-	PRFM 7840(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -640(R4), (F25, F24)
-	PRFM 10592(R2), PLDL1KEEP
-	ADD $4096, R2, R4
-	FLDPQ 64(R4), (F22, F28)
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	B l19
-
-l18:
-	PRFM 7840(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -640(R4), (F25, F24)
+	BEQ l17
 
 l19:
-	WORD $0x6e38def6 // fmul v22.4s, v23.4s, v24.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	FMOVS 80(R3), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FLDPQ 192(R0), (F24, F22)
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
 	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
 	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
 	FMOVS 84(R3), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
 	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
 	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
-	B l17
+	B l18
 
-l16:
+l17:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 
-l17:
+l18:
 	MOVW 140(R2), R4
 	AND $8, R4, R4
 	CMP $0, R4
 	BEQ l20
 	FMOVS 80(R3), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	PRFM 7872(R2), PLDL1KEEP
 	ADD $2048, R2, R4
 	FLDPQ -608(R4), (F24, F22)
 	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
@@ -8994,6 +9418,9 @@ l24:
 	WORD $0x4ea41c85 // mov v5.16b, v4.16b
 
 l25:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l26
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
@@ -9003,22 +9430,19 @@ l25:
 	B l27
 
 l26:
-	FMOVS 88(R3), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	PRFM 7264(R2), PLDL1KEEP
-	FLDPQ 832(R2), (F24, F22)
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	FMOVQ 208(R1), F24
-	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
-	WORD $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
 	PRFM 8000(R2), PLDL1KEEP
 	ADD $2048, R2, R4
-	FLDPQ -480(R4), (F25, F24)
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FLDPQ -480(R4), (F23, F22)
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	FMOVS 88(R3), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	PRFM 7264(R2), PLDL1KEEP
+	FLDPQ 832(R2), (F28, F24)
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	PRFM 8032(R2), PLDL1KEEP
 	FLDPQ -448(R4), (F25, F24)
 	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
@@ -9056,6 +9480,9 @@ l26:
 	FSTPQ (F23, F22), 192(R0)
 
 l27:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l28
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
@@ -9065,20 +9492,17 @@ l27:
 	B l29
 
 l28:
-	FMOVS 88(R3), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FLDPQ 864(R2), (F24, F22)
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	FMOVQ 208(R1), F24
-	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
-	WORD $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
 	ADD $2048, R2, R4
-	FLDPQ -448(R4), (F25, F24)
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FLDPQ -448(R4), (F23, F22)
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	FMOVS 88(R3), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FLDPQ 864(R2), (F28, F24)
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	FLDPQ -416(R4), (F25, F24)
 	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
 	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
@@ -9113,6 +9537,9 @@ l28:
 	FSTPQ (F23, F22), 224(R0)
 
 l29:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l30
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
@@ -9122,21 +9549,18 @@ l29:
 	B l31
 
 l30:
-	FMOVS 88(R3), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	PRFM 7328(R2), PLDL1KEEP
-	FLDPQ 896(R2), (F24, F22)
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	FMOVQ 208(R1), F24
-	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
-	WORD $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
 	ADD $2048, R2, R4
-	FLDPQ -384(R4), (F25, F24)
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FLDPQ -384(R4), (F23, F22)
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	FMOVS 88(R3), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	PRFM 7328(R2), PLDL1KEEP
+	FLDPQ 896(R2), (F28, F24)
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	FLDPQ -352(R4), (F25, F24)
 	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
 	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
@@ -9179,20 +9603,17 @@ l31:
 	B l33
 
 l32:
-	FMOVS 88(R3), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	FLDPQ 928(R2), (F24, F22)
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	FMOVQ 208(R1), F24
-	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
-	WORD $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
 	ADD $2048, R2, R4
-	FLDPQ -288(R4), (F25, F24)
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FLDPQ -288(R4), (F23, F22)
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	FMOVS 88(R3), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	FLDPQ 928(R2), (F28, F24)
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	FLDPQ -256(R4), (F25, F24)
 	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
 	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
@@ -9235,21 +9656,18 @@ l33:
 	B l35
 
 l34:
-	FMOVS 88(R3), F22
-	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
-	PRFM 7392(R2), PLDL1KEEP
-	FLDPQ 960(R2), (F24, F22)
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	FMOVQ 208(R1), F24
-	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
-	WORD $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
 	ADD $2048, R2, R4
-	FLDPQ -160(R4), (F25, F24)
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FLDPQ -160(R4), (F23, F22)
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	FMOVS 88(R3), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	PRFM 7392(R2), PLDL1KEEP
+	FLDPQ 960(R2), (F28, F24)
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	FLDPQ -128(R4), (F25, F24)
 	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
 	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
@@ -9292,20 +9710,17 @@ l35:
 	B l37
 
 l36:
+	ADD $2048, R2, R4
+	FLDPQ 0(R4), (F22, F23)
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
 	FMOVS 88(R3), F22
 	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
 	FLDPQ 992(R2), (F24, F22)
 	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	FMOVQ 208(R1), F24
-	WORD $0x6e381ed6 // eor v22.16b, v22.16b, v24.16b
-	WORD $0x6e381ef7 // eor v23.16b, v23.16b, v24.16b
-	ADD $2048, R2, R4
-	FLDPQ 0(R4), (F24, F25)
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
-	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
+	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
+	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
 	FLDPQ 32(R4), (F22, F23)
 	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
 	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
@@ -9895,7 +10310,7 @@ l44:
 	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
 	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
 	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
-	FMOVQ 208(R1), F27
+	FMOVQ 192(R1), F27
 	FSTPQ (F23, F22), 448(R0)
 	PRFM 11264(R2), PLDL1KEEP
 	FLDPQ 736(R5), (F23, F22)
@@ -10091,7 +10506,7 @@ l47:
 	FLDPQ 640(R5), (F13, F12)
 	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
 	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	FMOVQ 208(R1), F13
+	FMOVQ 192(R1), F13
 	WORD $0x6e2d1e4c // eor v12.16b, v18.16b, v13.16b
 	WORD $0x6e2d1e6d // eor v13.16b, v19.16b, v13.16b
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -10122,7 +10537,7 @@ l47:
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	FMOVQ 208(R1), F12
+	FMOVQ 192(R1), F12
 	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
 	WORD $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
 	WORD $0x6ea8e46c // fcmgt v12.4s, v3.4s, v8.4s
@@ -10229,7 +10644,7 @@ l48:
 	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
 	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
 	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	FMOVQ 208(R1), F29
+	FMOVQ 192(R1), F29
 	FSTPQ (F4, F5), 416(R0)
 	PRFM 11552(R2), PLDL1KEEP
 	FLDPQ -1024(R4), (F4, F5)
@@ -10422,7 +10837,7 @@ l51:
 	FLDPQ 928(R5), (F13, F12)
 	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
 	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	FMOVQ 208(R1), F13
+	FMOVQ 192(R1), F13
 	WORD $0x6e2d1e4c // eor v12.16b, v18.16b, v13.16b
 	WORD $0x6e2d1e6d // eor v13.16b, v19.16b, v13.16b
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -10453,7 +10868,7 @@ l51:
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	FMOVQ 208(R1), F12
+	FMOVQ 192(R1), F12
 	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
 	WORD $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
 	WORD $0x6ea8e46c // fcmgt v12.4s, v3.4s, v8.4s
@@ -10557,7 +10972,7 @@ l52:
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
 	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	FMOVQ 208(R1), F27
+	FMOVQ 192(R1), F27
 	PRFM 11840(R2), PLDL1KEEP
 	FLDPQ -736(R4), (F26, F28)
 	WORD $0x6e3c1f7c // eor v28.16b, v27.16b, v28.16b
@@ -10750,7 +11165,7 @@ l55:
 	FLDPQ -832(R5), (F15, F14)
 	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
 	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
-	FMOVQ 208(R1), F14
+	FMOVQ 192(R1), F14
 	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
 	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
 	WORD $0x6f00e414 // movi v20.2d, #0
@@ -10781,7 +11196,7 @@ l55:
 	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
 	WORD $0x6e2a1c84 // eor v4.16b, v4.16b, v10.16b
 	WORD $0x6ea8e46a // fcmgt v10.4s, v3.4s, v8.4s
@@ -10881,7 +11296,7 @@ l56:
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
 	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	FMOVQ 208(R1), F27
+	FMOVQ 192(R1), F27
 	PRFM 12128(R2), PLDL1KEEP
 	FLDPQ -448(R4), (F26, F28)
 	WORD $0x6e3c1f7c // eor v28.16b, v27.16b, v28.16b
@@ -11072,7 +11487,7 @@ l59:
 	FLDPQ -544(R5), (F15, F14)
 	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
 	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
-	FMOVQ 208(R1), F14
+	FMOVQ 192(R1), F14
 	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
 	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
 	WORD $0x6f00e414 // movi v20.2d, #0
@@ -11103,7 +11518,7 @@ l59:
 	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
 	WORD $0x6e2a1c84 // eor v4.16b, v4.16b, v10.16b
 	WORD $0x6ea8e46a // fcmgt v10.4s, v3.4s, v8.4s
@@ -11205,7 +11620,7 @@ l60:
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
 	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	FMOVQ 208(R1), F27
+	FMOVQ 192(R1), F27
 	PRFM 12416(R2), PLDL1KEEP
 	FLDPQ -160(R4), (F26, F28)
 	WORD $0x6e3c1f7c // eor v28.16b, v27.16b, v28.16b
@@ -11398,7 +11813,7 @@ l63:
 	FLDPQ -256(R5), (F15, F14)
 	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
 	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
-	FMOVQ 208(R1), F14
+	FMOVQ 192(R1), F14
 	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
 	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
 	WORD $0x6f00e414 // movi v20.2d, #0
@@ -11429,7 +11844,7 @@ l63:
 	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
 	WORD $0x6e2a1c84 // eor v4.16b, v4.16b, v10.16b
 	WORD $0x6ea8e46a // fcmgt v10.4s, v3.4s, v8.4s
@@ -11528,7 +11943,7 @@ l64:
 	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
 	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
 	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	FMOVQ 208(R1), F25
+	FMOVQ 192(R1), F25
 	PRFM 12704(R2), PLDL1KEEP
 	FLDPQ 128(R4), (F24, F26)
 	WORD $0x6e3a1f3a // eor v26.16b, v25.16b, v26.16b
@@ -11717,7 +12132,7 @@ l67:
 	FLDPQ 32(R5), (F19, F18)
 	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
 	WORD $0x4ea4d664 // fsub v4.4s, v19.4s, v4.4s
-	FMOVQ 208(R1), F18
+	FMOVQ 192(R1), F18
 	WORD $0x6e321d4a // eor v10.16b, v10.16b, v18.16b
 	WORD $0x6e321d6b // eor v11.16b, v11.16b, v18.16b
 	WORD $0x6f00e416 // movi v22.2d, #0
@@ -11748,7 +12163,7 @@ l67:
 	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
 	WORD $0x6e2a1c84 // eor v4.16b, v4.16b, v10.16b
 	WORD $0x6ea8e46a // fcmgt v10.4s, v3.4s, v8.4s
@@ -11947,11 +12362,16 @@ l68:
 	FLDPQ 736(R0), (F6, F7)
 
 l69:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l72
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
 	BEQ l70
-	FMOVQ 208(R1), F17
+
+l72:
+	FMOVQ 192(R1), F17
 	WORD $0x6e311e50 // eor v16.16b, v18.16b, v17.16b
 	WORD $0x6e311e71 // eor v17.16b, v19.16b, v17.16b
 	FLDPQ 832(R2), (F19, F18)
@@ -11964,45 +12384,55 @@ l70:
 	FLDPQ 640(R0), (F17, F16)
 
 l71:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l75
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l72
-	FMOVQ 208(R1), F19
+	BEQ l73
+
+l75:
+	FMOVQ 192(R1), F19
 	WORD $0x6e331f12 // eor v18.16b, v24.16b, v19.16b
 	WORD $0x6e331f33 // eor v19.16b, v25.16b, v19.16b
 	FLDPQ 864(R2), (F21, F20)
 	WORD $0x4e34d654 // fadd v20.4s, v18.4s, v20.4s
 	WORD $0x4e35d675 // fadd v21.4s, v19.4s, v21.4s
 	FSTPQ (F21, F20), 864(R2)
-	B l73
-
-l72:
-	FLDPQ 864(R0), (F19, F18)
+	B l74
 
 l73:
+	FLDPQ 864(R0), (F19, F18)
+
+l74:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l78
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l74
-	FMOVQ 208(R1), F20
+	BEQ l76
+
+l78:
+	FMOVQ 192(R1), F20
 	WORD $0x6e341ce7 // eor v7.16b, v7.16b, v20.16b
 	WORD $0x6e341cc6 // eor v6.16b, v6.16b, v20.16b
 	FLDPQ 896(R2), (F21, F20)
 	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
 	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
 	FSTPQ (F21, F20), 896(R2)
-	B l75
+	B l77
 
-l74:
+l76:
 	FLDPQ 896(R0), (F6, F7)
 
-l75:
+l77:
 	MOVW 140(R2), R4
 	AND $8, R4, R4
 	CMP $0, R4
-	BEQ l76
-	FMOVQ 208(R1), F0
+	BEQ l79
+	FMOVQ 192(R1), F0
 	FLDPQ 768(R0), (F1, F20)
 	WORD $0x6e341c14 // eor v20.16b, v0.16b, v20.16b
 	WORD $0x6e211c15 // eor v21.16b, v0.16b, v1.16b
@@ -12010,18 +12440,18 @@ l75:
 	WORD $0x4e21d698 // fadd v24.4s, v20.4s, v1.4s
 	WORD $0x4e20d6b9 // fadd v25.4s, v21.4s, v0.4s
 	FSTPQ (F25, F24), 928(R2)
-	B l77
+	B l80
 
-l76:
+l79:
 	WORD $0x4ea11c34 // mov v20.16b, v1.16b
 	WORD $0x4ea01c15 // mov v21.16b, v0.16b
 
-l77:
+l80:
 	MOVW 140(R2), R4
 	AND $16, R4, R4
 	CMP $0, R4
-	BEQ l78
-	FMOVQ 208(R1), F0
+	BEQ l81
+	FMOVQ 192(R1), F0
 	FLDPQ 800(R0), (F1, F10)
 	WORD $0x6e2a1c0a // eor v10.16b, v0.16b, v10.16b
 	WORD $0x6e211c0b // eor v11.16b, v0.16b, v1.16b
@@ -12030,12 +12460,12 @@ l77:
 	WORD $0x4e20d579 // fadd v25.4s, v11.4s, v0.4s
 	FSTPQ (F25, F24), 960(R2)
 
-l78:
+l81:
 	MOVW 140(R2), R4
 	AND $32, R4, R4
 	CMP $0, R4
-	BEQ l80
-	FMOVQ 208(R1), F0
+	BEQ l83
+	FMOVQ 192(R1), F0
 	FLDPQ 832(R0), (F24, F1)
 	WORD $0x6e211c01 // eor v1.16b, v0.16b, v1.16b
 	WORD $0x6e381c00 // eor v0.16b, v0.16b, v24.16b
@@ -12043,15 +12473,15 @@ l78:
 	WORD $0x4e38d438 // fadd v24.4s, v1.4s, v24.4s
 	WORD $0x4e39d419 // fadd v25.4s, v0.4s, v25.4s
 	FSTPQ (F25, F24), 992(R2)
-	B l81
+	B l84
 
-l80:
+l83:
 	FLDPQ 608(R0), (F0, F1)
 
-l81:
+l84:
 	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l82
+	BEQ l85
 	ADD $4096, R2, R1
 	FLDPQ -608(R1), (F25, F24)
 	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
@@ -12097,16 +12527,16 @@ l81:
 	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
 	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
 	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
-	B l83
+	B l86
 
-l82:
+l85:
 	FSTPQ (F4, F5), 416(R0)
 	WORD $0x4eb21e45 // mov v5.16b, v18.16b
 	WORD $0x4eb31e64 // mov v4.16b, v19.16b
 	WORD $0x4eb01e12 // mov v18.16b, v16.16b
 	WORD $0x4eb11e33 // mov v19.16b, v17.16b
 
-l83:
+l86:
 	ADD $4096, R2, R1
 	FLDPQ -896(R1), (F17, F16)
 	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
@@ -12376,9 +12806,9 @@ l41:
 	B l2
 
 l1:
-	MOVW 140(R2), R4
+	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l84
+	BNE l87
 	WORD $0x4eb8d58a // fsub v10.4s, v12.4s, v24.4s
 	WORD $0x4eb9d5ab // fsub v11.4s, v13.4s, v25.4s
 	WORD $0x4eb4d510 // fsub v16.4s, v8.4s, v20.4s
@@ -12452,131 +12882,500 @@ l1:
 	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
 	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
 	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
-	MOVW 132(R2), R4
+	MOVB 152(R2), R4
 	CMP $0, R4
-	BEQ l86
-	PRFM 9920(R2), PLDL1KEEP
+	BEQ l89
+	PRFM 7776(R2), PLDL1KEEP
+	ADD $2048, R2, R1
+	FLDPQ -704(R1), (F21, F20)
+	PRFM 10528(R2), PLDL1KEEP
 	ADD $4096, R2, R4
-	FLDPQ -608(R4), (F21, F20)
+	FLDPQ 0(R4), (F22, F23)
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FLDPQ -672(R1), (F23, F22)
+	FLDPQ 32(R4), (F24, F25)
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	PRFM 7840(R2), PLDL1KEEP
+	FLDPQ -640(R1), (F25, F24)
+	PRFM 10592(R2), PLDL1KEEP
+	FLDPQ 64(R4), (F28, F29)
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	B l90
+
+l89:
+	PRFM 7776(R2), PLDL1KEEP
+	ADD $2048, R2, R1
+	FLDPQ -704(R1), (F21, F20)
+	FLDPQ -672(R1), (F23, F22)
+	PRFM 7840(R2), PLDL1KEEP
+	FLDPQ -640(R1), (F25, F24)
+
+l90:
+	FMOVS 80(R3), F28
+	WORD $0x4e04079d // dup v29.4s, v28.s[0]
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	FMOVS 84(R3), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	WORD $0x6e3ddf16 // fmul v22.4s, v24.4s, v29.4s
+	WORD $0x6e3ddf37 // fmul v23.4s, v25.4s, v29.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
+	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
+	PRFM 8000(R2), PLDL1KEEP
+	ADD $2048, R2, R1
+	FLDPQ -480(R1), (F21, F20)
+	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	FMOVS 88(R3), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	PRFM 7264(R2), PLDL1KEEP
+	FLDPQ 832(R2), (F22, F24)
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e36def9 // fmul v25.4s, v23.4s, v22.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	PRFM 8032(R2), PLDL1KEEP
+	FLDPQ -448(R1), (F22, F24)
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x6e36dd79 // fmul v25.4s, v11.4s, v22.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	PRFM 8096(R2), PLDL1KEEP
+	FLDPQ -384(R1), (F22, F24)
+	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x6e36de39 // fmul v25.4s, v17.4s, v22.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	FLDPQ 832(R2), (F22, F24)
+	WORD $0x4e38d698 // fadd v24.4s, v20.4s, v24.4s
+	WORD $0x4e36d6b9 // fadd v25.4s, v21.4s, v22.4s
+	FSTPQ (F25, F24), 832(R2)
+	FLDPQ -448(R1), (F22, F24)
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x6e36dc99 // fmul v25.4s, v4.4s, v22.4s
+	FLDPQ 864(R2), (F22, F28)
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e36defd // fmul v29.4s, v23.4s, v22.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	FLDPQ -416(R1), (F22, F28)
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e36dd7d // fmul v29.4s, v11.4s, v22.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FLDPQ -352(R1), (F22, F28)
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e36de3d // fmul v29.4s, v17.4s, v22.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FLDPQ 864(R2), (F22, F28)
+	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
+	WORD $0x4e36d73d // fadd v29.4s, v25.4s, v22.4s
+	FSTPQ (F29, F28), 864(R2)
+	FLDPQ -384(R1), (F22, F28)
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	PRFM 7328(R2), PLDL1KEEP
+	FLDPQ 896(R2), (F28, F22)
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
+	FLDPQ -352(R1), (F22, F23)
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	PRFM 8160(R2), PLDL1KEEP
+	FLDPQ -320(R1), (F11, F10)
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FLDPQ 896(R2), (F11, F10)
+	WORD $0x4e2ad4aa // fadd v10.4s, v5.4s, v10.4s
+	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
+	FSTPQ (F11, F10), 896(R2)
+	PRFM 6624(R2), PLDL1KEEP
+	FLDPQ 192(R2), (F11, F10)
+	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	FLDPQ 192(R2), (F17, F16)
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	FLDPQ 192(R2), (F23, F22)
+	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	FLDPQ 672(R2), (F13, F12)
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	FLDPQ 704(R2), (F17, F16)
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	FLDPQ 704(R2), (F17, F16)
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
+	FLDPQ 640(R2), (F23, F22)
+	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	FLDPQ 640(R2), (F23, F22)
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	FLDPQ 672(R2), (F29, F28)
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	PRFM 6688(R2), PLDL1KEEP
+	FLDPQ 256(R2), (F29, F28)
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	FSTPQ (F0, F1), 192(R0)
+	PRFM 6784(R2), PLDL1KEEP
+	FLDPQ 352(R2), (F0, F1)
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	WORD $0x4e21d781 // fadd v1.4s, v28.4s, v1.4s
+	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
+	PRFM 6816(R2), PLDL1KEEP
+	FLDPQ 384(R2), (F29, F28)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	FLDPQ 352(R2), (F29, F28)
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	FSTPQ (F9, F8), 224(R0)
+	FLDPQ 288(R2), (F9, F8)
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
+	WORD $0x4e29d7a9 // fadd v9.4s, v29.4s, v9.4s
+	FLDPQ 416(R2), (F29, F28)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
+	FLDPQ 384(R2), (F28, F29)
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	FLDPQ 416(R2), (F28, F29)
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FLDPQ 320(R2), (F17, F16)
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FLDPQ 0(R0), (F16, F17)
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	FLDPQ 224(R2), (F13, F12)
+	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
+	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
+	FLDPQ 224(R2), (F15, F14)
+	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
+	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
+	FLDPQ 224(R2), (F17, F16)
+	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	FLDPQ 96(R0), (F23, F22)
+	WORD $0x4eacd6cc // fsub v12.4s, v22.4s, v12.4s
+	WORD $0x4eadd6ed // fsub v13.4s, v23.4s, v13.4s
+	FLDPQ 64(R0), (F23, F22)
+	WORD $0x4eaed6ce // fsub v14.4s, v22.4s, v14.4s
+	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
+	FLDPQ 32(R0), (F23, F22)
+	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
+	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
+	FLDPQ 768(R2), (F23, F22)
+	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	FLDPQ 800(R2), (F29, F28)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	FLDPQ 800(R2), (F29, F28)
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	FLDPQ 736(R2), (F30, F31)
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
+	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
+	FLDPQ 736(R2), (F28, F29)
+	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	FLDPQ 768(R2), (F28, F29)
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x4eb4d714 // fsub v20.4s, v24.4s, v20.4s
+	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
+	PRFM 6880(R2), PLDL1KEEP
+	FLDPQ 448(R2), (F25, F24)
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	PRFM 6976(R2), PLDL1KEEP
+	FLDPQ 544(R2), (F29, F28)
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	PRFM 7008(R2), PLDL1KEEP
+	FLDPQ 576(R2), (F29, F28)
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FLDPQ 544(R2), (F29, F28)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	FSTPQ (F0, F1), 256(R0)
+	FLDPQ 480(R2), (F0, F1)
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d781 // fadd v1.4s, v28.4s, v1.4s
+	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
+	FLDPQ 608(R2), (F29, F28)
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	FLDPQ 576(R2), (F28, F29)
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	FLDPQ 608(R2), (F28, F29)
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	WORD $0x4e25d6c5 // fadd v5.4s, v22.4s, v5.4s
+	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
+	FLDPQ 512(R2), (F22, F23)
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
+	WORD $0x4ea0d760 // fsub v0.4s, v27.4s, v0.4s
+	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
+	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
+	B l88
+
+l87:
+	MOVW 140(R2), R4
+	CMP $0, R4
+	BEQ l91
+	WORD $0x4eb8d58a // fsub v10.4s, v12.4s, v24.4s
+	WORD $0x4eb9d5ab // fsub v11.4s, v13.4s, v25.4s
+	WORD $0x4eb4d510 // fsub v16.4s, v8.4s, v20.4s
+	WORD $0x4eb5d531 // fsub v17.4s, v9.4s, v21.4s
+	WORD $0x4ea5d436 // fsub v22.4s, v1.4s, v5.4s
+	WORD $0x4ea4d417 // fsub v23.4s, v0.4s, v4.4s
+	PRFM 7136(R2), PLDL1KEEP
+	FLDPQ 704(R2), (F29, F28)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3dddfd // fmul v29.4s, v15.4s, v29.4s
+	FSTPQ (F4, F5), 32(R0)
+	PRFM 7104(R2), PLDL1KEEP
+	FLDPQ 672(R2), (F4, F5)
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
+	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
+	FLDPQ 640(R2), (F29, F28)
+	WORD $0x6e3cdc7c // fmul v28.4s, v3.4s, v28.4s
+	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
+	FSTPQ (F21, F20), 64(R0)
+	FLDPQ 0(R0), (F21, F20)
+	FSTPQ (F25, F24), 96(R0)
+	FLDPQ 704(R2), (F25, F24)
+	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
+	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
+	WORD $0x4eb8d798 // fsub v24.4s, v28.4s, v24.4s
+	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	FLDPQ 672(R2), (F29, F28)
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	FLDPQ 640(R2), (F21, F20)
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x4eb4d794 // fsub v20.4s, v28.4s, v20.4s
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4e38d60a // fadd v10.4s, v16.4s, v24.4s
+	WORD $0x4e39d62b // fadd v11.4s, v17.4s, v25.4s
+	WORD $0x4e34d6d0 // fadd v16.4s, v22.4s, v20.4s
+	WORD $0x4e35d6f1 // fadd v17.4s, v23.4s, v21.4s
+	PRFM 7232(R2), PLDL1KEEP
+	FLDPQ 800(R2), (F21, F20)
+	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
+	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
+	FLDPQ 768(R2), (F23, F22)
+	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	FLDPQ 736(R2), (F23, F22)
+	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	FLDPQ 800(R2), (F25, F24)
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	FLDPQ 768(R2), (F25, F24)
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
+	FLDPQ 736(R2), (F29, F28)
+	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
+	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
+	PRFM 9920(R2), PLDL1KEEP
+	ADD $4096, R2, R5
+	FLDPQ -608(R5), (F21, F20)
 	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
 	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
 	PRFM 9952(R2), PLDL1KEEP
-	FLDPQ -576(R4), (F23, F22)
+	FLDPQ -576(R5), (F23, F22)
 	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
 	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FLDPQ -544(R4), (F23, F22)
+	FLDPQ -544(R5), (F23, F22)
 	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
 	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	PRFM 10016(R2), PLDL1KEEP
-	FLDPQ -512(R4), (F23, F22)
+	FLDPQ -512(R5), (F23, F22)
 	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
 	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
-	FLDPQ -480(R4), (F25, F24)
+	FLDPQ -480(R5), (F25, F24)
 	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
 	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	PRFM 10080(R2), PLDL1KEEP
-	FLDPQ -448(R4), (F25, F24)
+	FLDPQ -448(R5), (F25, F24)
 	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
 	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FLDPQ -416(R4), (F24, F25)
+	FLDPQ -416(R5), (F24, F25)
 	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
 	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
 	PRFM 10144(R2), PLDL1KEEP
-	FLDPQ -384(R4), (F24, F25)
+	FLDPQ -384(R5), (F24, F25)
 	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
 	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FLDPQ -352(R4), (F11, F10)
+	FLDPQ -352(R5), (F11, F10)
 	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	B l87
+	MOVB 152(R2), R4
+	CMP $0, R4
+	BEQ l93
+	PRFM 7776(R2), PLDL1KEEP
+	ADD $2048, R2, R4
+	FLDPQ -704(R4), (F11, F10)
+	PRFM 10528(R2), PLDL1KEEP
+	FLDPQ 0(R5), (F16, F17)
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	FLDPQ -672(R4), (F17, F16)
+	FLDPQ 32(R5), (F24, F25)
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	PRFM 7840(R2), PLDL1KEEP
+	FLDPQ -640(R4), (F25, F24)
+	PRFM 10592(R2), PLDL1KEEP
+	FLDPQ 64(R5), (F28, F29)
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	B l94
 
-l86:
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
-	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
-	WORD $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD $0x4eb01e05 // mov v5.16b, v16.16b
-	WORD $0x4eb11e24 // mov v4.16b, v17.16b
+l93:
+	PRFM 7776(R2), PLDL1KEEP
+	ADD $2048, R2, R4
+	FLDPQ -704(R4), (F11, F10)
+	FLDPQ -672(R4), (F17, F16)
+	PRFM 7840(R2), PLDL1KEEP
+	FLDPQ -640(R4), (F25, F24)
 
-l87:
+l94:
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l88
-	FMOVS 80(R3), F10
-	WORD $0x4e04054b // dup v11.4s, v10.s[0]
-	MOVB 152(R2), R4
-	CMP $0, R4
-	BEQ l90
-	PRFM 7776(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -704(R4), (F17, F16)
-	PRFM 10528(R2), PLDL1KEEP
-	ADD $4096, R2, R4
-	FLDPQ 0(R4), (F10, F24)
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	B l91
-
-l90:
-	PRFM 7776(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -704(R4), (F17, F16)
-
-l91:
-	WORD $0x6e30dd6a // fmul v10.4s, v11.4s, v16.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	BEQ l95
+	FMOVS 80(R3), F28
+	WORD $0x4e04079d // dup v29.4s, v28.s[0]
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
 	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
 	WORD $0x4e2bd6ab // fadd v11.4s, v21.4s, v11.4s
-	FMOVS 84(R3), F16
-	WORD $0x4e040611 // dup v17.4s, v16.s[0]
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	B l89
+	FMOVS 84(R3), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
+	B l96
 
-l88:
+l95:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x4eab1d6a // mov v10.16b, v11.16b
 
-l89:
+l96:
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l92
-	FMOVS 80(R3), F16
-	WORD $0x4e040611 // dup v17.4s, v16.s[0]
-	MOVB 152(R2), R4
-	CMP $0, R4
-	BEQ l94
-	PRFM 7808(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -672(R4), (F21, F20)
-	PRFM 10560(R2), PLDL1KEEP
-	ADD $4096, R2, R4
-	FLDPQ 32(R4), (F16, F24)
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
-	B l95
-
-l94:
-	PRFM 7808(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -672(R4), (F21, F20)
-
-l95:
-	WORD $0x6e34de30 // fmul v16.4s, v17.4s, v20.4s
+	BEQ l97
+	FMOVS 80(R3), F20
+	WORD $0x4e040695 // dup v21.4s, v20.s[0]
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
 	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
 	WORD $0x4e30d6d0 // fadd v16.4s, v22.4s, v16.4s
 	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
@@ -12584,78 +13383,56 @@ l95:
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
 	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
 	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	B l93
+	B l98
 
-l92:
+l97:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x4eb11e30 // mov v16.16b, v17.16b
 
-l93:
+l98:
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l96
+	BEQ l99
 	FMOVS 80(R3), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	MOVB 152(R2), R4
-	CMP $0, R4
-	BEQ l98
-	PRFM 7840(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -640(R4), (F23, F22)
-	PRFM 10592(R2), PLDL1KEEP
-	ADD $4096, R2, R4
-	FLDPQ 64(R4), (F20, F24)
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	B l99
-
-l98:
-	PRFM 7840(R2), PLDL1KEEP
-	ADD $2048, R2, R4
-	FLDPQ -640(R4), (F23, F22)
-
-l99:
-	WORD $0x6e36deb4 // fmul v20.4s, v21.4s, v22.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x6e35df14 // fmul v20.4s, v24.4s, v21.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
 	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
 	FMOVS 84(R3), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	B l97
+	B l100
 
-l96:
+l99:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x4ea41c85 // mov v5.16b, v4.16b
 
-l97:
+l100:
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BNE l100
+	BNE l101
 	WORD $0x6f00e415 // movi v21.2d, #0
-	FSTPQ (F21, F21), 192(R0)
-	B l101
+	FSTPQ (F21, F21), 320(R0)
+	B l102
 
-l100:
-	FMOVS 88(R3), F20
-	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	PRFM 7264(R2), PLDL1KEEP
-	FLDPQ 832(R2), (F22, F20)
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	FMOVQ 208(R1), F22
-	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
-	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+l101:
 	PRFM 8000(R2), PLDL1KEEP
 	ADD $2048, R2, R4
-	FLDPQ -480(R4), (F23, F22)
-	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
-	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FLDPQ -480(R4), (F21, F20)
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	FMOVS 88(R3), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	PRFM 7264(R2), PLDL1KEEP
+	FLDPQ 832(R2), (F24, F22)
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
 	PRFM 8032(R2), PLDL1KEEP
 	FLDPQ -448(R4), (F23, F22)
 	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
@@ -12672,32 +13449,29 @@ l100:
 	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
 	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
 	FSTPQ (F23, F22), 832(R2)
-	FSTPQ (F21, F20), 192(R0)
+	FSTPQ (F21, F20), 320(R0)
 
-l101:
+l102:
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BNE l102
+	BNE l103
 	WORD $0x6f00e415 // movi v21.2d, #0
-	FSTPQ (F21, F21), 224(R0)
-	B l103
+	FSTPQ (F21, F21), 352(R0)
+	B l104
 
-l102:
-	FMOVS 88(R3), F20
-	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	FLDPQ 864(R2), (F22, F20)
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	FMOVQ 208(R1), F22
-	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
-	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
+l103:
 	ADD $2048, R2, R4
-	FLDPQ -448(R4), (F23, F22)
-	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
-	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FLDPQ -448(R4), (F21, F20)
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	FMOVS 88(R3), F22
+	WORD $0x4e0406d7 // dup v23.4s, v22.s[0]
+	FLDPQ 864(R2), (F24, F22)
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
 	FLDPQ -416(R4), (F23, F22)
 	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
 	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
@@ -12712,33 +13486,30 @@ l102:
 	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
 	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
 	FSTPQ (F23, F22), 864(R2)
-	FSTPQ (F21, F20), 224(R0)
+	FSTPQ (F21, F20), 352(R0)
 
-l103:
+l104:
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BNE l104
+	BNE l105
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FSTPQ (F4, F4), 256(R0)
-	B l105
+	FSTPQ (F4, F4), 384(R0)
+	B l106
 
-l104:
+l105:
+	ADD $2048, R2, R4
+	FLDPQ -384(R4), (F20, F21)
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
 	FMOVS 88(R3), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
 	PRFM 7328(R2), PLDL1KEEP
 	FLDPQ 896(R2), (F22, F20)
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	FMOVQ 208(R1), F22
-	WORD $0x6e361e94 // eor v20.16b, v20.16b, v22.16b
-	WORD $0x6e361eb5 // eor v21.16b, v21.16b, v22.16b
-	ADD $2048, R2, R4
-	FLDPQ -384(R4), (F22, F23)
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
-	WORD $0x4e2bd6ab // fadd v11.4s, v21.4s, v11.4s
+	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
+	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
 	FLDPQ -352(R4), (F20, F21)
 	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
 	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
@@ -12754,34 +13525,27 @@ l104:
 	WORD $0x4e2ad4aa // fadd v10.4s, v5.4s, v10.4s
 	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
 	FSTPQ (F11, F10), 896(R2)
-	FSTPQ (F4, F5), 256(R0)
+	FSTPQ (F4, F5), 384(R0)
 
-l105:
-	MOVW 132(R2), R4
-	CMP $0, R4
-	BEQ l106
-	FLDPQ 192(R0), (F4, F5)
-	PRFM 9920(R2), PLDL1KEEP
+l106:
+	FLDPQ 320(R0), (F4, F5)
 	ADD $4096, R2, R4
 	FLDPQ -608(R4), (F11, F10)
 	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
 	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	PRFM 9952(R2), PLDL1KEEP
 	FLDPQ -576(R4), (F17, F16)
 	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
 	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
 	FLDPQ -544(R4), (F20, F21)
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FLDPQ 224(R0), (F21, F20)
-	PRFM 10016(R2), PLDL1KEEP
+	FLDPQ 352(R0), (F21, F20)
 	FLDPQ -512(R4), (F23, F22)
 	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
 	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
 	FLDPQ -480(R4), (F25, F24)
 	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
 	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
-	PRFM 10080(R2), PLDL1KEEP
 	FLDPQ -448(R4), (F28, F29)
 	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
 	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
@@ -12791,11 +13555,10 @@ l105:
 	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
 	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	FLDPQ 256(R0), (F21, F20)
+	FLDPQ 384(R0), (F21, F20)
 	FLDPQ -416(R4), (F23, F22)
 	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
 	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	PRFM 10144(R2), PLDL1KEEP
 	FLDPQ -384(R4), (F25, F24)
 	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
 	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
@@ -12808,14 +13571,6 @@ l105:
 	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
 	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	B l107
-
-l106:
-	FLDPQ 192(R0), (F11, F10)
-	FLDPQ 224(R0), (F17, F16)
-	FLDPQ 256(R0), (F4, F5)
-
-l107:
 	PRFM 6624(R2), PLDL1KEEP
 	FLDPQ 192(R2), (F21, F20)
 	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
@@ -12856,20 +13611,11 @@ l107:
 	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
 	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
 	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	PRFM 6688(R2), PLDL1KEEP
 	FLDPQ 256(R2), (F29, F28)
 	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
 	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	FSTPQ (F0, F1), 192(R0)
+	FSTPQ (F0, F1), 320(R0)
 	PRFM 6784(R2), PLDL1KEEP
 	FLDPQ 352(R2), (F0, F1)
 	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
@@ -12885,7 +13631,7 @@ l107:
 	FLDPQ 352(R2), (F29, F28)
 	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
 	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	FSTPQ (F9, F8), 224(R0)
+	FSTPQ (F9, F8), 352(R0)
 	FLDPQ 288(R2), (F9, F8)
 	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
 	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
@@ -12958,35 +13704,26 @@ l107:
 	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
 	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
 	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x4e31d710 // fadd v16.4s, v24.4s, v17.4s
-	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
 	PRFM 6880(R2), PLDL1KEEP
-	FLDPQ 448(R2), (F25, F24)
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
-	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	FLDPQ 448(R2), (F17, F16)
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
 	PRFM 6976(R2), PLDL1KEEP
 	FLDPQ 544(R2), (F29, F28)
 	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
 	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
 	PRFM 7008(R2), PLDL1KEEP
 	FLDPQ 576(R2), (F29, F28)
 	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
 	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
 	FLDPQ 544(R2), (F29, F28)
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
-	FSTPQ (F0, F1), 256(R0)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	FSTPQ (F0, F1), 384(R0)
 	FLDPQ 480(R2), (F0, F1)
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
@@ -12998,31 +13735,31 @@ l107:
 	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
 	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
 	FLDPQ 576(R2), (F28, F29)
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
-	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
 	FLDPQ 608(R2), (F28, F29)
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
 	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
-	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
-	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
-	FLDPQ 512(R2), (F16, F17)
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	WORD $0x4e24d724 // fadd v4.4s, v25.4s, v4.4s
+	FLDPQ 512(R2), (F24, F25)
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4eb8d64a // fsub v10.4s, v18.4s, v24.4s
-	WORD $0x4eb9d66b // fsub v11.4s, v19.4s, v25.4s
+	WORD $0x4eb0d64a // fsub v10.4s, v18.4s, v16.4s
+	WORD $0x4eb1d66b // fsub v11.4s, v19.4s, v17.4s
 	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
 	WORD $0x4ea0d760 // fsub v0.4s, v27.4s, v0.4s
 	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
 	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
-	B l85
+	B l92
 
-l84:
-	FSTPQ (F9, F8), 224(R0)
-	FSTPQ (F0, F1), 192(R0)
+l91:
+	FSTPQ (F9, F8), 352(R0)
+	FSTPQ (F0, F1), 320(R0)
 	FLDPQ 0(R0), (F0, F1)
-	FSTPQ (F0, F1), 256(R0)
+	FSTPQ (F0, F1), 384(R0)
 	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
 	WORD $0x4eaf1de9 // mov v9.16b, v15.16b
 	WORD $0x4eb81f0e // mov v14.16b, v24.16b
@@ -13036,16 +13773,16 @@ l84:
 	WORD $0x4ea71ce5 // mov v5.16b, v7.16b
 	WORD $0x4ea61cc4 // mov v4.16b, v6.16b
 
-l85:
+l92:
 	MOVW 144(R2), R4
 	CMP $0, R4
-	BEQ l108
+	BEQ l107
 	WORD $0x4eaed587 // fsub v7.4s, v12.4s, v14.4s
 	WORD $0x4eafd5a6 // fsub v6.4s, v13.4s, v15.4s
-	FLDPQ 224(R0), (F17, F16)
+	FLDPQ 352(R0), (F17, F16)
 	WORD $0x4eb4d612 // fsub v18.4s, v16.4s, v20.4s
 	WORD $0x4eb5d633 // fsub v19.4s, v17.4s, v21.4s
-	FLDPQ 192(R0), (F25, F24)
+	FLDPQ 320(R0), (F25, F24)
 	WORD $0x4eb6d71a // fsub v26.4s, v24.4s, v22.4s
 	WORD $0x4eb7d73b // fsub v27.4s, v25.4s, v23.4s
 	PRFM 7136(R2), PLDL1KEEP
@@ -13061,7 +13798,7 @@ l85:
 	FLDPQ 640(R2), (F16, F17)
 	WORD $0x6e31dc7c // fmul v28.4s, v3.4s, v17.4s
 	WORD $0x6e30dc5d // fmul v29.4s, v2.4s, v16.4s
-	FLDPQ 256(R0), (F17, F16)
+	FLDPQ 384(R0), (F17, F16)
 	FSTPQ (F23, F22), 0(R0)
 	FLDPQ 704(R2), (F23, F22)
 	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
@@ -13113,9 +13850,6 @@ l85:
 	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	MOVW 132(R2), R4
-	CMP $0, R4
-	BEQ l110
 	PRFM 9920(R2), PLDL1KEEP
 	ADD $4096, R2, R4
 	FLDPQ -608(R4), (F23, F22)
@@ -13161,32 +13895,21 @@ l85:
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
 	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	B l111
-
-l110:
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4ea61cd7 // mov v23.16b, v6.16b
-	WORD $0x4eb21e58 // mov v24.16b, v18.16b
-	WORD $0x4eb31e79 // mov v25.16b, v19.16b
-	WORD $0x4eb01e07 // mov v7.16b, v16.16b
-	WORD $0x4eb11e26 // mov v6.16b, v17.16b
-
-l111:
 	MOVW 144(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BNE l112
-	WORD $0x6f00e411 // movi v17.2d, #0
-	FSTPQ (F17, F17), 320(R0)
-	WORD $0x6f00e411 // movi v17.2d, #0
-	FSTPQ (F17, F17), 352(R0)
-	WORD $0x6f00e411 // movi v17.2d, #0
-	FSTPQ (F17, F17), 384(R0)
+	BNE l109
 	WORD $0x6f00e411 // movi v17.2d, #0
 	FSTPQ (F17, F17), 416(R0)
-	B l113
+	WORD $0x6f00e411 // movi v17.2d, #0
+	FSTPQ (F17, F17), 448(R0)
+	WORD $0x6f00e411 // movi v17.2d, #0
+	FSTPQ (F17, F17), 480(R0)
+	WORD $0x6f00e411 // movi v17.2d, #0
+	FSTPQ (F17, F17), 512(R0)
+	B l110
 
-l112:
+l109:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x4e31d6d0 // fadd v16.4s, v22.4s, v17.4s
 	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
@@ -13202,7 +13925,7 @@ l112:
 	MOVW 148(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l114
+	BEQ l111
 	PRFM 10752(R2), PLDL1KEEP
 	FLDPQ 224(R5), (F23, F22)
 	PRFM 10944(R2), PLDL1KEEP
@@ -13214,7 +13937,7 @@ l112:
 	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
 	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	FMOVQ 208(R1), F29
+	FMOVQ 192(R1), F29
 	FSTPQ (F4, F5), 32(R0)
 	PRFM 11264(R2), PLDL1KEEP
 	FLDPQ 736(R5), (F4, F5)
@@ -13348,9 +14071,9 @@ l112:
 	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	B l115
+	B l112
 
-l114:
+l111:
 	FSTPQ (F2, F3), 288(R0)
 	FSTPQ (F15, F14), 160(R0)
 	FSTPQ (F21, F20), 128(R0)
@@ -13362,7 +14085,7 @@ l114:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 
-l115:
+l112:
 	PRFM 7776(R2), PLDL1KEEP
 	ADD $2048, R2, R4
 	FLDPQ -704(R4), (F2, F3)
@@ -13409,7 +14132,7 @@ l115:
 	FLDPQ 640(R5), (F11, F10)
 	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
 	WORD $0x4ea2d562 // fsub v2.4s, v11.4s, v2.4s
-	FMOVQ 208(R1), F11
+	FMOVQ 192(R1), F11
 	WORD $0x6e2b1e0a // eor v10.16b, v16.16b, v11.16b
 	WORD $0x6e2b1e2b // eor v11.16b, v17.16b, v11.16b
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -13440,7 +14163,7 @@ l115:
 	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
 	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1c63 // eor v3.16b, v3.16b, v10.16b
 	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
 	WORD $0x6ea5e42a // fcmgt v10.4s, v1.4s, v5.4s
@@ -13475,10 +14198,10 @@ l115:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FSTPQ (F2, F3), 320(R0)
-	FSTPQ (F0, F1), 352(R0)
-	FSTPQ (F4, F5), 384(R0)
-	FSTPQ (F11, F10), 416(R0)
+	FSTPQ (F2, F3), 416(R0)
+	FSTPQ (F0, F1), 448(R0)
+	FSTPQ (F4, F5), 480(R0)
+	FSTPQ (F11, F10), 512(R0)
 	FLDPQ 288(R0), (F2, F3)
 	FLDPQ 160(R0), (F15, F14)
 	FLDPQ 128(R0), (F21, F20)
@@ -13486,17 +14209,17 @@ l115:
 	FLDPQ 64(R0), (F0, F1)
 	FLDPQ 32(R0), (F4, F5)
 
-l113:
+l110:
 	MOVW 144(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BNE l116
+	BNE l113
 	WORD $0x6f00e411 // movi v17.2d, #0
-	FSTPQ (F17, F17), 448(R0)
-	B l117
+	FSTPQ (F17, F17), 544(R0)
+	B l114
 
-l116:
-	FLDPQ 384(R0), (F17, F16)
+l113:
+	FLDPQ 480(R0), (F17, F16)
 	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
 	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
 	ADD $4096, R2, R5
@@ -13509,7 +14232,7 @@ l116:
 	MOVW 148(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l118
+	BEQ l115
 	PRFM 10784(R2), PLDL1KEEP
 	FLDPQ 256(R5), (F23, F22)
 	PRFM 10976(R2), PLDL1KEEP
@@ -13517,16 +14240,16 @@ l116:
 	FLDPQ -288(R5), (F25, F24)
 	PRFM 11648(R2), PLDL1KEEP
 	ADD $6144, R2, R4
-	FLDPQ -928(R4), (F27, F26)
-	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
-	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	FLDPQ -928(R4), (F18, F19)
+	WORD $0x6e33df1a // fmul v26.4s, v24.4s, v19.4s
+	WORD $0x6e32df3b // fmul v27.4s, v25.4s, v18.4s
 	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	FMOVQ 208(R1), F27
+	FMOVQ 192(R1), F27
 	PRFM 11552(R2), PLDL1KEEP
-	FLDPQ -1024(R4), (F26, F28)
-	WORD $0x6e3c1f7c // eor v28.16b, v27.16b, v28.16b
-	WORD $0x6e3a1f7d // eor v29.16b, v27.16b, v26.16b
+	FLDPQ -1024(R4), (F18, F19)
+	WORD $0x6e331f7c // eor v28.16b, v27.16b, v19.16b
+	WORD $0x6e321f7d // eor v29.16b, v27.16b, v18.16b
 	FSTPQ (F4, F5), 32(R0)
 	PRFM 11488(R2), PLDL1KEEP
 	FLDPQ 960(R5), (F4, F5)
@@ -13542,19 +14265,18 @@ l116:
 	WORD $0x4ea1d60a // fsub v10.4s, v16.4s, v1.4s
 	WORD $0x4ea0d62b // fsub v11.4s, v17.4s, v0.4s
 	PRFM 11680(R2), PLDL1KEEP
-	FLDPQ -896(R4), (F26, F30)
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
+	FLDPQ -896(R4), (F18, F19)
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
 	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
 	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
-	FSTPQ (F21, F20), 128(R0)
-	FLDPQ -960(R4), (F21, F20)
-	WORD $0x6e341f74 // eor v20.16b, v27.16b, v20.16b
-	WORD $0x6e351f75 // eor v21.16b, v27.16b, v21.16b
-	WORD $0x6eb4e55a // fcmgt v26.4s, v10.4s, v20.4s
-	WORD $0x6efa1e8a // bif v10.16b, v20.16b, v26.16b
-	WORD $0x6eb5e57a // fcmgt v26.4s, v11.4s, v21.4s
-	WORD $0x6efa1eab // bif v11.16b, v21.16b, v26.16b
+	FLDPQ -960(R4), (F19, F18)
+	WORD $0x6e321f72 // eor v18.16b, v27.16b, v18.16b
+	WORD $0x6e331f73 // eor v19.16b, v27.16b, v19.16b
+	WORD $0x6eb2e55a // fcmgt v26.4s, v10.4s, v18.4s
+	WORD $0x6efa1e4a // bif v10.16b, v18.16b, v26.16b
+	WORD $0x6eb3e57a // fcmgt v26.4s, v11.4s, v19.4s
+	WORD $0x6efa1e6b // bif v11.16b, v19.16b, v26.16b
 	FMOVQ 5200(R2), F26
 	WORD $0x6eaae75b // fcmgt v27.4s, v26.4s, v10.4s
 	WORD $0x6efb1f4a // bif v10.16b, v26.16b, v27.16b
@@ -13573,10 +14295,10 @@ l116:
 	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
 	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
 	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
-	WORD $0x6eb4e79a // fcmgt v26.4s, v28.4s, v20.4s
-	WORD $0x6efa1e9c // bif v28.16b, v20.16b, v26.16b
-	WORD $0x6eb5e7ba // fcmgt v26.4s, v29.4s, v21.4s
-	WORD $0x6efa1ebd // bif v29.16b, v21.16b, v26.16b
+	WORD $0x6eb2e79a // fcmgt v26.4s, v28.4s, v18.4s
+	WORD $0x6efa1e5c // bif v28.16b, v18.16b, v26.16b
+	WORD $0x6eb3e7ba // fcmgt v26.4s, v29.4s, v19.4s
+	WORD $0x6efa1e7d // bif v29.16b, v19.16b, v26.16b
 	FMOVQ 5200(R2), F26
 	WORD $0x6ebce75b // fcmgt v27.4s, v26.4s, v28.4s
 	WORD $0x6efb1f5c // bif v28.16b, v26.16b, v27.16b
@@ -13597,26 +14319,26 @@ l116:
 	FLDPQ 992(R5), (F26, F27)
 	WORD $0x4ebbd55c // fsub v28.4s, v10.4s, v27.4s
 	WORD $0x4ebad57d // fsub v29.4s, v11.4s, v26.4s
-	FSTPQ (F15, F14), 160(R0)
-	WORD $0x4ebcd60e // fsub v14.4s, v16.4s, v28.4s
-	WORD $0x4ebdd62f // fsub v15.4s, v17.4s, v29.4s
+	FSTPQ (F21, F20), 128(R0)
+	WORD $0x4ebcd614 // fsub v20.4s, v16.4s, v28.4s
+	WORD $0x4ebdd635 // fsub v21.4s, v17.4s, v29.4s
 	FLDPQ -896(R4), (F26, F27)
-	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
-	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x6eb4e5da // fcmgt v26.4s, v14.4s, v20.4s
-	WORD $0x6efa1e8e // bif v14.16b, v20.16b, v26.16b
-	WORD $0x6eb5e5fa // fcmgt v26.4s, v15.4s, v21.4s
-	WORD $0x6efa1eaf // bif v15.16b, v21.16b, v26.16b
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x6eb2e69a // fcmgt v26.4s, v20.4s, v18.4s
+	WORD $0x6efa1e54 // bif v20.16b, v18.16b, v26.16b
+	WORD $0x6eb3e6ba // fcmgt v26.4s, v21.4s, v19.4s
+	WORD $0x6efa1e75 // bif v21.16b, v19.16b, v26.16b
 	FMOVQ 5200(R2), F26
-	WORD $0x6eaee75b // fcmgt v27.4s, v26.4s, v14.4s
-	WORD $0x6efb1f4e // bif v14.16b, v26.16b, v27.16b
+	WORD $0x6eb4e75b // fcmgt v27.4s, v26.4s, v20.4s
+	WORD $0x6efb1f54 // bif v20.16b, v26.16b, v27.16b
 	FMOVQ 5184(R2), F26
-	WORD $0x6eafe75b // fcmgt v27.4s, v26.4s, v15.4s
-	WORD $0x6efb1f4f // bif v15.16b, v26.16b, v27.16b
-	WORD $0x4e2ed78e // fadd v14.4s, v28.4s, v14.4s
-	WORD $0x4e2fd7af // fadd v15.4s, v29.4s, v15.4s
+	WORD $0x6eb5e75b // fcmgt v27.4s, v26.4s, v21.4s
+	WORD $0x6efb1f55 // bif v21.16b, v26.16b, v27.16b
+	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
+	WORD $0x4e35d7b5 // fadd v21.4s, v29.4s, v21.4s
 	FLDPQ 992(R5), (F26, F27)
 	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
 	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
@@ -13627,24 +14349,24 @@ l116:
 	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
 	WORD $0x4eb6d796 // fsub v22.4s, v28.4s, v22.4s
 	WORD $0x4eb7d7b7 // fsub v23.4s, v29.4s, v23.4s
-	WORD $0x6eb4e6da // fcmgt v26.4s, v22.4s, v20.4s
-	WORD $0x6eba1ed4 // bit v20.16b, v22.16b, v26.16b
-	WORD $0x6eb5e6f6 // fcmgt v22.4s, v23.4s, v21.4s
-	WORD $0x6eb61ef5 // bit v21.16b, v23.16b, v22.16b
+	WORD $0x6eb2e6da // fcmgt v26.4s, v22.4s, v18.4s
+	WORD $0x6eba1ed2 // bit v18.16b, v22.16b, v26.16b
+	WORD $0x6eb3e6f6 // fcmgt v22.4s, v23.4s, v19.4s
+	WORD $0x6eb61ef3 // bit v19.16b, v23.16b, v22.16b
 	FMOVQ 5200(R2), F22
-	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
-	WORD $0x6ef71ed4 // bif v20.16b, v22.16b, v23.16b
+	WORD $0x6eb2e6d7 // fcmgt v23.4s, v22.4s, v18.4s
+	WORD $0x6ef71ed2 // bif v18.16b, v22.16b, v23.16b
 	FMOVQ 5184(R2), F22
-	WORD $0x6eb5e6d7 // fcmgt v23.4s, v22.4s, v21.4s
-	WORD $0x6ef71ed5 // bif v21.16b, v22.16b, v23.16b
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x6eaee4b4 // fcmgt v20.4s, v5.4s, v14.4s
-	WORD $0x6ef41dc5 // bif v5.16b, v14.16b, v20.16b
-	WORD $0x6eafe48e // fcmgt v14.4s, v4.4s, v15.4s
-	WORD $0x6eee1de4 // bif v4.16b, v15.16b, v14.16b
-	WORD $0x6ea5e54e // fcmgt v14.4s, v10.4s, v5.4s
-	WORD $0x6eee1d45 // bif v5.16b, v10.16b, v14.16b
+	WORD $0x6eb3e6d7 // fcmgt v23.4s, v22.4s, v19.4s
+	WORD $0x6ef71ed3 // bif v19.16b, v22.16b, v23.16b
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6eb4e4b2 // fcmgt v18.4s, v5.4s, v20.4s
+	WORD $0x6ef21e85 // bif v5.16b, v20.16b, v18.16b
+	WORD $0x6eb5e492 // fcmgt v18.4s, v4.4s, v21.4s
+	WORD $0x6ef21ea4 // bif v4.16b, v21.16b, v18.16b
+	WORD $0x6ea5e552 // fcmgt v18.4s, v10.4s, v5.4s
+	WORD $0x6ef21d45 // bif v5.16b, v10.16b, v18.16b
 	WORD $0x6ea4e56a // fcmgt v10.4s, v11.4s, v4.4s
 	WORD $0x6eea1d64 // bif v4.16b, v11.16b, v10.16b
 	WORD $0x6ea1e60a // fcmgt v10.4s, v16.4s, v1.4s
@@ -13655,10 +14377,9 @@ l116:
 	WORD $0x6eea1ca1 // bif v1.16b, v5.16b, v10.16b
 	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
 	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	B l119
+	B l116
 
-l118:
-	FSTPQ (F15, F14), 160(R0)
+l115:
 	FSTPQ (F21, F20), 128(R0)
 	FSTPQ (F11, F10), 96(R0)
 	FSTPQ (F0, F1), 64(R0)
@@ -13668,7 +14389,7 @@ l118:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 
-l119:
+l116:
 	ADD $2048, R2, R4
 	FLDPQ -672(R4), (F4, F5)
 	PRFM 11424(R2), PLDL1KEEP
@@ -13677,14 +14398,14 @@ l119:
 	WORD $0x4eaad4aa // fsub v10.4s, v5.4s, v10.4s
 	WORD $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
 	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6eb4e54e // fcmgt v14.4s, v10.4s, v20.4s
-	WORD $0x6e741d4e // bsl v14.16b, v10.16b, v20.16b
-	WORD $0x6eb4e56f // fcmgt v15.4s, v11.4s, v20.4s
-	WORD $0x6e741d6f // bsl v15.16b, v11.16b, v20.16b
+	WORD $0x6eb4e552 // fcmgt v18.4s, v10.4s, v20.4s
+	WORD $0x6e741d52 // bsl v18.16b, v10.16b, v20.16b
+	WORD $0x6eb4e573 // fcmgt v19.4s, v11.4s, v20.4s
+	WORD $0x6e741d73 // bsl v19.16b, v11.16b, v20.16b
 	FMOVS 52(R3), F20
 	WORD $0x4e040695 // dup v21.4s, v20.s[0]
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
 	WORD $0x6f00e414 // movi v20.2d, #0
 	WORD $0x6eaae696 // fcmgt v22.4s, v20.4s, v10.4s
 	WORD $0x6e741d56 // bsl v22.16b, v10.16b, v20.16b
@@ -13694,8 +14415,8 @@ l119:
 	WORD $0x4e04069b // dup v27.4s, v20.s[0]
 	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	FMOVS 84(R3), F20
 	WORD $0x4e040697 // dup v23.4s, v20.s[0]
 	WORD $0x6f00e414 // movi v20.2d, #0
@@ -13704,25 +14425,25 @@ l119:
 	FMOVQ 112(R1), F20
 	WORD $0x6e771e8a // bsl v10.16b, v20.16b, v23.16b
 	WORD $0x6e771e8b // bsl v11.16b, v20.16b, v23.16b
-	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
-	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	FLDPQ 928(R5), (F15, F14)
-	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
-	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
-	FMOVQ 208(R1), F15
-	WORD $0x6e2f1e0e // eor v14.16b, v16.16b, v15.16b
-	WORD $0x6e2f1e2f // eor v15.16b, v17.16b, v15.16b
+	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
+	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
+	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
+	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	FLDPQ 928(R5), (F19, F18)
+	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
+	WORD $0x4ea4d664 // fsub v4.4s, v19.4s, v4.4s
+	FMOVQ 192(R1), F18
+	WORD $0x6e321e10 // eor v16.16b, v16.16b, v18.16b
+	WORD $0x6e321e31 // eor v17.16b, v17.16b, v18.16b
 	WORD $0x6f00e414 // movi v20.2d, #0
-	WORD $0x6eb4e4b0 // fcmgt v16.4s, v5.4s, v20.4s
-	WORD $0x6e741cb0 // bsl v16.16b, v5.16b, v20.16b
-	WORD $0x6eb4e491 // fcmgt v17.4s, v4.4s, v20.4s
-	WORD $0x6e741c91 // bsl v17.16b, v4.16b, v20.16b
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
+	WORD $0x6eb4e4b2 // fcmgt v18.4s, v5.4s, v20.4s
+	WORD $0x6e741cb2 // bsl v18.16b, v5.16b, v20.16b
+	WORD $0x6eb4e493 // fcmgt v19.4s, v4.4s, v20.4s
+	WORD $0x6e741c93 // bsl v19.16b, v4.16b, v20.16b
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
 	WORD $0x6f00e416 // movi v22.2d, #0
 	WORD $0x6ea5e6d4 // fcmgt v20.4s, v22.4s, v5.4s
 	WORD $0x6e761cb4 // bsl v20.16b, v5.16b, v22.16b
@@ -13730,73 +14451,73 @@ l119:
 	WORD $0x6e761c95 // bsl v21.16b, v4.16b, v22.16b
 	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
 	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x6f00e414 // movi v20.2d, #0
 	WORD $0x6eb4e4a5 // fcmgt v5.4s, v5.4s, v20.4s
 	WORD $0x6eb4e484 // fcmgt v4.4s, v4.4s, v20.4s
 	FMOVQ 112(R1), F20
 	WORD $0x6e771e85 // bsl v5.16b, v20.16b, v23.16b
 	WORD $0x6e771e84 // bsl v4.16b, v20.16b, v23.16b
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	FMOVQ 208(R1), F14
-	WORD $0x6e2e1ca5 // eor v5.16b, v5.16b, v14.16b
-	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
-	WORD $0x6eaae42e // fcmgt v14.4s, v1.4s, v10.4s
-	WORD $0x6eee1d41 // bif v1.16b, v10.16b, v14.16b
+	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
+	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	FMOVQ 192(R1), F16
+	WORD $0x6e301ca5 // eor v5.16b, v5.16b, v16.16b
+	WORD $0x6e301c84 // eor v4.16b, v4.16b, v16.16b
+	WORD $0x6eaae430 // fcmgt v16.4s, v1.4s, v10.4s
+	WORD $0x6ef01d41 // bif v1.16b, v10.16b, v16.16b
 	WORD $0x6eabe40a // fcmgt v10.4s, v0.4s, v11.4s
 	WORD $0x6eea1d60 // bif v0.16b, v11.16b, v10.16b
 	WORD $0x6ea1e4aa // fcmgt v10.4s, v5.4s, v1.4s
 	WORD $0x6eea1ca1 // bif v1.16b, v5.16b, v10.16b
 	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
 	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x4eb2d425 // fsub v5.4s, v1.4s, v18.4s
-	WORD $0x4eb3d404 // fsub v4.4s, v0.4s, v19.4s
+	FLDPQ 864(R2), (F4, F5)
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	FSTPQ (F0, F1), 864(R2)
 	FLDPQ -448(R4), (F0, F1)
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	FLDPQ 352(R0), (F10, F11)
+	FLDPQ 448(R0), (F10, F11)
 	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
 	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
 	FLDPQ -416(R4), (F11, F10)
 	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
 	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	FLDPQ 384(R0), (F14, F15)
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FLDPQ -352(R4), (F15, F14)
-	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	FLDPQ 416(R0), (F16, F17)
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FSTPQ (F4, F5), 448(R0)
-	FSTPQ (F0, F1), 352(R0)
-	FSTPQ (F11, F10), 384(R0)
-	FSTPQ (F15, F14), 416(R0)
-	FLDPQ 160(R0), (F15, F14)
+	FLDPQ 480(R0), (F16, F17)
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	FLDPQ -352(R4), (F17, F16)
+	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	FLDPQ 512(R0), (F18, F19)
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FSTPQ (F4, F5), 544(R0)
+	FSTPQ (F0, F1), 448(R0)
+	FSTPQ (F11, F10), 480(R0)
+	FSTPQ (F17, F16), 512(R0)
 	FLDPQ 128(R0), (F21, F20)
 	FLDPQ 96(R0), (F11, F10)
 	FLDPQ 64(R0), (F0, F1)
 	FLDPQ 32(R0), (F4, F5)
 
-l117:
+l114:
 	MOVW 144(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BNE l120
+	BNE l117
 	WORD $0x6f00e406 // movi v6.2d, #0
-	FSTPQ (F6, F6), 480(R0)
-	B l121
+	FSTPQ (F6, F6), 576(R0)
+	B l118
 
-l120:
-	FLDPQ 416(R0), (F16, F17)
+l117:
+	FLDPQ 512(R0), (F16, F17)
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	PRFM 10272(R2), PLDL1KEEP
@@ -13811,7 +14532,7 @@ l120:
 	MOVW 148(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l122
+	BEQ l119
 	PRFM 10816(R2), PLDL1KEEP
 	FLDPQ 288(R5), (F19, F18)
 	PRFM 11008(R2), PLDL1KEEP
@@ -13824,7 +14545,7 @@ l120:
 	WORD $0x6e30def9 // fmul v25.4s, v23.4s, v16.4s
 	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
 	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	FMOVQ 208(R1), F25
+	FMOVQ 192(R1), F25
 	PRFM 11840(R2), PLDL1KEEP
 	FLDPQ -736(R4), (F16, F17)
 	WORD $0x6e311f3a // eor v26.16b, v25.16b, v17.16b
@@ -13838,332 +14559,320 @@ l120:
 	FLDPQ -768(R4), (F17, F16)
 	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
 	WORD $0x4eb1d771 // fsub v17.4s, v27.4s, v17.4s
-	FSTPQ (F4, F5), 32(R0)
-	WORD $0x4eb0d4e5 // fsub v5.4s, v7.4s, v16.4s
-	WORD $0x4eb1d4c4 // fsub v4.4s, v6.4s, v17.4s
+	WORD $0x4eb0d4f6 // fsub v22.4s, v7.4s, v16.4s
+	WORD $0x4eb1d4d7 // fsub v23.4s, v6.4s, v17.4s
 	FLDPQ -608(R4), (F24, F30)
-	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
-	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
-	FSTPQ (F0, F1), 64(R0)
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
 	PRFM 11904(R2), PLDL1KEEP
-	FLDPQ -672(R4), (F0, F1)
-	WORD $0x6e211f21 // eor v1.16b, v25.16b, v1.16b
-	WORD $0x6e201f20 // eor v0.16b, v25.16b, v0.16b
-	WORD $0x6ea1e4b8 // fcmgt v24.4s, v5.4s, v1.4s
-	WORD $0x6ef81c25 // bif v5.16b, v1.16b, v24.16b
-	WORD $0x6ea0e498 // fcmgt v24.4s, v4.4s, v0.4s
-	WORD $0x6ef81c04 // bif v4.16b, v0.16b, v24.16b
-	FMOVQ 5488(R2), F24
-	WORD $0x6ea5e719 // fcmgt v25.4s, v24.4s, v5.4s
-	WORD $0x6ef91f05 // bif v5.16b, v24.16b, v25.16b
-	FMOVQ 5472(R2), F24
-	WORD $0x6ea4e719 // fcmgt v25.4s, v24.4s, v4.4s
-	WORD $0x6ef91f04 // bif v4.16b, v24.16b, v25.16b
-	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
-	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
-	FLDPQ -768(R4), (F17, F16)
-	WORD $0x4e30d750 // fadd v16.4s, v26.4s, v16.4s
-	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
-	WORD $0x4eb0d4fa // fsub v26.4s, v7.4s, v16.4s
-	WORD $0x4eb1d4db // fsub v27.4s, v6.4s, v17.4s
-	FLDPQ -608(R4), (F24, F25)
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	FLDPQ -672(R4), (F30, F24)
+	WORD $0x6e381f38 // eor v24.16b, v25.16b, v24.16b
+	WORD $0x6e3e1f39 // eor v25.16b, v25.16b, v30.16b
+	WORD $0x6eb8e6de // fcmgt v30.4s, v22.4s, v24.4s
+	WORD $0x6efe1f16 // bif v22.16b, v24.16b, v30.16b
+	WORD $0x6eb9e6fe // fcmgt v30.4s, v23.4s, v25.4s
+	WORD $0x6efe1f37 // bif v23.16b, v25.16b, v30.16b
+	FMOVQ 5488(R2), F30
+	WORD $0x6eb6e7df // fcmgt v31.4s, v30.4s, v22.4s
+	WORD $0x6eff1fd6 // bif v22.16b, v30.16b, v31.16b
+	FMOVQ 5472(R2), F30
+	WORD $0x6eb7e7df // fcmgt v31.4s, v30.4s, v23.4s
+	WORD $0x6eff1fd7 // bif v23.16b, v30.16b, v31.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	FLDPQ -768(R4), (F23, F22)
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
+	WORD $0x4eb6d4fa // fsub v26.4s, v7.4s, v22.4s
+	WORD $0x4eb7d4db // fsub v27.4s, v6.4s, v23.4s
+	FLDPQ -608(R4), (F30, F31)
+	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
 	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
 	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
-	WORD $0x6ea1e758 // fcmgt v24.4s, v26.4s, v1.4s
-	WORD $0x6ef81c3a // bif v26.16b, v1.16b, v24.16b
-	WORD $0x6ea0e778 // fcmgt v24.4s, v27.4s, v0.4s
-	WORD $0x6ef81c1b // bif v27.16b, v0.16b, v24.16b
-	FMOVQ 5488(R2), F24
-	WORD $0x6ebae719 // fcmgt v25.4s, v24.4s, v26.4s
-	WORD $0x6ef91f1a // bif v26.16b, v24.16b, v25.16b
-	FMOVQ 5472(R2), F24
-	WORD $0x6ebbe719 // fcmgt v25.4s, v24.4s, v27.4s
-	WORD $0x6ef91f1b // bif v27.16b, v24.16b, v25.16b
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x6ea5e798 // fcmgt v24.4s, v28.4s, v5.4s
-	WORD $0x6eb81f85 // bit v5.16b, v28.16b, v24.16b
-	WORD $0x6ea4e7b8 // fcmgt v24.4s, v29.4s, v4.4s
-	WORD $0x6eb81fa4 // bit v4.16b, v29.16b, v24.16b
-	WORD $0x6ea5e618 // fcmgt v24.4s, v16.4s, v5.4s
-	WORD $0x6ef81e05 // bif v5.16b, v16.16b, v24.16b
-	WORD $0x6ea4e630 // fcmgt v16.4s, v17.4s, v4.4s
-	WORD $0x6ef01e24 // bif v4.16b, v17.16b, v16.16b
-	FLDPQ -736(R4), (F17, F16)
-	FLDPQ -768(R4), (F24, F25)
-	WORD $0x4eb9d61a // fsub v26.4s, v16.4s, v25.4s
-	WORD $0x4eb8d63b // fsub v27.4s, v17.4s, v24.4s
-	FSTPQ (F11, F10), 96(R0)
-	WORD $0x4ebad4ea // fsub v10.4s, v7.4s, v26.4s
-	WORD $0x4ebbd4cb // fsub v11.4s, v6.4s, v27.4s
-	FLDPQ -608(R4), (F24, F25)
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x6ea1e558 // fcmgt v24.4s, v10.4s, v1.4s
-	WORD $0x6ef81c2a // bif v10.16b, v1.16b, v24.16b
-	WORD $0x6ea0e578 // fcmgt v24.4s, v11.4s, v0.4s
-	WORD $0x6ef81c0b // bif v11.16b, v0.16b, v24.16b
-	FMOVQ 5488(R2), F24
-	WORD $0x6eaae719 // fcmgt v25.4s, v24.4s, v10.4s
-	WORD $0x6ef91f0a // bif v10.16b, v24.16b, v25.16b
-	FMOVQ 5472(R2), F24
-	WORD $0x6eabe719 // fcmgt v25.4s, v24.4s, v11.4s
-	WORD $0x6ef91f0b // bif v11.16b, v24.16b, v25.16b
-	WORD $0x4e2ad74a // fadd v10.4s, v26.4s, v10.4s
-	WORD $0x4e2bd76b // fadd v11.4s, v27.4s, v11.4s
-	FLDPQ -768(R4), (F24, F25)
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4eb0d4fa // fsub v26.4s, v7.4s, v16.4s
-	WORD $0x4eb1d4db // fsub v27.4s, v6.4s, v17.4s
-	FLDPQ -608(R4), (F24, F25)
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x6eb8e75e // fcmgt v30.4s, v26.4s, v24.4s
+	WORD $0x6efe1f1a // bif v26.16b, v24.16b, v30.16b
+	WORD $0x6eb9e77e // fcmgt v30.4s, v27.4s, v25.4s
+	WORD $0x6efe1f3b // bif v27.16b, v25.16b, v30.16b
+	FMOVQ 5488(R2), F30
+	WORD $0x6ebae7df // fcmgt v31.4s, v30.4s, v26.4s
+	WORD $0x6eff1fda // bif v26.16b, v30.16b, v31.16b
+	FMOVQ 5472(R2), F30
+	WORD $0x6ebbe7df // fcmgt v31.4s, v30.4s, v27.4s
+	WORD $0x6eff1fdb // bif v27.16b, v30.16b, v31.16b
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6eb0e79a // fcmgt v26.4s, v28.4s, v16.4s
+	WORD $0x6eba1f90 // bit v16.16b, v28.16b, v26.16b
+	WORD $0x6eb1e7ba // fcmgt v26.4s, v29.4s, v17.4s
+	WORD $0x6eba1fb1 // bit v17.16b, v29.16b, v26.16b
+	WORD $0x6eb0e6da // fcmgt v26.4s, v22.4s, v16.4s
+	WORD $0x6efa1ed0 // bif v16.16b, v22.16b, v26.16b
+	WORD $0x6eb1e6f6 // fcmgt v22.4s, v23.4s, v17.4s
+	WORD $0x6ef61ef1 // bif v17.16b, v23.16b, v22.16b
+	FLDPQ -736(R4), (F23, F22)
+	FLDPQ -768(R4), (F27, F26)
+	WORD $0x4ebad6da // fsub v26.4s, v22.4s, v26.4s
+	WORD $0x4ebbd6fb // fsub v27.4s, v23.4s, v27.4s
+	FSTPQ (F4, F5), 32(R0)
+	WORD $0x4ebad4e5 // fsub v5.4s, v7.4s, v26.4s
+	WORD $0x4ebbd4c4 // fsub v4.4s, v6.4s, v27.4s
+	FLDPQ -608(R4), (F30, F31)
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
+	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
+	WORD $0x6eb8e4be // fcmgt v30.4s, v5.4s, v24.4s
+	WORD $0x6efe1f05 // bif v5.16b, v24.16b, v30.16b
+	WORD $0x6eb9e49e // fcmgt v30.4s, v4.4s, v25.4s
+	WORD $0x6efe1f24 // bif v4.16b, v25.16b, v30.16b
+	FMOVQ 5488(R2), F30
+	WORD $0x6ea5e7df // fcmgt v31.4s, v30.4s, v5.4s
+	WORD $0x6eff1fc5 // bif v5.16b, v30.16b, v31.16b
+	FMOVQ 5472(R2), F30
+	WORD $0x6ea4e7df // fcmgt v31.4s, v30.4s, v4.4s
+	WORD $0x6eff1fc4 // bif v4.16b, v30.16b, v31.16b
+	WORD $0x4e25d745 // fadd v5.4s, v26.4s, v5.4s
+	WORD $0x4e24d764 // fadd v4.4s, v27.4s, v4.4s
+	FLDPQ -768(R4), (F26, F27)
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4eb6d4fa // fsub v26.4s, v7.4s, v22.4s
+	WORD $0x4eb7d4db // fsub v27.4s, v6.4s, v23.4s
+	FLDPQ -608(R4), (F30, F31)
+	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
 	WORD $0x4eb2d752 // fsub v18.4s, v26.4s, v18.4s
 	WORD $0x4eb3d773 // fsub v19.4s, v27.4s, v19.4s
-	WORD $0x6ea1e658 // fcmgt v24.4s, v18.4s, v1.4s
-	WORD $0x6eb81e41 // bit v1.16b, v18.16b, v24.16b
-	WORD $0x6ea0e672 // fcmgt v18.4s, v19.4s, v0.4s
-	WORD $0x6eb21e60 // bit v0.16b, v19.16b, v18.16b
-	FMOVQ 5488(R2), F18
-	WORD $0x6ea1e653 // fcmgt v19.4s, v18.4s, v1.4s
-	WORD $0x6ef31e41 // bif v1.16b, v18.16b, v19.16b
-	FMOVQ 5472(R2), F18
-	WORD $0x6ea0e653 // fcmgt v19.4s, v18.4s, v0.4s
-	WORD $0x6ef31e40 // bif v0.16b, v18.16b, v19.16b
-	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
-	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
-	WORD $0x6eaae790 // fcmgt v16.4s, v28.4s, v10.4s
-	WORD $0x6eb01f8a // bit v10.16b, v28.16b, v16.16b
-	WORD $0x6eabe7b0 // fcmgt v16.4s, v29.4s, v11.4s
-	WORD $0x6eb01fab // bit v11.16b, v29.16b, v16.16b
-	WORD $0x6eaae430 // fcmgt v16.4s, v1.4s, v10.4s
-	WORD $0x6eb01d41 // bit v1.16b, v10.16b, v16.16b
-	WORD $0x6eabe40a // fcmgt v10.4s, v0.4s, v11.4s
-	WORD $0x6eaa1d60 // bit v0.16b, v11.16b, v10.16b
-	WORD $0x6ea5e4ea // fcmgt v10.4s, v7.4s, v5.4s
-	WORD $0x6eaa1ce5 // bit v5.16b, v7.16b, v10.16b
-	WORD $0x6ea4e4ca // fcmgt v10.4s, v6.4s, v4.4s
-	WORD $0x6eaa1cc4 // bit v4.16b, v6.16b, v10.16b
-	WORD $0x6ea5e42a // fcmgt v10.4s, v1.4s, v5.4s
-	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
-	B l123
+	WORD $0x6eb8e65a // fcmgt v26.4s, v18.4s, v24.4s
+	WORD $0x6efa1f12 // bif v18.16b, v24.16b, v26.16b
+	WORD $0x6eb9e678 // fcmgt v24.4s, v19.4s, v25.4s
+	WORD $0x6ef81f33 // bif v19.16b, v25.16b, v24.16b
+	FMOVQ 5488(R2), F24
+	WORD $0x6eb2e719 // fcmgt v25.4s, v24.4s, v18.4s
+	WORD $0x6ef91f12 // bif v18.16b, v24.16b, v25.16b
+	FMOVQ 5472(R2), F24
+	WORD $0x6eb3e719 // fcmgt v25.4s, v24.4s, v19.4s
+	WORD $0x6ef91f13 // bif v19.16b, v24.16b, v25.16b
+	WORD $0x4e32d6d2 // fadd v18.4s, v22.4s, v18.4s
+	WORD $0x4e33d6f3 // fadd v19.4s, v23.4s, v19.4s
+	WORD $0x6ea5e796 // fcmgt v22.4s, v28.4s, v5.4s
+	WORD $0x6eb61f85 // bit v5.16b, v28.16b, v22.16b
+	WORD $0x6ea4e7b6 // fcmgt v22.4s, v29.4s, v4.4s
+	WORD $0x6eb61fa4 // bit v4.16b, v29.16b, v22.16b
+	WORD $0x6ea5e656 // fcmgt v22.4s, v18.4s, v5.4s
+	WORD $0x6ef61e45 // bif v5.16b, v18.16b, v22.16b
+	WORD $0x6ea4e672 // fcmgt v18.4s, v19.4s, v4.4s
+	WORD $0x6ef21e64 // bif v4.16b, v19.16b, v18.16b
+	WORD $0x6eb0e4f2 // fcmgt v18.4s, v7.4s, v16.4s
+	WORD $0x6eb21cf0 // bit v16.16b, v7.16b, v18.16b
+	WORD $0x6eb1e4d2 // fcmgt v18.4s, v6.4s, v17.4s
+	WORD $0x6eb21cd1 // bit v17.16b, v6.16b, v18.16b
+	WORD $0x6eb0e4b2 // fcmgt v18.4s, v5.4s, v16.4s
+	WORD $0x6eb21e05 // bit v5.16b, v16.16b, v18.16b
+	WORD $0x6eb1e490 // fcmgt v16.4s, v4.4s, v17.4s
+	WORD $0x6eb01e24 // bit v4.16b, v17.16b, v16.16b
+	B l120
 
-l122:
-	FSTPQ (F11, F10), 96(R0)
-	FSTPQ (F0, F1), 64(R0)
+l119:
 	FSTPQ (F4, F5), 32(R0)
-	ADD $4096, R2, R4
-	FLDPQ -256(R4), (F23, F22)
-	WORD $0x6f00e400 // movi v0.2d, #0
-	WORD $0x4ea01c01 // mov v1.16b, v0.16b
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea41c85 // mov v5.16b, v4.16b
 
-l123:
+l120:
 	PRFM 7840(R2), PLDL1KEEP
 	ADD $2048, R2, R4
-	FLDPQ -640(R4), (F4, F5)
+	FLDPQ -640(R4), (F17, F16)
 	PRFM 11712(R2), PLDL1KEEP
 	ADD $6144, R2, R5
-	FLDPQ -864(R5), (F11, F10)
-	WORD $0x4eaad4aa // fsub v10.4s, v5.4s, v10.4s
-	WORD $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6eb2e550 // fcmgt v16.4s, v10.4s, v18.4s
-	WORD $0x6e721d50 // bsl v16.16b, v10.16b, v18.16b
-	WORD $0x6eb2e571 // fcmgt v17.4s, v11.4s, v18.4s
-	WORD $0x6e721d71 // bsl v17.16b, v11.16b, v18.16b
-	FMOVS 52(R3), F18
-	WORD $0x4e040653 // dup v19.4s, v18.s[0]
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6eaae658 // fcmgt v24.4s, v18.4s, v10.4s
-	WORD $0x6e721d58 // bsl v24.16b, v10.16b, v18.16b
-	WORD $0x6eabe659 // fcmgt v25.4s, v18.4s, v11.4s
-	WORD $0x6e721d79 // bsl v25.16b, v11.16b, v18.16b
-	FMOVS 80(R3), F18
-	WORD $0x4e04065b // dup v27.4s, v18.s[0]
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	FMOVS 84(R3), F18
-	WORD $0x4e040659 // dup v25.4s, v18.s[0]
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6eb2e54a // fcmgt v10.4s, v10.4s, v18.4s
-	WORD $0x6eb2e56b // fcmgt v11.4s, v11.4s, v18.4s
-	FMOVQ 112(R1), F18
-	WORD $0x6e791e4a // bsl v10.16b, v18.16b, v25.16b
-	WORD $0x6e791e4b // bsl v11.16b, v18.16b, v25.16b
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x4eb0d4f0 // fsub v16.4s, v7.4s, v16.4s
-	WORD $0x4eb1d4d1 // fsub v17.4s, v6.4s, v17.4s
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	FLDPQ -864(R5), (F19, F18)
+	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
+	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6eb8e656 // fcmgt v22.4s, v18.4s, v24.4s
+	WORD $0x6e781e56 // bsl v22.16b, v18.16b, v24.16b
+	WORD $0x6eb8e677 // fcmgt v23.4s, v19.4s, v24.4s
+	WORD $0x6e781e77 // bsl v23.16b, v19.16b, v24.16b
+	FMOVS 52(R3), F24
+	WORD $0x4e040719 // dup v25.4s, v24.s[0]
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6eb2e71a // fcmgt v26.4s, v24.4s, v18.4s
+	WORD $0x6e781e5a // bsl v26.16b, v18.16b, v24.16b
+	WORD $0x6eb3e71b // fcmgt v27.4s, v24.4s, v19.4s
+	WORD $0x6e781e7b // bsl v27.16b, v19.16b, v24.16b
+	FMOVS 80(R3), F24
+	WORD $0x4e04071d // dup v29.4s, v24.s[0]
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	FMOVS 84(R3), F24
+	WORD $0x4e04071b // dup v27.4s, v24.s[0]
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6eb8e652 // fcmgt v18.4s, v18.4s, v24.4s
+	WORD $0x6eb8e673 // fcmgt v19.4s, v19.4s, v24.4s
+	FMOVQ 112(R1), F24
+	WORD $0x6e7b1f12 // bsl v18.16b, v24.16b, v27.16b
+	WORD $0x6e7b1f13 // bsl v19.16b, v24.16b, v27.16b
+	ADD $4096, R2, R6
+	FLDPQ -256(R6), (F24, F26)
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
+	WORD $0x4eb7d4d7 // fsub v23.4s, v6.4s, v23.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
 	PRFM 11744(R2), PLDL1KEEP
-	FLDPQ -832(R5), (F17, F16)
-	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
-	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
-	FMOVQ 208(R1), F16
+	FLDPQ -832(R5), (F23, F22)
+	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
+	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
+	FMOVQ 192(R1), F22
+	WORD $0x6e361ce7 // eor v7.16b, v7.16b, v22.16b
+	WORD $0x6e361cc6 // eor v6.16b, v6.16b, v22.16b
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6eb8e616 // fcmgt v22.4s, v16.4s, v24.4s
+	WORD $0x6e781e16 // bsl v22.16b, v16.16b, v24.16b
+	WORD $0x6eb8e637 // fcmgt v23.4s, v17.4s, v24.4s
+	WORD $0x6e781e37 // bsl v23.16b, v17.16b, v24.16b
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	WORD $0x6f00e41a // movi v26.2d, #0
+	WORD $0x6eb0e758 // fcmgt v24.4s, v26.4s, v16.4s
+	WORD $0x6e7a1e18 // bsl v24.16b, v16.16b, v26.16b
+	WORD $0x6eb1e759 // fcmgt v25.4s, v26.4s, v17.4s
+	WORD $0x6e7a1e39 // bsl v25.16b, v17.16b, v26.16b
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6f00e418 // movi v24.2d, #0
+	WORD $0x6eb8e610 // fcmgt v16.4s, v16.4s, v24.4s
+	WORD $0x6eb8e631 // fcmgt v17.4s, v17.4s, v24.4s
+	FMOVQ 112(R1), F24
+	WORD $0x6e7b1f10 // bsl v16.16b, v24.16b, v27.16b
+	WORD $0x6e7b1f11 // bsl v17.16b, v24.16b, v27.16b
+	FLDPQ -256(R6), (F24, F25)
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	WORD $0x4eb7d4c6 // fsub v6.4s, v6.4s, v23.4s
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	FMOVQ 192(R1), F16
 	WORD $0x6e301ce7 // eor v7.16b, v7.16b, v16.16b
 	WORD $0x6e301cc6 // eor v6.16b, v6.16b, v16.16b
-	WORD $0x6f00e412 // movi v18.2d, #0
 	WORD $0x6eb2e4b0 // fcmgt v16.4s, v5.4s, v18.4s
-	WORD $0x6e721cb0 // bsl v16.16b, v5.16b, v18.16b
-	WORD $0x6eb2e491 // fcmgt v17.4s, v4.4s, v18.4s
-	WORD $0x6e721c91 // bsl v17.16b, v4.16b, v18.16b
-	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
-	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x6ea5e712 // fcmgt v18.4s, v24.4s, v5.4s
-	WORD $0x6e781cb2 // bsl v18.16b, v5.16b, v24.16b
-	WORD $0x6ea4e713 // fcmgt v19.4s, v24.4s, v4.4s
-	WORD $0x6e781c93 // bsl v19.16b, v4.16b, v24.16b
-	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
-	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6f00e412 // movi v18.2d, #0
-	WORD $0x6eb2e4a5 // fcmgt v5.4s, v5.4s, v18.4s
-	WORD $0x6eb2e484 // fcmgt v4.4s, v4.4s, v18.4s
-	FMOVQ 112(R1), F18
-	WORD $0x6e791e45 // bsl v5.16b, v18.16b, v25.16b
-	WORD $0x6e791e44 // bsl v4.16b, v18.16b, v25.16b
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 208(R1), F6
-	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	WORD $0x6eaae426 // fcmgt v6.4s, v1.4s, v10.4s
-	WORD $0x6ee61d41 // bif v1.16b, v10.16b, v6.16b
-	WORD $0x6eabe406 // fcmgt v6.4s, v0.4s, v11.4s
-	WORD $0x6ee61d60 // bif v0.16b, v11.16b, v6.16b
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6ee61ca1 // bif v1.16b, v5.16b, v6.16b
-	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
-	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	FLDPQ 896(R2), (F4, F5)
-	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	FSTPQ (F0, F1), 896(R2)
-	FLDPQ -384(R4), (F0, F1)
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	FLDPQ 352(R0), (F6, F7)
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FLDPQ -352(R4), (F6, F7)
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	FLDPQ 384(R0), (F10, F11)
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6ef01e45 // bif v5.16b, v18.16b, v16.16b
+	WORD $0x6eb3e490 // fcmgt v16.4s, v4.4s, v19.4s
+	WORD $0x6ef01e64 // bif v4.16b, v19.16b, v16.16b
+	WORD $0x6ea5e4f0 // fcmgt v16.4s, v7.4s, v5.4s
+	WORD $0x6ef01ce5 // bif v5.16b, v7.16b, v16.16b
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
+	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
+	FLDPQ 896(R2), (F6, F7)
+	WORD $0x4ea7d4a7 // fsub v7.4s, v5.4s, v7.4s
+	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
+	FSTPQ (F4, F5), 896(R2)
+	FLDPQ -384(R4), (F4, F5)
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	FLDPQ 448(R0), (F16, F17)
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FLDPQ -352(R4), (F17, F16)
+	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
+	FLDPQ 480(R0), (F18, F19)
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	PRFM 8160(R2), PLDL1KEEP
-	FLDPQ -320(R4), (F11, F10)
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	FLDPQ 416(R0), (F16, F17)
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FSTPQ (F4, F5), 480(R0)
-	FSTPQ (F0, F1), 352(R0)
-	FSTPQ (F6, F7), 384(R0)
-	FSTPQ (F11, F10), 416(R0)
-	FLDPQ 96(R0), (F11, F10)
-	FLDPQ 64(R0), (F0, F1)
+	FLDPQ -320(R4), (F19, F18)
+	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
+	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
+	FLDPQ 512(R0), (F22, F23)
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	FSTPQ (F6, F7), 576(R0)
+	FSTPQ (F4, F5), 448(R0)
+	FSTPQ (F17, F16), 480(R0)
+	FSTPQ (F19, F18), 512(R0)
 	FLDPQ 32(R0), (F4, F5)
 
-l121:
+l118:
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l124
-	FMOVQ 208(R1), F6
-	FLDPQ 352(R0), (F7, F16)
+	BEQ l121
+	FMOVQ 192(R1), F6
+	FLDPQ 448(R0), (F7, F16)
 	WORD $0x6e301cd0 // eor v16.16b, v6.16b, v16.16b
 	WORD $0x6e271cd1 // eor v17.16b, v6.16b, v7.16b
 	FLDPQ 832(R2), (F6, F7)
 	WORD $0x4e27d612 // fadd v18.4s, v16.4s, v7.4s
 	WORD $0x4e26d633 // fadd v19.4s, v17.4s, v6.4s
 	FSTPQ (F19, F18), 832(R2)
-	B l125
+	B l122
 
-l124:
-	FLDPQ 320(R0), (F17, F16)
+l121:
+	FLDPQ 416(R0), (F17, F16)
 
-l125:
+l122:
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l126
-	FMOVQ 208(R1), F6
-	FLDPQ 384(R0), (F7, F18)
+	BEQ l123
+	FMOVQ 192(R1), F6
+	FLDPQ 480(R0), (F7, F18)
 	WORD $0x6e321cd2 // eor v18.16b, v6.16b, v18.16b
 	WORD $0x6e271cd3 // eor v19.16b, v6.16b, v7.16b
 	FLDPQ 864(R2), (F6, F7)
 	WORD $0x4e27d656 // fadd v22.4s, v18.4s, v7.4s
 	WORD $0x4e26d677 // fadd v23.4s, v19.4s, v6.4s
 	FSTPQ (F23, F22), 864(R2)
-	B l127
+	B l124
 
-l126:
-	FLDPQ 448(R0), (F19, F18)
+l123:
+	FLDPQ 544(R0), (F19, F18)
 
-l127:
+l124:
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l128
-	FMOVQ 208(R1), F6
-	FLDPQ 416(R0), (F22, F7)
+	BEQ l125
+	FMOVQ 192(R1), F6
+	FLDPQ 512(R0), (F22, F7)
 	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
 	WORD $0x6e361cc6 // eor v6.16b, v6.16b, v22.16b
 	FLDPQ 896(R2), (F23, F22)
 	WORD $0x4e36d4f6 // fadd v22.4s, v7.4s, v22.4s
 	WORD $0x4e37d4d7 // fadd v23.4s, v6.4s, v23.4s
 	FSTPQ (F23, F22), 896(R2)
-	B l129
+	B l126
 
-l128:
-	FLDPQ 480(R0), (F6, F7)
+l125:
+	FLDPQ 576(R0), (F6, F7)
 
-l129:
-	MOVW 132(R2), R4
-	CMP $0, R4
-	BEQ l130
-	PRFM 9920(R2), PLDL1KEEP
+l126:
 	ADD $4096, R2, R1
 	FLDPQ -608(R1), (F23, F22)
 	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
 	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	PRFM 9952(R2), PLDL1KEEP
 	FLDPQ -576(R1), (F25, F24)
 	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
 	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
 	FLDPQ -544(R1), (F26, F27)
 	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
 	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
-	PRFM 10016(R2), PLDL1KEEP
 	FLDPQ -512(R1), (F27, F26)
 	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
 	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
 	FLDPQ -480(R1), (F29, F28)
 	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
 	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
-	PRFM 10080(R2), PLDL1KEEP
 	FLDPQ -448(R1), (F30, F31)
 	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
 	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
@@ -14176,7 +14885,6 @@ l129:
 	FLDPQ -416(R1), (F19, F18)
 	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
 	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	PRFM 10144(R2), PLDL1KEEP
 	FLDPQ -384(R1), (F27, F26)
 	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
 	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
@@ -14189,15 +14897,6 @@ l129:
 	WORD $0x4e3bd737 // fadd v23.4s, v25.4s, v27.4s
 	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
 	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
-	B l131
-
-l130:
-	WORD $0x4eb21e56 // mov v22.16b, v18.16b
-	WORD $0x4eb31e77 // mov v23.16b, v19.16b
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x4eb11e33 // mov v19.16b, v17.16b
-
-l131:
 	PRFM 6624(R2), PLDL1KEEP
 	FLDPQ 192(R2), (F17, F16)
 	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
@@ -14210,10 +14909,10 @@ l131:
 	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FLDPQ 224(R0), (F17, F16)
+	FLDPQ 352(R0), (F17, F16)
 	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
 	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
-	FLDPQ 192(R0), (F25, F24)
+	FLDPQ 320(R0), (F25, F24)
 	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
 	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
 	FLDPQ 672(R2), (F27, F26)
@@ -14227,7 +14926,7 @@ l131:
 	FLDPQ 704(R2), (F29, F28)
 	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
 	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
-	FSTPQ (F13, F12), 320(R0)
+	FSTPQ (F13, F12), 416(R0)
 	FLDPQ 640(R2), (F13, F12)
 	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
 	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
@@ -14236,26 +14935,17 @@ l131:
 	FLDPQ 640(R2), (F29, F28)
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
 	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	FSTPQ (F17, F16), 352(R0)
+	FSTPQ (F17, F16), 448(R0)
 	FLDPQ 672(R2), (F17, F16)
 	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
 	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
 	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
 	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
 	PRFM 6688(R2), PLDL1KEEP
 	FLDPQ 256(R2), (F29, F28)
 	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
 	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
-	FSTPQ (F25, F24), 384(R0)
+	FSTPQ (F25, F24), 480(R0)
 	PRFM 6784(R2), PLDL1KEEP
 	FLDPQ 352(R2), (F25, F24)
 	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
@@ -14295,7 +14985,7 @@ l131:
 	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FLDPQ 256(R0), (F17, F16)
+	FLDPQ 384(R0), (F17, F16)
 	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
 	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
 	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
@@ -14342,15 +15032,6 @@ l131:
 	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
 	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
 	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	PRFM 6880(R2), PLDL1KEEP
 	FLDPQ 448(R2), (F23, F22)
 	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
@@ -14400,14 +15081,14 @@ l131:
 	FLDPQ 32(R0), (F19, F18)
 	WORD $0x4ea7d647 // fsub v7.4s, v18.4s, v7.4s
 	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
-	B l109
+	B l108
 
-l108:
-	FSTPQ (F13, F12), 320(R0)
-	FLDPQ 224(R0), (F6, F7)
-	FSTPQ (F6, F7), 352(R0)
-	FLDPQ 192(R0), (F6, F7)
-	FSTPQ (F6, F7), 384(R0)
+l107:
+	FSTPQ (F13, F12), 416(R0)
+	FLDPQ 352(R0), (F6, F7)
+	FSTPQ (F6, F7), 448(R0)
+	FLDPQ 320(R0), (F6, F7)
+	FSTPQ (F6, F7), 480(R0)
 	WORD $0x4eb41e8c // mov v12.16b, v20.16b
 	WORD $0x4eb51ead // mov v13.16b, v21.16b
 	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
@@ -14418,27 +15099,47 @@ l108:
 	WORD $0x4eaf1de9 // mov v9.16b, v15.16b
 	WORD $0x4eb61ece // mov v14.16b, v22.16b
 	WORD $0x4eb71eef // mov v15.16b, v23.16b
-	FLDPQ 256(R0), (F17, F16)
+	FLDPQ 384(R0), (F17, F16)
 
-l109:
-	FLDPQ 320(R0), (F19, F18)
-	FSTPQ (F19, F18), 608(R0)
-	FLDPQ 352(R0), (F19, F18)
-	FSTPQ (F19, F18), 640(R0)
-	FLDPQ 384(R0), (F19, F18)
-	FSTPQ (F19, F18), 672(R0)
-	FSTPQ (F17, F16), 0(R0)
-	WORD $0x4ea11c30 // mov v16.16b, v1.16b
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	FSTPQ (F4, F5), 32(R0)
+l108:
+	FSTPQ (F17, F16), 256(R0)
+	FLDPQ 448(R0), (F17, F16)
+	FSTPQ (F17, F16), 224(R0)
+	FLDPQ 480(R0), (F17, F16)
+	FSTPQ (F17, F16), 192(R0)
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
+	WORD $0x4ea51ca8 // mov v8.16b, v5.16b
+	WORD $0x4ea41c89 // mov v9.16b, v4.16b
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
+	WORD $0x4eab1d73 // mov v19.16b, v11.16b
 	WORD $0x4ea71ce5 // mov v5.16b, v7.16b
 	WORD $0x4ea61cc4 // mov v4.16b, v6.16b
-	WORD $0x4eaa1d47 // mov v7.16b, v10.16b
-	WORD $0x4eab1d66 // mov v6.16b, v11.16b
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
-	FLDPQ 0(R0), (F0, F1)
-	FLDPQ 32(R0), (F13, F12)
+	FLDPQ 416(R0), (F11, F10)
+
+l88:
+	FSTPQ (F11, F10), 608(R0)
+	FLDPQ 224(R0), (F6, F7)
+	FSTPQ (F6, F7), 640(R0)
+	FLDPQ 192(R0), (F6, F7)
+	FSTPQ (F6, F7), 672(R0)
+	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x4eaf1deb // mov v11.16b, v15.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x4eb11e2f // mov v15.16b, v17.16b
+	WORD $0x4eb21e47 // mov v7.16b, v18.16b
+	WORD $0x4eb31e66 // mov v6.16b, v19.16b
+	WORD $0x4ea11c30 // mov v16.16b, v1.16b
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	FSTPQ (F9, F8), 0(R0)
+	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	FLDPQ 256(R0), (F0, F1)
+	FLDPQ 0(R0), (F13, F12)
 
 l2:
 	FLDPQ 608(R0), (F19, F18)
@@ -14821,9 +15522,14 @@ TEXT ·jointBundleRelaxSIMD(SB), $1096-16
 	BEQ l1
 
 l3:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l6
 	MOVW 140(R2), R4
 	CMP $0, R4
 	BEQ l4
+
+l6:
 	WORD $0x4eb8d58a // fsub v10.4s, v12.4s, v24.4s
 	WORD $0x4eb9d5ab // fsub v11.4s, v13.4s, v25.4s
 	WORD $0x4eb4d510 // fsub v16.4s, v8.4s, v20.4s
@@ -14900,7 +15606,7 @@ l3:
 	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
 	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l6
+	BEQ l7
 	PRFM 9920(R2), PLDL1KEEP
 	ADD $4096, R2, R4
 	FLDPQ -608(R4), (F17, F16)
@@ -14946,15 +15652,15 @@ l3:
 	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
 	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
 	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	B l7
+	B l8
 
-l6:
+l7:
 	WORD $0x4ea51cb0 // mov v16.16b, v5.16b
 	WORD $0x4ea41c91 // mov v17.16b, v4.16b
 	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
 	WORD $0x4eab1d77 // mov v23.16b, v11.16b
 
-l7:
+l8:
 	WORD $0x4eb2d685 // fsub v5.4s, v20.4s, v18.4s
 	WORD $0x4eb3d6a4 // fsub v4.4s, v21.4s, v19.4s
 	WORD $0x4ebad5ca // fsub v10.4s, v14.4s, v26.4s
@@ -15007,89 +15713,104 @@ l7:
 	WORD $0x6e2bdf2b // fmul v11.4s, v25.4s, v11.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l11
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l8
-	B l9
+	BEQ l9
 
-l8:
+l11:
+	B l10
+
+l9:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x4eb11e30 // mov v16.16b, v17.16b
 
-l9:
+l10:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l14
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l10
-	B l11
-
-l10:
-	WORD $0x6f00e417 // movi v23.2d, #0
-	WORD $0x4eb71ef6 // mov v22.16b, v23.16b
-
-l11:
-	MOVW 140(R2), R4
-	AND $4, R4, R4
-	CMP $0, R4
 	BEQ l12
+
+l14:
 	B l13
 
 l12:
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x4eb71ef6 // mov v22.16b, v23.16b
+
+l13:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l17
+	MOVW 140(R2), R4
+	AND $4, R4, R4
+	CMP $0, R4
+	BEQ l15
+
+l17:
+	B l16
+
+l15:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 
-l13:
+l16:
 	MOVW 140(R2), R4
 	AND $8, R4, R4
-	CMP $0, R4
-	BEQ l14
-	B l15
-
-l14:
-	WORD $0x6f00e415 // movi v21.2d, #0
-	WORD $0x4eb51eb4 // mov v20.16b, v21.16b
-
-l15:
-	MOVW 140(R2), R4
-	AND $16, R4, R4
-	CMP $0, R4
-	BEQ l16
-	B l17
-
-l16:
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
-
-l17:
-	MOVW 140(R2), R4
-	AND $32, R4, R4
 	CMP $0, R4
 	BEQ l18
 	B l19
 
 l18:
-	WORD $0x6f00e404 // movi v4.2d, #0
-	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x6f00e415 // movi v21.2d, #0
+	WORD $0x4eb51eb4 // mov v20.16b, v21.16b
 
 l19:
 	MOVW 140(R2), R4
-	AND $1, R4, R4
+	AND $16, R4, R4
 	CMP $0, R4
-	BNE l20
-	WORD $0x6f00e40b // movi v11.2d, #0
-	FSTPQ (F11, F11), 192(R0)
+	BEQ l20
 	B l21
 
 l20:
+	WORD $0x6f00e406 // movi v6.2d, #0
+	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
+
+l21:
+	MOVW 140(R2), R4
+	AND $32, R4, R4
+	CMP $0, R4
+	BEQ l22
+	B l23
+
+l22:
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+
+l23:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l24
+	MOVW 140(R2), R4
+	AND $1, R4, R4
+	CMP $0, R4
+	BNE l24
+	WORD $0x6f00e40b // movi v11.2d, #0
+	FSTPQ (F11, F11), 192(R0)
+	B l25
+
+l24:
 	PRFM 8000(R2), PLDL1KEEP
 	ADD $2048, R2, R4
 	FLDPQ -480(R4), (F11, F10)
 	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
 	PRFM 8032(R2), PLDL1KEEP
 	FLDPQ -448(R4), (F25, F24)
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
@@ -15127,23 +15848,23 @@ l20:
 	FSTPQ (F25, F24), 832(R2)
 	FSTPQ (F11, F10), 192(R0)
 
-l21:
+l25:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l26
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BNE l22
+	BNE l26
 	WORD $0x6f00e40b // movi v11.2d, #0
 	FSTPQ (F11, F11), 224(R0)
-	B l23
+	B l27
 
-l22:
+l26:
 	ADD $2048, R2, R4
 	FLDPQ -448(R4), (F11, F10)
 	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
 	FLDPQ -416(R4), (F25, F24)
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
 	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
@@ -15177,23 +15898,23 @@ l22:
 	FSTPQ (F25, F24), 864(R2)
 	FSTPQ (F11, F10), 224(R0)
 
-l23:
+l27:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l28
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BNE l24
+	BNE l28
 	WORD $0x6f00e40b // movi v11.2d, #0
 	FSTPQ (F11, F11), 256(R0)
-	B l25
+	B l29
 
-l24:
+l28:
 	ADD $2048, R2, R4
 	FLDPQ -384(R4), (F11, F10)
 	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
 	FLDPQ -352(R4), (F25, F24)
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
 	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
@@ -15227,23 +15948,20 @@ l24:
 	FSTPQ (F25, F24), 896(R2)
 	FSTPQ (F11, F10), 256(R0)
 
-l25:
+l29:
 	MOVW 140(R2), R4
 	AND $8, R4, R4
 	CMP $0, R4
-	BNE l26
+	BNE l30
 	WORD $0x6f00e40b // movi v11.2d, #0
 	FSTPQ (F11, F11), 288(R0)
-	B l27
+	B l31
 
-l26:
+l30:
 	ADD $2048, R2, R4
 	FLDPQ -288(R4), (F11, F10)
 	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
 	FLDPQ -256(R4), (F25, F24)
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
 	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
@@ -15276,23 +15994,20 @@ l26:
 	FSTPQ (F25, F24), 928(R2)
 	FSTPQ (F11, F10), 288(R0)
 
-l27:
+l31:
 	MOVW 140(R2), R4
 	AND $16, R4, R4
 	CMP $0, R4
-	BNE l28
+	BNE l32
 	WORD $0x6f00e40b // movi v11.2d, #0
 	FSTPQ (F11, F11), 320(R0)
-	B l29
+	B l33
 
-l28:
+l32:
 	ADD $2048, R2, R4
 	FLDPQ -160(R4), (F11, F10)
 	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
 	FLDPQ -128(R4), (F25, F24)
 	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
 	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
@@ -15326,23 +16041,20 @@ l28:
 	FSTPQ (F25, F24), 960(R2)
 	FSTPQ (F11, F10), 320(R0)
 
-l29:
+l33:
 	MOVW 140(R2), R4
 	AND $32, R4, R4
 	CMP $0, R4
-	BNE l30
+	BNE l34
 	WORD $0x6f00e400 // movi v0.2d, #0
 	FSTPQ (F0, F0), 352(R0)
-	B l31
+	B l35
 
-l30:
+l34:
 	ADD $2048, R2, R4
 	FLDPQ 0(R4), (F11, F10)
 	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	FLDPQ 32(R4), (F17, F16)
 	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
 	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
@@ -15374,10 +16086,10 @@ l30:
 	FSTPQ (F4, F5), 992(R2)
 	FSTPQ (F0, F1), 352(R0)
 
-l31:
+l35:
 	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l32
+	BEQ l36
 	FLDPQ 192(R0), (F0, F1)
 	ADD $4096, R2, R4
 	FLDPQ -608(R4), (F4, F5)
@@ -15425,14 +16137,14 @@ l31:
 	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	B l33
+	B l37
 
-l32:
+l36:
 	FLDPQ 192(R0), (F4, F5)
 	FLDPQ 224(R0), (F6, F7)
 	FLDPQ 256(R0), (F0, F1)
 
-l33:
+l37:
 	FLDPQ 288(R0), (F11, F10)
 	ADD $4096, R2, R4
 	FLDPQ -896(R4), (F17, F16)
@@ -15697,7 +16409,7 @@ l4:
 l5:
 	MOVW 144(R2), R4
 	CMP $0, R4
-	BEQ l34
+	BEQ l38
 	FLDPQ 224(R0), (F11, F10)
 	WORD $0x4ea8d550 // fsub v16.4s, v10.4s, v8.4s
 	WORD $0x4ea9d571 // fsub v17.4s, v11.4s, v9.4s
@@ -15773,7 +16485,7 @@ l5:
 	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
 	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l36
+	BEQ l40
 	PRFM 9920(R2), PLDL1KEEP
 	ADD $4096, R2, R4
 	FLDPQ -608(R4), (F21, F20)
@@ -15819,9 +16531,9 @@ l5:
 	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
 	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	B l37
+	B l41
 
-l36:
+l40:
 	WORD $0x4eb01e14 // mov v20.16b, v16.16b
 	WORD $0x4eb11e35 // mov v21.16b, v17.16b
 	WORD $0x4eaa1d58 // mov v24.16b, v10.16b
@@ -15829,7 +16541,7 @@ l36:
 	WORD $0x4eb21e4a // mov v10.16b, v18.16b
 	WORD $0x4eb31e6b // mov v11.16b, v19.16b
 
-l37:
+l41:
 	WORD $0x4ea5d590 // fsub v16.4s, v12.4s, v5.4s
 	WORD $0x4ea4d5b1 // fsub v17.4s, v13.4s, v4.4s
 	WORD $0x4ea7d5d2 // fsub v18.4s, v14.4s, v7.4s
@@ -15886,7 +16598,7 @@ l37:
 	MOVW 144(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BNE l38
+	BNE l42
 	WORD $0x6f00e413 // movi v19.2d, #0
 	FSTPQ (F19, F19), 640(R0)
 	WORD $0x6f00e413 // movi v19.2d, #0
@@ -15901,9 +16613,9 @@ l37:
 	FSTPQ (F19, F19), 800(R0)
 	WORD $0x6f00e413 // movi v19.2d, #0
 	FSTPQ (F19, F19), 832(R0)
-	B l39
+	B l43
 
-l38:
+l42:
 	WORD $0x6f00e413 // movi v19.2d, #0
 	WORD $0x4e33d692 // fadd v18.4s, v20.4s, v19.4s
 	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
@@ -15919,7 +16631,7 @@ l38:
 	MOVW 148(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l40
+	BEQ l44
 	FLDPQ -320(R5), (F27, F26)
 	PRFM 11360(R2), PLDL1KEEP
 	FLDPQ 832(R5), (F29, F28)
@@ -15930,7 +16642,7 @@ l38:
 	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
 	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
 	FSTPQ (F4, F5), 416(R0)
-	FMOVQ 208(R1), F4
+	FMOVQ 192(R1), F4
 	FSTPQ (F23, F22), 448(R0)
 	PRFM 11264(R2), PLDL1KEEP
 	FLDPQ 736(R5), (F5, F22)
@@ -16064,9 +16776,9 @@ l38:
 	WORD $0x6ee41d03 // bif v3.16b, v8.16b, v4.16b
 	WORD $0x6ea2e524 // fcmgt v4.4s, v9.4s, v2.4s
 	WORD $0x6ee41d22 // bif v2.16b, v9.16b, v4.16b
-	B l41
+	B l45
 
-l40:
+l44:
 	FSTPQ (F13, F12), 576(R0)
 	FSTPQ (F15, F14), 544(R0)
 	FSTPQ (F2, F3), 512(R0)
@@ -16079,7 +16791,7 @@ l40:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x4ea21c43 // mov v3.16b, v2.16b
 
-l41:
+l45:
 	PRFM 7776(R2), PLDL1KEEP
 	ADD $2048, R2, R4
 	FLDPQ -704(R4), (F4, F5)
@@ -16108,7 +16820,7 @@ l41:
 	FLDPQ 640(R5), (F15, F14)
 	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
 	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
-	FMOVQ 208(R1), F12
+	FMOVQ 192(R1), F12
 	WORD $0x6e2c1e4e // eor v14.16b, v18.16b, v12.16b
 	WORD $0x6e2c1e6f // eor v15.16b, v19.16b, v12.16b
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -16125,7 +16837,7 @@ l41:
 	FMOVQ 112(R1), F12
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	FMOVQ 208(R1), F12
+	FMOVQ 192(R1), F12
 	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
 	WORD $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
 	WORD $0x6ea8e46c // fcmgt v12.4s, v3.4s, v8.4s
@@ -16196,16 +16908,16 @@ l41:
 	FLDPQ 416(R0), (F4, F5)
 	FLDPQ 608(R0), (F17, F16)
 
-l39:
+l43:
 	MOVW 144(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BNE l42
+	BNE l46
 	WORD $0x6f00e413 // movi v19.2d, #0
 	FSTPQ (F19, F19), 864(R0)
-	B l43
+	B l47
 
-l42:
+l46:
 	FLDPQ 704(R0), (F19, F18)
 	WORD $0x4e32d712 // fadd v18.4s, v24.4s, v18.4s
 	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
@@ -16219,7 +16931,7 @@ l42:
 	MOVW 148(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l44
+	BEQ l48
 	FLDPQ -288(R5), (F25, F24)
 	PRFM 11648(R2), PLDL1KEEP
 	ADD $6144, R2, R4
@@ -16230,7 +16942,7 @@ l42:
 	FLDPQ 448(R5), (F28, F29)
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
 	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	FMOVQ 208(R1), F29
+	FMOVQ 192(R1), F29
 	FSTPQ (F4, F5), 416(R0)
 	PRFM 11552(R2), PLDL1KEEP
 	FLDPQ -1024(R4), (F4, F5)
@@ -16364,9 +17076,9 @@ l42:
 	WORD $0x6ee81ca3 // bif v3.16b, v5.16b, v8.16b
 	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
 	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
-	B l45
+	B l49
 
-l44:
+l48:
 	FSTPQ (F13, F12), 576(R0)
 	FSTPQ (F15, F14), 544(R0)
 	FSTPQ (F2, F3), 512(R0)
@@ -16378,7 +17090,7 @@ l44:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x4ea21c43 // mov v3.16b, v2.16b
 
-l45:
+l49:
 	ADD $2048, R2, R4
 	FLDPQ -672(R4), (F4, F5)
 	PRFM 11424(R2), PLDL1KEEP
@@ -16405,7 +17117,7 @@ l45:
 	FLDPQ 928(R5), (F15, F14)
 	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
 	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
-	FMOVQ 208(R1), F12
+	FMOVQ 192(R1), F12
 	WORD $0x6e2c1e4e // eor v14.16b, v18.16b, v12.16b
 	WORD $0x6e2c1e6f // eor v15.16b, v19.16b, v12.16b
 	WORD $0x6f00e40c // movi v12.2d, #0
@@ -16422,7 +17134,7 @@ l45:
 	FMOVQ 112(R1), F12
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	FMOVQ 208(R1), F12
+	FMOVQ 192(R1), F12
 	WORD $0x6e2c1ca5 // eor v5.16b, v5.16b, v12.16b
 	WORD $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
 	WORD $0x6ea8e46c // fcmgt v12.4s, v3.4s, v8.4s
@@ -16488,16 +17200,16 @@ l45:
 	FLDPQ 448(R0), (F23, F22)
 	FLDPQ 416(R0), (F4, F5)
 
-l43:
+l47:
 	MOVW 144(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BNE l46
+	BNE l50
 	WORD $0x6f00e40b // movi v11.2d, #0
 	FSTPQ (F11, F11), 896(R0)
-	B l47
+	B l51
 
-l46:
+l50:
 	FLDPQ 736(R0), (F18, F19)
 	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
 	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
@@ -16513,7 +17225,7 @@ l46:
 	MOVW 148(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l48
+	BEQ l52
 	FLDPQ -256(R5), (F21, F20)
 	PRFM 11936(R2), PLDL1KEEP
 	ADD $6144, R2, R4
@@ -16524,7 +17236,7 @@ l46:
 	FLDPQ 480(R5), (F26, F27)
 	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	FMOVQ 208(R1), F27
+	FMOVQ 192(R1), F27
 	PRFM 11840(R2), PLDL1KEEP
 	FLDPQ -736(R4), (F26, F28)
 	WORD $0x6e3c1f7c // eor v28.16b, v27.16b, v28.16b
@@ -16657,9 +17369,9 @@ l46:
 	WORD $0x6ea81ca3 // bit v3.16b, v5.16b, v8.16b
 	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
 	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
-	B l49
+	B l53
 
-l48:
+l52:
 	FSTPQ (F15, F14), 544(R0)
 	FSTPQ (F2, F3), 512(R0)
 	FSTPQ (F9, F8), 480(R0)
@@ -16670,7 +17382,7 @@ l48:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x4ea21c43 // mov v3.16b, v2.16b
 
-l49:
+l53:
 	PRFM 7840(R2), PLDL1KEEP
 	ADD $2048, R2, R4
 	FLDPQ -640(R4), (F4, F5)
@@ -16699,7 +17411,7 @@ l49:
 	FLDPQ -832(R5), (F23, F22)
 	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
 	WORD $0x4ea4d6e4 // fsub v4.4s, v23.4s, v4.4s
-	FMOVQ 208(R1), F14
+	FMOVQ 192(R1), F14
 	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
 	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -16716,7 +17428,7 @@ l49:
 	FMOVQ 112(R1), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
 	WORD $0x6e2a1c84 // eor v4.16b, v4.16b, v10.16b
 	WORD $0x6ea8e46a // fcmgt v10.4s, v3.4s, v8.4s
@@ -16780,16 +17492,16 @@ l49:
 	FLDPQ 448(R0), (F23, F22)
 	FLDPQ 416(R0), (F4, F5)
 
-l47:
+l51:
 	MOVW 144(R2), R4
 	AND $8, R4, R4
 	CMP $0, R4
-	BNE l50
+	BNE l54
 	WORD $0x6f00e40b // movi v11.2d, #0
 	FSTPQ (F11, F11), 928(R0)
-	B l51
+	B l55
 
-l50:
+l54:
 	FLDPQ 768(R0), (F11, F10)
 	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
 	WORD $0x4e2bd40b // fadd v11.4s, v0.4s, v11.4s
@@ -16803,7 +17515,7 @@ l50:
 	MOVW 148(R2), R4
 	AND $8, R4, R4
 	CMP $0, R4
-	BEQ l52
+	BEQ l56
 	FLDPQ -224(R5), (F21, F20)
 	PRFM 12224(R2), PLDL1KEEP
 	ADD $6144, R2, R4
@@ -16814,7 +17526,7 @@ l50:
 	FLDPQ 512(R5), (F26, F27)
 	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	FMOVQ 208(R1), F27
+	FMOVQ 192(R1), F27
 	PRFM 12128(R2), PLDL1KEEP
 	FLDPQ -448(R4), (F26, F28)
 	WORD $0x6e3c1f7c // eor v28.16b, v27.16b, v28.16b
@@ -16947,9 +17659,9 @@ l50:
 	WORD $0x6ea81ca3 // bit v3.16b, v5.16b, v8.16b
 	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
 	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
-	B l53
+	B l57
 
-l52:
+l56:
 	FSTPQ (F15, F14), 544(R0)
 	FSTPQ (F2, F3), 512(R0)
 	FSTPQ (F9, F8), 480(R0)
@@ -16960,7 +17672,7 @@ l52:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x4ea21c43 // mov v3.16b, v2.16b
 
-l53:
+l57:
 	ADD $2048, R2, R4
 	FLDPQ -608(R4), (F4, F5)
 	PRFM 12000(R2), PLDL1KEEP
@@ -16987,7 +17699,7 @@ l53:
 	FLDPQ -544(R5), (F23, F22)
 	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
 	WORD $0x4ea4d6e4 // fsub v4.4s, v23.4s, v4.4s
-	FMOVQ 208(R1), F14
+	FMOVQ 192(R1), F14
 	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
 	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -17004,7 +17716,7 @@ l53:
 	FMOVQ 112(R1), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
 	WORD $0x6e2a1c84 // eor v4.16b, v4.16b, v10.16b
 	WORD $0x6ea8e46a // fcmgt v10.4s, v3.4s, v8.4s
@@ -17068,16 +17780,16 @@ l53:
 	FLDPQ 448(R0), (F23, F22)
 	FLDPQ 416(R0), (F4, F5)
 
-l51:
+l55:
 	MOVW 144(R2), R4
 	AND $16, R4, R4
 	CMP $0, R4
-	BNE l54
+	BNE l58
 	WORD $0x6f00e40b // movi v11.2d, #0
 	FSTPQ (F11, F11), 960(R0)
-	B l55
+	B l59
 
-l54:
+l58:
 	FLDPQ 800(R0), (F11, F10)
 	WORD $0x4e2ad4ea // fadd v10.4s, v7.4s, v10.4s
 	WORD $0x4e2bd4cb // fadd v11.4s, v6.4s, v11.4s
@@ -17093,7 +17805,7 @@ l54:
 	MOVW 148(R2), R4
 	AND $16, R4, R4
 	CMP $0, R4
-	BEQ l56
+	BEQ l60
 	FLDPQ -192(R5), (F21, F20)
 	PRFM 12512(R2), PLDL1KEEP
 	ADD $6144, R2, R4
@@ -17104,7 +17816,7 @@ l54:
 	FLDPQ 544(R5), (F26, F27)
 	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	FMOVQ 208(R1), F27
+	FMOVQ 192(R1), F27
 	PRFM 12416(R2), PLDL1KEEP
 	FLDPQ -160(R4), (F26, F28)
 	WORD $0x6e3c1f7c // eor v28.16b, v27.16b, v28.16b
@@ -17237,9 +17949,9 @@ l54:
 	WORD $0x6ea81ca3 // bit v3.16b, v5.16b, v8.16b
 	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
 	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
-	B l57
+	B l61
 
-l56:
+l60:
 	FSTPQ (F15, F14), 544(R0)
 	FSTPQ (F2, F3), 512(R0)
 	FSTPQ (F9, F8), 480(R0)
@@ -17250,7 +17962,7 @@ l56:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x4ea21c43 // mov v3.16b, v2.16b
 
-l57:
+l61:
 	PRFM 7904(R2), PLDL1KEEP
 	ADD $2048, R2, R4
 	FLDPQ -576(R4), (F4, F5)
@@ -17279,7 +17991,7 @@ l57:
 	FLDPQ -256(R5), (F23, F22)
 	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
 	WORD $0x4ea4d6e4 // fsub v4.4s, v23.4s, v4.4s
-	FMOVQ 208(R1), F14
+	FMOVQ 192(R1), F14
 	WORD $0x6e2e1d4a // eor v10.16b, v10.16b, v14.16b
 	WORD $0x6e2e1d6b // eor v11.16b, v11.16b, v14.16b
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -17296,7 +18008,7 @@ l57:
 	FMOVQ 112(R1), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
 	WORD $0x6e2a1c84 // eor v4.16b, v4.16b, v10.16b
 	WORD $0x6ea8e46a // fcmgt v10.4s, v3.4s, v8.4s
@@ -17360,16 +18072,16 @@ l57:
 	FLDPQ 448(R0), (F23, F22)
 	FLDPQ 416(R0), (F4, F5)
 
-l55:
+l59:
 	MOVW 144(R2), R4
 	AND $32, R4, R4
 	CMP $0, R4
-	BNE l58
+	BNE l62
 	WORD $0x6f00e40b // movi v11.2d, #0
 	FSTPQ (F11, F11), 608(R0)
-	B l59
+	B l63
 
-l58:
+l62:
 	FLDPQ 832(R0), (F11, F10)
 	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
 	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
@@ -17383,7 +18095,7 @@ l58:
 	MOVW 148(R2), R4
 	AND $32, R4, R4
 	CMP $0, R4
-	BEQ l60
+	BEQ l64
 	FLDPQ -160(R5), (F19, F18)
 	PRFM 12800(R2), PLDL1KEEP
 	ADD $6144, R2, R4
@@ -17393,7 +18105,7 @@ l58:
 	FLDPQ 576(R5), (F24, F25)
 	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
 	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 208(R1), F25
+	FMOVQ 192(R1), F25
 	PRFM 12704(R2), PLDL1KEEP
 	FLDPQ 128(R4), (F24, F26)
 	WORD $0x6e3a1f3a // eor v26.16b, v25.16b, v26.16b
@@ -17525,9 +18237,9 @@ l58:
 	WORD $0x6ea81ca3 // bit v3.16b, v5.16b, v8.16b
 	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
 	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
-	B l61
+	B l65
 
-l60:
+l64:
 	FSTPQ (F2, F3), 512(R0)
 	FSTPQ (F9, F8), 480(R0)
 	FSTPQ (F23, F22), 448(R0)
@@ -17537,7 +18249,7 @@ l60:
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x4ea21c43 // mov v3.16b, v2.16b
 
-l61:
+l65:
 	ADD $2048, R2, R4
 	FLDPQ -544(R4), (F4, F5)
 	PRFM 12576(R2), PLDL1KEEP
@@ -17564,7 +18276,7 @@ l61:
 	FLDPQ 32(R5), (F23, F22)
 	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
 	WORD $0x4ea4d6e4 // fsub v4.4s, v23.4s, v4.4s
-	FMOVQ 208(R1), F20
+	FMOVQ 192(R1), F20
 	WORD $0x6e341d4a // eor v10.16b, v10.16b, v20.16b
 	WORD $0x6e341d6b // eor v11.16b, v11.16b, v20.16b
 	WORD $0x6f00e414 // movi v20.2d, #0
@@ -17581,7 +18293,7 @@ l61:
 	FMOVQ 112(R1), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
 	WORD $0x6e2a1c84 // eor v4.16b, v4.16b, v10.16b
 	WORD $0x6ea8e46a // fcmgt v10.4s, v3.4s, v8.4s
@@ -17643,11 +18355,11 @@ l61:
 	FLDPQ 448(R0), (F23, F22)
 	FLDPQ 416(R0), (F4, F5)
 
-l59:
+l63:
 	MOVW 144(R2), R4
 	AND $64, R4, R4
 	CMP $0, R4
-	BEQ l62
+	BEQ l66
 	FLDPQ 768(R0), (F10, F11)
 	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
 	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
@@ -17752,72 +18464,87 @@ l59:
 	FLDPQ 736(R0), (F16, F17)
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	B l63
+	B l67
 
-l62:
+l66:
 	FLDPQ 928(R0), (F0, F1)
 	FLDPQ 960(R0), (F11, F10)
 	FLDPQ 672(R0), (F19, F18)
 	FLDPQ 704(R0), (F25, F24)
 	FLDPQ 736(R0), (F6, F7)
 
-l63:
+l67:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l70
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l64
-	FMOVQ 208(R1), F17
+	BEQ l68
+
+l70:
+	FMOVQ 192(R1), F17
 	WORD $0x6e311e50 // eor v16.16b, v18.16b, v17.16b
 	WORD $0x6e311e71 // eor v17.16b, v19.16b, v17.16b
 	FLDPQ 832(R2), (F19, F18)
 	WORD $0x4e32d612 // fadd v18.4s, v16.4s, v18.4s
 	WORD $0x4e33d633 // fadd v19.4s, v17.4s, v19.4s
 	FSTPQ (F19, F18), 832(R2)
-	B l65
+	B l69
 
-l64:
+l68:
 	FLDPQ 640(R0), (F17, F16)
 
-l65:
+l69:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l73
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l66
-	FMOVQ 208(R1), F19
+	BEQ l71
+
+l73:
+	FMOVQ 192(R1), F19
 	WORD $0x6e331f12 // eor v18.16b, v24.16b, v19.16b
 	WORD $0x6e331f33 // eor v19.16b, v25.16b, v19.16b
 	FLDPQ 864(R2), (F21, F20)
 	WORD $0x4e34d654 // fadd v20.4s, v18.4s, v20.4s
 	WORD $0x4e35d675 // fadd v21.4s, v19.4s, v21.4s
 	FSTPQ (F21, F20), 864(R2)
-	B l67
+	B l72
 
-l66:
+l71:
 	FLDPQ 864(R0), (F19, F18)
 
-l67:
+l72:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l76
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l68
-	FMOVQ 208(R1), F20
+	BEQ l74
+
+l76:
+	FMOVQ 192(R1), F20
 	WORD $0x6e341ce7 // eor v7.16b, v7.16b, v20.16b
 	WORD $0x6e341cc6 // eor v6.16b, v6.16b, v20.16b
 	FLDPQ 896(R2), (F21, F20)
 	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
 	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
 	FSTPQ (F21, F20), 896(R2)
-	B l69
+	B l75
 
-l68:
+l74:
 	FLDPQ 896(R0), (F6, F7)
 
-l69:
+l75:
 	MOVW 140(R2), R4
 	AND $8, R4, R4
 	CMP $0, R4
-	BEQ l70
-	FMOVQ 208(R1), F0
+	BEQ l77
+	FMOVQ 192(R1), F0
 	FLDPQ 768(R0), (F1, F20)
 	WORD $0x6e341c14 // eor v20.16b, v0.16b, v20.16b
 	WORD $0x6e211c15 // eor v21.16b, v0.16b, v1.16b
@@ -17825,18 +18552,18 @@ l69:
 	WORD $0x4e21d698 // fadd v24.4s, v20.4s, v1.4s
 	WORD $0x4e20d6b9 // fadd v25.4s, v21.4s, v0.4s
 	FSTPQ (F25, F24), 928(R2)
-	B l71
+	B l78
 
-l70:
+l77:
 	WORD $0x4ea11c34 // mov v20.16b, v1.16b
 	WORD $0x4ea01c15 // mov v21.16b, v0.16b
 
-l71:
+l78:
 	MOVW 140(R2), R4
 	AND $16, R4, R4
 	CMP $0, R4
-	BEQ l72
-	FMOVQ 208(R1), F0
+	BEQ l79
+	FMOVQ 192(R1), F0
 	FLDPQ 800(R0), (F1, F10)
 	WORD $0x6e2a1c0a // eor v10.16b, v0.16b, v10.16b
 	WORD $0x6e211c0b // eor v11.16b, v0.16b, v1.16b
@@ -17845,12 +18572,12 @@ l71:
 	WORD $0x4e20d579 // fadd v25.4s, v11.4s, v0.4s
 	FSTPQ (F25, F24), 960(R2)
 
-l72:
+l79:
 	MOVW 140(R2), R4
 	AND $32, R4, R4
 	CMP $0, R4
-	BEQ l74
-	FMOVQ 208(R1), F0
+	BEQ l81
+	FMOVQ 192(R1), F0
 	FLDPQ 832(R0), (F24, F1)
 	WORD $0x6e211c01 // eor v1.16b, v0.16b, v1.16b
 	WORD $0x6e381c00 // eor v0.16b, v0.16b, v24.16b
@@ -17858,15 +18585,15 @@ l72:
 	WORD $0x4e38d438 // fadd v24.4s, v1.4s, v24.4s
 	WORD $0x4e39d419 // fadd v25.4s, v0.4s, v25.4s
 	FSTPQ (F25, F24), 992(R2)
-	B l75
+	B l82
 
-l74:
+l81:
 	FLDPQ 608(R0), (F0, F1)
 
-l75:
+l82:
 	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l76
+	BEQ l83
 	ADD $4096, R2, R1
 	FLDPQ -608(R1), (F25, F24)
 	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
@@ -17912,16 +18639,16 @@ l75:
 	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
 	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
 	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
-	B l77
+	B l84
 
-l76:
+l83:
 	FSTPQ (F4, F5), 416(R0)
 	WORD $0x4eb21e45 // mov v5.16b, v18.16b
 	WORD $0x4eb31e64 // mov v4.16b, v19.16b
 	WORD $0x4eb01e12 // mov v18.16b, v16.16b
 	WORD $0x4eb11e33 // mov v19.16b, v17.16b
 
-l77:
+l84:
 	ADD $4096, R2, R1
 	FLDPQ -896(R1), (F17, F16)
 	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
@@ -18163,9 +18890,9 @@ l77:
 	FLDPQ 352(R0), (F19, F18)
 	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
 	WORD $0x4ea4d664 // fsub v4.4s, v19.4s, v4.4s
-	B l35
+	B l39
 
-l34:
+l38:
 	FLDPQ 224(R0), (F11, F10)
 	FSTPQ (F11, F10), 608(R0)
 	FLDPQ 192(R0), (F11, F10)
@@ -18187,13 +18914,13 @@ l34:
 	WORD $0x4eb81f0e // mov v14.16b, v24.16b
 	WORD $0x4eb91f2f // mov v15.16b, v25.16b
 
-l35:
+l39:
 	B l2
 
 l1:
-	MOVW 140(R2), R4
+	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l78
+	BNE l85
 	WORD $0x4eb8d58a // fsub v10.4s, v12.4s, v24.4s
 	WORD $0x4eb9d5ab // fsub v11.4s, v13.4s, v25.4s
 	WORD $0x4eb4d510 // fsub v16.4s, v8.4s, v20.4s
@@ -18267,9 +18994,325 @@ l1:
 	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
 	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
 	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
-	MOVW 132(R2), R4
+	PRFM 8000(R2), PLDL1KEEP
+	ADD $2048, R2, R1
+	FLDPQ -480(R1), (F21, F20)
+	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	PRFM 8032(R2), PLDL1KEEP
+	FLDPQ -448(R1), (F23, F22)
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	PRFM 8096(R2), PLDL1KEEP
+	FLDPQ -384(R1), (F23, F22)
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	PRFM 7264(R2), PLDL1KEEP
+	FLDPQ 832(R2), (F23, F22)
+	WORD $0x4e36d696 // fadd v22.4s, v20.4s, v22.4s
+	WORD $0x4e37d6b7 // fadd v23.4s, v21.4s, v23.4s
+	FSTPQ (F23, F22), 832(R2)
+	FLDPQ -448(R1), (F23, F22)
+	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	FLDPQ -416(R1), (F25, F24)
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FLDPQ -352(R1), (F25, F24)
+	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FLDPQ 864(R2), (F25, F24)
+	WORD $0x4e38d6d8 // fadd v24.4s, v22.4s, v24.4s
+	WORD $0x4e39d6f9 // fadd v25.4s, v23.4s, v25.4s
+	FSTPQ (F25, F24), 864(R2)
+	FLDPQ -384(R1), (F24, F25)
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	FLDPQ -352(R1), (F24, F25)
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	PRFM 8160(R2), PLDL1KEEP
+	FLDPQ -320(R1), (F11, F10)
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	PRFM 7328(R2), PLDL1KEEP
+	FLDPQ 896(R2), (F11, F10)
+	WORD $0x4e2ad4aa // fadd v10.4s, v5.4s, v10.4s
+	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
+	FSTPQ (F11, F10), 896(R2)
+	PRFM 6624(R2), PLDL1KEEP
+	FLDPQ 192(R2), (F11, F10)
+	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	FLDPQ 192(R2), (F17, F16)
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	FLDPQ 192(R2), (F25, F24)
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	FLDPQ 672(R2), (F13, F12)
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	FLDPQ 704(R2), (F17, F16)
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	FLDPQ 704(R2), (F17, F16)
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
+	FLDPQ 640(R2), (F25, F24)
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
+	FLDPQ 640(R2), (F25, F24)
+	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	FLDPQ 672(R2), (F29, F28)
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	PRFM 6688(R2), PLDL1KEEP
+	FLDPQ 256(R2), (F29, F28)
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	FSTPQ (F0, F1), 192(R0)
+	PRFM 6784(R2), PLDL1KEEP
+	FLDPQ 352(R2), (F0, F1)
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	WORD $0x4e21d781 // fadd v1.4s, v28.4s, v1.4s
+	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
+	PRFM 6816(R2), PLDL1KEEP
+	FLDPQ 384(R2), (F29, F28)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	FLDPQ 352(R2), (F29, F28)
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	FSTPQ (F9, F8), 224(R0)
+	FLDPQ 288(R2), (F9, F8)
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
+	WORD $0x4e29d7a9 // fadd v9.4s, v29.4s, v9.4s
+	FLDPQ 416(R2), (F29, F28)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
+	FLDPQ 384(R2), (F28, F29)
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	FLDPQ 416(R2), (F28, F29)
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FLDPQ 320(R2), (F17, F16)
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	FLDPQ 0(R0), (F16, F17)
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4e28d5c8 // fadd v8.4s, v14.4s, v8.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	FLDPQ 224(R2), (F13, F12)
+	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
+	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
+	FLDPQ 224(R2), (F15, F14)
+	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	FLDPQ 224(R2), (F17, F16)
+	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	FLDPQ 96(R0), (F25, F24)
+	WORD $0x4eacd70c // fsub v12.4s, v24.4s, v12.4s
+	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
+	FLDPQ 64(R0), (F25, F24)
+	WORD $0x4eaed70e // fsub v14.4s, v24.4s, v14.4s
+	WORD $0x4eafd72f // fsub v15.4s, v25.4s, v15.4s
+	FLDPQ 32(R0), (F25, F24)
+	WORD $0x4eb0d710 // fsub v16.4s, v24.4s, v16.4s
+	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
+	FLDPQ 768(R2), (F25, F24)
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	FLDPQ 800(R2), (F29, F28)
+	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	FLDPQ 800(R2), (F29, F28)
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	FLDPQ 736(R2), (F30, F31)
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
+	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
+	FLDPQ 736(R2), (F28, F29)
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
+	FLDPQ 768(R2), (F28, F29)
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
+	WORD $0x4eb5d6f5 // fsub v21.4s, v23.4s, v21.4s
+	PRFM 6880(R2), PLDL1KEEP
+	FLDPQ 448(R2), (F23, F22)
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	PRFM 6976(R2), PLDL1KEEP
+	FLDPQ 544(R2), (F29, F28)
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	PRFM 7008(R2), PLDL1KEEP
+	FLDPQ 576(R2), (F29, F28)
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	FLDPQ 544(R2), (F29, F28)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	FSTPQ (F0, F1), 256(R0)
+	FLDPQ 480(R2), (F0, F1)
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x4e21d781 // fadd v1.4s, v28.4s, v1.4s
+	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
+	FLDPQ 608(R2), (F29, F28)
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	FLDPQ 576(R2), (F28, F29)
+	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	FLDPQ 608(R2), (F28, F29)
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	WORD $0x4e24d724 // fadd v4.4s, v25.4s, v4.4s
+	FLDPQ 512(R2), (F24, F25)
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
+	WORD $0x4ea0d760 // fsub v0.4s, v27.4s, v0.4s
+	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
+	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
+	B l86
+
+l85:
+	MOVW 140(R2), R4
 	CMP $0, R4
-	BEQ l80
+	BEQ l87
+	WORD $0x4eb8d58a // fsub v10.4s, v12.4s, v24.4s
+	WORD $0x4eb9d5ab // fsub v11.4s, v13.4s, v25.4s
+	WORD $0x4eb4d510 // fsub v16.4s, v8.4s, v20.4s
+	WORD $0x4eb5d531 // fsub v17.4s, v9.4s, v21.4s
+	WORD $0x4ea5d436 // fsub v22.4s, v1.4s, v5.4s
+	WORD $0x4ea4d417 // fsub v23.4s, v0.4s, v4.4s
+	PRFM 7136(R2), PLDL1KEEP
+	FLDPQ 704(R2), (F29, F28)
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3dddfd // fmul v29.4s, v15.4s, v29.4s
+	FSTPQ (F4, F5), 32(R0)
+	PRFM 7104(R2), PLDL1KEEP
+	FLDPQ 672(R2), (F4, F5)
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x4ea5d785 // fsub v5.4s, v28.4s, v5.4s
+	WORD $0x4ea4d7a4 // fsub v4.4s, v29.4s, v4.4s
+	FLDPQ 640(R2), (F29, F28)
+	WORD $0x6e3cdc7c // fmul v28.4s, v3.4s, v28.4s
+	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
+	FSTPQ (F21, F20), 64(R0)
+	FLDPQ 0(R0), (F21, F20)
+	FSTPQ (F25, F24), 96(R0)
+	FLDPQ 704(R2), (F25, F24)
+	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
+	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
+	WORD $0x4eb8d798 // fsub v24.4s, v28.4s, v24.4s
+	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	FLDPQ 672(R2), (F29, F28)
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	FLDPQ 640(R2), (F21, F20)
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x4eb4d794 // fsub v20.4s, v28.4s, v20.4s
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	WORD $0x4e38d60a // fadd v10.4s, v16.4s, v24.4s
+	WORD $0x4e39d62b // fadd v11.4s, v17.4s, v25.4s
+	WORD $0x4e34d6d0 // fadd v16.4s, v22.4s, v20.4s
+	WORD $0x4e35d6f1 // fadd v17.4s, v23.4s, v21.4s
+	PRFM 7232(R2), PLDL1KEEP
+	FLDPQ 800(R2), (F21, F20)
+	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
+	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
+	FLDPQ 768(R2), (F23, F22)
+	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	FLDPQ 736(R2), (F23, F22)
+	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	FLDPQ 800(R2), (F25, F24)
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	FLDPQ 768(R2), (F25, F24)
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
+	FLDPQ 736(R2), (F29, F28)
+	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x4eb6d54a // fsub v10.4s, v10.4s, v22.4s
+	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
 	PRFM 9920(R2), PLDL1KEEP
 	ADD $4096, R2, R4
 	FLDPQ -608(R4), (F21, F20)
@@ -18315,67 +19358,53 @@ l1:
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	B l81
-
-l80:
-	WORD $0x4ea51cb4 // mov v20.16b, v5.16b
-	WORD $0x4ea41c95 // mov v21.16b, v4.16b
-	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
-	WORD $0x4eab1d77 // mov v23.16b, v11.16b
-	WORD $0x4eb01e05 // mov v5.16b, v16.16b
-	WORD $0x4eb11e24 // mov v4.16b, v17.16b
-
-l81:
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l82
-	B l83
+	BEQ l89
+	B l90
 
-l82:
+l89:
 	WORD $0x6f00e415 // movi v21.2d, #0
 	WORD $0x4eb51eb4 // mov v20.16b, v21.16b
 
-l83:
+l90:
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l84
-	B l85
+	BEQ l91
+	B l92
 
-l84:
+l91:
 	WORD $0x6f00e417 // movi v23.2d, #0
 	WORD $0x4eb71ef6 // mov v22.16b, v23.16b
 
-l85:
+l92:
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l86
-	B l87
+	BEQ l93
+	B l94
 
-l86:
+l93:
 	WORD $0x6f00e404 // movi v4.2d, #0
 	WORD $0x4ea41c85 // mov v5.16b, v4.16b
 
-l87:
+l94:
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BNE l88
+	BNE l95
 	WORD $0x6f00e40b // movi v11.2d, #0
-	FSTPQ (F11, F11), 192(R0)
-	B l89
+	FSTPQ (F11, F11), 320(R0)
+	B l96
 
-l88:
+l95:
 	PRFM 8000(R2), PLDL1KEEP
 	ADD $2048, R2, R4
 	FLDPQ -480(R4), (F11, F10)
 	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
 	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	PRFM 8032(R2), PLDL1KEEP
 	FLDPQ -448(R4), (F17, F16)
 	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
@@ -18393,25 +19422,22 @@ l88:
 	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
 	WORD $0x4e31d571 // fadd v17.4s, v11.4s, v17.4s
 	FSTPQ (F17, F16), 832(R2)
-	FSTPQ (F11, F10), 192(R0)
+	FSTPQ (F11, F10), 320(R0)
 
-l89:
+l96:
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BNE l90
+	BNE l97
 	WORD $0x6f00e40b // movi v11.2d, #0
-	FSTPQ (F11, F11), 224(R0)
-	B l91
+	FSTPQ (F11, F11), 352(R0)
+	B l98
 
-l90:
+l97:
 	ADD $2048, R2, R4
 	FLDPQ -448(R4), (F11, F10)
 	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
 	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	FLDPQ -416(R4), (F17, F16)
 	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
 	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
@@ -18426,25 +19452,22 @@ l90:
 	WORD $0x4e30d550 // fadd v16.4s, v10.4s, v16.4s
 	WORD $0x4e31d571 // fadd v17.4s, v11.4s, v17.4s
 	FSTPQ (F17, F16), 864(R2)
-	FSTPQ (F11, F10), 224(R0)
+	FSTPQ (F11, F10), 352(R0)
 
-l91:
+l98:
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BNE l92
+	BNE l99
 	WORD $0x6f00e404 // movi v4.2d, #0
-	FSTPQ (F4, F4), 256(R0)
-	B l93
+	FSTPQ (F4, F4), 384(R0)
+	B l100
 
-l92:
+l99:
 	ADD $2048, R2, R4
 	FLDPQ -384(R4), (F11, F10)
 	WORD $0x6e2ade8a // fmul v10.4s, v20.4s, v10.4s
 	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
-	WORD $0x6f00e410 // movi v16.2d, #0
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
 	FLDPQ -352(R4), (F17, F16)
 	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
 	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
@@ -18461,34 +19484,27 @@ l92:
 	WORD $0x4e2ad4aa // fadd v10.4s, v5.4s, v10.4s
 	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
 	FSTPQ (F11, F10), 896(R2)
-	FSTPQ (F4, F5), 256(R0)
+	FSTPQ (F4, F5), 384(R0)
 
-l93:
-	MOVW 132(R2), R4
-	CMP $0, R4
-	BEQ l94
-	FLDPQ 192(R0), (F4, F5)
-	PRFM 9920(R2), PLDL1KEEP
+l100:
+	FLDPQ 320(R0), (F4, F5)
 	ADD $4096, R2, R4
 	FLDPQ -608(R4), (F11, F10)
 	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
 	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	PRFM 9952(R2), PLDL1KEEP
 	FLDPQ -576(R4), (F17, F16)
 	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
 	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
 	FLDPQ -544(R4), (F20, F21)
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FLDPQ 224(R0), (F21, F20)
-	PRFM 10016(R2), PLDL1KEEP
+	FLDPQ 352(R0), (F21, F20)
 	FLDPQ -512(R4), (F23, F22)
 	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
 	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
 	FLDPQ -480(R4), (F25, F24)
 	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
 	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
-	PRFM 10080(R2), PLDL1KEEP
 	FLDPQ -448(R4), (F28, F29)
 	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
 	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
@@ -18498,11 +19514,10 @@ l93:
 	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
 	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	FLDPQ 256(R0), (F21, F20)
+	FLDPQ 384(R0), (F21, F20)
 	FLDPQ -416(R4), (F23, F22)
 	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
 	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	PRFM 10144(R2), PLDL1KEEP
 	FLDPQ -384(R4), (F25, F24)
 	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
 	WORD $0x6e39deb9 // fmul v25.4s, v21.4s, v25.4s
@@ -18515,14 +19530,6 @@ l93:
 	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
 	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	B l95
-
-l94:
-	FLDPQ 192(R0), (F11, F10)
-	FLDPQ 224(R0), (F17, F16)
-	FLDPQ 256(R0), (F4, F5)
-
-l95:
 	PRFM 6624(R2), PLDL1KEEP
 	FLDPQ 192(R2), (F21, F20)
 	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
@@ -18563,20 +19570,11 @@ l95:
 	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
 	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
 	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	PRFM 6688(R2), PLDL1KEEP
 	FLDPQ 256(R2), (F29, F28)
 	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
 	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	FSTPQ (F0, F1), 192(R0)
+	FSTPQ (F0, F1), 320(R0)
 	PRFM 6784(R2), PLDL1KEEP
 	FLDPQ 352(R2), (F0, F1)
 	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
@@ -18592,7 +19590,7 @@ l95:
 	FLDPQ 352(R2), (F29, F28)
 	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
 	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	FSTPQ (F9, F8), 224(R0)
+	FSTPQ (F9, F8), 352(R0)
 	FLDPQ 288(R2), (F9, F8)
 	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
 	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
@@ -18665,35 +19663,26 @@ l95:
 	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
 	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
 	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
-	WORD $0x6f00e411 // movi v17.2d, #0
-	WORD $0x4e31d710 // fadd v16.4s, v24.4s, v17.4s
-	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD $0x6f00e418 // movi v24.2d, #0
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
 	PRFM 6880(R2), PLDL1KEEP
-	FLDPQ 448(R2), (F25, F24)
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
-	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	FLDPQ 448(R2), (F17, F16)
+	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
 	PRFM 6976(R2), PLDL1KEEP
 	FLDPQ 544(R2), (F29, F28)
 	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
 	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
 	PRFM 7008(R2), PLDL1KEEP
 	FLDPQ 576(R2), (F29, F28)
 	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
 	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
 	FLDPQ 544(R2), (F29, F28)
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
-	FSTPQ (F0, F1), 256(R0)
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
+	FSTPQ (F0, F1), 384(R0)
 	FLDPQ 480(R2), (F0, F1)
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
@@ -18705,31 +19694,31 @@ l95:
 	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
 	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
 	FLDPQ 576(R2), (F28, F29)
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
-	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
 	FLDPQ 608(R2), (F28, F29)
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
 	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
-	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
-	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
-	FLDPQ 512(R2), (F16, F17)
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	WORD $0x4e24d724 // fadd v4.4s, v25.4s, v4.4s
+	FLDPQ 512(R2), (F24, F25)
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4eb8d64a // fsub v10.4s, v18.4s, v24.4s
-	WORD $0x4eb9d66b // fsub v11.4s, v19.4s, v25.4s
+	WORD $0x4eb0d64a // fsub v10.4s, v18.4s, v16.4s
+	WORD $0x4eb1d66b // fsub v11.4s, v19.4s, v17.4s
 	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
 	WORD $0x4ea0d760 // fsub v0.4s, v27.4s, v0.4s
 	WORD $0x4ea5d4e5 // fsub v5.4s, v7.4s, v5.4s
 	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
-	B l79
+	B l88
 
-l78:
-	FSTPQ (F9, F8), 224(R0)
-	FSTPQ (F0, F1), 192(R0)
+l87:
+	FSTPQ (F9, F8), 352(R0)
+	FSTPQ (F0, F1), 320(R0)
 	FLDPQ 0(R0), (F0, F1)
-	FSTPQ (F0, F1), 256(R0)
+	FSTPQ (F0, F1), 384(R0)
 	WORD $0x4eae1dc8 // mov v8.16b, v14.16b
 	WORD $0x4eaf1de9 // mov v9.16b, v15.16b
 	WORD $0x4eb81f0e // mov v14.16b, v24.16b
@@ -18743,16 +19732,16 @@ l78:
 	WORD $0x4ea71ce5 // mov v5.16b, v7.16b
 	WORD $0x4ea61cc4 // mov v4.16b, v6.16b
 
-l79:
+l88:
 	MOVW 144(R2), R4
 	CMP $0, R4
-	BEQ l96
+	BEQ l101
 	WORD $0x4eaed587 // fsub v7.4s, v12.4s, v14.4s
 	WORD $0x4eafd5a6 // fsub v6.4s, v13.4s, v15.4s
-	FLDPQ 224(R0), (F17, F16)
+	FLDPQ 352(R0), (F17, F16)
 	WORD $0x4eb4d612 // fsub v18.4s, v16.4s, v20.4s
 	WORD $0x4eb5d633 // fsub v19.4s, v17.4s, v21.4s
-	FLDPQ 192(R0), (F25, F24)
+	FLDPQ 320(R0), (F25, F24)
 	WORD $0x4eb6d71a // fsub v26.4s, v24.4s, v22.4s
 	WORD $0x4eb7d73b // fsub v27.4s, v25.4s, v23.4s
 	PRFM 7136(R2), PLDL1KEEP
@@ -18768,7 +19757,7 @@ l79:
 	FLDPQ 640(R2), (F16, F17)
 	WORD $0x6e31dc7c // fmul v28.4s, v3.4s, v17.4s
 	WORD $0x6e30dc5d // fmul v29.4s, v2.4s, v16.4s
-	FLDPQ 256(R0), (F17, F16)
+	FLDPQ 384(R0), (F17, F16)
 	FSTPQ (F23, F22), 0(R0)
 	FLDPQ 704(R2), (F23, F22)
 	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
@@ -18820,9 +19809,6 @@ l79:
 	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	MOVW 132(R2), R4
-	CMP $0, R4
-	BEQ l98
 	PRFM 9920(R2), PLDL1KEEP
 	ADD $4096, R2, R4
 	FLDPQ -608(R4), (F23, F22)
@@ -18868,32 +19854,21 @@ l79:
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
 	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	B l99
-
-l98:
-	WORD $0x4ea71cf6 // mov v22.16b, v7.16b
-	WORD $0x4ea61cd7 // mov v23.16b, v6.16b
-	WORD $0x4eb21e58 // mov v24.16b, v18.16b
-	WORD $0x4eb31e79 // mov v25.16b, v19.16b
-	WORD $0x4eb01e07 // mov v7.16b, v16.16b
-	WORD $0x4eb11e26 // mov v6.16b, v17.16b
-
-l99:
 	MOVW 144(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BNE l100
-	WORD $0x6f00e411 // movi v17.2d, #0
-	FSTPQ (F17, F17), 320(R0)
-	WORD $0x6f00e411 // movi v17.2d, #0
-	FSTPQ (F17, F17), 352(R0)
-	WORD $0x6f00e411 // movi v17.2d, #0
-	FSTPQ (F17, F17), 384(R0)
+	BNE l103
 	WORD $0x6f00e411 // movi v17.2d, #0
 	FSTPQ (F17, F17), 416(R0)
-	B l101
+	WORD $0x6f00e411 // movi v17.2d, #0
+	FSTPQ (F17, F17), 448(R0)
+	WORD $0x6f00e411 // movi v17.2d, #0
+	FSTPQ (F17, F17), 480(R0)
+	WORD $0x6f00e411 // movi v17.2d, #0
+	FSTPQ (F17, F17), 512(R0)
+	B l104
 
-l100:
+l103:
 	WORD $0x6f00e411 // movi v17.2d, #0
 	WORD $0x4e31d6d0 // fadd v16.4s, v22.4s, v17.4s
 	WORD $0x4e31d6f1 // fadd v17.4s, v23.4s, v17.4s
@@ -18909,7 +19884,7 @@ l100:
 	MOVW 148(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l102
+	BEQ l105
 	FLDPQ -320(R5), (F23, F22)
 	PRFM 11360(R2), PLDL1KEEP
 	FLDPQ 832(R5), (F27, F26)
@@ -18919,7 +19894,7 @@ l100:
 	FLDPQ 416(R5), (F28, F29)
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
 	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	FMOVQ 208(R1), F29
+	FMOVQ 192(R1), F29
 	FSTPQ (F4, F5), 32(R0)
 	PRFM 11264(R2), PLDL1KEEP
 	FLDPQ 736(R5), (F4, F5)
@@ -19053,9 +20028,9 @@ l100:
 	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	B l103
+	B l106
 
-l102:
+l105:
 	FSTPQ (F2, F3), 288(R0)
 	FSTPQ (F15, F14), 160(R0)
 	FSTPQ (F21, F20), 128(R0)
@@ -19067,7 +20042,7 @@ l102:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 
-l103:
+l106:
 	PRFM 7776(R2), PLDL1KEEP
 	ADD $2048, R2, R4
 	FLDPQ -704(R4), (F2, F3)
@@ -19096,7 +20071,7 @@ l103:
 	FLDPQ 640(R5), (F15, F14)
 	WORD $0x4ea3d5c3 // fsub v3.4s, v14.4s, v3.4s
 	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1e0e // eor v14.16b, v16.16b, v10.16b
 	WORD $0x6e2a1e2f // eor v15.16b, v17.16b, v10.16b
 	WORD $0x6f00e40a // movi v10.2d, #0
@@ -19113,7 +20088,7 @@ l103:
 	FMOVQ 112(R1), F10
 	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
 	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	FMOVQ 208(R1), F10
+	FMOVQ 192(R1), F10
 	WORD $0x6e2a1c63 // eor v3.16b, v3.16b, v10.16b
 	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
 	WORD $0x6ea5e42a // fcmgt v10.4s, v1.4s, v5.4s
@@ -19148,10 +20123,10 @@ l103:
 	WORD $0x6f00e40e // movi v14.2d, #0
 	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FSTPQ (F2, F3), 320(R0)
-	FSTPQ (F0, F1), 352(R0)
-	FSTPQ (F4, F5), 384(R0)
-	FSTPQ (F11, F10), 416(R0)
+	FSTPQ (F2, F3), 416(R0)
+	FSTPQ (F0, F1), 448(R0)
+	FSTPQ (F4, F5), 480(R0)
+	FSTPQ (F11, F10), 512(R0)
 	FLDPQ 288(R0), (F2, F3)
 	FLDPQ 160(R0), (F15, F14)
 	FLDPQ 128(R0), (F21, F20)
@@ -19159,17 +20134,17 @@ l103:
 	FLDPQ 64(R0), (F0, F1)
 	FLDPQ 32(R0), (F4, F5)
 
-l101:
+l104:
 	MOVW 144(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BNE l104
+	BNE l107
 	WORD $0x6f00e411 // movi v17.2d, #0
-	FSTPQ (F17, F17), 448(R0)
-	B l105
+	FSTPQ (F17, F17), 544(R0)
+	B l108
 
-l104:
-	FLDPQ 384(R0), (F17, F16)
+l107:
+	FLDPQ 480(R0), (F17, F16)
 	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
 	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
 	ADD $4096, R2, R5
@@ -19182,7 +20157,7 @@ l104:
 	MOVW 148(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l106
+	BEQ l109
 	FLDPQ -288(R5), (F23, F22)
 	PRFM 11648(R2), PLDL1KEEP
 	ADD $6144, R2, R4
@@ -19193,7 +20168,7 @@ l104:
 	FLDPQ 448(R5), (F26, F27)
 	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
 	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	FMOVQ 208(R1), F27
+	FMOVQ 192(R1), F27
 	PRFM 11552(R2), PLDL1KEEP
 	FLDPQ -1024(R4), (F26, F28)
 	WORD $0x6e3c1f7c // eor v28.16b, v27.16b, v28.16b
@@ -19326,9 +20301,9 @@ l104:
 	WORD $0x6eea1ca1 // bif v1.16b, v5.16b, v10.16b
 	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
 	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	B l107
+	B l110
 
-l106:
+l109:
 	FSTPQ (F15, F14), 160(R0)
 	FSTPQ (F21, F20), 128(R0)
 	FSTPQ (F11, F10), 96(R0)
@@ -19339,7 +20314,7 @@ l106:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 
-l107:
+l110:
 	ADD $2048, R2, R4
 	FLDPQ -672(R4), (F4, F5)
 	PRFM 11424(R2), PLDL1KEEP
@@ -19366,7 +20341,7 @@ l107:
 	FLDPQ 928(R5), (F21, F20)
 	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
 	WORD $0x4ea4d6a4 // fsub v4.4s, v21.4s, v4.4s
-	FMOVQ 208(R1), F14
+	FMOVQ 192(R1), F14
 	WORD $0x6e2e1e10 // eor v16.16b, v16.16b, v14.16b
 	WORD $0x6e2e1e31 // eor v17.16b, v17.16b, v14.16b
 	WORD $0x6f00e40e // movi v14.2d, #0
@@ -19383,7 +20358,7 @@ l107:
 	FMOVQ 112(R1), F14
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
 	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	FMOVQ 208(R1), F14
+	FMOVQ 192(R1), F14
 	WORD $0x6e2e1ca5 // eor v5.16b, v5.16b, v14.16b
 	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
 	WORD $0x6eaae42e // fcmgt v14.4s, v1.4s, v10.4s
@@ -19400,42 +20375,42 @@ l107:
 	FLDPQ -448(R4), (F0, F1)
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	FLDPQ 352(R0), (F10, F11)
+	FLDPQ 448(R0), (F10, F11)
 	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
 	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
 	FLDPQ -416(R4), (F11, F10)
 	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
 	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	FLDPQ 384(R0), (F14, F15)
+	FLDPQ 480(R0), (F14, F15)
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	FLDPQ -352(R4), (F15, F14)
 	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
 	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	FLDPQ 416(R0), (F16, F17)
+	FLDPQ 512(R0), (F16, F17)
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	FSTPQ (F4, F5), 448(R0)
-	FSTPQ (F0, F1), 352(R0)
-	FSTPQ (F11, F10), 384(R0)
-	FSTPQ (F15, F14), 416(R0)
+	FSTPQ (F4, F5), 544(R0)
+	FSTPQ (F0, F1), 448(R0)
+	FSTPQ (F11, F10), 480(R0)
+	FSTPQ (F15, F14), 512(R0)
 	FLDPQ 160(R0), (F15, F14)
 	FLDPQ 128(R0), (F21, F20)
 	FLDPQ 96(R0), (F11, F10)
 	FLDPQ 64(R0), (F0, F1)
 	FLDPQ 32(R0), (F4, F5)
 
-l105:
+l108:
 	MOVW 144(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BNE l108
+	BNE l111
 	WORD $0x6f00e406 // movi v6.2d, #0
-	FSTPQ (F6, F6), 480(R0)
-	B l109
+	FSTPQ (F6, F6), 576(R0)
+	B l112
 
-l108:
-	FLDPQ 416(R0), (F16, F17)
+l111:
+	FLDPQ 512(R0), (F16, F17)
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	PRFM 10272(R2), PLDL1KEEP
@@ -19450,7 +20425,7 @@ l108:
 	MOVW 148(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l110
+	BEQ l113
 	FLDPQ -256(R5), (F19, F18)
 	PRFM 11936(R2), PLDL1KEEP
 	ADD $6144, R2, R4
@@ -19461,7 +20436,7 @@ l108:
 	FLDPQ 480(R5), (F16, F17)
 	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
 	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	FMOVQ 208(R1), F25
+	FMOVQ 192(R1), F25
 	PRFM 11840(R2), PLDL1KEEP
 	FLDPQ -736(R4), (F16, F17)
 	WORD $0x6e311f3a // eor v26.16b, v25.16b, v17.16b
@@ -19592,9 +20567,9 @@ l108:
 	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
 	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
 	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
-	B l111
+	B l114
 
-l110:
+l113:
 	FSTPQ (F11, F10), 96(R0)
 	FSTPQ (F0, F1), 64(R0)
 	FSTPQ (F4, F5), 32(R0)
@@ -19603,7 +20578,7 @@ l110:
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
 
-l111:
+l114:
 	PRFM 7840(R2), PLDL1KEEP
 	ADD $2048, R2, R4
 	FLDPQ -640(R4), (F4, F5)
@@ -19632,7 +20607,7 @@ l111:
 	FLDPQ -832(R5), (F23, F22)
 	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
 	WORD $0x4ea4d6e4 // fsub v4.4s, v23.4s, v4.4s
-	FMOVQ 208(R1), F16
+	FMOVQ 192(R1), F16
 	WORD $0x6e301ce7 // eor v7.16b, v7.16b, v16.16b
 	WORD $0x6e301cc6 // eor v6.16b, v6.16b, v16.16b
 	WORD $0x6f00e410 // movi v16.2d, #0
@@ -19649,7 +20624,7 @@ l111:
 	FMOVQ 112(R1), F6
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 208(R1), F6
+	FMOVQ 192(R1), F6
 	WORD $0x6e261ca5 // eor v5.16b, v5.16b, v6.16b
 	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
 	WORD $0x6eaae426 // fcmgt v6.4s, v1.4s, v10.4s
@@ -19667,108 +20642,101 @@ l111:
 	FLDPQ -384(R4), (F0, F1)
 	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
 	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	FLDPQ 352(R0), (F6, F7)
+	FLDPQ 448(R0), (F6, F7)
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	FLDPQ -352(R4), (F6, F7)
 	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	FLDPQ 384(R0), (F10, F11)
+	FLDPQ 480(R0), (F10, F11)
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	PRFM 8160(R2), PLDL1KEEP
 	FLDPQ -320(R4), (F11, F10)
 	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
 	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	FLDPQ 416(R0), (F16, F17)
+	FLDPQ 512(R0), (F16, F17)
 	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FSTPQ (F4, F5), 480(R0)
-	FSTPQ (F0, F1), 352(R0)
-	FSTPQ (F6, F7), 384(R0)
-	FSTPQ (F11, F10), 416(R0)
+	FSTPQ (F4, F5), 576(R0)
+	FSTPQ (F0, F1), 448(R0)
+	FSTPQ (F6, F7), 480(R0)
+	FSTPQ (F11, F10), 512(R0)
 	FLDPQ 96(R0), (F11, F10)
 	FLDPQ 64(R0), (F0, F1)
 	FLDPQ 32(R0), (F4, F5)
 
-l109:
+l112:
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l112
-	FMOVQ 208(R1), F6
-	FLDPQ 352(R0), (F7, F16)
+	BEQ l115
+	FMOVQ 192(R1), F6
+	FLDPQ 448(R0), (F7, F16)
 	WORD $0x6e301cd0 // eor v16.16b, v6.16b, v16.16b
 	WORD $0x6e271cd1 // eor v17.16b, v6.16b, v7.16b
 	FLDPQ 832(R2), (F6, F7)
 	WORD $0x4e27d612 // fadd v18.4s, v16.4s, v7.4s
 	WORD $0x4e26d633 // fadd v19.4s, v17.4s, v6.4s
 	FSTPQ (F19, F18), 832(R2)
-	B l113
+	B l116
 
-l112:
-	FLDPQ 320(R0), (F17, F16)
+l115:
+	FLDPQ 416(R0), (F17, F16)
 
-l113:
+l116:
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l114
-	FMOVQ 208(R1), F6
-	FLDPQ 384(R0), (F7, F18)
+	BEQ l117
+	FMOVQ 192(R1), F6
+	FLDPQ 480(R0), (F7, F18)
 	WORD $0x6e321cd2 // eor v18.16b, v6.16b, v18.16b
 	WORD $0x6e271cd3 // eor v19.16b, v6.16b, v7.16b
 	FLDPQ 864(R2), (F6, F7)
 	WORD $0x4e27d656 // fadd v22.4s, v18.4s, v7.4s
 	WORD $0x4e26d677 // fadd v23.4s, v19.4s, v6.4s
 	FSTPQ (F23, F22), 864(R2)
-	B l115
+	B l118
 
-l114:
-	FLDPQ 448(R0), (F19, F18)
+l117:
+	FLDPQ 544(R0), (F19, F18)
 
-l115:
+l118:
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l116
-	FMOVQ 208(R1), F6
-	FLDPQ 416(R0), (F22, F7)
+	BEQ l119
+	FMOVQ 192(R1), F6
+	FLDPQ 512(R0), (F22, F7)
 	WORD $0x6e271cc7 // eor v7.16b, v6.16b, v7.16b
 	WORD $0x6e361cc6 // eor v6.16b, v6.16b, v22.16b
 	FLDPQ 896(R2), (F23, F22)
 	WORD $0x4e36d4f6 // fadd v22.4s, v7.4s, v22.4s
 	WORD $0x4e37d4d7 // fadd v23.4s, v6.4s, v23.4s
 	FSTPQ (F23, F22), 896(R2)
-	B l117
+	B l120
 
-l116:
-	FLDPQ 480(R0), (F6, F7)
+l119:
+	FLDPQ 576(R0), (F6, F7)
 
-l117:
-	MOVW 132(R2), R4
-	CMP $0, R4
-	BEQ l118
-	PRFM 9920(R2), PLDL1KEEP
+l120:
 	ADD $4096, R2, R1
 	FLDPQ -608(R1), (F23, F22)
 	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
 	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	PRFM 9952(R2), PLDL1KEEP
 	FLDPQ -576(R1), (F25, F24)
 	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
 	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
 	FLDPQ -544(R1), (F26, F27)
 	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
 	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
-	PRFM 10016(R2), PLDL1KEEP
 	FLDPQ -512(R1), (F27, F26)
 	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
 	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
 	FLDPQ -480(R1), (F29, F28)
 	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
 	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
-	PRFM 10080(R2), PLDL1KEEP
 	FLDPQ -448(R1), (F30, F31)
 	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
 	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
@@ -19781,7 +20749,6 @@ l117:
 	FLDPQ -416(R1), (F19, F18)
 	WORD $0x6e32dcf2 // fmul v18.4s, v7.4s, v18.4s
 	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	PRFM 10144(R2), PLDL1KEEP
 	FLDPQ -384(R1), (F27, F26)
 	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
 	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
@@ -19794,15 +20761,6 @@ l117:
 	WORD $0x4e3bd737 // fadd v23.4s, v25.4s, v27.4s
 	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
 	WORD $0x4e26d626 // fadd v6.4s, v17.4s, v6.4s
-	B l119
-
-l118:
-	WORD $0x4eb21e56 // mov v22.16b, v18.16b
-	WORD $0x4eb31e77 // mov v23.16b, v19.16b
-	WORD $0x4eb01e12 // mov v18.16b, v16.16b
-	WORD $0x4eb11e33 // mov v19.16b, v17.16b
-
-l119:
 	PRFM 6624(R2), PLDL1KEEP
 	FLDPQ 192(R2), (F17, F16)
 	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
@@ -19815,10 +20773,10 @@ l119:
 	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FLDPQ 224(R0), (F17, F16)
+	FLDPQ 352(R0), (F17, F16)
 	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
 	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
-	FLDPQ 192(R0), (F25, F24)
+	FLDPQ 320(R0), (F25, F24)
 	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
 	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
 	FLDPQ 672(R2), (F27, F26)
@@ -19832,7 +20790,7 @@ l119:
 	FLDPQ 704(R2), (F29, F28)
 	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
 	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
-	FSTPQ (F13, F12), 320(R0)
+	FSTPQ (F13, F12), 416(R0)
 	FLDPQ 640(R2), (F13, F12)
 	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
 	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
@@ -19841,26 +20799,17 @@ l119:
 	FLDPQ 640(R2), (F29, F28)
 	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
 	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	FSTPQ (F17, F16), 352(R0)
+	FSTPQ (F17, F16), 448(R0)
 	FLDPQ 672(R2), (F17, F16)
 	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
 	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
 	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
 	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	WORD $0x6f00e41c // movi v28.2d, #0
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
 	PRFM 6688(R2), PLDL1KEEP
 	FLDPQ 256(R2), (F29, F28)
 	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
 	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
-	FSTPQ (F25, F24), 384(R0)
+	FSTPQ (F25, F24), 480(R0)
 	PRFM 6784(R2), PLDL1KEEP
 	FLDPQ 352(R2), (F25, F24)
 	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
@@ -19900,7 +20849,7 @@ l119:
 	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	FLDPQ 256(R0), (F17, F16)
+	FLDPQ 384(R0), (F17, F16)
 	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
 	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
 	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
@@ -19947,15 +20896,6 @@ l119:
 	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
 	WORD $0x4eb2d6d2 // fsub v18.4s, v22.4s, v18.4s
 	WORD $0x4eb3d6f3 // fsub v19.4s, v23.4s, v19.4s
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	PRFM 6880(R2), PLDL1KEEP
 	FLDPQ 448(R2), (F23, F22)
 	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
@@ -20005,14 +20945,14 @@ l119:
 	FLDPQ 32(R0), (F19, F18)
 	WORD $0x4ea7d647 // fsub v7.4s, v18.4s, v7.4s
 	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
-	B l97
+	B l102
 
-l96:
-	FSTPQ (F13, F12), 320(R0)
-	FLDPQ 224(R0), (F6, F7)
-	FSTPQ (F6, F7), 352(R0)
-	FLDPQ 192(R0), (F6, F7)
-	FSTPQ (F6, F7), 384(R0)
+l101:
+	FSTPQ (F13, F12), 416(R0)
+	FLDPQ 352(R0), (F6, F7)
+	FSTPQ (F6, F7), 448(R0)
+	FLDPQ 320(R0), (F6, F7)
+	FSTPQ (F6, F7), 480(R0)
 	WORD $0x4eb41e8c // mov v12.16b, v20.16b
 	WORD $0x4eb51ead // mov v13.16b, v21.16b
 	WORD $0x4ea51ca7 // mov v7.16b, v5.16b
@@ -20023,27 +20963,47 @@ l96:
 	WORD $0x4eaf1de9 // mov v9.16b, v15.16b
 	WORD $0x4eb61ece // mov v14.16b, v22.16b
 	WORD $0x4eb71eef // mov v15.16b, v23.16b
-	FLDPQ 256(R0), (F17, F16)
+	FLDPQ 384(R0), (F17, F16)
 
-l97:
-	FLDPQ 320(R0), (F19, F18)
-	FSTPQ (F19, F18), 608(R0)
-	FLDPQ 352(R0), (F19, F18)
-	FSTPQ (F19, F18), 640(R0)
-	FLDPQ 384(R0), (F19, F18)
-	FSTPQ (F19, F18), 672(R0)
-	FSTPQ (F17, F16), 0(R0)
-	WORD $0x4ea11c30 // mov v16.16b, v1.16b
-	WORD $0x4ea01c11 // mov v17.16b, v0.16b
-	FSTPQ (F4, F5), 32(R0)
+l102:
+	FSTPQ (F17, F16), 256(R0)
+	FLDPQ 448(R0), (F17, F16)
+	FSTPQ (F17, F16), 224(R0)
+	FLDPQ 480(R0), (F17, F16)
+	FSTPQ (F17, F16), 192(R0)
+	WORD $0x4eae1dd0 // mov v16.16b, v14.16b
+	WORD $0x4eaf1df1 // mov v17.16b, v15.16b
+	WORD $0x4eac1d8e // mov v14.16b, v12.16b
+	WORD $0x4ead1daf // mov v15.16b, v13.16b
+	WORD $0x4ea81d0c // mov v12.16b, v8.16b
+	WORD $0x4ea91d2d // mov v13.16b, v9.16b
+	WORD $0x4ea51ca8 // mov v8.16b, v5.16b
+	WORD $0x4ea41c89 // mov v9.16b, v4.16b
+	WORD $0x4eaa1d52 // mov v18.16b, v10.16b
+	WORD $0x4eab1d73 // mov v19.16b, v11.16b
 	WORD $0x4ea71ce5 // mov v5.16b, v7.16b
 	WORD $0x4ea61cc4 // mov v4.16b, v6.16b
-	WORD $0x4eaa1d47 // mov v7.16b, v10.16b
-	WORD $0x4eab1d66 // mov v6.16b, v11.16b
-	WORD $0x4eac1d8a // mov v10.16b, v12.16b
-	WORD $0x4ead1dab // mov v11.16b, v13.16b
-	FLDPQ 0(R0), (F0, F1)
-	FLDPQ 32(R0), (F13, F12)
+	FLDPQ 416(R0), (F11, F10)
+
+l86:
+	FSTPQ (F11, F10), 608(R0)
+	FLDPQ 224(R0), (F6, F7)
+	FSTPQ (F6, F7), 640(R0)
+	FLDPQ 192(R0), (F6, F7)
+	FSTPQ (F6, F7), 672(R0)
+	WORD $0x4eae1dca // mov v10.16b, v14.16b
+	WORD $0x4eaf1deb // mov v11.16b, v15.16b
+	WORD $0x4eb01e0e // mov v14.16b, v16.16b
+	WORD $0x4eb11e2f // mov v15.16b, v17.16b
+	WORD $0x4eb21e47 // mov v7.16b, v18.16b
+	WORD $0x4eb31e66 // mov v6.16b, v19.16b
+	WORD $0x4ea11c30 // mov v16.16b, v1.16b
+	WORD $0x4ea01c11 // mov v17.16b, v0.16b
+	FSTPQ (F9, F8), 0(R0)
+	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x4ead1da9 // mov v9.16b, v13.16b
+	FLDPQ 256(R0), (F0, F1)
+	FLDPQ 0(R0), (F13, F12)
 
 l2:
 	FLDPQ 608(R0), (F19, F18)
@@ -20426,11 +21386,16 @@ TEXT ·jointBundleFinishSIMD(SB), $424-16
 	BEQ l1
 
 l3:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l6
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
 	BEQ l4
-	FMOVQ 224(R1), F11
+
+l6:
+	FMOVQ 208(R1), F11
 	PRFM 7776(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -704(R3), (F10, F16)
@@ -20447,7 +21412,7 @@ l4:
 	MOVW 144(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l6
+	BEQ l7
 	PRFM 11136(R2), PLDL1KEEP
 	ADD $4096, R2, R3
 	FLDPQ 608(R3), (F11, F10)
@@ -20470,22 +21435,27 @@ l4:
 	WORD $0x6eb01e2a // bit v10.16b, v17.16b, v16.16b
 	WORD $0x6eabe630 // fcmgt v16.4s, v17.4s, v11.4s
 	WORD $0x6eb01e2b // bit v11.16b, v17.16b, v16.16b
-	B l7
+	B l8
 
-l6:
+l7:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x4eab1d6a // mov v10.16b, v11.16b
 
-l7:
+l8:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4eab1d71 // mov v17.16b, v11.16b
 
 l5:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l11
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l8
-	FMOVQ 224(R1), F11
+	BEQ l9
+
+l11:
+	FMOVQ 208(R1), F11
 	PRFM 7808(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -672(R3), (F10, F22)
@@ -20495,13 +21465,13 @@ l5:
 	WORD $0x6eea1ed0 // bif v16.16b, v22.16b, v10.16b
 	WORD $0x6eb7e62a // fcmgt v10.4s, v17.4s, v23.4s
 	WORD $0x6eea1ef1 // bif v17.16b, v23.16b, v10.16b
-	B l9
+	B l10
 
-l8:
+l9:
 	MOVW 144(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l10
+	BEQ l12
 	PRFM 11424(R2), PLDL1KEEP
 	ADD $4096, R2, R3
 	FLDPQ 896(R3), (F11, F10)
@@ -20522,22 +21492,27 @@ l8:
 	WORD $0x6eb61e0a // bit v10.16b, v16.16b, v22.16b
 	WORD $0x6eabe630 // fcmgt v16.4s, v17.4s, v11.4s
 	WORD $0x6eb01e2b // bit v11.16b, v17.16b, v16.16b
-	B l11
+	B l13
 
-l10:
+l12:
 	WORD $0x4eb01e0a // mov v10.16b, v16.16b
 	WORD $0x4eb11e2b // mov v11.16b, v17.16b
 
-l11:
+l13:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4eab1d71 // mov v17.16b, v11.16b
 
-l9:
+l10:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l16
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l12
-	FMOVQ 224(R1), F11
+	BEQ l14
+
+l16:
+	FMOVQ 208(R1), F11
 	PRFM 7840(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -640(R3), (F10, F22)
@@ -20547,13 +21522,13 @@ l9:
 	WORD $0x6eea1ed0 // bif v16.16b, v22.16b, v10.16b
 	WORD $0x6eb7e62a // fcmgt v10.4s, v17.4s, v23.4s
 	WORD $0x6eea1ef1 // bif v17.16b, v23.16b, v10.16b
-	B l13
+	B l15
 
-l12:
+l14:
 	MOVW 144(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l14
+	BEQ l17
 	PRFM 11712(R2), PLDL1KEEP
 	ADD $6144, R2, R3
 	FLDPQ -864(R3), (F11, F10)
@@ -20575,22 +21550,22 @@ l12:
 	WORD $0x6eb61e0a // bit v10.16b, v16.16b, v22.16b
 	WORD $0x6eabe630 // fcmgt v16.4s, v17.4s, v11.4s
 	WORD $0x6eb01e2b // bit v11.16b, v17.16b, v16.16b
-	B l15
+	B l18
 
-l14:
+l17:
 	WORD $0x4eb01e0a // mov v10.16b, v16.16b
 	WORD $0x4eb11e2b // mov v11.16b, v17.16b
 
-l15:
+l18:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4eab1d71 // mov v17.16b, v11.16b
 
-l13:
+l15:
 	MOVW 140(R2), R4
 	AND $8, R4, R4
 	CMP $0, R4
-	BEQ l16
-	FMOVQ 224(R1), F11
+	BEQ l19
+	FMOVQ 208(R1), F11
 	PRFM 7872(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -608(R3), (F10, F22)
@@ -20601,13 +21576,13 @@ l13:
 	WORD $0x6eaa1fb6 // bit v22.16b, v29.16b, v10.16b
 	WORD $0x6eb7e7aa // fcmgt v10.4s, v29.4s, v23.4s
 	WORD $0x6eaa1fb7 // bit v23.16b, v29.16b, v10.16b
-	B l17
+	B l20
 
-l16:
+l19:
 	MOVW 144(R2), R4
 	AND $8, R4, R4
 	CMP $0, R4
-	BEQ l18
+	BEQ l21
 	PRFM 12000(R2), PLDL1KEEP
 	ADD $6144, R2, R3
 	FLDPQ -576(R3), (F11, F10)
@@ -20629,22 +21604,22 @@ l16:
 	WORD $0x6eb61eea // bit v10.16b, v23.16b, v22.16b
 	WORD $0x6eabe6f6 // fcmgt v22.4s, v23.4s, v11.4s
 	WORD $0x6eb61eeb // bit v11.16b, v23.16b, v22.16b
-	B l19
+	B l22
 
-l18:
+l21:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x4eab1d6a // mov v10.16b, v11.16b
 
-l19:
+l22:
 	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
 	WORD $0x4eab1d77 // mov v23.16b, v11.16b
 
-l17:
+l20:
 	MOVW 140(R2), R4
 	AND $16, R4, R4
 	CMP $0, R4
-	BEQ l20
-	FMOVQ 224(R1), F11
+	BEQ l23
+	FMOVQ 208(R1), F11
 	PRFM 7904(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -576(R3), (F10, F28)
@@ -20654,13 +21629,13 @@ l17:
 	WORD $0x6eea1f96 // bif v22.16b, v28.16b, v10.16b
 	WORD $0x6ebde6ea // fcmgt v10.4s, v23.4s, v29.4s
 	WORD $0x6eea1fb7 // bif v23.16b, v29.16b, v10.16b
-	B l21
+	B l24
 
-l20:
+l23:
 	MOVW 144(R2), R4
 	AND $16, R4, R4
 	CMP $0, R4
-	BEQ l22
+	BEQ l25
 	PRFM 12288(R2), PLDL1KEEP
 	ADD $6144, R2, R3
 	FLDPQ -288(R3), (F11, F10)
@@ -20682,22 +21657,22 @@ l20:
 	WORD $0x6ebc1eca // bit v10.16b, v22.16b, v28.16b
 	WORD $0x6eabe6f6 // fcmgt v22.4s, v23.4s, v11.4s
 	WORD $0x6eb61eeb // bit v11.16b, v23.16b, v22.16b
-	B l23
+	B l26
 
-l22:
+l25:
 	WORD $0x4eb61eca // mov v10.16b, v22.16b
 	WORD $0x4eb71eeb // mov v11.16b, v23.16b
 
-l23:
+l26:
 	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
 	WORD $0x4eab1d77 // mov v23.16b, v11.16b
 
-l21:
+l24:
 	MOVW 140(R2), R4
 	AND $32, R4, R4
 	CMP $0, R4
-	BEQ l24
-	FMOVQ 224(R1), F11
+	BEQ l27
+	FMOVQ 208(R1), F11
 	PRFM 7936(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -544(R3), (F10, F28)
@@ -20707,13 +21682,13 @@ l21:
 	WORD $0x6eea1f96 // bif v22.16b, v28.16b, v10.16b
 	WORD $0x6ebde6ea // fcmgt v10.4s, v23.4s, v29.4s
 	WORD $0x6eea1fb7 // bif v23.16b, v29.16b, v10.16b
-	B l25
+	B l28
 
-l24:
+l27:
 	MOVW 144(R2), R4
 	AND $32, R4, R4
 	CMP $0, R4
-	BEQ l26
+	BEQ l29
 	PRFM 12576(R2), PLDL1KEEP
 	ADD $6144, R2, R3
 	FLDPQ 0(R3), (F11, F10)
@@ -20734,22 +21709,22 @@ l24:
 	WORD $0x6ebc1eca // bit v10.16b, v22.16b, v28.16b
 	WORD $0x6eabe6f6 // fcmgt v22.4s, v23.4s, v11.4s
 	WORD $0x6eb61eeb // bit v11.16b, v23.16b, v22.16b
-	B l27
+	B l30
 
-l26:
+l29:
 	WORD $0x4eb61eca // mov v10.16b, v22.16b
 	WORD $0x4eb71eeb // mov v11.16b, v23.16b
 
-l27:
+l30:
 	WORD $0x4eaa1d56 // mov v22.16b, v10.16b
 	WORD $0x4eab1d77 // mov v23.16b, v11.16b
 
-l25:
+l28:
 	MOVW 144(R2), R4
 	AND $64, R4, R4
 	CMP $0, R4
-	BEQ l28
-	FMOVQ 208(R1), F11
+	BEQ l31
+	FMOVQ 192(R1), F11
 	PRFM 7968(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -512(R3), (F10, F28)
@@ -20760,11 +21735,11 @@ l25:
 	WORD $0x6ebde6ea // fcmgt v10.4s, v23.4s, v29.4s
 	WORD $0x6eea1fb7 // bif v23.16b, v29.16b, v10.16b
 
-l28:
+l31:
 	MOVW 144(R2), R4
 	AND $64, R4, R4
 	CMP $0, R4
-	BEQ l30
+	BEQ l33
 	PRFM 7456(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -1024(R3), (F11, F10)
@@ -20785,19 +21760,19 @@ l28:
 	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
 	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
 	FSTPQ (F11, F10), 32(R0)
-	B l31
+	B l34
 
-l30:
+l33:
 	PRFM 7392(R2), PLDL1KEEP
 	FLDPQ 960(R2), (F11, F10)
 	FSTPQ (F11, F10), 32(R0)
 	PRFM 7360(R2), PLDL1KEEP
 	FLDPQ 928(R2), (F29, F28)
 
-l31:
+l34:
 	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l32
+	BEQ l35
 	PRFM 7264(R2), PLDL1KEEP
 	FLDPQ 832(R2), (F11, F10)
 	FSTPQ (F6, F7), 64(R0)
@@ -20852,9 +21827,9 @@ l31:
 	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
 	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
 	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	B l33
+	B l36
 
-l32:
+l35:
 	FSTPQ (F19, F18), 192(R0)
 	FSTPQ (F15, F14), 160(R0)
 	FSTPQ (F2, F3), 128(R0)
@@ -20865,7 +21840,7 @@ l32:
 	FLDPQ 864(R2), (F11, F10)
 	FLDPQ 896(R2), (F2, F3)
 
-l33:
+l36:
 	PRFM 9632(R2), PLDL1KEEP
 	ADD $4096, R2, R3
 	FLDPQ -896(R3), (F15, F14)
@@ -20944,11 +21919,11 @@ l33:
 	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
 	FSTPQ (F21, F20), 992(R2)
 	PRFM 7456(R2), PLDL1KEEP
-	ADD $2048, R2, R13
-	FLDPQ -1024(R13), (F12, F13)
+	ADD $2048, R2, R3
+	FLDPQ -1024(R3), (F12, F13)
 	WORD $0x4e2dd738 // fadd v24.4s, v25.4s, v13.4s
 	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	FSTPQ (F25, F24), -1024(R13)
+	FSTPQ (F25, F24), -1024(R3)
 	WORD $0x4edc3b58 // zip1 v24.2d, v26.2d, v28.2d
 	WORD $0x4edd3b79 // zip1 v25.2d, v27.2d, v29.2d
 	WORD $0x4ec83834 // zip1 v20.2d, v1.2d, v8.2d
@@ -21079,7 +22054,7 @@ l33:
 	FMOVQ F6, 184(R5)
 	MOVB 152(R2), R4
 	CMP $0, R4
-	BEQ l34
+	BEQ l37
 	FLDPQ 352(R0), (F0, F1)
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
@@ -21110,55 +22085,67 @@ l33:
 	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6ee31c40 // bif v0.16b, v2.16b, v3.16b
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l41
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l36
-	FMOVQ 464(R1), F2
+	BEQ l39
+
+l41:
+	FMOVQ 96(R1), F2
 	PRFM 7776(R2), PLDL1KEEP
-	FLDPQ -704(R13), (F3, F4)
+	ADD $2048, R2, R3
+	FLDPQ -704(R3), (F3, F4)
 	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
 	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
 	PRFM 10528(R2), PLDL1KEEP
+	ADD $4096, R2, R3
 	FLDPQ 0(R3), (F2, F3)
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 480(R1), F2
+	FMOVQ 448(R1), F2
 	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
 	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
 	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
 	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
-	FMOVQ 496(R1), F2
+	FMOVQ 464(R1), F2
 	WORD $0x6ea5e443 // fcmgt v3.4s, v2.4s, v5.4s
 	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
 	WORD $0x6ea4e443 // fcmgt v3.4s, v2.4s, v4.4s
 	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
 	FLDPQ 0(R3), (F6, F7)
-	FMOVQ 512(R1), F2
+	FMOVQ 480(R1), F2
 	WORD $0x6ea2e4e8 // fcmgt v8.4s, v7.4s, v2.4s
 	WORD $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
 	WORD $0x6ea2e4c9 // fcmgt v9.4s, v6.4s, v2.4s
 	WORD $0x6e621cc9 // bsl v9.16b, v6.16b, v2.16b
-	FMOVQ 528(R1), F2
+	FMOVQ 496(R1), F2
 	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
 	WORD $0x6ee31c48 // bif v8.16b, v2.16b, v3.16b
 	WORD $0x6ea9e443 // fcmgt v3.4s, v2.4s, v9.4s
 	WORD $0x6ee31c49 // bif v9.16b, v2.16b, v3.16b
 	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	FMOVQ 544(R1), F9
+	FMOVQ 512(R1), F9
 	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
 	WORD $0x6ea0e52b // fcmgt v11.4s, v9.4s, v0.4s
 	WORD $0x6eea1ce5 // bif v5.16b, v7.16b, v10.16b
 	WORD $0x6eeb1cc4 // bif v4.16b, v6.16b, v11.16b
 	FSTPQ (F4, F5), 0(R3)
 
-l36:
+l39:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l44
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l38
-	FMOVQ 464(R1), F2
+	BEQ l42
+
+l44:
+	FMOVQ 96(R1), F2
 	PRFM 7808(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -672(R3), (F3, F4)
@@ -21169,83 +22156,88 @@ l36:
 	FLDPQ 32(R3), (F2, F3)
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 480(R1), F2
+	FMOVQ 448(R1), F2
 	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
 	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
 	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
 	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
-	FMOVQ 496(R1), F2
+	FMOVQ 464(R1), F2
 	WORD $0x6ea5e443 // fcmgt v3.4s, v2.4s, v5.4s
 	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
 	WORD $0x6ea4e443 // fcmgt v3.4s, v2.4s, v4.4s
 	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
 	FLDPQ 32(R3), (F6, F7)
-	FMOVQ 512(R1), F2
+	FMOVQ 480(R1), F2
 	WORD $0x6ea2e4e8 // fcmgt v8.4s, v7.4s, v2.4s
 	WORD $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
 	WORD $0x6ea2e4c9 // fcmgt v9.4s, v6.4s, v2.4s
 	WORD $0x6e621cc9 // bsl v9.16b, v6.16b, v2.16b
-	FMOVQ 528(R1), F2
+	FMOVQ 496(R1), F2
 	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
 	WORD $0x6ee31c48 // bif v8.16b, v2.16b, v3.16b
 	WORD $0x6ea9e443 // fcmgt v3.4s, v2.4s, v9.4s
 	WORD $0x6ee31c49 // bif v9.16b, v2.16b, v3.16b
 	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	FMOVQ 544(R1), F9
+	FMOVQ 512(R1), F9
 	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
 	WORD $0x6ea0e52b // fcmgt v11.4s, v9.4s, v0.4s
 	WORD $0x6eea1ce5 // bif v5.16b, v7.16b, v10.16b
 	WORD $0x6eeb1cc4 // bif v4.16b, v6.16b, v11.16b
 	FSTPQ (F4, F5), 32(R3)
 
-l38:
+l42:
+	MOVW 132(R2), R4
+	CMP $0, R4
+	BEQ l47
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l40
-	FMOVQ 464(R1), F2
+	BEQ l45
+
+l47:
+	FMOVQ 96(R1), F2
 	PRFM 7840(R2), PLDL1KEEP
 	ADD $2048, R2, R3
-	FLDPQ -640(R3), (F4, F3)
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FLDPQ -640(R3), (F3, F4)
+	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
 	PRFM 10592(R2), PLDL1KEEP
 	ADD $4096, R2, R3
-	FLDPQ 64(R3), (F4, F5)
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 480(R1), F4
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
-	FMOVQ 496(R1), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
-	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
-	FLDPQ 64(R3), (F4, F5)
-	FMOVQ 512(R1), F8
-	WORD $0x6ea8e4a7 // fcmgt v7.4s, v5.4s, v8.4s
-	WORD $0x6e681ca7 // bsl v7.16b, v5.16b, v8.16b
-	WORD $0x6ea8e486 // fcmgt v6.4s, v4.4s, v8.4s
-	WORD $0x6e681c86 // bsl v6.16b, v4.16b, v8.16b
-	FMOVQ 528(R1), F8
-	WORD $0x6ea7e509 // fcmgt v9.4s, v8.4s, v7.4s
-	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
-	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 544(R1), F6
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
-	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
-	WORD $0x6e651c61 // bsl v1.16b, v3.16b, v5.16b
-	WORD $0x6e641c40 // bsl v0.16b, v2.16b, v4.16b
+	FLDPQ 64(R3), (F2, F3)
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ 448(R1), F2
+	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
+	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
+	FMOVQ 464(R1), F2
+	WORD $0x6ea5e443 // fcmgt v3.4s, v2.4s, v5.4s
+	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
+	WORD $0x6ea4e443 // fcmgt v3.4s, v2.4s, v4.4s
+	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
+	FLDPQ 64(R3), (F6, F7)
+	FMOVQ 480(R1), F2
+	WORD $0x6ea2e4e8 // fcmgt v8.4s, v7.4s, v2.4s
+	WORD $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
+	WORD $0x6ea2e4c9 // fcmgt v9.4s, v6.4s, v2.4s
+	WORD $0x6e621cc9 // bsl v9.16b, v6.16b, v2.16b
+	FMOVQ 496(R1), F2
+	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
+	WORD $0x6ee31c48 // bif v8.16b, v2.16b, v3.16b
+	WORD $0x6ea9e443 // fcmgt v3.4s, v2.4s, v9.4s
+	WORD $0x6ee31c49 // bif v9.16b, v2.16b, v3.16b
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	FMOVQ 512(R1), F9
+	WORD $0x6ea1e521 // fcmgt v1.4s, v9.4s, v1.4s
+	WORD $0x6ea0e520 // fcmgt v0.4s, v9.4s, v0.4s
+	WORD $0x6e671ca1 // bsl v1.16b, v5.16b, v7.16b
+	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
 	FSTPQ (F0, F1), 64(R3)
 
-l40:
+l45:
 	PRFM 10528(R2), PLDL1KEEP
 	ADD $4096, R2, R3
 	FLDPQ 0(R3), (F0, F1)
@@ -21291,7 +22283,7 @@ l40:
 	FMOVQ F5, 152(R9)
 	FMOVQ F4, 152(R5)
 
-l34:
+l37:
 	FLDPQ 192(R0), (F0, F1)
 	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
 	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
@@ -21305,55 +22297,50 @@ l34:
 	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ 0(R1), F8
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	FMOVQ 16(R1), F9
+	FMOVQ 0(R1), F9
 	WORD $0x6e29dc68 // fmul v8.4s, v3.4s, v9.4s
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ 32(R1), F11
+	FMOVQ 16(R1), F11
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
 	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
 	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ 48(R1), F13
+	FMOVQ 32(R1), F13
 	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
 	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
 	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ 64(R1), F15
+	FMOVQ 48(R1), F15
 	WORD $0x4ea8d5e8 // fsub v8.4s, v15.4s, v8.4s
 	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	FMOVQ 80(R1), F10
+	FMOVQ 64(R1), F10
 	WORD $0x6e2adc70 // fmul v16.4s, v3.4s, v10.4s
 	WORD $0x6e2adc51 // fmul v17.4s, v2.4s, v10.4s
-	FMOVQ 96(R1), F19
+	FMOVQ 80(R1), F19
 	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
 	WORD $0x4eb1d671 // fsub v17.4s, v19.4s, v17.4s
 	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
 	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
-	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
-	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	FMOVQ 112(R1), F21
+	FMOVQ 96(R1), F21
 	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
 	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	FMOVQ 128(R1), F10
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
+	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
+	FMOVQ 112(R1), F23
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
 	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
-	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
+	WORD $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6e23fea3 // fdiv v3.4s, v21.4s, v3.4s
-	WORD $0x6e22fea2 // fdiv v2.4s, v21.4s, v2.4s
+	WORD $0x6e23fee3 // fdiv v3.4s, v23.4s, v3.4s
+	WORD $0x6e22fee2 // fdiv v2.4s, v23.4s, v2.4s
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
@@ -21374,23 +22361,23 @@ l34:
 	WORD $0x6e2adc51 // fmul v17.4s, v2.4s, v10.4s
 	PRFM 9376(R2), PLDL1KEEP
 	FLDPQ 896(R3), (F10, F12)
-	WORD $0x6e2cdc76 // fmul v22.4s, v3.4s, v12.4s
-	WORD $0x6e2adc57 // fmul v23.4s, v2.4s, v10.4s
+	WORD $0x6e2cdc78 // fmul v24.4s, v3.4s, v12.4s
+	WORD $0x6e2adc59 // fmul v25.4s, v2.4s, v10.4s
 	FLDPQ 928(R3), (F10, F12)
-	WORD $0x6e2cdc38 // fmul v24.4s, v1.4s, v12.4s
-	WORD $0x6e2adc19 // fmul v25.4s, v0.4s, v10.4s
+	WORD $0x6e2cdc3a // fmul v26.4s, v1.4s, v12.4s
+	WORD $0x6e2adc1b // fmul v27.4s, v0.4s, v10.4s
 	FLDPQ 928(R3), (F10, F12)
-	WORD $0x6e2cdcba // fmul v26.4s, v5.4s, v12.4s
-	WORD $0x6e2adc9b // fmul v27.4s, v4.4s, v10.4s
+	WORD $0x6e2cdcbc // fmul v28.4s, v5.4s, v12.4s
+	WORD $0x6e2adc9d // fmul v29.4s, v4.4s, v10.4s
 	FLDPQ 928(R3), (F10, F12)
-	WORD $0x6e2cdcfc // fmul v28.4s, v7.4s, v12.4s
-	WORD $0x6e2adcdd // fmul v29.4s, v6.4s, v10.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6e2cdcf6 // fmul v22.4s, v7.4s, v12.4s
+	WORD $0x6e2adcd7 // fmul v23.4s, v6.4s, v10.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
 	FLDPQ 896(R3), (F10, F12)
 	WORD $0x6e2cdcb8 // fmul v24.4s, v5.4s, v12.4s
 	WORD $0x6e2adc99 // fmul v25.4s, v4.4s, v10.4s
@@ -21453,9 +22440,6 @@ l34:
 	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
 	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
 	FMOVQ 0(R1), F10
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	FMOVQ 16(R1), F10
 	WORD $0x6e2adcb8 // fmul v24.4s, v5.4s, v10.4s
 	WORD $0x6e2adc99 // fmul v25.4s, v4.4s, v10.4s
 	WORD $0x4eb8d56a // fsub v10.4s, v11.4s, v24.4s
@@ -21468,13 +22452,14 @@ l34:
 	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
 	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
 	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	FMOVQ 80(R1), F13
+	FMOVQ 64(R1), F13
 	WORD $0x6e2ddcac // fmul v12.4s, v5.4s, v13.4s
 	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
 	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
 	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
 	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
 	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	FMOVQ 96(R1), F15
 	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
 	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
 	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
@@ -21482,11 +22467,8 @@ l34:
 	FMOVQ 112(R1), F15
 	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
 	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
-	FMOVQ 128(R1), F14
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
 	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
 	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
 	WORD $0x6e2cdd92 // fmul v18.4s, v12.4s, v12.4s
@@ -21582,13 +22564,13 @@ l34:
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
 	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	FMOVQ 208(R1), F4
+	FMOVQ 192(R1), F4
 	WORD $0x6e241d85 // eor v5.16b, v12.16b, v4.16b
 	WORD $0x6e241da4 // eor v4.16b, v13.16b, v4.16b
-	FMOVQ 208(R1), F6
+	FMOVQ 192(R1), F6
 	WORD $0x6e261e47 // eor v7.16b, v18.16b, v6.16b
 	WORD $0x6e261e66 // eor v6.16b, v19.16b, v6.16b
-	FMOVQ 208(R1), F11
+	FMOVQ 192(R1), F11
 	WORD $0x6e2b1dca // eor v10.16b, v14.16b, v11.16b
 	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
 	WORD $0x6e23de8c // fmul v12.4s, v20.4s, v3.4s
@@ -21623,12 +22605,12 @@ l34:
 	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
 	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
 	FMOVQ 112(R1), F6
-	FMOVQ 192(R1), F3
+	FMOVQ 176(R1), F3
 	WORD $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
 	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
 	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
 	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	FMOVQ 224(R1), F3
+	FMOVQ 208(R1), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
@@ -21649,16 +22631,21 @@ l34:
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ 144(R1), F3
+	FMOVQ 128(R1), F3
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x6e21fca1 // fdiv v1.4s, v5.4s, v1.4s
 	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	FMOVQ 240(R1), F3
+	FMOVQ 224(R1), F3
 	WORD $0x6e23dca8 // fmul v8.4s, v5.4s, v3.4s
 	WORD $0x6e23dc89 // fmul v9.4s, v4.4s, v3.4s
+	FMOVQ 240(R1), F11
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
 	FMOVQ 256(R1), F11
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
 	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
@@ -21667,22 +22654,17 @@ l34:
 	FMOVQ 272(R1), F11
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
 	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	FMOVQ 288(R1), F11
-	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
-	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
-	FMOVQ 304(R1), F3
+	FMOVQ 288(R1), F3
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	FMOVQ 320(R1), F11
+	FMOVQ 304(R1), F11
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
 	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	FMOVQ 336(R1), F11
+	FMOVQ 320(R1), F11
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
 	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
@@ -21695,16 +22677,16 @@ l34:
 	FLDPQ -960(R0), (F4, F5)
 	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	FMOVQ 352(R1), F3
+	FMOVQ 336(R1), F3
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 368(R1), F3
+	FMOVQ 352(R1), F3
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	FMOVQ 368(R1), F3
+	FMOVQ 352(R1), F3
 	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	FMOVQ 384(R1), F3
+	FMOVQ 368(R1), F3
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
@@ -21744,21 +22726,21 @@ l34:
 	FMOVQ F6, 200(R6)
 	FMOVQ F12, 200(R9)
 	FMOVQ F13, 200(R5)
-	MOVWU 588(R1), R4
+	MOVWU 556(R1), R4
 	MOVW R4, 216(R12)
-	MOVWU 584(R1), R4
+	MOVWU 552(R1), R4
 	MOVW R4, 216(R11)
-	MOVWU 580(R1), R4
+	MOVWU 548(R1), R4
 	MOVW R4, 216(R10)
-	MOVWU 576(R1), R4
+	MOVWU 544(R1), R4
 	MOVW R4, 216(R9)
-	MOVWU 572(R1), R4
+	MOVWU 540(R1), R4
 	MOVW R4, 216(R8)
-	MOVWU 568(R1), R4
+	MOVWU 536(R1), R4
 	MOVW R4, 216(R7)
-	MOVWU 564(R1), R4
+	MOVWU 532(R1), R4
 	MOVW R4, 216(R6)
-	MOVWU 560(R1), R4
+	MOVWU 528(R1), R4
 	MOVW R4, 216(R5)
 	MOVWU 3164(R2), R4
 	MOVW R4, 220(R12)
@@ -21778,7 +22760,7 @@ l34:
 	MOVW R4, 220(R5)
 	MOVW 136(R2), R4
 	CMP $4, R4
-	BNE l42
+	BNE l48
 	MOVWU 1468(R2), R4
 	MOVW R4, 212(R12)
 	MOVWU 1464(R2), R4
@@ -21813,15 +22795,14 @@ l34:
 	MOVWU 1472(R2), R4
 	MOVW R4, 216(R5)
 
-l42:
+l48:
 	B l2
 
 l1:
-	MOVW 140(R2), R4
-	AND $1, R4, R4
+	MOVW 132(R2), R4
 	CMP $0, R4
-	BEQ l44
-	FMOVQ 224(R1), F11
+	BNE l50
+	FMOVQ 208(R1), F11
 	PRFM 7776(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -704(R3), (F10, F16)
@@ -21832,13 +22813,895 @@ l1:
 	WORD $0x6eaa1ef0 // bit v16.16b, v23.16b, v10.16b
 	WORD $0x6eb1e6ea // fcmgt v10.4s, v23.4s, v17.4s
 	WORD $0x6eaa1ef1 // bit v17.16b, v23.16b, v10.16b
-	B l45
+	FLDPQ -672(R3), (F10, F22)
+	WORD $0x4e361d7c // and v28.16b, v11.16b, v22.16b
+	WORD $0x4e2a1d7d // and v29.16b, v11.16b, v10.16b
+	WORD $0x6ebce60a // fcmgt v10.4s, v16.4s, v28.4s
+	WORD $0x6eea1f90 // bif v16.16b, v28.16b, v10.16b
+	WORD $0x6ebde62a // fcmgt v10.4s, v17.4s, v29.4s
+	WORD $0x6eea1fb1 // bif v17.16b, v29.16b, v10.16b
+	PRFM 7840(R2), PLDL1KEEP
+	FLDPQ -640(R3), (F10, F22)
+	WORD $0x4e361d7c // and v28.16b, v11.16b, v22.16b
+	WORD $0x4e2a1d7d // and v29.16b, v11.16b, v10.16b
+	WORD $0x6ebce60a // fcmgt v10.4s, v16.4s, v28.4s
+	WORD $0x6eea1f90 // bif v16.16b, v28.16b, v10.16b
+	WORD $0x6ebde62a // fcmgt v10.4s, v17.4s, v29.4s
+	WORD $0x6eea1fb1 // bif v17.16b, v29.16b, v10.16b
+	PRFM 7264(R2), PLDL1KEEP
+	FLDPQ 832(R2), (F10, F11)
+	WORD $0x4e2bd6fc // fadd v28.4s, v23.4s, v11.4s
+	WORD $0x4e2ad6fd // fadd v29.4s, v23.4s, v10.4s
+	FLDPQ 832(R2), (F11, F10)
+	FSTPQ (F29, F28), 832(R2)
+	FSTPQ (F6, F7), 64(R0)
+	FLDPQ 864(R2), (F6, F7)
+	WORD $0x4e27d6e7 // fadd v7.4s, v23.4s, v7.4s
+	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
+	FSTPQ (F27, F26), 96(R0)
+	FLDPQ 864(R2), (F27, F26)
+	FSTPQ (F6, F7), 864(R2)
+	FSTPQ (F2, F3), 128(R0)
+	PRFM 7328(R2), PLDL1KEEP
+	FLDPQ 896(R2), (F2, F3)
+	WORD $0x4e23d6e3 // fadd v3.4s, v23.4s, v3.4s
+	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
+	FSTPQ (F15, F14), 160(R0)
+	FLDPQ 896(R2), (F15, F14)
+	FSTPQ (F2, F3), 896(R2)
+	FSTPQ (F19, F18), 192(R0)
+	FLDPQ 928(R2), (F19, F18)
+	WORD $0x4e32d6f2 // fadd v18.4s, v23.4s, v18.4s
+	WORD $0x4e33d6f3 // fadd v19.4s, v23.4s, v19.4s
+	FSTPQ (F19, F18), 928(R2)
+	FSTPQ (F4, F5), 224(R0)
+	PRFM 7392(R2), PLDL1KEEP
+	FLDPQ 960(R2), (F4, F5)
+	WORD $0x4e25d6e5 // fadd v5.4s, v23.4s, v5.4s
+	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
+	FSTPQ (F4, F5), 960(R2)
+	FLDPQ 992(R2), (F4, F5)
+	WORD $0x4e25d6e5 // fadd v5.4s, v23.4s, v5.4s
+	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
+	FSTPQ (F4, F5), 992(R2)
+	PRFM 7456(R2), PLDL1KEEP
+	FLDPQ -1024(R3), (F4, F5)
+	WORD $0x4e25d6f6 // fadd v22.4s, v23.4s, v5.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	FSTPQ (F23, F22), -1024(R3)
+	WORD $0x4ec73b96 // zip1 v22.2d, v28.2d, v7.2d
+	WORD $0x4ec63bb7 // zip1 v23.2d, v29.2d, v6.2d
+	WORD $0x4ed23865 // zip1 v5.2d, v3.2d, v18.2d
+	WORD $0x4ed33844 // zip1 v4.2d, v2.2d, v19.2d
+	FSTPQ (F21, F20), 256(R0)
+	WORD $0x4e851ad4 // uzp1 v20.4s, v22.4s, v5.4s
+	WORD $0x4e841af5 // uzp1 v21.4s, v23.4s, v4.4s
+	WORD $0x4e855ac5 // uzp2 v5.4s, v22.4s, v5.4s
+	WORD $0x4e845ae4 // uzp2 v4.4s, v23.4s, v4.4s
+	WORD $0x6e084787 // mov v7.d[0], v28.d[1]
+	WORD $0x6e0847a6 // mov v6.d[0], v29.d[1]
+	WORD $0x4ed27863 // zip2 v3.2d, v3.2d, v18.2d
+	WORD $0x4ed37842 // zip2 v2.2d, v2.2d, v19.2d
+	WORD $0x4e8318f2 // uzp1 v18.4s, v7.4s, v3.4s
+	WORD $0x4e8218d3 // uzp1 v19.4s, v6.4s, v2.4s
+	WORD $0x4e8358e3 // uzp2 v3.4s, v7.4s, v3.4s
+	WORD $0x4e8258c2 // uzp2 v2.4s, v6.4s, v2.4s
+	MOVD 0(R2), R5
+	MOVD 8(R2), R6
+	MOVD 16(R2), R7
+	MOVD 24(R2), R8
+	MOVD 32(R2), R9
+	MOVD 40(R2), R10
+	MOVD 48(R2), R11
+	MOVD 56(R2), R12
+	FMOVQ F3, 124(R12)
+	FMOVQ F2, 124(R8)
+	FMOVQ F18, 124(R11)
+	FMOVQ F19, 124(R7)
+	FMOVQ F5, 124(R10)
+	FMOVQ F4, 124(R6)
+	FMOVQ F20, 124(R9)
+	FMOVQ F21, 124(R5)
+	MOVWU 988(R2), R4
+	MOVW R4, 140(R12)
+	MOVWU 984(R2), R4
+	MOVW R4, 140(R11)
+	MOVWU 980(R2), R4
+	MOVW R4, 140(R10)
+	MOVWU 976(R2), R4
+	MOVW R4, 140(R9)
+	MOVWU 972(R2), R4
+	MOVW R4, 140(R8)
+	MOVWU 968(R2), R4
+	MOVW R4, 140(R7)
+	MOVWU 964(R2), R4
+	MOVW R4, 140(R6)
+	MOVWU 960(R2), R4
+	MOVW R4, 140(R5)
+	MOVWU 1020(R2), R4
+	MOVW R4, 144(R12)
+	MOVWU 1016(R2), R4
+	MOVW R4, 144(R11)
+	MOVWU 1012(R2), R4
+	MOVW R4, 144(R10)
+	MOVWU 1008(R2), R4
+	MOVW R4, 144(R9)
+	MOVWU 1004(R2), R4
+	MOVW R4, 144(R8)
+	MOVWU 1000(R2), R4
+	MOVW R4, 144(R7)
+	MOVWU 996(R2), R4
+	MOVW R4, 144(R6)
+	MOVWU 992(R2), R4
+	MOVW R4, 144(R5)
+	MOVWU 1052(R2), R4
+	MOVW R4, 148(R12)
+	MOVWU 1048(R2), R4
+	MOVW R4, 148(R11)
+	MOVWU 1044(R2), R4
+	MOVW R4, 148(R10)
+	MOVWU 1040(R2), R4
+	MOVW R4, 148(R9)
+	MOVWU 1036(R2), R4
+	MOVW R4, 148(R8)
+	MOVWU 1032(R2), R4
+	MOVW R4, 148(R7)
+	MOVWU 1028(R2), R4
+	MOVW R4, 148(R6)
+	MOVWU 1024(R2), R4
+	MOVW R4, 148(R5)
+	WORD $0x4eda3943 // zip1 v3.2d, v10.2d, v26.2d
+	WORD $0x4edb3962 // zip1 v2.2d, v11.2d, v27.2d
+	WORD $0x4ed039c5 // zip1 v5.2d, v14.2d, v16.2d
+	WORD $0x4ed139e4 // zip1 v4.2d, v15.2d, v17.2d
+	WORD $0x4e851867 // uzp1 v7.4s, v3.4s, v5.4s
+	WORD $0x4e841846 // uzp1 v6.4s, v2.4s, v4.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4eda7945 // zip2 v5.2d, v10.2d, v26.2d
+	WORD $0x4edb7964 // zip2 v4.2d, v11.2d, v27.2d
+	WORD $0x4ed079ca // zip2 v10.2d, v14.2d, v16.2d
+	WORD $0x4ed179eb // zip2 v11.2d, v15.2d, v17.2d
+	WORD $0x4e8a18ae // uzp1 v14.4s, v5.4s, v10.4s
+	WORD $0x4e8b188f // uzp1 v15.4s, v4.4s, v11.4s
+	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
+	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
+	FMOVQ F5, 168(R12)
+	FMOVQ F4, 168(R8)
+	FMOVQ F14, 168(R11)
+	FMOVQ F15, 168(R7)
+	FMOVQ F3, 168(R10)
+	FMOVQ F2, 168(R6)
+	FMOVQ F7, 168(R9)
+	FMOVQ F6, 168(R5)
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4ec23845 // zip1 v5.2d, v2.2d, v2.2d
+	WORD $0x4ec23844 // zip1 v4.2d, v2.2d, v2.2d
+	WORD $0x4e8218a7 // uzp1 v7.4s, v5.4s, v2.4s
+	WORD $0x6e1c0447 // mov v7.s[3], v2.s[0]
+	WORD $0x4e821886 // uzp1 v6.4s, v4.4s, v2.4s
+	WORD $0x6e1c0446 // mov v6.s[3], v2.s[0]
+	WORD $0x4e8258a5 // uzp2 v5.4s, v5.4s, v2.4s
+	WORD $0x6e1c2445 // mov v5.s[3], v2.s[1]
+	WORD $0x4e825884 // uzp2 v4.4s, v4.4s, v2.4s
+	WORD $0x6e1c2444 // mov v4.s[3], v2.s[1]
+	WORD $0x4ec2784a // zip2 v10.2d, v2.2d, v2.2d
+	WORD $0x4ec2784b // zip2 v11.2d, v2.2d, v2.2d
+	WORD $0x4e82194e // uzp1 v14.4s, v10.4s, v2.4s
+	WORD $0x6e14444e // mov v14.s[2], v2.s[2]
+	WORD $0x4e82196f // uzp1 v15.4s, v11.4s, v2.4s
+	WORD $0x6e14444f // mov v15.s[2], v2.s[2]
+	WORD $0x4e82594a // uzp2 v10.4s, v10.4s, v2.4s
+	WORD $0x6e14644a // mov v10.s[2], v2.s[3]
+	WORD $0x4e82596b // uzp2 v11.4s, v11.4s, v2.4s
+	WORD $0x6e14644b // mov v11.s[2], v2.s[3]
+	FMOVQ F10, 184(R12)
+	FMOVQ F11, 184(R8)
+	FMOVQ F14, 184(R11)
+	FMOVQ F15, 184(R7)
+	FMOVQ F5, 184(R10)
+	FMOVQ F4, 184(R6)
+	FMOVQ F7, 184(R9)
+	FMOVQ F6, 184(R5)
+	MOVB 152(R2), R4
+	CMP $0, R4
+	BEQ l52
+	WORD $0x6e2cdd85 // fmul v5.4s, v12.4s, v12.4s
+	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
+	WORD $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
+	WORD $0x6e29dd26 // fmul v6.4s, v9.4s, v9.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
+	WORD $0x6e38df05 // fmul v5.4s, v24.4s, v24.4s
+	WORD $0x6e39df24 // fmul v4.4s, v25.4s, v25.4s
+	FLDPQ 256(R0), (F6, F7)
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FLDPQ 224(R0), (F6, F7)
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6ea5e422 // fcmgt v2.4s, v1.4s, v5.4s
+	WORD $0x6ee21ca1 // bif v1.16b, v5.16b, v2.16b
+	WORD $0x6ea4e402 // fcmgt v2.4s, v0.4s, v4.4s
+	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
+	FMOVQ 96(R1), F4
+	FLDPQ -704(R3), (F2, F3)
+	WORD $0x6e23dc87 // fmul v7.4s, v4.4s, v3.4s
+	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
+	PRFM 10528(R2), PLDL1KEEP
+	ADD $4096, R2, R4
+	FLDPQ 0(R4), (F2, F3)
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	FMOVQ 448(R1), F2
+	WORD $0x6ea2e4e3 // fcmgt v3.4s, v7.4s, v2.4s
+	WORD $0x6ee31c47 // bif v7.16b, v2.16b, v3.16b
+	WORD $0x6ea2e4c3 // fcmgt v3.4s, v6.4s, v2.4s
+	WORD $0x6ee31c46 // bif v6.16b, v2.16b, v3.16b
+	FMOVQ 464(R1), F2
+	WORD $0x6ea7e443 // fcmgt v3.4s, v2.4s, v7.4s
+	WORD $0x6ee31c47 // bif v7.16b, v2.16b, v3.16b
+	WORD $0x6ea6e443 // fcmgt v3.4s, v2.4s, v6.4s
+	WORD $0x6ee31c46 // bif v6.16b, v2.16b, v3.16b
+	FLDPQ 0(R4), (F9, F8)
+	FMOVQ 480(R1), F2
+	WORD $0x6ea2e50a // fcmgt v10.4s, v8.4s, v2.4s
+	WORD $0x6e621d0a // bsl v10.16b, v8.16b, v2.16b
+	WORD $0x6ea2e52b // fcmgt v11.4s, v9.4s, v2.4s
+	WORD $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
+	FMOVQ 496(R1), F2
+	WORD $0x6eaae443 // fcmgt v3.4s, v2.4s, v10.4s
+	WORD $0x6ee31c4a // bif v10.16b, v2.16b, v3.16b
+	WORD $0x6eabe443 // fcmgt v3.4s, v2.4s, v11.4s
+	WORD $0x6ee31c4b // bif v11.16b, v2.16b, v3.16b
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	FMOVQ 512(R1), F11
+	WORD $0x6ea1e561 // fcmgt v1.4s, v11.4s, v1.4s
+	WORD $0x6ea0e560 // fcmgt v0.4s, v11.4s, v0.4s
+	WORD $0x6ee11d07 // bif v7.16b, v8.16b, v1.16b
+	WORD $0x6ee01d26 // bif v6.16b, v9.16b, v0.16b
+	FSTPQ (F6, F7), 0(R4)
+	FLDPQ -672(R3), (F2, F3)
+	WORD $0x6e23dc88 // fmul v8.4s, v4.4s, v3.4s
+	WORD $0x6e22dc89 // fmul v9.4s, v4.4s, v2.4s
+	FLDPQ 32(R4), (F2, F3)
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	FMOVQ 448(R1), F2
+	WORD $0x6ea2e503 // fcmgt v3.4s, v8.4s, v2.4s
+	WORD $0x6ee31c48 // bif v8.16b, v2.16b, v3.16b
+	WORD $0x6ea2e523 // fcmgt v3.4s, v9.4s, v2.4s
+	WORD $0x6ee31c49 // bif v9.16b, v2.16b, v3.16b
+	FMOVQ 464(R1), F2
+	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
+	WORD $0x6ee31c48 // bif v8.16b, v2.16b, v3.16b
+	WORD $0x6ea9e443 // fcmgt v3.4s, v2.4s, v9.4s
+	WORD $0x6ee31c49 // bif v9.16b, v2.16b, v3.16b
+	FLDPQ 32(R4), (F11, F10)
+	FMOVQ 480(R1), F2
+	WORD $0x6ea2e54c // fcmgt v12.4s, v10.4s, v2.4s
+	WORD $0x6e621d4c // bsl v12.16b, v10.16b, v2.16b
+	WORD $0x6ea2e56d // fcmgt v13.4s, v11.4s, v2.4s
+	WORD $0x6e621d6d // bsl v13.16b, v11.16b, v2.16b
+	FMOVQ 496(R1), F2
+	WORD $0x6eace443 // fcmgt v3.4s, v2.4s, v12.4s
+	WORD $0x6ee31c4c // bif v12.16b, v2.16b, v3.16b
+	WORD $0x6eade443 // fcmgt v3.4s, v2.4s, v13.4s
+	WORD $0x6ee31c4d // bif v13.16b, v2.16b, v3.16b
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6ee11d48 // bif v8.16b, v10.16b, v1.16b
+	WORD $0x6ee01d69 // bif v9.16b, v11.16b, v0.16b
+	FSTPQ (F9, F8), 32(R4)
+	FLDPQ -640(R3), (F2, F3)
+	WORD $0x6e23dc8a // fmul v10.4s, v4.4s, v3.4s
+	WORD $0x6e22dc8b // fmul v11.4s, v4.4s, v2.4s
+	PRFM 10592(R2), PLDL1KEEP
+	FLDPQ 64(R4), (F2, F3)
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	FMOVQ 448(R1), F2
+	WORD $0x6ea2e543 // fcmgt v3.4s, v10.4s, v2.4s
+	WORD $0x6ee31c4a // bif v10.16b, v2.16b, v3.16b
+	WORD $0x6ea2e563 // fcmgt v3.4s, v11.4s, v2.4s
+	WORD $0x6ee31c4b // bif v11.16b, v2.16b, v3.16b
+	FMOVQ 464(R1), F2
+	WORD $0x6eaae443 // fcmgt v3.4s, v2.4s, v10.4s
+	WORD $0x6ee31c4a // bif v10.16b, v2.16b, v3.16b
+	WORD $0x6eabe443 // fcmgt v3.4s, v2.4s, v11.4s
+	WORD $0x6ee31c4b // bif v11.16b, v2.16b, v3.16b
+	FLDPQ 64(R4), (F13, F12)
+	FMOVQ 480(R1), F2
+	WORD $0x6ea2e58e // fcmgt v14.4s, v12.4s, v2.4s
+	WORD $0x6e621d8e // bsl v14.16b, v12.16b, v2.16b
+	WORD $0x6ea2e5af // fcmgt v15.4s, v13.4s, v2.4s
+	WORD $0x6e621daf // bsl v15.16b, v13.16b, v2.16b
+	FMOVQ 496(R1), F2
+	WORD $0x6eaee443 // fcmgt v3.4s, v2.4s, v14.4s
+	WORD $0x6ee31c4e // bif v14.16b, v2.16b, v3.16b
+	WORD $0x6eafe443 // fcmgt v3.4s, v2.4s, v15.4s
+	WORD $0x6ee31c4f // bif v15.16b, v2.16b, v3.16b
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e6c1d41 // bsl v1.16b, v10.16b, v12.16b
+	WORD $0x6e6d1d60 // bsl v0.16b, v11.16b, v13.16b
+	FSTPQ (F0, F1), 64(R4)
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4ec938cb // zip1 v11.2d, v6.2d, v9.2d
+	WORD $0x4e81194c // uzp1 v12.4s, v10.4s, v1.4s
+	WORD $0x6e1c042c // mov v12.s[3], v1.s[0]
+	WORD $0x4e80196d // uzp1 v13.4s, v11.4s, v0.4s
+	WORD $0x6e1c040d // mov v13.s[3], v0.s[0]
+	WORD $0x4e81594a // uzp2 v10.4s, v10.4s, v1.4s
+	WORD $0x6e1c242a // mov v10.s[3], v1.s[1]
+	WORD $0x4e80596b // uzp2 v11.4s, v11.4s, v0.4s
+	WORD $0x6e1c240b // mov v11.s[3], v0.s[1]
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	WORD $0x4e8118e8 // uzp1 v8.4s, v7.4s, v1.4s
+	WORD $0x6e144428 // mov v8.s[2], v1.s[2]
+	WORD $0x4e8018c9 // uzp1 v9.4s, v6.4s, v0.4s
+	WORD $0x6e144409 // mov v9.s[2], v0.s[2]
+	WORD $0x4e817821 // zip2 v1.4s, v1.4s, v1.4s
+	WORD $0x6e0424e1 // mov v1.s[0], v7.s[1]
+	WORD $0x6e0c64e1 // mov v1.s[1], v7.s[3]
+	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
+	WORD $0x6e0424c0 // mov v0.s[0], v6.s[1]
+	WORD $0x6e0c64c0 // mov v0.s[1], v6.s[3]
+	FMOVQ F1, 152(R12)
+	FMOVQ F0, 152(R8)
+	FMOVQ F8, 152(R11)
+	FMOVQ F9, 152(R7)
+	FMOVQ F10, 152(R10)
+	FMOVQ F11, 152(R6)
+	FMOVQ F12, 152(R9)
+	FMOVQ F13, 152(R5)
 
-l44:
+l52:
+	FLDPQ 192(R0), (F0, F1)
+	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	FLDPQ 160(R0), (F4, F5)
+	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
+	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FLDPQ 0(R0), (F6, F7)
+	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ 0(R1), F9
+	WORD $0x6e29dc68 // fmul v8.4s, v3.4s, v9.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	FMOVQ 16(R1), F11
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	FMOVQ 32(R1), F13
+	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
+	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
+	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	FMOVQ 48(R1), F15
+	WORD $0x4ea8d5e8 // fsub v8.4s, v15.4s, v8.4s
+	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
+	FMOVQ 64(R1), F10
+	WORD $0x6e2adc70 // fmul v16.4s, v3.4s, v10.4s
+	WORD $0x6e2adc51 // fmul v17.4s, v2.4s, v10.4s
+	FMOVQ 80(R1), F19
+	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
+	WORD $0x4eb1d671 // fsub v17.4s, v19.4s, v17.4s
+	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
+	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
+	FMOVQ 96(R1), F21
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
+	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
+	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
+	FMOVQ 112(R1), F23
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
+	WORD $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6e23fee3 // fdiv v3.4s, v23.4s, v3.4s
+	WORD $0x6e22fee2 // fdiv v2.4s, v23.4s, v2.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	PRFM 9312(R2), PLDL1KEEP
+	ADD $2048, R2, R3
+	FLDPQ 832(R3), (F9, F8)
+	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	FLDPQ 864(R3), (F10, F12)
+	WORD $0x6e2cdc70 // fmul v16.4s, v3.4s, v12.4s
+	WORD $0x6e2adc51 // fmul v17.4s, v2.4s, v10.4s
+	PRFM 9376(R2), PLDL1KEEP
+	FLDPQ 896(R3), (F10, F12)
+	WORD $0x6e2cdc78 // fmul v24.4s, v3.4s, v12.4s
+	WORD $0x6e2adc59 // fmul v25.4s, v2.4s, v10.4s
+	FLDPQ 928(R3), (F10, F12)
+	WORD $0x6e2cdc3a // fmul v26.4s, v1.4s, v12.4s
+	WORD $0x6e2adc1b // fmul v27.4s, v0.4s, v10.4s
+	FLDPQ 928(R3), (F10, F12)
+	WORD $0x6e2cdcbc // fmul v28.4s, v5.4s, v12.4s
+	WORD $0x6e2adc9d // fmul v29.4s, v4.4s, v10.4s
+	FLDPQ 928(R3), (F10, F12)
+	WORD $0x6e2cdcf6 // fmul v22.4s, v7.4s, v12.4s
+	WORD $0x6e2adcd7 // fmul v23.4s, v6.4s, v10.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	FLDPQ 896(R3), (F10, F12)
+	WORD $0x6e2cdcb8 // fmul v24.4s, v5.4s, v12.4s
+	WORD $0x6e2adc99 // fmul v25.4s, v4.4s, v10.4s
+	FLDPQ 864(R3), (F10, F12)
+	WORD $0x6e2cdcfa // fmul v26.4s, v7.4s, v12.4s
+	WORD $0x6e2adcdb // fmul v27.4s, v6.4s, v10.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	FLDPQ 832(R3), (F10, F12)
+	WORD $0x6e2cdcfa // fmul v26.4s, v7.4s, v12.4s
+	WORD $0x6e2adcdb // fmul v27.4s, v6.4s, v10.4s
+	FLDPQ 896(R3), (F10, F12)
+	WORD $0x6e2cdc3c // fmul v28.4s, v1.4s, v12.4s
+	WORD $0x6e2adc1d // fmul v29.4s, v0.4s, v10.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	FLDPQ 864(R3), (F10, F12)
+	WORD $0x6e2cdc3c // fmul v28.4s, v1.4s, v12.4s
+	WORD $0x6e2adc1d // fmul v29.4s, v0.4s, v10.4s
+	FLDPQ 832(R3), (F10, F12)
+	WORD $0x6e2cdcb4 // fmul v20.4s, v5.4s, v12.4s
+	WORD $0x6e2adc95 // fmul v21.4s, v4.4s, v10.4s
+	WORD $0x4eb4d794 // fsub v20.4s, v28.4s, v20.4s
+	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x4e34d6d4 // fadd v20.4s, v22.4s, v20.4s
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
+	FLDPQ 928(R3), (F10, F12)
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	FLDPQ 832(R3), (F10, F12)
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	FLDPQ 864(R3), (F10, F12)
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FLDPQ 896(R3), (F4, F5)
+	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	FLDPQ 128(R0), (F2, F3)
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
+	FLDPQ 96(R0), (F6, F7)
+	WORD $0x6e27dcf6 // fmul v22.4s, v7.4s, v7.4s
+	WORD $0x6e26dcd7 // fmul v23.4s, v6.4s, v6.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	FLDPQ 64(R0), (F23, F22)
+	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	FMOVQ 0(R1), F10
+	WORD $0x6e2adcb8 // fmul v24.4s, v5.4s, v10.4s
+	WORD $0x6e2adc99 // fmul v25.4s, v4.4s, v10.4s
+	WORD $0x4eb8d56a // fsub v10.4s, v11.4s, v24.4s
+	WORD $0x4eb9d56b // fsub v11.4s, v11.4s, v25.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
+	WORD $0x4eaad5aa // fsub v10.4s, v13.4s, v10.4s
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
+	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
+	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
+	FMOVQ 64(R1), F13
+	WORD $0x6e2ddcac // fmul v12.4s, v5.4s, v13.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	FMOVQ 96(R1), F15
+	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	FMOVQ 112(R1), F15
+	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
+	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x6e2cdd92 // fmul v18.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb3 // fmul v19.4s, v13.4s, v13.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e25fde5 // fdiv v5.4s, v15.4s, v5.4s
+	WORD $0x6e24fde4 // fdiv v4.4s, v15.4s, v4.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
+	PRFM 9440(R2), PLDL1KEEP
+	FLDPQ 960(R3), (F13, F12)
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	FLDPQ 992(R3), (F14, F15)
+	WORD $0x6e2fdcb2 // fmul v18.4s, v5.4s, v15.4s
+	WORD $0x6e2edc93 // fmul v19.4s, v4.4s, v14.4s
+	PRFM 9504(R2), PLDL1KEEP
+	ADD $4096, R2, R0
+	FLDPQ -1024(R0), (F14, F15)
+	WORD $0x6e2fdcb6 // fmul v22.4s, v5.4s, v15.4s
+	WORD $0x6e2edc97 // fmul v23.4s, v4.4s, v14.4s
+	FLDPQ -992(R0), (F14, F15)
+	WORD $0x6e2fdc78 // fmul v24.4s, v3.4s, v15.4s
+	WORD $0x6e2edc59 // fmul v25.4s, v2.4s, v14.4s
+	FLDPQ -992(R0), (F14, F15)
+	WORD $0x6e2fdcfa // fmul v26.4s, v7.4s, v15.4s
+	WORD $0x6e2edcdb // fmul v27.4s, v6.4s, v14.4s
+	FLDPQ -992(R0), (F14, F15)
+	WORD $0x6e2fdd5c // fmul v28.4s, v10.4s, v15.4s
+	WORD $0x6e2edd7d // fmul v29.4s, v11.4s, v14.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	FLDPQ -1024(R0), (F14, F15)
+	WORD $0x6e2fdcf8 // fmul v24.4s, v7.4s, v15.4s
+	WORD $0x6e2edcd9 // fmul v25.4s, v6.4s, v14.4s
+	FLDPQ 992(R3), (F14, F15)
+	WORD $0x6e2fdd5a // fmul v26.4s, v10.4s, v15.4s
+	WORD $0x6e2edd7b // fmul v27.4s, v11.4s, v14.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	FLDPQ 960(R3), (F14, F15)
+	WORD $0x6e2fdd5a // fmul v26.4s, v10.4s, v15.4s
+	WORD $0x6e2edd7b // fmul v27.4s, v11.4s, v14.4s
+	FLDPQ -1024(R0), (F14, F15)
+	WORD $0x6e2fdc7c // fmul v28.4s, v3.4s, v15.4s
+	WORD $0x6e2edc5d // fmul v29.4s, v2.4s, v14.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	FLDPQ 992(R3), (F14, F15)
+	WORD $0x6e2fdc7c // fmul v28.4s, v3.4s, v15.4s
+	WORD $0x6e2edc5d // fmul v29.4s, v2.4s, v14.4s
+	FLDPQ 960(R3), (F15, F14)
+	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
+	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
+	WORD $0x4eaed78e // fsub v14.4s, v28.4s, v14.4s
+	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
+	FLDPQ -992(R0), (F22, F23)
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	FLDPQ 960(R3), (F22, F23)
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
+	FLDPQ 992(R3), (F22, F23)
+	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FLDPQ -1024(R0), (F6, F7)
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	FMOVQ 192(R1), F4
+	WORD $0x6e241d85 // eor v5.16b, v12.16b, v4.16b
+	WORD $0x6e241da4 // eor v4.16b, v13.16b, v4.16b
+	FMOVQ 192(R1), F6
+	WORD $0x6e261e47 // eor v7.16b, v18.16b, v6.16b
+	WORD $0x6e261e66 // eor v6.16b, v19.16b, v6.16b
+	FMOVQ 192(R1), F11
+	WORD $0x6e2b1dca // eor v10.16b, v14.16b, v11.16b
+	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
+	WORD $0x6e23de8c // fmul v12.4s, v20.4s, v3.4s
+	WORD $0x6e22dead // fmul v13.4s, v21.4s, v2.4s
+	WORD $0x6e2adc2e // fmul v14.4s, v1.4s, v10.4s
+	WORD $0x6e2bdc0f // fmul v15.4s, v0.4s, v11.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e25de0e // fmul v14.4s, v16.4s, v5.4s
+	WORD $0x6e24de2f // fmul v15.4s, v17.4s, v4.4s
+	WORD $0x6e27dd12 // fmul v18.4s, v8.4s, v7.4s
+	WORD $0x6e26dd33 // fmul v19.4s, v9.4s, v6.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e25dd03 // fmul v3.4s, v8.4s, v5.4s
+	WORD $0x6e24dd22 // fmul v2.4s, v9.4s, v4.4s
+	WORD $0x6e27de05 // fmul v5.4s, v16.4s, v7.4s
+	WORD $0x6e26de24 // fmul v4.4s, v17.4s, v6.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e2ade85 // fmul v5.4s, v20.4s, v10.4s
+	WORD $0x6e2bdea4 // fmul v4.4s, v21.4s, v11.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	FMOVQ 112(R1), F6
+	FMOVQ 176(R1), F3
+	WORD $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
+	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
+	FMOVQ 208(R1), F3
+	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
+	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
+	WORD $0x6e21dc2a // fmul v10.4s, v1.4s, v1.4s
+	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
+	WORD $0x4e2ad50a // fadd v10.4s, v8.4s, v10.4s
+	WORD $0x4e2bd52b // fadd v11.4s, v9.4s, v11.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x6e21dc2a // fmul v10.4s, v1.4s, v1.4s
+	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	FMOVQ 128(R1), F3
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e21fca1 // fdiv v1.4s, v5.4s, v1.4s
+	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	FMOVQ 224(R1), F3
+	WORD $0x6e23dca8 // fmul v8.4s, v5.4s, v3.4s
+	WORD $0x6e23dc89 // fmul v9.4s, v4.4s, v3.4s
+	FMOVQ 240(R1), F11
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	FMOVQ 256(R1), F11
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	FMOVQ 272(R1), F11
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	FMOVQ 288(R1), F3
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	FMOVQ 304(R1), F11
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	FMOVQ 320(R1), F11
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
+	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	PRFM 9568(R2), PLDL1KEEP
+	FLDPQ -960(R0), (F4, F5)
+	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	FMOVQ 336(R1), F3
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 352(R1), F3
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	FMOVQ 352(R1), F3
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	FMOVQ 368(R1), F3
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
+	FSTPQ (F0, F1), -960(R0)
+	FLDPQ -704(R3), (F4, F5)
+	FMOVQ 1392(R2), F0
+	WORD $0x4ec038a7 // zip1 v7.2d, v5.2d, v0.2d
+	FMOVQ 1376(R2), F0
+	WORD $0x4ec03886 // zip1 v6.2d, v4.2d, v0.2d
+	FLDPQ -640(R3), (F9, F8)
+	WORD $0x4ec2390a // zip1 v10.2d, v8.2d, v2.2d
+	WORD $0x4ec2392b // zip1 v11.2d, v9.2d, v2.2d
+	WORD $0x4e8a18ec // uzp1 v12.4s, v7.4s, v10.4s
+	WORD $0x4e8b18cd // uzp1 v13.4s, v6.4s, v11.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
+	FMOVQ 1392(R2), F0
+	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
+	FMOVQ 1376(R2), F0
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4ec27908 // zip2 v8.2d, v8.2d, v2.2d
+	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
+	WORD $0x4e8818aa // uzp1 v10.4s, v5.4s, v8.4s
+	WORD $0x4e89188b // uzp1 v11.4s, v4.4s, v9.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	FMOVQ F5, 200(R12)
+	FMOVQ F4, 200(R8)
+	FMOVQ F10, 200(R11)
+	FMOVQ F11, 200(R7)
+	FMOVQ F7, 200(R10)
+	FMOVQ F6, 200(R6)
+	FMOVQ F12, 200(R9)
+	FMOVQ F13, 200(R5)
+	MOVWU 556(R1), R4
+	MOVW R4, 216(R12)
+	MOVWU 552(R1), R4
+	MOVW R4, 216(R11)
+	MOVWU 548(R1), R4
+	MOVW R4, 216(R10)
+	MOVWU 544(R1), R4
+	MOVW R4, 216(R9)
+	MOVWU 540(R1), R4
+	MOVW R4, 216(R8)
+	MOVWU 536(R1), R4
+	MOVW R4, 216(R7)
+	MOVWU 532(R1), R4
+	MOVW R4, 216(R6)
+	MOVWU 528(R1), R4
+	MOVW R4, 216(R5)
+	MOVWU 3164(R2), R4
+	MOVW R4, 220(R12)
+	MOVWU 3160(R2), R4
+	MOVW R4, 220(R11)
+	MOVWU 3156(R2), R4
+	MOVW R4, 220(R10)
+	MOVWU 3152(R2), R4
+	MOVW R4, 220(R9)
+	MOVWU 3148(R2), R4
+	MOVW R4, 220(R8)
+	MOVWU 3144(R2), R4
+	MOVW R4, 220(R7)
+	MOVWU 3140(R2), R4
+	MOVW R4, 220(R6)
+	MOVWU 3136(R2), R4
+	MOVW R4, 220(R5)
+	MOVW 136(R2), R4
+	CMP $4, R4
+	BNE l54
+	MOVWU 1468(R2), R4
+	MOVW R4, 212(R12)
+	MOVWU 1464(R2), R4
+	MOVW R4, 212(R11)
+	MOVWU 1460(R2), R4
+	MOVW R4, 212(R10)
+	MOVWU 1456(R2), R4
+	MOVW R4, 212(R9)
+	MOVWU 1452(R2), R4
+	MOVW R4, 212(R8)
+	MOVWU 1448(R2), R4
+	MOVW R4, 212(R7)
+	MOVWU 1444(R2), R4
+	MOVW R4, 212(R6)
+	MOVWU 1440(R2), R4
+	MOVW R4, 212(R5)
+	PRFM 7904(R2), PLDL1KEEP
+	MOVWU 1500(R2), R4
+	MOVW R4, 216(R12)
+	MOVWU 1496(R2), R4
+	MOVW R4, 216(R11)
+	MOVWU 1492(R2), R4
+	MOVW R4, 216(R10)
+	MOVWU 1488(R2), R4
+	MOVW R4, 216(R9)
+	MOVWU 1484(R2), R4
+	MOVW R4, 216(R8)
+	MOVWU 1480(R2), R4
+	MOVW R4, 216(R7)
+	MOVWU 1476(R2), R4
+	MOVW R4, 216(R6)
+	MOVWU 1472(R2), R4
+	MOVW R4, 216(R5)
+
+l54:
+	B l51
+
+l50:
+	MOVW 140(R2), R4
+	AND $1, R4, R4
+	CMP $0, R4
+	BEQ l56
+	FMOVQ 208(R1), F11
+	PRFM 7776(R2), PLDL1KEEP
+	ADD $2048, R2, R3
+	FLDPQ -704(R3), (F10, F16)
+	WORD $0x4e301d70 // and v16.16b, v11.16b, v16.16b
+	WORD $0x4e2a1d71 // and v17.16b, v11.16b, v10.16b
+	WORD $0x6f00e417 // movi v23.2d, #0
+	WORD $0x6eb0e6ea // fcmgt v10.4s, v23.4s, v16.4s
+	WORD $0x6eaa1ef0 // bit v16.16b, v23.16b, v10.16b
+	WORD $0x6eb1e6ea // fcmgt v10.4s, v23.4s, v17.4s
+	WORD $0x6eaa1ef1 // bit v17.16b, v23.16b, v10.16b
+	B l57
+
+l56:
 	MOVW 144(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l46
+	BEQ l58
 	PRFM 11136(R2), PLDL1KEEP
 	ADD $4096, R2, R3
 	FLDPQ 608(R3), (F11, F10)
@@ -21861,22 +23724,22 @@ l44:
 	WORD $0x6eb01e2a // bit v10.16b, v17.16b, v16.16b
 	WORD $0x6eabe630 // fcmgt v16.4s, v17.4s, v11.4s
 	WORD $0x6eb01e2b // bit v11.16b, v17.16b, v16.16b
-	B l47
+	B l59
 
-l46:
+l58:
 	WORD $0x6f00e40b // movi v11.2d, #0
 	WORD $0x4eab1d6a // mov v10.16b, v11.16b
 
-l47:
+l59:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4eab1d71 // mov v17.16b, v11.16b
 
-l45:
+l57:
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l48
-	FMOVQ 224(R1), F11
+	BEQ l60
+	FMOVQ 208(R1), F11
 	PRFM 7808(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -672(R3), (F10, F22)
@@ -21886,13 +23749,13 @@ l45:
 	WORD $0x6eea1ed0 // bif v16.16b, v22.16b, v10.16b
 	WORD $0x6eb7e62a // fcmgt v10.4s, v17.4s, v23.4s
 	WORD $0x6eea1ef1 // bif v17.16b, v23.16b, v10.16b
-	B l49
+	B l61
 
-l48:
+l60:
 	MOVW 144(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l50
+	BEQ l62
 	PRFM 11424(R2), PLDL1KEEP
 	ADD $4096, R2, R3
 	FLDPQ 896(R3), (F11, F10)
@@ -21913,22 +23776,22 @@ l48:
 	WORD $0x6eb61e0a // bit v10.16b, v16.16b, v22.16b
 	WORD $0x6eabe630 // fcmgt v16.4s, v17.4s, v11.4s
 	WORD $0x6eb01e2b // bit v11.16b, v17.16b, v16.16b
-	B l51
+	B l63
 
-l50:
+l62:
 	WORD $0x4eb01e0a // mov v10.16b, v16.16b
 	WORD $0x4eb11e2b // mov v11.16b, v17.16b
 
-l51:
+l63:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4eab1d71 // mov v17.16b, v11.16b
 
-l49:
+l61:
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l52
-	FMOVQ 224(R1), F11
+	BEQ l64
+	FMOVQ 208(R1), F11
 	PRFM 7840(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -640(R3), (F10, F22)
@@ -21938,13 +23801,13 @@ l49:
 	WORD $0x6eea1ed0 // bif v16.16b, v22.16b, v10.16b
 	WORD $0x6eb7e62a // fcmgt v10.4s, v17.4s, v23.4s
 	WORD $0x6eea1ef1 // bif v17.16b, v23.16b, v10.16b
-	B l53
+	B l65
 
-l52:
+l64:
 	MOVW 144(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l54
+	BEQ l66
 	PRFM 11712(R2), PLDL1KEEP
 	ADD $6144, R2, R3
 	FLDPQ -864(R3), (F11, F10)
@@ -21966,20 +23829,17 @@ l52:
 	WORD $0x6eb61e0a // bit v10.16b, v16.16b, v22.16b
 	WORD $0x6eabe630 // fcmgt v16.4s, v17.4s, v11.4s
 	WORD $0x6eb01e2b // bit v11.16b, v17.16b, v16.16b
-	B l55
+	B l67
 
-l54:
+l66:
 	WORD $0x4eb01e0a // mov v10.16b, v16.16b
 	WORD $0x4eb11e2b // mov v11.16b, v17.16b
 
-l55:
+l67:
 	WORD $0x4eaa1d50 // mov v16.16b, v10.16b
 	WORD $0x4eab1d71 // mov v17.16b, v11.16b
 
-l53:
-	MOVW 132(R2), R4
-	CMP $0, R4
-	BEQ l56
+l65:
 	PRFM 7264(R2), PLDL1KEEP
 	FLDPQ 832(R2), (F11, F10)
 	PRFM 9920(R2), PLDL1KEEP
@@ -22036,25 +23896,6 @@ l53:
 	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
 	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
 	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	B l57
-
-l56:
-	FSTPQ (F19, F18), 192(R0)
-	FSTPQ (F15, F14), 160(R0)
-	FSTPQ (F4, F5), 224(R0)
-	FSTPQ (F2, F3), 128(R0)
-	FSTPQ (F27, F26), 96(R0)
-	FSTPQ (F6, F7), 64(R0)
-	PRFM 7264(R2), PLDL1KEEP
-	FLDPQ 832(R2), (F11, F10)
-	FLDPQ 864(R2), (F27, F26)
-	PRFM 7328(R2), PLDL1KEEP
-	FLDPQ 896(R2), (F19, F18)
-	FLDPQ 832(R2), (F2, F3)
-	FLDPQ 864(R2), (F15, F14)
-	FLDPQ 896(R2), (F4, F5)
-
-l57:
 	WORD $0x6f00e406 // movi v6.2d, #0
 	WORD $0x4e26d547 // fadd v7.4s, v10.4s, v6.4s
 	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
@@ -22082,11 +23923,11 @@ l57:
 	WORD $0x4e36d6fd // fadd v29.4s, v23.4s, v22.4s
 	FSTPQ (F29, F28), 992(R2)
 	PRFM 7456(R2), PLDL1KEEP
-	ADD $2048, R2, R3
-	FLDPQ -1024(R3), (F28, F22)
+	ADD $2048, R2, R13
+	FLDPQ -1024(R13), (F28, F22)
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
 	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FSTPQ (F23, F22), -1024(R3)
+	FSTPQ (F23, F22), -1024(R13)
 	WORD $0x4eca38f6 // zip1 v22.2d, v7.2d, v10.2d
 	WORD $0x4ecb38d7 // zip1 v23.2d, v6.2d, v11.2d
 	WORD $0x4eda3a5c // zip1 v28.2d, v18.2d, v26.2d
@@ -22223,7 +24064,7 @@ l57:
 	FMOVQ F6, 184(R5)
 	MOVB 152(R2), R4
 	CMP $0, R4
-	BEQ l58
+	BEQ l68
 	WORD $0x6e2cdd85 // fmul v5.4s, v12.4s, v12.4s
 	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
 	WORD $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
@@ -22253,53 +24094,52 @@ l57:
 	MOVW 140(R2), R4
 	AND $1, R4, R4
 	CMP $0, R4
-	BEQ l60
-	FMOVQ 464(R1), F4
+	BEQ l70
+	FMOVQ 96(R1), F4
 	PRFM 7776(R2), PLDL1KEEP
-	FLDPQ -704(R3), (F2, F3)
+	FLDPQ -704(R13), (F2, F3)
 	WORD $0x6e23dc87 // fmul v7.4s, v4.4s, v3.4s
 	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
 	PRFM 10528(R2), PLDL1KEEP
-	ADD $4096, R2, R3
 	FLDPQ 0(R3), (F2, F3)
 	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	FMOVQ 480(R1), F2
+	FMOVQ 448(R1), F2
 	WORD $0x6ea2e4e3 // fcmgt v3.4s, v7.4s, v2.4s
 	WORD $0x6ee31c47 // bif v7.16b, v2.16b, v3.16b
 	WORD $0x6ea2e4c3 // fcmgt v3.4s, v6.4s, v2.4s
 	WORD $0x6ee31c46 // bif v6.16b, v2.16b, v3.16b
-	FMOVQ 496(R1), F2
+	FMOVQ 464(R1), F2
 	WORD $0x6ea7e443 // fcmgt v3.4s, v2.4s, v7.4s
 	WORD $0x6ee31c47 // bif v7.16b, v2.16b, v3.16b
 	WORD $0x6ea6e443 // fcmgt v3.4s, v2.4s, v6.4s
 	WORD $0x6ee31c46 // bif v6.16b, v2.16b, v3.16b
 	FLDPQ 0(R3), (F9, F8)
-	FMOVQ 512(R1), F2
+	FMOVQ 480(R1), F2
 	WORD $0x6ea2e50a // fcmgt v10.4s, v8.4s, v2.4s
 	WORD $0x6e621d0a // bsl v10.16b, v8.16b, v2.16b
 	WORD $0x6ea2e52b // fcmgt v11.4s, v9.4s, v2.4s
 	WORD $0x6e621d2b // bsl v11.16b, v9.16b, v2.16b
-	FMOVQ 528(R1), F2
+	FMOVQ 496(R1), F2
 	WORD $0x6eaae443 // fcmgt v3.4s, v2.4s, v10.4s
 	WORD $0x6ee31c4a // bif v10.16b, v2.16b, v3.16b
 	WORD $0x6eabe443 // fcmgt v3.4s, v2.4s, v11.4s
 	WORD $0x6ee31c4b // bif v11.16b, v2.16b, v3.16b
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	FMOVQ 544(R1), F11
+	FMOVQ 512(R1), F11
 	WORD $0x6ea1e56c // fcmgt v12.4s, v11.4s, v1.4s
 	WORD $0x6ea0e56d // fcmgt v13.4s, v11.4s, v0.4s
 	WORD $0x6eec1d07 // bif v7.16b, v8.16b, v12.16b
 	WORD $0x6eed1d26 // bif v6.16b, v9.16b, v13.16b
 	FSTPQ (F6, F7), 0(R3)
 
-l60:
+l70:
 	MOVW 140(R2), R4
 	AND $2, R4, R4
 	CMP $0, R4
-	BEQ l62
-	FMOVQ 464(R1), F2
+	BEQ l72
+	FMOVQ 96(R1), F2
 	PRFM 7808(R2), PLDL1KEEP
 	ADD $2048, R2, R3
 	FLDPQ -672(R3), (F3, F4)
@@ -22310,83 +24150,83 @@ l60:
 	FLDPQ 32(R3), (F2, F3)
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 480(R1), F2
+	FMOVQ 448(R1), F2
 	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
 	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
 	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
 	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
-	FMOVQ 496(R1), F2
+	FMOVQ 464(R1), F2
 	WORD $0x6ea5e443 // fcmgt v3.4s, v2.4s, v5.4s
 	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
 	WORD $0x6ea4e443 // fcmgt v3.4s, v2.4s, v4.4s
 	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
 	FLDPQ 32(R3), (F6, F7)
-	FMOVQ 512(R1), F2
+	FMOVQ 480(R1), F2
 	WORD $0x6ea2e4e8 // fcmgt v8.4s, v7.4s, v2.4s
 	WORD $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
 	WORD $0x6ea2e4c9 // fcmgt v9.4s, v6.4s, v2.4s
 	WORD $0x6e621cc9 // bsl v9.16b, v6.16b, v2.16b
-	FMOVQ 528(R1), F2
+	FMOVQ 496(R1), F2
 	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
 	WORD $0x6ee31c48 // bif v8.16b, v2.16b, v3.16b
 	WORD $0x6ea9e443 // fcmgt v3.4s, v2.4s, v9.4s
 	WORD $0x6ee31c49 // bif v9.16b, v2.16b, v3.16b
 	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	FMOVQ 544(R1), F9
+	FMOVQ 512(R1), F9
 	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
 	WORD $0x6ea0e52b // fcmgt v11.4s, v9.4s, v0.4s
 	WORD $0x6eea1ce5 // bif v5.16b, v7.16b, v10.16b
 	WORD $0x6eeb1cc4 // bif v4.16b, v6.16b, v11.16b
 	FSTPQ (F4, F5), 32(R3)
 
-l62:
+l72:
 	MOVW 140(R2), R4
 	AND $4, R4, R4
 	CMP $0, R4
-	BEQ l64
-	FMOVQ 464(R1), F2
+	BEQ l74
+	FMOVQ 96(R1), F2
 	PRFM 7840(R2), PLDL1KEEP
 	ADD $2048, R2, R3
-	FLDPQ -640(R3), (F4, F3)
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FLDPQ -640(R3), (F3, F4)
+	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
 	PRFM 10592(R2), PLDL1KEEP
 	ADD $4096, R2, R3
-	FLDPQ 64(R3), (F4, F5)
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 480(R1), F4
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
-	FMOVQ 496(R1), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
-	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
-	FLDPQ 64(R3), (F4, F5)
-	FMOVQ 512(R1), F8
-	WORD $0x6ea8e4a7 // fcmgt v7.4s, v5.4s, v8.4s
-	WORD $0x6e681ca7 // bsl v7.16b, v5.16b, v8.16b
-	WORD $0x6ea8e486 // fcmgt v6.4s, v4.4s, v8.4s
-	WORD $0x6e681c86 // bsl v6.16b, v4.16b, v8.16b
-	FMOVQ 528(R1), F8
-	WORD $0x6ea7e509 // fcmgt v9.4s, v8.4s, v7.4s
-	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
-	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 544(R1), F6
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
-	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
-	WORD $0x6e651c61 // bsl v1.16b, v3.16b, v5.16b
-	WORD $0x6e641c40 // bsl v0.16b, v2.16b, v4.16b
+	FLDPQ 64(R3), (F2, F3)
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ 448(R1), F2
+	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
+	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
+	FMOVQ 464(R1), F2
+	WORD $0x6ea5e443 // fcmgt v3.4s, v2.4s, v5.4s
+	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
+	WORD $0x6ea4e443 // fcmgt v3.4s, v2.4s, v4.4s
+	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
+	FLDPQ 64(R3), (F6, F7)
+	FMOVQ 480(R1), F2
+	WORD $0x6ea2e4e8 // fcmgt v8.4s, v7.4s, v2.4s
+	WORD $0x6e621ce8 // bsl v8.16b, v7.16b, v2.16b
+	WORD $0x6ea2e4c9 // fcmgt v9.4s, v6.4s, v2.4s
+	WORD $0x6e621cc9 // bsl v9.16b, v6.16b, v2.16b
+	FMOVQ 496(R1), F2
+	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
+	WORD $0x6ee31c48 // bif v8.16b, v2.16b, v3.16b
+	WORD $0x6ea9e443 // fcmgt v3.4s, v2.4s, v9.4s
+	WORD $0x6ee31c49 // bif v9.16b, v2.16b, v3.16b
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	FMOVQ 512(R1), F9
+	WORD $0x6ea1e521 // fcmgt v1.4s, v9.4s, v1.4s
+	WORD $0x6ea0e520 // fcmgt v0.4s, v9.4s, v0.4s
+	WORD $0x6e671ca1 // bsl v1.16b, v5.16b, v7.16b
+	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
 	FSTPQ (F0, F1), 64(R3)
 
-l64:
+l74:
 	PRFM 10528(R2), PLDL1KEEP
 	ADD $4096, R2, R3
 	FLDPQ 0(R3), (F0, F1)
@@ -22432,7 +24272,7 @@ l64:
 	FMOVQ F5, 152(R9)
 	FMOVQ F4, 152(R5)
 
-l58:
+l68:
 	FLDPQ 192(R0), (F0, F1)
 	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
 	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
@@ -22446,55 +24286,50 @@ l58:
 	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ 0(R1), F8
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	FMOVQ 16(R1), F9
+	FMOVQ 0(R1), F9
 	WORD $0x6e29dc68 // fmul v8.4s, v3.4s, v9.4s
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ 32(R1), F11
+	FMOVQ 16(R1), F11
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
 	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
 	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ 48(R1), F13
+	FMOVQ 32(R1), F13
 	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
 	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
 	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ 64(R1), F15
+	FMOVQ 48(R1), F15
 	WORD $0x4ea8d5e8 // fsub v8.4s, v15.4s, v8.4s
 	WORD $0x4ea9d5e9 // fsub v9.4s, v15.4s, v9.4s
-	FMOVQ 80(R1), F10
+	FMOVQ 64(R1), F10
 	WORD $0x6e2adc70 // fmul v16.4s, v3.4s, v10.4s
 	WORD $0x6e2adc51 // fmul v17.4s, v2.4s, v10.4s
-	FMOVQ 96(R1), F19
+	FMOVQ 80(R1), F19
 	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
 	WORD $0x4eb1d671 // fsub v17.4s, v19.4s, v17.4s
 	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
 	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	WORD $0x4eb1d5f1 // fsub v17.4s, v15.4s, v17.4s
-	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
-	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	FMOVQ 112(R1), F21
+	FMOVQ 96(R1), F21
 	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
 	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	FMOVQ 128(R1), F10
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
+	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
+	FMOVQ 112(R1), F23
+	WORD $0x4eb0d6f0 // fsub v16.4s, v23.4s, v16.4s
+	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
 	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
-	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
+	WORD $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6e23fea3 // fdiv v3.4s, v21.4s, v3.4s
-	WORD $0x6e22fea2 // fdiv v2.4s, v21.4s, v2.4s
+	WORD $0x6e23fee3 // fdiv v3.4s, v23.4s, v3.4s
+	WORD $0x6e22fee2 // fdiv v2.4s, v23.4s, v2.4s
 	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
@@ -22515,23 +24350,23 @@ l58:
 	WORD $0x6e2adc51 // fmul v17.4s, v2.4s, v10.4s
 	PRFM 9376(R2), PLDL1KEEP
 	FLDPQ 896(R3), (F10, F12)
-	WORD $0x6e2cdc76 // fmul v22.4s, v3.4s, v12.4s
-	WORD $0x6e2adc57 // fmul v23.4s, v2.4s, v10.4s
+	WORD $0x6e2cdc78 // fmul v24.4s, v3.4s, v12.4s
+	WORD $0x6e2adc59 // fmul v25.4s, v2.4s, v10.4s
 	FLDPQ 928(R3), (F10, F12)
-	WORD $0x6e2cdc38 // fmul v24.4s, v1.4s, v12.4s
-	WORD $0x6e2adc19 // fmul v25.4s, v0.4s, v10.4s
+	WORD $0x6e2cdc3a // fmul v26.4s, v1.4s, v12.4s
+	WORD $0x6e2adc1b // fmul v27.4s, v0.4s, v10.4s
 	FLDPQ 928(R3), (F10, F12)
-	WORD $0x6e2cdcba // fmul v26.4s, v5.4s, v12.4s
-	WORD $0x6e2adc9b // fmul v27.4s, v4.4s, v10.4s
+	WORD $0x6e2cdcbc // fmul v28.4s, v5.4s, v12.4s
+	WORD $0x6e2adc9d // fmul v29.4s, v4.4s, v10.4s
 	FLDPQ 928(R3), (F10, F12)
-	WORD $0x6e2cdcfc // fmul v28.4s, v7.4s, v12.4s
-	WORD $0x6e2adcdd // fmul v29.4s, v6.4s, v10.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6e2cdcf6 // fmul v22.4s, v7.4s, v12.4s
+	WORD $0x6e2adcd7 // fmul v23.4s, v6.4s, v10.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
 	FLDPQ 896(R3), (F10, F12)
 	WORD $0x6e2cdcb8 // fmul v24.4s, v5.4s, v12.4s
 	WORD $0x6e2adc99 // fmul v25.4s, v4.4s, v10.4s
@@ -22594,9 +24429,6 @@ l58:
 	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
 	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
 	FMOVQ 0(R1), F10
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	FMOVQ 16(R1), F10
 	WORD $0x6e2adcb8 // fmul v24.4s, v5.4s, v10.4s
 	WORD $0x6e2adc99 // fmul v25.4s, v4.4s, v10.4s
 	WORD $0x4eb8d56a // fsub v10.4s, v11.4s, v24.4s
@@ -22609,13 +24441,14 @@ l58:
 	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
 	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
 	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
-	FMOVQ 80(R1), F13
+	FMOVQ 64(R1), F13
 	WORD $0x6e2ddcac // fmul v12.4s, v5.4s, v13.4s
 	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
 	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
 	WORD $0x4eadd66d // fsub v13.4s, v19.4s, v13.4s
 	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
 	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	FMOVQ 96(R1), F15
 	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
 	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
 	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
@@ -22623,11 +24456,8 @@ l58:
 	FMOVQ 112(R1), F15
 	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
 	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
-	FMOVQ 128(R1), F14
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
 	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
 	WORD $0x6e24dd64 // fmul v4.4s, v11.4s, v4.4s
 	WORD $0x6e2cdd92 // fmul v18.4s, v12.4s, v12.4s
@@ -22723,13 +24553,13 @@ l58:
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
 	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	FMOVQ 208(R1), F4
+	FMOVQ 192(R1), F4
 	WORD $0x6e241d85 // eor v5.16b, v12.16b, v4.16b
 	WORD $0x6e241da4 // eor v4.16b, v13.16b, v4.16b
-	FMOVQ 208(R1), F6
+	FMOVQ 192(R1), F6
 	WORD $0x6e261e47 // eor v7.16b, v18.16b, v6.16b
 	WORD $0x6e261e66 // eor v6.16b, v19.16b, v6.16b
-	FMOVQ 208(R1), F11
+	FMOVQ 192(R1), F11
 	WORD $0x6e2b1dca // eor v10.16b, v14.16b, v11.16b
 	WORD $0x6e2b1deb // eor v11.16b, v15.16b, v11.16b
 	WORD $0x6e23de8c // fmul v12.4s, v20.4s, v3.4s
@@ -22764,12 +24594,12 @@ l58:
 	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
 	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
 	FMOVQ 112(R1), F6
-	FMOVQ 192(R1), F3
+	FMOVQ 176(R1), F3
 	WORD $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
 	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
 	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
 	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	FMOVQ 224(R1), F3
+	FMOVQ 208(R1), F3
 	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
@@ -22790,16 +24620,21 @@ l58:
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ 144(R1), F3
+	FMOVQ 128(R1), F3
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x6e21fca1 // fdiv v1.4s, v5.4s, v1.4s
 	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
 	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	FMOVQ 240(R1), F3
+	FMOVQ 224(R1), F3
 	WORD $0x6e23dca8 // fmul v8.4s, v5.4s, v3.4s
 	WORD $0x6e23dc89 // fmul v9.4s, v4.4s, v3.4s
+	FMOVQ 240(R1), F11
+	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
 	FMOVQ 256(R1), F11
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
 	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
@@ -22808,22 +24643,17 @@ l58:
 	FMOVQ 272(R1), F11
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
 	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	FMOVQ 288(R1), F11
-	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
-	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
-	FMOVQ 304(R1), F3
+	FMOVQ 288(R1), F3
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	FMOVQ 320(R1), F11
+	FMOVQ 304(R1), F11
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
 	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	FMOVQ 336(R1), F11
+	FMOVQ 320(R1), F11
 	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
 	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
@@ -22836,16 +24666,16 @@ l58:
 	FLDPQ -960(R0), (F4, F5)
 	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	FMOVQ 352(R1), F3
+	FMOVQ 336(R1), F3
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 368(R1), F3
+	FMOVQ 352(R1), F3
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	FMOVQ 368(R1), F3
+	FMOVQ 352(R1), F3
 	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	FMOVQ 384(R1), F3
+	FMOVQ 368(R1), F3
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
 	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
@@ -22885,21 +24715,21 @@ l58:
 	FMOVQ F6, 200(R6)
 	FMOVQ F12, 200(R9)
 	FMOVQ F13, 200(R5)
-	MOVWU 588(R1), R4
+	MOVWU 556(R1), R4
 	MOVW R4, 216(R12)
-	MOVWU 584(R1), R4
+	MOVWU 552(R1), R4
 	MOVW R4, 216(R11)
-	MOVWU 580(R1), R4
+	MOVWU 548(R1), R4
 	MOVW R4, 216(R10)
-	MOVWU 576(R1), R4
+	MOVWU 544(R1), R4
 	MOVW R4, 216(R9)
-	MOVWU 572(R1), R4
+	MOVWU 540(R1), R4
 	MOVW R4, 216(R8)
-	MOVWU 568(R1), R4
+	MOVWU 536(R1), R4
 	MOVW R4, 216(R7)
-	MOVWU 564(R1), R4
+	MOVWU 532(R1), R4
 	MOVW R4, 216(R6)
-	MOVWU 560(R1), R4
+	MOVWU 528(R1), R4
 	MOVW R4, 216(R5)
 	MOVWU 3164(R2), R4
 	MOVW R4, 220(R12)
@@ -22919,7 +24749,7 @@ l58:
 	MOVW R4, 220(R5)
 	MOVW 136(R2), R4
 	CMP $4, R4
-	BNE l66
+	BNE l76
 	MOVWU 1468(R2), R4
 	MOVW R4, 212(R12)
 	MOVWU 1464(R2), R4
@@ -22954,83 +24784,81 @@ l58:
 	MOVWU 1472(R2), R4
 	MOVW R4, 216(R5)
 
-l66:
+l76:
+
+l51:
 
 l2:
 	RET
 
-DATA constants<>+0(SB)/8, $0x3e8000003e800000
-DATA constants<>+8(SB)/8, $0x3e8000003e800000
-DATA constants<>+16(SB)/8, $0x38d00d0138d00d01
-DATA constants<>+24(SB)/8, $0x38d00d0138d00d01
-DATA constants<>+32(SB)/8, $0x3b8888893b888889
-DATA constants<>+40(SB)/8, $0x3b8888893b888889
-DATA constants<>+48(SB)/8, $0x3daaaaab3daaaaab
-DATA constants<>+56(SB)/8, $0x3daaaaab3daaaaab
-DATA constants<>+64(SB)/8, $0x3f0000003f000000
-DATA constants<>+72(SB)/8, $0x3f0000003f000000
-DATA constants<>+80(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+88(SB)/8, $0x3ab60b613ab60b61
-DATA constants<>+96(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+104(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+0(SB)/8, $0x35d00d0135d00d01
+DATA constants<>+8(SB)/8, $0x35d00d0135d00d01
+DATA constants<>+16(SB)/8, $0x3988888939888889
+DATA constants<>+24(SB)/8, $0x3988888939888889
+DATA constants<>+32(SB)/8, $0x3caaaaab3caaaaab
+DATA constants<>+40(SB)/8, $0x3caaaaab3caaaaab
+DATA constants<>+48(SB)/8, $0x3f0000003f000000
+DATA constants<>+56(SB)/8, $0x3f0000003f000000
+DATA constants<>+64(SB)/8, $0x37b60b6137b60b61
+DATA constants<>+72(SB)/8, $0x37b60b6137b60b61
+DATA constants<>+80(SB)/8, $0x3b2aaaab3b2aaaab
+DATA constants<>+88(SB)/8, $0x3b2aaaab3b2aaaab
+DATA constants<>+96(SB)/8, $0x3e0000003e000000
+DATA constants<>+104(SB)/8, $0x3e0000003e000000
 DATA constants<>+112(SB)/8, $0x3f8000003f800000
 DATA constants<>+120(SB)/8, $0x3f8000003f800000
-DATA constants<>+128(SB)/8, $0x4080000040800000
-DATA constants<>+136(SB)/8, $0x4080000040800000
-DATA constants<>+144(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+152(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+160(SB)/8, $0x0da242600da24260
-DATA constants<>+168(SB)/8, $0x0da242600da24260
-DATA constants<>+176(SB)/8, $0x4000000040000000
-DATA constants<>+184(SB)/8, $0x4000000040000000
-DATA constants<>+192(SB)/8, $0xbf800000bf800000
-DATA constants<>+200(SB)/8, $0xbf800000bf800000
-DATA constants<>+208(SB)/8, $0x8000000080000000
-DATA constants<>+216(SB)/8, $0x8000000080000000
-DATA constants<>+224(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+232(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+240(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+248(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+256(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+264(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+272(SB)/8, $0x3de38e393de38e39
-DATA constants<>+280(SB)/8, $0x3de38e393de38e39
-DATA constants<>+288(SB)/8, $0x3e1249253e124925
-DATA constants<>+296(SB)/8, $0x3e1249253e124925
-DATA constants<>+304(SB)/8, $0x4100000041000000
-DATA constants<>+312(SB)/8, $0x4100000041000000
-DATA constants<>+320(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+328(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+336(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+344(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+352(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+360(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+368(SB)/8, $0x4b4000004b400000
-DATA constants<>+376(SB)/8, $0x4b4000004b400000
-DATA constants<>+384(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+392(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+400(SB)/8, $0xbf7fbe77bf7fbe77
-DATA constants<>+408(SB)/8, $0xbf7fbe77bf7fbe77
-DATA constants<>+416(SB)/8, $0x358637bd358637bd
-DATA constants<>+424(SB)/8, $0x358637bd358637bd
-DATA constants<>+432(SB)/8, $0x41a0000041a00000
-DATA constants<>+440(SB)/8, $0x41a0000041a00000
-DATA constants<>+448(SB)/8, $0x3f8000113f800011
-DATA constants<>+456(SB)/8, $0x3f8000113f800011
-DATA constants<>+464(SB)/8, $0x3e0000003e000000
-DATA constants<>+472(SB)/8, $0x3e0000003e000000
-DATA constants<>+480(SB)/8, $0xbb03126fbb03126f
-DATA constants<>+488(SB)/8, $0xbb03126fbb03126f
-DATA constants<>+496(SB)/8, $0x3b03126f3b03126f
-DATA constants<>+504(SB)/8, $0x3b03126f3b03126f
-DATA constants<>+512(SB)/8, $0xb851b717b851b717
-DATA constants<>+520(SB)/8, $0xb851b717b851b717
-DATA constants<>+528(SB)/8, $0x3851b7173851b717
-DATA constants<>+536(SB)/8, $0x3851b7173851b717
-DATA constants<>+544(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+552(SB)/8, $0x3d23d70a3d23d70a
-DATA constants<>+560(SB)/8, $0x0000000000000000
-DATA constants<>+568(SB)/8, $0x0000000000000000
-DATA constants<>+576(SB)/8, $0x0000000000000000
-DATA constants<>+584(SB)/8, $0x0000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $592
+DATA constants<>+128(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+136(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+144(SB)/8, $0x0da242600da24260
+DATA constants<>+152(SB)/8, $0x0da242600da24260
+DATA constants<>+160(SB)/8, $0x4000000040000000
+DATA constants<>+168(SB)/8, $0x4000000040000000
+DATA constants<>+176(SB)/8, $0xbf800000bf800000
+DATA constants<>+184(SB)/8, $0xbf800000bf800000
+DATA constants<>+192(SB)/8, $0x8000000080000000
+DATA constants<>+200(SB)/8, $0x8000000080000000
+DATA constants<>+208(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+216(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+224(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+232(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+240(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+248(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+256(SB)/8, $0x3de38e393de38e39
+DATA constants<>+264(SB)/8, $0x3de38e393de38e39
+DATA constants<>+272(SB)/8, $0x3e1249253e124925
+DATA constants<>+280(SB)/8, $0x3e1249253e124925
+DATA constants<>+288(SB)/8, $0x4100000041000000
+DATA constants<>+296(SB)/8, $0x4100000041000000
+DATA constants<>+304(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+312(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+320(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+328(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+336(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+344(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+352(SB)/8, $0x4b4000004b400000
+DATA constants<>+360(SB)/8, $0x4b4000004b400000
+DATA constants<>+368(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+376(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+384(SB)/8, $0xbf7fbe77bf7fbe77
+DATA constants<>+392(SB)/8, $0xbf7fbe77bf7fbe77
+DATA constants<>+400(SB)/8, $0x358637bd358637bd
+DATA constants<>+408(SB)/8, $0x358637bd358637bd
+DATA constants<>+416(SB)/8, $0x41a0000041a00000
+DATA constants<>+424(SB)/8, $0x41a0000041a00000
+DATA constants<>+432(SB)/8, $0x3f8000113f800011
+DATA constants<>+440(SB)/8, $0x3f8000113f800011
+DATA constants<>+448(SB)/8, $0xbb03126fbb03126f
+DATA constants<>+456(SB)/8, $0xbb03126fbb03126f
+DATA constants<>+464(SB)/8, $0x3b03126f3b03126f
+DATA constants<>+472(SB)/8, $0x3b03126f3b03126f
+DATA constants<>+480(SB)/8, $0xb851b717b851b717
+DATA constants<>+488(SB)/8, $0xb851b717b851b717
+DATA constants<>+496(SB)/8, $0x3851b7173851b717
+DATA constants<>+504(SB)/8, $0x3851b7173851b717
+DATA constants<>+512(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+520(SB)/8, $0x3d23d70a3d23d70a
+DATA constants<>+528(SB)/8, $0x0000000000000000
+DATA constants<>+536(SB)/8, $0x0000000000000000
+DATA constants<>+544(SB)/8, $0x0000000000000000
+DATA constants<>+552(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $560

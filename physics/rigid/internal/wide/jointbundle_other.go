@@ -14,41 +14,41 @@ func (b *JointBundle) read() {
 // place runs placeLane on every lane.
 func (b *JointBundle) place(s *JointStep) {
 	for l := range b.lanes {
-		b.placeLane(s, l)
+		b.placeLaneFlat(s, l)
 	}
 }
 
 // follow runs followLane on every lane.
 func (b *JointBundle) follow(s *JointStep) {
 	for l := range b.lanes {
-		b.followLane(s, l)
+		b.followLaneFlat(s, l)
 	}
 }
 
 // WarmStart runs warmStartLane on every lane.
 func (b *JointBundle) WarmStart(s *JointStep) {
 	for l := range b.lanes {
-		b.warmStartLane(s, l)
+		b.warmStartLaneFlat(s, l)
 	}
 }
 
 // Solve runs solveLane on every lane.
 func (b *JointBundle) Solve(s *JointStep) {
 	for l := range b.lanes {
-		b.solveLane(s, l)
+		b.solveLaneFlat(s, l)
 	}
 }
 
 // relax runs relaxLane on every lane.
 func (b *JointBundle) relax(s *JointStep) {
 	for l := range b.lanes {
-		b.relaxLane(s, l)
+		b.relaxLaneFlat(s, l)
 	}
 }
 
 // finish runs finishLane on every lane.
 func (b *JointBundle) finish(s *JointStep) {
 	for l := range b.lanes {
-		b.finishLane(s, l)
+		b.finishLaneFlat(s, l)
 	}
 }

@@ -29,7 +29,7 @@ func (b *JointBundle) place(s *JointStep) {
 		return
 	}
 	for l := range b.lanes {
-		b.placeLane(s, l)
+		b.placeLaneFlat(s, l)
 	}
 }
 
@@ -43,7 +43,7 @@ func (b *JointBundle) follow(s *JointStep) {
 		return
 	}
 	for l := range b.lanes {
-		b.followLane(s, l)
+		b.followLaneFlat(s, l)
 	}
 }
 
@@ -57,7 +57,7 @@ func (b *JointBundle) WarmStart(s *JointStep) {
 		return
 	}
 	for l := range b.lanes {
-		b.warmStartLane(s, l)
+		b.warmStartLaneFlat(s, l)
 	}
 }
 
@@ -71,7 +71,7 @@ func (b *JointBundle) Solve(s *JointStep) {
 		return
 	}
 	for l := range b.lanes {
-		b.solveLane(s, l)
+		b.solveLaneFlat(s, l)
 	}
 }
 
@@ -85,7 +85,7 @@ func (b *JointBundle) relax(s *JointStep) {
 		return
 	}
 	for l := range b.lanes {
-		b.relaxLane(s, l)
+		b.relaxLaneFlat(s, l)
 	}
 }
 
@@ -99,7 +99,7 @@ func (b *JointBundle) finish(s *JointStep) {
 		return
 	}
 	for l := range b.lanes {
-		b.finishLane(s, l)
+		b.finishLaneFlat(s, l)
 	}
 }
 

@@ -18,12 +18,16 @@ const (
 	restingSpin, preloadFade = 0.2, 5e-5
 )
 
-// extension is C as the spring of a locked row sees it.
-func (c *jointLane) extension(row int) float32 {
-	if row < FirstTurnRow && c.form.Preloads {
-		return c.position[row] + c.preload[row]
+// extensions is C as the springs of the locked rows see it.
+func (c *jointLane) extensions() rowValues {
+	p := &c.position
+	sum := rowValues{p[0], p[1], p[2], p[3], p[4], p[5]}
+	if c.form.Preloads {
+		for row, preload := range c.preload {
+			sum[row] += preload
+		}
 	}
-	return c.position[row]
+	return sum
 }
 
 // adjustPreload works out the preload for the next step.

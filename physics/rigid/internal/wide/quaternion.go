@@ -12,10 +12,10 @@ func (q *Quad) quat() quat { return quat{q.xyz(), q.W} }
 
 // turnedBy returns the rotation by a rotation vector of up to about π, from the series for sine and cosine.
 func turnedBy(v vec) quat {
-	q := float32(v.dot(v) * 0.25)
-	sine := 0.5 - float32(q*(1.0/12-float32(q*(1.0/240-float32(q*(1.0/10080))))))
-	cosine := 1 - float32(q*(0.5-float32(q*(1.0/24-float32(q*(1.0/720))))))
-	scale := 1 / sqrt(float32(4*q*sine*sine)+float32(cosine*cosine))
+	q := v.dot(v)
+	sine := 0.5 - float32(q*(1.0/48-float32(q*(1.0/3840-float32(q*(1.0/645120))))))
+	cosine := 1 - float32(q*(1.0/8-float32(q*(1.0/384-float32(q*(1.0/46080))))))
+	scale := 1 / sqrt(float32(q*sine*sine)+float32(cosine*cosine))
 	return quat{v.times(float32(sine * scale)), float32(cosine * scale)}
 }
 

@@ -1,7 +1,7 @@
 // Package wide solves contacts and joints eight at a time, in single precision and relative to the bodies.
 //
-// Read contact.go, joint.go and jointrows.go for the equations. They solve one lane at a time, and are what runs on a CPU
-// without AVX2 or NEON. The compiler in internal/kernel/asm/wide turns the same code into both for eight lanes, with the same bits.
+// Read contact.go, joint.go and jointrows.go for the equations. They solve one lane at a time. The compiler in
+// internal/kernel/asm/wide turns them into AVX2 and NEON for eight lanes, and into flat Go for other CPUs, all with the same bits.
 //
 // # Kernels
 //
@@ -36,6 +36,15 @@
 //
 // The assembly always runs all eight lanes, and checks no index. So an unused lane needs the index of an immovable body,
 // and a pointer to the first lane's record or to a spare one. No two lanes in use may write to the same record.
+//
+// # Flat code
+//
+// Without the assembly, a kernel runs as it is written. In this package it can instead be marked
+//
+//	//wide:kernel Solve flat
+//
+// and is then also written to x_flat.go, as solveLaneFlat: Go with no call and no loop, which takes about half the time. Such a
+// kernel compares numbers only through greater, lesser, ifAbove and ifAboveElse.
 //
 // # Double precision
 //

@@ -35,8 +35,37 @@ type Bundle struct {
 	rows    [8]struct{ f [12]float32 }
 }
 
+// Written has the source of each flat kernel.
+var Written = map[string]func(*Bundle, *Step, int32){"Language": (*Bundle).language}
+
+// AsWritten runs one of those on every lane.
+func AsWritten(name string) func(*Bundle, *Step) {
+	return func(b *Bundle, s *Step) {
+		for l := range b.lanes {
+			Written[name](b, s, l)
+		}
+	}
+}
+
+// number returns a random one. For half of the seeds some are zeros, denormals, infinities or NaNs.
+func number(r *rand.Rand, seed uint64) float64 {
+	edges := []float64{0, 0, 1e-42, 1e-310, math.Inf(1), math.NaN()}
+	if seed%2 == 0 && r.IntN(2+int(seed%20)) == 0 {
+		return math.Copysign(edges[r.IntN(1+int(seed/2)%len(edges))], r.NormFloat64())
+	}
+	return r.NormFloat64()
+}
+
+// bitsOf gives all NaNs the same bits, since their sign and payload differ by CPU and by the order of operands.
+func bitsOf(x float64) uint64 {
+	if x != x {
+		return 1
+	}
+	return math.Float64bits(x)
+}
+
 // Run calls a kernel twice on random numbers, copies out the rows, and returns all that can have changed.
-func Run(seed uint64, kernel func(*Bundle, *Step)) (bits []uint32) {
+func Run(seed uint64, kernel func(*Bundle, *Step)) (bits []uint64) {
 	r := rand.New(rand.NewPCG(seed, 0))
 	s := &Step{Bodies: make([]Body, 17), Movable: 16, Settings: &Settings{}, On: r.IntN(2) == 0}
 	b := &Bundle{lanes: 1 + r.Int32N(8), count: r.IntN(5), kind: int8(r.IntN(5) - 1), flags: r.Uint32()}
@@ -54,18 +83,18 @@ func Run(seed uint64, kernel func(*Bundle, *Step)) (bits []uint32) {
 	}
 	for _, list := range numbers {
 		for i := range list {
-			list[i] = float32(r.NormFloat64())
+			list[i] = float32(number(r, seed))
 		}
 	}
 	for _, pass := range []func(*Bundle, *Step){kernel, kernel, func(b *Bundle, _ *Step) { b.CopyRows() }} {
 		pass(b, s)
 		for _, list := range numbers {
 			for _, x := range list {
-				bits = append(bits, math.Float32bits(x))
+				bits = append(bits, bitsOf(float64(x)))
 			}
 		}
 		for _, record := range records {
-			bits = append(bits, math.Float32bits(record.Last), uint32(record.Name))
+			bits = append(bits, bitsOf(float64(record.Last)), uint64(record.Name))
 		}
 	}
 	return bits
@@ -108,7 +137,7 @@ func twice(f func(float32)) {
 	f(3)
 }
 
-//wide:kernel Language
+//wide:kernel Language flat
 func (b *Bundle) language(s *Step, l int32) {
 	r := b.records[l]
 	w := wrapper{pair: &pair{y: r.F[0], x: s.Settings.F[2]}}
@@ -163,9 +192,9 @@ func RunDoubles(seed uint64, kernel func(*Doubles, *Step)) (bits []uint64) {
 	b, s := &Doubles{lanes: 1 + r.Int32N(4)}, &Step{Scale: r.NormFloat64()}
 	records := make([]Mixed, 8)
 	for i := range records {
-		records[i] = Mixed{Small: float32(r.NormFloat64()), Count: r.Int32N(5) - 2, Kind: uint8(r.IntN(3) * r.IntN(100)), On: r.IntN(2) == 0}
+		records[i] = Mixed{Small: float32(number(r, seed)), Count: r.Int32N(5) - 2, Kind: uint8(r.IntN(3) * r.IntN(100)), On: r.IntN(2) == 0}
 		for k := range records[i].F {
-			records[i].F[k] = r.NormFloat64()
+			records[i].F[k] = number(r, seed)
 		}
 	}
 	for l := range b.lanes {
@@ -174,7 +203,7 @@ func RunDoubles(seed uint64, kernel func(*Doubles, *Step)) (bits []uint64) {
 	kernel(b, s)
 	for _, m := range records {
 		for _, x := range append(m.F[:], m.Last, float64(m.Small), float64(m.Count), float64(m.Kind), map[bool]float64{true: 1}[m.On]) {
-			bits = append(bits, math.Float64bits(x))
+			bits = append(bits, bitsOf(x))
 		}
 	}
 	return bits

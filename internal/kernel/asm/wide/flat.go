@@ -17,6 +17,8 @@ import (
 // flatRegisters is about how many Go has for numbers on amd64 and wasm.
 const flatRegisters = 14
 
+const flatLint = "//nolint:staticcheck,wastedassign // A number may be fetched and then not needed. Go drops those lines."
+
 var flatForms = map[operation]string{
 	opAdd: "%s + %s", opSubtract: "%s - %s", opMultiply: "float32(%s * %s)", opDivide: "float32(%s / %s)", opNegate: "-%s",
 	opGreater: "greater(%s, %s)", opLesser: "lesser(%s, %s)", opAbs: "abs(%s)", opSelect: "ifAboveElse(%s, %s, %s, %s)",
@@ -43,7 +45,7 @@ func (p *program) writeFlat(path string, file kernelFile) error {
 	if strings.Contains(functions, "math.") {
 		functions = "\nimport \"math\"\n" + functions
 	}
-	return writeGo(path, fmt.Appendf(nil, "// %s\n\npackage %s\n%s", generatedBy, file.Package, functions))
+	return writeGo(path, fmt.Appendf(nil, "// %s\n\n%s\npackage %s\n%s", generatedBy, flatLint, file.Package, functions))
 }
 
 // flatWriter writes the body of one function.
@@ -94,7 +96,7 @@ func (w *flatWriter) block(code []instruction) {
 
 func (w *flatWriter) branch(in instruction) {
 	if n := in.step; n.condition != nil {
-		fmt.Fprintf(w, "if %s {\n", w.condition(n.condition))
+		fmt.Fprintf(w, "if %s {\n", w.condition(n.condition, true))
 	} else {
 		fmt.Fprintf(w, "if %s < %s {\n", w.ofLane(n.at), w.scalar(n.limit.at))
 	}
@@ -105,21 +107,28 @@ func (w *flatWriter) branch(in instruction) {
 	w.WriteString("}\n")
 }
 
-func (w *flatWriter) condition(c *condition) string {
-	if c.op == token.NOT {
-		return "!(" + w.condition(c.a) + ")"
-	}
-	if c.op == token.LAND {
-		return w.condition(c.a) + " && " + w.condition(c.b)
+// condition returns a test that holds if a condition has an outcome.
+func (w *flatWriter) condition(c *condition, outcome bool) string {
+	switch {
+	case c.op == token.NOT:
+		return w.condition(c.a, !outcome)
+	case c.op == token.LAND && outcome:
+		return w.condition(c.a, true) + " && " + w.condition(c.b, true)
+	case c.op == token.LAND:
+		return "(" + w.condition(c.a, false) + " || " + w.condition(c.b, false) + ")"
 	}
 	text, t := w.find(c.source.at, isScalar)
-	if isBasic(t, types.IsBoolean) {
-		return "!" + text // it is only ever compared with 0
+	if isBasic(t, types.IsBoolean) { // it is only ever compared with 0
+		return map[bool]string{true: "!"}[outcome] + text
 	}
 	if text = "int64(" + text + ")"; c.source.mask != -1 {
 		text += fmt.Sprint("&", c.source.mask)
 	}
-	return fmt.Sprint(text, " ", c.op, " ", c.k)
+	op := c.op
+	if !outcome {
+		op = map[token.Token]token.Token{token.EQL: token.NEQ, token.GTR: token.LEQ}[op]
+	}
+	return fmt.Sprint(text, " ", op, " ", c.k)
 }
 
 func (w *flatWriter) operand(l location) string {

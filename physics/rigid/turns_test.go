@@ -64,6 +64,28 @@ func TestAHeapKeepsToItsWorkStaysSolidAndComesToRest(t *testing.T) {
 	assert.Equal(t, rigid.Stats{Bodies: 320}, s.Stats(), "what was frozen is now simply asleep")
 }
 
+func TestAHeapOnAHeavyBodyIsNotShotAway(t *testing.T) {
+	fixture.SkipUnderRace(t)
+	s, r := flat(t), rng.New(1)
+	s.watchFrom(v(50, 0, 50))
+	s.add(rigid.BodyDef{Shape: shape.Box(v(9, 1, 9)), Position: v(52, 1, 52)})
+	var boxes []physics.Body
+	for k := range 100 {
+		at := v(50+float64(k%7), 2.4+0.8*float64(k/49), 50+float64(k/7%7))
+		boxes = append(boxes, s.add(rigid.BodyDef{Shape: shape.Box(v(0.3, 0.1, 0.2)), Position: at, Rotation: r.Rotation()}))
+	}
+	calm := func() {
+		for _, m := range s.motions(boxes) {
+			require.Less(t, m.Velocity.Len(), 10.0, "falling gives them 6 m/s, and this is tick %d", s.Tick())
+		}
+	}
+	s.allow(600, 0)
+	s.run(70, calm)
+	require.Greater(t, s.Stats().Slowed, 50)
+	require.NoError(t, s.SetSavings(physics.Savings{}))
+	s.run(5, calm)
+}
+
 // field has stacks of two that never sleep, which are more work than a step is allowed.
 func field(t *testing.T, governed bool) *stage {
 	s := flat(t)

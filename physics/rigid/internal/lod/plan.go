@@ -128,8 +128,10 @@ func (s *planner) sleepStillIslands() (wanted int) {
 		}
 		s.turns[i] = turn{}
 		s.Islands.Deactivate(i)
+		s.balance.suspect(i) // it may wake when there are no turns
 		return true
 	})
+	s.balance.restore()
 	return wanted
 }
 

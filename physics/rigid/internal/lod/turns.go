@@ -47,6 +47,7 @@ type Turns struct {
 	freezer *Freezer
 	idle    idle
 	anchors anchors
+	balance balance
 	long    longSteps
 	guard   guard
 	planner planner
@@ -57,7 +58,7 @@ type Turns struct {
 // NewTurns returns turns that no body takes.
 func NewTurns(in *Inputs, freezer *Freezer) *Turns {
 	s := &Turns{Inputs: in, world: in.Bodies.World, freezer: freezer, idle: idle{Inputs: in}, anchors: anchors{Inputs: in}, long: longSteps{Inputs: in}}
-	s.guard.Turns, s.planner.Turns = s, s
+	s.guard.Turns, s.planner.Turns, s.balance.Inputs = s, s, in
 	return s
 }
 
@@ -115,6 +116,7 @@ func (s *Turns) Anchor() {
 		}
 	}
 	s.list = s.Contacts.Awake.List(s.list)
+	s.balance.ofStep(s.list)
 	s.long.scaleImpulses(s.list)
 	s.anchors.add(s.list, &s.long)
 }
@@ -221,6 +223,8 @@ func (s *Turns) giveBack() {
 	s.planner.sleepStillIslands()
 	s.Bodies.Held.Each(s.Bodies.Activate)
 	s.freezer.Frozen.Each(s.Bodies.Activate)
+	s.list = s.Contacts.Awake.List(s.list)
+	s.balance.ofStep(s.list)
 	for i, t := range s.turns {
 		if t != (turn{}) {
 			s.world.Owners.Touch(int32(i))

@@ -233,6 +233,17 @@ func TestACylinderThatIsDestructibleBecomesAHull(t *testing.T) {
 	assert.Equal(t, geom.V(1, 2, 1), w.Bounds.Half())
 }
 
+func TestAMeshThatIsDestructibleIsSolid(t *testing.T) {
+	const tetrahedron = "v 0 0 0\nv 4 0 0\nv 0 4 0\nv 0 0 4\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
+	const instance = "[[instance]]\nfile = \"a.obj\"\n"
+	w := bakeFile(t, folder(t, "a.toml", instance+"position = [9, 9, 9]\nid = 1\n"+instance+"position = [29, 9, 9]\nid = 2\ndestructible = \"stone\"\n", "a.obj", tetrahedron))
+	statics := w.blocks[landblock.ID{}].Statics
+	require.Len(t, statics, 2)
+	for _, static := range statics {
+		assert.Equal(t, static.Key == 2, static.Shape.IsSolidMesh())
+	}
+}
+
 func TestTheBytesDoNotDependOnTheWorkers(t *testing.T) {
 	scene := randomScene(t, landblock.YUp)
 	scene.Terrain = &Terrain{File: folder(t, "a.asc", asc(60, 60, 7, slope))}

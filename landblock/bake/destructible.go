@@ -33,7 +33,7 @@ func (d *Destructible) err() error {
 }
 
 // mark makes the statics of one of an instance's colliders destructible, if the instance is. They have their keys.
-func (d *Destructible) mark(statics []static) error {
+func (d *Destructible) mark(placer *place.Placer, statics []static) (err error) {
 	switch {
 	case d == nil || len(statics) == 0:
 		return nil
@@ -44,7 +44,8 @@ func (d *Destructible) mark(statics []static) error {
 		return fmt.Errorf("it cannot be destructible: %w", err)
 	}
 	statics[0].mark = &landblock.Destructible{Key: statics[0].Key, Material: d.Material, Voxel: float32(d.Voxel)}
-	return nil
+	statics[0].form, err = placer.Filled(statics[0].form)
+	return err
 }
 
 func (c *converter) destructible(t *instanceTable) *Destructible {

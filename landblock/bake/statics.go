@@ -237,7 +237,7 @@ func (b *baker) placeCollider(ctx context.Context, placer *place.Placer, job col
 	if isBuilding {
 		placed.building = newBuilding(placed.statics, parts)
 	}
-	return placed, in.Destructible.mark(placed.statics)
+	return placed, in.Destructible.mark(placer, placed.statics)
 }
 
 func (b *baker) assignHomes(parts []place.Part, instance int, surface landblock.Surface) []static {

@@ -24,13 +24,15 @@ type Form struct {
 	triangles [][3]uint32
 	bounds    geom.Box
 	// round is the shape, if it is a sphere, a capsule or a cylinder.
-	round *shape.Shape
+	round        *shape.Shape
+	hasMaterials bool
 }
 
 func (p *Placer) form(s shape.Def) (*Form, error) {
 	data := packfile.EncodeShape(&s)
 	blob, err := p.Compressor.Blob(data)
 	f := &Form{Kind: s.Kind, Blob: blob, Hash: xxh3.Hash128(data), vertices: s.Vertices, triangles: s.Triangles, bounds: geom.EmptyBox()}
+	f.hasMaterials = s.Materials != ""
 	for _, v := range s.Vertices {
 		f.bounds = f.bounds.Include(v.Wide())
 	}
@@ -49,6 +51,14 @@ func (f *Form) Solid() error {
 		return closed.Check(f.vertices, f.triangles)
 	}
 	return nil
+}
+
+// Filled returns a form that has an inside, for one that [Form.Solid] accepts. A mesh with materials cannot, and is returned as it is.
+func (p *Placer) Filled(f *Form) (*Form, error) {
+	if f.Kind != shape.KindMesh || f.hasMaterials {
+		return f, nil
+	}
+	return p.form(shape.Mesh(f.vertices, f.triangles).Solid().Def())
 }
 
 // whole returns the one form of a collider's mesh. Its triangles keep their numbers.

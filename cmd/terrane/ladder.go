@@ -105,7 +105,7 @@ func firstOver(rungs []ladder.Rung) *int {
 
 func printRungs(out io.Writer, rungs ...ladder.Rung) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "savings\toffices\tstep p50\tstep p95\tframe p95\tframe max\tpieces\tsimulated\tstand-ins\tawake\trubble\tdown\tleast\tvaporised\tgates\t")
+	fmt.Fprintln(table, "savings\toffices\tstep p50\tstep p95\tframe p95\tframe max\tpieces\tawake\trubble\tsettled\tstand-ins\tdown\tleast\tvaporised\tgates\t")
 	names := map[ladder.Savings]string{{}: "off", {Detail: true}: "detail", {Cap: true}: "cap", {Vaporise: true}: "vaporise", {Limit: true}: "limit"}
 	for _, rung := range rungs {
 		name, verdict := cmp.Or(names[rung.Savings], "on"), "over"
@@ -115,9 +115,10 @@ func printRungs(out io.Writer, rungs ...ladder.Rung) error {
 			verdict = fmt.Sprint("cut at ", rung.Ticks)
 		}
 		fmt.Fprintf(table, "%s\t%d\t%.2f\t%.2f\t%.2f\t%.1f\t%d\t%d\t%d\t%d\t%d\t%.0f%%\t%.0f%%\t%.0f%%\t%s\t\n", name, rung.Buildings, rung.StepMs.P50, rung.StepMs.P95,
-			rung.FrameMs.P95, rung.FrameMs.Max, rung.Pieces, rung.Simulated, rung.StandIns, rung.Awake, rung.Rubble, 100*rung.Down, 100*rung.LeastDown, 100*rung.Vaporised, verdict)
+			rung.FrameMs.P95, rung.FrameMs.Max, rung.Pieces, rung.Awake, rung.Rubble, rung.Settled, rung.StandIns, 100*rung.Down, 100*rung.LeastDown, 100*rung.Vaporised, verdict)
 	}
 	fmt.Fprintf(table, "\nTimes are in ms. The gates are %v a step and %v a frame, at p95.\n", ladder.StepGate, ladder.FrameGate)
+	fmt.Fprintln(table, "Each piece of rubble either settled as a body, or was swept to the ground as a stand-in.")
 	return table.Flush()
 }
 

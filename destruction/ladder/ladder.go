@@ -36,6 +36,8 @@ const (
 	// The offices stand in rows, this far apart from middle to middle, and the observer is setBack before the first.
 	pitchWide, pitchDeep, setBack = 64, 48, 30
 	frame                         = time.Second / physics.TickRate
+	// settledRange is how far a piece may stir while it is being frozen, in metres.
+	settledRange = 0.03
 )
 
 // Savings says which are on.
@@ -111,13 +113,13 @@ type Rung struct {
 	// work that is done off the frame.
 	StepMs  Times `json:"stepMs"`
 	FrameMs Times `json:"frameMs"`
-	// Pieces is how many were made, Awake the most bodies that were awake at once, and Rubble those frozen at the end.
+	// Pieces is how many were made, which counts one that splits and both its halves. Awake is the most bodies that were awake at once.
 	Pieces int `json:"pieces"`
 	Awake  int `json:"awake"`
-	Rubble int `json:"rubble"`
-	// Simulated is how many pieces were bodies at some time.
-	Simulated int `json:"simulated"`
-	// StandIns is how often a piece was over the cap, and so was taken straight to the ground. One that thaws may count again.
+	// Rubble is the pieces that are frozen at the end. Of those, Settled lie where the solver left them, and StandIns were over the cap
+	// and were swept to where they lie.
+	Rubble   int `json:"rubble"`
+	Settled  int `json:"settled"`
 	StandIns int `json:"standIns"`
 	// Impacts is the secondary blasts.
 	Impacts int `json:"impacts"`
@@ -151,8 +153,8 @@ type run struct {
 	// blasts are those still to set off.
 	blasts   []destruction.Blast
 	observer *streamer.Observer
-	// simulated has the pieces that have been bodies.
-	simulated map[uint64]bool
+	// simulated has where each piece last was as a body.
+	simulated map[uint64]geom.Vec3
 }
 
 // Measure runs one rung, with the desktop tier's caps and with time never slowed. It builds a world of its own and
@@ -163,7 +165,7 @@ func Measure(ctx context.Context, config Config) (_ Rung, err error) {
 		return Rung{}, err
 	}
 	on := config.Savings
-	r := &run{Rung: Rung{Buildings: config.Buildings, Savings: on, Charges: config.Charges}, simulated: map[uint64]bool{}}
+	r := &run{Rung: Rung{Buildings: config.Buildings, Savings: on, Charges: config.Charges}, simulated: map[uint64]geom.Vec3{}}
 	if r.world, err = terrane.New(site{}, terrane.Config{
 		Streaming: streamer.Config{Synchronous: config.Counted}, Governor: governor.Config{Off: !on.Cap, Tier: governor.Tier{StepBudget: stepBudget}},
 	}); err != nil {
@@ -229,7 +231,7 @@ func (r *run) time(ctx context.Context, ticks int, whole bool) error {
 			if p.Frozen {
 				break
 			}
-			r.simulated[p.ID] = true
+			r.simulated[p.ID] = p.Position
 		}
 		// A game at 60 Hz would now be idle. Only the part of that in which there is work off the frame matters.
 		for r.system.Stats().Working && time.Since(start) < frame-time.Millisecond {
@@ -269,7 +271,12 @@ func (r *run) setOff() error {
 func (r *run) account() {
 	stats := r.system.Stats()
 	r.Pieces, r.Rubble, r.Impacts, r.LeastDown = int(stats.Made), stats.Rubble, int(stats.Impacts), 1
-	r.Simulated, r.StandIns = len(r.simulated), int(stats.StandIns)
+	for p := range r.system.Pieces {
+		if last, was := r.simulated[p.ID]; p.Frozen && was && last.Sub(p.Position).Len() <= settledRange {
+			r.Settled++
+		}
+	}
+	r.StandIns = r.Rubble - r.Settled
 	var vaporised float64
 	for _, o := range r.offices {
 		v, _ := r.system.Volumes(o.ID)

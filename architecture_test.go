@@ -81,9 +81,10 @@ const ranks = `
 	physics/governor physics/rigid
 	physics/rigid/ragdoll
 	.
+	water
 	destruction/internal: crater sparse voxel
 	destruction/internal: pile shatter support
-	destruction entity nav water
+	destruction entity nav
 	config kit replay destruction/ladder landblock/bake/navbake zones
 	inspect: calibrate debugdraw metrics protocol
 	inspect soak/internal/chart

@@ -2,6 +2,7 @@ package destruction
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/terrane/terrane/collision"
@@ -33,6 +34,10 @@ type deferred struct {
 	Version uint64 `wire:"Version"`
 	Resting []ID   `wire:"Resting"`
 	Patched bool   `wire:"Patched"`
+	// Loose and Strains are the pieces that were moving and the collapses that were under way when another server saved it, or
+	// when this one gave it up.
+	Loose   []loose  `wire:"Loose"`
+	Strains []strain `wire:"Strains"`
 
 	hash uint64 `wire:"-"`
 }
@@ -54,7 +59,7 @@ type sculpting struct {
 
 // due reports whether there is anything to work out.
 func (d *deferred) due() bool {
-	return d != nil && (len(d.Blasts)+len(d.Voids)+len(d.Keys)+len(d.Sculpted) > 0 || d.Patched || d.Bed != geom.Box{})
+	return d != nil && (len(d.Blasts)+len(d.Voids)+len(d.Keys)+len(d.Sculpted)+len(d.Loose)+len(d.Strains) > 0 || d.Patched || d.Bed != geom.Box{})
 }
 
 func (d *deferred) mark() uint64 {
@@ -115,6 +120,7 @@ func (d *deferred) add(more *deferred) {
 	if more.Bed != (geom.Box{}) {
 		d.addBed(more.Bed)
 	}
+	d.Loose, d.Strains = slices.Concat(d.Loose, more.Loose), slices.Concat(d.Strains, more.Strains)
 	if d.Keys = union(d.Keys, more.Keys); more.Patched {
 		d.Patched, d.Resting = true, union(d.Resting, more.Resting)
 	}
@@ -152,7 +158,12 @@ func (d *deferred) sum() uint64 {
 	for _, s := range d.Sculpted {
 		sum = rng.Hash(sum, hashBox(s.Area), hashPose(geom.V(s.Raised, 0, 0), geom.Quat{}), bit(s.Levelled))
 	}
-	return sum
+	for _, each := range d.Loose {
+		if l := each.Lump; l != nil { // it may have yet to be checked
+			sum = rng.Hash(sum, l.ID, hashPose(l.Position, l.Rotation), hashPose(each.Velocity, geom.Quat{}), hashPose(each.Spin, geom.Quat{}))
+		}
+	}
+	return hashStrains(sum, d.Strains)
 }
 
 // backlog is all that waits for landblocks. Like damage, it is copied to be changed.
@@ -192,6 +203,13 @@ func (b *backlog) set(d deferred) {
 	b.blocks.Set(at, now)
 }
 
+// add takes in what is due of more for a landblock.
+func (b *backlog) add(more *deferred) {
+	d := b.of(more.Home)
+	d.add(more)
+	b.set(d)
+}
+
 // spare keeps the blasts that wait from an object.
 func (b *backlog) spare(id ID) {
 	for _, was := range b.blocks.All {
@@ -201,6 +219,16 @@ func (b *backlog) spare(id ID) {
 			d.Blasts[i].Spared = appended(d.Blasts[i].Spared, id)
 		}
 		if len(d.Blasts) > 0 {
+			b.set(d)
+		}
+	}
+}
+
+// dropPieces drops those of an object that wait.
+func (b *backlog) dropPieces(id ID) {
+	for _, was := range b.blocks.All {
+		if d := *was; len(d.Loose) > 0 {
+			d.Loose = slices.DeleteFunc(slices.Clone(d.Loose), func(l loose) bool { return l.Lump.Object == id })
 			b.set(d)
 		}
 	}
@@ -293,18 +321,16 @@ func (s *System) call(id landblock.ID) {
 }
 
 // exchangeBacklog is for a batch that is about to begin. It defers what that cannot do, and takes up what it now can.
-func (s *System) exchangeBacklog() {
+func (s *System) exchangeBacklog() (err error) {
 	for i := range s.work.Overdue { // from a save, or from a batch that failed
-		d := s.backlog.of(s.work.Overdue[i].Home)
-		d.add(&s.work.Overdue[i])
-		s.backlog.set(d)
-		s.call(d.Home)
+		s.backlog.add(&s.work.Overdue[i])
+		s.call(s.work.Overdue[i].Home)
 	}
 	arrived := s.work.Arrived
 	s.work.Overdue, s.work.Arrived = nil, nil
 	for _, id := range sortedIDs(arrived) {
 		if s.ready(id) {
-			s.takeUp(s.backlog.of(id))
+			err = errors.Join(err, s.takeUp(s.backlog.of(id)))
 		}
 	}
 	for _, each := range s.work.Strikes {
@@ -314,12 +340,16 @@ func (s *System) exchangeBacklog() {
 	for _, c := range s.work.Craters {
 		s.deferVoid(s.column(c))
 	}
+	return err
 }
 
 // takeUp moves what is due from the backlog to the work, and passes it on to the absent landblocks that the one which has come names.
-func (s *System) takeUp(d deferred) {
+func (s *System) takeUp(d deferred) error {
 	record := s.search().Record(s.space.InID(d.Home))
 	s.backlog.set(deferred{Home: d.Home, Version: d.Version})
+	s.resumeStrains(d.Strains)
+	pieces := d.Loose
+	d.Loose, d.Strains = nil, nil
 	s.work.Overdue = append(s.work.Overdue, d)
 	for _, b := range d.Blasts {
 		s.eachAbsentVisitor(record, s.reachOf(b), s.blastAdder(b))
@@ -335,11 +365,12 @@ func (s *System) takeUp(d deferred) {
 			s.deferVoid(box)
 		}
 	}
+	return s.spawn(s.unearthed(pieces))
 }
 
 // checkDeferred is for one that was read.
 func (s *System) checkDeferred(d *deferred) error {
-	fine := d.Home.InWorld() && len(d.Voids) <= maxVoids && len(d.Sculpted) <= maxVoids && s.allBounded(append([]geom.Box{d.Bed}, d.Voids...))
+	fine := d.Home.InWorld() && len(d.Voids) <= maxVoids && len(d.Sculpted) <= maxVoids && s.allBounded(slices.Concat([]geom.Box{d.Bed}, d.Voids, boxesOf(d.Strains)))
 	for _, b := range d.Blasts {
 		fine = fine && s.checkBlast(Blast{Position: b.Position, Radius: b.Radius}) == nil
 	}
@@ -349,7 +380,7 @@ func (s *System) checkDeferred(d *deferred) error {
 	if !fine {
 		return badArgument("what waits for landblock %v is out of range", d.Home)
 	}
-	return nil
+	return checkLoose(d.Loose)
 }
 
 // allBounded reports whether boxes that were read are in the world, and no wider than the objects of a landblock may be.

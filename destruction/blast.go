@@ -27,7 +27,7 @@ var ErrLimited = errors.New("too many large blasts: after six, one a second is a
 // Blast is an explosion.
 type Blast struct {
 	Position geom.Vec3
-	// Radius is how far it clears concrete, and vaporises pieces and rubble: above 0, and at most [MaxRadius].
+	// Radius is how far it clears concrete, and vaporises pieces and rubble that are no larger than it: above 0, and at most [MaxRadius].
 	Radius float64
 	// Speed is what it gives a dynamic body at its centre, in m/s. That falls to nothing at twice the radius, and is
 	// less for a body that outweighs what the blast could clear.

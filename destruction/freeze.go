@@ -3,10 +3,12 @@ package destruction
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction/internal/voxel"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/shadow"
@@ -21,6 +23,10 @@ const (
 	crowdedShare, crowdedLooks = 8, 3
 	// leastBearing is how much the normal of a contact must point up for it to bear a piece.
 	leastBearing = 0.1
+	// A body lies on a piece, and does not prop it up, if the normal points down by more than mostProp.
+	mostProp = 0.5
+	// deepestRest is how far in something a piece may be and still freeze, in metres, when it is lowered to feel what bears it.
+	deepestRest = 3 * voxel.Gap
 )
 
 func (p piece) settled() bool { return p.Calm >= calmLooks }
@@ -58,17 +64,22 @@ type lying struct {
 	// grounded is true if that is static. on has the bodies, and over those of them whose middle is lower than its own.
 	grounded bool
 	on, over []shadow.Owner
+	// sunk is true if it is deep in something, which the solver has yet to push it out of.
+	sunk bool
 }
 
 // takeSettled marks as freezing the settled pieces that would not be left in the air, and returns them as they lie. Each
-// must be borne by the static world, if only by way of others that freeze, and be over no body that does not.
+// must be borne by the static world, if only by way of others that freeze, be over no body that does not, and lean on none of
+// the game's.
 func (s *System) takeSettled() (settled []*lump) {
 	var calm []lying
-	touched := make([]collision.Answer, 0, 64)
+	touched, ofGame := make([]collision.Answer, 0, 64), sync.OnceValue(s.bodiesOfGame)
 	for i := range s.pieces {
 		if p := &s.pieces[i]; p.settled() {
-			if m, err := s.body(p).Motion(); err == nil && s.holds(geom.Box{Min: m.Position, Max: m.Position}) {
-				calm = append(calm, s.feel(p, m.Pose, touched))
+			if m, err := s.body(p).Motion(); err == nil && s.mayFreezeAt(m.Position) {
+				if l := s.feel(p, m.Pose, touched); !l.sunk && !s.leans(p.Lump, m.Pose, ofGame(), touched) {
+					calm = append(calm, l)
+				}
 			}
 			p.Calm = 0
 		}
@@ -83,12 +94,18 @@ func (s *System) takeSettled() (settled []*lump) {
 	return settled
 }
 
+// mayFreezeAt is false on another server's land, where a piece stays a body, and outside the world.
+func (s *System) mayFreezeAt(at geom.Vec3) bool {
+	return s.holds(geom.Box{Min: at, Max: at}) && s.gate().Check(s.grid.At(at)) == nil
+}
+
 // feel finds what bears a piece.
 func (s *System) feel(p *piece, at physics.Pose, buffer []collision.Answer) lying {
 	l, lowered := lying{piece: p, Pose: at}, p.Lump.probe(at)
 	lowered.Position = at.Position.Sub(s.grid.Point(0, 0, min(2*voxel.Gap, p.Lump.Half.X, p.Lump.Half.Y, p.Lump.Half.Z)/2))
 	others := collision.Filter{Accept: func(t collision.Thing, _ landblock.Surface) bool { return t.Owner != p.Owner }}
 	for _, hit := range s.world.OverlapAll(lowered, others, buffer).Hits {
+		l.sunk = l.sunk || hit.Distance < -deepestRest
 		switch {
 		case s.height(hit.Normal) < leastBearing:
 		case hit.Thing.Kind != collision.Owner:
@@ -102,6 +119,22 @@ func (s *System) feel(p *piece, at physics.Pose, buffer []collision.Answer) lyin
 		}
 	}
 	return l
+}
+
+// bodiesOfGame returns a filter for the bodies and characters that are not pieces.
+func (s *System) bodiesOfGame() collision.Filter {
+	pieces := make(map[shadow.Owner]bool, len(s.pieces))
+	for i := range s.pieces {
+		pieces[s.pieces[i].Owner] = true
+	}
+	return collision.Filter{Only: collision.Owner, Accept: func(t collision.Thing, _ landblock.Surface) bool { return !pieces[t.Owner] }}
+}
+
+// leans reports whether a piece may be propped up by one of some bodies. Nothing would thaw it when that went away.
+func (s *System) leans(l *lump, at physics.Pose, on collision.Filter, buffer []collision.Answer) bool {
+	around := l.probe(at)
+	around.Shape = shape.Box(l.shape.Bounds().Grow(voxel.Gap).Half())
+	return slices.ContainsFunc(s.world.OverlapAll(around, on, buffer).Hits, func(hit collision.Answer) bool { return s.height(hit.Normal) > -mostProp })
 }
 
 // borne drops from some pieces, which are in order from the lowest, those that are over a body that is not among them, and those

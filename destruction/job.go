@@ -23,6 +23,8 @@ type job struct {
 	work work
 	gate streamer.Gate
 	outlook
+	// buoyant is true if bodies float in the world's water.
+	buoyant bool
 	// settled is the pieces that are to freeze, and bodies the others. unheaped has the rubble that the job has taken away.
 	settled  []*lump
 	bodies   []moving

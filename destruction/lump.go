@@ -65,10 +65,15 @@ func (l *lump) check() error {
 	return cmp.Or(l.Material.Err(), checkSurface(l.Surface), l.finish().shape.Err())
 }
 
-// clearedBy reports whether a blast vaporises the lump, if that is at a position.
+// clearedBy reports whether a blast vaporises the lump, if that is at a position. It goes whole or not at all, so it stays if it has
+// more matter than the cube around what the blast could carve of it.
 func (l *lump) clearedBy(b *Blast, at geom.Vec3) bool {
 	reach := b.Radius + float64(min(l.Half.Len(), b.Radius)/2)
-	return at.Sub(b.Position).LenSq() <= reach*reach
+	if at.Sub(b.Position).LenSq() > reach*reach {
+		return false
+	}
+	side := 2 * b.Radius * l.Material.reach()
+	return l.Volume <= side*side*side
 }
 
 // Piece is something that has broken off an object.

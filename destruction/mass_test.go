@@ -11,6 +11,7 @@ import (
 	"github.com/terrane/terrane"
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/destruction"
+	"github.com/terrane/terrane/edit"
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/fixture"
@@ -19,6 +20,7 @@ import (
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid"
 	"github.com/terrane/terrane/replay"
+	"github.com/terrane/terrane/water"
 )
 
 func capped(t *testing.T, source landblock.Source, debris int) *stage {
@@ -209,6 +211,77 @@ func TestAPieceThatIsStillInTheAirDoesNotFreeze(t *testing.T) {
 	}
 	s.run(150)
 	assert.Zero(t, s.Stats().Rubble)
+}
+
+func TestAPieceDoesNotFreezeWhileItLeansOnABodyThatMayGo(t *testing.T) {
+	s := newStage(t, destruction.Config{})
+	crate := fixture.Must(s.solver.AddBody(rigid.BodyDef{Shape: shape.Box(v(1, 2, 1)), Position: v(21, 2, 20)}))
+	must(s.Add(destruction.Object{ID: 1, Model: model(part(v(0.05, 1, 0.5), geom.Vec3{})), Position: v(19.5, 1.05, 20), Rotation: geom.AxisAngle(v(0, 0, 1), -0.4)}))
+	must(s.Recheck(geom.BoxAround(v(19.5, 1, 20), v(1, 1, 1))))
+	s.run(150)
+	require.Greater(t, s.top(19.8, 20), 1.0, "it leans")
+	must(crate.Remove())
+	s.rest()
+	assert.Less(t, s.top(19.8, 20), 0.2)
+}
+
+func TestAPieceDoesNotFreezeDeepInSomething(t *testing.T) {
+	s := newStage(t, destruction.Config{})
+	s.box(1, v(0.5, 0.5, 0.5), v(20, 0.6, 20))
+	must(s.Recheck(geom.BoxAround(v(20, 1, 20), v(1, 1, 1))))
+	s.run(20)
+	jaw := func(key landblock.Key, x float64) {
+		fixture.Must(s.world.Streamer().PutStatic(landblock.ID{}, landblock.Static{Key: key, Shape: shape.Box(v(1, 2, 2)), Position: v(x, 2, 20)}))
+	}
+	jaw(1, 18.65)
+	jaw(2, 21.35)
+	s.run(150)
+	require.Zero(t, s.Stats().Rubble)
+	jaw(2, 25)
+	s.rest()
+	s.requireSound()
+}
+
+func TestAPieceThatWouldFloatIsNoStandIn(t *testing.T) {
+	s := capped(t, &plain{}, 1).watch()
+	must(water.Attach(s.world.Physics()))
+	must(s.world.Edit(func(b *edit.Batch) {
+		water.Fill(b, water.Volume{Bounds: geom.Box{Min: v(0, -1, 0), Max: v(60, 8, 60)}})
+	}))
+	s.hail(1, 18, 20, 10)
+	s.run(300)
+	for p := range s.Pieces {
+		assert.Equal(t, p.Material.Name == "timber", p.Position.Y > 7, "%s at %v", p.Material.Name, p.Position)
+	}
+	assert.Positive(t, s.Stats().StandIns)
+}
+
+func TestASmallBlastDoesNotVaporiseALargePiece(t *testing.T) {
+	s := newStage(t, destruction.Config{})
+	s.box(1, v(1, 0.5, 1), v(20, 0.6, 20))
+	must(s.Recheck(geom.BoxAround(v(20, 1, 20), v(1, 1, 1))))
+	fixture.Must(s.Flush())
+	s.blast(v(20, 0.6, 20), 0.3)
+	s.rest()
+	s.blast(v(20, 0.6, 20), 0.3)
+	assert.InDelta(t, 4, s.volumes(1).Rubble, 1e-9)
+	s.blast(v(20, 0.6, 20), 1)
+	assert.InDelta(t, 4, s.volumes(1).Vaporised, 1e-9)
+}
+
+func TestSeveralWideBlastsAreGivenATickEach(t *testing.T) {
+	for blasts, want := range map[int]int{1: 4, 6: 9} {
+		s := newStage(t, destruction.Config{})
+		s.wall()
+		for range blasts {
+			must(s.Blast(destruction.Blast{Position: v(50, 4, 50), Radius: 8}))
+		}
+		ticks := 0
+		for ; s.Stats().Damaged == 0; ticks++ {
+			s.run(1)
+		}
+		assert.Equal(t, want, ticks)
+	}
 }
 
 func TestRubbleCostsAStepNothing(t *testing.T) {

@@ -189,5 +189,6 @@ func (s *System) heal(next *scenery, id ID, left ...landblock.ID) error {
 	s.work.Unheaped = append(s.work.Unheaped, emptied...)
 	s.doubts = slices.DeleteFunc(s.doubts, func(d doubt) bool { return d.Object == id })
 	s.held.Strains = slices.DeleteFunc(s.held.Strains, func(each strain) bool { return each.Object == id })
+	s.backlog.dropPieces(id)
 	return s.drop(func(p *piece) bool { return p.Lump.Object == id })
 }

@@ -155,7 +155,7 @@ func (s *System) liesOn(l *lump, other *narrow.Convex, point geom.Vec3) bool {
 		return false
 	}
 	up := s.height(c.Normal)
-	return c.Distance < -touchGap || up >= leastBearing || up > -0.5 && s.height(l.Position) > s.height(point)
+	return c.Distance < -touchGap || up >= leastBearing || up > -mostProp && s.height(l.Position) > s.height(point)
 }
 
 // convex returns the lump's shape, relative to an origin.

@@ -40,6 +40,8 @@ type saved struct {
 	damage   damage
 	backlog  backlog
 	underWay bool
+	// unfinished has, in a shared store, the pieces and strains that went into the backlog of each landblock that was held.
+	unfinished []deferred
 	// outlines is the damage of the last save that the system has let go of. outlining is nil unless there has been a later one, and
 	// gets the outlines of that once it has been encoded.
 	outlines  damage

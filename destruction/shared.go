@@ -15,7 +15,7 @@ import (
 )
 
 // Where servers share a store, each damages only the landblocks that the streamer's gate allows, and takes up the others'
-// damage from the store. Of what is under way only the backlog is saved, since the rest has no one holder.
+// damage from the store. What is under way is saved in the backlogs of its landblocks, for whoever next holds them.
 
 type homesByObject = persist.Map[ID, *landblock.ID]
 
@@ -118,6 +118,9 @@ func (s *System) homeOf(id ID) (landblock.ID, bool) {
 // cutShared is cut for a shared store. An object's record is in its landblock, so that only the holder writes it, and it
 // stays when the object is whole again, so that the others learn of that.
 func (s *System) cutShared() store.Share {
+	if len(s.saved.unfinished) > 0 {
+		_ = s.guarded(s.handOver) // if it cannot be done now, the next tick does it
+	}
 	if s.Pending() {
 		_, _ = s.Flush() // what it leaves is pending, and package zones keeps the land until that is saved
 	}
@@ -129,6 +132,10 @@ func (s *System) cutShared() store.Share {
 		}
 	}
 	waiting, waited := s.backlogWithDoubts(), s.saved.backlog
+	s.saved.unfinished = s.unfinished()
+	for i := range s.saved.unfinished {
+		waiting.add(&s.saved.unfinished[i])
+	}
 	s.unsavedHomes, s.saved.backlog = homesByObject{}, waiting
 	encoded := s.noteSaved(now)
 	return func() []store.Change {
@@ -143,7 +150,7 @@ func (s *System) cutShared() store.Share {
 	}
 }
 
-// backlogWithDoubts returns the backlog, with each doubt and each collapse that is under way as a void for whoever next holds the object's landblock.
+// backlogWithDoubts returns the backlog, with each doubt as a void for whoever next holds the object's landblock.
 func (s *System) backlogWithDoubts() backlog {
 	all := s.backlog
 	for _, doubt := range s.doubts {
@@ -154,13 +161,6 @@ func (s *System) backlogWithDoubts() backlog {
 		d := all.of(home)
 		d.addVoid(doubt.Box)
 		all.set(d)
-	}
-	for _, each := range s.held.Strains {
-		if home, known := s.homeOf(each.Object); known && each.Shaken {
-			d := all.of(home)
-			d.addVoid(each.Box)
-			all.set(d)
-		}
 	}
 	return all
 }
@@ -247,8 +247,15 @@ func (s *System) reviseBacklog(d deferred) error {
 		if err := s.checkDeferred(&d); err != nil {
 			return err
 		}
+		if err := s.handOver(); err != nil {
+			return err
+		}
 		s.saved.backlog.set(d)
-		d.add(&deferred{Voids: s.backlog.of(d.Home).Voids})
+		own := s.backlog.of(d.Home)
+		if s.gate().Check(d.Home) == nil { // then those in the store are this server's, and are going on already
+			d.Loose, d.Strains = own.Loose, own.Strains
+		}
+		d.add(&deferred{Voids: own.Voids})
 		s.backlog.set(d)
 		if record := s.world.Record(d.Home); record.Detail() == landblock.Near {
 			s.arrived(record)

@@ -142,6 +142,11 @@ func (s *System) rebuild(from *stored, m *snapshot) (err error) {
 			return err
 		}
 	}
+	for i := range from.Backlog {
+		if err := checkLoose(from.Backlog[i].Loose); err != nil {
+			return err
+		}
+	}
 	if err = from.Damage.check(); err == nil {
 		err = from.Damage.applyTo(&m.scenery.damage)
 	}

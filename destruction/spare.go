@@ -54,6 +54,10 @@ func (s *System) spare(in *scenery, r *result) (bodies []loose) {
 				continue
 			}
 			start := l.moved(n.standIn.From)
+			if n.piece != nil { // it has gone on falling
+				motion, _ := s.body(n.piece).Motion()
+				start = l.moved(motion.Pose)
+			}
 			if cleared = append(cleared, start); n.piece == nil && !n.standIn.IsBody {
 				bodies = append(bodies, loose{Lump: start})
 			}
@@ -111,17 +115,15 @@ func (s *System) stirred(n *newRubble) bool {
 }
 
 // obstruction returns a test of whether a stand-in would pass through a body that is not a piece, or lie inside any that stays.
-// The batch knew of the pieces that were in its way.
+// The batch knew of the pieces that were in its way. It is nil if the batch has no stand-ins.
 func (s *System) obstruction(r *result) func(*standIn) bool {
-	// staying has every piece.
-	staying := map[shadow.Owner]bool{}
-	for i := 0; i < len(s.pieces) && len(r.StandIns) > 0; i++ {
+	if len(r.StandIns) == 0 {
+		return nil
+	}
+	staying, others := make(map[shadow.Owner]bool, len(s.pieces)), s.bodiesOfGame()
+	for i := range s.pieces {
 		staying[s.pieces[i].Owner] = !s.pieces[i].Freezing
 	}
-	others := collision.Filter{Only: collision.Owner, Accept: func(t collision.Thing, _ landblock.Surface) bool {
-		_, piece := staying[t.Owner]
-		return !piece
-	}}
 	pieces := collision.Filter{Only: collision.Owner, Accept: func(t collision.Thing, _ landblock.Surface) bool { return staying[t.Owner] }}
 	return func(each *standIn) bool {
 		l := each.Lump

@@ -10,6 +10,7 @@ import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/water"
 )
 
 // A stand-in tries up to standInPlaces, and is tipped up to standInTips times.
@@ -40,7 +41,7 @@ func (l *lump) probe(at physics.Pose) collision.Probe {
 	return collision.Probe{Shape: l.shape, Position: at.Position, Rotation: at.Rotation}
 }
 
-// land makes rubble of some pieces, which are in order from the lowest. One that cannot reach the ground is a body after all.
+// land makes rubble of some pieces, which are in order from the lowest. One that cannot reach the ground, or would float, is a body after all.
 func (j *job) land(pieces []standIn) {
 	landing := map[uint64]bool{}
 	for _, p := range pieces {
@@ -52,7 +53,7 @@ func (j *job) land(pieces []standIn) {
 	for _, p := range pieces {
 		at, ok := heap.Drop(p.Lump.probe(p.From), standInPlaces, standInTips)
 		moved := p.Lump.moved(physics.Pose{Position: at.Position, Rotation: at.Rotation})
-		if ok && j.mayHeap(moved) {
+		if ok && !j.floats(moved) && j.mayHeap(moved) {
 			p.Lump = moved
 			landed, j.out.StandIns = append(landed, moved), append(j.out.StandIns, p)
 			continue
@@ -65,6 +66,11 @@ func (j *job) land(pieces []standIn) {
 		}
 	}
 	j.heap(landed)
+}
+
+// floats reports whether a lump lies in water that is denser than it is.
+func (j *job) floats(l *lump) bool {
+	return j.buoyant && water.At(j.view, l.Position).Density > l.Material.Density
 }
 
 // ground returns the world as the batch leaves it, without the pieces that are landing. The view has it as it was.

@@ -81,6 +81,22 @@ func withBoxes(all []geom.Box, more ...geom.Box) []geom.Box {
 	return all
 }
 
+// boxesOf returns all that some strains name.
+func boxesOf(strains []strain) (boxes []geom.Box) {
+	for _, each := range strains {
+		boxes = append(append(boxes, each.Box), each.Removed...)
+	}
+	return boxes
+}
+
+// resumeStrains takes up some that were saved. There must be no batch.
+func (s *System) resumeStrains(saved []strain) {
+	for _, each := range saved {
+		each.Due = 0 // which was a tick of another run
+		s.held.Strains = withStrain(s.held.Strains, each)
+	}
+}
+
 // takeStrains gives the next batch the strains that are due and resident: as many as need no more ticks, or else one.
 func (s *System) takeStrains(tick uint64) {
 	s.work.Strains = s.work.Strains[:0]

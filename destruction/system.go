@@ -265,6 +265,13 @@ func (s *System) Volumes(id ID) (v Volumes, ok bool) {
 			v.Rubble += heaps[i].Volume
 		}
 	}
+	for _, d := range s.backlog.blocks.All {
+		for _, each := range d.Loose {
+			if each.Lump.Object == id {
+				v.Pieces += each.Lump.Volume
+			}
+		}
+	}
 	v.Vaporised = now.dust.Get(id)
 	for _, p := range s.pieces {
 		switch _, there := s.world.Physics().Body(p.Owner); {

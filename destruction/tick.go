@@ -15,6 +15,7 @@ import (
 	"github.com/terrane/terrane/internal/rng"
 	"github.com/terrane/terrane/landblock"
 	"github.com/terrane/terrane/store"
+	"github.com/terrane/terrane/water"
 )
 
 const (
@@ -23,6 +24,8 @@ const (
 	// It has one more, without limit, for each pointsPerTick of the lattice that its craters cover, each blocksPerTick that
 	// its rechecks do, and each boxesPerTick of those. That is about half of what a slow core does in a tick.
 	pointsPerTick, blocksPerTick, boxesPerTick = 1 << 15, 8, 256
+	// wideRadius is that from which a blast in a building takes about a tick to work out, in metres.
+	wideRadius = 6
 	// forgetTicks is how often meshes that are not resident are dropped.
 	forgetTicks = 256
 	// resumeTicks is how often it is asked whether what support waits for has arrived.
@@ -89,6 +92,18 @@ func (w *work) delay(grid landblock.Grid) uint64 {
 	}
 	blasts := max(min(mostDelay, leastDelay+len(w.Strikes)/blastsPerTick), costOfAll(w.Strains)/chunksPerTick)
 	return uint64(blasts + points/pointsPerTick + blocks/blocksPerTick + (len(w.Rechecks)+len(w.Shaken))/boxesPerTick)
+}
+
+// carvingDelay returns how many more ticks the work is given for its wide blasts, each of which makes hundreds of chunks to mesh.
+// The least delay has time for one.
+func (w *work) carvingDelay() uint64 {
+	wide := 0
+	for i := range w.Strikes {
+		if w.Strikes[i].Radius >= wideRadius {
+			wide++
+		}
+	}
+	return uint64(min(mostDelay, max(0, wide-1)))
 }
 
 // batch is work that has begun. Its result follows from what it was given alone, so snapshots share it, and when the
@@ -196,6 +211,9 @@ func (s *System) step() error {
 	err := s.guarded(func() error {
 		tick := s.world.Physics().Tick()
 		s.specks.fly(s.world.Physics().Table().Gravity, s.grid)
+		if err := s.handOver(); err != nil {
+			return err
+		}
 		if err := s.hearImpacts(tick); err != nil {
 			return err
 		}
@@ -246,11 +264,13 @@ func (s *System) begin(offFrame bool) error {
 	if err != nil {
 		return err
 	}
-	s.exchangeBacklog()
+	if err := s.exchangeBacklog(); err != nil {
+		return err
+	}
 	j := &job{system: s, view: view, scenery: *s.shown.Load(), work: s.work, gate: s.gate(), outlook: s.outlook()}
 	j.settled, j.observers = s.takeSettled(), slices.Clone(j.observers)
-	j.bodies = s.unfrozen()
-	b := &batch{work: s.work, due: s.world.Physics().Tick() + s.work.delay(s.grid) + j.landingDelay(), result: sync.OnceValue(j.run)}
+	j.bodies, j.buoyant = s.unfrozen(), water.Attached(s.world.Physics())
+	b := &batch{work: s.work, due: s.world.Physics().Tick() + s.work.delay(s.grid) + s.work.carvingDelay() + j.landingDelay(), result: sync.OnceValue(j.run)}
 	j.strains, j.due = slices.Clone(s.held.Strains), b.due
 	if s.batch, s.work = b, (work{}); offFrame || !s.world.Saver().Waits() {
 		b.running.Store(true)

@@ -88,10 +88,7 @@ func (s *System) checkUnderWay(u *underWay) (err error) {
 	for _, d := range slices.Concat(u.work.Overdue, u.backlog.list()) {
 		err = cmp.Or(err, s.checkDeferred(&d))
 	}
-	boxes := slices.Concat(u.work.Rechecks, u.work.Unheaped, u.work.Shaken, u.work.Removed)
-	for _, each := range u.work.Strains {
-		boxes = append(append(boxes, each.Box), each.Removed...)
-	}
+	boxes := slices.Concat(u.work.Rechecks, u.work.Unheaped, u.work.Shaken, u.work.Removed, boxesOf(u.work.Strains))
 	for _, d := range u.doubts {
 		boxes = append(boxes, d.Box)
 	}
@@ -105,10 +102,7 @@ func (s *System) checkUnderWay(u *underWay) (err error) {
 func (s *System) goOn(u *underWay) {
 	s.batch, s.work, s.doubts, s.backlog = nil, u.work.followedBy(new(work)), slices.Clone(u.doubts), u.backlog
 	s.held = work{Strikes: s.work.Strikes, Rechecks: s.work.Rechecks, Shaken: s.work.Shaken, Removed: s.work.Removed}
-	for _, each := range s.work.Strains {
-		each.Due = 0 // which was a tick of another run
-		s.held.Strains = withStrain(s.held.Strains, each)
-	}
+	s.resumeStrains(s.work.Strains)
 	s.work.Strikes, s.work.Rechecks, s.work.Shaken, s.work.Removed, s.work.Strains = nil, nil, nil, nil, nil
 	for _, record := range slices.SortedFunc(s.world.Root().Records(), func(a, b *landblock.Record) int { return compareIDs(a.ID(), b.ID()) }) {
 		if record.Detail() == landblock.Near {

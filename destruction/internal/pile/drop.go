@@ -3,6 +3,7 @@ package pile
 import (
 	"github.com/terrane/terrane/collision"
 	"github.com/terrane/terrane/geom"
+	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/landblock"
 )
 
@@ -23,7 +24,12 @@ const (
 	steep, sheer = 0.7, 0.05
 	// mostClimbs is how many landed pieces one may be raised over.
 	mostClimbs = 16
+	// A piece hangs from a ledge if it has leastLedge of air under its middle, in metres. It may slide off up to mostLedges.
+	leastLedge, mostLedges = 0.5, 3
 )
+
+// plumb is swept down from the middle of a piece.
+var plumb = shape.Sphere(0.01)
 
 // rest is a piece that lies on something, which it touches at a point.
 type rest struct {
@@ -46,6 +52,9 @@ func (p *Pile) Drop(piece collision.Probe, places, tips int) (at collision.Probe
 		fallen, risen := piece.Position.Sub(r.Position).Dot(p.up), piece.Position.Sub(from).Dot(p.up)
 		p.scatter(&r, piece.Position, float64(mostStray*fallen)+float64(risen/repose), places)
 		p.tip(&r, tips)
+		for n := 0; n < mostLedges && p.slideOff(&r); n++ {
+			p.tip(&r, tips)
+		}
 	}
 	kind := Falling
 	if ok = ok && r.normal.Dot(p.up) >= sheer && !p.crowded(r.Probe); ok {
@@ -175,4 +184,20 @@ func (p *Pile) tip(r *rest, times int) {
 			angle /= 2
 		}
 	}
+}
+
+// slideOff takes a piece off a ledge that its middle is not over, and reports whether it has fallen. Tipping does not get
+// it that far, since a piece that is turned about an edge comes down on that edge again.
+func (p *Pile) slideOff(r *rest) bool {
+	local := r.Rotation.Inverse()
+	extent := func(dir geom.Vec3) float64 { return r.Rotation.Rotate(r.Shape.Support(local.Rotate(dir))).Dot(dir) }
+	arm := r.Position.Sub(r.touch)
+	away := arm.AddScaled(p.up, -arm.Dot(p.up)).Unit()
+	if away == (geom.Vec3{}) || p.fall(collision.Probe{Shape: plumb, Position: r.Position, Rotation: r.Rotation}, extent(p.up.Neg())+leastLedge).hit {
+		return false
+	}
+	// Its back edge goes to where its middle was.
+	offset, moved := away.Scale(extent(away.Neg())), r.Probe
+	moved.Position = r.Position.Add(offset)
+	return p.reaches(r.Probe, offset) && p.try(r, moved, leastGain)
 }

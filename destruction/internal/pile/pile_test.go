@@ -65,6 +65,16 @@ func TestAPostIsLaidFlatAndAPlankTipsOffIt(t *testing.T) {
 	assert.Less(t, plank.Position.Y, 0.48)
 }
 
+func TestASlabDoesNotHangFromTheTopOfAWall(t *testing.T) {
+	for overhang, want := range map[float64]float64{0: 6.1, 0.6: 0.1, 1.5: 0.1} {
+		p := onGround(t)
+		p.Add(&landblock.Static{Shape: shape.Box(v(0.15, 3, 10)), Position: v(50, 3, 50)}, pile.Fixed)
+		at, ok := p.Drop(collision.Probe{Shape: shape.Box(v(2, 0.1, 1)), Position: v(50+overhang, 9, 50), Rotation: geom.Identity()}, 8, 6)
+		require.True(t, ok)
+		assert.InDelta(t, want, at.Position.Y, 2, "its middle is %g m off that of the wall", overhang)
+	}
+}
+
 func TestAMeshBearsAPieceAndWhatMovesOrIsAbsentDoesNot(t *testing.T) {
 	p, cube := onGround(t), shape.Box(v(0.5, 0.5, 0.5))
 	sheet := shape.Mesh([]geom.Vec3f{{X: -40, Z: -40}, {X: 40, Z: -40}, {Z: 40}}, [][3]uint32{{0, 1, 2}})

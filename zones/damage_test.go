@@ -18,9 +18,9 @@ func block(id destruction.ID, half, at geom.Vec3) destruction.Object {
 	return destruction.Object{ID: id, Model: fixture.Must(destruction.NewModel(def)), Position: at}
 }
 
-// slab returns an object of four chunks and 8 m³.
-func slab(id destruction.ID, at geom.Vec3) destruction.Object {
-	return block(id, geom.V(2, 0.25, 2), at)
+// slab returns object 1, of four chunks and 8 m³.
+func slab(at geom.Vec3) destruction.Object {
+	return block(1, geom.V(2, 0.25, 2), at)
 }
 
 func (g *game) letFall(t *testing.T, o destruction.Object) {
@@ -28,16 +28,17 @@ func (g *game) letFall(t *testing.T, o destruction.Object) {
 	require.Equal(t, 4, fixture.Must(g.damage.Flush()))
 }
 
-func (g *game) requireVolumes(t *testing.T, id destruction.ID, pieces, rubble float64) {
+// requireSlab checks that all of it has fallen, and none has been lost.
+func (g *game) requireSlab(t *testing.T, pieces, rubble float64) {
 	t.Helper()
-	got, ok := g.damage.Volumes(id)
+	got, ok := g.damage.Volumes(1)
 	require.True(t, ok)
 	require.InDeltaSlice(t, []float64{0, pieces, rubble, 0}, []float64{got.Standing, got.Pieces, got.Rubble, got.Vaporised}, 1e-9)
 }
 
 func TestFallingPiecesAreNeitherLostNorDoubledWhenTheirLandChangesHands(t *testing.T) {
 	c := newCluster(t)
-	west, falling := c.join(0), slab(1, geom.V(zoneSide+16, 1.5, 16))
+	west, falling := c.join(0), slab(geom.V(zoneSide+16, 1.5, 16))
 	c.until(func() bool { return west.Stats().Held == landblocks })
 	require.NoError(t, west.damage.Add(falling))
 	west.letFall(t, falling)
@@ -49,7 +50,7 @@ func TestFallingPiecesAreNeitherLostNorDoubledWhenTheirLandChangesHands(t *testi
 	c.until(func() bool { return east.damage.Stats().Rubble == 4 })
 	c.rounds(3)
 	for _, g := range c.games {
-		g.requireVolumes(t, 1, 0, 8)
+		g.requireSlab(t, 0, 8)
 	}
 }
 
@@ -57,7 +58,7 @@ func TestACollapseGoesOnAfterItsServerHasStopped(t *testing.T) {
 	c := newCluster(t)
 	// The shelf does not bear the block, but is weighed only half a second after that has frozen on it.
 	shelf, load := block(2, geom.V(3, 0.125, 1), geom.V(17, 1.125, 10)), block(3, geom.V(0.5, 1, 0.5), geom.V(19, 2.3, 10))
-	first, falling := c.join(0), slab(1, geom.V(16, 1.5, 24))
+	first, falling := c.join(0), slab(geom.V(16, 1.5, 24))
 	fixture.Must(first.put(landblock.Static{Shape: shape.Box(geom.V(2, 2, 2)), Position: geom.V(12, 2, 10)}))
 	require.NoError(t, first.damage.Add(falling, shelf, load))
 	require.NoError(t, first.damage.Recheck(geom.BoxAround(load.Position, geom.V(0.1, 0.1, 0.1))))
@@ -69,22 +70,22 @@ func TestACollapseGoesOnAfterItsServerHasStopped(t *testing.T) {
 	c.games = nil
 	next := c.join(0)
 	require.NoError(t, next.damage.Add(falling, shelf, load))
-	next.requireVolumes(t, 1, 8, 0)
+	next.requireSlab(t, 8, 0)
 	c.until(func() bool { stats := next.damage.Stats(); return stats.Failures > 0 && stats.Pieces == 0 })
-	next.requireVolumes(t, 1, 0, 8)
+	next.requireSlab(t, 0, 8)
 }
 
 func TestAPieceThatLandsOnAnotherServersLandIsKept(t *testing.T) {
 	c := newCluster(t)
 	west, east := c.pair()
-	falling := slab(1, geom.V(zoneSide-0.5, 1, 16))
+	falling := slab(geom.V(zoneSide-0.5, 1, 16))
 	for _, g := range c.games {
 		require.NoError(t, g.damage.Add(falling))
 	}
 	west.letFall(t, falling)
 	c.until(func() bool { return west.damage.Stats().Rubble == 2 })
 	c.rounds(3)
-	west.requireVolumes(t, 1, 4, 4)
-	east.requireVolumes(t, 1, 4, 4)
+	west.requireSlab(t, 4, 4)
+	east.requireSlab(t, 4, 4)
 	assert.Zero(t, east.damage.Stats().Pieces)
 }

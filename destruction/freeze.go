@@ -25,6 +25,8 @@ const (
 	leastBearing = 0.1
 	// A body lies on a piece, and does not prop it up, if the normal points down by more than mostProp.
 	mostProp = 0.5
+	// leastGrip is how far a piece must be in two statics, on opposite sides, to be wedged between them, in metres.
+	leastGrip = voxel.Gap / 3
 	// deepestRest is how far in something a piece may be and still freeze, in metres, when it is lowered to feel what bears it.
 	deepestRest = 3 * voxel.Gap
 )
@@ -104,7 +106,9 @@ func (s *System) feel(p *piece, at physics.Pose, buffer []collision.Answer) lyin
 	l, lowered := lying{piece: p, Pose: at}, p.Lump.probe(at)
 	lowered.Position = at.Position.Sub(s.grid.Point(0, 0, min(2*voxel.Gap, p.Lump.Half.X, p.Lump.Half.Y, p.Lump.Half.Z)/2))
 	others := collision.Filter{Accept: func(t collision.Thing, _ landblock.Surface) bool { return t.Owner != p.Owner }}
-	for _, hit := range s.world.OverlapAll(lowered, others, buffer).Hits {
+	hits := s.world.OverlapAll(lowered, others, buffer).Hits
+	l.grounded = s.wedged(hits)
+	for _, hit := range hits {
 		l.sunk = l.sunk || hit.Distance < -deepestRest
 		switch {
 		case s.height(hit.Normal) < leastBearing:
@@ -119,6 +123,22 @@ func (s *System) feel(p *piece, at physics.Pose, buffer []collision.Answer) lyin
 		}
 	}
 	return l
+}
+
+// wedged reports whether two of the statics that a piece touches grip it by its sides. Left as a body, it would be squeezed
+// until it shot out.
+func (s *System) wedged(hits []collision.Answer) bool {
+	grips := func(hit *collision.Answer) bool {
+		return hit.Thing.Kind != collision.Owner && hit.Distance < -leastGrip && s.height(hit.Normal) > -mostProp
+	}
+	for i := range hits {
+		for k := range hits[:i] {
+			if grips(&hits[i]) && grips(&hits[k]) && hits[i].Normal.Dot(hits[k].Normal) < -0.9 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // bodiesOfGame returns a filter for the bodies and characters that are not pieces.

@@ -242,6 +242,20 @@ func TestAPieceDoesNotFreezeDeepInSomething(t *testing.T) {
 	s.requireSound()
 }
 
+func TestAWedgedPieceFreezesAndFallsWhenASideGoes(t *testing.T) {
+	s := newStage(t, destruction.Config{})
+	s.box(1, v(0.5, 0.5, 0.5), v(20, 3, 20))
+	must(s.Recheck(geom.BoxAround(v(20, 3, 20), v(1, 1, 1))))
+	fixture.Must(s.Flush())
+	s.box(2, v(1, 2, 1), v(21.44, 2, 20))
+	s.box(3, v(1, 2, 1), v(18.56, 2, 20))
+	s.rest()
+	require.Greater(t, s.top(20, 20), 3.0)
+	must(s.Remove(2))
+	s.rest()
+	assert.Less(t, s.top(20, 20), 1.1)
+}
+
 func TestAPieceThatWouldFloatIsNoStandIn(t *testing.T) {
 	s := capped(t, &plain{}, 1).watch()
 	must(water.Attach(s.world.Physics()))

@@ -148,14 +148,14 @@ func (s *System) takeAbove(rubble *lumps, gone []*lump, free func(*lump) bool) [
 }
 
 // liesOn reports whether rubble may be borne by a shape, which is placed relative to it. It may if it is inside that, or if they
-// touch beneath it, or side by side while its middle is higher than a point.
+// touch beneath it, or side by side while it is wedged or its middle is higher than a point.
 func (s *System) liesOn(l *lump, other *narrow.Convex, point geom.Vec3) bool {
 	var c narrow.Contact
 	if !narrow.Closest(new(l.convex(l.Position)), other, touchGap, &c) {
 		return false
 	}
 	up := s.height(c.Normal)
-	return c.Distance < -touchGap || up >= leastBearing || up > -mostProp && s.height(l.Position) > s.height(point)
+	return c.Distance < -touchGap || up >= leastBearing || up > -mostProp && (c.Distance < -leastGrip || s.height(l.Position) > s.height(point))
 }
 
 // convex returns the lump's shape, relative to an origin.

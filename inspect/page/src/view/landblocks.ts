@@ -7,7 +7,7 @@ import { paint, type Surfaces } from "./surfaces";
 /** Terrain is drawn within this many landblocks of the focus, and all else within wholeWithin. */
 export const drawnWithin = 6;
 const wholeWithin = 2;
-/** Landblocks are drawn nearest first, until they have this many triangles. */
+/** Landblocks are drawn nearest first, until they have this many triangles. The nine nearest always have the GPU's limit. */
 const mostTriangles = { gpu: 3_000_000, software: 100_000 };
 const batch = 64;
 
@@ -54,7 +54,6 @@ export class Landblocks {
     const tiles = (await get("map", [["at", centre], ["radius", drawnWithin]])).filter((tile) => tile.hash).sort((a, b) => away(a) - away(b));
     const kept = new Set<string>();
     const due: { whole: Tile[]; terrain: Tile[] } = { whole: [], terrain: [] };
-    const most = this.software ? mostTriangles.software : mostTriangles.gpu;
     const inReach = new Set(tiles.map(({ hash }) => hash));
     this.sizes = new Map([...this.sizes].filter(([version]) => inReach.has(version.split(" ")[0])));
     let [triangles, last] = [0, 0];
@@ -63,6 +62,7 @@ export class Landblocks {
       const whole = away(tile) < wholeWithin + (have?.whole ? 1.5 : 0.5);
       // One that has not been fetched yet is taken to be like the one before it.
       last = this.sizes.get(`${tile.hash} ${whole}`) ?? have?.triangles ?? last;
+      const most = this.software && away(tile) > 1.5 ? mostTriangles.software : mostTriangles.gpu;
       if ((triangles += last) > most && kept.size > 0) break;
       kept.add(String(tile.at));
       if (have?.hash !== tile.hash || have?.whole !== whole) due[whole ? "whole" : "terrain"].push(tile);

@@ -116,7 +116,8 @@ var (
 
 func allRows(level scene.Shape, queries int) []row {
 	ring := func() *scene.Scene { return scene.Ring(25, 25) }
-	dense := func() *scene.Scene { return scene.Dense.Ring(25, 25).WithChecks() }
+	whole := func() *scene.Scene { return scene.Dense.Ring(25, 25) }
+	dense := func() *scene.Scene { return whole().WithChecks() }
 	patch := func() *scene.Scene { return scene.Dense.Ring(5, 5) }
 	return []row{
 		{"dense-swap", swap, 1, func() *scene.Scene { return scene.Dense.Sliding(25, 25, 1).WithChecks() }, []peer{jolt(10)}},
@@ -129,6 +130,8 @@ func allRows(level scene.Shape, queries int) []row {
 		{"dense-character", walk, 1, func() *scene.Scene { return patch().WithZigzaggers(200) }, []peer{jolt(2.5)}},
 		{"batch-100m", rayBatch, 1, func() *scene.Scene { return patch().WithSights(queries/2, 100) }, []peer{singly(ray, 1.5)}},
 		{"batch-sweep", sweepBatch, 1, func() *scene.Scene { return patch().WithSweeps(queries / 5) }, []peer{singly(sweep, 1.5)}},
+		{"batch-100m-625", rayBatch, 1, func() *scene.Scene { return whole().WithSights(queries/2, 100) }, []peer{singly(ray, 1.5)}},
+		{"batch-sweep-625", sweepBatch, 1, func() *scene.Scene { return whole().WithSweeps(queries / 5) }, []peer{singly(sweep, 1.5)}},
 		{"swap", swap, 1, func() *scene.Scene { return scene.Sparse.Sliding(25, 25, 8).WithChecks() }, []peer{jolt(5)}},
 		{"swap-6250", swap, 1, func() *scene.Scene { return scene.Sparse.Sliding(125, 50, 8).WithChecks() }, []peer{jolt(10)}},
 		{"edit-200", edit, 1, func() *scene.Scene { return scene.Edited(200).WithChecks() }, []peer{joltAlone(0.1)}},

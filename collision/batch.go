@@ -26,8 +26,8 @@ type Sweep struct {
 	Any bool
 }
 
-// RaycastBatch sets answers[i] to exactly what a single call would give for rays[i]. It casts them in the order that makes the
-// best use of the processor's cache. A bad ray is Refused in its own answer, and the others are cast. If there are fewer
+// RaycastBatch sets answers[i] to exactly what a single call would give for rays[i]. It casts a batch of 2,048 or more in
+// an order that saves trips to memory. A bad ray is Refused in its own answer, and the others are cast. If there are fewer
 // answers than rays, none is cast, and the error is an [ErrArgument].
 func (w *Querier) RaycastBatch(rays []Ray, filter Filter, answers []Answer) error {
 	return runBatch(w, rays, answers, func(i int) geom.Vec3 { return rays[i].From }, func(i int) {

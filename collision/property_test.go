@@ -69,6 +69,9 @@ func (t *trial) record(id landblock.ID) *landblock.Record {
 	for i := range 16 {
 		c.Terrain.Quads = append(c.Terrain.Quads, landblock.Quad{Hole: t.r.Intn(8) == 0, Flip: t.r.Intn(2) == 0, Material: uint16(i)})
 	}
+	if t.r.Intn(5) == 0 {
+		c.Terrain = nil
+	}
 	for range t.r.Intn(12) {
 		c.Statics = append(c.Statics, t.static())
 	}
@@ -140,7 +143,10 @@ func (t *trial) commit() {
 func (t *trial) checkBooks() {
 	require.Equal(t, len(t.content), t.root.Resident())
 	for id, c := range t.content {
-		keys := []landblock.Key{landblock.TerrainKey}
+		var keys []landblock.Key
+		if c.Terrain != nil {
+			keys = append(keys, landblock.TerrainKey)
+		}
 		for _, s := range c.Statics {
 			keys = append(keys, s.Key)
 		}

@@ -1,6 +1,8 @@
 package collision
 
 import (
+	"math"
+
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/internal/bvh"
@@ -71,24 +73,54 @@ func (s *Searcher) rayParts(q *Search, r *raySearch, b *landblock.Record) {
 	}
 	ground := home && b.Heightfield().Side() > 0
 	if parts > 1 && ray.Near <= ray.Far {
-		s.rayTree(q, r, b, &ray, ground)
+		if !shortAndUpright(&ray) || !s.rayUpright(q, r, b, &ray, ground) {
+			s.rayTree(q, r, b, &ray, ground)
+		}
 		return
 	}
 	if ground {
 		s.rayGround(q, r, b, &r.Ray)
 	}
 	// The record's bounds are all that a tree of one part could tell.
-	var p landblock.Part
-	if parts == 1 && ray.Near <= ray.Far && b.ReadStored(0, &p) {
-		r.testPart(q, b, &p, &ray)
+	if parts == 1 && ray.Near <= ray.Far {
+		r.testStored(q, b, 0, &ray)
 	}
+}
+
+// shortAndUpright reports whether a ray is short and all but upright, as those that look for the ground are. Its box fits it well.
+func shortAndUpright(ray *shape.Ray) bool {
+	const longest, widest = 4, 0.25
+	length := ray.Far - ray.Near
+	return length <= longest && (math.Abs(ray.Dir.X)+math.Abs(ray.Dir.Z))*length <= widest
+}
+
+// rayUpright is rayTree for such a ray. It meets so few parts that finding them all at once costs less than putting them in order.
+// It reports false, and has done nothing, if they are too many after all.
+func (s *Searcher) rayUpright(q *Search, r *raySearch, b *landblock.Record, ray *shape.Ray, ground bool) bool {
+	var room bvh.Leaves
+	var box geom.Box
+	boundSegment(&box, ray, ray.Far)
+	leaves, ok := b.StoredIn(&box, &room)
+	if !ok {
+		return false
+	}
+	b.PrefetchShapes()
+	if ground {
+		s.rayGround(q, r, b, &r.Ray)
+	}
+	for _, leaf := range leaves {
+		if q.done() && q.limit <= r.Far {
+			break
+		}
+		r.testStored(q, b, int(leaf), ray)
+	}
+	return true
 }
 
 // rayTree searches a record's tree, and perhaps its ground. The two keep pace, so that neither goes far past the other's
 // hit. Nodes and parts are seldom in the cache, so the walk stays one leaf ahead.
 func (s *Searcher) rayTree(q *Search, r *raySearch, b *landblock.Record, ray *shape.Ray, ground bool) {
 	var walk bvh.Walk
-	var p landblock.Part
 	walk.Aim(ray.Origin.AddScaled(ray.Dir, ray.Near), ray.Dir, geom.Vec3{}, ray.Far-ray.Near)
 	next := b.NextStored(&walk)
 	if next >= 0 {
@@ -103,8 +135,8 @@ func (s *Searcher) rayTree(q *Search, r *raySearch, b *landblock.Record, ray *sh
 			s.continueGround(q, r, b, distance)
 		}
 		walk.Limit(max(0, q.limit-ray.Near))
-		if next = b.NextStored(&walk); entered <= walk.Reach() && b.ReadStored(leaf, &p) {
-			r.testPart(q, b, &p, ray)
+		if next = b.NextStored(&walk); entered <= walk.Reach() {
+			r.testStored(q, b, leaf, ray)
 		}
 		// A hit in a later column does not end an any-hit search, since unknown space may yet come before it.
 		if q.done() && q.limit <= r.Far {
@@ -126,23 +158,32 @@ func (r *raySearch) testRecent(q *Search, b *landblock.Record, ray *shape.Ray) {
 	}, func(p *landblock.Part) {
 		within := *ray
 		within.Near, within.Far = clipToBox(b.LocalBounds(), ray.Origin, ray.Dir, ray.Near, ray.Far)
-		r.testPart(q, b, p, &within)
+		var found shape.RayHit
+		if q.acceptsPart(b, p) && p.Shape.RaycastAt(&p.Pose, &within, q.limit, &found) {
+			r.offerPart(q, b, p, &found)
+		}
 	})
 }
 
-func (r *raySearch) testPart(q *Search, b *landblock.Record, p *landblock.Part, ray *shape.Ray) {
-	if q.Kinds&(Static<<p.Role) == 0 || q.Layers&p.Layers == 0 || q.Accept != nil && !q.Accept(partRef(b, p), p.Surface()) {
-		return
-	}
+// testStored tests a leaf of a record's tree. Most are missed, so unless the filter is likely to spare the test, the rest of
+// the part is read only for a hit.
+func (r *raySearch) testStored(q *Search, b *landblock.Record, leaf int, ray *shape.Ray) {
+	var p landblock.Part
 	var found shape.RayHit
-	if s := p.Shape; p.Unturned() && s.Kind() == shape.KindMesh {
-		if s.RaycastMesh(p.Pos.Wide(), ray, q.limit, &found) {
-			q.offer(found.Distance, r.at(found.Distance), found.Normal, partRef(b, p), p.Surface().OfTriangle(p.Shape, found.Triangle), found.Triangle)
-		}
+	picky := q.Accept != nil || q.Kinds&Parts != Parts || q.Layers != ^landblock.Layers(0)
+	if picky && (!b.ReadRest(leaf, &p) || !q.acceptsPart(b, &p)) {
 		return
 	}
-	var frame shape.Frame
-	if p.SetFrame(&frame); p.Shape.Raycast(&frame, ray, q.limit, &found) {
-		q.offer(found.Distance, r.at(found.Distance), found.Facing(&frame, r.Dir), partRef(b, p), p.Surface().OfTriangle(p.Shape, found.Triangle), found.Triangle)
+	b.ReadPose(leaf, &p)
+	if p.Shape.RaycastAt(&p.Pose, ray, q.limit, &found) && (picky || b.ReadRest(leaf, &p)) {
+		r.offerPart(q, b, &p, &found)
 	}
+}
+
+func (q *Search) acceptsPart(b *landblock.Record, p *landblock.Part) bool {
+	return q.Kinds&(Static<<p.Role) != 0 && q.Layers&p.Layers != 0 && (q.Accept == nil || q.Accept(partRef(b, p), p.Surface()))
+}
+
+func (r *raySearch) offerPart(q *Search, b *landblock.Record, p *landblock.Part, found *shape.RayHit) {
+	q.offer(found.Distance, r.at(found.Distance), found.Normal, partRef(b, p), p.Surface().OfTriangle(p.Shape, found.Triangle), found.Triangle)
 }

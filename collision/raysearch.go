@@ -63,6 +63,9 @@ func (s *Searcher) Raycast(q *Search, origin, dir geom.Vec3, limit float64) {
 	onBorder := s.enterColumn(&r)
 	if r.column = s.column(r.id); r.column != nil {
 		s.fetch(r.column, r.Origin.AddScaled(r.Dir, r.Near))
+		if r.column.Quads == 0 && r.column.Record != nil && !q.Any {
+			s.rayLevel(q, &r, r.column.Record)
+		}
 	}
 	if onBorder {
 		s.rayBorders(q, &r, r.Near)
@@ -77,6 +80,19 @@ func (s *Searcher) Raycast(q *Search, origin, dir geom.Vec3, limit float64) {
 		}
 	}
 	q.end()
+}
+
+// rayLevel searches the parts of a record with no terrain, in which the ray starts. With no ground to keep pace with, they need
+// not wait to learn where the ray leaves the column, and after a hit it seldom does. A search for any hit cannot do this,
+// since it must first know where unknown space begins.
+func (s *Searcher) rayLevel(q *Search, r *raySearch, b *landblock.Record) {
+	boundSegment(&r.box, &r.Ray, r.end)
+	if q.Kinds&Parts != 0 && b.MayTouch(&r.box) && r.firstVisit(b) {
+		s.rayParts(q, r, b)
+		if q.limit < r.end {
+			r.end = max(r.Near, q.limit)
+		}
+	}
 }
 
 // enterColumn finds the column in which the ray starts, and reports whether it does so on a border.
@@ -98,7 +114,8 @@ func (s *Searcher) enterColumn(r *raySearch) (onBorder bool) {
 // if this is the last that it may search.
 func (s *Searcher) rayThroughColumn(q *Search, r *raySearch, last bool) bool {
 	next := s.exitColumn(q, r)
-	if next == r.id || s.leavesExtent(r.id, next) {
+	// next == r.id would take a branch for each axis, which could not be predicted.
+	if (next.X^r.id.X)|(next.Z^r.id.Z) == 0 || s.leavesExtent(r.id, next) {
 		s.rayColumn(q, r)
 		return false
 	}
@@ -124,12 +141,15 @@ func (s *Searcher) rayThroughColumn(q *Search, r *raySearch, last bool) bool {
 // leavesExtent reports whether a step from one column to another leaves behind everything that there is.
 func (s *Searcher) leavesExtent(from, to landblock.Square) bool {
 	low, e, size := s.space.Origin(to), &s.extent, s.space.Size
-	if low.X > e.Min.X && low.X < e.Max.X && low.Z > e.Min.Z && low.Z < e.Max.Z {
+	if bit(low.X > e.Min.X)&bit(low.X < e.Max.X)&bit(low.Z > e.Min.Z)&bit(low.Z < e.Max.Z) != 0 {
 		return false
 	}
-	return to.X > from.X && low.X >= e.Max.X && low.X > s.bounds.Max.X || to.Z > from.Z && low.Z >= e.Max.Z && low.Z > s.bounds.Max.Z ||
-		to.X < from.X && low.X+size <= e.Min.X && low.X+size < s.bounds.Min.X ||
-		to.Z < from.Z && low.Z+size <= e.Min.Z && low.Z+size < s.bounds.Min.Z
+	// Rays come in no order, so this does not branch on the way that they go.
+	past := func(step int32, low, extentMin, extentMax, boundsMin, boundsMax float64) int32 {
+		return bit(step > 0)&bit(low >= extentMax)&bit(low > boundsMax) | bit(step < 0)&bit(low+size <= extentMin)&bit(low+size < boundsMin)
+	}
+	return past(to.X-from.X, low.X, e.Min.X, e.Max.X, s.bounds.Min.X, s.bounds.Max.X)|
+		past(to.Z-from.Z, low.Z, e.Min.Z, e.Max.Z, s.bounds.Min.Z, s.bounds.Max.Z) != 0
 }
 
 // exitColumn cuts the ray where it leaves the present column, and returns the next one; or the same if it ends here.
@@ -137,8 +157,10 @@ func (s *Searcher) exitColumn(q *Search, r *raySearch) landblock.Square {
 	// Rays come in no order, so this does not branch on their signs. The two tiny terms avoid 0/0: on an axis
 	// that the ray does not move along, they put the exit at 2²⁰⁰ or more.
 	exit := func(origin, dir float64) (float64, int32) {
-		ahead := bit(dir >= 0)
-		return (math.Abs(float64(float64(ahead)*s.space.Size)-origin) + 0x1p-200) / (math.Abs(dir) + 0x1p-400), 2*ahead - 1
+		// Both gaps are ready long before the direction has its length.
+		gaps, ahead := [2]float64{}, bit(dir >= 0)
+		gaps[0], gaps[1] = math.Abs(origin)+0x1p-200, math.Abs(s.space.Size-origin)+0x1p-200
+		return gaps[ahead&1] / (math.Abs(dir) + 0x1p-400), 2*ahead - 1
 	}
 	tx, stepX := exit(r.Origin.X, r.Dir.X)
 	tz, stepZ := exit(r.Origin.Z, r.Dir.Z)
@@ -156,8 +178,12 @@ func (s *Searcher) exitColumn(q *Search, r *raySearch) landblock.Square {
 // rayColumn searches the present column.
 func (s *Searcher) rayColumn(q *Search, r *raySearch) {
 	c := r.column
+	allKnown := c != nil && c.Plain && (c.Surrounded() || s.overhang == 0)
+	if allKnown && c.Quads == 0 && c.OwnerTree == 0 && len(c.Guests) == 0 && r.searched[0] == c.Record {
+		return // it has only parts, which have been searched
+	}
 	r.boundRest(q)
-	allKnown := c != nil && c.Plain && (c.Surrounded() || s.overhang == 0) || s.quickKnown(c, &r.box, q.Kinds)
+	allKnown = allKnown || s.quickKnown(c, &r.box, q.Kinds)
 	if !allKnown && q.Any { // it stops at the first hit, so it must already know where unknown space begins
 		s.rayUnknown(q, r)
 	}
@@ -191,10 +217,15 @@ func (r *raySearch) boundRest(q *Search) {
 	if q.limit < far {
 		far = max(r.Near, q.limit)
 	}
+	boundSegment(&r.box, &r.Ray, far)
+}
+
+// boundSegment writes the box around a ray from its Near up to a distance.
+func boundSegment(box *geom.Box, r *shape.Ray, far float64) {
 	half := float64((far - r.Near) / 2)
 	// The reach is raised enough to outweigh rounding.
 	middle, reach := r.Origin.AddScaled(r.Dir, r.Near+half), r.Dir.Abs().Scale(half*(1+0x1p-48))
-	r.box.Min, r.box.Max = middle.Sub(reach), middle.Add(reach)
+	box.Min, box.Max = middle.Sub(reach), middle.Add(reach)
 }
 
 // segmentBounds returns the corners of the box around a segment of a line.

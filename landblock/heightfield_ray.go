@@ -116,7 +116,15 @@ func (g *Heightfield) skipTiles(t *Trace) (time float64, found bool) {
 	tile[1], step[1], next[1], period[1] = start(r.v, r.dv)
 	for time = t.near; ; {
 		axis := bit(next[1] < next[0]) & 1
-		out, heights := min(next[axis], t.far), g.tileRange(tile[0], tile[1])
+		out, heights := next[axis], heightRange{}
+		if out > t.far {
+			out = t.far
+		}
+		if g.sculpted == nil { // tileRange, which is too long to be inlined
+			heights = g.tiles[tile[1]*(last+1)+tile[0]]
+		} else {
+			heights = g.sculpted.tileRange(tile[0], tile[1])
+		}
 		half := float64(r.dy * (out - time) / 2)
 		if y, reach := r.y+float64(r.dy*time)+half, math.Abs(half)+t.well; y-reach <= float64(heights.high) && y+reach >= float64(heights.low) {
 			return time, true

@@ -20,31 +20,19 @@ const (
 
 // Part is a placed shape. A record keeps its parts packed, and gives out copies.
 type Part struct {
-	Shape    *shape.Shape
-	Key      Key
-	Tag      uint64
-	Pos      geom.Vec3f
-	Rot      [4]float32 // in the game's axes, as is Scale
-	Scale    geom.Vec3f
+	Shape *shape.Shape
+	Key   Key
+	Tag   uint64
+	// Pose has the rotation and the scale in the game's axes.
+	shape.Pose
 	Layers   Layers
 	Friction float32
 	Material uint16
 	Role     Role
-	ZUp      bool
 }
 
 // Surface returns how the part feels.
 func (p *Part) Surface() Surface { return Surface{p.Tag, p.Layers, p.Friction, p.Material} }
-
-// Rotation returns the part's rotation in the game's axes.
-func (p *Part) Rotation() geom.Quat {
-	return geom.Quat{X: float64(p.Rot[0]), Y: float64(p.Rot[1]), Z: float64(p.Rot[2]), W: float64(p.Rot[3])}
-}
-
-// Unturned reports whether the part is only moved.
-func (p *Part) Unturned() bool {
-	return p.Rot == [4]float32{3: 1} && p.Scale == geom.Vec3f{X: 1, Y: 1, Z: 1} && !p.ZUp
-}
 
 // Frame returns the part's placement in its landblock.
 func (p *Part) Frame() (f shape.Frame) {
@@ -53,9 +41,7 @@ func (p *Part) Frame() (f shape.Frame) {
 }
 
 // SetFrame writes the part's frame in place.
-func (p *Part) SetFrame(f *shape.Frame) {
-	f.Place(p.Shape.Kind(), p.Pos.Wide(), p.Rotation(), p.Scale.Wide(), p.ZUp)
-}
+func (p *Part) SetFrame(f *shape.Frame) { p.Expand(f, p.Shape.Kind()) }
 
 // Bounds returns a box that holds the part, and every ray that its slack lets hit it.
 func (p *Part) Bounds() (b geom.Box) {
@@ -142,13 +128,27 @@ func (r *Record) StoredParts() int { return r.parts.len() }
 
 // ReadStored writes the part that is a leaf of r's Tree to p. It reports false if an edit has since removed or replaced it.
 func (r *Record) ReadStored(leaf int, p *Part) bool {
-	r.parts.read(leaf, p)
+	r.ReadPose(leaf, p)
+	return r.ReadRest(leaf, p)
+}
+
+// ReadPose is the first half of [Record.ReadStored]. It writes the shape and the pose.
+func (r *Record) ReadPose(leaf int, p *Part) { r.parts.readPose(r.parts.row(leaf), p) }
+
+// ReadRest is the second half of [Record.ReadStored].
+func (r *Record) ReadRest(leaf int, p *Part) bool {
+	r.parts.readRest(r.parts.row(leaf), p)
 	return r.recent == nil || r.recent.byKey.Get(p.Key) == nil
 }
 
 // NextStored returns the next leaf of r's Tree on a walk, or -1. It starts to bring the next few parts into the cache.
 func (r *Record) NextStored(w *bvh.Walk) int {
 	return w.NextOf(r.tree, bvh.Address(unsafe.SliceData(r.parts.rows)), uintptr(r.parts.stride))
+}
+
+// StoredIn is [bvh.Leaves.Find] in r's Tree, for a local box.
+func (r *Record) StoredIn(box *geom.Box, room *bvh.Leaves) (leaves []int32, ok bool) {
+	return room.Find(r.tree, box, bvh.Address(unsafe.SliceData(r.parts.rows)), uintptr(r.parts.stride))
 }
 
 // PrefetchShapes starts to bring into the cache the list of shapes, which [Record.ReadStored] reads for any leaf.

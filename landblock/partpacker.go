@@ -18,7 +18,7 @@ type partPacker struct {
 	slots []int32
 }
 
-// pack returns the table of some parts, which are the leaves of a tree.
+// pack returns the table of some parts, which are the leaves of a tree and have one up axis.
 func (k *partPacker) pack(parts []Part, tree []bvh.Node) (t partTable) {
 	if len(parts) == 0 {
 		return t
@@ -28,7 +28,7 @@ func (k *partPacker) pack(parts []Part, tree []bvh.Node) (t partTable) {
 		setWords(&k.words[i], &parts[i])
 	}
 	bvh.Places(tree, func(part, place int32) { k.words[part][placeWord] = uint64(place) })
-	t.shapes = k.numberShapes(parts)
+	t.shapes, t.zUp = k.numberShapes(parts), parts[0].ZUp
 	t.layOut(k.words)
 	t.fill(parts, k.words)
 	return t
@@ -40,7 +40,7 @@ func setWords(words *[rowWords]uint64, p *Part) {
 	words[keyWord], words[tagWord], words[scaleWord] = uint64(p.Key), p.Tag, uint64(scale)
 	words[stretchWord] = uint64(scale^math.Float32bits(p.Scale.Y)) | uint64(scale^math.Float32bits(p.Scale.Z))<<32
 	words[contactWord] = uint64(p.Layers) | uint64(math.Float32bits(p.Friction))<<32
-	words[kindWord] = uint64(p.Role) | uint64(bit(p.ZUp))<<2 | uint64(p.Material)<<3
+	words[kindWord] = uint64(p.Role) | uint64(p.Material)<<2
 }
 
 // numberShapes returns the distinct shapes of some parts, and gives each part the index of its own.
@@ -74,7 +74,7 @@ func (t *partTable) layOut(words [][rowWords]uint64) {
 		t.offsets[w], t.widths[w], t.common[w] = uint8(offset), uint8(width), words[0][w]&^lowBytes[width]
 		offset += width
 	}
-	t.count, t.stride = int32(len(words)), int32(poseBytes+offset)
+	t.count, t.stride = int32(len(words)), int16(poseBytes+offset)
 }
 
 // differingBits returns the bits of each word that are not the same in every row. The compiler would not unroll a loop

@@ -15,9 +15,11 @@ import (
 // landblock have most of those bytes in common, so a row has only as many low bytes of each word as differ among them.
 // Parts with one surface, no tags and no scale pay for none of those.
 type partTable struct {
-	rows          []byte
-	shapes        []*shape.Shape // distinct
-	count, stride int32
+	rows   []byte
+	shapes []*shape.Shape // distinct
+	count  int32
+	stride int16
+	zUp    bool
 	// For each word: where it starts after the pose, how many of its bytes a row has, and the others.
 	offsets, widths [rowWords]uint8
 	common          [rowWords]uint64
@@ -29,7 +31,7 @@ const (
 	shapeWord   // an index in the table's shapes
 	tagWord     //
 	contactWord // the layers and the friction
-	kindWord    // the role, the up axis and the material
+	kindWord    // the role and the material
 	scaleWord   // along X
 	stretchWord // how the bits of the other two scales differ from that
 	placeWord   // of the part's box in the record's tree
@@ -46,7 +48,7 @@ var lowBytes = [16]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 
 
 func (t *partTable) len() int { return int(t.count) }
 
-func (t *partTable) row(i int) *row { return (*row)(t.rows[i*int(t.stride):]) }
+func (t *partTable) row(i int) *row { return (*row)(t.rows[i*int(t.stride):][:len(row{})]) }
 
 func (t *partTable) word(r *row, w int) uint64 {
 	if t.widths[w] == 0 {
@@ -66,14 +68,25 @@ func (t *partTable) place(i int) int32 { return int32(t.word(t.row(i), placeWord
 // read writes a part in place.
 func (t *partTable) read(i int, p *Part) {
 	r := t.row(i)
-	p.Shape, p.Key, p.Tag = t.shapes[t.word(r, shapeWord)], Key(t.word(r, keyWord)), t.word(r, tagWord)
+	t.readPose(r, p)
+	t.readRest(r, p)
+}
+
+// readPose writes a part's shape and pose.
+func (t *partTable) readPose(r *row, p *Part) {
+	p.Shape, p.ZUp = t.shapes[t.word(r, shapeWord)], t.zUp
 	p.Pos.X, p.Pos.Y, p.Pos.Z = r.float(0), r.float(1), r.float(2)
 	p.Rot[0], p.Rot[1], p.Rot[2], p.Rot[3] = r.float(3), r.float(4), r.float(5), r.float(6)
 	scale, stretch := uint32(t.word(r, scaleWord)), t.word(r, stretchWord)
 	p.Scale.X, p.Scale.Y, p.Scale.Z = math.Float32frombits(scale), math.Float32frombits(scale^uint32(stretch)), math.Float32frombits(scale^uint32(stretch>>32))
+}
+
+// readRest writes what readPose does not.
+func (t *partTable) readRest(r *row, p *Part) {
+	p.Key, p.Tag = Key(t.word(r, keyWord)), t.word(r, tagWord)
 	contact, kind := t.word(r, contactWord), t.word(r, kindWord)
 	p.Layers, p.Friction = Layers(contact), math.Float32frombits(uint32(contact>>32))
-	p.Role, p.ZUp, p.Material = Role(kind&3), kind&4 != 0, uint16(kind>>3)
+	p.Role, p.Material = Role(kind&3), uint16(kind>>2)
 }
 
 // find returns the index of the first part whose key is not below a key, and whether it is that key.

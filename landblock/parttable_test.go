@@ -33,9 +33,12 @@ func TestPackedPartsComeBackTheSame(t *testing.T) {
 		parts := make([]Part, 1+r.Intn(len(shapes)))
 		for i := range parts {
 			parts[i] = Part{
-				Shape: shapes[r.Intn(len(shapes))], Key: Key(key()), Tag: tag(), Pos: r.Direction().Narrow(),
-				Rot: [4]float32{float(x), float(y), float(z), float(tag)}, Scale: geom.Vec3f{X: float(x), Y: float(y), Z: float(z)},
-				Layers: Layers(layers()), Friction: float(friction), Material: uint16(material()), Role: Role(role() % 3), ZUp: seed%3 == 0,
+				Shape: shapes[r.Intn(len(shapes))], Key: Key(key()), Tag: tag(),
+				Pose: shape.Pose{
+					Pos: r.Direction().Narrow(), Rot: [4]float32{float(x), float(y), float(z), float(tag)},
+					Scale: geom.Vec3f{X: float(x), Y: float(y), Z: float(z)}, ZUp: seed%3 == 0,
+				},
+				Layers: Layers(layers()), Friction: float(friction), Material: uint16(material()), Role: Role(role() % 3),
 			}
 		}
 		table := k.pack(parts, nil)

@@ -26,13 +26,20 @@ func (f *Frame) Place(kind Kind, pos geom.Vec3, rot geom.Quat, scale geom.Vec3, 
 	f.Pos, f.Scale = pos, scale
 	f.Rot.X, f.Rot.Y, f.Rot.Z = axes(rot)
 	if zUp {
-		in := func(v geom.Vec3) geom.Vec3 { return geom.V(v.Y, v.Z, v.X) }
-		f.Rot.X, f.Rot.Y, f.Rot.Z = in(f.Rot.X), in(f.Rot.Y), in(f.Rot.Z)
-		if kind.upright() {
-			f.Rot.X, f.Rot.Y, f.Rot.Z, f.Scale = f.Rot.Y, f.Rot.Z, f.Rot.X, in(scale)
-		}
+		f.turnZUp(kind)
 	}
 }
+
+// turnZUp takes a frame whose rotation and scale are in the axes of a Z-up game to the inner axes.
+func (f *Frame) turnZUp(kind Kind) {
+	f.Rot.X, f.Rot.Y, f.Rot.Z = inner(f.Rot.X), inner(f.Rot.Y), inner(f.Rot.Z)
+	if kind.upright() {
+		f.Rot.X, f.Rot.Y, f.Rot.Z, f.Scale = f.Rot.Y, f.Rot.Z, f.Rot.X, inner(f.Scale)
+	}
+}
+
+// inner takes a vector of a Z-up game to the inner axes.
+func inner(v geom.Vec3) geom.Vec3 { return geom.V(v.Y, v.Z, v.X) }
 
 // axes returns the columns of q.Matrix(), bit for bit, in registers.
 func axes(q geom.Quat) (x, y, z geom.Vec3) {

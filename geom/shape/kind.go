@@ -1,8 +1,6 @@
 package shape
 
 import (
-	"math"
-
 	"github.com/terrane/terrane/geom"
 )
 
@@ -152,7 +150,7 @@ func (s *Shape) Raycast(f *Frame, r *Ray, limit float64, hit *RayHit) bool {
 	k, slack := geom.V(1, 1, 1), Slack
 	if f.Scale != k {
 		k = f.InverseScale()
-		o, d, slack = o.Mul(k), d.Mul(k), float64(Slack*min(math.Abs(k.X), math.Abs(k.Y), math.Abs(k.Z)))
+		o, d, slack = unscaled(o, d, k)
 	}
 	// Each kind gives the distance in lengths of d, or miss, and a normal as in RayHit.
 	t, normal := miss, geom.Vec3{}
@@ -168,7 +166,7 @@ func (s *Shape) Raycast(f *Frame, r *Ray, limit float64, hit *RayHit) bool {
 			t, normal = hull{s}.raycast(o, d, slack)
 		}
 	case KindMesh:
-		return s.rayMesh(o, d, slack, r.Near, r.Far, limit, hit)
+		return s.rayMesh(o, d, slack, r, limit, hit)
 	}
 	if t > limit {
 		return false

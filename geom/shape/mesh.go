@@ -1,7 +1,6 @@
 package shape
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 
@@ -48,21 +47,8 @@ func (s *Shape) Nodes() []bvh.FloatNode { return s.nodes }
 // Packets returns the triangles at the leaves of a mesh's tree.
 func (s *Shape) Packets() []bvh.Packet { return s.packets }
 
-// RaycastMesh is Raycast for a mesh that is only moved, to a place, as most levels are. It also makes the normal face
-// the ray, with unit length.
-func (s *Shape) RaycastMesh(place geom.Vec3, r *Ray, limit float64, hit *RayHit) bool {
-	if !s.rayMesh(r.Origin.Sub(place), r.Dir, Slack, r.Near, r.Far, limit, hit) {
-		return false
-	}
-	if hit.Triangle < 0 {
-		hit.Normal = r.Dir.Neg()
-		return true
-	}
-	hit.Normal = hit.Normal.Scale(math.Copysign(1/hit.Normal.Len(), 0-hit.Normal.Dot(r.Dir)))
-	return true
-}
-
-func (s *Shape) rayMesh(o, d geom.Vec3, slack, near, far, limit float64, hit *RayHit) bool {
+// rayMesh casts a ray whose origin and direction in the mesh's axes are o and d.
+func (s *Shape) rayMesh(o, d geom.Vec3, slack float64, r *Ray, limit float64, hit *RayHit) bool {
 	if s.nodes == nil {
 		return false
 	}
@@ -71,7 +57,7 @@ func (s *Shape) rayMesh(o, d geom.Vec3, slack, near, far, limit float64, hit *Ra
 		return true
 	}
 	var few bvh.Crossings
-	n, reach := few.Find(s.nodes, s.packets, o.AddScaled(d, near), d, slack, max(0, min(far, limit)-near))
+	n, reach := few.Find(s.nodes, s.packets, o.AddScaled(d, r.Near), d, slack, r.length(limit))
 	if n == 0 {
 		return false
 	}
@@ -79,7 +65,7 @@ func (s *Shape) rayMesh(o, d geom.Vec3, slack, near, far, limit float64, hit *Ra
 	if n < len(few) {
 		m.decide(s.packets, few[:n], reach, hit)
 	} else {
-		m.walk(s, near, far, hit)
+		m.walk(s, r.Near, r.Far, hit)
 	}
 	return m.found
 }

@@ -16,6 +16,13 @@ type Ray struct {
 	Near, Far   float64
 }
 
+// length returns that of the stretch from Near to the lesser of Far and a limit, or 0.
+func (r *Ray) length(limit float64) float64 {
+	// Numbers that are not negative are in the order of their bits, and integers cost less to compare without a branch.
+	bits := func(x float64) int64 { return int64(math.Float64bits(x)) }
+	return math.Float64frombits(uint64(max(0, min(bits(r.Far-r.Near), bits(limit-r.Near)))))
+}
+
 // RayHit is where a ray meets a shape.
 type RayHit struct {
 	Distance float64
@@ -34,6 +41,11 @@ func (h *RayHit) Facing(f *Frame, dir geom.Vec3) geom.Vec3 {
 		return n.Neg()
 	}
 	return n
+}
+
+// unscaled returns a ray's origin and direction, and the slack, in the axes of a shape whose scales have the reciprocals k.
+func unscaled(o, d, k geom.Vec3) (origin, dir geom.Vec3, slack float64) {
+	return o.Mul(k), d.Mul(k), float64(Slack * min(math.Abs(k.X), math.Abs(k.Y), math.Abs(k.Z)))
 }
 
 // miss is the distance of a ray that hits nothing. It is beyond every limit.

@@ -1,7 +1,6 @@
 package bvh
 
 import (
-	"math"
 	"slices"
 	"sync"
 
@@ -58,7 +57,7 @@ func (g *grid) area(b *gridBox) float32 {
 	return float32(x*y) + float32(y*z) + float32(z*x)
 }
 
-// entry is a leaf that is waiting for its place.
+// entry is a leaf that is waiting for its place. The kernels know its layout.
 type entry struct {
 	gridBox
 	leaf int32
@@ -194,17 +193,6 @@ func (p *packer) split(r run, halve bool) (left, right run) {
 	return left, run{p.after[best], left.to, r.to}
 }
 
-// enclose makes b the box around some entries.
-func (b *gridBox) enclose(entries []entry) {
-	var x0, y0, z0, x1, y1, z1 uint32 = lastLine, lastLine, lastLine, 0, 0, 0
-	for i := range entries {
-		e := &entries[i]
-		x0, y0, z0 = min(x0, uint32(e.lo[0])), min(y0, uint32(e.lo[1])), min(z0, uint32(e.lo[2]))
-		x1, y1, z1 = max(x1, uint32(e.hi[0])), max(y1, uint32(e.hi[1])), max(z1, uint32(e.hi[2]))
-	}
-	b.lo[0], b.lo[1], b.lo[2], b.hi[0], b.hi[1], b.hi[2] = uint16(x0), uint16(y0), uint16(z0), uint16(x1), uint16(y1), uint16(z1)
-}
-
 const mostBuckets = 256
 
 // sort puts entries roughly in order along the axis on which their centres are most spread. It counts them into
@@ -230,21 +218,4 @@ func (p *packer) sort(entries []entry) {
 		entries[next[bucket]] = unsorted[i]
 		next[bucket]++
 	}
-}
-
-// widest returns the axis on which some centres are most spread, the least of them there, and their range.
-func (p *packer) widest(entries []entry) (axis int, low, width uint32) {
-	var x0, y0, z0, x1, y1, z1 uint32 = math.MaxUint32, math.MaxUint32, math.MaxUint32, 0, 0, 0
-	for i := range entries {
-		x, y, z := entries[i].centre(0), entries[i].centre(1), entries[i].centre(2)
-		x0, y0, z0, x1, y1, z1 = min(x0, x), min(y0, y), min(z0, z), max(x1, x), max(y1, y), max(z1, z)
-	}
-	step := &p.grid.step
-	switch x, y, z := float32(x1-x0)*step[0], float32(y1-y0)*step[1], float32(z1-z0)*step[2]; {
-	case x >= y && x >= z:
-		return 0, x0, x1 - x0
-	case z >= y:
-		return 2, z0, z1 - z0
-	}
-	return 1, y0, y1 - y0
 }

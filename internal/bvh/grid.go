@@ -41,6 +41,17 @@ func (g *grid) around(axis int, low, high float64) (first, last uint16) {
 	return uint16(int32(float64((low-origin)*perStep) - rounding)), uint16(int32(float64((high-origin)*perStep) + (1 + rounding)))
 }
 
+// below returns the last line that is not beyond a coordinate, or the nearest if that is off the grid. A box overlaps a lane's only
+// if the lines below its sides do, since a lane's planes are lines.
+func (g *grid) below(axis int, at float64) uint64 {
+	// Beyond ±2⁶³ a conversion differs by CPU, so this clamps the bits, which are in order for numbers that are not negative.
+	lines := int64(math.Float64bits(float64((at - float64(g.origin[axis])) * float64(g.perStep[axis]))))
+	return uint64(int64(math.Float64frombits(uint64(min(max(lines, 0), lastLineBits)))))
+}
+
+// lastLineBits is lastLine as a float64.
+const lastLineBits = 0x40dfffc000000000
+
 func (n *Node) set(lane uint, child int32, b *gridBox) {
 	lane %= Width
 	n.child[lane] = child

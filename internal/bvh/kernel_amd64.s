@@ -891,8 +891,9 @@ done:
 
 // func crossAllSIMD(nodes *byte, packets *byte, crossings *byte, origin struct{X float64; Y float64; Z float64}, dir struct{X float64; Y float64; Z float64}, slack float64, limit float64) (int, float32)
 // Requires: AVX, AVX2, CMOV, MMX+, POPCNT, SSE
-TEXT ·crossAllSIMD(SB), $1416-100
-	LEAQ         (SP), AX
+TEXT ·crossAllSIMD(SB), $1448-100
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
 	VMOVSD       origin_X+24(FP), X0
 	VMOVHPD      origin_Y+32(FP), X0, X0
 	VMOVSD       origin_Z+40(FP), X1
@@ -984,7 +985,7 @@ TEXT ·crossAllSIMD(SB), $1416-100
 	MOVL         DI, R8
 	XORL         $0x00000020, R8
 	VBROADCASTSS Walk_limit+0(AX), Y9
-	MOVQ         $0x00000000, 1024(SP)
+	MOVQ         $0x00000000, 1440(SP)
 	XORL         R9, R9
 	XORL         R10, R10
 	JMP          visit
@@ -1110,13 +1111,13 @@ leaf:
 	VBROADCASTSS Walk_origin+8(AX), Y10
 	VMOVUPS      (R12)(R11*1), Y11
 	VSUBPS       Y10, Y11, Y11
-	VMOVUPS      Y11, 1224(SP)
+	VMOVUPS      Y11, 1216(AX)
 	VMOVUPS      32(R12)(R11*1), Y12
 	VSUBPS       Y10, Y12, Y12
-	VMOVUPS      Y12, 1256(SP)
+	VMOVUPS      Y12, 1248(AX)
 	VMOVUPS      64(R12)(R11*1), Y13
 	VSUBPS       Y10, Y13, Y13
-	VMOVUPS      Y13, 1288(SP)
+	VMOVUPS      Y13, 1280(AX)
 	MOVL         Walk_axis+0(AX), R11
 	VBROADCASTSS Walk_origin+0(AX), Y10
 	VMOVUPS      (R12)(R11*1), Y14
@@ -1124,19 +1125,19 @@ leaf:
 	VBROADCASTSS Walk_shear+0(AX), Y15
 	VMULPS       Y11, Y15, Y15
 	VSUBPS       Y15, Y14, Y14
-	VMOVUPS      Y14, 1032(SP)
+	VMOVUPS      Y14, 1024(AX)
 	VMOVUPS      32(R12)(R11*1), Y14
 	VSUBPS       Y10, Y14, Y14
 	VBROADCASTSS Walk_shear+0(AX), Y15
 	VMULPS       Y12, Y15, Y15
 	VSUBPS       Y15, Y14, Y14
-	VMOVUPS      Y14, 1064(SP)
+	VMOVUPS      Y14, 1056(AX)
 	VMOVUPS      64(R12)(R11*1), Y14
 	VSUBPS       Y10, Y14, Y14
 	VBROADCASTSS Walk_shear+0(AX), Y10
 	VMULPS       Y13, Y10, Y10
 	VSUBPS       Y10, Y14, Y14
-	VMOVUPS      Y14, 1096(SP)
+	VMOVUPS      Y14, 1088(AX)
 	MOVL         Walk_axis+4(AX), R11
 	VBROADCASTSS Walk_origin+4(AX), Y10
 	VMOVUPS      (R12)(R11*1), Y14
@@ -1144,41 +1145,41 @@ leaf:
 	VBROADCASTSS Walk_shear+4(AX), Y15
 	VMULPS       Y11, Y15, Y15
 	VSUBPS       Y15, Y14, Y14
-	VMOVUPS      Y14, 1128(SP)
+	VMOVUPS      Y14, 1120(AX)
 	VMOVUPS      32(R12)(R11*1), Y11
 	VSUBPS       Y10, Y11, Y11
 	VBROADCASTSS Walk_shear+4(AX), Y14
 	VMULPS       Y12, Y14, Y14
 	VSUBPS       Y14, Y11, Y11
-	VMOVUPS      Y11, 1160(SP)
+	VMOVUPS      Y11, 1152(AX)
 	VMOVUPS      64(R12)(R11*1), Y11
 	VSUBPS       Y10, Y11, Y11
 	VBROADCASTSS Walk_shear+4(AX), Y10
 	VMULPS       Y13, Y10, Y10
 	VSUBPS       Y10, Y11, Y11
-	VMOVUPS      Y11, 1192(SP)
-	VMOVUPS      1032(SP), Y11
-	VMULPS       1160(SP), Y11, Y11
-	VMOVUPS      1128(SP), Y10
-	VMULPS       1064(SP), Y10, Y10
+	VMOVUPS      Y11, 1184(AX)
+	VMOVUPS      1024(AX), Y11
+	VMULPS       1152(AX), Y11, Y11
+	VMOVUPS      1120(AX), Y10
+	VMULPS       1056(AX), Y10, Y10
 	VSUBPS       Y10, Y11, Y11
-	VMOVUPS      Y11, 1320(SP)
+	VMOVUPS      Y11, 1312(AX)
 	VMOVAPS      Y11, Y10
 	VMOVAPS      Y11, Y11
-	VMOVUPS      1064(SP), Y12
-	VMULPS       1192(SP), Y12, Y12
-	VMOVUPS      1160(SP), Y13
-	VMULPS       1096(SP), Y13, Y13
+	VMOVUPS      1056(AX), Y12
+	VMULPS       1184(AX), Y12, Y12
+	VMOVUPS      1152(AX), Y13
+	VMULPS       1088(AX), Y13, Y13
 	VSUBPS       Y13, Y12, Y12
-	VMOVUPS      Y12, 1352(SP)
+	VMOVUPS      Y12, 1344(AX)
 	VMINPS       Y12, Y10, Y10
 	VMAXPS       Y12, Y11, Y11
-	VMOVUPS      1096(SP), Y12
-	VMULPS       1128(SP), Y12, Y12
-	VMOVUPS      1192(SP), Y13
-	VMULPS       1032(SP), Y13, Y13
+	VMOVUPS      1088(AX), Y12
+	VMULPS       1120(AX), Y12, Y12
+	VMOVUPS      1184(AX), Y13
+	VMULPS       1024(AX), Y13, Y13
 	VSUBPS       Y13, Y12, Y12
-	VMOVUPS      Y12, 1384(SP)
+	VMOVUPS      Y12, 1376(AX)
 	VMINPS       Y12, Y10, Y10
 	VMAXPS       Y12, Y11, Y11
 	VXORPS       signBits<>+0(SB), Y10, Y10
@@ -1198,41 +1199,41 @@ leaf:
 	// A lane is inside if its discord is below minus the margin. Its mask waits where the first corner did.
 	VXORPS       signBits<>+0(SB), Y12, Y13
 	VCMPPS       $0x11, Y13, Y11, Y13
-	VMOVUPS      Y13, 1032(SP)
+	VMOVUPS      Y13, 1024(AX)
 	VADDPS       Y12, Y12, Y12
 	VADDPS       Y12, Y12, Y12
-	VMOVUPS      Y12, 1096(SP)
+	VMOVUPS      Y12, 1088(AX)
 	VBROADCASTSS Walk_shear+8(AX), Y11
 	VBROADCASTSS X10, Y10
 	VMULPS       Y11, Y10, Y10
 	VORPS        signBits<>+0(SB), Y10, Y10
 	VXORPS       signBits<>+0(SB), Y10, Y10
-	VMOVUPS      Y10, 1064(SP)
-	VMULPS       1224(SP), Y11, Y10
-	VMULPS       1256(SP), Y11, Y12
-	VMULPS       1288(SP), Y11, Y11
+	VMOVUPS      Y10, 1056(AX)
+	VMULPS       1216(AX), Y11, Y10
+	VMULPS       1248(AX), Y11, Y12
+	VMULPS       1280(AX), Y11, Y11
 	VMAXPS       Y12, Y10, Y13
 	VMAXPS       Y11, Y13, Y13
 	VMINPS       Y12, Y10, Y14
 	VMINPS       Y11, Y14, Y14
 	VSUBPS       Y14, Y13, Y13
-	VMULPS       1320(SP), Y11, Y14
-	VMULPS       1352(SP), Y10, Y10
+	VMULPS       1312(AX), Y11, Y14
+	VMULPS       1344(AX), Y10, Y10
 	VADDPS       Y10, Y14, Y14
-	VMULPS       1384(SP), Y12, Y12
+	VMULPS       1376(AX), Y12, Y12
 	VADDPS       Y12, Y14, Y14
-	VMOVUPS      1320(SP), Y10
-	VADDPS       1352(SP), Y10, Y10
-	VADDPS       1384(SP), Y10, Y10
+	VMOVUPS      1312(AX), Y10
+	VADDPS       1344(AX), Y10, Y10
+	VADDPS       1376(AX), Y10, Y10
 	VMOVUPS      one<>+0(SB), Y11
 	VDIVPS       Y10, Y11, Y11
 	VMULPS       Y11, Y14, Y14
 	VORPS        signBits<>+0(SB), Y11, Y11
 	VXORPS       signBits<>+0(SB), Y11, Y11
-	VADDPS       1064(SP), Y13, Y13
-	VMULPS       1096(SP), Y13, Y13
+	VADDPS       1056(AX), Y13, Y13
+	VMULPS       1088(AX), Y13, Y13
 	VMULPS       Y11, Y13, Y13
-	VADDPS       1064(SP), Y13, Y13
+	VADDPS       1056(AX), Y13, Y13
 	VSUBPS       Y13, Y14, Y10
 	VADDPS       Y13, Y14, Y14
 	VXORPS       Y11, Y11, Y11
@@ -1241,7 +1242,7 @@ leaf:
 	ANDL         R12, R11
 	VCMPPS       $0x11, Y10, Y11, Y12
 	VANDPS       Y12, Y10, Y10
-	VANDPS       1032(SP), Y12, Y12
+	VANDPS       1024(AX), Y12, Y12
 	VBLENDVPS    Y12, Y14, Y9, Y14
 	VPERM2F128   $0x01, Y14, Y14, Y11
 	VMINPS       Y11, Y14, Y14
@@ -1255,22 +1256,22 @@ leaf:
 	VMOVMSKPS    Y12, R12
 	ANDL         R12, R11
 	JZ           pop
-	IMUL3Q       $0x0000002c, 1024(SP), R13
+	IMUL3Q       $0x0000002c, 1440(SP), R13
 	ADDQ         crossings+16(FP), R13
 	VMOVUPS      Y10, (R13)
 	MOVL         R10, 32(R13)
 	MOVL         R11, 36(R13)
-	VMOVUPS      1032(SP), Y12
+	VMOVUPS      1024(AX), Y12
 	VMOVMSKPS    Y12, R12
 	ANDL         R12, R11
 	MOVL         R11, 40(R13)
-	INCQ         1024(SP)
-	CMPQ         1024(SP), $0x04
+	INCQ         1440(SP)
+	CMPQ         1440(SP), $0x04
 	JLT          pop
 
 done:
 	MOVL  R9, Walk_top+0(AX)
-	MOVQ  1024(SP), R10
+	MOVQ  1440(SP), R10
 	MOVQ  R10, ret+88(FP)
 	MOVSS X9, ret1+96(FP)
 	VZEROUPPER
@@ -1947,6 +1948,63 @@ TEXT ·bestLaneSIMD(SB), NOSPLIT, $0-24
 	NOTL         AX
 	ANDL         $0x07, AX
 	MOVQ         AX, ret+16(FP)
+	VZEROUPPER
+	RET
+
+DATA highCorner<>+0(SB)/4, $0x00000003
+DATA highCorner<>+4(SB)/4, $0x00000004
+DATA highCorner<>+8(SB)/4, $0x00000005
+DATA highCorner<>+12(SB)/4, $0x00000006
+DATA highCorner<>+16(SB)/4, $0x00000007
+DATA highCorner<>+20(SB)/4, $0x00000000
+DATA highCorner<>+24(SB)/4, $0x00000001
+DATA highCorner<>+28(SB)/4, $0x00000002
+GLOBL highCorner<>(SB), RODATA|NOPTR, $32
+
+// func cornersSIMD(e *byte, first *byte, last *byte)
+// Requires: AVX, AVX2
+TEXT ·cornersSIMD(SB), NOSPLIT, $0-24
+	MOVQ      first+8(FP), AX
+	MOVQ      last+16(FP), CX
+	VPMOVZXWD (CX), Y0
+	VMOVDQU   Y0, Y1
+
+next:
+	VPMOVZXWD (AX), Y2
+	VPMINSD   Y2, Y0, Y0
+	VPMAXSD   Y2, Y1, Y1
+	ADDQ      $0x10, AX
+	CMPQ      AX, CX
+	JB        next
+	MOVQ      e+0(FP), AX
+	VMOVDQU   Y0, (AX)
+	VMOVDQU   Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func centresSIMD(e *byte, first *byte, last *byte)
+// Requires: AVX, AVX2
+TEXT ·centresSIMD(SB), NOSPLIT, $0-24
+	MOVQ      first+8(FP), AX
+	MOVQ      last+16(FP), CX
+	VMOVDQU   highCorner<>+0(SB), Y4
+	VPMOVZXWD (CX), Y0
+	VPERMD    Y0, Y4, Y3
+	VPADDD    Y3, Y0, Y0
+	VMOVDQU   Y0, Y1
+
+next:
+	VPMOVZXWD (AX), Y2
+	VPERMD    Y2, Y4, Y3
+	VPADDD    Y3, Y2, Y2
+	VPMINSD   Y2, Y0, Y0
+	VPMAXSD   Y2, Y1, Y1
+	ADDQ      $0x10, AX
+	CMPQ      AX, CX
+	JB        next
+	MOVQ      e+0(FP), AX
+	VMOVDQU   Y0, (AX)
+	VMOVDQU   Y1, 32(AX)
 	VZEROUPPER
 	RET
 

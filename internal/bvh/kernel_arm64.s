@@ -1397,9 +1397,11 @@ done:
 	MOVD R11, ret+32(FP)
 	RET
 
-TEXT ·crossAllSIMD(SB), $1424-100
+TEXT ·crossAllSIMD(SB), $1456-100
 	ADD $16, RSP, R0
 	MOVD $constants<>(SB), R1
+	ADD $(31), R0, R2
+	AND $-32, R2, R2
 	FMOVD origin_X+24(FP), F0
 	FMOVD origin_Y+32(FP), F1
 	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
@@ -1422,18 +1424,18 @@ TEXT ·crossAllSIMD(SB), $1424-100
 	WORD $0x4e616909 // fcvtn2 v9.4s, v8.2d
 	FMOVQ 32(R1), F8
 	WORD $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
-	FMOVQ F8, Walk_inverse+0(R0)
+	FMOVQ F8, Walk_inverse+0(R2)
 	WORD $0x6f210529 // ushr v9.4s, v9.4s, #31
 	WORD $0x4f255529 // shl v9.4s, v9.4s, #5
 	FMOVQ 48(R1), F8
 	WORD $0x4ea88529 // add v9.4s, v9.4s, v8.4s
-	FMOVQ F9, Walk_plane+0(R0)
+	FMOVQ F9, Walk_plane+0(R2)
 	FMOVD limit+80(FP), F8
 	WORD $0x4e08050a // dup v10.2d, v8.d[0]
 	WORD $0x0e616948 // fcvtn v8.2s, v10.2d
 	WORD $0x4eaa1d49 // mov v9.16b, v10.16b
 	WORD $0x6e040509 // mov v9.s[0], v8.s[0]
-	FMOVS F9, Walk_limit+0(R0)
+	FMOVS F9, Walk_limit+0(R2)
 	WORD $0x4e651c2b // bic v11.16b, v1.16b, v5.16b
 	WORD $0x4e651c0c // bic v12.16b, v0.16b, v5.16b
 	WORD $0x4e64d56b // fadd v11.2d, v11.2d, v4.2d
@@ -1455,12 +1457,12 @@ TEXT ·crossAllSIMD(SB), $1424-100
 	WORD $0x4e6ad409 // fadd v9.2d, v0.2d, v10.2d
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
 	WORD $0x4e616909 // fcvtn2 v9.4s, v8.2d
-	FMOVQ F9, Walk_near+0(R0)
+	FMOVQ F9, Walk_near+0(R2)
 	WORD $0x4ee5d428 // fsub v8.2d, v1.2d, v5.2d
 	WORD $0x4eead409 // fsub v9.2d, v0.2d, v10.2d
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
 	WORD $0x4e616909 // fcvtn2 v9.4s, v8.2d
-	FMOVQ F9, Walk_far+0(R0)
+	FMOVQ F9, Walk_far+0(R2)
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
 	WORD $0x0e616841 // fcvtn v1.2s, v2.2d
@@ -1473,16 +1475,16 @@ TEXT ·crossAllSIMD(SB), $1424-100
 	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
 	WORD $0x4ea00843 // rev64 v3.4s, v2.4s
 	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
-	VMOV V2.S[0], R2
-	ANDW $3, R2, R2
-	LSLW $4, R2, R2
-	ADD $(112), R1, R3
-	ADD R2<<0, R3, R3
+	VMOV V2.S[0], R3
+	ANDW $3, R3, R3
+	LSLW $4, R3, R3
+	ADD $(112), R1, R4
+	ADD R3<<0, R4, R4
+	FMOVQ 0(R4), F3
+	FMOVQ F3, Walk_axis+0(R2)
+	ADD $(160), R1, R4
+	ADD R3<<0, R4, R3
 	FMOVQ 0(R3), F3
-	FMOVQ F3, Walk_axis+0(R0)
-	ADD $(160), R1, R3
-	ADD R2<<0, R3, R2
-	FMOVQ 0(R2), F3
 	FMOVQ 208(R1), F2
 	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
 	FMOVQ 224(R1), F5
@@ -1490,7 +1492,7 @@ TEXT ·crossAllSIMD(SB), $1424-100
 	FMOVQ 240(R1), F5
 	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
 	WORD $0x4e020000 // tbl v0.16b, {v0.16b}, v2.16b
-	FMOVQ F0, Walk_origin+0(R0)
+	FMOVQ F0, Walk_origin+0(R2)
 	FMOVQ 208(R1), F0
 	WORD $0x4e201c60 // and v0.16b, v3.16b, v0.16b
 	FMOVQ 224(R1), F2
@@ -1502,7 +1504,7 @@ TEXT ·crossAllSIMD(SB), $1424-100
 	FMOVQ 32(R1), F0
 	WORD $0x6e144401 // mov v1.s[2], v0.s[2]
 	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
-	FMOVQ F1, Walk_shear+0(R0)
+	FMOVQ F1, Walk_shear+0(R2)
 	// The slack is 4·(slack + the three margins).
 	WORD $0x4e6bd581 // fadd v1.2d, v12.2d, v11.2d
 	WORD $0x4eac1d80 // mov v0.16b, v12.16b
@@ -1518,106 +1520,106 @@ TEXT ·crossAllSIMD(SB), $1424-100
 	WORD $0x6e080420 // mov v0.d[0], v1.d[0]
 	WORD $0x0e616801 // fcvtn v1.2s, v0.2d
 	WORD $0x6e040420 // mov v0.s[0], v1.s[0]
-	FMOVS F0, Walk_slack+0(R0)
-	FMOVS Walk_near+0(R0), F0
+	FMOVS F0, Walk_slack+0(R2)
+	FMOVS Walk_near+0(R2), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS Walk_far+0(R0), F1
+	FMOVS Walk_far+0(R2), F1
 	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS Walk_inverse+0(R0), F2
+	FMOVS Walk_inverse+0(R2), F2
 	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	MOVWU Walk_plane+0(R0), R2
-	MOVWU R2, R3
-	EORW $32, R3, R3
-	FMOVS Walk_near+4(R0), F3
+	MOVWU Walk_plane+0(R2), R3
+	MOVWU R3, R4
+	EORW $32, R4, R4
+	FMOVS Walk_near+4(R2), F3
 	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS Walk_far+4(R0), F4
+	FMOVS Walk_far+4(R2), F4
 	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS Walk_inverse+4(R0), F5
+	FMOVS Walk_inverse+4(R2), F5
 	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	MOVWU Walk_plane+4(R0), R4
-	MOVWU R4, R5
-	EORW $32, R5, R5
-	FMOVS Walk_near+8(R0), F6
+	MOVWU Walk_plane+4(R2), R5
+	MOVWU R5, R6
+	EORW $32, R6, R6
+	FMOVS Walk_near+8(R2), F6
 	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	FMOVS Walk_far+8(R0), F7
+	FMOVS Walk_far+8(R2), F7
 	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	FMOVS Walk_inverse+8(R0), F8
+	FMOVS Walk_inverse+8(R2), F8
 	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	MOVWU Walk_plane+8(R0), R6
-	MOVWU R6, R7
-	EORW $32, R7, R7
-	FMOVS Walk_limit+0(R0), F9
+	MOVWU Walk_plane+8(R2), R7
+	MOVWU R7, R8
+	EORW $32, R8, R8
+	FMOVS Walk_limit+0(R2), F9
 	WORD $0x4e040529 // dup v9.4s, v9.s[0]
 	WORD $0x4ea91d2a // mov v10.16b, v9.16b
-	MOVD $0, R8
-	MOVD R8, 1024(R0)
-	MOVD $0, R8
 	MOVD $0, R9
+	MOVD R9, 1440(R0)
+	MOVD $0, R9
+	MOVD $0, R10
 	B visit
 
 pop:
-	CMP $0, R8
+	CMP $0, R9
 	BEQ done
-	ADD $-1, R8, R8
-	ADD R8<<2, R0, R9
-	MOVWU Walk_ranks+0(R9), R10
-	ANDW $4294967288, R10, R10
-	MOVWU Walk_limit+0(R0), R9
-	CMPW R9, R10
+	ADD $-1, R9, R9
+	ADD R9<<2, R2, R10
+	MOVWU Walk_ranks+0(R10), R11
+	ANDW $4294967288, R11, R11
+	MOVWU Walk_limit+0(R2), R10
+	CMPW R10, R11
 	BGT pop
-	ADD R8<<2, R0, R9
-	MOVW Walk_children+0(R9), R9
+	ADD R9<<2, R2, R10
+	MOVW Walk_children+0(R10), R10
 
 visit:
-	CMP $0, R9
+	CMP $0, R10
 	BMI leaf
-	MOVD $224, R10
-	MUL R10, R9, R9
-	MOVD nodes+0(FP), R10
-	ADD R10, R9, R9
+	MOVD $224, R11
+	MUL R11, R10, R10
+	MOVD nodes+0(FP), R11
+	ADD R11, R10, R10
 	WORD $0x6f00e40b // movi v11.2d, #0
-	ADD R2<<0, R9, R10
-	FLDPQ 0(R10), (F12, F13)
+	ADD R3<<0, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
 	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	WORD $0x4ead656e // smax v14.4s, v11.4s, v13.4s
 	WORD $0x4eac656b // smax v11.4s, v11.4s, v12.4s
-	ADD R3<<0, R9, R10
-	FLDPQ 0(R10), (F12, F13)
+	ADD R4<<0, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
 	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	WORD $0x4ead6d4f // smin v15.4s, v10.4s, v13.4s
 	WORD $0x4eac6d30 // smin v16.4s, v9.4s, v12.4s
-	ADD R4<<0, R9, R10
-	FLDPQ 0(R10), (F12, F13)
+	ADD R5<<0, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
 	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
 	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
 	WORD $0x4ead65ce // smax v14.4s, v14.4s, v13.4s
 	WORD $0x4eac656b // smax v11.4s, v11.4s, v12.4s
-	ADD R5<<0, R9, R10
-	FLDPQ 0(R10), (F12, F13)
+	ADD R6<<0, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
 	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
 	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
 	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
 	WORD $0x4ead6def // smin v15.4s, v15.4s, v13.4s
 	WORD $0x4eac6e10 // smin v16.4s, v16.4s, v12.4s
-	ADD R6<<0, R9, R10
-	FLDPQ 0(R10), (F12, F13)
+	ADD R7<<0, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
 	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
 	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
 	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
 	WORD $0x4ead65ce // smax v14.4s, v14.4s, v13.4s
 	WORD $0x4eac656b // smax v11.4s, v11.4s, v12.4s
-	ADD R7<<0, R9, R10
-	FLDPQ 0(R10), (F12, F13)
+	ADD R8<<0, R10, R11
+	FLDPQ 0(R11), (F12, F13)
 	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
 	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
 	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
@@ -1631,9 +1633,9 @@ visit:
 	FMOVQ 256(R1), F16
 	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
 	WORD $0x4e71b9ef // addv h15, v15.8h
-	FMOVS F15, R10
-	EORW $255, R10, R10
-	CMPW $0, R10
+	FMOVS F15, R11
+	EORW $255, R11, R11
+	CMPW $0, R11
 	BEQ pop
 	// Sort the children so that the nearest ends on top. A lane that was missed has rank -1, and ends beyond it.
 	FMOVQ 272(R1), F15
@@ -1649,9 +1651,9 @@ visit:
 	WORD $0x6ead6d8c // umin v12.4s, v12.4s, v13.4s
 	WORD $0x4ea0098d // rev64 v13.4s, v12.4s
 	WORD $0x6ead6d8c // umin v12.4s, v12.4s, v13.4s
-	VMOV V12.S[0], R11
-	MVNW R11, R11
-	ANDW $7, R11, R11
+	VMOV V12.S[0], R12
+	MVNW R12, R12
+	ANDW $7, R12, R12
 	WORD $0x4ea009cc // rev64 v12.4s, v14.4s
 	WORD $0x4ea0096d // rev64 v13.4s, v11.4s
 	WORD $0x4eac6dcf // smin v15.4s, v14.4s, v12.4s
@@ -1709,8 +1711,8 @@ visit:
 	WORD $0x6e1c65ee // mov v14.s[3], v15.s[3]
 	WORD $0x6e0c260b // mov v11.s[1], v16.s[1]
 	WORD $0x6e1c660b // mov v11.s[3], v16.s[3]
-	ADD R8<<2, R0, R12
-	FSTPQ (F11, F14), Walk_ranks+0(R12)
+	ADD R9<<2, R2, R13
+	FSTPQ (F11, F14), Walk_ranks+0(R13)
 	FMOVQ 272(R1), F12
 	WORD $0x6e2c1dce // eor v14.16b, v14.16b, v12.16b
 	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
@@ -1723,163 +1725,163 @@ visit:
 	FMOVQ 240(R1), F12
 	WORD $0x4eac85ad // add v13.4s, v13.4s, v12.4s
 	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	FLDPQ 192(R9), (F30, F31)
+	FLDPQ 192(R10), (F30, F31)
 	WORD $0x4e0d23ce // tbl v14.16b, {v30.16b, v31.16b}, v13.16b
 	WORD $0x4e0b23cb // tbl v11.16b, {v30.16b, v31.16b}, v11.16b
-	ADD R8<<2, R0, R12
-	FSTPQ (F11, F14), Walk_children+0(R12)
-	FMOVS R10, F11
+	ADD R9<<2, R2, R13
+	FSTPQ (F11, F14), Walk_children+0(R13)
+	FMOVS R11, F11
 	WORD $0x4e20596b // cnt v11.16b, v11.16b
 	WORD $0x4e31b96b // addv b11, v11.16b
-	FMOVS F11, R10
-	ADD R10<<0, R8, R8
-	ADD $(-1), R8, R8
-	ADD R11<<2, R9, R9
-	MOVW 192(R9), R9
-	SUBS $1, R8, R10
-	CSEL LT, R8, R10, R10
-	ADD R10<<2, R0, R10
-	MOVW Walk_children+0(R10), R10
-	MOVD $224, R11
-	MUL R11, R10, R11
-	MOVD nodes+0(FP), R12
-	ADD R12, R11, R11
-	MVN R10, R12
-	MOVD $352, R13
-	MUL R13, R12, R12
-	MOVD packets+8(FP), R13
+	FMOVS F11, R11
+	ADD R11<<0, R9, R9
+	ADD $(-1), R9, R9
+	ADD R12<<2, R10, R10
+	MOVW 192(R10), R10
+	SUBS $1, R9, R11
+	CSEL LT, R9, R11, R11
+	ADD R11<<2, R2, R11
+	MOVW Walk_children+0(R11), R11
+	MOVD $224, R12
+	MUL R12, R11, R12
+	MOVD nodes+0(FP), R13
 	ADD R13, R12, R12
-	CMP $0, R10
-	CSEL MI, R12, R11, R11
-	PRFM 0(R11), PLDL1KEEP
-	PRFM 64(R11), PLDL1KEEP
-	PRFM 128(R11), PLDL1KEEP
-	PRFM 192(R11), PLDL1KEEP
-	PRFM 256(R11), PLDL1KEEP
-	PRFM 320(R11), PLDL1KEEP
+	MVN R11, R13
+	MOVD $352, R14
+	MUL R14, R13, R13
+	MOVD packets+8(FP), R14
+	ADD R14, R13, R13
+	CMP $0, R11
+	CSEL MI, R13, R12, R12
+	PRFM 0(R12), PLDL1KEEP
+	PRFM 64(R12), PLDL1KEEP
+	PRFM 128(R12), PLDL1KEEP
+	PRFM 192(R12), PLDL1KEEP
+	PRFM 256(R12), PLDL1KEEP
+	PRFM 320(R12), PLDL1KEEP
 	B visit
 
 leaf:
-	MVN R9, R9
-	MOVD $352, R10
-	MUL R10, R9, R11
-	MOVD packets+8(FP), R10
-	ADD R10, R11, R11
-	MOVWU Walk_axis+8(R0), R10
-	FMOVS Walk_origin+8(R0), F11
+	MVN R10, R10
+	MOVD $352, R11
+	MUL R11, R10, R12
+	MOVD packets+8(FP), R11
+	ADD R11, R12, R12
+	MOVWU Walk_axis+8(R2), R11
+	FMOVS Walk_origin+8(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	ADD R10<<0, R11, R12
-	FLDPQ 0(R12), (F12, F13)
+	ADD R11<<0, R12, R13
+	FLDPQ 0(R13), (F12, F13)
 	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
 	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	ADD $2056, R0, R13
-	FSTPQ (F12, F13), -832(R13)
-	ADD R10<<0, R11, R12
-	FLDPQ 32(R12), (F14, F15)
+	ADD $2048, R2, R14
+	FSTPQ (F12, F13), -832(R14)
+	ADD R11<<0, R12, R13
+	FLDPQ 32(R13), (F14, F15)
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
 	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	FSTPQ (F14, F15), -800(R13)
-	ADD R10<<0, R11, R10
-	FLDPQ 64(R10), (F16, F17)
+	FSTPQ (F14, F15), -800(R14)
+	ADD R11<<0, R12, R11
+	FLDPQ 64(R11), (F16, F17)
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	FSTPQ (F16, F17), -768(R13)
-	MOVWU Walk_axis+0(R0), R10
-	FMOVS Walk_origin+0(R0), F11
+	FSTPQ (F16, F17), -768(R14)
+	MOVWU Walk_axis+0(R2), R11
+	FMOVS Walk_origin+0(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	ADD R10<<0, R11, R12
-	FLDPQ 0(R12), (F18, F19)
+	ADD R11<<0, R12, R13
+	FLDPQ 0(R13), (F18, F19)
 	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	FMOVS Walk_shear+0(R0), F20
+	FMOVS Walk_shear+0(R2), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e2dde95 // fmul v21.4s, v20.4s, v13.4s
 	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FSTPQ (F18, F19), -1024(R13)
-	ADD R10<<0, R11, R12
-	FLDPQ 32(R12), (F18, F19)
+	FSTPQ (F18, F19), -1024(R14)
+	ADD R11<<0, R12, R13
+	FLDPQ 32(R13), (F18, F19)
 	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	FMOVS Walk_shear+0(R0), F20
+	FMOVS Walk_shear+0(R2), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e2fde95 // fmul v21.4s, v20.4s, v15.4s
 	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FSTPQ (F18, F19), -992(R13)
-	ADD R10<<0, R11, R10
-	FLDPQ 64(R10), (F18, F19)
+	FSTPQ (F18, F19), -992(R14)
+	ADD R11<<0, R12, R11
+	FLDPQ 64(R11), (F18, F19)
 	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	FMOVS Walk_shear+0(R0), F11
+	FMOVS Walk_shear+0(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x6e31dd74 // fmul v20.4s, v11.4s, v17.4s
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	FSTPQ (F18, F19), -960(R13)
-	MOVWU Walk_axis+4(R0), R10
-	FMOVS Walk_origin+4(R0), F11
+	FSTPQ (F18, F19), -960(R14)
+	MOVWU Walk_axis+4(R2), R11
+	FMOVS Walk_origin+4(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	ADD R10<<0, R11, R12
-	FLDPQ 0(R12), (F18, F19)
+	ADD R11<<0, R12, R13
+	FLDPQ 0(R13), (F18, F19)
 	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
 	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	FMOVS Walk_shear+4(R0), F20
+	FMOVS Walk_shear+4(R2), F20
 	WORD $0x4e040694 // dup v20.4s, v20.s[0]
 	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
 	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
 	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FSTPQ (F18, F19), -928(R13)
-	ADD R10<<0, R11, R12
-	FLDPQ 32(R12), (F12, F13)
+	FSTPQ (F18, F19), -928(R14)
+	ADD R11<<0, R12, R13
+	FLDPQ 32(R13), (F12, F13)
 	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
 	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	FMOVS Walk_shear+4(R0), F18
+	FMOVS Walk_shear+4(R2), F18
 	WORD $0x4e040652 // dup v18.4s, v18.s[0]
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
 	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	FSTPQ (F12, F13), -896(R13)
-	ADD R10<<0, R11, R10
-	FLDPQ 64(R10), (F12, F13)
+	FSTPQ (F12, F13), -896(R14)
+	ADD R11<<0, R12, R11
+	FLDPQ 64(R11), (F12, F13)
 	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
 	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	FMOVS Walk_shear+4(R0), F11
+	FMOVS Walk_shear+4(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x6e31dd6e // fmul v14.4s, v11.4s, v17.4s
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	FSTPQ (F12, F13), -864(R13)
-	FLDPQ -1024(R13), (F11, F12)
-	FLDPQ -896(R13), (F13, F14)
+	FSTPQ (F12, F13), -864(R14)
+	FLDPQ -1024(R14), (F11, F12)
+	FLDPQ -896(R14), (F13, F14)
 	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	FLDPQ -928(R13), (F13, F14)
-	FLDPQ -992(R13), (F15, F16)
+	FLDPQ -928(R14), (F13, F14)
+	FLDPQ -992(R14), (F15, F16)
 	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
 	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FSTPQ (F11, F12), -736(R13)
+	FSTPQ (F11, F12), -736(R14)
 	WORD $0x4eac1d8d // mov v13.16b, v12.16b
 	WORD $0x4eab1d6e // mov v14.16b, v11.16b
-	FLDPQ -992(R13), (F15, F16)
-	FLDPQ -864(R13), (F17, F18)
+	FLDPQ -992(R14), (F15, F16)
+	FLDPQ -864(R14), (F17, F18)
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	FLDPQ -896(R13), (F17, F18)
-	FLDPQ -960(R13), (F19, F20)
+	FLDPQ -896(R14), (F17, F18)
+	FLDPQ -960(R14), (F19, F20)
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FSTPQ (F15, F16), -704(R13)
+	FSTPQ (F15, F16), -704(R14)
 	WORD $0x6eace611 // fcmgt v17.4s, v16.4s, v12.4s
 	WORD $0x6ef11e0d // bif v13.16b, v16.16b, v17.16b
 	WORD $0x6eabe5f1 // fcmgt v17.4s, v15.4s, v11.4s
@@ -1888,17 +1890,17 @@ leaf:
 	WORD $0x6ef11e0c // bif v12.16b, v16.16b, v17.16b
 	WORD $0x6eafe570 // fcmgt v16.4s, v11.4s, v15.4s
 	WORD $0x6ef01deb // bif v11.16b, v15.16b, v16.16b
-	FLDPQ -960(R13), (F15, F16)
-	FLDPQ -928(R13), (F17, F18)
+	FLDPQ -960(R14), (F15, F16)
+	FLDPQ -928(R14), (F17, F18)
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	FLDPQ -864(R13), (F17, F18)
-	FLDPQ -1024(R13), (F19, F20)
+	FLDPQ -864(R14), (F17, F18)
+	FLDPQ -1024(R14), (F19, F20)
 	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FSTPQ (F15, F16), -672(R13)
+	FSTPQ (F15, F16), -672(R14)
 	WORD $0x6eade611 // fcmgt v17.4s, v16.4s, v13.4s
 	WORD $0x6ef11e0d // bif v13.16b, v16.16b, v17.16b
 	WORD $0x6eaee5f1 // fcmgt v17.4s, v15.4s, v14.4s
@@ -1914,15 +1916,15 @@ leaf:
 	WORD $0x6eef1dac // bif v12.16b, v13.16b, v15.16b
 	WORD $0x6eabe5cd // fcmgt v13.4s, v14.4s, v11.4s
 	WORD $0x6eed1dcb // bif v11.16b, v14.16b, v13.16b
-	MOVD $889192448, R10
-	FMOVS R10, F13
-	FMOVS 320(R11), F14
+	MOVD $889192448, R11
+	FMOVS R11, F13
+	FMOVS 320(R12), F14
 	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
 	WORD $0x6e0405cd // mov v13.s[0], v14.s[0]
-	FMOVS Walk_slack+0(R0), F14
+	FMOVS Walk_slack+0(R2), F14
 	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
 	WORD $0x6e0405cd // mov v13.s[0], v14.s[0]
-	FMOVS 320(R11), F14
+	FMOVS 320(R12), F14
 	WORD $0x6e2eddaf // fmul v15.4s, v13.4s, v14.4s
 	WORD $0x4ead1dae // mov v14.16b, v13.16b
 	WORD $0x6e0405ee // mov v14.s[0], v15.s[0]
@@ -1934,10 +1936,10 @@ leaf:
 	FMOVQ 256(R1), F16
 	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
 	WORD $0x4e71b9ef // addv h15, v15.8h
-	FMOVS F15, R10
-	MOVWU 324(R11), R11
-	ANDW R11, R10, R10
-	CMPW $0, R10
+	FMOVS F15, R11
+	MOVWU 324(R12), R12
+	ANDW R12, R11, R11
+	CMPW $0, R11
 	BEQ pop
 	// A lane is inside if its discord is below minus the margin. Its mask waits where the first corner did.
 	FMOVQ 336(R1), F16
@@ -1945,13 +1947,13 @@ leaf:
 	WORD $0x6e301dd0 // eor v16.16b, v14.16b, v16.16b
 	WORD $0x6eace5ef // fcmgt v15.4s, v15.4s, v12.4s
 	WORD $0x6eabe610 // fcmgt v16.4s, v16.4s, v11.4s
-	FSTPQ (F16, F15), -1024(R13)
+	FSTPQ (F16, F15), -1024(R14)
 	WORD $0x4e2ed5cb // fadd v11.4s, v14.4s, v14.4s
 	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
 	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
 	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
-	FSTPQ (F14, F11), -960(R13)
-	FMOVS Walk_shear+8(R0), F11
+	FSTPQ (F14, F11), -960(R14)
+	FMOVS Walk_shear+8(R2), F11
 	WORD $0x4e04056b // dup v11.4s, v11.s[0]
 	WORD $0x4e0405ac // dup v12.4s, v13.s[0]
 	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
@@ -1962,14 +1964,14 @@ leaf:
 	FMOVQ 336(R1), F14
 	WORD $0x6e2e1dad // eor v13.16b, v13.16b, v14.16b
 	WORD $0x6e2e1d8c // eor v12.16b, v12.16b, v14.16b
-	FSTPQ (F12, F13), -992(R13)
-	FLDPQ -832(R13), (F13, F12)
+	FSTPQ (F12, F13), -992(R14)
+	FLDPQ -832(R14), (F13, F12)
 	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
 	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	FLDPQ -800(R13), (F15, F14)
+	FLDPQ -800(R14), (F15, F14)
 	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
 	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	FLDPQ -768(R13), (F17, F16)
+	FLDPQ -768(R14), (F17, F16)
 	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
 	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
 	WORD $0x6eaee591 // fcmgt v17.4s, v12.4s, v14.4s
@@ -1990,24 +1992,24 @@ leaf:
 	WORD $0x6ef51d74 // bif v20.16b, v11.16b, v21.16b
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FLDPQ -736(R13), (F20, F19)
+	FLDPQ -736(R14), (F20, F19)
 	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
 	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
-	FLDPQ -704(R13), (F11, F16)
+	FLDPQ -704(R14), (F11, F16)
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
 	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
 	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	FLDPQ -672(R13), (F11, F12)
+	FLDPQ -672(R14), (F11, F12)
 	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
 	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
 	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
 	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	FLDPQ -736(R13), (F11, F12)
-	FLDPQ -704(R13), (F13, F14)
+	FLDPQ -736(R14), (F11, F12)
+	FLDPQ -704(R14), (F13, F14)
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FLDPQ -672(R13), (F13, F14)
+	FLDPQ -672(R14), (F13, F14)
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	FMOVQ 32(R1), F13
@@ -2021,15 +2023,15 @@ leaf:
 	FMOVQ 336(R1), F11
 	WORD $0x6e2b1d8c // eor v12.16b, v12.16b, v11.16b
 	WORD $0x6e2b1dad // eor v13.16b, v13.16b, v11.16b
-	FLDPQ -992(R13), (F11, F14)
+	FLDPQ -992(R14), (F11, F14)
 	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
 	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	FLDPQ -960(R13), (F11, F14)
+	FLDPQ -960(R14), (F11, F14)
 	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
 	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
 	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
 	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	FLDPQ -992(R13), (F11, F12)
+	FLDPQ -992(R14), (F11, F12)
 	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
 	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
 	WORD $0x4eb1d66b // fsub v11.4s, v19.4s, v17.4s
@@ -2046,13 +2048,13 @@ leaf:
 	FMOVQ 256(R1), F15
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	WORD $0x4e71b9ce // addv h14, v14.8h
-	FMOVS F14, R11
-	ANDW R11, R10, R10
+	FMOVS F14, R12
+	ANDW R12, R11, R11
 	WORD $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
 	WORD $0x6eade58f // fcmgt v15.4s, v12.4s, v13.4s
 	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
 	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	FLDPQ -1024(R13), (F13, F16)
+	FLDPQ -1024(R14), (F13, F16)
 	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
 	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
 	WORD $0x4f2105cd // sshr v13.4s, v14.4s, #31
@@ -2080,7 +2082,7 @@ leaf:
 	WORD $0x6eed1e6a // bif v10.16b, v19.16b, v13.16b
 	WORD $0x6ea9e68d // fcmgt v13.4s, v20.4s, v9.4s
 	WORD $0x6eed1e89 // bif v9.16b, v20.16b, v13.16b
-	FMOVS F9, Walk_limit+0(R0)
+	FMOVS F9, Walk_limit+0(R2)
 	WORD $0x6e2be54e // fcmge v14.4s, v10.4s, v11.4s
 	WORD $0x6e2ce52f // fcmge v15.4s, v9.4s, v12.4s
 	WORD $0x4e4e59ed // uzp2 v13.8h, v15.8h, v14.8h
@@ -2088,38 +2090,38 @@ leaf:
 	FMOVQ 256(R1), F14
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
 	WORD $0x4e71b9ad // addv h13, v13.8h
-	FMOVS F13, R11
-	ANDW R11, R10, R10
-	CMPW $0, R10
+	FMOVS F13, R12
+	ANDW R12, R11, R11
+	CMPW $0, R11
 	BEQ pop
-	MOVD 1024(R0), R11
-	MOVD $44, R12
-	MUL R12, R11, R12
-	MOVD crossings+16(FP), R11
-	ADD R11, R12, R12
-	FSTPQ (F12, F11), 0(R12)
-	MOVW R9, 32(R12)
-	MOVW R10, 36(R12)
-	FLDPQ -1024(R13), (F15, F14)
+	MOVD 1440(R0), R12
+	MOVD $44, R13
+	MUL R13, R12, R13
+	MOVD crossings+16(FP), R12
+	ADD R12, R13, R13
+	FSTPQ (F12, F11), 0(R13)
+	MOVW R10, 32(R13)
+	MOVW R11, 36(R13)
+	FLDPQ -1024(R14), (F15, F14)
 	WORD $0x4e4e59eb // uzp2 v11.8h, v15.8h, v14.8h
 	WORD $0x4f11056b // sshr v11.8h, v11.8h, #15
 	FMOVQ 256(R1), F12
 	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
 	WORD $0x4e71b96b // addv h11, v11.8h
-	FMOVS F11, R11
-	ANDW R11, R10, R10
-	MOVW R10, 40(R12)
-	MOVD 1024(R0), R9
-	ADD $1, R9, R9
-	MOVD R9, 1024(R0)
-	MOVD 1024(R0), R9
-	CMP $4, R9
+	FMOVS F11, R12
+	ANDW R12, R11, R11
+	MOVW R11, 40(R13)
+	MOVD 1440(R0), R10
+	ADD $1, R10, R10
+	MOVD R10, 1440(R0)
+	MOVD 1440(R0), R10
+	CMP $4, R10
 	BLT pop
 
 done:
-	MOVW R8, Walk_top+0(R0)
-	MOVD 1024(R0), R9
-	MOVD R9, ret+88(FP)
+	MOVW R9, Walk_top+0(R2)
+	MOVD 1440(R0), R10
+	MOVD R10, ret+88(FP)
 	FMOVS F9, ret1+96(FP)
 	RET
 
@@ -2914,6 +2916,87 @@ TEXT ·bestLaneSIMD(SB), NOSPLIT, $0-24
 	MOVD R0, ret+16(FP)
 	RET
 
+TEXT ·cornersSIMD(SB), NOSPLIT, $0-24
+	MOVD first+8(FP), R0
+	MOVD last+16(FP), R1
+	FMOVQ 0(R1), F1
+	WORD $0x6f10a420 // uxtl2 v0.4s, v1.8h
+	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
+	WORD $0x4ea01c02 // mov v2.16b, v0.16b
+	WORD $0x4ea11c23 // mov v3.16b, v1.16b
+
+next:
+	FMOVQ 0(R0), F5
+	WORD $0x6f10a4a4 // uxtl2 v4.4s, v5.8h
+	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
+	WORD $0x4ea46c00 // smin v0.4s, v0.4s, v4.4s
+	WORD $0x4ea56c21 // smin v1.4s, v1.4s, v5.4s
+	WORD $0x4ea46442 // smax v2.4s, v2.4s, v4.4s
+	WORD $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
+	ADD $16, R0, R0
+	CMP R1, R0
+	BLO next
+	MOVD e+0(FP), R0
+	FSTPQ (F1, F0), 0(R0)
+	FSTPQ (F3, F2), 32(R0)
+	RET
+
+TEXT ·centresSIMD(SB), NOSPLIT, $0-24
+	MOVD $constants<>(SB), R0
+	MOVD first+8(FP), R1
+	MOVD last+16(FP), R2
+	ADD $2048, R0, R3
+	FLDPQ 368(R3), (F0, F1)
+	FMOVQ 0(R2), F3
+	WORD $0x6f10a462 // uxtl2 v2.4s, v3.8h
+	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
+	FMOVQ 272(R0), F4
+	WORD $0x4e241c25 // and v5.16b, v1.16b, v4.16b
+	WORD $0x4e241c06 // and v6.16b, v0.16b, v4.16b
+	FMOVQ 224(R0), F4
+	WORD $0x4ea49ca5 // mul v5.4s, v5.4s, v4.4s
+	WORD $0x4ea49cc6 // mul v6.4s, v6.4s, v4.4s
+	FMOVQ 240(R0), F4
+	WORD $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
+	WORD $0x4ea21c5f // mov v31.16b, v2.16b
+	WORD $0x4ea31c7e // mov v30.16b, v3.16b
+	WORD $0x4e0523c4 // tbl v4.16b, {v30.16b, v31.16b}, v5.16b
+	WORD $0x4e0623c5 // tbl v5.16b, {v30.16b, v31.16b}, v6.16b
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ea21c46 // mov v6.16b, v2.16b
+	WORD $0x4ea31c67 // mov v7.16b, v3.16b
+
+next:
+	FMOVQ 0(R1), F4
+	WORD $0x6f10a49f // uxtl2 v31.4s, v4.8h
+	WORD $0x2f10a49e // uxtl v30.4s, v4.4h
+	FMOVQ 272(R0), F4
+	WORD $0x4e241c25 // and v5.16b, v1.16b, v4.16b
+	WORD $0x4e241c08 // and v8.16b, v0.16b, v4.16b
+	FMOVQ 224(R0), F4
+	WORD $0x4ea49ca5 // mul v5.4s, v5.4s, v4.4s
+	WORD $0x4ea49d08 // mul v8.4s, v8.4s, v4.4s
+	FMOVQ 240(R0), F4
+	WORD $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
+	WORD $0x4ea48508 // add v8.4s, v8.4s, v4.4s
+	WORD $0x4e0523c4 // tbl v4.16b, {v30.16b, v31.16b}, v5.16b
+	WORD $0x4e0823c5 // tbl v5.16b, {v30.16b, v31.16b}, v8.16b
+	WORD $0x4ea487ff // add v31.4s, v31.4s, v4.4s
+	WORD $0x4ea587de // add v30.4s, v30.4s, v5.4s
+	WORD $0x4ebf6c42 // smin v2.4s, v2.4s, v31.4s
+	WORD $0x4ebe6c63 // smin v3.4s, v3.4s, v30.4s
+	WORD $0x4ebf64c6 // smax v6.4s, v6.4s, v31.4s
+	WORD $0x4ebe64e7 // smax v7.4s, v7.4s, v30.4s
+	ADD $16, R1, R1
+	CMP R2, R1
+	BLO next
+	MOVD e+0(FP), R0
+	FSTPQ (F3, F2), 0(R0)
+	FSTPQ (F7, F6), 32(R0)
+	RET
+
 TEXT ·prefetch(SB), NOSPLIT, $0-8
 	MOVD at+0(FP), R0
 	PRFM 0(R0), PLDL1KEEP
@@ -3269,4 +3352,8 @@ DATA constants<>+2384(SB)/8, $0x0007060504030201
 DATA constants<>+2392(SB)/8, $0x0706050403020100
 DATA constants<>+2400(SB)/8, $0x3f7fbe773f7fbe77
 DATA constants<>+2408(SB)/8, $0x3f7fbe773f7fbe77
-GLOBL constants<>(SB), RODATA|NOPTR, $2416
+DATA constants<>+2416(SB)/8, $0x0000000400000003
+DATA constants<>+2424(SB)/8, $0x0000000600000005
+DATA constants<>+2432(SB)/8, $0x0000000000000007
+DATA constants<>+2440(SB)/8, $0x0000000200000001
+GLOBL constants<>(SB), RODATA|NOPTR, $2448

@@ -22,6 +22,9 @@ func overlappingSIMD(*FloatNode, *bounds, *int32, *int32) int { return 0 }
 func encloseSIMD(*FloatNode, *bounds)                         {}
 func bestLaneSIMD(*FloatNode, *bounds) int                    { return 0 }
 
+func cornersSIMD(*extremes, *entry, *entry) {}
+func centresSIMD(*extremes, *entry, *entry) {}
+
 func prefetch(uintptr)                        {}
 func prefetchTwoLines(uintptr, uintptr)       {}
 func prefetchThree(uintptr, uintptr, uintptr) {}

@@ -36,6 +36,12 @@ func encloseSIMD(node *FloatNode, b *bounds)
 //go:noescape
 func bestLaneSIMD(node *FloatNode, b *bounds) int
 
+//go:noescape
+func cornersSIMD(e *extremes, first, last *entry)
+
+//go:noescape
+func centresSIMD(e *extremes, first, last *entry)
+
 func prefetch(at uintptr)
 
 func prefetchTwoLines(a, b uintptr)

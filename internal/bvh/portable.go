@@ -170,7 +170,7 @@ func (w *Walk) crossed(p *Packet, found *Crossing) bool {
 	margin, lag := float32(blur*p.Span), float32(blur*abs(w.shear[2]))
 	above, below := bits(margin), math.Float32bits(-margin)
 	found.Lanes, found.Inside = 0, 0
-	for i := 0; i < Width && p.Used>>i != 0; i++ {
+	for i := range min(mathbits.Len32(p.Used), Width) {
 		z0, z1, z2 := pz[i]-w.origin[2], pz[i+Width]-w.origin[2], pz[i+2*Width]-w.origin[2]
 		x0, y0 := px[i]-w.origin[0]-float32(z0*w.shear[0]), py[i]-w.origin[1]-float32(z0*w.shear[1])
 		x1, y1 := px[i+Width]-w.origin[0]-float32(z1*w.shear[0]), py[i+Width]-w.origin[1]-float32(z1*w.shear[1])

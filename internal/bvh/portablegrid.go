@@ -52,11 +52,7 @@ func (on *gridWalk) slabs(w *Walk, n *Node, enter *[Width]int32) (touched uint32
 		lanes &= on.ahead.passes(&words[x], &words[5-z]) & on.behind.passes(&words[1-x], &words[4+z])
 	}
 	for ; lanes != 0; lanes &= lanes - 1 {
-		at := uint(mathbits.TrailingZeros64(lanes))
-		i := (at/16 + at%2*4) % Width
-		if cpu.IsBigEndian {
-			i ^= 3
-		}
+		i := firstLane(lanes)
 		time := func(row uint32, from float32, axis int) int32 {
 			return bits(float32((float32(int32(n.planes[row][i])) - from) * on.inverse[axis]))
 		}
@@ -100,7 +96,7 @@ func (s *sieve) set(on *gridWalk, limit float32) {
 		if to < lastLine {
 			last = uint64(int32(max(to, 0)))
 		}
-		s.low[axis], s.high[axis] = (1<<15-first)*everyFourth, (1<<15+last)*everyFourth
+		s.setSides(axis, first, last)
 	}
 	if s.long = abs(travel[0])+abs(travel[2]) > lastLine/32; s.long {
 		scale := (1 << 14) / max(abs(on.inverse[0]), abs(on.inverse[2]))
@@ -108,6 +104,21 @@ func (s *sieve) set(on *gridWalk, limit float32) {
 		s.ahead.set(-x, on.near[0], z, on.far[2])
 		s.behind.set(x, on.far[0], -z, on.near[2])
 	}
+}
+
+// setSides gives the box its first and last line along an axis.
+func (s *sieve) setSides(axis int, first, last uint64) {
+	s.low[axis], s.high[axis] = (1<<15-first)*everyFourth, (1<<15+last)*everyFourth
+}
+
+// firstLane returns a lane of one of a sieve's sets: that of its lowest bit.
+func firstLane(set uint64) uint {
+	at := uint(mathbits.TrailingZeros64(set))
+	lane := (at/16 + at%2*4) % Width
+	if cpu.IsBigEndian {
+		return lane ^ 3
+	}
+	return lane
 }
 
 // words returns the rows of a node's planes, each as two words of four lanes.

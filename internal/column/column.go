@@ -52,13 +52,18 @@ func (c *Column) Install(b *landblock.Record) {
 	c.Plain = c.Whole && len(b.Visits()) == 0
 	if c.root, c.heights, c.Quads = 0, 0, 0; b != nil {
 		c.root, c.heights = uintptr(unsafe.Pointer(unsafe.SliceData(b.Tree()))), uintptr(unsafe.Pointer(unsafe.SliceData(b.Heightfield().Stored())))
-		c.Quads = int16(b.Heightfield().Side())
+		if c.Quads = int16(b.Heightfield().Side()); c.Quads == 0 && b.StoredParts() == 1 {
+			c.root = 0 // a ray does not walk a tree of one part
+		}
 	}
 }
 
 // Fetch starts to bring into the cache what a search reads first: the record, the root of its tree, and the heights
 // around a place that is the given shares of the way along X and Z.
 func (c *Column) Fetch(x, z float64) {
+	if c.root == 0 && c.Quads == 0 {
+		return // there is only the record, which is read at once
+	}
 	record := uintptr(unsafe.Pointer(c.Record))
 	if bvh.PrefetchThree(record, c.root, record+192); c.Quads > 0 {
 		n, row := float64(c.Quads), 4*(uintptr(c.Quads)+1)

@@ -21,11 +21,16 @@ const (
 // projection is where a packet's rows wait: the corners, sheared, and then the areas under the edges.
 type projection struct{ rows Mem }
 
+const projectionBytes = 12 * row
+
 func (p projection) corner(axis, corner int) Mem { return p.rows.Offset((3*axis + corner) * row) }
 func (p projection) area(edge int) Mem           { return p.corner(3, edge) }
 
 func crossed(k *kernel, packet Register, leaf GPVirtual) {
-	p := projection{AllocLocal(12 * row)}
+	p := projection{Mem{Base: k.walk, Disp: walkRoom}}
+	if !k.ownsWalk {
+		p.rows = AllocLocal(projectionBytes)
+	}
 	p.shear(k, packet)
 	discord := p.weigh()
 

@@ -42,6 +42,7 @@ func main() {
 	generate(walk{name: "crossAllSIMD", test: crossed, counts: true, ownsWalk: true})
 	generate(walk{name: "nextTouchedSIMD", test: touched})
 	generateBoxes()
+	generateExtremes()
 	TEXT("prefetch", NOSPLIT, "func(at uintptr)")
 	prefetch(Load(Param("at"), GP64()), 256)
 	RET()
@@ -88,7 +89,7 @@ func prefetch(address Register, size int) {
 // kernel holds what stays in registers for a whole call.
 type kernel struct {
 	walk               Register
-	onGrid             bool
+	onGrid, ownsWalk   bool
 	near, far, inverse [3]VecVirtual
 	nearRow, farRow    [3]GPVirtual
 	limit              VecVirtual
@@ -161,9 +162,11 @@ func generate(w walk) {
 		TEXT(w.name, NOSPLIT, "func(w, nodes *byte) int")
 	}
 	nodeBytes, childRow := w.layout()
-	k := &kernel{walk: GP64(), onGrid: w.onGrid}
+	k := &kernel{walk: GP64(), onGrid: w.onGrid, ownsWalk: w.ownsWalk}
 	if w.ownsWalk {
-		LEAQ(AllocLocal(walkRoom), k.walk)
+		// Go aligns a frame to eight bytes. A row that crossed cache lines would be slow to read back.
+		LEAQ(AllocLocal(walkRoom+projectionBytes+row).Offset(row-1), k.walk)
+		ANDQ(I8(-row), k.walk)
 		k.aimRay()
 	} else {
 		Load(Param("w"), k.walk)

@@ -90,8 +90,8 @@ func detour(target float64) peer {
 	return peer{name: "recast", layouts: []string{"watershed"}, target: target}
 }
 
-// singly is the peer of a batch: the same work, with a call for each query.
-func singly(w work, target float64) peer { return peer{name: "single", target: target, ours: w.ours} }
+// singly is the peer of a batch: the same work, with a call for each query. Every batch has the same target.
+func singly(w work) peer { return peer{name: "single", target: 1.5, ours: w.ours} }
 
 type row struct {
 	name    string
@@ -128,10 +128,10 @@ func allRows(level scene.Shape, queries int) []row {
 		{"dense-100m", ray, 1, func() *scene.Scene { return patch().WithSights(queries/2, 100) }, []peer{jolt(2)}},
 		{"dense-sweep", sweep, 1, func() *scene.Scene { return patch().WithSweeps(queries / 5) }, []peer{jolt(2)}},
 		{"dense-character", walk, 1, func() *scene.Scene { return patch().WithZigzaggers(200) }, []peer{jolt(2.5)}},
-		{"batch-100m", rayBatch, 1, func() *scene.Scene { return patch().WithSights(queries/2, 100) }, []peer{singly(ray, 1.5)}},
-		{"batch-sweep", sweepBatch, 1, func() *scene.Scene { return patch().WithSweeps(queries / 5) }, []peer{singly(sweep, 1.5)}},
-		{"batch-100m-625", rayBatch, 1, func() *scene.Scene { return whole().WithSights(queries/2, 100) }, []peer{singly(ray, 1.5)}},
-		{"batch-sweep-625", sweepBatch, 1, func() *scene.Scene { return whole().WithSweeps(queries / 5) }, []peer{singly(sweep, 1.5)}},
+		{"batch-100m", rayBatch, 1, func() *scene.Scene { return patch().WithSights(queries/2, 100) }, []peer{singly(ray)}},
+		{"batch-sweep", sweepBatch, 1, func() *scene.Scene { return patch().WithSweeps(queries / 5) }, []peer{singly(sweep)}},
+		{"batch-100m-625", rayBatch, 1, func() *scene.Scene { return whole().WithSights(queries/2, 100) }, []peer{singly(ray)}},
+		{"batch-sweep-625", sweepBatch, 1, func() *scene.Scene { return whole().WithSweeps(queries / 5) }, []peer{singly(sweep)}},
 		{"swap", swap, 1, func() *scene.Scene { return scene.Sparse.Sliding(25, 25, 8).WithChecks() }, []peer{jolt(5)}},
 		{"swap-6250", swap, 1, func() *scene.Scene { return scene.Sparse.Sliding(125, 50, 8).WithChecks() }, []peer{jolt(10)}},
 		{"edit-200", edit, 1, func() *scene.Scene { return scene.Edited(200).WithChecks() }, []peer{joltAlone(0.1)}},

@@ -229,9 +229,12 @@ func height(p *shape.Plane, v geom.Vec3) float64 { return p.Normal.Dot(v) - p.Of
 
 // minAlong returns how far back along n the shape's core reaches.
 func (c *Collider) minAlong(n geom.Vec3) float64 {
+	v := &c.convex.v
+	if c.isCapsule() {
+		return min(n.Dot(v[0]), n.Dot(v[1]))
+	}
 	if c.convex.kind == box {
-		p := c.planes[:3]
-		return n.Dot(c.centre) - float64(math.Abs(n.Dot(p[0].Normal))*c.convex.half.X) - float64(math.Abs(n.Dot(p[1].Normal))*c.convex.half.Y) - float64(math.Abs(n.Dot(p[2].Normal))*c.convex.half.Z)
+		return n.Dot(c.centre) - geom.V(n.Dot(v[0]), n.Dot(v[1]), n.Dot(v[2])).Abs().Dot(c.convex.half)
 	}
 	if c.isCylinder() {
 		return n.Dot(c.centre) - c.convex.cylinderReach(n)

@@ -99,7 +99,7 @@ func (f *Finder) listFacets(body *Collider, travel geom.Vec3) (clear float64) {
 			f.near = append(f.near, nearTriangle{i, separation})
 		}
 	}
-	switch {
+	switch f.triangles = len(f.near) + len(f.remote); {
 	case len(f.near) == 0:
 	case body.isCapsule():
 		f.addCapsuleFacets(body, travel)

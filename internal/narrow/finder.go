@@ -43,7 +43,8 @@ type Finder struct {
 	hulls    hullPair
 	relative geom.Mat3
 
-	// facets are the triangles that the body may touch, and remote lists those whose planes it does not come near.
+	// triangles counts those among the features. facets are the ones that the body may touch, and remote lists those whose planes it does not come near.
+	triangles int
 	facets        []facet
 	near          []nearTriangle
 	remote        []int
@@ -97,7 +98,7 @@ func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear f
 		}
 		f.addSecondContacts(body)
 	}
-	for i := range f.Features {
+	for i := 0; i < len(f.Features) && f.triangles < len(f.Features); i++ {
 		if f.Features[i].convex.kind != triangle {
 			clear = lesser(clear, f.findOn(i, body, travel, reach))
 		}

@@ -46,6 +46,12 @@ func (p *Manifold) reduce(points []ManifoldPoint) {
 		p.Points[0], p.Count = points[0], 1
 		return
 	}
+	if len(points) == 2 {
+		first := bit(points[1].Separation < points[0].Separation)
+		p.Points[0], p.Points[1] = points[first], points[1-first]
+		p.Count = 1 + bit(points[0].OnBody.Sub(points[1].OnBody).LenSq() > samePoint*samePoint)
+		return
+	}
 	middle, deepest := geom.Vec3{}, math.MaxFloat64
 	for i := range points {
 		middle, deepest = middle.Add(points[i].OnBody), min(deepest, points[i].Separation)

@@ -14,10 +14,15 @@ func (f *Finder) turnTriangles(body *Collider) {
 	mixed := false
 	for i := range f.Features {
 		if c := &f.Features[i]; c.convex.kind == triangle {
-			if c.turnToward(body.centre); first == nil {
-				first = &c.planes[0].Normal
+			plane := &c.planes[0]
+			if height(plane, body.centre) < 0 {
+				c.turnOver()
 			}
-			mixed = mixed || first.Dot(c.planes[0].Normal) < alike
+			if first == nil {
+				first = &plane.Normal
+			} else if first.Dot(plane.Normal) < alike {
+				mixed = true
+			}
 		}
 	}
 	if mixed && !body.sphere {

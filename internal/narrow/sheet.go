@@ -114,8 +114,24 @@ func (f *Finder) nearsRim(t *facet, body *Collider, travel geom.Vec3, reach floa
 	return false
 }
 
+// inTheOpen reports whether nothing lies over a point of a facet. Of the triangles, only another facet could, since the body
+// would be nearer to that.
 func (f *Finder) inTheOpen(t *facet, p *ManifoldPoint) bool {
-	return f.Features[t.feature].Open || !f.covered(t.feature, p.OnFeature.AddScaled(t.normal, offFace), geom.Vec3{})
+	if f.Features[t.feature].Open {
+		return true
+	}
+	off := p.OnFeature.AddScaled(t.normal, offFace)
+	if f.triangles < len(f.Features) {
+		return !f.covered(t.feature, off, geom.Vec3{})
+	}
+	for i := range f.facets {
+		u := &f.facets[i]
+		if h := u.normal.Dot(off.Sub(u.sides[0].corner)); h <= seamWidth && h >= -underSheet && u != t &&
+			bit(u.sides[0].outside(off) > seamWidth)|bit(u.sides[1].outside(off) > seamWidth)|bit(u.sides[2].outside(off) > seamWidth) == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // secondContact is a point whose path comes to a facet only from underneath. Either it has gone through the sheet
@@ -181,16 +197,16 @@ func (f *Finder) capsuleNearsSide(t *facet, k int, body *Collider, travel geom.V
 // polytopeNearsRim reports whether a shape with faces may come within the margin of a side.
 func (f *Finder) polytopeNearsRim(t *facet, k int) bool {
 	from, to := t.sides[k].corner, t.sides[next(k)].corner
+	// The side is out of reach if its other triangle is.
+	for _, i := range f.remote {
+		if c := &f.Features[i]; c.hasCorner(from) && c.hasCorner(to) {
+			return false
+		}
+	}
 	run, within := to.Sub(from), interval{0, 1}
 	for i := range f.fences.count {
 		p := f.fences.at(i)
 		if within = within.while(height(p, from), p.Normal.Dot(run)); within.empty() {
-			return false
-		}
-	}
-	// That errs toward yes around the body's edges. The side is out of reach if its other triangle is.
-	for _, i := range f.remote {
-		if c := &f.Features[i]; c.hasCorner(from) && c.hasCorner(to) {
 			return false
 		}
 	}

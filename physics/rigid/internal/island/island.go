@@ -58,14 +58,26 @@ func (s *Islands) Find() {
 			s.bodies.At(b).StillTicks = 0
 		}
 	}
-	s.EachEdge(edge)
+	// Contacts with the static world join nothing. They come in no order, so they are left out without a branch.
+	list, links, kept := s.contacts.Awake.List(s.list), s.contacts.Links(), 0
+	for _, at := range list {
+		list[kept] = at
+		kept += index.Bit(links[at].A != none)
+	}
+	s.list = list[:kept]
+	s.eachListedEdge(edge)
 	s.vehicles.EachSupport(edge)
 }
 
 // EachEdge yields the two bodies of each awake contact and joint. The second is dynamic, and the first may be body.None.
 // It leaves out contacts with held bodies.
 func (s *Islands) EachEdge(yield func(a, b int32)) {
-	s.list, s.leaning = s.contacts.Awake.List(s.list), s.leaning[:0]
+	s.list = s.contacts.Awake.List(s.list)
+	s.eachListedEdge(yield)
+}
+
+func (s *Islands) eachListedEdge(yield func(a, b int32)) {
+	s.leaning = s.leaning[:0]
 	for _, at := range s.list {
 		switch l := s.contacts.Link(at); {
 		case s.bodies.Held.Has(l.B):

@@ -3,6 +3,7 @@ package solver
 import (
 	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/bvh"
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/ccd"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
@@ -64,6 +65,9 @@ func (s *Solver) sweepJob(worker, first, end int) {
 
 // move is a body on its way to where the step leaves it.
 type move struct {
+	body   *body.Body
+	pose   *body.Pose
+	shared *physics.BodyData
 	// vel and spin are those that it ends with, and moved and turned how far it has come.
 	spin, turned, vel, moved vec
 	// inner is the centre of its inner sphere, from its own, as the step began.
@@ -83,6 +87,7 @@ func (s *Solver) advanceJob(worker, first, end int) {
 				s.Bodies.Prefetch(s.Bodies.Moving[ahead])
 			}
 			m, b, p := &moves[l], s.Bodies.At(i), s.Bodies.Pose(i)
+			m.body, m.pose, m.shared = b, p, &s.world.Bodies[i]
 			if s.beginMove(i, m); b.Failed || m.turned == (vec{}) {
 				continue
 			}
@@ -101,20 +106,21 @@ func (s *Solver) advanceJob(worker, first, end int) {
 				next := s.Bodies.Moving[ahead]
 				bvh.PrefetchThree(bvh.Address(&s.world.Bodies[next]), bvh.Address(s.world.Owners.At(next)), bvh.Address(s.world.Owners.Padded(next)))
 			}
-			s.finishMove(worker, first+l, &moves[l])
-			s.Bodies.Restless[i] = s.Bodies.At(i).StillTicks < body.SleepTicks
+			m := &moves[l%len(moves)]
+			s.finishMove(worker, first+l, i, m)
+			s.Bodies.Restless[i] = m.body.StillTicks < body.SleepTicks
 		}
 	}
 }
 
 // beginMove finds a body's motion, and whether its numbers have failed.
 func (s *Solver) beginMove(i int32, m *move) {
-	b, slot := s.Bodies.At(i), s.Bodies.Slots[i]
+	b, slot := m.body, s.Bodies.Slots[i]
 	if m.free = slot == none; m.free {
 		m.vel, m.spin, m.moved, m.turned = s.fly(i)
 	} else {
 		solved := &s.step.Motions[slot]
-		if shared := &s.world.Bodies[i]; shared.Restitution > 0 && solved.Vel.Vec().Sub(shared.Vel).LenSq() >= minBounce*minBounce/4.0 {
+		if m.shared.Restitution > 0 && solved.Vel.Vec().Sub(m.shared.Vel).LenSq() >= minBounce*minBounce/4.0 {
 			s.capRebound(i, solved)
 		}
 		m.vel = solved.Vel.Vec()
@@ -128,14 +134,13 @@ func (s *Solver) beginMove(i int32, m *move) {
 		m.vel, m.spin, m.moved = body.Clamp(m.vel, body.MaxSpeed), body.Clamp(m.spin, b.MaxSpin), body.Clamp(m.moved, farthest)
 	}
 	if m.inner = b.InnerCentre; m.inner != (vec{}) {
-		m.inner = s.Bodies.Pose(i).Axes.Apply(m.inner)
+		m.inner = m.pose.Axes.Apply(m.inner)
 	}
 }
 
-// finishMove takes one of Moving, which has been turned, to where it ends.
-func (s *Solver) finishMove(worker, k int, m *move) {
-	i, world := s.Bodies.Moving[k], s.world
-	b, p, shared := s.Bodies.At(i), s.Bodies.Pose(i), &world.Bodies[i]
+// finishMove takes the body at a place in Moving, which has been turned, to where it ends.
+func (s *Solver) finishMove(worker, k int, i int32, m *move) {
+	world, b, p, shared := s.world, m.body, m.pose, m.shared
 	if s.shifted[k] = false; b.Failed {
 		s.Resolver.Strayed(worker, i, p.Travel.Len())
 		return
@@ -178,7 +183,7 @@ func (s *Solver) finishMove(worker, k int, m *move) {
 // noteStraying tells continuous collision how far a body has ended from where it was predicted to. Being stopped short counts
 // besides, since what it touches has been told of the solver's motion only.
 func (s *Solver) noteStraying(worker int, i int32, m *move, stoppedShort float64) {
-	b, p := s.Bodies.At(i), s.Bodies.Pose(i)
+	b, p := m.body, m.pose
 	turnTravel := float64(p.Swing(m.turned).Len() * p.CoreRadius)
 	s.Resolver.Strayed(worker, i, m.moved.Sub(p.Travel).Len()+stoppedShort+max(0, turnTravel-p.TurnTravel))
 	if b.Refinement > 0 && b.FirstPair != none && b.FirstJoint == none {
@@ -186,7 +191,7 @@ func (s *Solver) noteStraying(worker int, i int32, m *move, stoppedShort float64
 	}
 	if s.Bodies.Form(i).Shape == nil {
 		// A piece also strays as the turn changes, and as it curves away from its tangent.
-		changed := p.Swing(m.turned.AddScaled(s.world.Bodies[i].Spin, -s.Bodies.Seconds))
+		changed := p.Swing(m.turned.AddScaled(m.shared.Spin, -s.Bodies.Seconds))
 		s.Resolver.Tumbled(worker, i, float64(changed.Len()*p.CoreRadius)+float64(turnTravel*p.Swing(m.turned).Len()/2))
 	}
 }

@@ -24,10 +24,13 @@ const (
 // Levels bounds a body's Refinement.
 const Levels = levels
 
-// stacked is a body that may be part of a stack.
-type stacked struct {
-	height float64
-	body   int32
+// stacked is a body that may be part of a stack. Its index is the low half, and the high half sorts from the top down.
+type stacked int64
+
+// stackedAt takes the body's height over any one place of its island.
+func stackedAt(height float64, body int32) stacked {
+	depth := int32(math.Float32bits(float32(-height)))
+	return stacked(depth^depth>>31&math.MaxInt32)<<32 | stacked(body)
 }
 
 // support is the body that lies on a contact, or none. next is the place of that body's next support, counting from 1.

@@ -1,7 +1,6 @@
 package solver
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -96,16 +95,17 @@ func (s *Solver) weighStacks() {
 		}
 		if l := &s.loads[i]; s.loads[s.forest.Root(i)].weighed && l.touches {
 			l.weighed = true
-			s.stacked = append(s.stacked, stacked{s.Bodies.Pose(i).Centre.Y, i})
+			s.stacked = append(s.stacked, stackedAt(s.Bodies.Pose(i).Centre.Y-s.Bodies.Pose(s.forest.Root(i)).Centre.Y, i))
 		}
 	}
 	if len(s.stacked) == 0 {
 		return
 	}
 	s.findSupports()
-	slices.SortFunc(s.stacked, func(a, b stacked) int { return cmp.Or(cmp.Compare(b.height, a.height), cmp.Compare(a.body, b.body)) })
+	slices.Sort(s.stacked)
 	for _, top := range s.stacked {
-		i, b := top.body, s.Bodies.At(top.body)
+		i := int32(top)
+		b := s.Bodies.At(i)
 		force := (s.loads[i].weight + max(0, s.world.Gravity*b.GravityScale/b.InvMass)) / float64(max(1, s.loads[i].supports))
 		for k := s.loads[i].firstSupport; k != 0; k = s.supports[k-1].next {
 			at := s.listed[k-1]

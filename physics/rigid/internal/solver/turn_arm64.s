@@ -13,48 +13,52 @@ TEXT ·turnerTurnSIMD(SB), $1256-16
 	MOVD 72(R2), R5
 	MOVD 80(R2), R6
 	MOVD 88(R2), R7
-	FMOVQ 0(R4), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R5), F2
-	FMOVQ 0(R7), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec23805 // zip1 v5.2d, v0.2d, v2.2d
+	FMOVQ 16(R4), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R5), F2
+	FMOVQ 16(R7), F3
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 16(R4), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 16(R5), F6
-	FMOVQ 16(R7), F7
-	WORD $0x4ec73868 // zip1 v8.2d, v3.2d, v7.2d
-	WORD $0x4ec63849 // zip1 v9.2d, v2.2d, v6.2d
-	WORD $0x4ec77863 // zip2 v3.2d, v3.2d, v7.2d
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 32(R4), F6
-	FMOVQ 32(R6), F7
-	FMOVQ 32(R5), F10
-	FMOVQ 32(R7), F11
-	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
-	WORD $0x4eca38cd // zip1 v13.2d, v6.2d, v10.2d
-	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
-	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
-	FMOVD 352(R3), F10
-	WORD $0x4e08054a // dup v10.2d, v10.d[0]
+	FMOVQ 32(R4), F2
+	FMOVQ 32(R6), F3
+	FMOVQ 32(R5), F4
+	FMOVQ 32(R7), F5
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec43847 // zip1 v7.2d, v2.2d, v4.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 48(R4), F4
+	FMOVQ 48(R6), F5
+	FMOVQ 48(R5), F8
+	FMOVQ 48(R7), F9
+	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
+	WORD $0x4ec8388b // zip1 v11.2d, v4.2d, v8.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	FMOVQ 64(R4), F8
+	FMOVQ 64(R6), F9
+	FMOVQ 64(R5), F12
+	FMOVQ 64(R7), F13
+	WORD $0x6e1805a9 // mov v9.d[1], v13.d[0]
+	WORD $0x6e180588 // mov v8.d[1], v12.d[0]
+	FMOVD 352(R3), F12
+	WORD $0x4e08058c // dup v12.2d, v12.d[0]
 	WORD $0x6f00e40e // movi v14.2d, #0
-	MOVBU 120(R4), R3
+	MOVBU 144(R4), R3
 	VMOV R3, V14.B[0]
-	MOVBU 120(R5), R3
+	MOVBU 144(R5), R3
 	VMOV R3, V14.B[4]
-	MOVBU 120(R6), R3
+	MOVBU 144(R6), R3
 	VMOV R3, V14.B[8]
-	MOVBU 120(R7), R3
+	MOVBU 144(R7), R3
 	VMOV R3, V14.B[12]
 	WORD $0x4f20a5cf // sxtl2 v15.2d, v14.4s
 	WORD $0x0f20a5ce // sxtl v14.2d, v14.2s
 	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
 	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6eebe5ef // fcmgt v15.2d, v15.2d, v11.2d
-	WORD $0x6eebe5ce // fcmgt v14.2d, v14.2d, v11.2d
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6eede5ef // fcmgt v15.2d, v15.2d, v13.2d
+	WORD $0x6eede5ce // fcmgt v14.2d, v14.2d, v13.2d
 	WORD $0x6f00e410 // movi v16.2d, #0
 	MOVD 0(R2), R4
 	MOVD 8(R2), R5
@@ -72,12 +76,12 @@ TEXT ·turnerTurnSIMD(SB), $1256-16
 	WORD $0x0f20a610 // sxtl v16.2d, v16.2s
 	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
 	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6f00e40b // movi v11.2d, #0
-	WORD $0x6eebe631 // fcmgt v17.2d, v17.2d, v11.2d
-	WORD $0x6eebe610 // fcmgt v16.2d, v16.2d, v11.2d
-	FMOVQ 0(R1), F11
-	WORD $0x6e2b1e32 // eor v18.16b, v17.16b, v11.16b
-	WORD $0x6e2b1e13 // eor v19.16b, v16.16b, v11.16b
+	WORD $0x6f00e40d // movi v13.2d, #0
+	WORD $0x6eede631 // fcmgt v17.2d, v17.2d, v13.2d
+	WORD $0x6eede610 // fcmgt v16.2d, v16.2d, v13.2d
+	FMOVQ 0(R1), F13
+	WORD $0x6e2d1e32 // eor v18.16b, v17.16b, v13.16b
+	WORD $0x6e2d1e13 // eor v19.16b, v16.16b, v13.16b
 	MOVD 32(R2), R4
 	MOVD 40(R2), R5
 	MOVD 48(R2), R6
@@ -90,10 +94,10 @@ TEXT ·turnerTurnSIMD(SB), $1256-16
 	WORD $0x4ed63a99 // zip1 v25.2d, v20.2d, v22.2d
 	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
 	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	WORD $0x6e78dc97 // fmul v23.2d, v4.2d, v24.2d
-	WORD $0x6e79dcb6 // fmul v22.2d, v5.2d, v25.2d
-	WORD $0x6e75dc3a // fmul v26.2d, v1.2d, v21.2d
-	WORD $0x6e74dc1b // fmul v27.2d, v0.2d, v20.2d
+	WORD $0x6e78dc37 // fmul v23.2d, v1.2d, v24.2d
+	WORD $0x6e79dc16 // fmul v22.2d, v0.2d, v25.2d
+	WORD $0x6e75dcda // fmul v26.2d, v6.2d, v21.2d
+	WORD $0x6e74dcfb // fmul v27.2d, v7.2d, v20.2d
 	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
 	WORD $0x4e7bd6d6 // fadd v22.2d, v22.2d, v27.2d
 	FMOVQ 112(R4), F27
@@ -105,12 +109,12 @@ TEXT ·turnerTurnSIMD(SB), $1256-16
 	WORD $0x4edc3b70 // zip1 v16.2d, v27.2d, v28.2d
 	WORD $0x4edd7b5a // zip2 v26.2d, v26.2d, v29.2d
 	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
-	WORD $0x6e71dd1d // fmul v29.2d, v8.2d, v17.2d
-	WORD $0x6e70dd3c // fmul v28.2d, v9.2d, v16.2d
+	WORD $0x6e71dc7d // fmul v29.2d, v3.2d, v17.2d
+	WORD $0x6e70dc5c // fmul v28.2d, v2.2d, v16.2d
 	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
 	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	WORD $0x6e7adc9d // fmul v29.2d, v4.2d, v26.2d
-	WORD $0x6e7bdcbc // fmul v28.2d, v5.2d, v27.2d
+	WORD $0x6e7adc3d // fmul v29.2d, v1.2d, v26.2d
+	WORD $0x6e7bdc1c // fmul v28.2d, v0.2d, v27.2d
 	FSTPQ (F16, F17), 32(R0)
 	FMOVQ 128(R4), F16
 	FMOVQ 128(R6), F17
@@ -122,12 +126,12 @@ TEXT ·turnerTurnSIMD(SB), $1256-16
 	WORD $0x4ed43a1b // zip1 v27.2d, v16.2d, v20.2d
 	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
 	WORD $0x4ed47a10 // zip2 v16.2d, v16.2d, v20.2d
-	WORD $0x6e7adc35 // fmul v21.2d, v1.2d, v26.2d
-	WORD $0x6e7bdc14 // fmul v20.2d, v0.2d, v27.2d
+	WORD $0x6e7adcd5 // fmul v21.2d, v6.2d, v26.2d
+	WORD $0x6e7bdcf4 // fmul v20.2d, v7.2d, v27.2d
 	WORD $0x4e75d7b5 // fadd v21.2d, v29.2d, v21.2d
 	WORD $0x4e74d794 // fadd v20.2d, v28.2d, v20.2d
-	WORD $0x6e71dd1d // fmul v29.2d, v8.2d, v17.2d
-	WORD $0x6e70dd3c // fmul v28.2d, v9.2d, v16.2d
+	WORD $0x6e71dc7d // fmul v29.2d, v3.2d, v17.2d
+	WORD $0x6e70dc5c // fmul v28.2d, v2.2d, v16.2d
 	WORD $0x4e7dd6b5 // fadd v21.2d, v21.2d, v29.2d
 	WORD $0x4e7cd694 // fadd v20.2d, v20.2d, v28.2d
 	FMOVQ 144(R4), F28
@@ -140,71 +144,71 @@ TEXT ·turnerTurnSIMD(SB), $1256-16
 	WORD $0x4ed03b9b // zip1 v27.2d, v28.2d, v16.2d
 	WORD $0x6e0847b1 // mov v17.d[0], v29.d[1]
 	WORD $0x6e084790 // mov v16.d[0], v28.d[1]
-	WORD $0x6e7adc9d // fmul v29.2d, v4.2d, v26.2d
-	WORD $0x6e7bdcbc // fmul v28.2d, v5.2d, v27.2d
-	FSTPQ (F0, F1), 192(R0)
-	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
-	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
-	WORD $0x4e61d7a1 // fadd v1.2d, v29.2d, v1.2d
-	WORD $0x4e60d780 // fadd v0.2d, v28.2d, v0.2d
+	WORD $0x6e7adc3d // fmul v29.2d, v1.2d, v26.2d
+	WORD $0x6e7bdc1c // fmul v28.2d, v0.2d, v27.2d
+	FSTPQ (F7, F6), 192(R0)
+	WORD $0x6e71dcc6 // fmul v6.2d, v6.2d, v17.2d
+	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
+	WORD $0x4e66d7a6 // fadd v6.2d, v29.2d, v6.2d
+	WORD $0x4e67d787 // fadd v7.2d, v28.2d, v7.2d
 	FMOVQ 160(R4), F28
 	FMOVQ 160(R6), F29
-	FSTPQ (F5, F4), 224(R0)
-	FMOVQ 160(R5), F5
-	FMOVQ 160(R7), F4
-	WORD $0x4ec43ba4 // zip1 v4.2d, v29.2d, v4.2d
-	WORD $0x4ec53b85 // zip1 v5.2d, v28.2d, v5.2d
-	WORD $0x6e64dd1d // fmul v29.2d, v8.2d, v4.2d
-	WORD $0x6e65dd3c // fmul v28.2d, v9.2d, v5.2d
-	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
-	WORD $0x4e7cd400 // fadd v0.2d, v0.2d, v28.2d
+	FSTPQ (F0, F1), 224(R0)
+	FMOVQ 160(R5), F0
+	FMOVQ 160(R7), F1
+	WORD $0x4ec13ba1 // zip1 v1.2d, v29.2d, v1.2d
+	WORD $0x4ec03b80 // zip1 v0.2d, v28.2d, v0.2d
+	WORD $0x6e61dc7d // fmul v29.2d, v3.2d, v1.2d
+	WORD $0x6e60dc5c // fmul v28.2d, v2.2d, v0.2d
+	WORD $0x4e7dd4c6 // fadd v6.2d, v6.2d, v29.2d
+	WORD $0x4e7cd4e7 // fadd v7.2d, v7.2d, v28.2d
 	WORD $0x4e371e57 // and v23.16b, v18.16b, v23.16b
 	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
 	WORD $0x4e351e55 // and v21.16b, v18.16b, v21.16b
 	WORD $0x4e341e74 // and v20.16b, v19.16b, v20.16b
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	WORD $0x4e201e60 // and v0.16b, v19.16b, v0.16b
-	WORD $0x6e63dc7d // fmul v29.2d, v3.2d, v3.2d
-	WORD $0x6e62dc5c // fmul v28.2d, v2.2d, v2.2d
-	FSTPQ (F9, F8), 256(R0)
-	WORD $0x6e6cdd88 // fmul v8.2d, v12.2d, v12.2d
-	WORD $0x6e6ddda9 // fmul v9.2d, v13.2d, v13.2d
-	WORD $0x4e68d7a8 // fadd v8.2d, v29.2d, v8.2d
-	WORD $0x4e69d789 // fadd v9.2d, v28.2d, v9.2d
-	WORD $0x6e67dcfd // fmul v29.2d, v7.2d, v7.2d
-	WORD $0x6e66dcdc // fmul v28.2d, v6.2d, v6.2d
-	WORD $0x4e7dd508 // fadd v8.2d, v8.2d, v29.2d
-	WORD $0x4e7cd529 // fadd v9.2d, v9.2d, v28.2d
+	WORD $0x4e261e46 // and v6.16b, v18.16b, v6.16b
+	WORD $0x4e271e67 // and v7.16b, v19.16b, v7.16b
+	WORD $0x6e6add5d // fmul v29.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd7c // fmul v28.2d, v11.2d, v11.2d
+	FSTPQ (F2, F3), 256(R0)
+	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
+	WORD $0x6e64dc82 // fmul v2.2d, v4.2d, v4.2d
+	WORD $0x4e63d7a3 // fadd v3.2d, v29.2d, v3.2d
+	WORD $0x4e62d782 // fadd v2.2d, v28.2d, v2.2d
+	WORD $0x6e69dd3d // fmul v29.2d, v9.2d, v9.2d
+	WORD $0x6e68dd1c // fmul v28.2d, v8.2d, v8.2d
+	WORD $0x4e7dd463 // fadd v3.2d, v3.2d, v29.2d
+	WORD $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
 	FMOVQ 16(R1), F28
-	FSTPQ (F5, F4), 288(R0)
-	WORD $0x6e7cdf84 // fmul v4.2d, v28.2d, v28.2d
-	WORD $0x6e7cdf85 // fmul v5.2d, v28.2d, v28.2d
-	FSTPQ (F5, F4), 320(R0)
-	WORD $0x6ee4e504 // fcmgt v4.2d, v8.2d, v4.2d
-	WORD $0x6ee5e525 // fcmgt v5.2d, v9.2d, v5.2d
-	WORD $0x4ea51c8b // orr v11.16b, v4.16b, v5.16b
-	WORD $0x6eb0a96b // umaxv s11, v11.4s
-	FMOVS F11, R3
+	FSTPQ (F0, F1), 288(R0)
+	WORD $0x6e7cdf81 // fmul v1.2d, v28.2d, v28.2d
+	WORD $0x6e7cdf80 // fmul v0.2d, v28.2d, v28.2d
+	FSTPQ (F0, F1), 320(R0)
+	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
+	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
+	WORD $0x4ea01c2d // orr v13.16b, v1.16b, v0.16b
+	WORD $0x6eb0a9ad // umaxv s13, v13.4s
+	FMOVS F13, R3
 	TSTW $0x80000000, R3
 	BEQ l1
-	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x6e68ff88 // fdiv v8.2d, v28.2d, v8.2d
-	WORD $0x6e69ff89 // fdiv v9.2d, v28.2d, v9.2d
+	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6e63ff83 // fdiv v3.2d, v28.2d, v3.2d
+	WORD $0x6e62ff82 // fdiv v2.2d, v28.2d, v2.2d
 	FSTPQ (F16, F17), 352(R0)
-	WORD $0x6e68dc71 // fmul v17.2d, v3.2d, v8.2d
-	WORD $0x6e69dc50 // fmul v16.2d, v2.2d, v9.2d
+	WORD $0x6e63dd51 // fmul v17.2d, v10.2d, v3.2d
+	WORD $0x6e62dd70 // fmul v16.2d, v11.2d, v2.2d
 	FSTPQ (F27, F26), 384(R0)
-	WORD $0x6e68dd9a // fmul v26.2d, v12.2d, v8.2d
-	WORD $0x6e69ddbb // fmul v27.2d, v13.2d, v9.2d
-	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
-	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
-	WORD $0x4e311c91 // and v17.16b, v4.16b, v17.16b
-	WORD $0x4e301cb0 // and v16.16b, v5.16b, v16.16b
-	WORD $0x4e3a1c9a // and v26.16b, v4.16b, v26.16b
-	WORD $0x4e3b1cbb // and v27.16b, v5.16b, v27.16b
-	WORD $0x4e281c88 // and v8.16b, v4.16b, v8.16b
-	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
+	WORD $0x6e63dcba // fmul v26.2d, v5.2d, v3.2d
+	WORD $0x6e62dc9b // fmul v27.2d, v4.2d, v2.2d
+	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
+	WORD $0x6e62dd02 // fmul v2.2d, v8.2d, v2.2d
+	WORD $0x4e311c31 // and v17.16b, v1.16b, v17.16b
+	WORD $0x4e301c10 // and v16.16b, v0.16b, v16.16b
+	WORD $0x4e3a1c3a // and v26.16b, v1.16b, v26.16b
+	WORD $0x4e3b1c1b // and v27.16b, v0.16b, v27.16b
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
 	B l2
 
 l1:
@@ -214,19 +218,19 @@ l1:
 	WORD $0x4eb01e11 // mov v17.16b, v16.16b
 	WORD $0x6f00e41b // movi v27.2d, #0
 	WORD $0x4ebb1f7a // mov v26.16b, v27.16b
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x4ea91d28 // mov v8.16b, v9.16b
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4ea21c43 // mov v3.16b, v2.16b
 
 l2:
-	WORD $0x6ea41e23 // bit v3.16b, v17.16b, v4.16b
-	WORD $0x6ea51e02 // bit v2.16b, v16.16b, v5.16b
-	WORD $0x6ea41f4c // bit v12.16b, v26.16b, v4.16b
-	WORD $0x6ea51f6d // bit v13.16b, v27.16b, v5.16b
-	WORD $0x6e671d04 // bsl v4.16b, v8.16b, v7.16b
-	WORD $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
-	WORD $0x4e321de7 // and v7.16b, v15.16b, v18.16b
-	WORD $0x4e331dc6 // and v6.16b, v14.16b, v19.16b
-	WORD $0x4ea61ce8 // orr v8.16b, v7.16b, v6.16b
+	WORD $0x6ea11e2a // bit v10.16b, v17.16b, v1.16b
+	WORD $0x6ea01e0b // bit v11.16b, v16.16b, v0.16b
+	WORD $0x6ea11f45 // bit v5.16b, v26.16b, v1.16b
+	WORD $0x6ea01f64 // bit v4.16b, v27.16b, v0.16b
+	WORD $0x6e691c61 // bsl v1.16b, v3.16b, v9.16b
+	WORD $0x6e681c40 // bsl v0.16b, v2.16b, v8.16b
+	WORD $0x4e321de3 // and v3.16b, v15.16b, v18.16b
+	WORD $0x4e331dc2 // and v2.16b, v14.16b, v19.16b
+	WORD $0x4ea21c68 // orr v8.16b, v3.16b, v2.16b
 	WORD $0x6eb0a908 // umaxv s8, v8.4s
 	FMOVS F8, R3
 	TSTW $0x80000000, R3
@@ -235,14 +239,14 @@ l2:
 	MOVD 8(R2), R5
 	MOVD 16(R2), R6
 	MOVD 24(R2), R7
-	FMOVQ 384(R4), F9
-	FMOVQ 384(R6), F8
+	FMOVQ 384(R4), F8
+	FMOVQ 384(R6), F9
 	FMOVQ 384(R5), F16
 	FMOVQ 384(R7), F17
-	WORD $0x4ed1391a // zip1 v26.2d, v8.2d, v17.2d
-	WORD $0x4ed0393b // zip1 v27.2d, v9.2d, v16.2d
-	WORD $0x4ed17908 // zip2 v8.2d, v8.2d, v17.2d
-	WORD $0x4ed07929 // zip2 v9.2d, v9.2d, v16.2d
+	WORD $0x4ed1393a // zip1 v26.2d, v9.2d, v17.2d
+	WORD $0x4ed0391b // zip1 v27.2d, v8.2d, v16.2d
+	WORD $0x4ed17929 // zip2 v9.2d, v9.2d, v17.2d
+	WORD $0x4ed07908 // zip2 v8.2d, v8.2d, v16.2d
 	WORD $0x6e7adef1 // fmul v17.2d, v23.2d, v26.2d
 	WORD $0x6e7bded0 // fmul v16.2d, v22.2d, v27.2d
 	FMOVQ 400(R4), F28
@@ -261,135 +265,135 @@ l2:
 	WORD $0x4e7cd610 // fadd v16.2d, v16.2d, v28.2d
 	FMOVQ 416(R4), F28
 	FMOVQ 416(R6), F29
-	FSTPQ (F5, F4), 480(R0)
-	FMOVQ 416(R5), F5
-	FMOVQ 416(R7), F4
-	FSTPQ (F13, F12), 512(R0)
-	WORD $0x4ec43bac // zip1 v12.2d, v29.2d, v4.2d
-	WORD $0x4ec53b8d // zip1 v13.2d, v28.2d, v5.2d
-	WORD $0x6e0847a4 // mov v4.d[0], v29.d[1]
-	WORD $0x6e084785 // mov v5.d[0], v28.d[1]
-	WORD $0x6e6cdc3d // fmul v29.2d, v1.2d, v12.2d
-	WORD $0x6e6ddc1c // fmul v28.2d, v0.2d, v13.2d
+	FSTPQ (F0, F1), 480(R0)
+	FMOVQ 416(R5), F0
+	FMOVQ 416(R7), F1
+	FSTPQ (F4, F5), 512(R0)
+	WORD $0x4ec13ba5 // zip1 v5.2d, v29.2d, v1.2d
+	WORD $0x4ec03b84 // zip1 v4.2d, v28.2d, v0.2d
+	WORD $0x6e0847a1 // mov v1.d[0], v29.d[1]
+	WORD $0x6e084780 // mov v0.d[0], v28.d[1]
+	WORD $0x6e65dcdd // fmul v29.2d, v6.2d, v5.2d
+	WORD $0x6e64dcfc // fmul v28.2d, v7.2d, v4.2d
 	WORD $0x4e7dd631 // fadd v17.2d, v17.2d, v29.2d
 	WORD $0x4e7cd610 // fadd v16.2d, v16.2d, v28.2d
 	WORD $0x6e6fdefd // fmul v29.2d, v23.2d, v15.2d
 	WORD $0x6e6ededc // fmul v28.2d, v22.2d, v14.2d
-	FSTPQ (F2, F3), 544(R0)
-	WORD $0x6e68dea3 // fmul v3.2d, v21.2d, v8.2d
-	WORD $0x6e69de82 // fmul v2.2d, v20.2d, v9.2d
-	WORD $0x4e63d7a3 // fadd v3.2d, v29.2d, v3.2d
-	WORD $0x4e62d782 // fadd v2.2d, v28.2d, v2.2d
-	WORD $0x6e64dc3d // fmul v29.2d, v1.2d, v4.2d
-	WORD $0x6e65dc1c // fmul v28.2d, v0.2d, v5.2d
-	WORD $0x4e7dd463 // fadd v3.2d, v3.2d, v29.2d
-	WORD $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
-	WORD $0x6e6cdefd // fmul v29.2d, v23.2d, v12.2d
-	WORD $0x6e6ddedc // fmul v28.2d, v22.2d, v13.2d
+	FSTPQ (F11, F10), 544(R0)
+	WORD $0x6e69deaa // fmul v10.2d, v21.2d, v9.2d
+	WORD $0x6e68de8b // fmul v11.2d, v20.2d, v8.2d
+	WORD $0x4e6ad7aa // fadd v10.2d, v29.2d, v10.2d
+	WORD $0x4e6bd78b // fadd v11.2d, v28.2d, v11.2d
+	WORD $0x6e61dcdd // fmul v29.2d, v6.2d, v1.2d
+	WORD $0x6e60dcfc // fmul v28.2d, v7.2d, v0.2d
+	WORD $0x4e7dd54a // fadd v10.2d, v10.2d, v29.2d
+	WORD $0x4e7cd56b // fadd v11.2d, v11.2d, v28.2d
+	WORD $0x6e65defd // fmul v29.2d, v23.2d, v5.2d
+	WORD $0x6e64dedc // fmul v28.2d, v22.2d, v4.2d
 	FSTPQ (F25, F24), 576(R0)
-	WORD $0x6e64deb8 // fmul v24.2d, v21.2d, v4.2d
-	WORD $0x6e65de99 // fmul v25.2d, v20.2d, v5.2d
+	WORD $0x6e61deb8 // fmul v24.2d, v21.2d, v1.2d
+	WORD $0x6e60de99 // fmul v25.2d, v20.2d, v0.2d
 	WORD $0x4e78d7b8 // fadd v24.2d, v29.2d, v24.2d
 	WORD $0x4e79d799 // fadd v25.2d, v28.2d, v25.2d
-	WORD $0x6e72dc3d // fmul v29.2d, v1.2d, v18.2d
-	WORD $0x6e73dc1c // fmul v28.2d, v0.2d, v19.2d
+	WORD $0x6e72dcdd // fmul v29.2d, v6.2d, v18.2d
+	WORD $0x6e73dcfc // fmul v28.2d, v7.2d, v19.2d
 	WORD $0x4e7dd718 // fadd v24.2d, v24.2d, v29.2d
 	WORD $0x4e7cd739 // fadd v25.2d, v25.2d, v28.2d
-	FMOVQ 16(R1), F11
-	WORD $0x6e6bfd5d // fdiv v29.2d, v10.2d, v11.2d
-	WORD $0x6e6bfd5c // fdiv v28.2d, v10.2d, v11.2d
-	FSTPQ (F6, F7), 608(R0)
-	WORD $0x6e7ddee7 // fmul v7.2d, v23.2d, v29.2d
-	WORD $0x6e7cdec6 // fmul v6.2d, v22.2d, v28.2d
-	FSTPQ (F10, F10), 640(R0)
-	WORD $0x6e7ddeab // fmul v11.2d, v21.2d, v29.2d
-	WORD $0x6e7cde8a // fmul v10.2d, v20.2d, v28.2d
+	FMOVQ 16(R1), F13
+	WORD $0x6e6dfd9d // fdiv v29.2d, v12.2d, v13.2d
+	WORD $0x6e6dfd9c // fdiv v28.2d, v12.2d, v13.2d
+	FSTPQ (F2, F3), 608(R0)
+	WORD $0x6e7ddee3 // fmul v3.2d, v23.2d, v29.2d
+	WORD $0x6e7cdec2 // fmul v2.2d, v22.2d, v28.2d
+	FSTPQ (F12, F12), 640(R0)
+	WORD $0x6e7ddead // fmul v13.2d, v21.2d, v29.2d
+	WORD $0x6e7cde8c // fmul v12.2d, v20.2d, v28.2d
 	FSTPQ (F22, F23), 672(R0)
-	WORD $0x6e7ddc37 // fmul v23.2d, v1.2d, v29.2d
-	WORD $0x6e7cdc16 // fmul v22.2d, v0.2d, v28.2d
+	WORD $0x6e7ddcd7 // fmul v23.2d, v6.2d, v29.2d
+	WORD $0x6e7cdcf6 // fmul v22.2d, v7.2d, v28.2d
 	FSTPQ (F16, F17), 704(R0)
 	WORD $0x6e7dde31 // fmul v17.2d, v17.2d, v29.2d
 	WORD $0x6e7cde10 // fmul v16.2d, v16.2d, v28.2d
 	FSTPQ (F20, F21), 736(R0)
-	WORD $0x6e7ddc75 // fmul v21.2d, v3.2d, v29.2d
-	WORD $0x6e7cdc54 // fmul v20.2d, v2.2d, v28.2d
+	WORD $0x6e7ddd55 // fmul v21.2d, v10.2d, v29.2d
+	WORD $0x6e7cdd74 // fmul v20.2d, v11.2d, v28.2d
 	FSTPQ (F28, F29), 768(R0)
 	WORD $0x6e7ddf1d // fmul v29.2d, v24.2d, v29.2d
 	WORD $0x6e7cdf3c // fmul v28.2d, v25.2d, v28.2d
 	FSTPQ (F25, F24), 800(R0)
-	WORD $0x6e6bdd98 // fmul v24.2d, v12.2d, v11.2d
-	WORD $0x6e6addb9 // fmul v25.2d, v13.2d, v10.2d
-	FSTPQ (F0, F1), 832(R0)
-	WORD $0x6e77dde1 // fmul v1.2d, v15.2d, v23.2d
-	WORD $0x6e76ddc0 // fmul v0.2d, v14.2d, v22.2d
-	FSTPQ (F2, F3), 864(R0)
-	WORD $0x4ee1d703 // fsub v3.2d, v24.2d, v1.2d
-	WORD $0x4ee0d722 // fsub v2.2d, v25.2d, v0.2d
+	WORD $0x6e6ddcb8 // fmul v24.2d, v5.2d, v13.2d
+	WORD $0x6e6cdc99 // fmul v25.2d, v4.2d, v12.2d
+	FSTPQ (F7, F6), 832(R0)
+	WORD $0x6e77dde6 // fmul v6.2d, v15.2d, v23.2d
+	WORD $0x6e76ddc7 // fmul v7.2d, v14.2d, v22.2d
+	FSTPQ (F11, F10), 864(R0)
+	WORD $0x4ee6d70a // fsub v10.2d, v24.2d, v6.2d
+	WORD $0x4ee7d72b // fsub v11.2d, v25.2d, v7.2d
 	FSTPQ (F16, F17), 896(R0)
 	WORD $0x6e77df51 // fmul v17.2d, v26.2d, v23.2d
 	WORD $0x6e76df70 // fmul v16.2d, v27.2d, v22.2d
 	FSTPQ (F20, F21), 928(R0)
-	WORD $0x6e67dd95 // fmul v21.2d, v12.2d, v7.2d
-	WORD $0x6e66ddb4 // fmul v20.2d, v13.2d, v6.2d
+	WORD $0x6e63dcb5 // fmul v21.2d, v5.2d, v3.2d
+	WORD $0x6e62dc94 // fmul v20.2d, v4.2d, v2.2d
 	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
 	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	WORD $0x6e67ddf5 // fmul v21.2d, v15.2d, v7.2d
-	WORD $0x6e66ddd4 // fmul v20.2d, v14.2d, v6.2d
+	WORD $0x6e63ddf5 // fmul v21.2d, v15.2d, v3.2d
+	WORD $0x6e62ddd4 // fmul v20.2d, v14.2d, v2.2d
 	FSTPQ (F28, F29), 960(R0)
-	WORD $0x6e6bdf5d // fmul v29.2d, v26.2d, v11.2d
-	WORD $0x6e6adf7c // fmul v28.2d, v27.2d, v10.2d
+	WORD $0x6e6ddf5d // fmul v29.2d, v26.2d, v13.2d
+	WORD $0x6e6cdf7c // fmul v28.2d, v27.2d, v12.2d
 	WORD $0x4efdd6b5 // fsub v21.2d, v21.2d, v29.2d
 	WORD $0x4efcd694 // fsub v20.2d, v20.2d, v28.2d
-	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
-	WORD $0x4e62d762 // fadd v2.2d, v27.2d, v2.2d
+	WORD $0x4e6ad74a // fadd v10.2d, v26.2d, v10.2d
+	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
 	WORD $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
 	WORD $0x4e70d5d0 // fadd v16.2d, v14.2d, v16.2d
-	WORD $0x4e75d595 // fadd v21.2d, v12.2d, v21.2d
-	WORD $0x4e74d5b4 // fadd v20.2d, v13.2d, v20.2d
-	WORD $0x6e6bdc9d // fmul v29.2d, v4.2d, v11.2d
-	WORD $0x6e6adcbc // fmul v28.2d, v5.2d, v10.2d
+	WORD $0x4e75d4b5 // fadd v21.2d, v5.2d, v21.2d
+	WORD $0x4e74d494 // fadd v20.2d, v4.2d, v20.2d
+	WORD $0x6e6ddc3d // fmul v29.2d, v1.2d, v13.2d
+	WORD $0x6e6cdc1c // fmul v28.2d, v0.2d, v12.2d
 	FSTPQ (F27, F26), 992(R0)
-	WORD $0x6e77dd1a // fmul v26.2d, v8.2d, v23.2d
-	WORD $0x6e76dd3b // fmul v27.2d, v9.2d, v22.2d
+	WORD $0x6e77dd3a // fmul v26.2d, v9.2d, v23.2d
+	WORD $0x6e76dd1b // fmul v27.2d, v8.2d, v22.2d
 	WORD $0x4efad7ba // fsub v26.2d, v29.2d, v26.2d
 	WORD $0x4efbd79b // fsub v27.2d, v28.2d, v27.2d
-	WORD $0x6e67dc9d // fmul v29.2d, v4.2d, v7.2d
-	WORD $0x6e66dcbc // fmul v28.2d, v5.2d, v6.2d
-	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
-	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x6e63dc3d // fmul v29.2d, v1.2d, v3.2d
+	WORD $0x6e62dc1c // fmul v28.2d, v0.2d, v2.2d
+	WORD $0x4efdd4c6 // fsub v6.2d, v6.2d, v29.2d
+	WORD $0x4efcd4e7 // fsub v7.2d, v7.2d, v28.2d
 	ADD $2048, R0, R3
-	FSTPQ (F2, F3), -1024(R3)
-	WORD $0x6e67dd03 // fmul v3.2d, v8.2d, v7.2d
-	WORD $0x6e66dd22 // fmul v2.2d, v9.2d, v6.2d
+	FSTPQ (F11, F10), -1024(R3)
+	WORD $0x6e63dd2a // fmul v10.2d, v9.2d, v3.2d
+	WORD $0x6e62dd0b // fmul v11.2d, v8.2d, v2.2d
 	FSTPQ (F20, F21), -992(R3)
-	WORD $0x6e6bddf5 // fmul v21.2d, v15.2d, v11.2d
-	WORD $0x6e6addd4 // fmul v20.2d, v14.2d, v10.2d
-	WORD $0x4ef5d463 // fsub v3.2d, v3.2d, v21.2d
-	WORD $0x4ef4d442 // fsub v2.2d, v2.2d, v20.2d
+	WORD $0x6e6dddf5 // fmul v21.2d, v15.2d, v13.2d
+	WORD $0x6e6cddd4 // fmul v20.2d, v14.2d, v12.2d
+	WORD $0x4ef5d54a // fsub v10.2d, v10.2d, v21.2d
+	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
 	WORD $0x4e7ad5f5 // fadd v21.2d, v15.2d, v26.2d
 	WORD $0x4e7bd5d4 // fadd v20.2d, v14.2d, v27.2d
-	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
-	WORD $0x6e6ade6a // fmul v10.2d, v19.2d, v10.2d
-	WORD $0x6e77dc9a // fmul v26.2d, v4.2d, v23.2d
-	WORD $0x6e76dcbb // fmul v27.2d, v5.2d, v22.2d
-	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
-	WORD $0x4efbd54a // fsub v10.2d, v10.2d, v27.2d
-	WORD $0x6e77dd97 // fmul v23.2d, v12.2d, v23.2d
-	WORD $0x6e76ddb6 // fmul v22.2d, v13.2d, v22.2d
-	WORD $0x6e67de47 // fmul v7.2d, v18.2d, v7.2d
-	WORD $0x6e66de66 // fmul v6.2d, v19.2d, v6.2d
-	WORD $0x4ee7d6e7 // fsub v7.2d, v23.2d, v7.2d
-	WORD $0x4ee6d6c6 // fsub v6.2d, v22.2d, v6.2d
+	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
+	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	WORD $0x4e6ad42a // fadd v10.2d, v1.2d, v10.2d
+	WORD $0x4e6bd40b // fadd v11.2d, v0.2d, v11.2d
+	WORD $0x6e6dde4d // fmul v13.2d, v18.2d, v13.2d
+	WORD $0x6e6cde6c // fmul v12.2d, v19.2d, v12.2d
+	WORD $0x6e77dc3a // fmul v26.2d, v1.2d, v23.2d
+	WORD $0x6e76dc1b // fmul v27.2d, v0.2d, v22.2d
+	WORD $0x4efad5ad // fsub v13.2d, v13.2d, v26.2d
+	WORD $0x4efbd58c // fsub v12.2d, v12.2d, v27.2d
+	WORD $0x6e77dcb7 // fmul v23.2d, v5.2d, v23.2d
+	WORD $0x6e76dc96 // fmul v22.2d, v4.2d, v22.2d
+	WORD $0x6e63de43 // fmul v3.2d, v18.2d, v3.2d
+	WORD $0x6e62de62 // fmul v2.2d, v19.2d, v2.2d
+	WORD $0x4ee3d6e3 // fsub v3.2d, v23.2d, v3.2d
+	WORD $0x4ee2d6c2 // fsub v2.2d, v22.2d, v2.2d
 	WORD $0x4ef8d7b7 // fsub v23.2d, v29.2d, v24.2d
 	WORD $0x4ef9d796 // fsub v22.2d, v28.2d, v25.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	WORD $0x4e67d487 // fadd v7.2d, v4.2d, v7.2d
-	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
+	WORD $0x4e6dd4ad // fadd v13.2d, v5.2d, v13.2d
+	WORD $0x4e6cd48c // fadd v12.2d, v4.2d, v12.2d
+	WORD $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
+	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
 	WORD $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
 	WORD $0x4e76d676 // fadd v22.2d, v19.2d, v22.2d
 	FLDPQ 960(R0), (F24, F25)
@@ -403,25 +407,25 @@ l2:
 	WORD $0x4e7dd6b5 // fadd v21.2d, v21.2d, v29.2d
 	WORD $0x4e7cd694 // fadd v20.2d, v20.2d, v28.2d
 	FLDPQ 896(R0), (F28, F29)
-	WORD $0x4efdd463 // fsub v3.2d, v3.2d, v29.2d
-	WORD $0x4efcd442 // fsub v2.2d, v2.2d, v28.2d
-	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
-	WORD $0x4ef9d54a // fsub v10.2d, v10.2d, v25.2d
+	WORD $0x4efdd54a // fsub v10.2d, v10.2d, v29.2d
+	WORD $0x4efcd56b // fsub v11.2d, v11.2d, v28.2d
+	WORD $0x4ef8d5ad // fsub v13.2d, v13.2d, v24.2d
+	WORD $0x4ef9d58c // fsub v12.2d, v12.2d, v25.2d
 	FLDPQ 896(R0), (F24, F25)
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
+	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
+	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
 	FLDPQ 832(R0), (F25, F24)
 	FLDPQ 864(R0), (F28, F29)
 	WORD $0x6e7ddf1d // fmul v29.2d, v24.2d, v29.2d
 	WORD $0x6e7cdf3c // fmul v28.2d, v25.2d, v28.2d
 	FSTPQ (F19, F18), 896(R0)
 	FLDPQ 800(R0), (F19, F18)
-	FSTPQ (F5, F4), 928(R0)
-	FLDPQ 736(R0), (F5, F4)
-	WORD $0x6e64de44 // fmul v4.2d, v18.2d, v4.2d
-	WORD $0x6e65de65 // fmul v5.2d, v19.2d, v5.2d
-	WORD $0x4ee4d7a4 // fsub v4.2d, v29.2d, v4.2d
-	WORD $0x4ee5d785 // fsub v5.2d, v28.2d, v5.2d
+	FSTPQ (F0, F1), 928(R0)
+	FLDPQ 736(R0), (F0, F1)
+	WORD $0x6e61de41 // fmul v1.2d, v18.2d, v1.2d
+	WORD $0x6e60de60 // fmul v0.2d, v19.2d, v0.2d
+	WORD $0x4ee1d7a1 // fsub v1.2d, v29.2d, v1.2d
+	WORD $0x4ee0d780 // fsub v0.2d, v28.2d, v0.2d
 	FLDPQ 672(R0), (F28, F29)
 	WORD $0x6e7dde5d // fmul v29.2d, v18.2d, v29.2d
 	WORD $0x6e7cde7c // fmul v28.2d, v19.2d, v28.2d
@@ -440,36 +444,36 @@ l2:
 	WORD $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
 	WORD $0x4efdd718 // fsub v24.2d, v24.2d, v29.2d
 	WORD $0x4efcd739 // fsub v25.2d, v25.2d, v28.2d
-	WORD $0x6e77dc3d // fmul v29.2d, v1.2d, v23.2d
-	WORD $0x6e76dc1c // fmul v28.2d, v0.2d, v22.2d
-	FSTPQ (F9, F8), 960(R0)
-	WORD $0x6e67dc68 // fmul v8.2d, v3.2d, v7.2d
-	WORD $0x6e66dc49 // fmul v9.2d, v2.2d, v6.2d
-	WORD $0x4ee8d7a8 // fsub v8.2d, v29.2d, v8.2d
-	WORD $0x4ee9d789 // fsub v9.2d, v28.2d, v9.2d
-	WORD $0x6e6bdc7d // fmul v29.2d, v3.2d, v11.2d
-	WORD $0x6e6adc5c // fmul v28.2d, v2.2d, v10.2d
-	FSTPQ (F13, F12), -992(R3)
-	WORD $0x6e75deec // fmul v12.2d, v23.2d, v21.2d
-	WORD $0x6e74decd // fmul v13.2d, v22.2d, v20.2d
-	WORD $0x4eecd7ac // fsub v12.2d, v29.2d, v12.2d
-	WORD $0x4eedd78d // fsub v13.2d, v28.2d, v13.2d
-	WORD $0x6e67debd // fmul v29.2d, v21.2d, v7.2d
-	WORD $0x6e66de9c // fmul v28.2d, v20.2d, v6.2d
+	WORD $0x6e77dcdd // fmul v29.2d, v6.2d, v23.2d
+	WORD $0x6e76dcfc // fmul v28.2d, v7.2d, v22.2d
+	FSTPQ (F8, F9), 960(R0)
+	WORD $0x6e63dd49 // fmul v9.2d, v10.2d, v3.2d
+	WORD $0x6e62dd68 // fmul v8.2d, v11.2d, v2.2d
+	WORD $0x4ee9d7a9 // fsub v9.2d, v29.2d, v9.2d
+	WORD $0x4ee8d788 // fsub v8.2d, v28.2d, v8.2d
+	WORD $0x6e6ddd5d // fmul v29.2d, v10.2d, v13.2d
+	WORD $0x6e6cdd7c // fmul v28.2d, v11.2d, v12.2d
+	FSTPQ (F4, F5), -992(R3)
+	WORD $0x6e75dee5 // fmul v5.2d, v23.2d, v21.2d
+	WORD $0x6e74dec4 // fmul v4.2d, v22.2d, v20.2d
+	WORD $0x4ee5d7a5 // fsub v5.2d, v29.2d, v5.2d
+	WORD $0x4ee4d784 // fsub v4.2d, v28.2d, v4.2d
+	WORD $0x6e63debd // fmul v29.2d, v21.2d, v3.2d
+	WORD $0x6e62de9c // fmul v28.2d, v20.2d, v2.2d
 	FSTPQ (F14, F15), -960(R3)
-	WORD $0x6e6bdc2f // fmul v15.2d, v1.2d, v11.2d
-	WORD $0x6e6adc0e // fmul v14.2d, v0.2d, v10.2d
+	WORD $0x6e6ddccf // fmul v15.2d, v6.2d, v13.2d
+	WORD $0x6e6cdcee // fmul v14.2d, v7.2d, v12.2d
 	WORD $0x4eefd7af // fsub v15.2d, v29.2d, v15.2d
 	WORD $0x4eeed78e // fsub v14.2d, v28.2d, v14.2d
 	WORD $0x6e78de3d // fmul v29.2d, v17.2d, v24.2d
 	WORD $0x6e79de1c // fmul v28.2d, v16.2d, v25.2d
-	FSTPQ (F2, F3), -928(R3)
-	WORD $0x6e72df43 // fmul v3.2d, v26.2d, v18.2d
-	WORD $0x6e73df62 // fmul v2.2d, v27.2d, v19.2d
-	WORD $0x4ee3d7a3 // fsub v3.2d, v29.2d, v3.2d
-	WORD $0x4ee2d782 // fsub v2.2d, v28.2d, v2.2d
-	WORD $0x6e64df5d // fmul v29.2d, v26.2d, v4.2d
-	WORD $0x6e65df7c // fmul v28.2d, v27.2d, v5.2d
+	FSTPQ (F11, F10), -928(R3)
+	WORD $0x6e72df4a // fmul v10.2d, v26.2d, v18.2d
+	WORD $0x6e73df6b // fmul v11.2d, v27.2d, v19.2d
+	WORD $0x4eead7aa // fsub v10.2d, v29.2d, v10.2d
+	WORD $0x4eebd78b // fsub v11.2d, v28.2d, v11.2d
+	WORD $0x6e61df5d // fmul v29.2d, v26.2d, v1.2d
+	WORD $0x6e60df7c // fmul v28.2d, v27.2d, v0.2d
 	FSTPQ (F27, F26), -896(R3)
 	FLDPQ -1024(R3), (F27, F26)
 	WORD $0x6e7adf1a // fmul v26.2d, v24.2d, v26.2d
@@ -480,135 +484,135 @@ l2:
 	WORD $0x6e7dde5d // fmul v29.2d, v18.2d, v29.2d
 	WORD $0x6e7cde7c // fmul v28.2d, v19.2d, v28.2d
 	FSTPQ (F16, F17), -864(R3)
-	WORD $0x6e64de31 // fmul v17.2d, v17.2d, v4.2d
-	WORD $0x6e65de10 // fmul v16.2d, v16.2d, v5.2d
+	WORD $0x6e61de31 // fmul v17.2d, v17.2d, v1.2d
+	WORD $0x6e60de10 // fmul v16.2d, v16.2d, v0.2d
 	WORD $0x4ef1d7b1 // fsub v17.2d, v29.2d, v17.2d
 	WORD $0x4ef0d790 // fsub v16.2d, v28.2d, v16.2d
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
-	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
+	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
+	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
+	WORD $0x6e65de52 // fmul v18.2d, v18.2d, v5.2d
+	WORD $0x6e64de73 // fmul v19.2d, v19.2d, v4.2d
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
 	WORD $0x6e6fdf12 // fmul v18.2d, v24.2d, v15.2d
 	WORD $0x6e6edf33 // fmul v19.2d, v25.2d, v14.2d
-	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
-	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
-	WORD $0x6e63dd6b // fmul v11.2d, v11.2d, v3.2d
-	WORD $0x6e62dd4a // fmul v10.2d, v10.2d, v2.2d
-	WORD $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
-	WORD $0x6e7bdcc6 // fmul v6.2d, v6.2d, v27.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	WORD $0x4e73d400 // fadd v0.2d, v0.2d, v19.2d
+	WORD $0x6e6addad // fmul v13.2d, v13.2d, v10.2d
+	WORD $0x6e6bdd8c // fmul v12.2d, v12.2d, v11.2d
+	WORD $0x6e7adc63 // fmul v3.2d, v3.2d, v26.2d
+	WORD $0x6e7bdc42 // fmul v2.2d, v2.2d, v27.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
+	WORD $0x6e71deed // fmul v13.2d, v23.2d, v17.2d
+	WORD $0x6e70decc // fmul v12.2d, v22.2d, v16.2d
+	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x6e6adeaa // fmul v10.2d, v21.2d, v10.2d
+	WORD $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
+	WORD $0x6e7adcc6 // fmul v6.2d, v6.2d, v26.2d
+	WORD $0x6e7bdce7 // fmul v7.2d, v7.2d, v27.2d
 	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x6e71deeb // fmul v11.2d, v23.2d, v17.2d
-	WORD $0x6e70deca // fmul v10.2d, v22.2d, v16.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
+	FLDPQ -928(R3), (F11, F10)
+	WORD $0x6e6ade2a // fmul v10.2d, v17.2d, v10.2d
+	WORD $0x6e6bde0b // fmul v11.2d, v16.2d, v11.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x6e63dea3 // fmul v3.2d, v21.2d, v3.2d
-	WORD $0x6e62de82 // fmul v2.2d, v20.2d, v2.2d
-	WORD $0x6e7adc21 // fmul v1.2d, v1.2d, v26.2d
-	WORD $0x6e7bdc00 // fmul v0.2d, v0.2d, v27.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	FLDPQ -928(R3), (F2, F3)
-	WORD $0x6e63de23 // fmul v3.2d, v17.2d, v3.2d
-	WORD $0x6e62de02 // fmul v2.2d, v16.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FMOVQ 32(R1), F2
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	FLDPQ -1024(R3), (F2, F3)
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x6e62dd22 // fmul v2.2d, v9.2d, v2.2d
-	FLDPQ -864(R3), (F9, F8)
-	WORD $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
-	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	FLDPQ -896(R3), (F9, F8)
-	WORD $0x6e68dde8 // fmul v8.2d, v15.2d, v8.2d
-	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	FLDPQ 640(R0), (F9, F8)
-	WORD $0x6e63fd03 // fdiv v3.2d, v8.2d, v3.2d
-	WORD $0x6e62fd22 // fdiv v2.2d, v9.2d, v2.2d
-	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
-	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FMOVQ 32(R1), F10
+	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
+	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
+	FLDPQ -1024(R3), (F10, F11)
+	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
+	FLDPQ -864(R3), (F10, F11)
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	FLDPQ -896(R3), (F8, F9)
+	WORD $0x6e69dde9 // fmul v9.2d, v15.2d, v9.2d
+	WORD $0x6e68ddc8 // fmul v8.2d, v14.2d, v8.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	FLDPQ 640(R0), (F8, F9)
+	WORD $0x6e65fd25 // fdiv v5.2d, v9.2d, v5.2d
+	WORD $0x6e64fd04 // fdiv v4.2d, v8.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
 	FLDPQ 672(R0), (F10, F11)
-	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
-	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
+	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	FLDPQ 736(R0), (F10, F11)
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
+	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
+	FLDPQ 832(R0), (F6, F7)
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
+	FLDPQ 992(R0), (F7, F6)
+	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
+	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
+	FLDPQ -960(R3), (F11, F10)
+	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
+	WORD $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	FLDPQ 832(R0), (F2, F3)
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FLDPQ 992(R0), (F2, F3)
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
-	FLDPQ -960(R3), (F10, F11)
-	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	FLDPQ -992(R3), (F10, F11)
-	WORD $0x6e6bdc2b // fmul v11.2d, v1.2d, v11.2d
-	WORD $0x6e6adc0a // fmul v10.2d, v0.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	FLDPQ -960(R3), (F10, F11)
-	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FLDPQ -992(R3), (F11, F10)
 	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
-	FLDPQ 960(R0), (F13, F12)
-	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
-	WORD $0x6e6ddccd // fmul v13.2d, v6.2d, v13.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FLDPQ -960(R3), (F11, F10)
+	WORD $0x6e6adc2a // fmul v10.2d, v1.2d, v10.2d
+	WORD $0x6e6bdc0b // fmul v11.2d, v0.2d, v11.2d
+	FLDPQ 960(R0), (F12, F13)
+	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
+	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
 	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	FLDPQ 928(R0), (F13, F12)
-	WORD $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
-	WORD $0x6e6ddc0d // fmul v13.2d, v0.2d, v13.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	FLDPQ -992(R3), (F13, F12)
-	WORD $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
+	FLDPQ 928(R0), (F12, F13)
 	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
+	WORD $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FLDPQ -992(R3), (F12, F13)
+	WORD $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
+	WORD $0x6e6cdc0c // fmul v12.2d, v0.2d, v12.2d
 	FLDPQ 928(R0), (F14, F15)
-	WORD $0x6e6fdcef // fmul v15.2d, v7.2d, v15.2d
-	WORD $0x6e6edcce // fmul v14.2d, v6.2d, v14.2d
-	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x6e6fdc6f // fmul v15.2d, v3.2d, v15.2d
+	WORD $0x6e6edc4e // fmul v14.2d, v2.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	FLDPQ 896(R0), (F14, F15)
-	WORD $0x6e6fdc2f // fmul v15.2d, v1.2d, v15.2d
-	WORD $0x6e6edc0e // fmul v14.2d, v0.2d, v14.2d
-	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
-	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x6e6cdc2b // fmul v11.2d, v1.2d, v12.2d
-	WORD $0x6e6ddc0a // fmul v10.2d, v0.2d, v13.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x6f00e40a // movi v10.2d, #0
-	WORD $0x6eeae46b // fcmgt v11.2d, v3.2d, v10.2d
-	WORD $0x6eeae44a // fcmgt v10.2d, v2.2d, v10.2d
-	FMOVQ 48(R1), F13
-	WORD $0x6e63e5af // fcmge v15.2d, v13.2d, v3.2d
-	WORD $0x6e62e5ae // fcmge v14.2d, v13.2d, v2.2d
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	WORD $0x6e6fdcaf // fmul v15.2d, v5.2d, v15.2d
+	WORD $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
+	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
+	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
+	WORD $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e6ddcaa // fmul v10.2d, v5.2d, v13.2d
+	WORD $0x6e6cdc8b // fmul v11.2d, v4.2d, v12.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6f00e40b // movi v11.2d, #0
+	WORD $0x6eebe4ca // fcmgt v10.2d, v6.2d, v11.2d
+	WORD $0x6eebe4eb // fcmgt v11.2d, v7.2d, v11.2d
+	FMOVQ 48(R1), F12
+	WORD $0x6e66e58f // fcmge v15.2d, v12.2d, v6.2d
+	WORD $0x6e67e58e // fcmge v14.2d, v12.2d, v7.2d
+	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
+	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
 	FMOVQ 0(R1), F12
-	WORD $0x6e2c1d6f // eor v15.16b, v11.16b, v12.16b
-	WORD $0x6e2c1d4e // eor v14.16b, v10.16b, v12.16b
+	WORD $0x6e2c1d4f // eor v15.16b, v10.16b, v12.16b
+	WORD $0x6e2c1d6e // eor v14.16b, v11.16b, v12.16b
 	FLDPQ 672(R0), (F12, F13)
 	WORD $0x4e2d1df1 // and v17.16b, v15.16b, v13.16b
 	WORD $0x4e2c1dd0 // and v16.16b, v14.16b, v12.16b
@@ -619,8 +623,8 @@ l2:
 	WORD $0x4e2d1def // and v15.16b, v15.16b, v13.16b
 	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
 	FLDPQ 608(R0), (F12, F13)
-	WORD $0x4e2d1d75 // and v21.16b, v11.16b, v13.16b
-	WORD $0x4e2c1d54 // and v20.16b, v10.16b, v12.16b
+	WORD $0x4e2d1d55 // and v21.16b, v10.16b, v13.16b
+	WORD $0x4e2c1d74 // and v20.16b, v11.16b, v12.16b
 	WORD $0x4eb41eac // orr v12.16b, v21.16b, v20.16b
 	WORD $0x6eb0a98c // umaxv s12, v12.4s
 	FMOVS F12, R3
@@ -642,111 +646,107 @@ l2:
 	WORD $0x6e6cdf7c // fmul v28.2d, v27.2d, v12.2d
 	WORD $0x4e7dd6f7 // fadd v23.2d, v23.2d, v29.2d
 	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
-	WORD $0x6e63fee3 // fdiv v3.2d, v23.2d, v3.2d
-	WORD $0x6e62fec2 // fdiv v2.2d, v22.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
-	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
-	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4eab1d63 // mov v3.16b, v11.16b
-	WORD $0x6e711c83 // bsl v3.16b, v4.16b, v17.16b
-	WORD $0x4eaa1d42 // mov v2.16b, v10.16b
-	WORD $0x6e701ca2 // bsl v2.16b, v5.16b, v16.16b
-	WORD $0x4eab1d64 // mov v4.16b, v11.16b
-	WORD $0x6e721ce4 // bsl v4.16b, v7.16b, v18.16b
-	WORD $0x4eaa1d45 // mov v5.16b, v10.16b
-	WORD $0x6e731cc5 // bsl v5.16b, v6.16b, v19.16b
-	WORD $0x6eeb1de1 // bif v1.16b, v15.16b, v11.16b
-	WORD $0x6eea1dc0 // bif v0.16b, v14.16b, v10.16b
+	WORD $0x6e66fee6 // fdiv v6.2d, v23.2d, v6.2d
+	WORD $0x6e67fec7 // fdiv v7.2d, v22.2d, v7.2d
+	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x6eea1e21 // bif v1.16b, v17.16b, v10.16b
+	WORD $0x6eeb1e00 // bif v0.16b, v16.16b, v11.16b
+	WORD $0x6eea1e43 // bif v3.16b, v18.16b, v10.16b
+	WORD $0x6eeb1e62 // bif v2.16b, v19.16b, v11.16b
+	WORD $0x6eea1de5 // bif v5.16b, v15.16b, v10.16b
+	WORD $0x6eeb1dc4 // bif v4.16b, v14.16b, v11.16b
 	B l6
 
 l5:
-	WORD $0x4eb11e23 // mov v3.16b, v17.16b
-	WORD $0x4eb01e02 // mov v2.16b, v16.16b
-	WORD $0x4eb21e44 // mov v4.16b, v18.16b
-	WORD $0x4eb31e65 // mov v5.16b, v19.16b
-	WORD $0x4eaf1de1 // mov v1.16b, v15.16b
-	WORD $0x4eae1dc0 // mov v0.16b, v14.16b
+	WORD $0x4eb11e21 // mov v1.16b, v17.16b
+	WORD $0x4eb01e00 // mov v0.16b, v16.16b
+	WORD $0x4eb21e43 // mov v3.16b, v18.16b
+	WORD $0x4eb31e62 // mov v2.16b, v19.16b
+	WORD $0x4eaf1de5 // mov v5.16b, v15.16b
+	WORD $0x4eae1dc4 // mov v4.16b, v14.16b
 	FLDPQ 672(R0), (F20, F21)
 	FLDPQ 736(R0), (F25, F24)
 	FLDPQ 832(R0), (F27, F26)
 
 l6:
-	WORD $0x4ef5d467 // fsub v7.2d, v3.2d, v21.2d
-	WORD $0x4ef4d446 // fsub v6.2d, v2.2d, v20.2d
-	WORD $0x4ef8d48b // fsub v11.2d, v4.2d, v24.2d
-	WORD $0x4ef9d4aa // fsub v10.2d, v5.2d, v25.2d
-	WORD $0x4efad42c // fsub v12.2d, v1.2d, v26.2d
-	WORD $0x4efbd40d // fsub v13.2d, v0.2d, v27.2d
+	WORD $0x4ef5d426 // fsub v6.2d, v1.2d, v21.2d
+	WORD $0x4ef4d407 // fsub v7.2d, v0.2d, v20.2d
+	WORD $0x4ef8d46a // fsub v10.2d, v3.2d, v24.2d
+	WORD $0x4ef9d44b // fsub v11.2d, v2.2d, v25.2d
+	WORD $0x4efad4ad // fsub v13.2d, v5.2d, v26.2d
+	WORD $0x4efbd48c // fsub v12.2d, v4.2d, v27.2d
 	FLDPQ 576(R0), (F14, F15)
-	WORD $0x6e6fdcef // fmul v15.2d, v7.2d, v15.2d
-	WORD $0x6e6edcce // fmul v14.2d, v6.2d, v14.2d
+	WORD $0x6e6fdccf // fmul v15.2d, v6.2d, v15.2d
+	WORD $0x6e6edcee // fmul v14.2d, v7.2d, v14.2d
 	FLDPQ 96(R0), (F16, F17)
-	WORD $0x6e71dd71 // fmul v17.2d, v11.2d, v17.2d
-	WORD $0x6e70dd50 // fmul v16.2d, v10.2d, v16.2d
+	WORD $0x6e71dd51 // fmul v17.2d, v10.2d, v17.2d
+	WORD $0x6e70dd70 // fmul v16.2d, v11.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	FLDPQ 384(R0), (F16, F17)
-	WORD $0x6e71dd91 // fmul v17.2d, v12.2d, v17.2d
-	WORD $0x6e70ddb0 // fmul v16.2d, v13.2d, v16.2d
+	WORD $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
+	WORD $0x6e70dd90 // fmul v16.2d, v12.2d, v16.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	FLDPQ 64(R0), (F16, F17)
-	WORD $0x6e71dcf1 // fmul v17.2d, v7.2d, v17.2d
-	WORD $0x6e70dcd0 // fmul v16.2d, v6.2d, v16.2d
+	WORD $0x6e71dcd1 // fmul v17.2d, v6.2d, v17.2d
+	WORD $0x6e70dcf0 // fmul v16.2d, v7.2d, v16.2d
 	FLDPQ 160(R0), (F19, F18)
-	WORD $0x6e72dd72 // fmul v18.2d, v11.2d, v18.2d
-	WORD $0x6e73dd53 // fmul v19.2d, v10.2d, v19.2d
+	WORD $0x6e72dd52 // fmul v18.2d, v10.2d, v18.2d
+	WORD $0x6e73dd73 // fmul v19.2d, v11.2d, v19.2d
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
 	FLDPQ 352(R0), (F19, F18)
-	WORD $0x6e72dd92 // fmul v18.2d, v12.2d, v18.2d
-	WORD $0x6e73ddb3 // fmul v19.2d, v13.2d, v19.2d
+	WORD $0x6e72ddb2 // fmul v18.2d, v13.2d, v18.2d
+	WORD $0x6e73dd93 // fmul v19.2d, v12.2d, v19.2d
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
 	FLDPQ 32(R0), (F18, F19)
-	WORD $0x6e73dce7 // fmul v7.2d, v7.2d, v19.2d
-	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
+	WORD $0x6e73dcc6 // fmul v6.2d, v6.2d, v19.2d
+	WORD $0x6e72dce7 // fmul v7.2d, v7.2d, v18.2d
 	FLDPQ 128(R0), (F18, F19)
-	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
-	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
+	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	FLDPQ 288(R0), (F10, F11)
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FLDPQ 288(R0), (F11, F10)
 	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	FLDPQ 768(R0), (F10, F11)
-	WORD $0x6e6bddeb // fmul v11.2d, v15.2d, v11.2d
-	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FLDPQ 768(R0), (F11, F10)
+	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
+	WORD $0x6e6bddcb // fmul v11.2d, v14.2d, v11.2d
 	FLDPQ 544(R0), (F12, F13)
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FLDPQ 768(R0), (F13, F12)
-	WORD $0x6e6cde2c // fmul v12.2d, v17.2d, v12.2d
-	WORD $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
+	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FLDPQ 768(R0), (F12, F13)
+	WORD $0x6e6dde2d // fmul v13.2d, v17.2d, v13.2d
+	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
 	FLDPQ 512(R0), (F14, F15)
-	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
 	FLDPQ 768(R0), (F14, F15)
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
+	WORD $0x6e6fdcc6 // fmul v6.2d, v6.2d, v15.2d
+	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
 	FLDPQ 480(R0), (F14, F15)
-	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
-	WORD $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
-	WORD $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
+	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
+	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
+	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
-	WORD $0x6e66dcd0 // fmul v16.2d, v6.2d, v6.2d
+	WORD $0x6e66dcd1 // fmul v17.2d, v6.2d, v6.2d
+	WORD $0x6e67dcf0 // fmul v16.2d, v7.2d, v7.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	FLDPQ 320(R0), (F16, F17)
@@ -765,12 +765,12 @@ l6:
 	FMOVQ 16(R1), F19
 	WORD $0x6e6ffe6f // fdiv v15.2d, v19.2d, v15.2d
 	WORD $0x6e6efe6e // fdiv v14.2d, v19.2d, v14.2d
-	WORD $0x6e6fdd77 // fmul v23.2d, v11.2d, v15.2d
-	WORD $0x6e6edd56 // fmul v22.2d, v10.2d, v14.2d
-	WORD $0x6e6fdd9d // fmul v29.2d, v12.2d, v15.2d
-	WORD $0x6e6eddbc // fmul v28.2d, v13.2d, v14.2d
-	WORD $0x6e6fdcef // fmul v15.2d, v7.2d, v15.2d
-	WORD $0x6e6edcce // fmul v14.2d, v6.2d, v14.2d
+	WORD $0x6e6fdd57 // fmul v23.2d, v10.2d, v15.2d
+	WORD $0x6e6edd76 // fmul v22.2d, v11.2d, v14.2d
+	WORD $0x6e6fddbd // fmul v29.2d, v13.2d, v15.2d
+	WORD $0x6e6edd9c // fmul v28.2d, v12.2d, v14.2d
+	WORD $0x6e6fdccf // fmul v15.2d, v6.2d, v15.2d
+	WORD $0x6e6edcee // fmul v14.2d, v7.2d, v14.2d
 	WORD $0x4e371e37 // and v23.16b, v17.16b, v23.16b
 	WORD $0x4e361e16 // and v22.16b, v16.16b, v22.16b
 	WORD $0x4e3d1e3d // and v29.16b, v17.16b, v29.16b
@@ -788,61 +788,61 @@ l7:
 	WORD $0x4eae1dcf // mov v15.16b, v14.16b
 
 l8:
-	WORD $0x6eb11eeb // bit v11.16b, v23.16b, v17.16b
-	WORD $0x6eb01eca // bit v10.16b, v22.16b, v16.16b
-	WORD $0x6eb11fac // bit v12.16b, v29.16b, v17.16b
-	WORD $0x6eb01f8d // bit v13.16b, v28.16b, v16.16b
-	WORD $0x6eb11de7 // bit v7.16b, v15.16b, v17.16b
-	WORD $0x6eb01dc6 // bit v6.16b, v14.16b, v16.16b
+	WORD $0x6eb11eea // bit v10.16b, v23.16b, v17.16b
+	WORD $0x6eb01ecb // bit v11.16b, v22.16b, v16.16b
+	WORD $0x6eb11fad // bit v13.16b, v29.16b, v17.16b
+	WORD $0x6eb01f8c // bit v12.16b, v28.16b, v16.16b
+	WORD $0x6eb11de6 // bit v6.16b, v15.16b, v17.16b
+	WORD $0x6eb01dc7 // bit v7.16b, v14.16b, v16.16b
 	FLDPQ 544(R0), (F14, F15)
 	FLDPQ 608(R0), (F16, F17)
-	WORD $0x6ef11deb // bif v11.16b, v15.16b, v17.16b
-	WORD $0x6ef01dca // bif v10.16b, v14.16b, v16.16b
+	WORD $0x6ef11dea // bif v10.16b, v15.16b, v17.16b
+	WORD $0x6ef01dcb // bif v11.16b, v14.16b, v16.16b
 	FLDPQ 512(R0), (F14, F15)
-	WORD $0x6ef11dec // bif v12.16b, v15.16b, v17.16b
-	WORD $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
+	WORD $0x6ef11ded // bif v13.16b, v15.16b, v17.16b
+	WORD $0x6ef01dcc // bif v12.16b, v14.16b, v16.16b
 	FLDPQ 480(R0), (F14, F15)
-	WORD $0x6ef11de7 // bif v7.16b, v15.16b, v17.16b
-	WORD $0x6ef01dc6 // bif v6.16b, v14.16b, v16.16b
-	WORD $0x4e231e23 // and v3.16b, v17.16b, v3.16b
-	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
-	WORD $0x4e241e24 // and v4.16b, v17.16b, v4.16b
-	WORD $0x4e251e05 // and v5.16b, v16.16b, v5.16b
+	WORD $0x6ef11de6 // bif v6.16b, v15.16b, v17.16b
+	WORD $0x6ef01dc7 // bif v7.16b, v14.16b, v16.16b
 	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
 	WORD $0x4e201e00 // and v0.16b, v16.16b, v0.16b
+	WORD $0x4e231e23 // and v3.16b, v17.16b, v3.16b
+	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
+	WORD $0x4e251e25 // and v5.16b, v17.16b, v5.16b
+	WORD $0x4e241e04 // and v4.16b, v16.16b, v4.16b
 	B l4
 
 l3:
 	FSTPQ (F14, F15), 416(R0)
 	FSTPQ (F19, F18), 448(R0)
-	WORD $0x4eaa1d48 // mov v8.16b, v10.16b
-	WORD $0x4eaa1d49 // mov v9.16b, v10.16b
+	WORD $0x4eac1d89 // mov v9.16b, v12.16b
+	WORD $0x4eac1d88 // mov v8.16b, v12.16b
 	WORD $0x4eb51eb8 // mov v24.16b, v21.16b
 	WORD $0x4eb41e99 // mov v25.16b, v20.16b
 	WORD $0x4eb71ef5 // mov v21.16b, v23.16b
 	WORD $0x4eb61ed4 // mov v20.16b, v22.16b
-	WORD $0x4ea11c3a // mov v26.16b, v1.16b
-	WORD $0x4ea01c1b // mov v27.16b, v0.16b
-	WORD $0x4ea31c6b // mov v11.16b, v3.16b
-	WORD $0x4ea21c4a // mov v10.16b, v2.16b
-	WORD $0x4ea41c87 // mov v7.16b, v4.16b
-	WORD $0x4ea51ca6 // mov v6.16b, v5.16b
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4ea21c43 // mov v3.16b, v2.16b
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
+	WORD $0x4ea61cda // mov v26.16b, v6.16b
+	WORD $0x4ea71cfb // mov v27.16b, v7.16b
+	WORD $0x4ea51cad // mov v13.16b, v5.16b
+	WORD $0x4ea41c8c // mov v12.16b, v4.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea01c07 // mov v7.16b, v0.16b
 	WORD $0x6f00e400 // movi v0.2d, #0
 	WORD $0x4ea01c01 // mov v1.16b, v0.16b
+	WORD $0x6f00e402 // movi v2.2d, #0
+	WORD $0x4ea21c43 // mov v3.16b, v2.16b
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea41c85 // mov v5.16b, v4.16b
 
 l4:
-	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
-	WORD $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
-	WORD $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
+	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
+	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
+	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
+	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
-	WORD $0x6e66dcd0 // fmul v16.2d, v6.2d, v6.2d
+	WORD $0x6e66dcd1 // fmul v17.2d, v6.2d, v6.2d
+	WORD $0x6e67dcf0 // fmul v16.2d, v7.2d, v7.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
 	FMOVQ 64(R1), F16
@@ -867,12 +867,12 @@ l4:
 	FMOVQ 16(R1), F18
 	WORD $0x6e72fe31 // fdiv v17.2d, v17.2d, v18.2d
 	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
-	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
-	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
-	WORD $0x6e71dce7 // fmul v7.2d, v7.2d, v17.2d
-	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
+	WORD $0x6e71dd4a // fmul v10.2d, v10.2d, v17.2d
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
+	WORD $0x6e71dcc6 // fmul v6.2d, v6.2d, v17.2d
+	WORD $0x6e70dce7 // fmul v7.2d, v7.2d, v16.2d
 	FMOVQ 144(R1), F16
 	WORD $0x6e70ddf1 // fmul v17.2d, v15.2d, v16.2d
 	WORD $0x6e70ddd0 // fmul v16.2d, v14.2d, v16.2d
@@ -902,284 +902,284 @@ l4:
 	FMOVQ 32(R6), F23
 	FMOVQ 32(R5), F28
 	FMOVQ 32(R7), F29
-	FSTPQ (F0, F1), 32(R0)
-	WORD $0x4edd3ae1 // zip1 v1.2d, v23.2d, v29.2d
-	WORD $0x4edc3ac0 // zip1 v0.2d, v22.2d, v28.2d
+	FSTPQ (F4, F5), 32(R0)
+	WORD $0x4edd3ae5 // zip1 v5.2d, v23.2d, v29.2d
+	WORD $0x4edc3ac4 // zip1 v4.2d, v22.2d, v28.2d
 	WORD $0x4edd7af7 // zip2 v23.2d, v23.2d, v29.2d
 	WORD $0x4edc7ad6 // zip2 v22.2d, v22.2d, v28.2d
 	FMOVQ 48(R4), F28
 	FMOVQ 48(R6), F29
-	FSTPQ (F5, F4), 64(R0)
-	FMOVQ 48(R5), F5
-	FMOVQ 48(R7), F4
-	WORD $0x4ec43ba4 // zip1 v4.2d, v29.2d, v4.2d
-	WORD $0x4ec53b85 // zip1 v5.2d, v28.2d, v5.2d
+	FSTPQ (F2, F3), 64(R0)
+	FMOVQ 48(R5), F2
+	FMOVQ 48(R7), F3
+	WORD $0x4ec33ba3 // zip1 v3.2d, v29.2d, v3.2d
+	WORD $0x4ec23b82 // zip1 v2.2d, v28.2d, v2.2d
 	WORD $0x6e71ddfd // fmul v29.2d, v15.2d, v17.2d
 	WORD $0x6e70dddc // fmul v28.2d, v14.2d, v16.2d
-	FSTPQ (F2, F3), 96(R0)
-	WORD $0x6e64dd63 // fmul v3.2d, v11.2d, v4.2d
-	WORD $0x6e65dd42 // fmul v2.2d, v10.2d, v5.2d
-	WORD $0x4e63d7a3 // fadd v3.2d, v29.2d, v3.2d
-	WORD $0x4e62d782 // fadd v2.2d, v28.2d, v2.2d
-	WORD $0x6e77dd9d // fmul v29.2d, v12.2d, v23.2d
-	WORD $0x6e76ddbc // fmul v28.2d, v13.2d, v22.2d
-	WORD $0x4e7dd463 // fadd v3.2d, v3.2d, v29.2d
-	WORD $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
-	WORD $0x6e61dcfd // fmul v29.2d, v7.2d, v1.2d
-	WORD $0x6e60dcdc // fmul v28.2d, v6.2d, v0.2d
-	WORD $0x4efdd463 // fsub v3.2d, v3.2d, v29.2d
-	WORD $0x4efcd442 // fsub v2.2d, v2.2d, v28.2d
-	WORD $0x6e61ddfd // fmul v29.2d, v15.2d, v1.2d
-	WORD $0x6e60dddc // fmul v28.2d, v14.2d, v0.2d
-	FSTPQ (F9, F8), 640(R0)
-	WORD $0x6e64dd88 // fmul v8.2d, v12.2d, v4.2d
-	WORD $0x6e65dda9 // fmul v9.2d, v13.2d, v5.2d
-	WORD $0x4e68d7a8 // fadd v8.2d, v29.2d, v8.2d
-	WORD $0x4e69d789 // fadd v9.2d, v28.2d, v9.2d
-	WORD $0x6e71dcfd // fmul v29.2d, v7.2d, v17.2d
-	WORD $0x6e70dcdc // fmul v28.2d, v6.2d, v16.2d
-	WORD $0x4e7dd508 // fadd v8.2d, v8.2d, v29.2d
-	WORD $0x4e7cd529 // fadd v9.2d, v9.2d, v28.2d
-	WORD $0x6e77dd7d // fmul v29.2d, v11.2d, v23.2d
-	WORD $0x6e76dd5c // fmul v28.2d, v10.2d, v22.2d
-	WORD $0x4efdd508 // fsub v8.2d, v8.2d, v29.2d
-	WORD $0x4efcd529 // fsub v9.2d, v9.2d, v28.2d
+	FSTPQ (F0, F1), 96(R0)
+	WORD $0x6e63dd41 // fmul v1.2d, v10.2d, v3.2d
+	WORD $0x6e62dd60 // fmul v0.2d, v11.2d, v2.2d
+	WORD $0x4e61d7a1 // fadd v1.2d, v29.2d, v1.2d
+	WORD $0x4e60d780 // fadd v0.2d, v28.2d, v0.2d
+	WORD $0x6e77ddbd // fmul v29.2d, v13.2d, v23.2d
+	WORD $0x6e76dd9c // fmul v28.2d, v12.2d, v22.2d
+	WORD $0x4e7dd421 // fadd v1.2d, v1.2d, v29.2d
+	WORD $0x4e7cd400 // fadd v0.2d, v0.2d, v28.2d
+	WORD $0x6e65dcdd // fmul v29.2d, v6.2d, v5.2d
+	WORD $0x6e64dcfc // fmul v28.2d, v7.2d, v4.2d
+	WORD $0x4efdd421 // fsub v1.2d, v1.2d, v29.2d
+	WORD $0x4efcd400 // fsub v0.2d, v0.2d, v28.2d
+	WORD $0x6e65ddfd // fmul v29.2d, v15.2d, v5.2d
+	WORD $0x6e64dddc // fmul v28.2d, v14.2d, v4.2d
+	FSTPQ (F8, F9), 640(R0)
+	WORD $0x6e63dda9 // fmul v9.2d, v13.2d, v3.2d
+	WORD $0x6e62dd88 // fmul v8.2d, v12.2d, v2.2d
+	WORD $0x4e69d7a9 // fadd v9.2d, v29.2d, v9.2d
+	WORD $0x4e68d788 // fadd v8.2d, v28.2d, v8.2d
+	WORD $0x6e71dcdd // fmul v29.2d, v6.2d, v17.2d
+	WORD $0x6e70dcfc // fmul v28.2d, v7.2d, v16.2d
+	WORD $0x4e7dd529 // fadd v9.2d, v9.2d, v29.2d
+	WORD $0x4e7cd508 // fadd v8.2d, v8.2d, v28.2d
+	WORD $0x6e77dd5d // fmul v29.2d, v10.2d, v23.2d
+	WORD $0x6e76dd7c // fmul v28.2d, v11.2d, v22.2d
+	WORD $0x4efdd529 // fsub v9.2d, v9.2d, v29.2d
+	WORD $0x4efcd508 // fsub v8.2d, v8.2d, v28.2d
 	WORD $0x6e77ddfd // fmul v29.2d, v15.2d, v23.2d
 	WORD $0x6e76dddc // fmul v28.2d, v14.2d, v22.2d
 	FSTPQ (F27, F26), 832(R0)
-	WORD $0x6e64dcfa // fmul v26.2d, v7.2d, v4.2d
-	WORD $0x6e65dcdb // fmul v27.2d, v6.2d, v5.2d
+	WORD $0x6e63dcda // fmul v26.2d, v6.2d, v3.2d
+	WORD $0x6e62dcfb // fmul v27.2d, v7.2d, v2.2d
 	WORD $0x4e7ad7ba // fadd v26.2d, v29.2d, v26.2d
 	WORD $0x4e7bd79b // fadd v27.2d, v28.2d, v27.2d
-	WORD $0x6e61dd7d // fmul v29.2d, v11.2d, v1.2d
-	WORD $0x6e60dd5c // fmul v28.2d, v10.2d, v0.2d
+	WORD $0x6e65dd5d // fmul v29.2d, v10.2d, v5.2d
+	WORD $0x6e64dd7c // fmul v28.2d, v11.2d, v4.2d
 	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
 	WORD $0x4e7cd77b // fadd v27.2d, v27.2d, v28.2d
-	WORD $0x6e71dd9d // fmul v29.2d, v12.2d, v17.2d
-	WORD $0x6e70ddbc // fmul v28.2d, v13.2d, v16.2d
+	WORD $0x6e71ddbd // fmul v29.2d, v13.2d, v17.2d
+	WORD $0x6e70dd9c // fmul v28.2d, v12.2d, v16.2d
 	WORD $0x4efdd75a // fsub v26.2d, v26.2d, v29.2d
 	WORD $0x4efcd77b // fsub v27.2d, v27.2d, v28.2d
-	WORD $0x6e64dde4 // fmul v4.2d, v15.2d, v4.2d
-	WORD $0x6e65ddc5 // fmul v5.2d, v14.2d, v5.2d
-	WORD $0x6e71dd6b // fmul v11.2d, v11.2d, v17.2d
-	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
-	WORD $0x6e61dd81 // fmul v1.2d, v12.2d, v1.2d
-	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
-	WORD $0x4ee1d481 // fsub v1.2d, v4.2d, v1.2d
-	WORD $0x4ee0d4a0 // fsub v0.2d, v5.2d, v0.2d
-	WORD $0x6e77dce4 // fmul v4.2d, v7.2d, v23.2d
-	WORD $0x6e76dcc5 // fmul v5.2d, v6.2d, v22.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	WORD $0x6e62dc45 // fmul v5.2d, v2.2d, v2.2d
-	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
+	WORD $0x6e63dde3 // fmul v3.2d, v15.2d, v3.2d
+	WORD $0x6e62ddc2 // fmul v2.2d, v14.2d, v2.2d
+	WORD $0x6e71dd4a // fmul v10.2d, v10.2d, v17.2d
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
+	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
+	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
+	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6e77dcc5 // fmul v5.2d, v6.2d, v23.2d
+	WORD $0x6e76dce4 // fmul v4.2d, v7.2d, v22.2d
+	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
+	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
 	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e7adf47 // fmul v7.2d, v26.2d, v26.2d
-	WORD $0x6e7bdf66 // fmul v6.2d, v27.2d, v27.2d
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x6e7adf46 // fmul v6.2d, v26.2d, v26.2d
+	WORD $0x6e7bdf67 // fmul v7.2d, v27.2d, v27.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
+	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
+	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
 	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4e66e487 // fcmeq v7.2d, v4.2d, v6.2d
-	WORD $0x4e66e4a6 // fcmeq v6.2d, v5.2d, v6.2d
-	WORD $0x4e271e6b // and v11.16b, v19.16b, v7.16b
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x4e67e4a6 // fcmeq v6.2d, v5.2d, v7.2d
+	WORD $0x4e67e487 // fcmeq v7.2d, v4.2d, v7.2d
 	WORD $0x4e261e6a // and v10.16b, v19.16b, v6.16b
-	FMOVQ 0(R1), F13
-	WORD $0x6e2d1cec // eor v12.16b, v7.16b, v13.16b
-	WORD $0x6e2d1ccd // eor v13.16b, v6.16b, v13.16b
-	WORD $0x4ead1d8e // orr v14.16b, v12.16b, v13.16b
+	WORD $0x4e271e6b // and v11.16b, v19.16b, v7.16b
+	FMOVQ 0(R1), F12
+	WORD $0x6e2c1ccd // eor v13.16b, v6.16b, v12.16b
+	WORD $0x6e2c1cec // eor v12.16b, v7.16b, v12.16b
+	WORD $0x4eac1dae // orr v14.16b, v13.16b, v12.16b
 	WORD $0x6eb0a9ce // umaxv s14, v14.4s
 	FMOVS F14, R3
 	TSTW $0x80000000, R3
 	BEQ l9
-	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	WORD $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
-	WORD $0x6e64fd08 // fdiv v8.2d, v8.2d, v4.2d
+	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
+	WORD $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
 	WORD $0x6e65fd29 // fdiv v9.2d, v9.2d, v5.2d
-	WORD $0x6e64ff4b // fdiv v11.2d, v26.2d, v4.2d
-	WORD $0x6e65ff6a // fdiv v10.2d, v27.2d, v5.2d
-	WORD $0x6e64fc21 // fdiv v1.2d, v1.2d, v4.2d
-	WORD $0x6e65fc00 // fdiv v0.2d, v0.2d, v5.2d
-	WORD $0x4e231d83 // and v3.16b, v12.16b, v3.16b
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x4e281d84 // and v4.16b, v12.16b, v8.16b
+	WORD $0x6e64fd08 // fdiv v8.2d, v8.2d, v4.2d
+	WORD $0x6e65ff4a // fdiv v10.2d, v26.2d, v5.2d
+	WORD $0x6e64ff6b // fdiv v11.2d, v27.2d, v4.2d
+	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
+	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
+	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
+	WORD $0x4e201d80 // and v0.16b, v12.16b, v0.16b
 	WORD $0x4e291da5 // and v5.16b, v13.16b, v9.16b
-	WORD $0x4e2b1d88 // and v8.16b, v12.16b, v11.16b
+	WORD $0x4e281d84 // and v4.16b, v12.16b, v8.16b
 	WORD $0x4e2a1da9 // and v9.16b, v13.16b, v10.16b
-	WORD $0x6ea71e61 // bit v1.16b, v19.16b, v7.16b
-	WORD $0x6ea61e60 // bit v0.16b, v19.16b, v6.16b
+	WORD $0x4e2b1d88 // and v8.16b, v12.16b, v11.16b
+	WORD $0x6ea61e63 // bit v3.16b, v19.16b, v6.16b
+	WORD $0x6ea71e62 // bit v2.16b, v19.16b, v7.16b
 	B l10
 
 l9:
-	WORD $0x4eab1d61 // mov v1.16b, v11.16b
-	WORD $0x4eaa1d40 // mov v0.16b, v10.16b
-	WORD $0x6f00e402 // movi v2.2d, #0
-	WORD $0x4ea21c43 // mov v3.16b, v2.16b
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x4ea91d28 // mov v8.16b, v9.16b
+	WORD $0x4eaa1d43 // mov v3.16b, v10.16b
+	WORD $0x4eab1d62 // mov v2.16b, v11.16b
+	WORD $0x6f00e400 // movi v0.2d, #0
+	WORD $0x4ea01c01 // mov v1.16b, v0.16b
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x4ea81d09 // mov v9.16b, v8.16b
 
 l10:
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
+	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
+	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
 	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
 	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x6e61dc2b // fmul v11.2d, v1.2d, v1.2d
-	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
 	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
+	WORD $0x6e62dc4b // fmul v11.2d, v2.2d, v2.2d
 	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	FMOVQ 192(R1), F10
-	WORD $0x6eeae4eb // fcmgt v11.2d, v7.2d, v10.2d
-	WORD $0x6eeae4ca // fcmgt v10.2d, v6.2d, v10.2d
-	WORD $0x4ec4386c // zip1 v12.2d, v3.2d, v4.2d
-	WORD $0x4ec5384d // zip1 v13.2d, v2.2d, v5.2d
-	WORD $0x4ec4786f // zip2 v15.2d, v3.2d, v4.2d
-	WORD $0x4ec5784e // zip2 v14.2d, v2.2d, v5.2d
+	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
+	FMOVQ 192(R1), F11
+	WORD $0x6eebe4ca // fcmgt v10.2d, v6.2d, v11.2d
+	WORD $0x6eebe4eb // fcmgt v11.2d, v7.2d, v11.2d
+	WORD $0x4ec5382d // zip1 v13.2d, v1.2d, v5.2d
+	WORD $0x4ec4380c // zip1 v12.2d, v0.2d, v4.2d
+	WORD $0x4ec5782f // zip2 v15.2d, v1.2d, v5.2d
+	WORD $0x4ec4780e // zip2 v14.2d, v0.2d, v4.2d
 	FMOVQ F15, 24(R7)
 	FMOVQ F14, 24(R5)
-	FMOVQ F12, 24(R6)
-	FMOVQ F13, 24(R4)
-	WORD $0x4ec1390c // zip1 v12.2d, v8.2d, v1.2d
-	WORD $0x4ec0392d // zip1 v13.2d, v9.2d, v0.2d
-	WORD $0x4ec1790f // zip2 v15.2d, v8.2d, v1.2d
-	WORD $0x4ec0792e // zip2 v14.2d, v9.2d, v0.2d
+	FMOVQ F13, 24(R6)
+	FMOVQ F12, 24(R4)
+	WORD $0x4ec3392d // zip1 v13.2d, v9.2d, v3.2d
+	WORD $0x4ec2390c // zip1 v12.2d, v8.2d, v2.2d
+	WORD $0x4ec3792f // zip2 v15.2d, v9.2d, v3.2d
+	WORD $0x4ec2790e // zip2 v14.2d, v8.2d, v2.2d
 	FMOVQ F15, 40(R7)
 	FMOVQ F14, 40(R5)
-	FMOVQ F12, 40(R6)
-	FMOVQ F13, 40(R4)
-	WORD $0x4eaa1d6c // orr v12.16b, v11.16b, v10.16b
+	FMOVQ F13, 40(R6)
+	FMOVQ F12, 40(R4)
+	WORD $0x4eab1d4c // orr v12.16b, v10.16b, v11.16b
 	WORD $0x6eb0a98c // umaxv s12, v12.4s
 	FMOVS F12, R3
 	TSTW $0x80000000, R3
 	BEQ l11
-	FMOVQ 16(R1), F13
-	WORD $0x6e67fda7 // fdiv v7.2d, v13.2d, v7.2d
-	WORD $0x6e66fda6 // fdiv v6.2d, v13.2d, v6.2d
-	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
+	FMOVQ 16(R1), F12
+	WORD $0x6e66fd86 // fdiv v6.2d, v12.2d, v6.2d
+	WORD $0x6e67fd87 // fdiv v7.2d, v12.2d, v7.2d
 	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD $0x4e271d67 // and v7.16b, v11.16b, v7.16b
 	B l12
 
 l11:
-	WORD $0x6f00e406 // movi v6.2d, #0
-	WORD $0x4ea61cc7 // mov v7.16b, v6.16b
+	WORD $0x6f00e407 // movi v7.2d, #0
+	WORD $0x4ea71ce6 // mov v6.16b, v7.16b
 
 l12:
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc8c // fmul v12.2d, v4.2d, v7.2d
+	WORD $0x6e66dc2a // fmul v10.2d, v1.2d, v6.2d
+	WORD $0x6e67dc0b // fmul v11.2d, v0.2d, v7.2d
 	WORD $0x6e66dcad // fmul v13.2d, v5.2d, v6.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x6e67dc8c // fmul v12.2d, v4.2d, v7.2d
 	WORD $0x6e66dd26 // fmul v6.2d, v9.2d, v6.2d
-	WORD $0x6e6bdc6f // fmul v15.2d, v3.2d, v11.2d
-	WORD $0x6e6adc4e // fmul v14.2d, v2.2d, v10.2d
-	WORD $0x6e6cdc91 // fmul v17.2d, v4.2d, v12.2d
-	WORD $0x6e6ddcb0 // fmul v16.2d, v5.2d, v13.2d
-	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
+	WORD $0x6e6adc2f // fmul v15.2d, v1.2d, v10.2d
+	WORD $0x6e6bdc0e // fmul v14.2d, v0.2d, v11.2d
+	WORD $0x6e6ddcb1 // fmul v17.2d, v5.2d, v13.2d
+	WORD $0x6e6cdc90 // fmul v16.2d, v4.2d, v12.2d
 	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
-	WORD $0x6e6cdc72 // fmul v18.2d, v3.2d, v12.2d
-	WORD $0x6e6ddc53 // fmul v19.2d, v2.2d, v13.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
+	WORD $0x6e6ddc32 // fmul v18.2d, v1.2d, v13.2d
+	WORD $0x6e6cdc13 // fmul v19.2d, v0.2d, v12.2d
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6e6bdc2b // fmul v11.2d, v1.2d, v11.2d
-	WORD $0x6e6adc0a // fmul v10.2d, v0.2d, v10.2d
-	WORD $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
-	WORD $0x6e6ddc0d // fmul v13.2d, v0.2d, v13.2d
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
-	WORD $0x4e68d627 // fadd v7.2d, v17.2d, v8.2d
-	WORD $0x4e69d606 // fadd v6.2d, v16.2d, v9.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
+	WORD $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
+	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
+	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+	WORD $0x4e69d626 // fadd v6.2d, v17.2d, v9.2d
+	WORD $0x4e68d607 // fadd v7.2d, v16.2d, v8.2d
 	FMOVQ 128(R1), F22
-	WORD $0x4ee7d6c7 // fsub v7.2d, v22.2d, v7.2d
 	WORD $0x4ee6d6c6 // fsub v6.2d, v22.2d, v6.2d
-	WORD $0x4e61d65a // fadd v26.2d, v18.2d, v1.2d
-	WORD $0x4e60d67b // fadd v27.2d, v19.2d, v0.2d
-	WORD $0x4eecd47d // fsub v29.2d, v3.2d, v12.2d
-	WORD $0x4eedd45c // fsub v28.2d, v2.2d, v13.2d
-	WORD $0x4ee1d641 // fsub v1.2d, v18.2d, v1.2d
-	WORD $0x4ee0d660 // fsub v0.2d, v19.2d, v0.2d
-	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
-	WORD $0x4e69d5c9 // fadd v9.2d, v14.2d, v9.2d
-	WORD $0x4ee8d6c8 // fsub v8.2d, v22.2d, v8.2d
+	WORD $0x4ee7d6c7 // fsub v7.2d, v22.2d, v7.2d
+	WORD $0x4e63d65a // fadd v26.2d, v18.2d, v3.2d
+	WORD $0x4e62d67b // fadd v27.2d, v19.2d, v2.2d
+	WORD $0x4eedd43d // fsub v29.2d, v1.2d, v13.2d
+	WORD $0x4eecd41c // fsub v28.2d, v0.2d, v12.2d
+	WORD $0x4ee3d643 // fsub v3.2d, v18.2d, v3.2d
+	WORD $0x4ee2d662 // fsub v2.2d, v19.2d, v2.2d
+	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
+	WORD $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
 	WORD $0x4ee9d6c9 // fsub v9.2d, v22.2d, v9.2d
-	WORD $0x4e6bd492 // fadd v18.2d, v4.2d, v11.2d
-	WORD $0x4e6ad4b3 // fadd v19.2d, v5.2d, v10.2d
-	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x4ee8d6c8 // fsub v8.2d, v22.2d, v8.2d
+	WORD $0x4e6ad4b2 // fadd v18.2d, v5.2d, v10.2d
+	WORD $0x4e6bd493 // fadd v19.2d, v4.2d, v11.2d
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
+	WORD $0x4e6cd400 // fadd v0.2d, v0.2d, v12.2d
 	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
-	WORD $0x4e71d5eb // fadd v11.2d, v15.2d, v17.2d
-	WORD $0x4e70d5ca // fadd v10.2d, v14.2d, v16.2d
-	WORD $0x4eebd6cb // fsub v11.2d, v22.2d, v11.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x4e71d5ea // fadd v10.2d, v15.2d, v17.2d
+	WORD $0x4e70d5cb // fadd v11.2d, v14.2d, v16.2d
 	WORD $0x4eead6ca // fsub v10.2d, v22.2d, v10.2d
-	WORD $0x4eda38ec // zip1 v12.2d, v7.2d, v26.2d
-	WORD $0x4edb38cd // zip1 v13.2d, v6.2d, v27.2d
-	WORD $0x4eda78ef // zip2 v15.2d, v7.2d, v26.2d
-	WORD $0x4edb78ce // zip2 v14.2d, v6.2d, v27.2d
+	WORD $0x4eebd6cb // fsub v11.2d, v22.2d, v11.2d
+	WORD $0x4eda38cd // zip1 v13.2d, v6.2d, v26.2d
+	WORD $0x4edb38ec // zip1 v12.2d, v7.2d, v27.2d
+	WORD $0x4eda78cf // zip2 v15.2d, v6.2d, v26.2d
+	WORD $0x4edb78ee // zip2 v14.2d, v7.2d, v27.2d
 	FMOVQ F15, 96(R7)
 	FMOVQ F14, 96(R5)
-	FMOVQ F12, 96(R6)
-	FMOVQ F13, 96(R4)
-	WORD $0x4ec13bac // zip1 v12.2d, v29.2d, v1.2d
-	WORD $0x4ec03b8d // zip1 v13.2d, v28.2d, v0.2d
-	WORD $0x4ec17baf // zip2 v15.2d, v29.2d, v1.2d
-	WORD $0x4ec07b8e // zip2 v14.2d, v28.2d, v0.2d
+	FMOVQ F13, 96(R6)
+	FMOVQ F12, 96(R4)
+	WORD $0x4ec33bad // zip1 v13.2d, v29.2d, v3.2d
+	WORD $0x4ec23b8c // zip1 v12.2d, v28.2d, v2.2d
+	WORD $0x4ec37baf // zip2 v15.2d, v29.2d, v3.2d
+	WORD $0x4ec27b8e // zip2 v14.2d, v28.2d, v2.2d
 	FMOVQ F15, 112(R7)
 	FMOVQ F14, 112(R5)
-	FMOVQ F12, 112(R6)
-	FMOVQ F13, 112(R4)
-	WORD $0x4ed2390c // zip1 v12.2d, v8.2d, v18.2d
-	WORD $0x4ed3392d // zip1 v13.2d, v9.2d, v19.2d
-	WORD $0x4ed2790f // zip2 v15.2d, v8.2d, v18.2d
-	WORD $0x4ed3792e // zip2 v14.2d, v9.2d, v19.2d
+	FMOVQ F13, 112(R6)
+	FMOVQ F12, 112(R4)
+	WORD $0x4ed2392d // zip1 v13.2d, v9.2d, v18.2d
+	WORD $0x4ed3390c // zip1 v12.2d, v8.2d, v19.2d
+	WORD $0x4ed2792f // zip2 v15.2d, v9.2d, v18.2d
+	WORD $0x4ed3790e // zip2 v14.2d, v8.2d, v19.2d
 	FMOVQ F15, 128(R7)
 	FMOVQ F14, 128(R5)
-	FMOVQ F12, 128(R6)
-	FMOVQ F13, 128(R4)
-	WORD $0x4ec4386c // zip1 v12.2d, v3.2d, v4.2d
-	WORD $0x4ec5384d // zip1 v13.2d, v2.2d, v5.2d
-	WORD $0x4ec4786f // zip2 v15.2d, v3.2d, v4.2d
-	WORD $0x4ec5784e // zip2 v14.2d, v2.2d, v5.2d
+	FMOVQ F13, 128(R6)
+	FMOVQ F12, 128(R4)
+	WORD $0x4ec5382d // zip1 v13.2d, v1.2d, v5.2d
+	WORD $0x4ec4380c // zip1 v12.2d, v0.2d, v4.2d
+	WORD $0x4ec5782f // zip2 v15.2d, v1.2d, v5.2d
+	WORD $0x4ec4780e // zip2 v14.2d, v0.2d, v4.2d
 	FMOVQ F15, 144(R7)
 	FMOVQ F14, 144(R5)
-	FMOVQ F12, 144(R6)
-	FMOVQ F13, 144(R4)
-	VMOV V11.D[1], R3
-	MOVD R3, 160(R7)
-	FMOVD F11, 160(R6)
+	FMOVQ F13, 144(R6)
+	FMOVQ F12, 144(R4)
 	VMOV V10.D[1], R3
+	MOVD R3, 160(R7)
+	FMOVD F10, 160(R6)
+	VMOV V11.D[1], R3
 	MOVD R3, 160(R5)
-	FMOVD F10, 160(R4)
-	FLDPQ 0(R0), (F13, F12)
+	FMOVD F11, 160(R4)
+	FLDPQ 0(R0), (F12, F13)
 	FLDPQ 224(R0), (F14, F15)
-	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
-	WORD $0x4e2e1dae // and v14.16b, v13.16b, v14.16b
+	WORD $0x4e2f1daf // and v15.16b, v13.16b, v15.16b
+	WORD $0x4e2e1d8e // and v14.16b, v12.16b, v14.16b
 	FLDPQ 192(R0), (F16, F17)
-	WORD $0x4e311d91 // and v17.16b, v12.16b, v17.16b
-	WORD $0x4e301db0 // and v16.16b, v13.16b, v16.16b
+	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
+	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
 	FLDPQ 256(R0), (F22, F23)
-	WORD $0x4e371d97 // and v23.16b, v12.16b, v23.16b
-	WORD $0x4e361db6 // and v22.16b, v13.16b, v22.16b
-	FLDPQ 448(R0), (F13, F12)
-	WORD $0x4ead1d9e // orr v30.16b, v12.16b, v13.16b
+	WORD $0x4e371db7 // and v23.16b, v13.16b, v23.16b
+	WORD $0x4e361d96 // and v22.16b, v12.16b, v22.16b
+	FLDPQ 448(R0), (F12, F13)
+	WORD $0x4eac1dbe // orr v30.16b, v13.16b, v12.16b
 	WORD $0x6eb0abde // umaxv s30, v30.4s
 	FMOVS F30, R3
 	TSTW $0x80000000, R3
@@ -1188,32 +1188,32 @@ l12:
 	FLDPQ 416(R0), (F15, F16)
 	WORD $0x6e301dd1 // eor v17.16b, v14.16b, v16.16b
 	WORD $0x6e2f1dd0 // eor v16.16b, v14.16b, v15.16b
-	WORD $0x4e311d91 // and v17.16b, v12.16b, v17.16b
-	WORD $0x4e301db0 // and v16.16b, v13.16b, v16.16b
+	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
+	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
 	WORD $0x4eb01e2c // orr v12.16b, v17.16b, v16.16b
 	WORD $0x6eb0a98c // umaxv s12, v12.4s
 	FMOVS F12, R3
 	TSTW $0x80000000, R3
 	BEQ l15
 	FLDPQ 224(R0), (F12, F13)
-	WORD $0x6e6ddcf7 // fmul v23.2d, v7.2d, v13.2d
-	WORD $0x6e6cdcd6 // fmul v22.2d, v6.2d, v12.2d
-	FLDPQ 192(R0), (F13, F12)
-	WORD $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
-	WORD $0x6e6ddf6d // fmul v13.2d, v27.2d, v13.2d
-	WORD $0x4e6cd6ec // fadd v12.2d, v23.2d, v12.2d
-	WORD $0x4e6dd6cd // fadd v13.2d, v22.2d, v13.2d
+	WORD $0x6e6ddcd7 // fmul v23.2d, v6.2d, v13.2d
+	WORD $0x6e6cdcf6 // fmul v22.2d, v7.2d, v12.2d
+	FLDPQ 192(R0), (F12, F13)
+	WORD $0x6e6ddf4d // fmul v13.2d, v26.2d, v13.2d
+	WORD $0x6e6cdf6c // fmul v12.2d, v27.2d, v12.2d
+	WORD $0x4e6dd6ed // fadd v13.2d, v23.2d, v13.2d
+	WORD $0x4e6cd6cc // fadd v12.2d, v22.2d, v12.2d
 	FLDPQ 256(R0), (F14, F15)
 	WORD $0x6e6fdfb7 // fmul v23.2d, v29.2d, v15.2d
 	WORD $0x6e6edf96 // fmul v22.2d, v28.2d, v14.2d
-	WORD $0x4e77d58c // fadd v12.2d, v12.2d, v23.2d
-	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
+	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
 	FLDPQ 224(R0), (F14, F15)
-	WORD $0x6e6fdc37 // fmul v23.2d, v1.2d, v15.2d
-	WORD $0x6e6edc16 // fmul v22.2d, v0.2d, v14.2d
+	WORD $0x6e6fdc77 // fmul v23.2d, v3.2d, v15.2d
+	WORD $0x6e6edc56 // fmul v22.2d, v2.2d, v14.2d
 	FLDPQ 192(R0), (F14, F15)
-	WORD $0x6e6fdd0f // fmul v15.2d, v8.2d, v15.2d
-	WORD $0x6e6edd2e // fmul v14.2d, v9.2d, v14.2d
+	WORD $0x6e6fdd2f // fmul v15.2d, v9.2d, v15.2d
+	WORD $0x6e6edd0e // fmul v14.2d, v8.2d, v14.2d
 	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
 	WORD $0x4e6ed6ce // fadd v14.2d, v22.2d, v14.2d
 	FLDPQ 256(R0), (F22, F23)
@@ -1222,17 +1222,17 @@ l12:
 	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
 	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
 	FLDPQ 224(R0), (F22, F23)
-	WORD $0x6e77dc77 // fmul v23.2d, v3.2d, v23.2d
-	WORD $0x6e76dc56 // fmul v22.2d, v2.2d, v22.2d
+	WORD $0x6e77dc37 // fmul v23.2d, v1.2d, v23.2d
+	WORD $0x6e76dc16 // fmul v22.2d, v0.2d, v22.2d
 	FSTPQ (F19, F18), 128(R0)
 	FLDPQ 192(R0), (F19, F18)
-	WORD $0x6e72dc92 // fmul v18.2d, v4.2d, v18.2d
-	WORD $0x6e73dcb3 // fmul v19.2d, v5.2d, v19.2d
+	WORD $0x6e72dcb2 // fmul v18.2d, v5.2d, v18.2d
+	WORD $0x6e73dc93 // fmul v19.2d, v4.2d, v19.2d
 	WORD $0x4e72d6f2 // fadd v18.2d, v23.2d, v18.2d
 	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
 	FLDPQ 256(R0), (F22, F23)
-	WORD $0x6e77dd77 // fmul v23.2d, v11.2d, v23.2d
-	WORD $0x6e76dd56 // fmul v22.2d, v10.2d, v22.2d
+	WORD $0x6e77dd57 // fmul v23.2d, v10.2d, v23.2d
+	WORD $0x6e76dd76 // fmul v22.2d, v11.2d, v22.2d
 	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
 	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
 	MOVD 0(R2), R4
@@ -1241,63 +1241,63 @@ l12:
 	MOVD 24(R2), R7
 	FMOVQ 384(R4), F22
 	FMOVQ 384(R6), F23
-	FSTPQ (F10, F11), 160(R0)
-	FMOVQ 384(R5), F10
-	FMOVQ 384(R7), F11
+	FSTPQ (F11, F10), 160(R0)
+	FMOVQ 384(R5), F11
+	FMOVQ 384(R7), F10
 	FSTPQ (F28, F29), 288(R0)
-	WORD $0x4ecb3afd // zip1 v29.2d, v23.2d, v11.2d
-	WORD $0x4eca3adc // zip1 v28.2d, v22.2d, v10.2d
-	WORD $0x6e0846eb // mov v11.d[0], v23.d[1]
-	WORD $0x6e0846ca // mov v10.d[0], v22.d[1]
+	WORD $0x4eca3afd // zip1 v29.2d, v23.2d, v10.2d
+	WORD $0x4ecb3adc // zip1 v28.2d, v22.2d, v11.2d
+	WORD $0x6e0846ea // mov v10.d[0], v23.d[1]
+	WORD $0x6e0846cb // mov v11.d[0], v22.d[1]
 	WORD $0x6e7ddeb7 // fmul v23.2d, v21.2d, v29.2d
 	WORD $0x6e7cde96 // fmul v22.2d, v20.2d, v28.2d
-	FSTPQ (F5, F4), 320(R0)
-	FMOVQ 400(R4), F5
-	FMOVQ 400(R6), F4
-	FSTPQ (F9, F8), 352(R0)
-	FMOVQ 400(R5), F9
-	FMOVQ 400(R7), F8
+	FSTPQ (F4, F5), 320(R0)
+	FMOVQ 400(R4), F4
+	FMOVQ 400(R6), F5
+	FSTPQ (F8, F9), 352(R0)
+	FMOVQ 400(R5), F8
+	FMOVQ 400(R7), F9
 	FSTPQ (F27, F26), 384(R0)
-	WORD $0x4ec8389a // zip1 v26.2d, v4.2d, v8.2d
-	WORD $0x4ec938bb // zip1 v27.2d, v5.2d, v9.2d
-	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	WORD $0x4ec938ba // zip1 v26.2d, v5.2d, v9.2d
+	WORD $0x4ec8389b // zip1 v27.2d, v4.2d, v8.2d
 	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
-	WORD $0x6e64df08 // fmul v8.2d, v24.2d, v4.2d
-	WORD $0x6e65df29 // fmul v9.2d, v25.2d, v5.2d
-	WORD $0x4e68d6e8 // fadd v8.2d, v23.2d, v8.2d
-	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	WORD $0x6e65df09 // fmul v9.2d, v24.2d, v5.2d
+	WORD $0x6e64df28 // fmul v8.2d, v25.2d, v4.2d
+	WORD $0x4e69d6e9 // fadd v9.2d, v23.2d, v9.2d
+	WORD $0x4e68d6c8 // fadd v8.2d, v22.2d, v8.2d
 	FMOVQ 416(R4), F22
 	FMOVQ 416(R6), F23
-	FSTPQ (F2, F3), 480(R0)
-	FMOVQ 416(R5), F2
-	FMOVQ 416(R7), F3
-	FSTPQ (F0, F1), 512(R0)
-	WORD $0x4ec33ae1 // zip1 v1.2d, v23.2d, v3.2d
-	WORD $0x4ec23ac0 // zip1 v0.2d, v22.2d, v2.2d
-	WORD $0x6e0846e3 // mov v3.d[0], v23.d[1]
-	WORD $0x6e0846c2 // mov v2.d[0], v22.d[1]
-	FLDPQ 832(R0), (F22, F23)
-	WORD $0x6e77dc37 // fmul v23.2d, v1.2d, v23.2d
-	WORD $0x6e76dc16 // fmul v22.2d, v0.2d, v22.2d
-	WORD $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
-	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
-	WORD $0x6e64deb7 // fmul v23.2d, v21.2d, v4.2d
-	WORD $0x6e65de96 // fmul v22.2d, v20.2d, v5.2d
-	FSTPQ (F6, F7), 544(R0)
-	WORD $0x6e6bdf07 // fmul v7.2d, v24.2d, v11.2d
-	WORD $0x6e6adf26 // fmul v6.2d, v25.2d, v10.2d
-	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
-	WORD $0x4e66d6c6 // fadd v6.2d, v22.2d, v6.2d
+	FSTPQ (F0, F1), 480(R0)
+	FMOVQ 416(R5), F0
+	FMOVQ 416(R7), F1
+	FSTPQ (F2, F3), 512(R0)
+	WORD $0x4ec13ae3 // zip1 v3.2d, v23.2d, v1.2d
+	WORD $0x4ec03ac2 // zip1 v2.2d, v22.2d, v0.2d
+	WORD $0x6e0846e1 // mov v1.d[0], v23.d[1]
+	WORD $0x6e0846c0 // mov v0.d[0], v22.d[1]
 	FLDPQ 832(R0), (F22, F23)
 	WORD $0x6e77dc77 // fmul v23.2d, v3.2d, v23.2d
 	WORD $0x6e76dc56 // fmul v22.2d, v2.2d, v22.2d
-	WORD $0x4e77d4e7 // fadd v7.2d, v7.2d, v23.2d
-	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
-	WORD $0x6e61deb7 // fmul v23.2d, v21.2d, v1.2d
-	WORD $0x6e60de96 // fmul v22.2d, v20.2d, v0.2d
+	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
+	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
+	WORD $0x6e65deb7 // fmul v23.2d, v21.2d, v5.2d
+	WORD $0x6e64de96 // fmul v22.2d, v20.2d, v4.2d
+	FSTPQ (F7, F6), 544(R0)
+	WORD $0x6e6adf06 // fmul v6.2d, v24.2d, v10.2d
+	WORD $0x6e6bdf27 // fmul v7.2d, v25.2d, v11.2d
+	WORD $0x4e66d6e6 // fadd v6.2d, v23.2d, v6.2d
+	WORD $0x4e67d6c7 // fadd v7.2d, v22.2d, v7.2d
+	FLDPQ 832(R0), (F22, F23)
+	WORD $0x6e77dc37 // fmul v23.2d, v1.2d, v23.2d
+	WORD $0x6e76dc16 // fmul v22.2d, v0.2d, v22.2d
+	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
+	WORD $0x4e76d4e7 // fadd v7.2d, v7.2d, v22.2d
+	WORD $0x6e63deb7 // fmul v23.2d, v21.2d, v3.2d
+	WORD $0x6e62de96 // fmul v22.2d, v20.2d, v2.2d
 	FSTPQ (F16, F17), 576(R0)
-	WORD $0x6e63df11 // fmul v17.2d, v24.2d, v3.2d
-	WORD $0x6e62df30 // fmul v16.2d, v25.2d, v2.2d
+	WORD $0x6e61df11 // fmul v17.2d, v24.2d, v1.2d
+	WORD $0x6e60df30 // fmul v16.2d, v25.2d, v0.2d
 	WORD $0x4e71d6f1 // fadd v17.2d, v23.2d, v17.2d
 	WORD $0x4e70d6d0 // fadd v16.2d, v22.2d, v16.2d
 	FLDPQ 832(R0), (F22, F23)
@@ -1305,62 +1305,62 @@ l12:
 	WORD $0x6e76df76 // fmul v22.2d, v27.2d, v22.2d
 	WORD $0x4e77d631 // fadd v17.2d, v17.2d, v23.2d
 	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
-	WORD $0x6e68dea8 // fmul v8.2d, v21.2d, v8.2d
-	WORD $0x6e69de89 // fmul v9.2d, v20.2d, v9.2d
-	WORD $0x6e67df07 // fmul v7.2d, v24.2d, v7.2d
-	WORD $0x6e66df26 // fmul v6.2d, v25.2d, v6.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	WORD $0x6e69dea9 // fmul v9.2d, v21.2d, v9.2d
+	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
+	WORD $0x6e66df06 // fmul v6.2d, v24.2d, v6.2d
+	WORD $0x6e67df27 // fmul v7.2d, v25.2d, v7.2d
 	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
-	FLDPQ 832(R0), (F9, F8)
-	WORD $0x6e68de28 // fmul v8.2d, v17.2d, v8.2d
-	WORD $0x6e69de09 // fmul v9.2d, v16.2d, v9.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
+	FLDPQ 832(R0), (F8, F9)
+	WORD $0x6e69de29 // fmul v9.2d, v17.2d, v9.2d
+	WORD $0x6e68de08 // fmul v8.2d, v16.2d, v8.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x6e7ddd88 // fmul v8.2d, v12.2d, v29.2d
-	WORD $0x6e7cdda9 // fmul v9.2d, v13.2d, v28.2d
-	WORD $0x6e64ddf1 // fmul v17.2d, v15.2d, v4.2d
-	WORD $0x6e65ddd0 // fmul v16.2d, v14.2d, v5.2d
-	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	WORD $0x6e61de51 // fmul v17.2d, v18.2d, v1.2d
-	WORD $0x6e60de70 // fmul v16.2d, v19.2d, v0.2d
-	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	WORD $0x6e64dd91 // fmul v17.2d, v12.2d, v4.2d
-	WORD $0x6e65ddb0 // fmul v16.2d, v13.2d, v5.2d
-	WORD $0x6e6bddf5 // fmul v21.2d, v15.2d, v11.2d
-	WORD $0x6e6addd4 // fmul v20.2d, v14.2d, v10.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e7ddda9 // fmul v9.2d, v13.2d, v29.2d
+	WORD $0x6e7cdd88 // fmul v8.2d, v12.2d, v28.2d
+	WORD $0x6e65ddf1 // fmul v17.2d, v15.2d, v5.2d
+	WORD $0x6e64ddd0 // fmul v16.2d, v14.2d, v4.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x6e63de51 // fmul v17.2d, v18.2d, v3.2d
+	WORD $0x6e62de70 // fmul v16.2d, v19.2d, v2.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
+	WORD $0x6e65ddb1 // fmul v17.2d, v13.2d, v5.2d
+	WORD $0x6e64dd90 // fmul v16.2d, v12.2d, v4.2d
+	WORD $0x6e6addf5 // fmul v21.2d, v15.2d, v10.2d
+	WORD $0x6e6bddd4 // fmul v20.2d, v14.2d, v11.2d
 	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x6e63de55 // fmul v21.2d, v18.2d, v3.2d
-	WORD $0x6e62de74 // fmul v20.2d, v19.2d, v2.2d
+	WORD $0x6e61de55 // fmul v21.2d, v18.2d, v1.2d
+	WORD $0x6e60de74 // fmul v20.2d, v19.2d, v0.2d
 	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
 	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x6e61dd95 // fmul v21.2d, v12.2d, v1.2d
-	WORD $0x6e60ddb4 // fmul v20.2d, v13.2d, v0.2d
-	WORD $0x6e63ddf7 // fmul v23.2d, v15.2d, v3.2d
-	WORD $0x6e62ddd6 // fmul v22.2d, v14.2d, v2.2d
+	WORD $0x6e63ddb5 // fmul v21.2d, v13.2d, v3.2d
+	WORD $0x6e62dd94 // fmul v20.2d, v12.2d, v2.2d
+	WORD $0x6e61ddf7 // fmul v23.2d, v15.2d, v1.2d
+	WORD $0x6e60ddd6 // fmul v22.2d, v14.2d, v0.2d
 	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
 	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
 	WORD $0x6e7ade57 // fmul v23.2d, v18.2d, v26.2d
 	WORD $0x6e7bde76 // fmul v22.2d, v19.2d, v27.2d
 	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
 	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
 	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	WORD $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
 	WORD $0x6e71ddf1 // fmul v17.2d, v15.2d, v17.2d
 	WORD $0x6e70ddd0 // fmul v16.2d, v14.2d, v16.2d
-	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
 	WORD $0x6e75de51 // fmul v17.2d, v18.2d, v21.2d
 	WORD $0x6e74de70 // fmul v16.2d, v19.2d, v20.2d
-	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
+	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
 	FMOVQ 208(R1), F16
-	WORD $0x6e70dcf1 // fmul v17.2d, v7.2d, v16.2d
-	WORD $0x6e70dcd0 // fmul v16.2d, v6.2d, v16.2d
-	WORD $0x6ef1e511 // fcmgt v17.2d, v8.2d, v17.2d
-	WORD $0x6ef0e530 // fcmgt v16.2d, v9.2d, v16.2d
+	WORD $0x6e70dcd1 // fmul v17.2d, v6.2d, v16.2d
+	WORD $0x6e70dcf0 // fmul v16.2d, v7.2d, v16.2d
+	WORD $0x6ef1e531 // fcmgt v17.2d, v9.2d, v17.2d
+	WORD $0x6ef0e510 // fcmgt v16.2d, v8.2d, v16.2d
 	FLDPQ 576(R0), (F20, F21)
 	WORD $0x4e351e35 // and v21.16b, v17.16b, v21.16b
 	WORD $0x4e341e14 // and v20.16b, v16.16b, v20.16b
@@ -1369,103 +1369,103 @@ l12:
 	FMOVS F20, R3
 	TSTW $0x80000000, R3
 	BEQ l17
-	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
 	WORD $0x6e69fcc6 // fdiv v6.2d, v6.2d, v9.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6e67dd88 // fmul v8.2d, v12.2d, v7.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
 	WORD $0x6e66dda9 // fmul v9.2d, v13.2d, v6.2d
-	WORD $0x6e67ddf5 // fmul v21.2d, v15.2d, v7.2d
-	WORD $0x6e66ddd4 // fmul v20.2d, v14.2d, v6.2d
-	WORD $0x6e67de47 // fmul v7.2d, v18.2d, v7.2d
-	WORD $0x6e66de66 // fmul v6.2d, v19.2d, v6.2d
-	WORD $0x6ef11d88 // bif v8.16b, v12.16b, v17.16b
-	WORD $0x6ef01da9 // bif v9.16b, v13.16b, v16.16b
-	WORD $0x4eb11e2c // mov v12.16b, v17.16b
-	WORD $0x6e6f1eac // bsl v12.16b, v21.16b, v15.16b
-	WORD $0x4eb01e0d // mov v13.16b, v16.16b
-	WORD $0x6e6e1e8d // bsl v13.16b, v20.16b, v14.16b
-	WORD $0x6ef11e47 // bif v7.16b, v18.16b, v17.16b
-	WORD $0x6ef01e66 // bif v6.16b, v19.16b, v16.16b
+	WORD $0x6e67dd88 // fmul v8.2d, v12.2d, v7.2d
+	WORD $0x6e66ddf5 // fmul v21.2d, v15.2d, v6.2d
+	WORD $0x6e67ddd4 // fmul v20.2d, v14.2d, v7.2d
+	WORD $0x6e66de46 // fmul v6.2d, v18.2d, v6.2d
+	WORD $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
+	WORD $0x6ef11da9 // bif v9.16b, v13.16b, v17.16b
+	WORD $0x6ef01d88 // bif v8.16b, v12.16b, v16.16b
+	WORD $0x4eb11e2d // mov v13.16b, v17.16b
+	WORD $0x6e6f1ead // bsl v13.16b, v21.16b, v15.16b
+	WORD $0x4eb01e0c // mov v12.16b, v16.16b
+	WORD $0x6e6e1e8c // bsl v12.16b, v20.16b, v14.16b
+	WORD $0x6ef11e46 // bif v6.16b, v18.16b, v17.16b
+	WORD $0x6ef01e67 // bif v7.16b, v19.16b, v16.16b
 	B l18
 
 l17:
-	WORD $0x4eac1d88 // mov v8.16b, v12.16b
 	WORD $0x4ead1da9 // mov v9.16b, v13.16b
-	WORD $0x4eaf1dec // mov v12.16b, v15.16b
-	WORD $0x4eae1dcd // mov v13.16b, v14.16b
-	WORD $0x4eb21e47 // mov v7.16b, v18.16b
-	WORD $0x4eb31e66 // mov v6.16b, v19.16b
+	WORD $0x4eac1d88 // mov v8.16b, v12.16b
+	WORD $0x4eaf1ded // mov v13.16b, v15.16b
+	WORD $0x4eae1dcc // mov v12.16b, v14.16b
+	WORD $0x4eb21e46 // mov v6.16b, v18.16b
+	WORD $0x4eb31e67 // mov v7.16b, v19.16b
 
 l18:
-	WORD $0x6e68dfaf // fmul v15.2d, v29.2d, v8.2d
-	WORD $0x6e69df8e // fmul v14.2d, v28.2d, v9.2d
-	WORD $0x6e6cdc91 // fmul v17.2d, v4.2d, v12.2d
-	WORD $0x6e6ddcb0 // fmul v16.2d, v5.2d, v13.2d
+	WORD $0x6e69dfaf // fmul v15.2d, v29.2d, v9.2d
+	WORD $0x6e68df8e // fmul v14.2d, v28.2d, v8.2d
+	WORD $0x6e6ddcb1 // fmul v17.2d, v5.2d, v13.2d
+	WORD $0x6e6cdc90 // fmul v16.2d, v4.2d, v12.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x6e67dc31 // fmul v17.2d, v1.2d, v7.2d
-	WORD $0x6e66dc10 // fmul v16.2d, v0.2d, v6.2d
+	WORD $0x6e66dc71 // fmul v17.2d, v3.2d, v6.2d
+	WORD $0x6e67dc50 // fmul v16.2d, v2.2d, v7.2d
 	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
 	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x6e68dc91 // fmul v17.2d, v4.2d, v8.2d
-	WORD $0x6e69dcb0 // fmul v16.2d, v5.2d, v9.2d
-	WORD $0x6e6cdd72 // fmul v18.2d, v11.2d, v12.2d
-	WORD $0x6e6ddd53 // fmul v19.2d, v10.2d, v13.2d
+	WORD $0x6e69dcb1 // fmul v17.2d, v5.2d, v9.2d
+	WORD $0x6e68dc90 // fmul v16.2d, v4.2d, v8.2d
+	WORD $0x6e6ddd52 // fmul v18.2d, v10.2d, v13.2d
+	WORD $0x6e6cdd73 // fmul v19.2d, v11.2d, v12.2d
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	WORD $0x6e67dc72 // fmul v18.2d, v3.2d, v7.2d
-	WORD $0x6e66dc53 // fmul v19.2d, v2.2d, v6.2d
+	WORD $0x6e66dc32 // fmul v18.2d, v1.2d, v6.2d
+	WORD $0x6e67dc13 // fmul v19.2d, v0.2d, v7.2d
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	WORD $0x6e68dc32 // fmul v18.2d, v1.2d, v8.2d
-	WORD $0x6e69dc13 // fmul v19.2d, v0.2d, v9.2d
-	WORD $0x6e6cdc75 // fmul v21.2d, v3.2d, v12.2d
-	WORD $0x6e6ddc54 // fmul v20.2d, v2.2d, v13.2d
+	WORD $0x6e69dc72 // fmul v18.2d, v3.2d, v9.2d
+	WORD $0x6e68dc53 // fmul v19.2d, v2.2d, v8.2d
+	WORD $0x6e6ddc35 // fmul v21.2d, v1.2d, v13.2d
+	WORD $0x6e6cdc14 // fmul v20.2d, v0.2d, v12.2d
 	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x6e67df55 // fmul v21.2d, v26.2d, v7.2d
-	WORD $0x6e66df74 // fmul v20.2d, v27.2d, v6.2d
+	WORD $0x6e66df55 // fmul v21.2d, v26.2d, v6.2d
+	WORD $0x6e67df74 // fmul v20.2d, v27.2d, v7.2d
 	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
 	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
 	FLDPQ 640(R0), (F20, F21)
 	FMOVQ 16(R1), F22
 	WORD $0x6e76feb7 // fdiv v23.2d, v21.2d, v22.2d
 	WORD $0x6e76fe96 // fdiv v22.2d, v20.2d, v22.2d
-	WORD $0x6e77dd18 // fmul v24.2d, v8.2d, v23.2d
-	WORD $0x6e76dd39 // fmul v25.2d, v9.2d, v22.2d
-	WORD $0x6e77dd95 // fmul v21.2d, v12.2d, v23.2d
-	WORD $0x6e76ddb4 // fmul v20.2d, v13.2d, v22.2d
-	FSTPQ (F9, F8), 608(R0)
-	WORD $0x6e77dce8 // fmul v8.2d, v7.2d, v23.2d
-	WORD $0x6e76dcc9 // fmul v9.2d, v6.2d, v22.2d
+	WORD $0x6e77dd38 // fmul v24.2d, v9.2d, v23.2d
+	WORD $0x6e76dd19 // fmul v25.2d, v8.2d, v22.2d
+	WORD $0x6e77ddb5 // fmul v21.2d, v13.2d, v23.2d
+	WORD $0x6e76dd94 // fmul v20.2d, v12.2d, v22.2d
+	FSTPQ (F8, F9), 608(R0)
+	WORD $0x6e77dcc9 // fmul v9.2d, v6.2d, v23.2d
+	WORD $0x6e76dce8 // fmul v8.2d, v7.2d, v22.2d
 	FSTPQ (F14, F15), 672(R0)
 	WORD $0x6e77ddef // fmul v15.2d, v15.2d, v23.2d
 	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
-	FSTPQ (F13, F12), 704(R0)
-	WORD $0x6e77de2c // fmul v12.2d, v17.2d, v23.2d
-	WORD $0x6e76de0d // fmul v13.2d, v16.2d, v22.2d
+	FSTPQ (F12, F13), 704(R0)
+	WORD $0x6e77de2d // fmul v13.2d, v17.2d, v23.2d
+	WORD $0x6e76de0c // fmul v12.2d, v16.2d, v22.2d
 	WORD $0x6e77de57 // fmul v23.2d, v18.2d, v23.2d
 	WORD $0x6e76de76 // fmul v22.2d, v19.2d, v22.2d
 	FSTPQ (F19, F18), 736(R0)
-	WORD $0x6e75dc32 // fmul v18.2d, v1.2d, v21.2d
-	WORD $0x6e74dc13 // fmul v19.2d, v0.2d, v20.2d
-	FSTPQ (F6, F7), 768(R0)
-	WORD $0x6e68dc87 // fmul v7.2d, v4.2d, v8.2d
+	WORD $0x6e75dc72 // fmul v18.2d, v3.2d, v21.2d
+	WORD $0x6e74dc53 // fmul v19.2d, v2.2d, v20.2d
+	FSTPQ (F7, F6), 768(R0)
 	WORD $0x6e69dca6 // fmul v6.2d, v5.2d, v9.2d
+	WORD $0x6e68dc87 // fmul v7.2d, v4.2d, v8.2d
 	FSTPQ (F16, F17), 800(R0)
-	WORD $0x4ee7d651 // fsub v17.2d, v18.2d, v7.2d
-	WORD $0x4ee6d670 // fsub v16.2d, v19.2d, v6.2d
+	WORD $0x4ee6d651 // fsub v17.2d, v18.2d, v6.2d
+	WORD $0x4ee7d670 // fsub v16.2d, v19.2d, v7.2d
 	FSTPQ (F14, F15), 832(R0)
-	WORD $0x6e68dfaf // fmul v15.2d, v29.2d, v8.2d
-	WORD $0x6e69df8e // fmul v14.2d, v28.2d, v9.2d
-	FSTPQ (F13, F12), 864(R0)
-	WORD $0x6e78dc2c // fmul v12.2d, v1.2d, v24.2d
-	WORD $0x6e79dc0d // fmul v13.2d, v0.2d, v25.2d
-	WORD $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
-	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
-	WORD $0x6e78dc8f // fmul v15.2d, v4.2d, v24.2d
-	WORD $0x6e79dcae // fmul v14.2d, v5.2d, v25.2d
+	WORD $0x6e69dfaf // fmul v15.2d, v29.2d, v9.2d
+	WORD $0x6e68df8e // fmul v14.2d, v28.2d, v8.2d
+	FSTPQ (F12, F13), 864(R0)
+	WORD $0x6e78dc6d // fmul v13.2d, v3.2d, v24.2d
+	WORD $0x6e79dc4c // fmul v12.2d, v2.2d, v25.2d
+	WORD $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
+	WORD $0x4eecd5cc // fsub v12.2d, v14.2d, v12.2d
+	WORD $0x6e78dcaf // fmul v15.2d, v5.2d, v24.2d
+	WORD $0x6e79dc8e // fmul v14.2d, v4.2d, v25.2d
 	FSTPQ (F22, F23), 896(R0)
 	WORD $0x6e75dfb7 // fmul v23.2d, v29.2d, v21.2d
 	WORD $0x6e74df96 // fmul v22.2d, v28.2d, v20.2d
@@ -1473,58 +1473,58 @@ l18:
 	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
 	WORD $0x4e71d7b1 // fadd v17.2d, v29.2d, v17.2d
 	WORD $0x4e70d790 // fadd v16.2d, v28.2d, v16.2d
-	WORD $0x4e6cd48c // fadd v12.2d, v4.2d, v12.2d
 	WORD $0x4e6dd4ad // fadd v13.2d, v5.2d, v13.2d
-	WORD $0x4e6fd42f // fadd v15.2d, v1.2d, v15.2d
-	WORD $0x4e6ed40e // fadd v14.2d, v0.2d, v14.2d
-	WORD $0x6e75dc77 // fmul v23.2d, v3.2d, v21.2d
-	WORD $0x6e74dc56 // fmul v22.2d, v2.2d, v20.2d
-	FSTPQ (F28, F29), 928(R0)
-	WORD $0x6e68dd7d // fmul v29.2d, v11.2d, v8.2d
-	WORD $0x6e69dd5c // fmul v28.2d, v10.2d, v9.2d
-	WORD $0x4efdd6f7 // fsub v23.2d, v23.2d, v29.2d
-	WORD $0x4efcd6d6 // fsub v22.2d, v22.2d, v28.2d
-	WORD $0x6e78dc7d // fmul v29.2d, v3.2d, v24.2d
-	WORD $0x6e79dc5c // fmul v28.2d, v2.2d, v25.2d
-	WORD $0x4efdd4e7 // fsub v7.2d, v7.2d, v29.2d
-	WORD $0x4efcd4c6 // fsub v6.2d, v6.2d, v28.2d
-	FSTPQ (F16, F17), 960(R0)
-	WORD $0x6e78dd71 // fmul v17.2d, v11.2d, v24.2d
-	WORD $0x6e79dd50 // fmul v16.2d, v10.2d, v25.2d
-	FSTPQ (F14, F15), 992(R0)
-	WORD $0x6e75dc8f // fmul v15.2d, v4.2d, v21.2d
-	WORD $0x6e74dcae // fmul v14.2d, v5.2d, v20.2d
-	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
-	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
-	WORD $0x4e77d491 // fadd v17.2d, v4.2d, v23.2d
-	WORD $0x4e76d4b0 // fadd v16.2d, v5.2d, v22.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
+	WORD $0x4e6cd48c // fadd v12.2d, v4.2d, v12.2d
 	WORD $0x4e6fd46f // fadd v15.2d, v3.2d, v15.2d
 	WORD $0x4e6ed44e // fadd v14.2d, v2.2d, v14.2d
+	WORD $0x6e75dc37 // fmul v23.2d, v1.2d, v21.2d
+	WORD $0x6e74dc16 // fmul v22.2d, v0.2d, v20.2d
+	FSTPQ (F28, F29), 928(R0)
+	WORD $0x6e69dd5d // fmul v29.2d, v10.2d, v9.2d
+	WORD $0x6e68dd7c // fmul v28.2d, v11.2d, v8.2d
+	WORD $0x4efdd6f7 // fsub v23.2d, v23.2d, v29.2d
+	WORD $0x4efcd6d6 // fsub v22.2d, v22.2d, v28.2d
+	WORD $0x6e78dc3d // fmul v29.2d, v1.2d, v24.2d
+	WORD $0x6e79dc1c // fmul v28.2d, v0.2d, v25.2d
+	WORD $0x4efdd4c6 // fsub v6.2d, v6.2d, v29.2d
+	WORD $0x4efcd4e7 // fsub v7.2d, v7.2d, v28.2d
+	FSTPQ (F16, F17), 960(R0)
+	WORD $0x6e78dd51 // fmul v17.2d, v10.2d, v24.2d
+	WORD $0x6e79dd70 // fmul v16.2d, v11.2d, v25.2d
+	FSTPQ (F14, F15), 992(R0)
+	WORD $0x6e75dcaf // fmul v15.2d, v5.2d, v21.2d
+	WORD $0x6e74dc8e // fmul v14.2d, v4.2d, v20.2d
+	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
+	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
+	WORD $0x4e77d4b1 // fadd v17.2d, v5.2d, v23.2d
+	WORD $0x4e76d490 // fadd v16.2d, v4.2d, v22.2d
+	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
+	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
+	WORD $0x4e6fd42f // fadd v15.2d, v1.2d, v15.2d
+	WORD $0x4e6ed40e // fadd v14.2d, v0.2d, v14.2d
 	WORD $0x6e75df55 // fmul v21.2d, v26.2d, v21.2d
 	WORD $0x6e74df74 // fmul v20.2d, v27.2d, v20.2d
-	WORD $0x6e68dc77 // fmul v23.2d, v3.2d, v8.2d
-	WORD $0x6e69dc56 // fmul v22.2d, v2.2d, v9.2d
+	WORD $0x6e69dc37 // fmul v23.2d, v1.2d, v9.2d
+	WORD $0x6e68dc16 // fmul v22.2d, v0.2d, v8.2d
 	WORD $0x4ef7d6b5 // fsub v21.2d, v21.2d, v23.2d
 	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
-	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
-	WORD $0x6e69dc09 // fmul v9.2d, v0.2d, v9.2d
+	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
+	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
 	WORD $0x6e78df57 // fmul v23.2d, v26.2d, v24.2d
 	WORD $0x6e79df76 // fmul v22.2d, v27.2d, v25.2d
-	WORD $0x4ef7d508 // fsub v8.2d, v8.2d, v23.2d
-	WORD $0x4ef6d529 // fsub v9.2d, v9.2d, v22.2d
+	WORD $0x4ef7d529 // fsub v9.2d, v9.2d, v23.2d
+	WORD $0x4ef6d508 // fsub v8.2d, v8.2d, v22.2d
 	WORD $0x4ef2d7b2 // fsub v18.2d, v29.2d, v18.2d
 	WORD $0x4ef3d793 // fsub v19.2d, v28.2d, v19.2d
-	WORD $0x4e75d435 // fadd v21.2d, v1.2d, v21.2d
-	WORD $0x4e74d414 // fadd v20.2d, v0.2d, v20.2d
-	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
-	WORD $0x4e69d449 // fadd v9.2d, v2.2d, v9.2d
+	WORD $0x4e75d475 // fadd v21.2d, v3.2d, v21.2d
+	WORD $0x4e74d454 // fadd v20.2d, v2.2d, v20.2d
+	WORD $0x4e69d429 // fadd v9.2d, v1.2d, v9.2d
+	WORD $0x4e68d408 // fadd v8.2d, v0.2d, v8.2d
 	WORD $0x4e72d752 // fadd v18.2d, v26.2d, v18.2d
 	WORD $0x4e73d773 // fadd v19.2d, v27.2d, v19.2d
 	FLDPQ 896(R0), (F22, F23)
-	WORD $0x4ef7d58c // fsub v12.2d, v12.2d, v23.2d
-	WORD $0x4ef6d5ad // fsub v13.2d, v13.2d, v22.2d
+	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
+	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
 	FLDPQ 864(R0), (F22, F23)
 	FLDPQ 992(R0), (F25, F24)
 	WORD $0x4e78d6f8 // fadd v24.2d, v23.2d, v24.2d
@@ -1538,20 +1538,20 @@ l18:
 	WORD $0x4ef7d6b5 // fsub v21.2d, v21.2d, v23.2d
 	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
 	FLDPQ 832(R0), (F22, F23)
-	WORD $0x4e77d508 // fadd v8.2d, v8.2d, v23.2d
-	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
+	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
+	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
 	FLDPQ 768(R0), (F22, F23)
 	FLDPQ 800(R0), (F28, F29)
 	WORD $0x6e7ddefd // fmul v29.2d, v23.2d, v29.2d
 	WORD $0x6e7cdedc // fmul v28.2d, v22.2d, v28.2d
 	FSTPQ (F27, F26), 832(R0)
 	FLDPQ 736(R0), (F27, F26)
-	FSTPQ (F2, F3), 864(R0)
-	FLDPQ 704(R0), (F2, F3)
-	WORD $0x6e63df43 // fmul v3.2d, v26.2d, v3.2d
-	WORD $0x6e62df62 // fmul v2.2d, v27.2d, v2.2d
-	WORD $0x4ee3d7a3 // fsub v3.2d, v29.2d, v3.2d
-	WORD $0x4ee2d782 // fsub v2.2d, v28.2d, v2.2d
+	FSTPQ (F0, F1), 864(R0)
+	FLDPQ 704(R0), (F0, F1)
+	WORD $0x6e61df41 // fmul v1.2d, v26.2d, v1.2d
+	WORD $0x6e60df60 // fmul v0.2d, v27.2d, v0.2d
+	WORD $0x4ee1d7a1 // fsub v1.2d, v29.2d, v1.2d
+	WORD $0x4ee0d780 // fsub v0.2d, v28.2d, v0.2d
 	FLDPQ 608(R0), (F28, F29)
 	WORD $0x6e7ddf5d // fmul v29.2d, v26.2d, v29.2d
 	WORD $0x6e7cdf7c // fmul v28.2d, v27.2d, v28.2d
@@ -1570,37 +1570,37 @@ l18:
 	WORD $0x6e7edf9c // fmul v28.2d, v28.2d, v30.2d
 	WORD $0x4efdd6f7 // fsub v23.2d, v23.2d, v29.2d
 	WORD $0x4efcd6d6 // fsub v22.2d, v22.2d, v28.2d
-	WORD $0x6e72dcfd // fmul v29.2d, v7.2d, v18.2d
-	WORD $0x6e73dcdc // fmul v28.2d, v6.2d, v19.2d
-	FSTPQ (F10, F11), 896(R0)
-	WORD $0x6e68ddeb // fmul v11.2d, v15.2d, v8.2d
-	WORD $0x6e69ddca // fmul v10.2d, v14.2d, v9.2d
-	WORD $0x4eebd7ab // fsub v11.2d, v29.2d, v11.2d
-	WORD $0x4eead78a // fsub v10.2d, v28.2d, v10.2d
+	WORD $0x6e72dcdd // fmul v29.2d, v6.2d, v18.2d
+	WORD $0x6e73dcfc // fmul v28.2d, v7.2d, v19.2d
+	FSTPQ (F11, F10), 896(R0)
+	WORD $0x6e69ddea // fmul v10.2d, v15.2d, v9.2d
+	WORD $0x6e68ddcb // fmul v11.2d, v14.2d, v8.2d
+	WORD $0x4eead7aa // fsub v10.2d, v29.2d, v10.2d
+	WORD $0x4eebd78b // fsub v11.2d, v28.2d, v11.2d
 	WORD $0x6e75ddfd // fmul v29.2d, v15.2d, v21.2d
 	WORD $0x6e74dddc // fmul v28.2d, v14.2d, v20.2d
-	FSTPQ (F0, F1), 992(R0)
-	WORD $0x6e71de41 // fmul v1.2d, v18.2d, v17.2d
-	WORD $0x6e70de60 // fmul v0.2d, v19.2d, v16.2d
-	WORD $0x4ee1d7a1 // fsub v1.2d, v29.2d, v1.2d
-	WORD $0x4ee0d780 // fsub v0.2d, v28.2d, v0.2d
-	WORD $0x6e68de3d // fmul v29.2d, v17.2d, v8.2d
-	WORD $0x6e69de1c // fmul v28.2d, v16.2d, v9.2d
+	FSTPQ (F2, F3), 992(R0)
+	WORD $0x6e71de43 // fmul v3.2d, v18.2d, v17.2d
+	WORD $0x6e70de62 // fmul v2.2d, v19.2d, v16.2d
+	WORD $0x4ee3d7a3 // fsub v3.2d, v29.2d, v3.2d
+	WORD $0x4ee2d782 // fsub v2.2d, v28.2d, v2.2d
+	WORD $0x6e69de3d // fmul v29.2d, v17.2d, v9.2d
+	WORD $0x6e68de1c // fmul v28.2d, v16.2d, v8.2d
 	ADD $2048, R0, R3
-	FSTPQ (F5, F4), -1024(R3)
-	WORD $0x6e75dce4 // fmul v4.2d, v7.2d, v21.2d
-	WORD $0x6e74dcc5 // fmul v5.2d, v6.2d, v20.2d
-	WORD $0x4ee4d7a4 // fsub v4.2d, v29.2d, v4.2d
-	WORD $0x4ee5d785 // fsub v5.2d, v28.2d, v5.2d
-	WORD $0x6e77dd9d // fmul v29.2d, v12.2d, v23.2d
-	WORD $0x6e76ddbc // fmul v28.2d, v13.2d, v22.2d
+	FSTPQ (F4, F5), -1024(R3)
+	WORD $0x6e75dcc5 // fmul v5.2d, v6.2d, v21.2d
+	WORD $0x6e74dce4 // fmul v4.2d, v7.2d, v20.2d
+	WORD $0x4ee5d7a5 // fsub v5.2d, v29.2d, v5.2d
+	WORD $0x4ee4d784 // fsub v4.2d, v28.2d, v4.2d
+	WORD $0x6e77ddbd // fmul v29.2d, v13.2d, v23.2d
+	WORD $0x6e76dd9c // fmul v28.2d, v12.2d, v22.2d
 	FSTPQ (F14, F15), -992(R3)
 	WORD $0x6e7adf0f // fmul v15.2d, v24.2d, v26.2d
 	WORD $0x6e7bdf2e // fmul v14.2d, v25.2d, v27.2d
 	WORD $0x4eefd7af // fsub v15.2d, v29.2d, v15.2d
 	WORD $0x4eeed78e // fsub v14.2d, v28.2d, v14.2d
-	WORD $0x6e63df1d // fmul v29.2d, v24.2d, v3.2d
-	WORD $0x6e62df3c // fmul v28.2d, v25.2d, v2.2d
+	WORD $0x6e61df1d // fmul v29.2d, v24.2d, v1.2d
+	WORD $0x6e60df3c // fmul v28.2d, v25.2d, v0.2d
 	FSTPQ (F25, F24), -960(R3)
 	FLDPQ 960(R0), (F25, F24)
 	WORD $0x6e78def8 // fmul v24.2d, v23.2d, v24.2d
@@ -1610,148 +1610,148 @@ l18:
 	FLDPQ 960(R0), (F28, F29)
 	WORD $0x6e7ddf5d // fmul v29.2d, v26.2d, v29.2d
 	WORD $0x6e7cdf7c // fmul v28.2d, v27.2d, v28.2d
-	FSTPQ (F13, F12), -928(R3)
-	WORD $0x6e63dd8c // fmul v12.2d, v12.2d, v3.2d
-	WORD $0x6e62ddad // fmul v13.2d, v13.2d, v2.2d
-	WORD $0x4eecd7ac // fsub v12.2d, v29.2d, v12.2d
-	WORD $0x4eedd78d // fsub v13.2d, v28.2d, v13.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e61df5a // fmul v26.2d, v26.2d, v1.2d
-	WORD $0x6e60df7b // fmul v27.2d, v27.2d, v0.2d
-	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
-	WORD $0x4e7bd442 // fadd v2.2d, v2.2d, v27.2d
-	WORD $0x6e64def7 // fmul v23.2d, v23.2d, v4.2d
-	WORD $0x6e65ded6 // fmul v22.2d, v22.2d, v5.2d
-	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
-	WORD $0x4e76d442 // fadd v2.2d, v2.2d, v22.2d
+	FSTPQ (F12, F13), -928(R3)
+	WORD $0x6e61ddad // fmul v13.2d, v13.2d, v1.2d
+	WORD $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
+	WORD $0x4eedd7ad // fsub v13.2d, v29.2d, v13.2d
+	WORD $0x4eecd78c // fsub v12.2d, v28.2d, v12.2d
+	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
+	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
+	WORD $0x6e63df5a // fmul v26.2d, v26.2d, v3.2d
+	WORD $0x6e62df7b // fmul v27.2d, v27.2d, v2.2d
+	WORD $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
+	WORD $0x4e7bd400 // fadd v0.2d, v0.2d, v27.2d
+	WORD $0x6e65def7 // fmul v23.2d, v23.2d, v5.2d
+	WORD $0x6e64ded6 // fmul v22.2d, v22.2d, v4.2d
+	WORD $0x4e77d421 // fadd v1.2d, v1.2d, v23.2d
+	WORD $0x4e76d400 // fadd v0.2d, v0.2d, v22.2d
 	WORD $0x6e6fdeb5 // fmul v21.2d, v21.2d, v15.2d
 	WORD $0x6e6ede94 // fmul v20.2d, v20.2d, v14.2d
-	WORD $0x6e78dd08 // fmul v8.2d, v8.2d, v24.2d
-	WORD $0x6e79dd29 // fmul v9.2d, v9.2d, v25.2d
-	WORD $0x4e68d6a8 // fadd v8.2d, v21.2d, v8.2d
-	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
-	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
-	WORD $0x6e6dde73 // fmul v19.2d, v19.2d, v13.2d
-	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
+	WORD $0x6e78dd29 // fmul v9.2d, v9.2d, v24.2d
+	WORD $0x6e79dd08 // fmul v8.2d, v8.2d, v25.2d
+	WORD $0x4e69d6a9 // fadd v9.2d, v21.2d, v9.2d
+	WORD $0x4e68d688 // fadd v8.2d, v20.2d, v8.2d
+	WORD $0x6e6dde52 // fmul v18.2d, v18.2d, v13.2d
+	WORD $0x6e6cde73 // fmul v19.2d, v19.2d, v12.2d
+	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
+	WORD $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
 	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
 	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
-	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
-	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD $0x6e78dcc6 // fmul v6.2d, v6.2d, v24.2d
+	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
+	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
+	WORD $0x4e67d5c7 // fadd v7.2d, v14.2d, v7.2d
 	FLDPQ -992(R3), (F14, F15)
-	WORD $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
+	WORD $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
 	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
 	FMOVQ 32(R1), F12
-	WORD $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
 	WORD $0x6e2c1cc6 // eor v6.16b, v6.16b, v12.16b
+	WORD $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
 	FLDPQ 960(R0), (F12, F13)
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
 	FLDPQ -928(R3), (F12, F13)
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
+	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
+	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
+	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
+	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
 	FLDPQ -960(R3), (F10, F11)
-	WORD $0x6e6bdc84 // fmul v4.2d, v4.2d, v11.2d
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	FLDPQ 640(R0), (F5, F4)
-	WORD $0x6e61fc81 // fdiv v1.2d, v4.2d, v1.2d
-	WORD $0x6e60fca0 // fdiv v0.2d, v5.2d, v0.2d
-	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	FLDPQ 608(R0), (F4, F5)
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
 	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
 	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x6e61dd04 // fmul v4.2d, v8.2d, v1.2d
-	WORD $0x6e60dd25 // fmul v5.2d, v9.2d, v0.2d
+	FLDPQ 640(R0), (F4, F5)
+	WORD $0x6e63fca3 // fdiv v3.2d, v5.2d, v3.2d
+	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	FLDPQ 608(R0), (F4, F5)
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x6e63dd25 // fmul v5.2d, v9.2d, v3.2d
+	WORD $0x6e62dd04 // fmul v4.2d, v8.2d, v2.2d
 	FLDPQ 704(R0), (F8, F9)
-	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x6e61dce1 // fmul v1.2d, v7.2d, v1.2d
-	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
+	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
 	FLDPQ 768(R0), (F6, F7)
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	FLDPQ 928(R0), (F6, F7)
-	WORD $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
-	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
-	FLDPQ -1024(R3), (F9, F8)
-	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
+	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	FLDPQ 928(R0), (F7, F6)
+	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
+	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
+	FLDPQ -1024(R3), (F8, F9)
 	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	FLDPQ 992(R0), (F9, F8)
-	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
-	WORD $0x6e69dc09 // fmul v9.2d, v0.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FLDPQ 992(R0), (F8, F9)
+	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
+	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	FLDPQ -1024(R3), (F9, F8)
-	WORD $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
-	WORD $0x6e69dc49 // fmul v9.2d, v2.2d, v9.2d
-	FLDPQ 896(R0), (F10, F11)
-	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FLDPQ -1024(R3), (F8, F9)
+	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
+	WORD $0x6e68dc08 // fmul v8.2d, v0.2d, v8.2d
+	FLDPQ 896(R0), (F11, F10)
 	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FLDPQ 864(R0), (F10, F11)
-	WORD $0x6e6bdc2b // fmul v11.2d, v1.2d, v11.2d
-	WORD $0x6e6adc0a // fmul v10.2d, v0.2d, v10.2d
 	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	FLDPQ 864(R0), (F11, F10)
+	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
+	WORD $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FLDPQ 992(R0), (F10, F11)
-	WORD $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
-	WORD $0x6e6adc4a // fmul v10.2d, v2.2d, v10.2d
-	FLDPQ 864(R0), (F13, F12)
-	WORD $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	FLDPQ 992(R0), (F11, F10)
+	WORD $0x6e6adc2a // fmul v10.2d, v1.2d, v10.2d
+	WORD $0x6e6bdc0b // fmul v11.2d, v0.2d, v11.2d
+	FLDPQ 864(R0), (F12, F13)
 	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
 	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	FLDPQ 832(R0), (F13, F12)
-	WORD $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
-	WORD $0x6e6ddc0d // fmul v13.2d, v0.2d, v13.2d
 	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	FLDPQ 832(R0), (F12, F13)
+	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
+	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
 	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
-	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
-	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
+	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
 	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x6e6bdc28 // fmul v8.2d, v1.2d, v11.2d
-	WORD $0x6e6adc09 // fmul v9.2d, v0.2d, v10.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e6adc69 // fmul v9.2d, v3.2d, v10.2d
+	WORD $0x6e6bdc48 // fmul v8.2d, v2.2d, v11.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x6f00e409 // movi v9.2d, #0
-	WORD $0x6ee9e4e8 // fcmgt v8.2d, v7.2d, v9.2d
-	WORD $0x6ee9e4c9 // fcmgt v9.2d, v6.2d, v9.2d
-	FMOVQ 48(R1), F10
-	WORD $0x6e67e54b // fcmge v11.2d, v10.2d, v7.2d
-	WORD $0x6e66e54a // fcmge v10.2d, v10.2d, v6.2d
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6f00e408 // movi v8.2d, #0
+	WORD $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
+	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
+	FMOVQ 48(R1), F11
+	WORD $0x6e66e56a // fcmge v10.2d, v11.2d, v6.2d
+	WORD $0x6e67e56b // fcmge v11.2d, v11.2d, v7.2d
 	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	FMOVQ 0(R1), F10
-	WORD $0x6e2a1d0b // eor v11.16b, v8.16b, v10.16b
-	WORD $0x6e2a1d2a // eor v10.16b, v9.16b, v10.16b
-	FLDPQ 608(R0), (F13, F12)
-	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
+	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
+	FMOVQ 0(R1), F11
+	WORD $0x6e2b1d2a // eor v10.16b, v9.16b, v11.16b
+	WORD $0x6e2b1d0b // eor v11.16b, v8.16b, v11.16b
+	FLDPQ 608(R0), (F12, F13)
 	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
+	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
 	FLDPQ 704(R0), (F14, F15)
-	WORD $0x4e2f1d6f // and v15.16b, v11.16b, v15.16b
-	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
+	WORD $0x4e2f1d4f // and v15.16b, v10.16b, v15.16b
+	WORD $0x4e2e1d6e // and v14.16b, v11.16b, v14.16b
 	FLDPQ 768(R0), (F16, F17)
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
+	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
+	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
 	FLDPQ 576(R0), (F16, F17)
-	WORD $0x4e311d11 // and v17.16b, v8.16b, v17.16b
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
+	WORD $0x4e311d31 // and v17.16b, v9.16b, v17.16b
+	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
 	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
 	WORD $0x6eb0aa10 // umaxv s16, v16.4s
 	FMOVS F16, R3
@@ -1773,196 +1773,196 @@ l18:
 	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
 	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
 	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	WORD $0x6e67fe27 // fdiv v7.2d, v17.2d, v7.2d
-	WORD $0x6e66fe06 // fdiv v6.2d, v16.2d, v6.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6e66fe26 // fdiv v6.2d, v17.2d, v6.2d
+	WORD $0x6e67fe07 // fdiv v7.2d, v16.2d, v7.2d
 	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
-	WORD $0x6ee81d83 // bif v3.16b, v12.16b, v8.16b
-	WORD $0x6ee91da2 // bif v2.16b, v13.16b, v9.16b
-	WORD $0x6ee81de4 // bif v4.16b, v15.16b, v8.16b
-	WORD $0x6ee91dc5 // bif v5.16b, v14.16b, v9.16b
-	WORD $0x6ee81d61 // bif v1.16b, v11.16b, v8.16b
-	WORD $0x6ee91d40 // bif v0.16b, v10.16b, v9.16b
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
+	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
+	WORD $0x6ee91da1 // bif v1.16b, v13.16b, v9.16b
+	WORD $0x6ee81d80 // bif v0.16b, v12.16b, v8.16b
+	WORD $0x6ee91de5 // bif v5.16b, v15.16b, v9.16b
+	WORD $0x6ee81dc4 // bif v4.16b, v14.16b, v8.16b
+	WORD $0x6ee91d43 // bif v3.16b, v10.16b, v9.16b
+	WORD $0x6ee81d62 // bif v2.16b, v11.16b, v8.16b
 	B l20
 
 l19:
-	WORD $0x4eac1d83 // mov v3.16b, v12.16b
-	WORD $0x4ead1da2 // mov v2.16b, v13.16b
-	WORD $0x4eaf1de4 // mov v4.16b, v15.16b
-	WORD $0x4eae1dc5 // mov v5.16b, v14.16b
-	WORD $0x4eab1d61 // mov v1.16b, v11.16b
-	WORD $0x4eaa1d40 // mov v0.16b, v10.16b
+	WORD $0x4ead1da1 // mov v1.16b, v13.16b
+	WORD $0x4eac1d80 // mov v0.16b, v12.16b
+	WORD $0x4eaf1de5 // mov v5.16b, v15.16b
+	WORD $0x4eae1dc4 // mov v4.16b, v14.16b
+	WORD $0x4eaa1d43 // mov v3.16b, v10.16b
+	WORD $0x4eab1d62 // mov v2.16b, v11.16b
 
 l20:
-	FLDPQ 416(R0), (F6, F7)
+	FLDPQ 416(R0), (F7, F6)
 	FLDPQ 96(R0), (F8, F9)
-	WORD $0x6ea71d23 // bit v3.16b, v9.16b, v7.16b
-	WORD $0x6ea61d02 // bit v2.16b, v8.16b, v6.16b
+	WORD $0x6ea61d21 // bit v1.16b, v9.16b, v6.16b
+	WORD $0x6ea71d00 // bit v0.16b, v8.16b, v7.16b
 	FLDPQ 64(R0), (F8, F9)
-	WORD $0x6ea71d24 // bit v4.16b, v9.16b, v7.16b
-	WORD $0x6ea61d05 // bit v5.16b, v8.16b, v6.16b
+	WORD $0x6ea61d25 // bit v5.16b, v9.16b, v6.16b
+	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
 	FLDPQ 32(R0), (F8, F9)
-	WORD $0x6ea71d21 // bit v1.16b, v9.16b, v7.16b
-	WORD $0x6ea61d00 // bit v0.16b, v8.16b, v6.16b
+	WORD $0x6ea61d23 // bit v3.16b, v9.16b, v6.16b
+	WORD $0x6ea71d02 // bit v2.16b, v8.16b, v7.16b
 	B l16
 
 l15:
-	FSTPQ (F6, F7), 544(R0)
+	FSTPQ (F7, F6), 544(R0)
 	FSTPQ (F27, F26), 384(R0)
 	FSTPQ (F28, F29), 288(R0)
-	FSTPQ (F0, F1), 512(R0)
-	FSTPQ (F9, F8), 352(R0)
+	FSTPQ (F2, F3), 512(R0)
+	FSTPQ (F8, F9), 352(R0)
 	FSTPQ (F19, F18), 128(R0)
-	FSTPQ (F2, F3), 480(R0)
-	FSTPQ (F5, F4), 320(R0)
-	FSTPQ (F10, F11), 160(R0)
-	FLDPQ 96(R0), (F2, F3)
-	FLDPQ 64(R0), (F5, F4)
-	FLDPQ 32(R0), (F0, F1)
+	FSTPQ (F0, F1), 480(R0)
+	FSTPQ (F4, F5), 320(R0)
+	FSTPQ (F11, F10), 160(R0)
+	FLDPQ 96(R0), (F0, F1)
+	FLDPQ 64(R0), (F4, F5)
+	FLDPQ 32(R0), (F2, F3)
 
 l16:
-	FLDPQ 544(R0), (F6, F7)
-	WORD $0x6e67dc67 // fmul v7.2d, v3.2d, v7.2d
-	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
-	FLDPQ 512(R0), (F9, F8)
-	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
+	FLDPQ 544(R0), (F7, F6)
+	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
+	WORD $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
+	FLDPQ 512(R0), (F8, F9)
 	WORD $0x6e69dca9 // fmul v9.2d, v5.2d, v9.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	FLDPQ 480(R0), (F9, F8)
-	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
-	WORD $0x6e69dc09 // fmul v9.2d, v0.2d, v9.2d
 	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FLDPQ 480(R0), (F8, F9)
+	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
+	WORD $0x6e68dc48 // fmul v8.2d, v2.2d, v8.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	FLDPQ 384(R0), (F9, F8)
-	WORD $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
-	WORD $0x6e69dc49 // fmul v9.2d, v2.2d, v9.2d
-	FLDPQ 352(R0), (F10, F11)
-	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
+	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
+	FLDPQ 384(R0), (F8, F9)
+	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
+	WORD $0x6e68dc08 // fmul v8.2d, v0.2d, v8.2d
+	FLDPQ 352(R0), (F11, F10)
 	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FLDPQ 320(R0), (F10, F11)
-	WORD $0x6e6bdc2b // fmul v11.2d, v1.2d, v11.2d
-	WORD $0x6e6adc0a // fmul v10.2d, v0.2d, v10.2d
 	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	FLDPQ 320(R0), (F11, F10)
+	WORD $0x6e6adc6a // fmul v10.2d, v3.2d, v10.2d
+	WORD $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
 	FLDPQ 288(R0), (F10, F11)
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
+	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
+	WORD $0x6e6adc00 // fmul v0.2d, v0.2d, v10.2d
 	FLDPQ 128(R0), (F10, F11)
-	WORD $0x6e6bdc84 // fmul v4.2d, v4.2d, v11.2d
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
 	FLDPQ 160(R0), (F4, F5)
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
-	WORD $0x6e66dcc2 // fmul v2.2d, v6.2d, v6.2d
-	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x6e66dcc3 // fmul v3.2d, v6.2d, v6.2d
+	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
 	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6e61dc24 // fmul v4.2d, v1.2d, v1.2d
-	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	FMOVQ 224(R1), F5
-	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
-	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD $0x6eebe46b // fcmgt v11.2d, v3.2d, v11.2d
-	WORD $0x6eeae44a // fcmgt v10.2d, v2.2d, v10.2d
-	FLDPQ 448(R0), (F4, F12)
-	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
-	WORD $0x4e241d4d // and v13.16b, v10.16b, v4.16b
-	WORD $0x4ead1d84 // orr v4.16b, v12.16b, v13.16b
-	WORD $0x6eb0a884 // umaxv s4, v4.4s
-	FMOVS F4, R1
+	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	FMOVQ 224(R1), F4
+	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
+	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
+	WORD $0x6eeae46a // fcmgt v10.2d, v3.2d, v10.2d
+	WORD $0x6eebe44b // fcmgt v11.2d, v2.2d, v11.2d
+	FLDPQ 448(R0), (F5, F12)
+	WORD $0x4e2c1d4d // and v13.16b, v10.16b, v12.16b
+	WORD $0x4e251d6c // and v12.16b, v11.16b, v5.16b
+	WORD $0x4eac1da5 // orr v5.16b, v13.16b, v12.16b
+	WORD $0x6eb0a8a5 // umaxv s5, v5.4s
+	FMOVS F5, R1
 	TSTW $0x80000000, R1
 	BEQ l21
 	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6e63fca3 // fdiv v3.2d, v5.2d, v3.2d
-	WORD $0x6e62fca2 // fdiv v2.2d, v5.2d, v2.2d
-	WORD $0x6e63dce4 // fmul v4.2d, v7.2d, v3.2d
-	WORD $0x6e62dcc5 // fmul v5.2d, v6.2d, v2.2d
-	WORD $0x6e63dd0c // fmul v12.2d, v8.2d, v3.2d
-	WORD $0x6e62dd2d // fmul v13.2d, v9.2d, v2.2d
+	WORD $0x6e63fc83 // fdiv v3.2d, v4.2d, v3.2d
+	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
+	WORD $0x6e63dcc5 // fmul v5.2d, v6.2d, v3.2d
+	WORD $0x6e62dce4 // fmul v4.2d, v7.2d, v2.2d
+	WORD $0x6e63dd2d // fmul v13.2d, v9.2d, v3.2d
+	WORD $0x6e62dd0c // fmul v12.2d, v8.2d, v2.2d
 	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
 	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
-	WORD $0x4e241d64 // and v4.16b, v11.16b, v4.16b
 	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
-	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
+	WORD $0x4e241d64 // and v4.16b, v11.16b, v4.16b
 	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	WORD $0x4e231d63 // and v3.16b, v11.16b, v3.16b
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
+	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
+	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
+	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
 	B l22
 
 l21:
-	WORD $0x6f00e405 // movi v5.2d, #0
-	WORD $0x4ea51ca4 // mov v4.16b, v5.16b
-	WORD $0x6f00e40d // movi v13.2d, #0
-	WORD $0x4ead1dac // mov v12.16b, v13.16b
+	WORD $0x6f00e404 // movi v4.2d, #0
+	WORD $0x4ea41c85 // mov v5.16b, v4.16b
+	WORD $0x6f00e40c // movi v12.2d, #0
+	WORD $0x4eac1d8d // mov v13.16b, v12.16b
 	WORD $0x6f00e402 // movi v2.2d, #0
 	WORD $0x4ea21c43 // mov v3.16b, v2.16b
 
 l22:
-	WORD $0x6eeb1ce4 // bif v4.16b, v7.16b, v11.16b
 	WORD $0x6eea1cc5 // bif v5.16b, v6.16b, v10.16b
-	WORD $0x4eab1d67 // mov v7.16b, v11.16b
-	WORD $0x6e681d87 // bsl v7.16b, v12.16b, v8.16b
+	WORD $0x6eeb1ce4 // bif v4.16b, v7.16b, v11.16b
 	WORD $0x4eaa1d46 // mov v6.16b, v10.16b
 	WORD $0x6e691da6 // bsl v6.16b, v13.16b, v9.16b
-	WORD $0x6eab1c61 // bit v1.16b, v3.16b, v11.16b
-	WORD $0x6eaa1c40 // bit v0.16b, v2.16b, v10.16b
+	WORD $0x4eab1d67 // mov v7.16b, v11.16b
+	WORD $0x6e681d87 // bsl v7.16b, v12.16b, v8.16b
+	WORD $0x6eaa1c61 // bit v1.16b, v3.16b, v10.16b
+	WORD $0x6eab1c40 // bit v0.16b, v2.16b, v11.16b
 	FLDPQ 0(R0), (F2, F3)
 	FLDPQ 224(R0), (F8, F9)
-	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
-	WORD $0x6ea21d05 // bit v5.16b, v8.16b, v2.16b
+	WORD $0x6ea31d25 // bit v5.16b, v9.16b, v3.16b
+	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
 	FLDPQ 192(R0), (F8, F9)
-	WORD $0x6ea31d27 // bit v7.16b, v9.16b, v3.16b
-	WORD $0x6ea21d06 // bit v6.16b, v8.16b, v2.16b
+	WORD $0x6ea31d26 // bit v6.16b, v9.16b, v3.16b
+	WORD $0x6ea21d07 // bit v7.16b, v8.16b, v2.16b
 	FLDPQ 256(R0), (F8, F9)
 	WORD $0x6ea31d21 // bit v1.16b, v9.16b, v3.16b
 	WORD $0x6ea21d00 // bit v0.16b, v8.16b, v2.16b
 	B l14
 
 l13:
-	WORD $0x4eaf1de4 // mov v4.16b, v15.16b
-	WORD $0x4eae1dc5 // mov v5.16b, v14.16b
-	WORD $0x4eb11e27 // mov v7.16b, v17.16b
-	WORD $0x4eb01e06 // mov v6.16b, v16.16b
+	WORD $0x4eaf1de5 // mov v5.16b, v15.16b
+	WORD $0x4eae1dc4 // mov v4.16b, v14.16b
+	WORD $0x4eb11e26 // mov v6.16b, v17.16b
+	WORD $0x4eb01e07 // mov v7.16b, v16.16b
 	WORD $0x4eb71ee1 // mov v1.16b, v23.16b
 	WORD $0x4eb61ec0 // mov v0.16b, v22.16b
 
 l14:
-	WORD $0x4ec73883 // zip1 v3.2d, v4.2d, v7.2d
-	WORD $0x4ec638a2 // zip1 v2.2d, v5.2d, v6.2d
-	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	WORD $0x4ec638a3 // zip1 v3.2d, v5.2d, v6.2d
+	WORD $0x4ec73882 // zip1 v2.2d, v4.2d, v7.2d
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
 	MOVD 64(R2), R4
 	MOVD 72(R2), R5
 	MOVD 80(R2), R6
 	MOVD 88(R2), R7
-	FMOVQ F4, 0(R7)
-	FMOVQ F5, 0(R5)
-	FMOVQ F3, 0(R6)
-	FMOVQ F2, 0(R4)
+	FMOVQ F5, 24(R7)
+	FMOVQ F4, 24(R5)
+	FMOVQ F3, 24(R6)
+	FMOVQ F2, 24(R4)
 	VMOV V1.D[1], R0
-	MOVD R0, 16(R7)
-	FMOVD F1, 16(R6)
+	MOVD R0, 40(R7)
+	FMOVD F1, 40(R6)
 	VMOV V0.D[1], R0
-	MOVD R0, 16(R5)
-	FMOVD F0, 16(R4)
+	MOVD R0, 40(R5)
+	FMOVD F0, 40(R4)
 	RET
 
 DATA constants<>+0(SB)/8, $0xffffffffffffffff

@@ -38,24 +38,6 @@ func (o *Placement) PieceBounds(k int32) geom.Box {
 	return o.Pieces[k].Shape.BoundsIn(&o.Pieces[k].Frame)
 }
 
-// BoundsAt returns a box that holds the pieces at a pose. Of a compound it takes the first and the last, and then only those
-// whose own boxes stick out.
-func (o *Placement) BoundsAt(axes *geom.Mat3, pos geom.Vec3) geom.Box {
-	bounds, last := BoundsIn(o.Pieces[:1], axes, pos), len(o.Pieces)-1
-	spread := geom.Mat3{X: axes.X.Abs(), Y: axes.Y.Abs(), Z: axes.Z.Abs()}
-	for k := last; k > 0; k-- {
-		if o.tree != nil {
-			own := &o.tree.boxes[k]
-			centre, half := axes.Apply(own.Min.Add(own.Max).Scale(0.5)).Add(pos), spread.Apply(own.Max.Sub(own.Min).Scale(0.5))
-			if bounds.Contains(geom.Box{Min: centre.Sub(half), Max: centre.Add(half)}) {
-				continue
-			}
-		}
-		bounds = bounds.Union(BoundsIn(o.Pieces[k:k+1], axes, pos))
-	}
-	return bounds
-}
-
 // PiecesIn appends, in order, the pieces whose bounds overlap a box in the owner's own axes. The only piece of an owner
 // is always appended.
 func (o *Placement) PiecesIn(box geom.Box, pieces []int32) []int32 {

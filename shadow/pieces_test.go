@@ -35,16 +35,3 @@ func TestABoxFindsThePiecesThatItOverlapsInOrderAlsoAfterARestore(t *testing.T) 
 		owners.Restore(&saved)
 	}
 }
-
-func TestSkippingInnerPiecesLeavesTheBoundsOfAll(t *testing.T) {
-	r, owners := rng.New(1), newOwners()
-	var o Placement
-	for range 30 {
-		o.Pieces = append(o.Pieces, fixture.Must(NewPiece(owners.space, shape.Capsule(r.Range(0.1, 1), 1), r.In(geom.Box{}.Grow(5)), r.Rotation())))
-	}
-	o.buildTree()
-	for range 100 {
-		axes, pos := r.Rotation().Matrix(), r.Direction()
-		require.Equal(t, BoundsIn(o.Pieces, &axes, pos), o.BoundsAt(&axes, pos))
-	}
-}

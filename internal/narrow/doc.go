@@ -15,7 +15,8 @@
 // told only by looking at both sides. A cylinder has an axis test and a clipping of its own (cylinder*.go).
 //
 // Most ground is triangles that share their corners and meet at gentle angles. The Finder joins those into sheets
-// (facet.go), and finds their contacts directly, with none of those steps but the last (sheet.go and ridge.go).
+// (facet.go), rules out what the body cannot reach (fence.go), and finds the contacts directly, with none of those steps but
+// the last (sheet.go and ridge.go).
 //
 // Two bodies of one shape each have no seams, and need few of their vertices placed. A [Pair] takes the same steps in the
 // axes of one of them, for capsules against anything (pair.go), boxes (pairbox*.go, four at a time) and hulls (pairhull.go).

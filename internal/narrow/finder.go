@@ -44,7 +44,7 @@ type Finder struct {
 	relative geom.Mat3
 
 	// triangles counts those among the features. facets are the ones that the body may touch, and remote lists those whose planes it does not come near.
-	triangles int
+	triangles     int
 	facets        []facet
 	near          []nearTriangle
 	remote        []int
@@ -115,7 +115,15 @@ func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear f
 func (f *Finder) findOn(i int, body *Collider, travel geom.Vec3, reach float64) (clear float64) {
 	var x axis
 	feature, placed := &f.Features[i], body
-	f.findAxis(&feature.Collider, body, reach, &x)
+	if mayClimb(&feature.Collider, body) {
+		// The first axes that a climb tries most often hold the two apart all along the path.
+		if f.axisByClimbing(&feature.Collider, body, f.margin, &x) && x.separation+negativePart(x.normal.Dot(travel)) > f.margin {
+			return x.separation
+		}
+	}
+	if x.source != witnesses {
+		f.findAxis(&feature.Collider, body, reach, &x)
+	}
 	if clear = x.separation; clear > reach {
 		return clear
 	}

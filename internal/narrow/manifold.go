@@ -48,7 +48,8 @@ func (p *Manifold) reduce(points []ManifoldPoint) {
 	}
 	if len(points) == 2 {
 		first := bit(points[1].Separation < points[0].Separation)
-		p.Points[0], p.Points[1] = points[first], points[1-first]
+		p.Points[0] = points[first]
+		p.Points[1] = points[1-first]
 		p.Count = 1 + bit(points[0].OnBody.Sub(points[1].OnBody).LenSq() > samePoint*samePoint)
 		return
 	}

@@ -21,9 +21,11 @@ type Pair struct {
 	boxes [1]Boxes
 	hulls hullPair
 	ends  geom.Vec3 // from the middle of a capsule B to its end
-	// first is the A of a mixed pair: either placed, or borrowed, which has a hull's own vertices.
+	// first is the A of a mixed pair: either placed, or borrowed, which has a hull's own vertices. Many bodies share
+	// a shape, so both are kept for the next pair.
 	first                    *Collider
 	placed, borrowed, second Collider
+	placedShape              *shape.Shape
 }
 
 type pairKind uint8
@@ -87,10 +89,15 @@ func (p *Pair) prepare() bool {
 		p.kind, p.ends = capsulePair, p.Rot.Y.Scale(p.B.Half().Y)
 	case a == shape.KindHull && round(b):
 		p.kind, p.first = mixedPair, &p.borrowed
-		p.borrowed.borrow(p.A)
+		if p.borrowed.convex.shape != p.A {
+			p.borrowed.borrow(p.A)
+		}
 	case faced(a) && round(b), round(a) && faced(b):
 		p.kind, p.first = mixedPair, &p.placed
-		p.placed.Set(p.A, &identity, geom.Vec3{})
+		if p.placedShape != p.A {
+			p.placed.Set(p.A, &identity, geom.Vec3{})
+			p.placedShape = p.A
+		}
 	default:
 		return false
 	}

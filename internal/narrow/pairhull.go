@@ -108,6 +108,9 @@ func (h *hullPair) polytopeOf(s *shape.Shape) *shape.Polytope {
 // boxOf returns a box as a polytope. A pair has room for one.
 func (h *hullPair) boxOf(half geom.Vec3) *shape.Polytope {
 	box := &h.box
+	if len(box.Vertices) > 0 && box.Vertices[0].Abs() == half {
+		return box
+	}
 	box.Vertices, box.Planes, box.Faces, box.Spokes = box.Vertices[:0], box.Planes[:0], cube.Faces, cube.Spokes
 	for _, v := range cube.Vertices {
 		box.Vertices = append(box.Vertices, v.Mul(half))

@@ -73,7 +73,8 @@ func TestACacheIsValidOnlyWhileNoPointHasMovedByItsSlack(t *testing.T) {
 	for range 2000 {
 		var cache body.Cache
 		place, turn := r.Direction(), r.Rotation()
-		cache.Set(place, turn, r.Range(0, 0.04), 1, 0)
+		cache.Set(place, turn)
+		cache.Slack = body.SlackOf(r.Range(0, 0.04), 1, 0)
 		shift, turned := r.Direction().Scale(r.Range(0, 0.01)), geom.AxisAngle(r.Direction(), r.Range(0, 0.005)).Mul(turn)
 		if cache.Valid(place.Add(shift), turned, 2, 0) {
 			point := r.Direction().Scale(2)

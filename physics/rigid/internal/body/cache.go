@@ -34,15 +34,19 @@ func (c *Cache) Left(place vec, turn geom.Quat, core float64) float64 {
 }
 
 // Allows reports whether some slack is enough for a body that is about to move by coming.
-func Allows(slack, coming float64) bool { return slack > 0 && slack > coming-slow }
+func Allows(slack, coming float64) bool { return slack > max(0, coming-slow) }
 
-// Set remembers a pose at which the bodies had at least a separation. inner is the inner radius of the smaller.
-func (c *Cache) Set(place vec, turn geom.Quat, separation, inner, coming float64) {
-	slack := max(min(MaxDrift, inner/20), separation-Margin+MaxDrift)
+// SlackOf returns the slack of two bodies that have at least a separation. inner is the inner radius of the smaller.
+func SlackOf(separation, inner, coming float64) float32 {
 	if IsFast(coming) && separation < Margin+coming {
-		slack = 0 // the contacts were found along a path
+		return 0 // the contacts were found along a path
 	}
-	c.place, c.Slack = place.Narrow(), float32(slack)
+	return float32(max(min(MaxDrift, inner/20), separation-Margin+MaxDrift))
+}
+
+// Set remembers a pose. It is read only while there is Slack.
+func (c *Cache) Set(place vec, turn geom.Quat) {
+	c.place = place.Narrow()
 	c.turn[0], c.turn[1], c.turn[2], c.turn[3] = float32(turn.X), float32(turn.Y), float32(turn.Z), float32(turn.W)
 }
 

@@ -41,8 +41,8 @@ func (t *Table) angularAcceleration(i int32) vec {
 // has been added lasts for one tick.
 func (t *Table) Gains(i int32, ticks int) (linear, angular vec) {
 	b := &t.Bodies[i]
-	fall := float64(t.World.Gravity * b.GravityScale * dt * float64(ticks))
-	if b.Unforced() && math.Abs(fall) <= 2*MaxSpeed {
+	fall := t.fall(b, ticks)
+	if b.onlyFalls(fall) {
 		return vec{Y: -fall}, vec{}
 	}
 	linear = b.Force.Scale(b.InvMass * dt)
@@ -50,10 +50,14 @@ func (t *Table) Gains(i int32, ticks int) (linear, angular vec) {
 	return Clamp(linear, 2*MaxSpeed), Clamp(t.angularAcceleration(i).Scale(dt), 2*MaxSpin)
 }
 
-// Unforced reports whether the body has no force and no torque.
-func (b *Body) Unforced() bool {
-	bits := math.Float64bits
-	return (bits(b.Force.X)|bits(b.Force.Y)|bits(b.Force.Z)|bits(b.Torque.X)|bits(b.Torque.Y)|bits(b.Torque.Z))<<1 == 0
+// fall returns the speed that gravity adds in a step of some ticks.
+func (t *Table) fall(b *Body, ticks int) float64 {
+	return float64(t.World.Gravity * b.GravityScale * dt * float64(ticks))
+}
+
+// onlyFalls reports whether the body has no force and no torque, and its fall needs no limit.
+func (b *Body) onlyFalls(fall float64) bool {
+	return b.Force == vec{} && b.Torque == vec{} && fall*fall <= 4*MaxSpeed*MaxSpeed
 }
 
 // WithinLimits reports whether a velocity and a spin are finite, and no more than the body may have.
@@ -73,13 +77,14 @@ func (t *Table) Predict(i int32) (turn vec) {
 	// Four sub-steps of semi-implicit Euler move a body as if it had had this share of its gain all along.
 	const meanGain = 0.625
 	b, shared := &t.Bodies[i], &t.World.Bodies[i]
-	if b.Failed = false; !b.WithinLimits(shared.Vel, shared.Spin) || !b.Unforced() {
+	linear, angular := vec{Y: -t.fall(b, t.Ticks)}, vec{}
+	if b.Failed = false; !b.WithinLimits(shared.Vel, shared.Spin) || !b.onlyFalls(linear.Y) {
 		if b.Failed = !Finite(shared.Vel, shared.Spin) || !t.ForcesFinite(i); b.Failed {
 			shared.Vel, shared.Spin, b.Force, b.Torque = vec{}, vec{}, vec{}, vec{}
 		}
 		shared.Vel, shared.Spin = Clamp(shared.Vel, MaxSpeed), Clamp(shared.Spin, b.MaxSpin)
+		linear, angular = t.Gains(i, t.Ticks)
 	}
-	linear, angular := t.Gains(i, t.Ticks)
 	vel := Clamp(shared.Vel.AddScaled(linear, meanGain), MaxSpeed)
 	turn = shared.Spin.Add(angular).Scale(t.Seconds)
 	t.SetMotion(i, vel.Scale(t.Seconds), turn)

@@ -67,7 +67,7 @@ func (t *Table) BoundsAt(i int32, pos vec, bounds *geom.Box) {
 		return
 	}
 	if f.Shape == nil || f.Turn != nil || f.Origin != t.World.Bodies[i].Centre.Neg() {
-		*bounds = t.World.Owners.At(i).BoundsAt(&p.Axes, pos)
+		boundPieces(t.World.Owners.At(i).Pieces, &p.Axes, pos, bounds)
 		return
 	}
 	var frame shape.Frame

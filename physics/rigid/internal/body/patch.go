@@ -45,8 +45,9 @@ func (t *Table) PatchOver(i int32, box *geom.Box) *Patch {
 // PrefetchPatch starts to fetch the first triangles of a body's patch.
 func (t *Table) PrefetchPatch(i int32) {
 	if p := &t.Patches.Of[i]; len(p.Bounds) > 0 {
-		triangles := bvh.Address(&p.Triangles[0])
-		bvh.PrefetchThree(bvh.Address(&p.Bounds[0]), triangles, triangles+256)
+		last := len(p.Bounds) - 1
+		bvh.PrefetchTwoLines(bvh.Address(&p.Bounds[0]), bvh.Address(&p.Bounds[last]))
+		bvh.PrefetchThree(bvh.Address(&p.Triangles[0]), bvh.Address(&p.Triangles[min(2, last)]), bvh.Address(&p.Triangles[min(4, last)]))
 	}
 }
 

@@ -246,7 +246,7 @@ func (w *tester) depth(m *meeting, share, reach float64) (depth float64, normal 
 	depth, w.pieces = -reach, o.PiecesIn(around, w.pieces[:0])
 	for _, k := range w.pieces {
 		frame := o.Pieces[k].Placed(&axes, ownOrigin)
-		box, sphere := probe.BoundsOf(o.Pieces[k].Shape, &frame)
+		box, sphere := body.BoundsOf(o.Pieces[k].Shape, &frame)
 		box, sphere.Radius = box.Grow(reach+body.Margin), sphere.Radius+reach+body.Margin
 		if m.a.body == none {
 			w.Gather(m.b.body, collision.Fixed, own.centre, &box)

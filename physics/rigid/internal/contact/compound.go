@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/terrane/terrane/geom"
-	"github.com/terrane/terrane/geom/shape"
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/probe"
@@ -45,9 +44,14 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 	for _, k := range w.ofSecond {
 		piece := &second.Pieces[k]
 		w.Finder.Reset()
+		near := m.near
 		if compound {
 			frame := piece.Placed(&axes, origin)
-			separation = min(separation, w.listNear(first, piece.Shape, &frame, m, ahead))
+			box, sphere := body.BoundsOf(piece.Shape, &frame)
+			if !w.leading && a.Kind == physics.DynamicBody {
+				near = s.nearOf(m, sphere)
+			}
+			separation = min(separation, w.listNear(first, &box, sphere, m.ownTravel, near, ahead))
 		} else {
 			w.ofFirst = append(w.ofFirst[:0], 0)
 		}
@@ -64,7 +68,7 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 			continue
 		}
 		probe.Place(&w.Collider, piece, axesB, originB)
-		separation = min(separation, w.Finder.Find(&w.Collider, travel, m.near))
+		separation = min(separation, w.Finder.Find(&w.Collider, travel, near))
 		for n := range w.Finder.Manifolds {
 			if manifold := &w.Finder.Manifolds[n]; a.Kind != physics.CharacterBody || s.meetsCharacter(m, manifold.Normal, b.Centre.Add(manifold.Points[0].OnBody)) {
 				if w.leading {
@@ -83,11 +87,18 @@ func (s *Store) collidePieces(w *worker, m *meeting) float64 {
 	return separation
 }
 
-// listNear sets ofFirst to the pieces of a body that a shape, placed in its axes, comes near in this step. It returns a
-// lower bound on the shape's distance from the others.
-func (w *worker) listNear(o *shadow.Placement, form *shape.Shape, frame *shape.Frame, m *meeting, ahead float64) float64 {
-	box, sphere := probe.BoundsOf(form, frame)
-	reached, separation := body.Sweep(box.Grow(m.near), m.ownTravel), ahead
+// nearOf returns the separation under which a piece of the second body gets a contact, given its sphere in the axes of the first.
+// Turning takes a point off its path in proportion to its distance from the centre, and most pieces are well short of the tips.
+func (s *Store) nearOf(m *meeting, piece body.Sphere) float64 {
+	a, b, fromA := s.bodies.Pose(m.i), s.bodies.Pose(m.j), piece.Centre.Sub(s.world.Bodies[m.i].Centre)
+	armA, armB := fromA.Len()+piece.Radius+m.near+m.travel.Len(), fromA.Sub(m.place).Len()+piece.Radius
+	return body.Margin + float64(a.TurnTravel*min(1, armA/a.CoreRadius)) + float64(b.TurnTravel*min(1, armB/b.CoreRadius))
+}
+
+// listNear sets ofFirst to the pieces of a body that come near a piece of another, whose box, sphere and travel are in its axes.
+// It returns a lower bound on that piece's distance from the rest.
+func (w *worker) listNear(o *shadow.Placement, box *geom.Box, sphere body.Sphere, travel vec, near, ahead float64) float64 {
+	reached, separation := body.Sweep(box.Grow(near), travel), ahead
 	found := o.PiecesIn(box.Grow(ahead), w.ofFirst[:0])
 	w.ofFirst = found[:0]
 	for _, n := range found {
@@ -95,8 +106,8 @@ func (w *worker) listNear(o *shadow.Placement, form *shape.Shape, frame *shape.F
 			separation = min(separation, bounds.Min.Sub(box.Max).Max(box.Min.Sub(bounds.Max)).Max(vec{}).Len())
 			continue
 		}
-		other := probe.SphereOf(o.Pieces[n].Shape, &o.Pieces[n].Frame)
-		if offset, radii := sphere.Centre.Sub(other.Centre), sphere.Radius+other.Radius; comesWithin(offset, m.ownTravel, radii+m.near) {
+		other := body.SphereOf(o.Pieces[n].Shape, &o.Pieces[n].Frame)
+		if offset, radii := sphere.Centre.Sub(other.Centre), sphere.Radius+other.Radius; comesWithin(offset, travel, radii+near) {
 			w.ofFirst = append(w.ofFirst, n)
 		} else {
 			separation = min(separation, offset.Len()-radii)

@@ -68,8 +68,8 @@ func (s *Store) groundJob(worker, first, end int) {
 			s.notable[k] = s.pairs.CheckBox(i) || b.Failed || b.Blocked
 		}
 		for n := range run[:count] {
-			if n+1 < count {
-				s.bodies.PrefetchPatch(moving[run[n+1].place])
+			if n+2 < count {
+				s.prefetchGround(moving[run[n+1].place], moving[run[n+2].place])
 			}
 			k := run[n].place
 			i := moving[k]
@@ -81,6 +81,18 @@ func (s *Store) groundJob(worker, first, end int) {
 			}
 		}
 	}
+}
+
+// prefetchGround starts to fetch the triangles of the next body, and the records that lead to those of the one after.
+func (s *Store) prefetchGround(next, later int32) {
+	patch, form := bvh.Address(&s.bodies.Patches.Of[later]), bvh.Address(s.bodies.Form(later))
+	link := form
+	if first := s.bodies.At(later).Ground.FirstContact; first != none {
+		link = bvh.Address(&s.links[first])
+	}
+	bvh.PrefetchTwoLines(patch, patch+64)
+	bvh.PrefetchTwoLines(form, link)
+	s.bodies.PrefetchPatch(next)
 }
 
 // Region returns the box in which a body must know the static world to take its step.
@@ -116,7 +128,9 @@ func (s *Store) findGround(w *worker, i int32, turn vec, clear bool) {
 	g, start := &b.Ground, len(w.pending)
 	low, high := p.Reach()
 	g.Origin, g.Box.Min, g.Box.Max = p.Centre, low.Sub(p.Centre), high.Sub(p.Centre)
-	g.Set(vec{}, p.Rot, 0, b.InnerRadius, p.Travel.Len()+p.TurnTravel)
+	if g.Slack = body.SlackOf(0, b.InnerRadius, p.Travel.Len()+p.TurnTravel); g.Slack > 0 {
+		g.Set(vec{}, p.Rot)
+	}
 	w.leading = b.HasCylinder && g.FirstContact != none && s.setLead(&w.lead, none, i)
 	if w.leading {
 		g.Slack = 0

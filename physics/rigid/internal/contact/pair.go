@@ -6,6 +6,7 @@ import (
 	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/body"
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
+	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
 
 // Collide brings the contacts of the active pairs up to date, and wakes the bodies that they newly touch.
@@ -25,35 +26,38 @@ func (s *Store) Collide() {
 	}
 }
 
-// collideJob fetches each pair's poses a few pairs ahead, and its contacts one test ahead, so that it seldom waits for memory.
+// collideJob fetches each pair's contacts one test ahead, so that it seldom waits for memory.
 func (s *Store) collideJob(worker, first, end int) {
-	const ahead = 4
-	w, waiting := &s.workers[worker], int32(none)
+	w := &s.workers[worker]
 	var batch [broadphase.SiftBatch]int32
 	for ; first < end; first += len(batch) {
-		near := s.pairs.Sift(first, min(first+len(batch), end), &batch)
-		for _, at := range near[:min(ahead, len(near))] {
-			s.pairs.Prefetch(at)
+		stale := s.keepStale(s.pairs.Sift(first, min(first+len(batch), end), &batch))
+		for k, at := range stale {
+			if k+1 < len(stale) {
+				s.prefetchTest(s.pairs.At(stale[k+1]))
+			}
+			s.collidePair(w, at)
 		}
-		for k, at := range near {
-			if k+ahead < len(near) {
-				s.pairs.Prefetch(near[k+ahead])
-			}
-			p := s.pairs.At(at)
-			if !s.isStale(p) {
-				continue
-			}
-			s.prefetchTest(p)
-			if waiting != none {
-				s.collidePair(w, waiting)
-			}
-			waiting = at
-		}
-	}
-	if waiting != none {
-		s.collidePair(w, waiting)
 	}
 	s.collideBoxes(w)
+}
+
+// keepStale drops the pairs whose contacts are still good. It fetches their poses a few pairs ahead, and takes no branch on what
+// it finds, so that the work on one pair overlaps that on the next.
+func (s *Store) keepStale(pairs []int32) []int32 {
+	const ahead = 4
+	for _, at := range pairs[:min(ahead, len(pairs))] {
+		s.pairs.Prefetch(at)
+	}
+	kept := 0
+	for k, at := range pairs {
+		if k+ahead < len(pairs) {
+			s.pairs.Prefetch(pairs[k+ahead])
+		}
+		pairs[kept] = at
+		kept += index.Bit(s.isStale(s.pairs.At(at)))
+	}
+	return pairs[:kept]
 }
 
 // prefetchTest starts to fetch what a pair's test reads beyond its poses.
@@ -81,8 +85,9 @@ func (s *Store) isStale(p *broadphase.Pair) bool {
 	}
 	// Most are settled by the travel of the centres, which is quicker to find than the closer bound for a kinematic body.
 	left := p.Left(a.Axes.ApplyTransposed(b.Centre.Sub(a.Centre)), a.Rot.Inverse().Mul(b.Rot), b.CoreRadius)
-	if left <= 0 || body.Allows(left, b.Travel.Sub(a.Travel).Len()+a.TurnTravel+b.TurnTravel) {
-		return left <= 0
+	allowed := body.Allows(left, b.Travel.Sub(a.Travel).Len()+a.TurnTravel+b.TurnTravel)
+	if a.Kind != physics.KinematicBody || allowed || left <= 0 {
+		return !allowed
 	}
 	travel, turnTravel := s.relativeTravel(i, j)
 	return !body.Allows(left, travel.Len()+turnTravel)
@@ -175,7 +180,9 @@ func (s *Store) collidePair(w *worker, at int32) {
 func (s *Store) finishPair(w *worker, m *meeting, start int, separation float64) {
 	p, a, b := s.pairs.At(m.at), s.bodies.Pose(m.i), s.bodies.Pose(m.j)
 	inner := float64(min(s.bodies.Form(m.i).InnerRadius, s.bodies.Form(m.j).InnerRadius))
-	p.Set(m.place, a.Rot.Inverse().Mul(b.Rot), separation, inner, m.travel.Len()+m.turnTravel)
+	if p.Slack = body.SlackOf(separation, inner, m.travel.Len()+m.turnTravel); p.Slack > 0 {
+		p.Set(m.place, a.Rot.Inverse().Mul(b.Rot))
+	}
 	watched := m.watched || s.isDeep(m, separation)
 	if watched {
 		w.watched = append(w.watched, m.at)

@@ -16,11 +16,12 @@ import (
 	"github.com/terrane/terrane/physics/rigid/internal/bodytest"
 )
 
-// trueSeparation tries every piece of one body against every piece of the other.
+// trueSeparation tries every piece of one body against every piece of the other, once they have spun for a step.
 func trueSeparation(w *bodytest.World, i, j int32) float64 {
 	placed := func(i int32, k int) (c narrow.Convex) {
 		o := w.World.Owners.At(i)
-		frame := o.Pieces[k].Placed(&w.Pose(i).Axes, o.Pos)
+		axes := geom.RotationVector(w.World.Bodies[i].Spin.Scale(dt)).Mul(o.Rot).Matrix()
+		frame := o.Pieces[k].Placed(&axes, w.Pose(i).Centre.Sub(axes.Apply(w.World.Bodies[i].Centre)))
 		c.Set(o.Pieces[k].Shape, &frame)
 		return c
 	}
@@ -80,6 +81,38 @@ func TestBodiesOfAnyPartsThatCloseInHaveAContactByTheTimeTheyTouch(t *testing.T)
 		}
 	}
 	assert.Greater(t, touched, 80)
+}
+
+func TestCompoundsThatWouldTurnIntoEachOtherHaveAContact(t *testing.T) {
+	r, struck := rng.New(1), 0
+	pebble := make([]geom.Vec3f, 14)
+	for k := range pebble {
+		pebble[k] = r.Direction().Scale(0.25).Narrow()
+	}
+	form := shape.Hull(pebble)
+	for try := range 150 {
+		w := bodytest.New(t)
+		w.Ground(0)
+		s := newStore(w)
+		add := func(at geom.Vec3) int32 {
+			def := physics.CommonDef{Position: at, Rotation: r.Rotation()}
+			for k := range 6 {
+				def.Parts = append(def.Parts, physics.Part{Shape: form, Position: geom.V(0.3*float64(k)-0.75, 0, 0), Rotation: r.Rotation()})
+			}
+			return w.Add(def)
+		}
+		middle, from := geom.V(50, 20, 50), r.Direction()
+		i, j := add(middle), add(middle.AddScaled(from, 2.5))
+		for separation := trueSeparation(w, i, j); separation > 2*body.Margin; separation = trueSeparation(w, i, j) {
+			w.Put(j, w.World.Owners.At(j).Pos.AddScaled(from, 1.5*body.Margin-separation))
+		}
+		w.World.Bodies[i].Spin, w.World.Bodies[j].Spin = r.Direction().Scale(5), r.Direction().Scale(5)
+		if s.findAll(); trueSeparation(w, i, j) < 0 {
+			require.Less(t, keptSeparation(s, j), 3*body.Margin, "try %d", try)
+			struck++
+		}
+	}
+	assert.Greater(t, struck, 10)
 }
 
 func TestABodyWellInsideAHollowCompoundIsSeldomTested(t *testing.T) {

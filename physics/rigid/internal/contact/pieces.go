@@ -88,7 +88,7 @@ func (s *Store) eachPiece(w *worker, i int32, centre vec, c *course, yield func(
 		}
 		travel, margin := c.of(o, k)
 		frame := o.Pieces[k].Placed(&c.axes, c.origin)
-		box, _ := probe.BoundsOf(o.Pieces[k].Shape, &frame)
+		box, _ := body.BoundsOf(o.Pieces[k].Shape, &frame)
 		box = body.Sweep(box.Grow(margin), travel)
 		box.Min, box.Max = box.Min.Max(c.region.Min), box.Max.Min(c.region.Max)
 		w.Gathered.Select(&box)

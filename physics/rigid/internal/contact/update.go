@@ -37,8 +37,9 @@ func same(a, b *collision.Ref) bool {
 
 // addCandidate turns a manifold, which is relative to B's centre, into a contact in the axes of the two bodies.
 func (w *worker) addCandidate(p *narrow.Manifold, a, b *geom.Mat3, offset vec, piece int, s *surface, friction float32) {
-	w.pending = append(w.pending, candidate{})
+	w.pending = index.Resize(w.pending, len(w.pending)+1)
 	c := &w.pending[len(w.pending)-1]
+	*c = candidate{}
 	c.thing, c.piece, c.Normal.W = s.thing, int32(piece), float32(p.Count)
 	c.Offset.W = float32(math.Sqrt(float64(s.friction) * float64(friction)))
 	c.Radii.X, c.Radii.Y, c.Radii.Z = float32(p.RadiusA), float32(p.RadiusB), s.restitution
@@ -71,7 +72,8 @@ func (s *Store) update(w *worker, id, old int32, start int, mustRequest bool) {
 		return
 	}
 	for k, at := 0, old; at != none; k, at = k+1, s.links[at].next {
-		s.contacts[at], s.links[at].Points = pending[k].Contact, uint8(pending[k].Normal.W)
+		s.contacts[at] = pending[k].Contact
+		s.links[at].Points = uint8(pending[k].Normal.W)
 	}
 	w.pending = w.pending[:start]
 }
@@ -179,7 +181,8 @@ func (s *Store) replace(first *int32, a, b, pair int32, pending []candidate) {
 	for k := len(pending) - 1; k >= 0; k-- {
 		at := index.Take(&s.contacts, &s.free)
 		s.links = index.Resize(s.links, len(s.contacts))
-		s.contacts[at], s.links[at] = pending[k].Contact, Link{a, b, *first, pair, uint8(pending[k].Normal.W), pending[k].begun}
+		s.contacts[at] = pending[k].Contact
+		s.links[at] = Link{a, b, *first, pair, uint8(pending[k].Normal.W), pending[k].begun}
 		*first = at
 		s.Awake.Add(at)
 	}

@@ -39,6 +39,7 @@ type Colouring struct {
 
 	sections []Span // of Stages
 	classes  int
+	used     uint64 // has a bit for each colour that any constraint has
 	keys     []int32
 	next     []int32 // by key: first how many have it, and then where the next of them goes
 }
@@ -48,6 +49,7 @@ func (c *Colouring) Begin(count, sections, classes int) {
 	c.sections, c.classes, c.keys, c.Order = Resize(c.sections, sections), classes, Resize(c.keys, count), Resize(c.Order, count)
 	c.next = Resize(c.next, sections*(colours+1)*classes)
 	clear(c.next)
+	c.used = 0
 }
 
 // Set notes the section, the colour and the class of the constraint at a place in the list.
@@ -55,6 +57,7 @@ func (c *Colouring) Set(k int, section, colour, class int) {
 	key := (section*(colours+1)+colour)*c.classes + class
 	c.keys[k] = int32(key)
 	c.next[key]++
+	c.used |= 1 << (colour & 63)
 }
 
 // Sort orders the list, and splits it into bundles of a width. Classes share a bundle only if they may be mixed.
@@ -64,6 +67,10 @@ func (c *Colouring) Sort(list []int32, width int32, mixed bool) {
 	for section := range c.sections {
 		c.sections[section].First = int32(len(c.Stages))
 		for colour := range colours + 1 {
+			if colour != overflow && c.used>>(colour&63)&1 == 0 {
+				counts = counts[c.classes:]
+				continue
+			}
 			first, bundles := end, int32(len(c.Lanes))
 			for class, count := range counts[:c.classes] {
 				if counts[class], end = end, end+count; !mixed && colour != overflow {
@@ -81,9 +88,10 @@ func (c *Colouring) Sort(list []int32, width int32, mixed bool) {
 		}
 		c.sections[section].End = int32(len(c.Stages))
 	}
-	for k, item := range list {
-		c.Order[c.next[c.keys[k]]] = item
-		c.next[c.keys[k]]++
+	order, next := c.Order, c.next
+	for k, key := range c.keys[:len(list)] {
+		order[next[key]] = list[k]
+		next[key]++
 	}
 }
 

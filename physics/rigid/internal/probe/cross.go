@@ -25,18 +25,36 @@ func (b *sieve) testLane(box *centredBox, l int32) {
 }
 
 // crosses is the separating axis test of a box and a triangle.
-func crosses(t *[3]vec, centre, half vec) bool {
+func crosses(corners *[3]vec, centre, half vec) bool {
+	t := [3]vec{corners[0].Sub(centre), corners[1].Sub(centre), corners[2].Sub(centre)}
 	n := t[1].Sub(t[0]).Cross(t[2].Sub(t[1]))
-	apart := math.Abs(n.Dot(t[0].Sub(centre))) > n.Abs().Dot(half)
-	low, high := t[0].Min(t[1]).Min(t[2]).Sub(centre), t[0].Max(t[1]).Max(t[2]).Sub(centre)
-	apart = low.X > half.X || low.Y > half.Y || low.Z > half.Z || high.X < -half.X || high.Y < -half.Y || high.Z < -half.Z || apart
+	beyond := func(a, b, c, half float64) bool {
+		return lesser(lesser(a, b), c) > half || greater(greater(a, b), c) < -half
+	}
+	apart := math.Abs(n.Dot(t[0])) > n.Abs().Dot(half) ||
+		beyond(t[0].X, t[1].X, t[2].X, half.X) || beyond(t[0].Y, t[1].Y, t[2].Y, half.Y) || beyond(t[0].Z, t[1].Z, t[2].Z, half.Z)
 	// Seen along each axis, the box may lie wholly beyond an edge. The sign of n says which side is out.
 	sign := geom.V(math.Copysign(1, n.X), math.Copysign(1, n.Y), math.Copysign(1, n.Z))
 	for k := range t {
 		e := t[(k+1)%3].Sub(t[k])
-		inside, along := t[k].Sub(centre).Cross(e).Mul(sign), e.Abs()
+		inside, along := t[k].Cross(e).Mul(sign), e.Abs()
 		apart = inside.X+float64(half.Y*along.Z)+float64(half.Z*along.Y) < 0 || inside.Y+float64(half.Z*along.X)+float64(half.X*along.Z) < 0 ||
 			inside.Z+float64(half.X*along.Y)+float64(half.Y*along.X) < 0 || apart
 	}
 	return !apart
+}
+
+// lesser and greater are one instruction in lanes, where min and max are several.
+func lesser(a, b float64) float64 {
+	if b < a {
+		a = b
+	}
+	return a
+}
+
+func greater(a, b float64) float64 {
+	if b > a {
+		a = b
+	}
+	return a
 }

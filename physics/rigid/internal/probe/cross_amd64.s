@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // func sieveTestSIMD(b *byte, s *byte)
-TEXT ·sieveTestSIMD(SB), $704-16
+TEXT ·sieveTestSIMD(SB), $384-16
 	MOVQ         b+0(FP), DI
 	MOVQ         s+8(FP), SI
 	LEAQ         31(SP), BX
@@ -21,299 +21,236 @@ TEXT ·sieveTestSIMD(SB), $704-16
 	MOVQ         8(DI), R8
 	MOVQ         16(DI), R9
 	MOVQ         24(DI), R10
-	VMOVUPS      16(DX), X7
-	VINSERTF128  $0x01, 16(R9), Y7, Y7
-	VMOVUPS      16(R8), X8
-	VINSERTF128  $0x01, 16(R10), Y8, Y8
+	VMOVUPS      (DX), X7
+	VINSERTF128  $0x01, (R9), Y7, Y7
+	VMOVUPS      (R8), X8
+	VINSERTF128  $0x01, (R10), Y8, Y8
 	VSHUFPD      $0x00, Y8, Y7, Y9
 	VSHUFPD      $0x0f, Y8, Y7, Y7
-	VMOVUPS      32(DX), X8
-	VINSERTF128  $0x01, 32(R9), Y8, Y8
-	VMOVUPS      32(R8), X10
-	VINSERTF128  $0x01, 32(R10), Y10, Y10
+	VMOVUPS      16(DX), X8
+	VINSERTF128  $0x01, 16(R9), Y8, Y8
+	VMOVUPS      16(R8), X10
+	VINSERTF128  $0x01, 16(R10), Y10, Y10
 	VSHUFPD      $0x00, Y10, Y8, Y11
 	VSHUFPD      $0x0f, Y10, Y8, Y8
-	VMOVUPS      (DX), X10
-	VINSERTF128  $0x01, (R9), Y10, Y10
-	VMOVUPS      (R8), X12
-	VINSERTF128  $0x01, (R10), Y12, Y12
-	VSHUFPD      $0x00, Y12, Y10, Y13
-	VSHUFPD      $0x0f, Y12, Y10, Y10
-	VSUBPD       Y13, Y7, Y12
-	VSUBPD       Y10, Y11, Y14
-	VSUBPD       Y9, Y8, Y15
-	VMOVUPS      48(DX), X0
-	VINSERTF128  $0x01, 48(R9), Y0, Y0
-	VMOVUPS      Y6, (BX)
-	VMOVUPS      48(R8), X6
-	VINSERTF128  $0x01, 48(R10), Y6, Y6
-	VMOVUPS      Y5, 32(BX)
-	VSHUFPD      $0x00, Y6, Y0, Y5
-	VSHUFPD      $0x0f, Y6, Y0, Y0
-	VMOVUPS      56(DX), X6
-	VINSERTF128  $0x01, 56(R9), Y6, Y6
-	VMOVUPS      Y4, 64(BX)
-	VMOVUPS      56(R8), X4
-	VINSERTF128  $0x01, 56(R10), Y4, Y4
-	VSHUFPD      $0x0f, Y4, Y6, Y4
-	VSUBPD       Y7, Y5, Y6
-	VMOVUPS      Y0, 96(BX)
-	VSUBPD       Y11, Y0, Y0
-	VMOVUPS      Y4, 128(BX)
-	VSUBPD       Y8, Y4, Y4
-	VMOVUPS      Y5, 160(BX)
-	VMULPD       Y4, Y14, Y5
-	VMOVUPS      Y8, 192(BX)
-	VMULPD       Y0, Y15, Y8
-	VSUBPD       Y8, Y5, Y5
-	VMULPD       Y6, Y15, Y8
-	VMOVUPS      Y4, 224(BX)
-	VMULPD       Y4, Y12, Y4
-	VSUBPD       Y4, Y8, Y4
-	VMULPD       Y0, Y12, Y8
-	VMOVUPS      Y6, 256(BX)
-	VMULPD       Y6, Y14, Y6
-	VSUBPD       Y6, Y8, Y6
-	VSUBPD       Y1, Y13, Y8
-	VMOVUPS      Y0, 288(BX)
-	VSUBPD       Y2, Y10, Y0
-	VMOVUPS      Y12, 320(BX)
-	VSUBPD       Y3, Y9, Y12
-	VMOVUPS      Y8, 352(BX)
-	VMULPD       Y8, Y5, Y8
-	VMOVUPS      Y14, 384(BX)
-	VMULPD       Y0, Y4, Y14
-	VADDPD       Y14, Y8, Y8
-	VMULPD       Y12, Y6, Y14
-	VADDPD       Y14, Y8, Y8
-	VANDPD       k7fffffffffffffff<>+0(SB), Y8, Y8
-	VANDPD       k7fffffffffffffff<>+0(SB), Y5, Y14
-	VMOVUPS      Y12, 416(BX)
-	VANDPD       k7fffffffffffffff<>+0(SB), Y4, Y12
-	VMOVUPS      Y0, 448(BX)
-	VANDPD       k7fffffffffffffff<>+0(SB), Y6, Y0
-	VMULPD       64(BX), Y14, Y14
-	VMULPD       32(BX), Y12, Y12
-	VADDPD       Y12, Y14, Y12
-	VMULPD       (BX), Y0, Y0
-	VADDPD       Y0, Y12, Y0
-	VCMPPD       $0x1e, Y0, Y8, Y0
-	VMINPD       Y7, Y13, Y8
-	VMINPD       Y13, Y7, Y12
-	VORPD        Y12, Y8, Y8
-	VMINPD       Y11, Y10, Y12
-	VMINPD       Y10, Y11, Y14
-	VORPD        Y14, Y12, Y12
-	VMINPD       192(BX), Y9, Y14
-	VMOVUPS      Y15, 480(BX)
-	VMOVUPS      192(BX), Y15
-	VMINPD       Y9, Y15, Y15
-	VORPD        Y15, Y14, Y14
-	VMINPD       160(BX), Y8, Y15
-	VMOVUPS      Y6, 512(BX)
-	VMOVUPS      160(BX), Y6
-	VMINPD       Y8, Y6, Y8
-	VORPD        Y8, Y15, Y8
-	VMINPD       96(BX), Y12, Y15
-	VMOVUPS      96(BX), Y6
-	VMINPD       Y12, Y6, Y12
-	VORPD        Y12, Y15, Y12
-	VMINPD       128(BX), Y14, Y15
-	VMOVUPS      128(BX), Y6
-	VMINPD       Y14, Y6, Y14
-	VORPD        Y14, Y15, Y14
-	VSUBPD       Y1, Y8, Y8
-	VSUBPD       Y2, Y12, Y12
-	VSUBPD       Y3, Y14, Y14
-	VXORPD       k8000000000000000<>+0(SB), Y13, Y15
-	VMOVUPS      Y13, 544(BX)
-	VXORPD       k8000000000000000<>+0(SB), Y7, Y13
-	VMINPD       Y13, Y15, Y6
-	VMINPD       Y15, Y13, Y13
-	VORPD        Y13, Y6, Y6
-	VXORPD       k8000000000000000<>+0(SB), Y6, Y6
-	VXORPD       k8000000000000000<>+0(SB), Y10, Y13
-	VXORPD       k8000000000000000<>+0(SB), Y11, Y15
-	VMOVUPS      Y10, 576(BX)
-	VMINPD       Y15, Y13, Y10
-	VMINPD       Y13, Y15, Y13
-	VORPD        Y13, Y10, Y10
-	VXORPD       k8000000000000000<>+0(SB), Y10, Y10
-	VXORPD       k8000000000000000<>+0(SB), Y9, Y13
-	VMOVUPS      k8000000000000000<>+0(SB), Y15
-	VMOVUPS      Y9, 608(BX)
-	VXORPD       192(BX), Y15, Y9
-	VMOVUPS      Y11, 640(BX)
-	VMINPD       Y9, Y13, Y11
-	VMINPD       Y13, Y9, Y9
-	VORPD        Y9, Y11, Y9
-	VXORPD       Y9, Y15, Y9
-	VXORPD       Y6, Y15, Y6
-	VXORPD       160(BX), Y15, Y11
-	VMINPD       Y11, Y6, Y13
-	VMINPD       Y6, Y11, Y6
-	VORPD        Y6, Y13, Y6
-	VXORPD       Y6, Y15, Y6
-	VXORPD       Y10, Y15, Y10
-	VXORPD       96(BX), Y15, Y11
-	VMINPD       Y11, Y10, Y13
-	VMINPD       Y10, Y11, Y10
-	VORPD        Y10, Y13, Y10
-	VXORPD       Y10, Y15, Y10
-	VXORPD       Y9, Y15, Y9
-	VXORPD       128(BX), Y15, Y11
-	VMINPD       Y11, Y9, Y13
-	VMINPD       Y9, Y11, Y9
-	VORPD        Y9, Y13, Y9
-	VXORPD       Y9, Y15, Y9
-	VSUBPD       Y1, Y6, Y6
-	VSUBPD       Y2, Y10, Y10
-	VSUBPD       Y3, Y9, Y9
-	VCMPPD       $0x1e, 64(BX), Y8, Y8
-	VCMPPD       $0x1e, 32(BX), Y12, Y11
-	VBLENDVPD    Y8, Y8, Y11, Y8
-	VCMPPD       $0x1e, (BX), Y14, Y11
-	VBLENDVPD    Y8, Y8, Y11, Y8
-	VXORPD       64(BX), Y15, Y11
-	VCMPPD       $0x1e, Y6, Y11, Y6
-	VBLENDVPD    Y8, Y8, Y6, Y6
-	VXORPD       32(BX), Y15, Y8
-	VCMPPD       $0x1e, Y10, Y8, Y8
-	VBLENDVPD    Y6, Y6, Y8, Y6
-	VXORPD       (BX), Y15, Y8
-	VCMPPD       $0x1e, Y9, Y8, Y8
-	VBLENDVPD    Y6, Y6, Y8, Y6
-	VBLENDVPD    Y6, Y6, Y0, Y0
-	VMOVUPS      k7fffffffffffffff<>+0(SB), Y6
-	VANDPD       k3ff0000000000000<>+0(SB), Y6, Y8
-	VANDPD       Y15, Y5, Y5
-	VORPD        Y5, Y8, Y5
-	VANDPD       Y15, Y4, Y4
-	VORPD        Y4, Y8, Y4
-	VANDPD       512(BX), Y15, Y9
-	VORPD        Y9, Y8, Y8
-	VMOVUPS      480(BX), Y9
-	VMULPD       448(BX), Y9, Y10
-	VMOVUPS      416(BX), Y11
-	VMULPD       384(BX), Y11, Y12
-	VSUBPD       Y12, Y10, Y10
-	VMULPD       320(BX), Y11, Y11
-	VMULPD       352(BX), Y9, Y12
-	VSUBPD       Y12, Y11, Y11
-	VMOVUPS      384(BX), Y12
-	VMULPD       352(BX), Y12, Y13
-	VMOVUPS      320(BX), Y14
-	VMULPD       448(BX), Y14, Y15
-	VSUBPD       Y15, Y13, Y13
-	VMULPD       Y10, Y5, Y10
-	VMULPD       Y11, Y4, Y11
-	VMULPD       Y13, Y8, Y13
-	VANDPD       Y6, Y14, Y14
-	VANDPD       Y6, Y12, Y12
-	VANDPD       Y6, Y9, Y9
-	VMULPD       32(BX), Y9, Y15
-	VADDPD       Y15, Y10, Y10
-	VMULPD       (BX), Y12, Y15
-	VADDPD       Y15, Y10, Y10
-	VXORPS       Y15, Y15, Y15
-	VCMPPD       $0x1e, Y10, Y15, Y10
-	VMULPD       (BX), Y14, Y6
-	VADDPD       Y6, Y11, Y6
-	VMULPD       64(BX), Y9, Y9
-	VADDPD       Y9, Y6, Y6
-	VCMPPD       $0x1e, Y6, Y15, Y6
-	VBLENDVPD    Y10, Y10, Y6, Y6
-	VMULPD       64(BX), Y12, Y9
-	VADDPD       Y9, Y13, Y9
-	VMULPD       32(BX), Y14, Y10
-	VADDPD       Y10, Y9, Y9
-	VCMPPD       $0x1e, Y9, Y15, Y9
-	VBLENDVPD    Y6, Y6, Y9, Y6
-	VBLENDVPD    Y6, Y6, Y0, Y0
-	VSUBPD       Y1, Y7, Y6
-	VMOVUPS      640(BX), Y7
+	VSUBPD       Y1, Y9, Y9
 	VSUBPD       Y2, Y7, Y7
-	VMOVUPS      192(BX), Y9
-	VSUBPD       Y3, Y9, Y9
-	VMULPD       224(BX), Y7, Y10
-	VMULPD       288(BX), Y9, Y11
-	VSUBPD       Y11, Y10, Y10
-	VMULPD       256(BX), Y9, Y9
-	VMULPD       224(BX), Y6, Y11
-	VSUBPD       Y11, Y9, Y9
-	VMULPD       288(BX), Y6, Y6
-	VMULPD       256(BX), Y7, Y7
-	VSUBPD       Y7, Y6, Y6
-	VMULPD       Y10, Y5, Y7
-	VMULPD       Y9, Y4, Y9
-	VMULPD       Y6, Y8, Y6
-	VMOVUPS      k7fffffffffffffff<>+0(SB), Y10
-	VANDPD       256(BX), Y10, Y11
-	VANDPD       288(BX), Y10, Y12
-	VANDPD       224(BX), Y10, Y13
-	VMULPD       32(BX), Y13, Y14
-	VADDPD       Y14, Y7, Y7
-	VMULPD       (BX), Y12, Y14
-	VADDPD       Y14, Y7, Y7
-	VCMPPD       $0x1e, Y7, Y15, Y7
-	VMULPD       (BX), Y11, Y14
-	VADDPD       Y14, Y9, Y9
-	VMULPD       64(BX), Y13, Y13
-	VADDPD       Y13, Y9, Y9
-	VCMPPD       $0x1e, Y9, Y15, Y9
-	VBLENDVPD    Y7, Y7, Y9, Y7
-	VMULPD       64(BX), Y12, Y9
-	VADDPD       Y9, Y6, Y6
-	VMULPD       32(BX), Y11, Y9
-	VADDPD       Y9, Y6, Y6
-	VCMPPD       $0x1e, Y6, Y15, Y6
-	VBLENDVPD    Y7, Y7, Y6, Y6
-	VBLENDVPD    Y6, Y6, Y0, Y0
-	VMOVUPS      544(BX), Y6
-	VSUBPD       160(BX), Y6, Y6
-	VMOVUPS      576(BX), Y7
-	VSUBPD       96(BX), Y7, Y7
-	VMOVUPS      608(BX), Y9
-	VSUBPD       128(BX), Y9, Y9
-	VMOVUPS      160(BX), Y11
-	VSUBPD       Y1, Y11, Y1
-	VMOVUPS      96(BX), Y11
-	VSUBPD       Y2, Y11, Y2
-	VMOVUPS      128(BX), Y11
-	VSUBPD       Y3, Y11, Y3
-	VMULPD       Y2, Y9, Y11
-	VMULPD       Y3, Y7, Y12
+	VSUBPD       Y3, Y11, Y10
+	VMOVUPS      32(DX), X11
+	VINSERTF128  $0x01, 32(R9), Y11, Y11
+	VMOVUPS      32(R8), X12
+	VINSERTF128  $0x01, 32(R10), Y12, Y12
+	VSHUFPD      $0x00, Y12, Y11, Y13
+	VSHUFPD      $0x0f, Y12, Y11, Y11
+	VSUBPD       Y1, Y8, Y8
+	VSUBPD       Y2, Y13, Y12
+	VSUBPD       Y3, Y11, Y11
+	VMOVUPS      48(DX), X13
+	VINSERTF128  $0x01, 48(R9), Y13, Y13
+	VMOVUPS      48(R8), X14
+	VINSERTF128  $0x01, 48(R10), Y14, Y14
+	VSHUFPD      $0x00, Y14, Y13, Y15
+	VSHUFPD      $0x0f, Y14, Y13, Y13
+	VMOVUPS      56(DX), X14
+	VINSERTF128  $0x01, 56(R9), Y14, Y14
+	VMOVUPS      56(R8), X0
+	VINSERTF128  $0x01, 56(R10), Y0, Y0
+	VSHUFPD      $0x0f, Y0, Y14, Y0
+	VSUBPD       Y1, Y15, Y1
+	VSUBPD       Y2, Y13, Y2
+	VSUBPD       Y3, Y0, Y0
+	VSUBPD       Y9, Y8, Y3
+	VSUBPD       Y7, Y12, Y13
+	VSUBPD       Y10, Y11, Y14
+	VSUBPD       Y8, Y1, Y15
+	VMOVUPS      Y2, (BX)
+	VSUBPD       Y12, Y2, Y2
+	VMOVUPS      Y0, 32(BX)
+	VSUBPD       Y11, Y0, Y0
+	VMOVUPS      Y11, 64(BX)
+	VMULPD       Y0, Y13, Y11
+	VMOVUPS      Y12, 96(BX)
+	VMULPD       Y2, Y14, Y12
 	VSUBPD       Y12, Y11, Y11
-	VMULPD       Y3, Y6, Y3
-	VMULPD       Y1, Y9, Y12
-	VSUBPD       Y12, Y3, Y3
-	VMULPD       Y1, Y7, Y1
-	VMULPD       Y2, Y6, Y2
-	VSUBPD       Y2, Y1, Y1
-	VMULPD       Y11, Y5, Y2
-	VMULPD       Y3, Y4, Y3
-	VMULPD       Y1, Y8, Y1
-	VANDPD       Y6, Y10, Y4
-	VANDPD       Y7, Y10, Y5
-	VANDPD       Y9, Y10, Y6
-	VMULPD       32(BX), Y6, Y7
-	VADDPD       Y7, Y2, Y2
-	VMULPD       (BX), Y5, Y7
-	VADDPD       Y7, Y2, Y2
-	VCMPPD       $0x1e, Y2, Y15, Y2
-	VMULPD       (BX), Y4, Y7
-	VADDPD       Y7, Y3, Y3
-	VMULPD       64(BX), Y6, Y6
-	VADDPD       Y6, Y3, Y3
-	VCMPPD       $0x1e, Y3, Y15, Y3
+	VMULPD       Y15, Y14, Y12
+	VMOVUPS      Y0, 128(BX)
+	VMULPD       Y0, Y3, Y0
+	VSUBPD       Y0, Y12, Y0
+	VMULPD       Y2, Y3, Y12
+	VMOVUPS      Y15, 160(BX)
+	VMULPD       Y15, Y13, Y15
+	VSUBPD       Y15, Y12, Y12
+	VMULPD       Y11, Y9, Y15
+	VMOVUPS      Y2, 192(BX)
+	VMULPD       Y0, Y7, Y2
+	VADDPD       Y2, Y15, Y2
+	VMULPD       Y12, Y10, Y15
+	VADDPD       Y15, Y2, Y2
+	VANDPD       k7fffffffffffffff<>+0(SB), Y2, Y2
+	VANDPD       k7fffffffffffffff<>+0(SB), Y11, Y15
+	VMOVUPS      Y3, 224(BX)
+	VANDPD       k7fffffffffffffff<>+0(SB), Y0, Y3
+	VMOVUPS      Y13, 256(BX)
+	VANDPD       k7fffffffffffffff<>+0(SB), Y12, Y13
+	VMULPD       Y15, Y4, Y15
+	VMULPD       Y3, Y5, Y3
+	VADDPD       Y3, Y15, Y3
+	VMULPD       Y13, Y6, Y13
+	VADDPD       Y13, Y3, Y3
+	VCMPPD       $0x1e, Y3, Y2, Y2
+	VMINPD       Y9, Y8, Y3
+	VMINPD       Y3, Y1, Y3
+	VCMPPD       $0x1e, Y4, Y3, Y3
+	VMAXPD       Y9, Y8, Y13
+	VMAXPD       Y13, Y1, Y13
+	VXORPD       k8000000000000000<>+0(SB), Y4, Y15
+	VCMPPD       $0x1e, Y13, Y15, Y13
+	VBLENDVPD    Y3, Y3, Y13, Y3
 	VBLENDVPD    Y2, Y2, Y3, Y2
-	VMULPD       64(BX), Y5, Y3
-	VADDPD       Y3, Y1, Y1
-	VMULPD       32(BX), Y4, Y3
-	VADDPD       Y3, Y1, Y1
-	VCMPPD       $0x1e, Y1, Y15, Y1
+	VMOVUPS      96(BX), Y3
+	VMINPD       Y7, Y3, Y13
+	VMOVUPS      (BX), Y15
+	VMINPD       Y13, Y15, Y13
+	VCMPPD       $0x1e, Y5, Y13, Y13
+	VMAXPD       Y7, Y3, Y3
+	VMAXPD       Y3, Y15, Y3
+	VXORPD       k8000000000000000<>+0(SB), Y5, Y15
+	VCMPPD       $0x1e, Y3, Y15, Y3
+	VBLENDVPD    Y13, Y13, Y3, Y3
+	VBLENDVPD    Y2, Y2, Y3, Y2
+	VMOVUPS      64(BX), Y3
+	VMINPD       Y10, Y3, Y13
+	VMOVUPS      32(BX), Y15
+	VMINPD       Y13, Y15, Y13
+	VCMPPD       $0x1e, Y6, Y13, Y13
+	VMAXPD       Y10, Y3, Y3
+	VMAXPD       Y3, Y15, Y3
+	VXORPD       k8000000000000000<>+0(SB), Y6, Y15
+	VCMPPD       $0x1e, Y3, Y15, Y3
+	VBLENDVPD    Y13, Y13, Y3, Y3
+	VBLENDVPD    Y2, Y2, Y3, Y2
+	VMOVUPS      k7fffffffffffffff<>+0(SB), Y3
+	VANDPD       k3ff0000000000000<>+0(SB), Y3, Y13
+	VANDPD       k8000000000000000<>+0(SB), Y11, Y11
+	VORPD        Y11, Y13, Y11
+	VANDPD       k8000000000000000<>+0(SB), Y0, Y0
+	VORPD        Y0, Y13, Y0
+	VANDPD       k8000000000000000<>+0(SB), Y12, Y12
+	VORPD        Y12, Y13, Y12
+	VMULPD       Y14, Y7, Y13
+	VMULPD       256(BX), Y10, Y15
+	VSUBPD       Y15, Y13, Y13
+	VMULPD       224(BX), Y10, Y15
+	VMOVUPS      Y10, 288(BX)
+	VMULPD       Y14, Y9, Y10
+	VSUBPD       Y10, Y15, Y10
+	VMULPD       256(BX), Y9, Y15
+	VMOVUPS      Y7, 320(BX)
+	VMULPD       224(BX), Y7, Y7
+	VSUBPD       Y7, Y15, Y7
+	VMULPD       Y13, Y11, Y13
+	VMULPD       Y10, Y0, Y10
+	VMULPD       Y7, Y12, Y7
+	VANDPD       224(BX), Y3, Y15
+	VMOVUPS      Y1, 224(BX)
+	VANDPD       256(BX), Y3, Y1
+	VANDPD       Y3, Y14, Y14
+	VMULPD       Y14, Y5, Y3
+	VADDPD       Y3, Y13, Y3
+	VMULPD       Y1, Y6, Y13
+	VADDPD       Y13, Y3, Y3
+	VXORPS       Y13, Y13, Y13
+	VCMPPD       $0x1e, Y3, Y13, Y3
+	VMOVUPS      Y9, 256(BX)
+	VMULPD       Y15, Y6, Y9
+	VADDPD       Y9, Y10, Y9
+	VMULPD       Y14, Y4, Y10
+	VADDPD       Y10, Y9, Y9
+	VCMPPD       $0x1e, Y9, Y13, Y9
+	VBLENDVPD    Y3, Y3, Y9, Y3
+	VMULPD       Y1, Y4, Y1
+	VADDPD       Y1, Y7, Y1
+	VMULPD       Y15, Y5, Y7
+	VADDPD       Y7, Y1, Y1
+	VCMPPD       $0x1e, Y1, Y13, Y1
+	VBLENDVPD    Y3, Y3, Y1, Y1
+	VBLENDVPD    Y1, Y1, Y2, Y1
+	VMOVUPS      128(BX), Y2
+	VMULPD       96(BX), Y2, Y3
+	VMOVUPS      64(BX), Y7
+	VMULPD       192(BX), Y7, Y9
+	VSUBPD       Y9, Y3, Y3
+	VMULPD       160(BX), Y7, Y7
+	VMULPD       Y2, Y8, Y9
+	VSUBPD       Y9, Y7, Y7
+	VMULPD       192(BX), Y8, Y8
+	VMOVUPS      160(BX), Y9
+	VMULPD       96(BX), Y9, Y10
+	VSUBPD       Y10, Y8, Y8
+	VMULPD       Y3, Y11, Y3
+	VMULPD       Y7, Y0, Y7
+	VMULPD       Y8, Y12, Y8
+	VANDPD       k7fffffffffffffff<>+0(SB), Y9, Y9
+	VMOVUPS      k7fffffffffffffff<>+0(SB), Y10
+	VANDPD       192(BX), Y10, Y14
+	VANDPD       Y10, Y2, Y2
+	VMULPD       Y2, Y5, Y15
+	VADDPD       Y15, Y3, Y3
+	VMULPD       Y14, Y6, Y15
+	VADDPD       Y15, Y3, Y3
+	VCMPPD       $0x1e, Y3, Y13, Y3
+	VMULPD       Y9, Y6, Y15
+	VADDPD       Y15, Y7, Y7
+	VMULPD       Y2, Y4, Y2
+	VADDPD       Y2, Y7, Y2
+	VCMPPD       $0x1e, Y2, Y13, Y2
+	VBLENDVPD    Y3, Y3, Y2, Y2
+	VMULPD       Y14, Y4, Y3
+	VADDPD       Y3, Y8, Y3
+	VMULPD       Y9, Y5, Y7
+	VADDPD       Y7, Y3, Y3
+	VCMPPD       $0x1e, Y3, Y13, Y3
+	VBLENDVPD    Y2, Y2, Y3, Y2
 	VBLENDVPD    Y2, Y2, Y1, Y1
-	VBLENDVPD    Y1, Y1, Y0, Y0
+	VMOVUPS      256(BX), Y2
+	VSUBPD       224(BX), Y2, Y2
+	VMOVUPS      320(BX), Y3
+	VSUBPD       (BX), Y3, Y3
+	VMOVUPS      288(BX), Y7
+	VSUBPD       32(BX), Y7, Y7
+	VMULPD       (BX), Y7, Y8
+	VMULPD       32(BX), Y3, Y9
+	VSUBPD       Y9, Y8, Y8
+	VMULPD       32(BX), Y2, Y9
+	VMULPD       224(BX), Y7, Y14
+	VSUBPD       Y14, Y9, Y9
+	VMULPD       224(BX), Y3, Y14
+	VMULPD       (BX), Y2, Y15
+	VSUBPD       Y15, Y14, Y14
+	VMULPD       Y8, Y11, Y8
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y14, Y12, Y9
+	VANDPD       Y2, Y10, Y2
+	VANDPD       Y3, Y10, Y3
+	VANDPD       Y7, Y10, Y7
+	VMULPD       Y7, Y5, Y10
+	VADDPD       Y10, Y8, Y8
+	VMULPD       Y3, Y6, Y10
+	VADDPD       Y10, Y8, Y8
+	VCMPPD       $0x1e, Y8, Y13, Y8
+	VMULPD       Y2, Y6, Y6
+	VADDPD       Y6, Y0, Y0
+	VMULPD       Y7, Y4, Y6
+	VADDPD       Y6, Y0, Y0
+	VCMPPD       $0x1e, Y0, Y13, Y0
+	VBLENDVPD    Y8, Y8, Y0, Y0
+	VMULPD       Y3, Y4, Y3
+	VADDPD       Y3, Y9, Y3
+	VMULPD       Y2, Y5, Y2
+	VADDPD       Y2, Y3, Y2
+	VCMPPD       $0x1e, Y2, Y13, Y2
+	VBLENDVPD    Y0, Y0, Y2, Y0
+	VBLENDVPD    Y0, Y0, Y1, Y0
 	VXORPD       kffffffffffffffff<>+0(SB), Y0, Y0
 	VANDPD       k3ff0000000000000<>+0(SB), Y0, Y0
 	VMOVUPS      Y0, 32(DI)

@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-TEXT ·sieveTestSIMD(SB), $744-16
+TEXT ·sieveTestSIMD(SB), $424-16
 	ADD $16, RSP, R0
 	MOVD $constants<>(SB), R1
 	MOVD b+0(FP), R2
@@ -28,654 +28,483 @@ TEXT ·sieveTestSIMD(SB), $744-16
 	MOVD 8(R2), R4
 	MOVD 16(R2), R5
 	MOVD 24(R2), R6
-	FMOVQ 16(R3), F7
-	FMOVQ 16(R5), F8
-	FMOVQ 16(R4), F9
-	FMOVQ 16(R6), F10
+	FMOVQ 0(R3), F7
+	FMOVQ 0(R5), F8
+	FMOVQ 0(R4), F9
+	FMOVQ 0(R6), F10
 	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
 	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
 	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
 	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	FMOVQ 32(R3), F9
-	FMOVQ 32(R5), F10
-	FMOVQ 32(R4), F13
-	FMOVQ 32(R6), F14
+	FMOVQ 16(R3), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 16(R4), F13
+	FMOVQ 16(R6), F14
 	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
 	WORD $0x4ecd3930 // zip1 v16.2d, v9.2d, v13.2d
 	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
 	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
-	FMOVQ 0(R3), F13
-	FMOVQ 0(R5), F14
-	FMOVQ 0(R4), F17
-	FMOVQ 0(R6), F18
-	WORD $0x4ed239d3 // zip1 v19.2d, v14.2d, v18.2d
-	WORD $0x4ed139b4 // zip1 v20.2d, v13.2d, v17.2d
-	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
-	WORD $0x4ed179ad // zip2 v13.2d, v13.2d, v17.2d
-	WORD $0x4ef3d512 // fsub v18.2d, v8.2d, v19.2d
-	WORD $0x4ef4d4f1 // fsub v17.2d, v7.2d, v20.2d
-	WORD $0x4eeed5f5 // fsub v21.2d, v15.2d, v14.2d
-	WORD $0x4eedd616 // fsub v22.2d, v16.2d, v13.2d
-	WORD $0x4eebd557 // fsub v23.2d, v10.2d, v11.2d
-	WORD $0x4eecd520 // fsub v0.2d, v9.2d, v12.2d
-	FSTPQ (F6, F6), 0(R0)
-	FMOVQ 48(R3), F6
-	FMOVQ 48(R5), F24
-	FSTPQ (F5, F5), 32(R0)
-	FMOVQ 48(R4), F5
-	FMOVQ 48(R6), F25
-	FSTPQ (F4, F4), 64(R0)
-	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
-	WORD $0x4ec538c4 // zip1 v4.2d, v6.2d, v5.2d
-	WORD $0x6e084719 // mov v25.d[0], v24.d[1]
-	WORD $0x6e0844c5 // mov v5.d[0], v6.d[1]
-	FMOVQ 56(R3), F6
-	FMOVQ 56(R5), F24
-	FSTPQ (F3, F3), 96(R0)
-	FMOVQ 56(R4), F3
-	FMOVQ 56(R6), F27
-	WORD $0x6e08471b // mov v27.d[0], v24.d[1]
-	WORD $0x6e0844c3 // mov v3.d[0], v6.d[1]
-	WORD $0x4ee8d758 // fsub v24.2d, v26.2d, v8.2d
-	WORD $0x4ee7d486 // fsub v6.2d, v4.2d, v7.2d
-	FSTPQ (F5, F25), 128(R0)
-	WORD $0x4eefd739 // fsub v25.2d, v25.2d, v15.2d
-	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
-	FSTPQ (F3, F27), 160(R0)
-	WORD $0x4eead77b // fsub v27.2d, v27.2d, v10.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	FSTPQ (F4, F26), 192(R0)
-	WORD $0x6e7bdeba // fmul v26.2d, v21.2d, v27.2d
-	WORD $0x6e63dec4 // fmul v4.2d, v22.2d, v3.2d
-	FSTPQ (F9, F10), 224(R0)
-	WORD $0x6e79deea // fmul v10.2d, v23.2d, v25.2d
-	WORD $0x6e65dc09 // fmul v9.2d, v0.2d, v5.2d
-	WORD $0x4eead75a // fsub v26.2d, v26.2d, v10.2d
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6e78deea // fmul v10.2d, v23.2d, v24.2d
-	WORD $0x6e66dc09 // fmul v9.2d, v0.2d, v6.2d
-	FSTPQ (F3, F27), 256(R0)
-	WORD $0x6e7bde5b // fmul v27.2d, v18.2d, v27.2d
-	WORD $0x6e63de23 // fmul v3.2d, v17.2d, v3.2d
-	WORD $0x4efbd55b // fsub v27.2d, v10.2d, v27.2d
-	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
-	WORD $0x6e79de4a // fmul v10.2d, v18.2d, v25.2d
-	WORD $0x6e65de29 // fmul v9.2d, v17.2d, v5.2d
-	FSTPQ (F6, F24), 288(R0)
-	WORD $0x6e78deb8 // fmul v24.2d, v21.2d, v24.2d
-	WORD $0x6e66dec6 // fmul v6.2d, v22.2d, v6.2d
-	WORD $0x4ef8d558 // fsub v24.2d, v10.2d, v24.2d
-	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
-	WORD $0x4ee1d66a // fsub v10.2d, v19.2d, v1.2d
-	WORD $0x4ee1d689 // fsub v9.2d, v20.2d, v1.2d
-	FSTPQ (F5, F25), 320(R0)
-	WORD $0x4ee2d5d9 // fsub v25.2d, v14.2d, v2.2d
-	WORD $0x4ee2d5a5 // fsub v5.2d, v13.2d, v2.2d
-	FSTPQ (F17, F18), 352(R0)
-	FLDPQ 96(R0), (F17, F18)
-	WORD $0x4ef2d572 // fsub v18.2d, v11.2d, v18.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	FSTPQ (F9, F10), 384(R0)
-	WORD $0x6e6adf4a // fmul v10.2d, v26.2d, v10.2d
-	WORD $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
-	FSTPQ (F22, F21), 416(R0)
-	WORD $0x6e79df75 // fmul v21.2d, v27.2d, v25.2d
-	WORD $0x6e65dc76 // fmul v22.2d, v3.2d, v5.2d
-	WORD $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
-	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
-	WORD $0x6e72df15 // fmul v21.2d, v24.2d, v18.2d
-	WORD $0x6e71dcd6 // fmul v22.2d, v6.2d, v17.2d
-	WORD $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
-	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
-	FMOVQ 0(R1), F21
-	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	FMOVQ 0(R1), F22
-	WORD $0x4e361f55 // and v21.16b, v26.16b, v22.16b
-	WORD $0x4e361c96 // and v22.16b, v4.16b, v22.16b
-	FSTPQ (F17, F18), 448(R0)
-	FMOVQ 0(R1), F17
-	WORD $0x4e311f72 // and v18.16b, v27.16b, v17.16b
-	WORD $0x4e311c71 // and v17.16b, v3.16b, v17.16b
-	FSTPQ (F0, F23), 480(R0)
-	FMOVQ 0(R1), F0
-	WORD $0x4e201f17 // and v23.16b, v24.16b, v0.16b
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	FLDPQ 64(R0), (F28, F29)
-	WORD $0x6e7ddeb5 // fmul v21.2d, v21.2d, v29.2d
-	WORD $0x6e7cded6 // fmul v22.2d, v22.2d, v28.2d
-	FLDPQ 32(R0), (F28, F29)
-	WORD $0x6e7dde52 // fmul v18.2d, v18.2d, v29.2d
-	WORD $0x6e7cde31 // fmul v17.2d, v17.2d, v28.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e71d6d1 // fadd v17.2d, v22.2d, v17.2d
-	FLDPQ 0(R0), (F21, F22)
-	WORD $0x6e76def7 // fmul v23.2d, v23.2d, v22.2d
-	WORD $0x6e75dc00 // fmul v0.2d, v0.2d, v21.2d
-	WORD $0x4e77d657 // fadd v23.2d, v18.2d, v23.2d
-	WORD $0x4e60d620 // fadd v0.2d, v17.2d, v0.2d
-	WORD $0x6ef7e557 // fcmgt v23.2d, v10.2d, v23.2d
-	WORD $0x6ee0e520 // fcmgt v0.2d, v9.2d, v0.2d
-	WORD $0x6ef3e50a // fcmgt v10.2d, v8.2d, v19.2d
-	WORD $0x6e681e6a // bsl v10.16b, v19.16b, v8.16b
-	WORD $0x6ef4e4e9 // fcmgt v9.2d, v7.2d, v20.2d
-	WORD $0x6e671e89 // bsl v9.16b, v20.16b, v7.16b
-	WORD $0x6ee8e672 // fcmgt v18.2d, v19.2d, v8.2d
-	WORD $0x6e731d12 // bsl v18.16b, v8.16b, v19.16b
-	WORD $0x6ee7e691 // fcmgt v17.2d, v20.2d, v7.2d
-	WORD $0x6e741cf1 // bsl v17.16b, v7.16b, v20.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x4eb11d29 // orr v9.16b, v9.16b, v17.16b
-	WORD $0x6eeee5f2 // fcmgt v18.2d, v15.2d, v14.2d
-	WORD $0x6e6f1dd2 // bsl v18.16b, v14.16b, v15.16b
-	WORD $0x6eede611 // fcmgt v17.2d, v16.2d, v13.2d
-	WORD $0x6e701db1 // bsl v17.16b, v13.16b, v16.16b
-	WORD $0x6eefe5d5 // fcmgt v21.2d, v14.2d, v15.2d
-	WORD $0x6e6e1df5 // bsl v21.16b, v15.16b, v14.16b
-	WORD $0x6ef0e5b6 // fcmgt v22.2d, v13.2d, v16.2d
-	WORD $0x6e6d1e16 // bsl v22.16b, v16.16b, v13.16b
-	WORD $0x4eb51e52 // orr v18.16b, v18.16b, v21.16b
-	WORD $0x4eb61e31 // orr v17.16b, v17.16b, v22.16b
-	FMOVQ 240(R0), F22
-	WORD $0x6eebe6d5 // fcmgt v21.2d, v22.2d, v11.2d
-	WORD $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
-	FMOVQ 224(R0), F28
-	WORD $0x6eece796 // fcmgt v22.2d, v28.2d, v12.2d
-	WORD $0x6e7c1d96 // bsl v22.16b, v12.16b, v28.16b
-	FSTPQ (F5, F25), 512(R0)
-	FLDPQ 224(R0), (F5, F25)
-	WORD $0x6ef9e57c // fcmgt v28.2d, v11.2d, v25.2d
-	WORD $0x6efc1d79 // bif v25.16b, v11.16b, v28.16b
-	WORD $0x6ee5e59c // fcmgt v28.2d, v12.2d, v5.2d
-	WORD $0x6efc1d85 // bif v5.16b, v12.16b, v28.16b
-	WORD $0x4eb91eb9 // orr v25.16b, v21.16b, v25.16b
-	WORD $0x4ea51ec5 // orr v5.16b, v22.16b, v5.16b
-	FMOVQ 208(R0), F22
-	WORD $0x6eeae6d5 // fcmgt v21.2d, v22.2d, v10.2d
-	WORD $0x6e761d55 // bsl v21.16b, v10.16b, v22.16b
-	FMOVQ 192(R0), F28
-	WORD $0x6ee9e796 // fcmgt v22.2d, v28.2d, v9.2d
-	WORD $0x6e7c1d36 // bsl v22.16b, v9.16b, v28.16b
-	FSTPQ (F6, F24), 544(R0)
-	FLDPQ 192(R0), (F6, F24)
-	WORD $0x6ef8e55c // fcmgt v28.2d, v10.2d, v24.2d
-	WORD $0x6ebc1f0a // bit v10.16b, v24.16b, v28.16b
-	WORD $0x6ee6e538 // fcmgt v24.2d, v9.2d, v6.2d
-	WORD $0x6eb81cc9 // bit v9.16b, v6.16b, v24.16b
-	WORD $0x4eaa1eaa // orr v10.16b, v21.16b, v10.16b
-	WORD $0x4ea91ec9 // orr v9.16b, v22.16b, v9.16b
-	FMOVQ 144(R0), F6
-	WORD $0x6ef2e4d5 // fcmgt v21.2d, v6.2d, v18.2d
-	WORD $0x6e661e55 // bsl v21.16b, v18.16b, v6.16b
-	FMOVQ 128(R0), F6
-	WORD $0x6ef1e4d6 // fcmgt v22.2d, v6.2d, v17.2d
-	WORD $0x6e661e36 // bsl v22.16b, v17.16b, v6.16b
-	FLDPQ 128(R0), (F6, F24)
-	WORD $0x6ef8e65c // fcmgt v28.2d, v18.2d, v24.2d
-	WORD $0x6ebc1f12 // bit v18.16b, v24.16b, v28.16b
-	WORD $0x6ee6e638 // fcmgt v24.2d, v17.2d, v6.2d
-	WORD $0x6eb81cd1 // bit v17.16b, v6.16b, v24.16b
-	WORD $0x4eb21eb2 // orr v18.16b, v21.16b, v18.16b
-	WORD $0x4eb11ed1 // orr v17.16b, v22.16b, v17.16b
-	FMOVQ 176(R0), F6
-	WORD $0x6ef9e4d5 // fcmgt v21.2d, v6.2d, v25.2d
-	WORD $0x6e661f35 // bsl v21.16b, v25.16b, v6.16b
-	FMOVQ 160(R0), F6
-	WORD $0x6ee5e4d6 // fcmgt v22.2d, v6.2d, v5.2d
-	WORD $0x6e661cb6 // bsl v22.16b, v5.16b, v6.16b
-	FLDPQ 160(R0), (F6, F24)
-	WORD $0x6ef8e73c // fcmgt v28.2d, v25.2d, v24.2d
-	WORD $0x6ebc1f19 // bit v25.16b, v24.16b, v28.16b
-	WORD $0x6ee6e4b8 // fcmgt v24.2d, v5.2d, v6.2d
-	WORD $0x6eb81cc5 // bit v5.16b, v6.16b, v24.16b
-	WORD $0x4eb91eb9 // orr v25.16b, v21.16b, v25.16b
-	WORD $0x4ea51ec5 // orr v5.16b, v22.16b, v5.16b
-	WORD $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
-	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
-	WORD $0x4ee2d652 // fsub v18.2d, v18.2d, v2.2d
-	WORD $0x4ee2d631 // fsub v17.2d, v17.2d, v2.2d
-	FLDPQ 96(R0), (F6, F21)
-	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 16(R1), F6
-	WORD $0x6e261e75 // eor v21.16b, v19.16b, v6.16b
-	WORD $0x6e261e96 // eor v22.16b, v20.16b, v6.16b
-	FSTPQ (F20, F19), 576(R0)
-	FMOVQ 16(R1), F6
-	WORD $0x6e261d13 // eor v19.16b, v8.16b, v6.16b
-	WORD $0x6e261cf4 // eor v20.16b, v7.16b, v6.16b
-	WORD $0x6ef5e678 // fcmgt v24.2d, v19.2d, v21.2d
-	WORD $0x6e731eb8 // bsl v24.16b, v21.16b, v19.16b
-	WORD $0x6ef6e686 // fcmgt v6.2d, v20.2d, v22.2d
-	WORD $0x6e741ec6 // bsl v6.16b, v22.16b, v20.16b
-	WORD $0x6ef3e6bc // fcmgt v28.2d, v21.2d, v19.2d
-	WORD $0x6efc1eb3 // bif v19.16b, v21.16b, v28.16b
-	WORD $0x6ef4e6d5 // fcmgt v21.2d, v22.2d, v20.2d
-	WORD $0x6ef51ed4 // bif v20.16b, v22.16b, v21.16b
-	WORD $0x4eb31f18 // orr v24.16b, v24.16b, v19.16b
-	WORD $0x4eb41cc6 // orr v6.16b, v6.16b, v20.16b
-	FMOVQ 16(R1), F19
-	WORD $0x6e331f18 // eor v24.16b, v24.16b, v19.16b
-	WORD $0x6e331cc6 // eor v6.16b, v6.16b, v19.16b
-	FMOVQ 16(R1), F20
-	WORD $0x6e341dd3 // eor v19.16b, v14.16b, v20.16b
-	WORD $0x6e341db4 // eor v20.16b, v13.16b, v20.16b
-	FMOVQ 16(R1), F22
-	WORD $0x6e361df5 // eor v21.16b, v15.16b, v22.16b
-	WORD $0x6e361e16 // eor v22.16b, v16.16b, v22.16b
-	FSTPQ (F13, F14), 608(R0)
-	WORD $0x6ef3e6ae // fcmgt v14.2d, v21.2d, v19.2d
-	WORD $0x6e751e6e // bsl v14.16b, v19.16b, v21.16b
-	WORD $0x6ef4e6cd // fcmgt v13.2d, v22.2d, v20.2d
-	WORD $0x6e761e8d // bsl v13.16b, v20.16b, v22.16b
-	WORD $0x6ef5e67c // fcmgt v28.2d, v19.2d, v21.2d
-	WORD $0x6ebc1eb3 // bit v19.16b, v21.16b, v28.16b
-	WORD $0x6ef6e695 // fcmgt v21.2d, v20.2d, v22.2d
-	WORD $0x6eb51ed4 // bit v20.16b, v22.16b, v21.16b
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	FMOVQ 16(R1), F19
-	WORD $0x6e331dce // eor v14.16b, v14.16b, v19.16b
-	WORD $0x6e331dad // eor v13.16b, v13.16b, v19.16b
-	FMOVQ 16(R1), F20
-	WORD $0x6e341d73 // eor v19.16b, v11.16b, v20.16b
-	WORD $0x6e341d94 // eor v20.16b, v12.16b, v20.16b
-	FMOVQ 16(R1), F22
-	FSTPQ (F12, F11), 640(R0)
-	FLDPQ 224(R0), (F12, F11)
-	WORD $0x6e2b1ecb // eor v11.16b, v22.16b, v11.16b
-	WORD $0x6e2c1ecc // eor v12.16b, v22.16b, v12.16b
-	FSTPQ (F16, F15), 672(R0)
-	WORD $0x6ef3e56f // fcmgt v15.2d, v11.2d, v19.2d
-	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
-	WORD $0x6ef4e590 // fcmgt v16.2d, v12.2d, v20.2d
-	WORD $0x6e6c1e90 // bsl v16.16b, v20.16b, v12.16b
-	WORD $0x6eebe675 // fcmgt v21.2d, v19.2d, v11.2d
-	WORD $0x6ef51e6b // bif v11.16b, v19.16b, v21.16b
-	WORD $0x6eece693 // fcmgt v19.2d, v20.2d, v12.2d
-	WORD $0x6ef31e8c // bif v12.16b, v20.16b, v19.16b
-	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
-	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
-	WORD $0x6e2b1ecb // eor v11.16b, v22.16b, v11.16b
-	WORD $0x6e2c1ecc // eor v12.16b, v22.16b, v12.16b
-	WORD $0x6e381ed8 // eor v24.16b, v22.16b, v24.16b
-	WORD $0x6e261ec6 // eor v6.16b, v22.16b, v6.16b
-	FLDPQ 192(R0), (F16, F15)
-	WORD $0x6e2f1ecf // eor v15.16b, v22.16b, v15.16b
-	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
-	WORD $0x6ef8e5f3 // fcmgt v19.2d, v15.2d, v24.2d
-	WORD $0x6e6f1f13 // bsl v19.16b, v24.16b, v15.16b
-	WORD $0x6ee6e614 // fcmgt v20.2d, v16.2d, v6.2d
-	WORD $0x6e701cd4 // bsl v20.16b, v6.16b, v16.16b
-	WORD $0x6eefe715 // fcmgt v21.2d, v24.2d, v15.2d
-	WORD $0x6eb51df8 // bit v24.16b, v15.16b, v21.16b
-	WORD $0x6ef0e4cf // fcmgt v15.2d, v6.2d, v16.2d
-	WORD $0x6eaf1e06 // bit v6.16b, v16.16b, v15.16b
-	WORD $0x4eb81e78 // orr v24.16b, v19.16b, v24.16b
-	WORD $0x4ea61e86 // orr v6.16b, v20.16b, v6.16b
-	WORD $0x6e381ed8 // eor v24.16b, v22.16b, v24.16b
-	WORD $0x6e261ec6 // eor v6.16b, v22.16b, v6.16b
-	WORD $0x6e2e1ece // eor v14.16b, v22.16b, v14.16b
-	WORD $0x6e2d1ecd // eor v13.16b, v22.16b, v13.16b
-	FLDPQ 128(R0), (F16, F15)
-	WORD $0x6e2f1ecf // eor v15.16b, v22.16b, v15.16b
-	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
-	WORD $0x6eeee5f3 // fcmgt v19.2d, v15.2d, v14.2d
-	WORD $0x6e6f1dd3 // bsl v19.16b, v14.16b, v15.16b
-	WORD $0x6eede614 // fcmgt v20.2d, v16.2d, v13.2d
-	WORD $0x6e701db4 // bsl v20.16b, v13.16b, v16.16b
-	WORD $0x6eefe5d5 // fcmgt v21.2d, v14.2d, v15.2d
-	WORD $0x6eb51dee // bit v14.16b, v15.16b, v21.16b
-	WORD $0x6ef0e5af // fcmgt v15.2d, v13.2d, v16.2d
-	WORD $0x6eaf1e0d // bit v13.16b, v16.16b, v15.16b
-	WORD $0x4eae1e6e // orr v14.16b, v19.16b, v14.16b
-	WORD $0x4ead1e8d // orr v13.16b, v20.16b, v13.16b
-	WORD $0x6e2e1ece // eor v14.16b, v22.16b, v14.16b
-	WORD $0x6e2d1ecd // eor v13.16b, v22.16b, v13.16b
-	WORD $0x6e2b1ecb // eor v11.16b, v22.16b, v11.16b
-	WORD $0x6e2c1ecc // eor v12.16b, v22.16b, v12.16b
-	FLDPQ 160(R0), (F16, F15)
-	WORD $0x6e2f1ecf // eor v15.16b, v22.16b, v15.16b
-	WORD $0x6e301ed0 // eor v16.16b, v22.16b, v16.16b
-	WORD $0x6eebe5f3 // fcmgt v19.2d, v15.2d, v11.2d
-	WORD $0x6e6f1d73 // bsl v19.16b, v11.16b, v15.16b
-	WORD $0x6eece614 // fcmgt v20.2d, v16.2d, v12.2d
-	WORD $0x6e701d94 // bsl v20.16b, v12.16b, v16.16b
-	WORD $0x6eefe575 // fcmgt v21.2d, v11.2d, v15.2d
-	WORD $0x6eb51deb // bit v11.16b, v15.16b, v21.16b
-	WORD $0x6ef0e58f // fcmgt v15.2d, v12.2d, v16.2d
-	WORD $0x6eaf1e0c // bit v12.16b, v16.16b, v15.16b
-	WORD $0x4eab1e6b // orr v11.16b, v19.16b, v11.16b
-	WORD $0x4eac1e8c // orr v12.16b, v20.16b, v12.16b
-	WORD $0x6e2b1ecb // eor v11.16b, v22.16b, v11.16b
-	WORD $0x6e2c1ecc // eor v12.16b, v22.16b, v12.16b
-	WORD $0x4ee1d718 // fsub v24.2d, v24.2d, v1.2d
-	WORD $0x4ee1d4c6 // fsub v6.2d, v6.2d, v1.2d
-	WORD $0x4ee2d5ce // fsub v14.2d, v14.2d, v2.2d
-	WORD $0x4ee2d5ad // fsub v13.2d, v13.2d, v2.2d
-	FLDPQ 96(R0), (F15, F16)
-	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	FLDPQ 64(R0), (F15, F16)
-	WORD $0x6ef0e54a // fcmgt v10.2d, v10.2d, v16.2d
-	WORD $0x6eefe529 // fcmgt v9.2d, v9.2d, v15.2d
-	FLDPQ 32(R0), (F16, F15)
-	WORD $0x6eefe64f // fcmgt v15.2d, v18.2d, v15.2d
-	WORD $0x6ef0e630 // fcmgt v16.2d, v17.2d, v16.2d
-	WORD $0x6eea1dea // bif v10.16b, v15.16b, v10.16b
-	WORD $0x6ee91e09 // bif v9.16b, v16.16b, v9.16b
-	FLDPQ 0(R0), (F15, F16)
-	WORD $0x6ef0e739 // fcmgt v25.2d, v25.2d, v16.2d
-	WORD $0x6eefe4a5 // fcmgt v5.2d, v5.2d, v15.2d
-	WORD $0x6eaa1d59 // bit v25.16b, v10.16b, v10.16b
-	WORD $0x6ea91d25 // bit v5.16b, v9.16b, v9.16b
-	FLDPQ 64(R0), (F9, F10)
-	WORD $0x6e2a1eca // eor v10.16b, v22.16b, v10.16b
-	WORD $0x6e291ec9 // eor v9.16b, v22.16b, v9.16b
-	WORD $0x6ef8e558 // fcmgt v24.2d, v10.2d, v24.2d
-	WORD $0x6ee6e526 // fcmgt v6.2d, v9.2d, v6.2d
-	WORD $0x6ef91f19 // bif v25.16b, v24.16b, v25.16b
-	WORD $0x6ee51cc5 // bif v5.16b, v6.16b, v5.16b
-	FLDPQ 32(R0), (F6, F9)
-	WORD $0x6e291ed8 // eor v24.16b, v22.16b, v9.16b
-	WORD $0x6e261ec6 // eor v6.16b, v22.16b, v6.16b
-	WORD $0x6eeee718 // fcmgt v24.2d, v24.2d, v14.2d
-	WORD $0x6eede4c6 // fcmgt v6.2d, v6.2d, v13.2d
-	WORD $0x6ef91f19 // bif v25.16b, v24.16b, v25.16b
-	WORD $0x6ee51cc5 // bif v5.16b, v6.16b, v5.16b
-	FLDPQ 0(R0), (F6, F9)
-	WORD $0x6e291ed8 // eor v24.16b, v22.16b, v9.16b
-	WORD $0x6e261ec6 // eor v6.16b, v22.16b, v6.16b
-	WORD $0x6eebe718 // fcmgt v24.2d, v24.2d, v11.2d
-	WORD $0x6eece4c6 // fcmgt v6.2d, v6.2d, v12.2d
-	WORD $0x6ef91f19 // bif v25.16b, v24.16b, v25.16b
-	WORD $0x6ee51cc5 // bif v5.16b, v6.16b, v5.16b
-	WORD $0x6eb91f37 // bit v23.16b, v25.16b, v25.16b
-	WORD $0x6ea51ca0 // bit v0.16b, v5.16b, v5.16b
-	FMOVQ 0(R1), F5
-	FMOVQ 32(R1), F6
-	WORD $0x4e261cb8 // and v24.16b, v5.16b, v6.16b
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x4e361f5a // and v26.16b, v26.16b, v22.16b
-	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
-	WORD $0x4eba1f1a // orr v26.16b, v24.16b, v26.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x4e361f7b // and v27.16b, v27.16b, v22.16b
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x4ebb1f1b // orr v27.16b, v24.16b, v27.16b
-	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
-	FLDPQ 544(R0), (F9, F10)
-	WORD $0x4e2a1eca // and v10.16b, v22.16b, v10.16b
-	WORD $0x4e291ec9 // and v9.16b, v22.16b, v9.16b
-	WORD $0x4eaa1f18 // orr v24.16b, v24.16b, v10.16b
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	FLDPQ 480(R0), (F9, F10)
-	FLDPQ 512(R0), (F12, F11)
-	WORD $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
-	WORD $0x6e6cdd2c // fmul v12.2d, v9.2d, v12.2d
-	FLDPQ 448(R0), (F13, F14)
-	FLDPQ 416(R0), (F16, F15)
-	WORD $0x6e6fddcf // fmul v15.2d, v14.2d, v15.2d
-	WORD $0x6e70ddb0 // fmul v16.2d, v13.2d, v16.2d
-	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
-	FLDPQ 352(R0), (F15, F16)
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	FLDPQ 384(R0), (F16, F15)
-	WORD $0x6e6fdd4f // fmul v15.2d, v10.2d, v15.2d
-	WORD $0x6e70dd30 // fmul v16.2d, v9.2d, v16.2d
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	FLDPQ 416(R0), (F16, F15)
-	FLDPQ 384(R0), (F17, F18)
-	WORD $0x6e72ddf2 // fmul v18.2d, v15.2d, v18.2d
-	WORD $0x6e71de11 // fmul v17.2d, v16.2d, v17.2d
-	FLDPQ 352(R0), (F20, F19)
-	FLDPQ 512(R0), (F22, F21)
-	WORD $0x6e75de75 // fmul v21.2d, v19.2d, v21.2d
-	WORD $0x6e76de96 // fmul v22.2d, v20.2d, v22.2d
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x4ef6d631 // fsub v17.2d, v17.2d, v22.2d
-	WORD $0x6e6bdf4b // fmul v11.2d, v26.2d, v11.2d
-	WORD $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
-	WORD $0x6e6edf6e // fmul v14.2d, v27.2d, v14.2d
-	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
-	WORD $0x6e72df12 // fmul v18.2d, v24.2d, v18.2d
-	WORD $0x6e71dcd1 // fmul v17.2d, v6.2d, v17.2d
-	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
-	WORD $0x4e251e94 // and v20.16b, v20.16b, v5.16b
-	WORD $0x4e251def // and v15.16b, v15.16b, v5.16b
-	WORD $0x4e251e10 // and v16.16b, v16.16b, v5.16b
-	WORD $0x4e251d4a // and v10.16b, v10.16b, v5.16b
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	FLDPQ 32(R0), (F5, F21)
-	WORD $0x6e75dd55 // fmul v21.2d, v10.2d, v21.2d
-	WORD $0x6e65dd36 // fmul v22.2d, v9.2d, v5.2d
-	WORD $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	FLDPQ 0(R0), (F5, F21)
-	WORD $0x6e75ddf5 // fmul v21.2d, v15.2d, v21.2d
-	WORD $0x6e65de16 // fmul v22.2d, v16.2d, v5.2d
-	WORD $0x4e75d56b // fadd v11.2d, v11.2d, v21.2d
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x6f00e416 // movi v22.2d, #0
-	WORD $0x6eebe6cb // fcmgt v11.2d, v22.2d, v11.2d
-	WORD $0x6eece6cc // fcmgt v12.2d, v22.2d, v12.2d
-	FLDPQ 0(R0), (F5, F21)
-	WORD $0x6e75de79 // fmul v25.2d, v19.2d, v21.2d
-	WORD $0x6e65de85 // fmul v5.2d, v20.2d, v5.2d
-	WORD $0x4e79d5d9 // fadd v25.2d, v14.2d, v25.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
-	FLDPQ 64(R0), (F13, F14)
-	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	WORD $0x4e6ad739 // fadd v25.2d, v25.2d, v10.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x6ef9e6d9 // fcmgt v25.2d, v22.2d, v25.2d
-	WORD $0x6ee5e6c5 // fcmgt v5.2d, v22.2d, v5.2d
-	WORD $0x6eab1d79 // bit v25.16b, v11.16b, v11.16b
-	WORD $0x6eac1d85 // bit v5.16b, v12.16b, v12.16b
-	FLDPQ 64(R0), (F9, F10)
-	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
-	WORD $0x6e69de09 // fmul v9.2d, v16.2d, v9.2d
-	WORD $0x4e6ad64a // fadd v10.2d, v18.2d, v10.2d
-	WORD $0x4e69d629 // fadd v9.2d, v17.2d, v9.2d
-	FLDPQ 32(R0), (F12, F11)
-	WORD $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
-	WORD $0x6e6cde8c // fmul v12.2d, v20.2d, v12.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	WORD $0x6eeae6ca // fcmgt v10.2d, v22.2d, v10.2d
-	WORD $0x6ee9e6c9 // fcmgt v9.2d, v22.2d, v9.2d
-	WORD $0x6ef91d59 // bif v25.16b, v10.16b, v25.16b
-	WORD $0x6ee51d25 // bif v5.16b, v9.16b, v5.16b
-	WORD $0x6eb91f37 // bit v23.16b, v25.16b, v25.16b
-	WORD $0x6ea51ca0 // bit v0.16b, v5.16b, v5.16b
-	WORD $0x4ee1d519 // fsub v25.2d, v8.2d, v1.2d
-	WORD $0x4ee1d4e5 // fsub v5.2d, v7.2d, v1.2d
-	FLDPQ 672(R0), (F7, F8)
+	WORD $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
+	WORD $0x4ee1d58c // fsub v12.2d, v12.2d, v1.2d
 	WORD $0x4ee2d508 // fsub v8.2d, v8.2d, v2.2d
 	WORD $0x4ee2d4e7 // fsub v7.2d, v7.2d, v2.2d
-	FLDPQ 224(R0), (F9, F10)
-	FLDPQ 96(R0), (F11, F12)
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	FLDPQ 256(R0), (F12, F11)
-	WORD $0x6e6bdd0b // fmul v11.2d, v8.2d, v11.2d
-	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
-	FLDPQ 320(R0), (F13, F14)
-	WORD $0x6e6edd4e // fmul v14.2d, v10.2d, v14.2d
-	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
-	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
-	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	FLDPQ 288(R0), (F13, F14)
-	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	FLDPQ 256(R0), (F13, F14)
-	WORD $0x6e6edf2e // fmul v14.2d, v25.2d, v14.2d
-	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	FLDPQ 320(R0), (F13, F14)
-	WORD $0x6e6edf39 // fmul v25.2d, v25.2d, v14.2d
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	FLDPQ 288(R0), (F13, F14)
-	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
-	WORD $0x6e6ddce7 // fmul v7.2d, v7.2d, v13.2d
-	WORD $0x4ee8d739 // fsub v25.2d, v25.2d, v8.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x6e6bdf48 // fmul v8.2d, v26.2d, v11.2d
-	WORD $0x6e6cdc87 // fmul v7.2d, v4.2d, v12.2d
-	WORD $0x6e6adf6a // fmul v10.2d, v27.2d, v10.2d
-	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
-	WORD $0x6e79df19 // fmul v25.2d, v24.2d, v25.2d
-	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
-	FMOVQ 0(R1), F12
-	FLDPQ 288(R0), (F11, F13)
-	WORD $0x4e2d1d8e // and v14.16b, v12.16b, v13.16b
-	WORD $0x4e2b1d8d // and v13.16b, v12.16b, v11.16b
-	FLDPQ 320(R0), (F11, F15)
-	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
-	WORD $0x4e2b1d90 // and v16.16b, v12.16b, v11.16b
-	FLDPQ 256(R0), (F11, F17)
-	WORD $0x4e311d92 // and v18.16b, v12.16b, v17.16b
-	WORD $0x4e2b1d91 // and v17.16b, v12.16b, v11.16b
-	FLDPQ 32(R0), (F11, F19)
-	WORD $0x6e73de53 // fmul v19.2d, v18.2d, v19.2d
-	WORD $0x6e6bde34 // fmul v20.2d, v17.2d, v11.2d
-	WORD $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
-	WORD $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
-	FLDPQ 0(R0), (F11, F19)
-	WORD $0x6e73ddf3 // fmul v19.2d, v15.2d, v19.2d
-	WORD $0x6e6bde14 // fmul v20.2d, v16.2d, v11.2d
-	WORD $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
-	WORD $0x4e74d4e7 // fadd v7.2d, v7.2d, v20.2d
-	WORD $0x6ee8e6c8 // fcmgt v8.2d, v22.2d, v8.2d
-	WORD $0x6ee7e6c7 // fcmgt v7.2d, v22.2d, v7.2d
-	FLDPQ 0(R0), (F11, F19)
-	WORD $0x6e73ddd3 // fmul v19.2d, v14.2d, v19.2d
-	WORD $0x6e6bddb4 // fmul v20.2d, v13.2d, v11.2d
-	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
-	WORD $0x4e74d529 // fadd v9.2d, v9.2d, v20.2d
-	FLDPQ 64(R0), (F11, F19)
-	WORD $0x6e73de52 // fmul v18.2d, v18.2d, v19.2d
-	WORD $0x6e6bde31 // fmul v17.2d, v17.2d, v11.2d
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	WORD $0x6eeae6ca // fcmgt v10.2d, v22.2d, v10.2d
-	WORD $0x6ee9e6c9 // fcmgt v9.2d, v22.2d, v9.2d
-	WORD $0x6ee81d48 // bif v8.16b, v10.16b, v8.16b
-	WORD $0x6ee71d27 // bif v7.16b, v9.16b, v7.16b
-	FLDPQ 64(R0), (F9, F10)
-	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
-	WORD $0x6e69de09 // fmul v9.2d, v16.2d, v9.2d
-	WORD $0x4e6ad739 // fadd v25.2d, v25.2d, v10.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FLDPQ 32(R0), (F9, F10)
-	WORD $0x6e6addca // fmul v10.2d, v14.2d, v10.2d
-	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
-	WORD $0x4e6ad739 // fadd v25.2d, v25.2d, v10.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x6ef9e6d9 // fcmgt v25.2d, v22.2d, v25.2d
-	WORD $0x6ee5e6c5 // fcmgt v5.2d, v22.2d, v5.2d
-	WORD $0x6ea81d19 // bit v25.16b, v8.16b, v8.16b
-	WORD $0x6ea71ce5 // bit v5.16b, v7.16b, v7.16b
-	WORD $0x6eb91f37 // bit v23.16b, v25.16b, v25.16b
-	WORD $0x6ea51ca0 // bit v0.16b, v5.16b, v5.16b
-	FLDPQ 576(R0), (F5, F25)
-	FLDPQ 192(R0), (F7, F8)
-	WORD $0x4ee8d739 // fsub v25.2d, v25.2d, v8.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	FLDPQ 608(R0), (F7, F8)
-	FLDPQ 128(R0), (F9, F10)
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
-	FLDPQ 640(R0), (F9, F10)
-	FLDPQ 160(R0), (F11, F13)
-	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
-	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	FLDPQ 192(R0), (F13, F14)
-	WORD $0x4ee1d5cb // fsub v11.2d, v14.2d, v1.2d
-	WORD $0x4ee1d5a1 // fsub v1.2d, v13.2d, v1.2d
-	FLDPQ 128(R0), (F13, F14)
-	WORD $0x4ee2d5d3 // fsub v19.2d, v14.2d, v2.2d
-	WORD $0x4ee2d5a2 // fsub v2.2d, v13.2d, v2.2d
-	FLDPQ 160(R0), (F13, F14)
-	FLDPQ 96(R0), (F15, F16)
-	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	WORD $0x6e73dd4f // fmul v15.2d, v10.2d, v19.2d
-	WORD $0x6e62dd30 // fmul v16.2d, v9.2d, v2.2d
-	WORD $0x6e6edd12 // fmul v18.2d, v8.2d, v14.2d
-	WORD $0x6e6ddcf1 // fmul v17.2d, v7.2d, v13.2d
+	WORD $0x4ee3d5ee // fsub v14.2d, v15.2d, v3.2d
+	WORD $0x4ee3d60d // fsub v13.2d, v16.2d, v3.2d
+	FMOVQ 32(R3), F16
+	FMOVQ 32(R5), F15
+	FMOVQ 32(R4), F17
+	FMOVQ 32(R6), F18
+	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
+	WORD $0x4ed13a14 // zip1 v20.2d, v16.2d, v17.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
+	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
+	WORD $0x4ee2d672 // fsub v18.2d, v19.2d, v2.2d
+	WORD $0x4ee2d691 // fsub v17.2d, v20.2d, v2.2d
+	WORD $0x4ee3d5ef // fsub v15.2d, v15.2d, v3.2d
+	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
+	FMOVQ 48(R3), F20
+	FMOVQ 48(R5), F19
+	FMOVQ 48(R4), F21
+	FMOVQ 48(R6), F22
+	WORD $0x4ed63a77 // zip1 v23.2d, v19.2d, v22.2d
+	WORD $0x4ed53a80 // zip1 v0.2d, v20.2d, v21.2d
+	WORD $0x4ed67a73 // zip2 v19.2d, v19.2d, v22.2d
+	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
+	FMOVQ 56(R3), F21
+	FMOVQ 56(R5), F22
+	FSTPQ (F6, F6), 0(R0)
+	FMOVQ 56(R4), F6
+	FMOVQ 56(R6), F24
+	WORD $0x6e0846d8 // mov v24.d[0], v22.d[1]
+	WORD $0x6e0846a6 // mov v6.d[0], v21.d[1]
+	WORD $0x4ee1d6f7 // fsub v23.2d, v23.2d, v1.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	WORD $0x4ee2d679 // fsub v25.2d, v19.2d, v2.2d
+	WORD $0x4ee2d681 // fsub v1.2d, v20.2d, v2.2d
+	WORD $0x4ee3d71a // fsub v26.2d, v24.2d, v3.2d
+	WORD $0x4ee3d4c2 // fsub v2.2d, v6.2d, v3.2d
+	WORD $0x4eebd55b // fsub v27.2d, v10.2d, v11.2d
+	WORD $0x4eecd523 // fsub v3.2d, v9.2d, v12.2d
+	WORD $0x4ee8d658 // fsub v24.2d, v18.2d, v8.2d
+	WORD $0x4ee7d626 // fsub v6.2d, v17.2d, v7.2d
+	WORD $0x4eeed5f3 // fsub v19.2d, v15.2d, v14.2d
+	WORD $0x4eedd614 // fsub v20.2d, v16.2d, v13.2d
+	WORD $0x4eead6f6 // fsub v22.2d, v23.2d, v10.2d
+	WORD $0x4ee9d415 // fsub v21.2d, v0.2d, v9.2d
+	FSTPQ (F1, F25), 32(R0)
+	WORD $0x4ef2d739 // fsub v25.2d, v25.2d, v18.2d
+	WORD $0x4ef1d421 // fsub v1.2d, v1.2d, v17.2d
+	FSTPQ (F2, F26), 64(R0)
+	WORD $0x4eefd75a // fsub v26.2d, v26.2d, v15.2d
+	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	FSTPQ (F16, F15), 96(R0)
+	WORD $0x6e7adf0f // fmul v15.2d, v24.2d, v26.2d
+	WORD $0x6e62dcd0 // fmul v16.2d, v6.2d, v2.2d
+	FSTPQ (F17, F18), 128(R0)
+	WORD $0x6e79de72 // fmul v18.2d, v19.2d, v25.2d
+	WORD $0x6e61de91 // fmul v17.2d, v20.2d, v1.2d
 	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
 	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
-	WORD $0x6e6edf2e // fmul v14.2d, v25.2d, v14.2d
-	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
-	WORD $0x6e6bdd52 // fmul v18.2d, v10.2d, v11.2d
-	WORD $0x6e61dd31 // fmul v17.2d, v9.2d, v1.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x6e6bdd0b // fmul v11.2d, v8.2d, v11.2d
-	WORD $0x6e61dce1 // fmul v1.2d, v7.2d, v1.2d
-	WORD $0x6e73df33 // fmul v19.2d, v25.2d, v19.2d
-	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x6e6fdf53 // fmul v19.2d, v26.2d, v15.2d
-	WORD $0x6e70dc82 // fmul v2.2d, v4.2d, v16.2d
-	WORD $0x6e6edf7b // fmul v27.2d, v27.2d, v14.2d
-	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
-	WORD $0x6e6bdf0b // fmul v11.2d, v24.2d, v11.2d
-	WORD $0x6e61dcc1 // fmul v1.2d, v6.2d, v1.2d
-	WORD $0x4e391d9a // and v26.16b, v12.16b, v25.16b
-	WORD $0x4e251d84 // and v4.16b, v12.16b, v5.16b
-	WORD $0x4e281d99 // and v25.16b, v12.16b, v8.16b
-	WORD $0x4e271d85 // and v5.16b, v12.16b, v7.16b
-	WORD $0x4e2a1d98 // and v24.16b, v12.16b, v10.16b
-	WORD $0x4e291d86 // and v6.16b, v12.16b, v9.16b
-	FLDPQ 32(R0), (F7, F8)
-	WORD $0x6e68df08 // fmul v8.2d, v24.2d, v8.2d
-	WORD $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
-	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	FLDPQ 0(R0), (F7, F8)
-	WORD $0x6e68df28 // fmul v8.2d, v25.2d, v8.2d
-	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
-	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x6ef3e6d3 // fcmgt v19.2d, v22.2d, v19.2d
-	WORD $0x6ee2e6c2 // fcmgt v2.2d, v22.2d, v2.2d
-	FLDPQ 0(R0), (F7, F8)
-	WORD $0x6e68df48 // fmul v8.2d, v26.2d, v8.2d
-	WORD $0x6e67dc87 // fmul v7.2d, v4.2d, v7.2d
-	WORD $0x4e68d77b // fadd v27.2d, v27.2d, v8.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FLDPQ 64(R0), (F7, F8)
-	WORD $0x6e68df18 // fmul v24.2d, v24.2d, v8.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x6e76de72 // fmul v18.2d, v19.2d, v22.2d
+	WORD $0x6e75de91 // fmul v17.2d, v20.2d, v21.2d
+	FSTPQ (F2, F26), 160(R0)
+	WORD $0x6e7adf7a // fmul v26.2d, v27.2d, v26.2d
+	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
+	WORD $0x4efad65a // fsub v26.2d, v18.2d, v26.2d
+	WORD $0x4ee2d622 // fsub v2.2d, v17.2d, v2.2d
+	WORD $0x6e79df72 // fmul v18.2d, v27.2d, v25.2d
+	WORD $0x6e61dc71 // fmul v17.2d, v3.2d, v1.2d
+	FSTPQ (F21, F22), 192(R0)
+	WORD $0x6e76df16 // fmul v22.2d, v24.2d, v22.2d
+	WORD $0x6e75dcd5 // fmul v21.2d, v6.2d, v21.2d
+	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
+	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
+	WORD $0x6e6fdd76 // fmul v22.2d, v11.2d, v15.2d
+	WORD $0x6e70dd95 // fmul v21.2d, v12.2d, v16.2d
+	FSTPQ (F1, F25), 224(R0)
+	WORD $0x6e7add19 // fmul v25.2d, v8.2d, v26.2d
+	WORD $0x6e62dce1 // fmul v1.2d, v7.2d, v2.2d
+	WORD $0x4e79d6d9 // fadd v25.2d, v22.2d, v25.2d
+	WORD $0x4e61d6a1 // fadd v1.2d, v21.2d, v1.2d
+	WORD $0x6e72ddd6 // fmul v22.2d, v14.2d, v18.2d
+	WORD $0x6e71ddb5 // fmul v21.2d, v13.2d, v17.2d
+	WORD $0x4e76d739 // fadd v25.2d, v25.2d, v22.2d
+	WORD $0x4e75d421 // fadd v1.2d, v1.2d, v21.2d
+	FMOVQ 0(R1), F21
+	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
+	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
+	FMOVQ 0(R1), F21
+	WORD $0x4e351df6 // and v22.16b, v15.16b, v21.16b
+	WORD $0x4e351e15 // and v21.16b, v16.16b, v21.16b
+	FSTPQ (F3, F27), 256(R0)
+	FMOVQ 0(R1), F3
+	WORD $0x4e231f5b // and v27.16b, v26.16b, v3.16b
+	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
+	FSTPQ (F6, F24), 288(R0)
+	FMOVQ 0(R1), F6
+	WORD $0x4e261e58 // and v24.16b, v18.16b, v6.16b
+	WORD $0x4e261e26 // and v6.16b, v17.16b, v6.16b
+	WORD $0x6e76dc96 // fmul v22.2d, v4.2d, v22.2d
+	WORD $0x6e75dc95 // fmul v21.2d, v4.2d, v21.2d
+	WORD $0x6e7bdcbb // fmul v27.2d, v5.2d, v27.2d
+	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
+	WORD $0x4e7bd6db // fadd v27.2d, v22.2d, v27.2d
+	WORD $0x4e63d6a3 // fadd v3.2d, v21.2d, v3.2d
+	FLDPQ 0(R0), (F21, F22)
+	WORD $0x6e76df18 // fmul v24.2d, v24.2d, v22.2d
+	WORD $0x6e75dcc6 // fmul v6.2d, v6.2d, v21.2d
 	WORD $0x4e78d77b // fadd v27.2d, v27.2d, v24.2d
 	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
+	WORD $0x6efbe739 // fcmgt v25.2d, v25.2d, v27.2d
+	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
+	WORD $0x6eeae57b // fcmgt v27.2d, v11.2d, v10.2d
+	WORD $0x6e6b1d5b // bsl v27.16b, v10.16b, v11.16b
+	WORD $0x6ee9e583 // fcmgt v3.2d, v12.2d, v9.2d
+	WORD $0x6e6c1d23 // bsl v3.16b, v9.16b, v12.16b
+	WORD $0x6ef7e766 // fcmgt v6.2d, v27.2d, v23.2d
+	WORD $0x6ea61efb // bit v27.16b, v23.16b, v6.16b
+	WORD $0x6ee0e466 // fcmgt v6.2d, v3.2d, v0.2d
+	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
+	WORD $0x6ee4e77b // fcmgt v27.2d, v27.2d, v4.2d
+	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD $0x6eebe558 // fcmgt v24.2d, v10.2d, v11.2d
+	WORD $0x6e6b1d58 // bsl v24.16b, v10.16b, v11.16b
+	WORD $0x6eece526 // fcmgt v6.2d, v9.2d, v12.2d
+	WORD $0x6e6c1d26 // bsl v6.16b, v9.16b, v12.16b
+	WORD $0x6ef8e6f5 // fcmgt v21.2d, v23.2d, v24.2d
+	WORD $0x6eb51ef8 // bit v24.16b, v23.16b, v21.16b
+	WORD $0x6ee6e415 // fcmgt v21.2d, v0.2d, v6.2d
+	WORD $0x6eb51c06 // bit v6.16b, v0.16b, v21.16b
+	FMOVQ 16(R1), F21
+	WORD $0x6e351c96 // eor v22.16b, v4.16b, v21.16b
+	WORD $0x6e351c95 // eor v21.16b, v4.16b, v21.16b
+	WORD $0x6ef8e6d8 // fcmgt v24.2d, v22.2d, v24.2d
+	WORD $0x6ee6e6a6 // fcmgt v6.2d, v21.2d, v6.2d
+	WORD $0x6efb1f1b // bif v27.16b, v24.16b, v27.16b
+	WORD $0x6ee31cc3 // bif v3.16b, v6.16b, v3.16b
+	WORD $0x6ef91f79 // bif v25.16b, v27.16b, v25.16b
+	WORD $0x6ee11c61 // bif v1.16b, v3.16b, v1.16b
+	FLDPQ 128(R0), (F3, F27)
+	WORD $0x6efbe518 // fcmgt v24.2d, v8.2d, v27.2d
+	WORD $0x6e681f78 // bsl v24.16b, v27.16b, v8.16b
+	WORD $0x6ee3e4e6 // fcmgt v6.2d, v7.2d, v3.2d
+	WORD $0x6e671c66 // bsl v6.16b, v3.16b, v7.16b
+	FLDPQ 32(R0), (F21, F22)
+	WORD $0x6ef6e71c // fcmgt v28.2d, v24.2d, v22.2d
+	WORD $0x6ebc1ed8 // bit v24.16b, v22.16b, v28.16b
+	WORD $0x6ef5e4dc // fcmgt v28.2d, v6.2d, v21.2d
+	WORD $0x6ebc1ea6 // bit v6.16b, v21.16b, v28.16b
+	WORD $0x6ee5e718 // fcmgt v24.2d, v24.2d, v5.2d
+	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
+	WORD $0x6ee8e77c // fcmgt v28.2d, v27.2d, v8.2d
+	WORD $0x6efc1d1b // bif v27.16b, v8.16b, v28.16b
+	WORD $0x6ee7e47c // fcmgt v28.2d, v3.2d, v7.2d
+	WORD $0x6efc1ce3 // bif v3.16b, v7.16b, v28.16b
+	WORD $0x6efbe6dc // fcmgt v28.2d, v22.2d, v27.2d
+	WORD $0x6ebc1edb // bit v27.16b, v22.16b, v28.16b
+	WORD $0x6ee3e6b6 // fcmgt v22.2d, v21.2d, v3.2d
+	WORD $0x6eb61ea3 // bit v3.16b, v21.16b, v22.16b
+	FMOVQ 16(R1), F21
+	WORD $0x6e351cb6 // eor v22.16b, v5.16b, v21.16b
+	WORD $0x6e351cb5 // eor v21.16b, v5.16b, v21.16b
 	WORD $0x6efbe6db // fcmgt v27.2d, v22.2d, v27.2d
-	WORD $0x6ee3e6c3 // fcmgt v3.2d, v22.2d, v3.2d
-	WORD $0x6ef31f73 // bif v19.16b, v27.16b, v19.16b
-	WORD $0x6ee21c62 // bif v2.16b, v3.16b, v2.16b
-	FLDPQ 64(R0), (F3, F6)
-	WORD $0x6e66df3b // fmul v27.2d, v25.2d, v6.2d
-	WORD $0x6e63dca3 // fmul v3.2d, v5.2d, v3.2d
-	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R0), (F3, F5)
-	WORD $0x6e65df5b // fmul v27.2d, v26.2d, v5.2d
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4e7bd56b // fadd v11.2d, v11.2d, v27.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x6eebe6cb // fcmgt v11.2d, v22.2d, v11.2d
-	WORD $0x6ee1e6c1 // fcmgt v1.2d, v22.2d, v1.2d
-	WORD $0x6eb31e6b // bit v11.16b, v19.16b, v19.16b
+	WORD $0x6ee3e6a3 // fcmgt v3.2d, v21.2d, v3.2d
+	WORD $0x6eb81f1b // bit v27.16b, v24.16b, v24.16b
+	WORD $0x6ea61cc3 // bit v3.16b, v6.16b, v6.16b
+	WORD $0x6ef91f79 // bif v25.16b, v27.16b, v25.16b
+	WORD $0x6ee11c61 // bif v1.16b, v3.16b, v1.16b
+	FLDPQ 96(R0), (F3, F27)
+	WORD $0x6efbe5d8 // fcmgt v24.2d, v14.2d, v27.2d
+	WORD $0x6e6e1f78 // bsl v24.16b, v27.16b, v14.16b
+	WORD $0x6ee3e5a6 // fcmgt v6.2d, v13.2d, v3.2d
+	WORD $0x6e6d1c66 // bsl v6.16b, v3.16b, v13.16b
+	FLDPQ 64(R0), (F21, F22)
+	WORD $0x6ef6e71c // fcmgt v28.2d, v24.2d, v22.2d
+	WORD $0x6ebc1ed8 // bit v24.16b, v22.16b, v28.16b
+	WORD $0x6ef5e4dc // fcmgt v28.2d, v6.2d, v21.2d
+	WORD $0x6ebc1ea6 // bit v6.16b, v21.16b, v28.16b
+	FLDPQ 0(R0), (F28, F29)
+	WORD $0x6efde718 // fcmgt v24.2d, v24.2d, v29.2d
+	WORD $0x6efce4c6 // fcmgt v6.2d, v6.2d, v28.2d
+	WORD $0x6eeee77c // fcmgt v28.2d, v27.2d, v14.2d
+	WORD $0x6efc1ddb // bif v27.16b, v14.16b, v28.16b
+	WORD $0x6eede47c // fcmgt v28.2d, v3.2d, v13.2d
+	WORD $0x6efc1da3 // bif v3.16b, v13.16b, v28.16b
+	WORD $0x6efbe6dc // fcmgt v28.2d, v22.2d, v27.2d
+	WORD $0x6ebc1edb // bit v27.16b, v22.16b, v28.16b
+	WORD $0x6ee3e6b6 // fcmgt v22.2d, v21.2d, v3.2d
+	WORD $0x6eb61ea3 // bit v3.16b, v21.16b, v22.16b
+	FMOVQ 16(R1), F21
+	FSTPQ (F0, F23), 320(R0)
+	FLDPQ 0(R0), (F0, F22)
+	WORD $0x6e361eb7 // eor v23.16b, v21.16b, v22.16b
+	WORD $0x6e201ea0 // eor v0.16b, v21.16b, v0.16b
+	WORD $0x6efbe6f7 // fcmgt v23.2d, v23.2d, v27.2d
+	WORD $0x6ee3e400 // fcmgt v0.2d, v0.2d, v3.2d
+	WORD $0x6eb81f17 // bit v23.16b, v24.16b, v24.16b
+	WORD $0x6ea61cc0 // bit v0.16b, v6.16b, v6.16b
+	WORD $0x6eb91f37 // bit v23.16b, v25.16b, v25.16b
+	WORD $0x6ea11c20 // bit v0.16b, v1.16b, v1.16b
+	FMOVQ 0(R1), F1
+	FMOVQ 32(R1), F3
+	WORD $0x4e231c3b // and v27.16b, v1.16b, v3.16b
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	WORD $0x4e351df8 // and v24.16b, v15.16b, v21.16b
+	WORD $0x4e351e06 // and v6.16b, v16.16b, v21.16b
+	WORD $0x4eb81f78 // orr v24.16b, v27.16b, v24.16b
+	WORD $0x4ea61c66 // orr v6.16b, v3.16b, v6.16b
+	WORD $0x4e351f5a // and v26.16b, v26.16b, v21.16b
+	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
+	WORD $0x4eba1f7a // orr v26.16b, v27.16b, v26.16b
+	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
+	WORD $0x4e351e4f // and v15.16b, v18.16b, v21.16b
+	WORD $0x4e351e30 // and v16.16b, v17.16b, v21.16b
+	WORD $0x4eaf1f7b // orr v27.16b, v27.16b, v15.16b
+	WORD $0x4eb01c63 // orr v3.16b, v3.16b, v16.16b
+	WORD $0x6e73dd0f // fmul v15.2d, v8.2d, v19.2d
+	WORD $0x6e74dcf0 // fmul v16.2d, v7.2d, v20.2d
+	FLDPQ 288(R0), (F17, F18)
+	WORD $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
+	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
+	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
+	FLDPQ 256(R0), (F17, F18)
+	WORD $0x6e72ddd2 // fmul v18.2d, v14.2d, v18.2d
+	WORD $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
+	WORD $0x6e73dd76 // fmul v22.2d, v11.2d, v19.2d
+	WORD $0x6e74dd95 // fmul v21.2d, v12.2d, v20.2d
+	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
+	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
+	FLDPQ 288(R0), (F21, F22)
+	WORD $0x6e76dd76 // fmul v22.2d, v11.2d, v22.2d
+	WORD $0x6e75dd95 // fmul v21.2d, v12.2d, v21.2d
+	FSTPQ (F13, F14), 352(R0)
+	FLDPQ 256(R0), (F13, F14)
+	WORD $0x6e6edd0e // fmul v14.2d, v8.2d, v14.2d
+	WORD $0x6e6ddced // fmul v13.2d, v7.2d, v13.2d
+	WORD $0x4eeed6ce // fsub v14.2d, v22.2d, v14.2d
+	WORD $0x4eedd6ad // fsub v13.2d, v21.2d, v13.2d
+	WORD $0x6e6fdf0f // fmul v15.2d, v24.2d, v15.2d
+	WORD $0x6e70dcd0 // fmul v16.2d, v6.2d, v16.2d
+	WORD $0x6e72df52 // fmul v18.2d, v26.2d, v18.2d
+	WORD $0x6e71dc51 // fmul v17.2d, v2.2d, v17.2d
+	WORD $0x6e6edf6e // fmul v14.2d, v27.2d, v14.2d
+	WORD $0x6e6ddc6d // fmul v13.2d, v3.2d, v13.2d
+	FLDPQ 256(R0), (F21, F22)
+	WORD $0x4e361c36 // and v22.16b, v1.16b, v22.16b
+	WORD $0x4e351c35 // and v21.16b, v1.16b, v21.16b
+	FSTPQ (F7, F8), 256(R0)
+	FLDPQ 288(R0), (F7, F8)
+	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
+	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
+	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
+	WORD $0x4e211e94 // and v20.16b, v20.16b, v1.16b
+	WORD $0x6e73dcb9 // fmul v25.2d, v5.2d, v19.2d
+	WORD $0x6e74dca1 // fmul v1.2d, v5.2d, v20.2d
+	WORD $0x4e79d5f9 // fadd v25.2d, v15.2d, v25.2d
+	WORD $0x4e61d601 // fadd v1.2d, v16.2d, v1.2d
+	FLDPQ 0(R0), (F16, F15)
+	WORD $0x6e6fdd0f // fmul v15.2d, v8.2d, v15.2d
+	WORD $0x6e70dcf0 // fmul v16.2d, v7.2d, v16.2d
+	WORD $0x4e6fd739 // fadd v25.2d, v25.2d, v15.2d
+	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
+	WORD $0x6f00e410 // movi v16.2d, #0
+	WORD $0x6ef9e619 // fcmgt v25.2d, v16.2d, v25.2d
+	WORD $0x6ee1e601 // fcmgt v1.2d, v16.2d, v1.2d
+	FSTPQ (F12, F11), 288(R0)
+	FLDPQ 0(R0), (F12, F11)
+	WORD $0x6e6bdecb // fmul v11.2d, v22.2d, v11.2d
+	WORD $0x6e6cdeac // fmul v12.2d, v21.2d, v12.2d
+	WORD $0x4e6bd64b // fadd v11.2d, v18.2d, v11.2d
+	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
+	WORD $0x6e73dc92 // fmul v18.2d, v4.2d, v19.2d
+	WORD $0x6e74dc91 // fmul v17.2d, v4.2d, v20.2d
+	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
+	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
+	WORD $0x6eebe60b // fcmgt v11.2d, v16.2d, v11.2d
+	WORD $0x6eece60c // fcmgt v12.2d, v16.2d, v12.2d
+	WORD $0x6ef91d79 // bif v25.16b, v11.16b, v25.16b
+	WORD $0x6ee11d81 // bif v1.16b, v12.16b, v1.16b
+	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
+	WORD $0x6e67dc87 // fmul v7.2d, v4.2d, v7.2d
+	WORD $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
+	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
+	WORD $0x6e76dcab // fmul v11.2d, v5.2d, v22.2d
+	WORD $0x6e75dcac // fmul v12.2d, v5.2d, v21.2d
+	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x6ee8e608 // fcmgt v8.2d, v16.2d, v8.2d
+	WORD $0x6ee7e607 // fcmgt v7.2d, v16.2d, v7.2d
+	WORD $0x6ef91d19 // bif v25.16b, v8.16b, v25.16b
+	WORD $0x6ee11ce1 // bif v1.16b, v7.16b, v1.16b
+	WORD $0x6eb91f37 // bit v23.16b, v25.16b, v25.16b
+	WORD $0x6ea11c20 // bit v0.16b, v1.16b, v1.16b
+	FLDPQ 160(R0), (F1, F25)
+	FLDPQ 128(R0), (F7, F8)
+	WORD $0x6e68df28 // fmul v8.2d, v25.2d, v8.2d
+	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
+	FLDPQ 96(R0), (F12, F11)
+	FLDPQ 224(R0), (F13, F14)
+	WORD $0x6e6edd6e // fmul v14.2d, v11.2d, v14.2d
+	WORD $0x6e6ddd8d // fmul v13.2d, v12.2d, v13.2d
+	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
+	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
+	FLDPQ 192(R0), (F13, F14)
+	WORD $0x6e6edd6b // fmul v11.2d, v11.2d, v14.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x6e79dd4e // fmul v14.2d, v10.2d, v25.2d
+	WORD $0x6e61dd2d // fmul v13.2d, v9.2d, v1.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
+	FLDPQ 224(R0), (F13, F14)
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	FLDPQ 192(R0), (F13, F14)
+	FLDPQ 128(R0), (F15, F17)
+	WORD $0x6e71ddd2 // fmul v18.2d, v14.2d, v17.2d
+	WORD $0x6e6fddb1 // fmul v17.2d, v13.2d, v15.2d
+	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
+	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
+	WORD $0x6e68df08 // fmul v8.2d, v24.2d, v8.2d
+	WORD $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
+	WORD $0x6e6bdf4b // fmul v11.2d, v26.2d, v11.2d
+	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
+	WORD $0x6e6adf6a // fmul v10.2d, v27.2d, v10.2d
+	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
+	FMOVQ 0(R1), F15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
+	FMOVQ 0(R1), F17
+	FLDPQ 224(R0), (F15, F18)
+	WORD $0x4e321e33 // and v19.16b, v17.16b, v18.16b
+	WORD $0x4e2f1e34 // and v20.16b, v17.16b, v15.16b
+	WORD $0x4e311f39 // and v25.16b, v25.16b, v17.16b
+	WORD $0x4e311c21 // and v1.16b, v1.16b, v17.16b
+	WORD $0x6e79dcb6 // fmul v22.2d, v5.2d, v25.2d
+	WORD $0x6e61dcb5 // fmul v21.2d, v5.2d, v1.2d
+	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
+	WORD $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
+	FLDPQ 0(R0), (F15, F18)
+	WORD $0x6e72de76 // fmul v22.2d, v19.2d, v18.2d
+	WORD $0x6e6fde95 // fmul v21.2d, v20.2d, v15.2d
+	WORD $0x4e76d508 // fadd v8.2d, v8.2d, v22.2d
+	WORD $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
+	WORD $0x6ee8e608 // fcmgt v8.2d, v16.2d, v8.2d
+	WORD $0x6ee7e607 // fcmgt v7.2d, v16.2d, v7.2d
+	FLDPQ 0(R0), (F15, F18)
+	WORD $0x6e72ddd6 // fmul v22.2d, v14.2d, v18.2d
+	WORD $0x6e6fddb5 // fmul v21.2d, v13.2d, v15.2d
+	WORD $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
+	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
+	WORD $0x6e79dc99 // fmul v25.2d, v4.2d, v25.2d
+	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
+	WORD $0x4e79d579 // fadd v25.2d, v11.2d, v25.2d
+	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
+	WORD $0x6ef9e619 // fcmgt v25.2d, v16.2d, v25.2d
+	WORD $0x6ee1e601 // fcmgt v1.2d, v16.2d, v1.2d
+	WORD $0x6ea81d19 // bit v25.16b, v8.16b, v8.16b
+	WORD $0x6ea71ce1 // bit v1.16b, v7.16b, v7.16b
+	WORD $0x6e73dc88 // fmul v8.2d, v4.2d, v19.2d
+	WORD $0x6e74dc87 // fmul v7.2d, v4.2d, v20.2d
+	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
+	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
+	WORD $0x6e6edcaa // fmul v10.2d, v5.2d, v14.2d
+	WORD $0x6e6ddca9 // fmul v9.2d, v5.2d, v13.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x6ee8e608 // fcmgt v8.2d, v16.2d, v8.2d
+	WORD $0x6ee7e607 // fcmgt v7.2d, v16.2d, v7.2d
+	WORD $0x6ef91d19 // bif v25.16b, v8.16b, v25.16b
+	WORD $0x6ee11ce1 // bif v1.16b, v7.16b, v1.16b
+	WORD $0x6eb91f37 // bit v23.16b, v25.16b, v25.16b
+	WORD $0x6ea11c20 // bit v0.16b, v1.16b, v1.16b
+	FLDPQ 288(R0), (F1, F25)
+	FLDPQ 320(R0), (F7, F8)
+	WORD $0x4ee8d739 // fsub v25.2d, v25.2d, v8.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	FLDPQ 256(R0), (F7, F8)
+	FLDPQ 32(R0), (F9, F10)
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
+	FLDPQ 352(R0), (F9, F10)
+	FLDPQ 64(R0), (F11, F12)
+	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
+	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
+	FLDPQ 32(R0), (F12, F11)
+	WORD $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
+	WORD $0x6e6cdd2c // fmul v12.2d, v9.2d, v12.2d
+	FLDPQ 64(R0), (F13, F14)
+	WORD $0x6e6edd0e // fmul v14.2d, v8.2d, v14.2d
+	WORD $0x6e6ddced // fmul v13.2d, v7.2d, v13.2d
+	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
+	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
+	FLDPQ 64(R0), (F13, F14)
+	WORD $0x6e6edf2e // fmul v14.2d, v25.2d, v14.2d
+	WORD $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
+	FLDPQ 320(R0), (F15, F18)
+	WORD $0x6e72dd53 // fmul v19.2d, v10.2d, v18.2d
+	WORD $0x6e6fdd34 // fmul v20.2d, v9.2d, v15.2d
+	WORD $0x4ef3d5ce // fsub v14.2d, v14.2d, v19.2d
+	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
+	FLDPQ 320(R0), (F15, F18)
+	WORD $0x6e72dd13 // fmul v19.2d, v8.2d, v18.2d
+	WORD $0x6e6fdcf4 // fmul v20.2d, v7.2d, v15.2d
+	FLDPQ 32(R0), (F15, F18)
+	WORD $0x6e72df36 // fmul v22.2d, v25.2d, v18.2d
+	WORD $0x6e6fdc35 // fmul v21.2d, v1.2d, v15.2d
+	WORD $0x4ef6d673 // fsub v19.2d, v19.2d, v22.2d
+	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
+	WORD $0x6e6bdf18 // fmul v24.2d, v24.2d, v11.2d
+	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
+	WORD $0x6e6edf5a // fmul v26.2d, v26.2d, v14.2d
+	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
+	WORD $0x6e73df7b // fmul v27.2d, v27.2d, v19.2d
+	WORD $0x6e74dc63 // fmul v3.2d, v3.2d, v20.2d
+	WORD $0x4e391e39 // and v25.16b, v17.16b, v25.16b
+	WORD $0x4e211e21 // and v1.16b, v17.16b, v1.16b
+	WORD $0x4e281e28 // and v8.16b, v17.16b, v8.16b
+	WORD $0x4e271e27 // and v7.16b, v17.16b, v7.16b
+	WORD $0x4e2a1e2a // and v10.16b, v17.16b, v10.16b
+	WORD $0x4e291e29 // and v9.16b, v17.16b, v9.16b
+	WORD $0x6e6adcab // fmul v11.2d, v5.2d, v10.2d
+	WORD $0x6e69dcac // fmul v12.2d, v5.2d, v9.2d
+	WORD $0x4e6bd718 // fadd v24.2d, v24.2d, v11.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	FLDPQ 0(R0), (F12, F11)
+	WORD $0x6e6bdd0b // fmul v11.2d, v8.2d, v11.2d
+	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
+	WORD $0x4e6bd718 // fadd v24.2d, v24.2d, v11.2d
+	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
+	WORD $0x6ef8e618 // fcmgt v24.2d, v16.2d, v24.2d
+	WORD $0x6ee6e606 // fcmgt v6.2d, v16.2d, v6.2d
+	FLDPQ 0(R0), (F12, F11)
+	WORD $0x6e6bdf2b // fmul v11.2d, v25.2d, v11.2d
+	WORD $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
+	WORD $0x4e6bd75a // fadd v26.2d, v26.2d, v11.2d
+	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
+	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
+	WORD $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
+	WORD $0x4e6ad75a // fadd v26.2d, v26.2d, v10.2d
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x6efae61a // fcmgt v26.2d, v16.2d, v26.2d
+	WORD $0x6ee2e602 // fcmgt v2.2d, v16.2d, v2.2d
+	WORD $0x6eb81f1a // bit v26.16b, v24.16b, v24.16b
+	WORD $0x6ea61cc2 // bit v2.16b, v6.16b, v6.16b
+	WORD $0x6e68dc86 // fmul v6.2d, v4.2d, v8.2d
+	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	WORD $0x4e66d77b // fadd v27.2d, v27.2d, v6.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x6e79dcb9 // fmul v25.2d, v5.2d, v25.2d
+	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
+	WORD $0x4e79d779 // fadd v25.2d, v27.2d, v25.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	WORD $0x6ef9e619 // fcmgt v25.2d, v16.2d, v25.2d
+	WORD $0x6ee1e601 // fcmgt v1.2d, v16.2d, v1.2d
+	WORD $0x6eba1f59 // bit v25.16b, v26.16b, v26.16b
 	WORD $0x6ea21c41 // bit v1.16b, v2.16b, v2.16b
-	WORD $0x6eab1d77 // bit v23.16b, v11.16b, v11.16b
+	WORD $0x6eb91f37 // bit v23.16b, v25.16b, v25.16b
 	WORD $0x6ea11c20 // bit v0.16b, v1.16b, v1.16b
 	FMOVQ 48(R1), F1
 	WORD $0x6e211ef7 // eor v23.16b, v23.16b, v1.16b

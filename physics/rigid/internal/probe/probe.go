@@ -82,12 +82,12 @@ func (p *Probe) LoadGathered() {
 }
 
 // LoadPieces gives the finder those pieces of a body that may overlap both a box and a sphere. The body's origin is at origin.
-func (p *Probe) LoadPieces(o *shadow.Placement, axes *geom.Mat3, origin vec, box geom.Box, sphere Sphere) {
+func (p *Probe) LoadPieces(o *shadow.Placement, axes *geom.Mat3, origin vec, box geom.Box, sphere body.Sphere) {
 	p.Finder.Reset()
 	p.pieces = o.PiecesIn(shadow.InAxes(axes, box.Shift(origin.Neg())), p.pieces[:0])
 	centre := axes.ApplyTransposed(sphere.Centre.Sub(origin))
 	for _, k := range p.pieces {
-		own := SphereOf(o.Pieces[k].Shape, &o.Pieces[k].Frame)
+		own := body.SphereOf(o.Pieces[k].Shape, &o.Pieces[k].Frame)
 		if reach := own.Radius + sphere.Radius; own.Centre.Sub(centre).LenSq() <= reach*reach {
 			p.AddPiece(o, k, axes, origin, &box)
 		}
@@ -162,27 +162,6 @@ func PlaceForm(c *narrow.Collider, form *body.Form, axes *geom.Mat3) {
 	}
 	rot := axes.Mul(form.Turn)
 	c.Set(form.Shape, &rot, axes.Apply(form.Origin))
-}
-
-// Sphere holds a piece. Between pieces that are turned, it rules out about half of what their boxes cannot.
-type Sphere struct {
-	Centre vec
-	Radius float64
-}
-
-// SphereOf returns that of a shape in a frame that does not stretch it.
-func SphereOf(s *shape.Shape, frame *shape.Frame) Sphere {
-	centre, radius := s.OuterSphere()
-	return Sphere{frame.Rot.Apply(centre.Mul(frame.Scale)).Add(frame.Pos), radius}
-}
-
-// BoundsOf returns the box of a piece in a frame, cut down to that of its sphere.
-func BoundsOf(s *shape.Shape, frame *shape.Frame) (box geom.Box, sphere Sphere) {
-	sphere = SphereOf(s, frame)
-	low, high := s.Corners(frame)
-	half := geom.V(sphere.Radius, sphere.Radius, sphere.Radius)
-	box.Min, box.Max = low.Max(sphere.Centre.Sub(half)), high.Min(sphere.Centre.Add(half))
-	return box, sphere
 }
 
 // Slide returns as much of a point's motion from the origin as stays about keep from the finder's features.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/terrane/terrane/physics"
+	"github.com/terrane/terrane/physics/rigid/internal/body"
 )
 
 // The rotating-frame correction.
@@ -50,10 +51,10 @@ type rotating struct {
 }
 
 // setSeat writes a member's seat and rider a field at a time, since the processor would wait to copy a struct that is just made.
-func (s *Solver) setSeat(slot int, i int32) {
-	b, centre, own := s.Bodies.At(i), s.Bodies.Pose(i).Centre, &s.riders[slot]
+func (s *Solver) setSeat(slot int, i int32, b *body.Body) {
+	centre, own := s.Bodies.Pose(i).Centre, &s.riders[slot]
 	s.seats[slot].centre, s.seats[slot].fromGround = centre, centre.Sub(b.Ground.Origin)
-	own.radius, own.firstTouch, own.turntable = math.Inf(1), none, s.turntable(i)
+	own.radius, own.firstTouch, own.turntable = math.Inf(1), none, (slot >= int(s.driven) || b.FirstJoint != none || b.Frame != 0) && s.turntable(i)
 	if b.FirstJoint == none && b.Ground.FirstContact == none && s.Bodies.Awake.Has(i) {
 		own.radius = b.Radius
 	}

@@ -223,6 +223,7 @@ func (s *Solver) prefetchLoad(i int32) {
 }
 
 func (s *Solver) loadJob(_, first, end int) {
+	level, h, perSecond := uint8(0), 1/s.rate, 1/s.Bodies.Seconds
 	for k := first; k < end; k++ {
 		i := s.members[k]
 		b, axes := s.Bodies.At(i), &s.Bodies.Pose(i).Axes
@@ -238,7 +239,7 @@ func (s *Solver) loadJob(_, first, end int) {
 		f.X, f.Y, f.Z = wide.Pack(axes.X, inverse.XY), wide.Pack(axes.Y, inverse.XZ), wide.Pack(axes.Z, inverse.YZ)
 		f.InvInertia = wide.Pack(vec{X: inverse.XX, Y: inverse.YY, Z: inverse.ZZ}, b.InvMass)
 		s.loadMotion(k)
-		if s.setSeat(k, i); b.FirstJoint != none {
+		if s.setSeat(k, i, b); b.FirstJoint != none {
 			s.Joints.Place(k, s.Bodies.Pose(i))
 		}
 		if k >= int(s.driven) {
@@ -253,9 +254,11 @@ func (s *Solver) loadJob(_, first, end int) {
 		if b.RollingResistance > 0 && !s.rolling.Load() {
 			s.rolling.Store(true)
 		}
-		h := s.subStepOf(i)
-		share := h / s.Bodies.Seconds
-		m.DeltaPos.W, m.DeltaRot.W = float32(linear.Len()/s.Bodies.Seconds), float32(b.RollingResistance)
+		if level != s.level[i] {
+			level, h = s.level[i], s.subStepOf(i)
+		}
+		share := float64(h * perSecond)
+		m.DeltaPos.W, m.DeltaRot.W = float32(linear.Len()*perSecond), float32(b.RollingResistance)
 		s.gains[k].vel.add = wide.Pack(linear.Scale(share), 1/(1+float64(h*b.LinearDamping)))
 		s.gains[k].spin.add = wide.Pack(angular.Scale(share), 1/(1+float64(h*b.AngularDamping)))
 	}

@@ -81,13 +81,7 @@ func Attach(world *terrane.World, config Config) (*System, error) {
 }
 
 // Of returns the system that is attached to a world, or nil.
-func Of(world *terrane.World) *System {
-	if world == nil {
-		return nil
-	}
-	attached, _ := world.Physics().System(systemName).(*System)
-	return attached
-}
+func Of(world *terrane.World) *System { return terrane.SystemOf[*System](world, systemName) }
 
 func (s *System) close() error {
 	s.closed = true

@@ -160,7 +160,7 @@ func (pl *place) planIndoors(finder *spotFinder) {
 	}
 	slices.SortStableFunc(centres, func(a, b geom.Vec3) int {
 		p, q := grid.At(a), grid.At(b)
-		return cmp.Or(cmp.Compare(p.J, q.J), cmp.Compare(p.I, q.I), cmp.Compare(a.X, b.X))
+		return cmp.Or(p.Compare(q), cmp.Compare(a.X, b.X))
 	})
 	for step := range travelFrames {
 		pl.path = append(pl.path, centres[step*len(centres)/travelFrames])

@@ -33,3 +33,10 @@ func TestTheKernelsForBoxesAgreeWithTheirTwins(t *testing.T) {
 	}
 	require.Greater(t, leaves, 1000)
 }
+
+func BenchmarkBoxInMesh(b *testing.B) {
+	r := rng.New(1)
+	nodes, _ := BuildMesh(soup(&r, 500))
+	var c Collector
+	benchLines(b, &r, func(at, _ geom.Vec3) { c.Overlapping(nodes, 0, geom.BoxAround(at, geom.V(2, 2, 2))) })
+}

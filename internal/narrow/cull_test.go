@@ -113,3 +113,16 @@ func TestTheCullsKernelGivesTheBitsOfItsGoCode(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkCull(b *testing.B) {
+	var cases []*cullCase
+	for try := uint64(0); len(cases) < 8; try++ {
+		if c := dealCull(newDealer(try), 1, 0, "triangle"); c != nil && c.packet.Used == 1<<bvh.Width-1 {
+			cases = append(cases, c)
+		}
+	}
+	for i := 0; b.Loop(); i++ {
+		c := cases[i%len(cases)]
+		c.Test(c.packet, 2)
+	}
+}

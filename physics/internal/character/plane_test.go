@@ -33,3 +33,13 @@ func TestTheKernelGivesEachTriangleThePlaneOfItsGoCodeAndItLiesBehindThat(t *tes
 		}
 	}
 }
+
+func BenchmarkPlanes(b *testing.B) {
+	r, bundle, params := rng.New(1), planeBundle{lanes: planeLanes}, Params{Radius: 0.4, Height: 1.8}
+	for l := range bundle.lanes {
+		bundle.corners[l], bundle.obstacles[l] = &[3]geom.Vec3{r.Direction(), r.Direction(), r.Direction()}, new(obstacle)
+	}
+	for b.Loop() {
+		bundle.enclose(&params)
+	}
+}

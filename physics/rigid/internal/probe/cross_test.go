@@ -32,3 +32,13 @@ func TestTheSieveAgreesWithItsTwin(t *testing.T) {
 	}
 	require.InDelta(t, 2500, crossing, 1800)
 }
+
+func BenchmarkSieve(b *testing.B) {
+	r, bundle, box := rng.New(1), sieve{lanes: wide.Doubles}, centredBox{half: geom.V(0.5, 0.5, 0.5)}
+	for l := range bundle.lanes {
+		bundle.corners[l] = &[3]vec{r.Direction(), r.Direction(), r.Direction()}
+	}
+	for b.Loop() {
+		bundle.test(&box)
+	}
+}

@@ -36,3 +36,15 @@ func TestTheTurnAgreesWithItsTwin(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkTurn(b *testing.B) {
+	r, table, bundle := rng.New(1), &body.Table{}, turner{lanes: wide.Doubles}
+	table.Seconds = physics.TickSeconds
+	for l := range bundle.lanes {
+		bundle.bodies[l], bundle.poses[l] = new(body.Body), &body.Pose{Rot: geom.Identity(), Axes: body.Identity}
+		bundle.bodies[l].Inertia, bundle.moves[l] = geom.Tensor{XX: 1, YY: 2, ZZ: 3}, &move{spin: r.Direction(), turned: r.Direction().Scale(0.02)}
+	}
+	for b.Loop() {
+		bundle.turn(table)
+	}
+}

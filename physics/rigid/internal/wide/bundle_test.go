@@ -37,7 +37,7 @@ func BenchmarkBundle(b *testing.B) {
 	}
 }
 
-// BenchmarkJointBundle times the solving pass on a full bundle of hinges.
+// BenchmarkJointBundle times each pass on a full bundle of hinges.
 func BenchmarkJointBundle(b *testing.B) {
 	f := newJointFixture(jointForms["hinge"], 0)
 	for seed := uint64(1); f.bundle.lanes < Lanes; seed++ {
@@ -45,7 +45,20 @@ func BenchmarkJointBundle(b *testing.B) {
 	}
 	f.bundle.Read(f.form, f.joints[:])
 	f.bundle.Prepare(&f.jointStep)
-	for b.Loop() {
-		f.bundle.Solve(&f.jointStep)
+	for _, pass := range []struct {
+		name string
+		run  func(*JointBundle, *JointStep)
+	}{
+		{"prepare", (*JointBundle).Prepare},
+		{"warmStart", (*JointBundle).WarmStart},
+		{"solve", (*JointBundle).Solve},
+		{"relax", (*JointBundle).Relax},
+		{"finish", func(b *JointBundle, s *JointStep) { b.Finish(s, &f.joints) }},
+	} {
+		b.Run(pass.name, func(b *testing.B) {
+			for b.Loop() {
+				pass.run(&f.bundle, &f.jointStep)
+			}
+		})
 	}
 }

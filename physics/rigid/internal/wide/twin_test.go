@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/terrane/terrane/geom"
 	"github.com/terrane/terrane/internal/kernel"
 )
 
@@ -137,10 +138,18 @@ func (f *jointFixture) traceJoints(run form) (states []byte) {
 
 func TestJointKernelsAgreeWithTheirTwins(t *testing.T) {
 	forEachForm(t, func(t *testing.T, shared JointForm, seed uint64) {
-		shared.Preloads = seed%2 == 0
+		if shared.Preloads = seed%2 == 0; seed%3 == 0 {
+			shared.Driven = shared.Acting &^ (1 << ConeRow)
+		}
 		requireSameBits(t, seed, func(run form) []byte {
 			f := newJointFixture(shared, seed)
 			some := func() float32 { return float32(f.IntN(2)) * f.Float32() }
+			for i := range f.step.Movable {
+				rot, frame := geom.AxisAngle(f.vec(1), 0.3), &f.step.Frames[i]
+				axes := rot.Matrix()
+				frame.X, frame.Y, frame.Z = Pack(axes.X, float64(frame.X.W)), Pack(axes.Y, float64(frame.Y.W)), Pack(axes.Z, float64(frame.Z.W))
+				f.jointStep.Places[i].Rot = PackRotation(rot)
+			}
 			var numbers []*float32
 			for l := range f.bundle.lanes {
 				j := &f.joints[l]

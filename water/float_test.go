@@ -184,9 +184,7 @@ func TestNoSavingSkipsWater(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := flooded(t, lake)
-			w := l.Physics()
-			require.NoError(t, w.SetSavings(savings))
-			require.NoError(t, w.SetObservers([]geom.Vec3{{X: 900}}))
+			w := l.saving(savings, geom.V(900, 0, 0))
 			add := func(at geom.Vec3, density float64) physics.Body {
 				return l.add(rigid.BodyDef{Shape: raft, Position: at, Density: density, Decimatable: true, Expendable: true})
 			}
@@ -198,6 +196,24 @@ func TestNoSavingSkipsWater(t *testing.T) {
 			assert.InDelta(t, 0.2, height(falling), 0.003)
 			assert.InDelta(t, bed+0.5, height(sinking), 0.03)
 		})
+	}
+}
+
+func TestAFloodReachesBodiesThatAreWaitingForTheirTurn(t *testing.T) {
+	l := flooded(t)
+	w := l.saving(physics.Savings{Shed: true, Near: 100, Mid: 200, Far: 400, MaxWork: 20, MaxAwake: 1000}, geom.V(50, 0, 0))
+	var rafts []physics.Body
+	for k := range 20 {
+		rafts = append(rafts, l.add(rigid.BodyDef{Shape: raft, Position: geom.V(20+5*float64(k), bed+0.5, 50), Density: 300, NeverSleep: true}))
+	}
+	for range 60 {
+		require.NoError(t, w.Step())
+	}
+	require.Positive(t, l.solver.Stats().Slowed)
+	l.fill(lake)
+	require.NoError(t, w.Step())
+	for _, r := range rafts {
+		assert.True(t, fixture.Must(r.InWater()))
 	}
 }
 

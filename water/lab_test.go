@@ -86,6 +86,15 @@ func (l *lab) put(id landblock.ID, volumes ...water.Volume) {
 	fixture.Must(l.Streamer().Put(fixture.Must(landblock.Prepare(l.Grid(), id, content))))
 }
 
+// saving takes the simulation from the governor, which would put its own savings in the place of these.
+func (l *lab) saving(savings physics.Savings, observer geom.Vec3) *physics.World {
+	w := l.Physics()
+	w.SetPacer(nil)
+	require.NoError(l.t, w.SetSavings(savings))
+	require.NoError(l.t, w.SetObservers([]geom.Vec3{observer}))
+	return w
+}
+
 func (l *lab) edit(change func(*edit.Batch)) { require.NoError(l.t, l.Edit(change)) }
 
 func (l *lab) fill(volume water.Volume) { l.edit(func(b *edit.Batch) { water.Fill(b, volume) }) }

@@ -153,7 +153,7 @@ func (s *Parking) Disturbed(i int32, cause shadow.Cause) {
 		return
 	case s.Bodies.Awake.Has(i):
 		s.Contacts.RecheckGround(i)
-	case s.Bodies.Held.Has(i) && (covered && s.world.Bodies[i].State == physics.Awake || !s.Contacts.GroundKnown(i)):
+	case s.Bodies.Held.Has(i) && (s.world.Bodies[i].State == physics.Awake && (covered || s.meetsWater(i)) || !s.Contacts.GroundKnown(i)):
 		s.Bodies.Activate(i)
 	case s.Bodies.Held.Has(i) && s.world.Bodies[i].State == physics.Awake:
 		s.Contacts.RecheckGround(i)
@@ -172,6 +172,9 @@ func (s *Parking) Disturbed(i int32, cause shadow.Cause) {
 		}
 	}
 }
+
+// meetsWater reports whether a body was in water, or is now.
+func (s *Parking) meetsWater(i int32) bool { return s.world.Bodies[i].Wet || s.world.WaterHash(i) != 0 }
 
 // review lets a parked island go on if all that it needs is there. Sleepers that find what they lay on as it was
 // go back to sleep.

@@ -48,10 +48,11 @@ func edge(a, b, left, right uint16) shape.Edge {
 	return shape.Edge{A: a, B: b, Left: left, Right: right}
 }
 
+// spokesOf lists the neighbours of each vertex. It leaves out the faces.
 func spokesOf(edges []shape.Edge, vertices int) [][]shape.Spoke {
 	spokes := make([][]shape.Spoke, vertices)
 	for _, e := range edges {
-		spokes[e.A], spokes[e.B] = append(spokes[e.A], shape.Spoke{To: e.B, Face: e.Left}), append(spokes[e.B], shape.Spoke{To: e.A, Face: e.Right})
+		spokes[e.A], spokes[e.B] = append(spokes[e.A], shape.Spoke{To: e.B}), append(spokes[e.B], shape.Spoke{To: e.A})
 	}
 	return spokes
 }

@@ -115,13 +115,12 @@ func (f *Finder) Find(body *Collider, travel geom.Vec3, margin float64) (clear f
 func (f *Finder) findOn(i int, body *Collider, travel geom.Vec3, reach float64) (clear float64) {
 	var x axis
 	feature, placed := &f.Features[i], body
-	if mayClimb(&feature.Collider, body) {
-		// The first axes that a climb tries most often hold the two apart all along the path.
-		if f.axisByClimbing(&feature.Collider, body, f.margin, &x) && x.separation+negativePart(x.normal.Dot(travel)) > f.margin {
-			return x.separation
-		}
+	// The first axes that a climb tries most often hold the two apart all along the path.
+	if mayClimb(&feature.Collider, body) && f.axisByClimbing(&feature.Collider, body, f.margin, &x) &&
+		x.separation+negativePart(x.normal.Dot(travel)) > f.margin {
+		return x.separation
 	}
-	if x.source != witnesses {
+	if x.source != witnesses { // no climb has gone all the way
 		f.findAxis(&feature.Collider, body, reach, &x)
 	}
 	if clear = x.separation; clear > reach {

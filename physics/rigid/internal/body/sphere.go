@@ -7,7 +7,7 @@ import (
 	"github.com/terrane/terrane/shadow"
 )
 
-// Sphere holds a piece. Between pieces that are turned, it rules out about half of what their boxes cannot.
+// Sphere holds a piece. Between pieces that are turned, it rules out much that their boxes cannot.
 type Sphere struct {
 	Centre vec
 	Radius float64
@@ -33,7 +33,10 @@ func BoundsOf(s *shape.Shape, frame *shape.Frame) (box geom.Box, sphere Sphere) 
 func boundPieces(pieces []shadow.Piece, axes *geom.Mat3, pos vec, bounds *geom.Box) {
 	*bounds = geom.EmptyBox()
 	for n := range pieces {
-		piece := &pieces[[2]int{n / 2, len(pieces) - 1 - n/2}[n&1]]
+		piece := &pieces[n/2]
+		if n%2 == 1 {
+			piece = &pieces[len(pieces)-1-n/2]
+		}
 		own := SphereOf(piece.Shape, &piece.Frame)
 		centre, half := axes.Apply(own.Centre).Add(pos), geom.V(own.Radius, own.Radius, own.Radius)
 		if !bvh.Holds(bounds, centre.Sub(half), centre.Add(half)) {

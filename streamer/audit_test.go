@@ -23,6 +23,19 @@ func (villages) Load(context.Context, landblock.ID, landblock.Detail) (landblock
 	return fixture.Hamlet(4), nil
 }
 
+func TestARestoreKeepsNoEntryForAHungLoadThatHasReturned(t *testing.T) {
+	s := fixture.Must(New(fixture.Must(collision.NewRoot(landblock.Layout{}, nil)), villages{}, Config{Synchronous: true}))
+	defer s.Close()
+	e := s.entry(landblock.Square{X: 99})
+	e.hung++
+	var saved Snapshot
+	require.NoError(t, s.Save(&saved))
+	e.hung--
+	s.review(e)
+	require.NoError(t, s.Restore(&saved, func() error { return nil }))
+	assert.Empty(t, s.entries)
+}
+
 func TestEachInvariantCanBreak(t *testing.T) {
 	if !invariants.On {
 		t.Skip("it needs -tags invariants")

@@ -321,9 +321,7 @@ func (t *table) forgetEntries(saved []savedEntry) {
 		e.entryState, e.visitors = unclaimed, nil
 		t.count(e)
 		t.file(e)
-		if e.hung == 0 {
-			delete(t.entries, e.id)
-		}
+		t.dropIfUnused(e)
 	}
 	t.retirements = queue.FIFO[*entry]{}
 	for i := range t.lanes {
@@ -363,6 +361,7 @@ func (s *Streamer) restoreEntry(saved *savedEntry, from *Snapshot) {
 	if e.job == nil && saved.job.detail != landblock.Absent && s.loader != nil {
 		s.resume(e, saved.job, undone)
 	}
+	s.dropIfUnused(e) // it may have been kept only for a load that hung, and has since returned
 }
 
 // resume asks for a load again, and takes it as far as it had got. undone is what the restore took away.

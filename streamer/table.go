@@ -87,12 +87,19 @@ func (t *table) review(e *entry) {
 		t.request(e, next)
 	}
 	t.file(e)
-	switch _, keep := e.detail(); {
-	case keep > landblock.Absent || e.retiring:
-	case e.resident.record != nil:
+	if _, keep := e.detail(); keep == landblock.Absent && !e.retiring && e.resident.record != nil {
 		e.retiring = true
 		t.retirements.Push(e)
-	case e.Claims == interest.Claims{} && e.hung == 0 && t.entries[e.id] == e:
+	}
+	t.dropIfUnused(e)
+}
+
+// dropIfUnused forgets an entry that nothing wants, holds or waits for.
+func (t *table) dropIfUnused(e *entry) {
+	if e.Claims != (interest.Claims{}) || e.retiring || e.resident.record != nil || e.hung > 0 {
+		return
+	}
+	if _, keep := e.detail(); keep == landblock.Absent && t.entries[e.id] == e {
 		delete(t.entries, e.id)
 	}
 }

@@ -155,6 +155,27 @@ func TestAShotScattersBodiesThatTakeTurns(t *testing.T) {
 	assert.InEpsilon(t, speed(false), speed(true), 0.15)
 }
 
+func TestFarDebrisLandsOnFrozenBodiesWithoutThawingThem(t *testing.T) {
+	thaws := func(expendable bool) bool {
+		s := flat(t)
+		s.watchFrom(v(50, 0, 350))
+		s.allow(0, 1)
+		var heap []physics.Body
+		for k := range 20 {
+			heap = append(heap, s.add(rigid.BodyDef{Shape: crate, Position: v(50, 0.5, 50+2*float64(k)), Expendable: true, NeverSleep: true}))
+		}
+		s.run(90)
+		under, thawed := heap[0], false
+		require.Equal(t, physics.Asleep, s.get(under).State)
+		falling := s.add(rigid.BodyDef{Shape: crate, Position: v(50, 5, 50), Expendable: expendable})
+		s.run(90, func() { thawed = thawed || s.get(under).State == physics.Awake })
+		assert.InDelta(t, 1.5, s.get(falling).Position.Y, 0.02)
+		return thawed
+	}
+	assert.False(t, thaws(true))
+	assert.True(t, thaws(false))
+}
+
 func TestMidDebrisTakesHalfTheStepsLosesNoTimeAndIsDrawnSmoothly(t *testing.T) {
 	slide := func(distance float64) (end geom.Vec3, impulse float64, work int) {
 		s := flat(t)

@@ -3,6 +3,7 @@ package lod
 import (
 	"slices"
 
+	"github.com/terrane/terrane/physics"
 	"github.com/terrane/terrane/physics/rigid/internal/broadphase"
 	"github.com/terrane/terrane/physics/rigid/internal/index"
 )
@@ -123,9 +124,12 @@ func (s *guard) interrupt(arrivals []int32) bool {
 }
 
 // releaseNear disturbs the held bodies next to one that move against it by at least a speed, and reports whether there were any.
+// Debris that is not near lands on frozen bodies as on the ground, since thawing one may thaw all the heap above it.
 func (s *guard) releaseNear(i int32, speed float64) (found bool) {
+	thaws := speed == 0 || s.freezer.grade(i) == physics.Near
 	for at := s.Bodies.At(i).FirstPair; at != none; at = s.Pairs.At(at).Next(i) {
-		if j := s.Pairs.At(at).Other(i); s.Bodies.Held.Has(j) && s.world.Bodies[i].Vel.Sub(s.world.Bodies[j].Vel).LenSq() >= speed*speed {
+		j := s.Pairs.At(at).Other(i)
+		if s.Bodies.Held.Has(j) && (thaws || !s.freezer.Frozen.Has(j)) && s.world.Bodies[i].Vel.Sub(s.world.Bodies[j].Vel).LenSq() >= speed*speed {
 			s.disturb(j)
 			found = true
 		}

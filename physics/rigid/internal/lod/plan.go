@@ -27,7 +27,7 @@ const (
 	favouredShare = 4
 	// movingSpeed is that from which a body is seen to move, in m/s.
 	movingSpeed = 0.5
-	// A plan lasts at least briefSteps, unless a step does several times the work that it expected.
+	// A plan lasts at least briefSteps, unless a step does so much more work than it expected that it overruns.
 	briefSteps = 15
 	// There are two ranks for each relevance, of which the later is for debris. The later a rank, the sooner it is slowed.
 	// The last is for units that are calm, whose slowness can hardly be seen.
@@ -95,7 +95,7 @@ func (s *planner) isDue() bool {
 	case last.allowed == 0 || 10*allowed < 9*last.allowed && allowed < last.expected:
 		return true
 	default:
-		return done > 2*expected || 4*done > 5*expected && s.round-last.round >= briefSteps
+		return 5*done > 7*expected || 4*done > 5*expected && s.round-last.round >= briefSteps
 	}
 }
 

@@ -32,6 +32,8 @@ export class Tools {
   private readonly dropped: string[] = [];
   private readonly prefix = `drop-${Math.random().toString(36).slice(2, 6)}`;
   private drops = 0;
+  /** Each click waits for the one before it, whose answer would otherwise replace its own. */
+  private latest = Promise.resolve();
   private readonly building: Building;
 
   constructor(
@@ -51,7 +53,10 @@ export class Tools {
   }
 
   use(ray: { from: Vec; dir: Vec }): void {
-    attempt(this.apply(this.chosen, ray));
+    const tool = this.chosen;
+    const apply = () => this.apply(tool, ray);
+    this.latest = this.latest.then(apply, apply);
+    attempt(this.latest);
   }
 
   private async apply(tool: string, ray: { from: Vec; dir: Vec }): Promise<void> {

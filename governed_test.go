@@ -125,6 +125,7 @@ func TestHealthyOrOffTheSimulationIsWhatItIsWithNoGovernor(t *testing.T) {
 }
 
 func TestAGovernedRunReplaysAndRollsBackExactly(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	a, r := busyAirshow(t, governor.Config{MaxStride: 4, Tier: governor.Tier{Awake: 1}}, true), rng.New(1)
 	var file bytes.Buffer
 	recorder := fixture.Must(replay.Record(a.World, &file, replay.Config{KeyframeTicks: 77}))

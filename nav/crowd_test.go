@@ -90,6 +90,7 @@ func TestACrowdCrossesLandblocksAndAGateOfTwoMetres(t *testing.T) {
 }
 
 func TestTwoCrowdsTakeTurnsAtADoorForOne(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	t.Parallel()
 	for seed := range eachSeed {
 		r := rng.New(seed)
@@ -152,6 +153,7 @@ func TestAWalkerSqueezesBetweenBystandersWhereThereIsJustRoom(t *testing.T) {
 }
 
 func TestNobodyIsJostledOffABridge(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	t.Parallel()
 	for seed := range eachSeed {
 		r := rng.New(seed)

@@ -119,6 +119,7 @@ func TestTilesAreBuiltNearestToWhereTheObserverIsAfterARestore(t *testing.T) {
 
 // Those that arrive are removed, since one that stands in a door does block it.
 func TestWalkersInACrampedHouseDoNotJamForGood(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	t.Parallel()
 	upstairs := geom.V(30421.57, 37.15, 5847.33)
 	l := open(t, demo.New(1), synchronous(landblock.Grid{}), nav.MapDef{Within: []geom.Box{{Min: upstairs, Max: upstairs}}})

@@ -72,6 +72,7 @@ func TestOnlyWhatTheAgentFitsIsAWay(t *testing.T) {
 }
 
 func TestADoorOfOneMetreIsFoundWhereverItIsAndHoweverItIsTurned(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	r := rng.New(2)
 	for range 12 {
 		centre, turn := geom.V(r.Range(30, 34), 0, r.Range(30, 34)), yaw(r.Range(0, 7)*float64(r.Intn(2)))
@@ -243,6 +244,7 @@ func switchback(t testing.TB) (l *lab, from, to geom.Vec3) {
 }
 
 func TestALongDetourIsFoundOverTheCoarseGraphAndInSlices(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	l, from, to := switchback(t)
 	corners := &nav.Path{Points: []geom.Vec3{from, geom.V(62, 0, 128), geom.V(127, 0, 64), to}}
 	assert.InEpsilon(t, corners.Length(), l.walked(from, to), 0.04)

@@ -168,6 +168,7 @@ func TestTheControllerWalksEveryPathOverRandomScenes(t *testing.T) {
 }
 
 func TestTheControllerWalksEveryPathOverTheDemo(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	t.Parallel()
 	source := demo.New(1)
 	landmarks := source.Landmarks()

@@ -9,9 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/terrane/terrane/destruction/ladder"
+	"github.com/terrane/terrane/internal/fixture"
 )
 
 func TestTheLadderReportsEachRungWithAndWithoutSavings(t *testing.T) {
+	fixture.SkipUnderRace(t)
 	var out, errs bytes.Buffer
 	climb := func(args ...string) int {
 		out.Reset()

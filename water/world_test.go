@@ -358,6 +358,17 @@ func TestABakedSeaFillsTheOutdoorsAndHasNoEnd(t *testing.T) {
 	assert.InDelta(t, -4, height(offshore), 0.003)
 }
 
+func TestABodyEntersTheSeaInTheTickThatItComesOutdoors(t *testing.T) {
+	l := open(t, bakeIsland(t))
+	l.pin(box(0, 0, 0, 300, 0, 190), landblock.Near)
+	diver := l.add(rigid.BodyDef{Shape: cube, Position: geom.V(152, -4, 50), Velocity: geom.V(7, 0, 0), Weightless: true})
+	for motion(diver).Position.X < 153 {
+		require.False(t, fixture.Must(diver.InWater()))
+		l.step(1)
+	}
+	assert.Equal(t, []physics.EventKind{physics.WaterEntered}, l.kinds())
+}
+
 func TestAPackWithWaterOpensWithoutThePackage(t *testing.T) {
 	l := openDry(t, bakeIsland(t), 1)
 	l.pin(box(0, 0, 0, 300, 0, 190), landblock.Near)

@@ -32,7 +32,7 @@ type Floats struct {
 	world  *physics.BodyTable
 	bodies *body.Table
 	floats []float
-	// ashore lists the bodies that were wet and are now nowhere near water.
+	// ashore lists the bodies that no water acts on, but that were wet, or would be if they came outdoors in this step.
 	ashore []int32
 
 	// These are the arguments of the jobs.
@@ -75,12 +75,15 @@ func (s *Floats) Begin(linked []uint64) {
 	}
 	none := liquid.None()
 	for _, i := range s.bodies.Moving {
+		if s.bodies.Held.Has(i) {
+			continue
+		}
+		near := !none && s.world.Floats(i) && liquid.MayTouch(s.bodies.Pose(i).Swept)
 		switch shared := &s.world.Bodies[i]; {
-		case s.bodies.Held.Has(i):
-		case !none && s.world.Floats(i) && liquid.Touches(s.bodies.Pose(i).Swept, s.world.Owners.At(i).Bounds):
+		case near && liquid.Touches(s.bodies.Pose(i).Swept, s.world.Owners.At(i).Bounds):
 			s.floats = append(s.floats, float{body: i, entryVel: shared.Vel, vel: shared.Vel, age: math.Inf(1)})
 			linked[i] |= 1
-		case shared.Wet:
+		case near || shared.Wet:
 			s.ashore = append(s.ashore, i)
 		}
 	}

@@ -448,6 +448,21 @@ func TestTerrainThatArrivesOverAWaitingCharacterLeavesItOnTopOfAnyRock(t *testin
 	assert.InDelta(t, 1+skin, s.spawn(v(45, 2, 45)).at().Y, 0.011, "one placed on that floor afterwards was meant to be there")
 }
 
+func TestTerrainThatRisesLiftsACharacterThatIsWaitingForItsTurn(t *testing.T) {
+	savings := physics.Savings{Near: 10, Mid: 20, Far: 400}
+	savings.Limits[physics.CharacterLine].Cut = 0.75
+	for phase := range physics.MaxStride {
+		s := level()
+		must(s.SetSavings(savings))
+		must(s.SetObservers([]geom.Vec3{v(150, 0, 150)}))
+		a := s.spawn(v(50, 0, 50))
+		require.Zero(t, a.walk(v(3, 0, 0), 20+phase).slowest, "it sits out ticks")
+		s.put(0, landblock.Content{Terrain: fixture.Flat(2)})
+		s.run(1)
+		assert.InDelta(t, 2+skin, a.at().Y, 0.011, "phase %d", phase)
+	}
+}
+
 func TestRunningOffALedgeIsAFallAndNotASnap(t *testing.T) {
 	s := level(fixture.Box(v(20, 0, 0), v(50, 1, 99)))
 	for k, def := range []physics.CharacterDef{{}, {MaxSlope: 1.57}} {

@@ -112,13 +112,15 @@ func (w *BodyTable) ticksOf(i int32, log *tickLog) int {
 }
 
 // strolls reports whether a character stands or walks on the static world, much as it did in its last step, and nothing else moves it.
-// One that is turning or stopping must answer at once, or it would overshoot its goal again and again.
+// One that is turning or stopping must answer at once, or it would overshoot its goal again and again. So must one whose terrain has
+// changed, or it would be left beneath it until its turn.
 func (w *BodyTable) strolls(i int32, log *tickLog) bool {
 	const change = 0.25
 	b, c := &w.Bodies[i], w.Character(i)
 	lack := c.Wish.Sub(c.Walked)
 	lack.Y = 0
-	return c.Grounded && c.Ground.Kind != collision.Owner && c.Jump == 0 && !c.Placed && lack.LenSq() <= float64(change*change*c.Wish.LenSq()) &&
+	return c.Grounded && c.Ground.Kind != collision.Owner && c.Jump == 0 && !c.Placed && !c.Buried &&
+		lack.LenSq() <= float64(change*change*c.Wish.LenSq()) &&
 		b.Aboard == 0 && !b.Wet && len(w.sweepingOf(i)) == 0 && lookUp(log.blows, i) == character.Blow{} && lookUp(log.shoved, i) == geom.Vec3{}
 }
 

@@ -140,6 +140,27 @@ func TestAbsentGroundLeavesTheAnswerOpenOnlyIfItCouldMatter(t *testing.T) {
 	assert.Equal(t, nav.Unknown, l.pathNow(outOfPen, beyondWall).Status, "at once")
 }
 
+// A crowd's search is scratch space that no snapshot has, so a tick that is run again relies on this.
+func TestAnAnswerDoesNotDependOnTheSearchBefore(t *testing.T) {
+	l := yard(t, nav.MapDef{}, append(pen(), box(29, 0, 30, 30, 3, 34))...)
+	l.settle()
+	mesh := l.people.Mesh()
+	aloft, atTheRim, absent := geom.V(40, 30, 40), geom.V(40, 0, 63.8), geom.V(20, 0, 100)
+	places := []geom.Vec3{inPen, outOfPen, aloft, atTheRim, absent}
+	for _, from := range places {
+		for _, to := range places {
+			var want, got nav.Path
+			new(nav.Query).Path(mesh, from, to, &want)
+			for _, before := range places {
+				var used nav.Query
+				used.Path(mesh, outOfPen, before, new(nav.Path))
+				require.Equal(t, want.Status, used.Path(mesh, from, to, &got), "from %v to %v, after a search for %v", from, to, before)
+				require.Equal(t, want, got)
+			}
+		}
+	}
+}
+
 func TestTerrainsThatDoNotMeetAreACliff(t *testing.T) {
 	for rise, want := range map[float64]nav.Status{0.3: nav.Found, 1: nav.Unknown} {
 		l := yard(t, nav.MapDef{})

@@ -78,8 +78,13 @@ type ranked struct {
 	node     int32
 }
 
+// reset keeps only a sweep's memory.
+func (s *sweep) reset(plan sweepPlan, number uint32) {
+	*s = sweep{sweepPlan: plan, number: number, nodes: s.nodes[:0], heap: s.heap[:0], ways: s.ways[:0], last: -1}
+}
+
 func (s *Search) begin(plan sweepPlan) {
-	s.sweep = sweep{sweepPlan: plan, number: s.number + 1, nodes: s.nodes[:0], heap: s.heap[:0], ways: s.ways[:0], last: -1}
+	s.reset(plan, s.number+1)
 	s.hops = s.hops[:0]
 	s.estimator.aim(&s.Window, plan.to.point)
 	at := plan.from.point

@@ -51,7 +51,8 @@ const (
 func (s *Search) Start(mesh *Mesh, from, to geom.Vec3, verdictOnly bool) {
 	s.Open(mesh, from)
 	s.Path.Reset()
-	s.number, s.from, s.verdictOnly = 0, from, verdictOnly
+	s.reset(sweepPlan{}, 0) // a search may end before its first sweep, and must not read the last search's
+	s.from, s.verdictOnly = from, verdictOnly
 	s.start, s.goal = s.locate(from, mesh.Snap()), s.locate(to, mesh.Snap())
 	switch {
 	case !s.start.found:
@@ -93,7 +94,7 @@ func (s *Search) goesStraight() bool {
 		}
 		return false
 	}
-	if s.toFrontier = false; !s.verdictOnly {
+	if !s.verdictOnly {
 		s.addStart()
 		s.Path.Points = append(s.Path.Points, s.position(s.start.spot), s.position(s.goal.spot))
 	}

@@ -82,11 +82,6 @@ func (s *Pairs) listMoving() {
 	mark(0)
 }
 
-// EachActive yields the two bodies of each active pair.
-func (s *Pairs) EachActive(yield func(a, b int32)) {
-	s.Active.Each(func(at int32) { yield(s.briefs[at].bodies[0], s.briefs[at].bodies[1]) })
-}
-
 // Sift returns those of a range of the active pairs that have contacts or may get some. It notes which have parted. A
 // worker may call it. Most pairs are neither, in no order, so its loops do not branch.
 func (s *Pairs) Sift(first, end int, into *[SiftBatch]int32) []int32 {
